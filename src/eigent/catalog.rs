@@ -1,0 +1,62 @@
+//! A catalog as Eigent holds it after loading.
+
+use std::sync::{Arc, LazyLock};
+
+use foldhash::{HashMap, HashMapExt};
+use serde_json::Value;
+
+use super::{Entry, Scope, is_valid_revision, is_version_one};
+
+/// The text of Eigent's built-in catalog, as far as it is known.
+pub const BUILT_IN: &str = include_str!("../../catalogs/built-in.json");
+
+/// Stands in for the revision of the built-in `gpt-6-sol` entries, which is not known.
+pub const UNCONFIRMED_REVISION: &str = "sol-unconfirmed";
+
+#[derive(Clone, Debug, Default)]
+pub struct Catalog {
+    pub revision: String,
+    entries: Vec<Arc<Entry>>,
+    index: HashMap<Scope, usize>,
+}
+
+impl Catalog {
+    /// Of two entries with one scope the first is kept; Eigent itself would refuse the file.
+    pub fn new(revision: String, entries: impl IntoIterator<Item = Arc<Entry>>) -> Self {
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        let mut index = HashMap::with_capacity(entries.len());
+        entries.retain(|entry| {
+            let next = index.len();
+            *index.entry(entry.scope.clone()).or_insert(next) == next
+        });
+        Self { revision, entries, index }
+    }
+
+    /// Eigent's verdict on a parsed value.
+    pub fn from_value(value: &Value) -> Option<Self> {
+        let root = value.as_object().filter(|root| root.len() == 3)?;
+        root.get("schema_version").filter(|version| is_version_one(version))?;
+        let revision = root.get("revision")?.as_str().filter(|text| is_valid_revision(text))?;
+        let models = root.get("models")?.as_array()?;
+        let entries = models.iter().filter_map(Entry::from_value).map(Arc::new);
+        let catalog = Self::new(revision.to_owned(), entries);
+        (catalog.entries.len() == models.len()).then_some(catalog)
+    }
+
+    pub fn built_in() -> &'static Self {
+        static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+            let value = serde_json::from_str(BUILT_IN).unwrap_or_default();
+            Catalog::from_value(&value).unwrap_or_default()
+        });
+        &CATALOG
+    }
+
+    /// In file order.
+    pub fn entries(&self) -> &[Arc<Entry>] {
+        &self.entries
+    }
+
+    pub fn get(&self, scope: &Scope) -> Option<&Arc<Entry>> {
+        self.entries.get(*self.index.get(scope)?)
+    }
+}

@@ -1,0 +1,235 @@
+//! A catalog entry, which is also the shape of an override. The verdict on an entry comes from here.
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Map, Value, json};
+
+use super::effort::{Pairs, Parameter};
+use super::{Effort, Mapping, Scope, Transport};
+
+pub const MAX_REVISION: usize = 128;
+
+/// The ten keys of an entry, in the order that Eigent's own file uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Field {
+    SchemaVersion,
+    Revision,
+    Platform,
+    Model,
+    Efforts,
+    DefaultEffort,
+    Mapping,
+    Transports,
+    DefaultTransport,
+    ToolsTransport,
+}
+
+impl Field {
+    pub const ALL: [Self; 10] = [
+        Self::SchemaVersion,
+        Self::Revision,
+        Self::Platform,
+        Self::Model,
+        Self::Efforts,
+        Self::DefaultEffort,
+        Self::Mapping,
+        Self::Transports,
+        Self::DefaultTransport,
+        Self::ToolsTransport,
+    ];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::SchemaVersion => "schema_version",
+            Self::Revision => "revision",
+            Self::Platform => "model_platform",
+            Self::Model => "model_type",
+            Self::Efforts => "supported_efforts",
+            Self::DefaultEffort => "default_effort",
+            Self::Mapping => "provider_mapping",
+            Self::Transports => "transport_parameters",
+            Self::DefaultTransport => "default_transport",
+            Self::ToolsTransport => "tools_transport",
+        }
+    }
+
+    pub fn from_key(key: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|field| field.key() == key)
+    }
+
+    pub fn is_required(self) -> bool {
+        !matches!(self, Self::DefaultEffort | Self::DefaultTransport | Self::ToolsTransport)
+    }
+
+    /// The most code points that a text field may hold.
+    pub fn max_chars(self) -> usize {
+        if self == Self::Model { 256 } else { 128 }
+    }
+}
+
+/// An entry that Eigent accepts. Two entries are equal exactly when their digests are.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub revision: String,
+    /// As written. Set both names with [`Entry::renamed`], which keeps `scope` in step.
+    pub platform: String,
+    pub model: String,
+    pub scope: Scope,
+    /// In declared order, which the digest keeps.
+    pub efforts: Vec<Effort>,
+    pub default_effort: Effort,
+    pub mapping: Mapping,
+    /// Ascending, whatever the order in the file.
+    pub transports: Vec<Transport>,
+    pub default_transport: Transport,
+    pub tools_transport: Option<Transport>,
+}
+
+impl Entry {
+    /// Eigent's verdict on a parsed value.
+    pub fn from_value(value: &Value) -> Option<Self> {
+        value.as_object()?;
+        Written::deserialize(value).ok()?.validate()
+    }
+
+    /// The quick way for ordinary text. `None` also for a repeated key, which Eigent allows.
+    pub fn from_plain_text(text: &str) -> Option<Self> {
+        text.starts_with('{').then_some(())?;
+        serde_json::from_str::<Written>(text).ok()?.validate()
+    }
+
+    pub fn renamed(&self, platform: &str, model: &str) -> Self {
+        Self {
+            platform: platform.to_owned(),
+            model: model.to_owned(),
+            scope: Scope::new(platform, model),
+            ..self.clone()
+        }
+    }
+
+    /// One key's value, with its default spelt out.
+    pub fn value(&self, field: Field) -> Value {
+        match field {
+            Field::SchemaVersion => json!(1),
+            Field::Revision => json!(self.revision),
+            Field::Platform => json!(self.platform),
+            Field::Model => json!(self.model),
+            Field::Efforts => json!(self.efforts),
+            Field::DefaultEffort => json!(self.default_effort),
+            Field::Mapping => json!(self.mapping),
+            Field::Transports => {
+                let pair = |t: &Transport| (t.as_str().to_owned(), json!(t.parameter()));
+                Value::Object(self.transports.iter().map(pair).collect())
+            }
+            Field::DefaultTransport => json!(self.default_transport),
+            Field::ToolsTransport => json!(self.tools_transport),
+        }
+    }
+
+    pub fn to_value(&self) -> Value {
+        let pair = |field: Field| (field.key().to_owned(), self.value(field));
+        Value::Object(Map::from_iter(Field::ALL.map(pair)))
+    }
+
+    /// The keys whose values differ.
+    pub fn differences(&self, other: &Self) -> Vec<Field> {
+        let differs = |field: &Field| match field {
+            Field::SchemaVersion => false,
+            Field::Revision => self.revision != other.revision,
+            Field::Platform => self.platform != other.platform,
+            Field::Model => self.model != other.model,
+            Field::Efforts => self.efforts != other.efforts,
+            Field::DefaultEffort => self.default_effort != other.default_effort,
+            Field::Mapping => self.mapping != other.mapping,
+            Field::Transports => self.transports != other.transports,
+            Field::DefaultTransport => self.default_transport != other.default_transport,
+            Field::ToolsTransport => self.tools_transport != other.tools_transport,
+        };
+        Field::ALL.into_iter().filter(differs).collect()
+    }
+
+    /// The transport that a request selects, declared or not. The tools transport beats `api_mode`.
+    pub fn transport(&self, tools: bool, api_mode: Option<Transport>) -> Transport {
+        let for_tools = self.tools_transport.filter(|_| tools);
+        for_tools.or(api_mode).unwrap_or(self.default_transport)
+    }
+}
+
+impl Serialize for Entry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_value().serialize(serializer)
+    }
+}
+
+/// Equal to 1 in Python's sense, where `true` and `1.0` are too.
+pub fn is_version_one(value: &Value) -> bool {
+    value.as_bool() == Some(true) || value.as_f64() == Some(1.0)
+}
+
+pub fn is_revision_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-')
+}
+
+pub fn is_valid_revision(text: &str) -> bool {
+    (1..=MAX_REVISION).contains(&text.len()) && text.chars().all(is_revision_char)
+}
+
+/// An entry whose values have the right types, before the rules that relate them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    schema_version: Value,
+    revision: String,
+    model_platform: String,
+    model_type: String,
+    supported_efforts: Vec<Effort>,
+    #[serde(default = "medium")]
+    default_effort: Effort,
+    provider_mapping: Pairs<Effort, Effort>,
+    transport_parameters: Pairs<Transport, Parameter>,
+    #[serde(default = "chat")]
+    default_transport: Transport,
+    #[serde(default)]
+    tools_transport: Option<Transport>,
+}
+
+fn medium() -> Effort {
+    Effort::Medium
+}
+
+fn chat() -> Transport {
+    Transport::Chat
+}
+
+impl Written {
+    fn validate(self) -> Option<Entry> {
+        let fits = |name: &str, field: Field| (1..=field.max_chars()).contains(&name.chars().count());
+        let efforts = self.supported_efforts;
+        let mapped = self.provider_mapping.0;
+        let parameters = self.transport_parameters.0;
+        let mut transports: Vec<_> = parameters.iter().map(|(transport, _)| *transport).collect();
+        transports.sort();
+        // The mapping's keys are distinct, so covering them at equal length leaves no repeat.
+        let valid = is_version_one(&self.schema_version)
+            && is_valid_revision(&self.revision)
+            && fits(&self.model_platform, Field::Platform)
+            && fits(&self.model_type, Field::Model)
+            && efforts.len() == mapped.len()
+            && mapped.iter().all(|(effort, _)| efforts.contains(effort))
+            && efforts.contains(&self.default_effort)
+            && parameters.iter().all(|(transport, name)| transport.parameter() == name.as_str())
+            && transports.contains(&self.default_transport)
+            && self.tools_transport.is_none_or(|tools| transports.contains(&tools));
+        valid.then(|| Entry {
+            scope: Scope::new(&self.model_platform, &self.model_type),
+            revision: self.revision,
+            platform: self.model_platform,
+            model: self.model_type,
+            efforts,
+            default_effort: self.default_effort,
+            mapping: mapped.into_iter().collect(),
+            transports,
+            default_transport: self.default_transport,
+            tools_transport: self.tools_transport,
+        })
+    }
+}

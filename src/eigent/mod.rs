@@ -1,0 +1,23 @@
+//! Eigent's rules as pure functions over validated types. Imports no other layer.
+
+mod admission;
+mod capability;
+mod catalog;
+mod effort;
+mod entry;
+mod grid;
+pub mod names;
+mod resolve;
+pub mod resume;
+
+pub use admission::{Admission, PROVIDER_DEFAULT, Rejection, admit, settle};
+pub use capability::{Capability, Source};
+pub use catalog::{BUILT_IN, Catalog, UNCONFIRMED_REVISION};
+pub use effort::{Effort, Mapping, Transport, join};
+pub use entry::{Entry, Field, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
+pub use grid::{Cell, Column, Grid, Outcome};
+pub use names::Scope;
+pub use resolve::{Selection, is_legacy, resolve, steps};
+
+/// The commit of `eigent-ai/eigent` whose capability rules are mirrored.
+pub const COMMIT: &str = "078969e35b9e";

@@ -1,0 +1,6 @@
+//! Modelcap's two programs. The layers behind them are private; `docs/architecture.md` describes them.
+
+// The engines serve both programs, and the command line alone does not use all of them.
+#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+
+mod eigent;
