@@ -3,4 +3,9 @@
 // The engines serve both programs, and the command line alone does not use all of them.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+mod deuz;
 mod eigent;
+mod escape;
+mod explain;
+mod inspect;
+mod redact;

@@ -1,0 +1,53 @@
+//! Keeps users' text text in terminals, Markdown and workflow commands. Imports no other layer.
+
+/// Writes out what would move the cursor, break the line, reorder it or not show at all.
+pub fn plain(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hidden(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
+}
+
+pub fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
+}
+
+/// One line of Markdown prose, safe in a table cell too.
+pub fn markdown(text: &str) -> String {
+    let text = plain(text);
+    let mut shown = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let inside_word = || {
+            let is_word = |c: Option<char>| c.is_some_and(char::is_alphanumeric);
+            is_word(text[..at].chars().next_back()) && is_word(text[at + 1..].chars().next())
+        };
+        match c {
+            '<' => shown += "&lt;",
+            '>' => shown += "&gt;",
+            '&' => shown += "&amp;",
+            // A backslash does not stop a forge from notifying the person named; an empty comment does.
+            '@' => shown += "@<!-- -->",
+            '_' if inside_word() => shown.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '#' | '$' => shown.extend(['\\', c]),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// A message or property of a GitHub workflow command.
+pub fn workflow(text: &str, is_property: bool) -> String {
+    let text = plain(text).replace('%', "%25");
+    if is_property { text.replace(':', "%3A").replace(',', "%2C") } else { text }
+}
+
+/// "1 entry", "2 entries".
+pub fn count(n: usize, one: &str, many: &str) -> String {
+    format!("{n} {}", if n == 1 { one } else { many })
+}
