@@ -1,0 +1,274 @@
+//! Finds credentials by their shape or by the name in front of them. One pass each, and no regex.
+
+use super::{MASK, Span};
+
+/// Whether words still have their edges. Joining wrapped lines loses some.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Edges {
+    Known,
+    Lost,
+}
+
+const SECRET_ENDINGS: [&str; 24] = [
+    "apikey",
+    "apikeys",
+    "accesskey",
+    "accesskeyid",
+    "secretkey",
+    "privatekey",
+    "subscriptionkey",
+    "masterkey",
+    "accountkey",
+    "openaikey",
+    "token",
+    "accesstokens",
+    "secret",
+    "secrets",
+    "password",
+    "passwords",
+    "passwd",
+    "passphrase",
+    "authorization",
+    "headers",
+    "cookie",
+    "credential",
+    "credentials",
+    "signature",
+];
+
+/// The starts of well-known keys, each with the fewest characters that follow it.
+const PREFIXES: [(&str, usize); 22] = [
+    ("sk-proj-", 4),
+    ("sk-ant-", 4),
+    ("sk-or-", 4),
+    ("sk-svcacct-", 4),
+    ("sk-", 8),
+    ("sk_", 16),
+    ("gsk_", 16),
+    ("xai-", 20),
+    ("pplx-", 20),
+    ("nvapi-", 16),
+    ("csk-", 16),
+    ("hf_", 20),
+    ("r8_", 20),
+    ("fw_", 20),
+    ("ghp_", 16),
+    ("gho_", 16),
+    ("github_pat_", 16),
+    ("AIza", 16),
+    ("AKIA", 12),
+    ("ASIA", 16),
+    ("ya29.", 16),
+    ("eyJ", 16),
+];
+
+/// The most bytes of an object under a secret key that are masked as one.
+const MAX_OBJECT: usize = 2048;
+
+/// Whether a field, header or variable of this name holds a secret.
+pub fn is_secret_key(key: &str) -> bool {
+    let name: String =
+        key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    let is_header = key.starts_with("x-") || key.starts_with("X-");
+    let is_variable = key.ends_with("_KEY");
+    matches!(name.as_str(), "key" | "auth" | "sig" | "pwd" | "bearer" | "tokens" | "azureadtokenprovider")
+        || is_variable
+        || (is_header && (name.ends_with("key") || name.ends_with("auth")))
+        || (SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending)) && !name.ends_with("pertoken"))
+}
+
+pub(super) fn find(text: &str, edges: Edges) -> Vec<Span> {
+    let mut spans = Vec::new();
+    known_shapes(text, edges, &mut spans);
+    random_tokens(text, &mut spans);
+    named_values(text, &mut spans);
+    user_info(text, &mut spans);
+    spans
+}
+
+pub(super) fn digests(text: &str) -> impl Iterator<Item = Span> {
+    let span = |(at, name): (usize, &str)| {
+        let hex = text[at + name.len()..].bytes().take(64).take_while(u8::is_ascii_hexdigit).count();
+        at..at + name.len() + hex
+    };
+    text.match_indices("modelcap_").map(span)
+}
+
+fn is_token(b: u8) -> bool {
+    b.is_ascii_alphanumeric() || matches!(b, b'-' | b'_')
+}
+
+fn run(bytes: &[u8], from: usize, takes: impl Fn(u8) -> bool) -> usize {
+    from + bytes.iter().skip(from).take_while(|&&b| takes(b)).count()
+}
+
+/// The maximal runs of bytes that `takes` accepts.
+fn runs(bytes: &[u8], takes: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = run(bytes, at, |b| !takes(b));
+        at = run(bytes, start, &takes);
+        (start < at).then_some(start..at)
+    })
+}
+
+fn known_shapes(text: &str, edges: Edges, spans: &mut Vec<Span>) {
+    let bytes = text.as_bytes();
+    let mut at = 0;
+    while at < bytes.len() {
+        let at_edge = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
+        let found = (at_edge || edges == Edges::Lost)
+            .then(|| key_at(bytes, at, at_edge).or_else(|| bearer_at(bytes, at)));
+        at = found.flatten().map_or(at + 1, |span| {
+            spans.push(span.clone());
+            span.end
+        });
+    }
+}
+
+fn key_at(bytes: &[u8], at: usize, at_edge: bool) -> Option<Span> {
+    let rest = &bytes[at..];
+    let (prefix, least) =
+        PREFIXES.iter().find(|(p, _)| p.as_bytes()[0] == rest[0] && rest.starts_with(p.as_bytes()))?;
+    let dotted = matches!(*prefix, "eyJ" | "ya29.");
+    let takes = |b| is_token(b) || b == b'*' || (dotted && b == b'.');
+    let body = &rest[prefix.len()..];
+    let head = &body[..run(&body[..body.len().min(64)], 0, takes)];
+    // A name such as `xai-grok-4-fast-reasoning` is made of short parts; a key is not.
+    let longest = head.split(|b| matches!(b, b'-' | b'_')).map(<[u8]>::len).max().unwrap_or(0);
+    let is_word =
+        *prefix == "sk-" && head.iter().all(|b| b.is_ascii_lowercase() || *b == b'-') && head.len() < 20;
+    let enough = if at_edge || *least == 4 { (*least).min(14) } else { 16 };
+    let is_key = head.len() >= *least && (longest >= enough || *least == 4) && !is_word;
+    is_key.then(|| at..run(bytes, at + prefix.len(), takes))
+}
+
+fn bearer_at(bytes: &[u8], at: usize) -> Option<Span> {
+    bytes.get(at..at + 6).filter(|word| word.eq_ignore_ascii_case(b"bearer"))?;
+    let start = run(bytes, at + 6, |b| b == b' ');
+    let takes = |b| is_token(b) || b"._~+/=".contains(&b);
+    let head = &bytes[start..run(&bytes[..bytes.len().min(start + 24)], start, takes)];
+    let is_prose = head.len() < 16 && head.iter().all(|b| b.is_ascii_lowercase() || *b == b'.');
+    let is_name = start == at + 6 && !head.iter().take(16).any(u8::is_ascii_digit);
+    (head.len() >= 6 && !is_prose && !is_name).then(|| start..run(bytes, start, takes))
+}
+
+fn random_tokens(text: &str, spans: &mut Vec<Span>) {
+    let bytes = text.as_bytes();
+    let wide = runs(bytes, |b| is_token(b) || matches!(b, b'+' | b'/'));
+    for outer in wide.filter(|span| span.len() >= 32) {
+        let token = &bytes[outer.clone()];
+        let has_cases = token.iter().any(u8::is_ascii_uppercase) && token.iter().any(u8::is_ascii_lowercase);
+        if token.len() >= 40 && has_cases && is_jumbled(token) && !text[outer.clone()].contains("modelcap_") {
+            spans.push(outer);
+            continue;
+        }
+        for inner in runs(token, |b| b.is_ascii_alphanumeric()).filter(|span| span.len() >= 32) {
+            if !token[..inner.start].ends_with(b"modelcap_") && is_random(&token[inner.clone()]) {
+                spans.push(outer.start + inner.start..outer.start + inner.end);
+            }
+        }
+    }
+}
+
+/// Whether digits, capitals and small letters alternate more often than in any name.
+fn is_jumbled(token: &[u8]) -> bool {
+    let changes = |pair: &&[u8]| {
+        let (a, b) = (pair[0], pair[1]);
+        let both = a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
+        both && (a.is_ascii_digit() != b.is_ascii_digit()
+            || (a.is_ascii_lowercase() && b.is_ascii_uppercase()))
+    };
+    token.windows(2).filter(changes).count() * 3 >= token.len()
+}
+
+fn is_random(token: &[u8]) -> bool {
+    let in_words: usize =
+        runs(token, |b| b.is_ascii_lowercase()).map(|word| word.len()).filter(|&n| n >= 4).sum();
+    let has_digit = token.iter().any(u8::is_ascii_digit);
+    token.iter().all(u8::is_ascii_hexdigit) || is_jumbled(token) || (has_digit && in_words * 3 < token.len())
+}
+
+fn named_values(text: &str, spans: &mut Vec<Span>) {
+    let bytes = text.as_bytes();
+    let (mut done, mut unclosed_until) = (0, 0);
+    for name in runs(bytes, is_token) {
+        if name.start < done {
+            continue;
+        }
+        let Some(start) = value_start(text, &name) else { continue };
+        let mut span = scalar(bytes, start);
+        if matches!(bytes.get(start), Some(b'{' | b'[')) && start >= unclosed_until {
+            match closing(&bytes[start..]) {
+                Some(length) => span = start..start + length,
+                None => unclosed_until = start + MAX_OBJECT,
+            }
+        }
+        done = span.end;
+        let value = &text[span.clone()];
+        let is_count = value.len() < 8 && text[name.clone()].ends_with("okens");
+        // `my-secret:latest` is a model with a tag.
+        let is_tag =
+            bytes[name.end] == b':' && start == name.end + 1 && span.start == start && value.len() < 7;
+        if !is_count && !is_tag && !matches!(value, "null" | "None" | "true" | "false" | "{}" | MASK) {
+            spans.push(span);
+        }
+    }
+}
+
+/// Where the value starts, if `name` is a secret's name and has one.
+fn value_start(text: &str, name: &Span) -> Option<usize> {
+    let bytes = text.as_bytes();
+    let (before, word) = (&bytes[..name.start], &text[name.clone()]);
+    let after = run(bytes, name.end, |b| matches!(b, b'"' | b'\'' | b' ' | b'\\' | b']'));
+    let quoted = matches!(bytes.get(name.end), Some(b'"' | b'\''));
+    let follows = |lead: &[u8]| before[before.len().saturating_sub(lead.len())..].eq_ignore_ascii_case(lead);
+    let sign = match bytes.get(after)? {
+        b':' | b'=' => after + 1,
+        // A header as a pair: `('api-key', '…')`.
+        b',' if quoted && (follows(b"('") || follows(b"(b'")) => after + 1,
+        _ if word.starts_with("--") && after > name.end => name.end,
+        _ => return None,
+    };
+    let is_secret = if word.eq_ignore_ascii_case("key") {
+        quoted || bytes[after] == b'=' || follows(b"api ")
+    } else {
+        is_secret_key(word) || (word == "provided" && follows(b"key "))
+    };
+    is_secret.then(|| run(bytes, sign, |b| matches!(b, b' ' | b'\t' | b'>' | b'\\')))
+}
+
+/// A quoted string's inside, or a bare word with the scheme that may lead it.
+fn scalar(bytes: &[u8], start: usize) -> Span {
+    let open = start + usize::from(bytes[start..].starts_with(b"b'"));
+    if let Some(&quote @ (b'"' | b'\'')) = bytes.get(open) {
+        let closes = |at: &usize| {
+            bytes[*at] == b'\n'
+                || (bytes[*at] == quote && !bytes.get(at + 1).is_some_and(u8::is_ascii_alphanumeric))
+        };
+        return open + 1..(open + 1..bytes.len()).find(closes).unwrap_or(bytes.len());
+    }
+    let takes = |b: u8| !b.is_ascii_whitespace() && !b"\"',;&{}[]()".contains(&b);
+    let end = run(bytes, start, takes);
+    if ["bearer", "basic", "token"].iter().any(|s| bytes[start..end].eq_ignore_ascii_case(s.as_bytes())) {
+        let token = run(bytes, end, |b| b == b' ');
+        return token..run(bytes, token, takes);
+    }
+    start..end
+}
+
+fn closing(bytes: &[u8]) -> Option<usize> {
+    let mut depth = 0;
+    let closes = |b: &u8| {
+        depth += i32::from(matches!(b, b'{' | b'[')) - i32::from(matches!(b, b'}' | b']'));
+        depth == 0
+    };
+    bytes.iter().take(MAX_OBJECT).position(closes).map(|at| at + 1)
+}
+
+fn user_info(text: &str, spans: &mut Vec<Span>) {
+    for (at, _) in text.match_indices("://") {
+        let end = run(text.as_bytes(), at + 3, |b| !b.is_ascii_whitespace() && !b"/\"'".contains(&b));
+        spans.extend(text[at + 3..end].rfind('@').map(|length| at + 3..at + 3 + length));
+    }
+}

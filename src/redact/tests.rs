@@ -1,0 +1,104 @@
+//! What is masked and what is left, on made-up keys and hosts.
+
+use serde_json::json;
+
+use super::*;
+
+const KEY: &str = "sk-proj-FAKE0000000000000000000000000000000000";
+
+#[test]
+fn secret_keys_are_told_from_limits() {
+    for key in [
+        "api_key",
+        "x-api-key",
+        "apiKey",
+        "Authorization",
+        "default_headers",
+        "aws_access_key_id",
+        "HF_TOKEN",
+    ] {
+        assert!(is_secret_key(key), "{key}");
+    }
+    for key in ["max_tokens", "budget_tokens", "prompt_cache_key", "auth_source", "model_type", ""] {
+        assert!(!is_secret_key(key), "{key}");
+    }
+}
+
+#[test]
+fn ordinary_text_is_left_alone() {
+    let digest = format!("modelcap_{}", "5f2d0a76".repeat(8));
+    let wrapped = format!("{}\n{}", &digest[..20], &digest[20..]);
+    for plain in [
+        &digest,
+        &wrapped,
+        "eu.anthropic.claude-haiku-4-5-20251001-v1:0",
+        "meta-llama/Llama-4-Maverick-17B-128E-Instruct-FP8",
+        "Qwen3Coder480BA35BInstructFP8Dynamic",
+        "xai-grok-4-fast-non-reasoning-latest",
+        "task-specific-model z.ai llama.cpp qwen3:8b my-secret:latest",
+        r#"{"max_tokens": 4096, "api_key": null, "type": "tokens"}"#,
+        "a bearer token is needed by openai.BadRequestError in /v1/responses",
+    ] {
+        assert_eq!(text(plain), plain);
+    }
+}
+
+#[test]
+fn credentials_are_masked_in_each_syntax() {
+    for (given, shown) in [
+        (KEY, "#"),
+        ("Authorization: Bearer abc.def-1", "Authorization: Bearer #"),
+        ("with 0123456789abcdef0123456789abcdef.", "with #."),
+        ("9xKq2LmZ7pRt4VbN8cWd3YhF6sJg1AeU5oPi", "#"),
+        ("eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln", "#"),
+        (r#"{\\\"api_key\\\": \\\"two words\\\"}"#, r##"{\\\"api_key\\\": \\\"#\\\"}"##),
+        ("{'password': 'é', 'n': 1}", "{'password': '#', 'n': 1}"),
+        ("AZURE_API_KEY=abc next", "AZURE_API_KEY=# next"),
+        ("/v1?key=abc&alt=sse", "/v1?key=#&alt=sse"),
+        ("https://ann:pw@host/v1", "https://#@host/v1"),
+        ("headers={'X-Team': 'abc'} sent", "headers=# sent"),
+        ("run --api-key abc", "run --api-key #"),
+    ] {
+        assert_eq!(credentials(given), shown.replace('#', MASK));
+    }
+}
+
+#[test]
+fn hosts_and_homes_are_masked() {
+    for (given, shown) in [
+        ("POST https://llm.example.com:8443/v1", "POST https://#/v1"),
+        (r"https:\/\/gateway\/v1", r"https:\/\/#\/v1"),
+        ("no route to acme.openai.azure.com or 10.1.2.3", "no route to # or #"),
+        ("host='llm-east', port=443", "host='#', port=443"),
+        ("File \"/home/ann/a.py\" /Users/bo/b", "File \"#/a.py\" #/b"),
+        (r"C:\\Users\\nina\\.eigent C:\Users\Ann Lee\x", r"#\\.eigent #\x"),
+    ] {
+        assert_eq!(text(given), shown.replace('#', MASK));
+        assert_eq!(text(&text(given)), text(given));
+    }
+}
+
+#[test]
+fn a_wrapped_secret_is_masked_on_both_lines() {
+    let line = format!("POST https://llm.example.com/v1 with {KEY} from /home/annabel/x");
+    for at in 1..line.len() {
+        for prefix in ["", "> ", "    ", "2026-11-02 09:14:07 ERROR worker: "] {
+            let wrapped = format!("{prefix}{}\n{prefix}{}", &line[..at], &line[at..]);
+            for given in [json!(wrapped).to_string(), wrapped] {
+                let shown = text(&given);
+                assert!(
+                    !["FAKE", "0000", "example", "annabel"].iter().any(|part| shown.contains(part)),
+                    "{shown}"
+                );
+            }
+        }
+    }
+    assert_eq!(text(&format!("{KEY}\nError code: 400")), format!("{MASK}\nError code: 400"));
+}
+
+#[test]
+fn values_are_masked_at_any_depth() {
+    let given = json!({"max_tokens": 5, "extra": [{"default_headers": {"a": "b"}, "url": "https://a.b/v1"}]});
+    let url = format!("https://{MASK}/v1");
+    assert_eq!(value(&given), json!({"max_tokens": 5, "extra": [{"default_headers": MASK, "url": url}]}));
+}
