@@ -1,12 +1,14 @@
 //! Eigent's rules as pure functions over validated types. Imports no other layer.
 
 mod admission;
+pub mod agent;
 mod capability;
 mod catalog;
 mod effort;
 mod entry;
 mod grid;
 pub mod names;
+pub mod request;
 mod resolve;
 pub mod resume;
 
