@@ -3,7 +3,8 @@
 use super::{Model, Options, Protocol};
 
 const GLM: &str = "A model id never selects an endpoint: createGLM talks to BigModel unless you give it the \
-    baseURL of Z.ai's international API. Whether an account may use glm-5.3 depends on its Coding Plan history.";
+    baseURL of Z.ai's international API. Whether an account may use glm-5.3 depends on its Coding Plan \
+    history.";
 const QWEN: &str = "One profile covers every host of these open weights. Tool calls work only if the server \
     runs the qwen3_coder tool parser, which Deuz cannot see, so it leaves tools unknown.";
 const STATELESS: &str = "Deuz asks a Responses provider to keep nothing, unless you set store. A reasoning \

@@ -114,6 +114,10 @@ impl Model {
         }
     }
 
+    pub fn matched(&self) -> Match {
+        self.matched
+    }
+
     /// The highest usable level that is not above `asked`; failing that, the lowest.
     pub(super) fn fit(&self, asked: Level) -> Option<Level> {
         self.levels.iter().rfind(|level| **level <= asked).or(self.levels.first()).copied()

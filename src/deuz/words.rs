@@ -33,7 +33,9 @@ words! {
 
 words! {
     /// What a call may ask for: a level, or no reasoning.
-    Effort with ALL { None = "none", Low = "low", Medium = "medium", High = "high", Xhigh = "xhigh", Max = "max" }
+    Effort with ALL {
+        None = "none", Low = "low", Medium = "medium", High = "high", Xhigh = "xhigh", Max = "max",
+    }
 }
 
 impl Effort {
@@ -156,7 +158,8 @@ words! {
 words! {
     /// How the provider caches prompts.
     CacheMode {
-        Breakpoints = "breakpoints", CachedContent = "cached-content", Implicit = "implicit", Unknown = "unknown",
+        Breakpoints = "breakpoints", CachedContent = "cached-content",
+        Implicit = "implicit", Unknown = "unknown",
     }
 }
 

@@ -27,8 +27,8 @@ fn own_key() -> Custom {
 #[test]
 fn the_merge_is_one_level_deep_and_skips_client_settings() {
     let extra = json!({
-        "a": 1, "b": 1, "c": {"x": 1}, "blank": " ", "unset": null, "zero": 0, "timeout": 5, "api_mode": "responses",
-        "model_config_dict": {"b": 2, "c": {"y": 2}},
+        "a": 1, "b": 1, "c": {"x": 1}, "blank": " ", "unset": null, "zero": 0, "timeout": 5,
+        "api_mode": "responses", "model_config_dict": {"b": 2, "c": {"y": 2}},
     });
     let merged = provider("m", json!({"c": {"z": 3}}), extra).merged();
     assert_eq!(json!(merged), json!({"a": 1, "b": 2, "c": {"z": 3}, "zero": 0}));

@@ -33,7 +33,9 @@ fn every_change_is_listed() {
         "reasoning_effort": "low",
         "thinking_effort": null,
         "reasoning": {"summary": "auto"},
-        "extra_body": {"reasoning.effort": "high", "reasoning": {"summary": "none", "x": 1}, "stream_options": {}},
+        "extra_body": {
+            "reasoning.effort": "high", "reasoning": {"summary": "none", "x": 1}, "stream_options": {},
+        },
     });
     let selection = Selection::new("openai", "gpt-6-astra");
     let built =

@@ -1,0 +1,141 @@
+//! Completions for what is being typed, and near misses for a name that is unknown.
+
+use std::collections::BTreeSet;
+
+use super::Question;
+use super::route::{platform_of, providers};
+use crate::deuz;
+use crate::eigent::{Catalog, Entry, Scope, names};
+
+const MAX_COMPLETIONS: usize = 12;
+const MAX_NEAR_MISSES: usize = 5;
+
+/// Names to put into a question.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suggestion {
+    pub platform: String,
+    pub model: String,
+    /// Where the name is from.
+    pub origin: &'static str,
+}
+
+/// A catalog entry or a Deuz row, borrowed so that only the few that are offered get copied.
+#[derive(Clone, Copy)]
+enum Candidate<'a> {
+    Entry(&'a Entry),
+    Row(&'static deuz::Row),
+}
+
+impl<'a> Candidate<'a> {
+    fn all(catalog: Option<&'a Catalog>, with_rows: bool) -> impl Iterator<Item = Self> {
+        let entries = catalog.into_iter().flat_map(Catalog::entries).map(|entry| Self::Entry(entry));
+        entries.chain(deuz::rows().iter().filter(move |_| with_rows).map(Self::Row))
+    }
+
+    /// Normalised.
+    fn model(self) -> std::borrow::Cow<'a, str> {
+        match self {
+            Self::Entry(entry) => (&*entry.scope.model).into(),
+            Self::Row(row) => row.id.to_ascii_lowercase().into(),
+        }
+    }
+
+    fn is_on(self, platform: &str) -> bool {
+        match self {
+            Self::Entry(entry) => &*entry.scope.platform == platform,
+            Self::Row(row) => {
+                row.provider == platform || names::alias(platform_of(&row.provider)) == platform
+            }
+        }
+    }
+
+    fn suggestion(self) -> Suggestion {
+        match self {
+            Self::Entry(entry) => {
+                Suggestion { platform: spelling(entry), model: entry.model.clone(), origin: "catalog" }
+            }
+            Self::Row(row) => Suggestion {
+                platform: platform_of(&row.provider).into(),
+                model: row.id.clone(),
+                origin: "Deuz table",
+            },
+        }
+    }
+}
+
+/// A platform with which a request reaches the entry. Aliases are exact, so capitals get past them.
+pub(super) fn spelling(entry: &Entry) -> String {
+    let written = &entry.platform;
+    if names::alias(written) == written { written.clone() } else { written.to_ascii_uppercase() }
+}
+
+/// The catalog's platforms first, then Eigent's aliases and Deuz's providers.
+pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<String> {
+    let typed = names::norm(typed);
+    let entries = catalog.into_iter().flat_map(Catalog::entries);
+    let own: BTreeSet<&str> = entries.map(|entry| &*entry.scope.platform).collect();
+    let aliases = names::ALIASES.into_iter().flat_map(|(from, to)| [from, to]);
+    let others: BTreeSet<&str> = providers().map(platform_of).chain(aliases).collect();
+    let rank = |name: &&str| names::lower(name).find(&typed).map(|at| at > 0);
+    let mut found: Vec<_> =
+        own.iter().chain(others.difference(&own)).filter_map(|n| Some((rank(n)?, *n))).collect();
+    found.sort_by_key(|(inside, _)| *inside);
+    found.into_iter().take(MAX_COMPLETIONS).map(|(_, name)| name.to_owned()).collect()
+}
+
+/// Models on the platform first, and those that start with the text before those that contain it.
+pub fn models(catalog: Option<&Catalog>, platform: &str, typed: &str) -> Vec<Suggestion> {
+    let scope = Scope::new(names::alias(platform), typed);
+    let rank = |candidate: Candidate| {
+        let at = candidate.model().find(&*scope.model)?;
+        Some((!candidate.is_on(&scope.platform), at > 0))
+    };
+    best(Candidate::all(catalog, true), rank, MAX_COMPLETIONS)
+}
+
+/// Names at most two edits away, and names that the typed one extends, as with a date or a vendor prefix.
+pub(super) fn near_misses(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    with_rows: bool,
+) -> Vec<Suggestion> {
+    let scope = Scope::new(names::alias(&question.platform), &question.model);
+    let typed = &*scope.model;
+    // Two edits would turn any short name into any other.
+    let allowed = (typed.len() / 4).min(2);
+    let rank = |candidate: Candidate| {
+        let model = candidate.model();
+        let extended = model.len() > 3 && (typed.starts_with(&*model) || typed.ends_with(&*model));
+        let edits = edits(typed.as_bytes(), model.as_bytes(), allowed).or(extended.then_some(3))?;
+        Some((edits, !candidate.is_on(&scope.platform), typed.len().abs_diff(model.len())))
+    };
+    best(Candidate::all(catalog, with_rows), rank, MAX_NEAR_MISSES)
+}
+
+fn best<'a, R: Ord>(
+    candidates: impl Iterator<Item = Candidate<'a>>,
+    rank: impl Fn(Candidate<'a>) -> Option<R>,
+    limit: usize,
+) -> Vec<Suggestion> {
+    let mut ranked: Vec<_> = candidates.filter_map(|candidate| Some((rank(candidate)?, candidate))).collect();
+    ranked.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut seen = BTreeSet::new();
+    let suggestions = ranked.into_iter().map(|(_, candidate)| candidate.suggestion());
+    suggestions.filter(|s| seen.insert((s.platform.clone(), s.model.clone()))).take(limit).collect()
+}
+
+/// The edit distance, a swap counting as one, if it is within `allowed`. The bound keeps the work linear.
+fn edits(a: &[u8], b: &[u8], allowed: usize) -> Option<usize> {
+    if a.len().abs_diff(b.len()) > allowed {
+        return None;
+    }
+    let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[common..], &b[common..]);
+    if a.is_empty() || b.is_empty() {
+        return Some(a.len() + b.len());
+    }
+    let left = allowed.checked_sub(1)?;
+    let swapped = a.get(1) == b.first() && b.get(1) == a.first();
+    let skips = [(1, 1), (1, 0), (0, 1)].into_iter().chain(swapped.then_some((2, 2)));
+    skips.filter_map(|(i, j)| edits(&a[i..], &b[j..], left)).min().map(|rest| rest + 1)
+}
