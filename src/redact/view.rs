@@ -40,17 +40,22 @@ impl View {
     /// The lines without indentation, quoting and repeated log prefixes, with `separator` after each.
     pub fn without_margins(source: &str, separator: &str) -> Self {
         let mut view = Self::default();
-        let (mut at, mut previous) = (0, String::new());
+        // An escaped line break starts a line with no prefix, so the previous line is not the only model.
+        let (mut at, mut previous, mut prefixed) = (0, String::new(), String::new());
         for line in source.split_inclusive('\n') {
             let quoted = line.trim_start_matches(is_margin);
             let shape = shape(quoted);
-            let body = quoted[prefix_length(&shape, &previous)..].trim_start_matches(is_margin);
+            let prefix = prefix_length(&shape, &previous).max(prefix_length(&shape, &prefixed));
+            let body = quoted[prefix..].trim_start_matches(is_margin);
             let start = at + line.len() - body.len();
             let body = body.trim_end_matches(['\n', '\r']);
             let body = body.trim_end().strip_suffix('│').map_or(body, str::trim_end);
             at += line.len();
             view.push(body, start..start + body.len());
             view.push(separator, at..at);
+            if prefix > 0 || prefixed.is_empty() {
+                prefixed.clone_from(&shape);
+            }
             if !quoted.trim().is_empty() {
                 previous = shape;
             }
@@ -114,7 +119,9 @@ fn decode(text: &str, before: &str) -> Option<(char, usize)> {
         Some('n') => Some(('\n', slashes + 1)),
         Some('r') => Some(('\r', slashes + 1)),
         Some('t') => Some(('\t', slashes + 1)),
-        Some(c @ ('"' | '\'' | '/' | '`')) => Some((c, slashes + 1)),
+        Some(c) if matches!(straightened(c), Some('"' | '\'' | '/' | '`')) => {
+            Some((c, slashes + c.len_utf8()))
+        }
         Some('u') => code(4),
         Some('x') => code(2),
         Some('0') if rest.starts_with("033[") => Some(('\x1b', slashes + 3)),
