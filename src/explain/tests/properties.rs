@@ -1,0 +1,136 @@
+//! Seeded properties: wrappers change no answer, and no text causes a panic.
+
+use fastrand::Rng;
+use serde_json::json;
+
+use super::*;
+
+fn cases(default: u64) -> u64 {
+    std::env::var("MODELCAP_CASES").ok().and_then(|count| count.parse().ok()).unwrap_or(default)
+}
+
+fn each_line(text: &str, mut change: impl FnMut(&str) -> String) -> String {
+    text.lines().map(&mut change).collect::<Vec<_>>().join("\n")
+}
+
+fn wrapped(text: &str, rng: &mut Rng) -> String {
+    let (width, at_words) = (rng.usize(30..120), rng.bool());
+    let indent = if rng.bool() { "\n" } else { "\r\n    " };
+    each_line(text, |line| {
+        let mut rows = vec![String::new()];
+        for piece in line.split_inclusive(|c| c == ' ' || !at_words) {
+            if rows.last().unwrap().len() + piece.len() > width {
+                rows.push(String::new());
+            }
+            *rows.last_mut().unwrap() += piece;
+        }
+        rows.join(indent)
+    })
+}
+
+fn rewrapped(text: &str, rng: &mut Rng) -> String {
+    match rng.u8(0..9) {
+        0 => json!(text).to_string(),
+        1 => json!({"log": text}).to_string(),
+        2 => format!(
+            "'{}'",
+            text.replace('\\', r"\\").replace('\'', r"\'").replace('\n', r"\n").replace('\r', "")
+        ),
+        3 => format!("On Monday, Ann wrote:\n{}", each_line(text, |line| format!("> {line}"))),
+        4 => each_line(text, |line| format!("2026-11-02 09:14:{:02} ERROR worker: {line}", rng.u8(0..60))),
+        5 => each_line(text, |line| format!("backend-1  | {line}")),
+        6 => each_line(text, |line| format!("Nov 02 09:14:07 box eigent[412]: {line}")),
+        7 => each_line(text, |line| format!("\x1b[31m{line}\x1b[0m")),
+        _ => text.replace('\'', "’").replace('"', "”"),
+    }
+}
+
+#[test]
+fn wrappers_change_no_answer() {
+    let vectors = vectors();
+    for seed in 0..cases(900) {
+        let mut rng = Rng::with_seed(seed);
+        let vector = &vectors[seed as usize % vectors.len()];
+        let mut text =
+            if rng.u8(0..4) == 0 { rewrapped(&vector.text, &mut rng) } else { vector.text.clone() };
+        if rng.bool() && !text.contains('\x1b') {
+            text = wrapped(&text, &mut rng);
+        }
+        for _ in 0..rng.u8(0..3) {
+            text = rewrapped(&text, &mut rng);
+        }
+        check(vector, &text);
+    }
+}
+
+#[test]
+fn no_mutation_causes_a_panic() {
+    let (vectors, base, edited) = (vectors(), catalog("base.json"), catalog("edited.json"));
+    let scraps = [
+        "\\",
+        "\\u",
+        "\\u00e9",
+        "\\x",
+        "\x1b[",
+        "\n",
+        "\n> ",
+        "\"",
+        "'",
+        "é",
+        "İ",
+        "😀",
+        "│",
+        "\0",
+        "{",
+        "}",
+        "[",
+        ":",
+        "api_key=",
+        "Bearer ",
+        "://",
+        "@",
+        "modelcap_",
+        "model=",
+        "param: ",
+        "C:\\Users\\",
+        "&quot;",
+        "sk-",
+        "%",
+    ];
+    for seed in 0..cases(500) {
+        let mut rng = Rng::with_seed(seed);
+        let mut text = rng.choice(&vectors).unwrap().text.clone();
+        for _ in 0..rng.u8(1..8) {
+            let start = text.floor_char_boundary(rng.usize(..=text.len()));
+            let end = text.floor_char_boundary(start + rng.choice([0, 0, 1, 9, 900]).unwrap());
+            let other = &rng.choice(&vectors).unwrap().text;
+            let spliced = &other[other.floor_char_boundary(rng.usize(..other.len()))..];
+            text.replace_range(
+                start..end,
+                if rng.u8(0..5) == 0 { spliced } else { rng.choice(scraps).unwrap() },
+            );
+        }
+        let entry = rng.choice(base.entries()).unwrap();
+        let picked = [None, Some((&*entry.platform, &*entry.model)), Some(("azure", &*text))];
+        let context = Context {
+            catalog: Some(&edited),
+            refused: rng.bool(),
+            baseline: Some(&base),
+            open_override: rng.bool().then_some(entry),
+            picked: rng.choice(picked).flatten(),
+        };
+        let answers = read(&text).unwrap().into_iter().map(|finding| answer(&finding, &context));
+        for explanation in answers.chain([no_effect(&context)]) {
+            assert!(!explanation.cures.is_empty() && explanation.to_json().is_object());
+        }
+        assert!(redact::credential_spans(&text).windows(2).all(|pair| pair[0].end < pair[1].start));
+        redact::credentials(&text);
+        redact::text(&text);
+    }
+}
+
+#[test]
+fn an_escaped_quote_may_have_been_curled() {
+    let found = explain(r"unsupported thinking effort \’minimal\’", &Context::default());
+    assert_eq!(found.effort.as_deref(), Some("minimal"));
+}
