@@ -8,4 +8,5 @@ mod eigent;
 mod escape;
 mod explain;
 mod inspect;
+mod lists;
 mod redact;

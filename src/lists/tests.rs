@@ -1,0 +1,82 @@
+//! Both lists, on small made-up files.
+
+use serde_json::json;
+
+use super::*;
+use crate::eigent::Effort::*;
+use crate::eigent::{BUILT_IN, Catalog, Transport};
+
+fn litellm() -> ModelList {
+    let file = json!({
+        "sample_spec": {"litellm_provider": "one of many", "supports_reasoning": true},
+        "fallback_generalizations": {"rules": []},
+        "odd": [1, 2],
+        "fern": {"litellm_provider": "openai", "supports_reasoning": true, "default_reasoning_effort": "high",
+            "supports_xhigh_reasoning_effort": true, "supports_none_reasoning_effort": true},
+        "azure/eu/fern": {"litellm_provider": "azure", "supports_reasoning": true, "mode": "responses",
+            "supports_low_reasoning_effort": false},
+        "fern-latest": {"alias_of": "fern"},
+        "loop": {"alias_of": "loop"},
+        "moss": {"litellm_provider": "openai", "supports_reasoning": true, "supports_max_reasoning_effort": "yes"},
+        "azure/low/painter": {"litellm_provider": "azure", "mode": "image_generation"},
+        "gpt-6-sol": {"litellm_provider": "openai", "reasoning_effort_levels": ["max", "minimal", "medium", "high"],
+            "supports_xhigh_reasoning_effort": true, "supported_endpoints": ["/v1/responses", 7]},
+    });
+    ModelList::read(&file.to_string()).unwrap()
+}
+
+#[test]
+fn flags_are_read_as_litellm_reads_them() {
+    let list = litellm();
+    let row = |platform, model| list.get(&Scope::new(platform, model)).unwrap();
+    assert_eq!((list.name, list.search("").len()), (ListName::LiteLlm, 5));
+    let fern = row("openai", "fern");
+    assert_eq!(fern.efforts().unwrap(), [Low, Medium, High, Xhigh]);
+    assert_eq!(fern.dropped, ["none"]);
+    assert_eq!(fern.default.as_ref().unwrap().value, High);
+    assert_eq!(row("openai", "fern-latest").efforts(), fern.efforts());
+    let regional = row("azure", "fern");
+    let notes: Vec<_> = regional.levels.iter().flatten().map(|level| &level.note[..9]).collect();
+    assert_eq!(notes, ["assumed b", "assumed b", "inherited"]);
+    assert_eq!(regional.transports.as_ref().unwrap().value, [Transport::Responses]);
+    assert_eq!(row("openai", "moss").levels, None);
+    assert_eq!(list.search("FERN azure"), [regional]);
+}
+
+#[test]
+fn a_disagreement_names_its_source() {
+    let (list, scope) = (litellm(), Scope::new("openai", "gpt-6-sol"));
+    let entry = Catalog::built_in().get(&scope).unwrap();
+    assert_eq!(
+        list.get(&scope).unwrap().disagreement(entry).unwrap(),
+        "LiteLLM's gpt-6-sol lacks low, which the entry sends; it has max, which the entry never sends; \
+         it lacks Chat Completions, which the entry declares."
+    );
+    assert_eq!(list.get(&Scope::new("openai", "moss")).unwrap().disagreement(entry), None);
+}
+
+#[test]
+fn models_dev_gives_levels_and_no_url() {
+    let effort = |values| json!([{"type": "toggle"}, {"type": "effort", "values": values}]);
+    let file = json!({"odd": 1, "azure": {"api": "https://a.example", "models": {
+        "fern": {"reasoning_options": effort(json!(["high", null, "none", "low", "https://a.example"]))},
+        "moss": {"reasoning_options": [], "provider": {"shape": "responses", "api": "https://a.example"}},
+        "reed": {"reasoning_options": effort(json!(["none"])), "provider": {"npm": "@ai-sdk/anthropic"}},
+        "sedge": {"reasoning_options": "many", "provider": 3},
+    }}});
+    let list = ModelList::read(&file.to_string()).unwrap();
+    let fern = list.get(&Scope::new("azure", "fern")).unwrap();
+    assert_eq!(fern.efforts().unwrap(), [Low, High]);
+    assert_eq!(fern.dropped, ["null", "none"]);
+    assert_eq!(list.get(&Scope::new("anthropic", "reed")).unwrap().efforts(), Some(vec![]));
+    assert_eq!(list.search("").iter().filter(|row| row.levels.is_none()).count(), 2);
+    assert!(!format!("{list:?}").contains("example"));
+}
+
+#[test]
+fn another_file_is_refused() {
+    for text in [BUILT_IN, "{}", "[]", "3"] {
+        assert_eq!(ModelList::read(text).unwrap_err(), ListError::OtherFile);
+    }
+    assert_eq!(ModelList::read("{\n,").unwrap_err(), ListError::NotJson { line: 2, column: 1 });
+}
