@@ -1,0 +1,62 @@
+//! One version of a document as Eigent would take it.
+
+use super::{Report, syntax};
+use crate::document::Document;
+use crate::eigent::{Catalog, Entry, Scope};
+
+#[derive(Clone, Debug, Default)]
+pub struct Checked {
+    pub report: Report,
+    /// The valid entries. Whatever is shown from them is provisional while the file has an error.
+    pub preview: Catalog,
+    /// The names of the entries that are not valid.
+    pub invalid: Vec<Scope>,
+    pub is_override: bool,
+}
+
+impl Checked {
+    pub fn new(document: &Document, report: Report) -> Self {
+        let invalid = document.slots().iter().filter(|slot| slot.reading.entry().is_none());
+        Self {
+            report,
+            preview: document.preview(),
+            invalid: invalid.filter_map(|slot| slot.reading.scope().cloned()).collect(),
+            is_override: !document.is_catalog(),
+        }
+    }
+
+    pub fn of(document: &Document) -> Self {
+        Self::new(document, Report::of(document))
+    }
+
+    /// A document to compare against. A stray comma in it must not hide what an edit does to its entries.
+    pub fn as_baseline(document: Document) -> (Document, Self) {
+        let report = Report::of(&document);
+        let repaired = document.is_broken().then(|| syntax::repaired(document.text())).flatten();
+        let document = repaired.map_or(document, Document::new);
+        let checked = Self::new(&document, report);
+        (document, checked)
+    }
+
+    /// The catalog that Eigent loads, if it does.
+    pub fn accepted(&self) -> Option<&Catalog> {
+        (!self.report.is_refused()).then_some(&self.preview)
+    }
+}
+
+/// The warnings that a new entry would bring, or why it cannot be added.
+pub fn vet_addition(document: &Document, entry: &Entry) -> Result<Vec<String>, String> {
+    if entry.scope.platform.is_empty() || entry.scope.model.is_empty() {
+        return Err("A deployment needs a platform and a name.".to_owned());
+    }
+    if document.find(&entry.scope).is_some() {
+        return Err(
+            "The catalog already has this platform and model. Eigent ignores case and padding.".to_owned()
+        );
+    }
+    let report = Report::of(&Document::new(entry.to_value().to_string()));
+    match report.problems.iter().find(|problem| problem.is_error()) {
+        Some(error) => Err(error.finding.message.clone()),
+        None => Ok(report.problems.iter().map(|problem| problem.finding.message.clone()).collect()),
+    }
+}

@@ -1,0 +1,107 @@
+use super::*;
+use crate::document::Kind;
+use crate::document::tests::{OVERRIDE, TEAM};
+
+fn clean() -> String {
+    TEAM.replace("sol-unconfirmed", "sol-1")
+}
+
+fn codes(text: &str) -> Vec<&'static str> {
+    Report::of(&Document::new(text)).problems.iter().map(|problem| problem.finding.code.as_str()).collect()
+}
+
+/// One slip gives one problem, whose fix gives back the clean file. Returns whether that fix is certain.
+fn mends(right: &str, wrong: &str, code: &str) -> bool {
+    let mut document = Document::new(clean().replacen(right, wrong, 1));
+    assert_eq!(codes(document.text()), [code], "{wrong}");
+    let problem = Report::of(&document).problems.remove(0);
+    document.apply(&problem.splice(&document).unwrap());
+    assert_eq!(document.text(), clean(), "{wrong}");
+    problem.has_certain_fix()
+}
+
+#[test]
+fn slips_with_one_meaning_have_certain_fixes() {
+    for (right, wrong, code) in [
+        ("\"max\"]", "\"max\",]", "trailing-comma"),
+        ("\"models\": [", "\"models\": [ // ours", "comment"),
+        ("  \"models\"", "  /* ours */\n  \"models\"", "comment"),
+        ("\"openai\"", "“openai”", "curly-quotes"),
+        ("\"openai\"", "\"openai”", "curly-quotes"),
+        ("\"openai\"", "'openai'", "single-quotes"),
+        ("\"models\"", "models", "unquoted-key"),
+        ("\"openai\",", "\"openai\"", "missing-comma"),
+        ("null", "None", "python-literal"),
+        (": 1", ":\u{a0}1", "odd-space"),
+        ("{\n", "{\n  \"$schema\": \"x\",\n", "unknown-key"),
+        (": 1", ": \"1\"", "bad-version"),
+        ("\"high\", ", "\"High\", ", "bad-effort"),
+        ("\"max\"]", "\"ultra\"]", "bad-effort"),
+        ("\"high\": ", "\"High\": ", "bad-effort"),
+        ("\"max\"]", "\"max\", \"low\"]", "repeated-effort"),
+        ("model_type", "modelType", "unknown-key"),
+        ("\"reasoning.effort\"", "\"reasoning_effort\"", "bad-parameter"),
+        ("\"responses\"\n", "\"Responses\"\n", "bad-transport"),
+    ] {
+        assert!(mends(right, wrong, code), "{wrong}");
+    }
+}
+
+#[test]
+fn guesses_and_whatever_moves_a_digest_are_left_to_the_user() {
+    for (right, wrong, code) in [
+        ("supported_efforts", "suported_efforts", "unknown-key"),
+        ("\"medium\", ", "\"meduim\", ", "bad-effort"),
+        ("\"max\"]", "\"max\", \"none\"]", "bad-effort"),
+        ("        \"high\": \"high\",\n", "", "mapping-missing"),
+        ("\"team-batch\"", "\" team-batch\"", "padded-name"),
+        ("\"team-batch-1\"", "\"team batch 1\"", "bad-revision"),
+        ("\"default_effort\"", "\"default_effort\": \"low\",\n      \"default_effort\"", "duplicate-key"),
+        (",\n        \"responses\": \"reasoning.effort\"", "", "transport-not-declared"),
+    ] {
+        assert!(!mends(right, wrong, code), "{wrong}");
+    }
+}
+
+#[test]
+fn all_problems_are_reported_at_once_with_their_places() {
+    let text = clean().replacen("\"high\", ", "\"High\", ", 1).replace("team-batch\"", "TEAM-LUNA-EAST\"");
+    let report = Report::of(&Document::new(text));
+    let places: Vec<_> =
+        report.problems.iter().map(|p| (p.finding.code, p.position.line, p.position.column)).collect();
+    assert_eq!(
+        places,
+        [(Code::BadEffort, 10, 46), (Code::DuplicateEntry, 131, 21), (Code::DuplicateEntry, 172, 21)]
+    );
+    assert!(report.problems[1].finding.message.contains("line 172"));
+}
+
+#[test]
+fn what_eigent_accepts_in_vain_is_a_warning() {
+    assert_eq!(codes(&clean()), [""; 0]);
+    assert_eq!(codes(TEAM), ["unconfirmed-revision"; 2]);
+    assert_eq!(codes(&OVERRIDE.replace("\"azure\"", "\"grok\"")), ["platform-alias"]);
+    assert_eq!(codes(&OVERRIDE.replace("\"laptop-luna\"", "\"/home/ann/m.gguf\"")), ["location-in-name"]);
+    assert_eq!(
+        codes(&OVERRIDE.replace("\"laptop-luna\"", "\"sk-proj-FAKE00000000000000000000000000\"")),
+        ["secret-in-name"]
+    );
+    assert_eq!(codes(r#"{"schema_version": 1, "revision": "r", "models": []}"#), ["missing-built-in"]);
+}
+
+#[test]
+fn a_file_of_the_other_kind_is_named_as_such() {
+    for (text, kind) in [(TEAM, Kind::Override), (OVERRIDE, Kind::Override), (OVERRIDE, Kind::Catalog)] {
+        let report = Report::of(&Document::read(text.into(), Default::default(), Some(kind)));
+        assert_eq!(report.problems.iter().map(|p| p.finding.code).collect::<Vec<_>>(), [Code::WrongKind]);
+    }
+    assert_eq!(codes(&format!("{{\"model_capability\": {TEAM}}}")), ["wrong-kind"]);
+}
+
+#[test]
+fn the_manual_lists_every_code() {
+    let manual = include_str!("../../docs/problems.md");
+    for code in Code::ALL {
+        assert!(manual.contains(&format!("`{}`", code.as_str())), "{code:?}");
+    }
+}

@@ -1,0 +1,15 @@
+//! Spans in JSON text, and splices that keep its style. Imports no other layer.
+
+mod edit;
+mod faults;
+mod lex;
+mod node;
+mod position;
+mod splice;
+
+pub use edit::{Children, Style};
+pub use faults::{Fault, FaultKind, faults};
+pub use lex::{Token, TokenKind, is_too_deep, tokens};
+pub use node::{Kind, MAX_DEPTH, Member, Node, Object};
+pub use position::{Locator, Position, line_end, line_start};
+pub use splice::Splice;

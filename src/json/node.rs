@@ -1,0 +1,229 @@
+//! A value's place in its text. `serde_json` does all parsing, one level at a time, so no tree is kept.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+/// The nesting that `serde_json` reads.
+pub const MAX_DEPTH: usize = 128;
+
+const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Object,
+    Array,
+    String,
+    Number,
+    Bool,
+    Null,
+}
+
+impl Kind {
+    pub fn described(self) -> &'static str {
+        match self {
+            Self::Object => "an object",
+            Self::Array => "a list",
+            Self::String => "text",
+            Self::Number => "a number",
+            Self::Bool => "true or false",
+            Self::Null => "null",
+        }
+    }
+}
+
+/// One well-formed value, without the space around it.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    pub text: &'a str,
+    pub start: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member<'a> {
+    pub name: Cow<'a, str>,
+    pub key: Node<'a>,
+    pub value: Node<'a>,
+}
+
+/// An object with every member in order, repeated keys included.
+#[derive(Clone, Debug)]
+pub struct Object<'a> {
+    pub node: Node<'a>,
+    pub members: Vec<Member<'a>>,
+}
+
+impl<'a> Node<'a> {
+    pub fn parse(text: &'a str) -> serde_json::Result<Self> {
+        Ok(Self::whole(text).child(serde_json::from_str(text)?))
+    }
+
+    /// Text that is already known to be one value.
+    pub fn whole(text: &'a str) -> Self {
+        Self { text, start: 0 }
+    }
+
+    pub fn at(text: &'a str, span: Range<usize>) -> Self {
+        Self { start: span.start, text: text.get(span).unwrap_or_default() }
+    }
+
+    fn child(self, raw: &'a RawValue) -> Self {
+        let text = raw.get();
+        Self { text, start: self.start + (text.as_ptr().addr() - self.text.as_ptr().addr()) }
+    }
+
+    /// The text at a span that is measured like this node's own.
+    pub fn slice(self, span: Range<usize>) -> &'a str {
+        &self.text[span.start - self.start..span.end - self.start]
+    }
+
+    pub fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    pub fn kind(self) -> Kind {
+        match self.text.bytes().next() {
+            Some(b'{') => Kind::Object,
+            Some(b'[') => Kind::Array,
+            Some(b'"') => Kind::String,
+            Some(b't' | b'f') => Kind::Bool,
+            Some(b'n') | None => Kind::Null,
+            Some(_) => Kind::Number,
+        }
+    }
+
+    /// `None` also for a string with a lone surrogate.
+    pub fn as_str(self) -> Option<Cow<'a, str>> {
+        let inner = self.text.strip_prefix('"')?.strip_suffix('"')?;
+        if inner.contains('\\') {
+            return serde_json::from_str::<String>(self.text).ok().map(Cow::Owned);
+        }
+        Some(Cow::Borrowed(inner))
+    }
+
+    pub fn items(self) -> Option<Vec<Self>> {
+        let items: Vec<&RawValue> = serde_json::from_str(self.text).ok()?;
+        Some(items.into_iter().map(|raw| self.child(raw)).collect())
+    }
+
+    pub fn object(self) -> Option<Object<'a>> {
+        let reader = Reader { source: self, list_key: None };
+        let (members, _) = serde_json::Deserializer::from_str(self.text).deserialize_map(reader).ok()?;
+        Some(Object { node: self, members })
+    }
+
+    /// The value as Python reads it: the last of a repeated key wins, and earlier ones are never examined.
+    pub fn to_value(self) -> Option<Value> {
+        self.to_value_within(MAX_DEPTH)
+    }
+
+    fn to_value_within(self, depth: usize) -> Option<Value> {
+        let inner = |node: Self| node.to_value_within(depth.checked_sub(1)?);
+        match self.kind() {
+            Kind::Object => {
+                let object = self.object()?;
+                let pairs = object.winners().into_iter().map(|m| Some((m.name.to_string(), inner(m.value)?)));
+                pairs.collect::<Option<Map<_, _>>>().map(Value::Object)
+            }
+            Kind::Array => self.items()?.into_iter().map(inner).collect(),
+            _ => serde_json::from_str(self.text).ok(),
+        }
+    }
+}
+
+impl<'a> Member<'a> {
+    pub fn new(key: Node<'a>, value: Node<'a>) -> Self {
+        Self { name: key.as_str().unwrap_or(Cow::Borrowed(key.text)), key, value }
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.key.start..self.value.end()
+    }
+}
+
+impl<'a> Object<'a> {
+    /// Reads a whole file in one pass, with the items of the last list under `list_key`.
+    pub fn parse_with_list(text: &'a str, list_key: &str) -> Option<(Self, Vec<Node<'a>>)> {
+        let trimmed = text.trim_start_matches(SPACE);
+        let node = Node { start: text.len() - trimmed.len(), text: trimmed.trim_end_matches(SPACE) };
+        let mut parser = serde_json::Deserializer::from_str(node.text);
+        let (members, items) =
+            parser.deserialize_map(Reader { source: node, list_key: Some(list_key) }).ok()?;
+        parser.end().ok()?;
+        Some((Self { node, members }, items))
+    }
+
+    /// Where the member that counts stands.
+    pub fn index(&self, name: &str) -> Option<usize> {
+        self.members.iter().rposition(|member| member.name == name)
+    }
+
+    pub fn get(&self, name: &str) -> Option<Node<'a>> {
+        Some(self.members[self.index(name)?].value)
+    }
+
+    /// For each member, whether a later one has its name.
+    pub fn shadowed(&self) -> Vec<bool> {
+        let mut seen = std::collections::BTreeSet::new();
+        let mut flags: Vec<_> = self.members.iter().rev().map(|member| !seen.insert(&member.name)).collect();
+        flags.reverse();
+        flags
+    }
+
+    /// The members that count.
+    pub fn winners(&self) -> Vec<&Member<'a>> {
+        let flagged = self.members.iter().zip(self.shadowed());
+        flagged.filter(|(_, shadowed)| !shadowed).map(|(member, _)| member).collect()
+    }
+}
+
+struct Reader<'a, 'k> {
+    source: Node<'a>,
+    list_key: Option<&'k str>,
+}
+
+impl Reader<'_, '_> {
+    /// The first offset from `from` that is neither space nor colon.
+    fn skip(&self, from: usize) -> usize {
+        let rest = self.source.slice(from..self.source.end());
+        self.source.end() - rest.trim_start_matches(|c| c == ':' || SPACE.contains(&c)).len()
+    }
+}
+
+impl<'a> Visitor<'a> for Reader<'a, '_> {
+    type Value = (Vec<Member<'a>>, Vec<Node<'a>>);
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+        let (source, mut members, mut items) = (self.source, Vec::new(), Vec::new());
+        while let Some(raw) = map.next_key()? {
+            let key = source.child(raw);
+            let start = self.skip(key.end());
+            let is_list_key = self.list_key.is_some() && key.as_str().as_deref() == self.list_key;
+            if is_list_key {
+                items.clear();
+            }
+            let value = if is_list_key && source.slice(start..source.end()).starts_with('[') {
+                let raws: Vec<&RawValue> = map.next_value()?;
+                items.extend(raws.into_iter().map(|raw| source.child(raw)));
+                let close = self.skip(items.last().map_or(start + 1, |item: &Node| item.end()));
+                Node { start, text: source.slice(start..close + 1) }
+            } else {
+                source.child(map.next_value()?)
+            };
+            members.push(Member::new(key, value));
+        }
+        Ok((members, items))
+    }
+}
