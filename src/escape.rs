@@ -51,3 +51,14 @@ pub fn workflow(text: &str, is_property: bool) -> String {
 pub fn count(n: usize, one: &str, many: &str) -> String {
     format!("{n} {}", if n == 1 { one } else { many })
 }
+
+/// How long ago, in its largest unit.
+pub fn age(seconds: f64) -> String {
+    let minutes = (seconds / 60.0) as usize;
+    match minutes {
+        0 => "just now".to_owned(),
+        1..60 => format!("{minutes} min ago"),
+        60..2880 => format!("{} h ago", minutes / 60),
+        _ => format!("{} days ago", minutes / 1440),
+    }
+}

@@ -3,10 +3,17 @@
 // The engines serve both programs, and the command line alone does not use all of them.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+mod check;
+#[doc(hidden)]
+pub mod cli;
 mod deuz;
+mod document;
 mod eigent;
 mod escape;
 mod explain;
+mod impact;
 mod inspect;
+mod json;
 mod lists;
 mod redact;
+mod store;

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use super::{Effort, Entry, Mapping, Scope, Transport, UNCONFIRMED_REVISION};
 
 /// Where a capability comes from, in the order that Eigent tries them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Source {
     #[serde(rename = "provider_override")]
     Override,

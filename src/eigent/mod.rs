@@ -11,6 +11,7 @@ pub mod names;
 pub mod request;
 mod resolve;
 pub mod resume;
+pub mod schema;
 
 pub use admission::{Admission, PROVIDER_DEFAULT, Rejection, admit, settle};
 pub use capability::{Capability, Source};

@@ -25,7 +25,7 @@ impl Verdict {
 }
 
 /// What an attempt stored when it was admitted.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attempt {
     /// Aliased and normalised.
     pub platform: String,
@@ -88,5 +88,46 @@ impl Attempt {
             ..Selection::new("", &self.model)
         };
         self.resume(catalog, &current)
+    }
+}
+
+/// A Run in the journal that Resume may be asked for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub id: String,
+    pub project: String,
+    pub effort: Option<String>,
+    /// Unix seconds.
+    pub updated_at: Option<f64>,
+    pub attempt: Result<Attempt, Unjudged>,
+}
+
+/// Why no catalog can be tried against a Run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Unjudged {
+    OlderDigest,
+    ManagedAgent,
+    Unreadable,
+}
+
+impl Unjudged {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::OlderDigest => {
+                "An older Eigent started it, and Resume refuses that digest format with any catalog."
+            }
+            Self::ManagedAgent => "It belongs to a managed Agent, for which the journal stores no model.",
+            Self::Unreadable => "Its stored environment has a layout that Modelcap cannot read.",
+        }
+    }
+}
+
+impl Run {
+    pub fn predict(&self, catalog: Option<&Catalog>) -> Option<Verdict> {
+        match &self.attempt {
+            Ok(attempt) => Some(attempt.predict(catalog)),
+            Err(Unjudged::OlderDigest) => Some(Verdict::Blocked),
+            Err(_) => None,
+        }
     }
 }

@@ -1,0 +1,14 @@
+//! Everything that touches the outside: files, watching, drafts, git and the journal.
+//! Imports `eigent`, `document` and `json`.
+
+pub mod drafts;
+pub mod eigent_home;
+pub mod files;
+pub mod git;
+pub mod journal;
+mod own;
+pub mod settings;
+#[cfg(feature = "gui")]
+pub mod watch;
+
+pub use own::Folders;

@@ -1,0 +1,82 @@
+//! Noticing that the open file may have changed.
+//!
+//! A watch on the file dies with the first rename save, and one on its folder dies with the folder. So the
+//! folder is watched for speed, and a poll catches the rest and renews the watch.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+use std::time::{Duration, SystemTime};
+
+use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use super::files::real_path;
+
+const POLL: Duration = Duration::from_secs(1);
+/// Lets an editor finish removing and writing the file.
+const SETTLE: Duration = Duration::from_millis(100);
+
+enum Signal {
+    Event,
+    Stop,
+}
+
+/// Watches until it is dropped.
+pub struct Watcher(Sender<Signal>);
+
+impl Watcher {
+    /// `on_change` may be called for nothing, our own saves included: compare the text.
+    pub fn start(path: PathBuf, on_change: impl Fn() + Send + 'static) -> Self {
+        let (signals, inbox) = channel();
+        let events = signals.clone();
+        std::thread::spawn(move || {
+            let mut seen = None;
+            let mut _watch = None;
+            let mut had_event = false;
+            loop {
+                let state = Some(fingerprint(&path));
+                if state != seen || had_event {
+                    _watch = watch_folder(&real_path(&path), events.clone());
+                    seen = state;
+                    on_change();
+                }
+                had_event = match inbox.recv_timeout(POLL) {
+                    Ok(Signal::Stop) => return,
+                    other => other.is_ok(),
+                };
+                if had_event {
+                    std::thread::sleep(SETTLE);
+                }
+                if inbox.try_iter().any(|signal| matches!(signal, Signal::Stop)) {
+                    return;
+                }
+            }
+        });
+        Self(signals)
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        let _ = self.0.send(Signal::Stop);
+    }
+}
+
+fn fingerprint(path: &Path) -> Option<(PathBuf, u64, Option<SystemTime>)> {
+    let metadata = path.metadata().ok()?;
+    Some((real_path(path), metadata.len(), metadata.modified().ok()))
+}
+
+fn watch_folder(file: &Path, events: Sender<Signal>) -> Option<RecommendedWatcher> {
+    let name = file.file_name()?.to_owned();
+    let handler = move |event: notify::Result<notify::Event>| {
+        let is_ours = |event: notify::Event| {
+            !event.kind.is_access() && event.paths.iter().any(|path| path.file_name() == Some(&name))
+        };
+        if event.is_ok_and(is_ours) {
+            let _ = events.send(Signal::Event);
+        }
+    };
+    let mut watcher = notify::recommended_watcher(handler).ok()?;
+    watcher.watch(file.parent()?, RecursiveMode::NonRecursive).ok()?;
+    Some(watcher)
+}

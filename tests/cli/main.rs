@@ -1,0 +1,78 @@
+//! The command line, run as scripts run it.
+
+mod commands;
+mod conformance;
+mod diff;
+mod layers;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+const TEAM: &str = include_str!("../../catalogs/team.json");
+
+fn conformance(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance").join(name)
+}
+
+struct Ran {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Ran {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON: {}{}", self.out, self.err))
+    }
+}
+
+fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_modelcap"));
+    command.current_dir(folder).args(arguments).env_remove("CLICOLOR_FORCE");
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut stdin = child.stdin.take().unwrap();
+    let output = std::thread::scope(|scope| {
+        scope.spawn(move || stdin.write_all(input.as_bytes()));
+        child.wait_with_output().unwrap()
+    });
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+}
+
+/// A folder to run in, which starts with the conformance catalogs.
+struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    fn new() -> Self {
+        let scratch = Self(tempfile::tempdir().unwrap());
+        for file in std::fs::read_dir(conformance("eigent/catalogs")).unwrap().flatten() {
+            scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+        }
+        scratch
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The arguments are split at spaces.
+    fn run(&self, arguments: &str) -> Ran {
+        self.pipe(arguments, "")
+    }
+
+    fn pipe(&self, arguments: &str, input: &str) -> Ran {
+        run_in(self.0.path(), &arguments.split(' ').collect::<Vec<_>>(), input)
+    }
+}
