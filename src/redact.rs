@@ -35,12 +35,17 @@ pub fn credentials(text: &str) -> String {
 
 /// `text` with credentials, endpoint hosts and home paths masked, also where a line break splits one.
 pub fn text(text: &str) -> String {
+    masked(text, &text_spans(text))
+}
+
+/// What [`text`] masks. Sorted and disjoint.
+pub fn text_spans(text: &str) -> Vec<Span> {
     let decoded = View::decoded(text);
     let mut spans = private_spans(&decoded.text, Edges::Known);
     if decoded.text.contains('\n') {
         spans = across_lines(&decoded.text, spans);
     }
-    masked(text, &merged(spans.iter().map(|span| decoded.source(span)).collect()))
+    merged(spans.iter().map(|span| decoded.source(span)).collect())
 }
 
 /// A copy with the values of secret keys masked, and every other string masked as by [`text`].

@@ -26,7 +26,7 @@ pub fn override_value(document: &Document) -> Result<Value, String> {
     }
 }
 
-pub fn first_error(document: &Document) -> Option<String> {
+fn first_error(document: &Document) -> Option<String> {
     let report = Report::of(document);
     let error = report.problems.iter().find(|problem| problem.is_error())?;
     Some(format!("Line {}: {}", error.position.line, error.finding.message))

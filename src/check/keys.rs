@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{Code, Finding, words};
 use crate::eigent::{Field, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
-use crate::json::{Kind, Node, Object, Splice, TokenKind, tokens};
+use crate::json::{Kind, Node, Object, TokenKind, tokens};
 
 /// Reports keys outside `known`, and returns the required keys that are absent and not merely misspelt.
 pub fn unknown(

@@ -24,10 +24,10 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-pub use boxed::{first_error, override_error, override_value, typed_value};
+pub use boxed::{override_error, override_value, typed_value};
 pub use checked::{Checked, vet_addition};
 pub use code::{Code, Severity};
-pub use finding::{Finding, Fix, Remedy};
+pub use finding::{Finding, Remedy};
 pub use mask::{Caution, DOT, masked, secret_spans};
 
 use crate::document::{Document, EntryId};
@@ -92,6 +92,18 @@ impl Report {
     /// Whether Eigent would refuse the text as we save it, which is always plain UTF-8.
     pub fn is_refused_once_saved(&self) -> bool {
         self.problems.iter().any(|problem| problem.is_error() && !problem.finding.code.is_encoding())
+    }
+
+    /// Errors and then warnings, each in the order of the text.
+    pub fn by_severity(&self) -> impl Iterator<Item = &Problem> {
+        let those = |is_error| self.problems.iter().filter(move |problem| problem.is_error() == is_error);
+        those(true).chain(those(false))
+    }
+
+    /// The problems that start inside `span`.
+    pub fn within(&self, span: &Range<usize>) -> &[Problem] {
+        let before = |offset| self.problems.partition_point(|problem| problem.span().start < offset);
+        &self.problems[before(span.start)..before(span.end)]
     }
 
     pub fn warnings(&self) -> usize {

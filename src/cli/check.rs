@@ -72,7 +72,7 @@ pub fn run(args: &Args, out: &mut String) -> Outcome {
                 "path": name,
                 "kind": file.kind(),
                 "valid": !file.is_refused(),
-                "diagnostics": file.diagnostics().map(Diagnostic::to_json).collect::<Vec<_>>(),
+                "diagnostics": file.diagnostics().map(Diagnostic::into_json).collect::<Vec<_>>(),
                 "fixed": file.fixed,
             })),
         }
@@ -132,7 +132,7 @@ impl Diagnostic<'_> {
         })
     }
 
-    pub fn to_json(self) -> Value {
+    pub fn into_json(self) -> Value {
         json!({
             "code": self.code.as_str(),
             "severity": self.code.severity().as_str(),

@@ -148,7 +148,7 @@ impl<'a> Comparison<'a> {
         let mut answer = json!({"valid": !self.after.report.is_refused(), "summary": self.summary()});
         answer["entries"] = self.impact.changes.iter().map(entry).collect();
         answer["runs"] = self.runs().iter().map(run).collect();
-        answer["diagnostics"] = errors.map(Diagnostic::to_json).collect();
+        answer["diagnostics"] = errors.map(Diagnostic::into_json).collect();
         answer
     }
 

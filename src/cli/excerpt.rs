@@ -25,12 +25,15 @@ pub fn render(path: &str, text: &str, report: &Report, out: &mut String) {
         let [before, marked, after] = [line.start..span.start, span.start..end, end..line.end].map(show);
         let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
         let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
-        let mut group = Group::with_title(level.primary_title(&finding.message).id(finding.code.as_str()))
-            .element(Origin::path(path).line(position.line).char_column(position.column));
+        let mut group = Group::with_title(level.primary_title(&finding.message).id(finding.code.as_str()));
+        // A snippet counts its own columns, which is right only if it starts where the line does.
+        let is_whole = !span.is_empty() && before.chars().count() + 1 == position.column;
+        if !is_whole {
+            group = group.element(Origin::path(path).line(position.line).char_column(position.column));
+        }
         if !span.is_empty() {
-            group = group.element(
-                Snippet::source(before + &marked + &after).line_start(position.line).annotation(mark),
-            );
+            let snippet = Snippet::source(before + &marked + &after).line_start(position.line);
+            group = group.element(snippet.path(is_whole.then_some(path)).annotation(mark));
         }
         if let Some(fix) = &finding.fix {
             let how = if fix.is_certain { " (--fix does this)" } else { "" };

@@ -68,6 +68,13 @@ pub struct Row {
     facts: Facts,
 }
 
+impl Row {
+    /// The levels that the row itself names. For any other, Deuz assumes all that the protocol carries.
+    pub fn stated_levels(&self) -> Option<&[Level]> {
+        self.facts.caps.effort_levels.as_deref()
+    }
+}
+
 struct Table {
     rows: Vec<Row>,
     claude_5_family: Facts,

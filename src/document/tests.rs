@@ -93,11 +93,10 @@ fn a_new_entry_takes_its_neighbours_style_and_leaves_without_a_trace() {
 
 #[test]
 fn entries_go_into_an_empty_list() {
-    for text in ["{\n  \"schema_version\": 1,\n  \"revision\": \"2026-09-25.1\",\n  \"models\": []\n}\n"] {
-        let mut document = Document::new(text);
-        document.apply(&document.put(Catalog::built_in().entries().iter().map(|entry| &**entry)).unwrap());
-        assert_eq!(document.text(), BUILT_IN);
-    }
+    let text = "{\n  \"schema_version\": 1,\n  \"revision\": \"2026-09-25.1\",\n  \"models\": []\n}\n";
+    let mut document = Document::new(text);
+    document.apply(&document.put(Catalog::built_in().entries().iter().map(|entry| &**entry)).unwrap());
+    assert_eq!(document.text(), BUILT_IN);
 }
 
 #[test]
@@ -239,7 +238,9 @@ fn after_any_edits_everything_equals_a_fresh_load() {
             steps += 1;
         }
         assert_eq!(document.text(), start, "seed {seed}");
-        (0..steps).for_each(|_| drop(history.redo(&mut document)));
+        for _ in 0..steps {
+            history.redo(&mut document);
+        }
         assert_eq!(document.text(), end, "seed {seed}");
     }
 }

@@ -21,7 +21,7 @@ mod tests;
 
 pub use answer::answer;
 pub use context::Context;
-pub use explanation::{Cure, Edit, Explanation, Question};
-pub use finding::{Cause, Finding, Refuser};
+pub use explanation::{Cure, Edit, Explanation};
+pub use finding::{Cause, Finding};
 pub use read::{MAX_PASTE, TooLong, read};
 pub use silence::no_effect;

@@ -5,7 +5,7 @@
 mod change;
 mod runs;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use change::{Cause, Change, ChangeKind};
 pub use runs::{JOURNAL_CAVEAT, RunImpact, RunsImpact};
@@ -22,6 +22,7 @@ pub struct Impact {
     pub flagged: usize,
     /// The top-level revision before and after. An override has none.
     pub revisions: Option<[String; 2]>,
+    by_scope: OnceLock<foldhash::HashMap<Scope, usize>>,
 }
 
 impl Impact {
@@ -56,7 +57,7 @@ impl Impact {
         changes.extend(
             added.filter(|new| !was_invalid.contains(&new.scope)).filter_map(|new| change(None, Some(new))),
         );
-        Self { changes, flagged, revisions }
+        Self { changes, flagged, revisions, by_scope: OnceLock::new() }
     }
 
     pub fn flagged(&self) -> &[Change] {
@@ -64,7 +65,8 @@ impl Impact {
     }
 
     pub fn find(&self, scope: &Scope) -> Option<&Change> {
-        self.changes.iter().find(|change| change.entry().scope == *scope)
+        let index = || self.changes.iter().map(|change| change.entry().scope.clone()).zip(0..).collect();
+        self.changes.get(*self.by_scope.get_or_init(index).get(scope)?)
     }
 
     /// The top-level revision before and after, if it changed.

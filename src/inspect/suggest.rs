@@ -64,7 +64,7 @@ impl<'a> Candidate<'a> {
 }
 
 /// A platform with which a request reaches the entry. Aliases are exact, so capitals get past them.
-pub(super) fn spelling(entry: &Entry) -> String {
+pub fn spelling(entry: &Entry) -> String {
     let written = &entry.platform;
     if names::alias(written) == written { written.clone() } else { written.to_ascii_uppercase() }
 }

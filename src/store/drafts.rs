@@ -98,7 +98,13 @@ impl Keeper {
         let (orders, inbox) = channel();
         let work = move || {
             let mut claim: Option<Claim> = None;
-            for order in inbox {
+            let mut next = None;
+            while let Some(order) = next.take().or_else(|| inbox.recv().ok()) {
+                next = inbox.try_recv().ok();
+                // On a slow disk, drafts of a large file would otherwise pile up.
+                if matches!((&order, &next), (Order::Write(_), Some(Order::Write(_)))) {
+                    continue;
+                }
                 let old = match order {
                     Order::Clear => claim.take(),
                     Order::Adopt(new) => claim.replace(new),
