@@ -3,6 +3,8 @@
 // The engines serve both programs, and the command line alone does not use all of them.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "gui")]
+mod app;
 mod check;
 #[doc(hidden)]
 pub mod cli;
@@ -11,6 +13,9 @@ mod document;
 mod eigent;
 mod escape;
 mod explain;
+#[cfg(feature = "gui")]
+#[doc(hidden)]
+pub mod gui;
 mod impact;
 mod inspect;
 mod json;

@@ -1,1 +1,6 @@
-fn main() {}
+// Without this, Windows opens a console beside the window.
+#![windows_subsystem = "windows"]
+
+fn main() -> std::process::ExitCode {
+    modelcap::gui::main()
+}

@@ -1,0 +1,58 @@
+//! The Changes tab: the text against the baseline's.
+
+use egui::{Align, Layout, ScrollArea, Ui, UiBuilder, vec2};
+
+use crate::app::Session;
+use crate::app::changes::{Line, Mark, diff};
+use crate::gui::theme::{Tone, colors};
+use crate::gui::widgets::code::LINE_HEIGHT;
+use crate::gui::widgets::{Icon, elided, empty_state, mono};
+
+#[derive(Default)]
+pub struct State {
+    version: u64,
+    lines: Vec<Line>,
+}
+
+pub fn show(ui: &mut Ui, session: &Session, state: &mut State) {
+    if state.version != session.version {
+        *state = State {
+            version: session.version,
+            lines: diff(session.baseline.document.text(), session.document.text()),
+        };
+    }
+    if state.lines.is_empty() {
+        let sentence = format!("The text is the same as the baseline ({}).", session.baseline.label);
+        return empty_state(ui, Icon::FileText, "No changes", &sentence, |_| {});
+    }
+    ScrollArea::vertical().id_salt("changes").auto_shrink(false).show_rows(
+        ui,
+        LINE_HEIGHT,
+        state.lines.len(),
+        |ui, visible| {
+            for line in &state.lines[visible] {
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), LINE_HEIGHT));
+                let (sign, tone) = match line.mark {
+                    Mark::Removed => ('−', Some(Tone::Bad)),
+                    Mark::Added => ('+', Some(Tone::Good)),
+                    Mark::Same => (' ', None),
+                    Mark::Gap => {
+                        ui.painter().hline(rect.x_range(), rect.center().y, (1.0, colors(ui).hairline));
+                        continue;
+                    }
+                };
+                if let Some(tone) = tone {
+                    ui.painter().rect_filled(rect, 0, tone.tint(ui));
+                }
+                let ui = &mut ui
+                    .new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+                ui.label(mono(format!("{:>7}", line.number)).weak().size(11.0));
+                elided(
+                    ui,
+                    mono(format!("{sign} {}", line.text))
+                        .color(tone.map_or(colors(ui).muted, |tone| tone.color(ui))),
+                );
+            }
+        },
+    );
+}

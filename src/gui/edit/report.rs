@@ -1,0 +1,77 @@
+//! The panel under the editor: problems, Resume impact, Runs and changes.
+
+use egui::{Margin, Panel, Ui};
+
+use super::{changes, impact, problems, runs};
+use crate::app::{Action, App, ReportTab};
+use crate::gui::commands::Command;
+use crate::gui::theme::{Tone, colors};
+use crate::gui::widgets::{Button, Icon, Tab, at_end, line, surface, tabs};
+use crate::gui::{Actions, menus};
+
+const TABS_HEIGHT: f32 = 34.0;
+
+pub fn show(ui: &mut Ui, app: &App, changes: &mut changes::State, out: &Actions) {
+    let (frame, height) = (surface(colors(ui).canvas, 0), ui.available_height());
+    let Some(tab) = app.report_tab else {
+        Panel::bottom("folded report")
+            .exact_size(TABS_HEIGHT)
+            .resizable(false)
+            .frame(frame)
+            .show(ui, |ui| header(ui, app, out));
+        return;
+    };
+    let panel = Panel::bottom("report").resizable(true).default_size((height * 0.22).max(124.0).round());
+    panel.size_range(110.0..=(height * 0.7).max(110.0)).frame(frame).show(ui, |ui| {
+        ui.take_available_space();
+        let top = Panel::top("report tabs")
+            .exact_size(TABS_HEIGHT)
+            .resizable(false)
+            .frame(surface(colors(ui).panel, 0));
+        top.show(ui, |ui| header(ui, app, out));
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
+        ui.shrink_clip_rect(ui.max_rect());
+        ui.spacing_mut().item_spacing.y = 0.0;
+        match tab {
+            ReportTab::Problems => problems::list(ui, &app.session, out),
+            ReportTab::Impact => impact::show(ui, app, out),
+            ReportTab::Runs => runs::show(ui, app, out),
+            ReportTab::Changes => changes::show(ui, &app.session, changes),
+        }
+    });
+}
+
+fn header(ui: &mut Ui, app: &App, out: &Actions) {
+    let (report, impact) = (&app.session.checked.report, &app.session.impact);
+    let mut all = vec![
+        Tab::new(ReportTab::Problems, "Problems")
+            .count(report.problems.len(), if report.is_refused() { Tone::Bad } else { Tone::Warn }),
+        match impact.flagged {
+            0 => Tab::new(ReportTab::Impact, "Resume impact").count(impact.changes.len(), Tone::Accent),
+            flagged => Tab::new(ReportTab::Impact, "Resume impact").count(flagged, Tone::Bad),
+        },
+        Tab::new(ReportTab::Runs, "Runs").count(app.runs().map_or(0, |runs| runs.stranded), Tone::Bad),
+        Tab::new(ReportTab::Changes, "Changes"),
+    ];
+    all.retain(|tab| tab.value != ReportTab::Runs || app.session.document.is_catalog());
+    surface(colors(ui).panel, Margin { left: 2, right: 8, top: 0, bottom: 0 }).show(ui, |ui| {
+        line(ui, ui.available_height(), |ui| {
+            if let Some(tab) = tabs(ui, app.report_tab, all) {
+                out.push(Action::ShowReport(Some(tab)));
+            }
+            at_end(ui, |ui| {
+                let icon = if app.report_tab.is_some() { Icon::ChevronDown } else { Icon::ChevronUp };
+                menus::icon_button(ui, app, Command::ToggleReport, icon, out);
+                let offer = match app.report_tab {
+                    Some(ReportTab::Problems) => Command::FixAll,
+                    Some(ReportTab::Impact) => Command::RevertCosmetic,
+                    Some(ReportTab::Runs) if app.journal.is_some() => Command::ReadJournal,
+                    _ => return,
+                };
+                if offer.is_enabled(app) {
+                    menus::button(ui, app, offer, Button::link(offer.label()), out);
+                }
+            });
+        });
+    });
+}

@@ -1,0 +1,245 @@
+//! Every workflow, through the real widgets.
+
+mod editing;
+mod explaining;
+mod files;
+mod inspecting;
+mod outside;
+mod recovery;
+mod registering;
+mod resume;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use egui::{Event, Key, Modifiers, OutputCommand, Role};
+use egui_kittest::kittest::NodeT;
+use egui_kittest::{Harness, HarnessBuilder, Node};
+use tempfile::TempDir;
+
+use super::Window;
+use crate::app::{App, Host};
+use crate::document::tests::{OVERRIDE, TEAM};
+use crate::store::Folders;
+use crate::store::eigent_home::EigentHome;
+
+const KEY: &str = "sk-proj-FAKE0000000000000000000000000000000000";
+
+/// A user's machine: a folder that holds their files, their settings and Eigent's.
+struct Machine(TempDir);
+
+impl Machine {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The text of every file that Modelcap has stored for itself.
+    fn stored(&self) -> String {
+        let folders = ["config", "data/drafts"].map(|folder| std::fs::read_dir(self.path(folder)));
+        let files = folders.into_iter().flatten().flatten().flatten();
+        files.filter_map(|file| std::fs::read_to_string(file.path()).ok()).collect()
+    }
+
+    fn start(&self, file: Option<&str>) -> User {
+        self.start_with(Harness::builder(), file)
+    }
+
+    fn start_with(&self, builder: HarnessBuilder<Window>, file: Option<&str>) -> User {
+        let host = Host {
+            folders: Some(Folders { config: self.path("config"), data: self.path("data") }),
+            eigent: EigentHome { folder: self.path(".eigent"), ..EigentHome::default() },
+        };
+        let file = file.map(|name| self.path(name));
+        let harness =
+            builder.with_size([1400.0, 1300.0]).build_eframe(|cc| Window::new(&cc.egui_ctx, host, file));
+        let mut user = User { harness, copied: String::new() };
+        user.settle();
+        user
+    }
+}
+
+/// A machine with this text in `a.json`, and a window that has it open.
+fn open(text: impl AsRef<[u8]>) -> (Machine, User) {
+    let machine = Machine::new();
+    machine.write("a.json", text);
+    let user = machine.start(Some("a.json"));
+    (machine, user)
+}
+
+struct User {
+    harness: Harness<'static, Window>,
+    copied: String,
+}
+
+impl User {
+    fn app(&self) -> &App {
+        &self.harness.state().app
+    }
+
+    fn text(&self) -> &str {
+        self.app().session.document.text()
+    }
+
+    fn step(&mut self) {
+        self.harness.step();
+        for command in &self.harness.output().platform_output.commands {
+            if let OutputCommand::CopyText(text) = command {
+                self.copied.clone_from(text);
+            }
+        }
+    }
+
+    /// Runs frames until a condition holds that another thread brings about.
+    fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) {
+        for _ in 0..6000 {
+            self.step();
+            if holds(self) {
+                return (0..3).for_each(|_| self.step());
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        panic!("waited in vain. The window shows:\n{}", self.screen());
+    }
+
+    fn settle(&mut self) {
+        self.wait_until(|user| user.app().jobs.is_idle());
+    }
+
+    /// Every name and value that assistive technology can read.
+    fn screen(&self) -> String {
+        let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
+        let nodes = nodes.filter(|node| node.role() != Role::TextRun);
+        nodes.flat_map(|node| [node.label(), node.value()]).flatten().map(|text| text + "\n").collect()
+    }
+
+    #[track_caller]
+    fn sees(&self, text: &str) {
+        assert!(self.screen().contains(text), "{text:?} is not in:\n{}", self.screen());
+    }
+
+    #[track_caller]
+    fn does_not_see(&self, text: &str) {
+        assert!(!self.screen().contains(text), "{text:?} is in:\n{}", self.screen());
+    }
+
+    /// The last control whose name is `name`, or else starts with it. A dialog's controls come last.
+    #[track_caller]
+    fn control(&self, name: &str) -> Node<'_> {
+        let find = |is_match: &dyn Fn(&str) -> bool| {
+            let nodes = self.harness.root().children_recursive().filter(|node| {
+                let node = node.accesskit_node();
+                egui::accessibility::is_input(node.role())
+                    && node.label().is_some_and(|label| is_match(&label))
+            });
+            nodes.last()
+        };
+        let found = find(&|label| label == name).or_else(|| find(&|label| label.starts_with(name)));
+        found.unwrap_or_else(|| panic!("no control {name:?} in:\n{}", self.screen()))
+    }
+
+    #[track_caller]
+    fn click(&mut self, name: &str) {
+        self.control(name).scroll_to_me();
+        self.settle();
+        self.control(name).click();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn is_enabled(&self, name: &str) -> bool {
+        !self.control(name).accesskit_node().is_disabled()
+    }
+
+    /// Replaces what a text input holds.
+    #[track_caller]
+    fn fill(&mut self, name: &str, text: &str) {
+        self.control(name).focus();
+        self.step();
+        self.shortcut(Key::A);
+        self.write(text);
+    }
+
+    fn write(&mut self, text: &str) {
+        self.send(Event::Text(text.to_owned()));
+    }
+
+    fn paste(&mut self, text: &str) {
+        self.send(Event::Paste(text.to_owned()));
+    }
+
+    fn send(&mut self, event: Event) {
+        self.harness.event(event);
+        self.settle();
+    }
+
+    fn press(&mut self, key: Key) {
+        self.harness.key_press(key);
+        self.settle();
+    }
+
+    fn shortcut(&mut self, key: Key) {
+        self.harness.key_press_modifiers(Modifiers::COMMAND, key);
+        self.settle();
+    }
+
+    /// Runs a command, or jumps to a model, from the palette.
+    fn command(&mut self, query: &str) {
+        self.shortcut(Key::K);
+        self.write(query);
+        self.press(Key::Enter);
+    }
+
+    /// Answers a prompt for a path.
+    fn give_path(&mut self, path: &Path) {
+        self.fill("Path", path.to_str().unwrap());
+        self.press(Key::Enter);
+    }
+
+    fn save_anyway(&mut self) {
+        self.shortcut(Key::S);
+        self.click("Save anyway");
+    }
+
+    /// Selects an entry of [`TEAM`] and gives it another revision.
+    fn revise(&mut self, entry: &str, revision: &str) {
+        self.click(entry);
+        self.fill("Revision", revision);
+    }
+}
+
+/// [`TEAM`] or a variant of it, with another revision for one of its Azure deployments.
+fn revised(text: &str, model: &str, revision: &str) -> String {
+    let name = text.find(&format!("\"model_type\": \"{model}\"")).unwrap();
+    let start = text[..name].rfind("\"revision\": \"").unwrap() + "\"revision\": \"".len();
+    format!("{}{revision}{}", &text[..start], &text[start + text[start..].find('"').unwrap()..])
+}
+
+impl Machine {
+    /// The arguments are split at spaces.
+    fn git(&self, arguments: &str) {
+        let mut git = std::process::Command::new("git");
+        git.current_dir(self.path("")).args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+        git.args(["-c", "commit.gpgsign=false", "-c", "core.autocrlf=false"]).args(arguments.split(' '));
+        assert!(git.status().unwrap().success(), "git {arguments}");
+    }
+
+    fn commit(&self) {
+        self.git("add a.json");
+        self.git("commit -q -m change");
+    }
+}

@@ -1,0 +1,78 @@
+use super::*;
+
+const BASE: &str = include_str!("../../../tests/conformance/eigent/catalogs/base.json");
+const EDITED: &str = include_str!("../../../tests/conformance/eigent/catalogs/edited.json");
+const JOURNAL: &str = include_str!("../../../tests/conformance/eigent/journal.sql");
+
+#[test]
+fn the_journal_names_the_runs_that_an_edit_strands() {
+    let machine = Machine::new();
+    machine.write("a.json", EDITED);
+    // One name has an emoji, which only the system's fonts can draw.
+    let mut user = machine.start_with(Harness::builder().allow_missing_glyphs(), Some("a.json"));
+    user.command("compare another file");
+    user.give_path(&machine.write("deployed.json", BASE));
+    user.sees("Baseline: deployed.json");
+    user.click("Runs");
+    user.click("Read the journal…");
+    user.press(Key::Enter);
+    user.sees("There is no such file.");
+    std::fs::create_dir(machine.path(".eigent")).unwrap();
+    rusqlite::Connection::open(machine.path(".eigent/run-journal.sqlite3"))
+        .unwrap()
+        .execute_batch(JOURNAL)
+        .unwrap();
+    user.press(Key::Enter);
+    user.sees("This edit blocks 2 of your 10 resumable Runs.");
+    user.sees("never tried on a real file");
+
+    user.click("Resume impact");
+    while user.app().session.impact.flagged > 0 {
+        let scope = user.app().session.impact.flagged()[0].entry().scope.to_string();
+        user.click(&format!("Revert {scope}"));
+    }
+    user.sees("No digest changes");
+    user.does_not_see("Runs blocked");
+}
+
+#[test]
+fn changes_that_only_move_a_digest_are_undone_by_themselves() {
+    let (_machine, mut user) = open(TEAM);
+    user.click("Support max");
+    let real = user.text().to_owned();
+    user.revise("azure / team-batch", "cosmetic");
+    user.click("azure / team-luna-east");
+    user.fill("Model", "Team-Luna-East");
+    user.click("Resume impact");
+    user.sees("no change in behaviour");
+    user.sees("This edit blocks Resume for interrupted Runs on 3 existing entries.");
+    user.click("Undo changes that only move a digest");
+    assert_eq!(user.text(), real);
+}
+
+#[test]
+fn a_git_revision_is_a_baseline_and_never_an_option() {
+    let machine = Machine::new();
+    machine.write("a.json", TEAM);
+    machine.git("init -q");
+    machine.commit();
+    machine.write("a.json", revised(TEAM, "team-batch", "pushed"));
+    let mut user = machine.start(Some("a.json"));
+    user.does_not_see("existing digest");
+    user.click("Baseline");
+    user.click("Compare with a git revision…");
+    user.fill("Git revision", "--output=made");
+    user.press(Key::Enter);
+    user.sees("Git knows no such revision.");
+    user.fill("Git revision", "HEAD");
+    user.press(Key::Enter);
+    user.sees("azure/team-batch: changed, blocked");
+    user.click("Changes");
+    user.sees("+       \"revision\": \"pushed\",");
+    assert!(!machine.path("made").exists());
+
+    user.command("compare built-in");
+    user.sees("Baseline: the built-in catalog");
+    user.click("Resume impact");
+    user.sees("No existing digest changes. 3 entries are added.");
+}

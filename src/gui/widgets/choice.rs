@@ -1,0 +1,197 @@
+//! Controls that choose: boxes, radios, segments and tabs.
+
+use egui::{
+    Color32, Rect, Response, Role, Sense, Stroke, StrokeKind, TextWrapMode, Ui, WidgetInfo, WidgetText, pos2,
+    vec2,
+};
+
+use super::text::paint_icon;
+use super::{Icon, focus_ring};
+use crate::gui::theme::{self, BODY, CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, Tone, colors};
+
+/// A square of 16 with an optional label after it. Returns the response and the square.
+fn marked(ui: &mut Ui, label: WidgetText, info: impl Fn() -> WidgetInfo) -> (Response, Rect) {
+    let galley =
+        label.into_galley(ui, Some(TextWrapMode::Truncate), (ui.available_width() - 24.0).max(40.0), BODY);
+    let width = if galley.is_empty() { 16.0 } else { 24.0 + galley.size().x };
+    let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::click());
+    response.widget_info(info);
+    ui.painter().galley(
+        pos2(rect.left() + 24.0, rect.center().y - galley.size().y / 2.0),
+        galley,
+        colors(ui).body,
+    );
+    let square = Rect::from_center_size(pos2(rect.left() + 8.0, rect.center().y), vec2(16.0, 16.0));
+    focus_ring(ui, &response, square.expand(1.5));
+    (response, square)
+}
+
+fn paint_empty(ui: &Ui, response: &Response, square: Rect, radius: u8) {
+    let outline = colors(ui).muted.gamma_multiply(if response.hovered() { 1.0 } else { 0.65 });
+    ui.painter().rect(
+        square,
+        radius,
+        ui.visuals().text_edit_bg_color(),
+        Stroke::new(1.0, outline),
+        StrokeKind::Inside,
+    );
+}
+
+/// Returns whether it was toggled.
+pub fn checkbox(ui: &mut Ui, is_on: &mut bool, label: impl Into<WidgetText>, name: &str) -> bool {
+    let (is_enabled, was_on) = (ui.is_enabled(), *is_on);
+    let (response, square) =
+        marked(ui, label.into(), || WidgetInfo::selected(Role::CheckBox, is_enabled, was_on, name));
+    *is_on ^= response.clicked();
+    if *is_on {
+        ui.painter().rect_filled(square, CONTROL_RADIUS, colors(ui).accent);
+        let tick = [vec2(4.0, 8.5), vec2(7.0, 11.3), vec2(12.0, 5.0)].map(|at| square.min + at);
+        ui.painter().line(tick.to_vec(), Stroke::new(1.8, colors(ui).canvas));
+    } else {
+        paint_empty(ui, &response, square, CONTROL_RADIUS);
+    }
+    response.clicked()
+}
+
+pub fn radio(ui: &mut Ui, is_on: bool, label: &str, name: &str) -> bool {
+    let is_enabled = ui.is_enabled();
+    let (response, square) =
+        marked(ui, label.into(), || WidgetInfo::selected(Role::RadioButton, is_enabled, is_on, name));
+    if is_on {
+        ui.painter().circle_filled(square.center(), 8.0, colors(ui).accent);
+        ui.painter().circle_filled(square.center(), 3.0, colors(ui).canvas);
+    } else {
+        paint_empty(ui, &response, square, 8);
+    }
+    response.clicked()
+}
+
+/// Returns the option that was clicked. None shows as chosen if `current` is not among them.
+pub fn segmented<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    name: &str,
+    current: &T,
+    options: &[(T, &str)],
+) -> Option<T> {
+    let colors = colors(ui);
+    let galleys = options
+        .iter()
+        .map(|(_, label)| ui.painter().layout_no_wrap((*label).into(), BODY, Color32::PLACEHOLDER));
+    let galleys: Vec<_> = galleys.collect();
+    let text_width: f32 = galleys.iter().map(|galley| galley.size().x).sum();
+    let padding = ((ui.available_width() - text_width - 4.0) / options.len() as f32).clamp(8.0, 20.0).floor();
+    let (whole, _) = ui.allocate_exact_size(
+        vec2(text_width + padding * options.len() as f32 + 4.0, CONTROL_HEIGHT),
+        Sense::hover(),
+    );
+    ui.painter().rect_filled(whole, CONTROL_RADIUS + 1, colors.field);
+    let (mut left, mut clicked) = (whole.left() + 2.0, None);
+    for ((value, label), galley) in options.iter().zip(galleys) {
+        let rect = Rect::from_min_size(
+            pos2(left, whole.top() + 2.0),
+            vec2(galley.size().x + padding, CONTROL_HEIGHT - 4.0),
+        );
+        left = rect.right();
+        let response = ui.interact(rect, ui.scope_id().with((name, label)), Sense::click());
+        let is_on = value == current;
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::RadioButton, ui.is_enabled(), is_on, format!("{name}: {label}"))
+        });
+        if is_on {
+            let fill = if ui.visuals().dark_mode { colors.edge } else { colors.canvas };
+            ui.painter().rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, colors.edge), StrokeKind::Inside);
+        }
+        let ink = if is_on || response.hovered() { colors.strong } else { colors.muted };
+        ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
+        focus_ring(ui, &response, rect);
+        clicked = clicked.or(response.clicked().then(|| value.clone()));
+    }
+    clicked
+}
+
+pub struct Tab<'a, T> {
+    pub value: T,
+    label: &'a str,
+    icon: Option<Icon>,
+    /// Shown unless it is zero.
+    count: (usize, Tone),
+}
+
+impl<'a, T> Tab<'a, T> {
+    pub fn new(value: T, label: &'a str) -> Self {
+        Self { value, label, icon: None, count: (0, Tone::Neutral) }
+    }
+
+    pub fn icon(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    pub fn count(self, count: usize, tone: Tone) -> Self {
+        Self { count: (count, tone), ..self }
+    }
+}
+
+/// Tabs as high as the row that they are in. Returns the one that was clicked.
+pub fn tabs<'a, T: PartialEq>(
+    ui: &mut Ui,
+    current: Option<T>,
+    tabs: impl IntoIterator<Item = Tab<'a, T>>,
+) -> Option<T> {
+    let (colors, height, mut clicked) = (colors(ui), ui.available_height(), None);
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
+    for Tab { value, label, icon, count: (count, tone) } in tabs {
+        let is_on = current.as_ref() == Some(&value);
+        let text = ui.painter().layout_no_wrap(label.into(), theme::semibold(13.0), Color32::PLACEHOLDER);
+        let number =
+            (count > 0).then(|| ui.painter().layout_no_wrap(count.to_string(), CAPTION, tone.color(ui)));
+        let pill_width = number.as_ref().map_or(0.0, |number| number.size().x.max(6.0) + 12.0);
+        let indent = if icon.is_some() { 30.0 } else { 10.0 };
+        let width = indent + text.size().x + 10.0 + if count > 0 { pill_width + 6.0 } else { 0.0 };
+        let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_on, label));
+        let ink = if is_on || response.hovered() { colors.strong } else { colors.muted };
+        ui.painter().galley(pos2(rect.left() + indent, rect.center().y - text.size().y / 2.0), text, ink);
+        if let Some(icon) = icon {
+            paint_icon(
+                ui,
+                pos2(rect.left() + 17.0, rect.center().y),
+                icon,
+                if is_on { colors.accent } else { ink },
+            );
+        }
+        if let Some(number) = number {
+            let pill = Rect::from_center_size(
+                pos2(rect.right() - 10.0 - pill_width / 2.0, rect.center().y),
+                vec2(pill_width, 18.0),
+            );
+            ui.painter().rect_filled(pill, 9, tone.tint(ui));
+            ui.painter().galley(pill.center() - number.size() / 2.0, number, ink);
+        }
+        if is_on {
+            let bar = Rect::from_min_max(
+                pos2(rect.left() + 10.0, rect.bottom() - 2.0),
+                pos2(rect.right() - 10.0, rect.bottom()),
+            );
+            ui.painter().rect_filled(bar, 1, colors.accent);
+        }
+        focus_ring(ui, &response, rect.shrink2(vec2(2.0, 6.0)));
+        clicked = clicked.or(response.clicked().then_some(value));
+    }
+    ui.spacing_mut().item_spacing.x = spacing;
+    clicked
+}
+
+/// Returns whether it is open.
+pub fn disclosure(ui: &mut Ui, label: &str, is_open: &mut bool) -> bool {
+    let info = || WidgetInfo::selected(Role::DisclosureTriangle, true, *is_open, label);
+    let (response, square) = marked(ui, super::strong(label).into(), info);
+    *is_open ^= response.clicked();
+    let chevron = if *is_open { Icon::ChevronDown } else { Icon::ChevronRight };
+    paint_icon(
+        ui,
+        square.center(),
+        chevron,
+        if response.hovered() { colors(ui).strong } else { colors(ui).muted },
+    );
+    *is_open
+}

@@ -1,0 +1,119 @@
+//! A list of any length that draws only its visible rows, and is one stop for the keyboard.
+
+use egui::{
+    Align, EventFilter, Id, Key, Layout, Modifiers, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
+    vec2,
+};
+
+use super::focus_ring;
+use crate::gui::theme::{ROW_HEIGHT, Tone, colors};
+
+#[derive(Default)]
+pub struct ListResponse {
+    /// The row that was clicked, or moved to with a key.
+    pub picked: Option<usize>,
+    /// The row that was clicked, or had Enter pressed on it.
+    pub activated: Option<usize>,
+    pub has_focus: bool,
+}
+
+#[must_use]
+pub struct List<'a> {
+    name: &'a str,
+    rows: usize,
+    /// `None` leaves the list to remember where the keyboard is.
+    selected: Option<Option<usize>>,
+    /// Another widget, such as a search field, whose arrow keys move through the rows too.
+    driver: Option<Id>,
+}
+
+impl<'a> List<'a> {
+    pub fn new(name: &'a str, rows: usize) -> Self {
+        Self { name, rows, selected: None, driver: None }
+    }
+
+    pub fn selected(self, selected: Option<usize>) -> Self {
+        Self { selected: Some(selected), ..self }
+    }
+
+    pub fn driven_by(self, driver: Id) -> Self {
+        Self { driver: Some(driver), ..self }
+    }
+
+    /// `row` draws one and returns its accessible name.
+    pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Ui, usize) -> String) -> ListResponse {
+        let id = Id::unique(("list", self.name));
+        let whole = ui.interact(ui.available_rect_before_wrap(), id, Sense::focusable_noninteractive());
+        whole.widget_info(|| WidgetInfo::labeled(Role::ListBox, true, self.name));
+        let before = ui.data(|data| data.get_temp::<Option<usize>>(id)).flatten();
+        let own = before
+            .filter(|index| *index < self.rows)
+            .or(Some(0))
+            .filter(|_| whole.has_focus() && self.rows > 0);
+        let mut out = ListResponse { has_focus: whole.has_focus(), ..ListResponse::default() };
+        let mut selected = self.selected.unwrap_or(own);
+        if whole.has_focus() {
+            let filter = EventFilter { vertical_arrows: true, ..EventFilter::default() };
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(id, filter));
+            out.activated = selected.filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
+        }
+        if whole.has_focus() || self.driver.is_some_and(|driver| ui.memory(|memory| memory.has_focus(driver)))
+        {
+            out.picked = self.moved(ui, selected, whole.has_focus());
+            selected = out.picked.or(selected);
+        }
+
+        let mut area = ScrollArea::vertical().id_salt(self.name).auto_shrink(false).animated(false);
+        if let Some(index) = selected.filter(|_| selected != before) {
+            let offset = ui.data(|data| data.get_temp(id)).unwrap_or(0.0_f32);
+            let top = index as f32 * ROW_HEIGHT;
+            area = area.vertical_scroll_offset(offset.max(top + ROW_HEIGHT - whole.rect.height()).min(top));
+        }
+        let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
+        let shown = area.show_rows(ui, ROW_HEIGHT, self.rows, |ui, visible| {
+            for index in visible {
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+                let response = ui.interact(rect, id.with(index), Sense::CLICK);
+                paint_row(ui, rect, selected == Some(index), response.hovered());
+                if selected == Some(index) {
+                    focus_ring(ui, &whole, rect.shrink(2.0));
+                }
+                let builder = UiBuilder::new().id_salt(index).max_rect(rect.shrink2(vec2(12.0, 0.0)));
+                let name =
+                    row(&mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center))), index);
+                response.widget_info(|| {
+                    WidgetInfo::selected(Role::ListBoxOption, true, selected == Some(index), &name)
+                });
+                if response.clicked() {
+                    (out.picked, out.activated) = (Some(index), Some(index));
+                    ui.memory_mut(|memory| memory.request_focus(id));
+                }
+            }
+        });
+        ui.spacing_mut().item_spacing.y = spacing;
+        ui.data_mut(|data| {
+            data.insert_temp(id, out.picked.or(selected));
+            data.insert_temp(id, shown.state.clamped_offset().y);
+        });
+        out
+    }
+
+    fn moved(&self, ui: &Ui, from: Option<usize>, has_ends: bool) -> Option<usize> {
+        let last = self.rows.checked_sub(1)?;
+        let near = [(Key::ArrowDown, 1), (Key::ArrowUp, -1), (Key::PageDown, 10), (Key::PageUp, -10)];
+        let ends = [(Key::End, isize::MAX), (Key::Home, isize::MIN)].into_iter().filter(|_| has_ends);
+        let pressed =
+            |(key, _): &(Key, isize)| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key));
+        let (_, step) = near.into_iter().chain(ends).find(pressed)?;
+        Some(from.map_or(0, |from| from.saturating_add_signed(step).min(last)))
+    }
+}
+
+fn paint_row(ui: &Ui, rect: Rect, is_selected: bool, is_hovered: bool) {
+    if is_selected {
+        ui.painter().rect_filled(rect, 0, Tone::Accent.tint(ui));
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 0, colors(ui).accent);
+    } else if is_hovered {
+        ui.painter().rect_filled(rect, 0, colors(ui).field);
+    }
+}

@@ -1,0 +1,110 @@
+//! Menus and drop-downs, for the pointer and the keyboard.
+
+use egui::{
+    FocusDirection, Id, Key, Popup, Role, Sense, TextWrapMode, Ui, WidgetInfo, WidgetText, pos2, vec2,
+};
+
+use super::text::paint_icon;
+use super::{Button, Icon, focus_ring};
+use crate::gui::theme::{BODY, CONTROL_HEIGHT, CONTROL_RADIUS, Tone, colors};
+
+/// The enabled items that the open menu has drawn in this pass, and whether each is ticked.
+#[derive(Clone, Default)]
+struct Items(Vec<(Id, bool)>);
+
+/// A menu under a button.
+pub fn menu(ui: &mut Ui, button: Button, content: impl FnOnce(&mut Ui)) {
+    let button = button.show(ui);
+    let shown = Popup::menu(&button).gap(2.0).show(|ui| {
+        ui.set_min_width((button.rect.width() - 10.0).max(120.0));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().min_scrolled_height(460.0).max_height(460.0).show(ui, content);
+    });
+    let Some(shown) = shown else { return };
+    let Items(items) = ui.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
+    let pressed = |key| ui.input(|input| input.key_pressed(key));
+    if pressed(Key::Tab)
+        || pressed(Key::Escape)
+        || (shown.response.should_close() && !ui.input(|i| i.pointer.any_click()))
+    {
+        Popup::close_all(ui);
+        return button.request_focus();
+    }
+    // Left to itself, egui would move the focus to whatever lies nearest, under the menu too.
+    ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
+    let at = items.iter().position(|(id, _)| ui.memory(|memory| memory.has_focus(*id)));
+    let next = match at {
+        Some(at) if pressed(Key::ArrowDown) => at + 1,
+        Some(at) if pressed(Key::ArrowUp) => at + items.len() - 1,
+        None if button.has_focus() || pressed(Key::ArrowDown) => {
+            items.iter().position(|(_, is_on)| *is_on).unwrap_or(0)
+        }
+        _ => return,
+    };
+    if let Some(index) = next.checked_rem(items.len()) {
+        ui.memory_mut(|memory| memory.request_focus(items[index].0));
+        ui.request_repaint();
+    }
+}
+
+/// `is_on` gives the item a place for a tick. A click closes the menu.
+pub fn menu_item(ui: &mut Ui, label: &str, hint: &str, is_on: Option<bool>) -> bool {
+    let colors = colors(ui);
+    let text = WidgetText::from(label).into_galley(ui, Some(TextWrapMode::Truncate), 320.0, BODY);
+    let hint = ui.painter().layout_no_wrap(hint.into(), egui::FontId::proportional(12.0), colors.muted);
+    let indent = if is_on.is_some() { 28.0 } else { 10.0 };
+    let wanted = indent + text.size().x + hint.size().x + if hint.is_empty() { 12.0 } else { 36.0 };
+    let (rect, response) = ui.allocate_at_least(vec2(wanted, CONTROL_HEIGHT), Sense::click());
+    response.widget_info(|| WidgetInfo {
+        selected: is_on,
+        ..WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), label)
+    });
+    if ui.is_enabled() {
+        ui.data_mut(|data| {
+            data.get_temp_mut_or_default::<Items>(Id::NULL).0.push((response.id, is_on == Some(true)))
+        });
+    }
+    if response.hovered() || response.has_focus() {
+        ui.painter().rect_filled(rect, CONTROL_RADIUS, Tone::Accent.tint(ui));
+    }
+    focus_ring(ui, &response, rect.shrink(1.5));
+    if is_on == Some(true) {
+        paint_icon(ui, pos2(rect.left() + 14.0, rect.center().y), Icon::Check, colors.accent);
+    }
+    ui.painter().galley(
+        pos2(rect.left() + indent, rect.center().y - text.size().y / 2.0),
+        text,
+        colors.strong,
+    );
+    ui.painter().galley(
+        rect.right_center() - vec2(hint.size().x + 10.0, hint.size().y / 2.0),
+        hint,
+        colors.muted,
+    );
+    if response.clicked() {
+        ui.close();
+    }
+    response.clicked()
+}
+
+/// A drop-down. Returns whether an option was chosen.
+pub fn select<T: PartialEq>(
+    ui: &mut Ui,
+    name: &str,
+    width: f32,
+    current: &mut T,
+    options: impl IntoIterator<Item = (T, String)>,
+) -> bool {
+    let options: Vec<_> = options.into_iter().collect();
+    let label =
+        options.iter().find(|(value, _)| value == current).map_or("Choose…", |(_, label)| label).to_owned();
+    let mut is_chosen = false;
+    menu(ui, Button::new(&label).name(name).opens().width(width.min(ui.available_width())), |ui| {
+        for (value, label) in options {
+            if menu_item(ui, &label, "", Some(value == *current)) {
+                (*current, is_chosen) = (value, true);
+            }
+        }
+    });
+    is_chosen
+}
