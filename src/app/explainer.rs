@@ -62,6 +62,7 @@ impl Explainer {
             let explanation = explain::answer(finding, &Context::default());
             [explanation.cause.label()]
                 .into_iter()
+                .chain(explanation.effort.as_deref())
                 .chain(explanation.model.as_deref())
                 .collect::<Vec<_>>()
                 .join(" · ")

@@ -82,7 +82,7 @@ impl Session {
         if let Some(journal) = journal.filter(|_| !now.is_override) {
             let runs = RunsImpact::new(&journal.runs, before.accepted(), Some(&after.preview));
             risk = if runs.stranded > 0 { Risk::Blocks } else { risk };
-            text = format!("{text} {}", runs.headline());
+            text = format!("{text} By the journal: {}", runs.headline());
         }
         Forecast { risk, text }
     }

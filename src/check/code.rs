@@ -45,6 +45,7 @@ codes! {
         TrailingComma = "trailing-comma",
         MissingComma = "missing-comma",
         Comment = "comment",
+        MarkdownFence = "markdown-fence",
         CurlyQuotes = "curly-quotes",
         SingleQuotes = "single-quotes",
         UnquotedKey = "unquoted-key",

@@ -81,7 +81,7 @@ fn inputs(ui: &mut Ui, explainer: &mut Explainer, catalog: &Catalog) {
     }
     let found = explainer.titles.len();
     let list_height = if found > 1 { ROW_HEIGHT * found.min(4) as f32 + 34.0 } else { 0.0 };
-    paste(ui, explainer, (ui.available_height() - list_height - 124.0).max(60.0));
+    paste(ui, explainer, (ui.available_height() - list_height - 104.0).max(60.0));
     if found > 1 {
         ui.label(muted(format!("{found} distinct errors")));
         ui.allocate_ui(egui::vec2(ui.available_width(), list_height - 34.0), |ui| {
@@ -98,8 +98,10 @@ fn inputs(ui: &mut Ui, explainer: &mut Explainer, catalog: &Catalog) {
     columns(ui, 100.0, |ui, column| {
         let (platform, model) = (&mut explainer.platform, &mut explainer.model);
         match column {
-            0 => names::platform(ui, TextField::new("explain", "Provider"), catalog, platform),
-            _ => names::model(ui, TextField::new("explain", "Model"), catalog, platform, model),
+            0 => {
+                names::platform(ui, TextField::new("explain", "Provider").hint("Provider"), catalog, platform)
+            }
+            _ => names::model(ui, TextField::new("explain", "Model").hint("Model"), catalog, platform, model),
         };
     });
     let label = "There is no error: the effort does nothing";

@@ -82,6 +82,8 @@ fn heading(ui: &mut Ui, column: &Column) {
             ui,
             caption(capability.parameter().unwrap_or("no effort field")).font(FontId::monospace(10.5)),
         );
+    } else {
+        elided(ui, caption("Nothing resolves"));
     }
 }
 

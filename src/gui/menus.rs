@@ -4,36 +4,27 @@ use egui::{Key, Modifiers, Ui};
 
 use super::Actions;
 use super::commands::{Command, MENUS};
-use super::widgets::{Button, Icon, menu, menu_item, safe};
+use super::widgets::{Button, Icon, menu, menu_bar, menu_item, safe};
 use crate::app::{Action, App, Origin};
 
 pub fn bar(ui: &mut Ui, app: &App, out: &Actions) {
-    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
-    for (index, (title, groups)) in MENUS.into_iter().enumerate() {
-        if index == 0
-            && app.dialogs.is_empty()
-            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F10))
-        {
-            let id = ui.next_auto_id();
-            ui.memory_mut(|memory| memory.request_focus(id));
-        }
-        menu(ui, Button::new(title).name(format!("{title} menu")).quiet(), |ui| {
-            for (at, group) in groups.iter().enumerate() {
-                if at > 0 {
-                    ui.add(egui::Separator::default().spacing(9.0));
-                }
-                items(ui, app, group, out);
-                if group.contains(&Command::Open) {
-                    recent(ui, app, out);
-                }
+    let takes_focus =
+        app.dialogs.is_empty() && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F10));
+    menu_bar(ui, &MENUS.map(|(title, _)| title), takes_focus, |ui, index| {
+        for (at, group) in MENUS[index].1.iter().enumerate() {
+            if at > 0 {
+                ui.add(egui::Separator::default().spacing(9.0));
             }
-        });
-    }
-    ui.spacing_mut().item_spacing.x = spacing;
+            items(ui, app, group, out);
+            if group.contains(&Command::Open) {
+                recent(ui, app, out);
+            }
+        }
+    });
 }
 
-fn recent(ui: &mut Ui, app: &App, out: &Actions) {
-    for path in app.settings.recent.iter().filter(|path| Some(*path) != app.session.path.as_ref()).take(4) {
+pub fn recent(ui: &mut Ui, app: &App, out: &Actions) {
+    for path in app.settings.recent.iter().filter(|path| Some(*path) != app.session.path.as_ref()).take(5) {
         if menu_item(ui, &safe(&path.file_name().unwrap_or_default().to_string_lossy()), "recent", None) {
             out.push(Action::Open(Origin::File(path.clone())));
         }

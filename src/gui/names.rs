@@ -10,7 +10,7 @@ pub fn platform(ui: &mut Ui, field: TextField, catalog: &Catalog, platform: &mut
     let offer = |typed: &str| {
         suggest::platforms(Some(catalog), typed).into_iter().map(|name| (name, String::new())).collect()
     };
-    let (mut response, taken) = field.hint("azure").completing(ui, platform, offer);
+    let (mut response, taken) = field.completing(ui, platform, offer);
     if taken.is_some() {
         response.mark_changed();
     }
@@ -28,7 +28,7 @@ pub fn model(
     let offer = |typed: &str| {
         suggest::models(Some(catalog), platform, typed).into_iter().map(|s| (s.model, s.platform)).collect()
     };
-    let (response, taken) = field.hint("gpt-6-luna").completing(ui, model, offer);
+    let (response, taken) = field.completing(ui, model, offer);
     if let Some((_, its_platform)) = taken {
         *platform = its_platform;
     }

@@ -10,8 +10,7 @@ pub enum FaultKind {
     Empty,
     TrailingComma,
     MissingComma,
-    Comment,
-    CurlyQuotes,
+    Comment, Fence, CurlyQuotes,
     SingleQuotes,
     UnquotedKey,
     PythonLiteral,
@@ -34,7 +33,8 @@ impl Fault {
             FaultKind::TrailingComma => "A trailing comma. JSON allows none after the last item.",
             FaultKind::MissingComma => "A comma is missing after this.",
             FaultKind::Comment => "A comment. JSON allows none.",
-            FaultKind::CurlyQuotes => {
+            FaultKind::Fence => "A Markdown code fence, as a chat or a README puts around JSON.",
+FaultKind::CurlyQuotes => {
                 "Curly quotes, as a word processor makes them. JSON needs straight ones."
             }
             FaultKind::SingleQuotes => "Single quotes. JSON needs double quotes.",
@@ -109,8 +109,9 @@ fn slips(text: &str) -> Vec<Fault> {
                 add(FaultKind::Comment, span, Splice::new(comment_with_its_space(text, span), ""));
                 continue;
             }
-            TokenKind::OddSpace => {
-                add(FaultKind::OddSpace, span, Splice::new(span.clone(), " "));
+            TokenKind::Word if written.starts_with("```") => {
+add(FaultKind::Fence, span, Splice::new(comment_with_its_space(text, span), "")); continue; }
+TokenKind::OddSpace => { add(FaultKind::OddSpace, span, Splice::new(span.clone(), " "));
                 continue;
             }
             TokenKind::Quoted => {

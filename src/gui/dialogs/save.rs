@@ -7,7 +7,7 @@ use crate::app::{Action, App, ConfirmSave, Session};
 use crate::escape::age;
 use crate::gui::edit::cause;
 use crate::gui::theme::Tone;
-use crate::gui::widgets::{Button, badge, callout, elided, line, mono, muted, prose, safe, strong};
+use crate::gui::widgets::{Button, badge, blocker, callout, elided, line, mono, muted, prose, safe, strong};
 use crate::store::drafts::{self, Draft};
 
 const MAX_LISTED: usize = 20;
@@ -82,8 +82,11 @@ fn errors(ui: &mut Ui, session: &Session) {
 
 fn flagged(ui: &mut Ui, app: &App) {
     let impact = &app.session.impact;
-    let runs = app.runs().map(|runs| format!(" {}", runs.headline())).unwrap_or_default();
-    callout(ui, Tone::Bad, &(impact.headline() + &runs), |_| {});
+    blocker(ui, &impact.headline(), |ui| {
+        if let Some(runs) = app.runs() {
+            prose(ui, format!("By the journal: {}", runs.headline()));
+        }
+    });
     for change in impact.flagged().iter().take(MAX_LISTED) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;

@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
     form_row(ui, "Revision", "revision", |ui| {
         let written = root.get("revision").map_or("", |node| node.text);
         let mut value = document.revision().unwrap_or(written).to_owned();
-        if TextField::new("form", "Catalog revision").width(420.0).show(ui, &mut value).changed() {
+        if TextField::new("form", "Catalog revision").show(ui, &mut value).changed() {
             out.push(Change::CatalogRevision(Value::String(value)));
         }
         match session.impact.moved_revision() {

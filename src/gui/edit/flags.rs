@@ -5,23 +5,21 @@ use egui::{FontId, TextFormat, Ui};
 
 use crate::app::Change;
 use crate::gui::Actions;
-use crate::gui::theme::{Tone, colors};
-use crate::gui::widgets::{Button, Icon, callout, prose, safe};
+use crate::gui::theme::colors;
+use crate::gui::widgets::{Button, Icon, blocker, caption, prose, safe};
 use crate::impact::Cause;
 
 /// `key  before → after`.
 pub fn before_after(ui: &Ui, key: &str, before: &str, after: &str) -> LayoutJob {
-    let colors = colors(ui);
     let key = if key.is_empty() { String::new() } else { format!("{key}  ") };
-    let parts = [
-        (key, colors.muted),
-        (safe(before), colors.body),
-        (" → ".to_owned(), colors.muted),
-        (safe(after), colors.strong),
-    ];
-    let mut job = LayoutJob::default();
-    for (text, color) in parts {
-        job.append(&text, 0.0, TextFormat::simple(FontId::monospace(11.5), color));
+    joined(ui, [key, safe(before), " → ".to_owned(), safe(after)])
+}
+
+/// A key, a value before, an arrow and a value after.
+fn joined(ui: &Ui, parts: [String; 4]) -> LayoutJob {
+    let (colors, mut job) = (colors(ui), LayoutJob::default());
+    for (text, color) in parts.iter().zip([colors.muted, colors.body, colors.muted, colors.strong]) {
+        job.append(text, 0.0, TextFormat::simple(FontId::monospace(11.5), color));
     }
     job
 }
@@ -32,9 +30,27 @@ pub fn cause(ui: &Ui, cause: &Cause) -> LayoutJob {
 
 /// What blocks Resume, beside the field that does it.
 pub fn show(ui: &mut Ui, text: &str, causes: &[Cause], name: &str, revert: Change, out: &Actions) {
-    callout(ui, Tone::Bad, text, |ui| {
+    blocker(ui, text, |ui| {
         for one in causes {
-            prose(ui, cause(ui, one));
+            if one.key.len() + one.before.len() + one.after.len() + 5 < (ui.available_width() / 7.0) as usize
+            {
+                prose(ui, cause(ui, one));
+            } else {
+                // Too long for a line, so the two values go one under the other.
+                ui.label(caption(one.key).font(FontId::monospace(11.5)));
+                prose(
+                    ui,
+                    joined(
+                        ui,
+                        [
+                            String::new(),
+                            format!("  {}", safe(&one.before)),
+                            "\n→ ".to_owned(),
+                            safe(&one.after),
+                        ],
+                    ),
+                );
+            }
         }
         out.button(ui, Button::new("Revert").icon(Icon::RotateCcw).small().name(name), || revert);
     });

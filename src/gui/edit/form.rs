@@ -116,7 +116,7 @@ impl Form<'_> {
         let own = self.problems.iter().filter(|problem| problem.finding.field == Some(field));
         let tone =
             own.map(Problem::is_error).max().map(|is_error| if is_error { Tone::Bad } else { Tone::Warn });
-        let input = TextField::new("form", entry_controls::label(field)).tone(tone).width(420.0);
+        let input = TextField::new("form", entry_controls::label(field)).tone(tone);
         if self.focus == Some(field) {
             select_all(ui, input.id(), &value);
         }

@@ -18,7 +18,7 @@ pub use flags::{before_after, cause};
 
 use super::commands::Command;
 use super::theme::{Tone, colors};
-use super::widgets::{Button, Icon, Tab, at_end, caption, line, menu, menu_item, safe, surface, tabs};
+use super::widgets::{Button, Icon, Tab, at_end, caption, line, menu, menu_item, page, surface, tabs};
 use super::{Actions, bars, menus};
 use crate::app::{Action, App, EditorTab, Example, Origin};
 
@@ -31,7 +31,7 @@ pub struct State {
 
 pub fn show(ui: &mut Ui, app: &mut App, state: &mut State, out: &Actions) {
     let (colors, width) = (colors(ui), ui.available_width());
-    if app.session.path.is_none() && !app.session.can_undo() {
+    if app.session.path.is_none() {
         welcome(ui, app, out);
     }
     report::show(ui, app, &mut state.changes, out);
@@ -40,12 +40,21 @@ pub fn show(ui: &mut Ui, app: &mut App, state: &mut State, out: &Actions) {
             Panel::left("entries").resizable(false).exact_size((width * 0.23).clamp(200.0, 300.0).round());
         panel.frame(surface(colors.panel, 0)).show(ui, |ui| entries::show(ui, app, out));
     }
+    // An override has no list, which leaves room to show the catalog's answer beside it.
+    let is_side_by_side = !app.session.document.is_catalog() && width > 1100.0;
+    if is_side_by_side {
+        let panel =
+            Panel::left("catalog alone").resizable(false).exact_size(324.0).frame(surface(colors.panel, 0));
+        panel.show(ui, |ui| page(ui, "catalog alone", 12, 480.0, |ui| profile::catalog_alone(ui, app, out)));
+    }
     // The profile is drawn last, so that Tab goes from the list to the form.
-    let profile_width = (width * 0.29).clamp(300.0, 400.0).round();
+    let profile_width = (width * 0.29).clamp(324.0, 400.0).round();
     let panel =
         Panel::left("editor").resizable(false).exact_size((ui.available_width() - profile_width).max(120.0));
     panel.frame(surface(colors.canvas, 0)).show(ui, |ui| editor(ui, app, &mut state.source, out));
-    CentralPanel::no_frame().frame(surface(colors.panel, 0)).show(ui, |ui| profile::show(ui, app, out));
+    CentralPanel::no_frame()
+        .frame(surface(colors.panel, 0))
+        .show(ui, |ui| profile::show(ui, app, is_side_by_side, out));
 }
 
 fn welcome(ui: &mut Ui, app: &App, out: &Actions) {
@@ -66,14 +75,7 @@ fn welcome(ui: &mut Ui, app: &App, out: &Actions) {
             }
         });
         if !app.settings.recent.is_empty() {
-            menu(ui, Button::new("Recent").quiet().opens(), |ui| {
-                for path in &app.settings.recent {
-                    if menu_item(ui, &safe(&path.file_name().unwrap_or_default().to_string_lossy()), "", None)
-                    {
-                        out.push(Action::Open(Origin::File(path.clone())));
-                    }
-                }
-            });
+            menu(ui, Button::new("Recent").quiet().opens(), |ui| menus::recent(ui, app, out));
         }
         if app.eigent_catalog.is_some() {
             menus::button(

@@ -6,22 +6,26 @@ use crate::app::{Action, App, Purpose, Selected};
 use crate::eigent::{Catalog, Entry, Grid, Selection, Source};
 use crate::gui::theme::Tone;
 use crate::gui::widgets::{
-    Button, Icon, badge, callout, caption, copy_button, elided, empty_state, line, menu, menu_item, mono,
-    muted, note, page, prose, section, sides, strong,
+    Button, Icon, badge, blocker, callout, caption, copy_button, elided, empty_state, line, menu, menu_item,
+    mono, muted, note, page, prose, section, sides, strong,
 };
 use crate::gui::{Actions, grid};
 use crate::inspect::Question;
 
-pub fn show(ui: &mut Ui, app: &App, out: &Actions) {
+pub fn show(ui: &mut Ui, app: &App, is_side_by_side: bool, out: &Actions) {
     let session = &app.session;
     let removed = match &session.selected {
         Selected::Removed(scope) => session.baseline.checked.preview.get(scope),
         _ => None,
     };
     match (session.slot().map(|slot| slot.reading.entry()), removed) {
-        (Some(Some(entry)), _) | (_, Some(entry)) => {
-            page(ui, "profile", 12, 480.0, |ui| resolved(ui, app, entry, out))
-        }
+        (Some(Some(entry)), _) | (_, Some(entry)) => page(ui, "profile", 12, 480.0, |ui| {
+            resolved(ui, app, entry, out);
+            if !session.document.is_catalog() && !is_side_by_side {
+                ui.add_space(12.0);
+                catalog_alone(ui, app, out);
+            }
+        }),
         (Some(None), _) => {
             let sentence = if session.document.is_catalog() {
                 "This entry is not valid. Until it is mended, Eigent answers every request for any model with a 422."
@@ -44,9 +48,10 @@ fn resolved(ui: &mut Ui, app: &App, entry: &Entry, out: &Actions) {
     let session = &app.session;
     let catalog: &Catalog = &app.reference.or_open(session).preview;
     let is_override = !session.document.is_catalog();
-    let alone = Selection::of_scope(&entry.scope);
+
     let capability_override = if is_override { entry.to_value() } else { Default::default() };
-    let grid = Grid::new(Some(catalog), &Selection { capability_override, ..alone.clone() });
+    let grid =
+        Grid::new(Some(catalog), &Selection { capability_override, ..Selection::of_scope(&entry.scope) });
 
     line(ui, 18.0, |ui| sides(ui, |ui| drop(elided(ui, strong("Resolved profile"))), |ui| source(ui, &grid)));
     if session.document.is_broken() {
@@ -74,30 +79,31 @@ fn resolved(ui: &mut Ui, app: &App, entry: &Entry, out: &Actions) {
         note(ui, Tone::Warn, &clamp);
     }
     digests(ui, app, &grid);
+}
 
-    if is_override {
-        let without = Grid::new(Some(catalog), &alone);
-        ui.add_space(12.0);
-        line(ui, 18.0, |ui| {
-            sides(ui, |ui| drop(elided(ui, strong("Without the override"))), |ui| source(ui, &without))
-        });
-        menu(
-            ui,
-            Button::new(&format!("Against {}", app.reference.name))
-                .name("Catalog behind the override")
-                .small()
-                .opens(),
-            |ui| {
-                if menu_item(ui, "The built-in catalog", "", None) {
-                    out.push(Action::UseBuiltInReference);
-                }
-                if menu_item(ui, "Another catalog…", "", None) {
-                    out.push(Action::Ask(Purpose::Reference));
-                }
-            },
-        );
-        grid::show(ui, "Without the override", &without, None);
-    }
+/// What the model of an open override does without it.
+pub fn catalog_alone(ui: &mut Ui, app: &App, out: &Actions) {
+    let Some(scope) = app.session.slot().and_then(|slot| slot.reading.scope()) else { return };
+    let without = Grid::new(Some(&app.reference.checked.preview), &Selection::of_scope(scope));
+    line(ui, 18.0, |ui| {
+        sides(ui, |ui| drop(elided(ui, strong("Without the override"))), |ui| source(ui, &without))
+    });
+    grid::show(ui, "Without the override", &without, None);
+    menu(
+        ui,
+        Button::new(&format!("Against {}", app.reference.name))
+            .name("Catalog behind the override")
+            .small()
+            .opens(),
+        |ui| {
+            if menu_item(ui, "The built-in catalog", "", None) {
+                out.push(Action::UseBuiltInReference);
+            }
+            if menu_item(ui, "Another catalog…", "", None) {
+                out.push(Action::Ask(Purpose::Reference));
+            }
+        },
+    );
 }
 
 fn source(ui: &mut Ui, grid: &Grid) {
@@ -148,7 +154,7 @@ fn digests(ui: &mut Ui, app: &App, grid: &Grid) {
         } else {
             "Changed since the baseline"
         };
-        callout(ui, Tone::Bad, text, |ui| {
+        blocker(ui, text, |ui| {
             prose(ui, super::before_after(ui, "", &short(&before), &short(&after)));
         });
     } else {

@@ -10,7 +10,7 @@ use crate::deuz::{Mode, PromptCaching, Protocol, ToolChoice};
 use crate::gui::theme::{Tone, colors};
 use crate::gui::widgets::{
     TextField, badge, callout, caption, checkbox, code, columns, control_row, elided, line, mono, muted,
-    note, prose, section, select,
+    note, prose, safe, section, select,
 };
 use crate::inspect::{self, ClampRow, DeuzAnswer};
 
@@ -20,7 +20,8 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answer: &DeuzAnswer) {
     let question = &mut inspector.inputs.question;
     ui.horizontal_wrapped(|ui| {
         ui.label(muted("Asked as"));
-        let unset = format!("{} (mapped)", crate::gui::widgets::safe(&answer.route.provider));
+        let mapped = |is_chosen: bool, value: String| if is_chosen { "As mapped".to_owned() } else { value };
+        let unset = mapped(question.deuz_provider.is_some(), safe(&answer.route.provider));
         optional(
             ui,
             "Deuz provider",
@@ -29,13 +30,8 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answer: &DeuzAnswer) {
             inspect::providers().map(String::from),
         );
         ui.label(muted("on"));
-        optional(
-            ui,
-            "Deuz protocol",
-            &mut question.deuz_protocol,
-            &format!("{} (mapped)", answer.route.protocol),
-            Protocol::ALL,
-        );
+        let unset = mapped(question.deuz_protocol.is_some(), answer.route.protocol.to_string());
+        optional(ui, "Deuz protocol", &mut question.deuz_protocol, &unset, Protocol::ALL);
     });
     prose(ui, caption(&answer.route.why));
 
@@ -66,13 +62,11 @@ fn optional<T: PartialEq + Display>(
     unset: &str,
     options: impl IntoIterator<Item = T>,
 ) {
-    let unset = if value.is_some() && unset.ends_with("(mapped)") { "As mapped" } else { unset };
     let options = options
         .into_iter()
         .map(|option| (option.to_string(), option))
         .map(|(label, option)| (Some(option), label));
-    let width = if unset.ends_with("mapped)") { WIDTH + 40.0 } else { WIDTH };
-    select(ui, name, width, value, std::iter::once((None, unset.to_owned())).chain(options));
+    select(ui, name, WIDTH, value, std::iter::once((None, unset.to_owned())).chain(options));
 }
 
 fn clamps(ui: &mut Ui, rows: &[ClampRow]) {

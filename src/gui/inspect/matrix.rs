@@ -23,7 +23,15 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
                 .hint("Filter by model, provider or engine");
             field.width(260.0).show(ui, &mut view.filter);
             checkbox(ui, &mut view.tools, "With tools", "Matrix with tools");
-            at_end(ui, |ui| drop(elided(ui, muted(count(total, "model", "models")))));
+            at_end(ui, |ui| {
+                drop(elided(
+                    ui,
+                    muted(format!(
+                        "{}. A number is a thinking budget in tokens.",
+                        count(total, "model", "models")
+                    )),
+                ))
+            });
         });
         if is_refused {
             callout(
@@ -57,16 +65,13 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
 
 fn table(ui: &mut Ui, rows: &[Row], view: &mut View, out: &Actions) {
     let width = ui.available_width();
-    let is_wide = width > 860.0;
-    let mut columns = vec![(Sort::Engine, "Engine", 64.0), (Sort::Model, "Model", 0.0)];
-    columns.extend([
-        (Sort::Platform, "Provider", if is_wide { 96.0 } else { 72.0 }),
-        (Sort::Transport, "Transport", 84.0),
-    ]);
-    columns.extend(
-        Effort::ALL.map(|effort| (Sort::Effort(effort), effort.as_str(), if is_wide { 104.0 } else { 52.0 })),
-    );
-    let rest = width - columns.iter().map(|(.., width)| width).sum::<f32>() - 8.0;
+    let cell_width = (width * 0.108).clamp(48.0, 140.0).floor();
+    let mut columns = vec![(Sort::Engine, "Engine", 54.0), (Sort::Model, "Model", 0.0)];
+    columns
+        .extend([(Sort::Platform, "Provider", (width * 0.09).floor()), (Sort::Transport, "Transport", 84.0)]);
+    columns.extend(Effort::ALL.map(|effort| (Sort::Effort(effort), effort.as_str(), cell_width)));
+    let rest =
+        width - columns.iter().map(|(.., width)| width).sum::<f32>() - 4.0 * columns.len() as f32 - 4.0;
 
     ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
     let mut table = TableBuilder::new(ui)
@@ -120,9 +125,7 @@ fn cells(cells: &mut TableRow, row: &Row, tools: bool, out: &Actions) {
                 ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT - 4.0), Sense::click());
             let value = cell.word.split(" (").next().unwrap_or_default();
             let (value, word) = match cell.outcome {
-                Outcome::Rejected if response.rect.width() < 80.0 => ("no", ""),
-                Outcome::NotSent if response.rect.width() < 80.0 => ("–", ""),
-                Outcome::Rejected | Outcome::NotSent => ("–", cell.outcome.label()),
+                Outcome::Rejected | Outcome::NotSent => (cell.outcome.label(), ""),
                 Outcome::AsAsked | Outcome::Default => (value, ""),
                 Outcome::Mapped | Outcome::Clamped => (value, cell.outcome.label()),
             };

@@ -12,7 +12,7 @@ use super::Actions;
 use super::theme::{self, Tone, colors};
 use super::widgets::{
     Button, Icon, Tab, at_end, badge, callout, code, copy_button, empty_state, fact, line, muted, note, page,
-    prose, safe, surface, tabs,
+    prose, safe, steady, strong, surface, tabs,
 };
 use crate::app::{Action, App, Inspector, InspectorTab, ReportTab, TextBox};
 use crate::inspect::{self, Answer, Fact};
@@ -20,6 +20,11 @@ use crate::inspect::{self, Answer, Fact};
 pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
     let colors = colors(ui);
     let width = (ui.available_width() * 0.25).clamp(280.0, 340.0).round();
+    tab_strip(ui, &mut app.inspector, width);
+    if app.inspector.tab == InspectorTab::AllModels {
+        CentralPanel::no_frame().frame(surface(colors.canvas, 0)).show(ui, |ui| matrix::show(ui, app, out));
+        return;
+    }
     Panel::left("question").resizable(false).exact_size(width).frame(surface(colors.panel, 0)).show(
         ui,
         |ui| {
@@ -32,10 +37,7 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
     let asked = (app.inspector.inputs.clone(), app.inspector.errors.clone());
     app.answer_question();
     CentralPanel::no_frame().frame(surface(colors.canvas, 0)).show(ui, |ui| {
-        tab_strip(ui, &mut app.inspector);
-        if app.inspector.tab == InspectorTab::AllModels {
-            matrix::show(ui, app, out);
-        } else if app.inspector.inputs.is_blank() {
+        if app.inspector.inputs.is_blank() {
             let sentence = "Type a provider and a model, registered or not, or paste a whole /chat body.";
             empty_state(ui, Icon::ScanSearch, "What will reach the wire?", sentence, |_| {});
         } else {
@@ -49,10 +51,17 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
     }
 }
 
-fn tab_strip(ui: &mut Ui, inspector: &mut Inspector) {
-    let frame = surface(colors(ui).canvas, Margin { left: 6, right: 8, top: 0, bottom: 0 });
+/// The tabs start at `indent`, over the answer.
+fn tab_strip(ui: &mut Ui, inspector: &mut Inspector, indent: f32) {
+    let frame = surface(colors(ui).panel, Margin { left: 12, right: 8, top: 0, bottom: 0 });
     Panel::top("answer tabs").exact_size(38.0).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
+            ui.label(strong(if inspector.tab == InspectorTab::AllModels {
+                "Every model by effort"
+            } else {
+                "Question"
+            }));
+            ui.add_space((ui.max_rect().left() + indent - 6.0 - ui.cursor().left()).max(0.0));
             let all = [
                 Tab::new(InspectorTab::Eigent, "Eigent"),
                 Tab::new(InspectorTab::Deuz, "Deuz"),
@@ -100,7 +109,7 @@ fn answer(ui: &mut Ui, app: &mut App, out: &Actions) {
         });
     }
     ui.add_space(8.0);
-    ui.vertical(|ui| match inspector.tab {
+    steady(ui, "answer", |ui| match inspector.tab {
         InspectorTab::Deuz => deuz::show(ui, inspector, &answer.deuz),
         InspectorTab::Override => trial::show(ui, inspector, &question, &answer, out),
         _ => eigent::show(ui, &mut inspector.inputs.question, &question, &answer.eigent, out),

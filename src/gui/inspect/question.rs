@@ -13,7 +13,10 @@ use crate::gui::widgets::{Button, TextField, checkbox, disclosure, form_row, seg
 const SCOPE: &str = "question";
 
 pub fn show(ui: &mut Ui, inspector: &mut Inspector, catalog: &Catalog, takes_pastes: bool) {
-    let (platform, model) = (TextField::new(SCOPE, "Provider"), TextField::new(SCOPE, "Model"));
+    let (platform, model) = (
+        TextField::new(SCOPE, "Provider").hint("Such as azure"),
+        TextField::new(SCOPE, "Model").hint("Registered or not"),
+    );
     let focused = ui.memory(|memory| memory.focused()).filter(|_| ui.text_edit_focused());
     if takes_pastes && focused.is_none_or(|id| id == platform.id() || id == model.id()) {
         take_pasted_body(ui, inspector);

@@ -44,7 +44,7 @@ fn open_edit_break_fix_undo_and_save() {
 fn a_toggle_is_one_step_and_toggling_back_restores_every_byte() {
     let (_machine, mut user) = open(TEAM);
     user.click("Support medium");
-    user.sees("supported_efforts  low, medium, high, xhigh, max → low, high, xhigh, max");
+    user.sees("low, medium, high, xhigh, max\n→ low, high, xhigh, max");
     user.sees("default_effort  medium → low");
     user.sees("openai / gpt-6-astra, changed");
     user.shortcut(Key::Z);

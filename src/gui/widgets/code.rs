@@ -112,7 +112,7 @@ pub fn block(ui: &mut Ui, text: &str) {
     let cut = text.floor_char_boundary(MAX_BYTES);
     let text = text[..cut].replace("\r\n", "\n") + if cut < text.len() { "\n…" } else { "" };
     let mut job = Highlight::default().job(ui, &text);
-    job.wrap.break_anywhere = !text.contains('\n');
+    job.wrap.break_anywhere = true;
     well(ui, |ui| {
         let response = ui.add(Label::new(job).wrap().selectable(true));
         ui.memory_mut(|memory| memory.ignore_focus(response.id));

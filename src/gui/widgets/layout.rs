@@ -54,6 +54,11 @@ pub fn section(ui: &mut Ui, heading: &str) {
     ui.label(strong(heading));
 }
 
+/// Gives `content` ids that do not depend on what comes before it, so that a note appearing there costs no focus.
+pub fn steady(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
+    ui.scope_builder(egui::UiBuilder::new().scope_id(ui.layer_id().id.with(("steady", name))), content);
+}
+
 fn labelled(
     ui: &mut Ui,
     width: f32,
@@ -75,6 +80,8 @@ fn labelled(
 
 /// Controls under a label column, or in a narrow place under their label.
 pub fn form_row(ui: &mut Ui, label: &str, tooltip: &str, content: impl FnOnce(&mut Ui)) {
+    let name = label;
+    let content = |ui: &mut Ui| steady(ui, name, content);
     let label = |ui: &mut Ui| {
         let response = elided(ui, label);
         if !tooltip.is_empty() {
@@ -95,7 +102,7 @@ pub fn form_row(ui: &mut Ui, label: &str, tooltip: &str, content: impl FnOnce(&m
 /// A value to read, after its label.
 pub fn fact(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui)) {
     let width = (ui.available_width() * 0.38).min(140.0);
-    labelled(ui, width, 18.0, |ui| drop(elided(ui, muted(label))), content);
+    labelled(ui, width, 16.0, |ui| drop(elided(ui, muted(label))), content);
 }
 
 pub fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {

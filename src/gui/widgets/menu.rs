@@ -15,7 +15,44 @@ struct Items(Vec<(Id, bool)>);
 /// A menu under a button.
 pub fn menu(ui: &mut Ui, button: Button, content: impl FnOnce(&mut Ui)) {
     let button = button.show(ui);
-    let shown = Popup::menu(&button).gap(2.0).show(|ui| {
+    menu_under(ui, &button, content);
+}
+
+/// Menus side by side. While one is open, the pointer and the arrow keys move to another.
+pub fn menu_bar(ui: &mut Ui, titles: &[&str], takes_focus: bool, mut content: impl FnMut(&mut Ui, usize)) {
+    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
+    let buttons: Vec<_> = titles
+        .iter()
+        .map(|title| Button::new(title).name(format!("{title} menu")).quiet().show(ui))
+        .collect();
+    ui.spacing_mut().item_spacing.x = spacing;
+    if let Some(open) =
+        buttons.iter().position(|button| Popup::is_id_open(ui, Popup::default_response_id(button)))
+    {
+        let steps = [(Key::ArrowRight, 1), (Key::ArrowLeft, buttons.len() - 1)];
+        let step = steps.into_iter().find(|(key, _)| ui.input(|input| input.key_pressed(*key)));
+        let by_key = step
+            .map(|(_, step)| &buttons[(open + step) % buttons.len()])
+            .inspect(|next| next.request_focus());
+        let hovered = buttons.iter().find(|button| {
+            button.hovered()
+                && !button.clicked()
+                && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO)
+        });
+        if let Some(next) = by_key.or(hovered) {
+            Popup::open_id(ui, Popup::default_response_id(next));
+        }
+    }
+    if let Some(first) = buttons.first().filter(|_| takes_focus) {
+        first.request_focus();
+    }
+    for (index, button) in buttons.iter().enumerate() {
+        menu_under(ui, button, |ui| content(ui, index));
+    }
+}
+
+fn menu_under(ui: &mut Ui, button: &egui::Response, content: impl FnOnce(&mut Ui)) {
+    let shown = Popup::menu(button).gap(2.0).show(|ui| {
         ui.set_min_width((button.rect.width() - 10.0).max(120.0));
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().min_scrolled_height(460.0).max_height(460.0).show(ui, content);

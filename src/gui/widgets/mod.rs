@@ -16,10 +16,12 @@ pub use lucide_icons::Icon;
 pub use button::{Button, copy_button};
 pub use choice::{Tab, checkbox, disclosure, radio, segmented, tabs};
 pub use field::{TextField, is_submitted, select_all};
-pub use layout::{at_end, card, columns, control_row, fact, form_row, line, page, section, sides, surface};
+pub use layout::{
+    at_end, card, columns, control_row, fact, form_row, line, page, section, sides, steady, surface,
+};
 pub use list::List;
-pub use menu::{menu, menu_item, select};
-pub use notes::{badge, callout, empty_state, note};
+pub use menu::{menu, menu_bar, menu_item, select};
+pub use notes::{badge, blocker, callout, empty_state, note};
 pub use text::{caption, elided, icon, mono, muted, prose, safe, strong, title};
 
 use super::theme::{CONTROL_RADIUS, colors};

@@ -34,10 +34,10 @@ pub fn badge(ui: &mut Ui, tone: Tone, text: &str) -> Response {
     response
 }
 
-fn after_icon(ui: &mut Ui, tone: Tone, content: impl FnOnce(&mut Ui)) {
+fn after_icon(ui: &mut Ui, symbol: Icon, tone: Tone, content: impl FnOnce(&mut Ui)) {
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
-        icon(ui, tone.icon(), tone.color(ui));
+        icon(ui, symbol, tone.color(ui));
         ui.vertical(content);
     });
 }
@@ -46,16 +46,25 @@ fn after_icon(ui: &mut Ui, tone: Tone, content: impl FnOnce(&mut Ui)) {
 pub fn note(ui: &mut Ui, tone: Tone, text: &str) {
     let color =
         if matches!(tone, Tone::Bad | Tone::Warn | Tone::Neutral) { tone.color(ui) } else { colors(ui).body };
-    after_icon(ui, tone, |ui| drop(prose(ui, RichText::new(text).color(color))));
+    after_icon(ui, tone.icon(), tone, |ui| drop(prose(ui, RichText::new(text).color(color))));
 }
 
 /// A note on a tint, with `more` under its text.
 pub fn callout(ui: &mut Ui, tone: Tone, text: &str, more: impl FnOnce(&mut Ui)) {
+    tinted(ui, tone.icon(), tone, text, more);
+}
+
+/// A callout for what blocks Resume. Its icon sets it apart from an error.
+pub fn blocker(ui: &mut Ui, text: &str, more: impl FnOnce(&mut Ui)) {
+    tinted(ui, Icon::Ban, Tone::Bad, text, more);
+}
+
+fn tinted(ui: &mut Ui, symbol: Icon, tone: Tone, text: &str, more: impl FnOnce(&mut Ui)) {
     let frame =
         Frame::new().fill(tone.tint(ui)).corner_radius(CARD_RADIUS).inner_margin(Margin::symmetric(10, 8));
     frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
-        after_icon(ui, tone, |ui| {
+        after_icon(ui, symbol, tone, |ui| {
             prose(ui, RichText::new(text).color(colors(ui).strong));
             more(ui);
         });

@@ -1,0 +1,71 @@
+//! Whole processes, beside Python's `json` and check-jsonschema.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::catalogs::{self, Folder};
+use crate::{median, milliseconds};
+
+const MODELCAP: &str = env!("CARGO_BIN_EXE_modelcap");
+
+/// Times `json.loads` alone: not Python's start, the reading, or freeing the result.
+const LOADS: &str = "import json, sys, time
+text = open(sys.argv[1], encoding='utf-8').read()
+start = time.perf_counter()
+value = json.loads(text)
+print((time.perf_counter() - start) * 1e3)";
+
+fn timed(program: &str, arguments: &[&OsStr], status: i32) -> f64 {
+    let mut command = Command::new(program);
+    command.args(arguments).stdout(Stdio::null()).stderr(Stdio::null());
+    milliseconds(|| assert_eq!(command.status().expect("the program").code(), Some(status)))
+}
+
+/// The number that a command prints last.
+fn printed(command: &mut Command) -> f64 {
+    let output = command.output().expect("python3 and GNU time");
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    text.lines().last().and_then(|line| line.parse().ok()).expect("a number")
+}
+
+fn peak_bytes(file: &Path) -> f64 {
+    1024.0 * printed(Command::new("time").args(["-f", "%M", MODELCAP, "check"]).arg(file))
+}
+
+pub fn run(folder: &Folder) {
+    let (small, large) = (folder.of(10_000), folder.of(100_000));
+    let bumped = folder.write("bumped.json", catalogs::text(10_000).replacen(catalogs::REVISION, "next", 1));
+    let check = |file: &Path, status| timed(MODELCAP, &["check".as_ref(), file.as_ref()], status);
+    let mut samples: [Vec<f64>; 4] = Default::default();
+    // In turns, so that a busy moment hits all alike.
+    for _ in 0..21 {
+        samples[0].push(printed(Command::new("python3").args(["-c", LOADS]).arg(&small)));
+        samples[1].push(check(&small, 0));
+        samples[2].push(timed(MODELCAP, &["diff".as_ref(), small.as_ref(), bumped.as_ref()], 1));
+        samples[3].push(check(&large, 0));
+    }
+    let [loads, checked, diffed, checked_large] = samples.map(|samples| median(&samples));
+    let bytes = |file: &Path| file.metadata().expect("the catalog").len() as f64;
+    println!("json.loads, 10,000 entries ({:.1} MB): {loads:.0} ms", bytes(&small) / 1e6);
+    println!("check, 10,000 entries: {checked:.0} ms, {:.2} times json.loads", checked / loads);
+    println!("diff, 10,000 entries: {diffed:.0} ms, {:.2} times json.loads", diffed / loads);
+    println!("check, 100,000 entries: {checked_large:.0} ms, {:.1} times 10,000", checked_large / checked);
+    let peak = peak_bytes(&large);
+    println!("its peak memory: {:.0} MB, {:.1} times the file", peak / 1e6, peak / bytes(&large));
+
+    let huge = folder.write("huge.json", "");
+    std::fs::File::create(&huge).and_then(|file| file.set_len(129 << 20)).expect("a sparse file");
+    println!("refusing 129 MiB: {:.0} ms, {:.0} MB", check(&huge, 2), peak_bytes(&huge) / 1e6);
+
+    if Command::new("check-jsonschema").arg("--version").output().is_err() {
+        return println!("check-jsonschema is not installed");
+    }
+    let schema = folder
+        .write("schema.json", Command::new(MODELCAP).arg("schema").output().expect("the schema").stdout);
+    let arguments = ["--schemafile".as_ref(), schema.as_os_str(), small.as_ref()];
+    println!(
+        "check-jsonschema, 10,000 entries: {:.0} ms",
+        median(&[(); 3].map(|()| timed("check-jsonschema", &arguments, 0)))
+    );
+}
