@@ -22,3 +22,9 @@ mod json;
 mod lists;
 mod redact;
 mod store;
+
+/// Property tests are quick by default. `MODELCAP_CASES` makes a long run of them.
+#[cfg(test)]
+fn cases(default: u64) -> std::ops::Range<u64> {
+    0..std::env::var("MODELCAP_CASES").ok().and_then(|n| n.parse().ok()).unwrap_or(default)
+}

@@ -21,7 +21,7 @@ type Span = Range<usize>;
 /// Where `text` holds something that may be a credential. Sorted and disjoint.
 pub fn credential_spans(text: &str) -> Vec<Span> {
     // An ordinary name has nothing to decode, and the scan itself needs no regex.
-    if text.is_ascii() && !text.contains(['\\', '\x1b']) {
+    if keys::is_one_word(text) || text.bytes().all(|b| b.is_ascii() && !matches!(b, b'\\' | 0x1b)) {
         return merged(keys::find(text, Edges::Known));
     }
     let decoded = View::decoded(text);

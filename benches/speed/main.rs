@@ -17,7 +17,11 @@ fn main() {
         ["empty-window"] => window::empty(),
         ref parts => {
             let catalogs = catalogs::Folder::new();
-            let all = [("commands", commands::run as fn(&catalogs::Folder)), ("keystroke", keystroke::run), ("window", window::run)];
+            let all = [
+                ("commands", commands::run as fn(&catalogs::Folder)),
+                ("keystroke", keystroke::run),
+                ("window", window::run),
+            ];
             for (_, run) in all.into_iter().filter(|(name, _)| parts.is_empty() || parts.contains(name)) {
                 run(&catalogs);
             }

@@ -94,7 +94,7 @@ impl Register {
 
     fn previewed(&self, session: &Session, journal: Option<&Journal>) -> Option<Preview> {
         let (_, seed) = self.chosen.as_ref()?;
-        let entry = deployment(&Entry::from_plain_text(&seed.text.0)?, &self.platform, &self.model);
+        let entry = deployment(&Entry::from_plain_text(&seed.text.0)?.0, &self.platform, &self.model);
         let forecast = |warnings| (session.forecast(&Proposal::Put(entry.clone()), journal), warnings);
         let outcome = vet_addition(&session.document, &entry).map(forecast);
         let alone = Catalog::new(session.checked.preview.revision.clone(), [Arc::new(entry.clone())]);

@@ -83,7 +83,7 @@ impl Excerpt {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::document::tests::cases;
+    use crate::cases;
 
     #[test]
     fn an_edit_to_the_excerpt_is_the_same_edit_to_the_file() {

@@ -28,6 +28,14 @@ fn read(node: Node) -> (Option<Effort>, Option<Finding>) {
     let finding = |rest: String| {
         Finding::new(Code::BadEffort, node.span(), format!("{subject} is not an effort {rest}"))
     };
+    if !text.is_ascii() && words::effort(&text).is_none() {
+        return (
+            None,
+            Some(finding(
+                "that Eigent has: it holds an accented, full-width or invisible character.".to_owned(),
+            )),
+        );
+    }
     match words::effort(&text) {
         Some(guess) => {
             let finding = finding(format!(

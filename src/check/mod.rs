@@ -129,6 +129,7 @@ impl Checker {
             if self.by_reading.len() > 2 * document.slots().len() + 1024 {
                 self.by_reading.clear();
             }
+            self.by_reading.reserve(document.slots().len().saturating_sub(self.by_reading.len()));
             for slot in document.slots() {
                 let fresh = || entry::check(document, slot).into_iter().map(Arc::new).collect();
                 let findings = self.by_reading.entry(slot.reading.stamp).or_insert_with(fresh);

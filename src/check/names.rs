@@ -96,6 +96,9 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
 }
 
 fn is_location(text: &str) -> bool {
+    if !text.bytes().any(|b| matches!(b, b'/' | b'\\' | b'.')) {
+        return false;
+    }
     let text = text.trim_start();
     let has_drive =
         matches!(text.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());

@@ -23,8 +23,13 @@ pub fn check(text: &str) -> Vec<Finding> {
     // Repairs are certain only if together they make the text whole.
     let is_certain = faults.iter().all(|fault| fault.repair.is_some());
     // Whoever writes one of these writes them everywhere, so each kind is one problem.
-    let habits =
-        [FaultKind::CurlyQuotes, FaultKind::SingleQuotes, FaultKind::UnquotedKey, FaultKind::OddSpace, FaultKind::Fence];
+    let habits = [
+        FaultKind::CurlyQuotes,
+        FaultKind::SingleQuotes,
+        FaultKind::UnquotedKey,
+        FaultKind::OddSpace,
+        FaultKind::Fence,
+    ];
     let grouped =
         habits.iter().map(|kind| faults.iter().filter(|fault| fault.kind == *kind).collect::<Vec<_>>());
     let single = faults.iter().filter(|fault| !habits.contains(&fault.kind)).map(|fault| vec![fault]);
@@ -39,7 +44,7 @@ fn describe(text: &str, group: &[&Fault]) -> Option<Finding> {
         FaultKind::MissingComma => (Code::MissingComma, "Add the comma"),
         FaultKind::Comment => (Code::Comment, "Remove the comment"),
         FaultKind::Fence => (Code::MarkdownFence, "Remove the fence"),
-FaultKind::CurlyQuotes => (Code::CurlyQuotes, "Straighten the quotes"),
+        FaultKind::CurlyQuotes => (Code::CurlyQuotes, "Straighten the quotes"),
         FaultKind::SingleQuotes => (Code::SingleQuotes, "Use double quotes"),
         FaultKind::UnquotedKey => (Code::UnquotedKey, "Add the quotes"),
         FaultKind::PythonLiteral => (Code::PythonLiteral, "Use JSON's spelling"),

@@ -29,6 +29,7 @@ fn slips_with_one_meaning_have_certain_fixes() {
         ("\"openai\"", "“openai”", "curly-quotes"),
         ("\"openai\"", "\"openai”", "curly-quotes"),
         ("\"openai\"", "'openai'", "single-quotes"),
+        ("{\n", "```json\n{\n", "markdown-fence"),
         ("\"models\"", "models", "unquoted-key"),
         ("\"openai\",", "\"openai\"", "missing-comma"),
         ("null", "None", "python-literal"),

@@ -73,8 +73,11 @@ pub fn run(args: &Args, out: &mut String) -> Outcome {
                 "kind": file.kind(),
                 "valid": !file.is_refused(),
                 "diagnostics": file.diagnostics().map(Diagnostic::into_json).collect::<Vec<_>>(),
-                "fixed": file.fixed,
-            })),
+                "fixed": file.fixed, })),
+        }
+        // Freeing entry by entry takes a tenth of the run, and the process is about to end.
+        if args.files.len() == 1 {
+            std::mem::forget(file);
         }
     }
     if args.format == Format::Json {

@@ -55,7 +55,10 @@ pub fn run(args: &Args, out: &mut String) -> Outcome {
         Format::Text => comparison.write_text(out),
         Format::Markdown => comparison.write_markdown(out),
     }
-    Ok(Status::finding_if(comparison.fails()))
+    let status = Status::finding_if(comparison.fails());
+    // The process is about to end, which frees large catalogs at once.
+    std::mem::forget(comparison);
+    Ok(status)
 }
 
 impl<'a> Comparison<'a> {

@@ -4,6 +4,7 @@
 
 mod entries;
 mod fields;
+mod first_read;
 mod history;
 mod merge;
 mod outline;
@@ -22,7 +23,7 @@ pub use outline::Shape;
 pub use slot::{EntryId, Reading, Slot};
 
 use crate::eigent::{Catalog, Entry, Scope};
-use crate::json::{Member, Node, Object, Splice};
+use crate::json::{MAX_DEPTH, Member, Node, Object, Splice, is_too_deep};
 use outline::Outline;
 
 pub const CATALOG_KEYS: [&str; 3] = ["schema_version", "revision", "models"];
@@ -81,6 +82,17 @@ impl Document {
 
     pub fn is_broken(&self) -> bool {
         self.broken
+    }
+
+    /// Whether brackets nest past the limit. Plain entries cannot, so they are not looked at.
+    pub fn is_too_deep(&self) -> bool {
+        let around = self
+            .slots
+            .first()
+            .zip(self.slots.last())
+            .map(|(first, last)| first.span.start + self.text.len() - last.span.end);
+        let is_plain = !self.broken && self.slots.iter().all(|slot| slot.reading.is_plain);
+        !(is_plain && around.is_some_and(|bytes| bytes < 2 * MAX_DEPTH)) && is_too_deep(&self.text)
     }
 
     pub fn slots(&self) -> &[Slot] {
@@ -160,11 +172,15 @@ impl Document {
     }
 
     fn split(&mut self) {
-        let found = Outline::read(&self.text, self.forced);
+        let found = if self.slots.is_empty() {
+            first_read::read(&self.text, self.forced)
+        } else {
+            let found = Outline::read(&self.text, self.forced, |_| None);
+            found.map(|(outline, nodes)| (outline, slot::renew(std::mem::take(&mut self.slots), &nodes)))
+        };
         self.broken = found.is_none();
-        if let Some((outline, nodes)) = found {
-            self.slots = slot::renew(std::mem::take(&mut self.slots), &nodes);
-            self.outline = outline;
+        if let Some(found) = found {
+            (self.outline, self.slots) = found;
         }
     }
 }

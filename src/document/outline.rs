@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Kind;
 use crate::eigent::Field;
-use crate::json::{Node, Object, Splice};
+use crate::json::{Node, Object, Splice, split};
 
 const OVERRIDE_KEY: &str = "model_capability";
 const PARAMS_KEY: &str = "extra_params";
@@ -41,8 +41,12 @@ impl Outline {
     }
 
     /// The outline and the entries, or `None` if the text is not JSON.
-    pub fn read(text: &str, forced: Option<Kind>) -> Option<(Self, Vec<Node<'_>>)> {
-        let Some((root, models)) = Object::parse_with_list(text, "models") else {
+    pub fn read<'a>(
+        text: &'a str,
+        forced: Option<Kind>,
+        read_item: impl FnMut(Node<'a>) -> Option<usize>,
+    ) -> Option<(Self, Vec<Node<'a>>)> {
+        let Some((root, models)) = split(text, "models", read_item) else {
             let node = Node::parse(text).ok()?;
             let outline = Self::guess("", forced);
             let entries = if outline.shape == Shape::Override { vec![node] } else { Vec::new() };

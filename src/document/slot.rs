@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use foldhash::HashMap;
 
 use crate::eigent::{Entry, Field, Scope};
-use crate::json::Node;
+use crate::json::{Node, is_too_deep};
 
 /// Follows an entry through edits, renaming included. No two documents share one unless one is a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +25,21 @@ pub struct Slot {
     pub reading: Arc<Reading>,
     /// The text has changed since it was read.
     pub(super) is_stale: bool,
+}
+
+impl Slot {
+    /// The plain entry that `rest` starts with, if it does.
+    pub(super) fn plain(rest: Node) -> Option<Self> {
+        let (entry, length) = Entry::from_plain_text(rest.text)?;
+        let reading =
+            Arc::new(Reading { stamp: next_number(), is_plain: true, content: Ok(Arc::new(entry)) });
+        Some(Self {
+            id: EntryId(next_number()),
+            span: rest.start..rest.start + length,
+            reading,
+            is_stale: false,
+        })
+    }
 }
 
 #[derive(Debug)]
@@ -46,9 +61,10 @@ struct Names {
 
 impl Reading {
     pub(super) fn new(node: Node) -> Self {
-        let plain = Entry::from_plain_text(node.text);
+        let plain = Entry::from_plain_text(node.text).map(|(entry, _)| entry);
         let is_plain = plain.is_some();
-        let entry = plain.or_else(|| Entry::from_value(&node.to_value()?));
+        let entry = plain
+            .or_else(|| Entry::from_value(&Some(node).filter(|node| !is_too_deep(node.text))?.to_value()?));
         let content = entry.map(Arc::new).ok_or_else(|| {
             let object = node.object();
             let name = |field: Field| object.as_ref()?.get(field.key())?.as_str();

@@ -1,17 +1,13 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::cases;
 use crate::check::{Checked, Checker, Report, fix_all};
 use crate::eigent::{BUILT_IN, Capability, Effort, Field, Transport};
 use crate::impact::{ChangeKind, Impact};
 
 pub const TEAM: &str = include_str!("../../catalogs/team.json");
 pub const OVERRIDE: &str = include_str!("../../catalogs/override.json");
-
-/// Property tests are quick by default. `MODELCAP_CASES` makes a long run of them.
-pub fn cases(default: u64) -> std::ops::Range<u64> {
-    0..std::env::var("MODELCAP_CASES").ok().and_then(|n| n.parse().ok()).unwrap_or(default)
-}
 
 /// One catalog as different people and tools lay it out.
 fn layouts() -> [String; 5] {

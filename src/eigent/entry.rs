@@ -91,10 +91,12 @@ impl Entry {
         Written::deserialize(value).ok()?.validate()
     }
 
-    /// The quick way for ordinary text. `None` also for a repeated key, which Eigent allows.
-    pub fn from_plain_text(text: &str) -> Option<Self> {
+    /// The quick way for ordinary text: the entry that it starts with, and that entry's length in bytes.
+    /// `None` also for a repeated key, which Eigent allows.
+    pub fn from_plain_text(text: &str) -> Option<(Self, usize)> {
         text.starts_with('{').then_some(())?;
-        serde_json::from_str::<Written>(text).ok()?.validate()
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<Written>();
+        Some((values.next()?.ok()?.validate()?, values.byte_offset()))
     }
 
     pub fn renamed(&self, platform: &str, model: &str) -> Self {

@@ -12,7 +12,11 @@ pub struct Scope {
 
 impl Scope {
     pub fn new(platform: &str, model: &str) -> Self {
-        Self { platform: norm(platform).into(), model: norm(model).into() }
+        let shared = |name: &str| match strip(name) {
+            name if name.bytes().all(|b| b.is_ascii() && !b.is_ascii_uppercase()) => name.into(),
+            name => lower(name).into(),
+        };
+        Self { platform: shared(platform), model: shared(model) }
     }
 }
 

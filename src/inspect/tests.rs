@@ -131,7 +131,7 @@ fn a_starting_override_sends_what_is_sent_now() {
         [ask("openai", "gpt-6-sol", ""), ask("azure", "gpt-5.6", ""), ask("openai", "o3", ""), codex]
     {
         let entry = overrides::start(Some(Catalog::built_in()), &question).unwrap();
-        assert_eq!(Entry::from_plain_text(&overrides::bare(&entry)).as_ref(), Some(&entry));
+        assert_eq!(Entry::from_plain_text(&overrides::bare(&entry)).unwrap().0, entry);
         question.extra_params =
             serde_json::from_str::<Value>(&overrides::wrapped(&entry)).unwrap()["extra_params"].take();
         let eigent = answer(&question).eigent;

@@ -10,7 +10,9 @@ pub enum FaultKind {
     Empty,
     TrailingComma,
     MissingComma,
-    Comment, Fence, CurlyQuotes,
+    Comment,
+    Fence,
+    CurlyQuotes,
     SingleQuotes,
     UnquotedKey,
     PythonLiteral,
@@ -34,7 +36,7 @@ impl Fault {
             FaultKind::MissingComma => "A comma is missing after this.",
             FaultKind::Comment => "A comment. JSON allows none.",
             FaultKind::Fence => "A Markdown code fence, as a chat or a README puts around JSON.",
-FaultKind::CurlyQuotes => {
+            FaultKind::CurlyQuotes => {
                 "Curly quotes, as a word processor makes them. JSON needs straight ones."
             }
             FaultKind::SingleQuotes => "Single quotes. JSON needs double quotes.",
@@ -110,8 +112,11 @@ fn slips(text: &str) -> Vec<Fault> {
                 continue;
             }
             TokenKind::Word if written.starts_with("```") => {
-add(FaultKind::Fence, span, Splice::new(comment_with_its_space(text, span), "")); continue; }
-TokenKind::OddSpace => { add(FaultKind::OddSpace, span, Splice::new(span.clone(), " "));
+                add(FaultKind::Fence, span, Splice::new(comment_with_its_space(text, span), ""));
+                continue;
+            }
+            TokenKind::OddSpace => {
+                add(FaultKind::OddSpace, span, Splice::new(span.clone(), " "));
                 continue;
             }
             TokenKind::Quoted => {

@@ -6,6 +6,7 @@ mod lex;
 mod node;
 mod position;
 mod splice;
+mod split;
 
 pub use edit::{Children, Style};
 pub use faults::{Fault, FaultKind, faults};
@@ -13,3 +14,4 @@ pub use lex::{Token, TokenKind, is_too_deep, tokens};
 pub use node::{Kind, MAX_DEPTH, Member, Node, Object};
 pub use position::{Locator, Position, line_end, line_start};
 pub use splice::Splice;
+pub use split::split;

@@ -11,8 +11,6 @@ use serde_json::{Map, Value};
 /// The nesting that `serde_json` reads.
 pub const MAX_DEPTH: usize = 128;
 
-const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Object,
@@ -115,8 +113,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn object(self) -> Option<Object<'a>> {
-        let reader = Reader { source: self, list_key: None };
-        let (members, _) = serde_json::Deserializer::from_str(self.text).deserialize_map(reader).ok()?;
+        let members = serde_json::Deserializer::from_str(self.text).deserialize_map(Reader(self)).ok()?;
         Some(Object { node: self, members })
     }
 
@@ -150,17 +147,6 @@ impl<'a> Member<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// Reads a whole file in one pass, with the items of the last list under `list_key`.
-    pub fn parse_with_list(text: &'a str, list_key: &str) -> Option<(Self, Vec<Node<'a>>)> {
-        let trimmed = text.trim_start_matches(SPACE);
-        let node = Node { start: text.len() - trimmed.len(), text: trimmed.trim_end_matches(SPACE) };
-        let mut parser = serde_json::Deserializer::from_str(node.text);
-        let (members, items) =
-            parser.deserialize_map(Reader { source: node, list_key: Some(list_key) }).ok()?;
-        parser.end().ok()?;
-        Some((Self { node, members }, items))
-    }
-
     /// Where the member that counts stands.
     pub fn index(&self, name: &str) -> Option<usize> {
         self.members.iter().rposition(|member| member.name == name)
@@ -185,45 +171,21 @@ impl<'a> Object<'a> {
     }
 }
 
-struct Reader<'a, 'k> {
-    source: Node<'a>,
-    list_key: Option<&'k str>,
-}
+/// Reads the members of an object that stands in this node.
+struct Reader<'a>(Node<'a>);
 
-impl Reader<'_, '_> {
-    /// The first offset from `from` that is neither space nor colon.
-    fn skip(&self, from: usize) -> usize {
-        let rest = self.source.slice(from..self.source.end());
-        self.source.end() - rest.trim_start_matches(|c| c == ':' || SPACE.contains(&c)).len()
-    }
-}
-
-impl<'a> Visitor<'a> for Reader<'a, '_> {
-    type Value = (Vec<Member<'a>>, Vec<Node<'a>>);
+impl<'a> Visitor<'a> for Reader<'a> {
+    type Value = Vec<Member<'a>>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let (source, mut members, mut items) = (self.source, Vec::new(), Vec::new());
-        while let Some(raw) = map.next_key()? {
-            let key = source.child(raw);
-            let start = self.skip(key.end());
-            let is_list_key = self.list_key.is_some() && key.as_str().as_deref() == self.list_key;
-            if is_list_key {
-                items.clear();
-            }
-            let value = if is_list_key && source.slice(start..source.end()).starts_with('[') {
-                let raws: Vec<&RawValue> = map.next_value()?;
-                items.extend(raws.into_iter().map(|raw| source.child(raw)));
-                let close = self.skip(items.last().map_or(start + 1, |item: &Node| item.end()));
-                Node { start, text: source.slice(start..close + 1) }
-            } else {
-                source.child(map.next_value()?)
-            };
-            members.push(Member::new(key, value));
+        let mut members = Vec::new();
+        while let Some((key, value)) = map.next_entry()? {
+            members.push(Member::new(self.0.child(key), self.0.child(value)));
         }
-        Ok((members, items))
+        Ok(members)
     }
 }

@@ -62,6 +62,17 @@ const PREFIXES: [(&str, usize); 22] = [
     ("eyJ", 16),
 ];
 
+/// The bytes that a known key, or "bearer", can start with.
+const MAY_START: [bool; 256] = {
+    let (mut table, mut index) = ([false; 256], 0);
+    while index < PREFIXES.len() {
+        table[PREFIXES[index].0.as_bytes()[0] as usize] = true;
+        index += 1;
+    }
+    (table[b'b' as usize], table[b'B' as usize]) = (true, true);
+    table
+};
+
 /// The most bytes of an object under a secret key that are masked as one.
 const MAX_OBJECT: usize = 2048;
 
@@ -80,9 +91,14 @@ pub fn is_secret_key(key: &str) -> bool {
 pub(super) fn find(text: &str, edges: Edges) -> Vec<Span> {
     let mut spans = Vec::new();
     known_shapes(text, edges, &mut spans);
-    random_tokens(text, &mut spans);
-    named_values(text, &mut spans);
-    user_info(text, &mut spans);
+    // Every name in a catalog comes through here, and most are one short word.
+    if text.len() >= 32 {
+        random_tokens(text, &mut spans);
+    }
+    if !is_one_word(text) {
+        named_values(text, &mut spans);
+        user_info(text, &mut spans);
+    }
     spans
 }
 
@@ -92,6 +108,11 @@ pub(super) fn digests(text: &str) -> impl Iterator<Item = Span> {
         at..at + name.len() + hex
     };
     text.match_indices("modelcap_").map(span)
+}
+
+pub(super) fn is_one_word(text: &str) -> bool {
+    // Without an early exit, this is compiled to a few vector instructions.
+    text.bytes().fold(true, |all, b| all & (is_token(b) | (b == b'.')))
 }
 
 fn is_token(b: u8) -> bool {
@@ -117,7 +138,7 @@ fn known_shapes(text: &str, edges: Edges, spans: &mut Vec<Span>) {
     let mut at = 0;
     while at < bytes.len() {
         let at_edge = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
-        let found = (at_edge || edges == Edges::Lost)
+        let found = ((at_edge || edges == Edges::Lost) && MAY_START[usize::from(bytes[at])])
             .then(|| key_at(bytes, at, at_edge).or_else(|| bearer_at(bytes, at)));
         at = found.flatten().map_or(at + 1, |span| {
             spans.push(span.clone());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::document::{Document, Encoding, Kind};
-use crate::json::{MAX_DEPTH, is_too_deep};
+use crate::json::MAX_DEPTH;
 
 pub const MAX_BYTES: u64 = 128 << 20;
 
@@ -51,7 +51,7 @@ pub struct Text {
 impl Text {
     pub fn decode(bytes: Vec<u8>) -> Result<Self, ReadError> {
         let (decoded, used, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if decoded.contains('\0') {
+        if memchr::memchr(0, decoded.as_bytes()).is_some() {
             return Err(ReadError::Binary);
         }
         if is_malformed {
@@ -72,10 +72,8 @@ impl Text {
     }
 
     pub fn into_document(self, kind: Option<Kind>) -> Result<Document, ReadError> {
-        if is_too_deep(&self.text) {
-            return Err(ReadError::TooDeep);
-        }
-        Ok(Document::read(self.text, self.encoding, kind))
+        let document = Document::read(self.text, self.encoding, kind);
+        if document.is_too_deep() { Err(ReadError::TooDeep) } else { Ok(document) }
     }
 }
 

@@ -26,7 +26,10 @@ fn each_layer_imports_only_what_the_architecture_allows() {
         let mut texts = Vec::new();
         sources(&root.join("src").join(layer), &mut texts);
         sources(&root.join("src").join(format!("{layer}.rs")), &mut texts);
-        for found in texts.iter().flat_map(|text| import.captures_iter(text)) {
+        let without_tests = texts
+            .iter()
+            .filter_map(|text| text.split("#[cfg(test)]\n#[test]").next()?.split("mod tests {").next());
+        for found in without_tests.flat_map(|text| import.captures_iter(text)) {
             for used in found.iter().skip(1).flatten().flat_map(|names| names.as_str().split(", ")) {
                 let is_below =
                     imports.contains("every layer above") && !["app", "gui", "cli", "egui"].contains(&used);

@@ -4,10 +4,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::*;
-
-fn cases(default: u64) -> u64 {
-    std::env::var("MODELCAP_CASES").ok().and_then(|count| count.parse().ok()).unwrap_or(default)
-}
+use crate::cases;
 
 fn each_line(text: &str, mut change: impl FnMut(&str) -> String) -> String {
     text.lines().map(&mut change).collect::<Vec<_>>().join("\n")
@@ -48,7 +45,7 @@ fn rewrapped(text: &str, rng: &mut Rng) -> String {
 #[test]
 fn wrappers_change_no_answer() {
     let vectors = vectors();
-    for seed in 0..cases(900) {
+    for seed in cases(900) {
         let mut rng = Rng::with_seed(seed);
         let vector = &vectors[seed as usize % vectors.len()];
         let mut text =
@@ -97,7 +94,7 @@ fn no_mutation_causes_a_panic() {
         "sk-",
         "%",
     ];
-    for seed in 0..cases(500) {
+    for seed in cases(500) {
         let mut rng = Rng::with_seed(seed);
         let mut text = rng.choice(&vectors).unwrap().text.clone();
         for _ in 0..rng.u8(1..8) {
