@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::{App, BaselineChoice, Dialog, Leave, Origin, Proposal, Purpose, Selected};
+use super::{App, BaselineChoice, Dialog, Leave, Origin, Purpose, Selected};
 use crate::check::{Problem, Remedy};
 use crate::document::{Edit, EntryId};
 use crate::eigent::{Entry, Field, Scope};
@@ -59,7 +59,7 @@ pub enum Change {
 pub enum Action {
     Change(Change),
     Fix(Problem),
-    Apply(Proposal),
+    ApplyCure(usize),
     /// Shows what adding an override to a catalog would do, and asks.
     AddToCatalog(Entry),
 
@@ -112,7 +112,7 @@ impl App {
         match action {
             Action::Change(change) => self.change(change),
             Action::Fix(problem) => self.fix(&problem),
-            Action::Apply(proposal) => self.apply(&proposal),
+            Action::ApplyCure(index) => self.apply_cure(index),
             Action::AddToCatalog(entry) => self.add_to_catalog(entry),
             Action::Show(page) => self.show(page),
             Action::ShowEditor(tab) => self.show_editor(tab),

@@ -10,6 +10,8 @@ use crate::redact;
 pub struct Reply {
     pub explanation: Explanation,
     pub forecasts: Vec<Option<Forecast>>,
+    /// The cure that was applied from here.
+    pub applied: Option<usize>,
 }
 
 #[derive(Default)]
@@ -28,7 +30,8 @@ pub struct Explainer {
     pub selected: usize,
     pub as_markdown: bool,
     pub reply: Option<Reply>,
-    replied_for: Option<Asked>,
+    /// With the versions of the document and of the catalog behind it, and whether there is a journal.
+    replied_for: Option<(Asked, [u64; 2], bool)>,
 }
 
 #[derive(PartialEq)]
@@ -36,8 +39,6 @@ struct Asked {
     names: [String; 2],
     is_silent: bool,
     selected: usize,
-    versions: [u64; 2],
-    has_journal: bool,
 }
 
 impl Explainer {
@@ -87,17 +88,28 @@ impl Explainer {
 }
 
 impl App {
+    pub(super) fn apply_cure(&mut self, index: usize) {
+        let Some(reply) = &mut self.explainer.reply else { return };
+        if let Some(edit) = reply.explanation.cures.get(index).and_then(|cure| cure.edit.clone()) {
+            reply.applied = Some(index);
+            self.apply(&edit);
+        }
+    }
+
     /// Brings the reply up to date with the paste, the picked model and the open document.
     pub fn explain(&mut self) {
         let (explainer, session) = (&mut self.explainer, &self.session);
-        let asked = Some(Asked {
-            names: [explainer.platform.clone(), explainer.model.clone()],
-            is_silent: explainer.is_silent,
-            selected: explainer.selected,
-            versions: [session.version, self.reference.version],
-            has_journal: self.journal.is_some(),
-        });
-        if explainer.replied_for == asked {
+        let names = [explainer.platform.clone(), explainer.model.clone()];
+        let asked = Asked { names, is_silent: explainer.is_silent, selected: explainer.selected };
+        // The ticket is about the file as it was, so an applied cure does not rewrite the reply.
+        let applied = explainer
+            .reply
+            .as_ref()
+            .and_then(|reply| reply.explanation.cures.get(reply.applied?)?.edit.as_ref());
+        let is_cured = applied.is_some_and(|edit| session.has(edit))
+            && explainer.replied_for.as_ref().is_some_and(|(known, ..)| *known == asked);
+        let asked = Some((asked, [session.version, self.reference.version], self.journal.is_some()));
+        if is_cured || explainer.replied_for == asked {
             return;
         }
         let (catalog, is_catalog) = (self.reference.or_open(session), session.document.is_catalog());
@@ -120,6 +132,7 @@ impl App {
         explainer.reply = explanation.map(|explanation| Reply {
             forecasts: explanation.cures.iter().map(forecast).collect(),
             explanation,
+            applied: None,
         });
         explainer.replied_for = asked;
     }

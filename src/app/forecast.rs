@@ -42,6 +42,16 @@ impl Session {
         }
     }
 
+    /// Whether the document is as the proposal would make it.
+    pub(super) fn has(&self, proposal: &Proposal) -> bool {
+        match proposal {
+            Proposal::Put(entry) | Proposal::PutOverride(entry) => {
+                self.checked.preview.get(&entry.scope).is_some_and(|own| **own == *entry)
+            }
+            _ => !self.document.is_broken() && !self.takes(proposal),
+        }
+    }
+
     /// Works on entries and not on text, which keeps it quick enough for every keystroke.
     pub(super) fn forecast(&self, proposal: &Proposal, journal: Option<&Journal>) -> Forecast {
         let (now, before) = (&self.checked, &self.baseline.checked);

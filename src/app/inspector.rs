@@ -114,6 +114,17 @@ impl Inspector {
         self.inputs = Inputs { question: question.clone(), texts };
     }
 
+    /// Leaves a box that cannot be read as it is.
+    pub fn add_claim(&mut self, key: &str, value: &str) {
+        let text = self.inputs.text(TextBox::Claims);
+        if let (Ok(mut claims @ (Value::Null | Value::Object(_))), Ok(value)) =
+            (typed_value(text), typed_value(value))
+        {
+            claims[key] = value;
+            *text = format!("{claims:#}");
+        }
+    }
+
     pub fn reset_settings(&mut self) {
         let Question { platform, model, effort, tools, .. } = self.inputs.question.clone();
         self.ask(&Question { effort, tools, ..Question::new(&platform, &model) });

@@ -107,11 +107,9 @@ impl App {
         self.recovery.adopt(claim);
         let old = std::mem::replace(&mut self.session, *session);
         // An override is most likely meant for the catalog that was just open.
-        if !self.session.document.is_catalog()
-            && old.path.is_some()
-            && !old.is_unsaved()
-            && old.document.is_catalog()
-        {
+        let is_deployable =
+            old.document.is_catalog() && !old.is_unsaved() && old.checked.accepted().is_some();
+        if !self.session.document.is_catalog() && is_deployable && !old.is_built_in() {
             self.reference = Reference::new(old.name, old.checked);
         }
         self.open_requests += 1;

@@ -95,9 +95,6 @@ impl App {
 
 /// `None` if there are settings that may hold credentials, and no override to be found among them.
 fn draft_of(session: &Session) -> Option<Draft> {
-    static WRAPPER: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r#"(model_capability|extra_params)["'”’]?\s*:"#).ok());
-    let is_wrapped = |text: &str| WRAPPER.as_ref().is_none_or(|key| key.is_match(text));
     let (saved, edited) = (&session.saved, session.document.text());
     let was_wrapped = is_wrapped(saved);
     let is_entry_only = is_wrapped(edited) || (was_wrapped && !session.document.takes_entries());
@@ -111,6 +108,13 @@ fn draft_of(session: &Session) -> Option<Draft> {
     };
     let (path, name) = (session.path.clone().filter(|path| path.to_str().is_some()), session.name.clone());
     Some(Draft { path, name, written_at: drafts::now(), is_entry_only, saved, edited })
+}
+
+/// Goes by whichever telling key comes first, since the text need not parse.
+fn is_wrapped(text: &str) -> bool {
+    static KEY: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r#"\b(models|model_capability|extra_params)["'”’]?\s*:"#).ok());
+    KEY.as_ref().is_none_or(|key| key.find(text).is_some_and(|found| !found.as_str().starts_with("models")))
 }
 
 /// The override's own text. In broken JSON its end is a guess, so whatever may be a credential is masked.

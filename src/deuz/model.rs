@@ -37,6 +37,20 @@ pub struct Claims {
 }
 
 impl Claims {
+    /// The claims that change a call, each with a value to start from.
+    pub const EXAMPLES: [(&str, &str); 10] = [
+        ("reasoning", "true"),
+        ("effortLevels", r#"["low", "medium", "high"]"#),
+        ("effortNone", r#""omit""#),
+        ("effortWire", r#""output_config""#),
+        ("samplingRestrictions", "true"),
+        ("maxOutput", "32000"),
+        ("structuredOutput", "true"),
+        ("forcedToolChoice", "false"),
+        ("toolSurfaces", r#"["responses"]"#),
+        ("caching", "true"),
+    ];
+
     fn over(&self, row: &Caps) -> Caps {
         Caps {
             tools: self.tools.unwrap_or(row.tools),

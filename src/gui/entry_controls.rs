@@ -1,10 +1,10 @@
 //! The controls for an entry's efforts and transports, shared by the form, the override and registering.
 
-use egui::{Align, Layout, Ui, vec2};
+use egui::Ui;
 use serde_json::{Value, json};
 
 use super::theme::CONTROL_HEIGHT;
-use super::widgets::{caption, checkbox, elided, line, mono, muted, radio, segmented, select};
+use super::widgets::{caption, cell, checkbox, elided, line, mono, muted, radio, segmented, select};
 use crate::document::{Edit, EntryText};
 use crate::eigent::{Effort, Field, Transport, join};
 
@@ -21,17 +21,6 @@ pub fn label(field: Field) -> &'static str {
         Field::DefaultTransport => "Default transport",
         Field::ToolsTransport => "With tools",
     }
-}
-
-fn cell(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui)) {
-    ui.allocate_ui_with_layout(
-        vec2(width, ui.available_height()),
-        Layout::left_to_right(Align::Center),
-        |ui| {
-            ui.set_min_width(width);
-            content(ui);
-        },
-    );
 }
 
 /// Which efforts are supported, what each is sent as, and the default.

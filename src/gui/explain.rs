@@ -225,12 +225,16 @@ fn cures(ui: &mut Ui, reply: &Reply, out: &Actions) {
                 ui.label(strong((index + 1).to_string()).color(colors(ui).muted));
                 ui.vertical(|ui| {
                     prose(ui, RichText::new(&cure.text).strong());
-                    if let (Some(edit), Some(forecast)) = (&cure.edit, forecast) {
+                    if reply.applied == Some(index) {
+                        note(ui, Tone::Good, "Applied to the open file.");
+                        out.button(ui, Button::new("See it in Edit"), || {
+                            Action::ShowReport(Some(ReportTab::Impact))
+                        });
+                    } else if let Some(forecast) = forecast {
                         note(ui, dialogs::risk_tone(forecast.risk), &forecast.text);
                         let button = Button::new("Apply this edit").name(format!("Apply cure {}", index + 1));
-                        out.button(ui, button.primary_if(best == Some(index)), || {
-                            Action::Apply(edit.clone())
-                        });
+                        let button = button.primary_if(best == Some(index)).enabled(reply.applied.is_none());
+                        out.button(ui, button, || Action::ApplyCure(index));
                     } else if cure.edit.is_some() {
                         prose(ui, caption("Open the file that this is about, and it can be applied here."));
                     }

@@ -64,7 +64,7 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
         .with_inner_size(settings.window_size)
         .with_min_inner_size(MIN_SIZE)
         .with_drag_and_drop(true);
-    let options = NativeOptions { viewport, renderer, ..NativeOptions::default() };
+    let options = NativeOptions { viewport, renderer, dithering: false, ..NativeOptions::default() };
     let create =
         |cc: &eframe::CreationContext| Ok(Box::new(Window::new(&cc.egui_ctx, host.clone(), file)) as _);
     eframe::run_native("Modelcap", options, Box::new(create))

@@ -72,8 +72,8 @@ pub fn bare_window(ctx: &Context, file: Option<PathBuf>) -> impl eframe::App + u
 impl Window {
     fn new(ctx: &Context, host: Host, file: Option<PathBuf>) -> Self {
         theme::install(ctx);
-        // One pass for the input, one to show its result, and one for a dialog that must be measured first.
-        ctx.options_mut(|options| options.max_passes = 3.try_into().unwrap_or(options.max_passes));
+        // One pass for the input, one to show its result, and two for a dialog to be measured and take the focus.
+        ctx.options_mut(|options| options.max_passes = 4.try_into().unwrap_or(options.max_passes));
         let waker = ctx.clone();
         let app = App::new(host, file, Arc::new(move || waker.request_repaint()));
         ctx.set_zoom_factor(app.settings.zoom);
@@ -107,6 +107,22 @@ impl Window {
                 dialogs::dropped(&self.app, path).unwrap_or_else(|path| Action::Open(Origin::File(path))),
             );
         }
+        // Zoomed far in, the window scrolls rather than crush its panels.
+        let least = egui::Vec2::from(launch::MIN_SIZE) * 0.9;
+        let size = ui.available_size();
+        if size.x < least.x || size.y < least.y {
+            egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+                let (_, rect) = ui.allocate_space(size.max(least));
+                self.draw_page(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)), out);
+            });
+        } else {
+            self.draw_page(ui, out);
+        }
+        dialogs::show(ui, &mut self.app, out);
+        self.toast.show(ui, self.app.notice.take());
+    }
+
+    fn draw_page(&mut self, ui: &mut Ui, out: &Actions) {
         bars::toolbar(ui, &self.app, out);
         bars::status(ui, &self.app, out);
         bars::disk_banner(ui, &self.app.session, out);
@@ -115,8 +131,6 @@ impl Window {
             Page::Inspect => inspect::show(ui, &mut self.app, out),
             Page::Explain => explain::show(ui, &mut self.app, out),
         }
-        dialogs::show(ui, &mut self.app, out);
-        self.toast.show(ui, self.app.notice.take());
     }
 
     /// Commands come last, so that a Save takes in a keystroke of the same frame.

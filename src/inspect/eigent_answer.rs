@@ -140,7 +140,14 @@ impl<'a> Run<'a> {
         };
         let transport =
             Fact::new("Transport", format!("{}. {}", capability.transport.label(), steps.transport));
-        steps.sources.into_iter().map(source).chain([transport]).collect()
+        let later = [Source::Codex, Source::Catalog, Source::Legacy]
+            .into_iter()
+            .filter(|later| *later > capability.source);
+        let later = later.map(|source| {
+            Fact::new(source.label(), "An earlier source wins, so this one is not tried.")
+                .toned(Tone::Unknown)
+        });
+        steps.sources.into_iter().map(source).chain(later).chain([transport]).collect()
     }
 
     fn efforts(&self, admission: &Admission) -> Vec<Fact> {

@@ -69,7 +69,7 @@ pub fn use_in_eigent(ui: &mut Ui, app: &App, shell: &Shell) {
 }
 
 pub fn about(ui: &mut Ui, shell: &Shell) {
-    ui.set_width(440.0);
+    shell.set_width(ui, 440.0);
     line(ui, 48.0, |ui| {
         let id = egui::Id::unique("logo");
         let texture = ui.data(|data| data.get_temp::<egui::TextureHandle>(id)).unwrap_or_else(|| {

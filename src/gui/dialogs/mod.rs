@@ -17,6 +17,9 @@ use super::theme::{self, Tone, colors};
 use super::widgets::{Button, is_submitted, line, sides};
 use crate::app::{Action, App, Dialog, Risk};
 
+/// A dialog narrows to this, and then scrolls.
+const MIN_WIDTH: f32 = 640.0;
+
 pub fn risk_tone(risk: Risk) -> Tone {
     match risk {
         Risk::None => Tone::Good,
@@ -48,10 +51,21 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
             modal = modal.area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 64.0]));
         }
         let response = modal.show(ui, |ui| {
-            // A pass that only measures can give nothing the focus.
-            let is_fresh = !is_ready && !ui.is_sizing_pass();
+            // Nothing can take the focus in a pass that only measures, or before egui knows that this is on top.
+            let is_on_top = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+            let is_fresh = !is_ready && is_on_top && !ui.is_sizing_pass();
             is_ready |= is_fresh;
-            content(ui, dialog, app, &Shell { is_fresh, out });
+            if !is_ready {
+                ui.request_discard("a dialog is opening");
+                ui.request_repaint();
+            }
+            let room = (ui.content_rect().size() - egui::Vec2::splat(48.0)).max(egui::Vec2::splat(64.0));
+            let area = ScrollArea::new([room.x < MIN_WIDTH, room.y < 400.0])
+                .min_scrolled_width(room.x)
+                .min_scrolled_height(room.y);
+            area.max_width(room.x)
+                .max_height(room.y)
+                .show(ui, |ui| content(ui, dialog, app, &Shell { is_fresh, out }));
         });
         // A stray click beside a dialog must not throw away what was typed into it.
         let is_light = matches!(dialog, Dialog::Palette { .. } | Dialog::About);
@@ -91,8 +105,12 @@ struct Shell<'a> {
 }
 
 impl Shell<'_> {
+    fn set_width(&self, ui: &mut Ui, width: f32) {
+        ui.set_width(width.min((ui.content_rect().width() - 64.0).max(MIN_WIDTH)));
+    }
+
     fn heading(&self, ui: &mut Ui, width: f32, text: &str) {
-        ui.set_width(width.min(ui.content_rect().width() - 64.0));
+        self.set_width(ui, width);
         ui.add(egui::Label::new(egui::RichText::new(text).font(theme::semibold(16.0)).strong()).wrap());
         ui.add_space(2.0);
     }

@@ -39,7 +39,7 @@ fn targets(query: &str, app: &App) -> Vec<Target> {
 }
 
 pub fn show(ui: &mut Ui, query: &mut String, row: &mut usize, app: &App, shell: &Shell) {
-    ui.set_width(520.0_f32.min(ui.content_rect().width() - 64.0));
+    shell.set_width(ui, 520.0);
     let field = TextField::new("palette", "Command or model").search().hint("Type a command or a model");
     let id = field.id();
     ui.memory_mut(|memory| memory.focused().is_none_or(|_| shell.is_fresh).then(|| memory.request_focus(id)));

@@ -15,13 +15,24 @@ pub fn before_after(ui: &Ui, key: &str, before: &str, after: &str) -> LayoutJob 
     joined(ui, [key, safe(before), " → ".to_owned(), safe(after)])
 }
 
-/// A key, a value before, an arrow and a value after.
-fn joined(ui: &Ui, parts: [String; 4]) -> LayoutJob {
+/// In fours: a key, a value before, an arrow and a value after.
+fn joined(ui: &Ui, parts: impl IntoIterator<Item = String>) -> LayoutJob {
     let (colors, mut job) = (colors(ui), LayoutJob::default());
-    for (text, color) in parts.iter().zip([colors.muted, colors.body, colors.muted, colors.strong]) {
-        job.append(text, 0.0, TextFormat::simple(FontId::monospace(11.5), color));
+    for (text, color) in
+        parts.into_iter().zip([colors.muted, colors.body, colors.muted, colors.strong].into_iter().cycle())
+    {
+        job.append(&text, 0.0, TextFormat::simple(FontId::monospace(11.5), color));
     }
     job
+}
+
+pub fn in_a_row(ui: &Ui, causes: &[Cause]) -> LayoutJob {
+    joined(
+        ui,
+        causes.iter().flat_map(|one| {
+            [format!("{}  ", one.key), safe(&one.before), " → ".to_owned(), safe(&one.after) + "   "]
+        }),
+    )
 }
 
 pub fn cause(ui: &Ui, cause: &Cause) -> LayoutJob {

@@ -8,7 +8,7 @@ use crate::eigent::resume::Verdict;
 use crate::gui::Actions;
 use crate::gui::theme::{ROW_HEIGHT, Tone};
 use crate::gui::widgets::{
-    Button, Icon, List, badge, elided, empty_state, icon, line, muted, safe, sides, strong,
+    Button, Icon, List, badge, cell, elided, empty_state, icon, line, muted, safe, sides, strong,
 };
 use crate::impact::{self, ChangeKind};
 
@@ -38,7 +38,6 @@ pub fn show(ui: &mut Ui, app: &App, out: &Actions) {
             out.button(ui, Button::link("Revert").name("Revert the top-level revision"), || {
                 Change::RevertRevision
             });
-            ui.set_max_width(ui.available_width());
             ui.scope(|ui| {
                 ui.set_max_width(ui.available_width() * 0.45);
                 elided(ui, flags::before_after(ui, "revision", before, after));
@@ -72,43 +71,27 @@ pub fn verdict(ui: &mut Ui, tone: Tone, headline: &str, right: impl FnOnce(&mut 
 fn row(ui: &mut Ui, session: &Session, change: &impact::Change, out: &Actions) -> String {
     let name = safe(&change.entry().scope.to_string());
     // An addition matters only if the model already ran, so it is a weaker note.
-    let (tone, word) = match (change.kind(), change.verdict()) {
-        (ChangeKind::Added, Verdict::Blocked) => (Tone::Neutral, "added, may block"),
-        (ChangeKind::Added, _) => (Tone::Good, "added, resumes"),
-        (ChangeKind::Changed, _) => (Tone::Bad, "changed, blocked"),
-        (ChangeKind::Removed, _) => (Tone::Bad, "removed, blocked"),
+    let (kind, verdict) = (change.kind().as_str(), change.verdict());
+    let (tone, word) = match (change.kind(), verdict) {
+        (ChangeKind::Added, Verdict::Blocked) => (Tone::Neutral, "blocked if it has run"),
+        (_, Verdict::Blocked) => (Tone::Bad, "blocks Resume"),
+        _ => (Tone::Good, verdict.label()),
     };
     let causes = session.impact.causes(change);
     let left = |ui: &mut Ui| {
-        let start = ui.cursor().left();
-        let width = (ui.available_width() * 0.2).clamp(140.0, 260.0);
         ui.add_space(22.0);
-        ui.scope(|ui| {
-            ui.set_max_width(width);
-            elided(ui, egui::RichText::new(&name).strong());
+        cell(ui, (ui.available_width() * 0.17).clamp(130.0, 260.0), |ui| {
+            drop(elided(ui, egui::RichText::new(&name).strong()))
         });
-        ui.add_space((start + width + 30.0 - ui.cursor().left()).max(0.0));
-        badge(ui, tone, word);
-        ui.add_space((start + width + 144.0 - ui.cursor().left()).max(0.0));
+        cell(ui, 56.0, |ui| drop(ui.label(muted(kind))));
+        cell(ui, 128.0, |ui| drop(badge(ui, tone, word)));
         if change.is_cosmetic() {
             badge(ui, Tone::Warn, "no change in behaviour");
-        }
-        let mut all = egui::text::LayoutJob::default();
-        for cause in &causes {
-            let one = flags::cause(ui, cause);
-            for (index, section) in one.sections.iter().enumerate() {
-                let gap = if index == 0 && !all.is_empty() { 20.0 } else { 0.0 };
-                all.append(
-                    &one.text[section.byte_range.start.0..section.byte_range.end.0],
-                    gap,
-                    section.format.clone(),
-                );
-            }
         }
         if causes.is_empty() {
             elided(ui, muted(change.note()))
         } else {
-            elided(ui, all)
+            elided(ui, flags::in_a_row(ui, &causes))
         };
     };
     sides(ui, left, |ui| {
@@ -118,5 +101,5 @@ fn row(ui: &mut Ui, session: &Session, change: &impact::Change, out: &Actions) -
             });
         }
     });
-    format!("{name}: {word}")
+    format!("{name}: {kind}, {word}")
 }

@@ -6,8 +6,8 @@ use crate::app::{Action, App, Purpose, Selected};
 use crate::eigent::{Catalog, Entry, Grid, Selection, Source};
 use crate::gui::theme::Tone;
 use crate::gui::widgets::{
-    Button, Icon, badge, blocker, callout, caption, copy_button, elided, empty_state, line, menu, menu_item,
-    mono, muted, note, page, prose, section, sides, strong,
+    Button, Icon, badge, blocker, callout, caption, cell, copy_button, elided, empty_state, line, menu,
+    menu_item, mono, muted, note, page, prose, section, sides, strong,
 };
 use crate::gui::{Actions, grid};
 use crate::inspect::Question;
@@ -125,9 +125,7 @@ fn digests(ui: &mut Ui, app: &App, grid: &Grid) {
         let Ok(capability) = &column.capability else { continue };
         let (label, digest) = (if column.tools { "With tools" } else { "No tools" }, capability.digest());
         let left = |ui: &mut Ui| {
-            let start = ui.cursor().left();
-            ui.label(muted(label));
-            ui.add_space((start + 70.0 - ui.cursor().left()).max(0.0));
+            cell(ui, 64.0, |ui| drop(ui.label(muted(label))));
             elided(ui, mono(&digest).size(11.5));
         };
         let name = format!("Copy the digest {}", if column.tools { "with tools" } else { "without tools" });

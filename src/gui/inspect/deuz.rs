@@ -6,11 +6,11 @@ use egui::{RichText, Ui};
 
 use super::{facts, json_box};
 use crate::app::{Inspector, TextBox};
-use crate::deuz::{Mode, PromptCaching, Protocol, ToolChoice};
+use crate::deuz::{Claims, Mode, PromptCaching, Protocol, ToolChoice};
 use crate::gui::theme::{Tone, colors};
 use crate::gui::widgets::{
-    TextField, badge, callout, caption, checkbox, code, columns, control_row, elided, line, mono, muted,
-    note, prose, safe, section, select,
+    Button, TextField, at_end, badge, callout, caption, cell, checkbox, code, columns, control_row, elided,
+    line, menu, menu_item, mono, muted, note, prose, safe, section, select,
 };
 use crate::inspect::{self, ClampRow, DeuzAnswer};
 
@@ -72,16 +72,10 @@ fn optional<T: PartialEq + Display>(
 fn clamps(ui: &mut Ui, rows: &[ClampRow]) {
     let width = ui.available_width().min(820.0) - 76.0;
     let cells = |ui: &mut Ui, texts: [RichText; 5]| {
-        let mut left = ui.cursor().left() + 8.0;
+        ui.add_space(8.0);
         for (text, share) in texts.into_iter().zip([0.22, 0.17, 0.19, 0.24, 0.18]) {
-            ui.add_space((left - ui.cursor().left()).max(0.0));
-            ui.scope(|ui| {
-                ui.set_max_width(width * share - 8.0);
-                elided(ui, text);
-            });
-            left += width * share;
+            cell(ui, width * share - 8.0, |ui| drop(elided(ui, text)));
         }
-        ui.add_space((left - ui.cursor().left()).max(0.0));
     };
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -136,7 +130,18 @@ fn controls(ui: &mut Ui, inspector: &mut Inspector) {
         checkbox(ui, &mut options.budgeted, "Under a budget", "Under a budget");
         badge(ui, Tone::Neutral, "documented only");
     });
-    ui.label(muted("Capability claims"));
+    line(ui, 20.0, |ui| {
+        ui.label(muted("Capability claims"));
+        at_end(ui, |ui| {
+            menu(ui, Button::link("Add a claim").opens(), |ui| {
+                for (key, example) in Claims::EXAMPLES {
+                    if menu_item(ui, key, example, None) {
+                        inspector.add_claim(key, example);
+                    }
+                }
+            })
+        });
+    });
     json_box(
         ui,
         inspector,

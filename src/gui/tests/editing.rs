@@ -24,7 +24,7 @@ fn open_edit_break_fix_undo_and_save() {
     user.sees("Eigent refuses this file, so every model fails");
     user.sees("bad-revision");
     user.sees("Nothing resolves");
-    user.click("Fix: Change to");
+    user.click("Fix: Keep to");
     user.sees("1 existing digest changes");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), revised(&crlf, "team-batch", "has space"));

@@ -26,6 +26,8 @@ fn from_a_paste_to_an_applied_cure_and_a_reply() {
     assert!(user.copied.contains("**What to do**"));
     user.click("Apply cure 1");
     user.sees("1 existing digest changes");
+    user.sees("Applied to the open file.");
+    user.sees(&user.copied[..80]);
     let everything = user.screen() + &user.copied;
     user.click("Open in Inspect");
     user.sees("openai/gpt-6-astra, effort max");

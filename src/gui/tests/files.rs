@@ -163,3 +163,27 @@ fn the_menus_work_from_the_keyboard_and_about_names_what_is_mirrored() {
     user.sees(crate::eigent::COMMIT);
     user.sees("2.3, commit e9dd7b14c27c");
 }
+
+#[test]
+fn a_prompt_takes_the_keyboard_each_time_it_opens() {
+    let (_machine, mut user) = open(TEAM);
+    for _ in 0..2 {
+        user.command("compare another file");
+        assert!(user.control("Path").is_focused());
+        user.press(Key::Escape);
+    }
+}
+
+#[test]
+fn every_page_and_dialog_survives_the_smallest_window_at_the_largest_zoom() {
+    let (_machine, mut user) = open(TEAM);
+    user.click("Support max");
+    user.harness.set_size(egui::vec2(180.0, 120.0));
+    user.shortcut(Key::Num3);
+    user.paste("level \"xhigh\" not supported, valid levels: low, medium");
+    for key in [Key::Num2, Key::Num1, Key::E, Key::R, Key::O, Key::K, Key::S] {
+        user.shortcut(key);
+        user.press(Key::Escape);
+    }
+    assert!(user.app().dialogs.is_empty() && user.app().session.is_edited());
+}

@@ -104,6 +104,10 @@ fn deuz_has_its_own_clamps_controls_and_mapping() {
     user.sees("on chat_completions, as you chose");
     user.fill("Model", "never-heard-of-it");
     user.sees("Deuz does not know this model. These are its fallback's rules");
+    user.sees("Deuz sends nothing for max");
+    user.click("Add a claim");
+    user.click("reasoning");
+    user.sees("Deuz sends max as xhigh");
 }
 
 #[test]

@@ -23,7 +23,7 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
     user.sees("No existing digest changes. If it already ran unregistered, those Runs cannot resume");
     user.sees("Preview: high with tools is sent as asked, reasoning.effort = high on Responses");
     user.press(Key::Enter);
-    user.sees("azure/acme luna: added, may block");
+    user.sees("azure/acme luna: added, blocked if it has run");
     user.shortcut(Key::S);
 
     let (luna, alias) =

@@ -66,7 +66,7 @@ fn a_git_revision_is_a_baseline_and_never_an_option() {
     user.sees("Git knows no such revision.");
     user.fill("Git revision", "HEAD");
     user.press(Key::Enter);
-    user.sees("azure/team-batch: changed, blocked");
+    user.sees("azure/team-batch: changed, blocks Resume");
     user.click("Changes");
     user.sees("+       \"revision\": \"pushed\",");
     assert!(!machine.path("made").exists());
