@@ -3,7 +3,7 @@
 if [ -z "${MODELCAP_UNDER_XVFB:-}" ]; then
   [ -n "${MODELCAP_GUI:-}" ] || cargo build --locked --bin modelcap-gui
   export MODELCAP_UNDER_XVFB=1 MODELCAP_GUI="${MODELCAP_GUI:-$(realpath "${CARGO_TARGET_DIR:-target}")/debug/modelcap-gui}"
-  exec xvfb-run -a -s '-screen 0 1600x1000x24' ".ci/$(basename "$0")" "$@"
+  exec xvfb-run -a -s '-screen 0 1600x1000x24 -noreset' ".ci/$(basename "$0")" "$@"
 fi
 
 HOME=$(mktemp -d)

@@ -48,9 +48,9 @@ fn measure(entries: usize, file: PathBuf) {
     let ctx = Context::default();
     let mut driver =
         Driver { window: modelcap::gui::bare_window(&ctx, Some(file)), ctx, title: String::new() };
-    driver.frame(Vec::new());
     let mut slowest = 0.0_f64;
     let opening = milliseconds(|| {
+        driver.frame(Vec::new());
         while !driver.title.starts_with(&entries.to_string()) {
             std::thread::sleep(std::time::Duration::from_millis(8));
             slowest = slowest.max(driver.frame(Vec::new()));

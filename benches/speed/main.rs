@@ -14,7 +14,7 @@ fn main() {
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["generate", entries] => print!("{}", catalogs::text(entries.parse().expect("a number of entries"))),
-        ["empty-window"] => window::empty(),
+        [kind @ ("empty-window" | "bare-window")] => window::empty(kind == "bare-window"),
         ref parts => {
             let catalogs = catalogs::Folder::new();
             let all = [

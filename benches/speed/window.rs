@@ -8,14 +8,19 @@ use std::time::Duration;
 use crate::catalogs::Folder;
 use crate::{median, milliseconds};
 
-pub fn empty() {
-    struct Empty;
+/// eframe's smallest program: one panel with nothing in it. A bare one does not even paint that.
+pub fn empty(is_bare: bool) {
+    struct Empty(bool);
     impl eframe::App for Empty {
-        fn ui(&mut self, _: &mut egui::Ui, _: &mut eframe::Frame) {}
+        fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+            if !self.0 {
+                egui::CentralPanel::default().show(ui, |_| {});
+            }
+        }
     }
     let viewport = egui::ViewportBuilder::default().with_inner_size([1280.0, 820.0]);
     let options = eframe::NativeOptions { viewport, ..Default::default() };
-    eframe::run_native("Empty", options, Box::new(|_| Ok(Box::new(Empty)))).expect("a window");
+    eframe::run_native("Empty", options, Box::new(|_| Ok(Box::new(Empty(is_bare))))).expect("a window");
 }
 
 /// A program that is killed when this is dropped.
@@ -83,13 +88,17 @@ pub fn run(folder: &Folder) {
         command
     };
     let ours = || at_home(env!("CARGO_BIN_EXE_modelcap-gui").as_ref());
-    let mut empty = at_home(&std::env::current_exe().expect("this program"));
-    empty.arg("empty-window");
+    let [mut empty, mut bare] = ["empty-window", "bare-window"].map(|kind| {
+        let mut command = at_home(&std::env::current_exe().expect("this program"));
+        command.arg(kind);
+        command
+    });
 
-    let turn = |_| (Running::start(&mut empty).1, Running::start(&mut ours()).1);
-    let (theirs, own): (Vec<_>, Vec<_>) = (0..21).map(turn).unzip();
-    let (theirs, own) = (median(&theirs), median(&own));
-    println!("first frame: {own:.0} ms, {:.2} times an empty window's {theirs:.0} ms", own / theirs);
+    let turns =
+        [(); 21].map(|()| [&mut ours(), &mut empty, &mut bare].map(|command| Running::start(command).1));
+    let [own, with_panel, without] = [0, 1, 2].map(|column| median(&turns.map(|turn| turn[column])));
+    println!("first frame: {own:.0} ms, {:.2} times an empty window's {with_panel:.0} ms", own / with_panel);
+    println!("and {:.2} times the {without:.0} ms of a window that paints nothing", own / without);
 
     let (window, _) = Running::start(&mut empty);
     sleep(Duration::from_secs(2));

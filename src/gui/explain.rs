@@ -5,7 +5,7 @@ use egui::{CentralPanel, Event, Id, Panel, RichText, ScrollArea, TextEdit, Ui};
 
 use super::theme::{self, BODY, ROW_HEIGHT, Tone, colors};
 use super::widgets::{
-    Button, Icon, List, TextField, at_end, badge, callout, caption, card, checkbox, code, columns,
+    Button, Icon, List, TextField, at_end, badge, callout, canvas, caption, card, checkbox, code, columns,
     copy_button, elided, empty_state, fact, line, mono, muted, note, page, prose, section, segmented, strong,
     surface,
 };
@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
         },
     );
     app.explain();
-    CentralPanel::no_frame().frame(surface(colors(ui).canvas, 0)).show(ui, |ui| match &app.explainer.reply {
+    CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match &app.explainer.reply {
         Some(reply) => page(ui, ("explanation", app.explainer.selected), 16, 760.0, |ui| {
             verdict(ui, &reply.explanation, &app.session, out);
             cures(ui, reply, out);

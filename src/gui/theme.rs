@@ -70,7 +70,11 @@ const LIGHT: Colors = Colors {
 };
 
 pub fn colors(ui: &Ui) -> &'static Colors {
-    if ui.visuals().dark_mode { &DARK } else { &LIGHT }
+    colors_of(ui.visuals())
+}
+
+pub fn colors_of(visuals: &egui::Visuals) -> &'static Colors {
+    if visuals.dark_mode { &DARK } else { &LIGHT }
 }
 
 /// What a colour means. A word or an icon always says the same.

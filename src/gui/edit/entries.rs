@@ -8,7 +8,7 @@ use crate::gui::commands::Command;
 use crate::gui::theme::{Tone, colors};
 use crate::gui::widgets::{
     Button, Icon, List, TextField, badge, can_move_focus, caption, elided, empty_state, icon, line, safe,
-    sides, surface,
+    sides,
 };
 use crate::gui::{Actions, menus};
 use crate::impact::ChangeKind;
@@ -26,10 +26,11 @@ pub fn filter_has_focus(ctx: &Context) -> bool {
 }
 
 pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
-    let fill = colors(ui).panel;
     let mut is_submitted = false;
-    let top =
-        Panel::top("filter").exact_size(38.0).resizable(false).frame(surface(fill, Margin::symmetric(8, 6)));
+    let top = Panel::top("filter")
+        .exact_size(38.0)
+        .resizable(false)
+        .frame(egui::Frame::new().inner_margin(Margin::symmetric(8, 6)));
     top.show(ui, |ui| {
         if can_move_focus(ui)
             && ui.data_mut(|data| data.remove_temp::<bool>(Id::unique("select the filter"))).is_some()

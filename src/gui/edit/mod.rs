@@ -18,7 +18,9 @@ pub use flags::{before_after, cause};
 
 use super::commands::Command;
 use super::theme::{Tone, colors};
-use super::widgets::{Button, Icon, Tab, at_end, caption, line, menu, menu_item, page, surface, tabs};
+use super::widgets::{
+    Button, Icon, Tab, at_end, canvas, caption, line, menu, menu_item, page, surface, tabs,
+};
 use super::{Actions, bars, menus};
 use crate::app::{Action, App, EditorTab, Example, Origin};
 
@@ -51,7 +53,7 @@ pub fn show(ui: &mut Ui, app: &mut App, state: &mut State, out: &Actions) {
     let profile_width = (width * 0.29).clamp(324.0, 400.0).round();
     let panel =
         Panel::left("editor").resizable(false).exact_size((ui.available_width() - profile_width).max(120.0));
-    panel.frame(surface(colors.canvas, 0)).show(ui, |ui| editor(ui, app, &mut state.source, out));
+    panel.frame(canvas(0)).show(ui, |ui| editor(ui, app, &mut state.source, out));
     CentralPanel::no_frame()
         .frame(surface(colors.panel, 0))
         .show(ui, |ui| profile::show(ui, app, is_side_by_side, out));
@@ -90,7 +92,7 @@ fn welcome(ui: &mut Ui, app: &App, out: &Actions) {
 }
 
 fn editor(ui: &mut Ui, app: &mut App, source: &mut source::State, out: &Actions) {
-    let frame = surface(colors(ui).canvas, Margin { left: 6, right: 8, top: 0, bottom: 0 });
+    let frame = canvas(Margin { left: 6, right: 8, top: 0, bottom: 0 });
     Panel::top("editor tabs").exact_size(38.0).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
             let both = [Tab::new(EditorTab::Form, "Form"), Tab::new(EditorTab::Source, "Source")];

@@ -6,13 +6,13 @@ use super::{changes, impact, problems, runs};
 use crate::app::{Action, App, ReportTab};
 use crate::gui::commands::Command;
 use crate::gui::theme::{Tone, colors};
-use crate::gui::widgets::{Button, Icon, Tab, at_end, line, surface, tabs};
+use crate::gui::widgets::{Button, Icon, Tab, at_end, canvas, line, surface, tabs};
 use crate::gui::{Actions, menus};
 
 const TABS_HEIGHT: f32 = 34.0;
 
 pub fn show(ui: &mut Ui, app: &App, changes: &mut changes::State, out: &Actions) {
-    let (frame, height) = (surface(colors(ui).canvas, 0), ui.available_height());
+    let (frame, height) = (canvas(0), ui.available_height());
     let Some(tab) = app.report_tab else {
         Panel::bottom("folded report")
             .exact_size(TABS_HEIGHT)
@@ -24,10 +24,7 @@ pub fn show(ui: &mut Ui, app: &App, changes: &mut changes::State, out: &Actions)
     let panel = Panel::bottom("report").resizable(true).default_size((height * 0.22).max(124.0).round());
     panel.size_range(110.0..=(height * 0.7).max(110.0)).frame(frame).show(ui, |ui| {
         ui.take_available_space();
-        let top = Panel::top("report tabs")
-            .exact_size(TABS_HEIGHT)
-            .resizable(false)
-            .frame(surface(colors(ui).panel, 0));
+        let top = Panel::top("report tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
         top.show(ui, |ui| header(ui, app, out));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
         ui.shrink_clip_rect(ui.max_rect());
@@ -55,6 +52,7 @@ fn header(ui: &mut Ui, app: &App, out: &Actions) {
     ];
     all.retain(|tab| tab.value != ReportTab::Runs || app.session.document.is_catalog());
     surface(colors(ui).panel, Margin { left: 2, right: 8, top: 0, bottom: 0 }).show(ui, |ui| {
+        ui.take_available_width();
         line(ui, ui.available_height(), |ui| {
             if let Some(tab) = tabs(ui, app.report_tab, all) {
                 out.push(Action::ShowReport(Some(tab)));

@@ -11,8 +11,8 @@ use egui::{CentralPanel, Margin, Panel, RichText, Ui};
 use super::Actions;
 use super::theme::{self, Tone, colors};
 use super::widgets::{
-    Button, Icon, Tab, at_end, badge, callout, code, copy_button, empty_state, fact, line, muted, note, page,
-    prose, safe, steady, strong, surface, tabs,
+    Button, Icon, Tab, at_end, badge, callout, canvas, code, copy_button, empty_state, fact, line, muted,
+    note, page, prose, safe, steady, strong, surface, tabs,
 };
 use crate::app::{Action, App, Inspector, InspectorTab, ReportTab, TextBox};
 use crate::inspect::{self, Answer, Fact};
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
     let width = (ui.available_width() * 0.25).clamp(280.0, 340.0).round();
     tab_strip(ui, &mut app.inspector, width);
     if app.inspector.tab == InspectorTab::AllModels {
-        CentralPanel::no_frame().frame(surface(colors.canvas, 0)).show(ui, |ui| matrix::show(ui, app, out));
+        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| matrix::show(ui, app, out));
         return;
     }
     Panel::left("question").resizable(false).exact_size(width).frame(surface(colors.panel, 0)).show(
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, app: &mut App, out: &Actions) {
     );
     let asked = (app.inspector.inputs.clone(), app.inspector.errors.clone());
     app.answer_question();
-    CentralPanel::no_frame().frame(surface(colors.canvas, 0)).show(ui, |ui| {
+    CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| {
         if app.inspector.inputs.is_blank() {
             let sentence = "Type a provider and a model, registered or not, or paste a whole /chat body.";
             empty_state(ui, Icon::ScanSearch, "What will reach the wire?", sentence, |_| {});

@@ -9,6 +9,11 @@ pub fn surface(fill: Color32, margin: impl Into<Margin>) -> Frame {
     Frame::new().fill(fill).inner_margin(margin)
 }
 
+/// The window is cleared to the canvas colour. Painting it again would double a software renderer's work.
+pub fn canvas(margin: impl Into<Margin>) -> Frame {
+    Frame::new().inner_margin(margin)
+}
+
 /// A scrolling column that stops growing at `max_width`.
 pub fn page(ui: &mut Ui, id: impl egui::AsIdSalt, margin: i8, max_width: f32, content: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
