@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::document::{Document, Encoding, Kind};
-use crate::json::MAX_DEPTH;
+use crate::json::{MAX_DEPTH, is_too_deep};
 
 pub const MAX_BYTES: u64 = 128 << 20;
 
@@ -72,6 +72,10 @@ impl Text {
     }
 
     pub fn into_document(self, kind: Option<Kind>) -> Result<Document, ReadError> {
+        // Endless nesting shows at the start, and parsing it would cost as much memory again as the text.
+        if is_too_deep(&self.text[..self.text.floor_char_boundary(64 << 10)]) {
+            return Err(ReadError::TooDeep);
+        }
         let document = Document::read(self.text, self.encoding, kind);
         if document.is_too_deep() { Err(ReadError::TooDeep) } else { Ok(document) }
     }

@@ -48,6 +48,13 @@ fn what_cannot_be_opened_says_why_and_disturbs_nothing() {
         (machine.write("binary", b"\x7fELF\0\0"), "binary file"),
         (machine.write("latin.json", b"{\"revision\": \"caf\xe9\"}"), "legacy code page"),
         (machine.write("deep.json", "[".repeat(500)), "limit of 128 levels"),
+        (
+            machine.write(
+                "deep-late.json",
+                TEAM.replacen("null", &(" ".repeat(1 << 17) + &"[".repeat(200) + &"]".repeat(200)), 1),
+            ),
+            "limit of 128 levels",
+        ),
         (machine.path("huge.json"), "limit of 128 MiB"),
     ] {
         user.give_path(&path);
