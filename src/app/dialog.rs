@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{App, BaselineChoice, Forecast, Origin, Proposal, Register, Resolution, Session, Update};
 use crate::eigent::Entry;
+use crate::impact::Change;
 use crate::store::drafts::{Claim, Draft};
 use crate::store::files;
 
@@ -45,6 +46,8 @@ pub struct ConfirmSave {
     pub path: PathBuf,
     /// The path holds something other than the text that we know.
     pub replaces: bool,
+    /// The digests in that file that the save changes, beyond those that are flagged.
+    pub displaced: Vec<Change>,
     pub(super) then: Option<Leave>,
 }
 

@@ -25,7 +25,14 @@ impl Session {
             Change::Add => self.add(),
             Change::Duplicate => self.duplicate(),
             Change::Remove => self.remove(),
-            Change::Undo => self.replay(true),
+            Change::Undo => {
+                let notice = self
+                    .history
+                    .is_next_undo_foreign()
+                    .then_some("That took back a change made on disk. Redo restores it.");
+                self.replay(true);
+                return notice.map(str::to_owned);
+            }
             Change::Redo => self.replay(false),
             Change::Revert(scope) => self.try_splice(self.reverting(&scope), None),
             Change::RevertFields(id, fields) => self.try_splice(self.reverting_fields(id, fields), None),
@@ -98,8 +105,7 @@ impl Session {
         let Some(base) = Catalog::built_in().entries().iter().min_by_key(|entry| entry.efforts.len()) else {
             return;
         };
-        let platform =
-            self.slot().and_then(|slot| slot.reading.entry()).map_or("azure", |entry| &entry.platform);
+        let platform = self.entry().map_or("azure", |entry| &entry.platform);
         let entry = deployment(base, platform, &self.document.free_name(platform, "new-model"));
         self.insert(self.document.slots().len(), &entry);
     }

@@ -50,13 +50,23 @@ impl Explainer {
         self.shown != self.paste
     }
 
-    pub fn set_paste(&mut self, text: &str) {
+    /// Another ticket, to which the model that was picked for the last one does not apply.
+    pub fn start_afresh(&mut self, text: &str) {
+        if !self.paste.is_empty() && text.len() <= MAX_PASTE {
+            (self.platform, self.model) = Default::default();
+        }
+        self.set_paste(text);
+        self.selected = 0;
+    }
+
+    fn set_paste(&mut self, text: &str) {
         self.refusal = (text.len() > MAX_PASTE).then(|| TooLong.to_string());
         if self.refusal.is_some() {
             return;
         }
         self.paste = text.replace("\r\n", "\n");
         self.shown = masked(&self.paste, 0..self.paste.len(), &redact::text_spans(&self.paste));
+        let known = self.findings.len();
         let is_blank = self.paste.trim().is_empty();
         self.findings = if is_blank { Vec::new() } else { explain::read(&self.paste).unwrap_or_default() };
         let title = |finding| {
@@ -69,7 +79,10 @@ impl Explainer {
                 .join(" · ")
         };
         self.titles = self.findings.iter().map(title).collect();
-        (self.selected, self.is_silent, self.replied_for) = (0, false, None);
+        // An error that is added to others is the one to look at.
+        let last = self.findings.len().saturating_sub(1);
+        self.selected = if known > 0 && last >= known { last } else { self.selected.min(last) };
+        (self.is_silent, self.replied_for) = (false, None);
     }
 
     /// Makes the same edit to the paste as was made to its masked form.

@@ -8,6 +8,7 @@ use super::{App, Dialog, Journal, Purpose, Session};
 use crate::check::Checked;
 use crate::eigent::resume::Verdict;
 use crate::eigent::{Catalog, Entry, Scope};
+use crate::escape::count;
 use crate::explain;
 use crate::impact::{ChangeKind, Impact, RunsImpact};
 
@@ -89,10 +90,20 @@ impl Session {
                 (risk, format!("No existing digest changes. {}", change.note()))
             }
         };
+        let saved = scope.and_then(|scope| self.on_disk.preview.get(scope)).filter(|_| self.path.is_some());
+        if risk != Risk::Blocks && saved.is_some_and(|saved| after.preview.get(&saved.scope) != Some(saved)) {
+            let is_added = scope.and_then(|scope| impact.find(scope)).is_some();
+            let lead = if is_added { String::new() } else { text + " " };
+            text = lead + "Runs that started on this entry as it is saved cannot resume.";
+            risk = if is_added { Risk::Blocks } else { Risk::Possible };
+        }
         if let Some(journal) = journal.filter(|_| !now.is_override) {
-            let runs = RunsImpact::new(&journal.runs, before.accepted(), Some(&after.preview));
+            // Against the document as it is, so that earlier edits are not laid at this one's door.
+            let runs = RunsImpact::new(&journal.runs, Some(&now.preview), Some(&after.preview));
             risk = if runs.stranded > 0 { Risk::Blocks } else { risk };
-            text = format!("{text} By the journal: {}", runs.headline());
+            let blocked = if runs.stranded == 0 { "none".to_owned() } else { runs.stranded.to_string() };
+            text +=
+                &format!(" It blocks {blocked} of the journal's {}.", count(runs.runs.len(), "Run", "Runs"));
         }
         Forecast { risk, text }
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::changes::{Line, diff};
 use super::{App, Dialog, Session, sentence};
+use crate::check::Checked;
 use crate::document::{Conflict, Document, Merge, Side};
+use crate::json::Node;
 use crate::store::files::{self, ReadError, Text};
 use crate::store::watch::Watcher;
 
@@ -25,6 +27,7 @@ pub struct Resolution {
     pub choices: Vec<Option<Side>>,
     /// Mine against theirs, for the first conflicts. Any further ones are settled all together.
     pub differences: Vec<Vec<Line>>,
+    pub is_disk_broken: bool,
     theirs: Arc<Text>,
 }
 
@@ -69,8 +72,13 @@ impl Session {
     fn adopt(&mut self, theirs: &Text, text: &str) -> bool {
         (self.saved, self.disk) = (theirs.text.as_str().into(), Disk::Same);
         self.document.encoding = theirs.encoding;
+        if text != theirs.text {
+            self.on_disk = Checked::of(&Document::new(&*theirs.text));
+        }
         let changed = self.set_text(text);
-        if !changed {
+        if changed {
+            self.history.mark_foreign();
+        } else {
             self.derive();
         }
         changed
@@ -139,8 +147,13 @@ impl App {
             diff(&mine, &theirs)
         };
         let differences = merge.conflicts.iter().take(30).map(compare).collect();
-        let resolution =
-            Resolution { differences, choices: vec![None; merge.conflicts.len()], merge, theirs };
+        let resolution = Resolution {
+            is_disk_broken: Node::parse(&theirs.text).is_err(),
+            differences,
+            choices: vec![None; merge.conflicts.len()],
+            merge,
+            theirs,
+        };
         if resolution.choices.is_empty() {
             self.resolve(&resolution);
         } else {

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::jobs::Mailbox;
 use super::{App, Dialog, Leave, Session};
 use crate::check::{Caution, masked, secret_spans};
-use crate::document::{Document, Shape};
+use crate::document::{Document, History, Shape};
 use crate::json::{Splice, TokenKind, tokens};
 use crate::store::drafts::{self, Claim, Draft, Keeper};
 use crate::store::{Folders, files};
@@ -59,8 +59,11 @@ impl App {
         if now < due {
             return Some(due - now);
         }
-        if let Some(draft) = draft_of(session) {
-            keeper.write(draft);
+        match draft_of(session) {
+            // Only the settings around the override differ, so there is nothing that could be offered back.
+            Some(draft) if session.is_edited() && *draft.saved == draft.edited => keeper.clear(),
+            Some(draft) => keeper.write(draft),
+            None => {}
         }
         (recovery.written, recovery.due) = (Some(session.version), None);
         None
@@ -107,7 +110,12 @@ fn draft_of(session: &Session) -> Option<Draft> {
         (false, false) => (saved.clone(), edited.to_owned()),
     };
     let (path, name) = (session.path.clone().filter(|path| path.to_str().is_some()), session.name.clone());
-    Some(Draft { path, name, written_at: drafts::now(), is_entry_only, saved, edited })
+    let opened = &session.opened.document;
+    let opened = match is_entry_only {
+        true => override_in(opened),
+        false => Some(opened.text()).filter(|text| *text != &*saved && !is_wrapped(text)).map(str::to_owned),
+    };
+    Some(Draft { path, name, written_at: drafts::now(), is_entry_only, saved, edited, opened })
 }
 
 /// Goes by whichever telling key comes first, since the text need not parse.
@@ -141,19 +149,23 @@ fn override_in(document: &Document) -> Option<String> {
 fn restored(draft: Draft) -> Session {
     let on_disk = draft.path.as_deref().map(files::read);
     let (mut path, mut saved, mut edited) = (draft.path, draft.saved.to_string(), draft.edited);
+    let mut opened = draft.opened.unwrap_or_else(|| saved.clone());
     if draft.is_entry_only {
         let file = on_disk.iter().flatten().map(|file| Document::new(&*file.text)).next();
         let file = file.filter(|file| file.shape() == Shape::Wrapped);
         match file.as_ref().and_then(|file| Some((file.text(), &file.slots().first()?.span))) {
             Some((text, span)) => {
-                [saved, edited] =
-                    [saved, edited].map(|entry| Splice::new(span.clone(), entry).applied_to(text));
+                [opened, saved, edited] =
+                    [opened, saved, edited].map(|entry| Splice::new(span.clone(), entry).applied_to(text));
             }
             // The entry alone must never be saved over the settings that it came from.
             None => (path, saved) = (None, String::new()),
         }
     }
-    let mut session = Session::new(draft.name, path, Document::new(saved));
+    let mut session = Session::new(draft.name, path, Document::new(opened));
+    session.saved = saved.as_str().into();
+    session.set_text(&saved);
+    session.history = History::default();
     session.set_text(&edited);
     if let Some(read) = on_disk.filter(|_| session.path.is_some()) {
         session.take_in(read);

@@ -142,7 +142,7 @@ impl App {
             bases_for: None,
             preview_for: None,
         };
-        if let Some(entry) = self.session.slot().and_then(|slot| slot.reading.entry()) {
+        if let Some(entry) = self.session.entry() {
             register.choose(Base::Entry(entry.clone()));
         }
         self.dialogs.push(Dialog::Register(Box::new(register)));

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::session::file_name;
 use super::{App, ConfirmSave, Dialog, Disk, Leave, Purpose, sentence};
+use crate::check::Checked;
 use crate::document::Encoding;
 use crate::store::files;
 
@@ -42,8 +43,17 @@ impl App {
         }
         let replaces = if is_own { matches!(self.session.disk, Disk::Unreadable(_)) } else { path.exists() };
         let session = &self.session;
-        let is_risky = session.checked.report.is_refused_once_saved() || session.impact.flagged > 0;
-        let save = ConfirmSave { path, replaces, then };
+        let displaced = match (is_own, replaces) {
+            (true, _) => session.since_saved.clone(),
+            (false, true) => files::open(&path, None)
+                .map(|file| session.unflagged_against(&Checked::of(&file)))
+                .unwrap_or_default(),
+            (false, false) => Vec::new(),
+        };
+        let is_risky = !displaced.is_empty()
+            || session.checked.report.is_refused_once_saved()
+            || session.impact.flagged > 0;
+        let save = ConfirmSave { path, replaces, displaced, then };
         if replaces || is_risky {
             self.dialogs.push(Dialog::ConfirmSave(save));
         } else {
@@ -70,7 +80,7 @@ impl App {
         self.fail("Not saved yet", text);
     }
 
-    pub(super) fn write(&mut self, ConfirmSave { path, replaces, then }: ConfirmSave) {
+    pub(super) fn write(&mut self, ConfirmSave { path, replaces, then, .. }: ConfirmSave) {
         if self.is_own_file(&path) && !self.is_up_to_date() {
             return;
         }

@@ -10,7 +10,7 @@ use super::baseline::Baseline;
 use super::source::Reveal;
 use crate::check::{Checked, Checker, Code};
 use crate::document::{Document, Encoding, EntryId, EntryText, History, Slot, Typing};
-use crate::eigent::{BUILT_IN, Field, Scope};
+use crate::eigent::{BUILT_IN, Entry, Field, Scope};
 use crate::impact::{Change, ChangeKind, Impact};
 use crate::inspect::{Question, suggest};
 use crate::json::Splice;
@@ -34,6 +34,8 @@ pub struct Session {
     pub checked: Checked,
     pub baseline: Arc<Baseline>,
     pub impact: Impact,
+    /// Digests that the baseline does not flag, but that differ from the file on disk, which Eigent may be using.
+    pub since_saved: Vec<Change>,
     pub selected: Selected,
     pub disk: Disk,
     /// Differs for every state of every session, so that results can be cached against it.
@@ -44,6 +46,8 @@ pub struct Session {
     pub reveal: Option<Reveal>,
     /// The file's text as we last read or wrote it.
     pub(super) saved: Arc<str>,
+    /// The entries of that text.
+    pub(super) on_disk: Checked,
     pub(super) opened: Arc<Baseline>,
     pub(super) history: History,
     /// An entry as it was before the present run of toggles.
@@ -71,6 +75,8 @@ impl Session {
             opened: baseline.clone(),
             baseline,
             impact: Impact::default(),
+            since_saved: Vec::new(),
+            on_disk: Checked::default(),
             selected: document.slots().first().map_or(Selected::File, |slot| Selected::Entry(slot.id)),
             disk: Disk::Same,
             version: 0,
@@ -118,13 +124,18 @@ impl Session {
         self.document.slot(id)
     }
 
+    /// The selected entry, if it is valid.
+    pub fn entry(&self) -> Option<&Arc<Entry>> {
+        self.slot()?.reading.entry()
+    }
+
     /// A question about the selected model.
     pub fn question(&self) -> Option<Question> {
         let removed = || match &self.selected {
             Selected::Removed(scope) => self.baseline.checked.preview.get(scope),
             _ => None,
         };
-        let entry = self.slot().and_then(|slot| slot.reading.entry()).or_else(removed)?;
+        let entry = self.entry().or_else(removed)?;
         Some(Question::new(&suggest::spelling(entry), &entry.model))
     }
 
@@ -174,8 +185,24 @@ impl Session {
             Impact::new(&self.baseline.checked, &self.checked)
         };
         self.is_edited = self.document.text() != &*self.saved;
+        if !self.is_edited {
+            self.on_disk = Checked { report: Default::default(), ..self.checked.clone() };
+        }
+        self.since_saved = if self.is_edited && self.path.is_some() {
+            self.unflagged_against(&self.on_disk)
+        } else {
+            Vec::new()
+        };
         self.version = next_version();
         self.keep_selection();
+    }
+
+    /// The entries of another file whose digests would change if this replaced it, less those that are flagged.
+    pub(super) fn unflagged_against(&self, file: &Checked) -> Vec<Change> {
+        let is_new = |change: &&Change| {
+            self.impact.find(&change.entry().scope).is_none_or(|known| known.kind() == ChangeKind::Added)
+        };
+        Impact::new(file, &self.checked).flagged().iter().filter(is_new).cloned().collect()
     }
 
     fn keep_selection(&mut self) {

@@ -1,6 +1,9 @@
 //! The part of the text that the Source tab edits, with its line ends made plain.
 
 use std::ops::Range;
+use std::time::Duration;
+
+use similar::TextDiff;
 
 use crate::json::{Locator, Splice, line_end, line_start};
 
@@ -78,6 +81,24 @@ impl Excerpt {
         }
         Splice::new(self.in_file(range.start)..self.in_file(range.end), text)
     }
+}
+
+/// Where an offset in `old` stands in `new`, however many places differ.
+pub fn moved(old: &str, new: &str, offset: usize) -> usize {
+    let [old_lines, new_lines] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let diff = TextDiff::configure().timeout(Duration::from_millis(50)).diff_slices(&old_lines, &new_lines);
+    let (mut old_at, mut new_at) = (0, 0);
+    for op in diff.ops() {
+        let length = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
+        let (old_end, new_end) =
+            (old_at + length(&old_lines[op.old_range()]), new_at + length(&new_lines[op.new_range()]));
+        if offset < old_end {
+            let splice = Splice::between(&old[old_at..old_end], &new[new_at..new_end]);
+            return new.floor_char_boundary(new_at + splice.moved(&(offset - old_at..offset - old_at)).end);
+        }
+        (old_at, new_at) = (old_end, new_end);
+    }
+    new.len()
 }
 
 #[cfg(test)]

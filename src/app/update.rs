@@ -8,7 +8,7 @@ use serde_json::json;
 use super::references::accepted_catalog;
 use super::session::file_name;
 use super::{App, Dialog, Page, ReportTab};
-use crate::eigent::{Entry, UNCONFIRMED_REVISION};
+use crate::eigent::Entry;
 use crate::escape::count;
 use crate::impact::{Cause, ChangeKind, Impact};
 use crate::json::Splice;
@@ -17,6 +17,7 @@ pub struct Offer {
     pub entry: Arc<Entry>,
     /// How theirs differs from ours. Empty if we lack the entry.
     pub causes: Vec<Cause>,
+    pub replaces_stand_in: bool,
     pub is_chosen: bool,
 }
 
@@ -41,9 +42,14 @@ impl App {
             let offer = |change: &crate::impact::Change| {
                 let causes: Vec<_> = change.fields.iter().filter_map(|&field| change.cause(field)).collect();
                 // An entry that differs may have been changed on purpose, unless it is our stand-in.
-                let is_chosen = change.before().is_none_or(|ours| ours.revision == UNCONFIRMED_REVISION);
+                let is_chosen = change.before().is_none() || change.replaces_stand_in();
                 let is_news = change.kind() == ChangeKind::Added || !causes.is_empty();
-                is_news.then(|| Offer { entry: change.entry().clone(), causes, is_chosen })
+                is_news.then(|| Offer {
+                    entry: change.entry().clone(),
+                    causes,
+                    replaces_stand_in: change.replaces_stand_in(),
+                    is_chosen,
+                })
             };
             app.dialogs.push(Dialog::Update(Update {
                 name: file_name(&path),

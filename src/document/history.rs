@@ -15,8 +15,13 @@ pub enum Typing {
     Source,
 }
 
-/// The splices that take one step back, to be applied from last to first.
-type Step = Vec<Splice>;
+#[derive(Debug)]
+struct Step {
+    /// They take the step back, applied from last to first.
+    splices: Vec<Splice>,
+    /// It came from another program.
+    is_foreign: bool,
+}
 
 #[derive(Debug, Default)]
 pub struct History {
@@ -34,9 +39,9 @@ impl History {
         let inverse = document.apply(splice);
         let continues = typing.is_some() && typing == self.typing;
         match self.undo.last_mut() {
-            Some(step) if continues => step.push(inverse),
+            Some(step) if continues => step.splices.push(inverse),
             _ => {
-                self.undo.push(vec![inverse]);
+                self.undo.push(Step { splices: vec![inverse], is_foreign: false });
                 self.forget_oldest();
             }
         }
@@ -48,7 +53,7 @@ impl History {
     fn forget_oldest(&mut self) {
         let mut held = 0;
         let over = self.undo.iter().rposition(|step| {
-            held += step.iter().map(|splice| splice.text.len()).sum::<usize>();
+            held += step.splices.iter().map(|splice| splice.text.len()).sum::<usize>();
             held > BUDGET_BYTES
         });
         self.undo.drain(..over.unwrap_or(0));
@@ -57,6 +62,16 @@ impl History {
     /// The next keystroke starts a new step.
     pub fn end_typing(&mut self) {
         self.typing = None;
+    }
+
+    pub fn mark_foreign(&mut self) {
+        if let Some(step) = self.undo.last_mut() {
+            step.is_foreign = true;
+        }
+    }
+
+    pub fn is_next_undo_foreign(&self) -> bool {
+        self.undo.last().is_some_and(|step| step.is_foreign)
     }
 
     pub fn can_undo(&self) -> bool {
@@ -80,8 +95,9 @@ impl History {
 }
 
 fn replay(from: &mut Vec<Step>, to: &mut Vec<Step>, document: &mut Document) -> Option<usize> {
-    let inverse: Step = from.pop()?.iter().rev().map(|splice| document.apply(splice)).collect();
-    let offset = inverse.last().map(|splice| splice.range.end);
-    to.push(inverse);
+    let Step { splices, is_foreign } = from.pop()?;
+    let splices: Vec<_> = splices.iter().rev().map(|splice| document.apply(splice)).collect();
+    let offset = splices.last().map(|splice| splice.range.end);
+    to.push(Step { splices, is_foreign });
     offset
 }

@@ -211,6 +211,11 @@ fn refuser(usual: Refuser, cause: Cause, around: &Surroundings) -> Option<Refuse
     Some(match usual {
         _ if cause == Cause::Unrecognized => return None,
         Refuser::Admission if is_raised && !around.mentions("admission") => Refuser::Building,
+        Refuser::Provider
+            if around.opening().is_some_and(|own| own.contains("unsupported_thinking_effort")) =>
+        {
+            Refuser::Admission
+        }
         Refuser::Provider if around.before.contains("unsupportedparamserror") => Refuser::Gateway,
         usual => usual,
     })

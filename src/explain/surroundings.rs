@@ -34,6 +34,11 @@ impl<'a> Surroundings<'a> {
         self.before.contains(word) || self.paste.text[self.message.clone()].contains(word)
     }
 
+    /// What precedes the message inside its own error object.
+    pub fn opening(&self) -> Option<&'a str> {
+        self.before.rsplit_once('{').map(|(_, own)| own).filter(|own| !own.contains('}'))
+    }
+
     /// What follows the message inside its own error object.
     pub fn rest(&self) -> &'a str {
         let ends = ["}", "message:", "errorcode:"].iter().filter_map(|end| self.after.find(end));
@@ -42,9 +47,9 @@ impl<'a> Surroundings<'a> {
 
     /// The start of the error's `param`, unless it is null or a relay blanked it.
     pub fn param(&self) -> Option<&'a str> {
-        let opening = self.before.rsplit_once('{').map(|(_, own)| own).filter(|own| !own.contains('}'));
         let named = |text: &'a str| Some(text.split_once("param:").or(text.split_once("param="))?.1);
-        let value = named(self.rest()).or_else(|| named(opening?))?.trim_start_matches(['.', '[', '<']);
+        let value =
+            named(self.rest()).or_else(|| named(self.opening()?))?.trim_start_matches(['.', '[', '<']);
         let is_blank =
             ["null", "none", "undefined", "nil", "redacted", "masked"].iter().any(|b| value.starts_with(b));
         (value.starts_with(|c: char| c.is_ascii_alphabetic()) && !is_blank).then_some(value)

@@ -1,8 +1,8 @@
-//! What surrounds every page: the toolbar, the status bar, the banner and the toast.
+//! What surrounds every page: the toolbar, the status bar and the banner.
 
 use std::time::Duration;
 
-use egui::{Align2, Frame, Id, Margin, Panel, RichText, Ui, vec2};
+use egui::{Frame, Margin, Panel, RichText, Ui, vec2};
 
 use super::commands::Command;
 use super::theme::{Tone, colors};
@@ -65,7 +65,7 @@ fn verdict(session: &Session) -> (Tone, &'static str) {
     }
 }
 
-pub fn status(ui: &mut Ui, app: &App, out: &Actions) {
+pub fn status(ui: &mut Ui, app: &App, passing: Option<&str>, out: &Actions) {
     let session = &app.session;
     let left = |ui: &mut Ui| {
         let (tone, text) = verdict(session);
@@ -84,17 +84,26 @@ pub fn status(ui: &mut Ui, app: &App, out: &Actions) {
                 show(ReportTab::Impact),
             );
         }
+        if !session.since_saved.is_empty() {
+            let text = count(session.since_saved.len(), "saved digest changes", "saved digests change");
+            out.button(
+                ui,
+                Button::new(&text).icon(Icon::Ban).toned(Tone::Bad).small(),
+                show(ReportTab::Impact),
+            );
+        }
         if let Some(runs) = app.runs().filter(|runs| runs.stranded > 0) {
             let text = count(runs.stranded, "Run blocked", "Runs blocked");
             out.button(ui, Button::new(&text).toned(Tone::Bad).small(), show(ReportTab::Runs));
         }
     };
-    let right = |ui: &mut Ui| match app.jobs.progress() {
-        Some(label) => {
+    let right = |ui: &mut Ui| match (app.jobs.progress(), passing) {
+        (Some(label), _) => {
             elided(ui, muted(format!("{label}…")).size(12.0));
             ui.add(egui::Spinner::new().size(12.0));
         }
-        None => menus::baseline(ui, app, out),
+        (None, Some(text)) => notice(ui, text),
+        (None, None) => menus::baseline(ui, app, out),
     };
     Panel::bottom("status")
         .exact_size(25.0)
@@ -102,7 +111,10 @@ pub fn status(ui: &mut Ui, app: &App, out: &Actions) {
         .frame(surface(colors(ui).panel, Margin::symmetric(6, 0)))
         .show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
-            line(ui, ui.available_height(), |ui| sides(ui, left, right));
+            line(ui, ui.available_height(), |ui| {
+                left(ui);
+                at_end(ui, right);
+            });
         });
 }
 
@@ -136,34 +148,36 @@ pub fn disk_banner(ui: &mut Ui, session: &Session, out: &Actions) {
     banner(ui, "disk", Tone::Warn, &text, |ui| out.button(ui, Button::new(label), || action));
 }
 
+/// A passing word in the status bar, where it covers nothing.
 #[derive(Default)]
-pub struct Toast {
+pub struct Notice {
     /// The text, and the time at which it goes.
     shown: Option<(String, f64)>,
 }
 
-impl Toast {
-    pub fn show(&mut self, ui: &Ui, fresh: Option<String>) {
-        const SECONDS: f64 = 4.0;
+impl Notice {
+    pub fn current(&mut self, ui: &Ui, fresh: Option<String>) -> Option<&str> {
+        const SECONDS: f64 = 6.0;
         let now = ui.input(|input| input.time);
         self.shown =
             fresh.map(|text| (text, now + SECONDS)).or(self.shown.take()).filter(|(_, until)| now < *until);
-        let Some((text, until)) = &self.shown else { return };
+        let (text, until) = self.shown.as_ref()?;
         ui.request_repaint_after(Duration::from_secs_f64(until - now + 0.05));
-        let area =
-            egui::Area::new(Id::unique(("toast", text))).order(egui::Order::Tooltip).interactable(false);
-        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0)).show(ui, |ui| {
-            Frame::popup(ui.style())
-                .fill(colors(ui).strong)
-                .stroke(egui::Stroke::NONE)
-                .inner_margin(Margin::symmetric(12, 8))
-                .show(ui, |ui| {
-                    let response =
-                        ui.add(egui::Label::new(RichText::new(text).color(colors(ui).canvas)).extend());
-                    ui.ctx().accesskit_node_builder(response.id, |node| {
-                        node.set_live(egui::accesskit::Live::Polite)
-                    });
-                });
-        });
+        Some(text)
     }
+}
+
+fn notice(ui: &mut Ui, text: &str) {
+    let frame = Frame::new().fill(colors(ui).accent).corner_radius(4).inner_margin(Margin::symmetric(8, 2));
+    ui.allocate_ui_with_layout(
+        vec2(ui.available_width(), 19.0),
+        egui::Layout::right_to_left(egui::Align::Center),
+        |ui| {
+            frame.show(ui, |ui| {
+                let response = elided(ui, RichText::new(text).size(12.0).color(colors(ui).canvas));
+                ui.ctx()
+                    .accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
+            });
+        },
+    );
 }

@@ -22,6 +22,9 @@ pub enum Command {
     Add,
     Duplicate,
     Remove,
+    InspectEntry,
+    TryOverride,
+    AddToCatalog,
     NextProblem,
     FixAll,
     Register,
@@ -63,7 +66,12 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = [
     ),
     (
         "Edit",
-        &[&[C::Undo, C::Redo], &[C::Find, C::Add, C::Duplicate, C::Remove], &[C::NextProblem, C::FixAll]],
+        &[
+            &[C::Undo, C::Redo],
+            &[C::Find, C::Add, C::Duplicate, C::Remove],
+            &[C::InspectEntry, C::TryOverride, C::AddToCatalog],
+            &[C::NextProblem, C::FixAll],
+        ],
     ),
     (
         "Catalog",
@@ -122,6 +130,9 @@ impl Command {
             C::NextProblem => {
                 ("Go to the next problem", vec![KeyboardShortcut::new(Modifiers::NONE, Key::F8)])
             }
+            C::InspectEntry => keyed("Open in Inspect", Key::I),
+            C::TryOverride => plain("Try as an override"),
+            C::AddToCatalog => plain("Add to a catalog…"),
             C::FixAll => plain("Apply all safe fixes"),
             C::Register => keyed("Register a deployment…", Key::R),
             C::Update => plain("Update from Eigent's catalog…"),
@@ -168,6 +179,7 @@ impl Command {
     pub fn is_enabled(self, app: &App) -> bool {
         let session = &app.session;
         let (document, problems) = (&session.document, &session.checked.report.problems);
+        let has_entry = app.page == Page::Edit && !document.is_broken() && session.entry().is_some();
         let edits_list = || document.takes_entries() && app.page == Page::Edit;
         match self {
             C::Save => session.can_save(),
@@ -175,8 +187,11 @@ impl Command {
             C::Undo => session.can_undo(),
             C::Redo => session.can_redo(),
             C::Add | C::Register | C::Update => document.takes_entries(),
-            C::Duplicate => edits_list() && session.slot().is_some_and(|slot| slot.reading.entry().is_some()),
+            C::Duplicate => edits_list() && has_entry,
             C::Remove => edits_list() && session.slot().is_some(),
+            C::InspectEntry => has_entry,
+            C::TryOverride => has_entry && document.is_catalog(),
+            C::AddToCatalog => has_entry && !document.is_catalog(),
             C::NextProblem => !problems.is_empty(),
             C::FixAll => problems.iter().any(|problem| problem.has_certain_fix()),
             C::RevertCosmetic => !document.is_broken() && session.has_cosmetic_changes(),
@@ -206,6 +221,14 @@ impl Command {
             C::Add => Change::Add.into(),
             C::Duplicate => Change::Duplicate.into(),
             C::Remove => Change::Remove.into(),
+            C::InspectEntry | C::TryOverride | C::AddToCatalog => {
+                let Some((entry, question)) = app.session.entry().zip(app.session.question()) else { return };
+                match self {
+                    C::InspectEntry => Action::Inspect(Box::new(question)),
+                    C::TryOverride => Action::TryOverride(Box::new(question)),
+                    _ => Action::AddToCatalog((**entry).clone()),
+                }
+            }
             C::NextProblem => Action::NextProblem,
             C::FixAll => Change::FixAll.into(),
             C::Register => Action::Register,

@@ -56,7 +56,7 @@ fn take_paste(ui: &Ui, explainer: &mut Explainer) {
     ui.input_mut(|input| {
         input.events.retain(|event| match event {
             Event::Paste(text) if !is_in_box || text.len() + explainer.shown().len() > EDITABLE_BYTES => {
-                explainer.set_paste(text);
+                explainer.start_afresh(text);
                 false
             }
             _ => true,
@@ -72,7 +72,7 @@ fn inputs(ui: &mut Ui, explainer: &mut Explainer, catalog: &Catalog) {
         }
         at_end(ui, |ui| {
             if !explainer.shown().is_empty() && Button::link("Clear").clicked(ui) {
-                explainer.set_paste("");
+                explainer.start_afresh("");
             }
         });
     });

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<Choice>) -> Opt
     let width = ((whole.width() - LABEL_WIDTH - GAP) / 2.0).floor();
     let left = |column: usize| whole.left() + LABEL_WIDTH + (width + GAP) * column as f32;
     for (index, column) in grid.0.iter().enumerate() {
-        let rect = Rect::from_min_size(pos2(left(index) + 8.0, whole.top()), vec2(width - 8.0, HEAD));
+        let rect = Rect::from_min_size(pos2(left(index) + 6.0, whole.top()), vec2(width - 4.0, HEAD));
         heading(
             &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min))),
             column,

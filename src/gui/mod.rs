@@ -58,7 +58,7 @@ impl Actions {
 struct Window {
     app: App,
     edit: edit::State,
-    toast: bars::Toast,
+    notice: bars::Notice,
     typeahead: typeahead::Typeahead,
     title: String,
     size: Option<[f32; 2]>,
@@ -80,7 +80,7 @@ impl Window {
         let window = Self {
             app,
             edit: edit::State::default(),
-            toast: bars::Toast::default(),
+            notice: bars::Notice::default(),
             typeahead: typeahead::Typeahead::default(),
             title: String::new(),
             size: None,
@@ -119,12 +119,15 @@ impl Window {
             self.draw_page(ui, out);
         }
         dialogs::show(ui, &mut self.app, out);
-        self.toast.show(ui, self.app.notice.take());
+        if self.app.notice.is_some() {
+            ui.request_repaint();
+        }
     }
 
     fn draw_page(&mut self, ui: &mut Ui, out: &Actions) {
         bars::toolbar(ui, &self.app, out);
-        bars::status(ui, &self.app, out);
+        let notice = self.notice.current(ui, self.app.notice.take());
+        bars::status(ui, &self.app, notice, out);
         bars::disk_banner(ui, &self.app.session, out);
         match self.app.page {
             Page::Edit => edit::show(ui, &mut self.app, &mut self.edit, out),

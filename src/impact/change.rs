@@ -102,7 +102,14 @@ impl Change {
         let Sides::Changed(old, new) = &self.sides else { return false };
         // The mapping's keys are the efforts, so an equal mapping leaves only their order.
         let harmless = [Field::Revision, Field::Platform, Field::Model, Field::Efforts];
-        old.mapping == new.mapping && self.fields.iter().all(|field| harmless.contains(field))
+        !self.replaces_stand_in()
+            && old.mapping == new.mapping
+            && self.fields.iter().all(|field| harmless.contains(field))
+    }
+
+    /// Whether an entry trades the stand-in revision for another, which is the cure for it.
+    pub fn replaces_stand_in(&self) -> bool {
+        matches!(&self.sides, Sides::Changed(old, new) if old.revision == UNCONFIRMED_REVISION && new.revision != old.revision)
     }
 
     pub fn is_unconfirmed(&self) -> bool {
@@ -113,6 +120,9 @@ impl Change {
     pub fn note(&self) -> &'static str {
         let is_legacy = is_legacy(&self.entry().scope);
         match self.kind() {
+            ChangeKind::Changed if self.replaces_stand_in() => {
+                "This blocks only Runs that started on the stand-in revision, if it was ever deployed."
+            }
             ChangeKind::Changed if self.is_cosmetic() => "The digest changes, but no behaviour does.",
             ChangeKind::Changed => "Runs that were interrupted on the old entry cannot resume.",
             ChangeKind::Removed if self.is_override => {

@@ -143,7 +143,9 @@ fn slips(text: &str) -> Vec<Fault> {
                     add(FaultKind::UnquotedKey, last, Splice::new(last.clone(), quoted));
                 }
                 (Quoted | Word | Mark('}' | ']'), Quoted | Mark('{'))
-                    if depth > 0 && last.end < span.start =>
+                    if depth > 0
+                        && last.end < span.start
+                        && (*kind != Quoted || text[last.clone()].ends_with(is_quote)) =>
                 {
                     add(FaultKind::MissingComma, last, Splice::new(last.end..last.end, ","));
                 }

@@ -74,12 +74,14 @@ impl ModelList {
     pub fn search(&self, query: &str) -> Vec<&Row> {
         let query = query.to_lowercase();
         let matches = |text: &String| query.split_whitespace().all(|word| text.contains(word));
-        self.rows
-            .iter()
-            .zip(&self.search_texts)
-            .filter(|(_, text)| matches(text))
-            .map(|(row, _)| row)
-            .collect()
+        let found = self.rows.iter().zip(&self.search_texts).filter(|(_, text)| matches(text));
+        let mut rows: Vec<_> = found.map(|(row, _)| row).collect();
+        // A model of exactly that name comes first, and its maker's plain id before a reseller's or a region's.
+        let is_named = |row: &Row| query.split_whitespace().any(|word| row.model.eq_ignore_ascii_case(word));
+        rows.sort_by_key(|row| {
+            if is_named(row) { (false, row.provider != row.platform, row.id.len()) } else { (true, false, 0) }
+        });
+        rows
     }
 
     /// The row that speaks for an entry of this scope.

@@ -26,6 +26,9 @@ pub struct Draft {
     /// The text that the edits started from, for merging if the file has changed since.
     pub saved: Arc<str>,
     pub edited: String,
+    /// The file as it was opened, if it has been saved since.
+    #[serde(default)]
+    pub opened: Option<String>,
 }
 
 pub fn now() -> f64 {
@@ -125,7 +128,9 @@ impl Keeper {
     }
 
     fn send(&self, order: Order) {
-        let _ = self.orders.as_ref().map(|orders| orders.send(order));
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(order);
+        }
     }
 
     pub fn write(&self, draft: Draft) {

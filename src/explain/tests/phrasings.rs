@@ -138,3 +138,12 @@ fn a_key_in_place_of_a_name_is_not_kept() {
         assert!(!format!("{:?}", read(&text)).contains("FAKE"));
     }
 }
+
+#[test]
+fn eigents_own_code_outweighs_a_providers_wording() {
+    let paste = r#"{"code": "unsupported_thinking_effort", "message": "Thinking level HIGH is not supported for this model."}"#;
+    assert_eq!(
+        crate::explain::read(paste).unwrap()[0].refuser,
+        Some(crate::explain::finding::Refuser::Admission)
+    );
+}

@@ -7,7 +7,9 @@ use crate::app::changes::{Line, Mark};
 use crate::app::{Action, Resolution};
 use crate::document::{Conflict, Side};
 use crate::gui::theme::{Tone, colors};
-use crate::gui::widgets::{Button, card, code, columns, elided, mono, muted, prose, radio, safe, strong};
+use crate::gui::widgets::{
+    Button, callout, card, code, columns, elided, mono, muted, prose, radio, safe, strong,
+};
 
 pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
     shell.heading(ui, 800.0, "The file changed on disk");
@@ -15,6 +17,14 @@ pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
         ui,
         muted("Changes to different entries are merged. Where both sides changed the same one, choose."),
     );
+    if resolution.is_disk_broken {
+        callout(
+            ui,
+            Tone::Warn,
+            "The file on disk is not valid JSON, so Eigent refuses it. It may be half written.",
+            |_| {},
+        );
+    }
     let Resolution { merge, choices, differences, .. } = resolution;
     shell.body(ui, |ui| {
         for ((conflict, choice), lines) in merge.conflicts.iter().zip(choices.iter_mut()).zip(&*differences) {
@@ -64,9 +74,7 @@ fn sides(ui: &mut Ui, conflict: &Conflict, lines: &[Line], choice: &mut Option<S
                 let color = if line.mark == own { Tone::Warn.color(ui) } else { colors(ui).muted };
                 prose(
                     ui,
-                    mono(if line.mark == Mark::Gap { "…" } else { line.text.trim_start() })
-                        .size(12.0)
-                        .color(color),
+                    mono(if line.mark == Mark::Gap { "…" } else { &line.text }).size(12.0).color(color),
                 );
             }
         });

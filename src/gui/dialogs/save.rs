@@ -8,6 +8,7 @@ use crate::escape::age;
 use crate::gui::edit::cause;
 use crate::gui::theme::Tone;
 use crate::gui::widgets::{Button, badge, blocker, callout, elided, line, mono, muted, prose, safe, strong};
+use crate::impact::{Cause, Change};
 use crate::store::drafts::{self, Draft};
 
 const MAX_LISTED: usize = 20;
@@ -33,8 +34,8 @@ pub fn confirm(ui: &mut Ui, save: &ConfirmSave, app: &App, shell: &Shell) {
     let is_refused = session.checked.report.is_refused_once_saved();
     let (heading, verb) = match () {
         () if is_refused => ("Save a file that Eigent refuses?".to_owned(), "Save anyway"),
-        () if session.impact.flagged > 0 => ("Save, and block Resume?".to_owned(), "Save anyway"),
-        () => (format!("Replace {name}?"), "Replace"),
+        () if save.replaces => (format!("Replace {name}?"), "Replace"),
+        () => ("Save, and block Resume?".to_owned(), "Save anyway"),
     };
     shell.heading(ui, 560.0, &heading);
     shell.body(ui, |ui| {
@@ -51,6 +52,16 @@ pub fn confirm(ui: &mut Ui, save: &ConfirmSave, app: &App, shell: &Shell) {
         }
         if session.impact.flagged > 0 {
             flagged(ui, app);
+        }
+        if !save.displaced.is_empty() {
+            blocker(
+                ui,
+                &format!("Runs that started on {name} as it is on disk cannot resume for these:"),
+                |_| {},
+            );
+            list(ui, &save.displaced, |change| {
+                change.fields.iter().filter_map(|&field| change.cause(field)).collect()
+            });
         }
     });
     shell.footer(
@@ -87,23 +98,27 @@ fn flagged(ui: &mut Ui, app: &App) {
             prose(ui, format!("By the journal: {}", runs.headline()));
         }
     });
-    for change in impact.flagged().iter().take(MAX_LISTED) {
+    list(ui, impact.flagged(), |change| impact.causes(change));
+}
+
+fn list(ui: &mut Ui, changes: &[Change], causes: impl Fn(&Change) -> Vec<Cause>) {
+    for change in changes.iter().take(MAX_LISTED) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             line(ui, 20.0, |ui| {
                 badge(ui, Tone::Bad, change.kind().as_str());
                 elided(ui, strong(safe(&change.entry().scope.to_string())));
             });
-            let causes = impact.causes(change);
+            let causes = causes(change);
             for one in &causes {
                 prose(ui, cause(ui, one));
             }
-            if causes.is_empty() || change.is_cosmetic() {
+            if causes.is_empty() || change.is_cosmetic() || change.is_unconfirmed() {
                 prose(ui, muted(change.note()));
             }
         });
     }
-    more(ui, impact.flagged);
+    more(ui, changes.len());
 }
 
 fn more(ui: &mut Ui, total: usize) {

@@ -39,8 +39,13 @@ pub fn show(ui: &mut Ui, update: &mut Update, shell: &Shell) {
             line(ui, 16.0, |ui| indented(ui, before_after(ui, "revision", ours, theirs)));
         }
         for (index, one) in update.offers.iter_mut().enumerate() {
-            let kind =
-                if one.causes.is_empty() { (Tone::Good, "you lack it") } else { (Tone::Warn, "differs") };
+            let kind = if one.causes.is_empty() {
+                (Tone::Good, "you lack it")
+            } else if one.replaces_stand_in {
+                (Tone::Good, "replaces the stand-in")
+            } else {
+                (Tone::Warn, "differs, and moves its digest")
+            };
             // Rows out of sight keep their height, which is all that a long list needs of them.
             let height = 28.0 + 18.0 * one.causes.len() as f32;
             if !ui.is_rect_visible(

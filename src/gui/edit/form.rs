@@ -10,8 +10,8 @@ use crate::document::{Edit, EntryText, Slot};
 use crate::eigent::{Field, Scope};
 use crate::gui::theme::Tone;
 use crate::gui::widgets::{
-    Button, Icon, TextField, can_move_focus, elided, empty_state, form_row, line, mono, muted, page, prose,
-    safe, select_all, title,
+    Button, Icon, TextField, can_move_focus, elided, empty_state, form_row, line, mono, muted, page, safe,
+    select_all, title,
 };
 use crate::gui::{Actions, entry_controls};
 use crate::impact::ChangeKind;
@@ -97,12 +97,6 @@ impl Form<'_> {
             line(ui, 26.0, |ui| drop(elided(ui, mono(written))));
             self.under(ui, &[Field::SchemaVersion]);
         });
-        if let Some(change) =
-            self.session.change_of(self.slot).filter(|change| change.kind() == ChangeKind::Added)
-        {
-            ui.add_space(8.0);
-            prose(ui, muted(format!("This entry is new, so it moves no existing digest. {}", change.note())));
-        }
     }
 
     fn changed(&self) -> Option<&crate::impact::Change> {

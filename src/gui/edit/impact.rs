@@ -16,7 +16,17 @@ pub fn show(ui: &mut Ui, app: &App, out: &Actions) {
     let session = &app.session;
     let impact = &session.impact;
     let is_refused = session.checked.report.is_refused() && session.document.is_catalog();
-    if impact.changes.is_empty() && !is_refused {
+    if let Some(first) = session.since_saved.first() {
+        let others = match session.since_saved.len() - 1 {
+            0 => String::new(),
+            n => format!(" and {n} more"),
+        };
+        let text = format!(
+            "Against the file on disk, this changes {}{others}. Runs that started on that file cannot resume.",
+            safe(&first.entry().scope.to_string())
+        );
+        verdict(ui, Tone::Bad, &text, |_| {});
+    } else if impact.changes.is_empty() && !is_refused {
         let sentence = format!(
             "Compared with the baseline ({}), every interrupted Run can still resume.",
             session.baseline.label
@@ -28,6 +38,10 @@ pub fn show(ui: &mut Ui, app: &App, out: &Actions) {
         _ if is_refused => (
             Tone::Bad,
             "Eigent refuses this file, so no Run can resume. What follows is provisional.".to_owned(),
+        ),
+        _ if impact.flagged == 0 && !session.since_saved.is_empty() => (
+            Tone::Neutral,
+            format!("Against the baseline ({}), no existing digest changes.", session.baseline.label),
         ),
         Some(runs) if runs.stranded > 0 => (Tone::Bad, runs.headline()),
         Some(runs) => (if impact.flagged > 0 { Tone::Warn } else { Tone::Good }, runs.headline()),
@@ -85,7 +99,9 @@ fn row(ui: &mut Ui, session: &Session, change: &impact::Change, out: &Actions) -
         });
         cell(ui, 56.0, |ui| drop(ui.label(muted(kind))));
         cell(ui, 128.0, |ui| drop(badge(ui, tone, word)));
-        if change.is_cosmetic() {
+        if change.replaces_stand_in() {
+            badge(ui, Tone::Neutral, "only if the stand-in was deployed");
+        } else if change.is_cosmetic() {
             badge(ui, Tone::Warn, "no change in behaviour");
         }
         if causes.is_empty() {

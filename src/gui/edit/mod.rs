@@ -117,22 +117,18 @@ fn editor(ui: &mut Ui, app: &mut App, source: &mut source::State, out: &Actions)
     }
 }
 
+/// From the right.
 fn entry_buttons(ui: &mut Ui, app: &App, out: &Actions) {
-    let session = &app.session;
-    let Some(slot) = session.slot().filter(|_| !session.document.is_broken()) else { return };
-    if session.document.is_catalog() {
-        menus::icon_button(ui, app, Command::Remove, Icon::Trash2, out);
-        menus::icon_button(ui, app, Command::Duplicate, Icon::CopyPlus, out);
-    }
-    let (Some(entry), Some(question)) = (slot.reading.entry(), session.question()) else { return };
-    if session.document.is_catalog() {
-        let button = Button::icon_only(Icon::FlaskConical, "Try as an override");
-        out.button(ui, button, || Action::TryOverride(Box::new(question.clone())));
+    let own: &[_] = if app.session.document.is_catalog() {
+        &[
+            (Command::Remove, Icon::Trash2),
+            (Command::Duplicate, Icon::CopyPlus),
+            (Command::TryOverride, Icon::FlaskConical),
+        ]
     } else {
-        let button = Button::icon_only(Icon::Layers, "Add to a catalog…");
-        out.button(ui, button, || Action::AddToCatalog((**entry).clone()));
+        &[(Command::AddToCatalog, Icon::Layers)]
+    };
+    for &(command, icon) in own.iter().chain(&[(Command::InspectEntry, Icon::ScanSearch)]) {
+        menus::icon_button(ui, app, command, icon, out);
     }
-    out.button(ui, Button::icon_only(Icon::ScanSearch, "Open in Inspect"), || {
-        Action::Inspect(Box::new(question))
-    });
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Align2, EventFilter, FontId, Frame, Id, Margin, Rect, ScrollArea, TextEdit, Ui, pos2};
 
-use crate::app::source::{Excerpt, Reveal};
+use crate::app::source::{Excerpt, Reveal, moved};
 use crate::app::{Action, Change, Session};
 use crate::check::{Caution, secret_spans};
 use crate::gui::Actions;
@@ -23,6 +23,8 @@ pub struct State {
     has_secrets: bool,
     shows_secrets: bool,
     caret: Option<usize>,
+    /// What the editor held when it last ran, which is what its caret counts in.
+    held: String,
 }
 
 impl State {
@@ -80,6 +82,9 @@ pub fn show(ui: &mut Ui, session: &mut Session, state: &mut State, out: &Actions
     if buttons_were != (state.has_secrets, state.excerpt.range.clone()) {
         ui.request_repaint();
     }
+    if state.held != state.excerpt.shown {
+        keep_caret(ui, id, &state.held, &state.excerpt.shown);
+    }
     let target = reveal.map(|reveal| place_caret(ui, id, &state.excerpt, &reveal));
     state.caret = target.map(|caret| caret.index.0).or(state.caret);
 
@@ -117,6 +122,22 @@ pub fn show(ui: &mut Ui, session: &mut Session, state: &mut State, out: &Actions
         out.push(Action::SelectAt(excerpt.in_file(offset)));
         state.caret = Some(caret);
     }
+    state.held = text;
+}
+
+/// Keeps the caret on its word when the text changes under it, as when the file does on disk.
+fn keep_caret(ui: &Ui, id: Id, old: &str, new: &str) {
+    let Some(mut state) = TextEdit::load_state(ui, id) else { return };
+    let follow = |caret: CCursor| {
+        let offset = old.char_indices().nth(caret.index.0).map_or(old.len(), |(at, _)| at);
+        CCursor::new(new[..moved(old, new, offset)].chars().count())
+    };
+    let range = state
+        .cursor
+        .char_range()
+        .map(|range| CCursorRange::two(follow(range.secondary), follow(range.primary)));
+    state.cursor.set_char_range(range);
+    state.store(ui, id);
 }
 
 /// Returns where the revealed span starts.

@@ -4,9 +4,9 @@ use egui::Ui;
 
 use super::eigent::effort_grid;
 use crate::app::{Action, Inspector, TextBox};
-use crate::eigent::Entry;
+use crate::eigent::{Entry, Selection};
 use crate::gui::theme::Tone;
-use crate::gui::widgets::{Button, Icon, callout, columns, copy_button, muted, note, prose, section};
+use crate::gui::widgets::{Button, Icon, callout, columns_of, copy_button, muted, note, prose, section};
 use crate::gui::{Actions, entry_controls};
 use crate::inspect::{Answer, Question, overrides};
 
@@ -26,8 +26,14 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, asked: &Question, answer: &A
         out.button(ui, button, || Action::TryOverride(Box::new(asked.clone())));
     }
     if let Some(entry) = Entry::from_value(&asked.capability_override).filter(|_| !inspector.is_stale) {
+        let fits = entry.scope == Selection::new(&asked.platform, &asked.model).scope();
         ui.horizontal_wrapped(|ui| {
-            copy_button(ui, Button::new("Copy for extra_params").primary_if(trial.is_some()), || {
+            if !fits {
+                out.button(ui, Button::new("Make it this model's").primary_if(true), || {
+                    Action::TryOverride(Box::new(asked.clone()))
+                });
+            }
+            copy_button(ui, Button::new("Copy for extra_params").primary_if(trial.is_some() && fits), || {
                 overrides::wrapped(&entry)
             });
             copy_button(ui, Button::new("Copy bare"), || overrides::bare(&entry));
@@ -41,19 +47,19 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, asked: &Question, answer: &A
     }
     callout(ui, Tone::Neutral, overrides::PLACE, |_| {});
     ui.add_space(8.0);
-    columns(ui, 340.0, |ui, column| match (column, &trial, &answer.eigent.grid_without_override) {
-        (0, Some(text), _) => {
-            section(ui, "The override");
-            if let Some(edit) = entry_controls::all(ui, text, |_, _| {}) {
+    let Some(before) = &answer.eigent.grid_without_override else { return };
+    let grids = [("With the override", &answer.eigent.grid), ("Without it", before)];
+    let skipped = usize::from(trial.is_none());
+    columns_of(ui, 3 - skipped, 285.0, |ui, column| match ((column + skipped).checked_sub(1), &trial) {
+        (Some(index), _) => {
+            let (heading, grid) = grids[index];
+            section(ui, heading);
+            effort_grid(ui, heading, &mut inspector.inputs.question, grid);
+        }
+        (None, text) => {
+            if let Some(edit) = text.as_ref().and_then(|text| entry_controls::all(ui, text, |_, _| {})) {
                 inspector.edit_trial(&edit);
             }
         }
-        (1, _, Some(before)) => {
-            for (heading, grid) in [("With the override", &answer.eigent.grid), ("Without it", before)] {
-                section(ui, heading);
-                effort_grid(ui, heading, &mut inspector.inputs.question, grid);
-            }
-        }
-        _ => {}
     });
 }

@@ -219,3 +219,13 @@ fn an_idle_window_asks_for_no_frame() {
     });
     assert!(user.control("Revision").is_focused());
 }
+
+#[test]
+fn an_empty_file_offers_a_start_and_an_open_quote_is_not_taken_for_a_missing_comma() {
+    let (_machine, mut user) = open("");
+    user.click("Fix: Start from the built-in catalog");
+    assert_eq!(user.text(), BUILT_IN);
+    user.fill("Source text", &BUILT_IN.replacen("openai\"", "openai", 1));
+    user.sees("Is a closing quote missing?");
+    user.does_not_see("missing-comma");
+}

@@ -51,7 +51,9 @@ fn what_is_typed_or_pasted_into_the_box_is_masked_too() {
     user.sees("2 distinct errors");
     user.sees("secrets masked");
     user.does_not_see("FAKE");
+    user.fill("Provider", "azure");
     user.click("Clear");
+    assert_eq!(user.control("Provider").value().as_deref(), Some(""));
     user.sees("Why was the effort rejected?");
 }
 

@@ -164,7 +164,7 @@ fn the_menus_work_from_the_keyboard_and_about_names_what_is_mirrored() {
     let mut user = Machine::new().start(None);
     user.press(Key::F10);
     (0..4).for_each(|_| user.press(Key::ArrowRight));
-    for key in [Key::Enter, Key::ArrowDown, Key::Enter] {
+    for key in [Key::ArrowDown, Key::Enter] {
         user.press(key);
     }
     user.sees(crate::eigent::COMMIT);

@@ -132,6 +132,9 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     user.sees("With the override: max with tools is sent as asked");
     user.sees("Without it: max with tools is not sent");
     user.sees("\"Model Parameters\" box is the wrong place");
+    user.fill("Model", "laptop-2");
+    user.click("Make it this model's");
+    user.sees("With the override: max with tools is sent as asked");
     user.click("Copy bare");
     let bare: Value = serde_json::from_str(&user.copied).unwrap();
     user.click("Copy for extra_params");

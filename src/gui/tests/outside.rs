@@ -105,3 +105,31 @@ fn a_deleted_or_spoilt_file_keeps_its_text_in_the_window() {
     user.click("Replace");
     assert_eq!(machine.read("a.json"), TEAM);
 }
+
+#[test]
+fn undoing_past_a_colleagues_change_says_so_and_saving_asks() {
+    let (machine, mut user) = open(TEAM);
+    let theirs = TEAM.replacen("team-batch\"", "colleague\"", 1);
+    machine.write("a.json", &theirs);
+    user.wait_until(|user| user.text() == theirs);
+    user.shortcut(Key::Z);
+    user.sees("That took back a change made on disk.");
+    user.shortcut(Key::S);
+    user.sees("as it is on disk cannot resume for these:\nremoved\nazure/colleague");
+    assert_eq!(machine.read("a.json"), theirs);
+}
+
+#[test]
+fn the_caret_stays_on_its_word_when_the_file_changes_around_it() {
+    let text = TEAM.replacen("\"team-astra-west\"", "5", 1);
+    let (machine, mut user) = open(&text);
+    user.click("Source");
+    user.press(Key::F8);
+    user.write("\"ab\"");
+    user.press(Key::ArrowLeft);
+    let theirs = revised(&revised(&text, "team-luna-east", "a-much-longer-revision"), "team-batch", "b");
+    machine.write("a.json", &theirs);
+    user.wait_until(|user| user.text().contains("a-much-longer"));
+    user.write("cd");
+    assert_eq!(user.text(), theirs.replace("\"model_type\": 5", "\"model_type\": \"abcd\""));
+}

@@ -93,11 +93,26 @@ fn a_version_1_draft_opens_whole_and_a_damaged_one_is_set_aside() {
     let edited = revised(TEAM, "team-batch", "old-draft");
     let draft = serde_json::json!({
         "version": 1, "path": null, "name": "Team example", "written_at": 1.0,
-        "is_entry_only": false, "saved": TEAM, "edited": edited,
+        "is_entry_only": false, "saved": TEAM, "edited": edited, "opened": null,
     });
     machine.write("data/drafts/2-2.json", draft.to_string());
     let mut user = machine.start(None);
     user.click("Recover");
     assert_eq!(user.text(), edited);
     assert_eq!(machine.read("data/drafts/1-1.damaged-1"), "{\"version\": 1, \"edi");
+}
+
+#[test]
+fn recovery_keeps_the_baseline_from_before_a_save() {
+    let (machine, mut user) = open(TEAM);
+    user.revise("azure / team-batch", "saved");
+    user.save_anyway();
+    user.shortcut(Key::N);
+    crash(&machine, user, "new-model");
+    let mut user = machine.start(None);
+    user.click("Recover");
+    user.sees("1 existing digest changes");
+    user.shortcut(Key::Z);
+    assert_eq!(user.text(), machine.read("a.json"));
+    assert!(!user.is_enabled("Undo") && !user.is_enabled("Save"));
 }

@@ -26,12 +26,17 @@ fn the_journal_names_the_runs_that_an_edit_strands() {
     user.sees("This edit blocks 2 of your 10 resumable Runs.");
     user.sees("never tried on a real file");
 
+    user.shortcut(Key::R);
+    user.fill("Deployment name", "unused");
+    user.sees("It blocks none of the journal's 10 Runs.");
+    user.click("Cancel");
+
     user.click("Resume impact");
     while user.app().session.impact.flagged > 0 {
         let scope = user.app().session.impact.flagged()[0].entry().scope.to_string();
         user.click(&format!("Revert {scope}"));
     }
-    user.sees("No digest changes");
+    user.sees("Against the baseline (deployed.json), no existing digest changes.");
     user.does_not_see("Runs blocked");
 }
 
@@ -75,4 +80,22 @@ fn a_git_revision_is_a_baseline_and_never_an_option() {
     user.sees("Baseline: the built-in catalog");
     user.click("Resume impact");
     user.sees("No existing digest changes. 3 entries are added.");
+}
+
+#[test]
+fn an_entry_that_was_saved_since_the_baseline_is_guarded_too() {
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::N);
+    user.shortcut(Key::S);
+    user.click("Support low");
+    user.sees("1 saved digest changes");
+    user.shortcut(Key::S);
+    user.sees("changed\nopenai/new-model");
+    user.click("Cancel");
+
+    user.command("built-in catalog open");
+    user.click("Discard edits");
+    user.shortcut(Key::S);
+    user.give_path(&machine.path("a.json"));
+    user.sees("removed\nazure/team-batch");
 }

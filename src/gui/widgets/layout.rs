@@ -131,15 +131,19 @@ pub fn card(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
 }
 
 /// Two columns where each gets `min_width`, or else one under the other. `content` is called with 0 and 1.
-pub fn columns(ui: &mut Ui, min_width: f32, mut content: impl FnMut(&mut Ui, usize)) {
+pub fn columns(ui: &mut Ui, min_width: f32, content: impl FnMut(&mut Ui, usize)) {
+    columns_of(ui, 2, min_width, content);
+}
+
+pub fn columns_of(ui: &mut Ui, count: usize, min_width: f32, mut content: impl FnMut(&mut Ui, usize)) {
     const GAP: f32 = 24.0;
-    let width = ((ui.available_width() - GAP) / 2.0).floor();
+    let width = ((ui.available_width() + GAP) / count as f32 - GAP).floor();
     if width < min_width {
-        return (0..2).for_each(|column| content(ui, column));
+        return (0..count).for_each(|column| content(ui, column));
     }
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;
-        for column in 0..2 {
+        for column in 0..count {
             ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.x = 8.0;
                 ui.set_width(width);

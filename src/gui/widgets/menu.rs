@@ -45,6 +45,7 @@ pub fn menu_bar(ui: &mut Ui, titles: &[&str], takes_focus: bool, mut content: im
     }
     if let Some(first) = buttons.first().filter(|_| takes_focus) {
         first.request_focus();
+        Popup::open_id(ui, Popup::default_response_id(first));
     }
     for (index, button) in buttons.iter().enumerate() {
         menu_under(ui, button, |ui| content(ui, index));

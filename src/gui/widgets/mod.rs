@@ -17,8 +17,8 @@ pub use button::{Button, copy_button};
 pub use choice::{Tab, checkbox, disclosure, radio, segmented, tabs};
 pub use field::{TextField, is_submitted, select_all};
 pub use layout::{
-    at_end, canvas, card, cell, columns, control_row, fact, form_row, line, page, section, sides, steady,
-    surface,
+    at_end, canvas, card, cell, columns, columns_of, control_row, fact, form_row, line, page, section, sides,
+    steady, surface,
 };
 pub use list::List;
 pub use menu::{menu, menu_bar, menu_item, select};
