@@ -19,6 +19,8 @@ mod saving;
 mod seed;
 mod session;
 pub mod source;
+#[cfg(test)]
+mod tests;
 mod update;
 
 use std::path::PathBuf;

@@ -133,9 +133,14 @@ fn from_list(row: &lists::Row) -> Seed {
             Ok(Stated { value: row.efforts().unwrap_or_default(), note: notes.collect::<Vec<_>>().join(" ") })
         }
     };
-    let transports =
-        row.transports.clone().ok_or(format!("{name} does not say which APIs serve this model."));
-    seed(levels, row.default.clone(), transports, None, row.dropped.clone())
+    let sourced = |note: &str| format!("From {name}: {}.", note.trim_end_matches('.'));
+    let default = row.default.clone().map(|stated| Stated { note: sourced(&stated.note), ..stated });
+    let transports = row
+        .transports
+        .clone()
+        .map(|stated| Stated { note: sourced(&stated.note), ..stated })
+        .ok_or(format!("{name} does not say which APIs serve this model."));
+    seed(levels, default, transports, None, row.dropped.clone())
 }
 
 fn seed(

@@ -110,3 +110,17 @@ fn the_generated_files_describe_the_product() {
     assert!(scratch.run("completions bash").out.contains("--deny-warnings"));
     assert!(scratch.run("man").out.contains(".TH modelcap"));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_kill_in_the_middle_of_a_save_leaves_the_old_file_whole() {
+    let scratch = Scratch::new();
+    scratch.write("a.json", TEAM);
+    // Past this size limit, the system kills a process in the middle of its write.
+    let script = "ulimit -c 0; ulimit -f 1; exec \"$0\" add a.json azure new --like azure/gpt-6-luna";
+    let mut shell = std::process::Command::new("sh");
+    let ran =
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_modelcap")]).current_dir(scratch.path("")).output();
+    assert!(!ran.unwrap().status.success());
+    assert_eq!(scratch.read("a.json"), TEAM);
+}

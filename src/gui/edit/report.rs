@@ -21,7 +21,9 @@ pub fn show(ui: &mut Ui, app: &App, changes: &mut changes::State, out: &Actions)
             .show(ui, |ui| header(ui, app, out));
         return;
     };
-    let panel = Panel::bottom("report").resizable(true).default_size((height * 0.22).max(124.0).round());
+    let panel = Panel::bottom("report")
+        .resizable(true)
+        .default_size((ui.content_rect().height() * 0.2).max(124.0).round());
     panel.size_range(110.0..=(height * 0.7).max(110.0)).frame(frame).show(ui, |ui| {
         ui.take_available_space();
         let top = Panel::top("report tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
