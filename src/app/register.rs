@@ -32,6 +32,8 @@ pub struct Register {
     /// The names follow the base until the user types them.
     pub has_own_platform: bool,
     pub has_own_name: bool,
+    /// The key whose confirmation is to be scrolled into view.
+    pub sought: Option<Field>,
     bases_for: Option<(BaseKind, String)>,
     preview_for: Option<(u64, String, String)>,
 }
@@ -139,6 +141,7 @@ impl App {
             preview: None,
             has_own_platform: false,
             has_own_name: false,
+            sought: None,
             bases_for: None,
             preview_for: None,
         };

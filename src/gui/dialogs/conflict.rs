@@ -8,7 +8,7 @@ use crate::app::{Action, Resolution};
 use crate::document::{Conflict, Side};
 use crate::gui::theme::{Tone, colors};
 use crate::gui::widgets::{
-    Button, callout, card, code, columns, elided, mono, muted, prose, radio, safe, strong,
+    Button, callout, card, code, columns, elided, mono, muted, note, prose, radio, safe, strong,
 };
 
 pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
@@ -79,4 +79,8 @@ fn sides(ui: &mut Ui, conflict: &Conflict, lines: &[Line], choice: &mut Option<S
             }
         });
     });
+    let marked = |mark| lines.iter().filter(move |line| line.mark == mark).map(|line| &line.text);
+    if !lines.is_empty() && marked(Mark::Removed).eq(marked(Mark::Added)) {
+        note(ui, Tone::Neutral, "They differ only where you cannot see it, as in a masked secret.");
+    }
 }

@@ -40,7 +40,14 @@ pub fn show(ui: &mut Ui, register: &mut Register, app: &App, shell: &Shell) {
     let missing = |ui: &mut Ui| {
         let fields = register.unconfirmed();
         if !fields.is_empty() {
-            elided(ui, muted(format!("Still to confirm: {}", join(fields.iter().map(|field| field.key())))));
+            ui.label(muted("Still to confirm:"));
+        }
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for field in fields {
+            if Button::link(field.key()).name(format!("Go to {}", field.key())).clicked(ui) {
+                register.sought = Some(field);
+                ui.request_repaint();
+            }
         }
     };
     shell.footer(ui, missing, |ui| {
@@ -169,8 +176,9 @@ fn preview(ui: &mut Ui, register: &mut Register) {
     }
     if let Some((_, seed)) = register.chosen.as_mut().filter(|(_, seed)| !seed.provenance.is_empty()) {
         section(ui, "Values, and where they come from");
-        let text = seed.text.clone();
-        if let Some(edit) = entry_controls::all(ui, &text, |ui, fields| provenance(ui, seed, fields)) {
+        let (text, sought) = (seed.text.clone(), register.sought.take());
+        if let Some(edit) = entry_controls::all(ui, &text, |ui, fields| provenance(ui, seed, fields, sought))
+        {
             register.edit(&edit);
             ui.request_repaint();
         }
@@ -184,7 +192,7 @@ fn preview(ui: &mut Ui, register: &mut Register) {
     }
 }
 
-fn provenance(ui: &mut Ui, seed: &mut Seed, fields: &[Field]) {
+fn provenance(ui: &mut Ui, seed: &mut Seed, fields: &[Field], sought: Option<Field>) {
     for origin in seed.provenance.iter_mut().filter(|origin| fields.contains(&origin.field)) {
         let Some(is_confirmed) = &mut origin.confirmed else {
             note(ui, Tone::Neutral, &safe(&origin.note));
@@ -194,6 +202,9 @@ fn provenance(ui: &mut Ui, seed: &mut Seed, fields: &[Field]) {
             let label = format!("Confirm {}", origin.field.key());
             if checkbox(ui, is_confirmed, label.as_str(), &label) {
                 ui.request_repaint();
+            }
+            if sought == Some(origin.field) {
+                ui.scroll_to_cursor(Some(egui::Align::Center));
             }
         });
     }

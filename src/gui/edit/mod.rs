@@ -28,7 +28,7 @@ use crate::app::{Action, App, EditorTab, Example, Origin};
 #[derive(Default)]
 pub struct State {
     source: source::State,
-    changes: changes::State,
+    report: report::State,
 }
 
 pub fn show(ui: &mut Ui, app: &mut App, state: &mut State, out: &Actions) {
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, app: &mut App, state: &mut State, out: &Actions) {
     if app.session.path.is_none() {
         welcome(ui, app, out);
     }
-    report::show(ui, app, &mut state.changes, out);
+    report::show(ui, app, &mut state.report, out);
     if app.session.document.is_catalog() {
         let panel =
             Panel::left("entries").resizable(false).exact_size((width * 0.23).clamp(200.0, 300.0).round());

@@ -11,7 +11,13 @@ use crate::gui::{Actions, menus};
 
 const TABS_HEIGHT: f32 = 34.0;
 
-pub fn show(ui: &mut Ui, app: &App, changes: &mut changes::State, out: &Actions) {
+#[derive(Default)]
+pub struct State {
+    changes: changes::State,
+    has_made_room: bool,
+}
+
+pub fn show(ui: &mut Ui, app: &App, state: &mut State, out: &Actions) {
     let (frame, height) = (canvas(0), ui.available_height());
     let Some(tab) = app.report_tab else {
         Panel::bottom("folded report")
@@ -24,7 +30,12 @@ pub fn show(ui: &mut Ui, app: &App, changes: &mut changes::State, out: &Actions)
     let panel = Panel::bottom("report")
         .resizable(true)
         .default_size((ui.content_rect().height() * 0.2).max(124.0).round());
-    panel.size_range(110.0..=(height * 0.7).max(110.0)).frame(frame).show(ui, |ui| {
+    // The table of Runs needs more room than the other tabs. It gets it once, and then the user decides.
+    let table = (tab == ReportTab::Runs && !state.has_made_room).then(|| app.runs()).flatten();
+    state.has_made_room |= table.is_some();
+    let wanted = table.map_or(0.0, |table| TABS_HEIGHT + runs::height(table.runs.len()));
+    let [least, most] = [wanted.min(height * 0.5), height * 0.7].map(|size| size.max(110.0).round());
+    panel.size_range(least..=most).frame(frame).show(ui, |ui| {
         ui.take_available_space();
         let top = Panel::top("report tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame);
         top.show(ui, |ui| header(ui, app, out));
@@ -35,7 +46,7 @@ pub fn show(ui: &mut Ui, app: &App, changes: &mut changes::State, out: &Actions)
             ReportTab::Problems => problems::list(ui, &app.session, out),
             ReportTab::Impact => impact::show(ui, app, out),
             ReportTab::Runs => runs::show(ui, app, out),
-            ReportTab::Changes => changes::show(ui, &app.session, changes),
+            ReportTab::Changes => changes::show(ui, &app.session, &mut state.changes),
         }
     });
 }

@@ -1,15 +1,22 @@
 //! The Runs tab: the journal's resumable Runs under the baseline and under the edit.
 
-use egui::{Align, Layout, Margin, Ui};
+use egui::{Align, Layout, Margin, Panel, Ui};
 use egui_extras::{Column, TableBuilder};
 
 use crate::app::App;
 use crate::eigent::resume::Verdict;
 use crate::gui::commands::Command;
 use crate::gui::theme::Tone;
-use crate::gui::widgets::{Button, Icon, badge, caption, elided, empty_state, mono, muted, safe};
+use crate::gui::widgets::{Button, Icon, badge, canvas, caption, elided, empty_state, mono, muted, safe};
 use crate::gui::{Actions, menus};
 use crate::impact::{JOURNAL_CAVEAT, RunImpact};
+
+const ROW: f32 = 24.0;
+
+/// What this many Runs need, with the headline, the column titles and the caveat.
+pub fn height(runs: usize) -> f32 {
+    (runs as f32 + 3.5) * ROW
+}
 
 pub fn show(ui: &mut Ui, app: &App, out: &Actions) {
     let Some(runs) = app.runs() else {
@@ -18,17 +25,10 @@ pub fn show(ui: &mut Ui, app: &App, out: &Actions) {
             menus::button(ui, app, Command::ReadJournal, Button::new("Read the journal…"), out);
         });
     };
-    super::impact::verdict(
-        ui,
-        if runs.stranded > 0 { Tone::Bad } else { Tone::Good },
-        &runs.headline(),
-        |ui| {
-            ui.scope(|ui| {
-                ui.set_max_width(ui.available_width() * 0.42);
-                elided(ui, caption(JOURNAL_CAVEAT));
-            });
-        },
-    );
+    let tone = if runs.stranded > 0 { Tone::Bad } else { Tone::Good };
+    super::impact::verdict(ui, tone, &runs.headline(), |_| {});
+    let foot = Panel::bottom("journal caveat").resizable(false).exact_size(ROW);
+    foot.frame(canvas(Margin::symmetric(12, 5))).show(ui, |ui| elided(ui, caption(JOURNAL_CAVEAT)));
     egui::Frame::new().inner_margin(Margin::symmetric(8, 0)).show(ui, |ui| {
         let width = ui.available_width();
         let mut table = TableBuilder::new(ui)
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, app: &App, out: &Actions) {
             }
         };
         table.column(Column::remainder().clip(true)).header(22.0, header).body(|body| {
-            body.rows(24.0, runs.runs.len(), |mut row| {
+            body.rows(ROW, runs.runs.len(), |mut row| {
                 let run = &runs.runs[row.index()];
                 let [id, project, model, effort, age, before, after] = run.cells().map(|cell| safe(&cell));
                 for text in

@@ -76,6 +76,23 @@ fn a_conflict_shows_both_sides_and_nothing_is_saved_until_one_is_chosen() {
 }
 
 #[test]
+fn a_conflict_between_two_secrets_says_why_its_sides_look_alike() {
+    let with_key = |letter: &str| {
+        OVERRIDE.replacen("\"api_v", &format!("\"api_key\": \"sk-{}\",\n    \"api_v", letter.repeat(32)), 1)
+    };
+    let (machine, mut user) = open(with_key("a"));
+    user.click("Source");
+    user.fill("Source text", &with_key("b"));
+    machine.write("a.json", with_key("c"));
+    user.shortcut(Key::S);
+    user.sees("as in a masked secret");
+    user.does_not_see("cccc");
+    user.click("Take the disk's");
+    user.click("Merge");
+    assert_eq!(user.text(), with_key("c"));
+}
+
+#[test]
 fn a_change_that_lands_while_save_is_being_confirmed_is_not_overwritten() {
     let (machine, mut user) = open(TEAM);
     user.revise("azure / team-batch", "mine");

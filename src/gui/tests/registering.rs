@@ -47,6 +47,9 @@ fn a_deuz_row_needs_what_it_does_not_state_confirmed() {
     user.sees("which is neither of Eigent's transports");
     for key in ["transport_parameters", "tools_transport"] {
         assert!(!user.is_enabled("Register"));
+        user.click(&format!("Go to {key}"));
+        let checkbox = user.control(&format!("Confirm {key}")).rect();
+        assert!(checkbox.bottom() < user.control("Register").rect().top(), "{key} is in view");
         user.click(&format!("Confirm {key}"));
     }
     user.click("Register");

@@ -25,6 +25,8 @@ fn the_journal_names_the_runs_that_an_edit_strands() {
     user.press(Key::Enter);
     user.sees("This edit blocks 2 of your 10 resumable Runs.");
     user.sees("never tried on a real file");
+    // Only the rows in view are drawn.
+    assert_eq!(user.screen().lines().filter(|line| line.starts_with("run-orchid-")).count(), 10);
 
     user.shortcut(Key::R);
     user.fill("Deployment name", "unused");
