@@ -1,7 +1,8 @@
 //! Keeps quick typing in order.
 //!
-//! egui hands all of a frame's input to whatever had the focus at its start. After a slow frame, the text that
-//! follows a shortcut or a Tab would land in the field that was being left, and so in the document.
+//! egui shows all of a frame's input to every field that has the focus at any point of that frame. After a slow
+//! frame, the text on either side of an Enter, a Tab or a shortcut could land in the wrong field, or in both.
+//! So an event that may move the focus never shares its frame with typing.
 
 use egui::{Context, Event, Key};
 
@@ -14,39 +15,63 @@ pub struct Typeahead {
 
 impl Typeahead {
     pub fn pace(&mut self, ctx: &Context, events: &mut Vec<Event>) {
-        let moves_focus = |event: &Event| match event {
-            Event::Key { key, pressed: true, modifiers, .. } => {
-                modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F8)
-            }
-            _ => matches!(event, Event::PointerButton { pressed: false, .. }),
-        };
         self.held.append(events);
         if !std::mem::take(&mut self.is_settling) {
-            let cut = self.held.iter().position(moves_focus);
-            self.is_settling = cut.is_some();
-            events.extend(self.held.drain(..cut.map_or(self.held.len(), |at| at + 1)));
+            let count = self.next_frame();
+            events.extend(self.held.drain(..count));
+            self.is_settling = events.last().is_some_and(moves_focus);
         }
         if self.is_settling || !self.held.is_empty() {
             ctx.request_repaint();
         }
     }
+
+    /// How many of the held events can share a frame.
+    fn next_frame(&self) -> usize {
+        let mut has_typed = false;
+        for (at, event) in self.held.iter().enumerate() {
+            // A text field takes the focus on the press already.
+            if has_typed && (moves_focus(event) || matches!(event, Event::PointerButton { .. })) {
+                return at;
+            }
+            if moves_focus(event) {
+                return at + 1;
+            }
+            has_typed |= matches!(
+                event,
+                Event::Text(_)
+                    | Event::Paste(_)
+                    | Event::Cut
+                    | Event::Ime(_)
+                    | Event::Key { pressed: true, .. }
+            );
+        }
+        self.held.len()
+    }
+}
+
+fn moves_focus(event: &Event) -> bool {
+    match event {
+        Event::Key { key, pressed: true, modifiers, .. } => {
+            modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F8)
+        }
+        _ => matches!(event, Event::PointerButton { pressed: false, .. }),
+    }
 }
 
 #[cfg(test)]
 #[test]
-fn text_after_a_tab_waits_until_the_focus_has_moved() {
-    let tab = Event::Key {
-        key: Key::Tab,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers: Default::default(),
-    };
+fn a_tab_or_a_press_shares_no_frame_with_text() {
+    let modifiers = egui::Modifiers::NONE;
+    let tab = Event::Key { key: Key::Tab, physical_key: None, pressed: true, repeat: false, modifiers };
+    let button = egui::PointerButton::Primary;
+    let press = Event::PointerButton { pos: egui::Pos2::ZERO, button, pressed: true, modifiers };
     let [a, b] = ["a", "b"].map(|text| Event::Text(text.into()));
     let mut typeahead = Typeahead::default();
-    let frames = [vec![a.clone(), tab.clone(), b.clone()], vec![], vec![]].map(|mut events| {
-        typeahead.pace(&Context::default(), &mut events);
-        events
+    let mut arriving = vec![a.clone(), tab.clone(), b.clone(), press.clone()];
+    let frames = [(); 5].map(|()| {
+        typeahead.pace(&Context::default(), &mut arriving);
+        std::mem::take(&mut arriving)
     });
-    assert_eq!(frames, [vec![a, tab], vec![], vec![b]]);
+    assert_eq!(frames, [vec![a], vec![tab], vec![], vec![b], vec![press]]);
 }

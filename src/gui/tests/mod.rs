@@ -8,6 +8,7 @@ mod outside;
 mod recovery;
 mod registering;
 mod resume;
+mod typing;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -1,0 +1,54 @@
+//! Typing that piles up behind a slow frame must do what it does key by key.
+
+use eframe::App as _;
+
+use super::*;
+
+fn key(modifiers: Modifiers, key: Key) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }
+}
+
+fn text(text: &str) -> Event {
+    Event::Text(text.to_owned())
+}
+
+/// Hands over all the events in one frame, through the hook that eframe calls and the harness does not.
+fn burst(user: &mut User, events: Vec<Event>) {
+    let (frames, ctx) = (events.len() * 2, user.harness.ctx.clone());
+    let mut input = egui::RawInput { events, ..Default::default() };
+    for _ in 0..frames {
+        user.harness.state_mut().raw_input_hook(&ctx, &mut input);
+        user.harness.input_mut().events.append(&mut input.events);
+        user.step();
+    }
+    user.settle();
+}
+
+/// The window's text and the file's after these events, which must not depend on their pace.
+fn after(events: Vec<Event>) -> [String; 2] {
+    let (slow_machine, mut slow) = open(TEAM);
+    events.iter().for_each(|event| slow.send(event.clone()));
+    let (quick_machine, mut quick) = open(TEAM);
+    burst(&mut quick, events);
+    let texts = [quick.text().to_owned(), quick_machine.read("a.json")];
+    assert_eq!(texts, [slow.text().to_owned(), slow_machine.read("a.json")]);
+    texts
+}
+
+#[test]
+fn a_search_does_not_spill_into_the_field_that_enter_moves_to() {
+    let [register, save] = [Key::R, Key::S].map(|letter| key(Modifiers::COMMAND, letter));
+    let enter = || key(Modifiers::NONE, Key::Enter);
+    let [_, saved] = after(vec![register, text("azure gpt-6-luna"), enter(), text("north"), enter(), save]);
+    assert!(saved.contains(r#""model_type": "north""#));
+}
+
+#[test]
+fn a_filter_and_two_fields_each_get_their_own_text() {
+    let [find, all] = [Key::F, Key::A].map(|letter| key(Modifiers::COMMAND, letter));
+    let [enter, tab] = [Key::Enter, Key::Tab].map(|name| key(Modifiers::NONE, name));
+    // The first Tab stops at the button that reverts the name.
+    let [edited, _] =
+        after(vec![find, text("team-batch"), enter, text("night"), tab.clone(), tab, all, text("r2")]);
+    assert_eq!(edited, revised(TEAM, "team-batch", "r2").replace("\"team-batch\"", "\"night\""));
+}
