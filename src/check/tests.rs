@@ -106,3 +106,17 @@ fn the_manual_lists_every_code() {
         assert!(manual.contains(&format!("`{}`", code.as_str())), "{code:?}");
     }
 }
+
+#[test]
+fn an_unknown_key_is_named_unless_it_may_be_a_token() {
+    let is_named = |key: &str| {
+        let text = clean().replacen("\"model_type\"", &format!("\"{key}\": 1, \"model_type\""), 1);
+        Report::of(&Document::new(text)).problems.remove(0).finding.message.contains(key)
+    };
+    for name in ["maxTokens", "context_128k", "model_type2", "x0"] {
+        assert!(is_named(name), "{name}");
+    }
+    for token in ["a1b2c3d4e5f6", "pin_4821", "xKq7TzRwPmLd", "sk-abcdefghijklmnopqrstuvw1"] {
+        assert!(!is_named(token), "{token}");
+    }
+}

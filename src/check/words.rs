@@ -46,8 +46,13 @@ pub fn is_vocabulary(written: &str) -> bool {
 /// Whether a key looks like the name of a setting.
 pub fn is_identifier(key: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_alphabetic() || "_-$. ".contains(c);
-    Field::from_key(key).is_some()
-        || (key.len() <= 32 && key.chars().all(is_plain) && redact::credential_spans(key).is_empty())
+    // A name such as `context_128k` has one short number; a token scatters its digits or mixes its case.
+    let unplain = key.trim_matches(is_plain);
+    let has_short_number = unplain.len() <= 3
+        && unplain.bytes().all(|byte| byte.is_ascii_digit())
+        && !key.bytes().any(|byte| byte.is_ascii_uppercase());
+    let is_name = unplain.is_empty() || has_short_number;
+    Field::from_key(key).is_some() || (key.len() <= 32 && is_name && redact::credential_spans(key).is_empty())
 }
 
 /// The subject of a sentence about a value.
