@@ -3,6 +3,8 @@
 //! A value that may be a credential is not stored. A note of its place in the saved file stands in for it, so it
 //! comes back from the file on disk. Only one that was typed after the last save cannot.
 
+use std::sync::Arc;
+
 use foldhash::{HashMap, HashSet};
 use sha2::{Digest, Sha256};
 
@@ -32,9 +34,9 @@ pub struct Versions<T> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stored {
     /// `None` if it is the same as `saved`.
-    pub opened: Option<String>,
-    pub saved: String,
-    pub edited: String,
+    pub opened: Option<Arc<String>>,
+    pub saved: Arc<String>,
+    pub edited: Arc<String>,
     /// The texts are an override without its settings. Only drafts of the first release are.
     pub is_entry_only: bool,
 }
@@ -48,14 +50,15 @@ pub struct Restored {
     pub lost_values: usize,
 }
 
-pub fn store(Versions { opened, saved, edited }: Versions<&str>) -> Stored {
+pub fn store(Versions { opened, saved, edited }: Versions<&Arc<String>>) -> Stored {
     let opened = Some(opened).filter(|opened| *opened != saved);
     let contents = [opened, Some(saved), Some(edited)].into_iter().flatten().map(Content::of).max();
     if contents == Some(Content::Harmless) {
+        // These are JSON, so they hold no `EDGE` to double.
         return Stored {
-            opened: opened.map(escaped),
-            saved: escaped(saved),
-            edited: escaped(edited),
+            opened: opened.cloned(),
+            saved: saved.clone(),
+            edited: edited.clone(),
             is_entry_only: false,
         };
     }
@@ -68,7 +71,7 @@ pub fn store(Versions { opened, saved, edited }: Versions<&str>) -> Stored {
         .iter()
         .flat_map(|(text, names)| names.iter().map(move |name| (name.as_str(), *text)))
         .collect();
-    let withhold = |text: &str| {
+    let withhold = |text: &Arc<String>| {
         // What is withheld from the saved text is withheld wherever an edit has moved it.
         let is_known = |piece: &Piece| {
             !matches!(piece.role, Role::Key)
@@ -89,7 +92,7 @@ pub fn store(Versions { opened, saved, edited }: Versions<&str>) -> Stored {
             };
             (piece.span.clone(), note)
         };
-        with_notes(text, withheld.iter().map(note))
+        Arc::new(with_notes(text, withheld.iter().map(note)))
     };
     Stored {
         opened: opened.map(withhold),
@@ -124,8 +127,8 @@ enum Content {
 }
 
 impl Content {
-    fn of(text: &str) -> Self {
-        let document = Document::new(text);
+    fn of(text: &Arc<String>) -> Self {
+        let document = Document::sharing(text);
         let rest = document.abridged().text;
         let has_settings = ["model_capability", "extra_params"].iter().any(|key| rest.contains(key))
             || pieces(&rest).any(|piece| piece.role == Role::Secret);
@@ -219,10 +222,10 @@ fn filled(stored: &str, values: &HashMap<String, &str>) -> (String, usize) {
 }
 
 /// The first release stored an override without its settings, and with dots for what looked like a credential.
-fn restore_entry(texts: [String; 3], on_disk: Option<&str>) -> Restored {
+fn restore_entry(texts: [Arc<String>; 3], on_disk: Option<&str>) -> Restored {
     let file = on_disk.map(Document::new).filter(|file| file.shape() == Shape::Wrapped);
     let entry = file.as_ref().and_then(|file| Some((file.text(), file.node(file.slots().first()?))));
-    let whole = |text: String| {
+    let whole = |text: Arc<String>| {
         let (text, lost) = without_dots(&text, entry.map_or("", |(_, node)| node.text));
         (entry.map_or(text.clone(), |(file, node)| Splice::new(node.span(), text).applied_to(file)), lost)
     };

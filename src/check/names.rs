@@ -50,7 +50,7 @@ pub const HELP: &[Help] = &[
 /// Lets nearly every entry skip the search for spans.
 pub fn are_unremarkable(entry: &Entry) -> bool {
     let fields = [
-        (Field::Platform, &entry.platform),
+        (Field::Platform, &*entry.platform),
         (Field::Model, &entry.model),
         (Field::Revision, &entry.revision),
     ];

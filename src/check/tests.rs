@@ -101,7 +101,7 @@ fn a_file_of_the_other_kind_is_named_as_such() {
         [(TEAM, FileKind::Override), (OVERRIDE, FileKind::Override), (OVERRIDE, FileKind::Catalog)]
     {
         let report =
-            Report::of(&Document::read(text.into(), Default::default(), Some(kind)), Rules::newest());
+            Report::of(&Document::read(text.to_owned(), Default::default(), Some(kind)), Rules::newest());
         assert_eq!(report.problems.iter().map(|p| p.finding.code).collect::<Vec<_>>(), [Code::WrongKind]);
     }
     assert_eq!(codes(&format!("{{\"model_capability\": {TEAM}}}")), ["wrong-kind"]);

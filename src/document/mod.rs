@@ -41,7 +41,8 @@ pub enum Encoding {
 
 #[derive(Clone, Debug)]
 pub struct Document {
-    text: String,
+    /// Shared with copies, the saved text and the draft until the next edit.
+    text: Arc<String>,
     pub encoding: Encoding,
     forced: Option<FileKind>,
     /// While the syntax is broken, this and the slots describe the last text that was whole.
@@ -62,7 +63,12 @@ impl Document {
         Self::read(text.into(), Encoding::Utf8, None)
     }
 
-    pub fn read(text: String, encoding: Encoding, forced: Option<FileKind>) -> Self {
+    pub fn sharing(text: &Arc<String>) -> Self {
+        Self::read(text.clone(), Encoding::Utf8, None)
+    }
+
+    pub fn read(text: impl Into<Arc<String>>, encoding: Encoding, forced: Option<FileKind>) -> Self {
+        let text = text.into();
         let outline = Outline::guess(&text, forced);
         let mut document = Self {
             text,
@@ -81,6 +87,10 @@ impl Document {
     }
 
     pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn shared_text(&self) -> &Arc<String> {
         &self.text
     }
 
@@ -203,7 +213,7 @@ impl Document {
         let slot = self.index_at(start).filter(|&index| holds(&self.slots[index].span));
         let revision = self.root().and_then(|root| root.get("revision")).map(Node::span).filter(holds);
 
-        self.text.replace_range(splice.range.clone(), &splice.text);
+        Arc::make_mut(&mut self.text).replace_range(splice.range.clone(), &splice.text);
         self.outline.follow(splice);
         let before = self.slots.partition_point(|slot| slot.span.end <= start);
         for slot in &mut self.slots[before..] {

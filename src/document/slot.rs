@@ -45,7 +45,7 @@ impl Slot {
 pub struct Reading {
     /// Valid, with no repeated key: there is nothing to look for in its structure.
     pub is_plain: bool,
-    content: Result<Arc<Entry>, Names>,
+    content: Result<Arc<Entry>, Box<Names>>,
 }
 
 /// What can be told of an entry that Eigent refuses.
@@ -67,11 +67,11 @@ impl Reading {
             let name = |field: Field| object.as_ref()?.get(field.key())?.as_str();
             let (platform, model) = (name(Field::Platform), name(Field::Model));
             let scope = platform.as_ref().zip(model.as_ref()).map(|(p, m)| Scope::new(p, m));
-            Names {
+            Box::new(Names {
                 platform: platform.unwrap_or_default().into(),
                 model: model.unwrap_or_default().into(),
                 scope,
-            }
+            })
         });
         Self { is_plain, content }
     }

@@ -1,5 +1,8 @@
 //! A catalog entry, which is also the shape of an override. The verdict on an entry comes from here.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
@@ -71,8 +74,8 @@ impl Field {
 pub struct Entry {
     pub revision: String,
     /// As written. Set both names with [`Entry::renamed`], which keeps `scope` in step.
-    pub platform: String,
-    pub model: String,
+    pub platform: Arc<str>,
+    pub model: Arc<str>,
     pub scope: Scope,
     /// In declared order, which the digest keeps.
     pub efforts: Vec<Effort>,
@@ -101,8 +104,8 @@ impl Entry {
 
     pub fn renamed(&self, platform: &str, model: &str) -> Self {
         Self {
-            platform: platform.to_owned(),
-            model: model.to_owned(),
+            platform: platform.into(),
+            model: model.into(),
             scope: Scope::new(platform, model),
             ..self.clone()
         }
@@ -178,11 +181,13 @@ pub fn is_valid_revision(text: &str) -> bool {
 /// An entry whose values have the right types, before the rules that relate them.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct Written<'a> {
     schema_version: Value,
     revision: String,
-    model_platform: String,
-    model_type: String,
+    #[serde(borrow)]
+    model_platform: Cow<'a, str>,
+    #[serde(borrow)]
+    model_type: Cow<'a, str>,
     supported_efforts: Vec<Effort>,
     #[serde(default = "medium")]
     default_effort: Effort,
@@ -202,7 +207,7 @@ fn chat() -> Transport {
     Transport::Chat
 }
 
-impl Written {
+impl Written<'_> {
     fn validate(self) -> Option<Entry> {
         let fits = |name: &str, field: Field| (1..=field.max_chars()).contains(&name.chars().count());
         let efforts = self.supported_efforts;
@@ -221,11 +226,16 @@ impl Written {
             && parameters.iter().all(|(transport, name)| transport.parameter() == name.as_str())
             && transports.contains(&self.default_transport)
             && self.tools_transport.is_none_or(|tools| transports.contains(&tools));
-        valid.then(|| Entry {
-            scope: Scope::new(&self.model_platform, &self.model_type),
+        let scope = valid.then(|| Scope::new(&self.model_platform, &self.model_type))?;
+        // Most names are written as Eigent compares them, and are then held once.
+        let name = |written: &str, normal: &Arc<str>| {
+            if written == &**normal { normal.clone() } else { written.into() }
+        };
+        Some(Entry {
             revision: self.revision,
-            platform: self.model_platform,
-            model: self.model_type,
+            platform: name(&self.model_platform, &scope.platform),
+            model: name(&self.model_type, &scope.model),
+            scope,
             efforts,
             default_effort: self.default_effort,
             mapping: mapped.into_iter().collect(),

@@ -224,7 +224,7 @@ impl Sources<'_> {
         let name = names::norm(&model.value);
         let found = named(&name).or_else(|| named(undated(&name)).filter(|_| model.origin == Origin::Error));
         if let Some(entry) = found.filter(|entry| *entry.scope.model != name) {
-            *model = Fact { value: entry.model.clone(), origin: Origin::Entry };
+            *model = Fact { value: entry.model.to_string(), origin: Origin::Entry };
         }
         let is_openais = ["gpt-", "o1", "o3", "o4", "codex"].iter().any(|start| name.starts_with(start))
             && !name.starts_with("gpt-oss");

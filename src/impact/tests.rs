@@ -29,8 +29,8 @@ pub fn random_entry(rng: &mut Rng, platform: &str, model: &str) -> Entry {
         [&Transport::ALL[..], &Transport::ALL[..1], &Transport::ALL[1..]][rng.usize(..3)].to_vec();
     Entry {
         revision: format!("r{}", rng.u8(..2)),
-        platform: platform.to_owned(),
-        model: model.to_owned(),
+        platform: platform.into(),
+        model: model.into(),
         scope: Scope::new(platform, model),
         default_effort: efforts[0],
         mapping: efforts

@@ -121,13 +121,13 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
     ]);
     let (import, mut choices) = (Import::new(&inventories, &before, Rules::newest()), Choices::default());
     assert_eq!(import.summary(), "4 deployments: 2 new, 1 differs and 1 skipped.");
-    assert_eq!(Vec::from_iter(import.orphans.iter().map(|entry| &entry.model)), ["gone"]);
+    assert_eq!(Vec::from_iter(import.orphans.iter().map(|entry| &*entry.model)), ["gone"]);
     let old = Rules::of(crate::eigent::Release::BeforeCatalogs);
     assert!(Import::new(&inventories, Rules::newest().built_in(), &old).orphans.is_empty());
     choices.tick_all(&import.rows);
     let after = import.proposal(&choices).tried_on(&before).unwrap();
     let code = after.get(&Scope::new("azure", "team-code")).unwrap();
-    assert_eq!((code.model.as_str(), code.default_transport), ("Team-Code", Transport::Responses));
+    assert_eq!((&*code.model, code.default_transport), ("Team-Code", Transport::Responses));
     assert!(before.entries().iter().all(|entry| after.get(&entry.scope) == Some(entry)));
 
     let again = Import::new(&inventories, &after, Rules::newest());
@@ -175,7 +175,7 @@ fn levels_are_confirmed_once_for_each_base() {
     let after = import.proposal(&choices).tried_on(&before).unwrap();
     let added = after.entries()[before.entries().len()..].iter();
     let added: Vec<_> =
-        added.map(|entry| (entry.model.as_str(), entry.efforts.len(), entry.default_transport)).collect();
+        added.map(|entry| (&*entry.model, entry.efforts.len(), entry.default_transport)).collect();
     assert_eq!(added, [("a", 2, Transport::Chat), ("b-code", 2, Transport::Responses)]);
     let resume = import.resume(&choices, &before, rules);
     assert_eq!(
@@ -199,6 +199,6 @@ fn deuz_and_the_built_in_catalog_are_suggested() {
     let rows = Import::new(&inventories, &empty, rules).rows;
     assert!(rows[0].suggestions(&empty, None, rules).contains(&Base::Deuz(row)));
     assert!(
-        matches!(&rows[1].suggestions(&empty, None, rules)[0], Base::Entry(entry) if entry.model == "gpt-6-luna")
+        matches!(&rows[1].suggestions(&empty, None, rules)[0], Base::Entry(entry) if &*entry.model == "gpt-6-luna")
     );
 }

@@ -252,7 +252,7 @@ impl Listed {
     /// Deuz's row for this name. Of two, the later is the native one, which says more.
     fn in_deuz(&self) -> Option<&'static RegistryRow> {
         match self {
-            Self::Entry(entry) => deuz::rows().iter().rfind(|row| row.id == entry.model),
+            Self::Entry(entry) => deuz::rows().iter().rfind(|row| row.id == *entry.model),
             Self::Deuz(row) => Some(row),
         }
     }

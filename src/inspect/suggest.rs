@@ -52,7 +52,7 @@ impl<'a> Candidate<'a> {
         match self {
             Self::Entry(entry) => Suggestion {
                 platform: entry.scope.masked().platform.to_string(),
-                model: entry.model.clone(),
+                model: entry.model.to_string(),
                 origin: "catalog",
             },
             Self::Row(row) => {

@@ -81,9 +81,9 @@ impl NewEntry {
         let typed = names::strip(platform);
         let renamed = template.renamed(names::alias(typed), names::strip(model));
         let mut new = Self::fitted(&Entry { revision: first_revision(model), ..renamed });
-        if new.entry.platform != typed {
+        if &*new.entry.platform != typed {
             new.notes
-                .insert(0, Note::Alias { typed: typed.to_owned(), platform: new.entry.platform.clone() });
+                .insert(0, Note::Alias { typed: typed.to_owned(), platform: new.entry.platform.to_string() });
         }
         new
     }
@@ -93,7 +93,7 @@ impl NewEntry {
         let platform = &*entry.scope.platform;
         let left_out = left_out
             .into_iter()
-            .map(|transport| Note::LeftOut { transport, platform: entry.platform.clone() });
+            .map(|transport| Note::LeftOut { transport, platform: entry.platform.to_string() });
         let mut notes: Vec<_> =
             left_out.chain(wire::no_entry_helps(platform).map(Note::NoEntryHelps)).collect();
         match platform {

@@ -45,8 +45,8 @@ fn as_it_behaves(catalog: Option<&Catalog>, asked: &Selection, rules: &Rules) ->
     };
     Some(Entry {
         revision: String::new(),
-        platform: asked.platform.clone(),
-        model: asked.model.clone(),
+        platform: asked.platform.as_str().into(),
+        model: asked.model.as_str().into(),
         scope: plain.scope,
         efforts,
         default_effort,

@@ -76,7 +76,7 @@ impl Base {
     /// As a request would give them. Bare levels have empty ones.
     pub fn names(&self) -> Names {
         let (platform, model) = match self {
-            Self::Entry(entry) => (entry.platform.clone(), entry.model.clone()),
+            Self::Entry(entry) => (entry.platform.to_string(), entry.model.to_string()),
             Self::Deuz(row) => (row.platform().to_owned(), row.id.clone()),
             Self::Listed(row) => (row.platform.to_owned(), row.model.clone()),
             Self::Levels(_) => Default::default(),

@@ -28,7 +28,7 @@ fn a_draft_of_version_1_opens_whole() {
     let (_, draft) = drafts::orphans(&folders(&root)).pop().unwrap();
     let stored: serde_json::Value = serde_json::from_str(stored).unwrap();
     assert_eq!(
-        [&*draft.saved, &draft.edited, &draft.name],
+        [&*draft.saved, &*draft.edited, &draft.name],
         ["saved", "edited", "name"].map(|key| &stored[key])
     );
     assert_eq!(draft.path.unwrap().to_str(), stored["path"].as_str());

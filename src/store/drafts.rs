@@ -22,11 +22,11 @@ pub struct Draft {
     /// The two texts are the override alone, since the settings around it may hold credentials.
     pub is_entry_only: bool,
     /// The text that the edits started from, for merging if the file has changed since.
-    pub saved: Arc<str>,
-    pub edited: String,
+    pub saved: Arc<String>,
+    pub edited: Arc<String>,
     /// The file as it was opened, if it has been saved since.
     #[serde(default)]
-    pub opened: Option<String>,
+    pub opened: Option<Arc<String>>,
 }
 
 pub fn now() -> f64 {

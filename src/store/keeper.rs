@@ -131,14 +131,14 @@ mod tests {
 
     fn draft(edited: &str) -> Option<Draft> {
         let stored = include_str!("../../tests/compat/draft-v1.json");
-        Some(Draft { edited: edited.to_owned(), ..serde_json::from_str(stored).unwrap() })
+        Some(Draft { edited: edited.to_owned().into(), ..serde_json::from_str(stored).unwrap() })
     }
 
     fn on_disk(folders: &Folders) -> Vec<String> {
         let files = folders.data.join("drafts").read_dir().unwrap().map(|file| file.unwrap().path());
         let drafts =
             files.filter_map(|path| serde_json::from_slice::<Draft>(&std::fs::read(path).ok()?).ok());
-        drafts.map(|draft| draft.edited).collect()
+        drafts.map(|draft| draft.edited.to_string()).collect()
     }
 
     #[test]

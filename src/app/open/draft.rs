@@ -79,19 +79,14 @@ impl DraftKeeper {
         let (path, name) =
             (session.path.clone().filter(|path| path.to_str().is_some()), session.name.to_string());
         let (opened, saved, edited) =
-            (session.opened.clone(), session.saved.clone(), session.document.text().to_owned());
+            (session.opened.clone(), session.saved.clone(), session.document.shared_text().clone());
         keeper.keep(move || {
-            let Stored { opened, saved, edited, is_entry_only } =
-                draft::store(Versions { opened: opened.document.text(), saved: &saved, edited: &edited });
-            Some(Draft {
-                path,
-                name,
-                written_at: drafts::now(),
-                is_entry_only,
-                saved: saved.into(),
-                edited,
-                opened,
-            })
+            let Stored { opened, saved, edited, is_entry_only } = draft::store(Versions {
+                opened: opened.document.shared_text(),
+                saved: &saved,
+                edited: &edited,
+            });
+            Some(Draft { path, name, written_at: drafts::now(), is_entry_only, saved, edited, opened })
         });
         (self.written, self.due) = (Some(session.stamp), None);
     }
@@ -107,12 +102,12 @@ pub struct Recovered {
 pub fn recover(draft: Draft, rules: &Rules) -> Recovered {
     let Draft { path, name, saved, edited, opened, is_entry_only, .. } = draft;
     let on_disk = path.as_deref().map(files::read);
-    let stored = Stored { opened, saved: saved.to_string(), edited, is_entry_only };
+    let stored = Stored { opened, saved, edited, is_entry_only };
     let Restored { versions, belongs_to_file, lost_values } =
         draft::restore(stored, on_disk.iter().flatten().next().map(|file| &*file.text));
     let path = path.filter(|_| belongs_to_file);
     let mut session = Session::new(Shown::id(name), path, Document::new(versions.opened), rules);
-    session.saved = versions.saved.as_str().into();
+    session.saved = versions.saved.clone().into();
     session.set_text(&versions.saved, "");
     session.history = History::default();
     session.set_text(&versions.edited, "Recover the edits");

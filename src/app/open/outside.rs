@@ -69,15 +69,15 @@ pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> Followed 
 }
 
 fn merge(session: &Session, theirs: &Text) -> Merge {
-    Merge::new(&Document::new(&*session.saved), &session.document, &Document::new(&*theirs.text))
+    Merge::new(&Document::sharing(&session.saved), &session.document, &Document::new(&*theirs.text))
 }
 
 /// Makes `theirs` the saved text and `text` the open one. Returns whether that changed.
 fn adopt(session: &mut Session, theirs: &Text, text: &str) -> bool {
-    (session.saved, session.disk) = (theirs.text.as_str().into(), Disk::Same);
+    (session.saved, session.disk) = (theirs.text.clone().into(), Disk::Same);
     session.document.encoding = theirs.encoding;
     if text != theirs.text {
-        session.on_disk = Checked::of(&Document::new(&*theirs.text), &session.rules);
+        session.on_disk = Checked::of(&Document::sharing(&session.saved), &session.rules);
     }
     let changed = session.set_text(text, "Take a change from disk");
     if changed {

@@ -39,13 +39,13 @@ pub struct Session {
     pub disk: Disk,
     pub stamp: Stamp,
     /// The file's text as we last read or wrote it.
-    pub saved: Arc<str>,
+    pub saved: Arc<String>,
     /// The entries of that text.
     pub on_disk: Checked,
     pub opened: Arc<Baseline>,
     pub history: History,
     /// What `saved` started as.
-    first_saved: Arc<str>,
+    first_saved: Arc<String>,
     is_edited: bool,
     checker: Checker,
 }
@@ -58,7 +58,7 @@ impl Session {
     pub fn new(name: Shown, path: Option<PathBuf>, document: Document, rules: &Rules) -> Self {
         let baseline =
             Arc::new(Baseline::new(Counterpart::Opened, "as opened".into(), document.clone(), rules));
-        let saved: Arc<str> = document.text().into();
+        let saved = document.shared_text().clone();
         let mut session = Self {
             name,
             path,
@@ -97,7 +97,7 @@ impl Session {
 
     /// Whether this is the release's own catalog, and no copy of it yet.
     pub fn is_built_in(&self) -> bool {
-        self.path.is_none() && &*self.saved == self.rules.built_in_text()
+        self.path.is_none() && *self.saved == self.rules.built_in_text()
     }
 
     /// What happened to an entry since the baseline.
@@ -153,7 +153,7 @@ impl Session {
 
     pub fn mark_saved(&mut self, path: PathBuf, name: Shown) {
         (self.path, self.name, self.disk) = (Some(path), name, Disk::Same);
-        (self.saved, self.document.encoding) = (self.document.text().into(), Encoding::Utf8);
+        (self.saved, self.document.encoding) = (self.document.shared_text().clone(), Encoding::Utf8);
         self.history.end_typing();
         self.derive();
     }
@@ -178,7 +178,7 @@ impl Session {
             true => Comparison::default(),
             false => Comparison::new(&self.baseline.checked, &self.checked, &self.rules),
         };
-        self.is_edited = self.document.text() != &*self.saved;
+        self.is_edited = *self.document.shared_text() != self.saved;
         if !self.is_edited {
             self.on_disk = self.checked.clone();
         }

@@ -10,6 +10,7 @@ fn bare() -> String {
 }
 
 fn stored(saved: &str, edited: &str) -> Stored {
+    let [saved, edited] = &[saved, edited].map(|text| Arc::new(text.to_owned()));
     store(Versions { opened: saved, saved, edited })
 }
 
@@ -109,7 +110,7 @@ fn an_entry_only_draft_goes_back_into_its_settings_without_its_dots() {
     let file = OVERRIDE.replace("laptop-luna-1", COMMIT);
     let saved = bare().replace("laptop-luna-1", &DOT.to_string().repeat(40));
     let edited = saved.replace("laptop-luna", "renamed");
-    let draft = Stored { opened: None, saved, edited, is_entry_only: true };
+    let draft = Stored { opened: None, saved: saved.into(), edited: edited.into(), is_entry_only: true };
     let restored = restore(draft.clone(), Some(&file));
     assert_eq!((restored.versions.saved, restored.belongs_to_file), (file.clone(), true));
     assert_eq!(restored.versions.edited, file.replace("laptop-luna", "renamed"));
