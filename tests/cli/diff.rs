@@ -1,5 +1,3 @@
-use std::process::Command;
-
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -254,33 +252,9 @@ fn many_journals_count_once_each_and_every_run_names_its_own() {
     assert_eq!(scratch.run("diff base.json edited.json --journal all --csv base.json").status, 2);
 }
 
-/// A repository whose `main` holds the scratch folder. `None` without git.
-fn repository() -> Option<Scratch> {
-    let scratch = Scratch::new();
-    if !crate::has_git() {
-        return None;
-    }
-    git(&scratch, "init -b main");
-    commit(&scratch);
-    Some(scratch)
-}
-
-fn git(scratch: &Scratch, arguments: &str) {
-    let identity = "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
-    let mut command = Command::new("git");
-    command.current_dir(scratch.path("")).args(identity.split(' ')).args(arguments.split(' '));
-    let output = command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE").output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-}
-
-fn commit(scratch: &Scratch) {
-    git(scratch, "add -A");
-    git(scratch, "commit -m Change");
-}
-
 #[test]
 fn the_baseline_can_be_a_git_revision_that_is_never_an_option() {
-    let Some(scratch) = repository() else { return };
+    let Some(scratch) = Scratch::new().into_repository() else { return };
     assert_eq!(scratch.run("diff --against HEAD base.json").status, 0);
     scratch.write("base.json", scratch.read("edited.json"));
     assert_eq!(scratch.run("diff --against HEAD base.json").status, 1);
@@ -291,15 +265,15 @@ fn the_baseline_can_be_a_git_revision_that_is_never_an_option() {
 
 #[test]
 fn a_branch_is_held_against_its_merge_base_with_new_and_renamed_files() {
-    let Some(scratch) = repository() else { return };
-    git(&scratch, "branch work");
+    let Some(scratch) = Scratch::new().into_repository() else { return };
+    scratch.git().run("branch work");
     scratch.run("add base.json azure theirs --like azure/orchid-full");
-    commit(&scratch);
-    git(&scratch, "checkout work");
-    git(&scratch, "mv edited.json moved.json");
+    scratch.git().commit();
+    scratch.git().run("checkout work");
+    scratch.git().run("mv edited.json moved.json");
     scratch.run("remove moved.json zhipuai/* --allow-breaking");
     scratch.write("team.json", TEAM);
-    commit(&scratch);
+    scratch.git().commit();
 
     assert_eq!(
         ["main", "main..."].map(|rev| scratch.run(&format!("diff --against {rev} base.json")).status),

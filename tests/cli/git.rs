@@ -1,7 +1,5 @@
 //! `diff --against`, through real git.
 
-use std::process::Command;
-
 use crate::{Ran, Scratch, TEAM};
 
 /// A repository whose `main` has `TEAM` in `models.json`, and `bumped.json` with another revision.
@@ -9,46 +7,23 @@ struct Repository(Scratch);
 
 impl Repository {
     fn new() -> Option<Self> {
-        if !crate::has_git() {
-            return None;
-        }
-        let repository = Self(Scratch(tempfile::tempdir().unwrap()));
-        repository.0.write("models.json", TEAM);
-        repository.0.write("bumped.json", bumped());
-        repository.git("init -b main");
-        repository.commit();
-        Some(repository)
-    }
-
-    fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(program);
-        command.current_dir(self.0.path("")).env("GIT_CONFIG_NOSYSTEM", "1");
-        command
-            .env("GIT_CONFIG_GLOBAL", self.0.path("none"))
-            .env_remove("GIT_DIR")
-            .env_remove("GIT_INDEX_FILE");
-        for role in ["AUTHOR", "COMMITTER"] {
-            command
-                .env(format!("GIT_{role}_NAME"), "Test")
-                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
-        }
-        command
+        let scratch = Scratch(tempfile::tempdir().unwrap());
+        scratch.write("models.json", TEAM);
+        scratch.write("bumped.json", bumped());
+        scratch.into_repository().map(Self)
     }
 
     fn git(&self, arguments: &str) -> String {
-        let output = self.command("git").args(arguments.split(' ')).output().unwrap();
-        assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+        self.0.git().run(arguments)
     }
 
     fn commit(&self) {
-        self.git("add -A");
-        self.git("commit -m Step");
+        self.0.git().commit();
     }
 
     #[cfg(unix)]
     fn shell(&self, script: &str) {
-        assert!(self.command("sh").args(["-ec", script]).status().unwrap().success(), "{script}");
+        assert!(self.0.git().command("sh").args(["-ec", script]).status().unwrap().success(), "{script}");
     }
 
     fn diff(&self, arguments: &str) -> Ran {

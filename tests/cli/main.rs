@@ -13,6 +13,8 @@ mod limits;
 mod merge;
 mod released;
 mod secrets;
+#[path = "../support/mod.rs"]
+mod support;
 mod verify;
 mod wire;
 mod writing;
@@ -22,6 +24,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
+use support::Git;
 
 const TEAM: &str = include_str!("../../catalogs/team.json");
 
@@ -71,6 +74,16 @@ impl Scratch {
         self.0.path().join(name)
     }
 
+    fn git(&self) -> Git<'_> {
+        Git(self.0.path())
+    }
+
+    /// `None` where there is no git.
+    fn into_repository(self) -> Option<Self> {
+        Git::init(self.0.path())?;
+        Some(self)
+    }
+
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::write(self.path(name), bytes).unwrap();
     }
@@ -87,17 +100,4 @@ impl Scratch {
     fn pipe(&self, arguments: &str, input: &str) -> Ran {
         run_in(self.0.path(), &arguments.split(' ').collect::<Vec<_>>(), input)
     }
-}
-
-/// Unlike `eprintln!`, this is shown for a test that passes.
-fn say_skipped(why: &str) {
-    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes());
-}
-
-fn has_git() -> bool {
-    let has_git = std::process::Command::new("git").arg("--version").output().is_ok();
-    if !has_git {
-        say_skipped("git is not installed");
-    }
-    has_git
 }

@@ -1,37 +1,20 @@
 //! `modelcap merge`, alone and as git's merge driver, and what `check` says of merges without it.
 
-use std::process::Command;
-
 use serde_json::Value;
 
 use crate::{Scratch, TEAM};
 
-fn git(scratch: &Scratch, arguments: &[&str]) -> bool {
-    let mut git = Command::new("git");
-    git.current_dir(scratch.path(""))
-        .env("GIT_CONFIG_NOSYSTEM", "1")
-        .env("GIT_CONFIG_GLOBAL", scratch.path("none"));
-    git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
-    git.args(["-c", "user.name=Test", "-c", "user.email=test@example.com"]).args(arguments);
-    git.output().is_ok_and(|output| output.status.success())
-}
-
 /// Runs each side's command on a branch of its own and merges them. `None` without git, or else whether it was clean.
 fn merged(scratch: &Scratch, setting: &str, [ours, theirs]: [&str; 2]) -> Option<bool> {
-    if !git(scratch, &["init", "-b", "main"]) {
-        crate::say_skipped("git is not installed");
-        return None;
-    }
     scratch.write(".gitattributes", "models.json merge=modelcap\n");
     scratch.write("models.json", TEAM);
-    let commit = || assert!(git(scratch, &["add", "-A"]) && git(scratch, &["commit", "-m", "Step"]));
-    commit();
-    for (checkout, command) in [(&["checkout", "-b", "theirs"][..], theirs), (&["checkout", "main"], ours)] {
-        assert!(git(scratch, checkout));
+    let git = crate::Git::init(scratch.0.path())?;
+    for (checkout, command) in [("checkout -b theirs", theirs), ("checkout main", ours)] {
+        git.run(checkout);
         assert_eq!(scratch.run(command).status, 0, "{command}");
-        commit();
+        git.commit();
     }
-    Some(git(scratch, &["-c", setting, "merge", "--no-edit", "theirs"]))
+    Some(git.merge("theirs", setting))
 }
 
 fn driver() -> String {

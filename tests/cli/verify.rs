@@ -45,7 +45,7 @@ fn a_dry_run_sends_nothing_and_its_curl_commands_are_the_requests() {
     let shell =
         |script| Command::new("sh").args(["-c", script]).env("TEST_KEY", KEY).env("no_proxy", "*").output();
     if !shell("curl --version").is_ok_and(|output| output.status.success()) {
-        return crate::say_skipped("there is no sh with curl");
+        return crate::support::say_skipped("there is no sh with curl");
     }
     shell(&ran.out).unwrap();
     let (sent, planned) = (server.requests(), json["probes"].as_array().unwrap());

@@ -106,7 +106,7 @@ mod shared_between_users {
         let scratch = Scratch::new();
         scratch.write("a.json", TEAM);
         if chown(scratch.path("a.json"), Some(OWNER), Some(TEAM_GROUP)).is_err() {
-            crate::say_skipped("only root can act as other users");
+            crate::support::say_skipped("only root can act as other users");
             return None;
         }
         fs::set_permissions(scratch.path("a.json"), Permissions::from_mode(mode)).unwrap();
@@ -160,7 +160,7 @@ mod shared_between_users {
             list.extend([&tag.to_le_bytes()[..], &permissions.to_le_bytes(), &id.to_le_bytes()].concat());
         }
         if xattr::set(scratch.path("a.json"), ACCESS_LIST, &list).is_err() {
-            return crate::say_skipped("this file system has no access lists");
+            return crate::support::say_skipped("this file system has no access lists");
         }
         assert_eq!(scratch.run(&add("new")).status, 0);
         assert_eq!(xattr::get(scratch.path("a.json"), ACCESS_LIST).unwrap(), Some(list));
@@ -178,7 +178,7 @@ mod shared_between_users {
             Command::new("unshare").args(["--mount", "true"]).output().is_ok_and(|ran| ran.status.success());
         let Some(output) = command.output().ok().filter(|ran| can_unshare && ran.status.code() != Some(77))
         else {
-            return crate::say_skipped("this user cannot mount");
+            return crate::support::say_skipped("this user cannot mount");
         };
         assert!(output.status.success() && String::from_utf8_lossy(&output.stderr).contains("bind mount"));
         assert!(scratch.read("host file.json").contains("mounted"));

@@ -109,18 +109,14 @@ fn pasted_names_become_one_entry_each_in_one_step() {
 #[test]
 fn gits_conflict_is_resolved_by_entry_with_both_sides_in_view() {
     let machine = Machine::new();
-    if !machine.has_git() {
-        return;
-    }
     machine.write("a.json", TEAM);
-    machine.git("init -q -b main");
-    machine.commit();
+    let Some(git) = machine.repository() else { return };
     for (branch, revision) in [("checkout -q -b other", "their-side"), ("checkout -q main", "our-side")] {
-        machine.git(branch);
+        git.run(branch);
         machine.write("a.json", revised(TEAM, "team-batch", revision));
-        machine.commit();
+        git.commit();
     }
-    assert!(!machine.try_git("merge -q other"));
+    assert!(!git.merge("other", "merge.conflictStyle=merge"));
     let mut user = machine.start(Some("a.json"));
     user.sees("merge-conflict");
     user.sees("<<<<<<< HEAD");
@@ -166,16 +162,12 @@ fn an_entry_that_arrives_during_a_promotion_is_not_ticked_for_removal() {
 #[test]
 fn a_branch_that_is_behind_does_not_seem_to_remove_entries() {
     let machine = Machine::new();
-    if !machine.has_git() {
-        return;
-    }
     machine.write("a.json", built_in());
-    machine.git("init -q -b main");
-    machine.commit();
-    machine.git("branch mine");
+    let Some(git) = machine.repository() else { return };
+    git.run("branch mine");
     machine.write("a.json", TEAM);
-    machine.commit();
-    machine.git("checkout -q mine");
+    git.commit();
+    git.run("checkout -q mine");
     let mut user = machine.start(Some("a.json"));
     user.command("compare git");
     user.write("main...");
@@ -186,7 +178,7 @@ fn a_branch_that_is_behind_does_not_seem_to_remove_entries() {
     user.press(Key::Enter);
     user.click("Take 3");
     user.shortcut(Key::S);
-    assert_eq!(machine.entry("azure", "team-batch").unwrap().model, "team-batch");
+    assert_eq!(&*machine.entry("azure", "team-batch").unwrap().model, "team-batch");
 }
 
 #[test]

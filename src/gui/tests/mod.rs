@@ -14,6 +14,8 @@ mod registering;
 mod releases;
 mod resume;
 mod safety;
+#[path = "../../../tests/support/mod.rs"]
+mod support;
 mod typing;
 #[cfg(feature = "verify")]
 mod verifying;
@@ -24,6 +26,7 @@ use std::time::Duration;
 use egui::{Event, Key, Modifiers, OutputCommand, Role};
 use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, HarnessBuilder, Node};
+use support::{Git, say_skipped};
 use tempfile::TempDir;
 
 use super::window::Window;
@@ -265,13 +268,10 @@ fn revised(text: &str, model: &str, revision: &str) -> String {
 }
 
 impl Machine {
-    /// `false`, with a word on it, where there is no git.
-    fn has_git(&self) -> bool {
-        let has_git = std::process::Command::new("git").arg("--version").output().is_ok();
-        if !has_git {
-            say_skipped("git is not installed");
-        }
-        has_git
+    /// A repository that tracks `a.json` alone, and none of Modelcap's own files.
+    fn repository(&self) -> Option<Git<'_>> {
+        self.write(".gitignore", "*\n!a.json\n");
+        Git::init(self.0.path())
     }
 
     /// The saved catalog's entry.
@@ -287,23 +287,6 @@ impl Machine {
         rusqlite::Connection::open(&path).unwrap().execute_batch(JOURNAL).unwrap();
         path
     }
-
-    /// The arguments are split at spaces.
-    fn try_git(&self, arguments: &str) -> bool {
-        let mut git = std::process::Command::new("git");
-        git.current_dir(self.path("")).args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-        git.args(["-c", "commit.gpgsign=false", "-c", "core.autocrlf=false"]).args(arguments.split(' '));
-        git.output().unwrap().status.success()
-    }
-
-    fn git(&self, arguments: &str) {
-        assert!(self.try_git(arguments), "git {arguments}");
-    }
-
-    fn commit(&self) {
-        self.git("add a.json");
-        self.git("commit -q -m change");
-    }
 }
 
 #[derive(Debug)]
@@ -317,9 +300,4 @@ impl egui::DroppedFile for Dropped {
     fn bytes(&self) -> Result<Vec<u8>, String> {
         std::fs::read(&self.0).map_err(|error| error.to_string())
     }
-}
-
-/// Unlike `eprintln!`, this is shown for a test that passes.
-fn say_skipped(why: &str) {
-    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes());
 }

@@ -39,18 +39,14 @@ fn with_no_edits_every_kind_of_write_reloads_and_keeps_the_selection() {
 fn a_git_checkout_merges_with_edits_to_another_entry() {
     let (machine, mut user) = open(TEAM);
     let theirs = revised(TEAM, "team-luna-east", "theirs");
-    if !machine.has_git() {
-        return;
-    }
-    machine.git("init -q -b main");
-    machine.commit();
-    machine.git("checkout -q -b theirs");
+    let Some(git) = machine.repository() else { return };
+    git.run("checkout -q -b theirs");
     machine.write("a.json", &theirs);
-    machine.commit();
+    git.commit();
     user.wait_until(|user| user.text() == theirs);
 
     user.revise("azure / team-batch", "mine");
-    machine.git("checkout -q main");
+    git.run("checkout -q main");
     let merged = revised(TEAM, "team-batch", "mine");
     user.wait_until(|user| user.text() == merged);
     user.save_anyway();

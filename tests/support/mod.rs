@@ -1,0 +1,66 @@
+//! What the command line's tests and the window's share.
+
+use std::path::Path;
+use std::process::Command;
+
+/// Unlike `eprintln!`, this is shown for a test that passes.
+pub fn say_skipped(why: &str) {
+    _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes());
+}
+
+/// A repository that no configuration of this machine reaches.
+#[derive(Clone, Copy)]
+pub struct Git<'a>(pub &'a Path);
+
+impl<'a> Git<'a> {
+    /// Commits what the folder holds to `main`. `None`, with a word on it, where there is no git.
+    pub fn init(folder: &'a Path) -> Option<Self> {
+        if Command::new("git").arg("--version").output().is_err() {
+            say_skipped("git is not installed");
+            return None;
+        }
+        let git = Self(folder);
+        git.run("init -b main");
+        git.commit();
+        Some(git)
+    }
+
+    /// Git, or a program that calls it.
+    pub fn command(self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .current_dir(self.0)
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("GIT_CONFIG_GLOBAL", self.0.join("none"));
+        command.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        for role in ["AUTHOR", "COMMITTER"] {
+            command
+                .env(format!("GIT_{role}_NAME"), "Test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
+        }
+        command
+    }
+
+    /// The arguments are split at spaces. Returns what it printed.
+    #[track_caller]
+    pub fn run(self, arguments: &str) -> String {
+        let output = self.command("git").args(arguments.split(' ')).output().unwrap();
+        assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    pub fn commit(self) {
+        self.run("add -A");
+        self.run("commit -m Step");
+    }
+
+    /// Returns whether it was clean. `setting` is `NAME=VALUE`.
+    pub fn merge(self, branch: &str, setting: &str) -> bool {
+        self.command("git")
+            .args(["-c", setting, "merge", "--no-edit", branch])
+            .output()
+            .unwrap()
+            .status
+            .success()
+    }
+}
