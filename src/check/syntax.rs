@@ -95,7 +95,7 @@ pub const HELP: &[Help] = &[
         code: Code::MergeConflict,
         explanation: "The file still has the markers that git puts around two versions of the same lines.",
         example: "<<<<<<< HEAD",
-        fix: "Resolve it by entry in the window. With modelcap merge as the merge driver, only real conflicts arise.",
+        fix: "Choose sides by entry, which the window offers for such a file. With modelcap merge as the merge driver, only real conflicts arise.",
     },
 ];
 
@@ -160,7 +160,7 @@ fn describe(text: &str, group: &[&Fault], rules: &Rules) -> Option<Finding> {
         );
     }
     if first.kind == FaultKind::Conflict {
-        return Some(finding.fix("Resolve it by entry in the window…", Remedy::ResolveConflicts));
+        return Some(finding.fix("Choose sides by entry…", Remedy::ResolveConflicts));
     }
     let repairs = group.iter().filter_map(|fault| fault.repair.clone());
     Some(if first.repair.is_some() { finding.fix(label, Splice::combined(text, repairs)) } else { finding })

@@ -5,7 +5,7 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Snippet};
 
 use super::output::Output;
-use crate::check::{Caution, Problem, Report, is_recognised, masked, secret_spans_in};
+use crate::check::{Caution, Problem, Remedy, Report, is_recognised, masked, secret_spans_in};
 use crate::document::Document;
 use crate::escape;
 use crate::json::{line_end, line_start};
@@ -44,7 +44,11 @@ pub fn render(path: &Shown, document: &Document, report: &Report, out: &mut Outp
             group = group.element(snippet.path(is_whole.then_some(&**path)).annotation(mark));
         }
         if let Some(fix) = &finding.fix {
-            let how = if fix.is_certain && can_fix { " (--fix does this)" } else { "" };
+            let how = match fix.remedy {
+                Remedy::TakeFromEigent | Remedy::ResolveConflicts => " (the window does this)",
+                _ if fix.is_certain && can_fix => " (--fix does this)",
+                _ => "",
+            };
             group = group.element(Level::HELP.message(format!("{}{how}", fix.label.trim_end_matches('…'))));
         }
         out.excerpt(group, 4 * REACH_BYTES);

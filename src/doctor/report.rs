@@ -63,7 +63,7 @@ impl Examination {
         for finding in &self.findings {
             text =
                 text + "\n" + finding.severity().label() + " [" + finding.code() + "] " + &finding.message();
-            text = text + "\n  Fix: " + &finding.fix().text() + "\n";
+            text = text + "\n  Fix: " + &finding.fix().text_with_flag() + "\n";
         }
         if self.findings.is_empty() { text + "\nNothing is wrong.\n" } else { text }
     }
@@ -86,7 +86,7 @@ impl Examination {
         };
         let finding = |finding: &Finding| {
             json!({"code": finding.code(), "severity": finding.severity().label(),
-                "message": finding.message(), "fix": finding.fix().text()})
+                "message": finding.message(), "fix": finding.fix().text_with_flag()})
         };
         let journal = self.journal.as_ref();
         json!({

@@ -146,12 +146,22 @@ impl Shortfall {
 }
 
 impl Fix {
+    /// With the flag that does it on the command line. The window has a button instead.
+    pub(super) fn text_with_flag(&self) -> Shown {
+        let flag = match self {
+            Self::PointAtEigent => "--eigent-dir",
+            Self::ChooseRelease => "--eigent",
+            _ => return self.text(),
+        };
+        Shown::new(format!("{} ({flag}).", self.text().trim_end_matches('.')))
+    }
+
     pub fn text(&self) -> Shown {
         Shown::new(match self {
             Self::PointAtEigent => {
-                "If it is installed, point Modelcap at its resources folder or at a source checkout (--eigent-dir).".to_owned()
+                "If it is installed, point Modelcap at its resources folder or at a source checkout.".to_owned()
             }
-            Self::ChooseRelease => "Start Eigent once so that it records its version, or choose the release (--eigent).".to_owned(),
+            Self::ChooseRelease => "Start Eigent once so that it records its version, or choose the release.".to_owned(),
             Self::Upgrade => "Upgrade Eigent. Finish interrupted Runs first, as they do not resume afterwards.".to_owned(),
             Self::Reinstall => "Install Eigent again, or in a source checkout restore the file with git.".to_owned(),
             Self::ReplaceLine { set_in, line } => format!("Change it in {} to this, and restart Eigent: {line}", place(set_in)),

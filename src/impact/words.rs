@@ -19,18 +19,20 @@ impl Reason {
             Self::Cosmetic => "The digest changes, but no behaviour does.",
             Self::Behaviour => "Runs that were interrupted on the old entry cannot resume.",
             Self::OverrideRemoved => "Without the override, the catalog or Eigent's fallbacks decide.",
-            Self::FallsBackToLegacy => "It falls back to the legacy prefix rule: low, medium and high.",
-            Self::FallsBackToUnknown => "It falls back to an unknown model, for which no effort is sent.",
+            Self::FallsBackToLegacy => {
+                "Without an entry, the legacy prefix rule applies: low, medium and high."
+            }
+            Self::FallsBackToUnknown => "Without an entry a model is unknown, and no effort is sent.",
             Self::OverrideAdded => "Runs that used this model without the override cannot resume with it.",
-            Self::WasLegacy => "If it already ran by its legacy prefix, those Runs cannot resume.",
+            Self::WasLegacy => "Any Runs that started by the legacy prefix rule cannot resume.",
             Self::TransportMoves => {
-                "If it already ran unregistered, those Runs cannot resume: they used Chat Completions, and tools now go to Responses."
+                "Any Runs that started without an entry cannot resume: they used Chat Completions, and tools now go to Responses."
             }
             Self::NoException => {
-                "If it already ran unregistered, those Runs cannot resume: this release makes no exception for them."
+                "Any Runs that started without an entry cannot resume: this release makes no exception for them."
             }
             Self::TransportStays => {
-                "If it already ran unregistered, those Runs still resume, since the transport stays the same."
+                "Any Runs that started without an entry still resume, since the transport stays the same."
             }
         }
     }
