@@ -9,6 +9,7 @@ use super::open::document::Navigation;
 use super::open::editing::Operation;
 use super::prompt::Purpose;
 use super::scene::Page;
+use super::undo::Direction;
 use crate::check::{Code, Problem};
 use crate::document::Document;
 use crate::eigent::{Entry, Release};
@@ -27,6 +28,7 @@ pub enum Origin {
 #[derive(Clone, Debug)]
 pub enum Action {
     Operate(Operation),
+    Step(Direction),
     Navigate(Navigation),
     /// A fix may need a file or a choice, and so more than an operation.
     Fix(Problem),

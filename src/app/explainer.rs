@@ -7,6 +7,7 @@ use super::loading::Loads;
 use super::memo::{Memo, Stamp};
 use super::notice::sentence;
 use super::scene::{Outlook, Scene};
+use super::undo::{Direction, NextStep, Snapshots, Subject};
 use crate::explain::{Case, Chosen, Desk, Explanation, Piece, PieceKind, Place, Style};
 use crate::proposal::{Proposal, Refusal};
 use crate::redact::Shown;
@@ -43,6 +44,8 @@ pub struct Viewpoint {
 #[derive(Default)]
 pub struct Explainer {
     case: Case,
+    /// One for each time that pieces came or went.
+    earlier: Snapshots<Case>,
     stamp: Stamp,
     /// The open file counts as theirs while the case has none of its own.
     pub ignores_open_file: bool,
@@ -89,16 +92,39 @@ impl Explainer {
     }
 
     pub fn change(&mut self, change: impl FnOnce(&mut Case)) {
-        let pieces = self.case.pieces().len();
         change(&mut self.case);
         (self.stamp, self.applied, self.refusal) = Default::default();
-        if self.case.pieces().len() != pieces {
-            self.viewpoint = None;
-        }
+    }
+
+    /// One undo step.
+    pub fn change_pieces(&mut self, change: impl FnOnce(&mut Case)) {
+        self.earlier.record(self.case.clone());
+        self.change(change);
+        self.viewpoint = None;
+    }
+
+    /// `of_document` is the document's own next step, which counts here only if it is the cure applied from here.
+    pub fn next_step<'a>(
+        &self,
+        direction: Direction,
+        of_document: Option<NextStep<'a>>,
+    ) -> Option<NextStep<'a>> {
+        let is_cure = |step: &NextStep| self.applied.as_ref().is_some_and(|cure| cure.label == step.label);
+        let own = NextStep { subject: Subject::Case, label: "Change what the case holds" };
+        of_document.filter(is_cure).or(self.earlier.can(direction).then_some(own))
+    }
+
+    /// What the engineer has set by hand stays.
+    pub fn step(&mut self, direction: Direction) {
+        let mut other = self.case.clone();
+        self.earlier.go(direction, &mut other);
+        (other.chosen, other.no_error) = (self.case.chosen.clone(), self.case.no_error);
+        self.change(|case| *case = other);
+        self.viewpoint = None;
     }
 
     pub fn add(&mut self, pieces: Vec<Piece>) {
-        self.change(|case| pieces.into_iter().for_each(|piece| case.add(piece)));
+        self.change_pieces(|case| pieces.into_iter().for_each(|piece| case.add(piece)));
     }
 
     pub fn paste(&mut self, text: &str) {

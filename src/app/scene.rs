@@ -8,12 +8,11 @@ use super::memo::Stamp;
 use super::open::document::{Place, ReportTab};
 use super::open::session::Session;
 use super::references::References;
+use super::undo::NextStep;
 use crate::document::{EntryId, Slot};
 use crate::eigent::{Catalog, Entry, Rules};
 use crate::impact::RunsImpact;
 use crate::proposal::{Forecast, Proposal, Refusal, Standing};
-
-const TRIAL_STEP: &str = "Change the tried override";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
@@ -47,14 +46,8 @@ pub struct Scene<'a> {
     pub jobs: &'a Jobs,
     /// A dialog has the keyboard.
     pub has_dialog: bool,
-    /// Set while Undo and Redo belong to a tried override, and not to the document.
-    pub trial_steps: Option<TrialSteps>,
-}
-
-#[derive(Clone, Copy)]
-pub struct TrialSteps {
-    pub can_undo: bool,
-    pub can_redo: bool,
+    pub undo: Option<NextStep<'a>>,
+    pub redo: Option<NextStep<'a>>,
 }
 
 /// What a proposal would do to the open document.
@@ -109,16 +102,6 @@ impl<'a> Scene<'a> {
     pub fn open_report(&self) -> Option<ReportTab> {
         let has_problems = !self.session.checked.report.problems.is_empty();
         self.place.report_tab.filter(|tab| *tab != ReportTab::Problems || has_problems)
-    }
-
-    pub fn undo_label(&self) -> Option<&'a str> {
-        self.trial_steps
-            .map_or(self.session.history.undo_label(), |steps| steps.can_undo.then_some(TRIAL_STEP))
-    }
-
-    pub fn redo_label(&self) -> Option<&'a str> {
-        self.trial_steps
-            .map_or(self.session.history.redo_label(), |steps| steps.can_redo.then_some(TRIAL_STEP))
     }
 
     pub fn runs(&self) -> Option<Rc<RunsImpact>> {

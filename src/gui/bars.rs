@@ -2,36 +2,36 @@
 
 use std::time::Duration;
 
-use egui::{Frame, Margin, Panel, RichText, Ui, vec2};
+use egui::{Frame, Panel, RichText, Ui, vec2};
 
 use super::actions::Actions;
 use super::commands::{BASELINES, Command, RELEASES};
 use super::menus;
-use super::theme::{BANNER_HEIGHT, SMALL, STATUS_HEIGHT, TOOLBAR_HEIGHT, Tone, colors, space};
+use super::theme::{
+    BANNER_HEIGHT, CONTROL_RADIUS, PAGE_TABS_WIDTH, SMALL, STATUS_HEIGHT, TEXT_HEIGHT, TOOLBAR_HEIGHT, Tone,
+    colors, column, ends, padding, room_for, space,
+};
 use super::widgets::{
     Button, Icon, Tab, at_end, badge, elided, icon, line, menu, muted, name_label, sides, strong, surface,
     tabs,
 };
-use crate::app::{Action, Disk, Navigation, Page, ReportTab, Scene, Session};
+use crate::app::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp};
 use crate::check::Code;
 use crate::escape::count;
 use crate::redact::Shown;
 
-/// Below this width the bars leave out what is only a help.
-const ROOMY: f32 = 1120.0;
-
 pub fn toolbar(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let (session, is_roomy) = (scene.session, ui.available_width() >= ROOMY);
-    let frame = surface(colors(ui).panel, Margin { left: 4, right: 12, top: 0, bottom: 0 });
+    let (session, is_roomy) = (scene.session, ui.available_width() >= room_for::PAGE_ICONS);
+    let frame = surface(colors(ui).panel, ends(space::TIGHT, space::PANEL));
     Panel::top("toolbar").exact_size(TOOLBAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
             menus::bar(ui, scene, out);
-            let centred = ui.max_rect().center().x - 185.0 - ui.cursor().left();
+            let centred = ui.max_rect().center().x - PAGE_TABS_WIDTH / 2.0 - ui.cursor().left();
             if is_roomy {
                 ui.add_space(centred.max(0.0).round());
             } else {
                 // The Edit menu and the Edit page would look like two of a kind.
-                ui.add(egui::Separator::default().vertical().shrink(10.0));
+                ui.add(egui::Separator::default().vertical().shrink(space::INSET));
             }
             let icons = [Icon::Pencil, Icon::ScanSearch, Icon::LifeBuoy, Icon::Import];
             let tab = |(page, icon): (Page, Icon)| {
@@ -119,12 +119,12 @@ fn tallies(ui: &mut Ui, scene: &Scene, out: &Actions) {
 /// From the right: the release, then the baseline.
 fn choices(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let rules = scene.rules();
-    let is_roomy = ui.available_width() > 440.0;
+    let is_roomy = ui.available_width() > room_for::RELEASE_BASIS;
     let label = if is_roomy { rules.to_string() } else { format!("Eigent {}", rules.release().label()) };
     menu(ui, Button::new(&label).name("Eigent release").quiet().small().opens(), |ui| {
         menus::groups(ui, scene, &[RELEASES, &[Command::Doctor, Command::LocateEigent]], out);
     });
-    if ui.available_width() > 150.0 {
+    if ui.available_width() > column::WIDE_LABEL {
         let label = format!("Baseline: {}", scene.session.baseline.label);
         ui.scope_builder(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()), |ui| {
             menu(ui, Button::new(&label).name("Baseline").quiet().small().opens(), |ui| {
@@ -144,7 +144,7 @@ pub fn status(ui: &mut Ui, scene: &Scene, passing: Option<&str>, out: &Actions) 
         (None, Some(text)) => notice(ui, text),
         (None, None) => choices(ui, scene, out),
     };
-    let frame = surface(colors(ui).panel, Margin::symmetric(6, 0));
+    let frame = surface(colors(ui).panel, padding(space::SNUG, 0.0));
     Panel::bottom("status").exact_size(STATUS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = space::TIGHT;
         line(ui, ui.available_height(), |ui| {
@@ -156,7 +156,7 @@ pub fn status(ui: &mut Ui, scene: &Scene, passing: Option<&str>, out: &Actions) 
 
 /// A strip across the window, with `right` at its end.
 pub fn banner(ui: &mut Ui, id: &str, tone: Tone, text: &str, right: impl FnOnce(&mut Ui)) {
-    let frame = surface(colors(ui).canvas.blend(tone.tint(ui)), Margin::symmetric(12, 0));
+    let frame = surface(colors(ui).canvas.blend(tone.tint(ui)), padding(space::PANEL, 0.0));
     Panel::top(id).exact_size(BANNER_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         let left = |ui: &mut Ui| {
             icon(ui, tone.icon(), tone.color(ui));
@@ -192,26 +192,30 @@ pub fn file_banner(ui: &mut Ui, session: &Session, out: &Actions) {
 /// A passing word in the status bar, where it covers nothing.
 #[derive(Default)]
 pub struct Notice {
-    /// The text, and the time at which it goes.
-    shown: Option<(Shown, f64)>,
+    /// The text, the time at which it goes, and the version of the document that it is about.
+    shown: Option<(Shown, f64, Stamp)>,
 }
 
 impl Notice {
-    pub fn current(&mut self, ui: &Ui, fresh: Option<Shown>) -> Option<&str> {
-        const SECONDS: f64 = 6.0;
+    /// "Saved" must not outlast the next edit.
+    pub fn current(&mut self, ui: &Ui, fresh: Option<Shown>, version: Stamp) -> Option<&str> {
+        const STAY: Duration = Duration::from_secs(6);
         let now = ui.input(|input| input.time);
-        self.shown =
-            fresh.map(|text| (text, now + SECONDS)).or(self.shown.take()).filter(|(_, until)| now < *until);
-        let (text, until) = self.shown.as_ref()?;
+        let latest = fresh.map(|text| (text, now + STAY.as_secs_f64(), version)).or(self.shown.take());
+        self.shown = latest.filter(|(_, until, about)| now < *until && *about == version);
+        let (text, until, _) = self.shown.as_ref()?;
         ui.request_repaint_after(Duration::from_secs_f64(until - now + 0.05));
         Some(text)
     }
 }
 
 fn notice(ui: &mut Ui, text: &str) {
-    let frame = Frame::new().fill(colors(ui).accent).corner_radius(4).inner_margin(Margin::symmetric(8, 2));
+    let frame = Frame::new()
+        .fill(colors(ui).accent)
+        .corner_radius(CONTROL_RADIUS)
+        .inner_margin(padding(space::GROUP, space::HAIR));
     ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), 19.0),
+        vec2(ui.available_width(), TEXT_HEIGHT),
         egui::Layout::right_to_left(egui::Align::Center),
         |ui| {
             frame.show(ui, |ui| {

@@ -4,8 +4,8 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use crate::app::open::editing;
 use crate::app::{
-    Action, Counterpart, EditorTab, Example, InspectorTab, Navigation, Operation, Origin, Page, Purpose,
-    ReportTab, Scene, Share, Tool, question_about,
+    Action, Counterpart, Direction, EditorTab, Example, InspectorTab, Navigation, Operation, Origin, Page,
+    Purpose, ReportTab, Scene, Share, Tool, question_about,
 };
 use crate::eigent::Release;
 use crate::proposal::Proposal;
@@ -288,11 +288,11 @@ impl Command {
     /// The label, with what an undo or a redo would do.
     pub fn title(self, scene: &Scene) -> String {
         let step = match self {
-            C::Undo => scene.undo_label(),
-            C::Redo => scene.redo_label(),
+            C::Undo => scene.undo,
+            C::Redo => scene.redo,
             _ => None,
         };
-        step.map_or_else(|| self.label().to_owned(), |step| format!("{}: {step}", self.label()))
+        step.map_or_else(|| self.label().to_owned(), |step| format!("{}: {}", self.label(), step.label))
     }
 
     pub fn shortcut_text(self, ctx: &Context) -> String {
@@ -318,8 +318,8 @@ impl Command {
         match self {
             C::Save => session.can_save(),
             C::Discard => session.is_edited(),
-            C::Undo => scene.undo_label().is_some(),
-            C::Redo => scene.redo_label().is_some(),
+            C::Undo => scene.undo.is_some(),
+            C::Redo => scene.redo.is_some(),
             C::Add | C::Register | C::Update | C::PromoteFromFile => document.takes_entries(),
             C::PromoteFromGit => document.takes_entries() && session.path.is_some(),
             C::SelectAll => edits_list(),
@@ -362,8 +362,8 @@ impl Command {
             C::SaveAs => Action::Ask(Purpose::SaveAs),
             C::Discard => Operation::Discard.into(),
             C::Quit => Action::Quit,
-            C::Undo => Operation::Undo.into(),
-            C::Redo => Operation::Redo.into(),
+            C::Undo => Action::Step(Direction::Undo),
+            C::Redo => Action::Step(Direction::Redo),
             C::Find if place.editor_tab == EditorTab::Source || !session.document.is_catalog() => {
                 Navigation::SourceTool(Tool::Find).into()
             }

@@ -3,7 +3,7 @@
 use egui::Ui;
 use serde_json::{Value, json};
 
-use super::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, space};
+use super::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, column, space};
 use super::widgets::{
     Checkbox, caption, cell, elided, form_row, line, mono, muted, prose, radio, segmented, select, small_mono,
 };
@@ -89,19 +89,18 @@ impl EntryControls<'_> {
 
     /// Which efforts are supported, what each is sent as, and the default.
     fn efforts(self, ui: &mut Ui) -> Option<Edit> {
-        const COLUMN: f32 = 100.0;
         let (default, mut edit) = (self.value(Field::DefaultEffort), None);
         ui.spacing_mut().item_spacing.y = space::HAIR;
         line(ui, TEXT_HEIGHT + space::TIGHT, |ui| {
-            cell(ui, COLUMN - space::GROUP, |ui| ui.label(caption("Supported")));
-            cell(ui, COLUMN + space::GROUP, |ui| ui.label(caption("Sent as")));
+            cell(ui, column::CHOICE - space::GROUP, |ui| ui.label(caption("Supported")));
+            cell(ui, column::CHOICE + space::GROUP, |ui| ui.label(caption("Sent as")));
             ui.label(caption("Default"));
         });
         for effort in Effort::ALL {
             let support = self.supports(effort);
             let is_supported = support == Shared::Same(true);
             line(ui, CONTROL_HEIGHT, |ui| {
-                cell(ui, COLUMN - space::GROUP, |ui| {
+                cell(ui, column::CHOICE - space::GROUP, |ui| {
                     let word = if is_supported { mono(effort).strong() } else { mono(effort).weak() };
                     if let Some(is_on) =
                         toggle(ui, Checkbox::new(&format!("Support {effort}")).label(word), support)
@@ -109,9 +108,9 @@ impl EntryControls<'_> {
                         edit = Some(Edit::Effort(effort, is_on));
                     }
                 });
-                cell(ui, COLUMN + space::GROUP, |ui| {
+                cell(ui, column::CHOICE + space::GROUP, |ui| {
                     if is_supported {
-                        edit = self.mapping(ui, effort, COLUMN).or(edit.take());
+                        edit = self.mapping(ui, effort, column::CHOICE).or(edit.take());
                     } else {
                         ui.add_space(space::PANEL);
                         ui.label(muted(if support == Shared::Mixed { "mixed" } else { "rejected" }));
@@ -161,7 +160,7 @@ impl EntryControls<'_> {
         for transport in Transport::ALL {
             line(ui, CONTROL_HEIGHT, |ui| {
                 let (declared, name) = (self.declares(transport), format!("Declare {}", transport.label()));
-                cell(ui, 140.0, |ui| {
+                cell(ui, column::WIDE_LABEL, |ui| {
                     if let Some(is_on) = toggle(ui, Checkbox::new(&name).label(transport.label()), declared) {
                         edit = Some(Edit::Transport(transport, is_on));
                     }

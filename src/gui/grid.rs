@@ -5,15 +5,13 @@ use egui::{
     WidgetInfo, pos2, vec2,
 };
 
-use super::theme::{CAPTION, CONTROL_RADIUS, Tone, colors, text_size};
+use super::theme::{
+    CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, Tone, colors, column, max_width, space, stroke, text_size,
+};
 use super::widgets::{caption, elided, focus_ring, mono, muted, note, prose, small_mono, strong};
 use crate::eigent::Effort;
 use crate::redact::Shown;
 use crate::wire::{Column, Fate, Grid, Outcome, Trip};
-
-const LABEL_WIDTH: f32 = 58.0;
-const CELL_HEIGHT: f32 = 26.0;
-const GAP: f32 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Choice {
@@ -32,13 +30,16 @@ pub fn tone(outcome: Outcome) -> Tone {
 
 /// Returns the cell that was clicked.
 pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<Choice>) -> Option<Choice> {
-    const HEAD: f32 = 52.0;
-    let height = HEAD + (CELL_HEIGHT + GAP) * Grid::ROWS.len() as f32 - GAP;
-    let (_, whole) = ui.allocate_space(vec2(ui.available_width().min(480.0), height));
-    let width = ((whole.width() - LABEL_WIDTH - GAP) / 2.0).floor();
-    let left = |column: usize| whole.left() + LABEL_WIDTH + (width + GAP) * column as f32;
+    const HEAD: f32 = 2.0 * CONTROL_HEIGHT;
+    let height = HEAD + (CONTROL_HEIGHT + space::CELLS) * Grid::ROWS.len() as f32 - space::CELLS;
+    let (_, whole) = ui.allocate_space(vec2(ui.available_width().min(max_width::GRID), height));
+    let width = ((whole.width() - column::WORD - space::CELLS) / 2.0).floor();
+    let left = |column: usize| whole.left() + column::WORD + (width + space::CELLS) * column as f32;
     for (index, column) in grid.columns.iter().enumerate() {
-        let rect = Rect::from_min_size(pos2(left(index) + 6.0, whole.top()), vec2(width - 4.0, HEAD));
+        let rect = Rect::from_min_size(
+            pos2(left(index) + space::SNUG, whole.top()),
+            vec2(width - space::TIGHT, HEAD),
+        );
         heading(
             &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min))),
             column,
@@ -46,11 +47,12 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<Choice>) -> Opt
     }
     let mut clicked = None;
     for (row, effort) in Grid::ROWS.into_iter().enumerate() {
-        let top = whole.top() + HEAD + (CELL_HEIGHT + GAP) * row as f32;
+        let top = whole.top() + HEAD + (CONTROL_HEIGHT + space::CELLS) * row as f32;
         let label = effort.map_or_else(|| muted("omitted"), |effort| mono(effort.as_str()));
-        inside(ui, Rect::from_min_size(pos2(whole.left(), top), vec2(LABEL_WIDTH, CELL_HEIGHT))).label(label);
+        inside(ui, Rect::from_min_size(pos2(whole.left(), top), vec2(column::WORD, CONTROL_HEIGHT)))
+            .label(label);
         for (index, column) in grid.columns.iter().enumerate() {
-            let rect = Rect::from_min_size(pos2(left(index), top), vec2(width, CELL_HEIGHT));
+            let rect = Rect::from_min_size(pos2(left(index), top), vec2(width, CONTROL_HEIGHT));
             let (trip, choice) = (column.trip(effort), Choice { effort, tools: column.tools });
             let words = described(column, trip);
             let (value, word) = match trip.outcome() {
@@ -112,10 +114,13 @@ fn heading(ui: &mut Ui, column: &Column) {
     };
     let endpoint = column.endpoint().map_or(capability.transport.label(), |endpoint| endpoint.label());
     let field = column.trips().iter().find_map(effort_field).unwrap_or("no effort field");
-    let endpoint =
-        if ui.available_width() < 100.0 { endpoint.trim_end_matches(" Completions") } else { endpoint };
+    let endpoint = if ui.available_width() < column::CHOICE {
+        endpoint.trim_end_matches(" Completions")
+    } else {
+        endpoint
+    };
     elided(ui, RichText::new(endpoint).size(text_size::SMALL_CODE));
-    elided(ui, caption(field).font(FontId::monospace(10.5)));
+    elided(ui, caption(field).font(FontId::monospace(text_size::TINY_CODE)));
 }
 
 fn effort_field(trip: &Trip) -> Option<&str> {
@@ -151,7 +156,7 @@ pub fn paint_cell(ui: &Ui, response: &Response, outcome: Outcome, value: &str, w
         _ => tone.tint(ui),
     };
     let outline = match tone {
-        _ if is_chosen => Stroke::new(1.5, colors.accent),
+        _ if is_chosen => Stroke::new(stroke::RING, colors.accent),
         _ if response.hovered() => Stroke::new(1.0, colors.muted),
         Tone::Neutral => Stroke::new(1.0, colors.hairline),
         _ => Stroke::NONE,
@@ -161,8 +166,9 @@ pub fn paint_cell(ui: &Ui, response: &Response, outcome: Outcome, value: &str, w
     let ink = if tone == Tone::Good { colors.strong } else { tone.color(ui) };
     let value = painter.layout_no_wrap(value.into(), FontId::monospace(text_size::SMALL), ink);
     let word = painter.layout_no_wrap(word.into(), CAPTION, if is_plain { colors.muted } else { ink });
-    let padding = ((rect.width() - value.size().x - word.size().x - 4.0) / 2.0).clamp(3.0, 8.0);
-    if value.size().x + word.size().x + 8.0 <= rect.width() {
+    let padding = ((rect.width() - value.size().x - word.size().x - space::TIGHT) / 2.0)
+        .clamp(space::CELLS, space::GROUP);
+    if value.size().x + word.size().x + space::GROUP <= rect.width() {
         painter.galley(rect.right_center() - vec2(word.size().x + padding, word.size().y / 2.0), word, ink);
     }
     painter.galley(rect.left_center() + vec2(padding, -value.size().y / 2.0), value, ink);

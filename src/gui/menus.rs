@@ -4,6 +4,7 @@ use egui::{Key, Modifiers, Ui};
 
 use super::actions::Actions;
 use super::commands::{Command, MENUS};
+use super::theme::space;
 use super::widgets::{Button, Icon, menu_bar, menu_item};
 use crate::app::{Action, Origin, Scene};
 
@@ -17,7 +18,7 @@ pub fn bar(ui: &mut Ui, scene: &Scene, out: &Actions) {
 pub fn groups(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], out: &Actions) {
     for (at, group) in groups.iter().enumerate() {
         if at > 0 {
-            ui.add(egui::Separator::default().spacing(9.0));
+            ui.add(egui::Separator::default().spacing(space::GROUP + 1.0));
         }
         for &command in *group {
             ui.add_enabled_ui(command.is_enabled(scene), |ui| {

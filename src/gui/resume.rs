@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{TextFormat, Ui};
 
-use super::theme::{SMALL_MONO, TEXT_HEIGHT, Tone, colors, space};
+use super::theme::{SMALL_MONO, TEXT_HEIGHT, Tone, char_width, colors, space};
 use super::widgets::{
     Button, Callout, badge, caption, copy_button, elided, line, muted, note, prose, strong,
 };
@@ -64,7 +64,7 @@ pub fn in_a_row(ui: &Ui, causes: &[Cause]) -> LayoutJob {
 pub fn stacked(ui: &mut Ui, causes: &[Cause]) {
     for cause in causes {
         let fits = cause.key.len() + cause.before.len() + cause.after.len() + 5
-            < (ui.available_width() / 7.0) as usize;
+            < (ui.available_width() / char_width::SMALL_CODE) as usize;
         let mut job = LayoutJob::default();
         append(ui, &mut job, cause, if fits { ["  ", " → "] } else { ["\n  ", "\n→ "] });
         prose(ui, job);

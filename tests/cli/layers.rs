@@ -119,3 +119,18 @@ fn no_engine_assumes_a_release() {
         assert!(!text.contains("Rules::newest()"), "{module:?}");
     }
 }
+
+/// Outside the theme a number may be a share, a hairline, or a count that multiplies or divides a token.
+#[test]
+fn every_length_in_the_window_is_a_theme_token() {
+    let not_code = Regex::new(r#"//.*|"(\\.|[^"\\])*"|[A-Z_]{4,} \* \d\.0|\d\.0 \*|[*/] 2\.0"#).unwrap();
+    let length = Regex::new(r"\b([2-9]|[1-9]\d+)\.\d|\b1\.[1-9]|(margin|radius|Margin::\w+)\([1-9]|(left|right|top|bottom): [1-9]").unwrap();
+    for (module, text) in modules()
+        .iter()
+        .filter(|(module, _)| module[0] == "gui" && module.get(1).is_some_and(|part| part != "theme"))
+    {
+        let code = not_code.replace_all(text, "");
+        let literals: Vec<_> = code.lines().filter(|line| length.is_match(line)).collect();
+        assert!(literals.is_empty(), "{module:?} has {literals:#?}");
+    }
+}

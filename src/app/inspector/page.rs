@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::form::{FormReading, QuestionForm, TextBox};
 use crate::app::memo::{Memo, Stamp};
-use crate::app::scene::{Scene, TrialSteps};
+use crate::app::scene::Scene;
+use crate::app::undo::{Direction, NextStep, Snapshots, Subject};
 use crate::document::{Document, Edit, EntryText};
 use crate::eigent::{Effort, Entry};
 use crate::inspect::matrix::{self, Listed};
@@ -66,13 +67,6 @@ pub fn question_about(entry: &Entry) -> Question {
     Question::new(&entry.scope.masked().platform, &entry.model)
 }
 
-/// The override box as it was before each change, and after each undo.
-#[derive(Default)]
-struct TrialHistory {
-    undo: Vec<String>,
-    redo: Vec<String>,
-}
-
 #[derive(Default)]
 pub struct Inspector {
     pub form: QuestionForm,
@@ -87,7 +81,8 @@ pub struct Inspector {
     pub next_other: [String; 2],
     /// What was left out of the override that is being tried.
     pub trial_notes: Vec<Note>,
-    trial: TrialHistory,
+    /// Of the override box.
+    trial: Snapshots<String>,
     reading: Memo<(QuestionForm, Stamp), FormReading>,
     answered: Memo<(Question, [Stamp; 2]), Answered>,
     side_by_side: Memo<(Vec<Question>, [Stamp; 2]), SideBySide>,
@@ -212,24 +207,15 @@ impl Inspector {
 
     /// One undo step.
     pub fn set_trial(&mut self, text: String) {
-        self.trial.undo.push(std::mem::replace(self.form.text(TextBox::Override), text));
-        self.trial.redo.clear();
+        self.trial.record(std::mem::replace(self.form.text(TextBox::Override), text));
     }
 
-    /// `None` unless the Override tab is showing, where Undo and Redo are the tried override's.
-    pub fn trial_steps(&self) -> Option<TrialSteps> {
-        let steps =
-            TrialSteps { can_undo: !self.trial.undo.is_empty(), can_redo: !self.trial.redo.is_empty() };
-        (self.tab == InspectorTab::Override).then_some(steps)
+    pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
+        let step = NextStep { subject: Subject::TriedOverride, label: "Change the tried override" };
+        self.trial.can(direction).then_some(step)
     }
 
-    pub fn undo_trial(&mut self) {
-        let text = self.form.text(TextBox::Override);
-        self.trial.redo.extend(self.trial.undo.pop().map(|earlier| std::mem::replace(text, earlier)));
-    }
-
-    pub fn redo_trial(&mut self) {
-        let text = self.form.text(TextBox::Override);
-        self.trial.undo.extend(self.trial.redo.pop().map(|later| std::mem::replace(text, later)));
+    pub fn step(&mut self, direction: Direction) {
+        self.trial.go(direction, self.form.text(TextBox::Override));
     }
 }

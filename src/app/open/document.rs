@@ -66,6 +66,7 @@ pub struct EditView {
     /// For the form to move the focus to, once.
     pub focus: Option<Field>,
     pub focuses_filter: bool,
+    pub focuses_list: bool,
     pub source: SourceView,
     pub changes: Memo<Stamp, Vec<Line>>,
 }
@@ -170,7 +171,10 @@ impl OpenDocument {
                 place.list.pick(session, &mut place.selection, row, how);
                 self.selected();
             }
-            Navigation::SelectAll => place.selection.set(&place.list.ids(session)),
+            Navigation::SelectAll => {
+                place.selection.set(&place.list.ids(session));
+                self.view.focuses_list = true;
+            }
             Navigation::SelectAlike => self.select_alike(),
             Navigation::SelectAt(offset) => self.select_at(offset),
             Navigation::Filter(filter) => self.filter(filter),
@@ -208,6 +212,7 @@ impl OpenDocument {
         let Some(model) = self.place.selection.entry(&self.session) else { return };
         self.place.selection.set(&family(&self.session.document, model));
         self.place.list.filter.clear();
+        self.view.focuses_list = true;
     }
 
     /// What the filter hides leaves the selection.

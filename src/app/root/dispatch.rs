@@ -16,6 +16,7 @@ use crate::app::open::session::Session;
 use crate::app::prompt::Purpose;
 use crate::app::register::{BasePicker, Register};
 use crate::app::scene::Page;
+use crate::app::undo::{Direction, NextStep, Subject};
 use crate::app::verification::{Destination, Verification};
 use crate::check::{Problem, Remedy};
 use crate::eigent::Entry;
@@ -30,6 +31,7 @@ impl App {
     pub fn act(&mut self, action: Action) {
         match action {
             Action::Operate(operation) => self.operate(operation),
+            Action::Step(direction) => self.step(direction),
             Action::Navigate(navigation) => self.navigate(navigation),
             Action::Fix(problem) => self.fix(problem),
             Action::AddAndName(proposal) => {
@@ -121,27 +123,27 @@ impl App {
     }
 
     fn operate(&mut self, operation: Operation) {
-        match (operation, self.scene().trial_steps) {
-            (Operation::Undo, Some(_)) => self.pages.inspector.undo_trial(),
-            (Operation::Redo, Some(_)) => self.pages.inspector.redo_trial(),
-            (operation, _) => {
-                self.announce_unseen(&operation);
-                self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice))
-            }
-        }
+        self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice));
     }
 
-    /// Only the Edit page shows what an undo or a redo does to the file.
-    fn announce_unseen(&mut self, operation: &Operation) {
+    fn step(&mut self, direction: Direction) {
         let scene = self.scene();
-        let (verb, step) = match operation {
-            Operation::Undo => ("Undid", scene.undo_label()),
-            Operation::Redo => ("Redid", scene.redo_label()),
-            _ => return,
+        let (step, verb, operation) = match direction {
+            Direction::Undo => (scene.undo, "Undid", Operation::Undo),
+            Direction::Redo => (scene.redo, "Redid", Operation::Redo),
         };
-        if let Some(step) = step.filter(|_| scene.page != Page::Edit) {
-            let notice = format!("{verb} “{step}” in {}", scene.session.name);
-            self.tell(notice);
+        let Some(NextStep { subject, label }) = step else { return };
+        match subject {
+            Subject::TriedOverride => self.pages.inspector.step(direction),
+            Subject::Case => self.pages.explainer.step(direction),
+            Subject::Document => {
+                // Only the Edit page shows what it does to the file.
+                if scene.page != Page::Edit {
+                    let notice = format!("{verb} “{label}” in {}", scene.session.name);
+                    self.tell(notice);
+                }
+                self.operate(operation);
+            }
         }
     }
 
@@ -151,7 +153,10 @@ impl App {
     }
 
     fn apply(&mut self, proposal: Proposal) {
-        self.tell(format!("{}: done in {}, and not saved yet", proposal.label, self.document.session.name));
+        self.tell(format!(
+            "Applied “{}” to {}. Save to keep it.",
+            proposal.label, self.document.session.name
+        ));
         self.document.deselect_others();
         self.operate(Operation::Propose(proposal));
     }

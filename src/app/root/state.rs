@@ -4,7 +4,7 @@ use crate::app::dialog::Dialog;
 use crate::app::example::Example;
 use crate::app::explainer::Explainer;
 use crate::app::importer::Importer;
-use crate::app::inspector::Inspector;
+use crate::app::inspector::{Inspector, InspectorTab};
 use crate::app::jobs::{Jobs, Waker};
 use crate::app::loading::Loads;
 use crate::app::machine::{Host, Machine};
@@ -14,6 +14,7 @@ use crate::app::open::document::{EditView, OpenDocument};
 use crate::app::open::draft::DraftKeeper;
 use crate::app::references::References;
 use crate::app::scene::{Page, Scene};
+use crate::app::undo::{Direction, NextStep, Subject};
 use crate::redact::Shown;
 use crate::store::settings::{BaselineChoice, LeftOff};
 
@@ -22,6 +23,24 @@ pub struct Pages {
     pub inspector: Inspector,
     pub explainer: Explainer,
     pub importer: Importer,
+}
+
+impl Pages {
+    fn next_step<'a>(
+        &self,
+        page: Page,
+        direction: Direction,
+        in_document: Option<&'a str>,
+    ) -> Option<NextStep<'a>> {
+        let of_document = in_document.map(|label| NextStep { subject: Subject::Document, label });
+        match page {
+            Page::Inspect if self.inspector.tab == InspectorTab::Override => {
+                self.inspector.next_step(direction)
+            }
+            Page::Explain => self.explainer.next_step(direction, of_document),
+            _ => of_document,
+        }
+    }
 }
 
 /// The state that views own: what is typed into them, and what they have open.
@@ -88,7 +107,8 @@ impl App {
             machine: &self.machine,
             jobs: &self.jobs,
             has_dialog: depth > 0,
-            trial_steps: self.pages.inspector.trial_steps().filter(|_| self.page == Page::Inspect),
+            undo: self.pages.next_step(self.page, Direction::Undo, session.history.undo_label()),
+            redo: self.pages.next_step(self.page, Direction::Redo, session.history.redo_label()),
         };
         let dialog = self.dialogs.last_mut().map(|dialog| (dialog, depth - 1));
         (scene, Inputs { edit: view, pages: &mut self.pages, dialog })

@@ -9,8 +9,8 @@ use crate::gui::actions::redraw;
 use crate::gui::entry_controls::EntryControls;
 use crate::gui::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, colors};
 use crate::gui::widgets::{
-    Button, Callout, Checkbox, EmptyState, Icon, List, TextField, caption, elided, is_submitted, line, muted,
-    name_label, note, section, segmented, select_all, sides, strong,
+    Button, Callout, Checkbox, EmptyState, Icon, List, TextField, bright, caption, is_submitted, line, muted,
+    name_and_note, note, section, segmented, select_all, sides, strong,
 };
 use crate::proposal::{Base, BaseKind, Seed, Summary};
 use crate::redact::Shown;
@@ -86,12 +86,7 @@ pub fn levels(summary: &Summary) -> String {
 fn row(ui: &mut Ui, base: &Base) -> String {
     let summary = base.summary();
     let (model, provider) = (Shown::name(summary.model), Shown::name(summary.provider));
-    let left = |ui: &mut Ui| {
-        name_label(ui, &model, |text| egui::RichText::new(text).strong());
-        if ui.available_width() > 24.0 {
-            elided(ui, caption(&provider));
-        }
-    };
+    let left = |ui: &mut Ui| name_and_note(ui, &model, caption(&provider), bright);
     sides(ui, left, |ui| ui.label(caption(levels(&summary))));
     format!("Base {provider} / {model}")
 }

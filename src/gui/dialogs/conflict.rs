@@ -7,7 +7,7 @@ use crate::app::line_diff::{Line, Mark};
 use crate::app::{Action, Resolution};
 use crate::document::{Conflict, Side};
 use crate::gui::resume;
-use crate::gui::theme::{Tone, colors, dialog_width, text_size};
+use crate::gui::theme::{Tone, colors, dialog_width, min_width, text_size};
 use crate::gui::widgets::{
     Button, Callout, card, code, columns, elided, mono, muted, note, prose, radio, strong,
 };
@@ -79,7 +79,7 @@ fn sides(ui: &mut Ui, words: &Words, conflict: &Conflict, lines: &[Line], choice
             ),
         );
     }
-    columns(ui, 200.0, |ui, column| {
+    columns(ui, min_width::CODE, |ui, column| {
         let (side, label, own, text) = [
             (Side::Mine, words.take[0], Mark::Removed, &conflict.mine),
             (Side::Theirs, words.take[1], Mark::Added, &conflict.theirs),

@@ -6,6 +6,7 @@ use super::shell::Shell;
 use crate::app::{Action, Doctor, Origin, Purpose};
 use crate::doctor::Examination;
 use crate::doctor::finding::{Finding, Fix, Severity};
+use crate::eigent::Release;
 use crate::gui::theme::{Tone, dialog_width};
 use crate::gui::widgets::{Button, Callout, Icon, copy_button, fact, note, progress, prose, tight};
 
@@ -47,6 +48,7 @@ fn fix(ui: &mut Ui, examination: &Examination, finding: &Finding, shell: &Shell)
         Fix::ReplaceLine { line, .. } => {
             return copy_button(ui, Button::new("Copy the line").small(), || line);
         }
+        Fix::ChooseRelease => return releases(ui, shell),
         Fix::PointAtEigent => ("Point at Eigent…", Action::Ask(Purpose::EigentFolder)),
         Fix::OpenCatalog(path) => ("Open the catalog", Action::Open(Origin::File(path))),
         Fix::UpdateFromBuiltIn(path) => ("Open it and update", Action::OpenAndUpdate(path)),
@@ -59,4 +61,15 @@ fn fix(ui: &mut Ui, examination: &Examination, finding: &Finding, shell: &Shell)
         shell.out.push(Action::Dismiss);
         shell.out.push(action);
     }
+}
+
+fn releases(ui: &mut Ui, shell: &Shell) {
+    ui.horizontal_wrapped(|ui| {
+        for release in Release::ALL.into_iter().rev() {
+            if Button::new(&format!("It is {}", release.label())).small().clicked(ui) {
+                shell.out.push(Action::SetRelease(Some(release)));
+                shell.out.push(Action::Doctor);
+            }
+        }
+    });
 }

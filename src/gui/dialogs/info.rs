@@ -5,7 +5,7 @@ use egui::Ui;
 use super::shell::Shell;
 use crate::app::{Action, Purpose, Scene};
 use crate::check::Code;
-use crate::gui::theme::{ICON, Tone, dialog_width};
+use crate::gui::theme::{ICON, Tone, dialog_width, icon_size};
 use crate::gui::widgets::{
     Button, Callout, code, copy_button, fact, line, mono, muted, note, prose, section, title,
 };
@@ -87,7 +87,7 @@ pub fn use_in_eigent(ui: &mut Ui, scene: &Scene, shell: &Shell) {
 
 pub fn about(ui: &mut Ui, shell: &Shell) {
     shell.set_width(ui, dialog_width::QUESTION);
-    line(ui, 48.0, |ui| {
+    line(ui, icon_size::LOGO, |ui| {
         let id = egui::Id::unique("logo");
         let texture = ui.data(|data| data.get_temp::<egui::TextureHandle>(id)).unwrap_or_else(|| {
             let icon = eframe::icon_data::from_png_bytes(ICON).unwrap_or_default();
@@ -96,7 +96,9 @@ pub fn about(ui: &mut Ui, shell: &Shell) {
             ui.data_mut(|data| data.insert_temp(id, texture.clone()));
             texture
         });
-        ui.add(egui::Image::new((texture.id(), egui::vec2(48.0, 48.0))).alt_text("Modelcap's icon"));
+        ui.add(
+            egui::Image::new((texture.id(), egui::Vec2::splat(icon_size::LOGO))).alt_text("Modelcap's icon"),
+        );
         ui.label(title("Modelcap"));
         ui.label(muted(env!("CARGO_PKG_VERSION")));
     });

@@ -2,11 +2,11 @@
 
 use egui::{Frame, Id, Key, Modal, Modifiers, ScrollArea, Ui};
 
-use super::shell::{MIN_WIDTH, Shell};
+use super::shell::Shell;
 use super::{conflict, doctor, info, palette, promote, prompt, register, save, verify};
 use crate::app::{Action, Dialog, Scene};
 use crate::gui::actions::{Actions, redraw};
-use crate::gui::theme::{colors, space};
+use crate::gui::theme::{DIALOG_RADIUS, colors, dialog_height, dialog_width, space};
 
 /// `top` has how many dialogs are under it.
 pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: &Actions) {
@@ -15,11 +15,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: 
     let (last, is_ready) = ui.data(|data| data.get_temp::<(Option<Id>, bool)>(shown)).unwrap_or_default();
     let mut is_ready = is_ready && last == id;
     if let (Some((dialog, _)), Some(id)) = (top, id) {
-        let frame = Frame::popup(ui.style()).inner_margin(space::PAGE).corner_radius(10);
+        let frame = Frame::popup(ui.style()).inner_margin(space::PAGE).corner_radius(DIALOG_RADIUS);
         let mut modal = Modal::new(id).backdrop_color(colors(ui).backdrop).frame(frame);
         // These change in height as the user types, and their input must stay put.
         if matches!(dialog, Dialog::Palette { .. } | Dialog::Prompt { .. }) {
-            modal = modal.area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 64.0]));
+            modal = modal.area(
+                Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, dialog_height::CLEARANCE]),
+            );
         }
         let response = modal.show(ui, |ui| {
             // Nothing can take the focus in a pass that only measures, or before egui knows that this is on top.
@@ -29,9 +31,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: 
             if !is_ready {
                 redraw(ui);
             }
-            let room = (ui.content_rect().size() - egui::Vec2::splat(48.0)).max(egui::Vec2::splat(64.0));
-            let area =
-                ScrollArea::new([room.x < MIN_WIDTH, room.y < 400.0]).max_width(room.x).max_height(room.y);
+            let room = (ui.content_rect().size() - egui::Vec2::splat(2.0 * space::SECTION))
+                .max(egui::Vec2::splat(dialog_height::LEAST_BODY));
+            let area = ScrollArea::new([room.x < dialog_width::NARROWED, room.y < dialog_height::UNSCROLLED])
+                .max_width(room.x)
+                .max_height(room.y);
             let area = area.min_scrolled_width(room.x).min_scrolled_height(room.y);
             area.show(ui, |ui| content(ui, scene, dialog, &Shell { is_fresh, out }));
         });

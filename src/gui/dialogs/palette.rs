@@ -12,6 +12,7 @@ use crate::inspect::matrix::{Heading, Listed};
 use crate::redact::Shown;
 
 const MAX_MODELS: usize = 50;
+const VISIBLE_ROWS: usize = 10;
 
 enum Target {
     Command(Command),
@@ -55,7 +56,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, query: &mut String, row: &mut usize, she
     }
     let targets = targets(query, scene);
     let mut chosen = is_submitted(ui, &response).then_some(*row);
-    let size = egui::vec2(ui.available_width(), ROW_HEIGHT * 10.0);
+    let size = egui::vec2(ui.available_width(), ROW_HEIGHT * VISIBLE_ROWS as f32);
     ui.allocate_ui(size, |ui| {
         ui.set_min_size(size);
         if targets.is_empty() {

@@ -1,6 +1,6 @@
 //! Bringing entries into the catalog: from another version of it, or from an override.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use super::shell::Shell;
 use crate::app::{Action, Promoting, Scene};
@@ -9,8 +9,8 @@ use crate::gui::actions::redraw;
 use crate::gui::resume;
 use crate::gui::theme::{MARK, ROW_HEIGHT, Tone, dialog_width};
 use crate::gui::widgets::{
-    Button, Callout, Cells, Checkbox, Column, List, Scroller, Table, badge, elided, muted, name_label, note,
-    prose, tight,
+    Button, Callout, Cells, Checkbox, Column, List, Scroller, Table, badge, bright, elided, muted,
+    name_label, note, prose, tight,
 };
 use crate::impact::Cause;
 use crate::proposal::{Offer, OfferKind, Promotion, Proposal, Purpose};
@@ -29,7 +29,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     if rows == 0 {
         return shell.close(ui);
     }
-    let height = (ROW_HEIGHT * (rows + 1) as f32).min(shell.room(ui, 400.0));
+    // The summary, the differences and the outlook take about eight rows.
+    let height = (ROW_HEIGHT * (rows + 1) as f32).min(shell.room(ui, ROW_HEIGHT * 8.0));
     ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| offers(ui, promoting, rows));
     differences(ui, promoting.promotion(), promoting.row);
     let chosen = promoting.chosen();
@@ -160,7 +161,7 @@ fn offer_row(
 ) -> (Shown, bool) {
     let is_toggled =
         cells.add(|ui| Checkbox::new(&format!("Take {name}")).label("").show(ui, &mut is_chosen));
-    cells.add(|ui| name_label(ui, &name, |text| RichText::new(text).strong()));
+    cells.add(|ui| name_label(ui, &name, bright));
     cells.add(|ui| badge(ui, tone, word));
     cells.add(|ui| elided(ui, resume::in_a_row(ui, causes)));
     (name, is_toggled)

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Id, RichText, TextEdit, Ui};
+use egui::{Id, TextEdit, Ui};
 
 use super::shell::Shell;
 use crate::app::{Action, Example, Origin, Prompt, Purpose, Scene};
 use crate::gui::actions::redraw;
 use crate::gui::commands::Command;
-use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, colors, dialog_width};
+use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, colors, column, dialog_width, space};
 use crate::gui::widgets::{
-    Button, Icon, List, TextField, caption, elided, icon, is_submitted, line, muted, name_label, note,
-    progress, prose, select_all,
+    Button, Icon, List, TextField, bright, caption, elided, icon, is_submitted, line, muted, name_label,
+    note, progress, prose, select_all,
 };
 use crate::redact::Shown;
 use crate::store::paths::Completion;
@@ -111,14 +111,15 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
         if shell.is_fresh {
             select_all(ui, id, &prompt.typed);
         }
-        let field = field.width(ui.available_width() - if is_git { 0.0 } else { 92.0 });
+        let field =
+            field.width(ui.available_width() - if is_git { 0.0 } else { column::STATUS + space::GROUP });
         let response = field.tone(prompt.error.as_ref().map(|_| Tone::Bad)).show(ui, &mut prompt.typed);
         if response.changed() {
             (prompt.error, prompt.highlighted) = (None, None);
             ui.request_repaint();
         }
         is_entered = is_submitted(ui, &response);
-        if !is_git && Button::new("Browse…").width(84.0).clicked(ui) {
+        if !is_git && Button::new("Browse…").width(column::STATUS).clicked(ui) {
             shell.out.run(Command::Browse);
         }
     });
@@ -205,7 +206,7 @@ fn offer_list(
         list.show(ui, |ui, index| {
             let offer = &offers[index];
             icon(ui, offer.icon, colors(ui).muted);
-            name_label(ui, &offer.name, |text| RichText::new(text).strong());
+            name_label(ui, &offer.name, bright);
             elided(ui, caption(&offer.note));
             offer.name.to_string()
         })

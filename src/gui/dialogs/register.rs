@@ -8,7 +8,7 @@ use crate::app::{Action, Preview, Register, Review, Scene};
 use crate::eigent::Selection;
 use crate::escape::count;
 use crate::gui::actions::redraw;
-use crate::gui::theme::{Tone, dialog_width, space};
+use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, dialog_height, dialog_width, ends, space};
 use crate::gui::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, TextField, caption, code, control_row, is_submitted, muted,
     note, prose, section, select_all,
@@ -19,6 +19,9 @@ use crate::proposal::NewEntry;
 use crate::redact::Shown;
 use crate::verify;
 use crate::wire::Grid;
+
+/// Two fields, and the hint under them.
+const NAMING_HEIGHT: f32 = 2.0 * (CONTROL_HEIGHT + space::GROUP) + ROW_HEIGHT;
 
 /// The base at the left, and what comes of it at the right.
 fn two_columns<T>(
@@ -39,7 +42,7 @@ fn two_columns<T>(
         ui.allocate_ui_with_layout(vec2(ui.available_width(), height), layout, |ui| {
             Scroller::new("preview").margin(0.0).show(ui, |ui| {
                 // Leaves the scroll bar a lane.
-                let lane = egui::Margin { right: space::PANEL as i8, ..Default::default() };
+                let lane = ends(0.0, space::PANEL);
                 egui::Frame::new().inner_margin(lane).show(ui, |ui| right(ui, state));
             });
         });
@@ -53,9 +56,9 @@ fn no_base(ui: &mut Ui) {
 pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, "Register a deployment");
     take_pasted_names(ui, register);
-    let (height, mut is_entered) = (shell.room(ui, 170.0).max(200.0), false);
+    let (height, mut is_entered) = (shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS), false);
     let left = |ui: &mut Ui, register: &mut Register| {
-        let picked = base_picker::search(ui, scene, &mut register.picker, height - 96.0, shell);
+        let picked = base_picker::search(ui, scene, &mut register.picker, height - NAMING_HEIGHT, shell);
         if picked.has_changed {
             register.follow_base();
         }
@@ -180,7 +183,7 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
 
 pub fn review(ui: &mut Ui, scene: &Scene, review: &mut Review, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, &format!("Confirm the levels of {}", review.title));
-    let height = shell.room(ui, 170.0).max(200.0);
+    let height = shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS);
     let left = |ui: &mut Ui, review: &mut Review| {
         _ = base_picker::search(ui, scene, &mut review.picker, height, shell)
     };

@@ -4,11 +4,8 @@ use egui::{Response, ScrollArea, Ui};
 
 use crate::app::Action;
 use crate::gui::actions::Actions;
-use crate::gui::theme::{CONTROL_HEIGHT, space};
+use crate::gui::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, dialog_height, dialog_width, space};
 use crate::gui::widgets::{Button, heading, line, sides};
-
-/// A dialog narrows to this, and then scrolls.
-pub const MIN_WIDTH: f32 = 640.0;
 
 pub struct Shell<'a> {
     /// It has just opened, so something should take the focus.
@@ -18,7 +15,9 @@ pub struct Shell<'a> {
 
 impl Shell<'_> {
     pub fn set_width(&self, ui: &mut Ui, width: f32) {
-        ui.set_width(width.min((ui.content_rect().width() - 64.0).max(MIN_WIDTH)));
+        ui.set_width(
+            width.min((ui.content_rect().width() - dialog_height::CLEARANCE).max(dialog_width::NARROWED)),
+        );
     }
 
     pub fn heading(&self, ui: &mut Ui, width: f32, text: &str) {
@@ -27,14 +26,15 @@ impl Shell<'_> {
         ui.add_space(space::HAIR);
     }
 
-    /// What is left of the window's height once `taken` is.
+    /// The height that is left for a body, where other parts of the dialog take `taken`.
     pub fn room(&self, ui: &Ui, taken: f32) -> f32 {
-        (ui.content_rect().height() - taken).clamp(80.0, 560.0)
+        let left = ui.content_rect().height() - dialog_height::AROUND_BODY - taken;
+        left.clamp(dialog_height::LEAST_BODY, dialog_height::MOST_BODY)
     }
 
     /// A body that scrolls where the window is too low for it.
     pub fn body(&self, ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
-        let height = self.room(ui, 190.0);
+        let height = self.room(ui, TEXT_HEIGHT);
         ScrollArea::vertical()
             .max_height(height)
             .min_scrolled_height(height)

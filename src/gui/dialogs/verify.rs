@@ -7,7 +7,9 @@ use crate::app::{Action, Destination, KeySource, Scene, Verification};
 use crate::eigent::Effort;
 use crate::gui::actions::redraw;
 use crate::gui::resume;
-use crate::gui::theme::{CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, Tone, colors, dialog_width, space};
+use crate::gui::theme::{
+    CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, Tone, colors, column, dialog_width, space,
+};
 use crate::gui::widgets::{
     Button, Callout, Checkbox, Icon, TextField, caption, cell, control_row, copy_button, elided, line, mono,
     muted, note, progress, prose, section, segmented, select_all, strong,
@@ -84,7 +86,7 @@ fn address(ui: &mut Ui, verification: &mut Verification, shell: &Shell) {
     if is_azure {
         control_row(ui, "API version", |ui| {
             let field = TextField::new("verify", "API version").hint(crate::camel::AZURE_RESPONSES_VERSION);
-            field.width(240.0).show(ui, &mut settings.api_version)
+            field.width(column::WIDE_FIELD).show(ui, &mut settings.api_version)
         });
     }
 }
@@ -169,16 +171,15 @@ fn running(ui: &mut Ui, verification: &mut Verification, report: &Report, shell:
 }
 
 fn grid(ui: &mut Ui, report: &Report) {
-    const LABEL: f32 = 72.0;
     let columns = report.plan.columns();
-    let width = ((ui.available_width() - LABEL - space::PANEL) / columns.len() as f32 - space::TIGHT)
+    let width = ((ui.available_width() - column::BADGE - space::PANEL) / columns.len() as f32 - space::TIGHT)
         .floor()
-        .min(220.0);
+        .min(column::WIDE_FIELD);
     ui.scope(|ui| {
-        ui.spacing_mut().item_spacing = egui::Vec2::splat(3.0);
+        ui.spacing_mut().item_spacing = egui::Vec2::splat(space::CELLS);
         for is_first in [true, false] {
             line(ui, space::PAGE, |ui| {
-                ui.add_space(LABEL + space::GROUP);
+                ui.add_space(column::BADGE + space::GROUP);
                 for column in &columns {
                     let tools = if column.tools { "with tools" } else { "no tools" };
                     cell(ui, width, |ui| {
@@ -189,7 +190,7 @@ fn grid(ui: &mut Ui, report: &Report) {
         }
         for level in Effort::ALL.map(Level::Effort).into_iter().chain([Level::Nonsense]) {
             line(ui, CONTROL_HEIGHT, |ui| {
-                cell(ui, LABEL, |ui| {
+                cell(ui, column::BADGE, |ui| {
                     ui.label(if level == Level::Nonsense { muted("nonsense") } else { mono(level.as_str()) })
                 });
                 columns.iter().for_each(|&column| answer_cell(ui, report, Probe { column, level }, width));

@@ -4,8 +4,7 @@ use egui::{Align, Layout, ScrollArea, Ui, UiBuilder, vec2};
 
 use crate::app::line_diff::{Mark, diff};
 use crate::app::{EditView, Session};
-use crate::gui::theme::{Tone, colors, text_size};
-use crate::gui::widgets::code::LINE_HEIGHT;
+use crate::gui::theme::{CODE_LINE_HEIGHT, Tone, colors, text_size};
 use crate::gui::widgets::{EmptyState, Icon, elided, mono};
 
 pub fn show(ui: &mut Ui, session: &Session, view: &EditView) {
@@ -17,11 +16,11 @@ pub fn show(ui: &mut Ui, session: &Session, view: &EditView) {
     }
     ScrollArea::vertical().id_salt("changes").auto_shrink(false).show_rows(
         ui,
-        LINE_HEIGHT,
+        CODE_LINE_HEIGHT,
         lines.len(),
         |ui, visible| {
             for line in &lines[visible] {
-                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), LINE_HEIGHT));
+                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), CODE_LINE_HEIGHT));
                 let (sign, tone) = match line.mark {
                     Mark::Removed => ('−', Some(Tone::Bad)),
                     Mark::Added => ('+', Some(Tone::Good)),

@@ -1,22 +1,26 @@
 //! The list of entries.
 
-use egui::{Context, Key, Margin, Panel, RichText, Ui};
+use egui::{Context, Key, Panel, RichText, Ui};
 
 use super::problems::severity_tone;
 use crate::app::open::entry_list::badge as badge_word;
-use crate::app::{ListRow, Navigation, Pick, Scene, Session};
+use crate::app::{EditView, ListRow, Navigation, Pick, Scene, Session};
 use crate::check::Severity;
 use crate::escape::count;
 use crate::gui::actions::Actions;
 use crate::gui::commands::Command;
 use crate::gui::menus;
-use crate::gui::theme::{CONTROL_HEIGHT, INDENT, TABS_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{
+    CONTROL_HEIGHT, INDENT, TABS_HEIGHT, Tone, char_width, colors, column, padding, space,
+};
 use crate::gui::widgets::{
     Button, EmptyState, Icon, List, ListResponse, TextField, badge, caption, context_menu, elided, icon,
-    is_submitted, line, name_label, select_all, sides, take_focus_request,
+    is_submitted, line, name_and_note, select_all, sides, take_focus_request,
 };
 use crate::impact::ChangeKind;
 use crate::redact::Shown;
+
+const LIST: &str = "Entries";
 
 const CONTEXT_MENU: &[&[Command]] = &[
     &[Command::InspectEntry, Command::TryOverride, Command::Verify],
@@ -32,11 +36,11 @@ pub fn filter_has_focus(ctx: &Context) -> bool {
     ctx.memory(|memory| memory.has_focus(filter().id()))
 }
 
-pub fn show(ui: &mut Ui, scene: &Scene, focuses_filter: &mut bool, out: &Actions) {
-    let frame = egui::Frame::new().inner_margin(Margin::symmetric(8, 6));
+pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    let frame = egui::Frame::new().inner_margin(padding(space::GROUP, space::SNUG));
     let top = Panel::top("filter").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         let mut typed = scene.place.list.filter.clone();
-        if take_focus_request(ui, focuses_filter) {
+        if take_focus_request(ui, &mut view.focuses_filter) {
             select_all(ui, filter().id(), &typed);
         }
         let hint = format!("Filter {}", count(scene.session.document.slots().len(), "entry", "entries"));
@@ -50,15 +54,20 @@ pub fn show(ui: &mut Ui, scene: &Scene, focuses_filter: &mut bool, out: &Actions
         );
         is_entered
     });
+    if take_focus_request(ui, &mut view.focuses_list) {
+        ui.memory_mut(|memory| memory.request_focus(List::id(LIST)));
+    }
     // Reserved first and filled last, so that Tab reaches the rows before the buttons.
-    let footer = ui.available_rect_before_wrap().with_min_y(ui.max_rect().bottom() - 42.0);
+    let footer = ui
+        .available_rect_before_wrap()
+        .with_min_y(ui.max_rect().bottom() - CONTROL_HEIGHT - 2.0 * space::GROUP);
     let body = ui.available_rect_before_wrap().with_max_y(footer.top());
     ui.scope_builder(egui::UiBuilder::new().max_rect(body), |ui| rows(ui, scene, top.inner, out));
     let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(footer.shrink(space::GROUP)));
     line(ui, CONTROL_HEIGHT, |ui| {
         ui.spacing_mut().item_spacing.x = space::TIGHT;
-        let width = ui.available_width() - 30.0;
-        let label = if width > 190.0 { Command::Register.label() } else { "Register…" };
+        let width = ui.available_width() - CONTROL_HEIGHT - space::TIGHT;
+        let label = if width > column::FIELD { Command::Register.label() } else { "Register…" };
         menus::button(ui, scene, Command::Register, Button::new(label).name("Register…").width(width), out);
         menus::icon_button(ui, scene, Command::Add, Icon::Plus, out);
     });
@@ -76,7 +85,7 @@ fn rows(ui: &mut Ui, scene: &Scene, is_entered: bool, out: &Actions) {
     let is_selected = |index: usize| rows[index].id(session).is_some_and(|id| selection.contains(id));
     let lead = list.position(session, &selection.lead);
     let widget =
-        List::new("Entries", rows.len()).selected(lead).also_selected(&is_selected).driven_by(filter().id());
+        List::new(LIST, rows.len()).selected(lead).also_selected(&is_selected).driven_by(filter().id());
     let response = widget.show(ui, |ui, index| row(ui, session, rows[index]));
     let ListResponse { picked, activated, modifiers, asked_for_menu, .. } = response;
     let how = match (modifiers.shift, modifiers.command) {
@@ -125,18 +134,14 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
             None => ui.add_space(INDENT),
         }
         let strong = colors(ui).strong;
-        name_label(ui, &model, |text| match kind {
+        name_and_note(ui, &model, caption(&platform), |text| match kind {
             Some(ChangeKind::Removed) => RichText::new(text).weak().strikethrough(),
             _ => RichText::new(text).color(strong),
         });
-        // The name gives way last.
-        if ui.available_width() > 20.0 {
-            elided(ui, caption(&platform));
-        }
     };
     sides(ui, left, |ui| match kind {
         Some(ChangeKind::Added) => _ = badge(ui, Tone::Good, badge_word(ChangeKind::Added)),
-        Some(kind) if ui.available_width() > 130.0 + 7.0 * model.len() as f32 => {
+        Some(kind) if ui.available_width() > column::VERDICT + char_width::BODY * model.len() as f32 => {
             _ = badge(ui, Tone::Bad, badge_word(kind))
         }
         Some(_) => icon(ui, Icon::Ban, Tone::Bad.color(ui)),

@@ -1,17 +1,18 @@
 //! The bar over the source: find, replace, and go to a line.
 
-use egui::{Context, Key, Margin, Modifiers, Response, Ui};
+use egui::{Context, Key, Modifiers, Response, Ui};
 
 use crate::app::{Navigation, Operation, Session, SourceView, Tool};
 use crate::gui::actions::{Actions, redraw};
-use crate::gui::theme::{CONTROL_HEIGHT, colors, space};
+use crate::gui::theme::{CONTROL_HEIGHT, colors, column, padding, space};
 use crate::gui::widgets::{
     Button, Icon, TextField, caption, is_submitted, line, select_all, sides, surface, take_focus_request,
 };
 
 const FIELDS: [&str; 3] = ["Find", "Replace with", "Line number"];
 
-const BUTTONS_WIDTH: f32 = 164.0;
+/// The tally of matches, and three buttons.
+const BUTTONS_WIDTH: f32 = column::BADGE + 3.0 * (CONTROL_HEIGHT + space::TIGHT);
 
 fn field(name: &'static str) -> TextField<'static> {
     TextField::new("source", name).hint(name)
@@ -23,7 +24,7 @@ pub fn has_focus(ctx: &Context) -> bool {
 
 pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
     let Some(tool) = view.tool else { return };
-    surface(colors(ui).panel, Margin::symmetric(8, 6)).show(ui, |ui| {
+    surface(colors(ui).panel, padding(space::GROUP, space::SNUG)).show(ui, |ui| {
         ui.take_available_width();
         ui.spacing_mut().item_spacing = egui::Vec2::splat(space::TIGHT);
         let (name, text) =
@@ -66,7 +67,7 @@ fn closing(ui: &mut Ui, view: &mut SourceView, field: &Response, offset: Option<
 }
 
 fn go_to_line(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
-    let response = field(FIELDS[2]).width(120.0).show(ui, &mut view.line);
+    let response = field(FIELDS[2]).width(column::VERDICT).show(ui, &mut view.line);
     if let Some(offset) = is_submitted(ui, &response).then(|| view.line_offset(session)).flatten() {
         view.tool = None;
         out.push(Navigation::Source(offset));

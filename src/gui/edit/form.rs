@@ -13,10 +13,10 @@ use crate::eigent::{Field, Scope};
 use crate::gui::actions::Actions;
 use crate::gui::entry_controls::{self, EFFORTS, EntryControls};
 use crate::gui::names;
-use crate::gui::theme::{CONTROL_HEIGHT, FORM_WIDTH, space};
+use crate::gui::theme::{CONTROL_HEIGHT, max_width, space};
 use crate::gui::widgets::{
     Button, EmptyState, Icon, Scroller, TextField, can_move_focus, elided, form_row, line, mono, muted,
-    name_label, select_all, title,
+    name_and_note, select_all, title,
 };
 use crate::impact::{ChangeKind, EntryChange};
 use crate::redact::Shown;
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, focus: &mut Option<Field>, out: &Actions
     if session.document.is_broken() {
         return broken(ui, session, out);
     }
-    let page = Scroller::page(&selection.lead, FORM_WIDTH);
+    let page = Scroller::page(&selection.lead, max_width::FORM);
     match (&selection.lead, scene.slot()) {
         _ if selection.is_many() => page.show(ui, |ui| many::form(ui, scene, out)),
         (_, Some(slot)) => page.show(ui, |ui| {
@@ -77,16 +77,8 @@ struct Form<'a> {
 impl Form<'_> {
     fn show(&self, ui: &mut Ui) {
         let (platform, model) = self.slot.reading.names();
-        line(ui, space::SECTION, |ui| {
-            name_label(
-                ui,
-                &Shown::name(if model.is_empty() { "Entry without a name" } else { model }),
-                title,
-            );
-            if ui.available_width() > 40.0 {
-                elided(ui, muted(Shown::name(platform)));
-            }
-        });
+        let name = Shown::name(if model.is_empty() { "Entry without a name" } else { model });
+        line(ui, space::SECTION, |ui| name_and_note(ui, &name, muted(Shown::name(platform)), title));
         self.problems_of(ui, |field| field.is_none());
         if self.session.comparison.moved_revision().is_some() && self.changed().is_some() {
             Flag::new("The top-level revision has changed, so this entry's Runs cannot resume.")
@@ -158,7 +150,10 @@ impl Form<'_> {
         let top = ui.cursor();
         self.problems_of(ui, |field| field.is_some_and(|field| fields.contains(&field)));
         if self.focus.is_some_and(|field| fields.contains(&field)) {
-            ui.scroll_to_rect(top.with_min_y(top.top() - 40.0).with_max_y(ui.cursor().top()), None);
+            ui.scroll_to_rect(
+                top.with_min_y(top.top() - CONTROL_HEIGHT - space::PANEL).with_max_y(ui.cursor().top()),
+                None,
+            );
         }
         let Some(change) = self.changed() else { return };
         let causes: Vec<_> = fields.iter().filter_map(|&field| change.cause(field)).collect();

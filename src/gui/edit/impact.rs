@@ -1,6 +1,6 @@
 //! The Resume impact tab: the verdict, then each entry with its causes.
 
-use egui::{Margin, Ui};
+use egui::Ui;
 
 use crate::app::open::editing::{reverting, reverting_revision};
 use crate::app::{Navigation, Scene, Selected, Session};
@@ -8,9 +8,9 @@ use crate::eigent::resume::Verdict;
 use crate::escape::count;
 use crate::gui::actions::Actions;
 use crate::gui::resume::{in_a_row, risk_tone};
-use crate::gui::theme::{INDENT, ROW_HEIGHT, Tone};
+use crate::gui::theme::{INDENT, ROW_HEIGHT, Tone, column, max_width, padding, space};
 use crate::gui::widgets::{
-    Button, EmptyState, Icon, List, badge, cell, elided, icon, line, muted, name_label, sides, strong,
+    Button, EmptyState, Icon, List, badge, bright, cell, elided, icon, line, muted, name_label, sides, strong,
 };
 use crate::impact::{Cause, ChangeKind, EntryChange, InvalidEntry, RunsImpact, some_of};
 
@@ -95,7 +95,7 @@ pub fn verdict(ui: &mut Ui, tone: Tone, headline: &str, session: Option<&Session
         });
     };
     egui::Frame::new()
-        .inner_margin(Margin::symmetric(12, 2))
+        .inner_margin(padding(space::PANEL, space::HAIR))
         .show(ui, |ui| line(ui, ROW_HEIGHT, |ui| sides(ui, left, right)));
 }
 
@@ -120,7 +120,7 @@ fn row(
     let causes = session.comparison.causes(change);
     let left = |ui: &mut Ui| {
         lead(ui, &name, kind);
-        cell(ui, 128.0, |ui| badge(ui, tone, &word));
+        cell(ui, column::VERDICT, |ui| badge(ui, tone, &word));
         if change.replaces_stand_in() {
             badge(ui, Tone::Neutral, "only if the stand-in was deployed");
         } else if change.is_cosmetic() {
@@ -148,7 +148,7 @@ fn invalid_row(ui: &mut Ui, entry: &InvalidEntry) -> String {
 /// The first two columns.
 fn lead(ui: &mut Ui, name: &str, kind: &str) {
     ui.add_space(INDENT);
-    let width = (ui.content_rect().width() * 0.2).min(320.0).round();
-    cell(ui, width, |ui| name_label(ui, name, |text| egui::RichText::new(text).strong()));
-    cell(ui, 56.0, |ui| ui.label(muted(kind)));
+    let width = (ui.content_rect().width() * 0.2).min(max_width::LABEL).round();
+    cell(ui, width, |ui| name_label(ui, name, bright));
+    cell(ui, column::WORD, |ui| ui.label(muted(kind)));
 }

@@ -1,6 +1,6 @@
 //! Several entries at once: one form for them all, and what has happened to them.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use crate::app::Scene;
 use crate::document::Edit;
@@ -11,7 +11,7 @@ use crate::gui::entry_controls::EntryControls;
 use crate::gui::resume;
 use crate::gui::theme::{TEXT_HEIGHT, Tone, space};
 use crate::gui::widgets::{
-    Button, Callout, Icon, caption, elided, line, muted, name_label, note, prose, section, tight, title,
+    Button, Callout, Icon, bright, caption, line, muted, name_and_note, note, prose, section, tight, title,
 };
 use crate::proposal::{Common, Proposal};
 use crate::redact::Shown;
@@ -68,8 +68,7 @@ pub fn summary(ui: &mut Ui, scene: &Scene, out: &Actions) {
         for slot in slots.iter().take(MAX_NAMED) {
             let (platform, model) = slot.reading.names();
             line(ui, TEXT_HEIGHT, |ui| {
-                name_label(ui, &Shown::name(model), |text| RichText::new(text).strong());
-                elided(ui, caption(Shown::name(platform)))
+                name_and_note(ui, &Shown::name(model), caption(Shown::name(platform)), bright)
             });
         }
         resume::more(ui, slots.len(), MAX_NAMED);

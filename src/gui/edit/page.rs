@@ -1,12 +1,12 @@
 //! The page's panels.
 
-use egui::{CentralPanel, Context, Margin, Panel, Ui};
+use egui::{CentralPanel, Context, Panel, Ui};
 
 use super::{entries, find, form, profile, report, source};
 use crate::app::{Action, EditView, EditorTab, Example, Navigation, Origin, Scene};
 use crate::gui::actions::Actions;
 use crate::gui::commands::Command;
-use crate::gui::theme::{TABS_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{Pane, TABS_HEIGHT, Tone, colors, column, ends, room_for, space};
 use crate::gui::widgets::{
     Button, Icon, Scroller, Tab, at_end, canvas, caption, line, menu, menu_item, surface, tabs,
 };
@@ -27,19 +27,21 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     report::show(ui, scene, view, out);
     let left = |id, width: f32| Panel::left(id).resizable(false).exact_size(width.round());
     if is_catalog {
-        let list = left("entries", (width * 0.23).clamp(200.0, 320.0)).frame(panel);
-        list.show(ui, |ui| entries::show(ui, scene, &mut view.focuses_filter, out));
+        let list = left("entries", Pane::ENTRIES.width(width)).frame(panel);
+        list.show(ui, |ui| entries::show(ui, scene, view, out));
     }
     // An override has no list, which leaves room to show the catalog's answer beside it.
-    let is_side_by_side = !is_catalog && width > 1100.0;
+    let is_side_by_side = !is_catalog && width > room_for::SECOND_PROFILE;
     if is_side_by_side {
-        left("catalog alone", 324.0).frame(panel).show(ui, |ui| {
+        left("catalog alone", Pane::SECOND_PROFILE.width(width)).frame(panel).show(ui, |ui| {
             Scroller::new("catalog alone").show(ui, |ui| profile::catalog_alone(ui, scene, out));
         });
     }
     // The profile is drawn last, so that Tab goes from the list to the form.
-    let profile_width = (width * 0.29).clamp(if width < 1000.0 { 276.0 } else { 324.0 }, 400.0);
-    let editor_panel = left("editor", (ui.available_width() - profile_width).max(120.0)).frame(canvas(0));
+    let profile_width =
+        if width < room_for::WIDE_PROFILE { Pane::NARROW_PROFILE } else { Pane::PROFILE }.width(width);
+    let editor_panel =
+        left("editor", (ui.available_width() - profile_width).max(column::NAME)).frame(canvas(0));
     editor_panel.show(ui, |ui| editor(ui, scene, view, out));
     CentralPanel::no_frame().frame(panel).show(ui, |ui| profile::show(ui, scene, is_side_by_side, out));
 }
@@ -73,7 +75,7 @@ fn welcome(ui: &mut Ui, scene: &Scene, out: &Actions) {
 
 fn editor(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     let (tab, session) = (scene.place.editor_tab, scene.session);
-    let frame = canvas(Margin { left: 6, right: 8, top: 0, bottom: 0 });
+    let frame = canvas(ends(space::SNUG, space::GROUP));
     Panel::top("editor tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
             let both = [Tab::new(EditorTab::Form, "Form"), Tab::new(EditorTab::Source, "Source")];

@@ -7,7 +7,7 @@ use crate::check::{Problem, Severity};
 use crate::gui::actions::Actions;
 use crate::gui::theme::Tone;
 use crate::gui::widgets::{
-    Button, Callout, Icon, List, caption, elided, icon, muted, name_label, sides, small_mono,
+    Button, Callout, Icon, List, bright, caption, elided, icon, muted, name_label, sides, small_mono,
 };
 
 pub fn severity_tone(severity: Severity) -> Tone {
@@ -72,7 +72,7 @@ fn row(ui: &mut Ui, session: &Session, problem: &Problem, out: &Actions) -> Stri
         if let Some(scope) = scope.filter(|_| session.document.is_catalog()) {
             ui.scope(|ui| {
                 ui.set_max_width(ui.available_width() * 0.35);
-                name_label(ui, &scope.shown(), |text| egui::RichText::new(text).strong());
+                name_label(ui, &scope.shown(), bright);
             });
         }
         elided(ui, &*finding.message)

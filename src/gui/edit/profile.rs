@@ -8,7 +8,7 @@ use crate::eigent::{Entry, Selection, Source};
 use crate::gui::actions::Actions;
 use crate::gui::grid::{self, Choice};
 use crate::gui::resume;
-use crate::gui::theme::{BADGE_HEIGHT, TEXT_HEIGHT, Tone, space};
+use crate::gui::theme::{BADGE_HEIGHT, TEXT_HEIGHT, Tone, column, space};
 use crate::gui::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, badge, caption, cell, copy_button, elided, line, menu,
     menu_item, muted, note, prose, section, sides, small_mono, strong,
@@ -123,7 +123,7 @@ fn digests(ui: &mut Ui, scene: &Scene, grid: &Grid) {
         let Ok(capability) = &column.capability else { continue };
         let (label, digest) = (if column.tools { "With tools" } else { "No tools" }, capability.digest());
         let left = |ui: &mut Ui| {
-            cell(ui, 64.0, |ui| ui.label(muted(label)));
+            cell(ui, column::SHORT_LABEL, |ui| ui.label(muted(label)));
             elided(ui, small_mono(&digest))
         };
         let name = format!("Copy the digest {}", if column.tools { "with tools" } else { "without tools" });

@@ -1,42 +1,40 @@
 //! The panel under the editor: problems, Resume impact, Runs and changes.
 
-use egui::{Margin, Panel, Ui};
+use egui::{Panel, Ui};
 
 use super::{changes, impact, problems, runs};
 use crate::app::{EditView, Navigation, ReportTab, Scene};
 use crate::gui::actions::Actions;
 use crate::gui::commands::Command;
 use crate::gui::menus;
-use crate::gui::theme::{ROW_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, Tone, colors, ends, space};
 use crate::gui::widgets::{Button, Icon, Tab, at_end, canvas, caption, line, surface, tabs};
-
-const HEADER_HEIGHT: f32 = 34.0;
 
 pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     let (frame, height) = (canvas(0), ui.available_height());
     let Some(tab) = scene.open_report() else {
-        let panel = Panel::bottom("folded report").exact_size(HEADER_HEIGHT).resizable(false);
+        let panel = Panel::bottom("folded report").exact_size(REPORT_TABS_HEIGHT).resizable(false);
         panel.frame(frame).show(ui, |ui| header(ui, scene, out));
         return;
     };
     // A short list takes no more than it needs, and neither leaves the form too little.
     let (id, least, most) = match tab {
         ReportTab::Problems => {
-            let needed = HEADER_HEIGHT
+            let needed = REPORT_TABS_HEIGHT
                 + ROW_HEIGHT * scene.session.checked.report.problems.len() as f32
                 + space::TIGHT;
-            ("problems report", needed.min(HEADER_HEIGHT + 2.0 * ROW_HEIGHT + space::TIGHT), needed)
+            ("problems report", needed.min(REPORT_TABS_HEIGHT + 2.0 * ROW_HEIGHT + space::TIGHT), needed)
         }
         ReportTab::Runs if let Some(runs) = scene.runs() => {
-            let needed = HEADER_HEIGHT + runs::height(runs.runs.len());
+            let needed = REPORT_TABS_HEIGHT + runs::height(runs.runs.len());
             ("runs report", needed.min(height * 0.5), needed)
         }
-        _ => ("report", 124.0, height),
+        _ => ("report", REPORT_TABS_HEIGHT + 3.0 * ROW_HEIGHT + space::SNUG, height),
     };
     let panel = Panel::bottom(id).resizable(true).default_size((ui.content_rect().height() * 0.2).round());
     panel.size_range(least.round()..=most.min(height * 0.7).max(least).round()).frame(frame).show(ui, |ui| {
         ui.take_available_space();
-        let top = Panel::top("report tabs").exact_size(HEADER_HEIGHT).resizable(false).frame(frame);
+        let top = Panel::top("report tabs").exact_size(REPORT_TABS_HEIGHT).resizable(false).frame(frame);
         top.show(ui, |ui| header(ui, scene, out));
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
         ui.shrink_clip_rect(ui.max_rect());
@@ -78,7 +76,7 @@ fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
         ],
         _ => &[],
     };
-    surface(colors(ui).panel, Margin { left: 2, right: 8, top: 0, bottom: 0 }).show(ui, |ui| {
+    surface(colors(ui).panel, ends(space::HAIR, space::GROUP)).show(ui, |ui| {
         ui.take_available_width();
         line(ui, ui.available_height(), |ui| {
             if let Some(tab) = tabs(ui, open, all) {

@@ -1,6 +1,6 @@
 //! The Runs tab: the journals' resumable Runs under the baseline and under the edit.
 
-use egui::{Margin, Panel, Ui};
+use egui::{Panel, Ui};
 
 use super::impact;
 use crate::app::Scene;
@@ -8,7 +8,7 @@ use crate::eigent::resume::Verdict;
 use crate::gui::actions::Actions;
 use crate::gui::commands::Command;
 use crate::gui::menus;
-use crate::gui::theme::{ROW_HEIGHT, Tone, space};
+use crate::gui::theme::{ROW_HEIGHT, Tone, padding, space};
 use crate::gui::widgets::{
     Button, Column, EmptyState, Icon, List, Table, badge, canvas, caption, elided, muted, name_label,
     small_mono,
@@ -18,7 +18,7 @@ use crate::redact::Shown;
 
 /// What this many Runs need, with the headline, the column titles and the caveat.
 pub fn height(runs: usize) -> f32 {
-    (runs as f32 + 3.0) * ROW_HEIGHT
+    (runs + 3) as f32 * ROW_HEIGHT
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, out: &Actions) {
@@ -30,7 +30,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, out: &Actions) {
     };
     impact::verdict(ui, if runs.stranded > 0 { Tone::Bad } else { Tone::Good }, &runs.headline(), None, out);
     let foot = Panel::bottom("journal caveat").resizable(false).exact_size(space::SECTION);
-    foot.frame(canvas(Margin::symmetric(12, 5))).show(ui, |ui| elided(ui, caption(JOURNAL_CAVEAT)));
+    foot.frame(canvas(padding(space::PANEL, space::TIGHT)))
+        .show(ui, |ui| elided(ui, caption(JOURNAL_CAVEAT)));
     let sample: Vec<_> = runs.runs.iter().take(40).map(|run| runs.cells(run)).collect();
     let column = |(at, title): (usize, &&'static str)| {
         Column::fitting(title, sample.iter().map(|cells| cells[at].len() + 1))

@@ -2,13 +2,15 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::text_edit::TextEditOutput;
-use egui::{Align, Align2, EventFilter, FontId, Frame, Id, Margin, Rect, ScrollArea, TextEdit, Ui, pos2};
+use egui::{
+    Align, Align2, EventFilter, FontId, Frame, Id, Margin, Rangef, Rect, ScrollArea, TextEdit, Ui, pos2,
+};
 
 use super::problems;
 use crate::app::open::excerpt::{Excerpt, moved};
 use crate::app::{EditView, Navigation, Operation, Reveal, Scene, Session, SourceView, Tool};
 use crate::gui::actions::Actions;
-use crate::gui::theme::{MONO, Tone, colors, text_size};
+use crate::gui::theme::{MONO, Tone, char_width, colors, padding, space, stroke, text_size};
 use crate::gui::widgets::code::{Highlight, Underline, name_editor};
 use crate::gui::widgets::{Button, Icon, can_move_focus, caption, elided};
 
@@ -59,14 +61,15 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     let target = reveal.map(|reveal| place_caret(ui, id, excerpt, &reveal));
     state.caret = target.map(|caret| caret.index.0).or(state.caret);
     let digits = (excerpt.first_line + excerpt.shown.len() / 8).ilog10() + 1;
-    let gutter = 7 * digits.clamp(3, 9) as i8 + 24;
+    let gutter = char_width::SMALL_CODE * digits.clamp(3, 9) as f32 + space::SECTION;
     let highlight = Highlight { shows_secrets: state.shows_secrets, marks: &marks };
     let mut layouter =
         |ui: &Ui, text: &dyn egui::TextBuffer, width| highlight.galley(ui, id, text.as_str(), width);
     let mut text = excerpt.shown.clone();
     let size = ui.available_size();
     let output = ScrollArea::vertical().id_salt("source").auto_shrink(false).animated(false).show(ui, |ui| {
-        let frame = Frame::new().inner_margin(Margin { left: gutter, right: 12, top: 8, bottom: 8 });
+        let frame =
+            Frame::new().inner_margin(Margin { left: gutter as i8, ..padding(space::PANEL, space::GROUP) });
         // Tab moves on to the next control, so the keyboard is never trapped here.
         let filter = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
         let edit = TextEdit::multiline(&mut text).id(id).font(MONO).frame(frame).event_filter(filter);
@@ -75,10 +78,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         paint_matches(ui, session, state, excerpt, &output);
         if let Some(caret) = target {
             let row = output.galley.pos_from_cursor(caret).translate(output.galley_pos.to_vec2());
-            if !ui.clip_rect().shrink2(egui::vec2(0.0, 24.0)).contains(row.center())
+            if !ui.clip_rect().shrink2(egui::vec2(0.0, space::SECTION)).contains(row.center())
                 || row.top() > ui.clip_rect().center().y
             {
-                ui.scroll_to_rect(row.with_min_y(row.top() - size.y / 5.0), Some(Align::Min));
+                ui.scroll_to_rect(row.with_min_y(row.top() - size.y * 0.2), Some(Align::Min));
             }
         }
         output
@@ -142,7 +145,7 @@ fn paint_gutter(ui: &Ui, scene: &Scene, excerpt: &Excerpt, marks: &[Underline], 
                 let tone = on_line.map(|mark| mark.tone).max_by_key(|tone| *tone == Tone::Bad);
                 let color = tone.map_or(colors.muted.gamma_multiply(0.8), |tone| tone.color(ui));
                 ui.painter().text(
-                    pos2(origin.x - 16.0, rect.top() + 1.5),
+                    pos2(origin.x - space::PAGE, rect.top() + stroke::RING),
                     Align2::RIGHT_TOP,
                     number,
                     FontId::monospace(text_size::CAPTION),
@@ -150,7 +153,10 @@ fn paint_gutter(ui: &Ui, scene: &Scene, excerpt: &Excerpt, marks: &[Underline], 
                 );
             }
             if entry.as_ref().is_some_and(|entry| entry.start < span.end && span.start < entry.end) {
-                let bar = Rect::from_x_y_ranges(origin.x - 9.0..=origin.x - 7.0, rect.y_range());
+                let bar = Rect::from_x_y_ranges(
+                    Rangef::point(origin.x - space::GROUP).expand(stroke::BAR / 2.0),
+                    rect.y_range(),
+                );
                 ui.painter().rect_filled(bar, 0, colors.accent);
             }
         }
@@ -169,11 +175,12 @@ fn paint_matches(ui: &Ui, session: &Session, state: &SourceView, excerpt: &Excer
     };
     let near = matches.iter().enumerate().skip(current.saturating_sub(NEARBY)).take(2 * NEARBY);
     for (index, span) in near.filter(|(_, span)| excerpt.range.contains(&span.start)) {
-        let outline = if index == current { (1.5, colors(ui).accent).into() } else { egui::Stroke::NONE };
+        let outline =
+            if index == current { (stroke::RING, colors(ui).accent).into() } else { egui::Stroke::NONE };
         let rect = place(span.start).union(place(span.end));
         ui.painter().rect(
             rect,
-            2,
+            space::HAIR,
             colors(ui).accent.gamma_multiply(0.22),
             outline,
             egui::StrokeKind::Outside,

@@ -1,22 +1,22 @@
 //! The customer's things, and the facts that are taken from them.
 
-use egui::{Margin, Panel, RichText, Ui};
+use egui::{Margin, Panel, Ui};
 
 use super::log;
 use crate::app::{Action, Explainer, Purpose, Scene, Viewpoint};
-use crate::eigent::Release;
-use crate::explain::{Case, Fact, Facts, Piece, PieceKind, Place};
+use crate::eigent::{Basis, Release};
+use crate::explain::{Case, Fact, Facts, Origin, Piece, PieceKind, Place};
 use crate::gui::actions::{Actions, redraw};
 use crate::gui::names;
-use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, space};
+use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, column, space};
 use crate::gui::widgets::{
-    Button, Checkbox, EmptyState, Icon, List, TextField, at_end, canvas, caption, cell, elided, is_submitted,
-    line, muted, name_label, note, select, sides, strong,
+    Button, Checkbox, EmptyState, Icon, List, TextField, at_end, bright, canvas, caption, cell, elided,
+    is_submitted, line, muted, name_label, note, select, sides, strong,
 };
 use crate::redact::Shown;
 
 pub fn message_field() -> TextField<'static> {
-    TextField::new("explain", "The error text").hint("Paste anywhere, or type the message and press Enter")
+    TextField::new("explain", "The error text").hint("Paste anywhere, or type here and press Enter")
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
@@ -43,7 +43,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
         explainer.viewpoint = place.map(|place| Viewpoint { place, is_new: true });
     }
     pieces(ui, explainer);
-    let frame = canvas(Margin { top: 8, ..Margin::ZERO });
+    let frame = canvas(Margin { top: space::GROUP as i8, ..Margin::ZERO });
     let bottom = Panel::bottom("facts").resizable(false).show_separator_line(false).frame(frame);
     bottom.show(ui, |ui| facts(ui, scene, explainer, explanation.map(|explanation| &explanation.facts)));
     viewer(ui, explainer, out);
@@ -62,7 +62,7 @@ fn pieces(ui: &mut Ui, explainer: &mut Explainer) {
         list.show(ui, |ui, index| {
             let piece = &pieces[index];
             let left = |ui: &mut Ui| {
-                name_label(ui, &piece.name, |text| RichText::new(text).strong());
+                name_label(ui, &piece.name, bright);
                 elided(ui, caption(piece.summary()))
             };
             sides(ui, left, |ui| {
@@ -79,7 +79,7 @@ fn pieces(ui: &mut Ui, explainer: &mut Explainer) {
         explainer.viewpoint = Some(Viewpoint { place: Place { piece, line }, is_new: true });
     }
     if let Some(index) = removed {
-        explainer.change(|case| case.remove(index));
+        explainer.change_pieces(|case| case.remove(index));
         redraw(ui);
     }
 }
@@ -108,7 +108,7 @@ fn document(ui: &mut Ui, piece: &Piece, explainer: &mut Explainer, out: &Actions
             && piece.kind() != PieceKind::Override
             && Button::link("Swap the earlier and the later catalog").clicked(ui)
         {
-            explainer.change(Case::swap_catalogs);
+            explainer.change_pieces(Case::swap_catalogs);
             redraw(ui);
         }
     });
@@ -117,16 +117,20 @@ fn document(ui: &mut Ui, piece: &Piece, explainer: &mut Explainer, out: &Actions
 /// Each shows what the case says, and where from, until something else is set.
 fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, found: Option<&Facts>) {
     let mut chosen = explainer.case().chosen.clone();
-    let width = (ui.available_width() - 70.0) * 0.58;
+    let width = (ui.available_width() - column::SHORT_LABEL - space::GROUP) * 0.58;
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     let mut row = |label: &str, origin: Option<Shown>, control: &mut dyn FnMut(&mut Ui)| {
         line(ui, CONTROL_HEIGHT, |ui| {
-            cell(ui, 62.0, |ui| ui.label(muted(label)));
+            cell(ui, column::SHORT_LABEL, |ui| ui.label(muted(label)));
             control(ui);
             origin.map(|origin| elided(ui, caption(origin)))
         });
     };
-    row("Eigent", found.map(|facts| facts.release.origin.label()), &mut |ui| {
+    let origin = found.map(|facts| match &facts.release.origin {
+        Origin::Assumed if scene.rules().basis() == Basis::Chosen => "as in the status bar".into(),
+        origin => origin.label(),
+    });
+    row("Eigent", origin, &mut |ui| {
         let taken = found.filter(|_| chosen.release.is_none());
         let unset = taken.map_or("From the case".to_owned(), |facts| {
             facts.version.as_ref().map_or(facts.release.value.label().to_owned(), Shown::to_string)

@@ -17,7 +17,8 @@ pub fn show(ui: &mut Ui, log: &Log, viewpoint: &mut Viewpoint) {
     let shown = at.saturating_sub(REACH + 1)..(at + REACH).min(log.line_count());
     let mut moved = None;
     line(ui, TEXT_HEIGHT, |ui| moved = stepping(ui, log, at));
-    let (is_new, height) = (std::mem::take(&mut viewpoint.is_new), ui.available_height() - 18.0);
+    let (is_new, height) =
+        (std::mem::take(&mut viewpoint.is_new), ui.available_height() - 2.0 * space::GROUP - space::HAIR);
     code::well(ui, |ui| {
         ui.spacing_mut().item_spacing.y = space::HAIR;
         let area = ScrollArea::vertical().id_salt("log").auto_shrink(false).animated(false);
@@ -85,6 +86,5 @@ fn row(ui: &mut Ui, one: &Line, digits: usize) {
     {
         job.append(one.text.get(span).unwrap_or_default(), 0.0, format.clone());
     }
-    job.wrap.break_anywhere = true;
     prose(ui, job);
 }

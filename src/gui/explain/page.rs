@@ -5,14 +5,14 @@ use egui::{CentralPanel, Event, Panel, Ui};
 use super::{answer, case, reply};
 use crate::app::{Action, Explainer, Purpose, Scene};
 use crate::gui::actions::Actions;
-use crate::gui::theme::{PROSE_WIDTH, colors, space};
+use crate::gui::theme::{Pane, colors, max_width, space};
 use crate::gui::widgets::{Button, EmptyState, Icon, Scroller, canvas, surface};
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
     if !scene.has_dialog {
         take_paste(ui, explainer);
     }
-    let width = (ui.available_width() * 0.4).clamp(340.0, 620.0).round();
+    let width = Pane::CASE.width(ui.available_width());
     let panel =
         Panel::left("case").resizable(false).exact_size(width).frame(surface(colors(ui).panel, space::PANEL));
     panel.show(ui, |ui| case::show(ui, scene, explainer, out));
@@ -22,7 +22,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
         reply::bar(ui, scene, explainer);
     }
     CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match explained.get(explainer.selected) {
-        Some(one) => Scroller::page((explainer.stamp(), explainer.selected), PROSE_WIDTH).show(ui, |ui| {
+        Some(one) => Scroller::page((explainer.stamp(), explainer.selected), max_width::PROSE).show(ui, |ui| {
             answer::errors(ui, &explained, explainer);
             answer::verdict(ui, &one.explanation);
  answer::inspecting(ui, scene, &one.explanation, explainer, out);

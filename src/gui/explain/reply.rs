@@ -1,22 +1,23 @@
 //! The reply, which can be edited before it is copied.
 
-use egui::{TextEdit, Ui};
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{Galley, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::app::{Explainer, Rewritten, Scene};
 use crate::explain::{Explanation, Style};
 use crate::gui::actions::redraw;
-use crate::gui::theme::{BODY, CONTROL_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, Tone, colors, padding, space};
 use crate::gui::widgets::{
     Button, at_end, copy_button, elided, line, muted, note, segmented, sides, strong, surface,
 };
 
 /// Always in view, under the scrolling answer.
 pub fn bar(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
-    let frame = surface(colors(ui).panel, egui::Margin::symmetric(16, 8));
+    let frame = surface(colors(ui).panel, padding(space::PAGE, space::GROUP));
     egui::Panel::bottom("copy the reply").resizable(false).frame(frame).show(ui, |ui| {
-        let left = |ui: &mut Ui| {
-            elided(ui, muted("It has the ticked cures. Read or edit it at the end of this page."))
-        };
+        let left = |ui: &mut Ui| elided(ui, muted("It has the ticked cures. Scroll down to edit it."));
         let right = |ui: &mut Ui| {
             copy_button(ui, Button::new("Copy the reply").primary(), || {
                 explainer.reply_text(scene).unwrap_or_default()
@@ -50,7 +51,11 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
         );
     }
     let editor = TextEdit::multiline(&mut text).id(egui::Id::unique("reply")).font(BODY).margin(space::GROUP);
-    if ui.add(editor.desired_width(f32::INFINITY)).accessible_name("The reply").changed() {
+    if ui
+        .add(editor.desired_width(f32::INFINITY).layouter(&mut with_code_in_monospace))
+        .accessible_name("The reply")
+        .changed()
+    {
         let source = rewritten.take().map_or(composed, |reply| reply.source);
         *rewritten = (source != text).then_some(Rewritten { source, text });
         ui.request_repaint();
@@ -59,4 +64,18 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
         explainer.style = style;
         redraw(ui);
     }
+}
+
+/// A reply indents nothing but its code.
+fn with_code_in_monospace(ui: &Ui, text: &dyn TextBuffer, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
+    job.wrap.max_width = width;
+    // An empty text still needs a section, for the height of its caret.
+    for line in text.as_str().split_inclusive('\n').chain([""]) {
+        let font = if line.starts_with(' ') { MONO } else { BODY };
+        let format =
+            TextFormat { line_height: Some(CODE_LINE_HEIGHT), ..TextFormat::simple(font, colors(ui).strong) };
+        job.append(line, 0.0, format);
+    }
+    ui.fonts_mut(|fonts| fonts.layout_job(job))
 }

@@ -1,6 +1,6 @@
 //! The page's panels: the lists that were read, their deployments, and registering the ticked ones.
 
-use egui::{CentralPanel, Event, Margin, Panel, Ui};
+use egui::{CentralPanel, Event, Panel, Ui};
 
 use super::{details, rows};
 use crate::app::{Action, Importer, Purpose, Scene};
@@ -8,7 +8,7 @@ use crate::escape::count;
 use crate::gui::actions::{Actions, redraw};
 use crate::gui::bars;
 use crate::gui::resume::risk_tone;
-use crate::gui::theme::{CONTROL_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{CONTROL_HEIGHT, Pane, Tone, colors, padding, space};
 use crate::gui::widgets::{
     Button, EmptyState, Icon, Scroller, canvas, code, copy_button, elided, icon, line, muted, note, prose,
     sides, small_mono, surface,
@@ -36,11 +36,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, importer, out));
         return;
     }
-    let (panel, width) = (colors(ui).panel, (ui.available_width() * 0.28).clamp(270.0, 380.0).round());
-    let top = Panel::top("inventories").resizable(false).frame(surface(panel, Margin::symmetric(12, 8)));
+    let (panel, width) = (colors(ui).panel, Pane::DEPLOYMENT.width(ui.available_width()));
+    let top =
+        Panel::top("inventories").resizable(false).frame(surface(panel, padding(space::PANEL, space::GROUP)));
     top.show(ui, |ui| inventories(ui, scene, importer, out));
-    let bottom =
-        Panel::bottom("register ticked").resizable(false).frame(surface(panel, Margin::symmetric(12, 8)));
+    let bottom = Panel::bottom("register ticked")
+        .resizable(false)
+        .frame(surface(panel, padding(space::PANEL, space::GROUP)));
     bottom.show(ui, |ui| footer(ui, scene, importer, out));
     let table =
         Panel::left("deployments").resizable(false).exact_size(ui.available_width() - width).frame(canvas(0));

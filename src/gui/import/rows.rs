@@ -1,15 +1,15 @@
 //! The table of deployments, with the orphans below.
 
-use egui::{Margin, RichText, Ui};
+use egui::Ui;
 
 use crate::app::{Action, Importer, Navigation, Scene, Selected};
 use crate::eigent::Entry;
 use crate::eigent::resume::Verdict;
 use crate::gui::actions::{Actions, redraw};
-use crate::gui::theme::{CONTROL_HEIGHT, MARK, Tone};
+use crate::gui::theme::{CONTROL_HEIGHT, MARK, Tone, column, padding, space};
 use crate::gui::widgets::{
-    Button, Cells, Checkbox, Column, List, Table, badge, caption, elided, line, muted, name_label, sides,
-    strong,
+    Button, Cells, Checkbox, Column, List, Table, badge, bright, caption, elided, line, muted, name_and_note,
+    name_label, sides, strong,
 };
 use crate::impact::Comparison;
 use crate::import::{Choices, Row, Status};
@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             redraw(ui);
         }
     };
-    egui::Frame::new().inner_margin(Margin::symmetric(12, 4)).show(ui, |ui| {
+    egui::Frame::new().inner_margin(padding(space::PANEL, space::TIGHT)).show(ui, |ui| {
         line(ui, CONTROL_HEIGHT, |ui| sides(ui, |ui| elided(ui, strong(held.import.summary())), all_or_none));
     });
     let columns = [
@@ -45,8 +45,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         )
         .foremost(ui.available_width()),
         Column::fitting("Base", rows.iter().map(|row| row.base().map_or(0, str::len))),
-        Column::fixed("Status", 88.0),
-        Column::fixed("Resume", 124.0),
+        Column::fixed("Status", column::STATUS),
+        Column::fixed("Resume", column::VERDICT),
     ];
     let selected =
         held.order.iter().position(|&index| Some(rows[index].scope()) == importer.selected.as_ref());
@@ -78,10 +78,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
 
 fn names(ui: &mut Ui, scope: &crate::eigent::Scope) {
     let masked = scope.masked();
-    name_label(ui, &Shown::name(&*masked.model), |text| RichText::new(text).strong());
-    if ui.available_width() > 20.0 {
-        elided(ui, caption(Shown::name(&*masked.platform)));
-    }
+    name_and_note(ui, &Shown::name(&*masked.model), caption(Shown::name(&*masked.platform)), bright);
 }
 
 fn deployment(

@@ -3,7 +3,7 @@
 use egui::{RichText, Ui};
 
 use crate::app::Answered;
-use crate::gui::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, Tone, colors, column, max_width, space};
 use crate::gui::widgets::{
     badge, caption, cell, code, elided, fact, line, muted, note, prose, section, small_mono, tight,
 };
@@ -65,11 +65,10 @@ fn show_fact(ui: &mut Ui, one: &Fact) {
 }
 
 fn table(ui: &mut Ui, columns: &[Name], rows: &[TableRow]) {
-    const BADGE: f32 = 76.0;
-    let whole = ui.available_width().min(860.0);
+    let whole = ui.available_width().min(max_width::TABLE);
     let longest =
         |at: usize| rows.iter().map(|row| row.cells[at].len()).fold(columns[at].label.len(), usize::max) + 3;
-    let per_char = (whole - BADGE) / (0..columns.len()).map(longest).sum::<usize>() as f32;
+    let per_char = (whole - column::BADGE) / (0..columns.len()).map(longest).sum::<usize>() as f32;
     let cells = |ui: &mut Ui, texts: &mut dyn Iterator<Item = RichText>| {
         ui.add_space(space::GROUP);
         for (at, text) in texts.enumerate() {

@@ -1,11 +1,11 @@
 //! Two to four answers side by side, with their differences marked.
 
-use egui::{Frame, Margin, RichText, Ui, vec2};
+use egui::{Frame, RichText, Ui, vec2};
 
 use crate::app::{Inspector, Scene};
 use crate::gui::actions::redraw;
 use crate::gui::names;
-use crate::gui::theme::{CONTROL_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{CONTROL_HEIGHT, Tone, colors, column, padding, space};
 use crate::gui::widgets::{
     Button, Checkbox, Icon, TextField, caption, is_submitted, line, muted, prose, strong,
 };
@@ -51,7 +51,7 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     let has_room = inspector.compared(scene).len() < SideBySide::MAX;
     line(ui, CONTROL_HEIGHT, |ui| {
         let [platform, model] = &mut inspector.next_other;
-        let width = ((ui.available_width() - 110.0) / 2.0).min(240.0);
+        let width = ((ui.available_width() - column::LABEL) / 2.0).min(column::WIDE_FIELD);
         let field = |name, hint| TextField::new("compare", name).hint(hint).width(width);
         names::platform(ui, field("Other platform", "Platform"), scene.catalog(), platform);
         let response = names::model(ui, field("Other model", "Model"), scene.catalog(), platform, model);
@@ -80,10 +80,10 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
 
 fn row(ui: &mut Ui, label: RichText, cells: impl ExactSizeIterator<Item = RichText>, is_marked: bool) {
     let fill = if is_marked { Tone::Accent.tint(ui) } else { egui::Color32::TRANSPARENT };
-    let shown = Frame::new().fill(fill).inner_margin(Margin::symmetric(6, 4)).show(ui, |ui| {
+    let shown = Frame::new().fill(fill).inner_margin(padding(space::SNUG, space::TIGHT)).show(ui, |ui| {
         ui.set_width(ui.available_width());
         let (whole, count) = (ui.available_width(), cells.len() as f32);
-        let first = if count == 0.0 { whole } else { (whole * 0.2).min(170.0) };
+        let first = if count == 0.0 { whole } else { (whole * 0.2).min(column::FIELD) };
         let width = (whole - first) / count.max(1.0) - space::GROUP;
         ui.horizontal_top(|ui| {
             for (text, width) in [(label, first)].into_iter().chain(cells.map(|text| (text, width))) {

@@ -8,15 +8,13 @@ use super::blocks;
 use super::question::json_box;
 use crate::app::{Answered, Inspector, Scene, TextBox};
 use crate::deuz::{self, Claims, Mode, PromptCaching, Protocol, ToolChoice};
-use crate::gui::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, Tone, space};
+use crate::gui::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, Tone, column, min_width, space};
 use crate::gui::widgets::{
     Button, Checkbox, TextField, at_end, badge, columns, control_row, line, menu, menu_item, muted, note,
     section, select,
 };
 use crate::inspect::Topic;
 use crate::redact::Shown;
-
-const WIDTH: f32 = 180.0;
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
     let (question, route) = (&mut inspector.form.question, &answered.answer.deuz.route);
@@ -42,12 +40,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     });
     ui.add_space(space::TIGHT);
     let halves = Topic::PROFILE.split_at(3);
-    columns(ui, 330.0, |ui, column| {
+    columns(ui, min_width::FACTS, |ui, column| {
         [halves.0, halves.1][column].iter().for_each(|&topic| blocks::topic(ui, answered, topic))
     });
     blocks::topic(ui, answered, Topic::Clamps);
     ui.add_space(space::PANEL);
-    columns(ui, 270.0, |ui, column| match column {
+    columns(ui, min_width::FORM, |ui, column| match column {
         0 => controls(ui, scene, inspector),
         _ => [Topic::Call, Topic::Warnings, Topic::Caveats]
             .into_iter()
@@ -67,7 +65,7 @@ fn optional<T: PartialEq + Display>(
         .into_iter()
         .map(|option| (option.to_string(), option))
         .map(|(label, option)| (Some(option), label));
-    select(ui, name, WIDTH, value, std::iter::once((None, unset.to_owned())).chain(options));
+    select(ui, name, column::FIELD, value, std::iter::once((None, unset.to_owned())).chain(options));
 }
 
 fn controls(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
@@ -77,8 +75,10 @@ fn controls(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     {
         control_row(ui, label, |ui| {
             let has_error = inspector.reading(scene).errors.contains_key(&which);
-            let field =
-                TextField::new("deuz", label).hint("Unset").width(WIDTH).tone(has_error.then_some(Tone::Bad));
+            let field = TextField::new("deuz", label)
+                .hint("Unset")
+                .width(column::FIELD)
+                .tone(has_error.then_some(Tone::Bad));
             field.show(ui, inspector.form.text(which));
             if let Some(error) = inspector.reading(scene).errors.get(&which) {
                 note(ui, Tone::Bad, error);

@@ -7,13 +7,14 @@ use crate::app::{Action, Answered, Inspector};
 use crate::eigent::Effort;
 use crate::gui::actions::Actions;
 use crate::gui::grid::{self, Choice};
+use crate::gui::theme::min_width;
 use crate::gui::widgets::{Button, Icon, columns, copy_button, disclosure, section};
 use crate::inspect::{Block, Question, Topic};
 use crate::wire::Grid;
 
 pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
     let (asked, eigent) = (&answered.answer.question, &answered.answer.eigent);
-    columns(ui, 360.0, |ui, column| {
+    columns(ui, min_width::ANSWER, |ui, column| {
         if column == 1 {
             return [Topic::Wire, Topic::Rejection, Topic::Steps].into_iter().for_each(|topic| {
                 blocks::topic(ui, answered, topic);
@@ -34,7 +35,7 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &A
     blocks::topic(ui, answered, Topic::Remarks);
     if answered.section(Topic::Request).is_some() {
         section(ui, Topic::Request.name().label);
-        columns(ui, 220.0, |ui, column| {
+        columns(ui, min_width::CODE, |ui, column| {
             let is_before =
                 |block: &Block| matches!(block, Block::Json(name, _) if name.id.contains("before"));
             blocks::untitled(ui, answered, Topic::Request, |block| is_before(block) == (column == 0));

@@ -1,16 +1,16 @@
 //! Every catalog entry and Deuz row by effort.
 
-use egui::{Align, Layout, Margin, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo};
+use egui::{Align, Layout, Margin, Role, ScrollArea, Sense, Ui, WidgetInfo};
 use egui_extras::{Column, TableBuilder, TableRow};
 
 use crate::app::{Action, Inspector, Scene};
 use crate::escape::count;
 use crate::gui::actions::{Actions, redraw};
 use crate::gui::grid;
-use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, space};
+use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, char_width, column, ends, padding, space};
 use crate::gui::widgets::{
-    Button, Callout, Checkbox, EmptyState, Icon, TextField, at_end, caption, elided, line, menu, menu_item,
-    muted, name_label,
+    Button, Callout, Checkbox, EmptyState, Icon, TextField, at_end, bright, caption, elided, line, menu,
+    menu_item, muted, name_label,
 };
 use crate::inspect::matrix::{Extra, FILTER_HINT, Heading, Listed, View};
 use crate::redact::Shown;
@@ -19,26 +19,28 @@ use crate::wire::Outcome;
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
     let (listed, before) = (inspector.listed(scene), inspector.matrix.clone());
     let view = &mut inspector.matrix;
-    egui::Frame::new().inner_margin(Margin { left: 12, right: 8, top: 12, bottom: 0 }).show(ui, |ui| {
-        line(ui, CONTROL_HEIGHT, |ui| controls(ui, view, listed.len()));
-        if scene.accepted_catalog().is_none() {
-            Callout::new(
-                Tone::Warn,
-                "Provisional: Eigent refuses the open file, so with it every model fails.",
-            )
-            .show(ui);
-        }
-        if listed.is_empty() {
-            let sentence = format!("No model has “{}”.", Shown::name(&view.filter));
-            return EmptyState::new(Icon::SearchX, "No matches", &sentence).show_with(ui, |ui| {
-                if Button::new("Clear the filter").clicked(ui) {
-                    view.filter.clear();
-                }
-            });
-        }
-        let room = ui.available_width();
-        ScrollArea::horizontal().show(ui, |ui| table(ui, scene, &listed, view, room, out));
-    });
+    egui::Frame::new()
+        .inner_margin(Margin { top: space::PANEL as i8, ..ends(space::PANEL, space::GROUP) })
+        .show(ui, |ui| {
+            line(ui, CONTROL_HEIGHT, |ui| controls(ui, view, listed.len()));
+            if scene.accepted_catalog().is_none() {
+                Callout::new(
+                    Tone::Warn,
+                    "Provisional: Eigent refuses the open file, so with it every model fails.",
+                )
+                .show(ui);
+            }
+            if listed.is_empty() {
+                let sentence = format!("No model has “{}”.", Shown::name(&view.filter));
+                return EmptyState::new(Icon::SearchX, "No matches", &sentence).show_with(ui, |ui| {
+                    if Button::new("Clear the filter").clicked(ui) {
+                        view.filter.clear();
+                    }
+                });
+            }
+            let room = ui.available_width();
+            ScrollArea::horizontal().show(ui, |ui| table(ui, scene, &listed, view, room, out));
+        });
     if before != *view {
         redraw(ui);
     }
@@ -48,7 +50,7 @@ fn controls(ui: &mut Ui, view: &mut View, total: usize) {
     TextField::new("matrix", "Filter models")
         .search()
         .hint(FILTER_HINT)
-        .width(240.0)
+        .width(column::WIDE_FIELD)
         .show(ui, &mut view.filter);
     Checkbox::new("Matrix with tools").label("With tools").show(ui, &mut view.tools);
     menu(ui, Button::new("More columns").quiet().opens(), |ui| {
@@ -67,18 +69,24 @@ fn controls(ui: &mut Ui, view: &mut View, total: usize) {
 /// The model takes what the other columns leave.
 fn widths(headings: &[Heading], room: f32) -> Vec<f32> {
     let width = |heading: &Heading| match heading {
-        Heading::Engine => 54.0,
+        Heading::Engine => column::WORD,
         Heading::Model => 0.0,
-        Heading::Platform => (room * 0.1).max(76.0),
-        Heading::Endpoint => 84.0,
-        Heading::Effort(_) | Heading::EffortNone => (room * 0.1 - 12.0).clamp(72.0, 140.0),
-        Heading::MaxOutput | Heading::Feature(_) => (heading.label().len() as f32 * 6.6 + 20.0).max(96.0),
+        Heading::Platform => (room * 0.1).max(column::BADGE),
+        Heading::Endpoint => column::STATUS,
+        Heading::Effort(_) | Heading::EffortNone => {
+            (room * 0.1 - space::PANEL).clamp(column::SHORT_LABEL, column::WIDE_LABEL)
+        }
+        Heading::MaxOutput | Heading::Feature(_) => {
+            (heading.label().len() as f32 * char_width::SMALL + 2.0 * space::INSET).max(column::CHOICE)
+        }
     };
     let rest =
         room - headings.iter().map(|heading| width(heading) + space::TIGHT).sum::<f32>() - space::PANEL;
     headings
         .iter()
-        .map(|heading| if *heading == Heading::Model { rest.max(160.0) } else { width(heading) }.floor())
+        .map(|heading| {
+            if *heading == Heading::Model { rest.max(column::NAME) } else { width(heading) }.floor()
+        })
         .collect()
 }
 
@@ -86,7 +94,8 @@ fn table(ui: &mut Ui, scene: &Scene, listed: &[Listed], view: &mut View, room: f
     let (headings, tools) = (view.headings(), view.tools);
     ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
     let table = TableBuilder::new(ui).id_salt(("matrix", headings.len())).auto_shrink(false);
-    let table = table.cell_layout(Layout::left_to_right(Align::Center)).cell_margin(Margin::symmetric(2, 0));
+    let table =
+        table.cell_layout(Layout::left_to_right(Align::Center)).cell_margin(padding(space::HAIR, 0.0));
     let table = widths(&headings, room)
         .into_iter()
         .fold(table, |table, width| table.column(Column::exact(width).clip(true)));
@@ -125,7 +134,7 @@ fn cell(ui: &mut Ui, scene: &Scene, model: &Listed, heading: Heading, tools: boo
         ui.add_space(space::GROUP);
         match heading {
             Heading::Engine => elided(ui, caption(&cell.text)),
-            Heading::Model => name_label(ui, &cell.text, |text| RichText::new(text).strong()),
+            Heading::Model => name_label(ui, &cell.text, bright),
             _ => elided(ui, muted(cell.text.trim_end_matches(" Completions"))),
         };
         return;

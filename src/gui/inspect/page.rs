@@ -1,12 +1,14 @@
 //! The page's panels, and the head of every answer.
 
-use egui::{CentralPanel, Margin, Panel, RichText, Ui};
+use egui::{CentralPanel, Panel, RichText, Ui};
 
 use super::{blocks, compare, deuz, eigent, matrix, question, trial};
 use crate::app::{Action, Answered, Inspector, InspectorTab, Navigation, ReportTab, Scene, Share};
 use crate::gui::actions::{Actions, redraw};
 use crate::gui::commands::Command;
-use crate::gui::theme::{self, ANSWER_WIDTH, BADGE_HEIGHT, TABS_HEIGHT, Tone, colors, space, text_size};
+use crate::gui::theme::{
+    self, BADGE_HEIGHT, Pane, TABS_HEIGHT, Tone, colors, ends, max_width, space, text_size,
+};
 use crate::gui::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, Tab, at_end, badge, canvas, caption, copy_button, elided,
     line, menu, muted, note, prose, sides, stable_ids, strong, surface, tabs,
@@ -17,7 +19,7 @@ use crate::redact::Shown;
 use crate::wire::Outcome;
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
-    let width = (ui.available_width() * 0.25).clamp(280.0, 340.0).round();
+    let width = Pane::QUESTION.width(ui.available_width());
     tab_strip(ui, scene, inspector, width, out);
     if inspector.tab == InspectorTab::AllModels {
         CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| matrix::show(ui, scene, inspector, out));
@@ -32,7 +34,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     let asked = inspector.form.clone();
     CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match inspector.answered(scene) {
         Some(answered) if !inspector.is_blank() => {
-            Scroller::page(inspector.tab, ANSWER_WIDTH)
+            Scroller::page(inspector.tab, max_width::ANSWER)
                 .show(ui, |ui| answer(ui, scene, inspector, &answered, out));
         }
         _ => {
@@ -48,12 +50,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
 
 /// The tabs start at `indent`, over the answer.
 fn tab_strip(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, indent: f32, out: &Actions) {
-    let frame = surface(colors(ui).panel, Margin { left: 12, right: 8, top: 0, bottom: 0 });
+    let frame = surface(colors(ui).panel, ends(space::PANEL, space::GROUP));
     Panel::top("answer tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
             let is_matrix = inspector.tab == InspectorTab::AllModels;
             ui.label(strong(if is_matrix { "Every model by effort" } else { "Question" }));
-            ui.add_space((ui.max_rect().left() + indent - 6.0 - ui.cursor().left()).max(0.0));
+            ui.add_space((ui.max_rect().left() + indent - space::SNUG - ui.cursor().left()).max(0.0));
             if let Some(tab) =
                 tabs(ui, Some(inspector.tab), InspectorTab::ALL.map(|tab| Tab::new(tab, tab.label())))
             {

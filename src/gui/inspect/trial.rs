@@ -8,7 +8,7 @@ use crate::eigent::Entry;
 use crate::gui::actions::Actions;
 use crate::gui::entry_controls::EntryControls;
 use crate::gui::resume;
-use crate::gui::theme::{Tone, space};
+use crate::gui::theme::{Tone, min_width, space};
 use crate::gui::widgets::{Button, Callout, Icon, columns_of, copy_button, muted, note, prose, section};
 use crate::inspect::{Question, overrides};
 
@@ -35,15 +35,17 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     let Some(before) = &eigent.grid_without_override else { return };
     let grids = [("With the override", &eigent.grid), ("Without it", before)];
     let skipped = usize::from(trial.is_none());
-    columns_of(ui, 3 - skipped, 285.0, |ui, column| match ((column + skipped).checked_sub(1), &trial) {
-        (Some(index), _) => {
-            let (heading, grid) = grids[index];
-            section(ui, heading);
-            effort_grid(ui, heading, &mut inspector.form.question, grid);
-        }
-        (None, text) => {
-            if let Some(edit) = text.as_ref().and_then(|text| EntryControls::One(text).show(ui)) {
-                inspector.edit_trial(&edit);
+    columns_of(ui, 3 - skipped, min_width::FORM, |ui, column| {
+        match ((column + skipped).checked_sub(1), &trial) {
+            (Some(index), _) => {
+                let (heading, grid) = grids[index];
+                section(ui, heading);
+                effort_grid(ui, heading, &mut inspector.form.question, grid);
+            }
+            (None, text) => {
+                if let Some(edit) = text.as_ref().and_then(|text| EntryControls::One(text).show(ui)) {
+                    inspector.edit_trial(&edit);
+                }
             }
         }
     });

@@ -232,3 +232,37 @@ fn an_empty_file_offers_a_start_and_an_open_quote_is_not_taken_for_a_missing_com
     user.sees("Is a closing quote missing?");
     user.does_not_see("missing-comma");
 }
+
+#[test]
+fn typing_into_a_value_too_long_to_show_keeps_the_rest_of_it() {
+    let long = "n".repeat(5000);
+    let (machine, mut user) = open(TEAM.replace("\"team-batch\"", &format!("\"{long}\"")));
+    user.command("nnnn");
+    user.press(Key::Home);
+    user.write("a");
+    user.press(Key::End);
+    user.write("z");
+    user.save_anyway();
+    assert_eq!(machine.read("a.json"), TEAM.replace("\"team-batch\"", &format!("\"a{long}z\"")));
+    user.fill("Model", "team-batch");
+    assert_eq!(user.text(), TEAM);
+}
+
+#[test]
+fn saved_is_no_longer_said_after_the_next_edit() {
+    let (_machine, mut user) = open(TEAM);
+    user.shortcut(Key::D);
+    user.shortcut(Key::S);
+    user.sees("Saved a.json");
+    user.write("x");
+    user.does_not_see("Saved a.json");
+}
+
+#[test]
+fn delete_removes_what_the_palette_has_selected() {
+    let (_machine, mut user) = open(TEAM);
+    user.fill("Filter entries", "team-");
+    user.command("select all");
+    user.press(Key::Delete);
+    assert!(!user.text().contains("\"model_type\": \"team-") && user.text().contains("gpt-6-astra"));
+}

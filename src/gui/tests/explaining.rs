@@ -166,7 +166,7 @@ fn a_paste_past_the_limit_is_refused() {
 }
 
 #[test]
-fn the_page_says_when_it_touches_the_open_file_or_answers_for_it() {
+fn the_page_says_when_it_answers_for_the_open_file() {
     let (machine, mut user) = open(TEAM);
     user.revise("azure / team-batch", "unsaved");
     user.shortcut(Key::Num3);
@@ -175,6 +175,30 @@ fn the_page_says_when_it_touches_the_open_file_or_answers_for_it() {
     user.does_not_see("not for their setup");
     user.drop_files(&[machine.write("theirs.json", built_in())]);
     user.sees("Inspect answers for a.json on Eigent 1.0.6 or later, and not for their setup.");
+}
+
+#[test]
+fn undo_takes_back_a_paste_or_the_applied_cure_and_no_other_edit() {
+    let (_machine, mut user) = open(TEAM);
+    user.revise("azure / team-batch", "unsaved");
+    let edited = user.text().to_owned();
+    user.shortcut(Key::Num3);
+    user.paste(&format!("model_platform=openai model_type=gpt-6-astra\n{}", refusal()));
+    apply_a_cure(&mut user);
+    assert_ne!(user.text(), edited);
     user.shortcut(Key::Z);
     user.sees("Undid “");
+    user.sees("Copy the reply");
+    (0..2).for_each(|_| user.shortcut(Key::Z));
+    user.sees("Why did their task fail?");
+    assert_eq!(user.text(), edited);
+    user.shortcut(Key::Y);
+    user.sees("Apply cure");
+}
+
+#[test]
+fn a_release_from_the_status_bar_is_labelled_so() {
+    let (_machine, mut user) = explain(&refusal());
+    user.command("rules 1.0.5");
+    user.sees("as in the status bar");
 }

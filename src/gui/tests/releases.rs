@@ -82,3 +82,18 @@ fn an_installation_gives_its_own_catalog_and_the_doctor_mends_ours() {
     user.give_path(&machine.path("copy.json"));
     assert_eq!(machine.read("copy.json"), real);
 }
+
+#[test]
+fn the_doctor_has_buttons_where_the_command_has_flags() {
+    let machine = Machine::new();
+    machine.write("checkout/backend/app/workspace_config/model_capabilities.json", built_in());
+    let mut user = machine.start(None);
+    user.command("doctor");
+    user.does_not_see("--eigent");
+    user.click("Point at Eigent…");
+    user.give_path(&machine.path("checkout"));
+    user.does_not_see("--eigent");
+    user.click("It is 1.0.5");
+    user.sees("Rules\nEigent 1.0.5 (as chosen)");
+    assert_eq!(user.app().dialogs.len(), 1);
+}

@@ -6,7 +6,10 @@ use egui::{
 
 use super::focus::focus_ring;
 use super::text::{Icon, paint_icon};
-use crate::gui::theme::{self, CONTROL_HEIGHT, CONTROL_RADIUS, Tone, colors, text_size};
+use crate::gui::theme::{
+    self, CONTROL_HEIGHT, CONTROL_RADIUS, TEXT_HEIGHT, Tone, colors, column, icon_size, max_width, space,
+    text_size,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Variant {
@@ -105,12 +108,12 @@ impl<'a> Button<'a> {
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
-        const ICON: f32 = 20.0;
+        const ICON: f32 = icon_size::ROW + space::SNUG;
         let is_enabled = self.is_enabled && ui.is_enabled();
         let (height, padding, size) = if self.is_small {
-            (20.0, 6.0, text_size::SMALL)
+            (TEXT_HEIGHT, space::SNUG, text_size::SMALL)
         } else {
-            (CONTROL_HEIGHT, 10.0, text_size::BODY)
+            (CONTROL_HEIGHT, space::INSET, text_size::BODY)
         };
         let extras = ICON * f32::from(u8::from(self.icon.is_some()) + u8::from(self.opens)) + 2.0 * padding;
         let font = if matches!(self.variant, Variant::Filled(_)) {
@@ -118,7 +121,11 @@ impl<'a> Button<'a> {
         } else {
             egui::FontId::proportional(size)
         };
-        let room = if self.width > 0.0 { self.width } else { ui.max_rect().width().clamp(96.0, 320.0) };
+        let room = if self.width > 0.0 {
+            self.width
+        } else {
+            ui.max_rect().width().clamp(column::CHOICE, max_width::LABEL)
+        };
         let label = WidgetText::from(if self.shows_label { self.label } else { "" });
         let galley = label.into_galley(ui, Some(TextWrapMode::Truncate), room - extras, font);
         let width = if self.shows_label { (galley.size().x + extras).max(self.width) } else { height };
@@ -137,7 +144,11 @@ impl<'a> Button<'a> {
         if let Some(icon) = self.icon {
             paint_icon(
                 ui,
-                if self.shows_label { pos2(left + 7.0, rect.center().y) } else { rect.center() },
+                if self.shows_label {
+                    pos2(left + icon_size::ROW / 2.0, rect.center().y)
+                } else {
+                    rect.center()
+                },
                 icon,
                 ink,
             );
@@ -146,7 +157,7 @@ impl<'a> Button<'a> {
         if self.opens {
             paint_icon(
                 ui,
-                pos2(rect.right() - padding - 4.0, rect.center().y),
+                pos2(rect.right() - padding - space::TIGHT, rect.center().y),
                 Icon::ChevronDown,
                 colors(ui).muted,
             );

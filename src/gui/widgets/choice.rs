@@ -8,23 +8,30 @@ use egui::{
 use super::focus::focus_ring;
 use super::text::{Icon, paint_icon, strong};
 use crate::gui::theme::{
-    self, BADGE_HEIGHT, BODY, CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, Tone, colors,
+    self, BADGE_HEIGHT, BODY, CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, TICK, Tone, colors, column,
+    icon_size, space, stroke, text_size,
 };
 
-/// A square of 16 with an optional label after it. Returns the response and the square.
+const LABEL_START: f32 = MARK + space::GROUP;
+
+/// A square with an optional label after it. Returns the response and the square.
 fn marked(ui: &mut Ui, label: WidgetText, info: impl Fn() -> WidgetInfo) -> (Response, Rect) {
-    let galley =
-        label.into_galley(ui, Some(TextWrapMode::Truncate), (ui.available_width() - 24.0).max(40.0), BODY);
-    let width = if galley.is_empty() { MARK } else { 24.0 + galley.size().x };
+    let galley = label.into_galley(
+        ui,
+        Some(TextWrapMode::Truncate),
+        (ui.available_width() - LABEL_START).max(column::WORD),
+        BODY,
+    );
+    let width = if galley.is_empty() { MARK } else { LABEL_START + galley.size().x };
     let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::click());
     response.widget_info(info);
     ui.painter().galley(
-        pos2(rect.left() + 24.0, rect.center().y - galley.size().y / 2.0),
+        pos2(rect.left() + LABEL_START, rect.center().y - galley.size().y / 2.0),
         galley,
         colors(ui).body,
     );
-    let square = Rect::from_center_size(pos2(rect.left() + 8.0, rect.center().y), vec2(MARK, MARK));
-    focus_ring(ui, &response, square.expand(1.5));
+    let square = Rect::from_center_size(pos2(rect.left() + MARK / 2.0, rect.center().y), vec2(MARK, MARK));
+    focus_ring(ui, &response, square.expand(stroke::RING));
     (response, square)
 }
 
@@ -71,9 +78,9 @@ impl<'a> Checkbox<'a> {
             (true, _) => {
                 let mixed = egui::accesskit::Toggled::Mixed;
                 ui.ctx().accesskit_node_builder(response.id, |node| node.set_toggled(mixed));
-                &[vec2(4.0, 8.0), vec2(12.0, 8.0)]
+                &[MARK * vec2(0.25, 0.5), MARK * vec2(0.75, 0.5)]
             }
-            (false, true) => &[vec2(4.0, 8.5), vec2(7.0, 11.3), vec2(12.0, 5.0)],
+            (false, true) => &TICK.1,
             (false, false) => &[],
         };
         if mark.is_empty() {
@@ -81,7 +88,7 @@ impl<'a> Checkbox<'a> {
         } else {
             ui.painter().rect_filled(square, CONTROL_RADIUS, colors(ui).accent);
             let points = mark.iter().map(|at| square.min + *at).collect();
-            ui.painter().line(points, Stroke::new(1.8, colors(ui).canvas));
+            ui.painter().line(points, Stroke::new(TICK.0, colors(ui).canvas));
         }
         response.clicked()
     }
@@ -92,10 +99,10 @@ pub fn radio(ui: &mut Ui, is_on: bool, label: &str, name: &str) -> bool {
     let (response, square) =
         marked(ui, label.into(), || WidgetInfo::selected(Role::RadioButton, is_enabled, is_on, name));
     if is_on {
-        ui.painter().circle_filled(square.center(), 8.0, colors(ui).accent);
-        ui.painter().circle_filled(square.center(), 3.0, colors(ui).canvas);
+        ui.painter().circle_filled(square.center(), MARK / 2.0, colors(ui).accent);
+        ui.painter().circle_filled(square.center(), space::CELLS, colors(ui).canvas);
     } else {
-        paint_empty(ui, &response, square, 8);
+        paint_empty(ui, &response, square, MARK as u8 / 2);
     }
     response.clicked()
 }
@@ -113,17 +120,19 @@ pub fn segmented<T: PartialEq + Clone>(
         .map(|(_, label)| ui.painter().layout_no_wrap((*label).into(), BODY, Color32::PLACEHOLDER));
     let galleys: Vec<_> = galleys.collect();
     let text_width: f32 = galleys.iter().map(|galley| galley.size().x).sum();
-    let padding = ((ui.available_width() - text_width - 4.0) / options.len() as f32).clamp(8.0, 20.0).floor();
+    let padding = ((ui.available_width() - text_width - space::TIGHT) / options.len() as f32)
+        .clamp(space::GROUP, 2.0 * space::INSET)
+        .floor();
     let (whole, _) = ui.allocate_exact_size(
-        vec2(text_width + padding * options.len() as f32 + 4.0, CONTROL_HEIGHT),
+        vec2(text_width + padding * options.len() as f32 + space::TIGHT, CONTROL_HEIGHT),
         Sense::hover(),
     );
     ui.painter().rect_filled(whole, CONTROL_RADIUS + 1, colors.field);
-    let (mut left, mut clicked) = (whole.left() + 2.0, None);
+    let (mut left, mut clicked) = (whole.left() + space::HAIR, None);
     for ((value, label), galley) in options.iter().zip(galleys) {
         let rect = Rect::from_min_size(
-            pos2(left, whole.top() + 2.0),
-            vec2(galley.size().x + padding, CONTROL_HEIGHT - 4.0),
+            pos2(left, whole.top() + space::HAIR),
+            vec2(galley.size().x + padding, CONTROL_HEIGHT - space::TIGHT),
         );
         left = rect.right();
         let response = ui.interact(rect, ui.scope_id().with((name, label)), Sense::click());
@@ -175,12 +184,15 @@ pub fn tabs<'a, T: PartialEq>(
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
     for Tab { value, label, icon, count: (count, tone) } in tabs {
         let is_on = current.as_ref() == Some(&value);
-        let text = ui.painter().layout_no_wrap(label.into(), theme::semibold(13.0), Color32::PLACEHOLDER);
+        let text =
+            ui.painter().layout_no_wrap(label.into(), theme::semibold(text_size::BODY), Color32::PLACEHOLDER);
         let number =
             (count > 0).then(|| ui.painter().layout_no_wrap(count.to_string(), CAPTION, tone.color(ui)));
-        let pill_width = number.as_ref().map_or(0.0, |number| number.size().x.max(6.0) + 12.0);
-        let indent = if icon.is_some() { 30.0 } else { 10.0 };
-        let width = indent + text.size().x + 10.0 + if count > 0 { pill_width + 6.0 } else { 0.0 };
+        let pill_width =
+            number.as_ref().map_or(0.0, |number| number.size().x.max(space::SNUG) + 2.0 * space::SNUG);
+        let indent = space::INSET + if icon.is_some() { icon_size::ROW + space::SNUG } else { 0.0 };
+        let width =
+            indent + text.size().x + space::INSET + if count > 0 { pill_width + space::SNUG } else { 0.0 };
         let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_on, label));
         let ink = if is_on || response.hovered() { colors.strong } else { colors.muted };
@@ -188,27 +200,27 @@ pub fn tabs<'a, T: PartialEq>(
         if let Some(icon) = icon {
             paint_icon(
                 ui,
-                pos2(rect.left() + 17.0, rect.center().y),
+                pos2(rect.left() + space::INSET + icon_size::ROW / 2.0, rect.center().y),
                 icon,
                 if is_on { colors.accent } else { ink },
             );
         }
         if let Some(number) = number {
             let pill = Rect::from_center_size(
-                pos2(rect.right() - 10.0 - pill_width / 2.0, rect.center().y),
+                pos2(rect.right() - space::INSET - pill_width / 2.0, rect.center().y),
                 vec2(pill_width, BADGE_HEIGHT),
             );
-            ui.painter().rect_filled(pill, 9, tone.tint(ui));
+            ui.painter().rect_filled(pill, BADGE_HEIGHT / 2.0, tone.tint(ui));
             ui.painter().galley(pill.center() - number.size() / 2.0, number, ink);
         }
         if is_on {
             let bar = Rect::from_min_max(
-                pos2(rect.left() + 10.0, rect.bottom() - 2.0),
-                pos2(rect.right() - 10.0, rect.bottom()),
+                pos2(rect.left() + space::INSET, rect.bottom() - stroke::BAR),
+                pos2(rect.right() - space::INSET, rect.bottom()),
             );
-            ui.painter().rect_filled(bar, 1, colors.accent);
+            ui.painter().rect_filled(bar, stroke::BAR / 2.0, colors.accent);
         }
-        focus_ring(ui, &response, rect.shrink2(vec2(2.0, 6.0)));
+        focus_ring(ui, &response, rect.shrink2(vec2(space::HAIR, space::SNUG)));
         clicked = clicked.or(response.clicked().then_some(value));
     }
     ui.spacing_mut().item_spacing.x = spacing;

@@ -8,10 +8,8 @@ use egui::{Color32, Frame, Id, Label, Response, Stroke, TextEdit, TextFormat, Ui
 
 use crate::check::{Caution, masked, secret_spans};
 use crate::escape;
-use crate::gui::theme::{BODY, CARD_RADIUS, MONO, Tone, colors};
+use crate::gui::theme::{BODY, CARD_RADIUS, CODE_LINE_HEIGHT, MONO, Tone, colors, space, stroke};
 use crate::json::{TokenKind, tokens};
-
-pub const LINE_HEIGHT: f32 = 19.0;
 
 /// A part of `text` with one visible character for each of its own.
 pub fn masked_part(text: &str, range: Range<usize>, secrets: &[Range<usize>]) -> String {
@@ -40,8 +38,8 @@ impl Highlight<'_> {
         let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
         let mut append = |span: Range<usize>, color: Color32, mark: Option<Tone>| {
             let format = TextFormat {
-                line_height: Some(LINE_HEIGHT),
-                underline: mark.map_or(Stroke::NONE, |tone| Stroke::new(1.5, tone.color(ui))),
+                line_height: Some(CODE_LINE_HEIGHT),
+                underline: mark.map_or(Stroke::NONE, |tone| Stroke::new(stroke::RING, tone.color(ui))),
                 background: mark.map_or(Color32::TRANSPARENT, |tone| tone.tint(ui)),
                 ..TextFormat::simple(MONO, color)
             };
@@ -104,7 +102,7 @@ pub fn editor(ui: &mut Ui, name: &str, hint: &str, text: &mut String, max_rows: 
     let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, width| {
         Highlight::default().galley(ui, id, text.as_str(), width)
     };
-    let height = LINE_HEIGHT * max_rows as f32 + 10.0;
+    let height = CODE_LINE_HEIGHT * max_rows as f32 + space::INSET;
     let area = egui::ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
     let output = area.show(ui, |ui| {
         let edit =
@@ -130,7 +128,7 @@ pub fn block(ui: &mut Ui, text: &str) {
 /// The surface that read-only text stands on.
 pub fn well<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
     let frame = Frame::new().fill(colors(ui).panel).stroke(Stroke::new(1.0, colors(ui).hairline));
-    frame.corner_radius(CARD_RADIUS).inner_margin(8).show(ui, |ui| {
+    frame.corner_radius(CARD_RADIUS).inner_margin(space::GROUP).show(ui, |ui| {
         ui.set_width(ui.available_width());
         content(ui);
     });

@@ -8,7 +8,8 @@ use egui::{
 
 use super::code;
 use super::text::{Icon, caption, mono};
-use crate::gui::theme::{self, BODY, CONTROL_RADIUS, MONO, Tone, colors, space};
+use crate::gui::theme::{self, BODY, CONTROL_RADIUS, MONO, Tone, colors, space, text_size};
+use crate::json::Splice;
 use crate::redact::{self, Shown};
 
 /// A longer value would be laid out again at every keystroke. No valid one comes near it.
@@ -131,9 +132,7 @@ impl<'a> TextField<'a> {
         text: &mut String,
         show: impl FnOnce(&mut Ui, TextEdit) -> Response,
     ) -> Response {
-        // The start stands in for a text that is too long, and an edit replaces the whole.
-        let mut start =
-            (text.len() > MAX_BYTES).then(|| format!("{}…", &text[..text.floor_char_boundary(80)]));
+        let mut start = (text.len() > MAX_BYTES).then(|| abridged(text));
         let font = if self.is_search { BODY } else { MONO };
         // While it is being typed in, a field shows what it holds.
         let is_open = ui.memory(|memory| memory.has_focus(self.id));
@@ -160,7 +159,8 @@ impl<'a> TextField<'a> {
             .desired_width(self.width)
             .layouter(&mut layouter);
         if self.is_search {
-            edit = edit.prefix(RichText::new(char::from(Icon::Search)).font(theme::icons(13.0)).weak());
+            edit = edit
+                .prefix(RichText::new(char::from(Icon::Search)).font(theme::icons(text_size::BODY)).weak());
         }
         let response = show(ui, edit).accessible_name(self.name);
         if !is_open {
@@ -168,7 +168,7 @@ impl<'a> TextField<'a> {
             ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(drawn.take()));
         }
         if let Some(start) = start.filter(|_| response.changed()) {
-            *text = start;
+            carry_over(&start, text);
         }
         if let Some(tone) = self.tone {
             ui.painter().rect_stroke(
@@ -183,6 +183,20 @@ impl<'a> TextField<'a> {
         }
         response
     }
+}
+
+/// The start of a text that is too long, and one character that stands for the rest.
+fn abridged(text: &str) -> String {
+    format!("{}…", &text[..text.floor_char_boundary(80)])
+}
+
+/// Does to `text` what was done to its abridgement. The rest goes only if the character for it was deleted.
+fn carry_over(edited: &str, text: &mut String) {
+    let shown = abridged(text);
+    let edit = Splice::between(&shown, edited);
+    let [start, end] =
+        [edit.range.start, edit.range.end].map(|at| if at == shown.len() { text.len() } else { at });
+    text.replace_range(start..end, &edit.text);
 }
 
 /// Focuses a text input, so that typing replaces what it holds.

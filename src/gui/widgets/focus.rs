@@ -2,7 +2,7 @@
 
 use egui::{Id, Rect, Response, Stroke, StrokeKind, Ui};
 
-use crate::gui::theme::{CONTROL_RADIUS, colors, space};
+use crate::gui::theme::{CONTROL_RADIUS, colors, space, stroke};
 
 const KEYBOARD_IN_USE: &str = "keyboard in use";
 
@@ -31,7 +31,7 @@ pub fn focus_ring(ui: &Ui, response: &Response, rect: Rect) {
         ui.painter().rect_stroke(
             rect,
             CONTROL_RADIUS,
-            Stroke::new(1.5, colors(ui).accent),
+            Stroke::new(stroke::RING, colors(ui).accent),
             StrokeKind::Outside,
         );
     }

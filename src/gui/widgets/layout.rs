@@ -3,7 +3,7 @@
 use egui::{Align, Color32, Frame, Key, Layout, Margin, Modifiers, ScrollArea, Stroke, Ui, vec2};
 
 use super::text::{elided, mono, muted, strong};
-use crate::gui::theme::{CARD_RADIUS, CONTROL_HEIGHT, colors, space};
+use crate::gui::theme::{CARD_RADIUS, CONTROL_HEIGHT, MARK, colors, column, room_for, space};
 
 pub fn surface(fill: Color32, margin: impl Into<Margin>) -> Frame {
     Frame::new().fill(fill).inner_margin(margin)
@@ -152,8 +152,8 @@ pub fn form_row<R>(ui: &mut Ui, label: &str, tooltip: &str, content: impl FnOnce
         }
     };
     match ui.available_width() {
-        520.0.. => labelled(ui, 140.0, CONTROL_HEIGHT, label, content),
-        370.0.. => labelled(ui, 108.0, CONTROL_HEIGHT, label, content),
+        room_for::WIDE_LABEL_COLUMN.. => labelled(ui, column::WIDE_LABEL, CONTROL_HEIGHT, label, content),
+        room_for::LABEL_COLUMN.. => labelled(ui, column::LABEL, CONTROL_HEIGHT, label, content),
         _ => tight(ui, |ui| {
             label(ui);
             content(ui);
@@ -163,13 +163,13 @@ pub fn form_row<R>(ui: &mut Ui, label: &str, tooltip: &str, content: impl FnOnce
 
 /// A value to read, after its label.
 pub fn fact<R>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> R) {
-    let width = (ui.available_width() * 0.38).min(140.0);
-    labelled(ui, width, 16.0, |ui| elided(ui, muted(label)), content);
+    let width = (ui.available_width() * 0.38).min(column::WIDE_LABEL);
+    labelled(ui, width, MARK, |ui| elided(ui, muted(label)), content);
 }
 
 pub fn card<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
     let frame = Frame::new().stroke(Stroke::new(1.0, colors(ui).hairline)).corner_radius(CARD_RADIUS);
-    frame.inner_margin(12).show(ui, |ui| {
+    frame.inner_margin(space::PANEL).show(ui, |ui| {
         ui.set_width(ui.available_width());
         content(ui);
     });
@@ -200,5 +200,5 @@ pub fn columns_of(ui: &mut Ui, count: usize, min_width: f32, mut content: impl F
 
 /// A control after its label, however narrow the place.
 pub fn control_row<R>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> R) {
-    labelled(ui, 108.0, CONTROL_HEIGHT, |ui| elided(ui, muted(label)), content);
+    labelled(ui, column::LABEL, CONTROL_HEIGHT, |ui| elided(ui, muted(label)), content);
 }

@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::focus::focus_ring;
-use crate::gui::theme::{ROW_HEIGHT, Tone, colors, space};
+use crate::gui::theme::{ROW_HEIGHT, Tone, colors, space, stroke};
 
 #[derive(Default)]
 pub struct ListResponse {
@@ -40,6 +40,10 @@ impl<'a> List<'a> {
         Self { name, rows, selected: None, driver: None, is_also_selected: &|_| false }
     }
 
+    pub fn id(name: &str) -> Id {
+        Id::unique(("list", name))
+    }
+
     pub fn selected(self, selected: Option<usize>) -> Self {
         Self { selected: Some(selected), ..self }
     }
@@ -54,7 +58,7 @@ impl<'a> List<'a> {
 
     /// `row` draws one and returns its accessible name.
     pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Ui, usize) -> String) -> ListResponse {
-        let id = Id::unique(("list", self.name));
+        let id = Self::id(self.name);
         let whole = ui.interact(ui.available_rect_before_wrap(), id, Sense::focusable_noninteractive());
         whole.widget_info(|| WidgetInfo::labeled(Role::ListBox, true, self.name));
         let before = ui.data(|data| data.get_temp::<Option<usize>>(id)).flatten();
@@ -135,7 +139,7 @@ impl<'a> List<'a> {
 fn paint_row(ui: &Ui, rect: Rect, is_selected: bool, is_hovered: bool) {
     if is_selected {
         ui.painter().rect_filled(rect, 0, Tone::Accent.tint(ui));
-        ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 0, colors(ui).accent);
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + stroke::BAR), 0, colors(ui).accent);
     } else if is_hovered {
         ui.painter().rect_filled(rect, 0, colors(ui).field);
     }

@@ -7,7 +7,10 @@ use egui::{
 use super::button::Button;
 use super::focus::focus_ring;
 use super::text::{Icon, paint_icon};
-use crate::gui::theme::{BODY, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, Tone, colors, space};
+use crate::gui::theme::{
+    BODY, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, MENU_HEIGHT, SMALL, Tone, colors, column, max_width, space,
+    stroke,
+};
 
 /// The enabled items that the open menu has drawn in this pass, and whether each is ticked.
 #[derive(Clone, Default)]
@@ -67,9 +70,12 @@ pub fn menu_bar(ui: &mut Ui, titles: &[&str], takes_focus: bool, mut content: im
 
 fn menu_under(ui: &mut Ui, button: &egui::Response, content: impl FnOnce(&mut Ui)) {
     let shown = Popup::menu(button).gap(space::HAIR).show(|ui| {
-        ui.set_min_width((button.rect.width() - 10.0).max(120.0));
+        ui.set_min_width((button.rect.width() - space::INSET).max(column::VERDICT));
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().min_scrolled_height(460.0).max_height(460.0).show(ui, content);
+        egui::ScrollArea::vertical()
+            .min_scrolled_height(MENU_HEIGHT)
+            .max_height(MENU_HEIGHT)
+            .show(ui, content);
     });
     let Some(shown) = shown else { return };
     let Items(items) = ui.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
@@ -101,10 +107,14 @@ fn menu_under(ui: &mut Ui, button: &egui::Response, content: impl FnOnce(&mut Ui
 /// `is_on` gives the item a place for a tick. A click closes the menu.
 pub fn menu_item(ui: &mut Ui, label: &str, hint: &str, is_on: Option<bool>) -> bool {
     let colors = colors(ui);
-    let text = WidgetText::from(label).into_galley(ui, Some(TextWrapMode::Truncate), 320.0, BODY);
+    let text = WidgetText::from(label).into_galley(ui, Some(TextWrapMode::Truncate), max_width::LABEL, BODY);
     let hint = ui.painter().layout_no_wrap(hint.into(), SMALL, colors.muted);
-    let indent = if is_on.is_some() { 28.0 } else { 10.0 };
-    let wanted = indent + text.size().x + hint.size().x + if hint.is_empty() { 12.0 } else { 36.0 };
+    let indent = if is_on.is_some() { MARK + space::PANEL } else { space::INSET };
+    let wanted = indent
+        + text.size().x
+        + hint.size().x
+        + space::PANEL
+        + if hint.is_empty() { 0.0 } else { space::SECTION };
     let (rect, response) = ui.allocate_at_least(vec2(wanted, CONTROL_HEIGHT), Sense::click());
     response.widget_info(|| WidgetInfo {
         selected: is_on,
@@ -118,9 +128,9 @@ pub fn menu_item(ui: &mut Ui, label: &str, hint: &str, is_on: Option<bool>) -> b
     if response.hovered() || response.has_focus() {
         ui.painter().rect_filled(rect, CONTROL_RADIUS, Tone::Accent.tint(ui));
     }
-    focus_ring(ui, &response, rect.shrink(1.5));
+    focus_ring(ui, &response, rect.shrink(stroke::RING));
     if is_on == Some(true) {
-        paint_icon(ui, pos2(rect.left() + 14.0, rect.center().y), Icon::Check, colors.accent);
+        paint_icon(ui, pos2(rect.left() + indent / 2.0, rect.center().y), Icon::Check, colors.accent);
     }
     ui.painter().galley(
         pos2(rect.left() + indent, rect.center().y - text.size().y / 2.0),
@@ -128,7 +138,7 @@ pub fn menu_item(ui: &mut Ui, label: &str, hint: &str, is_on: Option<bool>) -> b
         colors.strong,
     );
     ui.painter().galley(
-        rect.right_center() - vec2(hint.size().x + 10.0, hint.size().y / 2.0),
+        rect.right_center() - vec2(hint.size().x + space::INSET, hint.size().y / 2.0),
         hint,
         colors.muted,
     );

@@ -25,5 +25,6 @@ pub use menu::{context_menu, menu, menu_bar, menu_item, select};
 pub use notes::{Callout, EmptyState, badge, note, progress};
 pub use table::{Cells, Column, Table};
 pub use text::{
-    Icon, caption, elided, heading, icon, mono, muted, name_label, prose, small_mono, strong, title,
+    Icon, bright, caption, elided, heading, icon, mono, muted, name_and_note, name_label, prose, small_mono,
+    strong, title,
 };

@@ -1,13 +1,13 @@
 //! Ways of saying something: badges, notes, callouts and empty states.
 
 use egui::{
-    Align, Color32, Frame, Layout, Margin, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui,
-    WidgetInfo, vec2,
+    Align, Color32, Frame, Layout, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 
 use super::text::{Icon, elided, icon, muted, prose, strong};
 use crate::gui::theme::{
-    self, BADGE_HEIGHT, CAPTION, CARD_RADIUS, CONTROL_RADIUS, SMALL, Tone, colors, space, text_size,
+    self, BADGE_HEIGHT, CAPTION, CARD_RADIUS, CONTROL_RADIUS, SMALL, Tone, colors, column, icon_size,
+    max_width, padding, room_for, space, text_size,
 };
 
 impl Tone {
@@ -24,7 +24,8 @@ impl Tone {
 /// A neutral one is only outlined, so that nobody reads "unknown" as a verdict.
 pub fn badge(ui: &mut Ui, tone: Tone, text: &str) -> Response {
     let galley = ui.painter().layout_no_wrap(text.to_owned(), CAPTION, tone.color(ui));
-    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 12.0, BADGE_HEIGHT), Sense::hover());
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(galley.size().x + 2.0 * space::SNUG, BADGE_HEIGHT), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
     let (fill, outline) = if tone == Tone::Neutral {
         (Color32::TRANSPARENT, colors(ui).edge)
@@ -38,7 +39,7 @@ pub fn badge(ui: &mut Ui, tone: Tone, text: &str) -> Response {
 
 fn after_icon<R>(ui: &mut Ui, symbol: Icon, tone: Tone, content: impl FnOnce(&mut Ui) -> R) {
     ui.horizontal_top(|ui| {
-        ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
+        ui.spacing_mut().item_spacing = vec2(space::SNUG, space::TIGHT);
         icon(ui, symbol, tone.color(ui));
         ui.vertical(content);
     });
@@ -82,7 +83,7 @@ impl<'a> Callout<'a> {
     /// `more` goes under the text.
     pub fn show_with<R>(self, ui: &mut Ui, more: impl FnOnce(&mut Ui) -> R) {
         let frame = Frame::new().fill(self.tone.tint(ui)).corner_radius(CARD_RADIUS);
-        frame.inner_margin(Margin::symmetric(10, 8)).show(ui, |ui| {
+        frame.inner_margin(padding(space::INSET, space::GROUP)).show(ui, |ui| {
             ui.set_width(ui.available_width());
             after_icon(ui, self.icon, self.tone, |ui| {
                 prose(ui, RichText::new(self.text).color(colors(ui).strong));
@@ -112,19 +113,21 @@ impl<'a> EmptyState<'a> {
     /// `action` goes under the sentence.
     pub fn show_with<R>(self, ui: &mut Ui, action: impl FnOnce(&mut Ui) -> R) {
         let room = ui.available_rect_before_wrap().intersect(ui.clip_rect());
-        let has_icon = room.height() > 200.0;
+        let has_icon = room.height() > room_for::EMPTY_STATE_ICON;
         let id = ui.scope_id().with(("empty state", self.heading));
-        let height: f32 = ui.data(|data| data.get_temp(id)).unwrap_or(80.0);
+        let height: f32 = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let top = room.top() + ((room.height() - height) * 0.42).max(space::TIGHT).round();
-        let width = (room.width() - space::SECTION).clamp(40.0, if has_icon { 380.0 } else { 640.0 });
+        let widest = if has_icon { max_width::EMPTY_STATE } else { max_width::LOW_EMPTY_STATE };
+        let width = (room.width() - space::SECTION).clamp(column::WORD, widest);
         let corner = egui::pos2(room.center().x - width / 2.0, top);
         let rect = egui::Rect::from_min_size(corner, vec2(width, (room.bottom() - top).max(0.0)));
         let builder = egui::UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Center));
         let shown = ui.scope_builder(builder, |ui| {
-            ui.spacing_mut().item_spacing.y = 6.0;
+            ui.spacing_mut().item_spacing.y = space::SNUG;
             if has_icon {
-                let (rect, _) = ui.allocate_exact_size(vec2(40.0, 44.0), Sense::hover());
-                ui.painter().circle_filled(rect.center(), 20.0, colors(ui).field);
+                let (_, rect) =
+                    ui.allocate_space(vec2(0.0, space::TIGHT) + egui::Vec2::splat(2.0 * icon_size::LARGE));
+                ui.painter().circle_filled(rect.center(), icon_size::LARGE, colors(ui).field);
                 paint_icon_large(ui, rect.center(), self.icon);
             }
             ui.label(strong(self.heading));
@@ -144,7 +147,7 @@ fn paint_icon_large(ui: &Ui, center: egui::Pos2, symbol: Icon) {
         center,
         egui::Align2::CENTER_CENTER,
         char::from(symbol),
-        theme::icons(20.0),
+        theme::icons(icon_size::LARGE),
         colors(ui).muted,
     );
 }

@@ -4,11 +4,7 @@ use egui::{Align, Layout, Rect, Ui, UiBuilder, vec2};
 
 use super::list::{List, ListResponse};
 use super::text::{caption, elided};
-use crate::gui::theme::{colors, space};
-
-const HEAD_HEIGHT: f32 = 24.0;
-/// A little more than the mean width of a character.
-const CHAR_WIDTH: f32 = 7.3;
+use crate::gui::theme::{TEXT_HEIGHT, char_width, colors, space};
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
@@ -28,7 +24,7 @@ impl<'a> Column<'a> {
         /// More rows than this are too many to look at on every frame.
         const SAMPLE: usize = 500;
         let chars = lengths.into_iter().take(SAMPLE).fold(title.len(), usize::max);
-        Self { title, wanted: chars as f32 * CHAR_WIDTH, is_fixed: false }
+        Self { title, wanted: chars as f32 * char_width::BODY, is_fixed: false }
     }
 
     /// A column of names gives way last, but leaves the others half of `room`.
@@ -97,7 +93,7 @@ impl<'a> Table<'a> {
     /// `row` fills one and returns its accessible name.
     pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Cells, usize) -> String) -> ListResponse {
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
-        let (_, head) = ui.allocate_space(vec2(ui.available_width(), HEAD_HEIGHT));
+        let (_, head) = ui.allocate_space(vec2(ui.available_width(), TEXT_HEIGHT + space::TIGHT));
         ui.painter().hline(head.x_range(), head.bottom() - 0.5, (1.0, colors(ui).hairline));
         let head = head.shrink2(vec2(space::PANEL, 0.0));
         let widths = widths(self.columns, head.width());

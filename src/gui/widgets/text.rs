@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Label, Response, RichText, Sense, TextWrapMode, Ui, WidgetText, vec2};
 pub use lucide_icons::Icon;
 
-use crate::gui::theme::{self, BODY, CAPTION, MONO, SMALL_MONO, text_size};
+use crate::gui::theme::{self, BODY, CAPTION, MONO, SMALL_MONO, column, icon_size, text_size};
 use crate::redact::Shown;
 
 impl From<Shown> for WidgetText {
@@ -28,6 +28,11 @@ pub fn heading(text: impl ToString) -> RichText {
 
 pub fn strong(text: impl ToString) -> RichText {
     RichText::new(text.to_string()).font(theme::semibold(text_size::BODY)).strong()
+}
+
+/// In the strongest colour, but not bold.
+pub fn bright(text: impl ToString) -> RichText {
+    RichText::new(text.to_string()).strong()
 }
 
 pub fn muted(text: impl ToString) -> RichText {
@@ -70,6 +75,14 @@ pub fn name_label(ui: &mut Ui, name: &str, style: impl Fn(String) -> RichText) -
     response.on_hover_text(name)
 }
 
+/// A name, and after it a note such as its platform. The name gives way last.
+pub fn name_and_note(ui: &mut Ui, name: &str, note: RichText, style: impl Fn(String) -> RichText) {
+    name_label(ui, name, style);
+    if ui.available_width() > column::SLIVER {
+        elided(ui, note);
+    }
+}
+
 /// One line, cut short with the whole in a tooltip.
 pub fn elided(ui: &mut Ui, text: impl Into<WidgetText>) -> Response {
     ui.add(Label::new(text).truncate())
@@ -83,7 +96,7 @@ pub fn prose(ui: &mut Ui, text: impl Into<WidgetText>) -> Response {
 }
 
 pub fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
-    let (rect, _) = ui.allocate_exact_size(vec2(14.0, 17.0), Sense::hover());
+    let (rect, _) = ui.allocate_exact_size(vec2(icon_size::ROW, icon_size::LINE), Sense::hover());
     paint_icon(ui, rect.center(), icon, color);
 }
 
@@ -93,7 +106,7 @@ pub(super) fn paint_icon(ui: &Ui, center: egui::Pos2, icon: Icon, color: Color32
         center + vec2(0.0, 1.0),
         Align2::CENTER_CENTER,
         char::from(icon),
-        theme::icons(14.0),
+        theme::icons(icon_size::ROW),
         color,
     );
 }

@@ -1,0 +1,162 @@
+//! Lengths, in points. A test keeps length literals out of the views and the widgets.
+
+use egui::{Margin, Vec2, vec2};
+
+pub const MIN_WINDOW: [f32; 2] = [900.0, 600.0];
+
+pub const CONTROL_RADIUS: u8 = 4;
+pub const CARD_RADIUS: u8 = 6;
+pub const DIALOG_RADIUS: u8 = 10;
+
+pub const CONTROL_HEIGHT: f32 = 26.0;
+pub const ROW_HEIGHT: f32 = 28.0;
+/// A row that holds only text, badges and small buttons.
+pub const TEXT_HEIGHT: f32 = 20.0;
+pub const CODE_LINE_HEIGHT: f32 = 19.0;
+pub const BADGE_HEIGHT: f32 = 18.0;
+pub const TABS_HEIGHT: f32 = 38.0;
+pub const REPORT_TABS_HEIGHT: f32 = 34.0;
+pub const TOOLBAR_HEIGHT: f32 = 40.0;
+pub const BANNER_HEIGHT: f32 = 36.0;
+pub const STATUS_HEIGHT: f32 = 25.0;
+pub const MENU_HEIGHT: f32 = 460.0;
+
+/// The side of a tick box or a radio button.
+pub const MARK: f32 = 16.0;
+/// Lines text up with the text that follows a mark.
+pub const INDENT: f32 = 22.0;
+/// The stroke of a tick, and its corners inside a [`MARK`].
+pub const TICK: (f32, [Vec2; 3]) = (1.8, [vec2(4.0, 8.5), vec2(7.0, 11.3), vec2(12.0, 5.0)]);
+
+pub mod icon_size {
+    pub const ROW: f32 = 14.0;
+    /// The height that it takes beside a line of text.
+    pub const LINE: f32 = 17.0;
+    pub const LARGE: f32 = 20.0;
+    pub const LOGO: f32 = 48.0;
+}
+
+/// The gaps between things.
+pub mod space {
+    pub const HAIR: f32 = 2.0;
+    pub const CELLS: f32 = 3.0;
+    pub const TIGHT: f32 = 4.0;
+    pub const SNUG: f32 = 6.0;
+    pub const GROUP: f32 = 8.0;
+    /// From a control's edge to its label.
+    pub const INSET: f32 = 10.0;
+    pub const PANEL: f32 = 12.0;
+    pub const PAGE: f32 = 16.0;
+    pub const SECTION: f32 = 24.0;
+}
+
+/// Lines that are thicker than a hairline.
+pub mod stroke {
+    pub const RING: f32 = 1.5;
+    /// Marks what is selected.
+    pub const BAR: f32 = 2.0;
+}
+
+pub const fn padding(x: f32, y: f32) -> Margin {
+    Margin::symmetric(x as i8, y as i8)
+}
+
+/// For a bar whose first or last control brings padding of its own.
+pub const fn ends(left: f32, right: f32) -> Margin {
+    Margin { left: left as i8, right: right as i8, top: 0, bottom: 0 }
+}
+
+/// The widths of columns and fields, by what they hold.
+pub mod column {
+    /// Text is left out where it would get less.
+    pub const SLIVER: f32 = 24.0;
+    pub const WORD: f32 = 58.0;
+    pub const SHORT_LABEL: f32 = 64.0;
+    pub const BADGE: f32 = 76.0;
+    pub const STATUS: f32 = 88.0;
+    pub const CHOICE: f32 = 100.0;
+    pub const LABEL: f32 = 108.0;
+    pub const VERDICT: f32 = 128.0;
+    pub const WIDE_LABEL: f32 = 140.0;
+    pub const NAME: f32 = 160.0;
+    pub const FIELD: f32 = 180.0;
+    pub const WIDE_FIELD: f32 = 240.0;
+}
+
+/// What each of several columns needs. With less, they go one under the other.
+pub mod min_width {
+    pub const CODE: f32 = 220.0;
+    pub const FORM: f32 = 285.0;
+    pub const FACTS: f32 = 330.0;
+    pub const ANSWER: f32 = 360.0;
+}
+
+/// How wide content grows.
+pub mod max_width {
+    pub const LABEL: f32 = 320.0;
+    pub const EMPTY_STATE: f32 = 380.0;
+    pub const TOOLTIP: f32 = 420.0;
+    pub const GRID: f32 = 480.0;
+    pub const LOW_EMPTY_STATE: f32 = 640.0;
+    pub const FORM: f32 = 720.0;
+    pub const PROSE: f32 = 760.0;
+    pub const TABLE: f32 = 860.0;
+    pub const ANSWER: f32 = 1100.0;
+}
+
+/// The room from which a fuller arrangement is used.
+pub mod room_for {
+    /// A height.
+    pub const EMPTY_STATE_ICON: f32 = 200.0;
+    pub const LABEL_COLUMN: f32 = 370.0;
+    pub const RELEASE_BASIS: f32 = 440.0;
+    pub const WIDE_LABEL_COLUMN: f32 = 520.0;
+    pub const WIDE_PROFILE: f32 = 1000.0;
+    pub const SECOND_PROFILE: f32 = 1100.0;
+    pub const PAGE_ICONS: f32 = 1120.0;
+}
+
+/// A side panel, which takes a share of the window within limits.
+pub struct Pane {
+    share: f32,
+    least: f32,
+    most: f32,
+}
+
+impl Pane {
+    pub const ENTRIES: Self = Self { share: 0.23, least: 200.0, most: 320.0 };
+    pub const PROFILE: Self = Self { share: 0.29, least: 324.0, most: 400.0 };
+    pub const NARROW_PROFILE: Self = Self { least: 276.0, ..Self::PROFILE };
+    pub const SECOND_PROFILE: Self = Self { share: 0.0, ..Self::PROFILE };
+    pub const QUESTION: Self = Self { share: 0.25, least: 280.0, most: 340.0 };
+    pub const CASE: Self = Self { share: 0.4, least: 340.0, most: 620.0 };
+    pub const DEPLOYMENT: Self = Self { share: 0.28, least: 270.0, most: 380.0 };
+
+    pub fn width(&self, whole: f32) -> f32 {
+        (whole * self.share).clamp(self.least, self.most).round()
+    }
+}
+
+/// The width of the four pages' tabs with their icons, for centring them.
+pub const PAGE_TABS_WIDTH: f32 = 370.0;
+
+pub mod dialog_width {
+    pub const QUESTION: f32 = 460.0;
+    pub const FORM: f32 = 560.0;
+    /// A wider one narrows to this, and then scrolls.
+    pub const NARROWED: f32 = 640.0;
+    pub const REPORT: f32 = 700.0;
+    pub const TWO_SIDES: f32 = 820.0;
+}
+
+pub mod dialog_height {
+    /// What stays free of a dialog, on its two sides together, and over one that hangs from the top.
+    pub const CLEARANCE: f32 = 64.0;
+    pub const LEAST_BODY: f32 = 80.0;
+    /// The clearance, the heading and the buttons.
+    pub const AROUND_BODY: f32 = 170.0;
+    pub const LEAST_COLUMNS: f32 = 200.0;
+    /// A window with less room than this scrolls the whole dialog.
+    pub const UNSCROLLED: f32 = 400.0;
+    pub const MOST_BODY: f32 = 560.0;
+}
