@@ -93,6 +93,7 @@ pub static FIELDS: &[Field] = &[
     field("thinking", Thinking, "extended thinking|deep thinking"),
     field("think", Thinking, ""),
     field("enable_thinking", Thinking, ""),
+    field("reasoning.enabled", Thinking, ""),
     field("include_thoughts", Thinking, "include_reasoning"),
     field("thinking_config", Thinking, ""),
     field("reasoning_config", Thinking, ""),

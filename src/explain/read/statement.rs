@@ -87,6 +87,11 @@ impl<'a> Statement<'a> {
         let is_quoted = |token: &Token| {
             self.text.gap(token.span.start).has_quote && self.text.gap(token.span.end).has_quote
         };
+        // An API names its limit, and a sensor need not.
+        let is_reading = self.field.is_some_and(|field| field.key == "temperature")
+            && self.has_any(&[Word::Range, Word::TooLarge, Word::TooSmall])
+            && !self.tokens.iter().any(|token| token.word == Word::Number);
+        let start = if is_reading { self.span.start } else { start };
         self.tokens.iter().any(|token| token.word == Word::Plain && token.span.start >= start)
             && !self.tokens.iter().any(|token| is_quoted(token) || token.word == Word::Level("xhigh"))
             && !TRADE.split('|').any(|word| self.around.says(word))

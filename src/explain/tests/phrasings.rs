@@ -35,6 +35,7 @@ const CAUSES: &[(Cause, &[&str])] = &[
         "This model does not support the effort parameter.",
         "Unsupported parameter: 'reasoning.effort' is not supported with this model.",
         "Unknown parameter: 'reasoning'.",
+        "400 Unsupported parameter: reasoning.enabled",
         "Unrecognized request arguments supplied: store, reasoning_effort",
         "Model grok-4 does not support parameter reasoningEffort.",
         "`reasoning_effort` is not supported with this model",
@@ -52,6 +53,7 @@ const CAUSES: &[(Cause, &[&str])] = &[
         "`top_k` must be unset when thinking is enabled.",
         "gpt-5 models (including gpt-5-codex) don't support temperature=0.2. Only temperature=1 is supported.",
         "Argument not supported on this model: presencePenalty",
+        "ERROR agent: temperature must be between 0 and 1",
         "invalid temperature: only 1 is allowed for this model",
     ]),
     (BudgetTokensRejected, &["thinking.adaptive.budget_tokens: Extra inputs are not permitted"]),
@@ -183,6 +185,7 @@ const UNKNOWN: &[(Cause, &[&str])] = &[
     (Unrecognized, &[
         "Is reasoning_effort not supported?",
         "The temperature outside is too high",
+        "ERROR sensor: temperature out of range",
         "Error: CPU temperature too high, throttling",
         "室外温度超过 35 度",
         "400 `prune_history` requires `thinking` to be enabled",
