@@ -68,7 +68,7 @@ impl<'a> Pieces<'a> {
             Some(secrets) => masked(self.text, piece.clone(), secrets),
             None => masked(own, 0..own.len(), &secret_spans(own, Caution::Likely)),
         };
-        let text = escape::plain(&shown.trim_end_matches(['\r', '\n']).replace('\t', "    "));
+        let text = escape::plain(shown.trim_end_matches(['\r', '\n']).replace('\t', "    "));
         Line { mark, number: self.locator.locate(piece.start).line, text }
     }
 }

@@ -114,7 +114,12 @@ impl Checker {
             Known { reading: slot.reading.clone(), tally, findings }
         };
         let fresh: Vec<_> = slots[head..slots.len() - tail].iter().map(know).collect();
-        self.known.splice(between, fresh);
+        if self.known.is_empty() {
+            // A splice would hold the whole list twice.
+            self.known = fresh;
+        } else {
+            self.known.splice(between, fresh);
+        }
     }
 }
 

@@ -88,14 +88,17 @@ impl Capability {
             supported_efforts: &self.efforts,
             transport: self.transport,
         };
+        let mut bytes = Vec::with_capacity(USUAL_PAYLOAD_BYTES);
         // Nothing in it can fail to serialise.
-        serde_json::to_string(&payload).unwrap_or_default()
+        _ = serde_json::to_writer(&mut bytes, &payload);
+        String::from_utf8(bytes).unwrap_or_default()
     }
 
     /// Eigent calls this the capability revision.
     pub fn digest(&self) -> String {
-        let digits = Sha256::digest(self.payload()).into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-        "modelcap_".chars().chain(digits.filter_map(|digit| char::from_digit(digit.into(), 16))).collect()
+        let hash: [u8; 32] = Sha256::digest(self.payload()).into();
+        let half = |bytes: &[u8]| bytes.try_into().map_or(0, u128::from_be_bytes);
+        format!("modelcap_{:032x}{:032x}", half(&hash[..16]), half(&hash[16..]))
     }
 
     /// True if the digest rests on a stand-in revision, so that Eigent's own differs.
@@ -103,6 +106,9 @@ impl Capability {
         self.entry.as_ref().is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION)
     }
 }
+
+/// A report on a large catalog hashes every entry, and growing the buffer would be a good part of that.
+const USUAL_PAYLOAD_BYTES: usize = 1024;
 
 /// The canonical form sorts its keys, so these fields must stay in alphabetical order.
 #[derive(Serialize)]

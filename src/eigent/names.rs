@@ -50,7 +50,11 @@ impl Scope {
     /// `platform/model`, however long the names are.
     pub fn shown(&self) -> Shown {
         let (platform, model) = self.written();
-        Shown::join([platform, model].map(|name| Shown::new(lower(&Shown::name(name)))), "/")
+        let shown = |name| match self.spelling {
+            None => Shown::name(name),
+            Some(_) => Shown::new(lower(&Shown::name(name))),
+        };
+        shown(platform) + "/" + &shown(model)
     }
 
     fn key(&self) -> (&str, &str) {

@@ -112,11 +112,19 @@ pub(super) fn digests(text: &str) -> impl Iterator<Item = Span> {
 }
 
 pub(super) fn is_one_word(text: &str) -> bool {
-    // Without an early exit, this is compiled to a few vector instructions.
-    text.bytes().fold(true, |all, b| all & (is_token(b) | (b == b'.')))
+    // Names are too short for vector instructions, and a table is the next quickest.
+    const IS_IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 128 {
+            table[byte as usize] = is_token(byte) || byte == b'.';
+            byte += 1;
+        }
+        table
+    };
+    text.bytes().all(|b| IS_IN_WORD[usize::from(b)])
 }
 
-fn is_token(b: u8) -> bool {
+const fn is_token(b: u8) -> bool {
     b.is_ascii_alphanumeric() || matches!(b, b'-' | b'_')
 }
 
@@ -137,9 +145,10 @@ fn runs(bytes: &[u8], takes: impl Fn(u8) -> bool) -> impl Iterator<Item = Span> 
 fn known_shapes(text: &str, edges: Edges, spans: &mut Vec<Span>) {
     let bytes = text.as_bytes();
     let mut at = 0;
-    while at < bytes.len() {
+    while let Some(skipped) = bytes[at..].iter().position(|&b| MAY_START[usize::from(b)]) {
+        at += skipped;
         let at_edge = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
-        let found = ((at_edge || edges == Edges::Lost) && MAY_START[usize::from(bytes[at])])
+        let found = (at_edge || edges == Edges::Lost)
             .then(|| key_at(bytes, at, at_edge).or_else(|| bearer_at(bytes, at)));
         at = found.flatten().map_or(at + 1, |span| {
             spans.push(span.clone());

@@ -22,7 +22,7 @@ pub struct Shown(String);
 impl Shown {
     /// One line. Digests and file paths are left alone.
     pub fn new(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(&credentials(text.as_ref())))
+        Self(escape::plain(credentials(text.as_ref())))
     }
 
     /// Keeps its line breaks.
@@ -32,7 +32,7 @@ impl Shown {
 
     /// One line that also hides whose it is: hosts and home folders.
     pub fn anonymous(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(&super::text(text.as_ref())))
+        Self(escape::plain(super::text(text.as_ref())))
     }
 
     pub fn anonymous_lines(text: impl AsRef<str>) -> Self {
@@ -42,34 +42,35 @@ impl Shown {
     /// A name of any length, at a cost that does not grow with it.
     pub fn name(text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
-        if text.chars().nth(NAME_CHARS).is_none() {
+        if text.len() <= NAME_CHARS || text.chars().nth(NAME_CHARS).is_none() {
             return Self::new(text);
         }
         // Far more is masked than is kept, so that the cut does not leave half a key unrecognised.
         let reach = 8 * NAME_CHARS;
         let start = credentials(&text[..text.floor_char_boundary(reach)]);
         if text.len() <= reach && start.chars().nth(NAME_CHARS).is_none() {
-            return Self(escape::plain(&start));
+            return Self(escape::plain(start));
         }
         let end = credentials(&text[text.ceil_char_boundary(text.len().saturating_sub(reach))..]);
         let start: String = start.chars().take(NAME_CHARS - NAME_END_CHARS - 1).collect();
         let from = end.char_indices().nth_back(NAME_END_CHARS - 1).map_or(0, |(at, _)| at);
-        Self(escape::plain(&format!("{start}…{}", &end[from..])))
+        Self(escape::plain(format!("{start}…{}", &end[from..])))
     }
 
     /// Something that looks random by nature, such as a Run's id or a git revision.
     pub fn id(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(&known_credentials(text.as_ref())))
+        Self(escape::plain(known_credentials(text.as_ref())))
     }
 
     pub fn path(path: &Path) -> Self {
-        Self(escape::plain(&super::path(&path.to_string_lossy())))
+        Self(escape::plain(super::path(&path.to_string_lossy())))
     }
 
     /// The revision of a catalog or an entry, which may be a commit hash.
     pub fn revision(text: impl AsRef<str>) -> Self {
-        let is_harmless = text.as_ref().len() <= NAME_CHARS && revision_spans(text.as_ref()).is_empty();
-        if is_harmless { Self::id(text) } else { Self::name(text) }
+        let (text, as_name) = (text.as_ref(), Self::name(&text));
+        let is_hash = as_name != text && text.len() <= NAME_CHARS && revision_spans(text).is_empty();
+        if is_hash { Self::id(text) } else { as_name }
     }
 
     /// One line that parses to `value`, but for its credentials.

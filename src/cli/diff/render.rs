@@ -64,6 +64,18 @@ impl Review {
     }
 
     pub fn write_text(&self, out: &mut Output) {
+        // Hashing the new digests takes as long as listing the changes, so it has a thread of its own.
+        let hashed = std::thread::scope(|scope| {
+            let hashing = std::thread::Builder::new().spawn_scoped(scope, || self.how_to_accept());
+            self.list(out);
+            hashing.ok()?.join().ok()
+        });
+        if let Some((lead, lines)) = hashed.unwrap_or_else(|| self.how_to_accept()) {
+            paragraph([lead].into_iter().chain(lines), out);
+        }
+    }
+
+    fn list(&self, out: &mut Output) {
         const INDENT: &str = "         ";
         self.summary().iter().for_each(|line| out.line(line));
         for change in self.comparison.changes() {
@@ -80,9 +92,6 @@ impl Review {
         if let Some(runs) = self.runs.as_ref().filter(|runs| !runs.runs.is_empty()) {
             paragraph(runs.table().text(), out);
             paragraph([JOURNAL_CAVEAT.into()], out);
-        }
-        if let Some((lead, lines)) = self.how_to_accept() {
-            paragraph([lead].into_iter().chain(lines), out);
         }
     }
 
