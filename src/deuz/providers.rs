@@ -1,6 +1,6 @@
 //! The providers of Deuz's factories, and the names that Eigent has for them.
 
-use super::{Protocol, RegistryRow};
+use super::{Descriptor, Model, Protocol, RegistryRow};
 
 const PROVIDERS: &str = "anthropic azure bedrock cerebras cohere deepinfra deepseek fireworks glm google groq \
     hyperbolic lmstudio minimax mistral moonshot nvidia ollama openai openrouter perplexity qwen sambanova \
@@ -38,6 +38,12 @@ pub fn protocols(provider: &str) -> &'static [Protocol] {
 }
 
 impl RegistryRow {
+    /// On its usual provider and protocol.
+    pub fn model(&self) -> Model {
+        let (provider, model) = (self.provider.clone(), self.id.clone());
+        Model::new(Descriptor { provider, model, protocol: self.protocol, capabilities: None })
+    }
+
     /// The platform, as a request to Eigent spells it, on which this model is normally used.
     pub fn platform(&self) -> &str {
         if self.provider == "*" {

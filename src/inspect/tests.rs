@@ -33,7 +33,7 @@ fn registered(question: Question, tools_go_to_responses: bool) -> Question {
 
 fn every_format(answer: &Answer) -> String {
     let short = answer.to_short(&Files::default(), Style::Markdown);
-    let beside = SideBySide::new(std::slice::from_ref(answer)).to_text();
+    let beside = SideBySide::new(std::slice::from_ref(answer)).written(Style::Text);
     format!("{}{}{}{short}{beside}", answer.to_text(), answer.to_markdown(), answer.to_json())
 }
 
@@ -266,7 +266,7 @@ fn an_override_for_another_model_names_both_scopes() {
 }
 
 #[test]
-fn a_starting_override_sends_what_is_sent_now() {
+fn a_starting_override_sends_what_is_sent_now_unless_deuz_knows_better() {
     let wire = |grid: &Grid| {
         grid.columns
             .each_ref()
@@ -274,7 +274,7 @@ fn a_starting_override_sends_what_is_sent_now() {
     };
     let codex = Question { codex: true, ..ask("openai", "mystery", "") };
     for mut question in
-        [ask("openai", "gpt-6-sol", ""), ask("azure", "gpt-5.6", ""), ask("openai", "o3", ""), codex]
+        [ask("openai", "gpt-6-sol", ""), ask("azure", "gpt-5-team", ""), ask("openai", "o3", ""), codex]
     {
         let entry = overrides::start(built_in(), &question, Rules::newest()).unwrap().entry;
         assert_eq!(Entry::from_plain_text(&overrides::bare(&entry)).unwrap().0, entry);

@@ -140,12 +140,12 @@ impl Forecast {
             [] => "The digests are then the baseline's, so its Runs can resume.".to_owned(),
             [change] if change.blocks() => format!("Blocks Resume: the digest changes. {}", change.note()),
             _ if comparison.risk() == Risk::Blocks => comparison.headline(),
-            // "No existing digest changes" would be untrue.
+            // Other entries have changed, so the sentences below would be untrue.
             _ if !self.saved.is_empty() => return None,
             [_] if self.is_baseline_invalid => {
                 "The baseline's entry is invalid, so it has no digest to compare with.".to_owned()
             }
-            [change] => format!("No existing digest changes. {}", change.note()),
+            [change] => change.lone_addition(),
             _ => comparison.headline(),
         })
     }

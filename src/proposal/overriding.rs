@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::new_entry::NewEntry;
-use super::seed::Base;
+use super::seed::{efforts, tools_need_responses};
 use crate::deuz;
 use crate::eigent::{Catalog, Effort, Entry, Mapping, Rules, Selection, Source, Transport};
 
 impl NewEntry {
-    /// An override that does what the model does now. An unknown model starts with Deuz's levels for it,
-    /// or else with low, medium and high.
+    /// An override that does what the model does now. A model without an entry starts with Deuz's levels for it,
+    /// and one that neither knows with low, medium and high.
     /// `None` if no entry can have these names, as when one is empty.
     pub fn overriding(catalog: Option<&Catalog>, asked: &Selection, rules: &Rules) -> Option<Self> {
         let entry = match Entry::from_value(&asked.capability_override) {
@@ -34,15 +34,25 @@ fn as_it_behaves(catalog: Option<&Catalog>, asked: &Selection, rules: &Rules) ->
     if let Some(entry) = plain.entry {
         return Some(Entry::clone(&entry));
     }
-    let (efforts, mapping, default_effort) = if plain.source == Source::Unknown {
-        let mut rows = deuz::rows().iter().filter(|row| row.id.eq_ignore_ascii_case(&plain.scope.model));
-        let stated = rows.find_map(|row| Base::Deuz(row).seed().template());
-        let efforts = stated.as_ref().map_or(&Effort::ALL[..3], |entry| &entry.efforts);
-        let default_effort = stated.as_ref().map_or(plain.default_effort, |entry| entry.default_effort);
-        (efforts.to_vec(), Mapping::identity(efforts), default_effort)
-    } else {
-        (plain.efforts, plain.mapping, plain.default_effort)
+    // Eigent only guesses at these models, so what Deuz knows is the better start.
+    let is_guessed = matches!(plain.source, Source::Unknown | Source::Legacy);
+    let rows =
+        deuz::rows().iter().filter(|row| is_guessed && row.id.eq_ignore_ascii_case(&plain.scope.model));
+    let known = rows.map(|row| row.model().profile()).find(|profile| !profile.effort.levels.is_empty());
+    let (efforts, mapping, default_effort) = match &known {
+        Some(profile) => {
+            let levels = efforts(&profile.effort.levels);
+            let default = profile.effort.default.and_then(|level| efforts(&[level]).pop());
+            let default = default.unwrap_or(plain.default_effort).nearest(&levels)?;
+            (levels.clone(), Mapping::identity(&levels), default)
+        }
+        None if plain.source == Source::Unknown => {
+            (Effort::ALL[..3].to_vec(), Mapping::identity(&Effort::ALL[..3]), plain.default_effort)
+        }
+        None => (plain.efforts, plain.mapping, plain.default_effort),
     };
+    let needs_responses =
+        with_tools.transport == Transport::Responses || known.as_ref().is_some_and(tools_need_responses);
     Some(Entry {
         revision: String::new(),
         platform: asked.platform.as_str().into(),
@@ -53,6 +63,6 @@ fn as_it_behaves(catalog: Option<&Catalog>, asked: &Selection, rules: &Rules) ->
         mapping,
         transports: Transport::ALL.to_vec(),
         default_transport: plain.transport,
-        tools_transport: (with_tools.transport == Transport::Responses).then_some(Transport::Responses),
+        tools_transport: needs_responses.then_some(Transport::Responses),
     })
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::new_entry::NewEntry;
-use crate::deuz::{self, Descriptor, EffortNone, Model, Protocol};
+use crate::deuz::{self, EffortNone, Protocol};
 use crate::document::EntryText;
 use crate::eigent::{Catalog, Effort, Entry, Field, Mapping, Rules, Selection, Transport, join};
 use crate::inventory::lists::{self, Stated};
@@ -148,14 +148,16 @@ impl Seed {
     }
 }
 
-fn efforts(levels: &[deuz::Level]) -> Vec<Effort> {
+pub(super) fn efforts(levels: &[deuz::Level]) -> Vec<Effort> {
     levels.iter().filter_map(|level| Effort::parse(&level.to_string())).collect()
 }
 
+pub(super) fn tools_need_responses(profile: &deuz::Profile) -> bool {
+    profile.tool_protocols.as_ref().is_some_and(|protocols| *protocols == [Protocol::Responses])
+}
+
 fn from_deuz(row: &deuz::RegistryRow) -> Seed {
-    let (provider, model) = (row.provider.clone(), row.id.clone());
-    let profile =
-        Model::new(Descriptor { provider, model, protocol: row.protocol, capabilities: None }).profile();
+    let profile = row.model().profile();
     fn stated<T>(value: T, what: &str) -> Stated<T> {
         Stated { value, note: format!("The {what} from the row in Deuz {}.", deuz::VERSION) }
     }
@@ -171,8 +173,7 @@ fn from_deuz(row: &deuz::RegistryRow) -> Seed {
     let transports = transport(&row.protocol).map(|own| stated(vec![own], "transport is"));
     let no_transport =
         format!("Deuz uses its {} protocol, which is neither of Eigent's transports.", row.protocol);
-    let tools = profile.tool_protocols.as_ref().filter(|protocols| **protocols == [Protocol::Responses]);
-    let tools = tools.map(|_| stated(Transport::Responses, "need for Responses is"));
+    let tools = tools_need_responses(&profile).then(|| stated(Transport::Responses, "need for Responses is"));
     let dropped = (profile.effort.none == EffortNone::Send && levels.is_ok()).then(|| "none".to_owned());
     seed(
         levels,

@@ -191,6 +191,9 @@ fn bare_levels_and_overrides_keep_the_transport_that_the_model_has_today() {
     );
     assert_eq!(start("gemini", "g").unwrap().entry.transports, [Transport::Chat]);
     assert_eq!(start("openrouter", "claude-opus-5-5").unwrap().entry.efforts, Effort::ALL);
+    assert_eq!(start("gemini", "gemini-3.1-pro-preview").unwrap().entry.efforts, [Effort::Low, Effort::High]);
+    assert_eq!(start("openai", "gpt-6.1-sol").unwrap().entry.tools_transport, Some(Transport::Responses));
+    assert_eq!(start("openai", "gpt-5.5").unwrap().entry.efforts, Effort::ALL[..4]);
     assert!(start("azure", "").is_none());
 }
 
