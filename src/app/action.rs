@@ -47,6 +47,8 @@ pub enum Action {
     TryOverride(Box<Question>),
     /// The same, for the question that Inspect has.
     OverrideQuestion,
+    SaveOverride,
+    DropOverride,
     NewCase,
 
     Ask(Purpose),

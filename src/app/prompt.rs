@@ -79,6 +79,19 @@ impl Prompt {
         }
     }
 
+    /// The typed path, gone on with the highlighted completion or as far as all agree. `None` if that adds nothing.
+    pub fn completed(&self) -> Option<String> {
+        let offered = self.completions.iter().map(|one| &one.text[..]);
+        let text = match self.highlighted {
+            Some(index) => offered.filter(|text| *text != self.typed).nth(index)?,
+            None => offered.reduce(|common, text| {
+                let agreed = common.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
+                &common[..common.floor_char_boundary(agreed)]
+            })?,
+        };
+        (text.len() > self.typed.len()).then(|| text.to_owned())
+    }
+
     /// `pick` waits for the system's file dialog.
     pub fn browse(&mut self, pick: impl FnOnce() -> Vec<PathBuf> + Send + 'static, jobs: &Jobs) {
         let started = Instant::now();

@@ -54,9 +54,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
         }
         let comparison = &done.review.comparison;
         lines.push(match comparison.changes() {
-            [only] if comparison.release.reads_catalogs() => {
-                Shown::from("No existing digest changes. ") + only.note()
-            }
+            [only] if comparison.release.reads_catalogs() => Shown::new(only.lone_addition()),
             _ => Shown::new(comparison.headline()),
         });
     }

@@ -65,8 +65,8 @@ pub struct Args {
     /// Show another model beside this one; up to three times. Its own name shows it without the override
     #[arg(long, value_name = "PLATFORM/MODEL")]
     compare: Vec<String>,
-    /// Only the verdict and the command that asks again, for sharing; as text or Markdown
-    #[arg(long, conflicts_with = "compare")]
+    /// Only the verdict or the differences, and the command that asks again, for sharing; as text or Markdown
+    #[arg(long)]
     short: bool,
     #[arg(long, default_value = "text")]
     format: Format,
@@ -82,15 +82,18 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
         questions.iter().map(|question| Answer::new(catalog.accepted(), question, rules)).collect();
     let Sources { catalog, capability_override } = &args.sources;
     let files = Files { catalog: catalog.as_deref(), capability_override: capability_override.as_deref() };
+    let style = if matches!(args.format, Format::Markdown) { Style::Markdown } else { Style::Text };
     match (&answers[..], args.format) {
         ([answer], Format::Json) => out.json(&answer.to_json()),
-        ([answer], Format::Text) if args.short => out.text(&answer.to_short(&files, Style::Text)),
-        ([answer], Format::Markdown) if args.short => out.text(&answer.to_short(&files, Style::Markdown)),
+        ([answer], _) if args.short => out.text(&answer.to_short(&files, style)),
         ([answer], Format::Text) => out.text(&answer.to_text()),
         ([answer], Format::Markdown) => out.text(&answer.to_markdown()),
         (several, Format::Json) => out.json(&SideBySide::new(several).to_json()),
-        (several, Format::Text) => out.text(&SideBySide::new(several).to_text()),
-        (several, Format::Markdown) => out.text(&SideBySide::new(several).to_markdown()),
+        (several, _) if args.short => {
+            let command = questions[0].command(&questions[1..], &files, rules);
+            out.text(&SideBySide::new(several).to_short(command, style));
+        }
+        (several, _) => out.text(&SideBySide::new(several).written(style)),
     }
     Ok(Status::finding_if(answers.iter().any(Answer::fails)))
 }

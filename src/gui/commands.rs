@@ -62,6 +62,9 @@ pub enum Command {
     Report(ReportTab),
     Inspector(InspectorTab),
     CopyAnswer(Share),
+    CopyOverride,
+    SaveOverride,
+    DropOverride,
     NewCase,
     CopyReply,
     ToggleSource,
@@ -149,6 +152,9 @@ pub fn all() -> impl Iterator<Item = Command> {
         [ReportTab::Problems, ReportTab::Impact, ReportTab::Runs, ReportTab::Changes].map(C::Report);
     let tabs = reports.into_iter().chain(InspectorTab::ALL.map(C::Inspector));
     in_menus.chain(tabs).chain(Share::ALL.map(C::CopyAnswer)).chain([
+        C::CopyOverride,
+        C::SaveOverride,
+        C::DropOverride,
         C::NewCase,
         C::CopyReply,
         C::LocateEigent,
@@ -234,6 +240,9 @@ impl Command {
             C::CopyAnswer(Share::Short) => "Copy the answer",
             C::CopyAnswer(Share::Markdown) => "Copy the whole answer as Markdown",
             C::CopyAnswer(Share::Json) => "Copy the whole answer as JSON",
+            C::CopyOverride => "Copy the tried override for extra_params",
+            C::SaveOverride => "Save the tried override as a file…",
+            C::DropOverride => "Drop the tried override",
             C::NewCase => "Start a new case",
             C::CopyReply => "Copy the reply",
             C::ToggleSource => "Switch between form and source",
@@ -248,6 +257,17 @@ impl Command {
             C::Browse => "Browse…",
             C::Glossary => "Glossary",
             C::About => "About Modelcap",
+        }
+    }
+
+    /// What people also call it, for the palette to find.
+    pub fn other_names(self) -> &'static str {
+        match self {
+            _ if BASELINES.contains(&self) => "baseline",
+            C::Release(_) => "release version",
+            C::Report(ReportTab::Changes) => "diff",
+            C::Import => "inventory",
+            _ => "",
         }
     }
 
@@ -343,7 +363,9 @@ impl Command {
                 document.is_catalog()
             }
             C::BaselineGit => session.path.is_some(),
-            C::CopyAnswer(_) => scene.page == Page::Inspect,
+            C::CopyAnswer(_) | C::CopyOverride | C::SaveOverride | C::DropOverride => {
+                scene.page == Page::Inspect
+            }
             C::CopyReply => scene.page == Page::Explain,
             _ => true,
         }
@@ -405,6 +427,8 @@ impl Command {
             C::Page(page) => Action::Show(page),
             C::Report(tab) => Navigation::Report(Some(tab)).into(),
             C::Inspector(tab) => Action::ShowInspector(tab),
+            C::SaveOverride => Action::SaveOverride,
+            C::DropOverride => Action::DropOverride,
             C::NewCase => Action::NewCase,
             C::ToggleSource if place.editor_tab == EditorTab::Form => {
                 Navigation::Editor(EditorTab::Source).into()
@@ -419,7 +443,7 @@ impl Command {
             C::Palette => Action::Palette,
             C::Glossary => Action::Glossary,
             C::About => Action::About,
-            C::Zoom(_) | C::Browse | C::CopyAnswer(_) | C::CopyReply => return None,
+            C::Zoom(_) | C::Browse | C::CopyAnswer(_) | C::CopyOverride | C::CopyReply => return None,
         })
     }
 }

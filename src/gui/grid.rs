@@ -61,6 +61,8 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<Choice>) -> Opt
                 Outcome::NotBuilt => ("fails", "in Eigent"),
                 Outcome::Dropped => ("dropped", "by the client"),
                 Outcome::NotEstablished => ("?", "not established"),
+                // Where the words would fit beside some values only, they go for all.
+                Outcome::AsAsked if width < column::CHOICE => (trip.sent().unwrap_or("–"), ""),
                 outcome => (trip.sent().unwrap_or("–"), outcome.label().trim_start_matches("sent ")),
             };
             let response = ui.interact(rect, ui.scope_id().with((name, choice)), Sense::click());
@@ -114,13 +116,13 @@ fn heading(ui: &mut Ui, column: &Column) {
     };
     let endpoint = column.endpoint().map_or(capability.transport.label(), |endpoint| endpoint.label());
     let field = column.trips().iter().find_map(effort_field).unwrap_or("no effort field");
-    let endpoint = if ui.available_width() < column::CHOICE {
-        endpoint.trim_end_matches(" Completions")
+    let (endpoint, font) = if ui.available_width() < column::CHOICE {
+        (endpoint.trim_end_matches(" Completions"), FontId::proportional(text_size::TINY_CODE))
     } else {
-        endpoint
+        (endpoint, FontId::monospace(text_size::TINY_CODE))
     };
     elided(ui, RichText::new(endpoint).size(text_size::SMALL_CODE));
-    elided(ui, caption(field).font(FontId::monospace(text_size::TINY_CODE)));
+    elided(ui, caption(field).font(font));
 }
 
 fn effort_field(trip: &Trip) -> Option<&str> {

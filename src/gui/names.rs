@@ -44,11 +44,17 @@ pub fn model(
     model: &mut String,
 ) -> Response {
     let offer = |typed: &str| {
-        let models = suggest::models(Some(catalog), platform, typed).into_iter();
-        models.map(|offered| Completion { text: offered.model, note: offered.platform }).collect()
+        let models = suggest::models(Some(catalog), platform, typed);
+        // The start of one name is often another, as gpt-5 is of gpt-5.5, so Enter must be able to keep it.
+        let may_be_whole = !typed.is_empty() && models.iter().any(|offered| offered.model.starts_with(typed));
+        let is_offered = models.iter().any(|offered| offered.model == typed);
+        let own = (may_be_whole && !is_offered).then(|| Completion::as_typed(typed));
+        let offers =
+            models.into_iter().map(|offered| Completion { text: offered.model, note: offered.platform });
+        own.into_iter().chain(offers).collect()
     };
     let (response, taken) = field.completing(ui, model, offer);
-    if let Some(taken) = taken {
+    if let Some(taken) = taken.filter(|taken| !taken.is_as_typed()) {
         *platform = taken.note;
     }
     response

@@ -14,6 +14,7 @@ use super::typeahead::Typeahead;
 use super::widgets::{self, Button};
 use super::{bars, dialogs, edit, explain, file_dialog, import, inspect, shortcuts};
 use crate::app::{Action, App, Host, Inputs, Page, Scene};
+use crate::inspect::overrides;
 use crate::store::settings::Theme;
 
 pub struct Window {
@@ -111,6 +112,7 @@ impl Window {
             Command::Zoom(Zoom::Reset) => return ctx.set_zoom_factor(1.0),
             Command::Browse => return file_dialog::browse(&mut self.app, frame),
             Command::CopyAnswer(how) => pages.inspector.shared(how, &scene).map(|text| text.to_string()),
+            Command::CopyOverride => pages.inspector.tried().as_ref().map(overrides::wrapped),
             Command::CopyReply => pages.explainer.reply_text(&scene),
             _ => return command.action(&scene).into_iter().for_each(|action| self.app.act(action)),
         };

@@ -92,7 +92,7 @@ impl RunsImpact {
         let is_old_block = |run: &&RunImpact| run.after == Some(Verdict::Blocked) && !run.is_stranded();
         let already = self.runs.iter().filter(is_old_block).count();
         if already > 0 {
-            headline += &format!(" {} blocked under the baseline too.", count(already, "is", "are"));
+            headline += &format!(" {} blocked even without it.", count(already, "is", "are"));
         }
         let unjudged = self.runs.iter().filter(|run| run.after.is_none()).count();
         if unjudged > 0 {

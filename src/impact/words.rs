@@ -43,6 +43,11 @@ impl EntryChange {
     pub fn note(&self) -> &'static str {
         self.reason().sentence()
     }
+
+    /// The verdict on an edit that only adds this entry.
+    pub fn lone_addition(&self) -> String {
+        format!("{} The other entries keep their digests.", self.note())
+    }
 }
 
 impl Cause {

@@ -19,15 +19,16 @@ pub struct Files<'a> {
 
 impl Question {
     /// For a POSIX shell. It has only the files' names, since their folders are the sender's own.
-    pub fn command(&self, files: &Files, rules: &Rules) -> Shown {
+    pub fn command(&self, compared: &[Self], files: &Files, rules: &Rules) -> Shown {
         let switches = [("--no-tools", !self.tools), ("--codex", self.codex), ("--cloud", self.cloud)];
         let switches = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| Shown::from(flag));
         let with_value = |(flag, value): (&'static str, Option<Shown>)| {
             let value = value?;
             Some(Shown::from(flag) + if value.starts_with('-') { "=" } else { " " } + &quoted(&value))
         };
-        let flags: Vec<_> =
-            self.valued_flags(files, rules).into_iter().filter_map(with_value).chain(switches).collect();
+        let compared = compared.iter().map(|other| ("--compare", Some(other.names())));
+        let valued = self.valued_flags(files, rules).into_iter().chain(compared);
+        let flags: Vec<_> = valued.filter_map(with_value).chain(switches).collect();
         let names = [&self.platform, &self.model].map(|name| quoted(&Shown::name(name)));
         let words = if self.platform.starts_with('-') || self.model.starts_with('-') {
             [&flags[..], &["--".into()], &names].concat()

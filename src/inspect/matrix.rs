@@ -9,7 +9,7 @@ use super::question::Question;
 use super::route::Route;
 use super::section::Engine;
 use super::wording::{cell_text, sent_as, tokens};
-use crate::deuz::{self, Descriptor, Feature, Model, Profile, RegistryRow, Support};
+use crate::deuz::{self, Feature, Profile, RegistryRow, Support};
 use crate::eigent::request::Config;
 use crate::eigent::{Catalog, Effort, Entry, Rules, Selection, Transport, is_legacy, names};
 use crate::filter::WordFilter;
@@ -258,7 +258,7 @@ impl Listed {
     }
 
     fn profile(&self) -> Option<Profile> {
-        Some(model_of(self.in_deuz()?).profile())
+        Some(self.in_deuz()?.model().profile())
     }
 
     /// The number under a heading of Deuz's limits.
@@ -291,13 +291,8 @@ fn trip(entry: &Arc<Entry>, effort: Option<Effort>, tools: bool, rules: &Rules) 
     wire::send(Some(&Catalog::new(String::new(), [entry.clone()])), &selection, &Config::new(), effort, rules)
 }
 
-fn model_of(row: &RegistryRow) -> Model {
-    let (provider, model) = (row.provider.clone(), row.id.clone());
-    Model::new(Descriptor { provider, model, protocol: row.protocol, capabilities: None })
-}
-
 fn deuz_cell(row: &RegistryRow, effort: Option<deuz::Effort>, tools: bool) -> Cell {
-    let model = model_of(row);
+    let model = row.model();
     let written = Written::of(&model, effort).filter(|_| !tools || model.carries_tools());
     let outcome = match (written, model.plan(effort).1) {
         _ if tools && !model.carries_tools() => Outcome::Rejected,

@@ -43,10 +43,7 @@ impl Answer {
         let topics = [Topic::Differences, Topic::Wire, Topic::Rejection, Topic::Call, Topic::Model];
         let sections: Vec<_> =
             topics.into_iter().filter_map(|topic| self.section(topic)).filter_map(kept).collect();
-        let command = self.question.command(files, &self.rules);
-        let command =
-            if style == Style::Markdown { Shown::from("\n") + &command.fenced("sh") } else { command };
-        self.written(&sections, style) + "\nFor the whole answer:\n" + &command + "\n"
+        self.written(&sections, style) + &closing(self.question.command(&[], files, &self.rules), style)
     }
 
     fn written(&self, sections: &[Section], style: Style) -> Shown {
@@ -89,6 +86,12 @@ impl Answer {
         }
         root
     }
+}
+
+/// The end of every shared answer.
+pub(super) fn closing(command: Shown, style: Style) -> Shown {
+    let command = if style == Style::Markdown { Shown::from("\n") + &command.fenced("sh") } else { command };
+    Shown::from("\nFor the whole answer:\n") + &command + "\n"
 }
 
 fn table(columns: &[Name], rows: &[TableRow]) -> Table {

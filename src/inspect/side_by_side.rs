@@ -3,11 +3,12 @@
 use serde_json::{Value, json};
 
 use super::answer::Answer;
+use super::render::{Style, closing};
 use super::section::{Block, Name, Topic, name};
 use super::wording::{cell_text, row_name};
 use crate::redact::Shown;
 use crate::table::Table;
-use crate::wire::Grid;
+use crate::wire::{Grid, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SideBySide {
@@ -73,22 +74,38 @@ impl SideBySide {
         Self { headings, release: answers.first().map(Answer::release).unwrap_or_default(), lines }
     }
 
-    fn table(&self) -> Table {
+    fn table(&self, is_wanted: impl Fn(&&Line) -> bool) -> Table {
         let row = |line: &Line| {
             let start =
                 [if line.differs { "*" } else { "" }.into(), line.topic.heading(), line.name.label.into()];
             start.into_iter().chain(line.cells.clone())
         };
         let start = ["Differs", "Section", "Fact"].map(Shown::from);
-        Table::new(start.iter().chain(&self.headings)).rows(self.lines.iter().map(row))
+        Table::new(start.iter().chain(&self.headings))
+            .rows(self.lines.iter().filter(is_wanted).map(row))
+            .pad_at_most(48)
     }
 
-    pub fn to_text(&self) -> Shown {
-        self.release.clone() + "\n\n" + &Shown::join(self.table().pad_at_most(48).text(), "\n") + "\n"
+    pub fn written(&self, style: Style) -> Shown {
+        self.under_release(&self.table(|_| true), style)
     }
 
-    pub fn to_markdown(&self) -> Shown {
-        self.release.markdown() + "\n\n" + &Shown::join(self.table().markdown(), "\n") + "\n"
+    /// For sharing: the lines that differ, and the `command` that gives the rest.
+    pub fn to_short(&self, command: Shown, style: Style) -> Shown {
+        let start = if self.lines.iter().any(|line| line.differs) {
+            self.under_release(&self.table(|line| line.differs), style)
+        } else {
+            self.release.clone() + "\n\nNothing differs.\n"
+        };
+        start + &closing(command, style)
+    }
+
+    fn under_release(&self, table: &Table, style: Style) -> Shown {
+        let (release, lines) = match style {
+            Style::Text => (self.release.clone(), table.text()),
+            Style::Markdown => (self.release.markdown(), table.markdown()),
+        };
+        release + "\n\n" + &Shown::join(lines, "\n") + "\n"
     }
 
     pub fn to_json(&self) -> Value {
@@ -117,7 +134,7 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
     let eigent = &answer.eigent;
     let mut facts = match topic {
         Topic::Effort => vec![
-            (name("outcome", "Outcome"), eigent.course.outcome.label().into()),
+            (name("outcome", "Outcome"), outcome(eigent.course.outcome).into()),
             (
                 name("source", "Source"),
                 eigent.capability.as_ref().map_or("none", |it| it.source.label()).into(),
@@ -138,4 +155,8 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
         }
     }
     facts
+}
+
+fn outcome(outcome: Outcome) -> &'static str {
+    if outcome == Outcome::Default { "the default effort is sent" } else { outcome.label() }
 }

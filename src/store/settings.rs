@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Folders, own};
-use crate::eigent::Effort;
+use crate::eigent::{Effort, Entry};
 use crate::redact::{Shown, holds_credential};
 
 const VERSION: u32 = 1;
@@ -64,6 +65,31 @@ pub struct LastQuestion {
     pub model: String,
     pub effort: Option<Effort>,
     pub tools: bool,
+    pub tab: String,
+    /// The platform and the model of each that stands beside it.
+    pub compared: Vec<[String; 2]>,
+    /// The override that was being tried, if it is a valid entry.
+    pub tried: Option<Value>,
+}
+
+impl LastQuestion {
+    fn fit_to_store(self) -> Option<Self> {
+        let Self { platform, model, effort, tools, tab, mut compared, tried } = self;
+        compared.retain(|names| names.iter().all(|name| is_fit_name(name)));
+        // A valid entry has no other free text than these three.
+        let is_fit =
+            |entry: Entry| [&*entry.platform, &entry.model, &entry.revision].into_iter().all(is_fit_name);
+        let tried = tried.filter(|tried| Entry::from_value(tried).is_some_and(is_fit));
+        [&platform, &model, &tab].iter().all(|name| is_fit_name(name)).then_some(Self {
+            platform,
+            model,
+            effort,
+            tools,
+            tab,
+            compared,
+            tried,
+        })
+    }
 }
 
 impl Default for Settings {
@@ -119,7 +145,7 @@ impl Settings {
             journals: fit(journals),
             inventories: fit(inventories),
             page: if is_fit_name(&page) { page } else { String::new() },
-            question: question.filter(|asked| is_fit_name(&asked.platform) && is_fit_name(&asked.model)),
+            question: question.and_then(LastQuestion::fit_to_store),
         };
         let eigent_version = eigent_version.filter(|version| is_fit_name(version));
         let eigent_folder = eigent_folder.filter(|path| is_fit_path(path));
@@ -150,6 +176,7 @@ mod tests {
             model: word.into(),
             effort: Some(Effort::Max),
             tools: true,
+            ..LastQuestion::default()
         };
         let left_off = LeftOff {
             file: Some(path()),
@@ -175,6 +202,17 @@ mod tests {
         let (saved, loaded, text) = stored("team-reasoning");
         assert_eq!(saved, loaded);
         assert!(text.contains("\"version\": 1"));
+    }
+
+    #[test]
+    fn a_question_comes_back_without_its_parts_that_hold_a_credential() {
+        let key = format!("sk-proj-{}", "aB3dE6gH9jK2".repeat(4));
+        let entry = crate::eigent::Rules::newest().built_in().entries()[0].renamed("azure", &key);
+        let plain =
+            LastQuestion { compared: vec![["azure".into(), "east".into()]], ..LastQuestion::default() };
+        let mut question = LastQuestion { tried: Some(entry.to_value()), ..plain.clone() };
+        question.compared.push(["azure".into(), key]);
+        assert_eq!(question.fit_to_store(), Some(plain));
     }
 
     #[test]

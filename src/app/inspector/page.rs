@@ -6,6 +6,7 @@ use super::form::{FormReading, QuestionForm, TextBox};
 use crate::app::memo::{Memo, Stamp};
 use crate::app::scene::Scene;
 use crate::app::undo::{Direction, NextStep, Snapshots, Subject};
+use crate::check::override_value;
 use crate::document::{Document, Edit, EntryText};
 use crate::eigent::{Effort, Entry};
 use crate::inspect::matrix::{self, Listed};
@@ -95,8 +96,13 @@ impl Inspector {
     }
 
     pub fn ask(&mut self, question: &Question) {
+        let tried = self.form.get(TextBox::Override).to_owned();
         self.form.fill(question);
-        (self.trial, self.trial_notes) = Default::default();
+        self.trial_notes.clear();
+        // Undo brings back an override that the new question has put aside.
+        if !tried.is_empty() && tried != self.form.get(TextBox::Override) {
+            self.trial.record(tried);
+        }
     }
 
     pub fn last_question(&self) -> Option<LastQuestion> {
@@ -107,15 +113,23 @@ impl Inspector {
             model: model.clone(),
             effort,
             tools: *tools,
+            tab: self.tab.label().to_lowercase(),
+            compared: self.others.iter().map(|names| [names.platform.clone(), names.model.clone()]).collect(),
+            tried: self.tried().map(|entry| entry.to_value()),
         })
     }
 
-    pub fn restore(&mut self, LastQuestion { platform, model, effort, tools }: LastQuestion) {
+    pub fn restore(&mut self, last: LastQuestion) {
+        let LastQuestion { platform, model, effort, tools, tab, compared, tried } = last;
         self.ask(&Question {
             effort: effort.map(|effort| effort.to_string()),
             tools,
+            capability_override: tried.unwrap_or_default(),
             ..Question::new(&platform, &model)
         });
+        let is_left = |known: &InspectorTab| known.label().eq_ignore_ascii_case(&tab);
+        self.tab = InspectorTab::ALL.into_iter().find(is_left).unwrap_or_default();
+        self.others = compared.into_iter().map(|[platform, model]| Names { platform, model }).collect();
     }
 
     pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
@@ -165,6 +179,7 @@ impl Inspector {
     pub fn shared(&self, how: Share, scene: &Scene) -> Option<Shown> {
         let answer = &self.answered(scene).filter(|_| !self.is_blank())?.answer;
         let compared = (self.tab == InspectorTab::Compare).then(|| self.side_by_side(scene));
+        let compared = compared.filter(|compared| compared.headings.len() > 1);
         let (path, is_catalog) = (scene.session.path.as_deref(), scene.session.document.is_catalog());
         let files = Files {
             catalog: path.filter(|_| is_catalog),
@@ -174,8 +189,11 @@ impl Inspector {
             (Share::Short, None) => answer.to_short(&files, Style::Text),
             (Share::Markdown, None) => answer.to_markdown(),
             (Share::Json, None) => Shown::pretty_json(&answer.to_json()),
-            (Share::Short, Some(compared)) => compared.to_text(),
-            (Share::Markdown, Some(compared)) => compared.to_markdown(),
+            (Share::Short, Some(compared)) => {
+                let command = answer.question.command(self.compared(scene).get(1..)?, &files, scene.rules());
+                compared.to_short(command, Style::Text)
+            }
+            (Share::Markdown, Some(compared)) => compared.written(Style::Markdown),
             (Share::Json, Some(compared)) => Shown::pretty_json(&compared.to_json()),
         })
     }
@@ -197,6 +215,17 @@ impl Inspector {
         Some(document.entry_text(slot)).filter(EntryText::is_object)
     }
 
+    /// The override in the box, if Eigent would take it.
+    pub fn tried(&self) -> Option<Entry> {
+        Entry::from_value(&override_value(&Document::new(self.form.get(TextBox::Override))).ok()?)
+    }
+
+    /// Whether Undo is about the override, and so must leave the document alone.
+    pub fn owns_undo(&self) -> bool {
+        let is_in_use = !self.form.get(TextBox::Override).is_empty() || self.trial.can(Direction::Redo);
+        self.tab == InspectorTab::Override || is_in_use
+    }
+
     pub fn edit_trial(&mut self, edit: &Edit) {
         let document = Document::new(self.form.get(TextBox::Override));
         if let (Some(slot), Some(mut text)) = (document.slots().first(), self.trial()) {
@@ -207,7 +236,9 @@ impl Inspector {
 
     /// One undo step.
     pub fn set_trial(&mut self, text: String) {
-        self.trial.record(std::mem::replace(self.form.text(TextBox::Override), text));
+        if text != self.form.get(TextBox::Override) {
+            self.trial.record(std::mem::replace(self.form.text(TextBox::Override), text));
+        }
     }
 
     pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {

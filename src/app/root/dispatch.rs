@@ -21,7 +21,7 @@ use crate::app::verification::{Destination, Verification};
 use crate::check::{Problem, Remedy};
 use crate::eigent::Entry;
 use crate::import::{Row, Status};
-use crate::inspect::Question;
+use crate::inspect::{Question, overrides};
 use crate::proposal::{Base, Proposal, Purpose as Taking};
 use crate::redact::Shown;
 use crate::store::eigent_home::{BuiltIn, CATALOG_VARIABLE};
@@ -58,6 +58,8 @@ impl App {
                 let reading = inputs.pages.inspector.reading(&scene);
                 reading.question.iter().for_each(|question| self.try_override(question));
             }
+            Action::SaveOverride => self.save_override(),
+            Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => {
                 (self.page, self.pages.explainer) = (Page::Explain, Explainer::for_another_customer())
             }
@@ -220,6 +222,16 @@ impl App {
         let (scene, inputs) = self.split();
         if !inputs.pages.inspector.try_override(question, &scene) {
             self.tell("An override needs a platform and a model.");
+        }
+    }
+
+    fn save_override(&mut self) {
+        let (scene, inputs) = self.split();
+        let asked = inputs.pages.inspector.reading(&scene).question.clone();
+        match asked.and_then(|asked| Entry::from_value(&asked.capability_override)) {
+            Some(entry) => self
+                .ask(Purpose::Export { name: "override.json", text: overrides::bare(&entry) + "\n" }, None),
+            None => self.tell("There is no valid override to save."),
         }
     }
 

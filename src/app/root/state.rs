@@ -4,7 +4,7 @@ use crate::app::dialog::Dialog;
 use crate::app::example::Example;
 use crate::app::explainer::Explainer;
 use crate::app::importer::Importer;
-use crate::app::inspector::{Inspector, InspectorTab};
+use crate::app::inspector::Inspector;
 use crate::app::jobs::{Jobs, Waker};
 use crate::app::loading::Loads;
 use crate::app::machine::{Host, Machine};
@@ -34,9 +34,7 @@ impl Pages {
     ) -> Option<NextStep<'a>> {
         let of_document = in_document.map(|label| NextStep { subject: Subject::Document, label });
         match page {
-            Page::Inspect if self.inspector.tab == InspectorTab::Override => {
-                self.inspector.next_step(direction)
-            }
+            Page::Inspect if self.inspector.owns_undo() => self.inspector.next_step(direction),
             Page::Explain => self.explainer.next_step(direction, of_document),
             _ => of_document,
         }

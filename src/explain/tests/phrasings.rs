@@ -35,7 +35,6 @@ const CAUSES: &[(Cause, &[&str])] = &[
         "This model does not support the effort parameter.",
         "Unsupported parameter: 'reasoning.effort' is not supported with this model.",
         "Unknown parameter: 'reasoning'.",
-        "400 Unsupported parameter: reasoning.enabled",
         "Unrecognized request arguments supplied: store, reasoning_effort",
         "Model grok-4 does not support parameter reasoningEffort.",
         "`reasoning_effort` is not supported with this model",
@@ -53,7 +52,6 @@ const CAUSES: &[(Cause, &[&str])] = &[
         "`top_k` must be unset when thinking is enabled.",
         "gpt-5 models (including gpt-5-codex) don't support temperature=0.2. Only temperature=1 is supported.",
         "Argument not supported on this model: presencePenalty",
-        "ERROR agent: temperature must be between 0 and 1",
         "invalid temperature: only 1 is allowed for this model",
     ]),
     (BudgetTokensRejected, &["thinking.adaptive.budget_tokens: Extra inputs are not permitted"]),
@@ -119,6 +117,7 @@ const UNKNOWN: &[(Cause, &[&str])] = &[
         "effort xhigh is not available on this deployment",
     ]),
     (EffortParameterRejected, &[
+        "400 Unsupported parameter: reasoning.enabled",
         "Unrecognized key(s) in object: 'reasoning_effort'",
         "Additional properties are not allowed ('reasoning_effort' was unexpected)",
         "{'loc': ('body', 'reasoning_effort'), 'msg': 'extra fields not permitted', 'input': 'high'}",
@@ -134,7 +133,7 @@ const UNKNOWN: &[(Cause, &[&str])] = &[
     (ToolsNeedResponses, &["Tool calling cannot be combined with reasoning on Chat Completions and is not supported there. Switch to the Responses API."]),
     (ModelNeedsResponses, &["The model acme-7 is available only through the Responses API", "That is not a chat model, so it is not supported in the chat/completions endpoint", "该模型仅支持 /v1/responses 接口"]),
     (AzureApiVersionTooOld, &["This model requires api-version 2025-04-01-preview or later", "API version not supported"]),
-    (SamplingRejected, &["The temperature setting cannot be used on this deployment.", "该模型不支持设置 temperature 参数", "top_k must be between 1 and 40", "temperature 必须在 0 到 1 之间"]),
+    (SamplingRejected, &["The temperature setting cannot be used on this deployment.", "该模型不支持设置 temperature 参数", "top_k must be between 1 and 40", "ERROR agent: temperature must be between 0 and 1", "temperature 必须在 0 到 1 之间"]),
     (BudgetTokensRejected, &["thinking.type must be 'adaptive' or 'disabled'", "thinking_budget is not accepted by this model", "This model accepts only adaptive thinking"]),
     (AdaptiveThinkingRejected, &["thinking.type must be enabled or disabled", "thinking.type: Invalid option. Expected 'disabled' | 'enabled', got: 'adaptive'", "400 Bad thinking type, only enabled or disabled is allowed", "thinking.type: unknown variant `adaptive`, expected `enabled` or `disabled`"]),
     (ThinkingBudgetOutOfRange, &[

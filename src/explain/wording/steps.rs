@@ -181,6 +181,9 @@ fn aim(purpose: &Purpose, entry: &Entry) -> String {
             };
             let register = format!("egister {model}, so that Eigent sends it {}{on}.", join(sent));
             match levels {
+                Levels::Like(base) if base.model == entry.scope.model => {
+                    format!("If it is the same model as on {}, r{register}", base.masked().platform)
+                }
                 Levels::Like(base) => {
                     format!("If it is the same model as {}, r{register}", base.masked().model)
                 }

@@ -23,7 +23,9 @@ enum Target {
 fn targets(query: &str, scene: &Scene) -> Vec<Target> {
     let filter = WordFilter::new(query);
     let is_match = |command: &Command| {
-        *command != Command::Palette && filter.matches(&[command.label()]) && command.is_enabled(scene)
+        *command != Command::Palette
+            && filter.matches(&[command.label(), command.other_names()])
+            && command.is_enabled(scene)
     };
     let mut commands: Vec<_> = commands::all().filter(is_match).collect();
     // Of several matches, the one that says least besides is the one that was meant.

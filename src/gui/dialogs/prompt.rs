@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Id, TextEdit, Ui};
+use egui::{Id, Key, TextEdit, Ui};
 
 use super::shell::Shell;
 use crate::app::{Action, Example, Origin, Prompt, Purpose, Scene};
@@ -106,7 +106,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     } else {
         TextField::new("prompt", "Path").hint("Type or paste a path")
     };
-    let (id, mut is_entered) = (field.id(), false);
+    let (id, mut is_entered, mut is_tabbed) = (field.id(), false, false);
     line(ui, CONTROL_HEIGHT, |ui| {
         if shell.is_fresh {
             select_all(ui, id, &prompt.typed);
@@ -119,6 +119,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
             ui.request_repaint();
         }
         is_entered = is_submitted(ui, &response);
+        is_tabbed = response.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Tab) && input.modifiers.is_none());
         if !is_git && Button::new("Browse…").width(column::STATUS).clicked(ui) {
             shell.out.run(Command::Browse);
         }
@@ -130,6 +132,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     match offer_list(ui, offers(scene, prompt), prompt, id, is_entered) {
         Some(Effect::Act(action)) => shell.out.push(action),
         Some(Effect::Complete(text)) => complete(ui, id, prompt, text),
+        // Where there is nothing to add, Tab moves on as it does everywhere else.
+        None if is_tabbed && let Some(text) = prompt.completed() => complete(ui, id, prompt, text),
         None if is_entered && is_typed => shell.out.push(Action::Confirm),
         None => {}
     }

@@ -139,19 +139,25 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
             _ => RichText::new(text).color(strong),
         });
     };
-    sides(ui, left, |ui| match kind {
-        Some(ChangeKind::Added) => _ = badge(ui, Tone::Good, badge_word(ChangeKind::Added)),
-        Some(kind) if ui.available_width() > column::VERDICT + char_width::BODY * model.len() as f32 => {
-            _ = badge(ui, Tone::Bad, badge_word(kind))
-        }
-        Some(_) => icon(ui, Icon::Ban, Tone::Bad.color(ui)),
-        None => {}
-    });
+    sides(ui, left, |ui| kind.map(|kind| change_mark(ui, kind, char_width::BODY * model.len() as f32)));
     let state = health.map(|health| if health == Severity::Error { "has errors" } else { "has warnings" });
     state
         .into_iter()
         .chain(kind.map(badge_word))
         .fold(format!("{platform} / {model}"), |name, word| name + ", " + word)
+}
+
+/// A word, or an icon where the word would take room from the name.
+fn change_mark(ui: &mut Ui, kind: ChangeKind, name_width: f32) {
+    let (tone, symbol, needed) = match kind {
+        ChangeKind::Added => (Tone::Good, Icon::Plus, column::SHORT_LABEL),
+        _ => (Tone::Bad, Icon::Ban, column::VERDICT),
+    };
+    if ui.available_width() > needed + name_width {
+        badge(ui, tone, badge_word(kind));
+    } else {
+        icon(ui, symbol, tone.color(ui));
+    }
 }
 
 fn file_row(ui: &mut Ui, session: &Session) -> String {

@@ -88,13 +88,17 @@ impl Form<'_> {
         if !self.text.is_object() {
             return self.problems_of(ui, |field| field.is_some());
         }
-        for field in [Field::Platform, Field::Model, Field::Revision] {
+        let name_row = |ui: &mut Ui, field: Field| {
             form_row(ui, entry_controls::label(field), field.key(), |ui| self.name_field(ui, field));
-        }
+        };
+        name_row(ui, Field::Platform);
+        name_row(ui, Field::Model);
         if let Some(edit) = EntryControls::One(&self.text).show_with(ui, |ui, fields| self.under(ui, fields))
         {
             self.out.push(Operation::Field(self.slot.id, edit));
         }
+        // It is seldom edited, and a low window needs the room above for the efforts.
+        name_row(ui, Field::Revision);
         form_row(ui, entry_controls::label(Field::SchemaVersion), Field::SchemaVersion.key(), |ui| {
             let written =
                 self.text.node(Field::SchemaVersion).map_or("missing".into(), |node| Shown::name(node.text));

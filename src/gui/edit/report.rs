@@ -7,7 +7,7 @@ use crate::app::{EditView, Navigation, ReportTab, Scene};
 use crate::gui::actions::Actions;
 use crate::gui::commands::Command;
 use crate::gui::menus;
-use crate::gui::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, Tone, colors, ends, space};
+use crate::gui::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, Tone, colors, ends, room_for, space};
 use crate::gui::widgets::{Button, Icon, Tab, at_end, canvas, caption, line, surface, tabs};
 
 pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
@@ -27,7 +27,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         }
         ReportTab::Runs if let Some(runs) = scene.runs() => {
             let needed = REPORT_TABS_HEIGHT + runs::height(runs.runs.len());
-            ("runs report", needed.min(height * 0.5), needed)
+            // In a low window, three Runs leave room for the form's five efforts.
+            let least = (height - room_for::EFFORTS).clamp(0.0, height * 0.5);
+            ("runs report", needed.min(least.max(REPORT_TABS_HEIGHT + runs::height(3))), needed)
         }
         _ => ("report", REPORT_TABS_HEIGHT + 3.0 * ROW_HEIGHT + space::SNUG, height),
     };

@@ -139,8 +139,8 @@ fn qualities(ui: &mut Ui, cure: &Cure) {
     }
     ui.horizontal_wrapped(|ui| {
         if cure.tried {
-            badge(ui, Tone::Good, "tried to the wire")
-                .on_hover_text("It was applied to a copy of their setup, under their release.");
+            badge(ui, Tone::Good, "tried on a copy")
+                .on_hover_text("On a copy of their setup, under their release, it gives the intended request. No provider was asked.");
         }
         match cure.harm {
             Harm::None => {}

@@ -17,7 +17,7 @@ use crate::gui::widgets::{
 pub fn bar(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
     let frame = surface(colors(ui).panel, padding(space::PAGE, space::GROUP));
     egui::Panel::bottom("copy the reply").resizable(false).frame(frame).show(ui, |ui| {
-        let left = |ui: &mut Ui| elided(ui, muted("It has the ticked cures. Scroll down to edit it."));
+        let left = |ui: &mut Ui| elided(ui, muted("The reply lists what you tick. Edit it below."));
         let right = |ui: &mut Ui| {
             copy_button(ui, Button::new("Copy the reply").primary(), || {
                 explainer.reply_text(scene).unwrap_or_default()

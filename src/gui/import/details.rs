@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         prose(
             ui,
             muted(format!(
-                "{} They are at the end of the table, and nothing here removes them.",
+                "{} Orphans are at the end of the table, and nothing here removes one.",
                 heading.trim_end_matches([':', '.']).to_owned() + "."
             )),
         );

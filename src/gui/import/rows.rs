@@ -43,10 +43,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             "Deployment",
             rows.iter().map(|row| row.scope().model.len() + row.scope().platform.len().min(10) + 1),
         )
-        .foremost(ui.available_width()),
+        .foremost(),
         Column::fitting("Base", rows.iter().map(|row| row.base().map_or(0, str::len))),
         Column::fixed("Status", column::STATUS),
-        Column::fixed("Resume", column::VERDICT),
+        Column::fitting("Resume", rows.iter().map(|row| resume_of(row, &ticked.resume).len())),
     ];
     let selected =
         held.order.iter().position(|&index| Some(rows[index].scope()) == importer.selected.as_ref());
@@ -101,13 +101,16 @@ fn deployment(
     let (tone, status) =
         if is_confirmed { (Tone::Accent, "reviewed") } else { (tone(row.status()), row.status().label()) };
     cells.add(|ui| badge(ui, tone, status));
-    let resume = resume.find(row.scope()).map_or("", |change| match change.verdict() {
+    cells.text(muted(resume_of(row, resume)));
+    format!("{name}: {status}")
+}
+
+fn resume_of(row: &Row, resume: &Comparison) -> &'static str {
+    resume.find(row.scope()).map_or("", |change| match change.verdict() {
         Verdict::Blocked if change.blocks() => "blocked",
         Verdict::Blocked => "blocked if it has run",
         verdict => verdict.label(),
-    });
-    cells.text(muted(resume));
-    format!("{name}: {status}")
+    })
 }
 
 fn orphan(cells: &mut Cells, entry: &Entry) -> String {

@@ -75,6 +75,9 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         if inspector.others.len() != before {
             redraw(ui);
         }
+        if !has_room {
+            ui.label(caption("Four columns is the most. Remove one to add another."));
+        }
     });
 }
 

@@ -19,8 +19,8 @@ use crate::redact::Shown;
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
     let (question, route) = (&mut inspector.form.question, &answered.answer.deuz.route);
     ui.horizontal_wrapped(|ui| {
-        ui.label(muted("Asked as"));
-        let mapped = |is_chosen: bool, value: String| if is_chosen { "As mapped".to_owned() } else { value };
+        ui.label(muted("Deuz's provider"));
+        let mapped = |is_chosen: bool, value: String| if is_chosen { "Automatic".to_owned() } else { value };
         let unset = mapped(question.deuz_provider.is_some(), Shown::name(&route.provider).to_string());
         optional(
             ui,
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
             &unset,
             deuz::providers().map(String::from),
         );
-        ui.label(muted("on"));
+        ui.label(muted("and protocol"));
         let unset = mapped(question.deuz_protocol.is_some(), route.protocol.to_string());
         optional(ui, "Deuz protocol", &mut question.deuz_protocol, &unset, Protocol::ALL);
         if let Some(better) = route.better

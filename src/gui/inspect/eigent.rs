@@ -5,6 +5,7 @@ use egui::Ui;
 use super::blocks;
 use crate::app::{Action, Answered, Inspector};
 use crate::eigent::Effort;
+use crate::eigent::agent::Agent;
 use crate::gui::actions::Actions;
 use crate::gui::grid::{self, Choice};
 use crate::gui::theme::min_width;
@@ -23,7 +24,10 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &A
                 }
             });
         }
-        section(ui, "Every effort");
+        section(
+            ui,
+            if asked.agent == Agent::Task { "Every effort" } else { "Every effort, for the task itself" },
+        );
         effort_grid(ui, "Answer", &mut inspector.form.question, &eigent.grid);
         if asked.capability_override.is_null() && eigent.cure.is_none() {
             out.button(ui, Button::new("Try an override").icon(Icon::FlaskConical), || {

@@ -10,7 +10,7 @@ use crate::gui::grid;
 use crate::gui::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, char_width, column, ends, padding, space};
 use crate::gui::widgets::{
     Button, Callout, Checkbox, EmptyState, Icon, TextField, at_end, bright, caption, elided, line, menu,
-    menu_item, muted, name_label,
+    menu_item, muted, name_label, scroll_by_keys,
 };
 use crate::inspect::matrix::{Extra, FILTER_HINT, Heading, Listed, View};
 use crate::redact::Shown;
@@ -72,7 +72,7 @@ fn widths(headings: &[Heading], room: f32) -> Vec<f32> {
         Heading::Engine => column::WORD,
         Heading::Model => 0.0,
         Heading::Platform => (room * 0.1).max(column::BADGE),
-        Heading::Endpoint => column::STATUS,
+        Heading::Endpoint => column::CHOICE,
         Heading::Effort(_) | Heading::EffortNone => {
             (room * 0.1 - space::PANEL).clamp(column::SHORT_LABEL, column::WIDE_LABEL)
         }
@@ -93,7 +93,9 @@ fn widths(headings: &[Heading], room: f32) -> Vec<f32> {
 fn table(ui: &mut Ui, scene: &Scene, listed: &[Listed], view: &mut View, room: f32, out: &Actions) {
     let (headings, tools) = (view.headings(), view.tools);
     ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-    let table = TableBuilder::new(ui).id_salt(("matrix", headings.len())).auto_shrink(false);
+    let seen = ui.available_height() - ROW_HEIGHT;
+    let table =
+        TableBuilder::new(ui).id_salt(("matrix", headings.len())).auto_shrink(false).animate_scrolling(false);
     let table =
         table.cell_layout(Layout::left_to_right(Align::Center)).cell_margin(padding(space::HAIR, 0.0));
     let table = widths(&headings, room)
@@ -104,7 +106,8 @@ fn table(ui: &mut Ui, scene: &Scene, listed: &[Listed], view: &mut View, room: f
             header.col(|ui| sort_button(ui, view, heading));
         }
     };
-    table.header(ROW_HEIGHT, header).body(|body| {
+    table.header(ROW_HEIGHT, header).body(|mut body| {
+        scroll_by_keys(body.ui_mut(), seen, ROW_HEIGHT * listed.len() as f32);
         body.rows(ROW_HEIGHT, listed.len(), |mut row| {
             let model = &listed[row.index()];
             for &heading in &headings {

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::eigent::effort_grid;
-use crate::app::{Action, Answered, Inspector, Purpose, Scene, TextBox};
+use crate::app::{Action, Answered, Inspector, Scene, TextBox};
 use crate::eigent::Entry;
 use crate::gui::actions::Actions;
 use crate::gui::entry_controls::EntryControls;
@@ -11,6 +11,7 @@ use crate::gui::resume;
 use crate::gui::theme::{Tone, min_width, space};
 use crate::gui::widgets::{Button, Callout, Icon, columns_of, copy_button, muted, note, prose, section};
 use crate::inspect::{Question, overrides};
+use crate::wire::Grid;
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
     let (trial, reading) = (inspector.trial(), inspector.reading(scene));
@@ -19,7 +20,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
         note(ui, Tone::Bad, error);
     }
     if trial.is_none() {
-        let text = "An override travels with one request, so you can try an entry without touching a catalog. It starts from what the model does now, or from Deuz's levels for a model that Eigent does not know.";
+        let text = "An override travels with one request, so you can try an entry without touching a catalog. It starts from the model's entry, or else from Deuz's levels for it.";
         prose(ui, muted(text));
         out.button(ui, Button::new("Try an override").icon(Icon::FlaskConical).primary(), || {
             Action::TryOverride(Box::new(asked.clone()))
@@ -30,10 +31,15 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
         ui.horizontal_wrapped(|ui| uses(ui, inspector, asked, &entry, out));
         resume::notes(ui, &inspector.trial_notes);
     }
+    if let Some(before) = &eigent.grid_without_override {
+        controls_and_grids(ui, inspector, [("With the override", &eigent.grid), ("Without it", before)]);
+        ui.add_space(space::GROUP);
+    }
     Callout::new(Tone::Neutral, overrides::PLACE).show(ui);
-    ui.add_space(space::GROUP);
-    let Some(before) = &eigent.grid_without_override else { return };
-    let grids = [("With the override", &eigent.grid), ("Without it", before)];
+}
+
+fn controls_and_grids(ui: &mut Ui, inspector: &mut Inspector, grids: [(&str, &Grid); 2]) {
+    let trial = inspector.trial();
     let skipped = usize::from(trial.is_none());
     columns_of(ui, 3 - skipped, min_width::FORM, |ui, column| {
         match ((column + skipped).checked_sub(1), &trial) {
@@ -52,7 +58,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
 }
 
 /// What can be done with a valid override.
-fn uses(ui: &mut Ui, inspector: &mut Inspector, asked: &Question, entry: &Entry, out: &Actions) {
+fn uses(ui: &mut Ui, inspector: &Inspector, asked: &Question, entry: &Entry, out: &Actions) {
     let (fits, is_tried) = (entry.scope == asked.selection().scope(), inspector.trial().is_some());
     if !fits {
         out.button(ui, Button::new("Make it this model's").primary(), || {
@@ -63,13 +69,11 @@ fn uses(ui: &mut Ui, inspector: &mut Inspector, asked: &Question, entry: &Entry,
         overrides::wrapped(entry)
     });
     copy_button(ui, Button::new("Copy bare"), || overrides::bare(entry));
-    out.button(ui, Button::new("Save as a file…").icon(Icon::Save), || {
-        Action::Ask(Purpose::Export { name: "override.json", text: overrides::bare(entry) + "\n" })
-    });
+    out.button(ui, Button::new("Save as a file…").icon(Icon::Save), || Action::SaveOverride);
     out.button(ui, Button::new("Add to a catalog…").icon(Icon::Layers), || {
         Action::AddToCatalog(Box::new(entry.clone()))
     });
-    if is_tried && Button::new("Drop it").quiet().clicked(ui) {
-        inspector.set_trial(String::new());
+    if is_tried {
+        out.button(ui, Button::new("Drop it").quiet(), || Action::DropOverride);
     }
 }

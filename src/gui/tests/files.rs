@@ -178,3 +178,19 @@ fn every_page_and_dialog_survives_the_smallest_window_at_the_largest_zoom() {
     }
     assert!(user.app().dialogs.is_empty() && user.app().document.session.is_edited());
 }
+
+#[test]
+fn tab_completes_a_path_as_far_as_it_is_certain_and_then_moves_on() {
+    let (machine, mut user) = open(TEAM);
+    machine.write("teams/models-east.json", TEAM);
+    machine.write("teams/models-west.json", OVERRIDE);
+    user.shortcut(Key::O);
+    user.fill("Path", machine.path("te").to_str().unwrap());
+    (0..2).for_each(|_| user.press(Key::Tab));
+    assert!(user.control("Path").value().unwrap().ends_with("models-"));
+    user.write("w");
+    (0..2).for_each(|_| user.press(Key::Tab));
+    assert!(user.control("Browse").is_focused());
+    user.click("Open this path");
+    assert_eq!(user.text(), OVERRIDE);
+}

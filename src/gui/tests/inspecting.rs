@@ -45,6 +45,11 @@ fn names_complete_and_an_unknown_one_gets_an_answer_and_near_misses() {
     user.fill("Model", "opus-5-5");
     user.press(Key::Enter);
     user.sees("anthropic/claude-opus-5-5, no effort");
+    user.fill("Platform", "openai");
+    user.fill("Model", "gpt-5");
+    user.press(Key::Enter);
+    user.sees("openai/gpt-5, no effort");
+    user.fill("Model", "claude-opus-5-5");
     user.fill("Platform", "op");
     user.press(Key::Tab);
     assert!(user.control("Model").is_focused());
@@ -147,7 +152,7 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     );
 
     user.click("Add to a catalog…");
-    user.sees("No existing digest changes.");
+    user.sees("The other entries keep their digests.");
     user.click("Add");
     user.click("Drop it");
     user.shortcut(Key::S);
@@ -180,7 +185,14 @@ fn models_are_compared_side_by_side_with_their_differences_marked() {
     user.sees("openai/gpt-6-sol");
     user.sees("≠ max");
     user.click("Copy the answer");
-    assert!(user.copied.contains("gpt-6-luna") && user.copied.contains("gpt-6-sol"), "{}", user.copied);
+    let command = "modelcap inspect openai gpt-6-luna --catalog a.json --compare openai/gpt-6-sol\n";
+    assert!(user.copied.contains("rejected") && user.copied.ends_with(command), "{}", user.copied);
+    assert!(!user.copied.contains("Vision"), "{}", user.copied);
+    for model in ["one", "two"] {
+        user.fill("Other model", model);
+        user.click("Add to the comparison");
+    }
+    user.sees("Remove one to add another");
 }
 
 #[test]
@@ -213,6 +225,45 @@ fn the_palette_acts_on_the_question() {
     user.shortcut(Key::Num2);
     user.command("try an override");
     user.sees("With the override");
+    user.command("copy tried");
+    assert!(user.copied.contains("\"model_capability\""));
+    user.command("drop tried");
+    user.does_not_see("With the override");
     user.command("compare");
     assert_eq!(user.app().pages.inspector.tab, crate::app::InspectorTab::Compare);
+}
+
+#[test]
+fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
+    let (_machine, mut user) = open(TEAM);
+    user.revise("azure / team-batch", "r2");
+    let edited = user.text().to_owned();
+    user.click("Try as an override");
+    user.click("Eigent");
+    (0..3).for_each(|_| user.shortcut(Key::Z));
+    assert_eq!(user.text(), edited);
+    assert!(user.app().pages.inspector.tried().is_none());
+    user.shortcut(Key::Y);
+    let tried = user.app().pages.inspector.tried().unwrap();
+    user.command("openai/gpt-6-sol");
+    user.shortcut(Key::I);
+    user.click("Override");
+    user.shortcut(Key::Z);
+    assert_eq!(user.app().pages.inspector.tried(), Some(tried));
+}
+
+#[test]
+fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
+    let (machine, mut user) = ask("azure", "laptop");
+    user.click("Try an override");
+    user.click("Support max");
+    user.click("Compare");
+    user.fill("Other model", "team-batch");
+    user.click("Add to the comparison");
+    user.close();
+    let mut user = machine.start(None);
+    user.sees("azure/laptop with the override");
+    user.sees("Stop comparing azure/team-batch");
+    user.click("Override");
+    user.sees("With the override: max with tools is sent as asked");
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use egui_kittest::kittest::Queryable;
+
 use super::*;
 
 /// Rows, and what is in them, are reached through their list with the arrow keys.
@@ -108,14 +110,28 @@ fn page_keys_scroll_an_answer() {
     assert!(top(&user) < 600.0);
     user.press(Key::Home);
     assert_eq!(top(&user), start);
+
+    user.click("All models");
+    let first = user.screen().lines().find(|line| line.contains(" at low: ")).unwrap().to_owned();
+    for (key, is_at_top) in [(Key::End, false), (Key::Home, true), (Key::PageDown, false)] {
+        user.press(key);
+        assert_eq!(user.screen().contains(&first), is_at_top, "{key:?}");
+    }
 }
 
 #[test]
-fn a_small_window_shows_all_five_efforts() {
-    let (_machine, mut user) = open(TEAM);
+fn a_small_window_shows_all_five_efforts_and_several_runs() {
+    let (machine, mut user) = open(TEAM);
     user.harness.set_size(egui::vec2(900.0, 600.0));
     user.settle();
-    assert!(user.control("Support max").rect().bottom() < user.control("Problems").rect().top());
+    let are_in_view =
+        |user: &User| user.control("Support max").rect().bottom() < user.control("Problems").rect().top();
+    assert!(are_in_view(&user));
+    user.command("read run journal");
+    user.give_path(&machine.journal("runs.db"));
+    assert!(are_in_view(&user));
+    let list = user.harness.get_by_label("Runs list").rect();
+    assert!(list.height() >= 3.0 * crate::gui::theme::ROW_HEIGHT, "{list:?}");
 }
 
 #[test]

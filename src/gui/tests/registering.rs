@@ -14,7 +14,7 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
     user.press(Key::Enter);
     assert!(!user.is_enabled("Register"));
     user.fill("Deployment name", "acme luna");
-    user.sees("No existing digest changes. Any Runs that started without an entry cannot resume");
+    user.sees("Any Runs that started without an entry cannot resume");
     user.sees("Preview: high with tools is sent as asked, reasoning.effort = high on Responses");
     user.press(Key::Enter);
     user.sees("azure/acme luna: added, blocked if it has run");

@@ -46,18 +46,9 @@ fn a_search_does_not_spill_into_the_field_that_enter_moves_to() {
 #[test]
 fn a_filter_and_two_fields_each_get_their_own_text() {
     let [find, all] = [Key::F, Key::A].map(|letter| key(Modifiers::COMMAND, letter));
-    let [enter, tab] = [Key::Enter, Key::Tab].map(|name| key(Modifiers::NONE, name));
-    // Two Tabs stop at the buttons that revert the name and keep the old one.
-    let [edited, _] = after(vec![
-        find,
-        text("team-batch"),
-        enter,
-        text("night"),
-        tab.clone(),
-        tab.clone(),
-        tab,
-        all,
-        text("r2"),
-    ]);
-    assert_eq!(edited, revised(TEAM, "team-batch", "r2").replace("\"team-batch\"", "\"night\""));
+    let (enter, back) = (key(Modifiers::NONE, Key::Enter), key(Modifiers::SHIFT, Key::Tab));
+    let [edited, _] = after(vec![find, text("team-batch"), enter, text("night"), back, all, text("openai")]);
+    let names = |platform, model| format!("{platform:?},\n      \"model_type\": {model:?}");
+    assert_eq!(edited, TEAM.replace(&names("azure", "team-batch"), &names("openai", "night")));
+    assert_ne!(edited, TEAM);
 }

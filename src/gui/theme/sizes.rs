@@ -86,7 +86,7 @@ pub mod column {
 /// What each of several columns needs. With less, they go one under the other.
 pub mod min_width {
     pub const CODE: f32 = 220.0;
-    pub const FORM: f32 = 285.0;
+    pub const FORM: f32 = 280.0;
     pub const FACTS: f32 = 330.0;
     pub const ANSWER: f32 = 360.0;
 }
@@ -108,6 +108,8 @@ pub mod max_width {
 pub mod room_for {
     /// A height.
     pub const EMPTY_STATE_ICON: f32 = 200.0;
+    /// The height of the editor, down to its last effort.
+    pub const EFFORTS: f32 = 330.0;
     pub const LABEL_COLUMN: f32 = 370.0;
     pub const RELEASE_BASIS: f32 = 440.0;
     pub const WIDE_LABEL_COLUMN: f32 = 520.0;

@@ -21,6 +21,19 @@ pub struct Completion {
     pub note: String,
 }
 
+impl Completion {
+    const AS_TYPED: &str = "as typed";
+
+    /// An offer to leave the text as it is.
+    pub fn as_typed(text: &str) -> Self {
+        Self { text: text.to_owned(), note: Self::AS_TYPED.to_owned() }
+    }
+
+    pub fn is_as_typed(&self) -> bool {
+        self.note == Self::AS_TYPED
+    }
+}
+
 #[must_use]
 pub struct TextField<'a> {
     id: Id,
@@ -102,7 +115,7 @@ impl<'a> TextField<'a> {
             let output = popup.show(ui, edit, |query| {
                 offered =
                     if has_focus && query.word == query.text { suggest(query.text) } else { Vec::new() };
-                if offered.iter().any(|offer| offer.text == query.text) {
+                if offered.iter().any(|offer| offer.text == query.text && !offer.is_as_typed()) {
                     offered.clear();
                 }
                 let suggestion = |offer: &Completion| {
@@ -123,6 +136,10 @@ impl<'a> TextField<'a> {
                 .cloned();
             output.text_edit.response.response
         });
+        // The same offers would come straight back.
+        if taken.as_ref().is_some_and(Completion::is_as_typed) {
+            response.surrender_focus();
+        }
         (response, taken)
     }
 

@@ -44,15 +44,19 @@ impl Scroller {
                 ui.set_width(ui.available_width().min(self.max_width));
                 content(ui)
             });
-            if self.takes_keys && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id())) {
-                scroll_by_keys(ui, height * 0.9);
+            if self.takes_keys {
+                scroll_by_keys(ui, height, ui.min_rect().height());
             }
         });
     }
 }
 
-fn scroll_by_keys(ui: &Ui, step: f32) {
-    let whole = ui.min_rect().height();
+/// PageUp, PageDown, Home and End, for the scroll area that ends next. `seen` and `whole` are heights.
+pub fn scroll_by_keys(ui: &Ui, seen: f32, whole: f32) {
+    if !ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id())) {
+        return;
+    }
+    let step = seen * 0.9;
     // A text input needs Home and End for its caret.
     let ends = [(Key::Home, whole), (Key::End, -whole)].into_iter().filter(|_| !ui.text_edit_focused());
     for (key, delta) in [(Key::PageUp, step), (Key::PageDown, -step)].into_iter().chain(ends) {
@@ -180,19 +184,23 @@ pub fn columns(ui: &mut Ui, min_width: f32, content: impl FnMut(&mut Ui, usize))
     columns_of(ui, 2, min_width, content);
 }
 
+/// As many of `count` columns as fit side by side. The rest go under the last of those.
 pub fn columns_of(ui: &mut Ui, count: usize, min_width: f32, mut content: impl FnMut(&mut Ui, usize)) {
     const GAP: f32 = space::SECTION;
-    let width = ((ui.available_width() + GAP) / count as f32 - GAP).floor();
-    if width < min_width {
+    let room = ui.available_width() + GAP;
+    let beside = count.min((room / (min_width + GAP)) as usize);
+    if beside < 2 {
         return (0..count).for_each(|column| content(ui, column));
     }
+    let width = (room / beside as f32 - GAP).floor();
     ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;
-        for column in 0..count {
+        for column in 0..beside {
             ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), |ui| {
                 ui.spacing_mut().item_spacing.x = space::GROUP;
                 ui.set_width(width);
-                content(ui, column);
+                let end = if column + 1 == beside { count } else { column + 1 };
+                (column..end).for_each(|column| content(ui, column));
             });
         }
     });

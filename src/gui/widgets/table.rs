@@ -4,19 +4,26 @@ use egui::{Align, Layout, Rect, Ui, UiBuilder, vec2};
 
 use super::list::{List, ListResponse};
 use super::text::{caption, elided};
-use crate::gui::theme::{TEXT_HEIGHT, char_width, colors, space};
+use crate::gui::theme::{TEXT_HEIGHT, char_width, colors, column, space};
 
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
     title: &'a str,
     wanted: f32,
-    /// It keeps its width when there is too little for all.
-    is_fixed: bool,
+    gives_way: GivesWay,
+}
+
+/// When there is too little room for all.
+#[derive(Clone, Copy, PartialEq)]
+enum GivesWay {
+    First,
+    Last,
+    Never,
 }
 
 impl<'a> Column<'a> {
     pub fn fixed(title: &'a str, width: f32) -> Self {
-        Self { title, wanted: width, is_fixed: true }
+        Self { title, wanted: width, gives_way: GivesWay::Never }
     }
 
     /// As wide as its longest text, so that nothing is cut while another column is empty.
@@ -24,28 +31,28 @@ impl<'a> Column<'a> {
         /// More rows than this are too many to look at on every frame.
         const SAMPLE: usize = 500;
         let chars = lengths.into_iter().take(SAMPLE).fold(title.len(), usize::max);
-        Self { title, wanted: chars as f32 * char_width::BODY, is_fixed: false }
+        Self { title, wanted: chars as f32 * char_width::BODY, gives_way: GivesWay::First }
     }
 
-    /// A column of names gives way last, but leaves the others half of `room`.
-    pub fn foremost(self, room: f32) -> Self {
-        Self::fixed(self.title, self.wanted.min(room / 2.0))
+    /// A column of names is cut only when the others are down to a word.
+    pub fn foremost(self) -> Self {
+        Self { gives_way: GivesWay::Last, ..self }
     }
 }
 
-/// The widest columns give way first. The last takes whatever is left over.
+/// Among equals, the widest columns give way first. The last takes whatever is left over.
 fn widths(columns: &[Column], room: f32) -> Vec<f32> {
-    let fixed: f32 = columns.iter().filter(|column| column.is_fixed).map(|column| column.wanted).sum();
-    let mut left = room - fixed - space::PANEL * (columns.len() as f32 - 1.0);
-    let mut wanted: Vec<_> = columns.iter().filter(|c| !c.is_fixed).map(|column| column.wanted).collect();
-    wanted.sort_by(f32::total_cmp);
-    let mut cap = 0.0;
-    for (index, width) in wanted.iter().enumerate() {
-        cap = width.min(left / (wanted.len() - index) as f32).max(space::SECTION);
-        left -= cap;
+    let mut widths: Vec<_> = columns.iter().map(|column| column.wanted).collect();
+    let mut left = room - space::PANEL * (columns.len() as f32 - 1.0) - widths.iter().sum::<f32>();
+    for turn in [GivesWay::First, GivesWay::Last] {
+        let mut those: Vec<_> = (0..columns.len()).filter(|&at| columns[at].gives_way == turn).collect();
+        those.sort_by(|&a, &b| widths[a].total_cmp(&widths[b]));
+        left += those.iter().map(|&at| widths[at]).sum::<f32>();
+        for (done, &at) in those.iter().enumerate() {
+            widths[at] = widths[at].min((left / (those.len() - done) as f32).max(column::STATUS));
+            left -= widths[at];
+        }
     }
-    let mut widths: Vec<_> =
-        columns.iter().map(|c| if c.is_fixed { c.wanted } else { c.wanted.min(cap) }).collect();
     if let Some(last) = widths.last_mut() {
         *last += left.max(0.0);
     }
@@ -103,5 +110,22 @@ impl<'a> Table<'a> {
         let response = self.list.show(ui, |ui, index| row(&mut Cells::new(ui, &widths), index));
         ui.spacing_mut().item_spacing.y = spacing;
         response
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_are_cut_last() {
+        let columns =
+            [Column::fitting("", [60]).foremost(), Column::fitting("", [30]), Column::fixed("", 50.0)];
+        let [name, other, fixed] = columns.map(|column| column.wanted);
+        let all = name + other + fixed + 2.0 * space::PANEL;
+        let with = |room| widths(&columns, room).into_iter().map(f32::round).collect::<Vec<_>>();
+        assert_eq!(with(all + 10.0), [name, other, fixed + 10.0].map(f32::round));
+        assert_eq!(with(all - 10.0), [name, other - 10.0, fixed].map(f32::round));
+        assert_eq!(with(all - other), [name - column::STATUS, column::STATUS, fixed].map(f32::round));
     }
 }

@@ -44,7 +44,7 @@ pub fn call(answer: &Answer) -> Vec<Block> {
 
 pub fn summary(answer: &Answer) -> String {
     let deuz = &answer.deuz;
-    let protocol = deuz.route.protocol;
+    let protocol = deuz.route.protocol.label();
     let because = if deuz.is_known() { "" } else { ": it does not know this model" };
     match (&deuz.outcome, deuz.options.effort, deuz.written) {
         (Outcome::Rejected { reason: reason @ Reason::ToolsInStructuredCall }, ..) => {

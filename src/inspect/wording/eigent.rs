@@ -1,5 +1,6 @@
 //! Eigent's own stages, in words.
 
+use crate::camel::Endpoint;
 use crate::eigent::{Admission, Capability, Source, platforms, steps as steps_of};
 use crate::inspect::answer::Answer;
 use crate::inspect::eigent_answer::{Course, End};
@@ -72,9 +73,16 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
         [Source::Codex, Source::Catalog, Source::Legacy].into_iter().filter(|it| *it > capability.source);
     let later = later
         .map(|source| step(source, "An earlier source wins, so this one is not tried.").toned(Tone::Unknown));
-    let transport =
-        Fact::new("transport", "Transport", format!("{}. {}", capability.transport.label(), steps.transport));
-    let trip = eigent.grid.columns[usize::from(eigent.selection.tools)].trip(None);
+    let (column, label) =
+        (&eigent.grid.columns[usize::from(eigent.selection.tools)], capability.transport.label());
+    let called = column.endpoint().map(Endpoint::label).filter(|called| *called != label);
+    let called = called.map(|called| format!(" This platform's client calls {called} all the same."));
+    let transport = Fact::new(
+        "transport",
+        "Transport",
+        format!("{label}. {}{}", steps.transport, called.unwrap_or_default()),
+    );
+    let trip = column.trip(None);
     let client = trip.reason().map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warning));
     vec![Block::Facts(tried.chain(later).chain([transport]).chain(client).collect())]
 }
