@@ -1,10 +1,11 @@
-//! Finding entries by their names.
+//! Finding entries by their names or their ids.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::slot::Slot;
+use super::slot::{EntryId, Slot};
 use crate::eigent::Scope;
 
 #[derive(Clone, Debug)]
@@ -45,5 +46,25 @@ impl Index {
         }
         !self.twins.contains_key(&index)
             && after.is_none_or(|after| self.firsts.insert(after.clone(), index).is_none())
+    }
+}
+
+/// Where the last search by id ended. A frame asks for the selected entry many times, and a map would have to be kept.
+#[derive(Debug, Default)]
+pub(super) struct LastFound(AtomicUsize);
+
+impl LastFound {
+    pub fn find(&self, slots: &[Slot], id: EntryId) -> Option<usize> {
+        let last = self.0.load(Relaxed);
+        if slots.get(last).is_some_and(|slot| slot.id == id) {
+            return Some(last);
+        }
+        slots.iter().position(|slot| slot.id == id).inspect(|&index| self.0.store(index, Relaxed))
+    }
+}
+
+impl Clone for LastFound {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
     }
 }

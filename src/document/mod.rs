@@ -25,7 +25,7 @@ pub use slot::{EntryId, Reading, Slot};
 
 use crate::eigent::{Catalog, Entry, Scope};
 use crate::json::{Abridged, MAX_DEPTH, Member, Node, Object, Splice, is_too_deep};
-use index::Index;
+use index::{Index, LastFound};
 use outline::Outline;
 
 pub const CATALOG_KEYS: [&str; 3] = ["schema_version", "revision", "models"];
@@ -48,6 +48,7 @@ pub struct Document {
     /// While the syntax is broken, this and the slots describe the last text that was whole.
     outline: Outline,
     slots: Vec<Slot>,
+    last_found: LastFound,
     broken: bool,
     /// The entry in which the syntax broke, if nothing outside it has changed since.
     broken_entry: Option<usize>,
@@ -76,6 +77,7 @@ impl Document {
             forced,
             outline,
             slots: Vec::new(),
+            last_found: LastFound::default(),
             broken: false,
             broken_entry: None,
             salvaged: Vec::new(),
@@ -139,11 +141,11 @@ impl Document {
     }
 
     pub fn index_of(&self, id: EntryId) -> Option<usize> {
-        self.slots.iter().position(|slot| slot.id == id)
+        self.last_found.find(&self.slots, id)
     }
 
     pub fn slot(&self, id: EntryId) -> Option<&Slot> {
-        self.slots.iter().find(|slot| slot.id == id)
+        self.slots.get(self.index_of(id)?)
     }
 
     /// The entry whose text holds `offset`.

@@ -13,7 +13,7 @@ pub const UNCONFIRMED_REVISION: &str = "sol-unconfirmed";
 /// After this many, making the index again costs less than searching past it.
 const MAX_RENAMED: usize = 32;
 
-/// A clone is cheap, and so is [`Catalog::replace`] on one.
+/// A clone is cheap. [`Catalog::replace`] copies the list of entries only while a clone shares it.
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     pub revision: String,

@@ -150,10 +150,12 @@ fn known_shapes(text: &str, edges: Edges, spans: &mut Vec<Span>) {
         let at_edge = at == 0 || !bytes[at - 1].is_ascii_alphanumeric();
         let found = (at_edge || edges == Edges::Lost)
             .then(|| key_at(bytes, at, at_edge).or_else(|| bearer_at(bytes, at)));
-        at = found.flatten().map_or(at + 1, |span| {
-            spans.push(span.clone());
-            span.end
-        });
+        at = match found.flatten() {
+            Some(span) => spans.push_mut(span).end,
+            // No key starts inside a word, and a digest is a long one.
+            None if edges == Edges::Known => run(bytes, at + 1, |b| b.is_ascii_alphanumeric()),
+            None => at + 1,
+        };
     }
 }
 

@@ -11,7 +11,8 @@ use crate::eigent::Entry;
 use crate::filter::WordFilter;
 use crate::impact::ChangeKind;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Rows are listed in this type's order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListRow {
     File,
     /// An index into the document's slots.
@@ -56,10 +57,7 @@ impl EntryList {
     pub fn position(&self, session: &Session, selected: &Selected) -> Option<usize> {
         let rows = self.rows(session);
         match selected {
-            Selected::Entry(id) => {
-                let wanted = ListRow::Entry(session.document.index_of(*id)?);
-                rows.iter().position(|row| *row == wanted)
-            }
+            Selected::Entry(id) => rows.binary_search(&ListRow::Entry(session.document.index_of(*id)?)).ok(),
             _ => rows
                 .iter()
                 .position(|row| !matches!(row, ListRow::Entry(_)) && row.selected(session) == *selected),

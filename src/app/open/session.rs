@@ -7,7 +7,7 @@ use super::baseline::{Baseline, Counterpart};
 use crate::app::memo::Stamp;
 use crate::check::{Checked, Checker, Code, Problem, Severity};
 use crate::document::{Document, Encoding, History, Slot, Typing};
-use crate::eigent::Rules;
+use crate::eigent::{Catalog, Rules};
 use crate::impact::{ChangeKind, Comparison, EntryChange};
 use crate::json::Splice;
 use crate::redact::Shown;
@@ -126,9 +126,13 @@ impl Session {
 
     /// Returns whether the text changed.
     pub fn splice(&mut self, splice: &Splice, label: &str, typing: Option<Typing>) -> bool {
+        // While we share the document's preview, it must copy every entry in order to replace one.
+        self.checked.preview = Catalog::default();
         let changed = self.history.apply(&mut self.document, splice, label, typing);
         if changed {
             self.derive();
+        } else {
+            self.checked.preview = self.document.preview();
         }
         changed
     }

@@ -75,12 +75,16 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
             open.operate(operation);
             let (session, text) = (&open.session, open.session.document.text());
             assert_eq!(line_diff::diff(start, text).is_empty(), start == text, "seed {seed}");
+            let (list, lead) = (&open.place.list, &open.place.selection.lead);
+            let row = list.rows(session).iter().position(|row| row.selected(session) == *lead);
+            assert_eq!(list.position(session, lead), row, "seed {seed}");
             if !session.document.is_broken() {
                 let fresh = Checked::of(&Document::new(text), rules);
                 let changed = |all: &Comparison| {
                     Vec::from_iter(all.changes().iter().map(|c| (c.kind(), all.digests(c))))
                 };
                 assert_eq!(session.checked.report.problems.len(), fresh.report.problems.len(), "seed {seed}");
+                assert_eq!(session.checked.preview.entries(), fresh.preview.entries(), "seed {seed}");
                 let afresh = Comparison::new(&session.baseline.checked, &fresh, rules);
                 assert_eq!(changed(&session.comparison), changed(&afresh), "seed {seed}");
             }
@@ -90,4 +94,11 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
         }
         assert!(open.session.document.text() == start && !open.session.is_edited(), "seed {seed}");
     }
+}
+
+#[test]
+fn an_edit_that_changes_nothing_keeps_the_preview() {
+    let mut session = Session::new("".into(), None, Document::new(TEAM), Rules::newest());
+    assert!(!session.set_text(TEAM, "Nothing"));
+    assert_eq!(session.checked.preview.entries().len(), session.document.slots().len());
 }
