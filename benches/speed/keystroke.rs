@@ -75,7 +75,10 @@ fn measure(entries: usize, file: PathBuf) {
     let mut driver = Driver { window, ctx, title: String::new(), texts: Vec::new() };
     let change_on_disk = |from, to| {
         let text = std::fs::read_to_string(&file).expect("the catalog");
-        std::fs::write(&file, text.replacen(from, to, 1)).expect("room for the catalog");
+        // Written in place, half of it might be reloaded first, and a broken file has no form to type into.
+        let next = file.with_extension("next");
+        std::fs::write(&next, text.replacen(from, to, 1)).expect("room for the catalog");
+        std::fs::rename(next, &file).expect("a folder of our own");
     };
     driver.frame(Vec::new());
     let opening = driver.until(|driver| driver.title.starts_with(&entries.to_string()));
