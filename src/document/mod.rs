@@ -12,6 +12,7 @@ mod outline;
 mod slot;
 #[cfg(test)]
 pub mod tests;
+mod untouched;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -27,6 +28,7 @@ use crate::eigent::{Catalog, Entry, Scope};
 use crate::json::{Abridged, MAX_DEPTH, Member, Node, Object, Splice, is_too_deep};
 use index::{Index, LastFound};
 use outline::Outline;
+use untouched::Untouched;
 
 pub const CATALOG_KEYS: [&str; 3] = ["schema_version", "revision", "models"];
 
@@ -43,6 +45,7 @@ pub enum Encoding {
 pub struct Document {
     /// Shared with copies, the saved text and the draft until the next edit.
     text: Arc<String>,
+    untouched: Untouched,
     pub encoding: Encoding,
     forced: Option<FileKind>,
     /// While the syntax is broken, this and the slots describe the last text that was whole.
@@ -73,6 +76,7 @@ impl Document {
         let outline = Outline::guess(&text, forced);
         let mut document = Self {
             text,
+            untouched: Untouched::default(),
             encoding,
             forced,
             outline,
@@ -94,6 +98,11 @@ impl Document {
 
     pub fn shared_text(&self) -> &Arc<String> {
         &self.text
+    }
+
+    /// Once it has been true of a `version`, asking again compares only what the edits since then span.
+    pub fn has_text(&mut self, version: &Arc<String>) -> bool {
+        self.untouched.equals(&self.text, version)
     }
 
     pub fn shape(&self) -> Shape {
@@ -215,6 +224,7 @@ impl Document {
         let slot = self.index_at(start).filter(|&index| holds(&self.slots[index].span));
         let revision = self.root().and_then(|root| root.get("revision")).map(Node::span).filter(holds);
 
+        self.untouched.follow(splice, &self.text);
         Arc::make_mut(&mut self.text).replace_range(splice.range.clone(), &splice.text);
         self.outline.follow(splice);
         let before = self.slots.partition_point(|slot| slot.span.end <= start);

@@ -182,7 +182,7 @@ impl Session {
             true => Comparison::default(),
             false => Comparison::new(&self.baseline.checked, &self.checked, &self.rules),
         };
-        self.is_edited = *self.document.shared_text() != self.saved;
+        self.is_edited = !self.document.has_text(&self.saved);
         if !self.is_edited {
             self.on_disk = self.checked.clone();
         }
