@@ -41,16 +41,20 @@ impl EntryList {
     pub fn rows(&self, session: &Session) -> Rc<Vec<ListRow>> {
         self.rows.get((session.stamp, self.filter.clone()), || {
             let filter = WordFilter::new(&self.filter);
-            let slots = session.document.slots().iter().enumerate();
-            let entries = slots.filter(|(index, _)| filter.is_empty() || matches(&filter, session, *index));
+            let entries = 0..session.document.slots().len();
             let removed = session.comparison.existing().iter().enumerate().filter(|(_, change)| {
                 let entry = change.entry();
                 change.kind() == ChangeKind::Removed
                     && filter.matches(&[&entry.platform, &entry.model, "removed"])
             });
-            let file = filter.is_empty().then_some(ListRow::File).into_iter();
-            let entries = entries.map(|(index, _)| ListRow::Entry(index));
-            file.chain(entries).chain(removed.map(|(index, _)| ListRow::Removed(index))).collect()
+            let mut rows = Vec::from_iter(filter.is_empty().then_some(ListRow::File));
+            if filter.is_empty() {
+                rows.extend(entries.map(ListRow::Entry));
+            } else {
+                rows.extend(entries.filter(|index| matches(&filter, session, *index)).map(ListRow::Entry));
+            }
+            rows.extend(removed.map(|(index, _)| ListRow::Removed(index)));
+            rows
         })
     }
 
