@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::accept;
 use super::review::Review;
 use crate::cli::check::Diagnostic;
 use crate::cli::output::Output;
@@ -56,27 +57,32 @@ impl Review {
         text + if self.is_accepted(first) { " (accepted)" } else { "" }
     }
 
-    fn how_to_accept(&self) -> Option<(Shown, Vec<Shown>)> {
-        let lines = Some(self.lines_to_accept()).filter(|lines| !lines.is_empty())?;
-        let lead =
-            Shown::from("To accept exactly these changes, add to ") + self.accepted_file.as_ref()? + ":";
-        Some((lead, lines))
+    fn lead_to_accept(&self) -> Option<Shown> {
+        Some(Shown::from("To accept exactly these changes, add to ") + self.accepted_file.as_ref()? + ":")
+    }
+
+    fn lines_to_accept(&self, changes: &[&EntryChange]) -> Vec<Shown> {
+        changes.iter().map(|change| accept::line(&self.comparison, change)).collect()
     }
 
     pub fn write_text(&self, out: &mut Output) {
-        // Hashing the new digests takes as long as listing the changes, so it has a thread of its own.
-        let hashed = std::thread::scope(|scope| {
-            let hashing = std::thread::Builder::new().spawn_scoped(scope, || self.how_to_accept());
+        // Hashing the new digests takes three times as long as listing the changes, so this split is about even.
+        let open = self.acceptable();
+        let (first, rest) = open.split_at(open.len() / 3);
+        let (first, hashed) = std::thread::scope(|scope| {
+            let hashing = std::thread::Builder::new().spawn_scoped(scope, || self.lines_to_accept(rest));
             self.list(out);
-            hashing.ok()?.join().ok()
+            (self.lines_to_accept(first), hashing.ok().and_then(|hashing| hashing.join().ok()))
         });
-        if let Some((lead, lines)) = hashed.unwrap_or_else(|| self.how_to_accept()) {
-            paragraph([lead].into_iter().chain(lines), out);
+        if let Some(lead) = self.lead_to_accept().filter(|_| !open.is_empty()) {
+            let rest = hashed.unwrap_or_else(|| self.lines_to_accept(rest));
+            paragraph([lead].into_iter().chain(first).chain(rest), out);
         }
     }
 
     fn list(&self, out: &mut Output) {
         const INDENT: &str = "         ";
+        let indent = Shown::from(INDENT);
         self.summary().iter().for_each(|line| out.line(line));
         for change in self.comparison.changes() {
             let kind = change.kind().as_str();
@@ -86,7 +92,8 @@ impl Review {
             for reason in
                 self.comparison.causes(change).iter().map(Cause::shown).chain([change.note().into()])
             {
-                out.line(&(Shown::from(INDENT) + &reason));
+                out.text(&indent);
+                out.line(&reason);
             }
         }
         if let Some(runs) = self.runs.as_ref().filter(|runs| !runs.runs.is_empty()) {
@@ -118,7 +125,8 @@ impl Review {
             paragraph(runs.table().markdown(), out);
             paragraph([JOURNAL_CAVEAT.into()], out);
         }
-        if let Some((lead, lines)) = self.how_to_accept() {
+        let lines = self.lines_to_accept(&self.acceptable());
+        if let Some(lead) = self.lead_to_accept().filter(|_| !lines.is_empty()) {
             paragraph([lead.markdown()], out);
             paragraph([Shown::join(lines, "\n").fenced("text")], out);
         }
@@ -139,7 +147,10 @@ impl Review {
 /// The lines after an empty one, if there are any.
 fn paragraph(lines: impl IntoIterator<Item = Shown>, out: &mut Output) {
     for (index, line) in lines.into_iter().enumerate() {
-        out.line(&(Shown::from(if index == 0 { "\n" } else { "" }) + &line));
+        if index == 0 {
+            out.line(&Shown::default());
+        }
+        out.line(&line);
     }
 }
 

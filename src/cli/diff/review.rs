@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::accept::{self, Acceptance};
+use super::accept::Acceptance;
 use crate::check::{Checked, Report};
 use crate::eigent::{Rules, Scope};
 use crate::escape::count;
@@ -80,9 +80,8 @@ impl Review {
     }
 
     /// Nothing can accept a file that Eigent refuses, so that has none.
-    pub(super) fn lines_to_accept(&self) -> Vec<Shown> {
-        let open = self.open().take_while(|_| self.accepted_file.is_some() && !self.report().is_refused());
-        open.map(|change| accept::line(&self.comparison, change)).collect()
+    pub(super) fn acceptable(&self) -> Vec<&EntryChange> {
+        self.open().take_while(|_| self.accepted_file.is_some() && !self.report().is_refused()).collect()
     }
 
     /// The verdict first, then what qualifies it.
