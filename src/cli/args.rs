@@ -23,6 +23,8 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
+// Only the command that is run has its flags built, which is a good part of a short run.
+#[command(defer = true)]
 pub enum Command {
     /// Validate catalogs and overrides exactly as Eigent does
     Check(check::Args),
