@@ -38,7 +38,6 @@ pub const HELP: &[Help] = &[
 ];
 
 pub fn check(document: &Document, slot: &Slot, rules: &Rules) -> Vec<Finding> {
-    let node = Node::whole(document.node(slot).text);
     let reading = &slot.reading;
     let troubled =
         reading.entry().filter(|entry| rules.release().reads_catalogs() && wire::trouble(entry).is_some());
@@ -48,6 +47,8 @@ pub fn check(document: &Document, slot: &Slot, rules: &Rules) -> Vec<Finding> {
     {
         return Vec::new();
     }
+    // Not before: even slicing the text costs a cache miss for each entry.
+    let node = Node::whole(document.node(slot).text);
     let Some(object) = node.object() else {
         if document.shape() == Shape::Wrapped && node.kind() == ValueKind::Null {
             return vec![Finding::new(
