@@ -130,7 +130,7 @@ mod tests {
     }
 
     fn draft(edited: &str) -> Option<Draft> {
-        let stored = include_str!("../../tests/compat/draft-v1.json");
+        let stored = include_str!("../../tests/compat/e830a90/draft.json");
         Some(Draft { edited: edited.to_owned().into(), ..serde_json::from_str(stored).unwrap() })
     }
 

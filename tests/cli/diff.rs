@@ -254,7 +254,7 @@ fn many_journals_count_once_each_and_every_run_names_its_own() {
 
 #[test]
 fn the_baseline_can_be_a_git_revision_that_is_never_an_option() {
-    let Some(scratch) = Scratch::new().into_repository() else { return };
+    let scratch = Scratch::new().into_repository();
     assert_eq!(scratch.run("diff --against HEAD base.json").status, 0);
     scratch.write("base.json", scratch.read("edited.json"));
     assert_eq!(scratch.run("diff --against HEAD base.json").status, 1);
@@ -265,7 +265,7 @@ fn the_baseline_can_be_a_git_revision_that_is_never_an_option() {
 
 #[test]
 fn a_branch_is_held_against_its_merge_base_with_new_and_renamed_files() {
-    let Some(scratch) = Scratch::new().into_repository() else { return };
+    let scratch = Scratch::new().into_repository();
     scratch.git().run("branch work");
     scratch.run("add base.json azure theirs --like azure/orchid-full");
     scratch.git().commit();

@@ -1,7 +1,5 @@
 //! `modelcap doctor`, on made-up installations.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::{Ran, Scratch, TEAM, conformance};
@@ -36,7 +34,6 @@ impl Home {
     }
 
     fn put(&self, name: &str, bytes: impl AsRef<[u8]>) -> &Self {
-        std::fs::create_dir_all(self.0.path(name).parent().unwrap()).unwrap();
         self.0.write(name, bytes);
         self
     }
@@ -51,13 +48,10 @@ impl Home {
     }
 
     fn run(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Ran {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_modelcap"));
-        command.arg("doctor").args(arguments).current_dir(self.path("")).env_clear();
-        command.envs(["HOME", "USERPROFILE", "TMPDIR", "TMP"].map(|name| (name, self.path(""))));
-        let output = command.envs(variables.iter().copied()).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        let ran =
-            Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) };
+        let mut command = crate::program(self.path("").as_ref());
+        let ran = Ran::from(
+            command.arg("doctor").args(arguments).envs(variables.iter().copied()).output().unwrap(),
+        );
         assert!(!ran.out.contains("private-value") && ran.err.is_empty(), "{}{}", ran.out, ran.err);
         ran
     }

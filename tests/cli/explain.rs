@@ -77,17 +77,7 @@ fn a_doctors_report_is_read_in_each_of_its_formats() {
         format!("EIGENT_MODEL_CAPABILITY_CATALOG={}\n", scratch.path("gone.json").display()),
     );
     for format in ["text", "json", "markdown"] {
-        let mut doctor = std::process::Command::new(env!("CARGO_BIN_EXE_modelcap"));
-        doctor.args(["doctor", "--format", format]).env_remove("EIGENT_MODEL_CAPABILITY_CATALOG");
-        scratch.write(
-            "report",
-            doctor
-                .env("HOME", scratch.path(""))
-                .env("USERPROFILE", scratch.path(""))
-                .output()
-                .unwrap()
-                .stdout,
-        );
+        scratch.write("report", scratch.run(&format!("doctor --format {format}")).out);
         assert_eq!(
             scratch.run("explain report --format json").json()["cause"],
             "invalid_catalog",

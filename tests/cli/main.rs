@@ -38,24 +38,37 @@ struct Ran {
     err: String,
 }
 
+impl From<std::process::Output> for Ran {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
+}
+
 impl Ran {
     fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("no JSON: {}{}", self.out, self.err))
     }
 }
 
-fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
+/// The program, with `folder` as its home and its working folder, and with none of this machine's settings.
+fn program(folder: &Path) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_modelcap"));
-    command.current_dir(folder).args(arguments).env_remove("CLICOLOR_FORCE");
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    command.current_dir(folder).env_clear();
+    command.envs(["HOME", "USERPROFILE", "TMPDIR", "TMP"].map(|name| (name, folder)));
+    command.envs(["PATH", "SYSTEMROOT"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+    command
+}
+
+fn run_in(folder: &Path, arguments: &[&str], input: &str) -> Ran {
+    let mut command = program(folder);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
     let mut stdin = child.stdin.take().unwrap();
-    let output = std::thread::scope(|scope| {
+    std::thread::scope(|scope| {
         scope.spawn(move || stdin.write_all(input.as_bytes()));
-        child.wait_with_output().unwrap()
-    });
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        child.wait_with_output().unwrap().into()
+    })
 }
 
 /// A folder to run in, which starts with the conformance catalogs.
@@ -78,13 +91,13 @@ impl Scratch {
         Git(self.0.path())
     }
 
-    /// `None` where there is no git.
-    fn into_repository(self) -> Option<Self> {
-        Git::init(self.0.path())?;
-        Some(self)
+    fn into_repository(self) -> Self {
+        Git::init(self.0.path());
+        self
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
     }
 

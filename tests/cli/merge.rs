@@ -5,16 +5,16 @@ use serde_json::Value;
 use crate::{Scratch, TEAM};
 
 /// Runs each side's command on a branch of its own and merges them. `None` without git, or else whether it was clean.
-fn merged(scratch: &Scratch, setting: &str, [ours, theirs]: [&str; 2]) -> Option<bool> {
+fn merged(scratch: &Scratch, setting: &str, [ours, theirs]: [&str; 2]) -> bool {
     scratch.write(".gitattributes", "models.json merge=modelcap\n");
     scratch.write("models.json", TEAM);
-    let git = crate::Git::init(scratch.0.path())?;
+    let git = crate::Git::init(scratch.0.path());
     for (checkout, command) in [("checkout -b theirs", theirs), ("checkout main", ours)] {
         git.run(checkout);
         assert_eq!(scratch.run(command).status, 0, "{command}");
         git.commit();
     }
-    Some(git.merge("theirs", setting))
+    git.merge("theirs", setting)
 }
 
 fn driver() -> String {
@@ -47,7 +47,7 @@ const ADDITIONS: [&str; 2] = [
 #[test]
 fn two_branches_that_each_add_an_entry_merge_cleanly() {
     let scratch = Scratch::new();
-    let Some(is_clean) = merged(&scratch, &driver(), ADDITIONS) else { return };
+    let is_clean = merged(&scratch, &driver(), ADDITIONS);
     let result = scratch.read("models.json");
     scratch.write("models.json", TEAM);
     assert_eq!(ADDITIONS.map(|command| scratch.run(command).status), [0, 0]);
@@ -62,7 +62,7 @@ fn a_real_conflict_has_markers_around_that_entry_alone() {
         "remove models.json azure/team-batch --allow-breaking",
     ] {
         let scratch = Scratch::new();
-        let Some(is_clean) = merged(&scratch, &driver(), [ours, rename]) else { return };
+        let is_clean = merged(&scratch, &driver(), [ours, rename]);
         let text = scratch.read("models.json");
         let (before, rest) = text.split_once("<<<<<<< ours\n").unwrap();
         let (theirs, after) = rest.split_once("=======\n").unwrap().1.split_once(">>>>>>> theirs\n").unwrap();
@@ -77,9 +77,7 @@ fn a_real_conflict_has_markers_around_that_entry_alone() {
 fn without_the_driver_neither_markers_nor_a_swallowed_entry_go_unseen() {
     for style in ["merge", "diff3"] {
         let scratch = Scratch::new();
-        let Some(is_clean) = merged(&scratch, &format!("merge.conflictStyle={style}"), ADDITIONS) else {
-            return;
-        };
+        let is_clean = merged(&scratch, &format!("merge.conflictStyle={style}"), ADDITIONS);
         let marked = scratch.read("models.json");
         for text in [marked.replace('\n', "\r\n"), marked.clone()] {
             scratch.write("models.json", text);

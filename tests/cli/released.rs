@@ -25,14 +25,27 @@ fn scratch() -> Scratch {
 
 /// The commands run in one folder, in order, each with `input` on standard input.
 fn pin(name: &str, commands: &[String], input: &str) {
-    let scratch = scratch();
+    pin_in(&scratch(), name, commands, input);
+}
+
+/// `cat FILE` among the commands shows what they wrote.
+fn pin_in(scratch: &Scratch, name: &str, commands: &[String], input: &str) {
     let transcript = |command: &String| {
+        if let Some(file) = command.strip_prefix("cat ") {
+            return format!("$ {command}\n{}\n", scratch.read(file));
+        }
         let ran = scratch.pipe(command, input);
         format!("$ modelcap {command}\n{}{}[status {}]\n\n", ran.out, ran.err, ran.status)
     };
     let text: String = commands.iter().map(transcript).collect();
-    // A Run's age grows, and its column with it.
-    let filters = vec![(r"(just now|\d+ (min|h|days) ago) *", "[age] "), (r"Age +", "Age ")];
+    let text = text.replace(scratch.0.path().to_str().unwrap(), "[home]");
+    let filters = vec![
+        // A Run's age grows, and its column with it.
+        (r"(just now|\d+ (min|h|days) ago) *", "[age] "),
+        (r"Age +", "Age "),
+        (r"127\.0\.0\.1:\d{5}", "[server]"),
+        (r"asked on [\d-]+", "asked on [date]"),
+    ];
     insta::with_settings!({filters => filters, omit_expression => true, prepend_module_to_snapshot => false}, {
         insta::assert_snapshot!(name, text);
     });
@@ -120,4 +133,129 @@ fn query() {
 #[test]
 fn schema() {
     pin("schema", &["schema".to_owned()], "");
+}
+
+#[test]
+fn set_remove_and_rename() {
+    let tried = [
+        "set team.json azure/team-* --remove-effort low",
+        "set base.json openai/gpt-6-luna --map max=high --journal runs.db --dry-run --allow-breaking",
+        "remove team.json azure/team-batch",
+        "rename team.json azure/team-batch night --keep-old --dry-run",
+        "add team.json gemini flash --like openai/gpt-6-luna --dry-run",
+        "remove typo.json azure/team-batch",
+    ];
+    let written = [
+        "set team.json azure/nothing --add-effort max",
+        "set team.json azure/team-batch --add-effort max --tools-transport none --allow-breaking",
+        "rename team.json azure/team-batch night --allow-breaking",
+        "remove team.json */gpt-* --allow-breaking",
+        "cat team.json",
+    ];
+    pin("change", &[in_formats(&tried, &FORMATS), written.map(String::from).into()].concat(), "");
+}
+
+#[test]
+fn import() {
+    let scratch = scratch();
+    for file in std::fs::read_dir(conformance("../inventories")).unwrap().flatten() {
+        scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
+    }
+    let commands = [
+        "import team.json az-deployment-list.json litellm-config.yaml",
+        "import team.json ollama-tags.json openai-v1-models.json",
+        "import team.json openrouter-models.json",
+        "import new.json arm-deployments.json az-deployment-list.json --write",
+    ];
+    pin_in(&scratch, "import", &[in_formats(&commands, &FORMATS), vec!["cat new.json".into()]].concat(), "");
+}
+
+#[test]
+fn merge() {
+    let scratch = scratch();
+    let catalog = |entry: &str| format!("{{\n  \"models\": [\n    {entry}\n  ]\n}}\n");
+    let entry = |model, revision| {
+        format!(r#"{{"revision": "{revision}", "model_platform": "azure", "model_type": "{model}"}}"#)
+    };
+    scratch.write("old.json", catalog(&entry("east", "r1")));
+    scratch.write("ours.json", catalog(&entry("east", "r2")));
+    scratch.write("theirs.json", catalog(&format!("{},\n    {}", entry("east", "r3"), entry("west", "r1"))));
+    let commands = [
+        "merge base.json added.json edited.json --dry-run",
+        "merge old.json ours.json theirs.json --dry-run",
+        "merge old.json ours.json theirs.json",
+        "cat ours.json",
+    ];
+    pin_in(&scratch, "merge", &commands.map(String::from), "");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn doctor() {
+    let scratch = scratch();
+    pin_in(&scratch, "doctor-nothing-found", &in_formats(&["doctor"], &FORMATS), "");
+    let built_in = "squashfs-root/resources/backend/app/workspace_config/model_capabilities.json";
+    scratch.write(built_in, include_str!("../../catalogs/built-in.json"));
+    scratch.write(".config/eigent/version.txt", "1.0.5");
+    scratch.write(
+        ".eigent/.env",
+        format!("EIGENT_MODEL_CAPABILITY_CATALOG={}\n", scratch.path("typo.json").display()),
+    );
+    pin_in(&scratch, "doctor", &in_formats(&["doctor", "doctor --eigent 1.0.4"], &FORMATS), "");
+}
+
+#[cfg(feature = "verify")]
+#[test]
+fn verify() {
+    use crate::verify::stand_in::{Response, StandIn};
+    let server = StandIn::start(Response::three_levels);
+    let commands =
+        ["openai gpt-6-luna", "azure fern", "vllm fern --key-env KEY --dry-run", "anthropic claude"]
+            .map(|asked| format!("verify {asked} --url {}", server.url));
+    pin("verify", &in_formats(&commands.each_ref().map(String::as_str), &FORMATS), "");
+}
+
+#[test]
+fn shared_answers() {
+    let commands = [
+        "inspect azure gpt-5.6 --effort xhigh --short",
+        "inspect openai gpt-6-luna --effort max --compare anthropic/claude-opus-5-5",
+        "inspect openai gpt-6-luna --compare azure/o3 --short",
+        "inspect azure o3 --agent managed --eigent 1.0.5 --short",
+    ];
+    pin("inspect-shared", &in_formats(&commands, &["text", "markdown"]), "");
+}
+
+#[test]
+fn cures() {
+    let models = [
+        "openai/gpt-6.1-sol",
+        "openai/gpt-5.5",
+        "azure/acme-gpt-6-luna",
+        "vllm/fern",
+        "anthropic/claude-opus-5-5",
+    ];
+    pin("explain-no-error", &models.map(|model| format!("explain --no-error --model {model}")), "");
+}
+
+#[test]
+fn wire() {
+    let asked = r#"{"platform": "azure", "model": "gpt-6-luna", "effort": "max", "model_config": {"seed": 1}}
+{"platform": "anthropic", "model": "claude-opus-5-5", "effort": "high"}
+{"platform": "google", "model": "gemini-3-pro"}"#;
+    pin("query-wire", &["query wire", "query wire --eigent 1.0.4"].map(String::from), asked);
+}
+
+#[test]
+fn the_first_form_of_the_accepted_file_is_read() {
+    let scratch = scratch();
+    scratch.write("old.json", include_str!("../compat/dc86485/team.json"));
+    scratch.write("new.json", include_str!("../compat/dc86485/team.json"));
+    scratch.write("accepted.txt", include_str!("../compat/dc86485/accepted.txt"));
+    let commands = [
+        "rename new.json azure/team-east team-old --allow-breaking",
+        "diff new.json old.json --accepted accepted.txt",
+        "diff old.json new.json --accepted accepted.txt",
+    ];
+    pin_in(&scratch, "accepted", &commands.map(String::from), "");
 }

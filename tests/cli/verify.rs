@@ -4,7 +4,7 @@
 mod endpoints;
 #[path = "../../src/verify/tests/stand_in.rs"]
 #[allow(dead_code, reason = "each kind of test uses a part of it")]
-mod stand_in;
+pub mod stand_in;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -17,17 +17,10 @@ const KEY: &str = "plainwordsonly";
 
 /// With the key in `TEST_KEY`, and with no proxy but `proxy`.
 fn run(scratch: &Scratch, arguments: &str, proxy: Option<&StandIn>) -> Ran {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_modelcap"));
-    for name in ["all_proxy", "http_proxy", "https_proxy", "no_proxy"] {
-        command.env_remove(name).env_remove(name.to_uppercase());
-    }
+    let mut command = crate::program(scratch.0.path());
     command.envs(proxy.iter().flat_map(|proxy| ["HTTP_PROXY", "HTTPS_PROXY"].map(|name| (name, &proxy.url))));
-    command.envs(["HOME", "USERPROFILE"].map(|name| (name, scratch.path(""))));
-    let command = command.env("TEST_KEY", KEY).current_dir(scratch.path("")).args(arguments.split(' '));
-    let output = command.stdin(Stdio::null()).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    let ran =
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) };
+    command.env("TEST_KEY", KEY).args(arguments.split(' '));
+    let ran = Ran::from(command.stdin(Stdio::null()).output().unwrap());
     assert!(!ran.out.contains(KEY) && !ran.err.contains(KEY), "{}{}", ran.out, ran.err);
     ran
 }

@@ -1,10 +1,15 @@
 //! What the command line's tests and the window's share.
 
+#![allow(dead_code, reason = "each kind of test uses a part of it")]
+
 use std::path::Path;
 use std::process::Command;
 
-/// Unlike `eprintln!`, this is shown for a test that passes.
+/// For a test that this machine cannot run. CI must run them all, so there it fails.
+#[track_caller]
 pub fn say_skipped(why: &str) {
+    assert!(std::env::var_os("CI").is_none(), "CI may skip no test, but {why}");
+    // Unlike `eprintln!`, this is shown for a test that passes.
     _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes());
 }
 
@@ -13,16 +18,12 @@ pub fn say_skipped(why: &str) {
 pub struct Git<'a>(pub &'a Path);
 
 impl<'a> Git<'a> {
-    /// Commits what the folder holds to `main`. `None`, with a word on it, where there is no git.
-    pub fn init(folder: &'a Path) -> Option<Self> {
-        if Command::new("git").arg("--version").output().is_err() {
-            say_skipped("git is not installed");
-            return None;
-        }
+    /// Commits what the folder holds to `main`.
+    pub fn init(folder: &'a Path) -> Self {
         let git = Self(folder);
         git.run("init -b main");
         git.commit();
-        Some(git)
+        git
     }
 
     /// Git, or a program that calls it.
@@ -44,9 +45,15 @@ impl<'a> Git<'a> {
     /// The arguments are split at spaces. Returns what it printed.
     #[track_caller]
     pub fn run(self, arguments: &str) -> String {
-        let output = self.command("git").args(arguments.split(' ')).output().unwrap();
+        let output = self.command("git").args(arguments.split(' ')).output().expect("the tests need git");
         assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// A script that calls git.
+    #[track_caller]
+    pub fn shell(self, script: &str) {
+        assert!(self.command("sh").args(["-ec", script]).status().unwrap().success(), "{script}");
     }
 
     pub fn commit(self) {

@@ -110,7 +110,7 @@ fn pasted_names_become_one_entry_each_in_one_step() {
 fn gits_conflict_is_resolved_by_entry_with_both_sides_in_view() {
     let machine = Machine::new();
     machine.write("a.json", TEAM);
-    let Some(git) = machine.repository() else { return };
+    let git = machine.repository();
     for (branch, revision) in [("checkout -q -b other", "their-side"), ("checkout -q main", "our-side")] {
         git.run(branch);
         machine.write("a.json", revised(TEAM, "team-batch", revision));
@@ -163,7 +163,7 @@ fn an_entry_that_arrives_during_a_promotion_is_not_ticked_for_removal() {
 fn a_branch_that_is_behind_does_not_seem_to_remove_entries() {
     let machine = Machine::new();
     machine.write("a.json", built_in());
-    let Some(git) = machine.repository() else { return };
+    let git = machine.repository();
     git.run("branch mine");
     machine.write("a.json", TEAM);
     git.commit();

@@ -10,10 +10,10 @@ const MAX_ODD_PIXELS: usize = 150;
 
 fn compare(theme: &str, results: &mut SnapshotResults) {
     // Shortcuts and paths are written otherwise on the other systems.
-    let renderer = cfg!(target_os = "linux").then(|| std::panic::catch_unwind(WgpuTestRenderer::new).ok());
-    let Some(renderer) = renderer.flatten().filter(|_| crate::verify::AVAILABLE) else {
-        return say_skipped("nothing here can render the pictures as they were recorded");
-    };
+    if !cfg!(all(target_os = "linux", feature = "verify")) {
+        return say_skipped("the pictures were recorded on Linux, with every feature");
+    }
+    let renderer = WgpuTestRenderer::new();
     let machine = Machine::new();
     machine.write("config/settings.json", format!(r#"{{"version": 1, "theme": "{theme}"}}"#));
     machine.write("models.json", TEAM);

@@ -269,7 +269,7 @@ fn revised(text: &str, model: &str, revision: &str) -> String {
 
 impl Machine {
     /// A repository that tracks `a.json` alone, and none of Modelcap's own files.
-    fn repository(&self) -> Option<Git<'_>> {
+    fn repository(&self) -> Git<'_> {
         self.write(".gitignore", "*\n!a.json\n");
         Git::init(self.0.path())
     }

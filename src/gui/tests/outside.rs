@@ -39,7 +39,7 @@ fn with_no_edits_every_kind_of_write_reloads_and_keeps_the_selection() {
 fn a_git_checkout_merges_with_edits_to_another_entry() {
     let (machine, mut user) = open(TEAM);
     let theirs = revised(TEAM, "team-luna-east", "theirs");
-    let Some(git) = machine.repository() else { return };
+    let git = machine.repository();
     git.run("checkout -q -b theirs");
     machine.write("a.json", &theirs);
     git.commit();

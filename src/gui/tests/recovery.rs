@@ -116,3 +116,49 @@ fn recovery_keeps_the_baseline_from_before_a_save() {
     assert_eq!(user.text(), machine.read("a.json"));
     assert!(!user.is_enabled("Undo") && !user.is_enabled("Save"));
 }
+
+const RELEASED_CATALOG: &str = include_str!("../../../tests/compat/dc86485/team.json");
+
+/// Puts a file that a release stored in its place, with this machine's folder for that user's home.
+fn restore_from(machine: &Machine, release: &str, name: &str, place: &str) -> serde_json::Value {
+    let stored = std::fs::read_to_string(format!("tests/compat/{release}/{name}")).unwrap();
+    let here = serde_json::json!(machine.path("team.json")).to_string();
+    machine.write(place, stored.replace("\"/home/user/team.json\"", &here));
+    serde_json::from_str(&stored).unwrap()
+}
+
+#[test]
+fn the_draft_of_the_first_release_is_recovered_whole() {
+    let machine = Machine::new();
+    let draft = restore_from(&machine, "e830a90", "draft.json", "data/drafts/1.json");
+    machine.write("team.json", draft["saved"].as_str().unwrap());
+    let mut user = machine.start(None);
+    user.click("Recover");
+    assert_eq!(user.text(), draft["edited"]);
+    assert_eq!(user.app().document.session.path, Some(machine.path("team.json")));
+}
+
+#[test]
+fn the_draft_of_the_second_release_gets_back_the_name_that_it_withheld() {
+    let machine = Machine::new();
+    restore_from(&machine, "dc86485", "draft.json", "data/drafts/1.json");
+    machine.write("team.json", RELEASED_CATALOG);
+    let mut user = machine.start(None);
+    user.click("Recover");
+    user.save_anyway();
+    assert_eq!(machine.read("team.json"), RELEASED_CATALOG.replace("team-east", "team-east-night"));
+}
+
+#[test]
+fn the_settings_of_the_second_release_bring_back_the_file_the_page_and_the_tried_override() {
+    let machine = Machine::new();
+    let settings = restore_from(&machine, "dc86485", "settings.json", "config/settings.json");
+
+    machine.write("team.json", RELEASED_CATALOG);
+    let user = machine.start(None);
+    assert_eq!(user.text(), RELEASED_CATALOG);
+    user.close();
+    let mut stored: serde_json::Value = serde_json::from_str(&machine.read("config/settings.json")).unwrap();
+    stored["left_off"]["file"] = settings["left_off"]["file"].clone();
+    assert_eq!(stored["left_off"], settings["left_off"]);
+}

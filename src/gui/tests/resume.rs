@@ -60,9 +60,7 @@ fn changes_that_only_move_a_digest_are_undone_by_themselves() {
 fn a_git_revision_is_a_baseline_and_never_an_option() {
     let machine = Machine::new();
     machine.write("a.json", TEAM);
-    if machine.repository().is_none() {
-        return;
-    }
+    machine.repository();
     machine.write("a.json", revised(TEAM, "team-batch", "pushed"));
     let mut user = machine.start(Some("a.json"));
     user.does_not_see("existing digest");
