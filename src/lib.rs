@@ -3,33 +3,16 @@
 // The engines serve both programs, and the command line alone does not use all of them.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
-#[cfg(feature = "gui")]
-mod app;
-mod camel;
-mod check;
+mod base;
+mod catalog;
 #[doc(hidden)]
 pub mod cli;
-mod deuz;
-mod doctor;
-mod document;
-mod eigent;
-mod escape;
-mod explain;
-mod filter;
+mod system;
+mod tools;
+mod upstream;
 #[cfg(feature = "gui")]
 #[doc(hidden)]
-pub mod gui;
-mod impact;
-mod import;
-mod inspect;
-mod inventory;
-mod json;
-mod proposal;
-mod redact;
-mod store;
-mod table;
-mod verify;
-mod wire;
+pub mod window;
 
 /// Property tests are quick by default. `MODELCAP_CASES` makes a long run of them.
 #[cfg(test)]

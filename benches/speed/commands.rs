@@ -4,7 +4,9 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::catalogs::{self, Folder};
+use crate::catalogs::{
+    Folder, {self},
+};
 use crate::{median, milliseconds};
 
 pub const MODELCAP: &str = env!("CARGO_BIN_EXE_modelcap");

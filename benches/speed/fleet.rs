@@ -5,7 +5,9 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::catalogs::{self, Folder};
+use crate::catalogs::{
+    Folder, {self},
+};
 use crate::commands::{MODELCAP, timed};
 use crate::median;
 

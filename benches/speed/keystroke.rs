@@ -71,7 +71,7 @@ fn key(modifiers: Modifiers, key: Key) -> Event {
 
 fn measure(entries: usize, file: PathBuf) {
     let ctx = Context::default();
-    let window = modelcap::gui::bare_window(&ctx, Some(file.clone()));
+    let window = modelcap::window::bare_window(&ctx, Some(file.clone()));
     let mut driver = Driver { window, ctx, title: String::new(), texts: Vec::new() };
     let change_on_disk = |from, to| {
         let text = std::fs::read_to_string(&file).expect("the catalog");

@@ -6,10 +6,10 @@ use super::change::write::{Flags, Writing};
 use super::flags::Format;
 use super::input;
 use super::output::{Outcome, Output};
-use crate::eigent::{Rules, Scope};
-use crate::impact::some_of;
-use crate::proposal::{NewEntry, Note, Proposal};
-use crate::redact::Shown;
+use crate::base::redact::Shown;
+use crate::base::text::some_of;
+use crate::catalog::proposal::{NewEntry, Note, Proposal};
+use crate::upstream::eigent::{Rules, Scope};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::{add, change, check, diff, doctor, explain, import, inspect, merge, query, verify};
-use crate::eigent::Release;
+use crate::upstream::eigent::Release;
 
 /// Check Eigent model catalogs, and see what Eigent and the Deuz SDK will do with a model.
 ///

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::output::{Outcome, Output, Status, complain};
 use super::{excerpt, input};
-use crate::check::{Code, Report, fix_all, is_recognised};
-use crate::document::{Document, Encoding, FileKind};
-use crate::eigent::{Basis, Rules};
-use crate::escape::count;
-use crate::json::Position;
-use crate::redact::Shown;
-use crate::store::files::ReadError;
-use crate::store::save::Decision;
+use crate::base::json::Position;
+use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::catalog::check::{Code, Report, fix_all, is_recognised};
+use crate::catalog::document::{Document, Encoding, FileKind};
+use crate::system::files::ReadError;
+use crate::system::save::Decision;
+use crate::upstream::eigent::{Basis, Rules};
 
 #[derive(clap::Args)]
 pub struct Args {

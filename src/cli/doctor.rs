@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::flags::Format;
 use super::output::{Outcome, Output, Status};
-use crate::doctor::Examination;
-use crate::eigent::{Basis, Rules};
-use crate::store::eigent_home::EigentHome;
+use crate::system::installation::EigentHome;
+use crate::tools::doctor::Examination;
+use crate::upstream::eigent::{Basis, Rules};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Snippet};
 
 use super::output::Output;
-use crate::check::{Caution, Problem, Remedy, Report, is_recognised, masked, secret_spans_in};
-use crate::document::Document;
-use crate::escape;
-use crate::json::{line_end, line_start};
-use crate::redact::Shown;
+use crate::base::json::{line_end, line_start};
+use crate::base::redact::Shown;
+use crate::base::text::escape;
+use crate::catalog::check::{Caution, Problem, Remedy, Report, is_recognised, masked, secret_spans_in};
+use crate::catalog::document::Document;
 
 /// How much of a long line is shown on each side of a problem.
 const REACH_BYTES: usize = 72;

@@ -6,12 +6,14 @@ use std::sync::atomic::AtomicBool;
 use super::flags::{Format, Sources};
 use super::input;
 use super::output::{Outcome, Output, Status};
-use crate::document::FileKind;
-use crate::eigent::{Basis, Rules, Scope};
-use crate::explain::{self, Case, Desk, Explanation, Fact, MAX_LOG, MAX_PASTE, Piece, Style, Unreadable};
-use crate::redact::Shown;
-use crate::store::files::ReadError;
-use crate::store::journal;
+use crate::base::redact::Shown;
+use crate::catalog::document::FileKind;
+use crate::system::files::ReadError;
+use crate::system::journal;
+use crate::tools::explain::{
+    self, Case, Desk, Explanation, Fact, MAX_LOG, MAX_PASTE, Piece, Style, Unreadable,
+};
+use crate::upstream::eigent::{Basis, Rules, Scope};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -8,15 +8,15 @@ use super::change::write::{Done, Ending, Flags, Writing};
 use super::flags::Format;
 use super::input;
 use super::output::{Outcome, Output, Status, complain};
-use crate::check::Checked;
-use crate::document::{Document, FileKind};
-use crate::eigent::{Catalog, NO_CATALOGS, Rules, Scope};
-use crate::escape::count;
-use crate::impact::Comparison;
-use crate::import::{self, Choices, Import, Row};
-use crate::inventory::{self, Inventory};
-use crate::redact::Shown;
-use crate::store::files;
+use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::catalog::check::Checked;
+use crate::catalog::document::{Document, FileKind};
+use crate::catalog::impact::Comparison;
+use crate::system::files;
+use crate::tools::import::{self, Choices, Import, Row};
+use crate::upstream::eigent::{Catalog, NO_CATALOGS, Rules, Scope};
+use crate::upstream::inventory::{self, Inventory};
 
 #[derive(clap::Args)]
 #[command(

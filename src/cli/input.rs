@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::check::Checked;
-use crate::document::{Document, FileKind};
-use crate::eigent::{Rules, Scope};
-use crate::store::files::{ReadError, Source, Text};
-use crate::store::save::{self, Decision, InPlace, Written};
+use crate::catalog::check::Checked;
+use crate::catalog::document::{Document, FileKind};
+use crate::system::files::{ReadError, Source, Text};
+use crate::system::save::{self, Decision, InPlace, Written};
+use crate::upstream::eigent::{Rules, Scope};
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"

@@ -5,12 +5,12 @@ use serde_json::Value;
 use super::flags::{Format, Sources};
 use super::input;
 use super::output::{Outcome, Output, Status, complain};
-use crate::check::{override_error, override_value, typed_value};
-use crate::deuz::Protocol;
-use crate::eigent::Rules;
-use crate::eigent::agent::{Agent, Custom};
-use crate::inspect::{self, Answer, Files, Question, SideBySide, Style};
-use crate::redact::Shown;
+use crate::base::redact::Shown;
+use crate::catalog::check::{override_error, override_value, typed_value};
+use crate::tools::inspect::{self, Answer, Files, Question, SideBySide, Style};
+use crate::upstream::deuz::Protocol;
+use crate::upstream::eigent::Rules;
+use crate::upstream::eigent::agent::{Agent, Custom};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use super::input;
 use super::output::{Outcome, Output, Status};
-use crate::check::MAX_LISTED;
-use crate::document::{Conflict, Merge, Side};
-use crate::eigent::Rules;
-use crate::escape::count;
-use crate::redact::Shown;
-use crate::store::save::Decision;
+use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::catalog::check::MAX_LISTED;
+use crate::catalog::document::{Conflict, Merge, Side};
+use crate::system::save::Decision;
+use crate::upstream::eigent::Rules;
 
 #[derive(clap::Args)]
 #[command(after_help = "To have git use it:

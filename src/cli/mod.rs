@@ -19,12 +19,12 @@ mod verify;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
-
-use crate::eigent::{Rules, schema};
-use crate::redact::Shown;
 use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
 use output::{Outcome, Output, Status, complain};
+
+use crate::base::redact::Shown;
+use crate::upstream::eigent::{Rules, schema};
 
 pub fn run() -> ExitCode {
     let Cli { command, eigent } = match Cli::try_parse() {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use annotate_snippets::{Group, Renderer};
 use serde_json::Value;
 
-use crate::redact::Shown;
+use crate::base::redact::Shown;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {

@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 use super::flags::Format;
 use super::input;
 use super::output::{Outcome, Output, Status, complain};
-use crate::eigent::Rules;
-use crate::redact::Shown;
-use crate::verify::{
+use crate::base::redact::Shown;
+use crate::tools::verify::{
     self, Answer, Event, KeyVariable, Plan, Probe, Report, Settings, Stop, Target, TargetError,
 };
+use crate::upstream::eigent::Rules;
 
 #[derive(clap::Args)]
 #[command(

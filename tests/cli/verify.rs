@@ -2,15 +2,16 @@
 
 #[cfg(feature = "verify")]
 mod endpoints;
-#[path = "../../src/verify/tests/stand_in.rs"]
+#[path = "../../src/tools/verify/tests/stand_in.rs"]
 #[allow(dead_code, reason = "each kind of test uses a part of it")]
 pub mod stand_in;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::{Ran, Scratch, TEAM};
 use stand_in::{Response, StandIn};
+
+use crate::{Ran, Scratch, TEAM};
 
 /// Has no shape that masking would recognise.
 const KEY: &str = "plainwordsonly";

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use crate::check::{Checked, Checker};
+use crate::base::redact::Shown;
+use crate::catalog::check::{Checked, Checker};
+use crate::catalog::document::{Document, FileKind};
+use crate::catalog::impact::RunsImpact;
+use crate::catalog::proposal::{Proposal, Refusal, Warning};
 use crate::cli::diff::Review;
 use crate::cli::flags::Format;
 use crate::cli::output::{Output, Status};
 use crate::cli::{excerpt, input};
-use crate::document::{Document, FileKind};
-use crate::eigent::Rules;
-use crate::eigent::resume::Run;
-use crate::impact::RunsImpact;
-use crate::proposal::{Proposal, Refusal, Warning};
-use crate::redact::Shown;
-use crate::store::files::ReadError;
-use crate::store::save::Decision;
+use crate::system::files::ReadError;
+use crate::system::save::Decision;
+use crate::upstream::eigent::Rules;
+use crate::upstream::eigent::resume::Run;
 
 #[derive(clap::Args)]
 pub struct Flags {

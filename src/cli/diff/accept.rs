@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use regex::Regex;
 
+use crate::base::redact::Shown;
+use crate::catalog::impact::{Comparison, EntryChange, Pattern};
 use crate::cli::input;
-use crate::eigent::Scope;
-use crate::impact::{Comparison, EntryChange, Pattern};
-use crate::redact::Shown;
-use crate::store::files::MAX_BYTES;
+use crate::system::files::MAX_BYTES;
+use crate::upstream::eigent::Scope;
 
 const REMOVED: &str = "removed";
 

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::accept;
 use super::review::Review;
+use crate::base::redact::Shown;
+use crate::base::report::table::Table;
+use crate::base::text::count;
+use crate::catalog::impact::{Cause, EntryChange, Group, InvalidEntry, JOURNAL_CAVEAT, Presence, RunImpact};
 use crate::cli::check::Diagnostic;
 use crate::cli::output::Output;
-use crate::escape::count;
-use crate::impact::{Cause, EntryChange, Group, InvalidEntry, JOURNAL_CAVEAT, Presence, RunImpact};
-use crate::redact::Shown;
-use crate::table::Table;
 
 /// A forge shows only so much Markdown. The other formats name every entry.
 const MAX_NAMES: usize = 200;

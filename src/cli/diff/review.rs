@@ -3,11 +3,11 @@
 use foldhash::HashSet;
 
 use super::accept::Acceptance;
-use crate::check::{Checked, Report};
-use crate::eigent::{Rules, Scope};
-use crate::escape::count;
-use crate::impact::{Comparison, EntryChange, RunImpact, RunsImpact, some_of};
-use crate::redact::Shown;
+use crate::base::redact::Shown;
+use crate::base::text::{count, some_of};
+use crate::catalog::check::{Checked, Report};
+use crate::catalog::impact::{Comparison, EntryChange, RunImpact, RunsImpact};
+use crate::upstream::eigent::{Rules, Scope};
 
 pub struct Review {
     pub comparison: Comparison,

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::questions::{Asked, Task};
-use crate::camel::Delivery;
-use crate::eigent::resume::{Attempt, Verdict};
-use crate::eigent::{self, Admission, Catalog, Effort, Rejection, Rules, admit, join};
-use crate::wire::{self, Fate};
+use crate::base::text::join;
+use crate::upstream::camel::Delivery;
+use crate::upstream::eigent::resume::{Attempt, Verdict};
+use crate::upstream::eigent::{self, Admission, Catalog, Effort, Rejection, Rules, admit};
+use crate::upstream::wire::{self, Fate};
 
 pub fn note(answer: &mut Value, text: impl Into<Value>) {
     match answer.get_mut("notes") {

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::eigent::request::{Config, Pin};
-use crate::eigent::{Effort, Release, Rules, Selection};
+use crate::upstream::eigent::request::{Config, Pin};
+use crate::upstream::eigent::{Effort, Release, Rules, Selection};
 
 /// A misspelt key must not pass for an absent one, since it would change the answer in silence.
 #[derive(Deserialize)]

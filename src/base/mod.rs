@@ -1,0 +1,6 @@
+//! Tools that know nothing of Eigent.
+
+pub mod json;
+pub mod redact;
+pub mod report;
+pub mod text;

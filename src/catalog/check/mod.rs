@@ -1,0 +1,38 @@
+//! Problems and their fixes, a file per family of rules.
+//!
+//! An error means that Eigent refuses the file, and nothing else does. What Eigent accepts but is probably a
+//! mistake, or fails later, is a warning.
+
+mod catalog;
+mod checked;
+mod checker;
+mod client;
+mod code;
+
+mod efforts;
+mod entry;
+mod finding;
+mod fixing;
+mod keys;
+mod manual;
+pub mod mask;
+pub mod names;
+pub mod recognise;
+mod report;
+mod swallowed;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod transports;
+mod typed;
+pub mod words;
+
+pub use checked::Checked;
+pub use checker::Checker;
+pub use code::{Code, Severity};
+pub use finding::Remedy;
+pub use fixing::fix_all;
+pub use mask::{Caution, masked, secret_spans, secret_spans_in};
+pub use recognise::is_recognised;
+pub use report::{MAX_LISTED, Problem, Report};
+pub use typed::{override_error, override_value, typed_value};

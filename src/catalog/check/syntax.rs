@@ -1,0 +1,167 @@
+//! Problems that keep Eigent from reading a file as JSON at all.
+
+use super::code::{Code, Help};
+use super::finding::{Finding, Remedy};
+use crate::base::json::{Fault, FaultKind, Splice};
+use crate::catalog::document::{Document, Encoding};
+use crate::upstream::eigent::Rules;
+
+pub const HELP: &[Help] = &[
+    Help {
+        code: Code::ByteOrderMark,
+        explanation: "The file starts with an invisible mark, which Notepad and PowerShell can add.",
+        example: "EF BB BF 7B",
+        fix: "Certain: save as UTF-8 without the mark.",
+    },
+    Help {
+        code: Code::Utf16,
+        explanation: "The file is UTF-16, as Windows PowerShell writes when output is redirected.",
+        example: "FF FE 7B 00",
+        fix: "Certain: save as UTF-8.",
+    },
+    Help {
+        code: Code::NotUtf8,
+        explanation: "The file is in a legacy code page, or is no text. It is never opened, so no character is replaced.",
+        example: "63 61 66 E9",
+        fix: "Convert it to UTF-8 in an editor.",
+    },
+    Help {
+        code: Code::Syntax,
+        explanation: "The text is not JSON, for a reason that has no code of its own.",
+        example: r#""revision": team-1"#,
+        fix: "Mend the place that the message names.",
+    },
+    Help {
+        code: Code::EmptyFile,
+        explanation: "The file has no text.",
+        example: "(nothing)",
+        fix: "Start from the built-in catalog.",
+    },
+    Help {
+        code: Code::TrailingComma,
+        explanation: "JSON allows no comma after the last item.",
+        example: r#"["low", "high",]"#,
+        fix: "Certain: remove the comma.",
+    },
+    Help {
+        code: Code::MissingComma,
+        explanation: "Two items have no comma between them.",
+        example: r#"["low" "high"]"#,
+        fix: "Certain: add the comma.",
+    },
+    Help {
+        code: Code::Comment,
+        explanation: "JSON has no comments.",
+        example: "{} // ours",
+        fix: "Certain: remove the comment.",
+    },
+    Help {
+        code: Code::MarkdownFence,
+        explanation: "The fence of a code block was copied with the JSON.",
+        example: "```json {}",
+        fix: "Certain: remove the fence.",
+    },
+    Help {
+        code: Code::CurlyQuotes,
+        explanation: "A word processor or a chat has curled the quotes.",
+        example: "[“low”]",
+        fix: "Certain: straighten them.",
+    },
+    Help {
+        code: Code::SingleQuotes,
+        explanation: "JSON takes only double quotes.",
+        example: "['low']",
+        fix: "Certain: use double quotes.",
+    },
+    Help {
+        code: Code::UnquotedKey,
+        explanation: "A key needs double quotes.",
+        example: "{models: []}",
+        fix: "Certain: add them.",
+    },
+    Help {
+        code: Code::PythonLiteral,
+        explanation: "Python's True, False or None stands for JSON's true, false or null.",
+        example: r#""tools_transport": None"#,
+        fix: "Certain: use JSON's spelling.",
+    },
+    Help {
+        code: Code::OddSpace,
+        explanation: "A no-break space or another invisible character stands between values.",
+        example: "[1,\u{a0}2]",
+        fix: "Certain: use a plain space.",
+    },
+    Help {
+        code: Code::MergeConflict,
+        explanation: "The file still has the markers that git puts around two versions of the same lines.",
+        example: "<<<<<<< HEAD",
+        fix: "Choose sides by entry, which the window offers for such a file. With modelcap merge as the merge driver, only real conflicts arise.",
+    },
+];
+
+pub fn encoding(encoding: Encoding) -> Option<Finding> {
+    let (code, message) = match encoding {
+        Encoding::Utf8 => return None,
+        Encoding::Utf8WithMark => (
+            Code::ByteOrderMark,
+            "The file starts with a byte-order mark (BOM). Eigent reads only UTF-8 without one.",
+        ),
+        Encoding::Utf16 => {
+            (Code::Utf16, "The file is saved as UTF-16. Eigent reads only UTF-8 without a byte-order mark.")
+        }
+    };
+    Some(Finding::new(code, 0..0, message).fix("Save as plain UTF-8", Remedy::SaveAsUtf8).certain_if(true))
+}
+
+pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
+    let (text, faults) = (document.text(), document.abridged().faults());
+    // Repairs are certain only if together they make the text whole.
+    let is_certain = faults.iter().all(|fault| fault.repair.is_some());
+    // Whoever writes one of these writes them everywhere, so each kind is one problem.
+    let habits = [
+        FaultKind::CurlyQuotes,
+        FaultKind::SingleQuotes,
+        FaultKind::UnquotedKey,
+        FaultKind::OddSpace,
+        FaultKind::Fence,
+    ];
+    let grouped =
+        habits.iter().map(|kind| faults.iter().filter(|fault| fault.kind == *kind).collect::<Vec<_>>());
+    let single = faults.iter().filter(|fault| !habits.contains(&fault.kind)).map(|fault| vec![fault]);
+    grouped
+        .chain(single)
+        .filter_map(|group| Some(describe(text, &group, rules)?.certain_if(is_certain)))
+        .collect()
+}
+
+fn describe(text: &str, group: &[&Fault], rules: &Rules) -> Option<Finding> {
+    let first = group.first()?;
+    let (code, label) = match first.kind {
+        FaultKind::Empty => (Code::EmptyFile, ""),
+        FaultKind::TrailingComma => (Code::TrailingComma, "Remove the comma"),
+        FaultKind::MissingComma => (Code::MissingComma, "Add the comma"),
+        FaultKind::Comment => (Code::Comment, "Remove the comment"),
+        FaultKind::Fence => (Code::MarkdownFence, "Remove the fence"),
+        FaultKind::CurlyQuotes => (Code::CurlyQuotes, "Straighten the quotes"),
+        FaultKind::SingleQuotes => (Code::SingleQuotes, "Use double quotes"),
+        FaultKind::UnquotedKey => (Code::UnquotedKey, "Add the quotes"),
+        FaultKind::PythonLiteral => (Code::PythonLiteral, "Use JSON's spelling"),
+        FaultKind::OddSpace => (Code::OddSpace, "Use plain spaces"),
+        FaultKind::Conflict | FaultKind::LeftOverMarker => (Code::MergeConflict, ""),
+        FaultKind::Other(_) => (Code::Syntax, ""),
+    };
+    let mut finding = Finding::new(code, first.span.clone(), first.message());
+    if group.len() > 1 {
+        finding.message += &format!(" This is the first of {} places.", group.len());
+    }
+    if first.kind == FaultKind::Empty {
+        return Some(
+            finding.fix("Start from the built-in catalog", Splice::new(0..text.len(), rules.built_in_text())),
+        );
+    }
+    if first.kind == FaultKind::Conflict {
+        return Some(finding.fix("Choose sides by entry…", Remedy::ResolveConflicts));
+    }
+    let repairs = group.iter().filter_map(|fault| fault.repair.clone());
+    Some(if first.repair.is_some() { finding.fix(label, Splice::combined(text, repairs)) } else { finding })
+}

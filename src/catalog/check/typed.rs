@@ -1,0 +1,48 @@
+//! JSON that is typed into a box or passed as an argument.
+
+use serde_json::Value;
+
+use super::report::Report;
+use crate::base::json::Node;
+use crate::catalog::document::{Document, Shape};
+use crate::upstream::eigent::Rules;
+
+/// Blank text is null. An error has the line and the cause.
+pub fn typed_value(text: &str) -> Result<Value, String> {
+    if text.trim().is_empty() {
+        return Ok(Value::Null);
+    }
+    match Node::parse(text) {
+        Ok(node) => node.to_value().ok_or_else(unreadable),
+        Err(_) => Err(first_error(&Document::new(text)).unwrap_or_else(unreadable)),
+    }
+}
+
+/// The override in a document, bare or wrapped, as a request would carry it. It need not be valid.
+pub fn override_value(document: &Document) -> Result<Value, String> {
+    match document.slots().first() {
+        _ if document.is_broken() || document.shape() != Shape::Wrapped => typed_value(document.text()),
+        Some(slot) => typed_value(document.node(slot).text),
+        None => Ok(Value::Null),
+    }
+}
+
+fn first_error(document: &Document) -> Option<String> {
+    // What is an error does not depend on the release.
+    let report = Report::of(document, &Rules::default());
+    let error = report.problems.iter().find(|problem| problem.is_error())?;
+    Some(format!("Line {}: {}", error.position.line, error.finding.message))
+}
+
+/// Why Eigent would refuse the override in a document, if it would.
+pub fn override_error(document: &Document) -> Option<String> {
+    if document.shape() == Shape::Wrapped {
+        return first_error(document);
+    }
+    let kind = Some(crate::catalog::document::FileKind::Override);
+    first_error(&Document::read(document.text().to_owned(), Default::default(), kind))
+}
+
+fn unreadable() -> String {
+    "The JSON holds a number out of range or half a character, or nests too deeply.".to_owned()
+}

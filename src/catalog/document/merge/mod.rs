@@ -1,0 +1,150 @@
+//! Three-way merging by entry: for git, and for a file that changed on disk under unsaved edits.
+//!
+//! An entry is taken whole from one side, with its bytes, so a merge never makes a digest that neither side had.
+
+mod marked;
+mod outcome;
+mod parts;
+mod renames;
+#[cfg(test)]
+mod tests;
+
+use foldhash::HashMap;
+pub use outcome::{Conflict, Merge, Side};
+use outcome::{Item, Part};
+use parts::{Key, Parts, Version};
+
+use super::Document;
+use crate::base::json::{MarkedVersions, repaired};
+use crate::base::redact::Shown;
+
+/// One thing in each of the three versions. `base` is `None` if there is no such version.
+#[derive(Clone, Copy)]
+struct Sides<T> {
+    base: Option<T>,
+    mine: T,
+    theirs: T,
+}
+
+impl<T> Sides<T> {
+    fn map<U>(self, mut each: impl FnMut(T) -> U) -> Sides<U> {
+        Sides { base: self.base.map(&mut each), mine: each(self.mine), theirs: each(self.theirs) }
+    }
+}
+
+impl<'a> Sides<Option<&'a str>> {
+    /// Layout is never a conflict.
+    fn layout(self) -> Option<&'a str> {
+        if self.base == Some(self.mine) { self.theirs.or(self.mine) } else { self.mine.or(self.theirs) }
+    }
+}
+
+impl Merge {
+    /// An empty `base` is a file that both sides created.
+    pub fn new(base: &Document, mine: &Document, theirs: &Document) -> Self {
+        Self::of(Sides { base: Some(base), mine, theirs })
+    }
+
+    /// The two sides of a text with git's conflict markers, wherever those cut it. [`Side::Mine`] is git's "ours".
+    /// `None` if it has none, or they are incomplete.
+    pub fn of_markers(text: &str) -> Option<Self> {
+        // Git merges lines, so a side can be left with a comma too many or too few.
+        let read = |text: String| {
+            let document = Document::new(text);
+            document.is_broken().then(|| repaired(document.text())).flatten().map_or(document, Document::new)
+        };
+        let MarkedVersions { ours, base, theirs } = MarkedVersions::of(text)?;
+        let (base, mine, theirs) = (base.map(read), read(ours), read(theirs));
+        Some(Self::of(Sides {
+            base: base.as_ref().filter(|base| !base.is_broken()),
+            mine: &mine,
+            theirs: &theirs,
+        }))
+    }
+
+    fn of(documents: Sides<&Document>) -> Self {
+        let Sides { base, mine, theirs } = documents;
+        let is_unchanged = |side: &Document| base.is_some_and(|base| base.text() == side.text());
+        let by_entry = || {
+            (mine.shape() == theirs.shape() && !is_unchanged(mine) && !is_unchanged(theirs)).then_some(())?;
+            let base = match base {
+                Some(base) if base.text().trim().is_empty() => Some(Parts::default()),
+                base => base.filter(|base| base.shape() == mine.shape()).and_then(Parts::new),
+            };
+            let (mut mine, mut theirs) = (Parts::new(mine)?, Parts::new(theirs)?);
+            base.iter().for_each(|base| renames::pair(base, &mut mine, &mut theirs));
+            Some(Self::by_entry(Sides { base: base.as_ref(), mine: &mine, theirs: &theirs }))
+        };
+        by_entry().unwrap_or_else(|| {
+            let mut merge = Self::default();
+            let texts = documents.map(|document| Some(Version::Text(document.text())));
+            merge.frame = merge.settle(|| "The whole file".into(), texts);
+            merge
+        })
+    }
+
+    fn by_entry(sides: Sides<&Parts>) -> Self {
+        let mut merge = Self { is_by_entry: true, ..Self::default() };
+        let frames = sides.map(|side| Some(Version::Frame(&side.frame)));
+        merge.frame = merge.settle(|| "The keys around the entries, such as the revision".into(), frames);
+        merge.opening = sides.map(|side| side.opening).layout().unwrap_or_default().to_owned();
+        merge.closing = sides.map(|side| side.closing).layout().unwrap_or_default().to_owned();
+        merge.blank = sides.map(|side| side.blank).layout().unwrap_or_default().to_owned();
+        let usual_gap =
+            sides.map(|side| side.usual_gap).layout().map_or(format!(",{}", merge.opening), str::to_owned);
+
+        for key in order(sides) {
+            let entries = sides.map(|side| side.entries.get(&key));
+            let title = || key.scope.map_or("An entry".into(), |scope| scope.shown());
+            if let Some(part) = merge.settle(title, entries.map(|entry| Some(entry?.version))) {
+                let gap = entries.map(|entry| entry?.gap).layout().unwrap_or(&usual_gap).to_owned();
+                merge.items.push(Item { gap, part });
+            }
+        }
+        merge
+    }
+
+    /// `None` if the outcome is that the thing is gone.
+    fn settle(
+        &mut self,
+        title: impl Fn() -> Shown,
+        Sides { base, mine, theirs }: Sides<Option<Version>>,
+    ) -> Option<Part> {
+        let bytes = |version: Option<Version>| version.map(|version| version.text().to_owned());
+        let is_copy = |a: Option<Version>, b: Option<Version>| a.map(Version::text) == b.map(Version::text);
+        let is_alike = |a: Option<Version>, b: Option<Version>| {
+            a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| a.says_the_same(b))
+        };
+        let winner = match base {
+            Some(base) if is_copy(mine, base) => theirs,
+            Some(base) if is_alike(theirs, base) => mine,
+            Some(base) if is_alike(mine, base) => theirs,
+            _ if is_alike(mine, theirs) => mine,
+            _ => {
+                let (mine, theirs, has_base) = (bytes(mine), bytes(theirs), base.is_some());
+                self.conflicts.push(Conflict { title: title(), mine, theirs, has_base });
+                return Some(Part::Open(self.conflicts.len() - 1));
+            }
+        };
+        bytes(winner).map(Part::Settled)
+    }
+}
+
+/// The order of the side that reordered, with what only the other has behind the entry that it follows there.
+fn order<'a>(Sides { base, mine, theirs }: Sides<&Parts<'a>>) -> Vec<Key<'a>> {
+    let mine_leads = base.is_some_and(|base| mine.is_reordered(base));
+    let (lead, other) = if mine_leads { (mine, theirs) } else { (theirs, mine) };
+    let mut followers: HashMap<Option<Key>, Vec<Key>> = HashMap::default();
+    let mut anchor = None;
+    for key in &other.order {
+        if lead.entries.contains_key(key) {
+            anchor = Some(*key);
+        } else {
+            followers.entry(anchor).or_default().push(*key);
+        }
+    }
+    let anchors = std::iter::once(None).chain(lead.order.iter().copied().map(Some));
+    anchors
+        .flat_map(|anchor| anchor.into_iter().chain(followers.remove(&anchor).unwrap_or_default()))
+        .collect()
+}

@@ -1,0 +1,213 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use serde_json::json;
+
+use super::change::Reason;
+use super::*;
+use crate::cases;
+use crate::catalog::check::Checked;
+use crate::catalog::document::Document;
+use crate::catalog::document::tests::{OVERRIDE, TEAM};
+use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
+use crate::upstream::eigent::{Catalog, Effort, Entry, Release, Rules, Scope, Selection, Transport, admit};
+
+pub fn checked(text: &str) -> Checked {
+    Checked::of(&Document::new(text), Rules::newest())
+}
+
+fn compared(before: &str, after: &str) -> Comparison {
+    Comparison::new(&checked(before), &checked(after), Rules::newest())
+}
+
+pub fn random_entry(rng: &mut Rng, platform: &str, model: &str) -> Entry {
+    let mut efforts = Effort::ALL.to_vec();
+    rng.shuffle(&mut efforts);
+    efforts.truncate(rng.usize(1..=5));
+    let transports =
+        [&Transport::ALL[..], &Transport::ALL[..1], &Transport::ALL[1..]][rng.usize(..3)].to_vec();
+    Entry {
+        revision: format!("r{}", rng.u8(..2)),
+        platform: platform.into(),
+        model: model.into(),
+        scope: Scope::new(platform, model),
+        default_effort: efforts[0],
+        mapping: efforts
+            .iter()
+            .map(|&asked| (asked, if rng.u8(..5) == 0 { Effort::Low } else { asked }))
+            .collect(),
+        efforts,
+        default_transport: *rng.choice(&transports).unwrap(),
+        tools_transport: rng.choice(transports.clone()).filter(|_| rng.bool()),
+        transports,
+    }
+}
+
+pub fn scopes() -> Vec<Scope> {
+    let models = ["gpt-5.6-x", "o3", "orchid", "lily"];
+    ["openai", "azure", "gemini"]
+        .iter()
+        .flat_map(|platform| models.map(|model| Scope::new(platform, model)))
+        .collect()
+}
+
+/// Like `base`, with some entries changed, added, removed and moved.
+pub fn random_catalog(rng: &mut Rng, base: &Catalog) -> Catalog {
+    let mut entries = Vec::new();
+    for scope in scopes() {
+        match rng.u8(..4) {
+            0 => {}
+            1 => entries.push(Arc::new(random_entry(rng, &scope.platform, &scope.model))),
+            _ => entries.extend(base.get(&scope).cloned()),
+        }
+    }
+    if rng.bool() {
+        rng.shuffle(&mut entries);
+    }
+    Catalog::new(if rng.u8(..5) == 0 { "b" } else { "a" }.to_owned(), entries)
+}
+
+pub fn text_of(catalog: &Catalog) -> String {
+    format!("{:#}\n", json!({"schema_version": 1, "revision": catalog.revision, "models": catalog.entries()}))
+}
+
+fn attempt(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Attempt {
+    let selection = Selection::of_scope(scope);
+    Attempt::new(&selection, &admit(Some(catalog), &selection, None, rules).unwrap())
+}
+
+pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Run> {
+    Arc::new(Run {
+        id: "0b9f6c1e-52aa-4d0e-9d3c-7e1f08a4b6c2".to_owned(),
+        project: "=project".to_owned(),
+        effort: None,
+        updated_at: None,
+        journal: Path::new(journal).into(),
+        unresolved_tool_call: false,
+        pinned: Pinned::Attempt(attempt(catalog, scope, Rules::newest())),
+    })
+}
+
+#[test]
+fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
+    for seed in cases(150) {
+        let rng = &mut Rng::with_seed(seed);
+        let first = random_catalog(rng, &Catalog::default());
+        let before = random_catalog(rng, &first);
+        let after = random_catalog(rng, &before);
+        let rules = &Rules::of(rng.choice(Release::ALL).unwrap());
+        let comparison = Comparison::new(&before, &after, rules);
+        for scope in scopes() {
+            let change = comparison.find(&scope);
+            let pinned = attempt(&before, &scope, rules);
+            let expected = pinned.resume(Some(&after), &Selection::of_scope(&scope), rules);
+            assert_eq!(
+                change.map_or(Verdict::Resumes, EntryChange::verdict),
+                expected,
+                "seed {seed}: {scope}"
+            );
+            if let Some(change) = change.filter(|_| rules.release().reads_catalogs()) {
+                let digest =
+                    |catalog: &Catalog| catalog.get(&scope).map(|_| attempt(catalog, &scope, rules).digest);
+                assert_eq!(
+                    comparison.digests(change),
+                    BeforeAfter { before: &before, after: &after }.map(digest)
+                );
+            }
+        }
+        let grouped: usize =
+            comparison.groups_of(comparison.changes()).iter().map(|group| group.changes.len()).sum();
+        assert_eq!(grouped, comparison.changes().len());
+    }
+}
+
+#[test]
+fn an_invalid_entry_is_neither_removed_nor_added_nor_a_match() {
+    let invalid = TEAM.replacen("\"high\"", "\"hihg\"", 1);
+    let unnamed = TEAM.replacen("\"model_type\"", "\"model_typo\"", 1);
+    for text in [&invalid, &unnamed] {
+        let (broke, mended) = (compared(TEAM, text), compared(text, TEAM));
+        for comparison in [&broke, &mended] {
+            assert!(comparison.changes().is_empty() && !comparison.is_identical());
+            assert!(!comparison.headline().contains("can still resume"));
+        }
+        let scope = Scope::new("openai", "gpt-6-astra");
+        assert_eq!(broke.find_invalid(&scope).unwrap().sides.after, Presence::Invalid);
+        assert_eq!(mended.find_invalid(&scope).unwrap().sides.before, Presence::Invalid);
+    }
+    assert!(!compared(&invalid, &invalid).is_identical() && compared(TEAM, TEAM).is_identical());
+}
+
+#[test]
+fn what_an_error_hides_is_not_reported_as_changed() {
+    for text in
+        ["{", &TEAM.replacen("\"models\"", "\"modles\"", 1), &TEAM.replacen("\"revision\"", "\"rev\"", 1)]
+    {
+        let comparison = compared(TEAM, text);
+        assert!(comparison.changes().is_empty() && comparison.risk() != Risk::None, "{text}");
+    }
+}
+
+#[test]
+fn an_override_has_no_exception_and_no_top_level_revision() {
+    let mut value: serde_json::Value = checked(OVERRIDE).preview.entries()[0].to_value();
+    value["model_type"] = json!("other");
+    value["tools_transport"] = json!(null);
+    let comparison = compared(OVERRIDE, &value.to_string());
+    let found: Vec<_> =
+        comparison.changes().iter().map(|change| (change.reason(), change.verdict())).collect();
+    assert_eq!(
+        found,
+        [(Reason::OverrideRemoved, Verdict::Blocked), (Reason::OverrideAdded, Verdict::Blocked)]
+    );
+    assert!(comparison.moved_revision().is_none());
+}
+
+#[test]
+fn removals_come_first_and_identical_changes_are_one_group() {
+    let before = checked(TEAM).preview;
+    let raised = |entry: &Arc<Entry>| Arc::new(Entry { default_effort: Effort::High, ..Entry::clone(entry) });
+    let kept = before.entries().iter().take(before.entries().len() - 1);
+    let after = Catalog::new(before.revision.clone(), kept.map(raised));
+    let comparison = Comparison::new(&before, &after, Rules::newest());
+    let groups = comparison.groups_of(comparison.changes());
+    assert_eq!(groups[0].first().kind(), ChangeKind::Removed);
+    assert_eq!(groups[1].reasons()[0], "default_effort: medium → high");
+    assert!(groups[1].names(2).ends_with(" more"));
+}
+
+#[test]
+fn runs_are_counted_by_entry_and_name_their_journal() {
+    let before = checked(TEAM).preview;
+    let [first, second] = [0, 1].map(|index| before.entries()[index].scope.clone());
+    let after = Catalog::new(before.revision.clone(), before.entries()[1..].iter().cloned());
+    let runs =
+        [run_on(&before, &second, "a.db"), run_on(&before, &first, "a.db"), run_on(&before, &first, "b.db")];
+    let impact = |runs| RunsImpact::new(runs, Some(&before), Some(&after), Rules::newest());
+    assert_eq!([&first, &second].map(|scope| impact(&runs).stranded_on(scope)), [2, 0]);
+    assert_eq!(
+        [impact(&runs[..2]), impact(&runs)].map(|impact| impact.columns().contains(&"Journal")),
+        [false, true]
+    );
+    let csv = impact(&runs[..2]).csv();
+    assert!(csv.contains(&format!("\"{}\",\"'=project\"", runs[0].id)) && csv.contains("\"a.db\""), "{csv}");
+}
+
+#[test]
+fn a_pattern_splits_at_its_first_slash_and_ignores_case() {
+    let scope = Scope::new("openrouter", "OpenAI/gpt-6");
+    let matches = |typed| Pattern::parse(typed).unwrap().matches(&scope);
+    assert_eq!(
+        ["*/*", " OpenRouter/*/GPT-?", "*/gpt-6", "open/*", "*/*6?"].map(matches),
+        [true, true, false, false, false]
+    );
+    assert!(Pattern::parse("*").is_err());
+}
+
+impl Comparison {
+    /// Whether Eigent accepts both, and cannot tell them apart.
+    pub fn is_identical(&self) -> bool {
+        self.changes().is_empty() && self.moved_revision().is_none() && self.refused == BeforeAfter::default()
+    }
+}

@@ -1,0 +1,6 @@
+//! A catalog, and changes to it.
+
+pub mod check;
+pub mod document;
+pub mod impact;
+pub mod proposal;

@@ -1,0 +1,370 @@
+use std::sync::Arc;
+
+use fastrand::Rng;
+use serde_json::json;
+
+use super::forecast::RunCount;
+use super::*;
+use crate::cases;
+use crate::catalog::check::{Checked, Code};
+use crate::catalog::document::tests::{OVERRIDE, TEAM};
+use crate::catalog::document::{Document, Edit};
+use crate::catalog::impact::tests::{checked, random_catalog, random_entry, run_on, scopes, text_of};
+use crate::catalog::impact::{Comparison, Risk, RunsImpact};
+use crate::upstream::deuz;
+use crate::upstream::eigent::{Catalog, Effort, Entry, Field, Rules, Scope, Selection, Transport, platforms};
+use crate::upstream::wire::{Grid, Outcome};
+
+fn rules() -> &'static Rules {
+    Rules::newest()
+}
+
+fn scope(text: &str) -> Scope {
+    let (platform, model) = text.split_once('/').unwrap();
+    Scope::new(platform, model)
+}
+
+fn luna() -> Entry {
+    Entry::clone(rules().built_in().get(&scope("azure/gpt-6-luna")).unwrap())
+}
+
+fn applied(proposal: &Proposal, document: &Document) -> Document {
+    let mut changed = document.clone();
+    changed.apply(&proposal.vet(document, rules()).unwrap().splice());
+    changed
+}
+
+fn refusal(proposal: &Proposal, text: &str) -> Refusal {
+    proposal.vet(&Document::new(text), rules()).err().unwrap()
+}
+
+fn is_same(one: &Catalog, other: &Catalog) -> bool {
+    Comparison::new(one, other, rules()).is_identical()
+}
+
+fn random_edit(rng: &mut Rng) -> Edit {
+    let (effort, transport) = (rng.choice(Effort::ALL).unwrap(), rng.choice(Transport::ALL).unwrap());
+    match rng.u8(..5) {
+        0 => Edit::Effort(effort, rng.bool()),
+        1 => Edit::Map(effort, Effort::High),
+        2 => Edit::Transport(transport, rng.bool()),
+        3 => Edit::Set(Field::ToolsTransport, json!(transport)),
+        _ => Edit::Set(Field::DefaultEffort, json!(effort)),
+    }
+}
+
+fn random_proposal(rng: &mut Rng) -> Proposal {
+    let step = |rng: &mut Rng| {
+        let scope = rng.choice(scopes()).unwrap();
+        let entry = random_entry(rng, &scope.platform, &scope.model);
+        match rng.u8(..11) {
+            0 => Step::Add(entry),
+            1..4 => Step::Put(entry),
+            4..6 => Step::Remove(scope.into()),
+            6..8 => {
+                let model = rng.choice(scopes()).unwrap().model.to_string();
+                Step::Rename { target: scope.into(), model, keeps_old: rng.bool() }
+            }
+            8..10 => Step::Edit(scope.into(), [random_edit(rng)].into()),
+            _ => Step::Revision("c".to_owned()),
+        }
+    };
+    Proposal { label: String::new(), steps: (0..rng.u8(1..4)).map(|_| step(rng)).collect() }
+}
+
+fn random_document(rng: &mut Rng) -> Document {
+    let first = random_catalog(rng, &Catalog::default());
+    let second = random_catalog(rng, &first);
+    let text = text_of(&random_catalog(rng, &second));
+    Document::new(if rng.bool() { text.replace('\n', "\r\n") } else { text })
+}
+
+#[test]
+fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
+    let mut vetted_count = 0;
+    for seed in cases(500) {
+        let rng = &mut Rng::with_seed(seed);
+        let (document, proposal) = (random_document(rng), random_proposal(rng));
+        let now = Checked::of(&document, rules());
+        let Ok(vetted) = proposal.vet(&document, rules()) else {
+            assert!(proposal.tried_on(&now.preview).is_err(), "seed {seed}");
+            continue;
+        };
+        vetted_count += 1;
+        let changed = applied(&proposal, &document);
+        let after = checked(changed.text());
+        assert!(is_same(after.accepted().unwrap(), &proposal.tried_on(&now.preview).unwrap()), "seed {seed}");
+        let one = |catalog, step: &Step| Proposal::counted("", [step.clone()]).tried_on(&catalog);
+        if let Ok(one_by_one) = proposal.steps.iter().try_fold(now.preview.clone(), one) {
+            assert!(is_same(&one_by_one, &after.preview), "seed {seed}");
+        }
+
+        let touched = vetted.scopes();
+        for slot in document.slots().iter().filter(|slot| !touched.contains(slot.reading.scope().unwrap())) {
+            assert!(changed.text().contains(document.node(slot).text), "seed {seed}");
+        }
+
+        let runs: Vec<_> = scopes().iter().map(|scope| run_on(&now.preview, scope, "runs.db")).collect();
+        let forecast = vetted.forecast(&Standing { runs: Some(&runs), ..Standing::deployed(&now, rules()) });
+        let comparison = Comparison::new(&now, &after, rules());
+        let stranded = RunsImpact::new(&runs, now.accepted(), after.accepted(), rules()).stranded;
+        assert_eq!(forecast.against_baseline.headline(), comparison.headline(), "seed {seed}");
+        assert_eq!(forecast.runs.unwrap().stranded, stranded, "seed {seed}");
+        assert_eq!(forecast.risk == Risk::Blocks, stranded > 0, "seed {seed}");
+
+        let mut back = Proposal::restore(&touched, &document, &changed);
+        back.steps.push(Step::Revision(now.preview.revision.clone()));
+        assert!(is_same(&applied(&back, &changed).preview(), &now.preview), "seed {seed}");
+    }
+    assert!(vetted_count > 50);
+}
+
+/// Whether a task on the entry fails in its client, or loses its effort there.
+fn is_troubled(entry: &Entry) -> bool {
+    let catalog = Catalog::new("a".to_owned(), [Arc::new(entry.clone())]);
+    let grid = Grid::new(Some(&catalog), &Selection::of_scope(&entry.scope), rules());
+    let mut trips = grid.columns.iter().flat_map(|column| column.trips());
+    trips.any(|trip| matches!(trip.outcome(), Outcome::Fails | Outcome::Dropped))
+}
+
+#[test]
+fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
+    let names: Vec<_> =
+        platforms::OFFERED.iter().map(|offered| offered.id).chain(["google", "Gemini", "xai"]).collect();
+    let (empty, mut troubled) = (Document::new(text_of(&Catalog::new("a".to_owned(), []))), 0);
+    for seed in cases(400) {
+        let rng = &mut Rng::with_seed(seed);
+        let platform = *rng.choice(&names).unwrap();
+        let base = match rng.u8(..3) {
+            0 => Base::Deuz(rng.choice(deuz::rows()).unwrap()),
+            1 => Base::Levels(Effort::ALL[rng.usize(..5)..].to_vec()),
+            _ => Base::Entry(Arc::new(random_entry(rng, "openai", "base"))),
+        };
+        let Some(new) = base.build(platform, "model", rules()) else { continue };
+        let is_hopeless = platform == "google" || new.notes.iter().any(Note::is_warning);
+        assert_eq!(is_troubled(&new.entry), is_hopeless, "seed {seed}: {platform}");
+
+        let mut proposal = Proposal::add([new.entry.clone()]);
+        let to_responses = [Edit::Transport(Transport::Responses, true), random_edit(rng)];
+        proposal.steps.extend(rng.bool().then(|| Step::Edit(new.entry.scope.into(), to_responses.into())));
+        let Ok(vetted) = proposal.vet(&empty, rules()) else { continue };
+        let codes = [Code::ClientFails, Code::EffortDropped, Code::UnknownPlatform];
+        let is_said = vetted.warnings.iter().any(|warning| codes.contains(&warning.code));
+        assert_eq!(vetted.entries().any(|entry| is_troubled(entry)), is_said, "seed {seed}: {platform}");
+        troubled += usize::from(is_said);
+    }
+    assert!(troubled > 10);
+}
+
+#[test]
+fn a_new_entry_says_what_it_left_out_and_what_helps_instead() {
+    let notes = |platform, model| {
+        NewEntry::like(&luna(), platform, model)
+            .notes
+            .iter()
+            .map(Note::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    assert!(notes("gemini", "g").starts_with("Left out Responses"));
+    assert!(notes("anthropic", "claude-opus-5-5").contains("output_config"));
+    assert!(
+        notes("azure", "a").contains("Deployment Name")
+            && notes(" grok ", "g").contains("openai-compatible-model")
+    );
+    assert_eq!(notes("openai", "o"), "");
+    assert_eq!(NewEntry::like(&luna(), "gemini", "g").entry.transports, [Transport::Chat]);
+}
+
+#[test]
+fn bare_levels_and_overrides_keep_the_transport_that_the_model_has_today() {
+    let tools = |model| {
+        Base::Levels(vec![Effort::High]).build("azure", model, rules()).unwrap().entry.tools_transport
+    };
+    assert_eq!(["mine", "gpt-5.6-mine"].map(tools), [None, Some(Transport::Responses)]);
+    assert!(Base::Levels(Vec::new()).build("azure", "mine", rules()).is_none());
+    let start = |platform, model| {
+        NewEntry::overriding(Some(rules().built_in()), &Selection::new(platform, model), rules())
+    };
+    assert_eq!(
+        start("azure", "gpt-6-luna").unwrap().entry,
+        Entry { revision: "override-1".into(), ..luna() }
+    );
+    assert_eq!(start("gemini", "g").unwrap().entry.transports, [Transport::Chat]);
+    assert_eq!(start("openrouter", "claude-opus-5-5").unwrap().entry.efforts, Effort::ALL);
+    assert_eq!(start("gemini", "gemini-3.1-pro-preview").unwrap().entry.efforts, [Effort::Low, Effort::High]);
+    assert_eq!(start("openai", "gpt-6.1-sol").unwrap().entry.tools_transport, Some(Transport::Responses));
+    assert_eq!(start("openai", "gpt-5.5").unwrap().entry.efforts, Effort::ALL[..4]);
+    assert!(start("azure", "").is_none());
+}
+
+#[test]
+fn pasted_names_lose_their_marks_and_repeats() {
+    assert_eq!(names_in("[\r\n  \"east\",\r\n- West 2\n\nEAST\rorg/x:7b\n]"), ["east", "West 2", "org/x:7b"]);
+}
+
+#[test]
+fn a_proposal_that_would_bring_an_error_is_refused_whole() {
+    let named = |model: &str| NewEntry::like(&luna(), "azure", model).entry;
+    assert_eq!(refusal(&Proposal::add([named("a"), named("A")]), TEAM), Refusal::Duplicate(scope("azure/a")));
+    assert_eq!(refusal(&Proposal::add([named(" ")]), TEAM), Refusal::Unnamed);
+    assert!(refusal(&Proposal::add([named(&"a".repeat(257))]), TEAM).to_string().contains("257 characters"));
+    let none = Proposal::edit([luna().scope], Effort::ALL.map(|effort| Edit::Effort(effort, false)));
+    assert!(matches!(refusal(&none, TEAM), Refusal::Invalid { .. }));
+    assert!(matches!(
+        refusal(&Proposal::rename(luna().scope, "GPT-6-luna", true), TEAM),
+        Refusal::Duplicate(_)
+    ));
+    assert_eq!(refusal(&Proposal::remove([scope("a/b")]), TEAM), Refusal::Missing(scope("a/b")));
+    let nameless = Proposal::edit([luna().scope], [Edit::Set(Field::Model, json!(5))]);
+    assert!(matches!(refusal(&nameless, TEAM), Refusal::Invalid { .. }));
+    assert_eq!(refusal(&Proposal::revision("a b"), TEAM), Refusal::BadRevision);
+    assert_eq!(refusal(&Proposal::put([luna()]), "{"), Refusal::Broken);
+    assert_eq!(refusal(&Proposal::put([luna()]), OVERRIDE), Refusal::NotACatalog);
+    assert_eq!(refusal(&Proposal::overriding(luna()), TEAM), Refusal::NotAnOverride);
+}
+
+#[test]
+fn an_edit_that_changes_no_value_changes_no_byte() {
+    let document = Document::new(TEAM.replace("      \"default_effort\": \"medium\",\n", ""));
+    let edits = [Edit::Set(Field::DefaultEffort, json!("medium")), Edit::Effort(Effort::Low, true)];
+    assert!(Proposal::edit([luna().scope], edits).vet(&document, rules()).unwrap().is_empty());
+    assert!(Proposal::put([luna()]).vet(&document, rules()).unwrap().is_empty());
+}
+
+#[test]
+fn restoring_gives_back_every_byte_and_place() {
+    let baseline = Document::new(TEAM);
+    let ids: Vec<_> = baseline.slots().iter().map(|slot| slot.id).collect();
+    let all: Vec<_> =
+        baseline.entries().map(|entry| entry.scope.clone()).chain([scope("azure/new")]).collect();
+    for proposal in [
+        Proposal::remove([ids[0], ids[1], ids[4]]),
+        Proposal::rename(luna().scope, "new", false),
+        Proposal::rename(luna().scope, "new", true),
+        Proposal::edit(ids.clone(), [Edit::Effort(Effort::Low, false)]),
+    ] {
+        let changed = applied(&proposal, &baseline);
+        assert_ne!(changed.text(), TEAM);
+        assert_eq!(applied(&Proposal::restore(&all, &baseline, &changed), &changed).text(), TEAM);
+    }
+    let baseline = Document::new(OVERRIDE);
+    let changed = applied(&Proposal::overriding(luna().renamed("azure", "new")), &baseline);
+    assert_eq!(
+        applied(&Proposal::restore(&all[all.len() - 1..], &baseline, &changed), &changed).text(),
+        OVERRIDE
+    );
+}
+
+#[test]
+fn a_duplicate_follows_its_entry_and_cosmetic_changes_can_be_undone() {
+    let document = Document::new(TEAM);
+    let copied = applied(&Proposal::duplicate(&document, document.slots()[0].id).unwrap(), &document);
+    assert_eq!(copied.slots()[1].reading.names(), ("openai", "gpt-6-astra-copy"));
+
+    let edited = Document::new(TEAM.replace("team-luna-east-1", "r2").replacen("2026", "2027", 1));
+    let comparison = Comparison::new(&checked(TEAM), &checked(edited.text()), rules());
+    assert_eq!(applied(&Proposal::undo_cosmetic(&comparison), &edited).text(), TEAM);
+}
+
+#[test]
+fn going_back_is_not_free_for_runs_that_started_since() {
+    let (baseline, document) = (checked(TEAM), applied(&Proposal::revision("later"), &Document::new(TEAM)));
+    let now = checked(document.text());
+    let back = Proposal::revision(&baseline.preview.revision).vet(&document, rules()).unwrap();
+    let standing = Standing { baseline: &baseline, ..Standing::deployed(&now, rules()) };
+    let forecast = back.forecast(&standing);
+    assert!(forecast.risk == Risk::Possible && forecast.text().ends_with("as saved cannot resume."));
+    assert_eq!(back.forecast(&Standing { saved: Some(&baseline), ..standing }).risk, Risk::None);
+
+    let runs = [&baseline, &now].map(|version| run_on(&version.preview, &luna().scope, "runs.db"));
+    let forecast = back.forecast(&Standing { runs: Some(&runs), ..standing });
+    assert_eq!(
+        (forecast.risk, forecast.runs),
+        (Risk::Blocks, Some(RunCount { stranded: 1, freed: 1, total: 2 }))
+    );
+}
+
+#[test]
+fn a_forecast_for_a_refused_catalog_is_provisional() {
+    let document = Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1));
+    let add = Proposal::add([NewEntry::like(&luna(), "gemini", "g").entry]);
+    let now = checked(document.text());
+    let forecast = add.vet(&document, rules()).unwrap().forecast(&Standing::deployed(&now, rules()));
+    assert!(forecast.text().starts_with("Provisional") && forecast.risk != Risk::None);
+}
+
+#[test]
+fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_strands_nobody() {
+    for seed in cases(100) {
+        let rng = &mut Rng::with_seed(seed);
+        let document = random_document(rng);
+        let ours = checked(document.text());
+        let theirs = checked(&text_of(&random_catalog(rng, &ours.preview)));
+        let mut promotion = Promotion::new(&ours, &theirs, Purpose::Promote, rules());
+        promotion.choose_all(true);
+        let promoted = applied(&promotion.proposal(), &document);
+        assert!(is_same(&promoted.preview(), &theirs.preview), "seed {seed}");
+
+        let used: Vec<_> = scopes().into_iter().filter(|_| rng.u8(..3) == 0).collect();
+        let runs: Vec<_> = used.iter().map(|scope| run_on(&ours.preview, scope, "runs.db")).collect();
+        let standing =
+            Standing { baseline: &ours, runs: Some(&runs), ..Standing::deployed(&theirs, rules()) };
+        let kept = applied(&Proposal::keep_harmless(&standing, &document, &promoted), &promoted).preview();
+        assert_eq!(RunsImpact::new(&runs, ours.accepted(), Some(&kept), rules()).stranded, 0, "seed {seed}");
+        for scope in scopes().iter().filter(|scope| !used.contains(scope)) {
+            assert_eq!(kept.get(scope), theirs.preview.get(scope), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn keeping_the_harmless_half_of_a_renaming_keeps_both_names() {
+    let baseline = Document::new(TEAM);
+    let renamed = applied(&Proposal::rename(luna().scope, "new", false), &baseline);
+    let (before, now) = (checked(TEAM), checked(renamed.text()));
+    let runs = [run_on(&before.preview, &luna().scope, "runs.db")];
+    let standing = Standing { baseline: &before, runs: Some(&runs), ..Standing::deployed(&now, rules()) };
+    let kept = applied(&Proposal::keep_harmless(&standing, &baseline, &renamed), &renamed);
+    assert!(kept.find(&luna().scope).is_some() && kept.find(&scope("azure/new")).is_some());
+}
+
+#[test]
+fn an_update_ticks_what_is_new_removes_nothing_and_claims_no_match_with_an_invalid_entry() {
+    let eigents = checked(&rules().built_in_text().replace("sol-unconfirmed", "sol-1"));
+    let ours =
+        applied(&Proposal::remove([luna().scope]), &Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1)));
+    let update = Promotion::new(&checked(ours.text()), &eigents, Purpose::Update, rules());
+    let found: Vec<_> = update.offers.iter().map(|offer| (offer.kind, offer.is_chosen)).collect();
+    let stand_in = (OfferKind::ReplaceStandIn, true);
+    assert_eq!(found, [(OfferKind::Mend, false), stand_in, stand_in, (OfferKind::Add, true)]);
+
+    let summary =
+        |ours: &str| Promotion::new(&checked(ours), &checked(TEAM), Purpose::Update, rules()).summary();
+    assert!(summary(TEAM)[0].contains("exactly"));
+    assert!(
+        !summary(&TEAM.replacen("\"schema_version\": 1", "\"schema_version\": 2", 1))[0].contains("exactly")
+    );
+}
+
+#[test]
+fn many_entries_show_what_they_share() {
+    let document = Document::new(TEAM);
+    let fewer = applied(&Proposal::edit([luna().scope], [Edit::Effort(Effort::Max, false)]), &document);
+    let other = fewer.find(&luna().scope).unwrap().reading.entry().unwrap();
+    let common = Common::of([&luna(), &**other]).unwrap();
+    assert_eq!(
+        [Effort::Low, Effort::Max].map(|effort| common.supports(effort)),
+        [Shared::Same(true), Shared::Mixed]
+    );
+    assert_eq!(common.sent(Effort::Max), Some(Shared::Same(Effort::Max)));
+    assert_eq!(common.default_effort, Shared::Same(Effort::Medium));
+    assert_eq!(family(&fewer, &luna()).len() + 1, family(&document, &luna()).len());
+}
+
+impl<'a> Standing<'a> {
+    /// A file that is taken to be deployed as it is.
+    fn deployed(now: &'a Checked, rules: &'a Rules) -> Self {
+        Self { now, baseline: now, saved: Some(now), runs: None, rules }
+    }
+}

@@ -1,0 +1,19 @@
+//! What touches the disk: files, watching, drafts, git, the journal and Eigent's installation.
+
+pub mod drafts;
+pub mod files;
+pub mod git;
+pub mod installation;
+pub mod journal;
+
+mod own;
+pub mod paths;
+pub mod save;
+pub mod settings;
+#[cfg(feature = "gui")]
+pub mod watch;
+
+pub use own::Folders;
+
+#[cfg(test)]
+mod compat;

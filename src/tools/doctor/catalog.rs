@@ -1,0 +1,130 @@
+//! One catalog that Eigent may be using: whether it loads, and what it lacks.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::finding::{Finding, Shortfall};
+use crate::catalog::check::Checked;
+use crate::catalog::document::FileKind;
+use crate::catalog::impact::{ChangeKind, Comparison};
+use crate::system::files::{self, ReadError};
+use crate::system::installation::{BuiltIn, Installation, Setting};
+use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::{Catalog, Entry, Rules, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::wire::{self, Trouble};
+
+#[derive(Clone, Debug)]
+pub struct CatalogInUse {
+    /// `None` for the built-in catalog.
+    pub setting: Option<Setting>,
+    /// `None` if Modelcap could not see the file.
+    pub is_valid: Option<bool>,
+}
+
+pub(super) struct Examiner<'a> {
+    pub installation: &'a Installation,
+    pub rules: &'a Rules,
+    pub runs: &'a [Arc<Run>],
+}
+
+impl Examiner<'_> {
+    pub fn examine(&self, setting: Option<&Setting>, findings: &mut Vec<Finding>) -> CatalogInUse {
+        let mut found = Vec::new();
+        let is_valid = match setting {
+            None => self.built_in(&mut found),
+            Some(setting) => self.replacement(setting, &mut found),
+        };
+        // Whatever is wrong with a catalog, it harms no Eigent that never reads one.
+        if self.rules.release().reads_catalogs() {
+            findings.append(&mut found);
+        }
+        CatalogInUse { setting: setting.cloned(), is_valid }
+    }
+
+    fn built_in(&self, findings: &mut Vec<Finding>) -> Option<bool> {
+        match self.installation.built_in.as_ref()? {
+            BuiltIn::Valid { rules, .. } => {
+                findings.extend(self.blocked_runs(rules.built_in()));
+                Some(true)
+            }
+            BuiltIn::Invalid { .. } => Some(false),
+            BuiltIn::Unreadable { .. } => None,
+        }
+    }
+
+    fn replacement(&self, setting: &Setting, findings: &mut Vec<Finding>) -> Option<bool> {
+        let (finding, is_valid) = match self.load(setting) {
+            Ok((file, catalog)) => {
+                let shortfalls = shortfalls(&catalog, self.rules).into_iter();
+                findings.extend(
+                    shortfalls.map(|shortfall| Finding::Shortfall { file: file.to_owned(), shortfall }),
+                );
+                findings.extend(self.blocked_runs(&catalog));
+                return Some(true);
+            }
+            Err(finding @ Finding::TooLargeToCheck(_)) => (finding, None),
+            Err(finding) => (finding, Some(false)),
+        };
+        findings.push(finding);
+        is_valid
+    }
+
+    fn load<'a>(&self, setting: &'a Setting) -> Result<(&'a Path, Catalog), Finding> {
+        let own = || Box::new(setting.clone());
+        let Some(file) = &setting.file else {
+            return Err(if setting.shown.is_empty() {
+                Finding::EmptyValue(own())
+            } else {
+                Finding::NoSuchCatalog(own())
+            });
+        };
+        let invalid = |errors, first| Finding::InvalidCatalog { file: file.clone(), errors, first };
+        let document = files::open(file, Some(FileKind::Catalog)).map_err(|why| match why {
+            ReadError::Missing => Finding::NoSuchCatalog(own()),
+            ReadError::TooLarge { .. } => Finding::TooLargeToCheck(own()),
+            ReadError::Binary | ReadError::NotUtf8 { .. } | ReadError::TooDeep => invalid(1, why.to_string()),
+            _ => Finding::UnreadableCatalog { setting: own(), why: why.to_string() },
+        })?;
+        let Checked { report, preview, .. } = Checked::of(&document, self.rules);
+        match report.problems.iter().find(|problem| problem.is_error()) {
+            Some(first) => Err(invalid(
+                report.errors,
+                format!("line {}: {}", first.position.line, first.finding.message),
+            )),
+            None => Ok((file, preview)),
+        }
+    }
+
+    fn blocked_runs(&self, catalog: &Catalog) -> Option<Finding> {
+        let is_blocked = |run: &&Arc<Run>| run.predict(Some(catalog), self.rules) == Some(Verdict::Blocked);
+        let blocked: Vec<_> = self.runs.iter().filter(is_blocked).cloned().collect();
+        (!blocked.is_empty()).then_some(Finding::RunsBlocked(blocked))
+    }
+}
+
+fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
+    let comparison = Comparison::new(rules.built_in(), catalog, rules);
+    let (mut lacking, mut outdated) = (Vec::new(), Vec::new());
+    for change in comparison.existing() {
+        // Beside a stand-in, another revision proves nothing. A stand-in has a finding of its own.
+        let mut entries = change.before().into_iter().chain(change.after());
+        let is_stand_in = entries.any(|entry| entry.revision == UNCONFIRMED_REVISION);
+        if change.kind() == ChangeKind::Removed {
+            lacking.push(change.scope().clone());
+        } else if change.fields.len() > usize::from(is_stand_in) {
+            outdated.push(change.scope().clone());
+        }
+    }
+    let those = |is_wanted: &dyn Fn(&Entry) -> bool| -> Vec<Scope> {
+        catalog.entries().iter().filter(|entry| is_wanted(entry)).map(|entry| entry.scope.clone()).collect()
+    };
+    let fails = |trouble| matches!(trouble, Trouble::UnknownPlatform { .. } | Trouble::Fails { .. });
+    let mut shortfalls = vec![
+        Shortfall::FailInClient(those(&|entry| wire::trouble(entry).is_some_and(fails))),
+        Shortfall::Lacks(lacking),
+        Shortfall::Outdated(outdated),
+        Shortfall::StandIn(those(&|entry| entry.revision == UNCONFIRMED_REVISION)),
+    ];
+    shortfalls.retain(|shortfall| !shortfall.entries().is_empty());
+    shortfalls
+}

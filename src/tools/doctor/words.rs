@@ -1,0 +1,198 @@
+//! The sentences for findings and fixes.
+
+use std::path::Path;
+
+use super::finding::{Finding, Fix, Severity, Shortfall};
+use crate::base::redact::Shown;
+use crate::base::text::{count, some_of};
+use crate::system::installation::{CATALOG_VARIABLE, SetIn, Setting, Slip};
+use crate::upstream::eigent::NO_CATALOGS;
+
+const ALL_FAIL: &str = "so every model fails";
+const NAMES_LISTED: usize = 6;
+
+impl Severity {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+pub(super) fn place(set_in: &SetIn) -> String {
+    match set_in {
+        SetIn::Environment => "the environment".to_owned(),
+        SetIn::File { path, line } => format!("{}, line {line}", path.display()),
+    }
+}
+
+impl Finding {
+    pub fn message(&self) -> Shown {
+        Shown::new(match self {
+            Self::NotFound => "No Eigent was found on this machine.".to_owned(),
+            Self::NotInFolder(folder) => format!("No Eigent was found in {}: there is no backend folder in it.", folder.display()),
+            Self::ResourcesNotFound => {
+                "Eigent has run here, but its own files were not found, so Modelcap's copy of the built-in catalog stands in. \
+                 An AppImage shows its files only while it runs."
+                    .to_owned()
+            }
+            Self::BuiltInMissing { backend } => format!(
+                "{} has no built-in catalog. Either this Eigent is 1.0.4 or older, or it is not fully installed.",
+                backend.display()
+            ),
+            Self::BuiltInUnreadable { path, why } => format!("The built-in catalog {} cannot be read: {why}.", path.display()),
+            Self::BuiltInInvalid { path, is_in_use } => format!(
+                "Eigent refuses its own built-in catalog {}, {}.",
+                path.display(),
+                if *is_in_use { ALL_FAIL } else { "though it is not using that one now" }
+            ),
+            Self::VersionUnknown(Some(release)) => {
+                format!("No version.txt states Eigent's version. Its built-in catalog is that of {}.", release.label())
+            }
+            Self::VersionUnknown(None) => "No version.txt states Eigent's version.".to_owned(),
+            Self::VersionOnlyHinted => {
+                "The version is only the name of a folder in ~/.eigent/venvs, which an earlier release may have left.".to_owned()
+            }
+            Self::VersionTooOld { version, release } => format!(
+                "The stated version is {version}, but the built-in catalog is that of {}, so Modelcap takes it for that.",
+                release.label()
+            ),
+            Self::ReadsNoCatalogs => NO_CATALOGS.to_owned(),
+            Self::EnvNotUtf8 { file } => format!(
+                "{} is not UTF-8 text, so Eigent cannot load it either. Windows PowerShell's > and >> write such files.",
+                file.display()
+            ),
+            Self::EnvUnreadable { file, why } => format!("What {} sets is not known, as it cannot be read: {why}.", file.display()),
+            Self::LineIgnored { file, line } => {
+                format!("Line {} of {} does not set {CATALOG_VARIABLE}, because {}.", line.line, file.display(), slip(line.slip))
+            }
+            Self::Outranked(set_in) => format!("{CATALOG_VARIABLE} has another value in {}, which loses.", place(set_in)),
+            Self::DependsOnUser => {
+                "Several users have a ~/.eigent/.env.NAME of their own, so the catalog depends on who is signed in, \
+                 and that cannot be told from outside."
+                    .to_owned()
+            }
+            Self::EmptyValue(_) => format!("{CATALOG_VARIABLE} is set but empty. Eigent does not fall back to its built-in catalog, {ALL_FAIL}."),
+            Self::NoSuchCatalog(setting) => no_such_catalog(setting),
+            Self::UnreadableCatalog { setting, why } => format!("The catalog {} cannot be read, {ALL_FAIL}: {why}.", setting.shown),
+            Self::TooLargeToCheck(setting) => format!("The catalog {} is past Modelcap's limit of 128 MiB, and was not checked.", setting.shown),
+            Self::InvalidCatalog { file, errors, first } => format!(
+                "Eigent refuses {}, {ALL_FAIL}. It has {}; {first}",
+                file.display(),
+                count(*errors, "error", "errors")
+            ),
+            Self::Shortfall { file, shortfall } => shortfall.message(file),
+            Self::JournalUnreadable { why } => format!("The journal cannot be read: {why}."),
+            Self::RunsBlocked(runs) => {
+                let mut models: Vec<_> = runs.iter().filter_map(|run| Some(run.scope()?.to_string())).collect();
+                models.sort();
+                models.dedup();
+                let runs = count(runs.len(), "Run", "Runs");
+                format!("{runs} cannot resume under the catalog in use: on {}.", some_of(models, NAMES_LISTED))
+            }
+        })
+    }
+}
+
+fn slip(slip: Slip) -> &'static str {
+    match slip {
+        Slip::ByteOrderMark => {
+            "the file starts with a byte-order mark, which Eigent takes for part of the name"
+        }
+        Slip::NoValue => "it has no = and no value",
+        Slip::Malformed => "its quote is not closed, or something stands where only a comment may",
+        Slip::InsideQuotes => "a quote that an earlier line opens runs over it",
+    }
+}
+
+fn no_such_catalog(setting: &Setting) -> String {
+    let value = &setting.shown;
+    let reason = match &setting.file {
+        _ if value.contains(char::is_control) => {
+            " Inside double quotes, a backslash starts an escape such as \\n or \\t.".to_owned()
+        }
+        _ if value.starts_with(['~', '$', '%']) => {
+            " Eigent expands no ~, $NAME or %NAME%, and ${NAME} only in a .env file.".to_owned()
+        }
+        _ if value.trim() != value => " Eigent does not trim the spaces around it.".to_owned(),
+        _ if Path::new(value).is_absolute() => String::new(),
+        _ => " A relative path is taken from Eigent's backend folder.".to_owned(),
+    };
+    if setting.file.is_none() && !value.starts_with(['~', '$', '%']) {
+        return format!(
+            "{CATALOG_VARIABLE} is \"{value}\", which is no full path. Unless that file is in Eigent's backend folder, every model fails."
+        );
+    }
+    format!("{CATALOG_VARIABLE} is \"{value}\", and there is no such file, {ALL_FAIL}.{reason}")
+}
+
+impl Shortfall {
+    fn message(&self, file: &Path) -> String {
+        let (file, names) = (file.display(), some_of(self.entries(), NAMES_LISTED));
+        match self {
+            Self::FailInClient(_) => {
+                format!("Eigent accepts {file}, but tasks fail before any request on {names}.")
+            }
+            Self::Lacks(_) => format!("{file} replaces the built-in catalog, and lacks its {names}."),
+            Self::Outdated(_) => format!("{file} differs from the built-in catalog for {names}."),
+            Self::StandIn(_) => format!(
+                "{file} has a stand-in revision for {names}, so Runs that started on Eigent's own entry cannot resume."
+            ),
+        }
+    }
+}
+
+impl Fix {
+    /// With the flag that does it on the command line. The window has a button instead.
+    pub(super) fn text_with_flag(&self) -> Shown {
+        let flag = match self {
+            Self::PointAtEigent => "--eigent-dir",
+            Self::ChooseRelease => "--eigent",
+            _ => return self.text(),
+        };
+        Shown::new(format!("{} ({flag}).", self.text().trim_end_matches('.')))
+    }
+
+    pub fn text(&self) -> Shown {
+        Shown::new(match self {
+            Self::PointAtEigent => {
+                "If it is installed, point Modelcap at its resources folder or at a source checkout.".to_owned()
+            }
+            Self::ChooseRelease => "Start Eigent once so that it records its version, or choose the release.".to_owned(),
+            Self::Upgrade => "Upgrade Eigent. Finish interrupted Runs first, as they do not resume afterwards.".to_owned(),
+            Self::Reinstall => "Install Eigent again, or in a source checkout restore the file with git.".to_owned(),
+            Self::ReplaceLine { set_in, line } => format!("Change it in {} to this, and restart Eigent: {line}", place(set_in)),
+            Self::CorrectValue(set_in) => format!(
+                "In {}, give the full path of a catalog that you can read, or remove the variable to use the built-in one. Then restart Eigent.",
+                place(set_in)
+            ),
+            Self::RewriteLine { file, line } => match line.slip {
+                Slip::ByteOrderMark => format!("Put an empty line at the top of {}, and restart Eigent.", file.display()),
+                Slip::InsideQuotes => format!("Close the quote above line {} on its own line, and restart Eigent.", line.line),
+                Slip::NoValue | Slip::Malformed => {
+                    format!("Write line {} as {CATALOG_VARIABLE}='FULL PATH', and restart Eigent.", line.line)
+                }
+            },
+            Self::RemoveSetting(set_in) => format!("Remove it from {}, or else from the place that wins.", place(set_in)),
+            Self::RemoveOtherUsersFiles => {
+                "Yours is named after your email address up to the @. For one catalog for all, set the variable only in ~/.eigent/.env."
+                    .to_owned()
+            }
+            Self::SaveAsUtf8(file) => format!("Save {} as UTF-8 without a byte-order mark, and restart Eigent.", file.display()),
+            Self::CheckAccess(file) => format!("See that {} is an ordinary file that you may read.", file.display()),
+            Self::OpenCatalog(file) => format!("Open {} in Modelcap, or run modelcap check on it, for each problem and its fix.", file.display()),
+            Self::UpdateFromBuiltIn(file) => format!(
+                "Unless that is meant, open {} in Modelcap and use Update from Eigent's catalog, which first shows the Runs that it would block.",
+                file.display()
+            ),
+            Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),
+            Self::ReviewRuns => {
+                "Start those tasks anew, or go back to the catalog that they started under. \
+                 modelcap diff --journal shows first which Runs that would free, and which it would block."
+                    .to_owned()
+            }
+        })
+    }
+}

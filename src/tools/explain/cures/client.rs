@@ -1,0 +1,90 @@
+//! Cures for what CAMEL or an SDK raises before any request.
+
+use serde_json::json;
+
+use super::plan::Plan;
+use crate::tools::explain::cure::{Action, Advice, Harm, Parameters, Purpose};
+use crate::tools::explain::finding::Detail;
+use crate::tools::explain::trial::{Setup, Symptom, Trial, config};
+use crate::upstream::camel::{self, Client, Delivery, Failure, Handover};
+use crate::upstream::wire;
+
+pub fn refused(plan: &mut Plan) {
+    let of = plan.of;
+    if of.finding.detail == Detail::UnknownPlatform {
+        let nearest = of.finding.platform.as_deref().and_then(wire::nearest_platform);
+        plan.add(Action::Platform(nearest), Harm::None, Trial::Untried);
+        return;
+    }
+    if of.finding.detail == Detail::ResponseFormat {
+        return plan.remove_parameters(&["response_format"], Harm::GivesUp);
+    }
+    let key = of.finding.field.as_deref().unwrap_or_default();
+    let is_from_entry = of.finding.detail == Detail::ApiMode
+        || matches!(key, "reasoning" | "reasoning_effort" | "instructions");
+    if !is_from_entry {
+        return parameter(plan, key);
+    }
+    let setup = of.setup();
+    if setup.as_ref().is_some_and(|setup| failing(plan, setup)) {
+        return;
+    }
+    match key {
+        "reasoning_effort" => {
+            plan.remove_parameters(&[key], Harm::GivesUp);
+            plan.advise(Advice::LeaveUnregistered, Harm::BlocksResume);
+        }
+        _ => {
+            plan.advise(Advice::RemoveApiMode, Harm::None);
+            plan.advise(Advice::EntryOnChat, Harm::BlocksResume);
+        }
+    }
+    plan.ask_for_names();
+    plan.ask_for_catalog();
+}
+
+/// Cures a setup whose tasks fail in the client. Returns whether they do.
+pub fn failing(plan: &mut Plan, setup: &Setup) -> bool {
+    let Some(failure) = setup.real_trip(None).client_failure().cloned() else { return false };
+    if let Failure::UnknownPlatform(name) = &failure {
+        return plan.add(Action::Platform(wire::nearest_platform(name)), Harm::None, Trial::Untried);
+    }
+    let symptom = &Symptom::Failure;
+    // An entry that cannot send an effort is only a trap.
+    let can_help = wire::no_entry_helps(&setup.selection.platform).is_none();
+    let fitted = setup.entry().filter(|_| can_help).map(|entry| wire::fitted(&entry).entry);
+    let is_cured = fitted.is_some_and(|entry| plan.put(setup, Purpose::OnlyChat, entry, symptom, None))
+        || plan.remove_entry(setup, symptom)
+        || setup.entry().is_some_and(|entry| {
+            plan.put(setup, Purpose::OnlyChat, wire::fitted(&entry).entry, symptom, None)
+        });
+    if !is_cured {
+        plan.advise(
+            if setup.has_override() { Advice::RemoveOverride } else { Advice::LeaveUnregistered },
+            Harm::BlocksResume,
+        );
+    }
+    true
+}
+
+fn parameter(plan: &mut Plan, key: &str) {
+    let of = plan.of;
+    if key.is_empty() {
+        return plan.advise(Advice::RemoveNamedParameter, Harm::None);
+    }
+    let is_on_responses = of.finding.detail == Detail::OnResponses;
+    if is_on_responses && key == "max_completion_tokens" {
+        plan.add(Action::Rename { from: key.to_owned(), to: "max_tokens" }, Harm::None, Trial::Untried);
+        return;
+    }
+    // Responses itself would refuse a key of Chat Completions, wherever it is written.
+    let on_chat =
+        Handover { platform: "openai", model: "", api_mode: None, config: &config(json!({key: 1})) };
+    let is_for_chat = matches!(camel::deliver(&on_chat), Delivery::Sent(_));
+    if !is_for_chat && of.client() != Some(Client::Mistral) {
+        let moved = Parameters { set: config(json!({"extra_body": {key: 1}})), ..Parameters::default() };
+        let trial = of.client_setup().map_or(Trial::Untried, |setup| setup.judge_parameters(&moved));
+        plan.add(Action::Advice(Advice::MoveIntoExtraBody(key.to_owned())), Harm::None, trial);
+    }
+    plan.remove_parameters(&[key], Harm::GivesUp);
+}

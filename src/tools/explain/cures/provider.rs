@@ -1,0 +1,239 @@
+//! Cures for an effort or a transport that a provider or a gateway refuses.
+
+use serde_json::json;
+
+use super::entries;
+use super::plan::Plan;
+use crate::tools::explain::cure::{Action, Advice, Harm, Parameters, Purpose};
+use crate::tools::explain::explanation::Remark;
+use crate::tools::explain::finding::{Cause, Detail, Refuser};
+use crate::tools::explain::trial::{Setup, Symptom, Trial, config, sent};
+use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Client};
+use crate::upstream::eigent::{Effort, Entry, Transport, is_legacy};
+
+pub fn effort(plan: &mut Plan) {
+    let of = plan.of;
+    match of.finding.detail {
+        Detail::ThinkingOff | Detail::AlwaysThinks => plan.remove_parameters(&["thinking"], Harm::None),
+        Detail::BesideTools => plan.otherwise(Advice::RemoveNamedTools),
+        _ => {}
+    }
+    if of.finding.refuser == Some(Refuser::Gateway) {
+        plan.otherwise(Advice::GatewayEntry);
+    }
+    if of.finding.probable && of.finding.field.is_none() {
+        plan.otherwise(Advice::Verbosity);
+    }
+    let listed = of.finding.listed();
+    let is_foreign = of.finding.effort.is_some() && of.effort().is_none();
+    if of.client() == Some(Client::Anthropic) {
+        return claude_effort(plan, listed);
+    } else if is_foreign {
+        // Eigent has no such effort, so it was written by hand.
+        return plan.remove_parameters(&["reasoning_effort"], Harm::None);
+    } else if listed.as_ref().is_some_and(Vec::is_empty) {
+        return send_no_effort(plan);
+    }
+    // With no list, all that is known is that one value fails, and what is above it will too.
+    let below = |refused: Effort| {
+        Effort::ALL
+            .into_iter()
+            .filter(|effort| *effort != refused && (*effort < refused || refused < Effort::Xhigh))
+            .collect()
+    };
+    let accepted = listed.clone().or_else(|| of.effort().map(below));
+    match (of.setup(), accepted) {
+        (Some(setup), Some(accepted)) => fit_entry(plan, &setup, &accepted, listed.is_some()),
+        (setup, _) => {
+            plan.add(
+                listed.map_or(Action::Advice(Advice::AnotherEffort), Action::Choose),
+                Harm::None,
+                Trial::Untried,
+            );
+            if setup.is_none() {
+                plan.advise(Advice::FitEntry, Harm::BlocksResume);
+                plan.ask_for_names();
+            }
+        }
+    }
+    if of.client() == Some(Client::Azure) {
+        plan.otherwise(Advice::AzureOlderVersion);
+    }
+}
+
+/// The client for `anthropic` drops Eigent's effort, so a refused one is from Model Parameters.
+fn claude_effort(plan: &mut Plan, listed: Option<Vec<Effort>>) {
+    let listed = listed.unwrap_or_default();
+    match plan.of.effort().unwrap_or(Effort::High).nearest(&listed) {
+        Some(level) => {
+            let set = config(json!({"output_config": {"effort": level}}));
+            let levels = listed.iter().map(|effort| effort.as_str()).collect();
+            plan.parameters([Parameters { set, levels, remove: Vec::new() }], Harm::None);
+        }
+        None => plan.remove_parameters(&["output_config"], Harm::GivesUp),
+    }
+}
+
+fn fit_entry(plan: &mut Plan, setup: &Setup, accepted: &[Effort], is_listed: bool) {
+    let symptom = &Symptom::EffortOutside(accepted.to_vec());
+    let refused = plan.of.effort();
+    let is_refused = |sent: &str| {
+        refused.map_or_else(
+            || accepted.iter().all(|effort| effort.as_str() != sent),
+            |effort| effort.as_str() == sent,
+        )
+    };
+    let Some(culprit) = setup.trips().filter(|trip| sent(trip).is_some_and(is_refused)).last() else {
+        // Eigent does not send this value as far as the case shows.
+        plan.remove_parameters(&["reasoning_effort"], Harm::None);
+        plan.add(
+            Action::Choose(accepted.to_vec()),
+            Harm::None,
+            if is_listed { Trial::Untried } else { Trial::Fails },
+        );
+        if setup.entry().is_none()
+            && is_listed
+            && let Some((entry, levels)) = plan.of.new_entry(setup, Some(accepted))
+        {
+            plan.put(setup, Purpose::Register(levels), entry, symptom, None);
+        }
+        return plan.ask_for_catalog();
+    };
+    plan.choose(setup, symptom);
+    let Some(entry) = setup.entry() else {
+        if let Some((entry, levels)) = plan.of.new_entry(setup, Some(accepted)) {
+            plan.put(setup, Purpose::Register(levels), entry, symptom, culprit.asked);
+        }
+        return;
+    };
+    if let Some(remap) = entries::remapped(&entry, accepted) {
+        let moves =
+            remap.mapping.iter().filter(|(asked, sent)| entry.mapping.get(*asked) != Some(*sent)).collect();
+        plan.put(setup, Purpose::Remap(moves), remap, symptom, culprit.asked);
+    }
+    if let Some(narrow) = entries::narrowed(&entry, accepted).map(entries::revised) {
+        narrow_entry(plan, setup, narrow, symptom);
+    }
+    let is_openai =
+        matches!(plan.of.client(), Some(Client::OpenAi | Client::Azure)) && accepted.contains(&Effort::Xhigh);
+    if is_openai && refused == Some(Effort::Max) && entry.transport(true, None) == Transport::Chat {
+        plan.put(
+            setup,
+            Purpose::MaxOnResponses,
+            entries::tools_on_responses(&entry),
+            &Symptom::OnChatCompletions,
+            culprit.asked,
+        );
+    }
+}
+
+/// The efforts that go are refused at once instead of by the provider, and no other may be.
+fn narrow_entry(plan: &mut Plan, setup: &Setup, entry: Entry, symptom: &Symptom) {
+    let (proposal, spot) = plan.placed(setup, &entry);
+    plan.propose(setup, Action::Entry { purpose: Purpose::Narrow, entry, spot }, proposal, |after| {
+        let is_sound = |(before, after)| {
+            !symptom.shows(&after) || (symptom.shows(&before) && after.admission().is_none())
+        };
+        if setup.trips().zip(after.trips()).all(is_sound) { Trial::Works } else { Trial::Fails }
+    });
+}
+
+pub fn effort_field(plan: &mut Plan) {
+    let of = plan.of;
+    if of.finding.detail == Detail::Moved {
+        return plan.advise(Advice::GatewayConverts, Harm::None);
+    }
+    if of.finding.refuser == Some(Refuser::Gateway) {
+        plan.advise(Advice::GatewayKeepsEffort, Harm::None);
+    }
+    if of.client() == Some(Client::Azure) {
+        plan.add(Action::ApiVersion(AZURE_RESPONSES_VERSION.to_owned()), Harm::None, Trial::Untried);
+    }
+    send_no_effort(plan);
+}
+
+fn send_no_effort(plan: &mut Plan) {
+    let of = plan.of;
+    let key = match of.finding.field.as_deref().and_then(|field| field.split('.').next()) {
+        _ if of.client() == Some(Client::Anthropic) && of.finding.field.as_deref() != Some("thinking") => {
+            "output_config"
+        }
+        Some(key @ ("output_config" | "thinking" | "enable_thinking")) => key,
+        _ => "reasoning_effort",
+    };
+    // A `thinking` that nobody wrote is a gateway's translation of the effort.
+    let keys = if key == "reasoning_effort" || of.client() == Some(Client::Anthropic) {
+        vec![key]
+    } else {
+        vec![key, "reasoning_effort"]
+    };
+    plan.remove_parameters(&keys, Harm::GivesUp);
+    let Some(setup) = of.setup() else {
+        if of.client() != Some(Client::Anthropic) {
+            plan.advise(Advice::LeaveUnregistered, Harm::BlocksResume);
+        }
+        return plan.ask_for_names();
+    };
+    if sent(&setup.trip(None)).is_none() {
+        if of.evidence.their_catalog().is_none()
+            && of.rules.release().reads_catalogs()
+            && of.client() != Some(Client::Anthropic)
+        {
+            plan.otherwise(Advice::LeaveUnregistered);
+        }
+        return;
+    }
+    if is_legacy(&setup.selection.scope()) {
+        let is_azure = of.client() == Some(Client::Azure);
+        plan.advise(
+            if is_azure { Advice::RenameDeployment } else { Advice::UseCompatiblePlatform },
+            Harm::BlocksResume,
+        );
+    } else if setup.has_override() {
+        plan.advise(Advice::RemoveOverride, Harm::BlocksResume);
+    } else {
+        plan.remove_entry(&setup, &Symptom::EffortOutside(Vec::new()));
+    }
+}
+
+pub fn responses(plan: &mut Plan) {
+    let of = plan.of;
+    let is_for_tools = of.finding.cause == Cause::ToolsNeedResponses;
+    plan.remarks.extend(is_for_tools.then_some(Remark::OmittingEffortIsNoCure));
+    let Some(setup) = of.setup() else {
+        plan.advise(Advice::EntryOnResponses, Harm::BlocksResume);
+        return plan.ask_for_names();
+    };
+    let (moved, purpose): (fn(&Entry) -> Entry, _) = match is_for_tools {
+        true => (entries::tools_on_responses, Purpose::ToolsOnResponses),
+        false => (entries::all_on_responses, Purpose::AllOnResponses),
+    };
+    let symptom = &Symptom::OnChatCompletions;
+    let entry = setup.entry();
+    if entry.as_ref().is_some_and(|entry| entry.transport(is_for_tools, None) == Transport::Responses) {
+        plan.advise(Advice::CheckNames, Harm::None);
+        plan.otherwise(Advice::GatewayConverts);
+        return plan.ask_for_catalog();
+    }
+    let changed = entry
+        .map(|entry| (entry, purpose))
+        .or_else(|| of.new_entry(&setup, None).map(|(entry, levels)| (entry, Purpose::Register(levels))));
+    let is_cured =
+        changed.is_some_and(|(entry, purpose)| plan.put(&setup, purpose, moved(&entry), symptom, None));
+    if !is_cured && of.rules.release().reads_catalogs() {
+        plan.advise(Advice::UseCompatiblePlatform, Harm::BlocksResume);
+    }
+    if is_cured && of.client() == Some(Client::Azure) {
+        plan.otherwise(Advice::AzureResponsesVersion);
+    }
+}
+
+pub fn api_version(plan: &mut Plan) {
+    // The version that Responses needs serves for every model before it too.
+    let asked = plan.of.finding.limit.as_deref().filter(|asked| **asked > *AZURE_RESPONSES_VERSION);
+    plan.add(
+        Action::ApiVersion(asked.unwrap_or(AZURE_RESPONSES_VERSION).to_owned()),
+        Harm::None,
+        Trial::Untried,
+    );
+}

@@ -1,0 +1,118 @@
+//! Cures for a refused Resume, with the change that caused it when the case has the earlier catalog.
+
+use super::plan::Plan;
+use crate::catalog::impact::{Comparison, EntryChange};
+use crate::catalog::proposal::{Proposal, Step};
+use crate::tools::explain::cure::{Action, Advice, Gain, Harm, Request};
+use crate::tools::explain::explanation::{Changed, Changes, Insight};
+use crate::tools::explain::trial::Trial;
+use crate::upstream::eigent::resume::{Attempt, Verdict};
+use crate::upstream::eigent::{Catalog, Entry, Release, Rules, Scope, Selection, admit};
+
+/// The most changed entries that are named.
+const MAX_NAMED: usize = 5;
+
+pub fn capability(plan: &mut Plan) {
+    plan.advise(Advice::NewMessage, Harm::None);
+    match blame(plan) {
+        Some(true) => {}
+        Some(false) => plan.otherwise(Advice::UndoChange),
+        None => {
+            plan.otherwise(Advice::UndoChange);
+            plan.ask_for_catalog();
+            plan.ask(Request::EarlierCatalog);
+        }
+    }
+}
+
+pub fn model(plan: &mut Plan) {
+    plan.advise(Advice::OriginalModel, Harm::None);
+    plan.advise(Advice::NewMessage, Harm::None);
+}
+
+/// Whether a change to the catalog blocks Resume. `None` without both catalogs.
+pub fn blame(plan: &mut Plan) -> Option<bool> {
+    let of = plan.of;
+    let (earlier, now) = (of.evidence.earlier.as_ref()?, of.evidence.catalog.as_ref()?);
+    let comparison = Comparison::new(&*earlier.checked, &*now.checked, of.rules);
+    let only = of.facts.selection().map(|selection| selection.scope());
+    let is_meant = |scope: &Scope| only.as_ref().is_none_or(|only| only == scope);
+    // An addition blocks only a task that ran on that very model, so without the model it is presumed innocent.
+    let is_guilty = |change: &&EntryChange| {
+        is_meant(change.scope())
+            && change.verdict() == Verdict::Blocked
+            && (only.is_some() || change.blocks())
+    };
+    let guilty: Vec<_> = comparison.changes().iter().filter(is_guilty).collect();
+    let revision =
+        comparison.moved_revision().filter(|_| guilty.iter().any(|change| change.before().is_some()));
+    let own: Vec<_> = guilty
+        .into_iter()
+        .filter(|change| !change.fields.is_empty() || change.before().is_none() || change.after().is_none())
+        .collect();
+    let named = |change: &&EntryChange| Changed {
+        scope: change.scope().clone(),
+        kind: change.kind(),
+        fields: change.fields.clone(),
+    };
+    let invalid =
+        now.checked.invalid.iter().filter(|scope| is_meant(scope)).take(MAX_NAMED).cloned().collect();
+    let changes = Changes {
+        revision: revision.cloned(),
+        entries: own.iter().take(MAX_NAMED).map(named).collect(),
+        unlisted: own.len().saturating_sub(MAX_NAMED),
+        invalid,
+    };
+    if now.is_refused() && now.name.is_some() {
+        plan.mend(now);
+    }
+    let culprit = match own[..] {
+        [change] if only.is_some() || revision.is_none() => Some(change),
+        _ => None,
+    };
+    if revision.is_some() || culprit.is_some() {
+        undo(plan, &earlier.checked.preview, revision.map(|both| both.before.clone()), culprit);
+    }
+    let is_found = changes != Changes::default();
+    if only.is_none() && (!own.is_empty() || comparison.risky_additions().next().is_some()) {
+        plan.ask_for_names();
+    }
+    plan.insight = Insight::Changed(changes);
+    Some(is_found)
+}
+
+fn undo(plan: &mut Plan, earlier: &Catalog, revision: Option<String>, change: Option<&EntryChange>) {
+    let of = plan.of;
+    let entry = change.and_then(EntryChange::before).map(|entry| Entry::clone(entry));
+    let scope = change.map(|change| change.scope().clone());
+    let of_entry =
+        entry.clone().map(Step::Put).or_else(|| scope.clone().map(|scope| Step::Remove(scope.into())));
+    let steps = revision.clone().map(Step::Revision).into_iter().chain(of_entry).collect();
+    let proposal = Proposal { label: "Undo the change that blocks Resume".to_owned(), steps };
+    // With no model, any entry that only the revision moved stands for the task's.
+    let unchanged = || {
+        earlier
+            .entries()
+            .iter()
+            .find(|entry| of.catalog().get(&entry.scope) == Some(entry))
+            .map(|entry| entry.scope.clone())
+    };
+    let stand_in = || scope.clone().or_else(unchanged).map(|scope| Selection::of_scope(&scope));
+    let Some(selection) = of.facts.selection().or_else(stand_in) else { return };
+    let Ok(admission) = admit(Some(earlier), &selection, None, of.rules) else { return };
+    let attempt = Attempt::new(&selection, &admission);
+    let resumes = |catalog: &Catalog, rules: &Rules| match attempt.resume(Some(catalog), &selection, rules) {
+        Verdict::Blocked => Trial::Fails,
+        _ => Trial::Works,
+    };
+    plan.add(
+        Action::Update(Gain::ResumeException),
+        Harm::None,
+        resumes(of.catalog(), &Rules::of(Release::Newest)),
+    );
+    let spot = of.spot(scope.as_ref().unwrap_or(&selection.scope()));
+    let setup = of.setup_of(selection.clone());
+    plan.propose(&setup, Action::Undo { revision, scope, entry, spot }, proposal, |after| {
+        resumes(&after.catalog, of.rules)
+    });
+}

@@ -1,0 +1,317 @@
+//! The release, platform and model that an answer is about, each with where it came from.
+
+use std::sync::Arc;
+
+use super::evidence::Evidence;
+use super::finding::{Cause, Detail, Finding};
+use super::material::{Names, System};
+use crate::base::redact::Shown;
+use crate::catalog::proposal::Base;
+use crate::upstream::deuz;
+use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::{
+    Basis, Capability, Catalog, Entry, Release, Rules, Scope, Selection, Source, Transport, names,
+};
+
+/// What the engineer has set. It outweighs the case.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Chosen {
+    pub release: Option<Release>,
+    /// As a request would give them. Empty means not set.
+    pub platform: String,
+    pub model: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Chosen,
+    /// The piece of this name states it.
+    Piece(Shown),
+    /// The error's own words or wrapper.
+    Error,
+    Digest(Holder),
+    /// An entry has the model's name.
+    Entry,
+    Assumed,
+}
+
+/// What a digest turned out to belong to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    Catalog,
+    EarlierCatalog,
+    BuiltIn,
+    Override,
+    /// A model with a legacy prefix and no entry.
+    Legacy,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fact<T> {
+    pub value: T,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Facts {
+    pub release: Fact<Release>,
+    /// The exact version, if the case states one of that release.
+    pub version: Option<Shown>,
+    /// These two are as typed or found. Pass them through [`Shown`].
+    pub platform: Option<Fact<String>>,
+    pub model: Option<Fact<String>>,
+    pub(super) system: Option<System>,
+}
+
+/// The capability that has a finding's digest.
+#[derive(Clone, Debug)]
+pub struct Identified {
+    pub scope: Scope,
+    pub entry: Option<Arc<Entry>>,
+    pub holder: Holder,
+}
+
+/// What the facts are settled from.
+pub struct Sources<'a> {
+    pub chosen: &'a Chosen,
+    pub evidence: &'a Evidence<'a>,
+    pub rules: &'a Rules,
+    pub finding: &'a Finding,
+    /// The settings that are named beside the error, and in which piece.
+    pub beside: Option<(&'a Names, &'a Shown)>,
+}
+
+fn fact<T>(value: Option<T>, origin: Origin) -> Option<Fact<T>> {
+    value.map(|value| Fact { value, origin })
+}
+
+impl Facts {
+    pub fn is_release_known(&self) -> bool {
+        self.release.origin != Origin::Assumed
+    }
+
+    /// The settings that reach the model, if both its names are known.
+    pub(super) fn selection(&self) -> Option<Selection> {
+        Some(Selection::new(&self.platform.as_ref()?.value, &self.model.as_ref()?.value))
+    }
+
+    /// `ours` is kept for its built-in catalog, which may be an installation's own.
+    pub(super) fn rules(&self, ours: &Rules) -> Rules {
+        let rules =
+            if ours.release() == self.release.value { ours.clone() } else { Rules::of(self.release.value) };
+        rules.known_by(match self.release.origin {
+            Origin::Chosen => Basis::Chosen,
+            Origin::Assumed => Basis::Assumed,
+            _ => Basis::Case,
+        })
+    }
+}
+
+impl Sources<'_> {
+    pub fn settle(&self) -> (Facts, Option<Identified>) {
+        let (mut platform, mut model) = self.names();
+        let named = model.as_ref().map(|model| model.value.as_str());
+        let identified = self.finding.digest.as_deref().and_then(|digest| self.identify(digest, named));
+        if let Some(Identified { scope, holder, .. }) = &identified {
+            let (of_platform, of_model) = scope.written();
+            platform = fact(Some(of_platform.to_owned()), Origin::Digest(*holder));
+            model = fact(Some(of_model.to_owned()), Origin::Digest(*holder));
+        }
+        let (release, version) = self.release(identified.as_ref());
+        let system = self.evidence.clue(|clues| clues.system).map(|(system, _)| system);
+        let mut facts = Facts { release, version, platform, model, system };
+        self.match_entry(&mut facts);
+        (facts, identified)
+    }
+
+    fn release(&self, identified: Option<&Identified>) -> (Fact<Release>, Option<Shown>) {
+        let evidence = self.evidence;
+        let version = evidence
+            .clue(|clues| clues.stated_version.as_deref())
+            .or_else(|| evidence.clue(|clues| clues.traced_version.as_deref()));
+        let stated = version.and_then(|(version, piece)| {
+            let installed = evidence.report.and_then(|report| report.release);
+            fact(installed.or_else(|| Release::of_found_version(version)), Origin::Piece(piece.name.clone()))
+        });
+        // No other release refuses an effort for a legacy name.
+        let is_legacy = identified.is_some_and(|found| found.holder == Holder::Legacy)
+            && self.finding.cause == Cause::UnsupportedEffort;
+        let of_words = fact(self.finding.release.or(is_legacy.then_some(Release::V1_0_5)), Origin::Error);
+        let ours =
+            if self.rules.basis() == Basis::Chosen { self.rules.release() } else { Release::default() };
+        let release = (fact(self.chosen.release, Origin::Chosen).or(of_words).or(stated))
+            .unwrap_or(Fact { value: ours, origin: Origin::Assumed });
+        let version = version
+            .map(|(version, _)| version)
+            .filter(|version| Release::of_found_version(version) == Some(release.value));
+        (release, version.map(Shown::new))
+    }
+
+    fn names(&self) -> (Option<Fact<String>>, Option<Fact<String>>) {
+        let typed =
+            |name: &str| fact(Some(name.trim().to_owned()).filter(|name| !name.is_empty()), Origin::Chosen);
+        let of_piece = |(names, piece): (&Names, &Shown)| (names.clone(), Origin::Piece(piece.clone()));
+        let beside = self.beside.filter(|(names, _)| **names != Names::default()).map(of_piece);
+        // Another piece's model is not the one that the error itself names.
+        let elsewhere = || {
+            let is_wanted = |names: &&Names| {
+                names.model.is_some() && (self.finding.model.is_none() || self.finding.model == names.model)
+            };
+            self.evidence
+                .clue(|clues| Some(&clues.names).filter(is_wanted))
+                .map(|(names, piece)| of_piece((names, &piece.name)))
+        };
+        let (names, origin) = beside
+            .or_else(elsewhere)
+            .or_else(|| self.of_runs())
+            .unwrap_or((Names::default(), Origin::Assumed));
+        let of_error = fact(self.finding.platform.clone(), Origin::Error);
+        let stated = fact(names.platform, origin.clone());
+        let platform = if self.finding.detail == Detail::UnknownPlatform {
+            of_error.or(stated)
+        } else {
+            stated.or(of_error)
+        };
+        let model = fact(names.model, origin).or_else(|| fact(self.finding.model.clone(), Origin::Error));
+        (typed(&self.chosen.platform).or(platform), typed(&self.chosen.model).or(model))
+    }
+
+    /// The model of the journal's Runs, if they have but one. For a Resume only the blocked Runs count.
+    fn of_runs(&self) -> Option<(Names, Origin)> {
+        let catalog = self
+            .evidence
+            .catalog
+            .as_ref()
+            .map_or(Some(self.rules.built_in()), |file| file.checked.accepted());
+        let is_resume = self.finding.cause == Cause::ResumeCapabilityChanged
+            || self.finding.cause == Cause::DetailsHidden;
+        let all = self.evidence.runs.filter(|_| self.finding.model.is_none())?;
+        let blocked: Vec<_> = all
+            .iter()
+            .filter(|run| {
+                is_resume
+                    && run.attempt().is_some()
+                    && run.predict(catalog, self.rules) == Some(Verdict::Blocked)
+            })
+            .collect();
+        let runs = if blocked.is_empty() { all.iter().collect() } else { blocked };
+        let mut scopes = runs.iter().filter_map(|run| run.scope());
+        let first = scopes.next().filter(|first| scopes.all(|other| other == *first))?;
+        let (platform, model) = first.written();
+        let journal =
+            self.evidence.pieces.iter().rfind(|piece| piece.kind == super::material::PieceKind::Journal)?;
+        Some((
+            Names { platform: Some(platform.to_owned()), model: Some(model.to_owned()) },
+            Origin::Piece(journal.name.clone()),
+        ))
+    }
+
+    /// Takes a missing platform from the entry of the model's name, and a provider's date off that name.
+    fn match_entry(&self, facts: &mut Facts) {
+        let rules = facts.rules(self.rules);
+        let Some(model) = &mut facts.model else { return };
+        let catalog = self.evidence.catalog.as_ref().map_or(rules.built_in(), |file| &file.checked.preview);
+        let platform = facts.platform.as_ref().map(|platform| names::norm(names::alias(&platform.value)));
+        let named = |name: &str| {
+            let entries =
+                self.evidence.override_entry.into_iter().chain(catalog.entries().iter().map(Arc::as_ref));
+            let same = entries.filter(|entry| {
+                *entry.scope.model == *name
+                    && platform.as_ref().is_none_or(|platform| **platform == *entry.scope.platform)
+            });
+            same.min_by_key(|entry| &*entry.scope.platform != "openai")
+        };
+        let name = names::norm(&model.value);
+        let found = named(&name).or_else(|| named(undated(&name)).filter(|_| model.origin == Origin::Error));
+        if let Some(entry) = found.filter(|entry| *entry.scope.model != name) {
+            *model = Fact { value: entry.model.to_string(), origin: Origin::Entry };
+        }
+        let is_openais = ["gpt-", "o1", "o3", "o4", "codex"].iter().any(|start| name.starts_with(start))
+            && !name.starts_with("gpt-oss");
+        let guess = fact(found.map(|entry| entry.scope.platform.to_string()), Origin::Entry);
+        facts.platform = facts
+            .platform
+            .take()
+            .or(guess)
+            .or_else(|| fact(is_openais.then(|| "openai".to_owned()), Origin::Assumed));
+    }
+
+    fn identify(&self, digest: &str, model: Option<&str>) -> Option<Identified> {
+        let matches = |entry: &Arc<Entry>, revision: Option<&str>, codex: bool| {
+            let on =
+                |&transport: &_| Capability { codex, ..Capability::of_entry(entry, revision, transport) };
+            self.finding
+                .supported
+                .as_ref()
+                .is_none_or(|listed| entry.efforts.iter().map(|effort| effort.as_str()).eq(listed))
+                && entry.transports.iter().any(|transport| on(transport).digest().starts_with(digest))
+        };
+        let found = |entry: &Arc<Entry>, holder| Identified {
+            scope: entry.scope.clone(),
+            entry: Some(entry.clone()),
+            holder,
+        };
+        let now = self.evidence.catalog.as_ref().map(|file| &file.checked.preview);
+        let shipped = Release::ALL.map(Rules::of);
+        let built_in = std::iter::once(self.rules)
+            .chain(&shipped)
+            .map(|rules| (Some(rules.built_in()), Holder::BuiltIn));
+        let earlier = self.evidence.earlier.as_ref().map(|file| &file.checked.preview);
+        let in_catalog = [(now, Holder::Catalog), (earlier, Holder::EarlierCatalog)]
+            .into_iter()
+            .chain(built_in)
+            .find_map(|(catalog, holder)| {
+                let revision = catalog?.revision.as_str();
+                // The earlier catalog mostly repeats the present one, and those entries need no second hash.
+                let was_tried = |entry: &Arc<Entry>| {
+                    holder != Holder::Catalog
+                        && now.is_some_and(|now| {
+                            now.revision == revision && now.get(&entry.scope) == Some(entry)
+                        })
+                };
+                catalog?
+                    .entries()
+                    .iter()
+                    .find(|entry| !was_tried(entry) && matches(entry, Some(revision), false))
+                    .map(|entry| found(entry, holder))
+            });
+        let as_override = || {
+            let entry = Arc::new(self.evidence.override_entry?.clone());
+            (matches(&entry, None, false) || matches(&entry, None, true))
+                .then(|| found(&entry, Holder::Override))
+        };
+        in_catalog.or_else(as_override).or_else(|| legacy(digest, model))
+    }
+}
+
+/// A legacy digest depends only on the names, so the case's model and the well-known ones can be tried.
+fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
+    let known = deuz::rows().iter().map(|row| Base::Deuz(row).names().model);
+    let usual = ["gpt-5", "gpt-5-mini", "gpt-5-nano", "gpt-5.1", "gpt-5.2", "o1", "o3", "o3-mini", "o4-mini"]
+        .map(str::to_owned);
+    let (rules, empty) = (Rules::of(Release::V1_0_5), Catalog::default());
+    model.map(str::to_owned).into_iter().chain(usual).chain(known).find_map(|model| {
+        let settings = ["openai", "azure"]
+            .into_iter()
+            .flat_map(|platform| Transport::ALL.map(|transport| (platform, transport)));
+        let selections = settings.map(|(platform, transport)| Selection {
+            api_mode: transport.as_str().into(),
+            ..Selection::new(platform, &model)
+        });
+        let mut capabilities =
+            selections.filter_map(|selection| rules.resolve(Some(&empty), &selection, true).ok());
+        let found = capabilities.find(|capability| {
+            capability.source == Source::Legacy && capability.digest().starts_with(digest)
+        })?;
+        Some(Identified { scope: found.scope, entry: None, holder: Holder::Legacy })
+    })
+}
+
+/// A provider echoes `gpt-5-2025-08-07` when it was asked for `gpt-5`.
+fn undated(name: &str) -> &str {
+    let cut = |shape: &str| {
+        let (stem, date) = name.split_at_checked(name.len().checked_sub(shape.len())?)?;
+        (date.replace(|c: char| c.is_ascii_digit(), "0") == shape).then_some(stem)
+    };
+    cut("-0000-00-00").or_else(|| cut("-00000000")).unwrap_or(name)
+}

@@ -1,0 +1,220 @@
+//! What a text says, before any catalog is consulted.
+
+use serde::Serialize;
+
+use crate::upstream::eigent::request::Failure;
+use crate::upstream::eigent::{Effort, Release};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    UnsupportedEffort,
+    EffortParameterRejected,
+    ToolsNeedResponses,
+    ModelNeedsResponses,
+    AzureApiVersionTooOld,
+    SamplingRejected,
+    BudgetTokensRejected,
+    AdaptiveThinkingRejected,
+    ThinkingBudgetOutOfRange,
+    ThinkingCannotBeDisabled,
+    ThinkingNeedsStreaming,
+    ConflictingReasoningSettings,
+    ReasoningNotPassedBack,
+    ForcedToolChoiceRejected,
+    StrictToolsRejected,
+    OutputCapParameter,
+    OutputCapTooLarge,
+    ClientRefused,
+    InvalidCatalog,
+    InvalidOverride,
+    OverrideScopeMismatch,
+    UnsupportedTransport,
+    InvalidEffortName,
+    EffortForUnknownModel,
+    RequestConfigRejected,
+    ResumeCapabilityChanged,
+    ResumeModelChanged,
+    /// Only one of the notices that Eigent's window shows in place of the error.
+    DetailsHidden,
+    /// Nothing was refused, but the effort seems to change nothing. No text gives this.
+    NoEffect,
+    #[default]
+    Unrecognized,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refuser {
+    Admission,
+    Building,
+    Resume,
+    /// CAMEL or an SDK, before any request.
+    Client,
+    Gateway,
+    Provider,
+}
+
+/// What an error is about, if not efforts or a related setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Topic {
+    Key,
+    Permission,
+    Quota,
+    RateLimit,
+    ContextLimit,
+    MissingModel,
+    ContentFilter,
+    History,
+    ToolSchema,
+    ToolSupport,
+    Network,
+    Server,
+    Verbosity,
+    NoChatModel,
+    GatewayModelList,
+    OtherProgramsList,
+    ByteOrderMark,
+    /// A whole refusal, of something else in the request.
+    Request,
+}
+
+/// The general notices of Eigent's window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notice {
+    /// Any 400 from a provider.
+    Request,
+    /// Whatever has no notice of its own.
+    Task,
+    Resume,
+}
+
+/// Whether Eigent's Anthropic backend retries a call without `strict`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retry {
+    Yes,
+    OtherStatus,
+    /// The body lacks the exact phrase, with a word boundary at each end.
+    OtherWords,
+    /// The tool that the body names first was not sent with `strict`.
+    ToolNotStrict,
+}
+
+/// What sets a message apart from others of its cause.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    #[default]
+    Plain,
+    /// The level is refused only while thinking is off.
+    ThinkingOff,
+    /// The level is refused only beside certain tools.
+    BesideTools,
+    /// Thinking was turned off, and the text lists the levels to use instead.
+    AlwaysThinks,
+    /// The field belongs to the other transport.
+    Moved,
+    /// The setting is refused only while thinking is on.
+    ThinkingOn,
+    /// Either of two settings would pass alone.
+    OnlyOne,
+    /// The output cap is not above the thinking budget.
+    CapBelowBudget,
+    /// Eigent's own retry without `strict` worked.
+    Retried,
+    StrictFlag(Retry),
+    /// Too many strict tools, or too large a grammar for them.
+    TooManyTools,
+    ManagedAgent,
+    UnknownPlatform,
+    /// The client's constructor takes no `api_mode`.
+    ApiMode,
+    /// The function that calls Responses lacks the field.
+    OnResponses,
+    /// CAMEL cannot take a `response_format` from Model Parameters to Responses.
+    ResponseFormat,
+    Config(Failure),
+    Notice(Notice),
+    About(Topic),
+}
+
+/// How much a finding says. Only those of the highest rank in a case are explained.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    #[default]
+    Scrap,
+    GeneralNotice,
+    OtherError,
+    /// The cause without its particulars.
+    Hint,
+    Error,
+}
+
+/// One distinct error. It holds no key, host or path.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Finding {
+    pub cause: Cause,
+    pub rank: Rank,
+    pub refuser: Option<Refuser>,
+    pub detail: Detail,
+    /// Read from its facts, in a wording that is not known; or the same words could be about verbosity.
+    pub probable: bool,
+    /// The request field, as Model Parameters would spell it.
+    pub field: Option<String>,
+    pub model: Option<String>,
+    /// The refused value.
+    pub effort: Option<String>,
+    /// As the text lists them, those that Eigent lacks included.
+    pub supported: Option<Vec<String>>,
+    /// With its `modelcap_`, and perhaps cut short.
+    pub digest: Option<String>,
+    /// The largest output cap, or the earliest API version, that the text says would pass.
+    pub limit: Option<String>,
+    /// What the wrapper or the wording says of the platform.
+    pub platform: Option<String>,
+    /// Only this release has these words.
+    pub release: Option<Release>,
+}
+
+impl Finding {
+    /// The listed efforts that Eigent has, ascending. `none` is not among them, so it is never advised.
+    pub fn listed(&self) -> Option<Vec<Effort>> {
+        let words = self.supported.as_ref()?;
+        Some(
+            Effort::ALL
+                .into_iter()
+                .filter(|effort| words.iter().any(|word| word == effort.as_str()))
+                .collect(),
+        )
+    }
+
+    /// Whether `other` tells of the same error. One that leaves out the model or the field still does.
+    pub fn is_like(&self, other: &Self) -> bool {
+        fn agree<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
+            a.is_none() || b.is_none() || a == b
+        }
+        (self.cause, self.rank, &self.digest) == (other.cause, other.rank, &other.digest)
+            && (self.detail == other.detail || self.probable != other.probable)
+            && agree(&self.effort, &other.effort)
+            && agree(&self.supported, &other.supported)
+            && agree(&self.model, &other.model)
+            && (self.cause == Cause::UnsupportedEffort || agree(&self.field, &other.field))
+            && (self.detail != Detail::UnknownPlatform || self.platform == other.platform)
+    }
+
+    /// Takes from another telling of the error what this one lacks.
+    pub fn complete_from(&mut self, other: &Self) {
+        if self.probable && !other.probable {
+            (self.probable, self.detail, self.refuser) = (false, other.detail.clone(), other.refuser);
+        }
+        for (own, theirs) in [
+            (&mut self.field, &other.field),
+            (&mut self.model, &other.model),
+            (&mut self.effort, &other.effort),
+            (&mut self.limit, &other.limit),
+            (&mut self.platform, &other.platform),
+        ] {
+            *own = own.take().or_else(|| theirs.clone());
+        }
+        self.supported = self.supported.take().or_else(|| other.supported.clone());
+    }
+}

@@ -1,0 +1,199 @@
+//! From bytes to pieces. The kind is told by content, and nothing touches the disk.
+
+use std::io::{Cursor, Read};
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::clues::Clues;
+use super::log::Log;
+use super::piece::{Content, Piece, PieceKind};
+use super::report::Report;
+use super::search::Progress;
+use crate::base::json::is_too_deep;
+use crate::catalog::document::{Document, Encoding};
+
+/// In bytes.
+pub const MAX_PASTE: usize = 1 << 20;
+/// In bytes, and for a zip also what it expands to.
+pub const MAX_LOG: u64 = 256 << 20;
+const MAX_MEMBERS: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    #[error(
+        "the text is over the limit of 1 MiB for a paste; give it as a file, or paste only the part around the error"
+    )]
+    LongPaste,
+    #[error("it is larger than the limit of 256 MiB")]
+    TooLarge,
+    #[error("it expands to more than the limit of 256 MiB")]
+    ExpandsTooFar,
+    #[error("the zip holds more than the limit of {MAX_MEMBERS} files; Eigent's diagnostics have three")]
+    TooManyMembers,
+    #[error("the zip is damaged, cut short, encrypted or packed in an unusual way; ask for it again")]
+    BadZip,
+    #[error("the zip holds no text")]
+    EmptyZip,
+    #[error("it is a picture, which Modelcap cannot read; type the message that it shows")]
+    Picture,
+    #[error("it is neither text nor a zip; if it is packed in another way, unpack it first")]
+    Binary,
+    #[error(
+        "it looks like a catalog but is not valid UTF-8, so Eigent refuses it; it must be saved as UTF-8"
+    )]
+    CatalogNotUtf8,
+    /// SQLite needs the file and those beside it, so the caller reads it and makes a [`Piece::journal`].
+    #[error("it is a journal, which must be given as a file")]
+    IsJournal,
+    #[error("reading was cancelled")]
+    Cancelled,
+}
+
+pub fn is_journal(head: &[u8]) -> bool {
+    head.starts_with(b"SQLite format 3\0")
+}
+
+/// A zip gives a piece for each text in it, and anything else one. `progress` gets a fraction.
+pub fn read_file(
+    name: &str,
+    bytes: Vec<u8>,
+    cancel: &AtomicBool,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Vec<Piece>, Unreadable> {
+    let progress = &mut |done| {
+        progress(done);
+        if cancel.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    match bytes.as_slice() {
+        _ if bytes.len() as u64 > MAX_LOG => Err(Unreadable::TooLarge),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => read_zip(name, bytes, progress),
+        _ => Ok(vec![read_one(name, bytes, progress)?]),
+    }
+}
+
+impl Piece {
+    /// A pasted catalog, override or report is taken for what it is.
+    pub fn paste(text: &str) -> Result<Self, Unreadable> {
+        if text.len() > MAX_PASTE {
+            return Err(Unreadable::LongPaste);
+        }
+        let mut piece =
+            of_text("Pasted text", text.to_owned(), Encoding::Utf8, &mut |_| ControlFlow::Continue(()))?;
+        if piece.kind == PieceKind::Log {
+            piece.kind = PieceKind::Paste;
+        }
+        Ok(piece)
+    }
+}
+
+fn read_zip(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>, Unreadable> {
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| Unreadable::BadZip)?;
+    if zip.len() > MAX_MEMBERS {
+        return Err(Unreadable::TooManyMembers);
+    }
+    let declared = (0..zip.len())
+        .filter_map(|index| Some(zip.by_index_raw(index).ok()?.size()))
+        .fold(0, u64::saturating_add);
+    if declared > MAX_LOG {
+        return Err(Unreadable::ExpandsTooFar);
+    }
+    let (mut pieces, mut used) = (Vec::new(), 0);
+    let of_name = Clues::of(name, "");
+    for index in 0..zip.len() {
+        let mut member = zip.by_index(index).map_err(|_| Unreadable::BadZip)?;
+        let path = String::from_utf8_lossy(member.name_raw()).into_owned();
+        let (start, mut bytes) = (used, Vec::new());
+        // The declared size is only a claim.
+        while member.by_ref().take(4 << 20).read_to_end(&mut bytes).map_err(|_| Unreadable::BadZip)? > 0 {
+            used = start + bytes.len() as u64;
+            if used > MAX_LOG {
+                return Err(Unreadable::ExpandsTooFar);
+            }
+            progress(start as f32 / declared.max(used) as f32)
+                .continue_value()
+                .ok_or(Unreadable::Cancelled)?;
+        }
+        let file = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        if bytes.is_empty() || file.starts_with("._") {
+            continue;
+        }
+        let share = &mut |done: f32| {
+            progress((start as f32 + done * (used - start) as f32) / declared.max(used) as f32)
+        };
+        match read_one(file, bytes, share) {
+            Ok(mut piece) => {
+                piece.clues.stated_version =
+                    piece.clues.stated_version.or_else(|| of_name.stated_version.clone());
+                pieces.push(piece);
+            }
+            Err(Unreadable::Cancelled) => return Err(Unreadable::Cancelled),
+            Err(_) => {}
+        }
+    }
+    if pieces.is_empty() { Err(Unreadable::EmptyZip) } else { Ok(pieces) }
+}
+
+fn read_one(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Piece, Unreadable> {
+    let pictures: [&[u8]; 4] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF"];
+    if is_journal(&bytes) {
+        return Err(Unreadable::IsJournal);
+    } else if pictures.iter().any(|start| bytes.starts_with(start)) {
+        return Err(Unreadable::Picture);
+    }
+    let (decoded, used, is_malformed) = encoding_of(&bytes).decode(&bytes);
+    let head = &decoded[..decoded.floor_char_boundary(8 << 10)];
+    // A crash can leave a log with a run of NULs, so only text that is mostly unreadable is refused.
+    let strays = head.chars().filter(|&c| matches!(c, '\0'..='\u{8}' | char::REPLACEMENT_CHARACTER)).count();
+    if strays > 16 && (strays * 3 > head.chars().count()) && !head.contains(": ") {
+        return Err(Unreadable::Binary);
+    } else if is_malformed && is_catalog_or_override(&decoded) {
+        return Err(Unreadable::CatalogNotUtf8);
+    }
+    let encoding = match used == encoding_rs::UTF_8 {
+        false => Encoding::Utf16,
+        true if bytes.starts_with(b"\xef\xbb\xbf") => Encoding::Utf8WithMark,
+        true => Encoding::Utf8,
+    };
+    // Plain UTF-8 keeps its buffer, which halves the peak memory of a large log.
+    let is_plain = encoding == Encoding::Utf8 && !is_malformed;
+    let text = if is_plain { String::from_utf8(bytes).unwrap_or_default() } else { decoded.into_owned() };
+    of_text(name, text, encoding, progress)
+}
+
+/// A byte-order mark overrides this. Some Windows tools write UTF-16 without one.
+fn encoding_of(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    let is_wide = bytes.len() >= 16 && bytes[..16].chunks(2).all(|pair| pair[0] != 0 && pair[1] == 0);
+    if is_wide { encoding_rs::UTF_16LE } else { encoding_rs::UTF_8 }
+}
+
+/// It may be broken, which is often the point. A dump of a request or an error is neither.
+fn is_catalog_or_override(text: &str) -> bool {
+    let head = text[..text.floor_char_boundary(64 << 10)].trim_start();
+    let has = |key: &str| head.contains(key);
+    (head.starts_with(['{', '/']) || head.starts_with("<<<<<<<"))
+        && (has("supported_efforts") || (has("schema_version") && has("models")))
+        && !["\"error\"", "\"message\"", "\"detail\"", "Error"].iter().any(|key| has(key))
+        && !is_too_deep(head)
+}
+
+fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> Result<Piece, Unreadable> {
+    if let Some(report) = Report::read(&text) {
+        let clues = Clues {
+            stated_version: report.version.clone(),
+            system: Clues::of("", &text).system,
+            ..Clues::default()
+        };
+        return Ok(Piece::new(
+            name,
+            PieceKind::Doctor,
+            Content::Doctor { text: Log::plain(text), report },
+            clues,
+        ));
+    }
+    if is_catalog_or_override(&text) {
+        return Ok(Piece::document(name, Document::read(text, encoding, None)));
+    }
+    let clues = Clues::of(name, &text);
+    let log = Log::searched(text, progress).ok_or(Unreadable::Cancelled)?;
+    Ok(Piece::new(name, PieceKind::Log, Content::Text(log), clues))
+}

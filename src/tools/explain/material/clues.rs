@@ -1,0 +1,101 @@
+//! What a text gives away besides its errors: Eigent's version, the system, and the names in the settings.
+
+use std::sync::LazyLock;
+
+use memchr::memmem;
+use regex::Regex;
+
+use crate::tools::explain::read::is_harmless;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum System {
+    Mac,
+    Windows,
+    Linux,
+}
+
+/// As Eigent's settings have them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names {
+    pub platform: Option<String>,
+    pub model: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Clues {
+    /// What Eigent itself wrote when it made the file, or what the customer says.
+    pub stated_version: Option<String>,
+    /// From a traceback, which may be older than the installation.
+    pub traced_version: Option<String>,
+    pub system: Option<System>,
+    /// The last ones in the text.
+    pub names: Names,
+}
+
+/// How far into a text, or back from an error, clues are looked for.
+const REACH: usize = 4 << 20;
+
+fn version_at(text: &str) -> Option<String> {
+    let length = text.bytes().take(12).take_while(|b| b.is_ascii_digit() || *b == b'.').count();
+    let version = text[..length].trim_end_matches('.');
+    (version.split('.').filter(|part| !part.is_empty()).count() == 3).then(|| version.to_owned())
+}
+
+impl Clues {
+    pub fn of(file_name: &str, text: &str) -> Self {
+        static STATED: LazyLock<Option<Regex>> = LazyLock::new(|| {
+            Regex::new(r"(?i-u)(app version: *|eigent(-diagnostics-|-| version:? *| +)v?)[0-9]").ok()
+        });
+        let stated = |text: &str| {
+            STATED.as_ref()?.find_iter(text).find_map(|found| version_at(&text[found.end() - 1..]))
+        };
+        let head = &text[..text.floor_char_boundary(64 << 10)];
+        let traced = memmem::rfind_iter(text.as_bytes(), "backend-").take(1000).find_map(|at| {
+            text[..at]
+                .trim_end_matches(['/', '\\'])
+                .ends_with("venvs")
+                .then(|| version_at(&text[at + 8..]))?
+        });
+        Self {
+            stated_version: stated(head).or_else(|| stated(file_name)),
+            traced_version: traced,
+            system: system(file_name).or_else(|| system(&text[..text.floor_char_boundary(REACH)])),
+            names: Names::before(text, text.len()),
+        }
+    }
+}
+
+fn system(text: &str) -> Option<System> {
+    let signs = [
+        (System::Windows, &["win32", ":\\Users\\", ":\\\\Users\\\\", "Windows_NT"][..]),
+        (System::Mac, &["darwin", "Eigent.app/", "/Users/"]),
+        (System::Linux, &["-linux-", ": linux", "/home/", "/tmp/.mount_"]),
+    ];
+    let has = |sign: &&str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    signs.into_iter().find(|(_, signs)| signs.iter().any(has)).map(|(system, _)| system)
+}
+
+impl Names {
+    /// The last `model_platform=…` and `model_type=…` that start before `end`.
+    pub fn before(text: &str, end: usize) -> Self {
+        let start = text.floor_char_boundary(end.saturating_sub(REACH));
+        let value = |label: &'static str| {
+            let places = memmem::rfind_iter(&text.as_bytes()[start..end], label).take(100);
+            places.map(|at| &text[start + at + label.len()..]).find_map(assigned)
+        };
+        Self { platform: value("model_platform"), model: value("model_type") }
+    }
+}
+
+fn assigned(text: &str) -> Option<String> {
+    let is_wrapper = |c| matches!(c, '"' | '\'' | '\\' | ' ');
+    let text = &text[..text.floor_char_boundary(300)];
+    let value = text.trim_start_matches(is_wrapper).strip_prefix(['=', ':'])?.trim_start_matches(is_wrapper);
+    let length = value.find(|c: char| !c.is_alphanumeric() && !"-_.:/@".contains(c)).unwrap_or(value.len());
+    let name = value[..length].trim_end_matches(['.', ':']);
+    // A traceback shows source lines, such as `model_type=options.model_type`.
+    let is_code = name.contains("model_")
+        || name.starts_with("Model") && name.contains('.')
+        || value[length..].starts_with(['(', '[']);
+    (!matches!(name, "" | "None" | "null" | "str") && !is_code && is_harmless(name)).then(|| name.to_owned())
+}

@@ -1,0 +1,126 @@
+//! One thing that a customer sent.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::clues::{Clues, Names};
+use super::log::Log;
+use super::report::Report;
+use crate::base::redact::Shown;
+use crate::catalog::check::Checked;
+use crate::catalog::document::Document;
+use crate::tools::explain::read::is_harmless;
+use crate::upstream::eigent::Rules;
+use crate::upstream::eigent::resume::{FailedRun, Run};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PieceKind {
+    Paste,
+    Log,
+    Catalog,
+    /// The catalog as it was when the task started.
+    EarlierCatalog,
+    Override,
+    Journal,
+    Doctor,
+}
+
+#[derive(Debug)]
+pub struct CatalogFile {
+    pub document: Document,
+    pub checked: Checked,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Text(Log),
+    File(Box<CatalogFile>),
+    /// The log has one failure to a line.
+    Journal {
+        failures: Log,
+        runs: Vec<Arc<Run>>,
+    },
+    Doctor {
+        text: Log,
+        report: Report,
+    },
+}
+
+/// A clone is cheap.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub name: Shown,
+    pub(in crate::tools::explain) kind: PieceKind,
+    pub(in crate::tools::explain) content: Arc<Content>,
+    pub(in crate::tools::explain) clues: Clues,
+}
+
+impl Piece {
+    pub(super) fn new(name: &str, kind: PieceKind, content: Content, clues: Clues) -> Self {
+        Self { name: Shown::id(name), kind, content: Arc::new(content), clues }
+    }
+
+    /// A catalog or an override, whichever the document is.
+    pub fn document(name: &str, document: Document) -> Self {
+        let kind = if document.is_catalog() { PieceKind::Catalog } else { PieceKind::Override };
+        // Releases do not differ in what they refuse.
+        let checked = Checked::of(&document, &Rules::default());
+        Self::new(name, kind, Content::File(CatalogFile { document, checked }.into()), Clues::default())
+    }
+
+    pub fn earlier_catalog(name: &str, document: Document) -> Self {
+        Self { kind: PieceKind::EarlierCatalog, ..Self::document(name, document) }
+    }
+
+    /// `failed` is oldest first.
+    pub fn journal(name: &str, failed: Vec<FailedRun>, runs: Vec<Arc<Run>>) -> Self {
+        let line = |run: &FailedRun| {
+            // A Run that was refused has no model, and must not seem to have the one before it.
+            let named =
+                |name: &Option<String>| name.clone().filter(|name| is_harmless(name)).unwrap_or_default();
+            let names = format!("model_platform={} model_type={}", named(&run.platform), named(&run.model));
+            let names = if run.model.is_some() { &names } else { "" };
+            format!("ERROR {names} {}\n", run.message.replace(['\n', '\r'], " "))
+        };
+        let text: String = failed.iter().map(line).collect();
+        let mut failures = Log::searched(text, &mut |_| ControlFlow::Continue(())).unwrap_or_default();
+        let last_lines: foldhash::HashMap<_, _> =
+            failures.mentions().iter().map(|mention| (mention.error, mention.line)).collect();
+        let names_of = |run: &FailedRun| Names { platform: run.platform.clone(), model: run.model.clone() };
+        for (error, tally) in failures.tallies.iter_mut().enumerate() {
+            tally.names = last_lines
+                .get(&error)
+                .and_then(|line| failed.get(line - 1))
+                .map(names_of)
+                .unwrap_or_default();
+        }
+        let clues = Clues {
+            names: failed.last().map(names_of).unwrap_or_default(),
+            ..Clues::of("", failures.text())
+        };
+        Self::new(name, PieceKind::Journal, Content::Journal { failures, runs }, clues)
+    }
+
+    pub fn kind(&self) -> PieceKind {
+        self.kind
+    }
+
+    /// What there is to look at. A catalog and an override have none.
+    pub fn log(&self) -> Option<&Log> {
+        match &*self.content {
+            Content::Text(log)
+            | Content::Journal { failures: log, .. }
+            | Content::Doctor { text: log, .. } => Some(log),
+            Content::File(_) => None,
+        }
+    }
+
+    /// A catalog's or an override's text, for opening it on purpose.
+    pub fn as_document(&self) -> Option<&Document> {
+        self.file().map(|file| &file.document)
+    }
+
+    pub(in crate::tools::explain) fn file(&self) -> Option<&CatalogFile> {
+        if let Content::File(file) = &*self.content { Some(file) } else { None }
+    }
+}

@@ -1,0 +1,29 @@
+//! A customer's case turned into a cause, tried cures and a reply.
+//!
+//! `material` turns bytes into pieces, once, with `read` finding the errors in them. [`Case::explain`] then
+//! settles the facts and has `cures` try each cure on a copy. `wording` alone makes sentences.
+
+mod case;
+mod cure;
+mod cures;
+mod evidence;
+mod explanation;
+mod facts;
+mod finding;
+mod material;
+mod read;
+mod refusal;
+#[cfg(test)]
+mod tests;
+mod trial;
+mod wording;
+
+pub use case::Case;
+pub use cure::{Cure, Harm};
+pub use evidence::Desk;
+pub use explanation::{Explanation, Place};
+pub use facts::{Chosen, Fact, Facts, Origin};
+pub use finding::Cause;
+pub use material::{Line, Log, MAX_LOG, MAX_PASTE, Piece, PieceKind, Unreadable, read_file};
+pub use refusal::{Refusal, refusal};
+pub use wording::Style;

@@ -1,0 +1,179 @@
+//! Trying a cure: the customer's setup is copied, changed, and followed to the wire for every effort.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+
+use super::cure::Parameters;
+use crate::catalog::proposal::{Proposal, Step};
+use crate::upstream::camel::{Delivery, Endpoint, Failure};
+use crate::upstream::eigent::request::Config;
+use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Selection, Transport};
+use crate::upstream::wire::{self, Fate, Outcome, Trip};
+
+#[derive(Clone, Debug)]
+pub struct Setup<'a> {
+    pub rules: Rules,
+    /// The valid entries. An invalid catalog has a cure of its own.
+    pub catalog: Cow<'a, Catalog>,
+    pub selection: Selection,
+    pub parameters: Config,
+}
+
+/// How the error shows in a request that has otherwise gone well.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Symptom {
+    /// It shows only as a failure before the wire.
+    Failure,
+    EffortOutside(Vec<Effort>),
+    OnChatCompletions,
+    /// No effort reaches the wire, or a weaker one than was asked for.
+    EffortLost,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trial {
+    Works,
+    /// Eigent's part works, and what the client does is not established.
+    Untried,
+    Fails,
+}
+
+/// Every way in which a task can ask for an effort.
+fn asked() -> impl Iterator<Item = Option<Effort>> {
+    std::iter::once(None).chain(Effort::ALL.map(Some))
+}
+
+/// The effort on the wire or, where the client is not established, the one that it is given.
+pub fn sent(trip: &Trip) -> Option<&str> {
+    match &trip.fate {
+        Fate::Handed { built, delivery: Delivery::NotEstablished, .. } => built.sent.as_deref(),
+        _ => trip.sent(),
+    }
+}
+
+impl Symptom {
+    pub fn shows(&self, trip: &Trip) -> bool {
+        let sent = sent(trip).map(Effort::parse);
+        let on_chat =
+            trip.admission().is_some_and(|admission| admission.capability.transport == Transport::Chat);
+        trip.fails()
+            || match self {
+                Self::Failure => false,
+                Self::EffortOutside(accepted) => {
+                    sent.is_some_and(|sent| sent.is_none_or(|sent| !accepted.contains(&sent)))
+                }
+                Self::OnChatCompletions => {
+                    trip.request().map_or(on_chat, |request| request.endpoint != Endpoint::Responses)
+                }
+                Self::EffortLost => match trip.outcome() {
+                    Outcome::NotEstablished => sent.is_none(),
+                    outcome => matches!(
+                        outcome,
+                        Outcome::NotSent | Outcome::Dropped | Outcome::Clamped | Outcome::Mapped
+                    ),
+                },
+            }
+    }
+}
+
+impl Setup<'_> {
+    pub fn real_trip(&self, effort: Option<Effort>) -> Trip {
+        wire::send(Some(&self.catalog), &self.selection, &self.parameters, effort, &self.rules)
+    }
+
+    /// A platform without a client has a cure of its own, and must not hide what the others do in Eigent.
+    pub fn trip(&self, effort: Option<Effort>) -> Trip {
+        let mut trip = self.real_trip(effort);
+        if let Fate::Handed { delivery, .. } = &mut trip.fate
+            && matches!(delivery, Delivery::Fails(Failure::UnknownPlatform(_)))
+        {
+            *delivery = Delivery::NotEstablished;
+        }
+        trip
+    }
+
+    pub fn trips(&self) -> impl Iterator<Item = Trip> {
+        asked().map(|effort| self.trip(effort))
+    }
+
+    /// The override or the catalog's entry that applies.
+    pub fn entry(&self) -> Option<Entry> {
+        let scope = self.selection.scope();
+        let given =
+            Entry::from_value(&self.selection.capability_override).filter(|entry| entry.scope == scope);
+        given
+            .or_else(|| self.catalog.get(&scope).map(|entry| Entry::clone(entry)))
+            .filter(|_| self.rules.release().reads_catalogs())
+    }
+
+    pub fn has_override(&self) -> bool {
+        !self.selection.capability_override.is_null()
+    }
+
+    /// A copy that shares the catalog.
+    pub fn copy(&self) -> Setup<'_> {
+        let Self { rules, catalog, selection, parameters } = self;
+        Setup {
+            rules: rules.clone(),
+            catalog: Cow::Borrowed(catalog),
+            selection: selection.clone(),
+            parameters: parameters.clone(),
+        }
+    }
+
+    pub fn with(&self, proposal: &Proposal) -> Option<Setup<'_>> {
+        let mut copy = self.copy();
+        match &proposal.steps[..] {
+            [Step::Override(entry)] => copy.selection.capability_override = entry.to_value(),
+            _ => copy.catalog = Cow::Owned(proposal.tried_on(&self.catalog).ok()?),
+        }
+        Some(copy)
+    }
+
+    pub fn with_parameters(&self, change: &Parameters) -> Setup<'_> {
+        let mut copy = self.copy();
+        copy.parameters.retain(|key, _| !change.remove.contains(key));
+        copy.parameters.extend(change.set.clone());
+        copy
+    }
+
+    /// Whether `after` is rid of the symptom for the `reported` effort, or for some if that is not known, and
+    /// neither has it nor fails for an effort that went well before.
+    pub fn judge(&self, after: &Setup, symptom: &Symptom, reported: Option<Effort>) -> Trial {
+        let pairs: Vec<_> = self.trips().zip(after.trips()).collect();
+        let adds = |(before, after): &(Trip, Trip)| {
+            let was_lost = *symptom == Symptom::EffortLost && !before.fails();
+            (symptom.shows(after) && !symptom.shows(before))
+                || (after.fails() && was_lost)
+                || (after.client_failure().is_some() && !before.fails())
+        };
+        let removes = |(before, after): &(Trip, Trip)| match reported {
+            Some(_) => after.asked == reported && !symptom.shows(after),
+            None => symptom.shows(before) && !symptom.shows(after),
+        };
+        // The error itself may be the only sign, as when the provider refuses a request that has no effort.
+        let was_unseen = pairs.iter().all(|(before, _)| !symptom.shows(before))
+            && pairs.iter().all(|(_, after)| !symptom.shows(after));
+        match () {
+            _ if pairs.iter().any(adds) || !(was_unseen || pairs.iter().any(removes)) => Trial::Fails,
+            _ if pairs.iter().any(|(_, after)| after.outcome() == Outcome::NotEstablished) => Trial::Untried,
+            _ => Trial::Works,
+        }
+    }
+
+    /// Whether the client passes on every key that `change` sets.
+    pub fn judge_parameters(&self, change: &Parameters) -> Trial {
+        let trip = self.with_parameters(change).trip(None);
+        match trip.request() {
+            _ if trip.fails() => Trial::Fails,
+            Some(request) if change.set.keys().any(|key| request.dropped.contains(key)) => Trial::Fails,
+            Some(request) if change.set.keys().all(|key| !request.untried.contains(key)) => Trial::Works,
+            _ => Trial::Untried,
+        }
+    }
+}
+
+pub fn config(value: Value) -> Config {
+    if let Value::Object(members) = value { members } else { Config::new() }
+}

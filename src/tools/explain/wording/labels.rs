@@ -1,0 +1,238 @@
+//! Short names for the engineer's screen, and the notes beside a reply.
+
+use crate::base::redact::Shown;
+use crate::base::text::{count, join};
+use crate::tools::explain::cure::Harm;
+use crate::tools::explain::explanation::{Explanation, Insight, Remark, Suspect};
+use crate::tools::explain::facts::{Holder, Origin};
+use crate::tools::explain::finding::{Cause, Detail, Refuser, Topic};
+use crate::tools::explain::material::{Content, Piece, PieceKind};
+
+impl Cause {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::UnsupportedEffort => "This effort is not supported",
+            Self::EffortParameterRejected => "The effort field is refused",
+            Self::ToolsNeedResponses => "Tools need the Responses API",
+            Self::ModelNeedsResponses => "The model needs the Responses API",
+            Self::AzureApiVersionTooOld => "Azure's API version is too old",
+            Self::SamplingRejected => "A sampling setting is refused",
+            Self::BudgetTokensRejected => "A thinking budget is refused",
+            Self::AdaptiveThinkingRejected => "Adaptive thinking is refused",
+            Self::ThinkingBudgetOutOfRange => "The thinking budget is out of range",
+            Self::ThinkingCannotBeDisabled => "Thinking cannot be turned off",
+            Self::ThinkingNeedsStreaming => "Thinking needs streaming",
+            Self::ConflictingReasoningSettings => "Two reasoning settings conflict",
+            Self::ReasoningNotPassedBack => "Earlier reasoning was not sent back",
+            Self::ForcedToolChoiceRejected => "A forced tool choice is refused",
+            Self::StrictToolsRejected => "Strict tools are refused",
+            Self::OutputCapParameter => "The output limit's field is refused",
+            Self::OutputCapTooLarge => "The output limit is too large",
+            Self::ClientRefused => "The client fails before any request",
+            Self::InvalidCatalog => "The catalog is invalid",
+            Self::InvalidOverride => "The override is invalid",
+            Self::OverrideScopeMismatch => "The override is for another model",
+            Self::UnsupportedTransport => "This transport is not declared",
+            Self::InvalidEffortName => "Eigent has no effort of this name",
+            Self::EffortForUnknownModel => "The model is not registered",
+            Self::RequestConfigRejected => "The model parameters are refused",
+            Self::ResumeCapabilityChanged => "The capability changed before Resume",
+            Self::ResumeModelChanged => "The model changed before Resume",
+            Self::DetailsHidden => "Eigent's notice hides the error",
+            Self::NoEffect => "The effort seems to do nothing",
+            Self::Unrecognized => "Not recognised",
+        }
+    }
+}
+
+impl Refuser {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Admission => "Eigent, at admission",
+            Self::Building => "Eigent, while building the request",
+            Self::Resume => "Eigent, at Resume",
+            Self::Client => "Eigent's client library, before any request",
+            Self::Gateway => "A gateway",
+            Self::Provider => "The provider",
+        }
+    }
+}
+
+impl Topic {
+    /// Fits after "about".
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Key => "the API key",
+            Self::Permission => "the account's permissions",
+            Self::Quota => "the account's quota or credit",
+            Self::RateLimit => "a rate limit",
+            Self::ContextLimit => "the model's context limit",
+            Self::MissingModel => "a model or an address that the provider does not have",
+            Self::ContentFilter => "the provider's content filter",
+            Self::History => "the order or content of the conversation's messages",
+            Self::ToolSchema => "a tool's schema",
+            Self::ToolSupport => "the model's support for tools",
+            Self::Network => "the connection to the provider",
+            Self::Server => "a fault on the provider's side",
+            Self::Verbosity => "verbosity, a setting that has the same words as an effort",
+            Self::NoChatModel => "a model that is not for chat",
+            Self::GatewayModelList => "LiteLLM's own list of models",
+            Self::OtherProgramsList => "another program's list of models",
+            Self::ByteOrderMark => "a JSON file that starts with a byte-order mark",
+            Self::Request => "another part of the request",
+        }
+    }
+}
+
+impl Harm {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::GivesUp => "gives_up",
+            Self::MayBlockResume => "may_block_resume",
+            Self::BlocksResume => "blocks_resume",
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::None => "Harmless",
+            Self::GivesUp => "Gives something up",
+            Self::MayBlockResume => "May block Resume",
+            Self::BlocksResume => "Blocks Resume",
+        }
+    }
+}
+
+impl Holder {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Catalog => "in the catalog",
+            Self::EarlierCatalog => "in the earlier catalog",
+            Self::BuiltIn => "in the built-in catalog",
+            Self::Override => "in the override",
+            Self::Legacy => "with no entry, under the legacy rule",
+        }
+    }
+}
+
+impl Origin {
+    pub fn label(&self) -> Shown {
+        match self {
+            Self::Chosen => "as chosen".into(),
+            Self::Piece(name) => Shown::from("from ") + name,
+            Self::Error => "from the error".into(),
+            Self::Digest(_) => "from the digest".into(),
+            Self::Entry => "from the catalog".into(),
+            Self::Assumed => "assumed".into(),
+        }
+    }
+}
+
+impl Suspect {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::InvalidCatalog => "a model catalog that Eigent cannot load",
+            Self::BadOverride => "a faulty override",
+            Self::ClientFailure => "a setting that the platform's client cannot take",
+            Self::ChangedDigest => "a change to the model's entry since the task started",
+        }
+    }
+}
+
+impl PieceKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Paste => "Paste",
+            Self::Log => "Log",
+            Self::Catalog => "Their catalog",
+            Self::EarlierCatalog => "Earlier catalog",
+            Self::Override => "Override",
+            Self::Journal => "Journal",
+            Self::Doctor => "Doctor's report",
+        }
+    }
+}
+
+impl Piece {
+    pub fn summary(&self) -> Shown {
+        Shown::new(match &*self.content {
+            Content::Text(log) => {
+                let errors: foldhash::HashSet<_> =
+                    log.mentions().iter().map(|mention| mention.error).collect();
+                format!(
+                    "{}, {}",
+                    count(log.line_count(), "line", "lines"),
+                    count(errors.len(), "error", "distinct errors")
+                )
+            }
+            Content::File(file) if file.checked.report.is_refused() => {
+                format!("Eigent refuses it: {}", count(file.checked.report.errors, "error", "errors"))
+            }
+            Content::File(file) => count(file.document.entries().count(), "entry", "entries"),
+            Content::Journal { failures, runs } => {
+                format!(
+                    "{}, {}",
+                    count(failures.line_count(), "failed Run", "failed Runs"),
+                    count(runs.len(), "resumable Run", "resumable Runs")
+                )
+            }
+            Content::Doctor { report, .. } => {
+                count(report.faults.len(), "fault that fails every model", "faults that fail every model")
+            }
+        })
+    }
+}
+
+impl Explanation {
+    /// A line that tells it from the case's other errors.
+    pub fn title(&self) -> Shown {
+        let label = match self.finding.detail {
+            Detail::About(topic) => Shown::from("About ") + topic.label(),
+            _ => self.cause.label().into(),
+        };
+        Shown::join([label].into_iter().chain(self.effort()).chain(self.model()), " · ")
+    }
+
+    /// As a digest identifies it or the error names it; failing both, as the case or the engineer has it.
+    pub fn model(&self) -> Option<Shown> {
+        let fact = self.facts.model.as_ref();
+        let of_digest = fact.filter(|fact| matches!(fact.origin, Origin::Digest(_))).map(|fact| &fact.value);
+        of_digest.or(self.finding.model.as_ref()).or(fact.map(|fact| &fact.value)).map(Shown::name)
+    }
+
+    /// The refused value.
+    pub fn effort(&self) -> Option<Shown> {
+        self.finding.effort.as_ref().map(Shown::new)
+    }
+
+    /// For the engineer, and no part of the reply.
+    pub fn notes(&self) -> Vec<Shown> {
+        let checks = if let Insight::Checks(checks) = &self.insight { &checks[..] } else { &[] };
+        let checks = checks.iter().map(|check| {
+            let verdict =
+                check.holds.map_or("The case cannot tell", |holds| if holds { "Found" } else { "Ruled out" });
+            format!("{verdict}: {}.", check.suspect.label())
+        });
+        let is_unknown = self.probable && self.finding.field.is_some();
+        let wording = is_unknown.then(|| {
+            "The wording is not a known one, so this was read from the field and the complaint.".to_owned()
+        });
+        self.remarks.iter().map(remark).chain(checks).chain(wording).map(Shown::new).collect()
+    }
+}
+
+fn remark(remark: &Remark) -> String {
+    match remark {
+        Remark::Digest { scope, holder } => format!("The digest is that of {scope} {}.", holder.label()),
+        Remark::UnknownDigest => "The digest matches no entry at hand. That of the built-in gpt-6-sol cannot be computed without an installed Eigent.".into(),
+        Remark::AssumedPlatform(scope) => format!("This answer is for {scope}. Set the platform and model if Eigent knows it by other names."),
+        Remark::RefusedCatalog => "Eigent refuses the catalog, so with it every task fails. This answer rests on its valid entries.".into(),
+        Remark::OmittingEffortIsNoCure => "Leaving the effort out is no cure: these models reason by default.".into(),
+        Remark::OtherErrors(topics) => {
+            let labels: std::collections::BTreeSet<_> = topics.iter().map(|topic| topic.label()).collect();
+            format!("The case also has errors about {}.", join(labels))
+        }
+        Remark::Unread(records) => format!("The case has so many different records that might hold an error that {} not read.", count(*records, "record was", "records were")),
+    }
+}

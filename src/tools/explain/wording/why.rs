@@ -1,0 +1,311 @@
+//! The cause, in a sentence or two for the customer.
+
+use crate::base::redact::Shown;
+use crate::base::text::join;
+use crate::catalog::impact::ChangeKind;
+use crate::tools::explain::explanation::{Changes, Check, Explanation, Insight, Suspect};
+use crate::tools::explain::facts::Origin;
+use crate::tools::explain::finding::{Cause, Detail, Notice, Refuser, Retry};
+use crate::upstream::eigent::Release;
+use crate::upstream::eigent::request::Failure;
+use crate::upstream::wire::{Outcome, Trip};
+
+impl Explanation {
+    pub fn why(&self) -> Shown {
+        let is_from_outside = matches!(self.refused_by, Some(Refuser::Gateway | Refuser::Provider));
+        Shown::anonymous(if is_from_outside { self.why_outside() } else { self.why_in_eigent() })
+    }
+
+    fn name(&self) -> String {
+        self.model().map_or("this model".to_owned(), |model| model.to_string())
+    }
+
+    fn why_outside(&self) -> String {
+        let (finding, name) = (&self.finding, self.name());
+        let who = if self.refused_by == Some(Refuser::Gateway) { "A gateway" } else { "The provider" };
+        let who = if self.probable { format!("{who} probably") } else { who.to_owned() };
+        let field = |usual: &'static str| finding.field.as_deref().unwrap_or(usual);
+        let refuses = |what: &str| {
+            let when = if finding.detail == Detail::ThinkingOn { " while thinking is on" } else { "" };
+            format!("{who} refuses {what} for {name}{when}.")
+        };
+        match (self.cause, &finding.detail) {
+            (Cause::UnsupportedEffort, _) => self.why_effort(&who),
+            (Cause::EffortParameterRejected, Detail::Moved) => {
+                format!(
+                    "The request went to the Responses API with {}, a field of Chat Completions.",
+                    field("reasoning_effort")
+                )
+            }
+            (Cause::EffortParameterRejected, _) => {
+                format!("{who} does not take the field {} for {name}.", field("for the effort"))
+            }
+            (Cause::ToolsNeedResponses, _) => format!(
+                "{who} takes tools with reasoning for {name} only on the Responses API, and this request used Chat Completions."
+            ),
+            (Cause::ModelNeedsResponses, _) => format!(
+                "{who} serves {name} only on the Responses API, and this request used Chat Completions."
+            ),
+            (Cause::AzureApiVersionTooOld, _) => {
+                let later = finding
+                    .limit
+                    .as_ref()
+                    .map_or("a later API version".into(), |limit| format!("API version {limit} or later"));
+                format!(
+                    "Azure {}needs {later} for this request.",
+                    if self.probable { "probably " } else { "" }
+                )
+            }
+            (Cause::SamplingRejected, Detail::OnlyOne) => refuses("temperature and top_p together"),
+            (Cause::SamplingRejected, _) => refuses(field("a sampling setting")),
+            (Cause::BudgetTokensRejected, _) => refuses("a fixed thinking budget"),
+            (Cause::AdaptiveThinkingRejected, _) => refuses("adaptive thinking"),
+            (Cause::ThinkingBudgetOutOfRange, Detail::CapBelowBudget) => {
+                refuses("a thinking budget that is not below the output limit")
+            }
+            (Cause::ThinkingBudgetOutOfRange, _) => refuses("a thinking budget of this size"),
+            (Cause::ThinkingCannotBeDisabled, _) => refuses("to turn thinking off"),
+            (Cause::ThinkingNeedsStreaming, _) => {
+                format!("{who} lets {name} think only when its answer is streamed.")
+            }
+            (Cause::ConflictingReasoningSettings, _) => {
+                refuses("two reasoning settings that contradict each other")
+            }
+            (Cause::ReasoningNotPassedBack, _) => format!(
+                "{who} wants the earlier reasoning of {name} sent back after a tool call, and it was missing or changed."
+            ),
+            (Cause::ForcedToolChoiceRejected, _) => refuses("a forced tool_choice"),
+            (Cause::OutputCapTooLarge, _) => {
+                let size =
+                    finding.limit.as_ref().map_or("this large".into(), |limit| format!("above {limit}"));
+                refuses(&format!("a {} {size}", field("max_tokens")))
+            }
+            (Cause::OutputCapParameter, Detail::OnlyOne) => refuses("two output limits together"),
+            (Cause::OutputCapParameter, _) => refuses(field("the output limit")),
+            (_, Detail::TooManyTools) => refuses("this many strict tools"),
+            (_, Detail::Retried) => {
+                "The endpoint refuses the strict flag on tools, and Eigent's one retry without it worked."
+                    .into()
+            }
+            (_, Detail::StrictFlag(retry)) => {
+                format!("The endpoint refuses the strict flag on tools; {}.", retried(*retry))
+            }
+            _ => refuses("strict tools"),
+        }
+    }
+
+    fn why_effort(&self, who: &str) -> String {
+        let value = self
+            .finding
+            .effort
+            .as_ref()
+            .map_or("the effort that was sent".into(), |effort| format!("the effort {effort}"));
+        let when = match self.finding.detail {
+            Detail::ThinkingOff => " while thinking is turned off",
+            Detail::BesideTools => " beside one of the tools",
+            Detail::AlwaysThinks => ", which always thinks",
+            _ => "",
+        };
+        let takes = match self.finding.listed() {
+            Some(listed) if listed.is_empty() => ", and takes no effort that Eigent has".into(),
+            Some(listed) => format!("; of Eigent's efforts it takes {}", join(listed)),
+            None => String::new(),
+        };
+        format!("{who} refused {value} for {}{when}{takes}.", self.name())
+    }
+
+    /// Who refuses an effort in Model Parameters for a model without an entry.
+    fn strict_eigent(&self) -> &'static str {
+        match (self.facts.is_release_known(), self.facts.release.value) {
+            (_, Release::V1_0_5) => "Eigent 1.0.5",
+            (true, _) => "Eigent Cloud",
+            (false, _) => "Eigent 1.0.5, like Eigent Cloud on later releases,",
+        }
+    }
+
+    fn why_in_eigent(&self) -> String {
+        let (finding, name) = (&self.finding, self.name());
+        let effort = finding
+            .effort
+            .as_ref()
+            .map_or("the selected effort".into(), |effort| format!("the effort {effort}"));
+        match (self.cause, &finding.detail, &self.insight) {
+            (_, Detail::ManagedAgent, _) => "A managed agent asks for an effort that its model lacks, and Eigent does not clamp it there.".into(),
+            (_, _, Insight::LegacyRefusal) if self.model().is_some() => format!("Eigent 1.0.5 refuses {effort} for {name}, which has no catalog entry; later releases run it at high."),
+            (_, _, Insight::LegacyRefusal) => format!("Eigent 1.0.5 refuses {effort} for gpt-5 and o-series models that have no catalog entry; later releases run them at high."),
+            (_, _, Insight::UnknownRefusal) => format!("Eigent 1.0.5 refuses any effort for {name}, because it has no catalog entry."),
+            (_, _, Insight::MaybeStock) => {
+                let or = if self.facts.is_release_known() { "" } else { ", and on Eigent 1.0.5 for gpt-5 and o-series models" };
+                format!("Eigent takes only low, medium and high for this model, not {effort}. That is how it comes for gpt-6-sol{or}.")
+            }
+            (Cause::UnsupportedEffort, ..) => {
+                let only = self.finding.listed().filter(|listed| !listed.is_empty()).map(|listed| format!(", only {}", join(listed)));
+                format!("Eigent does not take {effort} for {name}{}.", only.unwrap_or_default())
+            }
+            (Cause::EffortForUnknownModel, ..) if finding.effort.is_some() => format!("Eigent 1.0.5 refuses {effort} for {name}, because it has no catalog entry."),
+            (Cause::EffortForUnknownModel, ..) | (_, Detail::Config(Failure::EffortNotAdmitted), _) => {
+                format!("{} refuses an effort in Model Parameters for a model that has no catalog entry.", self.strict_eigent())
+            }
+            (_, Detail::Config(failure), _) => why_config(failure).into(),
+            (Cause::ClientRefused, ..) => self.why_client(),
+            (Cause::InvalidCatalog, ..) => "Eigent cannot read its model catalog or finds a flaw in it, and then fails every model.".into(),
+            (Cause::InvalidOverride, ..) => "The override (model_capability in the provider's extra_params) is not a valid entry.".into(),
+            (Cause::OverrideScopeMismatch, ..) => "The override (model_capability in the provider's extra_params) names another platform or model than the task uses.".into(),
+            (Cause::UnsupportedTransport, ..) => "The provider's api_mode is misspelt, or names an API that the model's catalog entry does not declare.".into(),
+            (Cause::InvalidEffortName, ..) => {
+                let value = finding.effort.as_ref().map_or("a value".into(), |sent| format!("\"{sent}\""));
+                format!("The request's thinking_effort is {value}, which is not one of Eigent's efforts.")
+            }
+            (Cause::ResumeCapabilityChanged, _, insight) => format!("Eigent resumes a task only with the model settings that it started with, and those have changed.{}", changed(insight)),
+            (Cause::ResumeModelChanged, ..) => "Eigent's settings name another platform or model than the task started with.".into(),
+            (_, Detail::Notice(notice), Insight::Checks(checks)) => hidden(*notice, checks),
+            (Cause::NoEffect, _, Insight::Trips(trips)) => self.why_silent(trips),
+            (Cause::NoEffect, ..) => "Eigent sends no effort to a model that its catalog does not have, and reports no error.".into(),
+            (_, Detail::About(topic), _) => format!("This error is about {}, and not about the thinking effort.", topic.label()),
+            _ if self.facts.model.as_ref().is_some_and(|model| matches!(model.origin, Origin::Digest(_))) => format!("We found no error in what you sent, only a digest that belongs to {name}."),
+            _ => "We found no error that we know in what you sent.".into(),
+        }
+    }
+
+    fn why_client(&self) -> String {
+        let finding = &self.finding;
+        let what = match (&finding.detail, finding.field.as_deref()) {
+            (Detail::UnknownPlatform, _) => {
+                let name =
+                    finding.platform.as_ref().map_or("of that name".into(), |name| format!("\"{name}\""));
+                return format!(
+                    "Eigent has no client for a platform {name}, so no request was sent. Capitals count in that name."
+                );
+            }
+            (Detail::ApiMode, _) | (_, Some("reasoning" | "instructions")) => {
+                "has no Responses API, which the model's catalog entry or api_mode asks for".into()
+            }
+            (_, Some("reasoning_effort")) => "takes no effort, and Eigent gave it one".into(),
+            (Detail::ResponseFormat, _) => {
+                "does not take the parameter response_format on the Responses API".into()
+            }
+            (Detail::OnResponses, Some(key)) => {
+                format!("does not take the parameter {key} on the Responses API")
+            }
+            (_, key) => format!("does not take the parameter {}", key.unwrap_or("that the error names")),
+        };
+        format!("The task failed before any request was sent: Eigent's client for this platform {what}.")
+    }
+
+    fn why_silent(&self, trips: &[Trip]) -> String {
+        let name = self.name();
+        let platform =
+            self.facts.platform.as_ref().map(|platform| platform.value.as_str()).unwrap_or_default();
+        let moved = |trip: &Trip| {
+            Some(format!("{} as {}", trip.asked?, trip.sent()?))
+                .filter(|_| matches!(trip.outcome(), Outcome::Mapped | Outcome::Clamped))
+        };
+        let moves: Vec<_> = trips.iter().filter_map(moved).collect();
+        let Some(first) = trips.first() else { return String::new() };
+        let is_unknown = first.admission().is_some_and(|admission| admission.sent.is_none());
+        let refuses = trips.iter().any(|trip| trip.admission().is_none())
+            && self.facts.release.value == Release::V1_0_5;
+        match first.outcome() {
+            Outcome::Fails => format!("No task on {name} can start at present. {}", first.reason().unwrap_or_default()),
+            _ if platform == "anthropic" => format!("On the anthropic platform, Eigent's effort never reaches {name}, and no catalog entry can change that."),
+            _ if platform == "mistral" => "Eigent's client for mistral takes no effort, so no catalog entry and no Model Parameters can set one there.".into(),
+            Outcome::Dropped => first.reason().unwrap_or_default(),
+            _ if is_unknown && refuses => format!("Eigent 1.0.5 has no catalog entry for {name}, so it sends no effort at Default and refuses every other."),
+            _ if is_unknown && !self.facts.release.value.reads_catalogs() => format!("Eigent 1.0.4 and older send no effort to {name}, and read no catalog that could change that."),
+            _ if is_unknown => format!("Eigent has no catalog entry for {name}, so it records the effort but never sends it."),
+            Outcome::NotEstablished => first.reason().unwrap_or_default(),
+            _ if !moves.is_empty() => format!("For {name}, Eigent sends {}.", join(moves)),
+            _ if refuses && first.admission().is_some_and(|admission| admission.capability.entry.is_none()) => {
+                format!("Eigent 1.0.5 sends low, medium and high to {name} as asked, and refuses xhigh and max.")
+            }
+            _ => format!("With the catalog that we have, each effort of {name} is sent as asked, so the cause lies elsewhere."),
+        }
+    }
+}
+
+fn retried(retry: Retry) -> &'static str {
+    match retry {
+        Retry::Yes => {
+            "Eigent's Anthropic backend would have retried once without it, if it had sent the flag"
+        }
+        Retry::OtherStatus => "Eigent would not have retried, because the status is not 400",
+        Retry::OtherWords => {
+            "Eigent would not have retried, because its rule does not match the text as it stands"
+        }
+        Retry::ToolNotStrict => {
+            "Eigent would not have retried, because it did not send the flag on that tool"
+        }
+    }
+}
+
+fn why_config(failure: &Failure) -> &'static str {
+    match failure {
+        Failure::ExtraBodyNotObject => "extra_body in Model Parameters is not a JSON object.",
+        Failure::ExtraBodyOverridesModel => {
+            "extra_body in Model Parameters names a model, and only the model's settings may do that."
+        }
+        Failure::CapabilityMisplaced => {
+            "An override was typed into Model Parameters, where Eigent does not read it."
+        }
+        Failure::ExtraBodyReasoningNotObject => "reasoning inside extra_body is not a JSON object.",
+        Failure::ReasoningNotObject => "reasoning in Model Parameters is not a JSON object.",
+        Failure::OptionsRequireResponses => {
+            "Model Parameters hold reasoning options, such as a summary, that Chat Completions cannot carry."
+        }
+        Failure::TransportMismatch => {
+            "The model now uses another API than the one that the task started with."
+        }
+        Failure::UnsupportedParameter => {
+            "The task started with an effort field that this build of Eigent does not know."
+        }
+        Failure::InvalidEffort => "An effort in Model Parameters is not a string.",
+        Failure::ConflictingEfforts => "Model Parameters give different efforts in different places.",
+        _ => "An effort in Model Parameters is not one that Eigent sends to this model.",
+    }
+}
+
+/// Sentences that name the changes, each with a space before it.
+fn changed(insight: &Insight) -> String {
+    let Insight::Changed(Changes { revision, entries, invalid, unlisted }) = insight else {
+        return String::new();
+    };
+    let revision = revision.iter().map(|both| {
+        format!(
+            " The catalog's top-level revision went from {} to {}, which affects every model in it.",
+            Shown::revision(&both.before),
+            Shown::revision(&both.after)
+        )
+    });
+    let entries = entries.iter().map(|changed| match changed.kind {
+        ChangeKind::Changed => format!(
+            " The entry for {} changed in {}.",
+            changed.scope,
+            join(changed.fields.iter().map(|field| field.key()))
+        ),
+        kind => format!(" The entry for {} was {}.", changed.scope, kind.as_str()),
+    });
+    let invalid = invalid.iter().map(|scope| format!(" The entry for {scope} is invalid now."));
+    let more = (*unlisted > 0).then(|| format!(" {unlisted} more changed."));
+    revision.chain(entries).chain(more).chain(invalid).collect()
+}
+
+fn hidden(notice: Notice, checks: &[Check]) -> String {
+    let found = checks.iter().find(|check| check.holds == Some(true));
+    let open: Vec<_> = checks
+        .iter()
+        .filter(|check| check.holds.is_none() && check.suspect != Suspect::BadOverride)
+        .map(|check| check.suspect.label())
+        .collect();
+    match (found, notice) {
+        (Some(Check { suspect, insight, .. }), _) => {
+            let more = match insight {
+                Insight::Trips(trips) => trips.iter().filter_map(Trip::reason).map(|reason| format!(" {reason}")).collect(),
+                other => changed(other),
+            };
+            format!("Eigent shows this notice in place of the real error. In your files we found {}, which gives this notice.{more}", suspect.label())
+        }
+        (None, Notice::Request) => "Eigent shows this notice whenever the model's provider refuses a request. The provider's reason is in Eigent's log.".into(),
+        _ if open.is_empty() => "Eigent shows this notice in place of the real error, and what we have so far does not show that error.".into(),
+        _ => format!("Eigent shows this notice in place of the real error. Among other things it can stand for {}.", open.join(", or ")),
+    }
+}

@@ -1,0 +1,114 @@
+//! What a person has ticked and confirmed, and the one proposal that comes of it.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{GroupKey, Import, Row, Standing, Status};
+use crate::base::text::count;
+use crate::catalog::impact::Comparison;
+use crate::catalog::proposal::{Proposal, Step};
+use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
+
+/// Keyed by name, so that it outlives an [`Import`] that is made again.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Choices {
+    /// A tick for one status is none for another: a row that was new must not change an entry later.
+    ticked: HashMap<Scope, Tick>,
+    /// The template that was confirmed for each group that needs review.
+    confirmed: HashMap<GroupKey, Entry>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Tick {
+    Add,
+    Align,
+}
+
+impl Tick {
+    fn of(row: &Row) -> Self {
+        if row.status() == Status::Differs { Self::Align } else { Self::Add }
+    }
+}
+
+impl Choices {
+    pub fn is_ticked(&self, row: &Row) -> bool {
+        self.ticked.get(row.scope()) == Some(&Tick::of(row)) && self.can_tick(row)
+    }
+
+    pub fn can_tick(&self, row: &Row) -> bool {
+        self.template(row).is_some()
+    }
+
+    /// Ticking a row that differs makes its entry behave like its base's.
+    pub fn tick(&mut self, row: &Row, is_ticked: bool) {
+        if is_ticked && self.can_tick(row) {
+            self.ticked.insert(row.scope().clone(), Tick::of(row));
+        } else {
+            self.ticked.remove(row.scope());
+        }
+    }
+
+    /// Ticks every row that can be added. An existing entry changes only by a tick of its own.
+    pub fn tick_all<'a>(&mut self, rows: impl IntoIterator<Item = &'a Row>) {
+        rows.into_iter().filter(|row| Tick::of(row) == Tick::Add).for_each(|row| self.tick(row, true));
+    }
+
+    pub fn untick_all(&mut self) {
+        self.ticked.clear();
+    }
+
+    /// Takes `template` for a group's rows, whatever its own names, and ticks them. `None` takes that back.
+    pub fn confirm(&mut self, import: &Import, key: &GroupKey, template: Option<Entry>) {
+        match template {
+            Some(template) => self.confirmed.insert(key.clone(), template),
+            None => self.confirmed.remove(key),
+        };
+        self.tick_all(
+            import.rows.iter().filter(|row| row.status() == Status::NeedsReview && row.group_key() == *key),
+        );
+    }
+
+    pub fn confirmed(&self, key: &GroupKey) -> Option<&Entry> {
+        self.confirmed.get(key)
+    }
+
+    fn template<'a>(&'a self, row: &'a Row) -> Option<&'a Entry> {
+        match &row.standing {
+            Standing::New { like } | Standing::Differs { like, .. } => Some(like),
+            Standing::NoTemplate | Standing::SeveralTemplates => self.confirmed(&row.group_key()),
+            Standing::Registered { .. } | Standing::Skipped(_) | Standing::UnusableName => None,
+        }
+    }
+
+    /// What ticking the row would write.
+    pub fn entry(&self, row: &Row) -> Option<Entry> {
+        let copy = row.listed.copy_of(self.template(row)?);
+        Some(match &row.standing {
+            Standing::Differs { entry, .. } => {
+                Entry { revision: entry.revision.clone(), ..copy.renamed(&entry.platform, &entry.model) }
+            }
+            _ => copy,
+        })
+    }
+}
+
+impl Import {
+    /// The ticked rows as one step.
+    pub fn proposal(&self, choices: &Choices) -> Proposal {
+        let step = |row| {
+            let entry = choices.entry(row)?;
+            Some(if Tick::of(row) == Tick::Add { Step::Add(entry) } else { Step::Put(entry) })
+        };
+        let steps: Vec<_> = self.rows.iter().filter(|row| choices.is_ticked(row)).filter_map(step).collect();
+        Proposal { label: format!("Import {}", count(steps.len(), "deployment", "deployments")), steps }
+    }
+
+    /// What Resume will do for each row that can be ticked, found by the row's scope.
+    pub fn resume(&self, choices: &Choices, catalog: &Catalog, rules: &Rules) -> Comparison {
+        let entries: Vec<_> = self.rows.iter().filter_map(|row| choices.entry(row)).map(Arc::new).collect();
+        let replaced = entries.iter().filter_map(|entry| catalog.get(&entry.scope)).cloned();
+        let before = Catalog::new(catalog.revision.clone(), replaced);
+        Comparison::new(&before, &Catalog::new(catalog.revision.clone(), entries), rules)
+    }
+}

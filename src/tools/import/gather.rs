@@ -1,0 +1,111 @@
+//! What all the inventories together say about each name.
+
+use foldhash::{HashMap, HashSet};
+
+use crate::upstream::eigent::{Scope, names};
+use crate::upstream::inventory::{Deployment, Inventory, Kind, Serves, Skip};
+
+/// One name on one platform, however many lists and load-balanced rows have it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listed {
+    pub scope: Scope,
+    /// The distinct models behind it, up to a few.
+    pub bases: Vec<String>,
+    /// Some row of it does not say which model it serves.
+    pub has_unknown: bool,
+    /// The platform of whoever hosts its first base.
+    pub host: Option<&'static str>,
+    pub has_only_responses: bool,
+    /// Set if that holds for every row of it.
+    pub skip: Option<Skip>,
+}
+
+const MAX_BASES: usize = 4;
+
+impl Listed {
+    /// Skipped until a row says otherwise.
+    fn new(scope: Scope) -> Self {
+        let skip = Some(Skip::NoChatModel);
+        Self { scope, bases: Vec::new(), has_unknown: false, host: None, has_only_responses: false, skip }
+    }
+
+    /// The one model that it is known to serve.
+    pub fn base(&self) -> Option<&str> {
+        match &self.bases[..] {
+            [only] if !self.has_unknown => Some(only),
+            _ => None,
+        }
+    }
+
+    fn add_base(&mut self, name: &str, host: Option<&'static str>) {
+        if self.bases.len() < MAX_BASES
+            && !self.bases.iter().any(|base| names::lower(base) == names::lower(name))
+        {
+            self.bases.push(name.to_owned());
+        }
+        self.host = self.host.or(host);
+    }
+
+    fn add(&mut self, deployment: &Deployment, azure: &HashMap<Scope, Listed>) {
+        let mut skip = deployment.skip;
+        match &deployment.serves {
+            Serves::Model { name, host } => self.add_base(name, *host),
+            Serves::Unknown => self.has_unknown = true,
+            // A gateway offers both transports whatever stands behind it, so only the model carries over.
+            Serves::AzureDeployment(name) => match azure.get(&Scope::new(Kind::Azure.platform(), name)) {
+                Some(behind) => {
+                    behind.bases.iter().for_each(|base| self.add_base(base, behind.host));
+                    self.has_unknown |= behind.has_unknown;
+                    skip = skip.or(behind.skip);
+                }
+                None => self.has_unknown = true,
+            },
+        }
+        self.has_only_responses |= deployment.has_only_responses;
+        self.skip = self.skip.and(skip);
+    }
+}
+
+/// In the order of first mention. Which file comes first changes nothing else.
+pub(super) fn gather(inventories: &[Inventory]) -> Vec<Listed> {
+    let mut found = [HashMap::default(), HashMap::default()];
+    let [azure, others] = &mut found;
+    for (scope, deployment) in deployments(inventories, |kind| kind == Kind::Azure) {
+        note(azure, scope, deployment, others);
+    }
+    for (scope, deployment) in deployments(inventories, |kind| kind != Kind::Azure) {
+        note(others, scope, deployment, azure);
+    }
+    let in_order = deployments(inventories, |_| true);
+    in_order.filter_map(|(scope, _)| azure.remove(&scope).or_else(|| others.remove(&scope))).collect()
+}
+
+fn note(
+    found: &mut HashMap<Scope, Listed>,
+    scope: Scope,
+    deployment: &Deployment,
+    azure: &HashMap<Scope, Listed>,
+) {
+    found.entry(scope.clone()).or_insert_with(|| Listed::new(scope)).add(deployment, azure);
+}
+
+fn deployments(
+    inventories: &[Inventory],
+    wanted: fn(Kind) -> bool,
+) -> impl Iterator<Item = (Scope, &Deployment)> {
+    inventories.iter().filter(move |inventory| wanted(inventory.kind)).flat_map(|inventory| {
+        inventory
+            .deployments
+            .iter()
+            .map(|deployment| (Scope::new(inventory.kind.platform(), &deployment.name), deployment))
+    })
+}
+
+/// The names that stand for another model than the one that they spell.
+pub(super) fn aliases(listed: &[Listed]) -> HashSet<&Scope> {
+    let is_alias = |listed: &&Listed| {
+        let own = listed.scope.model.rsplit('/').next();
+        listed.bases.iter().any(|base| names::lower(base).rsplit('/').next() != own)
+    };
+    listed.iter().filter(is_alias).map(|listed| &listed.scope).collect()
+}

@@ -1,0 +1,98 @@
+//! The rows that need review, by base, so that levels are confirmed once for each model.
+
+use foldhash::HashMap;
+
+use super::{Import, Row, Status};
+use crate::catalog::proposal::Base;
+use crate::upstream::deuz;
+use crate::upstream::eigent::{Catalog, Rules, Scope, names};
+use crate::upstream::inventory::lists::ModelList;
+
+const MAX_SUGGESTIONS: usize = 8;
+
+/// Stays the same when the catalog or the inventories change.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum GroupKey {
+    /// Normalised.
+    Base(String),
+    /// Deployments without a base have nothing in common, so each stands alone.
+    Alone(Scope),
+}
+
+impl Row {
+    pub fn group_key(&self) -> GroupKey {
+        self.base()
+            .map_or_else(|| GroupKey::Alone(self.scope().clone()), |base| GroupKey::Base(names::norm(base)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub key: GroupKey,
+    /// Positions in [`Import::rows`]. Never empty.
+    pub rows: Vec<usize>,
+}
+
+impl Import {
+    /// Those with a base first.
+    pub fn groups(&self) -> Vec<Group> {
+        let (mut groups, mut places) = (Vec::<Group>::new(), HashMap::default());
+        for (at, row) in self.rows.iter().enumerate().filter(|(_, row)| row.status() == Status::NeedsReview) {
+            let place = *places.entry(row.group_key()).or_insert_with_key(|key| {
+                groups.push(Group { key: key.clone(), rows: Vec::new() });
+                groups.len() - 1
+            });
+            groups[place].rows.push(at);
+        }
+        groups.sort_by_key(|group| matches!(group.key, GroupKey::Alone(_)));
+        groups
+    }
+}
+
+impl Row {
+    /// Sources that state levels for this row's model. Those of exactly its name come first, and of them
+    /// the ones for its host. They are for a person to confirm, and none is ever taken by itself.
+    pub fn suggestions(&self, catalog: &Catalog, list: Option<&ModelList>, rules: &Rules) -> Vec<Base> {
+        let bases = self.listed.bases.iter().map(|base| names::norm(base));
+        let exact: Vec<_> =
+            bases.chain(self.base().is_none().then(|| self.scope().model.to_string())).collect();
+        let shortened: Vec<_> = exact
+            .iter()
+            .map(|name| plain_name(name))
+            .filter(|plain| !exact.iter().any(|name| name == plain))
+            .collect();
+        let built_in = rules.built_in().entries().iter().filter(|entry| catalog.get(&entry.scope).is_none());
+        let mut found = Vec::new();
+        for name in exact.iter().map(String::as_str).chain(shortened) {
+            let entries =
+                catalog.entries().iter().chain(built_in.clone()).filter(|entry| &*entry.scope.model == name);
+            let mut named: Vec<_> = entries.cloned().map(Base::Entry).collect();
+            named.extend(deuz::rows().iter().filter(|row| row.id.eq_ignore_ascii_case(name)).map(Base::Deuz));
+            named.extend(
+                list.iter().flat_map(|list| list.named(name)).map(|row| Base::Listed(Box::new(row.clone()))),
+            );
+            named.retain(|base| {
+                base.summary().levels.is_some_and(|levels| !levels.is_empty()) && !found.contains(base)
+            });
+            named.sort_by_key(|base| {
+                base.names().platform != self.listed.host.unwrap_or(&self.scope().platform)
+            });
+            found.extend(named);
+        }
+        found.truncate(MAX_SUGGESTIONS);
+        found
+    }
+}
+
+/// Without an owner in front, or a tag or a date behind.
+fn plain_name(name: &str) -> &str {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    let name = name.split(':').next().unwrap_or(name);
+    let is_date =
+        |tail: &&str| tail.starts_with("-20") && tail.bytes().filter(u8::is_ascii_digit).count() == 8;
+    let date = ["-2026-01-31".len(), "-20260131".len()]
+        .into_iter()
+        .filter_map(|length| name.get(name.len().checked_sub(length)?..))
+        .find(is_date);
+    &name[..name.len() - date.map_or(0, str::len)]
+}

@@ -1,0 +1,108 @@
+//! What an import says to a person.
+
+use super::{Import, Row, Standing, Status};
+use crate::base::redact::Shown;
+use crate::base::report::table::Table;
+use crate::base::text::{count, join};
+use crate::catalog::impact::Comparison;
+use crate::upstream::eigent::{Field, Transport};
+use crate::upstream::inventory::Skip;
+
+impl Row {
+    /// The grounds for its status. Empty where there is nothing to say.
+    pub fn note(&self) -> Shown {
+        let only_responses = self.listed.has_only_responses;
+        Shown::new(match &self.standing {
+            Standing::Registered { entry }
+                if only_responses && entry.default_transport == Transport::Chat =>
+            {
+                "It has only Responses, but its entry's default transport is Chat Completions.".to_owned()
+            }
+            Standing::Registered { .. } if self.listed.bases.len() > 1 => self.why_no_template(),
+            Standing::Registered { .. } => String::new(),
+            Standing::Differs { entry, like } => {
+                let copy = self.listed.copy_of(like);
+                let matters = |field: &Field| match field {
+                    Field::Revision | Field::Platform | Field::Model => false,
+                    Field::Efforts => entry.mapping != copy.mapping,
+                    _ => true,
+                };
+                let keys = entry.differences(&copy).into_iter().filter(matters).map(Field::key);
+                format!("Unlike {} in {}.", like.scope, join(keys))
+            }
+            Standing::New { like } if only_responses => {
+                format!("Like {}, with Responses as its default.", like.scope)
+            }
+            Standing::New { like } => format!("Like {}.", like.scope),
+            Standing::NoTemplate => self.why_no_template(),
+            Standing::SeveralTemplates => {
+                "Its base has entries on other platforms, and they disagree.".to_owned()
+            }
+            Standing::Skipped(Skip::NoChatModel) => "No chat model.".to_owned(),
+            Standing::Skipped(Skip::Wildcard) => "A wildcard names no model.".to_owned(),
+            Standing::UnusableName => {
+                "The name is too long, has a control character or looks like a key.".to_owned()
+            }
+        })
+    }
+
+    fn why_no_template(&self) -> String {
+        match &self.listed.bases[..] {
+            [] => "Nothing says which model it is.".to_owned(),
+            [only] if self.listed.has_unknown => {
+                format!("It is {only} in one place, and unknown in another.")
+            }
+            [only] if self.listed.host == Some("azure") && only.starts_with("claude") => {
+                "Azure serves Claude over Anthropic's protocol, which the azure platform does not speak."
+                    .to_owned()
+            }
+            [_] => "Its base has no entry.".to_owned(),
+            several => format!("It stands for several models: {}.", join(several)),
+        }
+    }
+
+    /// Under [`Import::COLUMNS`]. `resume` is from [`Import::resume`].
+    pub fn cells(&self, resume: &Comparison) -> [Shown; 5] {
+        let verdict = resume.find(self.scope()).map_or("", |change| change.verdict().label());
+        let base = Shown::name(self.base().unwrap_or_default());
+        let (platform, model) = self.scope().written();
+        [
+            Shown::new(platform) + "/" + &Shown::name(model),
+            base,
+            self.status().label().into(),
+            verdict.into(),
+            self.note(),
+        ]
+    }
+}
+
+impl Import {
+    pub const COLUMNS: [&str; 5] = ["Deployment", "Base", "Status", "Resume", "Note"];
+
+    pub fn table(&self, resume: &Comparison) -> Table {
+        Table::new(Self::COLUMNS).rows(self.rows.iter().map(|row| row.cells(resume))).pad_at_most(48)
+    }
+
+    /// "4 deployments: 1 new, 2 need review and 1 skipped."
+    pub fn summary(&self) -> Shown {
+        let part = |status| match (self.count(status), status) {
+            (0, _) => None,
+            (rows, Status::NeedsReview) => Some(count(rows, "needs review", "need review")),
+            (rows, Status::Differs) => Some(count(rows, "differs", "differ")),
+            (rows, _) => Some(format!("{rows} {}", status.label())),
+        };
+        if self.rows.is_empty() {
+            return "The inventories list no deployments.".into();
+        }
+        let parts = join(Status::ALL.into_iter().filter_map(part));
+        Shown::new(format!("{}: {parts}.", count(self.rows.len(), "deployment", "deployments")))
+    }
+
+    /// `None` without orphans.
+    pub fn orphans_heading(&self) -> Option<Shown> {
+        let doubt = if self.has_gaps { ", as far as they could be read" } else { "" };
+        let orphans = count(self.orphans.len(), "entry is", "entries are");
+        (!self.orphans.is_empty())
+            .then(|| Shown::new(format!("{orphans} in none of the inventories{doubt}:")))
+    }
+}

@@ -1,0 +1,27 @@
+//! An override to start from, and its text.
+
+use serde_json::json;
+
+use super::question::Question;
+use crate::catalog::proposal::NewEntry;
+use crate::upstream::eigent::{Catalog, Entry, Rules};
+
+/// Where an override goes.
+pub const PLACE: &str = "An override goes in the request's extra_params.model_capability, or in a stored \
+    provider's encrypted_config.model_capability. Eigent's settings have no field for it: in Model Parameters \
+    it is ignored at admission, and then fails the task. On the desktop, use a catalog.";
+
+/// An override that does what the model does now. `None` if no entry can have the question's names.
+pub fn start(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Option<NewEntry> {
+    NewEntry::overriding(catalog, &question.provider().selection(true), rules)
+}
+
+/// The entry alone.
+pub fn bare(entry: &Entry) -> String {
+    format!("{:#}", entry.to_value())
+}
+
+/// The entry in its place in a request.
+pub fn wrapped(entry: &Entry) -> String {
+    format!("{:#}", json!({"extra_params": {"model_capability": entry}}))
+}

@@ -1,0 +1,166 @@
+//! The one sentence that leads an answer, and Eigent's refusals in plain words.
+
+use crate::base::redact::Shown;
+use crate::base::text::join;
+use crate::tools::inspect::answer::Answer;
+use crate::tools::inspect::eigent_answer::End;
+use crate::upstream::camel::Delivery;
+use crate::upstream::eigent::managed::Refusal;
+use crate::upstream::eigent::request::{Built, Failure};
+use crate::upstream::eigent::{Admission, Capability, Effort, Rejection, Release, Selection, Source};
+use crate::upstream::wire::{self, Outcome};
+
+pub fn of(answer: &Answer) -> String {
+    let course = &answer.eigent.course;
+    let is_custom = answer.question.custom_agent().is_some();
+    match (&course.end, &course.admission) {
+        (End::Malformed(field), _) => format!("The request is rejected: {field} must be a JSON object"),
+        (End::Refused(rejection), _) => rejected(rejection, &course.agent),
+        (End::RefusedAsManaged(refusal), _) => managed(refusal, answer.eigent.capability.as_ref()),
+        (End::NotBuilt(failure), _) => not_built(failure, answer.rules.release()),
+        (End::Handed { built, delivery: delivery @ Delivery::Fails(_) }, _) => {
+            let reason = wire::client_reason(built, delivery).unwrap_or_default();
+            let who = if is_custom { "The custom agent" } else { "The task is admitted, then" };
+            format!("{who} fails in the client, before any request. {}", reason.trim_end_matches('.'))
+        }
+        (End::Handed { built, delivery: Delivery::NotEstablished }, _) => {
+            let effort = built.sent.as_ref().map_or("no effort".into(), Shown::name);
+            format!("Eigent gives its client {effort}, but what that client sends is not established")
+        }
+        (End::Handed { built, delivery: Delivery::Sent(request) }, Some(admission)) if !is_custom => {
+            of_task(answer, admission, built, request.endpoint.label())
+        }
+        (End::Handed { built, delivery: Delivery::Sent(request) }, _) => {
+            let on = request.endpoint.label();
+            match (&request.effort, &built.sent) {
+                (Some(sent), _) => {
+                    format!("The custom agent sends its configuration's {} on {on}", Shown::name(&sent.value))
+                }
+                (None, Some(_)) => {
+                    format!("The custom agent sends no effort on {on}: the client drops its configuration's")
+                }
+                (None, None) => {
+                    format!("The custom agent sends no effort on {on}: it never inherits the task's")
+                }
+            }
+        }
+    }
+}
+
+fn of_task(answer: &Answer, admission: &Admission, built: &Built, on: &str) -> String {
+    let (course, requested) = (&answer.eigent.course, admission.requested);
+    let sent = course.sent().map(|sent| Shown::name(&sent.value)).unwrap_or_default();
+    let unknown = if answer.rules.release().reads_catalogs() {
+        "Eigent does not know this model"
+    } else {
+        "this Eigent reads no catalog, so it does not know this model"
+    };
+    match course.outcome {
+        Outcome::FromParameters if built.sent.as_deref() == Some(&sent) && admission.sent.is_none() => {
+            format!("The configuration's {sent} is passed on unchecked: {unknown}")
+        }
+        Outcome::FromParameters => {
+            format!("The configuration's {sent} is sent on {on}, whatever effort the task asks for")
+        }
+        Outcome::Dropped => {
+            let given = built.sent.as_ref().map(Shown::name).unwrap_or_default();
+            let lost = if admission.sent.is_some() { requested.as_str().into() } else { given };
+            format!("{lost} is dropped by the client, which calls {on} with no effort")
+        }
+        Outcome::Clamped => {
+            format!("{requested} is clamped to {sent} on {on}: {}", supports(&admission.capability))
+        }
+        Outcome::NotSent if answer.question.effort.is_some() => {
+            format!("{requested} is recorded but not sent: {unknown}")
+        }
+        Outcome::NotSent => format!("No effort is sent: {unknown}"),
+        _ if answer.question.effort.is_none() => {
+            format!("The default effort, {requested}, is sent as {sent} on {on}")
+        }
+        Outcome::Mapped => format!("{requested} is mapped, and sent as {sent} on {on}"),
+        _ => format!("{sent} is sent as asked on {on}"),
+    }
+}
+
+fn managed(refusal: &Refusal, capability: Option<&Capability>) -> String {
+    let cause = match refusal {
+        Refusal::Platform => "it runs only on the platform openai",
+        Refusal::Transport => "it runs only on Chat Completions, and this model's tools go to Responses",
+        Refusal::Parameters(keys) => &format!("it takes no {} in Model Parameters", join(keys)),
+        Refusal::ExtraParams(keys) => &format!("it takes no {} in extra_params", join(keys)),
+        Refusal::Effort(effort) => {
+            return format!(
+                "{effort} is rejected for a managed agent: {}",
+                capability.map(supports).unwrap_or_default()
+            );
+        }
+        Refusal::Conflict(sent) => {
+            &format!("its reasoning_effort parameter differs from the admitted {sent}")
+        }
+    };
+    format!("A managed agent is rejected: {cause}")
+}
+
+fn rejected(rejection: &Rejection, selection: &Selection) -> String {
+    let subject = match rejection {
+        Rejection::InvalidEffortName(typed) => format!("\"{}\"", Shown::name(typed)),
+        Rejection::UnsupportedEffort { effort, .. } => effort.to_string(),
+        Rejection::InvalidCatalog => "Every model".to_owned(),
+        Rejection::InvalidOverride | Rejection::ScopeMismatch { .. } => "The override".to_owned(),
+        Rejection::UnsupportedTransport => {
+            format!("api_mode {}", Shown::name(selection.api_mode.to_string()))
+        }
+    };
+    format!("{subject} is rejected: {}", rejection_cause(rejection))
+}
+
+fn rejection_cause(rejection: &Rejection) -> String {
+    match rejection {
+        Rejection::InvalidEffortName(_) => format!("Eigent's efforts are {}", join(Effort::ALL)),
+        Rejection::UnsupportedEffort { capability, .. } => supports(capability),
+        Rejection::InvalidCatalog => "Eigent refuses the whole catalog".to_owned(),
+        Rejection::InvalidOverride => "model_capability is not a valid entry".to_owned(),
+        Rejection::ScopeMismatch { declared, asked } => {
+            format!("model_capability is for {declared}, but the request is for {asked}")
+        }
+        Rejection::UnsupportedTransport => "api_mode names no transport that this model has".to_owned(),
+    }
+}
+
+fn supports(capability: &Capability) -> String {
+    let subject = match capability.source {
+        Source::Override => "this override",
+        Source::Catalog => "this entry",
+        Source::Unknown => return "this Eigent takes no effort for a model that it does not know".to_owned(),
+        Source::Codex | Source::Legacy => "this model",
+    };
+    format!("{subject} supports {}", join(&capability.efforts))
+}
+
+fn not_built(failure: &Failure, release: Release) -> String {
+    let cause = match failure {
+        Failure::Rejected(rejection) => &rejection_cause(rejection),
+        Failure::ExtraBodyNotObject => "extra_body is not an object",
+        Failure::ExtraBodyOverridesModel => "extra_body names a model",
+        Failure::CapabilityMisplaced => {
+            "model_capability is in the configuration, but belongs in extra_params"
+        }
+        Failure::ReasoningNotObject => "reasoning is not an object",
+        Failure::ExtraBodyReasoningNotObject => "extra_body.reasoning is not an object",
+        Failure::TransportMismatch => "the agent resolves to another transport than the task pinned",
+        Failure::UnsupportedParameter => "the pinned parameter is not one that carries an effort",
+        Failure::EffortNotAdmitted | Failure::UnknownModel if release == Release::V1_0_5 => {
+            "the configuration has an effort, which Eigent 1.0.5 refuses for an unknown model"
+        }
+        Failure::EffortNotAdmitted | Failure::UnknownModel => {
+            "the configuration has an effort, which Cloud refuses for an unknown model"
+        }
+        Failure::InvalidEffort => "an effort in the configuration is not a string",
+        Failure::ConflictingEfforts => "the configuration has efforts that disagree",
+        Failure::UnsupportedProviderEffort => {
+            "the configuration has an effort that this model's mapping never sends"
+        }
+        Failure::OptionsRequireResponses => "the configuration has reasoning options, which need Responses",
+    };
+    format!("The task is admitted, then fails when its agent is built: {cause}")
+}

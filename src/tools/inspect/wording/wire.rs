@@ -1,0 +1,113 @@
+//! What the platform's client does with the request, in words.
+
+use crate::base::redact::Shown;
+use crate::base::text::join;
+use crate::tools::inspect::answer::Answer;
+use crate::tools::inspect::claude::ClaudeCure;
+use crate::tools::inspect::eigent_answer::End;
+use crate::tools::inspect::section::{Block, Fact, Note, Tone, name};
+use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Delivery, Endpoint, Renamed, Request};
+use crate::upstream::eigent::Transport;
+use crate::upstream::eigent::request::Built;
+use crate::upstream::wire::{self, Outcome};
+
+const STORED: &str = "Eigent's Responses calls are stored by the provider by default, where Deuz's are not. \
+    \"store\": false in Model Parameters turns that off.";
+const STRICT_RETRY: &str = "If a gateway refuses the tools' strict flag with a 400, Eigent tries once more \
+    without it, and leaves it out for the rest of that agent's calls.";
+
+pub fn blocks(answer: &Answer) -> Vec<Block> {
+    let (eigent, course) = (&answer.eigent, &answer.eigent.course);
+    let (mut facts, mut notes) = (Vec::new(), Vec::new());
+    if let End::Handed { built, delivery } = &course.end {
+        facts = of_delivery(delivery);
+        let tone = if course.outcome == Outcome::Fails { Tone::No } else { Tone::Warning };
+        notes.extend(wire::client_reason(built, delivery).map(|reason| Note::new(tone, reason)));
+        notes.extend(move_to_responses(answer, built).map(|text| Note::new(Tone::Warning, text)));
+    }
+    notes.extend(course.request().into_iter().flat_map(|request| of_request(answer, request)));
+    let no_entry_helps = wire::no_entry_helps(&course.agent.platform);
+    notes.extend(
+        no_entry_helps
+            .filter(|_| course.outcome != Outcome::FromParameters)
+            .map(|it| Note::new(Tone::Warning, it)),
+    );
+    notes.extend(eigent.cure.iter().flat_map(cure_notes).map(|text| Note::new(Tone::Plain, text)));
+    let parameters = |cure: &ClaudeCure| {
+        Block::Verbatim(name("model_parameters", "For Model Parameters"), Shown::new(cure.parameters()))
+    };
+    [Block::Facts(facts), Block::Notes(notes)]
+        .into_iter()
+        .chain(eigent.cure.as_ref().map(parameters))
+        .collect()
+}
+
+fn of_delivery(delivery: &Delivery) -> Vec<Fact> {
+    let endpoint = |text| Fact::new("endpoint", "Endpoint", text);
+    let listed = |id, label, keys: Vec<&str>, tone| {
+        (!keys.is_empty()).then(|| Fact::new(id, label, join(keys)).toned(tone))
+    };
+    let facts = match delivery {
+        Delivery::Sent(Request { endpoint: called, dropped, untried, .. }) => vec![
+            Some(endpoint(called.label())),
+            listed("dropped", "Dropped", dropped.iter().map(String::as_str).collect(), Tone::Warning),
+            listed(
+                "not_established",
+                "Not established",
+                untried.iter().map(String::as_str).collect(),
+                Tone::Unknown,
+            ),
+        ],
+        Delivery::Fails(failure) => vec![
+            Some(endpoint("none is called").toned(Tone::No)),
+            Some(Fact::new("stage", "Fails at", failure.stage().id())),
+            listed("failing", "Failing keys", failure.keys(), Tone::No),
+            Some(Fact::new("error", "Error", failure.error()).toned(Tone::No)),
+        ],
+        Delivery::NotEstablished => vec![Some(endpoint("not established").toned(Tone::Unknown))],
+    };
+    facts.into_iter().flatten().collect()
+}
+
+fn of_request(answer: &Answer, request: &Request) -> Vec<Note> {
+    let agent = &answer.eigent.course.agent;
+    let renamed =
+        request.renamed.iter().map(|Renamed { from, to }| format!("The client sends {from} as {to}."));
+    let is_azure_responses = agent.platform == "azure" && request.endpoint == Endpoint::Responses;
+    let others = [
+        request.stored_by_default.then(|| STORED.to_owned()),
+        is_azure_responses
+            .then(|| format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later.")),
+        (request.endpoint == Endpoint::Messages && agent.tools).then(|| STRICT_RETRY.to_owned()),
+    ];
+    renamed.chain(others.into_iter().flatten()).map(|text| Note::new(Tone::Plain, text)).collect()
+}
+
+fn move_to_responses(answer: &Answer, built: &Built) -> Option<String> {
+    let keys = Some(&answer.eigent.broken_by_responses).filter(|keys| !keys.is_empty()).map(join)?;
+    Some(match built.capability.transport {
+        Transport::Chat => format!(
+            "An entry that moves this model's tools to Responses, as a copy of a built-in one does, would make \
+             every call fail on {keys}."
+        ),
+        Transport::Responses => format!(
+            "Chat Completions takes {keys}, so it is the move to Responses that breaks this call. Take {keys} \
+             out of Model Parameters, or keep the model on Chat Completions."
+        ),
+    })
+}
+
+fn cure_notes(cure: &ClaudeCure) -> Vec<String> {
+    let levels = if cure.levels.is_empty() {
+        "Deuz knows no output_config levels for this model, so check that it takes one. An older Claude takes a \
+         thinking budget instead, which the client passes on too."
+            .to_owned()
+    } else {
+        format!("Deuz lists {} for this model.", join(&cure.levels))
+    };
+    let needs = [
+        cure.needs_plain_model.then_some("First remove the model's entry, override and api_mode."),
+        cure.needs_default_effort.then_some("Leave the task's thinking effort at Default."),
+    ];
+    needs.into_iter().flatten().map(str::to_owned).chain([levels]).collect()
+}

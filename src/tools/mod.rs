@@ -1,0 +1,7 @@
+//! The questions that users ask, each answered once for the window and the command line.
+
+pub mod doctor;
+pub mod explain;
+pub mod import;
+pub mod inspect;
+pub mod verify;

@@ -1,0 +1,108 @@
+//! The entry that fits the answers. Only an acceptance adds to an entry, and only a refusal takes from it.
+
+use std::cmp::Reverse;
+
+use super::{Column, Findings, Plan, Verdict};
+use crate::catalog::proposal::Base;
+use crate::upstream::eigent::{Effort, Entry, Mapping, Rules, Transport};
+
+/// Where an entry sends requests without tools, and with them. One list of efforts must serve both.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Route {
+    plain: Transport,
+    tools: Transport,
+}
+
+impl Route {
+    fn of(entry: &Entry) -> Self {
+        Self { plain: entry.transport(false, None), tools: entry.transport(true, None) }
+    }
+
+    fn columns(self) -> [Column; 2] {
+        [Column { transport: self.plain, tools: false }, Column { transport: self.tools, tools: true }]
+    }
+
+    fn accepts(self, findings: &Findings, sent: Effort) -> bool {
+        let accepts = |column: &Column| {
+            findings.is_credible(column.transport) && findings.is(Verdict::Accepted, *column, sent)
+        };
+        self.columns().iter().all(accepts)
+    }
+
+    fn refuses(self, findings: &Findings, sent: Effort) -> bool {
+        self.columns().iter().any(|&column| findings.is(Verdict::Refused, column, sent))
+    }
+
+    /// What an entry on this route would send for each effort.
+    fn mapping(self, findings: &Findings, old: Option<&Entry>) -> Mapping {
+        let stands = |&sent: &Effort| {
+            self.accepts(findings, sent) || old.map(Self::of) == Some(self) && !self.refuses(findings, sent)
+        };
+        let sent = |effort| {
+            let kept = old.and_then(|old| old.mapping.get(effort)).filter(stands);
+            Some((effort, kept.or(self.accepts(findings, effort).then_some(effort))?))
+        };
+        Effort::ALL.into_iter().filter_map(sent).collect()
+    }
+}
+
+/// `None` unless at least one effort is known to work both with and without tools.
+pub(super) fn entry(plan: &Plan, findings: &Findings, old: Option<&Entry>, rules: &Rules) -> Option<Entry> {
+    let route = best_route(plan, findings, old).filter(|_| findings.is_complete())?;
+    let mapping = route.mapping(findings, old);
+    let known: Vec<_> =
+        mapping.iter().map(|(_, sent)| sent).filter(|&sent| route.accepts(findings, sent)).collect();
+    let efforts: Vec<_> = mapping.iter().map(|(effort, _)| effort).collect();
+    let mut entry = match old {
+        _ if known.is_empty() => return None,
+        Some(old) => old.clone(),
+        None => Base::Levels(efforts.clone()).build(&plan.target.platform, &plan.target.model, rules)?.entry,
+    };
+    // The order is part of the digest, so it stays as far as it can.
+    let was_ascending = entry.efforts.is_sorted();
+    let added: Vec<_> = efforts.iter().filter(|effort| !entry.efforts.contains(effort)).collect();
+    entry.efforts.retain(|effort| efforts.contains(effort));
+    entry.efforts.extend(added);
+    if was_ascending {
+        entry.efforts.sort();
+    }
+    entry.default_effort = entry.default_effort.nearest(&efforts)?;
+    entry.mapping = mapping;
+
+    let declares = |&transport: &Transport| match old {
+        _ if transport == route.plain || transport == route.tools => true,
+        Some(old) => old.transports.contains(&transport) && !findings.lacks(transport),
+        None => known.iter().all(|&sent| Route { plain: transport, ..route }.accepts(findings, sent)),
+    };
+    entry.transports = plan.target.transports().filter(declares).collect();
+    entry.default_transport = route.plain;
+    if old.map(Route::of) != Some(route) {
+        // An `api_mode` could otherwise send tools to a declared transport that refuses them.
+        let refuses_tools =
+            |&tools: &Transport| known.iter().any(|&sent| Route { tools, ..route }.refuses(findings, sent));
+        let is_needed = route.tools != route.plain || entry.transports.iter().any(refuses_tools);
+        let was_set = old.is_some_and(|old| old.tools_transport == Some(route.tools));
+        entry.tools_transport = (is_needed || was_set).then_some(route.tools);
+    }
+    Some(entry)
+}
+
+/// The entry's own while nothing on it is refused. Otherwise the one with most efforts, changing least.
+fn best_route(plan: &Plan, findings: &Findings, old: Option<&Entry>) -> Option<Route> {
+    let routes: Vec<_> = plan
+        .target
+        .transports()
+        .flat_map(|plain| plan.target.transports().map(move |tools| Route { plain, tools }))
+        .collect();
+    let own = old.map(Route::of).filter(|own| routes.contains(own));
+    if let (Some(old), Some(own)) = (old, own)
+        && !old.mapping.iter().any(|(_, sent)| own.refuses(findings, sent))
+    {
+        return Some(own);
+    }
+    routes.into_iter().min_by_key(|route| {
+        let moved =
+            own.map(|own| usize::from(own.plain != route.plain) + usize::from(own.tools != route.tools));
+        (Reverse(route.mapping(findings, old).iter().count()), moved)
+    })
+}

@@ -1,0 +1,132 @@
+//! The only code in Modelcap that opens a connection.
+
+use std::io::{ErrorKind, Read};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
+
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Error, Proxy};
+
+use super::plan::MAX_REPLY_BYTES;
+use super::reply::{Failure, Reply};
+use super::run::{Cancelled, Line};
+use super::{Key, Plan};
+use crate::upstream::camel::Address;
+
+/// How soon Cancel is noticed.
+const POLL: Duration = Duration::from_millis(25);
+const WINDOWS_NO_HOST: i32 = 11001;
+
+pub(super) struct Client<'a> {
+    agent: Agent,
+    key: Option<&'a Key>,
+    cancel: &'a AtomicBool,
+}
+
+impl<'a> Client<'a> {
+    pub fn new(plan: &Plan, key: Option<&'a Key>, cancel: &'a AtomicBool) -> Self {
+        Self::through(Proxy::try_from_env(), plan, key, cancel)
+    }
+
+    pub fn through(proxy: Option<Proxy>, plan: &Plan, key: Option<&'a Key>, cancel: &'a AtomicBool) -> Self {
+        #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds wherever SQLite does")]
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        let config = Agent::config_builder()
+            .tls_config(tls.build())
+            // Loopback may be plain http, and a proxy would see the key.
+            .proxy(proxy.filter(|_| !plan.target.is_loopback))
+            .max_redirects(0)
+            .http_status_as_error(false)
+            // A kept connection that the server has closed would fail a request for no reason.
+            .max_idle_connections(0)
+            .timeout_global(Some(plan.timeout))
+            .user_agent(concat!("modelcap/", env!("CARGO_PKG_VERSION")));
+        Self { agent: config.build().new_agent(), key, cancel }
+    }
+
+    fn check_cancel(&self) -> Result<(), Cancelled> {
+        if self.cancel.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+    }
+}
+
+impl Line for Client<'_> {
+    /// A blocking call cannot be interrupted, so it has a thread of its own, which its timeout ends.
+    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, Failure>, Cancelled> {
+        self.check_cancel()?;
+        let mut request = self.agent.post(&address.url).content_type("application/json");
+        if let Some((name, value)) = self.key.map(|key| address.key.header(key.expose())) {
+            request = request.header(name, value);
+        }
+        let (sender, receiver) = mpsc::channel();
+        std::thread::spawn(move || sender.send(request.send(body).and_then(read).map_err(failure)));
+        loop {
+            match receiver.recv_timeout(POLL) {
+                Ok(reply) => return Ok(reply),
+                Err(mpsc::RecvTimeoutError::Timeout) => self.check_cancel()?,
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(Err(Failure::Broken)),
+            }
+        }
+    }
+
+    fn wait(&mut self, time: Duration) -> Result<(), Cancelled> {
+        let start = Instant::now();
+        while start.elapsed() < time {
+            self.check_cancel()?;
+            std::thread::sleep(POLL);
+        }
+        Ok(())
+    }
+}
+
+fn read(response: ureq::http::Response<ureq::Body>) -> Result<Reply, Error> {
+    let status = response.status().as_u16();
+    let retry_after = response.headers().get("retry-after").and_then(|value| delay(value.to_str().ok()?));
+    let mut bytes = Vec::new();
+    // The status says all, and a body that never ends must not hide it.
+    if !matches!(status, 300..=399 | 401 | 403) {
+        response.into_body().into_reader().take(MAX_REPLY_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > MAX_REPLY_BYTES {
+        return Err(Error::BodyExceedsLimit(MAX_REPLY_BYTES));
+    }
+    Ok(Reply { status, retry_after, body: String::from_utf8_lossy(&bytes).into_owned() })
+}
+
+/// `Retry-After` is a number of seconds or a date.
+fn delay(value: &str) -> Option<Duration> {
+    if let Ok(seconds) = value.trim().parse::<f64>() {
+        return Some(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX));
+    }
+    let until = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value.trim()).ok()?;
+    Some(jiff::Timestamp::now().duration_until(until).try_into().unwrap_or_default())
+}
+
+fn failure(error: Error) -> Failure {
+    match error {
+        Error::Timeout(_) => Failure::Timeout,
+        Error::HostNotFound => Failure::UnknownHost,
+        Error::ConnectionFailed | Error::BadUri(_) | Error::Http(_) => Failure::NoConnection,
+        Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => Failure::Proxy,
+        Error::Tls(_) | Error::Rustls(_) | Error::Pem(_) => Failure::Tls,
+        Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..) => Failure::TooLarge,
+        Error::Io(error) if error.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => Failure::Tls,
+        // The standard library has no kind for a failed lookup.
+        Error::Io(error)
+            if error.to_string().contains("lookup") || error.raw_os_error() == Some(WINDOWS_NO_HOST) =>
+        {
+            Failure::UnknownHost
+        }
+        Error::Io(error) => match error.kind() {
+            ErrorKind::TimedOut => Failure::Timeout,
+            ErrorKind::ConnectionRefused
+            | ErrorKind::HostUnreachable
+            | ErrorKind::NetworkUnreachable
+            | ErrorKind::AddrNotAvailable => Failure::NoConnection,
+            _ => Failure::Broken,
+        },
+        _ => Failure::Broken,
+    }
+}

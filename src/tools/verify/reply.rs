@@ -1,0 +1,148 @@
+//! What one reply means.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::tools::explain::{self, Refusal};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Reply {
+    pub status: u16,
+    pub retry_after: Option<Duration>,
+    pub body: String,
+}
+
+/// Why there is no whole reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    UnknownHost,
+    NoConnection,
+    Proxy,
+    Tls,
+    Timeout,
+    TooLarge,
+    Broken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Accepted,
+    EffortRefused,
+    EffortFieldRefused,
+    ToolsRefused,
+    /// This counts against a transport only if the other one works: a wrong URL looks the same.
+    NotServed,
+    OldApiVersion,
+    OutputCap,
+    OtherComplaint,
+    Unauthorized,
+    RateLimited,
+    ServerError,
+    Redirect,
+    /// A success that is no model's answer, such as a sign-in page.
+    NoAnswer,
+    Failed(Failure),
+}
+
+impl Reading {
+    /// Whether a model, or its gateway, looked at the request.
+    pub(super) fn is_telling(self) -> bool {
+        matches!(self, Self::Accepted | Self::EffortRefused | Self::EffortFieldRefused | Self::ToolsRefused)
+    }
+}
+
+impl Reply {
+    /// The reading, and the endpoint's own words for an error. They may hold the key.
+    pub fn read(&self) -> (Reading, Option<String>) {
+        let events = events(&self.body);
+        let error = events.iter().find_map(error_in);
+        let reading = match (self.status, error) {
+            // Such a reply is where endpoints repeat the key, and its status says all.
+            (401 | 403, _) => return (Reading::Unauthorized, None),
+            (300..=399, _) => Reading::Redirect,
+            (429, _) => Reading::RateLimited,
+            (200..300, None) if events.iter().any(is_answer) || is_finished_stream(&self.body, &events) => {
+                Reading::Accepted
+            }
+            (200..300, None) => Reading::NoAnswer,
+            (200..300, Some(error)) => complaint(self.status, &error.to_string()),
+            (408 | 500 | 502.., _) => Reading::ServerError,
+            _ => complaint(self.status, &self.body),
+        };
+        let is_text = events.is_empty() && !self.body.trim_start().starts_with('<');
+        let words = error.map(words_of).or_else(|| is_text.then(|| self.body.clone()));
+        (reading, words.filter(|words| !words.trim().is_empty()))
+    }
+}
+
+fn complaint(status: u16, body: &str) -> Reading {
+    match explain::refusal(status, body) {
+        Refusal::EffortValue { .. } => Reading::EffortRefused,
+        Refusal::EffortField => Reading::EffortFieldRefused,
+        Refusal::ToolsOnTransport => Reading::ToolsRefused,
+        Refusal::Transport => Reading::NotServed,
+        Refusal::ApiVersion => Reading::OldApiVersion,
+        Refusal::OutputCap => Reading::OutputCap,
+        Refusal::Other(_) if matches!(status, 404 | 405 | 501) => Reading::NotServed,
+        // Azure says this of an embedding model too, so it counts only beside a transport that works.
+        Refusal::Other(_) if body.contains("requested operation is unsupported") => Reading::NotServed,
+        // Reasoning alone can use up a probe's cap.
+        Refusal::Other(_) if body.contains("output limit was reached") => Reading::OutputCap,
+        Refusal::Other(_) => Reading::OtherComplaint,
+    }
+}
+
+fn data_lines(body: &str) -> impl Iterator<Item = &str> {
+    body.lines().filter_map(|line| line.strip_prefix("data:")).map(str::trim)
+}
+
+/// The one JSON value of a reply, or each of a stream's. Some servers stream without being asked.
+fn events(body: &str) -> Vec<Value> {
+    match serde_json::from_str(body.trim_start_matches('\u{feff}')) {
+        Ok(Value::Array(items)) => items,
+        Ok(value) => vec![value],
+        Err(_) => {
+            let parsed = |data| serde_json::from_str(data).ok();
+            // A named error event need not say so again in its data.
+            let named = ["event: error", "event:error"]
+                .iter()
+                .find_map(|name| data_lines(body.split_once(name)?.1).next());
+            let named = named.map(|data| json!({"error": parsed(data).unwrap_or_else(|| json!(data))}));
+            data_lines(body).filter_map(parsed).chain(named).collect()
+        }
+    }
+}
+
+fn error_in(event: &Value) -> Option<&Value> {
+    let nested =
+        [&event["error"], &event["response"]["error"], &event["choices"][0]["error"], &event["detail"]];
+    let is_error =
+        [&event["type"], &event["object"], &event["status"], &event["choices"][0]["finish_reason"]]
+            .iter()
+            .any(|word| matches!(word.as_str(), Some("error" | "failed" | "response.failed")));
+    let is_bare_message = event["message"].is_string() && !is_answer(event);
+    let is_set = |error: &&Value| !(error.is_null() || **error == false || **error == "");
+    nested.into_iter().find(is_set).or((is_error || is_bare_message).then_some(event))
+}
+
+fn words_of(error: &Value) -> String {
+    error["message"].as_str().or(error.as_str()).map_or_else(|| error.to_string(), str::to_owned)
+}
+
+/// A whole reply, or a stream's last event. Running into the cap is an answer too.
+fn is_answer(event: &Value) -> bool {
+    let choice = &event["choices"][0];
+    match event["object"].as_str() {
+        _ if choice["finish_reason"].is_string() => true,
+        _ if choice.get("delta").is_some() => false,
+        Some("chat.completion.chunk") => false,
+        Some("chat.completion" | "response") => true,
+        _ if event["choices"].is_array() || event["output"].is_array() => true,
+        _ => matches!(event["type"].as_str(), Some("response.completed" | "response.incomplete")),
+    }
+}
+
+fn is_finished_stream(body: &str, events: &[Value]) -> bool {
+    !events.is_empty() && data_lines(body).any(|data| data == "[DONE]")
+}

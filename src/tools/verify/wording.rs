@@ -1,0 +1,298 @@
+//! What a plan and its findings say to a person.
+
+use super::plan::{MAX_REPLY_BYTES, MAX_REQUESTS};
+use super::reply::{Failure, Reading};
+use super::{Answer, Column, Level, Plan, Probe, Report, Stop, Verdict};
+use crate::base::redact::Shown;
+use crate::base::report::table::Table;
+use crate::base::text::{count, join};
+use crate::upstream::camel::AZURE_RESPONSES_VERSION;
+use crate::upstream::eigent::{Effort, NO_CATALOGS, Transport};
+
+const LEGEND: &str = "* marks what Eigent sends with this catalog. \
+                      Accepted means that the request was not refused, not that the effort had an effect.";
+
+impl Plan {
+    /// To be shown before anything is sent.
+    pub fn notice(&self) -> Shown {
+        let is_exposed = !self.target.is_encrypted && !self.target.is_loopback;
+        let planned = self.probes().len();
+        Shown::new(format!(
+            "Verify sends {planned} small requests, and at most {MAX_REQUESTS} with repeats, to "
+        )) + &self.target.host
+            + ". They may be billed."
+            + if is_exposed { " They travel unencrypted, and so does the key." } else { "" }
+    }
+}
+
+impl Stop {
+    pub fn message(self) -> Shown {
+        match self {
+            Self::Cancelled => "The run was cancelled.".into(),
+            Self::Unauthorized => "The run stopped when the endpoint denied access.".into(),
+            Self::Fruitless => "The run stopped early, because its first requests all failed.".into(),
+            Self::LongWait { seconds } => Shown::new(format!(
+                "The run stopped, because the endpoint asks for a further wait of {seconds} s. Try again later."
+            )),
+            Self::NoNetworkCode => {
+                "This build of Modelcap has no network code: it was made without the feature \
+                                    `verify`. A dry run still lists the requests as curl commands."
+                    .into()
+            }
+        }
+    }
+}
+
+impl Answer {
+    /// What happened, and what to check.
+    pub fn advice(&self, plan: &Plan) -> Shown {
+        Shown::new(match self.reading {
+            Reading::Accepted => "The request was accepted.".to_owned(),
+            Reading::EffortRefused => "The effort was refused.".to_owned(),
+            Reading::EffortFieldRefused => {
+                "The effort field itself was refused. A model that takes none needs \
+                no entry. Behind a gateway or on Azure, check its settings or the API version first."
+                    .to_owned()
+            }
+            Reading::ToolsRefused => "Tools were refused on this transport.".to_owned(),
+            Reading::NotServed if plan.target.api_version.is_some() => {
+                "The model is not served there. Check the \
+                deployment's name, the API version, and that the URL is the account's endpoint with no path."
+                    .to_owned()
+            }
+            Reading::NotServed => {
+                "The model is not served there. Check its name, and that the URL is the one in \
+                Eigent's settings, which often ends in /v1."
+                    .to_owned()
+            }
+            Reading::OldApiVersion => format!(
+                "The API version is too old. Try a later one, here and in Eigent's API Version field: \
+                 Responses needs {AZURE_RESPONSES_VERSION} or later."
+            ),
+            Reading::OutputCap => {
+                "The endpoint took none of the small output limits that Verify tried.".to_owned()
+            }
+            Reading::OtherComplaint => {
+                "The endpoint complained of something other than the effort.".to_owned()
+            }
+            Reading::Unauthorized => {
+                "Access was denied. Check that a key was given, that it belongs to this \
+                endpoint, and that this network may reach it."
+                    .to_owned()
+            }
+            Reading::RateLimited => {
+                "A rate limit or a quota was reached. Check the quota, or try again later.".to_owned()
+            }
+            Reading::ServerError => "The server failed. Check its log, or try again later.".to_owned(),
+            Reading::Redirect => {
+                "The endpoint answered with a redirect, which is never followed. Check the URL's \
+                scheme and path, and whether a sign-in page stands in front of it."
+                    .to_owned()
+            }
+            Reading::NoAnswer => {
+                "The reply is a web page, a broken stream or something else that no model said. \
+                Check that the URL is the API's, and whether a sign-in page stands in front of it."
+                    .to_owned()
+            }
+            Reading::Failed(failure) => failure_advice(failure, plan),
+        })
+    }
+}
+
+fn failure_advice(failure: Failure, plan: &Plan) -> String {
+    match failure {
+        Failure::UnknownHost => {
+            "The host's name was not found. Check its spelling, the VPN and HTTPS_PROXY.".to_owned()
+        }
+        Failure::NoConnection => {
+            "No connection could be made. Check the host and the port, that the server is \
+            running, the VPN and HTTPS_PROXY."
+                .to_owned()
+        }
+        Failure::Proxy => {
+            "The proxy did not let the request through. Check HTTPS_PROXY and NO_PROXY.".to_owned()
+        }
+        Failure::Tls => {
+            "No secure connection could be made. Check that the server speaks https, and that its \
+            certificate's authority is in the system's store."
+                .to_owned()
+        }
+        Failure::Timeout => format!(
+            "The request timed out after {} s. Check the firewall and the proxy, or allow a model that is loading more time.",
+            plan.timeout.as_secs()
+        ),
+        Failure::TooLarge => format!(
+            "The reply is larger than the limit of {} MiB. Check that the URL is the API's.",
+            MAX_REPLY_BYTES >> 20
+        ),
+        Failure::Broken => {
+            "The connection broke, or the reply was not HTTP. Check the URL's scheme and port, \
+            and the server's log."
+                .to_owned()
+        }
+    }
+}
+
+/// "xhigh and max on Responses; low on Chat Completions with tools".
+fn places(columns: &[Column], probes: &[Probe]) -> String {
+    let place = |&column: &Column| {
+        let levels: Vec<_> =
+            probes.iter().filter(|probe| probe.column == column).map(|probe| probe.level.as_str()).collect();
+        (!levels.is_empty()).then(|| format!("{} on {}", join(levels), column.label()))
+    };
+    columns.iter().filter_map(place).collect::<Vec<_>>().join("; ")
+}
+
+impl Report {
+    pub fn headline(&self) -> Shown {
+        let (conflicts, columns) = (self.conflicts(), self.plan.columns());
+        let is_accepted = |probe: &Probe| self.findings.verdict(*probe) == Some(Verdict::Accepted);
+        let unsettled: Vec<_> = self.claims.iter().copied().filter(|probe| !is_accepted(probe)).collect();
+        Shown::new(match (self.fails(), &self.client_failure) {
+            (None, _) if self.findings.has_learnt() => {
+                "The run did not finish, so it gives no verdict.".to_owned()
+            }
+            (None, _) => "Nothing could be learnt.".to_owned(),
+            (_, Some(reason)) => {
+                format!("With this catalog, Eigent's client fails before it sends. {reason}")
+            }
+            (Some(true), _) => {
+                format!("The endpoint refuses what Eigent would send: {}.", places(&columns, &conflicts))
+            }
+            _ if self.findings.ignores_effort() => {
+                "The endpoint accepted a nonsense effort, so it may ignore the field.".to_owned()
+            }
+            _ if self.claims.is_empty() => "With this catalog, Eigent sends this model no effort.".to_owned(),
+            _ if unsettled.is_empty() => "The endpoint accepts all that Eigent would send.".to_owned(),
+            _ => format!(
+                "Nothing that Eigent would send was refused, but this is not settled: {}.",
+                places(&columns, &unsettled)
+            ),
+        })
+    }
+
+    /// What becomes of the entry.
+    pub fn conclusion(&self) -> Shown {
+        let Some(entry) = &self.entry else {
+            return "No entry is proposed: on the transports that it would use, no effort is known to \
+                    work both with and without tools."
+                .into();
+        };
+        let (plain, tools) = (entry.transport(false, None), entry.transport(true, None));
+        let route = if plain == tools {
+            plain.label().to_owned()
+        } else {
+            format!("{}, with tools on {}", plain.label(), tools.label())
+        };
+        Shown::new(match &self.claimed {
+            Some(claimed) if **claimed == *entry => "The entry fits as it is, so nothing changes.".to_owned(),
+            _ => format!("The entry that fits has {} on {route}.", join(&entry.efforts)),
+        })
+    }
+
+    /// What qualifies the grid, and what to check for each kind of failure.
+    pub fn notes(&self) -> Vec<Shown> {
+        let findings = &self.findings;
+        let mut notes = Vec::from_iter(findings.stopped.map(Stop::message));
+        notes.extend(self.nonsense_note());
+        for transport in self.plan.target.transports().filter(|&transport| findings.lacks(transport)) {
+            let is_default = transport == Transport::Chat && self.claimed.is_none();
+            let effect = if is_default { " Without an entry Eigent uses it, so tasks fail." } else { "" };
+            notes.push(Shown::new(format!(
+                "The endpoint does not serve this model on {}.{effect}",
+                transport.label()
+            )));
+        }
+        let needs_a_note = |answer: &&Answer| {
+            answer.probe.level != Level::Nonsense
+                && (findings.verdict_on(answer) == Verdict::Inconclusive
+                    || answer.reading == Reading::EffortFieldRefused)
+        };
+        let mut rest: Vec<_> = findings.answers.iter().filter(needs_a_note).collect();
+        while let Some(&first) = rest.first() {
+            let before = rest.len();
+            rest.retain(|answer| (answer.reading, answer.status) != (first.reading, first.status));
+            let status = first.status.map(|status| format!(", HTTP {status}")).unwrap_or_default();
+            let mut note =
+                Shown::new(format!("{}{status}: ", count(before - rest.len(), "request", "requests")));
+            note += &first.advice(&self.plan);
+            notes.push(first.words.iter().fold(note, |note, words| note + " It said: " + words));
+        }
+        notes.extend((!self.rules.release().reads_catalogs()).then(|| NO_CATALOGS.into()));
+        notes
+    }
+
+    fn nonsense_note(&self) -> Option<Shown> {
+        let answer = self.findings.nonsense()?;
+        let asked = answer.probe.column;
+        let is_untried = |&other: &Transport| {
+            !self.findings.discerns(other)
+                && self.findings.on(other).any(|answer| answer.reading == Reading::Accepted)
+        };
+        let place = asked.label();
+        Some(Shown::new(match self.plan.target.transports().find(is_untried) {
+            _ if self.findings.ignores_effort() => format!(
+                "A nonsense effort was accepted on {place}. The endpoint may ignore the field, or a gateway may drop it, \
+                 so what was accepted there shows no level."
+            ),
+            Some(other) if other == asked.transport => format!(
+                "The nonsense effort got no clear answer on {place}, so the endpoint may ignore the field there."
+            ),
+            Some(other) => format!(
+                "A nonsense effort was turned away on {place}. It was not tried on {}.",
+                other.label()
+            ),
+            None => return None,
+        }))
+    }
+
+    /// A row for each level and a column for each way of asking.
+    pub fn table(&self) -> Table {
+        let columns = self.plan.columns();
+        let levels = Effort::ALL.map(Level::Effort).into_iter().chain([Level::Nonsense]);
+        let cell = |probe: Probe| {
+            let result = match self
+                .findings
+                .answer(probe)
+                .map(|answer| (self.findings.verdict_on(answer), answer.status))
+            {
+                Some((verdict, Some(status))) if verdict != Verdict::Accepted => {
+                    format!("{} ({status})", verdict.as_str())
+                }
+                Some((verdict, _)) => verdict.as_str().to_owned(),
+                None => "not asked".to_owned(),
+            };
+            if self.claims.contains(&probe) { result + " *" } else { result }
+        };
+        let row = |level: Level| {
+            let cells = columns.iter().map(move |&column| cell(Probe { column, level }));
+            std::iter::once(level.as_str().to_owned()).chain(cells)
+        };
+        Table::new(std::iter::once("Effort".to_owned()).chain(columns.iter().map(|column| column.label())))
+            .rows(levels.map(row))
+    }
+
+    pub fn legend() -> Shown {
+        LEGEND.into()
+    }
+
+    /// For a pull request. It leaves the host out, which may be private.
+    pub fn markdown(&self, date: jiff::civil::Date) -> Shown {
+        let target = &self.plan.target;
+        let version =
+            target.api_version.as_ref().map(|version| format!(", API version {version}")).unwrap_or_default();
+        let title = Shown::new(format!("{}, asked on {date}", target.scope())).markdown();
+        let mut blocks = vec![Shown::from("### ") + &title, self.headline().markdown()];
+        blocks.push(Shown::join(self.table().markdown(), "\n"));
+        blocks.push(Self::legend().markdown());
+        blocks.push(Shown::join(self.notes().iter().map(|note| Shown::from("- ") + &note.markdown()), "\n"));
+        blocks.push(self.conclusion().markdown());
+        blocks.extend(self.entry.as_ref().map(|entry| Shown::pretty_json(&entry.to_value()).fenced("json")));
+        blocks.extend(self.resume.as_ref().map(Shown::markdown));
+        blocks.push(
+            Shown::new(format!("Modelcap {}, for {}{version}.", env!("CARGO_PKG_VERSION"), self.rules))
+                .markdown(),
+        );
+        Shown::join(blocks.iter().filter(|block| !block.is_empty()), "\n\n") + "\n"
+    }
+}

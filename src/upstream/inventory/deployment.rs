@@ -1,0 +1,132 @@
+//! What is kept of a team's list of deployments.
+
+use std::fmt;
+
+use crate::base::text::count;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Inventory {
+    /// The path that it was read from.
+    pub name: String,
+    pub kind: Kind,
+    /// In the file's order. A name repeats where it is load-balanced.
+    pub deployments: Vec<Deployment>,
+    pub notices: Vec<Notice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Azure,
+    LiteLlm,
+    OpenAiCompatible,
+    Ollama,
+}
+
+impl Kind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Azure => "Azure deployments",
+            Self::LiteLlm => "LiteLLM configuration",
+            Self::OpenAiCompatible => "/v1/models reply",
+            Self::Ollama => "Ollama tags",
+        }
+    }
+
+    /// The platform on which Eigent reaches these deployments.
+    pub fn platform(self) -> &'static str {
+        match self {
+            Self::Azure => "azure",
+            Self::LiteLlm | Self::OpenAiCompatible => "openai-compatible-model",
+            Self::Ollama => "ollama",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Deployment {
+    /// The name that Eigent sends.
+    pub name: String,
+    pub serves: Serves,
+    pub skip: Option<Skip>,
+    pub has_only_responses: bool,
+}
+
+impl Deployment {
+    pub(super) fn new(name: &str, serves: Serves) -> Self {
+        let is_other = matches!(&serves, Serves::Model { name, .. } if super::names::is_no_chat_model(name));
+        Self {
+            name: name.to_owned(),
+            serves,
+            skip: is_other.then_some(Skip::NoChatModel),
+            has_only_responses: false,
+        }
+    }
+}
+
+/// What stands behind a deployment's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Serves {
+    /// A bare model name, and the platform of whoever hosts it if the file says so.
+    Model {
+        name: String,
+        host: Option<&'static str>,
+    },
+    /// A gateway's route to an Azure deployment, whose model only Azure's own list tells.
+    AzureDeployment(String),
+    Unknown,
+}
+
+impl Serves {
+    pub(super) fn model(name: Option<&str>, host: Option<&'static str>) -> Self {
+        let name = name.filter(|name| super::names::is_model_name(name));
+        name.map_or(Self::Unknown, |name| Self::Model { name: name.to_owned(), host })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skip {
+    NoChatModel,
+    Wildcard,
+}
+
+/// Something about a file that its rows do not show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notice {
+    UnreadInclude {
+        path: String,
+        reason: String,
+    },
+    FurtherPage,
+    /// How many items have no name, or one that comes from the environment.
+    Unnamed(usize),
+    DropsParameters,
+}
+
+impl Notice {
+    /// Whether deployments may be missing, so that an orphan may be none.
+    pub fn is_gap(&self) -> bool {
+        *self != Self::DropsParameters
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::UnreadInclude { path, reason } => {
+                write!(f, "The include {path} could not be read, so its models are missing: {reason}.")
+            }
+            Self::FurtherPage => f.write_str(
+                "This is one page of a longer list (it has nextLink or has_more). \
+                 Save each further page and import them together.",
+            ),
+            Self::Unnamed(items) => write!(
+                f,
+                "{} left out, because the name is missing or comes from an environment variable.",
+                count(*items, "item was", "items were")
+            ),
+            Self::DropsParameters => f.write_str(
+                "drop_params is on, so LiteLLM drops the effort in silence for a model that it does not know.",
+            ),
+        }
+    }
+}

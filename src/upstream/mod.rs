@@ -1,0 +1,7 @@
+//! What other programs do and publish, as pure functions and data.
+
+pub mod camel;
+pub mod deuz;
+pub mod eigent;
+pub mod inventory;
+pub mod wire;

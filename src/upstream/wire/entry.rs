@@ -1,0 +1,79 @@
+//! What an entry's client does with it, whatever the effort. Cheap enough for every entry of a catalog.
+
+use serde_json::json;
+
+use super::{api, nearest_platform};
+use crate::upstream::camel::{self, Client, Delivery, Handover};
+use crate::upstream::eigent::request::Config;
+use crate::upstream::eigent::{Entry, Transport, names};
+
+/// `every_task` is false if only an agent without tools takes that transport.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    UnknownPlatform { nearest: Option<&'static str> },
+    Fails { transport: Transport, every_task: bool, failure: camel::Failure },
+    EffortDropped { transport: Transport, every_task: bool },
+}
+
+/// The worst that happens with ordinary settings: no `api_mode`, no Model Parameters and a lowercase platform.
+pub fn trouble(entry: &Entry) -> Option<Trouble> {
+    let platform = &*entry.scope.platform;
+    let client = Client::of(platform);
+    // No request has an aliased platform, so no client ever gets such an entry.
+    if client.has_responses() || names::ALIASES.iter().any(|(from, _)| from.eq_ignore_ascii_case(platform)) {
+        return None;
+    }
+    if client == Client::Unknown {
+        return Some(Trouble::UnknownPlatform { nearest: nearest_platform(platform) });
+    }
+    let on = |tools| {
+        let transport = entry.transport(tools, None);
+        match effort_through(platform, transport) {
+            Delivery::Fails(failure) => Some(Trouble::Fails { transport, every_task: tools, failure }),
+            Delivery::Sent(request) if request.effort.is_none() => {
+                Some(Trouble::EffortDropped { transport, every_task: tools })
+            }
+            _ => None,
+        }
+    };
+    [true, false].into_iter().filter_map(on).min_by_key(|trouble| !matches!(trouble, Trouble::Fails { .. }))
+}
+
+/// A request that holds nothing but an effort.
+fn effort_through(platform: &str, transport: Transport) -> Delivery {
+    let (key, value) = match transport {
+        Transport::Chat => ("reasoning_effort", json!("medium")),
+        Transport::Responses => ("reasoning", json!({"effort": "medium"})),
+    };
+    let config = &Config::from_iter([(key.to_owned(), value)]);
+    let api_mode = (transport == Transport::Responses).then(|| api(transport));
+    camel::deliver(&Handover { platform, model: "", api_mode, config })
+}
+
+/// The transports that an entry for this platform should declare. Nothing is ruled out on a guess.
+pub fn transports(platform: &str) -> &'static [Transport] {
+    match Client::of(&names::norm(platform)) {
+        Client::Untried | Client::Unknown => &Transport::ALL,
+        client if client.has_responses() => &Transport::ALL,
+        _ => &[Transport::Chat],
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fitted {
+    pub entry: Entry,
+    pub left_out: Vec<Transport>,
+}
+
+/// The entry with only the transports that its platform's client has.
+pub fn fitted(entry: &Entry) -> Fitted {
+    let usable = transports(&entry.scope.platform);
+    let (kept, left_out): (Vec<_>, Vec<_>) = entry.transports.iter().partition(|each| usable.contains(each));
+    let mut entry = entry.clone();
+    entry.transports = if kept.is_empty() { usable.to_vec() } else { kept };
+    entry.tools_transport.take_if(|transport| left_out.contains(transport));
+    if left_out.contains(&entry.default_transport) {
+        entry.default_transport = Transport::Chat;
+    }
+    Fitted { entry, left_out }
+}

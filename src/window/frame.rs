@@ -1,0 +1,201 @@
+//! The one place that holds the application mutably: it lends views what they read, and carries out what they ask.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use egui::{Context, ThemePreference, Ui, ViewportCommand};
+
+use super::theme::{self, MIN_WINDOW, Tone};
+use super::typeahead::Typeahead;
+use super::widgets::{self, Button};
+use super::{file_dialog, shortcuts};
+use crate::system::settings::Theme;
+use crate::tools::inspect::overrides;
+use crate::window::state::{Action, App, Host, Inputs, Page, Scene};
+use crate::window::views::actions::{Actions, redraw};
+use crate::window::views::commands::{Command, Zoom};
+use crate::window::views::{bars, dialogs, edit, explain, import, inspect};
+
+pub struct Window {
+    pub app: App,
+    /// Set from another thread when the process is told to end.
+    pub is_told_to_end: Arc<AtomicBool>,
+    notice: bars::Notice,
+    typeahead: Typeahead,
+    title: String,
+    size: Option<[f32; 2]>,
+}
+
+/// The window with nothing remembered and nothing kept, for the benchmarks.
+pub fn bare_window(ctx: &Context, file: Option<PathBuf>) -> impl eframe::App + use<> {
+    Window::new(ctx, Host::default(), file)
+}
+
+impl Window {
+    pub fn new(ctx: &Context, host: Host, file: Option<PathBuf>) -> Self {
+        theme::install(ctx);
+        // One pass for the input, one to show its result, and two for a dialog to be measured and take the focus.
+        ctx.options_mut(|options| options.max_passes = 4.try_into().unwrap_or(options.max_passes));
+        let waker = ctx.clone();
+        let app = App::new(host, file, Arc::new(move || waker.request_repaint()));
+        ctx.set_zoom_factor(app.machine.settings.zoom);
+        let (notice, typeahead) = Default::default();
+        let window =
+            Self { app, is_told_to_end: Arc::default(), notice, typeahead, title: String::new(), size: None };
+        window.apply_theme(ctx);
+        window
+    }
+
+    fn apply_theme(&self, ctx: &Context) {
+        ctx.set_theme(match self.app.machine.settings.theme {
+            Theme::System => ThemePreference::System,
+            Theme::Light => ThemePreference::Light,
+            Theme::Dark => ThemePreference::Dark,
+        });
+    }
+
+    fn draw(&mut self, ui: &mut Ui, out: &Actions) {
+        let notice = self.notice.current(ui, self.app.notice.take(), self.app.document.session.stamp);
+        let draft_trouble = self.app.document.draft.trouble.clone();
+        let (scene, mut inputs) = self.app.split();
+        widgets::track_input_device(ui);
+        shortcuts::take(ui, &scene, out);
+        let dropped: Vec<_> =
+            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        if !dropped.is_empty() {
+            out.push(Action::Dropped(dropped));
+        }
+        let mut draw = |ui: &mut Ui| {
+            bars::toolbar(ui, &scene, out);
+            bars::status(ui, &scene, notice, out);
+            bars::file_banner(ui, scene.session, out);
+            if let Some(why) = &draft_trouble {
+                let text =
+                    format!("A crash would lose your edits, because no recovery draft can be written: {why}");
+                bars::banner(ui, "draft", Tone::Warn, &text, |ui| {
+                    out.button(ui, Button::new("Save now"), || Action::Save)
+                });
+            }
+            page(ui, &scene, &mut inputs, out);
+        };
+        // Zoomed far in, the window scrolls rather than crush its panels.
+        let (least, size) = (egui::Vec2::from(MIN_WINDOW) * 0.9, ui.available_size());
+        if size.x < least.x || size.y < least.y {
+            egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+                let (_, rect) = ui.allocate_space(size.max(least));
+                draw(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
+            });
+        } else {
+            draw(ui);
+        }
+        dialogs::show(ui, &scene, inputs.dialog, out);
+    }
+
+    /// Commands come last, so that a Save takes in a keystroke of the same frame.
+    fn carry_out(&mut self, ui: &Ui, frame: &eframe::Frame, out: Actions) {
+        let (actions, commands) = out.into_parts();
+        if actions.is_empty() && commands.is_empty() {
+            return;
+        }
+        actions.into_iter().for_each(|action| self.app.act(action));
+        commands.into_iter().for_each(|command| self.run(ui, frame, command));
+        redraw(ui);
+    }
+
+    fn run(&mut self, ctx: &Context, frame: &eframe::Frame, command: Command) {
+        let (scene, Inputs { pages, .. }) = self.app.split();
+        let copied = match command {
+            _ if !command.is_enabled(&scene) => return,
+            Command::Zoom(Zoom::In) => return egui::gui_zoom::zoom_in(ctx),
+            Command::Zoom(Zoom::Out) => return egui::gui_zoom::zoom_out(ctx),
+            Command::Zoom(Zoom::Reset) => return ctx.set_zoom_factor(1.0),
+            Command::Browse => return file_dialog::browse(&mut self.app, frame),
+            Command::CopyAnswer(how) => pages.inspector.shared(how, &scene).map(|text| text.to_string()),
+            Command::CopyOverride => pages.inspector.tried().as_ref().map(overrides::wrapped),
+            Command::CopyReply => pages.explainer.reply_text(&scene),
+            _ => return command.action(&scene).into_iter().for_each(|action| self.app.act(action)),
+        };
+        self.app.act(Action::Tell(if copied.is_some() { "Copied" } else { "There is nothing to copy yet." }));
+        copied.into_iter().for_each(|text| ctx.copy_text(text));
+    }
+
+    /// Keeps the theme, the title and the draft in step with the state.
+    fn follow(&mut self, ctx: &Context) {
+        self.apply_theme(ctx);
+        let title = self.app.title();
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+        if self.may_close() {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        } else if let Some(wait) = self.app.document.keep_draft(Instant::now()) {
+            ctx.request_repaint_after(wait);
+        }
+    }
+
+    fn may_close(&self) -> bool {
+        self.app.may_quit || self.is_told_to_end.load(Ordering::Relaxed)
+    }
+}
+
+fn page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
+    match scene.page {
+        Page::Edit => edit::show(ui, scene, inputs.edit, out),
+        Page::Inspect => inspect::show(ui, scene, &mut inputs.pages.inspector, out),
+        Page::Explain => explain::show(ui, scene, &mut inputs.pages.explainer, out),
+        Page::Import => import::show(ui, scene, &mut inputs.pages.importer, out),
+    }
+}
+
+impl eframe::App for Window {
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        theme::colors_of(visuals).canvas.to_normalized_gamma_f32()
+    }
+
+    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        self.typeahead.pace(ctx, &mut input.events);
+    }
+
+    /// This runs while the window is hidden too.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        self.app.receive();
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close() {
+            self.app.act(Action::Quit);
+            if !self.app.may_quit {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+                ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            }
+        }
+        self.follow(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let out = Actions::default();
+        self.draw(ui, &out);
+        self.carry_out(ui, frame, out);
+        self.follow(ui);
+        let zoom = ui.zoom_factor();
+        if zoom != self.app.machine.settings.zoom {
+            self.app.machine.change_settings(|settings| settings.zoom = zoom);
+        }
+        if ui.input(|input| {
+            input.viewport().maximized != Some(true) && input.viewport().fullscreen != Some(true)
+        }) {
+            self.size = Some((ui.viewport_rect().size() * zoom).into());
+        }
+    }
+
+    fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
+        // A session that ends around us does not ask, so the draft gets the last keystrokes.
+        if !self.app.may_quit {
+            self.app.document.draft.flush(&self.app.document.session);
+        }
+        self.app.remember_place();
+        if let Some(size) = self.size {
+            self.app.machine.change_settings(|settings| settings.window_size = size);
+        }
+    }
+}

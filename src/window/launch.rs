@@ -1,0 +1,118 @@
+//! Starting the window.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use clap::{CommandFactory, Parser, ValueEnum};
+use eframe::{NativeOptions, Renderer};
+
+use super::theme::{ICON, MIN_WINDOW};
+use crate::system::Folders;
+use crate::system::installation::EigentHome;
+use crate::system::settings::Settings;
+use crate::window::frame::Window;
+use crate::window::state::Host;
+
+/// Edit Eigent's model catalog, and see what Eigent and the Deuz SDK will do with a model
+#[derive(Parser)]
+#[command(name = "modelcap-gui", version)]
+struct Args {
+    /// A catalog or an override [default: where you left off]
+    file: Option<PathBuf>,
+    /// `auto` tries wgpu and then glow
+    #[arg(long, env = "MODELCAP_RENDERER", default_value = "auto")]
+    renderer: Choice,
+    /// Print the man page
+    #[arg(long)]
+    man: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    Auto,
+    Wgpu,
+    Glow,
+}
+
+pub fn main() -> ExitCode {
+    let args = match Args::try_parse() {
+        Ok(args) => args,
+        Err(error) if cfg!(windows) => return complain(&error.to_string()),
+        Err(error) => error.exit(),
+    };
+    if args.man {
+        let written = clap_mangen::Man::new(Args::command()).render(&mut std::io::stdout());
+        return written.map_or(ExitCode::from(2), |()| ExitCode::SUCCESS);
+    }
+    let host = Host { folders: Folders::of_user(), eigent: EigentHome::of_user() };
+    let start = |renderer| run(renderer, &host, args.file.clone());
+    let result = match args.renderer {
+        Choice::Wgpu => start(Renderer::Wgpu),
+        Choice::Glow => start(Renderer::Glow),
+        Choice::Auto => match start(Renderer::Wgpu) {
+            Err(eframe::Error::Wgpu(_)) => start(Renderer::Glow),
+            other => other,
+        },
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let why = match error {
+        // Its own text holds a source path and little else.
+        eframe::Error::WinitEventLoop(_) => "there is no display, or its libraries are missing".to_owned(),
+        other => format!("graphics did not start ({other})"),
+    };
+    complain(&format!(
+        "cannot open a window: {why}.\nThe command line needs no display: try `modelcap --help`."
+    ))
+}
+
+/// On Windows the program has no console, so the words go into a box too.
+fn complain(text: &str) -> ExitCode {
+    anstream::eprintln!("modelcap-gui: {text}");
+    if cfg!(windows) {
+        rfd::MessageDialog::new().set_title("Modelcap").set_description(text).show();
+    }
+    ExitCode::from(2)
+}
+
+/// On SIGTERM, SIGHUP or Ctrl+C the window closes without a question, and leaves its draft for the next start.
+fn end_when_told(window: &Window, ctx: &egui::Context) {
+    const PATIENCE: Duration = Duration::from_secs(10);
+    let (flag, ctx) = (window.is_told_to_end.clone(), ctx.clone());
+    // Without a handler a signal ends the process at once, and the draft is at most a moment old.
+    let _ = ctrlc::set_handler(move || {
+        flag.store(true, Ordering::Relaxed);
+        ctx.request_repaint();
+        std::thread::sleep(PATIENCE);
+        std::process::exit(1);
+    });
+}
+
+fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result {
+    let settings = host.folders.as_ref().map(Settings::load).unwrap_or_default();
+    let viewport = egui::ViewportBuilder::default()
+        .with_title("Modelcap")
+        .with_app_id("modelcap")
+        .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
+        .with_inner_size(settings.window_size)
+        .with_min_inner_size(MIN_WINDOW)
+        .with_drag_and_drop(true);
+    let options = NativeOptions {
+        viewport,
+        renderer,
+        dithering: false,
+        // The default menu's Quit ends the process at once. Without it Cmd+Q is ours, and asks about unsaved edits.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..NativeOptions::default()
+    };
+    let create = |cc: &eframe::CreationContext| {
+        let window = Window::new(&cc.egui_ctx, host.clone(), file);
+        end_when_told(&window, &cc.egui_ctx);
+        Ok(Box::new(window) as _)
+    };
+    eframe::run_native("Modelcap", options, Box::new(create))
+}

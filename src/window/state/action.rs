@@ -1,0 +1,112 @@
+//! What a view can ask for.
+
+use std::path::PathBuf;
+
+use super::example::Example;
+use super::inspector::InspectorTab;
+use super::open::baseline::Counterpart;
+use super::open::document::Navigation;
+use super::open::editing::Operation;
+use super::prompt::Purpose;
+use super::scene::Page;
+use super::undo::Direction;
+use crate::base::redact::Shown;
+use crate::catalog::check::{Code, Problem};
+use crate::catalog::document::Document;
+use crate::catalog::proposal::{Base, Proposal};
+use crate::system::settings::Theme;
+use crate::tools::import::Row;
+use crate::tools::inspect::Question;
+use crate::upstream::eigent::{Entry, Release};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    File(PathBuf),
+    Example(Example),
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Operate(Operation),
+    Step(Direction),
+    Navigate(Navigation),
+    /// A fix may need a file or a choice, and so more than an operation.
+    Fix(Problem),
+    /// Adds an entry, and puts the keyboard in its name.
+    AddAndName(Proposal),
+    /// Applies a proposal from another page or a dialog, and says so.
+    Apply(Proposal),
+    ApplyCure(Proposal),
+    KeepHarmless,
+    /// Shows what adding an override to a catalog would do, and asks.
+    AddToCatalog(Box<Entry>),
+
+    Show(Page),
+    ShowInspector(InspectorTab),
+    Inspect(Box<Question>),
+    TryOverride(Box<Question>),
+    /// The same, for the question that Inspect has.
+    OverrideQuestion,
+    SaveOverride,
+    DropOverride,
+    NewCase,
+
+    Ask(Purpose),
+    Chosen(Purpose, Vec<PathBuf>),
+    Dropped(Vec<PathBuf>),
+    CancelLoading,
+    Open(Origin),
+    /// A document that has no file of its own, such as a copy of a customer's.
+    OpenCopy(Shown, Box<Document>),
+    OpenEigentCatalog,
+    Save,
+    Quit,
+    ReviewConflict,
+    SetBaseline(Counterpart),
+    UseBuiltInReference,
+    ForgetJournals,
+
+    Register,
+    /// Settles the levels for an imported row's group, starting from a base if one is given.
+    Review(Box<Row>, Option<Base>),
+    Update,
+    /// Opens a catalog, and offers it the installed Eigent's entries.
+    OpenAndUpdate(PathBuf),
+    /// The entry's names are all that Verify needs. Its values are the claim to hold the answers against.
+    Verify(Box<Entry>),
+    VerifyRow(Box<Row>),
+    StartVerifying,
+    UseInEigent,
+    Doctor,
+    Palette,
+    Help(Code),
+    Glossary,
+    About,
+    Tell(&'static str),
+    SetTheme(Theme),
+    SetRelease(Option<Release>),
+
+    /// The top dialog's main button.
+    Confirm,
+    /// Its other way on: to discard edits, or a draft.
+    Decline,
+    Dismiss,
+}
+
+impl From<Operation> for Action {
+    fn from(operation: Operation) -> Self {
+        Self::Operate(operation)
+    }
+}
+
+impl From<Proposal> for Action {
+    fn from(proposal: Proposal) -> Self {
+        Operation::Propose(proposal).into()
+    }
+}
+
+impl From<Navigation> for Action {
+    fn from(navigation: Navigation) -> Self {
+        Self::Navigate(navigation)
+    }
+}

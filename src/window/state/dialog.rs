@@ -1,0 +1,81 @@
+//! The questions that the window can have open.
+
+use std::path::PathBuf;
+
+use super::jobs::Job;
+use super::notice::Failure;
+use super::open::outside::Resolution;
+use super::open::session::Session;
+use super::promoting::Promoting;
+use super::prompt::Prompt;
+use super::register::{BasePicker, Register};
+use super::saving::SavePlan;
+use super::verification::Verification;
+use crate::base::redact::Shown;
+use crate::catalog::check::Code;
+use crate::system::drafts::{Claim, Draft};
+use crate::tools::doctor::Examination;
+use crate::tools::import::GroupKey;
+use crate::upstream::eigent::Entry;
+
+/// A way of leaving the open document.
+pub enum Leave {
+    Quit,
+    Switch {
+        session: Box<Session>,
+        /// An override to offer to the new catalog.
+        addition: Option<Box<Entry>>,
+        /// The draft that the session was recovered from.
+        claim: Option<Claim>,
+    },
+}
+
+/// Settling the levels for a group of imported deployments.
+pub struct Review {
+    pub key: GroupKey,
+    pub title: Shown,
+    pub platform: String,
+    pub picker: BasePicker,
+}
+
+#[derive(Default)]
+pub struct Doctor {
+    pub examining: Option<Job<Examination>>,
+    pub examination: Option<Examination>,
+}
+
+/// `then` is where to go once the file is saved.
+pub enum Dialog {
+    Prompt {
+        prompt: Prompt,
+        then: Option<Leave>,
+    },
+    Unsaved(Leave),
+    ConfirmSave {
+        plan: Box<SavePlan>,
+        then: Option<Leave>,
+    },
+    /// Writing an export over a file that exists.
+    Overwrite {
+        path: PathBuf,
+        text: String,
+    },
+    Conflict(Resolution),
+    Recover(Claim, Draft),
+    Register(Box<Register>),
+    Review(Box<Review>),
+    Promote(Box<Promoting>),
+    /// Adding an override to the open catalog.
+    Adopt(Box<Entry>),
+    Verify(Box<Verification>),
+    Doctor(Box<Doctor>),
+    UseInEigent,
+    Palette {
+        query: String,
+        row: usize,
+    },
+    Help(Code),
+    Glossary,
+    About,
+    Message(Failure),
+}

@@ -1,0 +1,186 @@
+//! A question as it is typed, and reading it.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use serde_json::Value;
+
+use crate::base::redact::Shown;
+use crate::catalog::check::{override_error, override_value, typed_value};
+use crate::catalog::document::Document;
+use crate::tools::inspect::{self, Question};
+use crate::upstream::eigent::Scope;
+use crate::window::state::open::session::Session;
+
+/// The inputs whose text has to be parsed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TextBox {
+    Chat,
+    Override,
+    Config,
+    ExtraParams,
+    AgentConfig,
+    AgentExtraParams,
+    Claims,
+    Temperature,
+    TopP,
+    OutputCap,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct QuestionForm {
+    /// Every input that is not a [`TextBox`].
+    pub question: Question,
+    texts: BTreeMap<TextBox, String>,
+    /// A claim belongs to its model, and must not turn up in another's answer.
+    claims: BTreeMap<Scope, String>,
+}
+
+/// What a form says.
+#[derive(Default)]
+pub struct FormReading {
+    /// `None` if a box cannot be read.
+    pub question: Option<Question>,
+    pub errors: BTreeMap<TextBox, Shown>,
+    /// The override comes from the open document, and not from its box.
+    pub uses_open_override: bool,
+}
+
+impl QuestionForm {
+    /// Starts afresh with this question. Claims stay with their models.
+    pub fn fill(&mut self, question: &Question) {
+        let custom = &question.custom;
+        let has_members = |value: &Value| value.as_object().is_none_or(|members| !members.is_empty());
+        let own = [
+            (TextBox::Override, &question.capability_override),
+            (TextBox::Config, &question.config),
+            (TextBox::ExtraParams, &question.extra_params),
+        ];
+        // An agent's empty object is not inherited from its task, unlike a null.
+        let agents =
+            [(TextBox::AgentConfig, &custom.config), (TextBox::AgentExtraParams, &custom.extra_params)];
+        let set = own.into_iter().filter(|(_, value)| has_members(value)).chain(agents);
+        self.texts = set
+            .filter(|(_, value)| !value.is_null())
+            .map(|(which, value)| (which, format!("{value:#}")))
+            .collect();
+        self.question = question.clone();
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::new(&self.question.platform, &self.question.model)
+    }
+
+    pub fn text(&mut self, which: TextBox) -> &mut String {
+        match which {
+            TextBox::Claims => self.claims.entry(self.scope()).or_default(),
+            _ => self.texts.entry(which).or_default(),
+        }
+    }
+
+    pub fn get(&self, which: TextBox) -> &str {
+        let text =
+            if which == TextBox::Claims { self.claims.get(&self.scope()) } else { self.texts.get(&which) };
+        text.map_or("", String::as_str)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.question.platform.trim().is_empty() && self.question.model.trim().is_empty()
+    }
+
+    /// How many of the settings behind the disclosure are in use.
+    pub fn settings_in_use(&self) -> usize {
+        let question = &self.question;
+        let typed = [TextBox::Override, TextBox::Config, TextBox::ExtraParams]
+            .map(|b| !self.get(b).trim().is_empty());
+        let chosen = [
+            question.codex,
+            question.cloud,
+            !question.api_mode.is_null(),
+            question.agent != Default::default(),
+        ];
+        typed.into_iter().chain(chosen).filter(|used| *used).count()
+    }
+
+    pub fn reset_settings(&mut self) {
+        let Question { platform, model, effort, tools, .. } = self.question.clone();
+        self.fill(&Question { effort, tools, ..Question::new(&platform, &model) });
+    }
+
+    /// Leaves a box that cannot be read as it is.
+    pub fn add_claim(&mut self, key: &str, value: &str) {
+        let text = self.text(TextBox::Claims);
+        let known = text.trim().trim_start_matches('{').trim_end_matches('}').trim().trim_end_matches(',');
+        let added = format!("{{ {known}{}{key}: {value} }}", if known.is_empty() { "" } else { ", " });
+        if inspect::claims(&added).is_ok() {
+            *text = added;
+        }
+    }
+
+    /// A whole body fills the inputs and is then forgotten, keys and all. Returns whether it did.
+    pub fn take_chat_body(&mut self) -> bool {
+        let read =
+            Some(self.get(TextBox::Chat)).filter(|text| !text.is_empty()).and_then(|text| chat(text).ok());
+        read.flatten().map(|question| self.fill(&question)).is_some()
+    }
+
+    pub fn read(&self, session: &Session) -> FormReading {
+        let mut reader = Reader { form: self, errors: BTreeMap::new() };
+        let mut question = self.question.clone();
+        question.config = reader.read(TextBox::Config, typed_value);
+        question.extra_params = reader.read(TextBox::ExtraParams, typed_value);
+        question.custom.config = reader.read(TextBox::AgentConfig, typed_value);
+        question.custom.extra_params = reader.read(TextBox::AgentExtraParams, typed_value);
+        question.options.temperature =
+            reader.read(TextBox::Temperature, |text| number(text, "a number, such as 0.2"));
+        question.options.top_p = reader.read(TextBox::TopP, |text| number(text, "a number, such as 0.9"));
+        question.options.max_output_tokens =
+            reader.read(TextBox::OutputCap, |text| number(text, "a whole number of tokens"));
+        question.claims = reader.read(TextBox::Claims, inspect::claims);
+        question.capability_override =
+            reader.read(TextBox::Override, |text| override_value(&Document::new(text)));
+        let mut is_whole = reader.errors.is_empty();
+        // These errors leave the question whole.
+        reader.read(TextBox::Chat, chat);
+        reader.read(TextBox::Override, |text| override_error(&Document::new(text)).map_or(Ok(()), Err));
+
+        let document = &session.document;
+        let is_its_model = !document.is_catalog() && document.find(&question.selection().scope()).is_some();
+        let uses_open_override = is_its_model && self.get(TextBox::Override).trim().is_empty();
+        if uses_open_override {
+            let value = override_value(document);
+            is_whole &= value.is_ok();
+            question.capability_override = value.unwrap_or_default();
+        }
+        FormReading { question: is_whole.then_some(question), errors: reader.errors, uses_open_override }
+    }
+}
+
+struct Reader<'a> {
+    form: &'a QuestionForm,
+    errors: BTreeMap<TextBox, Shown>,
+}
+
+impl Reader<'_> {
+    fn read<T: Default, E: AsRef<str>>(&mut self, which: TextBox, parse: impl Fn(&str) -> Result<T, E>) -> T {
+        let text = self.form.get(which);
+        if text.trim().is_empty() {
+            return T::default();
+        }
+        parse(text).unwrap_or_else(|why| {
+            self.errors.entry(which).or_insert(Shown::new(why));
+            T::default()
+        })
+    }
+}
+
+fn chat(text: &str) -> Result<Option<Question>, String> {
+    let body = Some(typed_value(text)?).filter(|body| !body.is_null());
+    body.map(|body| Question::from_chat(&body).map_err(str::to_owned)).transpose()
+}
+
+fn number<T: FromStr>(text: &str, wanted: &str) -> Result<Option<T>, String> {
+    // `parse` alone would take "inf" and "NaN".
+    let is_plain = text.trim().chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | '-'));
+    text.trim().parse().ok().filter(|_| is_plain).map(Some).ok_or_else(|| format!("This must be {wanted}."))
+}

@@ -1,0 +1,252 @@
+//! The page's state, and what is derived from it.
+
+use std::rc::Rc;
+
+use super::form::{FormReading, QuestionForm, TextBox};
+use crate::base::redact::Shown;
+use crate::catalog::check::override_value;
+use crate::catalog::document::{Document, Edit, EntryText};
+use crate::catalog::proposal::{Names, Note};
+use crate::system::settings::LastQuestion;
+use crate::tools::inspect::matrix::{self, Listed};
+use crate::tools::inspect::{Answer, Files, Question, Section, SideBySide, Style, Topic, overrides};
+use crate::upstream::eigent::{Effort, Entry};
+use crate::window::state::memo::{Memo, Stamp};
+use crate::window::state::scene::Scene;
+use crate::window::state::undo::{Direction, NextStep, Snapshots, Subject};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum InspectorTab {
+    #[default]
+    Eigent,
+    Deuz,
+    Override,
+    Compare,
+    AllModels,
+}
+
+impl InspectorTab {
+    pub const ALL: [Self; 5] = [Self::Eigent, Self::Deuz, Self::Override, Self::Compare, Self::AllModels];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Eigent => "Eigent",
+            Self::Deuz => "Deuz",
+            Self::Override => "Override",
+            Self::Compare => "Compare",
+            Self::AllModels => "All models",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    Short,
+    Markdown,
+    Json,
+}
+
+impl Share {
+    pub const ALL: [Self; 3] = [Self::Short, Self::Markdown, Self::Json];
+}
+
+/// An answer, with its wording.
+pub struct Answered {
+    pub answer: Answer,
+    sections: Vec<Section>,
+    /// Where the open model list differs from the entry.
+    pub disagreement: Option<Shown>,
+}
+
+impl Answered {
+    pub fn section(&self, topic: Topic) -> Option<&Section> {
+        self.sections.iter().find(|section| section.topic == topic)
+    }
+}
+
+pub fn question_about(entry: &Entry) -> Question {
+    Question::new(&entry.scope.masked().platform, &entry.model)
+}
+
+#[derive(Default)]
+pub struct Inspector {
+    pub form: QuestionForm,
+    pub tab: InspectorTab,
+    pub shows_settings: bool,
+    pub shows_payload: bool,
+    pub shows_only_differences: bool,
+    pub matrix: matrix::View,
+    /// The models beside the one that is asked about.
+    pub others: Vec<Names>,
+    /// The platform and the model that are being typed to join them.
+    pub next_other: [String; 2],
+    /// What was left out of the override that is being tried.
+    pub trial_notes: Vec<Note>,
+    /// Of the override box.
+    trial: Snapshots<String>,
+    reading: Memo<(QuestionForm, Stamp), FormReading>,
+    answered: Memo<(Question, [Stamp; 2]), Answered>,
+    side_by_side: Memo<(Vec<Question>, [Stamp; 2]), SideBySide>,
+    listed: Memo<(matrix::View, [Stamp; 2]), Vec<Listed>>,
+}
+
+impl Inspector {
+    pub fn is_blank(&self) -> bool {
+        self.form.is_blank()
+    }
+
+    pub fn ask(&mut self, question: &Question) {
+        let tried = self.form.get(TextBox::Override).to_owned();
+        self.form.fill(question);
+        self.trial_notes.clear();
+        // Undo brings back an override that the new question has put aside.
+        if !tried.is_empty() && tried != self.form.get(TextBox::Override) {
+            self.trial.record(tried);
+        }
+    }
+
+    pub fn last_question(&self) -> Option<LastQuestion> {
+        let Question { platform, model, effort, tools, .. } = &self.form.question;
+        let effort = effort.as_deref().and_then(Effort::requested);
+        (!self.is_blank()).then(|| LastQuestion {
+            platform: platform.clone(),
+            model: model.clone(),
+            effort,
+            tools: *tools,
+            tab: self.tab.label().to_lowercase(),
+            compared: self.others.iter().map(|names| [names.platform.clone(), names.model.clone()]).collect(),
+            tried: self.tried().map(|entry| entry.to_value()),
+        })
+    }
+
+    pub fn restore(&mut self, last: LastQuestion) {
+        let LastQuestion { platform, model, effort, tools, tab, compared, tried } = last;
+        self.ask(&Question {
+            effort: effort.map(|effort| effort.to_string()),
+            tools,
+            capability_override: tried.unwrap_or_default(),
+            ..Question::new(&platform, &model)
+        });
+        let is_left = |known: &InspectorTab| known.label().eq_ignore_ascii_case(&tab);
+        self.tab = InspectorTab::ALL.into_iter().find(is_left).unwrap_or_default();
+        self.others = compared.into_iter().map(|[platform, model]| Names { platform, model }).collect();
+    }
+
+    pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
+        self.reading.get((self.form.clone(), scene.session.stamp), || self.form.read(scene.session))
+    }
+
+    /// While a box cannot be read, this is the last answer that could be given.
+    pub fn answered(&self, scene: &Scene) -> Option<Rc<Answered>> {
+        let Some(question) = self.reading(scene).question.clone() else { return self.answered.last() };
+        Some(self.answered.get((question.clone(), scene.stamps()), || {
+            let answer = Answer::new(scene.accepted_catalog(), &question, scene.rules());
+            let entry = answer.eigent.capability.as_ref().and_then(|capability| capability.entry.as_ref());
+            let listed = scene.references.model_list().zip(entry);
+            let disagreement = listed.and_then(|(list, entry)| {
+                list.dispute(&entry.scope).or_else(|| list.get(&entry.scope)?.disagreement(entry))
+            });
+            Answered { sections: answer.sections(), disagreement: disagreement.map(Shown::new), answer }
+        }))
+    }
+
+    /// The question, the same without its override if it has one, and the same about each other model.
+    pub fn compared(&self, scene: &Scene) -> Vec<Question> {
+        let Some(answered) = self.answered(scene) else { return Vec::new() };
+        let asked = &answered.answer.question;
+        let without =
+            answered.answer.eigent.grid_without_override.is_some().then(|| asked.without_override());
+        let others = self.others.iter().map(|names| asked.about(&names.platform, &names.model));
+        [asked.clone()].into_iter().chain(without).chain(others).take(SideBySide::MAX).collect()
+    }
+
+    pub fn side_by_side(&self, scene: &Scene) -> Rc<SideBySide> {
+        let questions = self.compared(scene);
+        self.side_by_side.get((questions.clone(), scene.stamps()), || {
+            let answer = |question| Answer::new(scene.accepted_catalog(), question, scene.rules());
+            SideBySide::new(&questions.iter().map(answer).collect::<Vec<_>>())
+        })
+    }
+
+    /// The rows of All models. While the file has errors they are a preview of its valid entries.
+    pub fn listed(&self, scene: &Scene) -> Rc<Vec<Listed>> {
+        self.listed.get((self.matrix.clone(), scene.stamps()), || {
+            self.matrix.models(Some(scene.catalog()), scene.rules())
+        })
+    }
+
+    /// What is on show, as text for someone else.
+    pub fn shared(&self, how: Share, scene: &Scene) -> Option<Shown> {
+        let answer = &self.answered(scene).filter(|_| !self.is_blank())?.answer;
+        let compared = (self.tab == InspectorTab::Compare).then(|| self.side_by_side(scene));
+        let compared = compared.filter(|compared| compared.headings.len() > 1);
+        let (path, is_catalog) = (scene.session.path.as_deref(), scene.session.document.is_catalog());
+        let files = Files {
+            catalog: path.filter(|_| is_catalog),
+            capability_override: path.filter(|_| self.reading(scene).uses_open_override),
+        };
+        Some(match (how, compared) {
+            (Share::Short, None) => answer.to_short(&files, Style::Text),
+            (Share::Markdown, None) => answer.to_markdown(),
+            (Share::Json, None) => Shown::pretty_json(&answer.to_json()),
+            (Share::Short, Some(compared)) => {
+                let command = answer.question.command(self.compared(scene).get(1..)?, &files, scene.rules());
+                compared.to_short(command, Style::Text)
+            }
+            (Share::Markdown, Some(compared)) => compared.written(Style::Markdown),
+            (Share::Json, Some(compared)) => Shown::pretty_json(&compared.to_json()),
+        })
+    }
+
+    /// Returns whether an override can have the question's names.
+    pub fn try_override(&mut self, question: &Question, scene: &Scene) -> bool {
+        let Some(new) = overrides::start(scene.accepted_catalog(), question, scene.rules()) else {
+            return false;
+        };
+        self.set_trial(overrides::bare(&new.entry));
+        (self.tab, self.trial_notes) = (InspectorTab::Override, new.notes);
+        true
+    }
+
+    /// The override in the box, for editing with the form's controls.
+    pub fn trial(&self) -> Option<EntryText> {
+        let document = Document::new(self.form.get(TextBox::Override));
+        let slot = document.slots().first().filter(|_| !document.is_catalog())?;
+        Some(document.entry_text(slot)).filter(EntryText::is_object)
+    }
+
+    /// The override in the box, if Eigent would take it.
+    pub fn tried(&self) -> Option<Entry> {
+        Entry::from_value(&override_value(&Document::new(self.form.get(TextBox::Override))).ok()?)
+    }
+
+    /// Whether Undo is about the override, and so must leave the document alone.
+    pub fn owns_undo(&self) -> bool {
+        let is_in_use = !self.form.get(TextBox::Override).is_empty() || self.trial.can(Direction::Redo);
+        self.tab == InspectorTab::Override || is_in_use
+    }
+
+    pub fn edit_trial(&mut self, edit: &Edit) {
+        let document = Document::new(self.form.get(TextBox::Override));
+        if let (Some(slot), Some(mut text)) = (document.slots().first(), self.trial()) {
+            text.edit(edit, &[]);
+            self.set_trial(document.rewrite(slot, &text).applied_to(document.text()));
+        }
+    }
+
+    /// One undo step.
+    pub fn set_trial(&mut self, text: String) {
+        if text != self.form.get(TextBox::Override) {
+            self.trial.record(std::mem::replace(self.form.text(TextBox::Override), text));
+        }
+    }
+
+    pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
+        let step = NextStep { subject: Subject::TriedOverride, label: "Change the tried override" };
+        self.trial.can(direction).then_some(step)
+    }
+
+    pub fn step(&mut self, direction: Direction) {
+        self.trial.go(direction, self.form.text(TextBox::Override));
+    }
+}

@@ -1,0 +1,233 @@
+//! Reading files on a worker thread.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use super::jobs::{Job, Jobs, Worker};
+use super::notice::Failure;
+use super::open::baseline::{Baseline, Counterpart};
+use super::open::draft::{self, Recovered};
+use super::open::session::{Session, file_name};
+use super::references::Journal;
+use crate::base::redact::Shown;
+use crate::catalog::check::Checked;
+use crate::catalog::document::{Document, FileKind};
+use crate::catalog::proposal;
+use crate::system::drafts::{self, Claim, Draft};
+use crate::system::git::{self, Content};
+use crate::system::{Folders, files, journal};
+use crate::tools::explain::{self, Piece};
+use crate::upstream::eigent::{Entry, Rules};
+use crate::upstream::inventory::lists::ModelList;
+use crate::upstream::inventory::{self, Inventory, InventoryError};
+
+/// What the open file is to be held against another version for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    Baseline,
+    Take(proposal::Purpose),
+}
+
+pub enum Request {
+    /// With an override to offer to that catalog.
+    Open(PathBuf, Option<Box<Entry>>),
+    /// `of` is the open file.
+    Counterpart {
+        source: Counterpart,
+        of: Option<PathBuf>,
+        purpose: Use,
+    },
+    Reference(PathBuf),
+    /// A journal, or a folder of them.
+    Journals(PathBuf),
+    ModelList(PathBuf),
+    Inventory(PathBuf),
+    Evidence(PathBuf),
+    Drafts(Folders),
+    Recover(Claim, Draft),
+}
+
+pub enum Loaded {
+    Document(Box<Session>, Option<Box<Entry>>),
+    Counterpart { version: Box<Baseline>, of: Option<PathBuf>, purpose: Use },
+    Reference(PathBuf, Box<Checked>),
+    Journals(Vec<Journal>),
+    ModelList(ModelList),
+    Inventory(PathBuf, Inventory),
+    Evidence(Vec<Piece>),
+    Drafts(Vec<(Claim, Draft)>),
+    Recovered(Claim, Box<Recovered>),
+}
+
+pub type Arrival = Result<Loaded, Failure>;
+
+/// Reads that someone is waiting for. Dropping this cancels them.
+#[derive(Default)]
+pub struct Loads(Vec<Job<Arrival>>);
+
+impl Loads {
+    /// The results come in the order of the requests.
+    pub fn start(&mut self, mut requests: Vec<Request>, rules: &Rules, jobs: &Jobs) {
+        let (Some(last), rules) = (requests.pop(), rules.clone()) else { return };
+        self.0.push(jobs.start(requests.first().unwrap_or(&last).label(), move |worker| {
+            for request in requests {
+                worker.send(request.read(&rules, worker));
+            }
+            last.read(&rules, worker)
+        }));
+    }
+
+    pub fn extend(&mut self, others: Self) {
+        self.0.extend(others.0);
+    }
+
+    pub fn next(&mut self) -> Option<Arrival> {
+        let arrival = self.0.iter_mut().find_map(Job::poll);
+        self.0.retain(Job::is_running);
+        arrival
+    }
+}
+
+impl Request {
+    fn name(&self) -> Shown {
+        match self {
+            Self::Counterpart { source, .. } => counterpart_name(source),
+            Self::Recover(_, draft) => Shown::id(&draft.name),
+            Self::Drafts(_) => Shown::default(),
+            Self::Open(path, _)
+            | Self::Reference(path)
+            | Self::Journals(path)
+            | Self::ModelList(path)
+            | Self::Inventory(path)
+            | Self::Evidence(path) => file_name(path),
+        }
+    }
+
+    fn label(&self) -> String {
+        if matches!(self, Self::Drafts(_)) { String::new() } else { format!("Reading {}", self.name()) }
+    }
+
+    fn read(self, rules: &Rules, worker: &Worker<Arrival>) -> Arrival {
+        let verb = match self {
+            Self::Open(..) => "open",
+            Self::Counterpart { .. } => "compare with",
+            _ => "use",
+        };
+        let title = format!("Cannot {verb} {}", self.name());
+        self.load(rules, worker).map_err(|why| Failure::new(title, why))
+    }
+
+    fn load(self, rules: &Rules, worker: &Worker<Arrival>) -> Result<Loaded, String> {
+        Ok(match self {
+            Self::Open(path, addition) => {
+                let document = files::open(&path, None).map_err(why)?;
+                Loaded::Document(
+                    Box::new(Session::new(file_name(&path), Some(path), document, rules)),
+                    addition,
+                )
+            }
+            Self::Counterpart { source, of, purpose } => Loaded::Counterpart {
+                version: Box::new(counterpart(source, of.as_deref(), rules)?),
+                of,
+                purpose,
+            },
+            Self::Reference(path) => {
+                let checked = accepted_catalog(&path, rules)?;
+                Loaded::Reference(path, Box::new(checked))
+            }
+            Self::Journals(path) => {
+                let read = |path: PathBuf| Ok(Journal { runs: journal::read(&path).map_err(why)?, path });
+                Loaded::Journals(
+                    journal::find(&path)
+                        .map_err(why)?
+                        .into_iter()
+                        .map(read)
+                        .collect::<Result<_, String>>()?,
+                )
+            }
+            Self::ModelList(path) => {
+                Loaded::ModelList(ModelList::read(&files::read(&path).map_err(why)?.text).map_err(why)?)
+            }
+            Self::Inventory(path) => {
+                let text =
+                    |path: &Path| Ok(files::read_within(path, inventory::MAX_BYTES).map_err(why)?.text);
+                match Inventory::read(&path, &text(&path)?, &mut |included| text(included)) {
+                    Err(InventoryError::ModelList(_)) => return Self::ModelList(path).load(rules, worker),
+                    read => Loaded::Inventory(path, read.map_err(why)?),
+                }
+            }
+            Self::Evidence(path) => Loaded::Evidence(evidence(&path, worker)?),
+            Self::Drafts(folders) => Loaded::Drafts(drafts::orphans(&folders)),
+            Self::Recover(claim, stored) => Loaded::Recovered(claim, Box::new(draft::recover(stored, rules))),
+        })
+    }
+}
+
+fn why(error: impl Display) -> String {
+    error.to_string()
+}
+
+fn counterpart_name(source: &Counterpart) -> Shown {
+    match source {
+        Counterpart::Opened => "the file as opened".into(),
+        Counterpart::BuiltIn => "the built-in catalog".into(),
+        Counterpart::File(path) => file_name(path),
+        Counterpart::Git(revision) => Shown::from("git ") + &Shown::id(revision),
+    }
+}
+
+fn counterpart(source: Counterpart, of: Option<&Path>, rules: &Rules) -> Result<Baseline, String> {
+    let mut label = counterpart_name(&source);
+    let document = match (&source, of) {
+        (Counterpart::File(path), _) => files::open(path, None).map_err(why)?,
+        (Counterpart::Git(revision), Some(path)) => match git::baseline(path, revision).map_err(why)? {
+            Content::File { text, .. } => text.into_document(None).map_err(why)?,
+            Content::Absent => {
+                label += ", which lacks this file";
+                let revision = files::open(path, None).ok().and_then(|now| now.revision().map(str::to_owned));
+                let revision = revision.unwrap_or_else(|| rules.built_in().revision.clone());
+                Document::new(
+                    serde_json::json!({"schema_version": 1, "revision": revision, "models": []}).to_string(),
+                )
+            }
+        },
+        _ => Document::new(rules.built_in_text()),
+    };
+    let version = Baseline::new(source, label, document, rules);
+    if version.document.is_broken() {
+        return Err("its JSON is broken, so it has no entries to compare".to_owned());
+    }
+    if !crate::catalog::check::is_recognised(&version.document) {
+        return Err("it is neither a catalog nor an override".to_owned());
+    }
+    Ok(version)
+}
+
+fn accepted_catalog(path: &Path, rules: &Rules) -> Result<Checked, String> {
+    let checked = Checked::of(&files::open(path, Some(FileKind::Catalog)).map_err(why)?, rules);
+    // Only the entries are wanted, so the file's encoding does no harm.
+    match checked
+        .report
+        .problems
+        .iter()
+        .find(|problem| problem.is_error() && !problem.finding.code.is_encoding())
+    {
+        Some(error) => {
+            Err(format!("Eigent would refuse it. Line {}: {}", error.position.line, error.finding.message))
+        }
+        None => Ok(checked),
+    }
+}
+
+fn evidence(path: &Path, worker: &Worker<Arrival>) -> Result<Vec<Piece>, String> {
+    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    if path.is_file() && journal::is_database(path) {
+        return Ok(vec![Piece::journal(
+            &name,
+            journal::failures(path).map_err(why)?,
+            journal::read(path).map_err(why)?,
+        )]);
+    }
+    let bytes = files::read_bytes(path, explain::MAX_LOG).map_err(why)?;
+    explain::read_file(&name, bytes, worker.cancelled(), &mut |done| worker.progress(done)).map_err(why)
+}

@@ -1,0 +1,69 @@
+//! Taking entries from another version of the catalog.
+
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::memo::{Memo, Stamp};
+use super::open::baseline::Baseline;
+use super::open::session::Session;
+use super::scene::{Outlook, Scene};
+use crate::catalog::proposal::{Offer, Promotion, Purpose, Refusal};
+
+pub struct Promoting {
+    pub theirs: Baseline,
+    /// The row whose differences are shown in full.
+    pub row: usize,
+    promotion: Promotion,
+    /// The version of ours that the offers were made for.
+    made_for: Stamp,
+    ticks: Stamp,
+    outlook: Memo<([Stamp; 2], Stamp), Result<Outlook, Refusal>>,
+}
+
+impl Promoting {
+    pub fn new(session: &Session, theirs: Baseline, purpose: Purpose) -> Self {
+        let promotion = Promotion::new(&session.checked, &theirs.checked, purpose, &session.rules);
+        Self {
+            theirs,
+            row: 0,
+            promotion,
+            made_for: session.stamp,
+            ticks: Stamp::default(),
+            outlook: Memo::default(),
+        }
+    }
+
+    /// The file can change on disk while the dialog is open. Ticks stay, and what nobody has seen gets none.
+    pub fn follow(&mut self, session: &Session) {
+        if self.made_for == session.stamp {
+            return;
+        }
+        let seen = std::mem::replace(self, Self::new(session, self.theirs.clone(), self.promotion.purpose))
+            .promotion;
+        let identity = |offer: &Offer| (offer.scope.clone(), offer.kind, offer.causes());
+        let ticked: HashSet<_> = seen.offers.iter().filter(|offer| offer.is_chosen).map(identity).collect();
+        for offer in &mut self.promotion.offers {
+            offer.is_chosen = ticked.contains(&identity(offer));
+        }
+        self.promotion.takes_revision = seen.takes_revision && seen.revision == self.promotion.revision;
+    }
+
+    pub fn promotion(&self) -> &Promotion {
+        &self.promotion
+    }
+
+    pub fn tick(&mut self, change: impl FnOnce(&mut Promotion)) {
+        change(&mut self.promotion);
+        self.ticks = Stamp::default();
+    }
+
+    pub fn chosen(&self) -> usize {
+        let offers = self.promotion.offers.iter().filter(|offer| offer.is_chosen);
+        offers.count() + usize::from(self.promotion.takes_revision)
+    }
+
+    pub fn outlook(&self, scene: &Scene) -> Rc<Result<Outlook, Refusal>> {
+        self.outlook.get((scene.stamps(), self.ticks), || scene.outlook(&self.promotion.proposal()))
+    }
+}

@@ -1,0 +1,121 @@
+//! Asking for a path or a git revision.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use super::jobs::{Job, Jobs};
+use super::loading::Loads;
+use crate::base::redact::Shown;
+use crate::system::paths::{self, Completion};
+use crate::upstream::eigent::Entry;
+
+/// What the answer is wanted for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Purpose {
+    Open,
+    SaveAs,
+    /// Writing a text other than the open document.
+    Export {
+        name: &'static str,
+        text: String,
+    },
+    Baseline,
+    BaselineFromGit,
+    Promote,
+    PromoteFromGit,
+    Update,
+    Reference,
+    Journal,
+    ModelList,
+    Inventory,
+    Case,
+    EigentFolder,
+    /// The catalog to add this override to.
+    CatalogFor(Box<Entry>),
+}
+
+impl Purpose {
+    pub fn wants_revision(&self) -> bool {
+        matches!(self, Self::BaselineFromGit | Self::PromoteFromGit)
+    }
+
+    pub fn writes(&self) -> bool {
+        matches!(self, Self::SaveAs | Self::Export { .. })
+    }
+
+    pub fn takes_many(&self) -> bool {
+        matches!(self, Self::Journal | Self::Inventory | Self::Case)
+    }
+}
+
+/// It stays until its file has been read, so that a slip can be corrected in place.
+pub struct Prompt {
+    pub purpose: Purpose,
+    pub typed: String,
+    pub error: Option<Shown>,
+    /// What the typed path may go on as.
+    pub completions: Vec<Completion>,
+    /// The offer under the field that the arrow keys are on.
+    pub highlighted: Option<usize>,
+    /// Dismissing the prompt drops these, and so cancels them.
+    pub loads: Loads,
+    completing: Option<Job<Vec<Completion>>>,
+    completed_for: String,
+    browsing: Option<Job<(Vec<PathBuf>, Duration)>>,
+}
+
+impl Prompt {
+    pub fn new(purpose: Purpose, typed: String) -> Self {
+        Self {
+            purpose,
+            completed_for: typed.clone(),
+            typed,
+            error: None,
+            highlighted: None,
+            completions: Vec::new(),
+            loads: Loads::default(),
+            completing: None,
+            browsing: None,
+        }
+    }
+
+    /// The typed path, gone on with the highlighted completion or as far as all agree. `None` if that adds nothing.
+    pub fn completed(&self) -> Option<String> {
+        let offered = self.completions.iter().map(|one| &one.text[..]);
+        let text = match self.highlighted {
+            Some(index) => offered.filter(|text| *text != self.typed).nth(index)?,
+            None => offered.reduce(|common, text| {
+                let agreed = common.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
+                &common[..common.floor_char_boundary(agreed)]
+            })?,
+        };
+        (text.len() > self.typed.len()).then(|| text.to_owned())
+    }
+
+    /// `pick` waits for the system's file dialog.
+    pub fn browse(&mut self, pick: impl FnOnce() -> Vec<PathBuf> + Send + 'static, jobs: &Jobs) {
+        let started = Instant::now();
+        self.browsing = Some(jobs.start("", move |_| (pick(), started.elapsed())));
+    }
+
+    /// Keeps the completions in step with what is typed. Returns the files that the system's dialog gave.
+    pub fn poll(&mut self, jobs: &Jobs) -> Option<Vec<PathBuf>> {
+        if self.typed != self.completed_for && !self.purpose.wants_revision() {
+            let typed = self.typed.clone();
+            (self.completed_for, self.completions) = (typed.clone(), Vec::new());
+            self.completing =
+                (!typed.trim().is_empty()).then(|| jobs.start("", move |_| paths::completions(&typed)));
+        }
+        if let Some(completions) = Job::finish(&mut self.completing) {
+            self.completions = completions;
+        }
+        let (picked, took) = Job::finish(&mut self.browsing)?;
+        // A missing dialog looks like Cancel, but comes sooner than any hand.
+        if picked.is_empty() && took < Duration::from_millis(300) {
+            self.error =
+                Some("This desktop has no file dialog. Type the path, or drop the file here.".into());
+        }
+        self.typed = picked.first()?.display().to_string();
+        Some(picked)
+    }
+}

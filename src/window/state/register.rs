@@ -1,0 +1,216 @@
+//! Registering deployments: a base, a platform, and one name or many.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::memo::{Memo, Stamp};
+use super::scene::{Outlook, Scene};
+use crate::base::text::WordFilter;
+use crate::catalog::document::Edit;
+use crate::catalog::proposal::{Base, BaseKind, NewEntry, Note, Proposal, Refusal, Seed, names_in};
+use crate::upstream::deuz;
+use crate::upstream::eigent::{Catalog, Entry, Field, Scope, Selection};
+use crate::upstream::wire::Grid;
+
+/// More matches than this call for a longer search.
+const MAX_BASES: usize = 200;
+
+/// A search among entries, Deuz's rows and the open model list, and what has been chosen from them.
+pub struct BasePicker {
+    pub kind: BaseKind,
+    pub search: String,
+    chosen: Option<(Base, Seed)>,
+    /// Changes with the choice and with each edit of it.
+    stamp: Stamp,
+    /// The key whose confirmation is to be scrolled into view.
+    pub scrolls_to: Option<Field>,
+    searched: Option<(BaseKind, String, Stamp)>,
+    matches: Memo<(BaseKind, String, [Stamp; 2]), Vec<Base>>,
+}
+
+impl BasePicker {
+    pub fn new(base: Option<Base>) -> Self {
+        Self {
+            kind: base.as_ref().map_or(BaseKind::Entry, Base::kind),
+            search: String::new(),
+            chosen: base.map(|base| (base.clone(), base.seed())),
+            stamp: Stamp::default(),
+            scrolls_to: None,
+            searched: None,
+            matches: Memo::default(),
+        }
+    }
+
+    pub fn matches(&self, scene: &Scene) -> Rc<Vec<Base>> {
+        self.matches
+            .get((self.kind, self.search.clone(), scene.stamps()), || bases(self.kind, &self.search, scene))
+    }
+
+    pub fn base(&self) -> Option<&Base> {
+        self.chosen.as_ref().map(|(base, _)| base)
+    }
+
+    pub fn seed(&self) -> Option<&Seed> {
+        self.chosen.as_ref().map(|(_, seed)| seed)
+    }
+
+    pub fn choose(&mut self, base: Option<Base>) {
+        (self.chosen, self.stamp) = (base.map(|base| (base.clone(), base.seed())), Stamp::default());
+    }
+
+    /// Once the search or its kind has changed, takes the best match, unless the choice still is one.
+    pub fn follow_search(&mut self, scene: &Scene) {
+        let searched = (self.kind, self.search.clone(), scene.references.stamp());
+        if self.searched.replace(searched.clone()).map_or(self.chosen.is_some(), |last| last == searched) {
+            return;
+        }
+        let (matches, is_searching) = (self.matches(scene), !self.search.trim().is_empty());
+        if !self
+            .base()
+            .is_some_and(|base| base.kind() == self.kind && (!is_searching || matches.contains(base)))
+        {
+            self.choose(matches.first().filter(|_| is_searching).cloned());
+        }
+    }
+
+    pub fn change_seed(&mut self, change: impl FnOnce(&mut Seed)) {
+        if let Some((_, seed)) = &mut self.chosen {
+            change(seed);
+            self.stamp = Stamp::default();
+        }
+    }
+
+    pub fn edit(&mut self, edit: &Edit) {
+        self.change_seed(|seed| seed.text.edit(edit, &[]));
+    }
+
+    pub fn unconfirmed(&self) -> Vec<Field> {
+        self.seed().map(Seed::unconfirmed).unwrap_or_default()
+    }
+
+    /// The entry to copy, once everything about it is confirmed.
+    pub fn template(&self) -> Option<Entry> {
+        self.seed().filter(|seed| seed.unconfirmed().is_empty())?.template()
+    }
+}
+
+fn bases(kind: BaseKind, search: &str, scene: &Scene) -> Vec<Base> {
+    let filter = WordFilter::new(search);
+    match kind {
+        BaseKind::Entry => {
+            let own = scene.catalog();
+            let built_in =
+                scene.rules().built_in().entries().iter().filter(|entry| own.get(&entry.scope).is_none());
+            let entries =
+                own.entries().iter().chain(built_in).filter(|e| filter.matches(&[&e.platform, &e.model]));
+            entries.take(MAX_BASES).cloned().map(Base::Entry).collect()
+        }
+        BaseKind::Deuz => deuz::rows()
+            .iter()
+            .filter(|row| filter.matches(&[&row.provider, &row.id]))
+            .map(Base::Deuz)
+            .collect(),
+        BaseKind::List => {
+            let rows = scene.references.model_list().into_iter().flat_map(|list| list.search(search));
+            rows.take(MAX_BASES).map(|row| Base::Listed(Box::new(row.clone()))).collect()
+        }
+        BaseKind::Levels => Vec::new(),
+    }
+}
+
+pub struct Preview {
+    /// It stands for them all.
+    pub first: Entry,
+    /// Zero until a name is typed.
+    pub names: usize,
+    /// Pasted names that the catalog has already.
+    pub skipped: Vec<Scope>,
+    pub grid: Grid,
+    pub notes: Vec<Note>,
+    pub proposal: Proposal,
+    pub outlook: Result<Outlook, Refusal>,
+}
+
+pub struct Register {
+    pub picker: BasePicker,
+    pub platform: String,
+    /// One to a line.
+    pub names: String,
+    /// These follow the base until the user types them.
+    pub has_own_platform: bool,
+    pub has_own_names: bool,
+    preview: Memo<([Stamp; 2], Stamp, [String; 2]), Option<Preview>>,
+}
+
+impl Register {
+    pub fn new(like: Option<&Entry>) -> Self {
+        let mut register = Self {
+            picker: BasePicker::new(like.map(|entry| Base::Entry(Arc::new(entry.clone())))),
+            platform: String::new(),
+            names: String::new(),
+            has_own_platform: false,
+            has_own_names: false,
+            preview: Memo::default(),
+        };
+        register.follow_base();
+        register
+    }
+
+    pub fn follow_base(&mut self) {
+        let Some(base) = self.picker.base() else { return };
+        let names = base.names();
+        if !self.has_own_platform {
+            self.platform = names.platform;
+        }
+        // A model that the catalog lacks is usually registered under its own name.
+        if !self.has_own_names {
+            self.names = if base.kind() == BaseKind::Entry { String::new() } else { names.model };
+        }
+    }
+
+    /// The entry that an endpoint's answers fit becomes the base.
+    pub fn take_verified(&mut self, entry: Entry) {
+        (self.picker, self.has_own_platform, self.has_own_names) =
+            (BasePicker::new(Some(Base::Entry(entry.into()))), true, true);
+    }
+
+    /// `None` until there is a base with efforts.
+    pub fn preview(&self, scene: &Scene) -> Rc<Option<Preview>> {
+        self.preview.get(
+            (scene.stamps(), self.picker.stamp, [self.platform.clone(), self.names.clone()]),
+            || {
+                let (template, names) = (self.picker.seed()?.template()?, names_in(&self.names));
+                let like = |name: &str| NewEntry::like(&template, &self.platform, name);
+                let mut new: Vec<_> = if names.is_empty() {
+                    vec![like("")]
+                } else {
+                    names.iter().map(|name| like(name)).collect()
+                };
+                let is_there = |new: &NewEntry| scene.session.document.find(&new.entry.scope).is_some();
+                let mut skipped = Vec::new();
+                if !new.iter().all(is_there) {
+                    skipped.extend(new.extract_if(.., |new| is_there(new)).map(|new| new.entry.scope));
+                }
+                let first = new.first()?.entry.clone();
+                let alone = Catalog::new(scene.catalog().revision.clone(), [Arc::new(first.clone())]);
+                let proposal = Proposal::add(new.iter().map(|new| new.entry.clone()));
+                Some(Preview {
+                    names: names.len() - skipped.len(),
+                    skipped,
+                    grid: Grid::new(Some(&alone), &Selection::of_shown_scope(&first.scope), scene.rules()),
+                    notes: Note::distinct(&new).into_iter().cloned().collect(),
+                    outlook: scene.outlook(&proposal),
+                    proposal,
+                    first,
+                })
+            },
+        )
+    }
+
+    /// What Register would do, once nothing stands in its way.
+    pub fn proposal(&self, scene: &Scene) -> Option<Proposal> {
+        let preview = self.preview(scene);
+        let ready = Option::as_ref(&preview).filter(|preview| preview.outlook.is_ok());
+        ready.filter(|_| self.picker.unconfirmed().is_empty()).map(|preview| preview.proposal.clone())
+    }
+}

@@ -1,0 +1,362 @@
+//! Where each action goes.
+
+use std::path::PathBuf;
+
+use super::state::App;
+use crate::base::redact::Shown;
+use crate::catalog::check::{Problem, Remedy};
+use crate::catalog::proposal::{Base, Proposal, Purpose as Taking};
+use crate::system::installation::{BuiltIn, CATALOG_VARIABLE};
+use crate::system::paths;
+use crate::tools::import::{Row, Status};
+use crate::tools::inspect::{Question, overrides};
+use crate::upstream::eigent::Entry;
+use crate::window::state::action::{Action, Origin};
+use crate::window::state::dialog::{Dialog, Leave, Review};
+use crate::window::state::explainer::Explainer;
+use crate::window::state::inspector::{InspectorTab, question_about};
+use crate::window::state::loading::{Request, Use};
+use crate::window::state::notice::Failure;
+use crate::window::state::open::baseline::Counterpart;
+use crate::window::state::open::document::{Navigation, ReportTab};
+use crate::window::state::open::editing::Operation;
+use crate::window::state::open::session::Session;
+use crate::window::state::prompt::Purpose;
+use crate::window::state::register::{BasePicker, Register};
+use crate::window::state::scene::Page;
+use crate::window::state::undo::{Direction, NextStep, Subject};
+use crate::window::state::verification::{Destination, Verification};
+
+impl App {
+    pub fn act(&mut self, action: Action) {
+        match action {
+            Action::Operate(operation) => self.operate(operation),
+            Action::Step(direction) => self.step(direction),
+            Action::Navigate(navigation) => self.navigate(navigation),
+            Action::Fix(problem) => self.fix(problem),
+            Action::AddAndName(proposal) => {
+                self.document.deselect_others();
+                self.operate(Operation::Propose(proposal));
+                self.navigate(Navigation::FocusEditor);
+            }
+            Action::Apply(proposal) => self.apply(proposal),
+            Action::ApplyCure(proposal) => {
+                self.apply(proposal.clone());
+                self.pages.explainer.mark_applied(proposal);
+            }
+            Action::KeepHarmless => self.keep_harmless(),
+            Action::AddToCatalog(entry) => self.offer_override(entry),
+            Action::Show(page) => self.show(page),
+            Action::ShowInspector(tab) => {
+                self.show(Page::Inspect);
+                self.pages.inspector.tab = tab;
+            }
+            Action::Inspect(question) => self.inspect(&question),
+            Action::TryOverride(question) => self.try_override(&question),
+            Action::OverrideQuestion => {
+                let (scene, inputs) = self.split();
+                let reading = inputs.pages.inspector.reading(&scene);
+                reading.question.iter().for_each(|question| self.try_override(question));
+            }
+            Action::SaveOverride => self.save_override(),
+            Action::DropOverride => self.pages.inspector.set_trial(String::new()),
+            Action::NewCase => {
+                (self.page, self.pages.explainer) = (Page::Explain, Explainer::for_another_customer())
+            }
+            Action::Ask(purpose) => self.ask(purpose, None),
+            Action::Chosen(purpose, paths) => self.chosen(purpose, paths),
+            Action::Dropped(paths) => self.dropped(paths),
+            Action::CancelLoading => self.cancel_loading(),
+            Action::Open(origin) => self.open(origin),
+            Action::OpenCopy(name, document) => {
+                self.switch_to(Session::new(name, None, *document, &self.machine.rules()))
+            }
+            Action::OpenEigentCatalog => self.open_eigent_catalog(),
+            Action::Save => self.save(None),
+            Action::Quit => self.leave(Leave::Quit),
+            Action::ReviewConflict => self.review_conflict(),
+            Action::SetBaseline(Counterpart::Opened) => {
+                self.pending.counterparts = Default::default();
+                self.document.change(|session| session.set_baseline(session.opened.clone()));
+            }
+            Action::SetBaseline(source) => self.load_counterpart(source, Use::Baseline),
+            Action::UseBuiltInReference => self.references.set_behind_override(None),
+            Action::ForgetJournals => self.references.set_journals(Vec::new()),
+            Action::Register => {
+                let register = Register::new(self.scene().entry());
+                self.dialogs.push(Dialog::Register(Box::new(register)));
+            }
+            Action::Review(row, base) => self.review(&row, base),
+            Action::Update => self.update(),
+            Action::OpenAndUpdate(path) => {
+                let (source, purpose) = (Counterpart::BuiltIn, Use::Take(Taking::Update));
+                self.load(vec![
+                    Request::Open(path.clone(), None),
+                    Request::Counterpart { source, of: Some(path), purpose },
+                ]);
+            }
+            Action::Verify(entry) => self.verify(*entry),
+            Action::VerifyRow(row) => self.verify_row(&row),
+            Action::StartVerifying => {
+                if let Some(Dialog::Verify(verification)) = self.dialogs.last_mut() {
+                    verification.start(&self.jobs);
+                }
+            }
+            Action::UseInEigent => {
+                self.machine.find_eigent_again();
+                self.dialogs.push(Dialog::UseInEigent);
+            }
+            Action::Doctor => self.examine(),
+            Action::Palette => self.dialogs.push(Dialog::Palette { query: String::new(), row: 0 }),
+            Action::Help(code) => self.dialogs.push(Dialog::Help(code)),
+            Action::Glossary => self.dialogs.push(Dialog::Glossary),
+            Action::About => self.dialogs.push(Dialog::About),
+            Action::SetTheme(theme) => self.machine.change_settings(|settings| settings.theme = theme),
+            Action::SetRelease(release) => {
+                let version = release.map(|release| release.version().to_owned());
+                self.machine.change_settings(|settings| settings.eigent_version.clone_from(&version));
+                self.follow_rules();
+            }
+            Action::Tell(notice) => self.tell(notice),
+            Action::Confirm => self.confirm(),
+            Action::Decline => self.decline(),
+            Action::Dismiss => _ = self.dialogs.pop(),
+        }
+    }
+
+    fn operate(&mut self, operation: Operation) {
+        self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice));
+    }
+
+    fn step(&mut self, direction: Direction) {
+        let scene = self.scene();
+        let (step, verb, operation) = match direction {
+            Direction::Undo => (scene.undo, "Undid", Operation::Undo),
+            Direction::Redo => (scene.redo, "Redid", Operation::Redo),
+        };
+        let Some(NextStep { subject, label }) = step else { return };
+        match subject {
+            Subject::TriedOverride => self.pages.inspector.step(direction),
+            Subject::Case => self.pages.explainer.step(direction),
+            Subject::Document => {
+                // Only the Edit page shows what it does to the file.
+                if scene.page != Page::Edit {
+                    let notice = format!("{verb} “{label}” in {}", scene.session.name);
+                    self.tell(notice);
+                }
+                self.operate(operation);
+            }
+        }
+    }
+
+    fn navigate(&mut self, navigation: Navigation) {
+        self.page = Page::Edit;
+        self.document.navigate(navigation);
+    }
+
+    fn apply(&mut self, proposal: Proposal) {
+        self.tell(format!(
+            "Applied “{}” to {}. Save to keep it.",
+            proposal.label, self.document.session.name
+        ));
+        self.document.deselect_others();
+        self.operate(Operation::Propose(proposal));
+    }
+
+    fn apply_and_show(&mut self, proposal: Proposal) {
+        self.apply(proposal);
+        self.navigate(Navigation::Report(Some(ReportTab::Impact)));
+    }
+
+    fn fix(&mut self, problem: Problem) {
+        match problem.finding.fix.as_ref().map(|fix| &fix.remedy) {
+            Some(Remedy::SaveAsUtf8) => self.save(None),
+            Some(Remedy::TakeFromEigent) => self.update(),
+            Some(Remedy::ResolveConflicts) => self.review_conflict(),
+            _ => self.operate(Operation::Fix(problem)),
+        }
+    }
+
+    fn keep_harmless(&mut self) {
+        let scene = self.scene();
+        let session = scene.session;
+        let proposal =
+            Proposal::keep_harmless(&scene.standing(), &session.baseline.document, &session.document);
+        self.tell("Took back the changes that strand a Run. Undo brings them back, for later.");
+        self.operate(Operation::Propose(proposal));
+    }
+
+    /// From the installed Eigent's own file, if one was found.
+    fn update(&mut self) {
+        match &self.machine.installation.built_in {
+            Some(BuiltIn::Valid { rules, .. })
+                if rules.built_in_text() == self.document.session.rules.built_in_text() =>
+            {
+                self.load_counterpart(Counterpart::BuiltIn, Use::Take(Taking::Update));
+            }
+            _ => self.ask(Purpose::Update, None),
+        }
+    }
+
+    fn show(&mut self, page: Page) {
+        // The first visit starts from what is selected, so that it already shows an answer.
+        let selected = self.document.place.selection.entry_or_removed(&self.document.session);
+        if let Some(entry) = selected.filter(|_| page == Page::Inspect && self.pages.inspector.is_blank()) {
+            self.pages.inspector.ask(&question_about(entry));
+        }
+        self.page = page;
+    }
+
+    fn inspect(&mut self, question: &Question) {
+        let inspector = &mut self.pages.inspector;
+        inspector.ask(question);
+        inspector.tab =
+            if question.deuz_protocol.is_some() { InspectorTab::Deuz } else { InspectorTab::Eigent };
+        self.page = Page::Inspect;
+    }
+
+    fn try_override(&mut self, question: &Question) {
+        if self.page != Page::Inspect {
+            self.inspect(question);
+        }
+        let (scene, inputs) = self.split();
+        if !inputs.pages.inspector.try_override(question, &scene) {
+            self.tell("An override needs a platform and a model.");
+        }
+    }
+
+    fn save_override(&mut self) {
+        let (scene, inputs) = self.split();
+        let asked = inputs.pages.inspector.reading(&scene).question.clone();
+        match asked.and_then(|asked| Entry::from_value(&asked.capability_override)) {
+            Some(entry) => self
+                .ask(Purpose::Export { name: "override.json", text: overrides::bare(&entry) + "\n" }, None),
+            None => self.tell("There is no valid override to save."),
+        }
+    }
+
+    fn open(&mut self, origin: Origin) {
+        match origin {
+            Origin::File(path) => self.chosen(Purpose::Open, vec![path]),
+            Origin::Example(example) => self.switch_to(example.session(&self.machine.rules())),
+        }
+    }
+
+    fn switch_to(&mut self, session: Session) {
+        self.cancel_opening();
+        self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. }));
+        self.page = Page::Edit;
+        self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: None });
+    }
+
+    fn open_eigent_catalog(&mut self) {
+        self.machine.find_eigent_again();
+        let is_set = self.machine.configuration.candidates().iter().any(Option::is_some);
+        match self.machine.catalog_in_use.clone().filter(|path| path.is_file()) {
+            Some(path) => self.open(Origin::File(path)),
+            // The doctor says what is wrong with the setting.
+            None if is_set => self.examine(),
+            None => {
+                let text =
+                    format!("{CATALOG_VARIABLE} is set neither in the environment nor in ~/.eigent/.env");
+                self.fail(Failure::new("Eigent uses its built-in catalog here", text));
+            }
+        }
+    }
+
+    /// Files answer a prompt that is showing, or else go to the page.
+    fn dropped(&mut self, paths: Vec<PathBuf>) {
+        let purpose = match (self.dialogs.last(), self.page) {
+            (Some(Dialog::Prompt { prompt, .. }), _) => prompt.purpose.clone(),
+            (Some(_), _) => return self.tell("Close the dialog first, and drop the file again."),
+            (None, Page::Explain) => Purpose::Case,
+            (None, Page::Import) => Purpose::Inventory,
+            (None, _) => Purpose::Open,
+        };
+        self.chosen(purpose, paths);
+    }
+
+    fn review(&mut self, row: &Row, base: Option<Base>) {
+        let mut picker = BasePicker::new(base);
+        picker.search =
+            picker.base().map_or(row.base().unwrap_or_default(), |base| base.summary().model).to_owned();
+        let title = row.base().map_or_else(|| row.scope().shown(), Shown::name);
+        let review =
+            Review { key: row.group_key(), title, platform: row.scope().platform.to_string(), picker };
+        self.dialogs.push(Dialog::Review(Box::new(review)));
+    }
+
+    fn verify(&mut self, entry: Entry) {
+        let destination = match self.dialogs.last() {
+            Some(Dialog::Register(_)) => Destination::Register,
+            _ => Destination::Document,
+        };
+        let scope = entry.scope.clone();
+        self.dialogs.push(Dialog::Verify(Box::new(Verification::new(scope, Some(entry), destination))));
+    }
+
+    fn verify_row(&mut self, row: &Row) {
+        let own = self.scene().catalog().get(row.scope()).map(|entry| Entry::clone(entry));
+        let claim = own.or_else(|| self.pages.importer.choices().entry(row));
+        let destination = if row.status() == Status::NeedsReview {
+            Destination::Import(row.group_key())
+        } else {
+            Destination::Document
+        };
+        self.dialogs.push(Dialog::Verify(Box::new(Verification::new(
+            row.scope().clone(),
+            claim,
+            destination,
+        ))));
+    }
+
+    fn confirm(&mut self) {
+        if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
+            let revision = Counterpart::Git(prompt.typed.trim().to_owned());
+            return match prompt.purpose.clone() {
+                Purpose::BaselineFromGit => self.load_counterpart(revision, Use::Baseline),
+                Purpose::PromoteFromGit => self.load_counterpart(revision, Use::Take(Taking::Promote)),
+                purpose => self.chosen(purpose, vec![paths::typed(&prompt.typed)]),
+            };
+        }
+        match self.dialogs.pop() {
+            Some(Dialog::Unsaved(leave)) => self.save(Some(leave)),
+            Some(Dialog::ConfirmSave { plan, then }) => self.write(plan, then),
+            Some(Dialog::Overwrite { path, text }) => self.write_export(&path, &text),
+            Some(Dialog::Conflict(resolution)) => self.resolve(&resolution),
+            Some(Dialog::Recover(claim, draft)) => self.load(vec![Request::Recover(claim, draft)]),
+            Some(Dialog::Register(register)) => {
+                register
+                    .proposal(&self.scene())
+                    .into_iter()
+                    .for_each(|proposal| self.apply_and_show(proposal));
+            }
+            Some(Dialog::Review(review)) => {
+                let (scene, inputs) = self.split();
+                inputs.pages.importer.confirm(&scene, &review.key, review.picker.template());
+            }
+            Some(Dialog::Promote(promoting)) => self.apply_and_show(promoting.promotion().proposal()),
+            Some(Dialog::Adopt(entry)) => self.apply(Proposal::put([*entry])),
+            Some(Dialog::Verify(verification)) => self.take_verified(&verification),
+            _ => {}
+        }
+    }
+
+    fn take_verified(&mut self, verification: &Verification) {
+        let (scene, inputs) = self.split();
+        let Some((entry, proposal)) = verification.fitting(&scene) else { return };
+        match (&verification.destination, inputs.dialog) {
+            (Destination::Register, Some((Dialog::Register(register), _))) => register.take_verified(entry),
+            (Destination::Import(key), _) => inputs.pages.importer.confirm(&scene, key, Some(entry)),
+            _ => self.apply(proposal),
+        }
+    }
+
+    fn decline(&mut self) {
+        match self.dialogs.pop() {
+            Some(Dialog::Unsaved(leave)) => self.leave_without_asking(leave),
+            Some(Dialog::Recover(claim, _)) => claim.discard(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Saving the open document and leaving it, without losing an edit.
+
+use std::path::{Path, PathBuf};
+
+use super::state::App;
+use crate::base::text::sentence;
+use crate::system::files;
+use crate::system::save::{self, InPlace};
+use crate::upstream::eigent::Entry;
+use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::notice::Failure;
+use crate::window::state::open::document::OpenDocument;
+use crate::window::state::open::draft::DraftKeeper;
+use crate::window::state::open::outside::{self, Followed, Resolution};
+use crate::window::state::open::session::{Disk, Session};
+use crate::window::state::prompt::{Prompt, Purpose};
+use crate::window::state::references::NamedCatalog;
+use crate::window::state::saving::{SavePlan, Saved, is_own_file};
+use crate::window::state::scene::Page;
+
+impl App {
+    pub(super) fn leave(&mut self, leave: Leave) {
+        if !self.document.session.is_unsaved() {
+            return self.leave_without_asking(leave);
+        }
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved(_)));
+        self.dialogs.push(Dialog::Unsaved(leave));
+    }
+
+    pub(super) fn leave_without_asking(&mut self, leave: Leave) {
+        self.document.draft.clear();
+        let Leave::Switch { mut session, addition, claim } = leave else {
+            self.may_quit = true;
+            return;
+        };
+        let rules = self.machine.rules();
+        if session.rules != rules {
+            session.set_rules(&rules);
+        }
+        if let Some(path) = &session.path {
+            self.machine.change_settings(|settings| settings.remember(path));
+            session.name = self.machine.name_of(path);
+        }
+        let draft = DraftKeeper::start(self.machine.host.folders.as_ref(), claim, &self.jobs);
+        let old = std::mem::replace(&mut self.document, OpenDocument::new(*session, draft, &self.jobs));
+        self.hold_override_against(&old.session);
+        self.pending.counterparts = Default::default();
+        self.machine.change_settings(|settings| {
+            if settings.left_off.file != self.document.session.path {
+                (settings.left_off.file, settings.left_off.baseline) =
+                    (self.document.session.path.clone(), Default::default());
+            }
+        });
+        self.dialogs.retain(|dialog| matches!(dialog, Dialog::Recover(..) | Dialog::Message(_)));
+        match addition {
+            Some(entry) if self.document.session.document.takes_entries() => self.offer_override(entry),
+            Some(_) => {
+                self.fail(Failure::new("The override was not added", "this file has no list of models"))
+            }
+            None => {}
+        }
+    }
+
+    /// An override is most likely meant for the catalog that was open just before it.
+    fn hold_override_against(&mut self, old: &Session) {
+        let is_deployable =
+            old.document.is_catalog() && !old.is_unsaved() && old.checked.accepted().is_some();
+        if !self.document.session.document.is_catalog() && is_deployable && !old.is_built_in() {
+            self.references.set_behind_override(Some(NamedCatalog {
+                name: old.name.clone(),
+                checked: old.checked.clone(),
+            }));
+        }
+    }
+
+    pub(super) fn offer_override(&mut self, entry: Box<Entry>) {
+        if self.document.session.document.takes_entries() {
+            self.dialogs.push(Dialog::Adopt(entry));
+        } else {
+            self.ask(Purpose::CatalogFor(entry), None);
+        }
+    }
+
+    pub(super) fn ask(&mut self, purpose: Purpose, then: Option<Leave>) {
+        let session = &self.document.session;
+        let beside = |name: &str| match &session.path {
+            Some(path) => path.with_file_name(name),
+            None => std::path::absolute(name).unwrap_or_default(),
+        };
+        let suggested = match &purpose {
+            Purpose::BaselineFromGit | Purpose::PromoteFromGit => "HEAD".into(),
+            Purpose::Journal => self
+                .references
+                .journal_paths()
+                .pop()
+                .unwrap_or_else(|| self.machine.configuration.journal.clone()),
+            Purpose::SaveAs if let Some(path) = &session.path => path.clone(),
+            Purpose::SaveAs if session.document.is_catalog() => beside("model_capabilities.json"),
+            Purpose::SaveAs => beside("override.json"),
+            Purpose::Export { name, .. } => beside(name),
+            Purpose::EigentFolder => self.machine.settings.eigent_folder.clone().unwrap_or_default(),
+            _ => PathBuf::new(),
+        };
+        self.dialogs
+            .push(Dialog::Prompt { prompt: Prompt::new(purpose, suggested.display().to_string()), then });
+    }
+
+    pub(super) fn save(&mut self, then: Option<Leave>) {
+        match self.document.session.path.clone() {
+            Some(path) => self.save_to(path, then),
+            None => self.ask(Purpose::SaveAs, then),
+        }
+    }
+
+    /// Closes the prompt if a file can be at this path, and gives where the prompt was to lead.
+    fn take_destination(&mut self, path: &Path) -> Option<Option<Leave>> {
+        if path.is_dir() || !path.parent().is_some_and(Path::is_dir) {
+            let why =
+                if path.is_dir() { "that is a folder. Add a file name" } else { "its folder does not exist" };
+            self.fail(Failure::new(format!("Cannot save {}", self.machine.name_of(path)), why));
+            return None;
+        }
+        match self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. })) {
+            Some(Dialog::Prompt { then, .. }) => Some(then),
+            _ => Some(None),
+        }
+    }
+
+    pub(super) fn save_as(&mut self, path: PathBuf) {
+        if let Some(then) = self.take_destination(&path) {
+            self.save_to(path, then);
+        }
+    }
+
+    fn save_to(&mut self, path: PathBuf, then: Option<Leave>) {
+        // The watcher can be late. If the file has news, the user sees that first.
+        if is_own_file(&self.document.session, &path) && !self.is_up_to_date(&path) {
+            return;
+        }
+        let (name, read) = (self.machine.name_of(&path), files::read(&path));
+        let plan = Box::new(SavePlan::new(path, name, read, &self.scene()));
+        if plan.needs_a_yes() {
+            self.dialogs.push(Dialog::ConfirmSave { plan, then });
+        } else {
+            self.write(plan, then);
+        }
+    }
+
+    fn is_up_to_date(&mut self, path: &Path) -> bool {
+        let read = Some(files::read(path)).filter(|read| outside::is_news(&self.document.session, read));
+        let followed = read.map(|read| self.document.change(|session| outside::follow(session, read)));
+        if matches!(self.document.session.disk, Disk::Conflict(_)) {
+            self.review_conflict();
+            return false;
+        }
+        let has_changed = followed.is_some_and(|followed| followed != Followed::Noted);
+        if has_changed {
+            self.not_saved();
+        }
+        !has_changed
+    }
+
+    fn not_saved(&mut self) {
+        let text = "the file has just changed on disk, and that change is now in the editor. Look it over and save again";
+        self.fail(Failure::new("Not saved yet", text));
+    }
+
+    pub(super) fn write(&mut self, mut plan: Box<SavePlan>, then: Option<Leave>) {
+        match plan.write(self.document.session.document.text()) {
+            Saved::Done => {
+                self.machine.change_settings(|settings| settings.remember(&plan.path));
+                self.tell(format!("Saved {}", plan.name));
+                self.document.mark_saved(plan.path, plan.name, &self.jobs);
+                then.into_iter().for_each(|leave| self.leave_without_asking(leave));
+            }
+            Saved::Overtaken => self.save_to(plan.path, then),
+            Saved::NeedsInPlace(obstacle) => {
+                plan.obstacle = Some(obstacle);
+                self.dialogs.push(Dialog::ConfirmSave { plan, then });
+            }
+            Saved::Failed(error) => {
+                let text = "Your edits are still here. Save as… can put them elsewhere";
+                self.fail(Failure::new(
+                    format!("Cannot save {}", plan.name),
+                    format!("{} {text}", sentence(error)),
+                ));
+            }
+        }
+    }
+
+    pub(super) fn export(&mut self, path: PathBuf, text: String) {
+        match self.take_destination(&path) {
+            Some(_) if path.exists() => self.dialogs.push(Dialog::Overwrite { path, text }),
+            Some(_) => self.write_export(&path, &text),
+            None => {}
+        }
+    }
+
+    pub(super) fn write_export(&mut self, path: &Path, text: &str) {
+        let name = self.machine.name_of(path);
+        match save::write(path, text, InPlace::Allow) {
+            Ok(_) => self.tell(format!("Saved {name}")),
+            Err(error) => self.fail(Failure::new(format!("Cannot save {name}"), error)),
+        }
+    }
+
+    pub(super) fn review_conflict(&mut self) {
+        match Resolution::of(&self.document.session) {
+            Some(resolution) if resolution.choices.is_empty() => self.resolve(&resolution),
+            Some(resolution) => self.dialogs.push(Dialog::Conflict(resolution)),
+            None if self.document.session.document.is_broken() => {
+                let text = "the two sides are not whole catalogs, so they cannot be merged by entry. Mend it in Source";
+                self.fail(Failure::new("Cannot part this conflict", text));
+            }
+            None => {}
+        }
+    }
+
+    pub(super) fn resolve(&mut self, resolution: &Resolution) {
+        self.document.change(|session| resolution.apply(session));
+        self.page = Page::Edit;
+        self.tell("Merged both sides. Nothing is saved yet.");
+    }
+
+    pub(super) fn follow_disk(&mut self) {
+        let Some(followed) = self.document.follow_disk(&self.jobs) else { return };
+        followed.notice().into_iter().for_each(|notice| self.tell(notice));
+        // What the user was about to confirm is no longer what would happen.
+        let is_outdated =
+            |dialog: &Dialog| matches!(dialog, Dialog::Conflict(_) | Dialog::ConfirmSave { .. });
+        let was_saving = self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::ConfirmSave { .. }));
+        if self.dialogs.iter().any(is_outdated) {
+            self.dialogs.retain(|dialog| !is_outdated(dialog));
+            if was_saving && followed != Followed::Noted { self.not_saved() } else { self.review_conflict() }
+        }
+    }
+}

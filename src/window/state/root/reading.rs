@@ -1,0 +1,325 @@
+//! Asking workers to read files, and taking in what they bring.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::state::App;
+use crate::catalog::proposal::Purpose as Taking;
+use crate::system::settings::BaselineChoice;
+use crate::tools::doctor::Examination;
+use crate::window::state::dialog::{Dialog, Doctor, Leave};
+use crate::window::state::example::Example;
+use crate::window::state::jobs::{Job, Waker};
+use crate::window::state::loading::{Arrival, Loaded, Loads, Request, Use};
+use crate::window::state::machine::Host;
+use crate::window::state::notice::Failure;
+use crate::window::state::open::baseline::{Baseline, Counterpart};
+use crate::window::state::open::document::{Navigation, ReportTab};
+use crate::window::state::open::session::Session;
+use crate::window::state::promoting::Promoting;
+use crate::window::state::prompt::Purpose;
+use crate::window::state::references::NamedCatalog;
+use crate::window::state::scene::Page;
+
+impl App {
+    /// With no file, it picks up where the user left off.
+    pub fn new(host: Host, file: Option<PathBuf>, waker: Waker) -> Self {
+        let mut app = Self::blank(host, waker);
+        let (left_off, rules) = (app.machine.settings.left_off.clone(), app.machine.rules());
+        let file = file.map(absolute);
+        let is_same_file = left_off.file.is_some() && file.as_ref().is_none_or(|_| file == left_off.file);
+        let source = match left_off.baseline {
+            BaselineChoice::AsOpened => None,
+            BaselineChoice::BuiltIn => Some(Counterpart::BuiltIn),
+            BaselineChoice::File(path) => Some(Counterpart::File(path)),
+            BaselineChoice::Git(revision) => Some(Counterpart::Git(revision)),
+        };
+        let baseline = source.filter(|_| is_same_file).map(|source| Request::Counterpart {
+            source,
+            of: left_off.file.clone(),
+            purpose: Use::Baseline,
+        });
+        let mut restored = Vec::new();
+        match file {
+            Some(path) => {
+                let requests = [Request::Open(path, None)].into_iter().chain(baseline).collect();
+                app.pending.opening.start(requests, &rules, &app.jobs);
+            }
+            None => {
+                restored
+                    .extend(left_off.file.map(|path| Request::Open(path, None)).into_iter().chain(baseline));
+                let is_left = |page: &Page| page.label().eq_ignore_ascii_case(&left_off.page);
+                app.page = Page::ALL.into_iter().find(is_left).unwrap_or(Page::Edit);
+            }
+        }
+        restored.extend(left_off.journals.into_iter().map(Request::Journals));
+        restored.extend(left_off.inventories.into_iter().map(Request::Inventory));
+        app.pending.restoring.start(restored, &rules, &app.jobs);
+        let drafts = app.machine.host.folders.clone().map(Request::Drafts);
+        app.pending.references.start(Vec::from_iter(drafts), &rules, &app.jobs);
+        left_off.question.into_iter().for_each(|question| app.pages.inspector.restore(question));
+        app
+    }
+
+    /// A prompt that is showing waits for the result. Otherwise whatever the result is for does.
+    pub(super) fn load(&mut self, requests: Vec<Request>) {
+        if matches!(requests.first(), Some(Request::Open(..) | Request::Recover(..))) {
+            self.cancel_opening();
+        }
+        let loads = match (self.dialogs.last_mut(), requests.first()) {
+            (Some(Dialog::Prompt { prompt, .. }), _) => {
+                prompt.loads = Loads::default();
+                &mut prompt.loads
+            }
+            (_, Some(Request::Open(..) | Request::Recover(..))) => &mut self.pending.opening,
+            (_, Some(Request::Counterpart { .. })) => &mut self.pending.counterparts,
+            (_, Some(Request::Evidence(_))) => &mut self.pages.explainer.loads,
+            (_, Some(Request::Inventory(_))) => &mut self.pages.importer.loads,
+            _ => &mut self.pending.references,
+        };
+        loads.start(requests, &self.document.session.rules, &self.jobs);
+    }
+
+    /// A slow file must not replace one that was asked for later.
+    pub(super) fn cancel_opening(&mut self) {
+        (self.pending.opening, self.pending.restoring) = Default::default();
+    }
+
+    pub(super) fn cancel_loading(&mut self) {
+        (self.pending, self.pages.explainer.loads, self.pages.importer.loads) = Default::default();
+    }
+
+    pub(super) fn load_counterpart(&mut self, source: Counterpart, purpose: Use) {
+        self.load(vec![Request::Counterpart { source, of: self.document.session.path.clone(), purpose }]);
+    }
+
+    pub(super) fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
+        let mut paths = paths.into_iter().map(absolute);
+        let each = |request: fn(PathBuf) -> Request, paths: &mut dyn Iterator<Item = PathBuf>| {
+            paths.map(request).collect()
+        };
+        let requests = match purpose {
+            Purpose::Journal => each(Request::Journals, &mut paths),
+            Purpose::Inventory => each(Request::Inventory, &mut paths),
+            Purpose::Case => each(Request::Evidence, &mut paths),
+            _ => return paths.take(1).for_each(|path| self.chosen_one(purpose.clone(), path)),
+        };
+        self.load(requests);
+    }
+
+    fn chosen_one(&mut self, purpose: Purpose, path: PathBuf) {
+        match purpose {
+            Purpose::SaveAs => self.save_as(path),
+            Purpose::Export { text, .. } => self.export(path, text),
+            Purpose::CatalogFor(entry) => self.load(vec![Request::Open(path, Some(entry))]),
+            Purpose::Baseline => self.load_counterpart(Counterpart::File(path), Use::Baseline),
+            Purpose::Promote => self.load_counterpart(Counterpart::File(path), Use::Take(Taking::Promote)),
+            Purpose::Update => self.load_counterpart(Counterpart::File(path), Use::Take(Taking::Update)),
+            Purpose::Reference => self.load(vec![Request::Reference(path)]),
+            Purpose::ModelList => self.load(vec![Request::ModelList(path)]),
+            Purpose::EigentFolder => self.locate_eigent(path),
+            Purpose::Open => self.load(vec![Request::Open(path, None)]),
+            _ => {}
+        }
+    }
+
+    fn locate_eigent(&mut self, folder: PathBuf) {
+        if self.machine.host.eigent.find(Some(&folder)).backend.is_none() {
+            let text =
+                "it has no backend folder. Choose Eigent's resources, the application, or a source checkout";
+            return self.fail(Failure::new("Eigent is not there", text));
+        }
+        self.machine.change_settings(|settings| settings.eigent_folder = Some(folder.clone()));
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Prompt { .. }));
+        self.examine();
+    }
+
+    /// Looks for Eigent again, and shows the doctor's findings.
+    pub(super) fn examine(&mut self) {
+        self.machine.find_eigent_again();
+        self.follow_rules();
+        let machine = &self.machine;
+        let (home, folder, chosen) =
+            (machine.host.eigent.clone(), machine.settings.eigent_folder.clone(), machine.chosen_release());
+        let examining =
+            self.jobs.start("Examining Eigent", move |_| Examination::of(&home, folder.as_deref(), chosen));
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
+        self.dialogs.push(Dialog::Doctor(Box::new(Doctor { examining: Some(examining), examination: None })));
+    }
+
+    /// After the release or the installation has changed.
+    pub(super) fn follow_rules(&mut self) {
+        let (rules, session) = (self.machine.rules(), &self.document.session);
+        if session.is_built_in() && !session.is_edited() && rules.built_in_text() != *session.saved {
+            self.document.change(|session| *session = Example::BuiltIn.session(&rules));
+        } else if rules != session.rules || rules.basis() != session.rules.basis() {
+            self.document.change(|session| session.set_rules(&rules));
+        }
+    }
+
+    /// Takes in what worker threads have finished.
+    pub fn receive(&mut self) {
+        self.follow_disk();
+        while let Some(arrival) = self.pending.restoring.next() {
+            match arrival {
+                Ok(loaded) => self.take(loaded),
+                Err(failure) => self.tell(failure.title + ". " + &failure.text),
+            }
+        }
+        loop {
+            let (pending, pages) = (&mut self.pending, &mut self.pages);
+            let all = [
+                &mut pending.opening,
+                &mut pending.counterparts,
+                &mut pending.references,
+                &mut pages.explainer.loads,
+                &mut pages.importer.loads,
+            ];
+            let arrival = all.into_iter().find_map(Loads::next);
+            match arrival {
+                Some(Ok(loaded)) => self.take_and_show(loaded),
+                Some(Err(failure)) => self.dialogs.push(Dialog::Message(failure)),
+                None => break,
+            }
+        }
+        self.poll_dialog();
+    }
+
+    fn poll_dialog(&mut self) {
+        match self.dialogs.last_mut() {
+            Some(Dialog::Prompt { prompt, .. }) => {
+                if let Some(picked) = prompt.poll(&self.jobs) {
+                    let purpose = prompt.purpose.clone();
+                    self.chosen(purpose, picked);
+                } else if let Some(arrival) = prompt.loads.next() {
+                    self.answer_prompt(arrival);
+                }
+            }
+            Some(Dialog::Doctor(doctor)) => {
+                doctor.examination = Job::finish(&mut doctor.examining).or(doctor.examination.take());
+            }
+            Some(Dialog::Verify(verification)) => verification.poll(),
+            Some(Dialog::Promote(promoting)) => promoting.follow(&self.document.session),
+            _ => {}
+        }
+    }
+
+    /// The first file that can be used closes the prompt. Any further ones go on without it.
+    fn answer_prompt(&mut self, arrival: Arrival) {
+        match arrival {
+            Err(failure) => self.fail(failure),
+            Ok(loaded) => {
+                if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.pop() {
+                    let owner = match prompt.purpose {
+                        Purpose::Case => &mut self.pages.explainer.loads,
+                        _ => &mut self.pending.references,
+                    };
+                    owner.extend(prompt.loads);
+                }
+                self.take_and_show(loaded);
+            }
+        }
+        // The rest may have arrived already.
+        self.jobs.waker()();
+    }
+
+    fn take_and_show(&mut self, loaded: Loaded) {
+        let report = |tab| Some(Navigation::Report(Some(tab)));
+        let (page, navigation) = match &loaded {
+            // A catalog that is opened to import into leaves the lists in view.
+            Loaded::Document(..) if self.page == Page::Import => (self.page, None),
+            Loaded::Document(..) | Loaded::Recovered(..) => (Page::Edit, None),
+            Loaded::Counterpart { purpose: Use::Baseline, .. } => {
+                let tab = self.document.place.report_tab.filter(|tab| *tab != ReportTab::Problems);
+                (Page::Edit, report(tab.unwrap_or(ReportTab::Impact)))
+            }
+            Loaded::Journals(_) => (Page::Edit, report(ReportTab::Runs)),
+            Loaded::Inventory(..) => (Page::Import, None),
+            _ => (self.page, None),
+        };
+        self.page = page;
+        self.take(loaded);
+        navigation.into_iter().for_each(|navigation| self.document.navigate(navigation));
+    }
+
+    fn take(&mut self, loaded: Loaded) {
+        match loaded {
+            Loaded::Document(session, addition) => {
+                self.leave(Leave::Switch { session, addition, claim: None })
+            }
+            Loaded::Counterpart { version, of, purpose } if of == self.document.session.path => {
+                self.take_counterpart(*version, purpose);
+            }
+            Loaded::Counterpart { .. } => {}
+            Loaded::Reference(path, checked) => {
+                let name = self.machine.name_of(&path);
+                self.references.set_behind_override(Some(NamedCatalog { name, checked: *checked }));
+            }
+            Loaded::Journals(journals) => self.references.add_journals(journals),
+            Loaded::ModelList(list) => {
+                let rows = list.search("");
+                let with_levels = rows.iter().filter(|row| row.levels.is_some()).count();
+                let more = if list.is_partial { ". The file says that further pages follow" } else { "" };
+                self.tell(format!(
+                    "{} lists {} models, {with_levels} of them with levels{more}",
+                    list.name.label(),
+                    rows.len()
+                ));
+                self.references.set_model_list(list);
+            }
+            Loaded::Inventory(path, inventory) => {
+                self.machine.note_consulted(&path);
+                self.pages.importer.add(Some(path), inventory);
+            }
+            Loaded::Evidence(pieces) => self.pages.explainer.add(pieces),
+            Loaded::Drafts(drafts) => {
+                self.dialogs.extend(drafts.into_iter().map(|(claim, draft)| Dialog::Recover(claim, draft)));
+            }
+            Loaded::Recovered(claim, recovered) => {
+                // Further drafts stay on disk for the next start.
+                self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Recover(..)));
+                self.take_recovered(recovered.session, claim);
+                self.tell(match recovered.lost_values {
+                    0 => "Recovered your edits. They are not saved yet.",
+                    _ => "Recovered your edits, but for unsaved values that may be credentials. Type those again.",
+                });
+            }
+        }
+    }
+
+    fn take_recovered(&mut self, session: Session, claim: crate::system::drafts::Claim) {
+        let changed: Vec<_> =
+            session.comparison.changes().iter().take(1).map(|change| change.scope().clone()).collect();
+        self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: Some(claim) });
+        self.document.select_written(&changed);
+    }
+
+    fn take_counterpart(&mut self, mut version: Baseline, purpose: Use) {
+        if version.document.is_catalog() != self.document.session.document.is_catalog() {
+            let title = format!("Cannot compare with {}", version.label);
+            return self.fail(Failure::new(title, "one is a catalog and the other an override"));
+        }
+        if let Counterpart::File(path) = &version.source {
+            self.machine.note_consulted(path);
+            version.label = self.machine.name_of(path);
+            // Ours may need more of its path now too.
+            if let Some(name) = self.document.session.path.as_deref().map(|own| self.machine.name_of(own)) {
+                self.document.change(|session| session.name = name);
+            }
+        }
+        match purpose {
+            Use::Baseline => self.document.change(|session| session.set_baseline(Arc::new(version))),
+            Use::Take(taking) => {
+                self.dialogs.push(Dialog::Promote(Box::new(Promoting::new(
+                    &self.document.session,
+                    version,
+                    taking,
+                ))));
+            }
+        }
+    }
+}
+
+fn absolute(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
+}

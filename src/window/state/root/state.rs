@@ -1,0 +1,156 @@
+//! What the application holds.
+
+use crate::base::redact::Shown;
+use crate::system::settings::{BaselineChoice, LeftOff};
+use crate::window::state::dialog::Dialog;
+use crate::window::state::example::Example;
+use crate::window::state::explainer::Explainer;
+use crate::window::state::importer::Importer;
+use crate::window::state::inspector::Inspector;
+use crate::window::state::jobs::{Jobs, Waker};
+use crate::window::state::loading::Loads;
+use crate::window::state::machine::{Host, Machine};
+use crate::window::state::notice::Failure;
+use crate::window::state::open::baseline::Counterpart;
+use crate::window::state::open::document::{EditView, OpenDocument};
+use crate::window::state::open::draft::DraftKeeper;
+use crate::window::state::references::References;
+use crate::window::state::scene::{Page, Scene};
+use crate::window::state::undo::{Direction, NextStep, Subject};
+
+#[derive(Default)]
+pub struct Pages {
+    pub inspector: Inspector,
+    pub explainer: Explainer,
+    pub importer: Importer,
+}
+
+impl Pages {
+    fn next_step<'a>(
+        &self,
+        page: Page,
+        direction: Direction,
+        in_document: Option<&'a str>,
+    ) -> Option<NextStep<'a>> {
+        let of_document = in_document.map(|label| NextStep { subject: Subject::Document, label });
+        match page {
+            Page::Inspect if self.inspector.owns_undo() => self.inspector.next_step(direction),
+            Page::Explain => self.explainer.next_step(direction, of_document),
+            _ => of_document,
+        }
+    }
+}
+
+/// The state that views own: what is typed into them, and what they have open.
+pub struct Inputs<'a> {
+    pub edit: &'a mut EditView,
+    pub pages: &'a mut Pages,
+    /// The one on top, and how many are under it.
+    pub dialog: Option<(&'a mut Dialog, usize)>,
+}
+
+/// The reads that no page and no prompt is waiting for.
+#[derive(Default)]
+pub(super) struct Pending {
+    /// Only the file that was asked for last.
+    pub opening: Loads,
+    /// Other versions of the open file, which go when it does.
+    pub counterparts: Loads,
+    pub references: Loads,
+    /// What the last run left. A file that has since gone is no reason for a dialog.
+    pub restoring: Loads,
+}
+
+pub struct App {
+    pub document: OpenDocument,
+    pub page: Page,
+    pub pages: Pages,
+    /// The last is the one that shows.
+    pub dialogs: Vec<Dialog>,
+    pub references: References,
+    pub machine: Machine,
+    pub jobs: Jobs,
+    /// A passing word on what just happened.
+    pub notice: Option<Shown>,
+    /// Nothing is left to ask, so the window may close.
+    pub may_quit: bool,
+    pub(super) pending: Pending,
+}
+
+impl App {
+    pub(super) fn blank(host: Host, waker: Waker) -> Self {
+        let (machine, jobs) = (Machine::new(host), Jobs::new(waker));
+        let draft = DraftKeeper::start(machine.host.folders.as_ref(), None, &jobs);
+        Self {
+            document: OpenDocument::new(Example::BuiltIn.session(&machine.rules()), draft, &jobs),
+            page: Page::Edit,
+            pages: Pages::default(),
+            dialogs: Vec::new(),
+            references: References::default(),
+            machine,
+            jobs,
+            notice: None,
+            may_quit: false,
+            pending: Pending::default(),
+        }
+    }
+
+    pub fn split(&mut self) -> (Scene<'_>, Inputs<'_>) {
+        let (OpenDocument { session, place, view, .. }, depth) = (&mut self.document, self.dialogs.len());
+        let scene = Scene {
+            page: self.page,
+            session,
+            place,
+            references: &self.references,
+            machine: &self.machine,
+            jobs: &self.jobs,
+            has_dialog: depth > 0,
+            undo: self.pages.next_step(self.page, Direction::Undo, session.history.undo_label()),
+            redo: self.pages.next_step(self.page, Direction::Redo, session.history.redo_label()),
+        };
+        let dialog = self.dialogs.last_mut().map(|dialog| (dialog, depth - 1));
+        (scene, Inputs { edit: view, pages: &mut self.pages, dialog })
+    }
+
+    pub fn scene(&mut self) -> Scene<'_> {
+        self.split().0
+    }
+
+    pub fn title(&self) -> String {
+        let session = &self.document.session;
+        format!("{}{} – Modelcap", session.name, if session.is_unsaved() { " (edited)" } else { "" })
+    }
+
+    pub(super) fn tell(&mut self, notice: impl AsRef<str>) {
+        self.notice = Some(Shown::new(notice));
+    }
+
+    /// Shows a failure in the prompt that led to it, or else by itself.
+    pub(super) fn fail(&mut self, failure: Failure) {
+        match self.dialogs.last_mut() {
+            Some(Dialog::Prompt { prompt, .. }) => prompt.error = Some(failure.title + ". " + &failure.text),
+            _ => self.dialogs.push(Dialog::Message(failure)),
+        }
+    }
+
+    /// Notes where the user is, for the next start.
+    pub fn remember_place(&mut self) {
+        let session = &self.document.session;
+        let left_off = LeftOff {
+            file: session.path.clone(),
+            baseline: match &session.baseline.source {
+                Counterpart::Opened => BaselineChoice::AsOpened,
+                Counterpart::BuiltIn => BaselineChoice::BuiltIn,
+                Counterpart::File(path) => BaselineChoice::File(path.clone()),
+                Counterpart::Git(revision) => BaselineChoice::Git(revision.clone()),
+            },
+            journals: self.references.journal_paths(),
+            inventories: self.pages.importer.paths().iter().flatten().cloned().collect(),
+            page: self.page.label().to_lowercase(),
+            question: self.pages.inspector.last_question(),
+        };
+        if left_off != self.machine.settings.left_off {
+            self.machine.change_settings(|settings| settings.left_off.clone_from(&left_off));
+        }
+    }
+}

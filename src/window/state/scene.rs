@@ -1,0 +1,131 @@
+//! What every view may read, and none may change.
+
+use std::rc::Rc;
+
+use super::jobs::Jobs;
+use super::machine::Machine;
+use super::memo::Stamp;
+use super::open::document::{Place, ReportTab};
+use super::open::session::Session;
+use super::references::References;
+use super::undo::NextStep;
+use crate::catalog::document::{EntryId, Slot};
+use crate::catalog::impact::RunsImpact;
+use crate::catalog::proposal::{Forecast, Proposal, Refusal, Standing};
+use crate::upstream::eigent::{Catalog, Entry, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Page {
+    Edit,
+    Inspect,
+    Explain,
+    Import,
+}
+
+impl Page {
+    pub const ALL: [Self; 4] = [Self::Edit, Self::Inspect, Self::Explain, Self::Import];
+
+    /// The settings remember a page by this, in lower case.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Edit => "Edit",
+            Self::Inspect => "Inspect",
+            Self::Explain => "Explain",
+            Self::Import => "Import",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub page: Page,
+    pub session: &'a Session,
+    pub place: &'a Place,
+    pub references: &'a References,
+    pub machine: &'a Machine,
+    pub jobs: &'a Jobs,
+    /// A dialog has the keyboard.
+    pub has_dialog: bool,
+    pub undo: Option<NextStep<'a>>,
+    pub redo: Option<NextStep<'a>>,
+}
+
+/// What a proposal would do to the open document.
+pub struct Outlook {
+    pub forecast: Forecast,
+    pub warnings: Vec<String>,
+    /// The document is so already.
+    pub changes_nothing: bool,
+}
+
+impl<'a> Scene<'a> {
+    /// Differs whenever the document, the rules or a consulted file does. Whatever is derived from them has it as a key.
+    pub fn stamps(&self) -> [Stamp; 2] {
+        [self.session.stamp, self.references.stamp()]
+    }
+
+    pub fn rules(&self) -> &'a Rules {
+        &self.session.rules
+    }
+
+    /// The valid entries of the open catalog, or of the one behind an open override.
+    pub fn catalog(&self) -> &'a Catalog {
+        match self.references.behind_override() {
+            _ if self.session.document.is_catalog() => &self.session.checked.preview,
+            Some(behind) => &behind.checked.preview,
+            None => self.rules().built_in(),
+        }
+    }
+
+    /// The same, or `None` if Eigent refuses it.
+    pub fn accepted_catalog(&self) -> Option<&'a Catalog> {
+        let is_refused = self.session.document.is_catalog() && self.session.checked.report.is_refused();
+        (!is_refused).then(|| self.catalog())
+    }
+
+    pub fn slot(&self) -> Option<&'a Slot> {
+        self.place.selection.slot(self.session)
+    }
+
+    /// The one selected entry, if it is valid.
+    pub fn entry(&self) -> Option<&'a Entry> {
+        let selection = &self.place.selection;
+        selection.entry(self.session).filter(|_| !selection.is_many()).map(|entry| &**entry)
+    }
+
+    /// The selected entries that are in view.
+    pub fn targets(&self) -> Vec<EntryId> {
+        self.place.list.targets(self.session, &self.place.selection)
+    }
+
+    /// The report's tab, unless it is folded away. An empty list of problems folds by itself.
+    pub fn open_report(&self) -> Option<ReportTab> {
+        let has_problems = !self.session.checked.report.problems.is_empty();
+        self.place.report_tab.filter(|tab| *tab != ReportTab::Problems || has_problems)
+    }
+
+    pub fn runs(&self) -> Option<Rc<RunsImpact>> {
+        self.references.judged_runs(self.session)
+    }
+
+    /// The versions on which Runs may have started.
+    pub fn standing(&self) -> Standing<'a> {
+        let session = self.session;
+        Standing {
+            now: &session.checked,
+            baseline: &session.baseline.checked,
+            saved: session.path.as_ref().map(|_| &session.on_disk),
+            runs: self.references.runs(session),
+            rules: &session.rules,
+        }
+    }
+
+    pub fn outlook(&self, proposal: &Proposal) -> Result<Outlook, Refusal> {
+        let vetted = proposal.vet(&self.session.document, self.rules())?;
+        Ok(Outlook {
+            forecast: vetted.forecast(&self.standing()),
+            warnings: vetted.warning_lines(),
+            changes_nothing: vetted.is_empty(),
+        })
+    }
+}

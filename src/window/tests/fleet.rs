@@ -1,0 +1,243 @@
+//! Many entries at once, git, promotion and roll-out.
+
+use super::*;
+use crate::upstream::eigent::{Effort, Transport};
+
+#[test]
+fn a_new_level_reaches_a_whole_family_in_three_actions() {
+    let (machine, mut user) = open(TEAM);
+    user.control("openai / gpt-6-sol").click_secondary();
+    user.settle();
+    user.click("Select entries that behave like this one");
+    user.click("Support xhigh");
+    user.sees("Blocks Resume on 2 of them.");
+    user.shortcut(Key::Z);
+    assert_eq!(user.text(), TEAM, "one undo step");
+    user.shortcut(Key::Y);
+    user.shortcut(Key::S);
+    user.sees("2 entries\nopenai/gpt-6-sol and azure/gpt-6-sol");
+    user.click("Save anyway");
+    for platform in ["openai", "azure"] {
+        assert!(machine.entry(platform, "gpt-6-sol").unwrap().efforts.contains(&Effort::Xhigh));
+    }
+    assert_eq!(machine.read("a.json").matches("xhigh").count(), TEAM.matches("xhigh").count() + 6);
+}
+
+#[test]
+fn shift_and_ctrl_select_and_mixed_values_show_as_mixed() {
+    let (machine, mut user) = open(TEAM);
+    user.click("azure / team-luna-east");
+    user.click_with(Modifiers::SHIFT, "azure / team-batch");
+    user.sees("3 entries");
+    user.click_with(Modifiers::COMMAND, "azure / team-astra-west");
+    user.sees("2 entries");
+    assert_eq!(user.control("Support max").accesskit_node().toggled(), Some(egui::accesskit::Toggled::Mixed));
+    user.click("With tools: Responses");
+    user.save_anyway();
+    assert_eq!(machine.entry("azure", "team-batch").unwrap().tools_transport, Some(Transport::Responses));
+    user.click("Remove the selection");
+    user.save_anyway();
+    let left = ["team-luna-east", "team-astra-west", "team-batch"]
+        .map(|name| machine.entry("azure", name).is_some());
+    assert_eq!(left, [false, true, false]);
+}
+
+#[test]
+fn the_filter_knows_efforts_transports_and_badges_and_select_all_obeys_it() {
+    let (_machine, mut user) = open(TEAM);
+    user.revise("azure / team-batch", "moved");
+    for (filter, rows) in [("azure max", 3), ("openai responses", 3), ("warning", 2), ("changed", 1)] {
+        user.fill("Filter entries", filter);
+        assert_eq!(user.screen().lines().filter(|line| line.contains(" / ")).count(), rows, "{filter}");
+    }
+    user.fill("Filter entries", "warning");
+    user.click("openai / gpt-6-sol");
+    user.shortcut(Key::A);
+    user.press(Key::Delete);
+    assert!(!user.text().contains("gpt-6-sol") && user.text().matches("\"model_type\"").count() == 7);
+}
+
+#[test]
+fn a_rename_can_keep_the_old_name_and_its_digest() {
+    let (machine, mut user) = open(TEAM);
+    let before = machine.entry("azure", "team-batch");
+    user.click("azure / team-batch");
+    user.press(Key::F2);
+    user.write("nightly");
+    user.click("Keep the old name too");
+    user.shortcut(Key::S);
+    assert_eq!(machine.entry("azure", "team-batch"), before);
+    assert!(machine.entry("azure", "nightly").is_some());
+}
+
+#[test]
+fn the_source_has_find_replace_and_go_to_line() {
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::H);
+    user.write("TEAM-");
+    user.sees("No matches");
+    user.fill("Find", "sol-unconfirmed");
+    user.press(Key::Enter);
+    user.sees("2 of 2");
+    user.fill("Replace with", "real");
+    user.click("Replace this match");
+    assert!(user.text().find("sol-unconfirmed") < user.text().find("\"real\""));
+    user.shortcut(Key::Z);
+    user.click("Replace all");
+    user.shortcut(Key::G);
+    user.write("2");
+    user.press(Key::Enter);
+    user.write("\t");
+    user.save_anyway();
+    assert_eq!(machine.read("a.json"), TEAM.replace("sol-unconfirmed", "real").replacen('\n', "\n\t", 1));
+}
+
+#[test]
+fn pasted_names_become_one_entry_each_in_one_step() {
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::R);
+    user.write("azure gpt-6-luna");
+    user.press(Key::Enter);
+    user.paste("north\r\nsouth\r\n\r\nwest\r\n");
+    user.click("Register 3");
+    user.shortcut(Key::S);
+    assert!(["north", "south", "west"].iter().all(|name| machine.entry("azure", name).is_some()));
+    user.shortcut(Key::Z);
+    assert_eq!(user.text(), TEAM);
+}
+
+#[test]
+fn gits_conflict_is_resolved_by_entry_with_both_sides_in_view() {
+    let machine = Machine::new();
+    machine.write("a.json", TEAM);
+    let git = machine.repository();
+    for (branch, revision) in [("checkout -q -b other", "their-side"), ("checkout -q main", "our-side")] {
+        git.run(branch);
+        machine.write("a.json", revised(TEAM, "team-batch", revision));
+        git.commit();
+    }
+    assert!(!git.merge("other", "merge.conflictStyle=merge"));
+    let mut user = machine.start(Some("a.json"));
+    user.sees("merge-conflict");
+    user.sees("<<<<<<< HEAD");
+    user.click("Choose sides…");
+    user.sees("\"revision\": \"our-side\",");
+    user.click("Take theirs");
+    user.click("Merge");
+    user.shortcut(Key::S);
+    if user.screen().contains("Save anyway") {
+        user.click("Save anyway");
+    }
+    assert_eq!(machine.read("a.json"), revised(TEAM, "team-batch", "their-side"));
+}
+
+#[test]
+fn what_each_branch_added_is_kept_when_the_markers_have_no_base() {
+    let line = "      \"model_type\": \"team-batch\",\n";
+    let [ours, theirs] = ["ours", "theirs"].map(|name| line.replace("team-batch", name));
+    let (machine, mut user) =
+        open(TEAM.replace(line, &format!("<<<<<<< HEAD\n{ours}=======\n{theirs}>>>>>>> other\n")));
+    user.click("Choose sides…");
+    user.sees("Not on this side");
+    user.click("Merge");
+    user.shortcut(Key::S);
+    assert!(["ours", "theirs"].iter().all(|name| machine.entry("azure", name).is_some()));
+}
+
+#[test]
+fn an_entry_that_arrives_during_a_promotion_is_not_ticked_for_removal() {
+    let (machine, mut user) = open(TEAM);
+    let staging = revised(&revised(TEAM, "team-luna-east", "staged"), "team-astra-west", "staged");
+    user.command("promote another");
+    user.give_path(&machine.write("staging.json", &staging));
+    user.click("Take azure/team-astra-west");
+    let outside = TEAM.replace("\"team-batch\"", "\"colleague\"");
+    machine.write("a.json", &outside);
+    user.wait_until(|user| user.text() == outside);
+    user.settle();
+    user.click("Take 1");
+    assert_eq!(user.text(), revised(&outside, "team-luna-east", "staged"));
+}
+
+#[test]
+fn a_branch_that_is_behind_does_not_seem_to_remove_entries() {
+    let machine = Machine::new();
+    machine.write("a.json", built_in());
+    let git = machine.repository();
+    git.run("branch mine");
+    machine.write("a.json", TEAM);
+    git.commit();
+    git.run("checkout -q mine");
+    let mut user = machine.start(Some("a.json"));
+    user.command("compare git");
+    user.write("main...");
+    user.press(Key::Enter);
+    user.sees("No digest changes");
+    user.command("promote git");
+    user.write("main");
+    user.press(Key::Enter);
+    user.click("Take 3");
+    user.shortcut(Key::S);
+    assert_eq!(&*machine.entry("azure", "team-batch").unwrap().model, "team-batch");
+}
+
+#[test]
+fn promotion_includes_removals_and_tells_two_files_of_one_name_apart() {
+    let machine = Machine::new();
+    let staging = revised(TEAM, "team-luna-east", "staged").replace("\"team-batch\"", "\"team-night\"");
+    machine.write("production/models.json", TEAM);
+    let mut user = machine.start(Some("production/models.json"));
+    user.command("promote another");
+    user.give_path(&machine.write("staging/models.json", &staging));
+    let [production, from] = ["production", "staging"].map(|folder| Path::new(folder).join("models.json"));
+    user.sees(&format!("Promote into {} from {}", production.display(), from.display()));
+    assert!(user.screen().find("Take azure/team-batch") < user.screen().find("Take azure/team-luna-east"));
+    user.click("Take azure/team-luna-east");
+    user.click("Take 2");
+    assert!(user.app().title().starts_with("production"));
+    user.save_anyway();
+    assert_eq!(machine.read("production/models.json"), TEAM.replace("\"team-batch\"", "\"team-night\""));
+}
+
+/// The edited catalog against the deployed one, with two machines' journals.
+fn rolling_out() -> (Machine, User) {
+    let machine = Machine::new();
+    machine.write("a.json", EDITED);
+    machine.journal("journals/east.sqlite3");
+    machine.journal("journals/west.sqlite3");
+    // One name has an emoji, which only the system's fonts can draw.
+    let mut user = machine.start_with(Harness::builder().allow_missing_glyphs(), Some("a.json"));
+    user.command("compare another file");
+    user.give_path(&machine.write("deployed.json", BASE));
+    user.command("read run journal");
+    user.give_path(&machine.path("journals"));
+    (machine, user)
+}
+
+#[test]
+fn many_journals_are_judged_at_once_and_exported() {
+    let (machine, mut user) = rolling_out();
+    user.sees("This edit blocks 4 of your 20 resumable Runs.");
+    user.sees("west.sqlite3");
+    user.click("Export CSV…");
+    user.press(Key::Enter);
+    let csv = machine.read("runs.csv");
+    assert_eq!((csv.lines().count(), csv.matches("east.sqlite3").count()), (21, 10));
+    user.click("Resume impact");
+    user.sees("strands 2 Runs");
+}
+
+#[test]
+fn save_as_counts_the_runs_and_what_strands_them_can_be_left_for_later() {
+    let (machine, mut user) = rolling_out();
+    user.command("save as");
+    user.give_path(&machine.path("deployed.json"));
+    user.sees("against deployed.json as it is on disk: This edit blocks 4 of your 20");
+    user.click("Cancel");
+    user.click("Keep only what strands nobody");
+    user.sees("This edit blocks none of your 20");
+    user.command("save as");
+    user.give_path(&machine.path("deployed.json"));
+    user.click("Replace");
+    assert!(machine.read("deployed.json") == user.text() && user.text() != BASE && user.text() != EDITED);
+}

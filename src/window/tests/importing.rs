@@ -1,0 +1,89 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::upstream::eigent::Effort;
+
+fn deployment(name: &str, base: &str) -> Value {
+    json!({
+        "id": format!("/subscriptions/private-subscription/deployments/{name}"),
+        "name": name,
+        "type": "Microsoft.CognitiveServices/accounts/deployments",
+        "properties": {"model": {"format": "OpenAI", "name": base}, "capabilities": {"chatCompletion": "true"}},
+        "systemData": {"createdBy": "someone@example.com"},
+    })
+}
+
+#[test]
+fn forty_deployments_are_registered_in_one_step() {
+    let (machine, mut user) = open(TEAM);
+    let list: Value =
+        (0..40).map(|n| deployment(&format!("fleet-{n}"), ["gpt-6-luna", "gpt-6-astra"][n % 2])).collect();
+    let utf16: Vec<u8> = format!("\u{feff}{list:#}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    user.shortcut(Key::Num4);
+    user.drop_files(&[machine.write("east.json", utf16)]);
+    user.sees("40 new");
+    user.click("Tick all");
+    user.click("Register 40 deployments");
+    user.sees("40 registered");
+    user.wait_until(|_| machine.stored().contains("fleet-39"));
+    assert!(
+        ["private-subscription", "someone@"]
+            .iter()
+            .all(|it| !(user.screen() + &machine.stored()).contains(it))
+    );
+    user.shortcut(Key::S);
+    let (luna, copy) =
+        (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "fleet-38").unwrap());
+    assert!(crate::catalog::impact::behaves_like(&luna, &copy));
+    assert!(
+        crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty(),
+        "only an insertion"
+    );
+    user.shortcut(Key::Z);
+    assert_eq!(user.text(), TEAM);
+}
+
+#[test]
+fn levels_are_confirmed_once_for_a_base_and_only_chosen_rows_are_added() {
+    let (machine, mut user) = open(TEAM);
+    let rows =
+        [("one", "gpt-5.2"), ("two", "gpt-5.2"), ("three", "gpt-6-luna"), ("team-batch", "gpt-6-luna")];
+    user.shortcut(Key::Num4);
+    user.paste(&Value::from_iter(rows.map(|(name, base)| deployment(name, base))).to_string());
+    user.sees("azure/team-batch: differs");
+    user.sees("azure/team-luna-east: orphan");
+    user.click("Deuz: openai/gpt-5.2");
+    for field in user.screen().lines().filter_map(|line| line.strip_prefix("Go to ")) {
+        user.click(&format!("Confirm {field}"));
+    }
+    user.click("Use these levels");
+    user.click("Register 2 deployments");
+    user.shortcut(Key::S);
+    assert!(
+        ["one", "two"].iter().all(|name| machine
+            .entry("azure", name)
+            .unwrap()
+            .efforts
+            .contains(&Effort::High))
+    );
+    assert!(machine.entry("azure", "three").is_none());
+    assert!(
+        crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty(),
+        "no entry changes unasked"
+    );
+}
+
+#[test]
+fn several_lists_open_at_once_and_what_is_missing_or_no_list_is_named() {
+    let (machine, mut user) = open(TEAM);
+    let config = machine.write("config.yaml", include_str!("../../../tests/inventories/litellm-config.yaml"));
+    let azure = machine.write("az.json", include_str!("../../../tests/inventories/az-deployment-list.json"));
+    user.shortcut(Key::Num4);
+    user.drop_files(&[config, azure]);
+    user.sees("litellm-included.yaml");
+    user.sees("Remove az.json");
+    user.paste(TEAM);
+    user.sees("not a list of deployments");
+    user.close();
+    machine.start(None).sees("Remove config.yaml");
+}

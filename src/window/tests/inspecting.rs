@@ -1,0 +1,269 @@
+use serde_json::{Value, json};
+
+use super::*;
+
+fn ask(platform: &str, model: &str) -> (Machine, User) {
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::Num2);
+    user.fill("Platform", platform);
+    user.fill("Model", model);
+    user.press(Key::Escape);
+    (machine, user)
+}
+
+#[test]
+fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
+    let (_machine, mut user) = ask("openai", "gpt-6-sol");
+    user.fill("Effort", "Ultra");
+    user.sees("max is rejected: this entry supports low, medium and high");
+    user.sees("\"unsupported_thinking_effort\"");
+    user.click("Answer: high without tools");
+    user.sees("openai/gpt-6-sol, effort high, without tools");
+    user.click("The payload that is hashed");
+    user.sees("\"catalog_revision\":\"2026-09-25.1\"");
+
+    user.click("Effort: max");
+    user.command("openai/gpt-6-sol");
+    user.click("Support max");
+    user.shortcut(Key::Num2);
+    user.sees("max is sent as asked");
+    user.click("More ways to copy");
+    user.click("Copy the whole answer as JSON");
+    assert_eq!(serde_json::from_str::<Value>(&user.copied).unwrap()["rejected"], false);
+    user.click("Copy the answer");
+    assert!(user.copied.trim_end().lines().last().unwrap().contains("modelcap inspect openai gpt-6-sol"));
+    user.command("copy markdown");
+    assert!(user.copied.contains("openai/gpt-6-sol, effort max"), "{}", user.copied);
+}
+
+#[test]
+fn names_complete_and_an_unknown_one_gets_an_answer_and_near_misses() {
+    let (_machine, mut user) = ask("azure", "team-bacth");
+    user.sees("medium (only a placeholder)");
+    user.click("azure/team-batch");
+    user.sees("azure/team-batch, no effort");
+    user.fill("Model", "opus-5-5");
+    user.press(Key::Enter);
+    user.sees("anthropic/claude-opus-5-5, no effort");
+    user.fill("Platform", "openai");
+    user.fill("Model", "gpt-5");
+    user.press(Key::Enter);
+    user.sees("openai/gpt-5, no effort");
+    user.fill("Model", "claude-opus-5-5");
+    user.fill("Platform", "op");
+    user.press(Key::Tab);
+    assert!(user.control("Model").is_focused());
+    user.sees("op/claude-opus-5-5");
+}
+
+#[test]
+fn a_pasted_body_fills_the_question_and_its_keys_are_gone() {
+    let (machine, mut user) = ask("x", "y");
+    let body = json!({
+        "model_platform": "azure", "model_type": "team-luna-east", "thinking_effort": "high", "api_key": KEY,
+        "api_url": "https://acme.example.com", "model_config_dict": {"reasoning_effort": "low"},
+    });
+    user.paste(&body.to_string());
+    user.click("Request settings (1 in use)");
+    user.sees("azure/team-luna-east, effort high");
+    user.sees("\"reasoning_effort\": \"low\"");
+    assert!(["FAKE", "acme"].iter().all(|secret| !(user.screen() + &machine.stored()).contains(secret)));
+}
+
+#[test]
+fn a_broken_box_gets_its_line_and_the_answer_goes_stale() {
+    let (_machine, mut user) = ask("openai", "gpt-6-luna");
+    user.click("Request settings");
+    user.fill("Model parameters JSON", "{\n\"a\": 1,}");
+    user.sees("Stale: this is the last answer that could be given. Line 2: A trailing comma");
+    user.fill("Model parameters JSON", "{}");
+    user.fill("Override JSON", OVERRIDE);
+    user.does_not_see("Stale");
+    user.sees("azure/laptop-luna");
+    user.sees("model_capability_override_scope_mismatch");
+}
+
+#[test]
+fn each_kind_of_agent_gets_its_own_answer() {
+    let (_machine, mut user) = ask("openai", "gpt-5.5");
+    user.click("Effort: max");
+    user.click("Request settings");
+    user.click("Agent: Managed");
+    user.sees("max is rejected for a managed agent");
+    user.click("Agent: Custom");
+    user.sees("A custom agent gets no pin and no effort from its task");
+    user.click("Reset the settings");
+    user.sees("max with tools is clamped");
+}
+
+#[test]
+fn deuz_has_its_own_clamps_controls_and_mapping() {
+    let (_machine, mut user) = ask("openai", "gpt-6-astra");
+    user.click("Effort: max");
+    user.sees("max is sent as max by Eigent and as xhigh by Deuz.");
+    user.click("Deuz");
+    assert_eq!(user.screen().matches("this call\n").count(), 1);
+    user.fill("Temperature", "0,2");
+    user.sees("This must be a number");
+    user.fill("Temperature", "0.2");
+    user.sees("temperature is dropped");
+    user.click("Deuz protocol");
+    user.click("chat_completions");
+    user.sees("Deuz calls Chat Completions, as chosen");
+    user.fill("Model", "never-heard-of-it");
+    user.sees("Deuz does not know this model. These are its fallback's rules");
+    user.sees("Deuz sends nothing for max");
+    user.click("Add a claim");
+    user.click("reasoning");
+    user.sees("Deuz sends max as xhigh");
+}
+
+#[test]
+fn the_matrix_filters_sorts_and_opens_a_cell() {
+    let (_machine, mut user) = ask("x", "y");
+    user.click("All models");
+    user.sees("86 models");
+    user.fill("Filter models", "eigent azure");
+    user.click("Sort by max");
+    user.click("Sort by max");
+    assert!(user.screen().lines().find(|line| line.contains(" at max: ")).unwrap().ends_with("rejected"));
+    user.click("Matrix with tools");
+    user.click("Eigent azure/gpt-6-sol at xhigh");
+    user.sees("azure/gpt-6-sol, effort xhigh, without tools");
+}
+
+#[test]
+fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
+    let (machine, mut user) = ask("azure", "laptop");
+    user.click("Try an override");
+    user.click("Support max");
+    user.sees("With the override: max with tools is sent as asked");
+    user.sees("Without it: max with tools is not sent");
+    user.sees("in Model Parameters it is ignored at admission");
+    user.fill("Model", "laptop-2");
+    user.click("Make it this model's");
+    user.sees("With the override: max with tools is sent as asked");
+    user.click("Copy bare");
+    let bare: Value = serde_json::from_str(&user.copied).unwrap();
+    user.click("Copy for extra_params");
+    assert_eq!(
+        serde_json::from_str::<Value>(&user.copied).unwrap(),
+        json!({"extra_params": {"model_capability": bare}})
+    );
+
+    user.click("Add to a catalog…");
+    user.sees("The other entries keep their digests.");
+    user.click("Add");
+    user.click("Drop it");
+    user.shortcut(Key::S);
+    assert_eq!(serde_json::from_str::<Value>(&machine.read("a.json")).unwrap()["models"][9], bare);
+    user.shortcut(Key::Num1);
+    user.click("Try as an override");
+    user.click("Copy bare");
+    assert_eq!(serde_json::from_str::<Value>(&user.copied).unwrap(), bare);
+}
+
+#[test]
+fn an_open_override_answers_for_its_model_and_moves_into_a_catalog() {
+    let (machine, mut user) = open(OVERRIDE);
+    user.shortcut(Key::Num2);
+    user.sees("The open override applies to this model.");
+    user.shortcut(Key::Num1);
+    user.click("Add to a catalog…");
+    user.give_path(&machine.write("team.json", TEAM));
+    user.click("Add");
+    user.shortcut(Key::S);
+    assert!(machine.read("team.json").contains("\"model_type\": \"laptop-luna\""));
+}
+
+#[test]
+fn models_are_compared_side_by_side_with_their_differences_marked() {
+    let (_machine, mut user) = ask("openai", "gpt-6-luna");
+    user.click("Compare");
+    user.fill("Other model", "gpt-6-sol");
+    user.click("Add to the comparison");
+    user.sees("openai/gpt-6-sol");
+    user.sees("≠ max");
+    user.click("Copy the answer");
+    let command = "modelcap inspect openai gpt-6-luna --catalog a.json --compare openai/gpt-6-sol\n";
+    assert!(user.copied.contains("rejected") && user.copied.ends_with(command), "{}", user.copied);
+    assert!(!user.copied.contains("Vision"), "{}", user.copied);
+    for model in ["one", "two"] {
+        user.fill("Other model", model);
+        user.click("Add to the comparison");
+    }
+    user.sees("Remove one to add another");
+}
+
+#[test]
+fn a_claim_stays_with_its_model_and_is_labelled() {
+    let (_machine, mut user) = ask("ollama", "mine");
+    user.click("Deuz");
+    user.fill("Capability claims", "{ tools: true, maxOutput: 32_000 }");
+    user.sees("32,000 tokens (claimed)");
+    user.fill("Model", "other");
+    user.does_not_see("32,000");
+}
+
+#[test]
+fn a_tried_override_has_its_own_undo_and_is_saved_as_a_file() {
+    let (machine, mut user) = ask("azure", "laptop");
+    user.click("Try an override");
+    user.click("Support xhigh");
+    user.click("Support max");
+    user.shortcut(Key::Z);
+    user.click("Save as a file…");
+    user.press(Key::Enter);
+    let saved: Value = serde_json::from_str(&machine.read("override.json")).unwrap();
+    assert_eq!(saved["supported_efforts"], json!(["low", "medium", "high", "xhigh"]));
+    assert_eq!(user.text(), TEAM);
+}
+
+#[test]
+fn the_palette_acts_on_the_question() {
+    let (_machine, mut user) = open(TEAM);
+    user.shortcut(Key::Num2);
+    user.command("try an override");
+    user.sees("With the override");
+    user.command("copy tried");
+    assert!(user.copied.contains("\"model_capability\""));
+    user.command("drop tried");
+    user.does_not_see("With the override");
+    user.command("compare");
+    assert_eq!(user.app().pages.inspector.tab, crate::window::state::InspectorTab::Compare);
+}
+
+#[test]
+fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
+    let (_machine, mut user) = open(TEAM);
+    user.revise("azure / team-batch", "r2");
+    let edited = user.text().to_owned();
+    user.click("Try as an override");
+    user.click("Eigent");
+    (0..3).for_each(|_| user.shortcut(Key::Z));
+    assert_eq!(user.text(), edited);
+    assert!(user.app().pages.inspector.tried().is_none());
+    user.shortcut(Key::Y);
+    let tried = user.app().pages.inspector.tried().unwrap();
+    user.command("openai/gpt-6-sol");
+    user.shortcut(Key::I);
+    user.click("Override");
+    user.shortcut(Key::Z);
+    assert_eq!(user.app().pages.inspector.tried(), Some(tried));
+}
+
+#[test]
+fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
+    let (machine, mut user) = ask("azure", "laptop");
+    user.click("Try an override");
+    user.click("Support max");
+    user.click("Compare");
+    user.fill("Other model", "team-batch");
+    user.click("Add to the comparison");
+    user.close();
+    let mut user = machine.start(None);
+    user.sees("azure/laptop with the override");
+    user.sees("Stop comparing azure/team-batch");
+    user.click("Override");
+    user.sees("With the override: max with tools is sent as asked");
+}

@@ -1,0 +1,140 @@
+use serde_json::json;
+
+use super::*;
+use crate::upstream::eigent::{Effort, Transport};
+
+#[test]
+fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::R);
+    user.write("azure gpt-6-luna");
+    user.press(Key::Enter);
+    user.write("Team-Batch ");
+    user.sees("The catalog already has this platform and model");
+    user.press(Key::Enter);
+    assert!(!user.is_enabled("Register"));
+    user.fill("Deployment name", "acme luna");
+    user.sees("Any Runs that started without an entry cannot resume");
+    user.sees("Preview: high with tools is sent as asked, reasoning.effort = high on Responses");
+    user.press(Key::Enter);
+    user.sees("azure/acme luna: added, blocked if it has run");
+    user.shortcut(Key::S);
+
+    let (luna, alias) =
+        (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "acme luna").unwrap());
+    assert_eq!(
+        alias,
+        crate::upstream::eigent::Entry {
+            revision: "acme-luna-1".into(),
+            ..luna.renamed("azure", "acme luna")
+        }
+    );
+    assert!(crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty());
+    user.click("Revert azure/acme luna");
+    assert_eq!(user.text(), TEAM);
+}
+
+#[test]
+fn a_deuz_row_needs_what_it_does_not_state_confirmed() {
+    let (machine, mut user) = open(TEAM);
+    user.click("Register…");
+    user.click("Based on: A Deuz row");
+    user.fill("Search bases", "claude-opus-5-5");
+    user.sees("The levels are from the row in Deuz 2.3.");
+    user.sees("which is neither of Eigent's transports");
+    for key in ["transport_parameters", "tools_transport"] {
+        assert!(!user.is_enabled("Register"));
+        user.click(&format!("Go to {key}"));
+        let checkbox = user.control(&format!("Confirm {key}")).rect();
+        assert!(checkbox.bottom() < user.control("Register").rect().top(), "{key} is in view");
+        user.click(&format!("Confirm {key}"));
+    }
+    user.click("Register");
+    user.shortcut(Key::S);
+    assert_eq!(machine.entry("anthropic", "claude-opus-5-5").unwrap().efforts, Effort::ALL);
+}
+
+#[test]
+fn a_model_list_gives_levels_with_their_source_and_unknown_stays_unknown() {
+    let (machine, mut user) = open(TEAM);
+    let list = json!({
+        "fern": {"litellm_provider": "openai", "supports_reasoning": true, "reasoning_effort_levels": ["minimal", "low", "high"]},
+        "moss": {"litellm_provider": "openai", "supports_reasoning": true},
+        "gpt-6-sol": {"litellm_provider": "openai", "supports_reasoning": true, "supports_max_reasoning_effort": true},
+    });
+    user.shortcut(Key::R);
+    user.click("Based on: A model list");
+    user.click("Open a model list…");
+    user.give_path(&machine.path("a.json"));
+    user.sees("The file is no model list");
+    user.give_path(&machine.write("list.json", list.to_string()));
+    user.click("Base openai / moss");
+    user.sees("Unknown: LiteLLM does not say which levels");
+    user.does_not_see("Preview:");
+    user.click("Base openai / fern");
+    user.sees("The source also lists “minimal”, which Eigent cannot ask for.");
+    user.click("Declare Responses");
+    for key in ["default_effort", "transport_parameters", "tools_transport"] {
+        user.click(&format!("Confirm {key}"));
+    }
+    user.click("Register");
+    user.shortcut(Key::S);
+    let fern = machine.entry("openai", "fern").unwrap();
+    assert_eq!((fern.efforts, fern.transports), (vec![Effort::Low, Effort::High], Transport::ALL.to_vec()));
+
+    user.click("openai / gpt-6-sol");
+    user.click("Open in Inspect");
+    user.sees("LiteLLM's gpt-6-sol has max, which the entry never sends.");
+}
+
+#[test]
+fn updating_from_eigents_catalog_cures_the_stand_in_revision() {
+    let ours = TEAM.replacen("astra-api-2026-09-11", "ours-on-purpose", 1);
+    let (machine, mut user) = open(&ours);
+    let newer = built_in().replace("sol-unconfirmed", "sol-real").replacen("gpt-6-luna", "gpt-7", 1);
+    user.click("Fix: Take");
+    user.give_path(&machine.write("model_capabilities.json", newer));
+    user.sees("revision  ours-on-purpose → astra-api-2026-09-11");
+    user.click("Take openai/gpt-7");
+    user.click("Take 2");
+    assert_eq!(user.text(), ours.replace("sol-unconfirmed", "sol-real"));
+    user.does_not_see("warning");
+}
+
+#[test]
+fn eigents_own_catalog_is_offered_and_its_env_is_never_written() {
+    let machine = Machine::new();
+    let line = crate::system::installation::dotenv_line(&machine.write("my models/a.json", TEAM)).unwrap();
+    let env = format!("OPENAI_API_KEY={KEY}\r\n# note\r\nexport {line}\r\n");
+    machine.write(".eigent/.env", &env);
+    let mut user = machine.start(None);
+    user.click("Open Eigent's");
+    assert_eq!(user.text(), TEAM);
+    user.command("use in eigent");
+    user.sees("already set to this file");
+    user.click("Copy the line");
+    assert_eq!(
+        user.copied,
+        format!("EIGENT_MODEL_CAPABILITY_CATALOG='{}'", machine.path("my models/a.json").display())
+    );
+    assert_eq!(machine.read(".eigent/.env"), env);
+    assert!(!machine.stored().contains("FAKE"));
+
+    machine.write(".eigent/.env", "EIGENT_MODEL_CAPABILITY_CATALOG=~/a.json");
+    user.press(Key::Escape);
+    user.command("that eigent uses");
+    user.sees("Eigent expands no ~");
+}
+
+#[test]
+fn pasted_names_that_have_an_entry_are_named_and_left_out() {
+    let (machine, mut user) = open(TEAM);
+    user.click("azure / team-luna-east");
+    user.shortcut(Key::R);
+    user.paste("one\nTeam-Batch\ntwo");
+    user.sees("has an entry already: azure/team-batch.");
+    user.click("Register 2");
+    user.shortcut(Key::S);
+    assert!(["one", "two"].iter().all(|name| machine.entry("azure", name).is_some()));
+    assert_eq!(machine.entry("azure", "team-batch").unwrap().revision, "team-batch-1");
+}

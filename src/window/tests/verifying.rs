@@ -1,0 +1,138 @@
+use super::*;
+use crate::tools::verify::tests::stand_in::{Response, StandIn};
+use crate::upstream::eigent::{Effort, Transport};
+
+fn send(user: &mut User, server: &StandIn) {
+    user.fill("URL", &server.url);
+    user.fill("API key", KEY);
+    user.press(Key::Enter);
+    user.sees("billed");
+    assert_eq!(server.connections(), 0, "only the button sends");
+    user.click("Send to 127.0.0.1");
+}
+
+#[test]
+fn from_verify_to_a_saved_entry() {
+    let server = StandIn::start(Response::three_levels);
+    let (machine, mut user) = open(TEAM);
+    user.click("openai / gpt-6-luna");
+    user.click("Verify against the deployment…");
+    send(&mut user, &server);
+    user.sees("max on Responses with tools: refused, claimed");
+    user.sees("Blocks Resume");
+    user.click("Copy as Markdown");
+    user.click("Take the entry that fits");
+    user.save_anyway();
+    let entry = machine.entry("openai", "gpt-6-luna").unwrap();
+    assert!(entry.mapping.iter().all(|(_, sent)| sent <= Effort::High));
+    assert_eq!(entry.transport(true, None), Transport::Responses);
+
+    user.click("Verify against the deployment…");
+    assert_eq!(user.control("URL").value().as_deref(), Some(""));
+    user.fill("URL", &server.url);
+    user.click("Send to 127.0.0.1");
+    user.does_not_see("Take the entry that fits");
+    user.click("Close");
+    let seen = user.screen() + &user.copied;
+    user.shortcut(Key::Z);
+    assert_eq!(user.text(), TEAM);
+    user.close();
+    assert!(["FAKE", "127.0.0.1"].iter().all(|it| !(machine.stored() + &seen).contains(it)));
+}
+
+#[test]
+fn a_new_deployment_is_verified_from_register_and_from_an_imported_row() {
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::R);
+    user.fill("Deployment name", "mine");
+    user.click("Verify…");
+    send(&mut user, &StandIn::start(Response::three_levels));
+    user.click("Take the entry that fits");
+    user.click("Register");
+
+    user.shortcut(Key::Num4);
+    user.paste(r#"{"object": "list", "data": [{"id": "served", "object": "model"}]}"#);
+    user.click("openai-compatible-model/served");
+    user.click("Verify…");
+    send(&mut user, &StandIn::start(Response::three_levels));
+    user.click("Take the entry that fits");
+    user.click("Register 1 deployment");
+    user.shortcut(Key::S);
+    for (platform, model) in [("openai", "mine"), ("openai-compatible-model", "served")] {
+        assert_eq!(
+            machine.entry(platform, model).unwrap().mapping.iter().map(|(_, sent)| sent).max(),
+            Some(Effort::High)
+        );
+    }
+}
+
+#[test]
+fn a_run_can_be_cancelled_and_plain_http_needs_a_yes() {
+    let server = StandIn::start(|_| Response::Hang);
+    let (_machine, mut user) = open(TEAM);
+    user.command("verify");
+    user.fill("URL", "http://gateway.example/v1");
+    user.sees("Send the key unencrypted anyway");
+    assert!(!user.is_enabled("Send"));
+    user.fill("URL", &server.url);
+    user.control("Send to 127.0.0.1").click();
+    user.wait_until(|user| user.screen().contains("answered…") && server.connections() > 0);
+    user.control("Cancel the requests").click();
+    user.settle();
+    user.does_not_see("Take the entry that fits");
+    user.sees("not asked");
+}
+
+#[test]
+fn no_page_opens_a_connection_to_an_address_that_it_has_read() {
+    let server = StandIn::start(Response::three_levels);
+    let url = &server.url;
+    let (_machine, mut user) =
+        open(OVERRIDE.replacen("\"api_version\"", &format!("\"url\": \"{url}\", \"api_version\""), 1));
+    let pastes = [
+        (Key::Num2, format!(r#"{{"model_platform": "openai", "model_type": "x", "api_url": "{url}"}}"#)),
+        (
+            Key::Num3,
+            format!("POST {url}\n{{\"error\": {{\"message\": \"Unknown parameter: 'reasoning_effort'\"}}}}"),
+        ),
+        (
+            Key::Num4,
+            format!("model_list:\n- model_name: x\n  litellm_params: {{model: y, api_base: '{url}'}}"),
+        ),
+    ];
+    for (page, text) in pastes {
+        user.shortcut(page);
+        user.paste(&text);
+    }
+    user.click("openai-compatible-model/x");
+    user.click("Verify…");
+    assert_eq!(user.control("URL").value().as_deref(), Some(""), "no address is taken from a file");
+    user.press(Key::Escape);
+    user.command("doctor");
+    assert_eq!(server.connections(), 0);
+}
+
+#[test]
+fn the_entry_that_fits_keeps_an_edit_that_was_made_on_disk_meanwhile() {
+    let (machine, mut user) = open(TEAM);
+    user.click("openai / gpt-6-astra");
+    user.click("Verify against the deployment…");
+    send(&mut user, &StandIn::start(Response::three_levels));
+    let outside = TEAM.replacen("\"default_effort\": \"medium\"", "\"default_effort\": \"low\"", 1);
+    machine.write("a.json", &outside);
+    user.wait_until(|user| user.text() == outside);
+    user.click("Take the entry that fits");
+    user.save_anyway();
+    assert_eq!(machine.entry("openai", "gpt-6-astra").unwrap().default_effort, Effort::Low);
+}
+
+#[test]
+fn a_key_is_refused_as_the_api_version() {
+    let (_machine, mut user) = open(TEAM);
+    user.click("azure / team-batch");
+    user.click("Verify against the deployment…");
+    user.fill("URL", "http://127.0.0.1");
+    user.fill("API version", KEY);
+    user.sees("The key has a field of its own.");
+    user.does_not_see("Send to");
+}

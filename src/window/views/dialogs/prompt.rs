@@ -1,0 +1,224 @@
+//! Asking for a path or a git revision. A path can always be typed, since Linux may have no file dialog.
+
+use std::path::PathBuf;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Id, Key, TextEdit, Ui};
+
+use super::shell::Shell;
+use crate::base::redact::Shown;
+use crate::system::paths::Completion;
+use crate::window::state::{Action, Example, Origin, Prompt, Purpose, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, colors, column, dialog_width, space};
+use crate::window::views::actions::redraw;
+use crate::window::views::commands::Command;
+use crate::window::widgets::{
+    Button, Icon, List, TextField, bright, caption, elided, icon, is_submitted, line, muted, name_label,
+    note, progress, prose, select_all,
+};
+
+struct Words {
+    heading: &'static str,
+    sentence: &'static str,
+    verb: &'static str,
+}
+
+fn words(purpose: &Purpose) -> Words {
+    const REVISION: &str = "A branch, a tag or a commit. With three dots after it, as in main..., it is the commit at which your branch left it.";
+    let (heading, sentence, verb) = match purpose {
+        Purpose::Open => {
+            ("Open a file", "A catalog or an override. You can also drop one on the window.", "Open")
+        }
+        Purpose::SaveAs => {
+            ("Save as", "The file is written as plain UTF-8, which is all that Eigent reads.", "Save")
+        }
+        Purpose::Export { .. } => ("Save as a file", "The open document stays as it is.", "Save"),
+        Purpose::Baseline => {
+            ("Compare with another file", "Choose the file that is deployed now.", "Compare")
+        }
+        Purpose::BaselineFromGit => ("Compare with a git revision", REVISION, "Compare"),
+        Purpose::Promote => {
+            ("Promote from another catalog", "Such as staging's. You pick the entries next.", "Compare")
+        }
+        Purpose::PromoteFromGit => ("Promote from a git revision", REVISION, "Compare"),
+        Purpose::Update => (
+            "Update from Eigent's catalog",
+            "Choose backend/app/workspace_config/model_capabilities.json in Eigent's resources. You pick the entries next.",
+            "Compare",
+        ),
+        Purpose::Reference => {
+            ("The catalog behind the override", "It shows what the model does without the override.", "Use")
+        }
+        Purpose::Journal => (
+            "Read a run journal",
+            "One journal, or a folder of them. They are only read, and a running Eigent is not disturbed.",
+            "Read",
+        ),
+        Purpose::ModelList => (
+            "Open a model list",
+            "LiteLLM's, models.dev's, OpenRouter's or Anthropic's list of models.",
+            "Open",
+        ),
+        Purpose::Inventory => (
+            "Import a list of deployments",
+            "The output of az cognitiveservices account deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from it.",
+            "Import",
+        ),
+        Purpose::Case => (
+            "Add a file to the case",
+            "A log, the diagnostics zip, their catalog, a journal or a doctor report. Your open document stays as it is.",
+            "Add",
+        ),
+        Purpose::EigentFolder => {
+            ("Where is Eigent?", "The application, its resources folder, or a source checkout.", "Use")
+        }
+        Purpose::CatalogFor(_) => {
+            ("Add the override to a catalog", "The catalog opens, and shows the Resume impact first.", "Open")
+        }
+    };
+    Words { heading, sentence, verb }
+}
+
+pub fn heading(purpose: &Purpose) -> &'static str {
+    words(purpose).heading
+}
+
+/// A row under the field.
+struct Offer {
+    icon: Icon,
+    name: Shown,
+    note: Shown,
+    effect: Effect,
+}
+
+enum Effect {
+    /// Puts this in the field.
+    Complete(String),
+    Act(Action),
+}
+
+pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
+    let (words, is_git) = (words(&prompt.purpose), prompt.purpose.wants_revision());
+    shell.heading(ui, dialog_width::FORM, words.heading);
+    prose(ui, muted(words.sentence));
+    let field = if is_git {
+        TextField::new("prompt", "Git revision")
+    } else {
+        TextField::new("prompt", "Path").hint("Type or paste a path")
+    };
+    let (id, mut is_entered, mut is_tabbed) = (field.id(), false, false);
+    line(ui, CONTROL_HEIGHT, |ui| {
+        if shell.is_fresh {
+            select_all(ui, id, &prompt.typed);
+        }
+        let field =
+            field.width(ui.available_width() - if is_git { 0.0 } else { column::STATUS + space::GROUP });
+        let response = field.tone(prompt.error.as_ref().map(|_| Tone::Bad)).show(ui, &mut prompt.typed);
+        if response.changed() {
+            (prompt.error, prompt.highlighted) = (None, None);
+            ui.request_repaint();
+        }
+        is_entered = is_submitted(ui, &response);
+        is_tabbed = response.lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Tab) && input.modifiers.is_none());
+        if !is_git && Button::new("Browse…").width(column::STATUS).clicked(ui) {
+            shell.out.run(Command::Browse);
+        }
+    });
+    if let Some(error) = &prompt.error {
+        note(ui, Tone::Bad, error);
+    }
+    let is_typed = !prompt.typed.trim().is_empty();
+    match offer_list(ui, offers(scene, prompt), prompt, id, is_entered) {
+        Some(Effect::Act(action)) => shell.out.push(action),
+        Some(Effect::Complete(text)) => complete(ui, id, prompt, text),
+        // Where there is nothing to add, Tab moves on as it does everywhere else.
+        None if is_tabbed && let Some(text) = prompt.completed() => complete(ui, id, prompt, text),
+        None if is_entered && is_typed => shell.out.push(Action::Confirm),
+        None => {}
+    }
+    let waiting = |ui: &mut Ui| scene.jobs.progress().map(|label| progress(ui, &label));
+    shell.footer(ui, waiting, |ui| {
+        let name = format!("{} this {}", words.verb, if is_git { "revision" } else { "path" });
+        shell.button(ui, Button::new(words.verb).name(name).primary().enabled(is_typed), Action::Confirm);
+        shell.cancel(ui);
+    });
+}
+
+fn complete(ui: &Ui, field: Id, prompt: &mut Prompt, text: String) {
+    let mut state = TextEdit::load_state(ui, field).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
+    state.store(ui, field);
+    ui.memory_mut(|memory| memory.request_focus(field));
+    (prompt.typed, prompt.highlighted, prompt.error) = (text, None, None);
+    redraw(ui);
+}
+
+/// What the typed path may go on as, or with nothing typed, the files that are known.
+fn offers(scene: &Scene, prompt: &Prompt) -> Vec<Offer> {
+    let (purpose, machine) = (&prompt.purpose, scene.machine);
+    let choose = |path: PathBuf| Effect::Act(Action::Chosen(purpose.clone(), vec![path]));
+    if !prompt.typed.trim().is_empty() {
+        let completions = prompt.completions.iter().filter(|one| one.text != prompt.typed);
+        let offer = |one: &Completion| Offer {
+            icon: if one.is_folder { Icon::Folder } else { Icon::File },
+            name: Shown::id(&one.name),
+            note: Shown::default(),
+            effect: Effect::Complete(one.text.clone()),
+        };
+        return completions.map(offer).collect();
+    }
+    if !matches!(
+        purpose,
+        Purpose::Open | Purpose::Baseline | Purpose::Promote | Purpose::Reference | Purpose::CatalogFor(_)
+    ) {
+        return Vec::new();
+    }
+    let file = |path: &PathBuf, note| Offer {
+        icon: Icon::File,
+        name: machine.name_of(path),
+        note,
+        effect: choose(path.clone()),
+    };
+    let in_use =
+        machine.catalog_in_use.iter().map(|path| file(path, "The catalog that Eigent uses here".into()));
+    let recent = machine.settings.recent.iter().filter(|path| Some(*path) != machine.catalog_in_use.as_ref());
+    let recent = recent.map(|path| file(path, Shown::path(path.parent().unwrap_or(path))));
+    let examples = Example::ALL.into_iter().filter(|_| *purpose == Purpose::Open).map(|example| Offer {
+        icon: Icon::BookOpen,
+        name: example.label().into(),
+        note: "Comes with Modelcap".into(),
+        effect: Effect::Act(Action::Open(Origin::Example(example))),
+    });
+    in_use.chain(recent).chain(examples).collect()
+}
+
+/// The arrow keys move through the offers from the field, and Enter then takes one.
+fn offer_list(
+    ui: &mut Ui,
+    mut offers: Vec<Offer>,
+    prompt: &mut Prompt,
+    field: Id,
+    is_entered: bool,
+) -> Option<Effect> {
+    if offers.is_empty() {
+        return None;
+    }
+    let list = List::new("Known files", offers.len()).selected(prompt.highlighted).driven_by(field);
+    let size = egui::vec2(ui.available_width(), ROW_HEIGHT * offers.len().min(7) as f32);
+    let shown = ui.allocate_ui(size, |ui| {
+        list.show(ui, |ui, index| {
+            let offer = &offers[index];
+            icon(ui, offer.icon, colors(ui).muted);
+            name_label(ui, &offer.name, bright);
+            elided(ui, caption(&offer.note));
+            offer.name.to_string()
+        })
+    });
+    prompt.highlighted = shown.inner.picked.or(prompt.highlighted).filter(|index| *index < offers.len());
+    shown
+        .inner
+        .activated
+        .or(prompt.highlighted.filter(|_| is_entered))
+        .map(|index| offers.swap_remove(index).effect)
+}

@@ -1,0 +1,213 @@
+//! The dialogs that register deployments: by name, and from an imported list.
+
+use egui::{Event, Ui, vec2};
+
+use super::base_picker;
+use super::shell::Shell;
+use crate::base::redact::Shown;
+use crate::base::text::{count, some_of};
+use crate::catalog::proposal::NewEntry;
+use crate::tools::verify;
+use crate::upstream::eigent::Selection;
+use crate::upstream::wire::Grid;
+use crate::window::state::{Action, Preview, Register, Review, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, dialog_height, dialog_width, ends, space};
+use crate::window::views::actions::redraw;
+use crate::window::views::{grid, names, resume};
+use crate::window::widgets::{
+    Button, Callout, EmptyState, Icon, Scroller, TextField, caption, code, control_row, is_submitted, muted,
+    note, prose, section, select_all,
+};
+
+/// Two fields, and the hint under them.
+const NAMING_HEIGHT: f32 = 2.0 * (CONTROL_HEIGHT + space::GROUP) + ROW_HEIGHT;
+
+/// The base at the left, and what comes of it at the right.
+fn two_columns<T>(
+    ui: &mut Ui,
+    height: f32,
+    state: &mut T,
+    left: impl FnOnce(&mut Ui, &mut T),
+    right: impl FnOnce(&mut Ui, &mut T),
+) {
+    ui.horizontal_top(|ui| {
+        let layout = egui::Layout::top_down(egui::Align::Min);
+        let size = vec2((ui.available_width() * 0.45).round(), height);
+        ui.allocate_ui_with_layout(size, layout, |ui| {
+            ui.set_min_size(size);
+            left(ui, state);
+        });
+        ui.add_space(space::GROUP);
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), height), layout, |ui| {
+            Scroller::new("preview").margin(0.0).show(ui, |ui| {
+                // Leaves the scroll bar a lane.
+                let lane = ends(0.0, space::PANEL);
+                egui::Frame::new().inner_margin(lane).show(ui, |ui| right(ui, state));
+            });
+        });
+    });
+}
+
+fn no_base(ui: &mut Ui) {
+    EmptyState::new(Icon::Layers, "Choose a base", "A new entry starts as a copy of it.").show(ui);
+}
+
+pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) {
+    shell.heading(ui, dialog_width::TWO_SIDES, "Register a deployment");
+    take_pasted_names(ui, register);
+    let (height, mut is_entered) = (shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS), false);
+    let left = |ui: &mut Ui, register: &mut Register| {
+        let picked = base_picker::search(ui, scene, &mut register.picker, height - NAMING_HEIGHT, shell);
+        if picked.has_changed {
+            register.follow_base();
+        }
+        if picked.is_entered {
+            select_all(ui, name_field().id(), &register.names);
+        }
+        is_entered = naming(ui, scene, register);
+    };
+    two_columns(ui, height, register, left, |ui, register| preview(ui, scene, register));
+    let (is_ready, preview) = (register.proposal(scene).is_some(), register.preview(scene));
+    let named = Option::as_ref(&preview).filter(|preview| preview.names > 0);
+    let label = named
+        .filter(|preview| preview.names > 1)
+        .map_or("Register".to_owned(), |it| format!("Register {}", it.names));
+    shell.footer(
+        ui,
+        |ui| base_picker::unconfirmed(ui, &mut register.picker),
+        |ui| {
+            shell.button(ui, Button::new(&label).primary().enabled(is_ready), Action::Confirm);
+            shell.cancel(ui);
+            if let Some(preview) = named.filter(|_| verify::AVAILABLE) {
+                let button = Button::new("Verify…").icon(Icon::PlugZap).quiet();
+                shell.out.button(ui, button, || Action::Verify(Box::new(preview.first.clone())));
+            }
+        },
+    );
+    if is_entered && is_ready {
+        shell.out.push(Action::Confirm);
+    }
+}
+
+fn name_field() -> TextField<'static> {
+    TextField::new("register", "Deployment name")
+}
+
+/// Returns whether Enter was pressed in the name.
+fn naming(ui: &mut Ui, scene: &Scene, register: &mut Register) -> bool {
+    control_row(ui, "Platform", |ui| {
+        let field = TextField::new("register", "Deployment platform");
+        register.has_own_platform |=
+            names::platform(ui, field, scene.catalog(), &mut register.platform).changed();
+    });
+    let mut is_entered = false;
+    control_row(ui, "Name", |ui| {
+        let lines = register.names.lines().filter(|line| !line.trim().is_empty()).count();
+        if register.names.contains('\n') {
+            let label = format!("{}. Clear", count(lines, "pasted line", "pasted lines"));
+            let response = Button::new(&label).icon(Icon::X).name("Clear the pasted names").show(ui);
+            if response.clicked() {
+                register.names.clear();
+                redraw(ui);
+            }
+            let is_free = ui.memory(|memory| memory.focused()).is_none_or(|id| id == name_field().id());
+            is_entered = is_free && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            return;
+        }
+        let response = name_field().hint("As requests give it").show(ui, &mut register.names);
+        register.has_own_names |= response.changed();
+        is_entered = is_submitted(ui, &response);
+        ui.label(caption("Or paste many, one to a line."));
+    });
+    is_entered
+}
+
+/// Whichever field has the focus would run them together.
+fn take_pasted_names(ui: &Ui, register: &mut Register) {
+    ui.input_mut(|input| {
+        input.events.retain(|event| match event {
+            Event::Paste(text) if text.trim().contains('\n') => {
+                (register.names, register.has_own_names) = (text.clone(), true);
+                false
+            }
+            _ => true,
+        });
+    });
+}
+
+fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
+    if register.picker.base().is_none() {
+        return no_base(ui);
+    }
+    let preview = register.preview(scene);
+    let is_searching = ui.memory(|memory| memory.has_focus(base_picker::search_field().id()));
+    match &*preview {
+        None => Callout::new(Tone::Warn, "Tick the efforts and transports that this model takes.").show(ui),
+        Some(Preview { names: 0, .. }) if is_searching => {
+            Callout::new(
+                Tone::Neutral,
+                "Pick the model that the deployment runs, and press Enter to name it.",
+            )
+            .show(ui);
+        }
+        Some(Preview { names: 0, .. }) => Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui),
+        Some(Preview { outlook: Err(refusal), .. }) => {
+            Callout::new(Tone::Bad, &Shown::new(refusal.to_string())).show(ui)
+        }
+        Some(Preview { outlook: Ok(outlook), .. }) => resume::outlook(ui, outlook),
+    }
+    if let Some(preview) = &*preview {
+        if !preview.skipped.is_empty() {
+            let names = some_of(&preview.skipped, 5);
+            note(ui, Tone::Warn, &format!("Left out, because the catalog has an entry already: {names}."));
+        }
+        resume::notes(ui, &preview.notes);
+    }
+    base_picker::values(ui, &mut register.picker);
+    let Some(preview) = &*preview else { return };
+    section(
+        ui,
+        if scene.accepted_catalog().is_some() {
+            "What reaches the wire"
+        } else {
+            "What would reach the wire (provisional)"
+        },
+    );
+    grid::show(ui, "Preview", &preview.grid, None);
+    if preview.names > 0 {
+        section(ui, if preview.names > 1 { "The first entry" } else { "The entry" });
+        code::block(ui, &Shown::pretty_json(&preview.first.to_value()));
+    }
+}
+
+pub fn review(ui: &mut Ui, scene: &Scene, review: &mut Review, shell: &Shell) {
+    shell.heading(ui, dialog_width::TWO_SIDES, &format!("Confirm the levels of {}", review.title));
+    let height = shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS);
+    let left = |ui: &mut Ui, review: &mut Review| {
+        _ = base_picker::search(ui, scene, &mut review.picker, height, shell)
+    };
+    two_columns(ui, height, review, left, |ui, review| {
+        let Some(seed) = review.picker.seed() else { return no_base(ui) };
+        let new = seed.template().map(|template| NewEntry::like(&template, &review.platform, "deployment"));
+        prose(ui, muted("Every imported deployment of this base gets these values."));
+        new.iter().for_each(|new| resume::notes(ui, &new.notes));
+        base_picker::values(ui, &mut review.picker);
+        if let Some(NewEntry { entry, .. }) = new {
+            let selection = Selection {
+                capability_override: entry.to_value(),
+                ..Selection::of_shown_scope(&entry.scope)
+            };
+            section(ui, "What reaches the wire");
+            grid::show(ui, "Preview", &Grid::new(Some(scene.catalog()), &selection, scene.rules()), None);
+        }
+    });
+    let is_ready = review.picker.template().is_some();
+    shell.footer(
+        ui,
+        |ui| base_picker::unconfirmed(ui, &mut review.picker),
+        |ui| {
+            shell.button(ui, Button::new("Use these levels").primary().enabled(is_ready), Action::Confirm);
+            shell.cancel(ui);
+        },
+    );
+}

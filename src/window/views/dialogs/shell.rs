@@ -1,0 +1,80 @@
+//! What every dialog is built with.
+
+use egui::{Response, ScrollArea, Ui};
+
+use crate::window::state::Action;
+use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, dialog_height, dialog_width, space};
+use crate::window::views::actions::Actions;
+use crate::window::widgets::{Button, heading, line, sides};
+
+pub struct Shell<'a> {
+    /// It has just opened, so something should take the focus.
+    pub is_fresh: bool,
+    pub out: &'a Actions,
+}
+
+impl Shell<'_> {
+    pub fn set_width(&self, ui: &mut Ui, width: f32) {
+        ui.set_width(
+            width.min((ui.content_rect().width() - dialog_height::CLEARANCE).max(dialog_width::NARROWED)),
+        );
+    }
+
+    pub fn heading(&self, ui: &mut Ui, width: f32, text: &str) {
+        self.set_width(ui, width);
+        ui.add(egui::Label::new(heading(text)).wrap());
+        ui.add_space(space::HAIR);
+    }
+
+    /// The height that is left for a body, where other parts of the dialog take `taken`.
+    pub fn room(&self, ui: &Ui, taken: f32) -> f32 {
+        let left = ui.content_rect().height() - dialog_height::AROUND_BODY - taken;
+        left.clamp(dialog_height::LEAST_BODY, dialog_height::MOST_BODY)
+    }
+
+    /// A body that scrolls where the window is too low for it.
+    pub fn body(&self, ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+        let height = self.room(ui, TEXT_HEIGHT);
+        ScrollArea::vertical()
+            .max_height(height)
+            .min_scrolled_height(height)
+            .auto_shrink([false, true])
+            .show(ui, content);
+    }
+
+    /// The row of buttons, from the right.
+    pub fn buttons(&self, ui: &mut Ui, right: impl FnOnce(&mut Ui)) {
+        self.footer(ui, |_| (), right);
+    }
+
+    /// The same, with something at its left.
+    pub fn footer<R>(&self, ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnOnce(&mut Ui)) {
+        ui.add_space(space::GROUP);
+        line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
+    }
+
+    pub fn button(&self, ui: &mut Ui, button: Button, action: Action) -> Response {
+        let response = button.show(ui);
+        if response.clicked() {
+            self.out.push(action);
+        }
+        response
+    }
+
+    /// The button that Enter presses until the focus moves.
+    pub fn default_button(&self, ui: &mut Ui, button: Button, action: Action) {
+        let response = self.button(ui, button, action);
+        if self.is_fresh {
+            response.request_focus();
+        }
+    }
+
+    pub fn cancel(&self, ui: &mut Ui) {
+        self.button(ui, Button::new("Cancel"), Action::Dismiss);
+    }
+
+    /// The footer of a dialog that only tells.
+    pub fn close(&self, ui: &mut Ui) {
+        self.buttons(ui, |ui| self.default_button(ui, Button::new("Close"), Action::Dismiss));
+    }
+}

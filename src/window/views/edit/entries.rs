@@ -1,0 +1,169 @@
+//! The list of entries.
+
+use egui::{Context, Key, Panel, RichText, Ui};
+
+use super::problems::severity_tone;
+use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::catalog::check::Severity;
+use crate::catalog::impact::ChangeKind;
+use crate::window::state::open::entry_list::badge as badge_word;
+use crate::window::state::{EditView, ListRow, Navigation, Pick, Scene, Session};
+use crate::window::theme::{
+    CONTROL_HEIGHT, INDENT, TABS_HEIGHT, Tone, char_width, colors, column, padding, space,
+};
+use crate::window::views::actions::Actions;
+use crate::window::views::commands::Command;
+use crate::window::views::menus;
+use crate::window::widgets::{
+    Button, EmptyState, Icon, List, ListResponse, TextField, badge, caption, context_menu, elided, icon,
+    is_submitted, line, name_and_note, select_all, sides, take_focus_request,
+};
+
+const LIST: &str = "Entries";
+
+const CONTEXT_MENU: &[&[Command]] = &[
+    &[Command::InspectEntry, Command::TryOverride, Command::Verify],
+    &[Command::SelectAlike, Command::SelectAll],
+    &[Command::Rename, Command::Duplicate, Command::Remove],
+];
+
+fn filter() -> TextField<'static> {
+    TextField::new("entries", "Filter entries").search()
+}
+
+pub fn filter_has_focus(ctx: &Context) -> bool {
+    ctx.memory(|memory| memory.has_focus(filter().id()))
+}
+
+pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    let frame = egui::Frame::new().inner_margin(padding(space::GROUP, space::SNUG));
+    let top = Panel::top("filter").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
+        let mut typed = scene.place.list.filter.clone();
+        if take_focus_request(ui, &mut view.focuses_filter) {
+            select_all(ui, filter().id(), &typed);
+        }
+        let hint = format!("Filter {}", count(scene.session.document.slots().len(), "entry", "entries"));
+        let response = filter().hint(&hint).show(ui, &mut typed);
+        if response.changed() {
+            out.push(Navigation::Filter(typed));
+        }
+        let is_entered = is_submitted(ui, &response);
+        response.on_hover_text(
+            "Part of a name or platform, or a whole word: max, responses, new, changed, warning",
+        );
+        is_entered
+    });
+    if take_focus_request(ui, &mut view.focuses_list) {
+        ui.memory_mut(|memory| memory.request_focus(List::id(LIST)));
+    }
+    // Reserved first and filled last, so that Tab reaches the rows before the buttons.
+    let footer = ui
+        .available_rect_before_wrap()
+        .with_min_y(ui.max_rect().bottom() - CONTROL_HEIGHT - 2.0 * space::GROUP);
+    let body = ui.available_rect_before_wrap().with_max_y(footer.top());
+    ui.scope_builder(egui::UiBuilder::new().max_rect(body), |ui| rows(ui, scene, top.inner, out));
+    let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(footer.shrink(space::GROUP)));
+    line(ui, CONTROL_HEIGHT, |ui| {
+        ui.spacing_mut().item_spacing.x = space::TIGHT;
+        let width = ui.available_width() - CONTROL_HEIGHT - space::TIGHT;
+        let label = if width > column::FIELD { Command::Register.label() } else { "Register…" };
+        menus::button(ui, scene, Command::Register, Button::new(label).name("Register…").width(width), out);
+        menus::icon_button(ui, scene, Command::Add, Icon::Plus, out);
+    });
+}
+
+fn rows(ui: &mut Ui, scene: &Scene, is_entered: bool, out: &Actions) {
+    let (session, list, selection) = (scene.session, &scene.place.list, &scene.place.selection);
+    let rows = list.rows(session);
+    if rows.is_empty() {
+        let sentence = format!("No entry has “{}”.", Shown::name(list.filter.trim()));
+        return EmptyState::new(Icon::SearchX, "No matches", &sentence).show_with(ui, |ui| {
+            out.button(ui, Button::new("Clear the filter"), || Navigation::Filter(String::new()));
+        });
+    }
+    let is_selected = |index: usize| rows[index].id(session).is_some_and(|id| selection.contains(id));
+    let lead = list.position(session, &selection.lead);
+    let widget =
+        List::new(LIST, rows.len()).selected(lead).also_selected(&is_selected).driven_by(filter().id());
+    let response = widget.show(ui, |ui, index| row(ui, session, rows[index]));
+    let ListResponse { picked, activated, modifiers, asked_for_menu, .. } = response;
+    let how = match (modifiers.shift, modifiers.command) {
+        (true, _) => Pick::Range,
+        (false, true) => Pick::Toggle,
+        (false, false) => Pick::Only,
+    };
+    if let Some(index) = picked {
+        out.push(Navigation::Pick(index, how));
+    } else if let Some(index) = asked_for_menu.filter(|index| !is_selected(*index)) {
+        out.push(Navigation::Pick(index, Pick::Only));
+    } else if is_entered || activated.is_some() {
+        out.push(Navigation::Pick(lead.unwrap_or(0), Pick::Only));
+        out.push(Navigation::FocusEditor);
+    }
+    context_menu(ui, "entry menu", asked_for_menu.is_some(), |ui| {
+        menus::groups(ui, scene, CONTEXT_MENU, out)
+    });
+    // The key that a Mac calls delete arrives as Backspace.
+    let deletes = |input: &egui::InputState| {
+        input.key_pressed(Key::Delete) || (cfg!(target_os = "macos") && input.key_pressed(Key::Backspace))
+    };
+    if response.has_focus && ui.input(deletes) {
+        out.run(Command::Remove);
+    }
+}
+
+fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
+    let ((platform, model), health, change) = match row {
+        ListRow::File => return file_row(ui, session),
+        ListRow::Entry(index) => {
+            let slot = &session.document.slots()[index];
+            (slot.reading.names(), session.health(index), session.change_of(slot))
+        }
+        ListRow::Removed(index) => {
+            let change = &session.comparison.changes()[index];
+            ((&*change.entry().platform, &*change.entry().model), None, Some(change))
+        }
+    };
+    let (platform, model) =
+        (Shown::name(platform), Shown::name(if model.is_empty() { "(no name)" } else { model }));
+    let kind = change.map(|change| change.kind());
+    let left = |ui: &mut Ui| {
+        match health.map(severity_tone) {
+            Some(tone) => icon(ui, tone.icon(), tone.color(ui)),
+            None => ui.add_space(INDENT),
+        }
+        let strong = colors(ui).strong;
+        name_and_note(ui, &model, caption(&platform), |text| match kind {
+            Some(ChangeKind::Removed) => RichText::new(text).weak().strikethrough(),
+            _ => RichText::new(text).color(strong),
+        });
+    };
+    sides(ui, left, |ui| kind.map(|kind| change_mark(ui, kind, char_width::BODY * model.len() as f32)));
+    let state = health.map(|health| if health == Severity::Error { "has errors" } else { "has warnings" });
+    state
+        .into_iter()
+        .chain(kind.map(badge_word))
+        .fold(format!("{platform} / {model}"), |name, word| name + ", " + word)
+}
+
+/// A word, or an icon where the word would take room from the name.
+fn change_mark(ui: &mut Ui, kind: ChangeKind, name_width: f32) {
+    let (tone, symbol, needed) = match kind {
+        ChangeKind::Added => (Tone::Good, Icon::Plus, column::SHORT_LABEL),
+        _ => (Tone::Bad, Icon::Ban, column::VERDICT),
+    };
+    if ui.available_width() > needed + name_width {
+        badge(ui, tone, badge_word(kind));
+    } else {
+        icon(ui, symbol, tone.color(ui));
+    }
+}
+
+fn file_row(ui: &mut Ui, session: &Session) -> String {
+    let is_moved = session.comparison.moved_revision().is_some();
+    icon(ui, Icon::Settings2, if is_moved { colors(ui).bad } else { colors(ui).muted });
+    ui.label("Catalog");
+    elided(ui, caption(Shown::revision(session.document.revision().unwrap_or_default())));
+    "Catalog settings".to_owned()
+}

@@ -1,0 +1,100 @@
+//! The panel under the editor: problems, Resume impact, Runs and changes.
+
+use egui::{Panel, Ui};
+
+use super::{changes, impact, problems, runs};
+use crate::window::state::{EditView, Navigation, ReportTab, Scene};
+use crate::window::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, Tone, colors, ends, room_for, space};
+use crate::window::views::actions::Actions;
+use crate::window::views::commands::Command;
+use crate::window::views::menus;
+use crate::window::widgets::{Button, Icon, Tab, at_end, canvas, caption, line, surface, tabs};
+
+pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    let (frame, height) = (canvas(0), ui.available_height());
+    let Some(tab) = scene.open_report() else {
+        let panel = Panel::bottom("folded report").exact_size(REPORT_TABS_HEIGHT).resizable(false);
+        panel.frame(frame).show(ui, |ui| header(ui, scene, out));
+        return;
+    };
+    // A short list takes no more than it needs, and neither leaves the form too little.
+    let (id, least, most) = match tab {
+        ReportTab::Problems => {
+            let needed = REPORT_TABS_HEIGHT
+                + ROW_HEIGHT * scene.session.checked.report.problems.len() as f32
+                + space::TIGHT;
+            ("problems report", needed.min(REPORT_TABS_HEIGHT + 2.0 * ROW_HEIGHT + space::TIGHT), needed)
+        }
+        ReportTab::Runs if let Some(runs) = scene.runs() => {
+            let needed = REPORT_TABS_HEIGHT + runs::height(runs.runs.len());
+            // In a low window, three Runs leave room for the form's five efforts.
+            let least = (height - room_for::EFFORTS).clamp(0.0, height * 0.5);
+            ("runs report", needed.min(least.max(REPORT_TABS_HEIGHT + runs::height(3))), needed)
+        }
+        _ => ("report", REPORT_TABS_HEIGHT + 3.0 * ROW_HEIGHT + space::SNUG, height),
+    };
+    let panel = Panel::bottom(id).resizable(true).default_size((ui.content_rect().height() * 0.2).round());
+    panel.size_range(least.round()..=most.min(height * 0.7).max(least).round()).frame(frame).show(ui, |ui| {
+        ui.take_available_space();
+        let top = Panel::top("report tabs").exact_size(REPORT_TABS_HEIGHT).resizable(false).frame(frame);
+        top.show(ui, |ui| header(ui, scene, out));
+        let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
+        ui.shrink_clip_rect(ui.max_rect());
+        ui.spacing_mut().item_spacing.y = 0.0;
+        match tab {
+            ReportTab::Problems => problems::list(ui, scene.session, out),
+            ReportTab::Impact => impact::show(ui, scene, out),
+            ReportTab::Runs => runs::show(ui, scene, out),
+            ReportTab::Changes => changes::show(ui, scene.session, view),
+        }
+    });
+}
+
+fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let (report, comparison) = (&scene.session.checked.report, &scene.session.comparison);
+    let problems = report.errors + report.warnings();
+    let mut all = vec![
+        Tab::new(ReportTab::Problems, "Problems")
+            .count(problems, if report.is_refused() { Tone::Bad } else { Tone::Warn }),
+        match comparison.blocking().count() {
+            0 => Tab::new(ReportTab::Impact, "Resume impact").count(comparison.changes().len(), Tone::Accent),
+            blocking => Tab::new(ReportTab::Impact, "Resume impact").count(blocking, Tone::Bad),
+        },
+        Tab::new(ReportTab::Runs, "Runs").count(scene.runs().map_or(0, |runs| runs.stranded), Tone::Bad),
+        Tab::new(ReportTab::Changes, "Changes"),
+    ];
+    all.retain(|tab| Command::Report(tab.value).is_enabled(scene));
+    let open = scene.open_report();
+    let offers: &[_] = match open {
+        Some(ReportTab::Problems) => &[(Command::FixAll, Command::FixAll.label())],
+        Some(ReportTab::Impact) => {
+            &[Command::RevertCosmetic, Command::KeepHarmless].map(|command| (command, command.label()))
+        }
+        Some(ReportTab::Runs) if scene.runs().is_some() => &[
+            (Command::ForgetJournals, "Forget"),
+            (Command::ExportRuns, "Export CSV…"),
+            (Command::ReadJournal, "Add a journal…"),
+            (Command::KeepHarmless, Command::KeepHarmless.label()),
+        ],
+        _ => &[],
+    };
+    surface(colors(ui).panel, ends(space::HAIR, space::GROUP)).show(ui, |ui| {
+        ui.take_available_width();
+        line(ui, ui.available_height(), |ui| {
+            if let Some(tab) = tabs(ui, open, all) {
+                out.push(Navigation::Report(Some(tab)));
+            }
+            at_end(ui, |ui| {
+                let icon = if open.is_some() { Icon::ChevronDown } else { Icon::ChevronUp };
+                menus::icon_button(ui, scene, Command::ToggleReport, icon, out);
+                ui.spacing_mut().item_spacing.x = space::HAIR;
+                for &(command, label) in offers.iter().filter(|(command, _)| command.is_enabled(scene)) {
+                    menus::button(ui, scene, command, Button::link(label), out);
+                }
+                if open.is_none() && problems == 0 {
+                    ui.label(caption("No problems"));
+                }
+            });
+        });
+    });
+}

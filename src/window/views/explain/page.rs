@@ -1,0 +1,53 @@
+//! The page's panels: the case at the left, and what it comes to at the right.
+
+use egui::{CentralPanel, Event, Panel, Ui};
+
+use super::{answer, case, reply};
+use crate::window::state::{Action, Explainer, Purpose, Scene};
+use crate::window::theme::{Pane, colors, max_width, space};
+use crate::window::views::actions::Actions;
+use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas, surface};
+
+pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
+    if !scene.has_dialog {
+        take_paste(ui, explainer);
+    }
+    let width = Pane::CASE.width(ui.available_width());
+    let panel =
+        Panel::left("case").resizable(false).exact_size(width).frame(surface(colors(ui).panel, space::PANEL));
+    panel.show(ui, |ui| case::show(ui, scene, explainer, out));
+    let explained = explainer.explained(scene);
+    explainer.selected = explainer.selected.min(explained.len().saturating_sub(1));
+    if !explained.is_empty() {
+        reply::bar(ui, scene, explainer);
+    }
+    CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match explained.get(explainer.selected) {
+        Some(one) => Scroller::page((explainer.stamp(), explainer.selected), max_width::PROSE).show(ui, |ui| {
+            answer::errors(ui, &explained, explainer);
+            answer::verdict(ui, &one.explanation);
+ answer::inspecting(ui, scene, &one.explanation, explainer, out);
+            answer::cures(ui, scene, one, explainer, out);
+            reply::show(ui, &one.explanation, explainer);
+        }),
+        None => {
+            let sentence = "Paste what the customer sent, or drop their log, diagnostics zip, catalog or journal. Keys, hosts and addresses are masked, and nothing is written to disk.";
+            EmptyState::new(Icon::ClipboardPaste, "Why did their task fail?", sentence).show_with(ui, |ui| {
+                out.button(ui, Button::new("Add a file…").icon(Icon::FolderOpen), || Action::Ask(Purpose::Case));
+            });
+        }
+    });
+}
+
+/// A paste joins the case, unless it is meant for a field. It is masked before any widget sees it.
+fn take_paste(ui: &Ui, explainer: &mut Explainer) {
+    if ui.text_edit_focused() && !ui.memory(|memory| memory.has_focus(case::message_field().id())) {
+        return;
+    }
+    ui.input_mut(|input| {
+        input.events.retain(|event| {
+            let Event::Paste(text) = event else { return true };
+            explainer.paste(text);
+            false
+        });
+    });
+}

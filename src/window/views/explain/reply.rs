@@ -1,0 +1,81 @@
+//! The reply, which can be edited before it is copied.
+
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{Galley, TextBuffer, TextEdit, TextFormat, Ui};
+
+use crate::tools::explain::{Explanation, Style};
+use crate::window::state::{Explainer, Rewritten, Scene};
+use crate::window::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, Tone, colors, padding, space};
+use crate::window::views::actions::redraw;
+use crate::window::widgets::{
+    Button, at_end, copy_button, elided, line, muted, note, segmented, sides, strong, surface,
+};
+
+/// Always in view, under the scrolling answer.
+pub fn bar(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
+    let frame = surface(colors(ui).panel, padding(space::PAGE, space::GROUP));
+    egui::Panel::bottom("copy the reply").resizable(false).frame(frame).show(ui, |ui| {
+        let left = |ui: &mut Ui| elided(ui, muted("The reply lists what you tick. Edit it below."));
+        let right = |ui: &mut Ui| {
+            copy_button(ui, Button::new("Copy the reply").primary(), || {
+                explainer.reply_text(scene).unwrap_or_default()
+            });
+        };
+        line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
+    });
+}
+
+pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
+    let (composed, style) = (explainer.composed(explanation).to_string(), explainer.style);
+    let rewritten = &mut explainer.edits(explanation).rewritten;
+    let mut text = rewritten.as_ref().map_or(&composed, |reply| &reply.text).clone();
+    let mut chosen = None;
+    ui.add_space(space::PANEL);
+    line(ui, CONTROL_HEIGHT, |ui| {
+        ui.label(strong("Reply"));
+        at_end(ui, |ui| {
+            chosen =
+                segmented(ui, "Reply", &style, &[(Style::Plain, "Plain"), (Style::Markdown, "Markdown")]);
+            if rewritten.is_some() && Button::link("Discard my edits").clicked(ui) {
+                (*rewritten, text) = (None, composed.clone());
+            }
+        });
+    });
+    if rewritten.as_ref().is_some_and(|reply| reply.source != composed) {
+        note(
+            ui,
+            Tone::Warn,
+            "The case or the ticks have changed since you edited this. Discard your edits to see the new reply.",
+        );
+    }
+    let editor = TextEdit::multiline(&mut text).id(egui::Id::unique("reply")).font(BODY).margin(space::GROUP);
+    if ui
+        .add(editor.desired_width(f32::INFINITY).layouter(&mut with_code_in_monospace))
+        .accessible_name("The reply")
+        .changed()
+    {
+        let source = rewritten.take().map_or(composed, |reply| reply.source);
+        *rewritten = (source != text).then_some(Rewritten { source, text });
+        ui.request_repaint();
+    }
+    if let Some(style) = chosen {
+        explainer.style = style;
+        redraw(ui);
+    }
+}
+
+/// A reply indents nothing but its code.
+fn with_code_in_monospace(ui: &Ui, text: &dyn TextBuffer, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
+    job.wrap.max_width = width;
+    // An empty text still needs a section, for the height of its caret.
+    for line in text.as_str().split_inclusive('\n').chain([""]) {
+        let font = if line.starts_with(' ') { MONO } else { BODY };
+        let format =
+            TextFormat { line_height: Some(CODE_LINE_HEIGHT), ..TextFormat::simple(font, colors(ui).strong) };
+        job.append(line, 0.0, format);
+    }
+    ui.fonts_mut(|fonts| fonts.layout_job(job))
+}

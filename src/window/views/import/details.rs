@@ -1,0 +1,113 @@
+//! Beside the table: the selected deployment, and the bases whose levels are still to be confirmed.
+
+use egui::Ui;
+
+use super::rows;
+use crate::base::redact::Shown;
+use crate::base::text::{count, join};
+use crate::catalog::proposal::BaseKind;
+use crate::tools::import::Row;
+use crate::tools::verify;
+use crate::window::state::{Action, Importer, Purpose, Scene};
+use crate::window::theme::{TEXT_HEIGHT, Tone, space};
+use crate::window::views::actions::{Actions, redraw};
+use crate::window::views::resume;
+use crate::window::widgets::{
+    Button, Icon, badge, caption, card, line, muted, name_label, note, prose, section, sides, strong,
+};
+
+pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
+    /// Each card looks through the catalog for suggestions.
+    const MAX_GROUPS: usize = 12;
+    let held = importer.held(scene);
+    let rows = &held.import.rows;
+    if let Some(row) = rows.iter().find(|row| Some(row.scope()) == importer.selected.as_ref()) {
+        selected(ui, scene, importer, row, out);
+    }
+    if !held.groups.is_empty() {
+        section(ui, "To review, by base");
+        prose(
+            ui,
+            muted("The catalog has no entry to copy for these. Confirm the levels once for each base."),
+        );
+        if scene.references.model_list().is_none() {
+            out.button(ui, Button::link("Open a model list for more suggestions…"), || {
+                Action::Ask(Purpose::ModelList)
+            });
+        }
+    }
+    // What is confirmed makes room for what is not.
+    let mut groups: Vec<_> = held.groups.iter().collect();
+    if groups.len() > MAX_GROUPS {
+        groups.sort_by_key(|group| importer.choices().confirmed(&group.key).is_some());
+    }
+    for group in groups.into_iter().take(MAX_GROUPS) {
+        card(ui, |ui| review(ui, scene, importer, &rows[group.rows[0]], group.rows.len(), out));
+    }
+    resume::more(ui, held.groups.len(), MAX_GROUPS);
+    if let Some(heading) = held.import.orphans_heading() {
+        section(ui, "Orphans");
+        prose(
+            ui,
+            muted(format!(
+                "{} Orphans are at the end of the table, and nothing here removes one.",
+                heading.trim_end_matches([':', '.']).to_owned() + "."
+            )),
+        );
+    }
+}
+
+fn selected(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, out: &Actions) {
+    let (name, status) = (row.scope().shown(), row.status());
+    line(ui, TEXT_HEIGHT, |ui| {
+        sides(ui, |ui| name_label(ui, &name, strong), |ui| badge(ui, rows::tone(status), status.label()))
+    });
+    if !row.note().is_empty() {
+        prose(ui, row.note());
+    }
+    if let Some(change) = importer.ticked(scene).resume.find(row.scope()) {
+        prose(ui, muted(change.note()));
+    }
+    if verify::AVAILABLE && status != crate::tools::import::Status::Skipped {
+        out.button(ui, Button::new("Verify…").icon(Icon::PlugZap), || {
+            Action::VerifyRow(Box::new(row.clone()))
+        });
+    }
+}
+
+fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: usize, out: &Actions) {
+    let (key, title) = (row.group_key(), row.base().map_or_else(|| row.scope().shown(), Shown::name));
+    ui.spacing_mut().item_spacing.y = space::TIGHT;
+    let tally = count(size, "deployment", "deployments");
+    line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(tally))));
+    if let Some(entry) = importer.choices().confirmed(&key) {
+        note(ui, Tone::Good, &format!("Confirmed: {}", join(&entry.efforts)));
+        if Button::link("Take that back").name(format!("Unconfirm {title}")).clicked(ui) {
+            importer.confirm(scene, &key, None);
+            redraw(ui);
+        }
+        return;
+    }
+    if row.base().is_none() {
+        prose(ui, caption(row.note()));
+    }
+    for base in importer.suggestions(scene, row).iter().take(3) {
+        let summary = base.summary();
+        let source = match base.kind() {
+            BaseKind::Entry => "Entry",
+            BaseKind::Deuz => "Deuz",
+            BaseKind::List | BaseKind::Levels => "List",
+        };
+        let label = Shown::new(format!(
+            "{source}: {}/{}, {}…",
+            summary.provider,
+            summary.model,
+            summary.levels.map_or("unknown".to_owned(), join)
+        ));
+        out.button(ui, Button::new(&label).small(), || {
+            Action::Review(Box::new(row.clone()), Some(base.clone()))
+        });
+    }
+    let choose = Button::link("Choose levels…").name(format!("Choose levels for {title}"));
+    out.button(ui, choose, || Action::Review(Box::new(row.clone()), None));
+}

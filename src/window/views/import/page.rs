@@ -1,0 +1,134 @@
+//! The page's panels: the lists that were read, their deployments, and registering the ticked ones.
+
+use egui::{CentralPanel, Event, Panel, Ui};
+
+use super::{details, rows};
+use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::window::state::{Action, Importer, Purpose, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, Pane, Tone, colors, padding, space};
+use crate::window::views::actions::{Actions, redraw};
+use crate::window::views::bars;
+use crate::window::views::resume::risk_tone;
+use crate::window::widgets::{
+    Button, EmptyState, Icon, Scroller, canvas, code, copy_button, elided, icon, line, muted, note, prose,
+    sides, small_mono, surface,
+};
+
+const AZ_COMMAND: &str = "az cognitiveservices account deployment list -g GROUP -n ACCOUNT";
+
+pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
+    if !scene.has_dialog {
+        take_paste(ui, importer);
+    }
+    if !scene.session.document.takes_entries() {
+        bars::banner(
+            ui,
+            "no catalog",
+            Tone::Warn,
+            "Deployments go into a catalog, and the open file is none that can take them.",
+            |ui| {
+                out.button(ui, Button::new("Open a catalog…"), || Action::Ask(Purpose::Open));
+            },
+        );
+    }
+    if importer.inventories().is_empty() {
+        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, importer, out));
+        return;
+    }
+    let (panel, width) = (colors(ui).panel, Pane::DEPLOYMENT.width(ui.available_width()));
+    let top =
+        Panel::top("inventories").resizable(false).frame(surface(panel, padding(space::PANEL, space::GROUP)));
+    top.show(ui, |ui| inventories(ui, scene, importer, out));
+    let bottom = Panel::bottom("register ticked")
+        .resizable(false)
+        .frame(surface(panel, padding(space::PANEL, space::GROUP)));
+    bottom.show(ui, |ui| footer(ui, scene, importer, out));
+    let table =
+        Panel::left("deployments").resizable(false).exact_size(ui.available_width() - width).frame(canvas(0));
+    table.show(ui, |ui| rows::show(ui, scene, importer, out));
+    CentralPanel::no_frame().frame(surface(panel, 0)).show(ui, |ui| {
+        Scroller::new("import details").show(ui, |ui| details::show(ui, scene, importer, out));
+    });
+}
+
+fn take_paste(ui: &Ui, importer: &mut Importer) {
+    ui.input_mut(|input| {
+        input.events.retain(|event| {
+            let Event::Paste(text) = event else { return true };
+            importer.paste(text);
+            false
+        });
+    });
+}
+
+fn empty(ui: &mut Ui, importer: &Importer, out: &Actions) {
+    let sentence = "Open, drop or paste Azure's deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from them.";
+    EmptyState::new(Icon::Import, "Register many deployments at once", sentence).show_with(ui, |ui| {
+        ui.add_space(space::TIGHT);
+        out.button(ui, Button::new("Open a list…").icon(Icon::FolderOpen).primary(), || {
+            Action::Ask(Purpose::Inventory)
+        });
+        ui.add_space(space::PANEL);
+        code::well(ui, |ui| prose(ui, small_mono(AZ_COMMAND)));
+        copy_button(ui, Button::link("Copy the command for Azure"), || AZ_COMMAND.to_owned());
+        importer
+            .refusal
+            .iter()
+            .for_each(|refusal| _ = prose(ui, egui::RichText::new(&**refusal).color(colors(ui).bad)));
+    });
+}
+
+fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
+    let mut removed = None;
+    ui.horizontal_wrapped(|ui| {
+        for (index, (inventory, path)) in importer.inventories().iter().zip(importer.paths()).enumerate() {
+            let name = path.as_ref().map_or("Pasted".into(), |path| scene.machine.name_of(path));
+            let label = format!("{name} · {}", inventory.kind.label());
+            if Button::new(&label).icon(Icon::X).name(format!("Remove {name}")).clicked(ui) {
+                removed = Some(index);
+            }
+        }
+        out.button(ui, Button::new("Add a list…").icon(Icon::Plus).quiet(), || {
+            Action::Ask(Purpose::Inventory)
+        });
+    });
+    for notice in importer.inventories().iter().flat_map(|inventory| &inventory.notices) {
+        note(ui, Tone::Warn, &Shown::new(notice.to_string()));
+    }
+    importer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
+    if let Some(index) = removed {
+        importer.remove(index);
+        redraw(ui);
+    }
+}
+
+fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
+    let ticked = importer.ticked(scene);
+    let steps = ticked.proposal.steps.len();
+    let (tone, text) = match &ticked.outlook {
+        _ if steps == 0 && importer.held(scene).is_settled() => {
+            (Tone::Good, "Nothing is left to register.".to_owned())
+        }
+        _ if steps == 0 => (Tone::Neutral, "Tick the deployments to register.".to_owned()),
+        Ok(outlook) => (risk_tone(outlook.forecast.risk), outlook.forecast.text()),
+        Err(refusal) => (Tone::Bad, refusal.to_string()),
+    };
+    let left = |ui: &mut Ui| {
+        icon(ui, tone.icon(), tone.color(ui));
+        elided(ui, if steps == 0 { muted(text) } else { egui::RichText::new(&*Shown::new(text)) })
+    };
+    let right = |ui: &mut Ui| {
+        let label = if steps == 0 {
+            "Register".to_owned()
+        } else {
+            format!("Register {}", count(steps, "deployment", "deployments"))
+        };
+        let button = Button::new(&label).primary().enabled(steps > 0 && ticked.outlook.is_ok());
+        out.button(ui, button, || Action::Apply(ticked.proposal.clone()));
+    };
+    line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
+    for warning in ticked.outlook.iter().flat_map(|outlook| &outlook.warnings).take(3) {
+        note(ui, Tone::Warn, &Shown::new(warning));
+    }
+}

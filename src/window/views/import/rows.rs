@@ -1,0 +1,122 @@
+//! The table of deployments, with the orphans below.
+
+use egui::Ui;
+
+use crate::base::redact::Shown;
+use crate::catalog::impact::Comparison;
+use crate::tools::import::{Choices, Row, Status};
+use crate::upstream::eigent::Entry;
+use crate::upstream::eigent::resume::Verdict;
+use crate::window::state::{Action, Importer, Navigation, Scene, Selected};
+use crate::window::theme::{CONTROL_HEIGHT, MARK, Tone, column, padding, space};
+use crate::window::views::actions::{Actions, redraw};
+use crate::window::widgets::{
+    Button, Cells, Checkbox, Column, List, Table, badge, bright, caption, elided, line, muted, name_and_note,
+    name_label, sides, strong,
+};
+
+pub fn tone(status: Status) -> Tone {
+    match status {
+        Status::New => Tone::Accent,
+        Status::NeedsReview | Status::Differs => Tone::Warn,
+        Status::Registered => Tone::Good,
+        Status::Skipped => Tone::Neutral,
+    }
+}
+
+pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
+    let (held, ticked) = (importer.held(scene), importer.ticked(scene));
+    let (rows, orphans) = (&held.import.rows, &held.import.orphans);
+    let all_or_none = |ui: &mut Ui| {
+        let (none, all) = (Button::link("Tick none").clicked(ui), Button::link("Tick all").clicked(ui));
+        if none || all {
+            importer.choose(|choices| if all { choices.tick_all(rows) } else { choices.untick_all() });
+            redraw(ui);
+        }
+    };
+    egui::Frame::new().inner_margin(padding(space::PANEL, space::TIGHT)).show(ui, |ui| {
+        line(ui, CONTROL_HEIGHT, |ui| sides(ui, |ui| elided(ui, strong(held.import.summary())), all_or_none));
+    });
+    let columns = [
+        Column::fixed("", MARK),
+        Column::fitting(
+            "Deployment",
+            rows.iter().map(|row| row.scope().model.len() + row.scope().platform.len().min(10) + 1),
+        )
+        .foremost(),
+        Column::fitting("Base", rows.iter().map(|row| row.base().map_or(0, str::len))),
+        Column::fixed("Status", column::STATUS),
+        Column::fitting("Resume", rows.iter().map(|row| resume_of(row, &ticked.resume).len())),
+    ];
+    let selected =
+        held.order.iter().position(|&index| Some(rows[index].scope()) == importer.selected.as_ref());
+    let list = List::new("Deployments", rows.len() + orphans.len()).selected(selected);
+    let row_at = |at: usize| held.order.get(at).map(|&index| &rows[index]);
+    let mut clicked = None;
+    let response = Table::new(list, &columns).show(ui, |cells, at| match row_at(at) {
+        Some(row) => deployment(cells, row, importer.choices(), &ticked.resume, || clicked = Some(at)),
+        None => orphan(cells, &orphans[at - rows.len()]),
+    });
+    if let Some(row) = clicked.or(response.toggled).and_then(row_at) {
+        importer.choose(|choices| choices.tick(row, !choices.is_ticked(row)));
+        redraw(ui);
+    }
+    if let Some(row) = response.picked.or(clicked).and_then(row_at) {
+        importer.selected = Some(row.scope().clone());
+        redraw(ui);
+    }
+    match response.activated.map(|at| (at, row_at(at))) {
+        Some((_, Some(row))) if response.picked.is_none() && row.status() == Status::NeedsReview => {
+            out.push(Action::Review(Box::new(row.clone()), None));
+        }
+        Some((at, None)) if let Some(slot) = scene.session.document.find(&orphans[at - rows.len()].scope) => {
+            out.push(Navigation::Select(Selected::Entry(slot.id)));
+        }
+        _ => {}
+    }
+}
+
+fn names(ui: &mut Ui, scope: &crate::upstream::eigent::Scope) {
+    let masked = scope.masked();
+    name_and_note(ui, &Shown::name(&*masked.model), caption(Shown::name(&*masked.platform)), bright);
+}
+
+fn deployment(
+    cells: &mut Cells,
+    row: &Row,
+    choices: &Choices,
+    resume: &Comparison,
+    on_tick: impl FnOnce(),
+) -> String {
+    let name = row.scope().shown();
+    cells.add(|ui| {
+        let label = format!("Tick {name}");
+        if choices.can_tick(row) && Checkbox::new(&label).label("").show(ui, &mut choices.is_ticked(row)) {
+            on_tick();
+        }
+    });
+    cells.add(|ui| names(ui, row.scope()));
+    cells.add(|ui| name_label(ui, &Shown::name(row.base().unwrap_or("–")), muted));
+    let is_confirmed = row.status() == Status::NeedsReview && choices.can_tick(row);
+    let (tone, status) =
+        if is_confirmed { (Tone::Accent, "reviewed") } else { (tone(row.status()), row.status().label()) };
+    cells.add(|ui| badge(ui, tone, status));
+    cells.text(muted(resume_of(row, resume)));
+    format!("{name}: {status}")
+}
+
+fn resume_of(row: &Row, resume: &Comparison) -> &'static str {
+    resume.find(row.scope()).map_or("", |change| match change.verdict() {
+        Verdict::Blocked if change.blocks() => "blocked",
+        Verdict::Blocked => "blocked if it has run",
+        verdict => verdict.label(),
+    })
+}
+
+fn orphan(cells: &mut Cells, entry: &Entry) -> String {
+    cells.add(|_| ());
+    cells.add(|ui| names(ui, &entry.scope));
+    cells.text(muted("in no list"));
+    cells.add(|ui| badge(ui, Tone::Neutral, "orphan"));
+    format!("{}: orphan", entry.scope.shown())
+}

@@ -1,0 +1,79 @@
+//! Trying an override: its controls, and the grid before and after.
+
+use egui::Ui;
+
+use super::eigent::effort_grid;
+use crate::tools::inspect::{Question, overrides};
+use crate::upstream::eigent::Entry;
+use crate::upstream::wire::Grid;
+use crate::window::state::{Action, Answered, Inspector, Scene, TextBox};
+use crate::window::theme::{Tone, min_width, space};
+use crate::window::views::actions::Actions;
+use crate::window::views::entry_controls::EntryControls;
+use crate::window::views::resume;
+use crate::window::widgets::{Button, Callout, Icon, columns_of, copy_button, muted, note, prose, section};
+
+pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+    let (trial, reading) = (inspector.trial(), inspector.reading(scene));
+    let (asked, eigent) = (&answered.answer.question, &answered.answer.eigent);
+    if let Some(error) = reading.errors.get(&TextBox::Override) {
+        note(ui, Tone::Bad, error);
+    }
+    if trial.is_none() {
+        let text = "An override travels with one request, so you can try an entry without touching a catalog. It starts from the model's entry, or else from Deuz's levels for it.";
+        prose(ui, muted(text));
+        out.button(ui, Button::new("Try an override").icon(Icon::FlaskConical).primary(), || {
+            Action::TryOverride(Box::new(asked.clone()))
+        });
+    }
+    if let Some(entry) = Entry::from_value(&asked.capability_override).filter(|_| reading.question.is_some())
+    {
+        ui.horizontal_wrapped(|ui| uses(ui, inspector, asked, &entry, out));
+        resume::notes(ui, &inspector.trial_notes);
+    }
+    if let Some(before) = &eigent.grid_without_override {
+        controls_and_grids(ui, inspector, [("With the override", &eigent.grid), ("Without it", before)]);
+        ui.add_space(space::GROUP);
+    }
+    Callout::new(Tone::Neutral, overrides::PLACE).show(ui);
+}
+
+fn controls_and_grids(ui: &mut Ui, inspector: &mut Inspector, grids: [(&str, &Grid); 2]) {
+    let trial = inspector.trial();
+    let skipped = usize::from(trial.is_none());
+    columns_of(ui, 3 - skipped, min_width::FORM, |ui, column| {
+        match ((column + skipped).checked_sub(1), &trial) {
+            (Some(index), _) => {
+                let (heading, grid) = grids[index];
+                section(ui, heading);
+                effort_grid(ui, heading, &mut inspector.form.question, grid);
+            }
+            (None, text) => {
+                if let Some(edit) = text.as_ref().and_then(|text| EntryControls::One(text).show(ui)) {
+                    inspector.edit_trial(&edit);
+                }
+            }
+        }
+    });
+}
+
+/// What can be done with a valid override.
+fn uses(ui: &mut Ui, inspector: &Inspector, asked: &Question, entry: &Entry, out: &Actions) {
+    let (fits, is_tried) = (entry.scope == asked.selection().scope(), inspector.trial().is_some());
+    if !fits {
+        out.button(ui, Button::new("Make it this model's").primary(), || {
+            Action::TryOverride(Box::new(asked.clone()))
+        });
+    }
+    copy_button(ui, Button::new("Copy for extra_params").primary_if(is_tried && fits), || {
+        overrides::wrapped(entry)
+    });
+    copy_button(ui, Button::new("Copy bare"), || overrides::bare(entry));
+    out.button(ui, Button::new("Save as a file…").icon(Icon::Save), || Action::SaveOverride);
+    out.button(ui, Button::new("Add to a catalog…").icon(Icon::Layers), || {
+        Action::AddToCatalog(Box::new(entry.clone()))
+    });
+    if is_tried {
+        out.button(ui, Button::new("Drop it").quiet(), || Action::DropOverride);
+    }
+}

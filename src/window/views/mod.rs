@@ -1,0 +1,15 @@
+//! The pages and dialogs. A view draws what it is given, and asks for everything else through `actions`.
+
+pub mod actions;
+pub mod bars;
+pub mod commands;
+pub mod dialogs;
+pub mod edit;
+mod entry_controls;
+pub mod explain;
+mod grid;
+pub mod import;
+pub mod inspect;
+mod menus;
+mod names;
+mod resume;
