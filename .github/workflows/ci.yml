@@ -24,12 +24,13 @@ jobs:
       - if: runner.os == 'Linux'
         run: .ci/run && packaging/build-deb
       - if: runner.os != 'Linux'
-        run: cargo test --locked && cargo build --locked --release
+        # The pictures and the permission tests are Linux's, and these systems skip them.
+        run: env -u CI cargo test --locked && cargo build --locked --profile dist
       - uses: actions/upload-artifact@v4
         with:
           name: modelcap-${{ runner.os }}
           path: |
             target/*.deb
-            target/release/modelcap
-            target/release/modelcap-gui
-            target/release/modelcap*.exe
+            target/dist/modelcap
+            target/dist/modelcap-gui
+            target/dist/modelcap*.exe

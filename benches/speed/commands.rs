@@ -4,9 +4,7 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::catalogs::{
-    Folder, {self},
-};
+use crate::catalogs::{self, Folder};
 use crate::{median, milliseconds};
 
 pub const MODELCAP: &str = env!("CARGO_BIN_EXE_modelcap");
@@ -55,11 +53,12 @@ fn problems(folder: &Folder) {
         let (loads, checked): (Vec<_>, Vec<_>) = (0..21)
             .map(|_| (loads(&plain), timed(MODELCAP, &["check".as_ref(), file.as_ref()], status)))
             .unzip();
-        let checked = median(&checked);
+        let (checked, peak) = (median(&checked), peak_bytes(&file));
         println!(
             "check, 10,000 entries, {name}: {checked:.0} ms, {:.2} times json.loads",
             checked / median(&loads)
         );
+        println!("  in {:.0} MB, {:.1} times the file", peak / 1e6, peak / clean.len() as f64);
     }
 }
 
@@ -85,8 +84,6 @@ pub fn run(folder: &Folder) {
     println!("json.loads, 10,000 entries ({:.1} MB): {loads:.0} ms", bytes(&small) / 1e6);
     println!("diff, 10,000 entries: {diffed:.0} ms, {:.2} times json.loads", diffed / loads);
     println!("check, 100,000 entries: {checked_large:.0} ms, {:.1} times 10,000", checked_large / checked);
-    let peak = peak_bytes(&large);
-    println!("its peak memory: {:.0} MB, {:.1} times the file", peak / 1e6, peak / bytes(&large));
 
     let huge = folder.write("huge.json", "");
     std::fs::File::create(&huge).and_then(|file| file.set_len(129 << 20)).expect("a sparse file");

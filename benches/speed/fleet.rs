@@ -5,9 +5,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::catalogs::{
-    Folder, {self},
-};
+use crate::catalogs::{self, Folder};
 use crate::commands::{MODELCAP, timed};
 use crate::median;
 

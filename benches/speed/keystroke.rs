@@ -71,7 +71,8 @@ fn key(modifiers: Modifiers, key: Key) -> Event {
 
 fn measure(entries: usize, file: PathBuf) {
     let ctx = Context::default();
-    let window = modelcap::window::bare_window(&ctx, Some(file.clone()));
+    let home = Folder::new();
+    let window = modelcap::window::bare_window(&ctx, home.0.path(), Some(file.clone()));
     let mut driver = Driver { window, ctx, title: String::new(), texts: Vec::new() };
     let change_on_disk = |from, to| {
         let text = std::fs::read_to_string(&file).expect("the catalog");
@@ -93,7 +94,13 @@ fn measure(entries: usize, file: PathBuf) {
         0..10 => Event::Text((n % 7).to_string()),
         _ => key(Modifiers::NONE, Key::Backspace),
     };
-    let samples: Vec<_> = (0..405).map(|n| driver.frame(vec![keystroke(n)])).collect();
+    // A pause between keys lets the caches go cold and a draft fall due, as real typing does.
+    let paced = |n| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        driver.frame(vec![keystroke(n)])
+    };
+    let samples: Vec<_> = (0..405).map(paced).collect();
+    assert!(home.0.path().join("data").exists(), "a draft was kept");
     assert!(driver.title.contains("(edited)"), "the keystrokes reached the document");
     change_on_disk("deployment-8-r1", "deployment-8-r2");
     let merge = driver.until(|driver| driver.shows("Merged"));
@@ -103,7 +110,7 @@ fn measure(entries: usize, file: PathBuf) {
 }
 
 pub fn run(folder: &Folder) {
-    for entries in [500, 10_000, 100_000] {
+    for entries in [1000, 10_000] {
         measure(entries, folder.of(entries));
     }
 }

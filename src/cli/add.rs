@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::change::write::{Flags, Writing};
 use super::flags::Format;
 use super::input;
-use super::output::{Outcome, Output};
+use super::output::{CommandResult, Output};
 use crate::base::redact::Shown;
 use crate::base::text::some_of;
-use crate::catalog::proposal::{NewEntry, Note, Proposal};
+use crate::catalog::proposal::{Base, EntryNote, Proposal, starting_entry};
 use crate::upstream::eigent::{Rules, Scope};
 
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct Args {
     flags: Flags,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let (path, flags) = (&args.file, &args.flags);
     let writing =
         Writing { path, flags, allows_breaking: false, creates: true, runs: None, verb: "added", rules };
@@ -36,7 +36,11 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
         let base = own.or_else(|| rules.built_in().get(&args.like)).ok_or_else(|| {
             format!("neither {} nor the built-in catalog has an entry {}", path.display(), args.like)
         })?;
-        added = args.models.iter().map(|model| NewEntry::like(base, &args.platform, model)).collect();
+        added = args
+            .models
+            .iter()
+            .map(|model| starting_entry(&Base::Entry(base.clone()), &args.platform, model))
+            .collect();
         Ok(Proposal::add(added.iter().map(|new| new.entry.clone())))
     })?;
 
@@ -45,7 +49,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
     let mut lines = vec![
         Shown::new(format!("{lead} {names} to ")) + &Shown::path(path) + ", like " + &args.like.shown() + ".",
     ];
-    lines.extend(Note::distinct(&added).into_iter().map(|note| Shown::new(note.to_string())));
+    lines.extend(EntryNote::distinct(&added).into_iter().map(|note| Shown::new(note.to_string())));
     // The other formats give the whole comparison, and the warnings.
     if flags.format == Format::Text {
         // New entries come last, so theirs are the first problems to go unlisted.
@@ -54,7 +58,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
         }
         let comparison = &done.review.comparison;
         lines.push(match comparison.changes() {
-            [only] if comparison.release.reads_catalogs() => Shown::new(only.lone_addition()),
+            [only] if comparison.release.reads_catalogs => Shown::new(only.lone_addition()),
             _ => Shown::new(comparison.headline()),
         });
     }

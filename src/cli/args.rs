@@ -3,7 +3,7 @@
 use clap::{Parser, Subcommand};
 
 use super::{add, change, check, diff, doctor, explain, import, inspect, merge, query, verify};
-use crate::upstream::eigent::Release;
+use crate::upstream::eigent::Rules;
 
 /// Check Eigent model catalogs, and see what Eigent and the Deuz SDK will do with a model.
 ///
@@ -16,16 +16,16 @@ use crate::upstream::eigent::Release;
 )]
 pub struct Cli {
     #[command(subcommand)]
-    pub command: Command,
+    pub command: CliCommand,
     /// The Eigent release whose rules apply, such as 1.0.5 [default: the newest]
-    #[arg(long, global = true, value_name = "VERSION", value_parser = Release::of_version)]
-    pub eigent: Option<Release>,
+    #[arg(long, global = true, value_name = "VERSION", value_parser = Rules::of_version)]
+    pub eigent: Option<Rules>,
 }
 
 #[derive(Subcommand)]
 // Only the command that is run has its flags built, which is a good part of a short run.
 #[command(defer = true)]
-pub enum Command {
+pub enum CliCommand {
     /// Validate catalogs and overrides exactly as Eigent does
     Check(check::Args),
     /// Show what Eigent and Deuz send for a model, and why
@@ -53,7 +53,7 @@ pub enum Command {
     /// Print the catalog's JSON Schema, for other editors
     Schema,
     /// For scripts: answer one JSON question a line from standard input
-    Query { kind: query::Topic },
+    Query { kind: query::QueryTopic },
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page

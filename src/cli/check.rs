@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use super::output::{Outcome, Output, Status, complain};
+use super::output::{CommandResult, Output, Status, complain};
 use super::{excerpt, input};
 use crate::base::json::Position;
 use crate::base::redact::Shown;
-use crate::base::text::count;
-use crate::catalog::check::{Code, Report, fix_all, is_recognised};
-use crate::catalog::document::{Document, Encoding, FileKind};
+use crate::base::text::{Encoding, count};
+use crate::catalog::check::{Code, Report, fix_all};
+use crate::catalog::document::Document;
 use crate::system::files::ReadError;
 use crate::system::save::Decision;
-use crate::upstream::eigent::{Basis, Rules};
+use crate::upstream::eigent::{Basis, FileKind, Rules};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     deny_warnings: bool,
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: CheckFormat,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -40,14 +40,14 @@ enum ReadAs {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum CheckFormat {
     Text,
     Json,
     /// Annotations for GitHub Actions
     Github,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     if args.fix && args.files.iter().any(|path| input::is_stdin(path)) {
         return Err("--fix needs a file to write to, not standard input".to_owned());
     }
@@ -69,17 +69,13 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
         let has_warnings = file.report.warnings() > 0;
         status = status.max(Status::finding_if(file.errors() > 0 || (args.deny_warnings && has_warnings)));
         match args.format {
-            Format::Text => file.write_text(&Shown::path(path), rules, out),
-            Format::Github => file.write_annotations(&Shown::path(path), out),
-            Format::Json => listed.push(file.to_json(&name)),
-        }
-        // Freeing entry by entry takes a tenth of the run, and the process is about to end.
-        if args.files.len() == 1 {
-            std::mem::forget(file);
+            CheckFormat::Text => file.write_text(&Shown::path(path), rules, out),
+            CheckFormat::Github => file.write_annotations(&Shown::path(path), out),
+            CheckFormat::Json => listed.push(file.to_json(&name)),
         }
     }
-    if args.format == Format::Json {
-        out.json(&json!({"files": listed, "eigent": rules.release().version()}));
+    if args.format == CheckFormat::Json {
+        out.json(&json!({"files": listed, "eigent": rules.release().version}));
     }
     Ok(status)
 }
@@ -126,7 +122,7 @@ fn examine(path: &Path, args: &Args, rules: &Rules) -> Result<Examined, String> 
     if !args.fix || !may_have_fix {
         return Ok(found);
     }
-    if !is_recognised(&found.document) {
+    if !found.document.is_recognised() {
         complain(&format!(
             "{} does not look like a catalog or an override, so --fix leaves it alone",
             path.display()
@@ -136,7 +132,7 @@ fn examine(path: &Path, args: &Args, rules: &Rules) -> Result<Examined, String> 
     input::update(path, |now| {
         let document = now.and_then(|text| text.into_document(kind));
         let mut document = document.map_err(|error| input::cannot("read", path, error))?;
-        let is_recoded = is_recognised(&document) && std::mem::take(&mut document.encoding) != Encoding::Utf8;
+        let is_recoded = document.is_recognised() && std::mem::take(&mut document.encoding) != Encoding::Utf8;
         Ok(match fix_all(&mut document, rules) + usize::from(is_recoded) {
             0 => Decision::leave(examined(document, 0)),
             fixed => Decision::write(document.text().to_owned(), examined(document, fixed)),
@@ -235,10 +231,10 @@ impl Examined {
         let eigent = if rules.basis() == Basis::Assumed {
             "Eigent".to_owned()
         } else {
-            format!("Eigent {}", release.label())
+            format!("Eigent {}", release.label)
         };
         let mut verdict = format!("{eigent} {} this {kind}", if is_refused { "refuses" } else { "accepts" });
-        if !release.reads_catalogs() {
+        if !release.reads_catalogs {
             let later = if is_refused { "refuse" } else { "accept" };
             return format!("{eigent} does not read this {kind}, and a later release would {later} it");
         }

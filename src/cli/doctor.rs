@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::flags::Format;
-use super::output::{Outcome, Output, Status};
+use super::output::{CommandResult, Output, Status};
 use crate::system::installation::EigentHome;
 use crate::tools::doctor::Examination;
 use crate::upstream::eigent::{Basis, Rules};
@@ -18,13 +18,14 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let chosen = (rules.basis() == Basis::Chosen).then(|| rules.release());
     let examination = Examination::of(&EigentHome::of_user(), args.eigent_dir.as_deref(), chosen);
+    let report = examination.report();
     match args.format {
-        Format::Text => out.text(&examination.text()),
-        Format::Json => out.json(&examination.to_json()),
-        Format::Markdown => out.line(&examination.ticket().fenced("text")),
+        Format::Text => out.text(&report.text()),
+        Format::Json => out.json(&serde_json::json!(report)),
+        Format::Markdown => out.line(&report.ticket().fenced("text")),
     }
     Ok(Status::finding_if(examination.fails_models()))
 }

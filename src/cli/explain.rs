@@ -5,15 +5,16 @@ use std::sync::atomic::AtomicBool;
 
 use super::flags::{Format, Sources};
 use super::input;
-use super::output::{Outcome, Output, Status};
+use super::output::{CommandResult, Output, Status};
 use crate::base::redact::Shown;
-use crate::catalog::document::FileKind;
+use crate::base::report;
+use crate::base::report::Markup;
 use crate::system::files::ReadError;
 use crate::system::journal;
 use crate::tools::explain::{
-    self, Case, Desk, Explanation, Fact, MAX_LOG, MAX_PASTE, Piece, Style, Unreadable,
+    self, Case, CaseFact, Explanation, MAX_LOG, MAX_PASTE, OpenFiles, Piece, Unreadable,
 };
-use crate::upstream::eigent::{Basis, Rules, Scope};
+use crate::upstream::eigent::{Basis, FileKind, Rules, Scope};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,9 +37,9 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let case = case(args, rules)?;
-    let explanations = case.explain(&Desk::bare(rules)).explanations;
+    let explanations = case.explain(&OpenFiles::bare(rules)).explanations;
     match args.format {
         Format::Json => {
             let mut all = explanations.iter().map(Explanation::to_json);
@@ -47,7 +48,8 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
             out.json(&first);
         }
         Format::Markdown => {
-            let replies = explanations.iter().map(|explanation| explanation.reply(Style::Markdown, |_| true));
+            let replies =
+                explanations.iter().map(|explanation| explanation.reply(Markup::Markdown, |_| true));
             out.text(&Shown::join(replies, "\n---\n\n"));
         }
         Format::Text => out.text(&Shown::join(
@@ -102,18 +104,18 @@ fn pieces(path: &Path) -> Result<Vec<Piece>, String> {
                 error => cannot(&error),
             },
         )?;
-    let read = match std::str::from_utf8(&bytes) {
-        Ok(text) if is_paste && !text.contains('\0') => Piece::paste(text).map(|piece| vec![piece]),
-        _ => explain::read_file(&name(path), bytes, &AtomicBool::new(false), &mut |_| {}),
-    };
+    let read = explain::read_file(&name(path), bytes, &AtomicBool::new(false), &mut |_| {});
+    let read = read.map(|pieces| {
+        pieces.into_iter().map(|piece| if is_paste { piece.pasted() } else { piece }).collect()
+    });
     read.map_err(|error| cannot(&error))
 }
 
 fn text(explanation: &Explanation, case: &Case) -> Shown {
     let facts = &explanation.facts;
-    let with_origin = |value: Shown, origin: &explain::Origin| value + " (" + &origin.label() + ")";
-    let named = |fact: &Fact<String>| with_origin(Shown::name(&fact.value), &fact.origin);
-    let release = facts.version.clone().unwrap_or_else(|| facts.release.value.label().into());
+    let with_origin = |value: Shown, origin: &explain::FactOrigin| value + " (" + &origin.label() + ")";
+    let named = |fact: &CaseFact<String>| with_origin(Shown::name(&fact.value), &fact.origin);
+    let release = facts.version.clone().unwrap_or_else(|| facts.release.value.label.into());
     let place = explanation.places.first().map(|place| {
         let again = if explanation.times > 1 {
             format!(", {} times in all", explanation.times)
@@ -138,9 +140,11 @@ fn text(explanation: &Explanation, case: &Case) -> Shown {
         ("A catalog can fix it", Some(if explanation.catalog_can_fix() { "yes" } else { "no" }.into())),
     ];
     let notes = explanation.notes().into_iter().map(|note| ("Note", Some(note)));
-    let lines = rows
+    let facts = rows
         .into_iter()
         .chain(notes)
-        .filter_map(|(label, value)| Some(Shown::new(format!("{label:<22}")) + &value?));
-    Shown::join(lines, "\n") + "\n\n" + &explanation.reply(Style::Plain, |_| true)
+        .filter_map(|(label, value)| Some(report::Fact::labelled(label, value?)));
+    report::written(&[report::Block::Facts(facts.collect())], Markup::Text)
+        + "\n"
+        + &explanation.reply(Markup::Text, |_| true)
 }

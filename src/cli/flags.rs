@@ -4,12 +4,25 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
+use crate::base::report::Markup;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     #[default]
     Text,
     Json,
     Markdown,
+}
+
+impl Format {
+    /// `None` for JSON.
+    pub fn markup(self) -> Option<Markup> {
+        match self {
+            Self::Text => Some(Markup::Text),
+            Self::Markdown => Some(Markup::Markdown),
+            Self::Json => None,
+        }
+    }
 }
 
 #[derive(clap::Args)]

@@ -7,15 +7,16 @@ use serde_json::{Value, json};
 use super::change::write::{Done, Ending, Flags, Writing};
 use super::flags::Format;
 use super::input;
-use super::output::{Outcome, Output, Status, complain};
+use super::output::{CommandResult, Output, Status, complain};
 use crate::base::redact::Shown;
+use crate::base::report::{Block, Markup};
 use crate::base::text::count;
 use crate::catalog::check::Checked;
-use crate::catalog::document::{Document, FileKind};
+use crate::catalog::document::Document;
 use crate::catalog::impact::Comparison;
 use crate::system::files;
 use crate::tools::import::{self, Choices, Import, Row};
-use crate::upstream::eigent::{Catalog, NO_CATALOGS, Rules, Scope};
+use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Rules, Scope};
 use crate::upstream::inventory::{self, Inventory};
 
 #[derive(clap::Args)]
@@ -37,14 +38,13 @@ pub struct Args {
 }
 
 /// The deployments against the catalog as it was before anything was written.
-#[derive(Default)]
-struct Held {
+struct ImportRun {
     import: Import,
     resume: Comparison,
     choices: Choices,
 }
 
-impl Held {
+impl ImportRun {
     fn new(inventories: &[Inventory], catalog: &Catalog, rules: &Rules) -> Self {
         let (import, mut choices) = (Import::new(inventories, catalog, rules), Choices::default());
         choices.tick_all(&import.rows);
@@ -52,18 +52,18 @@ impl Held {
     }
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     if args.inventories.iter().chain([&args.file]).filter(|path| input::is_stdin(path)).count() > 1 {
         return Err("only one file can come from standard input".to_owned());
     }
     let inventories = args.inventories.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
-    let mut held = Held::default();
+    let mut held = ImportRun::new(&[], &Catalog::default(), rules);
     let (is_valid, done) = if args.write {
         let done = write(args, &inventories, rules, &mut held)?;
         (done.ending != Ending::Refused, Some(done))
     } else {
         let checked = Checked::of(&input::document(&args.file, Some(FileKind::Catalog))?, rules);
-        held = Held::new(&inventories, &checked.preview, rules);
+        held = ImportRun::new(&inventories, &checked.preview, rules);
         (checked.accepted().is_some(), None)
     };
     let is_written = done.as_ref().is_some_and(|done| done.ending == Ending::Written);
@@ -73,7 +73,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
         notices.extend(inventory.notices.iter().map(|notice| format!("{}: {notice}", inventory.name)));
     }
     notices.extend(done.iter().flat_map(|done| done.warning_lines.clone()));
-    notices.extend((!rules.release().reads_catalogs()).then(|| NO_CATALOGS.to_owned()));
+    notices.extend((!rules.release().reads_catalogs).then(|| NO_CATALOGS.to_owned()));
     if !is_valid {
         let name = args.file.display();
         notices.push(format!(
@@ -81,9 +81,9 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
              `modelcap check` says what to mend."
         ));
     }
-    match args.format {
-        Format::Json => out.json(&to_json(&held, &notices, is_valid, is_written)),
-        format => print(&held, closing(args, &held.import, is_written), format == Format::Markdown, out),
+    match args.format.markup() {
+        None => out.json(&to_json(&held, &notices, is_valid, is_written)),
+        Some(markup) => out.blocks(&blocks(&held, closing(args, &held.import, is_written), markup), markup),
     }
     // After the table, where they are seen.
     out.flush()?;
@@ -101,18 +101,23 @@ fn read(path: &Path) -> Result<Inventory, String> {
     Inventory::read(path, &text.text, &mut include).map_err(|error| input::cannot("import", path, error))
 }
 
-fn write(args: &Args, inventories: &[Inventory], rules: &Rules, held: &mut Held) -> Result<Done, String> {
+fn write(
+    args: &Args,
+    inventories: &[Inventory],
+    rules: &Rules,
+    held: &mut ImportRun,
+) -> Result<Done, String> {
     let (path, flags) = (&args.file, &Flags { dry_run: false, format: args.format });
     let writing =
         Writing { path, flags, allows_breaking: false, creates: true, runs: None, verb: "added", rules };
     writing.carry_out(|document: &Document| {
-        *held = Held::new(inventories, &Checked::of(document, rules).preview, rules);
+        *held = ImportRun::new(inventories, &Checked::of(document, rules).preview, rules);
         Ok(held.import.proposal(&held.choices))
     })
 }
 
 fn closing(args: &Args, import: &Import, is_written: bool) -> Vec<Shown> {
-    let new = import.count(import::Status::New);
+    let new = import.count(import::RowStatus::New);
     let entries = count(new, "entry", "entries");
     let mut lines = vec![import.summary()];
     if is_written {
@@ -126,16 +131,13 @@ fn closing(args: &Args, import: &Import, is_written: bool) -> Vec<Shown> {
     } else if new > 0 {
         lines.push(Shown::new(format!("--write would add {entries}. No existing digest would change.")));
     }
-    if import.count(import::Status::NeedsReview) > 0 {
+    if import.count(import::RowStatus::NeedsReview) > 0 {
         lines.push("For those that need review, confirm the levels in the window, or use `modelcap verify` or `modelcap add`.".into());
     }
     lines
 }
 
-fn print(held: &Held, closing: Vec<Shown>, is_markdown: bool, out: &mut Output) {
-    let prose = |line: Shown| if is_markdown { line.markdown() } else { line };
-    let bullet = |line: Shown| Shown::from(if is_markdown { "- " } else { "  " }) + &prose(line);
-    let (import, table) = (&held.import, held.import.table(&held.resume));
+fn blocks(held: &ImportRun, closing: Vec<Shown>, markup: Markup) -> [Block; 4] {
     let mut reasons = Vec::new();
     for change in held.resume.changes() {
         let reason = Shown::from("Resume, \"") + change.verdict().label() + "\": " + change.note();
@@ -143,18 +145,18 @@ fn print(held: &Held, closing: Vec<Shown>, is_markdown: bool, out: &mut Output) 
             reasons.push(reason);
         }
     }
-    let orphans = import.orphans.iter().map(|entry| bullet(entry.scope.shown()));
-    let blocks: [Vec<Shown>; 4] = [
-        if is_markdown { table.markdown() } else { table.text() },
-        reasons.into_iter().map(prose).collect(),
-        import.orphans_heading().map(prose).into_iter().chain(orphans).collect(),
-        closing.into_iter().map(prose).collect(),
-    ];
-    let blocks = blocks.iter().filter(|block| !block.is_empty()).map(|block| Shown::join(block, "\n"));
-    out.line(&Shown::join(blocks, "\n\n"));
+    let bullet = if markup == Markup::Markdown { "- " } else { "  " };
+    let orphans = held.import.orphans.iter().map(|entry| Shown::from(bullet) + &entry.scope.shown());
+    let orphans = held.import.orphans_heading().into_iter().chain(orphans).collect();
+    [
+        Block::Table(held.import.table(&held.resume)),
+        Block::Lines(reasons),
+        Block::Lines(orphans),
+        Block::Lines(closing),
+    ]
 }
 
-fn to_json(held: &Held, notices: &[String], is_valid: bool, is_written: bool) -> Value {
+fn to_json(held: &ImportRun, notices: &[String], is_valid: bool, is_written: bool) -> Value {
     let names = |scope: &Scope| {
         let (platform, model) = scope.written();
         json!({"platform": platform, "model": model})

@@ -3,17 +3,17 @@
 use std::path::Path;
 
 use crate::catalog::check::Checked;
-use crate::catalog::document::{Document, FileKind};
-use crate::system::files::{ReadError, Source, Text};
-use crate::system::save::{self, Decision, InPlace, Written};
-use crate::upstream::eigent::{Rules, Scope};
+use crate::catalog::document::Document;
+use crate::system::files::{Input, ReadError, Text};
+use crate::system::save::{self, Decision, InPlace, WriteMethod};
+use crate::upstream::eigent::{FileKind, Rules, Scope};
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn source(path: &Path) -> Source<'_> {
-    if is_stdin(path) { Source::StandardInput } else { Source::File(path) }
+fn source(path: &Path) -> Input<'_> {
+    if is_stdin(path) { Input::StandardInput } else { Input::File(path) }
 }
 
 pub fn bytes(path: &Path, limit_bytes: u64) -> Result<Vec<u8>, ReadError> {
@@ -34,7 +34,7 @@ pub fn update<T>(
     }
     let decide = |now| decide(now).map_or_else(|reason| Decision::leave(Err(reason)), |made| made.map(Ok));
     let updated = save::update(path, InPlace::Allow, decide).map_err(|error| cannot("save", path, error))?;
-    if let Some(note) = updated.written.and_then(Written::note) {
+    if let Some(note) = updated.written.and_then(WriteMethod::note) {
         super::output::complain(&format!("{} {note}", path.display()));
     }
     updated.outcome

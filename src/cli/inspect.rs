@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use super::flags::{Format, Sources};
 use super::input;
-use super::output::{Outcome, Output, Status, complain};
+use super::output::{CommandResult, Output, Status, complain};
 use crate::base::redact::Shown;
 use crate::catalog::check::{override_error, override_value, typed_value};
-use crate::tools::inspect::{self, Answer, Files, Question, SideBySide, Style};
+use crate::tools::inspect::{self, Answer, Files, Question, SideBySide};
 use crate::upstream::deuz::Protocol;
 use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::agent::{Agent, Custom};
@@ -72,28 +72,26 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let catalog = input::catalog(args.sources.catalog.as_deref(), rules)?;
     let questions = args.questions()?;
-    if let Some(error) = catalog.report.problems.iter().find(|problem| problem.is_error()) {
+    if let Some(error) = catalog.report.first_error() {
         complain(&format!("the catalog, line {}: {}", error.position.line, error.finding.message));
     }
     let answers: Vec<_> =
         questions.iter().map(|question| Answer::new(catalog.accepted(), question, rules)).collect();
     let Sources { catalog, capability_override } = &args.sources;
     let files = Files { catalog: catalog.as_deref(), capability_override: capability_override.as_deref() };
-    let style = if matches!(args.format, Format::Markdown) { Style::Markdown } else { Style::Text };
-    match (&answers[..], args.format) {
-        ([answer], Format::Json) => out.json(&answer.to_json()),
-        ([answer], _) if args.short => out.text(&answer.to_short(&files, style)),
-        ([answer], Format::Text) => out.text(&answer.to_text()),
-        ([answer], Format::Markdown) => out.text(&answer.to_markdown()),
-        (several, Format::Json) => out.json(&SideBySide::new(several).to_json()),
-        (several, _) if args.short => {
+    match (&answers[..], args.format.markup()) {
+        ([answer], None) => out.json(&answer.to_json()),
+        ([answer], Some(markup)) if args.short => out.text(&answer.to_short(&files, markup)),
+        ([answer], Some(markup)) => out.text(&answer.written(markup)),
+        (several, None) => out.json(&SideBySide::new(several).to_json()),
+        (several, Some(markup)) if args.short => {
             let command = questions[0].command(&questions[1..], &files, rules);
-            out.text(&SideBySide::new(several).to_short(command, style));
+            out.text(&SideBySide::new(several).to_short(command, markup));
         }
-        (several, _) => out.text(&SideBySide::new(several).written(style)),
+        (several, Some(markup)) => out.text(&SideBySide::new(several).written(markup)),
     }
     Ok(Status::finding_if(answers.iter().any(Answer::fails)))
 }

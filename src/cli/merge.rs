@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::input;
-use super::output::{Outcome, Output, Status};
+use super::output::{CommandResult, Output, Status};
 use crate::base::redact::Shown;
 use crate::base::text::count;
 use crate::catalog::check::MAX_LISTED;
@@ -27,7 +27,7 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn run(args: &Args, _: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, _: &Rules, out: &mut Output) -> CommandResult {
     let (base, theirs) = (input::document(&args.base, None)?, input::document(&args.theirs, None)?);
     let merge = input::update(&args.ours, |now| {
         let ours = now.and_then(|text| text.into_document(None));

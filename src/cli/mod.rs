@@ -19,9 +19,9 @@ mod verify;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command};
+use args::{Cli, CliCommand};
 use clap::{CommandFactory, Parser};
-use output::{Outcome, Output, Status, complain};
+use output::{CommandResult, Output, Status, complain};
 
 use crate::base::redact::Shown;
 use crate::upstream::eigent::{Rules, schema};
@@ -36,27 +36,28 @@ pub fn run() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    let (rules, out) = (&eigent.map_or_else(Rules::default, Rules::of), &mut Output::default());
+    let (rules, out) = (eigent.as_ref().unwrap_or(Rules::newest()), &mut Output::default());
+    rules.caveat().into_iter().for_each(complain);
     let outcome = match command {
-        Command::Check(args) => check::run(&args, rules, out),
-        Command::Inspect(args) => inspect::run(&args, rules, out),
-        Command::Diff(args) => diff::run(&args, rules, out),
-        Command::Add(args) => add::run(&args, rules, out),
-        Command::Import(args) => import::run(&args, rules, out),
-        Command::Set(args) => change::set(&args, rules, out),
-        Command::Remove(args) => change::remove(&args, rules, out),
-        Command::Rename(args) => change::rename(&args, rules, out),
-        Command::Merge(args) => merge::run(&args, rules, out),
-        Command::Verify(args) => verify::run(&args, rules, out),
-        Command::Doctor(args) => doctor::run(&args, rules, out),
-        Command::Explain(args) => explain::run(&args, rules, out),
-        Command::Query { kind } => query::run(kind, rules, out),
-        Command::Schema => generated(|stdout| writeln!(stdout, "{:#}", schema::json_schema())),
-        Command::Completions { shell } => generated(|stdout| {
+        CliCommand::Check(args) => check::run(&args, rules, out),
+        CliCommand::Inspect(args) => inspect::run(&args, rules, out),
+        CliCommand::Diff(args) => diff::run(&args, rules, out),
+        CliCommand::Add(args) => add::run(&args, rules, out),
+        CliCommand::Import(args) => import::run(&args, rules, out),
+        CliCommand::Set(args) => change::set(&args, rules, out),
+        CliCommand::Remove(args) => change::remove(&args, rules, out),
+        CliCommand::Rename(args) => change::rename(&args, rules, out),
+        CliCommand::Merge(args) => merge::run(&args, rules, out),
+        CliCommand::Verify(args) => verify::run(&args, rules, out),
+        CliCommand::Doctor(args) => doctor::run(&args, rules, out),
+        CliCommand::Explain(args) => explain::run(&args, rules, out),
+        CliCommand::Query { kind } => query::run(kind, rules, out),
+        CliCommand::Schema => generated(|stdout| writeln!(stdout, "{:#}", schema::json_schema())),
+        CliCommand::Completions { shell } => generated(|stdout| {
             clap_complete::generate(shell, &mut Cli::command(), "modelcap", stdout);
             Ok(())
         }),
-        Command::Man => generated(|stdout| clap_mangen::Man::new(Cli::command()).render(stdout)),
+        CliCommand::Man => generated(|stdout| clap_mangen::Man::new(Cli::command()).render(stdout)),
     };
     let status = out.flush().and(outcome).unwrap_or_else(|reason| {
         complain(&reason);
@@ -66,7 +67,7 @@ pub fn run() -> ExitCode {
 }
 
 /// Prints text that is made from the program alone, and so holds nothing of the user's.
-fn generated(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> Outcome {
+fn generated(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> CommandResult {
     let mut bytes = Vec::new();
     write(&mut bytes).map_err(|error| error.to_string())?;
     output::print(&String::from_utf8_lossy(&bytes))?;

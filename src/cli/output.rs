@@ -7,6 +7,7 @@ use annotate_snippets::{Group, Renderer};
 use serde_json::Value;
 
 use crate::base::redact::Shown;
+use crate::base::report::{Block, Markup, written};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -22,7 +23,7 @@ impl Status {
 }
 
 /// A status, or why the command could not run.
-pub type Outcome = Result<Status, String>;
+pub type CommandResult = Result<Status, String>;
 
 /// Standard output. It is gathered first, so that a closed pipe cannot change the verdict.
 #[derive(Default)]
@@ -35,6 +36,10 @@ impl Output {
 
     pub fn line(&mut self, line: &Shown) {
         self.0.extend([line, "\n"]);
+    }
+
+    pub fn blocks(&mut self, blocks: &[Block], markup: Markup) {
+        self.text(&written(blocks, markup));
     }
 
     pub fn json(&mut self, value: &Value) {

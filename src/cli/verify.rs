@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 
 use super::flags::Format;
 use super::input;
-use super::output::{Outcome, Output, Status, complain};
+use super::output::{CommandResult, Output, Status, complain};
 use crate::base::redact::Shown;
 use crate::tools::verify::{
-    self, Answer, Event, KeyVariable, Plan, Probe, Report, Settings, Stop, Target, TargetError,
+    self, Event, KeyVariable, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError, TypedTarget,
+    VerifyReport,
 };
 use crate::upstream::eigent::Rules;
 
@@ -43,13 +44,13 @@ pub struct Args {
     #[arg(long)]
     allow_http: bool,
     /// How long one request may take
-    #[arg(long, value_name = "SECONDS", default_value_t = Plan::TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=600))]
+    #[arg(long, value_name = "SECONDS", default_value_t = ProbePlan::TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=600))]
     timeout: u64,
     #[arg(long, default_value = "text")]
     format: Format,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let plan = plan(args)?;
     let variable = args.key_env.as_deref().map(|name| {
         KeyVariable::new(name)
@@ -71,17 +72,16 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
 
     complain(&plan.notice());
     let findings = verify::run(&plan, key.as_ref(), &AtomicBool::new(false), &mut show_progress);
-    let report = Report::new(&plan, &findings, catalog, rules);
-    match args.format {
-        Format::Text => print(&report, out),
-        Format::Json => out.json(&to_json(&report)),
-        Format::Markdown => out.text(&report.markdown(verify::today())),
+    let report = VerifyReport::new(&plan, &findings, catalog, rules);
+    match args.format.markup() {
+        Some(markup) => out.blocks(&report.blocks(markup, verify::today()), markup),
+        None => out.json(&to_json(&report)),
     }
     Ok(report.fails().map_or(Status::CouldNotRun, Status::finding_if))
 }
 
-fn plan(args: &Args) -> Result<Plan, String> {
-    let target = Target::new(&Settings {
+fn plan(args: &Args) -> Result<ProbePlan, String> {
+    let target = Target::new(&TypedTarget {
         platform: args.platform.clone(),
         model: args.model.clone(),
         url: args.url.clone(),
@@ -92,13 +92,13 @@ fn plan(args: &Args) -> Result<Plan, String> {
         TargetError::PlainHttp => format!("{error} Use https, or say yes with --allow-http."),
         error => error.to_string(),
     })?;
-    Ok(Plan { timeout: Duration::from_secs(args.timeout), ..Plan::new(target) })
+    Ok(ProbePlan { timeout: Duration::from_secs(args.timeout), ..ProbePlan::new(target) })
 }
 
 fn show_progress(event: Event) {
     match event {
         Event::Waiting(time) => complain(&format!("waiting {:.0} s for the endpoint", time.as_secs_f64())),
-        Event::Answered(Answer { probe, status, .. }) if std::io::stderr().is_terminal() => {
+        Event::Answered(ProbeAnswer { probe, status, .. }) if std::io::stderr().is_terminal() => {
             let status = status.map_or("no reply".to_owned(), |status| format!("HTTP {status}"));
             complain(&format!("{} on {}: {status}", probe.level.as_str(), probe.column.label()));
         }
@@ -110,7 +110,7 @@ fn probe_json(probe: Probe) -> Value {
     json!({"transport": probe.column.transport, "tools": probe.column.tools, "effort": probe.level.as_str()})
 }
 
-fn list(plan: &Plan, variable: &KeyVariable, format: Format, out: &mut Output) {
+fn list(plan: &ProbePlan, variable: &KeyVariable, format: Format, out: &mut Output) {
     let notice = plan.notice() + " This is a dry run, so nothing was sent.";
     let commands = Shown::join(plan.probes().into_iter().map(|probe| plan.curl(probe, variable)), "\n");
     match format {
@@ -132,28 +132,8 @@ fn list(plan: &Plan, variable: &KeyVariable, format: Format, out: &mut Output) {
     }
 }
 
-fn print(report: &Report, out: &mut Output) {
-    let mut blocks = Vec::new();
-    if report.findings.has_learnt() {
-        blocks.extend([Shown::join(report.table().text(), "\n"), Report::legend()]);
-    }
-    blocks.push(Shown::join([report.headline()].into_iter().chain(report.notes()), "\n"));
-    if report.fails().is_some() {
-        let entry = report
-            .entry
-            .iter()
-            .filter(|_| report.proposal().is_some())
-            .map(|entry| Shown::pretty_json(&entry.to_value()));
-        blocks.push(Shown::join(
-            [report.conclusion()].into_iter().chain(entry).chain(report.resume.clone()),
-            "\n",
-        ));
-    }
-    out.line(&Shown::join(blocks, "\n\n"));
-}
-
-fn to_json(report: &Report) -> Value {
-    let answered = |answer: &Answer| {
+fn to_json(report: &VerifyReport) -> Value {
+    let answered = |answer: &ProbeAnswer| {
         let mut probe = probe_json(answer.probe);
         probe["result"] = json!(report.findings.verdict_on(answer).as_str());
         probe["status"] = json!(answer.status);

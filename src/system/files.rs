@@ -6,7 +6,9 @@ use std::io::{self, ErrorKind, Read, Seek};
 use std::path::Path;
 
 use crate::base::json::{MAX_DEPTH, is_too_deep};
-use crate::catalog::document::{Document, Encoding, FileKind};
+use crate::base::text::{Decoded, Encoding, decode, decode_owned};
+use crate::catalog::document::Document;
+use crate::upstream::eigent::FileKind;
 
 pub const MAX_BYTES: u64 = 128 << 20;
 /// Enough to see that input is binary or nests without end.
@@ -50,25 +52,15 @@ pub struct Text {
 
 impl Text {
     pub fn decode(bytes: Vec<u8>) -> Result<Self, ReadError> {
-        let (decoded, used, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if memchr::memchr(0, decoded.as_bytes()).is_some() {
+        let Decoded { text, encoding, is_malformed } = decode_owned(bytes);
+        if text.contains('\0') {
             return Err(ReadError::Binary);
         }
         if is_malformed {
-            let good = decoded.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+            let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
             return Err(ReadError::NotUtf8 { line: good.matches('\n').count() + 1 });
         }
-        let encoding = match decoded {
-            _ if used != encoding_rs::UTF_8 => Encoding::Utf16,
-            _ if decoded.len() != bytes.len() => Encoding::Utf8WithMark,
-            _ => Encoding::Utf8,
-        };
-        // Plain UTF-8 keeps its buffer, which halves the peak memory of a large file.
-        let text = match (encoding, decoded) {
-            (Encoding::Utf8, Cow::Borrowed(_)) => String::from_utf8(bytes).unwrap_or_default(),
-            (_, decoded) => decoded.into_owned(),
-        };
-        Ok(Self { text, encoding })
+        Ok(Self { text: text.into_owned(), encoding })
     }
 
     pub fn into_document(self, kind: Option<FileKind>) -> Result<Document, ReadError> {
@@ -82,12 +74,12 @@ impl Text {
 }
 
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum Input<'a> {
     File(&'a Path),
     StandardInput,
 }
 
-impl Source<'_> {
+impl Input<'_> {
     pub fn bytes(self, limit_bytes: u64) -> Result<Vec<u8>, ReadError> {
         self.read(limit_bytes, |_| Ok(()))
     }
@@ -136,7 +128,7 @@ impl Source<'_> {
 }
 
 fn start_of_text(start: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    let (text, ..) = encoding_rs::UTF_8.decode(start);
+    let text = decode(start).text;
     if text.contains('\0') { Err(ReadError::Binary) } else { Ok(text) }
 }
 
@@ -163,7 +155,7 @@ fn size_of_standard_input() -> Option<u64> {
 }
 
 pub fn open(path: &Path, kind: Option<FileKind>) -> Result<Document, ReadError> {
-    Source::File(path).document(kind)
+    Input::File(path).document(kind)
 }
 
 pub fn read(path: &Path) -> Result<Text, ReadError> {
@@ -171,9 +163,9 @@ pub fn read(path: &Path) -> Result<Text, ReadError> {
 }
 
 pub fn read_within(path: &Path, limit_bytes: u64) -> Result<Text, ReadError> {
-    Source::File(path).text(limit_bytes)
+    Input::File(path).text(limit_bytes)
 }
 
 pub fn read_bytes(path: &Path, limit_bytes: u64) -> Result<Vec<u8>, ReadError> {
-    Source::File(path).bytes(limit_bytes)
+    Input::File(path).bytes(limit_bytes)
 }

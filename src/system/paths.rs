@@ -39,7 +39,7 @@ pub(super) fn with_home(path: &Path, home: Option<&Path>) -> PathBuf {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Completion {
+pub struct PathCompletion {
     /// The whole text for the prompt. A folder's ends in a separator.
     pub text: String,
     pub name: String,
@@ -47,7 +47,7 @@ pub struct Completion {
 }
 
 /// What a half-typed path may go on as, folders first. Hidden files show once their dot is typed.
-pub fn completions(text: &str) -> Vec<Completion> {
+pub fn completions(text: &str) -> Vec<PathCompletion> {
     const MAX_LISTED: usize = 200;
     let text = unquoted(text);
     let (folder, start) = text.split_at(text.rfind(is_separator).map_or(0, |at| at + 1));
@@ -62,7 +62,7 @@ pub fn completions(text: &str) -> Vec<Completion> {
         let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
         let mut text = format!("{folder}{name}");
         text.extend(is_folder.then_some(separator));
-        Some(Completion { text, name, is_folder })
+        Some(PathCompletion { text, name, is_folder })
     };
     let entries = fs::read_dir(typed(if folder.is_empty() { "." } else { folder }));
     let mut found: Vec<_> = entries.into_iter().flatten().flatten().filter_map(complete).collect();

@@ -4,4 +4,6 @@ pub mod camel;
 pub mod deuz;
 pub mod eigent;
 pub mod inventory;
+pub mod model_name;
+pub mod platforms;
 pub mod wire;

@@ -6,7 +6,7 @@ use std::pin::Pin;
 use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::system::paths;
-use crate::window::state::{App, Dialog, Purpose};
+use crate::window::state::{App, Dialog, PromptKind};
 use crate::window::views::dialogs::prompt_heading;
 
 /// Opens it for the prompt that is showing.
@@ -30,7 +30,7 @@ pub fn browse(app: &mut App, parent: &eframe::Frame) {
             let files = dialog.pick_files();
             Box::pin(async { files.await.unwrap_or_default() })
         }
-        Purpose::EigentFolder => one(dialog.pick_folder()),
+        PromptKind::EigentFolder => one(dialog.pick_folder()),
         _ => one(dialog.pick_file()),
     };
     prompt.browse(move || pollster::block_on(chosen).iter().map(PathBuf::from).collect(), &app.jobs);

@@ -1,16 +1,18 @@
 //! The one place that holds the application mutably: it lends views what they read, and carries out what they ask.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use egui::{Context, ThemePreference, Ui, ViewportCommand};
 
-use super::theme::{self, MIN_WINDOW, Tone};
+use super::theme::{self, MIN_WINDOW};
 use super::typeahead::Typeahead;
 use super::widgets::{self, Button};
 use super::{file_dialog, shortcuts};
+use crate::base::report::Tone;
+use crate::system::Folders;
 use crate::system::settings::Theme;
 use crate::tools::inspect::overrides;
 use crate::window::state::{Action, App, Host, Inputs, Page, Scene};
@@ -22,15 +24,16 @@ pub struct Window {
     pub app: App,
     /// Set from another thread when the process is told to end.
     pub is_told_to_end: Arc<AtomicBool>,
-    notice: bars::Notice,
-    typeahead: Typeahead,
+    notice: bars::StatusNotice,
+
     title: String,
     size: Option<[f32; 2]>,
 }
 
-/// The window with nothing remembered and nothing kept, for the benchmarks.
-pub fn bare_window(ctx: &Context, file: Option<PathBuf>) -> impl eframe::App + use<> {
-    Window::new(ctx, Host::default(), file)
+/// The window for the benchmarks. It keeps its settings and drafts in `home`, and finds no Eigent.
+pub fn bare_window(ctx: &Context, home: &Path, file: Option<PathBuf>) -> impl eframe::App + use<> {
+    let folders = Some(Folders { config: home.join("config"), data: home.join("data") });
+    Window::new(ctx, Host { folders, ..Host::default() }, file)
 }
 
 impl Window {
@@ -41,9 +44,9 @@ impl Window {
         let waker = ctx.clone();
         let app = App::new(host, file, Arc::new(move || waker.request_repaint()));
         ctx.set_zoom_factor(app.machine.settings.zoom);
-        let (notice, typeahead) = Default::default();
-        let window =
-            Self { app, is_told_to_end: Arc::default(), notice, typeahead, title: String::new(), size: None };
+        ctx.add_plugin(Typeahead::default());
+        let notice = Default::default();
+        let window = Self { app, is_told_to_end: Arc::default(), notice, title: String::new(), size: None };
         window.apply_theme(ctx);
         window
     }
@@ -153,10 +156,6 @@ fn page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
 impl eframe::App for Window {
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
         theme::colors_of(visuals).canvas.to_normalized_gamma_f32()
-    }
-
-    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
-        self.typeahead.pace(ctx, &mut input.events);
     }
 
     /// This runs while the window is hidden too.

@@ -21,16 +21,16 @@ use crate::window::state::Host;
 struct Args {
     /// A catalog or an override [default: where you left off]
     file: Option<PathBuf>,
-    /// `auto` tries wgpu and then glow
+    /// `auto` tries wgpu and then glow. On Linux there is only glow
     #[arg(long, env = "MODELCAP_RENDERER", default_value = "auto")]
-    renderer: Choice,
+    renderer: RendererChoice,
     /// Print the man page
     #[arg(long)]
     man: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Choice {
+enum RendererChoice {
     Auto,
     Wgpu,
     Glow,
@@ -49,12 +49,14 @@ pub fn main() -> ExitCode {
     let host = Host { folders: Folders::of_user(), eigent: EigentHome::of_user() };
     let start = |renderer| run(renderer, &host, args.file.clone());
     let result = match args.renderer {
-        Choice::Wgpu => start(Renderer::Wgpu),
-        Choice::Glow => start(Renderer::Glow),
-        Choice::Auto => match start(Renderer::Wgpu) {
+        #[cfg(not(target_os = "linux"))]
+        RendererChoice::Wgpu => start(Renderer::Wgpu),
+        #[cfg(not(target_os = "linux"))]
+        RendererChoice::Auto => match start(Renderer::Wgpu) {
             Err(eframe::Error::Wgpu(_)) => start(Renderer::Glow),
             other => other,
         },
+        _ => start(Renderer::Glow),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     let why = match error {

@@ -6,6 +6,8 @@
 
 use egui::{Context, Event, Key};
 
+use crate::base::text::decode;
+
 #[derive(Default)]
 pub struct Typeahead {
     held: Vec<Event>,
@@ -13,8 +15,24 @@ pub struct Typeahead {
     is_settling: bool,
 }
 
+impl egui::Plugin for Typeahead {
+    fn debug_name(&self) -> &'static str {
+        "Typeahead"
+    }
+
+    fn input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        for event in &mut input.events {
+            // What is copied out of a file can bring its byte-order mark along.
+            if let Event::Paste(text) = event {
+                *text = decode(text.as_bytes()).text.into_owned();
+            }
+        }
+        self.pace(ctx, &mut input.events);
+    }
+}
+
 impl Typeahead {
-    pub fn pace(&mut self, ctx: &Context, events: &mut Vec<Event>) {
+    fn pace(&mut self, ctx: &Context, events: &mut Vec<Event>) {
         self.held.append(events);
         if !std::mem::take(&mut self.is_settling) {
             let count = self.next_frame();
@@ -53,7 +71,9 @@ impl Typeahead {
 fn moves_focus(event: &Event) -> bool {
     match event {
         Event::Key { key, pressed: true, modifiers, .. } => {
-            modifiers.command || matches!(key, Key::Tab | Key::Enter | Key::Escape | Key::F8)
+            modifiers.command
+                || matches!(key, Key::Tab | Key::Enter | Key::Escape)
+                || (Key::F1..=Key::F35).contains(key)
         }
         _ => matches!(event, Event::PointerButton { pressed: false, .. }),
     }

@@ -113,7 +113,10 @@ fn no_eigent_or_half_of_one_is_a_finding_and_no_failure() {
     let half = || home.report_with(&["--eigent-dir", "half"], &[]);
     has(&half(), json!({"status": 0, "version": null, "codes": ["built-in-missing", "version-unknown"]}));
     home.put(".eigent/venvs/backend-1.0.10/x", "").put(".eigent/venvs/backend-1.0.5/x", "");
-    has(&half(), json!({"version": "1.0.10", "codes": ["built-in-missing", "version-hinted"]}));
+    has(
+        &half(),
+        json!({"version": "1.0.10", "codes": ["built-in-missing", "version-newer", "version-hinted"]}),
+    );
     home.put(&format!("half/{BUILT_IN}"), "{");
     has(&half(), json!({"status": 1, "codes/0": "built-in-invalid", "catalog/valid": false}));
 }
@@ -255,4 +258,18 @@ fn the_journals_runs_are_counted_and_nothing_is_written() {
     assert!(text.contains("[client-fails]") && files() == before);
     home.put("j.db", "This is long enough to be no database");
     assert!(home.run(&["--format", "markdown"], &[]).out.contains("[journal-unreadable]"));
+}
+
+#[test]
+fn a_version_newer_than_any_known_gets_the_newest_rules_and_says_so() {
+    let home = Home::new();
+    home.install("2.4.0", &with_real_sol());
+    has(&home.report(), json!({"status": 0, "release": "1.0.6 or later", "codes": ["version-newer"]}));
+    let inspected = home.0.run("inspect openai gpt-6-luna --eigent 1.0.9");
+    assert!(inspected.status == 0 && inspected.out.contains("Eigent 1.0.9 is newer than any release"));
+    let checked = home.0.run("check base.json --eigent 1.0.9");
+    assert!(checked.status == 0 && checked.err.contains("judged by the rules of 1.0.8"));
+    let explained = home.0.pipe("explain --format json", "On Eigent 2.4.0: invalid_model_capability_catalog");
+    assert!(explained.json()["notes"].to_string().contains("2.4.0 is newer"));
+    assert_eq!(home.0.run("check base.json --eigent 1.0.8").err, "");
 }

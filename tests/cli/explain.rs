@@ -116,3 +116,54 @@ fn what_cannot_be_read_says_why() {
         assert!(ran.status == 2 && ran.err.contains(words), "{}", ran.err);
     }
 }
+
+#[test]
+fn doctors_text_and_its_json_give_one_answer_when_the_stated_version_is_stale() {
+    let scratch = Scratch::new();
+    let built_in = "squashfs-root/resources/backend/app/workspace_config/model_capabilities.json";
+    scratch.write(built_in, include_str!("../../catalogs/built-in.json"));
+    scratch.write(".config/eigent/version.txt", "1.0.4");
+    let [text, json, markdown] = ["text", "json", "markdown"].map(|format| {
+        scratch.write("report", scratch.run(&format!("doctor --format {format}")).out);
+        scratch.run("explain report --no-error --model azure/east --format json").json()
+    });
+    assert_eq!(text["release"], "newest");
+    assert!(text["reply"] == json["reply"] && text["reply"] == markdown["reply"], "{text:#}{json:#}");
+}
+
+#[test]
+fn a_broken_catalog_is_found_whatever_words_it_holds() {
+    let (scratch, team) = (Scratch::new(), crate::TEAM);
+    for text in [
+        team.replacen('{', "{\"message\": \"ours\",", 1),
+        team.replacen('{', "{ // Error-prone, see the wiki", 1),
+        team.replace("team-batch-1", "Error 1"),
+        format!("```json\n{team}```\n"),
+    ] {
+        scratch.write("models.json", &text);
+        assert_eq!(
+            scratch.run("explain models.json --format json").json()["cause"],
+            "invalid_catalog",
+            "{text}"
+        );
+    }
+    let with_an_error =
+        format!("{team}\nUnsupported parameter: 'temperature' is not supported with this model.");
+    assert_eq!(scratch.pipe("explain --format json", &with_an_error).json()["cause"], "sampling_rejected");
+}
+
+#[test]
+fn a_name_is_read_whole_and_by_its_words() {
+    let explain = |text: &str| Scratch::new().pipe("explain --format json", text).json();
+    let refused = |model| {
+        format!(
+            "model_type={model} This model is only supported in v1/responses and not in v1/chat/completions."
+        )
+    };
+    for model in ["pittsburgh-east", "team_model_east"] {
+        let answer = explain(&refused(model));
+        assert_eq!([&answer["cause"], &answer["model"]], ["model_needs_responses", model]);
+    }
+    assert_eq!(explain(&refused("team-tts-1"))["about"], "no_chat_model");
+    assert!(explain(&refused("options.model_type"))["model"].is_null());
+}

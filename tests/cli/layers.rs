@@ -1,6 +1,6 @@
 //! Keeps what `docs/architecture.md` says of the code true.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -29,22 +29,35 @@ fn modules() -> BTreeMap<Module, String> {
 }
 
 #[test]
-fn each_layer_imports_only_what_the_architecture_allows() {
-    let manual = include_str!("../../docs/architecture.md");
-    let rows =
-        manual.lines().filter(|line| line.starts_with("| `")).map(|line| line.split('|').collect::<Vec<_>>());
-    let allowed: HashMap<_, _> = rows.map(|cells| (cells[1].trim_matches([' ', '`']), cells[3])).collect();
-    let import = Regex::new(r"crate::(?:\{([^}]*)\}|(\w+))|\b(egui)::").unwrap();
+fn each_part_imports_only_those_before_it_in_the_architecture() {
+    // A row of the table is a wing, with its parts in order.
+    let rows = include_str!("../../docs/architecture.md").lines().filter(|line| line.starts_with("| `"));
+    let name = Regex::new(r"`([a-z_]+)`").unwrap();
+    let mut order = Vec::new();
+    for cells in rows.map(|row| row.split('|').collect::<Vec<_>>()).filter(|cells| cells[1].ends_with("/` "))
+    {
+        let wing = cells[1].trim_matches([' ', '`', '/']);
+        order.extend(name.captures_iter(cells[2]).map(|part| (wing, part.get(1).unwrap().as_str())));
+        order.push((wing, ""));
+    }
+    let rank = |wing: &str, part: &str| {
+        let at = |part| order.iter().position(|known| *known == (wing, part));
+        at(part).or_else(|| at("")).unwrap_or_else(|| panic!("{wing} has no row"))
+    };
+    let import = Regex::new(r"crate::(\w+)::(?:\{([^}]*)\}|(\w+))").unwrap();
     for (module, text) in modules() {
-        let (layer, imports) =
-            allowed.get_key_value(&*module[0]).unwrap_or_else(|| panic!("{module:?} has no row"));
+        let own = rank(&module[0], module.get(1).map_or("", String::as_str));
         for found in import.captures_iter(&text) {
-            for used in found.iter().skip(1).flatten().flat_map(|names| names.as_str().split(", ")) {
-                let is_below =
-                    imports.contains("every layer above") && !["app", "gui", "cli", "egui"].contains(&used);
-                assert!(used == *layer || is_below || imports.contains(used), "{module:?} imports {used}");
-            }
+            let parts = found.get(2).or(found.get(3)).unwrap().as_str().split(',');
+            let is_allowed = parts.map(str::trim).all(|part| rank(&found[1], part) <= own);
+            assert!(
+                is_allowed && (&found[1] != "cli" || module[0] == "cli"),
+                "{module:?} imports {}",
+                &found[0]
+            );
         }
+        let draws = module[0] == "window" && module.get(1).is_none_or(|part| part != "state");
+        assert!(draws || !text.contains("egui::"), "{module:?} imports egui");
     }
 }
 
@@ -81,7 +94,9 @@ fn home(path: &[String], modules: &BTreeMap<Module, String>) -> Option<Module> {
 #[test]
 fn the_files_of_the_upper_layers_import_each_other_in_one_direction() {
     let modules = modules();
-    let upper = modules.iter().filter(|(module, _)| ["app", "cli", "explain", "gui"].contains(&&*module[0]));
+    let upper = modules.iter().filter(|(module, _)| {
+        ["cli", "window"].contains(&&*module[0]) || module.get(1).is_some_and(|part| part == "explain")
+    });
     let imports = |(module, text): (&Module, &String)| {
         let homes = used_paths(module, text, "").into_iter().filter_map(|path| home(&path, &modules));
         (module.clone(), homes.filter(|home| home != module).collect::<BTreeSet<_>>())
@@ -105,18 +120,47 @@ fn the_files_of_the_upper_layers_import_each_other_in_one_direction() {
 #[test]
 fn no_view_holds_the_application_or_touches_the_outside() {
     let forbidden = Regex::new(r"\bApp\b|std::(fs|process|net|env)|\brfd\b|\b(files|git|journal|save)::(open|read|update|write|baseline)").unwrap();
-    let is_view = |module: &Module| {
-        module[0] == "gui" && !["window", "launch", "file_dialog"].contains(&&**module.last().unwrap())
-    };
+    let is_view = |module: &Module| module.get(1).is_some_and(|part| part == "views" || part == "widgets");
     for (module, text) in modules().iter().filter(|(module, _)| is_view(module)) {
         assert_eq!(forbidden.find(text).map(|found| found.as_str()), None, "{module:?}");
     }
 }
 
 #[test]
+fn a_view_shows_text_only_through_the_widgets_which_mask_it() {
+    let raw = Regex::new(r"RichText::new|Label::new|ui\.label\((&|format!)").unwrap();
+    for (module, text) in
+        modules().iter().filter(|(module, _)| module.get(1).is_some_and(|part| part == "views"))
+    {
+        assert_eq!(raw.find(text).map(|found| found.as_str()), None, "{module:?}");
+    }
+}
+
+/// Neither `Rules` nor `Release` has a default, so a release can be assumed only by its name.
+#[test]
 fn no_engine_assumes_a_release() {
-    for (module, text) in modules().iter().filter(|(module, _)| module.last().unwrap() != "rules") {
-        assert!(!text.contains("Rules::newest()"), "{module:?}");
+    let named = Regex::new(r"Rules::newest|Release::(Newest|BeforeCatalogs|V\d)").unwrap();
+    let assuming =
+        modules().into_iter().filter(|(_, text)| named.is_match(text)).map(|(module, _)| module.join("::"));
+    // Where no release is known, where releases do not differ, and where they are defined.
+    let allowed = [
+        "catalog::check::checked",
+        "cli",
+        "system::installation::search",
+        "tools::explain::facts",
+        "tools::explain::wording::json",
+        "upstream::eigent::rules",
+    ];
+    assert_eq!(Vec::from_iter(assuming), allowed);
+}
+
+#[test]
+fn text_is_decoded_and_patterns_are_compiled_in_one_place() {
+    let plumbing = Regex::new(r"encoding_rs|Regex::new|RegexBuilder").unwrap();
+    for (module, text) in
+        modules().iter().filter(|(module, _)| module.get(1).is_none_or(|part| part != "text"))
+    {
+        assert_eq!(plumbing.find(text).map(|found| found.as_str()), None, "{module:?}");
     }
 }
 
@@ -125,10 +169,9 @@ fn no_engine_assumes_a_release() {
 fn every_length_in_the_window_is_a_theme_token() {
     let not_code = Regex::new(r#"//.*|"(\\.|[^"\\])*"|[A-Z_]{4,} \* \d\.0|\d\.0 \*|[*/] 2\.0"#).unwrap();
     let length = Regex::new(r"\b([2-9]|[1-9]\d+)\.\d|\b1\.[1-9]|(margin|radius|Margin::\w+)\([1-9]|(left|right|top|bottom): [1-9]").unwrap();
-    for (module, text) in modules()
-        .iter()
-        .filter(|(module, _)| module[0] == "gui" && module.get(1).is_some_and(|part| part != "theme"))
-    {
+    for (module, text) in modules().iter().filter(|(module, _)| {
+        module[0] == "window" && module.get(1).is_some_and(|part| part != "theme" && part != "state")
+    }) {
         let code = not_code.replace_all(text, "");
         let literals: Vec<_> = code.lines().filter(|line| length.is_match(line)).collect();
         assert!(literals.is_empty(), "{module:?} has {literals:#?}");

@@ -117,3 +117,51 @@ fn a_planted_credential_reaches_no_output() {
     }
     assert!(leaks.is_empty(), "{}", leaks.join("\n"));
 }
+
+const FINE_TUNES: [&str; 2] = [
+    "gpt-4o-2024-08-06-ft-8f3b2a1c9d4e4f6a8b7c0d1e2f3a4b5c",
+    "gpt-4o-2024-08-06-ft-0a1b2c3d4e5f4a6b8c7d9e0f1a2b3c4d",
+];
+
+#[test]
+fn a_fine_tune_is_imported_verified_and_cured_under_its_own_name() {
+    let (scratch, [name, _]) = (Scratch::new(), FINE_TUNES);
+    scratch.write(
+        "az.json",
+        serde_json::json!([{"name": name, "properties": {"model": {"name": "orchid-full"}}}]).to_string(),
+    );
+    let imported = scratch.run("import base.json az.json --format json");
+    let row = &imported.json()["deployments"][0];
+    assert_eq!((imported.status, &row["model"], &row["status"]), (1, &name.into(), &"new".into()));
+    let verified = scratch.run(&format!("verify azure {name} --url http://127.0.0.1:1 --dry-run"));
+    assert!(verified.status == 0 && verified.out.contains(name), "{}", verified.err);
+    let error =
+        format!("'max' is not supported with the '{name}' model. Supported values are: 'low' and 'high'.");
+    assert_eq!(scratch.pipe("explain --format json", &error).json()["model"], name);
+    let reply = scratch.run(&format!("explain --no-error --model azure/{name}")).out;
+    assert!(reply.contains(&format!("\"model_type\": \"{name}\"")) && !reply.contains("[masked]"), "{reply}");
+}
+
+#[test]
+fn no_cure_asks_for_an_entry_with_a_masked_name() {
+    let answer =
+        Scratch::new().run("explain --no-error --model azure/sk-proj-FAKE00000000000000000000 --format json");
+    assert!(answer.json()["cures"].as_array().unwrap().iter().all(|cure| cure["entry"].is_null()));
+    assert!(!answer.out.to_lowercase().contains("fake"), "{}", answer.out);
+}
+
+#[test]
+fn an_accepted_line_accepts_only_the_name_that_it_has() {
+    for [one, other] in [FINE_TUNES, ["sk-proj-FAKE00000000000000000000", "sk-proj-ALSO00000000000000000000"]]
+    {
+        let scratch = Scratch::new();
+        for (file, names) in [("old.json", format!("{one} {other}")), ("new.json", other.to_owned())] {
+            assert_eq!(scratch.run(&format!("add {file} azure {names} --like azure/gpt-6-luna")).status, 0);
+        }
+        let status = |name: &str| {
+            scratch.write("accepted.txt", format!("azure/{name} removed\n"));
+            scratch.run("diff old.json new.json --accepted accepted.txt").status
+        };
+        assert_eq!([other, "[masked]", "gpt-4o-2024-08-06-ft-[masked]", one].map(status), [1, 1, 1, 0]);
+    }
+}

@@ -128,7 +128,7 @@ fn only_one_file_has_network_code_and_only_verify_reaches_it() {
     };
     assert_eq!(
         files(&["ureq::", "rustls::", "TcpStream", "TcpListener", "UdpSocket", "ToSocketAddrs"]),
-        ["verify/http.rs"]
+        ["tools/verify/http.rs"]
     );
     let callers = files(&["verify::run(&plan", "verify::run(plan"]);
     assert!(!callers.is_empty() && callers.iter().all(|path| path.contains("verif")), "{callers:?}");

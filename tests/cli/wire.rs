@@ -103,7 +103,7 @@ fn only_the_newest_has_resumes_exception() {
 
 #[test]
 fn an_unknown_version_names_the_known_ones() {
-    for eigent in [json!("2.0.0"), json!(1.05)] {
+    for eigent in [json!("next"), json!(1.05)] {
         let question = json!({"platform": "openai", "model": "o3", "eigent": eigent});
         let ran = Scratch::new().pipe("query resolve", &question.to_string());
         assert!(ran.status == 2 && ran.out.contains("1.0.5"), "{}", ran.out);

@@ -89,9 +89,7 @@ fn a_write_in_place_that_finds_no_room_touches_no_text() {
 
 #[cfg(target_os = "linux")]
 mod shared_between_users {
-    use std::fs::{
-        Permissions, {self},
-    };
+    use std::fs::{self, Permissions};
     use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
     use std::os::unix::process::CommandExt;
     use std::process::Output;

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::lex::is_quote;
-use super::{Node, Splice, Token, TokenKind, line_end, line_start, tokens};
+use super::{Node, Splice, Token, TokenKind, is_crowded, line_end, line_start, tokens};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     Empty,
+    Crowded,
     TrailingComma,
     MissingComma,
     Comment,
@@ -36,6 +37,9 @@ impl Fault {
     pub fn message(&self) -> &str {
         match &self.kind {
             FaultKind::Empty => "There is no JSON here: the text is empty.",
+            FaultKind::Crowded => {
+                "This holds over 100,000 values of a few bytes each, which no catalog does. They are not checked one by one."
+            }
             FaultKind::TrailingComma => "A trailing comma. JSON allows none after the last item.",
             FaultKind::MissingComma => "A comma is missing after this.",
             FaultKind::Comment => "A comment. JSON allows none.",
@@ -64,6 +68,9 @@ impl Fault {
 pub fn faults(text: &str) -> Vec<Fault> {
     if text.trim().is_empty() {
         return vec![Fault { kind: FaultKind::Empty, span: 0..0, repair: None }];
+    }
+    if is_crowded(text) {
+        return vec![Fault { kind: FaultKind::Crowded, span: 0..0, repair: None }];
     }
     let mut found = conflicts(text);
     if !found.is_empty() {

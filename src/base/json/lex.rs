@@ -131,3 +131,11 @@ pub fn is_too_deep(text: &str) -> bool {
     }
     false
 }
+
+/// Whether a text has so many values for its size that reading them would take hundreds of times that size in memory.
+/// A catalog has a comma for every 19 bytes at most.
+pub fn is_crowded(text: &str) -> bool {
+    let is_too_many = |commas: usize| commas > 100_000 && commas > text.len() / 12;
+    is_too_many(memchr::memchr_iter(b',', text.as_bytes()).count())
+        && is_too_many(tokens(text).filter(|token| token.kind == TokenKind::Mark(',')).count())
+}

@@ -3,7 +3,7 @@
 use super::{TokenKind, tokens};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Section {
+enum ConflictSection {
     Shared,
     Ours,
     Base,
@@ -23,40 +23,40 @@ impl MarkedVersions {
     /// `None` if there is no conflict, or some of its markers have been deleted.
     pub fn of(text: &str) -> Option<Self> {
         let (mut versions, mut base) = (Self::default(), String::new());
-        let (mut section, mut width, mut done) = (Section::Shared, 0, 0);
+        let (mut section, mut width, mut done) = (ConflictSection::Shared, 0, 0);
         let (mut conflicts, mut bases) = (0, 0);
         let mut keep = |section, lines: &str| {
             let all = [
-                (Section::Ours, &mut versions.ours),
-                (Section::Base, &mut base),
-                (Section::Theirs, &mut versions.theirs),
+                (ConflictSection::Ours, &mut versions.ours),
+                (ConflictSection::Base, &mut base),
+                (ConflictSection::Theirs, &mut versions.theirs),
             ];
             all.into_iter()
-                .filter(|(own, _)| [*own, Section::Shared].contains(&section))
+                .filter(|(own, _)| [*own, ConflictSection::Shared].contains(&section))
                 .for_each(|(_, text)| *text += lines);
         };
         for token in tokens(text) {
             let TokenKind::ConflictMarker(sign) = token.kind else { continue };
             let signs = text[token.span.clone()].chars().take_while(|&c| c == sign).count();
             // Markers of another width are those of an earlier merge, inside the base.
-            if section != Section::Shared && signs != width {
+            if section != ConflictSection::Shared && signs != width {
                 continue;
             }
             keep(section, &text[done..token.span.start]);
             done = text[token.span.end..].find('\n').map_or(text.len(), |at| token.span.end + at + 1);
             width = signs;
             section = match (section, sign) {
-                (Section::Shared, '<') => Section::Ours,
-                (Section::Ours, '|') => Section::Base,
-                (Section::Ours | Section::Base, '=') => Section::Theirs,
-                (Section::Theirs, '>') => Section::Shared,
+                (ConflictSection::Shared, '<') => ConflictSection::Ours,
+                (ConflictSection::Ours, '|') => ConflictSection::Base,
+                (ConflictSection::Ours | ConflictSection::Base, '=') => ConflictSection::Theirs,
+                (ConflictSection::Theirs, '>') => ConflictSection::Shared,
                 _ => return None,
             };
-            conflicts += usize::from(section == Section::Ours);
-            bases += usize::from(section == Section::Base);
+            conflicts += usize::from(section == ConflictSection::Ours);
+            bases += usize::from(section == ConflictSection::Base);
         }
         keep(section, &text[done..]);
         versions.base = (bases == conflicts).then_some(base);
-        (conflicts > 0 && section == Section::Shared).then_some(versions)
+        (conflicts > 0 && section == ConflictSection::Shared).then_some(versions)
     }
 }

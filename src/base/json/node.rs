@@ -113,7 +113,8 @@ impl<'a> Node<'a> {
     }
 
     pub fn object(self) -> Option<Object<'a>> {
-        let members = serde_json::Deserializer::from_str(self.text).deserialize_map(Reader(self)).ok()?;
+        let members =
+            serde_json::Deserializer::from_str(self.text).deserialize_map(MemberReader(self)).ok()?;
         Some(Object { node: self, members })
     }
 
@@ -172,9 +173,9 @@ impl<'a> Object<'a> {
 }
 
 /// Reads the members of an object that stands in this node.
-struct Reader<'a>(Node<'a>);
+struct MemberReader<'a>(Node<'a>);
 
-impl<'a> Visitor<'a> for Reader<'a> {
+impl<'a> Visitor<'a> for MemberReader<'a> {
     type Value = Vec<Member<'a>>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -36,6 +36,9 @@ const SECRET_ENDINGS: [&str; 24] = [
     "signature",
 ];
 
+/// Names that end in "key" and hold no secret.
+const OTHER_KEYS: [&str; 5] = ["cachekey", "missingkey", "unknownkey", "duplicatekey", "unquotedkey"];
+
 /// The starts of well-known keys, each with the fewest characters that follow it.
 const PREFIXES: [(&str, usize); 24] = [
     ("sk-proj-", 4),
@@ -84,9 +87,9 @@ pub fn is_secret_key(key: &str) -> bool {
     let name: String =
         key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
     let is_header = key.starts_with("x-") || key.starts_with("X-");
-    let is_variable = key.ends_with("_KEY");
+    let ends_in_key = ["_key", "-key", "Key", "_KEY", "-KEY"].iter().any(|ending| key.ends_with(ending));
     matches!(name.as_str(), "key" | "auth" | "sig" | "pwd" | "bearer" | "tokens" | "azureadtokenprovider")
-        || is_variable
+        || (ends_in_key && !OTHER_KEYS.iter().any(|other| name.ends_with(other)))
         || (is_header && (name.ends_with("key") || name.ends_with("auth")))
         || (SECRET_ENDINGS.iter().any(|ending| name.ends_with(ending)) && !name.ends_with("pertoken"))
 }
@@ -112,16 +115,7 @@ pub(super) fn digests(text: &str) -> impl Iterator<Item = Span> {
 }
 
 pub(super) fn is_one_word(text: &str) -> bool {
-    // Names are too short for vector instructions, and a table is the next quickest.
-    const IS_IN_WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
-        while byte < 128 {
-            table[byte as usize] = is_token(byte) || byte == b'.';
-            byte += 1;
-        }
-        table
-    };
-    text.bytes().all(|b| IS_IN_WORD[usize::from(b)])
+    text.bytes().all(|b| is_token(b) || b == b'.')
 }
 
 const fn is_token(b: u8) -> bool {
@@ -169,8 +163,9 @@ fn key_at(bytes: &[u8], at: usize, at_edge: bool) -> Option<Span> {
     let head = &body[..run(&body[..body.len().min(64)], 0, takes)];
     // A name such as `xai-grok-4-fast-reasoning` is made of short parts; a key is not.
     let longest = head.split(|b| matches!(b, b'-' | b'_')).map(<[u8]>::len).max().unwrap_or(0);
-    let is_word =
-        *prefix == "sk-" && head.iter().all(|b| b.is_ascii_lowercase() || *b == b'-') && head.len() < 20;
+    let is_plain =
+        |part: &[u8]| part.len() < 8 || (part.len() < 20 && part.iter().all(u8::is_ascii_lowercase));
+    let is_word = *prefix == "sk-" && head.split(|b| matches!(b, b'-' | b'_')).all(is_plain);
     let enough = if at_edge || *least == 4 { (*least).min(14) } else { 16 };
     let is_key = head.len() >= *least && (longest >= enough || *least == 4) && !is_word;
     is_key.then(|| at..run(bytes, at + prefix.len(), takes))
@@ -182,27 +177,63 @@ fn bearer_at(bytes: &[u8], at: usize) -> Option<Span> {
     let takes = |b| is_token(b) || b"._~+/=".contains(&b);
     let head = &bytes[start..run(&bytes[..bytes.len().min(start + 24)], start, takes)];
     let is_prose = head.len() < 16 && head.iter().all(|b| b.is_ascii_lowercase() || *b == b'.');
-    let is_name = start == at + 6 && !head.iter().take(16).any(u8::is_ascii_digit);
+    let has_digit = head.iter().take(16).any(u8::is_ascii_digit);
+    let is_name = start == at + 6 && (!has_digit || head.starts_with(b"-"));
     (head.len() >= 6 && !is_prose && !is_name).then(|| start..run(bytes, start, takes))
 }
 
-/// What is too long and too random to be a word.
-pub(super) fn random(text: &str) -> Vec<Span> {
-    let (bytes, mut spans) = (text.as_bytes(), Vec::new());
-    // Every name in a catalog comes through here, and most are short.
-    if bytes.len() < 32 {
-        return spans;
+/// Keys without a prefix, such as Azure's. Each is a word of its own, the name after a platform, or a part of a URL.
+/// Random characters inside a longer name are no key: fine-tunes and endpoints are named so.
+pub(super) fn bare(text: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    for word in
+        runs(text.as_bytes(), |b| is_token(b) || b"+/\\.:@".contains(&b)).filter(|word| word.len() >= 32)
+    {
+        let whole = &text[word.clone()];
+        let parts = whole.splitn(if whole.contains("://") { usize::MAX } else { 2 }, '/');
+        for part in parts.chain([whole]).filter(|_| !whole.starts_with('/')) {
+            let part = part.trim_matches(['-', '.', ':', '\\']);
+            let start = part.as_ptr().addr() - text.as_ptr().addr();
+            spans.extend(is_bare_key(part).then_some(start..start + part.len()));
+        }
     }
-    let wide = runs(bytes, |b| is_token(b) || matches!(b, b'+' | b'/'));
+    spans
+}
+
+fn is_bare_key(word: &str) -> bool {
+    let is_alphanumeric = |part: &str| part.bytes().all(|b| b.is_ascii_alphanumeric());
+    // Zhipu's keys have a second part, of 16 characters.
+    let first = word.split_once('.').filter(|(_, rest)| rest.len() == 16 && is_alphanumeric(rest));
+    let token = first.map_or(word, |(first, _)| first);
+    // Git's name for a commit makes a good revision, and no provider's key looks like one.
+    let is_commit = word.len() == 40 && word.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'));
+    (token.len() >= 32 && is_alphanumeric(token) && is_random(token.as_bytes()) && !is_commit)
+        || (word.split(['+', '/']).all(is_alphanumeric) && is_base64(word.as_bytes()))
+}
+
+fn is_base64(token: &[u8]) -> bool {
+    let has_cases = token.iter().any(u8::is_ascii_uppercase) && token.iter().any(u8::is_ascii_lowercase);
+    token.len() >= 40 && has_cases && is_jumbled(token)
+}
+
+/// What is too random to be a word, wherever it stands. This is for foreign text, which may hold a key of any format.
+pub(super) fn random(text: &str) -> Vec<Span> {
+    let mut spans = Vec::new();
+    let wide = runs(text.as_bytes(), |b| is_token(b) || matches!(b, b'+' | b'/'));
     for outer in wide.filter(|span| span.len() >= 32) {
-        let token = &bytes[outer.clone()];
-        let has_cases = token.iter().any(u8::is_ascii_uppercase) && token.iter().any(u8::is_ascii_lowercase);
-        if token.len() >= 40 && has_cases && is_jumbled(token) && !text[outer.clone()].contains("modelcap_") {
+        let token = &text[outer.clone()];
+        let word =
+            text[text.ceil_char_boundary(outer.start.saturating_sub(80))..outer.start].rsplit(' ').next();
+        // A digest, an Azure fine-tune and an OCI endpoint are known to look so.
+        let is_known = |before: &str| before.ends_with("modelcap_") || before.ends_with("ft-");
+        if word.is_some_and(|word| word.contains("ocid1.")) {
+            continue;
+        } else if is_base64(token.as_bytes()) && !token.contains("modelcap_") && !token.contains("ft-") {
             spans.push(outer);
             continue;
         }
-        for inner in runs(token, |b| b.is_ascii_alphanumeric()).filter(|span| span.len() >= 32) {
-            if !token[..inner.start].ends_with(b"modelcap_") && is_random(&token[inner.clone()]) {
+        for inner in runs(token.as_bytes(), |b| b.is_ascii_alphanumeric()).filter(|span| span.len() >= 32) {
+            if !is_known(&token[..inner.start]) && is_random(token[inner.clone()].as_bytes()) {
                 spans.push(outer.start + inner.start..outer.start + inner.end);
             }
         }
@@ -247,8 +278,11 @@ fn named_values(text: &str, spans: &mut Vec<Span>) {
         let value = &text[span.clone()];
         let is_count = value.len() < 8 && text[name.clone()].ends_with("okens");
         // `my-secret:latest` is a model with a tag.
-        let is_tag =
-            bytes[name.end] == b':' && start == name.end + 1 && span.start == start && value.len() < 7;
+        let is_tag = bytes[name.end] == b':'
+            && start == name.end + 1
+            && span.start == start
+            && value.len() < 7
+            && !text[name.clone()].ends_with("key");
         if !is_count
             && !is_tag
             && !is_variable(&text[span.start..])

@@ -1,48 +1,34 @@
-//! What counts as a secret, and masking it. Imports `escape`.
+//! What counts as a secret, and masking it.
 
 mod keys;
 mod places;
 mod shown;
+pub mod source;
 #[cfg(test)]
 mod tests;
+mod values;
 mod view;
 
 use std::ops::Range;
 
 use keys::Edges;
 pub use keys::is_secret_key;
-use serde_json::Value;
-pub use shown::Shown;
+pub use shown::{Show, Shown};
+pub use values::{Hide, scrubbed};
+use view::MappedText;
 pub use view::Unwrapped;
-use view::View;
 
 pub const MASK: &str = "[masked]";
 
 type Span = Range<usize>;
 
-/// Where `text` holds something that may be a credential. Sorted and disjoint.
+/// Where `text` holds a credential: by a known format, or by the name in front of it. Sorted and disjoint.
 pub fn credential_spans(text: &str) -> Vec<Span> {
-    decoded_spans(text, |text| {
-        let mut spans = keys::known(text, Edges::Known);
-        spans.extend(keys::random(text).into_iter().filter(|span| !places::is_in_file_path(text, span)));
-        spans
-    })
+    decoded_spans(text, |text| [keys::known(text, Edges::Known), keys::bare(text)].concat())
 }
 
 pub fn holds_credential(text: &str) -> bool {
     !credential_spans(text).is_empty()
-}
-
-/// As [`credential_spans`], where a commit hash is at home.
-pub fn revision_spans(text: &str) -> Vec<Span> {
-    let mut spans = credential_spans(text);
-    spans.retain(|span| !is_commit_hash(&text[span.clone()]));
-    spans
-}
-
-/// Git's name for a commit, which makes a good revision.
-fn is_commit_hash(text: &str) -> bool {
-    text.len() == 40 && text.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// A name as `normalise` makes it, masked both before and after, since a key may be recognisable in only one case.
@@ -69,63 +55,28 @@ fn decoded_spans(text: &str, find: impl Fn(&str) -> Vec<Span>) -> Vec<Span> {
     if keys::is_one_word(text) || text.bytes().all(|b| b.is_ascii() && !matches!(b, b'\\' | 0x1b)) {
         return merged(find(text));
     }
-    let decoded = View::decoded(text);
+    let decoded = MappedText::decoded(text);
     merged(find(&decoded.text).iter().map(|span| decoded.source(span)).collect())
 }
 
-/// A copy of the same shape with the credentials in its strings masked.
-fn without_credentials(value: &Value) -> Value {
-    fn under(key: &str, is_secret: bool, value: &Value) -> Value {
-        let is_id = key == "id" || key.ends_with("_id");
-        // A bare `key` is as often the name of a setting.
-        let names_a_setting =
-            |text: &str| key == "key" && text.bytes().all(|b| b.is_ascii_lowercase() || b"._".contains(&b));
-        match value {
-            Value::String(text) if is_secret && !text.is_empty() && !names_a_setting(text) => MASK.into(),
-            Value::String(text) if key.contains("revision") => masked(text, &revision_spans(text)).into(),
-            Value::String(text) if matches!(key, "path" | "journal") => path(text).into(),
-            Value::String(text) if is_id => known_credentials(text).into(),
-            Value::String(text) => credentials(text).into(),
-            Value::Array(items) => items.iter().map(|item| under(key, is_secret, item)).collect(),
-            Value::Object(members) => {
-                let member = |(key, inner): (&String, _)| {
-                    (credentials(key), under(key, is_secret || is_secret_key(key), inner))
-                };
-                Value::Object(members.iter().map(member).collect())
-            }
-            other => other.clone(),
-        }
-    }
-    under("", false, value)
+/// A sentence of ours with credentials, endpoint hosts and home paths masked.
+fn anonymous(text: &str) -> String {
+    masked(text, &merged([credential_spans(text), places::find(text)].concat()))
 }
 
-/// `text` with credentials, endpoint hosts and home paths masked, also where a line break splits one.
-fn text(text: &str) -> String {
+/// Foreign text with everything private masked.
+fn foreign(text: &str) -> String {
     masked(text, &text_spans(text))
 }
 
-/// What [`Shown::anonymous`] masks. Sorted and disjoint.
+/// What is private in foreign text, such as a log, also where a line break splits it. Sorted and disjoint.
 pub fn text_spans(text: &str) -> Vec<Span> {
-    let decoded = View::decoded(text);
+    let decoded = MappedText::decoded(text);
     let mut spans = merged(private_spans(&decoded.text, Edges::Known));
     if decoded.text.contains('\n') {
         spans = across_lines(&decoded.text, spans);
     }
     merged(spans.iter().map(|span| decoded.source(span)).collect())
-}
-
-/// A copy with the values of secret keys masked, and every other string masked as by [`Shown::anonymous`].
-pub fn value(value: &Value) -> Value {
-    let member = |(key, inner): (&String, &Value)| {
-        let hidden = is_secret_key(key) && !inner.is_null();
-        (text(key), if hidden { MASK.into() } else { self::value(inner) })
-    };
-    match value {
-        Value::String(string) => text(string).into(),
-        Value::Array(items) => items.iter().map(self::value).collect(),
-        Value::Object(members) => Value::Object(members.iter().map(member).collect()),
-        other => other.clone(),
-    }
 }
 
 fn private_spans(text: &str, edges: Edges) -> Vec<Span> {
@@ -134,7 +85,7 @@ fn private_spans(text: &str, edges: Edges) -> Vec<Span> {
 
 /// Adds what only shows once the lines are joined, and spares the tail of a wrapped digest.
 fn across_lines(text: &str, mut spans: Vec<Span>) -> Vec<Span> {
-    let joined = View::without_margins(text, "");
+    let joined = MappedText::without_margins(text, "");
     let digests: Vec<_> = keys::digests(&joined.text).map(|span| joined.source(&span)).collect();
     spans.retain(|span| !is_covered(&digests, span));
     let mut split = Vec::new();

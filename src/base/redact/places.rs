@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Span;
+use crate::base::text::regex;
 
 /// Each pattern's one group is what gets masked.
 const PATTERNS: [&str; 9] = [
@@ -26,7 +27,7 @@ pub(super) fn find(text: &str) -> Vec<Span> {
         let ascii = |pattern: &str| {
             pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9a-z_]").replace(r"\d", "[0-9]")
         };
-        PATTERNS.iter().filter_map(|pattern| Regex::new(&format!("(?i){}", ascii(pattern))).ok()).collect()
+        PATTERNS.iter().map(|pattern| regex(&format!("(?i){}", ascii(pattern)))).collect()
     });
     if !may_hold_a_place(text) {
         return Vec::new();
@@ -40,22 +41,4 @@ fn may_hold_a_place(text: &str) -> bool {
     let dots = text.split('.').skip(1);
     text.contains(['/', '\\', '=', ' ', '"', '\''])
         || dots.enumerate().any(|(n, after)| n == 2 || after.starts_with(|c: char| c.is_ascii_alphabetic()))
-}
-
-/// Whether `span` is part of a file's path, where a folder may well be named by a hash.
-pub(super) fn is_in_file_path(text: &str, span: &Span) -> bool {
-    const REACH: usize = 512;
-    const ENDINGS: [&str; 10] =
-        [".json", ".db", ".sqlite", ".yaml", ".yml", ".log", ".txt", ".zip", ".env", ".csv"];
-    let is_edge = |c: char| c.is_whitespace() || "\"'=,(`".contains(c);
-    let before = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
-    let after = &text[span.end..text.floor_char_boundary(span.end + REACH)];
-    let start = span.start - before.rsplit(is_edge).next().map_or(0, str::len);
-    let word = &text[start..span.end + after.split(is_edge).next().map_or(0, str::len)];
-    let top_folder = word.strip_prefix('/').and_then(|rest| rest.split_once('/')).map(|(top, _)| top);
-    let is_absolute = word.get(1..3) == Some(":\\")
-        || top_folder.is_some_and(|top| {
-            (3..8).contains(&top.len()) && top.bytes().skip(1).all(|b| b.is_ascii_lowercase())
-        });
-    !word.contains("://") && (is_absolute || ENDINGS.iter().any(|ending| word.contains(ending)))
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{credentials, known_credentials, revision_spans, without_credentials};
+use super::{Hide, anonymous, credentials, known_credentials, scrubbed};
 use crate::base::text::escape;
 
 /// A name is whole up to this many characters, which is more than Eigent allows.
@@ -32,11 +32,11 @@ impl Shown {
 
     /// One line that also hides whose it is: hosts and home folders.
     pub fn anonymous(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(super::text(text.as_ref())))
+        Self(escape::plain(anonymous(text.as_ref())))
     }
 
     pub fn anonymous_lines(text: impl AsRef<str>) -> Self {
-        Self(escape::plain_lines(&super::text(text.as_ref())))
+        Self(escape::plain_lines(&anonymous(text.as_ref())))
     }
 
     /// A name of any length, at a cost that does not grow with it.
@@ -66,20 +66,13 @@ impl Shown {
         Self(escape::plain(super::path(&path.to_string_lossy())))
     }
 
-    /// The revision of a catalog or an entry, which may be a commit hash.
-    pub fn revision(text: impl AsRef<str>) -> Self {
-        let (text, as_name) = (text.as_ref(), Self::name(&text));
-        let is_hash = as_name != text && text.len() <= NAME_CHARS && revision_spans(text).is_empty();
-        if is_hash { Self::id(text) } else { as_name }
-    }
-
     /// One line that parses to `value`, but for its credentials.
     pub fn json(value: &Value) -> Self {
-        Self(escape::json(&without_credentials(value).to_string()))
+        Self(escape::json(&scrubbed(value, Hide::Credentials).to_string()))
     }
 
     pub fn pretty_json(value: &Value) -> Self {
-        Self(escape::json(&format!("{:#}", without_credentials(value))))
+        Self(escape::json(&format!("{:#}", scrubbed(value, Hide::Credentials))))
     }
 
     pub fn join(
@@ -91,6 +84,16 @@ impl Shown {
             joined.extend([if at == 0 { "" } else { separator }, part.borrow()]);
         }
         Self(joined)
+    }
+
+    /// With its line breaks written out.
+    pub fn on_one_line(self) -> Self {
+        Self(escape::plain(self.0))
+    }
+
+    /// With `margin` before each line.
+    pub fn indented(&self, margin: &'static str) -> Self {
+        Self(self.0.lines().map(|line| [margin, line].concat()).collect::<Vec<_>>().join("\n"))
     }
 
     /// One line of Markdown prose, safe in a table cell too.
@@ -108,6 +111,35 @@ impl Shown {
     /// A message or property of a GitHub workflow command.
     pub fn workflow(&self, is_property: bool) -> Self {
         Self(escape::workflow(self, is_property))
+    }
+}
+
+/// What tables and widgets take. Plain text is masked on its way in, and what is [`Shown`] already stays as it is.
+pub trait Show {
+    fn shown(&self) -> Shown;
+}
+
+impl Show for str {
+    fn shown(&self) -> Shown {
+        Shown::lines(self)
+    }
+}
+
+impl Show for String {
+    fn shown(&self) -> Shown {
+        Shown::lines(self)
+    }
+}
+
+impl Show for Shown {
+    fn shown(&self) -> Shown {
+        self.clone()
+    }
+}
+
+impl<T: Show + ?Sized> Show for &T {
+    fn shown(&self) -> Shown {
+        T::shown(self)
     }
 }
 

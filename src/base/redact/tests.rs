@@ -41,7 +41,7 @@ fn ordinary_text_is_left_alone() {
         r#"{"max_tokens": 4096, "api_key": null, "type": "tokens"}"#,
         "a bearer token is needed by openai.BadRequestError in /v1/responses",
     ] {
-        assert_eq!(text(plain), plain);
+        assert_eq!(foreign(plain), plain);
     }
 }
 
@@ -77,8 +77,8 @@ fn hosts_and_homes_are_masked() {
         ("File \"/home/ann/a.py\" /Users/bo/b", "File \"#/a.py\" #/b"),
         (r"C:\\Users\\nina\\.eigent C:\Users\Ann Lee\x", r"#\\.eigent #\x"),
     ] {
-        assert_eq!(text(given), shown.replace('#', MASK));
-        assert_eq!(text(&text(given)), text(given));
+        assert_eq!(foreign(given), shown.replace('#', MASK));
+        assert_eq!(foreign(&foreign(given)), foreign(given));
     }
 }
 
@@ -89,7 +89,7 @@ fn a_wrapped_secret_is_masked_on_both_lines() {
         for prefix in ["", "> ", "    ", "2026-11-02 09:14:07 ERROR worker: "] {
             let wrapped = format!("{prefix}{}\n{prefix}{}", &line[..at], &line[at..]);
             for given in [json!(wrapped).to_string(), wrapped] {
-                let shown = text(&given);
+                let shown = foreign(&given);
                 assert!(
                     !["FAKE", "0000", "example", "annabel"].iter().any(|part| shown.contains(part)),
                     "{shown}"
@@ -97,14 +97,16 @@ fn a_wrapped_secret_is_masked_on_both_lines() {
             }
         }
     }
-    assert_eq!(text(&format!("{KEY}\nError code: 400")), format!("{MASK}\nError code: 400"));
+    assert_eq!(foreign(&format!("{KEY}\nError code: 400")), format!("{MASK}\nError code: 400"));
 }
 
 #[test]
 fn values_are_masked_at_any_depth() {
     let given = json!({"max_tokens": 5, "extra": [{"default_headers": {"a": "b"}, "url": "https://a.b/v1"}]});
-    let url = format!("https://{MASK}/v1");
-    assert_eq!(value(&given), json!({"max_tokens": 5, "extra": [{"default_headers": MASK, "url": url}]}));
+    assert_eq!(
+        scrubbed(&given, Hide::Identity),
+        json!({"max_tokens": 5, "extra": [{"default_headers": MASK, "url": MASK}]})
+    );
 }
 
 #[test]
@@ -116,7 +118,7 @@ fn output_keeps_digests_paths_and_ids() {
         "runs": [{"run_id": hash, "revision": commit, "key": "default_effort", "max_tokens": 5}],
         "model": "two\nlines \u{202e}",
     });
-    assert_eq!(serde_json::from_str::<Value>(&Shown::json(&kept)).unwrap(), kept);
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&Shown::json(&kept)).unwrap(), kept);
     let given = json!({"model": hash, "path": KEY, "headers": {"x": ["y"]}, "api_key": "short", KEY: 1});
     let shown = r##"{"model":"#","path":"#","headers":{"x":["#"]},"api_key":"#","#":1}"##;
     assert_eq!(*Shown::json(&given), shown.replace('#', MASK));
@@ -143,4 +145,53 @@ fn nothing_in_markdown_is_live() {
         assert_eq!(*Shown::new(given).markdown(), shown.replace('%', "<!-- -->"));
     }
     assert_eq!(Shown::lines("a\n```").fenced("json"), "````json\na\n```\n````");
+}
+
+#[test]
+fn a_name_is_masked_only_in_a_credentials_format() {
+    let hex = "8f3b2a1c9d4e4f6a8b7c0d1e2f3a4b5c";
+    for name in [
+        format!("gpt-4o-2024-08-06-ft-{hex}"),
+        format!("gpt-4o-mini-2024-07-18.ft-{hex}-Support"),
+        "ocid1.generativeaiendpoint.oc1.us-chicago-1.amaaaaaak7gbriahgd5o3xq2vz6y4m7n2p5r3t6w4u2s7c5e3f6h"
+            .to_owned(),
+        format!("accounts/acme/deployments/{hex}"),
+        format!("team-{hex}"),
+        "Qwen3-235B-A22B-Instruct-2507-FP8-W8A8-Q4_K_M-v2".to_owned(),
+        "helpdesk-sk-bratislava-01".to_owned(),
+        "bearer-gpt4o".to_owned(),
+    ] {
+        let sentence = format!("Register azure/{name}.");
+        assert_eq!(
+            [Shown::name(&name), Shown::new(&sentence), Shown::anonymous(&sentence)],
+            [&*name, &*sentence, &*sentence]
+        );
+        assert_eq!(scrubbed(&json!({"model": name}), Hide::Credentials)["model"], name);
+    }
+    assert_eq!(foreign(&format!("gpt-4o-ft-{hex} with x-{hex}")), format!("gpt-4o-ft-{hex} with x-{MASK}"));
+    for key in [
+        hex.to_owned(),
+        format!("{hex}.Ab3dEf6hIj9kLm2n"),
+        "wJalrXUtnF3MI/K7MDENG/bPxRf1CY3X4MPL3K9Y".to_owned(),
+    ] {
+        assert_eq!(Shown::name(&key), MASK);
+        assert_eq!(Shown::new(format!("azure/{key}.")).trim_start_matches("azure/"), "[masked].");
+    }
+}
+
+#[test]
+fn a_value_under_a_key_like_name_is_masked_whatever_its_shape() {
+    for key in ["litellm_key", "gatewayKey", "team-key"] {
+        for value in [json!("plain"), json!(1234), json!(["plain"])] {
+            let object = json!({key: value});
+            let text = object.to_string();
+            let in_source = source::masked(&text, 0..text.len(), &source::secret_spans(&text));
+            let shown = format!("{in_source} {} {}", Shown::json(&object), Shown::new(&text));
+            assert!(!shown.contains("plain") && !shown.contains("1234"), "{shown}");
+        }
+    }
+    assert_eq!(
+        Shown::new("litellm_key:abc error[missing-key]: the key"),
+        "litellm_key:[masked] error[missing-key]: the key"
+    );
 }

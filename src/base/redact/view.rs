@@ -8,14 +8,14 @@ const MAX_PREFIX: usize = 200;
 /// Text without escapes, colour, quoting and repeated log prefixes. Nothing is masked.
 pub struct Unwrapped {
     pub text: String,
-    decoded: View,
-    lines: View,
+    decoded: MappedText,
+    lines: MappedText,
 }
 
 impl Unwrapped {
     pub fn new(source: &str) -> Self {
-        let mut decoded = View::decoded(source);
-        let mut lines = View::without_margins(&std::mem::take(&mut decoded.text), "\n");
+        let mut decoded = MappedText::decoded(source);
+        let mut lines = MappedText::without_margins(&std::mem::take(&mut decoded.text), "\n");
         Self { text: std::mem::take(&mut lines.text), decoded, lines }
     }
 
@@ -26,13 +26,13 @@ impl Unwrapped {
 }
 
 #[derive(Default)]
-pub(super) struct View {
+pub(super) struct MappedText {
     pub text: String,
     /// Each piece's place in `text`, and in the source.
     pieces: Vec<(Span, Span)>,
 }
 
-impl View {
+impl MappedText {
     /// Undoes escapes of any depth, drops colour and straightens quotes.
     pub fn decoded(source: &str) -> Self {
         let mut view = Self::default();

@@ -1,63 +1,44 @@
 //! Rows as aligned text, Markdown or CSV. Cells go in as they are, and come out masked and escaped.
 
-use crate::base::redact::Shown;
+use unicode_width::UnicodeWidthStr;
 
-#[derive(Clone, Debug, Default)]
+use super::Name;
+use crate::base::redact::{Show, Shown};
+
+/// The default has no heading, which only aligned text can do without.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
-    columns: Vec<Shown>,
-    rows: Vec<Vec<Shown>>,
+    pub columns: Vec<Shown>,
+    /// The columns' JSON keys, if they have any.
+    pub ids: Vec<&'static str>,
+    pub rows: Vec<Vec<Shown>>,
+    /// The rows that the question at hand meets.
+    pub marked: Vec<usize>,
     max_padding: Option<usize>,
 }
 
-/// Plain text is masked. What is [`Shown`] already goes in as it is.
-pub trait Cell {
-    fn shown(&self) -> Shown;
-}
-
-impl Cell for str {
-    fn shown(&self) -> Shown {
-        Shown::new(self)
-    }
-}
-
-impl Cell for String {
-    fn shown(&self) -> Shown {
-        Shown::new(self)
-    }
-}
-
-impl Cell for Shown {
-    fn shown(&self) -> Shown {
-        self.clone()
-    }
-}
-
-impl<T: Cell + ?Sized> Cell for &T {
-    fn shown(&self) -> Shown {
-        T::shown(self)
-    }
-}
-
-fn shown(cells: impl IntoIterator<Item = impl Cell>) -> Vec<Shown> {
-    cells.into_iter().map(|cell| cell.shown()).collect()
+fn shown(cells: impl IntoIterator<Item = impl Show>) -> Vec<Shown> {
+    cells.into_iter().map(|cell| cell.shown().on_one_line()).collect()
 }
 
 impl Table {
-    pub fn new(columns: impl IntoIterator<Item = impl Cell>) -> Self {
-        Self { columns: shown(columns), ..Self::bare() }
+    pub fn new(columns: impl IntoIterator<Item = impl Show>) -> Self {
+        Self { columns: shown(columns), ..Self::default() }
     }
 
-    /// Without a heading, which only aligned text can do without.
-    pub fn bare() -> Self {
-        Self::default()
+    pub fn named(columns: &[Name]) -> Self {
+        Self {
+            ids: columns.iter().map(|column| column.id).collect(),
+            ..Self::new(columns.iter().map(|column| column.label))
+        }
     }
 
-    pub fn row(mut self, cells: impl IntoIterator<Item = impl Cell>) -> Self {
+    pub fn row(mut self, cells: impl IntoIterator<Item = impl Show>) -> Self {
         self.rows.push(shown(cells));
         self
     }
 
-    pub fn rows(self, rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Cell>>) -> Self {
+    pub fn rows(self, rows: impl IntoIterator<Item = impl IntoIterator<Item = impl Show>>) -> Self {
         rows.into_iter().fold(self, Self::row)
     }
 
@@ -74,7 +55,7 @@ impl Table {
     pub fn text(&self) -> Vec<Shown> {
         let mut widths = vec![0; self.lines().map(Vec::len).max().unwrap_or(0)];
         for (at, cell) in self.lines().flat_map(|row| row.iter().enumerate()) {
-            widths[at] = cell.chars().count().min(self.max_padding.unwrap_or(usize::MAX)).max(widths[at]);
+            widths[at] = cell.width().min(self.max_padding.unwrap_or(usize::MAX)).max(widths[at]);
         }
         let line = |row: &Vec<Shown>| {
             let (mut line, mut gap) = (Shown::default(), 0);
@@ -83,7 +64,7 @@ impl Table {
                     (0..std::mem::take(&mut gap)).for_each(|_| line += " ");
                     line += cell;
                 }
-                gap += width.saturating_sub(cell.chars().count()) + 2;
+                gap += width.saturating_sub(cell.width()) + 2;
             }
             line
         };
@@ -91,7 +72,7 @@ impl Table {
     }
 
     /// No rows give no lines.
-    pub fn markdown(&self) -> Vec<Shown> {
+    pub(super) fn markdown(&self) -> Vec<Shown> {
         if self.rows.is_empty() {
             return Vec::new();
         }
@@ -127,33 +108,4 @@ fn is_interpreted(cell: &str) -> bool {
     cell.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || is_numeric
         || ["true", "false"].iter().any(|word| cell.eq_ignore_ascii_case(word))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Table;
-
-    #[test]
-    fn text_is_aligned_and_one_long_cell_moves_only_its_own_row() {
-        let table = Table::new(["Name", "N"]).rows([["été", "1"], ["much-too-long", "2"], ["a\nb", "3"]]);
-        assert_eq!(table.pad_at_most(5).text(), ["Name   N", "été    1", "much-too-long  2", "a\\nb   3"]);
-        assert_eq!(Table::bare().row(["a", "b"]).text(), ["a  b"]);
-        assert!(Table::new(["Name"]).text().is_empty() && Table::new(["Name"]).markdown().is_empty());
-    }
-
-    #[test]
-    fn a_cell_cannot_leave_its_place_in_markdown() {
-        let lines = Table::new(["A", "B"]).row(["x|y", "<b>"]).markdown();
-        assert_eq!(lines, ["| A | B |", "| --- | --- |", "| x\\|y | &lt;b&gt; |"]);
-    }
-
-    #[test]
-    fn a_spreadsheet_reads_every_cell_as_text() {
-        let cells = ["=1+1", " @cmd", "007", "12e34", "1-2", "TRUE", "a\"b,c", "gpt-5", "e"];
-        let csv = Table::new(["Été"]).rows(cells.map(|cell| [cell])).csv();
-        let mut reader = csv::Reader::from_reader(csv.as_bytes());
-        let read: Vec<_> = reader.records().map(|record| record.unwrap()[0].to_owned()).collect();
-        assert_eq!(read, ["'=1+1", "' @cmd", "'007", "'12e34", "'1-2", "'TRUE", "a\"b,c", "gpt-5", "e"]);
-        assert!(csv.starts_with("\u{feff}\"Été\"\r\n"));
-    }
 }

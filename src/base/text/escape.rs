@@ -5,8 +5,7 @@ use std::borrow::Cow;
 /// Writes out what would move the cursor, break the line, reorder it or not show at all.
 pub fn plain<'a>(text: impl Into<Cow<'a, str>>) -> String {
     let text = text.into();
-    // Nearly all text is printable ASCII. Without an early exit, this is compiled to a few vector instructions.
-    if text.bytes().fold(true, |all, b| all & matches!(b, b' '..=b'~')) {
+    if text.bytes().all(|b| matches!(b, b' '..=b'~')) {
         return text.into_owned();
     }
     let mut shown = String::with_capacity(text.len());

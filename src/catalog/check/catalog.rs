@@ -11,8 +11,8 @@ use super::keys;
 use super::report::Problem;
 use crate::base::json::{Locator, Node, Object, ValueKind};
 use crate::base::text::join;
-use crate::catalog::document::{CATALOG_KEYS, Document, Shape, Slot};
-use crate::upstream::eigent::{Entry, Field, NO_CATALOGS, Release, Rules};
+use crate::catalog::document::{Document, Slot};
+use crate::upstream::eigent::{CATALOG_KEYS, Entry, Field, FileKind, NO_CATALOGS, Rules};
 
 pub const HELP: &[Help] = &[
     Help {
@@ -36,23 +36,25 @@ pub const HELP: &[Help] = &[
 ];
 
 pub fn unread(rules: &Rules) -> Option<Finding> {
-    (!rules.release().reads_catalogs()).then(|| Finding::new(Code::NotRead, 0..0, NO_CATALOGS))
+    (!rules.release().reads_catalogs).then(|| Finding::new(Code::NotRead, 0..0, NO_CATALOGS))
 }
 
 pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
     let mut out = Vec::new();
-    match (document.shape(), document.root()) {
-        (Shape::Catalog, Some(root)) if Shape::of(&root) != Shape::Catalog => {
+    match (document.kind(), document.root()) {
+        (FileKind::Catalog, Some(root))
+            if FileKind::of_keys(|key| root.get(key).is_some()) != FileKind::Catalog =>
+        {
             let message = "This is an override (one entry), but a catalog belongs here. A catalog has schema_version, revision and a models list of such entries.";
             out.push(Finding::new(Code::WrongKind, brace(root.node), message));
         }
-        (Shape::Catalog, Some(root)) => top_level(document, &root, rules, &mut out),
-        (Shape::Catalog, None) => out.extend(Node::parse(document.text()).map(|node| {
+        (FileKind::Catalog, Some(root)) => top_level(document, &root, rules, &mut out),
+        (FileKind::Catalog, None) => out.extend(Node::parse(document.text()).map(|node| {
             let finding =
                 Finding::wrong_type(node, "A catalog", "an object with schema_version, revision and models");
             Finding { span: brace(node), ..finding }
         })),
-        (Shape::Wrapped, Some(root)) => {
+        (FileKind::Wrapped, Some(root)) => {
             keys::repeated(&root, None, &mut out);
             if let Some(params) = root.get("extra_params").and_then(Node::object) {
                 keys::repeated(&params, None, &mut out);
@@ -92,7 +94,9 @@ fn top_level(document: &Document, root: &Object, rules: &Rules, out: &mut Vec<Fi
     // An entry whose names cannot be read may be the missing one.
     if !missing.is_empty() && document.slots().iter().all(|slot| slot.reading.scope().is_some()) {
         let outcome = match rules.release() {
-            Release::V1_0_5 => "Eigent 1.0.5 refuses a task that asks for an effort on",
+            release if release.refuses_missing_effort => {
+                &format!("Eigent {} refuses a task that asks for an effort on", release.label)
+            }
             _ => "Eigent will send no effort for",
         };
         let message = format!(

@@ -34,6 +34,11 @@ impl Checked {
         Self::new(document, Report::of(document, rules))
     }
 
+    /// For what needs only the errors and the entries, in which no release differs from another.
+    pub fn on_any_release(document: &Document) -> Self {
+        Self::of(document, Rules::newest())
+    }
+
     /// A document to compare against. A stray comma in it must not hide what an edit does to its entries.
     pub fn as_baseline(document: Document, rules: &Rules) -> (Document, Self) {
         let report = Report::of(&document, rules);

@@ -4,38 +4,38 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::code::Severity;
 use super::finding::Finding;
 use super::report::{MAX_LISTED, Problem, Report, listed};
 use super::{catalog, entry, syntax};
-use crate::catalog::document::{Document, Reading, Shape, Slot};
-use crate::upstream::eigent::{Release, Rules};
+use crate::base::report::Severity;
+use crate::catalog::document::{Document, ParsedEntry, Slot};
+use crate::upstream::eigent::{FileKind, Release, Rules};
 
 /// Remembers what each entry's own text decides, from one version to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
     /// What else the findings depend on.
-    context: Option<(Shape, Release)>,
+    context: Option<(FileKind, Release)>,
     /// One for each entry of the last whole version.
-    known: Vec<Known>,
+    known: Vec<CachedEntry>,
 }
 
 #[derive(Clone, Debug)]
-struct Known {
-    reading: Arc<Reading>,
-    tally: Tally,
+struct CachedEntry {
+    reading: Arc<ParsedEntry>,
+    tally: ProblemCounts,
     /// Kept only if they may be listed, since a file can have millions.
     findings: Option<Arc<[Arc<Finding>]>>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Tally {
+struct ProblemCounts {
     errors: usize,
     warnings: usize,
     failing: usize,
 }
 
-impl Tally {
+impl ProblemCounts {
     fn of(findings: &[Finding]) -> Self {
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
         let failing = findings.iter().filter(|finding| finding.fails_every_task).count();
@@ -62,7 +62,7 @@ impl Tally {
 impl Checker {
     pub fn run(&mut self, document: &Document, rules: &Rules) -> Report {
         let whole = whole_file(document, rules);
-        let mut total = Tally::of(&whole);
+        let mut total = ProblemCounts::of(&whole);
         let mut problems: Vec<_> = whole.into_iter().map(|finding| Problem::new(finding, 0, None)).collect();
         let mut severities = Vec::new();
         if !document.is_broken() {
@@ -73,7 +73,7 @@ impl Checker {
             total.errors += twins.len();
             problems.extend(catalog::duplicates(document, twins.keys().copied().take(MAX_LISTED)));
 
-            let mut own = Tally::default();
+            let mut own = ProblemCounts::default();
             for (known, slot) in self.known.iter_mut().zip(document.slots()) {
                 if own.has_room_for(known.tally) {
                     let findings =
@@ -84,42 +84,37 @@ impl Checker {
             }
             total.add(own);
         }
-        let Tally { errors, warnings, failing: failing_entries } = total;
+        let ProblemCounts { errors, warnings, failing: failing_entries } = total;
         Report { problems: listed(problems, document.text()), errors, warnings, failing_entries, severities }
     }
 
     /// Checks the entries that are new since the last run.
     fn catch_up(&mut self, document: &Document, rules: &Rules) {
-        let context = Some((document.shape(), rules.release()));
+        let context = Some((document.kind(), rules.release()));
         if std::mem::replace(&mut self.context, context) != context {
             self.known.clear();
         }
         let slots = document.slots();
-        let is_same = |(known, slot): &(&Known, &Slot)| Arc::ptr_eq(&known.reading, &slot.reading);
+        let is_same = |(known, slot): &(&CachedEntry, &Slot)| Arc::ptr_eq(&known.reading, &slot.reading);
         let head = self.known.iter().zip(slots).take_while(is_same).count();
         let tail =
             self.known[head..].iter().rev().zip(slots[head..].iter().rev()).take_while(is_same).count();
         let between = head..self.known.len() - tail;
         let moved: HashMap<_, _> =
             self.known[between.clone()].iter().map(|known| (Arc::as_ptr(&known.reading), known)).collect();
-        let mut seen = Tally::default();
+        let mut seen = ProblemCounts::default();
         let know = |slot: &Slot| {
             if let Some(&known) = moved.get(&Arc::as_ptr(&slot.reading)) {
                 return known.clone();
             }
             let findings = entry::check(document, slot, rules);
-            let tally = Tally::of(&findings);
+            let tally = ProblemCounts::of(&findings);
             let findings = seen.has_room_for(tally).then(|| shared(findings));
             seen.add(tally);
-            Known { reading: slot.reading.clone(), tally, findings }
+            CachedEntry { reading: slot.reading.clone(), tally, findings }
         };
         let fresh: Vec<_> = slots[head..slots.len() - tail].iter().map(know).collect();
-        if self.known.is_empty() {
-            // A splice would hold the whole list twice.
-            self.known = fresh;
-        } else {
-            self.known.splice(between, fresh);
-        }
+        self.known.splice(between, fresh);
     }
 }
 

@@ -5,7 +5,7 @@ use super::finding::{Finding, Remedy};
 use crate::base::json::{Object, Splice};
 use crate::catalog::document::EntryText;
 use crate::upstream::eigent::{Entry, Field};
-use crate::upstream::wire::{self, Trouble};
+use crate::upstream::wire::{self, ClientTrouble};
 
 pub const HELP: &[Help] = &[
     Help {
@@ -33,13 +33,13 @@ pub fn check(object: &Object, entry: &Entry, is_in_catalog: bool) -> Option<Find
     let reason = trouble.reason(&entry.scope.masked().platform);
     let who = |every_task| if every_task { "every task" } else { "an agent without tools" };
     let (code, every_task, message) = match &trouble {
-        Trouble::UnknownPlatform { nearest } => {
+        ClientTrouble::UnknownPlatform { nearest } => {
             let finding =
                 Finding::new(Code::UnknownPlatform, object.get(Field::Platform.key())?.span(), reason);
             let finding = Finding { fails_every_task: true, ..finding.under(Some(Field::Platform)) };
             return Some(if let Some(nearest) = nearest { finding.change_to(*nearest) } else { finding });
         }
-        Trouble::Fails { every_task, failure, .. } => {
+        ClientTrouble::Fails { every_task, failure, .. } => {
             let message = format!(
                 "With this entry, {} fails. {reason} The error is: {}.",
                 who(*every_task),
@@ -47,7 +47,7 @@ pub fn check(object: &Object, entry: &Entry, is_in_catalog: bool) -> Option<Find
             );
             (Code::ClientFails, *every_task, message)
         }
-        Trouble::EffortDropped { every_task, .. } => (
+        ClientTrouble::EffortDropped { every_task, .. } => (
             Code::EffortDropped,
             *every_task,
             format!("With this entry, {} runs without its effort. {reason}", who(*every_task)),

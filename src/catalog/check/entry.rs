@@ -6,8 +6,8 @@ use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
 use super::{client, efforts, keys, names, swallowed, transports};
 use crate::base::json::{Node, Object, Splice, ValueKind};
-use crate::catalog::document::{Document, EntryText, Shape, Slot, field_keys, first_revision};
-use crate::upstream::eigent::{Effort, Field, Mapping, Rules, Transport};
+use crate::catalog::document::{Document, EntryText, Slot, field_keys, first_revision};
+use crate::upstream::eigent::{Effort, Field, FileKind, Mapping, Rules, Transport};
 use crate::upstream::wire;
 
 pub const HELP: &[Help] = &[
@@ -40,7 +40,7 @@ pub const HELP: &[Help] = &[
 pub fn check(document: &Document, slot: &Slot, rules: &Rules) -> Vec<Finding> {
     let reading = &slot.reading;
     let troubled =
-        reading.entry().filter(|entry| rules.release().reads_catalogs() && wire::trouble(entry).is_some());
+        reading.entry().filter(|entry| rules.release().reads_catalogs && wire::trouble(entry).is_some());
     if reading.is_plain
         && troubled.is_none()
         && reading.entry().is_some_and(|entry| names::are_unremarkable(entry))
@@ -50,7 +50,7 @@ pub fn check(document: &Document, slot: &Slot, rules: &Rules) -> Vec<Finding> {
     // Not before: even slicing the text costs a cache miss for each entry.
     let node = Node::whole(document.node(slot).text);
     let Some(object) = node.object() else {
-        if document.shape() == Shape::Wrapped && node.kind() == ValueKind::Null {
+        if document.kind() == FileKind::Wrapped && node.kind() == ValueKind::Null {
             return vec![Finding::new(
                 Code::NoOverride,
                 node.span(),
@@ -65,11 +65,11 @@ pub fn check(document: &Document, slot: &Slot, rules: &Rules) -> Vec<Finding> {
         }];
     };
     let has_entry_keys = object.get(Field::Model.key()).is_some();
-    let misplaced = match Shape::of(&object) {
-        Shape::Catalog if object.get("models").is_some() && !has_entry_keys => Some(
+    let misplaced = match FileKind::of_keys(|key| object.get(key).is_some()) {
+        FileKind::Catalog if object.get("models").is_some() && !has_entry_keys => Some(
             "This is a whole catalog, but one entry belongs here, as in an override. Use a single object from its models list.",
         ),
-        Shape::Wrapped if !has_entry_keys => {
+        FileKind::Wrapped if !has_entry_keys => {
             Some("The entry is still wrapped. Only the object under model_capability belongs here.")
         }
         _ => None,

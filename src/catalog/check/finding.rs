@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::code::{Code, Severity};
+use super::code::Code;
 use crate::base::json::{Node, Splice};
+use crate::base::report::Severity;
 use crate::upstream::eigent::Field;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

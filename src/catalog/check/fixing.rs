@@ -3,7 +3,6 @@
 use super::checker::each_problem;
 use super::code::Code;
 use super::finding::Remedy;
-use super::recognise::is_recognised;
 use super::report::Problem;
 use super::{catalog, entry};
 use crate::base::json::{Node, Splice};
@@ -36,7 +35,7 @@ impl Problem {
 pub fn fix_all(document: &mut Document, rules: &Rules) -> usize {
     // One fix can uncover the next: syntax, then a key, then its value. The bound is only a backstop.
     const ROUNDS: usize = 16;
-    if !is_recognised(document) {
+    if !document.is_recognised() {
         return 0;
     }
     let (mut fixed, mut may_have_joined) = (0, false);

@@ -6,6 +6,7 @@ use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
 use super::words;
 use crate::base::json::{Node, Object, TokenKind, ValueKind, tokens};
+use crate::base::text::{Guess, closest};
 use crate::upstream::eigent::{Field, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
 
 pub const HELP: &[Help] = &[
@@ -74,7 +75,7 @@ pub fn unknown(
     absent
 }
 
-fn meant_key(written: &str, absent: &[&'static str]) -> Option<words::Guess<&'static str>> {
+fn meant_key(written: &str, absent: &[&'static str]) -> Option<Guess<&'static str>> {
     let synonym = match written {
         "platform" | "provider" => "model_platform",
         "model" | "model_name" | "name" => "model_type",
@@ -84,9 +85,8 @@ fn meant_key(written: &str, absent: &[&'static str]) -> Option<words::Guess<&'st
         "version" => "schema_version",
         _ => "",
     };
-    let synonym =
-        absent.iter().find(|key| **key == synonym).map(|&meant| words::Guess { meant, is_certain: false });
-    synonym.or_else(|| words::closest(written, absent, |key| key))
+    let synonym = absent.iter().find(|key| **key == synonym).map(|&meant| Guess { meant, is_certain: false });
+    synonym.or_else(|| closest(written, absent, |key| key))
 }
 
 pub fn missing(object: &Object, key: &str, remedy: Option<Remedy>) -> Finding {

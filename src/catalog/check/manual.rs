@@ -24,8 +24,9 @@ impl Code {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Report, Severity};
+    use super::super::Report;
     use super::*;
+    use crate::base::report::Severity;
     use crate::catalog::document::Document;
     use crate::upstream::eigent::Rules;
 
@@ -37,7 +38,11 @@ mod tests {
                 let Help { explanation, example, fix, .. } = code.help().unwrap();
                 format!("| `{}` | {explanation} | `` {example} `` | {fix} |\n", code.as_str())
             };
-            let rows: String = Code::ALL.iter().filter(|code| code.severity() == severity).map(row).collect();
+            let rows: String = <Code as strum::VariantArray>::VARIANTS
+                .iter()
+                .filter(|code| code.severity() == severity)
+                .map(row)
+                .collect();
             assert!(manual.contains(&format!("--- |\n{rows}\n")), "docs/problems.md should have:\n{rows}");
         }
     }
@@ -51,10 +56,13 @@ mod tests {
             Code::Utf16,
             Code::NotUtf8,
             Code::EmptyFile,
+            Code::TooManyValues,
             Code::InvalidEntry,
             Code::NotRead,
         ];
-        for code in Code::ALL.iter().filter(|code| !cannot_be_typed.contains(code)) {
+        for code in
+            <Code as strum::VariantArray>::VARIANTS.iter().filter(|code| !cannot_be_typed.contains(code))
+        {
             let example = code.help().unwrap().example;
             let texts = [
                 example.to_owned(),

@@ -15,9 +15,9 @@ mod finding;
 mod fixing;
 mod keys;
 mod manual;
-pub mod mask;
-pub mod names;
-pub mod recognise;
+
+mod names;
+
 mod report;
 mod swallowed;
 mod syntax;
@@ -25,14 +25,13 @@ mod syntax;
 mod tests;
 mod transports;
 mod typed;
-pub mod words;
+mod words;
 
 pub use checked::Checked;
 pub use checker::Checker;
-pub use code::{Code, Severity};
+pub use code::Code;
 pub use finding::Remedy;
 pub use fixing::fix_all;
-pub use mask::{Caution, masked, secret_spans, secret_spans_in};
-pub use recognise::is_recognised;
 pub use report::{MAX_LISTED, Problem, Report};
 pub use typed::{override_error, override_value, typed_value};
+pub use words::{is_harmless, is_own_key};

@@ -6,7 +6,8 @@ use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
 use crate::base::json::{Node, Object, ValueKind};
 use crate::base::redact;
-use crate::upstream::eigent::{Entry, Field, UNCONFIRMED_REVISION, names};
+use crate::upstream::eigent::{Entry, Field, STAND_IN_MODEL, UNCONFIRMED_REVISION, names};
+use crate::upstream::platforms;
 
 pub const HELP: &[Help] = &[
     Help {
@@ -98,9 +99,7 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
     if text.len() > 4 * field.max_chars() {
         return out;
     }
-    let secrets =
-        if field == Field::Revision { redact::revision_spans(text) } else { redact::credential_spans(text) };
-    if !secrets.is_empty() {
+    if redact::holds_credential(text) {
         let message = format!(
             "{key} looks as if it holds an API key or token. A catalog is shared and logged, so keep credentials out."
         );
@@ -113,7 +112,9 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
     }
     if field == Field::Revision {
         if text == UNCONFIRMED_REVISION {
-            let message = "This revision is a stand-in, as Eigent's own for gpt-6-sol is not known. Deploying it blocks Resume for Runs that used the real entry.";
+            let message = &format!(
+                "This revision is a stand-in, as Eigent's own for {STAND_IN_MODEL} is not known. Deploying it blocks Resume for Runs that used the real entry."
+            );
             out.push(
                 finding(Code::UnconfirmedRevision, message.into())
                     .fix("Take from Eigent's catalog…", Remedy::TakeFromEigent),
@@ -129,14 +130,11 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
         let padded = finding(Code::PaddedName, message);
         out.push(if stripped.is_empty() { padded } else { padded.replace("Trim it", &json!(stripped)) });
     }
-    let alias = names::ALIASES
-        .iter()
-        .find(|(from, _)| field == Field::Platform && from.eq_ignore_ascii_case(stripped));
-    if let Some((from, to)) = alias {
+    if let Some((from, to)) = platforms::as_alias(stripped).filter(|_| field == Field::Platform) {
         let message = format!(
             "{from} is an alias: Eigent turns it into {to} before it looks for an entry, so no request for {from} will match."
         );
-        out.push(finding(Code::PlatformAlias, message).change_to(*to));
+        out.push(finding(Code::PlatformAlias, message).change_to(to));
     }
     out
 }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::code::Severity;
 use super::finding::Finding;
 use crate::base::json::{Locator, Position};
-use crate::catalog::document::EntryId;
+use crate::base::report::Severity;
+use crate::catalog::check::Code;
+use crate::catalog::document::{Document, EntryId};
 
 /// Past this many, problems are only counted.
 pub const MAX_LISTED: usize = 1000;
@@ -73,6 +74,21 @@ impl Report {
     /// Whether Eigent would refuse the text as we save it, which is always plain UTF-8.
     pub fn is_refused_once_saved(&self) -> bool {
         self.problems.iter().any(|problem| problem.is_error() && !problem.finding.code.is_encoding())
+    }
+
+    pub fn first_error(&self) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.is_error())
+    }
+
+    /// Takes back a kind of warning, from the counts too.
+    pub fn forget_warning(&mut self, code: Code, document: &Document) {
+        for gone in self.problems.extract_if(.., |problem| problem.finding.code == code).collect::<Vec<_>>() {
+            self.warnings -= 1;
+            if let Some(index) = gone.entry.and_then(|id| document.index_of(id)) {
+                let left = self.problems.iter().filter(|problem| problem.entry == gone.entry);
+                self.severities[index] = left.map(|problem| problem.finding.code.severity()).max();
+            }
+        }
     }
 
     /// Errors and then warnings, each in the order of the text.

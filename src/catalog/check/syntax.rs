@@ -3,7 +3,8 @@
 use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
 use crate::base::json::{Fault, FaultKind, Splice};
-use crate::catalog::document::{Document, Encoding};
+use crate::base::text::Encoding;
+use crate::catalog::document::Document;
 use crate::upstream::eigent::Rules;
 
 pub const HELP: &[Help] = &[
@@ -36,6 +37,12 @@ pub const HELP: &[Help] = &[
         explanation: "The file has no text.",
         example: "(nothing)",
         fix: "Start from the built-in catalog.",
+    },
+    Help {
+        code: Code::TooManyValues,
+        explanation: "The file has over 100,000 values, of fewer than 12 bytes on average. No catalog is like that.",
+        example: "[0,0,0,…]",
+        fix: "Check that it is the right file.",
     },
     Help {
         code: Code::TrailingComma,
@@ -138,6 +145,7 @@ fn describe(text: &str, group: &[&Fault], rules: &Rules) -> Option<Finding> {
     let first = group.first()?;
     let (code, label) = match first.kind {
         FaultKind::Empty => (Code::EmptyFile, ""),
+        FaultKind::Crowded => (Code::TooManyValues, ""),
         FaultKind::TrailingComma => (Code::TrailingComma, "Remove the comma"),
         FaultKind::MissingComma => (Code::MissingComma, "Add the comma"),
         FaultKind::Comment => (Code::Comment, "Remove the comment"),

@@ -1,7 +1,9 @@
 use super::*;
+use crate::base::redact::source::{masked, secret_spans};
+use crate::base::report::Severity;
+use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
-use crate::catalog::document::{Document, FileKind};
-use crate::upstream::eigent::Rules;
+use crate::upstream::eigent::{FileKind, Rules};
 
 fn clean() -> String {
     TEAM.replace("sol-unconfirmed", "sol-1")
@@ -193,10 +195,8 @@ fn a_value_is_hidden_whatever_stands_between_it_and_its_key() {
         "\"api_key\":\n\"hunter2\"",
     ] {
         let text = format!("{{\"model_type\": \"a\", {member}, \"revision\": \"r1\"}}");
-        for caution in [Caution::Likely, Caution::Possible] {
-            let shown = masked(&text, 0..text.len(), &secret_spans(&text, caution));
-            assert!(!shown.contains("hunter2") && shown.contains("\"r1\""), "{shown}");
-        }
+        let shown = masked(&text, 0..text.len(), &secret_spans(&text));
+        assert!(!shown.contains("hunter2") && shown.contains("\"r1\""), "{shown}");
     }
     assert_eq!(codes(&clean().replace("team-batch-1", &"0123456789".repeat(4))), [""; 0]);
 }

@@ -2,44 +2,43 @@
 
 use serde_json::Value;
 
-use super::report::Report;
-use crate::base::json::Node;
-use crate::catalog::document::{Document, Shape};
-use crate::upstream::eigent::Rules;
+use crate::base::json::{Node, is_crowded};
+use crate::catalog::check::Checked;
+use crate::catalog::document::Document;
+use crate::upstream::eigent::FileKind;
 
 /// Blank text is null. An error has the line and the cause.
 pub fn typed_value(text: &str) -> Result<Value, String> {
     if text.trim().is_empty() {
         return Ok(Value::Null);
     }
-    match Node::parse(text) {
-        Ok(node) => node.to_value().ok_or_else(unreadable),
-        Err(_) => Err(first_error(&Document::new(text)).unwrap_or_else(unreadable)),
+    match Node::parse(text).ok().filter(|_| !is_crowded(text)) {
+        Some(node) => node.to_value().ok_or_else(unreadable),
+        None => Err(first_error(&Document::new(text)).unwrap_or_else(unreadable)),
     }
 }
 
 /// The override in a document, bare or wrapped, as a request would carry it. It need not be valid.
 pub fn override_value(document: &Document) -> Result<Value, String> {
     match document.slots().first() {
-        _ if document.is_broken() || document.shape() != Shape::Wrapped => typed_value(document.text()),
+        _ if document.is_broken() || document.kind() != FileKind::Wrapped => typed_value(document.text()),
         Some(slot) => typed_value(document.node(slot).text),
         None => Ok(Value::Null),
     }
 }
 
 fn first_error(document: &Document) -> Option<String> {
-    // What is an error does not depend on the release.
-    let report = Report::of(document, &Rules::default());
-    let error = report.problems.iter().find(|problem| problem.is_error())?;
+    let report = Checked::on_any_release(document).report;
+    let error = report.first_error()?;
     Some(format!("Line {}: {}", error.position.line, error.finding.message))
 }
 
 /// Why Eigent would refuse the override in a document, if it would.
 pub fn override_error(document: &Document) -> Option<String> {
-    if document.shape() == Shape::Wrapped {
+    if document.kind() == FileKind::Wrapped {
         return first_error(document);
     }
-    let kind = Some(crate::catalog::document::FileKind::Override);
+    let kind = Some(crate::upstream::eigent::FileKind::Override);
     first_error(&Document::read(document.text().to_owned(), Default::default(), kind))
 }
 

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{CATALOG_KEYS, Document, EntryText, Slot};
+use super::{Document, EntryText, Slot};
 use crate::base::json::{Children, Splice, Style, ValueKind};
-use crate::upstream::eigent::{Entry, MAX_REVISION, Scope, is_revision_char};
+use crate::base::redact::holds_credential;
+use crate::upstream::eigent::{CATALOG_KEYS, Entry, MAX_REVISION, Scope, is_revision_char};
 
 /// A change to one entry. Indices are those of the document before any change.
 #[derive(Clone, Debug)]
@@ -122,7 +123,16 @@ impl Document {
 /// A valid first revision for a new entry.
 pub fn first_revision(model: &str) -> String {
     let words: Vec<_> = model.split(|c| !is_revision_char(c)).filter(|word| !word.is_empty()).collect();
-    let mut stem = if words.is_empty() { "deployment".to_owned() } else { words.join("-") };
+    let mut stem =
+        if words.is_empty() || holds_credential(model) { "deployment".to_owned() } else { words.join("-") };
     stem.truncate(MAX_REVISION - 2);
     stem + "-1"
+}
+
+/// `a` becomes `a.1`, and `a.1` becomes `a.2`.
+pub fn next_revision(revision: &str) -> String {
+    let numbered = revision.rsplit_once('.').and_then(|(stem, n)| Some((stem, n.parse::<u32>().ok()?)));
+    let (stem, n) = numbered.unwrap_or((revision, 0));
+    let suffix = format!(".{}", u64::from(n) + 1);
+    stem.chars().take(MAX_REVISION - suffix.len()).chain(suffix.chars()).collect()
 }

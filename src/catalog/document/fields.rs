@@ -9,7 +9,7 @@ pub fn field_keys() -> [&'static str; 10] {
     Field::ALL.map(Field::key)
 }
 
-/// One action in the form.
+/// One change to an entry, whoever asks for it: the form, a command, a cure or Verify.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
     Set(Field, Value),
@@ -18,6 +18,25 @@ pub enum Edit {
     Map(Effort, Effort),
     /// Also fills in the parameter name, and moves whatever selected the transport.
     Transport(Transport, bool),
+}
+
+impl Edit {
+    /// Supports an effort, and sends it as `sent`.
+    pub fn sending((effort, sent): (Effort, Effort)) -> [Self; 2] {
+        [Self::Effort(effort, true), Self::Map(effort, sent)]
+    }
+
+    /// Declares a transport, and makes it the default or the one for tools.
+    pub fn using(field: Field, transport: Transport) -> [Self; 2] {
+        [Self::Transport(transport, true), Self::Set(field, json!(transport))]
+    }
+}
+
+/// The entry after these edits. `None` if Eigent would refuse it.
+pub fn edited(entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Entry> {
+    let mut text = EntryText(entry.to_value().to_string());
+    edits.into_iter().for_each(|edit| text.edit(&edit, &[]));
+    Entry::from_plain_text(&text.0).map(|(entry, _)| entry)
 }
 
 /// A copy of an entry's text to work on.

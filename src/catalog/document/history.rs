@@ -16,7 +16,7 @@ pub enum Typing {
 }
 
 #[derive(Clone, Debug)]
-struct Step {
+struct UndoStep {
     /// What the user did, such as "Remove 3 entries".
     label: String,
     /// They take the step back, applied from last to first.
@@ -27,8 +27,8 @@ struct Step {
 
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    undo: Vec<UndoStep>,
+    redo: Vec<UndoStep>,
     typing: Option<Typing>,
 }
 
@@ -49,7 +49,11 @@ impl History {
         match self.undo.last_mut() {
             Some(step) if continues => step.splices.push(inverse),
             _ => {
-                self.undo.push(Step { label: label.to_owned(), splices: vec![inverse], is_foreign: false });
+                self.undo.push(UndoStep {
+                    label: label.to_owned(),
+                    splices: vec![inverse],
+                    is_foreign: false,
+                });
                 self.forget_oldest();
             }
         }
@@ -103,10 +107,10 @@ impl History {
     }
 }
 
-fn replay(from: &mut Vec<Step>, to: &mut Vec<Step>, document: &mut Document) -> Option<usize> {
-    let Step { label, splices, is_foreign } = from.pop()?;
+fn replay(from: &mut Vec<UndoStep>, to: &mut Vec<UndoStep>, document: &mut Document) -> Option<usize> {
+    let UndoStep { label, splices, is_foreign } = from.pop()?;
     let splices: Vec<_> = splices.iter().rev().map(|splice| document.apply(splice)).collect();
     let offset = splices.last().map(|splice| splice.range.end);
-    to.push(Step { label, splices, is_foreign });
+    to.push(UndoStep { label, splices, is_foreign });
     offset
 }

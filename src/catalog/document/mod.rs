@@ -1,65 +1,46 @@
-//! A catalog or override as text: entries with stable ids, edits and undo. Imports `json` and `eigent`.
+//! A catalog or override as text: entries with stable ids, edits and undo.
 //!
 //! The text is the document. Every change is a splice, after which only what it touched is read again.
 
 mod entries;
 mod fields;
-mod first_read;
 mod history;
-mod index;
 mod merge;
 mod outline;
 mod slot;
 #[cfg(test)]
 pub mod tests;
-mod untouched;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use entries::{EntryEdit, first_revision};
-pub use fields::{Edit, EntryText, field_keys};
+pub use entries::{EntryEdit, first_revision, next_revision};
+pub use fields::{Edit, EntryText, edited, field_keys};
+use foldhash::{HashMap, HashMapExt};
 pub use history::{History, Typing};
-use index::{Index, LastFound};
 pub use merge::{Conflict, Merge, Side};
 use outline::Outline;
-pub use outline::{FileKind, Shape};
-pub use slot::{EntryId, Reading, Slot};
-use untouched::Untouched;
+pub use slot::{EntryId, ParsedEntry, Slot};
 
-use crate::base::json::{Abridged, MAX_DEPTH, Member, Node, Object, Splice, is_too_deep};
-use crate::upstream::eigent::{Catalog, Entry, Scope};
-
-pub const CATALOG_KEYS: [&str; 3] = ["schema_version", "revision", "models"];
-
-/// How the file's bytes were written. Eigent reads only the first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8WithMark,
-    Utf16,
-}
+use crate::base::json::{Abridged, Member, Node, Object, Splice, is_crowded, is_too_deep};
+use crate::base::text::Encoding;
+use crate::upstream::eigent::{Catalog, Entry, FileKind, Scope, recognised_kind};
 
 #[derive(Clone, Debug)]
 pub struct Document {
     /// Shared with copies, the saved text and the draft until the next edit.
     text: Arc<String>,
-    untouched: Untouched,
     pub encoding: Encoding,
     forced: Option<FileKind>,
     /// While the syntax is broken, this and the slots describe the last text that was whole.
     outline: Outline,
     slots: Vec<Slot>,
-    last_found: LastFound,
     broken: bool,
     /// The entry in which the syntax broke, if nothing outside it has changed since.
     broken_entry: Option<usize>,
-    /// The plain entries in a text that has been broken from the start.
-    salvaged: Vec<Range<usize>>,
-    /// Both are made on demand, and then follow the edits that stay inside one entry.
+    /// Made on demand, for each version.
     index: OnceLock<Index>,
-    preview: OnceLock<Catalog>,
 }
 
 impl Document {
@@ -76,17 +57,13 @@ impl Document {
         let outline = Outline::guess(&text, forced);
         let mut document = Self {
             text,
-            untouched: Untouched::default(),
             encoding,
             forced,
             outline,
             slots: Vec::new(),
-            last_found: LastFound::default(),
             broken: false,
             broken_entry: None,
-            salvaged: Vec::new(),
             index: OnceLock::new(),
-            preview: OnceLock::new(),
         };
         document.split();
         document
@@ -100,17 +77,12 @@ impl Document {
         &self.text
     }
 
-    /// Once it has been true of a `version`, asking again compares only what the edits since then span.
-    pub fn has_text(&mut self, version: &Arc<String>) -> bool {
-        self.untouched.equals(&self.text, version)
-    }
-
-    pub fn shape(&self) -> Shape {
-        self.outline.shape
+    pub fn kind(&self) -> FileKind {
+        self.outline.kind
     }
 
     pub fn is_catalog(&self) -> bool {
-        self.shape() == Shape::Catalog
+        self.kind() == FileKind::Catalog
     }
 
     pub fn is_broken(&self) -> bool {
@@ -119,29 +91,18 @@ impl Document {
 
     /// Whether brackets nest past the limit. Plain entries cannot, so they are not looked at.
     pub fn is_too_deep(&self) -> bool {
-        let around = self
-            .slots
-            .first()
-            .zip(self.slots.last())
-            .map(|(first, last)| first.span.start + self.text.len() - last.span.end);
-        if self.broken || !self.is_catalog() || around.is_none_or(|bytes| bytes >= 2 * MAX_DEPTH) {
-            return is_too_deep(&self.abridged().text);
-        }
-        // An entry stands two levels deep.
-        let mut others = self.slots.iter().filter(|slot| !slot.reading.is_plain);
-        others.any(|slot| is_too_deep(&format!("[[{}", self.node(slot).text)))
+        is_too_deep(&self.abridged().text)
     }
 
-    /// Whether any entry is valid as it stands, even in a broken text.
-    pub fn has_plain_entry(&self) -> bool {
-        !self.salvaged.is_empty() || self.slots.iter().any(|slot| !slot.is_stale && slot.reading.is_plain)
+    /// Whether the text was meant as a catalog or an override, whatever it is read as.
+    pub fn is_recognised(&self) -> bool {
+        recognised_kind(&self.text).is_some()
     }
 
     /// The text without most of its plain entries, which is where to look for whatever is wrong with it.
     pub fn abridged(&self) -> Abridged {
         let plain = self.slots.iter().filter(|slot| !slot.is_stale && slot.reading.is_plain);
-        let spans: Vec<_> =
-            plain.map(|slot| slot.span.clone()).chain(self.salvaged.iter().cloned()).collect();
+        let spans: Vec<_> = plain.map(|slot| slot.span.clone()).collect();
         Abridged::new(&self.text, &spans)
     }
 
@@ -150,7 +111,7 @@ impl Document {
     }
 
     pub fn index_of(&self, id: EntryId) -> Option<usize> {
-        self.last_found.find(&self.slots, id)
+        self.slots.iter().position(|slot| slot.id == id)
     }
 
     pub fn slot(&self, id: EntryId) -> Option<&Slot> {
@@ -173,7 +134,7 @@ impl Document {
 
     /// Where the first entry with these names stands, valid or not.
     pub fn position(&self, scope: &Scope) -> Option<usize> {
-        self.index().first(scope)
+        self.index().firsts.get(scope).copied()
     }
 
     pub fn find(&self, scope: &Scope) -> Option<&Slot> {
@@ -181,8 +142,8 @@ impl Document {
     }
 
     /// Each entry whose names another has too, with such another.
-    pub fn twins(&self) -> &std::collections::BTreeMap<usize, usize> {
-        self.index().twins()
+    pub fn twins(&self) -> &BTreeMap<usize, usize> {
+        &self.index().twins
     }
 
     /// The entry's text. While the syntax is broken it may be no value at all.
@@ -209,10 +170,7 @@ impl Document {
 
     /// The valid entries as a catalog. It is Eigent's only if the checks find no error.
     pub fn preview(&self) -> Catalog {
-        let mut preview =
-            self.preview.get_or_init(|| Catalog::new(String::new(), self.entries().cloned())).clone();
-        self.revision().unwrap_or_default().clone_into(&mut preview.revision);
-        preview
+        Catalog::new(self.revision().unwrap_or_default().to_owned(), self.entries().cloned())
     }
 
     /// Returns the splice that takes the change back.
@@ -224,7 +182,6 @@ impl Document {
         let slot = self.index_at(start).filter(|&index| holds(&self.slots[index].span));
         let revision = self.root().and_then(|root| root.get("revision")).map(Node::span).filter(holds);
 
-        self.untouched.follow(splice, &self.text);
         Arc::make_mut(&mut self.text).replace_range(splice.range.clone(), &splice.text);
         self.outline.follow(splice);
         let before = self.slots.partition_point(|slot| slot.span.end <= start);
@@ -237,11 +194,13 @@ impl Document {
         let is_local = self.is_catalog() && (!self.broken || (slot.is_some() && slot == self.broken_entry));
         let value_at = |span: Range<usize>| {
             let text = &self.text[span];
-            Node::parse(text).ok().filter(|node| is_local && node.text.len() == text.len())
+            Node::parse(text)
+                .ok()
+                .filter(|node| is_local && node.text.len() == text.len() && !is_crowded(text))
         };
         if let Some((index, node)) = slot.and_then(|i| Some((i, value_at(self.slots[i].span.clone())?))) {
-            self.reread(index, Reading::new(node));
-            self.broken = false;
+            (self.slots[index].reading, self.slots[index].is_stale) = (ParsedEntry::new(node).into(), false);
+            (self.broken, self.index) = (false, OnceLock::new());
         } else if let Some(node) = revision.and_then(|span| value_at(splice.moved(&span))) {
             self.outline.revision = node.as_str().map(String::from);
         } else {
@@ -251,41 +210,42 @@ impl Document {
         inverse
     }
 
-    fn reread(&mut self, index: usize, reading: Reading) {
-        let slot = &mut self.slots[index];
-        let (before, after) = (std::mem::replace(&mut slot.reading, reading.into()), &slot.reading);
-        slot.is_stale = false;
-        // The preview leaves out the later of two entries with the same names, so it cannot follow them.
-        let had_no_twin = self.index.get().is_some_and(|known| !known.twins().contains_key(&index));
-        if self.index.get_mut().is_some_and(|known| !known.follow(index, before.scope(), after.scope())) {
-            self.index.take();
-        }
-        let follows = |preview: &mut Catalog| match (before.entry(), after.entry()) {
-            (Some(old), Some(new)) => had_no_twin && preview.replace(&old.scope, new.clone()),
-            (old, new) => old.is_none() && new.is_none(),
+    fn split(&mut self) {
+        let mut kept = self.slots.iter().filter(|slot| !slot.is_stale && slot.reading.is_plain).peekable();
+        // An untouched entry is skipped by its length, and a plain new one is parsed as it is met.
+        let mut met = Vec::new();
+        let read_item = |rest: Node| {
+            while kept.next_if(|slot| slot.span.start < rest.start).is_some() {}
+            let known = kept.next_if(|slot| slot.span.start == rest.start).map(|slot| slot.span.len());
+            known.or_else(|| Some(met.push_mut(Slot::plain(rest)?).span.len()))
         };
-        if !self.preview.get_mut().is_some_and(follows) {
-            self.preview.take();
+        let found =
+            (!is_crowded(&self.text)).then(|| Outline::read(&self.text, self.forced, read_item)).flatten();
+        self.broken = found.is_none();
+        if let Some((outline, nodes)) = found {
+            self.slots = slot::renew(std::mem::take(&mut self.slots), met, &nodes);
+            (self.outline, self.index) = (outline, OnceLock::new());
         }
     }
+}
 
-    fn split(&mut self) {
-        self.salvaged.clear();
-        let found = if self.slots.is_empty() {
-            first_read::read(&self.text, self.forced).map_err(|spans| self.salvaged = spans).ok()
-        } else {
-            let mut untouched =
-                self.slots.iter().filter(|slot| !slot.is_stale && slot.reading.is_plain).peekable();
-            let found = Outline::read(&self.text, self.forced, |rest| {
-                while untouched.next_if(|slot| slot.span.start < rest.start).is_some() {}
-                untouched.next_if(|slot| slot.span.start == rest.start).map(|slot| slot.span.len())
-            });
-            found.map(|(outline, nodes)| (outline, slot::renew(std::mem::take(&mut self.slots), &nodes)))
-        };
-        self.broken = found.is_none();
-        if let Some(found) = found {
-            (self.outline, self.slots) = found;
-            (self.index, self.preview) = Default::default();
+#[derive(Clone, Debug)]
+struct Index {
+    firsts: HashMap<Scope, usize>,
+    twins: BTreeMap<usize, usize>,
+}
+
+impl Index {
+    fn new(slots: &[Slot]) -> Self {
+        let (mut firsts, mut twins) = (HashMap::with_capacity(slots.len()), BTreeMap::new());
+        for (index, slot) in slots.iter().enumerate() {
+            let first =
+                slot.reading.scope().map_or(index, |scope| *firsts.entry(scope.clone()).or_insert(index));
+            if first != index {
+                twins.insert(index, first);
+                twins.entry(first).or_insert(index);
+            }
         }
+        Self { firsts, twins }
     }
 }

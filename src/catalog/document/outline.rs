@@ -1,33 +1,13 @@
-//! What kind of file a text is, and where its entries stand.
+//! Where a text's entries stand.
 
 use std::ops::Range;
 
 use crate::base::json::{Node, Object, Splice, split};
-use crate::upstream::eigent::Field;
-
-const OVERRIDE_KEY: &str = "model_capability";
-const PARAMS_KEY: &str = "extra_params";
-
-/// What a file is read as, whatever it looks like.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    Catalog,
-    /// The bare entry.
-    Override,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
-    Catalog,
-    /// One bare entry.
-    Override,
-    /// An override among provider settings, which may hold credentials.
-    Wrapped,
-}
+use crate::upstream::eigent::{FileKind, OVERRIDE_KEY, PARAMS_KEY};
 
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
-    pub shape: Shape,
+    pub kind: FileKind,
     /// The outermost object, with the keys and values of its members.
     pub root: Option<Range<usize>>,
     pub members: Vec<(Range<usize>, Range<usize>)>,
@@ -37,14 +17,8 @@ pub(super) struct Outline {
 impl Outline {
     /// For text that does not parse.
     pub fn guess(text: &str, forced: Option<FileKind>) -> Self {
-        let start = &text[..text.floor_char_boundary(1 << 16)];
-        let shape = match forced {
-            Some(FileKind::Override) => Shape::Override,
-            None if start.contains(OVERRIDE_KEY) || start.contains(PARAMS_KEY) => Shape::Wrapped,
-            None if !start.contains("models") && start.contains(Field::Model.key()) => Shape::Override,
-            _ => Shape::Catalog,
-        };
-        Self { shape, root: None, members: Vec::new(), revision: None }
+        let kind = forced.unwrap_or_else(|| FileKind::of_text(text));
+        Self { kind, root: None, members: Vec::new(), revision: None }
     }
 
     /// The outline and the entries, or `None` if the text is not JSON.
@@ -57,21 +31,17 @@ impl Outline {
             let is_object = text.trim_start().starts_with('{');
             let node = (!is_object).then(|| Node::parse(text).ok())??;
             let outline = Self::guess("", forced);
-            let entries = if outline.shape == Shape::Override { vec![node] } else { Vec::new() };
+            let entries = if outline.kind == FileKind::Override { vec![node] } else { Vec::new() };
             return Some((outline, entries));
         };
-        let shape = match forced {
-            Some(FileKind::Catalog) => Shape::Catalog,
-            Some(FileKind::Override) => Shape::Override,
-            None => Shape::of(&root),
-        };
-        let entries = match shape {
-            Shape::Catalog => models,
-            Shape::Override => vec![root.node],
-            Shape::Wrapped => wrapped_entry(&root).into_iter().collect(),
+        let kind = forced.unwrap_or_else(|| FileKind::of_keys(|key| root.get(key).is_some()));
+        let entries = match kind {
+            FileKind::Catalog => models,
+            FileKind::Override => vec![root.node],
+            FileKind::Wrapped => wrapped_entry(&root).into_iter().collect(),
         };
         let outline = Self {
-            shape,
+            kind,
             root: Some(root.node.span()),
             members: root.members.iter().map(|member| (member.key.span(), member.value.span())).collect(),
             revision: root.get("revision").and_then(Node::as_str).map(String::from),
@@ -83,24 +53,6 @@ impl Outline {
         let members = self.members.iter_mut().flat_map(|(key, value)| [key, value]);
         for span in members.chain(&mut self.root) {
             *span = splice.moved(span);
-        }
-    }
-}
-
-impl Shape {
-    /// What an object looks like.
-    pub fn of(root: &Object) -> Self {
-        let has = |key| root.get(key).is_some();
-        // The first two keys of an entry are a catalog's too.
-        let entry_keys = Field::ALL[2..].iter().filter(|field| has(field.key())).count();
-        if has("models") && entry_keys < 3 {
-            Self::Catalog
-        } else if has(OVERRIDE_KEY) || has(PARAMS_KEY) {
-            Self::Wrapped
-        } else if entry_keys > 0 {
-            Self::Override
-        } else {
-            Self::Catalog
         }
     }
 }

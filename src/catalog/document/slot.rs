@@ -13,50 +13,52 @@ use crate::upstream::eigent::{Entry, Field, Scope};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryId(u64);
 
-fn next_number() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    NEXT.fetch_add(1, Ordering::Relaxed)
-}
-
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub id: EntryId,
     pub span: Range<usize>,
-    pub reading: Arc<Reading>,
+    pub reading: Arc<ParsedEntry>,
     /// The text has changed since it was read.
     pub(super) is_stale: bool,
 }
 
 impl Slot {
+    fn new(span: Range<usize>, reading: ParsedEntry) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self {
+            id: EntryId(NEXT.fetch_add(1, Ordering::Relaxed)),
+            span,
+            reading: reading.into(),
+            is_stale: false,
+        }
+    }
+
     /// The plain entry that `rest` starts with, if it does.
     pub(super) fn plain(rest: Node) -> Option<Self> {
         let (entry, length) = Entry::from_plain_text(rest.text)?;
-        let reading = Arc::new(Reading { is_plain: true, content: Ok(Arc::new(entry)) });
-        Some(Self {
-            id: EntryId(next_number()),
-            span: rest.start..rest.start + length,
-            reading,
-            is_stale: false,
-        })
+        Some(Self::new(
+            rest.start..rest.start + length,
+            ParsedEntry { is_plain: true, content: Ok(Arc::new(entry)) },
+        ))
     }
 }
 
 #[derive(Debug)]
-pub struct Reading {
+pub struct ParsedEntry {
     /// Valid, with no repeated key: there is nothing to look for in its structure.
     pub is_plain: bool,
-    content: Result<Arc<Entry>, Box<Names>>,
+    content: Result<Arc<Entry>, Box<InvalidNames>>,
 }
 
 /// What can be told of an entry that Eigent refuses.
 #[derive(Debug)]
-struct Names {
+struct InvalidNames {
     platform: String,
     model: String,
     scope: Option<Scope>,
 }
 
-impl Reading {
+impl ParsedEntry {
     pub(super) fn new(node: Node) -> Self {
         let plain = Entry::from_plain_text(node.text).map(|(entry, _)| entry);
         let is_plain = plain.is_some();
@@ -67,7 +69,7 @@ impl Reading {
             let name = |field: Field| object.as_ref()?.get(field.key())?.as_str();
             let (platform, model) = (name(Field::Platform), name(Field::Model));
             let scope = platform.as_ref().zip(model.as_ref()).map(|(p, m)| Scope::new(p, m));
-            Box::new(Names {
+            Box::new(InvalidNames {
                 platform: platform.unwrap_or_default().into(),
                 model: model.unwrap_or_default().into(),
                 scope,
@@ -97,8 +99,9 @@ impl Reading {
 }
 
 /// Slots for `nodes`, keeping the readings of untouched entries and the ids of recognisable ones.
-pub(super) fn renew(old: Vec<Slot>, nodes: &[Node]) -> Vec<Slot> {
-    let mut old = old.into_iter().peekable();
+/// `met` has those of the new ones that are parsed already.
+pub(super) fn renew(old: Vec<Slot>, met: Vec<Slot>, nodes: &[Node]) -> Vec<Slot> {
+    let (mut old, mut met) = (old.into_iter().peekable(), met.into_iter().peekable());
     let (mut gone, mut fresh) = (Vec::new(), Vec::new());
     let mut slots = Vec::with_capacity(nodes.len());
     for node in nodes {
@@ -106,8 +109,9 @@ pub(super) fn renew(old: Vec<Slot>, nodes: &[Node]) -> Vec<Slot> {
         let kept = old.next_if(|slot| slot.span == node.span());
         slots.push(kept.unwrap_or_else(|| {
             fresh.push(slots.len());
-            let reading = Arc::new(Reading::new(*node));
-            Slot { id: EntryId(next_number()), span: node.span(), reading, is_stale: false }
+            while met.next_if(|slot| slot.span.start < node.start).is_some() {}
+            met.next_if(|slot| slot.span == node.span())
+                .unwrap_or_else(|| Slot::new(node.span(), ParsedEntry::new(*node)))
         }));
     }
     gone.extend(old);

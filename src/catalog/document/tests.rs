@@ -258,7 +258,7 @@ fn after_any_edits_everything_equals_a_fresh_load() {
         fix_all(&mut fixed, Rules::newest());
         assert_eq!(fix_all(&mut fixed, Rules::newest()), 0, "fixes settle, seed {seed}");
         assert!(document.is_broken() || !fixed.is_broken(), "fixes keep the syntax, seed {seed}");
-        crate::catalog::check::secret_spans(document.text(), crate::catalog::check::Caution::Possible);
+        crate::base::redact::source::secret_spans(document.text());
 
         let end = document.text().to_owned();
         let mut steps = 0;
@@ -347,28 +347,4 @@ fn a_key_used_as_a_name_is_masked_before_it_is_lower_cased() {
     assert_eq!((scope.to_string(), &*scope.masked().model), ("azure/[masked]".to_owned(), "[masked]"));
     assert_eq!(scope, Scope::new("azure", &scope.model));
     assert_eq!(Scope::new("Azure", "GPT-6").to_string(), "azure/gpt-6");
-}
-
-#[test]
-fn an_earlier_text_is_recognised_exactly_when_edits_lead_back_to_it() {
-    for seed in cases(200) {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let mut document = Document::new("abab");
-        let mut saved = document.shared_text().clone();
-        for _ in 0..60 {
-            // Two letters and a short text make it common to come back by another way.
-            let length = document.text().len();
-            let start = rng.usize(..=length);
-            let end = rng.usize(start..=length);
-            let text: String = (0..rng.usize(..3)).map(|_| rng.char('a'..='b')).collect();
-            document.apply(&Splice::new(start..end, text));
-            match rng.u8(..20) {
-                0 => saved = document.shared_text().clone(),
-                1 => saved = Arc::new("baab".to_owned()),
-                2 => Arc::make_mut(&mut saved).replace_range(.., "ab"),
-                _ => {}
-            }
-            assert_eq!(document.has_text(&saved), document.text() == *saved, "seed {seed}");
-        }
-    }
 }

@@ -20,7 +20,8 @@ impl<T> BeforeAfter<T> {
 }
 
 /// The gravest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum ChangeKind {
     Removed,
     Changed,
@@ -29,17 +30,13 @@ pub enum ChangeKind {
 
 impl ChangeKind {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Added => "added",
-            Self::Changed => "changed",
-            Self::Removed => "removed",
-        }
+        self.into()
     }
 }
 
 /// A key that moves a digest, with the part of its value that differs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Cause {
+pub struct DigestCause {
     pub key: &'static str,
     pub before: String,
     pub after: String,
@@ -181,7 +178,7 @@ impl EntryChange {
         }
     }
 
-    pub fn cause(&self, field: Field) -> Option<Cause> {
+    pub fn cause(&self, field: Field) -> Option<DigestCause> {
         let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return None };
         let shown = |entry: &Entry, other: &Entry| match (field, entry.value(field)) {
             (Field::Mapping, _) => {
@@ -196,7 +193,7 @@ impl EntryChange {
             (_, Value::String(text)) => text,
             (_, other) => other.to_string(),
         };
-        self.fields.contains(&field).then(|| Cause {
+        self.fields.contains(&field).then(|| DigestCause {
             key: field.key(),
             before: shown(before, after),
             after: shown(after, before),

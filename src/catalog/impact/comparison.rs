@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
-use super::change::{BeforeAfter, Cause, ChangeKind, EntryChange, Sides};
+use super::change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, Sides};
 use super::verdicts::Judge;
 use crate::catalog::check::Checked;
 use crate::upstream::eigent::resume::Verdict;
@@ -12,7 +12,7 @@ use crate::upstream::eigent::{Capability, Catalog, Entry, Release, Rules, Scope}
 
 /// One side of a comparison. It is made from a [`Checked`] file, or from a [`Catalog`] that Eigent accepts.
 #[derive(Clone, Copy)]
-pub struct Version<'a> {
+pub struct ComparedFile<'a> {
     catalog: &'a Catalog,
     invalid: &'a [Scope],
     /// How many invalid entries have no names that can be read.
@@ -21,13 +21,13 @@ pub struct Version<'a> {
     is_refused: bool,
 }
 
-impl<'a> From<&'a Catalog> for Version<'a> {
+impl<'a> From<&'a Catalog> for ComparedFile<'a> {
     fn from(catalog: &'a Catalog) -> Self {
         Self::accepted(catalog, false)
     }
 }
 
-impl<'a> From<&'a Checked> for Version<'a> {
+impl<'a> From<&'a Checked> for ComparedFile<'a> {
     fn from(checked: &'a Checked) -> Self {
         Self {
             catalog: &checked.preview,
@@ -39,7 +39,7 @@ impl<'a> From<&'a Checked> for Version<'a> {
     }
 }
 
-impl<'a> Version<'a> {
+impl<'a> ComparedFile<'a> {
     /// An override is a catalog of one entry.
     pub fn accepted(catalog: &'a Catalog, is_override: bool) -> Self {
         Self { catalog, invalid: &[], unnamed: 0, is_override, is_refused: false }
@@ -74,7 +74,7 @@ pub enum Risk {
     Blocks,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Comparison {
     /// Changed and removed entries in their earlier order, then added ones.
     changes: Vec<EntryChange>,
@@ -89,11 +89,21 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn new<'a>(before: impl Into<Version<'a>>, after: impl Into<Version<'a>>, rules: &Rules) -> Self {
+    /// Of nothing with nothing.
+    pub fn empty(rules: &Rules) -> Self {
+        let (changes, existing, invalid, revisions, refused, by_scope) = Default::default();
+        Self { changes, existing, invalid, revisions, refused, release: rules.release(), by_scope }
+    }
+
+    pub fn new<'a>(
+        before: impl Into<ComparedFile<'a>>,
+        after: impl Into<ComparedFile<'a>>,
+        rules: &Rules,
+    ) -> Self {
         let (before, after) = (before.into(), after.into());
         let refused = BeforeAfter { before: before.is_refused, after: after.is_refused };
         if after.is_unreadable() {
-            return Self { refused, release: rules.release(), ..Self::default() };
+            return Self { refused, ..Self::empty(rules) };
         }
         // A revision that cannot be read is an error of its own, and not yet a change to every entry.
         let is_missing = after.is_refused && after.catalog.revision.is_empty();
@@ -106,7 +116,7 @@ impl Comparison {
         let mut judge = Judge::new(revisions.as_ref(), rules);
         let changes: Vec<_> = differing.into_iter().map(|sides| judge.judge(sides)).collect();
         let existing = changes.partition_point(|change| change.kind() != ChangeKind::Added);
-        Self { changes, existing, invalid, revisions, refused, release: rules.release(), ..Self::default() }
+        Self { changes, existing, invalid, revisions, refused, ..Self::empty(rules) }
     }
 
     pub fn changes(&self) -> &[EntryChange] {
@@ -171,7 +181,7 @@ impl Comparison {
 
     /// The verdict if the file were deployed as it stands, errors and all.
     pub fn verdict_as_it_stands(&self, change: &EntryChange) -> Verdict {
-        if self.refused.after && self.release.reads_catalogs() { Verdict::Blocked } else { change.verdict() }
+        if self.refused.after && self.release.reads_catalogs { Verdict::Blocked } else { change.verdict() }
     }
 
     /// The digests that an attempt stores, where the entry exists.
@@ -185,9 +195,10 @@ impl Comparison {
     }
 
     /// Each responsible key with its value before and after.
-    pub fn causes(&self, change: &EntryChange) -> Vec<Cause> {
+    pub fn causes(&self, change: &EntryChange) -> Vec<DigestCause> {
         let moved = self.moved_revision().filter(|_| change.kind() == ChangeKind::Changed).cloned();
-        let top = moved.map(|BeforeAfter { before, after }| Cause { key: "catalog_revision", before, after });
+        let top =
+            moved.map(|BeforeAfter { before, after }| DigestCause { key: "catalog_revision", before, after });
         top.into_iter().chain(change.fields.iter().filter_map(|&field| change.cause(field))).collect()
     }
 }
@@ -198,39 +209,21 @@ fn digest(entry: Option<&Arc<Entry>>, catalog_revision: Option<&str>) -> Option<
 
 /// The valid entries whose digests differ, additions last.
 fn differing(before: &Catalog, after: &Catalog, revision_moved: bool) -> Vec<Sides> {
-    let current = after.entries();
-    let (mut found, mut is_kept) = (Vec::new(), vec![false; current.len()]);
-    let places = OnceLock::<HashMap<&Scope, usize>>::new();
-    let mut next = 0;
-    for old in before.entries() {
-        // Most entries follow the one that they followed before, which saves looking them up.
-        let is_at =
-            |at: &usize| current.get(*at).is_some_and(|new| Arc::ptr_eq(old, new) || old.scope == new.scope);
-        let place = [next, next + 1].into_iter().find(is_at).or_else(|| {
-            after.get(&old.scope)?;
-            let places = places.get_or_init(|| current.iter().map(|new| &new.scope).zip(0..).collect());
-            places.get(&old.scope).copied()
-        });
-        let Some(place) = place else {
-            found.push(Sides::Removed(old.clone()));
-            continue;
-        };
-        (is_kept[place], next) = (true, place + 1);
-        if revision_moved || *old != current[place] {
-            found.push(Sides::Changed(BeforeAfter { before: old.clone(), after: current[place].clone() }));
-        }
-    }
-    let added = current.iter().zip(is_kept).filter(|(_, is_kept)| !is_kept);
-    found.extend(added.map(|(new, _)| Sides::Added(new.clone())));
-    found
+    let existing = before.entries().iter().filter_map(|old| match after.get(&old.scope) {
+        None => Some(Sides::Removed(old.clone())),
+        Some(new) => (revision_moved || old != new)
+            .then(|| Sides::Changed(BeforeAfter { before: old.clone(), after: new.clone() })),
+    });
+    let added = after.entries().iter().filter(|new| before.get(&new.scope).is_none());
+    existing.chain(added.cloned().map(Sides::Added)).collect()
 }
 
 /// Lists the invalid entries, and takes the additions and removals that they explain out of `differing`.
-fn take_invalid(differing: &mut Vec<Sides>, versions: BeforeAfter<Version>) -> Vec<InvalidEntry> {
+fn take_invalid(differing: &mut Vec<Sides>, versions: BeforeAfter<ComparedFile>) -> Vec<InvalidEntry> {
     if !versions.before.is_refused && !versions.after.is_refused {
         return Vec::new();
     }
-    let invalid_in = |version: Version, lacking: ChangeKind| {
+    let invalid_in = |version: ComparedFile, lacking: ChangeKind| {
         let mut scopes: HashSet<Scope> = version.invalid.iter().cloned().collect();
         let missing =
             differing.iter().filter(|sides| sides.kind() == lacking).map(|sides| &sides.entry().scope);
@@ -250,7 +243,7 @@ fn take_invalid(differing: &mut Vec<Sides>, versions: BeforeAfter<Version>) -> V
         Sides::Changed(_) => true,
     });
     let presence =
-        |scope: &Scope, version: Version, invalid: &HashSet<Scope>| match version.catalog.get(scope) {
+        |scope: &Scope, version: ComparedFile, invalid: &HashSet<Scope>| match version.catalog.get(scope) {
             _ if invalid.contains(scope) => Presence::Invalid,
             Some(entry) => Presence::Valid(entry.clone()),
             None => Presence::Absent,

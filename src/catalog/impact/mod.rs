@@ -12,8 +12,8 @@ pub mod tests;
 mod verdicts;
 mod words;
 
-pub use change::{BeforeAfter, Cause, ChangeKind, EntryChange, behaves_like};
-pub use comparison::{Comparison, InvalidEntry, Presence, Risk, Version};
-pub use groups::Group;
+pub use change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, behaves_like};
+pub use comparison::{ComparedFile, Comparison, InvalidEntry, Presence, Risk};
+pub use groups::ChangeGroup;
 pub use pattern::Pattern;
 pub use runs::{JOURNAL_CAVEAT, RunImpact, RunsImpact};

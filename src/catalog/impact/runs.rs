@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::change::BeforeAfter;
 use crate::base::redact::Shown;
-use crate::base::report::table::Table;
+use crate::base::report::Table;
 use crate::base::text::{age, count};
 use crate::upstream::eigent::resume::{Run, Verdict};
 use crate::upstream::eigent::{Catalog, Rules, Scope};

@@ -11,7 +11,7 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
-use crate::upstream::eigent::{Catalog, Effort, Entry, Release, Rules, Scope, Selection, Transport, admit};
+use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Release, Rules, Scope, Transport, admit};
 
 pub fn checked(text: &str) -> Checked {
     Checked::of(&Document::new(text), Rules::newest())
@@ -73,7 +73,7 @@ pub fn text_of(catalog: &Catalog) -> String {
 }
 
 fn attempt(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Attempt {
-    let selection = Selection::of_scope(scope);
+    let selection = ModelChoice::of_scope(scope);
     Attempt::new(&selection, &admit(Some(catalog), &selection, None, rules).unwrap())
 }
 
@@ -96,18 +96,18 @@ fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
         let first = random_catalog(rng, &Catalog::default());
         let before = random_catalog(rng, &first);
         let after = random_catalog(rng, &before);
-        let rules = &Rules::of(rng.choice(Release::ALL).unwrap());
+        let rules = &Rules::of(rng.choice(Vec::from_iter(Release::all())).unwrap());
         let comparison = Comparison::new(&before, &after, rules);
         for scope in scopes() {
             let change = comparison.find(&scope);
             let pinned = attempt(&before, &scope, rules);
-            let expected = pinned.resume(Some(&after), &Selection::of_scope(&scope), rules);
+            let expected = pinned.resume(Some(&after), &ModelChoice::of_scope(&scope), rules);
             assert_eq!(
                 change.map_or(Verdict::Resumes, EntryChange::verdict),
                 expected,
                 "seed {seed}: {scope}"
             );
-            if let Some(change) = change.filter(|_| rules.release().reads_catalogs()) {
+            if let Some(change) = change.filter(|_| rules.release().reads_catalogs) {
                 let digest =
                     |catalog: &Catalog| catalog.get(&scope).map(|_| attempt(catalog, &scope, rules).digest);
                 assert_eq!(

@@ -1,8 +1,8 @@
-//! Asks `eigent::resume` about changes, without hashing each of a hundred thousand.
+//! Asks `eigent::resume` about changes, once for each kind of change, since asking hashes.
 
 use super::change::{BeforeAfter, ChangeKind, EntryChange, Sides};
 use crate::upstream::eigent::resume::{Attempt, Verdict};
-use crate::upstream::eigent::{Catalog, Rules, Selection, Transport, admit, is_legacy};
+use crate::upstream::eigent::{Catalog, ModelChoice, Rules, Transport, admit, is_legacy};
 
 /// All that Resume can tell of a change besides that the digest moved. Changes that agree in it share a verdict.
 #[derive(PartialEq)]
@@ -43,7 +43,7 @@ impl<'a> Judge<'a> {
 
     /// Admits a task before the change, and resumes it afterwards.
     fn ask(&self, sides: &Sides) -> Verdict {
-        let (entries, plain) = (sides.entries(), Selection::of_scope(&sides.entry().scope));
+        let (entries, plain) = (sides.entries(), ModelChoice::of_scope(&sides.entry().scope));
         let (catalogs, selections) = match self.revisions {
             Some(BeforeAfter { before, after }) => (
                 BeforeAfter {
@@ -54,7 +54,7 @@ impl<'a> Judge<'a> {
             ),
             None => (
                 BeforeAfter::default(),
-                entries.map(|entry| Selection {
+                entries.map(|entry| ModelChoice {
                     capability_override: entry.map(|entry| entry.to_value()).unwrap_or_default(),
                     ..plain.clone()
                 }),

@@ -1,8 +1,8 @@
 //! A comparison in words.
 
-use super::change::{Cause, EntryChange, Reason};
+use super::change::{DigestCause, EntryChange, Reason};
 use super::comparison::{Comparison, InvalidEntry, Presence};
-use super::groups::Group;
+use super::groups::ChangeGroup;
 use crate::base::redact::Shown;
 use crate::base::text::{count, some_of};
 use crate::upstream::eigent::NO_CATALOGS;
@@ -48,15 +48,13 @@ impl EntryChange {
     }
 }
 
-impl Cause {
+impl DigestCause {
     pub fn shown(&self) -> Shown {
-        let value =
-            |text| if self.key.ends_with("revision") { Shown::revision(text) } else { Shown::name(text) };
-        Shown::from(self.key) + ": " + &value(&self.before) + " → " + &value(&self.after)
+        Shown::from(self.key) + ": " + &Shown::name(&self.before) + " → " + &Shown::name(&self.after)
     }
 }
 
-impl Group {
+impl ChangeGroup {
     /// At most `limit` names, and how many more there are.
     pub fn names(&self, limit: usize) -> String {
         some_of(self.changes.iter().map(EntryChange::scope), limit)
@@ -64,7 +62,7 @@ impl Group {
 
     /// The causes, then the reason for the verdict.
     pub fn reasons(&self) -> Vec<Shown> {
-        self.causes.iter().map(Cause::shown).chain([self.first().note().into()]).collect()
+        self.causes.iter().map(DigestCause::shown).chain([self.first().note().into()]).collect()
     }
 }
 
@@ -86,7 +84,7 @@ impl Comparison {
         let (blocking, added, risky) =
             (self.blocking().count(), self.added().len(), self.risky_additions().count());
         let are_added = format!("{} added", count(added, "entry is", "entries are"));
-        if !self.release.reads_catalogs() {
+        if !self.release.reads_catalogs {
             NO_CATALOGS.to_owned()
         } else if blocking > 0 {
             let entries = count(blocking, "existing entry", "existing entries");

@@ -7,13 +7,13 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde_json::json;
 
-use super::steps::{Content, Spot, Step, Target};
+use super::steps::{EntryContent, EntryRef, Placement, Step};
 use crate::catalog::document::{Document, Edit, EntryId, EntryText};
 use crate::upstream::eigent::{Entry, Field, Scope, is_valid_revision, names};
 
 /// Why a proposal cannot be applied. Nothing of it is then.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum ProposalError {
     #[error("The file's syntax is broken. Mend that first.")]
     Broken,
     #[error("The file is no catalog with a list of models.")]
@@ -35,7 +35,7 @@ pub enum Refusal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Place {
+pub enum StagedPosition {
     /// An index into the document's slots.
     Slot(usize),
     /// In front of a slot, or of the list's end. `order` tells those at one place apart.
@@ -43,21 +43,21 @@ pub enum Place {
 }
 
 #[derive(Clone, Debug)]
-pub struct Written {
-    pub content: Content,
+pub struct StagedEntry {
+    pub content: EntryContent,
     /// `None` if Eigent refuses it.
     pub entry: Option<Arc<Entry>>,
     pub scope: Option<Scope>,
 }
 
-impl Written {
-    fn new(content: Content) -> Self {
+impl StagedEntry {
+    fn new(content: EntryContent) -> Self {
         let (entry, scope) = match &content {
             // An entry's fields are public, so it may have been made invalid.
-            Content::Entry(entry) => {
+            EntryContent::Entry(entry) => {
                 (Entry::from_value(&entry.to_value()), Some(Scope::new(&entry.platform, &entry.model)))
             }
-            Content::Text(text) => {
+            EntryContent::Text(text) => {
                 let plain = Entry::from_plain_text(&text.0).map(|(entry, _)| entry);
                 let entry = plain.or_else(|| Entry::from_value(&serde_json::from_str(&text.0).ok()?));
                 let named = || {
@@ -73,26 +73,26 @@ impl Written {
 
     pub fn text(&self) -> EntryText {
         match &self.content {
-            Content::Entry(entry) => EntryText(entry.to_value().to_string()),
-            Content::Text(text) => text.clone(),
+            EntryContent::Entry(entry) => EntryText(entry.to_value().to_string()),
+            EntryContent::Text(text) => text.clone(),
         }
     }
 }
 
-pub struct Draft<'a> {
+pub struct Staging<'a> {
     pub document: &'a Document,
     /// `None` is a removal.
-    pub places: BTreeMap<Place, Option<Written>>,
+    pub places: BTreeMap<StagedPosition, Option<StagedEntry>>,
     pub revision: Option<String>,
     /// The names that steps have taken or freed.
-    names: HashMap<Scope, Option<Place>>,
+    names: HashMap<Scope, Option<StagedPosition>>,
     by_id: OnceCell<HashMap<EntryId, usize>>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(document: &'a Document, steps: &[Step]) -> Result<Self, Refusal> {
+impl<'a> Staging<'a> {
+    pub fn new(document: &'a Document, steps: &[Step]) -> Result<Self, ProposalError> {
         if document.is_broken() {
-            return Err(Refusal::Broken);
+            return Err(ProposalError::Broken);
         }
         let takes_entries = document.takes_entries();
         let is_override = !document.is_catalog() && !document.slots().is_empty();
@@ -105,10 +105,10 @@ impl<'a> Draft<'a> {
         };
         for step in steps {
             match step {
-                Step::Override(_) if !is_override => return Err(Refusal::NotAnOverride),
-                Step::Override(_) | Step::Edit(..) | Step::Write(Spot::Over(_), _) => {}
+                Step::Override(_) if !is_override => return Err(ProposalError::NotAnOverride),
+                Step::Override(_) | Step::Edit(..) | Step::Write(Placement::Over(_), _) => {}
                 Step::Rename { keeps_old: false, .. } => {}
-                _ if !takes_entries => return Err(Refusal::NotACatalog),
+                _ if !takes_entries => return Err(ProposalError::NotACatalog),
                 _ => {}
             }
             draft.take(step)?;
@@ -116,13 +116,13 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    fn take(&mut self, step: &Step) -> Result<(), Refusal> {
-        let whole = |entry: &Entry| Content::Entry(Arc::new(entry.clone()));
+    fn take(&mut self, step: &Step) -> Result<(), ProposalError> {
+        let whole = |entry: &Entry| EntryContent::Entry(Arc::new(entry.clone()));
         let end = self.in_front_of(self.document.slots().len());
         match step {
             Step::Add(entry) => self.write(end, whole(entry)),
             Step::Put(entry) => self.write(self.holder(&entry.scope).unwrap_or(end), whole(entry)),
-            Step::Override(entry) => self.write(Place::Slot(0), whole(entry)),
+            Step::Override(entry) => self.write(StagedPosition::Slot(0), whole(entry)),
             Step::Remove(target) => {
                 let place = self.find(target)?;
                 self.free(place);
@@ -138,15 +138,15 @@ impl<'a> Draft<'a> {
                 let place = self.find(target)?;
                 self.write(place, self.edited(place, edits))
             }
-            Step::Write(spot, content) => {
-                let place = match *spot {
-                    Spot::Over(id) => self.slot(id)?,
-                    Spot::After(id) => self.behind(self.slot(id)?),
-                    Spot::First => self.in_front_of(0),
+            Step::Write(placement, content) => {
+                let place = match *placement {
+                    Placement::Over(id) => self.slot(id)?,
+                    Placement::After(id) => self.behind(self.slot(id)?),
+                    Placement::First => self.in_front_of(0),
                 };
                 self.write(place, content.clone())
             }
-            Step::Revision(revision) if !is_valid_revision(revision) => Err(Refusal::BadRevision),
+            Step::Revision(revision) if !is_valid_revision(revision) => Err(ProposalError::BadRevision),
             Step::Revision(revision) => {
                 self.revision = Some(revision.clone()).filter(|new| self.document.revision() != Some(new));
                 Ok(())
@@ -154,49 +154,54 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn in_front_of(&self, before: usize) -> Place {
-        Place::New { before, order: self.places.len() }
+    fn in_front_of(&self, before: usize) -> StagedPosition {
+        StagedPosition::New { before, order: self.places.len() }
     }
 
-    fn behind(&self, place: Place) -> Place {
+    fn behind(&self, place: StagedPosition) -> StagedPosition {
         match place {
-            Place::Slot(index) => self.in_front_of(index + 1),
-            Place::New { before, .. } => self.in_front_of(before),
+            StagedPosition::Slot(index) => self.in_front_of(index + 1),
+            StagedPosition::New { before, .. } => self.in_front_of(before),
         }
     }
 
-    fn holder(&self, scope: &Scope) -> Option<Place> {
-        self.names.get(scope).copied().unwrap_or_else(|| self.document.position(scope).map(Place::Slot))
+    fn holder(&self, scope: &Scope) -> Option<StagedPosition> {
+        self.names
+            .get(scope)
+            .copied()
+            .unwrap_or_else(|| self.document.position(scope).map(StagedPosition::Slot))
     }
 
-    fn slot(&self, id: EntryId) -> Result<Place, Refusal> {
+    fn slot(&self, id: EntryId) -> Result<StagedPosition, ProposalError> {
         let by_id =
             self.by_id.get_or_init(|| self.document.slots().iter().map(|slot| slot.id).zip(0..).collect());
-        by_id.get(&id).map(|&index| Place::Slot(index)).ok_or(Refusal::Gone)
+        by_id.get(&id).map(|&index| StagedPosition::Slot(index)).ok_or(ProposalError::Gone)
     }
 
-    fn find(&self, target: &Target) -> Result<Place, Refusal> {
+    fn find(&self, target: &EntryRef) -> Result<StagedPosition, ProposalError> {
         let place = match target {
-            Target::Named(scope) => self.holder(scope).ok_or_else(|| Refusal::Missing(scope.clone()))?,
-            Target::Slot(id) => self.slot(*id)?,
+            EntryRef::Named(scope) => {
+                self.holder(scope).ok_or_else(|| ProposalError::Missing(scope.clone()))?
+            }
+            EntryRef::Slot(id) => self.slot(*id)?,
         };
-        if matches!(self.places.get(&place), Some(None)) { Err(Refusal::Gone) } else { Ok(place) }
+        if matches!(self.places.get(&place), Some(None)) { Err(ProposalError::Gone) } else { Ok(place) }
     }
 
-    fn scope_at(&self, place: Place) -> Option<&Scope> {
+    fn scope_at(&self, place: StagedPosition) -> Option<&Scope> {
         match (self.places.get(&place), place) {
             (Some(written), _) => written.as_ref()?.scope.as_ref(),
-            (None, Place::Slot(index)) => self.document.slots()[index].reading.scope(),
-            (None, Place::New { .. }) => None,
+            (None, StagedPosition::Slot(index)) => self.document.slots()[index].reading.scope(),
+            (None, StagedPosition::New { .. }) => None,
         }
     }
 
-    fn edited(&self, place: Place, edits: &[Edit]) -> Content {
+    fn edited(&self, place: StagedPosition, edits: &[Edit]) -> EntryContent {
         let written = self.places.get(&place).and_then(Option::as_ref);
         let mut text = match (written, place) {
             (Some(written), _) => written.text(),
-            (None, Place::Slot(index)) => self.document.entry_text(&self.document.slots()[index]),
-            (None, Place::New { .. }) => EntryText(String::new()),
+            (None, StagedPosition::Slot(index)) => self.document.entry_text(&self.document.slots()[index]),
+            (None, StagedPosition::New { .. }) => EntryText(String::new()),
         };
         for edit in edits {
             // Spelling out a default would change bytes and nothing else.
@@ -205,25 +210,25 @@ impl<'a> Draft<'a> {
             }
         }
         // An entry that had no text of its own yet is still to get the file's layout.
-        let is_unlaid = written.is_some_and(|written| matches!(written.content, Content::Entry(_)));
+        let is_unlaid = written.is_some_and(|written| matches!(written.content, EntryContent::Entry(_)));
         let entry = is_unlaid.then(|| Entry::from_plain_text(&text.0)).flatten();
-        entry.map_or(Content::Text(text), |(entry, _)| Content::Entry(Arc::new(entry)))
+        entry.map_or(EntryContent::Text(text), |(entry, _)| EntryContent::Entry(Arc::new(entry)))
     }
 
-    fn free(&mut self, place: Place) {
+    fn free(&mut self, place: StagedPosition) {
         if let Some(scope) = self.scope_at(place).filter(|scope| self.holder(scope) == Some(place)).cloned() {
             self.names.insert(scope, None);
         }
     }
 
-    fn write(&mut self, place: Place, content: Content) -> Result<(), Refusal> {
-        let written = Written::new(content);
+    fn write(&mut self, place: StagedPosition, content: EntryContent) -> Result<(), ProposalError> {
+        let written = StagedEntry::new(content);
         if let Some(scope) = written.scope.as_ref().filter(|scope| self.scope_at(place) != Some(scope)) {
             if scope.platform.is_empty() || scope.model.is_empty() {
-                return Err(Refusal::Unnamed);
+                return Err(ProposalError::Unnamed);
             }
             if self.holder(scope).is_some() {
-                return Err(Refusal::Duplicate(scope.clone()));
+                return Err(ProposalError::Duplicate(scope.clone()));
             }
             self.free(place);
             self.names.insert(scope.clone(), Some(place));

@@ -7,13 +7,13 @@ use foldhash::HashSet;
 use super::vetted::Vetted;
 use crate::base::text::count;
 use crate::catalog::check::Checked;
-use crate::catalog::impact::{Comparison, Risk, RunsImpact, Version};
+use crate::catalog::impact::{ComparedFile, Comparison, Risk, RunsImpact};
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Catalog, Rules, Scope};
 
 /// The versions on which Runs may have started.
 #[derive(Clone, Copy)]
-pub struct Standing<'a> {
+pub struct VersionsInUse<'a> {
     /// The document that the proposal was vetted against.
     pub now: &'a Checked,
     pub baseline: &'a Checked,
@@ -49,8 +49,8 @@ pub struct Forecast {
 
 impl Vetted<'_> {
     /// Compares only the entries that it touches, which keeps it quick enough for every keystroke.
-    pub fn forecast(&self, standing: &Standing) -> Forecast {
-        let Standing { now, rules, .. } = *standing;
+    pub fn forecast(&self, in_use: &VersionsInUse) -> Forecast {
+        let VersionsInUse { now, rules, .. } = *in_use;
         // The top-level revision touches them all.
         let touched = self.revision().is_none().then(|| self.scopes());
         let excerpt = |checked: &Checked| match &touched {
@@ -63,17 +63,17 @@ impl Vetted<'_> {
         let before = excerpt(now);
         let after = self.applied_to(&before);
         let against = |earlier: &Checked| {
-            Comparison::new(&excerpt(earlier), Version::accepted(&after, now.is_override), rules)
+            Comparison::new(&excerpt(earlier), ComparedFile::accepted(&after, now.is_override), rules)
         };
 
-        let against_baseline = against(standing.baseline);
+        let against_baseline = against(in_use.baseline);
 
-        let saved: Vec<_> = standing.saved.map(against).map_or_else(Vec::new, |comparison| {
+        let saved: Vec<_> = in_use.saved.map(against).map_or_else(Vec::new, |comparison| {
             comparison.blocking_beyond(&against_baseline).map(|change| change.scope().clone()).collect()
         });
         let scopes: Option<HashSet<_>> = touched.as_ref().map(|scopes| scopes.iter().collect());
         let is_touched = |scope: &Scope| scopes.as_ref().is_none_or(|scopes| scopes.contains(scope));
-        let runs = standing.runs.filter(|_| !now.is_override).map(|all| {
+        let runs = in_use.runs.filter(|_| !now.is_override).map(|all| {
             let concerned: Vec<_> = all
                 .iter()
                 .filter(|run| run.scope().is_some_and(|scope| is_touched(&scope)))
@@ -99,7 +99,7 @@ impl Vetted<'_> {
                 .fold(against_baseline.risk(), Risk::max),
             is_provisional,
             touched: touched.as_ref().map(Vec::len),
-            is_baseline_invalid: standing.baseline.invalid.iter().any(is_touched),
+            is_baseline_invalid: in_use.baseline.invalid.iter().any(is_touched),
             against_baseline,
             saved,
             runs,
@@ -132,7 +132,7 @@ impl Forecast {
     fn on_baseline(&self) -> Option<String> {
         let comparison = &self.against_baseline;
         Some(match comparison.changes() {
-            _ if !comparison.release.reads_catalogs() => comparison.headline(),
+            _ if !comparison.release.reads_catalogs => comparison.headline(),
             [] if self.touched == Some(0) => "No digest changes.".to_owned(),
             [] if self.touched == Some(1) => {
                 "The digest is then the baseline's, so its Runs can resume.".to_owned()

@@ -1,10 +1,10 @@
 //! A set of entry changes: built, vetted, forecast and applied as one step. Every new entry is made here.
 
+mod base;
 mod common;
 mod draft;
 mod forecast;
 mod new_entry;
-mod overriding;
 mod promotion;
 mod restore;
 mod seed;
@@ -13,11 +13,12 @@ mod steps;
 mod tests;
 mod vetted;
 
+pub use base::{Base, BaseKind, ModelNames, Summary};
 pub use common::{Common, Shared, family};
-pub use draft::Refusal;
-pub use forecast::{Forecast, Standing};
-pub use new_entry::{NewEntry, Note, names_in};
-pub use promotion::{Offer, OfferKind, Promotion, Purpose};
-pub use seed::{Base, BaseKind, Names, Seed, Summary};
-pub use steps::{Content, Proposal, Spot, Step};
-pub use vetted::Warning;
+pub use draft::ProposalError;
+pub use forecast::{Forecast, VersionsInUse};
+pub use new_entry::{EntryNote, NewEntry, names_in, starting_entry};
+pub use promotion::{Offer, OfferKind, Promotion, PromotionKind};
+pub use seed::Seed;
+pub use steps::{EntryContent, Placement, Proposal, Step};
+pub use vetted::EntryWarning;

@@ -1,16 +1,22 @@
-//! The one way from a template to a new entry, and what the person who asked for it should know.
+//! The one way to a new entry, and what the person who asked for it should know.
 
 use std::fmt;
 
 use foldhash::HashSet;
 
+use super::base::{Base, Description, tools_need_responses};
 use crate::base::text::join;
-use crate::catalog::document::first_revision;
-use crate::upstream::eigent::{Entry, Transport, names, platforms};
-use crate::upstream::{deuz, wire};
+use crate::catalog::document::{Edit, edited, first_revision};
+use crate::upstream::eigent::{
+    Catalog, Effort, Entry, Field, Mapping, ModelChoice, Rules, Scope, Transport, names,
+    transport_without_entry,
+};
+use crate::upstream::inventory::lists::Stated;
+use crate::upstream::platforms::Client;
+use crate::upstream::{deuz, platforms, wire};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Note {
+pub enum EntryNote {
     /// Eigent looks up the typed platform under another name, which the entry has instead.
     Alias {
         typed: String,
@@ -31,7 +37,7 @@ pub enum Note {
     AzureName,
 }
 
-impl Note {
+impl EntryNote {
     /// Many entries from one template mostly share their notes.
     pub fn distinct(entries: &[NewEntry]) -> Vec<&Self> {
         let mut seen = HashSet::default();
@@ -44,7 +50,7 @@ impl Note {
     }
 }
 
-impl fmt::Display for Note {
+impl fmt::Display for EntryNote {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Alias { typed, platform } => {
@@ -73,37 +79,100 @@ impl fmt::Display for Note {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NewEntry {
     pub entry: Entry,
-    pub notes: Vec<Note>,
+    pub notes: Vec<EntryNote>,
+}
+
+/// An entry for a deployment of `base`, under the names that requests carry, with a revision of its own.
+///
+/// A copy of an entry keeps its efforts. One made from levels has all five, so that no task which ran is refused.
+/// It has none, and is invalid, if the base gives no levels.
+pub fn starting_entry(base: &Base, platform: &str, model: &str) -> NewEntry {
+    let (typed, model) = (names::strip(platform), names::strip(model));
+    let platform = platforms::alias(typed);
+    let entry = match base.description() {
+        Err(entry) => entry.renamed(platform, model),
+        Ok(mut said) => {
+            if tools_need_responses(base.summary().model) || tools_need_responses(model) {
+                said.tools = Some(Stated { value: Transport::Responses, note: String::new() });
+            }
+            described_entry(&said, platform, model)
+        }
+    };
+    let mut new = NewEntry::fitted(&Entry { revision: first_revision(model), ..entry });
+    if platform != typed {
+        new.notes.insert(0, EntryNote::Alias { typed: typed.to_owned(), platform: platform.to_owned() });
+    }
+    new
+}
+
+/// Where the source does not say otherwise, the model stays on the transports that it has today. That keeps its
+/// tasks working, and lets its Runs resume where any entry can.
+pub(super) fn described_entry(said: &Description, platform: &str, model: &str) -> Entry {
+    let (scope, levels) =
+        (Scope::new(platform, model), said.levels.as_ref().map_or(&[][..], |stated| &stated.value));
+    let stated_default =
+        said.default.as_ref().map(|stated| stated.value).filter(|effort| levels.contains(effort));
+    let has_both = matches!(Client::of(&scope.platform), Client::OpenAi | Client::Azure);
+    let usual = if has_both { Transport::ALL.to_vec() } else { vec![Transport::Chat] };
+    let mut transports = said.transports.as_ref().map_or(usual, |stated| stated.value.clone());
+    let default_transport = transports.first().copied().unwrap_or(Transport::Chat);
+    let for_tools = said.tools.as_ref().map_or(transport_without_entry(&scope), |stated| stated.value);
+    let tools_transport = (for_tools == Transport::Responses).then_some(for_tools);
+    transports.extend(tools_transport.filter(|tools| !transports.contains(tools)));
+    let mapping = Mapping::onto(levels);
+    Entry {
+        revision: first_revision(model),
+        platform: platform.into(),
+        model: model.into(),
+        scope,
+        efforts: mapping.iter().map(|(effort, _)| effort).collect(),
+        default_effort: stated_default.or(Effort::Medium.nearest(levels)).unwrap_or(Effort::Medium),
+        mapping,
+        transports,
+        default_transport,
+        tools_transport,
+    }
 }
 
 impl NewEntry {
-    /// A copy under the names that requests carry, with a revision of its own.
-    pub fn like(template: &Entry, platform: &str, model: &str) -> Self {
-        let typed = names::strip(platform);
-        let renamed = template.renamed(names::alias(typed), names::strip(model));
-        let mut new = Self::fitted(&Entry { revision: first_revision(model), ..renamed });
-        if &*new.entry.platform != typed {
-            new.notes
-                .insert(0, Note::Alias { typed: typed.to_owned(), platform: new.entry.platform.to_string() });
-        }
-        new
+    /// An override to start from: the one that is given, or else the model's starting entry.
+    /// `None` if no entry can have these names, as when one is empty.
+    pub fn overriding(catalog: Option<&Catalog>, asked: &ModelChoice, rules: &Rules) -> Option<Self> {
+        let (platform, model, catalog) = (&asked.platform, &asked.model, catalog.unwrap_or(rules.built_in()));
+        let (base, revision) = match Entry::from_value(&asked.capability_override) {
+            // Its spelling and transports are part of the digest, so only an override for another model is changed.
+            Some(entry) if entry.scope == asked.scope() => return Some(Self { entry, notes: Vec::new() }),
+            Some(other) => (Some(Base::Entry(other.clone().into())), other.revision),
+            None if asked.codex => (Some(Base::Levels(Effort::ALL[..4].to_vec())), "override-1".to_owned()),
+            None => {
+                let own = catalog.get(&asked.scope()).cloned().map(Base::Entry);
+                (own.or_else(|| Base::of_model(platform, model, catalog, rules)), "override-1".to_owned())
+            }
+        };
+        let new = starting_entry(&base.unwrap_or_else(Base::usual_levels), platform, model);
+        let on_responses = [Field::DefaultTransport, Field::ToolsTransport]
+            .map(|field| Edit::using(field, Transport::Responses));
+        // A Codex subscription always uses Responses.
+        let edits =
+            on_responses.into_iter().flatten().filter(|_| asked.codex && asked.capability_override.is_null());
+        Some(Self { entry: edited(&Entry { revision, ..new.entry }, edits)?, ..new })
     }
 
-    pub(super) fn fitted(entry: &Entry) -> Self {
+    fn fitted(entry: &Entry) -> Self {
         let wire::Fitted { entry, left_out } = wire::fitted(entry);
         let platform = &*entry.scope.platform;
         let left_out = left_out
             .into_iter()
-            .map(|transport| Note::LeftOut { transport, platform: entry.platform.to_string() });
+            .map(|transport| EntryNote::LeftOut { transport, platform: entry.platform.to_string() });
         let mut notes: Vec<_> =
-            left_out.chain(wire::no_entry_helps(platform).map(Note::NoEntryHelps)).collect();
+            left_out.chain(wire::no_entry_helps(platform).map(EntryNote::NoEntryHelps)).collect();
         match platform {
             "anthropic" => {
                 let levels = deuz::claude_levels(&entry.model);
                 let text = wire::claude_parameters(levels.last().unwrap_or(&"high"));
-                notes.push(Note::ClaudeParameters { text, levels });
+                notes.push(EntryNote::ClaudeParameters { text, levels });
             }
-            "azure" => notes.push(Note::AzureName),
+            "azure" => notes.push(EntryNote::AzureName),
             _ => {}
         }
         Self { entry, notes }
@@ -113,7 +182,7 @@ impl NewEntry {
 /// The names in a paste, one to a line, each once. List marks, quotes and trailing commas are no part of them.
 pub fn names_in(pasted: &str) -> Vec<String> {
     fn name(line: &str) -> &str {
-        let line = names::strip(line.trim_start_matches('\u{feff}'));
+        let line = names::strip(line);
         let line = ["- ", "* ", "• "].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
         let line = names::strip(line.trim_end_matches(','));
         let unquoted =

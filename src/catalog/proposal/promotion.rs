@@ -6,12 +6,12 @@ use super::steps::{Proposal, Step};
 use crate::base::text::{count, some_of};
 use crate::catalog::check::Checked;
 use crate::catalog::impact::{
-    BeforeAfter, Cause, ChangeKind, Comparison, EntryChange, InvalidEntry, Presence,
+    BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Presence,
 };
 use crate::upstream::eigent::{Entry, Rules, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub enum PromotionKind {
     /// To become like theirs. Every entry starts ticked.
     Promote,
     /// To catch up with Eigent's own catalog, which has none of the team's entries and so removes none.
@@ -76,7 +76,7 @@ impl Offer {
     }
 
     /// How theirs differs from ours.
-    pub fn causes(&self) -> Vec<Cause> {
+    pub fn causes(&self) -> Vec<DigestCause> {
         self.change
             .iter()
             .flat_map(|change| change.fields.iter().filter_map(|&field| change.cause(field)))
@@ -86,7 +86,7 @@ impl Offer {
 
 #[derive(Clone, Debug)]
 pub struct Promotion {
-    pub purpose: Purpose,
+    pub purpose: PromotionKind,
     /// Removals first.
     pub offers: Vec<Offer>,
     /// Ours and theirs, if the top-level revisions differ.
@@ -99,13 +99,13 @@ pub struct Promotion {
 }
 
 impl Promotion {
-    pub fn new(ours: &Checked, theirs: &Checked, purpose: Purpose, rules: &Rules) -> Self {
+    pub fn new(ours: &Checked, theirs: &Checked, purpose: PromotionKind, rules: &Rules) -> Self {
         let comparison = Comparison::new(ours, theirs, rules);
         let is_valid = |change: &&EntryChange| comparison.find_invalid(change.scope()).is_none();
         let changes = comparison.changes().iter().filter(is_valid).filter_map(Offer::of_change);
         let mut offers: Vec<_> =
             changes.chain(comparison.invalid().iter().filter_map(Offer::of_invalid)).collect();
-        if purpose == Purpose::Update {
+        if purpose == PromotionKind::Update {
             offers.retain(|offer| offer.kind != OfferKind::Remove);
             for offer in &mut offers {
                 offer.is_chosen = matches!(offer.kind, OfferKind::Add | OfferKind::ReplaceStandIn);
@@ -145,8 +145,8 @@ impl Promotion {
     pub fn summary(&self) -> Vec<String> {
         let mut lines = vec![match (self.offers.len(), self.purpose) {
             (0, _) if self.refused != BeforeAfter::default() => "There is no valid entry to take.".to_owned(),
-            (0, Purpose::Promote) => "Both catalogs have the same entries.".to_owned(),
-            (0, Purpose::Update) => {
+            (0, PromotionKind::Promote) => "Both catalogs have the same entries.".to_owned(),
+            (0, PromotionKind::Update) => {
                 "This catalog has each of those entries exactly as it is there.".to_owned()
             }
             (n, _) => format!("{}.", count(n, "entry differs", "entries differ")),

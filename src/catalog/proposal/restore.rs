@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::forecast::Standing;
-use super::new_entry::NewEntry;
-use super::steps::{Content, Proposal, Spot, Step};
+use super::forecast::VersionsInUse;
+use super::steps::{EntryContent, Placement, Proposal, Step};
+use super::{Base, starting_entry};
 use crate::catalog::document::{Document, EntryId, Slot};
 use crate::catalog::impact::{Comparison, EntryChange, RunsImpact};
 use crate::upstream::eigent::Scope;
@@ -25,8 +25,11 @@ impl Proposal {
     pub fn duplicate(document: &Document, id: EntryId) -> Option<Self> {
         let base = document.slot(id)?.reading.entry()?;
         let name = document.free_name(&base.platform, &format!("{}-copy", base.model));
-        let copy = NewEntry::like(base, &base.platform, &name).entry;
-        Some(Self::counted("Duplicate", [Step::Write(Spot::After(id), Content::Entry(Arc::new(copy)))]))
+        let copy = starting_entry(&Base::Entry(base.clone()), &base.platform, &name).entry;
+        Some(Self::counted(
+            "Duplicate",
+            [Step::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)))],
+        ))
     }
 
     /// Makes these names what they are in `baseline`: an addition goes, a removal returns to its place, and a
@@ -74,29 +77,29 @@ impl Proposal {
             }
         }
         // A removed entry goes behind the nearest one before it that is still there.
-        let mut behind = Spot::First;
+        let mut behind = Placement::First;
         for (index, old) in baseline.slots().iter().enumerate() {
             let now = successor(old).map(|slot| slot.id);
             if wanted.contains(&index) {
                 let content = match old.reading.entry() {
-                    Some(entry) if !is_own => Content::Entry(entry.clone()),
-                    _ => Content::Text(baseline.entry_text(old)),
+                    Some(entry) if !is_own => EntryContent::Entry(entry.clone()),
+                    _ => EntryContent::Text(baseline.entry_text(old)),
                 };
-                steps.push(Step::Write(now.map_or(behind, Spot::Over), content));
+                steps.push(Step::Write(now.map_or(behind, Placement::Over), content));
             }
-            behind = now.map_or(behind, Spot::After);
+            behind = now.map_or(behind, Placement::After);
         }
         Self::counted("Revert", steps)
     }
 
     /// Takes back the changes since the baseline that strand a Run, and keeps the rest. With no journal read,
     /// that is every change that could. It has no steps if there are none.
-    pub fn keep_harmless(standing: &Standing, baseline: &Document, document: &Document) -> Self {
-        let (before, after) = (standing.baseline, standing.now);
-        let comparison = Comparison::new(before, after, standing.rules);
+    pub fn keep_harmless(in_use: &VersionsInUse, baseline: &Document, document: &Document) -> Self {
+        let (before, after) = (in_use.baseline, in_use.now);
+        let comparison = Comparison::new(before, after, in_use.rules);
         // An error in the file strands everybody, but is no change that could be taken back.
-        let judge = |runs| RunsImpact::new(runs, Some(&before.preview), Some(&after.preview), standing.rules);
-        let runs = standing.runs.filter(|_| !after.is_override).map(judge);
+        let judge = |runs| RunsImpact::new(runs, Some(&before.preview), Some(&after.preview), in_use.rules);
+        let runs = in_use.runs.filter(|_| !after.is_override).map(judge);
         let strands = |change: &&EntryChange| match &runs {
             Some(runs) => runs.stranded_on(change.scope()) > 0,
             None => change.verdict() == Verdict::Blocked,

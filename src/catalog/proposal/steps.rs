@@ -7,26 +7,26 @@ use crate::catalog::document::{Edit, EntryId, EntryText};
 use crate::upstream::eigent::{Entry, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum EntryRef {
     Named(Scope),
     /// Also reaches an entry that has no names, or shares them with another.
     Slot(EntryId),
 }
 
-impl From<Scope> for Target {
+impl From<Scope> for EntryRef {
     fn from(scope: Scope) -> Self {
         Self::Named(scope)
     }
 }
 
-impl From<EntryId> for Target {
+impl From<EntryId> for EntryRef {
     fn from(id: EntryId) -> Self {
         Self::Slot(id)
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Content {
+pub enum EntryContent {
     /// Takes the layout of what it replaces, or of its neighbour.
     Entry(Arc<Entry>),
     /// Goes in byte for byte.
@@ -34,7 +34,7 @@ pub enum Content {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spot {
+pub enum Placement {
     Over(EntryId),
     After(EntryId),
     First,
@@ -48,15 +48,15 @@ pub enum Step {
     Put(Entry),
     /// Replaces the one entry of an override file.
     Override(Entry),
-    Remove(Target),
+    Remove(EntryRef),
     /// The revision stays as it is.
     Rename {
-        target: Target,
+        target: EntryRef,
         model: String,
         keeps_old: bool,
     },
-    Edit(Target, Arc<[Edit]>),
-    Write(Spot, Content),
+    Edit(EntryRef, Arc<[Edit]>),
+    Write(Placement, EntryContent),
     /// The top-level revision.
     Revision(String),
 }
@@ -88,16 +88,19 @@ impl Proposal {
         Self { label: "Change the override".to_owned(), steps: vec![Step::Override(entry)] }
     }
 
-    pub fn remove(targets: impl IntoIterator<Item = impl Into<Target>>) -> Self {
+    pub fn remove(targets: impl IntoIterator<Item = impl Into<EntryRef>>) -> Self {
         Self::counted("Remove", targets.into_iter().map(|target| Step::Remove(target.into())))
     }
 
-    pub fn rename(target: impl Into<Target>, model: &str, keeps_old: bool) -> Self {
+    pub fn rename(target: impl Into<EntryRef>, model: &str, keeps_old: bool) -> Self {
         Self::counted("Rename", [Step::Rename { target: target.into(), model: model.to_owned(), keeps_old }])
     }
 
     /// The same edits, in order, on every target.
-    pub fn edit(targets: impl IntoIterator<Item = impl Into<Target>>, edits: impl Into<Arc<[Edit]>>) -> Self {
+    pub fn edit(
+        targets: impl IntoIterator<Item = impl Into<EntryRef>>,
+        edits: impl Into<Arc<[Edit]>>,
+    ) -> Self {
         let edits = edits.into();
         Self::counted("Change", targets.into_iter().map(|target| Step::Edit(target.into(), edits.clone())))
     }

@@ -11,9 +11,9 @@ use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::tests::{checked, random_catalog, random_entry, run_on, scopes, text_of};
 use crate::catalog::impact::{Comparison, Risk, RunsImpact};
-use crate::upstream::deuz;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Field, Rules, Scope, Selection, Transport, platforms};
+use crate::upstream::eigent::{Catalog, Effort, Entry, Field, ModelChoice, Rules, Scope, Transport};
 use crate::upstream::wire::{Grid, Outcome};
+use crate::upstream::{deuz, platforms};
 
 fn rules() -> &'static Rules {
     Rules::newest()
@@ -34,7 +34,7 @@ fn applied(proposal: &Proposal, document: &Document) -> Document {
     changed
 }
 
-fn refusal(proposal: &Proposal, text: &str) -> Refusal {
+fn refusal(proposal: &Proposal, text: &str) -> ProposalError {
     proposal.vet(&Document::new(text), rules()).err().unwrap()
 }
 
@@ -87,14 +87,18 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         let (document, proposal) = (random_document(rng), random_proposal(rng));
         let now = Checked::of(&document, rules());
         let Ok(vetted) = proposal.vet(&document, rules()) else {
-            assert!(proposal.tried_on(&now.preview).is_err(), "seed {seed}");
+            assert!(proposal.tried_on(&now.preview, Rules::newest()).is_err(), "seed {seed}");
             continue;
         };
         vetted_count += 1;
         let changed = applied(&proposal, &document);
         let after = checked(changed.text());
-        assert!(is_same(after.accepted().unwrap(), &proposal.tried_on(&now.preview).unwrap()), "seed {seed}");
-        let one = |catalog, step: &Step| Proposal::counted("", [step.clone()]).tried_on(&catalog);
+        assert!(
+            is_same(after.accepted().unwrap(), &proposal.tried_on(&now.preview, Rules::newest()).unwrap()),
+            "seed {seed}"
+        );
+        let one =
+            |catalog, step: &Step| Proposal::counted("", [step.clone()]).tried_on(&catalog, Rules::newest());
         if let Ok(one_by_one) = proposal.steps.iter().try_fold(now.preview.clone(), one) {
             assert!(is_same(&one_by_one, &after.preview), "seed {seed}");
         }
@@ -105,7 +109,8 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         }
 
         let runs: Vec<_> = scopes().iter().map(|scope| run_on(&now.preview, scope, "runs.db")).collect();
-        let forecast = vetted.forecast(&Standing { runs: Some(&runs), ..Standing::deployed(&now, rules()) });
+        let forecast =
+            vetted.forecast(&VersionsInUse { runs: Some(&runs), ..VersionsInUse::deployed(&now, rules()) });
         let comparison = Comparison::new(&now, &after, rules());
         let stranded = RunsImpact::new(&runs, now.accepted(), after.accepted(), rules()).stranded;
         assert_eq!(forecast.against_baseline.headline(), comparison.headline(), "seed {seed}");
@@ -122,15 +127,18 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
 /// Whether a task on the entry fails in its client, or loses its effort there.
 fn is_troubled(entry: &Entry) -> bool {
     let catalog = Catalog::new("a".to_owned(), [Arc::new(entry.clone())]);
-    let grid = Grid::new(Some(&catalog), &Selection::of_scope(&entry.scope), rules());
+    let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules());
     let mut trips = grid.columns.iter().flat_map(|column| column.trips());
     trips.any(|trip| matches!(trip.outcome(), Outcome::Fails | Outcome::Dropped))
 }
 
 #[test]
 fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
-    let names: Vec<_> =
-        platforms::OFFERED.iter().map(|offered| offered.id).chain(["google", "Gemini", "xai"]).collect();
+    let names: Vec<_> = platforms::all()
+        .filter(|row| row.label.is_some())
+        .map(|row| row.name)
+        .chain(["google", "Gemini", "xai"])
+        .collect();
     let (empty, mut troubled) = (Document::new(text_of(&Catalog::new("a".to_owned(), []))), 0);
     for seed in cases(400) {
         let rng = &mut Rng::with_seed(seed);
@@ -140,8 +148,11 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
             1 => Base::Levels(Effort::ALL[rng.usize(..5)..].to_vec()),
             _ => Base::Entry(Arc::new(random_entry(rng, "openai", "base"))),
         };
-        let Some(new) = base.build(platform, "model", rules()) else { continue };
-        let is_hopeless = platform == "google" || new.notes.iter().any(Note::is_warning);
+        let new = starting_entry(&base, platform, "model");
+        if new.entry.efforts.is_empty() {
+            continue;
+        }
+        let is_hopeless = platform == "google" || new.notes.iter().any(EntryNote::is_warning);
         assert_eq!(is_troubled(&new.entry), is_hopeless, "seed {seed}: {platform}");
 
         let mut proposal = Proposal::add([new.entry.clone()]);
@@ -159,10 +170,10 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
 #[test]
 fn a_new_entry_says_what_it_left_out_and_what_helps_instead() {
     let notes = |platform, model| {
-        NewEntry::like(&luna(), platform, model)
+        starting_entry(&Base::Entry(luna().into()), platform, model)
             .notes
             .iter()
-            .map(Note::to_string)
+            .map(EntryNote::to_string)
             .collect::<Vec<_>>()
             .join(" ")
     };
@@ -173,18 +184,20 @@ fn a_new_entry_says_what_it_left_out_and_what_helps_instead() {
             && notes(" grok ", "g").contains("openai-compatible-model")
     );
     assert_eq!(notes("openai", "o"), "");
-    assert_eq!(NewEntry::like(&luna(), "gemini", "g").entry.transports, [Transport::Chat]);
+    assert_eq!(
+        starting_entry(&Base::Entry(luna().into()), "gemini", "g").entry.transports,
+        [Transport::Chat]
+    );
 }
 
 #[test]
 fn bare_levels_and_overrides_keep_the_transport_that_the_model_has_today() {
-    let tools = |model| {
-        Base::Levels(vec![Effort::High]).build("azure", model, rules()).unwrap().entry.tools_transport
-    };
+    let tools =
+        |model| starting_entry(&Base::Levels(vec![Effort::High]), "azure", model).entry.tools_transport;
     assert_eq!(["mine", "gpt-5.6-mine"].map(tools), [None, Some(Transport::Responses)]);
-    assert!(Base::Levels(Vec::new()).build("azure", "mine", rules()).is_none());
+    assert!(Seed::new(Base::Levels(Vec::new())).settled().is_none());
     let start = |platform, model| {
-        NewEntry::overriding(Some(rules().built_in()), &Selection::new(platform, model), rules())
+        NewEntry::overriding(Some(rules().built_in()), &ModelChoice::new(platform, model), rules())
     };
     assert_eq!(
         start("azure", "gpt-6-luna").unwrap().entry,
@@ -192,9 +205,12 @@ fn bare_levels_and_overrides_keep_the_transport_that_the_model_has_today() {
     );
     assert_eq!(start("gemini", "g").unwrap().entry.transports, [Transport::Chat]);
     assert_eq!(start("openrouter", "claude-opus-5-5").unwrap().entry.efforts, Effort::ALL);
-    assert_eq!(start("gemini", "gemini-3.1-pro-preview").unwrap().entry.efforts, [Effort::Low, Effort::High]);
+    assert_eq!(
+        start("gemini", "gemini-3.1-pro-preview").unwrap().entry.mapping.sent_levels(),
+        [Effort::Low, Effort::High]
+    );
     assert_eq!(start("openai", "gpt-6.1-sol").unwrap().entry.tools_transport, Some(Transport::Responses));
-    assert_eq!(start("openai", "gpt-5.5").unwrap().entry.efforts, Effort::ALL[..4]);
+    assert_eq!(start("openai", "gpt-5.5").unwrap().entry.mapping.sent_levels(), Effort::ALL[..3]);
     assert!(start("azure", "").is_none());
 }
 
@@ -205,23 +221,26 @@ fn pasted_names_lose_their_marks_and_repeats() {
 
 #[test]
 fn a_proposal_that_would_bring_an_error_is_refused_whole() {
-    let named = |model: &str| NewEntry::like(&luna(), "azure", model).entry;
-    assert_eq!(refusal(&Proposal::add([named("a"), named("A")]), TEAM), Refusal::Duplicate(scope("azure/a")));
-    assert_eq!(refusal(&Proposal::add([named(" ")]), TEAM), Refusal::Unnamed);
+    let named = |model: &str| starting_entry(&Base::Entry(luna().into()), "azure", model).entry;
+    assert_eq!(
+        refusal(&Proposal::add([named("a"), named("A")]), TEAM),
+        ProposalError::Duplicate(scope("azure/a"))
+    );
+    assert_eq!(refusal(&Proposal::add([named(" ")]), TEAM), ProposalError::Unnamed);
     assert!(refusal(&Proposal::add([named(&"a".repeat(257))]), TEAM).to_string().contains("257 characters"));
     let none = Proposal::edit([luna().scope], Effort::ALL.map(|effort| Edit::Effort(effort, false)));
-    assert!(matches!(refusal(&none, TEAM), Refusal::Invalid { .. }));
+    assert!(matches!(refusal(&none, TEAM), ProposalError::Invalid { .. }));
     assert!(matches!(
         refusal(&Proposal::rename(luna().scope, "GPT-6-luna", true), TEAM),
-        Refusal::Duplicate(_)
+        ProposalError::Duplicate(_)
     ));
-    assert_eq!(refusal(&Proposal::remove([scope("a/b")]), TEAM), Refusal::Missing(scope("a/b")));
+    assert_eq!(refusal(&Proposal::remove([scope("a/b")]), TEAM), ProposalError::Missing(scope("a/b")));
     let nameless = Proposal::edit([luna().scope], [Edit::Set(Field::Model, json!(5))]);
-    assert!(matches!(refusal(&nameless, TEAM), Refusal::Invalid { .. }));
-    assert_eq!(refusal(&Proposal::revision("a b"), TEAM), Refusal::BadRevision);
-    assert_eq!(refusal(&Proposal::put([luna()]), "{"), Refusal::Broken);
-    assert_eq!(refusal(&Proposal::put([luna()]), OVERRIDE), Refusal::NotACatalog);
-    assert_eq!(refusal(&Proposal::overriding(luna()), TEAM), Refusal::NotAnOverride);
+    assert!(matches!(refusal(&nameless, TEAM), ProposalError::Invalid { .. }));
+    assert_eq!(refusal(&Proposal::revision("a b"), TEAM), ProposalError::BadRevision);
+    assert_eq!(refusal(&Proposal::put([luna()]), "{"), ProposalError::Broken);
+    assert_eq!(refusal(&Proposal::put([luna()]), OVERRIDE), ProposalError::NotACatalog);
+    assert_eq!(refusal(&Proposal::overriding(luna()), TEAM), ProposalError::NotAnOverride);
 }
 
 #[test]
@@ -272,13 +291,13 @@ fn going_back_is_not_free_for_runs_that_started_since() {
     let (baseline, document) = (checked(TEAM), applied(&Proposal::revision("later"), &Document::new(TEAM)));
     let now = checked(document.text());
     let back = Proposal::revision(&baseline.preview.revision).vet(&document, rules()).unwrap();
-    let standing = Standing { baseline: &baseline, ..Standing::deployed(&now, rules()) };
-    let forecast = back.forecast(&standing);
+    let in_use = VersionsInUse { baseline: &baseline, ..VersionsInUse::deployed(&now, rules()) };
+    let forecast = back.forecast(&in_use);
     assert!(forecast.risk == Risk::Possible && forecast.text().ends_with("as saved cannot resume."));
-    assert_eq!(back.forecast(&Standing { saved: Some(&baseline), ..standing }).risk, Risk::None);
+    assert_eq!(back.forecast(&VersionsInUse { saved: Some(&baseline), ..in_use }).risk, Risk::None);
 
     let runs = [&baseline, &now].map(|version| run_on(&version.preview, &luna().scope, "runs.db"));
-    let forecast = back.forecast(&Standing { runs: Some(&runs), ..standing });
+    let forecast = back.forecast(&VersionsInUse { runs: Some(&runs), ..in_use });
     assert_eq!(
         (forecast.risk, forecast.runs),
         (Risk::Blocks, Some(RunCount { stranded: 1, freed: 1, total: 2 }))
@@ -288,9 +307,9 @@ fn going_back_is_not_free_for_runs_that_started_since() {
 #[test]
 fn a_forecast_for_a_refused_catalog_is_provisional() {
     let document = Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1));
-    let add = Proposal::add([NewEntry::like(&luna(), "gemini", "g").entry]);
+    let add = Proposal::add([starting_entry(&Base::Entry(luna().into()), "gemini", "g").entry]);
     let now = checked(document.text());
-    let forecast = add.vet(&document, rules()).unwrap().forecast(&Standing::deployed(&now, rules()));
+    let forecast = add.vet(&document, rules()).unwrap().forecast(&VersionsInUse::deployed(&now, rules()));
     assert!(forecast.text().starts_with("Provisional") && forecast.risk != Risk::None);
 }
 
@@ -301,16 +320,16 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_str
         let document = random_document(rng);
         let ours = checked(document.text());
         let theirs = checked(&text_of(&random_catalog(rng, &ours.preview)));
-        let mut promotion = Promotion::new(&ours, &theirs, Purpose::Promote, rules());
+        let mut promotion = Promotion::new(&ours, &theirs, PromotionKind::Promote, rules());
         promotion.choose_all(true);
         let promoted = applied(&promotion.proposal(), &document);
         assert!(is_same(&promoted.preview(), &theirs.preview), "seed {seed}");
 
         let used: Vec<_> = scopes().into_iter().filter(|_| rng.u8(..3) == 0).collect();
         let runs: Vec<_> = used.iter().map(|scope| run_on(&ours.preview, scope, "runs.db")).collect();
-        let standing =
-            Standing { baseline: &ours, runs: Some(&runs), ..Standing::deployed(&theirs, rules()) };
-        let kept = applied(&Proposal::keep_harmless(&standing, &document, &promoted), &promoted).preview();
+        let in_use =
+            VersionsInUse { baseline: &ours, runs: Some(&runs), ..VersionsInUse::deployed(&theirs, rules()) };
+        let kept = applied(&Proposal::keep_harmless(&in_use, &document, &promoted), &promoted).preview();
         assert_eq!(RunsImpact::new(&runs, ours.accepted(), Some(&kept), rules()).stranded, 0, "seed {seed}");
         for scope in scopes().iter().filter(|scope| !used.contains(scope)) {
             assert_eq!(kept.get(scope), theirs.preview.get(scope), "seed {seed}");
@@ -324,8 +343,9 @@ fn keeping_the_harmless_half_of_a_renaming_keeps_both_names() {
     let renamed = applied(&Proposal::rename(luna().scope, "new", false), &baseline);
     let (before, now) = (checked(TEAM), checked(renamed.text()));
     let runs = [run_on(&before.preview, &luna().scope, "runs.db")];
-    let standing = Standing { baseline: &before, runs: Some(&runs), ..Standing::deployed(&now, rules()) };
-    let kept = applied(&Proposal::keep_harmless(&standing, &baseline, &renamed), &renamed);
+    let in_use =
+        VersionsInUse { baseline: &before, runs: Some(&runs), ..VersionsInUse::deployed(&now, rules()) };
+    let kept = applied(&Proposal::keep_harmless(&in_use, &baseline, &renamed), &renamed);
     assert!(kept.find(&luna().scope).is_some() && kept.find(&scope("azure/new")).is_some());
 }
 
@@ -334,13 +354,13 @@ fn an_update_ticks_what_is_new_removes_nothing_and_claims_no_match_with_an_inval
     let eigents = checked(&rules().built_in_text().replace("sol-unconfirmed", "sol-1"));
     let ours =
         applied(&Proposal::remove([luna().scope]), &Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1)));
-    let update = Promotion::new(&checked(ours.text()), &eigents, Purpose::Update, rules());
+    let update = Promotion::new(&checked(ours.text()), &eigents, PromotionKind::Update, rules());
     let found: Vec<_> = update.offers.iter().map(|offer| (offer.kind, offer.is_chosen)).collect();
     let stand_in = (OfferKind::ReplaceStandIn, true);
     assert_eq!(found, [(OfferKind::Mend, false), stand_in, stand_in, (OfferKind::Add, true)]);
 
     let summary =
-        |ours: &str| Promotion::new(&checked(ours), &checked(TEAM), Purpose::Update, rules()).summary();
+        |ours: &str| Promotion::new(&checked(ours), &checked(TEAM), PromotionKind::Update, rules()).summary();
     assert!(summary(TEAM)[0].contains("exactly"));
     assert!(
         !summary(&TEAM.replacen("\"schema_version\": 1", "\"schema_version\": 2", 1))[0].contains("exactly")
@@ -362,9 +382,33 @@ fn many_entries_show_what_they_share() {
     assert_eq!(family(&fewer, &luna()).len() + 1, family(&document, &luna()).len());
 }
 
-impl<'a> Standing<'a> {
+impl<'a> VersionsInUse<'a> {
     /// A file that is taken to be deployed as it is.
     fn deployed(now: &'a Checked, rules: &'a Rules) -> Self {
         Self { now, baseline: now, saved: Some(now), runs: None, rules }
+    }
+}
+
+#[test]
+fn an_entry_made_from_levels_refuses_no_effort() {
+    use Effort::*;
+    let entry = starting_entry(&Base::Levels(vec![Medium, High]), "vllm", "fern").entry;
+    assert_eq!(
+        Effort::ALL.map(|effort| entry.mapping.get(effort).unwrap()),
+        [Medium, Medium, High, High, High]
+    );
+    assert_eq!(entry.efforts, Effort::ALL);
+}
+
+#[test]
+fn a_model_that_takes_tools_only_on_responses_gets_them_there_from_any_source() {
+    for model in ["gpt-6.1-sol", "gpt-5.3-codex"] {
+        let row = deuz::rows().iter().find(|row| row.id == model).unwrap();
+        let from_row = starting_entry(&Base::Deuz(row), "azure", "east").entry;
+        let from_levels = starting_entry(&Base::usual_levels(), "openai", model).entry;
+        assert!(
+            from_row.tools_transport == Some(Transport::Responses)
+                && from_levels.tools_transport == from_row.tools_transport
+        );
     }
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use serde_json::json;
 
-use super::draft::{Draft, Place, Refusal, Written};
-use super::steps::{Content, Proposal, Step, Target};
+use super::draft::{ProposalError, StagedEntry, StagedPosition, Staging};
+use super::steps::{EntryContent, EntryRef, Proposal, Step};
 use crate::base::json::Splice;
 use crate::base::text::some_of;
 use crate::catalog::check::{Code, Report};
@@ -15,28 +15,28 @@ use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
 
 /// What `check` would say of an entry that the proposal writes, such as that it fails in its client.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning {
+pub struct EntryWarning {
     pub scope: Scope,
     pub code: Code,
     pub message: String,
 }
 
 pub struct Vetted<'a> {
-    draft: Draft<'a>,
-    pub warnings: Vec<Warning>,
+    draft: Staging<'a>,
+    pub warnings: Vec<EntryWarning>,
 }
 
 impl Proposal {
     /// Refused if it would bring an error. One that the document has already is no obstacle.
-    pub fn vet<'a>(&self, document: &'a Document, rules: &Rules) -> Result<Vetted<'a>, Refusal> {
-        let mut draft = Draft::new(document, &self.steps)?;
+    pub fn vet<'a>(&self, document: &'a Document, rules: &Rules) -> Result<Vetted<'a>, ProposalError> {
+        let mut draft = Staging::new(document, &self.steps)?;
         draft.places.retain(|place, written| match (slot_at(document, *place), &*written) {
             (None, written) => written.is_some(),
             (Some(_), None) => true,
-            (Some(slot), Some(Written { content: Content::Entry(entry), .. })) => {
+            (Some(slot), Some(StagedEntry { content: EntryContent::Entry(entry), .. })) => {
                 slot.reading.entry() != Some(entry)
             }
-            (Some(slot), Some(Written { content: Content::Text(text), .. })) => {
+            (Some(slot), Some(StagedEntry { content: EntryContent::Text(text), .. })) => {
                 document.node(slot).text != text.0
             }
         });
@@ -47,28 +47,28 @@ impl Proposal {
             let scope = written.scope.as_ref().or(old.and_then(|old| old.scope()));
             let scope = scope.cloned().unwrap_or_else(|| Scope::new("?", "?"));
             let was_invalid = old.is_some_and(|old| old.entry().is_none());
-            let is_still_invalid = was_invalid && matches!(written.content, Content::Text(_));
+            let is_still_invalid = was_invalid && matches!(written.content, EntryContent::Text(_));
             for problem in Report::of(&Document::new(written.text().0), rules).by_severity() {
                 let (scope, message) = (scope.clone(), problem.finding.message.clone());
                 if problem.is_error() && !is_still_invalid {
-                    return Err(Refusal::Invalid { scope, why: message });
+                    return Err(ProposalError::Invalid { scope, why: message });
                 }
-                warnings.push(Warning { scope, code: problem.finding.code, message });
+                warnings.push(EntryWarning { scope, code: problem.finding.code, message });
             }
         }
         Ok(Vetted { draft, warnings })
     }
 
     /// The catalog as it would be, for trying a cure where there is no file. Steps must name their entries.
-    pub fn tried_on(&self, catalog: &Catalog) -> Result<Catalog, Refusal> {
+    pub fn tried_on(&self, catalog: &Catalog, rules: &Rules) -> Result<Catalog, ProposalError> {
         let mut named = HashSet::default();
         for step in &self.steps {
             match step {
                 Step::Add(entry) | Step::Put(entry) => named.extend([entry.scope.clone()]),
-                Step::Remove(Target::Named(scope)) | Step::Edit(Target::Named(scope), _) => {
+                Step::Remove(EntryRef::Named(scope)) | Step::Edit(EntryRef::Named(scope), _) => {
                     named.extend([scope.clone()])
                 }
-                Step::Rename { target: Target::Named(scope), model, .. } => {
+                Step::Rename { target: EntryRef::Named(scope), model, .. } => {
                     named.extend([scope.clone(), Scope::new(&scope.platform, model)]);
                 }
                 _ => {}
@@ -77,13 +77,12 @@ impl Proposal {
         let models: Vec<_> = named.iter().filter_map(|scope| catalog.get(scope)).collect();
         let excerpt = json!({"schema_version": 1, "revision": catalog.revision, "models": models});
         let document = Document::new(excerpt.to_string());
-        // Releases do not differ in what they refuse, and the warnings are not used.
-        Ok(self.vet(&document, &Rules::default())?.applied_to(catalog))
+        Ok(self.vet(&document, rules)?.applied_to(catalog))
     }
 }
 
-fn slot_at(document: &Document, place: Place) -> Option<&Slot> {
-    let Place::Slot(index) = place else { return None };
+fn slot_at(document: &Document, place: StagedPosition) -> Option<&Slot> {
+    let StagedPosition::Slot(index) = place else { return None };
     document.slots().get(index)
 }
 
@@ -121,7 +120,7 @@ impl Vetted<'_> {
         let mut gone: HashSet<_> = self.replaced().collect();
         // Of two entries with one name, one may be removed and the other left.
         let slots = self.draft.document.slots().iter().enumerate().filter(|_| !gone.is_empty());
-        let left = slots.filter(|(index, _)| !self.draft.places.contains_key(&Place::Slot(*index)));
+        let left = slots.filter(|(index, _)| !self.draft.places.contains_key(&StagedPosition::Slot(*index)));
         let survivors: Vec<_> = left
             .filter_map(|(_, slot)| slot.reading.entry())
             .filter(|entry| gone.contains(&entry.scope))
@@ -154,12 +153,16 @@ impl Vetted<'_> {
         let document = self.draft.document;
         let edits = self.draft.places.iter().filter_map(|(place, written)| {
             Some(match (*place, written.as_ref().map(|written| &written.content)) {
-                (Place::Slot(index), None) => EntryEdit::Remove(index),
-                (Place::Slot(index), Some(Content::Entry(entry))) => EntryEdit::Replace(index, entry),
-                (Place::Slot(index), Some(Content::Text(text))) => EntryEdit::Rewrite(index, text.clone()),
-                (Place::New { before, .. }, content) => match content? {
-                    Content::Entry(entry) => EntryEdit::Insert(before, entry),
-                    Content::Text(text) => EntryEdit::InsertText(before, text.clone()),
+                (StagedPosition::Slot(index), None) => EntryEdit::Remove(index),
+                (StagedPosition::Slot(index), Some(EntryContent::Entry(entry))) => {
+                    EntryEdit::Replace(index, entry)
+                }
+                (StagedPosition::Slot(index), Some(EntryContent::Text(text))) => {
+                    EntryEdit::Rewrite(index, text.clone())
+                }
+                (StagedPosition::New { before, .. }, content) => match content? {
+                    EntryContent::Entry(entry) => EntryEdit::Insert(before, entry),
+                    EntryContent::Text(text) => EntryEdit::InsertText(before, text.clone()),
                 },
             })
         });

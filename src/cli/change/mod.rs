@@ -9,8 +9,9 @@ use write::{Ending, Flags, Writing};
 
 use super::diff::Journals;
 use super::input;
-use super::output::{Outcome, Output};
+use super::output::{CommandResult, Output};
 use crate::base::redact::Shown;
+use crate::base::report::Markup;
 use crate::base::text::{count, join};
 use crate::catalog::document::{Document, Edit, EntryId};
 use crate::catalog::impact::Pattern;
@@ -102,18 +103,18 @@ pub struct Rename {
     guard: Guard,
 }
 
-pub fn set(args: &Set, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn set(args: &Set, rules: &Rules, out: &mut Output) -> CommandResult {
     let propose =
         |document: &Document| Ok(Proposal::edit(args.matching.targets(document)?, args.edits.in_order()));
     args.guard.run(&args.matching.file, "changed", propose, rules, out)
 }
 
-pub fn remove(args: &Remove, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn remove(args: &Remove, rules: &Rules, out: &mut Output) -> CommandResult {
     let propose = |document: &Document| Ok(Proposal::remove(args.matching.targets(document)?));
     args.guard.run(&args.matching.file, "removed", propose, rules, out)
 }
 
-pub fn rename(args: &Rename, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn rename(args: &Rename, rules: &Rules, out: &mut Output) -> CommandResult {
     let propose = |_: &Document| Ok(Proposal::rename(args.entry.clone(), &args.new_name, args.keep_old));
     args.guard.run(&args.file, "renamed", propose, rules, out)
 }
@@ -173,7 +174,7 @@ impl Guard {
         propose: impl FnMut(&Document) -> Result<Proposal, String>,
         rules: &Rules,
         out: &mut Output,
-    ) -> Outcome {
+    ) -> CommandResult {
         let runs = self.journals.read()?;
         let (flags, allows_breaking) = (&self.flags, self.allow_breaking);
         let writing =
@@ -183,7 +184,7 @@ impl Guard {
         let wrote = Shown::new(format!("Wrote {changes} to ")) + &Shown::path(path) + ".";
         let lines = Vec::from_iter((done.ending == Ending::Written).then_some(wrote));
         Ok(writing.report(done, lines, out, |done, out| {
-            done.review.write_text(out);
+            out.blocks(&done.review.blocks(None, Markup::Text), Markup::Text);
             out.line(&Shown::default());
             done.warning_lines
                 .iter()

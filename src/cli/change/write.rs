@@ -6,18 +6,19 @@ use std::sync::Arc;
 use serde_json::json;
 
 use crate::base::redact::Shown;
+use crate::base::report::Markup;
 use crate::catalog::check::{Checked, Checker};
-use crate::catalog::document::{Document, FileKind};
+use crate::catalog::document::Document;
 use crate::catalog::impact::RunsImpact;
-use crate::catalog::proposal::{Proposal, Refusal, Warning};
-use crate::cli::diff::Review;
+use crate::catalog::proposal::{EntryWarning, Proposal, ProposalError};
+use crate::cli::diff::DiffReview;
 use crate::cli::flags::Format;
 use crate::cli::output::{Output, Status};
 use crate::cli::{excerpt, input};
 use crate::system::files::ReadError;
 use crate::system::save::Decision;
-use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::{FileKind, Rules};
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -55,8 +56,8 @@ pub struct Done {
     pub ending: Ending,
     /// As proposed, unless it is refused.
     document: Document,
-    pub review: Review,
-    warnings: Vec<Warning>,
+    pub review: DiffReview,
+    warnings: Vec<EntryWarning>,
     pub warning_lines: Vec<String>,
 }
 
@@ -103,7 +104,7 @@ impl Writing<'_> {
         if after.report.is_refused() {
             let document = original
                 .ok_or_else(|| format!("nothing was {}. Eigent would refuse the result.", self.verb))?;
-            let review = Review::new(&before, before.clone(), None, rules);
+            let review = DiffReview::new(&before, before.clone(), None, rules);
             return Ok(Done {
                 ending: Ending::Refused,
                 document,
@@ -113,7 +114,7 @@ impl Writing<'_> {
             });
         }
         let runs = self.runs.map(|runs| RunsImpact::new(runs, before.accepted(), after.accepted(), rules));
-        let mut review = Review::new(&before, after, runs, rules);
+        let mut review = DiffReview::new(&before, after, runs, rules);
         if self.allows_breaking {
             review.accept_all();
         }
@@ -126,9 +127,9 @@ impl Writing<'_> {
         Ok(Done { ending, document, review, warnings, warning_lines })
     }
 
-    fn refused(&self, refusal: &Refusal, proposal: &Proposal) -> String {
+    fn refused(&self, refusal: &ProposalError, proposal: &Proposal) -> String {
         let which = match refusal {
-            Refusal::Duplicate(scope) if proposal.steps.len() > 1 => format!("{scope}: "),
+            ProposalError::Duplicate(scope) if proposal.steps.len() > 1 => format!("{scope}: "),
             _ => String::new(),
         };
         format!("nothing was {}. {which}{refusal}", self.verb)
@@ -174,11 +175,11 @@ impl Writing<'_> {
                 let warnings =
                     done.warning_lines.iter().map(|line| Shown::from("Warning: ") + &Shown::new(line));
                 done.review.notes.extend(warnings.chain(lines).chain(closing));
-                done.review.write_markdown(None, out);
+                out.blocks(&done.review.blocks(None, Markup::Markdown), Markup::Markdown);
             }
             Format::Json => {
                 done.review.notes.extend(lines.into_iter().chain(closing));
-                let warning = |warning: &Warning| {
+                let warning = |warning: &EntryWarning| {
                     let scope = warning.scope.masked();
                     json!({"platform": scope.platform, "model": scope.model, "code": warning.code.as_str(), "message": warning.message})
                 };

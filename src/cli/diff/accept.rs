@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use regex::Regex;
 
 use crate::base::redact::Shown;
+use crate::base::text::{escape, regex};
 use crate::catalog::impact::{Comparison, EntryChange, Pattern};
 use crate::cli::input;
 use crate::system::files::MAX_BYTES;
@@ -18,16 +19,14 @@ const REMOVED: &str = "removed";
 pub struct Acceptance {
     patterns: Vec<Pattern>,
     pub file: Option<PathBuf>,
-    /// By the name as it is printed, so that a printed line always matches its entry.
-    outcomes: HashMap<Shown, Vec<String>>,
+    outcomes: HashMap<String, Vec<String>>,
 }
 
 impl Acceptance {
     pub fn read(patterns: &[Pattern], file: Option<&Path>) -> Result<Self, String> {
         // A model's name may hold spaces and `#`, so a line is told by its end.
-        static LINE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"^([^/]+)/(.+?)\s+(removed|modelcap_\w+)\s*(?:#.*)?$").expect("the tests compile it")
-        });
+        static LINE: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"^([^/]+)/(.+?)\s+(removed|modelcap_\w+)\s*(?:#.*)?$"));
         let mut acceptance =
             Self { patterns: patterns.to_vec(), file: file.map(Path::to_owned), ..Self::default() };
         let Some(path) = file else { return Ok(acceptance) };
@@ -41,7 +40,7 @@ impl Acceptance {
             };
             acceptance
                 .outcomes
-                .entry(Scope::new(platform, model).shown())
+                .entry(real_name(&Scope::new(platform, model)))
                 .or_default()
                 .push(outcome.to_owned());
         }
@@ -63,7 +62,7 @@ impl Acceptance {
     }
 
     fn listed(&self, scope: &Scope) -> Option<&Vec<String>> {
-        (!self.outcomes.is_empty()).then(|| self.outcomes.get(&scope.shown()))?
+        (!self.outcomes.is_empty()).then(|| self.outcomes.get(&real_name(scope)))?
     }
 
     /// A sentence for each pattern that matches none of `changed`.
@@ -86,7 +85,16 @@ fn outcome(comparison: &Comparison, change: &EntryChange) -> String {
     comparison.new_digest(change).unwrap_or_else(|| REMOVED.to_owned())
 }
 
+/// Never masked, since one mask stands for many names. Only what cannot be typed is written out.
+fn real_name(scope: &Scope) -> String {
+    escape::plain(format!("{}/{}", scope.platform, scope.model))
+}
+
 /// The line that accepts this change and no later one.
 pub fn line(comparison: &Comparison, change: &EntryChange) -> Shown {
-    change.scope().shown() + " " + &Shown::id(outcome(comparison, change))
+    let (name, outcome) = (change.scope().shown(), Shown::id(outcome(comparison, change)));
+    if *name == real_name(change.scope()) {
+        return name + " " + &outcome;
+    }
+    Shown::from("# ") + &name + " has a name that cannot be shown. Write that name, and then: " + &outcome
 }

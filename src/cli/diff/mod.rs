@@ -8,21 +8,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use accept::Acceptance;
-pub use review::Review;
+pub use review::DiffReview;
 use serde_json::{Value, json};
 
 use super::flags::Format;
 use super::input;
-use super::output::{Outcome, Output, Status, complain};
+use super::output::{CommandResult, Output, Status, complain};
 use crate::base::redact::Shown;
+use crate::base::report::{Block, Markup, written};
 use crate::catalog::check::Checked;
-use crate::catalog::document::{Document, FileKind};
+use crate::catalog::document::Document;
 use crate::catalog::impact::{Pattern, RunsImpact};
-use crate::system::git::{self, Content};
+use crate::system::git::{self, CommittedFile};
 use crate::system::journal;
 use crate::system::save::Decision;
 use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{Catalog, Rules};
+use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
 #[derive(clap::Args)]
 #[command(
@@ -72,14 +73,14 @@ impl Journals {
     }
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let edited = args.edited()?;
     let acceptance = Acceptance::read(&args.accept, args.accepted.as_deref())?;
     let runs = args.journals.read()?;
     let review = |path: &PathBuf| args.review(path, runs.as_deref(), &acceptance, rules);
     let mut reviews: Vec<_> = edited.iter().map(review).collect();
-    let unused = acceptance.unused(reviews.iter().flatten().flat_map(Review::scopes));
-    let status = |review: &Result<Review, String>| {
+    let unused = acceptance.unused(reviews.iter().flatten().flat_map(DiffReview::scopes));
+    let status = |review: &Result<DiffReview, String>| {
         review.as_ref().map_or(Status::CouldNotRun, |review| Status::finding_if(review.fails()))
     };
     let status = reviews.iter().map(status).max().unwrap_or(Status::Clean);
@@ -91,60 +92,49 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> Outcome {
                 input::update(path, |_| Ok(Decision::write(runs.csv(), ())))?;
             }
             review.notes.extend(unused);
-            match args.format {
-                Format::Json => out.json(&review.to_json()),
-                Format::Text => review.write_text(out),
-                Format::Markdown => review.write_markdown(None, out),
+            match args.format.markup() {
+                None => out.json(&review.to_json()),
+                Some(markup) => out.blocks(&review.blocks(None, markup), markup),
             }
         }
         reviews => write_several(edited, reviews, &unused, args.format, out),
     }
-    // The process is about to end, which frees large catalogs at once.
-    std::mem::forget(reviews);
+
     Ok(status)
 }
 
 fn write_several(
     paths: &[PathBuf],
-    reviews: &[Result<Review, String>],
+    reviews: &[Result<DiffReview, String>],
     notes: &[Shown],
     format: Format,
     out: &mut Output,
 ) {
-    let mut files = Vec::new();
-    for (path, review) in paths.iter().zip(reviews) {
-        let name = Shown::path(path);
-        match (review, format) {
-            (Ok(review), Format::Json) => {
-                let mut file = review.to_json();
-                file["path"] = json!(path.to_string_lossy());
-                files.push(file);
+    reviews.iter().filter_map(|review| review.as_ref().err()).for_each(|reason| complain(reason));
+    let Some(markup) = format.markup() else {
+        let file = |(path, review): (&PathBuf, &Result<DiffReview, String>)| {
+            let mut file =
+                review.as_ref().map_or_else(|reason| json!({"error": reason}), DiffReview::to_json);
+            file["path"] = json!(path.to_string_lossy());
+            file
+        };
+        return out.json(
+            &json!({"files": Value::from_iter(paths.iter().zip(reviews).map(file)), "summary": notes}),
+        );
+    };
+    for (name, review) in paths.iter().map(|path| Shown::path(path)).zip(reviews) {
+        match (review, markup) {
+            (Ok(review), Markup::Text) => {
+                out.line(&(name + ":\n" + &written(&review.blocks(None, markup), markup)))
             }
-            (Err(reason), Format::Json) => {
-                files.push(json!({"path": path.to_string_lossy(), "error": reason}))
+            (Ok(review), Markup::Markdown) => out.line(&written(&review.blocks(Some(&name), markup), markup)),
+            (Err(reason), Markup::Markdown) => {
+                out.line(&written(&[Block::Summary(vec![Shown::new(reason)])], markup))
             }
-            (Ok(review), Format::Text) => {
-                out.line(&(name + ":"));
-                review.write_text(out);
-            }
-            (Ok(review), Format::Markdown) => review.write_markdown(Some(&name), out),
-            (Err(reason), Format::Markdown) => {
-                out.line(&(Shown::from("**") + &Shown::new(reason).markdown() + "**"))
-            }
-            (Err(_), Format::Text) => {}
-        }
-        if let Err(reason) = review {
-            complain(reason);
-        }
-        if format != Format::Json {
-            out.line(&Shown::default());
+            (Err(_), Markup::Text) => {}
         }
     }
-    match format {
-        Format::Json => out.json(&json!({"files": Value::Array(files), "summary": notes})),
-        Format::Text => notes.iter().for_each(|note| out.line(note)),
-        Format::Markdown => notes.iter().for_each(|note| out.line(&(note.markdown() + "\n"))),
-    }
+    notes.iter().for_each(|note| out.blocks(&[Block::line(note)], markup));
 }
 
 impl Args {
@@ -175,7 +165,7 @@ impl Args {
         runs: Option<&[Arc<Run>]>,
         acceptance: &Acceptance,
         rules: &Rules,
-    ) -> Result<Review, String> {
+    ) -> Result<DiffReview, String> {
         let mut notes = Vec::new();
         let old = self.baseline(path, rules, &mut notes)?;
         let kind = old.as_ref().filter(|old| !old.is_override).map(|_| FileKind::Catalog);
@@ -192,10 +182,10 @@ impl Args {
         // Without a file of its own, Eigent ran on its built-in catalog.
         let in_force = if is_new { Some(rules.built_in()) } else { before.accepted() };
         let runs = runs.map(|runs| RunsImpact::new(runs, in_force, after.accepted(), rules));
-        let mut review = Review::new(&before, after, runs, rules);
+        let mut review = DiffReview::new(&before, after, runs, rules);
         review.accept(acceptance);
         review.notes.extend(notes);
-        std::mem::forget(before);
+
         Ok(review)
     }
 
@@ -212,14 +202,14 @@ impl Args {
                 let name = format!("{} at {revision}", path.display());
                 let cannot = |error: &dyn std::fmt::Display| format!("cannot read {name}: {error}");
                 match git::baseline(path, revision).map_err(|error| cannot(&error))? {
-                    Content::Absent => {
+                    CommittedFile::Absent => {
                         let at = Shown::id(revision);
                         notes.push(
                             Shown::from("The file is new since ") + &at + ", so every entry is an addition.",
                         );
                         return Ok(None);
                     }
-                    Content::File { text, renamed_from } => {
+                    CommittedFile::File { text, renamed_from } => {
                         notes
                             .extend(renamed_from.map(|old| {
                                 Shown::from("The file was renamed from ") + &Shown::id(old) + "."

@@ -9,7 +9,7 @@ use crate::catalog::check::{Checked, Report};
 use crate::catalog::impact::{Comparison, EntryChange, RunImpact, RunsImpact};
 use crate::upstream::eigent::{Rules, Scope};
 
-pub struct Review {
+pub struct DiffReview {
     pub comparison: Comparison,
     pub runs: Option<RunsImpact>,
     /// Further lines of the summary.
@@ -20,7 +20,7 @@ pub struct Review {
     pub(super) accepted_file: Option<Shown>,
 }
 
-impl Review {
+impl DiffReview {
     pub fn new(before: &Checked, after: Checked, runs: Option<RunsImpact>, rules: &Rules) -> Self {
         let comparison = Comparison::new(before, &after, rules);
         Self { comparison, runs, notes: Vec::new(), after, accepted: HashSet::default(), accepted_file: None }
@@ -87,9 +87,9 @@ impl Review {
     /// The verdict first, then what qualifies it.
     pub(super) fn summary(&self) -> Vec<Shown> {
         let (report, comparison) = (self.report(), &self.comparison);
-        let is_read = comparison.release.reads_catalogs();
+        let is_read = comparison.release.reads_catalogs;
         let mut lines = Vec::from_iter((!is_read).then(|| comparison.headline()));
-        if let Some(first) = report.problems.iter().find(|problem| problem.is_error()) {
+        if let Some(first) = report.first_error() {
             let subject = if is_read { "Eigent" } else { "A later Eigent" };
             lines.push(format!(
                 "{subject} refuses the new file, so every model that it serves would fail and no Run could resume."

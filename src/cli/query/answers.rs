@@ -7,7 +7,7 @@ use crate::base::text::join;
 use crate::upstream::camel::Delivery;
 use crate::upstream::eigent::resume::{Attempt, Verdict};
 use crate::upstream::eigent::{self, Admission, Catalog, Effort, Rejection, Rules, admit};
-use crate::upstream::wire::{self, Fate};
+use crate::upstream::wire::{self, End};
 
 pub fn note(answer: &mut Value, text: impl Into<Value>) {
     match answer.get_mut("notes") {
@@ -38,7 +38,7 @@ pub fn resolve(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value
     let mut answer = json!({
         "outcome": "admitted",
         "source": capability.source,
-        "digest": rules.release().reads_catalogs().then(|| capability.digest()),
+        "digest": rules.release().reads_catalogs.then(|| capability.digest()),
         "transport": capability.transport,
         "parameter": capability.parameter(),
         "supported_efforts": capability.efforts,
@@ -65,16 +65,17 @@ pub fn request(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value
 pub fn wire(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
     let Some(Task { selection, effort, config }) = asked.task() else { return form_error() };
     let trip = wire::send(catalog, &selection, &config, effort, rules);
-    let mut answer = match &trip.fate {
-        Fate::Refused(why) => return rejected(why),
-        Fate::NotBuilt { failure, .. } => return eigent::request::to_value(&Err(failure.clone())),
-        Fate::Handed { delivery: Delivery::NotEstablished, .. } => json!({"outcome": "not_established"}),
-        Fate::Handed { delivery: Delivery::Fails(failure), .. } => {
-            json!({"outcome": "fails", "stage": failure.stage().id()})
+    let mut answer = match &trip.end {
+        End::Refused(why) => return rejected(why),
+        End::Malformed(_) | End::RefusedAsManaged(_) => return form_error(),
+        End::NotBuilt(failure) => return eigent::request::to_value(&Err(failure.clone())),
+        End::Handed { delivery: Delivery::NotEstablished, .. } => json!({"outcome": "not_established"}),
+        End::Handed { delivery: Delivery::Fails(failure), .. } => {
+            json!({"outcome": "fails", "stage": failure.stage().to_string()})
         }
-        Fate::Handed { delivery: Delivery::Sent(request), .. } => json!({
+        End::Handed { delivery: Delivery::Sent(request), .. } => json!({
             "outcome": "sent",
-            "endpoint": request.endpoint.id(),
+            "endpoint": request.endpoint,
             "effort_field": request.effort.as_ref().map(|effort| effort.field),
             "effort": trip.sent(),
             "dropped": request.dropped,
@@ -103,7 +104,7 @@ pub fn resume(then: &Moment, now: &Moment) -> Value {
     match (then.asked.task().and_then(attempt), now.asked.task()) {
         (None, _) => blocked("The attempt would not have been admitted."),
         (_, None) => blocked("The Resume request is malformed."),
-        _ if then.rules.release().reads_catalogs() != now.rules.release().reads_catalogs() => {
+        _ if then.rules.release().reads_catalogs != now.rules.release().reads_catalogs => {
             blocked("The digest's format changed with Eigent 1.0.5.")
         }
         (Some(attempt), Some(task)) => {

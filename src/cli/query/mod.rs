@@ -12,16 +12,17 @@ use serde_json::{Map, Value, json};
 
 use self::questions::{Asked, Resume, chosen};
 use super::input;
-use super::output::{Outcome, Output, Status};
+use super::output::{CommandResult, Output, Status};
 use crate::base::redact::Shown;
+use crate::base::text::{Decoded, decode};
 use crate::catalog::check::Checked;
 use crate::upstream::deuz;
-use crate::upstream::eigent::{Catalog, NO_CATALOGS, Rules};
+use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Rules};
 
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub enum Topic {
+pub enum QueryTopic {
     /// Eigent's admission
     Resolve,
     /// The request that Eigent builds
@@ -36,12 +37,12 @@ pub enum Topic {
     Call,
 }
 
-pub fn run(topic: Topic, rules: &Rules, out: &mut Output) -> Outcome {
+pub fn run(topic: QueryTopic, rules: &Rules, out: &mut Output) -> CommandResult {
     let mut catalogs = Catalogs::default();
     let mut status = Status::Clean;
     let mut stdin = std::io::stdin().lock();
     while let Some(line) = next_line(&mut stdin)? {
-        let (line, is_malformed) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
+        let Decoded { text: line, is_malformed, .. } = decode(&line);
         if line.trim().is_empty() {
             continue;
         }
@@ -75,19 +76,19 @@ fn next_line(input: &mut impl BufRead) -> Result<Option<Vec<u8>>, String> {
     Ok(Some(line).filter(|line| !line.is_empty()))
 }
 
-fn answer(topic: Topic, line: &str, rules: &Rules, catalogs: &mut Catalogs) -> Result<Value, String> {
+fn answer(topic: QueryTopic, line: &str, rules: &Rules, catalogs: &mut Catalogs) -> Result<Value, String> {
     let mut question: Map<String, Value> = serde_json::from_str(line).map_err(malformed)?;
     let rules = &chosen(&question.shift_remove("eigent").unwrap_or_default(), rules)?;
     let about_a_task = match topic {
-        Topic::Resolve => answers::resolve,
-        Topic::Request => answers::request,
-        Topic::Wire => answers::wire,
-        Topic::Resume => return Ok(with_caveat(resume(typed(question)?, rules, catalogs)?, rules)),
-        Topic::Profile => return Ok(json!(deuz::Model::new(typed(question)?).profile())),
-        Topic::Call => return Ok(json!(typed::<deuz::Call>(question)?.outcome())),
+        QueryTopic::Resolve => answers::resolve,
+        QueryTopic::Request => answers::request,
+        QueryTopic::Wire => answers::wire,
+        QueryTopic::Resume => return Ok(with_caveat(resume(typed(question)?, rules, catalogs)?, rules)),
+        QueryTopic::Profile => return Ok(json!(deuz::Model::new(typed(question)?).profile())),
+        QueryTopic::Call => return Ok(json!(typed::<deuz::Call>(question)?.outcome())),
     };
     let asked: Asked = typed(question)?;
-    if matches!(topic, Topic::Wire) && asked.pinned.is_some() {
+    if matches!(topic, QueryTopic::Wire) && asked.pinned.is_some() {
         return Err("a wire question takes no pinned: its pin comes from its own admission".to_owned());
     }
     catalogs.read(asked.catalog.as_deref())?;
@@ -106,8 +107,11 @@ fn resume(asked: Resume, rules: &Rules, catalogs: &mut Catalogs) -> Result<Value
 }
 
 fn with_caveat(mut answer: Value, rules: &Rules) -> Value {
-    if !rules.release().reads_catalogs() {
+    if !rules.release().reads_catalogs {
         answers::note(&mut answer, NO_CATALOGS);
+    }
+    if let Some(caveat) = rules.caveat() {
+        answers::note(&mut answer, caveat);
     }
     answer
 }
@@ -131,7 +135,10 @@ impl Catalogs {
         if input::is_stdin(path) {
             return Err("standard input holds the questions, so it cannot hold a catalog".to_owned());
         }
-        self.0.insert(path.to_owned(), input::catalog(Some(path), &Rules::default())?);
+        self.0.insert(
+            path.to_owned(),
+            Checked::on_any_release(&input::document(path, Some(FileKind::Catalog))?),
+        );
         Ok(())
     }
 

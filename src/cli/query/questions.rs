@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::upstream::eigent::request::{Config, Pin};
-use crate::upstream::eigent::{Effort, Release, Rules, Selection};
+use crate::upstream::eigent::{Effort, ModelChoice, Rules};
 
 /// A misspelt key must not pass for an absent one, since it would change the answer in silence.
 #[derive(Deserialize)]
@@ -31,7 +31,7 @@ pub struct Asked {
 }
 
 pub struct Task {
-    pub selection: Selection,
+    pub selection: ModelChoice,
     pub effort: Option<Effort>,
     pub config: Config,
 }
@@ -47,13 +47,13 @@ impl Asked {
             Some(text) => Some(Effort::requested(text)?),
             None => None,
         };
-        let selection = Selection {
+        let selection = ModelChoice {
             codex,
             api_mode: self.api_mode.clone(),
             tools: self.tools.unwrap_or(true),
             cloud: self.cloud.unwrap_or(false),
             capability_override: self.capability_override.clone(),
-            ..Selection::new(&self.platform, &self.model)
+            ..ModelChoice::new(&self.platform, &self.model)
         };
         Some(Task { selection, effort, config: self.model_config.clone().unwrap_or_default() })
     }
@@ -73,6 +73,5 @@ pub fn chosen(version: &Value, otherwise: &Rules) -> Result<Rules, String> {
     if version.is_null() {
         return Ok(otherwise.clone());
     }
-    let release = Release::of_version(version.as_str().unwrap_or_default());
-    release.map(Rules::of).map_err(|known| format!("eigent: {known}"))
+    Rules::of_version(version.as_str().unwrap_or_default()).map_err(|known| format!("eigent: {known}"))
 }

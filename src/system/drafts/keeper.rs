@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crate::system::Folders;
 use crate::system::drafts::{Claim, Draft};
+use crate::system::own::Folders;
 
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 
@@ -28,7 +28,7 @@ impl Keeper {
     /// `listener` hears when drafts stop being written, and when they are written again.
     pub fn start(folders: &Folders, listener: impl Fn(io::Result<()>) + Send + 'static) -> Self {
         let (orders, inbox) = channel();
-        let writer = Writer { folders: folders.clone(), claim: None, owed: None };
+        let writer = DraftWriter { folders: folders.clone(), claim: None, owed: None };
         Self {
             orders: Some(orders),
             thread: Some(std::thread::spawn(move || writer.serve(&inbox, listener))),
@@ -63,14 +63,14 @@ impl Drop for Keeper {
     }
 }
 
-struct Writer {
+struct DraftWriter {
     folders: Folders,
     claim: Option<Claim>,
     /// The draft that is not on disk yet.
     owed: Option<Draft>,
 }
 
-impl Writer {
+impl DraftWriter {
     fn serve(mut self, inbox: &Receiver<Order>, listener: impl Fn(io::Result<()>)) {
         let mut is_open = true;
         while is_open {

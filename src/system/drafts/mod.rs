@@ -1,5 +1,6 @@
 //! Recovery drafts. A window locks its own, so a draft whose lock is free was left by a crash.
 
+mod earlier;
 pub mod keeper;
 pub mod withheld;
 

@@ -8,7 +8,7 @@ mod tree;
 use std::path::{Component, Path, PathBuf};
 
 pub use error::GitError;
-pub use renames::Content;
+pub use renames::CommittedFile;
 use repository::Repository;
 use tree::Tree;
 
@@ -16,17 +16,18 @@ use super::files::ReadError;
 use super::paths::{self, MAX_LINKS};
 
 /// `REV...` stands for the merge base of `REV` and `HEAD`.
-pub fn baseline(path: &Path, revision: &str) -> Result<Content, GitError> {
+pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> {
     let mut path = std::path::absolute(path).map_err(ReadError::from)?;
     // The link that took us out of a repository, and what its target is if that lies in no other.
     let mut left_for = None;
     for _ in 0..MAX_LINKS {
-        let place = Place::of(&path);
+        let place = SplitPath::of(&path);
         path = match (look_up(&place, revision), place.through_link()) {
             // Git knows nothing of this link, so only the present one can be followed.
-            (Ok(Content::Absent) | Err(GitError::NoRepository | GitError::NoRevision), Some(target)) => {
-                target
-            }
+            (
+                Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision),
+                Some(target),
+            ) => target,
             (Err(GitError::LinkLeaves(then)), Some(now)) if paths::real(&then) == paths::real(&now) => {
                 left_for = Some(then);
                 now
@@ -40,27 +41,27 @@ pub fn baseline(path: &Path, revision: &str) -> Result<Content, GitError> {
     Err(GitError::BrokenLink)
 }
 
-fn look_up(place: &Place, revision: &str) -> Result<Content, GitError> {
+fn look_up(place: &SplitPath, revision: &str) -> Result<CommittedFile, GitError> {
     let repository = Repository::around(&place.folder)?;
     let commit = repository.resolve(revision)?;
     let path =
         place.folder.strip_prefix(&repository.top).map_err(|_| GitError::NoRepository)?.join(&place.rest);
     let tree = Tree { repository: &repository, commit: &commit };
     let content = match tree.read(&path)? {
-        Some(text) => Content::File { text, renamed_from: None },
-        None if place.through_link().is_some() => Content::Absent,
+        Some(text) => CommittedFile::File { text, renamed_from: None },
+        None if place.through_link().is_some() => CommittedFile::Absent,
         None => renames::follow(&tree, &path)?,
     };
     Ok(content)
 }
 
 /// A path, cut where the disk can no longer speak for the past: at its first symlink, or else at its file.
-struct Place {
+struct SplitPath {
     folder: PathBuf,
     rest: PathBuf,
 }
 
-impl Place {
+impl SplitPath {
     fn of(path: &Path) -> Self {
         let mut folder = PathBuf::new();
         let mut parts = path.components().peekable();

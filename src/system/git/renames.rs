@@ -14,7 +14,7 @@ use crate::upstream::eigent::Scope;
 const MAX_CANDIDATES: usize = 100;
 
 #[derive(Debug)]
-pub enum Content {
+pub enum CommittedFile {
     File {
         text: Text,
         /// Its path then, from the top of the repository.
@@ -24,8 +24,8 @@ pub enum Content {
     Absent,
 }
 
-pub fn follow(tree: &Tree, path: &Path) -> Result<Content, GitError> {
-    let renamed = |old: &Path, text| Content::File {
+pub fn follow(tree: &Tree, path: &Path) -> Result<CommittedFile, GitError> {
+    let renamed = |old: &Path, text| CommittedFile::File {
         text,
         renamed_from: Some(spelt_for_git(old).to_string_lossy().into_owned()),
     };
@@ -35,9 +35,9 @@ pub fn follow(tree: &Tree, path: &Path) -> Result<Content, GitError> {
         old.extension() == path.extension() || old.extension().is_some_and(|end| end == "json")
     });
     if vanished.is_empty() {
-        return Ok(Content::Absent);
+        return Ok(CommittedFile::Absent);
     }
-    for Rename { from, to } in changes(tree, "--find-renames")?.renames {
+    for FileRename { from, to } in changes(tree, "--find-renames")?.renames {
         if to == path
             && let Some(text) = tree.read(&from)?
         {
@@ -49,7 +49,7 @@ pub fn follow(tree: &Tree, path: &Path) -> Result<Content, GitError> {
     let now = files::read(&tree.repository.top.join(path)).map(|file| scopes(&file)).unwrap_or_default();
     let shared_names = |old: &PathBuf| old.iter().filter(|name| path.iter().any(|own| own == *name)).count();
     vanished.sort_by_key(|old| std::cmp::Reverse(shared_names(old)));
-    let mut best = (0, Content::Absent);
+    let mut best = (0, CommittedFile::Absent);
     for old in vanished.iter().take(MAX_CANDIDATES) {
         match tree.read(old) {
             Ok(Some(text)) => {
@@ -70,27 +70,27 @@ fn scopes(file: &Text) -> HashSet<Scope> {
     Document::new(&*file.text).slots().iter().filter_map(|slot| slot.reading.scope().cloned()).collect()
 }
 
-struct Rename {
+struct FileRename {
     from: PathBuf,
     to: PathBuf,
 }
 
 #[derive(Default)]
-struct Changes {
+struct TreeChanges {
     /// Deleted, or turned into a symlink.
     vanished: Vec<PathBuf>,
-    renames: Vec<Rename>,
+    renames: Vec<FileRename>,
 }
 
 /// From the revision to the working tree.
-fn changes(tree: &Tree, renames: &str) -> Result<Changes, GitError> {
+fn changes(tree: &Tree, renames: &str) -> Result<TreeChanges, GitError> {
     let arguments = ["diff-index", "-z", "--name-status", "--diff-filter=DRT", renames, tree.commit, "--"];
     let listed = tree.repository.read(&mut tree.repository.command(&arguments), tree.commit)?;
     let mut fields = listed.split(|&byte| byte == 0);
-    let mut changes = Changes::default();
+    let mut changes = TreeChanges::default();
     while let Some((status, from)) = fields.next().zip(fields.next().map(path_of)) {
         if status.starts_with(b"R") {
-            changes.renames.extend(fields.next().map(|to| Rename { from, to: path_of(to) }));
+            changes.renames.extend(fields.next().map(|to| FileRename { from, to: path_of(to) }));
         } else {
             changes.vanished.push(from);
         }

@@ -13,7 +13,7 @@ pub struct Tree<'a> {
     pub commit: &'a str,
 }
 
-enum Item {
+enum TreeItem {
     Folder,
     File { id: String },
     Link { id: String },
@@ -38,22 +38,22 @@ impl Tree<'_> {
                 Component::CurDir => rest.to_owned(),
                 Component::ParentDir if walked.pop() => rest.to_owned(),
                 Component::Normal(name) => match self.item(&walked.join(name))? {
-                    Some(Item::Folder) => {
+                    Some(TreeItem::Folder) => {
                         walked.push(name);
                         rest.to_owned()
                     }
-                    Some(Item::File { id }) if rest.as_os_str().is_empty() => {
+                    Some(TreeItem::File { id }) if rest.as_os_str().is_empty() => {
                         return self.text(&id, &walked.join(name)).map(Some);
                     }
-                    Some(Item::Link { id }) if links < MAX_LINKS => {
+                    Some(TreeItem::Link { id }) if links < MAX_LINKS => {
                         links += 1;
                         path_of(&self.blob(&id)?).components().chain(rest.components()).collect()
                     }
-                    Some(Item::Link { .. }) => return Err(GitError::BrokenLink),
-                    Some(Item::Submodule { commit }) => {
+                    Some(TreeItem::Link { .. }) => return Err(GitError::BrokenLink),
+                    Some(TreeItem::Submodule { commit }) => {
                         return self.in_submodule(&walked.join(name), &commit, rest);
                     }
-                    Some(Item::File { .. }) | None => return missing,
+                    Some(TreeItem::File { .. }) | None => return missing,
                 },
                 _ => {
                     walked.clear();
@@ -82,15 +82,15 @@ impl Tree<'_> {
         self.repository.read(self.repository.command(arguments).args(path.map(spelt_for_git)), self.commit)
     }
 
-    fn item(&self, path: &Path) -> Result<Option<Item>, GitError> {
+    fn item(&self, path: &Path) -> Result<Option<TreeItem>, GitError> {
         let listed = self.git(&["ls-tree", "-z", "--full-tree", self.commit, "--"], Some(path))?;
         let listed = String::from_utf8_lossy(&listed);
         let mut words = listed.split([' ', '\t']);
         Ok(words.next().zip(words.nth(1).map(str::to_owned)).map(|(mode, id)| match mode {
-            "040000" => Item::Folder,
-            "120000" => Item::Link { id },
-            "160000" => Item::Submodule { commit: id },
-            _ => Item::File { id },
+            "040000" => TreeItem::Folder,
+            "120000" => TreeItem::Link { id },
+            "160000" => TreeItem::Submodule { commit: id },
+            _ => TreeItem::File { id },
         }))
     }
 

@@ -49,12 +49,12 @@ pub struct IgnoredLine {
 
 pub struct Dotenv {
     text: String,
-    statements: Vec<Statement>,
+    statements: Vec<DotenvLine>,
     /// Each key's last assignment. `None` for a key with no `=`, which hides the earlier ones.
     assignments: HashMap<String, Option<Assignment>>,
 }
 
-struct Statement {
+struct DotenvLine {
     line: usize,
     is_malformed: bool,
 }
@@ -63,7 +63,7 @@ impl Dotenv {
     pub fn parse(text: &str, environment: &Variables) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let (mut statements, mut assignments) = (Vec::new(), HashMap::<_, Option<Assignment>>::new());
-        let mut reader = Reader(&text);
+        let mut reader = DotenvReader(&text);
         let (mut line, mut counted) = (1, 0);
         loop {
             reader.take_while(is_space);
@@ -74,7 +74,7 @@ impl Dotenv {
             line += text[std::mem::replace(&mut counted, start)..start].matches('\n').count();
             let binding = reader.binding();
             reader.take_while(|c| c != '\n');
-            statements.push(Statement { line, is_malformed: binding.is_none() });
+            statements.push(DotenvLine { line, is_malformed: binding.is_none() });
             let Some(Binding { key: Some(key), value }) = binding else { continue };
             let look_up = |name: &str| match assignments.get(name) {
                 Some(earlier) => Some(earlier.as_ref().map(|set| set.value.clone()).unwrap_or_default()),
@@ -156,9 +156,9 @@ impl Literal<'_> {
 }
 
 /// The text that is still to be read. After a mistake it stays where the mistake is.
-struct Reader<'a>(&'a str);
+struct DotenvReader<'a>(&'a str);
 
-impl<'a> Reader<'a> {
+impl<'a> DotenvReader<'a> {
     fn take(&mut self, bytes: usize) -> &'a str {
         let (taken, rest) = self.0.split_at(bytes);
         self.0 = rest;

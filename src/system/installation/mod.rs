@@ -9,8 +9,8 @@ use std::path::Path;
 
 pub use dotenv::{IgnoredLine, Slip};
 pub use machine::EigentHome;
-pub use search::{BuiltIn, Installation, VersionSource};
-pub use variables::{CATALOG_VARIABLE, Configuration, EnvFault, SetIn, Setting};
+pub use search::{Installation, InstalledCatalog, VersionSource};
+pub use variables::{CATALOG_VARIABLE, CatalogSetting, Configuration, EnvFault, SetIn};
 
 impl EigentHome {
     /// `folder` is where the user says that it is: its resources, the application, or a source checkout.

@@ -1,17 +1,15 @@
-//! Finding an installed Eigent or a source checkout, and telling its release.
+//! Finding an installed Eigent or a source checkout, and its release.
 //!
 //! Every system's places are tried on every system. That costs little, and a copied home folder works too.
 
 use std::path::{Path, PathBuf};
 
 use super::machine::{EigentHome, listed, name_of};
-use crate::catalog::document::Encoding;
+use crate::base::text::Encoding;
 use crate::system::files::{self, ReadError};
 use crate::upstream::eigent::{Basis, Release, Rules};
 
 const BUILT_IN: [&str; 3] = ["app", "workspace_config", "model_capabilities.json"];
-/// The first built-in model that 1.0.5 lacks.
-const NEWER_MODEL: &str = "gpt-6-sol";
 const MAX_SMALL_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,13 +18,13 @@ pub struct Installation {
     pub pointed_at: Option<PathBuf>,
     pub backend: Option<PathBuf>,
     pub user_data: Option<PathBuf>,
-    pub version: Option<Version>,
-    pub built_in: Option<BuiltIn>,
+    pub version: Option<InstalledVersion>,
+    pub built_in: Option<InstalledCatalog>,
     pub log: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Version {
+pub struct InstalledVersion {
     pub text: String,
     pub release: Release,
     pub source: VersionSource,
@@ -41,7 +39,7 @@ pub enum VersionSource {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum BuiltIn {
+pub enum InstalledCatalog {
     /// `rules` has this catalog, and the oldest release that can have shipped it.
     Valid {
         path: PathBuf,
@@ -56,7 +54,7 @@ pub enum BuiltIn {
     },
 }
 
-impl BuiltIn {
+impl InstalledCatalog {
     pub fn path(&self) -> &Path {
         let (Self::Valid { path, .. } | Self::Invalid { path } | Self::Unreadable { path, .. }) = self;
         path
@@ -69,10 +67,7 @@ impl BuiltIn {
             Err(ReadError::Io(why)) => return Some(Self::Unreadable { path, why: why.to_string() }),
             file => file.ok().filter(|file| file.encoding == Encoding::Utf8),
         };
-        let with = |release| Rules::of(release).with_built_in(&file.as_ref()?.text);
-        let is_newer =
-            |rules: &Rules| rules.built_in().entries().iter().any(|entry| *entry.scope.model == *NEWER_MODEL);
-        Some(match with(Release::Newest).filter(is_newer).or_else(|| with(Release::V1_0_5)) {
+        Some(match file.and_then(|file| Rules::of_built_in(&file.text)) {
             Some(rules) => Self::Valid { path, rules },
             None => Self::Invalid { path },
         })
@@ -96,7 +91,7 @@ impl Installation {
             user_data.as_ref().map(|data| data.join("logs")),
         ];
         let log = logs.into_iter().flatten().map(|folder| folder.join("main.log")).find(|log| log.is_file());
-        let built_in = backend.as_deref().and_then(BuiltIn::read);
+        let built_in = backend.as_deref().and_then(InstalledCatalog::read);
         Self { pointed_at, backend, user_data, version, built_in, log }
     }
 
@@ -106,7 +101,7 @@ impl Installation {
 
     fn shipped(&self) -> Option<&Rules> {
         match &self.built_in {
-            Some(BuiltIn::Valid { rules, .. }) => Some(rules),
+            Some(InstalledCatalog::Valid { rules, .. }) => Some(rules),
             _ => None,
         }
     }
@@ -118,9 +113,11 @@ impl Installation {
 
     /// The rules to answer by. The installed built-in catalog is used unless another release is chosen.
     pub fn rules(&self, chosen: Option<Release>) -> Rules {
-        let Some(release) = chosen.or(self.release()) else { return Rules::default() };
+        let Some(release) = chosen.or(self.release()) else { return Rules::newest().clone() };
         let rules =
             Rules::of(release).known_by(if chosen.is_some() { Basis::Chosen } else { Basis::Installed });
+        let version = self.version.as_ref().filter(|_| chosen.is_none());
+        let rules = rules.for_version(version.map_or("", |version| &version.text));
         let shipped = self.shipped().filter(|_| self.release() == Some(release));
         shipped.and_then(|shipped| rules.with_built_in(shipped.built_in_text())).unwrap_or(rules)
     }
@@ -168,31 +165,32 @@ fn user_data(machine: &EigentHome) -> Option<PathBuf> {
     named.chain(usual).map(|folder| folder.join("eigent")).find(|folder| folder.is_dir())
 }
 
-fn version(text: &str, source: VersionSource) -> Option<Version> {
+fn version(text: &str, source: VersionSource) -> Option<InstalledVersion> {
     let text = text.trim();
     let is_one_word =
         text.len() <= 40 && text.chars().all(|c| c.is_ascii_alphanumeric() || ".-+".contains(c));
-    Some(Version {
+    Some(InstalledVersion {
         release: Release::of_found_version(text).filter(|_| is_one_word)?,
         text: text.to_owned(),
         source,
     })
 }
 
-fn checkout_version(backend: &Path) -> Option<Version> {
+fn checkout_version(backend: &Path) -> Option<InstalledVersion> {
     let file = files::read_within(&backend.with_file_name("package.json"), MAX_SMALL_FILE_BYTES).ok()?;
     let package: serde_json::Value = serde_json::from_str(&file.text).ok()?;
     version(package["version"].as_str()?, VersionSource::Checkout)
 }
 
-fn stated_version(user_data: &Path) -> Option<Version> {
+fn stated_version(user_data: &Path) -> Option<InstalledVersion> {
     let file = files::read_within(&user_data.join("version.txt"), MAX_SMALL_FILE_BYTES).ok()?;
     version(&file.text, VersionSource::VersionFile)
 }
 
-fn hinted_version(machine: &EigentHome) -> Option<Version> {
+fn hinted_version(machine: &EigentHome) -> Option<InstalledVersion> {
     let hint = |path: PathBuf| version(name_of(&path).strip_prefix("backend-")?, VersionSource::Environment);
-    let numbers =
-        |hint: &Version| Vec::from_iter(hint.text.split(['.', '-']).map(|part| part.parse::<u32>().ok()));
+    let numbers = |hint: &InstalledVersion| {
+        Vec::from_iter(hint.text.split(['.', '-']).map(|part| part.parse::<u32>().ok()))
+    };
     listed(&machine.folder().join("venvs")).into_iter().filter_map(hint).max_by_key(numbers)
 }

@@ -23,7 +23,7 @@ pub enum SetIn {
 
 /// One value of the catalog's variable.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Setting {
+pub struct CatalogSetting {
     /// The value as Eigent reads it, but for any secret that it took in.
     pub shown: String,
     pub set_in: SetIn,
@@ -33,7 +33,7 @@ pub struct Setting {
     pub meant: Option<PathBuf>,
 }
 
-impl fmt::Debug for Setting {
+impl fmt::Debug for CatalogSetting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?} in {:?}", self.shown, self.set_in)
     }
@@ -42,9 +42,9 @@ impl fmt::Debug for Setting {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CatalogChoice {
     /// `None` means the built-in catalog.
-    Known(Option<Setting>),
+    Known(Option<CatalogSetting>),
     /// Several users have a `.env` of their own, and they lead to different catalogs.
-    ByUser(Vec<Option<Setting>>),
+    ByUser(Vec<Option<CatalogSetting>>),
     /// Nothing that could be read sets the variable, but a file could not be read.
     Unknown,
 }
@@ -91,10 +91,11 @@ impl Configuration {
             let own = loader.load(path).and_then(|file| loader.setting_in(&file, path));
             choices.push(own.or_else(|| settings.last().cloned()));
         }
-        let value = |choice: &Option<Setting>| choice.as_ref().map(|setting| setting.shown.clone());
+        let value = |choice: &Option<CatalogSetting>| choice.as_ref().map(|setting| setting.shown.clone());
         choices.sort_by_key(value);
         choices.dedup_by_key(|choice| value(choice));
-        let wins = |setting: &Setting| choices.iter().flatten().any(|chosen| chosen.shown == setting.shown);
+        let wins =
+            |setting: &CatalogSetting| choices.iter().flatten().any(|chosen| chosen.shown == setting.shown);
         let strongest = settings.last().cloned();
         settings.retain(|setting| {
             !wins(setting) && (!choices.is_empty() || value(&strongest).as_ref() != Some(&setting.shown))
@@ -111,7 +112,7 @@ impl Configuration {
     }
 
     /// Every catalog that may be in use. `None` stands for the built-in one.
-    pub fn candidates(&self) -> &[Option<Setting>] {
+    pub fn candidates(&self) -> &[Option<CatalogSetting>] {
         match &self.catalog {
             CatalogChoice::Known(only) => std::slice::from_ref(only),
             CatalogChoice::ByUser(several) => several,
@@ -121,7 +122,7 @@ impl Configuration {
 
     /// Whether Eigent is set to read this file, whoever is signed in.
     pub fn uses(&self, path: &Path) -> bool {
-        matches!(&self.catalog, CatalogChoice::Known(Some(Setting { file: Some(file), .. })) if paths::real(file) == paths::real(path))
+        matches!(&self.catalog, CatalogChoice::Known(Some(CatalogSetting { file: Some(file), .. })) if paths::real(file) == paths::real(path))
     }
 }
 
@@ -159,18 +160,18 @@ impl Loader<'_> {
         self.faults.iter().any(|(_, fault)| !matches!(fault, EnvFault::Ignored(_)))
     }
 
-    fn setting_in(&self, file: &Dotenv, path: &Path) -> Option<Setting> {
+    fn setting_in(&self, file: &Dotenv, path: &Path) -> Option<CatalogSetting> {
         let set = file.get(CATALOG_VARIABLE)?;
         Some(self.setting(&set.value, &set.written, SetIn::File { path: path.to_owned(), line: set.line }))
     }
 
-    fn setting(&self, value: &Value, written: &str, set_in: SetIn) -> Setting {
+    fn setting(&self, value: &Value, written: &str, set_in: SetIn) -> CatalogSetting {
         // Eigent neither trims the value nor expands a tilde.
         let file = self.opened_as(Path::new(&value.text)).filter(|_| !value.text.is_empty());
         let is_lost = !file.as_ref().is_some_and(|file| file.is_file()) && value.text == value.shown;
         let meant =
             [&value.text, written].into_iter().filter(|_| is_lost).find_map(|text| self.meant_by(text));
-        Setting { shown: value.shown.clone(), set_in, file, meant }
+        CatalogSetting { shown: value.shown.clone(), set_in, file, meant }
     }
 
     fn opened_as(&self, path: &Path) -> Option<PathBuf> {

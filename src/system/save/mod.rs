@@ -54,12 +54,12 @@ impl<T> Decision<T> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Written {
+pub enum WriteMethod {
     Replaced,
     InPlace(Obstacle),
 }
 
-impl Written {
+impl WriteMethod {
     /// What the user should hear about the way it was written, to follow the file's name.
     pub fn note(self) -> Option<String> {
         match self {
@@ -73,7 +73,7 @@ impl Written {
 pub struct Updated<T> {
     pub outcome: T,
     /// `None` if the caller left the file alone.
-    pub written: Option<Written>,
+    pub written: Option<WriteMethod>,
 }
 
 /// Writes what `decide` makes of the file's present text. A symlink stays, and its target is written.
@@ -102,9 +102,9 @@ pub fn update<T>(
 }
 
 /// Writes a text whatever the file holds now.
-pub fn write(path: &Path, text: &str, in_place: InPlace) -> Result<Written, SaveError> {
+pub fn write(path: &Path, text: &str, in_place: InPlace) -> Result<WriteMethod, SaveError> {
     let updated = update(path, in_place, |_| Decision::write(text, ()))?;
-    Ok(updated.written.unwrap_or(Written::Replaced))
+    Ok(updated.written.unwrap_or(WriteMethod::Replaced))
 }
 
 fn lock(target: &Path) -> Result<system::Lock, SaveError> {
@@ -130,19 +130,19 @@ fn put(
     text: &str,
     in_place: InPlace,
     is_unchanged: impl Fn() -> bool,
-) -> Result<Option<Written>, SaveError> {
+) -> Result<Option<WriteMethod>, SaveError> {
     let old = open_to_write(target)?;
     match (system::Replacement::prepare(target, old.as_ref(), text), old) {
         (Ok(new), old) => {
             drop(old);
-            Ok(new.commit_if(is_unchanged)?.then_some(Written::Replaced))
+            Ok(new.commit_if(is_unchanged)?.then_some(WriteMethod::Replaced))
         }
         (Err(SaveError::NeedsInPlace(obstacle)), Some(mut old)) if in_place == InPlace::Allow => {
             if !is_unchanged() {
                 return Ok(None);
             }
             in_place::overwrite(&mut old, text)?;
-            Ok(Some(Written::InPlace(obstacle)))
+            Ok(Some(WriteMethod::InPlace(obstacle)))
         }
         (Err(error), _) => Err(error),
     }

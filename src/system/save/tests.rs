@@ -99,7 +99,7 @@ fn a_hard_link_is_written_in_place_or_not_at_all() {
     assert!(matches!(refused, Err(SaveError::NeedsInPlace(Obstacle::HardLink))));
     assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     for text in ["a longer text", "short"] {
-        assert_eq!(write(&path, text, InPlace::Allow).unwrap(), Written::InPlace(Obstacle::HardLink));
+        assert_eq!(write(&path, text, InPlace::Allow).unwrap(), WriteMethod::InPlace(Obstacle::HardLink));
         assert_eq!(fs::read_to_string(&link).unwrap(), text);
     }
 }

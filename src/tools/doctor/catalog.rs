@@ -3,20 +3,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::finding::{Finding, Shortfall};
+use super::finding::{DoctorFinding, Shortfall};
 use crate::catalog::check::Checked;
-use crate::catalog::document::FileKind;
 use crate::catalog::impact::{ChangeKind, Comparison};
 use crate::system::files::{self, ReadError};
-use crate::system::installation::{BuiltIn, Installation, Setting};
+use crate::system::installation::{CatalogSetting, Installation, InstalledCatalog};
 use crate::upstream::eigent::resume::{Run, Verdict};
-use crate::upstream::eigent::{Catalog, Entry, Rules, Scope, UNCONFIRMED_REVISION};
-use crate::upstream::wire::{self, Trouble};
+use crate::upstream::eigent::{Catalog, Entry, FileKind, Rules, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::wire::{self, ClientTrouble};
 
 #[derive(Clone, Debug)]
 pub struct CatalogInUse {
     /// `None` for the built-in catalog.
-    pub setting: Option<Setting>,
+    pub setting: Option<CatalogSetting>,
     /// `None` if Modelcap could not see the file.
     pub is_valid: Option<bool>,
 }
@@ -28,65 +27,69 @@ pub(super) struct Examiner<'a> {
 }
 
 impl Examiner<'_> {
-    pub fn examine(&self, setting: Option<&Setting>, findings: &mut Vec<Finding>) -> CatalogInUse {
+    pub fn examine(
+        &self,
+        setting: Option<&CatalogSetting>,
+        findings: &mut Vec<DoctorFinding>,
+    ) -> CatalogInUse {
         let mut found = Vec::new();
         let is_valid = match setting {
             None => self.built_in(&mut found),
             Some(setting) => self.replacement(setting, &mut found),
         };
         // Whatever is wrong with a catalog, it harms no Eigent that never reads one.
-        if self.rules.release().reads_catalogs() {
+        if self.rules.release().reads_catalogs {
             findings.append(&mut found);
         }
         CatalogInUse { setting: setting.cloned(), is_valid }
     }
 
-    fn built_in(&self, findings: &mut Vec<Finding>) -> Option<bool> {
+    fn built_in(&self, findings: &mut Vec<DoctorFinding>) -> Option<bool> {
         match self.installation.built_in.as_ref()? {
-            BuiltIn::Valid { rules, .. } => {
+            InstalledCatalog::Valid { rules, .. } => {
                 findings.extend(self.blocked_runs(rules.built_in()));
                 Some(true)
             }
-            BuiltIn::Invalid { .. } => Some(false),
-            BuiltIn::Unreadable { .. } => None,
+            InstalledCatalog::Invalid { .. } => Some(false),
+            InstalledCatalog::Unreadable { .. } => None,
         }
     }
 
-    fn replacement(&self, setting: &Setting, findings: &mut Vec<Finding>) -> Option<bool> {
+    fn replacement(&self, setting: &CatalogSetting, findings: &mut Vec<DoctorFinding>) -> Option<bool> {
         let (finding, is_valid) = match self.load(setting) {
             Ok((file, catalog)) => {
                 let shortfalls = shortfalls(&catalog, self.rules).into_iter();
                 findings.extend(
-                    shortfalls.map(|shortfall| Finding::Shortfall { file: file.to_owned(), shortfall }),
+                    shortfalls.map(|shortfall| DoctorFinding::Shortfall { file: file.to_owned(), shortfall }),
                 );
                 findings.extend(self.blocked_runs(&catalog));
                 return Some(true);
             }
-            Err(finding @ Finding::TooLargeToCheck(_)) => (finding, None),
+            Err(finding @ DoctorFinding::TooLargeToCheck(_)) => (finding, None),
             Err(finding) => (finding, Some(false)),
         };
         findings.push(finding);
         is_valid
     }
 
-    fn load<'a>(&self, setting: &'a Setting) -> Result<(&'a Path, Catalog), Finding> {
+    fn load<'a>(&self, setting: &'a CatalogSetting) -> Result<(&'a Path, Catalog), DoctorFinding> {
         let own = || Box::new(setting.clone());
         let Some(file) = &setting.file else {
             return Err(if setting.shown.is_empty() {
-                Finding::EmptyValue(own())
+                DoctorFinding::EmptyValue(own())
             } else {
-                Finding::NoSuchCatalog(own())
+                DoctorFinding::NoSuchCatalog(own())
             });
         };
-        let invalid = |errors, first| Finding::InvalidCatalog { file: file.clone(), errors, first };
+        let invalid = |errors, first| DoctorFinding::InvalidCatalog { file: file.clone(), errors, first };
         let document = files::open(file, Some(FileKind::Catalog)).map_err(|why| match why {
-            ReadError::Missing => Finding::NoSuchCatalog(own()),
-            ReadError::TooLarge { .. } => Finding::TooLargeToCheck(own()),
+            ReadError::Missing => DoctorFinding::NoSuchCatalog(own()),
+            ReadError::TooLarge { .. } => DoctorFinding::TooLargeToCheck(own()),
             ReadError::Binary | ReadError::NotUtf8 { .. } | ReadError::TooDeep => invalid(1, why.to_string()),
-            _ => Finding::UnreadableCatalog { setting: own(), why: why.to_string() },
+            _ => DoctorFinding::UnreadableCatalog { setting: own(), why: why.to_string() },
         })?;
         let Checked { report, preview, .. } = Checked::of(&document, self.rules);
-        match report.problems.iter().find(|problem| problem.is_error()) {
+        match report.first_error() {
             Some(first) => Err(invalid(
                 report.errors,
                 format!("line {}: {}", first.position.line, first.finding.message),
@@ -95,10 +98,10 @@ impl Examiner<'_> {
         }
     }
 
-    fn blocked_runs(&self, catalog: &Catalog) -> Option<Finding> {
+    fn blocked_runs(&self, catalog: &Catalog) -> Option<DoctorFinding> {
         let is_blocked = |run: &&Arc<Run>| run.predict(Some(catalog), self.rules) == Some(Verdict::Blocked);
         let blocked: Vec<_> = self.runs.iter().filter(is_blocked).cloned().collect();
-        (!blocked.is_empty()).then_some(Finding::RunsBlocked(blocked))
+        (!blocked.is_empty()).then_some(DoctorFinding::RunsBlocked(blocked))
     }
 }
 
@@ -118,7 +121,8 @@ fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
     let those = |is_wanted: &dyn Fn(&Entry) -> bool| -> Vec<Scope> {
         catalog.entries().iter().filter(|entry| is_wanted(entry)).map(|entry| entry.scope.clone()).collect()
     };
-    let fails = |trouble| matches!(trouble, Trouble::UnknownPlatform { .. } | Trouble::Fails { .. });
+    let fails =
+        |trouble| matches!(trouble, ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. });
     let mut shortfalls = vec![
         Shortfall::FailInClient(those(&|entry| wire::trouble(entry).is_some_and(fails))),
         Shortfall::Lacks(lacking),

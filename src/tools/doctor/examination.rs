@@ -4,8 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::catalog::{CatalogInUse, Examiner};
-use super::finding::{Finding, Severity};
-use crate::system::installation::{BuiltIn, EigentHome, EnvFault, Installation, VersionSource};
+use super::finding::DoctorFinding;
+use super::report::{DoctorReport, ENVIRONMENT, ReportedCatalog, ReportedFinding, ReportedJournal};
+use crate::base::report::Severity;
+use crate::system::installation::{
+    EigentHome, EnvFault, Installation, InstalledCatalog, SetIn, VersionSource,
+};
 use crate::system::journal::{self, JournalError};
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Release, Rules};
@@ -16,13 +20,13 @@ pub struct Examination {
     pub rules: Rules,
     /// Several if it depends on who is signed in, and none if a `.env` that cannot be read may set it.
     pub catalogs: Vec<CatalogInUse>,
-    pub journal: Option<Journal>,
+    pub journal: Option<FoundJournal>,
     /// The gravest first.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<DoctorFinding>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Journal {
+pub struct FoundJournal {
     pub path: PathBuf,
     /// The resumable ones. `None` if the journal cannot be read.
     pub runs: Option<Vec<Arc<Run>>>,
@@ -36,11 +40,11 @@ impl Examination {
         let rules = installation.rules(chosen);
         let mut findings = of_installation(&installation, &rules, configuration.candidates().contains(&None));
         findings.extend(configuration.faults.iter().map(|(file, fault)| match fault.clone() {
-            EnvFault::NotUtf8 => Finding::EnvNotUtf8 { file: file.clone() },
-            EnvFault::Unreadable(why) => Finding::EnvUnreadable { file: file.clone(), why },
-            EnvFault::Ignored(line) => Finding::LineIgnored { file: file.clone(), line },
+            EnvFault::NotUtf8 => DoctorFinding::EnvNotUtf8 { file: file.clone() },
+            EnvFault::Unreadable(why) => DoctorFinding::EnvUnreadable { file: file.clone(), why },
+            EnvFault::Ignored(line) => DoctorFinding::LineIgnored { file: file.clone(), line },
         }));
-        findings.extend(configuration.outranked.iter().cloned().map(Finding::Outranked));
+        findings.extend(configuration.outranked.iter().cloned().map(DoctorFinding::Outranked));
         let journal = read_journal(&configuration.journal, &mut findings);
         let runs = journal.as_ref().and_then(|journal| journal.runs.as_deref()).unwrap_or_default();
 
@@ -49,10 +53,48 @@ impl Examination {
         let catalogs =
             candidates.iter().map(|setting| examiner.examine(setting.as_ref(), &mut findings)).collect();
         if candidates.len() > 1 {
-            findings.push(Finding::DependsOnUser);
+            findings.push(DoctorFinding::DependsOnUser);
         }
-        findings.sort_by_key(Finding::severity);
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity()));
         Self { installation, rules, catalogs, journal, findings }
+    }
+
+    pub fn report(&self) -> DoctorReport {
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let catalog = |catalog: &CatalogInUse| {
+            let (set_in, line) = match catalog.setting.as_ref().map(|setting| &setting.set_in) {
+                Some(SetIn::File { path, line }) => (Some(text(path)), Some(*line)),
+                Some(SetIn::Environment) => (Some(ENVIRONMENT.to_owned()), None),
+                None => (None, None),
+            };
+            ReportedCatalog {
+                path: catalog.setting.as_ref().map(|setting| setting.shown.clone()),
+                set_in,
+                line,
+                valid: catalog.is_valid,
+            }
+        };
+        let finding = |finding: &DoctorFinding| ReportedFinding {
+            code: finding.code().to_owned(),
+            severity: finding.severity(),
+            message: finding.message().to_string(),
+            fix: finding.fix().text_with_flag().to_string(),
+        };
+        let journal = |journal: &FoundJournal| ReportedJournal {
+            path: text(&journal.path),
+            resumable_runs: journal.runs.as_ref().map(Vec::len),
+        };
+        DoctorReport {
+            version: self.installation.version.as_ref().map(|version| version.text.clone()),
+            release: self.rules.release().label.to_owned(),
+            release_basis: self.rules.basis(),
+            built_in: self.installation.built_in.as_ref().map(|built_in| text(built_in.path())),
+            catalog: if let [only] = &self.catalogs[..] { catalog(only) } else { ReportedCatalog::default() },
+            possible_catalogs: self.catalogs.iter().map(catalog).collect(),
+            journal: self.journal.as_ref().map(journal),
+            log: self.installation.log.as_deref().map(text),
+            findings: self.findings.iter().map(finding).collect(),
+        }
     }
 
     pub fn fails_models(&self) -> bool {
@@ -60,45 +102,47 @@ impl Examination {
     }
 }
 
-fn of_installation(installation: &Installation, rules: &Rules, uses_built_in: bool) -> Vec<Finding> {
+fn of_installation(installation: &Installation, rules: &Rules, uses_built_in: bool) -> Vec<DoctorFinding> {
     let Installation { pointed_at, backend, version, built_in, .. } = installation;
-    let reads_catalogs = rules.release().reads_catalogs();
+    let reads_catalogs = rules.release().reads_catalogs;
     let mut findings = Vec::from_iter(match (backend, pointed_at, built_in) {
-        (None, Some(folder), _) => Some(Finding::NotInFolder(folder.clone())),
-        (None, None, _) if !installation.is_found() => Some(Finding::NotFound),
-        (None, None, _) => reads_catalogs.then_some(Finding::ResourcesNotFound),
+        (None, Some(folder), _) => Some(DoctorFinding::NotInFolder(folder.clone())),
+        (None, None, _) if !installation.is_found() => Some(DoctorFinding::NotFound),
+        (None, None, _) => reads_catalogs.then_some(DoctorFinding::ResourcesNotFound),
         (Some(backend), _, None) => {
-            reads_catalogs.then(|| Finding::BuiltInMissing { backend: backend.clone() })
+            reads_catalogs.then(|| DoctorFinding::BuiltInMissing { backend: backend.clone() })
         }
-        (_, _, Some(BuiltIn::Unreadable { path, why })) => {
-            Some(Finding::BuiltInUnreadable { path: path.clone(), why: why.clone() })
+        (_, _, Some(InstalledCatalog::Unreadable { path, why })) => {
+            Some(DoctorFinding::BuiltInUnreadable { path: path.clone(), why: why.clone() })
         }
-        (_, _, Some(BuiltIn::Invalid { path })) => {
-            Some(Finding::BuiltInInvalid { path: path.clone(), is_in_use: uses_built_in && reads_catalogs })
-        }
-        (_, _, Some(BuiltIn::Valid { .. })) => None,
+        (_, _, Some(InstalledCatalog::Invalid { path })) => Some(DoctorFinding::BuiltInInvalid {
+            path: path.clone(),
+            is_in_use: uses_built_in && reads_catalogs,
+        }),
+        (_, _, Some(InstalledCatalog::Valid { .. })) => None,
     });
     findings.extend(match (version, installation.release()) {
         (Some(version), Some(release)) if version.release != release => {
-            Some(Finding::VersionTooOld { version: version.text.clone(), release })
+            Some(DoctorFinding::VersionTooOld { version: version.text.clone(), release })
         }
         (Some(version), _) => {
-            (version.source == VersionSource::Environment).then_some(Finding::VersionOnlyHinted)
+            (version.source == VersionSource::Environment).then_some(DoctorFinding::VersionOnlyHinted)
         }
-        (None, release) => installation.is_found().then_some(Finding::VersionUnknown(release)),
+        (None, release) => installation.is_found().then_some(DoctorFinding::VersionUnknown(release)),
     });
-    findings.extend((!reads_catalogs).then_some(Finding::ReadsNoCatalogs));
+    findings.extend(rules.caveat().map(|caveat| DoctorFinding::VersionNewer(caveat.to_owned())));
+    findings.extend((!reads_catalogs).then_some(DoctorFinding::ReadsNoCatalogs));
     findings
 }
 
-fn read_journal(path: &Path, findings: &mut Vec<Finding>) -> Option<Journal> {
+fn read_journal(path: &Path, findings: &mut Vec<DoctorFinding>) -> Option<FoundJournal> {
     let runs = match journal::read(path) {
         Err(JournalError::Missing) => return None,
         Err(why) => {
-            findings.push(Finding::JournalUnreadable { why: why.to_string() });
+            findings.push(DoctorFinding::JournalUnreadable { why: why.to_string() });
             None
         }
         Ok(runs) => Some(runs),
     };
-    Some(Journal { path: path.to_owned(), runs })
+    Some(FoundJournal { path: path.to_owned(), runs })
 }

@@ -3,20 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::system::installation::{IgnoredLine, SetIn, Setting, dotenv_line};
+use crate::base::report::Severity;
+use crate::system::installation::{CatalogSetting, IgnoredLine, SetIn, dotenv_line};
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Release, Scope};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    /// Every model fails.
-    Error,
-    Warning,
-    Note,
-}
-
 #[derive(Clone, Debug)]
-pub enum Finding {
+pub enum DoctorFinding {
     NotFound,
     NotInFolder(PathBuf),
     /// Eigent has left traces in the home folder, but the application is elsewhere.
@@ -40,6 +33,8 @@ pub enum Finding {
         version: String,
         release: Release,
     },
+    /// In words.
+    VersionNewer(String),
     ReadsNoCatalogs,
     EnvNotUtf8 {
         file: PathBuf,
@@ -54,13 +49,13 @@ pub enum Finding {
     },
     Outranked(SetIn),
     DependsOnUser,
-    EmptyValue(Box<Setting>),
-    NoSuchCatalog(Box<Setting>),
+    EmptyValue(Box<CatalogSetting>),
+    NoSuchCatalog(Box<CatalogSetting>),
     UnreadableCatalog {
-        setting: Box<Setting>,
+        setting: Box<CatalogSetting>,
         why: String,
     },
-    TooLargeToCheck(Box<Setting>),
+    TooLargeToCheck(Box<CatalogSetting>),
     InvalidCatalog {
         file: PathBuf,
         errors: usize,
@@ -96,10 +91,11 @@ impl Shortfall {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fix {
+pub enum DoctorFix {
     PointAtEigent,
     ChooseRelease,
     Upgrade,
+    UpgradeModelcap,
     Reinstall,
     /// The line names a file that exists.
     ReplaceLine {
@@ -122,7 +118,7 @@ pub enum Fix {
     ReviewRuns,
 }
 
-impl Finding {
+impl DoctorFinding {
     pub fn code(&self) -> &'static str {
         match self {
             Self::NotFound | Self::NotInFolder(_) => "eigent-not-found",
@@ -133,6 +129,7 @@ impl Finding {
             Self::VersionUnknown(_) => "version-unknown",
             Self::VersionOnlyHinted => "version-hinted",
             Self::VersionTooOld { .. } => "version-mismatch",
+            Self::VersionNewer(_) => "version-newer",
             Self::ReadsNoCatalogs => "catalogs-not-read",
             Self::EnvNotUtf8 { .. } | Self::EnvUnreadable { .. } => "env-unreadable",
             Self::LineIgnored { .. } => "env-line-ignored",
@@ -168,35 +165,36 @@ impl Finding {
         }
     }
 
-    pub fn fix(&self) -> Fix {
+    pub fn fix(&self) -> DoctorFix {
         match self {
-            Self::NotFound | Self::NotInFolder(_) | Self::ResourcesNotFound => Fix::PointAtEigent,
-            Self::BuiltInMissing { .. } | Self::BuiltInInvalid { .. } => Fix::Reinstall,
+            Self::NotFound | Self::NotInFolder(_) | Self::ResourcesNotFound => DoctorFix::PointAtEigent,
+            Self::BuiltInMissing { .. } | Self::BuiltInInvalid { .. } => DoctorFix::Reinstall,
             Self::VersionUnknown(_) | Self::VersionOnlyHinted | Self::VersionTooOld { .. } => {
-                Fix::ChooseRelease
+                DoctorFix::ChooseRelease
             }
-            Self::ReadsNoCatalogs => Fix::Upgrade,
-            Self::EnvNotUtf8 { file } => Fix::SaveAsUtf8(file.clone()),
+            Self::VersionNewer(_) => DoctorFix::UpgradeModelcap,
+            Self::ReadsNoCatalogs => DoctorFix::Upgrade,
+            Self::EnvNotUtf8 { file } => DoctorFix::SaveAsUtf8(file.clone()),
             Self::BuiltInUnreadable { path: file, .. } | Self::EnvUnreadable { file, .. } => {
-                Fix::CheckAccess(file.clone())
+                DoctorFix::CheckAccess(file.clone())
             }
-            Self::LineIgnored { file, line } => Fix::RewriteLine { file: file.clone(), line: *line },
-            Self::Outranked(set_in) => Fix::RemoveSetting(set_in.clone()),
-            Self::DependsOnUser => Fix::RemoveOtherUsersFiles,
+            Self::LineIgnored { file, line } => DoctorFix::RewriteLine { file: file.clone(), line: *line },
+            Self::Outranked(set_in) => DoctorFix::RemoveSetting(set_in.clone()),
+            Self::DependsOnUser => DoctorFix::RemoveOtherUsersFiles,
             Self::EmptyValue(setting)
             | Self::NoSuchCatalog(setting)
             | Self::UnreadableCatalog { setting, .. }
             | Self::TooLargeToCheck(setting) => match setting.meant.as_deref().and_then(dotenv_line) {
-                Some(line) => Fix::ReplaceLine { set_in: setting.set_in.clone(), line },
-                None => Fix::CorrectValue(setting.set_in.clone()),
+                Some(line) => DoctorFix::ReplaceLine { set_in: setting.set_in.clone(), line },
+                None => DoctorFix::CorrectValue(setting.set_in.clone()),
             },
             Self::InvalidCatalog { file, .. }
             | Self::Shortfall { file, shortfall: Shortfall::FailInClient(_) } => {
-                Fix::OpenCatalog(file.clone())
+                DoctorFix::OpenCatalog(file.clone())
             }
-            Self::Shortfall { file, .. } => Fix::UpdateFromBuiltIn(file.clone()),
-            Self::JournalUnreadable { .. } => Fix::CheckJournal,
-            Self::RunsBlocked(_) => Fix::ReviewRuns,
+            Self::Shortfall { file, .. } => DoctorFix::UpdateFromBuiltIn(file.clone()),
+            Self::JournalUnreadable { .. } => DoctorFix::CheckJournal,
+            Self::RunsBlocked(_) => DoctorFix::ReviewRuns,
         }
     }
 }

@@ -3,7 +3,8 @@
 mod catalog;
 mod examination;
 pub mod finding;
-pub mod report;
+mod report;
 mod words;
 
 pub use examination::Examination;
+pub use report::DoctorReport;

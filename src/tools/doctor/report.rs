@@ -1,71 +1,128 @@
-//! An examination as facts, as text for a ticket, and as JSON. `explain` reads both forms back.
+//! What doctor hands over, as JSON or as text. Explain reads both forms back into this one struct.
 
-use std::path::Path;
+use serde::{Deserialize, Serialize};
 
-use serde_json::{Value, json};
-
-use super::catalog::CatalogInUse;
-use super::examination::Examination;
-use super::finding::Finding;
-use super::words::place;
 use crate::base::redact::Shown;
+use crate::base::report::{Block, Fact, Markup, Severity, written};
 use crate::base::text::count;
-use crate::system::installation::{BuiltIn, SetIn};
+use crate::upstream::eigent::{Basis, Release};
 
-pub struct Fact {
-    pub label: &'static str,
-    pub value: Shown,
+const TITLE: &str = "Modelcap doctor";
+const MAX_BYTES: usize = 1 << 20;
+const BUILT_IN: &str = "the built-in one";
+pub(super) const ENVIRONMENT: &str = "environment";
+
+/// The field names are the JSON's keys.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DoctorReport {
+    pub version: Option<String>,
+    /// A release's label.
+    pub(super) release: String,
+    pub(super) release_basis: Basis,
+    pub(super) built_in: Option<String>,
+    /// Empty unless there is exactly one possible catalog.
+    pub(super) catalog: ReportedCatalog,
+    pub(super) possible_catalogs: Vec<ReportedCatalog>,
+    pub(super) journal: Option<ReportedJournal>,
+    pub(super) log: Option<String>,
+    pub(super) findings: Vec<ReportedFinding>,
 }
 
-impl Examination {
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct ReportedCatalog {
+    /// `None` for the built-in catalog.
+    pub path: Option<String>,
+    pub set_in: Option<String>,
+    pub line: Option<usize>,
+    pub valid: Option<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct ReportedJournal {
+    pub path: String,
+    pub resumable_runs: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct ReportedFinding {
+    pub code: String,
+    pub severity: Severity,
+    pub message: String,
+    pub fix: String,
+}
+
+impl DoctorReport {
+    /// The release that was found. It holds even if the stated version is stale.
+    pub fn installed_release(&self) -> Option<Release> {
+        self.release().filter(|_| self.release_basis == Basis::Installed)
+    }
+
+    fn release(&self) -> Option<Release> {
+        Release::all().find(|release| release.label == self.release)
+    }
+
+    /// Whether no variable names a catalog.
+    pub fn uses_built_in(&self) -> bool {
+        matches!(&self.possible_catalogs[..], [only] if only.path.is_none())
+    }
+
+    /// Whether the catalog in use was found, and Eigent reads and accepts it.
+    pub fn is_accepted(&self) -> bool {
+        self.catalog.valid == Some(true) && self.reads_catalogs()
+    }
+
+    fn reads_catalogs(&self) -> bool {
+        self.release().is_none_or(|release| release.reads_catalogs)
+    }
+
+    /// Why every model fails there.
+    pub fn faults(&self) -> Vec<&str> {
+        let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
+        errors.map(|finding| &*finding.message).collect()
+    }
+
     pub fn facts(&self) -> Vec<Fact> {
-        let fact = |label, value| Fact { label, value };
-        let path = |path: Option<&Path>| path.map_or("not found".into(), Shown::path);
-        let version = self.installation.version.as_ref();
+        let path = |path: &Option<String>| {
+            path.as_ref().map_or("not found".into(), |path| Shown::path(path.as_ref()))
+        };
         let mut facts = vec![
-            fact("Eigent version", version.map_or("not known".into(), |version| Shown::new(&version.text))),
-            fact("Rules", Shown::new(self.rules.to_string())),
-            fact("Built-in catalog", path(self.installation.built_in.as_ref().map(BuiltIn::path))),
+            ("Eigent version", self.version.as_ref().map_or("not known".into(), Shown::new)),
+            ("Rules", Shown::new(format!("Eigent {} ({})", self.release, self.release_basis.label()))),
+            ("Built-in catalog", path(&self.built_in)),
         ];
-        let is_known = self.catalogs.len() == 1;
-        if !is_known {
-            let words = if self.catalogs.is_empty() { "not known" } else { "depends on who is signed in" };
-            facts.push(fact("Catalog in use", words.into()));
+        match self.possible_catalogs.len() {
+            0 => facts.push(("Catalog in use", "not known".into())),
+            1 => {}
+            _ => facts.push(("Catalog in use", "depends on who is signed in".into())),
         }
-        for CatalogInUse { setting, is_valid } in &self.catalogs {
-            let name =
-                setting.as_ref().map_or("the built-in one".into(), |setting| Shown::id(&setting.shown));
-            facts.push(fact(if is_known { "Catalog in use" } else { "Possible catalog" }, name));
-            facts.extend(setting.as_ref().map(|setting| fact("Set in", Shown::id(place(&setting.set_in)))));
-            let accepts = match is_valid {
-                _ if !self.rules.release().reads_catalogs() => "it reads no catalog",
-                Some(true) => "yes",
-                Some(false) => "no",
-                None => "not checked",
-            };
-            facts.push(fact("Eigent accepts it", accepts.into()));
+        for ReportedCatalog { path, set_in, line, valid } in &self.possible_catalogs {
+            let label = if self.possible_catalogs.len() == 1 { "Catalog in use" } else { "Possible catalog" };
+            facts.push((label, path.as_ref().map_or(BUILT_IN.into(), Shown::id)));
+            let place =
+                |place: &String| line.map_or(format!("the {place}"), |line| format!("{place}, line {line}"));
+            facts.extend(set_in.as_ref().map(|set_in| ("Set in", Shown::id(place(set_in)))));
+            let accepts = valid.map_or("not checked", |is_valid| if is_valid { "yes" } else { "no" });
+            facts.push((
+                "Eigent accepts it",
+                if self.reads_catalogs() { accepts } else { "it reads no catalog" }.into(),
+            ));
         }
         let journal = self.journal.as_ref().map(|journal| {
-            let runs = journal.runs.as_ref().map(|runs| count(runs.len(), "resumable Run", "resumable Runs"));
-            Shown::path(&journal.path)
-                + &Shown::new(format!(" ({})", runs.as_deref().unwrap_or("cannot be read")))
+            let runs = journal.resumable_runs.map(|runs| count(runs, "resumable Run", "resumable Runs"));
+            Shown::id(format!("{} ({})", journal.path, runs.as_deref().unwrap_or("cannot be read")))
         });
-        facts.push(fact("Journal", journal.unwrap_or("none".into())));
-        facts.push(fact("Log", path(self.installation.log.as_deref())));
-        facts
+        facts.extend([("Journal", journal.unwrap_or("none".into())), ("Log", path(&self.log))]);
+        facts.into_iter().map(|(label, value)| Fact::labelled(label, value)).collect()
     }
 
     pub fn text(&self) -> Shown {
-        let mut text = Shown::from("Modelcap doctor\n");
-        for Fact { label, value } in self.facts() {
-            text = text + label + ": " + &value + "\n";
+        let facts = self.facts().into_iter().map(|fact| Shown::from(fact.name.label) + ": " + &fact.value);
+        let mut blocks = vec![Block::Lines([TITLE.into()].into_iter().chain(facts).collect())];
+        for ReportedFinding { code, severity, message, fix } in &self.findings {
+            blocks.push(Block::line(format!("{} [{code}] {message}\n  Fix: {fix}", severity.as_str())));
         }
-        for finding in &self.findings {
-            text =
-                text + "\n" + finding.severity().label() + " [" + finding.code() + "] " + &finding.message();
-            text = text + "\n  Fix: " + &finding.fix().text_with_flag() + "\n";
-        }
-        if self.findings.is_empty() { text + "\nNothing is wrong.\n" } else { text }
+        blocks.extend(self.findings.is_empty().then(|| Block::line("Nothing is wrong.")));
+        written(&blocks, Markup::Text)
     }
 
     /// The text without the user's name in its paths.
@@ -73,35 +130,53 @@ impl Examination {
         Shown::anonymous_lines(self.text())
     }
 
-    pub fn to_json(&self) -> Value {
-        let text = |path: &Path| path.to_string_lossy().into_owned();
-        let catalog = |catalog: &CatalogInUse| {
-            let setting = catalog.setting.as_ref();
-            let (set_in, line) = match setting.map(|setting| &setting.set_in) {
-                Some(SetIn::File { path, line }) => (Some(text(path)), Some(line)),
-                Some(SetIn::Environment) => (Some("environment".to_owned()), None),
-                None => (None, None),
-            };
-            json!({"path": setting.map(|setting| &setting.shown), "set_in": set_in, "line": line, "valid": catalog.is_valid})
+    /// `None` if the text is no report in either form.
+    pub fn read(text: &str) -> Option<Self> {
+        let is_text = Some(text)
+            .filter(|text| text.len() <= MAX_BYTES)?
+            .lines()
+            .take(5)
+            .any(|line| line.trim() == TITLE);
+        if is_text { Some(Self::of_text(text)) } else { serde_json::from_str(text).ok() }
+    }
+
+    /// Paths and fixes are left out, since nothing that reads a report uses them.
+    fn of_text(text: &str) -> Self {
+        let lines = || text.lines().map(str::trim);
+        let value =
+            |label: &str| lines().find_map(|line| line.strip_prefix(label)).unwrap_or_default().trim();
+        let finding = |line: &str| {
+            let (severity, rest) = line.split_once(" [")?;
+            let (code, message) = rest.split_once("] ")?;
+            Some(ReportedFinding {
+                code: code.to_owned(),
+                severity: severity.parse().ok()?,
+                message: message.to_owned(),
+                fix: String::new(),
+            })
         };
-        let finding = |finding: &Finding| {
-            json!({"code": finding.code(), "severity": finding.severity().label(),
-                "message": finding.message(), "fix": finding.fix().text_with_flag()})
+        let (release, basis) = value("Rules: Eigent").split_once(" (").unwrap_or_default();
+        let is_one = value("Possible catalog:").is_empty();
+        let catalog = ReportedCatalog {
+            path: Some(value("Catalog in use:").to_owned()).filter(|path| path != BUILT_IN),
+            valid: (is_one && value("Eigent accepts it:") == "yes").then_some(true),
+            ..ReportedCatalog::default()
         };
-        let journal = self.journal.as_ref();
-        json!({
-            "version": self.installation.version.as_ref().map(|version| &version.text),
-            "release": self.rules.release().label(),
-            "release_basis": self.rules.basis().id(),
-            "built_in": self.installation.built_in.as_ref().map(|built_in| text(built_in.path())),
-            "catalog": match &self.catalogs[..] {
-                [only] => catalog(only),
-                _ => catalog(&CatalogInUse { setting: None, is_valid: None }),
+        Self {
+            version: Some(value("Eigent version:").to_owned())
+                .filter(|it| Release::of_found_version(it).is_some()),
+            release: release.to_owned(),
+            release_basis: if basis.starts_with(Basis::Installed.label()) {
+                Basis::Installed
+            } else {
+                Basis::Assumed
             },
-            "possible_catalogs": Vec::from_iter(self.catalogs.iter().map(catalog)),
-            "journal": journal.map(|journal| json!({"path": text(&journal.path), "resumable_runs": journal.runs.as_ref().map(Vec::len)})),
-            "log": self.installation.log.as_deref().map(text),
-            "findings": Vec::from_iter(self.findings.iter().map(finding)),
-        })
+            built_in: None,
+            possible_catalogs: vec![catalog.clone()],
+            catalog,
+            journal: None,
+            log: None,
+            findings: lines().filter_map(finding).collect(),
+        }
     }
 }

@@ -2,33 +2,23 @@
 
 use std::path::Path;
 
-use super::finding::{Finding, Fix, Severity, Shortfall};
+use super::finding::{DoctorFinding, DoctorFix, Shortfall};
 use crate::base::redact::Shown;
 use crate::base::text::{count, some_of};
-use crate::system::installation::{CATALOG_VARIABLE, SetIn, Setting, Slip};
+use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, SetIn, Slip};
 use crate::upstream::eigent::NO_CATALOGS;
 
 const ALL_FAIL: &str = "so every model fails";
 const NAMES_LISTED: usize = 6;
 
-impl Severity {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Note => "note",
-        }
-    }
-}
-
-pub(super) fn place(set_in: &SetIn) -> String {
+fn place(set_in: &SetIn) -> String {
     match set_in {
         SetIn::Environment => "the environment".to_owned(),
         SetIn::File { path, line } => format!("{}, line {line}", path.display()),
     }
 }
 
-impl Finding {
+impl DoctorFinding {
     pub fn message(&self) -> Shown {
         Shown::new(match self {
             Self::NotFound => "No Eigent was found on this machine.".to_owned(),
@@ -49,7 +39,7 @@ impl Finding {
                 if *is_in_use { ALL_FAIL } else { "though it is not using that one now" }
             ),
             Self::VersionUnknown(Some(release)) => {
-                format!("No version.txt states Eigent's version. Its built-in catalog is that of {}.", release.label())
+                format!("No version.txt states Eigent's version. Its built-in catalog is that of {}.", release.label)
             }
             Self::VersionUnknown(None) => "No version.txt states Eigent's version.".to_owned(),
             Self::VersionOnlyHinted => {
@@ -57,8 +47,9 @@ impl Finding {
             }
             Self::VersionTooOld { version, release } => format!(
                 "The stated version is {version}, but the built-in catalog is that of {}, so Modelcap takes it for that.",
-                release.label()
+                release.label
             ),
+            Self::VersionNewer(caveat) => caveat.clone(),
             Self::ReadsNoCatalogs => NO_CATALOGS.to_owned(),
             Self::EnvNotUtf8 { file } => format!(
                 "{} is not UTF-8 text, so Eigent cannot load it either. Windows PowerShell's > and >> write such files.",
@@ -107,7 +98,7 @@ fn slip(slip: Slip) -> &'static str {
     }
 }
 
-fn no_such_catalog(setting: &Setting) -> String {
+fn no_such_catalog(setting: &CatalogSetting) -> String {
     let value = &setting.shown;
     let reason = match &setting.file {
         _ if value.contains(char::is_control) => {
@@ -144,7 +135,7 @@ impl Shortfall {
     }
 }
 
-impl Fix {
+impl DoctorFix {
     /// With the flag that does it on the command line. The window has a button instead.
     pub(super) fn text_with_flag(&self) -> Shown {
         let flag = match self {
@@ -162,6 +153,7 @@ impl Fix {
             }
             Self::ChooseRelease => "Start Eigent once so that it records its version, or choose the release.".to_owned(),
             Self::Upgrade => "Upgrade Eigent. Finish interrupted Runs first, as they do not resume afterwards.".to_owned(),
+            Self::UpgradeModelcap => "Look for a newer Modelcap.".to_owned(),
             Self::Reinstall => "Install Eigent again, or in a source checkout restore the file with git.".to_owned(),
             Self::ReplaceLine { set_in, line } => format!("Change it in {} to this, and restart Eigent: {line}", place(set_in)),
             Self::CorrectValue(set_in) => format!(

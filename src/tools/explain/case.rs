@@ -1,12 +1,13 @@
 //! One customer's things, and what they add up to.
 
 use super::cures::{self, Situation};
-use super::evidence::{Desk, Evidence};
-use super::explanation::{Explanation, Place, Question, Remark};
-use super::facts::{Chosen, Origin, Sources};
-use super::finding::{Cause, Detail, Finding, Rank};
-use super::material::{Names, Piece, PieceKind};
+use super::evidence::{Evidence, OpenFiles};
+use super::explanation::{CaseRemark, ErrorId, Explanation, InspectLink, LogPosition};
+use super::facts::{Chosen, FactOrigin, FactSources};
+use super::finding::{Cause, Detail, Diagnosis, Rank};
+use super::material::{MentionedNames, Piece, PieceKind};
 use crate::base::redact::Shown;
+use crate::upstream::eigent::{Basis, newer_version_caveat};
 
 /// Explaining tries every cure, and nobody reads more errors than this.
 const MAX_EXPLAINED: usize = 50;
@@ -30,11 +31,12 @@ pub struct Answers {
 
 /// One distinct error, over all pieces.
 #[derive(Default)]
-struct Trouble<'a> {
-    finding: Finding,
+struct CaseError<'a> {
+    id: Option<ErrorId>,
+    finding: Diagnosis,
     times: usize,
-    places: Vec<Place>,
-    beside: Option<(&'a Names, &'a Shown)>,
+    places: Vec<LogPosition>,
+    beside: Option<(&'a MentionedNames, &'a Shown)>,
 }
 
 impl Case {
@@ -71,43 +73,51 @@ impl Case {
         &self.pieces
     }
 
-    pub fn explain(&self, desk: &Desk) -> Answers {
+    pub fn explain(&self, open_files: &OpenFiles) -> Answers {
         if self.pieces.is_empty() && !self.no_error {
             return Answers::default();
         }
-        let evidence = Evidence::gather(&self.pieces, desk);
+        let evidence = Evidence::gather(&self.pieces, open_files);
         let (mut troubles, mut remarks) = (self.troubles(), Vec::new());
         let best = troubles.iter().map(|trouble| trouble.finding.rank).max().unwrap_or_default();
-        let topic = |trouble: &Trouble| {
+        let topic = |trouble: &CaseError| {
             if let Detail::About(topic) = trouble.finding.detail { Some(topic) } else { None }
         };
         let topics: Vec<_> = troubles.iter().filter(|_| best > Rank::OtherError).filter_map(topic).collect();
-        remarks.extend((!topics.is_empty()).then_some(Remark::OtherErrors(topics)));
+        remarks.extend((!topics.is_empty()).then_some(CaseRemark::OtherErrors(topics)));
         troubles.retain(|trouble| trouble.finding.rank == best && !self.no_error);
         troubles.sort_by_key(|trouble| trouble.places.first().map(|place| (place.piece, place.line)));
         let unread = troubles.len().saturating_sub(MAX_EXPLAINED)
             + self.pieces.iter().filter_map(Piece::log).map(|log| log.unread).sum::<usize>();
-        remarks.extend((unread > 0).then_some(Remark::Unread(unread)));
+        remarks.extend((unread > 0).then_some(CaseRemark::Unread(unread)));
         troubles.drain(..troubles.len().saturating_sub(MAX_EXPLAINED));
         if troubles.is_empty() {
-            troubles.push(Trouble { finding: self.without_error(&evidence), times: 1, ..Trouble::default() });
+            troubles.push(CaseError {
+                finding: self.without_error(&evidence),
+                times: 1,
+                ..CaseError::default()
+            });
         }
         let explanations =
-            troubles.into_iter().map(|trouble| self.explain_one(trouble, &evidence, desk, &remarks));
+            troubles.into_iter().map(|trouble| self.explain_one(trouble, &evidence, open_files, &remarks));
         Answers { explanations: explanations.collect() }
     }
 
-    fn troubles(&self) -> Vec<Trouble<'_>> {
-        let mut troubles: Vec<Trouble> = Vec::new();
+    fn troubles(&self) -> Vec<CaseError<'_>> {
+        let mut troubles: Vec<CaseError> = Vec::new();
         for (index, piece) in self.pieces.iter().enumerate() {
             let Some(log) = piece.log() else { continue };
             let mut of_tally = Vec::new();
-            for tally in &log.tallies {
+            for (error, tally) in log.tallies.iter().enumerate() {
                 let at = troubles
                     .iter()
                     .position(|known| known.finding.is_like(&tally.finding))
                     .unwrap_or_else(|| {
-                        troubles.push(Trouble { finding: tally.finding.clone(), ..Trouble::default() });
+                        troubles.push(CaseError {
+                            id: Some(ErrorId::Told { piece: piece.number, error }),
+                            finding: tally.finding.clone(),
+                            ..CaseError::default()
+                        });
                         troubles.len() - 1
                     });
                 let trouble = &mut troubles[at];
@@ -115,14 +125,14 @@ impl Case {
                 // Eigent's two logs, its journal and a paste all tell of the same failures.
                 trouble.times = trouble.times.max(tally.times);
                 trouble.beside = Some((&tally.names, &piece.name))
-                    .filter(|_| tally.names != Names::default())
+                    .filter(|_| tally.names != MentionedNames::default())
                     .or(trouble.beside);
                 of_tally.push(at);
             }
             for mention in log.mentions() {
                 let (places, place) = (
                     &mut troubles[of_tally[mention.error]].places,
-                    Place { piece: index, line: mention.line },
+                    LogPosition { piece: index, line: mention.line },
                 );
                 if places.len() < MAX_PLACES && places.last() != Some(&place) {
                     places.push(place);
@@ -133,61 +143,80 @@ impl Case {
     }
 
     /// A catalog that Eigent refuses is trouble enough, though no text says so.
-    fn without_error(&self, evidence: &Evidence) -> Finding {
+    fn without_error(&self, evidence: &Evidence) -> Diagnosis {
         let is_refused = evidence.their_catalog().is_some_and(|file| file.is_refused())
-            || evidence.report.is_some_and(|report| !report.faults.is_empty());
+            || evidence.report.is_some_and(|report| !report.faults().is_empty());
         match () {
-            _ if self.no_error => Finding { cause: Cause::NoEffect, ..Finding::default() },
+            _ if self.no_error => Diagnosis { cause: Cause::NoEffect, ..Diagnosis::default() },
             _ if is_refused && !self.pieces.iter().any(|piece| piece.kind == PieceKind::Paste) => {
-                Finding { cause: Cause::InvalidCatalog, ..Finding::default() }
+                Diagnosis { cause: Cause::InvalidCatalog, ..Diagnosis::default() }
             }
-            _ => Finding::default(),
+            _ => Diagnosis::default(),
         }
     }
 
     fn explain_one(
         &self,
-        trouble: Trouble,
+        trouble: CaseError,
         evidence: &Evidence,
-        desk: &Desk,
-        general: &[Remark],
+        open_files: &OpenFiles,
+        general: &[CaseRemark],
     ) -> Explanation {
-        let Trouble { finding, times, places, beside } = trouble;
-        let sources =
-            Sources { chosen: &self.chosen, evidence, rules: desk.rules, finding: &finding, beside };
+        let CaseError { id, finding, times, places, beside } = trouble;
+        let sources = FactSources {
+            chosen: &self.chosen,
+            evidence,
+            rules: open_files.rules,
+            finding: &finding,
+            beside,
+        };
         let (facts, identified) = sources.settle();
-        let rules = &facts.rules(desk.rules);
+        let rules = &facts.rules(open_files.rules);
         let situation =
             Situation { finding: &finding, evidence, facts: &facts, identified: identified.as_ref(), rules };
-        let cures::Plan { cures, insight, remarks: own, .. } = cures::plan(&situation);
+        let cures::CurePlanner { cures, insight, remarks: own, .. } = cures::plan(&situation);
 
         let selection = facts.selection();
         let is_guessed = facts
             .platform
             .as_ref()
-            .is_some_and(|platform| matches!(platform.origin, Origin::Entry | Origin::Assumed));
+            .is_some_and(|platform| matches!(platform.origin, FactOrigin::Entry | FactOrigin::Assumed));
         let is_provisional = evidence.catalog.as_ref().is_some_and(|file| file.is_refused())
             && finding.cause != Cause::InvalidCatalog;
         let remarks = (identified
             .iter()
-            .map(|found| Remark::Digest { scope: found.scope.clone(), holder: found.holder }))
+            .map(|found| CaseRemark::Digest { scope: found.scope.clone(), holder: found.holder }))
         .chain(
             selection
                 .as_ref()
                 .filter(|_| is_guessed)
-                .map(|selection| Remark::AssumedPlatform(selection.scope())),
+                .map(|selection| CaseRemark::AssumedPlatform(selection.scope())),
         )
-        .chain(is_provisional.then_some(Remark::RefusedCatalog))
+        .chain(
+            facts
+                .version
+                .as_deref()
+                .and_then(newer_version_caveat)
+                .or(rules.caveat().filter(|_| rules.basis() == Basis::Chosen).map(str::to_owned))
+                .map(CaseRemark::NewerVersion),
+        )
+        .chain(is_provisional.then_some(CaseRemark::RefusedCatalog))
         .chain(own)
         .chain(general.iter().cloned());
         // Admission always resolves with tools.
-        let question = |selection: crate::upstream::eigent::Selection| Question {
+        let question = |selection: crate::upstream::eigent::ModelChoice| InspectLink {
             platform: selection.platform,
             model: selection.model,
             effort: situation.effort(),
             tools: true,
         };
+        let untold = || ErrorId::Untold {
+            piece: self.pieces.first().map(|piece| piece.number),
+            model: facts.model.as_ref().map(|model| model.value.clone()),
+            cause: finding.cause,
+        };
         Explanation {
+            id: id.unwrap_or_else(untold),
             cause: finding.cause,
             refused_by: finding.refuser,
             probable: finding.probable,

@@ -1,10 +1,10 @@
 //! What can be done about an error, as facts. `wording` turns them into steps.
 
-use super::finding::Topic;
+use super::finding::OtherTopic;
 use super::material::System;
 use crate::base::redact::Shown;
 use crate::catalog::proposal::{Proposal, Step};
-use crate::upstream::eigent::request::{Config, Failure};
+use crate::upstream::eigent::request::{BuildFailure, Config};
 use crate::upstream::eigent::{Effort, Entry, Scope};
 
 /// The least first.
@@ -20,7 +20,7 @@ pub enum Harm {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cure {
-    pub(super) action: Action,
+    pub(super) action: CureAction,
     pub harm: Harm,
     /// It was applied to a copy of the customer's setup and followed to the wire.
     pub tried: bool,
@@ -43,31 +43,27 @@ impl Cure {
 
     /// It asks the customer for something, and changes nothing.
     pub fn is_request(&self) -> bool {
-        matches!(self.action, Action::Ask(_))
+        matches!(self.action, CureAction::Ask(_))
     }
 
     pub(super) fn entry(&self) -> Option<&Entry> {
-        match &self.action {
-            Action::Entry { entry, .. } => Some(entry),
-            Action::Undo { entry, .. } => entry.as_ref(),
-            _ => None,
-        }
+        self.action.entry()
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Action {
+pub enum CureAction {
     /// In Eigent's window. None listed means Default.
     Choose(Vec<Effort>),
     Entry {
-        purpose: Purpose,
+        purpose: EntryPurpose,
         entry: Entry,
-        spot: Spot,
+        location: EntryLocation,
     },
     /// Eigent 1.0.5 takes no effort but Default for a model without an entry.
     Remove {
         scope: Scope,
-        spot: Spot,
+        location: EntryLocation,
         needs_default: bool,
     },
     /// Back to the earlier catalog: its top-level revision, one model's entry, or both.
@@ -75,7 +71,7 @@ pub enum Action {
         revision: Option<String>,
         scope: Option<Scope>,
         entry: Option<Entry>,
-        spot: Spot,
+        location: EntryLocation,
     },
     Mend {
         file: Option<Shown>,
@@ -95,12 +91,23 @@ pub enum Action {
     Advice(Advice),
     /// For when the steps before it find nothing to change.
     Otherwise(Advice),
-    Ask(Request),
+    Ask(InfoRequest),
+}
+
+impl CureAction {
+    /// The entry that it asks the customer to write.
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Entry { entry, .. } => Some(entry),
+            Self::Undo { entry, .. } => entry.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 /// Where an entry is, or goes.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Spot {
+pub enum EntryLocation {
     /// In the customer's own file. A new entry has no line.
     File {
         name: Shown,
@@ -114,7 +121,7 @@ pub enum Spot {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Purpose {
+pub enum EntryPurpose {
     /// Pairs of asked and sent effort.
     Remap(Vec<(Effort, Effort)>),
     Narrow,
@@ -212,17 +219,17 @@ pub enum Advice {
     MatchOverride,
     RemoveApiMode,
     ManagedEffort,
-    Config(Failure),
+    Config(BuildFailure),
     NewMessage,
     OriginalModel,
     UndoChange,
     CustomAgent,
     Codex,
-    About(Topic),
+    About(OtherTopic),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Request {
+pub enum InfoRequest {
     Model,
     Platform,
     PlatformAndModel,

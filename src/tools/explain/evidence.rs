@@ -3,23 +3,24 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::material::{Clues, Content, Piece, PieceKind, Report};
+use super::material::{Clues, Piece, PieceContent, PieceKind};
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
+use crate::tools::doctor::DoctorReport;
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Entry, Rules};
 
 /// Our own open files. Each is used only if the case has none of its kind.
 #[derive(Clone, Copy, Debug)]
-pub struct Desk<'a> {
+pub struct OpenFiles<'a> {
     pub rules: &'a Rules,
     pub catalog: Option<&'a Document>,
     pub baseline: Option<&'a Document>,
     pub open_override: Option<&'a Entry>,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> OpenFiles<'a> {
     pub fn bare(rules: &'a Rules) -> Self {
         Self { rules, catalog: None, baseline: None, open_override: None }
     }
@@ -45,13 +46,13 @@ pub struct Evidence<'a> {
     pub override_file: Option<File<'a>>,
     /// `None` also if the override's file holds no valid entry.
     pub override_entry: Option<&'a Entry>,
-    pub report: Option<&'a Report>,
+    pub report: Option<&'a DoctorReport>,
     /// `None` without a journal.
     pub runs: Option<&'a [Arc<Run>]>,
 }
 
 impl<'a> Evidence<'a> {
-    pub fn gather(pieces: &'a [Piece], desk: &Desk<'a>) -> Self {
+    pub fn gather(pieces: &'a [Piece], open_files: &OpenFiles<'a>) -> Self {
         let theirs = |kind| {
             let piece = pieces.iter().rfind(|piece| piece.kind == kind)?;
             let file = piece.file()?;
@@ -63,27 +64,27 @@ impl<'a> Evidence<'a> {
         };
         let ours = |document: Option<&'a Document>| {
             let document = document.filter(|document| document.is_catalog())?;
-            Some(File { name: None, document, checked: Cow::Owned(Checked::of(document, desk.rules)) })
+            Some(File { name: None, document, checked: Cow::Owned(Checked::of(document, open_files.rules)) })
         };
         let contents = || pieces.iter().rev().map(|piece| &*piece.content);
         let report = contents().find_map(|content| {
-            if let Content::Doctor { report, .. } = content { Some(report) } else { None }
+            if let PieceContent::Doctor { report, .. } = content { Some(&**report) } else { None }
         });
         let (catalog, earlier) = (theirs(PieceKind::Catalog), theirs(PieceKind::EarlierCatalog));
         // Our baseline is not the past of their catalog.
-        let is_ours = catalog.is_none() && !report.is_some_and(|report| report.uses_built_in);
+        let is_ours = catalog.is_none() && !report.is_some_and(|report| report.uses_built_in());
         let override_file = theirs(PieceKind::Override);
         Self {
             pieces,
-            earlier: earlier.or_else(|| ours(desk.baseline.filter(|_| is_ours))),
-            catalog: catalog.or_else(|| ours(desk.catalog.filter(|_| is_ours))),
+            earlier: earlier.or_else(|| ours(open_files.baseline.filter(|_| is_ours))),
+            catalog: catalog.or_else(|| ours(open_files.catalog.filter(|_| is_ours))),
             override_entry: override_file
                 .as_ref()
-                .map_or(desk.open_override, |file| file.document.entries().next().map(Arc::as_ref)),
+                .map_or(open_files.open_override, |file| file.document.entries().next().map(Arc::as_ref)),
             override_file,
             report,
             runs: contents().find_map(|content| {
-                if let Content::Journal { runs, .. } = content { Some(&runs[..]) } else { None }
+                if let PieceContent::Journal { runs, .. } = content { Some(&runs[..]) } else { None }
             }),
         }
     }

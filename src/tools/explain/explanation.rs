@@ -2,14 +2,24 @@
 
 use super::cure::Cure;
 use super::facts::{Facts, Holder};
-use super::finding::{Cause, Finding, Refuser, Topic};
+use super::finding::{Cause, Diagnosis, OtherTopic, Refuser};
 use crate::base::redact::Shown;
 use crate::catalog::impact::{BeforeAfter, ChangeKind};
 use crate::upstream::eigent::{Effort, Field, Scope};
 use crate::upstream::wire::Trip;
 
+/// One error of one case. It stays the same while other pieces come and go.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ErrorId {
+    /// The first piece that tells of it, and which of that piece's errors it is.
+    Told { piece: u64, error: usize },
+    /// No text tells of it, so the first piece and the model are all that set one complaint apart from the next.
+    Untold { piece: Option<u64>, model: Option<String>, cause: Cause },
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
+    pub id: ErrorId,
     pub cause: Cause,
     pub refused_by: Option<Refuser>,
     /// The wording is not a known one, or could be about verbosity.
@@ -17,20 +27,20 @@ pub struct Explanation {
     /// How often it happened.
     pub times: usize,
     /// Where the case tells of it, in order.
-    pub places: Vec<Place>,
+    pub places: Vec<LogPosition>,
     pub facts: Facts,
     /// The least harm first, and the requests last.
     pub cures: Vec<Cure>,
-    pub inspect: Option<Question>,
-    pub(super) finding: Finding,
+    pub inspect: Option<InspectLink>,
+    pub(super) finding: Diagnosis,
     /// The name of the piece that the first place is in.
     pub(super) source: Option<Shown>,
     pub(super) insight: Insight,
-    pub(super) remarks: Vec<Remark>,
+    pub(super) remarks: Vec<CaseRemark>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct LogPosition {
     /// An index into the case's pieces.
     pub piece: usize,
     /// From 1.
@@ -39,7 +49,7 @@ pub struct Place {
 
 /// What "Open in Inspect" carries over.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Question {
+pub struct InspectLink {
     pub platform: String,
     pub model: String,
     pub effort: Option<Effort>,
@@ -57,7 +67,7 @@ pub enum Insight {
     UnknownRefusal,
     /// A stock Eigent gives this refusal, with a digest that cannot be traced.
     MaybeStock,
-    Changed(Changes),
+    Changed(CatalogChanges),
     /// What becomes of each effort.
     Trips(Vec<Trip>),
     /// What a general notice can stand for.
@@ -66,7 +76,7 @@ pub enum Insight {
 
 /// What differs from the earlier catalog, for the model if it is known.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Changes {
+pub struct CatalogChanges {
     pub revision: Option<BeforeAfter<String>>,
     pub entries: Vec<Changed>,
     pub invalid: Vec<Scope>,
@@ -99,12 +109,17 @@ pub struct Check {
 
 /// For the engineer, and no part of the reply.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Remark {
-    Digest { scope: Scope, holder: Holder },
+pub enum CaseRemark {
+    Digest {
+        scope: Scope,
+        holder: Holder,
+    },
     UnknownDigest,
+    /// The version is newer than any that is known, in words.
+    NewerVersion(String),
     AssumedPlatform(Scope),
     RefusedCatalog,
     OmittingEffortIsNoCure,
-    OtherErrors(Vec<Topic>),
+    OtherErrors(Vec<OtherTopic>),
     Unread(usize),
 }

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::evidence::Evidence;
-use super::finding::{Cause, Detail, Finding};
-use super::material::{Names, System};
+use super::finding::{Cause, Detail, Diagnosis};
+use super::material::{MentionedNames, PieceKind, System};
 use crate::base::redact::Shown;
 use crate::catalog::proposal::Base;
-use crate::upstream::deuz;
+use crate::tools::doctor::DoctorReport;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{
-    Basis, Capability, Catalog, Entry, Release, Rules, Scope, Selection, Source, Transport, names,
+    Basis, Capability, Catalog, Entry, ModelChoice, Release, Rules, Scope, Source, Transport, names,
 };
+use crate::upstream::{deuz, model_name, platforms};
 
 /// What the engineer has set. It outweighs the case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,7 +24,7 @@ pub struct Chosen {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum FactOrigin {
     Chosen,
     /// The piece of this name states it.
     Piece(Shown),
@@ -47,19 +48,19 @@ pub enum Holder {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fact<T> {
+pub struct CaseFact<T> {
     pub value: T,
-    pub origin: Origin,
+    pub origin: FactOrigin,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Facts {
-    pub release: Fact<Release>,
+    pub release: CaseFact<Release>,
     /// The exact version, if the case states one of that release.
     pub version: Option<Shown>,
     /// These two are as typed or found. Pass them through [`Shown`].
-    pub platform: Option<Fact<String>>,
-    pub model: Option<Fact<String>>,
+    pub platform: Option<CaseFact<String>>,
+    pub model: Option<CaseFact<String>>,
     pub(super) system: Option<System>,
 }
 
@@ -72,27 +73,27 @@ pub struct Identified {
 }
 
 /// What the facts are settled from.
-pub struct Sources<'a> {
+pub struct FactSources<'a> {
     pub chosen: &'a Chosen,
     pub evidence: &'a Evidence<'a>,
     pub rules: &'a Rules,
-    pub finding: &'a Finding,
+    pub finding: &'a Diagnosis,
     /// The settings that are named beside the error, and in which piece.
-    pub beside: Option<(&'a Names, &'a Shown)>,
+    pub beside: Option<(&'a MentionedNames, &'a Shown)>,
 }
 
-fn fact<T>(value: Option<T>, origin: Origin) -> Option<Fact<T>> {
-    value.map(|value| Fact { value, origin })
+fn fact<T>(value: Option<T>, origin: FactOrigin) -> Option<CaseFact<T>> {
+    value.map(|value| CaseFact { value, origin })
 }
 
 impl Facts {
     pub fn is_release_known(&self) -> bool {
-        self.release.origin != Origin::Assumed
+        self.release.origin != FactOrigin::Assumed
     }
 
     /// The settings that reach the model, if both its names are known.
-    pub(super) fn selection(&self) -> Option<Selection> {
-        Some(Selection::new(&self.platform.as_ref()?.value, &self.model.as_ref()?.value))
+    pub(super) fn selection(&self) -> Option<ModelChoice> {
+        Some(ModelChoice::new(&self.platform.as_ref()?.value, &self.model.as_ref()?.value))
     }
 
     /// `ours` is kept for its built-in catalog, which may be an installation's own.
@@ -100,22 +101,22 @@ impl Facts {
         let rules =
             if ours.release() == self.release.value { ours.clone() } else { Rules::of(self.release.value) };
         rules.known_by(match self.release.origin {
-            Origin::Chosen => Basis::Chosen,
-            Origin::Assumed => Basis::Assumed,
+            FactOrigin::Chosen => Basis::Chosen,
+            FactOrigin::Assumed => Basis::Assumed,
             _ => Basis::Case,
         })
     }
 }
 
-impl Sources<'_> {
+impl FactSources<'_> {
     pub fn settle(&self) -> (Facts, Option<Identified>) {
         let (mut platform, mut model) = self.names();
         let named = model.as_ref().map(|model| model.value.as_str());
         let identified = self.finding.digest.as_deref().and_then(|digest| self.identify(digest, named));
         if let Some(Identified { scope, holder, .. }) = &identified {
             let (of_platform, of_model) = scope.written();
-            platform = fact(Some(of_platform.to_owned()), Origin::Digest(*holder));
-            model = fact(Some(of_model.to_owned()), Origin::Digest(*holder));
+            platform = fact(Some(of_platform.to_owned()), FactOrigin::Digest(*holder));
+            model = fact(Some(of_model.to_owned()), FactOrigin::Digest(*holder));
         }
         let (release, version) = self.release(identified.as_ref());
         let system = self.evidence.clue(|clues| clues.system).map(|(system, _)| system);
@@ -124,37 +125,44 @@ impl Sources<'_> {
         (facts, identified)
     }
 
-    fn release(&self, identified: Option<&Identified>) -> (Fact<Release>, Option<Shown>) {
+    fn release(&self, identified: Option<&Identified>) -> (CaseFact<Release>, Option<Shown>) {
         let evidence = self.evidence;
         let version = evidence
             .clue(|clues| clues.stated_version.as_deref())
             .or_else(|| evidence.clue(|clues| clues.traced_version.as_deref()));
-        let stated = version.and_then(|(version, piece)| {
-            let installed = evidence.report.and_then(|report| report.release);
-            fact(installed.or_else(|| Release::of_found_version(version)), Origin::Piece(piece.name.clone()))
+        let installed = evidence
+            .report
+            .and_then(DoctorReport::installed_release)
+            .zip(evidence.pieces.iter().rfind(|piece| piece.kind == PieceKind::Doctor));
+        let stated = installed.or_else(|| {
+            version.and_then(|(version, piece)| Some((Release::of_found_version(version)?, piece)))
         });
+        let stated =
+            stated.map(|(value, piece)| CaseFact { value, origin: FactOrigin::Piece(piece.name.clone()) });
         // No other release refuses an effort for a legacy name.
         let is_legacy = identified.is_some_and(|found| found.holder == Holder::Legacy)
             && self.finding.cause == Cause::UnsupportedEffort;
-        let of_words = fact(self.finding.release.or(is_legacy.then_some(Release::V1_0_5)), Origin::Error);
-        let ours =
-            if self.rules.basis() == Basis::Chosen { self.rules.release() } else { Release::default() };
-        let release = (fact(self.chosen.release, Origin::Chosen).or(of_words).or(stated))
-            .unwrap_or(Fact { value: ours, origin: Origin::Assumed });
+        let of_words =
+            fact(self.finding.release.or(is_legacy.then_some(Release::strict())), FactOrigin::Error);
+        let ours = if self.rules.basis() == Basis::Chosen { self.rules.release() } else { Release::Newest };
+        let release = (fact(self.chosen.release, FactOrigin::Chosen).or(of_words).or(stated))
+            .unwrap_or(CaseFact { value: ours, origin: FactOrigin::Assumed });
         let version = version
             .map(|(version, _)| version)
             .filter(|version| Release::of_found_version(version) == Some(release.value));
         (release, version.map(Shown::new))
     }
 
-    fn names(&self) -> (Option<Fact<String>>, Option<Fact<String>>) {
-        let typed =
-            |name: &str| fact(Some(name.trim().to_owned()).filter(|name| !name.is_empty()), Origin::Chosen);
-        let of_piece = |(names, piece): (&Names, &Shown)| (names.clone(), Origin::Piece(piece.clone()));
-        let beside = self.beside.filter(|(names, _)| **names != Names::default()).map(of_piece);
+    fn names(&self) -> (Option<CaseFact<String>>, Option<CaseFact<String>>) {
+        let typed = |name: &str| {
+            fact(Some(name.trim().to_owned()).filter(|name| !name.is_empty()), FactOrigin::Chosen)
+        };
+        let of_piece =
+            |(names, piece): (&MentionedNames, &Shown)| (names.clone(), FactOrigin::Piece(piece.clone()));
+        let beside = self.beside.filter(|(names, _)| **names != MentionedNames::default()).map(of_piece);
         // Another piece's model is not the one that the error itself names.
         let elsewhere = || {
-            let is_wanted = |names: &&Names| {
+            let is_wanted = |names: &&MentionedNames| {
                 names.model.is_some() && (self.finding.model.is_none() || self.finding.model == names.model)
             };
             self.evidence
@@ -164,20 +172,20 @@ impl Sources<'_> {
         let (names, origin) = beside
             .or_else(elsewhere)
             .or_else(|| self.of_runs())
-            .unwrap_or((Names::default(), Origin::Assumed));
-        let of_error = fact(self.finding.platform.clone(), Origin::Error);
+            .unwrap_or((MentionedNames::default(), FactOrigin::Assumed));
+        let of_error = fact(self.finding.platform.clone(), FactOrigin::Error);
         let stated = fact(names.platform, origin.clone());
         let platform = if self.finding.detail == Detail::UnknownPlatform {
             of_error.or(stated)
         } else {
             stated.or(of_error)
         };
-        let model = fact(names.model, origin).or_else(|| fact(self.finding.model.clone(), Origin::Error));
+        let model = fact(names.model, origin).or_else(|| fact(self.finding.model.clone(), FactOrigin::Error));
         (typed(&self.chosen.platform).or(platform), typed(&self.chosen.model).or(model))
     }
 
     /// The model of the journal's Runs, if they have but one. For a Resume only the blocked Runs count.
-    fn of_runs(&self) -> Option<(Names, Origin)> {
+    fn of_runs(&self) -> Option<(MentionedNames, FactOrigin)> {
         let catalog = self
             .evidence
             .catalog
@@ -198,11 +206,10 @@ impl Sources<'_> {
         let mut scopes = runs.iter().filter_map(|run| run.scope());
         let first = scopes.next().filter(|first| scopes.all(|other| other == *first))?;
         let (platform, model) = first.written();
-        let journal =
-            self.evidence.pieces.iter().rfind(|piece| piece.kind == super::material::PieceKind::Journal)?;
+        let journal = self.evidence.pieces.iter().rfind(|piece| piece.kind == PieceKind::Journal)?;
         Some((
-            Names { platform: Some(platform.to_owned()), model: Some(model.to_owned()) },
-            Origin::Piece(journal.name.clone()),
+            MentionedNames { platform: Some(platform.to_owned()), model: Some(model.to_owned()) },
+            FactOrigin::Piece(journal.name.clone()),
         ))
     }
 
@@ -211,7 +218,7 @@ impl Sources<'_> {
         let rules = facts.rules(self.rules);
         let Some(model) = &mut facts.model else { return };
         let catalog = self.evidence.catalog.as_ref().map_or(rules.built_in(), |file| &file.checked.preview);
-        let platform = facts.platform.as_ref().map(|platform| names::norm(names::alias(&platform.value)));
+        let platform = facts.platform.as_ref().map(|platform| names::norm(platforms::alias(&platform.value)));
         let named = |name: &str| {
             let entries =
                 self.evidence.override_entry.into_iter().chain(catalog.entries().iter().map(Arc::as_ref));
@@ -222,18 +229,16 @@ impl Sources<'_> {
             same.min_by_key(|entry| &*entry.scope.platform != "openai")
         };
         let name = names::norm(&model.value);
-        let found = named(&name).or_else(|| named(undated(&name)).filter(|_| model.origin == Origin::Error));
+        let found = named(&name)
+            .or_else(|| named(model_name::undated(&name)).filter(|_| model.origin == FactOrigin::Error));
         if let Some(entry) = found.filter(|entry| *entry.scope.model != name) {
-            *model = Fact { value: entry.model.to_string(), origin: Origin::Entry };
+            *model = CaseFact { value: entry.model.to_string(), origin: FactOrigin::Entry };
         }
-        let is_openais = ["gpt-", "o1", "o3", "o4", "codex"].iter().any(|start| name.starts_with(start))
-            && !name.starts_with("gpt-oss");
-        let guess = fact(found.map(|entry| entry.scope.platform.to_string()), Origin::Entry);
-        facts.platform = facts
-            .platform
-            .take()
-            .or(guess)
-            .or_else(|| fact(is_openais.then(|| "openai".to_owned()), Origin::Assumed));
+
+        let guess = fact(found.map(|entry| entry.scope.platform.to_string()), FactOrigin::Entry);
+        facts.platform = facts.platform.take().or(guess).or_else(|| {
+            fact(model_name::is_openais(&name).then(|| "openai".to_owned()), FactOrigin::Assumed)
+        });
     }
 
     fn identify(&self, digest: &str, model: Option<&str>) -> Option<Identified> {
@@ -252,7 +257,7 @@ impl Sources<'_> {
             holder,
         };
         let now = self.evidence.catalog.as_ref().map(|file| &file.checked.preview);
-        let shipped = Release::ALL.map(Rules::of);
+        let shipped = Vec::from_iter(Release::all().map(Rules::of));
         let built_in = std::iter::once(self.rules)
             .chain(&shipped)
             .map(|rules| (Some(rules.built_in()), Holder::BuiltIn));
@@ -262,17 +267,11 @@ impl Sources<'_> {
             .chain(built_in)
             .find_map(|(catalog, holder)| {
                 let revision = catalog?.revision.as_str();
-                // The earlier catalog mostly repeats the present one, and those entries need no second hash.
-                let was_tried = |entry: &Arc<Entry>| {
-                    holder != Holder::Catalog
-                        && now.is_some_and(|now| {
-                            now.revision == revision && now.get(&entry.scope) == Some(entry)
-                        })
-                };
+
                 catalog?
                     .entries()
                     .iter()
-                    .find(|entry| !was_tried(entry) && matches(entry, Some(revision), false))
+                    .find(|entry| matches(entry, Some(revision), false))
                     .map(|entry| found(entry, holder))
             });
         let as_override = || {
@@ -289,14 +288,14 @@ fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
     let known = deuz::rows().iter().map(|row| Base::Deuz(row).names().model);
     let usual = ["gpt-5", "gpt-5-mini", "gpt-5-nano", "gpt-5.1", "gpt-5.2", "o1", "o3", "o3-mini", "o4-mini"]
         .map(str::to_owned);
-    let (rules, empty) = (Rules::of(Release::V1_0_5), Catalog::default());
+    let (rules, empty) = (Rules::of(Release::strict()), Catalog::default());
     model.map(str::to_owned).into_iter().chain(usual).chain(known).find_map(|model| {
         let settings = ["openai", "azure"]
             .into_iter()
             .flat_map(|platform| Transport::ALL.map(|transport| (platform, transport)));
-        let selections = settings.map(|(platform, transport)| Selection {
+        let selections = settings.map(|(platform, transport)| ModelChoice {
             api_mode: transport.as_str().into(),
-            ..Selection::new(platform, &model)
+            ..ModelChoice::new(platform, &model)
         });
         let mut capabilities =
             selections.filter_map(|selection| rules.resolve(Some(&empty), &selection, true).ok());
@@ -305,13 +304,4 @@ fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
         })?;
         Some(Identified { scope: found.scope, entry: None, holder: Holder::Legacy })
     })
-}
-
-/// A provider echoes `gpt-5-2025-08-07` when it was asked for `gpt-5`.
-fn undated(name: &str) -> &str {
-    let cut = |shape: &str| {
-        let (stem, date) = name.split_at_checked(name.len().checked_sub(shape.len())?)?;
-        (date.replace(|c: char| c.is_ascii_digit(), "0") == shape).then_some(stem)
-    };
-    cut("-0000-00-00").or_else(|| cut("-00000000")).unwrap_or(name)
 }

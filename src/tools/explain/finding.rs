@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::upstream::eigent::request::Failure;
+use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Release};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     UnsupportedEffort,
@@ -57,7 +57,7 @@ pub enum Refuser {
 /// What an error is about, if not efforts or a related setting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Topic {
+pub enum OtherTopic {
     Key,
     Permission,
     Quota,
@@ -81,7 +81,7 @@ pub enum Topic {
 
 /// The general notices of Eigent's window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Notice {
+pub enum EigentNotice {
     /// Any 400 from a provider.
     Request,
     /// Whatever has no notice of its own.
@@ -132,9 +132,9 @@ pub enum Detail {
     OnResponses,
     /// CAMEL cannot take a `response_format` from Model Parameters to Responses.
     ResponseFormat,
-    Config(Failure),
-    Notice(Notice),
-    About(Topic),
+    Config(BuildFailure),
+    Notice(EigentNotice),
+    About(OtherTopic),
 }
 
 /// How much a finding says. Only those of the highest rank in a case are explained.
@@ -151,7 +151,7 @@ pub enum Rank {
 
 /// One distinct error. It holds no key, host or path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Finding {
+pub struct Diagnosis {
     pub cause: Cause,
     pub rank: Rank,
     pub refuser: Option<Refuser>,
@@ -175,7 +175,7 @@ pub struct Finding {
     pub release: Option<Release>,
 }
 
-impl Finding {
+impl Diagnosis {
     /// The listed efforts that Eigent has, ascending. `none` is not among them, so it is never advised.
     pub fn listed(&self) -> Option<Vec<Effort>> {
         let words = self.supported.as_ref()?;
@@ -201,7 +201,7 @@ impl Finding {
             && (self.detail != Detail::UnknownPlatform || self.platform == other.platform)
     }
 
-    /// Takes from another telling of the error what this one lacks.
+    /// Takes from another occurrence of the error what this one lacks.
     pub fn complete_from(&mut self, other: &Self) {
         if self.probable && !other.probable {
             (self.probable, self.detail, self.refuser) = (false, other.detail.clone(), other.refuser);

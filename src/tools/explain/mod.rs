@@ -20,10 +20,9 @@ mod wording;
 
 pub use case::Case;
 pub use cure::{Cure, Harm};
-pub use evidence::Desk;
-pub use explanation::{Explanation, Place};
-pub use facts::{Chosen, Fact, Facts, Origin};
+pub use evidence::OpenFiles;
+pub use explanation::{ErrorId, Explanation, LogPosition};
+pub use facts::{CaseFact, Chosen, FactOrigin, Facts};
 pub use finding::Cause;
-pub use material::{Line, Log, MAX_LOG, MAX_PASTE, Piece, PieceKind, Unreadable, read_file};
+pub use material::{Log, LogLine, MAX_LOG, MAX_PASTE, Piece, PieceKind, Unreadable, read_file};
 pub use refusal::{Refusal, refusal};
-pub use wording::Style;

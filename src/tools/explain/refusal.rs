@@ -1,6 +1,6 @@
 //! What an endpoint's reply refuses, for a program that decides what to try next.
 
-use super::finding::{Cause, Detail, Rank, Topic};
+use super::finding::{Cause, Detail, OtherTopic, Rank};
 use super::read::read;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Refusal {
     /// The output cap's name or value.
     OutputCap,
     /// It says nothing about the effort.
-    Other(Option<Topic>),
+    Other(Option<OtherTopic>),
 }
 
 /// An error's point comes early, and a reply may be endless.
@@ -38,27 +38,27 @@ pub fn refusal(status: u16, body: &str) -> Refusal {
         _ => None,
     };
     let of_status = match status {
-        401 => Some(Topic::Key),
-        402 => Some(Topic::Quota),
-        403 => Some(Topic::Permission),
-        429 => Some(Topic::RateLimit),
+        401 => Some(OtherTopic::Key),
+        402 => Some(OtherTopic::Quota),
+        403 => Some(OtherTopic::Permission),
+        429 => Some(OtherTopic::RateLimit),
         _ => None,
     };
     match best.cause {
         _ if of_status.is_some() => {
-            Refusal::Other(topic.filter(|topic| *topic != Topic::Request).or(of_status))
+            Refusal::Other(topic.filter(|topic| *topic != OtherTopic::Request).or(of_status))
         }
         Cause::UnsupportedEffort => Refusal::EffortValue { accepted: best.supported },
         Cause::EffortParameterRejected => Refusal::EffortField,
         Cause::ToolsNeedResponses => Refusal::ToolsOnTransport,
-        _ if topic == Some(Topic::ToolSupport) => Refusal::ToolsOnTransport,
+        _ if topic == Some(OtherTopic::ToolSupport) => Refusal::ToolsOnTransport,
         Cause::ModelNeedsResponses => Refusal::Transport,
         Cause::AzureApiVersionTooOld => Refusal::ApiVersion,
         // A gateway turns an effort into a budget, which the small cap of a probe is then below.
         Cause::ThinkingBudgetOutOfRange if best.detail == Detail::CapBelowBudget => Refusal::OutputCap,
         Cause::OutputCapParameter | Cause::OutputCapTooLarge => Refusal::OutputCap,
         _ if best.rank < Rank::Error && lacks_route(status, body) => Refusal::Transport,
-        _ => Refusal::Other(topic.or((status >= 500).then_some(Topic::Server))),
+        _ => Refusal::Other(topic.or((status >= 500).then_some(OtherTopic::Server))),
     }
 }
 

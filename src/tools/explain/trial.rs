@@ -6,17 +6,17 @@ use serde_json::Value;
 
 use super::cure::Parameters;
 use crate::catalog::proposal::{Proposal, Step};
-use crate::upstream::camel::{Delivery, Endpoint, Failure};
+use crate::upstream::camel::{ClientFailure, Delivery, Endpoint};
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Selection, Transport};
-use crate::upstream::wire::{self, Fate, Outcome, Trip};
+use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
+use crate::upstream::wire::{self, End, Outcome, Trip};
 
 #[derive(Clone, Debug)]
 pub struct Setup<'a> {
     pub rules: Rules,
     /// The valid entries. An invalid catalog has a cure of its own.
     pub catalog: Cow<'a, Catalog>,
-    pub selection: Selection,
+    pub selection: ModelChoice,
     pub parameters: Config,
 }
 
@@ -46,8 +46,8 @@ fn asked() -> impl Iterator<Item = Option<Effort>> {
 
 /// The effort on the wire or, where the client is not established, the one that it is given.
 pub fn sent(trip: &Trip) -> Option<&str> {
-    match &trip.fate {
-        Fate::Handed { built, delivery: Delivery::NotEstablished, .. } => built.sent.as_deref(),
+    match &trip.end {
+        End::Handed { built, delivery: Delivery::NotEstablished, .. } => built.sent.as_deref(),
         _ => trip.sent(),
     }
 }
@@ -55,8 +55,10 @@ pub fn sent(trip: &Trip) -> Option<&str> {
 impl Symptom {
     pub fn shows(&self, trip: &Trip) -> bool {
         let sent = sent(trip).map(Effort::parse);
-        let on_chat =
-            trip.admission().is_some_and(|admission| admission.capability.transport == Transport::Chat);
+        let on_chat = trip
+            .admission
+            .as_ref()
+            .is_some_and(|admission| admission.capability.transport == Transport::Chat);
         trip.fails()
             || match self {
                 Self::Failure => false,
@@ -85,8 +87,8 @@ impl Setup<'_> {
     /// A platform without a client has a cure of its own, and must not hide what the others do in Eigent.
     pub fn trip(&self, effort: Option<Effort>) -> Trip {
         let mut trip = self.real_trip(effort);
-        if let Fate::Handed { delivery, .. } = &mut trip.fate
-            && matches!(delivery, Delivery::Fails(Failure::UnknownPlatform(_)))
+        if let End::Handed { delivery, .. } = &mut trip.end
+            && matches!(delivery, Delivery::Fails(ClientFailure::UnknownPlatform(_)))
         {
             *delivery = Delivery::NotEstablished;
         }
@@ -104,7 +106,7 @@ impl Setup<'_> {
             Entry::from_value(&self.selection.capability_override).filter(|entry| entry.scope == scope);
         given
             .or_else(|| self.catalog.get(&scope).map(|entry| Entry::clone(entry)))
-            .filter(|_| self.rules.release().reads_catalogs())
+            .filter(|_| self.rules.release().reads_catalogs)
     }
 
     pub fn has_override(&self) -> bool {
@@ -122,11 +124,16 @@ impl Setup<'_> {
         }
     }
 
+    /// `None` if the release is the newest.
+    pub fn upgraded(&self) -> Option<Setup<'_>> {
+        Some(Setup { rules: self.rules.upgraded()?, ..self.copy() })
+    }
+
     pub fn with(&self, proposal: &Proposal) -> Option<Setup<'_>> {
         let mut copy = self.copy();
         match &proposal.steps[..] {
             [Step::Override(entry)] => copy.selection.capability_override = entry.to_value(),
-            _ => copy.catalog = Cow::Owned(proposal.tried_on(&self.catalog).ok()?),
+            _ => copy.catalog = Cow::Owned(proposal.tried_on(&self.catalog, &self.rules).ok()?),
         }
         Some(copy)
     }
@@ -155,10 +162,19 @@ impl Setup<'_> {
         // The error itself may be the only sign, as when the provider refuses a request that has no effort.
         let was_unseen = pairs.iter().all(|(before, _)| !symptom.shows(before))
             && pairs.iter().all(|(_, after)| !symptom.shows(after));
-        match () {
-            _ if pairs.iter().any(adds) || !(was_unseen || pairs.iter().any(removes)) => Trial::Fails,
-            _ if pairs.iter().any(|(_, after)| after.outcome() == Outcome::NotEstablished) => Trial::Untried,
-            _ => Trial::Works,
+        if pairs.iter().any(adds) || !(was_unseen || pairs.iter().any(removes)) {
+            Trial::Fails
+        } else {
+            after.success()
+        }
+    }
+
+    /// What a trial that went well with this setup is worth: it counts only if it got to the wire.
+    pub fn success(&self) -> Trial {
+        if self.trips().any(|trip| trip.outcome() == Outcome::NotEstablished) {
+            Trial::Untried
+        } else {
+            Trial::Works
         }
     }
 

@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{GroupKey, Import, Row, Standing, Status};
+use super::{GroupKey, Import, Row, RowState, RowStatus};
 use crate::base::text::count;
 use crate::catalog::impact::Comparison;
-use crate::catalog::proposal::{Proposal, Step};
+use crate::catalog::proposal::{Base, Proposal, Step};
 use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
 
 /// Keyed by name, so that it outlives an [`Import`] that is made again.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
     /// A tick for one status is none for another: a row that was new must not change an entry later.
     ticked: HashMap<Scope, Tick>,
     /// The template that was confirmed for each group that needs review.
-    confirmed: HashMap<GroupKey, Entry>,
+    confirmed: HashMap<GroupKey, Base>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ enum Tick {
 
 impl Tick {
     fn of(row: &Row) -> Self {
-        if row.status() == Status::Differs { Self::Align } else { Self::Add }
+        if row.status() == RowStatus::Differs { Self::Align } else { Self::Add }
     }
 }
 
@@ -59,33 +59,36 @@ impl Choices {
     }
 
     /// Takes `template` for a group's rows, whatever its own names, and ticks them. `None` takes that back.
-    pub fn confirm(&mut self, import: &Import, key: &GroupKey, template: Option<Entry>) {
+    pub fn confirm(&mut self, import: &Import, key: &GroupKey, template: Option<Base>) {
         match template {
             Some(template) => self.confirmed.insert(key.clone(), template),
             None => self.confirmed.remove(key),
         };
         self.tick_all(
-            import.rows.iter().filter(|row| row.status() == Status::NeedsReview && row.group_key() == *key),
+            import
+                .rows
+                .iter()
+                .filter(|row| row.status() == RowStatus::NeedsReview && row.group_key() == *key),
         );
     }
 
-    pub fn confirmed(&self, key: &GroupKey) -> Option<&Entry> {
+    pub fn confirmed(&self, key: &GroupKey) -> Option<&Base> {
         self.confirmed.get(key)
     }
 
-    fn template<'a>(&'a self, row: &'a Row) -> Option<&'a Entry> {
-        match &row.standing {
-            Standing::New { like } | Standing::Differs { like, .. } => Some(like),
-            Standing::NoTemplate | Standing::SeveralTemplates => self.confirmed(&row.group_key()),
-            Standing::Registered { .. } | Standing::Skipped(_) | Standing::UnusableName => None,
+    fn template(&self, row: &Row) -> Option<Base> {
+        match &row.state {
+            RowState::New { like } | RowState::Differs { like, .. } => Some(Base::Entry(like.clone())),
+            RowState::NoTemplate | RowState::SeveralTemplates => self.confirmed(&row.group_key()).cloned(),
+            RowState::Registered { .. } | RowState::Skipped(_) | RowState::UnusableName => None,
         }
     }
 
     /// What ticking the row would write.
     pub fn entry(&self, row: &Row) -> Option<Entry> {
-        let copy = row.listed.copy_of(self.template(row)?);
-        Some(match &row.standing {
-            Standing::Differs { entry, .. } => {
+        let copy = row.listed.copy_of(&self.template(row)?);
+        Some(match &row.state {
+            RowState::Differs { entry, .. } => {
                 Entry { revision: entry.revision.clone(), ..copy.renamed(&entry.platform, &entry.model) }
             }
             _ => copy,

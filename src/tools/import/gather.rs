@@ -4,10 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use crate::upstream::eigent::{Scope, names};
 use crate::upstream::inventory::{Deployment, Inventory, Kind, Serves, Skip};
+use crate::upstream::model_name;
 
 /// One name on one platform, however many lists and load-balanced rows have it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listed {
+pub struct ListedName {
     pub scope: Scope,
     /// The distinct models behind it, up to a few.
     pub bases: Vec<String>,
@@ -22,7 +23,7 @@ pub struct Listed {
 
 const MAX_BASES: usize = 4;
 
-impl Listed {
+impl ListedName {
     /// Skipped until a row says otherwise.
     fn new(scope: Scope) -> Self {
         let skip = Some(Skip::NoChatModel);
@@ -46,7 +47,7 @@ impl Listed {
         self.host = self.host.or(host);
     }
 
-    fn add(&mut self, deployment: &Deployment, azure: &HashMap<Scope, Listed>) {
+    fn add(&mut self, deployment: &Deployment, azure: &HashMap<Scope, ListedName>) {
         let mut skip = deployment.skip;
         match &deployment.serves {
             Serves::Model { name, host } => self.add_base(name, *host),
@@ -67,7 +68,7 @@ impl Listed {
 }
 
 /// In the order of first mention. Which file comes first changes nothing else.
-pub(super) fn gather(inventories: &[Inventory]) -> Vec<Listed> {
+pub(super) fn gather(inventories: &[Inventory]) -> Vec<ListedName> {
     let mut found = [HashMap::default(), HashMap::default()];
     let [azure, others] = &mut found;
     for (scope, deployment) in deployments(inventories, |kind| kind == Kind::Azure) {
@@ -81,12 +82,12 @@ pub(super) fn gather(inventories: &[Inventory]) -> Vec<Listed> {
 }
 
 fn note(
-    found: &mut HashMap<Scope, Listed>,
+    found: &mut HashMap<Scope, ListedName>,
     scope: Scope,
     deployment: &Deployment,
-    azure: &HashMap<Scope, Listed>,
+    azure: &HashMap<Scope, ListedName>,
 ) {
-    found.entry(scope.clone()).or_insert_with(|| Listed::new(scope)).add(deployment, azure);
+    found.entry(scope.clone()).or_insert_with(|| ListedName::new(scope)).add(deployment, azure);
 }
 
 fn deployments(
@@ -102,10 +103,10 @@ fn deployments(
 }
 
 /// The names that stand for another model than the one that they spell.
-pub(super) fn aliases(listed: &[Listed]) -> HashSet<&Scope> {
-    let is_alias = |listed: &&Listed| {
-        let own = listed.scope.model.rsplit('/').next();
-        listed.bases.iter().any(|base| names::lower(base).rsplit('/').next() != own)
+pub(super) fn aliases(listed: &[ListedName]) -> HashSet<&Scope> {
+    let is_alias = |listed: &&ListedName| {
+        let own = model_name::without_owner(&listed.scope.model);
+        listed.bases.iter().any(|base| model_name::without_owner(&names::lower(base)) != own)
     };
     listed.iter().filter(is_alias).map(|listed| &listed.scope).collect()
 }

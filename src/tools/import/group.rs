@@ -2,11 +2,11 @@
 
 use foldhash::HashMap;
 
-use super::{Import, Row, Status};
+use super::{Import, Row, RowStatus};
 use crate::catalog::proposal::Base;
-use crate::upstream::deuz;
 use crate::upstream::eigent::{Catalog, Rules, Scope, names};
 use crate::upstream::inventory::lists::ModelList;
+use crate::upstream::{deuz, model_name};
 
 const MAX_SUGGESTIONS: usize = 8;
 
@@ -27,7 +27,7 @@ impl Row {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Group {
+pub struct RowGroup {
     pub key: GroupKey,
     /// Positions in [`Import::rows`]. Never empty.
     pub rows: Vec<usize>,
@@ -35,11 +35,13 @@ pub struct Group {
 
 impl Import {
     /// Those with a base first.
-    pub fn groups(&self) -> Vec<Group> {
-        let (mut groups, mut places) = (Vec::<Group>::new(), HashMap::default());
-        for (at, row) in self.rows.iter().enumerate().filter(|(_, row)| row.status() == Status::NeedsReview) {
+    pub fn groups(&self) -> Vec<RowGroup> {
+        let (mut groups, mut places) = (Vec::<RowGroup>::new(), HashMap::default());
+        for (at, row) in
+            self.rows.iter().enumerate().filter(|(_, row)| row.status() == RowStatus::NeedsReview)
+        {
             let place = *places.entry(row.group_key()).or_insert_with_key(|key| {
-                groups.push(Group { key: key.clone(), rows: Vec::new() });
+                groups.push(RowGroup { key: key.clone(), rows: Vec::new() });
                 groups.len() - 1
             });
             groups[place].rows.push(at);
@@ -58,7 +60,7 @@ impl Row {
             bases.chain(self.base().is_none().then(|| self.scope().model.to_string())).collect();
         let shortened: Vec<_> = exact
             .iter()
-            .map(|name| plain_name(name))
+            .map(|name| model_name::bare(name))
             .filter(|plain| !exact.iter().any(|name| name == plain))
             .collect();
         let built_in = rules.built_in().entries().iter().filter(|entry| catalog.get(&entry.scope).is_none());
@@ -82,17 +84,4 @@ impl Row {
         found.truncate(MAX_SUGGESTIONS);
         found
     }
-}
-
-/// Without an owner in front, or a tag or a date behind.
-fn plain_name(name: &str) -> &str {
-    let name = name.rsplit('/').next().unwrap_or(name);
-    let name = name.split(':').next().unwrap_or(name);
-    let is_date =
-        |tail: &&str| tail.starts_with("-20") && tail.bytes().filter(u8::is_ascii_digit).count() == 8;
-    let date = ["-2026-01-31".len(), "-20260131".len()]
-        .into_iter()
-        .filter_map(|length| name.get(name.len().checked_sub(length)?..))
-        .find(is_date);
-    &name[..name.len() - date.map_or(0, str::len)]
 }

@@ -9,5 +9,5 @@ mod tests;
 mod wording;
 
 pub use choices::Choices;
-pub use group::{Group, GroupKey};
-pub use row::{Import, Row, Standing, Status};
+pub use group::{GroupKey, RowGroup};
+pub use row::{Import, Row, RowState, RowStatus};

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::gather::{self, Listed};
+use super::gather::{self, ListedName};
 use crate::base::redact;
+use crate::catalog::document::{Edit, edited};
 use crate::catalog::impact::behaves_like;
-use crate::catalog::proposal::NewEntry;
+use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Catalog, Entry, Field, Rules, Scope, Transport, names};
-use crate::upstream::inventory::{Inventory, Notice, Skip};
+use crate::upstream::inventory::{Inventory, InventoryNotice, Skip};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum RowStatus {
     New,
     NeedsReview,
     Differs,
@@ -20,7 +21,7 @@ pub enum Status {
     Skipped,
 }
 
-impl Status {
+impl RowStatus {
     pub const ALL: [Self; 5] = [Self::New, Self::NeedsReview, Self::Differs, Self::Registered, Self::Skipped];
 
     pub fn code(self) -> &'static str {
@@ -41,9 +42,9 @@ impl Status {
     }
 }
 
-/// A status with its grounds. `like` is the base's entry.
+/// A status with its reasons. `like` is the base's entry.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum RowState {
     Registered {
         entry: Arc<Entry>,
     },
@@ -65,8 +66,8 @@ pub enum Standing {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Row {
-    pub listed: Listed,
-    pub standing: Standing,
+    pub listed: ListedName,
+    pub state: RowState,
 }
 
 impl Row {
@@ -79,30 +80,25 @@ impl Row {
         self.listed.base()
     }
 
-    pub fn status(&self) -> Status {
-        match self.standing {
-            Standing::Registered { .. } => Status::Registered,
-            Standing::Differs { .. } => Status::Differs,
-            Standing::New { .. } => Status::New,
-            Standing::NoTemplate | Standing::SeveralTemplates => Status::NeedsReview,
-            Standing::Skipped(_) | Standing::UnusableName => Status::Skipped,
+    pub fn status(&self) -> RowStatus {
+        match self.state {
+            RowState::Registered { .. } => RowStatus::Registered,
+            RowState::Differs { .. } => RowStatus::Differs,
+            RowState::New { .. } => RowStatus::New,
+            RowState::NoTemplate | RowState::SeveralTemplates => RowStatus::NeedsReview,
+            RowState::Skipped(_) | RowState::UnusableName => RowStatus::Skipped,
         }
     }
 }
 
-impl Listed {
-    /// `template` under this deployment's names.
-    pub(super) fn copy_of(&self, template: &Entry) -> Entry {
+impl ListedName {
+    /// The starting entry under this deployment's names.
+    pub(super) fn copy_of(&self, base: &Base) -> Entry {
         let (platform, model) = self.scope.written();
-        let mut entry = NewEntry::like(template, platform, model).entry;
-        if self.has_only_responses {
-            entry.default_transport = Transport::Responses;
-            entry.tools_transport.take_if(|transport| *transport == Transport::Chat);
-            if !entry.transports.contains(&Transport::Responses) {
-                entry.transports.push(Transport::Responses);
-            }
-        }
-        entry
+        let entry = starting_entry(base, platform, model).entry;
+        let fields = [Some(Field::DefaultTransport), entry.tools_transport.and(Some(Field::ToolsTransport))];
+        let edits = fields.into_iter().flatten().flat_map(|field| Edit::using(field, Transport::Responses));
+        self.has_only_responses.then(|| edited(&entry, edits)).flatten().unwrap_or(entry)
     }
 }
 
@@ -128,49 +124,49 @@ impl Import {
         };
         let orphans = catalog.entries().iter().filter(is_orphan).cloned().collect();
         let templates = Templates::new(catalog, &listed, rules);
-        let standings: Vec<_> = listed.iter().map(|listed| standing(listed, catalog, &templates)).collect();
+        let states: Vec<_> = listed.iter().map(|listed| state(listed, catalog, &templates)).collect();
         Self {
-            rows: listed
-                .into_iter()
-                .zip(standings)
-                .map(|(listed, standing)| Row { listed, standing })
-                .collect(),
+            rows: listed.into_iter().zip(states).map(|(listed, state)| Row { listed, state }).collect(),
             orphans,
-            has_gaps: inventories.iter().flat_map(|inventory| &inventory.notices).any(Notice::is_gap),
+            has_gaps: inventories
+                .iter()
+                .flat_map(|inventory| &inventory.notices)
+                .any(InventoryNotice::is_gap),
         }
     }
 
-    pub fn count(&self, status: Status) -> usize {
+    pub fn count(&self, status: RowStatus) -> usize {
         self.rows.iter().filter(|row| row.status() == status).count()
     }
 
     /// Whether the catalog is behind the deployments. Orphans do not count.
     pub fn has_drift(&self) -> bool {
-        self.rows.iter().any(|row| !matches!(row.status(), Status::Registered | Status::Skipped))
+        self.rows.iter().any(|row| !matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
     }
 }
 
-fn standing(listed: &Listed, catalog: &Catalog, templates: &Templates) -> Standing {
+fn state(listed: &ListedName, catalog: &Catalog, templates: &Templates) -> RowState {
     if let Some(skip) = listed.skip {
-        return Standing::Skipped(skip);
+        return RowState::Skipped(skip);
     }
     let (_, name) = listed.scope.written();
     match (catalog.get(&listed.scope).cloned(), templates.of(listed)) {
         (Some(entry), Ok(like))
-            if !behaves_like(&entry, &like) && !behaves_like(&entry, &listed.copy_of(&like)) =>
+            if !behaves_like(&entry, &like)
+                && !behaves_like(&entry, &listed.copy_of(&Base::Entry(like.clone()))) =>
         {
-            Standing::Differs { entry, like }
+            RowState::Differs { entry, like }
         }
-        (Some(entry), _) => Standing::Registered { entry },
+        (Some(entry), _) => RowState::Registered { entry },
         (None, _)
             if name.is_empty()
                 || name.chars().count() > Field::Model.max_chars()
                 || name.contains(char::is_control)
                 || redact::holds_credential(name) =>
         {
-            Standing::UnusableName
+            RowState::UnusableName
         }
-        (None, Ok(like)) => Standing::New { like },
+        (None, Ok(like)) => RowState::New { like },
         (None, Err(why)) => why,
     }
 }
@@ -179,7 +175,7 @@ fn standing(listed: &Listed, catalog: &Catalog, templates: &Templates) -> Standi
 struct Templates<'a>(HashMap<&'a str, Vec<&'a Arc<Entry>>>);
 
 impl<'a> Templates<'a> {
-    fn new(catalog: &'a Catalog, listed: &[Listed], rules: &Rules) -> Self {
+    fn new(catalog: &'a Catalog, listed: &[ListedName], rules: &Rules) -> Self {
         // A deployment called gpt-5 may serve another model, and then its entry says nothing about gpt-5.
         let aliases = gather::aliases(listed);
         let is_template = |entry: &&Arc<Entry>| {
@@ -193,13 +189,13 @@ impl<'a> Templates<'a> {
     }
 
     /// The base's entry where it is hosted, else on the deployment's own platform, else anywhere.
-    fn of(&self, listed: &Listed) -> Result<Arc<Entry>, Standing> {
+    fn of(&self, listed: &ListedName) -> Result<Arc<Entry>, RowState> {
         let entries =
-            listed.base().and_then(|base| self.0.get(&*names::norm(base))).ok_or(Standing::NoTemplate)?;
+            listed.base().and_then(|base| self.0.get(&*names::norm(base))).ok_or(RowState::NoTemplate)?;
         let on = |platform: &str| entries.iter().find(|entry| &*entry.scope.platform == platform);
         let near = listed.host.into_iter().chain([&*listed.scope.platform, "openai", "azure"]).find_map(on);
         let agreed =
             || entries.first().filter(|first| entries.iter().all(|other| behaves_like(first, other)));
-        near.or_else(agreed).map(|&entry| entry.clone()).ok_or(Standing::SeveralTemplates)
+        near.or_else(agreed).map(|&entry| entry.clone()).ok_or(RowState::SeveralTemplates)
     }
 }

@@ -125,7 +125,7 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
     let old = Rules::of(crate::upstream::eigent::Release::BeforeCatalogs);
     assert!(Import::new(&inventories, Rules::newest().built_in(), &old).orphans.is_empty());
     choices.tick_all(&import.rows);
-    let after = import.proposal(&choices).tried_on(&before).unwrap();
+    let after = import.proposal(&choices).tried_on(&before, Rules::newest()).unwrap();
     let code = after.get(&Scope::new("azure", "team-code")).unwrap();
     assert_eq!((&*code.model, code.default_transport), ("Team-Code", Transport::Responses));
     assert!(before.entries().iter().all(|entry| after.get(&entry.scope) == Some(entry)));
@@ -140,7 +140,7 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
         Verdict::Blocked
     );
     choices.tick(narrow, true);
-    let aligned = again.proposal(&choices).tried_on(&after).unwrap();
+    let aligned = again.proposal(&choices).tried_on(&after, Rules::newest()).unwrap();
     assert!(!Import::new(&inventories, &aligned, Rules::newest()).has_drift());
 }
 
@@ -150,7 +150,7 @@ fn a_tick_to_add_never_becomes_a_tick_to_change() {
     let mut choices = Choices::default();
     choices.tick_all(&Import::new(&inventories, &catalog([]), Rules::newest()).rows);
     let edited = Import::new(&inventories, &catalog([three_levels("azure", "a")]), Rules::newest());
-    assert_eq!((edited.rows[0].status(), edited.proposal(&choices).steps), (Status::Differs, vec![]));
+    assert_eq!((edited.rows[0].status(), edited.proposal(&choices).steps), (RowStatus::Differs, vec![]));
 }
 
 #[test]
@@ -171,11 +171,12 @@ fn levels_are_confirmed_once_for_each_base() {
     assert_eq!(Vec::from_iter(suggestions.iter().map(|base| base.summary().provider)), ["azure", "openai"]);
 
     let mut choices = Choices::default();
-    choices.confirm(&import, &groups[0].key, suggestions[0].seed().template());
-    let after = import.proposal(&choices).tried_on(&before).unwrap();
+    choices.confirm(&import, &groups[0].key, Some(suggestions[0].clone()));
+    let after = import.proposal(&choices).tried_on(&before, Rules::newest()).unwrap();
     let added = after.entries()[before.entries().len()..].iter();
-    let added: Vec<_> =
-        added.map(|entry| (&*entry.model, entry.efforts.len(), entry.default_transport)).collect();
+    let added: Vec<_> = added
+        .map(|entry| (&*entry.model, entry.mapping.sent_levels().len(), entry.default_transport))
+        .collect();
     assert_eq!(added, [("a", 2, Transport::Chat), ("b-code", 2, Transport::Responses)]);
     let resume = import.resume(&choices, &before, rules);
     assert_eq!(

@@ -1,27 +1,28 @@
 //! What an import says to a person.
 
-use super::{Import, Row, Standing, Status};
+use super::{Import, Row, RowState, RowStatus};
 use crate::base::redact::Shown;
-use crate::base::report::table::Table;
+use crate::base::report::Table;
 use crate::base::text::{count, join};
 use crate::catalog::impact::Comparison;
+use crate::catalog::proposal::Base;
 use crate::upstream::eigent::{Field, Transport};
 use crate::upstream::inventory::Skip;
 
 impl Row {
-    /// The grounds for its status. Empty where there is nothing to say.
+    /// The reason for its status. Empty where there is nothing to say.
     pub fn note(&self) -> Shown {
         let only_responses = self.listed.has_only_responses;
-        Shown::new(match &self.standing {
-            Standing::Registered { entry }
+        Shown::new(match &self.state {
+            RowState::Registered { entry }
                 if only_responses && entry.default_transport == Transport::Chat =>
             {
                 "It has only Responses, but its entry's default transport is Chat Completions.".to_owned()
             }
-            Standing::Registered { .. } if self.listed.bases.len() > 1 => self.why_no_template(),
-            Standing::Registered { .. } => String::new(),
-            Standing::Differs { entry, like } => {
-                let copy = self.listed.copy_of(like);
+            RowState::Registered { .. } if self.listed.bases.len() > 1 => self.why_no_template(),
+            RowState::Registered { .. } => String::new(),
+            RowState::Differs { entry, like } => {
+                let copy = self.listed.copy_of(&Base::Entry(like.clone()));
                 let matters = |field: &Field| match field {
                     Field::Revision | Field::Platform | Field::Model => false,
                     Field::Efforts => entry.mapping != copy.mapping,
@@ -30,17 +31,17 @@ impl Row {
                 let keys = entry.differences(&copy).into_iter().filter(matters).map(Field::key);
                 format!("Unlike {} in {}.", like.scope, join(keys))
             }
-            Standing::New { like } if only_responses => {
+            RowState::New { like } if only_responses => {
                 format!("Like {}, with Responses as its default.", like.scope)
             }
-            Standing::New { like } => format!("Like {}.", like.scope),
-            Standing::NoTemplate => self.why_no_template(),
-            Standing::SeveralTemplates => {
+            RowState::New { like } => format!("Like {}.", like.scope),
+            RowState::NoTemplate => self.why_no_template(),
+            RowState::SeveralTemplates => {
                 "Its base has entries on other platforms, and they disagree.".to_owned()
             }
-            Standing::Skipped(Skip::NoChatModel) => "No chat model.".to_owned(),
-            Standing::Skipped(Skip::Wildcard) => "A wildcard names no model.".to_owned(),
-            Standing::UnusableName => {
+            RowState::Skipped(Skip::NoChatModel) => "No chat model.".to_owned(),
+            RowState::Skipped(Skip::Wildcard) => "A wildcard names no model.".to_owned(),
+            RowState::UnusableName => {
                 "The name is too long, has a control character or looks like a key.".to_owned()
             }
         })
@@ -87,14 +88,14 @@ impl Import {
     pub fn summary(&self) -> Shown {
         let part = |status| match (self.count(status), status) {
             (0, _) => None,
-            (rows, Status::NeedsReview) => Some(count(rows, "needs review", "need review")),
-            (rows, Status::Differs) => Some(count(rows, "differs", "differ")),
+            (rows, RowStatus::NeedsReview) => Some(count(rows, "needs review", "need review")),
+            (rows, RowStatus::Differs) => Some(count(rows, "differs", "differ")),
             (rows, _) => Some(format!("{rows} {}", status.label())),
         };
         if self.rows.is_empty() {
             return "The inventories list no deployments.".into();
         }
-        let parts = join(Status::ALL.into_iter().filter_map(part));
+        let parts = join(RowStatus::ALL.into_iter().filter_map(part));
         Shown::new(format!("{}: {parts}.", count(self.rows.len(), "deployment", "deployments")))
     }
 

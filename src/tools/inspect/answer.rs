@@ -1,13 +1,14 @@
 //! The whole answer to a question, and where the engines and Eigent's releases differ.
 
-use super::deuz_answer::{DeuzAnswer, Written};
-use super::eigent_answer::{Course, EigentAnswer, End};
+use super::deuz_answer::{DeuzAnswer, WireEffort};
+use super::eigent_answer::EigentAnswer;
 use super::question::Question;
-use super::route::Route;
+use super::route::DeuzRoute;
 use super::suggest::{self, Suggestion};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::deuz::{self, Protocol};
 use crate::upstream::eigent::{Catalog, Rejection, Release, Rules, Source};
+use crate::upstream::wire::{End, Trip};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
@@ -25,8 +26,8 @@ pub struct Answer {
 /// Between Eigent and Deuz.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Difference {
-    OnlyEigentRejects { asked: deuz::Effort, deuz: Option<Written> },
-    Effort { asked: Option<deuz::Effort>, eigent: Option<String>, deuz: Option<Written> },
+    OnlyEigentRejects { asked: deuz::Effort, deuz: Option<WireEffort> },
+    Effort { asked: Option<deuz::Effort>, eigent: Option<String>, deuz: Option<WireEffort> },
     Endpoint { eigent: Endpoint, deuz: Protocol },
     OnlyDeuzKnows,
     OnlyEigentKnows,
@@ -35,7 +36,7 @@ pub enum Difference {
 #[derive(Clone, Debug, PartialEq)]
 pub struct OnRelease {
     pub release: Release,
-    pub course: Course,
+    pub trip: Trip,
 }
 
 impl Answer {
@@ -43,9 +44,9 @@ impl Answer {
     pub fn new(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Self {
         let eigent = EigentAnswer::new(catalog, question, rules);
         let capability = eigent.capability.as_ref();
-        let deuz = DeuzAnswer::new(question, Route::new(question, capability.map(|it| it.transport)));
+        let deuz = DeuzAnswer::new(question, DeuzRoute::new(question, capability.map(|it| it.transport)));
         let near_misses = match capability.map(|capability| capability.source) {
-            _ if !rules.release().reads_catalogs() => Vec::new(),
+            _ if !rules.release().reads_catalogs => Vec::new(),
             Some(Source::Unknown) => suggest::near_misses(catalog, question, !deuz.is_known()),
             // A legacy prefix matches any misspelling after it, so only Deuz can vouch for such a name.
             Some(Source::Legacy) if !deuz.is_known() => suggest::near_misses(catalog, question, true),
@@ -53,11 +54,11 @@ impl Answer {
         };
         // Deuz is asked about the task's model, which need not be a custom agent's.
         let is_same_call = question.custom_agent().is_none() && deuz.is_built();
-        let of_call = [effort_differs(&eigent.course, &deuz), endpoint_differs(&eigent.course, &deuz)];
+        let of_call = [effort_differs(&eigent.trip, &deuz), endpoint_differs(&eigent.trip, &deuz)];
         let of_call = of_call.into_iter().flatten().filter(|_| is_same_call);
         Self {
             differences: of_call.chain(knowledge_differs(&eigent, &deuz)).collect(),
-            other_releases: other_releases(catalog, question, rules, &eigent.course),
+            other_releases: other_releases(catalog, question, rules, &eigent.trip),
             question: question.clone(),
             rules: rules.clone(),
             near_misses,
@@ -68,26 +69,26 @@ impl Answer {
 
     /// Eigent sends no request: it refuses the task, or the task fails before its first call.
     pub fn fails(&self) -> bool {
-        self.eigent.course.outcome.is_failure()
+        self.eigent.trip.outcome().is_failure()
     }
 }
 
-fn effort_differs(course: &Course, deuz: &DeuzAnswer) -> Option<Difference> {
+fn effort_differs(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
     let asked = deuz.options.effort;
-    if let End::Refused(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_)) = course.end {
+    if let End::Refused(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_)) = trip.end {
         return Some(Difference::OnlyEigentRejects { asked: asked?, deuz: deuz.written });
     }
-    let eigent = course.request()?.effort.as_ref().map(|effort| effort.value.clone());
+    let eigent = trip.request()?.effort.as_ref().map(|effort| effort.value.clone());
     let agree = match deuz.written {
-        Some(Written::Word(word)) => eigent.as_deref() == Some(word),
+        Some(WireEffort::Word(word)) => eigent.as_deref() == Some(word),
         Some(_) => false,
         None => eigent.is_none(),
     };
     (!agree).then_some(Difference::Effort { asked, eigent, deuz: deuz.written })
 }
 
-fn endpoint_differs(course: &Course, deuz: &DeuzAnswer) -> Option<Difference> {
-    let (eigent, deuz) = (course.request()?.endpoint, deuz.route.protocol);
+fn endpoint_differs(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
+    let (eigent, deuz) = (trip.request()?.endpoint, deuz.route.protocol);
     let agree = matches!(
         (eigent, deuz),
         (Endpoint::ChatCompletions, Protocol::Chat)
@@ -109,7 +110,7 @@ fn other_releases(
     catalog: Option<&Catalog>,
     question: &Question,
     rules: &Rules,
-    here: &Course,
+    here: &Trip,
 ) -> Vec<OnRelease> {
     let built_in = rules.built_in();
     // Without a catalog of the user's own, each release brings its own.
@@ -117,10 +118,13 @@ fn other_releases(
         catalog.is_some_and(|it| it.revision == built_in.revision && it.entries() == built_in.entries());
     let on = |release| {
         let rules = Rules::of(release);
-        let course =
-            Course::new(if is_built_in { Some(rules.built_in()) } else { catalog }, question, &rules);
-        OnRelease { release, course }
+        let trip = super::eigent_answer::follow(
+            if is_built_in { Some(rules.built_in()) } else { catalog },
+            question,
+            &rules,
+        );
+        OnRelease { release, trip }
     };
-    let others = Release::ALL.into_iter().filter(|release| *release != rules.release());
-    others.map(on).filter(|other| !other.course.ends_like(here)).collect()
+    let others = Release::all().filter(|release| *release != rules.release());
+    others.map(on).filter(|other| !other.trip.ends_like(here)).collect()
 }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::question::Question;
 use crate::base::redact;
+use crate::tools::inspect::chat::redact::{Hide, Shown, scrubbed};
 use crate::upstream::eigent::agent::{CLIENT_KEYS, Custom, Url};
 use crate::upstream::eigent::names;
 
@@ -24,7 +25,7 @@ impl Question {
         let (api_mode, capability_override) = (take("api_mode"), take("model_capability"));
         let agents = body["new_agents"].as_array().into_iter().flatten();
         let custom = agents.map(|agent| custom(&agent["custom_model_config"], url)).find(Custom::is_custom);
-        let effort = match scrubbed(&body["thinking_effort"]) {
+        let effort = match scrubbed(&body["thinking_effort"], Hide::Identity) {
             Value::Null => None,
             Value::String(text) => Some(text),
             other => Some(other.to_string()),
@@ -35,7 +36,7 @@ impl Question {
             cloud: url.is_some_and(names::is_cloud),
             api_mode,
             capability_override,
-            config: scrubbed(&body["model_config_dict"]),
+            config: scrubbed(&body["model_config_dict"], Hide::Identity),
             extra_params,
             custom: custom.unwrap_or_default(),
             ..Self::new(&platform, &model)
@@ -49,44 +50,25 @@ fn custom(config: &Value, task_url: Option<&str>) -> Custom {
         model: name(&config["model_type"]),
         own_key: !config["api_key"].is_null() || !config["model_credential"].is_null(),
         url: Url::of(config["api_url"].as_str(), task_url),
-        config: scrubbed(&config["model_config_dict"]),
+        config: scrubbed(&config["model_config_dict"], Hide::Identity),
         extra_params: extra_params(&config["extra_params"]),
     }
 }
 
 fn name(value: &Value) -> Option<String> {
-    value.as_str().map(scrubbed_text)
+    value
+        .as_str()
+        .map(|name| if name.contains("://") { redact::MASK.to_owned() } else { Shown::new(name).to_string() })
 }
 
 fn extra_params(value: &Value) -> Value {
-    let mut params = scrubbed(value);
+    let mut params = scrubbed(value, Hide::Identity);
+    // An override holds names, which must stay as they are unless they are credentials.
+    if let Some(entry) = params.get_mut("model_capability") {
+        *entry = scrubbed(&value["model_capability"], Hide::Credentials);
+    }
     if let Some(params) = params.as_object_mut() {
         params.retain(|key, _| !CLIENT_KEYS.contains(&key.as_str()));
     }
     params
-}
-
-/// Values go but their keys stay, since a key's presence can decide what Eigent does.
-fn scrubbed(value: &Value) -> Value {
-    let member = |(key, inner): (&String, &Value)| {
-        let discarded = is_private(key) && !inner.is_null();
-        (scrubbed_text(key), if discarded { redact::MASK.into() } else { scrubbed(inner) })
-    };
-    match value {
-        Value::String(text) => scrubbed_text(text).into(),
-        Value::Array(items) => items.iter().map(scrubbed).collect(),
-        Value::Object(members) => Value::Object(members.iter().map(member).collect()),
-        other => other.clone(),
-    }
-}
-
-/// Gentler than `Shown::anonymous`, which could take a name such as `z.ai` for a host and so change the answer.
-fn scrubbed_text(text: &str) -> String {
-    if text.contains("://") || redact::holds_credential(text) { redact::MASK } else { text }.to_owned()
-}
-
-fn is_private(key: &str) -> bool {
-    let lower = key.to_ascii_lowercase();
-    let endings = ["header", "headers", "url", "uri", "endpoint", "host", "api_base", "proxy"];
-    redact::is_secret_key(key) || endings.iter().any(|ending| lower.ends_with(ending))
 }

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::upstream::camel::Client;
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{Catalog, Effort, Rules, Selection};
+use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules};
+use crate::upstream::platforms::Client;
 use crate::upstream::{deuz, wire};
 
 /// Model Parameters that were tried, and put the level on the wire.
@@ -22,7 +22,7 @@ pub struct ClaudeCure {
 impl ClaudeCure {
     pub(super) fn find(
         catalog: Option<&Catalog>,
-        selection: &Selection,
+        selection: &ModelChoice,
         config: &Config,
         asked: Option<Effort>,
         rules: &Rules,
@@ -38,7 +38,7 @@ impl ClaudeCure {
         config.insert("output_config".to_owned(), json!({"effort": level}));
         let no_entries = Catalog::default();
         let plain =
-            Selection { api_mode: Value::Null, capability_override: Value::Null, ..selection.clone() };
+            ModelChoice { api_mode: Value::Null, capability_override: Value::Null, ..selection.clone() };
         let works = |cure: &Self| {
             let (catalog, selection) = if cure.needs_plain_model {
                 (catalog.and(Some(&no_entries)), &plain)

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::question::Question;
 use crate::base::redact::{self, Shown};
+use crate::tools::inspect::command::redact::{Hide, scrubbed};
 use crate::upstream::deuz::Options;
 use crate::upstream::eigent::agent::Agent;
 use crate::upstream::eigent::{Basis, Rules};
@@ -51,7 +52,7 @@ impl Question {
         let custom = (self.agent == Agent::Custom).then(|| json!(self.custom));
         vec![
             ("--effort", self.effort.as_ref().map(Shown::name)),
-            ("--eigent", (rules.basis() != Basis::Assumed).then(|| rules.release().version().into())),
+            ("--eigent", (rules.basis() != Basis::Assumed).then(|| rules.release().version.into())),
             ("--catalog", file(files.catalog)),
             ("--override", file(files.capability_override)),
             ("--api-mode", api_mode.map(Shown::name)),
@@ -75,7 +76,7 @@ pub(super) fn set_members(mut object: Value) -> Value {
 }
 
 fn unless_empty(value: Value) -> Option<Shown> {
-    (!value.is_null() && value != json!({})).then(|| Shown::json(&redact::value(&value)))
+    (!value.is_null() && value != json!({})).then(|| Shown::json(&scrubbed(&value, Hide::Identity)))
 }
 
 fn quoted(word: &Shown) -> Shown {

@@ -1,19 +1,21 @@
 //! Deuz's side of an answer: the profile and one call.
 
 use super::question::Question;
-use super::route::Route;
-use crate::upstream::deuz::{Claims, Descriptor, Effort, Match, Model, Options, Outcome, Plan, Profile};
+use super::route::DeuzRoute;
+use crate::upstream::deuz::{
+    CallOutcome, Claims, Descriptor, Effort, Match, Model, Options, Profile, ThinkingPlan,
+};
 use crate::upstream::eigent;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeuzAnswer {
-    pub route: Route,
+    pub route: DeuzRoute,
     pub profile: Profile,
     /// The profile from Deuz's table alone, if the question has claims.
     pub unclaimed: Option<Profile>,
     pub options: Options,
-    pub outcome: Outcome,
-    pub written: Option<Written>,
+    pub outcome: CallOutcome,
+    pub written: Option<WireEffort>,
     /// Without the claims, the call would be another.
     pub call_is_claimed: bool,
     pub caveats: Vec<&'static str>,
@@ -21,25 +23,27 @@ pub struct DeuzAnswer {
 
 /// What stands for the effort on the wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Written {
+pub enum WireEffort {
     Word(&'static str),
     Budget(u64),
     ThinkingType(&'static str),
 }
 
-impl Written {
+impl WireEffort {
     pub(super) fn of(model: &Model, effort: Option<Effort>) -> Option<Self> {
         match model.plan(effort).0 {
-            Plan::Nothing => None,
-            Plan::LiteralNone => Some(Self::Word("none")),
-            Plan::Off(kind) => Some(Self::ThinkingType(kind)),
-            Plan::Level(level) => Some(model.budget(level).map_or(Self::Word(level.as_str()), Self::Budget)),
+            ThinkingPlan::Nothing => None,
+            ThinkingPlan::LiteralNone => Some(Self::Word("none")),
+            ThinkingPlan::Off(kind) => Some(Self::ThinkingType(kind)),
+            ThinkingPlan::Level(level) => {
+                Some(model.budget(level).map_or(Self::Word(level.as_str()), Self::Budget))
+            }
         }
     }
 }
 
 impl DeuzAnswer {
-    pub(super) fn new(question: &Question, route: Route) -> Self {
+    pub(super) fn new(question: &Question, route: DeuzRoute) -> Self {
         let with = |capabilities| {
             let (provider, model) = (route.provider.clone(), question.model.clone());
             Model::new(Descriptor { provider, model, protocol: route.protocol, capabilities })
@@ -51,7 +55,7 @@ impl DeuzAnswer {
         let outcome = model.call(&options);
         Self {
             profile: model.profile(),
-            written: Written::of(&model, effort),
+            written: WireEffort::of(&model, effort),
             call_is_claimed: unclaimed.as_ref().is_some_and(|unclaimed| unclaimed.call(&options) != outcome),
             unclaimed: unclaimed.as_ref().map(Model::profile),
             caveats: model.caveats(&options),
@@ -66,7 +70,7 @@ impl DeuzAnswer {
     }
 
     pub fn is_built(&self) -> bool {
-        matches!(self.outcome, Outcome::Built { .. })
+        matches!(self.outcome, CallOutcome::Built { .. })
     }
 }
 

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::base::redact::Shown;
+use crate::base::text::regex;
 use crate::upstream::deuz::{Claims, Options};
 
 /// The parts of an object literal that JSON lacks. A JSON string comes first, so that its inside is left alone.
@@ -19,7 +20,7 @@ static NOT_JSON: LazyLock<Regex> = LazyLock::new(|| {
         r"(?<comment>//[^\n]*)",
         r",(?:\s|//[^\n]*\n)*(?<end>[}\]]|$)",
     ];
-    Regex::new(&parts.join("|")).expect("the tests use this pattern")
+    regex(&parts.join("|"))
 });
 
 pub fn claims(text: &str) -> Result<Claims, Shown> {
@@ -42,7 +43,7 @@ fn value(text: &str) -> Result<Value, Shown> {
             .or(part("comment").map(|_| String::new()))
             .unwrap_or_else(|| part("end").unwrap_or(&found[0]).to_owned())
     };
-    let text = NOT_JSON.replace_all(text.trim_start_matches('\u{feff}'), as_json);
+    let text = NOT_JSON.replace_all(text, as_json);
     // Members that are pasted without their braces, and no members at all, are an object too.
     let text = if text.trim_start().starts_with(['{', '[']) { text } else { format!("{{{text}}}").into() };
     serde_json::from_str(&text).map_err(|error| {

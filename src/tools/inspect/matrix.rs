@@ -4,16 +4,17 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::deuz_answer::{self, Written};
+use super::deuz_answer::{self, WireEffort};
 use super::question::Question;
-use super::route::Route;
+use super::route::DeuzRoute;
 use super::section::Engine;
-use super::wording::{cell_text, sent_as, tokens};
+use super::wording::tokens;
 use crate::base::redact::Shown;
 use crate::base::text::WordFilter;
 use crate::upstream::deuz::{self, Feature, Profile, RegistryRow, Support};
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Selection, Transport, is_legacy, names};
+use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport, is_legacy, names};
+use crate::upstream::platforms;
 use crate::upstream::wire::{self, Outcome, Trip};
 
 pub const FILTER_HINT: &str = "Filter, such as: luna, opus";
@@ -84,7 +85,7 @@ impl From<Shown> for Cell {
 
 /// The controls above the matrix.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct View {
+pub struct MatrixOptions {
     /// Names parted by commas. Each word of one must occur in the engine, platform, model or endpoint.
     pub filter: String,
     pub sort: Heading,
@@ -93,7 +94,7 @@ pub struct View {
     pub extras: BTreeSet<Extra>,
 }
 
-impl Default for View {
+impl Default for MatrixOptions {
     /// With tools, as real tasks are.
     fn default() -> Self {
         Self {
@@ -106,7 +107,7 @@ impl Default for View {
     }
 }
 
-impl View {
+impl MatrixOptions {
     pub fn headings(&self) -> Vec<Heading> {
         let extra =
             |extra, headings: Vec<Heading>| if self.extras.contains(&extra) { headings } else { Vec::new() };
@@ -122,7 +123,7 @@ impl View {
     }
 
     /// Worth keeping until the view, the catalog or the rules change.
-    pub fn models(&self, catalog: Option<&Catalog>, rules: &Rules) -> Vec<Listed> {
+    pub fn models(&self, catalog: Option<&Catalog>, rules: &Rules) -> Vec<MatrixModel> {
         let mut models = self.matching(catalog, self.filter.split(','));
         if models.is_empty() {
             // No model has all the words, so they were meant as several names.
@@ -143,7 +144,7 @@ impl View {
             }
             Heading::EffortNone | Heading::Effort(_) => self.order(&mut models, |model| {
                 let outcome = || model.cell(self.sort, self.tools, rules).outcome;
-                let Listed::Entry(entry) = model else { return outcome() };
+                let MatrixModel::Entry(entry) = model else { return outcome() };
                 let (scope, mapped) = (&entry.scope, Effort::ALL.map(|effort| entry.mapping.get(effort)));
                 let alike =
                     (scope.platform.clone(), is_legacy(scope), mapped, entry.transport(self.tools, None));
@@ -153,20 +154,24 @@ impl View {
         models
     }
 
-    fn matching<'a>(&self, catalog: Option<&Catalog>, names: impl Iterator<Item = &'a str>) -> Vec<Listed> {
+    fn matching<'a>(
+        &self,
+        catalog: Option<&Catalog>,
+        names: impl Iterator<Item = &'a str>,
+    ) -> Vec<MatrixModel> {
         let filters: Vec<_> = names.map(WordFilter::new).filter(|filter| !filter.is_empty()).collect();
-        let matches = |model: &Listed| {
+        let matches = |model: &MatrixModel| {
             let texts =
                 [model.engine().name().label, model.platform(), model.model(), model.endpoint(self.tools)];
             filters.iter().any(|filter| filter.matches(&texts))
         };
-        let entries = catalog.into_iter().flat_map(Catalog::entries).cloned().map(Listed::Entry);
-        let all = entries.chain(deuz::rows().iter().map(Listed::Deuz));
+        let entries = catalog.into_iter().flat_map(Catalog::entries).cloned().map(MatrixModel::Entry);
+        let all = entries.chain(deuz::rows().iter().map(MatrixModel::Deuz));
         all.filter(|model| filters.is_empty() || matches(model)).collect()
     }
 
     /// Ties keep their order in both directions.
-    fn order<K: Ord>(&self, models: &mut [Listed], mut key: impl FnMut(&Listed) -> K) {
+    fn order<K: Ord>(&self, models: &mut [MatrixModel], mut key: impl FnMut(&MatrixModel) -> K) {
         if self.descending {
             models.sort_by_cached_key(|model| Reverse(key(model)));
         } else {
@@ -176,12 +181,12 @@ impl View {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Listed {
+pub enum MatrixModel {
     Entry(Arc<Entry>),
     Deuz(&'static RegistryRow),
 }
 
-impl Listed {
+impl MatrixModel {
     pub fn engine(&self) -> Engine {
         if matches!(self, Self::Entry(_)) { Engine::Eigent } else { Engine::Deuz }
     }
@@ -206,7 +211,7 @@ impl Listed {
         match self {
             Self::Entry(entry) => {
                 let called =
-                    wire::endpoint(names::alias(&entry.scope.platform), entry.transport(tools, None));
+                    wire::endpoint(platforms::alias(&entry.scope.platform), entry.transport(tools, None));
                 called.map_or("unknown", |endpoint| endpoint.label())
             }
             Self::Deuz(row) => row.protocol.label(),
@@ -233,7 +238,7 @@ impl Listed {
                 let trip = trip(entry, Some(effort), tools, rules);
                 let reason = trip.reason().map(|reason| [Some(reason), trip.error()].into_iter().flatten());
                 let reason = reason.map(|parts| Shown::join(parts.map(Shown::new), " "));
-                Cell { text: cell_text(&trip), outcome: Some(trip.outcome()), reason }
+                Cell { text: trip.cell_text(), outcome: Some(trip.outcome()), reason }
             }
             (Heading::EffortNone, Self::Deuz(row)) => deuz_cell(row, Some(deuz::Effort::None), tools),
             (Heading::Effort(effort), Self::Deuz(row)) => {
@@ -273,11 +278,12 @@ impl Listed {
             matches!(heading, Heading::EffortNone | Heading::Effort(_)).then(|| heading.label().to_owned());
         let mut question = Question { effort, tools, ..Question::default() };
         match self {
-            Self::Entry(entry) => question.about(&entry.scope.masked().platform, &entry.model),
+            Self::Entry(entry) => question.about(entry.scope.requested_platform(), &entry.model),
             Self::Deuz(row) => {
                 question = question.about(row.platform(), &row.id);
                 // Eigent's transport can tip the choice, so the row's protocol is named unless it wins anyway.
-                let is_taken = |transport| Route::new(&question, Some(transport)).protocol == row.protocol;
+                let is_taken =
+                    |transport| DeuzRoute::new(&question, Some(transport)).protocol == row.protocol;
                 let wins = Transport::ALL.into_iter().all(is_taken);
                 Question { deuz_protocol: (!wins).then_some(row.protocol), ..question }
             }
@@ -287,13 +293,13 @@ impl Listed {
 
 /// The request that names the entry, which an aliased platform takes elsewhere.
 fn trip(entry: &Arc<Entry>, effort: Option<Effort>, tools: bool, rules: &Rules) -> Trip {
-    let selection = Selection { tools, ..Selection::new(&entry.scope.masked().platform, &entry.model) };
+    let selection = ModelChoice { tools, ..ModelChoice::new(entry.scope.requested_platform(), &entry.model) };
     wire::send(Some(&Catalog::new(String::new(), [entry.clone()])), &selection, &Config::new(), effort, rules)
 }
 
 fn deuz_cell(row: &RegistryRow, effort: Option<deuz::Effort>, tools: bool) -> Cell {
     let model = row.model();
-    let written = Written::of(&model, effort).filter(|_| !tools || model.carries_tools());
+    let written = WireEffort::of(&model, effort).filter(|_| !tools || model.carries_tools());
     let outcome = match (written, model.plan(effort).1) {
         _ if tools && !model.carries_tools() => Outcome::Rejected,
         (None, _) => Outcome::NotSent,
@@ -301,8 +307,8 @@ fn deuz_cell(row: &RegistryRow, effort: Option<deuz::Effort>, tools: bool) -> Ce
         (Some(_), None) => Outcome::AsAsked,
     };
     let sent = written.map(|written| match written {
-        Written::Word(word) | Written::ThinkingType(word) => word.to_owned(),
-        Written::Budget(tokens) => tokens.to_string(),
+        WireEffort::Word(word) | WireEffort::ThinkingType(word) => word.to_owned(),
+        WireEffort::Budget(tokens) => tokens.to_string(),
     });
-    Cell { text: sent_as(outcome, sent), outcome: Some(outcome), reason: None }
+    Cell { text: wire::cell_text(outcome, sent.as_deref()), outcome: Some(outcome), reason: None }
 }

@@ -24,6 +24,5 @@ pub use answer::Answer;
 pub use command::Files;
 pub use literal::{claims, options};
 pub use question::Question;
-pub use render::Style;
-pub use section::{Block, Fact, Name, Note, Section, TableRow, Tone, Topic};
+pub use section::{Section, Topic};
 pub use side_by_side::SideBySide;

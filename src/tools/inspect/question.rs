@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::base::redact::Shown;
 use crate::upstream::deuz::{Claims, Options, Protocol};
 use crate::upstream::eigent::agent::{Agent, Custom, Provider};
-use crate::upstream::eigent::{Selection, managed, names};
+use crate::upstream::eigent::{ModelChoice, managed};
+use crate::upstream::platforms;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
@@ -91,7 +92,7 @@ impl Question {
     }
 
     /// What the task is resolved with.
-    pub fn selection(&self) -> Selection {
+    pub fn selection(&self) -> ModelChoice {
         let task = self.provider();
         if self.agent == Agent::Managed {
             return managed::selection(&task);
@@ -109,7 +110,7 @@ impl Question {
             }
         }
         Provider {
-            platform: names::alias(&self.platform).to_owned(),
+            platform: platforms::alias(&self.platform).to_owned(),
             model: self.model.clone(),
             codex: self.codex,
             cloud: self.cloud,

@@ -2,7 +2,7 @@
 
 use super::question::Question;
 use crate::upstream::eigent::agent::{Agent, Custom};
-use crate::upstream::eigent::{Catalog, Effort, Rules, Scope, Selection, Source, Transport};
+use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Scope, Source, Transport};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remark {
@@ -33,8 +33,8 @@ pub enum Remark {
 
 pub(super) fn all(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Vec<Remark> {
     let selection = question.selection();
-    let resolved = |selection: &Selection| rules.resolve(catalog, selection, true).ok();
-    let (asked, pinned) = (resolved(&selection), resolved(&Selection { tools: true, ..selection.clone() }));
+    let resolved = |selection: &ModelChoice| rules.resolve(catalog, selection, true).ok();
+    let (asked, pinned) = (resolved(&selection), resolved(&ModelChoice { tools: true, ..selection.clone() }));
     let is_unknown = asked.as_ref().is_some_and(|capability| capability.source == Source::Unknown);
     let has_unasked_tools = selection.tools && !question.tools;
     let of_request = [

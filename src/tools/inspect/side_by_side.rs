@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use super::answer::Answer;
-use super::render::{Style, closing};
-use super::section::{Block, Name, Topic, name};
-use super::wording::{cell_text, row_name};
+use super::render::closing;
+use super::section::Topic;
+use super::wording::row_name;
 use crate::base::redact::Shown;
-use crate::base::report::table::Table;
+use crate::base::report::{Block, Markup, Name, Table, name, written};
 use crate::upstream::wire::{Grid, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,11 +16,11 @@ pub struct SideBySide {
     pub headings: Vec<Shown>,
     /// "For Eigent 1.0.5 (as installed)".
     pub release: Shown,
-    pub lines: Vec<Line>,
+    pub lines: Vec<ComparedRow>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct ComparedRow {
     pub topic: Topic,
     pub name: Name,
     /// Empty where an answer has no such fact.
@@ -48,14 +48,14 @@ impl SideBySide {
     pub const MAX: usize = 4;
 
     pub fn new(answers: &[Answer]) -> Self {
-        let mut lines: Vec<Line> = Vec::new();
+        let mut lines: Vec<ComparedRow> = Vec::new();
         for topic in TOPICS {
             let first = lines.len();
             for (column, answer) in answers.iter().enumerate() {
                 for (name, text) in facts(answer, topic) {
                     let known = lines[first..].iter().position(|line| line.name.id == name.id);
                     let at = known.map(|at| first + at).unwrap_or_else(|| {
-                        lines.push(Line {
+                        lines.push(ComparedRow {
                             topic,
                             name,
                             cells: vec![Shown::default(); answers.len()],
@@ -74,8 +74,8 @@ impl SideBySide {
         Self { headings, release: answers.first().map(Answer::release).unwrap_or_default(), lines }
     }
 
-    fn table(&self, is_wanted: impl Fn(&&Line) -> bool) -> Table {
-        let row = |line: &Line| {
+    fn table(&self, is_wanted: impl Fn(&&ComparedRow) -> bool) -> Table {
+        let row = |line: &ComparedRow| {
             let start =
                 [if line.differs { "*" } else { "" }.into(), line.topic.heading(), line.name.label.into()];
             start.into_iter().chain(line.cells.clone())
@@ -86,30 +86,19 @@ impl SideBySide {
             .pad_at_most(48)
     }
 
-    pub fn written(&self, style: Style) -> Shown {
-        self.under_release(&self.table(|_| true), style)
+    pub fn written(&self, markup: Markup) -> Shown {
+        written(&[Block::line(&self.release), Block::Table(self.table(|_| true))], markup)
     }
 
     /// For sharing: the lines that differ, and the `command` that gives the rest.
-    pub fn to_short(&self, command: Shown, style: Style) -> Shown {
-        let start = if self.lines.iter().any(|line| line.differs) {
-            self.under_release(&self.table(|line| line.differs), style)
-        } else {
-            self.release.clone() + "\n\nNothing differs.\n"
-        };
-        start + &closing(command, style)
-    }
-
-    fn under_release(&self, table: &Table, style: Style) -> Shown {
-        let (release, lines) = match style {
-            Style::Text => (self.release.clone(), table.text()),
-            Style::Markdown => (self.release.markdown(), table.markdown()),
-        };
-        release + "\n\n" + &Shown::join(lines, "\n") + "\n"
+    pub fn to_short(&self, command: Shown, markup: Markup) -> Shown {
+        let table = Block::Table(self.table(|line| line.differs));
+        let differences = if table.is_empty() { Block::line("Nothing differs.") } else { table };
+        written(&[Block::line(&self.release), differences, closing(command)], markup)
     }
 
     pub fn to_json(&self) -> Value {
-        let row = |line: &Line| {
+        let row = |line: &ComparedRow| {
             let engine = line.topic.engine().map(|engine| engine.name().id);
             json!({"engine": engine, "section": line.topic.name().id, "fact": line.name.id, "values": line.cells, "differs": line.differs})
         };
@@ -134,7 +123,7 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
     let eigent = &answer.eigent;
     let mut facts = match topic {
         Topic::Effort => vec![
-            (name("outcome", "Outcome"), outcome(eigent.course.outcome).into()),
+            (name("outcome", "Outcome"), outcome(eigent.trip.outcome()).into()),
             (
                 name("source", "Source"),
                 eigent.capability.as_ref().map_or("none", |it| it.source.label()).into(),
@@ -142,7 +131,7 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
         ],
         Topic::Grid => {
             let column = &eigent.grid.columns[usize::from(eigent.selection.tools)];
-            return Grid::ROWS.map(|effort| (row_name(effort), cell_text(column.trip(effort)))).into();
+            return Grid::ROWS.map(|effort| (row_name(effort), column.trip(effort).cell_text())).into();
         }
         _ => Vec::new(),
     };

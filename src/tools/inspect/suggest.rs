@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::question::Question;
 use crate::base::text::WordFilter;
-use crate::upstream::eigent::{Catalog, Entry, Scope, names, platforms};
-use crate::upstream::{camel, deuz};
+use crate::upstream::eigent::{Catalog, Entry, Scope, names};
+use crate::upstream::{deuz, platforms};
 
 const MAX_COMPLETIONS: usize = 12;
 const MAX_NEAR_MISSES: usize = 5;
@@ -43,14 +43,14 @@ impl<'a> Candidate<'a> {
     fn is_on(self, platform: &str) -> bool {
         match self {
             Self::Entry(entry) => &*entry.scope.platform == platform,
-            Self::Row(row) => row.provider == platform || names::alias(row.platform()) == platform,
+            Self::Row(row) => row.provider == platform || platforms::alias(row.platform()) == platform,
         }
     }
 
     fn suggestion(self) -> Suggestion {
         match self {
             Self::Entry(entry) => Suggestion {
-                platform: entry.scope.masked().platform.to_string(),
+                platform: entry.scope.requested_platform().to_owned(),
                 model: entry.model.to_string(),
                 origin: "catalog",
             },
@@ -72,7 +72,7 @@ pub struct Platform {
 impl Platform {
     /// The name that an entry needs, which is the one after aliasing.
     pub fn entry_name(&self) -> &str {
-        names::alias(&self.name)
+        platforms::alias(&self.name)
     }
 }
 
@@ -80,12 +80,12 @@ impl Platform {
 pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
     let entries = catalog.into_iter().flat_map(Catalog::entries);
     let own: BTreeMap<_, _> = entries.map(|entry| (&entry.scope.platform, &entry.scope)).collect();
-    let own = own.into_values().map(|scope| scope.masked().platform.to_string());
-    let offered = platforms::OFFERED.iter().map(|offered| offered.id.to_owned());
-    let others =
-        names::ALIASES.iter().map(|(from, _)| *from).chain(camel::known_platforms()).map(str::to_owned);
+    let own = own.into_values().map(|scope| scope.requested_platform().to_owned());
+    let names = |is_offered| {
+        platforms::all().filter(move |row| row.label.is_some() == is_offered).map(|row| row.name.to_owned())
+    };
     let (filter, start, mut seen) = (WordFilter::new(typed), names::norm(typed), BTreeSet::new());
-    let mut found: Vec<_> = (offered.chain(own).chain(others))
+    let mut found: Vec<_> = (names(true).chain(own).chain(names(false)))
         .filter(|name| seen.insert(name.clone()))
         .map(|name| Platform { label: platforms::label(&name), name })
         .filter(|platform| filter.matches(&[&platform.name, platform.label.unwrap_or_default()]))
@@ -93,13 +93,13 @@ pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
     found.sort_by_cached_key(|it| {
         ![&it.name, it.label.unwrap_or_default()].iter().any(|text| names::lower(text).starts_with(&start))
     });
-    found.truncate(platforms::OFFERED.len());
+    found.truncate(names(true).count());
     found
 }
 
 /// Models on the platform first, and those that start with the text before those that contain it.
 pub fn models(catalog: Option<&Catalog>, platform: &str, typed: &str) -> Vec<Suggestion> {
-    let scope = Scope::new(names::alias(platform), typed);
+    let scope = Scope::new(platforms::alias(platform), typed);
     let rank = |candidate: Candidate| {
         let at = candidate.model().find(&*scope.model)?;
         Some((!candidate.is_on(&scope.platform), at > 0))
@@ -113,7 +113,7 @@ pub(super) fn near_misses(
     question: &Question,
     with_rows: bool,
 ) -> Vec<Suggestion> {
-    let scope = Scope::new(names::alias(&question.platform), &question.model);
+    let scope = Scope::new(platforms::alias(&question.platform), &question.model);
     let typed = &*scope.model;
     // Two edits would turn any short name into any other.
     let allowed = (typed.len() / 4).min(2);

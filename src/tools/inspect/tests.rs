@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::eigent_answer::End;
-use super::matrix::{Extra, Heading, Listed, View};
+use super::matrix::{Extra, Heading, MatrixModel, MatrixOptions};
 use super::*;
+use crate::base::report::Markup;
 use crate::upstream::deuz::{Feature, Mode, Protocol};
 use crate::upstream::eigent::agent::{Agent, Url};
 use crate::upstream::eigent::{Catalog, Effort, Entry, Release, Rules};
-use crate::upstream::wire::{Grid, Outcome};
+use crate::upstream::wire::{End, Grid, Outcome};
 
 fn ask(platform: &str, model: &str, effort: &str) -> Question {
     Question { effort: (!effort.is_empty()).then(|| effort.to_owned()), ..Question::new(platform, model) }
@@ -32,9 +32,14 @@ fn registered(question: Question, tools_go_to_responses: bool) -> Question {
 }
 
 fn every_format(answer: &Answer) -> String {
-    let short = answer.to_short(&Files::default(), Style::Markdown);
-    let beside = SideBySide::new(std::slice::from_ref(answer)).written(Style::Text);
-    format!("{}{}{}{short}{beside}", answer.to_text(), answer.to_markdown(), answer.to_json())
+    let short = answer.to_short(&Files::default(), Markup::Markdown);
+    let beside = SideBySide::new(std::slice::from_ref(answer)).written(Markup::Text);
+    format!(
+        "{}{}{}{short}{beside}",
+        answer.written(Markup::Text),
+        answer.written(Markup::Markdown),
+        answer.to_json()
+    )
 }
 
 #[test]
@@ -95,7 +100,7 @@ fn sent_means_on_the_wire() {
     ];
     for (platform, to_responses, outcome, said, sent) in cases {
         let answer = answer(&registered(ask(platform, "m", "max"), to_responses));
-        assert_eq!((answer.eigent.course.outcome, answer.fails()), (outcome, outcome == Outcome::Fails));
+        assert_eq!((answer.eigent.trip.outcome(), answer.fails()), (outcome, outcome == Outcome::Fails));
         assert!(answer.headline().contains(said), "{}", answer.headline());
         assert_eq!(answer.to_json()["eigent"]["effort"]["sent"], sent);
     }
@@ -122,7 +127,7 @@ fn claudes_cure_says_what_else_it_needs() {
     assert_eq!((cure.levels.len(), cure.needs_default_effort, cure.needs_plain_model), (5, false, false));
     let cured =
         answer(&Question { config: serde_json::from_str(&cure.parameters()).unwrap(), ..question.clone() });
-    assert_eq!((cured.eigent.course.sent().unwrap().value.as_str(), &cured.eigent.cure), ("max", &None));
+    assert_eq!((cured.eigent.trip.sent_effort().unwrap().value.as_str(), &cured.eigent.cure), ("max", &None));
     assert!(answer(&registered(question.clone(), true)).eigent.cure.unwrap().needs_plain_model);
     assert!(
         Answer::new(built_in(), &question, &Rules::of(Release::V1_0_5))
@@ -190,14 +195,16 @@ fn an_unknown_model_is_unknown_and_a_claim_is_labelled() {
         claimed.to_json()["deuz"]["limits"]["claimed"],
         json!(["maximum_output", "default_output_cap"])
     );
-    assert!(claimed.to_text().contains("32,000 tokens (claimed)"));
-    assert!(claimed.to_short(&Files::default(), Style::Text).contains("Claimed"));
-    assert!(!answer(&question.about("anthropic", "claude-opus-5-5")).to_text().contains("claimed"));
+    assert!(claimed.written(Markup::Text).contains("32,000 tokens (claimed)"));
+    assert!(claimed.to_short(&Files::default(), Markup::Text).contains("Claimed"));
+    assert!(
+        !answer(&question.about("anthropic", "claude-opus-5-5")).written(Markup::Text).contains("claimed")
+    );
 }
 
 #[test]
 fn the_rest_of_the_manuals_shows_where_it_applies() {
-    let text = |model| answer(&ask("anthropic", model, "")).to_text();
+    let text = |model| answer(&ask("anthropic", model, "")).written(Markup::Text);
     assert!(
         ["does not think in that turn", "top_k", "strict"]
             .iter()
@@ -224,9 +231,9 @@ fn a_structured_call_needs_tools_off_and_shows_only_wire_fields() {
 fn a_configured_effort_passes_through_except_on_cloud() {
     let question =
         Question { config: json!({"thinking_effort": "minimal"}), ..ask("openai", "mystery", "high") };
-    assert_eq!(answer(&question).eigent.course.sent().unwrap().value, "minimal");
+    assert_eq!(answer(&question).eigent.trip.sent_effort().unwrap().value, "minimal");
     let cloud = answer(&Question { cloud: true, ..question.clone() });
-    assert!(matches!(cloud.eigent.course.end, End::NotBuilt(_)) && cloud.headline().contains("Cloud"));
+    assert!(matches!(cloud.eigent.trip.end, End::NotBuilt(_)) && cloud.headline().contains("Cloud"));
     assert!(
         answer(&Question { config: json!([]), ..question }).headline().ends_with("must be a JSON object")
     );
@@ -243,7 +250,7 @@ fn each_kind_of_agent_has_its_own_headline() {
     let answer = answer(&registered(question, true));
     assert!(answer.headline().starts_with("The custom agent sends no effort"));
     assert_eq!(answer.to_json()["eigent"]["effort"]["sent"], "nothing (a custom agent)");
-    assert!(answer.to_text().contains("It loses the task's override"));
+    assert!(answer.written(Markup::Text).contains("It loses the task's override"));
 }
 
 #[test]
@@ -270,7 +277,7 @@ fn a_starting_override_sends_what_is_sent_now_unless_deuz_knows_better() {
     let wire = |grid: &Grid| {
         grid.columns
             .each_ref()
-            .map(|column| column.capability.clone().map(|c| (c.transport, c.mapping)).unwrap())
+            .map(|column| column.capability.clone().map(|c| (c.transport, c.mapping.sent_levels())).unwrap())
     };
     let codex = Question { codex: true, ..ask("openai", "mystery", "") };
     for mut question in
@@ -312,8 +319,8 @@ fn a_chat_body_loses_its_secrets_and_keeps_its_meaning() {
     assert!(question.cloud && question.custom.own_key && question.custom.url == Url::Other);
     assert_eq!((&question.api_mode, &question.capability_override), (&json!("responses"), &json!(entry)));
     let answer = answer(&question);
-    assert_eq!(answer.eigent.course.admission.unwrap().sent, Some(Effort::Max));
-    assert_eq!(answer.eigent.course.config["max_tokens"], 5);
+    assert_eq!(answer.eigent.trip.admission.unwrap().sent, Some(Effort::Max));
+    assert_eq!(answer.eigent.agent_config["max_tokens"], 5);
     assert!(Question::from_chat(&json!([1])).is_err());
 }
 
@@ -329,8 +336,8 @@ fn typed_secrets_and_markup_do_not_reach_a_report() {
         assert!(!text.to_lowercase().contains("hush"), "{text}");
     }
     let answer = answer(&ask("a|b", "<b>\u{1b}[2J\n# x", "@ann"));
-    assert!(!answer.to_text().contains('\u{1b}'));
-    assert!(answer.to_markdown().starts_with("## a\\|b/&lt;b&gt;"));
+    assert!(!answer.written(Markup::Text).contains('\u{1b}'));
+    assert!(answer.written(Markup::Markdown).starts_with("## a\\|b/&lt;b&gt;"));
 }
 
 #[test]
@@ -367,14 +374,14 @@ fn every_cell_of_the_matrix_agrees_with_its_answer() {
     let like = &Rules::newest().built_in().entries()[0];
     let entries = ["Azure", "anthropic", "aws-bedrock-converse", "grok", "google", "xai"];
     let catalog = Catalog::new("r".into(), entries.map(|platform| Arc::new(like.renamed(platform, "m"))));
-    for rules in Release::ALL.map(Rules::of) {
-        for model in View::default().models(Some(&catalog), &rules) {
+    for rules in Vec::from_iter(Release::all().map(Rules::of)) {
+        for model in MatrixOptions::default().models(Some(&catalog), &rules) {
             for (heading, tools) in [(Heading::EffortNone, false), (Heading::Effort(Effort::Max), true)] {
                 let outcome = model.cell(heading, tools, &rules).outcome.unwrap();
                 let Answer { eigent, deuz, .. } =
                     Answer::new(Some(&catalog), &model.question(heading, tools), &rules);
-                let Listed::Deuz(row) = model else {
-                    assert_eq!(outcome, eigent.course.outcome, "{model:?}");
+                let MatrixModel::Deuz(row) = model else {
+                    assert_eq!(outcome, eigent.trip.outcome(), "{model:?}");
                     continue;
                 };
                 assert!(deuz.is_known() && deuz.route.protocol == row.protocol, "{row:?}");
@@ -387,9 +394,11 @@ fn every_cell_of_the_matrix_agrees_with_its_answer() {
 #[test]
 fn the_matrix_filters_by_several_names_and_sorts() {
     let cells = |filter: &str, sort| {
-        let view = View { filter: filter.into(), sort, descending: true, ..View::default() };
-        let cell =
-            |model: &Listed| format!("{} {}", model.model(), model.cell(sort, true, Rules::newest()).text);
+        let view =
+            MatrixOptions { filter: filter.into(), sort, descending: true, ..MatrixOptions::default() };
+        let cell = |model: &MatrixModel| {
+            format!("{} {}", model.model(), model.cell(sort, true, Rules::newest()).text)
+        };
         view.models(built_in(), Rules::newest()).iter().map(cell).collect::<Vec<_>>()
     };
     let max = Heading::Effort(Effort::Max);
@@ -397,5 +406,8 @@ fn the_matrix_filters_by_several_names_and_sorts() {
     let expected = ["claude-opus-5-5 1,000,000 tokens", "gpt-6-sol unknown"];
     assert_eq!(cells("azure sol, opus-5-5", Heading::Feature(Feature::ContextWindow)), expected);
     assert_eq!(cells("haiku-5-5 opus-5-5", max).len(), 2);
-    assert_eq!(View { extras: Extra::ALL.into(), ..View::default() }.headings().len(), 9 + 1 + 2 + 7);
+    assert_eq!(
+        MatrixOptions { extras: Extra::ALL.into(), ..MatrixOptions::default() }.headings().len(),
+        9 + 1 + 2 + 7
+    );
 }

@@ -1,34 +1,31 @@
 //! The answers so far, and what each counts for in the light of the others.
 
-use super::reply::Reading;
-use super::{Column, Level, Plan, Probe};
+use super::reply::ReplyMeaning;
+use super::{Level, Probe, ProbeColumn, ProbePlan};
 use crate::base::redact::Shown;
 use crate::upstream::eigent::{Effort, Transport};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
+pub struct ProbeAnswer {
     pub probe: Probe,
     /// The HTTP status, if a reply came.
     pub status: Option<u16>,
-    pub reading: Reading,
+    pub reading: ReplyMeaning,
     /// The endpoint's own words, without the key.
     pub words: Option<Shown>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum ProbeVerdict {
     Accepted,
     Refused,
     Inconclusive,
 }
 
-impl Verdict {
+impl ProbeVerdict {
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Accepted => "accepted",
-            Self::Refused => "refused",
-            Self::Inconclusive => "inconclusive",
-        }
+        self.into()
     }
 }
 
@@ -48,14 +45,14 @@ pub enum Stop {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Findings {
     /// In the order of sending, one for each probe.
-    pub answers: Vec<Answer>,
+    pub answers: Vec<ProbeAnswer>,
     pub stopped: Option<Stop>,
     pub has_ended: bool,
     pub planned: usize,
 }
 
 impl Findings {
-    pub fn new(plan: &Plan) -> Self {
+    pub fn new(plan: &ProbePlan) -> Self {
         Self { answers: Vec::new(), stopped: None, has_ended: false, planned: plan.probes().len() }
     }
 
@@ -63,62 +60,62 @@ impl Findings {
         self.has_ended && self.stopped.is_none()
     }
 
-    pub fn answer(&self, probe: Probe) -> Option<&Answer> {
+    pub fn answer(&self, probe: Probe) -> Option<&ProbeAnswer> {
         self.answers.iter().find(|answer| answer.probe == probe)
     }
 
     /// `None` while it has not been asked.
-    pub fn verdict(&self, probe: Probe) -> Option<Verdict> {
+    pub fn verdict(&self, probe: Probe) -> Option<ProbeVerdict> {
         self.answer(probe).map(|answer| self.verdict_on(answer))
     }
 
-    pub fn verdict_on(&self, answer: &Answer) -> Verdict {
+    pub fn verdict_on(&self, answer: &ProbeAnswer) -> ProbeVerdict {
         match answer.reading {
-            Reading::Accepted => Verdict::Accepted,
-            Reading::NotServed if self.lacks(answer.probe.column.transport) => Verdict::Refused,
-            reading if reading.is_telling() => Verdict::Refused,
-            _ => Verdict::Inconclusive,
+            ReplyMeaning::Accepted => ProbeVerdict::Accepted,
+            ReplyMeaning::NotServed if self.lacks(answer.probe.column.transport) => ProbeVerdict::Refused,
+            reading if reading.is_conclusive() => ProbeVerdict::Refused,
+            _ => ProbeVerdict::Inconclusive,
         }
     }
 
-    pub(super) fn is(&self, verdict: Verdict, column: Column, effort: Effort) -> bool {
+    pub(super) fn is(&self, verdict: ProbeVerdict, column: ProbeColumn, effort: Effort) -> bool {
         self.verdict(column.at(effort)) == Some(verdict)
     }
 
-    pub(super) fn accepted(&self, column: Column) -> Vec<Effort> {
-        Effort::ALL.into_iter().filter(|&effort| self.is(Verdict::Accepted, column, effort)).collect()
+    pub(super) fn accepted(&self, column: ProbeColumn) -> Vec<Effort> {
+        Effort::ALL.into_iter().filter(|&effort| self.is(ProbeVerdict::Accepted, column, effort)).collect()
     }
 
-    pub(super) fn on(&self, transport: Transport) -> impl DoubleEndedIterator<Item = &Answer> {
+    pub(super) fn on(&self, transport: Transport) -> impl DoubleEndedIterator<Item = &ProbeAnswer> {
         self.answers.iter().filter(move |answer| answer.probe.column.transport == transport)
     }
 
     pub fn has_learnt(&self) -> bool {
-        self.answers.iter().any(|answer| answer.reading.is_telling())
+        self.answers.iter().any(|answer| answer.reading.is_conclusive())
     }
 
     /// The model is reached, but not on this transport.
     pub(super) fn lacks(&self, transport: Transport) -> bool {
         self.has_learnt()
-            && self.on(transport).any(|answer| answer.reading == Reading::NotServed)
-            && !self.on(transport).any(|answer| answer.reading.is_telling())
+            && self.on(transport).any(|answer| answer.reading == ReplyMeaning::NotServed)
+            && !self.on(transport).any(|answer| answer.reading.is_conclusive())
     }
 
-    pub fn nonsense(&self) -> Option<&Answer> {
+    pub fn nonsense(&self) -> Option<&ProbeAnswer> {
         self.answers.iter().find(|answer| answer.probe.level == Level::Nonsense)
     }
 
     pub fn ignores_effort(&self) -> bool {
-        self.nonsense().is_some_and(|answer| answer.reading == Reading::Accepted)
+        self.nonsense().is_some_and(|answer| answer.reading == ReplyMeaning::Accepted)
     }
 
     /// Whether this transport took one word and refused another, and so reads the field.
     pub(super) fn discerns(&self, transport: Transport) -> bool {
         self.on(transport).any(|answer| match (answer.probe.level, answer.reading) {
-            (_, Reading::EffortRefused) => true,
+            (_, ReplyMeaning::EffortRefused) => true,
             // The same request passed with a real effort, so any complaint is about the word.
-            (Level::Nonsense, Reading::OtherComplaint) => matches!(answer.status, Some(400 | 422)),
-            (Level::Nonsense, Reading::EffortFieldRefused) => true,
+            (Level::Nonsense, ReplyMeaning::OtherComplaint) => matches!(answer.status, Some(400 | 422)),
+            (Level::Nonsense, ReplyMeaning::EffortFieldRefused) => true,
             _ => false,
         })
     }

@@ -2,9 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::{Column, Findings, Plan, Verdict};
-use crate::catalog::proposal::Base;
-use crate::upstream::eigent::{Effort, Entry, Mapping, Rules, Transport};
+use serde_json::json;
+
+use super::{Findings, ProbeColumn, ProbePlan, ProbeVerdict};
+use crate::catalog::document::{Edit, edited};
+use crate::catalog::proposal::{Base, starting_entry};
+use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
 
 /// Where an entry sends requests without tools, and with them. One list of efforts must serve both.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,19 +21,22 @@ impl Route {
         Self { plain: entry.transport(false, None), tools: entry.transport(true, None) }
     }
 
-    fn columns(self) -> [Column; 2] {
-        [Column { transport: self.plain, tools: false }, Column { transport: self.tools, tools: true }]
+    fn columns(self) -> [ProbeColumn; 2] {
+        [
+            ProbeColumn { transport: self.plain, tools: false },
+            ProbeColumn { transport: self.tools, tools: true },
+        ]
     }
 
     fn accepts(self, findings: &Findings, sent: Effort) -> bool {
-        let accepts = |column: &Column| {
-            findings.is_credible(column.transport) && findings.is(Verdict::Accepted, *column, sent)
+        let accepts = |column: &ProbeColumn| {
+            findings.is_credible(column.transport) && findings.is(ProbeVerdict::Accepted, *column, sent)
         };
         self.columns().iter().all(accepts)
     }
 
     fn refuses(self, findings: &Findings, sent: Effort) -> bool {
-        self.columns().iter().any(|&column| findings.is(Verdict::Refused, column, sent))
+        self.columns().iter().any(|&column| findings.is(ProbeVerdict::Refused, column, sent))
     }
 
     /// What an entry on this route would send for each effort.
@@ -47,48 +53,43 @@ impl Route {
 }
 
 /// `None` unless at least one effort is known to work both with and without tools.
-pub(super) fn entry(plan: &Plan, findings: &Findings, old: Option<&Entry>, rules: &Rules) -> Option<Entry> {
+pub(super) fn entry(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Option<Entry> {
     let route = best_route(plan, findings, old).filter(|_| findings.is_complete())?;
     let mapping = route.mapping(findings, old);
     let known: Vec<_> =
         mapping.iter().map(|(_, sent)| sent).filter(|&sent| route.accepts(findings, sent)).collect();
-    let efforts: Vec<_> = mapping.iter().map(|(effort, _)| effort).collect();
-    let mut entry = match old {
+    let mut edits = Vec::new();
+    let start = match old {
         _ if known.is_empty() => return None,
-        Some(old) => old.clone(),
-        None => Base::Levels(efforts.clone()).build(&plan.target.platform, &plan.target.model, rules)?.entry,
+        Some(old) => {
+            edits.extend(mapping.iter().flat_map(Edit::sending));
+            let gone = old.efforts.iter().filter(|effort| mapping.get(**effort).is_none());
+            edits.extend(gone.map(|&effort| Edit::Effort(effort, false)));
+            old.clone()
+        }
+        None => starting_entry(&Base::Levels(known.clone()), &plan.target.platform, &plan.target.model).entry,
     };
-    // The order is part of the digest, so it stays as far as it can.
-    let was_ascending = entry.efforts.is_sorted();
-    let added: Vec<_> = efforts.iter().filter(|effort| !entry.efforts.contains(effort)).collect();
-    entry.efforts.retain(|effort| efforts.contains(effort));
-    entry.efforts.extend(added);
-    if was_ascending {
-        entry.efforts.sort();
-    }
-    entry.default_effort = entry.default_effort.nearest(&efforts)?;
-    entry.mapping = mapping;
-
     let declares = |&transport: &Transport| match old {
         _ if transport == route.plain || transport == route.tools => true,
         Some(old) => old.transports.contains(&transport) && !findings.lacks(transport),
         None => known.iter().all(|&sent| Route { plain: transport, ..route }.accepts(findings, sent)),
     };
-    entry.transports = plan.target.transports().filter(declares).collect();
-    entry.default_transport = route.plain;
+    let declared: Vec<_> = plan.target.transports().filter(declares).collect();
+    edits.extend(Edit::using(Field::DefaultTransport, route.plain));
+    edits.extend(Transport::ALL.map(|transport| Edit::Transport(transport, declared.contains(&transport))));
     if old.map(Route::of) != Some(route) {
         // An `api_mode` could otherwise send tools to a declared transport that refuses them.
         let refuses_tools =
             |&tools: &Transport| known.iter().any(|&sent| Route { tools, ..route }.refuses(findings, sent));
-        let is_needed = route.tools != route.plain || entry.transports.iter().any(refuses_tools);
+        let is_needed = route.tools != route.plain || declared.iter().any(refuses_tools);
         let was_set = old.is_some_and(|old| old.tools_transport == Some(route.tools));
-        entry.tools_transport = (is_needed || was_set).then_some(route.tools);
+        edits.push(Edit::Set(Field::ToolsTransport, json!((is_needed || was_set).then_some(route.tools))));
     }
-    Some(entry)
+    edited(&start, edits)
 }
 
 /// The entry's own while nothing on it is refused. Otherwise the one with most efforts, changing least.
-fn best_route(plan: &Plan, findings: &Findings, old: Option<&Entry>) -> Option<Route> {
+fn best_route(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Option<Route> {
     let routes: Vec<_> = plan
         .target
         .transports()

@@ -9,27 +9,33 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Error, Proxy};
 
 use super::plan::MAX_REPLY_BYTES;
-use super::reply::{Failure, Reply};
-use super::run::{Cancelled, Line};
-use super::{Key, Plan};
+use super::reply::{NetworkFailure, Reply};
+use super::run::{Cancelled, Connection};
+use super::{ApiKey, ProbePlan};
+use crate::base::text::decode;
 use crate::upstream::camel::Address;
 
 /// How soon Cancel is noticed.
 const POLL: Duration = Duration::from_millis(25);
 const WINDOWS_NO_HOST: i32 = 11001;
 
-pub(super) struct Client<'a> {
+pub(super) struct HttpClient<'a> {
     agent: Agent,
-    key: Option<&'a Key>,
+    key: Option<&'a ApiKey>,
     cancel: &'a AtomicBool,
 }
 
-impl<'a> Client<'a> {
-    pub fn new(plan: &Plan, key: Option<&'a Key>, cancel: &'a AtomicBool) -> Self {
+impl<'a> HttpClient<'a> {
+    pub fn new(plan: &ProbePlan, key: Option<&'a ApiKey>, cancel: &'a AtomicBool) -> Self {
         Self::through(Proxy::try_from_env(), plan, key, cancel)
     }
 
-    pub fn through(proxy: Option<Proxy>, plan: &Plan, key: Option<&'a Key>, cancel: &'a AtomicBool) -> Self {
+    pub fn through(
+        proxy: Option<Proxy>,
+        plan: &ProbePlan,
+        key: Option<&'a ApiKey>,
+        cancel: &'a AtomicBool,
+    ) -> Self {
         #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds wherever SQLite does")]
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
@@ -52,9 +58,9 @@ impl<'a> Client<'a> {
     }
 }
 
-impl Line for Client<'_> {
+impl Connection for HttpClient<'_> {
     /// A blocking call cannot be interrupted, so it has a thread of its own, which its timeout ends.
-    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, Failure>, Cancelled> {
+    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
         self.check_cancel()?;
         let mut request = self.agent.post(&address.url).content_type("application/json");
         if let Some((name, value)) = self.key.map(|key| address.key.header(key.expose())) {
@@ -66,7 +72,7 @@ impl Line for Client<'_> {
             match receiver.recv_timeout(POLL) {
                 Ok(reply) => return Ok(reply),
                 Err(mpsc::RecvTimeoutError::Timeout) => self.check_cancel()?,
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(Err(Failure::Broken)),
+                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(Err(NetworkFailure::Broken)),
             }
         }
     }
@@ -92,7 +98,7 @@ fn read(response: ureq::http::Response<ureq::Body>) -> Result<Reply, Error> {
     if bytes.len() as u64 > MAX_REPLY_BYTES {
         return Err(Error::BodyExceedsLimit(MAX_REPLY_BYTES));
     }
-    Ok(Reply { status, retry_after, body: String::from_utf8_lossy(&bytes).into_owned() })
+    Ok(Reply { status, retry_after, body: decode(&bytes).text.into_owned() })
 }
 
 /// `Retry-After` is a number of seconds or a date.
@@ -104,29 +110,31 @@ fn delay(value: &str) -> Option<Duration> {
     Some(jiff::Timestamp::now().duration_until(until).try_into().unwrap_or_default())
 }
 
-fn failure(error: Error) -> Failure {
+fn failure(error: Error) -> NetworkFailure {
     match error {
-        Error::Timeout(_) => Failure::Timeout,
-        Error::HostNotFound => Failure::UnknownHost,
-        Error::ConnectionFailed | Error::BadUri(_) | Error::Http(_) => Failure::NoConnection,
-        Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => Failure::Proxy,
-        Error::Tls(_) | Error::Rustls(_) | Error::Pem(_) => Failure::Tls,
-        Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..) => Failure::TooLarge,
-        Error::Io(error) if error.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => Failure::Tls,
+        Error::Timeout(_) => NetworkFailure::Timeout,
+        Error::HostNotFound => NetworkFailure::UnknownHost,
+        Error::ConnectionFailed | Error::BadUri(_) | Error::Http(_) => NetworkFailure::NoConnection,
+        Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => NetworkFailure::Proxy,
+        Error::Tls(_) | Error::Rustls(_) | Error::Pem(_) => NetworkFailure::Tls,
+        Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..) => NetworkFailure::TooLarge,
+        Error::Io(error) if error.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => {
+            NetworkFailure::Tls
+        }
         // The standard library has no kind for a failed lookup.
         Error::Io(error)
             if error.to_string().contains("lookup") || error.raw_os_error() == Some(WINDOWS_NO_HOST) =>
         {
-            Failure::UnknownHost
+            NetworkFailure::UnknownHost
         }
         Error::Io(error) => match error.kind() {
-            ErrorKind::TimedOut => Failure::Timeout,
+            ErrorKind::TimedOut => NetworkFailure::Timeout,
             ErrorKind::ConnectionRefused
             | ErrorKind::HostUnreachable
             | ErrorKind::NetworkUnreachable
-            | ErrorKind::AddrNotAvailable => Failure::NoConnection,
-            _ => Failure::Broken,
+            | ErrorKind::AddrNotAvailable => NetworkFailure::NoConnection,
+            _ => NetworkFailure::Broken,
         },
-        _ => Failure::Broken,
+        _ => NetworkFailure::Broken,
     }
 }

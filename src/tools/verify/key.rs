@@ -6,7 +6,7 @@ use crate::base::redact::{MASK, Shown};
 
 /// Has no `Display` and no `Serialize`.
 #[derive(Clone)]
-pub struct Key(String);
+pub struct ApiKey(String);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum KeyError {
@@ -16,7 +16,7 @@ pub enum KeyError {
     Malformed,
 }
 
-impl Key {
+impl ApiKey {
     pub fn new(typed: &str) -> Result<Self, KeyError> {
         match typed.trim() {
             "" => Err(KeyError::Empty),
@@ -47,7 +47,7 @@ impl Key {
     }
 }
 
-impl fmt::Debug for Key {
+impl fmt::Debug for ApiKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(MASK)
     }
@@ -70,11 +70,11 @@ impl KeyVariable {
     }
 
     /// The message leaves the name out unless it looks like one, in case it is the key.
-    pub fn read(&self) -> Result<Key, String> {
+    pub fn read(&self) -> Result<ApiKey, String> {
         let is_usual = self.0.len() <= 40 && !self.0.contains(|c: char| c.is_ascii_lowercase());
         let name = if is_usual { &self.0 } else { "that was named" };
         let value = std::env::var_os(&self.0).ok_or(format!("the environment variable {name} is not set"))?;
-        Key::new(&value.to_string_lossy())
+        ApiKey::new(&value.to_string_lossy())
             .map_err(|error| format!("in the environment variable {name}, {error}"))
     }
 }

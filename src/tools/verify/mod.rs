@@ -1,6 +1,6 @@
 //! Asking a deployment which efforts it takes. Only `http` touches the network; the rest is pure.
 
-// Without the client, the course of a run and the reading of replies have no caller.
+// Without the client, the steps of a run and the reading of replies have no caller.
 #![cfg_attr(not(feature = "verify"), allow(dead_code))]
 
 mod findings;
@@ -19,12 +19,12 @@ mod wording;
 
 use std::sync::atomic::AtomicBool;
 
-pub use findings::{Answer, Findings, Stop, Verdict};
-pub use key::{Key, KeyError, KeyVariable};
-pub use plan::{Column, Level, Plan, Probe};
-pub use report::Report;
+pub use findings::{Findings, ProbeAnswer, ProbeVerdict, Stop};
+pub use key::{ApiKey, KeyError, KeyVariable};
+pub use plan::{Level, Probe, ProbeColumn, ProbePlan};
+pub use report::VerifyReport;
 pub use run::Event;
-pub use target::{Settings, Target, TargetError};
+pub use target::{Target, TargetError, TypedTarget};
 
 /// Whether this build can send anything.
 pub const AVAILABLE: bool = cfg!(feature = "verify");
@@ -36,12 +36,17 @@ pub fn today() -> jiff::civil::Date {
 
 /// Sends the plan's requests and tells `report` what happens. It blocks, and returns soon after `cancel` is set.
 #[cfg(feature = "verify")]
-pub fn run(plan: &Plan, key: Option<&Key>, cancel: &AtomicBool, report: &mut dyn FnMut(Event)) -> Findings {
-    run::probe_all(plan, key, &mut http::Client::new(plan, key, cancel), report)
+pub fn run(
+    plan: &ProbePlan,
+    key: Option<&ApiKey>,
+    cancel: &AtomicBool,
+    report: &mut dyn FnMut(Event),
+) -> Findings {
+    run::probe_all(plan, key, &mut http::HttpClient::new(plan, key, cancel), report)
 }
 
 #[cfg(not(feature = "verify"))]
-pub fn run(plan: &Plan, _: Option<&Key>, _: &AtomicBool, report: &mut dyn FnMut(Event)) -> Findings {
+pub fn run(plan: &ProbePlan, _: Option<&ApiKey>, _: &AtomicBool, report: &mut dyn FnMut(Event)) -> Findings {
     let mut findings = Findings::new(plan);
     findings.record(Event::Ended(Some(Stop::NoNetworkCode)));
     report(Event::Ended(findings.stopped));

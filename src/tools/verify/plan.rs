@@ -30,12 +30,12 @@ impl Level {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Column {
+pub struct ProbeColumn {
     pub transport: Transport,
     pub tools: bool,
 }
 
-impl Column {
+impl ProbeColumn {
     pub fn at(self, effort: Effort) -> Probe {
         Probe { column: self, level: Level::Effort(effort) }
     }
@@ -47,7 +47,7 @@ impl Column {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Probe {
-    pub column: Column,
+    pub column: ProbeColumn,
     pub level: Level,
 }
 
@@ -59,21 +59,21 @@ pub(super) struct Cap {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Plan {
+pub struct ProbePlan {
     pub target: Target,
     /// For each request, from connecting to the last byte.
     pub timeout: Duration,
 }
 
-impl Plan {
+impl ProbePlan {
     pub const TIMEOUT_SECONDS: u64 = 30;
 
     pub fn new(target: Target) -> Self {
         Self { target, timeout: Duration::from_secs(Self::TIMEOUT_SECONDS) }
     }
 
-    pub fn columns(&self) -> Vec<Column> {
-        let both = |transport| [false, true].map(|tools| Column { transport, tools });
+    pub fn columns(&self) -> Vec<ProbeColumn> {
+        let both = |transport| [false, true].map(|tools| ProbeColumn { transport, tools });
         self.target.transports().flat_map(both).collect()
     }
 

@@ -15,7 +15,7 @@ pub(super) struct Reply {
 
 /// Why there is no whole reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum NetworkFailure {
     UnknownHost,
     NoConnection,
     Proxy,
@@ -26,7 +26,7 @@ pub enum Failure {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum ReplyMeaning {
     Accepted,
     EffortRefused,
     EffortFieldRefused,
@@ -42,32 +42,32 @@ pub enum Reading {
     Redirect,
     /// A success that is no model's answer, such as a sign-in page.
     NoAnswer,
-    Failed(Failure),
+    Failed(NetworkFailure),
 }
 
-impl Reading {
+impl ReplyMeaning {
     /// Whether a model, or its gateway, looked at the request.
-    pub(super) fn is_telling(self) -> bool {
+    pub(super) fn is_conclusive(self) -> bool {
         matches!(self, Self::Accepted | Self::EffortRefused | Self::EffortFieldRefused | Self::ToolsRefused)
     }
 }
 
 impl Reply {
     /// The reading, and the endpoint's own words for an error. They may hold the key.
-    pub fn read(&self) -> (Reading, Option<String>) {
+    pub fn read(&self) -> (ReplyMeaning, Option<String>) {
         let events = events(&self.body);
         let error = events.iter().find_map(error_in);
         let reading = match (self.status, error) {
             // Such a reply is where endpoints repeat the key, and its status says all.
-            (401 | 403, _) => return (Reading::Unauthorized, None),
-            (300..=399, _) => Reading::Redirect,
-            (429, _) => Reading::RateLimited,
+            (401 | 403, _) => return (ReplyMeaning::Unauthorized, None),
+            (300..=399, _) => ReplyMeaning::Redirect,
+            (429, _) => ReplyMeaning::RateLimited,
             (200..300, None) if events.iter().any(is_answer) || is_finished_stream(&self.body, &events) => {
-                Reading::Accepted
+                ReplyMeaning::Accepted
             }
-            (200..300, None) => Reading::NoAnswer,
+            (200..300, None) => ReplyMeaning::NoAnswer,
             (200..300, Some(error)) => complaint(self.status, &error.to_string()),
-            (408 | 500 | 502.., _) => Reading::ServerError,
+            (408 | 500 | 502.., _) => ReplyMeaning::ServerError,
             _ => complaint(self.status, &self.body),
         };
         let is_text = events.is_empty() && !self.body.trim_start().starts_with('<');
@@ -76,20 +76,20 @@ impl Reply {
     }
 }
 
-fn complaint(status: u16, body: &str) -> Reading {
+fn complaint(status: u16, body: &str) -> ReplyMeaning {
     match explain::refusal(status, body) {
-        Refusal::EffortValue { .. } => Reading::EffortRefused,
-        Refusal::EffortField => Reading::EffortFieldRefused,
-        Refusal::ToolsOnTransport => Reading::ToolsRefused,
-        Refusal::Transport => Reading::NotServed,
-        Refusal::ApiVersion => Reading::OldApiVersion,
-        Refusal::OutputCap => Reading::OutputCap,
-        Refusal::Other(_) if matches!(status, 404 | 405 | 501) => Reading::NotServed,
+        Refusal::EffortValue { .. } => ReplyMeaning::EffortRefused,
+        Refusal::EffortField => ReplyMeaning::EffortFieldRefused,
+        Refusal::ToolsOnTransport => ReplyMeaning::ToolsRefused,
+        Refusal::Transport => ReplyMeaning::NotServed,
+        Refusal::ApiVersion => ReplyMeaning::OldApiVersion,
+        Refusal::OutputCap => ReplyMeaning::OutputCap,
+        Refusal::Other(_) if matches!(status, 404 | 405 | 501) => ReplyMeaning::NotServed,
         // Azure says this of an embedding model too, so it counts only beside a transport that works.
-        Refusal::Other(_) if body.contains("requested operation is unsupported") => Reading::NotServed,
+        Refusal::Other(_) if body.contains("requested operation is unsupported") => ReplyMeaning::NotServed,
         // Reasoning alone can use up a probe's cap.
-        Refusal::Other(_) if body.contains("output limit was reached") => Reading::OutputCap,
-        Refusal::Other(_) => Reading::OtherComplaint,
+        Refusal::Other(_) if body.contains("output limit was reached") => ReplyMeaning::OutputCap,
+        Refusal::Other(_) => ReplyMeaning::OtherComplaint,
     }
 }
 
@@ -99,7 +99,7 @@ fn data_lines(body: &str) -> impl Iterator<Item = &str> {
 
 /// The one JSON value of a reply, or each of a stream's. Some servers stream without being asked.
 fn events(body: &str) -> Vec<Value> {
-    match serde_json::from_str(body.trim_start_matches('\u{feff}')) {
+    match serde_json::from_str(body) {
         Ok(Value::Array(items)) => items,
         Ok(value) => vec![value],
         Err(_) => {

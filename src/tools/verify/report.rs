@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use super::reply::Reading;
-use super::{Column, Findings, Plan, Probe, Verdict, fit};
+use super::reply::ReplyMeaning;
+use super::{Findings, Probe, ProbeColumn, ProbePlan, ProbeVerdict, fit};
 use crate::base::redact::Shown;
 use crate::catalog::impact::Comparison;
 use crate::catalog::proposal::Proposal;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Selection};
+use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules};
 use crate::upstream::wire::Grid;
 
 /// Cheap enough to make again for each answer that arrives, and before the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Report {
-    pub plan: Plan,
+pub struct VerifyReport {
+    pub plan: ProbePlan,
     pub findings: Findings,
     pub rules: Rules,
     /// The catalog's entry for this model.
@@ -28,14 +28,14 @@ pub struct Report {
     pub resume: Option<Shown>,
 }
 
-impl Report {
-    pub fn new(plan: &Plan, findings: &Findings, catalog: &Catalog, rules: &Rules) -> Self {
+impl VerifyReport {
+    pub fn new(plan: &ProbePlan, findings: &Findings, catalog: &Catalog, rules: &Rules) -> Self {
         let scope = plan.target.scope();
-        let grid = Grid::new(Some(catalog), &Selection::of_scope(&scope), rules);
+        let grid = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules);
         let (mut claims, mut client_failure) = (Vec::new(), None);
         for column in &grid.columns {
             let Ok(capability) = &column.capability else { continue };
-            let asked = Column { transport: capability.transport, tools: column.tools };
+            let asked = ProbeColumn { transport: capability.transport, tools: column.tools };
             let is_sent =
                 |effort: &Effort| column.trips().iter().any(|trip| trip.sent() == Some(effort.as_str()));
             claims.extend(Effort::ALL.into_iter().filter(is_sent).map(|effort| asked.at(effort)));
@@ -43,7 +43,7 @@ impl Report {
             client_failure = failed.and_then(|trip| trip.reason()).or(client_failure);
         }
         let claimed = catalog.get(&scope).cloned();
-        let entry = fit::entry(plan, findings, claimed.as_deref(), rules);
+        let entry = fit::entry(plan, findings, claimed.as_deref());
         let resume = entry.as_ref().and_then(|entry| {
             let [before, after] = [claimed.clone(), Some(Arc::new(entry.clone()))]
                 .map(|entry| Catalog::new(catalog.revision.clone(), entry));
@@ -65,8 +65,11 @@ impl Report {
     /// although it is no evidence against the entry.
     pub fn conflicts(&self) -> Vec<Probe> {
         let fails = |probe: &Probe| {
-            self.findings.verdict(*probe) == Some(Verdict::Refused)
-                || self.findings.answer(*probe).is_some_and(|answer| answer.reading == Reading::OldApiVersion)
+            self.findings.verdict(*probe) == Some(ProbeVerdict::Refused)
+                || self
+                    .findings
+                    .answer(*probe)
+                    .is_some_and(|answer| answer.reading == ReplyMeaning::OldApiVersion)
         };
         self.claims.iter().copied().filter(fails).collect()
     }

@@ -1,10 +1,10 @@
-//! The course of a run: what is sent next, what is repeated, and when to give up.
+//! The steps of a run: what is sent next, what is repeated, and when to give up.
 
 use std::time::Duration;
 
 use super::plan::{Cap, MAX_REQUESTS};
-use super::reply::{Failure, Reading, Reply};
-use super::{Answer, Findings, Key, Level, Plan, Probe, Stop};
+use super::reply::{NetworkFailure, Reply, ReplyMeaning};
+use super::{ApiKey, Findings, Level, Probe, ProbeAnswer, ProbePlan, Stop};
 use crate::base::redact::Shown;
 use crate::upstream::camel::Address;
 use crate::upstream::eigent::Transport;
@@ -18,7 +18,7 @@ const MAX_WORDS_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
-    Answered(Answer),
+    Answered(ProbeAnswer),
     /// The endpoint asked for this pause.
     Waiting(Duration),
     Ended(Option<Stop>),
@@ -38,15 +38,15 @@ impl Findings {
 pub(super) struct Cancelled;
 
 /// The way to the endpoint.
-pub(super) trait Line {
-    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, Failure>, Cancelled>;
+pub(super) trait Connection {
+    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled>;
     fn wait(&mut self, time: Duration) -> Result<(), Cancelled>;
 }
 
-struct Run<'a> {
-    plan: &'a Plan,
-    key: Option<&'a Key>,
-    line: &'a mut dyn Line,
+struct Prober<'a> {
+    plan: &'a ProbePlan,
+    key: Option<&'a ApiKey>,
+    line: &'a mut dyn Connection,
     report: &'a mut dyn FnMut(Event),
     findings: Findings,
     /// Requests beyond one for each probe.
@@ -59,22 +59,31 @@ struct Run<'a> {
 }
 
 pub(super) fn probe_all(
-    plan: &Plan,
-    key: Option<&Key>,
-    line: &mut dyn Line,
+    plan: &ProbePlan,
+    key: Option<&ApiKey>,
+    line: &mut dyn Connection,
     report: &mut dyn FnMut(Event),
 ) -> Findings {
     let findings = Findings::new(plan);
     let (spare, caps) =
         (MAX_REQUESTS - findings.planned, Transport::ALL.map(|transport| plan.caps(transport)));
-    let mut run =
-        Run { plan, key, line, report, findings, spare, caps, pause: Duration::ZERO, waited: Duration::ZERO };
+    let mut run = Prober {
+        plan,
+        key,
+        line,
+        report,
+        findings,
+        spare,
+        caps,
+        pause: Duration::ZERO,
+        waited: Duration::ZERO,
+    };
     let stopped = plan.probes().into_iter().try_for_each(|probe| run.step(probe)).err();
     run.tell(Event::Ended(stopped));
     run.findings
 }
 
-impl Run<'_> {
+impl Prober<'_> {
     fn tell(&mut self, event: Event) {
         self.findings.record(event.clone());
         (self.report)(event);
@@ -89,7 +98,7 @@ impl Run<'_> {
         let reading = answer.reading;
         self.tell(Event::Answered(answer));
         match reading {
-            Reading::Unauthorized => Err(Stop::Unauthorized),
+            ReplyMeaning::Unauthorized => Err(Stop::Unauthorized),
             _ if self.is_fruitless() => Err(Stop::Fruitless),
             _ => Ok(()),
         }
@@ -106,22 +115,26 @@ impl Run<'_> {
 
     /// A transport that hangs would cost a timeout for each of its requests.
     fn is_silent(&self, transport: Transport) -> bool {
-        let is_timeout = |answer: &&Answer| answer.reading == Reading::Failed(Failure::Timeout);
+        let is_timeout =
+            |answer: &&ProbeAnswer| answer.reading == ReplyMeaning::Failed(NetworkFailure::Timeout);
         self.findings.on(transport).rev().take_while(is_timeout).count() >= 3
     }
 
     /// The surer and the slower a failure, the fewer of its kind it takes.
     fn is_fruitless(&self) -> bool {
         const ENOUGH: usize = 6;
-        let weight = |answer: &Answer| match answer.reading {
-            Reading::Failed(Failure::UnknownHost | Failure::NoConnection | Failure::Proxy | Failure::Tls) => {
-                ENOUGH
-            }
-            Reading::Failed(Failure::Timeout | Failure::TooLarge) | Reading::Redirect | Reading::NoAnswer => {
-                ENOUGH / 2
-            }
+        let weight = |answer: &ProbeAnswer| match answer.reading {
+            ReplyMeaning::Failed(
+                NetworkFailure::UnknownHost
+                | NetworkFailure::NoConnection
+                | NetworkFailure::Proxy
+                | NetworkFailure::Tls,
+            ) => ENOUGH,
+            ReplyMeaning::Failed(NetworkFailure::Timeout | NetworkFailure::TooLarge)
+            | ReplyMeaning::Redirect
+            | ReplyMeaning::NoAnswer => ENOUGH / 2,
             // It may be a refusal of this level in words that are not known, so the other levels are tried.
-            Reading::OtherComplaint => 0,
+            ReplyMeaning::OtherComplaint => 0,
             _ => 1,
         };
         // One bad transport must not hide a good one, so each gets its chance.
@@ -130,7 +143,7 @@ impl Run<'_> {
         !self.findings.has_learnt() && (is_unreachable || self.plan.target.transports().all(is_dead))
     }
 
-    fn ask(&mut self, probe: Probe) -> Result<Answer, Stop> {
+    fn ask(&mut self, probe: Probe) -> Result<ProbeAnswer, Stop> {
         let transport = probe.column.transport;
         let mut retries = 0;
         loop {
@@ -140,10 +153,10 @@ impl Run<'_> {
             let reply = match self.line.post(self.plan.target.address(transport), body) {
                 Ok(Ok(reply)) => reply,
                 Ok(Err(failure)) => {
-                    return Ok(Answer {
+                    return Ok(ProbeAnswer {
                         probe,
                         status: None,
-                        reading: Reading::Failed(failure),
+                        reading: ReplyMeaning::Failed(failure),
                         words: None,
                     });
                 }
@@ -151,21 +164,21 @@ impl Run<'_> {
             };
             let (mut reading, words) = reply.read();
             // Azure may answer an old version with a bare 404, which is no reason to take Responses from an entry.
-            if reading == Reading::NotServed
+            if reading == ReplyMeaning::NotServed
                 && transport == Transport::Responses
                 && self.plan.target.predates_responses()
             {
-                reading = Reading::OldApiVersion;
+                reading = ReplyMeaning::OldApiVersion;
             }
             let pause = match reading {
-                Reading::RateLimited => reply.retry_after.or(Some(PAUSE)),
-                Reading::ServerError => reply.retry_after,
+                ReplyMeaning::RateLimited => reply.retry_after.or(Some(PAUSE)),
+                ReplyMeaning::ServerError => reply.retry_after,
                 _ => None,
             };
             self.pause = pause.unwrap_or_default();
             let can_wait = self.pause <= MAX_WAITING - self.waited;
             match reading {
-                Reading::OutputCap if self.spare > 0 && caps.len() > 1 => {
+                ReplyMeaning::OutputCap if self.spare > 0 && caps.len() > 1 => {
                     _ = self.caps[transport as usize].remove(0)
                 }
                 _ if self.spare > 0
@@ -177,7 +190,7 @@ impl Run<'_> {
                 }
                 _ => {
                     let words = words.map(|words| self.shown(&words));
-                    return Ok(Answer { probe, status: Some(reply.status), reading, words });
+                    return Ok(ProbeAnswer { probe, status: Some(reply.status), reading, words });
                 }
             }
             self.spare -= 1;

@@ -3,13 +3,14 @@
 use std::net::{IpAddr, Ipv6Addr};
 
 use crate::base::redact::{self, Shown};
-use crate::upstream::camel::{self, Address, Client};
-use crate::upstream::eigent::{Field, Scope, Transport, names};
-use crate::upstream::wire;
+use crate::upstream::camel::{self, Address};
+use crate::upstream::eigent::{Field, Scope, Transport};
+use crate::upstream::platforms::Client;
+use crate::upstream::{platforms, wire};
 
 /// As the user typed them, and as Eigent's settings would have them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Settings {
+pub struct TypedTarget {
     pub platform: String,
     pub model: String,
     pub url: String,
@@ -66,11 +67,11 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(settings: &Settings) -> Result<Self, TargetError> {
-        let (platform, model) = (names::alias(settings.platform.trim()), settings.model.trim());
+    pub fn new(settings: &TypedTarget) -> Result<Self, TargetError> {
+        let (platform, model) = (platforms::alias(settings.platform.trim()), settings.model.trim());
         let client = Client::of(platform);
         if client == Client::Unknown {
-            return Err(TargetError::UnknownPlatform { nearest: wire::nearest_platform(platform) });
+            return Err(TargetError::UnknownPlatform { nearest: platforms::nearest_platform(platform) });
         }
         let url = settings.url.trim();
         let api_version = Some(settings.api_version.trim()).filter(|version| !version.is_empty());
@@ -91,7 +92,7 @@ impl Target {
         {
             return Err(TargetError::Model);
         }
-        let Origin { authority, is_loopback, is_encrypted } = Origin::of(url)?;
+        let UrlOrigin { authority, is_loopback, is_encrypted } = UrlOrigin::of(url)?;
         if !(is_encrypted || is_loopback || settings.allows_http) {
             return Err(TargetError::PlainHttp);
         }
@@ -132,13 +133,13 @@ impl Target {
     }
 }
 
-struct Origin<'a> {
+struct UrlOrigin<'a> {
     authority: &'a str,
     is_loopback: bool,
     is_encrypted: bool,
 }
 
-impl<'a> Origin<'a> {
+impl<'a> UrlOrigin<'a> {
     /// Takes only URLs that every parser reads alike, so that the host shown is the host reached.
     fn of(url: &'a str) -> Result<Self, TargetError> {
         let (scheme, rest) = url.split_once("://").ok_or(TargetError::Url)?;

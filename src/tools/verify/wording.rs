@@ -1,18 +1,18 @@
 //! What a plan and its findings say to a person.
 
 use super::plan::{MAX_REPLY_BYTES, MAX_REQUESTS};
-use super::reply::{Failure, Reading};
-use super::{Answer, Column, Level, Plan, Probe, Report, Stop, Verdict};
+use super::reply::{NetworkFailure, ReplyMeaning};
+use super::{Level, Probe, ProbeAnswer, ProbeColumn, ProbePlan, ProbeVerdict, Stop, VerifyReport};
 use crate::base::redact::Shown;
-use crate::base::report::table::Table;
+use crate::base::report::{Block, Markup, Table};
 use crate::base::text::{count, join};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
-use crate::upstream::eigent::{Effort, NO_CATALOGS, Transport};
+use crate::upstream::eigent::{Effort, Entry, NO_CATALOGS, Transport};
 
 const LEGEND: &str = "* marks what Eigent sends with this catalog. \
                       Accepted means that the request was not refused, not that the effort had an effect.";
 
-impl Plan {
+impl ProbePlan {
     /// To be shown before anything is sent.
     pub fn notice(&self) -> Shown {
         let is_exposed = !self.target.is_encrypted && !self.target.is_loopback;
@@ -43,89 +43,89 @@ impl Stop {
     }
 }
 
-impl Answer {
+impl ProbeAnswer {
     /// What happened, and what to check.
-    pub fn advice(&self, plan: &Plan) -> Shown {
+    pub fn advice(&self, plan: &ProbePlan) -> Shown {
         Shown::new(match self.reading {
-            Reading::Accepted => "The request was accepted.".to_owned(),
-            Reading::EffortRefused => "The effort was refused.".to_owned(),
-            Reading::EffortFieldRefused => {
+            ReplyMeaning::Accepted => "The request was accepted.".to_owned(),
+            ReplyMeaning::EffortRefused => "The effort was refused.".to_owned(),
+            ReplyMeaning::EffortFieldRefused => {
                 "The effort field itself was refused. A model that takes none needs \
                 no entry. Behind a gateway or on Azure, check its settings or the API version first."
                     .to_owned()
             }
-            Reading::ToolsRefused => "Tools were refused on this transport.".to_owned(),
-            Reading::NotServed if plan.target.api_version.is_some() => {
+            ReplyMeaning::ToolsRefused => "Tools were refused on this transport.".to_owned(),
+            ReplyMeaning::NotServed if plan.target.api_version.is_some() => {
                 "The model is not served there. Check the \
                 deployment's name, the API version, and that the URL is the account's endpoint with no path."
                     .to_owned()
             }
-            Reading::NotServed => {
+            ReplyMeaning::NotServed => {
                 "The model is not served there. Check its name, and that the URL is the one in \
                 Eigent's settings, which often ends in /v1."
                     .to_owned()
             }
-            Reading::OldApiVersion => format!(
+            ReplyMeaning::OldApiVersion => format!(
                 "The API version is too old. Try a later one, here and in Eigent's API Version field: \
                  Responses needs {AZURE_RESPONSES_VERSION} or later."
             ),
-            Reading::OutputCap => {
+            ReplyMeaning::OutputCap => {
                 "The endpoint took none of the small output limits that Verify tried.".to_owned()
             }
-            Reading::OtherComplaint => {
+            ReplyMeaning::OtherComplaint => {
                 "The endpoint complained of something other than the effort.".to_owned()
             }
-            Reading::Unauthorized => {
+            ReplyMeaning::Unauthorized => {
                 "Access was denied. Check that a key was given, that it belongs to this \
                 endpoint, and that this network may reach it."
                     .to_owned()
             }
-            Reading::RateLimited => {
+            ReplyMeaning::RateLimited => {
                 "A rate limit or a quota was reached. Check the quota, or try again later.".to_owned()
             }
-            Reading::ServerError => "The server failed. Check its log, or try again later.".to_owned(),
-            Reading::Redirect => {
+            ReplyMeaning::ServerError => "The server failed. Check its log, or try again later.".to_owned(),
+            ReplyMeaning::Redirect => {
                 "The endpoint answered with a redirect, which is never followed. Check the URL's \
                 scheme and path, and whether a sign-in page stands in front of it."
                     .to_owned()
             }
-            Reading::NoAnswer => {
+            ReplyMeaning::NoAnswer => {
                 "The reply is a web page, a broken stream or something else that no model said. \
                 Check that the URL is the API's, and whether a sign-in page stands in front of it."
                     .to_owned()
             }
-            Reading::Failed(failure) => failure_advice(failure, plan),
+            ReplyMeaning::Failed(failure) => failure_advice(failure, plan),
         })
     }
 }
 
-fn failure_advice(failure: Failure, plan: &Plan) -> String {
+fn failure_advice(failure: NetworkFailure, plan: &ProbePlan) -> String {
     match failure {
-        Failure::UnknownHost => {
+        NetworkFailure::UnknownHost => {
             "The host's name was not found. Check its spelling, the VPN and HTTPS_PROXY.".to_owned()
         }
-        Failure::NoConnection => {
+        NetworkFailure::NoConnection => {
             "No connection could be made. Check the host and the port, that the server is \
             running, the VPN and HTTPS_PROXY."
                 .to_owned()
         }
-        Failure::Proxy => {
+        NetworkFailure::Proxy => {
             "The proxy did not let the request through. Check HTTPS_PROXY and NO_PROXY.".to_owned()
         }
-        Failure::Tls => {
+        NetworkFailure::Tls => {
             "No secure connection could be made. Check that the server speaks https, and that its \
             certificate's authority is in the system's store."
                 .to_owned()
         }
-        Failure::Timeout => format!(
+        NetworkFailure::Timeout => format!(
             "The request timed out after {} s. Check the firewall and the proxy, or allow a model that is loading more time.",
             plan.timeout.as_secs()
         ),
-        Failure::TooLarge => format!(
+        NetworkFailure::TooLarge => format!(
             "The reply is larger than the limit of {} MiB. Check that the URL is the API's.",
             MAX_REPLY_BYTES >> 20
         ),
-        Failure::Broken => {
+        NetworkFailure::Broken => {
             "The connection broke, or the reply was not HTTP. Check the URL's scheme and port, \
             and the server's log."
                 .to_owned()
@@ -134,8 +134,8 @@ fn failure_advice(failure: Failure, plan: &Plan) -> String {
 }
 
 /// "xhigh and max on Responses; low on Chat Completions with tools".
-fn places(columns: &[Column], probes: &[Probe]) -> String {
-    let place = |&column: &Column| {
+fn places(columns: &[ProbeColumn], probes: &[Probe]) -> String {
+    let place = |&column: &ProbeColumn| {
         let levels: Vec<_> =
             probes.iter().filter(|probe| probe.column == column).map(|probe| probe.level.as_str()).collect();
         (!levels.is_empty()).then(|| format!("{} on {}", join(levels), column.label()))
@@ -143,10 +143,10 @@ fn places(columns: &[Column], probes: &[Probe]) -> String {
     columns.iter().filter_map(place).collect::<Vec<_>>().join("; ")
 }
 
-impl Report {
+impl VerifyReport {
     pub fn headline(&self) -> Shown {
         let (conflicts, columns) = (self.conflicts(), self.plan.columns());
-        let is_accepted = |probe: &Probe| self.findings.verdict(*probe) == Some(Verdict::Accepted);
+        let is_accepted = |probe: &Probe| self.findings.verdict(*probe) == Some(ProbeVerdict::Accepted);
         let unsettled: Vec<_> = self.claims.iter().copied().filter(|probe| !is_accepted(probe)).collect();
         Shown::new(match (self.fails(), &self.client_failure) {
             (None, _) if self.findings.has_learnt() => {
@@ -186,7 +186,16 @@ impl Report {
         };
         Shown::new(match &self.claimed {
             Some(claimed) if **claimed == *entry => "The entry fits as it is, so nothing changes.".to_owned(),
-            _ => format!("The entry that fits has {} on {route}.", join(&entry.efforts)),
+            _ => {
+                let (own, mapped): (Vec<_>, Vec<_>) =
+                    entry.mapping.iter().partition(|(asked, sent)| asked == sent);
+                let moves = join(mapped.iter().map(|(asked, sent)| format!("{asked} as {sent}")));
+                let moves = if mapped.is_empty() { String::new() } else { format!(" It sends {moves}.") };
+                format!(
+                    "The entry that fits has {} on {route}.{moves}",
+                    join(own.iter().map(|(asked, _)| asked))
+                )
+            }
         })
     }
 
@@ -203,10 +212,10 @@ impl Report {
                 transport.label()
             )));
         }
-        let needs_a_note = |answer: &&Answer| {
+        let needs_a_note = |answer: &&ProbeAnswer| {
             answer.probe.level != Level::Nonsense
-                && (findings.verdict_on(answer) == Verdict::Inconclusive
-                    || answer.reading == Reading::EffortFieldRefused)
+                && (findings.verdict_on(answer) == ProbeVerdict::Inconclusive
+                    || answer.reading == ReplyMeaning::EffortFieldRefused)
         };
         let mut rest: Vec<_> = findings.answers.iter().filter(needs_a_note).collect();
         while let Some(&first) = rest.first() {
@@ -218,7 +227,7 @@ impl Report {
             note += &first.advice(&self.plan);
             notes.push(first.words.iter().fold(note, |note, words| note + " It said: " + words));
         }
-        notes.extend((!self.rules.release().reads_catalogs()).then(|| NO_CATALOGS.into()));
+        notes.extend((!self.rules.release().reads_catalogs).then(|| NO_CATALOGS.into()));
         notes
     }
 
@@ -227,7 +236,7 @@ impl Report {
         let asked = answer.probe.column;
         let is_untried = |&other: &Transport| {
             !self.findings.discerns(other)
-                && self.findings.on(other).any(|answer| answer.reading == Reading::Accepted)
+                && self.findings.on(other).any(|answer| answer.reading == ReplyMeaning::Accepted)
         };
         let place = asked.label();
         Some(Shown::new(match self.plan.target.transports().find(is_untried) {
@@ -256,7 +265,7 @@ impl Report {
                 .answer(probe)
                 .map(|answer| (self.findings.verdict_on(answer), answer.status))
             {
-                Some((verdict, Some(status))) if verdict != Verdict::Accepted => {
+                Some((verdict, Some(status))) if verdict != ProbeVerdict::Accepted => {
                     format!("{} ({status})", verdict.as_str())
                 }
                 Some((verdict, _)) => verdict.as_str().to_owned(),
@@ -272,27 +281,33 @@ impl Report {
             .rows(levels.map(row))
     }
 
-    pub fn legend() -> Shown {
-        LEGEND.into()
-    }
-
-    /// For a pull request. It leaves the host out, which may be private.
-    pub fn markdown(&self, date: jiff::civil::Date) -> Shown {
+    /// Markdown is for a pull request. It leaves the host out, which may be private.
+    pub fn blocks(&self, markup: Markup, date: jiff::civil::Date) -> Vec<Block> {
+        let entry = |entry: &Entry| Shown::pretty_json(&entry.to_value());
+        let grid = [Block::Table(self.table()), Block::line(LEGEND)];
+        if markup == Markup::Text {
+            let mut blocks = Vec::from_iter(grid.into_iter().filter(|_| self.findings.has_learnt()));
+            blocks.push(Block::Lines([vec![self.headline()], self.notes()].concat()));
+            let changed = self.entry.iter().filter(|_| self.proposal().is_some()).map(entry);
+            let ending = [self.conclusion()].into_iter().chain(changed).chain(self.resume.clone());
+            blocks.extend(self.fails().map(|_| Block::Lines(ending.collect())));
+            return blocks;
+        }
         let target = &self.plan.target;
         let version =
             target.api_version.as_ref().map(|version| format!(", API version {version}")).unwrap_or_default();
-        let title = Shown::new(format!("{}, asked on {date}", target.scope())).markdown();
-        let mut blocks = vec![Shown::from("### ") + &title, self.headline().markdown()];
-        blocks.push(Shown::join(self.table().markdown(), "\n"));
-        blocks.push(Self::legend().markdown());
-        blocks.push(Shown::join(self.notes().iter().map(|note| Shown::from("- ") + &note.markdown()), "\n"));
-        blocks.push(self.conclusion().markdown());
-        blocks.extend(self.entry.as_ref().map(|entry| Shown::pretty_json(&entry.to_value()).fenced("json")));
-        blocks.extend(self.resume.as_ref().map(Shown::markdown));
-        blocks.push(
-            Shown::new(format!("Modelcap {}, for {}{version}.", env!("CARGO_PKG_VERSION"), self.rules))
-                .markdown(),
-        );
-        Shown::join(blocks.iter().filter(|block| !block.is_empty()), "\n\n") + "\n"
+        let mut blocks = vec![
+            Block::Title(3, Shown::new(format!("{}, asked on {date}", target.scope()))),
+            Block::line(self.headline()),
+        ];
+        blocks.extend(grid.into_iter().chain([Block::List(self.notes()), Block::line(self.conclusion())]));
+        blocks.extend(self.entry.as_ref().map(|fitting| Block::code("json", entry(fitting))));
+        blocks.extend(self.resume.as_ref().map(Block::line));
+        blocks.push(Block::line(format!(
+            "Modelcap {}, for {}{version}.",
+            env!("CARGO_PKG_VERSION"),
+            self.rules
+        )));
+        blocks
     }
 }

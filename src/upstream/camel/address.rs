@@ -1,6 +1,7 @@
 //! Where an OpenAI-style client posts, and how it presents the key.
 
-use super::{Api, Client};
+use super::Api;
+use crate::upstream::platforms::Client;
 
 /// The oldest API version with which Azure has Responses.
 pub const AZURE_RESPONSES_VERSION: &str = "2025-03-01-preview";

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::{Api, Client, keys};
+use super::{Api, keys};
+use crate::upstream::platforms::Client;
 
 type Config = Map<String, Value>;
 
@@ -21,12 +22,13 @@ pub struct Handover<'a> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Delivery {
-    Sent(Request),
-    Fails(Failure),
+    Sent(SentRequest),
+    Fails(ClientFailure),
     NotEstablished,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Endpoint {
     ChatCompletions,
     Responses,
@@ -35,15 +37,6 @@ pub enum Endpoint {
 }
 
 impl Endpoint {
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::ChatCompletions => "chat_completions",
-            Self::Responses => "responses",
-            Self::Messages => "messages",
-            Self::Converse => "converse",
-        }
-    }
-
     pub fn label(self) -> &'static str {
         match self {
             Self::ChatCompletions => "Chat Completions",
@@ -81,7 +74,7 @@ pub struct SentEffort {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Request {
+pub struct SentRequest {
     pub endpoint: Endpoint,
     pub effort: Option<SentEffort>,
     /// The configuration's keys that are not sent under any name, sorted.
@@ -99,25 +92,17 @@ pub struct Renamed {
     pub to: &'static str,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Stage {
     /// When the agent's model is made.
     Build,
     Call,
 }
 
-impl Stage {
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Build => "build",
-            Self::Call => "call",
-        }
-    }
-}
-
 /// An error that is raised before anything is sent.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum ClientFailure {
     UnknownPlatform(String),
     ApiMode {
         class: &'static str,
@@ -134,7 +119,7 @@ pub enum Failure {
     },
 }
 
-impl Failure {
+impl ClientFailure {
     pub fn stage(&self) -> Stage {
         match self {
             Self::UnknownPlatform(_) | Self::ApiMode { .. } => Stage::Build,
@@ -184,15 +169,15 @@ pub fn deliver(handover: &Handover) -> Delivery {
     let api = handover.api_mode.unwrap_or(Api::Chat);
     let Some(endpoint) = Endpoint::of(client, api) else {
         return match client {
-            Client::Unknown => Delivery::Fails(Failure::UnknownPlatform(handover.platform.to_owned())),
+            Client::Unknown => Delivery::Fails(ClientFailure::UnknownPlatform(handover.platform.to_owned())),
             _ => Delivery::NotEstablished,
         };
     };
     if let Some(class) = client.refuses_api_mode().filter(|_| handover.api_mode.is_some()) {
-        return Delivery::Fails(Failure::ApiMode { class });
+        return Delivery::Fails(ClientFailure::ApiMode { class });
     }
 
-    let mut request = Request {
+    let mut request = SentRequest {
         endpoint,
         effort: effort(endpoint, handover.config),
         dropped: Vec::new(),
@@ -222,16 +207,16 @@ pub fn deliver(handover: &Handover) -> Delivery {
 }
 
 /// `keys` is not empty.
-fn raised(client: Client, endpoint: Endpoint, mut keys: Vec<String>) -> Failure {
+fn raised(client: Client, endpoint: Endpoint, mut keys: Vec<String>) -> ClientFailure {
     if keys.extract_if(.., |key| key == RESPONSE_FORMAT).count() > 0 {
-        return Failure::ResponseFormat { others: keys };
+        return ClientFailure::ResponseFormat { others: keys };
     }
     let function = match (client, endpoint) {
         (Client::Mistral, _) => "Chat.complete",
         (_, Endpoint::Responses) => "AsyncResponses.create",
         _ => "AsyncCompletions.create",
     };
-    Failure::Argument { function, key: keys.remove(0), others: keys }
+    ClientFailure::Argument { function, key: keys.remove(0), others: keys }
 }
 
 fn treatment(client: Client, endpoint: Endpoint, model: &str, key: &str, value: &Value) -> Treatment {

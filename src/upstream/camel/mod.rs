@@ -6,8 +6,8 @@ mod delivery;
 mod keys;
 
 pub use address::{AZURE_RESPONSES_VERSION, Address, KeyHeader, address};
-pub use client::{Api, Client, known_platforms};
-pub use delivery::{Delivery, Endpoint, Failure, Handover, Renamed, Request, SentEffort, deliver};
+pub use client::Api;
+pub use delivery::{ClientFailure, Delivery, Endpoint, Handover, Renamed, SentEffort, SentRequest, deliver};
 
 /// The release of `camel-ai` whose clients are mirrored: the newest that Eigent pins.
 pub const VERSION: &str = "0.2.91a7";

@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use super::options::TOOL;
 use super::registry::is_gemini_3;
 use super::{
-    Handling, Mode, Model, Options, Outcome, Plan, PromptCaching, Protocol, Setting, ToolChoice, Warning,
-    WarningKind,
+    CallOutcome, CallWarning, Handling, Mode, Model, Options, PromptCaching, Protocol, Setting, ThinkingPlan,
+    ToolChoice, WarningKind,
 };
 
 /// The tokens that Anthropic's cap must leave for the answer, above the thinking budget.
@@ -17,22 +17,22 @@ const ANSWER_ROOM: u64 = 1024;
 pub(super) struct Body<'a> {
     model: &'a Model,
     options: &'a Options,
-    plan: Plan,
+    plan: ThinkingPlan,
     strategy: Option<Mode>,
     fields: Map<String, Value>,
-    pub warnings: BTreeSet<Warning>,
+    pub warnings: BTreeSet<CallWarning>,
 }
 
 impl<'a> Body<'a> {
-    pub fn new(model: &'a Model, options: &'a Options, plan: Plan, strategy: Option<Mode>) -> Self {
+    pub fn new(model: &'a Model, options: &'a Options, plan: ThinkingPlan, strategy: Option<Mode>) -> Self {
         Self { model, options, plan, strategy, fields: Map::new(), warnings: BTreeSet::new() }
     }
 
     pub fn warn(&mut self, kind: WarningKind, setting: Setting) {
-        self.warnings.insert(Warning { kind, setting: Some(setting) });
+        self.warnings.insert(CallWarning { kind, setting: Some(setting) });
     }
 
-    pub fn write(mut self) -> Outcome {
+    pub fn write(mut self) -> CallOutcome {
         match self.model.protocol {
             Protocol::Anthropic => self.anthropic(),
             Protocol::Chat => self.chat(),
@@ -43,7 +43,7 @@ impl<'a> Body<'a> {
         // Provider options are copied to the top of any body, whether or not its protocol knows them.
         self.set("store", self.options.store);
         self.set("structuredOutputStrategy", self.strategy.map(|strategy| strategy.to_string()));
-        Outcome::Built { fields: self.fields, warnings: self.warnings }
+        CallOutcome::Built { fields: self.fields, warnings: self.warnings }
     }
 
     /// Dots in `path` mean nesting. A null, and so a `None`, writes nothing.
@@ -65,7 +65,7 @@ impl<'a> Body<'a> {
         }
         match (self.plan, self.budget()) {
             (_, Some(budget)) => self.set("thinking", json!({"type": "enabled", "budget_tokens": budget})),
-            (Plan::Off(kind), _) => {
+            (ThinkingPlan::Off(kind), _) => {
                 self.set("thinking.type", kind);
                 self.set("output_config.effort", self.model.lowers_effort_when_off().then_some("low"));
             }
@@ -104,7 +104,7 @@ impl<'a> Body<'a> {
         self.set("generationConfig", Map::new());
         self.set("generationConfig.maxOutputTokens", self.cap());
         self.sampling("generationConfig.temperature", "generationConfig.topP");
-        if let Plan::Level(level) = self.plan {
+        if let ThinkingPlan::Level(level) = self.plan {
             let value = self.budget().map_or_else(|| json!(level), Value::from);
             self.set("generationConfig.thinkingConfig.includeThoughts", true);
             self.set(&format!("generationConfig.{}", self.model.field), value);
@@ -139,7 +139,7 @@ impl<'a> Body<'a> {
             if protocol == Protocol::Native { "toolConfig.functionCallingConfig" } else { "tool_choice" };
         if self.options.tools {
             let mut choice = self.options.tool_choice.unwrap_or(ToolChoice::Auto);
-            let thinking = protocol == Protocol::Anthropic && matches!(self.plan, Plan::Level(_));
+            let thinking = protocol == Protocol::Anthropic && matches!(self.plan, ThinkingPlan::Level(_));
             let may_force = self.model.caps.forced_tool_choice.unwrap_or(!thinking);
             if matches!(choice, ToolChoice::Required | ToolChoice::Named) && !may_force {
                 choice = ToolChoice::Auto;
@@ -159,14 +159,14 @@ impl<'a> Body<'a> {
 
     fn effort(&self) -> Option<String> {
         match self.plan {
-            Plan::Level(level) => Some(level.to_string()),
-            Plan::LiteralNone => Some("none".to_owned()),
-            Plan::Nothing | Plan::Off(_) => None,
+            ThinkingPlan::Level(level) => Some(level.to_string()),
+            ThinkingPlan::LiteralNone => Some("none".to_owned()),
+            ThinkingPlan::Nothing | ThinkingPlan::Off(_) => None,
         }
     }
 
     fn budget(&self) -> Option<u64> {
-        if let Plan::Level(level) = self.plan { self.model.budget(level) } else { None }
+        if let ThinkingPlan::Level(level) = self.plan { self.model.budget(level) } else { None }
     }
 
     fn format(&self) -> Option<&'static str> {

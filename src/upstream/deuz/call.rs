@@ -23,7 +23,7 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn outcome(self) -> Outcome {
+    pub fn outcome(self) -> CallOutcome {
         let Self { provider, model, protocol, capabilities, options } = self;
         Model::new(Descriptor { provider, model, protocol, capabilities }).call(&options.unwrap_or_default())
     }
@@ -31,12 +31,12 @@ impl Call {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "outcome", rename_all = "lowercase")]
-pub enum Outcome {
+pub enum CallOutcome {
     /// `fields` is the body less its model, messages, tools and streaming. A schema stands as its type or as
     /// `true`, and a structured call adds `structuredOutputStrategy`, which is not on the wire.
     Built {
         fields: Map<String, Value>,
-        warnings: BTreeSet<Warning>,
+        warnings: BTreeSet<CallWarning>,
     },
     Rejected {
         reason: Reason,
@@ -44,7 +44,7 @@ pub enum Outcome {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub struct Warning {
+pub struct CallWarning {
     #[serde(rename = "type")]
     pub kind: WarningKind,
     pub setting: Option<Setting>,
@@ -52,7 +52,7 @@ pub struct Warning {
 
 /// What a call writes for its effort.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Plan {
+pub enum ThinkingPlan {
     Nothing,
     Level(Level),
     LiteralNone,
@@ -62,24 +62,32 @@ pub enum Plan {
 
 impl Model {
     /// The plan for an effort, and the warning that comes with it.
-    pub fn plan(&self, effort: Option<Effort>) -> (Plan, Option<WarningKind>) {
-        let Some(effort) = effort else { return (Plan::Nothing, None) };
+    pub fn plan(&self, effort: Option<Effort>) -> (ThinkingPlan, Option<WarningKind>) {
+        let Some(effort) = effort else { return (ThinkingPlan::Nothing, None) };
         let Some(asked) = effort.level() else { return self.plan_for_none() };
-        let Some(level) = self.fit(asked) else { return (Plan::Nothing, Some(WarningKind::Unsupported)) };
+        let Some(level) = self.fit(asked) else {
+            return (ThinkingPlan::Nothing, Some(WarningKind::Unsupported));
+        };
         let clamped = level != asked || self.shared_budget(level).is_some();
-        (Plan::Level(level), clamped.then_some(WarningKind::Clamped))
+        (ThinkingPlan::Level(level), clamped.then_some(WarningKind::Clamped))
     }
 
-    fn plan_for_none(&self) -> (Plan, Option<WarningKind>) {
+    fn plan_for_none(&self) -> (ThinkingPlan, Option<WarningKind>) {
         let lowered = self.lowers_effort_when_off().then_some(WarningKind::Clamped);
         match (self.none, self.protocol, self.levels.first()) {
-            (EffortNone::Send, Protocol::Chat | Protocol::Responses, _) => (Plan::LiteralNone, None),
-            (EffortNone::Disabled, Protocol::Anthropic, _) => (Plan::Off("disabled"), lowered),
-            (EffortNone::BetweenTools, Protocol::Anthropic, _) => (Plan::Off("between_tools"), lowered),
-            (EffortNone::Lowest, _, Some(lowest)) => (Plan::Level(*lowest), Some(WarningKind::Clamped)),
-            (EffortNone::Lowest | EffortNone::Omit, ..) => (Plan::Nothing, Some(WarningKind::Unsupported)),
+            (EffortNone::Send, Protocol::Chat | Protocol::Responses, _) => (ThinkingPlan::LiteralNone, None),
+            (EffortNone::Disabled, Protocol::Anthropic, _) => (ThinkingPlan::Off("disabled"), lowered),
+            (EffortNone::BetweenTools, Protocol::Anthropic, _) => {
+                (ThinkingPlan::Off("between_tools"), lowered)
+            }
+            (EffortNone::Lowest, _, Some(lowest)) => {
+                (ThinkingPlan::Level(*lowest), Some(WarningKind::Clamped))
+            }
+            (EffortNone::Lowest | EffortNone::Omit, ..) => {
+                (ThinkingPlan::Nothing, Some(WarningKind::Unsupported))
+            }
             // A protocol that cannot express the treatment writes nothing, and does not warn.
-            _ => (Plan::Nothing, None),
+            _ => (ThinkingPlan::Nothing, None),
         }
     }
 
@@ -94,18 +102,18 @@ impl Model {
             || self.caps.tool_surfaces.as_ref().is_none_or(|allowed| allowed.contains(&self.protocol))
     }
 
-    pub fn call(&self, options: &Options) -> Outcome {
+    pub fn call(&self, options: &Options) -> CallOutcome {
         let strategy = options.mode.map(|mode| self.strategy(mode, options.effort));
         if strategy.is_some() && (options.tools || options.tool_choice.is_some()) {
-            return Outcome::Rejected { reason: Reason::ToolsInStructuredCall };
+            return CallOutcome::Rejected { reason: Reason::ToolsInStructuredCall };
         }
         if (options.tools || strategy == Some(Mode::Tool)) && !self.carries_tools() {
-            return Outcome::Rejected { reason: Reason::WrongProtocol };
+            return CallOutcome::Rejected { reason: Reason::WrongProtocol };
         }
         let (plan, effort_warning) = self.plan(options.effort);
         let mut body = Body::new(self, options, plan, strategy);
         if self.matched != Match::Exact {
-            body.warnings.insert(Warning { kind: WarningKind::UnknownModel, setting: None });
+            body.warnings.insert(CallWarning { kind: WarningKind::UnknownModel, setting: None });
         }
         if self.overruled {
             body.warn(WarningKind::Unsupported, Setting::Capabilities);

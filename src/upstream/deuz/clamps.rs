@@ -5,7 +5,8 @@ use std::fmt::Display;
 use serde::Serialize;
 
 use super::{
-    EffortNone, Handling, Level, Model, Options, Outcome, Protocol, Setting, ToolChoice, Warning, WarningKind,
+    CallOutcome, CallWarning, EffortNone, Handling, Level, Model, Options, Protocol, Setting, ToolChoice,
+    WarningKind,
 };
 
 const REQUIRED: &str = "'required'";
@@ -41,8 +42,8 @@ impl Clamp {
     }
 
     /// Whether the call that `options` describe, and that ended in `outcome`, meets this row.
-    pub fn is_triggered(&self, options: &Options, outcome: &Outcome) -> bool {
-        let Outcome::Built { warnings, .. } = outcome else { return false };
+    pub fn is_triggered(&self, options: &Options, outcome: &CallOutcome) -> bool {
+        let CallOutcome::Built { warnings, .. } = outcome else { return false };
         let asked = match self.setting {
             Setting::Effort => options.effort.is_some_and(|effort| effort.to_string() == self.from),
             Setting::ToolChoice => {
@@ -50,7 +51,7 @@ impl Clamp {
             }
             _ => true,
         };
-        asked && warnings.contains(&Warning { kind: self.warning, setting: Some(self.setting) })
+        asked && warnings.contains(&CallWarning { kind: self.warning, setting: Some(self.setting) })
     }
 }
 

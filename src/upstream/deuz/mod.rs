@@ -13,12 +13,12 @@ mod registry;
 mod tests;
 mod words;
 
-pub use call::{Call, Outcome, Plan, Warning};
+pub use call::{Call, CallOutcome, CallWarning, ThinkingPlan};
 pub use clamps::Clamp;
 pub use model::{Claims, Descriptor, Model, claude_levels};
 pub use options::{Options, ToolChoice};
 pub use profile::Profile;
-pub use providers::{protocols, provider_for, providers};
+pub use providers::{protocols, providers};
 pub use registry::{RegistryRow, rows};
 pub use words::*;
 

@@ -190,7 +190,7 @@ pub fn claude_levels(model: &str) -> Vec<&'static str> {
     levels.map(|level| level.as_str()).collect()
 }
 
-fn channel(id: &str, protocol: Protocol, wire: EffortWire) -> (Field, &'static [Level]) {
+pub(super) fn channel(id: &str, protocol: Protocol, wire: EffortWire) -> (Field, &'static [Level]) {
     match protocol {
         Protocol::Anthropic if wire == EffortWire::OutputConfig => (Field::OutputConfig, &Level::ALL),
         Protocol::Anthropic => (Field::BudgetTokens, &Level::ALL),

@@ -1,30 +1,14 @@
-//! The providers of Deuz's factories, and the names that Eigent has for them.
+//! The providers of Deuz's factories.
 
 use super::{Descriptor, Model, Protocol, RegistryRow};
+use crate::upstream::platforms;
 
 const PROVIDERS: &str = "anthropic azure bedrock cerebras cohere deepinfra deepseek fireworks glm google groq \
     hyperbolic lmstudio minimax mistral moonshot nvidia ollama openai openrouter perplexity qwen sambanova \
     together vertex-anthropic vertex-google xai yunwu";
 
-/// Platforms that Deuz calls otherwise. Of two for one provider, the first is the way back.
-const RENAMED: [(&str, &str); 8] = [
-    ("gemini", "google"),
-    ("grok", "xai"),
-    ("zhipuai", "glm"),
-    ("z.ai", "glm"),
-    ("aws-bedrock", "bedrock"),
-    ("aws-bedrock-converse", "bedrock"),
-    ("samba-nova", "sambanova"),
-    ("tongyi-qianwen", "qwen"),
-];
-
 pub fn providers() -> impl Iterator<Item = &'static str> {
     PROVIDERS.split_whitespace()
-}
-
-/// Deuz's provider id for one of Eigent's platforms, which is in lower case.
-pub fn provider_for(platform: &str) -> &str {
-    RENAMED.iter().find(|(from, _)| *from == platform).map_or(platform, |(_, to)| to)
 }
 
 /// What a provider's factories speak, the default first. Any other id is an OpenAI-compatible host.
@@ -49,6 +33,6 @@ impl RegistryRow {
         if self.provider == "*" {
             return "ollama";
         }
-        RENAMED.iter().find(|(_, to)| *to == self.provider).map_or(&self.provider, |(platform, _)| platform)
+        platforms::of_deuz(&self.provider)
     }
 }

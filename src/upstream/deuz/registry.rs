@@ -50,7 +50,7 @@ pub(super) struct Meta {
 }
 
 #[derive(Debug, PartialEq, Deserialize)]
-pub(super) struct Facts {
+pub(super) struct RowFacts {
     #[serde(flatten)]
     pub caps: Caps,
     #[serde(flatten)]
@@ -65,34 +65,38 @@ pub struct RegistryRow {
     /// The `native` rows form a table of their own; the others serve all three other protocols.
     pub protocol: Protocol,
     #[serde(flatten)]
-    facts: Facts,
+    facts: RowFacts,
 }
 
 impl RegistryRow {
-    /// The levels that the row itself names. For any other, Deuz assumes all that the protocol carries.
+    /// The levels that Deuz has for this very model. For any other, it assumes all that the protocol carries.
     pub fn stated_levels(&self) -> Option<&[Level]> {
-        self.facts.caps.effort_levels.as_deref()
+        let caps = &self.facts.caps;
+        let is_by_name = self.protocol == Protocol::Native && is_gemini_3(&self.id);
+        let by_name = is_by_name.then(|| super::model::channel(&self.id, self.protocol, caps.effort_wire).1);
+        caps.effort_levels.as_deref().or(by_name)
     }
 }
 
-struct Table {
+struct Registry {
     rows: Vec<RegistryRow>,
-    claude_5_family: Facts,
-    fallback: Facts,
-    native_fallback: Facts,
+    claude_5_family: RowFacts,
+    fallback: RowFacts,
+    native_fallback: RowFacts,
 }
 
-static TABLE: LazyLock<Table> = LazyLock::new(|| {
-    Table::parse(include_str!("../../../catalogs/deuz.json")).expect("the tests load the compiled-in table")
+static TABLE: LazyLock<Registry> = LazyLock::new(|| {
+    Registry::parse(include_str!("../../../catalogs/deuz.json"))
+        .expect("the tests load the compiled-in table")
 });
 
-impl Table {
+impl Registry {
     fn parse(text: &str) -> serde_json::Result<Self> {
         type Object = Map<String, Value>;
 
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
-        struct Written {
+        struct RegistryFile {
             defaults: Object,
             claude5_family: Object,
             fallback: Object,
@@ -104,7 +108,7 @@ impl Table {
             serde_json::from_value(defaults.clone().into_iter().chain(row).collect())
         }
 
-        let Written { defaults, claude5_family, fallback, native_fallback, models } =
+        let RegistryFile { defaults, claude5_family, fallback, native_fallback, models } =
             serde_json::from_str(text)?;
         Ok(Self {
             rows: models.into_iter().map(|row| fill(&defaults, row)).collect::<Result<_, _>>()?,
@@ -120,7 +124,7 @@ pub fn rows() -> &'static [RegistryRow] {
 }
 
 /// Ids are compared byte for byte, and the provider takes no part.
-pub(super) fn find(id: &str, protocol: Protocol) -> (&'static Facts, Match) {
+pub(super) fn find(id: &str, protocol: Protocol) -> (&'static RowFacts, Match) {
     let native = protocol == Protocol::Native;
     match rows().iter().find(|row| row.id == id && (row.protocol == Protocol::Native) == native) {
         Some(row) => (&row.facts, Match::Exact),

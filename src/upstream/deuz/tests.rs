@@ -102,7 +102,7 @@ fn effort_clamps_agree_with_the_warnings_of_calls() {
         for effort in Effort::ALL {
             let options = Options { effort: Some(effort), ..Options::default() };
             let outcome = model.call(&options);
-            let Outcome::Built { warnings, fields } = &outcome else { panic!("rejected: {model:?}") };
+            let CallOutcome::Built { warnings, fields } = &outcome else { panic!("rejected: {model:?}") };
             let warned = warnings.iter().filter(|w| w.setting == Some(Setting::Effort)).map(|w| w.kind);
             let listed: Vec<_> = clamps.iter().filter(|clamp| clamp.from == effort.to_string()).collect();
             assert!(warned.eq(listed.iter().map(|clamp| clamp.warning)), "{effort}: {model:?}");

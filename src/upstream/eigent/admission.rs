@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Capability, Catalog, Effort, Rules, Scope, Selection, Source};
+use super::{Capability, Catalog, Effort, ModelChoice, Rules, Scope, Source};
 
 /// The pinned value that means "send no effort".
 pub const PROVIDER_DEFAULT: &str = "provider_default";
@@ -100,7 +100,7 @@ impl Effort {
 /// Admits a request whose `thinking_effort` is `effort`, as typed.
 pub fn admit(
     catalog: Option<&Catalog>,
-    selection: &Selection,
+    selection: &ModelChoice,
     effort: Option<&str>,
     rules: &Rules,
 ) -> Result<Admission, Rejection> {
@@ -110,7 +110,7 @@ pub fn admit(
 
 pub fn settle(capability: Capability, effort: Option<Effort>, rules: &Rules) -> Result<Admission, Rejection> {
     let requested = effort.unwrap_or(capability.default_effort);
-    let is_lenient = !rules.release().refuses_any_missing_effort();
+    let is_lenient = !rules.release().refuses_missing_effort;
     let effective = match capability.source {
         Source::Unknown if is_lenient || effort.is_none() => Effort::Medium,
         Source::Legacy if is_lenient => requested.nearest(&capability.efforts).unwrap_or(requested),

@@ -6,8 +6,9 @@ mod tests;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::request::{self, Built, Config, Failure};
-use super::{Catalog, Rules, Selection, names};
+use super::request::{self, BuildFailure, Built, Config};
+use super::{Catalog, ModelChoice, Rules, names};
+use crate::upstream::platforms;
 
 /// Keys of `extra_params` that set up the client and have no bearing on the request that is built.
 pub const CLIENT_KEYS: [&str; 17] = [
@@ -120,9 +121,9 @@ pub struct Provider {
 }
 
 impl Provider {
-    pub fn selection(&self, tools: bool) -> Selection {
+    pub fn selection(&self, tools: bool) -> ModelChoice {
         let extra = |key| self.extra_params.get(key).cloned().unwrap_or_default();
-        Selection {
+        ModelChoice {
             platform: self.platform.clone(),
             model: self.model.clone(),
             codex: self.codex,
@@ -154,7 +155,7 @@ impl Provider {
 
     /// The settings of a custom agent in this task. The two objects are inherited or replaced whole.
     pub fn customised(&self, custom: &Custom) -> Self {
-        let platform = custom.platform.as_deref().map_or(&*self.platform, names::alias);
+        let platform = custom.platform.as_deref().map_or(&*self.platform, platforms::alias);
         let model = custom.model.as_ref().unwrap_or(&self.model);
         let elsewhere = matches!(custom.url, Url::Other | Url::OtherCloud);
         let mut extra_params = custom.extra_params.as_object().unwrap_or(&self.extra_params).clone();
@@ -181,7 +182,7 @@ impl Provider {
         catalog: Option<&Catalog>,
         tools: bool,
         rules: &Rules,
-    ) -> Result<Built, Failure> {
+    ) -> Result<Built, BuildFailure> {
         let selection = self.selection(tools || self.configures_tools());
         request::build(catalog, &selection, &self.merged(), None, None, rules)
     }

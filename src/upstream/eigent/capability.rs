@@ -88,10 +88,8 @@ impl Capability {
             supported_efforts: &self.efforts,
             transport: self.transport,
         };
-        let mut bytes = Vec::with_capacity(USUAL_PAYLOAD_BYTES);
         // Nothing in it can fail to serialise.
-        _ = serde_json::to_writer(&mut bytes, &payload);
-        String::from_utf8(bytes).unwrap_or_default()
+        serde_json::to_string(&payload).unwrap_or_default()
     }
 
     /// Eigent calls this the capability revision.
@@ -106,9 +104,6 @@ impl Capability {
         self.entry.as_ref().is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION)
     }
 }
-
-/// A report on a large catalog hashes every entry, and growing the buffer would be a good part of that.
-const USUAL_PAYLOAD_BYTES: usize = 1024;
 
 /// The canonical form sorts its keys, so these fields must stay in alphabetical order.
 #[derive(Serialize)]

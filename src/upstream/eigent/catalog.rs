@@ -10,17 +10,12 @@ use super::{Entry, Scope, is_valid_revision, is_version_one};
 /// Stands in for the revision of the built-in `gpt-6-sol` entries, which is not known.
 pub const UNCONFIRMED_REVISION: &str = "sol-unconfirmed";
 
-/// After this many, making the index again costs less than searching past it.
-const MAX_RENAMED: usize = 32;
-
-/// A clone is cheap. [`Catalog::replace`] copies the list of entries only while a clone shares it.
+/// A clone is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Catalog {
     pub revision: String,
     entries: Arc<Vec<Arc<Entry>>>,
     index: Arc<HashMap<Scope, usize>>,
-    /// The entries whose names are no longer those in `index`.
-    renamed: Vec<usize>,
 }
 
 impl Catalog {
@@ -32,28 +27,7 @@ impl Catalog {
             let next = index.len();
             *index.entry(entry.scope.clone()).or_insert(next) == next
         });
-        Self { revision, entries: entries.into(), index: index.into(), renamed: Vec::new() }
-    }
-
-    /// Puts `entry` in the place of the one named `old`. False, and no change, if that is absent or the new names are taken.
-    pub fn replace(&mut self, old: &Scope, entry: Arc<Entry>) -> bool {
-        let is_renamed = entry.scope != *old;
-        let Some(at) = self.position(old).filter(|_| !is_renamed || self.get(&entry.scope).is_none()) else {
-            return false;
-        };
-        Arc::make_mut(&mut self.entries)[at] = entry;
-        if is_renamed && !self.renamed.contains(&at) {
-            self.renamed.push(at);
-        }
-        if self.renamed.len() > MAX_RENAMED {
-            *self = Self::new(std::mem::take(&mut self.revision), self.entries.iter().cloned());
-        }
-        true
-    }
-
-    fn position(&self, scope: &Scope) -> Option<usize> {
-        let mut candidates = self.index.get(scope).into_iter().chain(&self.renamed).copied();
-        candidates.find(|&at| self.entries[at].scope == *scope)
+        Self { revision, entries: entries.into(), index: index.into() }
     }
 
     /// Eigent's verdict on a parsed value.
@@ -73,6 +47,6 @@ impl Catalog {
     }
 
     pub fn get(&self, scope: &Scope) -> Option<&Arc<Entry>> {
-        self.entries.get(self.position(scope)?)
+        self.entries.get(*self.index.get(scope)?)
     }
 }

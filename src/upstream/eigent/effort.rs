@@ -41,7 +41,7 @@ macro_rules! words {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_str(Word(Self::parse))
+                deserializer.deserialize_str(WordVisitor(Self::parse))
             }
         }
     };
@@ -62,9 +62,9 @@ words! {
     Parameter { Flat = "reasoning_effort", Nested = "reasoning.effort" }
 }
 
-struct Word<T>(fn(&str) -> Option<T>);
+struct WordVisitor<T>(fn(&str) -> Option<T>);
 
-impl<T> Visitor<'_> for Word<T> {
+impl<T> Visitor<'_> for WordVisitor<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -115,6 +115,17 @@ pub struct Mapping([Option<Effort>; 5]);
 impl Mapping {
     pub fn identity(efforts: &[Effort]) -> Self {
         efforts.iter().map(|&effort| (effort, effort)).collect()
+    }
+
+    /// All five efforts. One that is not among `levels` is sent as the nearest below it, or else as the lowest.
+    pub fn onto(levels: &[Effort]) -> Self {
+        let sent = |effort| levels.iter().filter(|level| **level <= effort).max().or(levels.iter().min());
+        Effort::ALL.into_iter().filter_map(|effort| Some((effort, *sent(effort)?))).collect()
+    }
+
+    /// Each level that some effort is sent as, from the lowest.
+    pub fn sent_levels(&self) -> Vec<Effort> {
+        Effort::ALL.into_iter().filter(|&level| self.0.contains(&Some(level))).collect()
     }
 
     pub fn get(&self, effort: Effort) -> Option<Effort> {

@@ -12,15 +12,23 @@ use super::{Effort, Mapping, Scope, Transport};
 pub const MAX_REVISION: usize = 128;
 
 /// The ten keys of an entry, in the order that Eigent's own file uses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, strum::EnumString,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Field {
     SchemaVersion,
     Revision,
+    #[strum(serialize = "model_platform")]
     Platform,
+    #[strum(serialize = "model_type")]
     Model,
+    #[strum(serialize = "supported_efforts")]
     Efforts,
     DefaultEffort,
+    #[strum(serialize = "provider_mapping")]
     Mapping,
+    #[strum(serialize = "transport_parameters")]
     Transports,
     DefaultTransport,
     ToolsTransport,
@@ -41,22 +49,11 @@ impl Field {
     ];
 
     pub fn key(self) -> &'static str {
-        match self {
-            Self::SchemaVersion => "schema_version",
-            Self::Revision => "revision",
-            Self::Platform => "model_platform",
-            Self::Model => "model_type",
-            Self::Efforts => "supported_efforts",
-            Self::DefaultEffort => "default_effort",
-            Self::Mapping => "provider_mapping",
-            Self::Transports => "transport_parameters",
-            Self::DefaultTransport => "default_transport",
-            Self::ToolsTransport => "tools_transport",
-        }
+        self.into()
     }
 
     pub fn from_key(key: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|field| field.key() == key)
+        key.parse().ok()
     }
 
     pub fn is_required(self) -> bool {
@@ -91,14 +88,14 @@ impl Entry {
     /// Eigent's verdict on a parsed value.
     pub fn from_value(value: &Value) -> Option<Self> {
         value.as_object()?;
-        Written::deserialize(value).ok()?.validate()
+        UncheckedEntry::deserialize(value).ok()?.validate()
     }
 
     /// The quick way for ordinary text: the entry that it starts with, and that entry's length in bytes.
     /// `None` also for a repeated key, which Eigent allows.
     pub fn from_plain_text(text: &str) -> Option<(Self, usize)> {
         text.starts_with('{').then_some(())?;
-        let mut values = serde_json::Deserializer::from_str(text).into_iter::<Written>();
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<UncheckedEntry>();
         Some((values.next()?.ok()?.validate()?, values.byte_offset()))
     }
 
@@ -181,7 +178,7 @@ pub fn is_valid_revision(text: &str) -> bool {
 /// An entry whose values have the right types, before the rules that relate them.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written<'a> {
+struct UncheckedEntry<'a> {
     schema_version: Value,
     revision: String,
     #[serde(borrow)]
@@ -207,7 +204,7 @@ fn chat() -> Transport {
     Transport::Chat
 }
 
-impl Written<'_> {
+impl UncheckedEntry<'_> {
     fn validate(self) -> Option<Entry> {
         let fits = |name: &str, field: Field| (1..=field.max_chars()).contains(&name.chars().count());
         let efforts = self.supported_efforts;

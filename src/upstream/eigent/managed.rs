@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::agent::Provider;
 use super::request::Config;
-use super::{Catalog, Effort, Rules, Selection, Source, Transport, settle};
+use super::{Catalog, Effort, ModelChoice, Rules, Source, Transport, settle};
 
 const PARAMETERS: [&str; 10] = [
     "temperature",
@@ -23,7 +23,7 @@ const EXTRA_PARAMS: [&str; 3] = ["api_mode", "timeout", "max_retries"];
 
 /// In the order that Eigent checks. Between the second and the third it refuses a URL that is not plain https.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum ManagedRefusal {
     Platform,
     Transport,
     Parameters(Vec<String>),
@@ -33,7 +33,7 @@ pub enum Refusal {
     Conflict(Effort),
 }
 
-impl Refusal {
+impl ManagedRefusal {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Platform | Self::Transport => "agent_profile_unsupported",
@@ -46,8 +46,8 @@ impl Refusal {
 }
 
 /// A managed agent resolves with tools, and without Codex, an override or Cloud.
-pub fn selection(provider: &Provider) -> Selection {
-    Selection { codex: false, cloud: false, capability_override: Value::Null, ..provider.selection(true) }
+pub fn selection(provider: &Provider) -> ModelChoice {
+    ModelChoice { codex: false, cloud: false, capability_override: Value::Null, ..provider.selection(true) }
 }
 
 /// `None` also if the model does not resolve, which fails as it does for a task.
@@ -56,26 +56,26 @@ pub fn refusal(
     provider: &Provider,
     effort: Option<Effort>,
     rules: &Rules,
-) -> Option<Refusal> {
+) -> Option<ManagedRefusal> {
     let capability = rules.resolve(catalog, &selection(provider), true).ok()?;
     let outside = |given: &Config, allowed: &[&str]| {
         let keys: Vec<_> = given.keys().filter(|key| !allowed.contains(&key.as_str())).cloned().collect();
         Some(keys).filter(|keys| !keys.is_empty())
     };
     let of_settings = (provider.platform != "openai")
-        .then_some(Refusal::Platform)
-        .or((capability.transport != Transport::Chat).then_some(Refusal::Transport))
-        .or_else(|| outside(&provider.config, &PARAMETERS).map(Refusal::Parameters))
-        .or_else(|| outside(&provider.extra_params, &EXTRA_PARAMS).map(Refusal::ExtraParams));
+        .then_some(ManagedRefusal::Platform)
+        .or((capability.transport != Transport::Chat).then_some(ManagedRefusal::Transport))
+        .or_else(|| outside(&provider.config, &PARAMETERS).map(ManagedRefusal::Parameters))
+        .or_else(|| outside(&provider.extra_params, &EXTRA_PARAMS).map(ManagedRefusal::ExtraParams));
     of_settings.or_else(|| {
         let requested = effort.unwrap_or(capability.default_effort);
         let is_known = capability.source != Source::Unknown;
         let Some(admission) = settle(capability, effort, rules).ok().filter(|admission| !admission.remapped)
         else {
-            return Some(Refusal::Effort(requested));
+            return Some(ManagedRefusal::Effort(requested));
         };
         let given = provider.config.get("reasoning_effort").filter(|_| is_known)?;
-        admission.sent.filter(|sent| given != sent.as_str()).map(Refusal::Conflict)
+        admission.sent.filter(|sent| given != sent.as_str()).map(ManagedRefusal::Conflict)
     })
 }
 

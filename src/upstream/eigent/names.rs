@@ -40,6 +40,11 @@ impl Scope {
             .map_or((&self.platform, &self.model), |as_typed| (&as_typed.platform, &as_typed.model))
     }
 
+    /// The platform for a request that is to reach this scope. A key in its place keeps the case by which it is masked.
+    pub fn requested_platform(&self) -> &str {
+        Some(self.written().0).filter(|written| redact::holds_credential(written)).unwrap_or(&self.platform)
+    }
+
     /// The same names without credentials, for showing. It finds no entry.
     pub fn masked(&self) -> Self {
         let (platform, model) = self.written();
@@ -125,28 +130,6 @@ fn is_later_capital(c: char) -> bool {
             | 0x10D50..=0x10D65
             | 0x16EA0..=0x16EB8
     )
-}
-
-const COMPATIBLE: &str = "openai-compatible-model";
-
-/// Request spellings and the platform that each becomes. Entries are never aliased.
-pub const ALIASES: [(&str, &str); 10] = [
-    ("z.ai", "zhipuai"),
-    ("ernie", "qianfan"),
-    ("ant-ling", COMPATIBLE),
-    ("apple-intelligence", COMPATIBLE),
-    ("ModelArk", COMPATIBLE),
-    ("grok", COMPATIBLE),
-    ("llama.cpp", COMPATIBLE),
-    ("meta", COMPATIBLE),
-    ("nebius", COMPATIBLE),
-    ("orcarouter", COMPATIBLE),
-];
-
-/// A request's platform after aliasing. The match is exact, before any trimming.
-pub fn alias(platform: &str) -> &str {
-    let found = ALIASES.iter().find(|(from, _)| *from == platform);
-    found.map_or(platform, |(_, to)| to)
 }
 
 /// Whether a request's `api_url` is Eigent Cloud.

@@ -1,130 +1,140 @@
-//! Eigent's releases, in groups that behave alike.
+//! Eigent's releases, in groups that behave alike, with one row of behaviours for each.
 
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 
-/// The one useful answer for [`Release::BeforeCatalogs`].
+/// The one useful answer for a release that reads no catalogs.
 pub const NO_CATALOGS: &str =
     "Eigent 1.0.4 and older read no catalog and no override, so they do nothing until Eigent is upgraded.";
 
-/// The newest release that is known to exist is 1.0 with this patch number.
-const NEWEST_PATCH: u32 = 8;
+/// The built-in model whose revision is not known, so that Modelcap's copy of its entries has a stand-in.
+pub const STAND_IN_MODEL: &str = "gpt-6-sol";
 
-/// The serialised names are stored in settings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+/// The newest version that is known to exist.
+const NEWEST_VERSION: [u32; 3] = [1, 0, 8];
+
+/// Oldest first, like [`ROWS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::VariantArray)]
 pub enum Release {
-    #[serde(rename = "1.0.4")]
     BeforeCatalogs,
-    #[serde(rename = "1.0.5")]
     V1_0_5,
-    #[default]
-    #[serde(rename = "newest")]
     Newest,
+}
+
+pub struct Behaviours {
+    /// Its name in JSON.
+    pub id: &'static str,
+    pub label: &'static str,
+    /// A version that is read as this release. From the second row on, it is the first such.
+    pub version: &'static str,
+    pub(super) built_in: &'static str,
+    /// A built-in model that earlier releases lack, by which an installation is told from them.
+    pub(super) new_model: Option<&'static str>,
+    /// Catalogs, overrides and the digest that Modelcap computes came together.
+    pub reads_catalogs: bool,
+    /// A legacy or unknown model's task gets a 422 for an effort that the model lacks.
+    pub refuses_missing_effort: bool,
+    /// An unknown model's effort in Model Parameters fails away from Cloud too.
+    pub refuses_unregistered_parameter: bool,
+    /// A model that ran unregistered may gain an entry and still resume.
+    pub has_resume_exception: bool,
+}
+
+const ROWS: &[Behaviours] = &[
+    Behaviours {
+        id: "1.0.4",
+        label: "1.0.4 or older",
+        version: "1.0.4",
+        built_in: include_str!("../../../catalogs/built-in-1.0.4.json"),
+        new_model: None,
+        reads_catalogs: false,
+        refuses_missing_effort: false,
+        refuses_unregistered_parameter: false,
+        has_resume_exception: false,
+    },
+    Behaviours {
+        id: "1.0.5",
+        label: "1.0.5",
+        version: "1.0.5",
+        built_in: include_str!("../../../catalogs/built-in-1.0.5.json"),
+        new_model: None,
+        reads_catalogs: true,
+        refuses_missing_effort: true,
+        refuses_unregistered_parameter: true,
+        has_resume_exception: false,
+    },
+    // Which of 1.0.6 to 1.0.8 first has these rules is not known.
+    Behaviours {
+        id: "newest",
+        label: "1.0.6 or later",
+        version: "1.0.6",
+        built_in: include_str!("../../../catalogs/built-in.json"),
+        new_model: Some(STAND_IN_MODEL),
+        reads_catalogs: true,
+        refuses_missing_effort: false,
+        refuses_unregistered_parameter: false,
+        has_resume_exception: true,
+    },
+];
+
+impl std::ops::Deref for Release {
+    type Target = Behaviours;
+
+    fn deref(&self) -> &Behaviours {
+        &ROWS[*self as usize]
+    }
+}
+
+impl Serialize for Release {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.id)
+    }
 }
 
 impl Release {
     /// Newest first.
-    pub const ALL: [Self; 3] = [Self::Newest, Self::V1_0_5, Self::BeforeCatalogs];
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> {
+        <Self as strum::VariantArray>::VARIANTS.iter().rev().copied()
+    }
 
-    /// A version that someone typed, which must be one that exists.
+    /// The release that is to blame when a model without an entry is refused an effort.
+    pub fn strict() -> Self {
+        Self::all().find(|release| release.refuses_missing_effort).unwrap_or(Self::Newest)
+    }
+
+    /// A version that someone typed. It must be one that exists, or be newer than all that are known.
     pub fn of_version(version: &str) -> Result<Self, String> {
         if ["newest", "latest"].iter().any(|word| version.trim().eq_ignore_ascii_case(word)) {
             return Ok(Self::Newest);
         }
-        match numbers(version) {
-            Some(known @ ([0, 0, _] | [1, 0, 0..=NEWEST_PATCH])) => Ok(Self::of_numbers(known)),
-            _ => Err(format!(
-                "Modelcap knows no such Eigent. It knows 1.0.4 and older, 1.0.5, and 1.0.6 to 1.0.{NEWEST_PATCH} (or: newest)"
-            )),
-        }
+        let exists = numbers(version).is_some_and(|[major, minor, _]| major > 0 || minor == 0);
+        Self::of_found_version(version).filter(|_| exists).ok_or_else(|| {
+            let known = crate::base::text::join(Self::all().rev().map(|release| release.label));
+            format!("Modelcap knows no such Eigent. It knows {known} (or: newest)")
+        })
     }
 
-    /// A version that an installation or a log states, which may be a pre-release or later than any known here.
+    /// A version that an installation or a log states.
     pub fn of_found_version(version: &str) -> Option<Self> {
-        numbers(version.split(['-', '+']).next()?).map(Self::of_numbers)
-    }
-
-    fn of_numbers(version: [u32; 3]) -> Self {
-        match version.cmp(&[1, 0, 5]) {
-            std::cmp::Ordering::Less => Self::BeforeCatalogs,
-            std::cmp::Ordering::Equal => Self::V1_0_5,
-            std::cmp::Ordering::Greater => Self::Newest,
-        }
-    }
-
-    /// A version that [`Self::of_version`] reads as this release.
-    pub fn version(self) -> &'static str {
-        match self {
-            Self::BeforeCatalogs => "1.0.4",
-            Self::V1_0_5 => "1.0.5",
-            Self::Newest => "1.0.6",
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::BeforeCatalogs => "1.0.4 or older",
-            Self::V1_0_5 => "1.0.5",
-            Self::Newest => "1.0.6 or later",
-        }
-    }
-
-    /// What to know before relying on an answer for this release.
-    pub fn caveat(self) -> Option<&'static str> {
-        match self {
-            Self::BeforeCatalogs => Some(NO_CATALOGS),
-            Self::V1_0_5 => None,
-            Self::Newest => Some("Which of 1.0.6 to 1.0.8 first has these rules is not known."),
-        }
-    }
-
-    /// Catalogs, overrides and the digest that Modelcap computes all came with 1.0.5.
-    pub fn reads_catalogs(self) -> bool {
-        self != Self::BeforeCatalogs
-    }
-
-    /// Whether a legacy or unknown model's task gets a 422 for an effort that the model lacks.
-    pub(super) fn refuses_any_missing_effort(self) -> bool {
-        self == Self::V1_0_5
-    }
-
-    /// Whether an unknown model's effort in Model Parameters fails away from Cloud too.
-    pub(super) fn refuses_unregistered_parameter(self) -> bool {
-        self == Self::V1_0_5
-    }
-
-    /// Whether a model that ran unregistered may gain an entry and still resume.
-    pub fn has_resume_exception(self) -> bool {
-        self == Self::Newest
+        let found = numbers(version)?;
+        Some(
+            Self::all()
+                .find(|release| numbers(release.version) <= Some(found))
+                .unwrap_or(Self::BeforeCatalogs),
+        )
     }
 }
 
+/// What to say of a version that is newer than any that is known.
+pub fn newer_version_caveat(version: &str) -> Option<String> {
+    let [found, newest] = [numbers(version).filter(|found| *found > NEWEST_VERSION)?, NEWEST_VERSION]
+        .map(|[major, minor, patch]| format!("{major}.{minor}.{patch}"));
+    Some(format!(
+        "Eigent {found} is newer than any release that Modelcap knows, so it is judged by the rules of {newest}. Its own may differ."
+    ))
+}
+
+/// A pre-release counts as its release.
 fn numbers(version: &str) -> Option<[u32; 3]> {
-    let version = version.trim();
-    let number = |part: &str| part.parse().ok().filter(|_| !part.starts_with('+'));
-    let parts: Option<Vec<u32>> =
-        version.strip_prefix(['v', 'V']).unwrap_or(version).split('.').map(number).collect();
-    parts?.try_into().ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn typed_versions_must_exist_and_found_ones_need_not() {
-        let known = ["0.0.85", "1.0.0", "v1.0.4", " V1.0.5\n", "1.0.6", "1.0.8", "newest"];
-        let releases = known.map(|version| Release::of_version(version).unwrap() as u8);
-        assert_eq!(releases, [0, 0, 0, 1, 2, 2, 2]);
-        for unknown in ["", "1.0", "1.0.9", "9.9.9", "1.0.5.1", "1.0.+5", "banana"] {
-            assert!(Release::of_version(unknown).unwrap_err().contains("1.0.5"), "{unknown}");
-        }
-        let found = ["1.0.10", "1.0.5-beta.1", "soon"].map(Release::of_found_version);
-        assert_eq!(found, [Some(Release::Newest), Some(Release::V1_0_5), None]);
-    }
-
-    #[test]
-    fn a_stored_release_reads_back() {
-        assert_eq!(serde_json::json!(Release::ALL), serde_json::json!(["newest", "1.0.5", "1.0.4"]));
-        assert_eq!(Release::ALL.map(|release| Release::of_version(release.version()).unwrap()), Release::ALL);
-    }
+    let version = version.trim().trim_start_matches(['v', 'V']).split(['-', '+']).next()?;
+    version.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
 }

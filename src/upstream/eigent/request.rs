@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 
 use super::effort::Parameter;
 use super::{
-    Admission, Capability, Catalog, Effort, PROVIDER_DEFAULT, Rejection, Release, Rules, Selection, Source,
+    Admission, Capability, Catalog, Effort, ModelChoice, PROVIDER_DEFAULT, Rejection, Release, Rules, Source,
     Transport,
 };
 
@@ -37,7 +37,7 @@ impl From<&Admission> for Pin {
 
 /// Why no request is built. The task fails; there is no 422.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum BuildFailure {
     ExtraBodyNotObject,
     ExtraBodyOverridesModel,
     CapabilityMisplaced,
@@ -54,7 +54,7 @@ pub enum Failure {
     OptionsRequireResponses,
 }
 
-impl Failure {
+impl BuildFailure {
     pub fn reason(&self) -> &'static str {
         match self {
             Self::ExtraBodyNotObject => "extra_body_not_object",
@@ -130,7 +130,7 @@ pub struct Built {
 }
 
 /// A result as `query request` prints it.
-pub fn to_value(result: &Result<Built, Failure>) -> Value {
+pub fn to_value(result: &Result<Built, BuildFailure>) -> Value {
     match result {
         Ok(built) => {
             json!({"outcome": "built", "transport": built.capability.transport, "config": built.config})
@@ -142,15 +142,15 @@ pub fn to_value(result: &Result<Built, Failure>) -> Value {
 /// `catalog` is `None` when Eigent refuses the file.
 pub fn build(
     catalog: Option<&Catalog>,
-    selection: &Selection,
+    selection: &ModelChoice,
     config: &Config,
     effort: Option<Effort>,
     pin: Option<&Pin>,
     rules: &Rules,
-) -> Result<Built, Failure> {
+) -> Result<Built, BuildFailure> {
     check_structure(config)?;
     let mut config = config.clone();
-    let mut found = Found::default();
+    let mut found = ReasoningSettings::default();
     found.collect(&mut config, "");
     if let Some(Value::Object(extra_body)) = config.get_mut("extra_body") {
         found.collect(extra_body, "extra_body.");
@@ -161,10 +161,10 @@ pub fn build(
     let has_effort = pin.is_some_and(|pin| pin.value != PROVIDER_DEFAULT)
         || effort.is_some()
         || !found.supplied.is_empty();
-    let selection = Selection { api_mode, ..selection.clone() };
-    let capability = rules.resolve(catalog, &selection, has_effort).map_err(Failure::Rejected)?;
+    let selection = ModelChoice { api_mode, ..selection.clone() };
+    let capability = rules.resolve(catalog, &selection, has_effort).map_err(BuildFailure::Rejected)?;
     if pinned_transport.is_some_and(|pinned| pinned != capability.transport.as_str()) {
-        return Err(Failure::TransportMismatch);
+        return Err(BuildFailure::TransportMismatch);
     }
 
     let sent = found.choose(&capability, selection.cloud, effort, pin, rules.release())?;
@@ -172,27 +172,27 @@ pub fn build(
     Ok(Built { capability, config, sent, changes })
 }
 
-fn check_structure(config: &Config) -> Result<(), Failure> {
+fn check_structure(config: &Config) -> Result<(), BuildFailure> {
     let extra_body = config.get("extra_body");
     let inner = |key| extra_body.and_then(|body| body.get(key));
     let is_no_object =
         |value: Option<&Value>| value.is_some_and(|value| !value.is_null() && !value.is_object());
     let checks = [
-        (is_no_object(extra_body), Failure::ExtraBodyNotObject),
-        (inner("model").is_some(), Failure::ExtraBodyOverridesModel),
+        (is_no_object(extra_body), BuildFailure::ExtraBodyNotObject),
+        (inner("model").is_some(), BuildFailure::ExtraBodyOverridesModel),
         (
             config.get("model_capability").or(inner("model_capability")).is_some(),
-            Failure::CapabilityMisplaced,
+            BuildFailure::CapabilityMisplaced,
         ),
-        (is_no_object(config.get("reasoning")), Failure::ReasoningNotObject),
-        (is_no_object(inner("reasoning")), Failure::ExtraBodyReasoningNotObject),
+        (is_no_object(config.get("reasoning")), BuildFailure::ReasoningNotObject),
+        (is_no_object(inner("reasoning")), BuildFailure::ExtraBodyReasoningNotObject),
     ];
     checks.into_iter().try_for_each(|(failed, failure)| if failed { Err(failure) } else { Ok(()) })
 }
 
 /// Everything about reasoning that was taken out of a configuration.
 #[derive(Default)]
-struct Found {
+struct ReasoningSettings {
     /// Each effort with the place where it was written.
     supplied: Vec<(String, Value)>,
     /// The other members of the `reasoning` objects.
@@ -200,7 +200,7 @@ struct Found {
     changes: Vec<Adjustment>,
 }
 
-impl Found {
+impl ReasoningSettings {
     fn collect(&mut self, object: &mut Config, prefix: &str) {
         for key in ["reasoning_effort", "thinking_effort", "reasoning.effort"] {
             // Quotes tell the key with a dot in its name from the nested one.
@@ -245,12 +245,12 @@ impl Found {
     }
 
     /// The one effort that every place agrees on, if any is supplied.
-    fn single(&self) -> Result<Option<String>, Failure> {
+    fn single(&self) -> Result<Option<String>, BuildFailure> {
         let texts: Option<Vec<_>> = self.supplied.iter().map(|(_, value)| value.as_str()).collect();
-        match texts.ok_or(Failure::InvalidEffort)?.as_slice() {
+        match texts.ok_or(BuildFailure::InvalidEffort)?.as_slice() {
             [] => Ok(None),
             [first, rest @ ..] if rest.iter().all(|other| other == first) => Ok(Some((*first).to_owned())),
-            _ => Err(Failure::ConflictingEfforts),
+            _ => Err(BuildFailure::ConflictingEfforts),
         }
     }
 
@@ -261,30 +261,34 @@ impl Found {
         effort: Option<Effort>,
         pin: Option<&Pin>,
         release: Release,
-    ) -> Result<Option<String>, Failure> {
+    ) -> Result<Option<String>, BuildFailure> {
         let known = capability.source != Source::Unknown;
-        let needs_entry = cloud || release.refuses_unregistered_parameter();
+        let needs_entry = cloud || release.refuses_unregistered_parameter;
         let is_refused = needs_entry && !self.supplied.is_empty();
         match (pin, effort) {
             (Some(pin), _) if pin.value != PROVIDER_DEFAULT => {
-                pin.parameter.as_deref().and_then(Parameter::parse).ok_or(Failure::UnsupportedParameter)?;
+                pin.parameter
+                    .as_deref()
+                    .and_then(Parameter::parse)
+                    .ok_or(BuildFailure::UnsupportedParameter)?;
                 Ok(Some(pin.value.clone()))
             }
-            (Some(_), _) if is_refused => Err(Failure::EffortNotAdmitted),
-            (None, Some(effort)) if known || release.refuses_any_missing_effort() => {
+            (Some(_), _) if is_refused => Err(BuildFailure::EffortNotAdmitted),
+            (None, Some(effort)) if known || release.refuses_missing_effort => {
                 let rejection =
                     || Rejection::UnsupportedEffort { effort, capability: capability.clone().into() };
-                let sent = capability.mapping.get(effort).ok_or_else(|| Failure::Rejected(rejection()))?;
+                let sent =
+                    capability.mapping.get(effort).ok_or_else(|| BuildFailure::Rejected(rejection()))?;
                 Ok(Some(sent.to_string()))
             }
-            (None, Some(_)) if is_refused => Err(Failure::UnknownModel),
+            (None, Some(_)) if is_refused => Err(BuildFailure::UnknownModel),
             (Some(_), _) | (None, Some(_)) => self.single(),
             (None, None) => match self.single()? {
-                Some(_) if !known && needs_entry => Err(Failure::UnknownModel),
+                Some(_) if !known && needs_entry => Err(BuildFailure::UnknownModel),
                 Some(value)
                     if known && !capability.mapping.iter().any(|(_, sent)| sent.as_str() == value) =>
                 {
-                    Err(Failure::UnsupportedProviderEffort)
+                    Err(BuildFailure::UnsupportedProviderEffort)
                 }
                 value => Ok(value),
             },
@@ -296,7 +300,7 @@ impl Found {
         config: &mut Config,
         transport: Transport,
         sent: Option<&str>,
-    ) -> Result<Vec<Adjustment>, Failure> {
+    ) -> Result<Vec<Adjustment>, BuildFailure> {
         if let Some(sent) = sent {
             self.note_efforts(transport.parameter(), sent);
         }
@@ -311,7 +315,7 @@ impl Found {
                     self.drop_stream_options(extra_body, "extra_body.");
                 }
             }
-            Transport::Chat if !self.options.is_empty() => return Err(Failure::OptionsRequireResponses),
+            Transport::Chat if !self.options.is_empty() => return Err(BuildFailure::OptionsRequireResponses),
             Transport::Chat => config.extend(sent.map(|sent| ("reasoning_effort".to_owned(), sent.into()))),
         }
         if config.get("extra_body").is_some_and(|body| body.as_object().is_none_or(Map::is_empty)) {

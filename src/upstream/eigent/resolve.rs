@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{
-    Capability, Catalog, Effort, Entry, Mapping, Rejection, Release, Scope, Source, Transport, names,
-};
+use super::{Capability, Catalog, Effort, Entry, Mapping, Rejection, Release, Scope, Source, Transport};
+use crate::upstream::platforms;
 
 /// The provider settings that resolution reads.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Selection {
+pub struct ModelChoice {
     /// After aliasing, but not normalised.
     pub platform: String,
     pub model: String,
@@ -23,11 +22,11 @@ pub struct Selection {
     pub capability_override: Value,
 }
 
-impl Selection {
+impl ModelChoice {
     /// A request's names, with the platform aliased, and with tools as at admission.
     pub fn new(platform: &str, model: &str) -> Self {
         Self {
-            platform: names::alias(platform).to_owned(),
+            platform: platforms::alias(platform).to_owned(),
             model: model.to_owned(),
             tools: true,
             ..Self::default()
@@ -36,12 +35,7 @@ impl Selection {
 
     /// The settings that reach a scope, whose platform must not be aliased again.
     pub fn of_scope(scope: &Scope) -> Self {
-        Self { platform: scope.platform.to_string(), ..Self::new("", scope.written().1) }
-    }
-
-    /// The same, for an answer that repeats the platform. A key in its place must be masked before it loses its case.
-    pub fn of_shown_scope(scope: &Scope) -> Self {
-        Self { platform: scope.masked().platform.to_string(), ..Self::of_scope(scope) }
+        Self { platform: scope.requested_platform().to_owned(), ..Self::new("", scope.written().1) }
     }
 
     pub fn scope(&self) -> Scope {
@@ -59,7 +53,7 @@ pub fn is_legacy(scope: &Scope) -> bool {
 /// `catalog` is `None` when Eigent refuses the file. Admission always passes `has_effort`.
 pub fn resolve(
     catalog: Option<&Catalog>,
-    selection: &Selection,
+    selection: &ModelChoice,
     has_effort: bool,
 ) -> Result<Capability, Rejection> {
     let catalog = catalog.ok_or(Rejection::InvalidCatalog)?;
@@ -91,7 +85,10 @@ pub fn resolve(
     let (source, efforts, transport) = if selection.codex {
         (Source::Codex, &Effort::ALL[..], Transport::Responses)
     } else if is_legacy(&scope) {
-        let moved = is_azure_5_6(&scope) && selection.tools && has_effort && !selection.cloud;
+        let moved = transport_without_entry(&scope) == Transport::Responses
+            && selection.tools
+            && has_effort
+            && !selection.cloud;
         (Source::Legacy, &Effort::ALL[..3], if moved { Transport::Responses } else { plain })
     } else {
         (Source::Unknown, &[][..], plain)
@@ -113,8 +110,10 @@ pub fn resolve(
     })
 }
 
-fn is_azure_5_6(scope: &Scope) -> bool {
-    &*scope.platform == "azure" && scope.model.starts_with("gpt-5.6")
+/// Where a task's tools go while the model has no entry.
+pub fn transport_without_entry(scope: &Scope) -> Transport {
+    let is_moved = &*scope.platform == "azure" && scope.model.starts_with("gpt-5.6");
+    if is_moved { Transport::Responses } else { Transport::Chat }
 }
 
 /// Why a capability came out as it did.
@@ -125,7 +124,7 @@ pub struct Steps {
     pub transport: &'static str,
 }
 
-pub fn steps(selection: &Selection, capability: &Capability, release: Release) -> Steps {
+pub fn steps(selection: &ModelChoice, capability: &Capability, release: Release) -> Steps {
     let order = [
         (
             Source::Override,
@@ -150,7 +149,7 @@ pub fn steps(selection: &Selection, capability: &Capability, release: Release) -
         .take_while(|(source, ..)| *source <= capability.source)
         .map(|(source, won, lost)| match source {
             _ if source == capability.source => (source, won),
-            Source::Override | Source::Catalog if !release.reads_catalogs() => {
+            Source::Override | Source::Catalog if !release.reads_catalogs => {
                 (source, "This Eigent reads none.")
             }
             _ => (source, lost),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Admission, Catalog, PROVIDER_DEFAULT, Rules, Scope, Selection, Source, Transport, names};
+use super::{Admission, Catalog, ModelChoice, PROVIDER_DEFAULT, Rules, Scope, Source, Transport, names};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,7 +41,7 @@ pub struct Attempt {
 }
 
 impl Attempt {
-    pub fn new(selection: &Selection, admission: &Admission) -> Self {
+    pub fn new(selection: &ModelChoice, admission: &Admission) -> Self {
         let capability = &admission.capability;
         Self {
             platform: capability.scope.platform.to_string(),
@@ -58,7 +58,7 @@ impl Attempt {
     }
 
     /// Eigent's check, given the provider settings as they are now.
-    pub fn resume(&self, catalog: Option<&Catalog>, current: &Selection, rules: &Rules) -> Verdict {
+    pub fn resume(&self, catalog: Option<&Catalog>, current: &ModelChoice, rules: &Rules) -> Verdict {
         let Ok(capability) = rules.resolve(catalog, current, true) else {
             return Verdict::Blocked;
         };
@@ -69,7 +69,7 @@ impl Attempt {
             return Verdict::Resumes;
         }
         let unregistered = || rules.resolve(Some(&Catalog::default()), current, true);
-        let excepted = rules.release().has_resume_exception()
+        let excepted = rules.release().has_resume_exception
             && self.provider_value == PROVIDER_DEFAULT
             && self.source == Source::Unknown
             && capability.source == Source::Catalog
@@ -85,11 +85,11 @@ impl Attempt {
         }
         // An unknown model pins Chat Completions with or without `api_mode`; unset is the usual case.
         let unset = self.source == Source::Unknown && self.transport == Transport::Chat;
-        let current = Selection {
+        let current = ModelChoice {
             platform: self.platform.clone(),
             api_mode: if unset { Value::Null } else { self.transport.as_str().into() },
             cloud: true,
-            ..Selection::new("", &self.model)
+            ..ModelChoice::new("", &self.model)
         };
         self.resume(catalog, &current, rules)
     }
@@ -129,7 +129,7 @@ impl Pinned {
     /// `None` if the journal does not say enough.
     pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
         let resumes_if = |yes| if yes { Verdict::Resumes } else { Verdict::Blocked };
-        let has_new_digests = rules.release().reads_catalogs();
+        let has_new_digests = rules.release().reads_catalogs;
         Some(match self {
             Self::Attempt(attempt) if has_new_digests => attempt.predict(catalog, rules),
             Self::Attempt(_) => Verdict::Blocked,
@@ -140,7 +140,7 @@ impl Pinned {
     }
 
     fn note(&self, rules: &Rules) -> Option<&'static str> {
-        Some(match (self, rules.release().reads_catalogs()) {
+        Some(match (self, rules.release().reads_catalogs) {
             (Self::Attempt(_), true) => return None,
             (Self::Attempt(_), false) => {
                 "A newer Eigent started it, with a digest that this one does not compute."

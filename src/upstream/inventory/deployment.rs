@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::base::text::count;
+use crate::upstream::model_name;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inventory {
@@ -11,7 +12,7 @@ pub struct Inventory {
     pub kind: Kind,
     /// In the file's order. A name repeats where it is load-balanced.
     pub deployments: Vec<Deployment>,
-    pub notices: Vec<Notice>,
+    pub notices: Vec<InventoryNotice>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +37,7 @@ impl Kind {
     pub fn platform(self) -> &'static str {
         match self {
             Self::Azure => "azure",
-            Self::LiteLlm | Self::OpenAiCompatible => "openai-compatible-model",
+            Self::LiteLlm | Self::OpenAiCompatible => crate::upstream::platforms::COMPATIBLE,
             Self::Ollama => "ollama",
         }
     }
@@ -53,7 +54,7 @@ pub struct Deployment {
 
 impl Deployment {
     pub(super) fn new(name: &str, serves: Serves) -> Self {
-        let is_other = matches!(&serves, Serves::Model { name, .. } if super::names::is_no_chat_model(name));
+        let is_other = matches!(&serves, Serves::Model { name, .. } if model_name::is_no_chat_model(name));
         Self {
             name: name.to_owned(),
             serves,
@@ -91,7 +92,7 @@ pub enum Skip {
 
 /// Something about a file that its rows do not show.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Notice {
+pub enum InventoryNotice {
     UnreadInclude {
         path: String,
         reason: String,
@@ -102,14 +103,14 @@ pub enum Notice {
     DropsParameters,
 }
 
-impl Notice {
+impl InventoryNotice {
     /// Whether deployments may be missing, so that an orphan may be none.
     pub fn is_gap(&self) -> bool {
         *self != Self::DropsParameters
     }
 }
 
-impl fmt::Display for Notice {
+impl fmt::Display for InventoryNotice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnreadInclude { path, reason } => {

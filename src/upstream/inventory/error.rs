@@ -16,6 +16,8 @@ pub enum InventoryError {
     TooLarge,
     #[error("it is not valid {format}: see line {line}, column {column}{hint}")]
     Syntax { format: &'static str, line: u64, column: u64, hint: &'static str },
+    #[error("it holds far more values than a list of deployments of its size can")]
+    TooManyValues,
     #[error("it nests too deeply to be a list of deployments")]
     TooDeep,
     #[error("it holds several YAML documents, and LiteLLM reads a file with one")]

@@ -6,8 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
-use super::names::{is_chat_mode, is_model_name, platform, text, without_route};
-use super::{Deployment, InventoryError, Notice, Serves, Skip, yaml};
+use super::names::{is_chat_mode, is_model_name, text};
+use super::{Deployment, InventoryError, InventoryNotice, Serves, Skip, yaml};
+use crate::upstream::model_name::without_route;
+use crate::upstream::platforms;
 
 /// Gives the text of an included file, or why it cannot.
 pub type Include<'a> = &'a mut dyn FnMut(&Path) -> Result<String, String>;
@@ -27,13 +29,13 @@ pub(super) fn deployments(
     root: Value,
     include: Include,
     room: &mut u64,
-    notices: &mut Vec<Notice>,
+    notices: &mut Vec<InventoryNotice>,
 ) -> Result<Vec<Option<Deployment>>, InventoryError> {
     let config = with_includes(path, root, include, room, notices)?;
     let rows = config["model_list"].as_array().map(Vec::as_slice).unwrap_or_default();
     let drops = |settings: &Value| settings["drop_params"] == true;
     if drops(&config["litellm_settings"]) || rows.iter().any(|row| drops(&row["litellm_params"])) {
-        notices.push(Notice::DropsParameters);
+        notices.push(InventoryNotice::DropsParameters);
     }
     let mut deployments: Vec<_> = rows.iter().map(deployment).collect();
     if let Some(aliases) = config["router_settings"]["model_group_alias"].as_object() {
@@ -56,7 +58,7 @@ fn with_includes(
     mut config: Value,
     include: Include,
     room: &mut u64,
-    notices: &mut Vec<Notice>,
+    notices: &mut Vec<InventoryNotice>,
 ) -> Result<Value, InventoryError> {
     let named = |config: &Value, file: &Path| -> Vec<_> {
         includes(config).map(|name| (name.to_owned(), beside(file, name))).collect()
@@ -70,7 +72,7 @@ fn with_includes(
         yaml::spend(room, FILE_BYTES)?;
         let mut unread = |reason: String| {
             let path = if name.contains("://") { "at a URL".to_owned() } else { file.display().to_string() };
-            notices.push(Notice::UnreadInclude { path, reason });
+            notices.push(InventoryNotice::UnreadInclude { path, reason });
         };
         let beside_root = beside(path, &name);
         let text = include(&file).or_else(|reason| {
@@ -136,11 +138,11 @@ fn serves(params: &Value, info: &Value) -> Serves {
         }
         whole => (named_provider, whole.map(|(id, _)| id)),
     };
-    let host = provider.and_then(platform);
+    let host = provider.and_then(platforms::of_listed);
     match text(&info["base_model"]).or_else(|| text(&params["base_model"])) {
         Some(base) => match base.split_once('/') {
             Some((first, rest)) if Some(first) == provider || is_provider(first) => {
-                Serves::model(Some(without_route(rest)), platform(first))
+                Serves::model(Some(without_route(rest)), platforms::of_listed(first))
             }
             _ => Serves::model(Some(base), host),
         },
@@ -155,7 +157,7 @@ fn serves(params: &Value, info: &Value) -> Serves {
 fn is_provider(word: &str) -> bool {
     const OTHERS: [&str; 8] =
         ["groq", "xai", "cerebras", "cohere", "databricks", "deepinfra", "huggingface", "perplexity"];
-    platform(word).is_some() || word.ends_with("_ai") || OTHERS.contains(&word)
+    platforms::of_listed(word).is_some() || word.ends_with("_ai") || OTHERS.contains(&word)
 }
 
 fn aliased(

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use super::lists::ModelList;
 use super::litellm::{self, Include};
-use super::{Deployment, Inventory, InventoryError, Kind, MAX_BYTES, Notice, azure, served, yaml};
+use super::{Deployment, Inventory, InventoryError, InventoryNotice, Kind, MAX_BYTES, azure, served, yaml};
+use crate::base::json::is_crowded;
+use crate::upstream::eigent::{FileKind, recognised_kind};
 
 impl Inventory {
     /// `include` is asked for each file that a LiteLLM configuration includes, by a path beside `path`.
@@ -29,8 +31,8 @@ impl Inventory {
         kinds.dedup();
         let [kind] = kinds[..] else { return Err(InventoryError::MixedKinds) };
         let unnamed = items.iter().filter(|item| item.is_none()).count();
-        notices.extend((unnamed > 0).then_some(Notice::Unnamed(unnamed)));
-        notices.extend(has_further_page.then_some(Notice::FurtherPage));
+        notices.extend((unnamed > 0).then_some(InventoryNotice::Unnamed(unnamed)));
+        notices.extend(has_further_page.then_some(InventoryNotice::FurtherPage));
         let deployments = items.into_iter().flatten().collect();
         Ok(Self { name: path.display().to_string(), kind, deployments, notices })
     }
@@ -38,9 +40,12 @@ impl Inventory {
 
 /// One value, or several where lists or pages were appended to one JSON file.
 fn values(text: &str, room: &mut u64) -> Result<Vec<Value>, InventoryError> {
-    let text = unfenced(text.trim_start_matches('\u{feff}'));
+    let text = unfenced(text);
     if text.trim().is_empty() {
         return Err(InventoryError::Empty);
+    }
+    if is_crowded(text) {
+        return Err(InventoryError::TooManyValues);
     }
     if !text.trim_start().starts_with(['[', '{', '/']) {
         return match yaml::parse(text, room) {
@@ -100,8 +105,13 @@ fn other_kind(text: &str, root: &Value) -> InventoryError {
     }
     let has = |key: &str| root.get(key).is_some();
     InventoryError::OtherKind(match root {
-        _ if has("schema_version") && has("models") => "an Eigent catalog",
-        _ if has("model_type") || has("model_capability") => "an Eigent override",
+        _ if let Some(kind) = recognised_kind(text) => {
+            if kind == FileKind::Catalog {
+                "an Eigent catalog"
+            } else {
+                "an Eigent override"
+            }
+        }
         _ if has("error") || has("detail") => "a server's error reply",
         _ if has("resources") || has("terraform_version") => TEMPLATE,
         _ if has("apiVersion") && has("kind") => "a Kubernetes manifest",

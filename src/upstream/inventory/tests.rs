@@ -53,8 +53,8 @@ fn each_sample_gives_its_names_and_nothing_else() {
     let served = ["gpt-6-luna = gpt-6-luna", "team-local = fakeorg/qwen3.8-27b", "team-relay = team-relay"];
     for (file, kind, expected, notices) in [
         ("az-deployment-list.json", Kind::Azure, &az[..], vec![]),
-        ("arm-deployments.json", Kind::Azure, &azure, vec![Notice::FurtherPage]),
-        ("litellm-config.yaml", Kind::LiteLlm, &litellm, vec![Notice::DropsParameters]),
+        ("arm-deployments.json", Kind::Azure, &azure, vec![InventoryNotice::FurtherPage]),
+        ("litellm-config.yaml", Kind::LiteLlm, &litellm, vec![InventoryNotice::DropsParameters]),
         ("openai-v1-models.json", Kind::OpenAiCompatible, &served, vec![]),
         (
             "ollama-tags.json",
@@ -83,7 +83,7 @@ fn azures_capabilities_are_strings_and_may_be_absent() {
     let inventory = read(&format!("{first}\r\n{second}\r\n")).unwrap();
     assert_eq!(rows(&inventory), ["a = fern", "b = fern", "c NoChatModel", "d NoChatModel"]);
     assert_eq!(inventory.deployments.iter().filter(|row| row.has_only_responses).count(), 1);
-    assert_eq!(inventory.notices, [Notice::Unnamed(1)]);
+    assert_eq!(inventory.notices, [InventoryNotice::Unnamed(1)]);
     assert_eq!(rows(&read("- name: a\n  properties: {model: {name: fern}}").unwrap()), ["a = fern"]);
 }
 
@@ -131,7 +131,7 @@ router_settings:
 ";
     let inventory = read(&text.replace('\n', "\r\n")).unwrap();
     assert_eq!(rows(&inventory), ["a = fern", "b = moss", "c = fern", "hidden = moss", "lost ?"]);
-    assert_eq!(inventory.notices, [Notice::Unnamed(1)]);
+    assert_eq!(inventory.notices, [InventoryNotice::Unnamed(1)]);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn includes_nest_are_read_once_and_are_named_when_missing() {
     ];
     let inventory = with_files("include: [more/a.yaml, gone.yaml, broken.yaml]", &files).unwrap();
     assert_eq!(rows(&inventory), ["a ?", "b ?"]);
-    let notices: Vec<_> = inventory.notices.iter().map(Notice::to_string).collect();
+    let notices: Vec<_> = inventory.notices.iter().map(InventoryNotice::to_string).collect();
     assert!(notices[0].contains("gone.yaml") && notices[1].contains("broken.yaml"), "{notices:?}");
     assert!(notices.len() == 2 && !notices[1].contains("hunter2"));
 }

@@ -10,8 +10,7 @@ use super::InventoryError;
 
 /// Takes the size of `text`, with its aliases expanded, out of `room`.
 pub(super) fn parse(text: &str, room: &mut u64) -> Result<Value, InventoryError> {
-    spend(room, text.len() as u64)?;
-    spend(room, aliased_bytes(text))?;
+    spend(room, expanded_bytes(text))?;
     serde_saphyr::from_str_with_options(text, options()).map_err(|error| match error.original_error() {
         Error::MultipleDocuments { .. } => InventoryError::SeveralDocuments,
         Error::Budget { .. } | Error::AliasReplayStackDepthExceeded { .. } => InventoryError::TooDeep,
@@ -50,39 +49,28 @@ fn options() -> Options {
     options
 }
 
-/// What the aliases would add, found without expanding any.
-fn aliased_bytes(text: &str) -> u64 {
-    /// A separator or a bracket.
-    const PUNCTUATION: u64 = 2;
-    if !text.contains('&') {
-        return 0;
-    }
+/// The text's size with its aliases expanded, found without expanding any.
+fn expanded_bytes(text: &str) -> u64 {
+    /// A value counts as at least this, since it takes ten times as much in memory however short it is.
+    const VALUE_BYTES: u64 = 32;
     let mut sizes: HashMap<usize, u64> = HashMap::default();
-    let mut open = Vec::new();
-    let (mut total, mut aliased) = (0_u64, 0_u64);
+    let (mut open, mut total) = (Vec::new(), 0_u64);
     for (event, _) in Parser::new_from_str(text).map_while(Result::ok) {
-        let size = match event {
+        total = total.saturating_add(match event {
             Event::Scalar { value, anchor_id, .. } => {
-                let size = value.len() as u64 + PUNCTUATION;
-                sizes.insert(anchor_id, size);
-                size
+                *sizes.entry(anchor_id).insert_entry(VALUE_BYTES.max(value.len() as u64)).get()
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
                 open.push((anchor_id, total));
-                PUNCTUATION
+                2 * VALUE_BYTES
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 sizes.extend(open.pop().map(|(anchor_id, start)| (anchor_id, total - start)));
                 0
             }
-            Event::Alias { anchor_id, .. } => {
-                let size = sizes.get(&anchor_id).copied().unwrap_or_default();
-                aliased = aliased.saturating_add(size);
-                size
-            }
+            Event::Alias { anchor_id, .. } => sizes.get(&anchor_id).copied().unwrap_or_default(),
             _ => 0,
-        };
-        total = total.saturating_add(size);
+        });
     }
-    aliased
+    total.max(text.len() as u64)
 }

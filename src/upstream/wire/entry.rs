@@ -2,41 +2,46 @@
 
 use serde_json::json;
 
-use super::{api, nearest_platform};
-use crate::upstream::camel::{self, Client, Delivery, Handover};
+use super::api;
+use crate::upstream::camel::{self, Delivery, Handover};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Entry, Transport, names};
+use crate::upstream::platforms;
+use crate::upstream::platforms::{Client, nearest_platform};
 
 /// `every_task` is false if only an agent without tools takes that transport.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum ClientTrouble {
     UnknownPlatform { nearest: Option<&'static str> },
-    Fails { transport: Transport, every_task: bool, failure: camel::Failure },
+    Fails { transport: Transport, every_task: bool, failure: camel::ClientFailure },
     EffortDropped { transport: Transport, every_task: bool },
 }
 
 /// The worst that happens with ordinary settings: no `api_mode`, no Model Parameters and a lowercase platform.
-pub fn trouble(entry: &Entry) -> Option<Trouble> {
+pub fn trouble(entry: &Entry) -> Option<ClientTrouble> {
     let platform = &*entry.scope.platform;
     let client = Client::of(platform);
     // No request has an aliased platform, so no client ever gets such an entry.
-    if client.has_responses() || names::ALIASES.iter().any(|(from, _)| from.eq_ignore_ascii_case(platform)) {
+    if client.has_responses() || platforms::as_alias(platform).is_some() {
         return None;
     }
     if client == Client::Unknown {
-        return Some(Trouble::UnknownPlatform { nearest: nearest_platform(platform) });
+        return Some(ClientTrouble::UnknownPlatform { nearest: nearest_platform(platform) });
     }
     let on = |tools| {
         let transport = entry.transport(tools, None);
         match effort_through(platform, transport) {
-            Delivery::Fails(failure) => Some(Trouble::Fails { transport, every_task: tools, failure }),
+            Delivery::Fails(failure) => Some(ClientTrouble::Fails { transport, every_task: tools, failure }),
             Delivery::Sent(request) if request.effort.is_none() => {
-                Some(Trouble::EffortDropped { transport, every_task: tools })
+                Some(ClientTrouble::EffortDropped { transport, every_task: tools })
             }
             _ => None,
         }
     };
-    [true, false].into_iter().filter_map(on).min_by_key(|trouble| !matches!(trouble, Trouble::Fails { .. }))
+    [true, false]
+        .into_iter()
+        .filter_map(on)
+        .min_by_key(|trouble| !matches!(trouble, ClientTrouble::Fails { .. }))
 }
 
 /// A request that holds nothing but an effort.

@@ -2,14 +2,13 @@
 
 mod entry;
 mod grid;
-mod platform;
+
 #[cfg(test)]
 mod tests;
 mod trip;
 mod wording;
 
-pub use entry::{Fitted, Trouble, fitted, trouble};
-pub use grid::{Column, Grid};
-pub use platform::nearest_platform;
-pub use trip::{Fate, Outcome, Trip, api, broken_by_responses, deliver, endpoint, send};
-pub use wording::{claude_parameters, client_reason, no_entry_helps};
+pub use entry::{ClientTrouble, Fitted, fitted, trouble};
+pub use grid::{Grid, GridColumn};
+pub use trip::{End, Outcome, Sender, Trip, api, broken_by_responses, endpoint, send, send_as};
+pub use wording::{cell_text, claude_parameters, client_reason, no_entry_helps};

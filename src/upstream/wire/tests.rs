@@ -5,9 +5,11 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::upstream::camel::{Endpoint, known_platforms};
+use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Selection, Transport, names};
+use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
+use crate::upstream::platforms;
+use crate::upstream::platforms::nearest_platform;
 
 fn copy(platform: &str) -> Entry {
     Rules::newest().built_in().entries()[0].renamed(platform, "m")
@@ -21,7 +23,7 @@ fn grid(entry: &Entry, parameters: Value) -> Grid {
     let catalog = Catalog::new("r".into(), [Arc::new(entry.clone())]);
     Grid::with_config(
         Some(&catalog),
-        &Selection::of_scope(&entry.scope),
+        &ModelChoice::of_scope(&entry.scope),
         &config(parameters),
         Rules::newest(),
     )
@@ -29,8 +31,10 @@ fn grid(entry: &Entry, parameters: Value) -> Grid {
 
 #[test]
 fn an_entrys_trouble_is_the_worst_of_its_grid() {
-    let platforms =
-        known_platforms().chain(["google"]).filter(|platform| names::alias(platform) == *platform);
+    let platforms = platforms::all()
+        .map(|row| row.name)
+        .chain(["google"])
+        .filter(|platform| platforms::alias(platform) == *platform);
     for platform in platforms {
         for default_transport in Transport::ALL {
             for tools_transport in [None, Some(Transport::Chat), Some(Transport::Responses)] {
@@ -39,11 +43,11 @@ fn an_entrys_trouble_is_the_worst_of_its_grid() {
                 let worst = outcomes[0].max(outcomes[1]);
                 match trouble(&entry) {
                     None => assert!(matches!(worst, Outcome::Default | Outcome::NotEstablished), "{entry:?}"),
-                    Some(Trouble::UnknownPlatform { .. }) => assert_eq!(outcomes, [Outcome::Fails; 2]),
-                    Some(Trouble::Fails { every_task, .. }) => {
+                    Some(ClientTrouble::UnknownPlatform { .. }) => assert_eq!(outcomes, [Outcome::Fails; 2]),
+                    Some(ClientTrouble::Fails { every_task, .. }) => {
                         assert_eq!((worst, every_task), (Outcome::Fails, outcomes[1] == worst), "{entry:?}");
                     }
-                    Some(Trouble::EffortDropped { every_task, .. }) => {
+                    Some(ClientTrouble::EffortDropped { every_task, .. }) => {
                         assert_eq!(
                             (worst, every_task),
                             (Outcome::Dropped, outcomes[1] == worst),
@@ -58,7 +62,10 @@ fn an_entrys_trouble_is_the_worst_of_its_grid() {
 
 #[test]
 fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
-    for platform in known_platforms() {
+    for platform in platforms::all()
+        .map(|row| row.name)
+        .filter(|name| platforms::Client::of(name) != platforms::Client::Unknown)
+    {
         let only_responses = Entry {
             transports: vec![Transport::Responses],
             default_transport: Transport::Responses,
@@ -90,7 +97,7 @@ fn claudes_effort_comes_only_from_model_parameters() {
 #[test]
 fn rarer_parameters_fare_as_they_did_in_camel() {
     let trip = |platform, model, api_mode, parameters| {
-        let selection = Selection { api_mode: json!(api_mode), ..Selection::new(platform, model) };
+        let selection = ModelChoice { api_mode: json!(api_mode), ..ModelChoice::new(platform, model) };
         send(Some(&Catalog::default()), &selection, &config(parameters), None, Rules::newest())
     };
     let format = json!({"stop": [], "response_format": {"type": "json_object"}});
@@ -118,7 +125,7 @@ fn rarer_parameters_fare_as_they_did_in_camel() {
 fn only_what_works_today_is_broken_by_responses() {
     let parameters =
         config(json!({"stop": [], "top_k": 1, "seed": 1, "max_tokens": 1, "reasoning_effort": "low"}));
-    assert_eq!(broken_by_responses(&Selection::new("azure", "m"), &parameters), ["stop", "seed"]);
+    assert_eq!(broken_by_responses(&ModelChoice::new("azure", "m"), &parameters), ["stop", "seed"]);
 }
 
 #[test]

@@ -1,34 +1,50 @@
 //! One task's request, followed as far as it gets.
 
-use crate::upstream::camel::{self, Api, Client, Delivery, Endpoint, Handover, Request};
+use crate::upstream::camel::{self, Api, Delivery, Endpoint, Handover, SentEffort, SentRequest};
+use crate::upstream::eigent::agent::Provider;
 use crate::upstream::eigent::request::{self, Built, Config, Pin};
-use crate::upstream::eigent::{Admission, Catalog, Effort, Rejection, Rules, Selection, Transport, admit};
+use crate::upstream::eigent::{
+    Admission, Catalog, Effort, ModelChoice, Rejection, Rules, Transport, admit, managed,
+};
+use crate::upstream::platforms::Client;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trip {
     pub asked: Option<Effort>,
-    pub fate: Fate,
+    /// The task's, if it gets that far.
+    pub admission: Option<Admission>,
+    pub end: End,
+    /// A custom agent gets no pin and no effort from its task.
+    is_custom: bool,
 }
 
+/// How far a request gets.
 #[derive(Clone, Debug, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "nearly every trip is the largest variant")]
-pub enum Fate {
+pub enum End {
+    /// This field of the request is no JSON object.
+    Malformed(&'static str),
     /// The task does not start.
     Refused(Rejection),
-    /// The task starts, and fails when Eigent builds its agent.
-    NotBuilt {
-        admission: Admission,
-        failure: request::Failure,
-    },
+    RefusedAsManaged(managed::ManagedRefusal),
+    /// The task starts, and fails when Eigent builds the agent.
+    NotBuilt(request::BuildFailure),
     Handed {
-        admission: Admission,
-        built: Built,
+        built: Box<Built>,
         delivery: Delivery,
     },
 }
 
+/// The agent whose request is followed. Those other than the task's own have their settings.
+#[derive(Clone, Copy)]
+pub enum Sender<'a> {
+    Task,
+    Managed(&'a Provider),
+    Custom { own: &'a Provider, tools: bool },
+}
+
 /// What becomes of the effort, in a word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Outcome {
     AsAsked,
     /// No effort was asked for, so the capability's default is used.
@@ -57,7 +73,7 @@ impl Outcome {
         match delivery {
             Delivery::Fails(_) => Self::Fails,
             Delivery::NotEstablished => Self::NotEstablished,
-            Delivery::Sent(Request { effort: Some(_), .. }) => Self::FromParameters,
+            Delivery::Sent(SentRequest { effort: Some(_), .. }) => Self::FromParameters,
             Delivery::Sent(_) if built.sent.is_some() => Self::Dropped,
             Delivery::Sent(_) => Self::NotSent,
         }
@@ -67,20 +83,41 @@ impl Outcome {
 /// A task's own agent. `catalog` is `None` when Eigent refuses the file, and `config` is Model Parameters.
 pub fn send(
     catalog: Option<&Catalog>,
-    selection: &Selection,
+    selection: &ModelChoice,
     config: &Config,
     asked: Option<Effort>,
     rules: &Rules,
 ) -> Trip {
-    let admission = match admit(catalog, selection, asked.map(Effort::as_str), rules) {
+    send_as(Sender::Task, catalog, selection, config, asked, rules)
+}
+
+/// Any agent of the task that has this selection and these Model Parameters.
+pub fn send_as(
+    sender: Sender,
+    catalog: Option<&Catalog>,
+    task: &ModelChoice,
+    config: &Config,
+    asked: Option<Effort>,
+    rules: &Rules,
+) -> Trip {
+    if let Sender::Managed(provider) = sender
+        && let Some(refusal) = managed::refusal(catalog, provider, asked, rules)
+    {
+        return Trip::stopped(asked, End::RefusedAsManaged(refusal));
+    }
+    let admission = match admit(catalog, task, asked.map(Effort::as_str), rules) {
         Ok(admission) => admission,
-        Err(rejection) => return Trip { asked, fate: Fate::Refused(rejection) },
+        Err(rejection) => return Trip::stopped(asked, End::Refused(rejection)),
     };
-    let fate = match request::build(catalog, selection, config, asked, Some(&Pin::from(&admission)), rules) {
-        Ok(built) => Fate::Handed { delivery: deliver(selection, &built), admission, built },
-        Err(failure) => Fate::NotBuilt { admission, failure },
+    let (agent, built) = match sender {
+        Sender::Custom { own, tools } => (&own.selection(tools), own.build_custom(catalog, tools, rules)),
+        _ => (task, request::build(catalog, task, config, asked, Some(&Pin::from(&admission)), rules)),
     };
-    Trip { asked, fate }
+    let end = built.map_or_else(End::NotBuilt, |built| End::Handed {
+        delivery: deliver(agent, &built),
+        built: built.into(),
+    });
+    Trip { asked, admission: Some(admission), end, is_custom: matches!(sender, Sender::Custom { .. }) }
 }
 
 pub fn api(transport: Transport) -> Api {
@@ -96,7 +133,7 @@ pub fn endpoint(platform: &str, transport: Transport) -> Option<Endpoint> {
 }
 
 /// Eigent gives the client an `api_mode` for Responses, and whenever the settings have one.
-pub fn deliver(selection: &Selection, built: &Built) -> Delivery {
+fn deliver(selection: &ModelChoice, built: &Built) -> Delivery {
     let transport = built.capability.transport;
     let is_named = transport == Transport::Responses || !selection.api_mode.is_null();
     camel::deliver(&Handover {
@@ -108,9 +145,9 @@ pub fn deliver(selection: &Selection, built: &Built) -> Delivery {
 }
 
 /// The Model Parameters that work on Chat Completions and fail on Responses.
-pub fn broken_by_responses(selection: &Selection, config: &Config) -> Vec<String> {
+pub fn broken_by_responses(selection: &ModelChoice, config: &Config) -> Vec<String> {
     let failing = |api| {
-        let Selection { platform, model, .. } = selection;
+        let ModelChoice { platform, model, .. } = selection;
         match camel::deliver(&Handover { platform, model, api_mode: Some(api), config }) {
             Delivery::Fails(failure) => failure.keys().into_iter().map(str::to_owned).collect(),
             _ => Vec::new(),
@@ -124,31 +161,40 @@ pub fn broken_by_responses(selection: &Selection, config: &Config) -> Vec<String
 }
 
 impl Trip {
-    pub fn admission(&self) -> Option<&Admission> {
-        match &self.fate {
-            Fate::Refused(_) => None,
-            Fate::NotBuilt { admission, .. } | Fate::Handed { admission, .. } => Some(admission),
-        }
+    /// A request that ends before admission.
+    pub fn stopped(asked: Option<Effort>, end: End) -> Self {
+        Self { asked, admission: None, end, is_custom: false }
     }
 
     /// What reaches the wire.
-    pub fn request(&self) -> Option<&Request> {
-        match &self.fate {
-            Fate::Handed { delivery: Delivery::Sent(request), .. } => Some(request),
+    pub fn request(&self) -> Option<&SentRequest> {
+        match &self.end {
+            End::Handed { delivery: Delivery::Sent(request), .. } => Some(request),
             _ => None,
         }
     }
 
-    pub fn client_failure(&self) -> Option<&camel::Failure> {
-        match &self.fate {
-            Fate::Handed { delivery: Delivery::Fails(failure), .. } => Some(failure),
+    pub fn client_failure(&self) -> Option<&camel::ClientFailure> {
+        match &self.end {
+            End::Handed { delivery: Delivery::Fails(failure), .. } => Some(failure),
             _ => None,
         }
     }
 
     /// The effort on the wire. It is any text, since one from Model Parameters is passed through.
     pub fn sent(&self) -> Option<&str> {
-        Some(&self.request()?.effort.as_ref()?.value)
+        Some(&self.sent_effort()?.value)
+    }
+
+    pub fn sent_effort(&self) -> Option<&SentEffort> {
+        self.request()?.effort.as_ref()
+    }
+
+    pub fn ends_like(&self, other: &Self) -> bool {
+        let end = |trip: &Self| {
+            (trip.outcome(), trip.request().map(|request| (request.endpoint, request.effort.clone())))
+        };
+        end(self) == end(other)
     }
 
     pub fn fails(&self) -> bool {
@@ -156,15 +202,15 @@ impl Trip {
     }
 
     pub fn outcome(&self) -> Outcome {
-        let (admission, built, delivery) = match &self.fate {
-            Fate::Refused(_) => return Outcome::Rejected,
-            Fate::NotBuilt { .. } => return Outcome::NotBuilt,
-            Fate::Handed { admission, built, delivery } => (admission, built, delivery),
+        let (admission, built, delivery) = match (&self.admission, &self.end) {
+            (Some(admission), End::Handed { built, delivery }) => (admission, built, delivery),
+            (_, End::NotBuilt(_)) => return Outcome::NotBuilt,
+            _ => return Outcome::Rejected,
         };
         // Messages reads a field of its own, which only Model Parameters can fill.
         let is_carried =
-            |request: &Request| request.effort.is_some() && request.endpoint != Endpoint::Messages;
-        match admission.sent.filter(|_| self.request().is_some_and(is_carried)) {
+            |request: &SentRequest| request.effort.is_some() && request.endpoint != Endpoint::Messages;
+        match admission.sent.filter(|_| !self.is_custom && self.request().is_some_and(is_carried)) {
             None => Outcome::of(built, delivery),
             Some(_) if admission.remapped => Outcome::Clamped,
             Some(sent) if sent != admission.requested => Outcome::Mapped,

@@ -2,26 +2,22 @@
 
 use serde_json::json;
 
-use super::{Fate, Outcome, Trip, Trouble, nearest_platform};
+use super::{ClientTrouble, End, Grid, Outcome, Trip};
+use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::join;
-use crate::upstream::camel::{self, Client, Delivery, Endpoint, Failure};
+use crate::upstream::camel::{self, ClientFailure, Delivery, Endpoint};
 use crate::upstream::eigent::request::Built;
 use crate::upstream::eigent::{Transport, names};
+use crate::upstream::platforms::{Client, nearest_platform};
 
 impl Outcome {
-    pub fn id(self) -> &'static str {
+    pub fn tone(self) -> Tone {
         match self {
-            Self::AsAsked => "as_asked",
-            Self::Default => "default",
-            Self::Mapped => "mapped",
-            Self::Clamped => "clamped",
-            Self::FromParameters => "from_parameters",
-            Self::NotSent => "not_sent",
-            Self::Dropped => "dropped",
-            Self::NotEstablished => "not_established",
-            Self::Rejected => "rejected",
-            Self::NotBuilt => "not_built",
-            Self::Fails => "fails",
+            Self::AsAsked | Self::Default => Tone::Good,
+            Self::Mapped | Self::Clamped | Self::FromParameters | Self::Dropped => Tone::Warn,
+            Self::NotSent | Self::NotEstablished => Tone::Neutral,
+            Self::Rejected | Self::NotBuilt | Self::Fails => Tone::Bad,
         }
     }
 
@@ -43,21 +39,80 @@ impl Outcome {
 }
 
 impl Trip {
+    /// For a grid's cell: "high (clamped)".
+    pub fn cell_text(&self) -> Shown {
+        cell_text(self.outcome(), self.sent())
+    }
+
+    /// The same where room is short: a value, and a word or two beside it.
+    pub fn cell_parts(&self) -> (&str, &'static str) {
+        match self.outcome() {
+            Outcome::Rejected => ("422", "rejected"),
+            outcome @ (Outcome::Fails | Outcome::NotBuilt | Outcome::Dropped) => {
+                outcome.label().split_once(' ').unwrap_or_default()
+            }
+            Outcome::NotEstablished => ("?", "not established"),
+            outcome => (self.sent().unwrap_or("–"), outcome.label().trim_start_matches("sent ")),
+        }
+    }
+
+    /// What becomes of the effort, to follow its name: "is clamped to high".
+    pub fn predicate(&self) -> String {
+        let sent = self.sent().unwrap_or_default();
+        match self.outcome() {
+            Outcome::Default => "is the default".to_owned(),
+            Outcome::Mapped => format!("is sent as {sent}"),
+            Outcome::Clamped => format!("is clamped to {sent}"),
+            Outcome::FromParameters => format!("gives way to {sent} from Model Parameters"),
+            Outcome::NotSent => "is recorded but not sent".to_owned(),
+            Outcome::NotEstablished => "reaches a client whose behaviour is not established".to_owned(),
+            outcome @ (Outcome::NotBuilt | Outcome::Fails) => outcome.label().to_owned(),
+            outcome => format!("is {}", outcome.label()),
+        }
+    }
+
     /// The error that the user would find in Eigent's reply or log.
     pub fn error(&self) -> Option<String> {
-        match &self.fate {
-            Fate::Refused(rejection) => Some(rejection.message()),
-            Fate::NotBuilt { failure, .. } => Some(failure.message()),
-            Fate::Handed { .. } => self.client_failure().map(Failure::error),
+        match &self.end {
+            End::Refused(rejection) => Some(rejection.message()),
+            End::NotBuilt(failure) => Some(failure.message()),
+            _ => self.client_failure().map(ClientFailure::error),
         }
     }
 
     /// Why the client does not send the effort that Eigent gave it.
     pub fn reason(&self) -> Option<String> {
-        match &self.fate {
-            Fate::Handed { built, delivery, .. } => client_reason(built, delivery),
+        match &self.end {
+            End::Handed { built, delivery } => client_reason(built, delivery),
             _ => None,
         }
+    }
+}
+
+pub fn cell_text(outcome: Outcome, sent: Option<&str>) -> Shown {
+    match sent.map(Shown::name) {
+        Some(sent) if outcome == Outcome::AsAsked => sent,
+        Some(sent) => sent + " (" + outcome.label() + ")",
+        None => outcome.label().into(),
+    }
+}
+
+impl Grid {
+    /// Every value that changes or is lost on the way to the wire.
+    pub fn clamps(&self) -> Vec<String> {
+        let is_clamp = |trip: &&Trip| !matches!(trip.outcome(), Outcome::AsAsked | Outcome::Rejected);
+        let trips = self.deciding().into_iter().flat_map(|column| column.trips()).filter(is_clamp);
+        trips.filter_map(|trip| Some(format!("{} {}", trip.asked?, trip.predicate()))).collect()
+    }
+
+    /// Each reason for which a client fails or loses the effort, once, with the first trip that has it.
+    pub fn reasons(&self) -> Vec<(String, &Trip)> {
+        let mut reasons: Vec<(String, &Trip)> = Vec::new();
+        for trip in self.columns.iter().flat_map(|column| column.trips()) {
+            let new = trip.reason().filter(|reason| reasons.iter().all(|(said, _)| said != reason));
+            reasons.extend(new.map(|reason| (reason, trip)));
+        }
+        reasons
     }
 }
 
@@ -76,14 +131,14 @@ pub fn client_reason(built: &Built, delivery: &Delivery) -> Option<String> {
     }
 }
 
-fn why_it_fails(platform: &str, transport: Transport, failure: &Failure) -> String {
+fn why_it_fails(platform: &str, transport: Transport, failure: &ClientFailure) -> String {
     let client = Client::of(platform);
     match failure {
-        Failure::UnknownPlatform(typed) => no_client(typed, nearest_platform(typed)),
+        ClientFailure::UnknownPlatform(typed) => no_client(typed, nearest_platform(typed)),
         _ if transport == Transport::Responses && !client.has_responses() => {
             format!("The client for {platform} has no Responses.")
         }
-        Failure::ApiMode { .. } => {
+        ClientFailure::ApiMode { .. } => {
             format!("The client for {platform} takes no api_mode, whatever its value.")
         }
         _ if failure.keys() == ["reasoning_effort"] => format!("The client for {platform} takes no effort."),
@@ -113,7 +168,7 @@ fn why_dropped(platform: &str) -> String {
     }
 }
 
-impl Trouble {
+impl ClientTrouble {
     /// `platform` is the entry's, normalised.
     pub fn reason(&self, platform: &str) -> String {
         match self {

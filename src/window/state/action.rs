@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::example::Example;
 use super::inspector::InspectorTab;
-use super::open::baseline::Counterpart;
+use super::open::baseline::OtherVersion;
 use super::open::document::Navigation;
 use super::open::editing::Operation;
-use super::prompt::Purpose;
+use super::prompt::PromptKind;
 use super::scene::Page;
 use super::undo::Direction;
 use crate::base::redact::Shown;
@@ -20,7 +20,7 @@ use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, Release};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum OpenTarget {
     File(PathBuf),
     Example(Example),
 }
@@ -51,18 +51,18 @@ pub enum Action {
     DropOverride,
     NewCase,
 
-    Ask(Purpose),
-    Chosen(Purpose, Vec<PathBuf>),
+    Ask(PromptKind),
+    Chosen(PromptKind, Vec<PathBuf>),
     Dropped(Vec<PathBuf>),
     CancelLoading,
-    Open(Origin),
+    Open(OpenTarget),
     /// A document that has no file of its own, such as a copy of a customer's.
     OpenCopy(Shown, Box<Document>),
     OpenEigentCatalog,
     Save,
     Quit,
     ReviewConflict,
-    SetBaseline(Counterpart),
+    SetBaseline(OtherVersion),
     UseBuiltInReference,
     ForgetJournals,
 

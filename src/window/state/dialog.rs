@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::jobs::Job;
-use super::notice::Failure;
+use super::notice::FailureNotice;
 use super::open::outside::Resolution;
 use super::open::session::Session;
 use super::promoting::Promoting;
@@ -31,7 +31,7 @@ pub enum Leave {
 }
 
 /// Settling the levels for a group of imported deployments.
-pub struct Review {
+pub struct GroupReview {
     pub key: GroupKey,
     pub title: Shown,
     pub platform: String,
@@ -63,7 +63,7 @@ pub enum Dialog {
     Conflict(Resolution),
     Recover(Claim, Draft),
     Register(Box<Register>),
-    Review(Box<Review>),
+    Review(Box<GroupReview>),
     Promote(Box<Promoting>),
     /// Adding an override to the open catalog.
     Adopt(Box<Entry>),
@@ -77,5 +77,5 @@ pub enum Dialog {
     Help(Code),
     Glossary,
     About,
-    Message(Failure),
+    Message(FailureNotice),
 }

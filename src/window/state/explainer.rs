@@ -1,21 +1,22 @@
 //! The Explain page: one customer's case. It lives here and nowhere else, and a new one starts from nothing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::loading::Loads;
 use super::memo::{Memo, Stamp};
-use super::scene::{Outlook, Scene};
+use super::scene::{ProposalPreview, Scene};
 use super::undo::{Direction, NextStep, Snapshots, Subject};
 use crate::base::redact::Shown;
+use crate::base::report::Markup;
 use crate::base::text::sentence;
-use crate::catalog::proposal::{Proposal, Refusal};
-use crate::tools::explain::{Case, Chosen, Desk, Explanation, Piece, PieceKind, Place, Style};
+use crate::catalog::proposal::{Proposal, ProposalError};
+use crate::tools::explain::{Case, Chosen, ErrorId, Explanation, LogPosition, OpenFiles, Piece, PieceKind};
 
 /// An explanation, with what each of its cures would do to the open document, if it can be applied there.
 pub struct Explained {
     pub explanation: Explanation,
-    pub outlooks: Vec<Option<Outlook>>,
+    pub previews: Vec<Option<ProposalPreview>>,
 }
 
 /// What the engineer has done to one error's reply.
@@ -36,7 +37,7 @@ pub struct Rewritten {
 /// Which part of the case is in view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewpoint {
-    pub place: Place,
+    pub place: LogPosition,
     /// The view has yet to scroll there.
     pub is_new: bool,
 }
@@ -57,16 +58,16 @@ pub struct Explainer {
     pub selected: usize,
     /// `None` follows the selected error.
     pub viewpoint: Option<Viewpoint>,
-    pub style: Style,
+    pub markup: Markup,
     pub loads: Loads,
-    edits: BTreeMap<Shown, ReplyEdits>,
+    edits: HashMap<ErrorId, ReplyEdits>,
     /// The cure that was applied to the open document from here.
     applied: Option<Proposal>,
-    explained: Memo<Inputs, Vec<Explained>>,
+    explained: Memo<AnswerKey, Vec<Explained>>,
 }
 
 #[derive(PartialEq)]
-struct Inputs {
+struct AnswerKey {
     stamps: [Stamp; 2],
     case: Stamp,
     ignores_open_file: bool,
@@ -154,26 +155,30 @@ impl Explainer {
             return last;
         }
         let inputs =
-            Inputs { stamps: scene.stamps(), case: self.stamp, ignores_open_file: self.ignores_open_file };
+            AnswerKey { stamps: scene.stamps(), case: self.stamp, ignores_open_file: self.ignores_open_file };
         self.explained.get(inputs, || {
-            let outlook =
-                |proposal: &Proposal| scene.outlook(proposal).ok().filter(|outlook| !outlook.changes_nothing);
+            let preview =
+                |proposal: &Proposal| scene.preview(proposal).ok().filter(|preview| !preview.changes_nothing);
             let explain = |explanation: Explanation| Explained {
-                outlooks: explanation.cures.iter().map(|cure| cure.proposal().and_then(outlook)).collect(),
+                previews: explanation.cures.iter().map(|cure| cure.proposal().and_then(preview)).collect(),
                 explanation,
             };
-            self.case.explain(&self.desk(scene)).explanations.into_iter().map(explain).collect()
+            self.case.explain(&self.open_files(scene)).explanations.into_iter().map(explain).collect()
         })
     }
 
-    fn desk<'a>(&self, scene: &Scene<'a>) -> Desk<'a> {
-        let (session, bare) = (scene.session, Desk::bare(scene.rules()));
+    fn open_files<'a>(&self, scene: &Scene<'a>) -> OpenFiles<'a> {
+        let (session, bare) = (scene.session, OpenFiles::bare(scene.rules()));
         match session.document.is_catalog() {
             _ if self.ignores_open_file || !Self::can_use_open_file(scene) => bare,
-            true => {
-                Desk { catalog: Some(&session.document), baseline: Some(&session.baseline.document), ..bare }
+            true => OpenFiles {
+                catalog: Some(&session.document),
+                baseline: Some(&session.baseline.document),
+                ..bare
+            },
+            false => {
+                OpenFiles { open_override: session.document.entries().next().map(|entry| &**entry), ..bare }
             }
-            false => Desk { open_override: session.document.entries().next().map(|entry| &**entry), ..bare },
         }
     }
 
@@ -186,18 +191,18 @@ impl Explainer {
         self.applied.as_ref().filter(|proposal| match proposal.vet(&scene.session.document, scene.rules()) {
             Ok(vetted) => vetted.is_empty(),
             // An addition is refused once it is there, and a removal once it has gone.
-            Err(refusal) => matches!(refusal, Refusal::Duplicate(_) | Refusal::Missing(_)),
+            Err(refusal) => matches!(refusal, ProposalError::Duplicate(_) | ProposalError::Missing(_)),
         })
     }
 
     pub fn edits(&mut self, explanation: &Explanation) -> &mut ReplyEdits {
-        self.edits.entry(explanation.cause.label().into()).or_default()
+        self.edits.entry(explanation.id.clone()).or_default()
     }
 
     /// The reply as the ticks make it.
     pub fn composed(&self, explanation: &Explanation) -> Shown {
-        let edits = self.edits.get(&Shown::from(explanation.cause.label()));
-        explanation.reply(self.style, |index| {
+        let edits = self.edits.get(&explanation.id);
+        explanation.reply(self.markup, |index| {
             edits.is_none_or(|edits| edits.is_ticked(&explanation.cures[index].text()))
         })
     }

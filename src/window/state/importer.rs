@@ -7,26 +7,26 @@ use std::rc::Rc;
 
 use super::loading::Loads;
 use super::memo::{Memo, Stamp};
-use super::scene::{Outlook, Scene};
+use super::scene::{ProposalPreview, Scene};
 use crate::base::redact::Shown;
 use crate::base::text::sentence;
 use crate::catalog::impact::Comparison;
-use crate::catalog::proposal::{Base, Proposal, Refusal};
-use crate::tools::import::{Choices, Group, GroupKey, Import, Row, Status};
-use crate::upstream::eigent::{Entry, Scope};
+use crate::catalog::proposal::{Base, Proposal, ProposalError};
+use crate::tools::import::{Choices, GroupKey, Import, Row, RowGroup, RowStatus};
+use crate::upstream::eigent::Scope;
 use crate::upstream::inventory::Inventory;
 
 /// The deployments against one version of the catalog.
-pub struct Held {
+pub struct GroupedImport {
     pub import: Import,
-    pub groups: Vec<Group>,
+    pub groups: Vec<RowGroup>,
     /// Positions in the rows: by status, and those of one base together.
     pub order: Vec<usize>,
 }
 
-impl Held {
+impl GroupedImport {
     pub fn is_settled(&self) -> bool {
-        self.import.rows.iter().all(|row| matches!(row.status(), Status::Registered | Status::Skipped))
+        self.import.rows.iter().all(|row| matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
     }
 }
 
@@ -34,7 +34,7 @@ impl Held {
 pub struct Ticked {
     pub proposal: Proposal,
     pub resume: Comparison,
-    pub outlook: Result<Outlook, Refusal>,
+    pub preview: Result<ProposalPreview, ProposalError>,
 }
 
 /// Filled in group by group, as they come into view.
@@ -53,7 +53,7 @@ pub struct Importer {
     /// Why the last paste was no list.
     pub refusal: Option<Shown>,
     pub loads: Loads,
-    held: Memo<([Stamp; 2], Stamp), Held>,
+    held: Memo<([Stamp; 2], Stamp), GroupedImport>,
     ticked: Memo<([Stamp; 2], [Stamp; 2]), Ticked>,
     suggestions: Memo<([Stamp; 2], Stamp), Suggestions>,
 }
@@ -93,12 +93,12 @@ impl Importer {
         self.inventories_stamp = Stamp::default();
     }
 
-    pub fn held(&self, scene: &Scene) -> Rc<Held> {
+    pub fn held(&self, scene: &Scene) -> Rc<GroupedImport> {
         self.held.get((scene.stamps(), self.inventories_stamp), || {
             let import = Import::new(&self.inventories, scene.catalog(), scene.rules());
             let mut order: Vec<_> = (0..import.rows.len()).collect();
             order.sort_by_key(|&index| (import.rows[index].status() as u8, import.rows[index].base()));
-            Held { groups: import.groups(), order, import }
+            GroupedImport { groups: import.groups(), order, import }
         })
     }
 
@@ -111,7 +111,7 @@ impl Importer {
         self.choices_stamp = Stamp::default();
     }
 
-    pub fn confirm(&mut self, scene: &Scene, key: &GroupKey, template: Option<Entry>) {
+    pub fn confirm(&mut self, scene: &Scene, key: &GroupKey, template: Option<Base>) {
         let held = self.held(scene);
         self.choose(|choices| choices.confirm(&held.import, key, template));
     }
@@ -121,7 +121,7 @@ impl Importer {
             let import = &self.held(scene).import;
             let proposal = import.proposal(&self.choices);
             let resume = import.resume(&self.choices, scene.catalog(), scene.rules());
-            Ticked { outlook: scene.outlook(&proposal), proposal, resume }
+            Ticked { preview: scene.preview(&proposal), proposal, resume }
         })
     }
 

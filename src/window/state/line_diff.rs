@@ -6,8 +6,8 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use crate::base::json::{Locator, Splice, line_end, line_start};
+use crate::base::redact::source::{masked, secret_spans};
 use crate::base::text::escape;
-use crate::catalog::check::{Caution, masked, secret_spans};
 
 const CONTEXT_LINES: usize = 2;
 /// A longer line, as in minified text, is compared a member at a time.
@@ -25,7 +25,7 @@ pub enum Mark {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct DiffLine {
     pub mark: Mark,
     /// In the baseline for a removed line, and in the document otherwise.
     pub number: usize,
@@ -52,7 +52,7 @@ impl<'a> Pieces<'a> {
                 at += piece.len();
             }
         }
-        let secrets = (text.len() < SMALL_BYTES).then(|| secret_spans(text, Caution::Likely));
+        let secrets = (text.len() < SMALL_BYTES).then(|| secret_spans(text));
         Self { text, pieces, secrets, locator: Locator::new(text) }
     }
 
@@ -60,20 +60,20 @@ impl<'a> Pieces<'a> {
         self.pieces.iter().map(|piece| &self.text[piece.clone()]).collect()
     }
 
-    fn line(&mut self, index: usize, mark: Mark) -> Line {
+    fn line(&mut self, index: usize, mark: Mark) -> DiffLine {
         let piece = self.pieces[index].clone();
         let piece = piece.start..self.text.floor_char_boundary(piece.end.min(piece.start + LONG_LINE_BYTES));
         let own = &self.text[piece.clone()];
         let shown = match &self.secrets {
             Some(secrets) => masked(self.text, piece.clone(), secrets),
-            None => masked(own, 0..own.len(), &secret_spans(own, Caution::Likely)),
+            None => masked(own, 0..own.len(), &secret_spans(own)),
         };
         let text = escape::plain(shown.trim_end_matches(['\r', '\n']).replace('\t', "    "));
-        Line { mark, number: self.locator.locate(piece.start).line, text }
+        DiffLine { mark, number: self.locator.locate(piece.start).line, text }
     }
 }
 
-pub fn diff(before: &str, after: &str) -> Vec<Line> {
+pub fn diff(before: &str, after: &str) -> Vec<DiffLine> {
     let Splice { range, text } = Splice::between(before, after);
     let (mut new, mut old) =
         (Pieces::new(after, range.start..range.start + text.len()), Pieces::new(before, range));
@@ -84,7 +84,7 @@ pub fn diff(before: &str, after: &str) -> Vec<Line> {
     let mut lines = Vec::new();
     for group in diff.grouped_ops(CONTEXT_LINES) {
         if !lines.is_empty() {
-            lines.push(Line { mark: Mark::Gap, number: 0, text: String::new() });
+            lines.push(DiffLine { mark: Mark::Gap, number: 0, text: String::new() });
         }
         for change in group.iter().flat_map(|op| diff.iter_changes(op)) {
             lines.extend(match change.tag() {

@@ -4,20 +4,20 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::jobs::{Job, Jobs, Worker};
-use super::notice::Failure;
-use super::open::baseline::{Baseline, Counterpart};
+use super::notice::FailureNotice;
+use super::open::baseline::{Baseline, OtherVersion};
 use super::open::draft::{self, Recovered};
 use super::open::session::{Session, file_name};
-use super::references::Journal;
+use super::references::OpenJournal;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
-use crate::catalog::document::{Document, FileKind};
+use crate::catalog::document::Document;
 use crate::catalog::proposal;
 use crate::system::drafts::{self, Claim, Draft};
-use crate::system::git::{self, Content};
+use crate::system::git::{self, CommittedFile};
 use crate::system::{Folders, files, journal};
 use crate::tools::explain::{self, Piece};
-use crate::upstream::eigent::{Entry, Rules};
+use crate::upstream::eigent::{Entry, FileKind, Rules};
 use crate::upstream::inventory::lists::ModelList;
 use crate::upstream::inventory::{self, Inventory, InventoryError};
 
@@ -25,15 +25,15 @@ use crate::upstream::inventory::{self, Inventory, InventoryError};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
     Baseline,
-    Take(proposal::Purpose),
+    Take(proposal::PromotionKind),
 }
 
-pub enum Request {
+pub enum LoadRequest {
     /// With an override to offer to that catalog.
     Open(PathBuf, Option<Box<Entry>>),
     /// `of` is the open file.
     Counterpart {
-        source: Counterpart,
+        source: OtherVersion,
         of: Option<PathBuf>,
         purpose: Use,
     },
@@ -51,7 +51,7 @@ pub enum Loaded {
     Document(Box<Session>, Option<Box<Entry>>),
     Counterpart { version: Box<Baseline>, of: Option<PathBuf>, purpose: Use },
     Reference(PathBuf, Box<Checked>),
-    Journals(Vec<Journal>),
+    Journals(Vec<OpenJournal>),
     ModelList(ModelList),
     Inventory(PathBuf, Inventory),
     Evidence(Vec<Piece>),
@@ -59,7 +59,7 @@ pub enum Loaded {
     Recovered(Claim, Box<Recovered>),
 }
 
-pub type Arrival = Result<Loaded, Failure>;
+pub type Arrival = Result<Loaded, FailureNotice>;
 
 /// Reads that someone is waiting for. Dropping this cancels them.
 #[derive(Default)]
@@ -67,7 +67,7 @@ pub struct Loads(Vec<Job<Arrival>>);
 
 impl Loads {
     /// The results come in the order of the requests.
-    pub fn start(&mut self, mut requests: Vec<Request>, rules: &Rules, jobs: &Jobs) {
+    pub fn start(&mut self, mut requests: Vec<LoadRequest>, rules: &Rules, jobs: &Jobs) {
         let (Some(last), rules) = (requests.pop(), rules.clone()) else { return };
         self.0.push(jobs.start(requests.first().unwrap_or(&last).label(), move |worker| {
             for request in requests {
@@ -88,10 +88,10 @@ impl Loads {
     }
 }
 
-impl Request {
+impl LoadRequest {
     fn name(&self) -> Shown {
         match self {
-            Self::Counterpart { source, .. } => counterpart_name(source),
+            Self::Counterpart { source, .. } => version_name(source),
             Self::Recover(_, draft) => Shown::id(&draft.name),
             Self::Drafts(_) => Shown::default(),
             Self::Open(path, _)
@@ -114,7 +114,7 @@ impl Request {
             _ => "use",
         };
         let title = format!("Cannot {verb} {}", self.name());
-        self.load(rules, worker).map_err(|why| Failure::new(title, why))
+        self.load(rules, worker).map_err(|why| FailureNotice::new(title, why))
     }
 
     fn load(self, rules: &Rules, worker: &Worker<Arrival>) -> Result<Loaded, String> {
@@ -127,7 +127,7 @@ impl Request {
                 )
             }
             Self::Counterpart { source, of, purpose } => Loaded::Counterpart {
-                version: Box::new(counterpart(source, of.as_deref(), rules)?),
+                version: Box::new(other_version(source, of.as_deref(), rules)?),
                 of,
                 purpose,
             },
@@ -136,7 +136,7 @@ impl Request {
                 Loaded::Reference(path, Box::new(checked))
             }
             Self::Journals(path) => {
-                let read = |path: PathBuf| Ok(Journal { runs: journal::read(&path).map_err(why)?, path });
+                let read = |path: PathBuf| Ok(OpenJournal { runs: journal::read(&path).map_err(why)?, path });
                 Loaded::Journals(
                     journal::find(&path)
                         .map_err(why)?
@@ -167,22 +167,22 @@ fn why(error: impl Display) -> String {
     error.to_string()
 }
 
-fn counterpart_name(source: &Counterpart) -> Shown {
+fn version_name(source: &OtherVersion) -> Shown {
     match source {
-        Counterpart::Opened => "the file as opened".into(),
-        Counterpart::BuiltIn => "the built-in catalog".into(),
-        Counterpart::File(path) => file_name(path),
-        Counterpart::Git(revision) => Shown::from("git ") + &Shown::id(revision),
+        OtherVersion::Opened => "the file as opened".into(),
+        OtherVersion::BuiltIn => "the built-in catalog".into(),
+        OtherVersion::File(path) => file_name(path),
+        OtherVersion::Git(revision) => Shown::from("git ") + &Shown::id(revision),
     }
 }
 
-fn counterpart(source: Counterpart, of: Option<&Path>, rules: &Rules) -> Result<Baseline, String> {
-    let mut label = counterpart_name(&source);
+fn other_version(source: OtherVersion, of: Option<&Path>, rules: &Rules) -> Result<Baseline, String> {
+    let mut label = version_name(&source);
     let document = match (&source, of) {
-        (Counterpart::File(path), _) => files::open(path, None).map_err(why)?,
-        (Counterpart::Git(revision), Some(path)) => match git::baseline(path, revision).map_err(why)? {
-            Content::File { text, .. } => text.into_document(None).map_err(why)?,
-            Content::Absent => {
+        (OtherVersion::File(path), _) => files::open(path, None).map_err(why)?,
+        (OtherVersion::Git(revision), Some(path)) => match git::baseline(path, revision).map_err(why)? {
+            CommittedFile::File { text, .. } => text.into_document(None).map_err(why)?,
+            CommittedFile::Absent => {
                 label += ", which lacks this file";
                 let revision = files::open(path, None).ok().and_then(|now| now.revision().map(str::to_owned));
                 let revision = revision.unwrap_or_else(|| rules.built_in().revision.clone());
@@ -197,7 +197,7 @@ fn counterpart(source: Counterpart, of: Option<&Path>, rules: &Rules) -> Result<
     if version.document.is_broken() {
         return Err("its JSON is broken, so it has no entries to compare".to_owned());
     }
-    if !crate::catalog::check::is_recognised(&version.document) {
+    if !version.document.is_recognised() {
         return Err("it is neither a catalog nor an override".to_owned());
     }
     Ok(version)

@@ -6,12 +6,12 @@ use crate::base::redact::Shown;
 use crate::base::text::sentence;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
+pub struct FailureNotice {
     pub title: Shown,
     pub text: Shown,
 }
 
-impl Failure {
+impl FailureNotice {
     pub fn new(title: impl AsRef<str>, cause: impl Display) -> Self {
         Self { title: Shown::new(title), text: Shown::new(sentence(cause)) }
     }

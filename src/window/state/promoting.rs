@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::memo::{Memo, Stamp};
 use super::open::baseline::Baseline;
 use super::open::session::Session;
-use super::scene::{Outlook, Scene};
-use crate::catalog::proposal::{Offer, Promotion, Purpose, Refusal};
+use super::scene::{ProposalPreview, Scene};
+use crate::catalog::proposal::{Offer, Promotion, PromotionKind, ProposalError};
 
 pub struct Promoting {
     pub theirs: Baseline,
@@ -18,11 +18,11 @@ pub struct Promoting {
     /// The version of ours that the offers were made for.
     made_for: Stamp,
     ticks: Stamp,
-    outlook: Memo<([Stamp; 2], Stamp), Result<Outlook, Refusal>>,
+    preview: Memo<([Stamp; 2], Stamp), Result<ProposalPreview, ProposalError>>,
 }
 
 impl Promoting {
-    pub fn new(session: &Session, theirs: Baseline, purpose: Purpose) -> Self {
+    pub fn new(session: &Session, theirs: Baseline, purpose: PromotionKind) -> Self {
         let promotion = Promotion::new(&session.checked, &theirs.checked, purpose, &session.rules);
         Self {
             theirs,
@@ -30,7 +30,7 @@ impl Promoting {
             promotion,
             made_for: session.stamp,
             ticks: Stamp::default(),
-            outlook: Memo::default(),
+            preview: Memo::default(),
         }
     }
 
@@ -63,7 +63,7 @@ impl Promoting {
         offers.count() + usize::from(self.promotion.takes_revision)
     }
 
-    pub fn outlook(&self, scene: &Scene) -> Rc<Result<Outlook, Refusal>> {
-        self.outlook.get((scene.stamps(), self.ticks), || scene.outlook(&self.promotion.proposal()))
+    pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {
+        self.preview.get((scene.stamps(), self.ticks), || scene.preview(&self.promotion.proposal()))
     }
 }

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 use super::jobs::{Job, Jobs};
 use super::loading::Loads;
 use crate::base::redact::Shown;
-use crate::system::paths::{self, Completion};
+use crate::system::paths::{self, PathCompletion};
 use crate::upstream::eigent::Entry;
 
 /// What the answer is wanted for.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Purpose {
+pub enum PromptKind {
     Open,
     SaveAs,
     /// Writing a text other than the open document.
@@ -34,7 +34,7 @@ pub enum Purpose {
     CatalogFor(Box<Entry>),
 }
 
-impl Purpose {
+impl PromptKind {
     pub fn wants_revision(&self) -> bool {
         matches!(self, Self::BaselineFromGit | Self::PromoteFromGit)
     }
@@ -50,22 +50,22 @@ impl Purpose {
 
 /// It stays until its file has been read, so that a slip can be corrected in place.
 pub struct Prompt {
-    pub purpose: Purpose,
+    pub purpose: PromptKind,
     pub typed: String,
     pub error: Option<Shown>,
     /// What the typed path may go on as.
-    pub completions: Vec<Completion>,
+    pub completions: Vec<PathCompletion>,
     /// The offer under the field that the arrow keys are on.
     pub highlighted: Option<usize>,
     /// Dismissing the prompt drops these, and so cancels them.
     pub loads: Loads,
-    completing: Option<Job<Vec<Completion>>>,
+    completing: Option<Job<Vec<PathCompletion>>>,
     completed_for: String,
     browsing: Option<Job<(Vec<PathBuf>, Duration)>>,
 }
 
 impl Prompt {
-    pub fn new(purpose: Purpose, typed: String) -> Self {
+    pub fn new(purpose: PromptKind, typed: String) -> Self {
         Self {
             purpose,
             completed_for: typed.clone(),

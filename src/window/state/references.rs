@@ -18,7 +18,7 @@ pub struct NamedCatalog {
     pub checked: Checked,
 }
 
-pub struct Journal {
+pub struct OpenJournal {
     pub path: PathBuf,
     pub runs: Vec<Arc<Run>>,
 }
@@ -29,7 +29,7 @@ pub struct References {
     stamp: Stamp,
     /// What an open override is held against. `None` is the built-in catalog.
     behind_override: Option<NamedCatalog>,
-    journals: Vec<Journal>,
+    journals: Vec<OpenJournal>,
     /// Of all the journals.
     runs: Vec<Arc<Run>>,
     model_list: Option<ModelList>,
@@ -62,14 +62,14 @@ impl References {
     }
 
     /// One that was read before is replaced.
-    pub fn add_journals(&mut self, read: Vec<Journal>) {
+    pub fn add_journals(&mut self, read: Vec<OpenJournal>) {
         let mut journals = std::mem::take(&mut self.journals);
         journals.retain(|known| read.iter().all(|new| new.path != known.path));
         journals.extend(read);
         self.set_journals(journals);
     }
 
-    pub fn set_journals(&mut self, journals: Vec<Journal>) {
+    pub fn set_journals(&mut self, journals: Vec<OpenJournal>) {
         self.runs = journals.iter().flat_map(|journal| journal.runs.iter().cloned()).collect();
         (self.journals, self.stamp) = (journals, Stamp::default());
     }

@@ -4,12 +4,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::memo::{Memo, Stamp};
-use super::scene::{Outlook, Scene};
+use super::scene::{ProposalPreview, Scene};
 use crate::base::text::WordFilter;
 use crate::catalog::document::Edit;
-use crate::catalog::proposal::{Base, BaseKind, NewEntry, Note, Proposal, Refusal, Seed, names_in};
+use crate::catalog::proposal::{
+    Base, BaseKind, EntryNote, NewEntry, Proposal, ProposalError, Seed, names_in, starting_entry,
+};
 use crate::upstream::deuz;
-use crate::upstream::eigent::{Catalog, Entry, Field, Scope, Selection};
+use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Scope};
 use crate::upstream::wire::Grid;
 
 /// More matches than this call for a longer search.
@@ -19,7 +21,7 @@ const MAX_BASES: usize = 200;
 pub struct BasePicker {
     pub kind: BaseKind,
     pub search: String,
-    chosen: Option<(Base, Seed)>,
+    chosen: Option<Seed>,
     /// Changes with the choice and with each edit of it.
     stamp: Stamp,
     /// The key whose confirmation is to be scrolled into view.
@@ -33,7 +35,7 @@ impl BasePicker {
         Self {
             kind: base.as_ref().map_or(BaseKind::Entry, Base::kind),
             search: String::new(),
-            chosen: base.map(|base| (base.clone(), base.seed())),
+            chosen: base.map(Seed::new),
             stamp: Stamp::default(),
             scrolls_to: None,
             searched: None,
@@ -47,15 +49,15 @@ impl BasePicker {
     }
 
     pub fn base(&self) -> Option<&Base> {
-        self.chosen.as_ref().map(|(base, _)| base)
+        self.chosen.as_ref().map(|seed| &seed.base)
     }
 
     pub fn seed(&self) -> Option<&Seed> {
-        self.chosen.as_ref().map(|(_, seed)| seed)
+        self.chosen.as_ref()
     }
 
     pub fn choose(&mut self, base: Option<Base>) {
-        (self.chosen, self.stamp) = (base.map(|base| (base.clone(), base.seed())), Stamp::default());
+        (self.chosen, self.stamp) = (base.map(Seed::new), Stamp::default());
     }
 
     /// Once the search or its kind has changed, takes the best match, unless the choice still is one.
@@ -74,23 +76,23 @@ impl BasePicker {
     }
 
     pub fn change_seed(&mut self, change: impl FnOnce(&mut Seed)) {
-        if let Some((_, seed)) = &mut self.chosen {
+        if let Some(seed) = &mut self.chosen {
             change(seed);
             self.stamp = Stamp::default();
         }
     }
 
     pub fn edit(&mut self, edit: &Edit) {
-        self.change_seed(|seed| seed.text.edit(edit, &[]));
+        self.change_seed(|seed| seed.edit(edit));
     }
 
     pub fn unconfirmed(&self) -> Vec<Field> {
         self.seed().map(Seed::unconfirmed).unwrap_or_default()
     }
 
-    /// The entry to copy, once everything about it is confirmed.
-    pub fn template(&self) -> Option<Entry> {
-        self.seed().filter(|seed| seed.unconfirmed().is_empty())?.template()
+    /// What new entries start from, once everything about it is confirmed.
+    pub fn template(&self) -> Option<Base> {
+        self.seed().filter(|seed| seed.unconfirmed().is_empty())?.settled()
     }
 }
 
@@ -126,9 +128,9 @@ pub struct Preview {
     /// Pasted names that the catalog has already.
     pub skipped: Vec<Scope>,
     pub grid: Grid,
-    pub notes: Vec<Note>,
+    pub notes: Vec<EntryNote>,
     pub proposal: Proposal,
-    pub outlook: Result<Outlook, Refusal>,
+    pub preview: Result<ProposalPreview, ProposalError>,
 }
 
 pub struct Register {
@@ -179,8 +181,8 @@ impl Register {
         self.preview.get(
             (scene.stamps(), self.picker.stamp, [self.platform.clone(), self.names.clone()]),
             || {
-                let (template, names) = (self.picker.seed()?.template()?, names_in(&self.names));
-                let like = |name: &str| NewEntry::like(&template, &self.platform, name);
+                let (template, names) = (self.picker.seed()?.settled()?, names_in(&self.names));
+                let like = |name: &str| starting_entry(&template, &self.platform, name);
                 let mut new: Vec<_> = if names.is_empty() {
                     vec![like("")]
                 } else {
@@ -197,9 +199,9 @@ impl Register {
                 Some(Preview {
                     names: names.len() - skipped.len(),
                     skipped,
-                    grid: Grid::new(Some(&alone), &Selection::of_shown_scope(&first.scope), scene.rules()),
-                    notes: Note::distinct(&new).into_iter().cloned().collect(),
-                    outlook: scene.outlook(&proposal),
+                    grid: Grid::new(Some(&alone), &ModelChoice::of_scope(&first.scope), scene.rules()),
+                    notes: EntryNote::distinct(&new).into_iter().cloned().collect(),
+                    preview: scene.preview(&proposal),
                     proposal,
                     first,
                 })
@@ -210,7 +212,7 @@ impl Register {
     /// What Register would do, once nothing stands in its way.
     pub fn proposal(&self, scene: &Scene) -> Option<Proposal> {
         let preview = self.preview(scene);
-        let ready = Option::as_ref(&preview).filter(|preview| preview.outlook.is_ok());
+        let ready = Option::as_ref(&preview).filter(|preview| preview.preview.is_ok());
         ready.filter(|_| self.picker.unconfirmed().is_empty()).map(|preview| preview.proposal.clone())
     }
 }

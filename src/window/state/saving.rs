@@ -6,7 +6,7 @@ use super::open::session::Session;
 use super::scene::Scene;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
-use crate::catalog::impact::{Comparison, Group, RunsImpact};
+use crate::catalog::impact::{ChangeGroup, Comparison, RunsImpact};
 use crate::system::files::{ReadError, Text};
 use crate::system::paths;
 use crate::system::save::{self, Decision, InPlace, Obstacle, SaveError};
@@ -38,9 +38,9 @@ pub struct SavePlan {
     pub overwrites: bool,
     pub is_refused: bool,
     /// The digests of the baseline that change.
-    pub flagged: Vec<Group>,
+    pub flagged: Vec<ChangeGroup>,
     /// The digests in the file on disk that change, beyond those.
-    pub displaced: Vec<Group>,
+    pub displaced: Vec<ChangeGroup>,
     /// The journals' Runs under the file on disk and under this one.
     pub runs: Option<RunsImpact>,
     /// The first save of a copy whose Sol entries have no real revision.
@@ -73,7 +73,9 @@ impl SavePlan {
             read.as_ref().ok().filter(|_| !is_known).and_then(|file| file.clone().into_document(None).ok());
         let other = other.map(|document| Checked::as_baseline(document, rules).1);
         let replaced = other.as_ref().or(is_known.then_some(&session.on_disk));
-        let against = replaced.map(|file| Comparison::new(file, &session.checked, rules)).unwrap_or_default();
+        let against = replaced
+            .map(|file| Comparison::new(file, &session.checked, rules))
+            .unwrap_or_else(|| Comparison::empty(rules));
         // Saving always writes plain UTF-8, so an error of the encoding does not count.
         let is_refused = session.checked.report.is_refused_once_saved();
         let after = (!is_refused).then_some(&session.checked.preview);
@@ -95,7 +97,7 @@ impl SavePlan {
     }
 
     /// Every digest that changes, with the removals first.
-    pub fn groups(&self) -> Vec<&Group> {
+    pub fn groups(&self) -> Vec<&ChangeGroup> {
         let mut groups: Vec<_> = self.displaced.iter().chain(&self.flagged).collect();
         groups.sort_by_key(|group| group.first().kind());
         groups

@@ -11,7 +11,7 @@ use super::references::References;
 use super::undo::NextStep;
 use crate::catalog::document::{EntryId, Slot};
 use crate::catalog::impact::RunsImpact;
-use crate::catalog::proposal::{Forecast, Proposal, Refusal, Standing};
+use crate::catalog::proposal::{Forecast, Proposal, ProposalError, VersionsInUse};
 use crate::upstream::eigent::{Catalog, Entry, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub struct Scene<'a> {
 }
 
 /// What a proposal would do to the open document.
-pub struct Outlook {
+pub struct ProposalPreview {
     pub forecast: Forecast,
     pub warnings: Vec<String>,
     /// The document is so already.
@@ -109,9 +109,9 @@ impl<'a> Scene<'a> {
     }
 
     /// The versions on which Runs may have started.
-    pub fn standing(&self) -> Standing<'a> {
+    pub fn in_use(&self) -> VersionsInUse<'a> {
         let session = self.session;
-        Standing {
+        VersionsInUse {
             now: &session.checked,
             baseline: &session.baseline.checked,
             saved: session.path.as_ref().map(|_| &session.on_disk),
@@ -120,10 +120,10 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn outlook(&self, proposal: &Proposal) -> Result<Outlook, Refusal> {
+    pub fn preview(&self, proposal: &Proposal) -> Result<ProposalPreview, ProposalError> {
         let vetted = proposal.vet(&self.session.document, self.rules())?;
-        Ok(Outlook {
-            forecast: vetted.forecast(&self.standing()),
+        Ok(ProposalPreview {
+            forecast: vetted.forecast(&self.in_use()),
             warnings: vetted.warning_lines(),
             changes_nothing: vetted.is_empty(),
         })

@@ -11,7 +11,8 @@ use crate::base::redact::Shown;
 use crate::catalog::proposal::Proposal;
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{
-    self, Event, Findings, Key, KeyError, KeyVariable, Plan, Report, Settings, Stop, Target, TargetError,
+    self, ApiKey, Event, Findings, KeyError, KeyVariable, ProbePlan, Stop, Target, TargetError, TypedTarget,
+    VerifyReport,
 };
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 
@@ -30,8 +31,8 @@ pub enum KeySource {
 }
 
 /// Requests that have been started.
-pub struct Attempt {
-    pub plan: Plan,
+pub struct VerifyRun {
+    pub plan: ProbePlan,
     pub findings: Findings,
     /// The pause that the endpoint has asked for.
     pub waiting: Option<Duration>,
@@ -43,26 +44,26 @@ pub struct Verification {
     pub scope: Scope,
     pub destination: Destination,
     /// The address starts empty, and only the user fills it in.
-    pub settings: Settings,
+    pub settings: TypedTarget,
     pub key_source: KeySource,
     pub key: String,
     pub key_variable: String,
     /// Why the key cannot be used.
     pub key_error: Option<Shown>,
-    pub attempt: Option<Attempt>,
+    pub attempt: Option<VerifyRun>,
     /// The entry to hold the answers against.
     claim: Option<Arc<Entry>>,
-    report: Memo<(Stamp, [Stamp; 2]), Report>,
+    report: Memo<(Stamp, [Stamp; 2]), VerifyReport>,
 }
 
 impl Verification {
     pub fn new(scope: Scope, claim: Option<Entry>, destination: Destination) -> Self {
         let (platform, model) = scope.written();
         Self {
-            settings: Settings {
+            settings: TypedTarget {
                 platform: platform.to_owned(),
                 model: model.to_owned(),
-                ..Settings::default()
+                ..TypedTarget::default()
             },
             key_source: KeySource::default(),
             key: String::new(),
@@ -76,12 +77,12 @@ impl Verification {
         }
     }
 
-    pub fn plan(&self) -> Result<Plan, TargetError> {
-        Target::new(&self.settings).map(Plan::new)
+    pub fn plan(&self) -> Result<ProbePlan, TargetError> {
+        Target::new(&self.settings).map(ProbePlan::new)
     }
 
     /// The requests as commands, which take the key from a variable.
-    pub fn curl(&self, plan: &Plan) -> Shown {
+    pub fn curl(&self, plan: &ProbePlan) -> Shown {
         let variable =
             KeyVariable::new(self.key_variable.trim()).filter(|_| self.key_source == KeySource::Variable);
         let variable = variable.unwrap_or_default();
@@ -89,8 +90,8 @@ impl Verification {
     }
 
     /// A local server may need none.
-    fn read_key(&self) -> Result<Option<Key>, String> {
-        match (self.key_source, Key::new(&self.key)) {
+    fn read_key(&self) -> Result<Option<ApiKey>, String> {
+        match (self.key_source, ApiKey::new(&self.key)) {
             (KeySource::Typed, Err(KeyError::Empty)) => Ok(None),
             (KeySource::Typed, key) => key.map(Some).map_err(|error| error.to_string()),
             (KeySource::Variable, _) => KeyVariable::new(self.key_variable.trim())
@@ -109,7 +110,7 @@ impl Verification {
                 verify::run(&asked, key.as_ref(), worker.cancelled(), &mut |event| worker.send(event));
             Event::Ended(findings.stopped)
         });
-        self.attempt = Some(Attempt {
+        self.attempt = Some(VerifyRun {
             findings: Findings::new(&plan),
             plan,
             waiting: None,
@@ -130,7 +131,7 @@ impl Verification {
         }
     }
 
-    pub fn report(&self, scene: &Scene) -> Option<Rc<Report>> {
+    pub fn report(&self, scene: &Scene) -> Option<Rc<VerifyReport>> {
         let attempt = self.attempt.as_ref()?;
         Some(self.report.get((attempt.stamp, scene.stamps()), || {
             // The file can change on disk while the dialog is open.
@@ -139,7 +140,7 @@ impl Verification {
                 .and_then(|slot| slot.reading.entry())
                 .filter(|_| matches!(self.destination, Destination::Document));
             let alone = Catalog::new(scene.catalog().revision.clone(), now.or(self.claim.as_ref()).cloned());
-            Report::new(&attempt.plan, &attempt.findings, &alone, scene.rules())
+            VerifyReport::new(&attempt.plan, &attempt.findings, &alone, scene.rules())
         }))
     }
 
@@ -154,7 +155,7 @@ impl Verification {
     }
 }
 
-impl Attempt {
+impl VerifyRun {
     fn record(&mut self, event: Event) {
         self.waiting = if let Event::Waiting(pause) = event { Some(pause) } else { None };
         self.findings.record(event);

@@ -65,7 +65,7 @@ fn the_profile_follows_the_form_and_a_flag_reverts_its_field() {
     user.click("Send max as");
     user.click("xhigh");
     user.click("With tools: Default");
-    user.sees("max with tools is mapped, reasoning_effort = xhigh on Chat Completions");
+    user.sees("max with tools is sent as xhigh, reasoning_effort = xhigh on Chat Completions");
     user.sees("max is sent as xhigh");
     user.click("Revert supported_efforts");
     user.sees("No value changes on the way");
@@ -96,7 +96,7 @@ fn entries_are_filtered_added_duplicated_and_removed() {
     user.click("azure / gpt-6-luna");
     user.press(Key::Delete);
     user.click("azure / gpt-6-luna, removed");
-    user.sees("max with tools is not sent");
+    user.sees("max with tools is recorded but not sent");
     user.click("Put it back");
     assert_eq!(user.text(), saved);
 }
@@ -175,8 +175,8 @@ fn the_form_shows_and_repairs_invalid_values() {
 fn an_override_keeps_its_wrapper_and_hides_its_secrets() {
     let text = OVERRIDE.replace("\"api_version\"", &format!("\"api_key\": \"{KEY}\",\n    \"api_version\""));
     let (machine, mut user) = open(&text);
-    user.sees("Profile: max with tools is mapped");
-    user.sees("Without the override: max with tools is not sent");
+    user.sees("Profile: max with tools is sent as xhigh");
+    user.sees("Without the override: max with tools is recorded but not sent");
     user.fill("Revision", "mine-2");
     user.click("Changes");
     user.click("Source");
@@ -265,4 +265,13 @@ fn delete_removes_what_the_palette_has_selected() {
     user.command("select all");
     user.press(Key::Delete);
     assert!(!user.text().contains("\"model_type\": \"team-") && user.text().contains("gpt-6-astra"));
+}
+
+#[test]
+fn the_first_screen_counts_only_the_problems_that_it_lists() {
+    let user = Machine::new().start(None);
+    let report = &user.app().document.session.checked.report;
+    assert_eq!((report.errors + report.warnings(), report.unlisted()), (0, 0));
+    user.does_not_see("Problems 2");
+    user.does_not_see("warning");
 }

@@ -202,3 +202,22 @@ fn a_release_from_the_status_bar_is_labelled_so() {
     user.command("rules 1.0.5");
     user.sees("as in the status bar");
 }
+
+#[test]
+fn an_edited_reply_belongs_to_one_error_of_one_case() {
+    let error = |model| {
+        format!("'max' is not supported with the '{model}' model. Supported values are: 'low' and 'high'.")
+    };
+    let mut user = Machine::new().start(None);
+    user.shortcut(Key::Num3);
+    user.paste(&error("ada-east"));
+    user.fill("The reply", "Dear Ada");
+    user.click("Remove Pasted text");
+    user.paste(&error("bo-west"));
+    user.click("Copy the reply");
+    assert!(user.copied.contains("bo-west") && !user.copied.contains("Ada"), "{}", user.copied);
+    user.shortcut(Key::Z);
+    user.shortcut(Key::Z);
+    user.click("Copy the reply");
+    assert_eq!(user.copied, "Dear Ada");
+}

@@ -136,9 +136,10 @@ fn the_matrix_filters_sorts_and_opens_a_cell() {
 fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     let (machine, mut user) = ask("azure", "laptop");
     user.click("Try an override");
-    user.click("Support max");
+    user.click("Send max as");
+    user.click("max");
     user.sees("With the override: max with tools is sent as asked");
-    user.sees("Without it: max with tools is not sent");
+    user.sees("Without it: max with tools is recorded but not sent");
     user.sees("in Model Parameters it is ignored at admission");
     user.fill("Model", "laptop-2");
     user.click("Make it this model's");
@@ -215,7 +216,7 @@ fn a_tried_override_has_its_own_undo_and_is_saved_as_a_file() {
     user.click("Save as a file…");
     user.press(Key::Enter);
     let saved: Value = serde_json::from_str(&machine.read("override.json")).unwrap();
-    assert_eq!(saved["supported_efforts"], json!(["low", "medium", "high", "xhigh"]));
+    assert_eq!(saved["supported_efforts"], json!(["low", "medium", "high", "max"]));
     assert_eq!(user.text(), TEAM);
 }
 
@@ -256,7 +257,8 @@ fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
 fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
     let (machine, mut user) = ask("azure", "laptop");
     user.click("Try an override");
-    user.click("Support max");
+    user.click("Send max as");
+    user.click("max");
     user.click("Compare");
     user.fill("Other model", "team-batch");
     user.click("Add to the comparison");

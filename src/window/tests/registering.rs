@@ -73,14 +73,16 @@ fn a_model_list_gives_levels_with_their_source_and_unknown_stays_unknown() {
     user.does_not_see("Preview:");
     user.click("Base openai / fern");
     user.sees("The source also lists “minimal”, which Eigent cannot ask for.");
-    user.click("Declare Responses");
     for key in ["default_effort", "transport_parameters", "tools_transport"] {
         user.click(&format!("Confirm {key}"));
     }
     user.click("Register");
     user.shortcut(Key::S);
     let fern = machine.entry("openai", "fern").unwrap();
-    assert_eq!((fern.efforts, fern.transports), (vec![Effort::Low, Effort::High], Transport::ALL.to_vec()));
+    assert_eq!(
+        (fern.mapping.sent_levels(), fern.transports),
+        (vec![Effort::Low, Effort::High], Transport::ALL.to_vec())
+    );
 
     user.click("openai / gpt-6-sol");
     user.click("Open in Inspect");
@@ -137,4 +139,36 @@ fn pasted_names_that_have_an_entry_are_named_and_left_out() {
     user.shortcut(Key::S);
     assert!(["one", "two"].iter().all(|name| machine.entry("azure", name).is_some()));
     assert_eq!(machine.entry("azure", "team-batch").unwrap().revision, "team-batch-1");
+}
+
+#[test]
+fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
+    use crate::upstream::eigent::Entry;
+    let (machine, mut user) = open(TEAM);
+    user.command("register a deployment");
+    user.click("Based on: A Deuz row");
+    user.fill("Search bases", "gpt-6.1-sol");
+    while user.screen().contains("Still to confirm") {
+        let field = user.screen().split_once("Go to ").unwrap().1.lines().next().unwrap().to_owned();
+        user.click(&format!("Confirm {field}"));
+    }
+    user.click("Register");
+    user.shortcut(Key::S);
+    let registered = machine.entry("openai", "gpt-6.1-sol").unwrap();
+    assert_eq!(registered.tools_transport, Some(crate::upstream::eigent::Transport::Responses));
+
+    let rules = crate::upstream::eigent::Rules::newest();
+    let asked = crate::tools::inspect::Question::new("openai", "gpt-6.1-sol");
+    let tried = crate::tools::inspect::overrides::start(None, &asked, rules).unwrap().entry;
+    assert_eq!(Entry { revision: registered.revision.clone(), ..tried }, registered);
+
+    let mut case = crate::tools::explain::Case::default();
+    (case.no_error, case.chosen.platform, case.chosen.model) = (true, asked.platform, asked.model);
+    let cures =
+        case.explain(&crate::tools::explain::OpenFiles::bare(rules)).explanations[0].to_json()["cures"]
+            .clone();
+    assert_eq!(
+        cures.as_array().unwrap().iter().find_map(|cure| Entry::from_value(&cure["entry"])),
+        Some(registered)
+    );
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::*;
-use crate::window::state::{Action, Purpose};
+use crate::window::state::{Action, PromptKind};
 
 #[test]
 fn delete_never_removes_an_entry_that_the_filter_hides() {
@@ -39,10 +39,10 @@ fn a_cancelled_read_neither_applies_nor_closes_the_next_prompt() {
     let (machine, mut user) = open(TEAM);
     // Straight to the app, so that the result cannot arrive before the Cancel.
     let app = &mut user.harness.state_mut().app;
-    app.act(Action::Ask(Purpose::Open));
-    app.act(Action::Chosen(Purpose::Open, vec![machine.write("o.json", OVERRIDE)]));
+    app.act(Action::Ask(PromptKind::Open));
+    app.act(Action::Chosen(PromptKind::Open, vec![machine.write("o.json", OVERRIDE)]));
     app.act(Action::Dismiss);
-    app.act(Action::Ask(Purpose::Journal));
+    app.act(Action::Ask(PromptKind::Journal));
     std::thread::sleep(Duration::from_millis(100));
     user.settle();
     assert_eq!(user.text(), TEAM);

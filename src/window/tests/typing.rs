@@ -52,3 +52,33 @@ fn a_filter_and_two_fields_each_get_their_own_text() {
     assert_eq!(edited, TEAM.replace(&names("azure", "team-batch"), &names("openai", "night")));
     assert_ne!(edited, TEAM);
 }
+
+#[test]
+fn what_is_typed_right_after_f2_goes_into_the_name() {
+    let (_machine, mut user) = open(TEAM);
+    user.click("azure / team-batch");
+    let f2 = Event::Key {
+        key: Key::F2,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    // All in one frame, as after a slow one.
+    user.harness.input_mut().events = vec![f2, Event::Text("ni".into()), Event::Text("ght".into())];
+    user.settle();
+    user.settle();
+    assert_eq!(user.text(), TEAM.replace("\"team-batch\"", "\"night\""));
+}
+
+#[test]
+fn an_edit_to_a_very_long_value_changes_only_what_it_touches() {
+    let long = "name-".repeat(1000);
+    let (_machine, mut user) = open(TEAM.replace("team-batch-1", &long));
+    user.click("azure / team-batch");
+    user.control("Revision").focus();
+    user.settle();
+    user.press(Key::End);
+    user.press(Key::Backspace);
+    assert_eq!(user.text(), TEAM.replace("team-batch-1", &long[..long.len() - 1]));
+}

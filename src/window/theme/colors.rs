@@ -2,6 +2,8 @@
 
 use egui::{Color32, Ui};
 
+use crate::base::report::Tone;
+
 pub struct Colors {
     pub canvas: Color32,
     pub panel: Color32,
@@ -67,20 +69,11 @@ pub fn colors_of(visuals: &egui::Visuals) -> &'static Colors {
     if visuals.dark_mode { &DARK } else { &LIGHT }
 }
 
-/// What a colour means. A word or an icon always says the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tone {
-    Neutral,
-    Accent,
-    Good,
-    Warn,
-    Bad,
-}
-
 impl Tone {
     pub fn color(self, ui: &Ui) -> Color32 {
         let colors = colors(ui);
         match self {
+            Self::Plain => colors.body,
             Self::Neutral => colors.muted,
             Self::Accent => colors.accent,
             Self::Good => colors.good,

@@ -2,22 +2,23 @@
 
 use std::time::Duration;
 
-use egui::{Frame, Panel, RichText, Ui, vec2};
+use egui::{Frame, Panel, Ui, vec2};
 
 use super::actions::Actions;
 use super::commands::{BASELINES, Command, RELEASES};
 use super::menus;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::check::Code;
 use crate::window::state::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp};
 use crate::window::theme::{
-    BANNER_HEIGHT, CONTROL_RADIUS, PAGE_TABS_WIDTH, SMALL, STATUS_HEIGHT, TEXT_HEIGHT, TOOLBAR_HEIGHT, Tone,
+    BANNER_HEIGHT, CONTROL_RADIUS, PAGE_TABS_WIDTH, SMALL, STATUS_HEIGHT, TEXT_HEIGHT, TOOLBAR_HEIGHT,
     colors, column, ends, padding, room_for, space,
 };
 use crate::window::widgets::{
-    Button, Icon, Tab, at_end, badge, elided, icon, line, menu, muted, name_label, sides, strong, surface,
-    tabs,
+    Button, Icon, Tab, at_end, badge, body, elided, icon, line, menu, muted, name_label, sides, strong,
+    surface, tabs,
 };
 
 pub fn toolbar(ui: &mut Ui, scene: &Scene, out: &Actions) {
@@ -72,7 +73,7 @@ fn file_name(ui: &mut Ui, session: &Session) {
 fn verdict(session: &Session) -> (Tone, String) {
     let (report, is_catalog) = (&session.checked.report, session.document.is_catalog());
     let (tone, text) = match report.failing_entries {
-        _ if !session.rules.release().reads_catalogs() => {
+        _ if !session.rules.release().reads_catalogs => {
             (Tone::Warn, "This Eigent ignores catalogs and overrides")
         }
         _ if report.is_refused() && is_catalog => {
@@ -120,9 +121,9 @@ fn tallies(ui: &mut Ui, scene: &Scene, out: &Actions) {
 fn choices(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let rules = scene.rules();
     let is_roomy = ui.available_width() > room_for::RELEASE_BASIS;
-    let label = if is_roomy { rules.to_string() } else { format!("Eigent {}", rules.release().label()) };
+    let label = if is_roomy { rules.to_string() } else { format!("Eigent {}", rules.release().label) };
     menu(ui, Button::new(&label).name("Eigent release").quiet().small().opens(), |ui| {
-        menus::groups(ui, scene, &[RELEASES, &[Command::Doctor, Command::LocateEigent]], out);
+        menus::groups(ui, scene, &[&RELEASES, &[Command::Doctor, Command::LocateEigent]], out);
     });
     if ui.available_width() > column::WIDE_LABEL {
         let label = format!("Baseline: {}", scene.session.baseline.label);
@@ -160,7 +161,7 @@ pub fn banner(ui: &mut Ui, id: &str, tone: Tone, text: &str, right: impl FnOnce(
     Panel::top(id).exact_size(BANNER_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         let left = |ui: &mut Ui| {
             icon(ui, tone.icon(), tone.color(ui));
-            elided(ui, RichText::new(text).color(colors(ui).strong));
+            elided(ui, body(text).color(colors(ui).strong));
         };
         line(ui, ui.available_height(), |ui| sides(ui, left, right));
     });
@@ -191,12 +192,12 @@ pub fn file_banner(ui: &mut Ui, session: &Session, out: &Actions) {
 
 /// A passing word in the status bar, where it covers nothing.
 #[derive(Default)]
-pub struct Notice {
+pub struct StatusNotice {
     /// The text, the time at which it goes, and the version of the document that it is about.
     shown: Option<(Shown, f64, Stamp)>,
 }
 
-impl Notice {
+impl StatusNotice {
     /// "Saved" must not outlast the next edit.
     pub fn current(&mut self, ui: &Ui, fresh: Option<Shown>, version: Stamp) -> Option<&str> {
         const STAY: Duration = Duration::from_secs(6);
@@ -219,7 +220,7 @@ fn notice(ui: &mut Ui, text: &str) {
         egui::Layout::right_to_left(egui::Align::Center),
         |ui| {
             frame.show(ui, |ui| {
-                let response = elided(ui, RichText::new(text).font(SMALL).color(colors(ui).canvas));
+                let response = elided(ui, body(text).font(SMALL).color(colors(ui).canvas));
                 ui.ctx()
                     .accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
             });

@@ -1,5 +1,7 @@
 //! Each command's label, shortcut, availability and effect, once, for the menus, the toolbar and the palette.
 
+use std::sync::LazyLock;
+
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use crate::catalog::proposal::Proposal;
@@ -8,8 +10,8 @@ use crate::tools::verify;
 use crate::upstream::eigent::Release;
 use crate::window::state::open::editing;
 use crate::window::state::{
-    Action, Counterpart, Direction, EditorTab, Example, InspectorTab, Navigation, Operation, Origin, Page,
-    Purpose, ReportTab, Scene, Share, Tool, question_about,
+    Action, Direction, EditorTab, Example, InspectorTab, Navigation, OpenTarget, Operation, OtherVersion,
+    Page, PromptKind, ReportTab, Scene, Share, Tool, question_about,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,12 +91,11 @@ use Command as C;
 
 pub const BASELINES: &[Command] = &[C::BaselineOpened, C::BaselineBuiltIn, C::BaselineFile, C::BaselineGit];
 
-pub const RELEASES: &[Command] = &[
-    C::Release(None),
-    C::Release(Some(Release::Newest)),
-    C::Release(Some(Release::V1_0_5)),
-    C::Release(Some(Release::BeforeCatalogs)),
-];
+pub static RELEASES: LazyLock<Vec<Command>> =
+    LazyLock::new(|| [None].into_iter().chain(Release::all().map(Some)).map(C::Release).collect());
+static RELEASE_LABELS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    Release::all().rev().map(|release| format!("Use the rules of Eigent {}", release.label)).collect()
+});
 
 /// The menus, in groups.
 pub const MENUS: [(&str, &[&[Command]]); 5] = [
@@ -147,7 +148,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = [
 /// Every command. Those that no menu has belong to a tab or a button of one page.
 pub fn all() -> impl Iterator<Item = Command> {
     let in_menus =
-        MENUS.into_iter().flat_map(|(_, groups)| groups).copied().chain([RELEASES]).flatten().copied();
+        MENUS.into_iter().flat_map(|(_, groups)| groups).copied().chain([&RELEASES[..]]).flatten().copied();
     let reports =
         [ReportTab::Problems, ReportTab::Impact, ReportTab::Runs, ReportTab::Changes].map(C::Report);
     let tabs = reports.into_iter().chain(InspectorTab::ALL.map(C::Inspector));
@@ -221,9 +222,7 @@ impl Command {
             C::Doctor => "Examine this machine's Eigent (doctor)",
             C::LocateEigent => "Point Modelcap at Eigent's folder…",
             C::Release(None) => "Use the installed Eigent, or else the newest",
-            C::Release(Some(Release::Newest)) => "Use the rules of Eigent 1.0.6 or later",
-            C::Release(Some(Release::V1_0_5)) => "Use the rules of Eigent 1.0.5",
-            C::Release(Some(Release::BeforeCatalogs)) => "Use the rules of Eigent 1.0.4 or older",
+            C::Release(Some(release)) => &RELEASE_LABELS[release as usize],
             C::Page(Page::Edit) => "Go to Edit",
             C::Page(Page::Inspect) => "Go to Inspect",
             C::Page(Page::Explain) => "Go to Explain",
@@ -375,13 +374,13 @@ impl Command {
     pub fn action(self, scene: &Scene) -> Option<Action> {
         let (session, place) = (scene.session, scene.place);
         Some(match self {
-            C::Open if scene.page == Page::Explain => Action::Ask(Purpose::Case),
-            C::Open if scene.page == Page::Import => Action::Ask(Purpose::Inventory),
-            C::Open => Action::Ask(Purpose::Open),
-            C::OpenExample(example) => Action::Open(Origin::Example(example)),
+            C::Open if scene.page == Page::Explain => Action::Ask(PromptKind::Case),
+            C::Open if scene.page == Page::Import => Action::Ask(PromptKind::Inventory),
+            C::Open => Action::Ask(PromptKind::Open),
+            C::OpenExample(example) => Action::Open(OpenTarget::Example(example)),
             C::OpenEigentCatalog => Action::OpenEigentCatalog,
             C::Save => Action::Save,
-            C::SaveAs => Action::Ask(Purpose::SaveAs),
+            C::SaveAs => Action::Ask(PromptKind::SaveAs),
             C::Discard => Operation::Discard.into(),
             C::Quit => Action::Quit,
             C::Undo => Action::Step(Direction::Undo),
@@ -394,7 +393,7 @@ impl Command {
             C::GoToLine => Navigation::SourceTool(Tool::GoToLine).into(),
             C::SelectAll => Navigation::SelectAll.into(),
             C::SelectAlike => Navigation::SelectAlike.into(),
-            C::Add => Action::AddAndName(editing::blank_entry(session, scene.entry())?),
+            C::Add => Action::AddAndName(editing::blank_entry(session, scene.entry())),
             C::Duplicate => Action::AddAndName(Proposal::duplicate(&session.document, scene.slot()?.id)?),
             C::Rename => Navigation::FocusEditor.into(),
             C::Remove => Proposal::remove(scene.targets()).into(),
@@ -406,23 +405,23 @@ impl Command {
             C::NextProblem => Navigation::NextProblem.into(),
             C::FixAll => Operation::FixAll.into(),
             C::Register => Action::Register,
-            C::Import => Action::Ask(Purpose::Inventory),
-            C::PromoteFromFile => Action::Ask(Purpose::Promote),
-            C::PromoteFromGit => Action::Ask(Purpose::PromoteFromGit),
+            C::Import => Action::Ask(PromptKind::Inventory),
+            C::PromoteFromFile => Action::Ask(PromptKind::Promote),
+            C::PromoteFromGit => Action::Ask(PromptKind::PromoteFromGit),
             C::Update => Action::Update,
             C::UseInEigent => Action::UseInEigent,
-            C::BaselineOpened => Action::SetBaseline(Counterpart::Opened),
-            C::BaselineBuiltIn => Action::SetBaseline(Counterpart::BuiltIn),
-            C::BaselineFile => Action::Ask(Purpose::Baseline),
-            C::BaselineGit => Action::Ask(Purpose::BaselineFromGit),
+            C::BaselineOpened => Action::SetBaseline(OtherVersion::Opened),
+            C::BaselineBuiltIn => Action::SetBaseline(OtherVersion::BuiltIn),
+            C::BaselineFile => Action::Ask(PromptKind::Baseline),
+            C::BaselineGit => Action::Ask(PromptKind::BaselineFromGit),
             C::RevertCosmetic => Proposal::undo_cosmetic(&session.comparison).into(),
             C::KeepHarmless => Action::KeepHarmless,
-            C::ReadJournal => Action::Ask(Purpose::Journal),
-            C::ExportRuns => Action::Ask(Purpose::Export { name: "runs.csv", text: scene.runs()?.csv() }),
+            C::ReadJournal => Action::Ask(PromptKind::Journal),
+            C::ExportRuns => Action::Ask(PromptKind::Export { name: "runs.csv", text: scene.runs()?.csv() }),
             C::ForgetJournals => Action::ForgetJournals,
-            C::OpenModelList => Action::Ask(Purpose::ModelList),
+            C::OpenModelList => Action::Ask(PromptKind::ModelList),
             C::Doctor => Action::Doctor,
-            C::LocateEigent => Action::Ask(Purpose::EigentFolder),
+            C::LocateEigent => Action::Ask(PromptKind::EigentFolder),
             C::Release(release) => Action::SetRelease(release),
             C::Page(page) => Action::Show(page),
             C::Report(tab) => Navigation::Report(Some(tab)).into(),

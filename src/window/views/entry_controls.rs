@@ -102,7 +102,11 @@ impl EntryControls<'_> {
             let is_supported = support == Shared::Same(true);
             line(ui, CONTROL_HEIGHT, |ui| {
                 cell(ui, column::CHOICE - space::GROUP, |ui| {
-                    let word = if is_supported { mono(effort).strong() } else { mono(effort).weak() };
+                    let word = if is_supported {
+                        mono(effort.as_str()).strong()
+                    } else {
+                        mono(effort.as_str()).weak()
+                    };
                     if let Some(is_on) =
                         toggle(ui, Checkbox::new(&format!("Support {effort}")).label(word), support)
                     {

@@ -1,35 +1,29 @@
 //! The grid of effort by tools.
 
 use egui::{
-    Align, FontId, Layout, Rect, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder,
-    WidgetInfo, pos2, vec2,
+    Align, FontId, Layout, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2,
+    vec2,
 };
 
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{Column, Fate, Grid, Outcome, Trip};
+use crate::upstream::wire::{End, Grid, GridColumn, Outcome, Trip};
 use crate::window::theme::{
-    CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, Tone, colors, column, max_width, space, stroke, text_size,
+    CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, colors, column, max_width, space, stroke, text_size,
 };
-use crate::window::widgets::{caption, elided, focus_ring, mono, muted, note, prose, small_mono, strong};
+use crate::window::widgets::{
+    body, caption, elided, focus_ring, mono, muted, note, prose, small_mono, strong,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Choice {
+pub struct GridChoice {
     pub effort: Option<Effort>,
     pub tools: bool,
 }
 
-pub fn tone(outcome: Outcome) -> Tone {
-    match outcome {
-        Outcome::AsAsked | Outcome::Default => Tone::Good,
-        Outcome::Mapped | Outcome::Clamped | Outcome::FromParameters | Outcome::Dropped => Tone::Warn,
-        Outcome::NotSent | Outcome::NotEstablished => Tone::Neutral,
-        Outcome::Rejected | Outcome::NotBuilt | Outcome::Fails => Tone::Bad,
-    }
-}
-
 /// Returns the cell that was clicked.
-pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<Choice>) -> Option<Choice> {
+pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) -> Option<GridChoice> {
     const HEAD: f32 = 2.0 * CONTROL_HEIGHT;
     let height = HEAD + (CONTROL_HEIGHT + space::CELLS) * Grid::ROWS.len() as f32 - space::CELLS;
     let (_, whole) = ui.allocate_space(vec2(ui.available_width().min(max_width::GRID), height));
@@ -53,18 +47,11 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<Choice>) -> Opt
             .label(label);
         for (index, column) in grid.columns.iter().enumerate() {
             let rect = Rect::from_min_size(pos2(left(index), top), vec2(width, CONTROL_HEIGHT));
-            let (trip, choice) = (column.trip(effort), Choice { effort, tools: column.tools });
+            let (trip, choice) = (column.trip(effort), GridChoice { effort, tools: column.tools });
             let words = described(column, trip);
-            let (value, word) = match trip.outcome() {
-                Outcome::Rejected => ("422", "rejected"),
-                Outcome::Fails => ("fails", "in the client"),
-                Outcome::NotBuilt => ("fails", "in Eigent"),
-                Outcome::Dropped => ("dropped", "by the client"),
-                Outcome::NotEstablished => ("?", "not established"),
-                // Where the words would fit beside some values only, they go for all.
-                Outcome::AsAsked if width < column::CHOICE => (trip.sent().unwrap_or("–"), ""),
-                outcome => (trip.sent().unwrap_or("–"), outcome.label().trim_start_matches("sent ")),
-            };
+            let (value, word) = trip.cell_parts();
+            // Where the words would fit beside some values only, they go for all.
+            let word = if trip.outcome() == Outcome::AsAsked && width < column::CHOICE { "" } else { word };
             let response = ui.interact(rect, ui.scope_id().with((name, choice)), Sense::click());
             paint_cell(ui, &response, trip.outcome(), &Shown::name(value), word, chosen == Some(choice));
             response.widget_info(|| {
@@ -77,29 +64,17 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<Choice>) -> Opt
     clicked
 }
 
-/// Why cells fail or lose their effort, each reason once, with the error that the user would see.
+/// Why cells fail or lose their effort, with the error that the user would see.
 fn reasons(ui: &mut Ui, grid: &Grid) {
-    let mut said = Vec::new();
-    for trip in grid.columns.iter().rev().flat_map(Column::trips) {
-        let text = match (&trip.fate, trip.outcome()) {
-            (Fate::Refused(rejection), _) => format!("422 is {}", rejection.code()),
-            (_, Outcome::Dropped | Outcome::NotEstablished | Outcome::NotBuilt | Outcome::Fails) => {
-                trip.reason().unwrap_or_default()
-            }
-            _ => continue,
-        };
-        if said.contains(&text) {
-            continue;
+    let mut trips = grid.columns.iter().rev().flat_map(GridColumn::trips);
+    if let Some(End::Refused(rejection)) = trips.find(|trip| trip.admission.is_none()).map(|trip| &trip.end) {
+        prose(ui, caption(format!("422 is {}", rejection.code())));
+    }
+    for (reason, trip) in grid.reasons() {
+        note(ui, trip.outcome().tone(), reason);
+        if let Some(error) = trip.error() {
+            prose(ui, small_mono(error).weak());
         }
-        if trip.outcome() == Outcome::Rejected {
-            prose(ui, caption(&text));
-        } else {
-            note(ui, tone(trip.outcome()), &Shown::new(&text));
-            if let Some(error) = trip.error() {
-                prose(ui, small_mono(Shown::new(error)).weak());
-            }
-        }
-        said.push(text);
     }
 }
 
@@ -107,7 +82,7 @@ fn inside(ui: &mut Ui, rect: Rect) -> Ui {
     ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
 }
 
-fn heading(ui: &mut Ui, column: &Column) {
+fn heading(ui: &mut Ui, column: &GridColumn) {
     ui.spacing_mut().item_spacing.y = 0.0;
     elided(ui, strong(if column.tools { "With tools" } else { "No tools" }));
     let Ok(capability) = &column.capability else {
@@ -121,35 +96,30 @@ fn heading(ui: &mut Ui, column: &Column) {
     } else {
         (endpoint, FontId::monospace(text_size::TINY_CODE))
     };
-    elided(ui, RichText::new(endpoint).size(text_size::SMALL_CODE));
+    elided(ui, body(endpoint).size(text_size::SMALL_CODE));
     elided(ui, caption(field).font(font));
 }
 
 fn effort_field(trip: &Trip) -> Option<&str> {
-    Some(trip.request()?.effort.as_ref()?.field)
+    Some(trip.sent_effort()?.field)
 }
 
-fn described(column: &Column, trip: &Trip) -> String {
+fn described(column: &GridColumn, trip: &Trip) -> String {
     let asked = trip.asked.map_or("no effort", Effort::as_str);
     let tools = if column.tools { "with tools" } else { "without tools" };
-    let detail = match (&trip.fate, trip.request(), trip.sent()) {
-        (Fate::Refused(rejection), ..) => format!(", HTTP 422 {}", rejection.code()),
+    let detail = match (&trip.end, trip.request(), trip.sent()) {
+        (End::Refused(rejection), ..) => format!(", HTTP 422 {}", rejection.code()),
         (_, Some(request), Some(sent)) => {
             format!(", {} = {sent} on {}", effort_field(trip).unwrap_or_default(), request.endpoint.label())
         }
         _ => String::new(),
     };
-    let what = match trip.outcome() {
-        Outcome::Default => "is the default".to_owned(),
-        outcome @ (Outcome::Fails | Outcome::NotBuilt) => outcome.label().to_owned(),
-        outcome => format!("is {}", outcome.label()),
-    };
-    Shown::new(format!("{asked} {tools} {what}{detail}")).to_string()
+    Shown::new(format!("{asked} {tools} {}{detail}", trip.predicate())).to_string()
 }
 
 /// A value on the left and a word for its outcome on the right, if there is room for both.
 pub fn paint_cell(ui: &Ui, response: &Response, outcome: Outcome, value: &str, word: &str, is_chosen: bool) {
-    let (rect, tone, colors) = (response.rect, tone(outcome), colors(ui));
+    let (rect, tone, colors) = (response.rect, outcome.tone(), colors(ui));
     // What goes through unchanged recedes, so that the exceptions stand out.
     let is_plain = matches!(tone, Tone::Good | Tone::Neutral);
     let fill = match tone {

@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, Ui};
 
 use super::actions::Actions;
 use super::commands::{Command, MENUS};
-use crate::window::state::{Action, Origin, Scene};
+use crate::window::state::{Action, OpenTarget, Scene};
 use crate::window::theme::space;
 use crate::window::widgets::{Button, Icon, menu_bar, menu_item};
 
@@ -38,7 +38,7 @@ pub fn recent(ui: &mut Ui, scene: &Scene, out: &Actions) {
         scene.machine.settings.recent.iter().filter(|path| Some(*path) != scene.session.path.as_ref());
     for path in others.take(5) {
         if menu_item(ui, &scene.machine.name_of(path), "recent", None) {
-            out.push(Action::Open(Origin::File(path.clone())));
+            out.push(Action::Open(OpenTarget::File(path.clone())));
         }
     }
 }

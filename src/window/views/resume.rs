@@ -4,10 +4,11 @@ use egui::text::LayoutJob;
 use egui::{TextFormat, Ui};
 
 use crate::base::redact::Shown;
-use crate::catalog::impact::{Cause, ChangeKind, Group, Risk};
-use crate::catalog::proposal::Note;
-use crate::window::state::Outlook;
-use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, Tone, char_width, colors, space};
+use crate::base::report::Tone;
+use crate::catalog::impact::{ChangeGroup, ChangeKind, DigestCause, Risk};
+use crate::catalog::proposal::EntryNote;
+use crate::window::state::ProposalPreview;
+use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, char_width, colors, space};
 use crate::window::widgets::{
     Button, Callout, badge, caption, copy_button, elided, line, muted, note, prose, strong,
 };
@@ -21,13 +22,13 @@ pub fn risk_tone(risk: Risk) -> Tone {
 }
 
 /// What a proposal would do, and every warning that it brings.
-pub fn outlook(ui: &mut Ui, outlook: &Outlook) {
+pub fn preview(ui: &mut Ui, preview: &ProposalPreview) {
     const MAX_WARNINGS: usize = 6;
-    Callout::new(risk_tone(outlook.forecast.risk), &Shown::new(outlook.forecast.text())).show(ui);
-    for warning in outlook.warnings.iter().take(MAX_WARNINGS) {
-        note(ui, Tone::Warn, &Shown::new(warning));
+    Callout::new(risk_tone(preview.forecast.risk), preview.forecast.text()).show(ui);
+    for warning in preview.warnings.iter().take(MAX_WARNINGS) {
+        note(ui, Tone::Warn, warning);
     }
-    more(ui, outlook.warnings.len(), MAX_WARNINGS);
+    more(ui, preview.warnings.len(), MAX_WARNINGS);
 }
 
 /// Says how many of `total` were left out.
@@ -37,16 +38,16 @@ pub fn more(ui: &mut Ui, total: usize, shown: usize) {
     }
 }
 
-fn append(ui: &Ui, job: &mut LayoutJob, cause: &Cause, [after_key, arrow]: [&str; 2]) {
+fn append(ui: &Ui, job: &mut LayoutJob, cause: &DigestCause, [after_key, arrow]: [&str; 2]) {
     let colors = colors(ui);
     let parts = [
         (
             if cause.key.is_empty() { String::new() } else { format!("{}{after_key}", cause.key) },
             colors.muted,
         ),
-        (Shown::revision(&cause.before).to_string(), colors.body),
+        (Shown::name(&cause.before).to_string(), colors.body),
         (arrow.to_owned(), colors.muted),
-        (format!("{}   ", Shown::revision(&cause.after)), colors.strong),
+        (format!("{}   ", Shown::name(&cause.after)), colors.strong),
     ];
     for (text, color) in parts {
         job.append(&text, 0.0, TextFormat::simple(SMALL_MONO, color));
@@ -54,14 +55,14 @@ fn append(ui: &Ui, job: &mut LayoutJob, cause: &Cause, [after_key, arrow]: [&str
 }
 
 /// `key  before → after`, one after another.
-pub fn in_a_row(ui: &Ui, causes: &[Cause]) -> LayoutJob {
+pub fn in_a_row(ui: &Ui, causes: &[DigestCause]) -> LayoutJob {
     let mut job = LayoutJob::default();
     causes.iter().for_each(|cause| append(ui, &mut job, cause, ["  ", " → "]));
     job
 }
 
 /// One to a line, or on three lines if that is too long.
-pub fn stacked(ui: &mut Ui, causes: &[Cause]) {
+pub fn stacked(ui: &mut Ui, causes: &[DigestCause]) {
     for cause in causes {
         let fits = cause.key.len() + cause.before.len() + cause.after.len() + 5
             < (ui.available_width() / char_width::SMALL_CODE) as usize;
@@ -72,7 +73,7 @@ pub fn stacked(ui: &mut Ui, causes: &[Cause]) {
 }
 
 /// Identical changes, each group once.
-pub fn groups(ui: &mut Ui, groups: &[&Group]) {
+pub fn groups(ui: &mut Ui, groups: &[&ChangeGroup]) {
     const MAX_GROUPS: usize = 20;
     for group in groups.iter().take(MAX_GROUPS) {
         let first = group.first();
@@ -102,10 +103,10 @@ pub fn groups(ui: &mut Ui, groups: &[&Group]) {
 }
 
 /// What was left out of new entries, and what else their maker should know.
-pub fn notes(ui: &mut Ui, notes: &[Note]) {
+pub fn notes(ui: &mut Ui, notes: &[EntryNote]) {
     for one in notes {
-        note(ui, if one.is_warning() { Tone::Warn } else { Tone::Neutral }, &Shown::new(one.to_string()));
-        if let Note::ClaudeParameters { text, .. } = one {
+        note(ui, if one.is_warning() { Tone::Warn } else { Tone::Neutral }, one.to_string());
+        if let EntryNote::ClaudeParameters { text, .. } = one {
             copy_button(ui, Button::new("Copy for Model Parameters").small(), || text.clone());
         }
     }

@@ -6,9 +6,10 @@ use egui::{
 
 use super::focus::focus_ring;
 use super::text::{Icon, paint_icon};
+use crate::base::redact::{Show, Shown};
+use crate::base::report::Tone;
 use crate::window::theme::{
-    self, CONTROL_HEIGHT, CONTROL_RADIUS, TEXT_HEIGHT, Tone, colors, column, icon_size, max_width, space,
-    text_size,
+    self, CONTROL_HEIGHT, CONTROL_RADIUS, TEXT_HEIGHT, colors, column, icon_size, max_width, space, text_size,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,9 +21,9 @@ enum Variant {
 }
 
 #[must_use]
-pub struct Button<'a> {
-    label: &'a str,
-    name: Option<String>,
+pub struct Button {
+    label: Shown,
+    name: Option<Shown>,
     icon: Option<Icon>,
     /// A chevron after the label.
     opens: bool,
@@ -33,10 +34,10 @@ pub struct Button<'a> {
     width: f32,
 }
 
-impl<'a> Button<'a> {
-    pub fn new(label: &'a str) -> Self {
+impl Button {
+    pub fn new(label: impl Show) -> Self {
         Self {
-            label,
+            label: label.shown(),
             name: None,
             icon: None,
             opens: false,
@@ -49,12 +50,12 @@ impl<'a> Button<'a> {
     }
 
     /// The label is its tooltip and its accessible name.
-    pub fn icon_only(icon: Icon, label: &'a str) -> Self {
+    pub fn icon_only(icon: Icon, label: impl Show) -> Self {
         Self { shows_label: false, ..Self::new(label).icon(icon).quiet() }
     }
 
     /// A small action beside a line of text.
-    pub fn link(label: &'a str) -> Self {
+    pub fn link(label: impl Show) -> Self {
         Self::new(label).toned(Tone::Accent).small()
     }
 
@@ -63,8 +64,8 @@ impl<'a> Button<'a> {
     }
 
     /// For when several buttons have one label.
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
+    pub fn name(self, name: impl Show) -> Self {
+        Self { name: Some(name.shown()), ..self }
     }
 
     pub fn filled(self, tone: Tone) -> Self {
@@ -126,15 +127,15 @@ impl<'a> Button<'a> {
         } else {
             ui.max_rect().width().clamp(column::CHOICE, max_width::LABEL)
         };
-        let label = WidgetText::from(if self.shows_label { self.label } else { "" });
+        let label = WidgetText::from(if self.shows_label { &*self.label } else { "" });
         let galley = label.into_galley(ui, Some(TextWrapMode::Truncate), room - extras, font);
         let width = if self.shows_label { (galley.size().x + extras).max(self.width) } else { height };
         let sense = if is_enabled { Sense::click() } else { Sense::hover() };
         let (rect, response) = ui.allocate_exact_size(vec2(width, height), sense);
         let role = if self.opens { Role::ComboBox } else { Role::Button };
         response.widget_info(|| WidgetInfo {
-            current_text_value: self.opens.then(|| self.label.to_owned()),
-            ..WidgetInfo::labeled(role, is_enabled, self.name.as_deref().unwrap_or(self.label))
+            current_text_value: self.opens.then(|| self.label.to_string()),
+            ..WidgetInfo::labeled(role, is_enabled, self.name.as_deref().unwrap_or(&self.label))
         });
 
         let (fill, outline, ink) = self.inks(ui, &response);

@@ -7,9 +7,10 @@ use egui::{
 
 use super::focus::focus_ring;
 use super::text::{Icon, paint_icon, strong};
+use crate::base::report::Tone;
 use crate::window::theme::{
-    self, BADGE_HEIGHT, BODY, CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, TICK, Tone, colors, column,
-    icon_size, space, stroke, text_size,
+    self, BADGE_HEIGHT, BODY, CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, TICK, colors, column, icon_size,
+    space, stroke, text_size,
 };
 
 const LABEL_START: f32 = MARK + space::GROUP;

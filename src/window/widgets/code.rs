@@ -7,9 +7,10 @@ use egui::text::LayoutJob;
 use egui::{Color32, Frame, Id, Label, Response, Stroke, TextEdit, TextFormat, Ui};
 
 use crate::base::json::{TokenKind, tokens};
+use crate::base::redact::source::{masked, secret_spans};
+use crate::base::report::Tone;
 use crate::base::text::escape;
-use crate::catalog::check::{Caution, masked, secret_spans};
-use crate::window::theme::{BODY, CARD_RADIUS, CODE_LINE_HEIGHT, MONO, Tone, colors, space, stroke};
+use crate::window::theme::{BODY, CARD_RADIUS, CODE_LINE_HEIGHT, MONO, colors, space, stroke};
 
 /// A part of `text` with one visible character for each of its own.
 pub fn masked_part(text: &str, range: Range<usize>, secrets: &[Range<usize>]) -> String {
@@ -34,7 +35,7 @@ pub struct Highlight<'a> {
 impl Highlight<'_> {
     pub fn job(self, ui: &Ui, text: &str) -> LayoutJob {
         let colors = colors(ui);
-        let secrets = if self.shows_secrets { Vec::new() } else { secret_spans(text, Caution::Likely) };
+        let secrets = if self.shows_secrets { Vec::new() } else { secret_spans(text) };
         let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
         let mut append = |span: Range<usize>, color: Color32, mark: Option<Tone>| {
             let format = TextFormat {

@@ -8,11 +8,11 @@ use egui::{
 
 use super::code;
 use super::text::{Icon, caption, mono};
-use crate::base::json::Splice;
 use crate::base::redact::{self, Shown};
-use crate::window::theme::{self, BODY, CONTROL_RADIUS, MONO, Tone, colors, space, text_size};
+use crate::base::report::Tone;
+use crate::window::theme::{self, BODY, CONTROL_RADIUS, MONO, colors, space, text_size};
 
-/// A longer value would be laid out again at every keystroke. No valid one comes near it.
+/// A longer value is abridged until its field has the focus. No valid one comes near it.
 const MAX_BYTES: usize = 4 << 10;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -149,10 +149,11 @@ impl<'a> TextField<'a> {
         text: &mut String,
         show: impl FnOnce(&mut Ui, TextEdit) -> Response,
     ) -> Response {
-        let mut start = (text.len() > MAX_BYTES).then(|| abridged(text));
         let font = if self.is_search { BODY } else { MONO };
         // While it is being typed in, a field shows what it holds.
         let is_open = ui.memory(|memory| memory.has_focus(self.id));
+        let mut start = (text.len() > MAX_BYTES && !is_open)
+            .then(|| format!("{}…", &text[..text.floor_char_boundary(80)]));
         let drawn = std::cell::Cell::new(String::new());
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
             let text = text.as_str();
@@ -184,9 +185,7 @@ impl<'a> TextField<'a> {
             // A screen reader gets no more than the eye does.
             ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(drawn.take()));
         }
-        if let Some(start) = start.filter(|_| response.changed()) {
-            carry_over(&start, text);
-        }
+
         if let Some(tone) = self.tone {
             ui.painter().rect_stroke(
                 response.rect,
@@ -200,20 +199,6 @@ impl<'a> TextField<'a> {
         }
         response
     }
-}
-
-/// The start of a text that is too long, and one character that stands for the rest.
-fn abridged(text: &str) -> String {
-    format!("{}…", &text[..text.floor_char_boundary(80)])
-}
-
-/// Does to `text` what was done to its abridgement. The rest goes only if the character for it was deleted.
-fn carry_over(edited: &str, text: &mut String) {
-    let shown = abridged(text);
-    let edit = Splice::between(&shown, edited);
-    let [start, end] =
-        [edit.range.start, edit.range.end].map(|at| if at == shown.len() { text.len() } else { at });
-    text.replace_range(start..end, &edit.text);
 }
 
 /// Focuses a text input, so that typing replaces what it holds.

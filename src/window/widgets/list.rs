@@ -6,7 +6,8 @@ use egui::{
 };
 
 use super::focus::focus_ring;
-use crate::window::theme::{ROW_HEIGHT, Tone, colors, space, stroke};
+use crate::base::report::Tone;
+use crate::window::theme::{ROW_HEIGHT, colors, space, stroke};
 
 #[derive(Default)]
 pub struct ListResponse {

@@ -7,9 +7,9 @@ use egui::{
 use super::button::Button;
 use super::focus::focus_ring;
 use super::text::{Icon, paint_icon};
+use crate::base::report::Tone;
 use crate::window::theme::{
-    BODY, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, MENU_HEIGHT, SMALL, Tone, colors, column, max_width, space,
-    stroke,
+    BODY, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, MENU_HEIGHT, SMALL, colors, column, max_width, space, stroke,
 };
 
 /// The enabled items that the open menu has drawn in this pass, and whether each is ticked.

@@ -9,6 +9,7 @@ mod layout;
 mod list;
 mod menu;
 mod notes;
+mod report;
 mod table;
 mod text;
 
@@ -23,8 +24,9 @@ pub use layout::{
 pub use list::{List, ListResponse};
 pub use menu::{context_menu, menu, menu_bar, menu_item, select};
 pub use notes::{Callout, EmptyState, badge, note, progress};
-pub use table::{Cells, Column, Table};
+pub use report::report_block;
+pub use table::{Cells, Column, TableView};
 pub use text::{
-    Icon, bright, caption, elided, heading, icon, mono, muted, name_and_note, name_label, prose, small_mono,
-    strong, title,
+    Icon, body, bright, caption, elided, heading, icon, mono, muted, name_and_note, name_label, prose,
+    small_mono, strong, title,
 };

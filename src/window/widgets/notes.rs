@@ -1,19 +1,19 @@
 //! Ways of saying something: badges, notes, callouts and empty states.
 
-use egui::{
-    Align, Color32, Frame, Layout, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
-};
+use egui::{Align, Color32, Frame, Layout, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 
-use super::text::{Icon, elided, icon, muted, prose, strong};
+use super::text::{Icon, body, elided, icon, muted, prose, strong};
+use crate::base::redact::{Show, Shown};
+use crate::base::report::Tone;
 use crate::window::theme::{
-    self, BADGE_HEIGHT, CAPTION, CARD_RADIUS, CONTROL_RADIUS, SMALL, Tone, colors, column, icon_size,
-    max_width, padding, room_for, space, text_size,
+    self, BADGE_HEIGHT, CAPTION, CARD_RADIUS, CONTROL_RADIUS, SMALL, colors, column, icon_size, max_width,
+    padding, room_for, space, text_size,
 };
 
 impl Tone {
     pub fn icon(self) -> Icon {
         match self {
-            Self::Neutral | Self::Accent => Icon::Info,
+            Self::Plain | Self::Neutral | Self::Accent => Icon::Info,
             Self::Good => Icon::CircleCheck,
             Self::Warn => Icon::TriangleAlert,
             Self::Bad => Icon::CircleX,
@@ -22,7 +22,8 @@ impl Tone {
 }
 
 /// A neutral one is only outlined, so that nobody reads "unknown" as a verdict.
-pub fn badge(ui: &mut Ui, tone: Tone, text: &str) -> Response {
+pub fn badge(ui: &mut Ui, tone: Tone, text: impl Show) -> Response {
+    let text = &*text.shown();
     let galley = ui.painter().layout_no_wrap(text.to_owned(), CAPTION, tone.color(ui));
     let (rect, response) =
         ui.allocate_exact_size(vec2(galley.size().x + 2.0 * space::SNUG, BADGE_HEIGHT), Sense::hover());
@@ -46,10 +47,11 @@ fn after_icon<R>(ui: &mut Ui, symbol: Icon, tone: Tone, content: impl FnOnce(&mu
 }
 
 /// An icon and a sentence.
-pub fn note(ui: &mut Ui, tone: Tone, text: &str) {
+pub fn note(ui: &mut Ui, tone: Tone, text: impl Show) {
+    let tone = if tone == Tone::Plain { Tone::Neutral } else { tone };
     let color =
         if matches!(tone, Tone::Bad | Tone::Warn | Tone::Neutral) { tone.color(ui) } else { colors(ui).body };
-    after_icon(ui, tone.icon(), tone, |ui| prose(ui, RichText::new(text).color(color)));
+    after_icon(ui, tone.icon(), tone, |ui| prose(ui, body(text).color(color)));
 }
 
 /// What is being waited for.
@@ -60,20 +62,20 @@ pub fn progress(ui: &mut Ui, label: &str) {
 
 /// A note on a tint.
 #[must_use]
-pub struct Callout<'a> {
+pub struct Callout {
     icon: Icon,
     tone: Tone,
-    text: &'a str,
+    text: Shown,
 }
 
-impl<'a> Callout<'a> {
-    pub fn new(tone: Tone, text: &'a str) -> Self {
-        Self { icon: tone.icon(), tone, text }
+impl Callout {
+    pub fn new(tone: Tone, text: impl Show) -> Self {
+        Self { icon: tone.icon(), tone, text: text.shown() }
     }
 
     /// For what blocks Resume. Its icon sets it apart from an error.
-    pub fn blocker(text: &'a str) -> Self {
-        Self { icon: Icon::Ban, tone: Tone::Bad, text }
+    pub fn blocker(text: impl Show) -> Self {
+        Self { icon: Icon::Ban, tone: Tone::Bad, text: text.shown() }
     }
 
     pub fn show(self, ui: &mut Ui) {
@@ -86,7 +88,7 @@ impl<'a> Callout<'a> {
         frame.inner_margin(padding(space::INSET, space::GROUP)).show(ui, |ui| {
             ui.set_width(ui.available_width());
             after_icon(ui, self.icon, self.tone, |ui| {
-                prose(ui, RichText::new(self.text).color(colors(ui).strong));
+                prose(ui, body(self.text).color(colors(ui).strong));
                 more(ui)
             });
         });

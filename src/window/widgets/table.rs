@@ -81,18 +81,18 @@ impl<'a> Cells<'a> {
         content(&mut ui)
     }
 
-    pub fn text(&mut self, text: impl Into<egui::WidgetText>) {
+    pub fn text(&mut self, text: impl super::text::LabelText) {
         self.add(|ui| elided(ui, text));
     }
 }
 
 #[must_use]
-pub struct Table<'a> {
+pub struct TableView<'a> {
     list: List<'a>,
     columns: &'a [Column<'a>],
 }
 
-impl<'a> Table<'a> {
+impl<'a> TableView<'a> {
     pub fn new(list: List<'a>, columns: &'a [Column<'a>]) -> Self {
         Self { list, columns }
     }

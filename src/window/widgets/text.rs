@@ -3,8 +3,31 @@
 use egui::{Align2, Color32, Label, Response, RichText, Sense, TextWrapMode, Ui, WidgetText, vec2};
 pub use lucide_icons::Icon;
 
-use crate::base::redact::Shown;
+use crate::base::redact::{Show, Shown};
 use crate::window::theme::{self, BODY, CAPTION, MONO, SMALL_MONO, column, icon_size, text_size};
+
+/// What a label takes: text that one of the functions below has styled, or any text, which is then masked.
+pub trait LabelText {
+    fn label_text(self) -> WidgetText;
+}
+
+impl<T: Show> LabelText for T {
+    fn label_text(self) -> WidgetText {
+        body(self).into()
+    }
+}
+
+impl LabelText for RichText {
+    fn label_text(self) -> WidgetText {
+        self.into()
+    }
+}
+
+impl LabelText for egui::text::LayoutJob {
+    fn label_text(self) -> WidgetText {
+        self.into()
+    }
+}
 
 impl From<Shown> for WidgetText {
     fn from(text: Shown) -> Self {
@@ -18,65 +41,70 @@ impl From<&Shown> for WidgetText {
     }
 }
 
-pub fn title(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).heading().strong()
+pub fn body(text: impl Show) -> RichText {
+    RichText::new(&*text.shown())
 }
 
-pub fn heading(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).font(theme::semibold(text_size::HEADING)).strong()
+pub fn title(text: impl Show) -> RichText {
+    body(text).heading().strong()
 }
 
-pub fn strong(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).font(theme::semibold(text_size::BODY)).strong()
+pub fn heading(text: impl Show) -> RichText {
+    body(text).font(theme::semibold(text_size::HEADING)).strong()
+}
+
+pub fn strong(text: impl Show) -> RichText {
+    body(text).font(theme::semibold(text_size::BODY)).strong()
 }
 
 /// In the strongest colour, but not bold.
-pub fn bright(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).strong()
+pub fn bright(text: impl Show) -> RichText {
+    body(text).strong()
 }
 
-pub fn muted(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).weak()
+pub fn muted(text: impl Show) -> RichText {
+    body(text).weak()
 }
 
-pub fn caption(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).font(CAPTION).weak()
+pub fn caption(text: impl Show) -> RichText {
+    body(text).font(CAPTION).weak()
 }
 
-pub fn mono(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).font(MONO)
+pub fn mono(text: impl Show) -> RichText {
+    body(text).font(MONO)
 }
 
-pub fn small_mono(text: impl ToString) -> RichText {
-    RichText::new(text.to_string()).font(SMALL_MONO)
+pub fn small_mono(text: impl Show) -> RichText {
+    body(text).font(SMALL_MONO)
 }
 
 /// A name that gives way in its middle, because deployments differ at their ends, where the region is.
-pub fn name_label(ui: &mut Ui, name: &str, style: impl Fn(String) -> RichText) -> Response {
-    let width = |ui: &Ui, text: String| {
+pub fn name_label(ui: &mut Ui, name: impl Show, style: impl Fn(Shown) -> RichText) -> Response {
+    let name = name.shown();
+    let width = |ui: &Ui, text: Shown| {
         WidgetText::from(style(text))
             .into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, BODY)
             .size()
             .x
     };
     let room = ui.available_width();
-    if width(ui, name.to_owned()) <= room {
-        return ui.add(Label::new(style(name.to_owned())).extend());
+    if width(ui, name.clone()) <= room {
+        return ui.add(Label::new(style(name.clone())).extend());
     }
     let chars: Vec<_> = name.chars().collect();
     let cut = |kept: usize| {
         let (head, tail) = (&chars[..kept / 3], &chars[chars.len() - (kept - kept / 3)..]);
-        head.iter().chain(&['…']).chain(tail).collect::<String>()
+        Shown::id(String::from_iter(head.iter().chain(&['…']).chain(tail)))
     };
     let lengths: Vec<_> = (1..chars.len().min(200)).collect();
     let kept = lengths.partition_point(|kept| width(ui, cut(*kept)) <= room);
     let response = ui.add(Label::new(style(cut(kept))).truncate());
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(name));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(&*name));
     response.on_hover_text(name)
 }
 
 /// A name, and after it a note such as its platform. The name gives way last.
-pub fn name_and_note(ui: &mut Ui, name: &str, note: RichText, style: impl Fn(String) -> RichText) {
+pub fn name_and_note(ui: &mut Ui, name: impl Show, note: RichText, style: impl Fn(Shown) -> RichText) {
     name_label(ui, name, style);
     if ui.available_width() > column::SLIVER {
         elided(ui, note);
@@ -84,13 +112,13 @@ pub fn name_and_note(ui: &mut Ui, name: &str, note: RichText, style: impl Fn(Str
 }
 
 /// One line, cut short with the whole in a tooltip.
-pub fn elided(ui: &mut Ui, text: impl Into<WidgetText>) -> Response {
-    ui.add(Label::new(text).truncate())
+pub fn elided(ui: &mut Ui, text: impl LabelText) -> Response {
+    ui.add(Label::new(text.label_text()).truncate())
 }
 
 /// Text that wraps, and can be selected with the pointer. Tab passes it by.
-pub fn prose(ui: &mut Ui, text: impl Into<WidgetText>) -> Response {
-    let response = ui.add(Label::new(text).wrap().selectable(true));
+pub fn prose(ui: &mut Ui, text: impl LabelText) -> Response {
+    let response = ui.add(Label::new(text.label_text()).wrap().selectable(true));
     ui.memory_mut(|memory| memory.ignore_focus(response.id));
     response
 }

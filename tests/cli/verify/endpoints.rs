@@ -30,7 +30,14 @@ fn results(ran: &Ran, transport: &str) -> Vec<String> {
 fn shape(ran: &Ran) -> Value {
     let entry = &ran.json()["entry"];
     let transports: Vec<_> = entry["transport_parameters"].as_object().unwrap().keys().collect();
-    json!([entry["supported_efforts"], transports, entry["default_transport"], entry["tools_transport"]])
+    let is_sent =
+        |level: &&str| entry["provider_mapping"].as_object().unwrap().values().any(|sent| sent == level);
+    json!([
+        Vec::from_iter(FIVE.into_iter().filter(is_sent)),
+        transports,
+        entry["default_transport"],
+        entry["tools_transport"]
+    ])
 }
 
 #[test]

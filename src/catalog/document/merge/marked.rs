@@ -1,6 +1,6 @@
 //! A merge as git leaves one: with markers around each conflict, so that either side of it is well-formed.
 
-use super::outcome::{HOLE, Item, Merge, Part, Side};
+use super::outcome::{HOLE, Merge, MergeItem, MergePart, Side};
 
 /// The width that git's markers have unless an attribute says otherwise.
 const MARKER_WIDTH: usize = 7;
@@ -13,7 +13,7 @@ impl Merge {
             frame(side).split_once(HOLE).filter(|_| self.is_by_entry).unwrap_or((frame(side), ""))
         });
         let is_crlf = [ours.0, ours.1, &self.opening].iter().any(|text| text.contains("\r\n"));
-        let mut out = Writer {
+        let mut out = MarkerWriter {
             text: String::new(),
             line_break: if is_crlf { "\r\n" } else { "\n" },
             is_after_marker: false,
@@ -24,14 +24,15 @@ impl Merge {
         out.text
     }
 
-    fn entry<'a>(&'a self, item: &'a Item, side: Side) -> Option<&'a str> {
+    fn entry<'a>(&'a self, item: &'a MergeItem, side: Side) -> Option<&'a str> {
         self.side(&item.part, |_| side)
     }
 
-    fn write_items(&self, out: &mut Writer) {
+    fn write_items(&self, out: &mut MarkerWriter) {
         // Up to the last entry that both sides have, a comma can go with the entry before it.
-        let is_on_both =
-            |item: &Item| self.entry(item, Side::Mine).is_some() && self.entry(item, Side::Theirs).is_some();
+        let is_on_both = |item: &MergeItem| {
+            self.entry(item, Side::Mine).is_some() && self.entry(item, Side::Theirs).is_some()
+        };
         let (items, last) =
             self.items.split_at(self.items.iter().rposition(is_on_both).map_or(0, |at| at + 1));
         let mut space = &*self.opening;
@@ -41,8 +42,8 @@ impl Merge {
             let comma;
             (comma, space) = gap.split_at(gap.find(',').map_or(0, |at| at + 1));
             match &item.part {
-                Part::Settled(text) => [text, comma].into_iter().for_each(|text| out.push(text)),
-                Part::Open(_) => {
+                MergePart::Settled(text) => [text, comma].into_iter().for_each(|text| out.push(text)),
+                MergePart::Open(_) => {
                     let [ours, theirs] = [Side::Mine, Side::Theirs].map(|which| {
                         self.entry(item, which).map_or(String::new(), |text| [text, comma].concat())
                     });
@@ -68,14 +69,14 @@ impl Merge {
     }
 }
 
-struct Writer {
+struct MarkerWriter {
     text: String,
     line_break: &'static str,
     /// The closing marker has ended the line already.
     is_after_marker: bool,
 }
 
-impl Writer {
+impl MarkerWriter {
     fn push(&mut self, text: &str) {
         let rest = text.strip_prefix('\n').or(text.strip_prefix("\r\n")).filter(|_| self.is_after_marker);
         self.text += rest.unwrap_or(text);

@@ -11,8 +11,8 @@ mod tests;
 
 use foldhash::HashMap;
 pub use outcome::{Conflict, Merge, Side};
-use outcome::{Item, Part};
-use parts::{Key, Parts, Version};
+use outcome::{MergeItem, MergePart};
+use parts::{EntryKey, PartVersion, Parts};
 
 use super::Document;
 use crate::base::json::{MarkedVersions, repaired};
@@ -20,19 +20,19 @@ use crate::base::redact::Shown;
 
 /// One thing in each of the three versions. `base` is `None` if there is no such version.
 #[derive(Clone, Copy)]
-struct Sides<T> {
+struct ThreeWay<T> {
     base: Option<T>,
     mine: T,
     theirs: T,
 }
 
-impl<T> Sides<T> {
-    fn map<U>(self, mut each: impl FnMut(T) -> U) -> Sides<U> {
-        Sides { base: self.base.map(&mut each), mine: each(self.mine), theirs: each(self.theirs) }
+impl<T> ThreeWay<T> {
+    fn map<U>(self, mut each: impl FnMut(T) -> U) -> ThreeWay<U> {
+        ThreeWay { base: self.base.map(&mut each), mine: each(self.mine), theirs: each(self.theirs) }
     }
 }
 
-impl<'a> Sides<Option<&'a str>> {
+impl<'a> ThreeWay<Option<&'a str>> {
     /// Layout is never a conflict.
     fn layout(self) -> Option<&'a str> {
         if self.base == Some(self.mine) { self.theirs.or(self.mine) } else { self.mine.or(self.theirs) }
@@ -42,7 +42,7 @@ impl<'a> Sides<Option<&'a str>> {
 impl Merge {
     /// An empty `base` is a file that both sides created.
     pub fn new(base: &Document, mine: &Document, theirs: &Document) -> Self {
-        Self::of(Sides { base: Some(base), mine, theirs })
+        Self::of(ThreeWay { base: Some(base), mine, theirs })
     }
 
     /// The two sides of a text with git's conflict markers, wherever those cut it. [`Side::Mine`] is git's "ours".
@@ -55,37 +55,37 @@ impl Merge {
         };
         let MarkedVersions { ours, base, theirs } = MarkedVersions::of(text)?;
         let (base, mine, theirs) = (base.map(read), read(ours), read(theirs));
-        Some(Self::of(Sides {
+        Some(Self::of(ThreeWay {
             base: base.as_ref().filter(|base| !base.is_broken()),
             mine: &mine,
             theirs: &theirs,
         }))
     }
 
-    fn of(documents: Sides<&Document>) -> Self {
-        let Sides { base, mine, theirs } = documents;
+    fn of(documents: ThreeWay<&Document>) -> Self {
+        let ThreeWay { base, mine, theirs } = documents;
         let is_unchanged = |side: &Document| base.is_some_and(|base| base.text() == side.text());
         let by_entry = || {
-            (mine.shape() == theirs.shape() && !is_unchanged(mine) && !is_unchanged(theirs)).then_some(())?;
+            (mine.kind() == theirs.kind() && !is_unchanged(mine) && !is_unchanged(theirs)).then_some(())?;
             let base = match base {
                 Some(base) if base.text().trim().is_empty() => Some(Parts::default()),
-                base => base.filter(|base| base.shape() == mine.shape()).and_then(Parts::new),
+                base => base.filter(|base| base.kind() == mine.kind()).and_then(Parts::new),
             };
             let (mut mine, mut theirs) = (Parts::new(mine)?, Parts::new(theirs)?);
             base.iter().for_each(|base| renames::pair(base, &mut mine, &mut theirs));
-            Some(Self::by_entry(Sides { base: base.as_ref(), mine: &mine, theirs: &theirs }))
+            Some(Self::by_entry(ThreeWay { base: base.as_ref(), mine: &mine, theirs: &theirs }))
         };
         by_entry().unwrap_or_else(|| {
             let mut merge = Self::default();
-            let texts = documents.map(|document| Some(Version::Text(document.text())));
+            let texts = documents.map(|document| Some(PartVersion::Text(document.text())));
             merge.frame = merge.settle(|| "The whole file".into(), texts);
             merge
         })
     }
 
-    fn by_entry(sides: Sides<&Parts>) -> Self {
+    fn by_entry(sides: ThreeWay<&Parts>) -> Self {
         let mut merge = Self { is_by_entry: true, ..Self::default() };
-        let frames = sides.map(|side| Some(Version::Frame(&side.frame)));
+        let frames = sides.map(|side| Some(PartVersion::Frame(&side.frame)));
         merge.frame = merge.settle(|| "The keys around the entries, such as the revision".into(), frames);
         merge.opening = sides.map(|side| side.opening).layout().unwrap_or_default().to_owned();
         merge.closing = sides.map(|side| side.closing).layout().unwrap_or_default().to_owned();
@@ -98,7 +98,7 @@ impl Merge {
             let title = || key.scope.map_or("An entry".into(), |scope| scope.shown());
             if let Some(part) = merge.settle(title, entries.map(|entry| Some(entry?.version))) {
                 let gap = entries.map(|entry| entry?.gap).layout().unwrap_or(&usual_gap).to_owned();
-                merge.items.push(Item { gap, part });
+                merge.items.push(MergeItem { gap, part });
             }
         }
         merge
@@ -108,11 +108,13 @@ impl Merge {
     fn settle(
         &mut self,
         title: impl Fn() -> Shown,
-        Sides { base, mine, theirs }: Sides<Option<Version>>,
-    ) -> Option<Part> {
-        let bytes = |version: Option<Version>| version.map(|version| version.text().to_owned());
-        let is_copy = |a: Option<Version>, b: Option<Version>| a.map(Version::text) == b.map(Version::text);
-        let is_alike = |a: Option<Version>, b: Option<Version>| {
+        ThreeWay { base, mine, theirs }: ThreeWay<Option<PartVersion>>,
+    ) -> Option<MergePart> {
+        let bytes = |version: Option<PartVersion>| version.map(|version| version.text().to_owned());
+        let is_copy = |a: Option<PartVersion>, b: Option<PartVersion>| {
+            a.map(PartVersion::text) == b.map(PartVersion::text)
+        };
+        let is_alike = |a: Option<PartVersion>, b: Option<PartVersion>| {
             a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| a.says_the_same(b))
         };
         let winner = match base {
@@ -123,18 +125,18 @@ impl Merge {
             _ => {
                 let (mine, theirs, has_base) = (bytes(mine), bytes(theirs), base.is_some());
                 self.conflicts.push(Conflict { title: title(), mine, theirs, has_base });
-                return Some(Part::Open(self.conflicts.len() - 1));
+                return Some(MergePart::Open(self.conflicts.len() - 1));
             }
         };
-        bytes(winner).map(Part::Settled)
+        bytes(winner).map(MergePart::Settled)
     }
 }
 
 /// The order of the side that reordered, with what only the other has behind the entry that it follows there.
-fn order<'a>(Sides { base, mine, theirs }: Sides<&Parts<'a>>) -> Vec<Key<'a>> {
+fn order<'a>(ThreeWay { base, mine, theirs }: ThreeWay<&Parts<'a>>) -> Vec<EntryKey<'a>> {
     let mine_leads = base.is_some_and(|base| mine.is_reordered(base));
     let (lead, other) = if mine_leads { (mine, theirs) } else { (theirs, mine) };
-    let mut followers: HashMap<Option<Key>, Vec<Key>> = HashMap::default();
+    let mut followers: HashMap<Option<EntryKey>, Vec<EntryKey>> = HashMap::default();
     let mut anchor = None;
     for key in &other.order {
         if lead.entries.contains_key(key) {

@@ -42,17 +42,17 @@ impl Conflict {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Part {
+pub(super) enum MergePart {
     Settled(String),
     /// An index into the conflicts.
     Open(usize),
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Item {
+pub(super) struct MergeItem {
     /// The comma and space before it, unless it comes first.
     pub gap: String,
-    pub part: Part,
+    pub part: MergePart,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -61,8 +61,8 @@ pub struct Merge {
     /// False if a side is unchanged, or is no catalog or override. The frame is then the whole text.
     pub is_by_entry: bool,
     /// The text around the entries, with [`HOLE`] in their place.
-    pub(super) frame: Option<Part>,
-    pub(super) items: Vec<Item>,
+    pub(super) frame: Option<MergePart>,
+    pub(super) items: Vec<MergeItem>,
     /// The space before the first entry, after the last, and in a list that has none.
     pub(super) opening: String,
     pub(super) closing: String,
@@ -84,10 +84,10 @@ impl Merge {
         if self.is_by_entry { frame.replacen(HOLE, &list, 1) } else { frame.to_owned() }
     }
 
-    pub(super) fn side<'a>(&'a self, part: &'a Part, choice: impl Fn(usize) -> Side) -> Option<&'a str> {
+    pub(super) fn side<'a>(&'a self, part: &'a MergePart, choice: impl Fn(usize) -> Side) -> Option<&'a str> {
         match *part {
-            Part::Settled(ref text) => Some(text),
-            Part::Open(index) => self.conflicts[index].side(choice(index)),
+            MergePart::Settled(ref text) => Some(text),
+            MergePart::Open(index) => self.conflicts[index].side(choice(index)),
         }
     }
 }

@@ -4,25 +4,25 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::outcome::HOLE;
 use crate::base::json::{Node, tokens};
-use crate::catalog::document::{Document, Reading};
+use crate::catalog::document::{Document, ParsedEntry};
 use crate::upstream::eigent::Scope;
 
 /// What makes two sides' entries the same entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Key<'a> {
+pub(super) struct EntryKey<'a> {
     pub scope: Option<&'a Scope>,
     /// How many entries before it have the same scope.
     repeat: usize,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Version<'a> {
+pub(super) enum PartVersion<'a> {
     Text(&'a str),
     Frame(&'a str),
-    Entry(&'a str, &'a Reading),
+    Entry(&'a str, &'a ParsedEntry),
 }
 
-impl<'a> Version<'a> {
+impl<'a> PartVersion<'a> {
     pub fn text(self) -> &'a str {
         let (Self::Text(text) | Self::Frame(text) | Self::Entry(text, _)) = self;
         text
@@ -44,7 +44,7 @@ impl<'a> Version<'a> {
 }
 
 pub(super) struct Placed<'a> {
-    pub version: Version<'a>,
+    pub version: PartVersion<'a>,
     /// The comma and space before it. The first has none.
     pub gap: Option<&'a str>,
 }
@@ -52,8 +52,8 @@ pub(super) struct Placed<'a> {
 #[derive(Default)]
 pub(super) struct Parts<'a> {
     pub frame: String,
-    pub order: Vec<Key<'a>>,
-    pub entries: HashMap<Key<'a>, Placed<'a>>,
+    pub order: Vec<EntryKey<'a>>,
+    pub entries: HashMap<EntryKey<'a>, Placed<'a>>,
     pub opening: Option<&'a str>,
     pub closing: Option<&'a str>,
     pub blank: Option<&'a str>,
@@ -83,11 +83,12 @@ impl<'a> Parts<'a> {
         let mut repeats: HashMap<Option<&Scope>, usize> = HashMap::default();
         for (index, slot) in slots.iter().enumerate() {
             // An override is one entry, whatever its names become.
-            let mut key = Key { scope: slot.reading.scope().filter(|_| document.is_catalog()), repeat: 0 };
+            let mut key =
+                EntryKey { scope: slot.reading.scope().filter(|_| document.is_catalog()), repeat: 0 };
             if parts.entries.contains_key(&key) {
                 key.repeat = *repeats.entry(key.scope).and_modify(|count| *count += 1).or_insert(1);
             }
-            let version = Version::Entry(document.node(slot).text, &slot.reading);
+            let version = PartVersion::Entry(document.node(slot).text, &slot.reading);
             parts.entries.insert(key, Placed { version, gap: gap(index) });
             parts.order.push(key);
         }

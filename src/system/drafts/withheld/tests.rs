@@ -1,4 +1,6 @@
 use super::*;
+use crate::base::redact::source::DOT;
+use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 
 const KEY: &str = "sk-proj-FAKE0000000000000000000000000000000000";
@@ -116,4 +118,33 @@ fn an_entry_only_draft_goes_back_into_its_settings_without_its_dots() {
     assert_eq!(restored.versions.edited, file.replace("laptop-luna", "renamed"));
     let alone = restore(draft, None);
     assert!(!alone.belongs_to_file && alone.lost_values == 1 && !alone.versions.edited.contains(DOT));
+}
+
+#[test]
+fn an_edit_stays_with_its_model_when_the_file_has_lost_another_withheld_name() {
+    let other = KEY.replace("FAKE", "ALSO");
+    let saved = TEAM
+        .replace("\"team-luna-east\"", &format!("\"{other}\""))
+        .replace("\"team-batch\"", &format!("\"{KEY}\""));
+    let draft = stored(&saved, &saved.replace("team-batch-1", "r2"));
+    for (on_disk, back) in [
+        (saved.replace(&other, "renamed"), saved.replace(&other, "")),
+        (saved.replace(KEY, "renamed"), saved.replace(KEY, "")),
+    ] {
+        let restored = restore(draft.clone(), Some(&on_disk));
+        assert_eq!((restored.versions.edited, restored.lost_values), (back.replace("team-batch-1", "r2"), 1));
+    }
+}
+
+#[test]
+fn a_numbered_note_is_filled_only_while_its_position_holds() {
+    let draft: serde_json::Value =
+        serde_json::from_str(include_str!("../../../../tests/compat/dc86485/draft.json")).unwrap();
+    let file = include_str!("../../../../tests/compat/dc86485/team.json");
+    let [saved, edited] = ["saved", "edited"].map(|key| Arc::new(draft[key].as_str().unwrap().to_owned()));
+    let draft = Stored { saved, edited, ..Stored::default() };
+    assert_eq!(restore(draft.clone(), Some(file)).versions.saved, file);
+    let without_it = Document::new(file).remove(1).unwrap().applied_to(file);
+    let restored = restore(draft, Some(&without_it));
+    assert_eq!((restored.lost_values, restored.versions.saved.matches("team-east").count()), (1, 1));
 }

@@ -1,23 +1,24 @@
 //! Cures for what Eigent itself refuses when a task starts.
 
 use super::entries;
-use super::plan::Plan;
+use super::plan::CurePlanner;
+use crate::catalog::document::Edit;
 use crate::catalog::proposal::{NewEntry, Proposal};
-use crate::tools::explain::cure::{Action, Advice, Flaw, Gain, Harm, Purpose, Request};
-use crate::tools::explain::explanation::{Insight, Remark};
+use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Flaw, Gain, Harm, InfoRequest};
+use crate::tools::explain::explanation::{CaseRemark, Insight};
 use crate::tools::explain::facts::Holder;
 use crate::tools::explain::finding::{Cause, Detail};
 use crate::tools::explain::trial::{Setup, Symptom, Trial};
-use crate::upstream::eigent::request::Failure;
+use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Release, Rules, Transport, UNCONFIRMED_REVISION, is_legacy};
 
-pub fn effort(plan: &mut Plan) {
+pub fn effort(plan: &mut CurePlanner) {
     let of = plan.of;
     if of.finding.detail == Detail::ManagedAgent {
         return plan.advise(Advice::ManagedEffort, Harm::None);
     }
     let Some(setup) = of.setup().and_then(|setup| refusing(plan, setup)) else { return untraced(plan) };
-    let lacking = |effort: &Effort| setup.trip(Some(*effort)).admission().is_none();
+    let lacking = |effort: &Effort| setup.trip(Some(*effort)).admission.is_none();
     let wanted: Vec<_> =
         of.effort().map_or_else(|| Effort::ALL.into_iter().filter(lacking).collect(), |effort| vec![effort]);
     let (symptom, reported) = (&Symptom::Failure, wanted.last().copied());
@@ -32,30 +33,39 @@ pub fn effort(plan: &mut Plan) {
         .catalog()
         .get(&entry.scope)
         .filter(|_| of.identified.is_some_and(|found| found.holder != Holder::Catalog));
-    if current
-        .is_some_and(|current| plan.put(&setup, Purpose::Current, (**current).clone(), symptom, reported))
-    {
+    if current.is_some_and(|current| {
+        plan.put(&setup, EntryPurpose::Current, (**current).clone(), symptom, reported)
+    }) {
         return;
     }
-    let moves: Vec<_> =
-        wanted.iter().filter_map(|&effort| Some((effort, entries::nearest_sent(&entry, effort)?))).collect();
-    let sending = |moves: &[(Effort, Effort)]| {
-        moves.iter().fold(entry.clone(), |entry, &(asked, sent)| entries::sending(&entry, asked, sent))
-    };
-    plan.put(&setup, Purpose::Remap(moves.clone()), sending(&moves), symptom, reported);
-    let as_asked: Vec<_> = wanted.iter().map(|&effort| (effort, effort)).collect();
+    let (moves, as_asked) = (entries::as_nearest(&entry, &wanted), entries::as_asked(&wanted));
+    plan.edit(
+        &setup,
+        EntryPurpose::Remap(moves.clone()),
+        &entry,
+        entries::sending(&moves),
+        symptom,
+        reported,
+    );
     if as_asked != moves {
-        plan.put(&setup, Purpose::SendAsAsked(wanted), sending(&as_asked), symptom, reported);
+        plan.edit(
+            &setup,
+            EntryPurpose::SendAsAsked(wanted),
+            &entry,
+            entries::sending(&as_asked),
+            symptom,
+            reported,
+        );
     }
 }
 
 /// The customer's setup in a form that gives this refusal, if the case allows one.
-fn refusing<'a>(plan: &Plan, mut setup: Setup<'a>) -> Option<Setup<'a>> {
+fn refusing<'a>(plan: &CurePlanner, mut setup: Setup<'a>) -> Option<Setup<'a>> {
     let of = plan.of;
     let refuses = |setup: &Setup| {
         let mut efforts =
             Effort::ALL.into_iter().filter(|effort| of.effort().is_none_or(|refused| refused == *effort));
-        efforts.any(|effort| setup.trip(Some(effort)).admission().is_none())
+        efforts.any(|effort| setup.trip(Some(effort)).admission.is_none())
     };
     match of
         .identified
@@ -63,8 +73,9 @@ fn refusing<'a>(plan: &Plan, mut setup: Setup<'a>) -> Option<Setup<'a>> {
         .and_then(|found| found.entry.as_ref())
     {
         Some(theirs) if setup.entry().as_ref() != Some(theirs) => {
-            setup.catalog =
-                std::borrow::Cow::Owned(Proposal::put([(**theirs).clone()]).tried_on(&setup.catalog).ok()?);
+            setup.catalog = std::borrow::Cow::Owned(
+                Proposal::put([(**theirs).clone()]).tried_on(&setup.catalog, &setup.rules).ok()?,
+            );
         }
         _ => {}
     }
@@ -74,50 +85,50 @@ fn refusing<'a>(plan: &Plan, mut setup: Setup<'a>) -> Option<Setup<'a>> {
     }
     // Only 1.0.5 refuses an effort for a model without an entry.
     if !refuses(&setup) && !of.facts.is_release_known() {
-        setup.rules = Rules::of(Release::V1_0_5);
+        setup.rules = Rules::of(Release::strict());
     }
     refuses(&setup).then_some(setup)
 }
 
 /// The case does not show which entry refused.
-fn untraced(plan: &mut Plan) {
+fn untraced(plan: &mut CurePlanner) {
     let of = plan.of;
     let listed = of.finding.listed().filter(|listed| !listed.is_empty());
     let has_stock_list = listed.as_deref() == Some(&Effort::ALL[..3]);
-    plan.add(Action::Choose(listed.unwrap_or_default()), Harm::None, Trial::Untried);
-    let is_old = of.rules.release() == Release::V1_0_5;
+    plan.add(CureAction::Choose(listed.unwrap_or_default()), Harm::None, Trial::Untried);
+    let is_old = of.rules.release().refuses_missing_effort;
     if of.facts.selection().is_some() {
-        plan.remarks.extend(of.finding.digest.is_some().then_some(Remark::UnknownDigest));
+        plan.remarks.extend(of.finding.digest.is_some().then_some(CaseRemark::UnknownDigest));
         plan.ask_for_catalog();
-        return plan.ask(Request::Override);
+        return plan.ask(InfoRequest::Override);
     }
     if has_stock_list {
         plan.insight = if is_old { Insight::LegacyRefusal } else { Insight::MaybeStock };
     } else if of.finding.digest.is_some() {
-        plan.remarks.push(Remark::UnknownDigest);
+        plan.remarks.push(CaseRemark::UnknownDigest);
         plan.ask_for_catalog();
     }
     if is_old && (has_stock_list || of.finding.digest.is_none()) {
         plan.add(
-            Action::Update(if has_stock_list { Gain::Clamps } else { Gain::AdmitsUnknown }),
+            CureAction::Update(if has_stock_list { Gain::Clamps } else { Gain::AdmitsUnknown }),
             Harm::None,
             Trial::Untried,
         );
     }
     plan.ask_for_names();
     if !of.facts.is_release_known() && (has_stock_list || of.finding.digest.is_none()) {
-        plan.ask(Request::Version);
+        plan.ask(InfoRequest::Version);
     }
 }
 
-fn register(plan: &mut Plan, setup: &Setup, reported: Option<Effort>) {
+fn register(plan: &mut CurePlanner, setup: &Setup, reported: Option<Effort>) {
     let can_help = crate::upstream::wire::no_entry_helps(&setup.selection.platform).is_none();
     if let Some((entry, levels)) = plan.of.new_entry(setup, None).filter(|_| can_help) {
-        plan.put(setup, Purpose::Register(levels), entry, &Symptom::Failure, reported);
+        plan.put(setup, EntryPurpose::Register(levels), entry, &Symptom::Failure, reported);
     }
 }
 
-pub fn unknown_model(plan: &mut Plan) {
+pub fn unknown_model(plan: &mut CurePlanner) {
     let of = plan.of;
     let is_asked = of.finding.effort.is_some();
     if !is_asked {
@@ -125,14 +136,14 @@ pub fn unknown_model(plan: &mut Plan) {
     }
     let Some(mut setup) = of.setup() else {
         if is_asked {
-            plan.add(Action::Choose(Vec::new()), Harm::None, Trial::Untried);
-            plan.add(Action::Update(Gain::AdmitsUnknown), Harm::None, Trial::Untried);
+            plan.add(CureAction::Choose(Vec::new()), Harm::None, Trial::Untried);
+            plan.add(CureAction::Update(Gain::AdmitsUnknown), Harm::None, Trial::Untried);
         }
         return plan.ask_for_names();
     };
     if setup.entry().is_some() {
         plan.add(
-            Action::Choose(Vec::new()),
+            CureAction::Choose(Vec::new()),
             Harm::None,
             if is_asked { Trial::Untried } else { Trial::Fails },
         );
@@ -143,37 +154,39 @@ pub fn unknown_model(plan: &mut Plan) {
         plan.choose(&setup, &Symptom::Failure);
     } else {
         setup.parameters.insert("reasoning_effort".to_owned(), "high".into());
-        setup.selection.cloud = of.rules.release() != Release::V1_0_5;
+        setup.selection.cloud = !of.rules.release().refuses_unregistered_parameter;
     }
     plan.update(&setup, Gain::AdmitsUnknown, &Symptom::Failure, of.effort());
     register(plan, &setup, of.effort());
     if plan.cures.is_empty() {
-        plan.add(Action::Choose(Vec::new()), Harm::None, Trial::Untried);
+        plan.add(CureAction::Choose(Vec::new()), Harm::None, Trial::Untried);
     }
 }
 
-pub fn config(plan: &mut Plan) {
+pub fn config(plan: &mut CurePlanner) {
     let Detail::Config(failure) = &plan.of.finding.detail else { return };
     plan.advise(Advice::Config(failure.clone()), Harm::None);
-    if *failure == Failure::EffortNotAdmitted
+    if *failure == BuildFailure::EffortNotAdmitted
         && let Some(mut setup) = plan.of.setup().filter(|setup| setup.entry().is_none())
     {
         setup.parameters.insert("reasoning_effort".to_owned(), "high".into());
-        setup.selection.cloud = plan.of.rules.release() != Release::V1_0_5;
+        setup.selection.cloud = !plan.of.rules.release().refuses_unregistered_parameter;
         plan.update(&setup, Gain::SendsParameter, &Symptom::Failure, None);
         register(plan, &setup, None);
     }
 }
 
-pub fn catalog(plan: &mut Plan) {
+pub fn catalog(plan: &mut CurePlanner) {
     let evidence = plan.of.evidence;
-    let faults = evidence.report.map(|report| &report.faults[..]).unwrap_or_default();
+    let faults = evidence.report.map(|report| report.faults()).unwrap_or_default();
     match evidence.their_catalog() {
         Some(file) if file.is_refused() => plan.mend(file),
         _ if !faults.is_empty() => {
-            let flaws =
-                faults.iter().map(|fault| Flaw { line: None, message: fault.clone(), fix: None }).collect();
-            plan.add(Action::Mend { file: None, flaws, unlisted: 0 }, Harm::None, Trial::Untried);
+            let flaws = faults
+                .iter()
+                .map(|fault| Flaw { line: None, message: (*fault).to_owned(), fix: None })
+                .collect();
+            plan.add(CureAction::Mend { file: None, flaws, unlisted: 0 }, Harm::None, Trial::Untried);
             plan.ask_for_catalog();
         }
         _ => {
@@ -184,7 +197,7 @@ pub fn catalog(plan: &mut Plan) {
     plan.advise(Advice::RemoveVariable, Harm::BlocksResume);
 }
 
-pub fn bad_override(plan: &mut Plan) {
+pub fn bad_override(plan: &mut CurePlanner) {
     let of = plan.of;
     let given = of.evidence.override_entry;
     match (&of.evidence.override_file, given.zip(of.facts.selection())) {
@@ -195,9 +208,9 @@ pub fn bad_override(plan: &mut Plan) {
             selection.capability_override = given.to_value();
             let renamed = NewEntry::overriding(Some(of.catalog()), &selection, of.rules);
             let setup = of.setup_of(selection);
-            if !renamed
-                .is_some_and(|new| plan.put(&setup, Purpose::Rescope, new.entry, &Symptom::Failure, None))
-            {
+            if !renamed.is_some_and(|new| {
+                plan.put(&setup, EntryPurpose::Rescope, new.entry, &Symptom::Failure, None)
+            }) {
                 plan.advise(Advice::MatchOverride, Harm::None);
             }
         }
@@ -207,14 +220,14 @@ pub fn bad_override(plan: &mut Plan) {
                 plan.ask_for_names();
             }
             if of.evidence.override_file.is_none() {
-                plan.ask(Request::Override);
+                plan.ask(InfoRequest::Override);
             }
         }
     }
     plan.advise(Advice::RemoveOverride, Harm::BlocksResume);
 }
 
-pub fn transport(plan: &mut Plan) {
+pub fn transport(plan: &mut CurePlanner) {
     plan.advise(Advice::RemoveApiMode, Harm::None);
     let Some(mut setup) = plan.of.setup() else { return plan.ask_for_names() };
     let Some(entry) = setup.entry() else { return };
@@ -222,18 +235,13 @@ pub fn transport(plan: &mut Plan) {
     {
         setup.selection.api_mode = lacking.as_str().into();
         if setup.trip(None).fails() {
-            plan.put(
-                &setup,
-                Purpose::DeclareTransport,
-                entries::on_both_transports(&entry),
-                &Symptom::Failure,
-                None,
-            );
+            let edits = vec![Edit::Transport(lacking, true)];
+            plan.edit(&setup, EntryPurpose::DeclareTransport, &entry, edits, &Symptom::Failure, None);
         }
     }
 }
 
-pub fn effort_name(plan: &mut Plan) {
+pub fn effort_name(plan: &mut CurePlanner) {
     let sent = plan.of.finding.effort.as_deref().unwrap_or_default();
     let meant = match sent.to_lowercase().replace(|c: char| !c.is_alphabetic(), "").as_str() {
         "none" | "minimal" | "off" => Some(Effort::Low),

@@ -2,18 +2,19 @@
 
 use serde_json::json;
 
-use super::plan::Plan;
-use crate::tools::explain::cure::{Action, Advice, Harm, Parameters, Purpose};
+use super::plan::CurePlanner;
+use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Harm, Parameters};
 use crate::tools::explain::finding::Detail;
 use crate::tools::explain::trial::{Setup, Symptom, Trial, config};
-use crate::upstream::camel::{self, Client, Delivery, Failure, Handover};
-use crate::upstream::wire;
+use crate::upstream::camel::{self, ClientFailure, Delivery, Handover};
+use crate::upstream::platforms::Client;
+use crate::upstream::{platforms, wire};
 
-pub fn refused(plan: &mut Plan) {
+pub fn refused(plan: &mut CurePlanner) {
     let of = plan.of;
     if of.finding.detail == Detail::UnknownPlatform {
-        let nearest = of.finding.platform.as_deref().and_then(wire::nearest_platform);
-        plan.add(Action::Platform(nearest), Harm::None, Trial::Untried);
+        let nearest = of.finding.platform.as_deref().and_then(platforms::nearest_platform);
+        plan.add(CureAction::Platform(nearest), Harm::None, Trial::Untried);
         return;
     }
     if of.finding.detail == Detail::ResponseFormat {
@@ -44,19 +45,19 @@ pub fn refused(plan: &mut Plan) {
 }
 
 /// Cures a setup whose tasks fail in the client. Returns whether they do.
-pub fn failing(plan: &mut Plan, setup: &Setup) -> bool {
+pub fn failing(plan: &mut CurePlanner, setup: &Setup) -> bool {
     let Some(failure) = setup.real_trip(None).client_failure().cloned() else { return false };
-    if let Failure::UnknownPlatform(name) = &failure {
-        return plan.add(Action::Platform(wire::nearest_platform(name)), Harm::None, Trial::Untried);
+    if let ClientFailure::UnknownPlatform(name) = &failure {
+        return plan.add(CureAction::Platform(platforms::nearest_platform(name)), Harm::None, Trial::Untried);
     }
     let symptom = &Symptom::Failure;
     // An entry that cannot send an effort is only a trap.
     let can_help = wire::no_entry_helps(&setup.selection.platform).is_none();
     let fitted = setup.entry().filter(|_| can_help).map(|entry| wire::fitted(&entry).entry);
-    let is_cured = fitted.is_some_and(|entry| plan.put(setup, Purpose::OnlyChat, entry, symptom, None))
+    let is_cured = fitted.is_some_and(|entry| plan.put(setup, EntryPurpose::OnlyChat, entry, symptom, None))
         || plan.remove_entry(setup, symptom)
         || setup.entry().is_some_and(|entry| {
-            plan.put(setup, Purpose::OnlyChat, wire::fitted(&entry).entry, symptom, None)
+            plan.put(setup, EntryPurpose::OnlyChat, wire::fitted(&entry).entry, symptom, None)
         });
     if !is_cured {
         plan.advise(
@@ -67,14 +68,14 @@ pub fn failing(plan: &mut Plan, setup: &Setup) -> bool {
     true
 }
 
-fn parameter(plan: &mut Plan, key: &str) {
+fn parameter(plan: &mut CurePlanner, key: &str) {
     let of = plan.of;
     if key.is_empty() {
         return plan.advise(Advice::RemoveNamedParameter, Harm::None);
     }
     let is_on_responses = of.finding.detail == Detail::OnResponses;
     if is_on_responses && key == "max_completion_tokens" {
-        plan.add(Action::Rename { from: key.to_owned(), to: "max_tokens" }, Harm::None, Trial::Untried);
+        plan.add(CureAction::Rename { from: key.to_owned(), to: "max_tokens" }, Harm::None, Trial::Untried);
         return;
     }
     // Responses itself would refuse a key of Chat Completions, wherever it is written.
@@ -84,7 +85,7 @@ fn parameter(plan: &mut Plan, key: &str) {
     if !is_for_chat && of.client() != Some(Client::Mistral) {
         let moved = Parameters { set: config(json!({"extra_body": {key: 1}})), ..Parameters::default() };
         let trial = of.client_setup().map_or(Trial::Untried, |setup| setup.judge_parameters(&moved));
-        plan.add(Action::Advice(Advice::MoveIntoExtraBody(key.to_owned())), Harm::None, trial);
+        plan.add(CureAction::Advice(Advice::MoveIntoExtraBody(key.to_owned())), Harm::None, trial);
     }
     plan.remove_parameters(&[key], Harm::GivesUp);
 }

@@ -10,16 +10,16 @@ mod resume;
 mod settings;
 mod silence;
 
-pub use plan::{Plan, Situation};
+pub use plan::{CurePlanner, Situation};
 
-use super::cure::{Action, Advice, Cure, Harm, Request};
-use super::explanation::Remark;
+use super::cure::{Advice, Cure, CureAction, Harm, InfoRequest};
+use super::explanation::CaseRemark;
 use super::finding::{Cause, Detail, Refuser};
 use super::material::PieceKind;
-use crate::upstream::camel::Client;
+use crate::upstream::platforms::Client;
 
-pub fn plan<'a>(of: &'a Situation<'a>) -> Plan<'a> {
-    let mut plan = Plan::new(of);
+pub fn plan<'a>(of: &'a Situation<'a>) -> CurePlanner<'a> {
+    let mut plan = CurePlanner::new(of);
     let is_from_outside = matches!(of.finding.refuser, Some(Refuser::Gateway | Refuser::Provider));
     let gather = match of.finding.cause {
         Cause::UnsupportedEffort if is_from_outside => provider::effort,
@@ -60,25 +60,25 @@ pub fn plan<'a>(of: &'a Situation<'a>) -> Plan<'a> {
         client::failing(&mut plan, &setup);
     }
     if plan.cures.is_empty() {
-        plan.ask(Request::Diagnostics);
+        plan.ask(InfoRequest::Diagnostics);
     }
     plan.cures
-        .sort_by_key(|cure| (cure.is_request(), matches!(cure.action, Action::Otherwise(_)), cure.harm));
+        .sort_by_key(|cure| (cure.is_request(), matches!(cure.action, CureAction::Otherwise(_)), cure.harm));
     plan
 }
 
-fn unrecognized(plan: &mut Plan) {
+fn unrecognized(plan: &mut CurePlanner) {
     let of = plan.of;
     if let Detail::About(topic) = of.finding.detail {
         return plan.advise(Advice::About(topic), Harm::None);
     }
     if of.finding.digest.is_some() && of.identified.is_none() {
-        plan.remarks.push(Remark::UnknownDigest);
+        plan.remarks.push(CaseRemark::UnknownDigest);
         plan.ask_for_catalog();
     }
-    plan.ask(Request::Message);
+    plan.ask(InfoRequest::Message);
     if !of.evidence.has(PieceKind::Log) {
-        plan.ask(Request::Diagnostics);
+        plan.ask(InfoRequest::Diagnostics);
     }
     plan.ask_for_names();
 }

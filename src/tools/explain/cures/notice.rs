@@ -1,21 +1,21 @@
 //! Eigent's general notices: what each can stand for is tested against the case.
 
-use super::plan::Plan;
+use super::plan::CurePlanner;
 use super::{admission, client, resume};
-use crate::tools::explain::cure::{Advice, Harm, Request};
+use crate::tools::explain::cure::{Advice, Harm, InfoRequest};
 use crate::tools::explain::explanation::{Check, Insight, Suspect};
-use crate::tools::explain::finding::{Detail, Notice};
+use crate::tools::explain::finding::{Detail, EigentNotice};
 use crate::tools::explain::material::PieceKind;
 use crate::upstream::eigent::resume::Verdict;
 
-pub fn general(plan: &mut Plan) {
+pub fn general(plan: &mut CurePlanner) {
     let of = plan.of;
     let suspects: &[_] = match of.finding.detail {
-        _ if !of.rules.release().reads_catalogs() => &[],
-        Detail::Notice(Notice::Task) => {
+        _ if !of.rules.release().reads_catalogs => &[],
+        Detail::Notice(EigentNotice::Task) => {
             &[Suspect::InvalidCatalog, Suspect::BadOverride, Suspect::ClientFailure, Suspect::ChangedDigest]
         }
-        Detail::Notice(Notice::Resume) => &[Suspect::InvalidCatalog, Suspect::ChangedDigest],
+        Detail::Notice(EigentNotice::Resume) => &[Suspect::InvalidCatalog, Suspect::ChangedDigest],
         _ => &[],
     };
     let mut checks: Vec<Check> = Vec::new();
@@ -27,40 +27,40 @@ pub fn general(plan: &mut Plan) {
         }
     }
     let is_open = |suspect| checks.iter().any(|check| check.suspect == suspect && check.holds.is_none());
-    if of.finding.detail == Detail::Notice(Notice::Resume) {
+    if of.finding.detail == Detail::Notice(EigentNotice::Resume) {
         plan.advise(Advice::NewMessage, Harm::None);
     }
     if checks.iter().all(|check| check.holds != Some(true)) {
         let has_log = of.evidence.has(PieceKind::Log);
         if !has_log {
-            plan.ask(Request::Diagnostics);
+            plan.ask(InfoRequest::Diagnostics);
         }
         // A refused catalog leaves nothing in the log.
         if is_open(Suspect::InvalidCatalog) {
             plan.ask_for_catalog();
         }
         if has_log && !of.evidence.has(PieceKind::Journal) {
-            plan.ask(Request::Journal);
+            plan.ask(InfoRequest::Journal);
         }
         plan.ask_for_names();
         if plan.cures.is_empty() {
-            plan.ask(Request::FreshDiagnostics);
+            plan.ask(InfoRequest::FreshDiagnostics);
         }
     }
     plan.insight = Insight::Checks(checks);
 }
 
 /// Whether the suspect holds, adding its cures if so. Our own open files prove nothing about the customer's.
-fn test(plan: &mut Plan, suspect: Suspect) -> Option<bool> {
+fn test(plan: &mut CurePlanner, suspect: Suspect) -> Option<bool> {
     let (of, evidence) = (plan.of, plan.of.evidence);
-    let is_built_in = evidence.report.is_some_and(|report| report.uses_built_in);
+    let is_built_in = evidence.report.is_some_and(|report| report.uses_built_in());
     let is_catalog_known = evidence.their_catalog().is_some() || is_built_in;
     match suspect {
         Suspect::InvalidCatalog => {
             let reported = evidence.report.and_then(|report| {
-                (!report.faults.is_empty())
+                (!report.faults().is_empty())
                     .then_some(true)
-                    .or((report.is_accepted || is_built_in).then_some(false))
+                    .or((report.is_accepted() || is_built_in).then_some(false))
             });
             let holds = evidence.their_catalog().map(|file| file.is_refused()).max(reported)?;
             if holds {
@@ -92,7 +92,7 @@ fn test(plan: &mut Plan, suspect: Suspect) -> Option<bool> {
             if holds {
                 plan.advise(Advice::NewMessage, Harm::None);
                 if evidence.earlier.is_none() {
-                    plan.ask(Request::EarlierCatalog);
+                    plan.ask(InfoRequest::EarlierCatalog);
                 }
             }
             Some(holds)

@@ -1,41 +1,42 @@
 //! The cures of one error as they are gathered. Whatever can be tried gets in only through a trial.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use super::entries;
 use crate::base::json::Locator;
+use crate::base::redact::{Hide, scrubbed};
 use crate::catalog::check::Remedy;
+use crate::catalog::document::{Edit, edited, next_revision};
 use crate::catalog::impact::{Comparison, Risk, RunsImpact};
-use crate::catalog::proposal::{Base, NewEntry, Proposal};
+use crate::catalog::proposal::{Base, Proposal, starting_entry};
 use crate::tools::explain::cure::{
-    Action, Advice, Cure, Flaw, Gain, Harm, Levels, Parameters, Purpose, Request, Spot,
+    Advice, Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Gain, Harm, InfoRequest, Levels, Parameters,
 };
 use crate::tools::explain::evidence::{Evidence, File};
-use crate::tools::explain::explanation::{Insight, Remark};
+use crate::tools::explain::explanation::{CaseRemark, Insight};
 use crate::tools::explain::facts::{Facts, Identified};
-use crate::tools::explain::finding::Finding;
+use crate::tools::explain::finding::Diagnosis;
 use crate::tools::explain::trial::{Setup, Symptom, Trial};
-use crate::upstream::camel::Client;
-use crate::upstream::deuz;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Release, Rules, Scope, Selection, is_legacy, names};
+use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Scope, is_legacy};
+use crate::upstream::platforms;
+use crate::upstream::platforms::Client;
 
 const MAX_FLAWS: usize = 5;
 
 /// What the cures are worked out from.
 pub struct Situation<'a> {
-    pub finding: &'a Finding,
+    pub finding: &'a Diagnosis,
     pub evidence: &'a Evidence<'a>,
     pub facts: &'a Facts,
     pub identified: Option<&'a Identified>,
     pub rules: &'a Rules,
 }
 
-pub struct Plan<'a> {
+pub struct CurePlanner<'a> {
     pub of: &'a Situation<'a>,
     pub cures: Vec<Cure>,
     pub insight: Insight,
-    pub remarks: Vec<Remark>,
+    pub remarks: Vec<CaseRemark>,
 }
 
 impl<'a> Situation<'a> {
@@ -54,10 +55,10 @@ impl<'a> Situation<'a> {
     /// For Model Parameters, where the client matters and the model hardly does.
     pub fn client_setup(&self) -> Option<Setup<'a>> {
         self.setup()
-            .or_else(|| Some(self.setup_of(Selection::new(&self.facts.platform.as_ref()?.value, "model"))))
+            .or_else(|| Some(self.setup_of(ModelChoice::new(&self.facts.platform.as_ref()?.value, "model"))))
     }
 
-    pub fn setup_of(&self, selection: Selection) -> Setup<'a> {
+    pub fn setup_of(&self, selection: ModelChoice) -> Setup<'a> {
         Setup {
             rules: self.rules.clone(),
             catalog: Cow::Borrowed(self.catalog()),
@@ -67,7 +68,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn client(&self) -> Option<Client> {
-        self.facts.platform.as_ref().map(|platform| Client::of(names::alias(&platform.value)))
+        self.facts.platform.as_ref().map(|platform| Client::of(platforms::alias(&platform.value)))
     }
 
     /// The refused effort, if Eigent has it.
@@ -75,64 +76,40 @@ impl<'a> Situation<'a> {
         Effort::parse(self.finding.effort.as_deref()?)
     }
 
-    /// An entry for an unregistered model, with every effort, and where its levels come from.
+    /// An entry for an unregistered model, and where its levels come from.
     pub fn new_entry(&self, setup: &Setup, listed: Option<&[Effort]>) -> Option<(Entry, Levels)> {
-        let Selection { platform, model, .. } = &setup.selection;
-        let echoed = self.finding.model.as_deref().and_then(|name| self.base(name, platform));
-        let build = |base: Base| Some(base.build(platform, model, self.rules)?.entry);
-        let stated = || {
-            let row = deuz::rows().iter().find(|row| Base::Deuz(row).names().model == names::norm(model))?;
-            Base::Deuz(row).summary().levels.filter(|levels| !levels.is_empty())
+        let ModelChoice { platform, model, .. } = &setup.selection;
+        let of_name = |name: &str| Base::of_model(platform, name, self.catalog(), self.rules);
+        let echoed =
+            self.finding.model.as_deref().and_then(of_name).filter(|base| matches!(base, Base::Entry(_)));
+        let (levels, base) = match (echoed.or_else(|| of_name(model)), listed) {
+            (Some(Base::Entry(like)), _) => (Levels::Like(like.scope.clone()), Base::Entry(like)),
+            (_, Some(listed)) => (Levels::Listed, Base::Levels(listed.to_vec())),
+            (Some(row), _) => (Levels::Deuz, row),
+            _ if is_legacy(&setup.selection.scope()) => (Levels::AsToday, Base::usual_levels()),
+            _ => (Levels::Guessed, Base::usual_levels()),
         };
-        let (entry, levels) = match (echoed.or_else(|| self.base(model, platform)), listed) {
-            (Some(base), _) => {
-                (NewEntry::like(base, platform, model).entry, Levels::Like(base.scope.clone()))
-            }
-            (None, Some(listed)) => (build(Base::Levels(listed.to_vec()))?, Levels::Listed),
-            (None, None) => match stated() {
-                Some(levels) => (build(Base::Levels(levels))?, Levels::Deuz),
-                None if is_legacy(&setup.selection.scope()) => {
-                    (build(Base::Levels(Effort::ALL[..3].to_vec()))?, Levels::AsToday)
-                }
-                None => (build(Base::Levels(Effort::ALL[..3].to_vec()))?, Levels::Guessed),
-            },
-        };
-        let entry = entries::completed(&entry);
-        Some(match listed {
-            Some(listed) => (entries::remapped(&entry, listed)?, Levels::Listed),
-            None => (entry, levels),
-        })
+        let entry = starting_entry(&base, platform, model).entry;
+        // A model without an entry takes every effort, and a copy must not turn one into a 422.
+        let entry = edited(&entry, entries::sending(&entries::as_nearest(&entry, &Effort::ALL)))?;
+        let Some(listed) = listed else { return Some((entry, levels)) };
+        Some((edited(&entry, entries::sending(&entries::onto(&entry, listed)))?, Levels::Listed))
     }
 
-    /// The entry that an unregistered name seems to be a deployment of.
-    fn base(&self, name: &str, platform: &str) -> Option<&'a Entry> {
-        let name = names::norm(name);
-        // `acme-gpt-6-luna` may be `gpt-6-luna`, but `gpt-5.4` is not `gpt-5`.
-        let is_part = |model: &str| {
-            let continues = |c: char| c.is_alphanumeric() || c == '.';
-            model.len() > 1 && name.split_once(model).is_some_and(|(_, rest)| !rest.starts_with(continues))
-        };
-        let entries = self.rules.built_in().entries().iter().chain(self.catalog().entries());
-        let bases = entries.filter(|entry| is_part(&entry.scope.model));
-        bases
-            .max_by_key(|entry| (entry.scope.model.len(), *entry.scope.platform == *platform))
-            .map(Arc::as_ref)
-    }
-
-    pub fn spot(&self, scope: &Scope) -> Spot {
+    pub fn location(&self, scope: &Scope) -> EntryLocation {
         match self.evidence.their_catalog().and_then(|file| Some((file.name?, file.document))) {
             Some((name, document)) => {
                 let line = document
                     .find(scope)
                     .map(|slot| Locator::new(document.text()).locate(slot.span.start).line);
-                Spot::File { name: name.clone(), line }
+                EntryLocation::File { name: name.clone(), line }
             }
-            None => Spot::Unseen { is_new: self.catalog().get(scope).is_none() },
+            None => EntryLocation::Unseen { is_new: self.catalog().get(scope).is_none() },
         }
     }
 }
 
-impl<'a> Plan<'a> {
+impl<'a> CurePlanner<'a> {
     pub fn new(of: &'a Situation<'a>) -> Self {
         Self { of, cures: Vec::new(), insight: Insight::None, remarks: Vec::new() }
     }
@@ -144,7 +121,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Returns whether it was taken.
-    pub fn add(&mut self, action: Action, harm: Harm, trial: Trial) -> bool {
+    pub fn add(&mut self, action: CureAction, harm: Harm, trial: Trial) -> bool {
         if trial != Trial::Fails {
             self.push(Cure {
                 action,
@@ -159,23 +136,23 @@ impl<'a> Plan<'a> {
     }
 
     pub fn advise(&mut self, advice: Advice, harm: Harm) {
-        self.add(Action::Advice(advice), harm, Trial::Untried);
+        self.add(CureAction::Advice(advice), harm, Trial::Untried);
     }
 
     pub fn otherwise(&mut self, advice: Advice) {
-        self.add(Action::Otherwise(advice), Harm::None, Trial::Untried);
+        self.add(CureAction::Otherwise(advice), Harm::None, Trial::Untried);
     }
 
-    pub fn ask(&mut self, request: Request) {
-        self.add(Action::Ask(request), Harm::None, Trial::Untried);
+    pub fn ask(&mut self, request: InfoRequest) {
+        self.add(CureAction::Ask(request), Harm::None, Trial::Untried);
     }
 
     /// Asks for whichever name is not known.
     pub fn ask_for_names(&mut self) {
         match (&self.of.facts.platform, &self.of.facts.model) {
-            (None, None) => self.ask(Request::PlatformAndModel),
-            (None, _) => self.ask(Request::Platform),
-            (_, None) => self.ask(Request::Model),
+            (None, None) => self.ask(InfoRequest::PlatformAndModel),
+            (None, _) => self.ask(InfoRequest::Platform),
+            (_, None) => self.ask(InfoRequest::Model),
             _ => {}
         }
     }
@@ -183,8 +160,9 @@ impl<'a> Plan<'a> {
     /// Asks for the catalog, unless the case has it or shows that there is none.
     pub fn ask_for_catalog(&mut self) {
         let evidence = self.of.evidence;
-        if evidence.their_catalog().is_none() && !evidence.report.is_some_and(|report| report.uses_built_in) {
-            self.ask(Request::Catalog);
+        if evidence.their_catalog().is_none() && !evidence.report.is_some_and(|report| report.uses_built_in())
+        {
+            self.ask(InfoRequest::Catalog);
         }
     }
 
@@ -194,14 +172,14 @@ impl<'a> Plan<'a> {
         let efforts: Vec<_> = Effort::ALL.into_iter().filter(is_fine).collect();
         let is_unseen = efforts.len() == Effort::ALL.len();
         let works = !is_unseen && (!efforts.is_empty() || !symptom.shows(&setup.trip(None)));
-        works && self.add(Action::Choose(efforts), Harm::None, Trial::Works)
+        works && self.add(CureAction::Choose(efforts), Harm::None, Trial::Works)
     }
 
     /// Offers `entry` in place of the one that applies, or as a new one, if it ends the symptom.
     pub fn put(
         &mut self,
         setup: &Setup,
-        purpose: Purpose,
+        purpose: EntryPurpose,
         entry: Entry,
         symptom: &Symptom,
         reported: Option<Effort>,
@@ -210,25 +188,39 @@ impl<'a> Plan<'a> {
         if now.as_ref() == Some(&entry) {
             return false;
         }
-        let is_edit = now.is_some() && purpose != Purpose::Current;
-        let entry = if is_edit { entries::revised(entry) } else { entry };
-        let (proposal, spot) = self.placed(setup, &entry);
-        self.propose(setup, Action::Entry { purpose, entry, spot }, proposal, |after| {
+        let is_edit = now.is_some() && purpose != EntryPurpose::Current;
+        let entry = if is_edit { Entry { revision: next_revision(&entry.revision), ..entry } } else { entry };
+        let (proposal, location) = self.placed(setup, &entry);
+        self.propose(setup, CureAction::Entry { purpose, entry, location }, proposal, |after| {
             setup.judge(after, symptom, reported)
         })
     }
 
-    pub fn placed(&self, setup: &Setup, entry: &Entry) -> (Proposal, Spot) {
+    /// The same for `entry` with some edits.
+    pub fn edit(
+        &mut self,
+        setup: &Setup,
+        purpose: EntryPurpose,
+        entry: &Entry,
+        edits: Vec<Edit>,
+        symptom: &Symptom,
+        reported: Option<Effort>,
+    ) -> bool {
+        edited(entry, edits).is_some_and(|entry| self.put(setup, purpose, entry, symptom, reported))
+    }
+
+    pub fn placed(&self, setup: &Setup, entry: &Entry) -> (Proposal, EntryLocation) {
         match setup.has_override() {
-            true => (Proposal::overriding(entry.clone()), Spot::Override),
-            false => (Proposal::put([entry.clone()]), self.of.spot(&entry.scope)),
+            true => (Proposal::overriding(entry.clone()), EntryLocation::Override),
+            false => (Proposal::put([entry.clone()]), self.of.location(&entry.scope)),
         }
     }
 
     pub fn remove_entry(&mut self, setup: &Setup, symptom: &Symptom) -> bool {
         let scope = setup.selection.scope();
-        let needs_default = setup.rules.release() == Release::V1_0_5 && !is_legacy(&scope);
-        let action = Action::Remove { spot: self.of.spot(&scope), scope: scope.clone(), needs_default };
+        let needs_default = setup.rules.release().refuses_missing_effort && !is_legacy(&scope);
+        let action =
+            CureAction::Remove { location: self.of.location(&scope), scope: scope.clone(), needs_default };
         !setup.has_override()
             && self
                 .propose(setup, action, Proposal::remove([scope]), |after| setup.judge(after, symptom, None))
@@ -237,12 +229,17 @@ impl<'a> Plan<'a> {
     pub fn propose(
         &mut self,
         setup: &Setup,
-        action: Action,
+        action: CureAction,
         proposal: Proposal,
         judge: impl FnOnce(&Setup) -> Trial,
     ) -> bool {
-        if !setup.rules.release().reads_catalogs() {
-            self.add(Action::Update(Gain::ReadsCatalogs), Harm::BlocksResume, Trial::Untried);
+        if !setup.rules.release().reads_catalogs {
+            self.add(CureAction::Update(Gain::ReadsCatalogs), Harm::BlocksResume, Trial::Untried);
+            return false;
+        }
+        // The reply would have to mask a part of such an entry, and Eigent would refuse it or never match it.
+        let written = action.entry().map(Entry::to_value).unwrap_or_default();
+        if scrubbed(&written, Hide::Credentials) != written {
             return false;
         }
         let Some(after) = setup.with(&proposal) else { return false };
@@ -278,7 +275,7 @@ impl<'a> Plan<'a> {
         let setup = setup.filter(|setup| !setup.trip(None).fails());
         forms.into_iter().any(|form| {
             let trial = setup.as_ref().map_or(Trial::Untried, |setup| setup.judge_parameters(&form));
-            self.add(Action::Parameters(form), harm, trial)
+            self.add(CureAction::Parameters(form), harm, trial)
         })
     }
 
@@ -289,14 +286,8 @@ impl<'a> Plan<'a> {
 
     /// Offers the newest Eigent, if the same setup is rid of the symptom there.
     pub fn update(&mut self, setup: &Setup, gain: Gain, symptom: &Symptom, reported: Option<Effort>) {
-        let mut after = setup.copy();
-        after.rules = Rules::of(Release::Newest);
-        let trial = if setup.rules.release() == Release::Newest {
-            Trial::Fails
-        } else {
-            setup.judge(&after, symptom, reported)
-        };
-        self.add(Action::Update(gain), Harm::None, trial);
+        let trial = setup.upgraded().map_or(Trial::Fails, |after| setup.judge(&after, symptom, reported));
+        self.add(CureAction::Update(gain), Harm::None, trial);
     }
 
     /// Lists what makes Eigent refuse `file`.
@@ -315,7 +306,7 @@ impl<'a> Plan<'a> {
         });
         let unlisted = file.checked.report.errors.saturating_sub(MAX_FLAWS);
         self.add(
-            Action::Mend { file: file.name.cloned(), flaws: flaws.collect(), unlisted },
+            CureAction::Mend { file: file.name.cloned(), flaws: flaws.collect(), unlisted },
             Harm::None,
             Trial::Untried,
         );

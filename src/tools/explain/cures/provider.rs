@@ -3,15 +3,17 @@
 use serde_json::json;
 
 use super::entries;
-use super::plan::Plan;
-use crate::tools::explain::cure::{Action, Advice, Harm, Parameters, Purpose};
-use crate::tools::explain::explanation::Remark;
+use super::plan::CurePlanner;
+use crate::catalog::document::{Edit, edited, next_revision};
+use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Harm, Parameters};
+use crate::tools::explain::explanation::CaseRemark;
 use crate::tools::explain::finding::{Cause, Detail, Refuser};
 use crate::tools::explain::trial::{Setup, Symptom, Trial, config, sent};
-use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Client};
+use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::{Effort, Entry, Transport, is_legacy};
+use crate::upstream::platforms::Client;
 
-pub fn effort(plan: &mut Plan) {
+pub fn effort(plan: &mut CurePlanner) {
     let of = plan.of;
     match of.finding.detail {
         Detail::ThinkingOff | Detail::AlwaysThinks => plan.remove_parameters(&["thinking"], Harm::None),
@@ -46,7 +48,7 @@ pub fn effort(plan: &mut Plan) {
         (Some(setup), Some(accepted)) => fit_entry(plan, &setup, &accepted, listed.is_some()),
         (setup, _) => {
             plan.add(
-                listed.map_or(Action::Advice(Advice::AnotherEffort), Action::Choose),
+                listed.map_or(CureAction::Advice(Advice::AnotherEffort), CureAction::Choose),
                 Harm::None,
                 Trial::Untried,
             );
@@ -62,7 +64,7 @@ pub fn effort(plan: &mut Plan) {
 }
 
 /// The client for `anthropic` drops Eigent's effort, so a refused one is from Model Parameters.
-fn claude_effort(plan: &mut Plan, listed: Option<Vec<Effort>>) {
+fn claude_effort(plan: &mut CurePlanner, listed: Option<Vec<Effort>>) {
     let listed = listed.unwrap_or_default();
     match plan.of.effort().unwrap_or(Effort::High).nearest(&listed) {
         Some(level) => {
@@ -74,7 +76,7 @@ fn claude_effort(plan: &mut Plan, listed: Option<Vec<Effort>>) {
     }
 }
 
-fn fit_entry(plan: &mut Plan, setup: &Setup, accepted: &[Effort], is_listed: bool) {
+fn fit_entry(plan: &mut CurePlanner, setup: &Setup, accepted: &[Effort], is_listed: bool) {
     let symptom = &Symptom::EffortOutside(accepted.to_vec());
     let refused = plan.of.effort();
     let is_refused = |sent: &str| {
@@ -87,7 +89,7 @@ fn fit_entry(plan: &mut Plan, setup: &Setup, accepted: &[Effort], is_listed: boo
         // Eigent does not send this value as far as the case shows.
         plan.remove_parameters(&["reasoning_effort"], Harm::None);
         plan.add(
-            Action::Choose(accepted.to_vec()),
+            CureAction::Choose(accepted.to_vec()),
             Harm::None,
             if is_listed { Trial::Untried } else { Trial::Fails },
         );
@@ -95,50 +97,54 @@ fn fit_entry(plan: &mut Plan, setup: &Setup, accepted: &[Effort], is_listed: boo
             && is_listed
             && let Some((entry, levels)) = plan.of.new_entry(setup, Some(accepted))
         {
-            plan.put(setup, Purpose::Register(levels), entry, symptom, None);
+            plan.put(setup, EntryPurpose::Register(levels), entry, symptom, None);
         }
         return plan.ask_for_catalog();
     };
     plan.choose(setup, symptom);
     let Some(entry) = setup.entry() else {
         if let Some((entry, levels)) = plan.of.new_entry(setup, Some(accepted)) {
-            plan.put(setup, Purpose::Register(levels), entry, symptom, culprit.asked);
+            plan.put(setup, EntryPurpose::Register(levels), entry, symptom, culprit.asked);
         }
         return;
     };
-    if let Some(remap) = entries::remapped(&entry, accepted) {
-        let moves =
-            remap.mapping.iter().filter(|(asked, sent)| entry.mapping.get(*asked) != Some(*sent)).collect();
-        plan.put(setup, Purpose::Remap(moves), remap, symptom, culprit.asked);
-    }
-    if let Some(narrow) = entries::narrowed(&entry, accepted).map(entries::revised) {
-        narrow_entry(plan, setup, narrow, symptom);
+    let moves = entries::onto(&entry, accepted);
+    plan.edit(
+        setup,
+        EntryPurpose::Remap(moves.clone()),
+        &entry,
+        entries::sending(&moves),
+        symptom,
+        culprit.asked,
+    );
+    if let Some(narrow) = edited(&entry, moves.iter().map(|&(asked, _)| Edit::Effort(asked, false))) {
+        narrow_entry(plan, setup, Entry { revision: next_revision(&entry.revision), ..narrow }, symptom);
     }
     let is_openai =
         matches!(plan.of.client(), Some(Client::OpenAi | Client::Azure)) && accepted.contains(&Effort::Xhigh);
     if is_openai && refused == Some(Effort::Max) && entry.transport(true, None) == Transport::Chat {
-        plan.put(
-            setup,
-            Purpose::MaxOnResponses,
-            entries::tools_on_responses(&entry),
-            &Symptom::OnChatCompletions,
-            culprit.asked,
-        );
+        let (edits, symptom) = (entries::on_responses(true), &Symptom::OnChatCompletions);
+        plan.edit(setup, EntryPurpose::MaxOnResponses, &entry, edits, symptom, culprit.asked);
     }
 }
 
 /// The efforts that go are refused at once instead of by the provider, and no other may be.
-fn narrow_entry(plan: &mut Plan, setup: &Setup, entry: Entry, symptom: &Symptom) {
-    let (proposal, spot) = plan.placed(setup, &entry);
-    plan.propose(setup, Action::Entry { purpose: Purpose::Narrow, entry, spot }, proposal, |after| {
-        let is_sound = |(before, after)| {
-            !symptom.shows(&after) || (symptom.shows(&before) && after.admission().is_none())
-        };
-        if setup.trips().zip(after.trips()).all(is_sound) { Trial::Works } else { Trial::Fails }
-    });
+fn narrow_entry(plan: &mut CurePlanner, setup: &Setup, entry: Entry, symptom: &Symptom) {
+    let (proposal, location) = plan.placed(setup, &entry);
+    plan.propose(
+        setup,
+        CureAction::Entry { purpose: EntryPurpose::Narrow, entry, location },
+        proposal,
+        |after| {
+            let is_sound = |(before, after)| {
+                !symptom.shows(&after) || (symptom.shows(&before) && after.admission.is_none())
+            };
+            if setup.trips().zip(after.trips()).all(is_sound) { after.success() } else { Trial::Fails }
+        },
+    );
 }
 
-pub fn effort_field(plan: &mut Plan) {
+pub fn effort_field(plan: &mut CurePlanner) {
     let of = plan.of;
     if of.finding.detail == Detail::Moved {
         return plan.advise(Advice::GatewayConverts, Harm::None);
@@ -147,12 +153,12 @@ pub fn effort_field(plan: &mut Plan) {
         plan.advise(Advice::GatewayKeepsEffort, Harm::None);
     }
     if of.client() == Some(Client::Azure) {
-        plan.add(Action::ApiVersion(AZURE_RESPONSES_VERSION.to_owned()), Harm::None, Trial::Untried);
+        plan.add(CureAction::ApiVersion(AZURE_RESPONSES_VERSION.to_owned()), Harm::None, Trial::Untried);
     }
     send_no_effort(plan);
 }
 
-fn send_no_effort(plan: &mut Plan) {
+fn send_no_effort(plan: &mut CurePlanner) {
     let of = plan.of;
     let key = match of.finding.field.as_deref().and_then(|field| field.split('.').next()) {
         _ if of.client() == Some(Client::Anthropic) && of.finding.field.as_deref() != Some("thinking") => {
@@ -176,7 +182,7 @@ fn send_no_effort(plan: &mut Plan) {
     };
     if sent(&setup.trip(None)).is_none() {
         if of.evidence.their_catalog().is_none()
-            && of.rules.release().reads_catalogs()
+            && of.rules.release().reads_catalogs
             && of.client() != Some(Client::Anthropic)
         {
             plan.otherwise(Advice::LeaveUnregistered);
@@ -196,18 +202,15 @@ fn send_no_effort(plan: &mut Plan) {
     }
 }
 
-pub fn responses(plan: &mut Plan) {
+pub fn responses(plan: &mut CurePlanner) {
     let of = plan.of;
     let is_for_tools = of.finding.cause == Cause::ToolsNeedResponses;
-    plan.remarks.extend(is_for_tools.then_some(Remark::OmittingEffortIsNoCure));
+    plan.remarks.extend(is_for_tools.then_some(CaseRemark::OmittingEffortIsNoCure));
     let Some(setup) = of.setup() else {
         plan.advise(Advice::EntryOnResponses, Harm::BlocksResume);
         return plan.ask_for_names();
     };
-    let (moved, purpose): (fn(&Entry) -> Entry, _) = match is_for_tools {
-        true => (entries::tools_on_responses, Purpose::ToolsOnResponses),
-        false => (entries::all_on_responses, Purpose::AllOnResponses),
-    };
+    let purpose = if is_for_tools { EntryPurpose::ToolsOnResponses } else { EntryPurpose::AllOnResponses };
     let symptom = &Symptom::OnChatCompletions;
     let entry = setup.entry();
     if entry.as_ref().is_some_and(|entry| entry.transport(is_for_tools, None) == Transport::Responses) {
@@ -215,12 +218,13 @@ pub fn responses(plan: &mut Plan) {
         plan.otherwise(Advice::GatewayConverts);
         return plan.ask_for_catalog();
     }
-    let changed = entry
-        .map(|entry| (entry, purpose))
-        .or_else(|| of.new_entry(&setup, None).map(|(entry, levels)| (entry, Purpose::Register(levels))));
-    let is_cured =
-        changed.is_some_and(|(entry, purpose)| plan.put(&setup, purpose, moved(&entry), symptom, None));
-    if !is_cured && of.rules.release().reads_catalogs() {
+    let changed = entry.map(|entry| (entry, purpose)).or_else(|| {
+        of.new_entry(&setup, None).map(|(entry, levels)| (entry, EntryPurpose::Register(levels)))
+    });
+    let is_cured = changed.is_some_and(|(entry, purpose)| {
+        plan.edit(&setup, purpose, &entry, entries::on_responses(is_for_tools), symptom, None)
+    });
+    if !is_cured && of.rules.release().reads_catalogs {
         plan.advise(Advice::UseCompatiblePlatform, Harm::BlocksResume);
     }
     if is_cured && of.client() == Some(Client::Azure) {
@@ -228,11 +232,11 @@ pub fn responses(plan: &mut Plan) {
     }
 }
 
-pub fn api_version(plan: &mut Plan) {
+pub fn api_version(plan: &mut CurePlanner) {
     // The version that Responses needs serves for every model before it too.
     let asked = plan.of.finding.limit.as_deref().filter(|asked| **asked > *AZURE_RESPONSES_VERSION);
     plan.add(
-        Action::ApiVersion(asked.unwrap_or(AZURE_RESPONSES_VERSION).to_owned()),
+        CureAction::ApiVersion(asked.unwrap_or(AZURE_RESPONSES_VERSION).to_owned()),
         Harm::None,
         Trial::Untried,
     );

@@ -1,18 +1,18 @@
 //! Cures for a refused Resume, with the change that caused it when the case has the earlier catalog.
 
-use super::plan::Plan;
+use super::plan::CurePlanner;
 use crate::catalog::impact::{Comparison, EntryChange};
 use crate::catalog::proposal::{Proposal, Step};
-use crate::tools::explain::cure::{Action, Advice, Gain, Harm, Request};
-use crate::tools::explain::explanation::{Changed, Changes, Insight};
+use crate::tools::explain::cure::{Advice, CureAction, Gain, Harm, InfoRequest};
+use crate::tools::explain::explanation::{CatalogChanges, Changed, Insight};
 use crate::tools::explain::trial::Trial;
 use crate::upstream::eigent::resume::{Attempt, Verdict};
-use crate::upstream::eigent::{Catalog, Entry, Release, Rules, Scope, Selection, admit};
+use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Scope, admit};
 
 /// The most changed entries that are named.
 const MAX_NAMED: usize = 5;
 
-pub fn capability(plan: &mut Plan) {
+pub fn capability(plan: &mut CurePlanner) {
     plan.advise(Advice::NewMessage, Harm::None);
     match blame(plan) {
         Some(true) => {}
@@ -20,18 +20,18 @@ pub fn capability(plan: &mut Plan) {
         None => {
             plan.otherwise(Advice::UndoChange);
             plan.ask_for_catalog();
-            plan.ask(Request::EarlierCatalog);
+            plan.ask(InfoRequest::EarlierCatalog);
         }
     }
 }
 
-pub fn model(plan: &mut Plan) {
+pub fn model(plan: &mut CurePlanner) {
     plan.advise(Advice::OriginalModel, Harm::None);
     plan.advise(Advice::NewMessage, Harm::None);
 }
 
 /// Whether a change to the catalog blocks Resume. `None` without both catalogs.
-pub fn blame(plan: &mut Plan) -> Option<bool> {
+pub fn blame(plan: &mut CurePlanner) -> Option<bool> {
     let of = plan.of;
     let (earlier, now) = (of.evidence.earlier.as_ref()?, of.evidence.catalog.as_ref()?);
     let comparison = Comparison::new(&*earlier.checked, &*now.checked, of.rules);
@@ -57,7 +57,7 @@ pub fn blame(plan: &mut Plan) -> Option<bool> {
     };
     let invalid =
         now.checked.invalid.iter().filter(|scope| is_meant(scope)).take(MAX_NAMED).cloned().collect();
-    let changes = Changes {
+    let changes = CatalogChanges {
         revision: revision.cloned(),
         entries: own.iter().take(MAX_NAMED).map(named).collect(),
         unlisted: own.len().saturating_sub(MAX_NAMED),
@@ -73,7 +73,7 @@ pub fn blame(plan: &mut Plan) -> Option<bool> {
     if revision.is_some() || culprit.is_some() {
         undo(plan, &earlier.checked.preview, revision.map(|both| both.before.clone()), culprit);
     }
-    let is_found = changes != Changes::default();
+    let is_found = changes != CatalogChanges::default();
     if only.is_none() && (!own.is_empty() || comparison.risky_additions().next().is_some()) {
         plan.ask_for_names();
     }
@@ -81,7 +81,7 @@ pub fn blame(plan: &mut Plan) -> Option<bool> {
     Some(is_found)
 }
 
-fn undo(plan: &mut Plan, earlier: &Catalog, revision: Option<String>, change: Option<&EntryChange>) {
+fn undo(plan: &mut CurePlanner, earlier: &Catalog, revision: Option<String>, change: Option<&EntryChange>) {
     let of = plan.of;
     let entry = change.and_then(EntryChange::before).map(|entry| Entry::clone(entry));
     let scope = change.map(|change| change.scope().clone());
@@ -97,7 +97,7 @@ fn undo(plan: &mut Plan, earlier: &Catalog, revision: Option<String>, change: Op
             .find(|entry| of.catalog().get(&entry.scope) == Some(entry))
             .map(|entry| entry.scope.clone())
     };
-    let stand_in = || scope.clone().or_else(unchanged).map(|scope| Selection::of_scope(&scope));
+    let stand_in = || scope.clone().or_else(unchanged).map(|scope| ModelChoice::of_scope(&scope));
     let Some(selection) = of.facts.selection().or_else(stand_in) else { return };
     let Ok(admission) = admit(Some(earlier), &selection, None, of.rules) else { return };
     let attempt = Attempt::new(&selection, &admission);
@@ -106,13 +106,13 @@ fn undo(plan: &mut Plan, earlier: &Catalog, revision: Option<String>, change: Op
         _ => Trial::Works,
     };
     plan.add(
-        Action::Update(Gain::ResumeException),
+        CureAction::Update(Gain::ResumeException),
         Harm::None,
-        resumes(of.catalog(), &Rules::of(Release::Newest)),
+        of.rules.upgraded().map_or(Trial::Fails, |newer| resumes(of.catalog(), &newer)),
     );
-    let spot = of.spot(scope.as_ref().unwrap_or(&selection.scope()));
+    let location = of.location(scope.as_ref().unwrap_or(&selection.scope()));
     let setup = of.setup_of(selection.clone());
-    plan.propose(&setup, Action::Undo { revision, scope, entry, spot }, proposal, |after| {
+    plan.propose(&setup, CureAction::Undo { revision, scope, entry, location }, proposal, |after| {
         resumes(&after.catalog, of.rules)
     });
 }

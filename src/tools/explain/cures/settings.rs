@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::plan::Plan;
-use crate::tools::explain::cure::{Action, Advice, Gain, Harm, Parameters};
+use super::plan::CurePlanner;
+use crate::tools::explain::cure::{Advice, CureAction, Gain, Harm, Parameters};
 use crate::tools::explain::finding::{Cause, Detail, Retry};
 use crate::tools::explain::trial::{Trial, config};
-use crate::upstream::camel::Client;
+use crate::upstream::platforms::Client;
 
 fn change(remove: &[&str], set: Value) -> Parameters {
     Parameters {
@@ -21,7 +21,7 @@ fn bare_or_in_extra_body(set: Value) -> [Parameters; 2] {
     [change(&[], set.clone()), change(&[], json!({"extra_body": set}))]
 }
 
-pub fn sampling_or_choice(plan: &mut Plan) {
+pub fn sampling_or_choice(plan: &mut CurePlanner) {
     let finding = plan.of.finding;
     match (finding.cause, finding.field.as_deref()) {
         (Cause::ForcedToolChoiceRejected, _) => plan.remove_parameters(&["tool_choice"], Harm::None),
@@ -37,7 +37,7 @@ pub fn sampling_or_choice(plan: &mut Plan) {
     plan.otherwise(Advice::GatewayAdds);
 }
 
-pub fn cap(plan: &mut Plan) {
+pub fn cap(plan: &mut CurePlanner) {
     let finding = plan.of.finding;
     let field = finding.field.as_deref().unwrap_or("max_tokens");
     // CAMEL renames max_tokens for Responses, so that is what the customer wrote.
@@ -55,7 +55,7 @@ pub fn cap(plan: &mut Plan) {
         (_, "max_output_tokens") => plan.remove_parameters(&[written, field], Harm::GivesUp),
         _ => {
             let other = if field == "max_tokens" { "max_completion_tokens" } else { "max_tokens" };
-            let rename = Action::Rename { from: field.to_owned(), to: other };
+            let rename = CureAction::Rename { from: field.to_owned(), to: other };
             let trial = plan.of.client_setup().map_or(Trial::Untried, |setup| {
                 setup.judge_parameters(&change(&[field], json!({other: 1024})))
             });
@@ -67,7 +67,7 @@ pub fn cap(plan: &mut Plan) {
     plan.otherwise(Advice::GatewayAdds);
 }
 
-pub fn thinking(plan: &mut Plan) {
+pub fn thinking(plan: &mut CurePlanner) {
     let of = plan.of;
     let is_anthropic = of.client() == Some(Client::Anthropic);
     let field = of.finding.field.as_deref().unwrap_or("thinking");
@@ -109,7 +109,7 @@ pub fn thinking(plan: &mut Plan) {
         }
         Cause::ConflictingReasoningSettings => plan.advise(Advice::OneReasoningSetting, Harm::None),
         _ => {
-            plan.add(Action::Update(Gain::PassesReasoningBack), Harm::None, Trial::Untried);
+            plan.add(CureAction::Update(Gain::PassesReasoningBack), Harm::None, Trial::Untried);
             plan.advise(Advice::ThinkingOff, Harm::GivesUp);
             return plan.otherwise(Advice::GatewayPassesReasoning);
         }
@@ -117,12 +117,12 @@ pub fn thinking(plan: &mut Plan) {
     plan.otherwise(Advice::GatewayAdds);
 }
 
-pub fn strict(plan: &mut Plan) {
+pub fn strict(plan: &mut CurePlanner) {
     let is_anthropic = plan.of.client() == Some(Client::Anthropic);
     match plan.of.finding.detail {
         Detail::Retried => plan.advise(Advice::NothingToChange, Harm::None),
         Detail::TooManyTools => {
-            plan.add(Action::Update(Gain::FewerStrictTools), Harm::None, Trial::Untried);
+            plan.add(CureAction::Update(Gain::FewerStrictTools), Harm::None, Trial::Untried);
             plan.advise(Advice::FewerTools, Harm::GivesUp);
         }
         Detail::StrictFlag(retry) => {

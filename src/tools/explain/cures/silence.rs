@@ -2,17 +2,17 @@
 
 use serde_json::json;
 
-use super::plan::Plan;
+use super::plan::CurePlanner;
 use super::{client, entries};
-use crate::tools::explain::cure::{Action, Advice, Gain, Harm, Levels, Parameters, Purpose};
+use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Gain, Harm, Levels, Parameters};
 use crate::tools::explain::explanation::Insight;
 use crate::tools::explain::trial::{Setup, Symptom, Trial, config};
-use crate::upstream::camel::Client;
 use crate::upstream::deuz;
-use crate::upstream::eigent::{Effort, Release, Rules};
+use crate::upstream::eigent::Effort;
+use crate::upstream::platforms::Client;
 use crate::upstream::wire::{self, Outcome};
 
-pub fn no_effect(plan: &mut Plan) {
+pub fn no_effect(plan: &mut CurePlanner) {
     let of = plan.of;
     match of.setup().or_else(|| {
         of.client_setup().filter(|setup| wire::no_entry_helps(&setup.selection.platform).is_some())
@@ -35,7 +35,7 @@ pub fn no_effect(plan: &mut Plan) {
     }
 }
 
-fn cure(plan: &mut Plan, setup: &Setup) {
+fn cure(plan: &mut CurePlanner, setup: &Setup) {
     let is_failing = client::failing(plan, setup);
     match plan.of.client() {
         Some(Client::Anthropic) => return claude(plan, setup, is_failing),
@@ -48,53 +48,48 @@ fn cure(plan: &mut Plan, setup: &Setup) {
     let mapped: Vec<_> =
         entry.mapping.iter().filter(|(asked, sent)| asked != sent).map(|(asked, _)| asked).collect();
     if setup.trip(None).outcome() == Outcome::Dropped {
-        plan.put(setup, Purpose::OnlyChat, wire::fitted(&entry).entry, symptom, None);
+        plan.put(setup, EntryPurpose::OnlyChat, wire::fitted(&entry).entry, symptom, None);
     } else if mapped.is_empty() {
         plan.advise(Advice::CheckNames, Harm::None);
         plan.ask_for_catalog();
     } else {
-        let as_asked = mapped.iter().fold(entry, |entry, &effort| entries::sending(&entry, effort, effort));
-        plan.put(setup, Purpose::SendAsAsked(mapped), as_asked, symptom, None);
+        let edits = entries::sending(&entries::as_asked(&mapped));
+        plan.edit(setup, EntryPurpose::SendAsAsked(mapped), &entry, edits, symptom, None);
     }
 }
 
-fn claude(plan: &mut Plan, setup: &Setup, is_failing: bool) {
+fn claude(plan: &mut CurePlanner, setup: &Setup, is_failing: bool) {
     let levels = deuz::claude_levels(&setup.selection.model);
     let set = config(json!({"output_config": {"effort": levels.last().unwrap_or(&"high")}}));
     let change = Parameters { set, levels, remove: Vec::new() };
     let is_sent = setup.with_parameters(&change).trip(None).sent().is_some();
     let trial = if is_sent { Trial::Works } else { Trial::Untried };
     // It takes effect only once the entry that fails every task is gone.
-    plan.add(Action::Parameters(change), if is_failing { Harm::BlocksResume } else { Harm::None }, trial);
+    plan.add(CureAction::Parameters(change), if is_failing { Harm::BlocksResume } else { Harm::None }, trial);
 }
 
-fn unregistered(plan: &mut Plan, setup: &Setup) {
+fn unregistered(plan: &mut CurePlanner, setup: &Setup) {
     let symptom = &Symptom::EffortLost;
     // The newest settings dialog refuses an effort at the top level, and the backend reads it here too.
     let change = Parameters {
         set: config(json!({"extra_body": {"reasoning_effort": "high"}})),
         ..Parameters::default()
     };
-    let is_unknown = setup.trip(None).admission().is_some_and(|admission| admission.sent.is_none());
+    let is_unknown = setup.trip(None).admission.as_ref().is_some_and(|admission| admission.sent.is_none());
     if is_unknown {
         let after = setup.with_parameters(&change);
         let trial = setup.judge(&after, symptom, None);
-        if !plan.add(Action::Parameters(change), Harm::None, trial) {
-            let mut newer = after.copy();
-            newer.rules = Rules::of(Release::Newest);
-            let trial = if newer.trip(None).sent().is_some() { Trial::Works } else { Trial::Fails };
-            plan.add(Action::Update(Gain::SendsParameter), Harm::None, trial);
+        if !plan.add(CureAction::Parameters(change), Harm::None, trial) {
+            let is_sent = after.upgraded().is_some_and(|newer| newer.trip(None).sent().is_some());
+            let trial = if is_sent { Trial::Works } else { Trial::Fails };
+            plan.add(CureAction::Update(Gain::SendsParameter), Harm::None, trial);
         }
     }
     let Some((entry, levels)) = plan.of.new_entry(setup, None) else { return };
     if is_unknown || levels != Levels::AsToday && entry.mapping.get(Effort::Max) != Some(Effort::High) {
-        plan.put(setup, Purpose::Register(levels), entry, symptom, None);
+        plan.put(setup, EntryPurpose::Register(levels), entry, symptom, None);
     } else {
-        let wide = entries::sending(
-            &entries::sending(&entry, Effort::Xhigh, Effort::Xhigh),
-            Effort::Max,
-            Effort::Xhigh,
-        );
-        plan.put(setup, Purpose::SendAsAsked(vec![Effort::Xhigh]), wide, symptom, None);
+        let edits = entries::sending(&[(Effort::Xhigh, Effort::Xhigh), (Effort::Max, Effort::Xhigh)]);
+        plan.edit(setup, EntryPurpose::SendAsAsked(vec![Effort::Xhigh]), &entry, edits, symptom, None);
     }
 }

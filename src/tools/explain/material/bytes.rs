@@ -6,11 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::clues::Clues;
 use super::log::Log;
-use super::piece::{Content, Piece, PieceKind};
-use super::report::Report;
+use super::piece::{Piece, PieceContent, PieceKind};
 use super::search::Progress;
 use crate::base::json::is_too_deep;
-use crate::catalog::document::{Document, Encoding};
+use crate::base::text::{Decoded, Encoding, decode_owned};
+use crate::catalog::document::Document;
+use crate::tools::doctor::DoctorReport;
+use crate::tools::explain::finding::Rank;
+use crate::upstream::eigent::recognised_kind;
 
 /// In bytes.
 pub const MAX_PASTE: usize = 1 << 20;
@@ -36,7 +39,9 @@ pub enum Unreadable {
     EmptyZip,
     #[error("it is a picture, which Modelcap cannot read; type the message that it shows")]
     Picture,
-    #[error("it is neither text nor a zip; if it is packed in another way, unpack it first")]
+    #[error(
+        "it is neither text nor a zip; unpack it if it is packed in another way, and save it as UTF-8 if it is UTF-16 without a byte-order mark"
+    )]
     Binary,
     #[error(
         "it looks like a catalog but is not valid UTF-8, so Eigent refuses it; it must be saved as UTF-8"
@@ -77,12 +82,13 @@ impl Piece {
         if text.len() > MAX_PASTE {
             return Err(Unreadable::LongPaste);
         }
-        let mut piece =
-            of_text("Pasted text", text.to_owned(), Encoding::Utf8, &mut |_| ControlFlow::Continue(()))?;
-        if piece.kind == PieceKind::Log {
-            piece.kind = PieceKind::Paste;
-        }
-        Ok(piece)
+        Ok(of_text("", text.to_owned(), Encoding::Utf8, &mut |_| ControlFlow::Continue(()))?.pasted())
+    }
+
+    /// The same, as something that came with no file. A zip's members keep their names.
+    pub fn pasted(self) -> Self {
+        let kind = if self.kind == PieceKind::Log { PieceKind::Paste } else { self.kind };
+        if matches!(&*self.name, "" | "-") { Self { name: "Pasted text".into(), kind, ..self } } else { self }
     }
 }
 
@@ -140,44 +146,20 @@ fn read_one(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Piece, Unr
     } else if pictures.iter().any(|start| bytes.starts_with(start)) {
         return Err(Unreadable::Picture);
     }
-    let (decoded, used, is_malformed) = encoding_of(&bytes).decode(&bytes);
+    let Decoded { text: decoded, encoding, is_malformed } = decode_owned(bytes);
     let head = &decoded[..decoded.floor_char_boundary(8 << 10)];
     // A crash can leave a log with a run of NULs, so only text that is mostly unreadable is refused.
     let strays = head.chars().filter(|&c| matches!(c, '\0'..='\u{8}' | char::REPLACEMENT_CHARACTER)).count();
     if strays > 16 && (strays * 3 > head.chars().count()) && !head.contains(": ") {
         return Err(Unreadable::Binary);
-    } else if is_malformed && is_catalog_or_override(&decoded) {
+    } else if is_malformed && recognised_kind(&decoded).is_some() {
         return Err(Unreadable::CatalogNotUtf8);
     }
-    let encoding = match used == encoding_rs::UTF_8 {
-        false => Encoding::Utf16,
-        true if bytes.starts_with(b"\xef\xbb\xbf") => Encoding::Utf8WithMark,
-        true => Encoding::Utf8,
-    };
-    // Plain UTF-8 keeps its buffer, which halves the peak memory of a large log.
-    let is_plain = encoding == Encoding::Utf8 && !is_malformed;
-    let text = if is_plain { String::from_utf8(bytes).unwrap_or_default() } else { decoded.into_owned() };
-    of_text(name, text, encoding, progress)
-}
-
-/// A byte-order mark overrides this. Some Windows tools write UTF-16 without one.
-fn encoding_of(bytes: &[u8]) -> &'static encoding_rs::Encoding {
-    let is_wide = bytes.len() >= 16 && bytes[..16].chunks(2).all(|pair| pair[0] != 0 && pair[1] == 0);
-    if is_wide { encoding_rs::UTF_16LE } else { encoding_rs::UTF_8 }
-}
-
-/// It may be broken, which is often the point. A dump of a request or an error is neither.
-fn is_catalog_or_override(text: &str) -> bool {
-    let head = text[..text.floor_char_boundary(64 << 10)].trim_start();
-    let has = |key: &str| head.contains(key);
-    (head.starts_with(['{', '/']) || head.starts_with("<<<<<<<"))
-        && (has("supported_efforts") || (has("schema_version") && has("models")))
-        && !["\"error\"", "\"message\"", "\"detail\"", "Error"].iter().any(|key| has(key))
-        && !is_too_deep(head)
+    of_text(name, decoded.into_owned(), encoding, progress)
 }
 
 fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> Result<Piece, Unreadable> {
-    if let Some(report) = Report::read(&text) {
+    if let Some(report) = DoctorReport::read(&text) {
         let clues = Clues {
             stated_version: report.version.clone(),
             system: Clues::of("", &text).system,
@@ -186,14 +168,21 @@ fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> 
         return Ok(Piece::new(
             name,
             PieceKind::Doctor,
-            Content::Doctor { text: Log::plain(text), report },
+            PieceContent::Doctor { text: Log::plain(text), report: Box::new(report) },
             clues,
         ));
     }
-    if is_catalog_or_override(&text) {
-        return Ok(Piece::document(name, Document::read(text, encoding, None)));
+    let is_document = recognised_kind(&text).is_some() && !is_too_deep(&text);
+    let document = is_document.then(|| Document::read(text.clone(), encoding, None));
+    if let Some(catalog) = document.as_ref().filter(|document| document.is_catalog() && !document.is_broken())
+    {
+        return Ok(Piece::document(name, catalog.clone()));
     }
     let clues = Clues::of(name, &text);
     let log = Log::searched(text, progress).ok_or(Unreadable::Cancelled)?;
-    Ok(Piece::new(name, PieceKind::Log, Content::Text(log), clues))
+    // A catalog with an error pasted after it is a log, and so is the dump of a request that has an override.
+    Ok(match document.filter(|_| log.tallies.iter().all(|tally| tally.finding.rank < Rank::Hint)) {
+        Some(document) => Piece::document(name, document),
+        None => Piece::new(name, PieceKind::Log, PieceContent::Text(log), clues),
+    })
 }

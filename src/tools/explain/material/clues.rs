@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex::Regex;
 
+use crate::base::text::regex;
 use crate::tools::explain::read::is_harmless;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub enum System {
 
 /// As Eigent's settings have them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Names {
+pub struct MentionedNames {
     pub platform: Option<String>,
     pub model: Option<String>,
 }
@@ -29,7 +30,7 @@ pub struct Clues {
     pub traced_version: Option<String>,
     pub system: Option<System>,
     /// The last ones in the text.
-    pub names: Names,
+    pub names: MentionedNames,
 }
 
 /// How far into a text, or back from an error, clues are looked for.
@@ -43,12 +44,10 @@ fn version_at(text: &str) -> Option<String> {
 
 impl Clues {
     pub fn of(file_name: &str, text: &str) -> Self {
-        static STATED: LazyLock<Option<Regex>> = LazyLock::new(|| {
-            Regex::new(r"(?i-u)(app version: *|eigent(-diagnostics-|-| version:? *| +)v?)[0-9]").ok()
-        });
-        let stated = |text: &str| {
-            STATED.as_ref()?.find_iter(text).find_map(|found| version_at(&text[found.end() - 1..]))
-        };
+        static STATED: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"(?i-u)(app version: *|eigent(-diagnostics-|-| version:? *| +)v?)[0-9]"));
+        let stated =
+            |text: &str| STATED.find_iter(text).find_map(|found| version_at(&text[found.end() - 1..]));
         let head = &text[..text.floor_char_boundary(64 << 10)];
         let traced = memmem::rfind_iter(text.as_bytes(), "backend-").take(1000).find_map(|at| {
             text[..at]
@@ -60,7 +59,7 @@ impl Clues {
             stated_version: stated(head).or_else(|| stated(file_name)),
             traced_version: traced,
             system: system(file_name).or_else(|| system(&text[..text.floor_char_boundary(REACH)])),
-            names: Names::before(text, text.len()),
+            names: MentionedNames::before(text, text.len()),
         }
     }
 }
@@ -75,7 +74,7 @@ fn system(text: &str) -> Option<System> {
     signs.into_iter().find(|(_, signs)| signs.iter().any(has)).map(|(system, _)| system)
 }
 
-impl Names {
+impl MentionedNames {
     /// The last `model_platform=…` and `model_type=…` that start before `end`.
     pub fn before(text: &str, end: usize) -> Self {
         let start = text.floor_char_boundary(end.saturating_sub(REACH));
@@ -94,7 +93,11 @@ fn assigned(text: &str) -> Option<String> {
     let length = value.find(|c: char| !c.is_alphanumeric() && !"-_.:/@".contains(c)).unwrap_or(value.len());
     let name = value[..length].trim_end_matches(['.', ':']);
     // A traceback shows source lines, such as `model_type=options.model_type`.
-    let is_code = name.contains("model_")
+    let is_variable = ["model_type", "model_platform", "model_name", "model_id", "model_config"]
+        .iter()
+        .any(|word| name.contains(word));
+    let is_code = is_variable
+        || name.contains(".model_")
         || name.starts_with("Model") && name.contains('.')
         || value[length..].starts_with(['(', '[']);
     (!matches!(name, "" | "None" | "null" | "str") && !is_code && is_harmless(name)).then(|| name.to_owned())

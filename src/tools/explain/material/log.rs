@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::clues::Names;
+use super::clues::MentionedNames;
 use super::search::{Progress, Searched, search};
 use crate::base::redact::{self, Shown};
-use crate::tools::explain::finding::{Finding, Rank};
+use crate::tools::explain::finding::{Diagnosis, Rank};
 
 /// Every so many lines have their start recorded.
 const STEP: usize = 64;
@@ -27,16 +27,16 @@ pub struct Mention {
 }
 
 #[derive(Clone, Debug)]
-pub struct Tally {
-    pub finding: Finding,
+pub struct ErrorTally {
+    pub finding: Diagnosis,
     /// How often it happened, which is less than how often it is mentioned.
     pub times: usize,
     /// The settings that the text names nearest before its last mention.
-    pub names: Names,
+    pub names: MentionedNames,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct LogLine {
     /// From 1.
     pub number: usize,
     pub text: Shown,
@@ -50,7 +50,7 @@ pub struct Log {
     starts: Vec<usize>,
     line_count: usize,
     mentions: Vec<Mention>,
-    pub(in crate::tools::explain) tallies: Vec<Tally>,
+    pub(in crate::tools::explain) tallies: Vec<ErrorTally>,
     pub(in crate::tools::explain) unread: usize,
 }
 
@@ -65,15 +65,15 @@ impl Log {
 
     /// `None` if it was stopped.
     pub(super) fn searched(text: String, progress: Progress) -> Option<Self> {
-        let Searched { findings, mut tellings, unread } = search(&text, progress)?;
+        let Searched { findings, mut spans, unread } = search(&text, progress)?;
         // Next and previous go to what is explained, and a notice beside the real error is not.
         let best = findings.iter().map(|finding| finding.rank).max().unwrap_or(Rank::Scrap);
-        tellings.retain(|telling| findings[telling.finding].rank == best);
+        spans.retain(|error_span| findings[error_span.finding].rank == best);
         let (mut line, mut counted) = (1, 0);
-        let mentions = tellings.into_iter().map(|telling| {
-            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..telling.span.start]).count();
-            counted = telling.span.start;
-            Mention { line, span: telling.span, error: telling.finding }
+        let mentions = spans.into_iter().map(|error_span| {
+            line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..error_span.span.start]).count();
+            counted = error_span.span.start;
+            Mention { line, span: error_span.span, error: error_span.finding }
         });
         let mentions: Vec<_> = mentions.collect();
         let tallies = tally(&text, findings, &mentions);
@@ -94,7 +94,7 @@ impl Log {
     }
 
     /// The lines with these indices, from 0, masked. The cost does not grow with the log.
-    pub fn lines(&self, range: Range<usize>) -> Vec<Line> {
+    pub fn lines(&self, range: Range<usize>) -> Vec<LogLine> {
         let Some(&from) = self.starts.get(range.start / STEP) else { return Vec::new() };
         let ends = memchr::memchr_iter(b'\n', &self.text.as_bytes()[from..])
             .map(|at| from + at)
@@ -104,7 +104,7 @@ impl Log {
         wanted.zip(spans.skip(range.start % STEP)).map(|(index, span)| self.line(index + 1, span)).collect()
     }
 
-    fn line(&self, number: usize, whole: Range<usize>) -> Line {
+    fn line(&self, number: usize, whole: Range<usize>) -> LogLine {
         let text = &self.text;
         let whole = whole.start..whole.start + text[whole.clone()].trim_end_matches('\r').len();
         let next =
@@ -133,19 +133,19 @@ impl Log {
         let middle = part(inside.clone());
         let highlight = marked.map(|_| before.len()..before.len() + middle.len());
         let text = before + &middle + &part(inside.end..end) + if end < whole.end { " …" } else { "" };
-        Line { number, text, highlight }
+        LogLine { number, text, highlight }
     }
 }
 
-/// One failure is logged, raised and raised again. It has happened anew when one of those tellings repeats.
-fn tally(text: &str, findings: Vec<Finding>, mentions: &[Mention]) -> Vec<Tally> {
+/// One failure is logged, raised and raised again. It has happened anew when one of those lines repeats.
+fn tally(text: &str, findings: Vec<Diagnosis>, mentions: &[Mention]) -> Vec<ErrorTally> {
     #[derive(Clone, Default)]
-    struct Run<'a> {
+    struct Repeats<'a> {
         times: usize,
         last: Option<&'a Mention>,
         leads: Vec<u64>,
     }
-    let mut runs = vec![Run::default(); findings.len()];
+    let mut runs = vec![Repeats::default(); findings.len()];
     for mention in mentions {
         let run = &mut runs[mention.error];
         if run.last.is_none_or(|last| last.line < mention.line) {
@@ -161,9 +161,9 @@ fn tally(text: &str, findings: Vec<Finding>, mentions: &[Mention]) -> Vec<Tally>
         }
         run.last = Some(mention);
     }
-    let tally = |(finding, run): (Finding, Run)| {
-        let names = run.last.map(|last| Names::before(text, last.span.end)).unwrap_or_default();
-        Tally { finding, times: run.times.max(1), names }
+    let tally = |(finding, run): (Diagnosis, Repeats)| {
+        let names = run.last.map(|last| MentionedNames::before(text, last.span.end)).unwrap_or_default();
+        ErrorTally { finding, times: run.times.max(1), names }
     };
     findings.into_iter().zip(runs).map(tally).collect()
 }

@@ -2,15 +2,15 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::clues::{Clues, Names};
+use super::clues::{Clues, MentionedNames};
 use super::log::Log;
-use super::report::Report;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
+use crate::tools::doctor::DoctorReport;
 use crate::tools::explain::read::is_harmless;
-use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::resume::{FailedRun, Run};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub struct CatalogFile {
 }
 
 #[derive(Debug)]
-pub enum Content {
+pub enum PieceContent {
     Text(Log),
     File(Box<CatalogFile>),
     /// The log has one failure to a line.
@@ -42,7 +42,7 @@ pub enum Content {
     },
     Doctor {
         text: Log,
-        report: Report,
+        report: Box<DoctorReport>,
     },
 }
 
@@ -50,22 +50,30 @@ pub enum Content {
 #[derive(Clone, Debug)]
 pub struct Piece {
     pub name: Shown,
+    /// No other piece has it, even one of the same name and text.
+    pub(in crate::tools::explain) number: u64,
     pub(in crate::tools::explain) kind: PieceKind,
-    pub(in crate::tools::explain) content: Arc<Content>,
+    pub(in crate::tools::explain) content: Arc<PieceContent>,
     pub(in crate::tools::explain) clues: Clues,
 }
 
 impl Piece {
-    pub(super) fn new(name: &str, kind: PieceKind, content: Content, clues: Clues) -> Self {
-        Self { name: Shown::id(name), kind, content: Arc::new(content), clues }
+    pub(super) fn new(name: &str, kind: PieceKind, content: PieceContent, clues: Clues) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self {
+            name: Shown::id(name),
+            number: NEXT.fetch_add(1, Ordering::Relaxed),
+            kind,
+            content: Arc::new(content),
+            clues,
+        }
     }
 
     /// A catalog or an override, whichever the document is.
     pub fn document(name: &str, document: Document) -> Self {
         let kind = if document.is_catalog() { PieceKind::Catalog } else { PieceKind::Override };
-        // Releases do not differ in what they refuse.
-        let checked = Checked::of(&document, &Rules::default());
-        Self::new(name, kind, Content::File(CatalogFile { document, checked }.into()), Clues::default())
+        let checked = Checked::on_any_release(&document);
+        Self::new(name, kind, PieceContent::File(CatalogFile { document, checked }.into()), Clues::default())
     }
 
     pub fn earlier_catalog(name: &str, document: Document) -> Self {
@@ -86,7 +94,8 @@ impl Piece {
         let mut failures = Log::searched(text, &mut |_| ControlFlow::Continue(())).unwrap_or_default();
         let last_lines: foldhash::HashMap<_, _> =
             failures.mentions().iter().map(|mention| (mention.error, mention.line)).collect();
-        let names_of = |run: &FailedRun| Names { platform: run.platform.clone(), model: run.model.clone() };
+        let names_of =
+            |run: &FailedRun| MentionedNames { platform: run.platform.clone(), model: run.model.clone() };
         for (error, tally) in failures.tallies.iter_mut().enumerate() {
             tally.names = last_lines
                 .get(&error)
@@ -98,7 +107,7 @@ impl Piece {
             names: failed.last().map(names_of).unwrap_or_default(),
             ..Clues::of("", failures.text())
         };
-        Self::new(name, PieceKind::Journal, Content::Journal { failures, runs }, clues)
+        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, runs }, clues)
     }
 
     pub fn kind(&self) -> PieceKind {
@@ -108,10 +117,10 @@ impl Piece {
     /// What there is to look at. A catalog and an override have none.
     pub fn log(&self) -> Option<&Log> {
         match &*self.content {
-            Content::Text(log)
-            | Content::Journal { failures: log, .. }
-            | Content::Doctor { text: log, .. } => Some(log),
-            Content::File(_) => None,
+            PieceContent::Text(log)
+            | PieceContent::Journal { failures: log, .. }
+            | PieceContent::Doctor { text: log, .. } => Some(log),
+            PieceContent::File(_) => None,
         }
     }
 
@@ -121,6 +130,6 @@ impl Piece {
     }
 
     pub(in crate::tools::explain) fn file(&self) -> Option<&CatalogFile> {
-        if let Content::File(file) = &*self.content { Some(file) } else { None }
+        if let PieceContent::File(file) = &*self.content { Some(file) } else { None }
     }
 }

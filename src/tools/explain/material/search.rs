@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use regex::bytes::{Regex, RegexBuilder};
+use regex::bytes::Regex;
 
-use crate::tools::explain::finding::{Finding, Rank};
+use crate::base::text::byte_regex;
+use crate::tools::explain::finding::{Diagnosis, Rank};
 use crate::tools::explain::read::read;
 
 /// A text up to this length is read whole. Of a longer one, only the records that may hold an error are.
@@ -39,7 +40,7 @@ const ANY_ERROR: &str = "(?-i:Error|ERROR)|\\[error\\]|\"error\"|错误";
 pub type Progress<'a> = &'a mut dyn FnMut(f32) -> std::ops::ControlFlow<()>;
 
 #[derive(Clone, Debug)]
-pub struct Telling {
+pub struct ErrorSpan {
     /// An index into [`Searched::findings`].
     pub finding: usize,
     pub span: Range<usize>,
@@ -47,27 +48,24 @@ pub struct Telling {
 
 #[derive(Debug, Default)]
 pub struct Searched {
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Diagnosis>,
     /// In the order of the text.
-    pub tellings: Vec<Telling>,
+    pub spans: Vec<ErrorSpan>,
     /// Older records that might hold an error, but were past the budget or the number of distinct errors.
     pub unread: usize,
 }
 
-fn regex(source: &str) -> Option<Regex> {
-    RegexBuilder::new(source).unicode(false).case_insensitive(true).build().ok()
-}
-
 /// `None` if it was stopped.
 pub fn search(text: &str, progress: Progress) -> Option<Searched> {
-    static PATTERNS: LazyLock<Option<[Regex; 4]>> =
-        LazyLock::new(|| Some([regex(SUBJECT)?, regex(COMPLAINT)?, regex(REFUSAL)?, regex(ANY_ERROR)?]));
+    static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+        [SUBJECT, COMPLAINT, REFUSAL, ANY_ERROR].map(|source| byte_regex(&format!("(?i){source}")))
+    });
     let mut searched = Searched::default();
     if text.len() <= WHOLE {
-        searched.tellings = searched.read(text);
+        searched.spans = searched.read(text);
         return Some(searched);
     }
-    let [subject, complaint, refusal, any_error] = PATTERNS.as_ref()?;
+    let [subject, complaint, refusal, any_error] = &*PATTERNS;
     let mut suspects = records(text, subject, &mut |done| progress(0.6 * done))?;
     suspects.retain(|record| complaint.is_match(&text.as_bytes()[record.clone()]));
     let (likely, vague): (Vec<_>, Vec<_>) =
@@ -79,14 +77,14 @@ pub fn search(text: &str, progress: Progress) -> Option<Searched> {
         others.drain(..others.len().saturating_sub(LAST_ERRORS));
         searched.read_records(text, &others, &mut |_| progress(1.0))?;
     }
-    searched.tellings.sort_by_key(|telling| telling.span.start);
-    searched.tellings.dedup_by(|next, kept| next.span.start < kept.span.end);
+    searched.spans.sort_by_key(|error_span| error_span.span.start);
+    searched.spans.dedup_by(|next, kept| next.span.start < kept.span.end);
     Some(searched)
 }
 
 impl Searched {
-    fn read(&mut self, text: &str) -> Vec<Telling> {
-        let mut tellings = Vec::new();
+    fn read(&mut self, text: &str) -> Vec<ErrorSpan> {
+        let mut spans = Vec::new();
         for found in read(text) {
             let finding = self
                 .findings
@@ -101,20 +99,20 @@ impl Searched {
                     continue;
                 }
             }
-            tellings.push(Telling { finding, span: found.span });
+            spans.push(ErrorSpan { finding, span: found.span });
         }
-        tellings
+        spans
     }
 
     fn read_records(&mut self, text: &str, records: &[Range<usize>], progress: Progress) -> Option<()> {
-        let (mut seen, mut budget) = (HashMap::<u64, Vec<Telling>>::default(), BUDGET);
+        let (mut seen, mut budget) = (HashMap::<u64, Vec<ErrorSpan>>::default(), BUDGET);
         let (hasher, mut steady) = (foldhash::quality::FixedState::default(), Vec::new());
         for (done, record) in records.iter().rev().enumerate() {
             if done % 256 == 0 {
                 progress(done as f32 / records.len() as f32).continue_value()?;
             }
             without_serials(&text[record.clone()], &mut steady);
-            let tellings = match seen.entry(hasher.hash_one(&steady)) {
+            let spans = match seen.entry(hasher.hash_one(&steady)) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => {
                     let Some(left) = budget.checked_sub(record.len().max(LEAST_COST)) else {
@@ -125,11 +123,11 @@ impl Searched {
                     new.insert(self.read(&text[record.clone()]))
                 }
             };
-            let placed = |telling: &Telling| Telling {
-                finding: telling.finding,
-                span: record.start + telling.span.start..record.start + telling.span.end,
+            let placed = |error_span: &ErrorSpan| ErrorSpan {
+                finding: error_span.finding,
+                span: record.start + error_span.span.start..record.start + error_span.span.end,
             };
-            self.tellings.extend(tellings.iter().map(placed));
+            self.spans.extend(spans.iter().map(placed));
         }
         Some(())
     }

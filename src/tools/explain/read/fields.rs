@@ -10,13 +10,13 @@ pub fn is_level(word: &str) -> bool {
 }
 
 /// A level that no verbosity or image detail has.
-pub fn is_telling(word: &str) -> bool {
+pub fn is_effort_only_word(word: &str) -> bool {
     is_level(word) && !matches!(word, "low" | "medium" | "high")
 }
 
 /// What a field sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
+pub enum SettingKind {
     Effort,
     /// Thinking as a whole, which is also what a gateway turns an effort into.
     Thinking,
@@ -29,9 +29,9 @@ pub enum Setting {
     Verbosity,
 }
 
-use Setting::*;
+use SettingKind::*;
 
-impl Setting {
+impl SettingKind {
     /// The cause if the field itself is refused.
     pub fn refused(self) -> Option<Cause> {
         Some(match self {
@@ -51,16 +51,16 @@ impl Setting {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Field {
+pub struct RequestField {
     /// As a request spells it.
     pub key: &'static str,
-    pub setting: Setting,
+    pub setting: SettingKind,
     /// The other ways in which errors write it, with `|` between them.
     also: &'static str,
 }
 
-impl Field {
-    /// In squeezed form. `top_p` stands for `topP` and "top p" too.
+impl RequestField {
+    /// In compact form. `top_p` stands for `topP` and "top p" too.
     pub fn spellings(&self) -> impl Iterator<Item = String> {
         let others = self.also.split('|').filter(|other| !other.is_empty());
         [self.key.to_owned(), self.key.replace('_', ""), self.key.replace('_', "-")]
@@ -74,11 +74,11 @@ impl Field {
     }
 }
 
-const fn field(key: &'static str, setting: Setting, also: &'static str) -> Field {
-    Field { key, setting, also }
+const fn field(key: &'static str, setting: SettingKind, also: &'static str) -> RequestField {
+    RequestField { key, setting, also }
 }
 
-pub static FIELDS: &[Field] = &[
+pub static FIELDS: &[RequestField] = &[
     field(
         "reasoning_effort",
         Effort,
@@ -130,8 +130,8 @@ pub static FIELDS: &[Field] = &[
     field("verbosity", Verbosity, "text.verbosity"),
 ];
 
-pub fn spelt(spelling: &str) -> Option<&'static Field> {
-    static SPELLINGS: std::sync::LazyLock<foldhash::HashMap<String, &Field>> =
+pub fn spelt(spelling: &str) -> Option<&'static RequestField> {
+    static SPELLINGS: std::sync::LazyLock<foldhash::HashMap<String, &RequestField>> =
         std::sync::LazyLock::new(|| {
             FIELDS.iter().flat_map(|field| field.spellings().map(move |spelling| (spelling, field))).collect()
         });
@@ -139,7 +139,7 @@ pub fn spelt(spelling: &str) -> Option<&'static Field> {
 }
 
 /// The field at the end of a path such as `body.reasoning.effort`. What is in the history is no field.
-pub fn at_end_of(path: &str) -> Option<&'static Field> {
+pub fn at_end_of(path: &str) -> Option<&'static RequestField> {
     let in_history = ["messages", "input", "contents"].iter().any(|start| path.starts_with(start));
     let tails = path.match_indices(['.', ',', '/']).map(|(at, _)| &path[at + 1..]);
     std::iter::once(path).chain(tails).find_map(spelt).filter(|_| !in_history)

@@ -1,19 +1,19 @@
 //! From the facts of an unknown wording to a cause. Whatever is decided here is only probable.
 
-use super::fields::{Setting, is_level, is_telling};
+use super::fields::{SettingKind, is_effort_only_word, is_level};
 use super::statement::Statement;
 use super::words::Word::*;
-use crate::tools::explain::finding::{Cause, Detail, Finding, Rank, Refuser};
+use crate::tools::explain::finding::{Cause, Detail, Diagnosis, Rank, Refuser};
 
 pub struct Judgement {
-    pub finding: Finding,
+    pub finding: Diagnosis,
     /// It rests on more than one field's being refused, so it outranks a template that sees only that.
     pub is_specific: bool,
 }
 
-type Verdict = Option<(Cause, Detail)>;
+type Ruling = Option<(Cause, Detail)>;
 
-fn plain(cause: Cause, holds: bool) -> Verdict {
+fn plain(cause: Cause, holds: bool) -> Ruling {
     holds.then_some((cause, Detail::Plain))
 }
 
@@ -46,14 +46,14 @@ pub fn judge(statement: &Statement) -> Option<Judgement> {
         .or(of_cause)
         .or(statement.field)
         .map(|field| field.key.to_owned());
-    let mut finding = Finding {
+    let mut finding = Diagnosis {
         cause,
         detail,
         field,
         probable: true,
         rank: Rank::Error,
         refuser: Some(Refuser::Provider),
-        ..Finding::default()
+        ..Diagnosis::default()
     };
     if cause == Cause::UnsupportedEffort {
         (finding.effort, finding.supported) = (statement.value(), statement.levels());
@@ -69,7 +69,7 @@ fn is_about_reasoning(s: &Statement) -> bool {
     s.has(WhileThinking) || s.fields().into_iter().chain(s.field).any(|field| field.setting.is_reasoning())
 }
 
-fn api_version(s: &Statement) -> Verdict {
+fn api_version(s: &Statement) -> Ruling {
     let needs_later = s.follows(Only, &[ApiVersion], 3) || s.follows(TooSmall, &[ApiVersion], 2);
     // In a URL the version is followed by its number, and a complaint after that is about something else.
     let is_refused =
@@ -78,7 +78,7 @@ fn api_version(s: &Statement) -> Verdict {
     plain(Cause::AzureApiVersionTooOld, s.has(ApiVersion) && (needs_later || (is_refused && !is_in_url)))
 }
 
-fn earlier_reasoning(s: &Statement) -> Verdict {
+fn earlier_reasoning(s: &Statement) -> Ruling {
     let is_named = s.has(EarlierReasoning)
         || (s.has(Signature) && is_about_reasoning(s))
         || (s.has(History) && s.has(Missing) && s.fields().iter().any(|field| field.is_ordinary_word()));
@@ -91,7 +91,7 @@ fn earlier_reasoning(s: &Statement) -> Verdict {
     )
 }
 
-fn transport(s: &Statement) -> Verdict {
+fn transport(s: &Statement) -> Ruling {
     let advised = s.around.rest().contains("/responses") || s.around.rest().contains("responsesapi");
     let needs_responses = s.follows(Only, &[Responses], 2) || (s.has(Unsupported) && s.offers(Responses));
     let refuses_chat = s.follows(Unsupported, &[Chat], 6) || s.follows(Chat, &[Unsupported], 1);
@@ -110,7 +110,7 @@ fn transport(s: &Statement) -> Verdict {
     plain(Cause::ModelNeedsResponses, is_of_model && !has_subject && (needs_responses || is_direct))
 }
 
-fn strict(s: &Statement) -> Verdict {
+fn strict(s: &Statement) -> Ruling {
     let is_too_much = s.has(TooLarge) && (s.has(Grammar) || (s.has(Strict) && s.has(Tools)));
     if is_too_much || (s.has(TooLarge) && s.around.mentions("parameterswithunion")) {
         return Some((Cause::StrictToolsRejected, Detail::TooManyTools));
@@ -120,7 +120,7 @@ fn strict(s: &Statement) -> Verdict {
     plain(Cause::StrictToolsRejected, s.has(Strict) && is_refused && !is_of_format)
 }
 
-fn streaming(s: &Statement) -> Verdict {
+fn streaming(s: &Statement) -> Ruling {
     let is_demand = s.has_any(&[Only, Invalid, Unsupported]) && is_about_reasoning(s) && !s.is_foreign;
     let is_unstreamed = s.follows(Only, &[Streaming], 2)
         || s.follows(Invalid, &[Streaming], 1)
@@ -131,24 +131,27 @@ fn streaming(s: &Statement) -> Verdict {
 }
 
 /// Thinking is then the circumstance, whichever of the two the sentence blames.
-fn beside_thinking(s: &Statement) -> Verdict {
+fn beside_thinking(s: &Statement) -> Ruling {
     let is_pair = s.has_any(&[Unsupported, Conflict])
         && s.has_any(&[With, Conflict])
-        && s.names(Setting::Thinking)
+        && s.names(SettingKind::Thinking)
         && !s.has(Off);
-    let other =
-        [Setting::ToolChoice, Setting::Sampling].into_iter().find(|setting| is_pair && s.names(*setting))?;
+    let other = [SettingKind::ToolChoice, SettingKind::Sampling]
+        .into_iter()
+        .find(|setting| is_pair && s.names(*setting))?;
     Some((other.refused()?, Detail::ThinkingOn))
 }
 
-fn conflict(s: &Statement) -> Verdict {
+fn conflict(s: &Statement) -> Ruling {
     let fields = s.fields();
-    let count = |is_kind: fn(Setting) -> bool| fields.iter().filter(|field| is_kind(field.setting)).count();
+    let count =
+        |is_kind: fn(SettingKind) -> bool| fields.iter().filter(|field| is_kind(field.setting)).count();
     // "reasoning effort and thinking" names two settings, "the thinking parameter thinking_budget" only one.
     let is_pair =
         s.has(Conflict) || s.follows(Unsupported, &[With], 1) || s.follows(Only, &[WhileThinking, On], 2);
-    let reasoning = count(Setting::is_reasoning) + usize::from(s.has(WhileThinking));
-    let is_off = s.has_any(&[Off, AlwaysOn]) && s.has_any(&[With, WhileThinking]) && s.names(Setting::Effort);
+    let reasoning = count(SettingKind::is_reasoning) + usize::from(s.has(WhileThinking));
+    let is_off =
+        s.has_any(&[Off, AlwaysOn]) && s.has_any(&[With, WhileThinking]) && s.names(SettingKind::Effort);
     if reasoning >= 2 && is_off && !s.has(Conflict) && s.value().is_some_and(|value| is_level(&value)) {
         return Some((Cause::UnsupportedEffort, Detail::ThinkingOff));
     }
@@ -156,16 +159,18 @@ fn conflict(s: &Statement) -> Verdict {
         return plain(Cause::ConflictingReasoningSettings, true);
     }
     let cause = match () {
-        _ if count(|setting| setting == Setting::Sampling) >= 2 => Cause::SamplingRejected,
-        _ if count(|setting| setting == Setting::Cap) >= 2 && !s.has(TooLarge) => Cause::OutputCapParameter,
+        _ if count(|setting| setting == SettingKind::Sampling) >= 2 => Cause::SamplingRejected,
+        _ if count(|setting| setting == SettingKind::Cap) >= 2 && !s.has(TooLarge) => {
+            Cause::OutputCapParameter
+        }
         _ => return None,
     };
     is_pair.then_some((cause, Detail::OnlyOne))
 }
 
-fn always_on(s: &Statement) -> Verdict {
+fn always_on(s: &Statement) -> Ruling {
     let setting = s.field.map(|field| field.setting);
-    let is_switch = matches!(setting, Some(Setting::Thinking | Setting::ThinkingType));
+    let is_switch = matches!(setting, Some(SettingKind::Thinking | SettingKind::ThinkingType));
     let is_said =
         s.has(AlwaysOn) && (is_about_reasoning(s) || s.around.says("think") || s.around.says("reasons"));
     // In "feature_x requires thinking to be enabled" it is not the model that cannot do without.
@@ -190,8 +195,8 @@ fn always_on(s: &Statement) -> Verdict {
         && !s.has_any(&[On, Adaptive, With])
         && s.has_any(&[Unsupported, Invalid])
         && (!demands_off || s.around.says("invalid"))
-        && setting.is_none_or(Setting::is_reasoning);
-    let refuses_zero = (setting == Some(Setting::Budget) || s.has(Budget))
+        && setting.is_none_or(SettingKind::is_reasoning);
+    let refuses_zero = (setting == Some(SettingKind::Budget) || s.has(Budget))
         && s.has_number("0")
         && !s.has_any(&[Range, TooSmall, TooLarge])
         && (setting.is_some() || s.around.rest().contains("thinking"));
@@ -206,45 +211,50 @@ fn always_on(s: &Statement) -> Verdict {
     })
 }
 
-fn budget(s: &Statement) -> Verdict {
-    let is_named = s.names(Setting::Budget)
+fn budget(s: &Statement) -> Ruling {
+    let is_named = s.names(SettingKind::Budget)
         || (s.has(Budget) && is_about_reasoning(s))
         || (s.follows(Budget, &[Number], 1) && s.has(Range))
-        || (s.names(Setting::Cap) && s.has(TooSmall) && s.has(WhileThinking));
+        || (s.names(SettingKind::Cap) && s.has(TooSmall) && s.has(WhileThinking));
     let is_out =
         s.has_any(&[TooLarge, TooSmall, Range]) || (s.has(Invalid) && s.has(Number) && !s.has(Unsupported));
-    let detail = if s.names(Setting::Cap) { Detail::CapBelowBudget } else { Detail::Plain };
+    let detail = if s.names(SettingKind::Cap) { Detail::CapBelowBudget } else { Detail::Plain };
     (is_named && is_out).then_some((Cause::ThinkingBudgetOutOfRange, detail))
 }
 
-fn single_field(s: &Statement) -> Verdict {
+fn single_field(s: &Statement) -> Ruling {
     let is_of_value = || {
         s.has_any(&[TooLarge, Range])
             || (s.levels().is_some() && s.value().is_some_and(|value| is_level(&value)))
     };
-    let is_of_kind = s.names(Setting::ToolChoice) && s.has(Unsupported);
+    let is_of_kind = s.names(SettingKind::ToolChoice) && s.has(Unsupported);
     // A tool's own arguments may have any name.
     let is_in_schema = s.around.says("schemafor");
     if s.is_foreign || is_in_schema || (s.has(WrongType) && !is_of_value() && !is_of_kind) {
         return None;
     }
     let Some(field) = s.field else { return thinking_type(s).or_else(|| bare_level(s)) };
-    let while_thinking =
-        if s.has(WhileThinking) || s.names(Setting::Thinking) { Detail::ThinkingOn } else { Detail::Plain };
+    let while_thinking = if s.has(WhileThinking) || s.names(SettingKind::Thinking) {
+        Detail::ThinkingOn
+    } else {
+        Detail::Plain
+    };
     // "Invalid parameter: x" refuses the field, and "invalid x" its value.
     let is_absent = s.has(Unsupported)
         || s.has(Only)
         || s.around.says("non-reasoning")
         || (s.around.says("invalidparam") && !s.has(Value));
     match field.setting {
-        Setting::Effort | Setting::Thinking | Setting::ThinkingType => {
+        SettingKind::Effort | SettingKind::Thinking | SettingKind::ThinkingType => {
             thinking_type(s).or_else(|| effort(s, is_absent))
         }
-        Setting::Adaptive if s.follows(Only, &[Field(field)], 1) => plain(Cause::BudgetTokensRejected, true),
-        Setting::Budget | Setting::Adaptive => plain(field.setting.refused()?, is_absent),
-        Setting::Sampling => (!s.has(Missing)).then_some((Cause::SamplingRejected, while_thinking)),
-        Setting::Cap => cap(s, is_absent),
-        Setting::ToolChoice => {
+        SettingKind::Adaptive if s.follows(Only, &[Field(field)], 1) => {
+            plain(Cause::BudgetTokensRejected, true)
+        }
+        SettingKind::Budget | SettingKind::Adaptive => plain(field.setting.refused()?, is_absent),
+        SettingKind::Sampling => (!s.has(Missing)).then_some((Cause::SamplingRejected, while_thinking)),
+        SettingKind::Cap => cap(s, is_absent),
+        SettingKind::ToolChoice => {
             let wants_auto = s.follows(Only, &[Auto], 3) || s.follows(Invalid, &[Auto], 3);
             let is_free = (s.has_any(&[Auto, Level("none")]) && !s.has(Forced) && !wants_auto)
                 || s.around.says("--enable");
@@ -253,12 +263,12 @@ fn single_field(s: &Statement) -> Verdict {
             (!is_free && !lacks_tools && (s.has(Unsupported) || !s.has(Missing)))
                 .then_some((Cause::ForcedToolChoiceRejected, while_thinking))
         }
-        Setting::Verbosity => None,
+        SettingKind::Verbosity => None,
     }
 }
 
 /// A list of thinking types without `enabled` refuses the budget, and one without `adaptive` refuses that.
-fn thinking_type(s: &Statement) -> Verdict {
+fn thinking_type(s: &Statement) -> Ruling {
     let is_tagged = || s.fields().into_iter().next().filter(|_| s.has_any(&[On, Adaptive]));
     s.field
         .or_else(is_tagged)
@@ -287,7 +297,7 @@ fn thinking_type(s: &Statement) -> Verdict {
         (true, false) => plain(Cause::AdaptiveThinkingRejected, true),
         (false, true) => plain(Cause::BudgetTokensRejected, true),
         _ if s.has(Adaptive) => plain(Cause::AdaptiveThinkingRejected, true),
-        _ => plain(Cause::BudgetTokensRejected, s.has(On) && s.names(Setting::ThinkingType)),
+        _ => plain(Cause::BudgetTokensRejected, s.has(On) && s.names(SettingKind::ThinkingType)),
     }
 }
 
@@ -301,9 +311,9 @@ fn is_extra(s: &Statement) -> bool {
         .any(|lead| nouns.iter().any(|noun| s.around.says(&format!("{lead}{noun}"))))
 }
 
-fn effort(s: &Statement, is_absent: bool) -> Verdict {
+fn effort(s: &Statement, is_absent: bool) -> Ruling {
     let is_effort =
-        s.field.is_some_and(|field| field.setting == Setting::Effort && !field.is_ordinary_word());
+        s.field.is_some_and(|field| field.setting == SettingKind::Effort && !field.is_ordinary_word());
     let value = s.value();
     let has_value = !is_extra(s)
         && s.has_any(&[Unsupported, Only, Invalid, TooLarge, TooSmall, Range, Conflict])
@@ -321,7 +331,7 @@ fn effort(s: &Statement, is_absent: bool) -> Verdict {
         .or_else(|| plain(Cause::UnsupportedEffort, is_effort && s.has(Invalid)))
 }
 
-fn cap(s: &Statement, is_absent: bool) -> Verdict {
+fn cap(s: &Statement, is_absent: bool) -> Ruling {
     let is_blamed = s.around.says("toolarge") || s.around.says("lessthanorequal");
     let is_context = s.has_any(&[Context, History]) && !is_blamed;
     let is_bounded = s.around.rest().contains("range") || s.offers(Range) || s.around.highest().is_some();
@@ -333,10 +343,10 @@ fn cap(s: &Statement, is_absent: bool) -> Verdict {
 }
 
 /// With no field named, only a level that nothing else has can show that the list is of efforts.
-fn bare_level(s: &Statement) -> Verdict {
+fn bare_level(s: &Statement) -> Ruling {
     let listed = s.levels()?;
     let is_effort = listed.len() > 1
         && listed.iter().all(|word| is_level(word))
-        && listed.iter().chain(&s.value()).any(|word| is_telling(word) && word != "none");
+        && listed.iter().chain(&s.value()).any(|word| is_effort_only_word(word) && word != "none");
     plain(Cause::UnsupportedEffort, is_effort && !s.has(Name) && s.has_any(&[Unsupported, Invalid, Only]))
 }

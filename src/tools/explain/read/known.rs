@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::fields::{self, Field, Setting, is_level, is_telling};
-use super::squeezed::Squeezed;
+use super::compact::CompactText;
+use super::fields::{self, RequestField, SettingKind, is_effort_only_word, is_level};
 use super::surroundings::{Param, Surroundings, list_at};
 use super::templates::{Meaning, Template, compiled};
-use crate::tools::explain::finding::{Cause, Finding, Rank};
+use crate::tools::explain::finding::{Cause, Diagnosis, Rank};
 
 /// One match of a template.
 pub struct Hit {
@@ -16,7 +16,7 @@ pub struct Hit {
 }
 
 /// Disjoint, and in the order of the text.
-pub fn hits(text: &Squeezed) -> Vec<Hit> {
+pub fn hits(text: &CompactText) -> Vec<Hit> {
     let mut taken = vec![false; text.text.len()];
     let mut hits = Vec::new();
     for (template, regex) in compiled() {
@@ -43,14 +43,14 @@ impl Hit {
     }
 
     /// `reasoning` is not matched in `reasoning_content` or `reasoning.summary`, nor `max` in `max_tokens`.
-    fn has_whole_words(&self, text: &Squeezed) -> bool {
+    fn has_whole_words(&self, text: &CompactText) -> bool {
         let is_whole = |span: Range<usize>| text.is_edge(span.start) && text.is_edge(span.end);
         self.hole("field").is_none_or(|span| is_whole(span.clone()) && !text.is_path_dot(span.end))
             && self.hole("effort").is_none_or(|span| text.is_edge(span.end))
     }
 
     /// A field in a list of accepted ones is not the refused one.
-    fn runs_into_an_offer(&self, text: &Squeezed) -> bool {
+    fn runs_into_an_offer(&self, text: &CompactText) -> bool {
         let lead =
             self.hole("field").and_then(|field| text.text[self.span.start..field.start].split_once(','));
         lead.is_some_and(|(_, listed)| {
@@ -60,19 +60,19 @@ impl Hit {
         })
     }
 
-    pub fn field(&self, text: &Squeezed) -> Option<&'static Field> {
+    pub fn field(&self, text: &CompactText) -> Option<&'static RequestField> {
         fields::spelt(&text.text[self.hole("field")?])
     }
 
     /// The facts in the match. The cause is `Unrecognized` if it is about a field that is none of ours.
-    pub fn finding(&self, text: &Squeezed, around: &Surroundings) -> Finding {
-        let squeezed = |name| self.hole(name).map(|span| text.text[span].to_owned());
+    pub fn finding(&self, text: &CompactText, around: &Surroundings) -> Diagnosis {
+        let compact = |name| self.hole(name).map(|span| text.text[span].to_owned());
         let name_after = |name| text.name_after(self.hole(name)?.end);
-        let effort = squeezed("effort")
+        let effort = compact("effort")
             .or_else(|| text.quoted_after(self.hole("quoted")?.end))
             .or_else(|| self.hole("list").and_then(|_| around.input()));
         let listed = self.hole("list").map(|span| list_at(text, span.end)).or_else(|| around.list());
-        let mut finding = Finding {
+        let mut finding = Diagnosis {
             refuser: Some(self.template.refuser),
             detail: self.template.detail.clone(),
             field: self.field(text).map(|field| field.key.to_owned()).or_else(|| name_after("key")),
@@ -80,9 +80,9 @@ impl Hit {
             platform: name_after("platform"),
             effort,
             supported: listed.filter(|words| !words.is_empty()),
-            digest: squeezed("digest"),
+            digest: compact("digest"),
             rank: Rank::Error,
-            ..Finding::default()
+            ..Diagnosis::default()
         };
         finding.cause = self.cause(text, &mut finding, around).unwrap_or_default();
         if let Meaning::Trace(cause) = self.template.meaning {
@@ -95,7 +95,7 @@ impl Hit {
         finding
     }
 
-    fn cause(&self, text: &Squeezed, finding: &mut Finding, around: &Surroundings) -> Option<Cause> {
+    fn cause(&self, text: &CompactText, finding: &mut Diagnosis, around: &Surroundings) -> Option<Cause> {
         let meaning = self.template.meaning;
         let is_value = match meaning {
             Meaning::Is(Cause::UnsupportedEffort) | Meaning::Value => true,
@@ -128,27 +128,29 @@ impl Hit {
             {
                 None
             }
-            Some(Setting::Effort | Setting::Thinking) if is_value => Some(Cause::UnsupportedEffort),
-            Some(Setting::ToolChoice) if is_value && finding.effort.as_deref() != Some("required") => None,
-            Some(Setting::Cap | Setting::Budget | Setting::ThinkingType) if is_value => None,
+            Some(SettingKind::Effort | SettingKind::Thinking) if is_value => Some(Cause::UnsupportedEffort),
+            Some(SettingKind::ToolChoice) if is_value && finding.effort.as_deref() != Some("required") => {
+                None
+            }
+            Some(SettingKind::Cap | SettingKind::Budget | SettingKind::ThinkingType) if is_value => None,
             Some(setting) => setting.refused(),
         }
     }
 }
 
 /// With no field named, only the words can show that a value is an effort.
-fn by_values(finding: &mut Finding, around: &Surroundings) -> Option<Cause> {
+fn by_values(finding: &mut Diagnosis, around: &Surroundings) -> Option<Cause> {
     let listed = finding.supported.as_deref().unwrap_or_default();
-    let lists_telling = listed.iter().any(|word| is_telling(word));
+    let lists_effort_word = listed.iter().any(|word| is_effort_only_word(word));
     let effort = finding.effort.as_ref()?;
     let fits = if listed.is_empty() {
         is_level(effort) && effort != "none" && finding.model.is_some()
     } else {
         listed.iter().all(|word| is_level(word))
             && listed != ["none"]
-            && (is_level(effort) || lists_telling || listed.len() > 2)
+            && (is_level(effort) || lists_effort_word || listed.len() > 2)
     };
-    finding.probable = !is_telling(effort) && !lists_telling;
+    finding.probable = !is_effort_only_word(effort) && !lists_effort_word;
     if finding.probable && around.mentions("verbosity") && !around.mentions("effort") {
         finding.field = Some("verbosity".to_owned());
         return None;

@@ -1,10 +1,10 @@
 //! From a text to the errors in it: by template where the wording is known, and else by its facts.
 
 mod chinese;
+mod compact;
 mod fields;
 mod judge;
 mod known;
-mod squeezed;
 mod statement;
 mod strict;
 mod surroundings;
@@ -14,47 +14,48 @@ mod words;
 
 use std::ops::Range;
 
+use compact::CompactText;
 use judge::Judgement;
-use squeezed::Squeezed;
 use statement::Statement;
 use surroundings::{REACH, Surroundings};
 use templates::Meaning;
 
-use super::finding::{Cause, Detail, Finding, Rank, Refuser, Topic};
+use super::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, Refuser};
 use crate::base::redact::Shown;
 use crate::upstream::eigent::Release;
+use crate::upstream::model_name;
 
 /// How many matches on each side are looked at for the nearest message.
 const NEIGHBOURS: usize = 4;
 
 /// One place where a text tells of an error.
 #[derive(Clone, Debug)]
-pub struct Found {
-    pub finding: Finding,
+pub struct Occurrence {
+    pub finding: Diagnosis,
     pub span: Range<usize>,
 }
 
-/// Every telling of every error, of whatever rank, in the order of the text.
-pub fn read(original: &str) -> Vec<Found> {
-    let text = Squeezed::new(original);
-    let Known { mut found, loose, refuted } = by_template(&text);
+/// Every occurrence of every error, of whatever rank, in the order of the text.
+pub fn read(original: &str) -> Vec<Occurrence> {
+    let text = CompactText::new(original);
+    let TemplateMatches { mut found, loose, refuted } = by_template(&text);
     add_by_facts(&text, &mut found, &loose);
     // A dump often gives a message twice, and only the second time with its `param`.
-    let words = |found: &Found| (found.finding.effort.clone(), found.finding.supported.clone());
+    let words = |found: &Occurrence| (found.finding.effort.clone(), found.finding.supported.clone());
     let is_levels =
-        |found: &Found| found.finding.cause == Cause::UnsupportedEffort && found.finding.field.is_none();
+        |found: &Occurrence| found.finding.cause == Cause::UnsupportedEffort && found.finding.field.is_none();
     let doubted: foldhash::HashSet<_> = refuted.iter().map(words).collect();
     found.retain(|one| !(one.finding.probable && is_levels(one) && doubted.contains(&words(one))));
     add_topics(&text, &mut found, refuted);
     if found.is_empty() && text.text.len() == 64 && text.text.bytes().all(|b| b.is_ascii_hexdigit()) {
         let digest = Some(format!("modelcap_{}", text.text));
-        found.push(Found { finding: Finding { digest, ..Finding::default() }, span: 0..64 });
+        found.push(Occurrence { finding: Diagnosis { digest, ..Diagnosis::default() }, span: 0..64 });
     }
     for index in 0..found.len() {
         let free = free_around(&found, index, |other| {
             Some(&other.span).filter(|_| other.finding.rank == Rank::Error)
         });
-        let Found { finding, span } = &mut found[index];
+        let Occurrence { finding, span } = &mut found[index];
         let around = Surroundings::new(&text, span.clone(), free);
         complete(finding, &around);
         if finding.cause == Cause::StrictToolsRejected
@@ -71,7 +72,7 @@ pub fn read(original: &str) -> Vec<Found> {
             ));
         }
     }
-    found.into_iter().map(|one| Found { span: text.original(&one.span), ..one }).collect()
+    found.into_iter().map(|one| Occurrence { span: text.original(&one.span), ..one }).collect()
 }
 
 /// From the message before `all[index]` to the one after it. A notice or a code beside a message is none, since
@@ -82,19 +83,19 @@ fn free_around<T>(all: &[T], index: usize, message: impl Fn(&T) -> Option<&Range
     previous.map_or(0, |span| span.end)..next.map_or(usize::MAX, |span| span.start)
 }
 
-/// What the templates match. Spans are in the squeezed text.
+/// What the templates match. Spans are in the compact text.
 #[derive(Default)]
-struct Known {
-    found: Vec<Found>,
+struct TemplateMatches {
+    found: Vec<Occurrence>,
     /// The starts of the matches that see only one refused field, and may miss the sentence's point.
     loose: Vec<usize>,
     /// The matches that turn out to be about something else.
-    refuted: Vec<Found>,
+    refuted: Vec<Occurrence>,
 }
 
-fn by_template(text: &Squeezed) -> Known {
+fn by_template(text: &CompactText) -> TemplateMatches {
     let hits = known::hits(text);
-    let mut known = Known::default();
+    let mut known = TemplateMatches::default();
     for (index, hit) in hits.iter().enumerate().filter(|(_, hit)| hit.template.meaning != Meaning::Decoy) {
         let free = free_around(&hits, index, |other| {
             Some(&other.span)
@@ -106,20 +107,20 @@ fn by_template(text: &Squeezed) -> Known {
             known.loose.push(hit.span.start);
         }
         let list = if is_refuted { &mut known.refuted } else { &mut known.found };
-        list.push(Found { finding, span: hit.span.clone() });
+        list.push(Occurrence { finding, span: hit.span.clone() });
     }
     known
 }
 
 /// Reads each clause that no template accounts for.
-fn add_by_facts(text: &Squeezed, found: &mut Vec<Found>, loose: &[usize]) {
-    let mut added: Vec<Found> = Vec::new();
+fn add_by_facts(text: &CompactText, found: &mut Vec<Occurrence>, loose: &[usize]) {
+    let mut added: Vec<Occurrence> = Vec::new();
     for statement in words::clauses(text).filter_map(|clause| Statement::read(text, clause)) {
         let Some(Judgement { finding, is_specific }) = judge::judge(&statement) else { continue };
         let span = statement.span;
         let before = found.partition_point(|other| other.span.start < span.end);
         // Eigent's notice about the effort is a whole sentence, where the other hints are codes beside one.
-        let is_message = |other: &&mut Found| {
+        let is_message = |other: &&mut Occurrence| {
             other.finding.rank == Rank::Error
                 || text.text[other.span.clone()].ends_with("selectedthinkingeffort")
         };
@@ -127,15 +128,18 @@ fn add_by_facts(text: &Squeezed, found: &mut Vec<Found>, loose: &[usize]) {
         if let Some(known) = known.filter(|known| continues(text, &known.span, &span)) {
             let is_loose = loose.binary_search(&known.span.start).is_ok() && span.start < known.span.end;
             if is_loose && is_specific && known.finding.cause != finding.cause {
-                known.finding =
-                    Finding { model: known.finding.model.take(), refuser: known.finding.refuser, ..finding };
+                known.finding = Diagnosis {
+                    model: known.finding.model.take(),
+                    refuser: known.finding.refuser,
+                    ..finding
+                };
             }
             continue;
         }
         match added.last_mut().filter(|last| continues(text, &last.span, &span)) {
             Some(last) if last.finding.cause == finding.cause => last.finding.complete_from(&finding),
             Some(_) => {}
-            None => added.push(Found { finding, span }),
+            None => added.push(Occurrence { finding, span }),
         }
     }
     found.extend(added);
@@ -143,14 +147,14 @@ fn add_by_facts(text: &Squeezed, found: &mut Vec<Found>, loose: &[usize]) {
 }
 
 /// Whether a clause belongs to `message`. The sentences after one are its advice, which often names other fields.
-fn continues(text: &Squeezed, message: &Range<usize>, clause: &Range<usize>) -> bool {
+fn continues(text: &CompactText, message: &Range<usize>, clause: &Range<usize>) -> bool {
     let rest = Surroundings::new(text, message.clone(), 0..text.text.len()).rest();
     clause.start < message.end
         || (clause.start < message.end + rest.len() && !has_new_line(text, message.end..clause.start + 1))
 }
 
 /// Whether a line starts in `span` that is no wrap of the line before.
-fn has_new_line(text: &Squeezed, span: Range<usize>) -> bool {
+fn has_new_line(text: &CompactText, span: Range<usize>) -> bool {
     span.into_iter().any(|at| {
         text.gap(at).has_break
             && (text.byte(at).is_ascii_digit()
@@ -160,14 +164,15 @@ fn has_new_line(text: &Squeezed, span: Range<usize>) -> bool {
 }
 
 /// Adds the whole errors that are about something else.
-fn add_topics(text: &Squeezed, found: &mut Vec<Found>, refuted: Vec<Found>) {
+fn add_topics(text: &CompactText, found: &mut Vec<Occurrence>, refuted: Vec<Occurrence>) {
     let about = |topic, span| {
-        let finding = Finding { detail: Detail::About(topic), rank: Rank::OtherError, ..Finding::default() };
-        Found { finding, span }
+        let finding =
+            Diagnosis { detail: Detail::About(topic), rank: Rank::OtherError, ..Diagnosis::default() };
+        Occurrence { finding, span }
     };
-    let is_verbosity = |one: &Found| one.finding.field.as_deref() == Some("verbosity");
+    let is_verbosity = |one: &Occurrence| one.finding.field.as_deref() == Some("verbosity");
     let mut others: Vec<_> =
-        refuted.into_iter().filter(is_verbosity).map(|one| about(Topic::Verbosity, one.span)).collect();
+        refuted.into_iter().filter(is_verbosity).map(|one| about(OtherTopic::Verbosity, one.span)).collect();
     let taken: Vec<_> = found
         .iter()
         .filter(|one| one.finding.rank >= Rank::Hint)
@@ -185,23 +190,29 @@ fn add_topics(text: &Squeezed, found: &mut Vec<Found>, refuted: Vec<Found>) {
 }
 
 /// Adds what the envelope says. The text is read unmasked, so what is taken from it is screened here.
-fn complete(finding: &mut Finding, around: &Surroundings) {
+fn complete(finding: &mut Diagnosis, around: &Surroundings) {
     finding.model = finding.model.take().filter(|name| !name.is_empty()).or_else(|| around.model());
     let of_azure = (finding.cause == Cause::AzureApiVersionTooOld).then_some("azure");
     finding.platform = finding.platform.take().or_else(|| around.platform().or(of_azure).map(str::to_owned));
     finding.refuser = finding.refuser.and_then(|usual| refuser(usual, finding.cause, around));
     match finding.cause {
         Cause::UnsupportedEffort | Cause::InvalidEffortName => {}
-        Cause::EffortForUnknownModel => finding.release = finding.effort.is_some().then_some(Release::V1_0_5),
+        Cause::EffortForUnknownModel => {
+            finding.release = finding.effort.is_some().then_some(Release::strict())
+        }
         _ => (finding.effort, finding.supported) = (None, None),
     }
     match finding.cause {
         Cause::OutputCapTooLarge => finding.limit = around.highest(),
         Cause::AzureApiVersionTooOld => finding.limit = around.api_version(),
-        Cause::ModelNeedsResponses if finding.model.as_deref().is_some_and(has_no_chat) => {
-            let detail = Detail::About(Topic::NoChatModel);
-            *finding =
-                Finding { detail, rank: Rank::OtherError, model: finding.model.take(), ..Finding::default() };
+        Cause::ModelNeedsResponses if finding.model.as_deref().is_some_and(model_name::is_no_chat_model) => {
+            let detail = Detail::About(OtherTopic::NoChatModel);
+            *finding = Diagnosis {
+                detail,
+                rank: Rank::OtherError,
+                model: finding.model.take(),
+                ..Diagnosis::default()
+            };
         }
         _ => {}
     }
@@ -213,24 +224,6 @@ fn complete(finding: &mut Finding, around: &Surroundings) {
 /// Whether a name from a customer's text may be kept and shown.
 pub fn is_harmless(name: &str) -> bool {
     name.len() <= 256 && *Shown::anonymous(name) == *name
-}
-
-fn has_no_chat(model: &str) -> bool {
-    let kinds = [
-        "embed",
-        "whisper",
-        "tts",
-        "dall-e",
-        "image",
-        "rerank",
-        "moderation",
-        "transcribe",
-        "realtime",
-        "davinci",
-        "babbage",
-        "turbo-instruct",
-    ];
-    kinds.iter().any(|kind| model.to_lowercase().contains(kind))
 }
 
 fn refuser(usual: Refuser, cause: Cause, around: &Surroundings) -> Option<Refuser> {
@@ -248,9 +241,8 @@ fn refuser(usual: Refuser, cause: Cause, around: &Surroundings) -> Option<Refuse
 
 /// Lets the tests show that the rules stand without the templates.
 #[cfg(test)]
-pub fn by_facts_alone(original: &str) -> Vec<Finding> {
-    assert_eq!(templates::compiled().len(), templates::TEMPLATES.len());
-    let (text, mut found) = (Squeezed::new(original), Vec::new());
+pub fn by_facts_alone(original: &str) -> Vec<Diagnosis> {
+    let (text, mut found) = (CompactText::new(original), Vec::new());
     add_by_facts(&text, &mut found, &[]);
     found.iter_mut().for_each(|one| {
         complete(&mut one.finding, &Surroundings::new(&text, one.span.clone(), 0..text.text.len()))

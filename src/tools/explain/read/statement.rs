@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::fields::{self, Field, Setting};
-use super::squeezed::Squeezed;
+use super::compact::CompactText;
+use super::fields::{self, RequestField, SettingKind};
 use super::surroundings::{Param, Surroundings};
-use super::words::{Token, Word};
+use super::words::{Word, WordToken};
 
 /// How many unknown words may stand between a field and the complaint about it.
 const MAX_BETWEEN: usize = 5;
@@ -13,15 +13,15 @@ const MAX_BETWEEN: usize = 5;
 const MAX_APART: usize = 16;
 
 pub struct Statement<'a> {
-    text: &'a Squeezed,
+    text: &'a CompactText,
     /// The whole clause, without its fillers.
-    tokens: Vec<Token>,
+    tokens: Vec<WordToken>,
     /// Where the list or the advice starts.
     offer: usize,
     pub span: Range<usize>,
     pub around: Surroundings<'a>,
     /// The field that is refused.
-    pub field: Option<&'static Field>,
+    pub field: Option<&'static RequestField>,
     /// Its place among the tokens, unless only the error's `param` names it.
     field_at: Option<usize>,
     /// The error's `param` names a field that is none of ours.
@@ -34,20 +34,20 @@ fn is_complaint(word: Word) -> bool {
 }
 
 /// An error that sets an effort beside a list without it refuses that effort, whatever its verb.
-fn imply_complaint(tokens: &mut Vec<Token>, around: &Surroundings) -> Option<usize> {
+fn imply_complaint(tokens: &mut Vec<WordToken>, around: &Surroundings) -> Option<usize> {
     let is_effort =
-        |token: &Token| matches!(token.word, Word::Field(field) if field.setting == Setting::Effort);
+        |token: &WordToken| matches!(token.word, Word::Field(field) if field.setting == SettingKind::Effort);
     let at = tokens.iter().position(is_effort)?;
     let Word::Level(level) = tokens.get(at + 1)?.word else { return None };
     around.enumeration().filter(|listed| listed.iter().all(|word| word != level) && around.is_enveloped())?;
     let start = tokens[at].span.start;
-    tokens.insert(at, Token { word: Word::Invalid, span: start..start });
+    tokens.insert(at, WordToken { word: Word::Invalid, span: start..start });
     Some(at)
 }
 
 impl<'a> Statement<'a> {
     /// `None` for a clause that refuses nothing.
-    pub fn read(text: &'a Squeezed, mut tokens: Vec<Token>) -> Option<Self> {
+    pub fn read(text: &'a CompactText, mut tokens: Vec<WordToken>) -> Option<Self> {
         let span = tokens.first()?.span.start..tokens.last()?.span.end;
         tokens.retain(|token| token.word != Word::Filler);
         let around = Surroundings::new(text, span.clone(), 0..text.text.len());
@@ -59,7 +59,7 @@ impl<'a> Statement<'a> {
             return None;
         }
         // By itself, "only" is as common in a customer's prose as in an error.
-        let is_bare = |token: &Token| &text.text[token.span.clone()] == "only";
+        let is_bare = |token: &WordToken| &text.text[token.span.clone()] == "only";
         let says = |word| text.text[span.clone()].contains(word);
         if tokens.iter().filter(|token| is_complaint(token.word)).all(is_bare)
             && !["support", "allow", "accept", "valid", "available", "stream"].into_iter().any(says)
@@ -84,7 +84,7 @@ impl<'a> Statement<'a> {
             self.tokens.iter().find(|token| matches!(token.word, Word::Field(_)) || is_complaint(token.word));
         let head = &self.text.text[self.span.start..first.map_or(self.span.start, |token| token.span.start)];
         let start = self.span.start + head.rfind(':').unwrap_or(0);
-        let is_quoted = |token: &Token| {
+        let is_quoted = |token: &WordToken| {
             self.text.gap(token.span.start).has_quote && self.text.gap(token.span.end).has_quote
         };
         // An API names its limit, and a sensor need not.
@@ -120,7 +120,7 @@ impl<'a> Statement<'a> {
         }
     }
 
-    fn field_of(&self, at: usize) -> Option<&'static Field> {
+    fn field_of(&self, at: usize) -> Option<&'static RequestField> {
         if let Word::Field(field) = self.tokens[at].word { Some(field) } else { None }
     }
 
@@ -175,7 +175,7 @@ impl<'a> Statement<'a> {
             .is_some_and(|token| token.word == Word::Name && !self.written(token).contains('_'))
     }
 
-    fn written(&self, token: &Token) -> &'a str {
+    fn written(&self, token: &WordToken) -> &'a str {
         &self.text.text[token.span.clone()]
     }
 
@@ -205,7 +205,7 @@ impl<'a> Statement<'a> {
     }
 
     /// Each field that the clause names before its list or advice, once.
-    pub fn fields(&self) -> Vec<&'static Field> {
+    pub fn fields(&self) -> Vec<&'static RequestField> {
         let mut named = Vec::new();
         for field in (0..self.offer).filter_map(|at| self.field_of(at)) {
             if !named.contains(&field) {
@@ -215,7 +215,7 @@ impl<'a> Statement<'a> {
         named
     }
 
-    pub fn names(&self, setting: Setting) -> bool {
+    pub fn names(&self, setting: SettingKind) -> bool {
         self.fields().into_iter().chain(self.field).any(|field| field.setting == setting)
     }
 
@@ -225,7 +225,7 @@ impl<'a> Statement<'a> {
 
     /// The refused value: a word that is said of the field, and not one that is asked for.
     pub fn value(&self) -> Option<String> {
-        let is_demand = |token: &Token| {
+        let is_demand = |token: &WordToken| {
             let written = self.written(token);
             token.word == Word::Only
                 || ["be", "expected", "equal", "restrictedto"]
@@ -235,7 +235,7 @@ impl<'a> Statement<'a> {
         let demand = self.tokens.iter().position(|token| is_complaint(token.word) && is_demand(token));
         let said = demand.map_or(self.offer, |demand| demand.min(self.offer));
         let accepted = self.levels().unwrap_or_default();
-        let unlisted = |token: &Token| match token.word {
+        let unlisted = |token: &WordToken| match token.word {
             Word::Level(level) if accepted.iter().all(|word| word != level) => Some(level.to_owned()),
             _ => None,
         };

@@ -5,18 +5,18 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
+use crate::base::text::regex;
 use crate::tools::explain::finding::Retry;
 
 /// Eigent's rule. `sent_strict` says whether tool number N had both `input_schema` and `strict`.
 fn retry(status: u16, body: &Value, sent_strict: impl Fn(usize) -> bool) -> Retry {
-    static PHRASE: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b").ok()
-    });
+    static PHRASE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\btools\.([0-9]+)\.(?:custom\.)?strict: Extra inputs are not permitted\b"));
     if status != 400 {
         return Retry::OtherStatus;
     }
     let text = body.as_str().map_or_else(|| escaped(&body.to_string()), str::to_owned);
-    match PHRASE.as_ref().and_then(|phrase| phrase.captures(&text)) {
+    match PHRASE.captures(&text) {
         None => Retry::OtherWords,
         Some(found) if found[1].parse().is_ok_and(sent_strict) => Retry::Yes,
         Some(_) => Retry::ToolNotStrict,

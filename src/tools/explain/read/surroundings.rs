@@ -5,14 +5,15 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::fields::{self, Field, LEVELS};
-use super::squeezed::{Squeezed, is_word, pattern};
+use super::compact::{CompactText, is_word};
+use super::fields::{self, LEVELS, RequestField};
+use crate::base::text::byte_regex;
 
-/// How far from a message its envelope may reach, in squeezed bytes.
+/// How far from a message its envelope may reach, in compact bytes.
 pub const REACH: usize = 400;
 
 pub struct Surroundings<'a> {
-    text: &'a Squeezed,
+    text: &'a CompactText,
     message: Range<usize>,
     pub before: &'a str,
     pub after: &'a str,
@@ -21,19 +22,19 @@ pub struct Surroundings<'a> {
 /// What an error's envelope says that it is about.
 #[derive(Clone, Copy)]
 pub enum Param<'a> {
-    Ours(&'static Field),
+    Ours(&'static RequestField),
     Other(&'a str),
 }
 
-type Pattern = LazyLock<Option<Regex>>;
+type LazyRegex = LazyLock<Regex>;
 
-fn all<'t>(regex: &'static Pattern, text: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
-    regex.iter().flat_map(|regex| regex.find_iter(text.as_bytes())).map(|found| found.range())
+fn all<'t>(regex: &'static LazyRegex, text: &'t str) -> impl Iterator<Item = Range<usize>> + 't {
+    regex.find_iter(text.as_bytes()).map(|found| found.range())
 }
 
 impl<'a> Surroundings<'a> {
     /// `free` runs from the previous message to the next.
-    pub fn new(text: &'a Squeezed, message: Range<usize>, free: Range<usize>) -> Self {
+    pub fn new(text: &'a CompactText, message: Range<usize>, free: Range<usize>) -> Self {
         let start = free.start.clamp(message.start.saturating_sub(REACH), message.start);
         let end = free.end.min(text.text.len()).clamp(message.end, message.end + REACH);
         Self { text, before: &text.text[start..message.start], after: &text.text[message.end..end], message }
@@ -80,8 +81,8 @@ impl<'a> Surroundings<'a> {
 
     /// Whether an API's envelope stands around the message, so that it is not just somebody's sentence.
     pub fn is_enveloped(&self) -> bool {
-        static SIGN: Pattern = LazyLock::new(|| {
-            pattern(r"(^|\D)4(00|04|22)(\D|$)|message:|msg:|invalid_|badrequest|exception|apierror")
+        static SIGN: LazyRegex = LazyLock::new(|| {
+            byte_regex(r"(^|\D)4(00|04|22)(\D|$)|message:|msg:|invalid_|badrequest|exception|apierror")
         });
         let start = self.message.start - self.before.len();
         all(&SIGN, &self.text.text[start..self.message.end + self.rest().len()]).next().is_some()
@@ -89,7 +90,7 @@ impl<'a> Surroundings<'a> {
 
     /// `None` also if it is null or a relay blanked it.
     pub fn param(&self) -> Option<Param<'a>> {
-        static LABEL: Pattern = LazyLock::new(|| pattern(r"param[:=]|,field:|(loc|path):[\[(]"));
+        static LABEL: LazyRegex = LazyLock::new(|| byte_regex(r"param[:=]|,field:|(loc|path):[\[(]"));
         let named = |start: usize, text: &'a str| {
             let label = all(&LABEL, text).find(|label| self.text.is_edge(start + label.start))?;
             let is_list = text[..label.end].ends_with(['[', '(']);
@@ -125,9 +126,9 @@ impl<'a> Surroundings<'a> {
 
     /// The values that the error accepts, in its order.
     pub fn list(&self) -> Option<Vec<String>> {
-        static LEAD: Pattern = LazyLock::new(|| {
+        static LEAD: LazyRegex = LazyLock::new(|| {
             let kinds = "(reasoning_?)?(values?|levels?|efforts?|options?|types|settings|choices)(for(this|the)model)?";
-            pattern(&format!(
+            byte_regex(&format!(
                 "(supported|valid|allowed|accepted|available|possible|permitted){kinds}|(supported|allowed|accepted|valid|available):|\
                  oneof(thefollowing)?(values)?|(must|should|only)be(either|setto|in)?|expected|(choose|select)(from)?|notin|\
                  only(supports?|accepts|allows)?|(supports|accepts)(only)?|use|(options|values|choices|enum):"
@@ -160,8 +161,8 @@ impl<'a> Surroundings<'a> {
 
     /// The value that a validation library says it was given.
     pub fn input(&self) -> Option<String> {
-        static LEAD: Pattern = LazyLock::new(|| {
-            pattern("input(_value)?[:=]|received(value)?[:=]?|got(value)?(:|is)?|youpassed:?")
+        static LEAD: LazyRegex = LazyLock::new(|| {
+            byte_regex("input(_value)?[:=]|received(value)?[:=]?|got(value)?(:|is)?|youpassed:?")
         });
         let (start, whole) = self.whole();
         all(&LEAD, whole).filter(|lead| self.text.is_edge(start + lead.start)).find_map(|lead| {
@@ -176,8 +177,8 @@ impl<'a> Surroundings<'a> {
 
     /// A model that the log names beside the message, or that the message itself names.
     pub fn model(&self) -> Option<String> {
-        static TRAILER: Pattern = LazyLock::new(|| pattern("model(id|group)[:=]|,formodel=|\\{model:"));
-        static LABEL: Pattern = LazyLock::new(|| pattern("model(_type|_name|_id)?[:=]|/deployments/"));
+        static TRAILER: LazyRegex = LazyLock::new(|| byte_regex("model(id|group)[:=]|,formodel=|\\{model:"));
+        static LABEL: LazyRegex = LazyLock::new(|| byte_regex("model(_type|_name|_id)?[:=]|/deployments/"));
         let named = |end: usize| {
             let name = self.text.name_after(end)?;
             let is_deployment = self.text.text[..end].ends_with('/');
@@ -230,8 +231,8 @@ impl<'a> Surroundings<'a> {
     }
 
     fn names_in(&self, Range { start, end }: Range<usize>) -> impl Iterator<Item = String> {
-        static FAMILY: Pattern = LazyLock::new(|| {
-            pattern(
+        static FAMILY: LazyRegex = LazyLock::new(|| {
+            byte_regex(
                 r"models?[/:=,]?|gpt-|o[134]-|claude-|gemini-|gemma|grok-|deepseek-|qwen|qwq|glm-|kimi-|minimax-|llama|doubao-|(mi|magi|code|dev)stral-",
             )
         });
@@ -283,7 +284,7 @@ impl<'a> Surroundings<'a> {
     }
 
     pub fn status(&self) -> Option<u16> {
-        static STATUS: Pattern = LazyLock::new(|| pattern(r"(code|status|http|error)[:=]?[45]\d\d"));
+        static STATUS: LazyRegex = LazyLock::new(|| byte_regex(r"(code|status|http|error)[:=]?[45]\d\d"));
         let start = self.message.start - self.before.len();
         let head = &self.text.text[start..self.message.end];
         let end = all(&STATUS, head).last().filter(|found| self.text.is_edge(start + found.end))?.end;
@@ -292,8 +293,8 @@ impl<'a> Surroundings<'a> {
 
     /// The highest output cap that the error allows.
     pub fn highest(&self) -> Option<String> {
-        static BOUND: Pattern = LazyLock::new(|| {
-            pattern(
+        static BOUND: LazyRegex = LazyLock::new(|| {
+            byte_regex(
                 r"(\d>|atmost|equalto|<=|(limit|maximum|value)(of|is)|maximum|upto|[\[(]\d,|between\dand|\dand|lowerthan|lessthan):?\(?\d{3,7}",
             )
         });
@@ -304,15 +305,15 @@ impl<'a> Surroundings<'a> {
 
     /// The API version that the error asks for.
     pub fn api_version(&self) -> Option<String> {
-        static VERSION: Pattern =
-            LazyLock::new(|| pattern(r"20\d\d-\d\d-\d\d(-preview)?(and|or)(later|newer)"));
+        static VERSION: LazyRegex =
+            LazyLock::new(|| byte_regex(r"20\d\d-\d\d-\d\d(-preview)?(and|or)(later|newer)"));
         let (_, whole) = self.whole();
         let found = &whole[all(&VERSION, whole).next()?];
         Some(found[..if found.contains("preview") { 18 } else { 10 }].to_owned())
     }
 }
 
-fn level_at(text: &Squeezed, at: usize) -> Option<&'static str> {
+fn level_at(text: &CompactText, at: usize) -> Option<&'static str> {
     let rest = text.text.get(at..)?;
     LEVELS
         .into_iter()
@@ -321,7 +322,7 @@ fn level_at(text: &Squeezed, at: usize) -> Option<&'static str> {
 }
 
 /// The values listed at `at`, in their order. A strange word counts if a level follows it.
-pub fn list_at(text: &Squeezed, mut at: usize) -> Vec<String> {
+pub fn list_at(text: &CompactText, mut at: usize) -> Vec<String> {
     let skip = |at: &mut usize, options: &[&str]| {
         let found = options.iter().find(|option| text.text[*at..].starts_with(**option));
         found.inspect(|option| *at += option.len()).is_some()

@@ -10,13 +10,13 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::fields::{FIELDS, LEVELS, Setting};
-use super::squeezed::pattern;
+use super::fields::{FIELDS, LEVELS, SettingKind};
+use crate::base::text::byte_regex;
 use crate::tools::explain::finding::Cause::{self, *};
 use crate::tools::explain::finding::Detail::{self, *};
-use crate::tools::explain::finding::Notice;
+use crate::tools::explain::finding::EigentNotice;
 use crate::tools::explain::finding::Refuser::{self, *};
-use crate::upstream::eigent::request::Failure::{self, *};
+use crate::upstream::eigent::request::BuildFailure::{self, *};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
@@ -56,11 +56,11 @@ const fn gateway(meaning: Meaning, text: &'static str) -> Template {
     row(meaning, Gateway, Plain, text)
 }
 
-const fn config(failure: Failure, text: &'static str) -> Template {
+const fn config(failure: BuildFailure, text: &'static str) -> Template {
     row(Is(RequestConfigRejected), Building, Config(failure), text)
 }
 
-const fn notice(notice: Notice, text: &'static str) -> Template {
+const fn notice(notice: EigentNotice, text: &'static str) -> Template {
     row(Trace(DetailsHidden), Admission, Detail::Notice(notice), text)
 }
 
@@ -176,16 +176,16 @@ pub static TEMPLATES: &[Template] = &[
     // Eigent's notices, and scraps.
     row(Trace(UnsupportedEffort), Admission, Plain, "unsupported_thinking_effort"),
     gateway(Trace(UnsupportedEffort), "invalid_reasoning_effort"),
-    notice(Notice::Request, "model (couldn't|could not) accept the request"),
-    notice(Notice::Task, "This task (couldn't|could not) continue"),
-    notice(Notice::Resume, "(Couldn't|Could not) resume this task"),
+    notice(EigentNotice::Request, "model (couldn't|could not) accept the request"),
+    notice(EigentNotice::Task, "This task (couldn't|could not) continue"),
+    notice(EigentNotice::Resume, "(Couldn't|Could not) resume this task"),
     provider(Trace(Unrecognized), "{digest}"),
 ];
 
 /// The compiled rows, in the table's order.
 pub fn compiled() -> &'static [(&'static Template, Regex)] {
     static ROWS: LazyLock<Vec<(&Template, Regex)>> = LazyLock::new(|| {
-        TEMPLATES.iter().filter_map(|template| Some((template, pattern(&expand(template.text))?))).collect()
+        TEMPLATES.iter().map(|template| (template, byte_regex(&expand(template.text)))).collect()
     });
     &ROWS
 }
@@ -193,8 +193,9 @@ pub fn compiled() -> &'static [(&'static Template, Regex)] {
 /// Every repeat is bounded, which keeps a search for all matches linear.
 fn expand(text: &str) -> String {
     // "Thinking" stands in too many sentences for a template to tell what is said of it.
-    let named =
-        FIELDS.iter().filter(|field| !matches!(field.setting, Setting::Thinking | Setting::ThinkingType));
+    let named = FIELDS
+        .iter()
+        .filter(|field| !matches!(field.setting, SettingKind::Thinking | SettingKind::ThinkingType));
     let mut fields: Vec<_> = named.flat_map(|field| field.spellings()).collect();
     fields.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
     fields.dedup();

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::squeezed::{Squeezed, pattern};
-use crate::tools::explain::finding::Topic::{self, *};
+use super::compact::CompactText;
+use crate::base::text::byte_regex;
+use crate::tools::explain::finding::OtherTopic::{self, *};
 
 /// Case, spaces and quotes do not count. Within one error the earlier row wins.
-const SIGNS: &[(Topic, &str)] = &[
+const SIGNS: &[(OtherTopic, &str)] = &[
     (GatewayModelList, "This model isn't mapped yet"),
     (OtherProgramsList, "missing field 'supported_reasoning_levels'"),
     (ByteOrderMark, "Unexpected UTF-8 BOM"),
@@ -71,21 +72,20 @@ const SIGNS: &[(Topic, &str)] = &[
     ),
 ];
 
-/// Signs that are this near, in squeezed bytes, belong to one error.
+/// Signs that are this near, in compact bytes, belong to one error.
 const NEAR: usize = 200;
 
 /// Each error's topic, in the order of the text.
-pub fn topics(text: &Squeezed) -> Vec<(Topic, Range<usize>)> {
-    static ROWS: LazyLock<Vec<Option<Regex>>> = LazyLock::new(|| {
+pub fn topics(text: &CompactText) -> Vec<(OtherTopic, Range<usize>)> {
+    static ROWS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         SIGNS
             .iter()
-            .map(|(_, sign)| pattern(&sign.to_lowercase().replace("[_ ]?", "_?").replace([' ', '\''], "")))
+            .map(|(_, sign)| byte_regex(&sign.to_lowercase().replace("[_ ]?", "_?").replace([' ', '\''], "")))
             .collect()
     });
     let mut found = Vec::new();
     for (row, regex) in ROWS.iter().enumerate() {
-        let spans =
-            regex.iter().flat_map(|regex| regex.find_iter(text.text.as_bytes())).map(|sign| sign.range());
+        let spans = regex.find_iter(text.text.as_bytes()).map(|sign| sign.range());
         found.extend(spans.filter(|span| text.is_edge(span.start)).map(|span| (row, span)));
     }
     found.sort_by_key(|(_, span)| span.start);

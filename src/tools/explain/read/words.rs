@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::fields::{FIELDS, Field, LEVELS};
-use super::squeezed::{Squeezed, is_word};
+use super::compact::{CompactText, is_word};
+use super::fields::{FIELDS, LEVELS, RequestField};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
-    Field(&'static Field),
+    Field(&'static RequestField),
     Level(&'static str),
     // Complaints.
     Unsupported,
@@ -216,7 +216,7 @@ const PHRASES: &[(Word, &str)] = &[
 ];
 
 #[derive(Clone, Debug)]
-pub struct Token {
+pub struct WordToken {
     pub word: Word,
     pub span: Range<usize>,
 }
@@ -225,7 +225,7 @@ pub struct Token {
 const MAX_CLAUSE: usize = 80;
 
 /// The phrase that starts at `at` and ends at the edge of a word.
-fn phrase(text: &Squeezed, at: usize) -> Option<Token> {
+fn phrase(text: &CompactText, at: usize) -> Option<WordToken> {
     static BY_START: LazyLock<HashMap<u8, Vec<(String, Word)>>> = LazyLock::new(|| {
         let phrases = PHRASES
             .iter()
@@ -243,10 +243,10 @@ fn phrase(text: &Squeezed, at: usize) -> Option<Token> {
     });
     let fits = |phrase: &str| text.text[at..].starts_with(phrase) && text.is_edge(at + phrase.len());
     let (phrase, word) = BY_START.get(&text.byte(at))?.iter().find(|(phrase, _)| fits(phrase))?;
-    Some(Token { word: *word, span: at..at + phrase.len() })
+    Some(WordToken { word: *word, span: at..at + phrase.len() })
 }
 
-fn token(text: &Squeezed, at: usize) -> Token {
+fn token(text: &CompactText, at: usize) -> WordToken {
     let is_child = at > 0 && text.is_path_dot(at - 1);
     let mut token = phrase(text, at).unwrap_or_else(|| unknown(text, at, is_child));
     let end = token.span.end;
@@ -263,7 +263,7 @@ fn token(text: &Squeezed, at: usize) -> Token {
     token
 }
 
-fn unknown(text: &Squeezed, at: usize, is_child: bool) -> Token {
+fn unknown(text: &CompactText, at: usize, is_child: bool) -> WordToken {
     let byte = text.byte(at);
     if !is_word(byte) {
         let is_comparison = b"<>".contains(&byte)
@@ -277,7 +277,7 @@ fn unknown(text: &Squeezed, at: usize, is_child: bool) -> Token {
             b'[' | b'(' if is_interval(text, at + 1) => Range,
             _ => Filler,
         };
-        return Token { word, span: at..at + 1 };
+        return WordToken { word, span: at..at + 1 };
     }
     let span = at..text.word_end(at);
     let written = &text.text[span.clone()];
@@ -288,11 +288,11 @@ fn unknown(text: &Squeezed, at: usize, is_child: bool) -> Token {
     } else {
         Plain
     };
-    Token { word, span }
+    WordToken { word, span }
 }
 
 /// Whether two numbers and a closing bracket start at `at`, as in `[1, 8192]`.
-fn is_interval(text: &Squeezed, at: usize) -> bool {
+fn is_interval(text: &CompactText, at: usize) -> bool {
     let length =
         text.text[at..].bytes().take(24).take_while(|b| b.is_ascii_digit() || b".,".contains(b)).count();
     // A single number may have a comma too, but then three digits follow it at once.
@@ -303,17 +303,17 @@ fn is_interval(text: &Squeezed, at: usize) -> bool {
 }
 
 /// A wrapped sentence goes on in lower case or with a quoted word. Anything else starts a new line.
-fn starts_a_line(text: &Squeezed, at: usize) -> bool {
+fn starts_a_line(text: &CompactText, at: usize) -> bool {
     let byte = text.byte(at);
     text.gap(at).has_break
         && !text.gap(at).has_quote
         && (text.is_capital(at) || byte == b'[' || text.text[at..].starts_with("20"))
 }
 
-pub fn clauses(text: &Squeezed) -> impl Iterator<Item = Vec<Token>> {
+pub fn clauses(text: &CompactText) -> impl Iterator<Item = Vec<WordToken>> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        let mut clause: Vec<Token> = Vec::new();
+        let mut clause: Vec<WordToken> = Vec::new();
         while at < text.text.len() && clause.len() < MAX_CLAUSE {
             // Pydantic puts the field on a line of its own, above the complaint.
             let is_heading =

@@ -6,10 +6,12 @@ use fastrand::Rng;
 use serde_json::json;
 
 use super::*;
-use crate::tools::explain::cure::Action;
+use crate::base::report::Markup;
+use crate::tools::explain::cure::CureAction;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
-use crate::upstream::eigent::{Capability, Catalog, Effort, Scope, Selection, Transport, admit, platforms};
+use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Scope, Transport, admit};
+use crate::upstream::platforms;
 use crate::upstream::wire::{self, Trip};
 
 const TOO_HIGH: &str = "This model does not support effort level 'max'. Supported levels: high, low, medium.";
@@ -34,7 +36,12 @@ fn parsed(name: &str) -> Catalog {
 }
 
 fn luna_on(platform: &str, model: &str) -> Entry {
-    Rules::default().built_in().get(&Scope::new("openai", "gpt-6-luna")).unwrap().renamed(platform, model)
+    Rules::newest()
+        .clone()
+        .built_in()
+        .get(&Scope::new("openai", "gpt-6-luna"))
+        .unwrap()
+        .renamed(platform, model)
 }
 
 fn file_of(entries: &[Entry]) -> Piece {
@@ -44,7 +51,7 @@ fn file_of(entries: &[Entry]) -> Piece {
 
 fn refusal_of(platform: &str, model: &str, release: Release) -> String {
     let rules = Rules::of(release);
-    admit(Some(rules.built_in()), &Selection::new(platform, model), Some("max"), &rules)
+    admit(Some(rules.built_in()), &ModelChoice::new(platform, model), Some("max"), &rules)
         .unwrap_err()
         .message()
 }
@@ -53,7 +60,7 @@ fn refusal_of(platform: &str, model: &str, release: Release) -> String {
 fn a_refused_level_is_avoided_remapped_or_narrowed_in_that_order() {
     assert_eq!(pasted(TOO_HIGH).only().requests().len(), 1);
     let known = pasted(TOO_HIGH).on("azure", "gpt-6-luna").only();
-    assert_eq!(known.cures[0].action, Action::Choose(Effort::ALL[..3].to_vec()));
+    assert_eq!(known.cures[0].action, CureAction::Choose(Effort::ALL[..3].to_vec()));
     let [remap, narrow] = entries(&known)[..] else { panic!("{known:?}") };
     assert_eq!(
         (remap.mapping.get(Effort::Max), &narrow.efforts[..]),
@@ -122,7 +129,7 @@ fn a_stock_refusal_is_not_blamed_on_another_catalog() {
 
 #[test]
 fn a_bare_digest_is_found_in_each_place() {
-    let (base, bumped, rules) = (parsed("base.json"), parsed("bumped.json"), Rules::default());
+    let (base, bumped, rules) = (parsed("base.json"), parsed("bumped.json"), Rules::newest().clone());
     let (entry, built_in) = (&base.entries()[0], rules.built_in());
     let given = Piece::document("override.json", Document::new(entry.to_value().to_string()));
     let on = |entry, revision| Capability::of_entry(entry, revision, Transport::Responses);
@@ -173,9 +180,9 @@ fn an_invalid_entry_was_not_removed() {
 
 #[test]
 fn a_journal_gives_the_model_and_counts_what_a_revert_would_block() {
-    let rules = Rules::default();
+    let rules = Rules::newest().clone();
     let run = |name, platform, model| {
-        let selection = Selection::new(platform, model);
+        let selection = ModelChoice::new(platform, model);
         let pinned = Pinned::Attempt(Attempt::new(
             &selection,
             &admit(Some(&parsed(name)), &selection, None, &rules).unwrap(),
@@ -267,7 +274,7 @@ fn a_silent_effort_gets_the_cure_that_works_for_its_platform_and_release() {
 #[test]
 fn a_reply_has_only_the_ticked_cures() {
     let found = pasted(TOO_HIGH).on("azure", "gpt-6-luna").only();
-    let (all, one) = (reply(&found), found.reply(Style::Plain, |index| index == 0));
+    let (all, one) = (reply(&found), found.reply(Markup::Text, |index| index == 0));
     assert!(all.contains("provider_mapping") && all.contains("CATALOG=${HOME}"));
     assert!(one.contains("1. Set the thinking effort") && !one.contains("2.") && !one.contains("CATALOG"));
 }
@@ -309,14 +316,14 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
     let (shapes, mut edits) = (parsed("base.json"), 0);
     for seed in crate::cases(600) {
         let rng = &mut Rng::with_seed(seed);
-        let rules = Rules::of(rng.choice(Release::ALL).unwrap());
+        let rules = Rules::of(rng.choice(Vec::from_iter(Release::all())).unwrap());
         let platform = if rng.bool() {
             rng.choice(["openai", "azure"]).unwrap()
         } else {
-            rng.choice(platforms::OFFERED).unwrap().id
+            rng.choice(Vec::from_iter(platforms::all().filter(|row| row.label.is_some()))).unwrap().name
         };
         let model = rng.choice(["team-1", "gpt-5.4", "acme-gpt-6-luna", "claude-opus-5-5"]).unwrap();
-        let selection = Selection::new(platform, model);
+        let selection = ModelChoice::new(platform, model);
         let entry = rng.choice(shapes.entries()).unwrap().renamed(&selection.platform, model);
         let file = file_of(&[entry][..rng.usize(0..2)]);
         let before = file.as_document().unwrap().preview();
@@ -341,8 +348,9 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
         );
         for cure in &found.cures {
             let Some(proposal) = cure.proposal() else { continue };
-            let after = proposal.tried_on(&before).unwrap();
-            let is_narrowing = matches!(cure.action, Action::Entry { purpose: cure::Purpose::Narrow, .. });
+            let after = proposal.tried_on(&before, Rules::newest()).unwrap();
+            let is_narrowing =
+                matches!(cure.action, CureAction::Entry { purpose: cure::EntryPurpose::Narrow, .. });
             let again = run(&after, asked);
             // Only the error that was reported can be known, and another may lie behind it.
             let is_gone = match trip.error() {
@@ -351,7 +359,10 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
             };
             // That Responses takes max is reported of OpenAI, and is not true of this made-up endpoint.
             let is_a_bet = found.cause == Cause::UnsupportedEffort
-                && matches!(cure.action, Action::Entry { purpose: cure::Purpose::MaxOnResponses, .. });
+                && matches!(
+                    cure.action,
+                    CureAction::Entry { purpose: cure::EntryPurpose::MaxOnResponses, .. }
+                );
             assert!(is_gone || is_a_bet, "{about}");
             for effort in Effort::ALL.map(Some).into_iter().chain([None]) {
                 let (old, new) = (run(&before, effort), run(&after, effort));
@@ -369,11 +380,11 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
 
 #[test]
 fn each_offered_undo_resumes_the_task() {
-    let (base, rules, mut undone) = (parsed("base.json"), Rules::default(), 0);
+    let (base, rules, mut undone) = (parsed("base.json"), Rules::newest().clone(), 0);
     for name in ["bumped.json", "edited.json", "added-bumped.json", "added.json", "empty.json"] {
         let now = parsed(name);
         for entry in base.entries().iter().chain(now.entries()).step_by(3) {
-            let selection = Selection::new(entry.platform.trim(), entry.model.trim());
+            let selection = ModelChoice::new(entry.platform.trim(), entry.model.trim());
             let attempt = Attempt::new(&selection, &admit(Some(&base), &selection, None, &rules).unwrap());
             let found = pasted(RESUME)
                 .with(catalog(name))
@@ -382,7 +393,11 @@ fn each_offered_undo_resumes_the_task() {
                 .only();
             for proposal in found.cures.iter().filter_map(Cure::proposal) {
                 assert_ne!(
-                    attempt.resume(Some(&proposal.tried_on(&now).unwrap()), &selection, &rules),
+                    attempt.resume(
+                        Some(&proposal.tried_on(&now, Rules::newest()).unwrap()),
+                        &selection,
+                        &rules
+                    ),
                     Verdict::Blocked
                 );
                 undone += 1;

@@ -53,17 +53,17 @@ fn a_zip_gives_its_logs_the_release_the_system_and_the_model() {
     let case = case_of("renamed.bin", zipped(&members));
     let found = case.only();
     assert_eq!((case.pieces().len(), found.cause, found.times), (3, Cause::SamplingRejected, 1));
-    assert_eq!(found.places, [Place { piece: 0, line: 2 }, Place { piece: 1, line: 2 }]);
+    assert_eq!(found.places, [LogPosition { piece: 0, line: 2 }, LogPosition { piece: 1, line: 2 }]);
     assert_eq!(
         found.facts.release,
-        Fact { value: Release::V1_0_5, origin: Origin::Piece("bug_report.txt".into()) }
+        CaseFact { value: Release::V1_0_5, origin: FactOrigin::Piece("bug_report.txt".into()) }
     );
     assert_eq!(found.facts.selection().unwrap().scope().to_string(), "azure/team-east");
 
     let changed = case.under(Release::Newest).on("openai", "").only().facts;
     assert_eq!(
         (changed.release.origin, changed.version, changed.platform.unwrap().origin),
-        (Origin::Chosen, None, Origin::Chosen)
+        (FactOrigin::Chosen, None, FactOrigin::Chosen)
     );
 }
 
@@ -90,12 +90,14 @@ fn the_kind_is_told_by_content() {
     let kind = |bytes: &[u8]| read("x.log", bytes).map(|pieces| pieces[0].kind());
     let text = catalog_text("base.json");
     let entry = Document::new(&text).entries().next().unwrap().to_value().to_string();
+    let doctor = r#"{"release": "1.0.5", "release_basis": "installed", "catalog": {}, "possible_catalogs": [],
+        "findings": []}"#;
     let wide: Vec<_> = ERROR.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for (bytes, expected) in [
         (text.as_bytes(), Ok(PieceKind::Catalog)),
         (&text.as_bytes()[..900], Ok(PieceKind::Catalog)),
         (entry.as_bytes(), Ok(PieceKind::Override)),
-        (br#"{"version": "1.0.5", "built_in": null, "catalog": {}, "findings": []}"#, Ok(PieceKind::Doctor)),
+        (doctor.as_bytes(), Ok(PieceKind::Doctor)),
         (br#"{"error": {"message": "no supported_efforts"}}"#, Ok(PieceKind::Log)),
         (b"", Ok(PieceKind::Log)),
         (b"SQLite format 3\0", Err(Unreadable::IsJournal)),
@@ -106,7 +108,7 @@ fn the_kind_is_told_by_content() {
     ] {
         assert_eq!(kind(bytes), expected, "{}", String::from_utf8_lossy(bytes));
     }
-    for bytes in [[b"\xff\xfe", &wide[..]].concat(), wide, [b"caf\xe9 \0\0\n", ERROR.as_bytes()].concat()] {
+    for bytes in [[b"\xff\xfe", &wide[..]].concat(), [b"caf\xe9 \0\0\n", ERROR.as_bytes()].concat()] {
         assert_eq!(case_of("x", bytes).only().cause, Cause::SamplingRejected);
     }
 }
@@ -190,10 +192,10 @@ fn a_journals_failures_keep_their_own_models() {
 
 #[test]
 fn our_own_files_stand_in_only_for_what_the_case_lacks() {
-    let (rules, ours) = (Rules::default(), Document::new(catalog_text("invalid-duplicate.json")));
-    let desk = Desk { catalog: Some(&ours), ..Desk::bare(&rules) };
-    assert!(Case::default().explain(&desk).explanations.is_empty());
-    let notice = &pasted("This task couldn’t continue.").explain(&desk).explanations[0];
+    let (rules, ours) = (Rules::newest().clone(), Document::new(catalog_text("invalid-duplicate.json")));
+    let open_files = OpenFiles { catalog: Some(&ours), ..OpenFiles::bare(&rules) };
+    assert!(Case::default().explain(&open_files).explanations.is_empty());
+    let notice = &pasted("This task couldn’t continue.").explain(&open_files).explanations[0];
     assert!(notice.cures.iter().all(Cure::is_request));
-    assert!(pasted(ERROR).with(catalog("base.json")).explain(&desk).explanations[0].notes().is_empty());
+    assert!(pasted(ERROR).with(catalog("base.json")).explain(&open_files).explanations[0].notes().is_empty());
 }

@@ -7,9 +7,10 @@ mod properties;
 
 use serde_json::Value;
 
-use super::finding::{Refuser, Topic};
+use super::finding::{OtherTopic, Refuser};
 use super::*;
 use crate::base::redact::{self, Shown};
+use crate::base::report::Markup;
 use crate::catalog::document::Document;
 use crate::upstream::eigent::{Entry, Release, Rules};
 
@@ -67,7 +68,7 @@ impl Case {
     }
 
     fn all(&self) -> Vec<Explanation> {
-        self.explain(&Desk::bare(&Rules::default())).explanations
+        self.explain(&OpenFiles::bare(Rules::newest())).explanations
     }
 
     #[track_caller]
@@ -80,7 +81,7 @@ impl Case {
 }
 
 fn reply(explanation: &Explanation) -> Shown {
-    explanation.reply(Style::Plain, |_| true)
+    explanation.reply(Markup::Text, |_| true)
 }
 
 /// What is wrong with the answer to `text`, a form of the vector's own. Nothing private may come out.
@@ -101,7 +102,7 @@ fn fault(vector: &Vector, text: &str) -> Option<String> {
     }
     let log = case.pieces()[0].log().unwrap();
     let shown = Shown::join(log.lines(0..log.line_count()).into_iter().map(|line| line.text), "\n");
-    let all = format!("{explanation:?}{json}{}{shown}", explanation.reply(Style::Markdown, |_| true));
+    let all = format!("{explanation:?}{json}{}{shown}", explanation.reply(Markup::Markdown, |_| true));
     let leak = ["proj-FAKE", "api03-FAKE", &"0".repeat(26), "example"]
         .into_iter()
         .find(|private| all.contains(private))

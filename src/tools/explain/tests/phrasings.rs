@@ -323,15 +323,15 @@ fn a_reply_is_read_as_what_it_refuses() {
             Refusal::Transport,
         ),
         (404, "Not Found", Refusal::Transport),
-        (404, "The model `m` does not exist", Refusal::Other(Some(Topic::MissingModel))),
+        (404, "The model `m` does not exist", Refusal::Other(Some(OtherTopic::MissingModel))),
         (
             400,
             "Responses API is enabled only for api-version 2025-03-01-preview and later",
             Refusal::ApiVersion,
         ),
         (400, "Unsupported parameter: max_output_tokens", Refusal::OutputCap),
-        (429, "Unknown parameter: 'reasoning'.", Refusal::Other(Some(Topic::RateLimit))),
-        (500, "", Refusal::Other(Some(Topic::Server))),
+        (429, "Unknown parameter: 'reasoning'.", Refusal::Other(Some(OtherTopic::RateLimit))),
+        (500, "", Refusal::Other(Some(OtherTopic::Server))),
     ] {
         assert_eq!(
             refusal(status, &serde_json::json!({"error": {"message": message}}).to_string()),

@@ -112,8 +112,10 @@ fn no_mutation_causes_a_panic() {
                 if rng.u8(0..5) == 0 { spliced } else { rng.choice(scraps).unwrap() },
             );
         }
-        let mut case =
-            pasted(&text).with(edited.clone()).with(base.clone()).under(rng.choice(Release::ALL).unwrap());
+        let mut case = pasted(&text)
+            .with(edited.clone())
+            .with(base.clone())
+            .under(rng.choice(Vec::from_iter(Release::all())).unwrap());
         case.no_error = rng.u8(0..8) == 0;
         let (platform, model) = rng.choice([("", ""), ("openai", "orchid-three"), ("azure", &text)]).unwrap();
         for explanation in case.clone().on(platform, model).all() {

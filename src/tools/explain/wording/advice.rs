@@ -2,10 +2,10 @@
 
 use crate::base::text::join;
 use crate::tools::explain::cure::{Advice, Gain};
-use crate::tools::explain::finding::Topic;
+use crate::tools::explain::finding::OtherTopic;
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::Effort;
-use crate::upstream::eigent::request::Failure;
+use crate::upstream::eigent::request::BuildFailure;
 
 pub const VARIABLE: &str = "EIGENT_MODEL_CAPABILITY_CATALOG";
 pub const PARAMETERS: &str = "the model's Model Parameters (JSON) in Eigent's settings";
@@ -188,33 +188,33 @@ pub fn update(gain: Gain) -> String {
     format!("Update Eigent to the latest release. {gain}")
 }
 
-fn config(failure: &Failure) -> &'static str {
+fn config(failure: &BuildFailure) -> &'static str {
     match failure {
-        Failure::ExtraBodyNotObject => {
+        BuildFailure::ExtraBodyNotObject => {
             "In Model Parameters, write extra_body as an object, not as a string or a list, or remove it."
         }
-        Failure::ExtraBodyOverridesModel => {
+        BuildFailure::ExtraBodyOverridesModel => {
             "Remove model from extra_body in Model Parameters, and choose the model in Eigent's settings."
         }
-        Failure::CapabilityMisplaced => {
+        BuildFailure::CapabilityMisplaced => {
             "Remove model_capability from Model Parameters. The same entry works in a model catalog."
         }
-        Failure::ExtraBodyReasoningNotObject | Failure::ReasoningNotObject => {
+        BuildFailure::ExtraBodyReasoningNotObject | BuildFailure::ReasoningNotObject => {
             "In Model Parameters, write reasoning as an object, or remove it and choose the effort in Eigent."
         }
-        Failure::OptionsRequireResponses => {
+        BuildFailure::OptionsRequireResponses => {
             "Remove everything but effort from reasoning in Model Parameters."
         }
-        Failure::EffortNotAdmitted => {
+        BuildFailure::EffortNotAdmitted => {
             "Remove the effort from Model Parameters, also inside extra_body, and start a new task."
         }
-        Failure::TransportMismatch | Failure::UnsupportedParameter => {
+        BuildFailure::TransportMismatch | BuildFailure::UnsupportedParameter => {
             "Start a new task, which takes the settings as they are now."
         }
-        Failure::InvalidEffort => {
+        BuildFailure::InvalidEffort => {
             "In Model Parameters, remove the effort or write it as a quoted word such as \"high\"."
         }
-        Failure::ConflictingEfforts => {
+        BuildFailure::ConflictingEfforts => {
             "In Model Parameters, keep only one of reasoning_effort, thinking_effort and reasoning.effort, counting those in extra_body."
         }
         _ => {
@@ -223,44 +223,46 @@ fn config(failure: &Failure) -> &'static str {
     }
 }
 
-fn about(topic: Topic) -> &'static str {
+fn about(topic: OtherTopic) -> &'static str {
     match topic {
-        Topic::Key => {
+        OtherTopic::Key => {
             "Enter the API key again in the model's settings in Eigent, and check that it belongs to the address there."
         }
-        Topic::Permission => "Check with the provider that this account and key may use the model.",
-        Topic::Quota => "Check the account's credit and spending limits with the provider.",
-        Topic::RateLimit => {
+        OtherTopic::Permission => "Check with the provider that this account and key may use the model.",
+        OtherTopic::Quota => "Check the account's credit and spending limits with the provider.",
+        OtherTopic::RateLimit => {
             "Wait a minute and try again. If it keeps happening, ask the provider for a higher limit."
         }
-        Topic::ContextLimit => {
+        OtherTopic::ContextLimit => {
             "Start a new task with less text or fewer files, or choose a model with a larger context window."
         }
-        Topic::MissingModel => {
+        OtherTopic::MissingModel => {
             "Check the model type and the address in the model's settings in Eigent. On Azure, the model type must be the deployment's name."
         }
-        Topic::ContentFilter => {
+        OtherTopic::ContentFilter => {
             "Reword the task, or ask whoever runs the deployment about its content filter."
         }
-        Topic::History => {
+        OtherTopic::History => {
             "Start a new task. If it happens again, update Eigent and any gateway that you use."
         }
-        Topic::ToolSchema => "Turn off the tool or MCP server that the error names, or update it.",
-        Topic::ToolSupport => {
+        OtherTopic::ToolSchema => "Turn off the tool or MCP server that the error names, or update it.",
+        OtherTopic::ToolSupport => {
             "Choose a model that can call tools, or turn tool calling on in the server that runs it."
         }
-        Topic::Network => {
+        OtherTopic::Network => {
             "Check the address in the model's settings in Eigent, and your network, proxy and certificates."
         }
-        Topic::Server => "Try again later, and look at the provider's status page.",
-        Topic::Verbosity => "Change or remove verbosity in Model Parameters.",
-        Topic::NoChatModel => "Choose a chat model in Eigent's settings.",
-        Topic::GatewayModelList => "Add the model to LiteLLM's list, or check that the list loaded.",
-        Topic::OtherProgramsList => "Add the field in that program's list. Eigent's catalog has no such key.",
-        Topic::ByteOrderMark => {
+        OtherTopic::Server => "Try again later, and look at the provider's status page.",
+        OtherTopic::Verbosity => "Change or remove verbosity in Model Parameters.",
+        OtherTopic::NoChatModel => "Choose a chat model in Eigent's settings.",
+        OtherTopic::GatewayModelList => "Add the model to LiteLLM's list, or check that the list loaded.",
+        OtherTopic::OtherProgramsList => {
+            "Add the field in that program's list. Eigent's catalog has no such key."
+        }
+        OtherTopic::ByteOrderMark => {
             "Save that file as UTF-8 without the mark. Eigent refuses a catalog that has one too."
         }
-        Topic::Request => {
+        OtherTopic::Request => {
             "If the error names a setting that is in the model's Model Parameters, remove or correct it there. Otherwise update Eigent and any gateway that you use."
         }
     }

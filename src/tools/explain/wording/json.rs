@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::reply::Style;
 use crate::base::redact::Shown;
-use crate::tools::explain::cure::{Action, Advice, Cure};
+use crate::base::report::Markup;
+use crate::tools::explain::cure::{Advice, Cure, CureAction};
 use crate::tools::explain::explanation::{Explanation, Insight};
-use crate::tools::explain::facts::Origin;
+use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::finding::{Cause, Detail, Refuser};
 use crate::upstream::eigent::Release;
 
@@ -18,9 +18,9 @@ impl Explanation {
             cure.proposal().is_some()
                 || matches!(
                     cure.action,
-                    Action::Advice(
+                    CureAction::Advice(
                         FitEntry | EntryOnResponses | EntryOnChat | LeaveUnregistered | RemoveVariable
-                    ) | Action::Otherwise(UndoChange)
+                    ) | CureAction::Otherwise(UndoChange)
                 )
         };
         let lacks_names = self.facts.selection().is_none()
@@ -34,13 +34,13 @@ impl Explanation {
             )
             && !matches!(self.insight, Insight::Trips(_))
             && self.cures.iter().any(Cure::is_request);
-        (lacks_names || self.cures.iter().any(is_in_catalog)) && self.facts.release.value.reads_catalogs()
+        (lacks_names || self.cures.iter().any(is_in_catalog)) && self.facts.release.value.reads_catalogs
     }
 
     pub fn to_json(&self) -> Value {
         let cure = |cure: &Cure| {
             let parameters =
-                if let Action::Parameters(change) = &cure.action { Some(&change.set) } else { None };
+                if let CureAction::Parameters(change) = &cure.action { Some(&change.set) } else { None };
             json!({
                 "text": cure.text(),
                 "entry": cure.entry(),
@@ -58,15 +58,15 @@ impl Explanation {
         });
         let release = &self.facts.release;
         // "1.0.6 or later" is no version.
-        let is_exact =
-            matches!(release.origin, Origin::Chosen | Origin::Error) && release.value != Release::Newest;
+        let is_exact = matches!(release.origin, FactOrigin::Chosen | FactOrigin::Error)
+            && release.value != Release::Newest;
         json!({
             "cause": self.cause,
             "refused_by": party,
             "model": self.model(),
             "effort": self.effort(),
             "supported": self.finding.supported,
-            "reply": self.reply(Style::Plain, |_| true),
+            "reply": self.reply(Markup::Text, |_| true),
             "why": self.why(),
             "probable": self.probable,
             "times": self.times,
@@ -75,7 +75,7 @@ impl Explanation {
             "notes": self.notes(),
             "about": if let Detail::About(topic) = self.finding.detail { Some(topic) } else { None },
             "platform": self.facts.platform.as_ref().map(|platform| Shown::name(&platform.value)),
-            "eigent_version": self.facts.version.as_deref().or(is_exact.then(|| release.value.version())),
+            "eigent_version": self.facts.version.as_deref().or(is_exact.then(|| release.value.version)),
             "release": release.value,
             "file": self.source,
             "line": self.places.first().map(|place| place.line),

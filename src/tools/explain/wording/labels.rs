@@ -3,10 +3,11 @@
 use crate::base::redact::Shown;
 use crate::base::text::{count, join};
 use crate::tools::explain::cure::Harm;
-use crate::tools::explain::explanation::{Explanation, Insight, Remark, Suspect};
-use crate::tools::explain::facts::{Holder, Origin};
-use crate::tools::explain::finding::{Cause, Detail, Refuser, Topic};
-use crate::tools::explain::material::{Content, Piece, PieceKind};
+use crate::tools::explain::explanation::{CaseRemark, Explanation, Insight, Suspect};
+use crate::tools::explain::facts::{FactOrigin, Holder};
+use crate::tools::explain::finding::{Cause, Detail, OtherTopic, Refuser};
+use crate::tools::explain::material::{Piece, PieceContent, PieceKind};
+use crate::upstream::eigent::STAND_IN_MODEL;
 
 impl Cause {
     pub fn label(self) -> &'static str {
@@ -58,7 +59,7 @@ impl Refuser {
     }
 }
 
-impl Topic {
+impl OtherTopic {
     /// Fits after "about".
     pub fn label(self) -> &'static str {
         match self {
@@ -116,7 +117,7 @@ impl Holder {
     }
 }
 
-impl Origin {
+impl FactOrigin {
     pub fn label(&self) -> Shown {
         match self {
             Self::Chosen => "as chosen".into(),
@@ -157,7 +158,7 @@ impl PieceKind {
 impl Piece {
     pub fn summary(&self) -> Shown {
         Shown::new(match &*self.content {
-            Content::Text(log) => {
+            PieceContent::Text(log) => {
                 let errors: foldhash::HashSet<_> =
                     log.mentions().iter().map(|mention| mention.error).collect();
                 format!(
@@ -166,19 +167,19 @@ impl Piece {
                     count(errors.len(), "error", "distinct errors")
                 )
             }
-            Content::File(file) if file.checked.report.is_refused() => {
+            PieceContent::File(file) if file.checked.report.is_refused() => {
                 format!("Eigent refuses it: {}", count(file.checked.report.errors, "error", "errors"))
             }
-            Content::File(file) => count(file.document.entries().count(), "entry", "entries"),
-            Content::Journal { failures, runs } => {
+            PieceContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
+            PieceContent::Journal { failures, runs } => {
                 format!(
                     "{}, {}",
                     count(failures.line_count(), "failed Run", "failed Runs"),
                     count(runs.len(), "resumable Run", "resumable Runs")
                 )
             }
-            Content::Doctor { report, .. } => {
-                count(report.faults.len(), "fault that fails every model", "faults that fail every model")
+            PieceContent::Doctor { report, .. } => {
+                count(report.faults().len(), "fault that fails every model", "faults that fail every model")
             }
         })
     }
@@ -197,7 +198,8 @@ impl Explanation {
     /// As a digest identifies it or the error names it; failing both, as the case or the engineer has it.
     pub fn model(&self) -> Option<Shown> {
         let fact = self.facts.model.as_ref();
-        let of_digest = fact.filter(|fact| matches!(fact.origin, Origin::Digest(_))).map(|fact| &fact.value);
+        let of_digest =
+            fact.filter(|fact| matches!(fact.origin, FactOrigin::Digest(_))).map(|fact| &fact.value);
         of_digest.or(self.finding.model.as_ref()).or(fact.map(|fact| &fact.value)).map(Shown::name)
     }
 
@@ -222,17 +224,30 @@ impl Explanation {
     }
 }
 
-fn remark(remark: &Remark) -> String {
+fn remark(remark: &CaseRemark) -> String {
     match remark {
-        Remark::Digest { scope, holder } => format!("The digest is that of {scope} {}.", holder.label()),
-        Remark::UnknownDigest => "The digest matches no entry at hand. That of the built-in gpt-6-sol cannot be computed without an installed Eigent.".into(),
-        Remark::AssumedPlatform(scope) => format!("This answer is for {scope}. Set the platform and model if Eigent knows it by other names."),
-        Remark::RefusedCatalog => "Eigent refuses the catalog, so with it every task fails. This answer rests on its valid entries.".into(),
-        Remark::OmittingEffortIsNoCure => "Leaving the effort out is no cure: these models reason by default.".into(),
-        Remark::OtherErrors(topics) => {
+        CaseRemark::Digest { scope, holder } => format!("The digest is that of {scope} {}.", holder.label()),
+        CaseRemark::NewerVersion(caveat) => caveat.clone(),
+        CaseRemark::UnknownDigest => format!(
+            "The digest matches no entry at hand. That of the built-in {STAND_IN_MODEL} cannot be computed without an installed Eigent."
+        ),
+        CaseRemark::AssumedPlatform(scope) => format!(
+            "This answer is for {scope}. Set the platform and model if Eigent knows it by other names."
+        ),
+        CaseRemark::RefusedCatalog => {
+            "Eigent refuses the catalog, so with it every task fails. This answer rests on its valid entries."
+                .into()
+        }
+        CaseRemark::OmittingEffortIsNoCure => {
+            "Leaving the effort out is no cure: these models reason by default.".into()
+        }
+        CaseRemark::OtherErrors(topics) => {
             let labels: std::collections::BTreeSet<_> = topics.iter().map(|topic| topic.label()).collect();
             format!("The case also has errors about {}.", join(labels))
         }
-        Remark::Unread(records) => format!("The case has so many different records that might hold an error that {} not read.", count(*records, "record was", "records were")),
+        CaseRemark::Unread(records) => format!(
+            "The case has so many different records that might hold an error that {} not read.",
+            count(*records, "record was", "records were")
+        ),
     }
 }

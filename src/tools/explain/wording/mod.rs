@@ -7,5 +7,3 @@ mod reply;
 mod requests;
 mod steps;
 mod why;
-
-pub use reply::Style;

@@ -1,7 +1,7 @@
 //! What the customer is asked for, and where things are on their system.
 
 use super::advice::VARIABLE;
-use crate::tools::explain::cure::Request;
+use crate::tools::explain::cure::InfoRequest;
 use crate::tools::explain::material::System;
 
 /// The place on the customer's system, or on each if theirs is not known.
@@ -19,7 +19,7 @@ pub fn localised(text: String, system: Option<System>) -> String {
     if system == Some(System::Windows) { text.replace("~/.eigent/", r"%USERPROFILE%\.eigent\") } else { text }
 }
 
-pub fn request(request: Request, system: Option<System>) -> String {
+pub fn request(request: InfoRequest, system: Option<System>) -> String {
     let log = || {
         place(
             system,
@@ -31,17 +31,17 @@ pub fn request(request: Request, system: Option<System>) -> String {
         )
     };
     match request {
-        Request::Model => "Tell us the model type, as it stands in Eigent's settings.".into(),
-        Request::Platform => "Tell us under which provider the model is set up in Eigent's settings.".into(),
-        Request::PlatformAndModel => "Tell us the provider and the model type, as they stand in Eigent's settings.".into(),
-        Request::Version => "Tell us which version of Eigent you have.".into(),
-        Request::Catalog => format!("If ~/.eigent/.env has a line with {VARIABLE}, send us the catalog file that it names. Do not send .env itself, which may hold keys."),
-        Request::EarlierCatalog => "If you still have the catalog as it was when the task started, send us that too, and we can name the change.".into(),
-        Request::Override => "If the provider's extra_params has a model_capability object, send us that object alone, without any key.".into(),
-        Request::Diagnostics => format!("Send us the diagnostics zip that Report a bug in Eigent saves, or else the log itself: {}.", log()),
-        Request::FreshDiagnostics => "The logs that we have do not hold the failure. Run the task once more, and right afterwards send us a new zip from Report a bug.".into(),
-        Request::Journal => "The log does not hold this error. Quit Eigent and send us ~/.eigent/run-journal.sqlite3, where newer releases record it. That file also holds the text of your tasks.".into(),
-        Request::Message => "Tell us what Eigent's window says when it happens, word for word.".into(),
+        InfoRequest::Model => "Tell us the model type, as it stands in Eigent's settings.".into(),
+        InfoRequest::Platform => "Tell us under which provider the model is set up in Eigent's settings.".into(),
+        InfoRequest::PlatformAndModel => "Tell us the provider and the model type, as they stand in Eigent's settings.".into(),
+        InfoRequest::Version => "Tell us which version of Eigent you have.".into(),
+        InfoRequest::Catalog => format!("If ~/.eigent/.env has a line with {VARIABLE}, send us the catalog file that it names. Do not send .env itself, which may hold keys."),
+        InfoRequest::EarlierCatalog => "If you still have the catalog as it was when the task started, send us that too, and we can name the change.".into(),
+        InfoRequest::Override => "If the provider's extra_params has a model_capability object, send us that object alone, without any key.".into(),
+        InfoRequest::Diagnostics => format!("Send us the diagnostics zip that Report a bug in Eigent saves, or else the log itself: {}.", log()),
+        InfoRequest::FreshDiagnostics => "The logs that we have do not hold the failure. Run the task once more, and right afterwards send us a new zip from Report a bug.".into(),
+        InfoRequest::Journal => "The log does not hold this error. Quit Eigent and send us ~/.eigent/run-journal.sqlite3, where newer releases record it. That file also holds the text of your tasks.".into(),
+        InfoRequest::Message => "Tell us what Eigent's window says when it happens, word for word.".into(),
     }
 }
 

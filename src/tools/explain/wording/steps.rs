@@ -6,8 +6,11 @@ use super::advice::{self, PARAMETERS};
 use super::requests;
 use crate::base::redact::Shown;
 use crate::base::text::{count, join};
-use crate::tools::explain::cure::{Action, Cure, Flaw, Harm, Levels, Parameters, Purpose, Spot};
-use crate::upstream::eigent::{Effort, Entry, Scope, Transport, platforms};
+use crate::tools::explain::cure::{
+    Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Harm, Levels, Parameters,
+};
+use crate::upstream::eigent::{Entry, Scope, Transport};
+use crate::upstream::platforms;
 
 fn either<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
     join(items).replace(" and ", " or ")
@@ -16,25 +19,25 @@ fn either<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
 impl Cure {
     pub fn text(&self) -> Shown {
         let text = match &self.action {
-            Action::Choose(efforts) if efforts.is_empty() => "Set the thinking effort in Eigent to Default.".into(),
-            Action::Choose(efforts) => format!("Set the thinking effort in Eigent to {}.", either(efforts)),
-            Action::Entry { purpose, entry, spot } => format!("{}{} {}", aim(purpose, entry), self.cost(), put(&entry.scope, spot)),
-            Action::Remove { scope, spot, needs_default } => { let then = if *needs_default { " Then set the thinking effort to Default, as Eigent 1.0.5 refuses any other without an entry." } else { "" };
-format!("In {}, remove the entry for {scope}{}.{then}{}", file(spot), line(spot), self.cost()) },
-            Action::Undo { revision, scope, entry, spot } => self.undo(revision.as_deref(), scope.as_ref(), entry.is_some(), spot),
-            Action::Mend { file, flaws, unlisted } => mend(file.as_ref(), flaws, *unlisted),
-            Action::Parameters(change) => parameters(change),
-            Action::Rename { from, to } => format!("In {PARAMETERS}, rename {from} to {to}."),
-            Action::ApiVersion(version) => format!("In the model's Azure settings in Eigent, set API Version to {version} or later."),
-            Action::Platform(Some(meant)) => {
+            CureAction::Choose(efforts) if efforts.is_empty() => "Set the thinking effort in Eigent to Default.".into(),
+            CureAction::Choose(efforts) => format!("Set the thinking effort in Eigent to {}.", either(efforts)),
+            CureAction::Entry { purpose, entry, location } => format!("{}{} {}", aim(purpose, entry), self.cost(), put(&entry.scope, location)),
+            CureAction::Remove { scope, location, needs_default } => { let then = if *needs_default { " Then set the thinking effort to Default, as Eigent 1.0.5 refuses any other without an entry." } else { "" };
+format!("In {}, remove the entry for {scope}{}.{then}{}", file(location), line(location), self.cost()) },
+            CureAction::Undo { revision, scope, entry, location } => self.undo(revision.as_deref(), scope.as_ref(), entry.is_some(), location),
+            CureAction::Mend { file, flaws, unlisted } => mend(file.as_ref(), flaws, *unlisted),
+            CureAction::Parameters(change) => parameters(change),
+            CureAction::Rename { from, to } => format!("In {PARAMETERS}, rename {from} to {to}."),
+            CureAction::ApiVersion(version) => format!("In the model's Azure settings in Eigent, set API Version to {version} or later."),
+            CureAction::Platform(Some(meant)) => {
                 let label = platforms::label(meant).map(|label| format!(" ({label} in Eigent's settings)"));
                 format!("Change the platform's name to exactly {meant}{}.", label.unwrap_or_default())
             }
-            Action::Platform(None) => "Set the model up under one of the providers that Eigent's settings offer, such as OpenAI Compatible.".into(),
-            Action::Update(gain) => advice::update(*gain) + &self.cost(),
-            Action::Advice(step) => advice::advice(step) + &self.cost(),
-            Action::Otherwise(step) => advice::advice(step),
-            Action::Ask(request) => requests::request(*request, self.system),
+            CureAction::Platform(None) => "Set the model up under one of the providers that Eigent's settings offer, such as OpenAI Compatible.".into(),
+            CureAction::Update(gain) => advice::update(*gain) + &self.cost(),
+            CureAction::Advice(step) => advice::advice(step) + &self.cost(),
+            CureAction::Otherwise(step) => advice::advice(step),
+            CureAction::Ask(request) => requests::request(*request, self.system),
         };
         Shown::new(requests::localised(text, self.system))
     }
@@ -42,19 +45,12 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(spot), line(spot)
     /// The exact JSON that the text announces.
     pub fn snippet(&self) -> Option<Shown> {
         match &self.action {
-            Action::Parameters(change) if !change.set.is_empty() => {
+            CureAction::Parameters(change) if !change.set.is_empty() => {
                 Some(spaced(&Value::Object(change.set.clone())))
             }
             _ => self.entry().map(|entry| {
-                let member = |(key, value): (&String, &Value)| {
-                    Shown::new(format!("  \"{key}\": "))
-                        + &match value {
-                            Value::String(_) if key == "revision" => {
-                                Shown::from("\"") + &Shown::revision(&entry.revision) + "\""
-                            }
-                            value => spaced(value),
-                        }
-                };
+                let member =
+                    |(key, value): (&String, &Value)| Shown::new(format!("  \"{key}\": ")) + &spaced(value);
                 Shown::from("{\n")
                     + &Shown::join(entry.to_value().as_object().into_iter().flatten().map(member), ",\n")
                     + "\n}"
@@ -66,8 +62,8 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(spot), line(spot)
     pub(super) fn needs_a_catalog(&self) -> bool {
         matches!(
             &self.action,
-            Action::Entry { spot: Spot::Unseen { .. }, .. }
-                | Action::Remove { spot: Spot::Unseen { .. }, .. }
+            CureAction::Entry { location: EntryLocation::Unseen { .. }, .. }
+                | CureAction::Remove { location: EntryLocation::Unseen { .. }, .. }
         )
     }
 
@@ -88,7 +84,13 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(spot), line(spot)
         }
     }
 
-    fn undo(&self, revision: Option<&str>, scope: Option<&Scope>, has_entry: bool, spot: &Spot) -> String {
+    fn undo(
+        &self,
+        revision: Option<&str>,
+        scope: Option<&Scope>,
+        has_entry: bool,
+        location: &EntryLocation,
+    ) -> String {
         let cost = match self.stranded {
             Some(0) => String::new(),
             Some(stranded) => format!(
@@ -101,13 +103,13 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(spot), line(spot)
         let revision = revision.map(|revision| {
             format!(
                 " In {}, set the top-level \"revision\" back to \"{}\".",
-                file(spot),
-                Shown::revision(revision)
+                file(location),
+                Shown::name(revision)
             )
         });
         let entry = scope.map(|scope| match has_entry {
-            true => format!(" {}", put(scope, spot)),
-            false => format!(" In {}, remove its entry{}.", file(spot), line(spot)),
+            true => format!(" {}", put(scope, location)),
+            false => format!(" In {}, remove its entry{}.", file(location), line(location)),
         });
         format!(
             "To resume {task}, undo the change.{cost}{}{}",
@@ -130,50 +132,52 @@ fn spaced(value: &Value) -> Shown {
     }
 }
 
-fn file(spot: &Spot) -> &str {
-    if let Spot::File { name, .. } = spot { name } else { "your model catalog" }
+fn file(location: &EntryLocation) -> &str {
+    if let EntryLocation::File { name, .. } = location { name } else { "your model catalog" }
 }
 
-fn line(spot: &Spot) -> String {
-    if let Spot::File { line: Some(line), .. } = spot {
+fn line(location: &EntryLocation) -> String {
+    if let EntryLocation::File { line: Some(line), .. } = location {
         format!(", which starts at line {line}")
     } else {
         String::new()
     }
 }
 
-fn put(scope: &Scope, spot: &Spot) -> String {
-    match spot {
-        Spot::Override => "Replace model_capability in the provider's extra_params with this:".into(),
-        Spot::File { line: None, .. } | Spot::Unseen { is_new: true } => format!(
-            "In {}, add this to the \"models\" list, with a comma between it and its neighbour:",
-            file(spot)
-        ),
-        Spot::File { .. } => {
-            format!("In {}, replace the entry for {scope}{}, with this:", file(spot), line(spot))
+fn put(scope: &Scope, location: &EntryLocation) -> String {
+    match location {
+        EntryLocation::Override => {
+            "Replace model_capability in the provider's extra_params with this:".into()
         }
-        Spot::Unseen { .. } => format!("In {}, replace the entry for {scope} with this:", file(spot)),
+        EntryLocation::File { line: None, .. } | EntryLocation::Unseen { is_new: true } => format!(
+            "In {}, add this to the \"models\" list, with a comma between it and its neighbour:",
+            file(location)
+        ),
+        EntryLocation::File { .. } => {
+            format!("In {}, replace the entry for {scope}{}, with this:", file(location), line(location))
+        }
+        EntryLocation::Unseen { .. } => {
+            format!("In {}, replace the entry for {scope} with this:", file(location))
+        }
     }
 }
 
-fn aim(purpose: &Purpose, entry: &Entry) -> String {
+fn aim(purpose: &EntryPurpose, entry: &Entry) -> String {
     let model = Shown::name(&entry.model);
     match purpose {
-        Purpose::Remap(moves) => format!(
+        EntryPurpose::Remap(moves) => format!(
             "Have Eigent send {}.",
             join(moves.iter().map(|(asked, sent)| format!("{asked} as {sent}")))
         ),
-        Purpose::Narrow => format!(
+        EntryPurpose::Narrow => format!(
             "Narrow the entry to {}, so that Eigent refuses any other effort at once and says so.",
             join(&entry.efforts)
         ),
-        Purpose::SendAsAsked(efforts) => {
+        EntryPurpose::SendAsAsked(efforts) => {
             format!("If the provider takes {} for {model}, have Eigent send that as asked.", join(efforts))
         }
-        Purpose::Register(levels) => {
-            let sent = Effort::ALL
-                .into_iter()
-                .filter(|effort| entry.mapping.iter().any(|(_, sent)| sent == *effort));
+        EntryPurpose::Register(levels) => {
+            let sent = entry.mapping.sent_levels();
             let on = if entry.transport(true, None) == Transport::Responses {
                 " over the Responses API"
             } else {
@@ -191,21 +195,21 @@ fn aim(purpose: &Purpose, entry: &Entry) -> String {
                 Levels::Listed | Levels::Deuz | Levels::AsToday => format!("R{register}"),
             }
         }
-        Purpose::ToolsOnResponses => {
+        EntryPurpose::ToolsOnResponses => {
             format!("Have Eigent use the Responses API for {model} when it has tools.")
         }
-        Purpose::MaxOnResponses => format!(
+        EntryPurpose::MaxOnResponses => format!(
             "To keep max, try the Responses API for {model}: OpenAI is reported to take max only there."
         ),
-        Purpose::AllOnResponses => format!("Have Eigent always use the Responses API for {model}."),
-        Purpose::OnlyChat => format!(
+        EntryPurpose::AllOnResponses => format!("Have Eigent always use the Responses API for {model}."),
+        EntryPurpose::OnlyChat => format!(
             "Keep {model} on chat_completions, the only transport on which this platform's client works."
         ),
-        Purpose::DeclareTransport => {
+        EntryPurpose::DeclareTransport => {
             "If the endpoint serves both Chat Completions and Responses, declare both.".into()
         }
-        Purpose::Rescope => "Give the override the names of the provider's settings.".into(),
-        Purpose::Current => format!("Use the current entry for {model}, which has this effort."),
+        EntryPurpose::Rescope => "Give the override the names of the provider's settings.".into(),
+        EntryPurpose::Current => format!("Use the current entry for {model}, which has this effort."),
     }
 }
 

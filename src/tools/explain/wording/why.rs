@@ -3,11 +3,11 @@
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::catalog::impact::ChangeKind;
-use crate::tools::explain::explanation::{Changes, Check, Explanation, Insight, Suspect};
-use crate::tools::explain::facts::Origin;
-use crate::tools::explain::finding::{Cause, Detail, Notice, Refuser, Retry};
-use crate::upstream::eigent::Release;
-use crate::upstream::eigent::request::Failure;
+use crate::tools::explain::explanation::{CatalogChanges, Check, Explanation, Insight, Suspect};
+use crate::tools::explain::facts::FactOrigin;
+use crate::tools::explain::finding::{Cause, Detail, EigentNotice, Refuser, Retry};
+use crate::upstream::eigent::request::BuildFailure;
+use crate::upstream::eigent::{Release, STAND_IN_MODEL};
 use crate::upstream::wire::{Outcome, Trip};
 
 impl Explanation {
@@ -115,35 +115,35 @@ impl Explanation {
     }
 
     /// Who refuses an effort in Model Parameters for a model without an entry.
-    fn strict_eigent(&self) -> &'static str {
-        match (self.facts.is_release_known(), self.facts.release.value) {
-            (_, Release::V1_0_5) => "Eigent 1.0.5",
-            (true, _) => "Eigent Cloud",
-            (false, _) => "Eigent 1.0.5, like Eigent Cloud on later releases,",
+    fn strict_eigent(&self) -> String {
+        match self.facts.release.value {
+            release if release.refuses_unregistered_parameter => format!("Eigent {}", release.label),
+            _ if self.facts.is_release_known() => "Eigent Cloud".to_owned(),
+            _ => format!("Eigent {}, like Eigent Cloud on later releases,", Release::strict().label),
         }
     }
 
     fn why_in_eigent(&self) -> String {
-        let (finding, name) = (&self.finding, self.name());
+        let (finding, name, strict) = (&self.finding, self.name(), Release::strict().label);
         let effort = finding
             .effort
             .as_ref()
             .map_or("the selected effort".into(), |effort| format!("the effort {effort}"));
         match (self.cause, &finding.detail, &self.insight) {
             (_, Detail::ManagedAgent, _) => "A managed agent asks for an effort that its model lacks, and Eigent does not clamp it there.".into(),
-            (_, _, Insight::LegacyRefusal) if self.model().is_some() => format!("Eigent 1.0.5 refuses {effort} for {name}, which has no catalog entry; later releases run it at high."),
-            (_, _, Insight::LegacyRefusal) => format!("Eigent 1.0.5 refuses {effort} for gpt-5 and o-series models that have no catalog entry; later releases run them at high."),
-            (_, _, Insight::UnknownRefusal) => format!("Eigent 1.0.5 refuses any effort for {name}, because it has no catalog entry."),
+            (_, _, Insight::LegacyRefusal) if self.model().is_some() => format!("Eigent {strict} refuses {effort} for {name}, which has no catalog entry; later releases run it at high."),
+            (_, _, Insight::LegacyRefusal) => format!("Eigent {strict} refuses {effort} for gpt-5 and o-series models that have no catalog entry; later releases run them at high."),
+            (_, _, Insight::UnknownRefusal) => format!("Eigent {strict} refuses any effort for {name}, because it has no catalog entry."),
             (_, _, Insight::MaybeStock) => {
-                let or = if self.facts.is_release_known() { "" } else { ", and on Eigent 1.0.5 for gpt-5 and o-series models" };
-                format!("Eigent takes only low, medium and high for this model, not {effort}. That is how it comes for gpt-6-sol{or}.")
+                let or = if self.facts.is_release_known() { "" } else { &format!(", and on Eigent {strict} for gpt-5 and o-series models") };
+                format!("Eigent takes only low, medium and high for this model, not {effort}. That is how it comes for {STAND_IN_MODEL}{or}.")
             }
             (Cause::UnsupportedEffort, ..) => {
                 let only = self.finding.listed().filter(|listed| !listed.is_empty()).map(|listed| format!(", only {}", join(listed)));
                 format!("Eigent does not take {effort} for {name}{}.", only.unwrap_or_default())
             }
-            (Cause::EffortForUnknownModel, ..) if finding.effort.is_some() => format!("Eigent 1.0.5 refuses {effort} for {name}, because it has no catalog entry."),
-            (Cause::EffortForUnknownModel, ..) | (_, Detail::Config(Failure::EffortNotAdmitted), _) => {
+            (Cause::EffortForUnknownModel, ..) if finding.effort.is_some() => format!("Eigent {strict} refuses {effort} for {name}, because it has no catalog entry."),
+            (Cause::EffortForUnknownModel, ..) | (_, Detail::Config(BuildFailure::EffortNotAdmitted), _) => {
                 format!("{} refuses an effort in Model Parameters for a model that has no catalog entry.", self.strict_eigent())
             }
             (_, Detail::Config(failure), _) => why_config(failure).into(),
@@ -162,7 +162,7 @@ impl Explanation {
             (Cause::NoEffect, _, Insight::Trips(trips)) => self.why_silent(trips),
             (Cause::NoEffect, ..) => "Eigent sends no effort to a model that its catalog does not have, and reports no error.".into(),
             (_, Detail::About(topic), _) => format!("This error is about {}, and not about the thinking effort.", topic.label()),
-            _ if self.facts.model.as_ref().is_some_and(|model| matches!(model.origin, Origin::Digest(_))) => format!("We found no error in what you sent, only a digest that belongs to {name}."),
+            _ if self.facts.model.as_ref().is_some_and(|model| matches!(model.origin, FactOrigin::Digest(_))) => format!("We found no error in what you sent, only a digest that belongs to {name}."),
             _ => "We found no error that we know in what you sent.".into(),
         }
     }
@@ -193,7 +193,7 @@ impl Explanation {
     }
 
     fn why_silent(&self, trips: &[Trip]) -> String {
-        let name = self.name();
+        let (name, strict) = (self.name(), Release::strict().label);
         let platform =
             self.facts.platform.as_ref().map(|platform| platform.value.as_str()).unwrap_or_default();
         let moved = |trip: &Trip| {
@@ -202,21 +202,21 @@ impl Explanation {
         };
         let moves: Vec<_> = trips.iter().filter_map(moved).collect();
         let Some(first) = trips.first() else { return String::new() };
-        let is_unknown = first.admission().is_some_and(|admission| admission.sent.is_none());
-        let refuses = trips.iter().any(|trip| trip.admission().is_none())
-            && self.facts.release.value == Release::V1_0_5;
+        let is_unknown = first.admission.as_ref().is_some_and(|admission| admission.sent.is_none());
+        let refuses = trips.iter().any(|trip| trip.admission.is_none())
+            && self.facts.release.value.refuses_missing_effort;
         match first.outcome() {
             Outcome::Fails => format!("No task on {name} can start at present. {}", first.reason().unwrap_or_default()),
             _ if platform == "anthropic" => format!("On the anthropic platform, Eigent's effort never reaches {name}, and no catalog entry can change that."),
             _ if platform == "mistral" => "Eigent's client for mistral takes no effort, so no catalog entry and no Model Parameters can set one there.".into(),
             Outcome::Dropped => first.reason().unwrap_or_default(),
-            _ if is_unknown && refuses => format!("Eigent 1.0.5 has no catalog entry for {name}, so it sends no effort at Default and refuses every other."),
-            _ if is_unknown && !self.facts.release.value.reads_catalogs() => format!("Eigent 1.0.4 and older send no effort to {name}, and read no catalog that could change that."),
+            _ if is_unknown && refuses => format!("Eigent {strict} has no catalog entry for {name}, so it sends no effort at Default and refuses every other."),
+            _ if is_unknown && !self.facts.release.value.reads_catalogs => format!("Eigent 1.0.4 and older send no effort to {name}, and read no catalog that could change that."),
             _ if is_unknown => format!("Eigent has no catalog entry for {name}, so it records the effort but never sends it."),
             Outcome::NotEstablished => first.reason().unwrap_or_default(),
             _ if !moves.is_empty() => format!("For {name}, Eigent sends {}.", join(moves)),
-            _ if refuses && first.admission().is_some_and(|admission| admission.capability.entry.is_none()) => {
-                format!("Eigent 1.0.5 sends low, medium and high to {name} as asked, and refuses xhigh and max.")
+            _ if refuses && first.admission.as_ref().is_some_and(|admission| admission.capability.entry.is_none()) => {
+                format!("Eigent {strict} sends low, medium and high to {name} as asked, and refuses xhigh and max.")
             }
             _ => format!("With the catalog that we have, each effort of {name} is sent as asked, so the cause lies elsewhere."),
         }
@@ -238,42 +238,42 @@ fn retried(retry: Retry) -> &'static str {
     }
 }
 
-fn why_config(failure: &Failure) -> &'static str {
+fn why_config(failure: &BuildFailure) -> &'static str {
     match failure {
-        Failure::ExtraBodyNotObject => "extra_body in Model Parameters is not a JSON object.",
-        Failure::ExtraBodyOverridesModel => {
+        BuildFailure::ExtraBodyNotObject => "extra_body in Model Parameters is not a JSON object.",
+        BuildFailure::ExtraBodyOverridesModel => {
             "extra_body in Model Parameters names a model, and only the model's settings may do that."
         }
-        Failure::CapabilityMisplaced => {
+        BuildFailure::CapabilityMisplaced => {
             "An override was typed into Model Parameters, where Eigent does not read it."
         }
-        Failure::ExtraBodyReasoningNotObject => "reasoning inside extra_body is not a JSON object.",
-        Failure::ReasoningNotObject => "reasoning in Model Parameters is not a JSON object.",
-        Failure::OptionsRequireResponses => {
+        BuildFailure::ExtraBodyReasoningNotObject => "reasoning inside extra_body is not a JSON object.",
+        BuildFailure::ReasoningNotObject => "reasoning in Model Parameters is not a JSON object.",
+        BuildFailure::OptionsRequireResponses => {
             "Model Parameters hold reasoning options, such as a summary, that Chat Completions cannot carry."
         }
-        Failure::TransportMismatch => {
+        BuildFailure::TransportMismatch => {
             "The model now uses another API than the one that the task started with."
         }
-        Failure::UnsupportedParameter => {
+        BuildFailure::UnsupportedParameter => {
             "The task started with an effort field that this build of Eigent does not know."
         }
-        Failure::InvalidEffort => "An effort in Model Parameters is not a string.",
-        Failure::ConflictingEfforts => "Model Parameters give different efforts in different places.",
+        BuildFailure::InvalidEffort => "An effort in Model Parameters is not a string.",
+        BuildFailure::ConflictingEfforts => "Model Parameters give different efforts in different places.",
         _ => "An effort in Model Parameters is not one that Eigent sends to this model.",
     }
 }
 
 /// Sentences that name the changes, each with a space before it.
 fn changed(insight: &Insight) -> String {
-    let Insight::Changed(Changes { revision, entries, invalid, unlisted }) = insight else {
+    let Insight::Changed(CatalogChanges { revision, entries, invalid, unlisted }) = insight else {
         return String::new();
     };
     let revision = revision.iter().map(|both| {
         format!(
             " The catalog's top-level revision went from {} to {}, which affects every model in it.",
-            Shown::revision(&both.before),
-            Shown::revision(&both.after)
+            Shown::name(&both.before),
+            Shown::name(&both.after)
         )
     });
     let entries = entries.iter().map(|changed| match changed.kind {
@@ -289,7 +289,7 @@ fn changed(insight: &Insight) -> String {
     revision.chain(entries).chain(more).chain(invalid).collect()
 }
 
-fn hidden(notice: Notice, checks: &[Check]) -> String {
+fn hidden(notice: EigentNotice, checks: &[Check]) -> String {
     let found = checks.iter().find(|check| check.holds == Some(true));
     let open: Vec<_> = checks
         .iter()
@@ -304,7 +304,7 @@ fn hidden(notice: Notice, checks: &[Check]) -> String {
             };
             format!("Eigent shows this notice in place of the real error. In your files we found {}, which gives this notice.{more}", suspect.label())
         }
-        (None, Notice::Request) => "Eigent shows this notice whenever the model's provider refuses a request. The provider's reason is in Eigent's log.".into(),
+        (None, EigentNotice::Request) => "Eigent shows this notice whenever the model's provider refuses a request. The provider's reason is in Eigent's log.".into(),
         _ if open.is_empty() => "Eigent shows this notice in place of the real error, and what we have so far does not show that error.".into(),
         _ => format!("Eigent shows this notice in place of the real error. Among other things it can stand for {}.", open.join(", or ")),
     }

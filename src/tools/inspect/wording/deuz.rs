@@ -4,26 +4,26 @@ use serde_json::Value;
 
 use super::profile::tokens;
 use crate::base::redact::Shown;
+use crate::base::report::{Block, Fact, Table, Tone, name};
 use crate::tools::inspect::answer::Answer;
-use crate::tools::inspect::deuz_answer::{DeuzAnswer, Written};
-use crate::tools::inspect::route::{Ground, Route};
-use crate::tools::inspect::section::{Block, Fact, TableRow, Tone, name};
-use crate::upstream::deuz::{Clamp, Match, Outcome, Reason, Setting, Warning, WarningKind};
+use crate::tools::inspect::deuz_answer::{DeuzAnswer, WireEffort};
+use crate::tools::inspect::route::{DeuzRoute, ProtocolReason};
+use crate::upstream::deuz::{CallOutcome, CallWarning, Clamp, Match, Reason, Setting, WarningKind};
 
 /// The conformance cases put this among the fields, but it is not on the wire.
 const STRATEGY: &str = "structuredOutputStrategy";
 
-pub fn written(written: Written) -> String {
+pub fn written(written: WireEffort) -> String {
     match written {
-        Written::Word(word) => word.to_owned(),
-        Written::Budget(budget) => format!("a budget of {}", tokens(budget)),
-        Written::ThinkingType(kind) => format!("the thinking type {kind}"),
+        WireEffort::Word(word) => word.to_owned(),
+        WireEffort::Budget(budget) => format!("a budget of {}", tokens(budget)),
+        WireEffort::ThinkingType(kind) => format!("the thinking type {kind}"),
     }
 }
 
 pub fn call(answer: &Answer) -> Vec<Block> {
     let deuz = &answer.deuz;
-    let tone = if deuz.is_built() { Tone::Plain } else { Tone::No };
+    let tone = if deuz.is_built() { Tone::Plain } else { Tone::Bad };
     let outcome = Fact::new("outcome", "Outcome", summary(answer)).toned(tone);
     let facts = vec![
         Fact { is_claimed: deuz.call_is_claimed, ..outcome },
@@ -32,8 +32,8 @@ pub fn call(answer: &Answer) -> Vec<Block> {
     let better = deuz.route.better.map(|protocol| {
         format!("Deuz knows this model better on {} (the protocol {protocol}).", protocol.label())
     });
-    let mut blocks = vec![Block::Facts(facts), Block::notes(Tone::Warning, better)];
-    if let Outcome::Built { fields, .. } = &deuz.outcome {
+    let mut blocks = vec![Block::Facts(facts), Block::notes(Tone::Warn, better)];
+    if let CallOutcome::Built { fields, .. } = &deuz.outcome {
         let mut fields = fields.clone();
         fields.shift_remove(STRATEGY);
         let label = if deuz.call_is_claimed { "Fields, with your claims" } else { "Fields" };
@@ -47,12 +47,12 @@ pub fn summary(answer: &Answer) -> String {
     let protocol = deuz.route.protocol.label();
     let because = if deuz.is_known() { "" } else { ": it does not know this model" };
     match (&deuz.outcome, deuz.options.effort, deuz.written) {
-        (Outcome::Rejected { reason: reason @ Reason::ToolsInStructuredCall }, ..) => {
+        (CallOutcome::Rejected { reason: reason @ Reason::ToolsInStructuredCall }, ..) => {
             format!(
                 "Deuz rejects the call ({reason}): a structured call takes neither tools nor a tool choice"
             )
         }
-        (Outcome::Rejected { reason: reason @ Reason::WrongProtocol }, ..) => {
+        (CallOutcome::Rejected { reason: reason @ Reason::WrongProtocol }, ..) => {
             format!("Deuz rejects the call ({reason}): this model takes no tools on {protocol}")
         }
         (_, Some(effort), Some(sent)) => format!("Deuz sends {effort} as {} on {protocol}", written(sent)),
@@ -64,13 +64,13 @@ pub fn summary(answer: &Answer) -> String {
     }
 }
 
-fn mapping(route: &Route) -> String {
-    let why = match route.ground {
-        Ground::Chosen => "as chosen",
-        Ground::OnlyOne => "the only API that it has there",
-        Ground::KnownBest => "where it knows this model best",
-        Ground::FollowsEigent => "following Eigent's transport",
-        Ground::FactoryDefault => "its default there",
+fn mapping(route: &DeuzRoute) -> String {
+    let why = match route.reason {
+        ProtocolReason::Chosen => "as chosen",
+        ProtocolReason::OnlyOne => "the only API that it has there",
+        ProtocolReason::KnownBest => "where it knows this model best",
+        ProtocolReason::FollowsEigent => "following Eigent's transport",
+        ProtocolReason::FactoryDefault => "its default there",
     };
     let through = match Shown::name(&route.provider) {
         known if crate::upstream::deuz::providers().any(|id| known == id) => format!("its {known} factory"),
@@ -80,7 +80,7 @@ fn mapping(route: &Route) -> String {
 }
 
 pub fn warnings(deuz: &DeuzAnswer) -> Block {
-    let warning = |warning: &Warning| {
+    let warning = |warning: &CallWarning| {
         let what = match (warning.kind, warning.setting) {
             (_, None) => "the table has no row for this id".to_owned(),
             (_, Some(Setting::Capabilities)) => "the Claude 5 rules overrule a claim".to_owned(),
@@ -93,8 +93,8 @@ pub fn warnings(deuz: &DeuzAnswer) -> Block {
         format!("{}: {what}", warning.kind)
     };
     match &deuz.outcome {
-        Outcome::Built { warnings, .. } => Block::notes(Tone::Warning, warnings.iter().map(warning)),
-        Outcome::Rejected { .. } => Block::Notes(Vec::new()),
+        CallOutcome::Built { warnings, .. } => Block::notes(Tone::Warn, warnings.iter().map(warning)),
+        CallOutcome::Rejected { .. } => Block::Notes(Vec::new()),
     }
 }
 
@@ -111,19 +111,19 @@ pub fn clamps(deuz: &DeuzAnswer) -> Vec<Block> {
     };
     let is_claimed = deuz.unclaimed.as_ref().is_some_and(|unclaimed| unclaimed.clamps != profile.clamps);
     let claimed = is_claimed.then_some("This list follows what is claimed, and not Deuz's table alone.");
+    let is_met = |clamp: &Clamp| clamp.is_triggered(&deuz.options, &deuz.outcome);
     let row = |clamp: &Clamp| {
-        let is_marked = clamp.is_triggered(&deuz.options, &deuz.outcome);
-        let cells = [
+        [
             clamp.setting.as_str(),
             if clamp.from == "*" { "any value" } else { &clamp.from },
             &clamp.to,
             clamp.warning.as_str(),
             if clamp.when.is_some() { "while thinking" } else { "always" },
-            if is_marked { "yes" } else { "no" },
-        ];
-        TableRow { is_marked, ..TableRow::new(cells) }
+            if is_met(clamp) { "yes" } else { "no" },
+        ]
+        .map(Shown::name)
     };
-    let columns = vec![
+    let columns = [
         name("setting", "Setting"),
         name("from", "From"),
         name("to", "To"),
@@ -131,14 +131,15 @@ pub fn clamps(deuz: &DeuzAnswer) -> Vec<Block> {
         name("when", "When"),
         name("triggered", "Triggered"),
     ];
-    let rows = profile.clamps.iter().map(row).collect();
-    vec![Block::notes(Tone::Plain, note.into_iter().chain(claimed)), Block::Table { columns, rows }]
+    let mut table = Table::named(&columns).rows(profile.clamps.iter().map(row));
+    table.marked.extend((0..profile.clamps.len()).filter(|&at| is_met(&profile.clamps[at])));
+    vec![Block::notes(Tone::Plain, note.into_iter().chain(claimed)), Block::Table(table)]
 }
 
 pub fn caveats(deuz: &DeuzAnswer) -> Block {
     let strategy = match &deuz.outcome {
-        Outcome::Built { fields, .. } => fields.get(STRATEGY).and_then(Value::as_str),
-        Outcome::Rejected { .. } => None,
+        CallOutcome::Built { fields, .. } => fields.get(STRATEGY).and_then(Value::as_str),
+        CallOutcome::Rejected { .. } => None,
     };
     let strategy =
         strategy.map(|it| format!("This structured call runs the {it} strategy. Its schema is not shown."));

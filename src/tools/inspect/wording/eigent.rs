@@ -1,18 +1,20 @@
 //! Eigent's own stages, in words.
 
 use crate::base::redact::{self, Shown};
+use crate::base::report::{Block, Fact, Tone, name};
 use crate::tools::inspect::answer::Answer;
-use crate::tools::inspect::eigent_answer::{Course, End};
+use crate::tools::inspect::eigent_answer::EigentAnswer;
 use crate::tools::inspect::remark::Remark;
-use crate::tools::inspect::section::{Block, Fact, Tone, name};
+use crate::tools::inspect::wording::eigent::redact::{Hide, scrubbed};
 use crate::upstream::camel::Endpoint;
-use crate::upstream::eigent::{Admission, Capability, Source, platforms, steps as steps_of};
-use crate::upstream::wire::Outcome;
+use crate::upstream::eigent::{Admission, Capability, Source, steps as steps_of};
+use crate::upstream::platforms;
+use crate::upstream::wire::{End, Outcome, Trip};
 
 const UNCONFIRMED: &str = "Unconfirmed: this entry's revision is a stand-in, so Eigent's own digest differs.";
 
 pub fn efforts(answer: &Answer) -> Vec<Block> {
-    let Some(Admission { requested, effective, sent, .. }) = &answer.eigent.course.admission else {
+    let Some(Admission { requested, effective, sent, .. }) = &answer.eigent.trip.admission else {
         return Vec::new();
     };
     let requested = match answer.question.effort.as_deref() {
@@ -32,13 +34,13 @@ pub fn efforts(answer: &Answer) -> Vec<Block> {
 
 /// What the chosen agent sends, as the headline has it.
 fn on_the_wire(answer: &Answer) -> String {
-    let course = &answer.eigent.course;
-    match (course.outcome, course.sent()) {
+    let trip = &answer.eigent.trip;
+    match (trip.outcome(), trip.sent_effort()) {
         (Outcome::FromParameters, Some(sent)) => {
             format!("{} (from the configuration)", Shown::name(&sent.value))
         }
         (_, Some(sent)) => format!("{} in {}", sent.value, sent.field),
-        (Outcome::NotEstablished, _) => course.outcome.label().to_owned(),
+        (Outcome::NotEstablished, _) => trip.outcome().label().to_owned(),
         (Outcome::NotSent, _) if answer.question.custom_agent().is_some() => {
             "nothing (a custom agent)".to_owned()
         }
@@ -47,8 +49,8 @@ fn on_the_wire(answer: &Answer) -> String {
     }
 }
 
-pub fn rejection(course: &Course) -> Vec<Block> {
-    let block = match &course.end {
+pub fn rejection(trip: &Trip) -> Vec<Block> {
+    let block = match &trip.end {
         End::Refused(rejection) => {
             rejection.body().map(|body| Block::Json(name("http_422", "HTTP 422"), body))
         }
@@ -64,7 +66,7 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
     let steps = steps_of(&eigent.selection, capability, answer.rules.release());
     let tried = steps.sources.into_iter().map(|(source, why)| {
         if source == capability.source {
-            step(source, &format!("Applies. {why}")).toned(Tone::Yes)
+            step(source, &format!("Applies. {why}")).toned(Tone::Good)
         } else {
             step(source, why)
         }
@@ -72,7 +74,7 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
     let later =
         [Source::Codex, Source::Catalog, Source::Legacy].into_iter().filter(|it| *it > capability.source);
     let later = later
-        .map(|source| step(source, "An earlier source wins, so this one is not tried.").toned(Tone::Unknown));
+        .map(|source| step(source, "An earlier source wins, so this one is not tried.").toned(Tone::Neutral));
     let (column, label) =
         (&eigent.grid.columns[usize::from(eigent.selection.tools)], capability.transport.label());
     let called = column.endpoint().map(Endpoint::label).filter(|called| *called != label);
@@ -83,7 +85,7 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
         format!("{label}. {}{}", steps.transport, called.unwrap_or_default()),
     );
     let trip = column.trip(None);
-    let client = trip.reason().map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warning));
+    let client = trip.reason().map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warn));
     vec![Block::Facts(tried.chain(later).chain([transport]).chain(client).collect())]
 }
 
@@ -98,18 +100,19 @@ fn step(source: Source, why: &str) -> Fact {
     Fact::new(id, source.label(), why)
 }
 
-pub fn request(course: &Course) -> Vec<Block> {
-    let before = Block::Json(name("before", "Before"), redact::value(&course.config.clone().into()));
-    match &course.end {
+pub fn request(answer: &EigentAnswer) -> Vec<Block> {
+    let before =
+        Block::Json(name("before", "Before"), scrubbed(&answer.agent_config.clone().into(), Hide::Identity));
+    match &answer.trip.end {
         End::NotBuilt(failure) => {
             vec![
                 before,
-                Block::Facts(vec![Fact::new("failure", "Failure", failure.message()).toned(Tone::No)]),
+                Block::Facts(vec![Fact::new("failure", "Failure", failure.message()).toned(Tone::Bad)]),
             ]
         }
         End::Handed { built, .. } => vec![
             before,
-            Block::Json(name("after", "After"), redact::value(&built.config.clone().into())),
+            Block::Json(name("after", "After"), scrubbed(&built.config.clone().into(), Hide::Identity)),
             Block::notes(Tone::Plain, built.changes.iter().map(ToString::to_string)),
         ],
         _ => Vec::new(),
@@ -117,12 +120,12 @@ pub fn request(course: &Course) -> Vec<Block> {
 }
 
 pub fn digest(answer: &Answer) -> Vec<Block> {
-    let capability = answer.eigent.capability.as_ref().filter(|_| answer.rules.release().reads_catalogs());
+    let capability = answer.eigent.capability.as_ref().filter(|_| answer.rules.release().reads_catalogs);
     let Some(capability) = capability else { return Vec::new() };
     let masked = Capability { scope: capability.scope.masked(), ..capability.clone() };
     vec![
         Block::Facts(vec![Fact::new("digest", "Digest", capability.digest())]),
-        Block::notes(Tone::Warning, capability.is_unconfirmed().then_some(UNCONFIRMED)),
+        Block::notes(Tone::Warn, capability.is_unconfirmed().then_some(UNCONFIRMED)),
         Block::Verbatim(name("payload", "Payload"), Shown::new(masked.payload())),
     ]
 }

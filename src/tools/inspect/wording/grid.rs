@@ -1,42 +1,27 @@
 //! The grid of every effort, in words.
 
-use std::fmt::Display;
-
 use crate::base::redact::Shown;
-use crate::tools::inspect::eigent_answer::{Course, End};
-use crate::tools::inspect::section::{Block, Name, Note, TableRow, Tone, name};
+use crate::base::report::{Block, Name, Note, Table, Tone, name};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::{Effort, Transport};
-use crate::upstream::wire::{self, Column, Grid, Outcome, Trip};
+use crate::upstream::wire::{Grid, GridColumn, Trip};
 
 const MAX_ON_CHAT: &str = "OpenAI is reported to take max on Responses only. Without tools this model \
     uses Chat Completions, so the provider may refuse a max that Eigent admits.";
-
-/// "high (clamped)".
-pub fn cell_text(trip: &Trip) -> Shown {
-    sent_as(trip.outcome(), trip.sent())
-}
-
-pub fn sent_as(outcome: Outcome, sent: Option<impl Display>) -> Shown {
-    match sent.map(|sent| Shown::name(sent.to_string())) {
-        Some(sent) if outcome == Outcome::AsAsked => sent,
-        Some(sent) => sent + " (" + outcome.label() + ")",
-        None => outcome.label().into(),
-    }
-}
 
 pub fn row_name(effort: Option<Effort>) -> Name {
     effort.map_or(name("no_effort", "no effort"), |effort| name(effort.as_str(), effort.as_str()))
 }
 
 pub fn table(grid: &Grid) -> Block {
-    let row = |label: &'static str, cell: &dyn Fn(&Column) -> Shown| {
-        TableRow::new([label.into(), cell(&grid.columns[0]), cell(&grid.columns[1])])
+    let row = |label: &'static str, cell: &dyn Fn(&GridColumn) -> Shown| {
+        [label.into(), cell(&grid.columns[0]), cell(&grid.columns[1])]
     };
-    let transport = |column: &Column| column.capability.as_ref().map_or("none", |it| it.transport.label());
+    let transport =
+        |column: &GridColumn| column.capability.as_ref().map_or("none", |it| it.transport.label());
     let mut rows = vec![row("transport", &|column| transport(column).into())];
     rows.extend(
-        Grid::ROWS.map(|effort| row(row_name(effort).label, &|column| cell_text(column.trip(effort)))),
+        Grid::ROWS.map(|effort| row(row_name(effort).label, &|column| column.trip(effort).cell_text())),
     );
     if grid
         .columns
@@ -45,26 +30,20 @@ pub fn table(grid: &Grid) -> Block {
     {
         rows.push(row("really calls", &|column| column.endpoint().map_or("nothing", Endpoint::label).into()));
     }
-    Block::Table {
-        columns: vec![name("asked", "Asked"), name("no_tools", "No tools"), name("tools", "Tools")],
-        rows,
-    }
+    Block::Table(
+        Table::named(&[name("asked", "Asked"), name("no_tools", "No tools"), name("tools", "Tools")])
+            .rows(rows),
+    )
 }
 
 /// The reasons of the cells, other than the one that the question at hand has explained.
-pub fn notes(grid: &Grid, course: &Course) -> Block {
-    let mut said = vec![match &course.end {
-        End::Handed { built, delivery } => wire::client_reason(built, delivery),
-        _ => None,
-    }];
-    let mut notes = Vec::new();
-    for trip in grid.columns.iter().flat_map(Column::trips) {
-        if let Some(reason) = trip.reason().filter(|reason| !said.iter().flatten().any(|it| it == reason)) {
-            let error = trip.error().map(|error| format!(" The error: {error}")).unwrap_or_default();
-            notes.push(Note::new(Tone::Warning, format!("{reason}{error}")));
-            said.push(Some(reason));
-        }
-    }
+pub fn notes(grid: &Grid, trip: &Trip) -> Block {
+    let note = |(reason, trip): (String, &Trip)| {
+        let error = trip.error().map(|error| format!(" The error: {error}")).unwrap_or_default();
+        Note::new(Tone::Warn, format!("{reason}{error}"))
+    };
+    let others = grid.reasons().into_iter().filter(|(reason, _)| Some(reason) != trip.reason().as_ref());
+    let mut notes: Vec<_> = others.map(note).collect();
     let [without_tools, _] = &grid.columns;
     let sends_max_on_chat = without_tools.trips().iter().any(|trip| trip.sent() == Some("max"))
         && without_tools.capability.as_ref().is_ok_and(|capability| {

@@ -3,19 +3,18 @@
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
-use crate::tools::inspect::eigent_answer::End;
 use crate::upstream::camel::Delivery;
-use crate::upstream::eigent::managed::Refusal;
-use crate::upstream::eigent::request::{Built, Failure};
-use crate::upstream::eigent::{Admission, Capability, Effort, Rejection, Release, Selection, Source};
-use crate::upstream::wire::{self, Outcome};
+use crate::upstream::eigent::managed::ManagedRefusal;
+use crate::upstream::eigent::request::{BuildFailure, Built};
+use crate::upstream::eigent::{Admission, Capability, Effort, ModelChoice, Rejection, Release, Source};
+use crate::upstream::wire::{self, End, Outcome};
 
 pub fn of(answer: &Answer) -> String {
-    let course = &answer.eigent.course;
+    let trip = &answer.eigent.trip;
     let is_custom = answer.question.custom_agent().is_some();
-    match (&course.end, &course.admission) {
+    match (&trip.end, &trip.admission) {
         (End::Malformed(field), _) => format!("The request is rejected: {field} must be a JSON object"),
-        (End::Refused(rejection), _) => rejected(rejection, &course.agent),
+        (End::Refused(rejection), _) => rejected(rejection, &answer.eigent.agent),
         (End::RefusedAsManaged(refusal), _) => managed(refusal, answer.eigent.capability.as_ref()),
         (End::NotBuilt(failure), _) => not_built(failure, answer.rules.release()),
         (End::Handed { built, delivery: delivery @ Delivery::Fails(_) }, _) => {
@@ -48,14 +47,14 @@ pub fn of(answer: &Answer) -> String {
 }
 
 fn of_task(answer: &Answer, admission: &Admission, built: &Built, on: &str) -> String {
-    let (course, requested) = (&answer.eigent.course, admission.requested);
-    let sent = course.sent().map(|sent| Shown::name(&sent.value)).unwrap_or_default();
-    let unknown = if answer.rules.release().reads_catalogs() {
+    let (trip, requested) = (&answer.eigent.trip, admission.requested);
+    let sent = trip.sent_effort().map(|sent| Shown::name(&sent.value)).unwrap_or_default();
+    let unknown = if answer.rules.release().reads_catalogs {
         "Eigent does not know this model"
     } else {
         "this Eigent reads no catalog, so it does not know this model"
     };
-    match course.outcome {
+    match trip.outcome() {
         Outcome::FromParameters if built.sent.as_deref() == Some(&sent) && admission.sent.is_none() => {
             format!("The configuration's {sent} is passed on unchecked: {unknown}")
         }
@@ -82,26 +81,28 @@ fn of_task(answer: &Answer, admission: &Admission, built: &Built, on: &str) -> S
     }
 }
 
-fn managed(refusal: &Refusal, capability: Option<&Capability>) -> String {
+fn managed(refusal: &ManagedRefusal, capability: Option<&Capability>) -> String {
     let cause = match refusal {
-        Refusal::Platform => "it runs only on the platform openai",
-        Refusal::Transport => "it runs only on Chat Completions, and this model's tools go to Responses",
-        Refusal::Parameters(keys) => &format!("it takes no {} in Model Parameters", join(keys)),
-        Refusal::ExtraParams(keys) => &format!("it takes no {} in extra_params", join(keys)),
-        Refusal::Effort(effort) => {
+        ManagedRefusal::Platform => "it runs only on the platform openai",
+        ManagedRefusal::Transport => {
+            "it runs only on Chat Completions, and this model's tools go to Responses"
+        }
+        ManagedRefusal::Parameters(keys) => &format!("it takes no {} in Model Parameters", join(keys)),
+        ManagedRefusal::ExtraParams(keys) => &format!("it takes no {} in extra_params", join(keys)),
+        ManagedRefusal::Effort(effort) => {
             return format!(
                 "{effort} is rejected for a managed agent: {}",
                 capability.map(supports).unwrap_or_default()
             );
         }
-        Refusal::Conflict(sent) => {
+        ManagedRefusal::Conflict(sent) => {
             &format!("its reasoning_effort parameter differs from the admitted {sent}")
         }
     };
     format!("A managed agent is rejected: {cause}")
 }
 
-fn rejected(rejection: &Rejection, selection: &Selection) -> String {
+fn rejected(rejection: &Rejection, selection: &ModelChoice) -> String {
     let subject = match rejection {
         Rejection::InvalidEffortName(typed) => format!("\"{}\"", Shown::name(typed)),
         Rejection::UnsupportedEffort { effort, .. } => effort.to_string(),
@@ -137,30 +138,37 @@ fn supports(capability: &Capability) -> String {
     format!("{subject} supports {}", join(&capability.efforts))
 }
 
-fn not_built(failure: &Failure, release: Release) -> String {
+fn not_built(failure: &BuildFailure, release: Release) -> String {
     let cause = match failure {
-        Failure::Rejected(rejection) => &rejection_cause(rejection),
-        Failure::ExtraBodyNotObject => "extra_body is not an object",
-        Failure::ExtraBodyOverridesModel => "extra_body names a model",
-        Failure::CapabilityMisplaced => {
+        BuildFailure::Rejected(rejection) => &rejection_cause(rejection),
+        BuildFailure::ExtraBodyNotObject => "extra_body is not an object",
+        BuildFailure::ExtraBodyOverridesModel => "extra_body names a model",
+        BuildFailure::CapabilityMisplaced => {
             "model_capability is in the configuration, but belongs in extra_params"
         }
-        Failure::ReasoningNotObject => "reasoning is not an object",
-        Failure::ExtraBodyReasoningNotObject => "extra_body.reasoning is not an object",
-        Failure::TransportMismatch => "the agent resolves to another transport than the task pinned",
-        Failure::UnsupportedParameter => "the pinned parameter is not one that carries an effort",
-        Failure::EffortNotAdmitted | Failure::UnknownModel if release == Release::V1_0_5 => {
-            "the configuration has an effort, which Eigent 1.0.5 refuses for an unknown model"
+        BuildFailure::ReasoningNotObject => "reasoning is not an object",
+        BuildFailure::ExtraBodyReasoningNotObject => "extra_body.reasoning is not an object",
+        BuildFailure::TransportMismatch => "the agent resolves to another transport than the task pinned",
+        BuildFailure::UnsupportedParameter => "the pinned parameter is not one that carries an effort",
+        BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel
+            if release.refuses_unregistered_parameter =>
+        {
+            &format!(
+                "the configuration has an effort, which Eigent {} refuses for an unknown model",
+                release.label
+            )
         }
-        Failure::EffortNotAdmitted | Failure::UnknownModel => {
+        BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
             "the configuration has an effort, which Cloud refuses for an unknown model"
         }
-        Failure::InvalidEffort => "an effort in the configuration is not a string",
-        Failure::ConflictingEfforts => "the configuration has efforts that disagree",
-        Failure::UnsupportedProviderEffort => {
+        BuildFailure::InvalidEffort => "an effort in the configuration is not a string",
+        BuildFailure::ConflictingEfforts => "the configuration has efforts that disagree",
+        BuildFailure::UnsupportedProviderEffort => {
             "the configuration has an effort that this model's mapping never sends"
         }
-        Failure::OptionsRequireResponses => "the configuration has reasoning options, which need Responses",
+        BuildFailure::OptionsRequireResponses => {
+            "the configuration has reasoning options, which need Responses"
+        }
     };
     format!("The task is admitted, then fails when its agent is built: {cause}")
 }

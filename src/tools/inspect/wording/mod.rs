@@ -7,14 +7,14 @@ mod headline;
 mod profile;
 mod wire;
 
-pub use grid::cell_text;
-pub(super) use grid::{row_name, sent_as};
+pub(super) use grid::row_name;
 pub(super) use profile::tokens;
 
 use self::deuz::written;
 use super::answer::{Answer, Difference, OnRelease};
-use super::section::{Block, Section, TableRow, Tone, Topic, name};
+use super::section::{Section, Topic};
 use crate::base::redact::Shown;
+use crate::base::report::{Block, Table, Tone, name};
 use crate::base::text::join;
 use crate::upstream::eigent::NO_CATALOGS;
 use crate::upstream::wire::Outcome;
@@ -48,12 +48,12 @@ impl Answer {
     /// That catalogs do nothing on this release, and one line for the releases that differ.
     pub fn release_notes(&self) -> Vec<Shown> {
         let others: Vec<_> =
-            self.other_releases.chunk_by(|a, b| a.course.ends_like(&b.course)).map(on_releases).collect();
+            self.other_releases.chunk_by(|a, b| a.trip.ends_like(&b.trip)).map(on_releases).collect();
         let differ =
             (!others.is_empty()).then(|| Shown::new(format!("Releases differ: {}.", others.join("; "))));
-        let is_old = !self.rules.release().reads_catalogs();
+        let is_old = !self.rules.release().reads_catalogs;
         let old = is_old.then(|| Shown::from(NO_CATALOGS) + " Up to 1.0.2, no effort is sent at all.");
-        old.into_iter().chain(differ).collect()
+        old.into_iter().chain(self.rules.caveat().map(Shown::new)).chain(differ).collect()
     }
 
     pub fn sections(&self) -> Vec<Section> {
@@ -70,12 +70,12 @@ impl Answer {
             }
             Topic::Effort => eigent::efforts(self),
             Topic::Wire => wire::blocks(self),
-            Topic::Rejection => eigent::rejection(&answer.course),
+            Topic::Rejection => eigent::rejection(&answer.trip),
             Topic::Remarks => vec![Block::notes(Tone::Plain, answer.remarks.iter().map(eigent::remark))],
-            Topic::Grid => vec![grid::table(&answer.grid), grid::notes(&answer.grid, &answer.course)],
+            Topic::Grid => vec![grid::table(&answer.grid), grid::notes(&answer.grid, &answer.trip)],
             Topic::GridWithoutOverride => answer.grid_without_override.iter().map(grid::table).collect(),
             Topic::Steps => eigent::steps(self),
-            Topic::Request => eigent::request(&answer.course),
+            Topic::Request => eigent::request(answer),
             Topic::Digest => eigent::digest(self),
             Topic::Call => deuz::call(self),
             Topic::Warnings => vec![deuz::warnings(&self.deuz)],
@@ -89,9 +89,9 @@ impl Answer {
 
     fn near_miss_table(&self) -> Block {
         let rows =
-            self.near_misses.iter().map(|miss| TableRow::new([&miss.platform, &miss.model, miss.origin]));
-        let columns = vec![name("platform", "Platform"), name("model", "Model"), name("from", "From")];
-        Block::Table { columns, rows: rows.collect() }
+            self.near_misses.iter().map(|miss| [&miss.platform, &miss.model, miss.origin].map(Shown::name));
+        let columns = [name("platform", "Platform"), name("model", "Model"), name("from", "From")];
+        Block::Table(Table::named(&columns).rows(rows))
     }
 
     fn difference(&self, difference: &Difference) -> String {
@@ -131,15 +131,15 @@ impl Answer {
 
 /// One or more releases on which the question ends alike.
 fn on_releases(alike: &[OnRelease]) -> String {
-    let course = &alike[0].course;
-    let what = match (course.outcome, course.sent().zip(course.request())) {
+    let trip = &alike[0].trip;
+    let what = match (trip.outcome(), trip.sent_effort().zip(trip.request())) {
         (_, Some((sent, request))) => {
             format!("{} is sent on {}", Shown::name(&sent.value), request.endpoint.label())
         }
         (Outcome::Rejected, _) => "the task is rejected".to_owned(),
-        (Outcome::NotBuilt | Outcome::Fails, _) => format!("the task {}", course.outcome.label()),
+        (Outcome::NotBuilt | Outcome::Fails, _) => format!("the task {}", trip.outcome().label()),
         (Outcome::NotEstablished, _) => "the task reaches the client".to_owned(),
         _ => "the task runs with no effort".to_owned(),
     };
-    format!("on {}, {what}", join(alike.iter().map(|other| other.release.label())))
+    format!("on {}, {what}", join(alike.iter().map(|other| other.release.label)))
 }

@@ -4,10 +4,11 @@ use std::fmt::Display;
 
 use serde_json::json;
 
+use crate::base::report::{Fact, Tone};
 use crate::base::text::join;
 use crate::tools::inspect::command::set_members;
 use crate::tools::inspect::deuz_answer::DeuzAnswer;
-use crate::tools::inspect::section::{Fact, Tone, Topic};
+use crate::tools::inspect::section::Topic;
 use crate::upstream::deuz::{
     self, Accepted, CacheMode, Claims, EffortNone, Feature, Handling, Level, Match, Profile, Refusal, Replay,
     Status, Support, ThinkingMode,
@@ -44,7 +45,7 @@ pub fn claimed_facts(topic: Topic, answer: &DeuzAnswer, claims: &Claims) -> Vec<
     }
     claimed.extend(
         (topic == Topic::Model)
-            .then(|| Fact::new("claims", "Claimed, not checked", claims).toned(Tone::Warning)),
+            .then(|| Fact::new("claims", "Claimed, not checked", claims).toned(Tone::Warn)),
     );
     claimed
 }
@@ -60,9 +61,9 @@ fn id(feature: Feature) -> &'static str {
 
 fn support(id: &'static str, label: &'static str, support: Support) -> Fact {
     Fact::new(id, label, support).toned(match support {
-        Support::Supported => Tone::Yes,
-        Support::Unsupported => Tone::No,
-        Support::Unknown => Tone::Unknown,
+        Support::Supported => Tone::Good,
+        Support::Unsupported => Tone::Bad,
+        Support::Unknown => Tone::Neutral,
     })
 }
 
@@ -74,8 +75,8 @@ fn word<T: PartialEq + Display>(id: &'static str, label: &'static str, value: T,
 fn model(profile: &Profile) -> Vec<Fact> {
     let matched = match profile.matched {
         Match::Exact => Fact::new("match", "Match", "exact"),
-        Match::Family => Fact::new("match", "Match", "family (Claude 5 or later)").toned(Tone::Unknown),
-        Match::Fallback => Fact::new("match", "Match", "fallback").toned(Tone::Unknown),
+        Match::Family => Fact::new("match", "Match", "family (Claude 5 or later)").toned(Tone::Neutral),
+        Match::Fallback => Fact::new("match", "Match", "fallback").toned(Tone::Neutral),
     };
     let mut facts = vec![matched, word("status", "Status", profile.status, Status::Unknown)];
     facts.extend(profile.resolved_id.map(|id| Fact::new("resolves_to", "Resolves to", id)));
@@ -157,8 +158,7 @@ fn caching(profile: &Profile) -> Vec<Fact> {
 fn source(profile: &Profile) -> Vec<Fact> {
     vec![
         Fact::new("table", "Table", format!("Deuz SDK {}, commit {:.12}", deuz::VERSION, deuz::COMMIT)),
-        Fact::known("page", "Page", profile.source_url)
-            .toned(profile.source_url.map_or(Tone::Unknown, |_| Tone::Link)),
+        Fact { is_link: true, ..Fact::known("page", "Page", profile.source_url) },
         Fact::known("checked", "Checked", profile.checked_at),
         Fact::new("live_verified", "Live-verified", "no"),
     ]

@@ -1,15 +1,14 @@
 //! What the platform's client does with the request, in words.
 
 use crate::base::redact::Shown;
+use crate::base::report::{Block, Fact, Note, Tone, name};
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::claude::ClaudeCure;
-use crate::tools::inspect::eigent_answer::End;
-use crate::tools::inspect::section::{Block, Fact, Note, Tone, name};
-use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Delivery, Endpoint, Renamed, Request};
+use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Delivery, Endpoint, Renamed, SentRequest};
 use crate::upstream::eigent::Transport;
 use crate::upstream::eigent::request::Built;
-use crate::upstream::wire::{self, Outcome};
+use crate::upstream::wire::{self, End, Outcome};
 
 const STORED: &str = "Eigent's Responses calls are stored by the provider by default, where Deuz's are not. \
     \"store\": false in Model Parameters turns that off.";
@@ -17,20 +16,20 @@ const STRICT_RETRY: &str = "If a gateway refuses the tools' strict flag with a 4
     without it, and leaves it out for the rest of that agent's calls.";
 
 pub fn blocks(answer: &Answer) -> Vec<Block> {
-    let (eigent, course) = (&answer.eigent, &answer.eigent.course);
+    let (eigent, trip) = (&answer.eigent, &answer.eigent.trip);
     let (mut facts, mut notes) = (Vec::new(), Vec::new());
-    if let End::Handed { built, delivery } = &course.end {
+    if let End::Handed { built, delivery } = &trip.end {
         facts = of_delivery(delivery);
-        let tone = if course.outcome == Outcome::Fails { Tone::No } else { Tone::Warning };
+        let tone = if trip.outcome() == Outcome::Fails { Tone::Bad } else { Tone::Warn };
         notes.extend(wire::client_reason(built, delivery).map(|reason| Note::new(tone, reason)));
-        notes.extend(move_to_responses(answer, built).map(|text| Note::new(Tone::Warning, text)));
+        notes.extend(move_to_responses(answer, built).map(|text| Note::new(Tone::Warn, text)));
     }
-    notes.extend(course.request().into_iter().flat_map(|request| of_request(answer, request)));
-    let no_entry_helps = wire::no_entry_helps(&course.agent.platform);
+    notes.extend(trip.request().into_iter().flat_map(|request| of_request(answer, request)));
+    let no_entry_helps = wire::no_entry_helps(&answer.eigent.agent.platform);
     notes.extend(
         no_entry_helps
-            .filter(|_| course.outcome != Outcome::FromParameters)
-            .map(|it| Note::new(Tone::Warning, it)),
+            .filter(|_| trip.outcome() != Outcome::FromParameters)
+            .map(|it| Note::new(Tone::Warn, it)),
     );
     notes.extend(eigent.cure.iter().flat_map(cure_notes).map(|text| Note::new(Tone::Plain, text)));
     let parameters = |cure: &ClaudeCure| {
@@ -48,29 +47,29 @@ fn of_delivery(delivery: &Delivery) -> Vec<Fact> {
         (!keys.is_empty()).then(|| Fact::new(id, label, join(keys)).toned(tone))
     };
     let facts = match delivery {
-        Delivery::Sent(Request { endpoint: called, dropped, untried, .. }) => vec![
+        Delivery::Sent(SentRequest { endpoint: called, dropped, untried, .. }) => vec![
             Some(endpoint(called.label())),
-            listed("dropped", "Dropped", dropped.iter().map(String::as_str).collect(), Tone::Warning),
+            listed("dropped", "Dropped", dropped.iter().map(String::as_str).collect(), Tone::Warn),
             listed(
                 "not_established",
                 "Not established",
                 untried.iter().map(String::as_str).collect(),
-                Tone::Unknown,
+                Tone::Neutral,
             ),
         ],
         Delivery::Fails(failure) => vec![
-            Some(endpoint("none is called").toned(Tone::No)),
-            Some(Fact::new("stage", "Fails at", failure.stage().id())),
-            listed("failing", "Failing keys", failure.keys(), Tone::No),
-            Some(Fact::new("error", "Error", failure.error()).toned(Tone::No)),
+            Some(endpoint("none is called").toned(Tone::Bad)),
+            Some(Fact::new("stage", "Fails at", failure.stage())),
+            listed("failing", "Failing keys", failure.keys(), Tone::Bad),
+            Some(Fact::new("error", "Error", failure.error()).toned(Tone::Bad)),
         ],
-        Delivery::NotEstablished => vec![Some(endpoint("not established").toned(Tone::Unknown))],
+        Delivery::NotEstablished => vec![Some(endpoint("not established").toned(Tone::Neutral))],
     };
     facts.into_iter().flatten().collect()
 }
 
-fn of_request(answer: &Answer, request: &Request) -> Vec<Note> {
-    let agent = &answer.eigent.course.agent;
+fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
+    let agent = &answer.eigent.agent;
     let renamed =
         request.renamed.iter().map(|Renamed { from, to }| format!("The client sends {from} as {to}."));
     let is_azure_responses = agent.platform == "azure" && request.endpoint == Endpoint::Responses;

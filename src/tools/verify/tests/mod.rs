@@ -10,8 +10,8 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::plan::MAX_REQUESTS;
-use super::reply::{Failure, Reading, Reply};
-use super::run::{Cancelled, Line, probe_all};
+use super::reply::{NetworkFailure, Reply, ReplyMeaning};
+use super::run::{Cancelled, Connection, probe_all};
 use super::*;
 use crate::upstream::camel::Address;
 use crate::upstream::eigent::Effort::{self, *};
@@ -19,16 +19,16 @@ use crate::upstream::eigent::Transport::{self, Chat, Responses};
 use crate::upstream::eigent::{Catalog, Entry, Mapping, Rules};
 
 fn target(platform: &str, url: &str) -> Result<Target, TargetError> {
-    Target::new(&Settings {
+    Target::new(&TypedTarget {
         platform: platform.into(),
         model: "fern".into(),
         url: url.into(),
-        ..Settings::default()
+        ..TypedTarget::default()
     })
 }
 
-fn plan(platform: &str) -> Plan {
-    Plan::new(target(platform, "https://localhost/v1").unwrap())
+fn plan(platform: &str) -> ProbePlan {
+    ProbePlan::new(target(platform, "https://localhost/v1").unwrap())
 }
 
 struct Asked {
@@ -44,8 +44,8 @@ struct Scripted<F> {
     waits: Vec<u64>,
 }
 
-impl<F: FnMut(&Asked) -> Result<Reply, Failure>> Line for Scripted<F> {
-    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, Failure>, Cancelled> {
+impl<F: FnMut(&Asked) -> Result<Reply, NetworkFailure>> Connection for Scripted<F> {
+    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
         self.requests += 1;
         let body: Value = serde_json::from_str(&body).unwrap();
         let effort = body["reasoning_effort"]
@@ -63,33 +63,37 @@ impl<F: FnMut(&Asked) -> Result<Reply, Failure>> Line for Scripted<F> {
 }
 
 struct Ran {
-    report: Report,
+    report: VerifyReport,
     requests: usize,
     waits: Vec<u64>,
 }
 
-fn ask(platform: &str, entry: Option<&Entry>, respond: impl FnMut(&Asked) -> Result<Reply, Failure>) -> Ran {
+fn ask(
+    platform: &str,
+    entry: Option<&Entry>,
+    respond: impl FnMut(&Asked) -> Result<Reply, NetworkFailure>,
+) -> Ran {
     let (plan, mut line) = (plan(platform), Scripted { respond, requests: 0, waits: Vec::new() });
     let mut copy = Findings::new(&plan);
     let findings = probe_all(&plan, None, &mut line, &mut |event| copy.record(event));
     assert!(copy == findings && line.requests <= MAX_REQUESTS);
     let catalog = Catalog::new("1".into(), entry.cloned().map(Arc::new));
     Ran {
-        report: Report::new(&plan, &findings, &catalog, Rules::newest()),
+        report: VerifyReport::new(&plan, &findings, &catalog, Rules::newest()),
         requests: line.requests,
         waits: line.waits,
     }
 }
 
-fn reply(status: u16, body: impl ToString) -> Result<Reply, Failure> {
+fn reply(status: u16, body: impl ToString) -> Result<Reply, NetworkFailure> {
     Ok(Reply { status, retry_after: None, body: body.to_string() })
 }
 
-fn error(status: u16, message: &str) -> Result<Reply, Failure> {
+fn error(status: u16, message: &str) -> Result<Reply, NetworkFailure> {
     reply(status, json!({"error": {"message": message}}))
 }
 
-fn takes(asked: &Asked, levels: &[Effort]) -> Result<Reply, Failure> {
+fn takes(asked: &Asked, levels: &[Effort]) -> Result<Reply, NetworkFailure> {
     if asked.effort.is_some_and(|effort| levels.contains(&effort)) {
         return reply(200, json!({"choices": []}));
     }
@@ -150,19 +154,22 @@ fn a_success_must_be_a_models_whole_answer() {
     let refusal = json!({"message": refusal, "param": "reasoning.effort"});
     let chunk = r#"data: {"choices":[{"delta":{}}]}"#;
     for (body, expected) in [
-        (format!("{chunk}\r\n\r\ndata: [DONE]\r\n"), Reading::Accepted),
-        (r#"data: {"type":"response.incomplete","response":{"error":null}}"#.into(), Reading::Accepted),
-        (format!("{chunk}\n\ndata: {}\n\ndata: [DONE]", json!({"error": refusal})), Reading::EffortRefused),
+        (format!("{chunk}\r\n\r\ndata: [DONE]\r\n"), ReplyMeaning::Accepted),
+        (r#"data: {"type":"response.incomplete","response":{"error":null}}"#.into(), ReplyMeaning::Accepted),
+        (
+            format!("{chunk}\n\ndata: {}\n\ndata: [DONE]", json!({"error": refusal})),
+            ReplyMeaning::EffortRefused,
+        ),
         (
             format!("event: x\ndata: {}", json!({"type": "response.failed", "response": {"error": refusal}})),
-            Reading::EffortRefused,
+            ReplyMeaning::EffortRefused,
         ),
-        (r#"data: {"type":"error","message":"Overloaded"}"#.into(), Reading::OtherComplaint),
-        (format!("{chunk}\n\nevent: error\ndata: overloaded\n\ndata: [DONE]"), Reading::OtherComplaint),
-        (r#"{"object":"response","status":"failed"}"#.into(), Reading::OtherComplaint),
-        (chunk.into(), Reading::NoAnswer),
-        (r#"{"status":"ok"}"#.into(), Reading::NoAnswer),
-        ("<html>Sign in</html>".into(), Reading::NoAnswer),
+        (r#"data: {"type":"error","message":"Overloaded"}"#.into(), ReplyMeaning::OtherComplaint),
+        (format!("{chunk}\n\nevent: error\ndata: overloaded\n\ndata: [DONE]"), ReplyMeaning::OtherComplaint),
+        (r#"{"object":"response","status":"failed"}"#.into(), ReplyMeaning::OtherComplaint),
+        (chunk.into(), ReplyMeaning::NoAnswer),
+        (r#"{"status":"ok"}"#.into(), ReplyMeaning::NoAnswer),
+        ("<html>Sign in</html>".into(), ReplyMeaning::NoAnswer),
     ] {
         assert_eq!(reply(200, &body).unwrap().read().0, expected, "{body}");
     }
@@ -170,7 +177,7 @@ fn a_success_must_be_a_models_whole_answer() {
 
 #[test]
 fn a_key_is_hidden_however_it_is_repeated() {
-    let key = Key::new(" plain/words+here\n").unwrap();
+    let key = ApiKey::new(" plain/words+here\n").unwrap();
     let said = "Got 'PLAIN/WORDS+HERE', plain%2Fwords%2Bhere, plain\\/wo… and plai****here or ****here today";
     let scrubbed = key.scrub(said);
     assert!(
@@ -180,7 +187,7 @@ fn a_key_is_hidden_however_it_is_repeated() {
         "{scrubbed}"
     );
     assert_eq!(
-        (format!("{key:?}"), Key::new("two words").err()),
+        (format!("{key:?}"), ApiKey::new("two words").err()),
         ("[masked]".to_owned(), Some(KeyError::Malformed))
     );
 }
@@ -208,7 +215,7 @@ fn an_inconclusive_level_is_neither_added_nor_taken_away() {
     let respond = |asked: &Asked| {
         if asked.effort == Some(Xhigh) { error(500, "Oops") } else { takes(asked, &Effort::ALL[..4]) }
     };
-    let efforts = |entry| ask("openai", entry, respond).report.entry.unwrap().efforts;
+    let efforts = |entry| ask("openai", entry, respond).report.entry.unwrap().mapping.sent_levels();
     assert_eq!(efforts(None), [Low, Medium, High]);
     assert_eq!(efforts(Some(&full("openai"))), [Low, Medium, High, Xhigh]);
 }
@@ -221,16 +228,21 @@ fn the_nonsense_effort_goes_where_nothing_was_refused() {
     let report = ask("openai", None, respond).report;
     assert_eq!(
         report.findings.nonsense().unwrap().probe.column,
-        Column { transport: Responses, tools: true }
+        ProbeColumn { transport: Responses, tools: true }
     );
     let entry = report.entry.unwrap();
     assert_eq!(
-        (report.findings.ignores_effort(), entry.efforts, entry.default_effort, entry.transports),
+        (
+            report.findings.ignores_effort(),
+            entry.mapping.sent_levels(),
+            entry.default_effort,
+            entry.transports
+        ),
         (true, vec![Low, High], Low, vec![Chat])
     );
 
     let unclear = |asked: &Asked| {
-        if asked.effort.is_none() { Err(Failure::Timeout) } else { takes(asked, &Effort::ALL) }
+        if asked.effort.is_none() { Err(NetworkFailure::Timeout) } else { takes(asked, &Effort::ALL) }
     };
     assert_eq!(ask("openai", None, unclear).report.entry, None);
 }
@@ -271,11 +283,11 @@ fn waiting_and_hanging_are_bounded() {
         (ran.report.findings.stopped, ran.requests, ran.waits),
         (Some(Stop::LongWait { seconds: 3600 }), 1, vec![])
     );
-    assert_eq!(ask("openai", None, |_| Err(Failure::Timeout)).requests, 2);
+    assert_eq!(ask("openai", None, |_| Err(NetworkFailure::Timeout)).requests, 2);
     let ran = ask("openai", None, |asked| {
-        if asked.transport == Chat { takes(asked, &[Low]) } else { Err(Failure::Timeout) }
+        if asked.transport == Chat { takes(asked, &[Low]) } else { Err(NetworkFailure::Timeout) }
     });
-    assert_eq!((ran.requests, ran.report.entry.unwrap().efforts), (14, vec![Low]));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().mapping.sent_levels()), (14, vec![Low]));
 }
 
 #[test]
@@ -299,7 +311,7 @@ fn whatever_the_endpoint_says_the_entry_is_valid_and_sends_nothing_refused() {
         assert_eq!(Entry::from_value(&entry.to_value()).as_ref(), Some(entry), "{seed}");
         let fitted = Catalog::new("1".into(), [Arc::new(entry.clone())]);
         assert_eq!(
-            Report::new(&report.plan, &report.findings, &fitted, Rules::newest()).conflicts(),
+            VerifyReport::new(&report.plan, &report.findings, &fitted, Rules::newest()).conflicts(),
             [],
             "{seed}"
         );
@@ -313,10 +325,14 @@ fn another_machine_is_reached_through_the_proxy_which_never_sees_the_key() {
     let (server, proxy) = (StandIn::start(Response::accepted), StandIn::start(|_| Response::text(407, "")));
     let mut target = target("openai", &server.url.replace("http", "https")).unwrap();
     target.is_loopback = false;
-    let (plan, key, cancel) = (Plan::new(target), Key::new("hunter2").ok(), false.into());
-    let mut client = http::Client::through(ureq::Proxy::new(&proxy.url).ok(), &plan, key.as_ref(), &cancel);
+    let (plan, key, cancel) = (ProbePlan::new(target), ApiKey::new("hunter2").ok(), false.into());
+    let mut client =
+        http::HttpClient::through(ureq::Proxy::new(&proxy.url).ok(), &plan, key.as_ref(), &cancel);
     let findings = probe_all(&plan, None, &mut client, &mut drop);
-    assert_eq!((findings.answers[0].reading, server.connections()), (Reading::Failed(Failure::Proxy), 0));
+    assert_eq!(
+        (findings.answers[0].reading, server.connections()),
+        (ReplyMeaning::Failed(NetworkFailure::Proxy), 0)
+    );
     let [asked] = &proxy.requests()[..] else { panic!("not one request") };
     assert!(server.url.ends_with(&asked.path) && !format!("{asked:?}").contains("hunter2"));
 }
@@ -335,8 +351,10 @@ fn cancel_ends_a_run_that_hangs() {
             if request.is_responses() { Response::Hang } else { Response::accepted(request) }
         }
     });
-    let plan =
-        Plan { timeout: Duration::from_secs(3600), ..Plan::new(target("openai", &server.url).unwrap()) };
+    let plan = ProbePlan {
+        timeout: Duration::from_secs(3600),
+        ..ProbePlan::new(target("openai", &server.url).unwrap())
+    };
     let findings = run(&plan, None, &cancel, &mut drop);
     assert_eq!(
         (findings.answers.len(), findings.stopped, server.requests().len()),

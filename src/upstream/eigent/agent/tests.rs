@@ -16,7 +16,7 @@ fn with_override() -> Provider {
     provider("mine", json!({}), json!({"model_capability": entry, "api_mode": "responses"}))
 }
 
-fn build_custom(task: &Provider, custom: &Custom) -> Result<Built, Failure> {
+fn build_custom(task: &Provider, custom: &Custom) -> Result<Built, BuildFailure> {
     task.customised(custom).build_custom(Some(Rules::newest().built_in()), true, Rules::newest())
 }
 

@@ -11,13 +11,13 @@ fn request_vectors() {
         let input = &case["input"];
         let text = |key: &str| input[key].as_str().unwrap();
         let catalog = serde_json::from_str(&read(&format!("catalogs/{}", text("catalog")))).unwrap();
-        let selection = Selection {
+        let selection = ModelChoice {
             codex: input["auth_source"] == "codex_subscription",
             api_mode: input["api_mode"].clone(),
             tools: input["tools"] == true,
             cloud: input["cloud"] == true,
             capability_override: input["override"].clone(),
-            ..Selection::new(text("platform"), text("model"))
+            ..ModelChoice::new(text("platform"), text("model"))
         };
         let config = input["model_config"].as_object().unwrap();
         let effort = input["effort"].as_str().map(|effort| Effort::requested(effort).unwrap());
@@ -44,7 +44,7 @@ fn every_change_is_listed() {
             "reasoning.effort": "high", "reasoning": {"summary": "none", "x": 1}, "stream_options": {},
         },
     });
-    let selection = Selection::new("openai", "gpt-6-astra");
+    let selection = ModelChoice::new("openai", "gpt-6-astra");
     let built = build(
         Some(Rules::newest().built_in()),
         &selection,

@@ -6,12 +6,13 @@ use serde_json::Value;
 
 use super::{ListName, ListedModel, Members, Stated, object};
 use crate::upstream::eigent::{Effort, Transport};
-use crate::upstream::inventory::names::{is_chat_mode, without_route};
+use crate::upstream::inventory::names::is_chat_mode;
+use crate::upstream::model_name::without_route;
 
 /// Any field may have an odd type, which counts as not stated.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Model {
+struct LiteLlmModel {
     litellm_provider: Value,
     alias_of: Value,
     mode: Value,
@@ -28,7 +29,7 @@ struct Model {
 
 const FLAGGED: [&str; 5] = ["none", "minimal", "low", "xhigh", "max"];
 
-impl Model {
+impl LiteLlmModel {
     fn flag(&self, level: &str) -> Option<bool> {
         match level {
             "none" => self.supports_none_reasoning_effort.as_bool(),
@@ -43,12 +44,12 @@ impl Model {
 
 pub(super) fn rows(root: &Members) -> Vec<ListedModel> {
     let parsed = root.iter().filter(|(id, _)| *id != "sample_spec");
-    let models: HashMap<&str, Model> =
+    let models: HashMap<&str, LiteLlmModel> =
         parsed.filter_map(|(id, raw)| Some((id.as_str(), object(raw)?))).collect();
     models.iter().filter_map(|(id, model)| row(id, model, &models)).collect()
 }
 
-fn row(id: &str, own: &Model, models: &HashMap<&str, Model>) -> Option<ListedModel> {
+fn row(id: &str, own: &LiteLlmModel, models: &HashMap<&str, LiteLlmModel>) -> Option<ListedModel> {
     let alias_of = own.alias_of.as_str();
     let model = alias_of.map_or(Some(own), |target| models.get(target))?;
     let provider = model.litellm_provider.as_str()?;
@@ -62,7 +63,7 @@ fn row(id: &str, own: &Model, models: &HashMap<&str, Model>) -> Option<ListedMod
         let twin = models.get(name)?;
         Some((name, twin.alias_of.as_str().map_or(Some(twin), |target| models.get(target))?))
     });
-    let has_flag = |model: &Model| FLAGGED.into_iter().any(|level| model.flag(level).is_some());
+    let has_flag = |model: &LiteLlmModel| FLAGGED.into_iter().any(|level| model.flag(level).is_some());
     // Any flag is proof of reasoning, unless the row denies it.
     let reasons = model
         .supports_reasoning
@@ -91,7 +92,7 @@ fn row(id: &str, own: &Model, models: &HashMap<&str, Model>) -> Option<ListedMod
 }
 
 /// With no flag at all the levels stay unknown.
-fn read_flags(row: &mut ListedModel, model: &Model, twin: Option<(&str, &Model)>) {
+fn read_flags(row: &mut ListedModel, model: &LiteLlmModel, twin: Option<(&str, &LiteLlmModel)>) {
     let flag = |level: &str| {
         let own = model.flag(level).map(|on| (on, format!("supports_{level}_reasoning_effort")));
         own.or_else(|| twin.and_then(|(id, twin)| Some((twin.flag(level)?, format!("inherited from {id}")))))
@@ -115,7 +116,7 @@ fn read_flags(row: &mut ListedModel, model: &Model, twin: Option<(&str, &Model)>
 }
 
 /// The mode `chat` is on nearly every row and says nothing about Responses, so it does not count.
-fn transports(model: &Model) -> Option<Stated<Vec<Transport>>> {
+fn transports(model: &LiteLlmModel) -> Option<Stated<Vec<Transport>>> {
     let endpoints = model.supported_endpoints.as_array().map(Vec::as_slice).unwrap_or_default();
     let paths = [(Transport::Chat, "/v1/chat/completions"), (Transport::Responses, "/v1/responses")];
     let listed = paths.into_iter().filter(|(_, path)| endpoints.iter().any(|endpoint| endpoint == path));

@@ -46,7 +46,7 @@ pub struct ModelList {
 impl ModelList {
     /// Recognises the list from its content.
     pub fn read(text: &str) -> Result<Self, ListError> {
-        let root: Members = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let root: Members = serde_json::from_str(text).map_err(|error| {
             if error.is_data() {
                 ListError::OtherFile
             } else {

@@ -19,7 +19,7 @@ struct Provider<'a> {
 /// Any field may have an odd type, which counts as not stated.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Model {
+struct ModelsDevModel {
     reasoning_options: Value,
     provider: Value,
     modalities: Value,
@@ -29,14 +29,14 @@ pub(super) fn rows(root: &Members) -> Vec<ListedModel> {
     let mut rows = Vec::new();
     for (name, raw) in root {
         let Some(Provider { models, npm }) = object(raw) else { continue };
-        let models = models.iter().filter_map(|(id, raw)| Some((id, object::<Model>(raw)?)));
+        let models = models.iter().filter_map(|(id, raw)| Some((id, object::<ModelsDevModel>(raw)?)));
         let chat_models = models.filter(|(_, model)| gives_text(&model.modalities["output"]));
         rows.extend(chat_models.map(|(id, model)| row(name, &npm, id, &model)));
     }
     rows
 }
 
-fn row(provider: &str, provider_npm: &Value, id: &str, model: &Model) -> ListedModel {
+fn row(provider: &str, provider_npm: &Value, id: &str, model: &ModelsDevModel) -> ListedModel {
     let mut row = ListedModel::new(ListName::ModelsDev, provider, id, id);
     let npm = model.provider["npm"].as_str().or(provider_npm.as_str());
     // No OpenAI-style client speaks Anthropic's protocol. MiniMax serves both, and has a platform of its own.

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::base::text::join;
 use crate::upstream::eigent::{Effort, Entry, Transport};
-use crate::upstream::inventory::names::platform;
+use crate::upstream::platforms;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ListName {
@@ -57,7 +57,7 @@ impl ListedModel {
             provider: provider.to_owned(),
             id: id.to_owned(),
             // Eigent reaches a provider that has no platform of its own as an OpenAI-compatible one.
-            platform: platform(provider).unwrap_or("openai-compatible-model"),
+            platform: platforms::of_listed(provider).unwrap_or(crate::upstream::platforms::COMPATIBLE),
             model: model.to_owned(),
             levels: None,
             dropped: Vec::new(),

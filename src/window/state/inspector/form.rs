@@ -125,7 +125,7 @@ impl QuestionForm {
     }
 
     pub fn read(&self, session: &Session) -> FormReading {
-        let mut reader = Reader { form: self, errors: BTreeMap::new() };
+        let mut reader = FormReader { form: self, errors: BTreeMap::new() };
         let mut question = self.question.clone();
         question.config = reader.read(TextBox::Config, typed_value);
         question.extra_params = reader.read(TextBox::ExtraParams, typed_value);
@@ -156,12 +156,12 @@ impl QuestionForm {
     }
 }
 
-struct Reader<'a> {
+struct FormReader<'a> {
     form: &'a QuestionForm,
     errors: BTreeMap<TextBox, Shown>,
 }
 
-impl Reader<'_> {
+impl FormReader<'_> {
     fn read<T: Default, E: AsRef<str>>(&mut self, which: TextBox, parse: impl Fn(&str) -> Result<T, E>) -> T {
         let text = self.form.get(which);
         if text.trim().is_empty() {

@@ -4,12 +4,13 @@ use std::rc::Rc;
 
 use super::form::{FormReading, QuestionForm, TextBox};
 use crate::base::redact::Shown;
+use crate::base::report::Markup;
 use crate::catalog::check::override_value;
 use crate::catalog::document::{Document, Edit, EntryText};
-use crate::catalog::proposal::{Names, Note};
+use crate::catalog::proposal::{EntryNote, ModelNames};
 use crate::system::settings::LastQuestion;
-use crate::tools::inspect::matrix::{self, Listed};
-use crate::tools::inspect::{Answer, Files, Question, Section, SideBySide, Style, Topic, overrides};
+use crate::tools::inspect::matrix::{self, MatrixModel};
+use crate::tools::inspect::{Answer, Files, Question, Section, SideBySide, Topic, overrides};
 use crate::upstream::eigent::{Effort, Entry};
 use crate::window::state::memo::{Memo, Stamp};
 use crate::window::state::scene::Scene;
@@ -65,7 +66,7 @@ impl Answered {
 }
 
 pub fn question_about(entry: &Entry) -> Question {
-    Question::new(&entry.scope.masked().platform, &entry.model)
+    Question::new(entry.scope.requested_platform(), &entry.model)
 }
 
 #[derive(Default)]
@@ -75,19 +76,19 @@ pub struct Inspector {
     pub shows_settings: bool,
     pub shows_payload: bool,
     pub shows_only_differences: bool,
-    pub matrix: matrix::View,
+    pub matrix: matrix::MatrixOptions,
     /// The models beside the one that is asked about.
-    pub others: Vec<Names>,
+    pub others: Vec<ModelNames>,
     /// The platform and the model that are being typed to join them.
     pub next_other: [String; 2],
     /// What was left out of the override that is being tried.
-    pub trial_notes: Vec<Note>,
+    pub trial_notes: Vec<EntryNote>,
     /// Of the override box.
     trial: Snapshots<String>,
     reading: Memo<(QuestionForm, Stamp), FormReading>,
     answered: Memo<(Question, [Stamp; 2]), Answered>,
     side_by_side: Memo<(Vec<Question>, [Stamp; 2]), SideBySide>,
-    listed: Memo<(matrix::View, [Stamp; 2]), Vec<Listed>>,
+    listed: Memo<(matrix::MatrixOptions, [Stamp; 2]), Vec<MatrixModel>>,
 }
 
 impl Inspector {
@@ -129,7 +130,7 @@ impl Inspector {
         });
         let is_left = |known: &InspectorTab| known.label().eq_ignore_ascii_case(&tab);
         self.tab = InspectorTab::ALL.into_iter().find(is_left).unwrap_or_default();
-        self.others = compared.into_iter().map(|[platform, model]| Names { platform, model }).collect();
+        self.others = compared.into_iter().map(|[platform, model]| ModelNames { platform, model }).collect();
     }
 
     pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
@@ -169,7 +170,7 @@ impl Inspector {
     }
 
     /// The rows of All models. While the file has errors they are a preview of its valid entries.
-    pub fn listed(&self, scene: &Scene) -> Rc<Vec<Listed>> {
+    pub fn listed(&self, scene: &Scene) -> Rc<Vec<MatrixModel>> {
         self.listed.get((self.matrix.clone(), scene.stamps()), || {
             self.matrix.models(Some(scene.catalog()), scene.rules())
         })
@@ -186,14 +187,14 @@ impl Inspector {
             capability_override: path.filter(|_| self.reading(scene).uses_open_override),
         };
         Some(match (how, compared) {
-            (Share::Short, None) => answer.to_short(&files, Style::Text),
-            (Share::Markdown, None) => answer.to_markdown(),
+            (Share::Short, None) => answer.to_short(&files, Markup::Text),
+            (Share::Markdown, None) => answer.written(Markup::Markdown),
             (Share::Json, None) => Shown::pretty_json(&answer.to_json()),
             (Share::Short, Some(compared)) => {
                 let command = answer.question.command(self.compared(scene).get(1..)?, &files, scene.rules());
-                compared.to_short(command, Style::Text)
+                compared.to_short(command, Markup::Text)
             }
-            (Share::Markdown, Some(compared)) => compared.written(Style::Markdown),
+            (Share::Markdown, Some(compared)) => compared.written(Markup::Markdown),
             (Share::Json, Some(compared)) => Shown::pretty_json(&compared.to_json()),
         })
     }

@@ -9,7 +9,7 @@ use crate::upstream::eigent::Rules;
 
 /// Where another version of a catalog comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Counterpart {
+pub enum OtherVersion {
     /// The open file, as it was opened.
     Opened,
     BuiltIn,
@@ -20,14 +20,14 @@ pub enum Counterpart {
 
 #[derive(Clone, Debug)]
 pub struct Baseline {
-    pub source: Counterpart,
+    pub source: OtherVersion,
     pub label: Shown,
     pub document: Document,
     pub checked: Checked,
 }
 
 impl Baseline {
-    pub fn new(source: Counterpart, label: Shown, document: Document, rules: &Rules) -> Self {
+    pub fn new(source: OtherVersion, label: Shown, document: Document, rules: &Rules) -> Self {
         let (document, checked) = Checked::as_baseline(document, rules);
         Self { source, label, document, checked }
     }

@@ -17,7 +17,7 @@ use crate::catalog::check::Problem;
 use crate::catalog::proposal::family;
 use crate::upstream::eigent::{Field, Scope};
 use crate::window::state::jobs::Jobs;
-use crate::window::state::line_diff::Line;
+use crate::window::state::line_diff::DiffLine;
 use crate::window::state::memo::{Memo, Stamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +68,7 @@ pub struct EditView {
     pub focuses_filter: bool,
     pub focuses_list: bool,
     pub source: SourceView,
-    pub changes: Memo<Stamp, Vec<Line>>,
+    pub changes: Memo<Stamp, Vec<DiffLine>>,
 }
 
 /// Where the user is in the document. Views only read it.
@@ -123,9 +123,9 @@ impl OpenDocument {
     pub fn operate(&mut self, operation: Operation) -> Option<String> {
         let row = self.place.list.position(&self.session, &self.place.selection.lead);
         let (lead, mut toggles) = (self.place.selection.lead_id(), self.toggles.take());
-        let aftermath = self.change(|session| operation.apply(session, &mut toggles));
+        let result = self.change(|session| operation.apply(session, &mut toggles));
         self.toggles = toggles;
-        if let Some(offset) = aftermath.offset {
+        if let Some(offset) = result.offset {
             if !self.place.selection.is_many() {
                 self.select_at(offset);
             }
@@ -135,9 +135,9 @@ impl OpenDocument {
         {
             self.select_near(row);
         } else if !self.place.selection.is_many() {
-            self.select_written(&aftermath.scopes);
+            self.select_written(&result.scopes);
         }
-        aftermath.notice
+        result.notice
     }
 
     /// So that what is written next can become the selection.
@@ -285,9 +285,7 @@ impl OpenDocument {
     /// Takes up a change on disk, once a worker has made sense of it.
     pub fn follow_disk(&mut self, jobs: &Jobs) -> Option<Followed> {
         let (next, followed) = self.follower.as_mut()?.poll(&self.session, jobs)?;
-        let old = std::mem::replace(&mut self.session, Arc::new(next));
-        // Freeing a large catalog takes longer than a frame.
-        std::thread::spawn(move || drop(old));
+        self.session = Arc::new(next);
         self.place.selection.follow(&self.session);
         Some(followed)
     }

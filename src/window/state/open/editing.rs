@@ -7,7 +7,9 @@ use crate::base::json::Splice;
 use crate::base::text::count;
 use crate::catalog::check::{Problem, fix_all};
 use crate::catalog::document::{Edit, EntryId, EntryText, Typing};
-use crate::catalog::proposal::{Content, NewEntry, Proposal, Refusal, Spot, Step};
+use crate::catalog::proposal::{
+    Base, EntryContent, Placement, Proposal, ProposalError, Step, starting_entry,
+};
 use crate::upstream::eigent::{Entry, Field, Scope};
 use crate::window::state::memo::Stamp;
 
@@ -30,7 +32,7 @@ pub enum Operation {
 
 /// What the window should show after an operation.
 #[derive(Debug, Default)]
-pub struct Aftermath {
+pub struct EditResult {
     /// For when the result does not speak for itself.
     pub notice: Option<String>,
     /// The names that were written or taken away.
@@ -48,8 +50,8 @@ pub struct Toggles {
 }
 
 impl Operation {
-    pub fn apply(self, session: &mut Session, toggles: &mut Option<Toggles>) -> Aftermath {
-        let mut aftermath = Aftermath::default();
+    pub fn apply(self, session: &mut Session, toggles: &mut Option<Toggles>) -> EditResult {
+        let mut result = EditResult::default();
         match self {
             Self::Field(id, edit) => edit_field(session, id, &edit, toggles),
             Self::CatalogRevision(value) => {
@@ -59,33 +61,33 @@ impl Operation {
             Self::Source(splice) => type_in_source(session, &splice),
             Self::Replace(splice) => _ = session.splice(&splice, "Replace text", None),
             Self::Propose(proposal) => match propose(session, &proposal) {
-                Ok(scopes) => aftermath.scopes = scopes,
-                Err(refusal) => aftermath.notice = Some(format!("Nothing was changed. {refusal}")),
+                Ok(scopes) => result.scopes = scopes,
+                Err(refusal) => result.notice = Some(format!("Nothing was changed. {refusal}")),
             },
             Self::Fix(problem) => fix(session, &problem),
             Self::FixAll => {
                 let mut fixed = session.document.clone();
                 let fixes = count(fix_all(&mut fixed, &session.rules), "safe fix", "safe fixes");
                 session.set_text(fixed.text(), "Apply the safe fixes");
-                aftermath.notice = Some(format!("Applied {fixes}."));
+                result.notice = Some(format!("Applied {fixes}."));
             }
             Self::RevertFields(id, fields) => {
                 structural(session, reverting_fields(session, id, fields), "Revert a field", None);
             }
             Self::Discard => {
                 session.set_text(&session.saved.clone(), "Discard unsaved edits");
-                aftermath.notice = Some("Discarded the unsaved edits. Undo brings them back.".to_owned());
+                result.notice = Some("Discarded the unsaved edits. Undo brings them back.".to_owned());
             }
             Self::Undo => {
                 let notice = "That took back a change made on disk. Redo restores it.";
-                aftermath.notice = session.history.is_next_undo_foreign().then(|| notice.to_owned());
-                aftermath.offset = session.history.undo(&mut session.document).inspect(|_| session.derive());
+                result.notice = session.history.is_next_undo_foreign().then(|| notice.to_owned());
+                result.offset = session.history.undo(&mut session.document).inspect(|_| session.derive());
             }
             Self::Redo => {
-                aftermath.offset = session.history.redo(&mut session.document).inspect(|_| session.derive());
+                result.offset = session.history.redo(&mut session.document).inspect(|_| session.derive());
             }
         }
-        aftermath
+        result
     }
 }
 
@@ -96,7 +98,7 @@ fn structural(session: &mut Session, splice: Option<Splice>, label: &str, typing
     }
 }
 
-fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, Refusal> {
+fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, ProposalError> {
     let vetted = proposal.vet(&session.document, &session.rules)?;
     let (splice, scopes) = (vetted.splice(), vetted.scopes());
     session.splice(&splice, &proposal.label, None);
@@ -160,13 +162,10 @@ fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<
 }
 
 /// A plain entry to start from, on the platform of the one that is selected.
-pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Option<Proposal> {
+pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
     let platform = near.map_or("azure", |entry| &entry.platform);
     let name = session.document.free_name(platform, "new-model");
-    let levels = crate::catalog::proposal::Base::Levels(crate::upstream::eigent::Effort::ALL[..3].to_vec());
-    let plainest = session.rules.built_in().entries().iter().min_by_key(|entry| entry.efforts.len());
-    let new = plainest.map(|entry| NewEntry::like(entry, platform, &name));
-    Some(Proposal::add([new.or_else(|| levels.build(platform, &name, &session.rules))?.entry]))
+    Proposal::add([starting_entry(&Base::usual_levels(), platform, &name).entry])
 }
 
 /// Makes an entry as the baseline has it.
@@ -182,6 +181,7 @@ pub fn reverting_revision(session: &Session) -> Proposal {
 /// Puts the baseline's entry back beside the one that it was renamed to, with the digest that it had.
 pub fn keeping_old_name(session: &Session, renamed: EntryId) -> Option<Proposal> {
     let old = session.baseline.document.slot(renamed)?;
-    let step = Step::Write(Spot::After(renamed), Content::Text(session.baseline.document.entry_text(old)));
+    let step =
+        Step::Write(Placement::After(renamed), EntryContent::Text(session.baseline.document.entry_text(old)));
     Some(Proposal { label: "Keep the old name too".to_owned(), steps: vec![step] })
 }

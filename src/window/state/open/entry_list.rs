@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::selection::{Selected, Selection};
 use super::session::Session;
+use crate::base::report::Severity;
 use crate::base::text::WordFilter;
-use crate::catalog::check::Severity;
 use crate::catalog::document::EntryId;
 use crate::catalog::impact::ChangeKind;
 use crate::upstream::eigent::Entry;

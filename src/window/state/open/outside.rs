@@ -12,7 +12,7 @@ use crate::catalog::document::{Conflict, Document, Merge, Side};
 use crate::system::files::{self, ReadError, Text};
 use crate::system::watch::Watcher;
 use crate::window::state::jobs::{Job, Jobs};
-use crate::window::state::line_diff::{Line, diff};
+use crate::window::state::line_diff::{DiffLine, diff};
 use crate::window::state::memo::Stamp;
 
 /// What following the file did to the text in the window.
@@ -142,7 +142,7 @@ pub struct Resolution {
     /// One for each conflict. None is made for the user, but to keep what may be one side's addition.
     pub choices: Vec<Option<Side>>,
     /// Mine against theirs, for the first conflicts. Any further ones are settled all together.
-    pub differences: Vec<Vec<Line>>,
+    pub differences: Vec<Vec<DiffLine>>,
     /// `None` for git's markers.
     pub on_disk: Option<Arc<Text>>,
     pub is_disk_broken: bool,

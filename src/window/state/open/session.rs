@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::baseline::{Baseline, Counterpart};
+use super::baseline::{Baseline, OtherVersion};
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
-use crate::catalog::check::{Checked, Checker, Code, Problem, Severity};
-use crate::catalog::document::{Document, Encoding, History, Slot, Typing};
+use crate::base::report::Severity;
+use crate::base::text::Encoding;
+use crate::catalog::check::{Checked, Checker, Code, Problem};
+use crate::catalog::document::{Document, History, Slot, Typing};
 use crate::catalog::impact::{ChangeKind, Comparison, EntryChange};
 use crate::system::files::Text;
-use crate::upstream::eigent::{Catalog, Rules};
+use crate::upstream::eigent::Rules;
 use crate::window::state::memo::Stamp;
 
 /// The file on disk, compared with the text that we last read or wrote.
@@ -57,7 +59,7 @@ pub fn file_name(path: &Path) -> Shown {
 impl Session {
     pub fn new(name: Shown, path: Option<PathBuf>, document: Document, rules: &Rules) -> Self {
         let baseline =
-            Arc::new(Baseline::new(Counterpart::Opened, "as opened".into(), document.clone(), rules));
+            Arc::new(Baseline::new(OtherVersion::Opened, "as opened".into(), document.clone(), rules));
         let saved = document.shared_text().clone();
         let mut session = Self {
             name,
@@ -66,7 +68,7 @@ impl Session {
             checked: Checked::default(),
             opened: baseline.clone(),
             baseline,
-            comparison: Comparison::default(),
+            comparison: Comparison::empty(rules),
             since_saved: Vec::new(),
             on_disk: Checked::default(),
             disk: Disk::Same,
@@ -126,13 +128,9 @@ impl Session {
 
     /// Returns whether the text changed.
     pub fn splice(&mut self, splice: &Splice, label: &str, typing: Option<Typing>) -> bool {
-        // While we share the document's preview, it must copy every entry in order to replace one.
-        self.checked.preview = Catalog::default();
         let changed = self.history.apply(&mut self.document, splice, label, typing);
         if changed {
             self.derive();
-        } else {
-            self.checked.preview = self.document.preview();
         }
         changed
     }
@@ -147,9 +145,9 @@ impl Session {
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        if self.baseline.source == Counterpart::BuiltIn {
+        if self.baseline.source == OtherVersion::BuiltIn {
             let (label, document) = (self.baseline.label.clone(), Document::new(rules.built_in_text()));
-            self.baseline = Arc::new(Baseline::new(Counterpart::BuiltIn, label, document, rules));
+            self.baseline = Arc::new(Baseline::new(OtherVersion::BuiltIn, label, document, rules));
         }
         (self.rules, self.checker) = (rules.clone(), Checker::default());
         self.derive();
@@ -166,12 +164,12 @@ impl Session {
         let mut report = self.checker.run(&self.document, &self.rules);
         if self.is_built_in() {
             // The warning is about deploying a copy, so it waits for the first save.
-            report.problems.retain(|problem| problem.finding.code != Code::UnconfirmedRevision);
+            report.forget_warning(Code::UnconfirmedRevision, &self.document);
         }
         self.checked = Checked::new(&self.document, report);
         if self.opened.document.is_broken() && !self.document.is_broken() {
             let (label, document) = ("as first mended".into(), self.document.clone());
-            let first_whole = Arc::new(Baseline::new(Counterpart::Opened, label, document, &self.rules));
+            let first_whole = Arc::new(Baseline::new(OtherVersion::Opened, label, document, &self.rules));
             if Arc::ptr_eq(&self.opened, &self.baseline) {
                 self.baseline = first_whole.clone();
             }
@@ -179,16 +177,16 @@ impl Session {
         }
         let was_never_whole = self.document.is_broken() && self.document.slots().is_empty();
         self.comparison = match was_never_whole {
-            true => Comparison::default(),
+            true => Comparison::empty(&self.rules),
             false => Comparison::new(&self.baseline.checked, &self.checked, &self.rules),
         };
-        self.is_edited = !self.document.has_text(&self.saved);
+        self.is_edited = self.document.text() != *self.saved;
         if !self.is_edited {
             self.on_disk = self.checked.clone();
         }
         // While the file on disk is the baseline, comparing with it again would say nothing new.
         let is_baseline_saved =
-            self.baseline.source == Counterpart::Opened && Arc::ptr_eq(&self.saved, &self.first_saved);
+            self.baseline.source == OtherVersion::Opened && Arc::ptr_eq(&self.saved, &self.first_saved);
         self.since_saved = match self.is_edited && self.path.is_some() && !is_baseline_saved {
             true => self.unflagged(&Comparison::new(&self.on_disk, &self.checked, &self.rules)),
             false => Vec::new(),

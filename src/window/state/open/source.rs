@@ -6,7 +6,8 @@ use std::rc::Rc;
 use super::excerpt::Excerpt;
 use super::session::Session;
 use crate::base::json::Splice;
-use crate::catalog::check::{Caution, secret_spans};
+use crate::base::redact::source::secret_spans;
+use crate::base::text::literal_regex;
 use crate::window::state::memo::{Memo, Stamp};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub struct Reveal {
 }
 
 /// A part of one version of the text.
-pub struct Part {
+pub struct SourcePart {
     pub excerpt: Excerpt,
     pub has_secrets: bool,
     file_length: usize,
@@ -47,13 +48,13 @@ pub struct SourceView {
     pub search_from: usize,
     /// What a new part is cut around.
     offset: usize,
-    part: Memo<Stamp, Part>,
+    part: Memo<Stamp, SourcePart>,
     matches: Memo<(Stamp, String), Vec<Range<usize>>>,
 }
 
 impl SourceView {
     /// After an edit this is the same part as before, so that a caret in it stays put.
-    pub fn part(&mut self, session: &Session) -> Rc<Part> {
+    pub fn part(&mut self, session: &Session) -> Rc<SourcePart> {
         let mut part = self.current_part(session);
         let is_outside =
             |at: &usize| !part.excerpt.range.contains(at) && part.excerpt.range.len() < part.file_length;
@@ -65,13 +66,13 @@ impl SourceView {
         part
     }
 
-    fn current_part(&self, session: &Session) -> Rc<Part> {
+    fn current_part(&self, session: &Session) -> Rc<SourcePart> {
         let (text, last) = (session.document.text(), self.part.last());
         self.part.get(session.stamp, || {
             let renewed = last.map(|last| last.excerpt.renewed(text, last.file_length));
             let excerpt = renewed.unwrap_or_else(|| Excerpt::around(text, self.offset));
-            let has_secrets = !secret_spans(&excerpt.shown, Caution::Likely).is_empty();
-            Part { excerpt, has_secrets, file_length: text.len() }
+            let has_secrets = !secret_spans(&excerpt.shown).is_empty();
+            SourcePart { excerpt, has_secrets, file_length: text.len() }
         })
     }
 
@@ -83,12 +84,11 @@ impl SourceView {
     pub fn matches(&self, session: &Session) -> Rc<Vec<Range<usize>>> {
         let query = if matches!(self.tool, Some(Tool::Find | Tool::Replace)) { &*self.query } else { "" };
         self.matches.get((session.stamp, query.to_owned()), || {
-            let mut pattern = regex::RegexBuilder::new(&regex::escape(query));
-            let pattern = pattern.case_insensitive(!query.contains(char::is_uppercase)).build();
-            let pattern = pattern.iter().filter(|_| !query.is_empty());
-            pattern
-                .flat_map(|pattern| pattern.find_iter(session.document.text()))
-                .map(|m| m.range())
+            let found = literal_regex(query, !query.contains(char::is_uppercase));
+            found
+                .find_iter(session.document.text())
+                .take_while(|_| !query.is_empty())
+                .map(|it| it.range())
                 .collect()
         })
     }

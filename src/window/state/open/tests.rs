@@ -33,7 +33,7 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
         5 | 6 => {
             return rng.choice([Operation::Undo, Operation::Redo, Operation::FixAll, Operation::Discard]);
         }
-        7 => editing::blank_entry(session, None)?,
+        7 => editing::blank_entry(session, None),
         8 => Proposal::duplicate(&session.document, slot?.id)?,
         9 => Proposal::remove(targets),
         10 => Proposal::edit(targets, [Edit::Effort(rng.choice(Effort::ALL)?, rng.bool())]),

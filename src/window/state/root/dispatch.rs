@@ -5,23 +5,23 @@ use std::path::PathBuf;
 use super::state::App;
 use crate::base::redact::Shown;
 use crate::catalog::check::{Problem, Remedy};
-use crate::catalog::proposal::{Base, Proposal, Purpose as Taking};
-use crate::system::installation::{BuiltIn, CATALOG_VARIABLE};
+use crate::catalog::proposal::{Base, PromotionKind as Taking, Proposal};
+use crate::system::installation::{CATALOG_VARIABLE, InstalledCatalog};
 use crate::system::paths;
-use crate::tools::import::{Row, Status};
+use crate::tools::import::{Row, RowStatus};
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
-use crate::window::state::action::{Action, Origin};
-use crate::window::state::dialog::{Dialog, Leave, Review};
+use crate::window::state::action::{Action, OpenTarget};
+use crate::window::state::dialog::{Dialog, GroupReview, Leave};
 use crate::window::state::explainer::Explainer;
 use crate::window::state::inspector::{InspectorTab, question_about};
-use crate::window::state::loading::{Request, Use};
-use crate::window::state::notice::Failure;
-use crate::window::state::open::baseline::Counterpart;
+use crate::window::state::loading::{LoadRequest, Use};
+use crate::window::state::notice::FailureNotice;
+use crate::window::state::open::baseline::OtherVersion;
 use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::editing::Operation;
 use crate::window::state::open::session::Session;
-use crate::window::state::prompt::Purpose;
+use crate::window::state::prompt::PromptKind;
 use crate::window::state::register::{BasePicker, Register};
 use crate::window::state::scene::Page;
 use crate::window::state::undo::{Direction, NextStep, Subject};
@@ -75,11 +75,11 @@ impl App {
             Action::Save => self.save(None),
             Action::Quit => self.leave(Leave::Quit),
             Action::ReviewConflict => self.review_conflict(),
-            Action::SetBaseline(Counterpart::Opened) => {
-                self.pending.counterparts = Default::default();
+            Action::SetBaseline(OtherVersion::Opened) => {
+                self.pending.other_versions = Default::default();
                 self.document.change(|session| session.set_baseline(session.opened.clone()));
             }
-            Action::SetBaseline(source) => self.load_counterpart(source, Use::Baseline),
+            Action::SetBaseline(source) => self.load_version(source, Use::Baseline),
             Action::UseBuiltInReference => self.references.set_behind_override(None),
             Action::ForgetJournals => self.references.set_journals(Vec::new()),
             Action::Register => {
@@ -89,10 +89,10 @@ impl App {
             Action::Review(row, base) => self.review(&row, base),
             Action::Update => self.update(),
             Action::OpenAndUpdate(path) => {
-                let (source, purpose) = (Counterpart::BuiltIn, Use::Take(Taking::Update));
+                let (source, purpose) = (OtherVersion::BuiltIn, Use::Take(Taking::Update));
                 self.load(vec![
-                    Request::Open(path.clone(), None),
-                    Request::Counterpart { source, of: Some(path), purpose },
+                    LoadRequest::Open(path.clone(), None),
+                    LoadRequest::Counterpart { source, of: Some(path), purpose },
                 ]);
             }
             Action::Verify(entry) => self.verify(*entry),
@@ -113,7 +113,7 @@ impl App {
             Action::About => self.dialogs.push(Dialog::About),
             Action::SetTheme(theme) => self.machine.change_settings(|settings| settings.theme = theme),
             Action::SetRelease(release) => {
-                let version = release.map(|release| release.version().to_owned());
+                let version = release.map(|release| release.version.to_owned());
                 self.machine.change_settings(|settings| settings.eigent_version.clone_from(&version));
                 self.follow_rules();
             }
@@ -181,7 +181,7 @@ impl App {
         let scene = self.scene();
         let session = scene.session;
         let proposal =
-            Proposal::keep_harmless(&scene.standing(), &session.baseline.document, &session.document);
+            Proposal::keep_harmless(&scene.in_use(), &session.baseline.document, &session.document);
         self.tell("Took back the changes that strand a Run. Undo brings them back, for later.");
         self.operate(Operation::Propose(proposal));
     }
@@ -189,12 +189,12 @@ impl App {
     /// From the installed Eigent's own file, if one was found.
     fn update(&mut self) {
         match &self.machine.installation.built_in {
-            Some(BuiltIn::Valid { rules, .. })
+            Some(InstalledCatalog::Valid { rules, .. })
                 if rules.built_in_text() == self.document.session.rules.built_in_text() =>
             {
-                self.load_counterpart(Counterpart::BuiltIn, Use::Take(Taking::Update));
+                self.load_version(OtherVersion::BuiltIn, Use::Take(Taking::Update));
             }
-            _ => self.ask(Purpose::Update, None),
+            _ => self.ask(PromptKind::Update, None),
         }
     }
 
@@ -229,16 +229,18 @@ impl App {
         let (scene, inputs) = self.split();
         let asked = inputs.pages.inspector.reading(&scene).question.clone();
         match asked.and_then(|asked| Entry::from_value(&asked.capability_override)) {
-            Some(entry) => self
-                .ask(Purpose::Export { name: "override.json", text: overrides::bare(&entry) + "\n" }, None),
+            Some(entry) => self.ask(
+                PromptKind::Export { name: "override.json", text: overrides::bare(&entry) + "\n" },
+                None,
+            ),
             None => self.tell("There is no valid override to save."),
         }
     }
 
-    fn open(&mut self, origin: Origin) {
+    fn open(&mut self, origin: OpenTarget) {
         match origin {
-            Origin::File(path) => self.chosen(Purpose::Open, vec![path]),
-            Origin::Example(example) => self.switch_to(example.session(&self.machine.rules())),
+            OpenTarget::File(path) => self.chosen(PromptKind::Open, vec![path]),
+            OpenTarget::Example(example) => self.switch_to(example.session(&self.machine.rules())),
         }
     }
 
@@ -253,13 +255,13 @@ impl App {
         self.machine.find_eigent_again();
         let is_set = self.machine.configuration.candidates().iter().any(Option::is_some);
         match self.machine.catalog_in_use.clone().filter(|path| path.is_file()) {
-            Some(path) => self.open(Origin::File(path)),
+            Some(path) => self.open(OpenTarget::File(path)),
             // The doctor says what is wrong with the setting.
             None if is_set => self.examine(),
             None => {
                 let text =
                     format!("{CATALOG_VARIABLE} is set neither in the environment nor in ~/.eigent/.env");
-                self.fail(Failure::new("Eigent uses its built-in catalog here", text));
+                self.fail(FailureNotice::new("Eigent uses its built-in catalog here", text));
             }
         }
     }
@@ -269,9 +271,9 @@ impl App {
         let purpose = match (self.dialogs.last(), self.page) {
             (Some(Dialog::Prompt { prompt, .. }), _) => prompt.purpose.clone(),
             (Some(_), _) => return self.tell("Close the dialog first, and drop the file again."),
-            (None, Page::Explain) => Purpose::Case,
-            (None, Page::Import) => Purpose::Inventory,
-            (None, _) => Purpose::Open,
+            (None, Page::Explain) => PromptKind::Case,
+            (None, Page::Import) => PromptKind::Inventory,
+            (None, _) => PromptKind::Open,
         };
         self.chosen(purpose, paths);
     }
@@ -282,7 +284,7 @@ impl App {
             picker.base().map_or(row.base().unwrap_or_default(), |base| base.summary().model).to_owned();
         let title = row.base().map_or_else(|| row.scope().shown(), Shown::name);
         let review =
-            Review { key: row.group_key(), title, platform: row.scope().platform.to_string(), picker };
+            GroupReview { key: row.group_key(), title, platform: row.scope().platform.to_string(), picker };
         self.dialogs.push(Dialog::Review(Box::new(review)));
     }
 
@@ -298,7 +300,7 @@ impl App {
     fn verify_row(&mut self, row: &Row) {
         let own = self.scene().catalog().get(row.scope()).map(|entry| Entry::clone(entry));
         let claim = own.or_else(|| self.pages.importer.choices().entry(row));
-        let destination = if row.status() == Status::NeedsReview {
+        let destination = if row.status() == RowStatus::NeedsReview {
             Destination::Import(row.group_key())
         } else {
             Destination::Document
@@ -312,10 +314,10 @@ impl App {
 
     fn confirm(&mut self) {
         if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
-            let revision = Counterpart::Git(prompt.typed.trim().to_owned());
+            let revision = OtherVersion::Git(prompt.typed.trim().to_owned());
             return match prompt.purpose.clone() {
-                Purpose::BaselineFromGit => self.load_counterpart(revision, Use::Baseline),
-                Purpose::PromoteFromGit => self.load_counterpart(revision, Use::Take(Taking::Promote)),
+                PromptKind::BaselineFromGit => self.load_version(revision, Use::Baseline),
+                PromptKind::PromoteFromGit => self.load_version(revision, Use::Take(Taking::Promote)),
                 purpose => self.chosen(purpose, vec![paths::typed(&prompt.typed)]),
             };
         }
@@ -324,7 +326,7 @@ impl App {
             Some(Dialog::ConfirmSave { plan, then }) => self.write(plan, then),
             Some(Dialog::Overwrite { path, text }) => self.write_export(&path, &text),
             Some(Dialog::Conflict(resolution)) => self.resolve(&resolution),
-            Some(Dialog::Recover(claim, draft)) => self.load(vec![Request::Recover(claim, draft)]),
+            Some(Dialog::Recover(claim, draft)) => self.load(vec![LoadRequest::Recover(claim, draft)]),
             Some(Dialog::Register(register)) => {
                 register
                     .proposal(&self.scene())
@@ -347,7 +349,9 @@ impl App {
         let Some((entry, proposal)) = verification.fitting(&scene) else { return };
         match (&verification.destination, inputs.dialog) {
             (Destination::Register, Some((Dialog::Register(register), _))) => register.take_verified(entry),
-            (Destination::Import(key), _) => inputs.pages.importer.confirm(&scene, key, Some(entry)),
+            (Destination::Import(key), _) => {
+                inputs.pages.importer.confirm(&scene, key, Some(Base::Entry(entry.into())))
+            }
             _ => self.apply(proposal),
         }
     }

@@ -8,12 +8,12 @@ use crate::system::files;
 use crate::system::save::{self, InPlace};
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, Leave};
-use crate::window::state::notice::Failure;
+use crate::window::state::notice::FailureNotice;
 use crate::window::state::open::document::OpenDocument;
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::open::outside::{self, Followed, Resolution};
 use crate::window::state::open::session::{Disk, Session};
-use crate::window::state::prompt::{Prompt, Purpose};
+use crate::window::state::prompt::{Prompt, PromptKind};
 use crate::window::state::references::NamedCatalog;
 use crate::window::state::saving::{SavePlan, Saved, is_own_file};
 use crate::window::state::scene::Page;
@@ -44,7 +44,7 @@ impl App {
         let draft = DraftKeeper::start(self.machine.host.folders.as_ref(), claim, &self.jobs);
         let old = std::mem::replace(&mut self.document, OpenDocument::new(*session, draft, &self.jobs));
         self.hold_override_against(&old.session);
-        self.pending.counterparts = Default::default();
+        self.pending.other_versions = Default::default();
         self.machine.change_settings(|settings| {
             if settings.left_off.file != self.document.session.path {
                 (settings.left_off.file, settings.left_off.baseline) =
@@ -55,7 +55,7 @@ impl App {
         match addition {
             Some(entry) if self.document.session.document.takes_entries() => self.offer_override(entry),
             Some(_) => {
-                self.fail(Failure::new("The override was not added", "this file has no list of models"))
+                self.fail(FailureNotice::new("The override was not added", "this file has no list of models"))
             }
             None => {}
         }
@@ -77,28 +77,28 @@ impl App {
         if self.document.session.document.takes_entries() {
             self.dialogs.push(Dialog::Adopt(entry));
         } else {
-            self.ask(Purpose::CatalogFor(entry), None);
+            self.ask(PromptKind::CatalogFor(entry), None);
         }
     }
 
-    pub(super) fn ask(&mut self, purpose: Purpose, then: Option<Leave>) {
+    pub(super) fn ask(&mut self, purpose: PromptKind, then: Option<Leave>) {
         let session = &self.document.session;
         let beside = |name: &str| match &session.path {
             Some(path) => path.with_file_name(name),
             None => std::path::absolute(name).unwrap_or_default(),
         };
         let suggested = match &purpose {
-            Purpose::BaselineFromGit | Purpose::PromoteFromGit => "HEAD".into(),
-            Purpose::Journal => self
+            PromptKind::BaselineFromGit | PromptKind::PromoteFromGit => "HEAD".into(),
+            PromptKind::Journal => self
                 .references
                 .journal_paths()
                 .pop()
                 .unwrap_or_else(|| self.machine.configuration.journal.clone()),
-            Purpose::SaveAs if let Some(path) = &session.path => path.clone(),
-            Purpose::SaveAs if session.document.is_catalog() => beside("model_capabilities.json"),
-            Purpose::SaveAs => beside("override.json"),
-            Purpose::Export { name, .. } => beside(name),
-            Purpose::EigentFolder => self.machine.settings.eigent_folder.clone().unwrap_or_default(),
+            PromptKind::SaveAs if let Some(path) = &session.path => path.clone(),
+            PromptKind::SaveAs if session.document.is_catalog() => beside("model_capabilities.json"),
+            PromptKind::SaveAs => beside("override.json"),
+            PromptKind::Export { name, .. } => beside(name),
+            PromptKind::EigentFolder => self.machine.settings.eigent_folder.clone().unwrap_or_default(),
             _ => PathBuf::new(),
         };
         self.dialogs
@@ -108,7 +108,7 @@ impl App {
     pub(super) fn save(&mut self, then: Option<Leave>) {
         match self.document.session.path.clone() {
             Some(path) => self.save_to(path, then),
-            None => self.ask(Purpose::SaveAs, then),
+            None => self.ask(PromptKind::SaveAs, then),
         }
     }
 
@@ -117,7 +117,7 @@ impl App {
         if path.is_dir() || !path.parent().is_some_and(Path::is_dir) {
             let why =
                 if path.is_dir() { "that is a folder. Add a file name" } else { "its folder does not exist" };
-            self.fail(Failure::new(format!("Cannot save {}", self.machine.name_of(path)), why));
+            self.fail(FailureNotice::new(format!("Cannot save {}", self.machine.name_of(path)), why));
             return None;
         }
         match self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. })) {
@@ -162,7 +162,7 @@ impl App {
 
     fn not_saved(&mut self) {
         let text = "the file has just changed on disk, and that change is now in the editor. Look it over and save again";
-        self.fail(Failure::new("Not saved yet", text));
+        self.fail(FailureNotice::new("Not saved yet", text));
     }
 
     pub(super) fn write(&mut self, mut plan: Box<SavePlan>, then: Option<Leave>) {
@@ -180,7 +180,7 @@ impl App {
             }
             Saved::Failed(error) => {
                 let text = "Your edits are still here. Save as… can put them elsewhere";
-                self.fail(Failure::new(
+                self.fail(FailureNotice::new(
                     format!("Cannot save {}", plan.name),
                     format!("{} {text}", sentence(error)),
                 ));
@@ -200,7 +200,7 @@ impl App {
         let name = self.machine.name_of(path);
         match save::write(path, text, InPlace::Allow) {
             Ok(_) => self.tell(format!("Saved {name}")),
-            Err(error) => self.fail(Failure::new(format!("Cannot save {name}"), error)),
+            Err(error) => self.fail(FailureNotice::new(format!("Cannot save {name}"), error)),
         }
     }
 
@@ -210,7 +210,7 @@ impl App {
             Some(resolution) => self.dialogs.push(Dialog::Conflict(resolution)),
             None if self.document.session.document.is_broken() => {
                 let text = "the two sides are not whole catalogs, so they cannot be merged by entry. Mend it in Source";
-                self.fail(Failure::new("Cannot part this conflict", text));
+                self.fail(FailureNotice::new("Cannot part this conflict", text));
             }
             None => {}
         }

@@ -4,20 +4,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::state::App;
-use crate::catalog::proposal::Purpose as Taking;
+use crate::catalog::proposal::PromotionKind as Taking;
 use crate::system::settings::BaselineChoice;
 use crate::tools::doctor::Examination;
 use crate::window::state::dialog::{Dialog, Doctor, Leave};
 use crate::window::state::example::Example;
 use crate::window::state::jobs::{Job, Waker};
-use crate::window::state::loading::{Arrival, Loaded, Loads, Request, Use};
+use crate::window::state::loading::{Arrival, LoadRequest, Loaded, Loads, Use};
 use crate::window::state::machine::Host;
-use crate::window::state::notice::Failure;
-use crate::window::state::open::baseline::{Baseline, Counterpart};
+use crate::window::state::notice::FailureNotice;
+use crate::window::state::open::baseline::{Baseline, OtherVersion};
 use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::session::Session;
 use crate::window::state::promoting::Promoting;
-use crate::window::state::prompt::Purpose;
+use crate::window::state::prompt::PromptKind;
 use crate::window::state::references::NamedCatalog;
 use crate::window::state::scene::Page;
 
@@ -30,11 +30,11 @@ impl App {
         let is_same_file = left_off.file.is_some() && file.as_ref().is_none_or(|_| file == left_off.file);
         let source = match left_off.baseline {
             BaselineChoice::AsOpened => None,
-            BaselineChoice::BuiltIn => Some(Counterpart::BuiltIn),
-            BaselineChoice::File(path) => Some(Counterpart::File(path)),
-            BaselineChoice::Git(revision) => Some(Counterpart::Git(revision)),
+            BaselineChoice::BuiltIn => Some(OtherVersion::BuiltIn),
+            BaselineChoice::File(path) => Some(OtherVersion::File(path)),
+            BaselineChoice::Git(revision) => Some(OtherVersion::Git(revision)),
         };
-        let baseline = source.filter(|_| is_same_file).map(|source| Request::Counterpart {
+        let baseline = source.filter(|_| is_same_file).map(|source| LoadRequest::Counterpart {
             source,
             of: left_off.file.clone(),
             purpose: Use::Baseline,
@@ -42,28 +42,29 @@ impl App {
         let mut restored = Vec::new();
         match file {
             Some(path) => {
-                let requests = [Request::Open(path, None)].into_iter().chain(baseline).collect();
+                let requests = [LoadRequest::Open(path, None)].into_iter().chain(baseline).collect();
                 app.pending.opening.start(requests, &rules, &app.jobs);
             }
             None => {
-                restored
-                    .extend(left_off.file.map(|path| Request::Open(path, None)).into_iter().chain(baseline));
+                restored.extend(
+                    left_off.file.map(|path| LoadRequest::Open(path, None)).into_iter().chain(baseline),
+                );
                 let is_left = |page: &Page| page.label().eq_ignore_ascii_case(&left_off.page);
                 app.page = Page::ALL.into_iter().find(is_left).unwrap_or(Page::Edit);
             }
         }
-        restored.extend(left_off.journals.into_iter().map(Request::Journals));
-        restored.extend(left_off.inventories.into_iter().map(Request::Inventory));
+        restored.extend(left_off.journals.into_iter().map(LoadRequest::Journals));
+        restored.extend(left_off.inventories.into_iter().map(LoadRequest::Inventory));
         app.pending.restoring.start(restored, &rules, &app.jobs);
-        let drafts = app.machine.host.folders.clone().map(Request::Drafts);
+        let drafts = app.machine.host.folders.clone().map(LoadRequest::Drafts);
         app.pending.references.start(Vec::from_iter(drafts), &rules, &app.jobs);
         left_off.question.into_iter().for_each(|question| app.pages.inspector.restore(question));
         app
     }
 
     /// A prompt that is showing waits for the result. Otherwise whatever the result is for does.
-    pub(super) fn load(&mut self, requests: Vec<Request>) {
-        if matches!(requests.first(), Some(Request::Open(..) | Request::Recover(..))) {
+    pub(super) fn load(&mut self, requests: Vec<LoadRequest>) {
+        if matches!(requests.first(), Some(LoadRequest::Open(..) | LoadRequest::Recover(..))) {
             self.cancel_opening();
         }
         let loads = match (self.dialogs.last_mut(), requests.first()) {
@@ -71,10 +72,10 @@ impl App {
                 prompt.loads = Loads::default();
                 &mut prompt.loads
             }
-            (_, Some(Request::Open(..) | Request::Recover(..))) => &mut self.pending.opening,
-            (_, Some(Request::Counterpart { .. })) => &mut self.pending.counterparts,
-            (_, Some(Request::Evidence(_))) => &mut self.pages.explainer.loads,
-            (_, Some(Request::Inventory(_))) => &mut self.pages.importer.loads,
+            (_, Some(LoadRequest::Open(..) | LoadRequest::Recover(..))) => &mut self.pending.opening,
+            (_, Some(LoadRequest::Counterpart { .. })) => &mut self.pending.other_versions,
+            (_, Some(LoadRequest::Evidence(_))) => &mut self.pages.explainer.loads,
+            (_, Some(LoadRequest::Inventory(_))) => &mut self.pages.importer.loads,
             _ => &mut self.pending.references,
         };
         loads.start(requests, &self.document.session.rules, &self.jobs);
@@ -89,36 +90,36 @@ impl App {
         (self.pending, self.pages.explainer.loads, self.pages.importer.loads) = Default::default();
     }
 
-    pub(super) fn load_counterpart(&mut self, source: Counterpart, purpose: Use) {
-        self.load(vec![Request::Counterpart { source, of: self.document.session.path.clone(), purpose }]);
+    pub(super) fn load_version(&mut self, source: OtherVersion, purpose: Use) {
+        self.load(vec![LoadRequest::Counterpart { source, of: self.document.session.path.clone(), purpose }]);
     }
 
-    pub(super) fn chosen(&mut self, purpose: Purpose, paths: Vec<PathBuf>) {
+    pub(super) fn chosen(&mut self, purpose: PromptKind, paths: Vec<PathBuf>) {
         let mut paths = paths.into_iter().map(absolute);
-        let each = |request: fn(PathBuf) -> Request, paths: &mut dyn Iterator<Item = PathBuf>| {
+        let each = |request: fn(PathBuf) -> LoadRequest, paths: &mut dyn Iterator<Item = PathBuf>| {
             paths.map(request).collect()
         };
         let requests = match purpose {
-            Purpose::Journal => each(Request::Journals, &mut paths),
-            Purpose::Inventory => each(Request::Inventory, &mut paths),
-            Purpose::Case => each(Request::Evidence, &mut paths),
+            PromptKind::Journal => each(LoadRequest::Journals, &mut paths),
+            PromptKind::Inventory => each(LoadRequest::Inventory, &mut paths),
+            PromptKind::Case => each(LoadRequest::Evidence, &mut paths),
             _ => return paths.take(1).for_each(|path| self.chosen_one(purpose.clone(), path)),
         };
         self.load(requests);
     }
 
-    fn chosen_one(&mut self, purpose: Purpose, path: PathBuf) {
+    fn chosen_one(&mut self, purpose: PromptKind, path: PathBuf) {
         match purpose {
-            Purpose::SaveAs => self.save_as(path),
-            Purpose::Export { text, .. } => self.export(path, text),
-            Purpose::CatalogFor(entry) => self.load(vec![Request::Open(path, Some(entry))]),
-            Purpose::Baseline => self.load_counterpart(Counterpart::File(path), Use::Baseline),
-            Purpose::Promote => self.load_counterpart(Counterpart::File(path), Use::Take(Taking::Promote)),
-            Purpose::Update => self.load_counterpart(Counterpart::File(path), Use::Take(Taking::Update)),
-            Purpose::Reference => self.load(vec![Request::Reference(path)]),
-            Purpose::ModelList => self.load(vec![Request::ModelList(path)]),
-            Purpose::EigentFolder => self.locate_eigent(path),
-            Purpose::Open => self.load(vec![Request::Open(path, None)]),
+            PromptKind::SaveAs => self.save_as(path),
+            PromptKind::Export { text, .. } => self.export(path, text),
+            PromptKind::CatalogFor(entry) => self.load(vec![LoadRequest::Open(path, Some(entry))]),
+            PromptKind::Baseline => self.load_version(OtherVersion::File(path), Use::Baseline),
+            PromptKind::Promote => self.load_version(OtherVersion::File(path), Use::Take(Taking::Promote)),
+            PromptKind::Update => self.load_version(OtherVersion::File(path), Use::Take(Taking::Update)),
+            PromptKind::Reference => self.load(vec![LoadRequest::Reference(path)]),
+            PromptKind::ModelList => self.load(vec![LoadRequest::ModelList(path)]),
+            PromptKind::EigentFolder => self.locate_eigent(path),
+            PromptKind::Open => self.load(vec![LoadRequest::Open(path, None)]),
             _ => {}
         }
     }
@@ -127,7 +128,7 @@ impl App {
         if self.machine.host.eigent.find(Some(&folder)).backend.is_none() {
             let text =
                 "it has no backend folder. Choose Eigent's resources, the application, or a source checkout";
-            return self.fail(Failure::new("Eigent is not there", text));
+            return self.fail(FailureNotice::new("Eigent is not there", text));
         }
         self.machine.change_settings(|settings| settings.eigent_folder = Some(folder.clone()));
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Prompt { .. }));
@@ -170,7 +171,7 @@ impl App {
             let (pending, pages) = (&mut self.pending, &mut self.pages);
             let all = [
                 &mut pending.opening,
-                &mut pending.counterparts,
+                &mut pending.other_versions,
                 &mut pending.references,
                 &mut pages.explainer.loads,
                 &mut pages.importer.loads,
@@ -211,7 +212,7 @@ impl App {
             Ok(loaded) => {
                 if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.pop() {
                     let owner = match prompt.purpose {
-                        Purpose::Case => &mut self.pages.explainer.loads,
+                        PromptKind::Case => &mut self.pages.explainer.loads,
                         _ => &mut self.pending.references,
                     };
                     owner.extend(prompt.loads);
@@ -248,7 +249,7 @@ impl App {
                 self.leave(Leave::Switch { session, addition, claim: None })
             }
             Loaded::Counterpart { version, of, purpose } if of == self.document.session.path => {
-                self.take_counterpart(*version, purpose);
+                self.take_version(*version, purpose);
             }
             Loaded::Counterpart { .. } => {}
             Loaded::Reference(path, checked) => {
@@ -294,12 +295,12 @@ impl App {
         self.document.select_written(&changed);
     }
 
-    fn take_counterpart(&mut self, mut version: Baseline, purpose: Use) {
+    fn take_version(&mut self, mut version: Baseline, purpose: Use) {
         if version.document.is_catalog() != self.document.session.document.is_catalog() {
             let title = format!("Cannot compare with {}", version.label);
-            return self.fail(Failure::new(title, "one is a catalog and the other an override"));
+            return self.fail(FailureNotice::new(title, "one is a catalog and the other an override"));
         }
-        if let Counterpart::File(path) = &version.source {
+        if let OtherVersion::File(path) = &version.source {
             self.machine.note_consulted(path);
             version.label = self.machine.name_of(path);
             // Ours may need more of its path now too.

@@ -10,8 +10,8 @@ use crate::window::state::inspector::Inspector;
 use crate::window::state::jobs::{Jobs, Waker};
 use crate::window::state::loading::Loads;
 use crate::window::state::machine::{Host, Machine};
-use crate::window::state::notice::Failure;
-use crate::window::state::open::baseline::Counterpart;
+use crate::window::state::notice::FailureNotice;
+use crate::window::state::open::baseline::OtherVersion;
 use crate::window::state::open::document::{EditView, OpenDocument};
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::references::References;
@@ -55,7 +55,7 @@ pub(super) struct Pending {
     /// Only the file that was asked for last.
     pub opening: Loads,
     /// Other versions of the open file, which go when it does.
-    pub counterparts: Loads,
+    pub other_versions: Loads,
     pub references: Loads,
     /// What the last run left. A file that has since gone is no reason for a dialog.
     pub restoring: Loads,
@@ -126,7 +126,7 @@ impl App {
     }
 
     /// Shows a failure in the prompt that led to it, or else by itself.
-    pub(super) fn fail(&mut self, failure: Failure) {
+    pub(super) fn fail(&mut self, failure: FailureNotice) {
         match self.dialogs.last_mut() {
             Some(Dialog::Prompt { prompt, .. }) => prompt.error = Some(failure.title + ". " + &failure.text),
             _ => self.dialogs.push(Dialog::Message(failure)),
@@ -139,10 +139,10 @@ impl App {
         let left_off = LeftOff {
             file: session.path.clone(),
             baseline: match &session.baseline.source {
-                Counterpart::Opened => BaselineChoice::AsOpened,
-                Counterpart::BuiltIn => BaselineChoice::BuiltIn,
-                Counterpart::File(path) => BaselineChoice::File(path.clone()),
-                Counterpart::Git(revision) => BaselineChoice::Git(revision.clone()),
+                OtherVersion::Opened => BaselineChoice::AsOpened,
+                OtherVersion::BuiltIn => BaselineChoice::BuiltIn,
+                OtherVersion::File(path) => BaselineChoice::File(path.clone()),
+                OtherVersion::Git(revision) => BaselineChoice::Git(revision.clone()),
             },
             journals: self.references.journal_paths(),
             inventories: self.pages.importer.paths().iter().flatten().cloned().collect(),

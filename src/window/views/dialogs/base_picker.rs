@@ -4,11 +4,12 @@ use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::join;
 use crate::catalog::proposal::{Base, BaseKind, Seed, Summary};
 use crate::upstream::eigent::Field;
-use crate::window::state::{Action, BasePicker, Purpose, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, Tone, colors};
+use crate::window::state::{Action, BasePicker, PromptKind, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors};
 use crate::window::views::actions::redraw;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::widgets::{
@@ -59,7 +60,7 @@ fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, shell: &Shell) {
     if picker.kind == BaseKind::List && scene.references.model_list().is_none() {
         let sentence = "Open a public list, such as LiteLLM's, and pick one model.";
         return EmptyState::new(Icon::FileJson, "No list is open", sentence).show_with(ui, |ui| {
-            shell.button(ui, Button::new("Open a model list…"), Action::Ask(Purpose::ModelList))
+            shell.button(ui, Button::new("Open a model list…"), Action::Ask(PromptKind::ModelList))
         });
     }
     let bases = picker.matches(scene);
@@ -132,7 +133,7 @@ fn provenance(
     }
     if fields.contains(&Field::Efforts) && !seed.dropped.is_empty() {
         let levels = join(seed.dropped.iter().map(|level| format!("“{}”", Shown::name(level))));
-        note(ui, Tone::Neutral, &format!("The source also lists {levels}, which Eigent cannot ask for."));
+        note(ui, Tone::Neutral, format!("The source also lists {levels}, which Eigent cannot ask for."));
     }
 }
 

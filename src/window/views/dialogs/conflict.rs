@@ -3,29 +3,30 @@
 use egui::Ui;
 
 use super::shell::Shell;
+use crate::base::report::Tone;
 use crate::catalog::document::{Conflict, Side};
-use crate::window::state::line_diff::{Line, Mark};
+use crate::window::state::line_diff::{DiffLine, Mark};
 use crate::window::state::{Action, Resolution};
-use crate::window::theme::{Tone, colors, dialog_width, min_width, text_size};
+use crate::window::theme::{colors, dialog_width, min_width, text_size};
 use crate::window::views::resume;
 use crate::window::widgets::{
     Button, Callout, card, code, columns, elided, mono, muted, note, prose, radio, strong,
 };
 
 /// What the two sides are called.
-struct Words {
+struct SideNames {
     heading: &'static str,
     take: [&'static str; 2],
     for_the_rest: [&'static str; 2],
 }
 
-const DISK: Words = Words {
+const DISK: SideNames = SideNames {
     heading: "The file changed on disk",
     take: ["Keep mine", "Take the disk's"],
     for_the_rest: ["Mine for the rest", "The disk's for the rest"],
 };
 
-const GIT: Words = Words {
+const GIT: SideNames = SideNames {
     heading: "Resolve git's conflict",
     take: ["Keep ours", "Take theirs"],
     for_the_rest: ["Ours for the rest", "Theirs for the rest"],
@@ -67,7 +68,7 @@ pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
     });
 }
 
-fn sides(ui: &mut Ui, words: &Words, conflict: &Conflict, lines: &[Line], choice: &mut Option<Side>) {
+fn sides(ui: &mut Ui, words: &SideNames, conflict: &Conflict, lines: &[DiffLine], choice: &mut Option<Side>) {
     const MAX_LINES: usize = 40;
     let title = &conflict.title;
     elided(ui, strong(title));

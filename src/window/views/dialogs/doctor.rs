@@ -3,12 +3,13 @@
 use egui::Ui;
 
 use super::shell::Shell;
+use crate::base::report::{Block, Tone};
 use crate::tools::doctor::Examination;
-use crate::tools::doctor::finding::{Finding, Fix, Severity};
+use crate::tools::doctor::finding::{DoctorFinding, DoctorFix};
 use crate::upstream::eigent::Release;
-use crate::window::state::{Action, Doctor, Origin, Purpose};
-use crate::window::theme::{Tone, dialog_width};
-use crate::window::widgets::{Button, Callout, Icon, copy_button, fact, note, progress, prose, tight};
+use crate::window::state::{Action, Doctor, OpenTarget, PromptKind};
+use crate::window::theme::dialog_width;
+use crate::window::widgets::{Button, Callout, Icon, copy_button, note, progress, prose, report_block};
 
 pub fn show(ui: &mut Ui, doctor: &Doctor, shell: &Shell) {
     shell.heading(ui, dialog_width::REPORT, "This machine's Eigent");
@@ -18,42 +19,36 @@ pub fn show(ui: &mut Ui, doctor: &Doctor, shell: &Shell) {
     }
     let left = |ui: &mut Ui| {
         let Some(examination) = &doctor.examination else { return };
-        copy_button(ui, Button::new("Copy for a ticket"), || examination.ticket().to_string());
+        copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket().to_string());
         shell.button(ui, Button::new("Look again").icon(Icon::RefreshCw).quiet(), Action::Doctor);
     };
     shell.footer(ui, left, |ui| shell.default_button(ui, Button::new("Close"), Action::Dismiss));
 }
 
 fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
-    tight(ui, |ui| {
-        examination.facts().iter().for_each(|one| fact(ui, one.label, |ui| prose(ui, &one.value)))
-    });
+    report_block(ui, &Block::Facts(examination.report().facts()));
     if examination.findings.is_empty() {
         note(ui, Tone::Good, "Nothing is amiss.");
     }
     for finding in &examination.findings {
-        let tone = match finding.severity() {
-            Severity::Error => Tone::Bad,
-            Severity::Warning => Tone::Warn,
-            Severity::Note => Tone::Neutral,
-        };
-        Callout::new(tone, &finding.message()).show_with(ui, |ui| fix(ui, examination, finding, shell));
+        Callout::new(finding.severity().tone(), finding.message())
+            .show_with(ui, |ui| fix(ui, examination, finding, shell));
     }
 }
 
-fn fix(ui: &mut Ui, examination: &Examination, finding: &Finding, shell: &Shell) {
+fn fix(ui: &mut Ui, examination: &Examination, finding: &DoctorFinding, shell: &Shell) {
     let fix = finding.fix();
     prose(ui, fix.text());
     let (label, action) = match fix {
-        Fix::ReplaceLine { line, .. } => {
+        DoctorFix::ReplaceLine { line, .. } => {
             return copy_button(ui, Button::new("Copy the line").small(), || line);
         }
-        Fix::ChooseRelease => return releases(ui, shell),
-        Fix::PointAtEigent => ("Point at Eigent…", Action::Ask(Purpose::EigentFolder)),
-        Fix::OpenCatalog(path) => ("Open the catalog", Action::Open(Origin::File(path))),
-        Fix::UpdateFromBuiltIn(path) => ("Open it and update", Action::OpenAndUpdate(path)),
-        Fix::ReviewRuns if let Some(journal) = &examination.journal => {
-            ("Show the Runs", Action::Chosen(Purpose::Journal, vec![journal.path.clone()]))
+        DoctorFix::ChooseRelease => return releases(ui, shell),
+        DoctorFix::PointAtEigent => ("Point at Eigent…", Action::Ask(PromptKind::EigentFolder)),
+        DoctorFix::OpenCatalog(path) => ("Open the catalog", Action::Open(OpenTarget::File(path))),
+        DoctorFix::UpdateFromBuiltIn(path) => ("Open it and update", Action::OpenAndUpdate(path)),
+        DoctorFix::ReviewRuns if let Some(journal) = &examination.journal => {
+            ("Show the Runs", Action::Chosen(PromptKind::Journal, vec![journal.path.clone()]))
         }
         _ => return,
     };
@@ -65,8 +60,8 @@ fn fix(ui: &mut Ui, examination: &Examination, finding: &Finding, shell: &Shell)
 
 fn releases(ui: &mut Ui, shell: &Shell) {
     ui.horizontal_wrapped(|ui| {
-        for release in Release::ALL.into_iter().rev() {
-            if Button::new(&format!("It is {}", release.label())).small().clicked(ui) {
+        for release in Release::all().rev() {
+            if Button::new(format!("It is {}", release.label)).small().clicked(ui) {
                 shell.out.push(Action::SetRelease(Some(release)));
                 shell.out.push(Action::Doctor);
             }

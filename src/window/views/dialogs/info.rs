@@ -4,11 +4,13 @@ use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::catalog::check::Code;
 use crate::system::installation::dotenv_line;
+use crate::upstream::eigent::STAND_IN_MODEL;
 use crate::upstream::{camel, deuz, eigent};
-use crate::window::state::{Action, Purpose, Scene};
-use crate::window::theme::{ICON, Tone, dialog_width, icon_size};
+use crate::window::state::{Action, PromptKind, Scene};
+use crate::window::theme::{ICON, dialog_width, icon_size};
 use crate::window::widgets::{
     Button, Callout, code, copy_button, fact, line, mono, muted, note, prose, section, title,
 };
@@ -56,7 +58,7 @@ pub fn use_in_eigent(ui: &mut Ui, scene: &Scene, shell: &Shell) {
             },
         );
         return shell.buttons(ui, |ui| {
-            shell.default_button(ui, Button::new("Save as…").primary(), Action::Ask(Purpose::SaveAs));
+            shell.default_button(ui, Button::new("Save as…").primary(), Action::Ask(PromptKind::SaveAs));
             shell.cancel(ui);
         });
     };
@@ -66,7 +68,7 @@ pub fn use_in_eigent(ui: &mut Ui, scene: &Scene, shell: &Shell) {
     if scene.machine.configuration.uses(path) {
         note(ui, Tone::Good, "Eigent on this machine is already set to this file.");
     }
-    if !scene.rules().release().reads_catalogs() {
+    if !scene.rules().release().reads_catalogs {
         Callout::new(Tone::Warn, eigent::NO_CATALOGS).show(ui);
     }
     if session.checked.report.is_refused() {
@@ -76,7 +78,9 @@ pub fn use_in_eigent(ui: &mut Ui, scene: &Scene, shell: &Shell) {
         note(ui, Tone::Warn, "Your latest edits are not saved yet.");
     }
     if session.checked.preview.entries().iter().any(|entry| entry.revision == eigent::UNCONFIRMED_REVISION) {
-        let text = "The gpt-6-sol revision here is a stand-in, so interrupted Sol Runs could not resume. Update from Eigent's catalog first.";
+        let text = &format!(
+            "The {STAND_IN_MODEL} revision here is a stand-in, so interrupted Sol Runs could not resume. Update from Eigent's catalog first."
+        );
         Callout::new(Tone::Warn, text).show(ui);
     }
     shell.buttons(ui, |ui| {

@@ -1,26 +1,28 @@
 //! The palette: any command, and any model.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::text::WordFilter;
-use crate::tools::inspect::matrix::{Heading, Listed};
+use crate::tools::inspect::matrix::{Heading, MatrixModel};
 use crate::window::state::{Action, Navigation, Scene, Selected};
 use crate::window::theme::{ROW_HEIGHT, colors, dialog_width};
 use crate::window::views::commands::{self, Command};
-use crate::window::widgets::{EmptyState, Icon, List, TextField, caption, elided, icon, is_submitted, sides};
+use crate::window::widgets::{
+    EmptyState, Icon, List, TextField, body, caption, elided, icon, is_submitted, sides,
+};
 
 const MAX_MODELS: usize = 50;
 const VISIBLE_ROWS: usize = 10;
 
-enum Target {
+enum PaletteTarget {
     Command(Command),
     Entry(usize),
-    Deuz(Listed),
+    Deuz(MatrixModel),
 }
 
-fn targets(query: &str, scene: &Scene) -> Vec<Target> {
+fn targets(query: &str, scene: &Scene) -> Vec<PaletteTarget> {
     let filter = WordFilter::new(query);
     let is_match = |command: &Command| {
         *command != Command::Palette
@@ -38,12 +40,12 @@ fn targets(query: &str, scene: &Scene) -> Vec<Target> {
     let rows = crate::upstream::deuz::rows()
         .iter()
         .filter(|row| !filter.is_empty() && filter.matches(&[&row.provider, &row.id]));
-    let entries = entries.map(|(index, _)| Target::Entry(index)).take(MAX_MODELS);
+    let entries = entries.map(|(index, _)| PaletteTarget::Entry(index)).take(MAX_MODELS);
     commands
         .into_iter()
-        .map(Target::Command)
+        .map(PaletteTarget::Command)
         .chain(entries)
-        .chain(rows.map(|row| Target::Deuz(Listed::Deuz(row))))
+        .chain(rows.map(|row| PaletteTarget::Deuz(MatrixModel::Deuz(row))))
         .collect()
 }
 
@@ -72,29 +74,33 @@ pub fn show(ui: &mut Ui, scene: &Scene, query: &mut String, row: &mut usize, she
     let Some(target) = chosen.and_then(|index| targets.get(index)) else { return };
     shell.out.push(Action::Dismiss);
     match target {
-        Target::Command(command) => shell.out.run(*command),
-        Target::Entry(index) => {
+        PaletteTarget::Command(command) => shell.out.run(*command),
+        PaletteTarget::Entry(index) => {
             shell.out.push(Navigation::Select(Selected::Entry(scene.session.document.slots()[*index].id)));
             shell.out.push(Navigation::FocusEditor);
         }
-        Target::Deuz(row) => shell.out.push(Action::Inspect(Box::new(row.question(Heading::Model, true)))),
+        PaletteTarget::Deuz(row) => {
+            shell.out.push(Action::Inspect(Box::new(row.question(Heading::Model, true))))
+        }
     }
 }
 
-fn draw(ui: &mut Ui, target: &Target, scene: &Scene) -> String {
+fn draw(ui: &mut Ui, target: &PaletteTarget, scene: &Scene) -> String {
     let (symbol, label, hint) = match target {
-        Target::Command(command) => (Icon::ChevronRight, command.title(scene), command.shortcut_text(ui)),
-        Target::Entry(index) => {
+        PaletteTarget::Command(command) => {
+            (Icon::ChevronRight, command.title(scene), command.shortcut_text(ui))
+        }
+        PaletteTarget::Entry(index) => {
             let (platform, model) = scene.session.document.slots()[*index].reading.names();
             (Icon::Pencil, format!("{}/{}", Shown::name(platform), Shown::name(model)), "Edit".to_owned())
         }
-        Target::Deuz(row) => {
+        PaletteTarget::Deuz(row) => {
             (Icon::ScanSearch, format!("{}/{}", row.platform(), row.model()), "Inspect in Deuz".to_owned())
         }
     };
     let left = |ui: &mut Ui| {
         icon(ui, symbol, colors(ui).muted);
-        elided(ui, RichText::new(&label).strong());
+        elided(ui, body(&label).strong());
     };
     sides(ui, left, |ui| ui.label(caption(hint)));
     label

@@ -4,21 +4,22 @@ use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
-use crate::catalog::impact::Cause;
-use crate::catalog::proposal::{Offer, OfferKind, Promotion, Proposal, Purpose};
+use crate::base::report::Tone;
+use crate::catalog::impact::DigestCause;
+use crate::catalog::proposal::{Offer, OfferKind, Promotion, PromotionKind, Proposal};
 use crate::upstream::eigent::Entry;
 use crate::window::state::{Action, Promoting, Scene};
-use crate::window::theme::{MARK, ROW_HEIGHT, Tone, dialog_width};
+use crate::window::theme::{MARK, ROW_HEIGHT, dialog_width};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
 use crate::window::widgets::{
-    Button, Callout, Cells, Checkbox, Column, List, Scroller, Table, badge, bright, elided, muted,
+    Button, Callout, Cells, Checkbox, Column, List, Scroller, TableView, badge, bright, elided, muted,
     name_label, note, prose, tight,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
     let promotion = promoting.promotion();
-    let verb = if promotion.purpose == Purpose::Update { "Update" } else { "Promote into" };
+    let verb = if promotion.purpose == PromotionKind::Update { "Update" } else { "Promote into" };
     shell.heading(
         ui,
         dialog_width::TWO_SIDES,
@@ -29,17 +30,17 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     if rows == 0 {
         return shell.close(ui);
     }
-    // The summary, the differences and the outlook take about eight rows.
+    // The summary, the differences and the preview take about eight rows.
     let height = (ROW_HEIGHT * (rows + 1) as f32).min(shell.room(ui, ROW_HEIGHT * 8.0));
     ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| offers(ui, promoting, rows));
     differences(ui, promoting.promotion(), promoting.row);
     let chosen = promoting.chosen();
-    match &*promoting.outlook(scene) {
+    match &*promoting.preview(scene) {
         _ if chosen == 0 => note(ui, Tone::Neutral, "Tick what you want to take."),
-        Ok(outlook) => resume::outlook(ui, outlook),
-        Err(refusal) => Callout::new(Tone::Bad, &Shown::new(refusal.to_string())).show(ui),
+        Ok(preview) => resume::preview(ui, preview),
+        Err(refusal) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
     }
-    let is_ready = chosen > 0 && promoting.outlook(scene).is_ok();
+    let is_ready = chosen > 0 && promoting.preview(scene).is_ok();
     let all_or_none = |ui: &mut Ui| {
         for (label, is_chosen) in [("Tick all", true), ("Tick none", false)] {
             if Button::link(label).clicked(ui) {
@@ -51,7 +52,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     shell.footer(ui, all_or_none, |ui| {
         shell.default_button(
             ui,
-            Button::new(&format!("Take {chosen}")).primary().enabled(is_ready),
+            Button::new(format!("Take {chosen}")).primary().enabled(is_ready),
             Action::Confirm,
         );
         shell.cancel(ui);
@@ -70,10 +71,10 @@ fn tick_of(promotion: &mut Promotion, row: usize) -> &mut bool {
     }
 }
 
-fn causes_of(promotion: &Promotion, row: usize) -> Vec<Cause> {
+fn causes_of(promotion: &Promotion, row: usize) -> Vec<DigestCause> {
     match offer_index(promotion, row) {
         Some(index) => promotion.offers.get(index).map(Offer::causes).unwrap_or_default(),
-        None => Vec::from_iter(promotion.revision.iter().map(|it| Cause {
+        None => Vec::from_iter(promotion.revision.iter().map(|it| DigestCause {
             key: "revision",
             before: it.before.clone(),
             after: it.after.clone(),
@@ -112,7 +113,7 @@ fn offers(ui: &mut Ui, promoting: &mut Promoting, rows: usize) {
         Column::fitting("Ours → theirs", [60]),
     ];
     let mut clicked = None;
-    let response = Table::new(List::new("Offers", rows).selected(Some(promoting.row)), &columns).show(
+    let response = TableView::new(List::new("Offers", rows).selected(Some(promoting.row)), &columns).show(
         ui,
         |cells, row| {
             let offer = offer_index(promotion, row).map(|index| &promotion.offers[index]);
@@ -157,7 +158,7 @@ fn offer_row(
     name: Shown,
     mut is_chosen: bool,
     (tone, word): (Tone, &str),
-    causes: &[Cause],
+    causes: &[DigestCause],
 ) -> (Shown, bool) {
     let is_toggled =
         cells.add(|ui| Checkbox::new(&format!("Take {name}")).label("").show(ui, &mut is_chosen));
@@ -174,15 +175,15 @@ pub fn adopt(ui: &mut Ui, scene: &Scene, entry: &Entry, shell: &Shell) {
         dialog_width::QUESTION,
         &format!("{verb} {} in {}?", entry.scope.shown(), scene.session.name),
     );
-    let outlook = scene.outlook(&Proposal::put([entry.clone()]));
-    match &outlook {
-        Ok(outlook) => resume::outlook(ui, outlook),
-        Err(refusal) => Callout::new(Tone::Bad, &Shown::new(refusal.to_string())).show(ui),
+    let preview = scene.preview(&Proposal::put([entry.clone()]));
+    match &preview {
+        Ok(preview) => resume::preview(ui, preview),
+        Err(refusal) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
     }
     let text = "An override has another digest than the same entry in a catalog. Runs that used it resume only while they still carry it.";
     prose(ui, muted(text));
     shell.buttons(ui, |ui| {
-        shell.default_button(ui, Button::new(verb).primary().enabled(outlook.is_ok()), Action::Confirm);
+        shell.default_button(ui, Button::new(verb).primary().enabled(preview.is_ok()), Action::Confirm);
         shell.cancel(ui);
     });
 }

@@ -7,9 +7,10 @@ use egui::{Id, Key, TextEdit, Ui};
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
-use crate::system::paths::Completion;
-use crate::window::state::{Action, Example, Origin, Prompt, Purpose, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, colors, column, dialog_width, space};
+use crate::base::report::Tone;
+use crate::system::paths::PathCompletion;
+use crate::window::state::{Action, Example, OpenTarget, Prompt, PromptKind, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, colors, column, dialog_width, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
@@ -17,74 +18,74 @@ use crate::window::widgets::{
     note, progress, prose, select_all,
 };
 
-struct Words {
+struct PromptWords {
     heading: &'static str,
     sentence: &'static str,
     verb: &'static str,
 }
 
-fn words(purpose: &Purpose) -> Words {
+fn words(purpose: &PromptKind) -> PromptWords {
     const REVISION: &str = "A branch, a tag or a commit. With three dots after it, as in main..., it is the commit at which your branch left it.";
     let (heading, sentence, verb) = match purpose {
-        Purpose::Open => {
+        PromptKind::Open => {
             ("Open a file", "A catalog or an override. You can also drop one on the window.", "Open")
         }
-        Purpose::SaveAs => {
+        PromptKind::SaveAs => {
             ("Save as", "The file is written as plain UTF-8, which is all that Eigent reads.", "Save")
         }
-        Purpose::Export { .. } => ("Save as a file", "The open document stays as it is.", "Save"),
-        Purpose::Baseline => {
+        PromptKind::Export { .. } => ("Save as a file", "The open document stays as it is.", "Save"),
+        PromptKind::Baseline => {
             ("Compare with another file", "Choose the file that is deployed now.", "Compare")
         }
-        Purpose::BaselineFromGit => ("Compare with a git revision", REVISION, "Compare"),
-        Purpose::Promote => {
+        PromptKind::BaselineFromGit => ("Compare with a git revision", REVISION, "Compare"),
+        PromptKind::Promote => {
             ("Promote from another catalog", "Such as staging's. You pick the entries next.", "Compare")
         }
-        Purpose::PromoteFromGit => ("Promote from a git revision", REVISION, "Compare"),
-        Purpose::Update => (
+        PromptKind::PromoteFromGit => ("Promote from a git revision", REVISION, "Compare"),
+        PromptKind::Update => (
             "Update from Eigent's catalog",
             "Choose backend/app/workspace_config/model_capabilities.json in Eigent's resources. You pick the entries next.",
             "Compare",
         ),
-        Purpose::Reference => {
+        PromptKind::Reference => {
             ("The catalog behind the override", "It shows what the model does without the override.", "Use")
         }
-        Purpose::Journal => (
+        PromptKind::Journal => (
             "Read a run journal",
             "One journal, or a folder of them. They are only read, and a running Eigent is not disturbed.",
             "Read",
         ),
-        Purpose::ModelList => (
+        PromptKind::ModelList => (
             "Open a model list",
             "LiteLLM's, models.dev's, OpenRouter's or Anthropic's list of models.",
             "Open",
         ),
-        Purpose::Inventory => (
+        PromptKind::Inventory => (
             "Import a list of deployments",
             "The output of az cognitiveservices account deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from it.",
             "Import",
         ),
-        Purpose::Case => (
+        PromptKind::Case => (
             "Add a file to the case",
             "A log, the diagnostics zip, their catalog, a journal or a doctor report. Your open document stays as it is.",
             "Add",
         ),
-        Purpose::EigentFolder => {
+        PromptKind::EigentFolder => {
             ("Where is Eigent?", "The application, its resources folder, or a source checkout.", "Use")
         }
-        Purpose::CatalogFor(_) => {
+        PromptKind::CatalogFor(_) => {
             ("Add the override to a catalog", "The catalog opens, and shows the Resume impact first.", "Open")
         }
     };
-    Words { heading, sentence, verb }
+    PromptWords { heading, sentence, verb }
 }
 
-pub fn heading(purpose: &Purpose) -> &'static str {
+pub fn heading(purpose: &PromptKind) -> &'static str {
     words(purpose).heading
 }
 
 /// A row under the field.
-struct Offer {
+struct PromptRow {
     icon: Icon,
     name: Shown,
     note: Shown,
@@ -155,12 +156,12 @@ fn complete(ui: &Ui, field: Id, prompt: &mut Prompt, text: String) {
 }
 
 /// What the typed path may go on as, or with nothing typed, the files that are known.
-fn offers(scene: &Scene, prompt: &Prompt) -> Vec<Offer> {
+fn offers(scene: &Scene, prompt: &Prompt) -> Vec<PromptRow> {
     let (purpose, machine) = (&prompt.purpose, scene.machine);
     let choose = |path: PathBuf| Effect::Act(Action::Chosen(purpose.clone(), vec![path]));
     if !prompt.typed.trim().is_empty() {
         let completions = prompt.completions.iter().filter(|one| one.text != prompt.typed);
-        let offer = |one: &Completion| Offer {
+        let offer = |one: &PathCompletion| PromptRow {
             icon: if one.is_folder { Icon::Folder } else { Icon::File },
             name: Shown::id(&one.name),
             note: Shown::default(),
@@ -170,11 +171,15 @@ fn offers(scene: &Scene, prompt: &Prompt) -> Vec<Offer> {
     }
     if !matches!(
         purpose,
-        Purpose::Open | Purpose::Baseline | Purpose::Promote | Purpose::Reference | Purpose::CatalogFor(_)
+        PromptKind::Open
+            | PromptKind::Baseline
+            | PromptKind::Promote
+            | PromptKind::Reference
+            | PromptKind::CatalogFor(_)
     ) {
         return Vec::new();
     }
-    let file = |path: &PathBuf, note| Offer {
+    let file = |path: &PathBuf, note| PromptRow {
         icon: Icon::File,
         name: machine.name_of(path),
         note,
@@ -184,19 +189,20 @@ fn offers(scene: &Scene, prompt: &Prompt) -> Vec<Offer> {
         machine.catalog_in_use.iter().map(|path| file(path, "The catalog that Eigent uses here".into()));
     let recent = machine.settings.recent.iter().filter(|path| Some(*path) != machine.catalog_in_use.as_ref());
     let recent = recent.map(|path| file(path, Shown::path(path.parent().unwrap_or(path))));
-    let examples = Example::ALL.into_iter().filter(|_| *purpose == Purpose::Open).map(|example| Offer {
-        icon: Icon::BookOpen,
-        name: example.label().into(),
-        note: "Comes with Modelcap".into(),
-        effect: Effect::Act(Action::Open(Origin::Example(example))),
-    });
+    let examples =
+        Example::ALL.into_iter().filter(|_| *purpose == PromptKind::Open).map(|example| PromptRow {
+            icon: Icon::BookOpen,
+            name: example.label().into(),
+            note: "Comes with Modelcap".into(),
+            effect: Effect::Act(Action::Open(OpenTarget::Example(example))),
+        });
     in_use.chain(recent).chain(examples).collect()
 }
 
 /// The arrow keys move through the offers from the field, and Enter then takes one.
 fn offer_list(
     ui: &mut Ui,
-    mut offers: Vec<Offer>,
+    mut offers: Vec<PromptRow>,
     prompt: &mut Prompt,
     field: Id,
     is_entered: bool,

@@ -5,13 +5,14 @@ use egui::{Event, Ui, vec2};
 use super::base_picker;
 use super::shell::Shell;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::{count, some_of};
-use crate::catalog::proposal::NewEntry;
+use crate::catalog::proposal::{NewEntry, starting_entry};
 use crate::tools::verify;
-use crate::upstream::eigent::Selection;
+use crate::upstream::eigent::ModelChoice;
 use crate::upstream::wire::Grid;
-use crate::window::state::{Action, Preview, Register, Review, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, dialog_height, dialog_width, ends, space};
+use crate::window::state::{Action, GroupReview, Preview, Register, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, dialog_height, dialog_width, ends, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::{grid, names, resume};
 use crate::window::widgets::{
@@ -151,15 +152,13 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
             .show(ui);
         }
         Some(Preview { names: 0, .. }) => Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui),
-        Some(Preview { outlook: Err(refusal), .. }) => {
-            Callout::new(Tone::Bad, &Shown::new(refusal.to_string())).show(ui)
-        }
-        Some(Preview { outlook: Ok(outlook), .. }) => resume::outlook(ui, outlook),
+        Some(Preview { preview: Err(refusal), .. }) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
+        Some(Preview { preview: Ok(preview), .. }) => resume::preview(ui, preview),
     }
     if let Some(preview) = &*preview {
         if !preview.skipped.is_empty() {
             let names = some_of(&preview.skipped, 5);
-            note(ui, Tone::Warn, &format!("Left out, because the catalog has an entry already: {names}."));
+            note(ui, Tone::Warn, format!("Left out, because the catalog has an entry already: {names}."));
         }
         resume::notes(ui, &preview.notes);
     }
@@ -180,23 +179,21 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
     }
 }
 
-pub fn review(ui: &mut Ui, scene: &Scene, review: &mut Review, shell: &Shell) {
+pub fn review(ui: &mut Ui, scene: &Scene, review: &mut GroupReview, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, &format!("Confirm the levels of {}", review.title));
     let height = shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS);
-    let left = |ui: &mut Ui, review: &mut Review| {
+    let left = |ui: &mut Ui, review: &mut GroupReview| {
         _ = base_picker::search(ui, scene, &mut review.picker, height, shell)
     };
     two_columns(ui, height, review, left, |ui, review| {
         let Some(seed) = review.picker.seed() else { return no_base(ui) };
-        let new = seed.template().map(|template| NewEntry::like(&template, &review.platform, "deployment"));
+        let new = seed.settled().map(|base| starting_entry(&base, &review.platform, "deployment"));
         prose(ui, muted("Every imported deployment of this base gets these values."));
         new.iter().for_each(|new| resume::notes(ui, &new.notes));
         base_picker::values(ui, &mut review.picker);
         if let Some(NewEntry { entry, .. }) = new {
-            let selection = Selection {
-                capability_override: entry.to_value(),
-                ..Selection::of_shown_scope(&entry.scope)
-            };
+            let selection =
+                ModelChoice { capability_override: entry.to_value(), ..ModelChoice::of_scope(&entry.scope) };
             section(ui, "What reaches the wire");
             grid::show(ui, "Preview", &Grid::new(Some(scene.catalog()), &selection, scene.rules()), None);
         }

@@ -4,12 +4,14 @@ use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::{age, sentence, some_of};
 use crate::catalog::impact::EntryChange;
 use crate::system::drafts::{self, Draft};
 use crate::system::save::IN_PLACE_RISK;
+use crate::upstream::eigent::STAND_IN_MODEL;
 use crate::window::state::{Action, SavePlan, Session};
-use crate::window::theme::{Tone, dialog_width};
+use crate::window::theme::dialog_width;
 use crate::window::views::resume;
 use crate::window::widgets::{Button, Callout, mono, muted, prose};
 
@@ -52,7 +54,7 @@ pub fn confirm(ui: &mut Ui, session: &Session, plan: &SavePlan, shell: &Shell) {
         }
         SavePlan { overwrites: true, .. } => (format!("Replace {name}?"), Button::new("Replace")),
         _ if plan.blocks_resume() => ("Save, and block Resume?".to_owned(), Button::new("Save anyway")),
-        _ => ("Save with a stand-in for gpt-6-sol?".to_owned(), Button::new("Save anyway")),
+        _ => (format!("Save with a stand-in for {STAND_IN_MODEL}?"), Button::new("Save anyway")),
     };
     shell.heading(ui, dialog_width::FORM, &heading);
     shell.body(ui, |ui| objections(ui, session, plan, shell));
@@ -62,7 +64,7 @@ pub fn confirm(ui: &mut Ui, session: &Session, plan: &SavePlan, shell: &Shell) {
 fn objections(ui: &mut Ui, session: &Session, plan: &SavePlan, shell: &Shell) {
     let name = &plan.name;
     if plan.overwrites {
-        Callout::new(Tone::Warn, &format!("{name} already holds something else, which will be lost."))
+        Callout::new(Tone::Warn, format!("{name} already holds something else, which will be lost."))
             .show(ui);
     }
     if plan.is_refused {
@@ -70,21 +72,23 @@ fn objections(ui: &mut Ui, session: &Session, plan: &SavePlan, shell: &Shell) {
     }
     if let Some(runs) = &plan.runs {
         let tone = if runs.stranded > 0 { Tone::Bad } else { Tone::Neutral };
-        Callout::new(tone, &format!("By the journal, against {name} as it is on disk: {}", runs.headline()))
+        Callout::new(tone, format!("By the journal, against {name} as it is on disk: {}", runs.headline()))
             .show(ui);
     }
     if !plan.flagged.is_empty() {
-        Callout::blocker(&session.comparison.headline()).show(ui);
+        Callout::blocker(session.comparison.headline()).show(ui);
     }
     if !plan.displaced.is_empty() {
         let names =
             some_of(plan.displaced.iter().flat_map(|group| &group.changes).map(EntryChange::scope), 3);
-        Callout::blocker(&format!("Runs that started on {name} as it is on disk cannot resume for {names}."))
+        Callout::blocker(format!("Runs that started on {name} as it is on disk cannot resume for {names}."))
             .show(ui);
     }
     resume::groups(ui, &plan.groups());
     if plan.deploys_stand_in {
-        let text = "No Eigent was found here, so the two gpt-6-sol entries have a stand-in for their revision. Once Eigent uses this file, Runs that were interrupted on gpt-6-sol cannot resume.";
+        let text = &format!(
+            "No Eigent was found here, so the two gpt-6-sol entries have a stand-in for their revision. Once Eigent uses this file, Runs that were interrupted on {STAND_IN_MODEL} cannot resume."
+        );
         Callout::new(Tone::Warn, text).show_with(ui, |ui| {
             prose(ui, "The real entries are in Eigent's resources, at backend/app/workspace_config/model_capabilities.json.");
             if Button::new("Take them from that file…").small().clicked(ui) {

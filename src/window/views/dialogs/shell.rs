@@ -5,7 +5,7 @@ use egui::{Response, ScrollArea, Ui};
 use crate::window::state::Action;
 use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, dialog_height, dialog_width, space};
 use crate::window::views::actions::Actions;
-use crate::window::widgets::{Button, heading, line, sides};
+use crate::window::widgets::{Button, heading, line, prose, sides};
 
 pub struct Shell<'a> {
     /// It has just opened, so something should take the focus.
@@ -22,7 +22,7 @@ impl Shell<'_> {
 
     pub fn heading(&self, ui: &mut Ui, width: f32, text: &str) {
         self.set_width(ui, width);
-        ui.add(egui::Label::new(heading(text)).wrap());
+        prose(ui, heading(text));
         ui.add_space(space::HAIR);
     }
 

@@ -4,11 +4,12 @@ use egui::{Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
-use crate::tools::verify::{self, Level, Probe, Report, TargetError, Verdict};
+use crate::base::report::Tone;
+use crate::tools::verify::{self, Level, Probe, ProbeVerdict, TargetError, VerifyReport};
 use crate::upstream::eigent::Effort;
 use crate::window::state::{Action, Destination, KeySource, Scene, Verification};
 use crate::window::theme::{
-    CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, Tone, colors, column, dialog_width, space,
+    CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, colors, column, dialog_width, space,
 };
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
@@ -34,7 +35,7 @@ fn form(ui: &mut Ui, verification: &mut Verification, shell: &Shell) {
         | TargetError::Model),
     ) = verification.plan()
     {
-        Callout::new(Tone::Warn, &error.to_string()).show(ui);
+        Callout::new(Tone::Warn, error.to_string()).show(ui);
         return shell.close(ui);
     }
     prose(
@@ -47,11 +48,11 @@ fn form(ui: &mut Ui, verification: &mut Verification, shell: &Shell) {
     key(ui, verification);
     let plan = verification.plan();
     match &plan {
-        Ok(plan) => Callout::new(Tone::Accent, &plan.notice()).show(ui),
+        Ok(plan) => Callout::new(Tone::Accent, plan.notice()).show(ui),
         Err(_) if verification.settings.url.trim().is_empty() => {
             note(ui, Tone::Neutral, "Nothing is sent until you say so.")
         }
-        Err(error) => note(ui, Tone::Bad, &error.to_string()),
+        Err(error) => note(ui, Tone::Bad, error.to_string()),
     }
     if plan == Err(TargetError::PlainHttp) || verification.settings.allows_http {
         Checkbox::new("Send the key unencrypted anyway").show(ui, &mut verification.settings.allows_http);
@@ -112,24 +113,30 @@ fn key(ui: &mut Ui, verification: &mut Verification) {
     });
 }
 
-fn answers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, report: &Report, shell: &Shell) {
+fn answers(
+    ui: &mut Ui,
+    scene: &Scene,
+    verification: &mut Verification,
+    report: &VerifyReport,
+    shell: &Shell,
+) {
     let findings = &report.findings;
     let fitting = verification.fitting(scene);
-    let outlook = fitting.as_ref().filter(|_| matches!(verification.destination, Destination::Document));
-    let outlook = outlook.map(|(_, proposal)| scene.outlook(proposal));
+    let preview = fitting.as_ref().filter(|_| matches!(verification.destination, Destination::Document));
+    let preview = preview.map(|(_, proposal)| scene.preview(proposal));
     shell.body(ui, |ui| {
         if findings.has_ended {
             let tone = report.fails().map_or(Tone::Warn, |fails| if fails { Tone::Bad } else { Tone::Good });
-            Callout::new(tone, &report.headline()).show(ui);
+            Callout::new(tone, report.headline()).show(ui);
         }
         grid(ui, report);
         if findings.has_ended {
             report.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
             section(ui, "The entry");
             prose(ui, report.conclusion());
-            match &outlook {
-                Some(Ok(outlook)) if !outlook.changes_nothing => resume::outlook(ui, outlook),
-                Some(Err(refusal)) => note(ui, Tone::Bad, &Shown::new(refusal.to_string())),
+            match &preview {
+                Some(Ok(preview)) if !preview.changes_nothing => resume::preview(ui, preview),
+                Some(Err(refusal)) => note(ui, Tone::Bad, refusal.to_string()),
                 _ => {}
             }
         }
@@ -138,9 +145,15 @@ fn answers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, report: 
         return running(ui, verification, report, shell);
     }
     let is_change =
-        outlook.map_or(fitting.is_some(), |outlook| outlook.is_ok_and(|outlook| !outlook.changes_nothing));
+        preview.map_or(fitting.is_some(), |preview| preview.is_ok_and(|preview| !preview.changes_nothing));
     let left = |ui: &mut Ui| {
-        copy_button(ui, Button::new("Copy as Markdown"), || report.markdown(verify::today()).to_string());
+        copy_button(ui, Button::new("Copy as Markdown"), || {
+            crate::base::report::written(
+                &report.blocks(crate::base::report::Markup::Markdown, verify::today()),
+                crate::base::report::Markup::Markdown,
+            )
+            .to_string()
+        });
         if Button::new("Back").icon(Icon::ArrowLeft).quiet().clicked(ui) {
             verification.attempt = None;
             redraw(ui);
@@ -154,7 +167,7 @@ fn answers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, report: 
     });
 }
 
-fn running(ui: &mut Ui, verification: &mut Verification, report: &Report, shell: &Shell) {
+fn running(ui: &mut Ui, verification: &mut Verification, report: &VerifyReport, shell: &Shell) {
     let label = match verification.attempt.as_ref().and_then(|attempt| attempt.waiting) {
         Some(pause) => format!("The endpoint asks for a pause of {} s…", pause.as_secs()),
         None => format!("{} of {} answered…", report.findings.answers.len(), report.findings.planned),
@@ -171,7 +184,7 @@ fn running(ui: &mut Ui, verification: &mut Verification, report: &Report, shell:
     );
 }
 
-fn grid(ui: &mut Ui, report: &Report) {
+fn grid(ui: &mut Ui, report: &VerifyReport) {
     let columns = report.plan.columns();
     let width = ((ui.available_width() - column::BADGE - space::PANEL) / columns.len() as f32 - space::TIGHT)
         .floor()
@@ -206,17 +219,18 @@ fn grid(ui: &mut Ui, report: &Report) {
     );
 }
 
-fn answer_cell(ui: &mut Ui, report: &Report, probe: Probe, width: f32) {
+fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
     let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::hover());
     let (verdict, is_claimed) = (report.findings.verdict(probe), report.claims.contains(&probe));
     let tone = match (verdict, probe.level) {
         (None, Level::Nonsense) => return,
-        (Some(Verdict::Accepted), Level::Nonsense) | (Some(Verdict::Inconclusive), _) => Tone::Warn,
-        (Some(Verdict::Accepted), _) => Tone::Good,
-        (Some(Verdict::Refused), _) if is_claimed => Tone::Bad,
+        (Some(ProbeVerdict::Accepted), Level::Nonsense) | (Some(ProbeVerdict::Inconclusive), _) => Tone::Warn,
+        (Some(ProbeVerdict::Accepted), _) => Tone::Good,
+        (Some(ProbeVerdict::Refused), _) if is_claimed => Tone::Bad,
         _ => Tone::Neutral,
     };
-    let word = verdict.map_or(if report.findings.has_ended { "not asked" } else { "…" }, Verdict::as_str);
+    let word =
+        verdict.map_or(if report.findings.has_ended { "not asked" } else { "…" }, ProbeVerdict::as_str);
     let (fill, outline) =
         if tone == Tone::Neutral { (egui::Color32::TRANSPARENT, 1.0) } else { (tone.tint(ui), 0.0) };
     let (painter, padding) = (ui.painter_at(rect), vec2(space::GROUP, 0.0));

@@ -2,9 +2,10 @@
 
 use egui::{Align, Layout, ScrollArea, Ui, UiBuilder, vec2};
 
+use crate::base::report::Tone;
 use crate::window::state::line_diff::{Mark, diff};
 use crate::window::state::{EditView, Session};
-use crate::window::theme::{CODE_LINE_HEIGHT, Tone, colors, text_size};
+use crate::window::theme::{CODE_LINE_HEIGHT, colors, text_size};
 use crate::window::widgets::{EmptyState, Icon, elided, mono};
 
 pub fn show(ui: &mut Ui, session: &Session, view: &EditView) {

@@ -1,23 +1,20 @@
 //! The list of entries.
 
-use egui::{Context, Key, Panel, RichText, Ui};
+use egui::{Context, Key, Panel, Ui};
 
-use super::problems::severity_tone;
 use crate::base::redact::Shown;
+use crate::base::report::{Severity, Tone};
 use crate::base::text::count;
-use crate::catalog::check::Severity;
 use crate::catalog::impact::ChangeKind;
 use crate::window::state::open::entry_list::badge as badge_word;
 use crate::window::state::{EditView, ListRow, Navigation, Pick, Scene, Session};
-use crate::window::theme::{
-    CONTROL_HEIGHT, INDENT, TABS_HEIGHT, Tone, char_width, colors, column, padding, space,
-};
+use crate::window::theme::{CONTROL_HEIGHT, INDENT, TABS_HEIGHT, char_width, colors, column, padding, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::menus;
 use crate::window::widgets::{
-    Button, EmptyState, Icon, List, ListResponse, TextField, badge, caption, context_menu, elided, icon,
-    is_submitted, line, name_and_note, select_all, sides, take_focus_request,
+    Button, EmptyState, Icon, List, ListResponse, TextField, badge, body, caption, context_menu, elided,
+    icon, is_submitted, line, name_and_note, select_all, sides, take_focus_request,
 };
 
 const LIST: &str = "Entries";
@@ -129,14 +126,14 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
         (Shown::name(platform), Shown::name(if model.is_empty() { "(no name)" } else { model }));
     let kind = change.map(|change| change.kind());
     let left = |ui: &mut Ui| {
-        match health.map(severity_tone) {
+        match health.map(Severity::tone) {
             Some(tone) => icon(ui, tone.icon(), tone.color(ui)),
             None => ui.add_space(INDENT),
         }
         let strong = colors(ui).strong;
         name_and_note(ui, &model, caption(&platform), |text| match kind {
-            Some(ChangeKind::Removed) => RichText::new(text).weak().strikethrough(),
-            _ => RichText::new(text).color(strong),
+            Some(ChangeKind::Removed) => body(text).weak().strikethrough(),
+            _ => body(text).color(strong),
         });
     };
     sides(ui, left, |ui| kind.map(|kind| change_mark(ui, kind, char_width::BODY * model.len() as f32)));
@@ -164,6 +161,6 @@ fn file_row(ui: &mut Ui, session: &Session) -> String {
     let is_moved = session.comparison.moved_revision().is_some();
     icon(ui, Icon::Settings2, if is_moved { colors(ui).bad } else { colors(ui).muted });
     ui.label("Catalog");
-    elided(ui, caption(Shown::revision(session.document.revision().unwrap_or_default())));
+    elided(ui, caption(Shown::name(session.document.revision().unwrap_or_default())));
     "Catalog settings".to_owned()
 }

@@ -6,11 +6,12 @@ use serde_json::Value;
 use super::flags::Flag;
 use super::problems;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::catalog::impact::Cause;
+use crate::catalog::impact::DigestCause;
 use crate::window::state::open::editing::reverting_revision;
 use crate::window::state::{Action, Navigation, Operation, Session};
-use crate::window::theme::{CONTROL_HEIGHT, Tone, space};
+use crate::window::theme::{CONTROL_HEIGHT, space};
 use crate::window::views::actions::Actions;
 use crate::window::widgets::{Button, TextField, elided, form_row, line, mono, muted, note, prose, title};
 
@@ -38,7 +39,8 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
         };
         let text =
             format!("Blocks Resume on {}.", count(session.comparison.blocking().count(), "entry", "entries"));
-        let cause = [Cause { key: "revision", before: moved.before.clone(), after: moved.after.clone() }];
+        let cause =
+            [DigestCause { key: "revision", before: moved.before.clone(), after: moved.after.clone() }];
         Flag::new(&text)
             .causes(&cause)
             .revert("Revert the catalog revision", reverting_revision(session))
@@ -47,7 +49,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
     let version = root.get("schema_version").map_or("missing".into(), |node| Shown::name(node.text));
     for (label, key, value) in [
         ("Schema version", "schema_version", mono(version)),
-        ("Entries", "models", mono(document.slots().len())),
+        ("Entries", "models", mono(document.slots().len().to_string())),
     ] {
         form_row(ui, label, key, |ui| line(ui, CONTROL_HEIGHT, |ui| elided(ui, value)));
     }

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::catalog::impact::Cause;
+use crate::catalog::impact::DigestCause;
 use crate::window::state::Action;
 use crate::window::views::actions::Actions;
 use crate::window::views::resume;
@@ -11,8 +11,8 @@ use crate::window::widgets::{Button, Callout, Icon};
 #[must_use]
 pub struct Flag<'a> {
     text: &'a str,
-    causes: &'a [Cause],
-    buttons: Vec<(Button<'a>, Action)>,
+    causes: &'a [DigestCause],
+    buttons: Vec<(Button, Action)>,
 }
 
 impl<'a> Flag<'a> {
@@ -20,7 +20,7 @@ impl<'a> Flag<'a> {
         Self { text, causes: &[], buttons: Vec::new() }
     }
 
-    pub fn causes(self, causes: &'a [Cause]) -> Self {
+    pub fn causes(self, causes: &'a [DigestCause]) -> Self {
         Self { causes, ..self }
     }
 
@@ -28,7 +28,7 @@ impl<'a> Flag<'a> {
         self.offer(Button::new("Revert").icon(Icon::RotateCcw).name(name), action)
     }
 
-    pub fn offer(mut self, button: Button<'a>, action: impl Into<Action>) -> Self {
+    pub fn offer(mut self, button: Button, action: impl Into<Action>) -> Self {
         self.buttons.push((button.small(), action.into()));
         self
     }

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::flags::Flag;
 use super::{file_form, many, problems};
 use crate::base::redact::Shown;
+use crate::base::report::Severity;
 use crate::catalog::check::{Code, Problem};
 use crate::catalog::document::{Edit, EntryText, Slot};
 use crate::catalog::impact::{ChangeKind, EntryChange};
@@ -118,7 +119,7 @@ impl Form<'_> {
         let mut value =
             node.map(|node| node.as_str().map_or(node.text.to_owned(), String::from)).unwrap_or_default();
         let own = self.problems.iter().filter(|problem| problem.finding.field == Some(field));
-        let tone = own.map(|problem| problem.finding.code.severity()).max().map(problems::severity_tone);
+        let tone = own.map(|problem| problem.finding.code.severity()).max().map(Severity::tone);
         let input = TextField::new("form", entry_controls::label(field)).tone(tone);
         if self.focus == Some(field) {
             select_all(ui, input.id(), &value);

@@ -2,12 +2,13 @@
 
 use egui::Ui;
 
+use crate::base::report::Tone;
 use crate::base::text::{count, some_of};
-use crate::catalog::impact::{Cause, ChangeKind, EntryChange, InvalidEntry, RunsImpact};
+use crate::catalog::impact::{ChangeKind, DigestCause, EntryChange, InvalidEntry, RunsImpact};
 use crate::upstream::eigent::resume::Verdict;
 use crate::window::state::open::editing::{reverting, reverting_revision};
 use crate::window::state::{Navigation, Scene, Selected, Session};
-use crate::window::theme::{INDENT, ROW_HEIGHT, Tone, column, max_width, padding, space};
+use crate::window::theme::{INDENT, ROW_HEIGHT, column, max_width, padding, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::resume::{in_a_row, risk_tone};
 use crate::window::widgets::{
@@ -89,7 +90,11 @@ pub fn verdict(ui: &mut Ui, tone: Tone, headline: &str, session: Option<&Session
                 ui,
                 in_a_row(
                     ui,
-                    &[Cause { key: "revision", before: moved.before.clone(), after: moved.after.clone() }],
+                    &[DigestCause {
+                        key: "revision",
+                        before: moved.before.clone(),
+                        after: moved.after.clone(),
+                    }],
                 ),
             );
         });

@@ -3,12 +3,13 @@
 use egui::Ui;
 
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::document::Edit;
 use crate::catalog::proposal::{Common, Proposal};
 use crate::upstream::eigent::{Field, Transport};
 use crate::window::state::Scene;
-use crate::window::theme::{TEXT_HEIGHT, Tone, space};
+use crate::window::theme::{TEXT_HEIGHT, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::views::resume;
@@ -23,7 +24,7 @@ pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
     prose(ui, muted("A change here goes to all of them, as one undo step."));
     if valid.len() < slots.len() {
         let invalid = count(slots.len() - valid.len(), "invalid entry is", "invalid entries are");
-        note(ui, Tone::Warn, &format!("{invalid} left as written."));
+        note(ui, Tone::Warn, format!("{invalid} left as written."));
     }
     ui.add_space(space::TIGHT);
     let Some(common) = Common::of(valid.iter().map(|(_, entry)| &***entry)) else { return };
@@ -68,7 +69,7 @@ pub fn summary(ui: &mut Ui, scene: &Scene, out: &Actions) {
         for slot in slots.iter().take(MAX_NAMED) {
             let (platform, model) = slot.reading.names();
             line(ui, TEXT_HEIGHT, |ui| {
-                name_and_note(ui, &Shown::name(model), caption(Shown::name(platform)), bright)
+                name_and_note(ui, Shown::name(model), caption(Shown::name(platform)), bright)
             });
         }
         resume::more(ui, slots.len(), MAX_NAMED);

@@ -3,9 +3,10 @@
 use egui::{CentralPanel, Context, Panel, Ui};
 
 use super::{entries, find, form, profile, report, source};
+use crate::base::report::Tone;
 use crate::tools::verify;
-use crate::window::state::{Action, EditView, EditorTab, Example, Navigation, Origin, Scene};
-use crate::window::theme::{Pane, TABS_HEIGHT, Tone, colors, column, ends, room_for, space};
+use crate::window::state::{Action, EditView, EditorTab, Example, Navigation, OpenTarget, Scene};
+use crate::window::theme::{Pane, TABS_HEIGHT, colors, column, ends, room_for, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::{bars, menus};
@@ -59,7 +60,7 @@ fn welcome(ui: &mut Ui, scene: &Scene, out: &Actions) {
         menu(ui, Button::new("Examples").quiet().opens(), |ui| {
             for example in Example::ALL {
                 if menu_item(ui, example.label(), "", None) {
-                    out.push(Action::Open(Origin::Example(example)));
+                    out.push(Action::Open(OpenTarget::Example(example)));
                 }
             }
         });

@@ -2,20 +2,16 @@
 
 use egui::Ui;
 
-use crate::catalog::check::{Problem, Severity};
+use crate::base::report::Tone;
+use crate::catalog::check::Problem;
 use crate::window::state::{Action, Navigation, Session};
-use crate::window::theme::Tone;
 use crate::window::views::actions::Actions;
 use crate::window::widgets::{
     Button, Callout, Icon, List, bright, caption, elided, icon, muted, name_label, sides, small_mono,
 };
 
-pub fn severity_tone(severity: Severity) -> Tone {
-    if severity == Severity::Error { Tone::Bad } else { Tone::Warn }
-}
-
 pub fn tone(problem: &Problem) -> Tone {
-    severity_tone(problem.finding.code.severity())
+    problem.finding.code.severity().tone()
 }
 
 /// A problem's code, which opens what it means.
@@ -72,7 +68,7 @@ fn row(ui: &mut Ui, session: &Session, problem: &Problem, out: &Actions) -> Stri
         if let Some(scope) = scope.filter(|_| session.document.is_catalog()) {
             ui.scope(|ui| {
                 ui.set_max_width(ui.available_width() * 0.35);
-                name_label(ui, &scope.shown(), bright);
+                name_label(ui, scope.shown(), bright);
             });
         }
         elided(ui, &*finding.message)

@@ -3,15 +3,15 @@
 use egui::Ui;
 
 use super::many;
-use crate::base::redact::Shown;
-use crate::catalog::impact::{BeforeAfter, Cause};
+use crate::base::report::Tone;
+use crate::catalog::impact::{BeforeAfter, DigestCause};
 use crate::tools::inspect::Question;
-use crate::upstream::eigent::{Entry, Selection, Source};
+use crate::upstream::eigent::{Entry, ModelChoice, NO_CATALOGS, Source};
 use crate::upstream::wire::Grid;
-use crate::window::state::{Action, Purpose, Scene, question_about};
-use crate::window::theme::{BADGE_HEIGHT, TEXT_HEIGHT, Tone, column, space};
+use crate::window::state::{Action, PromptKind, Scene, question_about};
+use crate::window::theme::{BADGE_HEIGHT, TEXT_HEIGHT, column, space};
 use crate::window::views::actions::Actions;
-use crate::window::views::grid::{self, Choice};
+use crate::window::views::grid::{self, GridChoice};
 use crate::window::views::resume;
 use crate::window::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, badge, caption, cell, copy_button, elided, line, menu,
@@ -49,7 +49,7 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     let session = scene.session;
     let capability_override =
         if session.document.is_catalog() { Default::default() } else { entry.to_value() };
-    let selection = Selection { capability_override, ..Selection::of_shown_scope(&entry.scope) };
+    let selection = ModelChoice { capability_override, ..ModelChoice::of_scope(&entry.scope) };
     let grid = Grid::new(Some(scene.catalog()), &selection, scene.rules());
     heading(ui, "Resolved profile", &grid);
     if session.document.is_broken() {
@@ -60,11 +60,11 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
             .show(ui);
     }
     if let Some(caveat) =
-        scene.rules().release().caveat().filter(|_| !scene.rules().release().reads_catalogs())
+        scene.rules().caveat().or((!scene.rules().release().reads_catalogs).then_some(NO_CATALOGS))
     {
         Callout::new(Tone::Warn, caveat).show(ui);
     }
-    if let Some(Choice { effort, tools }) = grid::show(ui, "Profile", &grid, None) {
+    if let Some(GridChoice { effort, tools }) = grid::show(ui, "Profile", &grid, None) {
         let effort = effort.map(|effort| effort.to_string());
         out.push(Action::Inspect(Box::new(Question { effort, tools, ..question_about(entry) })));
     }
@@ -73,14 +73,14 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     if clamps.is_empty() {
         prose(ui, muted("No value changes on the way."));
     }
-    clamps.iter().for_each(|clamp| note(ui, Tone::Warn, &Shown::new(clamp)));
+    clamps.iter().for_each(|clamp| note(ui, Tone::Warn, clamp));
     digests(ui, scene, &grid);
 }
 
 /// What the model of an open override does without it.
 pub fn catalog_alone(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let Some(scope) = scene.slot().and_then(|slot| slot.reading.scope()) else { return };
-    let without = Grid::new(Some(scene.catalog()), &Selection::of_shown_scope(scope), scene.rules());
+    let without = Grid::new(Some(scene.catalog()), &ModelChoice::of_scope(scope), scene.rules());
     heading(ui, "Without the override", &without);
     grid::show(ui, "Without the override", &without, None);
     let label = format!(
@@ -92,7 +92,7 @@ pub fn catalog_alone(ui: &mut Ui, scene: &Scene, out: &Actions) {
             out.push(Action::UseBuiltInReference);
         }
         if menu_item(ui, "Another catalog…", "", None) {
-            out.push(Action::Ask(Purpose::Reference));
+            out.push(Action::Ask(PromptKind::Reference));
         }
     });
 }
@@ -114,7 +114,7 @@ fn source(ui: &mut Ui, grid: &Grid) {
 }
 
 fn digests(ui: &mut Ui, scene: &Scene, grid: &Grid) {
-    if !scene.rules().release().reads_catalogs() {
+    if !scene.rules().release().reads_catalogs {
         return;
     }
     section(ui, "Digests");
@@ -150,6 +150,6 @@ fn digests(ui: &mut Ui, scene: &Scene, grid: &Grid) {
     } else {
         "Changed since the baseline"
     };
-    let cause = Cause { key: "", before: short(&before), after: short(&after) };
+    let cause = DigestCause { key: "", before: short(&before), after: short(&after) };
     Callout::blocker(text).show_with(ui, |ui| resume::stacked(ui, &[cause]));
 }

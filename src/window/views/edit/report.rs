@@ -3,8 +3,9 @@
 use egui::{Panel, Ui};
 
 use super::{changes, impact, problems, runs};
+use crate::base::report::Tone;
 use crate::window::state::{EditView, Navigation, ReportTab, Scene};
-use crate::window::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, Tone, colors, ends, room_for, space};
+use crate::window::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, colors, ends, room_for, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::menus;

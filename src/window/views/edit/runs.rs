@@ -4,16 +4,17 @@ use egui::{Panel, Ui};
 
 use super::impact;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::catalog::impact::JOURNAL_CAVEAT;
 use crate::upstream::eigent::resume::Verdict;
 use crate::window::state::Scene;
-use crate::window::theme::{ROW_HEIGHT, Tone, padding, space};
+use crate::window::theme::{ROW_HEIGHT, padding, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::menus;
 use crate::window::widgets::{
-    Button, Column, EmptyState, Icon, List, Table, badge, canvas, caption, elided, muted, name_label,
-    small_mono,
+    Button, Column, EmptyState, Icon, List, TableView, badge, body, canvas, caption, elided, muted,
+    name_label, small_mono,
 };
 
 /// What this many Runs need, with the headline, the column titles and the caveat.
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, out: &Actions) {
         Column::fitting(title, sample.iter().map(|cells| cells[at].len() + 1))
     };
     let columns: Vec<_> = runs.columns().iter().enumerate().map(column).collect();
-    Table::new(List::new("Runs list", runs.runs.len()), &columns).show(ui, |row, index| {
+    TableView::new(List::new("Runs list", runs.runs.len()), &columns).show(ui, |row, index| {
         let run = &runs.runs[index];
         let cells = runs.cells(run);
         for (title, text) in runs.columns().iter().zip(&cells) {
@@ -46,7 +47,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, out: &Actions) {
                 "Baseline" => verdict(ui, run.before, text),
                 "With this edit" => verdict(ui, run.after, text),
                 "Age" => _ = elided(ui, muted(text)),
-                _ => _ = name_label(ui, text, egui::RichText::new),
+                _ => _ = name_label(ui, text, body),
             });
         }
         Shown::join(&cells, ", ").to_string()

@@ -7,9 +7,10 @@ use egui::{
 };
 
 use super::problems;
+use crate::base::report::Tone;
 use crate::window::state::open::excerpt::{Excerpt, moved};
 use crate::window::state::{EditView, Navigation, Operation, Reveal, Scene, Session, SourceView, Tool};
-use crate::window::theme::{MONO, Tone, char_width, colors, padding, space, stroke, text_size};
+use crate::window::theme::{MONO, char_width, colors, padding, space, stroke, text_size};
 use crate::window::views::actions::Actions;
 use crate::window::widgets::code::{Highlight, Underline, name_editor};
 use crate::window::widgets::{Button, Icon, can_move_focus, caption, elided};

@@ -1,17 +1,17 @@
 //! The cause of an error, and its cures.
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
-use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::tools::explain::{Cause, Cure, Explanation, Harm};
 use crate::tools::inspect::Question;
-use crate::window::state::{Action, Explained, Explainer, Navigation, Outlook, ReportTab, Scene};
-use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, Tone, space};
+use crate::window::state::{Action, Explained, Explainer, Navigation, ProposalPreview, ReportTab, Scene};
+use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::resume::risk_tone;
 use crate::window::widgets::{
-    Button, Checkbox, Icon, List, badge, caption, card, code, disclosure, elided, fact, heading, line, muted,
-    note, prose, section, tight,
+    Button, Checkbox, Icon, List, badge, body, caption, card, code, disclosure, elided, fact, heading, line,
+    muted, note, prose, section, tight,
 };
 
 /// The choice among several distinct errors.
@@ -82,7 +82,7 @@ pub fn inspecting(
         }))
     });
     if !explainer.is_as_inspected(scene, explanation) {
-        let (name, release) = (&scene.session.name, scene.rules().release().label());
+        let (name, release) = (&scene.session.name, scene.rules().release().label);
         prose(
             ui,
             caption(format!("Inspect answers for {name} on Eigent {release}, and not for their setup.")),
@@ -95,7 +95,7 @@ pub fn cures(ui: &mut Ui, scene: &Scene, explained: &Explained, explainer: &mut 
     if !explanation.cures.is_empty() {
         section(ui, "What to do, with the least harm first");
     }
-    for (index, (cure, outlook)) in explanation.cures.iter().zip(&explained.outlooks).enumerate() {
+    for (index, (cure, preview)) in explanation.cures.iter().zip(&explained.previews).enumerate() {
         let text = cure.text();
         card(ui, |ui| {
             ui.horizontal_top(|ui| {
@@ -106,7 +106,7 @@ pub fn cures(ui: &mut Ui, scene: &Scene, explained: &Explained, explainer: &mut 
                 }
                 ui.vertical(|ui| {
                     ui.add_space(space::TIGHT);
-                    prose(ui, RichText::new(&*text).strong());
+                    prose(ui, body(&text).strong());
                     cure.snippet().iter().for_each(|text| snippet(ui, text, index + 1));
                     qualities(ui, cure);
                     applying(
@@ -114,7 +114,7 @@ pub fn cures(ui: &mut Ui, scene: &Scene, explained: &Explained, explainer: &mut 
                         scene,
                         explainer,
                         cure,
-                        outlook.as_ref().map(|outlook| (outlook, index + 1)),
+                        preview.as_ref().map(|preview| (preview, index + 1)),
                         out,
                     );
                 });
@@ -156,24 +156,24 @@ fn applying(
     scene: &Scene,
     explainer: &Explainer,
     cure: &Cure,
-    offer: Option<(&Outlook, usize)>,
+    offer: Option<(&ProposalPreview, usize)>,
     out: &Actions,
 ) {
     let (Some(proposal), name) = (cure.proposal(), &scene.session.name) else { return };
     match (explainer.applied(scene), offer) {
         (Some(applied), _) if applied == proposal => {
-            note(ui, Tone::Good, &format!("Applied to {name}."));
+            note(ui, Tone::Good, format!("Applied to {name}."));
             out.button(ui, Button::new("See it in Edit").small(), || {
                 Navigation::Report(Some(ReportTab::Impact))
             });
         }
-        (None, Some((outlook, number))) => {
+        (None, Some((preview, number))) => {
             let label = format!("Apply to the open file, {name}");
             let button = Button::new(&label).small().name(format!("Apply cure {number}"));
             out.button(ui, button, || Action::ApplyCure(proposal.clone()));
-            let (release, forecast) = (scene.rules().release().label(), outlook.forecast.text());
+            let (release, forecast) = (scene.rules().release().label, preview.forecast.text());
             let text = format!("In {name}, on Eigent {release}: {forecast}");
-            note(ui, risk_tone(outlook.forecast.risk), &Shown::new(text));
+            note(ui, risk_tone(preview.forecast.risk), text);
         }
         _ => {}
     }

@@ -4,10 +4,11 @@ use egui::{Margin, Panel, Ui};
 
 use super::log;
 use crate::base::redact::Shown;
-use crate::tools::explain::{Case, Fact, Facts, Origin, Piece, PieceKind, Place};
+use crate::base::report::Tone;
+use crate::tools::explain::{Case, CaseFact, FactOrigin, Facts, LogPosition, Piece, PieceKind};
 use crate::upstream::eigent::{Basis, Release};
-use crate::window::state::{Action, Explainer, Purpose, Scene, Viewpoint};
-use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, column, space};
+use crate::window::state::{Action, Explainer, PromptKind, Scene, Viewpoint};
+use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, column, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::names;
 use crate::window::widgets::{
@@ -25,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
         at_end(ui, |ui| {
             out.button(ui, Button::new("New case").enabled(!explainer.is_empty()), || Action::NewCase);
             out.button(ui, Button::new("Add a file…").name("Add a file to the case").quiet(), || {
-                Action::Ask(Purpose::Case)
+                Action::Ask(PromptKind::Case)
             });
         });
     });
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
     explainer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
     let explained = explainer.explained(scene);
     let explanation = explained.get(explainer.selected).map(|one| &one.explanation);
-    let latest = explainer.case().pieces().len().checked_sub(1).map(|piece| Place { piece, line: 1 });
+    let latest = explainer.case().pieces().len().checked_sub(1).map(|piece| LogPosition { piece, line: 1 });
     if explainer.viewpoint.is_none() {
         let place = explanation.and_then(|explanation| explanation.places.last().copied()).or(latest);
         explainer.viewpoint = place.map(|place| Viewpoint { place, is_new: true });
@@ -66,7 +67,7 @@ fn pieces(ui: &mut Ui, explainer: &mut Explainer) {
                 elided(ui, caption(piece.summary()))
             };
             sides(ui, left, |ui| {
-                if Button::icon_only(Icon::X, &format!("Remove {}", piece.name)).small().clicked(ui) {
+                if Button::icon_only(Icon::X, format!("Remove {}", piece.name)).small().clicked(ui) {
                     removed = Some(index);
                 }
             });
@@ -76,7 +77,7 @@ fn pieces(ui: &mut Ui, explainer: &mut Explainer) {
     if let Some(piece) = shown.inner.picked {
         let line =
             pieces[piece].log().and_then(|log| log.mentions().last()).map_or(1, |mention| mention.line);
-        explainer.viewpoint = Some(Viewpoint { place: Place { piece, line }, is_new: true });
+        explainer.viewpoint = Some(Viewpoint { place: LogPosition { piece, line }, is_new: true });
     }
     if let Some(index) = removed {
         explainer.change_pieces(|case| case.remove(index));
@@ -127,19 +128,19 @@ fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, found: Option<&F
         });
     };
     let origin = found.map(|facts| match &facts.release.origin {
-        Origin::Assumed if scene.rules().basis() == Basis::Chosen => "as in the status bar".into(),
+        FactOrigin::Assumed if scene.rules().basis() == Basis::Chosen => "as in the status bar".into(),
         origin => origin.label(),
     });
     row("Eigent", origin, &mut |ui| {
         let taken = found.filter(|_| chosen.release.is_none());
         let unset = taken.map_or("From the case".to_owned(), |facts| {
-            facts.version.as_ref().map_or(facts.release.value.label().to_owned(), Shown::to_string)
+            facts.version.as_ref().map_or(facts.release.value.label.to_owned(), Shown::to_string)
         });
-        let options =
-            Release::ALL.into_iter().rev().map(|release| (Some(release), release.label().to_owned()));
+        let options = Release::all().rev().map(|release| (Some(release), release.label.to_owned()));
         select(ui, "Their Eigent", width, &mut chosen.release, [(None, unset)].into_iter().chain(options));
     });
-    let hint = |fact: Option<&Fact<String>>| fact.map_or("Not known".into(), |fact| Shown::name(&fact.value));
+    let hint =
+        |fact: Option<&CaseFact<String>>| fact.map_or("Not known".into(), |fact| Shown::name(&fact.value));
     let (platform, model) =
         (found.and_then(|facts| facts.platform.as_ref()), found.and_then(|facts| facts.model.as_ref()));
     row("Platform", platform.map(|fact| fact.origin.label()), &mut |ui| {

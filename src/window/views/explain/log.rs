@@ -3,9 +3,10 @@
 use egui::text::LayoutJob;
 use egui::{Align, ScrollArea, TextFormat, Ui};
 
-use crate::tools::explain::{Line, Log};
+use crate::base::report::Tone;
+use crate::tools::explain::{Log, LogLine};
 use crate::window::state::Viewpoint;
-use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, Tone, colors, space};
+use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, colors, space};
 use crate::window::views::actions::redraw;
 use crate::window::widgets::{Button, Icon, caption, code, line, prose, sides, small_mono};
 
@@ -75,7 +76,7 @@ fn stepping(ui: &mut Ui, log: &Log, at: usize) -> Option<usize> {
     moved
 }
 
-fn row(ui: &mut Ui, one: &Line, digits: usize) {
+fn row(ui: &mut Ui, one: &LogLine, digits: usize) {
     ui.label(small_mono(format!("{:>digits$}", one.number)).weak());
     let (colors, mut job) = (colors(ui), LayoutJob::default());
     let marked = one.highlight.clone().unwrap_or(0..0);

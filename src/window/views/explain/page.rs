@@ -3,7 +3,7 @@
 use egui::{CentralPanel, Event, Panel, Ui};
 
 use super::{answer, case, reply};
-use crate::window::state::{Action, Explainer, Purpose, Scene};
+use crate::window::state::{Action, Explainer, PromptKind, Scene};
 use crate::window::theme::{Pane, colors, max_width, space};
 use crate::window::views::actions::Actions;
 use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas, surface};
@@ -32,7 +32,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
         None => {
             let sentence = "Paste what the customer sent, or drop their log, diagnostics zip, catalog or journal. Keys, hosts and addresses are masked, and nothing is written to disk.";
             EmptyState::new(Icon::ClipboardPaste, "Why did their task fail?", sentence).show_with(ui, |ui| {
-                out.button(ui, Button::new("Add a file…").icon(Icon::FolderOpen), || Action::Ask(Purpose::Case));
+                out.button(ui, Button::new("Add a file…").icon(Icon::FolderOpen), || Action::Ask(PromptKind::Case));
             });
         }
     });

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::text::LayoutJob;
 use egui::{Galley, TextBuffer, TextEdit, TextFormat, Ui};
 
-use crate::tools::explain::{Explanation, Style};
+use crate::base::report::{Markup, Tone};
+use crate::tools::explain::Explanation;
 use crate::window::state::{Explainer, Rewritten, Scene};
-use crate::window::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, Tone, colors, padding, space};
+use crate::window::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, colors, padding, space};
 use crate::window::views::actions::redraw;
 use crate::window::widgets::{
     Button, at_end, copy_button, elided, line, muted, note, segmented, sides, strong, surface,
@@ -28,7 +29,7 @@ pub fn bar(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
 }
 
 pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
-    let (composed, style) = (explainer.composed(explanation).to_string(), explainer.style);
+    let (composed, markup) = (explainer.composed(explanation).to_string(), explainer.markup);
     let rewritten = &mut explainer.edits(explanation).rewritten;
     let mut text = rewritten.as_ref().map_or(&composed, |reply| &reply.text).clone();
     let mut chosen = None;
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
         ui.label(strong("Reply"));
         at_end(ui, |ui| {
             chosen =
-                segmented(ui, "Reply", &style, &[(Style::Plain, "Plain"), (Style::Markdown, "Markdown")]);
+                segmented(ui, "Reply", &markup, &[(Markup::Text, "Plain"), (Markup::Markdown, "Markdown")]);
             if rewritten.is_some() && Button::link("Discard my edits").clicked(ui) {
                 (*rewritten, text) = (None, composed.clone());
             }
@@ -60,8 +61,8 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
         *rewritten = (source != text).then_some(Rewritten { source, text });
         ui.request_repaint();
     }
-    if let Some(style) = chosen {
-        explainer.style = style;
+    if let Some(markup) = chosen {
+        explainer.markup = markup;
         redraw(ui);
     }
 }

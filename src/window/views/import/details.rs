@@ -4,12 +4,13 @@ use egui::Ui;
 
 use super::rows;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::{count, join};
 use crate::catalog::proposal::BaseKind;
 use crate::tools::import::Row;
 use crate::tools::verify;
-use crate::window::state::{Action, Importer, Purpose, Scene};
-use crate::window::theme::{TEXT_HEIGHT, Tone, space};
+use crate::window::state::{Action, Importer, PromptKind, Scene};
+use crate::window::theme::{TEXT_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::resume;
 use crate::window::widgets::{
@@ -32,7 +33,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         );
         if scene.references.model_list().is_none() {
             out.button(ui, Button::link("Open a model list for more suggestions…"), || {
-                Action::Ask(Purpose::ModelList)
+                Action::Ask(PromptKind::ModelList)
             });
         }
     }
@@ -68,7 +69,7 @@ fn selected(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, out: &Ac
     if let Some(change) = importer.ticked(scene).resume.find(row.scope()) {
         prose(ui, muted(change.note()));
     }
-    if verify::AVAILABLE && status != crate::tools::import::Status::Skipped {
+    if verify::AVAILABLE && status != crate::tools::import::RowStatus::Skipped {
         out.button(ui, Button::new("Verify…").icon(Icon::PlugZap), || {
             Action::VerifyRow(Box::new(row.clone()))
         });
@@ -80,8 +81,8 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     let tally = count(size, "deployment", "deployments");
     line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(tally))));
-    if let Some(entry) = importer.choices().confirmed(&key) {
-        note(ui, Tone::Good, &format!("Confirmed: {}", join(&entry.efforts)));
+    if let Some(base) = importer.choices().confirmed(&key) {
+        note(ui, Tone::Good, format!("Confirmed: {}", join(base.summary().levels.unwrap_or_default())));
         if Button::link("Take that back").name(format!("Unconfirm {title}")).clicked(ui) {
             importer.confirm(scene, &key, None);
             redraw(ui);

@@ -4,15 +4,16 @@ use egui::{CentralPanel, Event, Panel, Ui};
 
 use super::{details, rows};
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::window::state::{Action, Importer, Purpose, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, Pane, Tone, colors, padding, space};
+use crate::window::state::{Action, Importer, PromptKind, Scene};
+use crate::window::theme::{CONTROL_HEIGHT, Pane, colors, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::bars;
 use crate::window::views::resume::risk_tone;
 use crate::window::widgets::{
-    Button, EmptyState, Icon, Scroller, canvas, code, copy_button, elided, icon, line, muted, note, prose,
-    sides, small_mono, surface,
+    Button, EmptyState, Icon, Scroller, body, canvas, code, copy_button, elided, icon, line, muted, note,
+    prose, sides, small_mono, surface,
 };
 
 const AZ_COMMAND: &str = "az cognitiveservices account deployment list -g GROUP -n ACCOUNT";
@@ -28,7 +29,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             Tone::Warn,
             "Deployments go into a catalog, and the open file is none that can take them.",
             |ui| {
-                out.button(ui, Button::new("Open a catalog…"), || Action::Ask(Purpose::Open));
+                out.button(ui, Button::new("Open a catalog…"), || Action::Ask(PromptKind::Open));
             },
         );
     }
@@ -67,15 +68,12 @@ fn empty(ui: &mut Ui, importer: &Importer, out: &Actions) {
     EmptyState::new(Icon::Import, "Register many deployments at once", sentence).show_with(ui, |ui| {
         ui.add_space(space::TIGHT);
         out.button(ui, Button::new("Open a list…").icon(Icon::FolderOpen).primary(), || {
-            Action::Ask(Purpose::Inventory)
+            Action::Ask(PromptKind::Inventory)
         });
         ui.add_space(space::PANEL);
         code::well(ui, |ui| prose(ui, small_mono(AZ_COMMAND)));
         copy_button(ui, Button::link("Copy the command for Azure"), || AZ_COMMAND.to_owned());
-        importer
-            .refusal
-            .iter()
-            .for_each(|refusal| _ = prose(ui, egui::RichText::new(&**refusal).color(colors(ui).bad)));
+        importer.refusal.iter().for_each(|refusal| _ = prose(ui, body(refusal).color(colors(ui).bad)));
     });
 }
 
@@ -90,11 +88,11 @@ fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Action
             }
         }
         out.button(ui, Button::new("Add a list…").icon(Icon::Plus).quiet(), || {
-            Action::Ask(Purpose::Inventory)
+            Action::Ask(PromptKind::Inventory)
         });
     });
     for notice in importer.inventories().iter().flat_map(|inventory| &inventory.notices) {
-        note(ui, Tone::Warn, &Shown::new(notice.to_string()));
+        note(ui, Tone::Warn, notice.to_string());
     }
     importer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
     if let Some(index) = removed {
@@ -106,17 +104,17 @@ fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Action
 fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
     let ticked = importer.ticked(scene);
     let steps = ticked.proposal.steps.len();
-    let (tone, text) = match &ticked.outlook {
+    let (tone, text) = match &ticked.preview {
         _ if steps == 0 && importer.held(scene).is_settled() => {
             (Tone::Good, "Nothing is left to register.".to_owned())
         }
         _ if steps == 0 => (Tone::Neutral, "Tick the deployments to register.".to_owned()),
-        Ok(outlook) => (risk_tone(outlook.forecast.risk), outlook.forecast.text()),
+        Ok(preview) => (risk_tone(preview.forecast.risk), preview.forecast.text()),
         Err(refusal) => (Tone::Bad, refusal.to_string()),
     };
     let left = |ui: &mut Ui| {
         icon(ui, tone.icon(), tone.color(ui));
-        elided(ui, if steps == 0 { muted(text) } else { egui::RichText::new(&*Shown::new(text)) })
+        elided(ui, if steps == 0 { muted(text) } else { body(Shown::new(text)) })
     };
     let right = |ui: &mut Ui| {
         let label = if steps == 0 {
@@ -124,11 +122,11 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
         } else {
             format!("Register {}", count(steps, "deployment", "deployments"))
         };
-        let button = Button::new(&label).primary().enabled(steps > 0 && ticked.outlook.is_ok());
+        let button = Button::new(&label).primary().enabled(steps > 0 && ticked.preview.is_ok());
         out.button(ui, button, || Action::Apply(ticked.proposal.clone()));
     };
     line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
-    for warning in ticked.outlook.iter().flat_map(|outlook| &outlook.warnings).take(3) {
-        note(ui, Tone::Warn, &Shown::new(warning));
+    for warning in ticked.preview.iter().flat_map(|preview| &preview.warnings).take(3) {
+        note(ui, Tone::Warn, warning);
     }
 }

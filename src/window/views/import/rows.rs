@@ -3,24 +3,25 @@
 use egui::Ui;
 
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::catalog::impact::Comparison;
-use crate::tools::import::{Choices, Row, Status};
+use crate::tools::import::{Choices, Row, RowStatus};
 use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::resume::Verdict;
 use crate::window::state::{Action, Importer, Navigation, Scene, Selected};
-use crate::window::theme::{CONTROL_HEIGHT, MARK, Tone, column, padding, space};
+use crate::window::theme::{CONTROL_HEIGHT, MARK, column, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
-    Button, Cells, Checkbox, Column, List, Table, badge, bright, caption, elided, line, muted, name_and_note,
-    name_label, sides, strong,
+    Button, Cells, Checkbox, Column, List, TableView, badge, bright, caption, elided, line, muted,
+    name_and_note, name_label, sides, strong,
 };
 
-pub fn tone(status: Status) -> Tone {
+pub fn tone(status: RowStatus) -> Tone {
     match status {
-        Status::New => Tone::Accent,
-        Status::NeedsReview | Status::Differs => Tone::Warn,
-        Status::Registered => Tone::Good,
-        Status::Skipped => Tone::Neutral,
+        RowStatus::New => Tone::Accent,
+        RowStatus::NeedsReview | RowStatus::Differs => Tone::Warn,
+        RowStatus::Registered => Tone::Good,
+        RowStatus::Skipped => Tone::Neutral,
     }
 }
 
@@ -53,7 +54,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     let list = List::new("Deployments", rows.len() + orphans.len()).selected(selected);
     let row_at = |at: usize| held.order.get(at).map(|&index| &rows[index]);
     let mut clicked = None;
-    let response = Table::new(list, &columns).show(ui, |cells, at| match row_at(at) {
+    let response = TableView::new(list, &columns).show(ui, |cells, at| match row_at(at) {
         Some(row) => deployment(cells, row, importer.choices(), &ticked.resume, || clicked = Some(at)),
         None => orphan(cells, &orphans[at - rows.len()]),
     });
@@ -66,7 +67,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         redraw(ui);
     }
     match response.activated.map(|at| (at, row_at(at))) {
-        Some((_, Some(row))) if response.picked.is_none() && row.status() == Status::NeedsReview => {
+        Some((_, Some(row))) if response.picked.is_none() && row.status() == RowStatus::NeedsReview => {
             out.push(Action::Review(Box::new(row.clone()), None));
         }
         Some((at, None)) if let Some(slot) = scene.session.document.find(&orphans[at - rows.len()].scope) => {
@@ -78,7 +79,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
 
 fn names(ui: &mut Ui, scope: &crate::upstream::eigent::Scope) {
     let masked = scope.masked();
-    name_and_note(ui, &Shown::name(&*masked.model), caption(Shown::name(&*masked.platform)), bright);
+    name_and_note(ui, Shown::name(&*masked.model), caption(Shown::name(&*masked.platform)), bright);
 }
 
 fn deployment(
@@ -96,8 +97,8 @@ fn deployment(
         }
     });
     cells.add(|ui| names(ui, row.scope()));
-    cells.add(|ui| name_label(ui, &Shown::name(row.base().unwrap_or("–")), muted));
-    let is_confirmed = row.status() == Status::NeedsReview && choices.can_tick(row);
+    cells.add(|ui| name_label(ui, Shown::name(row.base().unwrap_or("–")), muted));
+    let is_confirmed = row.status() == RowStatus::NeedsReview && choices.can_tick(row);
     let (tone, status) =
         if is_confirmed { (Tone::Accent, "reviewed") } else { (tone(row.status()), row.status().label()) };
     cells.add(|ui| badge(ui, tone, status));

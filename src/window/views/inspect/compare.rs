@@ -3,14 +3,15 @@
 use egui::{Frame, RichText, Ui, vec2};
 
 use crate::base::redact::Shown;
-use crate::catalog::proposal::Names;
+use crate::base::report::Tone;
+use crate::catalog::proposal::ModelNames;
 use crate::tools::inspect::SideBySide;
 use crate::window::state::{Inspector, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, Tone, colors, column, padding, space};
+use crate::window::theme::{CONTROL_HEIGHT, colors, column, padding, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::names;
 use crate::window::widgets::{
-    Button, Checkbox, Icon, TextField, caption, is_submitted, line, muted, prose, strong,
+    Button, Checkbox, Icon, TextField, body, caption, is_submitted, line, muted, prose, strong,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
@@ -30,7 +31,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         ui.label(caption(&compared.release))
     });
     ui.spacing_mut().item_spacing.y = 0.0;
-    row(ui, RichText::new(""), compared.headings.iter().map(strong), false);
+    row(ui, body(""), compared.headings.iter().map(strong), false);
     let mut topic = None;
     for one in compared.lines.iter().filter(|one| one.differs || !inspector.shows_only_differences) {
         if topic.replace(one.topic) != Some(one.topic) {
@@ -39,7 +40,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         }
         let styled = |text: &Shown| match &**text {
             "" => muted("–"),
-            text if one.differs => RichText::new(text).strong(),
+            text if one.differs => body(text).strong(),
             text => muted(text),
         };
         let label = if one.differs { format!("≠ {}", one.name.label) } else { one.name.label.to_owned() };
@@ -61,7 +62,7 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         if (is_clicked || is_submitted(ui, &response)) && is_ready {
             let platform =
                 if platform.trim().is_empty() { &inspector.form.question.platform } else { &*platform };
-            inspector.others.push(Names { platform: platform.clone(), model: std::mem::take(model) });
+            inspector.others.push(ModelNames { platform: platform.clone(), model: std::mem::take(model) });
             response.surrender_focus();
             redraw(ui);
         }

@@ -7,10 +7,11 @@ use egui::Ui;
 use super::blocks;
 use super::question::json_box;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::tools::inspect::Topic;
 use crate::upstream::deuz::{self, Claims, Mode, PromptCaching, Protocol, ToolChoice};
 use crate::window::state::{Answered, Inspector, Scene, TextBox};
-use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, Tone, column, min_width, space};
+use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, column, min_width, space};
 use crate::window::widgets::{
     Button, Checkbox, TextField, at_end, badge, columns, control_row, line, menu, menu_item, muted, note,
     section, select,
@@ -33,7 +34,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
         let unset = mapped(question.deuz_protocol.is_some(), route.protocol.to_string());
         optional(ui, "Deuz protocol", &mut question.deuz_protocol, &unset, Protocol::ALL);
         if let Some(better) = route.better
-            && Button::link(&format!("Ask on {better}")).clicked(ui)
+            && Button::link(format!("Ask on {better}")).clicked(ui)
         {
             question.deuz_protocol = Some(better);
         }

@@ -3,14 +3,15 @@
 use egui::Ui;
 
 use super::blocks;
-use crate::tools::inspect::{Block, Question, Topic};
+use crate::base::report::Block;
+use crate::tools::inspect::{Question, Topic};
 use crate::upstream::eigent::Effort;
 use crate::upstream::eigent::agent::Agent;
 use crate::upstream::wire::Grid;
 use crate::window::state::{Action, Answered, Inspector};
 use crate::window::theme::min_width;
 use crate::window::views::actions::Actions;
-use crate::window::views::grid::{self, Choice};
+use crate::window::views::grid::{self, GridChoice};
 use crate::window::widgets::{Button, Icon, columns, copy_button, disclosure, section};
 
 pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
@@ -51,8 +52,8 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &A
 /// A grid whose cells set the question's effort and tools.
 pub fn effort_grid(ui: &mut Ui, name: &str, question: &mut Question, shown: &Grid) {
     let effort = question.effort.as_deref().map_or(Some(None), |typed| Effort::requested(typed).map(Some));
-    let chosen = effort.map(|effort| Choice { effort, tools: question.tools });
-    if let Some(Choice { effort, tools }) = grid::show(ui, name, shown, chosen) {
+    let chosen = effort.map(|effort| GridChoice { effort, tools: question.tools });
+    if let Some(GridChoice { effort, tools }) = grid::show(ui, name, shown, chosen) {
         (question.effort, question.tools) = (effort.map(|effort| effort.to_string()), tools);
     }
 }

@@ -4,11 +4,12 @@ use egui::{Align, Layout, Margin, Role, ScrollArea, Sense, Ui, WidgetInfo};
 use egui_extras::{Column, TableBuilder, TableRow};
 
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::tools::inspect::matrix::{Extra, FILTER_HINT, Heading, Listed, View};
+use crate::tools::inspect::matrix::{Extra, FILTER_HINT, Heading, MatrixModel, MatrixOptions};
 use crate::upstream::wire::Outcome;
 use crate::window::state::{Action, Inspector, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, Tone, char_width, column, ends, padding, space};
+use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, char_width, column, ends, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::grid;
 use crate::window::widgets::{
@@ -46,7 +47,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     }
 }
 
-fn controls(ui: &mut Ui, view: &mut View, total: usize) {
+fn controls(ui: &mut Ui, view: &mut MatrixOptions, total: usize) {
     TextField::new("matrix", "Filter models")
         .search()
         .hint(FILTER_HINT)
@@ -90,7 +91,14 @@ fn widths(headings: &[Heading], room: f32) -> Vec<f32> {
         .collect()
 }
 
-fn table(ui: &mut Ui, scene: &Scene, listed: &[Listed], view: &mut View, room: f32, out: &Actions) {
+fn table(
+    ui: &mut Ui,
+    scene: &Scene,
+    listed: &[MatrixModel],
+    view: &mut MatrixOptions,
+    room: f32,
+    out: &Actions,
+) {
     let (headings, tools) = (view.headings(), view.tools);
     ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
     let seen = ui.available_height() - ROW_HEIGHT;
@@ -117,7 +125,7 @@ fn table(ui: &mut Ui, scene: &Scene, listed: &[Listed], view: &mut View, room: f
     });
 }
 
-fn sort_button(ui: &mut Ui, view: &mut View, heading: Heading) {
+fn sort_button(ui: &mut Ui, view: &mut MatrixOptions, heading: Heading) {
     let is_sorted = view.sort == heading;
     let arrow = match view.descending {
         _ if !is_sorted || heading == Heading::Engine => "",
@@ -131,7 +139,7 @@ fn sort_button(ui: &mut Ui, view: &mut View, heading: Heading) {
     }
 }
 
-fn cell(ui: &mut Ui, scene: &Scene, model: &Listed, heading: Heading, tools: bool, out: &Actions) {
+fn cell(ui: &mut Ui, scene: &Scene, model: &MatrixModel, heading: Heading, tools: bool, out: &Actions) {
     let cell = model.cell(heading, tools, scene.rules());
     let Some(outcome) = cell.outcome else {
         ui.add_space(space::GROUP);

@@ -1,21 +1,22 @@
 //! The page's panels, and the head of every answer.
 
-use egui::{CentralPanel, Panel, RichText, Ui};
+use egui::{CentralPanel, Panel, Ui};
 
 use super::{blocks, compare, deuz, eigent, matrix, question, trial};
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::tools::inspect::Topic;
 use crate::upstream::wire::Outcome;
 use crate::window::state::{Action, Answered, Inspector, InspectorTab, Navigation, ReportTab, Scene, Share};
 use crate::window::theme::{
-    self, BADGE_HEIGHT, Pane, TABS_HEIGHT, Tone, colors, ends, max_width, space, text_size,
+    self, BADGE_HEIGHT, Pane, TABS_HEIGHT, colors, ends, max_width, space, text_size,
 };
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
-use crate::window::views::{grid, menus};
+use crate::window::views::menus;
 use crate::window::widgets::{
-    Button, Callout, EmptyState, Icon, Scroller, Tab, at_end, badge, canvas, caption, copy_button, elided,
-    line, menu, muted, note, prose, sides, stable_ids, strong, surface, tabs,
+    Button, Callout, EmptyState, Icon, Scroller, Tab, at_end, badge, body, canvas, caption, copy_button,
+    elided, line, menu, muted, note, prose, sides, stable_ids, strong, surface, tabs,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
@@ -87,7 +88,7 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
     let reading = inspector.reading(scene);
     if reading.question.is_none() {
         let why = reading.errors.values().next().map_or("The open override's JSON is broken.", |why| why);
-        Callout::new(Tone::Warn, &format!("Stale: this is the last answer that could be given. {why}"))
+        Callout::new(Tone::Warn, format!("Stale: this is the last answer that could be given. {why}"))
             .show(ui);
     }
     if inspector.tab != InspectorTab::Compare {
@@ -98,7 +99,7 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
         qualifications(ui, inspector, answered);
     }
     if scene.accepted_catalog().is_none() {
-        Callout::new(Tone::Bad, &format!("{} has errors, so Eigent refuses it.", scene.session.name))
+        Callout::new(Tone::Bad, format!("{} has errors, so Eigent refuses it.", scene.session.name))
             .show_with(ui, |ui| {
                 out.button(ui, Button::new("Show its problems").small(), || {
                     Navigation::Report(Some(ReportTab::Problems))
@@ -115,12 +116,12 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
 
 fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool) {
     let answer = &answered.answer;
-    let outcome = answer.eigent.course.outcome;
+    let outcome = answer.eigent.trip.outcome();
     let (tone, verdict, sentence) = match (tab, answer.deuz.is_built()) {
         (InspectorTab::Deuz, true) => (Tone::Good, "Deuz accepts".to_owned(), answer.deuz_summary()),
         (InspectorTab::Deuz, false) => (Tone::Bad, "Deuz rejects".to_owned(), answer.deuz_summary()),
         _ if outcome == Outcome::Default => (Tone::Good, "sent".to_owned(), answer.headline()),
-        _ => (grid::tone(outcome), outcome.label().to_owned(), answer.headline()),
+        _ => (outcome.tone(), outcome.label().to_owned(), answer.headline()),
     };
     let left = |ui: &mut Ui| {
         badge(ui, tone, &verdict);
@@ -130,9 +131,9 @@ fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool)
         sides(ui, left, |ui| (tab != InspectorTab::Deuz).then(|| ui.label(caption(answer.release()))))
     });
     let color = if is_stale { colors(ui).muted } else { colors(ui).strong };
-    prose(ui, RichText::new(&*sentence).font(theme::semibold(text_size::TITLE)).color(color));
+    prose(ui, body(&sentence).font(theme::semibold(text_size::TITLE)).color(color));
     if tab != InspectorTab::Deuz {
-        let tone = if answer.rules.release().reads_catalogs() { Tone::Neutral } else { Tone::Warn };
+        let tone = if answer.rules.release().reads_catalogs { Tone::Neutral } else { Tone::Warn };
         answer.release_notes().iter().for_each(|text| note(ui, tone, text));
     }
 }

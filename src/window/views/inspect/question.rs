@@ -3,10 +3,11 @@
 use egui::{Event, Ui};
 use serde_json::{Value, json};
 
+use crate::base::report::Tone;
 use crate::upstream::eigent::agent::{Agent, Url};
 use crate::upstream::eigent::{Effort, Transport};
 use crate::window::state::{Inspector, Scene, TextBox};
-use crate::window::theme::{Tone, space};
+use crate::window::theme::space;
 use crate::window::views::names;
 use crate::window::widgets::{
     Button, Checkbox, TextField, card, code, disclosure, form_row, note, segmented, select,

@@ -3,11 +3,12 @@
 use egui::Ui;
 
 use super::eigent::effort_grid;
+use crate::base::report::Tone;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
 use crate::upstream::wire::Grid;
 use crate::window::state::{Action, Answered, Inspector, Scene, TextBox};
-use crate::window::theme::{Tone, min_width, space};
+use crate::window::theme::{min_width, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::views::resume;

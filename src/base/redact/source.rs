@@ -2,24 +2,10 @@
 
 use std::ops::Range;
 
-use super::words;
-use crate::base::json::{Token, TokenKind, line_start, tokens};
+use crate::base::json::{Token, TokenKind, tokens};
 use crate::base::redact;
-use crate::catalog::document::Document;
-use crate::upstream::eigent::Field;
 
 pub const DOT: char = '•';
-
-/// How far before a part of a broken text its reading starts, to meet the key that the part stands under.
-const CONTEXT_BYTES: usize = 1024;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Caution {
-    /// For the editor: what stands under a secret's key, or has a secret's shape.
-    Likely,
-    /// For excerpts that end up in logs: everything that is not known to be harmless.
-    Possible,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -33,7 +19,7 @@ pub enum Role {
 
 /// A token that says something, without its quotes.
 #[derive(Clone, Debug)]
-pub struct Piece<'a> {
+pub struct SourceToken<'a> {
     pub span: Range<usize>,
     pub text: &'a str,
     pub is_quoted: bool,
@@ -43,7 +29,7 @@ pub struct Piece<'a> {
 }
 
 /// Reads text that need not be JSON, so it trusts no punctuation to be there.
-pub fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
+pub fn pieces(text: &str) -> impl Iterator<Item = SourceToken<'_>> {
     let (mut key, mut depth) = ("", 0_usize);
     // Where the secret's key ends whose value is being read, and the depth of a bracket that such a key opened.
     let (mut secret_key_end, mut secret_depth) = (None, None);
@@ -85,7 +71,8 @@ pub fn pieces(text: &str) -> impl Iterator<Item = Piece<'_>> {
                 _ if secret_depth.is_some() => Role::Secret,
                 _ => Role::Value,
             };
-            let piece = Piece { span, text: written, is_quoted: token.kind == TokenKind::Quoted, role, key };
+            let piece =
+                SourceToken { span, text: written, is_quoted: token.kind == TokenKind::Quoted, role, key };
             match role {
                 Role::Key => {
                     (key, secret_key_end) = (written, names_a_secret(written).then_some(token.span.end))
@@ -106,7 +93,7 @@ fn starts_line(text: &str, after: usize, offset: usize) -> bool {
 }
 
 fn names_a_secret(key: &str) -> bool {
-    key.len() <= 64 && !words::is_own_key(key) && redact::is_secret_key(key.trim_end_matches([':', '=', ' ']))
+    key.len() <= 64 && redact::is_secret_key(key.trim_end_matches([':', '=', ' ']))
 }
 
 fn inside_quotes(text: &str, token: &Token) -> Range<usize> {
@@ -118,72 +105,20 @@ fn inside_quotes(text: &str, token: &Token) -> Range<usize> {
     start..start + text[start..end].trim_end_matches(['"', '\'', '”', '’']).len()
 }
 
-impl Piece<'_> {
-    /// The parts to hide, counted like `span`.
-    pub fn hidden(&self, caution: Caution) -> Vec<Range<usize>> {
-        let is_whole = match self.role {
-            Role::Secret => true,
-            _ if caution == Caution::Likely => false,
-            Role::Key => !words::is_identifier(self.text),
-            Role::Value => !self.is_harmless(),
-            Role::Comment | Role::ConflictMarker => false,
-        };
-        if is_whole {
+impl SourceToken<'_> {
+    /// What stands under a secret's key or has a credential's format, counted like `span`.
+    pub fn secrets(&self) -> Vec<Range<usize>> {
+        if self.role == Role::Secret {
             return vec![self.span.clone()];
         }
-        let may_name_a_commit = self.role == Role::ConflictMarker || self.key == Field::Revision.key();
-        let found = if may_name_a_commit {
-            redact::revision_spans(self.text)
-        } else {
-            redact::credential_spans(self.text)
-        };
+        let found = redact::credential_spans(self.text);
         found.into_iter().map(|inner| self.span.start + inner.start..self.span.start + inner.end).collect()
-    }
-
-    fn is_harmless(&self) -> bool {
-        let is_name =
-            matches!(Field::from_key(self.key), Some(Field::Platform | Field::Model | Field::Revision));
-        (is_name && !self.text.contains("://"))
-            || (!self.is_quoted && self.text.len() <= 4)
-            || words::is_vocabulary(self.text)
     }
 }
 
 /// Sorted and disjoint.
-pub fn secret_spans(text: &str, caution: Caution) -> Vec<Range<usize>> {
-    pieces(text).flat_map(|piece| piece.hidden(caution)).collect()
-}
-
-/// What [`secret_spans`] finds in some ascending `parts`, without reading the rest of a large catalog.
-pub fn secret_spans_in(document: &Document, parts: &[Range<usize>], caution: Caution) -> Vec<Range<usize>> {
-    let (text, slots) = (document.text(), document.slots());
-    let reading_start = |offset: usize, earliest: usize| {
-        if document.is_broken() {
-            let context = offset - CONTEXT_BYTES;
-            return line_start(text, context, context - earliest);
-        }
-        let before = slots.partition_point(|slot| slot.span.start <= offset);
-        slots[..before].last().filter(|_| document.is_catalog()).map_or(0, |slot| slot.span.start)
-    };
-    let mut spans = Vec::new();
-    let (mut start, mut reached, mut reader) = (0, 0, pieces(text).peekable());
-    for part in parts {
-        if part.start > reached + CONTEXT_BYTES
-            && let later = reading_start(part.start, reached)
-            && later > reached
-        {
-            (start, reader) = (later, pieces(&text[later..]).peekable());
-        }
-        while let Some(piece) = reader.next_if(|piece| start + piece.span.start < part.end) {
-            reached = start + piece.span.end;
-            if reached > part.start {
-                spans.extend(
-                    piece.hidden(caution).into_iter().map(|span| start + span.start..start + span.end),
-                );
-            }
-        }
-    }
-    spans
+pub fn secret_spans(text: &str) -> Vec<Range<usize>> {
+    pieces(text).flat_map(|piece| piece.secrets()).collect()
 }
 
 /// The part of `text` in `range`, with a dot for each character inside `spans`.

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use regex::bytes::{Regex, RegexBuilder};
-
 use super::chinese;
 use crate::base::redact::Unwrapped;
 
@@ -23,7 +21,7 @@ impl Gap {
     }
 }
 
-pub struct Squeezed {
+pub struct CompactText {
     pub text: String,
     source: Unwrapped,
     /// For each byte of `text`, its place in `source`.
@@ -39,12 +37,7 @@ pub fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
 }
 
-/// A regex over squeezed text. Every pattern is a constant, and the tests reach them all.
-pub fn pattern(source: &str) -> Option<Regex> {
-    RegexBuilder::new(source).unicode(false).build().ok()
-}
-
-impl Squeezed {
+impl CompactText {
     pub fn new(original: &str) -> Self {
         let source = Unwrapped::new(original);
         let (mut text, mut origins, mut gaps) = (String::new(), Vec::new(), Vec::new());
@@ -131,7 +124,7 @@ impl Squeezed {
         span.map(letter).collect()
     }
 
-    /// The source after the first `end` squeezed bytes, as far as a name can reach.
+    /// The source after the first `end` compact bytes, as far as a name can reach.
     fn after(&self, end: usize) -> &str {
         let rest = &self.source.text[self.source_end(end)..];
         rest[..rest.floor_char_boundary(400)].trim_start()
