@@ -3,4 +3,5 @@
 pub mod check;
 pub mod document;
 pub mod impact;
+pub mod plan;
 pub mod proposal;

@@ -2,19 +2,19 @@
 
 use std::path::PathBuf;
 
-use super::change::write::{Flags, Writing};
-use super::flags::Format;
+use super::change::write::{Ending, Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output};
+use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::text::some_of;
 use crate::catalog::proposal::{Base, EntryNote, Proposal, starting_entry};
-use crate::upstream::eigent::{Rules, Scope};
+use crate::upstream::eigent::Scope;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The catalog to change. If it is missing, it starts from the built-in one
-    file: PathBuf,
+    pub file: PathBuf,
     platform: String,
     /// One entry is added for each
     #[arg(required = true, value_name = "MODEL")]
@@ -26,10 +26,9 @@ pub struct Args {
     flags: Flags,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
-    let (path, flags) = (&args.file, &args.flags);
-    let writing =
-        Writing { path, flags, allows_breaking: false, creates: true, runs: None, verb: "added", rules };
+pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
+    let (path, flags, rules) = (&args.file, &args.flags, setup.rules());
+    let writing = Writing { path, flags, creates: true, verb: "added", setup };
     let mut added = Vec::new();
     let done = writing.carry_out(|document| {
         let own = document.find(&args.like).and_then(|slot| slot.reading.entry());
@@ -44,23 +43,17 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
         Ok(Proposal::add(added.iter().map(|new| new.entry.clone())))
     })?;
 
-    let lead = if flags.dry_run { "Would add" } else { "Added" };
-    let names = some_of(added.iter().map(|new| &new.entry.scope), 5);
-    let mut lines = vec![
-        Shown::new(format!("{lead} {names} to ")) + &Shown::path(path) + ", like " + &args.like.shown() + ".",
-    ];
+    let is_written = |scope: &&Scope| done.review.plan.find(scope).is_some();
+    let names = some_of(added.iter().map(|new| &new.entry.scope).filter(is_written), 5);
+    let lead = match done.ending {
+        Ending::Written => Some("Added"),
+        Ending::DryRun => Some("Would add"),
+        _ => None,
+    };
+    let said = |lead| {
+        Shown::new(format!("{lead} {names} to ")) + &Shown::path(path) + ", like " + &args.like.shown() + "."
+    };
+    let mut lines = Vec::from_iter(lead.map(said));
     lines.extend(EntryNote::distinct(&added).into_iter().map(|note| Shown::new(note.to_string())));
-    // The other formats give the whole comparison, and the warnings.
-    if flags.format == Format::Text {
-        // New entries come last, so theirs are the first problems to go unlisted.
-        if done.review.report().unlisted() > 0 {
-            lines.extend(done.warning_lines.iter().map(|line| Shown::from("warning: ") + &Shown::new(line)));
-        }
-        let comparison = &done.review.comparison;
-        lines.push(match comparison.changes() {
-            [only] if comparison.release.reads_catalogs => Shown::new(only.lone_addition()),
-            _ => Shown::new(comparison.headline()),
-        });
-    }
-    Ok(writing.report(done, lines, out, |done, out| writing.write_problems(done, out)))
+    Ok(writing.report(done, lines, out))
 }

@@ -1,8 +1,10 @@
 //! The commands and their flags. These names are a contract: add to them, never rename them.
 
+use std::path::Path;
+
 use clap::{Parser, Subcommand};
 
-use super::{add, change, check, diff, doctor, explain, import, inspect, merge, query, verify};
+use super::{add, change, check, diff, doctor, explain, import, inspect, merge, promote, query, verify};
 use crate::upstream::eigent::Rules;
 
 /// Check Eigent model catalogs, and see what Eigent and the Deuz SDK will do with a model.
@@ -17,7 +19,7 @@ use crate::upstream::eigent::Rules;
 pub struct Cli {
     #[command(subcommand)]
     pub command: CliCommand,
-    /// The Eigent release whose rules apply, such as 1.0.5 [default: the newest]
+    /// The Eigent release whose rules apply, such as 1.0.5 [default: modelcap.toml's, or else the newest]
     #[arg(long, global = true, value_name = "VERSION", value_parser = Rules::of_version)]
     pub eigent: Option<Rules>,
 }
@@ -30,7 +32,7 @@ pub enum CliCommand {
     Check(check::Args),
     /// Show what Eigent and Deuz send for a model, and why
     Inspect(Box<inspect::Args>),
-    /// Show which digests an edit changes, and whose Resume that blocks
+    /// Show what an edit does to new tasks and to interrupted Runs
     Diff(diff::Args),
     /// Register a deployment as a copy of an entry
     Add(add::Args),
@@ -42,6 +44,8 @@ pub enum CliCommand {
     Remove(change::Remove),
     /// Give an entry another model name
     Rename(change::Rename),
+    /// Take entries, and removals, from one catalog into another
+    Promote(promote::Args),
     /// Merge catalogs by entry, as a git merge driver
     Merge(merge::Args),
     /// Ask a deployment which efforts it accepts. This uses the network, and may be billed
@@ -58,4 +62,22 @@ pub enum CliCommand {
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     Man,
+}
+
+impl CliCommand {
+    /// The catalog whose `modelcap.toml` applies. `diff` finds one for each of its files.
+    pub fn catalog(&self) -> Option<&Path> {
+        Some(match self {
+            Self::Check(args) => args.files.first()?,
+            Self::Inspect(args) => args.sources.catalog.as_ref()?,
+            Self::Verify(args) => args.catalog.as_ref()?,
+            Self::Add(args) => &args.file,
+            Self::Import(args) => &args.file,
+            Self::Set(args) => &args.matching.file,
+            Self::Remove(args) => &args.matching.file,
+            Self::Rename(args) => &args.file,
+            Self::Promote(args) => &args.to,
+            _ => return None,
+        })
+    }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
+use super::flags::ReadAs;
 use super::output::{CommandResult, Output, Status, complain};
 use super::{excerpt, input};
 use crate::base::json::Position;
@@ -19,7 +20,7 @@ use crate::upstream::eigent::{Basis, FileKind, Rules};
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// Read each file as this, whatever it looks like. `override` is the bare entry
     #[arg(long)]
     kind: Option<ReadAs>,
@@ -31,12 +32,6 @@ pub struct Args {
     deny_warnings: bool,
     #[arg(long, default_value = "text")]
     format: CheckFormat,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum ReadAs {
-    Catalog,
-    Override,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -94,10 +89,7 @@ struct Undecodable {
 }
 
 fn examine(path: &Path, args: &Args, rules: &Rules) -> Result<Examined, String> {
-    let kind = args.kind.map(|kind| match kind {
-        ReadAs::Catalog => FileKind::Catalog,
-        ReadAs::Override => FileKind::Override,
-    });
+    let kind = args.kind.map(FileKind::from);
     let document = match input::open(path, kind) {
         Ok(document) => document,
         Err(error @ (ReadError::Binary | ReadError::NotUtf8 { .. })) => {

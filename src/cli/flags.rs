@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use crate::base::report::Markup;
+use crate::upstream::eigent::FileKind;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -33,4 +34,16 @@ pub struct Sources {
     /// An override, bare or inside model_capability or extra_params
     #[arg(long = "override", value_name = "FILE")]
     pub capability_override: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReadAs {
+    Catalog,
+    Override,
+}
+
+impl From<ReadAs> for FileKind {
+    fn from(kind: ReadAs) -> Self {
+        if kind == ReadAs::Catalog { Self::Catalog } else { Self::Override }
+    }
 }

@@ -5,18 +5,17 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::change::write::{Done, Ending, Flags, Writing};
-use super::flags::Format;
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup};
 use crate::base::text::count;
 use crate::catalog::check::Checked;
-use crate::catalog::document::Document;
 use crate::catalog::impact::Comparison;
-use crate::system::files;
+use crate::system::project::read_inventory;
 use crate::tools::import::{self, Choices, Import, Row};
-use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Rules, Scope};
+use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Scope};
 use crate::upstream::inventory::{self, Inventory};
 
 #[derive(clap::Args)]
@@ -25,16 +24,16 @@ use crate::upstream::inventory::{self, Inventory};
 )]
 pub struct Args {
     /// The catalog. With --write, a missing one starts from the built-in one
-    file: PathBuf,
+    pub file: PathBuf,
     /// The JSON of `az cognitiveservices account deployment list` or of ARM, LiteLLM's config.yaml,
-    /// a /v1/models reply or Ollama's /api/tags
-    #[arg(required = true, value_name = "INVENTORY")]
+    /// a /v1/models reply or Ollama's /api/tags [default: those of modelcap.toml]
+    #[arg(value_name = "INVENTORY")]
     inventories: Vec<PathBuf>,
     /// Add the new deployments, each as a copy of its base's entry
     #[arg(long)]
     write: bool,
-    #[arg(long, default_value = "text")]
-    format: Format,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 /// The deployments against the catalog as it was before anything was written.
@@ -45,25 +44,37 @@ struct ImportRun {
 }
 
 impl ImportRun {
-    fn new(inventories: &[Inventory], catalog: &Catalog, rules: &Rules) -> Self {
-        let (import, mut choices) = (Import::new(inventories, catalog, rules), Choices::default());
+    fn new(inventories: &[Inventory], catalog: &Catalog, setup: &Setup) -> Self {
+        let rules = setup.rules();
+        let (import, mut choices) =
+            (Import::new(inventories, catalog, rules).without(&setup.project.no_entry), Choices::default());
         choices.tick_all(&import.rows);
         Self { resume: import.resume(&choices, catalog, rules), import, choices }
     }
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
+pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     if args.inventories.iter().chain([&args.file]).filter(|path| input::is_stdin(path)).count() > 1 {
         return Err("only one file can come from standard input".to_owned());
     }
-    let inventories = args.inventories.iter().map(|path| read(path)).collect::<Result<Vec<_>, _>>()?;
-    let mut held = ImportRun::new(&[], &Catalog::default(), rules);
+    let inventories = match &args.inventories[..] {
+        [] => setup.project.read_inventories()?,
+        paths => paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?,
+    };
+    if inventories.is_empty() {
+        return Err("import needs an INVENTORY, or `inventories` in modelcap.toml".to_owned());
+    }
+    let (rules, mut held) = (setup.rules(), ImportRun::new(&[], &Catalog::default(), setup));
+    let writing = Writing { path: &args.file, flags: &args.flags, creates: true, verb: "added", setup };
     let (is_valid, done) = if args.write {
-        let done = write(args, &inventories, rules, &mut held)?;
+        let done = writing.carry_out(|document| {
+            held = ImportRun::new(&inventories, &Checked::of(document, rules).preview, setup);
+            Ok(held.import.proposal(&held.choices))
+        })?;
         (done.ending != Ending::Refused, Some(done))
     } else {
         let checked = Checked::of(&input::document(&args.file, Some(FileKind::Catalog))?, rules);
-        held = ImportRun::new(&inventories, &checked.preview, rules);
+        held = ImportRun::new(&inventories, &checked.preview, setup);
         (checked.accepted().is_some(), None)
     };
     let is_written = done.as_ref().is_some_and(|done| done.ending == Ending::Written);
@@ -81,55 +92,56 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
              `modelcap check` says what to mend."
         ));
     }
-    match args.format.markup() {
-        None => out.json(&to_json(&held, &notices, is_valid, is_written)),
-        Some(markup) => out.blocks(&blocks(&held, closing(args, &held.import, is_written), markup), markup),
+    let planned = done.as_ref().filter(|_| is_valid);
+    match args.flags.format.markup() {
+        None => {
+            let mut answer = planned.map_or(json!({}), |done| done.review.to_json());
+            if let (Some(answer), Value::Object(own)) =
+                (answer.as_object_mut(), to_json(&held, &notices, is_valid, is_written))
+            {
+                answer.extend(own);
+            }
+            out.json(&answer);
+        }
+        Some(markup) => {
+            let plan = planned.filter(|done| !done.review.plan.entries.is_empty() || done.falls_short());
+            let mut lines = closing(args, &held.import, planned);
+            lines.extend(plan.into_iter().flat_map(|done| writing.closing(done)));
+            let mut blocks = Vec::from(blocks(&held, markup));
+            blocks.extend(plan.into_iter().flat_map(|done| done.review.blocks(None, markup)));
+            blocks.push(Block::Lines(lines));
+            out.blocks(&blocks, markup);
+        }
     }
     // After the table, where they are seen.
     out.flush()?;
     notices.iter().for_each(|notice| complain(notice));
-    Ok(Status::finding_if(!is_valid || !args.write && held.import.has_drift()))
+    match done.map_or(!is_valid || held.import.has_drift(), |done| done.falls_short()) {
+        false if !args.write && held.import.has_gaps => {
+            Err("some deployments were not read, so drift cannot be ruled out".to_owned())
+        }
+        found => Ok(Status::finding_if(found)),
+    }
 }
 
 fn read(path: &Path) -> Result<Inventory, String> {
     let text = input::text(path, inventory::MAX_BYTES).map_err(|error| input::cannot("read", path, error))?;
-    let mut include = |path: &Path| {
-        files::read_within(path, inventory::MAX_BYTES)
-            .map(|file| file.text)
-            .map_err(|error| error.to_string())
-    };
-    Inventory::read(path, &text.text, &mut include).map_err(|error| input::cannot("import", path, error))
+    read_inventory(path, &text.text).map_err(|error| input::cannot("import", path, error))
 }
 
-fn write(
-    args: &Args,
-    inventories: &[Inventory],
-    rules: &Rules,
-    held: &mut ImportRun,
-) -> Result<Done, String> {
-    let (path, flags) = (&args.file, &Flags { dry_run: false, format: args.format });
-    let writing =
-        Writing { path, flags, allows_breaking: false, creates: true, runs: None, verb: "added", rules };
-    writing.carry_out(|document: &Document| {
-        *held = ImportRun::new(inventories, &Checked::of(document, rules).preview, rules);
-        Ok(held.import.proposal(&held.choices))
-    })
-}
-
-fn closing(args: &Args, import: &Import, is_written: bool) -> Vec<Shown> {
+fn closing(args: &Args, import: &Import, done: Option<&Done>) -> Vec<Shown> {
     let new = import.count(import::RowStatus::New);
     let entries = count(new, "entry", "entries");
     let mut lines = vec![import.summary()];
-    if is_written {
-        lines.push(
-            Shown::new(format!("Added {entries} to "))
-                + &Shown::path(&args.file)
-                + ". No existing digest changes.",
-        );
-    } else if args.write {
-        lines.push("Nothing was written.".into());
-    } else if new > 0 {
-        lines.push(Shown::new(format!("--write would add {entries}. No existing digest would change.")));
+    match done {
+        Some(done) if done.ending == Ending::Written => {
+            let added = count(done.review.plan.entries.len(), "entry", "entries");
+            lines.push(Shown::new(format!("Added {added} to ")) + &Shown::path(&args.file) + ".");
+        }
+        _ if args.write && (new == 0 || done.is_none()) => lines.push("Nothing was written.".into()),
+        None if new > 0 => lines
+            .push(Shown::new(format!("--write would add {entries}. With --dry-run too, it shows the plan."))),
+        _ => {}
     }
     if import.count(import::RowStatus::NeedsReview) > 0 {
         lines.push("For those that need review, confirm the levels in the window, or use `modelcap verify` or `modelcap add`.".into());
@@ -137,7 +149,7 @@ fn closing(args: &Args, import: &Import, is_written: bool) -> Vec<Shown> {
     lines
 }
 
-fn blocks(held: &ImportRun, closing: Vec<Shown>, markup: Markup) -> [Block; 4] {
+fn blocks(held: &ImportRun, markup: Markup) -> [Block; 3] {
     let mut reasons = Vec::new();
     for change in held.resume.changes() {
         let reason = Shown::from("Resume, \"") + change.verdict().label() + "\": " + change.note();
@@ -148,12 +160,7 @@ fn blocks(held: &ImportRun, closing: Vec<Shown>, markup: Markup) -> [Block; 4] {
     let bullet = if markup == Markup::Markdown { "- " } else { "  " };
     let orphans = held.import.orphans.iter().map(|entry| Shown::from(bullet) + &entry.scope.shown());
     let orphans = held.import.orphans_heading().into_iter().chain(orphans).collect();
-    [
-        Block::Table(held.import.table(&held.resume)),
-        Block::Lines(reasons),
-        Block::Lines(orphans),
-        Block::Lines(closing),
-    ]
+    [Block::Table(held.import.table(&held.resume)), Block::Lines(reasons), Block::Lines(orphans)]
 }
 
 fn to_json(held: &ImportRun, notices: &[String], is_valid: bool, is_written: bool) -> Value {

@@ -19,7 +19,7 @@ pub struct Args {
     /// Eigent's model type. On Azure too: the Deployment Name field is ignored
     model: String,
     #[command(flatten)]
-    sources: Sources,
+    pub sources: Sources,
     /// The requested effort; Eigent's aliases count
     #[arg(long)]
     effort: Option<String>,

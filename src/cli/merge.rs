@@ -1,19 +1,19 @@
 //! `modelcap merge`, a merge driver for git.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::input;
 use super::output::{CommandResult, Output, Status};
 use crate::base::redact::Shown;
-use crate::base::text::count;
+use crate::base::text::{count, decode};
 use crate::catalog::check::MAX_LISTED;
 use crate::catalog::document::{Conflict, Merge, Side};
+use crate::system::files::MAX_BYTES;
 use crate::system::save::Decision;
-use crate::upstream::eigent::Rules;
 
 #[derive(clap::Args)]
 #[command(after_help = "To have git use it:
-  git config merge.modelcap.driver 'modelcap merge %O %A %B'
+  git config merge.modelcap.driver 'if command -v modelcap >/dev/null; then modelcap merge %O %A %B; else git merge-file %A %O %B; fi'
   echo 'models.json merge=modelcap' >> .gitattributes")]
 pub struct Args {
     /// The version that both sides started from (git's %O)
@@ -27,8 +27,15 @@ pub struct Args {
     dry_run: bool,
 }
 
-pub fn run(args: &Args, _: &Rules, out: &mut Output) -> CommandResult {
-    let (base, theirs) = (input::document(&args.base, None)?, input::document(&args.theirs, None)?);
+pub fn run(args: &Args, out: &mut Output) -> CommandResult {
+    let [base, ours, theirs] = [&args.base, &args.ours, &args.theirs]
+        .map(|path| input::open(path, None).map_err(|error| (path, error)));
+    let (base, theirs) = match (base, ours, theirs) {
+        (Ok(base), Ok(_), Ok(theirs)) => (base, theirs),
+        (Err((path, error)), ..) | (_, Err((path, error)), _) | (.., Err((path, error))) => {
+            return Err(input::cannot("read", path, error) + leave_markers(args)?);
+        }
+    };
     let merge = input::update(&args.ours, |now| {
         let ours = now.and_then(|text| text.into_document(None));
         let ours = ours.map_err(|error| input::cannot("read", &args.ours, error))?;
@@ -54,6 +61,22 @@ pub fn run(args: &Args, _: &Rules, out: &mut Output) -> CommandResult {
         ))),
     }
     Ok(Status::finding_if(!merge.conflicts.is_empty()))
+}
+
+/// Git takes a failed driver's file for a resolved one at `git add`, and their side would be gone.
+fn leave_markers(args: &Args) -> Result<&'static str, String> {
+    // Git always hands over three files, so a missing one is a slip of the hand.
+    if args.dry_run || ![&args.base, &args.ours, &args.theirs].iter().all(|path| path.is_file()) {
+        return Ok("");
+    }
+    let text = |path: &Path| match input::bytes(path, MAX_BYTES) {
+        Ok(bytes) => decode(&bytes).text.replace('\0', "\u{fffd}"),
+        Err(error) => input::cannot("read", path, error),
+    };
+    let marked = Merge::marked_whole(&text(&args.ours), &text(&args.theirs));
+    input::update(&args.ours, |_| {
+        Ok(Decision::write(marked.clone(), ". Both sides are left whole between markers"))
+    })
 }
 
 fn cause(conflict: &Conflict, merge: &Merge) -> &'static str {

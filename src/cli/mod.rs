@@ -1,4 +1,4 @@
-//! The command line: arguments, text and JSON output, exit codes. Imports every layer but `app` and `gui`.
+//! The command line: arguments, text and JSON output, exit codes.
 
 mod add;
 mod args;
@@ -14,7 +14,9 @@ mod input;
 mod inspect;
 mod merge;
 mod output;
+mod promote;
 mod query;
+mod setup;
 mod verify;
 
 use std::process::ExitCode;
@@ -22,6 +24,7 @@ use std::process::ExitCode;
 use args::{Cli, CliCommand};
 use clap::{CommandFactory, Parser};
 use output::{CommandResult, Output, Status, complain};
+use setup::Setup;
 
 use crate::base::redact::Shown;
 use crate::upstream::eigent::{Rules, schema};
@@ -36,18 +39,30 @@ pub fn run() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    let (rules, out) = (eigent.as_ref().unwrap_or(Rules::newest()), &mut Output::default());
+    let out = &mut Output::default();
+    let outcome = carry_out(command, eigent.as_ref(), out);
+    let status = out.flush().and(outcome).unwrap_or_else(|reason| {
+        complain(&reason);
+        Status::CouldNotRun
+    });
+    ExitCode::from(status as u8)
+}
+
+fn carry_out(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
+    let setup = &Setup::of(command.catalog(), chosen)?;
+    let rules = setup.rules();
     rules.caveat().into_iter().for_each(complain);
-    let outcome = match command {
+    match command {
         CliCommand::Check(args) => check::run(&args, rules, out),
         CliCommand::Inspect(args) => inspect::run(&args, rules, out),
-        CliCommand::Diff(args) => diff::run(&args, rules, out),
-        CliCommand::Add(args) => add::run(&args, rules, out),
-        CliCommand::Import(args) => import::run(&args, rules, out),
-        CliCommand::Set(args) => change::set(&args, rules, out),
-        CliCommand::Remove(args) => change::remove(&args, rules, out),
-        CliCommand::Rename(args) => change::rename(&args, rules, out),
-        CliCommand::Merge(args) => merge::run(&args, rules, out),
+        CliCommand::Diff(args) => diff::run(&args, chosen, out),
+        CliCommand::Add(args) => add::run(&args, setup, out),
+        CliCommand::Import(args) => import::run(&args, setup, out),
+        CliCommand::Set(args) => change::set(&args, setup, out),
+        CliCommand::Remove(args) => change::remove(&args, setup, out),
+        CliCommand::Rename(args) => change::rename(&args, setup, out),
+        CliCommand::Promote(args) => promote::run(&args, setup, out),
+        CliCommand::Merge(args) => merge::run(&args, out),
         CliCommand::Verify(args) => verify::run(&args, rules, out),
         CliCommand::Doctor(args) => doctor::run(&args, rules, out),
         CliCommand::Explain(args) => explain::run(&args, rules, out),
@@ -58,12 +73,7 @@ pub fn run() -> ExitCode {
             Ok(())
         }),
         CliCommand::Man => generated(|stdout| clap_mangen::Man::new(Cli::command()).render(stdout)),
-    };
-    let status = out.flush().and(outcome).unwrap_or_else(|reason| {
-        complain(&reason);
-        Status::CouldNotRun
-    });
-    ExitCode::from(status as u8)
+    }
 }
 
 /// Prints text that is made from the program alone, and so holds nothing of the user's.

@@ -36,7 +36,7 @@ pub struct Args {
     api_version: Option<String>,
     /// The catalog to hold the answers against. It is not changed [default: the built-in one]
     #[arg(long, value_name = "FILE")]
-    catalog: Option<PathBuf>,
+    pub catalog: Option<PathBuf>,
     /// List the requests as curl commands, and send nothing
     #[arg(long)]
     dry_run: bool,

@@ -1,5 +1,7 @@
 //! What touches the disk: files, watching, drafts, git, the journal and Eigent's installation.
 
+pub mod accepted;
+pub mod deployed;
 pub mod drafts;
 pub mod files;
 pub mod git;
@@ -8,6 +10,7 @@ pub mod journal;
 
 mod own;
 pub mod paths;
+pub mod project;
 pub mod save;
 pub mod settings;
 #[cfg(feature = "gui")]

@@ -86,6 +86,22 @@ pub fn distinct_names(paths: &[impl AsRef<Path>]) -> Vec<String> {
     paths.iter().map(name).collect()
 }
 
+/// When a file was last written, in Unix seconds.
+pub fn changed_at(path: &Path) -> Option<f64> {
+    Some(path.metadata().ok()?.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs_f64())
+}
+
+/// The way from a folder to a path, with the slashes that every system reads.
+pub fn relative(path: &Path, folder: &Path) -> String {
+    let whole = |path: &Path| real(&std::path::absolute(Path::new(".").join(path)).unwrap_or_default());
+    // The file's own name stays, since a link may be one of several that lead to it.
+    let path = whole(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default());
+    let folder = whole(folder);
+    let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".into());
+    up.chain(path.iter().skip(shared).map(|part| part.to_string_lossy())).collect::<Vec<_>>().join("/")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -52,7 +52,8 @@ pub struct LeftOff {
 #[serde(rename_all = "snake_case")]
 pub enum BaselineChoice {
     #[default]
-    AsOpened,
+    #[serde(rename = "as_opened")]
+    Automatic,
     BuiltIn,
     File(PathBuf),
     Git(String),
@@ -136,9 +137,9 @@ impl Settings {
         let left_off = LeftOff {
             file: file.filter(|path| is_fit_path(path)),
             baseline: match baseline {
-                BaselineChoice::File(path) if !is_fit_path(&path) => BaselineChoice::AsOpened,
+                BaselineChoice::File(path) if !is_fit_path(&path) => BaselineChoice::Automatic,
                 BaselineChoice::Git(revision) if Shown::id(&revision) != &*revision => {
-                    BaselineChoice::AsOpened
+                    BaselineChoice::Automatic
                 }
                 fit => fit,
             },

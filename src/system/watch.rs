@@ -4,7 +4,7 @@
 //! folder is watched for speed, and a poll catches the rest and renews the watch.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, SystemTime};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
@@ -61,7 +61,9 @@ impl Drop for Watcher {
     }
 }
 
-fn fingerprint(path: &Path) -> Option<(PathBuf, u64, Option<SystemTime>)> {
+pub type Fingerprint = (PathBuf, u64, Option<SystemTime>);
+
+fn fingerprint(path: &Path) -> Option<Fingerprint> {
     let metadata = path.metadata().ok()?;
     Some((paths::real(path), metadata.len(), metadata.modified().ok()))
 }
@@ -79,4 +81,46 @@ fn watch_folder(file: &Path, events: Sender<Signal>) -> Option<RecommendedWatche
     let mut watcher = notify::recommended_watcher(handler).ok()?;
     watcher.watch(file.parent()?, RecursiveMode::NonRecursive).ok()?;
     Some(watcher)
+}
+
+/// Looks at something every second, until it has changed or this is dropped.
+pub struct Poller {
+    _stop: Sender<()>,
+}
+
+impl Poller {
+    pub fn start(
+        has_changed: impl Fn() -> bool + Send + 'static,
+        on_change: impl FnOnce() + Send + 'static,
+    ) -> Self {
+        let (stop, inbox) = channel();
+        std::thread::spawn(move || {
+            while inbox.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                if has_changed() {
+                    return on_change();
+                }
+            }
+        });
+        Self { _stop: stop }
+    }
+}
+
+/// Differs once a file at or below one of these paths has been written, added or removed.
+pub fn fingerprints(paths: &[PathBuf]) -> Vec<Fingerprint> {
+    fn gather(path: &Path, depth: usize, found: &mut Vec<Fingerprint>) {
+        match path.read_dir() {
+            Ok(entries) if depth < 5 => {
+                entries.flatten().for_each(|entry| gather(&entry.path(), depth + 1, found))
+            }
+            // Reading a journal writes to this file beside it.
+            Err(_) if !path.as_os_str().as_encoded_bytes().ends_with(b"-shm") => {
+                found.extend(fingerprint(path))
+            }
+            _ => {}
+        }
+    }
+    let mut found = Vec::new();
+    paths.iter().for_each(|path| gather(path, 0, &mut found));
+    found.sort();
+    found
 }

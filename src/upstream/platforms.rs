@@ -44,10 +44,21 @@ pub struct Platform {
     listed_as: &'static [&'static str],
     /// What other tools call it. These are only suggested.
     mistaken_as: &'static [&'static str],
+    /// Its server keeps no responses, so a task on Responses is lost after its first tool call.
+    forgets_responses: bool,
 }
 
 const fn row(name: &'static str, client: Client) -> Platform {
-    Platform { name, label: None, becomes: None, client, deuz: None, listed_as: &[], mistaken_as: &[] }
+    Platform {
+        name,
+        label: None,
+        becomes: None,
+        client,
+        deuz: None,
+        listed_as: &[],
+        mistaken_as: &[],
+        forgets_responses: false,
+    }
 }
 
 const fn alias_of(name: &'static str, becomes: &'static str) -> Platform {
@@ -67,6 +78,10 @@ impl Platform {
         Self { listed_as, ..self }
     }
 
+    const fn forgetful(self) -> Self {
+        Self { forgets_responses: true, ..self }
+    }
+
     const fn mistaken(self, mistaken_as: &'static [&'static str]) -> Self {
         Self { mistaken_as, ..self }
     }
@@ -82,7 +97,7 @@ const ROWS: &[Platform] = &[
     row("gemini", Client::AlwaysChat).offered("Gemini").deuz("google").listed(&["gemini", "google"])
         .mistaken(&["google-ai", "vertex", "vertex-ai"]),
     row(COMPATIBLE, Client::Compatible).offered("OpenAI Compatible"),
-    row("openrouter", Client::Compatible).offered("OpenRouter").listed(&["openrouter"]),
+    row("openrouter", Client::Compatible).offered("OpenRouter").listed(&["openrouter"]).forgetful(),
     row("aws-bedrock", Client::Compatible).offered("AWS Bedrock").deuz("bedrock").listed(&["bedrock"])
         .mistaken(&["aws", "amazon-bedrock"]),
     row("aws-bedrock-converse", Client::Converse).offered("AWS Bedrock Converse").deuz("bedrock")
@@ -99,8 +114,8 @@ const ROWS: &[Platform] = &[
     row("samba-nova", Client::ChatOnly).offered("SambaNova").deuz("sambanova").listed(&["sambanova"]),
     row("tongyi-qianwen", Client::Compatible).offered("Qwen").deuz("qwen").listed(&["dashscope", "alibaba"]),
     alias_of("z.ai", "zhipuai").offered("Z.ai").deuz("glm"),
-    row("ollama", Client::Compatible).offered("Ollama").listed(&["ollama", "ollama_chat"]),
-    row("vllm", Client::Compatible).offered("vLLM").listed(&["vllm", "hosted_vllm"]),
+    row("ollama", Client::Compatible).offered("Ollama").listed(&["ollama", "ollama_chat"]).forgetful(),
+    row("vllm", Client::Compatible).offered("vLLM").listed(&["vllm", "hosted_vllm"]).forgetful(),
     row("sglang", Client::ChatOnly).offered("SGLang").listed(&["sglang"]),
     row("lmstudio", Client::Compatible).offered("LM Studio").listed(&["lmstudio", "lm_studio"]),
     alias_of("ant-ling", COMPATIBLE),
@@ -112,6 +127,10 @@ const ROWS: &[Platform] = &[
     row("qianfan", Client::Compatible).listed(&["qianfan"]).mistaken(&["baidu"]),
     row("together", Client::Compatible).mistaken(&["together-ai"]),
 ];
+
+pub fn forgets_responses(platform: &str) -> bool {
+    ROWS.iter().any(|row| row.name == platform && row.forgets_responses)
+}
 
 /// CAMEL's other platforms, of which nothing is known but the client.
 const OTHERS: [(Client, &str); 2] = [

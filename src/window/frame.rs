@@ -60,7 +60,7 @@ impl Window {
     }
 
     fn draw(&mut self, ui: &mut Ui, out: &Actions) {
-        let notice = self.notice.current(ui, self.app.notice.take(), self.app.document.session.stamp);
+        let notice = self.notice.current(ui, self.app.notice.take(), self.app.document.session.own_stamp);
         let draft_trouble = self.app.document.draft.trouble.clone();
         let (scene, mut inputs) = self.app.split();
         widgets::track_input_device(ui);

@@ -56,10 +56,14 @@ fn a_closed_journal_is_left_exactly_as_it_was() {
     };
     let before = state();
     let ran = scratch.run("diff base.json edited.json --journal runs#1.db");
-    assert!(ran.out.starts_with("This edit blocks 2 of your 10 resumable Runs."), "{}", ran.out);
+    assert!(ran.out.starts_with("harmful: 2 interrupted Runs could not resume."), "{}", ran.out);
     assert!(state() == before);
-    assert_eq!(scratch.run("diff base.json added.json").status, 0);
-    assert_eq!(scratch.run("diff base.json added.json --journal runs#1.db").status, 1);
+    // Every task on those two additions would be lost.
+    let added = "diff base.json added.json --accept gemini/* --accept ollama/*";
+    assert_eq!(
+        [added, &format!("{added} --journal runs#1.db")].map(|command| scratch.run(command).status),
+        [0, 1]
+    );
 }
 
 #[test]
@@ -82,7 +86,8 @@ fn only_a_change_that_nobody_accepted_fails() {
     scratch.write("new.json", TEAM.replace("\"team-batch\"", "\"Team-Batch\""));
     let ran = scratch.run("diff old.json new.json --format json");
     let entry = json!({"platform": "azure", "model": "team-batch", "change": "changed", "resume": "blocked",
-        "causes": ["model_type"], "cosmetic": true, "accepted": false, "stranded": null,
+        "causes": ["model_type"], "cosmetic": true, "accepted": false, "stranded": null, "stops": [], "held_back": false,
+        "notes": ["No change", "Blocked, if there are any"],
         "digest": ran.json()["entries"][0]["digest"]});
     assert_eq!((ran.status, &ran.json()["entries"]), (1, &json!([entry])));
     assert_eq!(scratch.run("diff old.json new.json --accept Azure/team-batch").status, 0);
@@ -207,13 +212,13 @@ fn the_printed_lines_accept_that_change_and_no_later_one() {
     scratch.run("remove new.json openai/gpt-6-luna --allow-breaking");
     let failing = scratch.run("diff old.json new.json");
     let lines = failing.out.split_once("names:\n").unwrap().1;
-    assert!(failing.status == 1 && lines.contains("openai/gpt-6-luna removed\n"), "{lines}");
+    assert!(failing.status == 1 && lines.contains(" -> removed\n"), "{lines}");
 
     scratch.write("ok.txt", format!("\u{feff}# Agreed\r\n\r\n{}", lines.replace('\n', "  # why\r\n")));
     let accepted = || scratch.run("diff old.json new.json --accepted ok.txt");
     assert_eq!(accepted().status, 0, "{}{}", accepted().out, accepted().err);
     scratch.run("set new.json azure/team?#* --add-effort max --allow-breaking");
-    assert!(accepted().status == 1 && accepted().out.contains("Accepted with another result"));
+    assert_eq!(accepted().status, 1);
     assert_eq!(accepted().out.split_once("add to ok.txt:\n").unwrap().1.lines().count(), 1);
 
     scratch.write("ok.txt", "\nazure/team-batch\n");
@@ -290,5 +295,5 @@ fn a_branch_is_held_against_its_merge_base_with_new_and_renamed_files() {
     assert!(accepted.status == 0 && accepted.out.contains("renamed from edited.json"), "{}", accepted.out);
     assert!(!accepted.out.contains("matches no change"));
     let partly = scratch.run(&format!("{all} nowhere.json --format markdown"));
-    assert_eq!((partly.status, partly.out.matches("### Resume impact of").count()), (2, 3));
+    assert_eq!((partly.status, partly.out.matches("### Plan for").count()), (2, 3));
 }

@@ -27,7 +27,7 @@ fn what_would_block_resume_is_written_only_when_allowed() {
         for (flags, status) in [("", 1), (" --dry-run", 1), (" --dry-run --allow-breaking", 0)] {
             let ran = scratch.run(&format!("{command}{flags}"));
             assert!(
-                ran.out.contains("blocks Resume") && ran.out.contains("othing was written"),
+                ran.out.contains("could not resume") && ran.out.contains("othing was written"),
                 "{}",
                 ran.out
             );
@@ -134,7 +134,12 @@ fn an_entry_gets_only_what_its_client_has_and_a_failure_is_never_silent() {
             .out
             .contains("output_config")
     );
-    assert!(scratch.run("add c.json mistral large --like openai/gpt-6-luna").out.contains("client-fails"));
+    assert!(
+        scratch
+            .run("add c.json mistral large --like openai/gpt-6-luna")
+            .out
+            .starts_with("harmful: Every task")
+    );
 
     let set = "set c.json gemini/* --add-transport responses --tools-transport responses --allow-breaking --dry-run";
     assert!(scratch.run(set).out.contains("warning: gemini/one and gemini/two: "));

@@ -194,15 +194,14 @@ fn a_renamed_file_is_followed_whether_or_not_git_sees_it() {
 }
 
 #[test]
-fn a_new_file_is_all_additions_even_beside_a_deleted_one_of_another_kind() {
+fn a_new_file_has_no_past_even_beside_a_deleted_one_of_another_kind() {
     let repository = Repository::new();
     repository.0.write("tsconfig.json", r#"{"compilerOptions": {}}"#);
     repository.0.git().commit();
     repository.0.git().run("rm tsconfig.json");
     repository.0.write("new.json", bumped());
     let ran = repository.diff("HEAD new.json --format json");
-    let entries = ran.json()["entries"].as_array().unwrap().clone();
-    assert!(ran.status == 0 && !entries.is_empty() && entries.iter().all(|entry| entry["change"] == "added"));
+    assert!(ran.status == 1 && ran.out.contains("Against the built-in catalog"), "{}", ran.out);
     repository.cannot_read("HEAD mistyped.json", "no such file");
 }
 

@@ -145,7 +145,7 @@ fn no_engine_assumes_a_release() {
     // Where no release is known, where releases do not differ, and where they are defined.
     let allowed = [
         "catalog::check::checked",
-        "cli",
+        "cli::setup",
         "system::installation::search",
         "tools::explain::facts",
         "tools::explain::wording::json",

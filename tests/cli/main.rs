@@ -11,7 +11,10 @@ mod import;
 mod layers;
 mod limits;
 mod merge;
+mod plan;
+mod project;
 mod released;
+mod rollout;
 mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
@@ -99,6 +102,31 @@ impl Scratch {
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// A copy of the team's catalog, with real revisions for its built-in entries.
+    fn with_team(self, name: &str) -> Self {
+        self.write(name, TEAM.replace("sol-unconfirmed", "sol-1"));
+        self
+    }
+
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "{old}");
+        self.write(name, self.read(name).replacen(old, new, 1));
+    }
+
+    /// Starts a task on a catalog, and interrupts it.
+    fn interrupt(&self, journal: &str, id: &str, catalog: &str, scope: &str) {
+        let (platform, model) = scope.split_once('/').unwrap();
+        let question = serde_json::json!({"catalog": catalog, "platform": platform, "model": model});
+        let admitted = self.pipe("query resolve", &question.to_string()).json();
+        support::add_runs(&self.path(journal), [(id.to_owned(), platform, model, &admitted)]);
+    }
+
+    /// The status and the verdict.
+    fn verdict(&self, arguments: &str) -> (i32, String) {
+        let ran = self.run(&format!("{arguments} --format json"));
+        (ran.status, ran.json()["verdict"].as_str().unwrap().to_owned())
     }
 
     fn read(&self, name: &str) -> String {

@@ -123,3 +123,40 @@ fn a_file_that_both_sides_created_merges_and_a_broken_side_does_not() {
     let ran = scratch.run("merge base ours theirs");
     assert!(ran.status == 1 && ran.out.contains("not JSON") && scratch.read("ours").contains("\"night\""));
 }
+
+#[test]
+fn changes_to_different_keys_of_one_entry_are_merged_if_the_result_is_valid() {
+    let set = |change: &str| format!("set models.json azure/team-luna-east {change} --allow-breaking");
+    let scratch = Scratch::new();
+    assert!(merged(&scratch, &driver(), [&set("--default-effort low"), &set("--map max=xhigh")]));
+    let merged_text = scratch.read("models.json");
+    scratch.write("models.json", TEAM);
+    scratch.run(&set("--default-effort low --map max=xhigh"));
+    assert_eq!(merged_text, scratch.read("models.json"));
+
+    assert!(!merged(&Scratch::new(), &driver(), [&set("--default-effort max"), &set("--remove-effort max")]));
+}
+
+#[test]
+fn a_side_that_cannot_be_read_is_left_between_markers() {
+    let scratch = Scratch::new().with_team("base").with_team("ours");
+    assert_eq!(scratch.run("merge base ours mistyped").status, 2);
+    assert_eq!(scratch.read("ours"), scratch.read("base"));
+    scratch.write("theirs", [TEAM.replace("team-batch", "their-own").as_bytes(), b"\xe9"].concat());
+    assert_eq!(scratch.run("merge base ours theirs").status, 2);
+    let left = scratch.read("ours");
+    assert!(left.starts_with("<<<<<<<") && left.contains("team-batch") && left.contains("their-own"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_documented_driver_falls_back_on_gits_own_merge() {
+    let line = include_str!("../../docs/team.md")
+        .lines()
+        .find_map(|line| line.strip_prefix("git config merge.modelcap.driver "));
+    let missing = line.unwrap().trim_matches('\'').replace("modelcap", "modelcap-is-not-installed");
+    let add = |name: &str| format!("add models.json gemini {name} --like azure/team-batch");
+    let scratch = Scratch::new();
+    assert!(!merged(&scratch, &format!("merge.modelcap.driver={missing}"), [&add("fern"), &add("moss")]));
+    assert!(["<<<<<<<", "fern", "moss"].iter().all(|word| scratch.read("models.json").contains(word)));
+}

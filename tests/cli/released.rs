@@ -256,6 +256,8 @@ fn the_first_form_of_the_accepted_file_is_read() {
         "rename new.json azure/team-east team-old --allow-breaking",
         "diff new.json old.json --accepted accepted.txt",
         "diff old.json new.json --accepted accepted.txt",
+        "diff new.json old.json --accepted accepted.txt --record",
+        "diff new.json old.json --accepted accepted.txt",
     ];
     pin_in(&scratch, "accepted", &commands.map(String::from), "");
 }

@@ -158,8 +158,10 @@ fn an_accepted_line_accepts_only_the_name_that_it_has() {
         for (file, names) in [("old.json", format!("{one} {other}")), ("new.json", other.to_owned())] {
             assert_eq!(scratch.run(&format!("add {file} azure {names} --like azure/gpt-6-luna")).status, 0);
         }
+        scratch.run("diff old.json new.json --accepted accepted.txt --record");
+        let recorded = scratch.read("accepted.txt");
         let status = |name: &str| {
-            scratch.write("accepted.txt", format!("azure/{name} removed\n"));
+            scratch.write("accepted.txt", recorded.replace(&one.to_lowercase(), name));
             scratch.run("diff old.json new.json --accepted accepted.txt").status
         };
         assert_eq!([other, "[masked]", "gpt-4o-2024-08-06-ft-[masked]", one].map(status), [1, 1, 1, 0]);

@@ -71,3 +71,41 @@ impl<'a> Git<'a> {
             .success()
     }
 }
+
+/// Adds interrupted Runs to a journal, which is made if need be. Each has an id, a platform, a model and the answer
+/// of `query resolve`.
+pub fn add_runs<'a>(
+    journal: &Path,
+    runs: impl IntoIterator<Item = (String, &'a str, &'a str, &'a serde_json::Value)>,
+) {
+    std::fs::create_dir_all(journal.parent().unwrap()).unwrap();
+    let mut database = rusqlite::Connection::open(journal).unwrap();
+    let database = database.transaction().unwrap();
+    let tables = "PRAGMA user_version = 6;
+        CREATE TABLE IF NOT EXISTS runs (run_id PRIMARY KEY, project_id, status, updated_at, cancel_request_id, origin);
+        CREATE TABLE IF NOT EXISTS run_attempts (run_id PRIMARY KEY, attempt_number, environment_spec_id,
+            thinking_effort_requested, provider_capability_revision);
+        CREATE TABLE IF NOT EXISTS effective_environment_specs (environment_spec_id PRIMARY KEY, spec_json);";
+    database.execute_batch(tables).unwrap();
+    for (id, platform, model, admitted) in runs {
+        let manifest = serde_json::json!({
+            "model": {"platform": platform, "type": model},
+            "model_capability": {"source": admitted["source"], "api_mode": admitted["transport"]},
+        });
+        let spec = serde_json::json!({
+            "provider_value": admitted["provider_value"],
+            "semantic_spec": {"runtime_capability_manifest": manifest},
+        });
+        for (sql, value) in [
+            ("INSERT INTO runs VALUES (?1, ?2, 'interrupted', NULL, NULL, 'local')", "ada"),
+            (
+                "INSERT INTO run_attempts VALUES (?1, 1, ?1, 'medium', ?2)",
+                admitted["digest"].as_str().unwrap(),
+            ),
+            ("INSERT INTO effective_environment_specs VALUES (?1, ?2)", &spec.to_string()),
+        ] {
+            database.execute(sql, [&id, value]).unwrap();
+        }
+    }
+    database.commit().unwrap();
+}

@@ -11,4 +11,4 @@ pub use decode::{Decoded, Encoding, decode, decode_owned};
 pub use filter::WordFilter;
 pub use regexes::{byte_regex, literal_regex, regex};
 pub use spelling::{Guess, closest};
-pub use words::{age, count, join, sentence, some_of};
+pub use words::{age, count, join, now, sentence, some_of};

@@ -25,6 +25,11 @@ pub fn some_of<T: Display>(items: impl IntoIterator<Item = T>, limit: usize) -> 
     join(shown)
 }
 
+/// In Unix seconds.
+pub fn now() -> f64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs_f64()
+}
+
 /// How long ago, in its largest unit.
 pub fn age(seconds: f64) -> String {
     let minutes = (seconds / 60.0) as usize;

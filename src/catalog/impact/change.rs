@@ -144,6 +144,11 @@ impl EntryChange {
         self.before().is_some() && self.verdict == Verdict::Blocked
     }
 
+    /// Whether the entry itself differs, and not only the top-level revision.
+    pub fn is_own(&self) -> bool {
+        self.kind() != ChangeKind::Changed || !self.fields.is_empty()
+    }
+
     /// Whether the digest moves although every request comes out the same.
     pub fn is_cosmetic(&self) -> bool {
         let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return false };

@@ -13,12 +13,12 @@ use crate::upstream::eigent::{Capability, Catalog, Entry, Release, Rules, Scope}
 /// One side of a comparison. It is made from a [`Checked`] file, or from a [`Catalog`] that Eigent accepts.
 #[derive(Clone, Copy)]
 pub struct ComparedFile<'a> {
-    catalog: &'a Catalog,
+    pub catalog: &'a Catalog,
     invalid: &'a [Scope],
     /// How many invalid entries have no names that can be read.
     unnamed: usize,
     is_override: bool,
-    is_refused: bool,
+    pub is_refused: bool,
 }
 
 impl<'a> From<&'a Catalog> for ComparedFile<'a> {
@@ -45,6 +45,11 @@ impl<'a> ComparedFile<'a> {
         Self { catalog, invalid: &[], unnamed: 0, is_override, is_refused: false }
     }
 
+    /// Saving writes plain UTF-8, so an error of the encoding does not count.
+    pub fn once_saved(checked: &'a Checked) -> Self {
+        Self { is_refused: checked.report.is_refused_once_saved(), ..checked.into() }
+    }
+
     /// Whether an error hides all its entries, so that their absence says nothing.
     fn is_unreadable(&self) -> bool {
         self.is_refused && self.catalog.entries().is_empty() && self.invalid.is_empty() && self.unnamed == 0
@@ -63,15 +68,6 @@ pub enum Presence {
 pub struct InvalidEntry {
     pub scope: Scope,
     pub sides: BeforeAfter<Presence>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Risk {
-    #[default]
-    None,
-    /// It blocks Runs that may not exist, such as those of a model that already ran without an entry.
-    Possible,
-    Blocks,
 }
 
 #[derive(Clone, Debug)]
@@ -128,22 +124,8 @@ impl Comparison {
         &self.changes[..self.existing]
     }
 
-    pub fn added(&self) -> &[EntryChange] {
-        &self.changes[self.existing..]
-    }
-
     pub fn blocking(&self) -> impl Iterator<Item = &EntryChange> {
         self.existing().iter().filter(|change| change.blocks())
-    }
-
-    /// The blocking changes that `known`, a comparison with another baseline, does not warn of.
-    pub fn blocking_beyond(&self, known: &Self) -> impl Iterator<Item = &EntryChange> {
-        self.blocking().filter(|change| !known.find(change.scope()).is_some_and(EntryChange::blocks))
-    }
-
-    /// The additions that block Runs if their model already ran without an entry.
-    pub fn risky_additions(&self) -> impl Iterator<Item = &EntryChange> {
-        self.added().iter().filter(|change| change.verdict() == Verdict::Blocked)
     }
 
     pub fn find(&self, scope: &Scope) -> Option<&EntryChange> {
@@ -167,16 +149,6 @@ impl Comparison {
 
     pub fn is_of_overrides(&self) -> bool {
         self.revisions.is_none()
-    }
-
-    pub fn risk(&self) -> Risk {
-        if self.blocking().next().is_some() {
-            Risk::Blocks
-        } else if self.risky_additions().next().is_some() || self.refused.after {
-            Risk::Possible
-        } else {
-            Risk::None
-        }
     }
 
     /// The verdict if the file were deployed as it stands, errors and all.

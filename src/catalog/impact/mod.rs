@@ -4,16 +4,14 @@
 
 mod change;
 mod comparison;
-mod groups;
+
 mod pattern;
-mod runs;
+
 #[cfg(test)]
 pub mod tests;
 mod verdicts;
 mod words;
 
 pub use change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, behaves_like};
-pub use comparison::{ComparedFile, Comparison, InvalidEntry, Presence, Risk};
-pub use groups::ChangeGroup;
-pub use pattern::Pattern;
-pub use runs::{JOURNAL_CAVEAT, RunImpact, RunsImpact};
+pub use comparison::{ComparedFile, Comparison, InvalidEntry, Presence};
+pub use pattern::{Bases, Pattern};

@@ -6,32 +6,45 @@ use wildmatch::WildMatch;
 
 use crate::upstream::eigent::Scope;
 
-/// `PLATFORM/MODEL`, split at the first slash, with `*` and `?`. Case and padding are ignored, as Eigent does.
+/// The model that each deployment runs, in lower case.
+pub type Bases = foldhash::HashMap<Scope, String>;
+
+/// `PLATFORM/MODEL`, split at the first slash, or `base:MODEL`. Both take `*` and `?`, and ignore case and padding.
 #[derive(Clone, Debug)]
 pub struct Pattern {
     typed: String,
     names: Scope,
-    platform: WildMatch,
+    /// `None` for a base.
+    platform: Option<WildMatch>,
     model: WildMatch,
 }
 
 impl Pattern {
     pub fn parse(typed: &str) -> Result<Self, &'static str> {
-        let (platform, model) = typed
-            .split_once('/')
-            .ok_or("expected PLATFORM/MODEL, such as azure/team-batch or 'azure/team-*'")?;
+        let base = typed.trim_start().strip_prefix("base:");
+        let (platform, model) = base
+            .map(|base| ("", base))
+            .or(typed.split_once('/'))
+            .ok_or("expected PLATFORM/MODEL or base:MODEL, such as 'azure/team-*' or base:gpt-6-luna")?;
         let names = Scope::new(platform, model);
-        let (platform, model) = (WildMatch::new(&names.platform), WildMatch::new(&names.model));
-        Ok(Self { typed: typed.to_owned(), names, platform, model })
+        let platform = base.is_none().then(|| WildMatch::new(&names.platform));
+        Ok(Self { typed: typed.to_owned(), platform, model: WildMatch::new(&names.model), names })
+    }
+
+    pub fn is_of_base(&self) -> bool {
+        self.platform.is_none()
     }
 
     /// The one scope that it matches, if it has no wildcard.
     pub fn literal(&self) -> Option<&Scope> {
-        (!self.typed.contains(['*', '?'])).then_some(&self.names)
+        (!self.typed.contains(['*', '?']) && !self.is_of_base()).then_some(&self.names)
     }
 
-    pub fn matches(&self, scope: &Scope) -> bool {
-        self.platform.matches(&scope.platform) && self.model.matches(&scope.model)
+    pub fn matches(&self, scope: &Scope, bases: &Bases) -> bool {
+        match &self.platform {
+            Some(platform) => platform.matches(&scope.platform) && self.model.matches(&scope.model),
+            None => bases.get(scope).is_some_and(|base| self.model.matches(base)),
+        }
     }
 }
 

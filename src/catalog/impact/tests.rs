@@ -85,6 +85,7 @@ pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Run> {
         updated_at: None,
         journal: Path::new(journal).into(),
         unresolved_tool_call: false,
+        is_running: false,
         pinned: Pinned::Attempt(attempt(catalog, scope, Rules::newest())),
     })
 }
@@ -116,9 +117,6 @@ fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
                 );
             }
         }
-        let grouped: usize =
-            comparison.groups_of(comparison.changes()).iter().map(|group| group.changes.len()).sum();
-        assert_eq!(grouped, comparison.changes().len());
     }
 }
 
@@ -130,7 +128,6 @@ fn an_invalid_entry_is_neither_removed_nor_added_nor_a_match() {
         let (broke, mended) = (compared(TEAM, text), compared(text, TEAM));
         for comparison in [&broke, &mended] {
             assert!(comparison.changes().is_empty() && !comparison.is_identical());
-            assert!(!comparison.headline().contains("can still resume"));
         }
         let scope = Scope::new("openai", "gpt-6-astra");
         assert_eq!(broke.find_invalid(&scope).unwrap().sides.after, Presence::Invalid);
@@ -145,7 +142,7 @@ fn what_an_error_hides_is_not_reported_as_changed() {
         ["{", &TEAM.replacen("\"models\"", "\"modles\"", 1), &TEAM.replacen("\"revision\"", "\"rev\"", 1)]
     {
         let comparison = compared(TEAM, text);
-        assert!(comparison.changes().is_empty() && comparison.risk() != Risk::None, "{text}");
+        assert!(comparison.changes().is_empty() && comparison.refused.after, "{text}");
     }
 }
 
@@ -165,43 +162,18 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
 }
 
 #[test]
-fn removals_come_first_and_identical_changes_are_one_group() {
-    let before = checked(TEAM).preview;
-    let raised = |entry: &Arc<Entry>| Arc::new(Entry { default_effort: Effort::High, ..Entry::clone(entry) });
-    let kept = before.entries().iter().take(before.entries().len() - 1);
-    let after = Catalog::new(before.revision.clone(), kept.map(raised));
-    let comparison = Comparison::new(&before, &after, Rules::newest());
-    let groups = comparison.groups_of(comparison.changes());
-    assert_eq!(groups[0].first().kind(), ChangeKind::Removed);
-    assert_eq!(groups[1].reasons()[0], "default_effort: medium → high");
-    assert!(groups[1].names(2).ends_with(" more"));
-}
-
-#[test]
-fn runs_are_counted_by_entry_and_name_their_journal() {
-    let before = checked(TEAM).preview;
-    let [first, second] = [0, 1].map(|index| before.entries()[index].scope.clone());
-    let after = Catalog::new(before.revision.clone(), before.entries()[1..].iter().cloned());
-    let runs =
-        [run_on(&before, &second, "a.db"), run_on(&before, &first, "a.db"), run_on(&before, &first, "b.db")];
-    let impact = |runs| RunsImpact::new(runs, Some(&before), Some(&after), Rules::newest());
-    assert_eq!([&first, &second].map(|scope| impact(&runs).stranded_on(scope)), [2, 0]);
-    assert_eq!(
-        [impact(&runs[..2]), impact(&runs)].map(|impact| impact.columns().contains(&"Journal")),
-        [false, true]
-    );
-    let csv = impact(&runs[..2]).csv();
-    assert!(csv.contains(&format!("\"{}\",\"'=project\"", runs[0].id)) && csv.contains("\"a.db\""), "{csv}");
-}
-
-#[test]
 fn a_pattern_splits_at_its_first_slash_and_ignores_case() {
     let scope = Scope::new("openrouter", "OpenAI/gpt-6");
-    let matches = |typed| Pattern::parse(typed).unwrap().matches(&scope);
+    let matches = |typed| {
+        Pattern::parse(typed)
+            .unwrap()
+            .matches(&scope, &Bases::from_iter([(scope.clone(), "gpt-6-luna".to_owned())]))
+    };
     assert_eq!(
         ["*/*", " OpenRouter/*/GPT-?", "*/gpt-6", "open/*", "*/*6?"].map(matches),
         [true, true, false, false, false]
     );
+    assert_eq!(["base:GPT-6-*", "base:gpt-6"].map(matches), [true, false]);
     assert!(Pattern::parse("*").is_err());
 }
 

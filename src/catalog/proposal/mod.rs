@@ -1,9 +1,9 @@
-//! A set of entry changes: built, vetted, forecast and applied as one step. Every new entry is made here.
+//! A set of entry changes: built, vetted, planned and applied as one step. Every new entry is made here.
 
 mod base;
 mod common;
 mod draft;
-mod forecast;
+
 mod new_entry;
 mod promotion;
 mod restore;
@@ -16,7 +16,6 @@ mod vetted;
 pub use base::{Base, BaseKind, ModelNames, Summary};
 pub use common::{Common, Shared, family};
 pub use draft::ProposalError;
-pub use forecast::{Forecast, VersionsInUse};
 pub use new_entry::{EntryNote, NewEntry, names_in, starting_entry};
 pub use promotion::{Offer, OfferKind, Promotion, PromotionKind};
 pub use seed::Seed;

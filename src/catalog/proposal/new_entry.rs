@@ -56,6 +56,12 @@ impl fmt::Display for EntryNote {
             Self::Alias { typed, platform } => {
                 write!(f, "Eigent looks up requests for {typed} under {platform}.")
             }
+            Self::LeftOut { platform, .. } if platforms::forgets_responses(&names::norm(platform)) => {
+                write!(
+                    f,
+                    "Left out Responses: {platform} keeps no responses, so a task would be lost after a tool call."
+                )
+            }
             Self::LeftOut { transport, platform } => {
                 write!(
                     f,

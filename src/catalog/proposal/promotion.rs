@@ -6,8 +6,9 @@ use super::steps::{Proposal, Step};
 use crate::base::text::{count, some_of};
 use crate::catalog::check::Checked;
 use crate::catalog::impact::{
-    BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Presence,
+    Bases, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern, Presence,
 };
+use crate::catalog::plan::{Plan, Safety};
 use crate::upstream::eigent::{Entry, Rules, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,6 +128,20 @@ impl Promotion {
     pub fn choose_all(&mut self, is_chosen: bool) {
         self.offers.iter_mut().for_each(|offer| offer.is_chosen = is_chosen);
         self.takes_revision = is_chosen && self.revision.is_some();
+    }
+
+    /// Leaves ticked only what the plan for those ticks finds no harm in.
+    pub fn untick_harmful(&mut self, plan: &Plan) {
+        let is_harmful =
+            |scope: &Scope| plan.find(scope).is_some_and(|entry| entry.safety == Safety::Harmful);
+        self.offers.iter_mut().for_each(|offer| offer.is_chosen &= !is_harmful(&offer.scope));
+        self.takes_revision &= plan.stranded() == 0;
+    }
+
+    /// Ticks exactly the entries that match.
+    pub fn choose(&mut self, patterns: &[Pattern], bases: &Bases) {
+        let matches = |scope: &Scope| patterns.iter().any(|pattern| pattern.matches(scope, bases));
+        self.offers.iter_mut().for_each(|offer| offer.is_chosen = matches(&offer.scope));
     }
 
     /// What is ticked.

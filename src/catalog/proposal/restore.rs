@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::forecast::VersionsInUse;
 use super::steps::{EntryContent, Placement, Proposal, Step};
 use super::{Base, starting_entry};
 use crate::catalog::document::{Document, EntryId, Slot};
-use crate::catalog::impact::{Comparison, EntryChange, RunsImpact};
+use crate::catalog::impact::{Comparison, EntryChange};
+use crate::catalog::plan::{Plan, PlanEntry, Safety};
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::Verdict;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Renames {
@@ -92,32 +91,26 @@ impl Proposal {
         Self::counted("Revert", steps)
     }
 
-    /// Takes back the changes since the baseline that strand a Run, and keeps the rest. With no journal read,
-    /// that is every change that could. It has no steps if there are none.
-    pub fn keep_harmless(in_use: &VersionsInUse, baseline: &Document, document: &Document) -> Self {
-        let (before, after) = (in_use.baseline, in_use.now);
-        let comparison = Comparison::new(before, after, in_use.rules);
-        // An error in the file strands everybody, but is no change that could be taken back.
-        let judge = |runs| RunsImpact::new(runs, Some(&before.preview), Some(&after.preview), in_use.rules);
-        let runs = in_use.runs.filter(|_| !after.is_override).map(judge);
-        let strands = |change: &&EntryChange| match &runs {
-            Some(runs) => runs.stranded_on(change.scope()) > 0,
-            None => change.verdict() == Verdict::Blocked,
-        };
-        let harmful: Vec<_> = comparison.changes().iter().filter(strands).collect();
-        let is_edited = |change: &&&EntryChange| {
-            !change.fields.is_empty() || change.before().zip(change.after()).is_none()
-        };
-        let mut proposal = Self::restoring(
-            harmful.iter().filter(is_edited).map(|change| change.scope()),
-            baseline,
-            document,
-            Renames::Apart,
-        );
-        let revision =
-            comparison.moved_revision().filter(|_| harmful.iter().any(|change| change.before().is_some()));
-        proposal.steps.extend(revision.map(|moved| Step::Revision(moved.before.clone())));
-        proposal.labelled("Keep only what strands nobody")
+    /// Takes back the harmful changes, and keeps the rest. It has no steps if there are none.
+    pub fn only_safe(plan: &Plan, document: &Document) -> Self {
+        let harmful = || plan.entries.iter().filter(|entry| entry.safety == Safety::Harmful);
+        let mut steps = Vec::new();
+        for version in &plan.deployed.versions {
+            let its = || harmful().filter(|entry| std::ptr::eq(plan.version_of(entry), &**version));
+            let edited = its().filter(|entry| entry.change.is_own()).map(PlanEntry::scope);
+            steps.extend(Self::restoring(edited, &version.document, document, Renames::Apart).steps);
+            let moved = its().find(|entry| entry.change.before().is_some() && entry.stranded > Some(0));
+            let moved = moved.and_then(|entry| plan.comparison_of(entry).moved_revision());
+            steps.extend(moved.map(|moved| Step::Revision(moved.before.clone())));
+        }
+        Self { label: "Keep only the safe changes".to_owned(), steps }
+    }
+
+    /// Sends each effort that would be refused as the nearest level. `None` if there is none.
+    pub fn sending_nearest(entry: &PlanEntry) -> Option<Self> {
+        let edits =
+            Some(entry.tasks.nearest_edits(entry.change.after()?)).filter(|edits| !edits.is_empty())?;
+        Some(Self::edit([entry.scope().clone()], edits).labelled("Send efforts as the nearest level"))
     }
 
     /// Takes back the changes that move a digest and no behaviour. It has no steps if there are none.

@@ -3,14 +3,15 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde_json::json;
 
-use super::forecast::RunCount;
 use super::*;
 use crate::cases;
 use crate::catalog::check::{Checked, Code};
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
+use crate::catalog::impact::Comparison;
 use crate::catalog::impact::tests::{checked, random_catalog, random_entry, run_on, scopes, text_of};
-use crate::catalog::impact::{Comparison, Risk, RunsImpact};
+use crate::catalog::plan::tests::deployed;
+use crate::catalog::plan::{Plan, Safety, Version};
 use crate::upstream::eigent::{Catalog, Effort, Entry, Field, ModelChoice, Rules, Scope, Transport};
 use crate::upstream::wire::{Grid, Outcome};
 use crate::upstream::{deuz, platforms};
@@ -109,13 +110,10 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         }
 
         let runs: Vec<_> = scopes().iter().map(|scope| run_on(&now.preview, scope, "runs.db")).collect();
-        let forecast =
-            vetted.forecast(&VersionsInUse { runs: Some(&runs), ..VersionsInUse::deployed(&now, rules()) });
-        let comparison = Comparison::new(&now, &after, rules());
-        let stranded = RunsImpact::new(&runs, now.accepted(), after.accepted(), rules()).stranded;
-        assert_eq!(forecast.against_baseline.headline(), comparison.headline(), "seed {seed}");
-        assert_eq!(forecast.runs.unwrap().stranded, stranded, "seed {seed}");
-        assert_eq!(forecast.risk == Risk::Blocks, stranded > 0, "seed {seed}");
+        let deployed = deployed(&document, Some(&runs));
+        let (foreseen, after_all) = (vetted.plan(&deployed, &now), Plan::new(deployed, &after));
+        assert_eq!(foreseen.stranded(), after_all.stranded(), "seed {seed}");
+        assert_eq!(foreseen.judgement().headline(), after_all.judgement().headline(), "seed {seed}");
 
         let mut back = Proposal::restore(&touched, &document, &changed);
         back.steps.push(Step::Revision(now.preview.revision.clone()));
@@ -291,26 +289,20 @@ fn going_back_is_not_free_for_runs_that_started_since() {
     let (baseline, document) = (checked(TEAM), applied(&Proposal::revision("later"), &Document::new(TEAM)));
     let now = checked(document.text());
     let back = Proposal::revision(&baseline.preview.revision).vet(&document, rules()).unwrap();
-    let in_use = VersionsInUse { baseline: &baseline, ..VersionsInUse::deployed(&now, rules()) };
-    let forecast = back.forecast(&in_use);
-    assert!(forecast.risk == Risk::Possible && forecast.text().ends_with("as saved cannot resume."));
-    assert_eq!(back.forecast(&VersionsInUse { saved: Some(&baseline), ..in_use }).risk, Risk::None);
-
     let runs = [&baseline, &now].map(|version| run_on(&version.preview, &luna().scope, "runs.db"));
-    let forecast = back.forecast(&VersionsInUse { runs: Some(&runs), ..in_use });
-    assert_eq!(
-        (forecast.risk, forecast.runs),
-        (Risk::Blocks, Some(RunCount { stranded: 1, freed: 1, total: 2 }))
-    );
+    let mut deployed = deployed(&Document::new(TEAM), Some(&runs));
+    assert_eq!(back.plan(&deployed, &now).judgement().safety, Safety::Safe);
+    deployed.versions.push(Version::new("the file on disk", document.clone(), rules()).into());
+    assert_eq!(back.plan(&deployed, &now).stranded(), 1);
 }
 
 #[test]
-fn a_forecast_for_a_refused_catalog_is_provisional() {
+fn a_plan_for_a_refused_catalog_is_provisional() {
     let document = Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1));
     let add = Proposal::add([starting_entry(&Base::Entry(luna().into()), "gemini", "g").entry]);
     let now = checked(document.text());
-    let forecast = add.vet(&document, rules()).unwrap().forecast(&VersionsInUse::deployed(&now, rules()));
-    assert!(forecast.text().starts_with("Provisional") && forecast.risk != Risk::None);
+    let judgement = add.vet(&document, rules()).unwrap().plan(&deployed(&document, None), &now).judgement();
+    assert!(judgement.headline().contains("provisional") && judgement.safety == Safety::Caution);
 }
 
 #[test]
@@ -327,11 +319,16 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_str
 
         let used: Vec<_> = scopes().into_iter().filter(|_| rng.u8(..3) == 0).collect();
         let runs: Vec<_> = used.iter().map(|scope| run_on(&ours.preview, scope, "runs.db")).collect();
-        let in_use =
-            VersionsInUse { baseline: &ours, runs: Some(&runs), ..VersionsInUse::deployed(&theirs, rules()) };
-        let kept = applied(&Proposal::keep_harmless(&in_use, &document, &promoted), &promoted).preview();
-        assert_eq!(RunsImpact::new(&runs, ours.accepted(), Some(&kept), rules()).stranded, 0, "seed {seed}");
-        for scope in scopes().iter().filter(|scope| !used.contains(scope)) {
+        let plan = Plan::new(deployed(&document, Some(&runs)), &theirs);
+        let kept = applied(&Proposal::only_safe(&plan, &promoted), &promoted).preview();
+        assert_ne!(
+            Plan::new(plan.deployed.clone(), &kept).judgement().safety,
+            Safety::Harmful,
+            "seed {seed}"
+        );
+        let is_harmless =
+            |scope: &&Scope| plan.find(scope).is_none_or(|entry| entry.safety != Safety::Harmful);
+        for scope in scopes().iter().filter(is_harmless) {
             assert_eq!(kept.get(scope), theirs.preview.get(scope), "seed {seed}");
         }
     }
@@ -343,9 +340,8 @@ fn keeping_the_harmless_half_of_a_renaming_keeps_both_names() {
     let renamed = applied(&Proposal::rename(luna().scope, "new", false), &baseline);
     let (before, now) = (checked(TEAM), checked(renamed.text()));
     let runs = [run_on(&before.preview, &luna().scope, "runs.db")];
-    let in_use =
-        VersionsInUse { baseline: &before, runs: Some(&runs), ..VersionsInUse::deployed(&now, rules()) };
-    let kept = applied(&Proposal::keep_harmless(&in_use, &baseline, &renamed), &renamed);
+    let plan = Plan::new(deployed(&baseline, Some(&runs)), &now);
+    let kept = applied(&Proposal::only_safe(&plan, &renamed), &renamed);
     assert!(kept.find(&luna().scope).is_some() && kept.find(&scope("azure/new")).is_some());
 }
 
@@ -380,13 +376,6 @@ fn many_entries_show_what_they_share() {
     assert_eq!(common.sent(Effort::Max), Some(Shared::Same(Effort::Max)));
     assert_eq!(common.default_effort, Shared::Same(Effort::Medium));
     assert_eq!(family(&fewer, &luna()).len() + 1, family(&document, &luna()).len());
-}
-
-impl<'a> VersionsInUse<'a> {
-    /// A file that is taken to be deployed as it is.
-    fn deployed(now: &'a Checked, rules: &'a Rules) -> Self {
-        Self { now, baseline: now, saved: Some(now), runs: None, rules }
-    }
 }
 
 #[test]

@@ -9,8 +9,10 @@ use super::draft::{ProposalError, StagedEntry, StagedPosition, Staging};
 use super::steps::{EntryContent, EntryRef, Proposal, Step};
 use crate::base::json::Splice;
 use crate::base::text::some_of;
-use crate::catalog::check::{Code, Report};
+use crate::catalog::check::{Checked, Code, Report};
 use crate::catalog::document::{Document, EntryEdit, Slot};
+use crate::catalog::impact::ComparedFile;
+use crate::catalog::plan::{Deployed, Plan};
 use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
 
 /// What `check` would say of an entry that the proposal writes, such as that it fails in its client.
@@ -129,6 +131,17 @@ impl Vetted<'_> {
         let kept = catalog.entries().iter().filter(|entry| !gone.contains(&entry.scope));
         let revision = self.revision().unwrap_or(&catalog.revision).to_owned();
         Catalog::new(revision, kept.chain(self.entries()).chain(survivors).cloned())
+    }
+
+    /// The part of the plan that it would have a hand in. `now` is the document that it was vetted against.
+    pub fn plan(&self, deployed: &Deployed, now: &Checked) -> Plan {
+        // The top-level revision touches them all.
+        let touched = self.revision().is_none().then(|| HashSet::from_iter(self.scopes()));
+        let (after, mut deployed) = (self.applied_to(&now.preview), deployed.clone());
+        if now.report.is_refused_once_saved() {
+            deployed.gaps.push("This is provisional, since Eigent refuses the file at present.".to_owned());
+        }
+        Plan::of_some(deployed, ComparedFile::accepted(&after, now.is_override), touched.as_ref())
     }
 
     /// Each distinct warning once, with the entries that it is about if there are several in all.

@@ -2,41 +2,27 @@
 
 pub mod write;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use write::{Ending, Flags, Writing};
+use write::{Flags, Writing};
 
-use super::diff::Journals;
 use super::input;
 use super::output::{CommandResult, Output};
-use crate::base::redact::Shown;
-use crate::base::report::Markup;
-use crate::base::text::{count, join};
+use super::setup::Setup;
+use crate::base::text::join;
 use crate::catalog::document::{Document, Edit, EntryId};
 use crate::catalog::impact::Pattern;
 use crate::catalog::proposal::Proposal;
-use crate::upstream::eigent::{Effort, Field, Rules, Scope, Transport};
+use crate::upstream::eigent::{Effort, Field, Scope, Transport};
 
 #[derive(clap::Args)]
-struct Matching {
+pub struct Matching {
     /// The catalog to change
-    file: PathBuf,
-    /// PLATFORM/MODEL, with * and ?. Quote it, or the shell may expand it
+    pub file: PathBuf,
+    /// PLATFORM/MODEL or base:MODEL, with * and ?. Quote it, or the shell may expand it
     #[arg(required = true, value_name = "PATTERN", value_parser = Pattern::parse)]
     patterns: Vec<Pattern>,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Options")]
-struct Guard {
-    /// Write even if that blocks Resume for interrupted Runs
-    #[arg(long)]
-    allow_breaking: bool,
-    #[command(flatten)]
-    journals: Journals,
-    #[command(flatten)]
-    flags: Flags,
 }
 
 #[derive(clap::Args)]
@@ -73,25 +59,25 @@ struct Edits {
 #[command(override_usage = "modelcap set <FILE> <PATTERN>... <CHANGE>... [OPTIONS]")]
 pub struct Set {
     #[command(flatten)]
-    matching: Matching,
+    pub matching: Matching,
     #[command(flatten)]
     edits: Edits,
     #[command(flatten)]
-    guard: Guard,
+    flags: Flags,
 }
 
 #[derive(clap::Args)]
 pub struct Remove {
     #[command(flatten)]
-    matching: Matching,
+    pub matching: Matching,
     #[command(flatten)]
-    guard: Guard,
+    flags: Flags,
 }
 
 #[derive(clap::Args)]
 pub struct Rename {
     /// The catalog to change
-    file: PathBuf,
+    pub file: PathBuf,
     #[arg(value_name = "PLATFORM/MODEL", value_parser = input::scope)]
     entry: Scope,
     /// The new model name. The platform stays
@@ -100,32 +86,37 @@ pub struct Rename {
     #[arg(long)]
     keep_old: bool,
     #[command(flatten)]
-    guard: Guard,
+    flags: Flags,
 }
 
-pub fn set(args: &Set, rules: &Rules, out: &mut Output) -> CommandResult {
-    let propose =
-        |document: &Document| Ok(Proposal::edit(args.matching.targets(document)?, args.edits.in_order()));
-    args.guard.run(&args.matching.file, "changed", propose, rules, out)
+pub fn set(args: &Set, setup: &Setup, out: &mut Output) -> CommandResult {
+    let propose = |document: &Document| {
+        Ok(Proposal::edit(args.matching.targets(document, setup)?, args.edits.in_order()))
+    };
+    Writing { path: &args.matching.file, flags: &args.flags, creates: false, verb: "changed", setup }
+        .run(propose, out)
 }
 
-pub fn remove(args: &Remove, rules: &Rules, out: &mut Output) -> CommandResult {
-    let propose = |document: &Document| Ok(Proposal::remove(args.matching.targets(document)?));
-    args.guard.run(&args.matching.file, "removed", propose, rules, out)
+pub fn remove(args: &Remove, setup: &Setup, out: &mut Output) -> CommandResult {
+    let propose = |document: &Document| Ok(Proposal::remove(args.matching.targets(document, setup)?));
+    Writing { path: &args.matching.file, flags: &args.flags, creates: false, verb: "removed", setup }
+        .run(propose, out)
 }
 
-pub fn rename(args: &Rename, rules: &Rules, out: &mut Output) -> CommandResult {
+pub fn rename(args: &Rename, setup: &Setup, out: &mut Output) -> CommandResult {
     let propose = |_: &Document| Ok(Proposal::rename(args.entry.clone(), &args.new_name, args.keep_old));
-    args.guard.run(&args.file, "renamed", propose, rules, out)
+    Writing { path: &args.file, flags: &args.flags, creates: false, verb: "renamed", setup }.run(propose, out)
 }
 
 impl Matching {
     /// Each match once, in the file's order.
-    fn targets(&self, document: &Document) -> Result<Vec<EntryId>, String> {
+    fn targets(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, String> {
+        let bases = setup.bases(&self.patterns)?;
         let (slots, mut is_matched) = (document.slots(), vec![false; document.slots().len()]);
         for pattern in &self.patterns {
-            let matches =
-                |index: &usize| slots[*index].reading.scope().is_some_and(|scope| pattern.matches(scope));
+            let matches = |index: &usize| {
+                slots[*index].reading.scope().is_some_and(|scope| pattern.matches(scope, &bases))
+            };
             // A script may pass thousands of plain names, which must not each cost a pass over the file.
             let found: Vec<_> = match pattern.literal() {
                 Some(scope) => document.position(scope).into_iter().collect(),
@@ -163,33 +154,6 @@ impl Edits {
         );
         edits.extend(self.tools_transport.clone());
         edits
-    }
-}
-
-impl Guard {
-    fn run(
-        &self,
-        path: &Path,
-        verb: &'static str,
-        propose: impl FnMut(&Document) -> Result<Proposal, String>,
-        rules: &Rules,
-        out: &mut Output,
-    ) -> CommandResult {
-        let runs = self.journals.read()?;
-        let (flags, allows_breaking) = (&self.flags, self.allow_breaking);
-        let writing =
-            Writing { path, flags, allows_breaking, creates: false, runs: runs.as_deref(), verb, rules };
-        let done = writing.carry_out(propose)?;
-        let changes = count(done.review.comparison.changes().len(), "change", "changes");
-        let wrote = Shown::new(format!("Wrote {changes} to ")) + &Shown::path(path) + ".";
-        let lines = Vec::from_iter((done.ending == Ending::Written).then_some(wrote));
-        Ok(writing.report(done, lines, out, |done, out| {
-            out.blocks(&done.review.blocks(None, Markup::Text), Markup::Text);
-            out.line(&Shown::default());
-            done.warning_lines
-                .iter()
-                .for_each(|line| out.line(&(Shown::from("warning: ") + &Shown::new(line))));
-        }))
     }
 }
 

@@ -7,21 +7,33 @@ use serde_json::json;
 
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
+use crate::base::text::{count, some_of};
 use crate::catalog::check::{Checked, Checker};
 use crate::catalog::document::Document;
-use crate::catalog::impact::RunsImpact;
+use crate::catalog::plan::{Deployed, Plan, PlanEntry, Safety, Version};
 use crate::catalog::proposal::{EntryWarning, Proposal, ProposalError};
 use crate::cli::diff::DiffReview;
 use crate::cli::flags::Format;
-use crate::cli::output::{Output, Status};
+use crate::cli::output::{CommandResult, Output, Status};
+use crate::cli::setup::{Journals, Setup};
 use crate::cli::{excerpt, input};
+use crate::system::deployed::add_own_journal;
 use crate::system::files::ReadError;
+use crate::system::installation::EigentHome;
 use crate::system::save::Decision;
-use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{FileKind, Rules};
+use crate::upstream::eigent::FileKind;
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Options")]
 pub struct Flags {
+    /// Write even if that changes an existing digest, or the plan is harmful
+    #[arg(long)]
+    allow_breaking: bool,
+    /// Write the changes that strand none of the journals' Runs, and hold back the rest
+    #[arg(long, conflicts_with = "allow_breaking")]
+    only_safe: bool,
+    #[command(flatten)]
+    journals: Journals,
     /// Say what would happen, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -32,20 +44,20 @@ pub struct Flags {
 pub struct Writing<'a> {
     pub path: &'a Path,
     pub flags: &'a Flags,
-    pub allows_breaking: bool,
+
     /// Whether a missing file starts as the built-in catalog.
     pub creates: bool,
-    pub runs: Option<&'a [Arc<Run>]>,
+
     /// "added", as in "nothing was added".
     pub verb: &'static str,
-    pub rules: &'a Rules,
+    pub setup: &'a Setup,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     /// Eigent refuses the file, and would still.
     Refused,
-    /// It would block Resume, and nobody allowed that.
+    /// It would break something, and nobody allowed that.
     Blocked,
     Unchanged,
     DryRun,
@@ -61,18 +73,41 @@ pub struct Done {
     pub warning_lines: Vec<String>,
 }
 
+impl Done {
+    pub fn falls_short(&self) -> bool {
+        matches!(self.ending, Ending::Refused | Ending::Blocked) || self.review.whole.is_some()
+    }
+}
+
 impl Writing<'_> {
     /// `propose` sees the file as it is under the lock, and may be asked again.
     pub fn carry_out(
         &self,
         mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
     ) -> Result<Done, String> {
+        let (rules, home) = (self.setup.rules(), EigentHome::of_user());
+        let installation = home.find(None);
+        let mut deployed =
+            self.setup.deployed(Version::built_in(rules), &self.setup.journals(&self.flags.journals)?);
+        add_own_journal(&mut deployed, self.path, &home.configuration(&installation));
+        if let Some(gap) = deployed.gaps.first().filter(|_| !self.flags.allow_breaking) {
+            return Err(format!(
+                "nothing was {}. {gap} To go on without it, add --allow-breaking.",
+                self.verb
+            ));
+        }
+        if self.flags.only_safe && deployed.journals.is_empty() {
+            return Err("--only-safe goes by the interrupted Runs, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
+        }
         input::update(self.path, |now| {
-            let document = match now.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
-                Err(ReadError::Missing) if self.creates => Document::new(self.rules.built_in_text()),
-                opened => opened.map_err(|error| input::cannot("read", self.path, error))?,
+            let (document, is_new) = match now.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
+                // The installed Eigent's own catalog has no stand-in.
+                Err(ReadError::Missing) if self.creates => {
+                    (Document::new(installation.rules(Some(rules.release())).built_in_text()), true)
+                }
+                opened => (opened.map_err(|error| input::cannot("read", self.path, error))?, false),
             };
-            let done = self.tried(document, &mut propose)?;
+            let done = self.tried(document, is_new, &deployed, &mut propose)?;
             let text = (done.ending == Ending::Written).then(|| done.document.text().to_owned());
             Ok(match text {
                 Some(text) => Decision::write(text, done),
@@ -81,30 +116,41 @@ impl Writing<'_> {
         })
     }
 
+    /// The plan is against the file as it is, so that earlier edits are not laid at this command's door.
     fn tried(
         &self,
         mut document: Document,
+        is_new: bool,
+        deployed: &Deployed,
         propose: impl FnOnce(&Document) -> Result<Proposal, String>,
     ) -> Result<Done, String> {
-        let (rules, mut checker) = (self.rules, Checker::default());
-        let before = Checked::new(&document, checker.run(&document, rules));
-        // A change to a refused file may be what mends it, such as removing the invalid entry.
-        let original = before.report.is_refused().then(|| document.clone());
-        let proposed = propose(&document).and_then(|proposal| {
-            let vetted =
-                proposal.vet(&document, rules).map_err(|refusal| self.refused(&refusal, &proposal))?;
-            Ok(((!vetted.is_empty()).then(|| vetted.splice()), vetted.warning_lines(), vetted.warnings))
+        let (rules, mut checker) = (self.setup.rules(), Checker::default());
+        let mut check = |document: &Document| Checked::new(document, checker.run(document, rules));
+        let label = if is_new { "the built-in catalog" } else { "the file as it was" };
+        let before = Arc::new(Version {
+            is_built_in: is_new,
+            ..Version::checked(label, document.clone(), check(&document))
         });
-        let (splice, warning_lines, warnings) =
-            if original.is_some() { proposed.unwrap_or_default() } else { proposed? };
-        if let Some(splice) = &splice {
-            document.apply(splice);
-        }
-        let after = Checked::new(&document, checker.run(&document, rules));
-        if after.report.is_refused() {
-            let document = original
-                .ok_or_else(|| format!("nothing was {}. Eigent would refuse the result.", self.verb))?;
-            let review = DiffReview::new(&before, before.clone(), None, rules);
+        let review_of = |after: Checked| {
+            let deployed = Deployed { versions: vec![before.clone()], ..deployed.clone() };
+            DiffReview::new(Plan::new(deployed, &after), after.report)
+        };
+        let apply = |document: &mut Document, proposal: &Proposal| {
+            let vetted = proposal.vet(document, rules).map_err(|refusal| self.refused(&refusal, proposal))?;
+            let (splice, lines, warnings) =
+                ((!vetted.is_empty()).then(|| vetted.splice()), vetted.warning_lines(), vetted.warnings);
+            splice.iter().for_each(|splice| _ = document.apply(splice));
+            Ok::<_, String>((lines, warnings))
+        };
+        // A change to a refused file may be what mends it, such as removing the invalid entry.
+        let was_refused = before.checked.report.is_refused();
+        let applied = propose(&document).and_then(|proposal| apply(&mut document, &proposal));
+        let (warning_lines, warnings) = if was_refused { applied.unwrap_or_default() } else { applied? };
+        let mut review = review_of(check(&document));
+        if review.plan.is_refused && !was_refused {
+            return Err(format!("nothing was {}. Eigent would refuse the result.", self.verb));
+        } else if review.plan.is_refused {
+            let (document, review) = (before.document.clone(), review_of(before.checked.clone()));
             return Ok(Done {
                 ending: Ending::Refused,
                 document,
@@ -113,16 +159,21 @@ impl Writing<'_> {
                 warning_lines: Vec::new(),
             });
         }
-        let runs = self.runs.map(|runs| RunsImpact::new(runs, before.accepted(), after.accepted(), rules));
-        let mut review = DiffReview::new(&before, after, runs, rules);
-        if self.allows_breaking {
-            review.accept_all();
+        if self.flags.only_safe && review.plan.judgement().safety == Safety::Harmful {
+            let taking_back = Proposal::only_safe(&review.plan, &document);
+            apply(&mut document, &taking_back)?;
+            review = DiffReview { whole: Some(review.plan), ..review_of(check(&document)) };
         }
-        let ending = match splice {
-            None => Ending::Unchanged,
-            Some(_) if review.fails() => Ending::Blocked,
-            Some(_) if self.flags.dry_run => Ending::DryRun,
-            Some(_) => Ending::Written,
+        let is_allowed = self.flags.allow_breaking
+            || self.flags.only_safe && review.plan.judgement().safety != Safety::Harmful;
+        let mended = review.plan.removed_invalid().cloned();
+        let changed = review.plan.entries.iter().map(|entry| entry.scope().clone());
+        review.accepted = changed.chain(review.open()).filter(|_| is_allowed).chain(mended).collect();
+        let ending = match document.text() == before.document.text() {
+            true => Ending::Unchanged,
+            false if review.fails() => Ending::Blocked,
+            false if self.flags.dry_run => Ending::DryRun,
+            false => Ending::Written,
         };
         Ok(Done { ending, document, review, warnings, warning_lines })
     }
@@ -135,39 +186,54 @@ impl Writing<'_> {
         format!("nothing was {}. {which}{refusal}", self.verb)
     }
 
-    /// The file's problems, as `check` shows them.
-    pub fn write_problems(&self, done: &Done, out: &mut Output) {
-        excerpt::render(&Shown::path(self.path), &done.document, done.review.report(), out);
+    /// What was held back, and why nothing was written if nothing was.
+    pub fn closing(&self, done: &Done) -> Vec<Shown> {
+        let name = Shown::path(self.path);
+        let held: Vec<_> = done.review.held_back().map(PlanEntry::scope).collect();
+        let ending = match done.ending {
+    Ending::Refused => Some(name + ": Eigent refuses this catalog, so nothing was " + self.verb + ". Mend it first."),
+    Ending::Blocked => Some("Nothing was written, since that could break somebody's work. To do it anyway, add --allow-breaking.".into()),
+    Ending::Unchanged if held.is_empty() => Some(name + " is like that already, so nothing was written."),
+    Ending::Unchanged => Some("Nothing was written.".into()),
+    Ending::DryRun => Some("This was a dry run, so nothing was written.".into()),
+    Ending::Written => None,
+};
+        let later = || {
+            Shown::new(format!(
+                "Held back: {}. Run this again once their Runs have finished.",
+                some_of(&held, 20)
+            ))
+        };
+        (!held.is_empty()).then(later).into_iter().chain(ending).collect()
     }
 
-    /// In the chosen format. `lines` say what was done, and `text` writes the plain text if the file is valid.
-    pub fn report(
+    /// Carries out a change to entries, and says how many were written.
+    pub fn run(
         &self,
-        mut done: Done,
-        lines: Vec<Shown>,
+        propose: impl FnMut(&Document) -> Result<Proposal, String>,
         out: &mut Output,
-        text: impl FnOnce(&Done, &mut Output),
-    ) -> Status {
-        let name = Shown::path(self.path);
-        let closing = match done.ending {
-            Ending::Refused => {
-                Some(name + ": Eigent refuses this catalog, so nothing was " + self.verb + ". Mend it first.")
-            }
-            Ending::Blocked => Some(
-                "Nothing was written, since that would block Resume. To do it anyway, add --allow-breaking."
-                    .into(),
-            ),
-            Ending::Unchanged => Some(name + " is like that already, so nothing was written."),
-            Ending::DryRun => Some("This was a dry run, so nothing was written.".into()),
-            Ending::Written => None,
-        };
+    ) -> CommandResult {
+        let done = self.carry_out(propose)?;
+        let changes = count(done.review.plan.entries.len(), "change", "changes");
+        let wrote = Shown::new(format!("Wrote {changes} to ")) + &Shown::path(self.path) + ".";
+        let lines = Vec::from_iter((done.ending == Ending::Written).then_some(wrote));
+        Ok(self.report(done, lines, out))
+    }
+
+    /// In the chosen format. `lines` say what was done.
+    pub fn report(&self, mut done: Done, lines: Vec<Shown>, out: &mut Output) -> Status {
+        let closing = self.closing(&done);
         let lines = if done.ending == Ending::Refused { Vec::new() } else { lines };
         match self.flags.format {
             Format::Text => {
                 if done.ending == Ending::Refused {
-                    self.write_problems(&done, out)
+                    excerpt::render(&Shown::path(self.path), &done.document, &done.review.report, out);
                 } else {
-                    text(&done, out)
+                    out.blocks(&done.review.blocks(None, Markup::Text), Markup::Text);
+                    out.line(&Shown::default());
+                    done.warning_lines
+                        .iter()
+                        .for_each(|line| out.line(&(Shown::from("warning: ") + &Shown::new(line))));
                 }
                 lines.iter().chain(&closing).for_each(|line| out.line(line));
             }
@@ -189,6 +255,6 @@ impl Writing<'_> {
                 out.json(&answer);
             }
         }
-        Status::finding_if(matches!(done.ending, Ending::Refused | Ending::Blocked))
+        Status::finding_if(done.falls_short())
     }
 }

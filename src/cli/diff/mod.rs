@@ -1,36 +1,35 @@
 //! `modelcap diff`.
 
-mod accept;
 mod render;
 mod review;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-pub use accept::Acceptance;
 pub use review::DiffReview;
 use serde_json::{Value, json};
 
-use super::flags::Format;
+use super::flags::{Format, ReadAs};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use super::setup::{Journals, Setup};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, written};
+use crate::base::text::some_of;
 use crate::catalog::check::Checked;
-use crate::catalog::document::Document;
-use crate::catalog::impact::{Pattern, RunsImpact};
-use crate::system::git::{self, CommittedFile};
-use crate::system::journal;
+use crate::catalog::impact::Pattern;
+use crate::catalog::plan::{Accepted, Plan, Version};
+use crate::system::accepted::AcceptedFile;
+use crate::system::files::{MAX_BYTES, ReadError};
+use crate::system::project::OtherVersion;
 use crate::system::save::Decision;
-use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{Catalog, FileKind, Rules};
+use crate::upstream::eigent::{FileKind, Rules};
 
 #[derive(clap::Args)]
 #[command(
-    override_usage = "modelcap diff [OPTIONS] <OLD> <NEW>\n       modelcap diff [OPTIONS] --against <REV> <FILE>..."
+    override_usage = "modelcap diff [OPTIONS] <FILE>\n       modelcap diff [OPTIONS] <OLD> <NEW>\n       modelcap diff [OPTIONS] --against <REV> <FILE>..."
 )]
 pub struct Args {
-    /// The baseline and the edited file; with --against, the files to compare with their own past
+    /// One file, to compare with `deployed` of modelcap.toml; or the baseline and the edited file; or, with --against, the files to compare with their own past
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Take the baseline from this git revision. 'REV...' means the merge base of REV and HEAD
@@ -39,47 +38,32 @@ pub struct Args {
     #[command(flatten)]
     journals: Journals,
     /// Also write the journals' Runs and their verdicts to this file, for a spreadsheet
-    #[arg(long, value_name = "FILE", requires = "journal")]
+    #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Report changes to these entries, and their Runs, without failing. PLATFORM/MODEL, with * and ?
+    /// Report changes to these entries, and their Runs, without failing. PLATFORM/MODEL or base:MODEL, with * and ?
     #[arg(long, value_name = "PATTERN", value_parser = Pattern::parse)]
     accept: Vec<Pattern>,
     /// Accept exactly the changes that this file lists. A failing diff prints the lines to add
     #[arg(long, value_name = "FILE")]
     accepted: Option<PathBuf>,
+    /// Add those lines to the accepted file
+    #[arg(long)]
+    record: bool,
+    /// Read the edited file as this, whatever it looks like
+    #[arg(long)]
+    kind: Option<ReadAs>,
     #[arg(long, default_value = "text")]
     format: Format,
 }
 
-#[derive(Default, clap::Args)]
-pub struct Journals {
-    /// Also judge the Runs in this journal of Eigent's, or in every journal in this folder. Repeatable
-    #[arg(long, value_name = "PATH")]
-    journal: Vec<PathBuf>,
-}
-
-impl Journals {
-    /// `None` if none was named. A journal that is named twice counts once.
-    pub fn read(&self) -> Result<Option<Vec<Arc<Run>>>, String> {
-        let (mut runs, mut seen) = (Vec::new(), foldhash::HashSet::default());
-        for named in &self.journal {
-            for path in journal::find(named).map_err(|error| input::cannot("read", named, error))? {
-                if seen.insert(crate::system::paths::real(&path)) {
-                    runs.extend(journal::read(&path).map_err(|error| input::cannot("read", &path, error))?);
-                }
-            }
-        }
-        Ok((!self.journal.is_empty()).then_some(runs))
-    }
-}
-
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
+pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
     let edited = args.edited()?;
-    let acceptance = Acceptance::read(&args.accept, args.accepted.as_deref())?;
-    let runs = args.journals.read()?;
-    let review = |path: &PathBuf| args.review(path, runs.as_deref(), &acceptance, rules);
-    let mut reviews: Vec<_> = edited.iter().map(review).collect();
-    let unused = acceptance.unused(reviews.iter().flatten().flat_map(DiffReview::scopes));
+    let mut unused: Vec<_> = args.accept.iter().collect();
+    let mut reviews: Vec<_> = edited.iter().map(|path| args.review(path, chosen, &mut unused)).collect();
+    let note = |pattern: &Pattern| {
+        Shown::from("--accept ") + &Shown::name(pattern.to_string()) + " matches no change."
+    };
+    let unused: Vec<_> = unused.into_iter().map(note).collect();
     let status = |review: &Result<DiffReview, String>| {
         review.as_ref().map_or(Status::CouldNotRun, |review| Status::finding_if(review.fails()))
     };
@@ -88,7 +72,8 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     match &mut reviews[..] {
         [Err(reason)] => return Err(reason.clone()),
         [Ok(review)] => {
-            if let Some((path, runs)) = args.csv.as_ref().zip(review.runs.as_ref()) {
+            if let Some(path) = &args.csv {
+                let runs = review.plan.runs.as_ref().ok_or("--csv needs a --journal")?;
                 input::update(path, |_| Ok(Decision::write(runs.csv(), ())))?;
             }
             review.notes.extend(unused);
@@ -153,85 +138,118 @@ impl Args {
             (Some(_), [_, _, ..]) if self.csv.is_some() => {
                 Err("--csv takes the Runs of one catalog".to_owned())
             }
-            (Some(_), files) => Ok(files),
+            (Some(_), files) | (None, files @ [_]) => Ok(files),
             (None, [_, _]) => Ok(&self.files[1..]),
-            (None, _) => Err("diff takes two files, OLD and NEW, or else --against REV".to_owned()),
+            (None, _) => Err("diff takes one file, or OLD and NEW, or else --against REV".to_owned()),
         }
     }
 
     fn review(
         &self,
         path: &Path,
-        runs: Option<&[Arc<Run>]>,
-        acceptance: &Acceptance,
-        rules: &Rules,
+        chosen: Option<&Rules>,
+        unused: &mut Vec<&Pattern>,
     ) -> Result<DiffReview, String> {
-        let mut notes = Vec::new();
-        let old = self.baseline(path, rules, &mut notes)?;
-        let kind = old.as_ref().filter(|old| !old.is_override).map(|_| FileKind::Catalog);
-        let (new, after) = Checked::as_baseline(input::document(path, kind)?, rules);
-        let is_new = old.is_none();
-        let before = old.unwrap_or_else(|| Checked {
-            preview: Catalog::new(after.preview.revision.clone(), []),
-            is_override: after.is_override,
-            ..Checked::default()
+        let setup = Setup::of(Some(path), chosen)?;
+        let (rules, journals) = (setup.rules(), setup.journals(&self.journals)?);
+        let source =
+            match (&self.against, &self.files[..]) {
+                (Some(revision), _) => OtherVersion::Git(revision.clone()),
+                (None, [old, _]) => OtherVersion::File(old.clone()),
+                _ => setup.project.deployed.clone().ok_or(
+                    "diff needs a baseline: OLD and NEW, --against REV, or `deployed` in modelcap.toml",
+                )?,
+            };
+        let old = match &source {
+            OtherVersion::File(old) => {
+                let version = Version::new(Shown::path(old), input::document(old, None)?, rules);
+                Some(version.readable().map_err(|why| input::cannot("read", old, why))?)
+            }
+            _ => source
+                .read(Some(path), rules)
+                .map_err(|why| format!("cannot read {} at {}: {why}", path.display(), source.label()))?,
+        };
+        let kind = old.as_ref().filter(|old| !old.checked.is_override).map(|_| FileKind::Catalog);
+        let document = input::document(path, self.kind.map(FileKind::from).or(kind))?;
+        let (new, after) = Checked::with_evident_repair(document, rules);
+        let note = old.is_none().then(|| Shown::from("The file is new since ") + &source.label() + ".");
+        let before = old.unwrap_or_else(|| {
+            if after.is_override { Version::no_override() } else { Version::built_in(rules) }
         });
-        if before.is_override && (new.is_catalog() && !new.is_broken() || runs.is_some()) {
+        if before.checked.is_override && (new.is_catalog() && !new.is_broken() || !self.journals.is_empty()) {
             return Err("the baseline is an override, which can be compared only with an override and without a journal".to_owned());
         }
-        // Without a file of its own, Eigent ran on its built-in catalog.
-        let in_force = if is_new { Some(rules.built_in()) } else { before.accepted() };
-        let runs = runs.map(|runs| RunsImpact::new(runs, in_force, after.accepted(), rules));
-        let mut review = DiffReview::new(&before, after, runs, rules);
-        review.accept(acceptance);
-        review.notes.extend(notes);
-
+        let mut review = DiffReview::new(Plan::new(setup.deployed(before, &journals), &after), after.report);
+        review.notes.extend(note);
+        self.accept(&mut review, &setup, unused)?;
+        self.accept_by_file(&mut review, path, &source, &setup)?;
         Ok(review)
     }
 
-    /// `None` if the file is new.
-    fn baseline(
+    /// Takes the patterns that match a change out of `unused`.
+    fn accept(
         &self,
-        path: &Path,
-        rules: &Rules,
-        notes: &mut Vec<Shown>,
-    ) -> Result<Option<Checked>, String> {
-        let (name, document) = match &self.against {
-            None => (self.files[0].display().to_string(), input::document(&self.files[0], None)?),
-            Some(revision) => {
-                let name = format!("{} at {revision}", path.display());
-                let cannot = |error: &dyn std::fmt::Display| format!("cannot read {name}: {error}");
-                match git::baseline(path, revision).map_err(|error| cannot(&error))? {
-                    CommittedFile::Absent => {
-                        let at = Shown::id(revision);
-                        notes.push(
-                            Shown::from("The file is new since ") + &at + ", so every entry is an addition.",
-                        );
-                        return Ok(None);
-                    }
-                    CommittedFile::File { text, renamed_from } => {
-                        notes
-                            .extend(renamed_from.map(|old| {
-                                Shown::from("The file was renamed from ") + &Shown::id(old) + "."
-                            }));
-                        let document = text.into_document(None).map_err(|error| cannot(&error))?;
-                        (name, document)
-                    }
-                }
+        review: &mut DiffReview,
+        setup: &Setup,
+        unused: &mut Vec<&Pattern>,
+    ) -> Result<(), String> {
+        let bases = setup.bases(&self.accept)?;
+        let changed = review.plan.entries.iter().map(|entry| entry.scope().clone());
+        for scope in Vec::from_iter(changed.chain(review.open())) {
+            unused.retain(|pattern| !pattern.matches(&scope, &bases));
+            if self.accept.iter().any(|pattern| pattern.matches(&scope, &bases)) {
+                review.accepted.insert(scope);
             }
-        };
-        let (document, checked) = Checked::as_baseline(document, rules);
-        if checked.report.is_refused() && !has_entries(&document) {
-            return Err(format!(
-                "cannot read {name}: it is neither a catalog nor an override, so there is nothing to compare with"
-            ));
         }
-        Ok(Some(checked))
+        Ok(())
     }
-}
 
-/// Whether its entries can be told. Otherwise every entry would pass for an addition.
-fn has_entries(document: &Document) -> bool {
-    let is_named = || document.slots().iter().any(|slot| slot.reading.scope().is_some());
-    !document.is_broken() && (document.takes_entries() || is_named())
+    fn accept_by_file(
+        &self,
+        review: &mut DiffReview,
+        path: &Path,
+        source: &OtherVersion,
+        setup: &Setup,
+    ) -> Result<(), String> {
+        let named = self.accepted.as_ref().or(setup.project.accepted.as_ref());
+        if self.record && named.is_none_or(|named| input::is_stdin(named)) {
+            return Err("--record needs a file: give --accepted, or `accepted` in modelcap.toml".to_owned());
+        }
+        let in_git = Some(source).filter(|_| named.is_some_and(|named| !input::is_stdin(named)));
+        let file = AcceptedFile::new(named.map_or(Path::new("accepted.txt"), |named| named), in_git)?;
+        let read = || match named.map(|named| input::text(named, MAX_BYTES)) {
+            None => Ok(Accepted::default()),
+            Some(Err(error @ ReadError::Missing)) if self.accepted.is_some() && !self.record => {
+                Err(input::cannot("read", &file.path, error))
+            }
+            Some(read) => file.parse(read),
+        };
+        let mut accepted = read()?;
+        // Nothing can accept a file that Eigent refuses.
+        let mut lines = review.plan.accept_lines(&file.name_of(path));
+        lines.retain(|(scope, _)| !review.accepted.contains(*scope) && !review.plan.is_refused);
+        let missing: Vec<_> =
+            lines.iter().map(|(_, line)| line).filter(|line| !accepted.has(line)).cloned().collect();
+        let name = named.map_or("the file that --accepted names".into(), |named| Shown::path(named));
+        let mut lead =
+            Shown::from("To accept exactly these changes, run this again with --record, or add to ");
+        if self.record {
+            file.record(&missing)?;
+            (accepted, lead) = (read()?, "Recorded in ".into());
+        }
+        review.accepted.extend(
+            lines
+                .iter()
+                .filter(|(_, line)| self.record || accepted.has(line))
+                .map(|(scope, _)| (*scope).clone()),
+        );
+        if let old @ [_, ..] = &accepted.of_version_one()[..] {
+            review.notes.push(Shown::new(format!(
+            "Lines of the old form accept nothing: {}. --record rewrites those for this change. Delete the others.",
+            some_of(old, 5)
+        )));
+        }
+        review.accept_lines = (Some(lead + &name + ":"), missing);
+        Ok(())
+    }
 }

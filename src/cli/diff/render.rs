@@ -2,121 +2,136 @@
 
 use serde_json::{Value, json};
 
-use super::accept;
 use super::review::DiffReview;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table};
-use crate::base::text::count;
-use crate::catalog::impact::{
-    ChangeGroup, DigestCause, EntryChange, InvalidEntry, JOURNAL_CAVEAT, Presence, RunImpact,
-};
+use crate::base::text::some_of;
+use crate::catalog::impact::{DigestCause, InvalidEntry, Presence};
+use crate::catalog::plan::{AcceptLine, JOURNAL_CAVEAT, Plan, PlanEntry, RunImpact};
 use crate::cli::check::Diagnostic;
+use crate::upstream::eigent::Scope;
 
 /// A forge shows only so much Markdown. The other formats name every entry.
 const MAX_NAMES: usize = 200;
 
 impl DiffReview {
     pub fn to_json(&self) -> Value {
-        let comparison = &self.comparison;
-        let entry = |change: &EntryChange| {
-            let scope = change.scope().masked();
+        let entry = |(plan, entry, is_held): (&Plan, &PlanEntry, bool)| {
+            let (comparison, change, scope) =
+                (plan.comparison_of(entry), &entry.change, entry.scope().masked());
             json!({
                 "platform": scope.platform,
                 "model": scope.model,
                 "change": change.kind().as_str(),
-                "resume": comparison.verdict_as_it_stands(change),
+                "resume": (!entry.is_unknown).then(|| comparison.verdict_as_it_stands(change)),
                 "causes": comparison.causes(change).iter().map(|cause| cause.key).collect::<Vec<_>>(),
                 "cosmetic": change.is_cosmetic(),
-                "accepted": self.is_accepted(change),
+                "accepted": self.accepted.contains(entry.scope()),
                 "digest": comparison.new_digest(change),
-                "stranded": self.stranded_by(change),
+                "stranded": entry.stranded,
+                "stops": entry.tasks.stops(),
+                "held_back": is_held,
+                "notes": [plan.tasks_text(entry).1, plan.runs_text(entry).1],
             })
         };
         let invalid = |entry: &InvalidEntry| {
             let (scope, sides) = (entry.scope.masked(), entry.sides.clone().map(presence));
             json!({"platform": scope.platform, "model": scope.model, "before": sides.before, "after": sides.after})
         };
-        let errors = Diagnostic::all(self.report()).filter(|_| self.report().is_refused());
-        let mut answer = json!({"valid": !self.report().is_refused(), "summary": self.summary()});
-        answer["entries"] = comparison.changes().iter().map(entry).collect();
-        answer["runs"] = self.runs.iter().flat_map(|runs| &runs.runs).map(run).collect();
+        let plan = &self.plan;
+        let errors = Diagnostic::all(&self.report).filter(|_| plan.is_refused);
+        let mut answer =
+            json!({"valid": !plan.is_refused, "verdict": plan.judgement().safety, "summary": self.summary()});
+        let mut entries: Vec<_> = self.entries().collect();
+        entries.sort_by_key(|(_, entry, is_held)| (!is_held, entry.order));
+        answer["entries"] = entries.into_iter().map(entry).collect();
+        answer["runs"] = plan.runs.iter().flat_map(|runs| &runs.runs).map(run).collect();
         answer["diagnostics"] = errors.map(Diagnostic::into_json).collect();
-        answer["invalid"] = comparison.invalid().iter().map(invalid).collect();
-        answer["eigent"] = json!(comparison.release.version);
+        answer["invalid"] = plan.invalid.iter().map(invalid).collect();
+        answer["eigent"] = json!(plan.comparison().release.version);
+        answer["accept_lines"] = json!(Vec::from_iter(self.accept_lines.1.iter().map(AcceptLine::shown)));
         answer
-    }
-
-    /// What Resume does after any of `changes`, which must be alike.
-    fn resume(&self, changes: &[EntryChange]) -> Shown {
-        let first = &changes[0];
-        let weaker = if first.before().is_none() { " if it already ran" } else { "" };
-        let mut text = Shown::from(self.comparison.verdict_as_it_stands(first).label()) + weaker;
-        let stranded: usize = changes.iter().filter_map(|change| self.stranded_by(change)).sum();
-        if stranded > 0 {
-            text += &Shown::new(format!(", strands {}", count(stranded, "Run", "Runs")));
-        }
-        text + if self.is_accepted(first) { " (accepted)" } else { "" }
     }
 
     /// `file` is named where there are several.
     pub fn blocks(&self, file: Option<&Shown>, markup: Markup) -> Vec<Block> {
-        let title = file.map_or("Resume impact".into(), |name| Shown::from("Resume impact of ") + name);
+        let title = file.map_or("Plan".into(), |name| Shown::from("Plan for ") + name);
         let mut blocks = vec![Block::Title(3, title), Block::Summary(self.summary())];
+        let rows =
+            self.entries().map(|(plan, entry, is_held)| (entry.scope(), self.row(plan, entry, is_held)));
         match markup {
-            Markup::Text => {
-                blocks.extend(self.comparison.changes().iter().map(|change| self.paragraph(change)))
-            }
-            Markup::Markdown => blocks.push(Block::Table(self.table())),
+            Markup::Text => blocks.extend(rows.map(paragraph)),
+            Markup::Markdown => blocks.push(Block::Table(table(rows))),
         }
-        if let Some(runs) = self.runs.as_ref().filter(|runs| !runs.runs.is_empty()) {
+        if let Some(runs) = self.plan.runs.as_ref().filter(|runs| !runs.runs.is_empty()) {
             blocks.extend([Block::Table(runs.table()), Block::line(JOURNAL_CAVEAT)]);
         }
-        let lead = self
-            .accepted_file
-            .as_ref()
-            .map(|file| Shown::from("To accept exactly these changes, add to ") + file + ":");
-        let lines = self.acceptable().into_iter().map(|change| accept::line(&self.comparison, change));
-        blocks.push(Block::Code { lead, language: "text", text: Shown::join(lines, "\n") });
+        let (lead, lines) = &self.accept_lines;
+        let text = Shown::join(lines.iter().map(AcceptLine::shown), "\n");
+        blocks.push(Block::Code { lead: lead.clone(), language: "text", text });
         blocks
     }
 
-    fn paragraph(&self, change: &EntryChange) -> Block {
-        const INDENT: &str = "         ";
-        let (kind, resume) = (change.kind().as_str(), self.resume(std::slice::from_ref(change)));
-        let head = Shown::from(kind)
-            + &INDENT[kind.len()..]
-            + &change.scope().shown()
-            + "  [Resume: "
-            + &resume
-            + "]";
-        let causes = self.comparison.causes(change);
-        let reasons = causes.iter().map(DigestCause::shown).chain([change.note().into()]);
-        Block::Lines([head].into_iter().chain(reasons.map(|reason| reason.indented(INDENT))).collect())
-    }
-
-    /// Each distinct change once.
-    fn table(&self) -> Table {
-        let row = |group: &ChangeGroup| {
-            let names = match &group.changes[..] {
-                [only] => only.scope().shown(),
-                all => Shown::new(format!("{} entries: {}", all.len(), group.names(MAX_NAMES))),
-            };
-            let kind = group.first().kind().as_str().into();
-            [names, kind, self.resume(&group.changes), Shown::join(group.reasons(), " · ")]
+    fn row(&self, plan: &Plan, entry: &PlanEntry, is_held: bool) -> EntryRow {
+        let causes = plan.comparison_of(entry).causes(&entry.change);
+        let mut why: Vec<_> = causes.iter().map(DigestCause::shown).collect();
+        why.extend((!entry.is_unknown).then(|| entry.change.note().into()));
+        let nearest = entry.change.after().map(|after| entry.tasks.nearest(after)).unwrap_or_default();
+        if !nearest.is_empty() {
+            let flags =
+                nearest.iter().map(|(asked, sent)| format!(" --add-effort {asked} --map {asked}={sent}"));
+            why.push(Shown::new(format!(
+                "To send those as the nearest level, use set with{}",
+                flags.collect::<String>()
+            )));
+        }
+        let mark = match self.accepted.contains(entry.scope()) {
+            _ if is_held => " (held back)",
+            true if entry.needs_acceptance() => " (accepted)",
+            _ => "",
         };
-        Table::new(["Entry", "Change", "Resume", "Why"]).rows(self.groups().iter().map(row))
+        let [tasks, runs] = [plan.tasks_text(entry), plan.runs_text(entry)].map(|(_, text)| Shown::new(text));
+        EntryRow { kind: entry.change.kind().as_str(), mark, tasks, runs, why }
     }
+}
 
-    /// An accepted change is not like one that is still open.
-    fn groups(&self) -> Vec<ChangeGroup> {
-        let those = |is_accepted| {
-            let changes = self.comparison.changes().iter();
-            self.comparison.groups_of(changes.filter(|change| self.is_accepted(change) == is_accepted))
-        };
-        let mut groups = [those(false), those(true)].concat();
-        groups.sort_by_key(|group| group.first().kind());
-        groups
+/// What is said of an entry, but for its name.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct EntryRow {
+    kind: &'static str,
+    mark: &'static str,
+    tasks: Shown,
+    runs: Shown,
+    why: Vec<Shown>,
+}
+
+fn paragraph((scope, row): (&Scope, EntryRow)) -> Block {
+    const INDENT: &str = "         ";
+    let head = Shown::from(row.kind) + &INDENT[row.kind.len()..] + &scope.shown() + row.mark;
+    let effects = [Shown::from("New tasks: ") + &row.tasks, Shown::from("Interrupted Runs: ") + &row.runs];
+    let lines = effects.into_iter().chain(row.why).map(|line| line.indented(INDENT));
+    Block::Lines([head].into_iter().chain(lines).collect())
+}
+
+/// Each distinct change once.
+fn table<'a>(rows: impl Iterator<Item = (&'a Scope, EntryRow)>) -> Table {
+    let (mut groups, mut places) = (Vec::<(EntryRow, Vec<&Scope>)>::new(), foldhash::HashMap::default());
+    for (scope, row) in rows {
+        let at = *places.entry(row).or_insert_with_key(|row: &EntryRow| {
+            groups.push((row.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[at].1.push(scope);
     }
+    let cells = |(row, scopes): (EntryRow, Vec<&Scope>)| {
+        let names = match &scopes[..] {
+            [only] => only.shown(),
+            all => Shown::new(format!("{} entries: {}", all.len(), some_of(all, MAX_NAMES))),
+        };
+        [names, Shown::from(row.kind) + row.mark, row.tasks, row.runs, Shown::join(row.why, " · ")]
+    };
+    Table::new(["Entry", "Change", "New tasks", "Interrupted Runs", "Why"])
+        .rows(groups.into_iter().map(cells))
 }
 
 fn presence(presence: Presence) -> &'static str {

@@ -1,112 +1,76 @@
-//! One file's changes as a command reports them, and whether they fail it.
+//! One file's plan as a command reports it, and whether that fails the command.
 
 use foldhash::HashSet;
 
-use super::accept::Acceptance;
 use crate::base::redact::Shown;
-use crate::base::text::{count, some_of};
-use crate::catalog::check::{Checked, Report};
-use crate::catalog::impact::{Comparison, EntryChange, RunImpact, RunsImpact};
-use crate::upstream::eigent::{Rules, Scope};
+use crate::base::text::count;
+use crate::catalog::check::Report;
+use crate::catalog::plan::{AcceptLine, Plan, PlanEntry, Safety};
+use crate::upstream::eigent::Scope;
 
 pub struct DiffReview {
-    pub comparison: Comparison,
-    pub runs: Option<RunsImpact>,
+    pub plan: Plan,
+    /// The file's problems.
+    pub report: Report,
+    /// The plan that `--only-safe` started from, whose harmful entries are held back.
+    pub whole: Option<Plan>,
+    pub accepted: HashSet<Scope>,
+    /// The lines that would accept the rest, and the sentence that leads to them.
+    pub accept_lines: (Option<Shown>, Vec<AcceptLine>),
     /// Further lines of the summary.
     pub notes: Vec<Shown>,
-    after: Checked,
-    accepted: HashSet<Scope>,
-    /// Where the lines that accept a change would go, if the command takes such a file.
-    pub(super) accepted_file: Option<Shown>,
 }
 
 impl DiffReview {
-    pub fn new(before: &Checked, after: Checked, runs: Option<RunsImpact>, rules: &Rules) -> Self {
-        let comparison = Comparison::new(before, &after, rules);
-        Self { comparison, runs, notes: Vec::new(), after, accepted: HashSet::default(), accepted_file: None }
+    pub fn new(plan: Plan, report: Report) -> Self {
+        let (whole, accepted, accept_lines, notes) = Default::default();
+        Self { plan, report, whole, accepted, accept_lines, notes }
     }
 
-    pub fn accept(&mut self, acceptance: &Acceptance) {
-        let changes =
-            self.comparison.changes().iter().filter(|change| acceptance.accepts(&self.comparison, change));
-        let runs = self.stranded().filter_map(|run| run.run.scope()).filter(|scope| acceptance.covers(scope));
-        self.accepted = changes.map(|change| change.scope().clone()).chain(runs).collect();
-        self.accepted_file =
-            Some(acceptance.file.as_deref().map_or("the file that --accepted names".into(), Shown::path));
-        let outdated: Vec<_> =
-            self.open().map(EntryChange::scope).filter(|scope| acceptance.lists(scope)).collect();
-        if !outdated.is_empty() {
-            let note = format!("Accepted with another result than this one: {}.", some_of(outdated, 5));
-            self.notes.push(Shown::new(note));
-        }
-    }
-
-    pub fn accept_all(&mut self) {
-        self.accepted = self.scopes().collect();
-    }
-
-    pub fn report(&self) -> &Report {
-        &self.after.report
-    }
-
-    fn stranded(&self) -> impl Iterator<Item = &RunImpact> {
-        self.runs.iter().flat_map(|runs| &runs.runs[..runs.stranded])
-    }
-
-    pub(super) fn stranded_by(&self, change: &EntryChange) -> Option<usize> {
-        self.runs.as_ref().map(|runs| runs.stranded_on(change.scope()))
-    }
-
-    /// The names that there is something to accept for.
-    pub fn scopes(&self) -> impl Iterator<Item = Scope> {
-        let changed = self.comparison.changes().iter().map(|change| change.scope().clone());
-        changed.chain(self.stranded().filter_map(|run| run.run.scope()))
-    }
-
-    pub(super) fn is_accepted(&self, change: &EntryChange) -> bool {
-        self.accepted.contains(change.scope())
-    }
-
-    /// The changes that block Runs, and that nobody has accepted.
-    fn open(&self) -> impl Iterator<Item = &EntryChange> {
-        let is_harmful = |change: &&EntryChange| change.blocks() || self.stranded_by(change) > Some(0);
-        self.comparison.changes().iter().filter(is_harmful).filter(|change| !self.is_accepted(change))
+    /// The models that there is something to accept for.
+    pub fn open(&self) -> impl Iterator<Item = Scope> {
+        let changed = self.plan.entries.iter().filter(|entry| entry.needs_acceptance()).map(PlanEntry::scope);
+        let stranded = self.plan.runs.iter().flat_map(|runs| &runs.runs[..runs.stranded]);
+        changed.chain(self.plan.removed_invalid()).cloned().chain(stranded.filter_map(|it| it.run.scope()))
     }
 
     pub fn fails(&self) -> bool {
-        let is_accepted =
-            |run: &RunImpact| run.run.scope().is_some_and(|scope| self.accepted.contains(&scope));
-        self.report().is_refused() || self.open().next().is_some() || !self.stranded().all(is_accepted)
+        self.plan.is_refused || self.open().any(|scope| !self.accepted.contains(&scope))
     }
 
-    /// Nothing can accept a file that Eigent refuses, so that has none.
-    pub(super) fn acceptable(&self) -> Vec<&EntryChange> {
-        self.open().take_while(|_| self.accepted_file.is_some() && !self.report().is_refused()).collect()
+    pub fn held_back(&self) -> impl Iterator<Item = &PlanEntry> {
+        self.whole.iter().flat_map(|whole| &whole.entries).filter(|entry| entry.safety == Safety::Harmful)
+    }
+
+    /// Each with the plan that it is from. Those that are held back come first.
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&Plan, &PlanEntry, bool)> {
+        let whole = self.whole.as_ref().unwrap_or(&self.plan);
+        let held = self.held_back().map(move |entry| (whole, entry, true));
+        held.chain(self.plan.entries.iter().map(|entry| (&self.plan, entry, false)))
     }
 
     /// The verdict first, then what qualifies it.
-    pub(super) fn summary(&self) -> Vec<Shown> {
-        let (report, comparison) = (self.report(), &self.comparison);
-        let is_read = comparison.release.reads_catalogs;
-        let mut lines = Vec::from_iter((!is_read).then(|| comparison.headline()));
-        if let Some(first) = report.first_error() {
-            let subject = if is_read { "Eigent" } else { "A later Eigent" };
-            lines.push(format!(
-                "{subject} refuses the new file, so every model that it serves would fail and no Run could resume."
-            ));
-            let errors = count(report.errors, "error", "errors");
-            lines.push(format!("It has {errors}. Line {}: {}", first.position.line, first.finding.message));
+    pub fn summary(&self) -> Vec<Shown> {
+        let judgement = self.plan.judgement();
+        let mut lines = judgement.sentences;
+        lines[0] = Shown::from(judgement.safety.label()) + ": " + &lines[0];
+        if let Some(first) = self.report.first_error() {
+            let errors = count(self.report.errors, "error", "errors");
+            lines.insert(
+                1,
+                Shown::new(format!(
+                    "It has {errors}. Line {}: {}",
+                    first.position.line, first.finding.message
+                )),
+            );
         }
-        lines.extend(self.runs.as_ref().map(RunsImpact::headline));
-        if is_read && !report.is_refused() {
-            lines.push(comparison.headline());
-        }
-        let accepted = comparison.blocking().filter(|change| self.is_accepted(change)).count();
-        if accepted > 0 {
-            lines
-                .push(format!("{} accepted.", count(accepted, "blocking change is", "blocking changes are")));
-        }
-        lines.extend(comparison.caveats());
-        lines.into_iter().map(Shown::new).chain(self.notes.iter().cloned()).collect()
+        let accepted =
+            self.open().filter(|scope| self.accepted.contains(scope)).collect::<HashSet<_>>().len();
+        lines.extend((accepted > 0).then(|| {
+            Shown::new(format!("{} accepted.", count(accepted, "breaking change is", "breaking changes are")))
+        }));
+        lines.push(self.plan.deployed.basis() + ".");
+        lines.extend(self.notes.iter().cloned());
+        lines
     }
 }

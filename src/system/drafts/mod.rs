@@ -8,11 +8,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
 use super::{Folders, own};
+use crate::base::text::now;
 
 const VERSION: u32 = 1;
 
@@ -31,10 +31,6 @@ pub struct Draft {
     /// The file as it was opened, if it has been saved since.
     #[serde(default)]
     pub opened: Option<Arc<String>>,
-}
-
-pub fn now() -> f64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64()
 }
 
 /// The right to one draft file, held until this is dropped or the process ends.

@@ -41,6 +41,31 @@ pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> 
     Err(GitError::BrokenLink)
 }
 
+/// When the commit was made, in Unix seconds.
+pub fn committed_at(path: &Path, revision: &str) -> Option<f64> {
+    let repository = Repository::around(&SplitPath::of(path).folder).ok()?;
+    let commit = repository.resolve(revision).ok()?;
+    repository.ask(&["log", "-1", "--no-show-signature", "--format=%ct", &commit]).ok()??.parse().ok()
+}
+
+/// The files and folders of which one changes whenever a revision comes to mean another commit.
+pub fn reference_paths(path: &Path) -> Vec<PathBuf> {
+    let Ok(repository) = Repository::around(&SplitPath::of(path).folder) else { return Vec::new() };
+    let names = ["HEAD", "refs", "packed-refs", "reftable"].map(|name| ["--git-path", name]).concat();
+    let printed = repository.ask(&[&["rev-parse"], &names[..]].concat()).ok().flatten().unwrap_or_default();
+    printed.lines().map(|line| repository.top.join(line)).collect()
+}
+
+/// `None` outside a repository.
+pub fn has_commit(path: &Path) -> Result<Option<bool>, GitError> {
+    let has_repository = |path: &Path| path.ancestors().any(|folder| folder.join(".git").exists());
+    let Some(path) = [path.to_owned(), paths::real(path)].into_iter().find(|path| has_repository(path))
+    else {
+        return Ok(None);
+    };
+    Ok(Some(Repository::around(&SplitPath::of(&path).folder)?.resolve("HEAD").is_ok()))
+}
+
 fn look_up(place: &SplitPath, revision: &str) -> Result<CommittedFile, GitError> {
     let repository = Repository::around(&place.folder)?;
     let commit = repository.resolve(revision)?;

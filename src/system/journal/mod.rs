@@ -12,6 +12,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::paths;
+use crate::catalog::plan::Journal;
 use crate::upstream::eigent::resume::{Attempt, FailedRun, Pinned, Run};
 use crate::upstream::eigent::{Scope, Source, Transport};
 
@@ -22,7 +23,7 @@ const MAX_FAILURES: usize = 1000;
 
 /// Each Run that is interrupted, or will be at Eigent's next start, with its latest pinned environment.
 const RESUMABLE: &str = "
-    SELECT run.run_id, run.project_id, run.updated_at, attempt.thinking_effort_requested,
+    SELECT run.run_id, run.project_id, run.status, run.updated_at, attempt.thinking_effort_requested,
            attempt.provider_capability_revision, spec.spec_json
     FROM runs AS run
     JOIN run_attempts AS attempt ON attempt.run_id = run.run_id AND attempt.attempt_number = (
@@ -43,7 +44,7 @@ const LATEST_SPEC: &str = "
     WHERE run_id = ?1 ORDER BY attempt_number DESC";
 
 /// A file stands for itself, and a folder for every journal in it.
-pub fn find(path: &Path) -> Result<Vec<PathBuf>, JournalError> {
+fn find(path: &Path) -> Result<Vec<PathBuf>, JournalError> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
@@ -91,11 +92,36 @@ pub fn read(path: &Path) -> Result<Vec<Arc<Run>>, JournalError> {
             updated_at: row.get("updated_at").ok(),
             journal: journal.clone(),
             unresolved_tool_call: unresolved.contains(&id),
+            is_running: text(row, "status").is_some_and(|status| status != "interrupted"),
             pinned: pinned(&json(row, "spec_json"), text(row, "provider_capability_revision")),
             id,
         }))
     })?;
     Ok(runs.collect::<Result<_, _>>()?)
+}
+
+/// Every journal at these paths, each once.
+pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Journal>, String> {
+    let cannot = |path: &Path, error: JournalError| format!("cannot read {}: {error}", path.display());
+    let (mut journals, mut seen) = (Vec::new(), HashSet::new());
+    for named in paths {
+        for path in find(named).map_err(|error| cannot(named, error))? {
+            if seen.insert(paths::real(&path)) {
+                let runs = read(&path).map_err(|error| cannot(&path, error))?;
+                let written_at =
+                    files_of(&path).iter().filter_map(|file| paths::changed_at(file)).reduce(f64::max);
+                journals.push(Journal { path, runs, written_at });
+            }
+        }
+    }
+    Ok(journals)
+}
+
+/// A running Eigent writes to the log beside the database.
+pub fn files_of(path: &Path) -> [PathBuf; 2] {
+    let mut log = paths::real(path).into_os_string();
+    log.push("-wal");
+    [path.to_owned(), log.into()]
 }
 
 fn with_unresolved_tool_calls(database: &Connection) -> rusqlite::Result<HashSet<String>> {

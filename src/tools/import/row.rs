@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::gather::{self, ListedName};
 use crate::base::redact;
 use crate::catalog::document::{Edit, edited};
-use crate::catalog::impact::behaves_like;
+use crate::catalog::impact::{Bases, Pattern, behaves_like};
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Catalog, Entry, Field, Rules, Scope, Transport, names};
 use crate::upstream::inventory::{Inventory, InventoryNotice, Skip};
@@ -128,11 +128,27 @@ impl Import {
         Self {
             rows: listed.into_iter().zip(states).map(|(listed, state)| Row { listed, state }).collect(),
             orphans,
-            has_gaps: inventories
-                .iter()
-                .flat_map(|inventory| &inventory.notices)
-                .any(InventoryNotice::is_gap),
+            has_gaps: inventories.iter().any(|inventory| has_gap(inventory, inventories)),
         }
+    }
+
+    /// Skips the unregistered deployments that one of these names, by its base or as `PLATFORM/MODEL`.
+    pub fn without(mut self, no_entry: &[String]) -> Self {
+        let pattern =
+            |typed: &String| Pattern::parse(typed).or_else(|_| Pattern::parse(&format!("base:{typed}"))).ok();
+        let (patterns, bases) = (Vec::from_iter(no_entry.iter().filter_map(pattern)), self.bases());
+        for row in
+            self.rows.iter_mut().filter(|row| matches!(row.status(), RowStatus::New | RowStatus::NeedsReview))
+        {
+            if patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
+                row.state = RowState::Skipped(Skip::NeedsNoEntry);
+            }
+        }
+        self
+    }
+
+    pub fn bases(&self) -> Bases {
+        self.rows.iter().filter_map(|row| Some((row.scope().clone(), names::norm(row.base()?)))).collect()
     }
 
     pub fn count(&self, status: RowStatus) -> usize {
@@ -143,6 +159,17 @@ impl Import {
     pub fn has_drift(&self) -> bool {
         self.rows.iter().any(|row| !matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
     }
+}
+
+/// A page that points to a further one leaves no gap if the list's last page is there too.
+fn has_gap(inventory: &Inventory, all: &[Inventory]) -> bool {
+    let is_last_page = |other: &Inventory| {
+        other.kind == inventory.kind && !other.notices.contains(&InventoryNotice::FurtherPage)
+    };
+    inventory.notices.iter().any(|notice| match notice {
+        InventoryNotice::FurtherPage => !all.iter().any(is_last_page),
+        other => other.is_gap(),
+    })
 }
 
 fn state(listed: &ListedName, catalog: &Catalog, templates: &Templates) -> RowState {

@@ -40,6 +40,7 @@ impl Row {
                 "Its base has entries on other platforms, and they disagree.".to_owned()
             }
             RowState::Skipped(Skip::NoChatModel) => "No chat model.".to_owned(),
+            RowState::Skipped(Skip::NeedsNoEntry) => "modelcap.toml says that it needs no entry.".to_owned(),
             RowState::Skipped(Skip::Wildcard) => "A wildcard names no model.".to_owned(),
             RowState::UnusableName => {
                 "The name is too long, has a control character or looks like a key.".to_owned()

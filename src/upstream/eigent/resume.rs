@@ -85,6 +85,16 @@ impl Attempt {
         }
         // An unknown model pins Chat Completions with or without `api_mode`; unset is the usual case.
         let unset = self.source == Source::Unknown && self.transport == Transport::Chat;
+        self.resume_with(unset, catalog, rules)
+    }
+
+    /// Whether it is blocked only if its settings have no `api_mode`, which the journal does not say.
+    pub fn depends_on_api_mode(&self, catalog: Option<&Catalog>, rules: &Rules) -> bool {
+        self.predict(catalog, rules) == Verdict::Blocked
+            && self.resume_with(false, catalog, rules) != Verdict::Blocked
+    }
+
+    fn resume_with(&self, unset: bool, catalog: Option<&Catalog>, rules: &Rules) -> Verdict {
         let current = ModelChoice {
             platform: self.platform.clone(),
             api_mode: if unset { Value::Null } else { self.transport.as_str().into() },
@@ -107,6 +117,8 @@ pub struct Run {
     pub journal: Arc<Path>,
     /// A tool call was dispatched, timed out or ended unknown, and may not be one that can be replayed.
     pub unresolved_tool_call: bool,
+    /// The journal has it as started and not yet interrupted.
+    pub is_running: bool,
     pub pinned: Pinned,
 }
 

@@ -88,6 +88,8 @@ impl Serves {
 pub enum Skip {
     NoChatModel,
     Wildcard,
+    /// The project says so.
+    NeedsNoEntry,
 }
 
 /// Something about a file that its rows do not show.

@@ -59,7 +59,9 @@ fn effort_through(platform: &str, transport: Transport) -> Delivery {
 pub fn transports(platform: &str) -> &'static [Transport] {
     match Client::of(&names::norm(platform)) {
         Client::Untried | Client::Unknown => &Transport::ALL,
-        client if client.has_responses() => &Transport::ALL,
+        client if client.has_responses() && !platforms::forgets_responses(&names::norm(platform)) => {
+            &Transport::ALL
+        }
         _ => &[Transport::Chat],
     }
 }

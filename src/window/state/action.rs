@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::example::Example;
 use super::inspector::InspectorTab;
-use super::open::baseline::OtherVersion;
 use super::open::document::Navigation;
 use super::open::editing::Operation;
 use super::prompt::PromptKind;
@@ -37,7 +36,10 @@ pub enum Action {
     /// Applies a proposal from another page or a dialog, and says so.
     Apply(Proposal),
     ApplyCure(Proposal),
-    KeepHarmless,
+    KeepOnlySafe,
+    /// Writes the lines that accept the plan's breaking changes.
+    Record,
+    WriteProject,
     /// Shows what adding an override to a catalog would do, and asks.
     AddToCatalog(Box<Entry>),
 
@@ -62,7 +64,7 @@ pub enum Action {
     Save,
     Quit,
     ReviewConflict,
-    SetBaseline(OtherVersion),
+
     UseBuiltInReference,
     ForgetJournals,
 
@@ -88,7 +90,7 @@ pub enum Action {
 
     /// The top dialog's main button.
     Confirm,
-    /// Its other way on: to discard edits, or a draft.
+    /// Its other way on: to discard edits or a draft, or to take entries from the other version.
     Decline,
     Dismiss,
 }

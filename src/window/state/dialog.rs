@@ -9,7 +9,7 @@ use super::open::session::Session;
 use super::promoting::Promoting;
 use super::prompt::Prompt;
 use super::register::{BasePicker, Register};
-use super::saving::SavePlan;
+use super::saving::PendingSave;
 use super::verification::Verification;
 use crate::base::redact::Shown;
 use crate::catalog::check::Code;
@@ -52,7 +52,7 @@ pub enum Dialog {
     },
     Unsaved(Leave),
     ConfirmSave {
-        plan: Box<SavePlan>,
+        plan: Box<PendingSave>,
         then: Option<Leave>,
     },
     /// Writing an export over a file that exists.

@@ -173,7 +173,7 @@ impl Explainer {
             _ if self.ignores_open_file || !Self::can_use_open_file(scene) => bare,
             true => OpenFiles {
                 catalog: Some(&session.document),
-                baseline: Some(&session.baseline.document),
+                baseline: Some(&session.baseline().document),
                 ..bare
             },
             false => {

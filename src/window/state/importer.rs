@@ -95,7 +95,8 @@ impl Importer {
 
     pub fn held(&self, scene: &Scene) -> Rc<GroupedImport> {
         self.held.get((scene.stamps(), self.inventories_stamp), || {
-            let import = Import::new(&self.inventories, scene.catalog(), scene.rules());
+            let import = Import::new(&self.inventories, scene.catalog(), scene.rules())
+                .without(&scene.session.found.project.no_entry);
             let mut order: Vec<_> = (0..import.rows.len()).collect();
             order.sort_by_key(|&index| (import.rows[index].status() as u8, import.rows[index].base()));
             GroupedImport { groups: import.groups(), order, import }

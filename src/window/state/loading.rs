@@ -5,16 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::jobs::{Job, Jobs, Worker};
 use super::notice::FailureNotice;
-use super::open::baseline::{Baseline, OtherVersion};
 use super::open::draft::{self, Recovered};
 use super::open::session::{Session, file_name};
-use super::references::OpenJournal;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
-use crate::catalog::document::Document;
+use crate::catalog::plan::Version;
 use crate::catalog::proposal;
 use crate::system::drafts::{self, Claim, Draft};
-use crate::system::git::{self, CommittedFile};
+use crate::system::project::{OtherVersion, read_inventory};
 use crate::system::{Folders, files, journal};
 use crate::tools::explain::{self, Piece};
 use crate::upstream::eigent::{Entry, FileKind, Rules};
@@ -32,7 +30,7 @@ pub enum LoadRequest {
     /// With an override to offer to that catalog.
     Open(PathBuf, Option<Box<Entry>>),
     /// `of` is the open file.
-    Counterpart {
+    Version {
         source: OtherVersion,
         of: Option<PathBuf>,
         purpose: Use,
@@ -49,9 +47,9 @@ pub enum LoadRequest {
 
 pub enum Loaded {
     Document(Box<Session>, Option<Box<Entry>>),
-    Counterpart { version: Box<Baseline>, of: Option<PathBuf>, purpose: Use },
+    Version { version: Box<Version>, source: OtherVersion, of: Option<PathBuf>, purpose: Use },
     Reference(PathBuf, Box<Checked>),
-    Journals(Vec<OpenJournal>),
+    Journals(PathBuf),
     ModelList(ModelList),
     Inventory(PathBuf, Inventory),
     Evidence(Vec<Piece>),
@@ -91,7 +89,7 @@ impl Loads {
 impl LoadRequest {
     fn name(&self) -> Shown {
         match self {
-            Self::Counterpart { source, .. } => version_name(source),
+            Self::Version { source, .. } => source.label(),
             Self::Recover(_, draft) => Shown::id(&draft.name),
             Self::Drafts(_) => Shown::default(),
             Self::Open(path, _)
@@ -110,7 +108,7 @@ impl LoadRequest {
     fn read(self, rules: &Rules, worker: &Worker<Arrival>) -> Arrival {
         let verb = match self {
             Self::Open(..) => "open",
-            Self::Counterpart { .. } => "compare with",
+            Self::Version { .. } => "compare with",
             _ => "use",
         };
         let title = format!("Cannot {verb} {}", self.name());
@@ -126,32 +124,29 @@ impl LoadRequest {
                     addition,
                 )
             }
-            Self::Counterpart { source, of, purpose } => Loaded::Counterpart {
-                version: Box::new(other_version(source, of.as_deref(), rules)?),
-                of,
-                purpose,
-            },
+            Self::Version { source, of, purpose } => {
+                let version = match source.read(of.as_deref(), rules)? {
+                    Some(version) => version,
+                    None if purpose == Use::Baseline => Version::built_in(rules),
+                    None => return Err("it does not have this file".to_owned()),
+                };
+                Loaded::Version { version: Box::new(version), source, of, purpose }
+            }
             Self::Reference(path) => {
                 let checked = accepted_catalog(&path, rules)?;
                 Loaded::Reference(path, Box::new(checked))
             }
             Self::Journals(path) => {
-                let read = |path: PathBuf| Ok(OpenJournal { runs: journal::read(&path).map_err(why)?, path });
-                Loaded::Journals(
-                    journal::find(&path)
-                        .map_err(why)?
-                        .into_iter()
-                        .map(read)
-                        .collect::<Result<_, String>>()?,
-                )
+                journal::read_all(std::slice::from_ref(&path)).map(|_| Loaded::Journals(path))?
             }
             Self::ModelList(path) => {
                 Loaded::ModelList(ModelList::read(&files::read(&path).map_err(why)?.text).map_err(why)?)
             }
             Self::Inventory(path) => {
-                let text =
-                    |path: &Path| Ok(files::read_within(path, inventory::MAX_BYTES).map_err(why)?.text);
-                match Inventory::read(&path, &text(&path)?, &mut |included| text(included)) {
+                match read_inventory(
+                    &path,
+                    &files::read_within(&path, inventory::MAX_BYTES).map_err(why)?.text,
+                ) {
                     Err(InventoryError::ModelList(_)) => return Self::ModelList(path).load(rules, worker),
                     read => Loaded::Inventory(path, read.map_err(why)?),
                 }
@@ -165,42 +160,6 @@ impl LoadRequest {
 
 fn why(error: impl Display) -> String {
     error.to_string()
-}
-
-fn version_name(source: &OtherVersion) -> Shown {
-    match source {
-        OtherVersion::Opened => "the file as opened".into(),
-        OtherVersion::BuiltIn => "the built-in catalog".into(),
-        OtherVersion::File(path) => file_name(path),
-        OtherVersion::Git(revision) => Shown::from("git ") + &Shown::id(revision),
-    }
-}
-
-fn other_version(source: OtherVersion, of: Option<&Path>, rules: &Rules) -> Result<Baseline, String> {
-    let mut label = version_name(&source);
-    let document = match (&source, of) {
-        (OtherVersion::File(path), _) => files::open(path, None).map_err(why)?,
-        (OtherVersion::Git(revision), Some(path)) => match git::baseline(path, revision).map_err(why)? {
-            CommittedFile::File { text, .. } => text.into_document(None).map_err(why)?,
-            CommittedFile::Absent => {
-                label += ", which lacks this file";
-                let revision = files::open(path, None).ok().and_then(|now| now.revision().map(str::to_owned));
-                let revision = revision.unwrap_or_else(|| rules.built_in().revision.clone());
-                Document::new(
-                    serde_json::json!({"schema_version": 1, "revision": revision, "models": []}).to_string(),
-                )
-            }
-        },
-        _ => Document::new(rules.built_in_text()),
-    };
-    let version = Baseline::new(source, label, document, rules);
-    if version.document.is_broken() {
-        return Err("its JSON is broken, so it has no entries to compare".to_owned());
-    }
-    if !version.document.is_recognised() {
-        return Err("it is neither a catalog nor an override".to_owned());
-    }
-    Ok(version)
 }
 
 fn accepted_catalog(path: &Path, rules: &Rules) -> Result<Checked, String> {

@@ -1,4 +1,4 @@
-//! The window's state and actions, with no toolkit type in it. Imports every engine and `store`.
+//! The window's state and actions, with no toolkit type in it.
 
 mod action;
 mod dialog;
@@ -31,7 +31,6 @@ pub use importer::Importer;
 pub use inspector::{Answered, Inspector, InspectorTab, Share, TextBox, question_about};
 pub use machine::Host;
 pub use memo::Stamp;
-pub use open::baseline::OtherVersion;
 pub use open::document::{EditView, EditorTab, Navigation, ReportTab};
 pub use open::editing::Operation;
 pub use open::entry_list::{ListRow, Pick};
@@ -40,10 +39,10 @@ pub use open::selection::Selected;
 pub use open::session::{Disk, Session};
 pub use open::source::{Reveal, SourceView, Tool};
 pub use promoting::Promoting;
-pub use prompt::{Prompt, PromptKind};
+pub use prompt::{Prompt, PromptKind, VersionKind};
 pub use register::{BasePicker, Preview, Register};
 pub use root::{App, Inputs};
-pub use saving::SavePlan;
+pub use saving::PendingSave;
 pub use scene::{Page, ProposalPreview, Scene};
 pub use undo::Direction;
 pub use verification::{Destination, KeySource, Verification};

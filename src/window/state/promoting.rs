@@ -5,15 +5,17 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::memo::{Memo, Stamp};
-use super::open::baseline::Baseline;
 use super::open::session::Session;
 use super::scene::{ProposalPreview, Scene};
+use crate::catalog::plan::Version;
 use crate::catalog::proposal::{Offer, Promotion, PromotionKind, ProposalError};
 
 pub struct Promoting {
-    pub theirs: Baseline,
+    pub theirs: Version,
     /// The row whose differences are shown in full.
     pub row: usize,
+    /// Typing one ticks what it matches.
+    pub pattern: String,
     promotion: Promotion,
     /// The version of ours that the offers were made for.
     made_for: Stamp,
@@ -22,13 +24,14 @@ pub struct Promoting {
 }
 
 impl Promoting {
-    pub fn new(session: &Session, theirs: Baseline, purpose: PromotionKind) -> Self {
+    pub fn new(session: &Session, theirs: Version, purpose: PromotionKind) -> Self {
         let promotion = Promotion::new(&session.checked, &theirs.checked, purpose, &session.rules);
         Self {
             theirs,
             row: 0,
+            pattern: String::new(),
             promotion,
-            made_for: session.stamp,
+            made_for: session.own_stamp,
             ticks: Stamp::default(),
             preview: Memo::default(),
         }
@@ -36,7 +39,7 @@ impl Promoting {
 
     /// The file can change on disk while the dialog is open. Ticks stay, and what nobody has seen gets none.
     pub fn follow(&mut self, session: &Session) {
-        if self.made_for == session.stamp {
+        if self.made_for == session.own_stamp {
             return;
         }
         let seen = std::mem::replace(self, Self::new(session, self.theirs.clone(), self.promotion.purpose))

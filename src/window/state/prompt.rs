@@ -7,6 +7,7 @@ use super::jobs::{Job, Jobs};
 use super::loading::Loads;
 use crate::base::redact::Shown;
 use crate::system::paths::{self, PathCompletion};
+use crate::system::project::OtherVersion;
 use crate::upstream::eigent::Entry;
 
 /// What the answer is wanted for.
@@ -19,11 +20,8 @@ pub enum PromptKind {
         name: &'static str,
         text: String,
     },
-    Baseline,
-    BaselineFromGit,
-    Promote,
-    PromoteFromGit,
-    Update,
+    /// Another version, to plan against or to take entries from.
+    Compare(VersionKind),
     Reference,
     Journal,
     ModelList,
@@ -34,9 +32,46 @@ pub enum PromptKind {
     CatalogFor(Box<Entry>),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VersionKind {
+    /// What the project, git or this machine says is deployed.
+    Automatic,
+    Opened,
+    /// Eigent's own, from the installation or from a file.
+    Eigents,
+    File,
+    Git,
+}
+
+impl VersionKind {
+    pub fn of(chosen: Option<&OtherVersion>) -> Self {
+        match chosen {
+            Some(OtherVersion::Git(_)) => Self::Git,
+            _ => Self::File,
+        }
+    }
+
+    /// `None` for the automatic one.
+    pub fn source(self, typed: &str) -> Option<OtherVersion> {
+        Some(match self {
+            Self::Automatic => return None,
+            Self::Opened => OtherVersion::Opened,
+            Self::Eigents if typed.trim().is_empty() => OtherVersion::BuiltIn,
+            Self::Eigents | Self::File => {
+                OtherVersion::File(std::path::absolute(paths::typed(typed)).unwrap_or_default())
+            }
+            Self::Git => OtherVersion::Git(typed.trim().to_owned()),
+        })
+    }
+}
+
 impl PromptKind {
     pub fn wants_revision(&self) -> bool {
-        matches!(self, Self::BaselineFromGit | Self::PromoteFromGit)
+        *self == Self::Compare(VersionKind::Git)
+    }
+
+    pub fn needs_text(&self) -> bool {
+        !matches!(self, Self::Compare(VersionKind::Automatic | VersionKind::Opened | VersionKind::Eigents))
     }
 
     pub fn writes(&self) -> bool {
@@ -53,6 +88,10 @@ pub struct Prompt {
     pub purpose: PromptKind,
     pub typed: String,
     pub error: Option<Shown>,
+    /// Enter takes entries from the other version, since that is what the prompt was opened for.
+    pub is_for_taking: bool,
+    /// For the field to take the keyboard, once.
+    pub wants_focus: bool,
     /// What the typed path may go on as.
     pub completions: Vec<PathCompletion>,
     /// The offer under the field that the arrow keys are on.
@@ -71,12 +110,18 @@ impl Prompt {
             completed_for: typed.clone(),
             typed,
             error: None,
+            is_for_taking: false,
+            wants_focus: false,
             highlighted: None,
             completions: Vec::new(),
             loads: Loads::default(),
             completing: None,
             browsing: None,
         }
+    }
+
+    pub fn for_taking(self) -> Self {
+        Self { is_for_taking: true, ..self }
     }
 
     /// The typed path, gone on with the highlighted completion or as far as all agree. `None` if that adds nothing.

@@ -1,7 +1,5 @@
 //! What every view may read, and none may change.
 
-use std::rc::Rc;
-
 use super::jobs::Jobs;
 use super::machine::Machine;
 use super::memo::Stamp;
@@ -10,8 +8,9 @@ use super::open::session::Session;
 use super::references::References;
 use super::undo::NextStep;
 use crate::catalog::document::{EntryId, Slot};
-use crate::catalog::impact::RunsImpact;
-use crate::catalog::proposal::{Forecast, Proposal, ProposalError, VersionsInUse};
+use crate::catalog::plan::{Judgement, Plan};
+use crate::catalog::proposal::{Proposal, ProposalError};
+use crate::system::project::OtherVersion;
 use crate::upstream::eigent::{Catalog, Entry, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +40,8 @@ pub struct Scene<'a> {
     pub page: Page,
     pub session: &'a Session,
     pub place: &'a Place,
+    /// What the user chose to plan against.
+    pub chosen_baseline: Option<&'a OtherVersion>,
     pub references: &'a References,
     pub machine: &'a Machine,
     pub jobs: &'a Jobs,
@@ -52,7 +53,8 @@ pub struct Scene<'a> {
 
 /// What a proposal would do to the open document.
 pub struct ProposalPreview {
-    pub forecast: Forecast,
+    pub plan: Plan,
+    pub judgement: Judgement,
     pub warnings: Vec<String>,
     /// The document is so already.
     pub changes_nothing: bool,
@@ -104,26 +106,14 @@ impl<'a> Scene<'a> {
         self.place.report_tab.filter(|tab| *tab != ReportTab::Problems || has_problems)
     }
 
-    pub fn runs(&self) -> Option<Rc<RunsImpact>> {
-        self.references.judged_runs(self.session)
-    }
-
-    /// The versions on which Runs may have started.
-    pub fn in_use(&self) -> VersionsInUse<'a> {
-        let session = self.session;
-        VersionsInUse {
-            now: &session.checked,
-            baseline: &session.baseline.checked,
-            saved: session.path.as_ref().map(|_| &session.on_disk),
-            runs: self.references.runs(session),
-            rules: &session.rules,
-        }
-    }
-
     pub fn preview(&self, proposal: &Proposal) -> Result<ProposalPreview, ProposalError> {
         let vetted = proposal.vet(&self.session.document, self.rules())?;
+        let session = self.session;
+        // Whatever it changes is an edit to the file on disk, which counts even before the first other edit.
+        let plan = vetted.plan(&session.deployed(&session.found, true), &session.checked);
         Ok(ProposalPreview {
-            forecast: vetted.forecast(&self.in_use()),
+            judgement: plan.judgement(),
+            plan,
             warnings: vetted.warning_lines(),
             changes_nothing: vetted.is_empty(),
         })

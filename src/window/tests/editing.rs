@@ -10,7 +10,7 @@ fn with_no_file_the_built_in_catalog_can_be_explored_and_saved_as_a_copy() {
     user.sees("Unconfirmed");
     user.click("Save a copy…");
     user.give_path(&machine.path("copy.json"));
-    user.sees("backend/app/workspace_config/model_capabilities.json");
+    user.sees("entries have a stand-in revision");
     assert!(!machine.path("copy.json").exists(), "the stand-in is explained before the first save");
     user.click("Save anyway");
     assert_eq!(machine.read("copy.json"), built_in());
@@ -27,18 +27,18 @@ fn open_edit_break_fix_undo_and_save() {
     user.sees("bad-revision");
     user.sees("Nothing resolves");
     user.click("Fix: Keep to");
-    user.sees("1 existing digest changes");
+    user.sees("Plan: caution");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), revised(&crlf, "team-batch", "has space"));
     user.shortcut(Key::Y);
 
     user.shortcut(Key::S);
-    user.sees("Save, and block Resume?");
+    user.sees("Interrupted Runs on azure/team-batch could not resume");
     user.press(Key::Enter);
     assert_eq!(machine.read("a.json"), crlf, "Enter alone cancels");
     user.save_anyway();
     assert_eq!(machine.read("a.json"), revised(&crlf, "team-batch", "has-space"));
-    user.sees("1 existing digest changes");
+    user.sees("Plan: caution");
     assert!(!user.is_enabled("Save"));
 }
 
@@ -56,7 +56,7 @@ fn a_toggle_is_one_step_and_toggling_back_restores_every_byte() {
         user.sees("Eigent accepts this file");
     }
     assert_eq!(user.text(), TEAM);
-    user.does_not_see("existing digest");
+    user.does_not_see("Plan: ");
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn entries_are_filtered_added_duplicated_and_removed() {
     user.sees("azure / team-luna-north, new");
     user.shortcut(Key::N);
     user.click("Remove the selection");
-    user.shortcut(Key::S);
+    user.save_anyway();
     let saved = machine.read("a.json");
     assert_eq!(crate::base::json::Splice::between(TEAM, &saved).range.len(), 0, "only an insertion");
     assert!(saved.contains("\n      \"model_type\": \"team-luna-north\",\n") && !saved.contains("new-model"));
@@ -117,7 +117,7 @@ fn the_top_level_revision_warns_first_and_then_flags_every_entry() {
     user.click("Catalog settings");
     user.sees("Changing it blocks Resume for every interrupted Run");
     user.fill("Catalog revision", "next");
-    user.sees("9 existing digests change");
+    user.sees("Plan: caution");
     user.click("Revert the catalog revision");
     assert_eq!(user.text(), TEAM);
 }
@@ -130,11 +130,11 @@ fn broken_syntax_opens_in_the_source_and_saving_it_needs_a_yes() {
     user.click("error at ");
     user.write(" ");
     user.sees("Eigent accepts this file");
-    user.does_not_see("existing digest");
+    user.does_not_see("Plan: ");
     user.press(Key::Enter);
     user.write("// note");
     user.shortcut(Key::S);
-    user.sees("Save a file that Eigent refuses?");
+    user.sees("Eigent refuses this file, so every model would fail");
     user.click("Save anyway");
     assert_eq!(
         machine.read("a.json"),
@@ -252,9 +252,9 @@ fn typing_into_a_value_too_long_to_show_keeps_the_rest_of_it() {
 fn saved_is_no_longer_said_after_the_next_edit() {
     let (_machine, mut user) = open(TEAM);
     user.shortcut(Key::D);
-    user.shortcut(Key::S);
+    user.save_anyway();
     user.sees("Saved a.json");
-    user.write("x");
+    user.click("Support max");
     user.does_not_see("Saved a.json");
 }
 

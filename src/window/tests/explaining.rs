@@ -27,12 +27,12 @@ fn from_a_paste_to_an_applied_cure_and_a_reply() {
     let (machine, mut user) = explain(&refusal());
     user.fill("Model", "6-astra");
     user.press(Key::Enter);
-    user.sees("Blocks Resume: the digest changes.");
+    user.sees("In a.json: Interrupted Runs on openai/gpt-6-astra could not resume");
     user.click("Reply: Markdown");
     user.click("Copy the reply");
     assert!(user.copied.contains("```json"), "{}", user.copied);
     apply_a_cure(&mut user);
-    user.sees("1 existing digest changes");
+    user.sees("Plan: caution");
     user.sees("Applied to a.json.");
     user.sees(&user.copied.clone());
     let everything = user.screen();

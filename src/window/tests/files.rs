@@ -159,7 +159,7 @@ fn the_menus_work_from_the_keyboard_and_about_names_what_is_mirrored() {
 fn a_prompt_takes_the_keyboard_each_time_it_opens() {
     let (_machine, mut user) = open(TEAM);
     for _ in 0..2 {
-        user.command("compare another file");
+        user.command("compare another version");
         assert!(user.control("Path").is_focused());
         user.press(Key::Escape);
     }

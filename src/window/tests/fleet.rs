@@ -10,12 +10,12 @@ fn a_new_level_reaches_a_whole_family_in_three_actions() {
     user.settle();
     user.click("Select entries that behave like this one");
     user.click("Support xhigh");
-    user.sees("Blocks Resume on 2 of them.");
+    user.sees("The digest changes for 2 of them.");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), TEAM, "one undo step");
     user.shortcut(Key::Y);
     user.shortcut(Key::S);
-    user.sees("2 entries\nopenai/gpt-6-sol and azure/gpt-6-sol");
+    user.sees("Interrupted Runs on 2 models could not resume");
     user.click("Save anyway");
     for platform in ["openai", "azure"] {
         assert!(machine.entry(platform, "gpt-6-sol").unwrap().efforts.contains(&Effort::Xhigh));
@@ -65,7 +65,7 @@ fn a_rename_can_keep_the_old_name_and_its_digest() {
     user.press(Key::F2);
     user.write("nightly");
     user.click("Keep the old name too");
-    user.shortcut(Key::S);
+    user.save_anyway();
     assert_eq!(machine.entry("azure", "team-batch"), before);
     assert!(machine.entry("azure", "nightly").is_some());
 }
@@ -100,7 +100,7 @@ fn pasted_names_become_one_entry_each_in_one_step() {
     user.press(Key::Enter);
     user.paste("north\r\nsouth\r\n\r\nwest\r\n");
     user.click("Register 3");
-    user.shortcut(Key::S);
+    user.save_anyway();
     assert!(["north", "south", "west"].iter().all(|name| machine.entry("azure", name).is_some()));
     user.shortcut(Key::Z);
     assert_eq!(user.text(), TEAM);
@@ -140,7 +140,7 @@ fn what_each_branch_added_is_kept_when_the_markers_have_no_base() {
     user.click("Choose sides…");
     user.sees("Not on this side");
     user.click("Merge");
-    user.shortcut(Key::S);
+    user.save_anyway();
     assert!(["ours", "theirs"].iter().all(|name| machine.entry("azure", name).is_some()));
 }
 
@@ -148,8 +148,7 @@ fn what_each_branch_added_is_kept_when_the_markers_have_no_base() {
 fn an_entry_that_arrives_during_a_promotion_is_not_ticked_for_removal() {
     let (machine, mut user) = open(TEAM);
     let staging = revised(&revised(TEAM, "team-luna-east", "staged"), "team-astra-west", "staged");
-    user.command("promote another");
-    user.give_path(&machine.write("staging.json", &staging));
+    user.take_entries_from(&machine.write("staging.json", &staging));
     user.click("Take azure/team-astra-west");
     let outside = TEAM.replace("\"team-batch\"", "\"colleague\"");
     machine.write("a.json", &outside);
@@ -169,15 +168,16 @@ fn a_branch_that_is_behind_does_not_seem_to_remove_entries() {
     git.commit();
     git.run("checkout -q mine");
     let mut user = machine.start(Some("a.json"));
-    user.command("compare git");
+    user.command("compare another version");
+    user.click("Version: Git");
     user.write("main...");
     user.press(Key::Enter);
     user.sees("No digest changes");
-    user.command("promote git");
+    user.command("compare another version");
     user.write("main");
-    user.press(Key::Enter);
+    user.click("Take entries…");
     user.click("Take 3");
-    user.shortcut(Key::S);
+    user.save_anyway();
     assert_eq!(&*machine.entry("azure", "team-batch").unwrap().model, "team-batch");
 }
 
@@ -187,8 +187,7 @@ fn promotion_includes_removals_and_tells_two_files_of_one_name_apart() {
     let staging = revised(TEAM, "team-luna-east", "staged").replace("\"team-batch\"", "\"team-night\"");
     machine.write("production/models.json", TEAM);
     let mut user = machine.start(Some("production/models.json"));
-    user.command("promote another");
-    user.give_path(&machine.write("staging/models.json", &staging));
+    user.take_entries_from(&machine.write("staging/models.json", &staging));
     let [production, from] = ["production", "staging"].map(|folder| Path::new(folder).join("models.json"));
     user.sees(&format!("Promote into {} from {}", production.display(), from.display()));
     assert!(user.screen().find("Take azure/team-batch") < user.screen().find("Take azure/team-luna-east"));
@@ -207,7 +206,7 @@ fn rolling_out() -> (Machine, User) {
     machine.journal("journals/west.sqlite3");
     // One name has an emoji, which only the system's fonts can draw.
     let mut user = machine.start_with(Harness::builder().allow_missing_glyphs(), Some("a.json"));
-    user.command("compare another file");
+    user.command("compare another version");
     user.give_path(&machine.write("deployed.json", BASE));
     user.command("read run journal");
     user.give_path(&machine.path("journals"));
@@ -217,14 +216,17 @@ fn rolling_out() -> (Machine, User) {
 #[test]
 fn many_journals_are_judged_at_once_and_exported() {
     let (machine, mut user) = rolling_out();
-    user.sees("This edit blocks 4 of your 20 resumable Runs.");
+    user.sees("4 interrupted Runs could not resume.");
+    user.sees("20 Runs in 2 journals");
+    user.click("Show the Runs");
     user.sees("west.sqlite3");
-    user.click("Export CSV…");
+    user.click("More about the plan");
+    user.click("Export the Runs as CSV…");
     user.press(Key::Enter);
     let csv = machine.read("runs.csv");
     assert_eq!((csv.lines().count(), csv.matches("east.sqlite3").count()), (21, 10));
-    user.click("Resume impact");
-    user.sees("strands 2 Runs");
+    user.click("Show the entries");
+    user.sees("2 stranded: ");
 }
 
 #[test]
@@ -232,10 +234,10 @@ fn save_as_counts_the_runs_and_what_strands_them_can_be_left_for_later() {
     let (machine, mut user) = rolling_out();
     user.command("save as");
     user.give_path(&machine.path("deployed.json"));
-    user.sees("against deployed.json as it is on disk: This edit blocks 4 of your 20");
+    user.sees("Replace deployed.json?\n");
     user.click("Cancel");
-    user.click("Keep only what strands nobody");
-    user.sees("This edit blocks none of your 20");
+    user.click("Keep only the safe changes");
+    user.does_not_see("Strands");
     user.command("save as");
     user.give_path(&machine.path("deployed.json"));
     user.click("Replace");

@@ -31,7 +31,7 @@ fn forty_deployments_are_registered_in_one_step() {
             .iter()
             .all(|it| !(user.screen() + &machine.stored()).contains(it))
     );
-    user.shortcut(Key::S);
+    user.save_anyway();
     let (luna, copy) =
         (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "fleet-38").unwrap());
     assert!(crate::catalog::impact::behaves_like(&luna, &copy));

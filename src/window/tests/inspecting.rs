@@ -153,7 +153,7 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     );
 
     user.click("Add to a catalog…");
-    user.sees("The other entries keep their digests.");
+    user.sees("Nothing that works today would stop.");
     user.click("Add");
     user.click("Drop it");
     user.shortcut(Key::S);
@@ -173,7 +173,7 @@ fn an_open_override_answers_for_its_model_and_moves_into_a_catalog() {
     user.click("Add to a catalog…");
     user.give_path(&machine.write("team.json", TEAM));
     user.click("Add");
-    user.shortcut(Key::S);
+    user.save_anyway();
     assert!(machine.read("team.json").contains("\"model_type\": \"laptop-luna\""));
 }
 

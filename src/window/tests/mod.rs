@@ -248,6 +248,12 @@ impl User {
         eframe::App::on_exit(self.harness.state_mut(), None);
     }
 
+    fn take_entries_from(&mut self, path: &Path) {
+        self.command("compare another version");
+        self.fill("Path", path.to_str().unwrap());
+        self.click("Take entries…");
+    }
+
     fn save_anyway(&mut self) {
         self.shortcut(Key::S);
         self.click("Save anyway");

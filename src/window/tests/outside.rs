@@ -32,7 +32,7 @@ fn with_no_edits_every_kind_of_write_reloads_and_keeps_the_selection() {
         user.wait_until(|user| user.text() == text && !user.app().document.session.is_unsaved());
         assert_eq!(user.control("Revision").value(), Some(format!("b-{round}")));
     }
-    user.sees("2 existing digests change");
+    user.sees("Plan: caution");
 }
 
 #[test]
@@ -62,8 +62,8 @@ fn a_conflict_shows_both_sides_and_nothing_is_saved_until_one_is_chosen() {
         let theirs = revised(&elsewhere, "team-batch", "theirs");
         machine.write("a.json", &theirs);
         user.shortcut(Key::S);
-        user.sees("\"revision\": \"mine\",");
-        user.sees("\"revision\": \"theirs\",");
+        user.sees("\"revision\": \"mine\"");
+        user.sees("\"revision\": \"theirs\"");
         assert!(!user.is_enabled("Merge"));
         user.click("Later");
         assert_eq!(machine.read("a.json"), theirs);
@@ -131,7 +131,7 @@ fn undoing_past_a_colleagues_change_says_so_and_saving_asks() {
     user.shortcut(Key::Z);
     user.sees("That took back a change made on disk.");
     user.shortcut(Key::S);
-    user.sees("as it is on disk cannot resume for azure/colleague.\nremoved\nazure/colleague");
+    user.sees("azure/colleague would have no entry.");
     assert_eq!(machine.read("a.json"), theirs);
 }
 

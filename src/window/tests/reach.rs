@@ -88,8 +88,7 @@ fn every_dialog() {
         user.press(Key::Escape);
         assert!(user.app().dialogs.is_empty(), "{place}");
     }
-    user.command("promote another");
-    user.give_path(&machine.write("b.json", built_in()));
+    user.take_entries_from(&machine.write("b.json", built_in()));
     sweep(&mut user, "promote");
     user.press(Key::Escape);
     machine.write("a.json", TEAM.replacen("astra-api", "theirs", 1));
@@ -129,6 +128,7 @@ fn a_small_window_shows_all_five_efforts_and_several_runs() {
     assert!(are_in_view(&user));
     user.command("read run journal");
     user.give_path(&machine.journal("runs.db"));
+    user.click("Show the Runs");
     assert!(are_in_view(&user));
     let list = user.harness.get_by_label("Runs list").rect();
     assert!(list.height() >= 3.0 * crate::window::theme::ROW_HEIGHT, "{list:?}");
@@ -137,7 +137,7 @@ fn a_small_window_shows_all_five_efforts_and_several_runs() {
 #[test]
 fn the_next_start_picks_up_the_file_its_baseline_the_journal_the_page_and_the_question() {
     let (machine, mut user) = open(revised(TEAM, "team-batch", "moved"));
-    user.command("compare another file");
+    user.command("compare another version");
     user.give_path(&machine.write("deployed.json", TEAM));
     user.command("read run journal");
     user.give_path(&machine.journal("runs.db"));
@@ -146,8 +146,8 @@ fn the_next_start_picks_up_the_file_its_baseline_the_journal_the_page_and_the_qu
     user.close();
     let mut user = machine.start(None);
     user.sees("openai/gpt-6-astra, effort xhigh");
-    user.sees("1 existing digest changes");
-    assert_eq!(user.app().references.journal_paths(), [machine.path("runs.db")]);
+    user.sees("Plan: ");
+    assert_eq!(user.app().references.journals, [machine.path("runs.db")]);
     user.shortcut(Key::O);
     user.write(machine.path("depl").to_str().unwrap());
     [Key::ArrowDown, Key::Enter, Key::Enter].into_iter().for_each(|key| user.press(key));

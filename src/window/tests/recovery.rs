@@ -111,7 +111,7 @@ fn recovery_keeps_the_baseline_from_before_a_save() {
     crash(&machine, user, "new-model");
     let mut user = machine.start(None);
     user.click("Recover");
-    user.sees("1 existing digest changes");
+    user.sees("Plan: caution");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), machine.read("a.json"));
     assert!(!user.is_enabled("Undo") && !user.is_enabled("Save"));

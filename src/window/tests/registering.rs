@@ -14,11 +14,11 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
     user.press(Key::Enter);
     assert!(!user.is_enabled("Register"));
     user.fill("Deployment name", "acme luna");
-    user.sees("Any Runs that started without an entry cannot resume");
+    user.sees("If azure/acme luna ran without an entry, those Runs could not resume");
     user.sees("Preview: high with tools is sent as asked, reasoning.effort = high on Responses");
     user.press(Key::Enter);
-    user.sees("azure/acme luna: added, blocked if it has run");
-    user.shortcut(Key::S);
+    user.sees("max as asked. Blocked, if it has run");
+    user.save_anyway();
 
     let (luna, alias) =
         (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "acme luna").unwrap());
@@ -136,7 +136,7 @@ fn pasted_names_that_have_an_entry_are_named_and_left_out() {
     user.paste("one\nTeam-Batch\ntwo");
     user.sees("has an entry already: azure/team-batch.");
     user.click("Register 2");
-    user.shortcut(Key::S);
+    user.save_anyway();
     assert!(["one", "two"].iter().all(|name| machine.entry("azure", name).is_some()));
     assert_eq!(machine.entry("azure", "team-batch").unwrap().revision, "team-batch-1");
 }
@@ -153,7 +153,7 @@ fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
         user.click(&format!("Confirm {field}"));
     }
     user.click("Register");
-    user.shortcut(Key::S);
+    user.save_anyway();
     let registered = machine.entry("openai", "gpt-6.1-sol").unwrap();
     assert_eq!(registered.tools_transport, Some(crate::upstream::eigent::Transport::Responses));
 

@@ -80,6 +80,8 @@ fn an_installation_gives_its_own_catalog_and_the_doctor_mends_ours() {
     user.command("open built-in catalog");
     user.click("Save a copy…");
     user.give_path(&machine.path("copy.json"));
+    user.sees("3 models would have no entry.");
+    user.click("Save anyway");
     assert_eq!(machine.read("copy.json"), real);
 }
 

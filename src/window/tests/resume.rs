@@ -6,39 +6,25 @@ fn the_journal_names_the_runs_that_an_edit_strands() {
     machine.write("a.json", EDITED);
     // One name has an emoji, which only the system's fonts can draw.
     let mut user = machine.start_with(Harness::builder().allow_missing_glyphs(), Some("a.json"));
-    user.command("compare another file");
+    user.command("compare another version");
     user.give_path(&machine.write("deployed.json", BASE));
-    user.sees("Baseline: deployed.json");
-    user.click("Runs");
-    user.click("Read the journal…");
+    user.sees("Against deployed.json (changed just now)");
+    user.click("Read a journal…");
     user.press(Key::Enter);
-    user.sees("There is no such file.");
-    std::fs::create_dir(machine.path(".eigent")).unwrap();
-    rusqlite::Connection::open(machine.path(".eigent/run-journal.sqlite3"))
-        .unwrap()
-        .execute_batch(JOURNAL)
-        .unwrap();
+    user.sees("there is no such file");
+    machine.journal(".eigent/run-journal.sqlite3");
     user.press(Key::Enter);
-    user.sees("This edit blocks 2 of your 10 resumable Runs.");
+    user.sees("2 interrupted Runs could not resume.");
+    user.sees("Strands 2 Runs");
+    user.click("Show the Runs");
     user.sees("never tried on a real file");
-    // Only the rows in view are drawn.
-    assert_eq!(
-        user.screen().lines().filter(|line| line.starts_with("run-orchid-") && line.contains(", ")).count(),
-        10
-    );
+    user.sees("run-orchid-01, ");
+    user.click("Show the entries");
 
-    user.shortcut(Key::R);
-    user.fill("Deployment name", "unused");
-    user.sees("It blocks none of the journal's 10 Runs.");
-    user.click("Cancel");
-
-    user.click("Resume impact");
-    while user.app().document.session.comparison.blocking().count() > 0 {
-        let scope = user.app().document.session.comparison.existing()[0].entry().scope.to_string();
-        user.click(&format!("Revert {scope}"));
-    }
-    user.sees("Against the baseline (deployed.json), no existing digest changes.");
-    user.does_not_see("Runs blocked");
+    user.click("Keep only the safe changes");
+    user.does_not_see("Strands");
+    let plan = &user.app().document.session.plan;
+    assert!(plan.stranded() == 0 && !plan.entries.is_empty());
 }
 
 #[test]
@@ -49,9 +35,10 @@ fn changes_that_only_move_a_digest_are_undone_by_themselves() {
     user.revise("azure / team-batch", "cosmetic");
     user.click("azure / team-luna-east");
     user.fill("Model", "Team-Luna-East");
-    user.click("Resume impact");
-    user.sees("no change in behaviour");
-    user.sees("This edit blocks Resume for interrupted Runs on 3 existing entries.");
+    user.click("Plan");
+    user.sees("azure/team-batch: changed. No change.");
+    user.sees("Interrupted Runs on 3 models could not resume, and no journal was read.");
+    user.click("More about the plan");
     user.click("Undo changes that only move a digest");
     assert_eq!(user.text(), real);
 }
@@ -63,39 +50,177 @@ fn a_git_revision_is_a_baseline_and_never_an_option() {
     machine.repository();
     machine.write("a.json", revised(TEAM, "team-batch", "pushed"));
     let mut user = machine.start(Some("a.json"));
-    user.does_not_see("existing digest");
+    user.click("Plan: caution");
+    user.sees("Against git HEAD");
     user.click("Baseline");
-    user.click("Compare with a git revision…");
+    user.click("Version: Git");
     user.fill("Git revision", "--output=made");
     user.press(Key::Enter);
     user.sees("Git knows no such revision.");
     user.fill("Git revision", "HEAD");
     user.press(Key::Enter);
-    user.sees("azure/team-batch: changed, blocks Resume");
+    user.sees("azure/team-batch: changed. No change. Blocked, if there are any");
     user.click("Changes");
     user.sees("+       \"revision\": \"pushed\",");
     assert!(!machine.path("made").exists());
 
-    user.command("compare built-in");
-    user.sees("Baseline: the built-in catalog");
-    user.click("Resume impact");
-    user.sees("3 entries are added, and 2 of them block Resume");
+    user.click("Baseline");
+    user.click("Version: Eigent's");
+    user.click("Plan against it");
+    user.sees("Against the built-in catalog");
+    user.sees("azure/team-batch: added");
 }
 
 #[test]
-fn an_entry_that_was_saved_since_the_baseline_is_guarded_too() {
+fn an_entry_that_was_saved_since_the_baseline_is_guarded_too_and_save_has_the_plans_sentence() {
     let (machine, mut user) = open(TEAM);
     user.shortcut(Key::N);
     user.shortcut(Key::S);
+    assert!(machine.entry("openai", "new-model").is_some(), "a safe plan is saved without a question");
     user.click("Support low");
-    user.sees("1 saved digest changes");
+    user.click("Plan");
+    user.sees("Against the file as opened and the file on disk");
+    let sentence = "low would stop working on openai/new-model.";
+    user.sees(sentence);
     user.shortcut(Key::S);
-    user.sees("changed\nopenai/new-model");
+    assert_eq!(user.screen().lines().filter(|line| *line == sentence).count(), 2);
     user.click("Cancel");
+    user.click("Send as nearest on openai/new-model");
+    user.does_not_see("would stop");
 
+    user.click("Support max");
     user.command("built-in catalog open");
     user.click("Discard edits");
     user.shortcut(Key::S);
     user.give_path(&machine.path("a.json"));
-    user.sees("removed\n4 entries\nazure/team-luna-east");
+    user.sees("4 models would have no entry.");
+}
+
+fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
+    let catalog = crate::catalog::impact::tests::checked(catalog).preview;
+    let run = crate::catalog::impact::tests::run_on(
+        &catalog,
+        &crate::upstream::eigent::Scope::new("azure", model),
+        "",
+    );
+    let attempt = run.attempt().unwrap();
+    let admitted = serde_json::json!({"source": attempt.source, "transport": attempt.transport,
+        "provider_value": attempt.provider_value, "digest": attempt.digest});
+    super::support::add_runs(&machine.path(journal), [(model.to_owned(), "azure", model, &admitted)]);
+}
+
+impl super::User {
+    fn waits_for(&mut self, text: &str) {
+        self.wait_until(|user| user.screen().contains(text));
+    }
+}
+
+#[test]
+fn the_plan_follows_git_the_project_and_a_folder_of_journals() {
+    let machine = Machine::new();
+    machine.write("a.json", TEAM);
+    let git = machine.repository();
+    let mut user = machine.start(Some("a.json"));
+    user.revise("azure / team-batch", "r2");
+    user.click("Plan");
+    interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-luna-east");
+    machine.write("modelcap.toml", "journals = ['laptops']\neigent = ['1.0.5', '1.0.8']");
+    user.waits_for("Plan: safe");
+    user.sees("Eigent 1.0.5 and 1.0.6 or later · 1 Run in a journal written just now");
+    interrupt(&machine, "laptops/bo.sqlite3", TEAM, "team-batch");
+    user.waits_for("Strands 1 Run");
+    user.save_anyway();
+    git.commit();
+    user.waits_for("No digest changes. 1 Run is blocked already.");
+    machine.write("laptops/bo.sqlite3", "damaged");
+    user.waits_for("Plan: caution");
+    machine.write("modelcap.toml", "\njournal = []");
+    user.waits_for("modelcap.toml: line 2");
+}
+
+#[test]
+fn the_plan_follows_the_installed_eigent() {
+    let (machine, mut user) = open(TEAM);
+    machine.write(".eigent/venvs/backend-1.0.5/x", "");
+    user.waits_for("Eigent 1.0.5 (as installed)");
+}
+
+#[test]
+fn saving_the_catalog_that_eigent_uses_here_reads_its_journal_at_that_moment() {
+    let machine = Machine::new();
+    machine.write(
+        ".eigent/.env",
+        format!("EIGENT_MODEL_CAPABILITY_CATALOG={}", machine.write("a.json", TEAM).display()),
+    );
+    interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-luna-east");
+    let mut user = machine.start(Some("a.json"));
+    user.revise("azure / team-batch", "r2");
+    user.sees("Plan: safe");
+    interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-batch");
+    user.shortcut(Key::S);
+    user.sees("1 interrupted Run could not resume.");
+    assert_eq!(machine.read("a.json"), TEAM);
+
+    machine.write("other.json", TEAM);
+    let mut user = machine.start(Some("other.json"));
+    user.revise("azure / team-batch", "r2");
+    user.sees("Plan: caution");
+}
+
+#[test]
+fn a_conflict_is_resolved_by_key_and_held_against_our_side() {
+    let line = "      \"revision\": \"team-luna-east-1\",\n";
+    let theirs = line.replace("east-1", "east-2");
+    let (_machine, mut user) =
+        open(TEAM.replace(line, &format!("<<<<<<< HEAD\n{line}=======\n{theirs}>>>>>>> other\n")));
+    user.click("Choose sides…");
+    user.click("Take theirs: azure/team-luna-east, revision");
+    user.click("Merge");
+    assert_eq!(user.text(), TEAM.replace(line, &theirs));
+    user.sees("Settled 1 conflict: 0 your way and 1 theirs.");
+    user.click("Plan");
+    user.sees("Interrupted Runs on azure/team-luna-east could not resume");
+}
+
+#[test]
+fn a_promotion_is_narrowed_by_base_and_to_the_safe_and_its_rest_is_recorded() {
+    let machine = Machine::new();
+    machine.write("a.json", TEAM);
+    let list = serde_json::json!([{"name": "team-batch", "properties": {"model": {"name": "o3"}}}]);
+    machine.write("az.json", list.to_string());
+    machine.write("modelcap.toml", "inventories = ['az.json']\njournals = ['runs.db']");
+    interrupt(&machine, "runs.db", TEAM, "team-luna-east");
+    let staging =
+        machine.write("staging.json", revised(&revised(TEAM, "team-batch", "r2"), "team-luna-east", "r2"));
+    let mut user = machine.start(Some("a.json"));
+    user.take_entries_from(&staging);
+    user.sees("1 interrupted Run could not resume.");
+    user.fill("Tick by pattern", "base:o3");
+    user.sees("Nothing that works today would stop.");
+    user.click("Tick all");
+    user.click("Tick only the safe");
+    user.click("Take 1");
+    user.shortcut(Key::S);
+    assert_eq!(machine.read("a.json"), revised(TEAM, "team-batch", "r2"));
+
+    user.command("record");
+    assert!(machine.read("accepted.txt").contains("\na.json: azure/team-batch modelcap_"));
+    user.fill("Filter entries", "base:o3");
+    user.sees("azure / team-batch");
+    user.does_not_see("azure / team-luna-east");
+}
+
+#[test]
+fn the_project_file_is_written_from_what_is_set_up() {
+    let (machine, mut user) = open(TEAM);
+    user.command("compare another version");
+    user.give_path(&machine.write("production/models.json", TEAM));
+    interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-batch");
+    user.command("read a run journal");
+    user.give_path(&machine.path("laptops"));
+    user.command("rules of 1.0.5");
+    user.command("write modelcap.toml");
+    let project = crate::system::project::Project::of(&machine.path("a.json")).unwrap();
+    assert_eq!((&*project.releases[0].0, project.journals.len()), ("1.0.5", 1));
+    assert!(machine.read("modelcap.toml").contains("file = \"production/models.json\""));
 }

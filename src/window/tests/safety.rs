@@ -162,30 +162,26 @@ fn a_name_of_megabytes_is_never_laid_out() {
 #[test]
 fn nothing_is_passed_on_the_strength_of_a_refused_catalog() {
     let (machine, mut user) = open(built_in().replacen("\"low\"", "\"Low\"", 1));
-    user.command("update from");
-    user.give_path(&machine.write("theirs.json", built_in()));
+    user.take_entries_from(&machine.write("theirs.json", built_in()));
     user.sees("Take openai/gpt-6-astra");
     user.click("Cancel");
     user.shortcut(Key::R);
     user.write("azure luna");
     user.fill("Deployment name", "west");
-    user.sees("Provisional");
+    user.sees("This is provisional");
     user.sees("What would reach the wire (provisional)");
 }
 
 #[test]
-fn a_forecast_follows_the_journal_when_it_is_read_again() {
+fn a_cures_plan_follows_the_journal() {
     let (machine, mut user) = open(TEAM);
-    let journal = machine.journal("runs.db");
     user.shortcut(Key::Num3);
     user.paste("Unsupported value: 'max' is not supported with the 'team-luna-east' model. Supported values are: 'low', 'medium', and 'high'.");
-    for (runs, deletion) in [("10 Runs", ""), ("0 Runs", "UPDATE runs SET status = 'completed'")] {
-        rusqlite::Connection::open(&journal).unwrap().execute_batch(deletion).unwrap();
-        user.command("read run journal");
-        user.give_path(&journal);
-        user.shortcut(Key::Num3);
-        user.sees(&format!("journal's {runs}"));
-    }
+    user.sees("no journal was read");
+    user.command("read run journal");
+    user.give_path(&machine.journal("runs.db"));
+    user.shortcut(Key::Num3);
+    user.sees("In a.json: Nothing that works today would stop.");
 }
 
 #[test]

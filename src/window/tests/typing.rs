@@ -39,8 +39,8 @@ fn after(events: Vec<Event>) -> [String; 2] {
 fn a_search_does_not_spill_into_the_field_that_enter_moves_to() {
     let [register, save] = [Key::R, Key::S].map(|letter| key(Modifiers::COMMAND, letter));
     let enter = || key(Modifiers::NONE, Key::Enter);
-    let [_, saved] = after(vec![register, text("azure gpt-6-luna"), enter(), text("north"), enter(), save]);
-    assert!(saved.contains(r#""model_type": "north""#));
+    let [edited, _] = after(vec![register, text("azure gpt-6-luna"), enter(), text("north"), enter(), save]);
+    assert!(edited.contains(r#""model_type": "north""#));
 }
 
 #[test]

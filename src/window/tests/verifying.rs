@@ -19,7 +19,7 @@ fn from_verify_to_a_saved_entry() {
     user.click("Verify against the deployment…");
     send(&mut user, &server);
     user.sees("max on Responses with tools: refused, claimed");
-    user.sees("Blocks Resume");
+    user.sees("Interrupted Runs on openai/gpt-6-luna could not resume");
     user.click("Copy as Markdown");
     user.click("Take the entry that fits");
     user.save_anyway();
@@ -57,7 +57,7 @@ fn a_new_deployment_is_verified_from_register_and_from_an_imported_row() {
     send(&mut user, &StandIn::start(Response::three_levels));
     user.click("Take the entry that fits");
     user.click("Register 1 deployment");
-    user.shortcut(Key::S);
+    user.save_anyway();
     for (platform, model) in [("openai", "mine"), ("openai-compatible-model", "served")] {
         assert_eq!(
             machine.entry(platform, model).unwrap().mapping.iter().map(|(_, sent)| sent).max(),

@@ -10,6 +10,8 @@ pub const DIALOG_RADIUS: u8 = 10;
 
 pub const CONTROL_HEIGHT: f32 = 26.0;
 pub const ROW_HEIGHT: f32 = 28.0;
+/// The width of five small boxes, one for each effort.
+pub const EFFORT_BOXES: f32 = 75.0;
 /// A row that holds only text, badges and small buttons.
 pub const TEXT_HEIGHT: f32 = 20.0;
 pub const CODE_LINE_HEIGHT: f32 = 19.0;

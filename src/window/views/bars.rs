@@ -5,12 +5,13 @@ use std::time::Duration;
 use egui::{Frame, Panel, Ui, vec2};
 
 use super::actions::Actions;
-use super::commands::{BASELINES, Command, RELEASES};
+use super::commands::{Command, RELEASES};
 use super::menus;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::check::Code;
+use crate::catalog::plan::Safety;
 use crate::window::state::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp};
 use crate::window::theme::{
     BANNER_HEIGHT, CONTROL_RADIUS, PAGE_TABS_WIDTH, SMALL, STATUS_HEIGHT, TEXT_HEIGHT, TOOLBAR_HEIGHT,
@@ -97,24 +98,27 @@ fn tallies(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let show = |tab| move || Navigation::Report(Some(tab));
     let (tone, text) = verdict(session);
     out.button(ui, Button::new(&text).icon(tone.icon()).toned(tone).small(), show(ReportTab::Problems));
-    let stranded = scene.runs().map_or(0, |runs| runs.stranded);
-    let (changed, saved) = (session.comparison.blocking().count(), session.since_saved.len());
-    let all = [
-        (session.checked.report.warnings(), ["warning", "warnings"], ReportTab::Problems),
-        (changed, ["existing digest changes", "existing digests change"], ReportTab::Impact),
-        (saved, ["saved digest changes", "saved digests change"], ReportTab::Impact),
-        (stranded, ["Run blocked", "Runs blocked"], ReportTab::Runs),
-    ];
-    for (n, [one, many], tab) in all.into_iter().filter(|(n, ..)| *n > 0) {
-        let text = count(n, one, many);
-        let button = Button::new(&text).small();
-        let button = match tab {
-            ReportTab::Problems => button.toned(Tone::Warn),
-            ReportTab::Impact => button.toned(Tone::Bad).icon(Icon::Ban),
-            _ => button.toned(Tone::Bad),
-        };
-        out.button(ui, button, show(tab));
+    if let warnings @ 1.. = session.checked.report.warnings() {
+        out.button(
+            ui,
+            Button::new(count(warnings, "warning", "warnings")).small().toned(Tone::Warn),
+            show(ReportTab::Problems),
+        );
     }
+    let (plan, judgement) = (&session.plan, &session.judgement);
+    let text = match judgement.safety {
+        _ if plan.is_refused => return,
+        Safety::Safe if plan.entries.is_empty() => return,
+        Safety::Harmful if plan.stranded() > 0 => {
+            format!("Strands {}", count(plan.stranded(), "Run", "Runs"))
+        }
+        safety => format!("Plan: {}", safety.label()),
+    };
+    out.button(
+        ui,
+        Button::new(text).icon(judgement.tone.icon()).toned(judgement.tone).small(),
+        show(ReportTab::Plan),
+    );
 }
 
 /// From the right: the release, then the baseline.
@@ -126,11 +130,12 @@ fn choices(ui: &mut Ui, scene: &Scene, out: &Actions) {
         menus::groups(ui, scene, &[&RELEASES, &[Command::Doctor, Command::LocateEigent]], out);
     });
     if ui.available_width() > column::WIDE_LABEL {
-        let label = format!("Baseline: {}", scene.session.baseline.label);
+        let button = Button::new(format!("Against {}", scene.session.baseline().label))
+            .name("Baseline")
+            .quiet()
+            .small();
         ui.scope_builder(egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()), |ui| {
-            menu(ui, Button::new(&label).name("Baseline").quiet().small().opens(), |ui| {
-                menus::groups(ui, scene, &[BASELINES], out);
-            });
+            menus::button(ui, scene, Command::Compare, button, out);
         });
     }
 }

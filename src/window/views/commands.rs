@@ -4,14 +4,15 @@ use std::sync::LazyLock;
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
+use crate::catalog::plan::{PlanEntry, Safety};
 use crate::catalog::proposal::Proposal;
 use crate::system::settings::Theme;
 use crate::tools::verify;
 use crate::upstream::eigent::Release;
 use crate::window::state::open::editing;
 use crate::window::state::{
-    Action, Direction, EditorTab, Example, InspectorTab, Navigation, OpenTarget, Operation, OtherVersion,
-    Page, PromptKind, ReportTab, Scene, Share, Tool, question_about,
+    Action, Direction, EditorTab, Example, InspectorTab, Navigation, OpenTarget, Operation, Page, PromptKind,
+    ReportTab, Scene, Share, Tool, VersionKind, question_about,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,16 +43,12 @@ pub enum Command {
     FixAll,
     Register,
     Import,
-    PromoteFromFile,
-    PromoteFromGit,
-    Update,
+    Compare,
     UseInEigent,
-    BaselineOpened,
-    BaselineBuiltIn,
-    BaselineFile,
-    BaselineGit,
     RevertCosmetic,
-    KeepHarmless,
+    KeepOnlySafe,
+    Record,
+    WriteProject,
     ReadJournal,
     ExportRuns,
     ForgetJournals,
@@ -89,8 +86,6 @@ pub enum Zoom {
 
 use Command as C;
 
-pub const BASELINES: &[Command] = &[C::BaselineOpened, C::BaselineBuiltIn, C::BaselineFile, C::BaselineGit];
-
 pub static RELEASES: LazyLock<Vec<Command>> =
     LazyLock::new(|| [None].into_iter().chain(Release::all().map(Some)).map(C::Release).collect());
 static RELEASE_LABELS: LazyLock<Vec<String>> = LazyLock::new(|| {
@@ -125,13 +120,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = [
     ),
     (
         "Catalog",
-        &[
-            &[C::Register, C::Import, C::OpenModelList],
-            &[C::PromoteFromFile, C::PromoteFromGit, C::Update],
-            BASELINES,
-            &[C::ReadJournal, C::ExportRuns, C::ForgetJournals],
-            &[C::RevertCosmetic, C::KeepHarmless, C::UseInEigent],
-        ],
+        &[&[C::Register, C::Import, C::OpenModelList], C::OF_JOURNALS, C::OF_PLAN, &[C::UseInEigent]],
     ),
     (
         "View",
@@ -149,8 +138,7 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = [
 pub fn all() -> impl Iterator<Item = Command> {
     let in_menus =
         MENUS.into_iter().flat_map(|(_, groups)| groups).copied().chain([&RELEASES[..]]).flatten().copied();
-    let reports =
-        [ReportTab::Problems, ReportTab::Impact, ReportTab::Runs, ReportTab::Changes].map(C::Report);
+    let reports = [ReportTab::Problems, ReportTab::Plan, ReportTab::Changes].map(C::Report);
     let tabs = reports.into_iter().chain(InspectorTab::ALL.map(C::Inspector));
     in_menus.chain(tabs).chain(Share::ALL.map(C::CopyAnswer)).chain([
         C::CopyOverride,
@@ -175,6 +163,10 @@ const fn alone(key: Key) -> KeyboardShortcut {
 }
 
 impl Command {
+    pub const OF_JOURNALS: &[Self] = &[C::ReadJournal, C::ExportRuns, C::ForgetJournals];
+    pub const OF_PLAN: &[Self] =
+        &[C::Compare, C::KeepOnlySafe, C::RevertCosmetic, C::Record, C::WriteProject];
+
     pub fn label(self) -> &'static str {
         match self {
             C::Open => "Open…",
@@ -205,16 +197,12 @@ impl Command {
             C::FixAll => "Apply all safe fixes",
             C::Register => "Register a deployment…",
             C::Import => "Import a list of deployments…",
-            C::PromoteFromFile => "Promote from another catalog…",
-            C::PromoteFromGit => "Promote from a git revision…",
-            C::Update => "Update from Eigent's catalog…",
+            C::Compare => "Compare with another version…",
             C::UseInEigent => "Use in Eigent…",
-            C::BaselineOpened => "Compare with the file as opened",
-            C::BaselineBuiltIn => "Compare with the built-in catalog",
-            C::BaselineFile => "Compare with another file…",
-            C::BaselineGit => "Compare with a git revision…",
             C::RevertCosmetic => "Undo changes that only move a digest",
-            C::KeepHarmless => "Keep only what strands nobody",
+            C::KeepOnlySafe => "Keep only the safe changes",
+            C::Record => "Record the breaking changes as accepted",
+            C::WriteProject => "Write modelcap.toml from this setup",
             C::ReadJournal => "Read a run journal…",
             C::ExportRuns => "Export the Runs as CSV…",
             C::ForgetJournals => "Forget the journals",
@@ -228,8 +216,7 @@ impl Command {
             C::Page(Page::Explain) => "Go to Explain",
             C::Page(Page::Import) => "Go to Import",
             C::Report(ReportTab::Problems) => "Show Problems",
-            C::Report(ReportTab::Impact) => "Show Resume impact",
-            C::Report(ReportTab::Runs) => "Show Runs",
+            C::Report(ReportTab::Plan) => "Show the plan",
             C::Report(ReportTab::Changes) => "Show Changes",
             C::Inspector(InspectorTab::Eigent) => "Show Eigent's answer",
             C::Inspector(InspectorTab::Deuz) => "Show Deuz's answer",
@@ -262,7 +249,8 @@ impl Command {
     /// What people also call it, for the palette to find.
     pub fn other_names(self) -> &'static str {
         match self {
-            _ if BASELINES.contains(&self) => "baseline",
+            C::Compare => "baseline deployed promote update git",
+            C::Report(ReportTab::Plan) => "resume impact runs",
             C::Release(_) => "release version",
             C::Report(ReportTab::Changes) => "diff",
             C::Import => "inventory",
@@ -333,14 +321,13 @@ impl Command {
         let (document, problems) = (&session.document, &session.checked.report.problems);
         let has_entry = || scene.page == Page::Edit && !document.is_broken() && scene.entry().is_some();
         let edits_list = || scene.page == Page::Edit && document.takes_entries();
-        let has_runs = || scene.references.runs(session).is_some();
+        let has_runs = || session.plan.runs.is_some();
         match self {
             C::Save => session.can_save(),
             C::Discard => session.is_edited(),
             C::Undo => scene.undo.is_some(),
             C::Redo => scene.redo.is_some(),
-            C::Add | C::Register | C::Update | C::PromoteFromFile => document.takes_entries(),
-            C::PromoteFromGit => document.takes_entries() && session.path.is_some(),
+            C::Add | C::Register => document.takes_entries(),
             C::SelectAll => edits_list(),
             C::Duplicate | C::SelectAlike => edits_list() && has_entry(),
             C::Remove => edits_list() && !scene.targets().is_empty(),
@@ -351,17 +338,24 @@ impl Command {
             C::NextProblem => !problems.is_empty(),
             C::FixAll => problems.iter().any(|problem| problem.has_certain_fix()),
             C::RevertCosmetic => {
-                let comparison = &session.comparison;
+                let comparison = session.comparison();
                 let has_any = comparison.moved_revision().is_some()
                     || comparison.existing().iter().any(|c| c.is_cosmetic());
                 has_any && !document.is_broken()
             }
-            C::KeepHarmless => !document.is_broken() && scene.runs().is_some_and(|runs| runs.stranded > 0),
-            C::ExportRuns | C::ForgetJournals => has_runs(),
-            C::UseInEigent | C::BaselineBuiltIn | C::ReadJournal | C::Report(ReportTab::Runs) => {
-                document.is_catalog()
+            C::KeepOnlySafe => {
+                !session.plan.is_refused
+                    && session.plan.entries.first().is_some_and(|worst| worst.safety == Safety::Harmful)
             }
-            C::BaselineGit => session.path.is_some(),
+            C::Record => {
+                session.path.is_some()
+                    && !session.plan.is_refused
+                    && session.plan.entries.iter().any(PlanEntry::needs_acceptance)
+            }
+            C::WriteProject => session.path.is_some() && document.is_catalog(),
+            C::ExportRuns => has_runs(),
+            C::ForgetJournals => !scene.references.journals.is_empty(),
+            C::UseInEigent | C::ReadJournal => document.is_catalog(),
             C::CopyAnswer(_) | C::CopyOverride | C::SaveOverride | C::DropOverride => {
                 scene.page == Page::Inspect
             }
@@ -406,18 +400,16 @@ impl Command {
             C::FixAll => Operation::FixAll.into(),
             C::Register => Action::Register,
             C::Import => Action::Ask(PromptKind::Inventory),
-            C::PromoteFromFile => Action::Ask(PromptKind::Promote),
-            C::PromoteFromGit => Action::Ask(PromptKind::PromoteFromGit),
-            C::Update => Action::Update,
+            C::Compare => Action::Ask(PromptKind::Compare(VersionKind::of(scene.chosen_baseline))),
             C::UseInEigent => Action::UseInEigent,
-            C::BaselineOpened => Action::SetBaseline(OtherVersion::Opened),
-            C::BaselineBuiltIn => Action::SetBaseline(OtherVersion::BuiltIn),
-            C::BaselineFile => Action::Ask(PromptKind::Baseline),
-            C::BaselineGit => Action::Ask(PromptKind::BaselineFromGit),
-            C::RevertCosmetic => Proposal::undo_cosmetic(&session.comparison).into(),
-            C::KeepHarmless => Action::KeepHarmless,
+            C::RevertCosmetic => Proposal::undo_cosmetic(session.comparison()).into(),
+            C::KeepOnlySafe => Action::KeepOnlySafe,
+            C::Record => Action::Record,
+            C::WriteProject => Action::WriteProject,
             C::ReadJournal => Action::Ask(PromptKind::Journal),
-            C::ExportRuns => Action::Ask(PromptKind::Export { name: "runs.csv", text: scene.runs()?.csv() }),
+            C::ExportRuns => {
+                Action::Ask(PromptKind::Export { name: "runs.csv", text: session.plan.runs.as_ref()?.csv() })
+            }
             C::ForgetJournals => Action::ForgetJournals,
             C::OpenModelList => Action::Ask(PromptKind::ModelList),
             C::Doctor => Action::Doctor,
@@ -435,7 +427,7 @@ impl Command {
             C::ToggleSource => Navigation::Editor(EditorTab::Form).into(),
             C::ToggleReport if scene.open_report().is_some() => Navigation::Report(None).into(),
             C::ToggleReport if session.checked.report.problems.is_empty() => {
-                Navigation::Report(Some(ReportTab::Impact)).into()
+                Navigation::Report(Some(ReportTab::Plan)).into()
             }
             C::ToggleReport => Navigation::Report(Some(ReportTab::Problems)).into(),
             C::Theme(theme) => Action::SetTheme(theme),

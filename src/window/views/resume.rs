@@ -5,30 +5,83 @@ use egui::{TextFormat, Ui};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::impact::{ChangeGroup, ChangeKind, DigestCause, Risk};
+use crate::catalog::impact::DigestCause;
+use crate::catalog::plan::{Arrival, Judgement, Plan, PlanEntry, Safety};
 use crate::catalog::proposal::EntryNote;
+use crate::upstream::eigent::Effort;
 use crate::window::state::ProposalPreview;
-use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, char_width, colors, space};
+use crate::window::theme::{CAPTION, EFFORT_BOXES, SMALL_MONO, TEXT_HEIGHT, char_width, colors, space};
 use crate::window::widgets::{
-    Button, Callout, badge, caption, copy_button, elided, line, muted, note, prose, strong,
+    Button, Callout, badge, copy_button, elided, line, muted, note, prose, strong, tight,
 };
 
-pub fn risk_tone(risk: Risk) -> Tone {
-    match risk {
-        Risk::None => Tone::Good,
-        Risk::Possible => Tone::Warn,
-        Risk::Blocks => Tone::Bad,
-    }
+/// For a changed digest, which is never green even where the plan finds no harm in it.
+pub fn flag_tone(safety: Option<Safety>) -> Tone {
+    safety.filter(|safety| *safety != Safety::Safe).map_or(Tone::Neutral, Safety::tone)
 }
 
 /// What a proposal would do, and every warning that it brings.
 pub fn preview(ui: &mut Ui, preview: &ProposalPreview) {
     const MAX_WARNINGS: usize = 6;
-    Callout::new(risk_tone(preview.forecast.risk), preview.forecast.text()).show(ui);
+    plan(ui, &preview.plan, &preview.judgement);
     for warning in preview.warnings.iter().take(MAX_WARNINGS) {
         note(ui, Tone::Warn, warning);
     }
     more(ui, preview.warnings.len(), MAX_WARNINGS);
+}
+
+/// A plan in a dialog: its sentence, and under that the other reasons and the first entries.
+pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
+    const MAX_ENTRIES: usize = 8;
+    Callout::new(judgement.tone, judgement.headline()).show_with(ui, |ui| {
+        judgement.sentences[1..].iter().for_each(|sentence| _ = prose(ui, muted(sentence)));
+    });
+    let worst: Vec<_> = plan.entries.iter().filter(|entry| entry.safety != Safety::Safe).collect();
+    for entry in worst.iter().take(MAX_ENTRIES) {
+        tight(ui, |ui| {
+            line(ui, TEXT_HEIGHT, |ui| {
+                badge(ui, entry.safety.tone(), entry.change.kind().as_str());
+                elided(ui, strong(entry.scope().shown()))
+            });
+            prose(
+                ui,
+                muted(format!(
+                    "New tasks: {}. Interrupted Runs: {}.",
+                    plan.tasks_text(entry).1,
+                    plan.runs_text(entry).1
+                )),
+            );
+        });
+    }
+    more(ui, worst.len(), MAX_ENTRIES);
+}
+
+/// One box for each effort: filled if it is sent, with an arrow if as another, and empty if it is not.
+pub fn effort_boxes(ui: &mut Ui, entry: &PlanEntry) {
+    let (_, rect) = ui.allocate_space(egui::vec2(EFFORT_BOXES, TEXT_HEIGHT));
+    let (step, colors, painter) = (EFFORT_BOXES / Effort::ALL.len() as f32, colors(ui), ui.painter());
+    for (at, (effort, arrival)) in Effort::ALL.into_iter().zip(entry.arrivals()).enumerate() {
+        let centre = rect.left_center() + egui::vec2(step * (at as f32 + 0.4), 0.0);
+        let square = egui::Rect::from_center_size(centre, egui::Vec2::splat(step * 0.8));
+        match arrival {
+            Arrival::Sent(sent) if sent == effort => {
+                _ = painter.rect_filled(square, space::HAIR, colors.muted.gamma_multiply(0.7))
+            }
+            Arrival::Sent(sent) => {
+                painter.rect_filled(square, space::HAIR, Tone::Warn.tint(ui));
+                let arrow = if sent < effort { "←" } else { "→" };
+                painter.text(centre, egui::Align2::CENTER_CENTER, arrow, CAPTION, Tone::Warn.color(ui));
+            }
+            _ => {
+                let ink = if entry.tasks.stops().contains(&effort) {
+                    colors.bad
+                } else {
+                    colors.muted.gamma_multiply(0.5)
+                };
+                painter.rect_stroke(square, space::HAIR, (1.0, ink), egui::StrokeKind::Inside);
+            }
+        }
+    }
 }
 
 /// Says how many of `total` were left out.
@@ -70,36 +123,6 @@ pub fn stacked(ui: &mut Ui, causes: &[DigestCause]) {
         append(ui, &mut job, cause, if fits { ["  ", " → "] } else { ["\n  ", "\n→ "] });
         prose(ui, job);
     }
-}
-
-/// Identical changes, each group once.
-pub fn groups(ui: &mut Ui, groups: &[&ChangeGroup]) {
-    const MAX_GROUPS: usize = 20;
-    for group in groups.iter().take(MAX_GROUPS) {
-        let first = group.first();
-        ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = space::HAIR;
-            line(ui, TEXT_HEIGHT, |ui| {
-                badge(
-                    ui,
-                    if first.kind() == ChangeKind::Added { Tone::Warn } else { Tone::Bad },
-                    first.kind().as_str(),
-                );
-                match group.changes.len() {
-                    1 => elided(ui, strong(first.scope().shown())),
-                    entries => ui.label(caption(format!("{entries} entries"))),
-                }
-            });
-            if group.changes.len() > 1 {
-                prose(ui, strong(Shown::new(group.names(12))));
-            }
-            stacked(ui, &group.causes);
-            if group.causes.is_empty() || first.is_cosmetic() || first.is_unconfirmed() {
-                prose(ui, muted(first.note()));
-            }
-        });
-    }
-    more(ui, groups.len(), MAX_GROUPS);
 }
 
 /// What was left out of new entries, and what else their maker should know.

@@ -73,11 +73,6 @@ impl Callout {
         Self { icon: tone.icon(), tone, text: text.shown() }
     }
 
-    /// For what blocks Resume. Its icon sets it apart from an error.
-    pub fn blocker(text: impl Show) -> Self {
-        Self { icon: Icon::Ban, tone: Tone::Bad, text: text.shown() }
-    }
-
     pub fn show(self, ui: &mut Ui) {
         self.show_with(ui, |_| ());
     }

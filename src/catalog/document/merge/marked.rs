@@ -1,17 +1,27 @@
 //! A merge as git leaves one: with markers around each conflict, so that either side of it is well-formed.
 
+use std::borrow::Cow;
+
 use super::outcome::{HOLE, Merge, MergeItem, MergePart, Side};
 
 /// The width that git's markers have unless an attribute says otherwise.
 const MARKER_WIDTH: usize = 7;
 
 impl Merge {
+    /// Both texts whole between markers, for when one of them cannot be read.
+    pub fn marked_whole(ours: &str, theirs: &str) -> String {
+        let mut out = MarkerWriter { text: String::new(), line_break: "\n", is_after_marker: false };
+        out.conflict(ours, theirs);
+        out.text
+    }
+
     pub fn marked_text(&self) -> String {
         let frame =
             |side| self.frame.as_ref().and_then(|frame| self.side(frame, |_| side)).unwrap_or_default();
-        let [ours, theirs] = [Side::Mine, Side::Theirs].map(|side| {
-            frame(side).split_once(HOLE).filter(|_| self.is_by_entry).unwrap_or((frame(side), ""))
-        });
+        let frames = [Side::Mine, Side::Theirs].map(frame);
+        let [ours, theirs] = frames
+            .each_ref()
+            .map(|frame| frame.split_once(HOLE).filter(|_| self.is_by_entry).unwrap_or((frame, "")));
         let is_crlf = [ours.0, ours.1, &self.opening].iter().any(|text| text.contains("\r\n"));
         let mut out = MarkerWriter {
             text: String::new(),
@@ -24,7 +34,7 @@ impl Merge {
         out.text
     }
 
-    fn entry<'a>(&'a self, item: &'a MergeItem, side: Side) -> Option<&'a str> {
+    fn entry<'a>(&'a self, item: &'a MergeItem, side: Side) -> Option<Cow<'a, str>> {
         self.side(&item.part, |_| side)
     }
 
@@ -43,9 +53,9 @@ impl Merge {
             (comma, space) = gap.split_at(gap.find(',').map_or(0, |at| at + 1));
             match &item.part {
                 MergePart::Settled(text) => [text, comma].into_iter().for_each(|text| out.push(text)),
-                MergePart::Open(_) => {
+                _ => {
                     let [ours, theirs] = [Side::Mine, Side::Theirs].map(|which| {
-                        self.entry(item, which).map_or(String::new(), |text| [text, comma].concat())
+                        self.entry(item, which).map_or(String::new(), |text| [&text, comma].concat())
                     });
                     out.conflict(&ours, &theirs);
                 }
@@ -58,7 +68,7 @@ impl Merge {
                 {
                     text.extend([
                         if items.is_empty() && text.is_empty() { &self.opening } else { gap },
-                        entry,
+                        &*entry,
                     ]);
                 }
                 text

@@ -1,7 +1,8 @@
 //! Three-way merging by entry: for git, and for a file that changed on disk under unsaved edits.
 //!
-//! An entry is taken whole from one side, with its bytes, so a merge never makes a digest that neither side had.
+//! An entry that one side changed is taken whole, with its bytes. One that both changed is merged by key.
 
+mod keys;
 mod marked;
 mod outcome;
 mod parts;
@@ -123,6 +124,15 @@ impl Merge {
             Some(base) if is_alike(mine, base) => theirs,
             _ if is_alike(mine, theirs) => mine,
             _ => {
+                if let (Some(PartVersion::Entry(mine, _)), Some(PartVersion::Entry(theirs, _))) =
+                    (mine, theirs)
+                    && let Some(part) = self.by_key(
+                        &title(),
+                        ThreeWay { base: base.flatten().map(PartVersion::text), mine, theirs },
+                    )
+                {
+                    return Some(part);
+                }
                 let (mine, theirs, has_base) = (bytes(mine), bytes(theirs), base.is_some());
                 self.conflicts.push(Conflict { title: title(), mine, theirs, has_base });
                 return Some(MergePart::Open(self.conflicts.len() - 1));

@@ -1,6 +1,11 @@
 //! A merge's result, and its text once each conflict has a side.
 
+use std::borrow::Cow;
+
 use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::catalog::document::EntryText;
+use crate::upstream::eigent::Field;
 
 /// Stands for the entries in the text around them. Well-formed JSON cannot hold it.
 pub(super) const HOLE: char = '\0';
@@ -46,6 +51,12 @@ pub(super) enum MergePart {
     Settled(String),
     /// An index into the conflicts.
     Open(usize),
+    /// An entry with every change that only one side made. The conflicts are over its other keys.
+    ByKey {
+        merged: EntryText,
+        theirs: EntryText,
+        open: Vec<(usize, Vec<Field>)>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -76,18 +87,41 @@ impl Merge {
         let mut list = String::new();
         for item in &self.items {
             if let Some(text) = chosen(&item.part) {
-                list.extend([if list.is_empty() { &self.opening } else { &item.gap }, text]);
+                list.extend([if list.is_empty() { &self.opening } else { &item.gap }, &*text]);
             }
         }
         list += if list.is_empty() { &self.blank } else { &self.closing };
         let frame = self.frame.as_ref().and_then(chosen).unwrap_or_default();
-        if self.is_by_entry { frame.replacen(HOLE, &list, 1) } else { frame.to_owned() }
+        if self.is_by_entry { frame.replacen(HOLE, &list, 1) } else { frame.into_owned() }
     }
 
-    pub(super) fn side<'a>(&'a self, part: &'a MergePart, choice: impl Fn(usize) -> Side) -> Option<&'a str> {
-        match *part {
-            MergePart::Settled(ref text) => Some(text),
-            MergePart::Open(index) => self.conflicts[index].side(choice(index)),
+    pub(super) fn side<'a>(
+        &'a self,
+        part: &'a MergePart,
+        choice: impl Fn(usize) -> Side,
+    ) -> Option<Cow<'a, str>> {
+        match part {
+            MergePart::Settled(text) => Some(text.into()),
+            MergePart::Open(index) => self.conflicts[*index].side(choice(*index)).map(Cow::from),
+            MergePart::ByKey { merged, theirs, open } => {
+                let taken = open.iter().filter(|(index, _)| choice(*index) == Side::Theirs);
+                Some(super::keys::with(merged, taken.flat_map(|(_, fields)| fields), theirs).0.into())
+            }
+        }
+    }
+
+    /// What became of the two sides, given these choices.
+    pub fn outcome(&self, choices: &[Side]) -> String {
+        let [mine, theirs] =
+            [Side::Mine, Side::Theirs].map(|side| choices.iter().filter(|it| **it == side).count());
+        match (mine, theirs) {
+            (0, 0) => "Merged both sides.".to_owned(),
+            (_, 0) if !self.is_by_entry => "Kept your side, and dropped the other.".to_owned(),
+            (0, _) if !self.is_by_entry => "Took the other side, and dropped yours.".to_owned(),
+            _ => format!(
+                "Settled {}: {mine} your way and {theirs} theirs.",
+                count(mine + theirs, "conflict", "conflicts")
+            ),
         }
     }
 }

@@ -59,7 +59,11 @@ fn two_changes_to_one_entry_are_one_conflict() {
         (&removed, &revised),
     ] {
         let merged = merge(TEAM, mine, theirs);
-        assert_eq!(titles(&merged), ["azure/team-batch"]);
+        assert!(
+            matches!(&titles(&merged)[..], [only] if only.starts_with("azure/team-batch")),
+            "{:?}",
+            titles(&merged)
+        );
         assert_eq!((&merged.text(&[Side::Mine]), &merged.text(&[Side::Theirs])), (mine, theirs));
     }
     assert_eq!(titles(&merge(TEAM, &named("a"), &with(&named("a"), "b"))), [""; 0]);
@@ -139,7 +143,7 @@ fn accepted(text: &str) -> Catalog {
 }
 
 #[test]
-fn a_clean_merge_loses_no_entry_and_moves_no_digest_that_neither_side_moved() {
+fn a_clean_merge_loses_no_entry_and_no_change_to_a_key() {
     let layouts = layouts();
     let digest = |catalog: &Catalog, scope: &Scope| {
         let entry = catalog.get(scope)?;
@@ -168,6 +172,19 @@ fn a_clean_merge_loses_no_entry_and_moves_no_digest_that_neither_side_moved() {
         for scope in
             [&base, &mine, &theirs, &result].iter().flat_map(|side| side.entries()).map(|entry| &entry.scope)
         {
+            if let [Some(base), Some(mine), Some(theirs)] =
+                [&base, &mine, &theirs].map(|side| side.get(scope))
+            {
+                for field in crate::upstream::eigent::Field::ALL {
+                    let changer = if mine.value(field) == base.value(field) { theirs } else { mine };
+                    assert_eq!(result.get(scope).unwrap().value(field), changer.value(field), "seed {seed}");
+                    assert!(
+                        [base.value(field), changer.value(field)].contains(&theirs.value(field)),
+                        "seed {seed}"
+                    );
+                }
+                continue;
+            }
             let changer = if mine.get(scope) == base.get(scope) { &theirs } else { &mine };
             assert_eq!(result.get(scope), changer.get(scope), "seed {seed}");
             assert!([base.get(scope), result.get(scope)].contains(&theirs.get(scope)), "seed {seed}");

@@ -7,7 +7,7 @@ use crate::base::json::Locator;
 use crate::base::redact::{Hide, scrubbed};
 use crate::catalog::check::Remedy;
 use crate::catalog::document::{Edit, edited, next_revision};
-use crate::catalog::impact::{Comparison, Risk, RunsImpact};
+use crate::catalog::plan::{Deployed, Journal, Plan, Version};
 use crate::catalog::proposal::{Base, Proposal, starting_entry};
 use crate::tools::explain::cure::{
     Advice, Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Gain, Harm, InfoRequest, Levels, Parameters,
@@ -247,15 +247,17 @@ impl<'a> CurePlanner<'a> {
         if trial == Trial::Fails {
             return false;
         }
-        let (before, after) = (&*setup.catalog, &*after.catalog);
         let runs = self.of.evidence.runs.filter(|_| !setup.has_override());
-        let stranded =
-            runs.map(|runs| RunsImpact::new(runs, Some(before), Some(after), &setup.rules).stranded);
-        let harm = match Comparison::new(before, after, &setup.rules).risk() {
-            _ if setup.has_override() || stranded.is_some_and(|count| count > 0) => Harm::BlocksResume,
-            Risk::Blocks => Harm::BlocksResume,
-            Risk::Possible => Harm::MayBlockResume,
-            Risk::None => Harm::None,
+        let mut deployed = Deployed::new(Version::of_catalog(&setup.catalog), &setup.rules);
+        deployed.journals = runs.map(Journal::of_runs).into_iter().collect();
+        let plan = Plan::new(deployed, &*after.catalog);
+        let stranded = plan.runs.as_ref().map(|runs| runs.stranded);
+        let at_risk = plan.entries.iter().filter(|entry| entry.could_strand());
+        let harm = match at_risk.map(|entry| entry.change.blocks()).max() {
+            _ if setup.has_override() || plan.stranded() > 0 => Harm::BlocksResume,
+            Some(true) => Harm::BlocksResume,
+            Some(false) => Harm::MayBlockResume,
+            None => Harm::None,
         };
         self.push(Cure {
             action,

@@ -74,7 +74,13 @@ pub fn blame(plan: &mut CurePlanner) -> Option<bool> {
         undo(plan, &earlier.checked.preview, revision.map(|both| both.before.clone()), culprit);
     }
     let is_found = changes != CatalogChanges::default();
-    if only.is_none() && (!own.is_empty() || comparison.risky_additions().next().is_some()) {
+    if only.is_none()
+        && (!own.is_empty()
+            || comparison
+                .changes()
+                .iter()
+                .any(|it| it.before().is_none() && it.verdict() == Verdict::Blocked))
+    {
         plan.ask_for_names();
     }
     plan.insight = Insight::Changed(changes);

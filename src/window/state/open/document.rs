@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::deployment::DeploymentFollower;
 use super::draft::DraftKeeper;
 use super::editing::{Operation, Toggles};
 use super::entry_list::{EntryList, Pick};
@@ -15,6 +16,7 @@ use super::source::{Reveal, SourceView, Tool};
 use crate::base::redact::Shown;
 use crate::catalog::check::Problem;
 use crate::catalog::proposal::family;
+use crate::system::project::OtherVersion;
 use crate::upstream::eigent::{Field, Scope};
 use crate::window::state::jobs::Jobs;
 use crate::window::state::line_diff::DiffLine;
@@ -29,8 +31,7 @@ pub enum EditorTab {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReportTab {
     Problems,
-    Impact,
-    Runs,
+    Plan,
     Changes,
 }
 
@@ -68,6 +69,8 @@ pub struct EditView {
     pub focuses_filter: bool,
     pub focuses_list: bool,
     pub source: SourceView,
+    /// The Plan tab lists the Runs, in place of the entries.
+    pub shows_runs: bool,
     pub changes: Memo<Stamp, Vec<DiffLine>>,
 }
 
@@ -86,6 +89,9 @@ pub struct OpenDocument {
     pub place: Place,
     pub view: EditView,
     pub draft: DraftKeeper,
+    /// What the user chose to plan against.
+    pub baseline: Option<OtherVersion>,
+    pub deployment: DeploymentFollower,
     follower: Option<Follower>,
     toggles: Option<Toggles>,
 }
@@ -99,12 +105,16 @@ impl OpenDocument {
             report_tab: Some(ReportTab::Problems),
             last_problem_at: None,
         };
+        // An example or a customer's copy stands for what is deployed somewhere else.
+        let baseline = (session.path.is_none() && !session.is_built_in()).then_some(OtherVersion::Opened);
         let follower = session.path.clone().map(|path| Follower::start(path, jobs));
         let mut document = Self {
             session: Arc::new(session),
             place,
             view: EditView::default(),
             draft,
+            baseline,
+            deployment: DeploymentFollower::default(),
             follower,
             toggles: None,
         };
@@ -275,6 +285,7 @@ impl OpenDocument {
     }
 
     pub fn mark_saved(&mut self, path: PathBuf, name: Shown, jobs: &Jobs) {
+        self.baseline.take_if(|it| *it == OtherVersion::Opened && self.session.path.is_none());
         if self.session.path.as_ref() != Some(&path) {
             self.follower = Some(Follower::start(path.clone(), jobs));
         }

@@ -9,7 +9,7 @@ use crate::base::redact::Shown;
 use crate::catalog::document::{Document, History};
 use crate::system::drafts::keeper::Keeper;
 use crate::system::drafts::withheld::{self, Restored, Stored, Versions};
-use crate::system::drafts::{self, Claim, Draft};
+use crate::system::drafts::{Claim, Draft};
 use crate::system::{Folders, files};
 use crate::upstream::eigent::Rules;
 use crate::window::state::jobs::Jobs;
@@ -86,7 +86,15 @@ impl DraftKeeper {
                 saved: &saved,
                 edited: &edited,
             });
-            Some(Draft { path, name, written_at: drafts::now(), is_entry_only, saved, edited, opened })
+            Some(Draft {
+                path,
+                name,
+                written_at: crate::base::text::now(),
+                is_entry_only,
+                saved,
+                edited,
+                opened,
+            })
         });
         (self.written, self.due) = (Some(session.stamp), None);
     }

@@ -151,7 +151,8 @@ fn fix(session: &mut Session, problem: &Problem) {
 
 fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
     let slot = session.document.slot(id)?;
-    let earlier = session.baseline.document.entry_text(session.baseline.slot_for(slot)?);
+    let earlier =
+        session.baseline().document.entry_text(session.baseline().slot_for(slot).or(session.former(id))?);
     let mut text = session.document.entry_text(slot);
     for &field in fields {
         if text.value(field) != earlier.value(field) {
@@ -168,20 +169,22 @@ pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
     Proposal::add([starting_entry(&Base::usual_levels(), platform, &name).entry])
 }
 
-/// Makes an entry as the baseline has it.
 pub fn reverting(session: &Session, scope: &Scope) -> Proposal {
-    Proposal::restore([scope], &session.baseline.document, &session.document)
+    let version = session.plan.find(scope).map_or(session.baseline(), |entry| session.plan.version_of(entry));
+    Proposal::restore([scope], &version.document, &session.document)
 }
 
 pub fn reverting_revision(session: &Session) -> Proposal {
-    let moved = session.comparison.moved_revision();
+    let moved = session.comparison().moved_revision();
     moved.map(|revision| Proposal::revision(&revision.before)).unwrap_or_default()
 }
 
 /// Puts the baseline's entry back beside the one that it was renamed to, with the digest that it had.
 pub fn keeping_old_name(session: &Session, renamed: EntryId) -> Option<Proposal> {
-    let old = session.baseline.document.slot(renamed)?;
-    let step =
-        Step::Write(Placement::After(renamed), EntryContent::Text(session.baseline.document.entry_text(old)));
+    let old = session.former(renamed)?;
+    let step = Step::Write(
+        Placement::After(renamed),
+        EntryContent::Text(session.baseline().document.entry_text(old)),
+    );
     Some(Proposal { label: "Keep the old name too".to_owned(), steps: vec![step] })
 }

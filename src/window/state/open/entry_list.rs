@@ -7,7 +7,7 @@ use super::session::Session;
 use crate::base::report::Severity;
 use crate::base::text::WordFilter;
 use crate::catalog::document::EntryId;
-use crate::catalog::impact::ChangeKind;
+use crate::catalog::impact::{ChangeKind, Pattern};
 use crate::upstream::eigent::Entry;
 use crate::window::state::memo::{Memo, Stamp};
 
@@ -42,7 +42,7 @@ impl EntryList {
         self.rows.get((session.stamp, self.filter.clone()), || {
             let filter = WordFilter::new(&self.filter);
             let entries = 0..session.document.slots().len();
-            let removed = session.comparison.existing().iter().enumerate().filter(|(_, change)| {
+            let removed = session.comparison().existing().iter().enumerate().filter(|(_, change)| {
                 let entry = change.entry();
                 change.kind() == ChangeKind::Removed
                     && filter.matches(&[&entry.platform, &entry.model, "removed"])
@@ -114,6 +114,10 @@ fn matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
             || entry.transports.iter().any(|transport| transport.as_str() == word)
     };
     filter.matches_or(&[platform, model], |word| match word {
+        _ if word.starts_with("base:") => {
+            let matches = |(pattern, scope): (Pattern, _)| pattern.matches(scope, &session.found.bases);
+            Pattern::parse(word).ok().zip(slot.reading.scope()).is_some_and(matches)
+        }
         "new" | "changed" => session.change_of(slot).is_some_and(|change| badge(change.kind()) == word),
         "error" | "errors" => session.health(index) == Some(Severity::Error),
         "warning" | "warnings" => session.health(index) == Some(Severity::Warning),
@@ -134,7 +138,7 @@ impl ListRow {
         match self {
             Self::File => Selected::File,
             Self::Entry(index) => Selected::Entry(session.document.slots()[index].id),
-            Self::Removed(index) => Selected::Removed(session.comparison.changes()[index].scope().clone()),
+            Self::Removed(index) => Selected::Removed(session.comparison().changes()[index].scope().clone()),
         }
     }
 }

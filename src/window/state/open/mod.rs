@@ -1,6 +1,6 @@
 //! One open file, and all that belongs to it.
 
-pub mod baseline;
+pub mod deployment;
 pub mod document;
 pub mod draft;
 pub mod editing;

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::session::{Disk, Session};
 use crate::base::json::Node;
 use crate::base::text::sentence;
-use crate::catalog::check::Checked;
 use crate::catalog::document::{Conflict, Document, Merge, Side};
 use crate::system::files::{self, ReadError, Text};
 use crate::system::watch::Watcher;
@@ -77,7 +76,7 @@ fn adopt(session: &mut Session, theirs: &Text, text: &str) -> bool {
     (session.saved, session.disk) = (theirs.text.clone().into(), Disk::Same);
     session.document.encoding = theirs.encoding;
     if text != theirs.text {
-        session.on_disk = Checked::of(&Document::sharing(&session.saved), &session.rules);
+        session.note_on_disk(Document::sharing(&session.saved), None);
     }
     let changed = session.set_text(text, "Take a change from disk");
     if changed {
@@ -166,6 +165,10 @@ impl Resolution {
             merge,
             on_disk,
         })
+    }
+
+    pub fn outcome(&self) -> String {
+        self.merge.outcome(&Vec::from_iter(self.choices.iter().flatten().copied()))
     }
 
     /// Does nothing until every conflict has a side.

@@ -77,7 +77,7 @@ impl Selection {
     /// The lead as it is, or as it was before it was removed.
     pub fn entry_or_removed<'a>(&self, session: &'a Session) -> Option<&'a Arc<Entry>> {
         match &self.lead {
-            Selected::Removed(scope) => session.baseline.checked.preview.get(scope),
+            Selected::Removed(scope) => session.baseline().checked.preview.get(scope),
             _ => self.entry(session),
         }
     }
@@ -94,7 +94,7 @@ impl Selection {
             Selected::Entry(id) if document.slot(*id).is_none() => Self::first(session),
             Selected::Removed(scope) => match document.find(scope) {
                 Some(slot) => Self::of(Selected::Entry(slot.id)),
-                None if session.comparison.find(scope).is_some() => return,
+                None if session.comparison().find(scope).is_some() => return,
                 None => Self::first(session),
             },
             Selected::File if !document.is_catalog() => Self::first(session),

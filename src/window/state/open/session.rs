@@ -3,15 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::baseline::{Baseline, OtherVersion};
+use super::deployment::Found;
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
 use crate::base::text::Encoding;
 use crate::catalog::check::{Checked, Checker, Code, Problem};
-use crate::catalog::document::{Document, History, Slot, Typing};
-use crate::catalog::impact::{ChangeKind, Comparison, EntryChange};
+use crate::catalog::document::{Document, EntryId, History, Slot, Typing};
+use crate::catalog::impact::{ChangeKind, ComparedFile, Comparison, EntryChange};
+use crate::catalog::plan::{Deployed, Judgement, Plan, Version};
 use crate::system::files::Text;
+use crate::system::project::OtherVersion;
 use crate::upstream::eigent::Rules;
 use crate::window::state::memo::Stamp;
 
@@ -33,21 +35,22 @@ pub struct Session {
     pub document: Document,
     pub rules: Rules,
     pub checked: Checked,
-    pub baseline: Arc<Baseline>,
-    /// The baseline against the document.
-    pub comparison: Comparison,
-    /// Digests that the baseline does not flag, but that differ from the file on disk, which Eigent may be using.
-    pub since_saved: Vec<EntryChange>,
+    /// What the document would do to what is deployed.
+    pub plan: Arc<Plan>,
+    pub judgement: Judgement,
+    pub found: Found,
     pub disk: Disk,
     pub stamp: Stamp,
+    /// As `stamp`, but it stays while only what is deployed changes.
+    pub own_stamp: Stamp,
     /// The file's text as we last read or wrote it.
     pub saved: Arc<String>,
-    /// The entries of that text.
-    pub on_disk: Checked,
-    pub opened: Arc<Baseline>,
+    /// That text as a version.
+    pub on_disk: Arc<Version>,
+    pub opened: Arc<Version>,
     pub history: History,
-    /// What `saved` started as.
-    first_saved: Arc<String>,
+    /// The file opened beyond repair, so `opened` is its first version that parses.
+    was_mended: bool,
     is_edited: bool,
     checker: Checker,
 }
@@ -58,23 +61,23 @@ pub fn file_name(path: &Path) -> Shown {
 
 impl Session {
     pub fn new(name: Shown, path: Option<PathBuf>, document: Document, rules: &Rules) -> Self {
-        let baseline =
-            Arc::new(Baseline::new(OtherVersion::Opened, "as opened".into(), document.clone(), rules));
-        let saved = document.shared_text().clone();
+        let opened = Arc::new(Version::new(OtherVersion::Opened.label(), document.clone(), rules));
+        let plan = Arc::new(Plan::new(Deployed::new(opened.clone(), rules), &opened.checked));
         let mut session = Self {
             name,
             path,
             rules: rules.clone(),
             checked: Checked::default(),
-            opened: baseline.clone(),
-            baseline,
-            comparison: Comparison::empty(rules),
-            since_saved: Vec::new(),
-            on_disk: Checked::default(),
+            judgement: plan.judgement(),
+            plan,
+            found: Found::pending(rules),
+            on_disk: opened.clone(),
+            opened,
             disk: Disk::Same,
             stamp: Stamp::default(),
-            saved: saved.clone(),
-            first_saved: saved,
+            own_stamp: Stamp::default(),
+            saved: document.shared_text().clone(),
+            was_mended: false,
             history: History::default(),
             is_edited: false,
             checker: Checker::default(),
@@ -82,6 +85,22 @@ impl Session {
         };
         session.derive();
         session
+    }
+
+    /// The version to go back to.
+    pub fn baseline(&self) -> &Version {
+        self.plan.deployed.baseline()
+    }
+
+    /// The baseline against the document.
+    pub fn comparison(&self) -> &Comparison {
+        self.plan.comparison()
+    }
+
+    /// The baseline's entry that this one was when the file was opened, whatever it is called now.
+    pub fn former(&self, id: EntryId) -> Option<&Slot> {
+        let baseline = &self.baseline().document;
+        baseline.slot(id).or_else(|| baseline.find(self.opened.document.slot(id)?.reading.scope()?))
     }
 
     /// Whether closing would lose text.
@@ -104,13 +123,13 @@ impl Session {
 
     /// What happened to an entry since the baseline.
     pub fn change_of(&self, slot: &Slot) -> Option<&EntryChange> {
-        self.comparison.find(&slot.reading.entry()?.scope)
+        self.comparison().find(&slot.reading.entry()?.scope)
     }
 
     /// The removal that renaming this entry amounts to.
     pub fn renamed_from(&self, slot: &Slot) -> Option<&EntryChange> {
-        let before = self.baseline.document.slot(slot.id)?.reading.scope()?;
-        self.comparison.find(before).filter(|change| change.kind() == ChangeKind::Removed)
+        let before = self.former(slot.id)?.reading.scope()?;
+        self.comparison().find(before).filter(|change| change.kind() == ChangeKind::Removed)
     }
 
     /// An entry's own problems, also where there are too many in the file to list.
@@ -139,16 +158,20 @@ impl Session {
         self.splice(&Splice::between(self.document.text(), text), label, None)
     }
 
-    pub fn set_baseline(&mut self, baseline: Arc<Baseline>) {
-        self.baseline = baseline;
-        self.derive();
+    pub fn set_found(&mut self, found: Found) {
+        self.found = found;
+        // Only the file's own entries can be told through a renaming.
+        let opened = &self.opened;
+        for version in
+            self.found.deployed.versions.iter_mut().filter(|it| it.document.text() == opened.document.text())
+        {
+            let (document, checked) = (opened.document.clone(), opened.checked.clone());
+            *version = Arc::new(Version { document, checked, label: version.label.clone(), ..**version });
+        }
+        self.replan();
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        if self.baseline.source == OtherVersion::BuiltIn {
-            let (label, document) = (self.baseline.label.clone(), Document::new(rules.built_in_text()));
-            self.baseline = Arc::new(Baseline::new(OtherVersion::BuiltIn, label, document, rules));
-        }
         (self.rules, self.checker) = (rules.clone(), Checker::default());
         self.derive();
     }
@@ -168,37 +191,58 @@ impl Session {
         }
         self.checked = Checked::new(&self.document, report);
         if self.opened.document.is_broken() && !self.document.is_broken() {
-            let (label, document) = ("as first mended".into(), self.document.clone());
-            let first_whole = Arc::new(Baseline::new(OtherVersion::Opened, label, document, &self.rules));
-            if Arc::ptr_eq(&self.opened, &self.baseline) {
-                self.baseline = first_whole.clone();
-            }
-            self.opened = first_whole;
+            self.opened =
+                Arc::new(Version::new("the file as first mended", self.document.clone(), &self.rules));
+            self.was_mended = true;
         }
-        let was_never_whole = self.document.is_broken() && self.document.slots().is_empty();
-        self.comparison = match was_never_whole {
-            true => Comparison::empty(&self.rules),
-            false => Comparison::new(&self.baseline.checked, &self.checked, &self.rules),
-        };
         self.is_edited = self.document.text() != *self.saved;
         if !self.is_edited {
-            self.on_disk = self.checked.clone();
+            self.note_on_disk(self.document.clone(), Some(self.checked.clone()));
         }
-        // While the file on disk is the baseline, comparing with it again would say nothing new.
-        let is_baseline_saved =
-            self.baseline.source == OtherVersion::Opened && Arc::ptr_eq(&self.saved, &self.first_saved);
-        self.since_saved = match self.is_edited && self.path.is_some() && !is_baseline_saved {
-            true => self.unflagged(&Comparison::new(&self.on_disk, &self.checked, &self.rules)),
-            false => Vec::new(),
-        };
-        self.stamp = Stamp::default();
+        self.own_stamp = Stamp::default();
+        self.replan();
     }
 
-    /// The digests that replacing a file would change, less those that the baseline flags.
-    pub fn unflagged(&self, against_file: &Comparison) -> Vec<EntryChange> {
-        let is_new = |change: &&EntryChange| {
-            self.comparison.find(change.scope()).is_none_or(|known| known.kind() == ChangeKind::Added)
-        };
-        against_file.existing().iter().filter(is_new).cloned().collect()
+    /// `checked` saves checking the document again.
+    pub fn note_on_disk(&mut self, document: Document, checked: Option<Checked>) {
+        const LABEL: &str = "the file on disk";
+        self.on_disk = Arc::new(match checked.filter(|_| !document.is_broken()) {
+            Some(checked) => Version::checked(LABEL, document, checked),
+            None => Version::new(LABEL, document, &self.rules),
+        });
+    }
+
+    fn replan(&mut self) {
+        let mut deployed = self.deployed(&self.found, self.is_edited);
+        // Until it is edited or saved, the built-in catalog replaces nothing.
+        if self.is_built_in() && !self.is_edited && deployed.baseline().is_built_in {
+            deployed.versions =
+                vec![Arc::new(Version { is_built_in: false, ..Version::clone(deployed.baseline()) })];
+        }
+        self.plan = Arc::new(self.plan_against(deployed));
+        (self.judgement, self.stamp) = (self.plan.judgement(), Stamp::default());
+    }
+
+    pub fn plan_against(&self, deployed: Deployed) -> Plan {
+        Plan::new(deployed, ComparedFile::once_saved(&self.checked))
+    }
+
+    /// What was found, with the file as opened where nothing else was, and the file on disk, which Eigent may be using.
+    pub fn deployed(&self, found: &Found, is_edited: bool) -> Deployed {
+        let mut deployed = found.deployed.clone();
+        if deployed.versions.is_empty() {
+            deployed.versions.push(self.opened.clone());
+            let gap = "The file opened with broken syntax, so what it held before is not known.";
+            deployed.gaps.extend(self.was_mended.then(|| gap.to_owned()));
+        }
+        let on_disk = &self.on_disk.document;
+        if self.path.is_some()
+            && is_edited
+            && !on_disk.is_broken()
+            && on_disk.text() != deployed.baseline().document.text()
+        {
+            deployed.versions.push(self.on_disk.clone());
+        }
+        deployed
     }
 }

@@ -37,9 +37,9 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
         8 => Proposal::duplicate(&session.document, slot?.id)?,
         9 => Proposal::remove(targets),
         10 => Proposal::edit(targets, [Edit::Effort(rng.choice(Effort::ALL)?, rng.bool())]),
-        11 | 12 => editing::reverting(session, rng.choice(session.comparison.changes())?.scope()),
+        11 | 12 => editing::reverting(session, rng.choice(session.comparison().changes())?.scope()),
         13 => editing::reverting_revision(session),
-        14 => Proposal::undo_cosmetic(&session.comparison),
+        14 => Proposal::undo_cosmetic(session.comparison()),
         15 => editing::keeping_old_name(session, slot?.id)?,
         _ => {
             let start = text.floor_char_boundary(rng.usize(..=text.len()));
@@ -85,8 +85,8 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
                 };
                 assert_eq!(session.checked.report.problems.len(), fresh.report.problems.len(), "seed {seed}");
                 assert_eq!(session.checked.preview.entries(), fresh.preview.entries(), "seed {seed}");
-                let afresh = Comparison::new(&session.baseline.checked, &fresh, rules);
-                assert_eq!(changed(&session.comparison), changed(&afresh), "seed {seed}");
+                let afresh = Comparison::new(&session.baseline().checked, &fresh, rules);
+                assert_eq!(changed(session.comparison()), changed(&afresh), "seed {seed}");
             }
         }
         while open.session.history.undo_label().is_some() {

@@ -8,6 +8,7 @@ use crate::catalog::check::{Problem, Remedy};
 use crate::catalog::proposal::{Base, PromotionKind as Taking, Proposal};
 use crate::system::installation::{CATALOG_VARIABLE, InstalledCatalog};
 use crate::system::paths;
+use crate::system::project::OtherVersion;
 use crate::tools::import::{Row, RowStatus};
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
@@ -17,11 +18,10 @@ use crate::window::state::explainer::Explainer;
 use crate::window::state::inspector::{InspectorTab, question_about};
 use crate::window::state::loading::{LoadRequest, Use};
 use crate::window::state::notice::FailureNotice;
-use crate::window::state::open::baseline::OtherVersion;
 use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::editing::Operation;
 use crate::window::state::open::session::Session;
-use crate::window::state::prompt::PromptKind;
+use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::register::{BasePicker, Register};
 use crate::window::state::scene::Page;
 use crate::window::state::undo::{Direction, NextStep, Subject};
@@ -44,7 +44,9 @@ impl App {
                 self.apply(proposal.clone());
                 self.pages.explainer.mark_applied(proposal);
             }
-            Action::KeepHarmless => self.keep_harmless(),
+            Action::KeepOnlySafe => self.keep_only_safe(),
+            Action::Record => self.record(),
+            Action::WriteProject => self.write_project(),
             Action::AddToCatalog(entry) => self.offer_override(entry),
             Action::Show(page) => self.show(page),
             Action::ShowInspector(tab) => {
@@ -75,13 +77,9 @@ impl App {
             Action::Save => self.save(None),
             Action::Quit => self.leave(Leave::Quit),
             Action::ReviewConflict => self.review_conflict(),
-            Action::SetBaseline(OtherVersion::Opened) => {
-                self.pending.other_versions = Default::default();
-                self.document.change(|session| session.set_baseline(session.opened.clone()));
-            }
-            Action::SetBaseline(source) => self.load_version(source, Use::Baseline),
+
             Action::UseBuiltInReference => self.references.set_behind_override(None),
-            Action::ForgetJournals => self.references.set_journals(Vec::new()),
+            Action::ForgetJournals => self.references.journals.clear(),
             Action::Register => {
                 let register = Register::new(self.scene().entry());
                 self.dialogs.push(Dialog::Register(Box::new(register)));
@@ -92,7 +90,7 @@ impl App {
                 let (source, purpose) = (OtherVersion::BuiltIn, Use::Take(Taking::Update));
                 self.load(vec![
                     LoadRequest::Open(path.clone(), None),
-                    LoadRequest::Counterpart { source, of: Some(path), purpose },
+                    LoadRequest::Version { source, of: Some(path), purpose },
                 ]);
             }
             Action::Verify(entry) => self.verify(*entry),
@@ -124,7 +122,7 @@ impl App {
         }
     }
 
-    fn operate(&mut self, operation: Operation) {
+    pub(super) fn operate(&mut self, operation: Operation) {
         self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice));
     }
 
@@ -149,7 +147,7 @@ impl App {
         }
     }
 
-    fn navigate(&mut self, navigation: Navigation) {
+    pub(super) fn navigate(&mut self, navigation: Navigation) {
         self.page = Page::Edit;
         self.document.navigate(navigation);
     }
@@ -165,7 +163,7 @@ impl App {
 
     fn apply_and_show(&mut self, proposal: Proposal) {
         self.apply(proposal);
-        self.navigate(Navigation::Report(Some(ReportTab::Impact)));
+        self.navigate(Navigation::Report(Some(ReportTab::Plan)));
     }
 
     fn fix(&mut self, problem: Problem) {
@@ -177,15 +175,6 @@ impl App {
         }
     }
 
-    fn keep_harmless(&mut self) {
-        let scene = self.scene();
-        let session = scene.session;
-        let proposal =
-            Proposal::keep_harmless(&scene.in_use(), &session.baseline.document, &session.document);
-        self.tell("Took back the changes that strand a Run. Undo brings them back, for later.");
-        self.operate(Operation::Propose(proposal));
-    }
-
     /// From the installed Eigent's own file, if one was found.
     fn update(&mut self) {
         match &self.machine.installation.built_in {
@@ -194,7 +183,10 @@ impl App {
             {
                 self.load_version(OtherVersion::BuiltIn, Use::Take(Taking::Update));
             }
-            _ => self.ask(PromptKind::Update, None),
+            _ => {
+                let prompt = Prompt::new(PromptKind::Compare(VersionKind::Eigents), String::new());
+                self.dialogs.push(Dialog::Prompt { prompt: prompt.for_taking(), then: None });
+            }
         }
     }
 
@@ -314,10 +306,8 @@ impl App {
 
     fn confirm(&mut self) {
         if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
-            let revision = OtherVersion::Git(prompt.typed.trim().to_owned());
             return match prompt.purpose.clone() {
-                PromptKind::BaselineFromGit => self.load_version(revision, Use::Baseline),
-                PromptKind::PromoteFromGit => self.load_version(revision, Use::Take(Taking::Promote)),
+                PromptKind::Compare(kind) => self.plan_against(kind.source(&prompt.typed)),
                 purpose => self.chosen(purpose, vec![paths::typed(&prompt.typed)]),
             };
         }
@@ -357,6 +347,16 @@ impl App {
     }
 
     fn decline(&mut self) {
+        if let Some(Dialog::Prompt {
+            prompt: Prompt { purpose: PromptKind::Compare(kind), typed, .. }, ..
+        }) = self.dialogs.last()
+        {
+            let taking = if *kind == VersionKind::Eigents { Taking::Update } else { Taking::Promote };
+            return kind
+                .source(typed)
+                .into_iter()
+                .for_each(|source| self.load_version(source, Use::Take(taking)));
+        }
         match self.dialogs.pop() {
             Some(Dialog::Unsaved(leave)) => self.leave_without_asking(leave),
             Some(Dialog::Recover(claim, _)) => claim.discard(),

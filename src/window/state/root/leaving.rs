@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 use super::state::App;
 use crate::base::text::sentence;
 use crate::system::files;
+use crate::system::project::OtherVersion;
 use crate::system::save::{self, InPlace};
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, Leave};
 use crate::window::state::notice::FailureNotice;
+use crate::window::state::open::deployment::Found;
 use crate::window::state::open::document::OpenDocument;
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::open::outside::{self, Followed, Resolution};
 use crate::window::state::open::session::{Disk, Session};
-use crate::window::state::prompt::{Prompt, PromptKind};
+use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::references::NamedCatalog;
-use crate::window::state::saving::{SavePlan, Saved, is_own_file};
+use crate::window::state::saving::{PendingSave, Saved, is_own_file};
 use crate::window::state::scene::Page;
 
 impl App {
@@ -88,11 +90,12 @@ impl App {
             None => std::path::absolute(name).unwrap_or_default(),
         };
         let suggested = match &purpose {
-            PromptKind::BaselineFromGit | PromptKind::PromoteFromGit => "HEAD".into(),
+            PromptKind::Compare(VersionKind::Git) => "HEAD".into(),
             PromptKind::Journal => self
                 .references
-                .journal_paths()
-                .pop()
+                .journals
+                .last()
+                .cloned()
                 .unwrap_or_else(|| self.machine.configuration.journal.clone()),
             PromptKind::SaveAs if let Some(path) = &session.path => path.clone(),
             PromptKind::SaveAs if session.document.is_catalog() => beside("model_capabilities.json"),
@@ -137,8 +140,22 @@ impl App {
         if is_own_file(&self.document.session, &path) && !self.is_up_to_date(&path) {
             return;
         }
+        // A yes must not rest on what was deployed a moment ago.
+        self.machine.find_eigent_again();
+        let mut wanted = self.wanted();
+        if wanted.path.is_none() {
+            wanted.baseline.take_if(|it| *it == OtherVersion::Opened);
+        }
+        let found = Found::read(&wanted, &self.machine.host.eigent);
         let (name, read) = (self.machine.name_of(&path), files::read(&path));
-        let plan = Box::new(SavePlan::new(path, name, read, &self.scene()));
+        let plan = Box::new(PendingSave::new(
+            path,
+            name,
+            read,
+            &self.document.session,
+            &found,
+            &self.machine.configuration,
+        ));
         if plan.needs_a_yes() {
             self.dialogs.push(Dialog::ConfirmSave { plan, then });
         } else {
@@ -165,7 +182,7 @@ impl App {
         self.fail(FailureNotice::new("Not saved yet", text));
     }
 
-    pub(super) fn write(&mut self, mut plan: Box<SavePlan>, then: Option<Leave>) {
+    pub(super) fn write(&mut self, mut plan: Box<PendingSave>, then: Option<Leave>) {
         match plan.write(self.document.session.document.text()) {
             Saved::Done => {
                 self.machine.change_settings(|settings| settings.remember(&plan.path));
@@ -219,7 +236,7 @@ impl App {
     pub(super) fn resolve(&mut self, resolution: &Resolution) {
         self.document.change(|session| resolution.apply(session));
         self.page = Page::Edit;
-        self.tell("Merged both sides. Nothing is saved yet.");
+        self.tell(resolution.outcome() + " Nothing is saved yet.");
     }
 
     pub(super) fn follow_disk(&mut self) {

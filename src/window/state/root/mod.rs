@@ -3,6 +3,7 @@
 
 mod dispatch;
 mod leaving;
+mod planning;
 mod reading;
 mod state;
 

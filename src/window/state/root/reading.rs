@@ -1,10 +1,10 @@
 //! Asking workers to read files, and taking in what they bring.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::state::App;
-use crate::catalog::proposal::PromotionKind as Taking;
+use crate::catalog::plan::Version;
+use crate::system::project::OtherVersion;
 use crate::system::settings::BaselineChoice;
 use crate::tools::doctor::Examination;
 use crate::window::state::dialog::{Dialog, Doctor, Leave};
@@ -13,11 +13,10 @@ use crate::window::state::jobs::{Job, Waker};
 use crate::window::state::loading::{Arrival, LoadRequest, Loaded, Loads, Use};
 use crate::window::state::machine::Host;
 use crate::window::state::notice::FailureNotice;
-use crate::window::state::open::baseline::{Baseline, OtherVersion};
 use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::session::Session;
 use crate::window::state::promoting::Promoting;
-use crate::window::state::prompt::PromptKind;
+use crate::window::state::prompt::{PromptKind, VersionKind};
 use crate::window::state::references::NamedCatalog;
 use crate::window::state::scene::Page;
 
@@ -29,12 +28,12 @@ impl App {
         let file = file.map(absolute);
         let is_same_file = left_off.file.is_some() && file.as_ref().is_none_or(|_| file == left_off.file);
         let source = match left_off.baseline {
-            BaselineChoice::AsOpened => None,
+            BaselineChoice::Automatic => None,
             BaselineChoice::BuiltIn => Some(OtherVersion::BuiltIn),
             BaselineChoice::File(path) => Some(OtherVersion::File(path)),
             BaselineChoice::Git(revision) => Some(OtherVersion::Git(revision)),
         };
-        let baseline = source.filter(|_| is_same_file).map(|source| LoadRequest::Counterpart {
+        let baseline = source.filter(|_| is_same_file).map(|source| LoadRequest::Version {
             source,
             of: left_off.file.clone(),
             purpose: Use::Baseline,
@@ -73,7 +72,7 @@ impl App {
                 &mut prompt.loads
             }
             (_, Some(LoadRequest::Open(..) | LoadRequest::Recover(..))) => &mut self.pending.opening,
-            (_, Some(LoadRequest::Counterpart { .. })) => &mut self.pending.other_versions,
+            (_, Some(LoadRequest::Version { .. })) => &mut self.pending.other_versions,
             (_, Some(LoadRequest::Evidence(_))) => &mut self.pages.explainer.loads,
             (_, Some(LoadRequest::Inventory(_))) => &mut self.pages.importer.loads,
             _ => &mut self.pending.references,
@@ -91,7 +90,7 @@ impl App {
     }
 
     pub(super) fn load_version(&mut self, source: OtherVersion, purpose: Use) {
-        self.load(vec![LoadRequest::Counterpart { source, of: self.document.session.path.clone(), purpose }]);
+        self.load(vec![LoadRequest::Version { source, of: self.document.session.path.clone(), purpose }]);
     }
 
     pub(super) fn chosen(&mut self, purpose: PromptKind, paths: Vec<PathBuf>) {
@@ -113,9 +112,15 @@ impl App {
             PromptKind::SaveAs => self.save_as(path),
             PromptKind::Export { text, .. } => self.export(path, text),
             PromptKind::CatalogFor(entry) => self.load(vec![LoadRequest::Open(path, Some(entry))]),
-            PromptKind::Baseline => self.load_version(OtherVersion::File(path), Use::Baseline),
-            PromptKind::Promote => self.load_version(OtherVersion::File(path), Use::Take(Taking::Promote)),
-            PromptKind::Update => self.load_version(OtherVersion::File(path), Use::Take(Taking::Update)),
+            PromptKind::Compare(_) => {
+                // Which of the two is wanted has yet to be said.
+                if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last_mut() {
+                    prompt.typed = path.display().to_string();
+                    if prompt.purpose != PromptKind::Compare(VersionKind::Eigents) {
+                        prompt.purpose = PromptKind::Compare(VersionKind::File);
+                    }
+                }
+            }
             PromptKind::Reference => self.load(vec![LoadRequest::Reference(path)]),
             PromptKind::ModelList => self.load(vec![LoadRequest::ModelList(path)]),
             PromptKind::EigentFolder => self.locate_eigent(path),
@@ -184,6 +189,7 @@ impl App {
             }
         }
         self.poll_dialog();
+        self.follow_deployment();
     }
 
     fn poll_dialog(&mut self) {
@@ -225,16 +231,13 @@ impl App {
     }
 
     fn take_and_show(&mut self, loaded: Loaded) {
-        let report = |tab| Some(Navigation::Report(Some(tab)));
         let (page, navigation) = match &loaded {
             // A catalog that is opened to import into leaves the lists in view.
             Loaded::Document(..) if self.page == Page::Import => (self.page, None),
             Loaded::Document(..) | Loaded::Recovered(..) => (Page::Edit, None),
-            Loaded::Counterpart { purpose: Use::Baseline, .. } => {
-                let tab = self.document.place.report_tab.filter(|tab| *tab != ReportTab::Problems);
-                (Page::Edit, report(tab.unwrap_or(ReportTab::Impact)))
+            Loaded::Version { purpose: Use::Baseline, .. } | Loaded::Journals(_) => {
+                (Page::Edit, Some(Navigation::Report(Some(ReportTab::Plan))))
             }
-            Loaded::Journals(_) => (Page::Edit, report(ReportTab::Runs)),
             Loaded::Inventory(..) => (Page::Import, None),
             _ => (self.page, None),
         };
@@ -248,15 +251,18 @@ impl App {
             Loaded::Document(session, addition) => {
                 self.leave(Leave::Switch { session, addition, claim: None })
             }
-            Loaded::Counterpart { version, of, purpose } if of == self.document.session.path => {
-                self.take_version(*version, purpose);
+            Loaded::Version { version, source, of, purpose } if of == self.document.session.path => {
+                self.take_version(*version, source, purpose);
             }
-            Loaded::Counterpart { .. } => {}
+            Loaded::Version { .. } => {}
             Loaded::Reference(path, checked) => {
                 let name = self.machine.name_of(&path);
                 self.references.set_behind_override(Some(NamedCatalog { name, checked: *checked }));
             }
-            Loaded::Journals(journals) => self.references.add_journals(journals),
+            Loaded::Journals(path) => {
+                self.references.journals.retain(|known| *known != path);
+                self.references.journals.push(path);
+            }
             Loaded::ModelList(list) => {
                 let rows = list.search("");
                 let with_levels = rows.iter().filter(|row| row.levels.is_some()).count();
@@ -290,17 +296,19 @@ impl App {
 
     fn take_recovered(&mut self, session: Session, claim: crate::system::drafts::Claim) {
         let changed: Vec<_> =
-            session.comparison.changes().iter().take(1).map(|change| change.scope().clone()).collect();
+            session.comparison().changes().iter().take(1).map(|change| change.scope().clone()).collect();
         self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: Some(claim) });
         self.document.select_written(&changed);
     }
 
-    fn take_version(&mut self, mut version: Baseline, purpose: Use) {
-        if version.document.is_catalog() != self.document.session.document.is_catalog() {
+    fn take_version(&mut self, mut version: Version, source: OtherVersion, purpose: Use) {
+        if !version.is_built_in
+            && version.document.is_catalog() != self.document.session.document.is_catalog()
+        {
             let title = format!("Cannot compare with {}", version.label);
             return self.fail(FailureNotice::new(title, "one is a catalog and the other an override"));
         }
-        if let OtherVersion::File(path) = &version.source {
+        if let OtherVersion::File(path) = &source {
             self.machine.note_consulted(path);
             version.label = self.machine.name_of(path);
             // Ours may need more of its path now too.
@@ -309,7 +317,7 @@ impl App {
             }
         }
         match purpose {
-            Use::Baseline => self.document.change(|session| session.set_baseline(Arc::new(version))),
+            Use::Baseline => self.document.baseline = Some(source),
             Use::Take(taking) => {
                 self.dialogs.push(Dialog::Promote(Box::new(Promoting::new(
                     &self.document.session,

@@ -1,6 +1,7 @@
 //! What the application holds.
 
 use crate::base::redact::Shown;
+use crate::system::project::OtherVersion;
 use crate::system::settings::{BaselineChoice, LeftOff};
 use crate::window::state::dialog::Dialog;
 use crate::window::state::example::Example;
@@ -11,7 +12,6 @@ use crate::window::state::jobs::{Jobs, Waker};
 use crate::window::state::loading::Loads;
 use crate::window::state::machine::{Host, Machine};
 use crate::window::state::notice::FailureNotice;
-use crate::window::state::open::baseline::OtherVersion;
 use crate::window::state::open::document::{EditView, OpenDocument};
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::references::References;
@@ -96,11 +96,13 @@ impl App {
     }
 
     pub fn split(&mut self) -> (Scene<'_>, Inputs<'_>) {
-        let (OpenDocument { session, place, view, .. }, depth) = (&mut self.document, self.dialogs.len());
+        let (OpenDocument { session, place, view, baseline, .. }, depth) =
+            (&mut self.document, self.dialogs.len());
         let scene = Scene {
             page: self.page,
             session,
             place,
+            chosen_baseline: baseline.as_ref(),
             references: &self.references,
             machine: &self.machine,
             jobs: &self.jobs,
@@ -138,13 +140,13 @@ impl App {
         let session = &self.document.session;
         let left_off = LeftOff {
             file: session.path.clone(),
-            baseline: match &session.baseline.source {
-                OtherVersion::Opened => BaselineChoice::AsOpened,
-                OtherVersion::BuiltIn => BaselineChoice::BuiltIn,
-                OtherVersion::File(path) => BaselineChoice::File(path.clone()),
-                OtherVersion::Git(revision) => BaselineChoice::Git(revision.clone()),
+            baseline: match &self.document.baseline {
+                None | Some(OtherVersion::Opened) => BaselineChoice::Automatic,
+                Some(OtherVersion::BuiltIn) => BaselineChoice::BuiltIn,
+                Some(OtherVersion::File(path)) => BaselineChoice::File(path.clone()),
+                Some(OtherVersion::Git(revision)) => BaselineChoice::Git(revision.clone()),
             },
-            journals: self.references.journal_paths(),
+            journals: self.references.journals.clone(),
             inventories: self.pages.importer.paths().iter().flatten().cloned().collect(),
             page: self.page.label().to_lowercase(),
             question: self.pages.inspector.last_question(),

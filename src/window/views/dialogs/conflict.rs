@@ -37,7 +37,9 @@ pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
     shell.heading(ui, dialog_width::TWO_SIDES, words.heading);
     prose(
         ui,
-        muted("Changes to different entries are merged. Where both sides changed the same one, choose."),
+        muted(
+            "Changes to different entries or keys are merged. Where both sides changed the same one, choose.",
+        ),
     );
     if resolution.is_disk_broken {
         Callout::new(

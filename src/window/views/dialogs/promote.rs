@@ -5,7 +5,8 @@ use egui::Ui;
 use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::impact::DigestCause;
+use crate::catalog::impact::{DigestCause, Pattern};
+use crate::catalog::plan::Safety;
 use crate::catalog::proposal::{Offer, OfferKind, Promotion, PromotionKind, Proposal};
 use crate::upstream::eigent::Entry;
 use crate::window::state::{Action, Promoting, Scene};
@@ -13,8 +14,8 @@ use crate::window::theme::{MARK, ROW_HEIGHT, dialog_width};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
 use crate::window::widgets::{
-    Button, Callout, Cells, Checkbox, Column, List, Scroller, TableView, badge, bright, elided, muted,
-    name_label, note, prose, tight,
+    Button, Callout, Cells, Checkbox, Column, List, Scroller, TableView, TextField, badge, bright, elided,
+    muted, name_label, note, prose, tight,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
@@ -30,18 +31,34 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     if rows == 0 {
         return shell.close(ui);
     }
-    // The summary, the differences and the preview take about eight rows.
-    let height = (ROW_HEIGHT * (rows + 1) as f32).min(shell.room(ui, ROW_HEIGHT * 8.0));
+    let field = TextField::new("promote", "Tick by pattern")
+        .hint("Tick by pattern, such as azure/team-* or base:gpt-6-luna");
+    if rows > 1 && field.show(ui, &mut promoting.pattern).changed() {
+        let patterns: Vec<_> =
+            promoting.pattern.split(',').filter_map(|typed| Pattern::parse(typed).ok()).collect();
+        promoting.tick(|promotion| promotion.choose(&patterns, &scene.session.found.bases));
+    }
+    // The summary, the pattern, the differences and the plan take about nine rows.
+    let height = (ROW_HEIGHT * (rows + 1) as f32).min(shell.room(ui, ROW_HEIGHT * 9.0));
     ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| offers(ui, promoting, rows));
     differences(ui, promoting.promotion(), promoting.row);
     let chosen = promoting.chosen();
     match &*promoting.preview(scene) {
         _ if chosen == 0 => note(ui, Tone::Neutral, "Tick what you want to take."),
-        Ok(preview) => resume::preview(ui, preview),
+        Ok(preview) => {
+            Callout::new(preview.judgement.tone, Shown::join(&preview.judgement.sentences, " ")).show(ui)
+        }
         Err(refusal) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
     }
     let is_ready = chosen > 0 && promoting.preview(scene).is_ok();
     let all_or_none = |ui: &mut Ui| {
+        if let Ok(preview) = &*promoting.preview(scene)
+            && preview.judgement.safety == Safety::Harmful
+            && Button::link("Tick only the safe").clicked(ui)
+        {
+            promoting.tick(|promotion| promotion.untick_harmful(&preview.plan));
+            redraw(ui);
+        }
         for (label, is_chosen) in [("Tick all", true), ("Tick none", false)] {
             if Button::link(label).clicked(ui) {
                 promoting.tick(|promotion| promotion.choose_all(is_chosen));

@@ -9,13 +9,13 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::system::paths::PathCompletion;
-use crate::window::state::{Action, Example, OpenTarget, Prompt, PromptKind, Scene};
+use crate::window::state::{Action, Example, OpenTarget, Prompt, PromptKind, Scene, VersionKind};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, colors, column, dialog_width, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
-    Button, Icon, List, TextField, bright, caption, elided, icon, is_submitted, line, muted, name_label,
-    note, progress, prose, select_all,
+    Button, Icon, List, TextField, bright, can_move_focus, caption, elided, icon, is_submitted, line, muted,
+    name_label, note, progress, prose, segmented, select_all,
 };
 
 struct PromptWords {
@@ -34,19 +34,20 @@ fn words(purpose: &PromptKind) -> PromptWords {
             ("Save as", "The file is written as plain UTF-8, which is all that Eigent reads.", "Save")
         }
         PromptKind::Export { .. } => ("Save as a file", "The open document stays as it is.", "Save"),
-        PromptKind::Baseline => {
-            ("Compare with another file", "Choose the file that is deployed now.", "Compare")
+        PromptKind::Compare(kind) => {
+            let sentence = match kind {
+                VersionKind::Automatic => {
+                    "What modelcap.toml names, or else git HEAD, or else the file as opened."
+                }
+                VersionKind::Opened => "The file as it was when you opened it.",
+                VersionKind::Eigents => {
+                    "Eigent's built-in catalog. For another Eigent's, choose backend/app/workspace_config/model_capabilities.json in its resources."
+                }
+                VersionKind::File => "Such as production's or staging's.",
+                VersionKind::Git => REVISION,
+            };
+            ("Compare with another version", sentence, "Plan against it")
         }
-        PromptKind::BaselineFromGit => ("Compare with a git revision", REVISION, "Compare"),
-        PromptKind::Promote => {
-            ("Promote from another catalog", "Such as staging's. You pick the entries next.", "Compare")
-        }
-        PromptKind::PromoteFromGit => ("Promote from a git revision", REVISION, "Compare"),
-        PromptKind::Update => (
-            "Update from Eigent's catalog",
-            "Choose backend/app/workspace_config/model_capabilities.json in Eigent's resources. You pick the entries next.",
-            "Compare",
-        ),
         PromptKind::Reference => {
             ("The catalog behind the override", "It shows what the model does without the override.", "Use")
         }
@@ -74,7 +75,7 @@ fn words(purpose: &PromptKind) -> PromptWords {
             ("Where is Eigent?", "The application, its resources folder, or a source checkout.", "Use")
         }
         PromptKind::CatalogFor(_) => {
-            ("Add the override to a catalog", "The catalog opens, and shows the Resume impact first.", "Open")
+            ("Add the override to a catalog", "The catalog opens, and shows the plan first.", "Open")
         }
     };
     PromptWords { heading, sentence, verb }
@@ -99,9 +100,16 @@ enum Effect {
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
+    shell.heading(ui, dialog_width::FORM, heading(&prompt.purpose));
+    version_kinds(ui, scene, prompt);
     let (words, is_git) = (words(&prompt.purpose), prompt.purpose.wants_revision());
-    shell.heading(ui, dialog_width::FORM, words.heading);
     prose(ui, muted(words.sentence));
+    if matches!(prompt.purpose, PromptKind::Compare(VersionKind::Automatic | VersionKind::Opened)) {
+        return shell.buttons(ui, |ui| {
+            shell.default_button(ui, Button::new(words.verb).primary(), Action::Confirm);
+            shell.cancel(ui);
+        });
+    }
     let field = if is_git {
         TextField::new("prompt", "Git revision")
     } else {
@@ -109,7 +117,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     };
     let (id, mut is_entered, mut is_tabbed) = (field.id(), false, false);
     line(ui, CONTROL_HEIGHT, |ui| {
-        if shell.is_fresh {
+        if shell.is_fresh || can_move_focus(ui) && std::mem::take(&mut prompt.wants_focus) {
             select_all(ui, id, &prompt.typed);
         }
         let field =
@@ -129,21 +137,50 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     if let Some(error) = &prompt.error {
         note(ui, Tone::Bad, error);
     }
-    let is_typed = !prompt.typed.trim().is_empty();
+    let is_typed = !prompt.typed.trim().is_empty() || !prompt.purpose.needs_text();
     match offer_list(ui, offers(scene, prompt), prompt, id, is_entered) {
         Some(Effect::Act(action)) => shell.out.push(action),
         Some(Effect::Complete(text)) => complete(ui, id, prompt, text),
         // Where there is nothing to add, Tab moves on as it does everywhere else.
         None if is_tabbed && let Some(text) = prompt.completed() => complete(ui, id, prompt, text),
+        None if is_entered && is_typed && prompt.is_for_taking => shell.out.push(Action::Decline),
         None if is_entered && is_typed => shell.out.push(Action::Confirm),
         None => {}
     }
     let waiting = |ui: &mut Ui| scene.jobs.progress().map(|label| progress(ui, &label));
     shell.footer(ui, waiting, |ui| {
-        let name = format!("{} this {}", words.verb, if is_git { "revision" } else { "path" });
-        shell.button(ui, Button::new(words.verb).name(name).primary().enabled(is_typed), Action::Confirm);
+        let is_version = matches!(prompt.purpose, PromptKind::Compare(_));
+        let name = if is_version { words.verb.to_owned() } else { format!("{} this path", words.verb) };
+        shell.button(
+            ui,
+            Button::new(words.verb).name(name).primary_if(!prompt.is_for_taking).enabled(is_typed),
+            Action::Confirm,
+        );
+        if is_version && scene.session.document.takes_entries() {
+            shell.button(
+                ui,
+                Button::new("Take entries…").primary_if(prompt.is_for_taking).enabled(is_typed),
+                Action::Decline,
+            );
+        }
         shell.cancel(ui);
     });
+}
+
+fn version_kinds(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt) {
+    let PromptKind::Compare(kind) = prompt.purpose else { return };
+    let mut kinds = vec![
+        (VersionKind::Automatic, "Automatic"),
+        (VersionKind::Opened, "As opened"),
+        (VersionKind::File, "A file"),
+    ];
+    kinds.extend(scene.session.path.as_ref().map(|_| (VersionKind::Git, "Git")));
+    kinds.extend(scene.session.document.is_catalog().then_some((VersionKind::Eigents, "Eigent's")));
+    let Some(kind) = segmented(ui, "Version", &kind, &kinds) else { return };
+    let typed = if kind == VersionKind::Git { "HEAD" } else { "" };
+    *prompt = Prompt::new(PromptKind::Compare(kind), typed.to_owned());
+    prompt.wants_focus = true;
+    redraw(ui);
 }
 
 fn complete(ui: &Ui, field: Id, prompt: &mut Prompt, text: String) {
@@ -172,8 +209,7 @@ fn offers(scene: &Scene, prompt: &Prompt) -> Vec<PromptRow> {
     if !matches!(
         purpose,
         PromptKind::Open
-            | PromptKind::Baseline
-            | PromptKind::Promote
+            | PromptKind::Compare(VersionKind::File)
             | PromptKind::Reference
             | PromptKind::CatalogFor(_)
     ) {

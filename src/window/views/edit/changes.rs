@@ -10,9 +10,9 @@ use crate::window::widgets::{EmptyState, Icon, elided, mono};
 
 pub fn show(ui: &mut Ui, session: &Session, view: &EditView) {
     let lines =
-        view.changes.get(session.stamp, || diff(session.baseline.document.text(), session.document.text()));
+        view.changes.get(session.stamp, || diff(session.baseline().document.text(), session.document.text()));
     if lines.is_empty() {
-        let sentence = format!("The text is the same as the baseline ({}).", session.baseline.label);
+        let sentence = format!("The text is the same as in {}.", session.baseline().label);
         return EmptyState::new(Icon::FileText, "No changes", &sentence).show(ui);
     }
     ScrollArea::vertical().id_salt("changes").auto_shrink(false).show_rows(

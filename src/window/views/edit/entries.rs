@@ -118,7 +118,7 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
             (slot.reading.names(), session.health(index), session.change_of(slot))
         }
         ListRow::Removed(index) => {
-            let change = &session.comparison.changes()[index];
+            let change = &session.comparison().changes()[index];
             ((&*change.entry().platform, &*change.entry().model), None, Some(change))
         }
     };
@@ -158,7 +158,7 @@ fn change_mark(ui: &mut Ui, kind: ChangeKind, name_width: f32) {
 }
 
 fn file_row(ui: &mut Ui, session: &Session) -> String {
-    let is_moved = session.comparison.moved_revision().is_some();
+    let is_moved = session.comparison().moved_revision().is_some();
     icon(ui, Icon::Settings2, if is_moved { colors(ui).bad } else { colors(ui).muted });
     ui.label("Catalog");
     elided(ui, caption(Shown::name(session.document.revision().unwrap_or_default())));

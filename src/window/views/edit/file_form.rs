@@ -33,15 +33,17 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
         if TextField::new("form", "Catalog revision").show(ui, &mut value).changed() {
             out.push(Operation::CatalogRevision(Value::String(value)));
         }
-        let Some(moved) = session.comparison.moved_revision() else {
+        let Some(moved) = session.comparison().moved_revision() else {
             let text = "This is part of every entry's digest. Changing it blocks Resume for every interrupted Run on a catalog model. A new entry needs no new revision.";
             return note(ui, Tone::Warn, text);
         };
-        let text =
-            format!("Blocks Resume on {}.", count(session.comparison.blocking().count(), "entry", "entries"));
+        let text = format!(
+            "Blocks Resume on {}.",
+            count(session.comparison().blocking().count(), "entry", "entries")
+        );
         let cause =
             [DigestCause { key: "revision", before: moved.before.clone(), after: moved.after.clone() }];
-        Flag::new(&text)
+        Flag::new(&text, session, None)
             .causes(&cause)
             .revert("Revert the catalog revision", reverting_revision(session))
             .show(ui, out);

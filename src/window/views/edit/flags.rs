@@ -2,22 +2,28 @@
 
 use egui::Ui;
 
+use crate::base::report::Tone;
 use crate::catalog::impact::DigestCause;
-use crate::window::state::Action;
+use crate::upstream::eigent::Scope;
+use crate::window::state::{Action, Session};
 use crate::window::views::actions::Actions;
 use crate::window::views::resume;
 use crate::window::widgets::{Button, Callout, Icon};
 
 #[must_use]
 pub struct Flag<'a> {
+    tone: Tone,
     text: &'a str,
     causes: &'a [DigestCause],
     buttons: Vec<(Button, Action)>,
 }
 
 impl<'a> Flag<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { text, causes: &[], buttons: Vec::new() }
+    /// In the colour that the plan has for the entry, or for the whole file.
+    pub fn new(text: &'a str, session: &Session, scope: Option<&Scope>) -> Self {
+        let entry = scope.and_then(|scope| session.plan.find(scope));
+        let safety = entry.map_or(session.judgement.safety, |entry| entry.safety);
+        Self { tone: resume::flag_tone(Some(safety)), text, causes: &[], buttons: Vec::new() }
     }
 
     pub fn causes(self, causes: &'a [DigestCause]) -> Self {
@@ -34,7 +40,7 @@ impl<'a> Flag<'a> {
     }
 
     pub fn show(self, ui: &mut Ui, out: &Actions) {
-        Callout::blocker(self.text).show_with(ui, |ui| {
+        Callout::new(self.tone, self.text).show_with(ui, |ui| {
             resume::stacked(ui, self.causes);
             ui.horizontal_wrapped(|ui| {
                 self.buttons.into_iter().for_each(|(button, action)| out.button(ui, button, || action));

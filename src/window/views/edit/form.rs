@@ -58,7 +58,7 @@ fn broken(ui: &mut Ui, session: &Session, out: &Actions) {
 }
 
 fn removed(ui: &mut Ui, session: &Session, scope: &Scope, out: &Actions) {
-    let Some(change) = session.comparison.find(scope) else { return };
+    let Some(change) = session.comparison().find(scope) else { return };
     let lead = if change.blocks() { "Its interrupted Runs cannot resume. " } else { "" };
     let (heading, sentence) = (format!("{} is removed", scope.shown()), format!("{lead}{}", change.note()));
     EmptyState::new(Icon::Ban, &heading, &sentence).show_with(ui, |ui| {
@@ -81,10 +81,14 @@ impl Form<'_> {
         let name = Shown::name(if model.is_empty() { "Entry without a name" } else { model });
         line(ui, space::SECTION, |ui| name_and_note(ui, &name, muted(Shown::name(platform)), title));
         self.problems_of(ui, |field| field.is_none());
-        if self.session.comparison.moved_revision().is_some() && self.changed().is_some() {
-            Flag::new("The top-level revision has changed, so this entry's Runs cannot resume.")
-                .revert("Revert the catalog revision", reverting_revision(self.session))
-                .show(ui, self.out);
+        if self.session.comparison().moved_revision().is_some() && self.changed().is_some() {
+            Flag::new(
+                "The top-level revision has changed, and with it this entry's digest.",
+                self.session,
+                self.slot.reading.scope(),
+            )
+            .revert("Revert the catalog revision", reverting_revision(self.session))
+            .show(ui, self.out);
         }
         if !self.text.is_object() {
             return self.problems_of(ui, |field| field.is_some());
@@ -144,7 +148,7 @@ impl Form<'_> {
             return;
         };
         let text = format!("Renaming removes {}, whose Runs then cannot resume.", removal.scope().shown());
-        let flag = Flag::new(&text)
+        let flag = Flag::new(&text, session, Some(removal.scope()))
             .revert("Revert the name", Operation::RevertFields(id, &[Field::Platform, Field::Model]));
         let keep = Button::new("Keep the old name too").icon(Icon::CopyPlus);
         if session.document.is_catalog() { flag.offer(keep, keeping) } else { flag }.show(ui, self.out);
@@ -170,13 +174,13 @@ impl Form<'_> {
             Field::Efforts => EFFORTS,
             _ => TRANSPORTS,
         };
-        let text = if change.is_cosmetic() {
-            "Blocks Resume, and changes no behaviour."
-        } else {
-            "Blocks Resume: the digest changes."
+        let text = match self.session.plan.find(change.scope()).and_then(|entry| entry.stranded) {
+            Some(0) => "The digest changes, and strands no known Run.",
+            _ if change.is_cosmetic() => "Blocks Resume, and changes no behaviour.",
+            _ => "Blocks Resume: the digest changes.",
         };
         let revert = Operation::RevertFields(self.slot.id, together);
-        Flag::new(text)
+        Flag::new(text, self.session, Some(change.scope()))
             .causes(&causes)
             .revert(&format!("Revert {}", fields[0].key()), revert)
             .show(ui, self.out);

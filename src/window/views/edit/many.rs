@@ -49,15 +49,20 @@ pub fn summary(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let blocking: Vec<_> =
         slots.iter().filter_map(|slot| session.change_of(slot)).filter(|c| c.blocks()).collect();
     if !blocking.is_empty() {
-        let text = format!("Blocks Resume on {} of them.", blocking.len());
-        Callout::blocker(&text).show_with(ui, |ui| {
+        let text = format!("The digest changes for {} of them.", blocking.len());
+        let safety = blocking
+            .iter()
+            .filter_map(|change| session.plan.find(change.scope()))
+            .map(|entry| entry.safety)
+            .max();
+        Callout::new(resume::flag_tone(safety), &text).show_with(ui, |ui| {
             out.button(
                 ui,
                 Button::new("Revert").icon(Icon::RotateCcw).small().name("Revert the selection"),
                 || {
                     Proposal::restore(
                         blocking.iter().map(|change| change.scope()),
-                        &session.baseline.document,
+                        &session.baseline().document,
                         &session.document,
                     )
                 },

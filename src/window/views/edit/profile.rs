@@ -138,7 +138,7 @@ fn digests(ui: &mut Ui, scene: &Scene, grid: &Grid) {
     }
     let change = scene.slot().and_then(|slot| scene.session.change_of(slot));
     let Some((change, BeforeAfter { before: Some(before), after: Some(after) })) =
-        change.map(|change| (change, scene.session.comparison.digests(change)))
+        change.map(|change| (change, scene.session.comparison().digests(change)))
     else {
         prose(ui, caption("A Run stores the digest with tools, and resumes only while it matches."));
         return;
@@ -151,5 +151,6 @@ fn digests(ui: &mut Ui, scene: &Scene, grid: &Grid) {
         "Changed since the baseline"
     };
     let cause = DigestCause { key: "", before: short(&before), after: short(&after) };
-    Callout::blocker(text).show_with(ui, |ui| resume::stacked(ui, &[cause]));
+    let safety = scene.session.plan.find(change.scope()).map(|entry| entry.safety);
+    Callout::new(resume::flag_tone(safety), text).show_with(ui, |ui| resume::stacked(ui, &[cause]));
 }

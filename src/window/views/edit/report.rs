@@ -1,15 +1,15 @@
-//! The panel under the editor: problems, Resume impact, Runs and changes.
+//! The panel under the editor: problems, the plan and the changes to the text.
 
 use egui::{Panel, Ui};
 
-use super::{changes, impact, problems, runs};
+use super::{changes, plan, problems};
 use crate::base::report::Tone;
 use crate::window::state::{EditView, Navigation, ReportTab, Scene};
 use crate::window::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, colors, ends, room_for, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::menus;
-use crate::window::widgets::{Button, Icon, Tab, at_end, canvas, caption, line, surface, tabs};
+use crate::window::widgets::{Button, Icon, Tab, at_end, canvas, caption, elided, line, surface, tabs};
 
 pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     let (frame, height) = (canvas(0), ui.available_height());
@@ -26,11 +26,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
                 + space::TIGHT;
             ("problems report", needed.min(REPORT_TABS_HEIGHT + 2.0 * ROW_HEIGHT + space::TIGHT), needed)
         }
-        ReportTab::Runs if let Some(runs) = scene.runs() => {
-            let needed = REPORT_TABS_HEIGHT + runs::height(runs.runs.len());
-            // In a low window, three Runs leave room for the form's five efforts.
-            let least = (height - room_for::EFFORTS).clamp(0.0, height * 0.5);
-            ("runs report", needed.min(least.max(REPORT_TABS_HEIGHT + runs::height(3))), needed)
+        ReportTab::Plan => {
+            let height_of = |rows: usize| REPORT_TABS_HEIGHT + rows as f32 * ROW_HEIGHT + space::TIGHT;
+            let needed = height_of(plan::rows(scene.session, view));
+            // In a low window, a few rows leave room for the form's five efforts.
+            let least = (height - room_for::EFFORTS).clamp(0.0, height * 0.35);
+            ("plan report", needed.min(least.max(height_of(if view.shows_runs { 6 } else { 4 }))), needed)
         }
         _ => ("report", REPORT_TABS_HEIGHT + 3.0 * ROW_HEIGHT + space::SNUG, height),
     };
@@ -44,41 +45,23 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         ui.spacing_mut().item_spacing.y = 0.0;
         match tab {
             ReportTab::Problems => problems::list(ui, scene.session, out),
-            ReportTab::Impact => impact::show(ui, scene, out),
-            ReportTab::Runs => runs::show(ui, scene, out),
+            ReportTab::Plan => plan::show(ui, scene, view, out),
             ReportTab::Changes => changes::show(ui, scene.session, view),
         }
     });
 }
 
 fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let (report, comparison) = (&scene.session.checked.report, &scene.session.comparison);
+    let session = scene.session;
+    let (report, judgement) = (&session.checked.report, &session.judgement);
     let problems = report.errors + report.warnings();
-    let mut all = vec![
+    let all = [
         Tab::new(ReportTab::Problems, "Problems")
             .count(problems, if report.is_refused() { Tone::Bad } else { Tone::Warn }),
-        match comparison.blocking().count() {
-            0 => Tab::new(ReportTab::Impact, "Resume impact").count(comparison.changes().len(), Tone::Accent),
-            blocking => Tab::new(ReportTab::Impact, "Resume impact").count(blocking, Tone::Bad),
-        },
-        Tab::new(ReportTab::Runs, "Runs").count(scene.runs().map_or(0, |runs| runs.stranded), Tone::Bad),
+        Tab::new(ReportTab::Plan, "Plan").count(session.plan.entries.len(), judgement.tone),
         Tab::new(ReportTab::Changes, "Changes"),
     ];
-    all.retain(|tab| Command::Report(tab.value).is_enabled(scene));
     let open = scene.open_report();
-    let offers: &[_] = match open {
-        Some(ReportTab::Problems) => &[(Command::FixAll, Command::FixAll.label())],
-        Some(ReportTab::Impact) => {
-            &[Command::RevertCosmetic, Command::KeepHarmless].map(|command| (command, command.label()))
-        }
-        Some(ReportTab::Runs) if scene.runs().is_some() => &[
-            (Command::ForgetJournals, "Forget"),
-            (Command::ExportRuns, "Export CSV…"),
-            (Command::ReadJournal, "Add a journal…"),
-            (Command::KeepHarmless, Command::KeepHarmless.label()),
-        ],
-        _ => &[],
-    };
     surface(colors(ui).panel, ends(space::HAIR, space::GROUP)).show(ui, |ui| {
         ui.take_available_width();
         line(ui, ui.available_height(), |ui| {
@@ -89,11 +72,13 @@ fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
                 let icon = if open.is_some() { Icon::ChevronDown } else { Icon::ChevronUp };
                 menus::icon_button(ui, scene, Command::ToggleReport, icon, out);
                 ui.spacing_mut().item_spacing.x = space::HAIR;
-                for &(command, label) in offers.iter().filter(|(command, _)| command.is_enabled(scene)) {
-                    menus::button(ui, scene, command, Button::link(label), out);
-                }
-                if open.is_none() && problems == 0 {
-                    ui.label(caption("No problems"));
+                match open {
+                    Some(ReportTab::Problems) if Command::FixAll.is_enabled(scene) => {
+                        menus::button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), out);
+                    }
+                    Some(ReportTab::Plan) => _ = elided(ui, caption(session.plan.deployed.basis())),
+                    None if problems == 0 => _ = ui.label(caption("No problems")),
+                    _ => {}
                 }
             });
         });

@@ -8,7 +8,6 @@ use crate::tools::inspect::Question;
 use crate::window::state::{Action, Explained, Explainer, Navigation, ProposalPreview, ReportTab, Scene};
 use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::views::resume::risk_tone;
 use crate::window::widgets::{
     Button, Checkbox, Icon, List, badge, body, caption, card, code, disclosure, elided, fact, heading, line,
     muted, note, prose, section, tight,
@@ -164,16 +163,14 @@ fn applying(
         (Some(applied), _) if applied == proposal => {
             note(ui, Tone::Good, format!("Applied to {name}."));
             out.button(ui, Button::new("See it in Edit").small(), || {
-                Navigation::Report(Some(ReportTab::Impact))
+                Navigation::Report(Some(ReportTab::Plan))
             });
         }
         (None, Some((preview, number))) => {
             let label = format!("Apply to the open file, {name}");
             let button = Button::new(&label).small().name(format!("Apply cure {number}"));
             out.button(ui, button, || Action::ApplyCure(proposal.clone()));
-            let (release, forecast) = (scene.rules().release().label, preview.forecast.text());
-            let text = format!("In {name}, on Eigent {release}: {forecast}");
-            note(ui, risk_tone(preview.forecast.risk), text);
+            note(ui, preview.judgement.tone, format!("In {name}: {}", preview.judgement.headline()));
         }
         _ => {}
     }

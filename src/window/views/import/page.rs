@@ -10,7 +10,6 @@ use crate::window::state::{Action, Importer, PromptKind, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, Pane, colors, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::bars;
-use crate::window::views::resume::risk_tone;
 use crate::window::widgets::{
     Button, EmptyState, Icon, Scroller, body, canvas, code, copy_button, elided, icon, line, muted, note,
     prose, sides, small_mono, surface,
@@ -109,7 +108,7 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
             (Tone::Good, "Nothing is left to register.".to_owned())
         }
         _ if steps == 0 => (Tone::Neutral, "Tick the deployments to register.".to_owned()),
-        Ok(preview) => (risk_tone(preview.forecast.risk), preview.forecast.text()),
+        Ok(preview) => (preview.judgement.tone, Shown::join(&preview.judgement.sentences, " ").to_string()),
         Err(refusal) => (Tone::Bad, refusal.to_string()),
     };
     let left = |ui: &mut Ui| {

@@ -1,0 +1,69 @@
+//! Reading what is deployed: a catalog's other versions, and this machine's own Runs.
+
+use std::path::Path;
+
+use super::git::{self, CommittedFile};
+use super::installation::Configuration;
+use super::project::OtherVersion;
+use super::{files, journal, paths};
+use crate::base::redact::Shown;
+use crate::catalog::plan::{Deployed, Journal, Version};
+use crate::upstream::eigent::Rules;
+
+impl OtherVersion {
+    pub fn label(&self) -> Shown {
+        match self {
+            Self::Opened => "the file as opened".into(),
+            Self::BuiltIn => "the built-in catalog".into(),
+            Self::File(path) => Shown::path(path.file_name().map_or(path, Path::new)),
+            Self::Git(revision) => Shown::from("git ") + &Shown::id(revision),
+        }
+    }
+
+    /// `of` is the catalog that it is a version of. `None` if that has no such past.
+    pub fn read(&self, of: Option<&Path>, rules: &Rules) -> Result<Option<Version>, String> {
+        let mut label = self.label();
+        let document = match (self, of) {
+            (Self::BuiltIn, _) => return Ok(Some(Version::built_in(rules))),
+            (Self::File(path), _) => files::open(path, None),
+            (Self::Git(revision), Some(path)) => match git::baseline(path, revision)
+                .map_err(|error| error.to_string())?
+            {
+                CommittedFile::File { text, renamed_from } => {
+                    label += &renamed_from
+                        .map_or_else(Shown::default, |old| Shown::from(", renamed from ") + &Shown::id(old));
+                    text.into_document(None)
+                }
+                CommittedFile::Absent => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        Ok(Some(Version::new(label, document.map_err(|error| error.to_string())?, rules).readable()?))
+    }
+
+    /// In Unix seconds.
+    pub fn changed_at(&self, of: Option<&Path>) -> Option<f64> {
+        match self {
+            Self::File(path) => paths::changed_at(path),
+            Self::Git(revision) => git::committed_at(of?, revision),
+            _ => None,
+        }
+    }
+}
+
+/// Adds this machine's own journal, if its Eigent uses this very file. It says nothing of any other.
+pub fn add_own_journal(deployed: &mut Deployed, catalog: &Path, eigent: &Configuration) {
+    let own = &eigent.journal;
+    if !eigent.uses(catalog) || own.try_exists().is_ok_and(|exists| !exists) {
+        return;
+    }
+    match journal::read(own) {
+        Ok(runs) => {
+            let others =
+                deployed.journals.iter().filter(|other| paths::real(&other.path) != paths::real(own));
+            deployed.journals =
+                others.cloned().chain([Journal { path: own.clone(), runs, written_at: None }]).collect();
+        }
+        Err(error) => deployed.gaps.push(format!("This machine's journal cannot be read: {error}.")),
+    }
+}

@@ -1,0 +1,197 @@
+//! `modelcap.toml`: what a team sets once, so that the window and every command agree.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use toml::Spanned;
+use wildmatch::WildMatch;
+
+use super::files::{self, ReadError};
+use super::paths;
+use crate::upstream::eigent::Rules;
+use crate::upstream::inventory::{self, Inventory, InventoryError};
+
+pub const FILE_NAME: &str = "modelcap.toml";
+const VERSION: u32 = 1;
+
+/// Where another version of a catalog comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OtherVersion {
+    /// The open file, as it was opened.
+    Opened,
+    BuiltIn,
+    File(PathBuf),
+    /// The same file at a revision.
+    Git(String),
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct ProjectFile {
+    version: Option<Spanned<u32>>,
+    deployed: Option<DeployedKey>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    eigent: Vec<Spanned<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    journals: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    inventories: Vec<String>,
+    accepted: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    no_entry: Vec<String>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a git revision, or { file = \"…\" }")]
+enum DeployedKey {
+    Revision(String),
+    File { file: String },
+}
+
+/// The default is that of a catalog without such a file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Project {
+    pub file: Option<PathBuf>,
+    pub deployed: Option<OtherVersion>,
+    /// As they are written, each with its rules.
+    pub releases: Vec<(String, Rules)>,
+    pub journals: Vec<PathBuf>,
+    /// Any part of one may have `*` and `?`.
+    pub inventories: Vec<PathBuf>,
+    pub accepted: Option<PathBuf>,
+    /// Bases and deployments that need no entry.
+    pub no_entry: Vec<String>,
+}
+
+impl Project {
+    /// Where a catalog's project file may be, the nearest first. Outside a repository that is only beside it.
+    pub fn candidates(catalog: &Path) -> Vec<PathBuf> {
+        let catalog = std::path::absolute(catalog).unwrap_or_default();
+        let folder = paths::real(catalog.parent().unwrap_or(&catalog));
+        let root = folder.ancestors().position(|folder| folder.join(".git").exists());
+        folder.ancestors().take(root.unwrap_or(0) + 1).map(|folder| folder.join(FILE_NAME)).collect()
+    }
+
+    pub fn of(catalog: &Path) -> Result<Self, String> {
+        for path in Self::candidates(catalog) {
+            let read = match files::read(&path) {
+                Err(ReadError::Missing) => continue,
+                read => {
+                    read.map_err(|error| error.to_string()).and_then(|file| Self::parse(&file.text, &path))
+                }
+            };
+            return read.map_err(|why| format!("cannot read {}: {why}", path.display()));
+        }
+        Ok(Self::default())
+    }
+
+    fn parse(text: &str, path: &Path) -> Result<Self, String> {
+        let at = |offset: usize, why: &str| {
+            format!("line {}: {why}", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
+        };
+        let file: ProjectFile =
+            toml::from_str(text).map_err(|it| at(it.span().unwrap_or_default().start, it.message()))?;
+        if let Some(version) = file.version.filter(|version| *version.get_ref() != VERSION) {
+            return Err(at(version.span().start, "this Modelcap reads only version 1"));
+        }
+        let release = |version: Spanned<String>| {
+            let rules = Rules::of_version(version.get_ref()).map_err(|why| at(version.span().start, &why))?;
+            Ok((version.into_inner(), rules))
+        };
+        let mut releases = file.eigent.into_iter().map(release).collect::<Result<Vec<_>, String>>()?;
+        releases.sort_by_key(|(_, rules)| rules.release());
+        let beside = |name: String| path.parent().unwrap_or(path).join(name);
+        Ok(Self {
+            file: Some(path.to_owned()),
+            deployed: file.deployed.map(|key| match key {
+                DeployedKey::Revision(revision) => OtherVersion::Git(revision),
+                DeployedKey::File { file } => OtherVersion::File(beside(file)),
+            }),
+            releases,
+            journals: file.journals.into_iter().map(beside).collect(),
+            inventories: file.inventories.into_iter().map(beside).collect(),
+            accepted: file.accepted.map(beside),
+            no_entry: file.no_entry,
+        })
+    }
+
+    /// The text of a project file in `folder`.
+    pub fn text(&self, folder: &Path) -> String {
+        let relative = |path: &PathBuf| paths::relative(path, folder);
+        let file = ProjectFile {
+            version: Some(Spanned::new(0..0, VERSION)),
+            deployed: match &self.deployed {
+                Some(OtherVersion::Git(revision)) => Some(DeployedKey::Revision(revision.clone())),
+                Some(OtherVersion::File(path)) => Some(DeployedKey::File { file: relative(path) }),
+                _ => None,
+            },
+            eigent: self.releases.iter().map(|(version, _)| Spanned::new(0..0, version.clone())).collect(),
+            journals: self.journals.iter().map(relative).collect(),
+            inventories: self.inventories.iter().map(relative).collect(),
+            accepted: self.accepted.as_ref().map(relative),
+            no_entry: self.no_entry.clone(),
+        };
+        toml::to_string(&file).unwrap_or_default()
+    }
+
+    /// The releases in use, oldest first: the one that the user chose, or the project's, or else `assumed`.
+    pub fn releases_in_use(&self, chosen: Option<&Rules>, assumed: &Rules) -> Vec<Rules> {
+        let mut releases: Vec<_> = self.releases.iter().map(|(_, rules)| rules.clone()).collect();
+        releases.dedup_by_key(|rules| rules.release());
+        if chosen.is_some() || releases.is_empty() {
+            vec![chosen.unwrap_or(assumed).clone()]
+        } else {
+            releases
+        }
+    }
+
+    pub fn inventory_files(&self) -> Result<Vec<PathBuf>, String> {
+        let found = |pattern: &PathBuf| {
+            Some(matching(pattern))
+                .filter(|found| !found.is_empty())
+                .ok_or(format!("no file matches {}", pattern.display()))
+        };
+        Ok(self.inventories.iter().map(found).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    pub fn read_inventories(&self) -> Result<Vec<Inventory>, String> {
+        let read = |path: &PathBuf| {
+            let text = files::read_within(path, inventory::MAX_BYTES).map_err(|error| error.to_string());
+            let read =
+                text.and_then(|file| read_inventory(path, &file.text).map_err(|error| error.to_string()));
+            read.map_err(|why| format!("cannot import {}: {why}", path.display()))
+        };
+        self.inventory_files()?.iter().map(read).collect()
+    }
+}
+
+/// With the files that it includes.
+pub fn read_inventory(path: &Path, text: &str) -> Result<Inventory, InventoryError> {
+    Inventory::read(path, text, &mut |included| {
+        files::read_within(included, inventory::MAX_BYTES)
+            .map(|file| file.text)
+            .map_err(|error| error.to_string())
+    })
+}
+
+fn matching(pattern: &Path) -> Vec<PathBuf> {
+    let mut found = vec![PathBuf::new()];
+    for part in pattern {
+        let wild = part.to_str().filter(|part| part.contains(['*', '?'])).map(WildMatch::new);
+        let next = |folder: &PathBuf| match &wild {
+            None => vec![folder.join(part)],
+            Some(wild) => {
+                let names = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+                let is_wanted = |name: &str| wild.matches(name) && !name.starts_with('.');
+                names
+                    .filter(|name| name.to_str().is_some_and(is_wanted))
+                    .map(|name| folder.join(name))
+                    .collect()
+            }
+        };
+        found = found.iter().flat_map(next).collect();
+    }
+    found.retain(|path| path.exists());
+    found.sort();
+    found
+}

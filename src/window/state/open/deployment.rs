@@ -1,0 +1,212 @@
+//! Finding what is deployed of the open file, and following it as it changes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crate::base::text::{now, sentence};
+use crate::catalog::impact::Bases;
+use crate::catalog::plan::{Deployed, Version};
+use crate::system::deployed::add_own_journal;
+use crate::system::installation::{Configuration, EigentHome};
+use crate::system::project::{OtherVersion, Project};
+use crate::system::watch::{Poller, fingerprints};
+use crate::system::{git, journal, paths};
+use crate::tools::import::Import;
+use crate::upstream::eigent::{Basis, Catalog, Rules};
+use crate::window::state::jobs::{Job, Jobs};
+
+/// All that the user has a say in.
+#[derive(Clone, PartialEq)]
+pub struct Wanted {
+    pub path: Option<PathBuf>,
+    pub is_catalog: bool,
+    /// `None` leaves it to the project, git and this machine.
+    pub baseline: Option<OtherVersion>,
+    pub journals: Vec<PathBuf>,
+    pub rules: Rules,
+    pub eigent_folder: Option<PathBuf>,
+}
+
+/// What is deployed, as far as it lies outside the session.
+#[derive(Clone)]
+pub struct Found {
+    pub project: Project,
+    pub source: OtherVersion,
+    /// It has no version where that is the file as opened.
+    pub deployed: Deployed,
+    /// The file has no past, and is held against what Eigent would use without it.
+    pub is_first: bool,
+    pub bases: Arc<Bases>,
+}
+
+impl Found {
+    fn nothing(rules: &Rules) -> Self {
+        let deployed = Deployed {
+            versions: Vec::new(),
+            releases: vec![rules.clone()],
+            journals: [].into(),
+            gaps: Vec::new(),
+        };
+        Self {
+            project: Project::default(),
+            source: OtherVersion::Opened,
+            deployed,
+            is_first: false,
+            bases: Arc::default(),
+        }
+    }
+
+    pub fn pending(rules: &Rules) -> Self {
+        let mut found = Self::nothing(rules);
+        found.deployed.gaps.push("What is deployed is still being read.".to_owned());
+        found
+    }
+
+    /// Whatever cannot be read becomes a gap.
+    pub fn read(wanted: &Wanted, home: &EigentHome) -> Self {
+        let (path, rules) = (wanted.path.as_deref(), &wanted.rules);
+        let (mut found, mut gaps) = (Self::nothing(rules), Vec::new());
+        let eigent = home.configuration(&home.find(wanted.eigent_folder.as_deref()));
+        found.project = path
+            .map_or(Ok(Project::default()), Project::of)
+            .map_err(|why| gaps.push(why))
+            .unwrap_or_default();
+        let chosen = (rules.basis() == Basis::Chosen).then_some(rules);
+        found.deployed.releases = found.project.releases_in_use(chosen, rules);
+        gaps.extend(found.read_version(wanted, &eigent).err());
+        if wanted.is_catalog {
+            let named = [&wanted.journals[..], &found.project.journals].concat();
+            found.deployed.journals =
+                journal::read_all(&named).map_err(|why| gaps.push(why)).unwrap_or_default().into();
+            path.into_iter().for_each(|path| add_own_journal(&mut found.deployed, path, &eigent));
+        }
+        // The plan does not rest on these, and the Import page says what is wrong with one.
+        let inventories = found.project.read_inventories().unwrap_or_default();
+        found.bases = Import::new(&inventories, &Catalog::default(), rules).bases().into();
+        found.deployed.gaps.extend(gaps.into_iter().map(sentence));
+        found
+    }
+
+    fn read_version(&mut self, wanted: &Wanted, eigent: &Configuration) -> Result<(), String> {
+        let path = wanted.path.as_deref();
+        let named = wanted.baseline.clone().or(self.project.deployed.clone());
+        let at_head = |path| git::has_commit(path).map_err(|why| format!("cannot read git HEAD: {why}"));
+        let past = match (named, path) {
+            (Some(source), _) => Some(source),
+            (None, None) => None,
+            (None, Some(path)) => match at_head(path)? {
+                None => Some(OtherVersion::Opened),
+                Some(has_commit) => has_commit.then(|| OtherVersion::Git("HEAD".to_owned())),
+            },
+        };
+        if let Some(source) = past
+            && self.take(source, wanted)?
+        {
+            return Ok(());
+        }
+        self.is_first = true;
+        let in_use = eigent.candidates().iter().flatten().find_map(|setting| setting.file.clone());
+        let source = match in_use {
+            _ if !wanted.is_catalog => OtherVersion::Opened,
+            Some(file) if path.is_some_and(|path| paths::real(path) == paths::real(&file)) => {
+                OtherVersion::Opened
+            }
+            Some(file) => OtherVersion::File(file),
+            None => OtherVersion::BuiltIn,
+        };
+        self.take(source, wanted).map(drop)
+    }
+
+    /// Returns whether there is such a version.
+    fn take(&mut self, source: OtherVersion, wanted: &Wanted) -> Result<bool, String> {
+        self.source = source;
+        let (source, path) = (&self.source, wanted.path.as_deref());
+        let cannot = |why: &str| format!("cannot compare with {}: {why}", source.label());
+        let Some(version) = source.read(path, &wanted.rules).map_err(|why| cannot(&why))? else {
+            return Ok(*source == OtherVersion::Opened);
+        };
+        if version.document.is_catalog() != wanted.is_catalog {
+            return Err(cannot("one is a catalog and the other an override"));
+        }
+        self.deployed.versions.push(Arc::new(Version { changed_at: source.changed_at(path), ..version }));
+        Ok(true)
+    }
+}
+
+/// A test of whether anything that [`Found::read`] looks at has changed since now.
+fn change_test(wanted: &Wanted, home: &EigentHome) -> impl Fn() -> bool + Send + use<> {
+    let path = wanted.path.as_deref();
+    let project = path.and_then(|path| Project::of(path).ok()).unwrap_or_default();
+    let mut watched = path.map(Project::candidates).unwrap_or_default();
+    watched.extend(
+        path.filter(|path| git::has_commit(path).is_ok_and(|it| it.is_some()))
+            .map(git::reference_paths)
+            .into_iter()
+            .flatten(),
+    );
+    watched.extend(wanted.journals.iter().chain(&project.journals).flat_map(|path| journal::files_of(path)));
+    watched.extend(project.inventory_files().unwrap_or_default());
+    for source in [&wanted.baseline, &project.deployed] {
+        if let Some(OtherVersion::File(path)) = source {
+            watched.push(path.clone());
+        }
+    }
+    let (home, wanted) = (home.clone(), wanted.clone());
+    let look = move || {
+        let installation = home.find(wanted.eigent_folder.as_deref());
+        let eigent = home.configuration(&installation);
+        let is_in_use = |path: &Path| eigent.uses(path);
+        let mut files: Vec<_> =
+            eigent.candidates().iter().flatten().filter_map(|setting| setting.file.clone()).collect();
+        files.extend(
+            wanted
+                .path
+                .as_deref()
+                .is_some_and(is_in_use)
+                .then(|| journal::files_of(&eigent.journal))
+                .into_iter()
+                .flatten(),
+        );
+        // A journal grows old by the hour.
+        let hour = (now() / 3600.0) as u64;
+        (fingerprints(&watched), fingerprints(&files), installation.rules(None), hour)
+    };
+    let seen = look();
+    move || look() != seen
+}
+
+#[derive(Default)]
+pub struct DeploymentFollower {
+    wanted: Option<Wanted>,
+    reading: Option<Job<(Found, Poller)>>,
+    _poller: Option<Poller>,
+    is_outdated: Arc<AtomicBool>,
+}
+
+impl DeploymentFollower {
+    pub fn is_outdated(&self) -> bool {
+        self.is_outdated.load(Ordering::Relaxed)
+    }
+
+    /// Gives what is deployed, each time that it has been read anew.
+    pub fn poll(&mut self, wanted: Wanted, home: &EigentHome, jobs: &Jobs) -> Option<Found> {
+        if self.is_outdated() || self.wanted.as_ref() != Some(&wanted) {
+            *self = Self { wanted: Some(wanted.clone()), ..Self::default() };
+            let (home, is_outdated, waker) = (home.clone(), self.is_outdated.clone(), jobs.waker());
+            self.reading = Some(jobs.start("", move |_| {
+                // Looking first leaves no moment in which a change would be missed.
+                let has_changed = change_test(&wanted, &home);
+                let found = Found::read(&wanted, &home);
+                let on_change = move || {
+                    is_outdated.store(true, Ordering::Relaxed);
+                    waker();
+                };
+                (found, Poller::start(has_changed, on_change))
+            }));
+        }
+        let (found, poller) = Job::finish(&mut self.reading)?;
+        self._poller = Some(poller);
+        Some(found)
+    }
+}

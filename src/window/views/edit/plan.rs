@@ -1,0 +1,164 @@
+//! The Plan tab: one sentence, then the entries with the worst first.
+
+use egui::Ui;
+
+use super::runs;
+use crate::base::redact::Shown;
+use crate::base::report::Tone;
+use crate::catalog::impact::InvalidEntry;
+use crate::catalog::plan::{Plan, PlanEntry};
+use crate::catalog::proposal::Proposal;
+use crate::window::state::open::editing::{reverting, reverting_revision};
+use crate::window::state::{EditView, Navigation, Scene, Selected, Session};
+use crate::window::theme::{EFFORT_BOXES, ROW_HEIGHT, colors, column, padding, space};
+use crate::window::views::actions::{Actions, redraw};
+use crate::window::views::commands::Command;
+use crate::window::views::{menus, resume};
+use crate::window::widgets::{
+    Button, Cells, Column, List, TableView, at_end, body, bright, elided, icon, line, menu, muted,
+    name_label, sides, strong,
+};
+
+/// How many rows the tab would fill, with its sentences and titles.
+pub fn rows(session: &Session, view: &EditView) -> usize {
+    let plan = &session.plan;
+    let listed = match &plan.runs {
+        Some(runs) if view.shows_runs => runs.runs.len() + 1,
+        _ => plan.entries.len() + plan.invalid.len(),
+    };
+    listed + 2 + usize::from(session.judgement.sentences.len() > 1)
+}
+
+pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    let session = scene.session;
+    egui::Frame::new()
+        .inner_margin(padding(space::PANEL, space::HAIR))
+        .show(ui, |ui| verdict(ui, scene, view, out));
+    match &session.plan.runs {
+        Some(runs) if view.shows_runs => runs::show(ui, runs),
+        _ if session.plan.entries.is_empty() && session.plan.invalid.is_empty() => {}
+        _ => entries(ui, session, out),
+    }
+}
+
+fn verdict(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+    let (plan, judgement) = (&scene.session.plan, &scene.session.judgement);
+    let left = |ui: &mut Ui| {
+        icon(ui, judgement.tone.icon(), judgement.tone.color(ui));
+        elided(ui, strong(judgement.headline()))
+    };
+    let right = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = space::TIGHT;
+        menu(ui, Button::new("More").name("More about the plan").quiet().small().opens(), |ui| {
+            menus::groups(ui, scene, &[Command::OF_PLAN, Command::OF_JOURNALS], out);
+        });
+        if Command::KeepOnlySafe.is_enabled(scene) {
+            menus::button(
+                ui,
+                scene,
+                Command::KeepOnlySafe,
+                Button::new(Command::KeepOnlySafe.label()).small(),
+                out,
+            );
+        } else if plan.comparison().moved_revision().is_some() {
+            out.button(ui, Button::link("Revert the top-level revision"), || {
+                reverting_revision(scene.session)
+            });
+        }
+        if plan.runs.is_some() {
+            if Button::link(if view.shows_runs { "Show the entries" } else { "Show the Runs" }).clicked(ui) {
+                view.shows_runs ^= true;
+                redraw(ui);
+            }
+        } else if Command::ReadJournal.is_enabled(scene) {
+            menus::button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), out);
+        }
+    };
+    line(ui, ROW_HEIGHT, |ui| sides(ui, left, right));
+    if let [_, rest @ ..] = &judgement.sentences[..]
+        && !rest.is_empty()
+    {
+        line(ui, ROW_HEIGHT - space::SNUG, |ui| elided(ui, muted(Shown::join(rest, " "))));
+    }
+}
+
+fn entries(ui: &mut Ui, session: &Session, out: &Actions) {
+    let Plan { entries, invalid, .. } = &*session.plan;
+    let scope_at =
+        |at: usize| entries.get(at).map_or_else(|| &invalid[at - entries.len()].scope, PlanEntry::scope);
+    let rows = entries.len() + invalid.len();
+    let sample = || entries.iter().take(20);
+    let columns = [
+        Column::fitting(
+            "Entry",
+            (0..rows).map(scope_at).map(|scope| scope.platform.len() + scope.model.len() + 2),
+        )
+        .foremost(),
+        Column::fixed("", column::WORD),
+        Column::fixed("New tasks", EFFORT_BOXES),
+        Column::fitting("", sample().map(|entry| session.plan.tasks_text(entry).1.len())),
+        Column::fitting("Interrupted Runs", sample().map(|entry| session.plan.runs_text(entry).1.len())),
+        Column::fixed(
+            "",
+            if sample().any(|entry| Proposal::sending_nearest(entry).is_some()) {
+                column::FIELD
+            } else {
+                column::WORD
+            },
+        ),
+    ];
+    let shown = TableView::new(List::new("Changed entries", rows), &columns).show(ui, |cells, at| {
+        match entries.get(at) {
+            Some(entry) => row(cells, session, entry, out),
+            None => invalid_row(cells, &invalid[at - entries.len()]),
+        }
+    });
+    if let Some(scope) = shown.activated.map(scope_at) {
+        let slot = session.document.find(scope);
+        out.push(Navigation::Select(
+            slot.map_or(Selected::Removed(scope.clone()), |slot| Selected::Entry(slot.id)),
+        ));
+    }
+}
+
+fn row(cells: &mut Cells, session: &Session, entry: &PlanEntry, out: &Actions) -> String {
+    let (name, kind) = (entry.scope().shown(), entry.change.kind().as_str());
+    let texts = [session.plan.tasks_text(entry), session.plan.runs_text(entry)];
+    cells.add(|ui| name_label(ui, &name, bright));
+    cells.text(muted(kind));
+    cells.add(|ui| resume::effort_boxes(ui, entry));
+    for (tone, text) in &texts {
+        cells.add(|ui| {
+            elided(
+                ui,
+                body(text).color(if *tone == Tone::Neutral { colors(ui).muted } else { tone.color(ui) }),
+            )
+        });
+    }
+    cells.add(|ui| {
+        at_end(ui, |ui| {
+            if entry.change.is_own() {
+                out.button(ui, Button::link("Revert").name(format!("Revert {name}")), || {
+                    reverting(session, entry.scope())
+                });
+            }
+            if let Some(proposal) = Proposal::sending_nearest(entry) {
+                out.button(
+                    ui,
+                    Button::link("Send as nearest").name(format!("Send as nearest on {name}")),
+                    || proposal,
+                );
+            }
+        });
+    });
+    format!("{name}: {kind}. {}. {}", Shown::new(&texts[0].1), Shown::new(&texts[1].1))
+}
+
+fn invalid_row(cells: &mut Cells, entry: &InvalidEntry) -> String {
+    let name = entry.scope.shown();
+    cells.add(|ui| name_label(ui, &name, bright));
+    cells.text(muted("invalid"));
+    cells.add(|_| ());
+    cells.text(muted(entry.note()));
+    format!("{name}: invalid")
+}
