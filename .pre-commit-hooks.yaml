@@ -8,8 +8,8 @@
   require_serial: true
 
 - id: modelcap-diff
-  name: The catalog edit strands no Run
-  description: Fails on a change that blocks Resume, unless it is accepted.
+  name: The catalog edit breaks nobody's work
+  description: Fails on a harmful plan or a changed digest, unless it is accepted.
   entry: packaging/pre-commit-hook diff
   args: [--against, HEAD]
   language: script

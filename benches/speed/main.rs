@@ -1,13 +1,14 @@
 //! The figures of `docs/performance.md`.
 //!
 //! `cargo bench` runs every part that it can. `cargo bench --bench speed -- PART` runs one of `commands`,
-//! `fleet`, `explain`, `keystroke` and `window`, and `-- generate N` prints a catalog of N entries.
+//! `fleet`, `plan`, `explain`, `keystroke` and `window`, and `-- generate N` prints a catalog of N entries.
 
 mod catalogs;
 mod commands;
 mod explain;
 mod fleet;
 mod keystroke;
+mod plan;
 mod window;
 
 use std::time::Instant;
@@ -22,6 +23,7 @@ fn main() {
             let all = [
                 ("commands", commands::run as fn(&catalogs::Folder)),
                 ("fleet", fleet::run),
+                ("plan", plan::run),
                 ("explain", explain::run),
                 ("keystroke", keystroke::run),
                 ("window", window::run),

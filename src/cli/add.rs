@@ -9,7 +9,7 @@ use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::text::some_of;
 use crate::catalog::proposal::{Base, EntryNote, Proposal, starting_entry};
-use crate::upstream::eigent::Scope;
+use crate::upstream::eigent::{Entry, Scope};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,7 +40,12 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             .iter()
             .map(|model| starting_entry(&Base::Entry(base.clone()), &args.platform, model))
             .collect();
-        Ok(Proposal::add(added.iter().map(|new| new.entry.clone())))
+        // A second run takes what the first held back.
+        let is_there = |entry: &Entry| {
+            document.find(&entry.scope).and_then(|slot| slot.reading.entry()).is_some_and(|it| **it == *entry)
+        };
+        let entries = added.iter().map(|new| new.entry.clone());
+        Ok(Proposal::add(entries.filter(|entry| !flags.only_safe || !is_there(entry))))
     })?;
 
     let is_written = |scope: &&Scope| done.review.plan.find(scope).is_some();

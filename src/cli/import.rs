@@ -117,7 +117,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     out.flush()?;
     notices.iter().for_each(|notice| complain(notice));
     match done.map_or(!is_valid || held.import.has_drift(), |done| done.falls_short()) {
-        false if !args.write && held.import.has_gaps => {
+        false if !args.write && held.import.is_partial => {
             Err("some deployments were not read, so drift cannot be ruled out".to_owned())
         }
         found => Ok(Status::finding_if(found)),

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::plan::{Deployed, Journal, Version};
+use crate::system::deployed::add_own_journal;
+use crate::system::installation::EigentHome;
 use crate::system::journal;
 use crate::system::project::Project;
 use crate::tools::import::Import;
@@ -43,15 +45,14 @@ impl Setup {
 
     pub fn journals(&self, flags: &Journals) -> Result<Arc<[Journal]>, String> {
         let paths = if flags.journal.is_empty() { &self.project.journals } else { &flags.journal };
-        Ok(journal::read_all(paths)?.into())
+        Ok(journal::read_every(paths)?.into())
     }
 
-    pub fn deployed(&self, version: Version, journals: &Arc<[Journal]>) -> Deployed {
-        Deployed {
-            releases: self.releases.clone(),
-            journals: journals.clone(),
-            ..Deployed::new(version, self.rules())
-        }
+    pub fn deployed(&self, catalog: &Path, version: Version, journals: &Arc<[Journal]>) -> Deployed {
+        let (releases, journals, home) = (self.releases.clone(), journals.clone(), EigentHome::of_user());
+        let mut deployed = Deployed { releases, journals, ..Deployed::new(version, self.rules()) };
+        add_own_journal(&mut deployed, catalog, &home.configuration(&home.find(None)));
+        deployed
     }
 
     /// The inventories are read only if a pattern needs them.
@@ -61,8 +62,12 @@ impl Setup {
             Some(pattern) if self.project.inventories.is_empty() => Err(format!(
                 "{pattern} needs `inventories` in modelcap.toml, which say what each deployment runs"
             )),
-            Some(_) => {
-                Ok(Import::new(&self.project.read_inventories()?, &Catalog::default(), self.rules()).bases())
+            Some(pattern) => {
+                let import =
+                    Import::new(&self.project.read_inventories()?, &Catalog::default(), self.rules());
+                let partial =
+                    || format!("{pattern} could miss entries, since an inventory lacks an include or a page");
+                (!import.is_partial).then(|| import.bases()).ok_or_else(partial)
             }
         }
     }

@@ -33,10 +33,10 @@ struct ProjectFile {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     eigent: Vec<Spanned<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    journals: Vec<String>,
+    journals: Vec<Name>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    inventories: Vec<String>,
-    accepted: Option<String>,
+    inventories: Vec<Name>,
+    accepted: Option<Name>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     no_entry: Vec<String>,
 }
@@ -44,8 +44,25 @@ struct ProjectFile {
 #[derive(Deserialize, Serialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a git revision, or { file = \"…\" }")]
 enum DeployedKey {
-    Revision(String),
-    File { file: String },
+    Revision(Name),
+    File { file: Name },
+}
+
+/// A path or a revision. An empty one would stand for the folder itself.
+#[derive(Deserialize, Serialize)]
+#[serde(try_from = "String")]
+struct Name(String);
+
+impl TryFrom<String> for Name {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.trim().is_empty() {
+            Err("this value is empty. Fill it in, or leave it out")
+        } else {
+            Ok(Self(text))
+        }
+    }
 }
 
 /// The default is that of a catalog without such a file.
@@ -100,11 +117,11 @@ impl Project {
         };
         let mut releases = file.eigent.into_iter().map(release).collect::<Result<Vec<_>, String>>()?;
         releases.sort_by_key(|(_, rules)| rules.release());
-        let beside = |name: String| path.parent().unwrap_or(path).join(name);
+        let beside = |name: Name| path.parent().unwrap_or(path).join(name.0);
         Ok(Self {
             file: Some(path.to_owned()),
             deployed: file.deployed.map(|key| match key {
-                DeployedKey::Revision(revision) => OtherVersion::Git(revision),
+                DeployedKey::Revision(revision) => OtherVersion::Git(revision.0),
                 DeployedKey::File { file } => OtherVersion::File(beside(file)),
             }),
             releases,
@@ -117,11 +134,11 @@ impl Project {
 
     /// The text of a project file in `folder`.
     pub fn text(&self, folder: &Path) -> String {
-        let relative = |path: &PathBuf| paths::relative(path, folder);
+        let relative = |path: &PathBuf| Name(paths::relative(path, folder));
         let file = ProjectFile {
             version: Some(Spanned::new(0..0, VERSION)),
             deployed: match &self.deployed {
-                Some(OtherVersion::Git(revision)) => Some(DeployedKey::Revision(revision.clone())),
+                Some(OtherVersion::Git(revision)) => Some(DeployedKey::Revision(Name(revision.clone()))),
                 Some(OtherVersion::File(path)) => Some(DeployedKey::File { file: relative(path) }),
                 _ => None,
             },
@@ -132,6 +149,12 @@ impl Project {
             no_entry: self.no_entry.clone(),
         };
         toml::to_string(&file).unwrap_or_default()
+    }
+
+    /// `deployed`, unless that is this very file, which would never differ from itself.
+    pub fn deployed_for(&self, catalog: &Path) -> Option<OtherVersion> {
+        let is_itself = |it: &OtherVersion| matches!(it, OtherVersion::File(file) if paths::real(file) == paths::real(catalog));
+        self.deployed.clone().filter(|it| !is_itself(it))
     }
 
     /// The releases in use, oldest first: the one that the user chose, or the project's, or else `assumed`.

@@ -109,7 +109,7 @@ impl Poller {
 pub fn fingerprints(paths: &[PathBuf]) -> Vec<Fingerprint> {
     fn gather(path: &Path, depth: usize, found: &mut Vec<Fingerprint>) {
         match path.read_dir() {
-            Ok(entries) if depth < 5 => {
+            Ok(entries) if depth < 8 => {
                 entries.flatten().for_each(|entry| gather(&entry.path(), depth + 1, found))
             }
             // Reading a journal writes to this file beside it.

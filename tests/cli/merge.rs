@@ -128,10 +128,14 @@ fn a_file_that_both_sides_created_merges_and_a_broken_side_does_not() {
 fn changes_to_different_keys_of_one_entry_are_merged_if_the_result_is_valid() {
     let set = |change: &str| format!("set models.json azure/team-luna-east {change} --allow-breaking");
     let scratch = Scratch::new();
-    assert!(merged(&scratch, &driver(), [&set("--default-effort low"), &set("--map max=xhigh")]));
+    assert!(merged(
+        &scratch,
+        &driver(),
+        [&set("--default-effort low --map high=medium"), &set("--map max=xhigh")]
+    ));
     let merged_text = scratch.read("models.json");
     scratch.write("models.json", TEAM);
-    scratch.run(&set("--default-effort low --map max=xhigh"));
+    scratch.run(&set("--default-effort low --map high=medium,max=xhigh"));
     assert_eq!(merged_text, scratch.read("models.json"));
 
     assert!(!merged(&Scratch::new(), &driver(), [&set("--default-effort max"), &set("--remove-effort max")]));

@@ -119,6 +119,9 @@ fn the_catalog_that_this_machine_uses_is_guarded_by_its_journal() {
     scratch.interrupt(".eigent/run-journal.sqlite3", "r", "models.json", "azure/east");
     assert_verdict(&scratch, "add models.json azure east --like azure/gpt-6-luna", 1, "harmful");
     assert_verdict(&scratch, "add other.json azure east --like azure/gpt-6-luna", 0, "caution");
+    scratch.write("before.json", scratch.read("models.json"));
+    scratch.write("models.json", scratch.read("other.json"));
+    assert_verdict(&scratch, "diff before.json models.json", 1, "harmful");
     scratch.write(".eigent/run-journal.sqlite3", "damaged");
     assert_eq!(scratch.run("add models.json azure west --like azure/gpt-6-luna").status, 2);
 }
@@ -165,8 +168,15 @@ fn the_hook_fails_a_breaking_commit_that_is_made_already_and_a_bare_entry() {
         command
             .env("PATH", format!("{}:{}", own.display(), std::env::var("PATH").unwrap()))
             .env("HOME", scratch.path(""));
-        Ran::from(command.env("PRE_COMMIT_FROM_REF", from).args(arguments.split(' ')).output().unwrap())
-            .status
+        Ran::from(
+            command
+                .env("PRE_COMMIT_FROM_REF", from)
+                .env("PRE_COMMIT_TO_REF", "main")
+                .args(arguments.split(' '))
+                .output()
+                .unwrap(),
+        )
+        .status
     };
     let diff = "diff --against HEAD models.json";
     scratch.git().run("init -b main");
@@ -176,6 +186,8 @@ fn the_hook_fails_a_breaking_commit_that_is_made_already_and_a_bare_entry() {
     scratch.edit("models.json", EAST, "r2");
     scratch.git().commit();
     assert_eq!([hook(diff, ""), hook(diff, "HEAD~")], [0, 1]);
+    scratch.git().run("checkout -q HEAD~");
+    assert_eq!(hook(diff, "HEAD"), 2, "the range's end is not what is checked out");
 
     scratch.write("models2.json", serde_json::from_str::<Value>(BUILT_IN).unwrap()["models"][0].to_string());
     let statuses =

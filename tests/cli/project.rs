@@ -41,6 +41,7 @@ fn a_fault_names_its_line_and_gives_2() {
         "deployed = { path = 'a' }",
         "eigent = ['next']",
         "version = 2",
+        "accepted = ''",
         "journals = 'a'",
         "accepted = \"a",
     ] {
@@ -92,6 +93,31 @@ fn its_inventories_give_each_deployments_base_and_what_needs_no_entry() {
     let set = "set config/models.json base:GPT-6-* --default-effort low --allow-breaking --format json";
     let entries = scratch.run(set).json()["entries"].take();
     assert_eq!(json!([entries[0]["model"], entries[1]]), json!(["team-luna-east", null]));
+    scratch.write("az/more.yaml", "include: [gone.yaml]\nmodel_list: []");
+    scratch.write("modelcap.toml", "inventories = ['az/*']");
+    assert!(scratch.run(set).err.contains("could miss entries"));
     scratch.write("modelcap.toml", "");
     assert!(scratch.run(set).err.contains("needs `inventories`"));
+}
+
+#[test]
+fn the_deployed_file_is_not_compared_with_itself() {
+    assert_eq!(
+        project("deployed = { file = 'config/models.json' }").run("diff config/models.json").status,
+        2
+    );
+}
+
+#[test]
+fn a_journal_is_as_old_as_its_commit_and_an_empty_one_is_not_passed_over() {
+    let scratch = project("journals = ['laptops']");
+    let add = "add config/models.json azure east --like azure/gpt-6-luna --dry-run";
+    scratch.interrupt("laptops/ada/run-journal.sqlite3", "r", "config/models.json", "gemini/fern");
+    assert_eq!(scratch.verdict(add).1, "safe");
+    scratch.git().shell("git add -A; GIT_COMMITTER_DATE='2020-01-01T00:00:00Z' git commit -qm Old");
+    assert_eq!(scratch.verdict(add).1, "caution");
+    scratch.interrupt("laptops/ada/run-journal.sqlite3", "s", "config/models.json", "gemini/fern");
+    assert_eq!(scratch.verdict(add).1, "safe");
+    scratch.write("laptops/bo/run-journal.sqlite3", "");
+    assert_eq!(scratch.run(add).status, 2);
 }

@@ -106,3 +106,56 @@ fn lines_of_the_first_form_are_named_and_accept_nothing_until_they_are_rewritten
     assert!(text.contains("# Retired\r\nstaging.json: azure/team-batch modelcap_"), "{text}");
     assert!(text.ends_with(" -> removed  # by Friday\r\nazure/long-gone removed\r\n"), "{text}");
 }
+
+#[test]
+fn an_addition_and_a_renaming_that_were_held_back_in_part_can_be_run_again() {
+    let commands = [
+        ("add production.json azure east west --like azure/gpt-6-luna", "azure/east"),
+        ("rename production.json azure/team-batch nightly", "azure/team-batch"),
+    ];
+    for (command, in_use) in commands {
+        let scratch = Scratch::new().with_team("production.json").with_team("at-once.json");
+        scratch.run(&(command.replace("production", "at-once") + " --allow-breaking"));
+        scratch.interrupt("runs.db", "r", "production.json", in_use);
+        let only_safe = || scratch.run(&format!("{command} --only-safe --journal runs.db")).status;
+        assert_eq!([only_safe(), only_safe()], [1, 1], "{command}");
+        rusqlite::Connection::open(scratch.path("runs.db"))
+            .unwrap()
+            .execute_batch("DELETE FROM runs")
+            .unwrap();
+        assert_eq!(only_safe(), 0, "{command}");
+        assert_eq!(
+            scratch.run("diff at-once.json production.json --format json").json()["entries"],
+            json!([])
+        );
+    }
+}
+
+#[test]
+fn what_cannot_be_judged_is_not_written_as_safe() {
+    let scratch = staged();
+    scratch.interrupt("runs.db", "r", "production.json", "azure/team-batch");
+    let promote = || scratch.run("promote staging.json production.json --only-safe --journal runs.db").status;
+    scratch.edit("production.json", "team-batch-1", "not a revision");
+    assert!(promote() == 1 && scratch.read("production.json").contains("team-batch"));
+
+    scratch.git().run("checkout production.json");
+    let before = scratch.read("production.json");
+    let journal = rusqlite::Connection::open(scratch.path("runs.db")).unwrap();
+    journal.execute_batch("DELETE FROM effective_environment_specs").unwrap();
+    assert_eq!((promote(), scratch.read("production.json")), (1, before));
+}
+
+#[test]
+fn whatever_is_recorded_is_accepted_afterwards() {
+    let scratch = Scratch::new().into_repository().with_team("real.json");
+    scratch.interrupt("runs.db", "r", "real.json", "azure/gpt-6-sol");
+    let folders: &[&str] = if cfg!(unix) { &["#new", "a: b"] } else { &["#new"] };
+    for path in folders.iter().map(|folder| format!("{folder}/models.json")) {
+        scratch.write(&path, crate::TEAM);
+        let diff =
+            ["diff", "--against", "HEAD", &path, "--journal", "runs.db", "--accepted", "ok.txt", "--record"];
+        let status = |arguments: &[&str]| crate::run_in(&scratch.path(""), arguments, "").status;
+        assert_eq!([&diff[..6], &diff, &diff[..8]].map(status), [1, 0, 0], "{}", scratch.read("ok.txt"));
+    }
+}

@@ -1,5 +1,6 @@
 //! The accepted file: changes that somebody has agreed to, each for one catalog and from one digest to another.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
@@ -27,14 +28,17 @@ impl AcceptLine {
     fn new(catalog: &str, scope: &Scope, old: &str, new: &str) -> Self {
         // What cannot be typed is written out, so that a name cannot start a line of its own.
         let scope = Scope::new(&escape::plain(&*scope.platform), &escape::plain(&*scope.model));
-        Self { catalog: escape::plain(catalog), scope, old: old.to_owned(), new: new.to_owned() }
+        // Nor must the catalog's path read as a comment, or seem to end early.
+        let lead = if catalog.starts_with(['#', ' ']) { "./" } else { "" };
+        let catalog = format!("{lead}{}", escape::plain(catalog).replace(": ", r":\x20"));
+        Self { catalog, scope, old: old.to_owned(), new: new.to_owned() }
     }
 
     fn parse(line: &str) -> Option<Self> {
         // A name may hold spaces and `#`, so a line is told by its end.
         static LINE: LazyLock<Regex> = LazyLock::new(|| {
             regex(
-                r"^(?:(.+?):\s+([^/]+)/(.+?)\s+(absent|invalid|modelcap_\w+)\s+->|([^/]+)/(.+?))\s+(removed|modelcap_\w+)\s*(?:#.*)?$",
+                r"^(?:(.+?):\s+([^/]+)/(.+?)\s+(absent|invalid|unknown|modelcap_\w+)\s+->|([^/]+)/(.+?))\s+(removed|stand-in|modelcap_\w+)\s*(?:#.*)?$",
             )
         });
         let found = LINE.captures(line.trim())?;
@@ -73,19 +77,27 @@ impl AcceptLine {
 
 impl Plan {
     /// A line for each change that needs a yes, with the model that it is about.
-    pub fn accept_lines(&self, catalog: &str) -> Vec<(&Scope, AcceptLine)> {
+    pub fn accept_lines(&self, catalog: &str) -> Vec<(Scope, AcceptLine)> {
         let changed = self.entries.iter().filter(|entry| entry.needs_acceptance()).map(|entry| {
             let digests = self.comparison_of(entry).digests(&entry.change);
             let (old, new) = (
                 digests.before.as_deref().unwrap_or("absent"),
                 digests.after.as_deref().unwrap_or("removed"),
             );
-            (entry.scope(), AcceptLine::new(catalog, entry.scope(), old, new))
+            (entry.scope().clone(), AcceptLine::new(catalog, entry.scope(), old, new))
         });
         let invalid = self
             .removed_invalid()
-            .map(|scope| (scope, AcceptLine::new(catalog, scope, "invalid", "removed")));
-        changed.chain(invalid).collect()
+            .map(|scope| (scope.clone(), AcceptLine::new(catalog, scope, "invalid", "removed")));
+        // The file has the same stand-in as Modelcap, so it is only by its Runs that the real digest is seen to go.
+        let stranded =
+            self.runs.iter().flat_map(|runs| &runs.runs[..runs.stranded]).filter_map(|it| it.run.scope());
+        let stand_ins: BTreeSet<_> =
+            stranded.filter(|scope| self.deploys_stand_in && self.find(scope).is_none()).collect();
+        let stand_ins = stand_ins
+            .into_iter()
+            .map(|scope| (scope.clone(), AcceptLine::new(catalog, &scope, "unknown", "stand-in")));
+        changed.chain(invalid).chain(stand_ins).collect()
     }
 }
 
@@ -101,7 +113,8 @@ impl Accepted {
     pub fn new(text: String, earlier: &str) -> Result<Self, String> {
         let mut lines = HashMap::default();
         for (line, number) in text.lines().map(str::trim).zip(1..) {
-            if line.strip_prefix(HEADING).is_some_and(|version| version != VERSION) {
+            if line.strip_prefix(HEADING).is_some_and(|rest| rest.split_whitespace().next() != Some(VERSION))
+            {
                 return Err(format!("line {number} names a version that this Modelcap does not know"));
             } else if !line.is_empty() && !line.starts_with('#') {
                 let expected = || {

@@ -106,6 +106,17 @@ impl Deployed {
         &self.versions[0]
     }
 
+    /// Takes in the releases, journals and gaps of another place that the same file goes to.
+    pub fn include(&mut self, mut other: Self) {
+        other.releases.retain(|rules| self.releases.iter().all(|known| known.release() != rules.release()));
+        other.gaps.retain(|gap| !self.gaps.contains(gap));
+        let is_new = |journal: &&Journal| self.journals.iter().all(|known| known.path != journal.path);
+        self.journals = self.journals.iter().chain(other.journals.iter().filter(is_new)).cloned().collect();
+        self.releases.extend(other.releases);
+        self.releases.sort_by_key(Rules::release);
+        self.gaps.extend(other.gaps);
+    }
+
     /// The release in use under which fewest Runs resume.
     pub(super) fn strictest(&self) -> &Rules {
         let lenience =

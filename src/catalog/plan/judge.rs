@@ -32,6 +32,8 @@ pub struct PlanEntry {
     /// Only Modelcap's stand-in revision differs, so the digest may not change at all.
     pub is_unknown: bool,
     pub safety: Safety,
+    /// It is harmful, or may strand a Run that was read and cannot be judged.
+    pub must_wait: bool,
     /// Changed and removed entries in their earlier order, then added ones.
     pub order: usize,
     /// The deployed version that it fares worst against.
@@ -45,6 +47,9 @@ impl PlanEntry {
 
     /// Where each effort of a new task ends up.
     pub fn arrivals(&self) -> [Arrival; 5] {
+        if self.tasks.breakage.is_some() {
+            return [Arrival::Fails; 5];
+        }
         let mapped = |effort| self.change.entry().mapping.get(effort).map_or(Arrival::Refused, Arrival::Sent);
         self.tasks.arrivals.map_or(Effort::ALL.map(mapped), |arrivals| arrivals.map(|it| it.after))
     }
@@ -98,6 +103,7 @@ impl Plan {
         });
         let are_runs_outdated = deployed.oldest_journal().is_some_and(|time| now() - time > FRESH_SECONDS);
 
+        let has_unjudged = runs.as_ref().is_some_and(|runs| runs.count(|run| run.after.is_none()) > 0);
         let (mut entries, mut by_scope) = (Vec::<PlanEntry>::new(), HashMap::<Scope, usize>::default());
         let mut judge = TaskJudge::default();
         for (version, comparison) in comparisons.iter().enumerate() {
@@ -110,11 +116,13 @@ impl Plan {
                         && change.fields == [Field::Revision]
                         && comparison.moved_revision().is_none(),
                     safety: Safety::Safe,
+                    must_wait: false,
                     change: change.clone(),
                     order: entries.len(),
                     version,
                 };
-                entry.safety = safety_of(&entry, are_runs_outdated);
+                entry.safety = safety_of(&entry, are_runs_outdated || has_unjudged);
+                entry.must_wait = entry.safety == Safety::Harmful || has_unjudged && entry.could_strand();
                 let weight =
                     |entry: &PlanEntry| (entry.safety, entry.change.blocks(), entry.tasks.stops().len());
                 let at = *by_scope.entry(change.scope().clone()).or_insert(entries.len());
@@ -172,6 +180,10 @@ impl Plan {
         &self.deployed.versions[entry.version]
     }
 
+    pub fn waiting(&self) -> impl Iterator<Item = &PlanEntry> {
+        self.entries.iter().filter(|entry| entry.must_wait)
+    }
+
     pub fn stranded(&self) -> usize {
         self.runs.as_ref().map_or(0, |runs| runs.stranded)
     }
@@ -182,13 +194,13 @@ impl Plan {
     }
 }
 
-fn safety_of(entry: &PlanEntry, are_runs_outdated: bool) -> Safety {
+fn safety_of(entry: &PlanEntry, may_miss_runs: bool) -> Safety {
     let tasks = &entry.tasks;
     if entry.stranded > Some(0) || tasks.breakage.is_some() {
         return Safety::Harmful;
     }
     let loses_efforts = !tasks.stops_by_release.is_empty() || !tasks.unsent.is_empty();
-    let may_strand = entry.could_strand() && (entry.stranded.is_none() || are_runs_outdated);
+    let may_strand = entry.could_strand() && (entry.stranded.is_none() || may_miss_runs);
     let is_removed = entry.change.kind() == ChangeKind::Removed;
     if loses_efforts || may_strand || is_removed || tasks.is_unknown || entry.is_unknown {
         Safety::Caution

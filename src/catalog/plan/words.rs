@@ -40,6 +40,11 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// For where there is room for one paragraph.
+    pub fn text(&self) -> Shown {
+        Shown::join(&self.sentences, " ")
+    }
+
     pub fn headline(&self) -> &Shown {
         &self.sentences[0]
     }

@@ -8,7 +8,7 @@ use crate::catalog::check::Checked;
 use crate::catalog::impact::{
     Bases, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern, Presence,
 };
-use crate::catalog::plan::{Plan, Safety};
+use crate::catalog::plan::Plan;
 use crate::upstream::eigent::{Entry, Rules, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,10 +132,9 @@ impl Promotion {
 
     /// Leaves ticked only what the plan for those ticks finds no harm in.
     pub fn untick_harmful(&mut self, plan: &Plan) {
-        let is_harmful =
-            |scope: &Scope| plan.find(scope).is_some_and(|entry| entry.safety == Safety::Harmful);
+        let is_harmful = |scope: &Scope| plan.find(scope).is_some_and(|entry| entry.must_wait);
         self.offers.iter_mut().for_each(|offer| offer.is_chosen &= !is_harmful(&offer.scope));
-        self.takes_revision &= plan.stranded() == 0;
+        self.takes_revision &= plan.stranded() == 0 && !plan.waiting().any(|entry| !entry.change.is_own());
     }
 
     /// Ticks exactly the entries that match.

@@ -8,7 +8,7 @@ use super::steps::{EntryContent, Placement, Proposal, Step};
 use super::{Base, starting_entry};
 use crate::catalog::document::{Document, EntryId, Slot};
 use crate::catalog::impact::{Comparison, EntryChange};
-use crate::catalog::plan::{Plan, PlanEntry, Safety};
+use crate::catalog::plan::{Plan, PlanEntry};
 use crate::upstream::eigent::Scope;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,13 +93,14 @@ impl Proposal {
 
     /// Takes back the harmful changes, and keeps the rest. It has no steps if there are none.
     pub fn only_safe(plan: &Plan, document: &Document) -> Self {
-        let harmful = || plan.entries.iter().filter(|entry| entry.safety == Safety::Harmful);
         let mut steps = Vec::new();
         for version in &plan.deployed.versions {
-            let its = || harmful().filter(|entry| std::ptr::eq(plan.version_of(entry), &**version));
+            let its = || plan.waiting().filter(|entry| std::ptr::eq(plan.version_of(entry), &**version));
             let edited = its().filter(|entry| entry.change.is_own()).map(PlanEntry::scope);
             steps.extend(Self::restoring(edited, &version.document, document, Renames::Apart).steps);
-            let moved = its().find(|entry| entry.change.before().is_some() && entry.stranded > Some(0));
+            let moved = its().find(|entry| {
+                entry.change.blocks() && (entry.stranded > Some(0) || entry.tasks.breakage.is_none())
+            });
             let moved = moved.and_then(|entry| plan.comparison_of(entry).moved_revision());
             steps.extend(moved.map(|moved| Step::Revision(moved.before.clone())));
         }

@@ -104,7 +104,19 @@ pub fn remove(args: &Remove, setup: &Setup, out: &mut Output) -> CommandResult {
 }
 
 pub fn rename(args: &Rename, setup: &Setup, out: &mut Output) -> CommandResult {
-    let propose = |_: &Document| Ok(Proposal::rename(args.entry.clone(), &args.new_name, args.keep_old));
+    let propose = |document: &Document| {
+        let entry = |scope: &Scope| document.find(scope)?.reading.entry();
+        let both = entry(&args.entry).zip(entry(&Scope::new(&args.entry.platform, &args.new_name)));
+        // A first run that held back the removal has left both names.
+        Ok(
+            match both.filter(|(old, new)| {
+                old.scope != new.scope && old.renamed(&new.platform, &new.model) == ***new
+            }) {
+                Some(_) if args.flags.only_safe && !args.keep_old => Proposal::remove([args.entry.clone()]),
+                _ => Proposal::rename(args.entry.clone(), &args.new_name, args.keep_old),
+            },
+        )
+    };
     Writing { path: &args.file, flags: &args.flags, creates: false, verb: "renamed", setup }.run(propose, out)
 }
 

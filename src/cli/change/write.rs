@@ -17,11 +17,10 @@ use crate::cli::flags::Format;
 use crate::cli::output::{CommandResult, Output, Status};
 use crate::cli::setup::{Journals, Setup};
 use crate::cli::{excerpt, input};
-use crate::system::deployed::add_own_journal;
 use crate::system::files::ReadError;
 use crate::system::installation::EigentHome;
 use crate::system::save::Decision;
-use crate::upstream::eigent::FileKind;
+use crate::upstream::eigent::{FileKind, Scope};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options")]
@@ -31,7 +30,7 @@ pub struct Flags {
     allow_breaking: bool,
     /// Write the changes that strand none of the journals' Runs, and hold back the rest
     #[arg(long, conflicts_with = "allow_breaking")]
-    only_safe: bool,
+    pub only_safe: bool,
     #[command(flatten)]
     journals: Journals,
     /// Say what would happen, and write nothing
@@ -85,11 +84,8 @@ impl Writing<'_> {
         &self,
         mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
     ) -> Result<Done, String> {
-        let (rules, home) = (self.setup.rules(), EigentHome::of_user());
-        let installation = home.find(None);
-        let mut deployed =
-            self.setup.deployed(Version::built_in(rules), &self.setup.journals(&self.flags.journals)?);
-        add_own_journal(&mut deployed, self.path, &home.configuration(&installation));
+        let (rules, journals) = (self.setup.rules(), self.setup.journals(&self.flags.journals)?);
+        let deployed = self.setup.deployed(self.path, Version::built_in(rules), &journals);
         if let Some(gap) = deployed.gaps.first().filter(|_| !self.flags.allow_breaking) {
             return Err(format!(
                 "nothing was {}. {gap} To go on without it, add --allow-breaking.",
@@ -102,9 +98,12 @@ impl Writing<'_> {
         input::update(self.path, |now| {
             let (document, is_new) = match now.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
                 // The installed Eigent's own catalog has no stand-in.
-                Err(ReadError::Missing) if self.creates => {
-                    (Document::new(installation.rules(Some(rules.release())).built_in_text()), true)
-                }
+                Err(ReadError::Missing) if self.creates => (
+                    Document::new(
+                        EigentHome::of_user().find(None).rules(Some(rules.release())).built_in_text(),
+                    ),
+                    true,
+                ),
                 opened => (opened.map_err(|error| input::cannot("read", self.path, error))?, false),
             };
             let done = self.tried(document, is_new, &deployed, &mut propose)?;
@@ -159,16 +158,20 @@ impl Writing<'_> {
                 warning_lines: Vec::new(),
             });
         }
-        if self.flags.only_safe && review.plan.judgement().safety == Safety::Harmful {
+        if self.flags.only_safe && review.plan.waiting().next().is_some() {
             let taking_back = Proposal::only_safe(&review.plan, &document);
             apply(&mut document, &taking_back)?;
             review = DiffReview { whole: Some(review.plan), ..review_of(check(&document)) };
         }
-        let is_allowed = self.flags.allow_breaking
-            || self.flags.only_safe && review.plan.judgement().safety != Safety::Harmful;
-        let mended = review.plan.removed_invalid().cloned();
-        let changed = review.plan.entries.iter().map(|entry| entry.scope().clone());
-        review.accepted = changed.chain(review.open()).filter(|_| is_allowed).chain(mended).collect();
+        let (plan, flags) = (&review.plan, self.flags);
+        let has_runs = |scope: &Scope| plan.runs.as_ref().is_none_or(|runs| runs.on(scope).next().is_some());
+        let goes_by_runs = flags.only_safe
+            && plan.judgement().safety != Safety::Harmful
+            && !plan.removed_invalid().any(has_runs);
+        let changed = plan.entries.iter().map(|entry| entry.scope().clone()).chain(review.open());
+        // Whoever names an invalid entry for removal is mending the file.
+        let mended = plan.removed_invalid().filter(|_| self.verb == "removed").cloned();
+        review.accepted = changed.filter(|_| flags.allow_breaking || goes_by_runs).chain(mended).collect();
         let ending = match document.text() == before.document.text() {
             true => Ending::Unchanged,
             false if review.fails() => Ending::Blocked,
@@ -214,7 +217,8 @@ impl Writing<'_> {
         out: &mut Output,
     ) -> CommandResult {
         let done = self.carry_out(propose)?;
-        let changes = count(done.review.plan.entries.len(), "change", "changes");
+        let changes =
+            count(done.review.plan.entries.len() + done.review.plan.invalid.len(), "change", "changes");
         let wrote = Shown::new(format!("Wrote {changes} to ")) + &Shown::path(self.path) + ".";
         let lines = Vec::from_iter((done.ending == Ending::Written).then_some(wrote));
         Ok(self.report(done, lines, out))

@@ -156,8 +156,8 @@ impl Args {
             match (&self.against, &self.files[..]) {
                 (Some(revision), _) => OtherVersion::Git(revision.clone()),
                 (None, [old, _]) => OtherVersion::File(old.clone()),
-                _ => setup.project.deployed.clone().ok_or(
-                    "diff needs a baseline: OLD and NEW, --against REV, or `deployed` in modelcap.toml",
+                _ => setup.project.deployed_for(path).ok_or(
+                    "diff needs a baseline: OLD and NEW, --against REV, or another file or revision as `deployed` in modelcap.toml",
                 )?,
             };
         let old = match &source {
@@ -179,7 +179,8 @@ impl Args {
         if before.checked.is_override && (new.is_catalog() && !new.is_broken() || !self.journals.is_empty()) {
             return Err("the baseline is an override, which can be compared only with an override and without a journal".to_owned());
         }
-        let mut review = DiffReview::new(Plan::new(setup.deployed(before, &journals), &after), after.report);
+        let mut review =
+            DiffReview::new(Plan::new(setup.deployed(path, before, &journals), &after), after.report);
         review.notes.extend(note);
         self.accept(&mut review, &setup, unused)?;
         self.accept_by_file(&mut review, path, &source, &setup)?;
@@ -227,7 +228,7 @@ impl Args {
         let mut accepted = read()?;
         // Nothing can accept a file that Eigent refuses.
         let mut lines = review.plan.accept_lines(&file.name_of(path));
-        lines.retain(|(scope, _)| !review.accepted.contains(*scope) && !review.plan.is_refused);
+        lines.retain(|(scope, _)| !review.accepted.contains(scope) && !review.plan.is_refused);
         let missing: Vec<_> =
             lines.iter().map(|(_, line)| line).filter(|line| !accepted.has(line)).cloned().collect();
         let name = named.map_or("the file that --accepted names".into(), |named| Shown::path(named));
@@ -241,7 +242,7 @@ impl Args {
             lines
                 .iter()
                 .filter(|(_, line)| self.record || accepted.has(line))
-                .map(|(scope, _)| (*scope).clone()),
+                .map(|(scope, _)| scope.clone()),
         );
         if let old @ [_, ..] = &accepted.of_version_one()[..] {
             review.notes.push(Shown::new(format!(

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::base::redact::Shown;
 use crate::base::text::count;
 use crate::catalog::check::Report;
-use crate::catalog::plan::{AcceptLine, Plan, PlanEntry, Safety};
+use crate::catalog::plan::{AcceptLine, Plan, PlanEntry};
 use crate::upstream::eigent::Scope;
 
 pub struct DiffReview {
@@ -39,7 +39,7 @@ impl DiffReview {
     }
 
     pub fn held_back(&self) -> impl Iterator<Item = &PlanEntry> {
-        self.whole.iter().flat_map(|whole| &whole.entries).filter(|entry| entry.safety == Safety::Harmful)
+        self.whole.iter().flat_map(Plan::waiting)
     }
 
     /// Each with the plan that it is from. Those that are held back come first.

@@ -5,6 +5,7 @@ mod renames;
 mod repository;
 mod tree;
 
+use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 pub use error::GitError;
@@ -46,6 +47,32 @@ pub fn committed_at(path: &Path, revision: &str) -> Option<f64> {
     let repository = Repository::around(&SplitPath::of(path).folder).ok()?;
     let commit = repository.resolve(revision).ok()?;
     repository.ask(&["log", "-1", "--no-show-signature", "--format=%ct", &commit]).ok()??.parse().ok()
+}
+
+/// When each file at or below a path was last committed, if it is still as it was then.
+pub fn commit_times(path: &Path) -> HashMap<PathBuf, f64> {
+    let path = paths::real(path);
+    let times = || {
+        has_commit(&path).ok()?.filter(|&has_one| has_one)?;
+        let repository = Repository::around(&SplitPath::of(&path).folder).ok()?;
+        let ask = |arguments: &[&str]| {
+            let printed =
+                repository::run(repository.command(arguments).args(["--name-only", "-z", "--"]).arg(&path));
+            Some(String::from_utf8_lossy(&printed.ok()?.stdout).into_owned())
+        };
+        let file = |name: &str| repository.top.join(name.trim_start_matches('\n'));
+        let mut times = HashMap::new();
+        for commit in
+            ask(&["log", "--no-show-signature", "--reverse", "--format=%x01%ct"])?.split('\u{1}').skip(1)
+        {
+            let mut parts = commit.split('\0');
+            let time: f64 = parts.next()?.trim().parse().ok()?;
+            times.extend(parts.map(|name| (file(name), time)));
+        }
+        ask(&["diff", "HEAD"])?.split('\0').for_each(|name| _ = times.remove(&file(name)));
+        Some(times)
+    };
+    times().unwrap_or_default()
 }
 
 /// The files and folders of which one changes whenever a revision comes to mean another commit.

@@ -102,6 +102,7 @@ fn git() -> Command {
     // A partial clone would fetch what it lacks, and Git LFS would too. Older gits know only the second variable.
     command
         .env("GIT_NO_LAZY_FETCH", "1")
+        .env("GIT_OPTIONAL_LOCKS", "0")
         .env("GIT_ALLOW_PROTOCOL", "none")
         .args(["-c", "lfs.url=offline://"]);
     command.env("LC_ALL", "C").arg("--literal-pathspecs").stdin(Stdio::null());

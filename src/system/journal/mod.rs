@@ -11,13 +11,13 @@ use rusqlite::{Connection, Row};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::paths;
+use super::{git, paths};
 use crate::catalog::plan::Journal;
 use crate::upstream::eigent::resume::{Attempt, FailedRun, Pinned, Run};
 use crate::upstream::eigent::{Scope, Source, Transport};
 
 /// How deep below a folder journals are looked for. They all have one name, so people keep a folder for each.
-const MAX_DEPTH: usize = 3;
+const MAX_DEPTH: usize = 6;
 const ENDINGS: [&str; 3] = ["sqlite3", "sqlite", "db"];
 const MAX_FAILURES: usize = 1000;
 
@@ -69,7 +69,7 @@ fn gather(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), J
         } else if !is_twin && (depth == 0 || ENDINGS.iter().any(|known| ending == *known)) {
             // A journal that is damaged or locked is kept, so that reading it fails aloud.
             let is_journal = match database::open(&path) {
-                Err(JournalError::NotJournal) => false,
+                Err(JournalError::NotJournal) => ending == ENDINGS[0] && path.metadata()?.len() == 0,
                 Err(_) => ending == ENDINGS[0] || is_database(&path),
                 Ok(_) => true,
             };
@@ -100,21 +100,32 @@ pub fn read(path: &Path) -> Result<Vec<Arc<Run>>, JournalError> {
     Ok(runs.collect::<Result<_, _>>()?)
 }
 
-/// Every journal at these paths, each once.
-pub fn read_all(paths: &[PathBuf]) -> Result<Vec<Journal>, String> {
-    let cannot = |path: &Path, error: JournalError| format!("cannot read {}: {error}", path.display());
-    let (mut journals, mut seen) = (Vec::new(), HashSet::new());
+/// Every journal at these paths, each once, and why any could not be read.
+pub fn read_all(paths: &[PathBuf]) -> (Vec<Journal>, Vec<String>) {
+    let (mut journals, mut faults, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let mut cannot =
+        |path: &Path, error: JournalError| faults.push(format!("cannot read {}: {error}", path.display()));
     for named in paths {
-        for path in find(named).map_err(|error| cannot(named, error))? {
-            if seen.insert(paths::real(&path)) {
-                let runs = read(&path).map_err(|error| cannot(&path, error))?;
-                let written_at =
-                    files_of(&path).iter().filter_map(|file| paths::changed_at(file)).reduce(f64::max);
-                journals.push(Journal { path, runs, written_at });
+        // A checkout gives every file the time of the checkout.
+        let committed = git::commit_times(named);
+        let time_of =
+            |file: &PathBuf| committed.get(&paths::real(file)).copied().or_else(|| paths::changed_at(file));
+        let found = find(named).map_err(|error| cannot(named, error)).unwrap_or_default();
+        for path in found.into_iter().filter(|path| seen.insert(paths::real(path))) {
+            let written_at = files_of(&path).iter().filter_map(time_of).reduce(f64::max);
+            match read(&path) {
+                Ok(runs) => journals.push(Journal { path, runs, written_at }),
+                Err(error) => cannot(&path, error),
             }
         }
     }
-    Ok(journals)
+    (journals, faults)
+}
+
+/// The same, for whoever cannot go on without every one.
+pub fn read_every(paths: &[PathBuf]) -> Result<Vec<Journal>, String> {
+    let (journals, faults) = read_all(paths);
+    faults.into_iter().next().map_or(Ok(journals), Err)
 }
 
 /// A running Eigent writes to the log beside the database.

@@ -176,7 +176,7 @@ impl DoctorFix {
             Self::CheckAccess(file) => format!("See that {} is an ordinary file that you may read.", file.display()),
             Self::OpenCatalog(file) => format!("Open {} in Modelcap, or run modelcap check on it, for each problem and its fix.", file.display()),
             Self::UpdateFromBuiltIn(file) => format!(
-                "Unless that is meant, open {} in Modelcap and use Update from Eigent's catalog, which first shows the Runs that it would block.",
+                "Unless that is meant, open {} in Modelcap and take Eigent's entries (Catalog > Compare with another version), which shows the plan first.",
                 file.display()
             ),
             Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),

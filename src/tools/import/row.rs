@@ -110,6 +110,8 @@ pub struct Import {
     pub orphans: Vec<Arc<Entry>>,
     /// Some deployments were not read, so an orphan may be none.
     pub has_gaps: bool,
+    /// An include or a page is missing, which the user can supply.
+    pub is_partial: bool,
 }
 
 impl Import {
@@ -128,7 +130,11 @@ impl Import {
         Self {
             rows: listed.into_iter().zip(states).map(|(listed, state)| Row { listed, state }).collect(),
             orphans,
-            has_gaps: inventories.iter().any(|inventory| has_gap(inventory, inventories)),
+            has_gaps: inventories
+                .iter()
+                .flat_map(|inventory| &inventory.notices)
+                .any(InventoryNotice::is_gap),
+            is_partial: inventories.iter().any(|inventory| is_partial(inventory, inventories)),
         }
     }
 
@@ -162,13 +168,13 @@ impl Import {
 }
 
 /// A page that points to a further one leaves no gap if the list's last page is there too.
-fn has_gap(inventory: &Inventory, all: &[Inventory]) -> bool {
+fn is_partial(inventory: &Inventory, all: &[Inventory]) -> bool {
     let is_last_page = |other: &Inventory| {
         other.kind == inventory.kind && !other.notices.contains(&InventoryNotice::FurtherPage)
     };
     inventory.notices.iter().any(|notice| match notice {
         InventoryNotice::FurtherPage => !all.iter().any(is_last_page),
-        other => other.is_gap(),
+        other => matches!(other, InventoryNotice::UnreadInclude { .. }),
     })
 }
 

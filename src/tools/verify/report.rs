@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::reply::ReplyMeaning;
 use super::{Findings, Probe, ProbeColumn, ProbePlan, ProbeVerdict, fit};
 use crate::base::redact::Shown;
-use crate::catalog::impact::Comparison;
+use crate::catalog::plan::{Deployed, Plan, Version};
 use crate::catalog::proposal::Proposal;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules};
 use crate::upstream::wire::Grid;
@@ -47,7 +47,8 @@ impl VerifyReport {
         let resume = entry.as_ref().and_then(|entry| {
             let [before, after] = [claimed.clone(), Some(Arc::new(entry.clone()))]
                 .map(|entry| Catalog::new(catalog.revision.clone(), entry));
-            Some(Shown::from("Resume: ") + Comparison::new(&before, &after, rules).changes().first()?.note())
+            let plan = Plan::new(Deployed::new(Version::of_catalog(&before), rules), &after);
+            (!plan.entries.is_empty()).then(|| Shown::from("Plan: ") + &plan.judgement().text())
         });
         Self {
             plan: plan.clone(),

@@ -137,7 +137,7 @@ impl LoadRequest {
                 Loaded::Reference(path, Box::new(checked))
             }
             Self::Journals(path) => {
-                journal::read_all(std::slice::from_ref(&path)).map(|_| Loaded::Journals(path))?
+                journal::read_every(std::slice::from_ref(&path)).map(|_| Loaded::Journals(path))?
             }
             Self::ModelList(path) => {
                 Loaded::ModelList(ModelList::read(&files::read(&path).map_err(why)?.text).map_err(why)?)

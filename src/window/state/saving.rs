@@ -5,10 +5,8 @@ use std::path::{Path, PathBuf};
 use super::open::deployment::Found;
 use super::open::session::Session;
 use crate::base::redact::Shown;
-use crate::catalog::plan::{Judgement, Plan, Safety, Version};
-use crate::system::deployed::add_own_journal;
+use crate::catalog::plan::{Deployed, Judgement, Plan, Safety, Version};
 use crate::system::files::{ReadError, Text};
-use crate::system::installation::Configuration;
 use crate::system::paths;
 use crate::system::save::{self, Decision, InPlace, Obstacle, SaveError};
 
@@ -57,14 +55,14 @@ pub fn is_own_file(session: &Session, path: &Path) -> bool {
 }
 
 impl PendingSave {
-    /// `read` is what the path holds now, and `found` what is deployed now.
+    /// `read` is what the path holds now, `found` what is deployed of the open file, and `target` of another path.
     pub fn new(
         path: PathBuf,
         name: Shown,
         read: Result<Text, ReadError>,
         session: &Session,
         found: &Found,
-        eigent: &Configuration,
+        target: Option<Deployed>,
     ) -> Self {
         let is_known =
             is_own_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
@@ -77,10 +75,10 @@ impl PendingSave {
         {
             deployed.versions.retain(|_| !found.is_first);
             deployed.versions.insert(0, replaced.into());
+        } else if !is_known && !matches!(read, Err(ReadError::Missing)) {
+            deployed.gaps.push(format!("What {name} holds now cannot be compared."));
         }
-        if !is_own_file(session, &path) {
-            add_own_journal(&mut deployed, &path, eigent);
-        }
+        target.into_iter().for_each(|target| deployed.include(target));
         let (plan, occupant) = (session.plan_against(deployed), Occupant::from(read));
         let overwrites = !is_known && occupant != Occupant::Nothing;
         Self { overwrites, judgement: plan.judgement(), plan, obstacle: None, occupant, path, name }

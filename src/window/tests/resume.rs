@@ -208,6 +208,8 @@ fn a_promotion_is_narrowed_by_base_and_to_the_safe_and_its_rest_is_recorded() {
     user.fill("Filter entries", "base:o3");
     user.sees("azure / team-batch");
     user.does_not_see("azure / team-luna-east");
+    user.shortcut(Key::Num4);
+    user.sees("1 registered");
 }
 
 #[test]
@@ -223,4 +225,16 @@ fn the_project_file_is_written_from_what_is_set_up() {
     let project = crate::system::project::Project::of(&machine.path("a.json")).unwrap();
     assert_eq!((&*project.releases[0].0, project.journals.len()), ("1.0.5", 1));
     assert!(machine.read("modelcap.toml").contains("file = \"production/models.json\""));
+}
+
+#[test]
+fn saving_over_another_catalog_goes_by_that_ones_project_and_by_the_journals_that_can_be_read() {
+    let (machine, mut user) = open(revised(TEAM, "team-batch", "r2"));
+    machine.write("production/modelcap.toml", "journals = ['laptops']");
+    interrupt(&machine, "production/laptops/ada.sqlite3", TEAM, "team-batch");
+    machine.write("production/laptops/bo.sqlite3", "damaged");
+    user.command("save as");
+    user.give_path(&machine.write("production/models.json", TEAM));
+    user.sees("1 interrupted Run could not resume.");
+    user.sees("bo.sqlite3");
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
-use crate::catalog::plan::{PlanEntry, Safety};
+use crate::catalog::plan::PlanEntry;
 use crate::catalog::proposal::Proposal;
 use crate::system::settings::Theme;
 use crate::tools::verify;
@@ -343,10 +343,7 @@ impl Command {
                     || comparison.existing().iter().any(|c| c.is_cosmetic());
                 has_any && !document.is_broken()
             }
-            C::KeepOnlySafe => {
-                !session.plan.is_refused
-                    && session.plan.entries.first().is_some_and(|worst| worst.safety == Safety::Harmful)
-            }
+            C::KeepOnlySafe => !session.plan.is_refused && session.plan.waiting().next().is_some(),
             C::Record => {
                 session.path.is_some()
                     && !session.plan.is_refused

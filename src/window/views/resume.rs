@@ -36,7 +36,9 @@ pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
     Callout::new(judgement.tone, judgement.headline()).show_with(ui, |ui| {
         judgement.sentences[1..].iter().for_each(|sentence| _ = prose(ui, muted(sentence)));
     });
-    let worst: Vec<_> = plan.entries.iter().filter(|entry| entry.safety != Safety::Safe).collect();
+    // The sentences say all that there is to say of a lone entry.
+    let is_listed = |entry: &&PlanEntry| entry.safety != Safety::Safe && plan.entries.len() > 1;
+    let worst: Vec<_> = plan.entries.iter().filter(is_listed).collect();
     for entry in worst.iter().take(MAX_ENTRIES) {
         tight(ui, |ui| {
             line(ui, TEXT_HEIGHT, |ui| {
@@ -73,7 +75,7 @@ pub fn effort_boxes(ui: &mut Ui, entry: &PlanEntry) {
                 painter.text(centre, egui::Align2::CENTER_CENTER, arrow, CAPTION, Tone::Warn.color(ui));
             }
             _ => {
-                let ink = if entry.tasks.stops().contains(&effort) {
+                let ink = if arrival == Arrival::Fails || entry.tasks.stops().contains(&effort) {
                     colors.bad
                 } else {
                     colors.muted.gamma_multiply(0.5)

@@ -4,7 +4,7 @@ use super::ThreeWay;
 use super::outcome::{Conflict, Merge, MergePart};
 use crate::base::redact::Shown;
 use crate::catalog::document::EntryText;
-use crate::upstream::eigent::{Entry, Field};
+use crate::upstream::eigent::{Effort, Entry, Field, Mapping};
 
 /// `text`, with some fields as `other` has them.
 pub(super) fn with<'a>(
@@ -15,6 +15,17 @@ pub(super) fn with<'a>(
     let mut text = text.clone();
     fields.into_iter().for_each(|&field| text.restore(field, other));
     text
+}
+
+/// `None` if both sides changed what one effort is sent as.
+fn by_effort(base: &Entry, mine: &Entry, theirs: &Entry) -> Option<Mapping> {
+    let mut merged = Mapping::default();
+    for effort in Effort::ALL {
+        let [base, mine, theirs] = [base, mine, theirs].map(|side| side.mapping.get(effort));
+        merged
+            .set(effort, if mine == base { theirs } else { [base, mine].contains(&theirs).then_some(mine)? });
+    }
+    Some(merged)
 }
 
 impl Merge {
@@ -28,10 +39,17 @@ impl Merge {
         let is_changed =
             |side: &Entry, field| base.as_ref().is_none_or(|base| base.value(field) != side.value(field));
         let of_theirs = mine.differences(&theirs).into_iter().filter(|&field| is_changed(&theirs, field));
-        let (disputed, taken): (Vec<_>, Vec<_>) = of_theirs.partition(|&field| is_changed(&mine, field));
+        let (mut disputed, taken): (Vec<_>, Vec<_>) = of_theirs.partition(|&field| is_changed(&mine, field));
 
+        let is_list_settled = disputed.contains(&Field::Mapping) && !disputed.contains(&Field::Efforts);
+        let mapping =
+            base.as_ref().filter(|_| is_list_settled).and_then(|base| by_effort(base, &mine, &theirs));
         let theirs = EntryText(texts.theirs.to_owned());
-        let merged = with(&EntryText(texts.mine.to_owned()), &taken, &theirs);
+        let mut merged = with(&EntryText(texts.mine.to_owned()), &taken, &theirs);
+        if let Some(mapping) = mapping {
+            merged.set(Field::Mapping, &serde_json::json!(mapping));
+            disputed.retain(|&field| field != Field::Mapping);
+        }
         read(&merged.0).and(read(&with(&merged, &disputed, &theirs).0))?;
         if disputed.is_empty() {
             return Some(MergePart::Settled(merged.0));

@@ -77,8 +77,9 @@ impl Found {
         gaps.extend(found.read_version(wanted, &eigent).err());
         if wanted.is_catalog {
             let named = [&wanted.journals[..], &found.project.journals].concat();
-            found.deployed.journals =
-                journal::read_all(&named).map_err(|why| gaps.push(why)).unwrap_or_default().into();
+            let (journals, faults) = journal::read_all(&named);
+            found.deployed.journals = journals.into();
+            gaps.extend(faults);
             path.into_iter().for_each(|path| add_own_journal(&mut found.deployed, path, &eigent));
         }
         // The plan does not rest on these, and the Import page says what is wrong with one.
@@ -90,7 +91,7 @@ impl Found {
 
     fn read_version(&mut self, wanted: &Wanted, eigent: &Configuration) -> Result<(), String> {
         let path = wanted.path.as_deref();
-        let named = wanted.baseline.clone().or(self.project.deployed.clone());
+        let named = wanted.baseline.clone().or_else(|| self.project.deployed_for(path?));
         let at_head = |path| git::has_commit(path).map_err(|why| format!("cannot read git HEAD: {why}"));
         let past = match (named, path) {
             (Some(source), _) => Some(source),

@@ -10,7 +10,7 @@ use crate::system::save::{self, InPlace};
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, Leave};
 use crate::window::state::notice::FailureNotice;
-use crate::window::state::open::deployment::Found;
+use crate::window::state::open::deployment::{Found, Wanted};
 use crate::window::state::open::document::OpenDocument;
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::open::outside::{self, Followed, Resolution};
@@ -141,21 +141,16 @@ impl App {
             return;
         }
         // A yes must not rest on what was deployed a moment ago.
-        self.machine.find_eigent_again();
         let mut wanted = self.wanted();
         if wanted.path.is_none() {
             wanted.baseline.take_if(|it| *it == OtherVersion::Opened);
         }
         let found = Found::read(&wanted, &self.machine.host.eigent);
+        let elsewhere = Wanted { path: Some(path.clone()), baseline: Some(OtherVersion::Opened), ..wanted };
+        let target = (!is_own_file(&self.document.session, &path))
+            .then(|| Found::read(&elsewhere, &self.machine.host.eigent).deployed);
         let (name, read) = (self.machine.name_of(&path), files::read(&path));
-        let plan = Box::new(PendingSave::new(
-            path,
-            name,
-            read,
-            &self.document.session,
-            &found,
-            &self.machine.configuration,
-        ));
+        let plan = Box::new(PendingSave::new(path, name, read, &self.document.session, &found, target));
         if plan.needs_a_yes() {
             self.dialogs.push(Dialog::ConfirmSave { plan, then });
         } else {

@@ -9,7 +9,7 @@ use crate::system::accepted::AcceptedFile;
 use crate::system::project::{FILE_NAME, OtherVersion, Project};
 use crate::upstream::eigent::Basis;
 use crate::window::state::dialog::Dialog;
-use crate::window::state::loading::Use;
+use crate::window::state::loading::{LoadRequest, Use};
 use crate::window::state::notice::FailureNotice;
 use crate::window::state::open::deployment::Wanted;
 use crate::window::state::open::document::{Navigation, ReportTab};
@@ -35,6 +35,15 @@ impl App {
         }
         let wanted = self.wanted();
         if let Some(found) = self.document.deployment.poll(wanted, &self.machine.host.eigent, &self.jobs) {
+            if found.project.inventories != self.document.session.found.project.inventories {
+                let lists = found
+                    .project
+                    .inventory_files()
+                    .unwrap_or_default()
+                    .into_iter()
+                    .map(LoadRequest::Inventory);
+                self.pending.restoring.start(lists.collect(), &self.document.session.rules, &self.jobs);
+            }
             self.document.change(|session| session.set_found(found));
         }
     }
@@ -62,6 +71,9 @@ impl App {
         let (Some(catalog), found) = (&session.path, &session.found) else { return };
         let path = found.project.accepted.clone().unwrap_or_else(|| catalog.with_file_name("accepted.txt"));
         let plan = session.plan_against(session.deployed(found, false));
+        if let Some(gap) = plan.deployed.gaps.first() {
+            return self.fail(FailureNotice::new("Nothing was recorded", gap));
+        }
         let recorded = AcceptedFile::new(&path, Some(&found.source)).and_then(|file| {
             file.record(&Vec::from_iter(
                 plan.accept_lines(&file.name_of(catalog)).into_iter().map(|(_, line)| line),

@@ -79,7 +79,7 @@ pub fn use_in_eigent(ui: &mut Ui, scene: &Scene, shell: &Shell) {
     }
     if session.checked.preview.entries().iter().any(|entry| entry.revision == eigent::UNCONFIRMED_REVISION) {
         let text = &format!(
-            "The {STAND_IN_MODEL} revision here is a stand-in, so interrupted Sol Runs could not resume. Update from Eigent's catalog first."
+            "The {STAND_IN_MODEL} revision here is a stand-in, so interrupted Sol Runs could not resume. Take the real entries from Eigent's catalog first."
         );
         Callout::new(Tone::Warn, text).show(ui);
     }

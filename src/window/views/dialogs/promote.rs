@@ -6,7 +6,6 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::{DigestCause, Pattern};
-use crate::catalog::plan::Safety;
 use crate::catalog::proposal::{Offer, OfferKind, Promotion, PromotionKind, Proposal};
 use crate::upstream::eigent::Entry;
 use crate::window::state::{Action, Promoting, Scene};
@@ -45,15 +44,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     let chosen = promoting.chosen();
     match &*promoting.preview(scene) {
         _ if chosen == 0 => note(ui, Tone::Neutral, "Tick what you want to take."),
-        Ok(preview) => {
-            Callout::new(preview.judgement.tone, Shown::join(&preview.judgement.sentences, " ")).show(ui)
-        }
+        Ok(preview) => Callout::new(preview.judgement.tone, preview.judgement.text()).show(ui),
         Err(refusal) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
     }
     let is_ready = chosen > 0 && promoting.preview(scene).is_ok();
     let all_or_none = |ui: &mut Ui| {
         if let Ok(preview) = &*promoting.preview(scene)
-            && preview.judgement.safety == Safety::Harmful
+            && preview.plan.waiting().next().is_some()
             && Button::link("Tick only the safe").clicked(ui)
         {
             promoting.tick(|promotion| promotion.untick_harmful(&preview.plan));

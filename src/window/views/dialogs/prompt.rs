@@ -14,8 +14,8 @@ use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, colors, column, dialog_wi
 use crate::window::views::actions::redraw;
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
-    Button, Icon, List, TextField, bright, can_move_focus, caption, elided, icon, is_submitted, line, muted,
-    name_label, note, progress, prose, segmented, select_all,
+    Button, Icon, List, TextField, bright, caption, elided, icon, is_submitted, line, muted, name_label,
+    note, progress, prose, segmented, select_all,
 };
 
 struct PromptWords {
@@ -117,7 +117,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     };
     let (id, mut is_entered, mut is_tabbed) = (field.id(), false, false);
     line(ui, CONTROL_HEIGHT, |ui| {
-        if shell.is_fresh || can_move_focus(ui) && std::mem::take(&mut prompt.wants_focus) {
+        // A click elsewhere takes the focus away again in the pass that has it.
+        let is_clicking = ui.input(|input| input.pointer.any_released());
+        if shell.is_fresh || !is_clicking && std::mem::take(&mut prompt.wants_focus) {
             select_all(ui, id, &prompt.typed);
         }
         let field =

@@ -12,6 +12,7 @@ use crate::window::theme::{CONTROL_HEIGHT, INDENT, TABS_HEIGHT, char_width, colo
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::menus;
+use crate::window::views::resume::flag_tone;
 use crate::window::widgets::{
     Button, EmptyState, Icon, List, ListResponse, TextField, badge, body, caption, context_menu, elided,
     icon, is_submitted, line, name_and_note, select_all, sides, take_focus_request,
@@ -136,7 +137,10 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
             _ => body(text).color(strong),
         });
     };
-    sides(ui, left, |ui| kind.map(|kind| change_mark(ui, kind, char_width::BODY * model.len() as f32)));
+    let safety = change.and_then(|change| session.plan.find(change.scope())).map(|entry| entry.safety);
+    sides(ui, left, |ui| {
+        kind.map(|kind| change_mark(ui, kind, flag_tone(safety), char_width::BODY * model.len() as f32))
+    });
     let state = health.map(|health| if health == Severity::Error { "has errors" } else { "has warnings" });
     state
         .into_iter()
@@ -145,10 +149,11 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
 }
 
 /// A word, or an icon where the word would take room from the name.
-fn change_mark(ui: &mut Ui, kind: ChangeKind, name_width: f32) {
-    let (tone, symbol, needed) = match kind {
-        ChangeKind::Added => (Tone::Good, Icon::Plus, column::SHORT_LABEL),
-        _ => (Tone::Bad, Icon::Ban, column::VERDICT),
+fn change_mark(ui: &mut Ui, kind: ChangeKind, tone: Tone, name_width: f32) {
+    let (symbol, needed) = match kind {
+        ChangeKind::Added => (Icon::Plus, column::SHORT_LABEL),
+        ChangeKind::Changed => (Icon::Pencil, column::VERDICT),
+        ChangeKind::Removed => (Icon::Ban, column::VERDICT),
     };
     if ui.available_width() > needed + name_width {
         badge(ui, tone, badge_word(kind));

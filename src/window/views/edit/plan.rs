@@ -92,8 +92,7 @@ fn entries(ui: &mut Ui, session: &Session, out: &Actions) {
         Column::fitting(
             "Entry",
             (0..rows).map(scope_at).map(|scope| scope.platform.len() + scope.model.len() + 2),
-        )
-        .foremost(),
+        ),
         Column::fixed("", column::WORD),
         Column::fixed("New tasks", EFFORT_BOXES),
         Column::fitting("", sample().map(|entry| session.plan.tasks_text(entry).1.len())),

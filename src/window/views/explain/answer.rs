@@ -170,7 +170,7 @@ fn applying(
             let label = format!("Apply to the open file, {name}");
             let button = Button::new(&label).small().name(format!("Apply cure {number}"));
             out.button(ui, button, || Action::ApplyCure(proposal.clone()));
-            note(ui, preview.judgement.tone, format!("In {name}: {}", preview.judgement.headline()));
+            note(ui, preview.judgement.tone, format!("In {name}: {}", preview.judgement.text()));
         }
         _ => {}
     }

@@ -108,7 +108,7 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
             (Tone::Good, "Nothing is left to register.".to_owned())
         }
         _ if steps == 0 => (Tone::Neutral, "Tick the deployments to register.".to_owned()),
-        Ok(preview) => (preview.judgement.tone, Shown::join(&preview.judgement.sentences, " ").to_string()),
+        Ok(preview) => (preview.judgement.tone, preview.judgement.text().to_string()),
         Err(refusal) => (Tone::Bad, refusal.to_string()),
     };
     let left = |ui: &mut Ui| {

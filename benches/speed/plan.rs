@@ -1,0 +1,60 @@
+//! A plan for a changed catalog and a folder of journals, at two sizes.
+
+use std::ffi::OsStr;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::catalogs::{self, Folder};
+use crate::commands::{MODELCAP, timed};
+use crate::median;
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+/// Every deployment's entry changes, and has ten Runs.
+fn measure(folder: &Folder, entries: usize, journals: usize) -> f64 {
+    let (before, text) = (folder.of(entries), catalogs::text(entries));
+    let after = folder.write("after.json", text.replace(r#""high": "high""#, r#""high": "medium""#));
+    let catalog: Value = serde_json::from_str(&text).expect("a catalog");
+    let models = catalog["models"].as_array().expect("its entries");
+    let question = |entry: &Value| {
+        format!(
+            "{}\n",
+            json!({"catalog": before, "platform": entry["model_platform"], "model": entry["model_type"]})
+        )
+    };
+    let questions =
+        std::fs::File::open(folder.write("questions", models.iter().map(question).collect::<String>()));
+    let answers =
+        Command::new(MODELCAP).args(["query", "resolve"]).stdin(questions.expect("the questions")).output();
+    let answers = answers.expect("the program").stdout;
+    let admitted: Vec<Value> = serde_json::Deserializer::from_slice(&answers).into_iter().flatten().collect();
+    let laptops = folder.0.path().join(format!("laptops-{entries}"));
+    for journal in 0..journals {
+        let run = |n: usize| {
+            let name = |key: &str| models[n % entries][key].as_str().expect("a name");
+            (format!("run-{n}"), name("model_platform"), name("model_type"), &admitted[n % entries])
+        };
+        support::add_runs(
+            &laptops.join(format!("{journal}.sqlite3")),
+            (journal..entries * 10).step_by(journals).map(run),
+        );
+    }
+    let arguments: [&OsStr; 7] = [
+        "diff".as_ref(),
+        before.as_ref(),
+        after.as_ref(),
+        "--journal".as_ref(),
+        laptops.as_ref(),
+        "--format".as_ref(),
+        "json".as_ref(),
+    ];
+    median(&[(); 7].map(|()| timed(MODELCAP, &arguments, 1)))
+}
+
+pub fn run(folder: &Folder) {
+    let (small, large) = (measure(folder, 1000, 60), measure(folder, 10_000, 600));
+    println!("a plan for 1,000 entries and 10,000 Runs in 60 journals: {small:.0} ms");
+    println!("at ten times the size: {large:.0} ms, {:.1} times as long", large / small);
+}
