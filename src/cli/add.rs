@@ -9,6 +9,7 @@ use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::text::some_of;
 use crate::catalog::proposal::{Base, EntryNote, Proposal, starting_entry};
+use crate::cli::change::write::WriteKind;
 use crate::upstream::eigent::{Entry, Scope};
 
 #[derive(clap::Args)]
@@ -28,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let (path, flags, rules) = (&args.file, &args.flags, setup.rules());
-    let writing = Writing { path, flags, creates: true, verb: "added", setup };
+    let writing = Writing { path, flags, kind: WriteKind::Added, setup };
     let mut added = Vec::new();
     let done = writing.carry_out(|document| {
         let own = document.find(&args.like).and_then(|slot| slot.reading.entry());

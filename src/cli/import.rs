@@ -13,6 +13,7 @@ use crate::base::report::{Block, Markup};
 use crate::base::text::count;
 use crate::catalog::check::Checked;
 use crate::catalog::impact::Comparison;
+use crate::cli::change::write::WriteKind;
 use crate::system::project::read_inventory;
 use crate::tools::import::{self, Choices, Import, Row};
 use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Scope};
@@ -65,7 +66,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         return Err("import needs an INVENTORY, or `inventories` in modelcap.toml".to_owned());
     }
     let (rules, mut held) = (setup.rules(), ImportRun::new(&[], &Catalog::default(), setup));
-    let writing = Writing { path: &args.file, flags: &args.flags, creates: true, verb: "added", setup };
+    let writing = Writing { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
     let (is_valid, done) = if args.write {
         let done = writing.carry_out(|document| {
             held = ImportRun::new(&inventories, &Checked::of(document, rules).preview, setup);

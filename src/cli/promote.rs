@@ -10,6 +10,7 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::impact::Pattern;
 use crate::catalog::proposal::{Promotion, PromotionKind};
+use crate::cli::change::write::WriteKind;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,5 +54,5 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         promotion.takes_revision = args.revision;
         Ok(promotion.proposal())
     };
-    Writing { path: &args.to, flags: &args.flags, creates: false, verb: "promoted", setup }.run(propose, out)
+    Writing { path: &args.to, flags: &args.flags, kind: WriteKind::Promoted, setup }.run(propose, out)
 }

@@ -86,6 +86,11 @@ pub fn distinct_names(paths: &[impl AsRef<Path>]) -> Vec<String> {
     paths.iter().map(name).collect()
 }
 
+/// How many folders up from a path the root of its git repository is.
+pub fn steps_to_repository(path: &Path) -> Option<usize> {
+    path.ancestors().position(|folder| folder.join(".git").exists())
+}
+
 /// When a file was last written, in Unix seconds.
 pub fn changed_at(path: &Path) -> Option<f64> {
     Some(path.metadata().ok()?.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs_f64())

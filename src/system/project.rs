@@ -85,7 +85,7 @@ impl Project {
     pub fn candidates(catalog: &Path) -> Vec<PathBuf> {
         let catalog = std::path::absolute(catalog).unwrap_or_default();
         let folder = paths::real(catalog.parent().unwrap_or(&catalog));
-        let root = folder.ancestors().position(|folder| folder.join(".git").exists());
+        let root = paths::steps_to_repository(&folder);
         folder.ancestors().take(root.unwrap_or(0) + 1).map(|folder| folder.join(FILE_NAME)).collect()
     }
 

@@ -90,8 +90,7 @@ impl Plan {
             .removed_invalid()
             .map(|scope| (scope.clone(), AcceptLine::new(catalog, scope, "invalid", "removed")));
         // The file has the same stand-in as Modelcap, so it is only by its Runs that the real digest is seen to go.
-        let stranded =
-            self.runs.iter().flat_map(|runs| &runs.runs[..runs.stranded]).filter_map(|it| it.run.scope());
+        let stranded = self.stranded_scopes();
         let stand_ins: BTreeSet<_> =
             stranded.filter(|scope| self.deploys_stand_in && self.find(scope).is_none()).collect();
         let stand_ins = stand_ins

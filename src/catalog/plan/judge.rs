@@ -103,7 +103,7 @@ impl Plan {
         });
         let are_runs_outdated = deployed.oldest_journal().is_some_and(|time| now() - time > FRESH_SECONDS);
 
-        let has_unjudged = runs.as_ref().is_some_and(|runs| runs.count(|run| run.after.is_none()) > 0);
+        let has_unjudged = runs.as_ref().is_some_and(|runs| runs.unjudged() > 0);
         let (mut entries, mut by_scope) = (Vec::<PlanEntry>::new(), HashMap::<Scope, usize>::default());
         let mut judge = TaskJudge::default();
         for (version, comparison) in comparisons.iter().enumerate() {
@@ -186,6 +186,11 @@ impl Plan {
 
     pub fn stranded(&self) -> usize {
         self.runs.as_ref().map_or(0, |runs| runs.stranded)
+    }
+
+    /// The model of each stranded Run.
+    pub fn stranded_scopes(&self) -> impl Iterator<Item = Scope> {
+        self.runs.iter().flat_map(|runs| &runs.runs[..runs.stranded]).filter_map(|it| it.run.scope())
     }
 
     /// Entries that were invalid and are gone. Runs may have started on them before they broke.

@@ -111,6 +111,10 @@ impl RunsImpact {
         self.runs.iter().filter(|run| holds(run)).count()
     }
 
+    pub fn unjudged(&self) -> usize {
+        self.count(|run| run.after.is_none())
+    }
+
     /// How many Runs the edit strands on one model.
     pub fn stranded_on(&self, scope: &Scope) -> usize {
         self.on(scope).filter(|run| run.is_stranded()).count()

@@ -2,7 +2,7 @@
 
 use super::deployed::Deployed;
 use super::judge::{Plan, PlanEntry, Safety};
-use super::runs::{DEPENDS, RunImpact};
+use super::runs::{DEPENDS, RunImpact, RunsImpact};
 use super::tasks::{Arrival, Breakage};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -88,7 +88,7 @@ impl Plan {
         Judgement { safety, tone, sentences: sentences.into_iter().map(Shown::new).collect() }
     }
 
-    /// "azure/east", or "3 entries". `None` if there are none.
+    /// "azure/east", or "3 models". `None` if there are none.
     fn those(&self, holds: impl Fn(&PlanEntry) -> bool) -> Option<String> {
         let mut those = self.entries.iter().filter(|entry| holds(entry));
         let first = those.next()?;
@@ -141,7 +141,7 @@ impl Plan {
             self.those(|entry| entry.could_strand() && entry.change.before().is_none() == is_new).zip(unseen)
         };
         let unjudged = self.runs.as_ref().filter(|_| !self.entries.is_empty());
-        let unjudged = unjudged.map(|runs| runs.count(|run| run.after.is_none())).filter(|&runs| runs > 0);
+        let unjudged = unjudged.map(RunsImpact::unjudged).filter(|&runs| runs > 0);
         let invalid = Some(&self.invalid).filter(|invalid| !invalid.is_empty());
         let cautions = [
             stops.map(|(efforts, those)| format!("{efforts} would stop working on {those}.")),

@@ -14,6 +14,7 @@ use crate::base::text::join;
 use crate::catalog::document::{Document, Edit, EntryId};
 use crate::catalog::impact::Pattern;
 use crate::catalog::proposal::Proposal;
+use crate::cli::change::write::WriteKind;
 use crate::upstream::eigent::{Effort, Field, Scope, Transport};
 
 #[derive(clap::Args)]
@@ -93,13 +94,13 @@ pub fn set(args: &Set, setup: &Setup, out: &mut Output) -> CommandResult {
     let propose = |document: &Document| {
         Ok(Proposal::edit(args.matching.targets(document, setup)?, args.edits.in_order()))
     };
-    Writing { path: &args.matching.file, flags: &args.flags, creates: false, verb: "changed", setup }
+    Writing { path: &args.matching.file, flags: &args.flags, kind: WriteKind::Changed, setup }
         .run(propose, out)
 }
 
 pub fn remove(args: &Remove, setup: &Setup, out: &mut Output) -> CommandResult {
     let propose = |document: &Document| Ok(Proposal::remove(args.matching.targets(document, setup)?));
-    Writing { path: &args.matching.file, flags: &args.flags, creates: false, verb: "removed", setup }
+    Writing { path: &args.matching.file, flags: &args.flags, kind: WriteKind::Removed, setup }
         .run(propose, out)
 }
 
@@ -117,7 +118,7 @@ pub fn rename(args: &Rename, setup: &Setup, out: &mut Output) -> CommandResult {
             },
         )
     };
-    Writing { path: &args.file, flags: &args.flags, creates: false, verb: "renamed", setup }.run(propose, out)
+    Writing { path: &args.file, flags: &args.flags, kind: WriteKind::Renamed, setup }.run(propose, out)
 }
 
 impl Matching {

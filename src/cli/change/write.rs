@@ -40,15 +40,22 @@ pub struct Flags {
     pub format: Format,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+/// Its name reads as in "nothing was added". Only an addition may start a missing file.
+pub enum WriteKind {
+    Added,
+    Changed,
+    Removed,
+    Renamed,
+    Promoted,
+}
+
 pub struct Writing<'a> {
     pub path: &'a Path,
     pub flags: &'a Flags,
 
-    /// Whether a missing file starts as the built-in catalog.
-    pub creates: bool,
-
-    /// "added", as in "nothing was added".
-    pub verb: &'static str,
+    pub kind: WriteKind,
     pub setup: &'a Setup,
 }
 
@@ -89,7 +96,7 @@ impl Writing<'_> {
         if let Some(gap) = deployed.gaps.first().filter(|_| !self.flags.allow_breaking) {
             return Err(format!(
                 "nothing was {}. {gap} To go on without it, add --allow-breaking.",
-                self.verb
+                self.kind
             ));
         }
         if self.flags.only_safe && deployed.journals.is_empty() {
@@ -98,7 +105,7 @@ impl Writing<'_> {
         input::update(self.path, |now| {
             let (document, is_new) = match now.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
                 // The installed Eigent's own catalog has no stand-in.
-                Err(ReadError::Missing) if self.creates => (
+                Err(ReadError::Missing) if self.kind == WriteKind::Added => (
                     Document::new(
                         EigentHome::of_user().find(None).rules(Some(rules.release())).built_in_text(),
                     ),
@@ -147,7 +154,7 @@ impl Writing<'_> {
         let (warning_lines, warnings) = if was_refused { applied.unwrap_or_default() } else { applied? };
         let mut review = review_of(check(&document));
         if review.plan.is_refused && !was_refused {
-            return Err(format!("nothing was {}. Eigent would refuse the result.", self.verb));
+            return Err(format!("nothing was {}. Eigent would refuse the result.", self.kind));
         } else if review.plan.is_refused {
             let (document, review) = (before.document.clone(), review_of(before.checked.clone()));
             return Ok(Done {
@@ -170,7 +177,7 @@ impl Writing<'_> {
             && !plan.removed_invalid().any(has_runs);
         let changed = plan.entries.iter().map(|entry| entry.scope().clone()).chain(review.open());
         // Whoever names an invalid entry for removal is mending the file.
-        let mended = plan.removed_invalid().filter(|_| self.verb == "removed").cloned();
+        let mended = plan.removed_invalid().filter(|_| self.kind == WriteKind::Removed).cloned();
         review.accepted = changed.filter(|_| flags.allow_breaking || goes_by_runs).chain(mended).collect();
         let ending = match document.text() == before.document.text() {
             true => Ending::Unchanged,
@@ -186,7 +193,7 @@ impl Writing<'_> {
             ProposalError::Duplicate(scope) if proposal.steps.len() > 1 => format!("{scope}: "),
             _ => String::new(),
         };
-        format!("nothing was {}. {which}{refusal}", self.verb)
+        format!("nothing was {}. {which}{refusal}", self.kind)
     }
 
     /// What was held back, and why nothing was written if nothing was.
@@ -194,7 +201,7 @@ impl Writing<'_> {
         let name = Shown::path(self.path);
         let held: Vec<_> = done.review.held_back().map(PlanEntry::scope).collect();
         let ending = match done.ending {
-    Ending::Refused => Some(name + ": Eigent refuses this catalog, so nothing was " + self.verb + ". Mend it first."),
+    Ending::Refused => Some(name + ": Eigent refuses this catalog, so nothing was " + &Shown::new(self.kind.to_string()) + ". Mend it first."),
     Ending::Blocked => Some("Nothing was written, since that could break somebody's work. To do it anyway, add --allow-breaking.".into()),
     Ending::Unchanged if held.is_empty() => Some(name + " is like that already, so nothing was written."),
     Ending::Unchanged => Some("Nothing was written.".into()),

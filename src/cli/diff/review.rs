@@ -30,8 +30,8 @@ impl DiffReview {
     /// The models that there is something to accept for.
     pub fn open(&self) -> impl Iterator<Item = Scope> {
         let changed = self.plan.entries.iter().filter(|entry| entry.needs_acceptance()).map(PlanEntry::scope);
-        let stranded = self.plan.runs.iter().flat_map(|runs| &runs.runs[..runs.stranded]);
-        changed.chain(self.plan.removed_invalid()).cloned().chain(stranded.filter_map(|it| it.run.scope()))
+
+        changed.chain(self.plan.removed_invalid()).cloned().chain(self.plan.stranded_scopes())
     }
 
     pub fn fails(&self) -> bool {

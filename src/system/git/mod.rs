@@ -85,7 +85,7 @@ pub fn reference_paths(path: &Path) -> Vec<PathBuf> {
 
 /// `None` outside a repository.
 pub fn has_commit(path: &Path) -> Result<Option<bool>, GitError> {
-    let has_repository = |path: &Path| path.ancestors().any(|folder| folder.join(".git").exists());
+    let has_repository = |path: &Path| paths::steps_to_repository(path).is_some();
     let Some(path) = [path.to_owned(), paths::real(path)].into_iter().find(|path| has_repository(path))
     else {
         return Ok(None);

@@ -120,6 +120,11 @@ impl Configuration {
         }
     }
 
+    /// The replacement catalogs that Eigent may be reading.
+    pub fn catalog_files(&self) -> impl Iterator<Item = PathBuf> {
+        self.candidates().iter().flatten().filter_map(|setting| setting.file.clone())
+    }
+
     /// Whether Eigent is set to read this file, whoever is signed in.
     pub fn uses(&self, path: &Path) -> bool {
         matches!(&self.catalog, CatalogChoice::Known(Some(CatalogSetting { file: Some(file), .. })) if paths::real(file) == paths::real(path))

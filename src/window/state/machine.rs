@@ -36,8 +36,7 @@ impl Machine {
     fn found(host: Host, settings: Settings, consulted: Vec<PathBuf>) -> Self {
         let installation = host.eigent.find(settings.eigent_folder.as_deref());
         let configuration = host.eigent.configuration(&installation);
-        let catalog_in_use =
-            configuration.candidates().iter().flatten().find_map(|setting| setting.file.clone());
+        let catalog_in_use = configuration.catalog_files().next();
         Self { host, settings, installation, configuration, catalog_in_use, consulted }
     }
 

@@ -107,7 +107,7 @@ impl Found {
             return Ok(());
         }
         self.is_first = true;
-        let in_use = eigent.candidates().iter().flatten().find_map(|setting| setting.file.clone());
+        let in_use = eigent.catalog_files().next();
         let source = match in_use {
             _ if !wanted.is_catalog => OtherVersion::Opened,
             Some(file) if path.is_some_and(|path| paths::real(path) == paths::real(&file)) => {
@@ -158,8 +158,7 @@ fn change_test(wanted: &Wanted, home: &EigentHome) -> impl Fn() -> bool + Send +
         let installation = home.find(wanted.eigent_folder.as_deref());
         let eigent = home.configuration(&installation);
         let is_in_use = |path: &Path| eigent.uses(path);
-        let mut files: Vec<_> =
-            eigent.candidates().iter().flatten().filter_map(|setting| setting.file.clone()).collect();
+        let mut files: Vec<_> = eigent.catalog_files().collect();
         files.extend(
             wanted
                 .path
