@@ -1,12 +1,13 @@
 //! The figures of `docs/performance.md`.
 //!
 //! `cargo bench` runs every part that it can. `cargo bench --bench speed -- PART` runs one of `commands`,
-//! `fleet`, `plan`, `explain`, `keystroke` and `window`, and `-- generate N` prints a catalog of N entries.
+//! `fleet`, `plan`, `history`, `verify`, `explain`, `keystroke` and `window`, and `-- generate N` prints a catalog of N entries.
 
 mod catalogs;
 mod commands;
 mod explain;
 mod fleet;
+mod history;
 mod keystroke;
 mod plan;
 mod window;
@@ -24,6 +25,7 @@ fn main() {
                 ("commands", commands::run as fn(&catalogs::Folder)),
                 ("fleet", fleet::run),
                 ("plan", plan::run),
+                ("history", history::run),
                 ("explain", explain::run),
                 ("keystroke", keystroke::run),
                 ("window", window::run),

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use clap::{Parser, Subcommand};
 
-use super::{add, change, check, diff, doctor, explain, import, inspect, merge, promote, query, verify};
+use super::{
+    add, apply, change, check, diff, doctor, explain, history, import, inspect, merge, promote, query, verify,
+};
 use crate::upstream::eigent::Rules;
 
 /// Check Eigent model catalogs, and see what Eigent and the Deuz SDK will do with a model.
@@ -46,6 +48,10 @@ pub enum CliCommand {
     Rename(change::Rename),
     /// Take entries, and removals, from one catalog into another
     Promote(promote::Args),
+    /// Put a catalog into effect on this machine, or take that back
+    Use(apply::Args),
+    /// Show what each commit of a catalog did, and which one blocked each Run
+    History(history::Args),
     /// Merge catalogs by entry, as a git merge driver
     Merge(merge::Args),
     /// Ask a deployment which efforts it accepts. This uses the network, and may be billed
@@ -77,6 +83,7 @@ impl CliCommand {
             Self::Remove(args) => &args.matching.file,
             Self::Rename(args) => &args.file,
             Self::Promote(args) => &args.to,
+            Self::History(args) => &args.file,
             _ => return None,
         })
     }

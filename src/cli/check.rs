@@ -11,10 +11,12 @@ use super::{excerpt, input};
 use crate::base::json::Position;
 use crate::base::redact::Shown;
 use crate::base::text::{Encoding, count};
-use crate::catalog::check::{Code, Report, fix_all};
+use crate::catalog::check::{Checker, Code, Report, fix_all};
 use crate::catalog::document::Document;
 use crate::system::files::ReadError;
+use crate::system::project::Project;
 use crate::system::save::Decision;
+use crate::tools::import::known_bases;
 use crate::upstream::eigent::{Basis, FileKind, Rules};
 
 #[derive(clap::Args)]
@@ -101,8 +103,10 @@ fn examine(path: &Path, args: &Args, rules: &Rules) -> Result<Examined, String> 
         }
         Err(error) => return Err(input::cannot("read", path, error)),
     };
+    // They only add a warning, and `import` says what is wrong with one.
+    let bases = Project::of(path).map(|project| known_bases(&project, rules)).unwrap_or_default();
     let examined = |document, fixed| Examined {
-        report: Report::of(&document, rules),
+        report: Checker::knowing(bases.clone()).run(&document, rules),
         document,
         undecodable: None,
         fixed,

@@ -5,11 +5,12 @@ use serde_json::Value;
 use super::flags::{Format, Sources};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::catalog::check::{override_error, override_value, typed_value};
+use crate::tools::import::known_bases;
 use crate::tools::inspect::{self, Answer, Files, Question, SideBySide};
 use crate::upstream::deuz::Protocol;
-use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::agent::{Agent, Custom};
 
 #[derive(clap::Args)]
@@ -72,14 +73,17 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
+pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
+    let (rules, bases) = (setup.rules(), known_bases(&setup.project, setup.rules()));
     let catalog = input::catalog(args.sources.catalog.as_deref(), rules)?;
     let questions = args.questions()?;
     if let Some(error) = catalog.report.first_error() {
         complain(&format!("the catalog, line {}: {}", error.position.line, error.finding.message));
     }
-    let answers: Vec<_> =
-        questions.iter().map(|question| Answer::new(catalog.accepted(), question, rules)).collect();
+    let answers: Vec<_> = questions
+        .iter()
+        .map(|question| Answer::new(catalog.accepted(), question, rules).knowing(&bases))
+        .collect();
     let Sources { catalog, capability_override } = &args.sources;
     let files = Files { catalog: catalog.as_deref(), capability_override: capability_override.as_deref() };
     match (&answers[..], args.format.markup()) {

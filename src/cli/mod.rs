@@ -1,6 +1,7 @@
 //! The command line: arguments, text and JSON output, exit codes.
 
 mod add;
+mod apply;
 mod args;
 mod change;
 mod check;
@@ -9,6 +10,7 @@ mod doctor;
 mod excerpt;
 mod explain;
 mod flags;
+mod history;
 mod import;
 mod input;
 mod inspect;
@@ -54,7 +56,7 @@ fn carry_out(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> C
     rules.caveat().into_iter().for_each(complain);
     match command {
         CliCommand::Check(args) => check::run(&args, rules, out),
-        CliCommand::Inspect(args) => inspect::run(&args, rules, out),
+        CliCommand::Inspect(args) => inspect::run(&args, setup, out),
         CliCommand::Diff(args) => diff::run(&args, chosen, out),
         CliCommand::Add(args) => add::run(&args, setup, out),
         CliCommand::Import(args) => import::run(&args, setup, out),
@@ -62,6 +64,8 @@ fn carry_out(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> C
         CliCommand::Remove(args) => change::remove(&args, setup, out),
         CliCommand::Rename(args) => change::rename(&args, setup, out),
         CliCommand::Promote(args) => promote::run(&args, setup, out),
+        CliCommand::Use(args) => apply::run(&args, chosen, out),
+        CliCommand::History(args) => history::run(&args, setup, out),
         CliCommand::Merge(args) => merge::run(&args, out),
         CliCommand::Verify(args) => verify::run(&args, rules, out),
         CliCommand::Doctor(args) => doctor::run(&args, rules, out),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::impact::Pattern;
 use crate::catalog::plan::{Deployed, Journal, Version};
 use crate::system::deployed::add_own_journal;
 use crate::system::installation::EigentHome;
@@ -11,10 +11,11 @@ use crate::system::journal;
 use crate::system::project::Project;
 use crate::tools::import::Import;
 use crate::upstream::eigent::{Catalog, Rules};
+use crate::upstream::inventory::Bases;
 
 #[derive(Default, clap::Args)]
 pub struct Journals {
-    /// Judge the Runs in this journal of Eigent's, or in every journal in this folder. Repeatable
+    /// Judge the Runs in this journal of Eigent's or JSON report of doctor's, or in a folder of them. Repeatable
     #[arg(long, value_name = "PATH")]
     journal: Vec<PathBuf>,
 }
@@ -49,8 +50,9 @@ impl Setup {
     }
 
     pub fn deployed(&self, catalog: &Path, version: Version, journals: &Arc<[Journal]>) -> Deployed {
-        let (releases, journals, home) = (self.releases.clone(), journals.clone(), EigentHome::of_user());
-        let mut deployed = Deployed { releases, journals, ..Deployed::new(version, self.rules()) };
+        let (releases, home) = (self.releases.clone(), EigentHome::of_user());
+        let mut deployed =
+            Deployed { releases, ..Deployed::new(version, self.rules()) }.with_journals(journals.clone());
         add_own_journal(&mut deployed, catalog, &home.configuration(&home.find(None)));
         deployed
     }

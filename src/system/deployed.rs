@@ -1,14 +1,15 @@
 //! Reading what is deployed: a catalog's other versions, and this machine's own Runs.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::git::{self, CommittedFile};
-use super::installation::Configuration;
+use super::installation::{CatalogSetting, Configuration};
 use super::project::OtherVersion;
 use super::{files, journal, paths};
 use crate::base::redact::Shown;
 use crate::catalog::plan::{Deployed, Journal, Version};
-use crate::upstream::eigent::Rules;
+use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
 impl OtherVersion {
     pub fn label(&self) -> Shown {
@@ -61,9 +62,41 @@ pub fn add_own_journal(deployed: &mut Deployed, catalog: &Path, eigent: &Configu
         Ok(runs) => {
             let others =
                 deployed.journals.iter().filter(|other| paths::real(&other.path) != paths::real(own));
-            deployed.journals =
-                others.cloned().chain([Journal { path: own.clone(), runs, written_at: None }]).collect();
+            deployed.journals = others
+                .cloned()
+                .chain([Journal { path: own.clone(), runs, written_at: None, laptop: None }])
+                .collect();
         }
         Err(error) => deployed.gaps.push(format!("This machine's journal cannot be read: {error}.")),
     }
+}
+
+/// Every catalog that Eigent may be reading here. One that cannot be read has no entries, and is a gap.
+pub fn in_use(eigent: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<String>) {
+    let mut gaps = Vec::new();
+    let mut lacking = |why: String| {
+        gaps.push(why);
+        Version { label: "no catalog".into(), ..Version::of_catalog(&Catalog::default()) }
+    };
+    let mut versions = Vec::new();
+    for setting in eigent.candidates() {
+        let read = |setting: &CatalogSetting| {
+            let file = setting.file.as_ref().ok_or("it names no file".to_owned())?;
+            let document = files::open(file, Some(FileKind::Catalog)).map_err(|error| error.to_string())?;
+            Ok(Version {
+                changed_at: paths::changed_at(file),
+                ..Version::new("this machine's catalog", document, rules)
+            })
+        };
+        let version = setting.as_ref().map_or(Ok(Version::built_in(rules)), read);
+        versions.push(version.unwrap_or_else(|why: String| {
+            lacking(format!("The catalog that this machine is set to cannot be read: {why}."))
+        }));
+    }
+    if versions.is_empty() {
+        versions.push(lacking(
+            "Which catalog this machine uses is not known, since a .env cannot be read.".to_owned(),
+        ));
+    }
+    (versions.into_iter().map(Arc::new).collect(), gaps)
 }

@@ -1,7 +1,9 @@
 //! What touches the disk: files, watching, drafts, git, the journal and Eigent's installation.
 
 pub mod accepted;
+pub mod applied;
 pub mod deployed;
+pub mod doctor_report;
 pub mod drafts;
 pub mod files;
 pub mod git;

@@ -70,3 +70,24 @@ fn has_word(name: &str, words: &str) -> bool {
         format!("-{}-", name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
     words.split(' ').any(|word| parted.contains(&format!("-{word}-")))
 }
+
+/// Why Eigent refuses a model for which [`is_home_path`] holds.
+pub const HOME_PATH: &str = "Eigent refuses a model whose name has a path in a home folder. Serve it under another \
+    name, with --served-model-name in vLLM or --alias in llama.cpp.";
+
+pub fn is_home_path(name: &str) -> bool {
+    if !name.contains(['/', '\\']) {
+        return false;
+    }
+    let name = name.to_lowercase();
+    let is_someones = |start: &str, separator: char| {
+        name.match_indices(start)
+            .filter_map(|(at, _)| name[at + start.len()..].split_once(separator))
+            .any(|(user, _)| !["", "shared", "public", "node"].contains(&user))
+    };
+    name.contains("~/")
+        || name.contains("~\\")
+        || is_someones("/home/", '/')
+        || is_someones("/users/", '/')
+        || is_someones(":\\users\\", '\\')
+}

@@ -96,7 +96,7 @@ const ROWS: &[Platform] = &[
     row("anthropic", Client::Anthropic).offered("Anthropic").listed(&["anthropic"]).mistaken(&["claude"]),
     row("gemini", Client::AlwaysChat).offered("Gemini").deuz("google").listed(&["gemini", "google"])
         .mistaken(&["google-ai", "vertex", "vertex-ai"]),
-    row(COMPATIBLE, Client::Compatible).offered("OpenAI Compatible"),
+    row(COMPATIBLE, Client::Compatible).offered("OpenAI Compatible").mistaken(&["litellm-proxy"]),
     row("openrouter", Client::Compatible).offered("OpenRouter").listed(&["openrouter"]).forgetful(),
     row("aws-bedrock", Client::Compatible).offered("AWS Bedrock").deuz("bedrock").listed(&["bedrock"])
         .mistaken(&["aws", "amazon-bedrock"]),

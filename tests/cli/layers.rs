@@ -67,7 +67,12 @@ fn used_paths(module: &Module, text: &str, prefix: &str) -> Vec<Module> {
         LazyLock::new(|| Regex::new(r"(?m)^(pub |)use ([\w:]+?)(?:::\{([^;]*)\})?;").unwrap());
     let mut paths = Vec::new();
     for found in DECLARATION.captures_iter(text).filter(|found| &found[1] == prefix) {
-        for leaf in found.get(3).map_or("self", |leaves| leaves.as_str()).split(',') {
+        for leaf in found
+            .get(3)
+            .map_or("self", |leaves| leaves.as_str())
+            .split(',')
+            .filter(|it| !it.trim().is_empty())
+        {
             let mut path = module.clone();
             for segment in found[2].split("::").chain(leaf.split_whitespace().take(1)) {
                 match segment {
@@ -150,6 +155,7 @@ fn no_engine_assumes_a_release() {
         "tools::explain::facts",
         "tools::explain::wording::json",
         "upstream::eigent::rules",
+        "upstream::wire::tools",
     ];
     assert_eq!(Vec::from_iter(assuming), allowed);
 }

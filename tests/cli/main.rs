@@ -1,5 +1,6 @@
 //! The command line, run as scripts run it.
 
+mod apply;
 mod commands;
 mod conformance;
 mod diff;
@@ -7,7 +8,9 @@ mod doctor;
 mod explain;
 mod fleet;
 mod git;
+mod history;
 mod import;
+mod laptops;
 mod layers;
 mod limits;
 mod merge;

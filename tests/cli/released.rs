@@ -43,6 +43,7 @@ fn pin_in(scratch: &Scratch, name: &str, commands: &[String], input: &str) {
         // A Run's age grows, and its column with it.
         (r"(just now|\d+ (min|h|days) ago) *", "[age] "),
         (r"Age +", "Age "),
+        (r#""written_at":\d+"#, r#""written_at":[time]"#),
         (r"127\.0\.0\.1:\d{5}", "[server]"),
         (r"asked on [\d-]+", "asked on [date]"),
     ];

@@ -10,6 +10,7 @@ use super::{catalog, entry, syntax};
 use crate::base::report::Severity;
 use crate::catalog::document::{Document, ParsedEntry, Slot};
 use crate::upstream::eigent::{FileKind, Release, Rules};
+use crate::upstream::inventory::Bases;
 
 /// Remembers what each entry's own text decides, from one version to the next.
 #[derive(Clone, Debug, Default)]
@@ -18,6 +19,7 @@ pub struct Checker {
     context: Option<(FileKind, Release)>,
     /// One for each entry of the last whole version.
     known: Vec<CachedEntry>,
+    bases: Arc<Bases>,
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +62,11 @@ impl ProblemCounts {
 }
 
 impl Checker {
+    /// With what a team's inventories say each deployment runs.
+    pub fn knowing(bases: Arc<Bases>) -> Self {
+        Self { bases, ..Self::default() }
+    }
+
     pub fn run(&mut self, document: &Document, rules: &Rules) -> Report {
         let whole = whole_file(document, rules);
         let mut total = ProblemCounts::of(&whole);
@@ -76,8 +83,9 @@ impl Checker {
             let mut own = ProblemCounts::default();
             for (known, slot) in self.known.iter_mut().zip(document.slots()) {
                 if own.has_room_for(known.tally) {
-                    let findings =
-                        known.findings.get_or_insert_with(|| shared(entry::check(document, slot, rules)));
+                    let findings = known
+                        .findings
+                        .get_or_insert_with(|| shared(entry::check(document, slot, rules, &self.bases)));
                     problems.extend(findings.iter().map(|finding| placed(finding.clone(), slot)));
                 }
                 own.add(known.tally);
@@ -107,7 +115,7 @@ impl Checker {
             if let Some(&known) = moved.get(&Arc::as_ptr(&slot.reading)) {
                 return known.clone();
             }
-            let findings = entry::check(document, slot, rules);
+            let findings = entry::check(document, slot, rules, &self.bases);
             let tally = ProblemCounts::of(&findings);
             let findings = seen.has_room_for(tally).then(|| shared(findings));
             seen.add(tally);
@@ -144,7 +152,9 @@ pub(super) fn each_problem<'a>(
 ) -> impl Iterator<Item = Problem> + 'a {
     let slots = if document.is_broken() { &[] } else { document.slots() };
     let own = slots.iter().flat_map(|slot| {
-        entry::check(document, slot, rules).into_iter().map(|finding| placed(finding, slot))
+        entry::check(document, slot, rules, &Bases::default())
+            .into_iter()
+            .map(|finding| placed(finding, slot))
     });
     whole_file(document, rules).into_iter().map(|finding| Problem::new(finding, 0, None)).chain(own)
 }
@@ -161,7 +171,11 @@ impl Report {
             return self.problems.iter().filter(|problem| problem.entry == Some(slot.id)).cloned().collect();
         }
         let mut problems = catalog::duplicates(document, [index]);
-        problems.extend(entry::check(document, slot, rules).into_iter().map(|finding| placed(finding, slot)));
+        problems.extend(
+            entry::check(document, slot, rules, &Bases::default())
+                .into_iter()
+                .map(|finding| placed(finding, slot)),
+        );
         listed(problems, document.text())
     }
 }

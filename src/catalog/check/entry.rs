@@ -4,10 +4,11 @@ use serde_json::{Value, json};
 
 use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
-use super::{client, efforts, keys, names, swallowed, transports};
+use super::{client, efforts, keys, names, swallowed, tools, transports};
 use crate::base::json::{Node, Object, Splice, ValueKind};
 use crate::catalog::document::{Document, EntryText, Slot, field_keys, first_revision};
 use crate::upstream::eigent::{Effort, Field, FileKind, Mapping, Rules, Transport};
+use crate::upstream::inventory::Bases;
 use crate::upstream::wire;
 
 pub const HELP: &[Help] = &[
@@ -37,12 +38,17 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-pub fn check(document: &Document, slot: &Slot, rules: &Rules) -> Vec<Finding> {
+pub fn check(document: &Document, slot: &Slot, rules: &Rules, bases: &Bases) -> Vec<Finding> {
     let reading = &slot.reading;
     let troubled =
         reading.entry().filter(|entry| rules.release().reads_catalogs && wire::trouble(entry).is_some());
+    let of_tools = reading
+        .entry()
+        .filter(|_| rules.release().reads_catalogs)
+        .and_then(|entry| tools::trouble(entry, bases));
     if reading.is_plain
         && troubled.is_none()
+        && of_tools.is_none()
         && reading.entry().is_some_and(|entry| names::are_unremarkable(entry))
     {
         return Vec::new();
@@ -95,6 +101,7 @@ pub fn check(document: &Document, slot: &Slot, rules: &Rules) -> Vec<Finding> {
     }) {
         out.extend(troubled.and_then(|entry| client::check(&object, entry, document.is_catalog())));
     }
+    out.extend(of_tools.map(|trouble| tools::check(&object, &trouble)));
     // The verdict is the engine's. The rules above only explain it.
     if reading.entry().is_none() && !out.iter().any(Finding::is_error) {
         out.push(Finding::new(Code::InvalidEntry, 0..1, "Eigent refuses this entry."));

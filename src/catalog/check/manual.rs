@@ -1,9 +1,9 @@
 //! What each rule says of itself, for the window and for `docs/problems.md`.
 
 use super::code::{Code, Help};
-use super::{catalog, client, efforts, entry, keys, names, swallowed, syntax, transports};
+use super::{catalog, client, efforts, entry, keys, names, swallowed, syntax, tools, transports};
 
-const FAMILIES: [&[Help]; 9] = [
+const FAMILIES: [&[Help]; 10] = [
     syntax::HELP,
     entry::HELP,
     keys::HELP,
@@ -13,6 +13,7 @@ const FAMILIES: [&[Help]; 9] = [
     catalog::HELP,
     swallowed::HELP,
     client::HELP,
+    tools::HELP,
 ];
 
 impl Code {

@@ -23,6 +23,7 @@ mod swallowed;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod tools;
 mod transports;
 mod typed;
 mod words;

@@ -7,7 +7,7 @@ use super::finding::{Finding, Remedy};
 use crate::base::json::{Node, Object, ValueKind};
 use crate::base::redact;
 use crate::upstream::eigent::{Entry, Field, STAND_IN_MODEL, UNCONFIRMED_REVISION, names};
-use crate::upstream::platforms;
+use crate::upstream::{model_name, platforms};
 
 pub const HELP: &[Help] = &[
     Help {
@@ -21,6 +21,12 @@ pub const HELP: &[Help] = &[
         explanation: "Eigent renames this platform before it looks for an entry, so the entry never matches.",
         example: r#""model_platform": "grok""#,
         fix: "Use the name that it becomes.",
+    },
+    Help {
+        code: Code::HomePathInName,
+        explanation: "Eigent refuses every task on a model that is named by a path in a home folder, with HTTP 500.",
+        example: r#""model_type": "/home/ada/models/qwen.gguf""#,
+        fix: "Serve the model under another name, and register that.",
     },
     Help {
         code: Code::PaddedName,
@@ -104,6 +110,11 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
             "{key} looks as if it holds an API key or token. A catalog is shared and logged, so keep credentials out."
         );
         out.push(finding(Code::SecretInName, message));
+    } else if field == Field::Model && model_name::is_home_path(text) {
+        out.push(Finding {
+            fails_every_task: true,
+            ..finding(Code::HomePathInName, model_name::HOME_PATH.to_owned())
+        });
     } else if is_location(text) {
         let message = format!(
             "{key} looks like a URL or a file path. Use the name that requests carry, and keep endpoints and paths out."

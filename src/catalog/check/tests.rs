@@ -89,7 +89,15 @@ fn what_eigent_accepts_in_vain_is_a_warning() {
     assert_eq!(codes(&clean()), [""; 0]);
     assert_eq!(codes(TEAM), ["unconfirmed-revision"; 2]);
     assert_eq!(codes(&OVERRIDE.replace("\"azure\"", "\"grok\"")), ["platform-alias"]);
-    assert_eq!(codes(&OVERRIDE.replace("\"laptop-luna\"", "\"/home/ann/m.gguf\"")), ["location-in-name"]);
+    assert_eq!(codes(&OVERRIDE.replace("\"laptop-luna\"", "\"/models/m.gguf\"")), ["location-in-name"]);
+    for name in ["/home/ann/m.gguf", "hf//Users/Ann/m", "~/m", r"c:\\users\\ann\\m"] {
+        assert_eq!(
+            codes(&OVERRIDE.replace("\"laptop-luna\"", &format!("\"{name}\""))),
+            ["home-path-in-name"],
+            "{name}"
+        );
+    }
+    assert_eq!(codes(&OVERRIDE.replace("\"laptop-luna\"", "\"/Users/Shared/m\"")), ["location-in-name"]);
     assert_eq!(
         codes(&OVERRIDE.replace("\"laptop-luna\"", "\"sk-proj-FAKE00000000000000000000000000\"")),
         ["secret-in-name"]

@@ -14,4 +14,4 @@ mod words;
 
 pub use change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, behaves_like};
 pub use comparison::{ComparedFile, Comparison, InvalidEntry, Presence};
-pub use pattern::{Bases, Pattern};
+pub use pattern::Pattern;

@@ -5,9 +5,7 @@ use std::fmt;
 use wildmatch::WildMatch;
 
 use crate::upstream::eigent::Scope;
-
-/// The model that each deployment runs, in lower case.
-pub type Bases = foldhash::HashMap<Scope, String>;
+use crate::upstream::inventory::Bases;
 
 /// `PLATFORM/MODEL`, split at the first slash, or `base:MODEL`. Both take `*` and `?`, and ignore case and padding.
 #[derive(Clone, Debug)]

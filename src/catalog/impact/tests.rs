@@ -12,6 +12,7 @@ use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Release, Rules, Scope, Transport, admit};
+use crate::upstream::inventory::Bases;
 
 pub fn checked(text: &str) -> Checked {
     Checked::of(&Document::new(text), Rules::newest())
@@ -85,6 +86,7 @@ pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Run> {
         updated_at: None,
         journal: Path::new(journal).into(),
         unresolved_tool_call: false,
+        release: None,
         is_running: false,
         pinned: Pinned::Attempt(attempt(catalog, scope, Rules::newest())),
     })

@@ -7,7 +7,7 @@ use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::catalog::document::{Document, Slot};
 use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{Catalog, Rules};
+use crate::upstream::eigent::{Basis, Catalog, Release, Rules};
 
 /// A version of the catalog on which tasks may have started.
 #[derive(Clone, Debug)]
@@ -73,11 +73,22 @@ pub struct Journal {
     pub runs: Vec<Arc<Run>>,
     /// Unix seconds. `None` for this machine's own, which is never out of date.
     pub written_at: Option<f64>,
+    /// Set if it is one of doctor's reports.
+    pub laptop: Option<Laptop>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Laptop {
+    pub name: String,
+    /// `None` if no Eigent was found there.
+    pub release: Option<Release>,
+    /// Of the catalog that it uses. `None` if that could not be told.
+    pub fingerprint: Option<String>,
 }
 
 impl Journal {
     pub fn of_runs(runs: &[Arc<Run>]) -> Self {
-        Self { path: PathBuf::new(), runs: runs.to_vec(), written_at: None }
+        Self { path: PathBuf::new(), runs: runs.to_vec(), written_at: None, laptop: None }
     }
 }
 
@@ -102,6 +113,17 @@ impl Deployed {
         }
     }
 
+    /// The releases that laptops report count as in use.
+    pub fn with_journals(mut self, journals: Arc<[Journal]>) -> Self {
+        for release in journals.iter().filter_map(|journal| journal.laptop.as_ref()?.release) {
+            if self.releases.iter().all(|known| known.release() != release) {
+                self.releases.push(Rules::of(release).known_by(Basis::Installed));
+            }
+        }
+        self.releases.sort_by_key(Rules::release);
+        Self { journals, ..self }
+    }
+
     pub fn baseline(&self) -> &Arc<Version> {
         &self.versions[0]
     }
@@ -118,7 +140,7 @@ impl Deployed {
     }
 
     /// The release in use under which fewest Runs resume.
-    pub(super) fn strictest(&self) -> &Rules {
+    pub fn strictest(&self) -> &Rules {
         let lenience =
             |rules: &&Rules| (!rules.release().reads_catalogs, rules.release().has_resume_exception);
         self.releases.iter().min_by_key(lenience).unwrap_or(&self.releases[0])

@@ -13,7 +13,7 @@ use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Effort, Field, Scope, UNCONFIRMED_REVISION};
 
 /// A copy of a journal says nothing of the Runs that were interrupted since.
-const FRESH_SECONDS: f64 = 24.0 * 3600.0;
+pub const FRESH_SECONDS: f64 = 24.0 * 3600.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -204,7 +204,8 @@ fn safety_of(entry: &PlanEntry, may_miss_runs: bool) -> Safety {
     if entry.stranded > Some(0) || tasks.breakage.is_some() {
         return Safety::Harmful;
     }
-    let loses_efforts = !tasks.stops_by_release.is_empty() || !tasks.unsent.is_empty();
+    let loses_efforts =
+        !tasks.stops_by_release.is_empty() || !tasks.unsent.is_empty() || tasks.needs_responses.is_some();
     let may_strand = entry.could_strand() && (entry.stranded.is_none() || may_miss_runs);
     let is_removed = entry.change.kind() == ChangeKind::Removed;
     if loses_efforts || may_strand || is_removed || tasks.is_unknown || entry.is_unknown {

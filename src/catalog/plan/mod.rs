@@ -5,6 +5,7 @@
 mod accepted;
 mod deployed;
 mod judge;
+mod laptops;
 mod runs;
 mod tasks;
 #[cfg(test)]
@@ -12,8 +13,9 @@ pub mod tests;
 mod words;
 
 pub use accepted::{AcceptLine, Accepted};
-pub use deployed::{Deployed, Journal, Version};
+pub use deployed::{Deployed, Journal, Laptop, Version};
 pub use judge::{Plan, PlanEntry, Safety};
+pub use laptops::LaptopRow;
 pub use runs::{JOURNAL_CAVEAT, RunImpact, RunsImpact};
 pub use tasks::Arrival;
 pub use words::Judgement;

@@ -55,7 +55,7 @@ pub struct RunsImpact {
     has_many_journals: bool,
 }
 
-/// Under the release that does worst by it. A Run counts as resumable if any deployed version lets it resume.
+/// Under its own release, or else the one that does worst by it. A Run counts as resumable if any deployed version lets it resume.
 fn judged(run: &Arc<Run>, deployed: &Deployed, after: Option<&Catalog>) -> RunImpact {
     let under = |rules: &Rules| {
         let after_verdict = run.predict(after, rules);
@@ -74,7 +74,13 @@ fn judged(run: &Arc<Run>, deployed: &Deployed, after: Option<&Catalog>) -> RunIm
         RunImpact { run: run.clone(), before, after: after_verdict, notes }
     };
     let weight = |judged: &RunImpact| (judged.is_stranded(), judged.before != Some(Verdict::Blocked));
-    deployed.releases.iter().map(under).max_by_key(weight).unwrap_or_else(|| under(deployed.strictest()))
+    deployed
+        .releases
+        .iter()
+        .filter(|rules| run.release.is_none_or(|own| own == rules.release()))
+        .map(under)
+        .max_by_key(weight)
+        .unwrap_or_else(|| under(deployed.strictest()))
 }
 
 impl RunsImpact {
@@ -88,7 +94,7 @@ impl RunsImpact {
         let mut known = HashMap::default();
         let judge = |run: &'a Arc<Run>| {
             let alike = known
-                .entry((&run.pinned, run.unresolved_tool_call))
+                .entry((&run.pinned, run.unresolved_tool_call, run.release))
                 .or_insert_with(|| judged(run, deployed, after));
             RunImpact { run: run.clone(), ..alike.clone() }
         };

@@ -10,8 +10,8 @@ use crate::upstream::eigent::{
     Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Transport, is_legacy,
     transport_without_entry,
 };
-use crate::upstream::platforms;
 use crate::upstream::wire::{Grid, Outcome, Trip};
+use crate::upstream::{model_name, wire};
 
 /// Where a task's effort ends up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +59,10 @@ pub struct Tasks {
     /// What would happen to every task.
     pub breakage: Option<Breakage>,
     pub is_unknown: bool,
+    /// Tools would go to Chat Completions, where the model that the name suggests refuses them.
+    pub needs_responses: Option<&'static str>,
+    /// Tools would move to Responses on a server that may not keep a task.
+    pub second_turn: Option<String>,
 }
 
 impl Tasks {
@@ -108,11 +112,16 @@ impl Tasks {
             tasks.arrivals = Some(Effort::ALL.map(|effort| at(true, Some(effort))));
 
             let all = Grid::ROWS.map(|effort| at(true, effort));
-            let forgets = |grid: &Grid| {
-                let is_on_responses =
-                    grid.capability().is_some_and(|it| it.transport == Transport::Responses);
-                is_on_responses && platforms::forgets_responses(&scope.platform)
-            };
+            let trouble = |grid: &Grid| grid.columns[1].trip(None).tools_trouble(None);
+            let forgets = |grid: &Grid| trouble(grid).is_some_and(|it| it.transport == Transport::Responses);
+            let is_on_responses =
+                |grid: &Grid| grid.capability().is_some_and(|it| it.transport == Transport::Responses);
+            tasks.needs_responses = trouble(&grids.after)
+                .filter(|it| it.transport == Transport::Chat)
+                .and_then(|it| it.needs_responses);
+            if is_on_responses(&grids.after) && !is_on_responses(&grids.before) {
+                tasks.second_turn = wire::second_turn_caveat(&scope.platform);
+            }
             let worked =
                 change.before().is_none() || all.iter().any(|it| it.before.runs()) && !forgets(&grids.before);
             if worked && all.iter().all(|it| !it.after.runs()) {
@@ -133,6 +142,8 @@ impl Tasks {
 struct Behaviour {
     platform: String,
     without_entry: (bool, Transport),
+    /// What the name says of the model.
+    name: (Option<&'static str>, bool),
     entries: BeforeAfter<Option<Sending>>,
 }
 
@@ -158,7 +169,12 @@ impl TaskJudge {
         }
         let scope = change.scope();
         let without_entry = (is_legacy(scope), transport_without_entry(scope));
-        let behaviour = Behaviour { platform: scope.platform.to_string(), without_entry, entries };
+        let behaviour = Behaviour {
+            platform: scope.platform.to_string(),
+            without_entry,
+            entries,
+            name: (wire::base_needing_responses(&scope.model), model_name::is_home_path(&scope.model)),
+        };
         self.known.entry(behaviour).or_insert_with(|| Tasks::of(change, is_override, releases).into()).clone()
     }
 }

@@ -10,6 +10,7 @@ use crate::base::text::{age, count, join, now, some_of};
 use crate::catalog::impact::ChangeKind;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Effort, NO_CATALOGS, Release, STAND_IN_MODEL};
+use crate::upstream::wire::STORE_CURE;
 
 impl Safety {
     pub fn label(self) -> &'static str {
@@ -135,7 +136,7 @@ impl Plan {
                 Some("no journal can tell if there are any")
             }
             None => Some("no journal was read"),
-            Some(_) => self.are_runs_outdated.then_some("a journal is over a day old"),
+            Some(_) => self.are_runs_outdated.then_some("a journal or report is over a day old"),
         };
         let at_risk = |is_new: bool| {
             self.those(|entry| entry.could_strand() && entry.change.before().is_none() == is_new).zip(unseen)
@@ -151,7 +152,8 @@ impl Plan {
             at_risk(true).map(|(those, why)| format!("If {those} ran without an entry, those Runs could not resume, and {why}.")),
             self.deploys_stand_in.then(|| format!("No Eigent was found here, so the {STAND_IN_MODEL} entries have a stand-in revision. Runs that were interrupted on {STAND_IN_MODEL} could not resume.")),
             self.those(|entry| entry.is_unknown).map(|those| format!("No Eigent was found here, so the built-in revision of {those} is not known.")),
-            self.those(|entry| entry.tasks.is_unknown).map(|those| format!("What the client does on {those} is not established.")),
+            self.those(|entry| entry.tasks.needs_responses.is_some()).map(|those| format!("Tools would go to Chat Completions on {those}, where the provider refuses them.")),
+self.those(|entry| entry.tasks.is_unknown).map(|those| format!("What the client does on {those} is not established.")),
             invalid.map(|invalid| format!("Not compared, being invalid before or after: {}.", some_of(invalid.iter().map(|it| &it.scope), 5))),
             unjudged.map(|runs| format!("{} be judged.", count(runs, "Run cannot", "Runs cannot"))),
         ];
@@ -200,15 +202,23 @@ impl Plan {
             (!tasks.unsent.is_empty()).then(|| format!("{} would no longer be sent", join(&tasks.unsent))),
         );
         parts.extend(tasks.is_unknown.then(|| "What its client does is not established".to_owned()));
+        parts.extend(tasks.needs_responses.map(|base| format!("{base} refuses tools on Chat Completions")));
         match &tasks.breakage {
             Some(Breakage::Fails(why)) => {
                 (Tone::Bad, format!("Every task fails. {}", why.trim_end_matches('.')))
             }
-            Some(Breakage::Forgotten) => {
-                (Tone::Bad, "Every task is lost after a tool call: this server keeps no responses".to_owned())
-            }
+            Some(Breakage::Forgotten) => (
+                Tone::Bad,
+                format!(
+                    "Every task is lost after a tool call: this server keeps no responses. {STORE_CURE} cures that"
+                ),
+            ),
             None if !parts.is_empty() => (Tone::Warn, parts.join("; ")),
-            None => (Tone::Neutral, harmless_text(entry)),
+            None => (
+                Tone::Neutral,
+                Vec::from_iter([harmless_text(entry)].into_iter().chain(tasks.second_turn.clone()))
+                    .join(". "),
+            ),
         }
     }
 }
@@ -250,6 +260,13 @@ impl Deployed {
         let runs = count(self.runs().count(), "Run", "Runs");
         let runs = match (self.journals.len(), self.oldest_journal()) {
             (0, _) => "no journal".to_owned(),
+            (laptops, Some(oldest)) if self.journals.iter().all(|it| it.laptop.is_some()) => {
+                format!(
+                    "{runs} from {}, the oldest report written {}",
+                    count(laptops, "laptop", "laptops"),
+                    ago(oldest)
+                )
+            }
             (1, None) => format!("{runs} on this machine"),
             (1, Some(time)) => format!("{runs} in a journal written {}", ago(time)),
             (journals, oldest) => {

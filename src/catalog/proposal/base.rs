@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use crate::base::text::join;
 use crate::upstream::deuz::{self, EffortNone, Protocol};
-use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Transport, names};
+use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Scope, Transport, names};
 use crate::upstream::inventory::lists::{self, Stated};
-use crate::upstream::model_name;
+use crate::upstream::{model_name, wire};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ModelNames {
@@ -21,6 +21,8 @@ pub enum Base {
     Listed(Box<lists::ListedModel>),
     /// Nothing but the levels that the model is known to take.
     Levels(Vec<Effort>),
+    /// One of the others, as the user has corrected it.
+    Amended(Box<Description>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,11 +46,12 @@ pub struct Summary<'a> {
 pub(super) type Said<T> = Result<Stated<T>, String>;
 
 /// What a source other than an entry says about a model.
-pub(super) struct Description {
-    pub levels: Said<Vec<Effort>>,
-    pub default: Option<Stated<Effort>>,
-    pub transports: Said<Vec<Transport>>,
-    pub tools: Option<Stated<Transport>>,
+#[derive(Clone, Debug, PartialEq)]
+pub struct Description {
+    pub(super) levels: Said<Vec<Effort>>,
+    pub(super) default: Option<Stated<Effort>>,
+    pub(super) transports: Said<Vec<Transport>>,
+    pub(super) tools: Option<Stated<Transport>>,
     /// Levels that Eigent has nothing like.
     pub dropped: Vec<String>,
 }
@@ -59,15 +62,26 @@ impl Base {
         Self::Levels(Effort::ALL[..3].to_vec())
     }
 
-    /// What is known of a model by its name: the entry that it seems to be a deployment of, or else Deuz's levels.
+    /// What a name is known to run: its own entry, or the entry or Deuz's row of exactly that name.
+    pub fn of_exact_name(scope: &Scope, catalog: &Catalog, rules: &Rules) -> Option<Self> {
+        let name = model_name::bare(&scope.model);
+        let elsewhere = || rules.built_in().entries().iter().find(|entry| *entry.scope.model == *name);
+        catalog.get(scope).or_else(elsewhere).cloned().map(Self::Entry).or_else(|| Self::of_deuz(name))
+    }
+
+    /// What a name suggests: the entry that it seems to be a deployment of, or else Deuz's levels.
     pub fn of_model(platform: &str, model: &str, catalog: &Catalog, rules: &Rules) -> Option<Self> {
         let name = names::norm(model);
         let entries = rules.built_in().entries().iter().chain(catalog.entries());
         let bases = entries.filter(|entry| model_name::names_base(&name, &entry.scope.model));
         let entry = bases.max_by_key(|entry| (entry.scope.model.len(), *entry.scope.platform == *platform));
-        let row =
-            || deuz_rows(&name).find(|row| row.stated_levels().is_some_and(|levels| !levels.is_empty()));
-        entry.cloned().map(Self::Entry).or_else(|| row().map(Self::Deuz))
+        entry.cloned().map(Self::Entry).or_else(|| Self::of_deuz(&name))
+    }
+
+    fn of_deuz(name: &str) -> Option<Self> {
+        deuz_rows(name)
+            .find(|row| row.stated_levels().is_some_and(|levels| !levels.is_empty()))
+            .map(Self::Deuz)
     }
 
     pub fn kind(&self) -> BaseKind {
@@ -75,7 +89,7 @@ impl Base {
             Self::Entry(_) => BaseKind::Entry,
             Self::Deuz(_) => BaseKind::Deuz,
             Self::Listed(_) => BaseKind::List,
-            Self::Levels(_) => BaseKind::Levels,
+            Self::Levels(_) | Self::Amended(_) => BaseKind::Levels,
         }
     }
 
@@ -85,7 +99,7 @@ impl Base {
             Self::Entry(entry) => (entry.platform.to_string(), entry.model.to_string()),
             Self::Deuz(row) => (row.platform().to_owned(), row.id.clone()),
             Self::Listed(row) => (row.platform.to_owned(), row.model.clone()),
-            Self::Levels(_) => Default::default(),
+            Self::Levels(_) | Self::Amended(_) => Default::default(),
         };
         ModelNames { platform, model }
     }
@@ -96,6 +110,7 @@ impl Base {
             Self::Deuz(row) => (&row.id, &row.provider, row.stated_levels().map(efforts)),
             Self::Listed(row) => (&row.id, &row.provider, row.efforts()),
             Self::Levels(levels) => ("", "", Some(levels.clone())),
+            Self::Amended(said) => ("", "", said.levels.clone().ok().map(|stated| stated.value)),
         };
         Summary { model, provider, levels }
     }
@@ -106,6 +121,7 @@ impl Base {
             Self::Entry(entry) => return Err(entry),
             Self::Deuz(row) => from_deuz(row),
             Self::Listed(row) => from_list(row),
+            Self::Amended(said) => (**said).clone(),
             Self::Levels(levels) => Description {
                 levels: Ok(Stated { value: levels.clone(), note: "The levels are as given.".to_owned() }),
                 default: None,
@@ -125,18 +141,6 @@ fn deuz_rows(model: &str) -> impl Iterator<Item = &'static deuz::RegistryRow> {
     deuz::rows().iter().filter(move |row| row.id.eq_ignore_ascii_case(model))
 }
 
-/// Whether Deuz knows that a model of this name takes tools only on Responses.
-pub(super) fn tools_need_responses(model: &str) -> bool {
-    deuz_rows(model).any(|row| {
-        row.model().profile().tool_protocols.is_some_and(|protocols| *protocols == [Protocol::Responses])
-            || has_only_responses(row)
-    })
-}
-
-fn has_only_responses(row: &deuz::RegistryRow) -> bool {
-    row.protocol == Protocol::Responses && model_name::is_for_responses_only(&row.id)
-}
-
 fn from_deuz(row: &deuz::RegistryRow) -> Description {
     fn stated<T>(value: T, what: &str) -> Stated<T> {
         Stated { value, note: format!("The {what} from the row in Deuz {}.", deuz::VERSION) }
@@ -150,7 +154,7 @@ fn from_deuz(row: &deuz::RegistryRow) -> Description {
         (Some(levels), _) => Ok(stated(efforts(levels), "levels are")),
     };
     let transports = match row.protocol {
-        _ if has_only_responses(row) => Ok(stated(vec![Transport::Responses], "transport is")),
+        _ if row.has_only_responses() => Ok(stated(vec![Transport::Responses], "transport is")),
         Protocol::Responses => {
             Ok(stated(Transport::ALL.to_vec(), "use of Responses beside Chat Completions is"))
         }
@@ -164,7 +168,8 @@ fn from_deuz(row: &deuz::RegistryRow) -> Description {
             .default
             .and_then(|level| efforts(&[level]).pop())
             .map(|effort| stated(effort, "default is")),
-        tools: tools_need_responses(&row.id).then(|| stated(Transport::Responses, "need for Responses is")),
+        tools: wire::base_needing_responses(&row.id)
+            .map(|_| stated(Transport::Responses, "need for Responses is")),
         dropped: Vec::from_iter(
             (effort.none == EffortNone::Send && levels.is_ok()).then(|| "none".to_owned()),
         ),

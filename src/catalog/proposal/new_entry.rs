@@ -4,7 +4,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use super::base::{Base, Description, tools_need_responses};
+use super::base::{Base, Description};
 use crate::base::text::join;
 use crate::catalog::document::{Edit, edited, first_revision};
 use crate::upstream::eigent::{
@@ -13,6 +13,7 @@ use crate::upstream::eigent::{
 };
 use crate::upstream::inventory::lists::Stated;
 use crate::upstream::platforms::Client;
+use crate::upstream::wire::ToolsTrouble;
 use crate::upstream::{deuz, platforms, wire};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +36,7 @@ pub enum EntryNote {
         levels: Vec<&'static str>,
     },
     AzureName,
+    Tools(ToolsTrouble),
 }
 
 impl EntryNote {
@@ -46,7 +48,7 @@ impl EntryNote {
 
     /// Whether the entry will not do what it was asked for.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::NoEntryHelps(_))
+        matches!(self, Self::NoEntryHelps(_) | Self::Tools(_))
     }
 }
 
@@ -76,6 +78,7 @@ impl fmt::Display for EntryNote {
             Self::ClaudeParameters { text, levels } => {
                 write!(f, "For Model Parameters: {text}. Deuz lists {} for this model.", join(levels))
             }
+            Self::Tools(trouble) => trouble.fmt(f),
             Self::AzureName => f.write_str(platforms::AZURE_NAME),
         }
     }
@@ -98,22 +101,34 @@ pub fn starting_entry(base: &Base, platform: &str, model: &str) -> NewEntry {
     let entry = match base.description() {
         Err(entry) => entry.renamed(platform, model),
         Ok(mut said) => {
-            if tools_need_responses(base.summary().model) || tools_need_responses(model) {
+            if said.tools.is_none() && needs_responses(base, model).is_some() {
                 said.tools = Some(Stated { value: Transport::Responses, note: String::new() });
             }
             described_entry(&said, platform, model)
         }
     };
     let mut new = NewEntry::fitted(&Entry { revision: first_revision(model), ..entry });
+    let trouble =
+        |base| ToolsTrouble::of(&new.entry.scope, Some(base), new.entry.transport(true, None), true);
+    if let Some(trouble) = needs_responses(base, model).and_then(trouble) {
+        new.notes.retain(|note| !matches!(note, EntryNote::LeftOut { .. }));
+        new.notes.push(EntryNote::Tools(trouble));
+    }
     if platform != typed {
         new.notes.insert(0, EntryNote::Alias { typed: typed.to_owned(), platform: platform.to_owned() });
     }
     new
 }
 
+fn needs_responses(base: &Base, model: &str) -> Option<&'static str> {
+    [base.summary().model, model]
+        .into_iter()
+        .find_map(|name| wire::base_needing_responses(&names::norm(name)))
+}
+
 /// Where the source does not say otherwise, the model stays on the transports that it has today. That keeps its
 /// tasks working, and lets its Runs resume where any entry can.
-pub(super) fn described_entry(said: &Description, platform: &str, model: &str) -> Entry {
+fn described_entry(said: &Description, platform: &str, model: &str) -> Entry {
     let (scope, levels) =
         (Scope::new(platform, model), said.levels.as_ref().map_or(&[][..], |stated| &stated.value));
     let stated_default =
@@ -141,8 +156,8 @@ pub(super) fn described_entry(said: &Description, platform: &str, model: &str) -
 }
 
 impl NewEntry {
-    /// An override to start from: the one that is given, or else the model's starting entry.
-    /// `None` if no entry can have these names, as when one is empty.
+    /// An override to start from: the one that is given, or else the model's starting entry. `None` if nothing says
+    /// which model it runs, or if no entry can have these names.
     pub fn overriding(catalog: Option<&Catalog>, asked: &ModelChoice, rules: &Rules) -> Option<Self> {
         let (platform, model, catalog) = (&asked.platform, &asked.model, catalog.unwrap_or(rules.built_in()));
         let (base, revision) = match Entry::from_value(&asked.capability_override) {
@@ -150,12 +165,9 @@ impl NewEntry {
             Some(entry) if entry.scope == asked.scope() => return Some(Self { entry, notes: Vec::new() }),
             Some(other) => (Some(Base::Entry(other.clone().into())), other.revision),
             None if asked.codex => (Some(Base::Levels(Effort::ALL[..4].to_vec())), "override-1".to_owned()),
-            None => {
-                let own = catalog.get(&asked.scope()).cloned().map(Base::Entry);
-                (own.or_else(|| Base::of_model(platform, model, catalog, rules)), "override-1".to_owned())
-            }
+            None => (Base::of_exact_name(&asked.scope(), catalog, rules), "override-1".to_owned()),
         };
-        let new = starting_entry(&base.unwrap_or_else(Base::usual_levels), platform, model);
+        let new = starting_entry(&base?, platform, model);
         let on_responses = [Field::DefaultTransport, Field::ToolsTransport]
             .map(|field| Edit::using(field, Transport::Responses));
         // A Codex subscription always uses Responses.

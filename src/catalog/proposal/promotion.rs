@@ -6,10 +6,11 @@ use super::steps::{Proposal, Step};
 use crate::base::text::{count, some_of};
 use crate::catalog::check::Checked;
 use crate::catalog::impact::{
-    Bases, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern, Presence,
+    BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern, Presence,
 };
 use crate::catalog::plan::Plan;
 use crate::upstream::eigent::{Entry, Rules, Scope};
+use crate::upstream::inventory::Bases;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PromotionKind {

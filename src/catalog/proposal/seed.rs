@@ -1,77 +1,72 @@
-//! A base as a form shows it: its values, where each comes from, and what the user has changed or confirmed.
+//! A base as a form shows it: its levels, where its tools go, and where each comes from.
 
-use super::base::{Base, Said};
-use super::new_entry::described_entry;
-use crate::catalog::document::{Edit, EntryText};
-use crate::upstream::eigent::{Entry, Field};
-
-/// Where one key's value comes from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Provenance {
-    pub field: Field,
-    pub note: String,
-    /// `None` if the source states the value. Otherwise, whether the user has confirmed it.
-    pub confirmed: Option<bool>,
-}
+use super::base::{Base, Description};
+use crate::upstream::eigent::{Effort, Transport};
+use crate::upstream::inventory::lists::Stated;
 
 #[derive(Clone, Debug)]
 pub struct Seed {
     pub base: Base,
-    /// An entry but for its names, and but for its efforts where they are unknown.
-    pub text: EntryText,
-    pub provenance: Vec<Provenance>,
-    /// Levels that Eigent has nothing like.
-    pub dropped: Vec<String>,
-    is_edited: bool,
+    /// `None` for an entry, which is copied as it is.
+    said: Option<Description>,
+    /// What the source says, or that it does not.
+    pub sources: Vec<String>,
+    is_amended: bool,
 }
 
 impl Seed {
     pub fn new(base: Base) -> Self {
-        fn origin<T>(field: Field, said: Said<T>) -> Provenance {
-            let confirmed = said.is_err().then_some(false);
-            Provenance { field, confirmed, note: said.map_or_else(|why| why, |stated| stated.note) }
-        }
-        let (entry, provenance, dropped) = match base.description() {
-            Err(entry) => (entry.clone(), Vec::new(), Vec::new()),
-            Ok(said) => {
-                let names = base.names();
-                let entry = described_entry(&said, &names.platform, &names.model);
-                let default = said.default.filter(|stated| stated.value == entry.default_effort);
-                let provenance = vec![
-                    origin(Field::Efforts, said.levels),
-                    origin(
-                        Field::DefaultEffort,
-                        default.ok_or("The source gives no default that Eigent can use.".into()),
-                    ),
-                    origin(Field::Transports, said.transports),
-                    origin(
-                        Field::ToolsTransport,
-                        said.tools.ok_or("The source does not say whether tools need Responses.".into()),
-                    ),
-                ];
-                (entry.renamed("openai", "model"), provenance, said.dropped)
-            }
-        };
-        Self { text: EntryText(entry.to_value().to_string()), base, provenance, dropped, is_edited: false }
+        let said = base.description().ok();
+        let sources =
+            said.iter().filter(|_| !matches!(base, Base::Levels(_) | Base::Amended(_))).flat_map(|said| {
+                let levels = said.levels.clone().map_or_else(|why| why, |stated| stated.note);
+                let tools = said
+                    .tools
+                    .clone()
+                    .map_or("The source does not say whether tools need Responses.".into(), |it| it.note);
+                let dropped = (!said.dropped.is_empty()).then(|| {
+                    format!(
+                        "It also lists {}, which Eigent cannot ask for.",
+                        crate::base::text::join(&said.dropped)
+                    )
+                });
+                [levels, tools].into_iter().chain(dropped)
+            });
+        Self { sources: sources.collect(), base, said, is_amended: false }
     }
 
-    pub fn edit(&mut self, edit: &Edit) {
-        self.text.edit(edit, &[]);
-        self.is_edited = true;
+    /// `None` for an entry.
+    pub fn levels(&self) -> Option<&[Effort]> {
+        Some(self.said.as_ref()?.levels.as_ref().map_or(&[], |stated| &stated.value))
     }
 
-    /// What new entries start from: the base, or the user's version of it. `None` while that has no efforts.
+    pub fn set_level(&mut self, effort: Effort, is_taken: bool) {
+        let before = self.levels().unwrap_or_default();
+        let levels =
+            Effort::ALL.into_iter().filter(|&it| if it == effort { is_taken } else { before.contains(&it) });
+        let value = levels.collect();
+        self.amend(|said| said.levels = Ok(Stated { value, note: String::new() }));
+    }
+
+    pub fn set_tools(&mut self, value: Transport) {
+        self.amend(|said| said.tools = Some(Stated { value, note: String::new() }));
+    }
+
+    fn amend(&mut self, change: impl FnOnce(&mut Description)) {
+        self.is_amended = true;
+        self.said.as_mut().map(change);
+    }
+
+    /// The base, or the user's version of it.
+    pub fn amended(&self) -> Base {
+        self.said
+            .clone()
+            .filter(|_| self.is_amended)
+            .map_or(self.base.clone(), |said| Base::Amended(said.into()))
+    }
+
+    /// What new entries start from. `None` while there are no levels.
     pub fn settled(&self) -> Option<Base> {
-        let (entry, _) = Entry::from_plain_text(&self.text.0)?;
-        Some(if self.is_edited { Base::Entry(entry.into()) } else { self.base.clone() })
-    }
-
-    /// The keys that the source does not state and the user has not confirmed.
-    pub fn unconfirmed(&self) -> Vec<Field> {
-        self.provenance
-            .iter()
-            .filter(|origin| origin.confirmed == Some(false))
-            .map(|origin| origin.field)
-            .collect()
+        self.levels().is_none_or(|levels| !levels.is_empty()).then(|| self.amended())
     }
 }

@@ -201,14 +201,14 @@ fn bare_levels_and_overrides_keep_the_transport_that_the_model_has_today() {
         start("azure", "gpt-6-luna").unwrap().entry,
         Entry { revision: "override-1".into(), ..luna() }
     );
-    assert_eq!(start("gemini", "g").unwrap().entry.transports, [Transport::Chat]);
+    assert!(start("azure", "luna-prod").is_none() && start("azure", "my-gpt-6-luna").is_none());
     assert_eq!(start("openrouter", "claude-opus-5-5").unwrap().entry.efforts, Effort::ALL);
     assert_eq!(
         start("gemini", "gemini-3.1-pro-preview").unwrap().entry.mapping.sent_levels(),
         [Effort::Low, Effort::High]
     );
     assert_eq!(start("openai", "gpt-6.1-sol").unwrap().entry.tools_transport, Some(Transport::Responses));
-    assert_eq!(start("openai", "gpt-5.5").unwrap().entry.mapping.sent_levels(), Effort::ALL[..3]);
+
     assert!(start("azure", "").is_none());
 }
 

@@ -32,7 +32,7 @@ pub struct Flags {
     #[arg(long, conflicts_with = "allow_breaking")]
     pub only_safe: bool,
     #[command(flatten)]
-    journals: Journals,
+    pub journals: Journals,
     /// Say what would happen, and write nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -49,6 +49,7 @@ pub enum WriteKind {
     Removed,
     Renamed,
     Promoted,
+    Restored,
 }
 
 pub struct Writing<'a> {
@@ -172,12 +173,15 @@ impl Writing<'_> {
         }
         let (plan, flags) = (&review.plan, self.flags);
         let has_runs = |scope: &Scope| plan.runs.as_ref().is_none_or(|runs| runs.on(scope).next().is_some());
-        let goes_by_runs = flags.only_safe
+        let goes_by_runs = (flags.only_safe || self.kind == WriteKind::Restored)
             && plan.judgement().safety != Safety::Harmful
             && !plan.removed_invalid().any(has_runs);
         let changed = plan.entries.iter().map(|entry| entry.scope().clone()).chain(review.open());
         // Whoever names an invalid entry for removal is mending the file.
-        let mended = plan.removed_invalid().filter(|_| self.kind == WriteKind::Removed).cloned();
+        let mended = plan
+            .removed_invalid()
+            .filter(|_| matches!(self.kind, WriteKind::Removed | WriteKind::Restored))
+            .cloned();
         review.accepted = changed.filter(|_| flags.allow_breaking || goes_by_runs).chain(mended).collect();
         let ending = match document.text() == before.document.text() {
             true => Ending::Unchanged,

@@ -7,7 +7,7 @@ use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table};
 use crate::base::text::some_of;
 use crate::catalog::impact::{DigestCause, InvalidEntry, Presence};
-use crate::catalog::plan::{AcceptLine, JOURNAL_CAVEAT, Plan, PlanEntry, RunImpact};
+use crate::catalog::plan::{AcceptLine, JOURNAL_CAVEAT, LaptopRow, Plan, PlanEntry, RunImpact};
 use crate::cli::check::Diagnostic;
 use crate::upstream::eigent::Scope;
 
@@ -15,7 +15,7 @@ use crate::upstream::eigent::Scope;
 const MAX_NAMES: usize = 200;
 
 impl DiffReview {
-    pub fn to_json(&self) -> Value {
+    pub fn entries_json(&self) -> Value {
         let entry = |(plan, entry, is_held): (&Plan, &PlanEntry, bool)| {
             let (comparison, change, scope) =
                 (plan.comparison_of(entry), &entry.change, entry.scope().masked());
@@ -34,6 +34,12 @@ impl DiffReview {
                 "notes": [plan.tasks_text(entry).1, plan.runs_text(entry).1],
             })
         };
+        let mut entries: Vec<_> = self.entries().collect();
+        entries.sort_by_key(|(_, entry, is_held)| (!is_held, entry.order));
+        entries.into_iter().map(entry).collect()
+    }
+
+    pub fn to_json(&self) -> Value {
         let invalid = |entry: &InvalidEntry| {
             let (scope, sides) = (entry.scope.masked(), entry.sides.clone().map(presence));
             json!({"platform": scope.platform, "model": scope.model, "before": sides.before, "after": sides.after})
@@ -42,11 +48,10 @@ impl DiffReview {
         let errors = Diagnostic::all(&self.report).filter(|_| plan.is_refused);
         let mut answer =
             json!({"valid": !plan.is_refused, "verdict": plan.judgement().safety, "summary": self.summary()});
-        let mut entries: Vec<_> = self.entries().collect();
-        entries.sort_by_key(|(_, entry, is_held)| (!is_held, entry.order));
-        answer["entries"] = entries.into_iter().map(entry).collect();
+        answer["entries"] = self.entries_json();
         answer["runs"] = plan.runs.iter().flat_map(|runs| &runs.runs).map(run).collect();
         answer["diagnostics"] = errors.map(Diagnostic::into_json).collect();
+        answer["laptops"] = plan.laptops().iter().map(laptop).collect();
         answer["invalid"] = plan.invalid.iter().map(invalid).collect();
         answer["eigent"] = json!(plan.comparison().release.version);
         answer["accept_lines"] = json!(Vec::from_iter(self.accept_lines.1.iter().map(AcceptLine::shown)));
@@ -63,6 +68,7 @@ impl DiffReview {
             Markup::Text => blocks.extend(rows.map(paragraph)),
             Markup::Markdown => blocks.push(Block::Table(table(rows))),
         }
+        blocks.push(Block::Table(LaptopRow::table(&self.plan.laptops())));
         if let Some(runs) = self.plan.runs.as_ref().filter(|runs| !runs.runs.is_empty()) {
             blocks.extend([Block::Table(runs.table()), Block::line(JOURNAL_CAVEAT)]);
         }
@@ -150,5 +156,17 @@ fn run(judged: &RunImpact) -> Value {
         "project_id": judged.run.project,
         "note": judged.note(),
         "journal": judged.run.journal.to_string_lossy(),
+    })
+}
+
+fn laptop(row: &LaptopRow) -> Value {
+    json!({
+        "name": row.name,
+        "release": row.release.map(|release| release.label),
+        "has_deployed": row.has_deployed,
+        "runs": row.runs,
+        "stranded": row.stranded,
+        "blocked": row.blocked,
+        "age_seconds": row.age_seconds as u64,
     })
 }

@@ -68,6 +68,7 @@ pub fn wire(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
     let mut answer = match &trip.end {
         End::Refused(why) => return rejected(why),
         End::Malformed(_) | End::RefusedAsManaged(_) => return form_error(),
+        End::HomePath => return json!({"error": "home_path_in_name"}),
         End::NotBuilt(failure) => return eigent::request::to_value(&Err(failure.clone())),
         End::Handed { delivery: Delivery::NotEstablished, .. } => json!({"outcome": "not_established"}),
         End::Handed { delivery: Delivery::Fails(failure), .. } => {

@@ -10,6 +10,8 @@ pub enum GitError {
     NotStarted(std::io::Error),
     #[error("git finds no repository that it may read around this file")]
     NoRepository,
+    #[error("git will not read this repository, because another user owns it. If you trust it, run `{0}`")]
+    NotTrusted(String),
     #[error("git knows no such revision")]
     NoRevision,
     #[error(

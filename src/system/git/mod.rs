@@ -1,6 +1,7 @@
 //! A file as it was at a git revision: what a checkout of that revision would show at its path.
 
 mod error;
+mod log;
 mod renames;
 mod repository;
 mod tree;
@@ -9,6 +10,7 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 pub use error::GitError;
+pub use log::{Commit, Log};
 pub use renames::CommittedFile;
 use repository::Repository;
 use tree::Tree;

@@ -36,7 +36,11 @@ impl Repository {
         let mut lines = output.stdout.split(|&byte| byte == b'\n').map(|line| paths::real(&path_of(line)));
         match (lines.next(), lines.next()) {
             (Some(top), Some(git_folder)) if output.status.success() => Ok(Self { top, git_folder }),
-            _ => Err(GitError::NoRepository),
+            _ => {
+                let said = String::from_utf8_lossy(&output.stderr);
+                let cure = said.lines().map(str::trim).find(|line| line.contains("safe.directory"));
+                Err(cure.map_or(GitError::NoRepository, |cure| GitError::NotTrusted(cure.to_owned())))
+            }
         }
     }
 
@@ -73,7 +77,7 @@ impl Repository {
         }
     }
 
-    fn is_shallow(&self) -> bool {
+    pub fn is_shallow(&self) -> bool {
         matches!(self.ask(&["rev-parse", "--is-shallow-repository"]), Ok(Some(answer)) if answer == "true")
     }
 

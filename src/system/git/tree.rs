@@ -124,7 +124,7 @@ impl Tree<'_> {
         Err(GitError::Filter(name.clone()))
     }
 
-    fn filter(&self, path: &Path, attributes: Option<&str>) -> Result<Option<String>, GitError> {
+    pub fn filter(&self, path: &Path, attributes: Option<&str>) -> Result<Option<String>, GitError> {
         let mut command = self.repository.command(&["check-attr", "-z", "filter", "--"]);
         let output = run(command.arg(spelt_for_git(path)).envs(attribute_source(attributes)))?;
         let answer = String::from_utf8_lossy(&output.stdout);
@@ -138,6 +138,6 @@ fn attribute_source(commit: Option<&str>) -> Option<(&str, &str)> {
     commit.map(|commit| ("GIT_ATTR_SOURCE", commit))
 }
 
-fn within_limit(bytes: u64) -> Result<(), ReadError> {
+pub fn within_limit(bytes: u64) -> Result<(), ReadError> {
     if bytes > MAX_BYTES { Err(ReadError::TooLarge { limit_bytes: MAX_BYTES }) } else { Ok(()) }
 }

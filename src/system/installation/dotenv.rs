@@ -98,6 +98,16 @@ impl Dotenv {
         self.assignments.iter().filter_map(|(key, set)| Some((system_name(key), set.as_ref()?.value.clone())))
     }
 
+    /// Whether every variable but `key` is the same in both.
+    pub fn agrees_but_for(&self, other: &Self, key: &str) -> bool {
+        let within = |a: &Self, b: &Self| {
+            let value =
+                |file: &Self, name: &str| file.get(name).map(|set| (set.written.clone(), set.value.clone()));
+            a.assignments.keys().all(|name| name == key || value(a, name) == value(b, name))
+        };
+        within(self, other) && within(other, self)
+    }
+
     /// The last line that looks as if it set `key`, if it does not.
     pub fn ignored_line(&self, key: &str) -> Option<IgnoredLine> {
         let names_key = |(_, text): &(usize, &str)| {
@@ -122,7 +132,7 @@ pub fn system_name(name: &str) -> String {
 }
 
 /// Python counts the four separator controls too.
-fn is_space(c: char) -> bool {
+pub fn is_space(c: char) -> bool {
     c.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&c)
 }
 
@@ -252,8 +262,13 @@ fn expanded(text: &str, look_up: impl Fn(&str) -> Option<Value>) -> Value {
 
 /// The line that gives `key` exactly this value, whatever else the file holds.
 pub fn line(key: &str, value: &str) -> String {
+    format!("{key}={}", literal(value))
+}
+
+/// What follows the `=` in that line.
+pub fn literal(value: &str) -> String {
     if value.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
-        return format!("{key}={value}");
+        return value.to_owned();
     }
     // No quoting stops `${`, but a variable with no name always gives its default.
     let mut value = value.replace("${", "${:-$}{");
@@ -262,9 +277,9 @@ pub fn line(key: &str, value: &str) -> String {
     }
     let escaped = value.replace('\\', r"\\");
     if value.contains(['\'', '\n', '\r']) {
-        format!("{key}=\"{}\"", escaped.replace('"', "\\\"").replace('\n', r"\n").replace('\r', r"\r"))
+        format!("\"{}\"", escaped.replace('"', "\\\"").replace('\n', r"\n").replace('\r', r"\r"))
     } else {
-        format!("{key}='{}'", if value.contains(r"\\") { escaped } else { value })
+        format!("'{}'", if value.contains(r"\\") { escaped } else { value })
     }
 }
 

@@ -32,7 +32,8 @@ impl EigentHome {
         Self { home: home.to_owned(), ..Self::default() }
     }
 
-    pub(super) fn folder(&self) -> PathBuf {
+    /// `~/.eigent`.
+    pub fn folder(&self) -> PathBuf {
         self.home.join(".eigent")
     }
 

@@ -1,6 +1,7 @@
 //! This machine's Eigent: where it is installed, and what its variables say. Everything here only reads.
 
 mod dotenv;
+mod env_edit;
 mod machine;
 mod search;
 mod variables;
@@ -8,6 +9,7 @@ mod variables;
 use std::path::Path;
 
 pub use dotenv::{IgnoredLine, Slip};
+pub use env_edit::{EnvFile, EnvUndo};
 pub use machine::EigentHome;
 pub use search::{Installation, InstalledCatalog, VersionSource};
 pub use variables::{CATALOG_VARIABLE, CatalogSetting, Configuration, EnvFault, SetIn};
@@ -19,7 +21,17 @@ impl EigentHome {
     }
 
     pub fn configuration(&self, installation: &Installation) -> Configuration {
-        Configuration::read(self, installation.backend.as_deref())
+        Configuration::read(self, installation.backend.as_deref(), None)
+    }
+
+    /// As it would be with this text in `~/.eigent/.env`.
+    pub fn configuration_with(&self, installation: &Installation, env_text: &str) -> Configuration {
+        Configuration::read(self, installation.backend.as_deref(), Some(env_text))
+    }
+
+    /// The catalog's variable in a text of `~/.eigent/.env`.
+    pub fn env_file<'a>(&'a self, text: &'a str) -> EnvFile<'a> {
+        EnvFile::new(text, CATALOG_VARIABLE, &self.environment)
     }
 }
 

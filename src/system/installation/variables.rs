@@ -68,7 +68,7 @@ pub struct Configuration {
 }
 
 impl Configuration {
-    pub(super) fn read(machine: &EigentHome, backend: Option<&Path>) -> Self {
+    pub(super) fn read(machine: &EigentHome, backend: Option<&Path>, env_text: Option<&str>) -> Self {
         let mut loader =
             Loader { machine, backend, variables: machine.environment.clone(), faults: Vec::new() };
         let env_file = machine.folder().join(".env");
@@ -78,7 +78,9 @@ impl Configuration {
         // From the weakest to the strongest.
         let mut settings = Vec::new();
         for path in [env_file.clone()].into_iter().chain(beside_backend) {
-            let Some(file) = loader.load(&path) else { continue };
+            let given =
+                env_text.filter(|_| path == env_file).map(|text| Dotenv::parse(text, &loader.variables));
+            let Some(file) = given.or_else(|| loader.load(&path)) else { continue };
             settings.extend(loader.setting_in(&file, &path));
             loader.variables.extend(file.variables());
         }
@@ -202,5 +204,14 @@ impl Loader<'_> {
         let Some(text) = set else { return self.machine.folder().join("run-journal.sqlite3") };
         let path = paths::with_home(Path::new(text), Some(&self.machine.home));
         self.opened_as(&path).unwrap_or(path)
+    }
+}
+
+impl fmt::Display for SetIn {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Environment => f.write_str("the environment"),
+            Self::File { path, line } => write!(f, "{}, line {line}", path.display()),
+        }
     }
 }

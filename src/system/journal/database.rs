@@ -22,7 +22,7 @@ const LOCKLESS_SYSTEM: &str = if cfg!(windows) { "win32-none" } else { "unix-non
 pub enum JournalError {
     #[error("there is no such file")]
     Missing,
-    #[error("this folder holds no run journal")]
+    #[error("this folder holds no run journal, and no JSON report of doctor's")]
     EmptyFolder,
     #[error("this is no run journal: it is not an SQLite database")]
     NotDatabase,
@@ -32,6 +32,8 @@ pub enum JournalError {
         "this journal has schema version {0}, whose layout Modelcap cannot read (it knows {OLDEST_SCHEMA} to 42)"
     )]
     Schema(i64),
+    #[error("this report {0}. Make it again there, with `modelcap doctor --format json`")]
+    Report(&'static str),
     #[error("another program keeps the journal locked. Try again, or close that program")]
     Locked,
     #[error("SQLite cannot read it: {0}")]

@@ -1,6 +1,7 @@
 //! What Eigent's run journal says: the Runs that may resume, and the first messages that were refused.
 
 mod database;
+mod reports;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -66,6 +67,8 @@ fn gather(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), J
             if depth < MAX_DEPTH {
                 gather(&path, depth + 1, found)?;
             }
+        } else if !is_twin && !is_database(&path) && reports::seems_one(&path, depth == 0) {
+            found.push(path);
         } else if !is_twin && (depth == 0 || ENDINGS.iter().any(|known| ending == *known)) {
             // A journal that is damaged or locked is kept, so that reading it fails aloud.
             let is_journal = match database::open(&path) {
@@ -94,6 +97,7 @@ pub fn read(path: &Path) -> Result<Vec<Arc<Run>>, JournalError> {
             unresolved_tool_call: unresolved.contains(&id),
             is_running: text(row, "status").is_some_and(|status| status != "interrupted"),
             pinned: pinned(&json(row, "spec_json"), text(row, "provider_capability_revision")),
+            release: None,
             id,
         }))
     })?;
@@ -113,13 +117,25 @@ pub fn read_all(paths: &[PathBuf]) -> (Vec<Journal>, Vec<String>) {
         let found = find(named).map_err(|error| cannot(named, error)).unwrap_or_default();
         for path in found.into_iter().filter(|path| seen.insert(paths::real(path))) {
             let written_at = files_of(&path).iter().filter_map(time_of).reduce(f64::max);
-            match read(&path) {
-                Ok(runs) => journals.push(Journal { path, runs, written_at }),
+            let journal = match !is_database(&path) && reports::seems_one(&path, true) {
+                true => reports::read(&path, laptop_name(&path, named), written_at),
+                false => {
+                    read(&path).map(|runs| Journal { path: path.clone(), runs, written_at, laptop: None })
+                }
+            };
+            match journal {
+                Ok(journal) => journals.push(journal),
                 Err(error) => cannot(&path, error),
             }
         }
     }
     (journals, faults)
+}
+
+/// Its path below the folder that was named, without the ending.
+fn laptop_name(report: &Path, named: &Path) -> String {
+    let below = report.strip_prefix(named).ok().filter(|_| report != named);
+    below.or(report.file_name().map(Path::new)).unwrap_or(report).with_extension("").display().to_string()
 }
 
 /// The same, for whoever cannot go on without every one.

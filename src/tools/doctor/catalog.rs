@@ -9,7 +9,7 @@ use crate::catalog::impact::{ChangeKind, Comparison};
 use crate::system::files::{self, ReadError};
 use crate::system::installation::{CatalogSetting, Installation, InstalledCatalog};
 use crate::upstream::eigent::resume::{Run, Verdict};
-use crate::upstream::eigent::{Catalog, Entry, FileKind, Rules, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, Release, Rules, Scope, UNCONFIRMED_REVISION};
 use crate::upstream::wire::{self, ClientTrouble};
 
 #[derive(Clone, Debug)]
@@ -18,6 +18,8 @@ pub struct CatalogInUse {
     pub setting: Option<CatalogSetting>,
     /// `None` if Modelcap could not see the file.
     pub is_valid: Option<bool>,
+    /// `None` unless Eigent accepts it.
+    pub catalog: Option<Catalog>,
 }
 
 pub(super) struct Examiner<'a> {
@@ -33,43 +35,48 @@ impl Examiner<'_> {
         findings: &mut Vec<DoctorFinding>,
     ) -> CatalogInUse {
         let mut found = Vec::new();
-        let is_valid = match setting {
-            None => self.built_in(&mut found),
+        let (is_valid, catalog) = match setting {
+            None => self.built_in(),
             Some(setting) => self.replacement(setting, &mut found),
         };
+        found.extend(
+            catalog.as_ref().and_then(|catalog| self.blocked_runs(catalog)).filter(|_| is_valid.is_some()),
+        );
         // Whatever is wrong with a catalog, it harms no Eigent that never reads one.
         if self.rules.release().reads_catalogs {
             findings.append(&mut found);
         }
-        CatalogInUse { setting: setting.cloned(), is_valid }
+        CatalogInUse { setting: setting.cloned(), is_valid, catalog }
     }
 
-    fn built_in(&self, findings: &mut Vec<DoctorFinding>) -> Option<bool> {
-        match self.installation.built_in.as_ref()? {
-            InstalledCatalog::Valid { rules, .. } => {
-                findings.extend(self.blocked_runs(rules.built_in()));
-                Some(true)
-            }
-            InstalledCatalog::Invalid { .. } => Some(false),
-            InstalledCatalog::Unreadable { .. } => None,
+    /// Where Eigent's own file is not found, Modelcap's copy stands in.
+    fn built_in(&self) -> (Option<bool>, Option<Catalog>) {
+        match &self.installation.built_in {
+            Some(InstalledCatalog::Valid { rules, .. }) => (Some(true), Some(rules.built_in().clone())),
+            Some(InstalledCatalog::Invalid { .. }) => (Some(false), None),
+            Some(InstalledCatalog::Unreadable { .. }) => (None, None),
+            None => (None, Some(self.rules.built_in().clone())),
         }
     }
 
-    fn replacement(&self, setting: &CatalogSetting, findings: &mut Vec<DoctorFinding>) -> Option<bool> {
+    fn replacement(
+        &self,
+        setting: &CatalogSetting,
+        findings: &mut Vec<DoctorFinding>,
+    ) -> (Option<bool>, Option<Catalog>) {
         let (finding, is_valid) = match self.load(setting) {
             Ok((file, catalog)) => {
                 let shortfalls = shortfalls(&catalog, self.rules).into_iter();
                 findings.extend(
                     shortfalls.map(|shortfall| DoctorFinding::Shortfall { file: file.to_owned(), shortfall }),
                 );
-                findings.extend(self.blocked_runs(&catalog));
-                return Some(true);
+                return (Some(true), Some(catalog));
             }
             Err(finding @ DoctorFinding::TooLargeToCheck(_)) => (finding, None),
             Err(finding) => (finding, Some(false)),
         };
         findings.push(finding);
-        is_valid
+        (is_valid, None)
     }
 
     fn load<'a>(&self, setting: &'a CatalogSetting) -> Result<(&'a Path, Catalog), DoctorFinding> {
@@ -114,7 +121,9 @@ fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
         let is_stand_in = entries.any(|entry| entry.revision == UNCONFIRMED_REVISION);
         if change.kind() == ChangeKind::Removed {
             lacking.push(change.scope().clone());
-        } else if change.fields.len() > usize::from(is_stand_in) {
+        } else if change.fields.len() > usize::from(is_stand_in)
+            && (change.fields == [Field::Revision] || change.after().is_some_and(|it| was_shipped(it)))
+        {
             outdated.push(change.scope().clone());
         }
     }
@@ -131,4 +140,10 @@ fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
     ];
     shortfalls.retain(|shortfall| !shortfall.entries().is_empty());
     shortfalls
+}
+
+/// Whether a release had exactly this entry. Any other change of behaviour is the team's own.
+fn was_shipped(entry: &Entry) -> bool {
+    Release::all()
+        .any(|release| Rules::of(release).built_in().get(&entry.scope).is_some_and(|it| **it == *entry))
 }

@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use super::catalog::{CatalogInUse, Examiner};
 use super::finding::DoctorFinding;
-use super::report::{DoctorReport, ENVIRONMENT, ReportedCatalog, ReportedFinding, ReportedJournal};
 use crate::base::report::Severity;
+use crate::base::text::{now, some_of};
+use crate::catalog::impact::Comparison;
+use crate::system::doctor_report::{
+    DoctorReport, ENVIRONMENT, FORMAT, ReportedCatalog, ReportedFinding, ReportedJournal, ReportedRun,
+};
 use crate::system::installation::{
     EigentHome, EnvFault, Installation, InstalledCatalog, SetIn, VersionSource,
 };
 use crate::system::journal::{self, JournalError};
 use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{Release, Rules};
+use crate::upstream::eigent::{Catalog, Release, Rules};
 
 #[derive(Clone, Debug)]
 pub struct Examination {
@@ -72,6 +76,7 @@ impl Examination {
                 set_in,
                 line,
                 valid: catalog.is_valid,
+                fingerprint: catalog.catalog.as_ref().map(|it| it.fingerprint().to_owned()),
             }
         };
         let finding = |finding: &DoctorFinding| ReportedFinding {
@@ -84,6 +89,11 @@ impl Examination {
             path: text(&journal.path),
             resumable_runs: journal.runs.as_ref().map(Vec::len),
         };
+        let runs = self.journal.as_ref().map_or(Some(&[][..]), |journal| journal.runs.as_deref());
+        let run = |run: &Arc<Run>| {
+            let only = if let [only] = &self.catalogs[..] { only.is_valid.and(Some(only)) } else { None };
+            ReportedRun::new(run, only.and_then(|only| run.predict(only.catalog.as_ref(), &self.rules)))
+        };
         DoctorReport {
             version: self.installation.version.as_ref().map(|version| version.text.clone()),
             release: self.rules.release().label.to_owned(),
@@ -94,7 +104,34 @@ impl Examination {
             journal: self.journal.as_ref().map(journal),
             log: self.installation.log.as_deref().map(text),
             findings: self.findings.iter().map(finding).collect(),
+            format: Some(FORMAT),
+            written_at: Some(now() as u64),
+            runs: runs.map(|runs| runs.iter().map(run).collect()),
         }
+    }
+
+    /// Adds a finding unless every catalog that may be in use has these digests. Returns whether they do.
+    pub fn expect(&mut self, file: &Path, expected: &Catalog) -> bool {
+        let differs = |in_use: &CatalogInUse| match &in_use.catalog {
+            None => Some("the one that it uses cannot be read, or Eigent refuses it".to_owned()),
+            Some(catalog) => {
+                let comparison = Comparison::new(catalog, expected, &self.rules);
+                let scopes = Some(comparison.changes())
+                    .filter(|changes| !changes.is_empty())?
+                    .iter()
+                    .map(|it| it.scope());
+                Some(format!("the one that it uses differs for {}", some_of(scopes, 6)))
+            }
+        };
+        let why = match &self.catalogs[..] {
+            _ if !self.rules.release().reads_catalogs => Some("its Eigent reads no catalog".to_owned()),
+            [] => Some("which one it uses is not known".to_owned()),
+            catalogs => catalogs.iter().find_map(differs),
+        };
+        let Some(why) = why else { return true };
+        let at = self.findings.partition_point(|finding| finding.severity() == Severity::Error);
+        self.findings.insert(at, DoctorFinding::Unexpected { expected: file.to_owned(), why });
+        false
     }
 
     pub fn fails_models(&self) -> bool {

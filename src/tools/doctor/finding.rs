@@ -65,6 +65,11 @@ pub enum DoctorFinding {
         file: PathBuf,
         shortfall: Shortfall,
     },
+    /// The catalog in use does not have this file's digests.
+    Unexpected {
+        expected: PathBuf,
+        why: String,
+    },
     JournalUnreadable {
         why: String,
     },
@@ -114,6 +119,7 @@ pub enum DoctorFix {
     CheckAccess(PathBuf),
     OpenCatalog(PathBuf),
     UpdateFromBuiltIn(PathBuf),
+    Use(PathBuf),
     CheckJournal,
     ReviewRuns,
 }
@@ -144,6 +150,7 @@ impl DoctorFinding {
             Self::Shortfall { shortfall: Shortfall::Lacks(_), .. } => "entries-missing",
             Self::Shortfall { shortfall: Shortfall::Outdated(_), .. } => "entries-outdated",
             Self::Shortfall { shortfall: Shortfall::StandIn(_), .. } => "entries-stand-in",
+            Self::Unexpected { .. } => "catalog-unexpected",
             Self::JournalUnreadable { .. } => "journal-unreadable",
             Self::RunsBlocked(_) => "runs-blocked",
         }
@@ -193,6 +200,7 @@ impl DoctorFinding {
                 DoctorFix::OpenCatalog(file.clone())
             }
             Self::Shortfall { file, .. } => DoctorFix::UpdateFromBuiltIn(file.clone()),
+            Self::Unexpected { expected, .. } => DoctorFix::Use(expected.clone()),
             Self::JournalUnreadable { .. } => DoctorFix::CheckJournal,
             Self::RunsBlocked(_) => DoctorFix::ReviewRuns,
         }

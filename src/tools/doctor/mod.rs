@@ -3,8 +3,7 @@
 mod catalog;
 mod examination;
 pub mod finding;
-mod report;
+
 mod words;
 
 pub use examination::Examination;
-pub use report::DoctorReport;

@@ -5,18 +5,11 @@ use std::path::Path;
 use super::finding::{DoctorFinding, DoctorFix, Shortfall};
 use crate::base::redact::Shown;
 use crate::base::text::{count, some_of};
-use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, SetIn, Slip};
+use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, Slip};
 use crate::upstream::eigent::NO_CATALOGS;
 
 const ALL_FAIL: &str = "so every model fails";
 const NAMES_LISTED: usize = 6;
-
-fn place(set_in: &SetIn) -> String {
-    match set_in {
-        SetIn::Environment => "the environment".to_owned(),
-        SetIn::File { path, line } => format!("{}, line {line}", path.display()),
-    }
-}
 
 impl DoctorFinding {
     pub fn message(&self) -> Shown {
@@ -59,7 +52,7 @@ impl DoctorFinding {
             Self::LineIgnored { file, line } => {
                 format!("Line {} of {} does not set {CATALOG_VARIABLE}, because {}.", line.line, file.display(), slip(line.slip))
             }
-            Self::Outranked(set_in) => format!("{CATALOG_VARIABLE} has another value in {}, which loses.", place(set_in)),
+            Self::Outranked(set_in) => format!("{CATALOG_VARIABLE} has another value in {}, which loses.", set_in),
             Self::DependsOnUser => {
                 "Several users have a ~/.eigent/.env.NAME of their own, so the catalog depends on who is signed in, \
                  and that cannot be told from outside."
@@ -75,7 +68,8 @@ impl DoctorFinding {
                 count(*errors, "error", "errors")
             ),
             Self::Shortfall { file, shortfall } => shortfall.message(file),
-            Self::JournalUnreadable { why } => format!("The journal cannot be read: {why}."),
+            Self::Unexpected { expected, why } => format!("This machine does not use {}: {why}.", expected.display()),
+Self::JournalUnreadable { why } => format!("The journal cannot be read: {why}."),
             Self::RunsBlocked(runs) => {
                 let mut models: Vec<_> = runs.iter().filter_map(|run| Some(run.scope()?.to_string())).collect();
                 models.sort();
@@ -127,7 +121,9 @@ impl Shortfall {
                 format!("Eigent accepts {file}, but tasks fail before any request on {names}.")
             }
             Self::Lacks(_) => format!("{file} replaces the built-in catalog, and lacks its {names}."),
-            Self::Outdated(_) => format!("{file} differs from the built-in catalog for {names}."),
+            Self::Outdated(_) => {
+                format!("{file} has another revision than the built-in catalog for {names}.")
+            }
             Self::StandIn(_) => format!(
                 "{file} has a stand-in revision for {names}, so Runs that started on Eigent's own entry cannot resume."
             ),
@@ -155,10 +151,10 @@ impl DoctorFix {
             Self::Upgrade => "Upgrade Eigent. Finish interrupted Runs first, as they do not resume afterwards.".to_owned(),
             Self::UpgradeModelcap => "Look for a newer Modelcap.".to_owned(),
             Self::Reinstall => "Install Eigent again, or in a source checkout restore the file with git.".to_owned(),
-            Self::ReplaceLine { set_in, line } => format!("Change it in {} to this, and restart Eigent: {line}", place(set_in)),
+            Self::ReplaceLine { set_in, line } => format!("Change it in {} to this, and restart Eigent: {line}", set_in),
             Self::CorrectValue(set_in) => format!(
                 "In {}, give the full path of a catalog that you can read, or remove the variable to use the built-in one. Then restart Eigent.",
-                place(set_in)
+                set_in
             ),
             Self::RewriteLine { file, line } => match line.slip {
                 Slip::ByteOrderMark => format!("Put an empty line at the top of {}, and restart Eigent.", file.display()),
@@ -167,7 +163,7 @@ impl DoctorFix {
                     format!("Write line {} as {CATALOG_VARIABLE}='FULL PATH', and restart Eigent.", line.line)
                 }
             },
-            Self::RemoveSetting(set_in) => format!("Remove it from {}, or else from the place that wins.", place(set_in)),
+            Self::RemoveSetting(set_in) => format!("Remove it from {}, or else from the place that wins.", set_in),
             Self::RemoveOtherUsersFiles => {
                 "Yours is named after your email address up to the @. For one catalog for all, set the variable only in ~/.eigent/.env."
                     .to_owned()
@@ -179,7 +175,8 @@ impl DoctorFix {
                 "Unless that is meant, open {} in Modelcap and take Eigent's entries (Catalog > Compare with another version), which shows the plan first.",
                 file.display()
             ),
-            Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),
+            Self::Use(file) => format!("Run modelcap use {}, which shows the plan first.", file.display()),
+Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),
             Self::ReviewRuns => {
                 "Start those tasks anew, or go back to the catalog that they started under. \
                  modelcap diff --journal shows first which Runs that would free, and which it would block."

@@ -7,7 +7,7 @@ use super::material::{Clues, Piece, PieceContent, PieceKind};
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::tools::doctor::DoctorReport;
+use crate::system::doctor_report::DoctorReport;
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Entry, Rules};
 
@@ -83,8 +83,13 @@ impl<'a> Evidence<'a> {
                 .map_or(open_files.open_override, |file| file.document.entries().next().map(Arc::as_ref)),
             override_file,
             report,
-            runs: contents().find_map(|content| {
-                if let PieceContent::Journal { runs, .. } = content { Some(&runs[..]) } else { None }
+            runs: contents().find_map(|content| match content {
+                PieceContent::Journal { runs, .. } | PieceContent::Doctor { runs: Some(runs), .. }
+                    if !runs.is_empty() =>
+                {
+                    Some(&runs[..])
+                }
+                _ => None,
             }),
         }
     }

@@ -7,7 +7,7 @@ use super::finding::{Cause, Detail, Diagnosis};
 use super::material::{MentionedNames, PieceKind, System};
 use crate::base::redact::Shown;
 use crate::catalog::proposal::Base;
-use crate::tools::doctor::DoctorReport;
+use crate::system::doctor_report::DoctorReport;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{
     Basis, Capability, Catalog, Entry, ModelChoice, Release, Rules, Scope, Source, Transport, names,
@@ -206,7 +206,11 @@ impl FactSources<'_> {
         let mut scopes = runs.iter().filter_map(|run| run.scope());
         let first = scopes.next().filter(|first| scopes.all(|other| other == *first))?;
         let (platform, model) = first.written();
-        let journal = self.evidence.pieces.iter().rfind(|piece| piece.kind == PieceKind::Journal)?;
+        let journal = self
+            .evidence
+            .pieces
+            .iter()
+            .rfind(|piece| matches!(piece.kind, PieceKind::Journal | PieceKind::Doctor))?;
         Some((
             MentionedNames { platform: Some(platform.to_owned()), model: Some(model.to_owned()) },
             FactOrigin::Piece(journal.name.clone()),

@@ -10,4 +10,4 @@ mod wording;
 
 pub use choices::Choices;
 pub use group::{GroupKey, RowGroup};
-pub use row::{Import, Row, RowState, RowStatus};
+pub use row::{Import, Row, RowState, RowStatus, known_bases};

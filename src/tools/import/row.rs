@@ -7,10 +7,11 @@ use foldhash::{HashMap, HashSet};
 use super::gather::{self, ListedName};
 use crate::base::redact;
 use crate::catalog::document::{Edit, edited};
-use crate::catalog::impact::{Bases, Pattern, behaves_like};
+use crate::catalog::impact::{Pattern, behaves_like};
 use crate::catalog::proposal::{Base, starting_entry};
+use crate::system::project::Project;
 use crate::upstream::eigent::{Catalog, Entry, Field, Rules, Scope, Transport, names};
-use crate::upstream::inventory::{Inventory, InventoryNotice, Skip};
+use crate::upstream::inventory::{Bases, Inventory, InventoryNotice, Skip};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowStatus {
@@ -231,4 +232,9 @@ impl<'a> Templates<'a> {
             || entries.first().filter(|first| entries.iter().all(|other| behaves_like(first, other)));
         near.or_else(agreed).map(|&entry| entry.clone()).ok_or(RowState::SeveralTemplates)
     }
+}
+
+/// What each deployment runs, as far as a project's inventories can be read.
+pub fn known_bases(project: &Project, rules: &Rules) -> Arc<Bases> {
+    Import::new(&project.read_inventories().unwrap_or_default(), &Catalog::default(), rules).bases().into()
 }

@@ -11,7 +11,7 @@ pub const PLACE: &str = "An override goes in the request's extra_params.model_ca
     provider's encrypted_config.model_capability. Eigent's settings have no field for it: in Model Parameters \
     it is ignored at admission, and then fails the task. On the desktop, use a catalog.";
 
-/// An override that does what the model does now. `None` if no entry can have the question's names.
+/// An override that does what the model does now. `None` if nothing says which model it runs.
 pub fn start(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Option<NewEntry> {
     NewEntry::overriding(catalog, &question.provider().selection(true), rules)
 }

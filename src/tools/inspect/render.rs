@@ -40,8 +40,12 @@ impl Answer {
 
     fn blocks(&self, sections: Vec<Section>, markup: Markup) -> Vec<Block> {
         let subject = (markup == Markup::Text).then(|| self.subject());
-        let summary =
-            [self.headline()].into_iter().chain(subject).chain([self.release()]).chain(self.release_notes());
+        let summary = [self.headline()]
+            .into_iter()
+            .chain(self.warning())
+            .chain(subject)
+            .chain([self.release()])
+            .chain(self.release_notes());
         let sections =
             sections.into_iter().map(|section| Block::Section(section.topic.heading(), section.blocks));
         [Block::Title(2, self.subject()), Block::Summary(summary.collect())]
@@ -56,7 +60,8 @@ impl Answer {
         let mut root = json!({
             "subject": self.subject(),
             "headline": self.headline(),
-            "rejected": self.fails(),
+            "warning": self.warning(),
+        "rejected": self.fails(),
             "outcome": self.eigent.trip.outcome(),
             "release": {"id": release, "label": release.label, "basis": self.rules.basis(), "notes": self.release_notes()},
         });

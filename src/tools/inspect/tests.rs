@@ -273,16 +273,14 @@ fn an_override_for_another_model_names_both_scopes() {
 }
 
 #[test]
-fn a_starting_override_sends_what_is_sent_now_unless_deuz_knows_better() {
+fn a_starting_override_sends_what_is_sent_now() {
     let wire = |grid: &Grid| {
         grid.columns
             .each_ref()
             .map(|column| column.capability.clone().map(|c| (c.transport, c.mapping.sent_levels())).unwrap())
     };
     let codex = Question { codex: true, ..ask("openai", "mystery", "") };
-    for mut question in
-        [ask("openai", "gpt-6-sol", ""), ask("azure", "gpt-5-team", ""), ask("openai", "o3", ""), codex]
-    {
+    for mut question in [ask("openai", "gpt-6-sol", ""), codex] {
         let entry = overrides::start(built_in(), &question, Rules::newest()).unwrap().entry;
         assert_eq!(Entry::from_plain_text(&overrides::bare(&entry)).unwrap().0, entry);
         question.extra_params =

@@ -158,3 +158,9 @@ pub(super) fn is_gemini_3_pro(id: &str) -> bool {
 fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
+
+impl RegistryRow {
+    pub fn has_only_responses(&self) -> bool {
+        self.protocol == Protocol::Responses && crate::upstream::model_name::is_for_responses_only(&self.id)
+    }
+}

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Admission, Catalog, ModelChoice, PROVIDER_DEFAULT, Rules, Scope, Source, Transport, names};
+use super::{
+    Admission, Catalog, ModelChoice, PROVIDER_DEFAULT, Release, Rules, Scope, Source, Transport, names,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -120,6 +122,8 @@ pub struct Run {
     /// The journal has it as started and not yet interrupted.
     pub is_running: bool,
     pub pinned: Pinned,
+    /// Of the machine that it is on, if a report says.
+    pub release: Option<Release>,
 }
 
 /// What a Run's latest environment says about its model.

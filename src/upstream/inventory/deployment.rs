@@ -133,3 +133,6 @@ impl fmt::Display for InventoryNotice {
         }
     }
 }
+
+/// The model that each deployment runs, in lower case.
+pub type Bases = foldhash::HashMap<crate::upstream::eigent::Scope, String>;

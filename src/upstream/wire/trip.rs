@@ -1,5 +1,6 @@
 //! One task's request, followed as far as it gets.
 
+use super::ToolsTrouble;
 use crate::upstream::camel::{self, Api, Delivery, Endpoint, Handover, SentEffort, SentRequest};
 use crate::upstream::eigent::agent::Provider;
 use crate::upstream::eigent::request::{self, Built, Config, Pin};
@@ -26,6 +27,8 @@ pub enum End {
     /// The task does not start.
     Refused(Rejection),
     RefusedAsManaged(managed::ManagedRefusal),
+    /// The model is named by a path in a home folder.
+    HomePath,
     /// The task starts, and fails when Eigent builds the agent.
     NotBuilt(request::BuildFailure),
     Handed {
@@ -109,6 +112,9 @@ pub fn send_as(
         Ok(admission) => admission,
         Err(rejection) => return Trip::stopped(asked, End::Refused(rejection)),
     };
+    if rules.release().reads_catalogs && crate::upstream::model_name::is_home_path(&task.model) {
+        return Trip::stopped(asked, End::HomePath);
+    }
     let (agent, built) = match sender {
         Sender::Custom { own, tools } => (&own.selection(tools), own.build_custom(catalog, tools, rules)),
         _ => (task, request::build(catalog, task, config, asked, Some(&Pin::from(&admission)), rules)),
@@ -172,6 +178,17 @@ impl Trip {
             End::Handed { delivery: Delivery::Sent(request), .. } => Some(request),
             _ => None,
         }
+    }
+
+    /// What goes wrong at the server for an agent with tools. `base` is what the deployment is known to run.
+    pub fn tools_trouble(&self, base: Option<&str>) -> Option<ToolsTrouble> {
+        let End::Handed { built, delivery: Delivery::Sent(_) } = &self.end else { return None };
+        ToolsTrouble::of(&built.capability.scope, base, built.capability.transport, self.is_stored())
+    }
+
+    /// Whether the client would leave the conversation to the server on Responses.
+    pub fn is_stored(&self) -> bool {
+        matches!(&self.end, End::Handed { built, .. } if built.config.get("store").is_none_or(|store| *store != false))
     }
 
     pub fn client_failure(&self) -> Option<&camel::ClientFailure> {

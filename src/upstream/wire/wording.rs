@@ -47,6 +47,7 @@ impl Trip {
     /// The same where room is short: a value, and a word or two beside it.
     pub fn cell_parts(&self) -> (&str, &'static str) {
         match self.outcome() {
+            Outcome::Rejected if self.end == End::HomePath => ("500", "rejected"),
             Outcome::Rejected => ("422", "rejected"),
             outcome @ (Outcome::Fails | Outcome::NotBuilt | Outcome::Dropped) => {
                 outcome.label().split_once(' ').unwrap_or_default()
@@ -76,14 +77,16 @@ impl Trip {
         match &self.end {
             End::Refused(rejection) => Some(rejection.message()),
             End::NotBuilt(failure) => Some(failure.message()),
+            End::HomePath => Some("device-local home path is forbidden in Cloud projection".to_owned()),
             _ => self.client_failure().map(ClientFailure::error),
         }
     }
 
-    /// Why the client does not send the effort that Eigent gave it.
+    /// Why no request is made, or the client does not send the effort that Eigent gave it.
     pub fn reason(&self) -> Option<String> {
         match &self.end {
             End::Handed { built, delivery } => client_reason(built, delivery),
+            End::HomePath => Some(crate::upstream::model_name::HOME_PATH.to_owned()),
             _ => None,
         }
     }
@@ -122,8 +125,13 @@ pub fn client_reason(built: &Built, delivery: &Delivery) -> Option<String> {
     match delivery {
         Delivery::Fails(failure) => Some(why_it_fails(platform, transport, failure)),
         Delivery::NotEstablished => Some(format!(
-            "What the client for {platform} does with a request is not established for CAMEL {}.",
-            camel::VERSION
+            "What the client for {platform} does with a request is not established for CAMEL {}.{}",
+            camel::VERSION,
+            if &**platform == "litellm" {
+                " For a LiteLLM proxy, use the platform openai-compatible-model."
+            } else {
+                ""
+            }
         )),
         Delivery::Sent(_) => {
             (Outcome::of(built, delivery) == Outcome::Dropped).then(|| why_dropped(platform))

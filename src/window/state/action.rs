@@ -14,6 +14,7 @@ use crate::catalog::check::{Code, Problem};
 use crate::catalog::document::Document;
 use crate::catalog::proposal::{Base, Proposal};
 use crate::system::settings::Theme;
+use crate::tools::apply::Wish;
 use crate::tools::import::Row;
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, Release};
@@ -49,6 +50,8 @@ pub enum Action {
     TryOverride(Box<Question>),
     /// The same, for the question that Inspect has.
     OverrideQuestion,
+    /// Tries what the Register dialog has made.
+    TryRegistered,
     SaveOverride,
     DropOverride,
     NewCase,
@@ -65,7 +68,7 @@ pub enum Action {
     Quit,
     ReviewConflict,
 
-    UseBuiltInReference,
+    ForgetReference,
     ForgetJournals,
 
     Register,
@@ -78,7 +81,13 @@ pub enum Action {
     Verify(Box<Entry>),
     VerifyRow(Box<Row>),
     StartVerifying,
-    UseInEigent,
+    /// Shows what it would do to this machine, and asks.
+    PutIntoEffect(Wish),
+    /// Offers the earlier versions that free blocked Runs.
+    Restore,
+    ShowMilestone(usize),
+    CancelHistory,
+    ReadHistory,
     Doctor,
     Palette,
     Help(Code),

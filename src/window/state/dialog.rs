@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::jobs::Job;
-use super::notice::FailureNotice;
+use super::notice::Notice;
 use super::open::outside::Resolution;
 use super::open::session::Session;
 use super::promoting::Promoting;
@@ -14,7 +14,9 @@ use super::verification::Verification;
 use crate::base::redact::Shown;
 use crate::catalog::check::Code;
 use crate::system::drafts::{Claim, Draft};
+use crate::tools::apply::{Application, Wish};
 use crate::tools::doctor::Examination;
+use crate::tools::history::Restoration;
 use crate::tools::import::GroupKey;
 use crate::upstream::eigent::Entry;
 
@@ -69,7 +71,10 @@ pub enum Dialog {
     Adopt(Box<Entry>),
     Verify(Box<Verification>),
     Doctor(Box<Doctor>),
-    UseInEigent,
+    Apply(Wish, Box<Application>),
+    Restore(Box<Restoration>),
+    /// The plan of one version in the history.
+    Milestone(usize),
     Palette {
         query: String,
         row: usize,
@@ -77,5 +82,5 @@ pub enum Dialog {
     Help(Code),
     Glossary,
     About,
-    Message(FailureNotice),
+    Message(Notice),
 }

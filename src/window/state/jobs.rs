@@ -74,6 +74,10 @@ impl<T> Job<T> {
         received.ok()
     }
 
+    pub fn percent(&self) -> u8 {
+        self.ticket.as_ref().map_or(100, |ticket| ticket.signals.percent.load(Ordering::Relaxed))
+    }
+
     pub fn is_running(&self) -> bool {
         self.ticket.is_some()
     }

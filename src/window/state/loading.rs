@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use super::jobs::{Job, Jobs, Worker};
-use super::notice::FailureNotice;
+use super::notice::Notice;
 use super::open::draft::{self, Recovered};
 use super::open::session::{Session, file_name};
 use crate::base::redact::Shown;
@@ -57,7 +57,7 @@ pub enum Loaded {
     Recovered(Claim, Box<Recovered>),
 }
 
-pub type Arrival = Result<Loaded, FailureNotice>;
+pub type Arrival = Result<Loaded, Notice>;
 
 /// Reads that someone is waiting for. Dropping this cancels them.
 #[derive(Default)]
@@ -112,7 +112,7 @@ impl LoadRequest {
             _ => "use",
         };
         let title = format!("Cannot {verb} {}", self.name());
-        self.load(rules, worker).map_err(|why| FailureNotice::new(title, why))
+        self.load(rules, worker).map_err(|why| Notice::new(title, why))
     }
 
     fn load(self, rules: &Rules, worker: &Worker<Arrival>) -> Result<Loaded, String> {

@@ -23,6 +23,7 @@ pub struct Machine {
     pub configuration: Configuration,
     /// The replacement catalog that Eigent is set to read.
     pub catalog_in_use: Option<PathBuf>,
+    pub can_undo_apply: bool,
     /// The files that have been read since the start. With the recent ones, they decide how a file is named.
     consulted: Vec<PathBuf>,
 }
@@ -37,7 +38,15 @@ impl Machine {
         let installation = host.eigent.find(settings.eigent_folder.as_deref());
         let configuration = host.eigent.configuration(&installation);
         let catalog_in_use = configuration.catalog_files().next();
-        Self { host, settings, installation, configuration, catalog_in_use, consulted }
+        Self {
+            can_undo_apply: host.eigent.can_undo(),
+            host,
+            settings,
+            installation,
+            configuration,
+            catalog_in_use,
+            consulted,
+        }
     }
 
     /// Eigent may have been installed, upgraded or set to another catalog since it was last looked for.

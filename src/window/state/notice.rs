@@ -1,4 +1,4 @@
-//! What the window has to say when something did not work.
+//! What the window has to say in a dialog of its own, mostly when something did not work.
 
 use std::fmt::Display;
 
@@ -6,12 +6,12 @@ use crate::base::redact::Shown;
 use crate::base::text::sentence;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FailureNotice {
+pub struct Notice {
     pub title: Shown,
     pub text: Shown,
 }
 
-impl FailureNotice {
+impl Notice {
     pub fn new(title: impl AsRef<str>, cause: impl Display) -> Self {
         Self { title: Shown::new(title), text: Shown::new(sentence(cause)) }
     }

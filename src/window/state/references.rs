@@ -17,7 +17,7 @@ pub struct NamedCatalog {
 pub struct References {
     /// Changes whenever any of them does.
     stamp: Stamp,
-    /// What an open override is held against. `None` is the built-in catalog.
+    /// What an open override is held against. `None` is the catalog that this machine uses.
     behind_override: Option<NamedCatalog>,
     /// The journals and folders that the user named.
     pub journals: Vec<PathBuf>,

@@ -3,15 +3,16 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Session;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
 use crate::base::text::WordFilter;
-use crate::catalog::document::Edit;
 use crate::catalog::proposal::{
     Base, BaseKind, EntryNote, NewEntry, Proposal, ProposalError, Seed, names_in, starting_entry,
 };
+use crate::tools::inspect::Question;
 use crate::upstream::deuz;
-use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Scope};
+use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Scope};
 use crate::upstream::wire::Grid;
 
 /// More matches than this call for a longer search.
@@ -24,8 +25,7 @@ pub struct BasePicker {
     chosen: Option<Seed>,
     /// Changes with the choice and with each edit of it.
     stamp: Stamp,
-    /// The key whose confirmation is to be scrolled into view.
-    pub scrolls_to: Option<Field>,
+
     searched: Option<(BaseKind, String, Stamp)>,
     matches: Memo<(BaseKind, String, [Stamp; 2]), Vec<Base>>,
 }
@@ -37,7 +37,7 @@ impl BasePicker {
             search: String::new(),
             chosen: base.map(Seed::new),
             stamp: Stamp::default(),
-            scrolls_to: None,
+
             searched: None,
             matches: Memo::default(),
         }
@@ -67,11 +67,12 @@ impl BasePicker {
             return;
         }
         let (matches, is_searching) = (self.matches(scene), !self.search.trim().is_empty());
-        if !self
-            .base()
-            .is_some_and(|base| base.kind() == self.kind && (!is_searching || matches.contains(base)))
-        {
-            self.choose(matches.first().filter(|_| is_searching).cloned());
+        if !self.base().is_some_and(|base| {
+            base.kind() == self.kind
+                && (!is_searching || self.kind == BaseKind::Levels || matches.contains(base))
+        }) {
+            let by_levels = (self.kind == BaseKind::Levels).then(|| Base::Levels(Vec::new()));
+            self.choose(by_levels.or(matches.first().filter(|_| is_searching).cloned()));
         }
     }
 
@@ -82,17 +83,14 @@ impl BasePicker {
         }
     }
 
-    pub fn edit(&mut self, edit: &Edit) {
-        self.change_seed(|seed| seed.edit(edit));
-    }
-
-    pub fn unconfirmed(&self) -> Vec<Field> {
-        self.seed().map(Seed::unconfirmed).unwrap_or_default()
-    }
-
-    /// What new entries start from, once everything about it is confirmed.
+    /// What new entries start from, once it has levels.
     pub fn template(&self) -> Option<Base> {
-        self.seed().filter(|seed| seed.unconfirmed().is_empty())?.settled()
+        self.seed()?.settled()
+    }
+
+    /// In lower case.
+    pub fn base_name(&self) -> Option<String> {
+        Some(self.base()?.summary().model.to_lowercase()).filter(|name| !name.is_empty())
     }
 }
 
@@ -133,7 +131,15 @@ pub struct Preview {
     pub preview: Result<ProposalPreview, ProposalError>,
 }
 
+/// Which way on is the dialog's main one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RegisterFor {
+    OpenFile,
+    ThisMachine,
+}
+
 pub struct Register {
+    pub purpose: RegisterFor,
     pub picker: BasePicker,
     pub platform: String,
     /// One to a line.
@@ -147,6 +153,7 @@ pub struct Register {
 impl Register {
     pub fn new(like: Option<&Entry>) -> Self {
         let mut register = Self {
+            purpose: RegisterFor::OpenFile,
             picker: BasePicker::new(like.map(|entry| Base::Entry(Arc::new(entry.clone())))),
             platform: String::new(),
             names: String::new(),
@@ -158,8 +165,36 @@ impl Register {
         register
     }
 
+    /// For a model of which nothing is known. No base is chosen, unless the team's inventories give one.
+    pub fn for_trying(question: &Question, session: &Session) -> Self {
+        let mut picker = BasePicker::new(None);
+        picker.search = session.found.bases.get(&question.selection().scope()).cloned().unwrap_or_default();
+        Self {
+            purpose: RegisterFor::ThisMachine,
+            picker,
+            platform: question.platform.clone(),
+            names: question.model.clone(),
+            has_own_platform: !question.platform.trim().is_empty(),
+            has_own_names: !question.model.trim().is_empty(),
+            preview: Memo::default(),
+        }
+    }
+
+    /// One for each name, once they are valid.
+    pub fn entries(&self) -> Option<Vec<Entry>> {
+        let template = self.picker.template()?;
+        let entry = |name: &String| {
+            Entry::from_value(&starting_entry(&template, &self.platform, name).entry.to_value())
+        };
+        names_in(&self.names)
+            .iter()
+            .map(entry)
+            .collect::<Option<Vec<_>>>()
+            .filter(|entries| !entries.is_empty())
+    }
+
     pub fn follow_base(&mut self) {
-        let Some(base) = self.picker.base() else { return };
+        let Some(base) = self.picker.base().filter(|base| base.kind() != BaseKind::Levels) else { return };
         let names = base.names();
         if !self.has_own_platform {
             self.platform = names.platform;
@@ -213,6 +248,6 @@ impl Register {
     pub fn proposal(&self, scene: &Scene) -> Option<Proposal> {
         let preview = self.preview(scene);
         let ready = Option::as_ref(&preview).filter(|preview| preview.preview.is_ok());
-        ready.filter(|_| self.picker.unconfirmed().is_empty()).map(|preview| preview.proposal.clone())
+        ready.map(|preview| preview.proposal.clone())
     }
 }

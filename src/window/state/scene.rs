@@ -4,9 +4,11 @@ use super::jobs::Jobs;
 use super::machine::Machine;
 use super::memo::Stamp;
 use super::open::document::{Place, ReportTab};
+use super::open::history::HistoryFollower;
 use super::open::session::Session;
 use super::references::References;
 use super::undo::NextStep;
+use crate::base::redact::Shown;
 use crate::catalog::document::{EntryId, Slot};
 use crate::catalog::plan::{Judgement, Plan};
 use crate::catalog::proposal::{Proposal, ProposalError};
@@ -42,6 +44,7 @@ pub struct Scene<'a> {
     pub place: &'a Place,
     /// What the user chose to plan against.
     pub chosen_baseline: Option<&'a OtherVersion>,
+    pub history: &'a HistoryFollower,
     pub references: &'a References,
     pub machine: &'a Machine,
     pub jobs: &'a Jobs,
@@ -75,7 +78,20 @@ impl<'a> Scene<'a> {
         match self.references.behind_override() {
             _ if self.session.document.is_catalog() => &self.session.checked.preview,
             Some(behind) => &behind.checked.preview,
-            None => self.rules().built_in(),
+            None => {
+                self.session.found.in_use.first().map_or(self.rules().built_in(), |it| &it.checked.preview)
+            }
+        }
+    }
+
+    /// What [`Self::catalog`] is called.
+    pub fn catalog_name(&self) -> Shown {
+        match self.references.behind_override() {
+            _ if self.session.document.is_catalog() => self.session.name.clone(),
+            Some(behind) => behind.name.clone(),
+            None => {
+                self.session.found.in_use.first().map_or("the built-in catalog".into(), |it| it.label.clone())
+            }
         }
     }
 

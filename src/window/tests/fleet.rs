@@ -218,14 +218,14 @@ fn many_journals_are_judged_at_once_and_exported() {
     let (machine, mut user) = rolling_out();
     user.sees("4 interrupted Runs could not resume.");
     user.sees("20 Runs in 2 journals");
-    user.click("Show the Runs");
+    user.click("List: Runs");
     user.sees("west.sqlite3");
     user.click("More about the plan");
     user.click("Export the Runs as CSV…");
     user.press(Key::Enter);
     let csv = machine.read("runs.csv");
     assert_eq!((csv.lines().count(), csv.matches("east.sqlite3").count()), (21, 10));
-    user.click("Show the entries");
+    user.click("List: Entries");
     user.sees("2 stranded: ");
 }
 

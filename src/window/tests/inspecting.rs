@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::*;
+use super::{User, *};
 
 fn ask(platform: &str, model: &str) -> (Machine, User) {
     let (machine, mut user) = open(TEAM);
@@ -135,22 +135,22 @@ fn the_matrix_filters_sorts_and_opens_a_cell() {
 #[test]
 fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     let (machine, mut user) = ask("azure", "laptop");
-    user.click("Try an override");
+    user.try_three_levels();
     user.click("Send max as");
     user.click("max");
     user.sees("With the override: max with tools is sent as asked");
     user.sees("Without it: max with tools is recorded but not sent");
     user.sees("in Model Parameters it is ignored at admission");
     user.fill("Model", "laptop-2");
-    user.click("Make it this model's");
+    user.does_not_see("422");
+    user.does_not_see("With the override");
+    user.fill("Model", "laptop");
     user.sees("With the override: max with tools is sent as asked");
-    user.click("Copy bare");
-    let bare: Value = serde_json::from_str(&user.copied).unwrap();
-    user.click("Copy for extra_params");
-    assert_eq!(
-        serde_json::from_str::<Value>(&user.copied).unwrap(),
-        json!({"extra_params": {"model_capability": bare}})
-    );
+    let copied = |user: &mut User| {
+        user.click("Copy for extra_params");
+        serde_json::from_str::<Value>(&user.copied).unwrap()["extra_params"]["model_capability"].take()
+    };
+    let bare = copied(&mut user);
 
     user.click("Add to a catalog…");
     user.sees("Nothing that works today would stop.");
@@ -160,8 +160,7 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     assert_eq!(serde_json::from_str::<Value>(&machine.read("a.json")).unwrap()["models"][9], bare);
     user.shortcut(Key::Num1);
     user.click("Try as an override");
-    user.click("Copy bare");
-    assert_eq!(serde_json::from_str::<Value>(&user.copied).unwrap(), bare);
+    assert_eq!(copied(&mut user)["provider_mapping"], bare["provider_mapping"]);
 }
 
 #[test]
@@ -209,7 +208,7 @@ fn a_claim_stays_with_its_model_and_is_labelled() {
 #[test]
 fn a_tried_override_has_its_own_undo_and_is_saved_as_a_file() {
     let (machine, mut user) = ask("azure", "laptop");
-    user.click("Try an override");
+    user.try_three_levels();
     user.click("Support xhigh");
     user.click("Support max");
     user.shortcut(Key::Z);
@@ -248,6 +247,9 @@ fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
     let tried = user.app().pages.inspector.tried().unwrap();
     user.command("openai/gpt-6-sol");
     user.shortcut(Key::I);
+    assert!(user.app().pages.inspector.tried().is_none());
+    user.command("azure/team-batch");
+    user.shortcut(Key::I);
     user.click("Override");
     user.shortcut(Key::Z);
     assert_eq!(user.app().pages.inspector.tried(), Some(tried));
@@ -256,7 +258,7 @@ fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
 #[test]
 fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
     let (machine, mut user) = ask("azure", "laptop");
-    user.click("Try an override");
+    user.try_three_levels();
     user.click("Send max as");
     user.click("max");
     user.click("Compare");
@@ -268,4 +270,14 @@ fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
     user.sees("Stop comparing azure/team-batch");
     user.click("Override");
     user.sees("With the override: max with tools is sent as asked");
+}
+
+impl User {
+    fn try_three_levels(&mut self) {
+        self.click("Try an override");
+        self.click("Based on: Another");
+        ["Takes low", "Takes medium", "Takes high", "Try as an override"]
+            .into_iter()
+            .for_each(|name| self.click(name));
+    }
 }

@@ -1,9 +1,11 @@
 //! Every workflow, through the real widgets.
 
+mod applying;
 mod editing;
 mod explaining;
 mod files;
 mod fleet;
+mod history;
 mod importing;
 mod inspecting;
 mod looks;

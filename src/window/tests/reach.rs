@@ -128,7 +128,7 @@ fn a_small_window_shows_all_five_efforts_and_several_runs() {
     assert!(are_in_view(&user));
     user.command("read run journal");
     user.give_path(&machine.journal("runs.db"));
-    user.click("Show the Runs");
+    user.click("List: Runs");
     assert!(are_in_view(&user));
     let list = user.harness.get_by_label("Runs list").rect();
     assert!(list.height() >= 3.0 * crate::window::theme::ROW_HEIGHT, "{list:?}");

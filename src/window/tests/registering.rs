@@ -35,23 +35,21 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
 }
 
 #[test]
-fn a_deuz_row_needs_what_it_does_not_state_confirmed() {
+fn a_deuz_row_gives_its_levels_in_a_form_that_stays_still() {
     let (machine, mut user) = open(TEAM);
     user.click("Register…");
     user.click("Based on: A Deuz row");
     user.fill("Search bases", "claude-opus-5-5");
     user.sees("The levels are from the row in Deuz 2.3.");
-    user.sees("which is neither of Eigent's transports");
-    for key in ["transport_parameters", "tools_transport"] {
-        assert!(!user.is_enabled("Register"));
-        user.click(&format!("Go to {key}"));
-        let checkbox = user.control(&format!("Confirm {key}")).rect();
-        assert!(checkbox.bottom() < user.control("Register").rect().top(), "{key} is in view");
-        user.click(&format!("Confirm {key}"));
+    let before = user.control("Takes max").rect();
+    for name in ["Takes low", "Takes medium", "Takes high", "Takes xhigh", "Takes max", "Takes high"] {
+        user.click(name);
+        assert_eq!(user.control("Takes max").rect(), before);
     }
     user.click("Register");
     user.shortcut(Key::S);
-    assert_eq!(machine.entry("anthropic", "claude-opus-5-5").unwrap().efforts, Effort::ALL);
+    let entry = machine.entry("anthropic", "claude-opus-5-5").unwrap();
+    assert_eq!((entry.mapping.sent_levels(), entry.efforts), (vec![Effort::High], Effort::ALL.to_vec()));
 }
 
 #[test]
@@ -72,10 +70,7 @@ fn a_model_list_gives_levels_with_their_source_and_unknown_stays_unknown() {
     user.sees("Unknown: LiteLLM does not say which levels");
     user.does_not_see("Preview:");
     user.click("Base openai / fern");
-    user.sees("The source also lists “minimal”, which Eigent cannot ask for.");
-    for key in ["default_effort", "transport_parameters", "tools_transport"] {
-        user.click(&format!("Confirm {key}"));
-    }
+    user.sees("It also lists minimal, which Eigent cannot ask for.");
     user.click("Register");
     user.shortcut(Key::S);
     let fern = machine.entry("openai", "fern").unwrap();
@@ -104,21 +99,14 @@ fn updating_from_eigents_catalog_cures_the_stand_in_revision() {
 }
 
 #[test]
-fn eigents_own_catalog_is_offered_and_its_env_is_never_written() {
+fn the_catalog_that_this_machine_uses_opens_by_itself() {
     let machine = Machine::new();
     let line = crate::system::installation::dotenv_line(&machine.write("my models/a.json", TEAM)).unwrap();
     let env = format!("OPENAI_API_KEY={KEY}\r\n# note\r\nexport {line}\r\n");
     machine.write(".eigent/.env", &env);
     let mut user = machine.start(None);
-    user.click("Open Eigent's");
     assert_eq!(user.text(), TEAM);
-    user.command("use in eigent");
-    user.sees("already set to this file");
-    user.click("Copy the line");
-    assert_eq!(
-        user.copied,
-        format!("EIGENT_MODEL_CAPABILITY_CATALOG='{}'", machine.path("my models/a.json").display())
-    );
+    user.sees("In use on this machine");
     assert_eq!(machine.read(".eigent/.env"), env);
     assert!(!machine.stored().contains("FAKE"));
 

@@ -69,7 +69,7 @@ fn an_installation_gives_its_own_catalog_and_the_doctor_mends_ours() {
     user.give_path(&machine.path("nowhere"));
     user.sees("Eigent is not there");
     user.give_path(&machine.path("checkout"));
-    assert_eq!(user.text(), real);
+    assert_eq!(user.app().machine.rules().built_in_text(), real);
     user.click("Copy for a ticket");
     assert!(user.copied.contains("a.json") && !(user.screen() + &user.copied).contains("FAKE"));
     user.click("Open it and update");

@@ -16,10 +16,10 @@ fn the_journal_names_the_runs_that_an_edit_strands() {
     user.press(Key::Enter);
     user.sees("2 interrupted Runs could not resume.");
     user.sees("Strands 2 Runs");
-    user.click("Show the Runs");
+    user.click("List: Runs");
     user.sees("never tried on a real file");
     user.sees("run-orchid-01, ");
-    user.click("Show the entries");
+    user.click("List: Entries");
 
     user.click("Keep only the safe changes");
     user.does_not_see("Strands");
@@ -96,7 +96,7 @@ fn an_entry_that_was_saved_since_the_baseline_is_guarded_too_and_save_has_the_pl
     user.sees("4 models would have no entry.");
 }
 
-fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
+pub fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
     let catalog = crate::catalog::impact::tests::checked(catalog).preview;
     let run = crate::catalog::impact::tests::run_on(
         &catalog,
@@ -110,7 +110,7 @@ fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
 }
 
 impl super::User {
-    fn waits_for(&mut self, text: &str) {
+    pub fn waits_for(&mut self, text: &str) {
         self.wait_until(|user| user.screen().contains(text));
     }
 }

@@ -12,7 +12,7 @@ use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::check::Code;
 use crate::catalog::plan::Safety;
-use crate::window::state::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp};
+use crate::window::state::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp, UseHere};
 use crate::window::theme::{
     BANNER_HEIGHT, CONTROL_RADIUS, PAGE_TABS_WIDTH, SMALL, STATUS_HEIGHT, TEXT_HEIGHT, TOOLBAR_HEIGHT,
     colors, column, ends, padding, room_for, space,
@@ -121,8 +121,32 @@ fn tallies(ui: &mut Ui, scene: &Scene, out: &Actions) {
     );
 }
 
-/// From the right: the release, then the baseline.
+/// From the right: whether the open file is in use here, and the way to make it so.
+fn this_machine(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let use_here = scene.session.use_here;
+    if !matches!(use_here, UseHere::This | UseHere::NoEigent) && Command::ApplyHere.is_enabled(scene) {
+        menus::button(
+            ui,
+            scene,
+            Command::ApplyHere,
+            Button::link("Apply…").name(Command::ApplyHere.label()),
+            out,
+        );
+    }
+    let button = Button::new(use_here.label()).small();
+    let button = if use_here == UseHere::Broken {
+        button.icon(Tone::Bad.icon()).toned(Tone::Bad)
+    } else {
+        button.quiet()
+    };
+    if !scene.session.found.is_pending {
+        menus::button(ui, scene, Command::Doctor, button, out);
+    }
+}
+
+/// From the right: this machine, the release, then the baseline.
 fn choices(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    this_machine(ui, scene, out);
     let rules = scene.rules();
     let is_roomy = ui.available_width() > room_for::RELEASE_BASIS;
     let label = if is_roomy { rules.to_string() } else { format!("Eigent {}", rules.release().label) };

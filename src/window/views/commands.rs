@@ -7,6 +7,7 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use crate::catalog::plan::PlanEntry;
 use crate::catalog::proposal::Proposal;
 use crate::system::settings::Theme;
+use crate::tools::apply::Wish;
 use crate::tools::verify;
 use crate::upstream::eigent::Release;
 use crate::window::state::open::editing;
@@ -44,7 +45,9 @@ pub enum Command {
     Register,
     Import,
     Compare,
-    UseInEigent,
+    ApplyHere,
+    UndoApply,
+    Restore,
     RevertCosmetic,
     KeepOnlySafe,
     Record,
@@ -120,7 +123,12 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = [
     ),
     (
         "Catalog",
-        &[&[C::Register, C::Import, C::OpenModelList], C::OF_JOURNALS, C::OF_PLAN, &[C::UseInEigent]],
+        &[
+            &[C::Register, C::Import, C::OpenModelList],
+            C::OF_JOURNALS,
+            C::OF_PLAN,
+            &[C::ApplyHere, C::UndoApply, C::Doctor],
+        ],
     ),
     (
         "View",
@@ -131,14 +139,15 @@ pub const MENUS: [(&str, &[&[Command]]); 5] = [
             &[C::Zoom(Zoom::In), C::Zoom(Zoom::Out), C::Zoom(Zoom::Reset)],
         ],
     ),
-    ("Help", &[&[C::Palette, C::Doctor, C::Glossary, C::About]]),
+    ("Help", &[&[C::Palette, C::Glossary, C::About]]),
 ];
 
 /// Every command. Those that no menu has belong to a tab or a button of one page.
 pub fn all() -> impl Iterator<Item = Command> {
     let in_menus =
         MENUS.into_iter().flat_map(|(_, groups)| groups).copied().chain([&RELEASES[..]]).flatten().copied();
-    let reports = [ReportTab::Problems, ReportTab::Plan, ReportTab::Changes].map(C::Report);
+    let reports =
+        [ReportTab::Problems, ReportTab::Plan, ReportTab::History, ReportTab::Changes].map(C::Report);
     let tabs = reports.into_iter().chain(InspectorTab::ALL.map(C::Inspector));
     in_menus.chain(tabs).chain(Share::ALL.map(C::CopyAnswer)).chain([
         C::CopyOverride,
@@ -147,6 +156,7 @@ pub fn all() -> impl Iterator<Item = Command> {
         C::NewCase,
         C::CopyReply,
         C::LocateEigent,
+        C::Restore,
     ])
 }
 
@@ -198,12 +208,15 @@ impl Command {
             C::Register => "Register a deployment…",
             C::Import => "Import a list of deployments…",
             C::Compare => "Compare with another version…",
-            C::UseInEigent => "Use in Eigent…",
+            C::ApplyHere => "Apply to this machine…",
+            C::UndoApply => "Take back the last Apply…",
+            C::Restore => "Restore from history…",
+            C::Report(ReportTab::History) => "Show the history",
             C::RevertCosmetic => "Undo changes that only move a digest",
             C::KeepOnlySafe => "Keep only the safe changes",
             C::Record => "Record the breaking changes as accepted",
             C::WriteProject => "Write modelcap.toml from this setup",
-            C::ReadJournal => "Read a run journal…",
+            C::ReadJournal => "Read journals or laptops' reports…",
             C::ExportRuns => "Export the Runs as CSV…",
             C::ForgetJournals => "Forget the journals",
             C::OpenModelList => "Open a model list…",
@@ -254,6 +267,9 @@ impl Command {
             C::Release(_) => "release version",
             C::Report(ReportTab::Changes) => "diff",
             C::Import => "inventory",
+            C::ApplyHere => "use in eigent deploy",
+            C::UndoApply => "undo use",
+            C::ReadJournal => "a run journal",
             _ => "",
         }
     }
@@ -352,7 +368,9 @@ impl Command {
             C::WriteProject => session.path.is_some() && document.is_catalog(),
             C::ExportRuns => has_runs(),
             C::ForgetJournals => !scene.references.journals.is_empty(),
-            C::UseInEigent | C::ReadJournal => document.is_catalog(),
+            C::ApplyHere | C::ReadJournal => document.is_catalog(),
+            C::UndoApply => scene.machine.can_undo_apply,
+            C::Restore => scene.history.history().is_some_and(|history| history.blocked() > 0),
             C::CopyAnswer(_) | C::CopyOverride | C::SaveOverride | C::DropOverride => {
                 scene.page == Page::Inspect
             }
@@ -398,7 +416,9 @@ impl Command {
             C::Register => Action::Register,
             C::Import => Action::Ask(PromptKind::Inventory),
             C::Compare => Action::Ask(PromptKind::Compare(VersionKind::of(scene.chosen_baseline))),
-            C::UseInEigent => Action::UseInEigent,
+            C::ApplyHere => Action::PutIntoEffect(Wish::Catalog(session.document.text().to_owned())),
+            C::UndoApply => Action::PutIntoEffect(Wish::Undo),
+            C::Restore => Action::Restore,
             C::RevertCosmetic => Proposal::undo_cosmetic(session.comparison()).into(),
             C::KeepOnlySafe => Action::KeepOnlySafe,
             C::Record => Action::Record,

@@ -39,23 +39,25 @@ pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
     // The sentences say all that there is to say of a lone entry.
     let is_listed = |entry: &&PlanEntry| entry.safety != Safety::Safe && plan.entries.len() > 1;
     let worst: Vec<_> = plan.entries.iter().filter(is_listed).collect();
-    for entry in worst.iter().take(MAX_ENTRIES) {
-        tight(ui, |ui| {
-            line(ui, TEXT_HEIGHT, |ui| {
-                badge(ui, entry.safety.tone(), entry.change.kind().as_str());
-                elided(ui, strong(entry.scope().shown()))
-            });
-            prose(
-                ui,
-                muted(format!(
-                    "New tasks: {}. Interrupted Runs: {}.",
-                    plan.tasks_text(entry).1,
-                    plan.runs_text(entry).1
-                )),
-            );
-        });
-    }
+    worst.iter().take(MAX_ENTRIES).for_each(|one| entry(ui, plan, one));
     more(ui, worst.len(), MAX_ENTRIES);
+}
+
+pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
+    tight(ui, |ui| {
+        line(ui, TEXT_HEIGHT, |ui| {
+            badge(ui, entry.safety.tone(), entry.change.kind().as_str());
+            elided(ui, strong(entry.scope().shown()))
+        });
+        prose(
+            ui,
+            muted(format!(
+                "New tasks: {}. Interrupted Runs: {}.",
+                plan.tasks_text(entry).1,
+                plan.runs_text(entry).1
+            )),
+        );
+    });
 }
 
 /// One box for each effort: filled if it is sent, with an arrow if as another, and empty if it is not.

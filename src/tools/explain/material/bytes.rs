@@ -11,7 +11,7 @@ use super::search::Progress;
 use crate::base::json::is_too_deep;
 use crate::base::text::{Decoded, Encoding, decode_owned};
 use crate::catalog::document::Document;
-use crate::tools::doctor::DoctorReport;
+use crate::system::doctor_report::DoctorReport;
 use crate::tools::explain::finding::Rank;
 use crate::upstream::eigent::recognised_kind;
 
@@ -168,7 +168,11 @@ fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> 
         return Ok(Piece::new(
             name,
             PieceKind::Doctor,
-            PieceContent::Doctor { text: Log::plain(text), report: Box::new(report) },
+            PieceContent::Doctor {
+                text: Log::plain(text),
+                runs: report.read_runs(name, name.as_ref()),
+                report: Box::new(report),
+            },
             clues,
         ));
     }

@@ -9,7 +9,7 @@ use super::log::Log;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::tools::doctor::DoctorReport;
+use crate::system::doctor_report::DoctorReport;
 use crate::tools::explain::read::is_harmless;
 use crate::upstream::eigent::resume::{FailedRun, Run};
 
@@ -43,6 +43,7 @@ pub enum PieceContent {
     Doctor {
         text: Log,
         report: Box<DoctorReport>,
+        runs: Option<Vec<Arc<Run>>>,
     },
 }
 

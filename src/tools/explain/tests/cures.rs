@@ -195,6 +195,7 @@ fn a_journal_gives_the_model_and_counts_what_a_revert_would_block() {
             updated_at: None,
             journal,
             unresolved_tool_call: false,
+            release: None,
             is_running: false,
             pinned,
         })

@@ -14,6 +14,9 @@ pub fn of(answer: &Answer) -> String {
     let is_custom = answer.question.custom_agent().is_some();
     match (&trip.end, &trip.admission) {
         (End::Malformed(field), _) => format!("The request is rejected: {field} must be a JSON object"),
+        (End::HomePath, _) => {
+            "Eigent refuses this model with HTTP 500: its name has a path in a home folder".to_owned()
+        }
         (End::Refused(rejection), _) => rejected(rejection, &answer.eigent.agent),
         (End::RefusedAsManaged(refusal), _) => managed(refusal, answer.eigent.capability.as_ref()),
         (End::NotBuilt(failure), _) => not_built(failure, answer.rules.release()),

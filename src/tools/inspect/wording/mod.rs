@@ -25,6 +25,11 @@ impl Answer {
         Shown::new(headline::of(self))
     }
 
+    /// What must be read with the headline.
+    pub fn warning(&self) -> Option<Shown> {
+        self.tools_trouble().map(|trouble| Shown::new(trouble.to_string()))
+    }
+
     /// What Deuz does, in one sentence.
     pub fn deuz_summary(&self) -> Shown {
         Shown::new(deuz::summary(self)) + if self.deuz.call_is_claimed { " (claimed)" } else { "" }

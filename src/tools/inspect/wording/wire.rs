@@ -2,7 +2,7 @@
 
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Note, Tone, name};
-use crate::base::text::join;
+use crate::base::text::{join, sentence};
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::claude::ClaudeCure;
 use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Delivery, Endpoint, Renamed, SentRequest};
@@ -24,6 +24,9 @@ pub fn blocks(answer: &Answer) -> Vec<Block> {
         notes.extend(wire::client_reason(built, delivery).map(|reason| Note::new(tone, reason)));
         notes.extend(move_to_responses(answer, built).map(|text| Note::new(Tone::Warn, text)));
     }
+    notes.extend(
+        (trip.end == End::HomePath).then(|| Note::new(Tone::Bad, crate::upstream::model_name::HOME_PATH)),
+    );
     notes.extend(trip.request().into_iter().flat_map(|request| of_request(answer, request)));
     let no_entry_helps = wire::no_entry_helps(&answer.eigent.agent.platform);
     notes.extend(
@@ -72,9 +75,12 @@ fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
     let agent = &answer.eigent.agent;
     let renamed =
         request.renamed.iter().map(|Renamed { from, to }| format!("The client sends {from} as {to}."));
+    // Eigent turns storing off for Codex itself.
+    let is_chained = request.stored_by_default && !agent.codex;
     let is_azure_responses = agent.platform == "azure" && request.endpoint == Endpoint::Responses;
     let others = [
-        request.stored_by_default.then(|| STORED.to_owned()),
+        (is_chained && answer.tools_trouble().is_none())
+            .then(|| wire::second_turn_caveat(&agent.platform).map_or(STORED.to_owned(), sentence)),
         is_azure_responses
             .then(|| format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later.")),
         (request.endpoint == Endpoint::Messages && agent.tools).then(|| STRICT_RETRY.to_owned()),

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::form::{FormReading, QuestionForm, TextBox};
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
@@ -11,7 +13,7 @@ use crate::catalog::proposal::{EntryNote, ModelNames};
 use crate::system::settings::LastQuestion;
 use crate::tools::inspect::matrix::{self, MatrixModel};
 use crate::tools::inspect::{Answer, Files, Question, Section, SideBySide, Topic, overrides};
-use crate::upstream::eigent::{Effort, Entry};
+use crate::upstream::eigent::{Effort, Entry, Scope};
 use crate::window::state::memo::{Memo, Stamp};
 use crate::window::state::scene::Scene;
 use crate::window::state::undo::{Direction, NextStep, Snapshots, Subject};
@@ -69,6 +71,18 @@ pub fn question_about(entry: &Entry) -> Question {
     Question::new(entry.scope.requested_platform(), &entry.model)
 }
 
+/// What belongs to the override that is being tried on one model.
+#[derive(Default)]
+pub struct Trial {
+    scope: Option<Scope>,
+    /// What was left out of it.
+    pub notes: Vec<EntryNote>,
+    /// The model that the user said it runs.
+    base: Option<String>,
+    /// Of the override box.
+    history: Snapshots<String>,
+}
+
 #[derive(Default)]
 pub struct Inspector {
     pub form: QuestionForm,
@@ -81,10 +95,9 @@ pub struct Inspector {
     pub others: Vec<ModelNames>,
     /// The platform and the model that are being typed to join them.
     pub next_other: [String; 2],
-    /// What was left out of the override that is being tried.
-    pub trial_notes: Vec<EntryNote>,
-    /// Of the override box.
-    trial: Snapshots<String>,
+    pub trial: Trial,
+    /// The trials of other models, each with its text.
+    set_aside: HashMap<Scope, (String, Trial)>,
     reading: Memo<(QuestionForm, Stamp), FormReading>,
     answered: Memo<(Question, [Stamp; 2]), Answered>,
     side_by_side: Memo<(Vec<Question>, [Stamp; 2]), SideBySide>,
@@ -97,12 +110,34 @@ impl Inspector {
     }
 
     pub fn ask(&mut self, question: &Question) {
+        (self.form.question.platform, self.form.question.model) =
+            (question.platform.clone(), question.model.clone());
+        self.follow_model();
         let tried = self.form.get(TextBox::Override).to_owned();
         self.form.fill(question);
-        self.trial_notes.clear();
+        self.trial.notes.clear();
         // Undo brings back an override that the new question has put aside.
         if !tried.is_empty() && tried != self.form.get(TextBox::Override) {
-            self.trial.record(tried);
+            self.trial.history.record(tried);
+        }
+    }
+
+    /// A tried override stays with its model when another is asked about, and comes back with it.
+    pub fn follow_model(&mut self) {
+        let scope = self.form.question.selection().scope();
+        let Some(left) = self.trial.scope.replace(scope.clone()).filter(|left| *left != scope) else {
+            return;
+        };
+        let document = Document::new(self.form.get(TextBox::Override));
+        // What was pasted before its model was typed is on its way there.
+        if document.text().is_empty() || document.find(&left).is_some() {
+            let (text, mut trial) = self.set_aside.remove(&scope).unwrap_or_default();
+            trial.scope = Some(scope);
+            let old = (
+                std::mem::replace(self.form.text(TextBox::Override), text),
+                std::mem::replace(&mut self.trial, trial),
+            );
+            self.set_aside.extend(Some((left, old)).filter(|(_, (text, _))| !text.is_empty()));
         }
     }
 
@@ -141,7 +176,9 @@ impl Inspector {
     pub fn answered(&self, scene: &Scene) -> Option<Rc<Answered>> {
         let Some(question) = self.reading(scene).question.clone() else { return self.answered.last() };
         Some(self.answered.get((question.clone(), scene.stamps()), || {
-            let answer = Answer::new(scene.accepted_catalog(), &question, scene.rules());
+            let mut answer = Answer::new(scene.accepted_catalog(), &question, scene.rules())
+                .knowing(&scene.session.found.bases);
+            answer.base = self.trial.base.clone().or(answer.base);
             let entry = answer.eigent.capability.as_ref().and_then(|capability| capability.entry.as_ref());
             let listed = scene.references.model_list().zip(entry);
             let disagreement = listed.and_then(|(list, entry)| {
@@ -199,18 +236,22 @@ impl Inspector {
         })
     }
 
-    /// Returns whether an override can have the question's names.
+    /// Returns whether it is known what to start from.
     pub fn try_override(&mut self, question: &Question, scene: &Scene) -> bool {
-        let Some(new) = overrides::start(scene.accepted_catalog(), question, scene.rules()) else {
-            return false;
-        };
-        self.set_trial(overrides::bare(&new.entry));
-        (self.tab, self.trial_notes) = (InspectorTab::Override, new.notes);
-        true
+        let new = overrides::start(scene.accepted_catalog(), question, scene.rules());
+        new.map(|new| self.begin_trial(&new.entry, new.notes, None)).is_some()
+    }
+
+    pub fn begin_trial(&mut self, entry: &Entry, mut notes: Vec<EntryNote>, base: Option<String>) {
+        // The answer says this itself, and follows the edits.
+        notes.retain(|note| !matches!(note, EntryNote::Tools(_)));
+        self.follow_model();
+        self.set_trial(overrides::bare(entry));
+        (self.tab, self.trial.notes, self.trial.base) = (InspectorTab::Override, notes, base);
     }
 
     /// The override in the box, for editing with the form's controls.
-    pub fn trial(&self) -> Option<EntryText> {
+    pub fn trial_text(&self) -> Option<EntryText> {
         let document = Document::new(self.form.get(TextBox::Override));
         let slot = document.slots().first().filter(|_| !document.is_catalog())?;
         Some(document.entry_text(slot)).filter(EntryText::is_object)
@@ -223,13 +264,14 @@ impl Inspector {
 
     /// Whether Undo is about the override, and so must leave the document alone.
     pub fn owns_undo(&self) -> bool {
-        let is_in_use = !self.form.get(TextBox::Override).is_empty() || self.trial.can(Direction::Redo);
+        let is_in_use =
+            !self.form.get(TextBox::Override).is_empty() || self.trial.history.can(Direction::Redo);
         self.tab == InspectorTab::Override || is_in_use
     }
 
     pub fn edit_trial(&mut self, edit: &Edit) {
         let document = Document::new(self.form.get(TextBox::Override));
-        if let (Some(slot), Some(mut text)) = (document.slots().first(), self.trial()) {
+        if let (Some(slot), Some(mut text)) = (document.slots().first(), self.trial_text()) {
             text.edit(edit, &[]);
             self.set_trial(document.rewrite(slot, &text).applied_to(document.text()));
         }
@@ -238,16 +280,16 @@ impl Inspector {
     /// One undo step.
     pub fn set_trial(&mut self, text: String) {
         if text != self.form.get(TextBox::Override) {
-            self.trial.record(std::mem::replace(self.form.text(TextBox::Override), text));
+            self.trial.history.record(std::mem::replace(self.form.text(TextBox::Override), text));
         }
     }
 
     pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
         let step = NextStep { subject: Subject::TriedOverride, label: "Change the tried override" };
-        self.trial.can(direction).then_some(step)
+        self.trial.history.can(direction).then_some(step)
     }
 
     pub fn step(&mut self, direction: Direction) {
-        self.trial.go(direction, self.form.text(TextBox::Override));
+        self.trial.history.go(direction, self.form.text(TextBox::Override));
     }
 }

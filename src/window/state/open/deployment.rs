@@ -5,15 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::base::text::{now, sentence};
-use crate::catalog::impact::Bases;
+use crate::catalog::check::Checked;
 use crate::catalog::plan::{Deployed, Version};
-use crate::system::deployed::add_own_journal;
+use crate::system::deployed::{add_own_journal, in_use};
 use crate::system::installation::{Configuration, EigentHome};
 use crate::system::project::{OtherVersion, Project};
 use crate::system::watch::{Poller, fingerprints};
 use crate::system::{git, journal, paths};
-use crate::tools::import::Import;
-use crate::upstream::eigent::{Basis, Catalog, Rules};
+use crate::tools::import::known_bases;
+use crate::upstream::eigent::{Basis, Rules};
+use crate::upstream::inventory::Bases;
+use crate::window::state::Stamp;
 use crate::window::state::jobs::{Job, Jobs};
 
 /// All that the user has a say in.
@@ -38,6 +40,59 @@ pub struct Found {
     /// The file has no past, and is held against what Eigent would use without it.
     pub is_first: bool,
     pub bases: Arc<Bases>,
+    /// The catalogs that this machine may be using, whatever file is open. Empty if it has no Eigent.
+    pub in_use: Vec<Arc<Version>>,
+    pub is_pending: bool,
+    pub stamp: Stamp,
+}
+
+/// What this machine uses, as seen from the open file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UseHere {
+    NoEigent,
+    This,
+    /// The open file before its unsaved edits.
+    AsSaved,
+    BuiltIn,
+    Another,
+    /// A catalog that Eigent refuses or cannot read.
+    Broken,
+}
+
+impl UseHere {
+    pub fn of(found: &Found, now: &Checked, on_disk: &Checked) -> Self {
+        let all_have = |ours: &Checked| {
+            !ours.is_override
+                && ours
+                    .accepted()
+                    .is_some_and(|ours| found.in_use.iter().all(|it| it.checked.preview.has_digests_of(ours)))
+        };
+        match &found.in_use[..] {
+            [] => Self::NoEigent,
+            all if all.iter().any(|it| it.checked.report.is_refused() || it.document.text().is_empty()) => {
+                Self::Broken
+            }
+            _ if all_have(now) => Self::This,
+            _ if all_have(on_disk) => Self::AsSaved,
+            [only] if only.is_built_in => Self::BuiltIn,
+            _ => Self::Another,
+        }
+    }
+
+    pub fn is_this(self) -> bool {
+        matches!(self, Self::This | Self::AsSaved)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::NoEigent => "No Eigent on this machine",
+            Self::This => "In use on this machine",
+            Self::AsSaved => "This machine uses it as saved",
+            Self::BuiltIn => "This machine uses the built-in catalog",
+            Self::Another => "This machine uses another catalog",
+            Self::Broken => "Every model fails on this machine",
+        }
+    }
 }
 
 impl Found {
@@ -54,11 +109,14 @@ impl Found {
             deployed,
             is_first: false,
             bases: Arc::default(),
+            in_use: Vec::new(),
+            is_pending: false,
+            stamp: Stamp::default(),
         }
     }
 
     pub fn pending(rules: &Rules) -> Self {
-        let mut found = Self::nothing(rules);
+        let mut found = Self { is_pending: true, ..Self::nothing(rules) };
         found.deployed.gaps.push("What is deployed is still being read.".to_owned());
         found
     }
@@ -67,7 +125,11 @@ impl Found {
     pub fn read(wanted: &Wanted, home: &EigentHome) -> Self {
         let (path, rules) = (wanted.path.as_deref(), &wanted.rules);
         let (mut found, mut gaps) = (Self::nothing(rules), Vec::new());
-        let eigent = home.configuration(&home.find(wanted.eigent_folder.as_deref()));
+        let installation = home.find(wanted.eigent_folder.as_deref());
+        let eigent = home.configuration(&installation);
+        if installation.is_found() || eigent.candidates() != [None] {
+            found.in_use = in_use(&eigent, rules).0;
+        }
         found.project = path
             .map_or(Ok(Project::default()), Project::of)
             .map_err(|why| gaps.push(why))
@@ -78,13 +140,12 @@ impl Found {
         if wanted.is_catalog {
             let named = [&wanted.journals[..], &found.project.journals].concat();
             let (journals, faults) = journal::read_all(&named);
-            found.deployed.journals = journals.into();
+            found.deployed = found.deployed.with_journals(journals.into());
             gaps.extend(faults);
             path.into_iter().for_each(|path| add_own_journal(&mut found.deployed, path, &eigent));
         }
         // The plan does not rest on these, and the Import page says what is wrong with one.
-        let inventories = found.project.read_inventories().unwrap_or_default();
-        found.bases = Import::new(&inventories, &Catalog::default(), rules).bases().into();
+        found.bases = known_bases(&found.project, rules);
         found.deployed.gaps.extend(gaps.into_iter().map(sentence));
         found
     }
@@ -107,8 +168,7 @@ impl Found {
             return Ok(());
         }
         self.is_first = true;
-        let in_use = eigent.catalog_files().next();
-        let source = match in_use {
+        let source = match eigent.catalog_files().next() {
             _ if !wanted.is_catalog => OtherVersion::Opened,
             Some(file) if path.is_some_and(|path| paths::real(path) == paths::real(&file)) => {
                 OtherVersion::Opened

@@ -9,12 +9,14 @@ use super::deployment::DeploymentFollower;
 use super::draft::DraftKeeper;
 use super::editing::{Operation, Toggles};
 use super::entry_list::{EntryList, Pick};
+use super::history::HistoryFollower;
 use super::outside::{Followed, Follower};
 use super::selection::{Selected, Selection};
 use super::session::Session;
 use super::source::{Reveal, SourceView, Tool};
 use crate::base::redact::Shown;
 use crate::catalog::check::Problem;
+use crate::catalog::plan::LaptopRow;
 use crate::catalog::proposal::family;
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::{Field, Scope};
@@ -32,7 +34,17 @@ pub enum EditorTab {
 pub enum ReportTab {
     Problems,
     Plan,
+    History,
     Changes,
+}
+
+/// What the Plan tab lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PlanList {
+    #[default]
+    Entries,
+    Runs,
+    Laptops,
 }
 
 /// A move within the Edit page. None of them changes the text.
@@ -69,8 +81,8 @@ pub struct EditView {
     pub focuses_filter: bool,
     pub focuses_list: bool,
     pub source: SourceView,
-    /// The Plan tab lists the Runs, in place of the entries.
-    pub shows_runs: bool,
+    pub plan_list: PlanList,
+    pub laptops: Memo<Stamp, Vec<LaptopRow>>,
     pub changes: Memo<Stamp, Vec<DiffLine>>,
 }
 
@@ -92,6 +104,7 @@ pub struct OpenDocument {
     /// What the user chose to plan against.
     pub baseline: Option<OtherVersion>,
     pub deployment: DeploymentFollower,
+    pub history: HistoryFollower,
     follower: Option<Follower>,
     toggles: Option<Toggles>,
 }
@@ -115,6 +128,7 @@ impl OpenDocument {
             draft,
             baseline,
             deployment: DeploymentFollower::default(),
+            history: HistoryFollower::default(),
             follower,
             toggles: None,
         };

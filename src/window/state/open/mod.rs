@@ -6,6 +6,7 @@ pub mod draft;
 pub mod editing;
 pub mod entry_list;
 pub mod excerpt;
+pub mod history;
 pub mod outside;
 pub mod selection;
 pub mod session;

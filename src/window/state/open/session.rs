@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deployment::Found;
+use super::deployment::{Found, UseHere};
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
@@ -39,6 +39,7 @@ pub struct Session {
     pub plan: Arc<Plan>,
     pub judgement: Judgement,
     pub found: Found,
+    pub use_here: UseHere,
     pub disk: Disk,
     pub stamp: Stamp,
     /// As `stamp`, but it stays while only what is deployed changes.
@@ -71,6 +72,7 @@ impl Session {
             judgement: plan.judgement(),
             plan,
             found: Found::pending(rules),
+            use_here: UseHere::NoEigent,
             on_disk: opened.clone(),
             opened,
             disk: Disk::Same,
@@ -159,6 +161,7 @@ impl Session {
     }
 
     pub fn set_found(&mut self, found: Found) {
+        let has_other_bases = found.bases != self.found.bases;
         self.found = found;
         // Only the file's own entries can be told through a renaming.
         let opened = &self.opened;
@@ -168,11 +171,11 @@ impl Session {
             let (document, checked) = (opened.document.clone(), opened.checked.clone());
             *version = Arc::new(Version { document, checked, label: version.label.clone(), ..**version });
         }
-        self.replan();
+        if has_other_bases { self.set_rules(&self.rules.clone()) } else { self.replan() }
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        (self.rules, self.checker) = (rules.clone(), Checker::default());
+        (self.rules, self.checker) = (rules.clone(), Checker::knowing(self.found.bases.clone()));
         self.derive();
     }
 
@@ -220,6 +223,7 @@ impl Session {
                 vec![Arc::new(Version { is_built_in: false, ..Version::clone(deployed.baseline()) })];
         }
         self.plan = Arc::new(self.plan_against(deployed));
+        self.use_here = UseHere::of(&self.found, &self.checked, &self.on_disk.checked);
         (self.judgement, self.stamp) = (self.plan.judgement(), Stamp::default());
     }
 

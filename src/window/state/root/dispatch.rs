@@ -9,6 +9,7 @@ use crate::catalog::proposal::{Base, PromotionKind as Taking, Proposal};
 use crate::system::installation::{CATALOG_VARIABLE, InstalledCatalog};
 use crate::system::paths;
 use crate::system::project::OtherVersion;
+use crate::tools::history::Restoration;
 use crate::tools::import::{Row, RowStatus};
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
@@ -17,7 +18,7 @@ use crate::window::state::dialog::{Dialog, GroupReview, Leave};
 use crate::window::state::explainer::Explainer;
 use crate::window::state::inspector::{InspectorTab, question_about};
 use crate::window::state::loading::{LoadRequest, Use};
-use crate::window::state::notice::FailureNotice;
+use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::editing::Operation;
 use crate::window::state::open::session::Session;
@@ -60,6 +61,7 @@ impl App {
                 let reading = inputs.pages.inspector.reading(&scene);
                 reading.question.iter().for_each(|question| self.try_override(question));
             }
+            Action::TryRegistered => self.try_registered(),
             Action::SaveOverride => self.save_override(),
             Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => {
@@ -78,7 +80,7 @@ impl App {
             Action::Quit => self.leave(Leave::Quit),
             Action::ReviewConflict => self.review_conflict(),
 
-            Action::UseBuiltInReference => self.references.set_behind_override(None),
+            Action::ForgetReference => self.references.set_behind_override(None),
             Action::ForgetJournals => self.references.journals.clear(),
             Action::Register => {
                 let register = Register::new(self.scene().entry());
@@ -100,10 +102,16 @@ impl App {
                     verification.start(&self.jobs);
                 }
             }
-            Action::UseInEigent => {
-                self.machine.find_eigent_again();
-                self.dialogs.push(Dialog::UseInEigent);
+            Action::PutIntoEffect(wish) => self.offer_to_apply(wish),
+            Action::Restore => {
+                let restoration = |history| Restoration::new(history, &self.document.session.checked);
+                self.dialogs.extend(
+                    self.document.history.history().map(restoration).map(Box::new).map(Dialog::Restore),
+                );
             }
+            Action::ShowMilestone(at) => self.dialogs.push(Dialog::Milestone(at)),
+            Action::CancelHistory => self.document.history.cancel(),
+            Action::ReadHistory => self.document.history = Default::default(),
             Action::Doctor => self.examine(),
             Action::Palette => self.dialogs.push(Dialog::Palette { query: String::new(), row: 0 }),
             Action::Help(code) => self.dialogs.push(Dialog::Help(code)),
@@ -213,8 +221,21 @@ impl App {
         }
         let (scene, inputs) = self.split();
         if !inputs.pages.inspector.try_override(question, &scene) {
-            self.tell("An override needs a platform and a model.");
+            self.dialogs
+                .push(Dialog::Register(Box::new(Register::for_trying(question, &self.document.session))));
         }
+    }
+
+    fn try_registered(&mut self) {
+        let Some(Dialog::Register(register)) = self.dialogs.pop() else { return };
+        let (scene, inputs) = self.split();
+        let (preview, inspector) = (register.preview(&scene), &mut inputs.pages.inspector);
+        let Some(preview) = Option::as_ref(&preview) else { return };
+        if inspector.form.question.selection().scope() != preview.first.scope {
+            inspector.ask(&question_about(&preview.first));
+        }
+        inspector.begin_trial(&preview.first, preview.notes.clone(), register.picker.base_name());
+        self.page = Page::Inspect;
     }
 
     fn save_override(&mut self) {
@@ -253,7 +274,7 @@ impl App {
             None => {
                 let text =
                     format!("{CATALOG_VARIABLE} is set neither in the environment nor in ~/.eigent/.env");
-                self.fail(FailureNotice::new("Eigent uses its built-in catalog here", text));
+                self.fail(Notice::new("Eigent uses its built-in catalog here", text));
             }
         }
     }
@@ -328,6 +349,8 @@ impl App {
                 inputs.pages.importer.confirm(&scene, &review.key, review.picker.template());
             }
             Some(Dialog::Promote(promoting)) => self.apply_and_show(promoting.promotion().proposal()),
+            Some(Dialog::Apply(wish, shown)) => self.put_into_effect(wish, &shown),
+            Some(Dialog::Restore(restoration)) => self.apply_and_show(restoration.proposal()),
             Some(Dialog::Adopt(entry)) => self.apply(Proposal::put([*entry])),
             Some(Dialog::Verify(verification)) => self.take_verified(&verification),
             _ => {}

@@ -9,7 +9,7 @@ use crate::system::project::OtherVersion;
 use crate::system::save::{self, InPlace};
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, Leave};
-use crate::window::state::notice::FailureNotice;
+use crate::window::state::notice::Notice;
 use crate::window::state::open::deployment::{Found, Wanted};
 use crate::window::state::open::document::OpenDocument;
 use crate::window::state::open::draft::DraftKeeper;
@@ -57,7 +57,7 @@ impl App {
         match addition {
             Some(entry) if self.document.session.document.takes_entries() => self.offer_override(entry),
             Some(_) => {
-                self.fail(FailureNotice::new("The override was not added", "this file has no list of models"))
+                self.fail(Notice::new("The override was not added", "this file has no list of models"))
             }
             None => {}
         }
@@ -120,7 +120,7 @@ impl App {
         if path.is_dir() || !path.parent().is_some_and(Path::is_dir) {
             let why =
                 if path.is_dir() { "that is a folder. Add a file name" } else { "its folder does not exist" };
-            self.fail(FailureNotice::new(format!("Cannot save {}", self.machine.name_of(path)), why));
+            self.fail(Notice::new(format!("Cannot save {}", self.machine.name_of(path)), why));
             return None;
         }
         match self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. })) {
@@ -174,7 +174,7 @@ impl App {
 
     fn not_saved(&mut self) {
         let text = "the file has just changed on disk, and that change is now in the editor. Look it over and save again";
-        self.fail(FailureNotice::new("Not saved yet", text));
+        self.fail(Notice::new("Not saved yet", text));
     }
 
     pub(super) fn write(&mut self, mut plan: Box<PendingSave>, then: Option<Leave>) {
@@ -192,7 +192,7 @@ impl App {
             }
             Saved::Failed(error) => {
                 let text = "Your edits are still here. Save as… can put them elsewhere";
-                self.fail(FailureNotice::new(
+                self.fail(Notice::new(
                     format!("Cannot save {}", plan.name),
                     format!("{} {text}", sentence(error)),
                 ));
@@ -212,7 +212,7 @@ impl App {
         let name = self.machine.name_of(path);
         match save::write(path, text, InPlace::Allow) {
             Ok(_) => self.tell(format!("Saved {name}")),
-            Err(error) => self.fail(FailureNotice::new(format!("Cannot save {name}"), error)),
+            Err(error) => self.fail(Notice::new(format!("Cannot save {name}"), error)),
         }
     }
 
@@ -222,7 +222,7 @@ impl App {
             Some(resolution) => self.dialogs.push(Dialog::Conflict(resolution)),
             None if self.document.session.document.is_broken() => {
                 let text = "the two sides are not whole catalogs, so they cannot be merged by entry. Mend it in Source";
-                self.fail(FailureNotice::new("Cannot part this conflict", text));
+                self.fail(Notice::new("Cannot part this conflict", text));
             }
             None => {}
         }

@@ -1,6 +1,7 @@
 //! The application itself: what it holds, and the flows that cross its parts. Each file calls only those before it:
-//! `state`, `leaving`, `reading`, `dispatch`.
+//! `state`, `leaving`, `reading`, `planning`, `applying`, `dispatch`.
 
+mod applying;
 mod dispatch;
 mod leaving;
 mod planning;

@@ -8,9 +8,10 @@ use crate::catalog::proposal::Proposal;
 use crate::system::accepted::AcceptedFile;
 use crate::system::project::{FILE_NAME, OtherVersion, Project};
 use crate::upstream::eigent::Basis;
+use crate::window::state::Page;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::loading::{LoadRequest, Use};
-use crate::window::state::notice::FailureNotice;
+use crate::window::state::notice::Notice;
 use crate::window::state::open::deployment::Wanted;
 use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::editing::Operation;
@@ -48,6 +49,18 @@ impl App {
         }
     }
 
+    /// Only while it is on show, since it reads every commit.
+    pub(super) fn follow_history(&mut self) {
+        let document = &mut self.document;
+        // A dialog may be about one of its versions.
+        if self.page == Page::Edit
+            && document.place.report_tab == Some(ReportTab::History)
+            && self.dialogs.is_empty()
+        {
+            document.history.poll(&document.session, &self.jobs);
+        }
+    }
+
     /// A version that has to be read is chosen only once it has been.
     pub(super) fn plan_against(&mut self, source: Option<OtherVersion>) {
         if let Some(source) = source.clone().filter(|source| *source != OtherVersion::Opened) {
@@ -72,7 +85,7 @@ impl App {
         let path = found.project.accepted.clone().unwrap_or_else(|| catalog.with_file_name("accepted.txt"));
         let plan = session.plan_against(session.deployed(found, false));
         if let Some(gap) = plan.deployed.gaps.first() {
-            return self.fail(FailureNotice::new("Nothing was recorded", gap));
+            return self.fail(Notice::new("Nothing was recorded", gap));
         }
         let recorded = AcceptedFile::new(&path, Some(&found.source)).and_then(|file| {
             file.record(&Vec::from_iter(
@@ -83,7 +96,7 @@ impl App {
         match recorded {
             Ok(0) => self.tell(format!("{name} accepts these changes already")),
             Ok(lines) => self.tell(format!("Recorded {} in {name}", count(lines, "change", "changes"))),
-            Err(why) => self.fail(FailureNotice::new("Nothing was recorded", why)),
+            Err(why) => self.fail(Notice::new("Nothing was recorded", why)),
         }
     }
 
@@ -93,7 +106,7 @@ impl App {
         let Some(catalog) = &session.path else { return };
         let mut project = match Project::of(catalog) {
             Ok(project) => project,
-            Err(why) => return self.fail(FailureNotice::new(format!("Mend {FILE_NAME} first"), why)),
+            Err(why) => return self.fail(Notice::new(format!("Mend {FILE_NAME} first"), why)),
         };
         let chosen = self
             .document

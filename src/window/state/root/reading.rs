@@ -7,12 +7,13 @@ use crate::catalog::plan::Version;
 use crate::system::project::OtherVersion;
 use crate::system::settings::BaselineChoice;
 use crate::tools::doctor::Examination;
+use crate::window::state::OpenTarget;
 use crate::window::state::dialog::{Dialog, Doctor, Leave};
 use crate::window::state::example::Example;
 use crate::window::state::jobs::{Job, Waker};
 use crate::window::state::loading::{Arrival, LoadRequest, Loaded, Loads, Use};
 use crate::window::state::machine::Host;
-use crate::window::state::notice::FailureNotice;
+use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::session::Session;
 use crate::window::state::promoting::Promoting;
@@ -21,7 +22,7 @@ use crate::window::state::references::NamedCatalog;
 use crate::window::state::scene::Page;
 
 impl App {
-    /// With no file, it picks up where the user left off.
+    /// With no file, it picks up where the user left off, or else opens the catalog that this machine uses.
     pub fn new(host: Host, file: Option<PathBuf>, waker: Waker) -> Self {
         let mut app = Self::blank(host, waker);
         let (left_off, rules) = (app.machine.settings.left_off.clone(), app.machine.rules());
@@ -45,9 +46,10 @@ impl App {
                 app.pending.opening.start(requests, &rules, &app.jobs);
             }
             None => {
-                restored.extend(
-                    left_off.file.map(|path| LoadRequest::Open(path, None)).into_iter().chain(baseline),
-                );
+                let has_own = left_off.file.as_ref().is_some_and(|path| path.exists());
+                let in_use = app.machine.catalog_in_use.clone().filter(|path| !has_own && path.is_file());
+                let files = left_off.file.into_iter().chain(in_use);
+                restored.extend(files.map(|path| LoadRequest::Open(path, None)).chain(baseline));
                 let is_left = |page: &Page| page.label().eq_ignore_ascii_case(&left_off.page);
                 app.page = Page::ALL.into_iter().find(is_left).unwrap_or(Page::Edit);
             }
@@ -78,6 +80,19 @@ impl App {
             _ => &mut self.pending.references,
         };
         loads.start(requests, &self.document.session.rules, &self.jobs);
+    }
+
+    /// Opens it behind the page that is showing.
+    pub(super) fn reopen(&mut self, target: OpenTarget) {
+        let rules = self.machine.rules();
+        match target {
+            OpenTarget::File(path) => {
+                self.pending.restoring.start(vec![LoadRequest::Open(path, None)], &rules, &self.jobs)
+            }
+            OpenTarget::Example(example) => {
+                self.take(Loaded::Document(Box::new(example.session(&rules)), None))
+            }
+        }
     }
 
     /// A slow file must not replace one that was asked for later.
@@ -133,7 +148,7 @@ impl App {
         if self.machine.host.eigent.find(Some(&folder)).backend.is_none() {
             let text =
                 "it has no backend folder. Choose Eigent's resources, the application, or a source checkout";
-            return self.fail(FailureNotice::new("Eigent is not there", text));
+            return self.fail(Notice::new("Eigent is not there", text));
         }
         self.machine.change_settings(|settings| settings.eigent_folder = Some(folder.clone()));
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Prompt { .. }));
@@ -190,6 +205,7 @@ impl App {
         }
         self.poll_dialog();
         self.follow_deployment();
+        self.follow_history();
     }
 
     fn poll_dialog(&mut self) {
@@ -306,7 +322,7 @@ impl App {
             && version.document.is_catalog() != self.document.session.document.is_catalog()
         {
             let title = format!("Cannot compare with {}", version.label);
-            return self.fail(FailureNotice::new(title, "one is a catalog and the other an override"));
+            return self.fail(Notice::new(title, "one is a catalog and the other an override"));
         }
         if let OtherVersion::File(path) = &source {
             self.machine.note_consulted(path);

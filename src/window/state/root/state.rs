@@ -11,7 +11,7 @@ use crate::window::state::inspector::Inspector;
 use crate::window::state::jobs::{Jobs, Waker};
 use crate::window::state::loading::Loads;
 use crate::window::state::machine::{Host, Machine};
-use crate::window::state::notice::FailureNotice;
+use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{EditView, OpenDocument};
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::references::References;
@@ -96,13 +96,14 @@ impl App {
     }
 
     pub fn split(&mut self) -> (Scene<'_>, Inputs<'_>) {
-        let (OpenDocument { session, place, view, baseline, .. }, depth) =
+        let (OpenDocument { session, place, view, baseline, history, .. }, depth) =
             (&mut self.document, self.dialogs.len());
         let scene = Scene {
             page: self.page,
             session,
             place,
             chosen_baseline: baseline.as_ref(),
+            history,
             references: &self.references,
             machine: &self.machine,
             jobs: &self.jobs,
@@ -128,7 +129,7 @@ impl App {
     }
 
     /// Shows a failure in the prompt that led to it, or else by itself.
-    pub(super) fn fail(&mut self, failure: FailureNotice) {
+    pub(super) fn fail(&mut self, failure: Notice) {
         match self.dialogs.last_mut() {
             Some(Dialog::Prompt { prompt, .. }) => prompt.error = Some(failure.title + ". " + &failure.text),
             _ => self.dialogs.push(Dialog::Message(failure)),

@@ -4,17 +4,14 @@ use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
-use crate::base::report::Tone;
-use crate::base::text::join;
-use crate::catalog::proposal::{Base, BaseKind, Seed, Summary};
-use crate::upstream::eigent::Field;
+use crate::catalog::proposal::{Base, BaseKind, Summary, starting_entry};
+use crate::upstream::eigent::{Effort, Transport};
 use crate::window::state::{Action, BasePicker, PromptKind, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors};
+use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors, space};
 use crate::window::views::actions::redraw;
-use crate::window::views::entry_controls::EntryControls;
 use crate::window::widgets::{
-    Button, Callout, Checkbox, EmptyState, Icon, List, TextField, bright, caption, is_submitted, line, muted,
-    name_and_note, note, section, segmented, select_all, sides, strong,
+    Button, Checkbox, EmptyState, Icon, List, TextField, bright, caption, control_row, is_submitted, line,
+    mono, name_and_note, prose, section, segmented, select_all, sides, strong,
 };
 
 #[derive(Default)]
@@ -32,13 +29,15 @@ pub fn search_field() -> TextField<'static> {
 /// Fills `height`.
 pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, shell: &Shell) -> Picked {
     let (bottom, before) = (ui.cursor().top() + height, picker.base().cloned());
-    let kinds =
-        [(BaseKind::Entry, "An entry"), (BaseKind::Deuz, "A Deuz row"), (BaseKind::List, "A model list")];
+    let kinds = [
+        (BaseKind::Entry, "An entry"),
+        (BaseKind::Deuz, "A Deuz row"),
+        (BaseKind::List, "A model list"),
+        (BaseKind::Levels, "Another"),
+    ];
     let mut kind = None;
-    line(ui, CONTROL_HEIGHT, |ui| {
-        ui.label(strong("Based on"));
-        kind = segmented(ui, "Based on", &picker.kind, &kinds);
-    });
+    ui.label(strong("Which model does it run?"));
+    line(ui, CONTROL_HEIGHT, |ui| kind = segmented(ui, "Based on", &picker.kind, &kinds));
     if shell.is_fresh {
         select_all(ui, search_field().id(), &picker.search);
     }
@@ -62,6 +61,10 @@ fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, shell: &Shell) {
         return EmptyState::new(Icon::FileJson, "No list is open", sentence).show_with(ui, |ui| {
             shell.button(ui, Button::new("Open a model list…"), Action::Ask(PromptKind::ModelList))
         });
+    }
+    if picker.kind == BaseKind::Levels {
+        let sentence = "Tick the levels that it takes, or let Verify ask it.";
+        return EmptyState::new(Icon::ListChecks, "A model that is not listed", sentence).show(ui);
     }
     let bases = picker.matches(scene);
     if bases.is_empty() {
@@ -93,61 +96,32 @@ fn row(ui: &mut Ui, base: &Base) -> String {
     format!("Base {provider} / {model}")
 }
 
-/// The base's values with where each comes from. An entry needs none of that.
-pub fn values(ui: &mut Ui, picker: &mut BasePicker) {
-    let Some(seed) = picker.seed().filter(|seed| !seed.provenance.is_empty()).cloned() else { return };
-    section(ui, "Values, and where they come from");
-    let scrolls_to = picker.scrolls_to.take();
-    let edit = EntryControls::One(&seed.text)
-        .show_with(ui, |ui, fields| provenance(ui, picker, &seed, fields, scrolls_to));
-    if let Some(edit) = edit {
-        picker.edit(&edit);
-        redraw(ui);
-    }
-}
-
-fn provenance(
-    ui: &mut Ui,
-    picker: &mut BasePicker,
-    seed: &Seed,
-    fields: &[Field],
-    scrolls_to: Option<Field>,
-) {
-    for (index, origin) in
-        seed.provenance.iter().enumerate().filter(|(_, origin)| fields.contains(&origin.field))
-    {
-        let text = Shown::new(&origin.note);
-        let Some(mut is_confirmed) = origin.confirmed else {
-            note(ui, Tone::Neutral, &text);
-            continue;
-        };
-        Callout::new(if is_confirmed { Tone::Neutral } else { Tone::Warn }, &text).show_with(ui, |ui| {
-            if Checkbox::new(&format!("Confirm {}", origin.field.key())).show(ui, &mut is_confirmed) {
-                picker.change_seed(|seed| seed.provenance[index].confirmed = Some(is_confirmed));
+/// The base's levels and the way of its tools, to correct. An entry is copied as it is, and has none.
+///
+/// Nothing above these changes with them, so they stay under the pointer.
+pub fn values(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str) {
+    let Some((seed, levels)) = picker.seed().and_then(|seed| Some((seed.clone(), seed.levels()?.to_vec())))
+    else {
+        return;
+    };
+    section(ui, "The levels that it takes");
+    line(ui, CONTROL_HEIGHT, |ui| {
+        ui.spacing_mut().item_spacing.x = space::PANEL;
+        for effort in Effort::ALL {
+            let mut is_taken = levels.contains(&effort);
+            if Checkbox::new(&format!("Takes {effort}")).label(mono(effort.as_str())).show(ui, &mut is_taken)
+            {
+                picker.change_seed(|seed| seed.set_level(effort, is_taken));
                 redraw(ui);
             }
-            if scrolls_to == Some(origin.field) {
-                ui.scroll_to_cursor(Some(egui::Align::Center));
-            }
-        });
-    }
-    if fields.contains(&Field::Efforts) && !seed.dropped.is_empty() {
-        let levels = join(seed.dropped.iter().map(|level| format!("“{}”", Shown::name(level))));
-        note(ui, Tone::Neutral, format!("The source also lists {levels}, which Eigent cannot ask for."));
-    }
-}
-
-/// For a dialog's footer: links to what is not confirmed yet.
-pub fn unconfirmed(ui: &mut Ui, picker: &mut BasePicker) {
-    let fields = picker.unconfirmed();
-    if !fields.is_empty() {
-        ui.label(muted("Still to confirm:"));
-    }
-    ui.spacing_mut().item_spacing.x = 0.0;
-    for field in fields {
-        if Button::link(field.key()).name(format!("Go to {}", field.key())).clicked(ui) {
-            picker.scrolls_to = Some(field);
-            ui.request_repaint();
         }
-    }
+    });
+    control_row(ui, "With tools", |ui| {
+        let now = starting_entry(&seed.amended(), platform, name).entry.transport(true, None);
+        if let Some(chosen) = segmented(ui, "With tools", &now, &Transport::ALL.map(|it| (it, it.label()))) {
+            picker.change_seed(|seed| seed.set_tools(chosen));
+            redraw(ui);
+        }
+    });
+    prose(ui, caption(seed.sources.join(" ")));
 }

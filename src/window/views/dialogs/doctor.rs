@@ -3,15 +3,18 @@
 use egui::Ui;
 
 use super::shell::Shell;
+use crate::base::redact::Shown;
 use crate::base::report::{Block, Tone};
+use crate::tools::apply::Wish;
 use crate::tools::doctor::Examination;
 use crate::tools::doctor::finding::{DoctorFinding, DoctorFix};
 use crate::upstream::eigent::Release;
-use crate::window::state::{Action, Doctor, OpenTarget, PromptKind};
+use crate::window::state::{Action, Doctor, OpenTarget, PromptKind, Scene};
 use crate::window::theme::dialog_width;
+use crate::window::views::commands::Command;
 use crate::window::widgets::{Button, Callout, Icon, copy_button, note, progress, prose, report_block};
 
-pub fn show(ui: &mut Ui, doctor: &Doctor, shell: &Shell) {
+pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
     shell.heading(ui, dialog_width::REPORT, "This machine's Eigent");
     match &doctor.examination {
         Some(examination) => shell.body(ui, |ui| report(ui, examination, shell)),
@@ -21,8 +24,20 @@ pub fn show(ui: &mut Ui, doctor: &Doctor, shell: &Shell) {
         let Some(examination) = &doctor.examination else { return };
         copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket().to_string());
         shell.button(ui, Button::new("Look again").icon(Icon::RefreshCw).quiet(), Action::Doctor);
+        let report = || {
+            Action::Ask(PromptKind::Export {
+                name: "report.json",
+                text: format!("{}\n", Shown::pretty_json(&serde_json::json!(examination.report()))),
+            })
+        };
+        shell.out.button(ui, Button::new("Save the report…").quiet(), report);
     };
-    shell.footer(ui, left, |ui| shell.default_button(ui, Button::new("Close"), Action::Dismiss));
+    shell.footer(ui, left, |ui| {
+        shell.default_button(ui, Button::new("Close"), Action::Dismiss);
+        if Command::UndoApply.is_enabled(scene) {
+            shell.button(ui, Button::new(Command::UndoApply.label()), Action::PutIntoEffect(Wish::Undo));
+        }
+    });
 }
 
 fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {

@@ -3,17 +3,10 @@
 use egui::Ui;
 
 use super::shell::Shell;
-use crate::base::redact::Shown;
-use crate::base::report::Tone;
 use crate::catalog::check::Code;
-use crate::system::installation::dotenv_line;
-use crate::upstream::eigent::STAND_IN_MODEL;
 use crate::upstream::{camel, deuz, eigent};
-use crate::window::state::{Action, PromptKind, Scene};
 use crate::window::theme::{ICON, dialog_width, icon_size};
-use crate::window::widgets::{
-    Button, Callout, code, copy_button, fact, line, mono, muted, note, prose, section, title,
-};
+use crate::window::widgets::{code, fact, line, mono, muted, prose, section, title};
 
 pub fn message(ui: &mut Ui, heading: &str, text: &str, shell: &Shell) {
     shell.heading(ui, dialog_width::QUESTION, heading);
@@ -44,49 +37,6 @@ pub fn glossary(ui: &mut Ui, shell: &Shell) {
         }
     });
     shell.close(ui);
-}
-
-pub fn use_in_eigent(ui: &mut Ui, scene: &Scene, shell: &Shell) {
-    shell.heading(ui, dialog_width::FORM, "Use this catalog in Eigent");
-    let session = scene.session;
-    let Some((path, text)) = session.path.as_ref().and_then(|path| Some((path, dotenv_line(path)?))) else {
-        prose(
-            ui,
-            match session.path {
-                None => "Eigent reads a file, so save this catalog first.",
-                Some(_) => "No line of .env can name this path. Save the catalog under a simpler one.",
-            },
-        );
-        return shell.buttons(ui, |ui| {
-            shell.default_button(ui, Button::new("Save as…").primary(), Action::Ask(PromptKind::SaveAs));
-            shell.cancel(ui);
-        });
-    };
-    prose(ui, "Add this line to ~/.eigent/.env and restart Eigent. Modelcap never writes that file.");
-    code::well(ui, |ui| prose(ui, mono(Shown::id(&text)).strong()));
-    prose(ui, muted("It replaces the built-in catalog. From then on, Eigent sees each save at once."));
-    if scene.machine.configuration.uses(path) {
-        note(ui, Tone::Good, "Eigent on this machine is already set to this file.");
-    }
-    if !scene.rules().release().reads_catalogs {
-        Callout::new(Tone::Warn, eigent::NO_CATALOGS).show(ui);
-    }
-    if session.checked.report.is_refused() {
-        Callout::new(Tone::Bad, "Mend the errors first. With this file as it is, every model would fail.")
-            .show(ui);
-    } else if session.is_unsaved() {
-        note(ui, Tone::Warn, "Your latest edits are not saved yet.");
-    }
-    if session.checked.preview.entries().iter().any(|entry| entry.revision == eigent::UNCONFIRMED_REVISION) {
-        let text = &format!(
-            "The {STAND_IN_MODEL} revision here is a stand-in, so interrupted Sol Runs could not resume. Take the real entries from Eigent's catalog first."
-        );
-        Callout::new(Tone::Warn, text).show(ui);
-    }
-    shell.buttons(ui, |ui| {
-        copy_button(ui, Button::new("Copy the line").primary(), || text);
-        shell.default_button(ui, Button::new("Close"), Action::Dismiss);
-    });
 }
 
 pub fn about(ui: &mut Ui, shell: &Shell) {

@@ -1,8 +1,10 @@
 //! Dialogs. Only the top one shows; Escape dismisses it.
 
+mod apply;
 mod base_picker;
 mod conflict;
 mod doctor;
+mod history;
 mod info;
 mod modal;
 mod palette;

@@ -3,7 +3,7 @@
 use egui::{Frame, Id, Key, Modal, Modifiers, ScrollArea, Ui};
 
 use super::shell::Shell;
-use super::{conflict, doctor, info, palette, promote, prompt, register, save, verify};
+use super::{apply, conflict, doctor, history, info, palette, promote, prompt, register, save, verify};
 use crate::window::state::{Action, Dialog, Scene};
 use crate::window::theme::{DIALOG_RADIUS, colors, dialog_height, dialog_width, space};
 use crate::window::views::actions::{Actions, redraw};
@@ -64,8 +64,10 @@ fn content(ui: &mut Ui, scene: &Scene, dialog: &mut Dialog, shell: &Shell) {
         Dialog::Promote(promoting) => promote::show(ui, scene, promoting, shell),
         Dialog::Adopt(entry) => promote::adopt(ui, scene, entry, shell),
         Dialog::Verify(verification) => verify::show(ui, scene, verification, shell),
-        Dialog::Doctor(doctor) => doctor::show(ui, doctor, shell),
-        Dialog::UseInEigent => info::use_in_eigent(ui, scene, shell),
+        Dialog::Doctor(doctor) => doctor::show(ui, scene, doctor, shell),
+        Dialog::Apply(wish, application) => apply::show(ui, scene, wish, application, shell),
+        Dialog::Restore(restoration) => history::restore(ui, scene, restoration, shell),
+        Dialog::Milestone(at) => history::milestone(ui, scene, *at, shell),
         Dialog::Palette { query, row } => palette::show(ui, scene, query, row, shell),
         Dialog::Help(code) => info::help(ui, *code, shell),
         Dialog::Glossary => info::glossary(ui, shell),

@@ -8,12 +8,14 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, some_of};
 use crate::catalog::proposal::{NewEntry, starting_entry};
+use crate::tools::apply::Wish;
 use crate::tools::verify;
 use crate::upstream::eigent::ModelChoice;
 use crate::upstream::wire::Grid;
-use crate::window::state::{Action, GroupReview, Preview, Register, Scene};
+use crate::window::state::{Action, GroupReview, Preview, Register, RegisterFor, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, dialog_height, dialog_width, ends, space};
 use crate::window::views::actions::redraw;
+use crate::window::views::commands::Command;
 use crate::window::views::{grid, names, resume};
 use crate::window::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, TextField, caption, code, control_row, is_submitted, muted,
@@ -50,11 +52,24 @@ fn two_columns<T>(
 }
 
 fn no_base(ui: &mut Ui) {
-    EmptyState::new(Icon::Layers, "Choose a base", "A new entry starts as a copy of it.").show(ui);
+    EmptyState::new(
+        Icon::Layers,
+        "Choose the model",
+        "Its name does not say, and a wrong guess would fail every task.",
+    )
+    .show(ui);
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) {
-    shell.heading(ui, dialog_width::TWO_SIDES, "Register a deployment");
+    shell.heading(
+        ui,
+        dialog_width::TWO_SIDES,
+        if register.purpose == RegisterFor::OpenFile {
+            "Register a deployment"
+        } else {
+            "Try an entry for this model"
+        },
+    );
     take_pasted_names(ui, register);
     let (height, mut is_entered) = (shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS), false);
     let left = |ui: &mut Ui, register: &mut Register| {
@@ -68,26 +83,47 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) 
         is_entered = naming(ui, scene, register);
     };
     two_columns(ui, height, register, left, |ui, register| preview(ui, scene, register));
-    let (is_ready, preview) = (register.proposal(scene).is_some(), register.preview(scene));
-    let named = Option::as_ref(&preview).filter(|preview| preview.names > 0);
-    let label = named
-        .filter(|preview| preview.names > 1)
-        .map_or("Register".to_owned(), |it| format!("Register {}", it.names));
-    shell.footer(
-        ui,
-        |ui| base_picker::unconfirmed(ui, &mut register.picker),
-        |ui| {
-            shell.button(ui, Button::new(&label).primary().enabled(is_ready), Action::Confirm);
-            shell.cancel(ui);
-            if let Some(preview) = named.filter(|_| verify::AVAILABLE) {
-                let button = Button::new("Verify…").icon(Icon::PlugZap).quiet();
-                shell.out.button(ui, button, || Action::Verify(Box::new(preview.first.clone())));
-            }
-        },
-    );
-    if is_entered && is_ready {
-        shell.out.push(Action::Confirm);
+    footer(ui, scene, register, is_entered, shell);
+}
+
+fn footer(ui: &mut Ui, scene: &Scene, register: &Register, is_entered: bool, shell: &Shell) {
+    let (preview, entries) = (register.preview(scene), register.entries());
+    let several = Option::as_ref(&preview).filter(|preview| preview.names > 1);
+    let only = entries.as_deref().and_then(|entries| if let [only] = entries { Some(only) } else { None });
+    let mut ways = [
+        (
+            several.map_or("Register".to_owned(), |it| format!("Register {}", it.names)),
+            register.proposal(scene).map(|_| Action::Confirm),
+        ),
+        (
+            Command::ApplyHere.label().to_owned(),
+            entries.clone().map(Wish::Entries).map(Action::PutIntoEffect),
+        ),
+    ];
+    if register.purpose == RegisterFor::ThisMachine {
+        ways.reverse();
     }
+    ways[0].1.iter().filter(|_| is_entered).for_each(|action| shell.out.push(action.clone()));
+    let others = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = space::HAIR;
+        let try_it = Button::new("Try as an override").icon(Icon::FlaskConical).quiet();
+        shell.button(ui, try_it.enabled(only.is_some()), Action::TryRegistered);
+        if let Some(first) =
+            entries.as_ref().and_then(|entries| entries.first()).filter(|_| verify::AVAILABLE)
+        {
+            shell.out.button(ui, Button::new("Verify…").icon(Icon::PlugZap).quiet(), || {
+                Action::Verify(Box::new(first.clone()))
+            });
+        }
+    };
+    shell.footer(ui, others, |ui| {
+        for (at, (label, action)) in ways.into_iter().enumerate() {
+            if Button::new(label).primary_if(at == 0).enabled(action.is_some()).clicked(ui) {
+                action.into_iter().for_each(|action| shell.out.push(action));
+            }
+        }
+        shell.cancel(ui);
+    });
 }
 
 fn name_field() -> TextField<'static> {
@@ -140,10 +176,11 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
     if register.picker.base().is_none() {
         return no_base(ui);
     }
+    base_picker::values(ui, &mut register.picker, &register.platform, &register.names);
     let preview = register.preview(scene);
     let is_searching = ui.memory(|memory| memory.has_focus(base_picker::search_field().id()));
     match &*preview {
-        None => Callout::new(Tone::Warn, "Tick the efforts and transports that this model takes.").show(ui),
+        None => Callout::new(Tone::Warn, "Tick the levels that this model takes.").show(ui),
         Some(Preview { names: 0, .. }) if is_searching => {
             Callout::new(
                 Tone::Neutral,
@@ -152,6 +189,8 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
             .show(ui);
         }
         Some(Preview { names: 0, .. }) => Callout::new(Tone::Neutral, "Type the deployment's name.").show(ui),
+        // Its plan is against this machine, and comes with the next step.
+        Some(_) if register.purpose == RegisterFor::ThisMachine => {}
         Some(Preview { preview: Err(refusal), .. }) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
         Some(Preview { preview: Ok(preview), .. }) => resume::preview(ui, preview),
     }
@@ -162,7 +201,6 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
         }
         resume::notes(ui, &preview.notes);
     }
-    base_picker::values(ui, &mut register.picker);
     let Some(preview) = &*preview else { return };
     section(
         ui,
@@ -189,8 +227,8 @@ pub fn review(ui: &mut Ui, scene: &Scene, review: &mut GroupReview, shell: &Shel
         let Some(seed) = review.picker.seed() else { return no_base(ui) };
         let new = seed.settled().map(|base| starting_entry(&base, &review.platform, "deployment"));
         prose(ui, muted("Every imported deployment of this base gets these values."));
+        base_picker::values(ui, &mut review.picker, &review.platform, "");
         new.iter().for_each(|new| resume::notes(ui, &new.notes));
-        base_picker::values(ui, &mut review.picker);
         if let Some(NewEntry { entry, .. }) = new {
             let selection =
                 ModelChoice { capability_override: entry.to_value(), ..ModelChoice::of_scope(&entry.scope) };
@@ -199,12 +237,8 @@ pub fn review(ui: &mut Ui, scene: &Scene, review: &mut GroupReview, shell: &Shel
         }
     });
     let is_ready = review.picker.template().is_some();
-    shell.footer(
-        ui,
-        |ui| base_picker::unconfirmed(ui, &mut review.picker),
-        |ui| {
-            shell.button(ui, Button::new("Use these levels").primary().enabled(is_ready), Action::Confirm);
-            shell.cancel(ui);
-        },
-    );
+    shell.buttons(ui, |ui| {
+        shell.button(ui, Button::new("Use these levels").primary().enabled(is_ready), Action::Confirm);
+        shell.cancel(ui);
+    });
 }

@@ -25,18 +25,10 @@ pub fn unsaved(ui: &mut Ui, session: &Session, shell: &Shell) {
     });
 }
 
-/// Enter alone must not be the explicit yes.
-fn explicit_yes(ui: &mut Ui, button: Button, shell: &Shell) {
-    shell.buttons(ui, |ui| {
-        shell.button(ui, button, Action::Confirm);
-        shell.default_button(ui, Button::new("Cancel"), Action::Dismiss);
-    });
-}
-
 pub fn overwrite(ui: &mut Ui, name: &str, shell: &Shell) {
     shell.heading(ui, dialog_width::QUESTION, &format!("Replace {name}?"));
     prose(ui, "What it holds now will be lost.");
-    explicit_yes(ui, Button::new("Replace").filled(Tone::Bad), shell);
+    shell.explicit_yes(ui, Button::new("Replace").filled(Tone::Bad));
 }
 
 pub fn confirm(ui: &mut Ui, session: &Session, plan: &PendingSave, shell: &Shell) {
@@ -45,7 +37,7 @@ pub fn confirm(ui: &mut Ui, session: &Session, plan: &PendingSave, shell: &Shell
         shell.heading(ui, dialog_width::FORM, &format!("Write {name} in place?"));
         prose(ui, Shown::new(sentence(obstacle)));
         prose(ui, muted(IN_PLACE_RISK));
-        return explicit_yes(ui, Button::new("Write in place").primary(), shell);
+        return shell.explicit_yes(ui, Button::new("Write in place").primary());
     }
     let (heading, button) = match plan.overwrites {
         true => (format!("Replace {name}?"), Button::new("Replace")),
@@ -54,7 +46,7 @@ pub fn confirm(ui: &mut Ui, session: &Session, plan: &PendingSave, shell: &Shell
     shell.heading(ui, dialog_width::FORM, &heading);
     shell.body(ui, |ui| objections(ui, session, plan, shell));
     let is_harmful = plan.overwrites || plan.judgement.safety == Safety::Harmful;
-    explicit_yes(ui, if is_harmful { button.filled(Tone::Bad) } else { button.primary() }, shell);
+    shell.explicit_yes(ui, if is_harmful { button.filled(Tone::Bad) } else { button.primary() });
 }
 
 fn objections(ui: &mut Ui, session: &Session, save: &PendingSave, shell: &Shell) {

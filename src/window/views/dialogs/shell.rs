@@ -73,6 +73,14 @@ impl Shell<'_> {
         self.button(ui, Button::new("Cancel"), Action::Dismiss);
     }
 
+    /// Enter alone must not be the explicit yes.
+    pub fn explicit_yes(&self, ui: &mut Ui, button: Button) {
+        self.buttons(ui, |ui| {
+            self.button(ui, button, Action::Confirm);
+            self.default_button(ui, Button::new("Cancel"), Action::Dismiss);
+        });
+    }
+
     /// The footer of a dialog that only tells.
     pub fn close(&self, ui: &mut Ui) {
         self.buttons(ui, |ui| self.default_button(ui, Button::new("Close"), Action::Dismiss));

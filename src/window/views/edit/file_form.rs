@@ -10,9 +10,10 @@ use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::impact::DigestCause;
 use crate::window::state::open::editing::reverting_revision;
-use crate::window::state::{Action, Navigation, Operation, Session};
+use crate::window::state::{Navigation, Operation, Session};
 use crate::window::theme::{CONTROL_HEIGHT, space};
 use crate::window::views::actions::Actions;
+use crate::window::views::commands::Command;
 use crate::window::widgets::{Button, TextField, elided, form_row, line, mono, muted, note, prose, title};
 
 pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
@@ -61,6 +62,8 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
             ui,
             session.path.as_ref().map_or_else(|| muted("Not saved yet"), |path| mono(Shown::path(path))),
         );
-        out.button(ui, Button::new("Use in Eigent…"), || Action::UseInEigent);
+        if Button::new(Command::ApplyHere.label()).clicked(ui) {
+            out.run(Command::ApplyHere);
+        }
     });
 }

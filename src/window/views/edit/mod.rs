@@ -6,6 +6,7 @@ mod file_form;
 mod find;
 mod flags;
 mod form;
+mod history;
 mod many;
 mod page;
 mod plan;

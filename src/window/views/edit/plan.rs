@@ -9,21 +9,22 @@ use crate::catalog::impact::InvalidEntry;
 use crate::catalog::plan::{Plan, PlanEntry};
 use crate::catalog::proposal::Proposal;
 use crate::window::state::open::editing::{reverting, reverting_revision};
-use crate::window::state::{EditView, Navigation, Scene, Selected, Session};
+use crate::window::state::{EditView, Navigation, PlanList, Scene, Selected, Session};
 use crate::window::theme::{EFFORT_BOXES, ROW_HEIGHT, colors, column, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
 use crate::window::views::{menus, resume};
 use crate::window::widgets::{
     Button, Cells, Column, List, TableView, at_end, body, bright, elided, icon, line, menu, muted,
-    name_label, sides, strong,
+    name_label, segmented, sides, strong,
 };
 
 /// How many rows the tab would fill, with its sentences and titles.
 pub fn rows(session: &Session, view: &EditView) -> usize {
     let plan = &session.plan;
     let listed = match &plan.runs {
-        Some(runs) if view.shows_runs => runs.runs.len() + 1,
+        Some(runs) if view.plan_list == PlanList::Runs => runs.runs.len() + 1,
+        Some(_) if view.plan_list == PlanList::Laptops => plan.deployed.journals.len(),
         _ => plan.entries.len() + plan.invalid.len(),
     };
     listed + 2 + usize::from(session.judgement.sentences.len() > 1)
@@ -35,7 +36,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         .inner_margin(padding(space::PANEL, space::HAIR))
         .show(ui, |ui| verdict(ui, scene, view, out));
     match &session.plan.runs {
-        Some(runs) if view.shows_runs => runs::show(ui, runs),
+        Some(runs) if view.plan_list == PlanList::Runs => runs::show(ui, runs),
+        Some(_) if view.plan_list == PlanList::Laptops => {
+            runs::laptops(ui, &view.laptops.get(session.stamp, || session.plan.laptops()))
+        }
         _ if session.plan.entries.is_empty() && session.plan.invalid.is_empty() => {}
         _ => entries(ui, session, out),
     }
@@ -66,8 +70,12 @@ fn verdict(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
             });
         }
         if plan.runs.is_some() {
-            if Button::link(if view.shows_runs { "Show the entries" } else { "Show the Runs" }).clicked(ui) {
-                view.shows_runs ^= true;
+            let lists =
+                [(PlanList::Entries, "Entries"), (PlanList::Runs, "Runs"), (PlanList::Laptops, "Laptops")];
+            let has_laptops = plan.deployed.journals.iter().any(|journal| journal.laptop.is_some());
+            if let Some(list) = segmented(ui, "List", &view.plan_list, &lists[..2 + usize::from(has_laptops)])
+            {
+                view.plan_list = list;
                 redraw(ui);
             }
         } else if Command::ReadJournal.is_enabled(scene) {

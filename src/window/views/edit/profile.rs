@@ -83,13 +83,10 @@ pub fn catalog_alone(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let without = Grid::new(Some(scene.catalog()), &ModelChoice::of_scope(scope), scene.rules());
     heading(ui, "Without the override", &without);
     grid::show(ui, "Without the override", &without, None);
-    let label = format!(
-        "Against {}",
-        scene.references.behind_override().map_or("the built-in catalog", |it| &it.name)
-    );
+    let label = format!("Against {}", scene.catalog_name());
     menu(ui, Button::new(&label).name("Catalog behind the override").small().opens(), |ui| {
-        if menu_item(ui, "The built-in catalog", "", None) {
-            out.push(Action::UseBuiltInReference);
+        if menu_item(ui, "What this machine uses", "", None) {
+            out.push(Action::ForgetReference);
         }
         if menu_item(ui, "Another catalog…", "", None) {
             out.push(Action::Ask(PromptKind::Reference));

@@ -2,9 +2,9 @@
 
 use egui::{Panel, Ui};
 
-use super::{changes, plan, problems};
+use super::{changes, history, plan, problems};
 use crate::base::report::Tone;
-use crate::window::state::{EditView, Navigation, ReportTab, Scene};
+use crate::window::state::{EditView, Navigation, PlanList, ReportTab, Scene};
 use crate::window::theme::{REPORT_TABS_HEIGHT, ROW_HEIGHT, colors, ends, room_for, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
@@ -31,7 +31,14 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
             let needed = height_of(plan::rows(scene.session, view));
             // In a low window, a few rows leave room for the form's five efforts.
             let least = (height - room_for::EFFORTS).clamp(0.0, height * 0.35);
-            ("plan report", needed.min(least.max(height_of(if view.shows_runs { 6 } else { 4 }))), needed)
+            (
+                "plan report",
+                needed.min(least.max(height_of(if view.plan_list == PlanList::Entries { 4 } else { 6 }))),
+                needed,
+            )
+        }
+        ReportTab::History => {
+            ("history report", (REPORT_TABS_HEIGHT + 7.0 * ROW_HEIGHT).min(height * 0.5), height)
         }
         _ => ("report", REPORT_TABS_HEIGHT + 3.0 * ROW_HEIGHT + space::SNUG, height),
     };
@@ -46,6 +53,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         match tab {
             ReportTab::Problems => problems::list(ui, scene.session, out),
             ReportTab::Plan => plan::show(ui, scene, view, out),
+            ReportTab::History => history::show(ui, scene, out),
             ReportTab::Changes => changes::show(ui, scene.session, view),
         }
     });
@@ -59,6 +67,7 @@ fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
         Tab::new(ReportTab::Problems, "Problems")
             .count(problems, if report.is_refused() { Tone::Bad } else { Tone::Warn }),
         Tab::new(ReportTab::Plan, "Plan").count(session.plan.entries.len(), judgement.tone),
+        Tab::new(ReportTab::History, "History"),
         Tab::new(ReportTab::Changes, "Changes"),
     ];
     let open = scene.open_report();

@@ -4,7 +4,7 @@ use egui::{Panel, Ui};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::plan::{JOURNAL_CAVEAT, RunsImpact};
+use crate::catalog::plan::{JOURNAL_CAVEAT, LaptopRow, RunsImpact};
 use crate::upstream::eigent::resume::Verdict;
 use crate::window::theme::{padding, space};
 use crate::window::widgets::{
@@ -42,4 +42,28 @@ fn verdict(ui: &mut Ui, verdict: Option<Verdict>, text: &str) {
         Some(_) => badge(ui, Tone::Good, text),
         None => elided(ui, muted(text)),
     };
+}
+
+pub fn laptops(ui: &mut Ui, rows: &[LaptopRow]) {
+    let sample: Vec<_> = rows.iter().take(40).map(LaptopRow::cells).collect();
+    let column = |(at, title): (usize, &'static str)| {
+        Column::fitting(title, sample.iter().map(|cells| cells[at].len() + 2))
+    };
+    let columns: Vec<_> = LaptopRow::COLUMNS.into_iter().enumerate().map(column).collect();
+    TableView::new(List::new("Laptops list", rows.len()), &columns).show(ui, |cells, index| {
+        let (row, texts) = (&rows[index], rows[index].cells());
+        let flagged = [
+            (false, Tone::Plain),
+            (false, Tone::Plain),
+            (row.has_deployed != Some(true), Tone::Warn),
+            (row.stranded > 0, Tone::Bad),
+            (row.is_outdated(), Tone::Warn),
+        ];
+        for (text, (is_flagged, tone)) in texts.iter().zip(flagged) {
+            cells.add(|ui| {
+                elided(ui, body(text).color(if is_flagged { tone } else { Tone::Plain }.color(ui)))
+            });
+        }
+        Shown::join(&texts, ", ").to_string()
+    });
 }

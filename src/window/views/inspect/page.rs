@@ -7,7 +7,9 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::inspect::Topic;
 use crate::upstream::wire::Outcome;
-use crate::window::state::{Action, Answered, Inspector, InspectorTab, Navigation, ReportTab, Scene, Share};
+use crate::window::state::{
+    Action, Answered, Inspector, InspectorTab, Navigation, ReportTab, Scene, Share, UseHere,
+};
 use crate::window::theme::{
     self, BADGE_HEIGHT, Pane, TABS_HEIGHT, colors, ends, max_width, space, text_size,
 };
@@ -32,6 +34,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     if inspector.form.take_chat_body() {
         out.push(Action::Tell("Filled in from the /chat body. Its keys and URL were discarded."));
     }
+    inspector.follow_model();
     let asked = inspector.form.clone();
     CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match inspector.answered(scene) {
         Some(answered) if !inspector.is_blank() => {
@@ -92,7 +95,7 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
             .show(ui);
     }
     if inspector.tab != InspectorTab::Compare {
-        headline(ui, inspector.tab, answered, reading.question.is_none());
+        headline(ui, scene, inspector.tab, answered, reading.question.is_none());
         if reading.uses_open_override {
             note(ui, Tone::Accent, "The open override applies to this model.");
         }
@@ -114,12 +117,13 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
     });
 }
 
-fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool) {
+fn headline(ui: &mut Ui, scene: &Scene, tab: InspectorTab, answered: &Answered, is_stale: bool) {
     let answer = &answered.answer;
     let outcome = answer.eigent.trip.outcome();
     let (tone, verdict, sentence) = match (tab, answer.deuz.is_built()) {
         (InspectorTab::Deuz, true) => (Tone::Good, "Deuz accepts".to_owned(), answer.deuz_summary()),
         (InspectorTab::Deuz, false) => (Tone::Bad, "Deuz rejects".to_owned(), answer.deuz_summary()),
+        _ if answer.warning().is_some() => (Tone::Bad, "fails at the provider".to_owned(), answer.headline()),
         _ if outcome == Outcome::Default => (Tone::Good, "sent".to_owned(), answer.headline()),
         _ => (outcome.tone(), outcome.label().to_owned(), answer.headline()),
     };
@@ -128,11 +132,20 @@ fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool)
         elided(ui, muted(answer.subject()))
     };
     line(ui, BADGE_HEIGHT, |ui| {
-        sides(ui, left, |ui| (tab != InspectorTab::Deuz).then(|| ui.label(caption(answer.release()))))
+        sides(ui, left, |ui| {
+            (tab != InspectorTab::Deuz)
+                .then(|| elided(ui, caption(answer.release() + ", with " + &scene.catalog_name())))
+        })
     });
     let color = if is_stale { colors(ui).muted } else { colors(ui).strong };
     prose(ui, body(&sentence).font(theme::semibold(text_size::TITLE)).color(color));
     if tab != InspectorTab::Deuz {
+        answer.warning().iter().for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
+        if scene.session.document.is_catalog()
+            && matches!(scene.session.use_here, UseHere::BuiltIn | UseHere::Another | UseHere::Broken)
+        {
+            note(ui, Tone::Warn, format!("{}, so its answer may differ.", scene.session.use_here.label()));
+        }
         let tone = if answer.rules.release().reads_catalogs { Tone::Neutral } else { Tone::Warn };
         answer.release_notes().iter().for_each(|text| note(ui, tone, text));
     }

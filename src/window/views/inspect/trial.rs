@@ -4,24 +4,26 @@ use egui::Ui;
 
 use super::eigent::effort_grid;
 use crate::base::report::Tone;
+use crate::tools::apply::Wish;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
 use crate::upstream::wire::Grid;
 use crate::window::state::{Action, Answered, Inspector, Scene, TextBox};
 use crate::window::theme::{min_width, space};
 use crate::window::views::actions::Actions;
+use crate::window::views::commands::Command;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::views::resume;
-use crate::window::widgets::{Button, Callout, Icon, columns_of, copy_button, muted, note, prose, section};
+use crate::window::widgets::{Button, Icon, caption, columns_of, copy_button, muted, note, prose, section};
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
-    let (trial, reading) = (inspector.trial(), inspector.reading(scene));
+    let (trial, reading) = (inspector.trial_text(), inspector.reading(scene));
     let (asked, eigent) = (&answered.answer.question, &answered.answer.eigent);
     if let Some(error) = reading.errors.get(&TextBox::Override) {
         note(ui, Tone::Bad, error);
     }
     if trial.is_none() {
-        let text = "An override travels with one request, so you can try an entry without touching a catalog. It starts from the model's entry, or else from Deuz's levels for it.";
+        let text = "Try an entry for this model without touching a catalog. If it does what you want, one click puts it into effect on this machine.";
         prose(ui, muted(text));
         out.button(ui, Button::new("Try an override").icon(Icon::FlaskConical).primary(), || {
             Action::TryOverride(Box::new(asked.clone()))
@@ -30,17 +32,17 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     if let Some(entry) = Entry::from_value(&asked.capability_override).filter(|_| reading.question.is_some())
     {
         ui.horizontal_wrapped(|ui| uses(ui, inspector, asked, &entry, out));
-        resume::notes(ui, &inspector.trial_notes);
+        resume::notes(ui, &inspector.trial.notes);
     }
     if let Some(before) = &eigent.grid_without_override {
         controls_and_grids(ui, inspector, [("With the override", &eigent.grid), ("Without it", before)]);
         ui.add_space(space::GROUP);
     }
-    Callout::new(Tone::Neutral, overrides::PLACE).show(ui);
+    prose(ui, caption(overrides::PLACE));
 }
 
 fn controls_and_grids(ui: &mut Ui, inspector: &mut Inspector, grids: [(&str, &Grid); 2]) {
-    let trial = inspector.trial();
+    let trial = inspector.trial_text();
     let skipped = usize::from(trial.is_none());
     columns_of(ui, 3 - skipped, min_width::FORM, |ui, column| {
         match ((column + skipped).checked_sub(1), &trial) {
@@ -60,16 +62,17 @@ fn controls_and_grids(ui: &mut Ui, inspector: &mut Inspector, grids: [(&str, &Gr
 
 /// What can be done with a valid override.
 fn uses(ui: &mut Ui, inspector: &Inspector, asked: &Question, entry: &Entry, out: &Actions) {
-    let (fits, is_tried) = (entry.scope == asked.selection().scope(), inspector.trial().is_some());
+    let (fits, is_tried) = (entry.scope == asked.selection().scope(), inspector.trial_text().is_some());
     if !fits {
         out.button(ui, Button::new("Make it this model's").primary(), || {
             Action::TryOverride(Box::new(asked.clone()))
         });
     }
-    copy_button(ui, Button::new("Copy for extra_params").primary_if(is_tried && fits), || {
-        overrides::wrapped(entry)
+    out.button(ui, Button::new(Command::ApplyHere.label()).primary_if(fits), || {
+        Action::PutIntoEffect(Wish::Entries(vec![entry.clone()]))
     });
-    copy_button(ui, Button::new("Copy bare"), || overrides::bare(entry));
+    copy_button(ui, Button::new("Copy for extra_params"), || overrides::wrapped(entry));
+
     out.button(ui, Button::new("Save as a file…").icon(Icon::Save), || Action::SaveOverride);
     out.button(ui, Button::new("Add to a catalog…").icon(Icon::Layers), || {
         Action::AddToCatalog(Box::new(entry.clone()))

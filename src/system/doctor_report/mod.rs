@@ -1,5 +1,8 @@
-//! What doctor hands over, as JSON or as text. Explain reads both forms back into this one struct.
+//! What doctor hands over, as JSON or as text. Both forms are read back into this one struct.
 
+mod runs;
+
+pub use runs::ReportedRun;
 use serde::{Deserialize, Serialize};
 
 use crate::base::redact::Shown;
@@ -7,44 +10,52 @@ use crate::base::report::{Block, Fact, Markup, Severity, written};
 use crate::base::text::count;
 use crate::upstream::eigent::{Basis, Release};
 
-const TITLE: &str = "Modelcap doctor";
-const MAX_BYTES: usize = 1 << 20;
+pub const TITLE: &str = "Modelcap doctor";
+pub const MAX_BYTES: usize = 16 << 20;
+/// Of the JSON. The first form had no version, and no Runs.
+pub const FORMAT: u32 = 2;
 const BUILT_IN: &str = "the built-in one";
-pub(super) const ENVIRONMENT: &str = "environment";
+pub const ENVIRONMENT: &str = "environment";
 
 /// The field names are the JSON's keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DoctorReport {
     pub version: Option<String>,
     /// A release's label.
-    pub(super) release: String,
-    pub(super) release_basis: Basis,
-    pub(super) built_in: Option<String>,
+    pub release: String,
+    pub release_basis: Basis,
+    pub built_in: Option<String>,
     /// Empty unless there is exactly one possible catalog.
-    pub(super) catalog: ReportedCatalog,
-    pub(super) possible_catalogs: Vec<ReportedCatalog>,
-    pub(super) journal: Option<ReportedJournal>,
-    pub(super) log: Option<String>,
-    pub(super) findings: Vec<ReportedFinding>,
+    pub catalog: ReportedCatalog,
+    pub possible_catalogs: Vec<ReportedCatalog>,
+    pub journal: Option<ReportedJournal>,
+    pub log: Option<String>,
+    pub findings: Vec<ReportedFinding>,
+    pub format: Option<u32>,
+    /// Unix seconds.
+    pub written_at: Option<u64>,
+    /// `None` if the journal cannot be read.
+    pub runs: Option<Vec<ReportedRun>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct ReportedCatalog {
+pub struct ReportedCatalog {
     /// `None` for the built-in catalog.
     pub path: Option<String>,
     pub set_in: Option<String>,
     pub line: Option<usize>,
     pub valid: Option<bool>,
+    pub fingerprint: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct ReportedJournal {
+pub struct ReportedJournal {
     pub path: String,
     pub resumable_runs: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct ReportedFinding {
+pub struct ReportedFinding {
     pub code: String,
     pub severity: Severity,
     pub message: String,
@@ -57,7 +68,7 @@ impl DoctorReport {
         self.release().filter(|_| self.release_basis == Basis::Installed)
     }
 
-    fn release(&self) -> Option<Release> {
+    pub fn release(&self) -> Option<Release> {
         Release::all().find(|release| release.label == self.release)
     }
 
@@ -95,7 +106,7 @@ impl DoctorReport {
             1 => {}
             _ => facts.push(("Catalog in use", "depends on who is signed in".into())),
         }
-        for ReportedCatalog { path, set_in, line, valid } in &self.possible_catalogs {
+        for ReportedCatalog { path, set_in, line, valid, fingerprint } in &self.possible_catalogs {
             let label = if self.possible_catalogs.len() == 1 { "Catalog in use" } else { "Possible catalog" };
             facts.push((label, path.as_ref().map_or(BUILT_IN.into(), Shown::id)));
             let place =
@@ -106,6 +117,7 @@ impl DoctorReport {
                 "Eigent accepts it",
                 if self.reads_catalogs() { accepts } else { "it reads no catalog" }.into(),
             ));
+            facts.extend(fingerprint.as_ref().map(|it| ("Fingerprint", Shown::id(it))));
         }
         let journal = self.journal.as_ref().map(|journal| {
             let runs = journal.resumable_runs.map(|runs| count(runs, "resumable Run", "resumable Runs"));
@@ -177,6 +189,9 @@ impl DoctorReport {
             journal: None,
             log: None,
             findings: lines().filter_map(finding).collect(),
+            format: None,
+            written_at: None,
+            runs: None,
         }
     }
 }

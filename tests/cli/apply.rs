@@ -1,0 +1,144 @@
+//! `modelcap use`.
+
+use serde_json::json;
+
+use crate::{Scratch, program};
+
+const VARIABLE: &str = "EIGENT_MODEL_CAPABILITY_CATALOG";
+const ENV: &str = ".eigent/.env";
+const COPY: &str = ".eigent/modelcap/model_capabilities.json";
+const KEYS: &str = "\u{feff}# mine\r\nOPENAI_API_KEY='hunter2 hunter2'\r\nLAST=1";
+
+/// `more.json` has one entry more than `team.json`.
+fn laptop() -> Scratch {
+    let scratch = Scratch::new().with_team("team.json").with_team("more.json");
+    assert_eq!(scratch.run("add more.json azure extra --like azure/gpt-6-luna").status, 0);
+    scratch
+}
+
+#[test]
+fn each_use_is_undone_in_turn_and_the_env_gets_every_byte_back() {
+    let scratch = laptop();
+    scratch.write(ENV, KEYS);
+    let first = scratch.run("use team.json --format json");
+    assert_eq!(
+        (first.status, &first.json()["restart"], &first.json()["written"]),
+        (0, &json!(true), &json!(true))
+    );
+    assert_eq!(
+        std::fs::read_to_string(first.json()["path"].as_str().unwrap()).unwrap(),
+        scratch.read("team.json")
+    );
+    assert!(scratch.read(ENV).starts_with(KEYS) && !first.out.contains("hunter2"));
+    assert!(!scratch.read(".eigent/modelcap/previous.json").contains("hunter2"));
+    assert_eq!(scratch.run("doctor --expect team.json").status, 0);
+
+    assert_eq!(scratch.run("use more.json --format json").json()["restart"], false);
+    assert_eq!(
+        scratch.run("use more.json --format json").json()["written"],
+        false,
+        "a login script costs no undo"
+    );
+    let unexpected = scratch.run("doctor --expect team.json");
+    assert!(
+        unexpected.status == 1 && unexpected.out.contains("differs for azure/extra"),
+        "{}",
+        unexpected.out
+    );
+
+    assert_eq!(scratch.run("use --undo").status, 0);
+    assert_eq!(scratch.read(COPY), scratch.read("team.json"));
+    assert_eq!(scratch.read(".eigent/modelcap/undone.json"), scratch.read("more.json"));
+    assert_eq!(scratch.run("use --undo").status, 0);
+    assert_eq!(scratch.read(ENV), KEYS);
+    assert!(!scratch.read(COPY).contains("team-batch"), "a running Eigent has the built-in entries back");
+    assert!(scratch.run("use --undo").err.contains("nothing to undo"));
+}
+
+#[test]
+fn an_earlier_value_comes_back_beside_keys_that_were_added_since() {
+    let scratch = laptop();
+    let env = format!("export {VARIABLE} = \"/gone/old.json\" # team\nA=1\n");
+    scratch.write(ENV, &env);
+    assert_eq!(scratch.verdict("use team.json"), (0, "caution".to_owned()));
+    assert_eq!(scratch.read(ENV).matches(VARIABLE).count(), 1);
+    scratch.write(ENV, scratch.read(ENV) + "B=2\n");
+    assert_eq!(scratch.run("use --undo").status, 0);
+    assert_eq!(scratch.read(ENV), env + "B=2\n");
+}
+
+#[test]
+fn nothing_changes_if_it_would_lose_entries_strand_runs_or_fail_every_model() {
+    let scratch = laptop();
+    scratch.run("use more.json");
+    let files = || [ENV, COPY].map(|name| scratch.read(name));
+    let before = files();
+    let dropping = scratch.run("use team.json");
+    assert!(dropping.status == 1 && dropping.out.contains("would lose azure/extra"), "{}", dropping.out);
+
+    scratch.edit("more.json", "team-batch-1", "team-batch-2");
+    assert_eq!(scratch.verdict("use more.json --dry-run"), (0, "safe".to_owned()), "it goes by the Runs");
+    scratch.interrupt(".eigent/run-journal.sqlite3", "run-1", COPY, "azure/team-batch");
+    assert_eq!(scratch.verdict("use more.json"), (1, "harmful".to_owned()));
+    scratch.edit("team.json", "\"models\"", "<<<<<<< ours\n\"models\"");
+    assert_eq!(scratch.run("use team.json --allow-breaking").status, 1);
+    assert_eq!(files(), before);
+
+    assert_eq!(scratch.run("use more.json --allow-breaking").status, 0);
+    scratch.interrupt(".eigent/run-journal.sqlite3", "run-2", COPY, "azure/team-batch");
+    assert_eq!(scratch.run("use --undo").status, 1, "going back would strand run-2");
+    scratch.write(".eigent/run-journal.sqlite3", "damaged");
+    assert_eq!(scratch.run("use more.json").status, 2);
+}
+
+#[test]
+fn a_stronger_setting_is_named_and_nothing_is_written() {
+    let scratch = laptop();
+    let ran = program(scratch.0.path())
+        .env(VARIABLE, scratch.path("team.json"))
+        .args(["use", "more.json", "--allow-breaking"])
+        .output();
+    let ran = crate::Ran::from(ran.unwrap());
+    assert!(ran.status == 1 && ran.out.contains("set in the environment, which would win"), "{}", ran.out);
+    assert!(!scratch.path(".eigent").exists());
+    scratch.write(".eigent/.env.ada", format!("{VARIABLE}='{}'", scratch.path("team.json").display()));
+    assert_eq!(scratch.run("use more.json").status, 1);
+    assert!(!scratch.path(ENV).exists());
+}
+
+#[test]
+fn a_kill_at_any_moment_leaves_one_whole_catalog_and_the_way_back() {
+    let scratch = laptop();
+    scratch.write(ENV, KEYS);
+    let fingerprint = || scratch.run("doctor --format json").json()["catalog"]["fingerprint"].take();
+    let (old, started) = (fingerprint(), std::time::Instant::now());
+    scratch.run("use team.json");
+    let (took, new) = (started.elapsed(), fingerprint());
+    for step in 0..30 {
+        scratch.run("use --undo");
+        assert_eq!((scratch.read(ENV), fingerprint()), (KEYS.to_owned(), old.clone()));
+        let mut child = program(scratch.0.path())
+            .args(["use", "team.json"])
+            .stdout(std::process::Stdio::null())
+            .spawn()
+            .unwrap();
+        std::thread::sleep(took * step / 25);
+        let _ = (child.kill(), child.wait());
+        assert!([&old, &new].contains(&&fingerprint()));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_env_keeps_its_mode_and_a_new_one_is_private() {
+    use std::os::unix::fs::PermissionsExt;
+    let scratch = laptop();
+    let mode = || scratch.path(ENV).metadata().unwrap().permissions().mode() & 0o777;
+    scratch.run("use team.json");
+    assert_eq!(mode(), 0o600);
+    scratch.run("use --undo");
+    assert!(!scratch.path(ENV).exists());
+    scratch.write(ENV, KEYS);
+    std::fs::set_permissions(scratch.path(ENV), PermissionsExt::from_mode(0o640)).unwrap();
+    assert_eq!((scratch.run("use team.json").status, mode()), (0, 0o640));
+}

@@ -1,0 +1,137 @@
+//! `modelcap history`.
+
+use serde_json::{Value, json};
+
+use crate::Scratch;
+
+const JOURNAL: &str = "laptops/ada.sqlite3";
+
+fn team() -> Scratch {
+    let scratch = Scratch::new().with_team("team.json");
+    scratch.write(".gitignore", "laptops\n");
+    scratch.into_repository()
+}
+
+impl Scratch {
+    /// Returns the commit.
+    fn commit_edit(&self, old: &str, new: &str) -> String {
+        self.edit("team.json", old, new);
+        self.git().commit();
+        self.git().run("rev-parse HEAD")
+    }
+
+    fn history(&self, flags: &str) -> (i32, Value) {
+        let ran = self.run(&format!("history team.json --journal laptops --format json{flags}"));
+        (ran.status, ran.json())
+    }
+}
+
+/// The commits that block a Run, each with its Runs.
+fn blockers(answer: &Value) -> Value {
+    let commits = answer["commits"].as_array().unwrap().iter().filter(|it| it["blocks"] != json!([]));
+    commits.map(|it| json!([it["commit"], it["blocks"]])).collect()
+}
+
+#[test]
+fn the_commit_that_blocked_a_run_is_found_through_a_typo_a_merge_and_a_renaming() {
+    let scratch = team();
+    scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
+    scratch.commit_edit("\"models\"", "\"models\" ,");
+    let good = scratch.commit_edit("\"models\" ,", "\"models\"");
+    scratch.git().run("switch -c side");
+    scratch.commit_edit("team-batch-1", "team-batch-2");
+    scratch.git().shell("git switch -q main; git merge -q --no-ff --no-edit side");
+    let merge = scratch.git().run("rev-parse HEAD");
+    scratch.git().shell(
+        "git mv team.json old.json; git commit -qm Away; git mv old.json team.json; git commit -qm Back",
+    );
+    scratch.commit_edit("team-luna-east-1", "innocent");
+
+    let (status, answer) = scratch.history("");
+    assert_eq!((status, blockers(&answer)), (0, json!([[merge, ["run-1"]]])));
+    assert_eq!(answer["commits"].as_array().unwrap().len(), 7);
+    assert_eq!(answer["commits"][0]["entries"][0]["model"], "team-luna-east");
+    assert_eq!(
+        answer["restore"],
+        json!([{"platform": "azure", "model": "team-batch", "commit": good, "frees": 1, "strands": 0}])
+    );
+    let wanted = scratch.read("team.json").replace("team-batch-2", "team-batch-1");
+    assert_eq!(scratch.history(" --restore --dry-run").1["written"], false);
+    assert_eq!((scratch.history(" --restore").0, scratch.read("team.json")), (0, wanted));
+    assert_eq!(blockers(&scratch.history("").1), json!([]));
+}
+
+#[test]
+fn where_runs_want_different_versions_both_counts_are_shown_and_nothing_is_chosen() {
+    let scratch = team();
+    ["old-1", "old-2"].iter().for_each(|id| scratch.interrupt(JOURNAL, id, "team.json", "azure/team-batch"));
+    scratch.commit_edit("team-batch-1", "team-batch-2");
+    scratch.interrupt(JOURNAL, "new-1", "team.json", "azure/team-batch");
+    let (status, answer) = scratch.history(" --restore");
+    assert_eq!(
+        (status, &answer["written"], &answer["commits"][0]["started"]),
+        (1, &json!(false), &json!(["new-1"]))
+    );
+    assert_eq!((&answer["choices"][0]["frees"], &answer["choices"][0]["strands"]), (&json!(2), &json!(1)));
+    assert_eq!(scratch.history(" --restore --take azure/team-batch").1["written"], false);
+    assert_eq!(scratch.history(" --restore --take azure/team-batch --allow-breaking").1["written"], true);
+    assert_eq!(scratch.history("").1["uncommitted"]["blocks"], json!(["new-1"]));
+}
+
+#[test]
+fn the_top_level_revision_goes_back_only_when_asked() {
+    let scratch = team();
+    scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
+    let before = scratch.read("team.json");
+    scratch.commit_edit("2026-09-25.1", "bumped");
+    scratch.commit_edit("team-batch-1", "team-batch-2");
+    let (status, answer) = scratch.history(" --restore");
+    assert_eq!((status, &answer["revision"]["frees"], &answer["written"]), (1, &json!(1), &json!(false)));
+    assert_eq!((scratch.history(" --restore --revision").0, scratch.read("team.json")), (0, before));
+}
+
+#[test]
+fn a_removed_entry_returns_and_an_invalid_one_is_mended() {
+    let scratch = team();
+    scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
+    scratch.interrupt(JOURNAL, "run-2", "team.json", "azure/team-astra-west");
+    scratch.run("remove team.json azure/team-batch --allow-breaking");
+    scratch.git().commit();
+    let typo = scratch.commit_edit("team-luna-east-1", "no spaces here");
+    assert_eq!(blockers(&scratch.history("").1)[0], json!([typo, ["run-2"]]));
+    assert_eq!(scratch.history(" --restore").0, 0);
+    scratch.write("first.json", scratch.git().run("show HEAD~2:team.json"));
+    assert_eq!(scratch.run("diff first.json team.json --format json").json()["entries"], json!([]));
+}
+
+#[test]
+fn what_is_missing_is_said() {
+    let outside = Scratch::new().run("history base.json");
+    assert!(outside.status == 2 && outside.err.contains("no repository"));
+    let scratch = team();
+    assert!(scratch.run("history team.json --restore").err.contains("needs a --journal"));
+    scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
+    scratch.commit_edit("team-batch-1", "team-batch-2");
+    scratch.git().run("clone --no-local --depth 1 . shallow");
+    let shallow = scratch.run("history shallow/team.json --journal laptops");
+    assert!(
+        shallow.status == 2
+            && shallow.out.contains("git fetch --unshallow")
+            && !shallow.out.contains("blocked by")
+    );
+
+    let mut command = crate::program(scratch.0.path());
+    let foreign = crate::Ran::from(
+        command
+            .env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+            .env("GIT_CONFIG_NOSYSTEM", "1")
+            .args(["history", "team.json"])
+            .output()
+            .unwrap(),
+    );
+    assert!(
+        foreign.status == 2 && foreign.err.contains("git config --global --add safe.directory"),
+        "{}",
+        foreign.err
+    );
+}
