@@ -10,6 +10,7 @@ mod fleet;
 mod history;
 mod keystroke;
 mod plan;
+mod verify;
 mod window;
 
 use std::time::Instant;
@@ -26,6 +27,7 @@ fn main() {
                 ("fleet", fleet::run),
                 ("plan", plan::run),
                 ("history", history::run),
+                ("verify", verify::run),
                 ("explain", explain::run),
                 ("keystroke", keystroke::run),
                 ("window", window::run),

@@ -27,7 +27,7 @@ pub struct Args {
     /// The catalog. With --write, a missing one starts from the built-in one
     pub file: PathBuf,
     /// The JSON of `az cognitiveservices account deployment list` or of ARM, LiteLLM's config.yaml,
-    /// a /v1/models reply or Ollama's /api/tags [default: those of modelcap.toml]
+    /// a /v1/models reply or Ollama's list [default: those of modelcap.toml]
     #[arg(value_name = "INVENTORY")]
     inventories: Vec<PathBuf>,
     /// Add the new deployments, each as a copy of its base's entry
@@ -145,7 +145,7 @@ fn closing(args: &Args, import: &Import, done: Option<&Done>) -> Vec<Shown> {
         _ => {}
     }
     if import.count(import::RowStatus::NeedsReview) > 0 {
-        lines.push("For those that need review, confirm the levels in the window, or use `modelcap verify` or `modelcap add`.".into());
+        lines.push("For those that need review, confirm the levels in the window, or use `modelcap verify` or `modelcap add`. List a model that takes no effort under no_entry in modelcap.toml.".into());
     }
     lines
 }

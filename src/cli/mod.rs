@@ -67,7 +67,7 @@ fn carry_out(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> C
         CliCommand::Use(args) => apply::run(&args, chosen, out),
         CliCommand::History(args) => history::run(&args, setup, out),
         CliCommand::Merge(args) => merge::run(&args, out),
-        CliCommand::Verify(args) => verify::run(&args, rules, out),
+        CliCommand::Verify(args) => verify::run(&args, setup, out),
         CliCommand::Doctor(args) => doctor::run(&args, rules, out),
         CliCommand::Explain(args) => explain::run(&args, rules, out),
         CliCommand::Query { kind } => query::run(kind, rules, out),

@@ -11,7 +11,7 @@ use crate::system::journal;
 use crate::system::project::Project;
 use crate::tools::import::Import;
 use crate::upstream::eigent::{Catalog, Rules};
-use crate::upstream::inventory::Bases;
+use crate::upstream::wire::Bases;
 
 #[derive(Default, clap::Args)]
 pub struct Journals {

@@ -7,24 +7,32 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::change::write::{Done, Ending, Flags, WriteKind, Writing};
 use super::flags::Format;
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use super::setup::Setup;
 use crate::base::redact::Shown;
+use crate::base::report::Block;
+use crate::catalog::impact::Pattern;
+use crate::catalog::proposal::Proposal;
 use crate::tools::verify::{
-    self, Event, KeyVariable, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError, TypedTarget,
-    VerifyReport,
+    self, Event, Findings, KeyVariable, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError,
+    TypedTarget, VerifyReport,
 };
-use crate::upstream::eigent::Rules;
+use crate::upstream::eigent::{Catalog, Scope};
+use crate::upstream::platforms;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit status: 1 if the endpoint refuses something that the catalog would send, 2 if nothing could be learnt."
+    after_help = "Exit status: 0 if all that the catalog would send was accepted, 1 if some of it fails, 2 if some of it is not settled.",
+    mut_arg("dry_run", |flag| flag.help("List the requests as curl commands, and send nothing"))
 )]
 pub struct Args {
     platform: String,
-    /// On Azure, the deployment's name
-    model: String,
+    /// On Azure, the deployment's name. With * or ?, or as base:MODEL, it is a pattern over the catalog
+    #[arg(required = true, value_name = "MODEL")]
+    models: Vec<String>,
     /// The API host, as in Eigent's settings
     #[arg(long)]
     url: String,
@@ -34,71 +42,189 @@ pub struct Args {
     /// Azure's API version [default: the oldest that has Responses]
     #[arg(long, value_name = "VERSION")]
     api_version: Option<String>,
-    /// The catalog to hold the answers against. It is not changed [default: the built-in one]
+    /// The catalog to hold the answers against [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     pub catalog: Option<PathBuf>,
-    /// List the requests as curl commands, and send nothing
-    #[arg(long)]
-    dry_run: bool,
+    /// Take the entries that fit into that catalog, through the plan
+    #[arg(long, requires = "catalog")]
+    write: bool,
     /// Allow plain http to another machine, which exposes the key
     #[arg(long)]
     allow_http: bool,
     /// How long one request may take
     #[arg(long, value_name = "SECONDS", default_value_t = ProbePlan::TIMEOUT_SECONDS, value_parser = clap::value_parser!(u64).range(1..=600))]
     timeout: u64,
-    #[arg(long, default_value = "text")]
-    format: Format,
+    #[command(flatten)]
+    flags: Flags,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
-    let plan = plan(args)?;
+pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let variable = args.key_env.as_deref().map(|name| {
         KeyVariable::new(name)
             .ok_or("--key-env takes the name of an environment variable, never the key itself")
     });
     let variable = variable.transpose()?;
-    let checked = input::catalog(args.catalog.as_deref(), rules)?;
+    let checked = input::catalog(args.catalog.as_deref(), setup.rules())?;
     let catalog = checked
         .accepted()
         .ok_or("Eigent refuses the catalog, so nothing was sent. `modelcap check` says what to mend")?;
-    if args.dry_run {
-        list(&plan, &variable.unwrap_or_default(), args.format, out);
+    let plans = args.plans(catalog, setup)?;
+    let notice = verify::notice(&Vec::from_iter(&plans));
+    if args.flags.dry_run {
+        args.list(&plans, notice, &variable.unwrap_or_default(), out);
         return Ok(Status::Clean);
     }
     if !verify::AVAILABLE {
         return Err(Stop::NoNetworkCode.message().to_string());
     }
     let key = variable.map(|variable| variable.read()).transpose()?;
-
-    complain(&plan.notice());
-    let findings = verify::run(&plan, key.as_ref(), &AtomicBool::new(false), &mut show_progress);
-    let report = VerifyReport::new(&plan, &findings, catalog, rules);
-    match args.format.markup() {
-        Some(markup) => out.blocks(&report.blocks(markup, verify::today()), markup),
-        None => out.json(&to_json(&report)),
-    }
-    Ok(report.fails().map_or(Status::CouldNotRun, Status::finding_if))
-}
-
-fn plan(args: &Args) -> Result<ProbePlan, String> {
-    let target = Target::new(&TypedTarget {
-        platform: args.platform.clone(),
-        model: args.model.clone(),
-        url: args.url.clone(),
-        api_version: args.api_version.clone().unwrap_or_default(),
-        allows_http: args.allow_http,
+    complain(&notice);
+    let (work, mut findings): (Vec<_>, Vec<_>) =
+        plans.iter().map(|plan| ((plan.clone(), key.clone()), Findings::default())).unzip();
+    verify::run(&work, &AtomicBool::new(false), &mut |at, event| {
+        show_progress(&plans[at], &event, args.is_many());
+        findings[at].record(event);
     });
-    let target = target.map_err(|error| match error {
-        TargetError::PlainHttp => format!("{error} Use https, or say yes with --allow-http."),
-        error => error.to_string(),
-    })?;
-    Ok(ProbePlan { timeout: Duration::from_secs(args.timeout), ..ProbePlan::new(target) })
+    let reports: Vec<_> = plans
+        .iter()
+        .zip(&findings)
+        .map(|(plan, found)| VerifyReport::new(plan, found, catalog, setup.rules()))
+        .collect();
+
+    // What was paid for is shown even if it cannot be written.
+    let writing = args.catalog.as_deref().filter(|_| args.write).map(|path| Writing {
+        path,
+        flags: &args.flags,
+        kind: WriteKind::Changed,
+        setup,
+    });
+    let fitting = || Proposal::put(reports.iter().filter_map(VerifyReport::change).cloned());
+    let done = writing.as_ref().map(|writing| writing.carry_out(|_| Ok(fitting()))).transpose();
+    args.show(&reports, writing.as_ref().zip(done.as_ref().ok().and_then(Option::as_ref)), out);
+    let done = done?;
+    let is_taken = |report: &VerifyReport| {
+        let done = done.as_ref().filter(|done| done.ending == Ending::Written);
+        done.is_some_and(|done| done.review.plan.find(&report.plan.target.scope()).is_some())
+    };
+    let statuses = reports
+        .iter()
+        .filter(|report| !is_taken(report))
+        .map(|it| it.fails().map_or(Status::CouldNotRun, Status::finding_if));
+    Ok(statuses.fold(Status::finding_if(done.as_ref().is_some_and(Done::falls_short)), Status::max))
 }
 
-fn show_progress(event: Event) {
+fn is_pattern(model: &str) -> bool {
+    model.contains(['*', '?']) || model.starts_with("base:")
+}
+
+impl Args {
+    fn is_many(&self) -> bool {
+        self.models.len() > 1 || self.models.iter().any(|model| is_pattern(model))
+    }
+
+    fn names(&self, catalog: &Catalog, setup: &Setup) -> Result<Vec<String>, String> {
+        let (platform, mut names) =
+            (Scope::new(platforms::alias(self.platform.trim()), "").platform, Vec::new());
+        for model in &self.models {
+            if !is_pattern(model) {
+                names.push(model.clone());
+                continue;
+            }
+            let pattern = [Pattern::parse(&if model.starts_with("base:") {
+                model.clone()
+            } else {
+                format!("{platform}/{model}")
+            })?];
+            let (bases, before) = (setup.bases(&pattern)?, names.len());
+            let entries = catalog
+                .entries()
+                .iter()
+                .filter(|it| it.scope.platform == platform && pattern[0].matches(&it.scope, &bases));
+            names.extend(entries.map(|entry| entry.model.to_string()));
+            if names.len() == before {
+                return Err(format!("nothing was sent. {} matches no entry of the catalog", pattern[0]));
+            }
+        }
+        let mut seen = foldhash::HashSet::default();
+        names.retain(|name| seen.insert(Scope::new(&platform, name)));
+        Ok(names)
+    }
+
+    fn plans(&self, catalog: &Catalog, setup: &Setup) -> Result<Vec<ProbePlan>, String> {
+        let plan = |model| {
+            let (platform, url, api_version) =
+                (self.platform.clone(), self.url.clone(), self.api_version.clone().unwrap_or_default());
+            let target =
+                Target::new(&TypedTarget { platform, model, url, api_version, allows_http: self.allow_http });
+            let target = target.map_err(|error| match error {
+                TargetError::PlainHttp => format!("{error} Use https, or say yes with --allow-http."),
+                error => error.to_string(),
+            })?;
+            let plan = ProbePlan { timeout: Duration::from_secs(self.timeout), ..ProbePlan::new(target) };
+            Ok(if self.is_many() { plan.among_many(catalog, setup.rules()) } else { plan })
+        };
+        self.names(catalog, setup)?.into_iter().map(plan).collect()
+    }
+
+    /// One model's keys stand at the top, and those of many under `models`.
+    fn as_json(&self, mut models: Vec<Value>, summary: Shown) -> Value {
+        models.pop_if(|_| !self.is_many()).unwrap_or_else(|| json!({"models": models, "summary": summary}))
+    }
+
+    fn show(&self, reports: &[VerifyReport], written: Option<(&Writing, &Done)>, out: &mut Output) {
+        let Some(markup) = self.flags.format.markup() else {
+            let mut answer = self.as_json(reports.iter().map(to_json).collect(), verify::tally(reports));
+            answer["written"] = json!(written.is_some_and(|(_, done)| done.ending == Ending::Written));
+            answer["plan"] = json!(written.map(|(_, done)| done.review.to_json()));
+            return out.json(&answer);
+        };
+        let mut blocks = match reports {
+            [only] if !self.is_many() => only.blocks(markup, verify::today()),
+            all => verify::overview(all),
+        };
+        if let Some((writing, done)) = written {
+            blocks.extend(
+                done.review.blocks(None, markup).into_iter().filter(|_| done.ending != Ending::Unchanged),
+            );
+            let wrote = (done.ending == Ending::Written)
+                .then(|| Shown::from("Wrote the entries that fit to ") + &Shown::path(writing.path) + ".");
+            blocks.push(Block::Lines(wrote.into_iter().chain(writing.closing(done)).collect()));
+        }
+        out.blocks(&blocks, markup);
+    }
+
+    fn list(&self, plans: &[ProbePlan], notice: Shown, variable: &KeyVariable, out: &mut Output) {
+        let notice = notice
+            + " This is a dry run, so nothing was sent. The second turn needs an answer, and is not listed.";
+        let commands =
+            plans.iter().flat_map(|plan| plan.probes().into_iter().map(|probe| plan.curl(probe, variable)));
+        let planned = |plan: &ProbePlan| {
+            let probe = |probe| {
+                let mut planned = probe_json(probe);
+                (planned["result"], planned["status"], planned["url"]) =
+                    (Value::Null, Value::Null, json!(plan.url(probe)));
+                (planned["body"], planned["curl"]) = (plan.body(probe), json!(plan.curl(probe, variable)));
+                planned
+            };
+            let probes: Value = plan.probes().into_iter().map(probe).collect();
+            json!({"probes": probes, "ignores_effort": false, "entry": null, "summary": notice, "second_turn": null, "model": plan.target.model})
+        };
+        match self.flags.format {
+            Format::Text => out.line(&(Shown::from("# ") + &notice + "\n" + &Shown::join(commands, "\n"))),
+            Format::Markdown => {
+                out.line(&(notice.markdown() + "\n\n" + &Shown::join(commands, "\n").fenced("sh")))
+            }
+            Format::Json => out.json(&self.as_json(plans.iter().map(planned).collect(), notice.clone())),
+        }
+    }
+}
+
+fn show_progress(plan: &ProbePlan, event: &Event, is_many: bool) {
     match event {
         Event::Waiting(time) => complain(&format!("waiting {:.0} s for the endpoint", time.as_secs_f64())),
-        Event::Answered(ProbeAnswer { probe, status, .. }) if std::io::stderr().is_terminal() => {
+        _ if !std::io::stderr().is_terminal() => {}
+        Event::Ended(_) if is_many => complain(&format!("asked {}", plan.target.model)),
+        Event::Answered(ProbeAnswer { probe, status, .. }) if !is_many => {
             let status = status.map_or("no reply".to_owned(), |status| format!("HTTP {status}"));
             complain(&format!("{} on {}: {status}", probe.level.as_str(), probe.column.label()));
         }
@@ -108,28 +234,6 @@ fn show_progress(event: Event) {
 
 fn probe_json(probe: Probe) -> Value {
     json!({"transport": probe.column.transport, "tools": probe.column.tools, "effort": probe.level.as_str()})
-}
-
-fn list(plan: &ProbePlan, variable: &KeyVariable, format: Format, out: &mut Output) {
-    let notice = plan.notice() + " This is a dry run, so nothing was sent.";
-    let commands = Shown::join(plan.probes().into_iter().map(|probe| plan.curl(probe, variable)), "\n");
-    match format {
-        Format::Text => out.line(&(Shown::from("# ") + &notice + "\n" + &commands)),
-        Format::Markdown => out.line(&(notice.markdown() + "\n\n" + &commands.fenced("sh"))),
-        Format::Json => {
-            let planned = |probe| {
-                let mut planned = probe_json(probe);
-                planned["result"] = Value::Null;
-                planned["status"] = Value::Null;
-                planned["url"] = json!(plan.url(probe));
-                planned["body"] = plan.body(probe);
-                planned["curl"] = json!(plan.curl(probe, variable));
-                planned
-            };
-            let probes: Value = plan.probes().into_iter().map(planned).collect();
-            out.json(&json!({"probes": probes, "ignores_effort": false, "entry": null, "summary": notice}));
-        }
-    }
 }
 
 fn to_json(report: &VerifyReport) -> Value {
@@ -147,5 +251,9 @@ fn to_json(report: &VerifyReport) -> Value {
         "entry": report.entry,
         "summary": report.headline(),
         "notes": report.notes().into_iter().chain(report.resume.clone()).collect::<Vec<_>>(),
+        "second_turn": report.findings.second_turn.as_ref().and_then(|turn| turn.as_str()),
+        "model": report.plan.target.model,
+        "fails": report.fails(),
+        "needs_no_entry": report.needs_no_entry(),
     })
 }

@@ -8,6 +8,7 @@ use wildmatch::WildMatch;
 
 use super::files::{self, ReadError};
 use super::paths;
+use super::save::{self, Decision, InPlace};
 use crate::upstream::eigent::Rules;
 use crate::upstream::inventory::{self, Inventory, InventoryError};
 
@@ -149,6 +150,47 @@ impl Project {
             no_entry: self.no_entry.clone(),
         };
         toml::to_string(&file).unwrap_or_default()
+    }
+
+    /// Adds to `no_entry` in a catalog's project file, which is made if need be. Its other bytes stay.
+    pub fn add_no_entry(catalog: &Path, patterns: &[String]) -> Result<PathBuf, String> {
+        #[derive(Deserialize)]
+        struct Key {
+            no_entry: Option<Spanned<Vec<String>>>,
+        }
+        let path = Self::of(catalog)?.file.unwrap_or_else(|| catalog.with_file_name(FILE_NAME));
+        let edited = |read: Result<files::Text, ReadError>| {
+            let mut text = match read {
+                Err(ReadError::Missing) => format!("version = {VERSION}\n"),
+                read => read.map_err(|error| error.to_string())?.text,
+            };
+            let known = toml::from_str::<Key>(&text).map_err(|error| error.message().to_owned())?.no_entry;
+            let is_new =
+                |pattern: &&String| !known.as_ref().is_some_and(|known| known.get_ref().contains(pattern));
+            let quoted: Vec<_> =
+                patterns.iter().filter(is_new).map(|it| toml::Value::from(&**it).to_string()).collect();
+            let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
+            let line = format!("no_entry = [{}]{line_break}", quoted.join(", "));
+            match known {
+                _ if quoted.is_empty() => {}
+                Some(known) => text.insert_str(
+                    known.span().start + 1,
+                    &(quoted.join(", ") + if known.get_ref().is_empty() { "" } else { ", " }),
+                ),
+                // After a table's heading it would be that table's key.
+                None if text.lines().any(|line| line.trim_start().starts_with('['))
+                    || !text.ends_with('\n') =>
+                {
+                    text.insert_str(0, &line)
+                }
+                None => text += &line,
+            }
+            Ok::<_, String>(text)
+        };
+        let decide = |read| {
+            edited(read).map_or_else(|why| Decision::leave(Err(why)), |text| Decision::write(text, Ok(())))
+        };
+        save::update(&path, InPlace::Allow, decide).map_err(|error| error.to_string())?.outcome.map(|()| path)
     }
 
     /// `deployed`, unless that is this very file, which would never differ from itself.

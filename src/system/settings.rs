@@ -35,6 +35,19 @@ pub struct Settings {
     /// The installation or source checkout that the user pointed at.
     pub eigent_folder: Option<PathBuf>,
     pub left_off: LeftOff,
+    /// The addresses that the user has typed into Verify, the latest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub endpoints: Vec<Endpoint>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Endpoint {
+    pub platform: String,
+    pub url: String,
+    pub api_version: String,
+    /// The name of the key's variable. Empty if the key was typed.
+    pub key_variable: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -103,6 +116,7 @@ impl Default for Settings {
             eigent_version: None,
             eigent_folder: None,
             left_off: LeftOff::default(),
+            endpoints: Vec::new(),
         }
     }
 }
@@ -129,9 +143,19 @@ impl Settings {
         }
     }
 
+    pub fn remember_endpoint(&mut self, endpoint: Endpoint) {
+        self.endpoints.retain(|known| (&known.platform, &known.url) != (&endpoint.platform, &endpoint.url));
+        self.endpoints.insert(0, endpoint);
+        self.endpoints.truncate(4 * MAX_RECENT);
+    }
+
     /// Every field is named here, so that a new one cannot be forgotten.
     fn fit_to_store(self) -> Self {
-        let Self { theme, zoom, window_size, recent, eigent_version, eigent_folder, left_off } = self;
+        let Self { theme, zoom, window_size, recent, eigent_version, eigent_folder, left_off, mut endpoints } =
+            self;
+        endpoints.retain(|it| {
+            [&it.platform, &it.url, &it.api_version, &it.key_variable].iter().all(|text| is_fit_name(text))
+        });
         let LeftOff { file, baseline, journals, inventories, page, question } = left_off;
         let fit = |paths: Vec<PathBuf>| paths.into_iter().filter(|path| is_fit_path(path)).collect();
         let left_off = LeftOff {
@@ -150,7 +174,16 @@ impl Settings {
         };
         let eigent_version = eigent_version.filter(|version| is_fit_name(version));
         let eigent_folder = eigent_folder.filter(|path| is_fit_path(path));
-        Self { theme, zoom, window_size, recent: fit(recent), eigent_version, eigent_folder, left_off }
+        Self {
+            theme,
+            zoom,
+            window_size,
+            recent: fit(recent),
+            eigent_version,
+            eigent_folder,
+            left_off,
+            endpoints,
+        }
     }
 }
 

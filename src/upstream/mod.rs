@@ -4,6 +4,7 @@ pub mod camel;
 pub mod deuz;
 pub mod eigent;
 pub mod inventory;
+pub mod known_models;
 pub mod model_name;
 pub mod platforms;
 pub mod wire;

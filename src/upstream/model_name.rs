@@ -2,7 +2,8 @@
 
 /// What follows a provider in one of LiteLLM's ids, without the regions and routes in front of the name.
 pub fn without_route(mut name: &str) -> &str {
-    const ROUTES: [&str; 6] = ["responses", "converse", "converse_like", "invoke", "o_series", "gpt5_series"];
+    const ROUTES: [&str; 7] =
+        ["chat_completions", "responses", "converse", "converse_like", "invoke", "o_series", "gpt5_series"];
     while let Some((_, rest)) =
         name.split_once('/').filter(|(first, _)| is_region(first) || ROUTES.contains(first))
     {
@@ -32,6 +33,27 @@ pub fn bare(name: &str) -> &str {
     undated(without_owner(name).split(':').next().unwrap_or_default())
 }
 
+/// In lower case, and without what a route adds: an owner, Bedrock's region, maker and version, or a date.
+pub fn plain_spelling(name: &str) -> String {
+    const MAKERS: [&str; 8] =
+        ["openai", "anthropic", "amazon", "meta", "mistral", "cohere", "deepseek", "qwen"];
+    let name = without_owner(name.trim()).to_lowercase();
+    let mut rest = &*name;
+    while let Some((_, after)) =
+        rest.split_once('.').filter(|(first, _)| is_region(first) || MAKERS.contains(first))
+    {
+        rest = after;
+    }
+    let is_version = |end: &str| {
+        end.trim_start_matches('v').split(':').all(|part| part.len() == 1 && part.parse::<u8>().is_ok())
+    };
+    let unversioned = rest
+        .rsplit_once('-')
+        .filter(|(_, end)| end.contains(':') && is_version(end))
+        .map_or(rest, |(start, _)| start);
+    undated(unversioned.split('@').next().unwrap_or_default()).to_owned()
+}
+
 pub fn without_owner(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
@@ -49,7 +71,7 @@ pub fn names_base(name: &str, base: &str) -> bool {
 /// For embeddings, speech, pictures and the like, where nothing but the name says what a model is for.
 pub fn is_no_chat_model(name: &str) -> bool {
     const WORDS: &str = "embed embedding embeddings rerank reranker whisper tts transcribe moderation realtime \
-        dall-e gpt-image chatgpt-image sora-2 davinci-002 davinci-003 babbage-002 turbo-instruct";
+        dall-e gpt-image chatgpt-image sora-2 davinci-002 davinci-003 babbage-002 turbo-instruct veo imagen voyage sora flux";
     has_word(name, WORDS)
 }
 

@@ -11,7 +11,12 @@ const ALL: &str = "az-deployment-list.json litellm-config.yaml openai-v1-models.
 fn scratch() -> Scratch {
     let scratch = Scratch::new();
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inventories");
-    for file in std::fs::read_dir(samples).unwrap().flatten() {
+    for file in [samples.join("more"), samples]
+        .iter()
+        .flat_map(|folder| folder.read_dir().unwrap())
+        .flatten()
+        .filter(|it| it.path().is_file())
+    {
         scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }
     scratch.write("models.json", TEAM);
@@ -132,4 +137,121 @@ fn a_refused_catalog_is_left_alone() {
     let ran = scratch.run("import models.json az-deployment-list.json --write");
     assert_eq!((ran.status, scratch.read("models.json")), (1, broken));
     assert!(ran.err.contains("Eigent refuses this catalog"), "{}", ran.err);
+}
+
+#[test]
+fn each_further_form_gives_its_rows() {
+    let (scratch, gateway) = (scratch(), "openai-compatible-model");
+    let cases: [(&str, &[&str]); 13] = [
+        (
+            "same-model-other-spelling.yaml",
+            &["a gpt-6-luna new", "b gpt-6-luna new", "c gpt-6-luna new", "d gpt-6-luna new"],
+        ),
+        ("azure-named-after-model.yaml", &["desk - needs_review", "search - skipped"]),
+        ("no-effort-model.json", &["azure helpdesk gpt-4o-mini skipped"]),
+        (
+            "unusable-deployments.json",
+            &["azure nightly gpt-6-luna skipped", "azure broken gpt-6-luna skipped"],
+        ),
+        ("configmap.yaml", &["desk-luna gpt-6-luna new"]),
+        ("helm-values.yaml", &["desk-luna gpt-6-luna new"]),
+        ("model-info.json", &["desk-luna gpt-6-luna new"]),
+        ("bare-array-models.json", &["gpt-6-luna gpt-6-luna new"]),
+        ("gemini-models.json", &["gemini gemini-demo gemini-demo needs_review"]),
+        ("ollama-list.txt", &["ollama demo:8b demo:8b needs_review"]),
+        ("az-query.json", &["azure desk gpt-6-luna new"]),
+        (
+            "not-chat.yaml",
+            &[
+                "a veo-9-generate skipped",
+                "b imagen-9 skipped",
+                "c voyage-9 skipped",
+                "house-tts voicebox needs_review",
+            ],
+        ),
+        ("home-folder.json", &["/home/pat/weights/demo-8b - skipped"]),
+    ];
+    let import = |file: &str| scratch.run(&format!("import models.json {file} --format json"));
+    for (file, expected) in cases {
+        assert_eq!(
+            Vec::from_iter(rows(&import(file)).iter().map(|row| row.replace(&format!("{gateway} "), ""))),
+            expected,
+            "{file}"
+        );
+    }
+    let said = [
+        ("azure-named-after-model.yaml", "If that is gpt-6-luna, confirm it with base_model"),
+        ("unusable-deployments.json", "Its state is Failed"),
+        ("home-folder.json", "home-path-in-name"),
+    ];
+    said.iter().for_each(|(file, words)| assert!(import(file).out.contains(words), "{file}"));
+    assert_eq!(import("no-effort-model.json").status, 0);
+    for (file, kind) in [("az.tsv", "--output tsv"), ("commented.bicep", "Bicep")] {
+        let ran = import(file);
+        assert!(
+            ran.status == 2 && ran.err.contains(kind) && ran.err.contains("deployment list -g GROUP"),
+            "{}",
+            ran.err
+        );
+    }
+    scratch
+        .write("all.yaml", format!("apiVersion: v1\nkind: Service\n---\n{}", scratch.read("configmap.yaml")));
+    assert_eq!(rows(&import("all.yaml")), rows(&import("configmap.yaml")));
+}
+
+#[test]
+fn a_bridged_route_keeps_tools_on_chat_completions_and_check_knows_it_from_the_project() {
+    let scratch = scratch();
+    let routes = [
+        "{model: openai/own-model}",
+        "{model: openai/own-model, use_chat_completions_api: true}",
+        "{model: anthropic/own-model}",
+    ];
+    let rows = routes
+        .iter()
+        .enumerate()
+        .map(|(n, route)| format!("- {{model_name: r{n}, litellm_params: {route}}}\n"));
+    scratch.write(
+        "config.yaml",
+        format!(
+            "model_list:\n{}litellm_settings: {{model_alias_map: {{short: r0}}}}",
+            rows.collect::<String>()
+        ),
+    );
+    scratch.run("add models.json openai-compatible-model r0 --like azure/gpt-6-luna");
+    assert_eq!(
+        scratch.run("import models.json config.yaml --write").status,
+        0,
+        "a sibling's entry is copied"
+    );
+    let tools = |model: &str| {
+        let question =
+            json!({"catalog": "models.json", "platform": "openai-compatible-model", "model": model});
+        scratch.pipe("query resolve", &question.to_string()).json()["transport"].take()
+    };
+    assert_eq!(["short", "r1", "r2"].map(tools), ["responses", "chat_completions", "chat_completions"]);
+
+    scratch.write("modelcap.toml", "inventories = ['config.yaml', 'az-query.json']");
+    scratch
+        .run("set models.json */r2 --add-transport responses --tools-transport responses --allow-breaking");
+    scratch.run("add models.json azure desk --like azure/team-batch");
+    let checked = scratch.run("check models.json --format json").out;
+    assert_eq!(
+        ["responses-not-stored", "tools-need-responses"].map(|code| checked.matches(code).count()),
+        [1, 1]
+    );
+    assert!(
+        scratch
+            .run("inspect openai-compatible-model r2 --catalog models.json")
+            .out
+            .contains(r#""store": false"#)
+    );
+}
+
+#[test]
+fn an_entry_for_a_model_that_takes_no_effort_is_drift() {
+    let scratch = scratch();
+    scratch.run("add models.json azure helpdesk --like azure/team-batch");
+    let ran = scratch.run("import models.json no-effort-model.json");
+    assert!(ran.status == 1 && ran.out.contains("Remove the entry"), "{}", ran.out);
 }

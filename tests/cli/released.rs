@@ -159,7 +159,9 @@ fn set_remove_and_rename() {
 #[test]
 fn import() {
     let scratch = scratch();
-    for file in std::fs::read_dir(conformance("../inventories")).unwrap().flatten() {
+    for file in
+        std::fs::read_dir(conformance("../inventories")).unwrap().flatten().filter(|it| it.path().is_file())
+    {
         scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }
     let commands = [

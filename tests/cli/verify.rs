@@ -2,6 +2,8 @@
 
 #[cfg(feature = "verify")]
 mod endpoints;
+#[cfg(feature = "verify")]
+mod fleets;
 #[path = "../../src/tools/verify/tests/stand_in.rs"]
 #[allow(dead_code, reason = "each kind of test uses a part of it")]
 pub mod stand_in;
@@ -130,6 +132,6 @@ fn only_one_file_has_network_code_and_only_verify_reaches_it() {
         files(&["ureq::", "rustls::", "TcpStream", "TcpListener", "UdpSocket", "ToSocketAddrs"]),
         ["tools/verify/http.rs"]
     );
-    let callers = files(&["verify::run(&plan", "verify::run(plan"]);
+    let callers = files(&["verify::run(&work"]);
     assert!(!callers.is_empty() && callers.iter().all(|path| path.contains("verif")), "{callers:?}");
 }

@@ -10,7 +10,7 @@ use super::{catalog, entry, syntax};
 use crate::base::report::Severity;
 use crate::catalog::document::{Document, ParsedEntry, Slot};
 use crate::upstream::eigent::{FileKind, Release, Rules};
-use crate::upstream::inventory::Bases;
+use crate::upstream::wire::Bases;
 
 /// Remembers what each entry's own text decides, from one version to the next.
 #[derive(Clone, Debug, Default)]

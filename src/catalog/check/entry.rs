@@ -8,8 +8,8 @@ use super::{client, efforts, keys, names, swallowed, tools, transports};
 use crate::base::json::{Node, Object, Splice, ValueKind};
 use crate::catalog::document::{Document, EntryText, Slot, field_keys, first_revision};
 use crate::upstream::eigent::{Effort, Field, FileKind, Mapping, Rules, Transport};
-use crate::upstream::inventory::Bases;
 use crate::upstream::wire;
+use crate::upstream::wire::Bases;
 
 pub const HELP: &[Help] = &[
     Help {

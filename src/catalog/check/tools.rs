@@ -5,8 +5,7 @@ use super::finding::Finding;
 use crate::base::json::{Object, Splice};
 use crate::catalog::document::{Edit, EntryText};
 use crate::upstream::eigent::{Entry, Field, Transport};
-use crate::upstream::inventory::Bases;
-use crate::upstream::wire::ToolsTrouble;
+use crate::upstream::wire::{Bases, ToolsTrouble};
 
 pub const HELP: &[Help] = &[
     Help {
@@ -24,12 +23,7 @@ pub const HELP: &[Help] = &[
 ];
 
 pub fn trouble(entry: &Entry, bases: &Bases) -> Option<ToolsTrouble> {
-    ToolsTrouble::of(
-        &entry.scope,
-        bases.get(&entry.scope).map(|base| &**base),
-        entry.transport(true, None),
-        true,
-    )
+    ToolsTrouble::of(&entry.scope, bases.get(&entry.scope), entry.transport(true, None), true)
 }
 
 pub fn check(object: &Object, trouble: &ToolsTrouble) -> Finding {

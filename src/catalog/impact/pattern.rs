@@ -5,7 +5,7 @@ use std::fmt;
 use wildmatch::WildMatch;
 
 use crate::upstream::eigent::Scope;
-use crate::upstream::inventory::Bases;
+use crate::upstream::wire::Bases;
 
 /// `PLATFORM/MODEL`, split at the first slash, or `base:MODEL`. Both take `*` and `?`, and ignore case and padding.
 #[derive(Clone, Debug)]
@@ -41,7 +41,9 @@ impl Pattern {
     pub fn matches(&self, scope: &Scope, bases: &Bases) -> bool {
         match &self.platform {
             Some(platform) => platform.matches(&scope.platform) && self.model.matches(&scope.model),
-            None => bases.get(scope).is_some_and(|base| self.model.matches(base)),
+            None => {
+                bases.get(scope).and_then(|it| it.base.as_ref()).is_some_and(|base| self.model.matches(base))
+            }
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::base::text::join;
 use crate::upstream::deuz::{self, EffortNone, Protocol};
 use crate::upstream::eigent::{Catalog, Effort, Entry, Rules, Scope, Transport, names};
 use crate::upstream::inventory::lists::{self, Stated};
-use crate::upstream::{model_name, wire};
+use crate::upstream::{known_models, model_name, wire};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ModelNames {
@@ -19,6 +19,8 @@ pub enum Base {
     Entry(Arc<Entry>),
     Deuz(&'static deuz::RegistryRow),
     Listed(Box<lists::ListedModel>),
+    /// One of [`known_models::OF_THREE_LEVELS`].
+    Known(&'static str),
     /// Nothing but the levels that the model is known to take.
     Levels(Vec<Effort>),
     /// One of the others, as the user has corrected it.
@@ -30,6 +32,7 @@ pub enum BaseKind {
     Entry,
     Deuz,
     List,
+    Known,
     Levels,
 }
 
@@ -66,7 +69,7 @@ impl Base {
     pub fn of_exact_name(scope: &Scope, catalog: &Catalog, rules: &Rules) -> Option<Self> {
         let name = model_name::bare(&scope.model);
         let elsewhere = || rules.built_in().entries().iter().find(|entry| *entry.scope.model == *name);
-        catalog.get(scope).or_else(elsewhere).cloned().map(Self::Entry).or_else(|| Self::of_deuz(name))
+        catalog.get(scope).or_else(elsewhere).cloned().map(Self::Entry).or_else(|| Self::with_levels(name))
     }
 
     /// What a name suggests: the entry that it seems to be a deployment of, or else Deuz's levels.
@@ -75,13 +78,19 @@ impl Base {
         let entries = rules.built_in().entries().iter().chain(catalog.entries());
         let bases = entries.filter(|entry| model_name::names_base(&name, &entry.scope.model));
         let entry = bases.max_by_key(|entry| (entry.scope.model.len(), *entry.scope.platform == *platform));
-        entry.cloned().map(Self::Entry).or_else(|| Self::of_deuz(&name))
+        entry.cloned().map(Self::Entry).or_else(|| Self::with_levels(&name))
     }
 
-    fn of_deuz(name: &str) -> Option<Self> {
-        deuz_rows(name)
-            .find(|row| row.stated_levels().is_some_and(|levels| !levels.is_empty()))
-            .map(Self::Deuz)
+    /// Every model whose levels Modelcap has without a catalog or a list.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        deuz::rows().iter().map(Self::Deuz).chain(known_models::OF_THREE_LEVELS.map(Self::Known))
+    }
+
+    fn with_levels(name: &str) -> Option<Self> {
+        Self::built_in().find(|base| {
+            base.summary().model.eq_ignore_ascii_case(name)
+                && base.summary().levels.is_some_and(|it| !it.is_empty())
+        })
     }
 
     pub fn kind(&self) -> BaseKind {
@@ -89,6 +98,7 @@ impl Base {
             Self::Entry(_) => BaseKind::Entry,
             Self::Deuz(_) => BaseKind::Deuz,
             Self::Listed(_) => BaseKind::List,
+            Self::Known(_) => BaseKind::Known,
             Self::Levels(_) | Self::Amended(_) => BaseKind::Levels,
         }
     }
@@ -99,6 +109,7 @@ impl Base {
             Self::Entry(entry) => (entry.platform.to_string(), entry.model.to_string()),
             Self::Deuz(row) => (row.platform().to_owned(), row.id.clone()),
             Self::Listed(row) => (row.platform.to_owned(), row.model.clone()),
+            Self::Known(model) => ("openai".to_owned(), (*model).to_owned()),
             Self::Levels(_) | Self::Amended(_) => Default::default(),
         };
         ModelNames { platform, model }
@@ -109,6 +120,7 @@ impl Base {
             Self::Entry(entry) => (&entry.model, &entry.platform, Some(entry.efforts.clone())),
             Self::Deuz(row) => (&row.id, &row.provider, row.stated_levels().map(efforts)),
             Self::Listed(row) => (&row.id, &row.provider, row.efforts()),
+            Self::Known(model) => (model, "openai", Some(known_models::THREE_LEVELS.to_vec())),
             Self::Levels(levels) => ("", "", Some(levels.clone())),
             Self::Amended(said) => ("", "", said.levels.clone().ok().map(|stated| stated.value)),
         };
@@ -122,23 +134,16 @@ impl Base {
             Self::Deuz(row) => from_deuz(row),
             Self::Listed(row) => from_list(row),
             Self::Amended(said) => (**said).clone(),
-            Self::Levels(levels) => Description {
-                levels: Ok(Stated { value: levels.clone(), note: "The levels are as given.".to_owned() }),
-                default: None,
-                transports: Err("Nothing says which APIs serve this model.".to_owned()),
-                tools: None,
-                dropped: Vec::new(),
-            },
+            Self::Known(_) => {
+                of_levels(&known_models::THREE_LEVELS, "The levels are from OpenAI's documentation.")
+            }
+            Self::Levels(levels) => of_levels(levels, "The levels are as given."),
         })
     }
 }
 
 fn efforts(levels: &[deuz::Level]) -> Vec<Effort> {
     levels.iter().filter_map(|level| Effort::parse(level.as_str())).collect()
-}
-
-fn deuz_rows(model: &str) -> impl Iterator<Item = &'static deuz::RegistryRow> {
-    deuz::rows().iter().filter(move |row| row.id.eq_ignore_ascii_case(model))
 }
 
 fn from_deuz(row: &deuz::RegistryRow) -> Description {
@@ -199,4 +204,26 @@ fn from_list(row: &lists::ListedModel) -> Description {
         .map(|stated| Stated { note: sourced(&stated.note), ..stated })
         .ok_or(format!("{name} does not say which APIs serve this model."));
     Description { levels, default, transports, tools: None, dropped: row.dropped.clone() }
+}
+
+fn of_levels(levels: &[Effort], note: &str) -> Description {
+    Description {
+        levels: Ok(Stated { value: levels.to_vec(), note: note.to_owned() }),
+        default: None,
+        transports: Err("Nothing says which APIs serve this model.".to_owned()),
+        tools: None,
+        dropped: Vec::new(),
+    }
+}
+
+impl BaseKind {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Entry => "entry",
+            Self::Deuz => "Deuz",
+            Self::List => "list",
+            Self::Known => "known",
+            Self::Levels => "",
+        }
+    }
 }

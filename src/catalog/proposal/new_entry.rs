@@ -108,8 +108,14 @@ pub fn starting_entry(base: &Base, platform: &str, model: &str) -> NewEntry {
         }
     };
     let mut new = NewEntry::fitted(&Entry { revision: first_revision(model), ..entry });
-    let trouble =
-        |base| ToolsTrouble::of(&new.entry.scope, Some(base), new.entry.transport(true, None), true);
+    let trouble = |base: &str| {
+        ToolsTrouble::of(
+            &new.entry.scope,
+            Some(&wire::Serving { base: Some(base.to_owned()), is_bridged: false }),
+            new.entry.transport(true, None),
+            true,
+        )
+    };
     if let Some(trouble) = needs_responses(base, model).and_then(trouble) {
         new.notes.retain(|note| !matches!(note, EntryNote::LeftOut { .. }));
         new.notes.push(EntryNote::Tools(trouble));

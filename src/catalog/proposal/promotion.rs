@@ -10,7 +10,7 @@ use crate::catalog::impact::{
 };
 use crate::catalog::plan::Plan;
 use crate::upstream::eigent::{Entry, Rules, Scope};
-use crate::upstream::inventory::Bases;
+use crate::upstream::wire::Bases;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PromotionKind {

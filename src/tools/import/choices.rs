@@ -80,7 +80,10 @@ impl Choices {
         match &row.state {
             RowState::New { like } | RowState::Differs { like, .. } => Some(Base::Entry(like.clone())),
             RowState::NoTemplate | RowState::SeveralTemplates => self.confirmed(&row.group_key()).cloned(),
-            RowState::Registered { .. } | RowState::Skipped(_) | RowState::UnusableName => None,
+            RowState::Registered { .. }
+            | RowState::Needless
+            | RowState::Skipped(_)
+            | RowState::UnusableName => None,
         }
     }
 

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use crate::upstream::eigent::{Scope, names};
-use crate::upstream::inventory::{Deployment, Inventory, Kind, Serves, Skip};
+use crate::upstream::inventory::{Deployment, Inventory, Kind, Serves, Skip, Transports};
 use crate::upstream::model_name;
 
 /// One name on one platform, however many lists and load-balanced rows have it.
@@ -16,7 +16,10 @@ pub struct ListedName {
     pub has_unknown: bool,
     /// The platform of whoever hosts its first base.
     pub host: Option<&'static str>,
-    pub has_only_responses: bool,
+    pub transports: Transports,
+    pub drops_effort: bool,
+    /// The Azure deployment that a gateway routes it to, if no list says what that runs.
+    pub routed_to: Option<String>,
     /// Set if that holds for every row of it.
     pub skip: Option<Skip>,
 }
@@ -27,7 +30,16 @@ impl ListedName {
     /// Skipped until a row says otherwise.
     fn new(scope: Scope) -> Self {
         let skip = Some(Skip::NoChatModel);
-        Self { scope, bases: Vec::new(), has_unknown: false, host: None, has_only_responses: false, skip }
+        Self {
+            scope,
+            bases: Vec::new(),
+            has_unknown: false,
+            host: None,
+            transports: Transports::Unstated,
+            drops_effort: false,
+            routed_to: None,
+            skip,
+        }
     }
 
     /// The one model that it is known to serve.
@@ -35,6 +47,15 @@ impl ListedName {
         match &self.bases[..] {
             [only] if !self.has_unknown => Some(only),
             _ => None,
+        }
+    }
+
+    /// Spells each base as the model that is known, where it is another spelling of one.
+    pub(super) fn respell(&mut self, is_known: impl Fn(&str) -> bool) {
+        for base in std::mem::take(&mut self.bases) {
+            let plain = Some(model_name::plain_spelling(&base))
+                .filter(|plain| is_known(plain) && !is_known(&names::norm(&base)));
+            self.add_base(&plain.unwrap_or(base), None);
         }
     }
 
@@ -59,10 +80,13 @@ impl ListedName {
                     self.has_unknown |= behind.has_unknown;
                     skip = skip.or(behind.skip);
                 }
-                None => self.has_unknown = true,
+                None => (self.has_unknown, self.routed_to) = (true, Some(name.clone())),
             },
         }
-        self.has_only_responses |= deployment.has_only_responses;
+        if deployment.transports != Transports::Unstated {
+            self.transports = deployment.transports;
+        }
+        self.drops_effort |= deployment.drops_effort;
         self.skip = self.skip.and(skip);
     }
 }
@@ -105,8 +129,8 @@ fn deployments(
 /// The names that stand for another model than the one that they spell.
 pub(super) fn aliases(listed: &[ListedName]) -> HashSet<&Scope> {
     let is_alias = |listed: &&ListedName| {
-        let own = model_name::without_owner(&listed.scope.model);
-        listed.bases.iter().any(|base| model_name::without_owner(&names::lower(base)) != own)
+        let own = model_name::plain_spelling(&listed.scope.model);
+        listed.bases.iter().any(|base| model_name::plain_spelling(base) != own)
     };
     listed.iter().filter(is_alias).map(|listed| &listed.scope).collect()
 }

@@ -6,7 +6,7 @@ use super::{Import, Row, RowStatus};
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::{Catalog, Rules, Scope, names};
 use crate::upstream::inventory::lists::ModelList;
-use crate::upstream::{deuz, model_name};
+use crate::upstream::model_name;
 
 const MAX_SUGGESTIONS: usize = 8;
 
@@ -17,6 +17,17 @@ pub enum GroupKey {
     Base(String),
     /// Deployments without a base have nothing in common, so each stands alone.
     Alone(Scope),
+}
+
+impl GroupKey {
+    /// As `no_entry` in `modelcap.toml` has it.
+    pub fn pattern(&self) -> String {
+        match self {
+            Self::Base(base) if base.contains('/') => format!("base:{base}"),
+            Self::Base(base) => base.clone(),
+            Self::Alone(scope) => format!("{}/{}", scope.platform, scope.model),
+        }
+    }
 }
 
 impl Row {
@@ -56,8 +67,10 @@ impl Row {
     /// the ones for its host. They are for a person to confirm, and none is ever taken by itself.
     pub fn suggestions(&self, catalog: &Catalog, list: Option<&ModelList>, rules: &Rules) -> Vec<Base> {
         let bases = self.listed.bases.iter().map(|base| names::norm(base));
-        let exact: Vec<_> =
-            bases.chain(self.base().is_none().then(|| self.scope().model.to_string())).collect();
+        let exact: Vec<_> = bases
+            .chain(self.listed.routed_to.iter().map(|name| model_name::plain_spelling(name)))
+            .chain(self.base().is_none().then(|| self.scope().model.to_string()))
+            .collect();
         let shortened: Vec<_> = exact
             .iter()
             .map(|name| model_name::bare(name))
@@ -69,7 +82,7 @@ impl Row {
             let entries =
                 catalog.entries().iter().chain(built_in.clone()).filter(|entry| &*entry.scope.model == name);
             let mut named: Vec<_> = entries.cloned().map(Base::Entry).collect();
-            named.extend(deuz::rows().iter().filter(|row| row.id.eq_ignore_ascii_case(name)).map(Base::Deuz));
+            named.extend(Base::built_in().filter(|base| base.summary().model.eq_ignore_ascii_case(name)));
             named.extend(
                 list.iter().flat_map(|list| list.named(name)).map(|row| Base::Listed(Box::new(row.clone()))),
             );

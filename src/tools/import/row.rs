@@ -11,7 +11,9 @@ use crate::catalog::impact::{Pattern, behaves_like};
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::system::project::Project;
 use crate::upstream::eigent::{Catalog, Entry, Field, Rules, Scope, Transport, names};
-use crate::upstream::inventory::{Bases, Inventory, InventoryNotice, Skip};
+use crate::upstream::inventory::{Inventory, InventoryNotice, Skip, Transports};
+use crate::upstream::wire::{Bases, Serving};
+use crate::upstream::{known_models, model_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RowStatus {
@@ -43,7 +45,7 @@ impl RowStatus {
     }
 }
 
-/// A status with its reasons. `like` is the base's entry.
+/// A status with its reasons. `like` is the base's entry, or a sibling's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum RowState {
     Registered {
@@ -56,6 +58,8 @@ pub enum RowState {
     New {
         like: Arc<Entry>,
     },
+    /// It has an entry, which sends an effort to a model that takes none.
+    Needless,
     /// It has no base, several, or one without an entry.
     NoTemplate,
     /// Its base has entries on other platforms only, and they disagree.
@@ -84,7 +88,7 @@ impl Row {
     pub fn status(&self) -> RowStatus {
         match self.state {
             RowState::Registered { .. } => RowStatus::Registered,
-            RowState::Differs { .. } => RowStatus::Differs,
+            RowState::Differs { .. } | RowState::Needless => RowStatus::Differs,
             RowState::New { .. } => RowStatus::New,
             RowState::NoTemplate | RowState::SeveralTemplates => RowStatus::NeedsReview,
             RowState::Skipped(_) | RowState::UnusableName => RowStatus::Skipped,
@@ -98,8 +102,26 @@ impl ListedName {
         let (platform, model) = self.scope.written();
         let entry = starting_entry(base, platform, model).entry;
         let fields = [Some(Field::DefaultTransport), entry.tools_transport.and(Some(Field::ToolsTransport))];
-        let edits = fields.into_iter().flatten().flat_map(|field| Edit::using(field, Transport::Responses));
-        self.has_only_responses.then(|| edited(&entry, edits)).flatten().unwrap_or(entry)
+        let edits: Vec<_> = match self.transports {
+            Transports::Unstated => Vec::new(),
+            Transports::OnlyResponses => fields
+                .into_iter()
+                .flatten()
+                .flat_map(|field| Edit::using(field, Transport::Responses))
+                .collect(),
+            Transports::OnlyChat | Transports::Bridged => {
+                let only_chat = [
+                    Edit::Set(Field::ToolsTransport, serde_json::Value::Null),
+                    Edit::Transport(Transport::Responses, false),
+                ];
+                [Edit::using(Field::DefaultTransport, Transport::Chat), only_chat].concat()
+            }
+        };
+        (!edits.is_empty()).then(|| edited(&entry, edits)).flatten().unwrap_or(entry)
+    }
+
+    pub(super) fn serving(&self) -> Serving {
+        Serving { base: self.base().map(names::norm), is_bridged: self.transports == Transports::Bridged }
     }
 }
 
@@ -117,7 +139,15 @@ pub struct Import {
 
 impl Import {
     pub fn new(inventories: &[Inventory], catalog: &Catalog, rules: &Rules) -> Self {
-        let listed = gather::gather(inventories);
+        let mut listed = gather::gather(inventories);
+        let entries = catalog
+            .entries()
+            .iter()
+            .chain(rules.built_in().entries())
+            .map(|entry| entry.scope.model.to_string());
+        let known: HashSet<_> =
+            entries.chain(Base::built_in().map(|base| base.summary().model.to_lowercase())).collect();
+        listed.iter_mut().for_each(|listed| listed.respell(|name| known.contains(name)));
         let platforms: HashSet<_> = inventories.iter().map(|inventory| inventory.kind.platform()).collect();
         let scopes: HashSet<_> = listed.iter().map(|listed| &listed.scope).collect();
         let is_orphan = |entry: &&Arc<Entry>| {
@@ -155,7 +185,7 @@ impl Import {
     }
 
     pub fn bases(&self) -> Bases {
-        self.rows.iter().filter_map(|row| Some((row.scope().clone(), names::norm(row.base()?)))).collect()
+        self.rows.iter().map(|row| (row.scope().clone(), row.listed.serving())).collect()
     }
 
     pub fn count(&self, status: RowStatus) -> usize {
@@ -184,7 +214,13 @@ fn state(listed: &ListedName, catalog: &Catalog, templates: &Templates) -> RowSt
         return RowState::Skipped(skip);
     }
     let (_, name) = listed.scope.written();
+    let takes_none = !listed.has_unknown
+        && !listed.bases.is_empty()
+        && listed.bases.iter().all(|base| known_models::takes_no_effort(base));
     match (catalog.get(&listed.scope).cloned(), templates.of(listed)) {
+        _ if model_name::is_home_path(name) => RowState::Skipped(Skip::HomePath),
+        (None, _) if takes_none => RowState::Skipped(Skip::TakesNoEffort),
+        (Some(_), _) if takes_none => RowState::Needless,
         (Some(entry), Ok(like))
             if !behaves_like(&entry, &like)
                 && !behaves_like(&entry, &listed.copy_of(&Base::Entry(like.clone()))) =>
@@ -201,12 +237,16 @@ fn state(listed: &ListedName, catalog: &Catalog, templates: &Templates) -> RowSt
             RowState::UnusableName
         }
         (None, Ok(like)) => RowState::New { like },
-        (None, Err(why)) => why,
+        (None, Err(why)) => templates.of_siblings(listed).map_or(why, |like| RowState::New { like }),
     }
 }
 
-/// The catalog's entries by model name.
-struct Templates<'a>(HashMap<&'a str, Vec<&'a Arc<Entry>>>);
+struct Templates<'a> {
+    /// The catalog's entries by their own name.
+    by_model: HashMap<&'a str, Vec<&'a Arc<Entry>>>,
+    /// The entries of the listed deployments, by the base that those run.
+    by_base: HashMap<String, Vec<(&'a Arc<Entry>, Transports)>>,
+}
 
 impl<'a> Templates<'a> {
     fn new(catalog: &'a Catalog, listed: &[ListedName], rules: &Rules) -> Self {
@@ -219,13 +259,32 @@ impl<'a> Templates<'a> {
         for entry in catalog.entries().iter().filter(is_template) {
             by_model.entry(&*entry.scope.model).or_default().push(entry);
         }
-        Self(by_model)
+        let mut by_base: HashMap<_, Vec<_>> = HashMap::default();
+        for listed in listed.iter().filter(|listed| listed.skip.is_none()) {
+            if let Some((base, entry)) = listed.base().zip(catalog.get(&listed.scope)) {
+                by_base.entry(names::norm(base)).or_default().push((entry, listed.transports));
+            }
+        }
+        Self { by_model, by_base }
+    }
+
+    /// The entry of another deployment of its base, if all such agree. Those that are served alike come first.
+    fn of_siblings(&self, listed: &ListedName) -> Option<Arc<Entry>> {
+        let all = self.by_base.get(&names::norm(listed.base()?))?;
+        let is_alike = |(entry, transports): &&(&Arc<Entry>, Transports)| {
+            entry.scope.platform == listed.scope.platform && *transports == listed.transports
+        };
+        let has_alike = all.iter().any(|it| is_alike(&it));
+        let mut siblings = all.iter().filter(|it| is_alike(it) || !has_alike).map(|(entry, _)| *entry);
+        siblings.next().filter(|first| siblings.all(|other| behaves_like(first, other))).cloned()
     }
 
     /// The base's entry where it is hosted, else on the deployment's own platform, else anywhere.
     fn of(&self, listed: &ListedName) -> Result<Arc<Entry>, RowState> {
-        let entries =
-            listed.base().and_then(|base| self.0.get(&*names::norm(base))).ok_or(RowState::NoTemplate)?;
+        let entries = listed
+            .base()
+            .and_then(|base| self.by_model.get(&*names::norm(base)))
+            .ok_or(RowState::NoTemplate)?;
         let on = |platform: &str| entries.iter().find(|entry| &*entry.scope.platform == platform);
         let near = listed.host.into_iter().chain([&*listed.scope.platform, "openai", "azure"]).find_map(on);
         let agreed =

@@ -4,16 +4,57 @@ use super::{Import, Row, RowState, RowStatus};
 use crate::base::redact::Shown;
 use crate::base::report::Table;
 use crate::base::text::{count, join};
+use crate::catalog::check::Code;
 use crate::catalog::impact::Comparison;
 use crate::catalog::proposal::Base;
-use crate::upstream::eigent::{Field, Transport};
-use crate::upstream::inventory::Skip;
+use crate::upstream::eigent::{Entry, Field, Transport};
+use crate::upstream::inventory::{Skip, Transports};
+use crate::upstream::model_name;
+use crate::upstream::wire::ToolsTrouble;
 
 impl Row {
     /// The reason for its status. Empty where there is nothing to say.
     pub fn note(&self) -> Shown {
-        let only_responses = self.listed.has_only_responses;
-        Shown::new(match &self.state {
+        let entry = match &self.state {
+            RowState::Registered { entry } | RowState::Differs { entry, .. } => Some(Entry::clone(entry)),
+            RowState::New { like } => Some(self.listed.copy_of(&Base::Entry(like.clone()))),
+            _ => None,
+        };
+        let tools = entry.map(|entry| entry.transport(true, None));
+        let trouble =
+            tools.and_then(|tools| ToolsTrouble::of(self.scope(), Some(&self.listed.serving()), tools, true));
+        let lacks_responses =
+            tools == Some(Transport::Responses) && self.listed.transports == Transports::OnlyChat;
+        let warnings = [
+            trouble.map(|trouble| trouble.to_string()),
+            lacks_responses
+                .then(|| "Azure says that it has no Responses, where its entry sends tools.".to_owned()),
+            self.listed
+                .drops_effort
+                .then(|| "LiteLLM drops its effort, by additional_drop_params.".to_owned()),
+        ];
+        let sentences: Vec<_> = Some(self.reason())
+            .filter(|it| !it.is_empty())
+            .into_iter()
+            .chain(warnings.into_iter().flatten())
+            .collect();
+        Shown::new(sentences.join(" "))
+    }
+
+    fn reason(&self) -> String {
+        let only_responses = self.listed.transports == Transports::OnlyResponses;
+        match &self.state {
+            RowState::Needless => {
+                "Its base takes no effort, and its entry sends one. Remove the entry.".to_owned()
+            }
+            RowState::Skipped(Skip::TakesNoEffort) => {
+                "Its base takes no effort, and an entry would send one.".to_owned()
+            }
+            RowState::Skipped(Skip::Batch) => "It is a batch deployment, which answers no task.".to_owned(),
+            RowState::Skipped(Skip::NotRunning(state)) => format!("Its state is {state}."),
+            RowState::Skipped(Skip::HomePath) => {
+                format!("{} ({})", model_name::HOME_PATH, Code::HomePathInName.as_str())
+            }
             RowState::Registered { entry }
                 if only_responses && entry.default_transport == Transport::Chat =>
             {
@@ -34,6 +75,9 @@ impl Row {
             RowState::New { like } if only_responses => {
                 format!("Like {}, with Responses as its default.", like.scope)
             }
+            RowState::New { like } if self.listed.transports != Transports::Unstated => {
+                format!("Like {}, on Chat Completions only.", like.scope)
+            }
             RowState::New { like } => format!("Like {}.", like.scope),
             RowState::NoTemplate => self.why_no_template(),
             RowState::SeveralTemplates => {
@@ -45,11 +89,15 @@ impl Row {
             RowState::UnusableName => {
                 "The name is too long, has a control character or looks like a key.".to_owned()
             }
-        })
+        }
     }
 
     fn why_no_template(&self) -> String {
         match &self.listed.bases[..] {
+            [] if let Some(name) = &self.listed.routed_to => format!(
+                "It goes to the Azure deployment {name}, which may run any model. If that is {name}, confirm it with base_model in \
+                 model_info, or import Azure's list too."
+            ),
             [] => "Nothing says which model it is.".to_owned(),
             [only] if self.listed.has_unknown => {
                 format!("It is {only} in one place, and unknown in another.")

@@ -8,14 +8,14 @@ use super::suggest::{self, Suggestion};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::deuz::{self, Protocol};
 use crate::upstream::eigent::{Catalog, Rejection, Release, Rules, Source};
-use crate::upstream::inventory::Bases;
-use crate::upstream::wire::{End, ToolsTrouble, Trip};
+use crate::upstream::wire;
+use crate::upstream::wire::{Bases, End, ToolsTrouble, Trip};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub question: Question,
-    /// What the deployment is known to run, where its name does not say.
-    pub base: Option<String>,
+    /// What is known of the deployment, beyond its name.
+    pub serving: wire::Serving,
     pub rules: Rules,
     pub eigent: EigentAnswer,
     pub deuz: DeuzAnswer,
@@ -63,7 +63,7 @@ impl Answer {
             differences: of_call.chain(knowledge_differs(&eigent, &deuz)).collect(),
             other_releases: other_releases(catalog, question, rules, &eigent.trip),
             question: question.clone(),
-            base: None,
+            serving: Default::default(),
             rules: rules.clone(),
             near_misses,
             eigent,
@@ -72,13 +72,13 @@ impl Answer {
     }
 
     pub fn knowing(self, bases: &Bases) -> Self {
-        Self { base: bases.get(&self.eigent.agent.scope()).cloned(), ..self }
+        Self { serving: bases.get(&self.eigent.agent.scope()).cloned().unwrap_or_default(), ..self }
     }
 
     /// Why the task does not finish, though its first request is sent.
     pub fn tools_trouble(&self) -> Option<ToolsTrouble> {
         let agent = &self.eigent.agent;
-        self.eigent.trip.tools_trouble(self.base.as_deref()).filter(|_| agent.tools && !agent.codex)
+        self.eigent.trip.tools_trouble(Some(&self.serving)).filter(|_| agent.tools && !agent.codex)
     }
 
     /// Eigent sends no request: it refuses the task, or the task fails before its first call.

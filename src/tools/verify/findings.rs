@@ -42,18 +42,62 @@ pub enum Stop {
     NoNetworkCode,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
     /// In the order of sending, one for each probe.
     pub answers: Vec<ProbeAnswer>,
     pub stopped: Option<Stop>,
     pub has_ended: bool,
-    pub planned: usize,
+    /// `None` if no first turn on Responses was accepted.
+    pub second_turn: Option<SecondTurn>,
+    /// The same request, asked again, was answered otherwise.
+    pub contradicted: Option<Probe>,
+}
+
+/// What becomes of a task on Responses after a tool call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SecondTurn {
+    Kept,
+    /// With the endpoint's words.
+    Refused(Option<Shown>),
+    /// It is answered without the first. These are the input tokens of the two.
+    Forgotten([u64; 2]),
+    /// It was not turned away, and nothing shows whether the first was kept.
+    Uncounted,
+    /// It failed for another reason.
+    Failed(ProbeAnswer),
+}
+
+impl SecondTurn {
+    pub fn as_str(&self) -> Option<&'static str> {
+        match self {
+            Self::Kept => Some("kept"),
+            Self::Refused(_) => Some("refused"),
+            Self::Forgotten(_) => Some("forgotten"),
+            Self::Uncounted | Self::Failed(_) => None,
+        }
+    }
 }
 
 impl Findings {
-    pub fn new(plan: &ProbePlan) -> Self {
-        Self { answers: Vec::new(), stopped: None, has_ended: false, planned: plan.probes().len() }
+    /// Whether a task on Responses gets past a tool call. OpenAI and Azure say that it does.
+    pub(super) fn chains(&self, plan: &ProbePlan) -> Option<bool> {
+        match self.second_turn.as_ref()? {
+            SecondTurn::Kept => Some(true),
+            SecondTurn::Refused(_) | SecondTurn::Forgotten(_) => Some(false),
+            SecondTurn::Uncounted => ["openai", "azure"].contains(&&*plan.target.platform).then_some(true),
+            SecondTurn::Failed(_) => None,
+        }
+    }
+
+    /// A request that was both taken and turned away, or a column that is served for some levels only.
+    pub fn contradiction(&self) -> Option<Probe> {
+        let is_odd = |answer: &&ProbeAnswer| {
+            matches!(answer.reading, ReplyMeaning::ToolsRefused | ReplyMeaning::NotServed)
+                && answer.probe.level != Level::Nonsense
+                && !self.accepted(answer.probe.column).is_empty()
+        };
+        self.contradicted.or(self.answers.iter().find(is_odd).map(|answer| answer.probe))
     }
 
     pub(super) fn is_complete(&self) -> bool {

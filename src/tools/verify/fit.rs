@@ -54,7 +54,8 @@ impl Route {
 
 /// `None` unless at least one effort is known to work both with and without tools.
 pub(super) fn entry(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Option<Entry> {
-    let route = best_route(plan, findings, old).filter(|_| findings.is_complete())?;
+    let route = best_route(plan, findings, old)
+        .filter(|_| findings.is_complete() && findings.contradiction().is_none())?;
     let mapping = route.mapping(findings, old);
     let known: Vec<_> =
         mapping.iter().map(|(_, sent)| sent).filter(|&sent| route.accepts(findings, sent)).collect();
@@ -74,7 +75,7 @@ pub(super) fn entry(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) 
         Some(old) => old.transports.contains(&transport) && !findings.lacks(transport),
         None => known.iter().all(|&sent| Route { plain: transport, ..route }.accepts(findings, sent)),
     };
-    let declared: Vec<_> = plan.target.transports().filter(declares).collect();
+    let declared: Vec<_> = usable(plan, findings).filter(declares).collect();
     edits.extend(Edit::using(Field::DefaultTransport, route.plain));
     edits.extend(Transport::ALL.map(|transport| Edit::Transport(transport, declared.contains(&transport))));
     if old.map(Route::of) != Some(route) {
@@ -90,10 +91,13 @@ pub(super) fn entry(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) 
 
 /// The entry's own while nothing on it is refused. Otherwise the one with most efforts, changing least.
 fn best_route(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Option<Route> {
-    let routes: Vec<_> = plan
-        .target
-        .transports()
-        .flat_map(|plain| plan.target.transports().map(move |tools| Route { plain, tools }))
+    let routes: Vec<_> = usable(plan, findings)
+        .flat_map(|plain| usable(plan, findings).map(move |tools| Route { plain, tools }))
+        .filter(|route| {
+            route.tools == Transport::Chat
+                || findings.chains(plan) == Some(true)
+                || old.map(Route::of) == Some(*route)
+        })
         .collect();
     let own = old.map(Route::of).filter(|own| routes.contains(own));
     if let (Some(old), Some(own)) = (old, own)
@@ -106,4 +110,11 @@ fn best_route(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Opt
             own.map(|own| usize::from(own.plain != route.plain) + usize::from(own.tools != route.tools));
         (Reverse(route.mapping(findings, old).iter().count()), moved)
     })
+}
+
+/// Without Responses, where a task is lost on it.
+fn usable(plan: &ProbePlan, findings: &Findings) -> impl Iterator<Item = Transport> {
+    plan.target
+        .transports()
+        .filter(|&transport| transport == Transport::Chat || findings.chains(plan) != Some(false))
 }

@@ -1,89 +1,97 @@
 //! The only code in Modelcap that opens a connection.
 
 use std::io::{ErrorKind, Read};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Error, Proxy};
 
+use super::pace::{POLL, Pace};
 use super::plan::MAX_REPLY_BYTES;
 use super::reply::{NetworkFailure, Reply};
 use super::run::{Cancelled, Connection};
-use super::{ApiKey, ProbePlan};
+use super::{ApiKey, ProbePlan, proxy};
 use crate::base::text::decode;
 use crate::upstream::camel::Address;
 
-/// How soon Cancel is noticed.
-const POLL: Duration = Duration::from_millis(25);
 const WINDOWS_NO_HOST: i32 = 11001;
 
 pub(super) struct HttpClient<'a> {
-    agent: Agent,
+    /// `None` if the proxy cannot be used. Going round it might send the key where it must not go.
+    agent: Option<Agent>,
     key: Option<&'a ApiKey>,
-    cancel: &'a AtomicBool,
+    pace: &'a Pace<'a>,
 }
 
 impl<'a> HttpClient<'a> {
-    pub fn new(plan: &ProbePlan, key: Option<&'a ApiKey>, cancel: &'a AtomicBool) -> Self {
-        Self::through(Proxy::try_from_env(), plan, key, cancel)
+    pub fn new(plan: &ProbePlan, key: Option<&'a ApiKey>, pace: &'a Pace<'a>) -> Self {
+        let variable = |name: &str| std::env::var(name).ok();
+        // Loopback may be plain http, and a proxy would see the key.
+        let proxy = proxy::chosen(plan.target.is_encrypted, &plan.target.authority, variable)
+            .filter(|_| !plan.target.is_loopback);
+        Self::through(proxy, plan, key, pace)
     }
 
     pub fn through(
-        proxy: Option<Proxy>,
+        proxy: Option<String>,
         plan: &ProbePlan,
         key: Option<&'a ApiKey>,
-        cancel: &'a AtomicBool,
+        pace: &'a Pace<'a>,
     ) -> Self {
+        // Python asks Windows for its settings only if no variable names a proxy.
+        let has_variable =
+            std::env::vars_os().any(|(name, _)| name.to_string_lossy().to_lowercase().ends_with("_proxy"));
+        let of_system = || Proxy::try_from_env().filter(|_| !has_variable && !plan.target.is_loopback);
+        let proxy = match proxy {
+            Some(url) => Proxy::new(&url).ok().filter(|_| url.to_lowercase().starts_with("http")).map(Some),
+            None => Some(of_system()),
+        };
+        Self { agent: proxy.map(|proxy| Self::agent(proxy, plan)), key, pace }
+    }
+
+    fn agent(proxy: Option<Proxy>, plan: &ProbePlan) -> Agent {
         #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds wherever SQLite does")]
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         let config = Agent::config_builder()
             .tls_config(tls.build())
-            // Loopback may be plain http, and a proxy would see the key.
-            .proxy(proxy.filter(|_| !plan.target.is_loopback))
+            .proxy(proxy)
             .max_redirects(0)
             .http_status_as_error(false)
             // A kept connection that the server has closed would fail a request for no reason.
             .max_idle_connections(0)
             .timeout_global(Some(plan.timeout))
             .user_agent(concat!("modelcap/", env!("CARGO_PKG_VERSION")));
-        Self { agent: config.build().new_agent(), key, cancel }
-    }
-
-    fn check_cancel(&self) -> Result<(), Cancelled> {
-        if self.cancel.load(Ordering::Relaxed) { Err(Cancelled) } else { Ok(()) }
+        config.build().new_agent()
     }
 }
 
 impl Connection for HttpClient<'_> {
     /// A blocking call cannot be interrupted, so it has a thread of its own, which its timeout ends.
     fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
-        self.check_cancel()?;
-        let mut request = self.agent.post(&address.url).content_type("application/json");
-        if let Some((name, value)) = self.key.map(|key| address.key.header(key.expose())) {
-            request = request.header(name, value);
+        self.pace.wait_for_turn()?;
+        let Some(agent) = &self.agent else { return Ok(Err(NetworkFailure::UnusableProxy)) };
+        let mut request = agent.post(&address.url).content_type("application/json");
+        for (key, (name, before_key)) in
+            self.key.into_iter().flat_map(|key| address.key.headers().iter().map(move |it| (key, it)))
+        {
+            request = request.header(*name, format!("{before_key}{}", key.expose()));
         }
         let (sender, receiver) = mpsc::channel();
         std::thread::spawn(move || sender.send(request.send(body).and_then(read).map_err(failure)));
         loop {
             match receiver.recv_timeout(POLL) {
                 Ok(reply) => return Ok(reply),
-                Err(mpsc::RecvTimeoutError::Timeout) => self.check_cancel()?,
+                Err(mpsc::RecvTimeoutError::Timeout) => self.pace.check_cancel()?,
                 Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(Err(NetworkFailure::Broken)),
             }
         }
     }
 
-    fn wait(&mut self, time: Duration) -> Result<(), Cancelled> {
-        let start = Instant::now();
-        while start.elapsed() < time {
-            self.check_cancel()?;
-            std::thread::sleep(POLL);
-        }
-        Ok(())
+    fn pause(&mut self, time: Duration) {
+        self.pace.slow_down(time);
     }
 }
 

@@ -8,7 +8,10 @@ mod fit;
 #[cfg(feature = "verify")]
 mod http;
 mod key;
+mod overview;
+mod pace;
 mod plan;
+mod proxy;
 mod reply;
 mod report;
 mod run;
@@ -21,6 +24,7 @@ use std::sync::atomic::AtomicBool;
 
 pub use findings::{Findings, ProbeAnswer, ProbeVerdict, Stop};
 pub use key::{ApiKey, KeyError, KeyVariable};
+pub use overview::{hosts, notice, overview, tally};
 pub use plan::{Level, Probe, ProbeColumn, ProbePlan};
 pub use report::VerifyReport;
 pub use run::Event;
@@ -34,21 +38,20 @@ pub fn today() -> jiff::civil::Date {
     jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date()
 }
 
-/// Sends the plan's requests and tells `report` what happens. It blocks, and returns soon after `cancel` is set.
-#[cfg(feature = "verify")]
-pub fn run(
-    plan: &ProbePlan,
-    key: Option<&ApiKey>,
-    cancel: &AtomicBool,
-    report: &mut dyn FnMut(Event),
-) -> Findings {
-    run::probe_all(plan, key, &mut http::HttpClient::new(plan, key, cancel), report)
-}
-
-#[cfg(not(feature = "verify"))]
-pub fn run(plan: &ProbePlan, _: Option<&ApiKey>, _: &AtomicBool, report: &mut dyn FnMut(Event)) -> Findings {
-    let mut findings = Findings::new(plan);
-    findings.record(Event::Ended(Some(Stop::NoNetworkCode)));
-    report(Event::Ended(findings.stopped));
-    findings
+/// Sends each plan's requests with its key, a few plans at a time, and tells `report` what happens to which. It
+/// blocks, and returns soon after `cancel` is set.
+pub fn run(work: &[(ProbePlan, Option<ApiKey>)], cancel: &AtomicBool, report: &mut dyn FnMut(usize, Event)) {
+    let pace = &pace::Pace::new(cancel);
+    let ask = |at: usize, send: &dyn Fn((usize, Event))| {
+        #[cfg(feature = "verify")]
+        {
+            let (plan, key) = (&work[at].0, work[at].1.as_ref());
+            run::probe_all(plan, key, &mut http::HttpClient::new(plan, key, pace), &mut |event| {
+                send((at, event))
+            });
+        }
+        #[cfg(not(feature = "verify"))]
+        send((at, Event::Ended(Some(Stop::NoNetworkCode))));
+    };
+    pace.each(work.len(), ask, |(at, event)| report(at, event));
 }

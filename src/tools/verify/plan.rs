@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::reply::Answered;
 use super::{KeyVariable, Target};
 use crate::base::redact::Shown;
-use crate::upstream::camel::KeyHeader;
-use crate::upstream::eigent::{Effort, Transport};
+use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Transport};
+use crate::upstream::wire::{Grid, GridColumn};
 
 /// Repeats count too.
 pub const MAX_REQUESTS: usize = 30;
@@ -35,7 +36,22 @@ pub struct ProbeColumn {
     pub tools: bool,
 }
 
+/// What Eigent puts on the wire with ordinary settings.
+pub(super) fn claims(grid: &Grid) -> Vec<Probe> {
+    let of_column = |column: &GridColumn| {
+        let asked =
+            ProbeColumn { transport: column.capability.as_ref().ok()?.transport, tools: column.tools };
+        let is_sent =
+            |effort: &Effort| column.trips().iter().any(|trip| trip.sent() == Some(effort.as_str()));
+        Some(Vec::from_iter(Effort::ALL.into_iter().filter(is_sent).map(|effort| asked.at(effort))))
+    };
+    grid.columns.iter().filter_map(of_column).flatten().collect()
+}
+
 impl ProbeColumn {
+    /// Where Eigent's client leaves the conversation to the server.
+    pub const CHAINED: Self = Self { transport: Transport::Responses, tools: true };
+
     pub fn at(self, effort: Effort) -> Probe {
         Probe { column: self, level: Level::Effort(effort) }
     }
@@ -55,7 +71,26 @@ pub struct Probe {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cap {
     field: &'static str,
-    tokens: u32,
+    pub tokens: u32,
+}
+
+/// Room for the budget that a gateway makes of an effort, and for a first turn that must reach its end.
+pub(super) const LARGE_CAP: u32 = 32_000;
+
+const PROMPT: &str = "Hi";
+/// Much longer than the second turn, so that a server which has forgotten it counts fewer input tokens.
+const FIRST_PROMPT: &str = "This request checks whether the server keeps a conversation from one turn to the next. It \
+    is the only one that is stored, and it needs no thought. Call the tool ping once, with the word hello, and when \
+    its result arrives, answer with the single word done and nothing else at all.";
+
+/// A request's place in a conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn<'a> {
+    Only,
+    /// The server is asked to keep it.
+    First,
+    /// It has only the first one's id, and the result of its tool call if it made one.
+    Second(&'a Answered),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,13 +98,38 @@ pub struct ProbePlan {
     pub target: Target,
     /// For each request, from connecting to the last byte.
     pub timeout: Duration,
+    /// If there are any, only these are asked unless one of them fails.
+    pub first: Vec<Probe>,
 }
 
 impl ProbePlan {
     pub const TIMEOUT_SECONDS: u64 = 30;
 
     pub fn new(target: Target) -> Self {
-        Self { target, timeout: Duration::from_secs(Self::TIMEOUT_SECONDS) }
+        Self { target, timeout: Duration::from_secs(Self::TIMEOUT_SECONDS), first: Vec::new() }
+    }
+
+    /// In a run of many, a model with an entry is first asked only what Eigent would send.
+    pub fn among_many(self, catalog: &Catalog, rules: &Rules) -> Self {
+        let scope = self.target.scope();
+        let claims = catalog
+            .get(&scope)
+            .map(|_| claims(&Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules)));
+        let first = self
+            .grid()
+            .into_iter()
+            .filter(|probe| claims.iter().flatten().any(|claim| claim == probe))
+            .collect();
+        Self { first, ..self }
+    }
+
+    pub(super) fn has_second_turn(&self) -> bool {
+        self.probes().iter().any(|probe| probe.column == ProbeColumn::CHAINED)
+    }
+
+    /// How many requests it takes if nothing goes wrong.
+    pub fn usual_requests(&self) -> usize {
+        self.probes().len() + usize::from(self.has_second_turn())
     }
 
     pub fn columns(&self) -> Vec<ProbeColumn> {
@@ -77,14 +137,21 @@ impl ProbePlan {
         self.target.transports().flat_map(both).collect()
     }
 
-    /// In the order of sending: transports take turns, so that a dead one shows early.
-    /// The last has the nonsense effort, and a run moves it to the column where it tells most.
-    pub fn probes(&self) -> Vec<Probe> {
+    /// Every effort in every column. Transports take turns, so that a dead one shows early.
+    pub(super) fn grid(&self) -> Vec<Probe> {
         let mut columns = self.columns();
         columns.sort_by_key(|column| column.tools);
-        let efforts =
-            Effort::ALL.into_iter().flat_map(|effort| columns.iter().map(move |column| column.at(effort)));
-        efforts.chain([Probe { column: columns[0], level: Level::Nonsense }]).collect()
+        Effort::ALL
+            .into_iter()
+            .flat_map(|effort| columns.iter().map(move |column| column.at(effort)))
+            .collect()
+    }
+
+    /// What is asked in any case. The last has the nonsense effort, and a run moves it to the column where it tells most.
+    pub fn probes(&self) -> Vec<Probe> {
+        let mut probes = if self.first.is_empty() { self.grid() } else { self.first.clone() };
+        probes.extend(probes.first().map(|first| Probe { level: Level::Nonsense, ..*first }));
+        probes
     }
 
     /// What to try in turn while the endpoint complains of the cap.
@@ -101,29 +168,42 @@ impl ProbePlan {
             .collect()
     }
 
-    pub(super) fn body_with(&self, probe: Probe, cap: Cap) -> Value {
+    pub(super) fn body_with(&self, probe: Probe, cap: Cap, turn: Turn) -> Value {
         let (model, effort) = (&self.target.model, probe.level.as_str());
-        let prompt = json!([{"role": "user", "content": "Hi"}]);
-        let parameters = json!({"type": "object", "properties": {}});
-        let (mut body, tool) = match probe.column.transport {
-            Transport::Chat => (
-                json!({"model": model, "messages": prompt, "reasoning_effort": effort}),
-                json!({"type": "function", "function": {"name": "ping", "description": "Ping", "parameters": parameters}}),
-            ),
-            Transport::Responses => (
-                json!({"model": model, "input": prompt, "reasoning": {"effort": effort}, "store": false}),
-                json!({"type": "function", "name": "ping", "description": "Ping", "parameters": parameters}),
-            ),
+        let said = |text| json!([{"role": "user", "content": text}]);
+        let input = match turn {
+            Turn::Only => said(PROMPT),
+            Turn::First => said(FIRST_PROMPT),
+            Turn::Second(first) if first.calls.is_empty() => said("Go on"),
+            Turn::Second(first) => first
+                .calls
+                .iter()
+                .map(|id| json!({"type": "function_call_output", "call_id": id, "output": "ok"}))
+                .collect(),
         };
-        body[cap.field] = cap.tokens.into();
+        let word = json!({"type": "object", "properties": {"word": {"type": "string"}}, "required": ["word"], "additionalProperties": false});
+        let mut tool = json!({"name": "ping", "description": "Ping", "parameters": word, "strict": true});
+        let mut body = match probe.column.transport {
+            Transport::Chat => {
+                tool = json!({"function": tool});
+                json!({"model": model, "messages": input, "reasoning_effort": effort})
+            }
+            Transport::Responses => {
+                json!({"model": model, "input": input, "reasoning": {"effort": effort}, "store": turn == Turn::First})
+            }
+        };
+        (body["stream"], body[cap.field], tool["type"]) = (true.into(), cap.tokens.into(), "function".into());
         if probe.column.tools {
             body["tools"] = json!([tool]);
+        }
+        if let Turn::Second(first) = turn {
+            body["previous_response_id"] = json!(first.id);
         }
         body
     }
 
     pub fn body(&self, probe: Probe) -> Value {
-        self.body_with(probe, self.caps(probe.column.transport)[0])
+        self.body_with(probe, self.caps(probe.column.transport)[0], Turn::Only)
     }
 
     pub fn url(&self, probe: Probe) -> &str {
@@ -133,15 +213,12 @@ impl ProbePlan {
     /// For a POSIX shell. The key stays in its variable.
     pub fn curl(&self, probe: Probe, variable: &KeyVariable) -> Shown {
         let quoted = |text: &str| format!("'{}'", text.replace('\'', r"'\''"));
-        let header = match self.target.address(probe.column.transport).key {
-            KeyHeader::ApiKey => " -H \"api-key: $",
-            KeyHeader::Bearer => " -H \"Authorization: Bearer $",
-        };
-        Shown::from("curl -sS --globoff ")
-            + &Shown::id(quoted(self.url(probe)))
-            + header
-            + &variable.shown()
-            + "\" -H 'Content-Type: application/json' -d "
+        let mut command = Shown::from("curl -sS --globoff ") + &Shown::id(quoted(self.url(probe)));
+        for (name, before_key) in self.target.address(probe.column.transport).key.headers() {
+            command = command + " -H \"" + *name + ": " + *before_key + "$" + &variable.shown() + "\"";
+        }
+        command
+            + " -H 'Content-Type: application/json' -d "
             + &Shown::id(quoted(&Shown::json(&self.body(probe))))
     }
 }

@@ -19,6 +19,7 @@ pub enum NetworkFailure {
     UnknownHost,
     NoConnection,
     Proxy,
+    UnusableProxy,
     Tls,
     Timeout,
     TooLarge,
@@ -35,6 +36,10 @@ pub enum ReplyMeaning {
     NotServed,
     OldApiVersion,
     OutputCap,
+    /// A gateway has made the effort a thinking budget, which the cap must exceed.
+    CapBelowBudget,
+    /// The server will not keep a response, or does not have the one that was named.
+    NotStored,
     OtherComplaint,
     Unauthorized,
     RateLimited,
@@ -52,7 +57,32 @@ impl ReplyMeaning {
     }
 }
 
+/// What a second turn needs of an answer on Responses.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Answered {
+    pub id: Option<String>,
+    pub input_tokens: Option<u64>,
+    /// The ids of its tool calls.
+    pub calls: Vec<String>,
+}
+
 impl Reply {
+    pub fn answered(&self) -> Answered {
+        let events = events(&self.body);
+        let mut responses = events.iter().rev().map(|event| event.get("response").unwrap_or(event));
+        let Some(response) = responses.find(|it| it["id"].is_string()) else { return Answered::default() };
+        let calls = response["output"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter(|item| item["type"] == "function_call");
+        Answered {
+            id: response["id"].as_str().map(str::to_owned),
+            input_tokens: response["usage"]["input_tokens"].as_u64().filter(|&tokens| tokens > 0),
+            calls: calls.filter_map(|call| Some(call["call_id"].as_str()?.to_owned())).collect(),
+        }
+    }
+
     /// The reading, and the endpoint's own words for an error. They may hold the key.
     pub fn read(&self) -> (ReplyMeaning, Option<String>) {
         let events = events(&self.body);
@@ -84,11 +114,14 @@ fn complaint(status: u16, body: &str) -> ReplyMeaning {
         Refusal::Transport => ReplyMeaning::NotServed,
         Refusal::ApiVersion => ReplyMeaning::OldApiVersion,
         Refusal::OutputCap => ReplyMeaning::OutputCap,
+        Refusal::CapBelowBudget => ReplyMeaning::CapBelowBudget,
+        Refusal::NotStored => ReplyMeaning::NotStored,
+        // The model ran, so it took the effort.
+        Refusal::Overrun => ReplyMeaning::Accepted,
         Refusal::Other(_) if matches!(status, 404 | 405 | 501) => ReplyMeaning::NotServed,
         // Azure says this of an embedding model too, so it counts only beside a transport that works.
         Refusal::Other(_) if body.contains("requested operation is unsupported") => ReplyMeaning::NotServed,
-        // Reasoning alone can use up a probe's cap.
-        Refusal::Other(_) if body.contains("output limit was reached") => ReplyMeaning::OutputCap,
+
         Refusal::Other(_) => ReplyMeaning::OtherComplaint,
     }
 }

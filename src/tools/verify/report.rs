@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::reply::ReplyMeaning;
-use super::{Findings, Probe, ProbeColumn, ProbePlan, ProbeVerdict, fit};
+use super::{Findings, Probe, ProbePlan, ProbeVerdict, fit, plan};
 use crate::base::redact::Shown;
 use crate::catalog::plan::{Deployed, Plan, Version};
-use crate::catalog::proposal::Proposal;
-use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules};
-use crate::upstream::wire::Grid;
+use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Transport};
+use crate::upstream::wire::{End, Grid};
 
 /// Cheap enough to make again for each answer that arrives, and before the first.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,6 +19,8 @@ pub struct VerifyReport {
     pub claimed: Option<Arc<Entry>>,
     /// What Eigent puts on the wire with this catalog and ordinary settings.
     pub claims: Vec<Probe>,
+    /// Where it sends a task's tools, with an effort or without.
+    pub for_tools: Option<Transport>,
     /// Why Eigent's client fails before it sends, if it does.
     pub client_failure: Option<String>,
     /// The entry that fits.
@@ -32,16 +33,12 @@ impl VerifyReport {
     pub fn new(plan: &ProbePlan, findings: &Findings, catalog: &Catalog, rules: &Rules) -> Self {
         let scope = plan.target.scope();
         let grid = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules);
-        let (mut claims, mut client_failure) = (Vec::new(), None);
-        for column in &grid.columns {
-            let Ok(capability) = &column.capability else { continue };
-            let asked = ProbeColumn { transport: capability.transport, tools: column.tools };
-            let is_sent =
-                |effort: &Effort| column.trips().iter().any(|trip| trip.sent() == Some(effort.as_str()));
-            claims.extend(Effort::ALL.into_iter().filter(is_sent).map(|effort| asked.at(effort)));
-            let failed = column.trips().iter().find(|trip| trip.client_failure().is_some());
-            client_failure = failed.and_then(|trip| trip.reason()).or(client_failure);
-        }
+        let trips = grid.columns.iter().rev().flat_map(|column| column.trips());
+        let client_failure = trips
+            .filter(|trip| trip.client_failure().is_some() || trip.end == End::HomePath)
+            .find_map(|trip| trip.reason());
+        let (claims, for_tools) =
+            (plan::claims(&grid), grid.capability().map(|capability| capability.transport));
         let claimed = catalog.get(&scope).cloned();
         let entry = fit::entry(plan, findings, claimed.as_deref());
         let resume = entry.as_ref().and_then(|entry| {
@@ -56,6 +53,7 @@ impl VerifyReport {
             rules: rules.clone(),
             claimed,
             claims,
+            for_tools,
             client_failure,
             entry,
             resume,
@@ -75,15 +73,51 @@ impl VerifyReport {
         self.claims.iter().copied().filter(fails).collect()
     }
 
-    /// Whether tasks would fail with the catalog as it is. `None` if the run cannot tell.
+    /// The claims that were neither accepted nor refused.
+    pub fn unsettled(&self) -> Vec<Probe> {
+        let is_open = |probe: &Probe| {
+            self.findings.verdict(*probe).is_none_or(|verdict| verdict == ProbeVerdict::Inconclusive)
+        };
+        self.claims.iter().copied().filter(is_open).collect()
+    }
+
+    /// Whether a task gets past its first tool call, with the catalog as it is.
+    pub fn chains(&self) -> Option<bool> {
+        if self.for_tools == Some(Transport::Responses) {
+            self.findings.chains(&self.plan)
+        } else {
+            Some(true)
+        }
+    }
+
+    /// Whether tasks would fail with the catalog as it is. `Some(false)` only if all that Eigent would send was accepted.
     pub fn fails(&self) -> Option<bool> {
-        let fails = self.client_failure.is_some() || !self.conflicts().is_empty();
-        (self.findings.has_learnt() && (fails || self.findings.is_complete())).then_some(fails)
+        let findings = &self.findings;
+        let is_unserved = self.for_tools.is_some_and(|transport| findings.lacks(transport));
+        let fails = self.client_failure.is_some()
+            || !self.conflicts().is_empty()
+            || is_unserved
+            || self.chains() == Some(false);
+        let is_settled = findings.is_complete()
+            && self.unsettled().is_empty()
+            && self.chains().is_some()
+            && findings.contradiction().is_none();
+        (findings.has_learnt() && (fails || is_settled)).then_some(fails)
+    }
+
+    /// It refuses every effort, wherever it is served.
+    pub fn needs_no_entry(&self) -> bool {
+        let (findings, answers) = (&self.findings, &self.findings.answers);
+        findings.is_complete()
+            && findings.contradiction().is_none()
+            && answers.iter().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
+            && answers.iter().any(|it| {
+                matches!(it.reading, ReplyMeaning::EffortRefused | ReplyMeaning::EffortFieldRefused)
+            })
     }
 
     /// `None` if no entry fits, or if the catalog has it already.
-    pub fn proposal(&self) -> Option<Proposal> {
-        let entry = self.entry.as_ref().filter(|&entry| self.claimed.as_deref() != Some(entry))?;
-        Some(Proposal::put([entry.clone()]).labelled(format!("Fit {} to its endpoint", entry.scope)))
+    pub fn change(&self) -> Option<&Entry> {
+        self.entry.as_ref().filter(|&entry| self.claimed.as_deref() != Some(entry))
     }
 }

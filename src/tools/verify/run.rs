@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use super::plan::{Cap, MAX_REQUESTS};
-use super::reply::{NetworkFailure, Reply, ReplyMeaning};
+use super::findings::{ProbeVerdict, SecondTurn};
+use super::plan::{Cap, LARGE_CAP, MAX_REQUESTS, ProbeColumn, Turn};
+use super::reply::{Answered, NetworkFailure, Reply, ReplyMeaning};
 use super::{ApiKey, Findings, Level, Probe, ProbeAnswer, ProbePlan, Stop};
 use crate::base::redact::Shown;
 use crate::upstream::camel::Address;
@@ -21,6 +22,8 @@ pub enum Event {
     Answered(ProbeAnswer),
     /// The endpoint asked for this pause.
     Waiting(Duration),
+    SecondTurn(SecondTurn),
+    Contradicted(Probe),
     Ended(Option<Stop>),
 }
 
@@ -30,6 +33,8 @@ impl Findings {
         match event {
             Event::Answered(answer) => self.answers.push(answer),
             Event::Waiting(_) => {}
+            Event::SecondTurn(turn) => self.second_turn = Some(turn),
+            Event::Contradicted(probe) => self.contradicted = Some(probe),
             Event::Ended(stopped) => (self.stopped, self.has_ended) = (stopped, true),
         }
     }
@@ -40,7 +45,8 @@ pub(super) struct Cancelled;
 /// The way to the endpoint.
 pub(super) trait Connection {
     fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled>;
-    fn wait(&mut self, time: Duration) -> Result<(), Cancelled>;
+    /// Holds up every request of the run, for whichever model.
+    fn pause(&mut self, time: Duration);
 }
 
 struct Prober<'a> {
@@ -49,7 +55,7 @@ struct Prober<'a> {
     line: &'a mut dyn Connection,
     report: &'a mut dyn FnMut(Event),
     findings: Findings,
-    /// Requests beyond one for each probe.
+    /// Requests beyond one for each probe and one for the second turn.
     spare: usize,
     /// For each transport, the caps that are left to try, the one in use first.
     caps: [Vec<Cap>; 2],
@@ -64,9 +70,9 @@ pub(super) fn probe_all(
     line: &mut dyn Connection,
     report: &mut dyn FnMut(Event),
 ) -> Findings {
-    let findings = Findings::new(plan);
+    let findings = Findings::default();
     let (spare, caps) =
-        (MAX_REQUESTS - findings.planned, Transport::ALL.map(|transport| plan.caps(transport)));
+        (MAX_REQUESTS - plan.grid().len() - 2, Transport::ALL.map(|transport| plan.caps(transport)));
     let mut run = Prober {
         plan,
         key,
@@ -78,7 +84,7 @@ pub(super) fn probe_all(
         pause: Duration::ZERO,
         waited: Duration::ZERO,
     };
-    let stopped = plan.probes().into_iter().try_for_each(|probe| run.step(probe)).err();
+    let stopped = run.ask_all().err();
     run.tell(Event::Ended(stopped));
     run.findings
 }
@@ -89,19 +95,97 @@ impl Prober<'_> {
         (self.report)(event);
     }
 
-    fn step(&mut self, planned: Probe) -> Result<(), Stop> {
-        let probe = if planned.level == Level::Nonsense { self.nonsense() } else { Some(planned) };
-        let Some(probe) = probe.filter(|probe| !self.is_silent(probe.column.transport)) else {
+    fn ask_all(&mut self) -> Result<(), Stop> {
+        let first = &self.plan.first;
+        first.iter().try_for_each(|&probe| self.step(probe))?;
+        let is_accepted = |probe: &Probe| self.findings.verdict(*probe) == Some(ProbeVerdict::Accepted);
+        if first.is_empty()
+            || !first.iter().all(is_accepted)
+            || self.findings.chains(self.plan) == Some(false)
+        {
+            self.plan
+                .grid()
+                .into_iter()
+                .filter(|probe| !first.contains(probe))
+                .try_for_each(|probe| self.step(probe))?;
+        }
+        self.nonsense().into_iter().try_for_each(|probe| self.step(probe))?;
+        self.ask_again()
+    }
+
+    fn step(&mut self, probe: Probe) -> Result<(), Stop> {
+        if self.is_silent(probe.column.transport) {
             return Ok(());
-        };
-        let answer = self.ask(probe)?;
+        }
+        let is_first = probe.column == ProbeColumn::CHAINED
+            && probe.level != Level::Nonsense
+            && self.findings.second_turn.is_none();
+        let (mut answer, answered) = self.ask(probe, if is_first { Turn::First } else { Turn::Only })?;
+        if is_first && answer.reading == ReplyMeaning::NotStored {
+            // It takes the place of the second turn, which there will not be.
+            self.tell(Event::SecondTurn(SecondTurn::Refused(answer.words)));
+            answer = self.ask(probe, Turn::Only)?.0;
+        }
         let reading = answer.reading;
         self.tell(Event::Answered(answer));
         match reading {
             ReplyMeaning::Unauthorized => Err(Stop::Unauthorized),
+            ReplyMeaning::Accepted if is_first && self.findings.second_turn.is_none() => {
+                let turn = self.second_turn(probe, &answered)?;
+                self.tell(Event::SecondTurn(turn));
+                Ok(())
+            }
             _ if self.is_fruitless() => Err(Stop::Fruitless),
             _ => Ok(()),
         }
+    }
+
+    /// A server that has kept the first turn counts its tokens again in the second.
+    fn second_turn(&mut self, probe: Probe, first: &Answered) -> Result<SecondTurn, Stop> {
+        if first.id.is_none() {
+            return Ok(SecondTurn::Uncounted);
+        }
+        let (answer, second) = self.ask(probe, Turn::Second(first))?;
+        Ok(match (answer.reading, first.input_tokens.zip(second.input_tokens)) {
+            (ReplyMeaning::Accepted, Some((first, second))) if second > first => SecondTurn::Kept,
+            (ReplyMeaning::Accepted, Some((first, second))) if second < first => {
+                SecondTurn::Forgotten([first, second])
+            }
+            (ReplyMeaning::Accepted, _) => SecondTurn::Uncounted,
+            // The same request has just passed as a first turn.
+            (ReplyMeaning::NotStored | ReplyMeaning::NotServed | ReplyMeaning::OtherComplaint, _) => {
+                SecondTurn::Refused(answer.words)
+            }
+            _ => SecondTurn::Failed(answer),
+        })
+    }
+
+    /// Behind a load balancer, the next request goes to another deployment. Refusals of a level that passed elsewhere
+    /// are the likeliest to show it.
+    fn ask_again(&mut self) -> Result<(), Stop> {
+        let passed = |level: Level| {
+            self.findings
+                .answers
+                .iter()
+                .any(|it| it.probe.level == level && it.reading == ReplyMeaning::Accepted)
+        };
+        let is_refused = |answer: &&ProbeAnswer| {
+            answer.probe.level != Level::Nonsense
+                && matches!(answer.reading, ReplyMeaning::EffortRefused | ReplyMeaning::EffortFieldRefused)
+        };
+        let mut refused: Vec<_> =
+            self.findings.answers.iter().filter(is_refused).map(|answer| answer.probe).collect();
+        refused.sort_by_key(|probe| !passed(probe.level));
+        let repeats = if refused.first().is_some_and(|probe| passed(probe.level)) { 3 } else { 2 };
+        for probe in refused.first().into_iter().cycle().take(repeats) {
+            let Some(spare) = self.spare.checked_sub(1) else { break };
+            self.spare = spare;
+            if self.ask(*probe, Turn::Only)?.0.reading == ReplyMeaning::Accepted {
+                self.tell(Event::Contradicted(*probe));
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// It goes where efforts were accepted and none was refused, and for choice where a task's requests go.
@@ -128,6 +212,7 @@ impl Prober<'_> {
                 NetworkFailure::UnknownHost
                 | NetworkFailure::NoConnection
                 | NetworkFailure::Proxy
+                | NetworkFailure::UnusableProxy
                 | NetworkFailure::Tls,
             ) => ENOUGH,
             ReplyMeaning::Failed(NetworkFailure::Timeout | NetworkFailure::TooLarge)
@@ -143,24 +228,30 @@ impl Prober<'_> {
         !self.findings.has_learnt() && (is_unreachable || self.plan.target.transports().all(is_dead))
     }
 
-    fn ask(&mut self, probe: Probe) -> Result<ProbeAnswer, Stop> {
+    fn ask(&mut self, probe: Probe, turn: Turn) -> Result<(ProbeAnswer, Answered), Stop> {
         let transport = probe.column.transport;
-        let mut retries = 0;
+        let (mut retries, mut has_room) = (0, false);
         loop {
             self.honour_pause()?;
-            let caps = &self.caps[transport as usize];
-            let body = self.plan.body_with(probe, caps[0]).to_string();
-            let reply = match self.line.post(self.plan.target.address(transport), body) {
-                Ok(Ok(reply)) => reply,
-                Ok(Err(failure)) => {
-                    return Ok(ProbeAnswer {
+            let caps = &mut self.caps[transport as usize];
+            let mut cap = caps[0];
+            cap.tokens = if has_room { LARGE_CAP } else { cap.tokens };
+            let body = self.plan.body_with(probe, cap, turn).to_string();
+            let reply = match self
+                .line
+                .post(self.plan.target.address(transport), body)
+                .map_err(|Cancelled| Stop::Cancelled)?
+            {
+                Ok(reply) => reply,
+                Err(failure) => {
+                    let answer = ProbeAnswer {
                         probe,
                         status: None,
                         reading: ReplyMeaning::Failed(failure),
                         words: None,
-                    });
+                    };
+                    return Ok((answer, Answered::default()));
                 }
-                Err(Cancelled) => return Err(Stop::Cancelled),
             };
             let (mut reading, words) = reply.read();
             // Azure may answer an old version with a bare 404, which is no reason to take Responses from an entry.
@@ -176,21 +267,24 @@ impl Prober<'_> {
                 _ => None,
             };
             self.pause = pause.unwrap_or_default();
-            let can_wait = self.pause <= MAX_WAITING - self.waited;
+            let can_repeat =
+                pause.is_some() && self.pause <= MAX_WAITING - self.waited && retries < MAX_RETRIES;
+            let is_overrun = reading == ReplyMeaning::Accepted && words.is_some();
+            let can_retry = self.spare > 0;
             match reading {
-                ReplyMeaning::OutputCap if self.spare > 0 && caps.len() > 1 => {
-                    _ = self.caps[transport as usize].remove(0)
+                ReplyMeaning::OutputCap if can_retry && caps.len() > 1 && !has_room => _ = caps.remove(0),
+                ReplyMeaning::CapBelowBudget if can_retry && cap.tokens < LARGE_CAP => {
+                    caps.iter_mut().for_each(|cap| cap.tokens = LARGE_CAP)
                 }
-                _ if self.spare > 0
-                    && reply.retry_after.and(pause).is_some()
-                    && can_wait
-                    && retries < MAX_RETRIES =>
-                {
-                    retries += 1
-                }
+                // An error has no id and no count of tokens.
+                _ if can_retry && is_overrun && turn != Turn::Only && !has_room => has_room = true,
+                _ if can_retry && can_repeat => retries += 1,
                 _ => {
                     let words = words.map(|words| self.shown(&words));
-                    return Ok(ProbeAnswer { probe, status: Some(reply.status), reading, words });
+                    return Ok((
+                        ProbeAnswer { probe, status: Some(reply.status), reading, words },
+                        reply.answered(),
+                    ));
                 }
             }
             self.spare -= 1;
@@ -205,7 +299,7 @@ impl Prober<'_> {
         if !pause.is_zero() {
             self.waited += pause;
             self.tell(Event::Waiting(pause));
-            self.line.wait(pause).map_err(|Cancelled| Stop::Cancelled)?;
+            self.line.pause(pause);
         }
         Ok(())
     }

@@ -30,7 +30,9 @@ pub enum TargetError {
          and Verify speaks only Chat Completions and Responses."
     )]
     Converse,
-    #[error("Verify cannot help on this platform: what its client sends is not established.")]
+    #[error(
+        "Verify cannot help on this platform: what its client sends is not established. For a gateway such as LiteLLM, use openai-compatible-model."
+    )]
     NotEstablished,
     #[error(
         "Eigent has no client for this platform, so every task on it fails.{}",
@@ -58,6 +60,7 @@ pub struct Target {
     pub model: String,
     /// With its port, if the URL has one.
     pub host: Shown,
+    pub(super) authority: String,
     pub is_loopback: bool,
     pub is_encrypted: bool,
     /// Set on Azure.
@@ -101,6 +104,7 @@ impl Target {
             platform: platform.to_owned(),
             model: model.to_owned(),
             host: Shown::id(authority),
+            authority: authority.to_owned(),
             is_loopback,
             is_encrypted,
             api_version: (client == Client::Azure).then(|| api_version.to_owned()),
@@ -169,5 +173,12 @@ impl<'a> UrlOrigin<'a> {
         let is_loopback = name.eq_ignore_ascii_case("localhost")
             || address.is_some_and(|address| address.to_canonical().is_loopback());
         Ok(Self { authority, is_loopback, is_encrypted })
+    }
+}
+
+impl TargetError {
+    /// No address would help.
+    pub fn is_final(&self) -> bool {
+        !matches!(self, Self::Url | Self::UrlExtras | Self::ApiVersion | Self::PlainHttp)
     }
 }

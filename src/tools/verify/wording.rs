@@ -1,29 +1,18 @@
 //! What a plan and its findings say to a person.
 
-use super::plan::{MAX_REPLY_BYTES, MAX_REQUESTS};
+use super::findings::SecondTurn;
+use super::plan::MAX_REPLY_BYTES;
 use super::reply::{NetworkFailure, ReplyMeaning};
 use super::{Level, Probe, ProbeAnswer, ProbeColumn, ProbePlan, ProbeVerdict, Stop, VerifyReport};
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Markup, Table};
+use crate::base::report::{Block, Markup, Table, Tone};
 use crate::base::text::{count, join};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::{Effort, Entry, NO_CATALOGS, Transport};
+use crate::upstream::wire::STORE_CURE;
 
 const LEGEND: &str = "* marks what Eigent sends with this catalog. \
                       Accepted means that the request was not refused, not that the effort had an effect.";
-
-impl ProbePlan {
-    /// To be shown before anything is sent.
-    pub fn notice(&self) -> Shown {
-        let is_exposed = !self.target.is_encrypted && !self.target.is_loopback;
-        let planned = self.probes().len();
-        Shown::new(format!(
-            "Verify sends {planned} small requests, and at most {MAX_REQUESTS} with repeats, to "
-        )) + &self.target.host
-            + ". They may be billed."
-            + if is_exposed { " They travel unencrypted, and so does the key." } else { "" }
-    }
-}
 
 impl Stop {
     pub fn message(self) -> Shown {
@@ -69,8 +58,9 @@ impl ProbeAnswer {
                 "The API version is too old. Try a later one, here and in Eigent's API Version field: \
                  Responses needs {AZURE_RESPONSES_VERSION} or later."
             ),
-            ReplyMeaning::OutputCap => {
-                "The endpoint took none of the small output limits that Verify tried.".to_owned()
+            ReplyMeaning::NotStored => "The endpoint keeps no responses.".to_owned(),
+            ReplyMeaning::OutputCap | ReplyMeaning::CapBelowBudget => {
+                "The endpoint took none of the output limits that Verify tried.".to_owned()
             }
             ReplyMeaning::OtherComplaint => {
                 "The endpoint complained of something other than the effort.".to_owned()
@@ -112,7 +102,8 @@ fn failure_advice(failure: NetworkFailure, plan: &ProbePlan) -> String {
         NetworkFailure::Proxy => {
             "The proxy did not let the request through. Check HTTPS_PROXY and NO_PROXY.".to_owned()
         }
-        NetworkFailure::Tls => {
+        NetworkFailure::UnusableProxy => "The proxy that the environment names is SOCKS or no valid URL, so nothing was sent. Set https_proxy to an http or https proxy.".to_owned(),
+NetworkFailure::Tls => {
             "No secure connection could be made. Check that the server speaks https, and that its \
             certificate's authority is in the system's store."
                 .to_owned()
@@ -146,34 +137,77 @@ fn places(columns: &[ProbeColumn], probes: &[Probe]) -> String {
 impl VerifyReport {
     pub fn headline(&self) -> Shown {
         let (conflicts, columns) = (self.conflicts(), self.plan.columns());
-        let is_accepted = |probe: &Probe| self.findings.verdict(*probe) == Some(ProbeVerdict::Accepted);
-        let unsettled: Vec<_> = self.claims.iter().copied().filter(|probe| !is_accepted(probe)).collect();
         Shown::new(match (self.fails(), &self.client_failure) {
-            (None, _) if self.findings.has_learnt() => {
-                "The run did not finish, so it gives no verdict.".to_owned()
-            }
-            (None, _) => "Nothing could be learnt.".to_owned(),
-            (_, Some(reason)) => {
-                format!("With this catalog, Eigent's client fails before it sends. {reason}")
-            }
-            (Some(true), _) => {
+            _ if !self.findings.has_learnt() => "Nothing could be learnt.".to_owned(),
+            (_, Some(reason)) => format!("With this catalog, Eigent fails before it sends. {reason}"),
+            _ if let Some(probe) = self.findings.contradiction() => format!(
+                "The answers contradict each other, as behind a load balancer whose deployments differ: {} is taken only some of the time.",
+                places(&columns, &[probe])
+            ),
+            _ if !conflicts.is_empty() => {
                 format!("The endpoint refuses what Eigent would send: {}.", places(&columns, &conflicts))
             }
+            _ if self.chains() == Some(false) => {
+                "Every task would be lost after its first tool call: this server keeps no responses."
+                    .to_owned()
+            }
+            (Some(true), _) => {
+                "The endpoint does not serve this model where Eigent would send its tasks.".to_owned()
+            }
+            (None, _) if !self.findings.is_complete() => {
+                "The run did not finish, so it gives no verdict.".to_owned()
+            }
+            (None, _) if self.unsettled().is_empty() => {
+                "It is not settled whether a task gets past its first tool call.".to_owned()
+            }
+            (None, _) => format!(
+                "Nothing that Eigent would send was refused, but this is not settled: {}.",
+                places(&columns, &self.unsettled())
+            ),
             _ if self.findings.ignores_effort() => {
                 "The endpoint accepted a nonsense effort, so it may ignore the field.".to_owned()
             }
             _ if self.claims.is_empty() => "With this catalog, Eigent sends this model no effort.".to_owned(),
-            _ if unsettled.is_empty() => "The endpoint accepts all that Eigent would send.".to_owned(),
-            _ => format!(
-                "Nothing that Eigent would send was refused, but this is not settled: {}.",
-                places(&columns, &unsettled)
-            ),
+            _ => "The endpoint accepts all that Eigent would send.".to_owned(),
+        })
+    }
+
+    /// Green only if Eigent sends efforts, and they were all accepted by an endpoint that reads them.
+    pub fn tone(&self) -> Tone {
+        match self.fails() {
+            _ if !self.findings.has_ended => Tone::Neutral,
+            Some(true) => Tone::Bad,
+            Some(false) if self.claims.is_empty() => Tone::Neutral,
+            Some(false) if !self.findings.ignores_effort() => Tone::Good,
+            _ => Tone::Warn,
+        }
+    }
+
+    fn second_turn_note(&self) -> Option<Shown> {
+        let lost = format!("With tools on Responses a task is lost, unless it has {STORE_CURE}.");
+        Some(match self.findings.second_turn.as_ref()? {
+            SecondTurn::Kept => "On Responses, the second turn had the first.".into(),
+            SecondTurn::Refused(words) => {
+                words.iter().fold(Shown::new(format!("On Responses, the second turn is refused. {lost}")), |note, words| note + " It said: " + words)
+            }
+            SecondTurn::Forgotten([first, second]) => {
+                Shown::new(format!("On Responses, the second turn is answered without the first: it had {second} input tokens after {first}. {lost}"))
+            }
+            SecondTurn::Uncounted if self.findings.chains(&self.plan).is_some() => return None,
+            SecondTurn::Uncounted => "On Responses, the answers have no id or no count of input tokens, so nothing shows whether the first turn is kept.".into(),
+            SecondTurn::Failed(answer) => Shown::from("The second turn on Responses got no answer. ") + &answer.advice(&self.plan),
         })
     }
 
     /// What becomes of the entry.
     pub fn conclusion(&self) -> Shown {
-        let Some(entry) = &self.entry else {
+        let Some(entry) = self.entry.as_ref() else {
+            if self.needs_no_entry() {
+                return Shown::from("It refuses every effort, so it needs no entry.")
+                    + if self.claimed.is_some() { " Remove the one that it has." } else { "" };
+            } else if self.findings.contradiction().is_some() {
+                return "No entry is proposed until its deployments agree.".into();
+            }
             return "No entry is proposed: on the transports that it would use, no effort is known to \
                     work both with and without tools."
                 .into();
@@ -203,7 +237,7 @@ impl VerifyReport {
     pub fn notes(&self) -> Vec<Shown> {
         let findings = &self.findings;
         let mut notes = Vec::from_iter(findings.stopped.map(Stop::message));
-        notes.extend(self.nonsense_note());
+        notes.extend(self.second_turn_note().into_iter().chain(self.nonsense_note()));
         for transport in self.plan.target.transports().filter(|&transport| findings.lacks(transport)) {
             let is_default = transport == Transport::Chat && self.claimed.is_none();
             let effect = if is_default { " Without an entry Eigent uses it, so tasks fail." } else { "" };
@@ -288,9 +322,12 @@ impl VerifyReport {
         if markup == Markup::Text {
             let mut blocks = Vec::from_iter(grid.into_iter().filter(|_| self.findings.has_learnt()));
             blocks.push(Block::Lines([vec![self.headline()], self.notes()].concat()));
-            let changed = self.entry.iter().filter(|_| self.proposal().is_some()).map(entry);
+            let changed = self.change().map(entry);
             let ending = [self.conclusion()].into_iter().chain(changed).chain(self.resume.clone());
-            blocks.extend(self.fails().map(|_| Block::Lines(ending.collect())));
+            blocks.extend(
+                (self.findings.has_learnt() && self.findings.is_complete())
+                    .then(|| Block::Lines(ending.collect())),
+            );
             return blocks;
         }
         let target = &self.plan.target;

@@ -8,17 +8,15 @@ pub const AZURE_RESPONSES_VERSION: &str = "2025-03-01-preview";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyHeader {
-    ApiKey,
+    /// Azure's client sends the key in its own header and as a bearer token.
+    Both,
     Bearer,
 }
 
 impl KeyHeader {
-    /// The header's name and value.
-    pub fn header(self, key: &str) -> (&'static str, String) {
-        match self {
-            Self::ApiKey => ("api-key", key.to_owned()),
-            Self::Bearer => ("Authorization", format!("Bearer {key}")),
-        }
+    /// Each header's name, and what its value has before the key.
+    pub fn headers(self) -> &'static [(&'static str, &'static str)] {
+        &[("api-key", ""), ("Authorization", "Bearer ")][usize::from(self == Self::Bearer)..]
     }
 }
 
@@ -51,7 +49,7 @@ pub fn address(
         (_, Api::Chat) => format!("{base}/chat/completions"),
         (_, Api::Responses) => format!("{base}/responses"),
     };
-    Some(Address { url, key: if client == Client::Azure { KeyHeader::ApiKey } else { KeyHeader::Bearer } })
+    Some(Address { url, key: if client == Client::Azure { KeyHeader::Both } else { KeyHeader::Bearer } })
 }
 
 /// Keeps a name inside its own part of a URL.
@@ -77,8 +75,8 @@ mod tests {
         assert_eq!(url("gemini", Api::Chat).unwrap(), "http://host/chat/completions");
         assert_eq!(url("vllm", Api::Responses).unwrap(), "http://host/responses");
         assert_eq!([url("gemini", Api::Responses), url("anthropic", Api::Chat)], [None, None]);
-        let header = |platform| address(platform, Api::Chat, "", "", None).unwrap().key.header("k");
-        assert_eq!(header("azure"), ("api-key", "k".to_owned()));
-        assert_eq!(header("openai"), ("Authorization", "Bearer k".to_owned()));
+        let header = |platform| address(platform, Api::Chat, "", "", None).unwrap().key.headers();
+        assert_eq!(header("azure"), [("api-key", ""), ("Authorization", "Bearer ")]);
+        assert_eq!(header("openai"), [("Authorization", "Bearer ")]);
     }
 }

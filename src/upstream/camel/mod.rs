@@ -5,7 +5,7 @@ mod client;
 mod delivery;
 mod keys;
 
-pub use address::{AZURE_RESPONSES_VERSION, Address, KeyHeader, address};
+pub use address::{AZURE_RESPONSES_VERSION, Address, address};
 pub use client::Api;
 pub use delivery::{ClientFailure, Delivery, Endpoint, Handover, Renamed, SentEffort, SentRequest, deliver};
 

@@ -2,8 +2,11 @@
 
 use serde_json::Value;
 
+use super::deployment::Transports;
 use super::names::text;
 use super::{Deployment, Serves, Skip};
+
+const STOPPED: [&str; 6] = ["Failed", "Disabled", "Paused", "Deleting", "Deleted", "Canceled"];
 
 pub(super) fn is_deployment(item: &Value) -> bool {
     item["name"].is_string() && item["properties"]["model"].is_object()
@@ -22,9 +25,31 @@ pub(super) fn deployment(item: &Value) -> Option<Deployment> {
     let (chat, responses) = (has("chatCompletion"), has("responses"));
     if chat == Some(true) || responses == Some(true) {
         deployment.skip = None;
-        deployment.has_only_responses = chat != Some(true);
+        deployment.transports = match (chat, responses) {
+            (Some(true), Some(false)) => Transports::OnlyChat,
+            (Some(true), _) => Transports::Unstated,
+            _ => Transports::OnlyResponses,
+        };
     } else if chat == Some(false) || OTHER_USES.iter().any(|other| has(other) == Some(true)) {
         deployment.skip = Some(Skip::NoChatModel);
     }
+    let is_batch = text(&item["sku"]["name"]).is_some_and(|sku| sku.to_lowercase().contains("batch"));
+    let states =
+        ["provisioningState", "deploymentState"].map(|key| text(&properties[key]).unwrap_or_default());
+    let stopped =
+        STOPPED.into_iter().find(|stopped| states.iter().any(|state| state.eq_ignore_ascii_case(stopped)));
+    deployment.skip = deployment.skip.or(stopped.map(Skip::NotRunning)).or(is_batch.then_some(Skip::Batch));
     Some(deployment)
+}
+
+/// What `--query` leaves of one.
+pub(super) fn is_brief(item: &Value) -> bool {
+    item["name"].is_string()
+        && (item["model"].is_string() || item["model"]["name"].is_string())
+        && item.get("digest").is_none()
+}
+
+pub(super) fn brief(item: &Value) -> Option<Deployment> {
+    let model = text(&item["model"]).or(text(&item["model"]["name"]));
+    Some(Deployment::new(text(&item["name"])?, Serves::model(model, Some("azure"))))
 }

@@ -21,6 +21,7 @@ pub enum Kind {
     LiteLlm,
     OpenAiCompatible,
     Ollama,
+    Gemini,
 }
 
 impl Kind {
@@ -30,6 +31,7 @@ impl Kind {
             Self::LiteLlm => "LiteLLM configuration",
             Self::OpenAiCompatible => "/v1/models reply",
             Self::Ollama => "Ollama tags",
+            Self::Gemini => "Gemini models",
         }
     }
 
@@ -39,6 +41,7 @@ impl Kind {
             Self::Azure => "azure",
             Self::LiteLlm | Self::OpenAiCompatible => crate::upstream::platforms::COMPATIBLE,
             Self::Ollama => "ollama",
+            Self::Gemini => "gemini",
         }
     }
 }
@@ -49,17 +52,31 @@ pub struct Deployment {
     pub name: String,
     pub serves: Serves,
     pub skip: Option<Skip>,
-    pub has_only_responses: bool,
+    pub transports: Transports,
+    /// The gateway is set to drop the effort.
+    pub drops_effort: bool,
+}
+
+/// What a list says of the two transports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Transports {
+    #[default]
+    Unstated,
+    OnlyResponses,
+    OnlyChat,
+    /// LiteLLM turns Responses into another protocol, and keeps no responses.
+    Bridged,
 }
 
 impl Deployment {
     pub(super) fn new(name: &str, serves: Serves) -> Self {
-        let is_other = matches!(&serves, Serves::Model { name, .. } if model_name::is_no_chat_model(name));
+        let is_other = matches!(&serves, Serves::Model { name, .. } | Serves::AzureDeployment(name) if model_name::is_no_chat_model(name));
         Self {
             name: name.to_owned(),
             serves,
             skip: is_other.then_some(Skip::NoChatModel),
-            has_only_responses: false,
+            transports: Transports::Unstated,
+            drops_effort: false,
         }
     }
 }
@@ -88,6 +105,12 @@ impl Serves {
 pub enum Skip {
     NoChatModel,
     Wildcard,
+    /// Azure serves it only to the Batch API.
+    Batch,
+    /// Azure's state for it.
+    NotRunning(&'static str),
+    TakesNoEffort,
+    HomePath,
     /// The project says so.
     NeedsNoEntry,
 }
@@ -133,6 +156,3 @@ impl fmt::Display for InventoryNotice {
         }
     }
 }
-
-/// The model that each deployment runs, in lower case.
-pub type Bases = foldhash::HashMap<crate::upstream::eigent::Scope, String>;

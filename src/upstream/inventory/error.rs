@@ -5,8 +5,8 @@ use super::lists::ListName;
 /// Holds for a file together with its includes, and with its aliases expanded.
 pub const MAX_BYTES: u64 = 32 << 20;
 
-const KINDS: &str = "Import reads the JSON of `az cognitiveservices account deployment list` or of ARM, \
-                     LiteLLM's config.yaml, a /v1/models reply and Ollama's /api/tags";
+const KINDS: &str = "For Azure, run `az cognitiveservices account deployment list -g GROUP -n ACCOUNT --output json`. \
+    For a gateway or a server, give LiteLLM's config.yaml, or what `curl URL/v1/models` or `ollama list` prints";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InventoryError {

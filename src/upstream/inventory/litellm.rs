@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
+use super::deployment::Transports;
 use super::names::{is_chat_mode, is_model_name, text};
 use super::{Deployment, InventoryError, InventoryNotice, Serves, Skip, yaml};
 use crate::upstream::model_name::without_route;
@@ -33,18 +34,71 @@ pub(super) fn deployments(
 ) -> Result<Vec<Option<Deployment>>, InventoryError> {
     let config = with_includes(path, root, include, room, notices)?;
     let rows = config["model_list"].as_array().map(Vec::as_slice).unwrap_or_default();
-    let drops = |settings: &Value| settings["drop_params"] == true;
+    let drops = |settings: &Value| is_true(&settings["drop_params"]);
     if drops(&config["litellm_settings"]) || rows.iter().any(|row| drops(&row["litellm_params"])) {
         notices.push(InventoryNotice::DropsParameters);
     }
     let mut deployments: Vec<_> = rows.iter().map(deployment).collect();
-    if let Some(aliases) = config["router_settings"]["model_group_alias"].as_object() {
+    let drops_for_all = drops_effort(&config["litellm_settings"]);
+    deployments.iter_mut().flatten().for_each(|row| row.drops_effort |= drops_for_all);
+    let aliases =
+        [&config["router_settings"]["model_group_alias"], &config["litellm_settings"]["model_alias_map"]];
+    for aliases in aliases.into_iter().filter_map(Value::as_object) {
         let aliased = aliased(aliases, &deployments, room)?;
         // The router looks an alias up first, so it hides a model of the same name.
         deployments.retain(|row| row.as_ref().is_none_or(|row| !aliases.contains_key(&row.name)));
         deployments.extend(aliased);
     }
     Ok(deployments)
+}
+
+fn is_true(value: &Value) -> bool {
+    *value == true || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("true"))
+}
+
+fn drops_effort(settings: &Value) -> bool {
+    let dropped = settings["additional_drop_params"].as_array();
+    dropped.into_iter().flatten().any(|name| name == "reasoning_effort" || name == "reasoning")
+}
+
+/// The configurations inside a Kubernetes manifest, Helm's values or an Argo application, which hold them as values or
+/// as text. `/model/info` has the same rows under another key.
+pub(super) fn nested(value: &Value, depth: usize, room: &mut u64) -> Result<Vec<Value>, InventoryError> {
+    const MAX_DEPTH: usize = 12;
+    let inside: Vec<_> = match value {
+        _ if value["model_list"].is_array() => return Ok(vec![value.clone()]),
+        _ if value["data"][0]["litellm_params"].is_object() => {
+            return Ok(vec![serde_json::json!({"model_list": value["data"]})]);
+        }
+        _ if depth == MAX_DEPTH => Vec::new(),
+        Value::String(text) if depth > 0 && text.contains("model_list:") => {
+            return nested(&yaml::parse(text, room)?, depth + 1, room);
+        }
+        // The manifest as it was last applied is the same list again.
+        Value::Object(members) => {
+            members.iter().filter(|(key, _)| *key != "annotations").map(|(_, inner)| inner).collect()
+        }
+        Value::Array(items) => items.iter().collect(),
+        _ => Vec::new(),
+    };
+    Ok(inside
+        .into_iter()
+        .map(|inner| nested(inner, depth + 1, room))
+        .collect::<Result<Vec<_>, _>>()?
+        .concat())
+}
+
+/// LiteLLM passes Responses on only to providers that have it.
+fn is_bridged(params: &Value) -> bool {
+    let model = text(&params["model"]).unwrap_or_default();
+    let provider = text(&params["custom_llm_provider"]).or(model.split_once('/').map(|(first, _)| first));
+    let is_passed_on = match provider {
+        Some(provider) => {
+            ["openai", "azure", "litellm_proxy", "xai"].contains(&provider) || !is_provider(provider)
+        }
+        None => !model.starts_with("claude"),
+    };
+    !is_passed_on || model.contains("/chat_completions/") || is_true(&params["use_chat_completions_api"])
 }
 
 fn includes(config: &Value) -> impl Iterator<Item = &str> {
@@ -121,6 +175,10 @@ fn deployment(row: &Value) -> Option<Deployment> {
         return Some(Deployment { skip: Some(Skip::Wildcard), ..Deployment::new(name, Serves::Unknown) });
     }
     let mut deployment = Deployment::new(name, serves(&row["litellm_params"], &row["model_info"]));
+    deployment.drops_effort = drops_effort(&row["litellm_params"]);
+    if is_bridged(&row["litellm_params"]) {
+        deployment.transports = Transports::Bridged;
+    }
     if let Some(mode) = text(&row["model_info"]["mode"]) {
         deployment.skip = (!is_chat_mode(mode)).then_some(Skip::NoChatModel);
     }

@@ -14,5 +14,5 @@ mod served;
 mod tests;
 mod yaml;
 
-pub use deployment::{Bases, Deployment, Inventory, InventoryNotice, Kind, Serves, Skip};
+pub use deployment::{Deployment, Inventory, InventoryNotice, Kind, Serves, Skip, Transports};
 pub use error::{InventoryError, MAX_BYTES};

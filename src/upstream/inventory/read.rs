@@ -17,15 +17,23 @@ impl Inventory {
         let (mut kinds, mut items, mut notices) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_further_page = false;
         for root in values(text, &mut room)? {
-            has_further_page =
-                root["nextLink"].as_str().is_some_and(|link| !link.is_empty()) || root["has_more"] == true;
-            if litellm::is_config(&root) {
-                kinds.push(Kind::LiteLlm);
-                items.extend(litellm::deployments(path, root, include, &mut room, &mut notices)?);
-            } else {
-                let (kind, listed) = listed(&root).ok_or_else(|| other_kind(text, &root))?;
-                kinds.push(kind);
-                items.extend(listed);
+            has_further_page = root["nextLink"].as_str().is_some_and(|link| !link.is_empty())
+                || root["has_more"] == true
+                || root["nextPageToken"].as_str().is_some_and(|token| !token.is_empty());
+            let configs = match listed(&root) {
+                _ if litellm::is_config(&root) => vec![root],
+                Some((kind, listed)) => {
+                    kinds.push(kind);
+                    items.extend(listed);
+                    continue;
+                }
+                None => Some(litellm::nested(&root, 0, &mut room)?)
+                    .filter(|found| !found.is_empty())
+                    .ok_or_else(|| other_kind(text, &root))?,
+            };
+            kinds.push(Kind::LiteLlm);
+            for config in configs {
+                items.extend(litellm::deployments(path, config, include, &mut room, &mut notices)?);
             }
         }
         kinds.dedup();
@@ -47,11 +55,22 @@ fn values(text: &str, room: &mut u64) -> Result<Vec<Value>, InventoryError> {
     if is_crowded(text) {
         return Err(InventoryError::TooManyValues);
     }
+    if let Some(tags) = served::ollama_table(text) {
+        return Ok(vec![tags]);
+    }
+    if is_template(text) {
+        return Err(InventoryError::OtherKind(TEMPLATE));
+    }
     if !text.trim_start().starts_with(['[', '{', '/']) {
         return match yaml::parse(text, room) {
             Ok(root) => Ok(vec![root]),
             Err(InventoryError::Syntax { .. }) if let Some(kind) = other_text(text) => {
                 Err(InventoryError::OtherKind(kind))
+            }
+            Err(InventoryError::SeveralDocuments)
+                if text.lines().any(|line| line.starts_with("apiVersion:")) =>
+            {
+                Ok(vec![yaml::documents(text).ok_or(InventoryError::SeveralDocuments)?])
             }
             Err(error) => Err(error),
         };
@@ -86,6 +105,15 @@ fn listed(root: &Value) -> Option<(Kind, Vec<Option<Deployment>>)> {
     let (kind, list, read): (_, _, fn(&Value) -> Option<Deployment>) = match root {
         _ if azure::is_deployment(root) => return Some((Kind::Azure, vec![azure::deployment(root)])),
         _ if list_of(root, azure::is_deployment) => (Kind::Azure, root, azure::deployment),
+        _ if list_of(root, azure::is_brief) => (Kind::Azure, root, azure::brief),
+        _ if list_of(root, |item| {
+            item["id"].is_string()
+                && item["type"] != "Microsoft.CognitiveServices/accounts"
+                && item.get("location").is_none()
+        }) =>
+        {
+            (Kind::OpenAiCompatible, root, served::model)
+        }
         _ if list_of(&root["value"], azure::is_deployment) => {
             (Kind::Azure, &root["value"], azure::deployment)
         }
@@ -94,6 +122,12 @@ fn listed(root: &Value) -> Option<(Kind, Vec<Option<Deployment>>)> {
         }
         _ if list_of(&root["data"], is_model) => (Kind::OpenAiCompatible, &root["data"], served::model),
         _ if list_of(&root["models"], is_tag) => (Kind::Ollama, &root["models"], served::tag),
+        _ if list_of(&root["models"], |item| {
+            item["name"].as_str().is_some_and(|name| name.starts_with("models/"))
+        }) =>
+        {
+            (Kind::Gemini, &root["models"], served::gemini_model)
+        }
         _ => return None,
     };
     Some((kind, list.as_array()?.iter().map(read).collect()))
@@ -114,7 +148,7 @@ fn other_kind(text: &str, root: &Value) -> InventoryError {
         }
         _ if has("error") || has("detail") => "a server's error reply",
         _ if has("resources") || has("terraform_version") => TEMPLATE,
-        _ if has("apiVersion") && has("kind") => "a Kubernetes manifest",
+        _ if has("apiVersion") && has("kind") => "a Kubernetes manifest without a model_list",
         _ if root[0]["type"] == "Microsoft.CognitiveServices/accounts" => "a list of Azure accounts",
         _ => other_text(text).unwrap_or("a file of another kind"),
     })
@@ -122,11 +156,17 @@ fn other_kind(text: &str, root: &Value) -> InventoryError {
 
 const TEMPLATE: &str = "Terraform, Bicep or an ARM template, which needs evaluating";
 
+fn is_template(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with("resource ") && line.contains(['\'', '"']))
+}
+
 fn other_text(text: &str) -> Option<&'static str> {
     let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
     Some(match text.trim_start() {
         start if start.starts_with('<') => "a web page or XML",
-        _ if has_line("resource ") => TEMPLATE,
+        _ if text.contains("\t/subscriptions/") || text.contains("/deployments/") && text.contains('\t') => {
+            "what az prints with `--output tsv`"
+        }
         start if start.starts_with("Name ") && has_line("----") => {
             "the table that az prints with `--output table`"
         }

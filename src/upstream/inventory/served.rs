@@ -20,3 +20,20 @@ pub(super) fn tag(item: &Value) -> Option<Deployment> {
     let name = text(&item["name"])?;
     Some(Deployment::new(name, Serves::model(Some(name), None)))
 }
+
+pub(super) fn gemini_model(item: &Value) -> Option<Deployment> {
+    let name = text(&item["name"])?.trim_start_matches("models/");
+    let deployment = Deployment::new(name, Serves::model(Some(name), Some("gemini")));
+    let lacks_chat = item["supportedGenerationMethods"]
+        .as_array()
+        .is_some_and(|methods| !methods.contains(&"generateContent".into()));
+    Some(Deployment { skip: deployment.skip.or(lacks_chat.then_some(Skip::NoChatModel)), ..deployment })
+}
+
+/// The table that `ollama list` prints, as the reply of `/api/tags`.
+pub(super) fn ollama_table(text: &str) -> Option<Value> {
+    let mut lines = text.lines().map(str::split_whitespace).filter(|words| words.clone().next().is_some());
+    lines.next()?.take(3).eq(["NAME", "ID", "SIZE"]).then(|| {
+        serde_json::json!({"models": Value::from_iter(lines.map(|mut words| serde_json::json!({"name": words.next()})))})
+    })
+}

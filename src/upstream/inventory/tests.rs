@@ -82,7 +82,10 @@ fn azures_capabilities_are_strings_and_may_be_absent() {
     let second = json!([item("d", "painter", json!({"imageGenerations": "true"})), {"name": 3}]);
     let inventory = read(&format!("{first}\r\n{second}\r\n")).unwrap();
     assert_eq!(rows(&inventory), ["a = fern", "b = fern", "c NoChatModel", "d NoChatModel"]);
-    assert_eq!(inventory.deployments.iter().filter(|row| row.has_only_responses).count(), 1);
+    assert_eq!(
+        inventory.deployments.iter().filter(|row| row.transports == super::Transports::OnlyResponses).count(),
+        1
+    );
     assert_eq!(inventory.notices, [InventoryNotice::Unnamed(1)]);
     assert_eq!(rows(&read("- name: a\n  properties: {model: {name: fern}}").unwrap()), ["a = fern"]);
 }

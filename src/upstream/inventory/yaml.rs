@@ -21,6 +21,11 @@ pub(super) fn parse(text: &str, room: &mut u64) -> Result<Value, InventoryError>
     })
 }
 
+/// The documents of a file that has several, as Kubernetes' manifests do. Its size has been taken already.
+pub(super) fn documents(text: &str) -> Option<Value> {
+    serde_saphyr::from_multiple_with_options(text, options()).ok().map(Value::Array)
+}
+
 pub(super) fn spend(room: &mut u64, bytes: u64) -> Result<(), InventoryError> {
     *room = room.checked_sub(bytes).ok_or(InventoryError::TooLarge)?;
     Ok(())

@@ -11,6 +11,6 @@ mod wording;
 
 pub use entry::{ClientTrouble, Fitted, fitted, trouble};
 pub use grid::{Grid, GridColumn};
-pub use tools::{STORE_CURE, ToolsTrouble, base_needing_responses, second_turn_caveat};
+pub use tools::{Bases, STORE_CURE, Serving, ToolsTrouble, base_needing_responses, second_turn_caveat};
 pub use trip::{End, Outcome, Sender, Trip, api, broken_by_responses, endpoint, send, send_as};
 pub use wording::{cell_text, claude_parameters, client_reason, no_entry_helps};

@@ -39,6 +39,17 @@ pub fn base_needing_responses(name: &str) -> Option<&'static str> {
         .max_by_key(|base| base.len())
 }
 
+/// What a team's inventories say of a deployment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Serving {
+    /// The model that it runs, in lower case.
+    pub base: Option<String>,
+    /// LiteLLM turns its Responses into another protocol, and keeps none.
+    pub is_bridged: bool,
+}
+
+pub type Bases = foldhash::HashMap<Scope, Serving>;
+
 /// Why a task that uses tools does not finish, though Eigent sends its request.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ToolsTrouble {
@@ -50,19 +61,24 @@ pub struct ToolsTrouble {
 }
 
 impl ToolsTrouble {
-    /// `base` is what the deployment is known to run. `is_stored` is false where the request says `"store": false`.
-    pub fn of(scope: &Scope, base: Option<&str>, transport: Transport, is_stored: bool) -> Option<Self> {
-        let needs_responses = base_needing_responses(base.unwrap_or(&scope.model));
-        let forgets = is_stored && platforms::forgets_responses(&scope.platform);
+    /// `is_stored` is false where the request says `"store": false`.
+    pub fn of(
+        scope: &Scope,
+        serving: Option<&Serving>,
+        transport: Transport,
+        is_stored: bool,
+    ) -> Option<Self> {
+        let needs_responses =
+            base_needing_responses(serving.and_then(|it| it.base.as_deref()).unwrap_or(&scope.model));
+        let is_bridged = serving.is_some_and(|it| it.is_bridged);
+        let forgets = is_stored && (is_bridged || platforms::forgets_responses(&scope.platform));
+        let server =
+            || if is_bridged { "This route of LiteLLM's".to_owned() } else { scope.platform.to_string() };
         let is_troubled = match transport {
             Transport::Chat => needs_responses.is_some() && Client::of(&scope.platform).has_responses(),
             Transport::Responses => forgets,
         };
-        is_troubled.then(|| Self {
-            transport,
-            needs_responses,
-            forgetful: forgets.then(|| scope.platform.to_string()),
-        })
+        is_troubled.then(|| Self { transport, needs_responses, forgetful: forgets.then(server) })
     }
 
     /// The transport that cures it with nothing else.
@@ -80,7 +96,7 @@ impl fmt::Display for ToolsTrouble {
         match (self.needs_responses, &self.forgetful) {
             (Some(base), Some(server)) => write!(
                 f,
-                "{base} takes tools only on Responses, and {server} keeps no responses, so a task is lost after its \
+                "{base} takes tools only on Responses. {server} keeps no responses, so a task is lost after its \
                  first tool call. It works with tools on Responses and {STORE_CURE}."
             ),
             (Some(base), None) => write!(

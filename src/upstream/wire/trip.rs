@@ -180,10 +180,10 @@ impl Trip {
         }
     }
 
-    /// What goes wrong at the server for an agent with tools. `base` is what the deployment is known to run.
-    pub fn tools_trouble(&self, base: Option<&str>) -> Option<ToolsTrouble> {
+    /// What goes wrong at the server for an agent with tools.
+    pub fn tools_trouble(&self, serving: Option<&super::Serving>) -> Option<ToolsTrouble> {
         let End::Handed { built, delivery: Delivery::Sent(_) } = &self.end else { return None };
-        ToolsTrouble::of(&built.capability.scope, base, built.capability.transport, self.is_stored())
+        ToolsTrouble::of(&built.capability.scope, serving, built.capability.transport, self.is_stored())
     }
 
     /// Whether the client would leave the conversation to the server on Responses.

@@ -17,7 +17,7 @@ use crate::system::settings::Theme;
 use crate::tools::apply::Wish;
 use crate::tools::import::Row;
 use crate::tools::inspect::Question;
-use crate::upstream::eigent::{Entry, Release};
+use crate::upstream::eigent::{Entry, Release, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OpenTarget {
@@ -77,9 +77,13 @@ pub enum Action {
     Update,
     /// Opens a catalog, and offers it the installed Eigent's entries.
     OpenAndUpdate(PathBuf),
-    /// The entry's names are all that Verify needs. Its values are the claim to hold the answers against.
-    Verify(Box<Entry>),
-    VerifyRow(Box<Row>),
+    /// The entries' names are all that Verify needs. Their values are the claims to hold the answers against.
+    Verify(Vec<Entry>),
+    /// For a deployment whose levels are being chosen.
+    VerifyName(Scope),
+    VerifyRows(Vec<Row>),
+    /// Adds these to `no_entry` in the project file.
+    NeedsNoEntry(Vec<String>),
     StartVerifying,
     /// Shows what it would do to this machine, and asks.
     PutIntoEffect(Wish),

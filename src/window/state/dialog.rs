@@ -18,7 +18,7 @@ use crate::tools::apply::{Application, Wish};
 use crate::tools::doctor::Examination;
 use crate::tools::history::Restoration;
 use crate::tools::import::GroupKey;
-use crate::upstream::eigent::Entry;
+use crate::upstream::eigent::{Entry, Scope};
 
 /// A way of leaving the open document.
 pub enum Leave {
@@ -36,7 +36,8 @@ pub enum Leave {
 pub struct GroupReview {
     pub key: GroupKey,
     pub title: Shown,
-    pub platform: String,
+    /// The first deployment of the group, which Verify asks.
+    pub scope: Scope,
     pub picker: BasePicker,
 }
 

@@ -46,4 +46,4 @@ pub use root::{App, Inputs};
 pub use saving::PendingSave;
 pub use scene::{Page, ProposalPreview, Scene};
 pub use undo::Direction;
-pub use verification::{Destination, KeySource, Verification};
+pub use verification::{Destination, KeySource, TypedEndpoint, Verification};

@@ -11,8 +11,8 @@ use crate::catalog::proposal::{
     Base, BaseKind, EntryNote, NewEntry, Proposal, ProposalError, Seed, names_in, starting_entry,
 };
 use crate::tools::inspect::Question;
-use crate::upstream::deuz;
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Scope};
+use crate::upstream::platforms;
 use crate::upstream::wire::Grid;
 
 /// More matches than this call for a longer search.
@@ -20,20 +20,18 @@ const MAX_BASES: usize = 200;
 
 /// A search among entries, Deuz's rows and the open model list, and what has been chosen from them.
 pub struct BasePicker {
-    pub kind: BaseKind,
     pub search: String,
     chosen: Option<Seed>,
     /// Changes with the choice and with each edit of it.
     stamp: Stamp,
 
-    searched: Option<(BaseKind, String, Stamp)>,
-    matches: Memo<(BaseKind, String, [Stamp; 2]), Vec<Base>>,
+    searched: Option<(String, Stamp)>,
+    matches: Memo<(String, [Stamp; 2]), Vec<Base>>,
 }
 
 impl BasePicker {
     pub fn new(base: Option<Base>) -> Self {
         Self {
-            kind: base.as_ref().map_or(BaseKind::Entry, Base::kind),
             search: String::new(),
             chosen: base.map(Seed::new),
             stamp: Stamp::default(),
@@ -44,8 +42,7 @@ impl BasePicker {
     }
 
     pub fn matches(&self, scene: &Scene) -> Rc<Vec<Base>> {
-        self.matches
-            .get((self.kind, self.search.clone(), scene.stamps()), || bases(self.kind, &self.search, scene))
+        self.matches.get((self.search.clone(), scene.stamps()), || bases(&self.search, scene))
     }
 
     pub fn base(&self) -> Option<&Base> {
@@ -60,19 +57,17 @@ impl BasePicker {
         (self.chosen, self.stamp) = (base.map(Seed::new), Stamp::default());
     }
 
-    /// Once the search or its kind has changed, takes the best match, unless the choice still is one.
+    /// Once the search has changed, takes the best match, unless the choice still is one.
     pub fn follow_search(&mut self, scene: &Scene) {
-        let searched = (self.kind, self.search.clone(), scene.references.stamp());
+        let searched = (self.search.clone(), scene.references.stamp());
         if self.searched.replace(searched.clone()).map_or(self.chosen.is_some(), |last| last == searched) {
             return;
         }
-        let (matches, is_searching) = (self.matches(scene), !self.search.trim().is_empty());
-        if !self.base().is_some_and(|base| {
-            base.kind() == self.kind
-                && (!is_searching || self.kind == BaseKind::Levels || matches.contains(base))
-        }) {
-            let by_levels = (self.kind == BaseKind::Levels).then(|| Base::Levels(Vec::new()));
-            self.choose(by_levels.or(matches.first().filter(|_| is_searching).cloned()));
+        let matches = self.matches(scene);
+        if !self.search.trim().is_empty()
+            && !self.base().is_some_and(|base| base.kind() != BaseKind::Levels && matches.contains(base))
+        {
+            self.choose(matches.first().cloned());
         }
     }
 
@@ -94,28 +89,23 @@ impl BasePicker {
     }
 }
 
-fn bases(kind: BaseKind, search: &str, scene: &Scene) -> Vec<Base> {
-    let filter = WordFilter::new(search);
-    match kind {
-        BaseKind::Entry => {
-            let own = scene.catalog();
-            let built_in =
-                scene.rules().built_in().entries().iter().filter(|entry| own.get(&entry.scope).is_none());
-            let entries =
-                own.entries().iter().chain(built_in).filter(|e| filter.matches(&[&e.platform, &e.model]));
-            entries.take(MAX_BASES).cloned().map(Base::Entry).collect()
-        }
-        BaseKind::Deuz => deuz::rows()
-            .iter()
-            .filter(|row| filter.matches(&[&row.provider, &row.id]))
-            .map(Base::Deuz)
-            .collect(),
-        BaseKind::List => {
-            let rows = scene.references.model_list().into_iter().flat_map(|list| list.search(search));
-            rows.take(MAX_BASES).map(|row| Base::Listed(Box::new(row.clone()))).collect()
-        }
-        BaseKind::Levels => Vec::new(),
-    }
+/// The last is always a model that is not listed, so there is never nothing to choose.
+fn bases(search: &str, scene: &Scene) -> Vec<Base> {
+    let (filter, own) = (WordFilter::new(search), scene.catalog());
+    let built_in = scene.rules().built_in().entries().iter().filter(|entry| own.get(&entry.scope).is_none());
+    let entries =
+        own.entries().iter().chain(built_in).filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
+    let known =
+        Base::built_in().filter(|base| filter.matches(&[base.summary().provider, base.summary().model]));
+    let listed = scene.references.model_list().into_iter().flat_map(|list| list.search(search));
+    let listed = listed.take(MAX_BASES).map(|row| Base::Listed(Box::new(row.clone())));
+    let mut bases: Vec<_> =
+        entries.take(MAX_BASES).cloned().map(Base::Entry).chain(listed).chain(known).collect();
+    bases.sort_by_key(|base| {
+        !search.split_whitespace().any(|word| base.summary().model.eq_ignore_ascii_case(word))
+    });
+    bases.push(Base::Levels(Vec::new()));
+    bases
 }
 
 pub struct Preview {
@@ -168,7 +158,12 @@ impl Register {
     /// For a model of which nothing is known. No base is chosen, unless the team's inventories give one.
     pub fn for_trying(question: &Question, session: &Session) -> Self {
         let mut picker = BasePicker::new(None);
-        picker.search = session.found.bases.get(&question.selection().scope()).cloned().unwrap_or_default();
+        picker.search = session
+            .found
+            .bases
+            .get(&question.selection().scope())
+            .and_then(|it| it.base.clone())
+            .unwrap_or_default();
         Self {
             purpose: RegisterFor::ThisMachine,
             picker,
@@ -178,6 +173,10 @@ impl Register {
             has_own_names: !question.model.trim().is_empty(),
             preview: Memo::default(),
         }
+    }
+
+    pub fn first_scope(&self) -> Option<Scope> {
+        Some(Scope::new(platforms::alias(self.platform.trim()), names_in(&self.names).first()?))
     }
 
     /// One for each name, once they are valid.

@@ -1,14 +1,16 @@
-//! The Verify dialog. Nothing is sent but by [`Verification::start`], and nothing typed here is ever stored.
+//! The Verify dialog. Nothing is sent but by [`Verification::start`], and no key is ever stored.
 
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::jobs::{Job, Jobs};
+use super::jobs::Job;
 use super::memo::{Memo, Stamp};
-use super::scene::Scene;
+use super::scene::{ProposalPreview, Scene};
 use crate::base::redact::Shown;
-use crate::catalog::proposal::Proposal;
+use crate::base::text::{count, sentence};
+use crate::catalog::proposal::{Proposal, ProposalError};
+use crate::system::settings::Endpoint;
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{
     self, ApiKey, Event, Findings, KeyError, KeyVariable, ProbePlan, Stop, Target, TargetError, TypedTarget,
@@ -16,10 +18,11 @@ use crate::tools::verify::{
 };
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 
-/// Where the entry that fits goes.
+/// Where the entries that fit go.
 pub enum Destination {
     Document,
-    Register,
+    /// The form under this dialog.
+    Picker,
     Import(GroupKey),
 }
 
@@ -30,63 +33,57 @@ pub enum KeySource {
     Variable,
 }
 
-/// Requests that have been started.
-pub struct VerifyRun {
-    pub plan: ProbePlan,
-    pub findings: Findings,
-    /// The pause that the endpoint has asked for.
-    pub waiting: Option<Duration>,
-    job: Option<Job<Event>>,
-    stamp: Stamp,
-}
-
-pub struct Verification {
-    pub scope: Scope,
-    pub destination: Destination,
-    /// The address starts empty, and only the user fills it in.
-    pub settings: TypedTarget,
+/// Where the deployments of one platform are. Only the user ever fills it in.
+#[derive(Default)]
+pub struct TypedEndpoint {
+    pub target: TypedTarget,
     pub key_source: KeySource,
     pub key: String,
     pub key_variable: String,
     /// Why the key cannot be used.
     pub key_error: Option<Shown>,
-    pub attempt: Option<VerifyRun>,
-    /// The entry to hold the answers against.
-    claim: Option<Arc<Entry>>,
+}
+
+/// One deployment of a run.
+struct Asked {
+    /// A position in the claims.
+    claim: usize,
+    plan: ProbePlan,
+    findings: Findings,
+    stamp: Stamp,
     report: Memo<(Stamp, [Stamp; 2]), VerifyReport>,
 }
 
-impl Verification {
-    pub fn new(scope: Scope, claim: Option<Entry>, destination: Destination) -> Self {
-        let (platform, model) = scope.written();
-        Self {
-            settings: TypedTarget {
-                platform: platform.to_owned(),
-                model: model.to_owned(),
-                ..TypedTarget::default()
-            },
-            key_source: KeySource::default(),
-            key: String::new(),
-            key_variable: String::new(),
-            key_error: None,
-            attempt: None,
-            claim: claim.map(Arc::new),
-            report: Memo::default(),
-            scope,
-            destination,
-        }
+pub struct Verification {
+    pub destination: Destination,
+    pub endpoints: Vec<TypedEndpoint>,
+    /// Each deployment, with the entry to hold the answers against if the open file has none.
+    claims: Vec<(Scope, Option<Arc<Entry>>)>,
+    /// Empty until the run starts.
+    asked: Vec<Asked>,
+    /// The deployment whose answers are on show, in place of the table.
+    pub shown: Option<usize>,
+    /// The pause that an endpoint has asked for.
+    pub waiting: Option<Duration>,
+    job: Option<Job<Option<(usize, Event)>>>,
+    plans: Memo<(Vec<TypedTarget>, [Stamp; 2]), Plans>,
+    preview: Memo<(Proposal, [Stamp; 2]), Result<ProposalPreview, ProposalError>>,
+}
+
+/// One for each deployment.
+pub type Plans = Vec<Result<ProbePlan, TargetError>>;
+
+impl TypedEndpoint {
+    pub fn recall(&mut self, earlier: &Endpoint) {
+        (self.target.url, self.target.api_version) = (earlier.url.clone(), earlier.api_version.clone());
+        // A key and a yes to plain http were for the address that they were given to.
+        (self.key, self.target.allows_http, self.key_variable) =
+            (String::new(), false, earlier.key_variable.clone());
+        self.key_source = if self.key_variable.is_empty() { KeySource::Typed } else { KeySource::Variable };
     }
 
-    pub fn plan(&self) -> Result<ProbePlan, TargetError> {
-        Target::new(&self.settings).map(ProbePlan::new)
-    }
-
-    /// The requests as commands, which take the key from a variable.
-    pub fn curl(&self, plan: &ProbePlan) -> Shown {
-        let variable =
-            KeyVariable::new(self.key_variable.trim()).filter(|_| self.key_source == KeySource::Variable);
-        let variable = variable.unwrap_or_default();
-        Shown::join(plan.probes().into_iter().map(|probe| plan.curl(probe, &variable)), "\n\n")
+    fn variable(&self) -> Option<KeyVariable> {
+        KeyVariable::new(self.key_variable.trim()).filter(|_| self.key_source == KeySource::Variable)
     }
 
     /// A local server may need none.
@@ -94,73 +91,197 @@ impl Verification {
         match (self.key_source, ApiKey::new(&self.key)) {
             (KeySource::Typed, Err(KeyError::Empty)) => Ok(None),
             (KeySource::Typed, key) => key.map(Some).map_err(|error| error.to_string()),
-            (KeySource::Variable, _) => KeyVariable::new(self.key_variable.trim())
-                .ok_or("give the variable's name, not its value")?
-                .read()
-                .map(Some),
+            (KeySource::Variable, _) => {
+                self.variable().ok_or("give the variable's name, not its value")?.read().map(Some)
+            }
+        }
+    }
+}
+
+impl Verification {
+    /// `remembered` is what the user has typed before.
+    pub fn new(
+        claims: impl IntoIterator<Item = (Scope, Option<Entry>)>,
+        destination: Destination,
+        remembered: &[Endpoint],
+    ) -> Self {
+        let claims: Vec<_> = claims.into_iter().map(|(scope, entry)| (scope, entry.map(Arc::new))).collect();
+        let mut endpoints = Vec::<TypedEndpoint>::new();
+        for platform in claims.iter().map(|(scope, _)| scope.written().0) {
+            if endpoints.iter().all(|known| known.target.platform != platform) {
+                let mut endpoint = TypedEndpoint::default();
+                endpoint.target.platform = platform.to_owned();
+                remembered
+                    .iter()
+                    .find(|earlier| earlier.platform == platform)
+                    .into_iter()
+                    .for_each(|it| endpoint.recall(it));
+                endpoints.push(endpoint);
+            }
+        }
+        let (asked, shown, waiting, job, plans, preview) = Default::default();
+        Self { destination, endpoints, claims, asked, shown, waiting, job, plans, preview }
+    }
+
+    pub fn title(&self) -> Shown {
+        match &self.claims[..] {
+            [(only, _)] => only.shown(),
+            all => Shown::new(count(all.len(), "deployment", "deployments")),
         }
     }
 
-    pub fn start(&mut self, jobs: &Jobs) {
-        let (Ok(plan), key) = (self.plan(), self.read_key()) else { return };
-        self.key_error = key.as_ref().err().map(|why| Shown::new(crate::base::text::sentence(why)));
-        let (Ok(key), asked) = (key, plan.clone()) else { return };
-        let job = jobs.start("", move |worker| {
-            let findings =
-                verify::run(&asked, key.as_ref(), worker.cancelled(), &mut |event| worker.send(event));
-            Event::Ended(findings.stopped)
-        });
-        self.attempt = Some(VerifyRun {
-            findings: Findings::new(&plan),
-            plan,
-            waiting: None,
-            job: Some(job),
+    fn endpoint_of(&self, claim: usize) -> Option<&TypedEndpoint> {
+        self.endpoints.iter().find(|endpoint| endpoint.target.platform == self.claims[claim].0.written().0)
+    }
+
+    /// The file can change on disk while the dialog is open.
+    fn own_entry<'a>(&self, claim: usize, scene: &Scene<'a>) -> Option<&'a Arc<Entry>> {
+        let slot = scene.session.document.find(&self.claims[claim].0)?;
+        slot.reading.entry().filter(|_| matches!(self.destination, Destination::Document))
+    }
+
+    pub fn plans(&self, scene: &Scene) -> Rc<Plans> {
+        let typed = self.endpoints.iter().map(|endpoint| endpoint.target.clone()).collect();
+        let plan = |claim: usize| {
+            let typed = self.endpoint_of(claim).map(|endpoint| endpoint.target.clone()).unwrap_or_default();
+            let plan = ProbePlan::new(Target::new(&TypedTarget {
+                model: self.claims[claim].0.written().1.to_owned(),
+                ..typed
+            })?);
+            Ok(if self.claims.len() > 1 { plan.among_many(scene.catalog(), scene.rules()) } else { plan })
+        };
+        self.plans.get((typed, scene.stamps()), || (0..self.claims.len()).map(plan).collect())
+    }
+
+    /// For each endpoint, why none of its deployments can be asked.
+    pub fn errors(&self, scene: &Scene) -> Vec<Option<TargetError>> {
+        let plans = self.plans(scene);
+        let error = |endpoint: &TypedEndpoint| {
+            let own = plans
+                .iter()
+                .zip(&self.claims)
+                .filter(|(_, (scope, _))| scope.written().0 == endpoint.target.platform);
+            own.map(|(plan, _)| plan.as_ref().err().cloned()).collect::<Option<Vec<_>>>()?.pop()
+        };
+        self.endpoints.iter().map(error).collect()
+    }
+
+    /// The requests as commands, which take each key from a variable.
+    pub fn curl(&self, scene: &Scene) -> Shown {
+        let mut commands = Vec::new();
+        for (claim, plan) in self
+            .plans(scene)
+            .iter()
+            .enumerate()
+            .filter_map(|(claim, plan)| Some((claim, plan.as_ref().ok()?)))
+        {
+            let variable = self.endpoint_of(claim).and_then(TypedEndpoint::variable).unwrap_or_default();
+            commands.extend(plan.probes().into_iter().map(|probe| plan.curl(probe, &variable)));
+        }
+        Shown::join(commands, "\n\n")
+    }
+
+    /// Asks every deployment that has an address. Returns what to remember of those.
+    pub fn start(&mut self, scene: &Scene) -> Vec<Endpoint> {
+        for endpoint in self.endpoints.iter_mut().filter(|endpoint| !endpoint.target.url.trim().is_empty()) {
+            endpoint.key_error = endpoint.read_key().err().map(|why| Shown::new(sentence(why)));
+        }
+        let (mut work, mut typed) = (Vec::new(), Vec::new());
+        for (claim, plan) in self.plans(scene).iter().enumerate() {
+            let (Ok(plan), Some(endpoint)) = (plan, self.endpoint_of(claim)) else { continue };
+            let Ok(key) = endpoint.read_key() else { return Vec::new() };
+            let TypedTarget { platform, url, api_version, .. } = endpoint.target.clone();
+            let key_variable =
+                endpoint.variable().map(|variable| variable.shown().to_string()).unwrap_or_default();
+            typed.push(Endpoint { platform, url: url.trim().to_owned(), api_version, key_variable });
+            work.push((claim, (plan.clone(), key)));
+        }
+        let (claims, work): (Vec<_>, Vec<_>) = work.into_iter().unzip();
+        let asked = |(claim, (plan, _)): (usize, &(ProbePlan, _))| Asked {
+            claim,
+            findings: Findings::default(),
+            plan: plan.clone(),
             stamp: Stamp::default(),
-        });
+            report: Memo::default(),
+        };
+        self.asked = claims.into_iter().zip(&work).map(asked).collect();
+        self.shown = (self.claims.len() == 1).then_some(0);
+        self.job = Some(scene.jobs.start("", move |worker| {
+            verify::run(&work, worker.cancelled(), &mut |at, event| worker.send(Some((at, event))));
+            None
+        }));
+        typed.dedup();
+        typed
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.claims.len() == 1
+    }
+
+    pub fn back(&mut self) {
+        if self.shown.take().is_none() || self.is_one() {
+            (self.asked, self.job) = Default::default();
+        }
     }
 
     /// Keeps what has been learnt so far.
     pub fn cancel(&mut self) {
-        self.attempt.iter_mut().for_each(|attempt| attempt.record(Event::Ended(Some(Stop::Cancelled))));
+        (0..self.asked.len()).for_each(|at| self.record(at, Event::Ended(Some(Stop::Cancelled))));
     }
 
     pub fn poll(&mut self) {
-        let Some(attempt) = &mut self.attempt else { return };
-        while let Some(event) = attempt.job.as_mut().and_then(Job::poll) {
-            attempt.record(event);
+        while let Some((at, event)) = self.job.as_mut().and_then(Job::poll).flatten() {
+            self.record(at, event);
         }
     }
 
-    pub fn report(&self, scene: &Scene) -> Option<Rc<VerifyReport>> {
-        let attempt = self.attempt.as_ref()?;
-        Some(self.report.get((attempt.stamp, scene.stamps()), || {
-            // The file can change on disk while the dialog is open.
-            let slot = scene.session.document.find(&self.scope);
-            let now = slot
-                .and_then(|slot| slot.reading.entry())
-                .filter(|_| matches!(self.destination, Destination::Document));
-            let alone = Catalog::new(scene.catalog().revision.clone(), now.or(self.claim.as_ref()).cloned());
-            VerifyReport::new(&attempt.plan, &attempt.findings, &alone, scene.rules())
-        }))
-    }
-
-    /// The entry that fits, and the step that writes it to the open document.
-    pub fn fitting(&self, scene: &Scene) -> Option<(Entry, Proposal)> {
-        let entry = self.report(scene).filter(|report| report.findings.has_ended)?.entry.clone()?;
-        let proposal = match scene.session.document.is_catalog() {
-            true => Proposal::put([entry.clone()]),
-            false => Proposal::overriding(entry.clone()),
-        };
-        Some((entry, proposal.labelled("Fit the entry to its endpoint")))
-    }
-}
-
-impl VerifyRun {
-    fn record(&mut self, event: Event) {
+    fn record(&mut self, at: usize, event: Event) {
         self.waiting = if let Event::Waiting(pause) = event { Some(pause) } else { None };
-        self.findings.record(event);
-        self.stamp = Stamp::default();
+        if let Some(asked) = self.asked.get_mut(at).filter(|asked| !asked.findings.has_ended) {
+            asked.findings.record(event);
+            asked.stamp = Stamp::default();
+        }
         // Dropping the job stops its requests.
-        self.job.take_if(|_| self.findings.has_ended);
+        self.job.take_if(|_| self.asked.iter().all(|asked| asked.findings.has_ended));
+    }
+
+    /// Empty until the run starts.
+    pub fn reports(&self, scene: &Scene) -> Vec<Rc<VerifyReport>> {
+        let report = |asked: &Asked| {
+            asked.report.get((asked.stamp, scene.stamps()), || {
+                let claim = self.own_entry(asked.claim, scene).or(self.claims[asked.claim].1.as_ref());
+                let alone = Catalog::new(scene.catalog().revision.clone(), claim.cloned());
+                VerifyReport::new(&asked.plan, &asked.findings, &alone, scene.rules())
+            })
+        };
+        self.asked.iter().map(report).collect()
+    }
+
+    /// The entries that fit, but for those that the open file has already.
+    pub fn fitting(&self, scene: &Scene) -> Vec<Entry> {
+        let fitting = self.reports(scene).into_iter().zip(&self.asked).filter_map(|(report, asked)| {
+            report
+                .entry
+                .clone()
+                .filter(|entry| self.own_entry(asked.claim, scene).is_none_or(|own| **own != *entry))
+        });
+        fitting.collect()
+    }
+
+    pub fn proposal(&self, scene: &Scene) -> Proposal {
+        match &self.fitting(scene)[..] {
+            [only] if !scene.session.document.is_catalog() => Proposal::overriding(only.clone()),
+            all => Proposal::put(all.to_vec()),
+        }
+        .labelled("Take the entries that fit")
+    }
+
+    pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {
+        let proposal = self.proposal(scene);
+        self.preview.get((proposal.clone(), scene.stamps()), || scene.preview(&proposal))
     }
 }

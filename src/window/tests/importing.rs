@@ -52,10 +52,7 @@ fn levels_are_confirmed_once_for_a_base_and_only_chosen_rows_are_added() {
     user.paste(&Value::from_iter(rows.map(|(name, base)| deployment(name, base))).to_string());
     user.sees("azure/team-batch: differs");
     user.sees("azure/team-luna-east: orphan");
-    user.click("Deuz: openai/gpt-5.2");
-    for field in user.screen().lines().filter_map(|line| line.strip_prefix("Go to ")) {
-        user.click(&format!("Confirm {field}"));
-    }
+    user.click("openai/gpt-5.2 (Deuz)");
     user.click("Use these levels");
     user.click("Register 2 deployments");
     user.shortcut(Key::S);
@@ -86,4 +83,23 @@ fn several_lists_open_at_once_and_what_is_missing_or_no_list_is_named() {
     user.sees("not a list of deployments");
     user.close();
     machine.start(None).sees("Remove config.yaml");
+}
+
+#[test]
+fn o3_has_levels_to_take_and_another_base_needs_no_entry_with_one_click() {
+    let (machine, mut user) = open(TEAM);
+    machine.write("modelcap.toml", "# ours\nno_entry = [ 'x' ] # why\n");
+    user.shortcut(Key::Num4);
+    user.paste(&json!([deployment("think", "o3"), deployment("tiny", "phi-4")]).to_string());
+    user.click("Choose levels for phi-4");
+    assert!(user.is_enabled("Takes low") && !user.is_enabled("Use these levels"));
+    user.press(Key::Escape);
+    user.click("Needs no entry: phi-4");
+    assert_eq!(machine.read("modelcap.toml"), "# ours\nno_entry = [\"phi-4\",  'x' ] # why\n");
+    user.waits_for("azure/tiny: skipped");
+    user.click("Choose levels for o3");
+    user.click("Use these levels");
+    user.click("Register 1 deployment");
+    user.shortcut(Key::S);
+    assert_eq!(machine.entry("azure", "think").unwrap().mapping.sent_levels(), Effort::ALL[..3]);
 }

@@ -275,7 +275,7 @@ fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
 impl User {
     fn try_three_levels(&mut self) {
         self.click("Try an override");
-        self.click("Based on: Another");
+        self.fill("Search bases", "unheard-of");
         ["Takes low", "Takes medium", "Takes high", "Try as an override"]
             .into_iter()
             .for_each(|name| self.click(name));

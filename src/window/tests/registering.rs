@@ -38,7 +38,6 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
 fn a_deuz_row_gives_its_levels_in_a_form_that_stays_still() {
     let (machine, mut user) = open(TEAM);
     user.click("Register…");
-    user.click("Based on: A Deuz row");
     user.fill("Search bases", "claude-opus-5-5");
     user.sees("The levels are from the row in Deuz 2.3.");
     let before = user.control("Takes max").rect();
@@ -61,15 +60,14 @@ fn a_model_list_gives_levels_with_their_source_and_unknown_stays_unknown() {
         "gpt-6-sol": {"litellm_provider": "openai", "supports_reasoning": true, "supports_max_reasoning_effort": true},
     });
     user.shortcut(Key::R);
-    user.click("Based on: A model list");
     user.click("Open a model list…");
     user.give_path(&machine.path("a.json"));
     user.sees("The file is no model list");
     user.give_path(&machine.write("list.json", list.to_string()));
-    user.click("Base openai / moss");
+    user.fill("Search bases", "moss");
     user.sees("Unknown: LiteLLM does not say which levels");
     user.does_not_see("Preview:");
-    user.click("Base openai / fern");
+    user.fill("Search bases", "fern");
     user.sees("It also lists minimal, which Eigent cannot ask for.");
     user.click("Register");
     user.shortcut(Key::S);
@@ -134,7 +132,6 @@ fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
     use crate::upstream::eigent::Entry;
     let (machine, mut user) = open(TEAM);
     user.command("register a deployment");
-    user.click("Based on: A Deuz row");
     user.fill("Search bases", "gpt-6.1-sol");
     while user.screen().contains("Still to confirm") {
         let field = user.screen().split_once("Go to ").unwrap().1.lines().next().unwrap().to_owned();

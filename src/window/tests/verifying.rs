@@ -28,8 +28,7 @@ fn from_verify_to_a_saved_entry() {
     assert_eq!(entry.transport(true, None), Transport::Responses);
 
     user.click("Verify against the deployment…");
-    assert_eq!(user.control("URL").value().as_deref(), Some(""));
-    user.fill("URL", &server.url);
+    assert_eq!(user.control("URL").value().as_ref(), Some(&server.url));
     user.click("Send to 127.0.0.1");
     user.does_not_see("Take the entry that fits");
     user.click("Close");
@@ -37,7 +36,7 @@ fn from_verify_to_a_saved_entry() {
     user.shortcut(Key::Z);
     assert_eq!(user.text(), TEAM);
     user.close();
-    assert!(["FAKE", "127.0.0.1"].iter().all(|it| !(machine.stored() + &seen).contains(it)));
+    assert!(machine.stored().contains(&server.url) && !(machine.stored() + &seen).contains("FAKE"));
 }
 
 #[test]
@@ -135,4 +134,47 @@ fn a_key_is_refused_as_the_api_version() {
     user.fill("API version", KEY);
     user.sees("The key has a field of its own.");
     user.does_not_see("Send to");
+}
+
+#[test]
+fn from_an_inventory_through_verify_to_a_saved_catalog() {
+    let server = StandIn::start(|request| match request.body["model"].as_str().unwrap() {
+        "plain" => Response::error(400, "Unrecognized request argument supplied: reasoning_effort"),
+        "forgetful" if request.is_chained() => Response::counting(request, 11),
+        "down" => Response::text(403, ""),
+        _ => Response::levels(request, &["low", "medium", "high"]),
+    });
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::Num4);
+    let models = ["gpt-6-luna", "forgetful", "plain", "down"].map(|id| serde_json::json!({"id": id}));
+    user.paste(&serde_json::json!({"data": models}).to_string());
+    user.click("Verify all…");
+    send(&mut user, &server);
+    user.sees("openai-compatible-model/down: not settled");
+    user.click("openai-compatible-model/forgetful");
+    user.sees("it had 11 input tokens after 70");
+    user.click("Back");
+    user.click("Mark 1 as needing no entry");
+    assert!(machine.read("modelcap.toml").contains("openai-compatible-model/plain"));
+    user.click("Take the 2 entries that fit");
+    user.save_anyway();
+    let tools =
+        |model| machine.entry("openai-compatible-model", model).map(|entry| entry.transport(true, None));
+    assert_eq!(
+        ["gpt-6-luna", "forgetful", "plain", "down"].map(tools),
+        [Some(Transport::Responses), Some(Transport::Chat), None, None]
+    );
+}
+
+#[test]
+fn a_selection_is_verified_with_an_address_for_each_platform() {
+    let server = StandIn::start(Response::three_levels);
+    let (_machine, mut user) = open(TEAM);
+    user.command("select all entries");
+    user.command("verify");
+    user.fill("URL for openai", &server.url);
+    user.sees("Without an address, these are left out.");
+    user.sees("and at most 90");
+    user.click("Send to 127.0.0.1");
+    user.sees("3 deployments: 1 proven and 2 failing.");
 }

@@ -9,7 +9,7 @@ use crate::catalog::proposal::Proposal;
 use crate::system::settings::Theme;
 use crate::tools::apply::Wish;
 use crate::tools::verify;
-use crate::upstream::eigent::Release;
+use crate::upstream::eigent::{Entry, Release};
 use crate::window::state::open::editing;
 use crate::window::state::{
     Action, Direction, EditorTab, Example, InspectorTab, Navigation, OpenTarget, Operation, Page, PromptKind,
@@ -348,7 +348,7 @@ impl Command {
             C::Duplicate | C::SelectAlike => edits_list() && has_entry(),
             C::Remove => edits_list() && !scene.targets().is_empty(),
             C::InspectEntry | C::Rename => has_entry(),
-            C::Verify => has_entry() && verify::AVAILABLE,
+            C::Verify => (has_entry() || edits_list() && !scene.targets().is_empty()) && verify::AVAILABLE,
             C::TryOverride => scene.page == Page::Inspect || has_entry() && document.is_catalog(),
             C::AddToCatalog => has_entry() && !document.is_catalog(),
             C::NextProblem => !problems.is_empty(),
@@ -410,7 +410,14 @@ impl Command {
             C::TryOverride if scene.page == Page::Inspect => Action::OverrideQuestion,
             C::TryOverride => Action::TryOverride(Box::new(question_about(scene.entry()?))),
             C::AddToCatalog => Action::AddToCatalog(Box::new(scene.entry()?.clone())),
-            C::Verify => Action::Verify(Box::new(scene.entry()?.clone())),
+            C::Verify => {
+                let slots =
+                    scene.targets().into_iter().filter_map(|id| session.document.slot(id)?.reading.entry());
+                let entries: Vec<_> = scene
+                    .entry()
+                    .map_or_else(|| slots.map(|it| Entry::clone(it)).collect(), |one| vec![one.clone()]);
+                Action::Verify(Some(entries).filter(|entries| !entries.is_empty())?)
+            }
             C::NextProblem => Navigation::NextProblem.into(),
             C::FixAll => Operation::FixAll.into(),
             C::Register => Action::Register,

@@ -54,12 +54,11 @@ fn three_levels_with_tools_only_on_responses() {
     assert_eq!(requests.iter().filter(|request| !FIVE.contains(&request.effort())).count(), 1);
     for request in requests {
         assert_eq!(request.header("authorization"), Some(format!("Bearer {KEY}").as_str()));
-        let (path, store) = if request.is_responses() {
-            ("/responses", json!(false))
-        } else {
-            ("/chat/completions", Value::Null)
-        };
-        assert_eq!((request.path.as_str(), &request.body["store"]), (path, &store));
+        let path = if request.is_responses() { "/responses" } else { "/chat/completions" };
+        assert_eq!(
+            (request.path.as_str(), request.body["store"].is_boolean()),
+            (path, request.is_responses())
+        );
     }
 
     let scratch = Scratch::new();
@@ -132,7 +131,10 @@ fn an_azure_version_that_is_too_old() {
     let requests = server.requests();
     assert_eq!(requests[0].path, "/openai/deployments/gpt-6-luna/chat/completions?api-version=2024-10-21");
     assert_eq!(requests[1].path, "/openai/responses?api-version=2024-10-21");
-    assert_eq!((requests[0].header("api-key"), requests[0].header("authorization")), (Some(KEY), None));
+    assert_eq!(
+        (requests[0].header("api-key"), requests[0].header("authorization")),
+        (Some(KEY), Some(&*format!("Bearer {KEY}")))
+    );
 }
 
 #[test]
@@ -166,7 +168,7 @@ fn a_rate_limit_is_waited_out() {
         _ => Response::three_levels(request),
     });
     let ran = verify(&server, "openai fern --format json");
-    assert_eq!((server.requests().len(), &ran.json()["probes"][0]["result"]), (23, &json!("accepted")));
+    assert_eq!((server.requests().len(), &ran.json()["probes"][0]["result"]), (26, &json!("accepted")));
     assert!(ran.err.contains("waiting 1 s"));
 }
 
@@ -178,7 +180,7 @@ fn failures_teach_nothing_and_say_what_to_check() {
     let cases: [(Respond, usize, &str); 11] = [
         (Box::new(|_| Response::error(401, &format!("Wrong key {KEY}"))), 1, "Access was denied"),
         (Box::new(|_| Response::text(403, "")), 1, "Access was denied"),
-        (Box::new(|_| Response::Whole(429, "Retry-After: 0\r\n".into(), String::new())), 15, "rate limit"),
+        (Box::new(|_| Response::Whole(429, "Retry-After: 0\r\n".into(), String::new())), 14, "rate limit"),
         (Box::new(|_| Response::Whole(429, "Retry-After: 86400\r\n".into(), String::new())), 1, "86400 s"),
         (Box::new(move |_| Response::Whole(307, location.clone(), String::new())), 2, "redirect"),
         (Box::new(|_| Response::Hang), 2, "timed out"),

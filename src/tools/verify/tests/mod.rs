@@ -56,9 +56,8 @@ impl<F: FnMut(&Asked) -> Result<Reply, NetworkFailure>> Connection for Scripted<
         Ok((self.respond)(&Asked { transport, tools: body.get("tools").is_some(), effort, body }))
     }
 
-    fn wait(&mut self, time: Duration) -> Result<(), Cancelled> {
+    fn pause(&mut self, time: Duration) {
         self.waits.push(time.as_secs());
-        Ok(())
     }
 }
 
@@ -74,7 +73,7 @@ fn ask(
     respond: impl FnMut(&Asked) -> Result<Reply, NetworkFailure>,
 ) -> Ran {
     let (plan, mut line) = (plan(platform), Scripted { respond, requests: 0, waits: Vec::new() });
-    let mut copy = Findings::new(&plan);
+    let mut copy = Findings::default();
     let findings = probe_all(&plan, None, &mut line, &mut |event| copy.record(event));
     assert!(copy == findings && line.requests <= MAX_REQUESTS);
     let catalog = Catalog::new("1".into(), entry.cloned().map(Arc::new));
@@ -198,7 +197,7 @@ fn an_entry_that_agrees_is_left_as_it_is() {
     entry.mapping =
         [(Low, Low), (Medium, Medium), (High, High), (Xhigh, High), (Max, High)].into_iter().collect();
     let report = ask("openai", Some(&entry), |asked| takes(asked, &[Low, Medium, High])).report;
-    assert_eq!((report.fails(), report.proposal(), report.entry), (Some(false), None, Some(entry)));
+    assert_eq!((report.fails(), report.change(), report.entry.clone()), (Some(false), None, Some(entry)));
 }
 
 #[test]
@@ -253,20 +252,20 @@ fn a_complaint_about_the_cap_is_met_with_another_cap() {
         Some(_) => error(400, "Unrecognized request argument supplied: max_completion_tokens"),
         None => takes(asked, &[Low]),
     });
-    assert_eq!((ran.requests, ran.report.entry.unwrap().default_transport), (22, Chat));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().default_transport), (24, Chat));
 }
 
 #[test]
-fn a_cap_that_reasoning_uses_up_is_raised() {
+fn an_overrun_shows_the_level_and_only_a_first_turn_is_asked_again() {
     let ran = ask("azure", None, |asked| match asked.body["max_output_tokens"].as_u64() {
         None => error(400, "The requested operation is unsupported."),
-        Some(16) => {
+        Some(16) if asked.effort == Some(Low) => {
             error(400, "Could not finish the message because max_tokens or model output limit was reached.")
         }
         Some(_) => takes(asked, &[Low]),
     });
     assert!(ran.report.findings.lacks(Chat));
-    assert_eq!((ran.requests, ran.report.entry.unwrap().transports), (22, vec![Responses]));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().transports), (24, vec![Responses]));
 }
 
 #[test]
@@ -287,7 +286,7 @@ fn waiting_and_hanging_are_bounded() {
     let ran = ask("openai", None, |asked| {
         if asked.transport == Chat { takes(asked, &[Low]) } else { Err(NetworkFailure::Timeout) }
     });
-    assert_eq!((ran.requests, ran.report.entry.unwrap().mapping.sent_levels()), (14, vec![Low]));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().mapping.sent_levels()), (16, vec![Low]));
 }
 
 #[test]
@@ -326,8 +325,8 @@ fn another_machine_is_reached_through_the_proxy_which_never_sees_the_key() {
     let mut target = target("openai", &server.url.replace("http", "https")).unwrap();
     target.is_loopback = false;
     let (plan, key, cancel) = (ProbePlan::new(target), ApiKey::new("hunter2").ok(), false.into());
-    let mut client =
-        http::HttpClient::through(ureq::Proxy::new(&proxy.url).ok(), &plan, key.as_ref(), &cancel);
+    let pace = pace::Pace::new(&cancel);
+    let mut client = http::HttpClient::through(Some(proxy.url.clone()), &plan, key.as_ref(), &pace);
     let findings = probe_all(&plan, None, &mut client, &mut drop);
     assert_eq!(
         (findings.answers[0].reading, server.connections()),
@@ -355,7 +354,8 @@ fn cancel_ends_a_run_that_hangs() {
         timeout: Duration::from_secs(3600),
         ..ProbePlan::new(target("openai", &server.url).unwrap())
     };
-    let findings = run(&plan, None, &cancel, &mut drop);
+    let mut findings = Findings::default();
+    run(&[(plan, None)], &cancel, &mut |_, event| findings.record(event));
     assert_eq!(
         (findings.answers.len(), findings.stopped, server.requests().len()),
         (1, Some(Stop::Cancelled), 2)

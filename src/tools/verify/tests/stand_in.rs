@@ -24,6 +24,10 @@ impl Request {
         self.body.get("input").is_some()
     }
 
+    pub fn is_chained(&self) -> bool {
+        self.body["previous_response_id"].is_string()
+    }
+
     pub fn has_tools(&self) -> bool {
         self.body.get("tools").is_some()
     }
@@ -53,10 +57,19 @@ impl Response {
         Self::text(status, json!({"error": {"message": message}}))
     }
 
+    /// As a stream. On Responses it calls the tool, and counts the first turn again in the second.
     pub fn accepted(request: &Request) -> Self {
-        let chat = json!({"object": "chat.completion", "choices": [{"finish_reason": "length"}]});
-        let responses = json!({"object": "response", "status": "incomplete", "error": null, "output": []});
-        Self::text(200, if request.is_responses() { responses } else { chat })
+        Self::counting(request, if request.is_chained() { 90 } else { 70 })
+    }
+
+    pub fn counting(request: &Request, input_tokens: u32) -> Self {
+        let chat =
+            json!({"object": "chat.completion.chunk", "choices": [{"delta": {}, "finish_reason": "length"}]});
+        let output = json!([{"type": "function_call", "call_id": "call_1"}]);
+        let response =
+            json!({"id": "resp_1", "error": null, "output": output, "usage": {"input_tokens": input_tokens}});
+        let responses = json!({"type": "response.completed", "response": response});
+        Self::text(200, format!("data: {}\n\n", if request.is_responses() { responses } else { chat }))
     }
 
     /// Takes these efforts everywhere.

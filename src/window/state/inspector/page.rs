@@ -178,7 +178,7 @@ impl Inspector {
         Some(self.answered.get((question.clone(), scene.stamps()), || {
             let mut answer = Answer::new(scene.accepted_catalog(), &question, scene.rules())
                 .knowing(&scene.session.found.bases);
-            answer.base = self.trial.base.clone().or(answer.base);
+            answer.serving.base = self.trial.base.clone().or(answer.serving.base);
             let entry = answer.eigent.capability.as_ref().and_then(|capability| capability.entry.as_ref());
             let listed = scene.references.model_list().zip(entry);
             let disagreement = listed.and_then(|(list, entry)| {

@@ -14,7 +14,7 @@ use crate::system::watch::{Poller, fingerprints};
 use crate::system::{git, journal, paths};
 use crate::tools::import::known_bases;
 use crate::upstream::eigent::{Basis, Rules};
-use crate::upstream::inventory::Bases;
+use crate::upstream::wire::Bases;
 use crate::window::state::Stamp;
 use crate::window::state::jobs::{Job, Jobs};
 

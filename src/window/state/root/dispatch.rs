@@ -10,7 +10,7 @@ use crate::system::installation::{CATALOG_VARIABLE, InstalledCatalog};
 use crate::system::paths;
 use crate::system::project::OtherVersion;
 use crate::tools::history::Restoration;
-use crate::tools::import::{Row, RowStatus};
+use crate::tools::import::Row;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
 use crate::window::state::action::{Action, OpenTarget};
@@ -26,7 +26,7 @@ use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::register::{BasePicker, Register};
 use crate::window::state::scene::Page;
 use crate::window::state::undo::{Direction, NextStep, Subject};
-use crate::window::state::verification::{Destination, Verification};
+use crate::window::state::verification::Destination;
 
 impl App {
     pub fn act(&mut self, action: Action) {
@@ -95,13 +95,13 @@ impl App {
                     LoadRequest::Version { source, of: Some(path), purpose },
                 ]);
             }
-            Action::Verify(entry) => self.verify(*entry),
-            Action::VerifyRow(row) => self.verify_row(&row),
-            Action::StartVerifying => {
-                if let Some(Dialog::Verify(verification)) = self.dialogs.last_mut() {
-                    verification.start(&self.jobs);
-                }
+            Action::Verify(entries) => {
+                self.verify(entries.into_iter().map(|it| (it.scope.clone(), Some(it))), Destination::Document)
             }
+            Action::VerifyName(scope) => self.verify([(scope, None)], Destination::Picker),
+            Action::VerifyRows(rows) => self.verify_rows(&rows),
+            Action::StartVerifying => self.start_verifying(),
+            Action::NeedsNoEntry(patterns) => self.needs_no_entry(&patterns),
             Action::PutIntoEffect(wish) => self.offer_to_apply(wish),
             Action::Restore => {
                 let restoration = |history| Restoration::new(history, &self.document.session.checked);
@@ -130,10 +130,6 @@ impl App {
         }
     }
 
-    pub(super) fn operate(&mut self, operation: Operation) {
-        self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice));
-    }
-
     fn step(&mut self, direction: Direction) {
         let scene = self.scene();
         let (step, verb, operation) = match direction {
@@ -153,20 +149,6 @@ impl App {
                 self.operate(operation);
             }
         }
-    }
-
-    pub(super) fn navigate(&mut self, navigation: Navigation) {
-        self.page = Page::Edit;
-        self.document.navigate(navigation);
-    }
-
-    fn apply(&mut self, proposal: Proposal) {
-        self.tell(format!(
-            "Applied “{}” to {}. Save to keep it.",
-            proposal.label, self.document.session.name
-        ));
-        self.document.deselect_others();
-        self.operate(Operation::Propose(proposal));
     }
 
     fn apply_and_show(&mut self, proposal: Proposal) {
@@ -292,37 +274,13 @@ impl App {
     }
 
     fn review(&mut self, row: &Row, base: Option<Base>) {
+        let base = base.or_else(|| row.base().is_none().then(|| Base::Levels(Vec::new())));
         let mut picker = BasePicker::new(base);
         picker.search =
             picker.base().map_or(row.base().unwrap_or_default(), |base| base.summary().model).to_owned();
         let title = row.base().map_or_else(|| row.scope().shown(), Shown::name);
-        let review =
-            GroupReview { key: row.group_key(), title, platform: row.scope().platform.to_string(), picker };
+        let review = GroupReview { key: row.group_key(), title, scope: row.scope().clone(), picker };
         self.dialogs.push(Dialog::Review(Box::new(review)));
-    }
-
-    fn verify(&mut self, entry: Entry) {
-        let destination = match self.dialogs.last() {
-            Some(Dialog::Register(_)) => Destination::Register,
-            _ => Destination::Document,
-        };
-        let scope = entry.scope.clone();
-        self.dialogs.push(Dialog::Verify(Box::new(Verification::new(scope, Some(entry), destination))));
-    }
-
-    fn verify_row(&mut self, row: &Row) {
-        let own = self.scene().catalog().get(row.scope()).map(|entry| Entry::clone(entry));
-        let claim = own.or_else(|| self.pages.importer.choices().entry(row));
-        let destination = if row.status() == RowStatus::NeedsReview {
-            Destination::Import(row.group_key())
-        } else {
-            Destination::Document
-        };
-        self.dialogs.push(Dialog::Verify(Box::new(Verification::new(
-            row.scope().clone(),
-            claim,
-            destination,
-        ))));
     }
 
     fn confirm(&mut self) {
@@ -354,18 +312,6 @@ impl App {
             Some(Dialog::Adopt(entry)) => self.apply(Proposal::put([*entry])),
             Some(Dialog::Verify(verification)) => self.take_verified(&verification),
             _ => {}
-        }
-    }
-
-    fn take_verified(&mut self, verification: &Verification) {
-        let (scene, inputs) = self.split();
-        let Some((entry, proposal)) = verification.fitting(&scene) else { return };
-        match (&verification.destination, inputs.dialog) {
-            (Destination::Register, Some((Dialog::Register(register), _))) => register.take_verified(entry),
-            (Destination::Import(key), _) => {
-                inputs.pages.importer.confirm(&scene, key, Some(Base::Entry(entry.into())))
-            }
-            _ => self.apply(proposal),
         }
     }
 

@@ -1,5 +1,5 @@
 //! The application itself: what it holds, and the flows that cross its parts. Each file calls only those before it:
-//! `state`, `leaving`, `reading`, `planning`, `applying`, `dispatch`.
+//! `state`, `leaving`, `reading`, `planning`, `applying`, `verifying`, `dispatch`.
 
 mod applying;
 mod dispatch;
@@ -7,5 +7,6 @@ mod leaving;
 mod planning;
 mod reading;
 mod state;
+mod verifying;
 
 pub use state::{App, Inputs};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::state::App;
-use crate::base::text::count;
+use crate::base::text::{count, some_of};
 use crate::catalog::proposal::Proposal;
 use crate::system::accepted::AcceptedFile;
 use crate::system::project::{FILE_NAME, OtherVersion, Project};
@@ -98,6 +98,20 @@ impl App {
             Ok(lines) => self.tell(format!("Recorded {} in {name}", count(lines, "change", "changes"))),
             Err(why) => self.fail(Notice::new("Nothing was recorded", why)),
         }
+    }
+
+    pub(super) fn needs_no_entry(&mut self, patterns: &[String]) {
+        let no_file = format!("{FILE_NAME} goes beside the catalog, so save that first");
+        let catalog = self.document.session.path.clone().ok_or(no_file);
+        match catalog.and_then(|catalog| Project::add_no_entry(&catalog, patterns)) {
+            Ok(path) => self.tell(format!(
+                "Added {} to no_entry in {}",
+                some_of(patterns, 2),
+                self.machine.name_of(&path)
+            )),
+            Err(why) => self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why)),
+        }
+        self.document.deployment = Default::default();
     }
 
     /// What the project says already stays, unless something else has been chosen here.

@@ -1,6 +1,7 @@
 //! What the application holds.
 
 use crate::base::redact::Shown;
+use crate::catalog::proposal::Proposal;
 use crate::system::project::OtherVersion;
 use crate::system::settings::{BaselineChoice, LeftOff};
 use crate::window::state::dialog::Dialog;
@@ -17,6 +18,7 @@ use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::references::References;
 use crate::window::state::scene::{Page, Scene};
 use crate::window::state::undo::{Direction, NextStep, Subject};
+use crate::window::state::{Navigation, Operation};
 
 #[derive(Default)]
 pub struct Pages {
@@ -126,6 +128,24 @@ impl App {
 
     pub(super) fn tell(&mut self, notice: impl AsRef<str>) {
         self.notice = Some(Shown::new(notice));
+    }
+
+    pub(super) fn apply(&mut self, proposal: Proposal) {
+        self.tell(format!(
+            "Applied “{}” to {}. Save to keep it.",
+            proposal.label, self.document.session.name
+        ));
+        self.document.deselect_others();
+        self.operate(Operation::Propose(proposal));
+    }
+
+    pub(super) fn operate(&mut self, operation: Operation) {
+        self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice));
+    }
+
+    pub(super) fn navigate(&mut self, navigation: Navigation) {
+        self.page = Page::Edit;
+        self.document.navigate(navigation);
     }
 
     /// Shows a failure in the prompt that led to it, or else by itself.

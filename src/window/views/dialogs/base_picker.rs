@@ -10,8 +10,8 @@ use crate::window::state::{Action, BasePicker, PromptKind, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors, space};
 use crate::window::views::actions::redraw;
 use crate::window::widgets::{
-    Button, Checkbox, EmptyState, Icon, List, TextField, bright, caption, control_row, is_submitted, line,
-    mono, name_and_note, prose, section, segmented, select_all, sides, strong,
+    Button, Checkbox, List, TextField, bright, caption, control_row, elided, is_submitted, line, mono,
+    name_and_note, prose, section, segmented, select_all, sides, strong,
 };
 
 #[derive(Default)]
@@ -23,54 +23,35 @@ pub struct Picked {
 }
 
 pub fn search_field() -> TextField<'static> {
-    TextField::new("register", "Search bases").search().hint("Search for a model to copy")
+    TextField::new("register", "Search bases").search().hint("Search entries and known models")
 }
 
 /// Fills `height`.
 pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, shell: &Shell) -> Picked {
     let (bottom, before) = (ui.cursor().top() + height, picker.base().cloned());
-    let kinds = [
-        (BaseKind::Entry, "An entry"),
-        (BaseKind::Deuz, "A Deuz row"),
-        (BaseKind::List, "A model list"),
-        (BaseKind::Levels, "Another"),
-    ];
-    let mut kind = None;
-    ui.label(strong("Which model does it run?"));
-    line(ui, CONTROL_HEIGHT, |ui| kind = segmented(ui, "Based on", &picker.kind, &kinds));
+    let open_list = |ui: &mut Ui| {
+        shell.button(ui, Button::link("Open a model list…"), Action::Ask(PromptKind::ModelList))
+    };
+    line(ui, CONTROL_HEIGHT, |ui| sides(ui, |ui| elided(ui, strong("Which model does it run?")), open_list));
     if shell.is_fresh {
         select_all(ui, search_field().id(), &picker.search);
     }
     let response = search_field().show(ui, &mut picker.search);
-    picker.kind = kind.unwrap_or(picker.kind);
+
     picker.follow_search(scene);
     let (_, rect) =
         ui.allocate_space(egui::vec2(ui.available_width(), (bottom - ui.cursor().top()).max(CONTROL_HEIGHT)));
     ui.painter().rect_stroke(rect, CONTROL_RADIUS, (1.0, colors(ui).hairline), egui::StrokeKind::Inside);
-    matches(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(1.0))), scene, picker, shell);
+    matches(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(1.0))), scene, picker);
     let has_changed = before.as_ref() != picker.base();
-    if has_changed || kind.is_some() {
+    if has_changed {
         redraw(ui);
     }
     Picked { has_changed, is_entered: is_submitted(ui, &response) }
 }
 
-fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, shell: &Shell) {
-    if picker.kind == BaseKind::List && scene.references.model_list().is_none() {
-        let sentence = "Open a public list, such as LiteLLM's, and pick one model.";
-        return EmptyState::new(Icon::FileJson, "No list is open", sentence).show_with(ui, |ui| {
-            shell.button(ui, Button::new("Open a model list…"), Action::Ask(PromptKind::ModelList))
-        });
-    }
-    if picker.kind == BaseKind::Levels {
-        let sentence = "Tick the levels that it takes, or let Verify ask it.";
-        return EmptyState::new(Icon::ListChecks, "A model that is not listed", sentence).show(ui);
-    }
+fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
     let bases = picker.matches(scene);
-    if bases.is_empty() {
-        let sentence = format!("Nothing here has “{}”.", Shown::name(&picker.search));
-        return EmptyState::new(Icon::SearchX, "No matches", &sentence).show(ui);
-    }
     let selected = bases.iter().position(|base| picker.base() == Some(base));
     let list = List::new("Bases", bases.len()).selected(selected).driven_by(search_field().id());
     if let Some(index) = list.show(ui, |ui, index| row(ui, &bases[index])).picked {
@@ -89,10 +70,14 @@ pub fn levels(summary: &Summary) -> String {
 }
 
 fn row(ui: &mut Ui, base: &Base) -> String {
+    if base.kind() == BaseKind::Levels {
+        elided(ui, bright("Another model, by its levels"));
+        return "Another model".to_owned();
+    }
     let summary = base.summary();
     let (model, provider) = (Shown::name(summary.model), Shown::name(summary.provider));
     let left = |ui: &mut Ui| name_and_note(ui, &model, caption(&provider), bright);
-    sides(ui, left, |ui| ui.label(caption(levels(&summary))));
+    sides(ui, left, |ui| ui.label(caption(format!("{} · {}", levels(&summary), base.kind().label()))));
     format!("Base {provider} / {model}")
 }
 

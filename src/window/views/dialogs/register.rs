@@ -10,7 +10,7 @@ use crate::base::text::{count, some_of};
 use crate::catalog::proposal::{NewEntry, starting_entry};
 use crate::tools::apply::Wish;
 use crate::tools::verify;
-use crate::upstream::eigent::ModelChoice;
+use crate::upstream::eigent::{ModelChoice, Scope};
 use crate::upstream::wire::Grid;
 use crate::window::state::{Action, GroupReview, Preview, Register, RegisterFor, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, dialog_height, dialog_width, ends, space};
@@ -108,13 +108,7 @@ fn footer(ui: &mut Ui, scene: &Scene, register: &Register, is_entered: bool, she
         ui.spacing_mut().item_spacing.x = space::HAIR;
         let try_it = Button::new("Try as an override").icon(Icon::FlaskConical).quiet();
         shell.button(ui, try_it.enabled(only.is_some()), Action::TryRegistered);
-        if let Some(first) =
-            entries.as_ref().and_then(|entries| entries.first()).filter(|_| verify::AVAILABLE)
-        {
-            shell.out.button(ui, Button::new("Verify…").icon(Icon::PlugZap).quiet(), || {
-                Action::Verify(Box::new(first.clone()))
-            });
-        }
+        verify_button(ui, register.first_scope(), shell);
     };
     shell.footer(ui, others, |ui| {
         for (at, (label, action)) in ways.into_iter().enumerate() {
@@ -218,16 +212,16 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
 }
 
 pub fn review(ui: &mut Ui, scene: &Scene, review: &mut GroupReview, shell: &Shell) {
-    shell.heading(ui, dialog_width::TWO_SIDES, &format!("Confirm the levels of {}", review.title));
+    shell.heading(ui, dialog_width::TWO_SIDES, &format!("The levels of {}", review.title));
     let height = shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS);
     let left = |ui: &mut Ui, review: &mut GroupReview| {
         _ = base_picker::search(ui, scene, &mut review.picker, height, shell)
     };
     two_columns(ui, height, review, left, |ui, review| {
         let Some(seed) = review.picker.seed() else { return no_base(ui) };
-        let new = seed.settled().map(|base| starting_entry(&base, &review.platform, "deployment"));
+        let new = seed.settled().map(|base| starting_entry(&base, &review.scope.platform, "deployment"));
         prose(ui, muted("Every imported deployment of this base gets these values."));
-        base_picker::values(ui, &mut review.picker, &review.platform, "");
+        base_picker::values(ui, &mut review.picker, &review.scope.platform, "");
         new.iter().for_each(|new| resume::notes(ui, &new.notes));
         if let Some(NewEntry { entry, .. }) = new {
             let selection =
@@ -237,8 +231,21 @@ pub fn review(ui: &mut Ui, scene: &Scene, review: &mut GroupReview, shell: &Shel
         }
     });
     let is_ready = review.picker.template().is_some();
-    shell.buttons(ui, |ui| {
-        shell.button(ui, Button::new("Use these levels").primary().enabled(is_ready), Action::Confirm);
-        shell.cancel(ui);
-    });
+    shell.footer(
+        ui,
+        |ui| verify_button(ui, Some(review.scope.clone()), shell),
+        |ui| {
+            shell.button(ui, Button::new("Use these levels").primary().enabled(is_ready), Action::Confirm);
+            shell.cancel(ui);
+        },
+    );
+}
+
+/// It needs only the names, and fills in the rest.
+fn verify_button(ui: &mut Ui, scope: Option<Scope>, shell: &Shell) {
+    if verify::AVAILABLE
+        && Button::new("Verify…").icon(Icon::PlugZap).quiet().enabled(scope.is_some()).clicked(ui)
+    {
+        scope.into_iter().for_each(|scope| shell.out.push(Action::VerifyName(scope)));
+    }
 }

@@ -6,7 +6,6 @@ use super::rows;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, join};
-use crate::catalog::proposal::BaseKind;
 use crate::tools::import::Row;
 use crate::tools::verify;
 use crate::window::state::{Action, Importer, PromptKind, Scene};
@@ -71,7 +70,7 @@ fn selected(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, out: &Ac
     }
     if verify::AVAILABLE && status != crate::tools::import::RowStatus::Skipped {
         out.button(ui, Button::new("Verify…").icon(Icon::PlugZap), || {
-            Action::VerifyRow(Box::new(row.clone()))
+            Action::VerifyRows(vec![row.clone()])
         });
     }
 }
@@ -94,13 +93,9 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
     }
     for base in importer.suggestions(scene, row).iter().take(3) {
         let summary = base.summary();
-        let source = match base.kind() {
-            BaseKind::Entry => "Entry",
-            BaseKind::Deuz => "Deuz",
-            BaseKind::List | BaseKind::Levels => "List",
-        };
+        let source = base.kind().label();
         let label = Shown::new(format!(
-            "{source}: {}/{}, {}…",
+            "{}/{} ({source}): {}…",
             summary.provider,
             summary.model,
             summary.levels.map_or("unknown".to_owned(), join)
@@ -110,5 +105,10 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
         });
     }
     let choose = Button::link("Choose levels…").name(format!("Choose levels for {title}"));
-    out.button(ui, choose, || Action::Review(Box::new(row.clone()), None));
+    line(ui, TEXT_HEIGHT, |ui| {
+        out.button(ui, choose, || Action::Review(Box::new(row.clone()), None));
+        out.button(ui, Button::link("Needs no entry").name(format!("Needs no entry: {title}")), || {
+            Action::NeedsNoEntry(vec![key.pattern()])
+        });
+    });
 }

@@ -6,6 +6,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::Comparison;
 use crate::tools::import::{Choices, Row, RowStatus};
+use crate::tools::verify;
 use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::resume::Verdict;
 use crate::window::state::{Action, Importer, Navigation, Scene, Selected};
@@ -30,6 +31,15 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     let (rows, orphans) = (&held.import.rows, &held.import.orphans);
     let all_or_none = |ui: &mut Ui| {
         let (none, all) = (Button::link("Tick none").clicked(ui), Button::link("Tick all").clicked(ui));
+        if verify::AVAILABLE {
+            let has_ticks = !ticked.proposal.steps.is_empty();
+            let is_wanted = |row: &&Row| {
+                if has_ticks { importer.choices().is_ticked(row) } else { row.status() != RowStatus::Skipped }
+            };
+            let button = Button::link(if has_ticks { "Verify the ticked…" } else { "Verify all…" })
+                .enabled(rows.iter().any(|row| is_wanted(&row)));
+            out.button(ui, button, || Action::VerifyRows(rows.iter().filter(is_wanted).cloned().collect()));
+        }
         if none || all {
             importer.choose(|choices| if all { choices.tick_all(rows) } else { choices.untick_all() });
             redraw(ui);
