@@ -1,5 +1,7 @@
 //! The Verify dialog. Nothing is sent but by [`Verification::start`], and no key is ever stored.
 
+use crate::catalog::document::{Edit, edited};
+use crate::upstream::eigent::Mapping;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -264,10 +266,15 @@ impl Verification {
     /// The entries that fit, but for those that the open file has already.
     pub fn fitting(&self, scene: &Scene) -> Vec<Entry> {
         let fitting = self.reports(scene).into_iter().zip(&self.asked).filter_map(|(report, asked)| {
-            report
-                .entry
-                .clone()
-                .filter(|entry| self.own_entry(asked.claim, scene).is_none_or(|own| **own != *entry))
+            let entry = report.entry.clone()?;
+            match self.own_entry(asked.claim, scene) {
+                Some(own) => (**own != entry).then_some(entry),
+                // Tasks run at every effort without an entry, so a new one refuses none.
+                None => {
+                    let onto = Mapping::onto(&entry.mapping.sent_levels());
+                    edited(&entry, onto.iter().filter(|(effort, _)| entry.mapping.get(*effort).is_none()).flat_map(Edit::sending))
+                }
+            }
         });
         fitting.collect()
     }
