@@ -13,6 +13,7 @@ use super::output::{CommandResult, Output, Status};
 use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Table};
+use crate::base::text::some_of;
 use crate::catalog::check::{Checked, Report};
 use crate::catalog::impact::Pattern;
 use crate::catalog::plan::{RunImpact, Version};
@@ -68,10 +69,26 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         restoration
     };
     let mut restoration = choose(&Checked::of(&document, rules));
+    let is_used = |pattern: &&Pattern| {
+        restoration.choices().iter().any(|choice| pattern.matches(&choice.scope, &bases))
+    };
+    if let Some(unused) = args.take.iter().find(|pattern| !is_used(pattern)) {
+        return Err(format!(
+            "nothing was restored. {unused} matches no entry that has a version to go back to"
+        ));
+    }
     let writing = Writing { path, flags: &args.flags, kind: WriteKind::Restored, setup };
     let propose = |document: &_| {
-        restoration = choose(&Checked::of(document, rules));
-        Ok(restoration.proposal())
+        let now = Checked::of(document, rules);
+        restoration = choose(&now);
+        let lost = restoration.uncommitted(&history, &now);
+        match lost.is_empty() || args.flags.dry_run {
+            true => Ok(restoration.proposal()),
+            false => Err(format!(
+                "nothing was restored. Your edits to {} are not committed, and would be lost. Commit or discard them first",
+                some_of(lost, 10)
+            )),
+        }
     };
     let done = args.restore.then(|| writing.carry_out(propose)).transpose()?;
 

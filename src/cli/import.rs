@@ -68,7 +68,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let (rules, mut held) = (setup.rules(), ImportRun::new(&[], &Catalog::default(), setup));
     let writing = Writing { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
     let (is_valid, done) = if args.write {
-        let done = writing.carry_out(|document| {
+        let bases = Import::new(&inventories, &Catalog::default(), rules).bases();
+        let done = writing.carry_out_knowing(bases, |document| {
             held = ImportRun::new(&inventories, &Checked::of(document, rules).preview, setup);
             Ok(held.import.proposal(&held.choices))
         })?;

@@ -9,7 +9,7 @@ use crate::system::deployed::add_own_journal;
 use crate::system::installation::EigentHome;
 use crate::system::journal;
 use crate::system::project::Project;
-use crate::tools::import::Import;
+use crate::tools::import::{Import, known_bases};
 use crate::upstream::eigent::{Catalog, Rules};
 use crate::upstream::wire::Bases;
 
@@ -51,8 +51,12 @@ impl Setup {
 
     pub fn deployed(&self, catalog: &Path, version: Version, journals: &Arc<[Journal]>) -> Deployed {
         let (releases, home) = (self.releases.clone(), EigentHome::of_user());
-        let mut deployed =
-            Deployed { releases, ..Deployed::new(version, self.rules()) }.with_journals(journals.clone());
+        let mut deployed = Deployed {
+            releases,
+            bases: known_bases(&self.project, self.rules()),
+            ..Deployed::new(version, self.rules())
+        }
+        .with_journals(journals.clone());
         add_own_journal(&mut deployed, catalog, &home.configuration(&home.find(None)));
         deployed
     }

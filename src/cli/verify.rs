@@ -108,8 +108,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     };
     let statuses = reports
         .iter()
-        .filter(|report| !is_taken(report))
-        .map(|it| it.fails().map_or(Status::CouldNotRun, Status::finding_if));
+        .map(|report| if is_taken(report) { report.once_taken().fails() } else { report.fails() })
+        .map(|fails| fails.map_or(Status::CouldNotRun, Status::finding_if));
     Ok(statuses.fold(Status::finding_if(done.as_ref().is_some_and(Done::falls_short)), Status::max))
 }
 

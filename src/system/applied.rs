@@ -85,6 +85,12 @@ fn env_text(read: Result<Text, ReadError>) -> Result<Option<String>, String> {
 
 impl Applied {
     pub fn read(home: &EigentHome) -> Result<Self, String> {
+        if home.copy_path().is_symlink() {
+            return Err(format!(
+                "{} is a link, so writing there would change another file. Remove the link",
+                home.copy_path().display()
+            ));
+        }
         let copy = match files::read(&home.copy_path()) {
             Err(ReadError::Missing) => None,
             read => Some(

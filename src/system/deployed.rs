@@ -83,10 +83,10 @@ pub fn in_use(eigent: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<
         let read = |setting: &CatalogSetting| {
             let file = setting.file.as_ref().ok_or("it names no file".to_owned())?;
             let document = files::open(file, Some(FileKind::Catalog)).map_err(|error| error.to_string())?;
-            Ok(Version {
-                changed_at: paths::changed_at(file),
-                ..Version::new("this machine's catalog", document, rules)
-            })
+            let version = Version::new("this machine's catalog", document, rules)
+                .readable()
+                .map_err(|_| "its JSON is broken, or is no catalog")?;
+            Ok(Version { changed_at: paths::changed_at(file), ..version })
         };
         let version = setting.as_ref().map_or(Ok(Version::built_in(rules)), read);
         versions.push(version.unwrap_or_else(|why: String| {

@@ -6,11 +6,13 @@ use crate::base::text::{sentence, some_of};
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::impact::ChangeKind;
-use crate::catalog::plan::{Deployed, Journal, Plan, PlanEntry, Safety};
+use crate::catalog::plan::{Deployed, Journal, Plan, PlanEntry, Safety, Version};
 use crate::catalog::proposal::Proposal;
 use crate::system::applied::{Applied, Switch};
 use crate::system::deployed::in_use;
-use crate::system::installation::{CATALOG_VARIABLE, Configuration, EigentHome, EnvFault, Installation};
+use crate::system::installation::{
+    CATALOG_VARIABLE, CatalogSetting, Configuration, EigentHome, EnvFault, Installation,
+};
 use crate::system::journal::{self, JournalError};
 use crate::upstream::eigent::{Entry, Rules, Scope};
 
@@ -34,6 +36,8 @@ pub struct Application {
     pub obstacle: Option<String>,
     /// Why the Runs are not known.
     pub unread_journal: Option<String>,
+    /// Why it needs a yes although the plan cannot show it: a catalog on one side cannot be read.
+    unread_catalog: Option<String>,
     switch: Switch,
     home: EigentHome,
     installation: Installation,
@@ -60,12 +64,24 @@ impl Application {
             }
         };
         let then = home.configuration_with(installation, switch.after.env_text());
+        // A damaged copy, or a file that is gone, has nothing to lose.
+        let is_left_behind =
+            !switch.is_undo && !now.uses(&home.copy_path()) && now.catalog_files().any(|file| file.exists());
+        let mut unread_catalog = gaps
+            .first()
+            .filter(|_| is_left_behind)
+            .map(|gap| format!("{gap} So what this machine would lose is not known."));
         let checked = match &switch.after.copy {
             Some(text) if !switch.is_undo || !switch.changes_setting() => {
                 Checked::of(&Document::new(text), rules)
             }
             _ => {
-                let earlier = in_use(&then, rules).0.swap_remove(0);
+                let (mut versions, gaps) = in_use(&then, rules);
+                let mut earlier = versions.swap_remove(0);
+                if let Some(gap) = gaps.first() {
+                    unread_catalog = Some(format!("Every model would fail after it. {gap}"));
+                    earlier = Version::new("no catalog", Document::new(""), rules).into();
+                }
                 // A running Eigent goes on reading the copy until it is restarted.
                 if earlier.document.takes_entries() && earlier.checked.accepted().is_some() {
                     switch.after.copy = Some(earlier.document.text().to_owned());
@@ -80,12 +96,17 @@ impl Application {
         };
         gaps.extend(unread_journal.clone());
         let journals = runs.iter().map(|runs| Journal::of_runs(runs)).collect();
-        let deployed = Deployed { versions, releases: vec![rules.clone()], journals, gaps };
+        let deployed = Deployed { versions, journals, gaps, ..Deployed::unknown(rules) };
         Ok(Self {
             plan: Plan::new(deployed, &checked),
-            path: if switch.is_undo { then.catalog_files().next() } else { Some(home.copy_path()) },
+            path: if switch.is_undo {
+                then.candidates().iter().flatten().next().map(CatalogSetting::shown_path)
+            } else {
+                Some(home.copy_path())
+            },
             obstacle: stronger_setting(&then, home).filter(|_| !switch.is_undo),
             unread_journal,
+            unread_catalog,
             checked,
             switch,
             home: home.clone(),
@@ -117,10 +138,14 @@ impl Application {
         removed.map(PlanEntry::scope).chain(self.plan.removed_invalid()).collect()
     }
 
-    /// Why it needs an explicit yes. Going back is held up only by the Runs that have started since.
+    /// Why it needs an explicit yes. Going back is held up only by a broken catalog, and by the Runs that have started since.
     pub fn objection(&self) -> Option<String> {
         let (dropped, judgement) = (self.dropped(), self.plan.judgement());
-        if self.is_undo() {
+        if self.unread_catalog.is_some() {
+            self.unread_catalog.clone()
+        } else if self.is_undo() && self.plan.is_refused {
+            Some("Eigent refuses the earlier catalog, so every model would fail.".to_owned())
+        } else if self.is_undo() {
             (self.plan.stranded() > 0).then(|| "Runs that started since then could not resume.".to_owned())
         } else if !dropped.is_empty() {
             Some(format!("This machine would lose {}.", some_of(dropped, 10)))

@@ -63,7 +63,7 @@ fn an_earlier_value_comes_back_beside_keys_that_were_added_since() {
     assert_eq!(scratch.verdict("use team.json"), (0, "caution".to_owned()));
     assert_eq!(scratch.read(ENV).matches(VARIABLE).count(), 1);
     scratch.write(ENV, scratch.read(ENV) + "B=2\n");
-    assert_eq!(scratch.run("use --undo").status, 0);
+    assert_eq!(scratch.run("use --undo --allow-breaking").status, 0);
     assert_eq!(scratch.read(ENV), env + "B=2\n");
 }
 
@@ -141,4 +141,52 @@ fn the_env_keeps_its_mode_and_a_new_one_is_private() {
     scratch.write(ENV, KEYS);
     std::fs::set_permissions(scratch.path(ENV), PermissionsExt::from_mode(0o640)).unwrap();
     assert_eq!((scratch.run("use team.json").status, mode()), (0, 0o640));
+}
+
+#[test]
+fn going_back_to_a_catalog_that_fails_every_model_needs_a_yes() {
+    let scratch = laptop().with_team("old.json");
+    scratch.write(ENV, format!("{VARIABLE}='{}'", scratch.path("old.json").display()));
+    assert_eq!(scratch.run("use team.json").status, 0);
+    std::fs::remove_file(scratch.path("old.json")).unwrap();
+    let gone = scratch.run("use --undo");
+    assert!(gone.status == 1 && gone.out.contains("Every model would fail"), "{}", gone.out);
+
+    scratch.write(COPY, "<<<");
+    assert_eq!(scratch.run("use team.json").status, 0, "a damaged copy is mended without a yes");
+    assert_eq!((scratch.run("use --undo").status, scratch.read(COPY)), (1, scratch.read("team.json")));
+}
+
+#[test]
+fn a_catalog_whose_entries_cannot_be_told_is_not_displaced_unasked() {
+    let scratch = laptop();
+    scratch.write(ENV, format!("{VARIABLE}='{}'", scratch.path("more.json").display()));
+    scratch.write("more.json", scratch.read("more.json") + ",");
+    let ran = scratch.run("use team.json");
+    assert!(ran.status == 1 && ran.out.contains("would lose is not known"), "{}", ran.out);
+}
+
+#[test]
+fn a_key_that_ran_into_the_variable_is_never_printed() {
+    for text in ["/srv/m.jsonDB_PASS=hunter2\n", "\"/srv/m.json\nDB_PASS=hunter2\nNAME=\"\n"] {
+        let scratch = laptop();
+        scratch.write(ENV, format!("{VARIABLE}={text}"));
+        for command in ["doctor", "use team.json", "use --undo --dry-run", "use --undo --allow-breaking"] {
+            let ran = scratch.run(&format!("{command} --format json"));
+            assert!(!(ran.out + &ran.err).contains("hunter2"), "{command}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_the_place_of_the_copy_is_not_written_through() {
+    let scratch = laptop();
+    assert_eq!(scratch.run("use team.json").status, 0);
+    std::fs::remove_file(scratch.path(COPY)).unwrap();
+    std::os::unix::fs::symlink(scratch.path("team.json"), scratch.path(COPY)).unwrap();
+    assert!(
+        scratch.run("use more.json").err.contains("is a link")
+            && !scratch.read("team.json").contains("extra")
+    );
 }

@@ -135,3 +135,21 @@ fn what_is_missing_is_said() {
         foreign.err
     );
 }
+
+#[test]
+fn an_edit_that_no_commit_has_is_not_overwritten() {
+    let scratch = team();
+    scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
+    scratch.commit_edit("team-batch-1", "team-batch-2");
+    assert!(
+        scratch
+            .run("history team.json --journal laptops --restore --take azure/typo")
+            .err
+            .contains("matches no entry")
+    );
+    scratch.edit("team.json", "team-batch-2", "mine");
+    let ran = scratch.run("history team.json --journal laptops --restore");
+    assert!(
+        ran.status == 2 && ran.err.contains("not committed") && scratch.read("team.json").contains("mine")
+    );
+}

@@ -255,3 +255,20 @@ fn an_entry_for_a_model_that_takes_no_effort_is_drift() {
     let ran = scratch.run("import models.json no-effort-model.json");
     assert!(ran.status == 1 && ran.out.contains("Remove the entry"), "{}", ran.out);
 }
+
+#[test]
+fn tools_that_a_route_would_lose_or_refuse_are_never_called_fine() {
+    let scratch = Scratch::new().with_team("c.json");
+    let route = |name, model| {
+        format!("model_list: [{{model_name: {name}, litellm_params: {{model: openrouter/openai/{model}}}}}]")
+    };
+    scratch.write("luna.yaml", route("new", "gpt-6-luna"));
+    assert_eq!(
+        scratch.run("import c.json luna.yaml --write --dry-run --format json").json()["verdict"],
+        "caution"
+    );
+    scratch.write("other.yaml", route("old", "fern-2"));
+    assert_eq!(scratch.run("add c.json openai-compatible-model old --like openai/gpt-6-luna").status, 0);
+    let ran = scratch.run("import c.json other.yaml --format json");
+    assert_eq!((ran.status, ran.json()["deployments"][0]["status"].as_str()), (1, Some("differs")));
+}

@@ -8,6 +8,7 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::{Document, Slot};
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Basis, Catalog, Release, Rules};
+use crate::upstream::wire::Bases;
 
 /// A version of the catalog on which tasks may have started.
 #[derive(Clone, Debug)]
@@ -101,15 +102,23 @@ pub struct Deployed {
     pub journals: Arc<[Journal]>,
     /// What could not be read. A plan that lacks anything is never safe.
     pub gaps: Vec<String>,
+    /// What the inventories say that each deployment runs.
+    pub bases: Arc<Bases>,
 }
 
 impl Deployed {
     pub fn new(version: impl Into<Arc<Version>>, rules: &Rules) -> Self {
+        Self { versions: vec![version.into()], ..Self::unknown(rules) }
+    }
+
+    /// It has no version yet, and needs one before it is planned against.
+    pub fn unknown(rules: &Rules) -> Self {
         Self {
-            versions: vec![version.into()],
+            versions: Vec::new(),
             releases: vec![rules.clone()],
             journals: [].into(),
             gaps: Vec::new(),
+            bases: Arc::default(),
         }
     }
 

@@ -109,7 +109,7 @@ impl Plan {
         for (version, comparison) in comparisons.iter().enumerate() {
             for change in comparison.changes().iter().filter(|change| is_wanted(change.scope())) {
                 let mut entry = PlanEntry {
-                    tasks: judge.judge(change, is_override, &deployed.releases),
+                    tasks: judge.judge(change, is_override, &deployed),
                     stranded: runs.as_ref().map(|runs| runs.stranded_on(change.scope())),
                     is_unknown: deployed.versions[version].is_built_in
                         && change.replaces_stand_in()

@@ -6,11 +6,11 @@ use foldhash::HashMap;
 
 use crate::catalog::document::Edit;
 use crate::catalog::impact::{BeforeAfter, EntryChange};
+use crate::catalog::plan::Deployed;
 use crate::upstream::eigent::{
-    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Transport, is_legacy,
-    transport_without_entry,
+    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Transport, is_legacy, transport_without_entry,
 };
-use crate::upstream::wire::{Grid, Outcome, Trip};
+use crate::upstream::wire::{Grid, Outcome, Serving, Trip};
 use crate::upstream::{model_name, wire};
 
 /// Where a task's effort ends up.
@@ -83,9 +83,9 @@ impl Tasks {
         self.nearest(entry).into_iter().flat_map(Edit::sending).collect()
     }
 
-    fn of(change: &EntryChange, is_override: bool, releases: &[Rules]) -> Self {
+    fn of(change: &EntryChange, is_override: bool, deployed: &Deployed) -> Self {
         let (scope, mut tasks) = (change.scope(), Self::default());
-        for rules in releases.iter().filter(|rules| rules.release().reads_catalogs) {
+        for rules in deployed.releases.iter().filter(|rules| rules.release().reads_catalogs) {
             let grids = BeforeAfter { before: change.before(), after: change.after() }.map(|entry| {
                 let as_override =
                     entry.filter(|_| is_override).map(|entry| entry.to_value()).unwrap_or_default();
@@ -112,7 +112,7 @@ impl Tasks {
             tasks.arrivals = Some(Effort::ALL.map(|effort| at(true, Some(effort))));
 
             let all = Grid::ROWS.map(|effort| at(true, effort));
-            let trouble = |grid: &Grid| grid.columns[1].trip(None).tools_trouble(None);
+            let trouble = |grid: &Grid| grid.columns[1].trip(None).tools_trouble(deployed.bases.get(scope));
             let forgets = |grid: &Grid| trouble(grid).is_some_and(|it| it.transport == Transport::Responses);
             let is_on_responses =
                 |grid: &Grid| grid.capability().is_some_and(|it| it.transport == Transport::Responses);
@@ -144,6 +144,7 @@ struct Behaviour {
     without_entry: (bool, Transport),
     /// What the name says of the model.
     name: (Option<&'static str>, bool),
+    serving: Option<Serving>,
     entries: BeforeAfter<Option<Sending>>,
 }
 
@@ -157,7 +158,7 @@ pub(super) struct TaskJudge {
 }
 
 impl TaskJudge {
-    pub fn judge(&mut self, change: &EntryChange, is_override: bool, releases: &[Rules]) -> Arc<Tasks> {
+    pub fn judge(&mut self, change: &EntryChange, is_override: bool, deployed: &Deployed) -> Arc<Tasks> {
         let of_entry = |entry: &Arc<Entry>| {
             let transports = [false, true].map(|tools| entry.transport(tools, None));
             (Effort::ALL.map(|effort| entry.mapping.get(effort)), entry.default_effort, transports)
@@ -173,8 +174,9 @@ impl TaskJudge {
             platform: scope.platform.to_string(),
             without_entry,
             entries,
+            serving: deployed.bases.get(scope).cloned(),
             name: (wire::base_needing_responses(&scope.model), model_name::is_home_path(&scope.model)),
         };
-        self.known.entry(behaviour).or_insert_with(|| Tasks::of(change, is_override, releases).into()).clone()
+        self.known.entry(behaviour).or_insert_with(|| Tasks::of(change, is_override, deployed).into()).clone()
     }
 }

@@ -21,6 +21,7 @@ use crate::system::files::ReadError;
 use crate::system::installation::EigentHome;
 use crate::system::save::Decision;
 use crate::upstream::eigent::{FileKind, Scope};
+use crate::upstream::wire::Bases;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options")]
@@ -90,10 +91,20 @@ impl Writing<'_> {
     /// `propose` sees the file as it is under the lock, and may be asked again.
     pub fn carry_out(
         &self,
+        propose: impl FnMut(&Document) -> Result<Proposal, String>,
+    ) -> Result<Done, String> {
+        self.carry_out_knowing(Bases::default(), propose)
+    }
+
+    /// `bases` are from inventories other than those of `modelcap.toml`.
+    pub fn carry_out_knowing(
+        &self,
+        bases: Bases,
         mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
     ) -> Result<Done, String> {
         let (rules, journals) = (self.setup.rules(), self.setup.journals(&self.flags.journals)?);
-        let deployed = self.setup.deployed(self.path, Version::built_in(rules), &journals);
+        let mut deployed = self.setup.deployed(self.path, Version::built_in(rules), &journals);
+        Arc::make_mut(&mut deployed.bases).extend(bases);
         if let Some(gap) = deployed.gaps.first().filter(|_| !self.flags.allow_breaking) {
             return Err(format!(
                 "nothing was {}. {gap} To go on without it, add --allow-breaking.",

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::dotenv::{Dotenv, IgnoredLine, Value, Variables};
 use super::machine::{EigentHome, listed, name_of};
+use crate::base::redact::MASK;
 use crate::system::files::{self, ReadError};
 use crate::system::paths;
 
@@ -31,6 +32,13 @@ pub struct CatalogSetting {
     pub file: Option<PathBuf>,
     /// If there is no such file: one that exists and that the value was evidently meant to name.
     pub meant: Option<PathBuf>,
+}
+
+impl CatalogSetting {
+    /// The path to print. That of a file that is not there may hold a secret.
+    pub fn shown_path(&self) -> PathBuf {
+        self.file.clone().filter(|file| file.exists()).unwrap_or_else(|| self.shown.clone().into())
+    }
 }
 
 impl fmt::Debug for CatalogSetting {
@@ -178,7 +186,12 @@ impl Loader<'_> {
         let is_lost = !file.as_ref().is_some_and(|file| file.is_file()) && value.text == value.shown;
         let meant =
             [&value.text, written].into_iter().filter(|_| is_lost).find_map(|text| self.meant_by(text));
-        CatalogSetting { shown: value.shown.clone(), set_in, file, meant }
+        let shown = match value.shown.split_once('=') {
+            // `echo KEY=… >>` joins its line to a last one that has no line break.
+            Some((path, _)) if !file.as_ref().is_some_and(|file| file.exists()) => format!("{path}={MASK}"),
+            _ => value.shown.clone(),
+        };
+        CatalogSetting { shown, set_in, file, meant }
     }
 
     fn opened_as(&self, path: &Path) -> Option<PathBuf> {

@@ -92,6 +92,24 @@ impl Restoration {
         &mut self.choices[self.side()]
     }
 
+    /// The entries that would be replaced, and that no commit has as they are.
+    pub fn uncommitted(&self, history: &History, now: &Checked) -> Vec<&Scope> {
+        let commits =
+            || history.milestones.iter().filter(|it| it.commit.is_some()).map(|it| &it.version.checked);
+        let is_new = |scope: &&Scope| match now.preview.get(scope) {
+            _ if now.invalid.contains(*scope) => {
+                commits().next_back().is_none_or(|last| !last.invalid.contains(*scope))
+            }
+            entry => entry.is_some() && commits().all(|it| it.preview.get(scope) != entry),
+        };
+        self.choices()
+            .iter()
+            .filter(|choice| choice.taken().is_some())
+            .map(|choice| &choice.scope)
+            .filter(is_new)
+            .collect()
+    }
+
     pub fn proposal(&self) -> Proposal {
         let step = |choice: &Choice| {
             Some(match &choice.taken()?.value {

@@ -162,7 +162,13 @@ impl History {
             let journals = self.deployed.journals.first().map(|_| Journal::of_runs(&milestone.blocks));
             milestone.plan = before.replace(milestone.version.clone()).map(|before| {
                 let (releases, journals) = (self.deployed.releases.clone(), journals.into_iter().collect());
-                let deployed = Deployed { versions: vec![before], releases, journals, gaps: Vec::new() };
+                let deployed = Deployed {
+                    versions: vec![before],
+                    releases,
+                    journals,
+                    gaps: Vec::new(),
+                    bases: Arc::default(),
+                };
                 let plan = Plan::new(deployed, &milestone.version.checked);
                 let judgement = plan.judgement();
                 (plan, judgement)

@@ -12,7 +12,7 @@ use crate::catalog::proposal::{Base, starting_entry};
 use crate::system::project::Project;
 use crate::upstream::eigent::{Catalog, Entry, Field, Rules, Scope, Transport, names};
 use crate::upstream::inventory::{Inventory, InventoryNotice, Skip, Transports};
-use crate::upstream::wire::{Bases, Serving};
+use crate::upstream::wire::{Bases, Serving, ToolsTrouble};
 use crate::upstream::{known_models, model_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +118,12 @@ impl ListedName {
             }
         };
         (!edits.is_empty()).then(|| edited(&entry, edits)).flatten().unwrap_or(entry)
+    }
+
+    /// Its route loses a task on Responses, and a copy would keep tools off it.
+    fn can_cure_tools_of(&self, entry: &Entry) -> bool {
+        let trouble = ToolsTrouble::of(&self.scope, Some(&self.serving()), entry.transport(true, None), true);
+        trouble.is_some_and(|trouble| trouble.cure() == Some(Transport::Chat))
     }
 
     pub(super) fn serving(&self) -> Serving {
@@ -226,6 +232,9 @@ fn state(listed: &ListedName, catalog: &Catalog, templates: &Templates) -> RowSt
                 && !behaves_like(&entry, &listed.copy_of(&Base::Entry(like.clone()))) =>
         {
             RowState::Differs { entry, like }
+        }
+        (Some(entry), like) if listed.can_cure_tools_of(&entry) => {
+            RowState::Differs { like: like.unwrap_or_else(|_| entry.clone()), entry }
         }
         (Some(entry), _) => RowState::Registered { entry },
         (None, _)

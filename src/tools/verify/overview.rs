@@ -48,7 +48,7 @@ impl VerifyReport {
         match self.fails() {
             _ if !self.findings.has_ended => Shown::default(),
             Some(false) if self.entry.is_some() && self.change().is_none() => self.headline(),
-Some(false) if !self.findings.ignores_effort() => self.conclusion(),
+            Some(false) if !self.findings.ignores_effort() => self.conclusion(),
             None if !self.findings.has_learnt() => self.notes().pop().unwrap_or_default(),
             _ if self.change().is_some() => self.headline() + " " + &self.conclusion(),
             _ => self.headline(),

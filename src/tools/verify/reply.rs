@@ -177,5 +177,6 @@ fn is_answer(event: &Value) -> bool {
 }
 
 fn is_finished_stream(body: &str, events: &[Value]) -> bool {
-    !events.is_empty() && data_lines(body).any(|data| data == "[DONE]")
+    events.iter().any(|event| event.get("response").is_none())
+        && data_lines(body).any(|data| data == "[DONE]")
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::plan::Level;
 use super::reply::ReplyMeaning;
 use super::{Findings, Probe, ProbePlan, ProbeVerdict, fit, plan};
 use crate::base::redact::Shown;
 use crate::catalog::plan::{Deployed, Plan, Version};
+use crate::tools::verify::ProbeAnswer;
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Transport};
 use crate::upstream::wire::{End, Grid};
 
@@ -81,6 +83,31 @@ impl VerifyReport {
         self.claims.iter().copied().filter(is_open).collect()
     }
 
+    /// It takes no tools where Eigent sends them, with an effort or without.
+    pub fn refuses_tools(&self) -> bool {
+        let blames_tools = |answer: &ProbeAnswer| {
+            let words = answer.words.as_deref().unwrap_or_default().to_lowercase();
+            answer.reading == ReplyMeaning::ToolsRefused
+                && !words.contains("effort")
+                && !words.contains("reasoning")
+        };
+        let answers = self.for_tools.iter().flat_map(|&transport| self.findings.on(transport));
+        let mut with_tools = answers
+            .filter(|answer| answer.probe.column.tools && answer.probe.level != Level::Nonsense)
+            .peekable();
+        with_tools.peek().is_some() && with_tools.all(blames_tools)
+    }
+
+    /// The same answers, held against a catalog that has taken the entry that fits.
+    pub fn once_taken(&self) -> Self {
+        Self::new(
+            &self.plan,
+            &self.findings,
+            &Catalog::new(String::new(), self.entry.clone().map(Arc::new)),
+            &self.rules,
+        )
+    }
+
     /// Whether a task gets past its first tool call, with the catalog as it is.
     pub fn chains(&self) -> Option<bool> {
         if self.for_tools == Some(Transport::Responses) {
@@ -97,6 +124,7 @@ impl VerifyReport {
         let fails = self.client_failure.is_some()
             || !self.conflicts().is_empty()
             || is_unserved
+            || self.refuses_tools()
             || self.chains() == Some(false);
         let is_settled = findings.is_complete()
             && self.unsettled().is_empty()

@@ -147,6 +147,9 @@ impl VerifyReport {
             _ if !conflicts.is_empty() => {
                 format!("The endpoint refuses what Eigent would send: {}.", places(&columns, &conflicts))
             }
+            _ if self.refuses_tools() => {
+                "The endpoint refuses tools for this model, and Eigent sends them with every task.".to_owned()
+            }
             _ if self.chains() == Some(false) => {
                 "Every task would be lost after its first tool call: this server keeps no responses."
                     .to_owned()

@@ -40,7 +40,7 @@ pub fn base_needing_responses(name: &str) -> Option<&'static str> {
 }
 
 /// What a team's inventories say of a deployment.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Serving {
     /// The model that it runs, in lower case.
     pub base: Option<String>,

@@ -160,6 +160,7 @@ impl Register {
         let mut picker = BasePicker::new(None);
         picker.search = session
             .found
+            .deployed
             .bases
             .get(&question.selection().scope())
             .and_then(|it| it.base.clone())

@@ -1,7 +1,5 @@
 //! The Verify dialog. Nothing is sent but by [`Verification::start`], and no key is ever stored.
 
-use crate::catalog::document::{Edit, edited};
-use crate::upstream::eigent::Mapping;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,6 +9,7 @@ use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
 use crate::base::redact::Shown;
 use crate::base::text::{count, sentence};
+use crate::catalog::document::{Edit, edited};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::settings::Endpoint;
 use crate::tools::import::GroupKey;
@@ -18,7 +17,7 @@ use crate::tools::verify::{
     self, ApiKey, Event, Findings, KeyError, KeyVariable, ProbePlan, Stop, Target, TargetError, TypedTarget,
     VerifyReport,
 };
-use crate::upstream::eigent::{Catalog, Entry, Scope};
+use crate::upstream::eigent::{Catalog, Entry, Mapping, Scope};
 
 /// Where the entries that fit go.
 pub enum Destination {
@@ -272,7 +271,12 @@ impl Verification {
                 // Tasks run at every effort without an entry, so a new one refuses none.
                 None => {
                     let onto = Mapping::onto(&entry.mapping.sent_levels());
-                    edited(&entry, onto.iter().filter(|(effort, _)| entry.mapping.get(*effort).is_none()).flat_map(Edit::sending))
+                    edited(
+                        &entry,
+                        onto.iter()
+                            .filter(|(effort, _)| entry.mapping.get(*effort).is_none())
+                            .flat_map(Edit::sending),
+                    )
                 }
             }
         });

@@ -229,3 +229,13 @@ fn loopback_never_goes_through_a_proxy() {
     let ran = run(&Scratch::new(), &format!("verify openai fern --url {}", server.url), Some(&proxy));
     assert_eq!((ran.status, proxy.connections()), (0, 0));
 }
+
+#[test]
+fn a_model_that_takes_no_tools_fails_though_it_is_sent_no_effort() {
+    let server = StandIn::start(|request| match request.has_tools() {
+        true => Response::error(400, "fern does not support tools"),
+        false => Response::levels(request, &FIVE),
+    });
+    let ran = verify(&server, "openai fern");
+    assert!(ran.status == 1 && ran.out.contains("refuses tools"), "{}", ran.out);
+}

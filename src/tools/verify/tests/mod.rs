@@ -167,6 +167,10 @@ fn a_success_must_be_a_models_whole_answer() {
         (format!("{chunk}\n\nevent: error\ndata: overloaded\n\ndata: [DONE]"), ReplyMeaning::OtherComplaint),
         (r#"{"object":"response","status":"failed"}"#.into(), ReplyMeaning::OtherComplaint),
         (chunk.into(), ReplyMeaning::NoAnswer),
+        (
+            "data: {\"type\":\"response.created\",\"response\":{}}\n\ndata: [DONE]".into(),
+            ReplyMeaning::NoAnswer,
+        ),
         (r#"{"status":"ok"}"#.into(), ReplyMeaning::NoAnswer),
         ("<html>Sign in</html>".into(), ReplyMeaning::NoAnswer),
     ] {

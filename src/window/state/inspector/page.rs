@@ -177,7 +177,7 @@ impl Inspector {
         let Some(question) = self.reading(scene).question.clone() else { return self.answered.last() };
         Some(self.answered.get((question.clone(), scene.stamps()), || {
             let mut answer = Answer::new(scene.accepted_catalog(), &question, scene.rules())
-                .knowing(&scene.session.found.bases);
+                .knowing(&scene.session.found.deployed.bases);
             answer.serving.base = self.trial.base.clone().or(answer.serving.base);
             let entry = answer.eigent.capability.as_ref().and_then(|capability| capability.entry.as_ref());
             let listed = scene.references.model_list().zip(entry);

@@ -14,7 +14,6 @@ use crate::system::watch::{Poller, fingerprints};
 use crate::system::{git, journal, paths};
 use crate::tools::import::known_bases;
 use crate::upstream::eigent::{Basis, Rules};
-use crate::upstream::wire::Bases;
 use crate::window::state::Stamp;
 use crate::window::state::jobs::{Job, Jobs};
 
@@ -39,7 +38,7 @@ pub struct Found {
     pub deployed: Deployed,
     /// The file has no past, and is held against what Eigent would use without it.
     pub is_first: bool,
-    pub bases: Arc<Bases>,
+
     /// The catalogs that this machine may be using, whatever file is open. Empty if it has no Eigent.
     pub in_use: Vec<Arc<Version>>,
     pub is_pending: bool,
@@ -97,18 +96,13 @@ impl UseHere {
 
 impl Found {
     fn nothing(rules: &Rules) -> Self {
-        let deployed = Deployed {
-            versions: Vec::new(),
-            releases: vec![rules.clone()],
-            journals: [].into(),
-            gaps: Vec::new(),
-        };
+        let deployed = Deployed::unknown(rules);
         Self {
             project: Project::default(),
             source: OtherVersion::Opened,
             deployed,
             is_first: false,
-            bases: Arc::default(),
+
             in_use: Vec::new(),
             is_pending: false,
             stamp: Stamp::default(),
@@ -144,8 +138,8 @@ impl Found {
             gaps.extend(faults);
             path.into_iter().for_each(|path| add_own_journal(&mut found.deployed, path, &eigent));
         }
-        // The plan does not rest on these, and the Import page says what is wrong with one.
-        found.bases = known_bases(&found.project, rules);
+        // The Import page says what is wrong with one.
+        found.deployed.bases = known_bases(&found.project, rules);
         found.deployed.gaps.extend(gaps.into_iter().map(sentence));
         found
     }

@@ -115,7 +115,8 @@ fn matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
     };
     filter.matches_or(&[platform, model], |word| match word {
         _ if word.starts_with("base:") => {
-            let matches = |(pattern, scope): (Pattern, _)| pattern.matches(scope, &session.found.bases);
+            let matches =
+                |(pattern, scope): (Pattern, _)| pattern.matches(scope, &session.found.deployed.bases);
             Pattern::parse(word).ok().zip(slot.reading.scope()).is_some_and(matches)
         }
         "new" | "changed" => session.change_of(slot).is_some_and(|change| badge(change.kind()) == word),

@@ -161,7 +161,7 @@ impl Session {
     }
 
     pub fn set_found(&mut self, found: Found) {
-        let has_other_bases = found.bases != self.found.bases;
+        let has_other_bases = found.deployed.bases != self.found.deployed.bases;
         self.found = found;
         // Only the file's own entries can be told through a renaming.
         let opened = &self.opened;
@@ -175,7 +175,7 @@ impl Session {
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        (self.rules, self.checker) = (rules.clone(), Checker::knowing(self.found.bases.clone()));
+        (self.rules, self.checker) = (rules.clone(), Checker::knowing(self.found.deployed.bases.clone()));
         self.derive();
     }
 

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     if rows > 1 && field.show(ui, &mut promoting.pattern).changed() {
         let patterns: Vec<_> =
             promoting.pattern.split(',').filter_map(|typed| Pattern::parse(typed).ok()).collect();
-        promoting.tick(|promotion| promotion.choose(&patterns, &scene.session.found.bases));
+        promoting.tick(|promotion| promotion.choose(&patterns, &scene.session.found.deployed.bases));
     }
     // The summary, the pattern, the differences and the plan take about nine rows.
     let height = (ROW_HEIGHT * (rows + 1) as f32).min(shell.room(ui, ROW_HEIGHT * 9.0));
