@@ -10,9 +10,10 @@ use crate::base::redact::Shown;
 use crate::base::report;
 use crate::base::report::Markup;
 use crate::system::files::ReadError;
-use crate::system::journal;
+use crate::system::save::InPlace;
+use crate::system::{paths, save};
 use crate::tools::explain::{
-    self, Case, CaseFact, Explanation, MAX_LOG, MAX_PASTE, OpenFiles, Piece, Unreadable,
+    self, Case, CaseFact, Complaint, Explanation, MAX_PASTE, Piece, PieceKind, Unreadable,
 };
 use crate::upstream::eigent::{Basis, FileKind, Rules, Scope};
 
@@ -32,6 +33,9 @@ pub struct Args {
     /// Ask why an effort does nothing, where there is no error
     #[arg(long)]
     no_error: bool,
+    /// Write their catalog with the first catalog cure applied, to attach to the reply
+    #[arg(long, value_name = "FILE")]
+    save_catalog: Option<PathBuf>,
     /// `markdown` prints the reply alone
     #[arg(long, default_value = "text")]
     format: Format,
@@ -39,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     let case = case(args, rules)?;
-    let explanations = case.explain(&OpenFiles::bare(rules)).explanations;
+    let explanations = case.explain(rules);
     match args.format {
         Format::Json => {
             let mut all = explanations.iter().map(Explanation::to_json);
@@ -48,8 +52,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
             out.json(&first);
         }
         Format::Markdown => {
-            let replies =
-                explanations.iter().map(|explanation| explanation.reply(Markup::Markdown, |_| true));
+            let replies = explanations.iter().map(|explanation| explanation.reply(Markup::Markdown));
             out.text(&Shown::join(replies, "\n---\n\n"));
         }
         Format::Text => out.text(&Shown::join(
@@ -57,26 +60,50 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
             "\n----\n\n",
         )),
     }
+    args.save_catalog.as_deref().map_or(Ok(()), |path| save_catalog(path, args, &explanations))?;
     Ok(Status::Clean)
+}
+
+fn save_catalog(path: &Path, args: &Args, explanations: &[Explanation]) -> Result<(), String> {
+    let inputs = args
+        .files
+        .iter()
+        .chain(&args.sources.catalog)
+        .chain(&args.baseline)
+        .chain(&args.sources.capability_override);
+    if inputs.map(|input| paths::real(input)).any(|input| input == paths::real(path)) {
+        return Err(
+            "--save-catalog names a file of the case, so nothing was written. Give another name".to_owned()
+        );
+    }
+    let first = |only_ticked: bool| {
+        explanations.iter().find_map(|it| it.attachment(|cure| cure.is_ticked || !only_ticked))
+    };
+    let file = first(true)
+        .or_else(|| first(false))
+        .ok_or("no catalog was written, since no cure changes a catalog that the case has")?;
+    save::write(path, &file.text, InPlace::Allow)
+        .map(drop)
+        .map_err(|error| input::cannot("write", path, error))
 }
 
 fn case(args: &Args, rules: &Rules) -> Result<Case, String> {
     let mut case = Case::default();
-    case.no_error = args.no_error;
+    case.complaint = args.no_error.then_some(Complaint::EffortDoesNothing);
     case.chosen.release = (rules.basis() == Basis::Chosen).then(|| rules.release());
     if let Some((platform, model)) = args.model.as_ref().map(Scope::written) {
         (case.chosen.platform, case.chosen.model) = (platform.to_owned(), model.to_owned());
-    }
-    // First, so that a catalog among the files is the earlier one.
-    if let Some(path) = &args.sources.catalog {
-        case.add(Piece::document(&name(path), input::document(path, Some(FileKind::Catalog))?));
     }
     let standard_input = [PathBuf::from("-")];
     for path in if args.files.is_empty() && !args.no_error { &standard_input[..] } else { &args.files } {
         pieces(path)?.into_iter().for_each(|piece| case.add(piece));
     }
-    if let Some(path) = &args.baseline {
-        case.add(Piece::earlier_catalog(&name(path), input::document(path, Some(FileKind::Catalog))?));
+    for (kind, path) in
+        [(PieceKind::Catalog, &args.sources.catalog), (PieceKind::EarlierCatalog, &args.baseline)]
+    {
+        if let Some(path) = path {
+            case.add_as(kind, Piece::document(&name(path), input::document(path, Some(FileKind::Catalog))?));
+        }
     }
     if let Some(path) = &args.sources.capability_override {
         case.add(Piece::document(&name(path), input::document(path, None)?));
@@ -90,25 +117,18 @@ fn name(path: &Path) -> String {
 }
 
 fn pieces(path: &Path) -> Result<Vec<Piece>, String> {
-    let cannot = |error: &dyn std::fmt::Display| input::cannot("read", path, error);
-    let is_paste = input::is_stdin(path);
-    if !is_paste && path.is_file() && journal::is_database(path) {
-        let failed = journal::failures(path).map_err(|error| cannot(&error))?;
-        let runs = journal::read(path).map_err(|error| cannot(&error))?;
-        return Ok(vec![Piece::journal(&name(path), failed, runs)]);
+    let (cannot, cancel) =
+        (|error: &dyn std::fmt::Display| input::cannot("read", path, error), &AtomicBool::new(false));
+    if !input::is_stdin(path) {
+        return explain::read_path(path, cancel, &mut |_| {}).map_err(|error| cannot(&error));
     }
-    let bytes =
-        input::bytes(path, if is_paste { MAX_PASTE as u64 } else { MAX_LOG }).map_err(
-            |error| match error {
-                ReadError::TooLarge { .. } if is_paste => cannot(&Unreadable::LongPaste),
-                error => cannot(&error),
-            },
-        )?;
-    let read = explain::read_file(&name(path), bytes, &AtomicBool::new(false), &mut |_| {});
-    let read = read.map(|pieces| {
-        pieces.into_iter().map(|piece| if is_paste { piece.pasted() } else { piece }).collect()
-    });
-    read.map_err(|error| cannot(&error))
+    let bytes = input::bytes(path, MAX_PASTE as u64).map_err(|error| match error {
+        ReadError::TooLarge { .. } => cannot(&Unreadable::LongPaste),
+        error => cannot(&error),
+    })?;
+    let pieces =
+        explain::read_file(&name(path), bytes, cancel, &mut |_| {}).map_err(|error| cannot(&error))?;
+    Ok(pieces.into_iter().map(Piece::pasted).collect())
 }
 
 fn text(explanation: &Explanation, case: &Case) -> Shown {
@@ -133,6 +153,7 @@ fn text(explanation: &Explanation, case: &Case) -> Shown {
             ),
         ),
         ("Refused by", explanation.refused_by.map(|refuser| refuser.label().into())),
+        ("When", explanation.when().map(Shown::new)),
         ("Found in", place),
         ("Eigent", Some(with_origin(release, &facts.release.origin))),
         ("Platform", facts.platform.as_ref().map(named)),
@@ -140,11 +161,21 @@ fn text(explanation: &Explanation, case: &Case) -> Shown {
         ("A catalog can fix it", Some(if explanation.catalog_can_fix() { "yes" } else { "no" }.into())),
     ];
     let notes = explanation.notes().into_iter().map(|note| ("Note", Some(note)));
+    let others = explanation
+        .cures
+        .iter()
+        .filter(|cure| !cure.is_ticked && !cure.is_request())
+        .map(|cure| ("Not in the reply", Some(cure.text())));
+    let attachment = explanation
+        .attachment(|cure| cure.is_ticked)
+        .map(|_| "the corrected catalog, which --save-catalog FILE writes".into());
     let facts = rows
         .into_iter()
+        .chain([("Attach", attachment)])
         .chain(notes)
+        .chain(others)
         .filter_map(|(label, value)| Some(report::Fact::labelled(label, value?)));
     report::written(&[report::Block::Facts(facts.collect())], Markup::Text)
         + "\n"
-        + &explanation.reply(Markup::Text, |_| true)
+        + &explanation.reply(Markup::Text)
 }

@@ -208,3 +208,21 @@ pub fn nearest_platform(name: &str) -> Option<&'static str> {
     };
     all().filter_map(distance).min_by_key(|(edits, _)| *edits).map(|(_, platform)| platform)
 }
+
+/// The platform whose client is in CAMEL's file `{name}_model.py`.
+pub fn of_camel_module(name: &str) -> Option<&'static str> {
+    let name = name.replace('_', "-");
+    let odd = [("openai-compatible", COMPATIBLE), ("qwen", "tongyi-qianwen"), ("samba", "samba-nova")];
+    odd.into_iter()
+        .find(|(module, _)| *module == name)
+        .map(|(_, platform)| platform)
+        .or_else(|| nearest_platform(&name))
+}
+
+/// The platform that a person means by its name or its label, in any case.
+pub fn spoken(words: &str) -> Option<&'static str> {
+    let words = words.trim().to_lowercase();
+    let is_meant =
+        |row: &Platform| row.name == words || row.label.is_some_and(|label| label.to_lowercase() == words);
+    (words == "azure openai").then_some("azure").or_else(|| all().find(is_meant).map(|row| row.name))
+}

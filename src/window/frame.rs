@@ -72,7 +72,19 @@ impl Window {
         }
         let mut draw = |ui: &mut Ui| {
             bars::toolbar(ui, &scene, out);
-            bars::status(ui, &scene, notice, out);
+            let of_case =
+                (scene.page == Page::Explain).then(|| inputs.pages.explainer.setup(&scene)).flatten();
+            bars::status(ui, &scene, of_case.as_ref().or(scene.theirs()), notice, out);
+            if scene.theirs().is_some() {
+                let text = format!(
+                    "This is the customer's setup: {} on Eigent {}.",
+                    scene.catalog_name(),
+                    scene.rules().release().label
+                );
+                bars::banner(ui, "theirs", Tone::Accent, &text, |ui| {
+                    out.button(ui, Button::new("Back to the open file"), || Action::InspectTheirs(None))
+                });
+            }
             bars::file_banner(ui, scene.session, out);
             if let Some(why) = &draft_trouble {
                 let text =

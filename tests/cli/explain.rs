@@ -167,3 +167,21 @@ fn a_name_is_read_whole_and_by_its_words() {
     assert_eq!(explain(&refused("team-tts-1"))["about"], "no_chat_model");
     assert!(explain(&refused("options.model_type"))["model"].is_null());
 }
+
+#[test]
+fn the_corrected_catalog_is_their_own_bytes_with_the_cure_and_never_replaces_theirs() {
+    let scratch = Scratch::new().with_team("theirs.json");
+    scratch.write(
+        "ticket.txt",
+        "Provider: azure\nModel: team-luna-east\nError code: 400 - Model not supported with Responses API.",
+    );
+    assert_eq!(scratch.run("explain ticket.txt theirs.json --save-catalog theirs.json").status, 2);
+    assert_eq!(scratch.run("explain ticket.txt --save-catalog out.json").status, 2);
+    assert_eq!(scratch.run("explain ticket.txt theirs.json --save-catalog out.json").status, 0);
+    let changed = scratch.run("diff theirs.json out.json --format json").json();
+    assert_eq!(
+        (changed["entries"].as_array().unwrap().len(), changed["entries"][0]["model"].as_str()),
+        (1, Some("team-luna-east"))
+    );
+    assert_eq!(scratch.read("theirs.json"), crate::TEAM);
+}

@@ -167,7 +167,7 @@ pub fn failures(path: &Path) -> Result<Vec<FailedRun>, JournalError> {
         let spec =
             database.query_row(LATEST_SPEC, [&id], |row| Ok(json(row, "spec_json"))).unwrap_or_default();
         let (platform, model) = names(&spec).unzip();
-        Some(FailedRun { id, message, platform, model })
+        Some(FailedRun { id, at: row.get("created_at").ok(), message, platform, model })
     };
     let rows = query.query_map([], |row| Ok(failure(row)))?.filter_map(Result::transpose);
     let mut failures = rows.take(MAX_FAILURES).collect::<Result<Vec<_>, _>>()?;

@@ -3,9 +3,9 @@
 use super::finding::OtherTopic;
 use super::material::System;
 use crate::base::redact::Shown;
-use crate::catalog::proposal::{Proposal, Step};
+use crate::catalog::proposal::Proposal;
 use crate::upstream::eigent::request::{BuildFailure, Config};
-use crate::upstream::eigent::{Effort, Entry, Scope};
+use crate::upstream::eigent::{Effort, Entry, Field, Scope};
 
 /// The least first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,27 +18,61 @@ pub enum Harm {
     BlocksResume,
 }
 
+/// How much of what the customer asked for a cure gives them. The most first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Every task fails until this is done, so it goes into the reply beside the cure that leads.
+    Needed,
+    Wanted,
+    /// The task runs at the nearest effort that works.
+    Nearest,
+    /// It rests on something that the case does not show.
+    Perhaps,
+    GivesUp,
+    /// For when the cures before it find nothing to change.
+    Otherwise,
+    Request,
+}
+
+/// What a cure does to the interrupted Runs of the customer's journal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunCounts {
+    pub frees: usize,
+    pub strands: usize,
+}
+
+/// The customer's own file with a cure applied, to send back.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CorrectedCatalog {
+    pub name: Shown,
+    pub text: String,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cure {
     pub(super) action: CureAction,
+    pub(super) reach: Reach,
     pub harm: Harm,
     /// It was applied to a copy of the customer's setup and followed to the wire.
     pub tried: bool,
-    /// How many of the journal's Runs it would block, if there is a journal.
-    pub stranded: Option<usize>,
+    /// It is in the reply until the engineer says otherwise.
+    pub is_ticked: bool,
+    /// `None` without a journal.
+    pub runs: Option<RunCounts>,
+    pub file: Option<CorrectedCatalog>,
     pub(super) proposal: Option<Proposal>,
     /// The customer's, for the paths in its text.
     pub(super) system: Option<System>,
+    /// No task on the model runs at present, so none can be finished first.
+    pub(super) is_all_failing: bool,
 }
 
 impl Cure {
-    /// The change to a catalog, for applying on purpose.
+    /// The change to a catalog.
     pub fn proposal(&self) -> Option<&Proposal> {
-        self.proposal.as_ref().filter(|_| self.new_override().is_none())
-    }
-
-    pub fn new_override(&self) -> Option<&Entry> {
-        if let [Step::Override(entry)] = &self.proposal.as_ref()?.steps[..] { Some(entry) } else { None }
+        self.proposal
+            .as_ref()
+            .filter(|_| !matches!(self.action, CureAction::Entry { location: EntryLocation::Override, .. }))
     }
 
     /// It asks the customer for something, and changes nothing.
@@ -53,7 +87,7 @@ impl Cure {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum CureAction {
-    /// In Eigent's window. None listed means Default.
+    /// In Eigent's window, the nearest to what they asked first. None listed means Default.
     Choose(Vec<Effort>),
     Entry {
         purpose: EntryPurpose,
@@ -95,6 +129,52 @@ pub enum CureAction {
 }
 
 impl CureAction {
+    /// What is usual for its kind.
+    pub fn reach(&self, harm: Harm) -> Reach {
+        use Advice::*;
+        match self {
+            Self::Ask(_) => Reach::Request,
+            Self::Otherwise(_) => Reach::Otherwise,
+            _ if harm == Harm::GivesUp => Reach::GivesUp,
+            Self::Remove { .. }
+            | Self::Update(Gain::AdmitsUnknown)
+            | Self::Advice(NewMessage | RemoveVariable | RemoveOverride | LeaveUnregistered) => {
+                Reach::GivesUp
+            }
+            Self::Choose(efforts) if efforts.is_empty() => Reach::GivesUp,
+            Self::Choose(_)
+            | Self::Update(Gain::Clamps)
+            | Self::Entry { purpose: EntryPurpose::Remap(_), .. }
+            | Self::Advice(AnotherEffort | FitEntry) => Reach::Nearest,
+            Self::Entry { purpose: EntryPurpose::SendAsAsked(_) | EntryPurpose::MaxOnResponses, .. }
+            | Self::Advice(AnthropicPlatform | RemoveApiMode) => Reach::Perhaps,
+            _ => Reach::Wanted,
+        }
+    }
+
+    /// Whether the customer can finish with this alone, so that the reply need ask for nothing.
+    pub fn is_whole(&self) -> bool {
+        use Advice::*;
+        match self {
+            Self::Advice(step) => !matches!(
+                step,
+                FitEntry
+                    | EntryOnResponses { .. }
+                    | EntryOnChat
+                    | CheckNames
+                    | CheckVariable
+                    | MatchOverride
+                    | NewMessage
+                    | AnotherEffort
+                    | LeaveUnregistered
+                    | RemoveOverride
+                    | RemoveApiMode
+            ),
+            Self::Mend { file, .. } => file.is_some(),
+            _ => true,
+        }
+    }
+
     /// The entry that it asks the customer to write.
     pub fn entry(&self) -> Option<&Entry> {
         match self {
@@ -124,7 +204,7 @@ pub enum EntryLocation {
 pub enum EntryPurpose {
     /// Pairs of asked and sent effort.
     Remap(Vec<(Effort, Effort)>),
-    Narrow,
+
     /// The provider must take these, which the entry did not send before.
     SendAsAsked(Vec<Effort>),
     Register(Levels),
@@ -133,6 +213,8 @@ pub enum EntryPurpose {
     MaxOnResponses,
     AllOnResponses,
     OnlyChat,
+    /// The server has no Responses, or keeps none.
+    OffResponses,
     DeclareTransport,
     Rescope,
     /// The digest shows that they have an older one.
@@ -173,8 +255,6 @@ pub enum Gain {
     AdmitsUnknown,
     SendsParameter,
     ResumeException,
-    FewerStrictTools,
-    PassesReasoningBack,
 }
 
 /// What is done outside Eigent's files, or cannot be tried.
@@ -186,7 +266,7 @@ pub enum Advice {
     RemoveNamedTools,
     FewerTools,
     FitEntry,
-    EntryOnResponses,
+    EntryOnResponses { field: Field },
     EntryOnChat,
     RemoveNamedParameter,
     LeaveUnregistered,
@@ -197,6 +277,11 @@ pub enum Advice {
     AzureResponsesVersion,
     GatewayEntry,
     GatewayKeepsEffort,
+    GatewayRefusesSetting(String),
+    MixedStrict,
+    StreamOrLowerCap,
+    ToolNotStrict,
+    NameWithoutHome,
     GatewayConverts,
     GatewayAdds,
     GatewayAddsStrict,

@@ -1,6 +1,5 @@
-//! The files that an answer rests on: the customer's where the case has them, and else our own.
+//! The customer's files that an answer rests on.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::material::{Clues, Piece, PieceContent, PieceKind};
@@ -8,29 +7,13 @@ use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
+use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{Entry, Rules};
-
-/// Our own open files. Each is used only if the case has none of its kind.
-#[derive(Clone, Copy, Debug)]
-pub struct OpenFiles<'a> {
-    pub rules: &'a Rules,
-    pub catalog: Option<&'a Document>,
-    pub baseline: Option<&'a Document>,
-    pub open_override: Option<&'a Entry>,
-}
-
-impl<'a> OpenFiles<'a> {
-    pub fn bare(rules: &'a Rules) -> Self {
-        Self { rules, catalog: None, baseline: None, open_override: None }
-    }
-}
 
 pub struct File<'a> {
-    /// `None` for a file of our own.
-    pub name: Option<&'a Shown>,
+    pub name: &'a Shown,
     pub document: &'a Document,
-    pub checked: Cow<'a, Checked>,
+    pub checked: &'a Checked,
 }
 
 impl File<'_> {
@@ -51,51 +34,36 @@ pub struct Evidence<'a> {
     pub runs: Option<&'a [Arc<Run>]>,
 }
 
+/// Those of the last journal or report.
+pub fn runs_of(pieces: &[Piece]) -> Option<&[Arc<Run>]> {
+    pieces.iter().rev().find_map(|piece| match &*piece.content {
+        PieceContent::Journal { runs, .. } | PieceContent::Doctor { runs: Some(runs), .. } => Some(&runs[..]),
+        _ => None,
+    })
+}
+
 impl<'a> Evidence<'a> {
-    pub fn gather(pieces: &'a [Piece], open_files: &OpenFiles<'a>) -> Self {
-        let theirs = |kind| {
+    pub fn gather(pieces: &'a [Piece]) -> Self {
+        let file = |kind| {
             let piece = pieces.iter().rfind(|piece| piece.kind == kind)?;
             let file = piece.file()?;
-            Some(File {
-                name: Some(&piece.name),
-                document: &file.document,
-                checked: Cow::Borrowed(&file.checked),
-            })
+            Some(File { name: &piece.name, document: &file.document, checked: &file.checked })
         };
-        let ours = |document: Option<&'a Document>| {
-            let document = document.filter(|document| document.is_catalog())?;
-            Some(File { name: None, document, checked: Cow::Owned(Checked::of(document, open_files.rules)) })
+        let report = |piece: &'a Piece| {
+            if let PieceContent::Doctor { report, .. } = &*piece.content { Some(&**report) } else { None }
         };
-        let contents = || pieces.iter().rev().map(|piece| &*piece.content);
-        let report = contents().find_map(|content| {
-            if let PieceContent::Doctor { report, .. } = content { Some(&**report) } else { None }
-        });
-        let (catalog, earlier) = (theirs(PieceKind::Catalog), theirs(PieceKind::EarlierCatalog));
-        // Our baseline is not the past of their catalog.
-        let is_ours = catalog.is_none() && !report.is_some_and(|report| report.uses_built_in());
-        let override_file = theirs(PieceKind::Override);
+        let override_file = file(PieceKind::Override);
         Self {
             pieces,
-            earlier: earlier.or_else(|| ours(open_files.baseline.filter(|_| is_ours))),
-            catalog: catalog.or_else(|| ours(open_files.catalog.filter(|_| is_ours))),
+            catalog: file(PieceKind::Catalog),
+            earlier: file(PieceKind::EarlierCatalog),
             override_entry: override_file
                 .as_ref()
-                .map_or(open_files.open_override, |file| file.document.entries().next().map(Arc::as_ref)),
+                .and_then(|file| file.document.entries().next().map(Arc::as_ref)),
             override_file,
-            report,
-            runs: contents().find_map(|content| match content {
-                PieceContent::Journal { runs, .. } | PieceContent::Doctor { runs: Some(runs), .. }
-                    if !runs.is_empty() =>
-                {
-                    Some(&runs[..])
-                }
-                _ => None,
-            }),
+            report: pieces.iter().rev().find_map(report),
+            runs: runs_of(pieces),
         }
-    }
-
-    pub fn their_catalog(&self) -> Option<&File<'a>> {
-        self.catalog.as_ref().filter(|file| file.name.is_some())
     }
 
     pub fn has(&self, kind: PieceKind) -> bool {

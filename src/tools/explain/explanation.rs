@@ -2,10 +2,11 @@
 
 use super::cure::Cure;
 use super::facts::{Facts, Holder};
-use super::finding::{Cause, Diagnosis, OtherTopic, Refuser};
+use super::finding::{Cause, Diagnosis, Refuser};
+use super::material::Unreadable;
 use crate::base::redact::Shown;
 use crate::catalog::impact::{BeforeAfter, ChangeKind};
-use crate::upstream::eigent::{Effort, Field, Scope};
+use crate::upstream::eigent::{Catalog, Effort, Field, ModelChoice, Rules, Scope};
 use crate::upstream::wire::Trip;
 
 /// One error of one case. It stays the same while other pieces come and go.
@@ -17,7 +18,7 @@ pub enum ErrorId {
     Untold { piece: Option<u64>, model: Option<String>, cause: Cause },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Explanation {
     pub id: ErrorId,
     pub cause: Cause,
@@ -26,12 +27,16 @@ pub struct Explanation {
     pub probable: bool,
     /// How often it happened.
     pub times: usize,
+    /// When it last happened, on the clock of whoever wrote the log.
+    pub time: Option<jiff::civil::DateTime>,
     /// Where the case tells of it, in order.
     pub places: Vec<LogPosition>,
     pub facts: Facts,
-    /// The least harm first, and the requests last.
+    /// The one to send first, and the requests last.
     pub cures: Vec<Cure>,
-    pub inspect: Option<InspectLink>,
+    pub setup: CustomerSetup,
+    /// The customer has sent a key or a password.
+    pub(super) has_key: bool,
     pub(super) finding: Diagnosis,
     /// The name of the piece that the first place is in.
     pub(super) source: Option<Shown>,
@@ -47,13 +52,18 @@ pub struct LogPosition {
     pub line: usize,
 }
 
-/// What "Open in Inspect" carries over.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InspectLink {
-    pub platform: String,
-    pub model: String,
+/// What the answer is about, for asking more of it.
+#[derive(Clone, Debug)]
+pub struct CustomerSetup {
+    /// `None` where the built-in catalog is taken for theirs.
+    pub catalog_name: Option<Shown>,
+    /// Its valid entries.
+    pub catalog: Catalog,
+    pub is_refused: bool,
+    pub rules: Rules,
+    /// With their override. `None` unless the platform and the model are known.
+    pub choice: Option<ModelChoice>,
     pub effort: Option<Effort>,
-    pub tools: bool,
 }
 
 /// What the case adds to the error's own words.
@@ -120,6 +130,6 @@ pub enum CaseRemark {
     AssumedPlatform(Scope),
     RefusedCatalog,
     OmittingEffortIsNoCure,
-    OtherErrors(Vec<OtherTopic>),
+    PassedOver(Shown, Unreadable),
     Unread(usize),
 }

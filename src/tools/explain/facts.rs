@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::evidence::Evidence;
 use super::finding::{Cause, Detail, Diagnosis};
-use super::material::{MentionedNames, PieceKind, System};
+use super::material::{Log, MAX_TICKET, MentionedNames, PieceKind, System};
 use crate::base::redact::Shown;
 use crate::catalog::proposal::Base;
 use crate::system::doctor_report::DoctorReport;
@@ -79,7 +79,7 @@ pub struct FactSources<'a> {
     pub rules: &'a Rules,
     pub finding: &'a Diagnosis,
     /// The settings that are named beside the error, and in which piece.
-    pub beside: Option<(&'a MentionedNames, &'a Shown)>,
+    pub beside: Option<(MentionedNames, &'a Shown)>,
 }
 
 fn fact<T>(value: Option<T>, origin: FactOrigin) -> Option<CaseFact<T>> {
@@ -144,9 +144,9 @@ impl FactSources<'_> {
             && self.finding.cause == Cause::UnsupportedEffort;
         let of_words =
             fact(self.finding.release.or(is_legacy.then_some(Release::strict())), FactOrigin::Error);
-        let ours = if self.rules.basis() == Basis::Chosen { self.rules.release() } else { Release::Newest };
+
         let release = (fact(self.chosen.release, FactOrigin::Chosen).or(of_words).or(stated))
-            .unwrap_or(CaseFact { value: ours, origin: FactOrigin::Assumed });
+            .unwrap_or(CaseFact { value: Release::Newest, origin: FactOrigin::Assumed });
         let version = version
             .map(|(version, _)| version)
             .filter(|version| Release::of_found_version(version) == Some(release.value));
@@ -159,7 +159,7 @@ impl FactSources<'_> {
         };
         let of_piece =
             |(names, piece): (&MentionedNames, &Shown)| (names.clone(), FactOrigin::Piece(piece.clone()));
-        let beside = self.beside.filter(|(names, _)| **names != MentionedNames::default()).map(of_piece);
+        let beside = self.beside.as_ref().map(|(names, piece)| of_piece((names, piece)));
         // Another piece's model is not the one that the error itself names.
         let elsewhere = || {
             let is_wanted = |names: &&MentionedNames| {
@@ -180,8 +180,61 @@ impl FactSources<'_> {
         } else {
             stated.or(of_error)
         };
-        let model = fact(names.model, origin).or_else(|| fact(self.finding.model.clone(), FactOrigin::Error));
+        let (in_error, in_words) =
+            (fact(self.finding.model.clone(), FactOrigin::Error), self.in_their_words());
+        let own = in_error.clone().filter(|_| self.finding.is_eigents_name);
+        let model = fact(names.model, origin).or(own).or(in_words.1).or(in_error);
+        let platform = platform.or(in_words.0);
         (typed(&self.chosen.platform).or(platform), typed(&self.chosen.model).or(model))
+    }
+
+    /// A platform after a word such as "on", and the one entry that they name, other than the provider's own name for it.
+    fn in_their_words(&self) -> (Option<CaseFact<String>>, Option<CaseFact<String>>) {
+        let catalog =
+            self.evidence.catalog.as_ref().map_or(self.rules.built_in(), |file| &file.checked.preview);
+        let (mut platform, mut model) = (None, None);
+        for piece in self
+            .evidence
+            .pieces
+            .iter()
+            .filter(|piece| matches!(piece.kind, PieceKind::Paste | PieceKind::Log))
+        {
+            let text = piece
+                .log()
+                .map(Log::text)
+                .filter(|text| text.len() <= MAX_TICKET)
+                .unwrap_or_default()
+                .to_lowercase();
+            let words: Vec<_> = text
+                .split_whitespace()
+                .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
+                .collect();
+            let leads = words
+                .windows(2)
+                .filter(|pair| ["on", "via", "through", "our", "my", "use", "using"].contains(&pair[0]));
+            let spoken = only(leads.filter_map(|pair| platforms::spoken(pair[1])));
+            let words: foldhash::HashSet<_> =
+                words.iter().flat_map(|word| [*word, word.split_once('/').unwrap_or_default().1]).collect();
+            let echoed = self.finding.model.as_deref().map(names::norm);
+            // An entry called "test" or "fast" is an everyday word too.
+            let is_named = |name: &&str| {
+                words.contains(name)
+                    && !name.chars().all(char::is_alphabetic)
+                    && Some(*name) != echoed.as_deref()
+            };
+            let named = only(catalog.entries().iter().map(|entry| &*entry.scope.model).filter(is_named));
+            let told =
+                |name: Option<&str>| fact(name.map(str::to_owned), FactOrigin::Piece(piece.name.clone()));
+            // "It works on gpt-6-luna" must not outweigh the model that the error names.
+            let is_shipped = |name: &&str| {
+                self.rules.built_in().entries().iter().any(|entry| *entry.scope.model == **name)
+            };
+            (platform, model) = (
+                platform.or(told(spoken)),
+                model.or(told(named.filter(|name| echoed.is_none() || !is_shipped(name)))),
+            );
+        }
+        (platform, model)
     }
 
     /// The model of the journal's Runs, if they have but one. For a Resume only the blocked Runs count.
@@ -203,8 +256,7 @@ impl FactSources<'_> {
             })
             .collect();
         let runs = if blocked.is_empty() { all.iter().collect() } else { blocked };
-        let mut scopes = runs.iter().filter_map(|run| run.scope());
-        let first = scopes.next().filter(|first| scopes.all(|other| other == *first))?;
+        let first = only(runs.iter().filter_map(|run| run.scope()))?;
         let (platform, model) = first.written();
         let journal = self
             .evidence
@@ -308,4 +360,9 @@ fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
         })?;
         Some(Identified { scope: found.scope, entry: None, holder: Holder::Legacy })
     })
+}
+
+/// `None` if they differ.
+fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|first| items.all(|other| other == *first))
 }

@@ -1,17 +1,19 @@
 //! What a text says, before any catalog is consulted.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Release};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     UnsupportedEffort,
     EffortParameterRejected,
     ToolsNeedResponses,
     ModelNeedsResponses,
+    ResponsesUnavailable,
+    ResponsesNotStored,
     AzureApiVersionTooOld,
     SamplingRejected,
     BudgetTokensRejected,
@@ -43,7 +45,8 @@ pub enum Cause {
     Unrecognized,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Refuser {
     Admission,
     Building,
@@ -55,7 +58,7 @@ pub enum Refuser {
 }
 
 /// What an error is about, if not efforts or a related setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum OtherTopic {
     Key,
@@ -64,6 +67,8 @@ pub enum OtherTopic {
     RateLimit,
     ContextLimit,
     MissingModel,
+    /// Nothing answers at that path.
+    Address,
     ContentFilter,
     History,
     ToolSchema,
@@ -80,7 +85,8 @@ pub enum OtherTopic {
 }
 
 /// The general notices of Eigent's window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum EigentNotice {
     /// Any 400 from a provider.
     Request,
@@ -101,7 +107,8 @@ pub enum Retry {
 }
 
 /// What sets a message apart from others of its cause.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Detail {
     #[default]
     Plain,
@@ -121,7 +128,10 @@ pub enum Detail {
     CapBelowBudget,
     /// Eigent's own retry without `strict` worked.
     Retried,
+    #[serde(skip)]
     StrictFlag(Retry),
+    /// Some tools are strict and some are not.
+    MixedStrict,
     /// Too many strict tools, or too large a grammar for them.
     TooManyTools,
     ManagedAgent,
@@ -132,12 +142,21 @@ pub enum Detail {
     OnResponses,
     /// CAMEL cannot take a `response_format` from Model Parameters to Responses.
     ResponseFormat,
+    /// The SDK will not wait for a long answer that is not streamed.
+    WantsStreaming,
+    /// The SDK parses only the calls of strict tools.
+    WantsStrict,
+    HomePath,
+    /// No text tells of it, but the catalog has an entry on which the client fails.
+    Foreseen,
+    /// The log has only the status 422 of `/chat`.
+    AdmissionRefused,
     Config(BuildFailure),
     Notice(EigentNotice),
     About(OtherTopic),
 }
 
-/// How much a finding says. Only those of the highest rank in a case are explained.
+/// How much a finding says. A notice or a hint gives way to the error that it stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     #[default]
@@ -161,6 +180,8 @@ pub struct Diagnosis {
     /// The request field, as Model Parameters would spell it.
     pub field: Option<String>,
     pub model: Option<String>,
+    /// That is the name in Eigent's settings, and not the provider's for its base.
+    pub is_eigents_name: bool,
     /// The refused value.
     pub effort: Option<String>,
     /// As the text lists them, those that Eigent lacks included.

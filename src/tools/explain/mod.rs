@@ -4,6 +4,8 @@
 //! settles the facts and has `cures` try each cure on a copy. `wording` alone makes sentences.
 
 mod case;
+mod causes;
+mod complaint;
 mod cure;
 mod cures;
 mod evidence;
@@ -11,18 +13,20 @@ mod explanation;
 mod facts;
 mod finding;
 mod material;
+mod order;
 mod read;
 mod refusal;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod trial;
 mod wording;
 
 pub use case::Case;
+pub use complaint::Complaint;
 pub use cure::{Cure, Harm};
-pub use evidence::OpenFiles;
-pub use explanation::{ErrorId, Explanation, LogPosition};
+pub use explanation::{CustomerSetup, ErrorId, Explanation, LogPosition};
 pub use facts::{CaseFact, Chosen, FactOrigin, Facts};
 pub use finding::Cause;
-pub use material::{Log, LogLine, MAX_LOG, MAX_PASTE, Piece, PieceKind, Unreadable, read_file};
+pub use material::{Log, LogLine, MAX_PASTE, Piece, PieceKind, Unreadable, read_file, read_path};
 pub use refusal::{Refusal, refusal};

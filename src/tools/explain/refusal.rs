@@ -50,30 +50,22 @@ pub fn refusal(status: u16, body: &str) -> Refusal {
         429 => Some(OtherTopic::RateLimit),
         _ => None,
     };
-    let lower = body.to_lowercase();
-    let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
+
     match best.cause {
         _ if of_status.is_some() => {
             Refusal::Other(topic.filter(|topic| *topic != OtherTopic::Request).or(of_status))
         }
-        _ if says(&["output limit was reached"]) => Refusal::Overrun,
-        _ if says(&["previous response", "previous_response_id"])
-            || lower.split(|c: char| !c.is_alphanumeric()).any(|word| word == "store") =>
-        {
-            Refusal::NotStored
-        }
-        _ if says(&["not supported with responses api", "responses operation does not work"]) => {
-            Refusal::Transport
-        }
-        _ if says(&["no endpoints found that support tool"]) => Refusal::ToolsOnTransport,
+        _ if body.contains("output limit was reached") => Refusal::Overrun,
+        Cause::ResponsesNotStored => Refusal::NotStored,
         Cause::UnsupportedEffort => Refusal::EffortValue { accepted: best.supported },
         Cause::EffortParameterRejected => Refusal::EffortField,
         Cause::ToolsNeedResponses => Refusal::ToolsOnTransport,
         _ if topic == Some(OtherTopic::ToolSupport) => Refusal::ToolsOnTransport,
-        Cause::ModelNeedsResponses => Refusal::Transport,
+        Cause::ModelNeedsResponses | Cause::ResponsesUnavailable => Refusal::Transport,
         Cause::AzureApiVersionTooOld => Refusal::ApiVersion,
         Cause::ThinkingBudgetOutOfRange if best.detail == Detail::CapBelowBudget => Refusal::CapBelowBudget,
         Cause::OutputCapParameter | Cause::OutputCapTooLarge => Refusal::OutputCap,
+        _ if body.split(|c: char| !c.is_alphanumeric()).any(|word| word == "store") => Refusal::NotStored,
         _ if best.rank < Rank::Error && lacks_route(status, body) => Refusal::Transport,
         _ => Refusal::Other(topic.or((status >= 500).then_some(OtherTopic::Server))),
     }

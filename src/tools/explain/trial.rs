@@ -27,6 +27,7 @@ pub enum Symptom {
     Failure,
     EffortOutside(Vec<Effort>),
     OnChatCompletions,
+    OnResponses,
     /// No effort reaches the wire, or a weaker one than was asked for.
     EffortLost,
 }
@@ -68,6 +69,7 @@ impl Symptom {
                 Self::OnChatCompletions => {
                     trip.request().map_or(on_chat, |request| request.endpoint != Endpoint::Responses)
                 }
+                Self::OnResponses => !on_chat,
                 Self::EffortLost => match trip.outcome() {
                     Outcome::NotEstablished => sent.is_none(),
                     outcome => matches!(

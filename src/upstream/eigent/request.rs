@@ -36,13 +36,15 @@ impl From<&Admission> for Pin {
 }
 
 /// Why no request is built. The task fails; there is no 422.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum BuildFailure {
     ExtraBodyNotObject,
     ExtraBodyOverridesModel,
     CapabilityMisplaced,
     ReasoningNotObject,
     ExtraBodyReasoningNotObject,
+    #[serde(skip)]
     Rejected(Rejection),
     TransportMismatch,
     UnsupportedParameter,

@@ -205,6 +205,8 @@ impl Run {
 #[derive(Clone, Debug, PartialEq)]
 pub struct FailedRun {
     pub id: String,
+    /// Unix seconds.
+    pub at: Option<f64>,
     pub message: String,
     pub platform: Option<String>,
     pub model: Option<String>,

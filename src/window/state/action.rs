@@ -15,6 +15,7 @@ use crate::catalog::document::Document;
 use crate::catalog::proposal::{Base, Proposal};
 use crate::system::settings::Theme;
 use crate::tools::apply::Wish;
+use crate::tools::explain::CustomerSetup;
 use crate::tools::import::Row;
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, Release, Scope};
@@ -36,7 +37,8 @@ pub enum Action {
     AddAndName(Proposal),
     /// Applies a proposal from another page or a dialog, and says so.
     Apply(Proposal),
-    ApplyCure(Proposal),
+    /// Asks Inspect about a customer's setup, or with `None` about the open file again.
+    InspectTheirs(Option<Box<CustomerSetup>>),
     KeepOnlySafe,
     /// Writes the lines that accept the plan's breaking changes.
     Record,

@@ -151,7 +151,11 @@ impl LoadRequest {
                     read => Loaded::Inventory(path, read.map_err(why)?),
                 }
             }
-            Self::Evidence(path) => Loaded::Evidence(evidence(&path, worker)?),
+            Self::Evidence(path) => {
+                Loaded::Evidence(explain::read_path(&path, worker.cancelled(), &mut |done| {
+                    worker.progress(done)
+                })?)
+            }
             Self::Drafts(folders) => Loaded::Drafts(drafts::orphans(&folders)),
             Self::Recover(claim, stored) => Loaded::Recovered(claim, Box::new(draft::recover(stored, rules))),
         })
@@ -176,17 +180,4 @@ fn accepted_catalog(path: &Path, rules: &Rules) -> Result<Checked, String> {
         }
         None => Ok(checked),
     }
-}
-
-fn evidence(path: &Path, worker: &Worker<Arrival>) -> Result<Vec<Piece>, String> {
-    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-    if path.is_file() && journal::is_database(path) {
-        return Ok(vec![Piece::journal(
-            &name,
-            journal::failures(path).map_err(why)?,
-            journal::read(path).map_err(why)?,
-        )]);
-    }
-    let bytes = files::read_bytes(path, explain::MAX_LOG).map_err(why)?;
-    explain::read_file(&name, bytes, worker.cancelled(), &mut |done| worker.progress(done)).map_err(why)
 }

@@ -26,7 +26,7 @@ mod verification;
 pub use action::{Action, OpenTarget};
 pub use dialog::{Dialog, Doctor, GroupReview};
 pub use example::Example;
-pub use explainer::{Explained, Explainer, Rewritten, Viewpoint};
+pub use explainer::{Explainer, Rewritten, Viewpoint};
 pub use importer::Importer;
 pub use inspector::{Answered, Inspector, InspectorTab, Share, TextBox, question_about};
 pub use machine::Host;

@@ -17,7 +17,7 @@ pub enum PromptKind {
     SaveAs,
     /// Writing a text other than the open document.
     Export {
-        name: &'static str,
+        name: String,
         text: String,
     },
     /// Another version, to plan against or to take entries from.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::memo::Stamp;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
+use crate::tools::explain::CustomerSetup;
 use crate::upstream::inventory::lists::ModelList;
 
 /// A catalog that is not the open document.
@@ -22,6 +23,8 @@ pub struct References {
     /// The journals and folders that the user named.
     pub journals: Vec<PathBuf>,
     model_list: Option<ModelList>,
+    /// A support case's, which Inspect answers for in place of the open file.
+    theirs: Option<CustomerSetup>,
 }
 
 impl References {
@@ -35,6 +38,14 @@ impl References {
 
     pub fn set_behind_override(&mut self, catalog: Option<NamedCatalog>) {
         (self.behind_override, self.stamp) = (catalog, Stamp::default());
+    }
+
+    pub fn theirs(&self) -> Option<&CustomerSetup> {
+        self.theirs.as_ref()
+    }
+
+    pub fn set_theirs(&mut self, setup: Option<CustomerSetup>) {
+        (self.theirs, self.stamp) = (setup, Stamp::default());
     }
 
     pub fn model_list(&self) -> Option<&ModelList> {

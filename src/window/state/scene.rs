@@ -13,6 +13,7 @@ use crate::catalog::document::{EntryId, Slot};
 use crate::catalog::plan::{Judgement, Plan};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::project::OtherVersion;
+use crate::tools::explain::CustomerSetup;
 use crate::upstream::eigent::{Catalog, Entry, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,13 +70,19 @@ impl<'a> Scene<'a> {
         [self.session.stamp, self.references.stamp()]
     }
 
+    /// A customer's setup, while Inspect answers for it.
+    pub fn theirs(&self) -> Option<&'a CustomerSetup> {
+        self.references.theirs().filter(|_| self.page == Page::Inspect)
+    }
+
     pub fn rules(&self) -> &'a Rules {
-        &self.session.rules
+        self.theirs().map_or(&self.session.rules, |theirs| &theirs.rules)
     }
 
     /// The valid entries of the open catalog, or of the one behind an open override.
     pub fn catalog(&self) -> &'a Catalog {
         match self.references.behind_override() {
+            _ if let Some(theirs) = self.theirs() => &theirs.catalog,
             _ if self.session.document.is_catalog() => &self.session.checked.preview,
             Some(behind) => &behind.checked.preview,
             None => {
@@ -87,6 +94,9 @@ impl<'a> Scene<'a> {
     /// What [`Self::catalog`] is called.
     pub fn catalog_name(&self) -> Shown {
         match self.references.behind_override() {
+            _ if let Some(theirs) = self.theirs() => {
+                theirs.catalog_name.clone().unwrap_or("the built-in catalog".into())
+            }
             _ if self.session.document.is_catalog() => self.session.name.clone(),
             Some(behind) => behind.name.clone(),
             None => {
@@ -98,7 +108,7 @@ impl<'a> Scene<'a> {
     /// The same, or `None` if Eigent refuses it.
     pub fn accepted_catalog(&self) -> Option<&'a Catalog> {
         let is_refused = self.session.document.is_catalog() && self.session.checked.report.is_refused();
-        (!is_refused).then(|| self.catalog())
+        (!self.theirs().map_or(is_refused, |theirs| theirs.is_refused)).then(|| self.catalog())
     }
 
     pub fn slot(&self) -> Option<&'a Slot> {
@@ -123,7 +133,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn preview(&self, proposal: &Proposal) -> Result<ProposalPreview, ProposalError> {
-        let vetted = proposal.vet(&self.session.document, self.rules())?;
+        let vetted = proposal.vet(&self.session.document, &self.session.rules)?;
         let session = self.session;
         // Whatever it changes is an edit to the file on disk, which counts even before the first other edit.
         let plan = vetted.plan(&session.deployed(&session.found, true), &session.checked);

@@ -16,42 +16,53 @@ fn explain(paste: &str) -> (Machine, User) {
     (machine, user)
 }
 
-/// Applies the first cure that can be.
-fn apply_a_cure(user: &mut User) {
-    let name = user.screen().lines().find(|line| line.starts_with("Apply cure")).map(str::to_owned);
-    user.click(&name.unwrap_or_else(|| panic!("no cure in:\n{}", user.screen())));
+#[test]
+fn from_a_paste_to_a_corrected_catalog_and_a_reply() {
+    let (machine, mut user) = explain(&format!(
+        "Provider: azure\nModel: luna-west\nAuthorization: Bearer {KEY}\nFunction tools with reasoning_effort are not supported for gpt-6-luna in /v1/chat/completions."
+    ));
+    user.sees("the built-in one is assumed");
+    user.drop_files(&[machine.write("theirs.json", built_in())]);
+    user.sees("Eigent accepts their theirs.json");
+    user.click("Copy the reply");
+    assert!(["attach it", "replace your key"].iter().all(|it| user.copied.contains(it)), "{}", user.copied);
+    user.does_not_see("FAKE");
+    user.click("Save the corrected catalog");
+    let path = machine.write("out.json", "");
+    std::fs::remove_file(&path).unwrap();
+    user.give_path(&path);
+    let sent = crate::catalog::document::Document::new(std::fs::read_to_string(path).unwrap()).preview();
+    assert_eq!(sent.entries().len(), 7);
+    assert_eq!((&*sent.entries()[6].model, user.text()), ("luna-west", TEAM));
+    user.close();
+    assert!(!machine.stored().contains("Function tools"));
 }
 
 #[test]
-fn from_a_paste_to_an_applied_cure_and_a_reply() {
-    let (machine, mut user) = explain(&refusal());
-    user.fill("Model", "6-astra");
-    user.press(Key::Enter);
-    user.sees("In a.json: Interrupted Runs on openai/gpt-6-astra could not resume");
-    user.click("Reply: Markdown");
-    user.click("Copy the reply");
-    assert!(user.copied.contains("```json"), "{}", user.copied);
-    apply_a_cure(&mut user);
-    user.sees("Plan: caution");
-    user.sees("Applied to a.json.");
-    user.sees(&user.copied.clone());
-    let everything = user.screen();
+fn inspect_answers_for_their_catalog_and_release_until_it_is_sent_back() {
+    let (machine, mut user) =
+        explain(&format!("Eigent 1.0.5, model_platform=azure model_type=team-luna-east\n{}", refusal()));
+    user.drop_files(&[machine.write("theirs.json", built_in())]);
+    user.sees("Their release: Eigent 1.0.5");
     user.click("Open in Inspect");
-    user.sees("openai/gpt-6-astra, effort max");
-    user.save_anyway();
-    assert!(
-        machine
-            .entry("openai", "gpt-6-astra")
-            .unwrap()
-            .mapping
-            .iter()
-            .all(|(_, sent)| sent.as_str() != "max")
-    );
-    assert!(["FAKE", "acme"].iter().all(|secret| !everything.contains(secret)));
-    user.shortcut(Key::Z);
-    assert_eq!(user.text(), TEAM);
-    user.close();
-    assert!(!machine.stored().contains("Unsupported"));
+    user.sees("This is the customer's setup: theirs.json on Eigent 1.0.5.");
+    user.sees("422");
+    user.click("Back to the open file");
+    user.does_not_see("theirs.json");
+    user.sees("Eigent accepts this file");
+}
+
+#[test]
+fn two_catalogs_are_an_answer_and_can_be_swapped() {
+    let (machine, mut user) = explain("");
+    user.drop_files(&[
+        machine.write("old.json", TEAM),
+        machine.write("m.json", revised(TEAM, "team-batch", "2")),
+    ]);
+    user.sees("Now m.json, before old.json");
+    user.sees("azure/team-batch changed in revision");
+    user.click("Swap the catalogs");
+    user.sees("Replace your old.json");
 }
 
 #[test]
@@ -80,10 +91,7 @@ fn from_a_dropped_zip_to_a_copied_reply() {
     user.sees("Error 1 of 2, on line 3004");
     user.click("Copy the reply");
     let whole = user.copied.clone();
-    assert!(
-        whole.contains("theirs.json") && whole.contains("team-luna-east") && !whole.contains("acme"),
-        "{whole}"
-    );
+    assert!(whole.contains("team-luna-east") && !whole.contains("acme"), "{whole}");
 
     user.click("Put cure 1 in the reply");
     user.control("The reply").focus();
@@ -116,12 +124,12 @@ fn what_is_pasted_into_the_field_is_masked_and_a_message_can_be_typed() {
 }
 
 #[test]
-fn a_digest_of_the_baseline_finds_its_model() {
+fn a_digest_finds_its_model_once_the_open_catalog_is_added() {
     let (_machine, mut user) = open(TEAM);
     user.click("azure / team-batch");
     user.click("Copy the digest with tools");
-    user.fill("Revision", "moved");
     user.shortcut(Key::Num3);
+    user.click("Add the open a.json as their catalog");
     user.paste(&user.copied.clone());
     user.sees("azure/team-batch");
 }
@@ -148,15 +156,15 @@ fn ctrl_o_adds_their_catalog_to_the_case_and_its_error_to_the_reply() {
 #[test]
 fn an_effort_that_does_nothing_gets_the_cure_for_its_platform() {
     let (_machine, mut user) = explain("");
-    user.click("There is no error");
+    user.click("Effort does nothing");
     user.fill("Platform", "anthropic");
     user.fill("Model", "claude-opus-5-5");
     user.sees("output_config");
-    user.does_not_see("Apply cure");
+
     user.fill("Platform", "azure");
     user.fill("Model", "acme-gpt-6-luna");
-    apply_a_cure(&mut user);
-    assert!(user.text().contains("acme-gpt-6-luna"));
+    user.sees("extra_body");
+    user.does_not_see("output_config");
 }
 
 #[test]
@@ -166,41 +174,18 @@ fn a_paste_past_the_limit_is_refused() {
 }
 
 #[test]
-fn the_page_says_when_it_answers_for_the_open_file() {
-    let (machine, mut user) = open(TEAM);
-    user.revise("azure / team-batch", "unsaved");
-    user.shortcut(Key::Num3);
-    user.paste(&format!("model_platform=openai model_type=gpt-6-astra\n{}", refusal()));
-    user.sees("a.json, with its unsaved edits");
-    user.does_not_see("not for their setup");
-    user.drop_files(&[machine.write("theirs.json", built_in())]);
-    user.sees("Inspect answers for a.json on Eigent 1.0.6 or later, and not for their setup.");
-}
-
-#[test]
-fn undo_takes_back_a_paste_or_the_applied_cure_and_no_other_edit() {
+fn undo_takes_back_a_paste_and_no_edit_of_the_open_file() {
     let (_machine, mut user) = open(TEAM);
     user.revise("azure / team-batch", "unsaved");
     let edited = user.text().to_owned();
     user.shortcut(Key::Num3);
     user.paste(&format!("model_platform=openai model_type=gpt-6-astra\n{}", refusal()));
-    apply_a_cure(&mut user);
-    assert_ne!(user.text(), edited);
-    user.shortcut(Key::Z);
-    user.sees("Undid “");
-    user.sees("Copy the reply");
+
     (0..2).for_each(|_| user.shortcut(Key::Z));
     user.sees("Why did their task fail?");
     assert_eq!(user.text(), edited);
     user.shortcut(Key::Y);
-    user.sees("Apply cure");
-}
-
-#[test]
-fn a_release_from_the_status_bar_is_labelled_so() {
-    let (_machine, mut user) = explain(&refusal());
-    user.command("rules 1.0.5");
-    user.sees("as in the status bar");
+    user.sees("Copy the reply");
 }
 
 #[test]

@@ -148,10 +148,9 @@ fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
     assert_eq!(Entry { revision: registered.revision.clone(), ..tried }, registered);
 
     let mut case = crate::tools::explain::Case::default();
-    (case.no_error, case.chosen.platform, case.chosen.model) = (true, asked.platform, asked.model);
-    let cures =
-        case.explain(&crate::tools::explain::OpenFiles::bare(rules)).explanations[0].to_json()["cures"]
-            .clone();
+    (case.complaint, case.chosen.platform, case.chosen.model) =
+        (Some(crate::tools::explain::Complaint::EffortDoesNothing), asked.platform, asked.model);
+    let cures = case.explain(rules)[0].to_json()["cures"].clone();
     assert_eq!(
         cures.as_array().unwrap().iter().find_map(|cure| Entry::from_value(&cure["entry"])),
         Some(registered)

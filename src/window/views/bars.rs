@@ -12,14 +12,15 @@ use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::check::Code;
 use crate::catalog::plan::Safety;
+use crate::tools::explain::CustomerSetup;
 use crate::window::state::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp, UseHere};
 use crate::window::theme::{
     BANNER_HEIGHT, CONTROL_RADIUS, PAGE_TABS_WIDTH, SMALL, STATUS_HEIGHT, TEXT_HEIGHT, TOOLBAR_HEIGHT,
     colors, column, ends, padding, room_for, space,
 };
 use crate::window::widgets::{
-    Button, Icon, Tab, at_end, badge, body, elided, icon, line, menu, muted, name_label, sides, strong,
-    surface, tabs,
+    Button, Icon, Tab, at_end, badge, body, caption, elided, icon, line, menu, muted, name_label, sides,
+    strong, surface, tabs,
 };
 
 pub fn toolbar(ui: &mut Ui, scene: &Scene, out: &Actions) {
@@ -164,7 +165,30 @@ fn choices(ui: &mut Ui, scene: &Scene, out: &Actions) {
     }
 }
 
-pub fn status(ui: &mut Ui, scene: &Scene, passing: Option<&str>, out: &Actions) {
+fn customers_catalog(ui: &mut Ui, theirs: &CustomerSetup) {
+    let (tone, text) = match &theirs.catalog_name {
+        None => (Tone::Neutral, "The case has no catalog, so the built-in one is assumed".to_owned()),
+        Some(_) if !theirs.rules.release().reads_catalogs => {
+            (Tone::Warn, "Their Eigent ignores catalogs".to_owned())
+        }
+        Some(name) if theirs.is_refused => {
+            (Tone::Bad, format!("Eigent refuses their {name}, so every model fails"))
+        }
+        Some(name) => (Tone::Good, format!("Eigent accepts their {name}")),
+    };
+    ui.add_space(space::TIGHT);
+    icon(ui, tone.icon(), tone.color(ui));
+    elided(ui, body(text).font(SMALL).color(tone.color(ui)));
+}
+
+/// While the page is about a customer, it says nothing of the open file or of this machine.
+pub fn status(
+    ui: &mut Ui,
+    scene: &Scene,
+    theirs: Option<&CustomerSetup>,
+    passing: Option<&str>,
+    out: &Actions,
+) {
     let right = |ui: &mut Ui| match (scene.jobs.progress().filter(|_| !scene.has_dialog), passing) {
         (Some(label), _) => {
             out.button(ui, Button::link("Cancel").name("Cancel reading"), || Action::CancelLoading);
@@ -172,13 +196,21 @@ pub fn status(ui: &mut Ui, scene: &Scene, passing: Option<&str>, out: &Actions) 
             ui.add(egui::Spinner::new().size(SMALL.size));
         }
         (None, Some(text)) => notice(ui, text),
+        (None, None) if let Some(theirs) = theirs => {
+            _ = elided(ui, caption(format!("Their release: {}", theirs.rules)))
+        }
+        (None, None) if scene.page == Page::Explain => {}
         (None, None) => choices(ui, scene, out),
     };
     let frame = surface(colors(ui).panel, padding(space::SNUG, 0.0));
     Panel::bottom("status").exact_size(STATUS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = space::TIGHT;
         line(ui, ui.available_height(), |ui| {
-            tallies(ui, scene, out);
+            match theirs {
+                Some(theirs) => customers_catalog(ui, theirs),
+                None if scene.page == Page::Explain => {}
+                None => tallies(ui, scene, out),
+            }
             at_end(ui, right);
         });
     });

@@ -431,9 +431,10 @@ impl Command {
             C::Record => Action::Record,
             C::WriteProject => Action::WriteProject,
             C::ReadJournal => Action::Ask(PromptKind::Journal),
-            C::ExportRuns => {
-                Action::Ask(PromptKind::Export { name: "runs.csv", text: session.plan.runs.as_ref()?.csv() })
-            }
+            C::ExportRuns => Action::Ask(PromptKind::Export {
+                name: "runs.csv".to_owned(),
+                text: session.plan.runs.as_ref()?.csv(),
+            }),
             C::ForgetJournals => Action::ForgetJournals,
             C::OpenModelList => Action::Ask(PromptKind::ModelList),
             C::Doctor => Action::Doctor,

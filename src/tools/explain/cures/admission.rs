@@ -3,17 +3,20 @@
 use super::entries;
 use super::plan::CurePlanner;
 use crate::catalog::document::Edit;
-use crate::catalog::proposal::{NewEntry, Proposal};
-use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Flaw, Gain, Harm, InfoRequest};
+use crate::catalog::proposal::{Base, NewEntry, Proposal};
+use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Flaw, Gain, Harm, InfoRequest, Reach};
 use crate::tools::explain::explanation::{CaseRemark, Insight};
 use crate::tools::explain::facts::Holder;
-use crate::tools::explain::finding::{Cause, Detail};
+use crate::tools::explain::finding::{Cause, Detail, Refuser};
 use crate::tools::explain::trial::{Setup, Symptom, Trial};
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Release, Rules, Transport, UNCONFIRMED_REVISION, is_legacy};
 
 pub fn effort(plan: &mut CurePlanner) {
     let of = plan.of;
+    if matches!(of.finding.refuser, Some(Refuser::Gateway | Refuser::Provider)) {
+        return super::provider::effort(plan);
+    }
     if of.finding.detail == Detail::ManagedAgent {
         return plan.advise(Advice::ManagedEffort, Harm::None);
     }
@@ -48,14 +51,14 @@ pub fn effort(plan: &mut CurePlanner) {
         reported,
     );
     if as_asked != moves {
-        plan.edit(
-            &setup,
-            EntryPurpose::SendAsAsked(wanted),
-            &entry,
-            entries::sending(&as_asked),
-            symptom,
-            reported,
-        );
+        let base = Base::of_model(&entry.platform, &entry.model, of.rules.built_in(), of.rules);
+        let is_taken = base
+            .and_then(|base| base.summary().levels)
+            .is_some_and(|levels| wanted.iter().all(|effort| levels.contains(effort)));
+        let (purpose, edits) = (EntryPurpose::SendAsAsked(wanted), entries::sending(&as_asked));
+        plan.ranked(if is_taken { Reach::Wanted } else { Reach::Perhaps }, |plan| {
+            plan.edit(&setup, purpose, &entry, edits, symptom, reported)
+        });
     }
 }
 
@@ -124,7 +127,10 @@ fn untraced(plan: &mut CurePlanner) {
 fn register(plan: &mut CurePlanner, setup: &Setup, reported: Option<Effort>) {
     let can_help = crate::upstream::wire::no_entry_helps(&setup.selection.platform).is_none();
     if let Some((entry, levels)) = plan.of.new_entry(setup, None).filter(|_| can_help) {
-        plan.put(setup, EntryPurpose::Register(levels), entry, &Symptom::Failure, reported);
+        let is_as_asked = reported.is_none_or(|effort| entry.mapping.get(effort) == Some(effort));
+        plan.ranked(if is_as_asked { Reach::Wanted } else { Reach::Nearest }, |plan| {
+            plan.put(setup, EntryPurpose::Register(levels), entry, &Symptom::Failure, reported)
+        });
     }
 }
 
@@ -164,8 +170,13 @@ pub fn unknown_model(plan: &mut CurePlanner) {
 }
 
 pub fn config(plan: &mut CurePlanner) {
-    let Detail::Config(failure) = &plan.of.finding.detail else { return };
-    plan.advise(Advice::Config(failure.clone()), Harm::None);
+    let Detail::Config(failure) = &plan.of.finding.detail else {
+        return plan.advise(Advice::NameWithoutHome, Harm::None);
+    };
+    plan.advise(
+        Advice::Config(failure.clone()),
+        if *failure == BuildFailure::EffortNotAdmitted { Harm::GivesUp } else { Harm::None },
+    );
     if *failure == BuildFailure::EffortNotAdmitted
         && let Some(mut setup) = plan.of.setup().filter(|setup| setup.entry().is_none())
     {
@@ -179,7 +190,7 @@ pub fn config(plan: &mut CurePlanner) {
 pub fn catalog(plan: &mut CurePlanner) {
     let evidence = plan.of.evidence;
     let faults = evidence.report.map(|report| report.faults()).unwrap_or_default();
-    match evidence.their_catalog() {
+    match evidence.catalog.as_ref() {
         Some(file) if file.is_refused() => plan.mend(file),
         _ if !faults.is_empty() => {
             let flaws = faults
@@ -228,7 +239,7 @@ pub fn bad_override(plan: &mut CurePlanner) {
 }
 
 pub fn transport(plan: &mut CurePlanner) {
-    plan.advise(Advice::RemoveApiMode, Harm::None);
+    plan.ranked(Reach::Wanted, |plan| plan.advise(Advice::RemoveApiMode, Harm::None));
     let Some(mut setup) = plan.of.setup() else { return plan.ask_for_names() };
     let Some(entry) = setup.entry() else { return };
     if let Some(lacking) = Transport::ALL.into_iter().find(|transport| !entry.transports.contains(transport))

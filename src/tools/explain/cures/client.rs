@@ -17,11 +17,14 @@ pub fn refused(plan: &mut CurePlanner) {
         plan.add(CureAction::Platform(nearest), Harm::None, Trial::Untried);
         return;
     }
-    if of.finding.detail == Detail::ResponseFormat {
-        return plan.remove_parameters(&["response_format"], Harm::GivesUp);
+    match of.finding.detail {
+        Detail::ResponseFormat => return plan.remove_parameters(&["response_format"], Harm::GivesUp),
+        Detail::WantsStreaming => return plan.advise(Advice::StreamOrLowerCap, Harm::None),
+        Detail::WantsStrict => return plan.advise(Advice::ToolNotStrict, Harm::GivesUp),
+        _ => {}
     }
     let key = of.finding.field.as_deref().unwrap_or_default();
-    let is_from_entry = of.finding.detail == Detail::ApiMode
+    let is_from_entry = matches!(of.finding.detail, Detail::ApiMode | Detail::Foreseen)
         || matches!(key, "reasoning" | "reasoning_effort" | "instructions");
     if !is_from_entry {
         return parameter(plan, key);

@@ -1,73 +1,57 @@
 //! The cures for each cause, tried against the customer's setup and put in order.
 
-mod admission;
-mod client;
+pub(super) mod admission;
+pub(super) mod client;
 mod entries;
-mod notice;
+pub(super) mod notice;
 mod plan;
-mod provider;
-mod resume;
-mod settings;
-mod silence;
+pub(super) mod provider;
+pub(super) mod resume;
+pub(super) mod settings;
+pub(super) mod silence;
 
 pub use plan::{CurePlanner, Situation};
 
-use super::cure::{Advice, Cure, CureAction, Harm, InfoRequest};
+use super::cure::{Advice, Cure, Harm, InfoRequest, Reach};
 use super::explanation::CaseRemark;
-use super::finding::{Cause, Detail, Refuser};
+use super::finding::{Cause, Detail};
 use super::material::PieceKind;
 use crate::upstream::platforms::Client;
 
 pub fn plan<'a>(of: &'a Situation<'a>) -> CurePlanner<'a> {
     let mut plan = CurePlanner::new(of);
-    let is_from_outside = matches!(of.finding.refuser, Some(Refuser::Gateway | Refuser::Provider));
-    let gather = match of.finding.cause {
-        Cause::UnsupportedEffort if is_from_outside => provider::effort,
-        Cause::UnsupportedEffort => admission::effort,
-        Cause::EffortParameterRejected => provider::effort_field,
-        Cause::ToolsNeedResponses | Cause::ModelNeedsResponses => provider::responses,
-        Cause::AzureApiVersionTooOld => provider::api_version,
-        Cause::StrictToolsRejected => settings::strict,
-        Cause::SamplingRejected | Cause::ForcedToolChoiceRejected => settings::sampling_or_choice,
-        Cause::OutputCapParameter | Cause::OutputCapTooLarge => settings::cap,
-        Cause::BudgetTokensRejected
-        | Cause::AdaptiveThinkingRejected
-        | Cause::ThinkingBudgetOutOfRange
-        | Cause::ThinkingCannotBeDisabled
-        | Cause::ThinkingNeedsStreaming
-        | Cause::ConflictingReasoningSettings
-        | Cause::ReasoningNotPassedBack => settings::thinking,
-        Cause::ClientRefused => client::refused,
-        Cause::InvalidCatalog => admission::catalog,
-        Cause::InvalidOverride | Cause::OverrideScopeMismatch => admission::bad_override,
-        Cause::UnsupportedTransport => admission::transport,
-        Cause::InvalidEffortName => admission::effort_name,
-        Cause::EffortForUnknownModel => admission::unknown_model,
-        Cause::RequestConfigRejected => admission::config,
-        Cause::ResumeCapabilityChanged => resume::capability,
-        Cause::ResumeModelChanged => resume::model,
-        Cause::DetailsHidden => notice::general,
-        Cause::NoEffect => silence::no_effect,
-        Cause::Unrecognized => unrecognized,
-    };
-    gather(&mut plan);
+    (of.finding.cause.row().cures)(&mut plan);
     // Trials are lenient with an unknown platform, and find no cure while the client fails anyway.
     let rests_on_client = plan.cures.iter().all(Cure::is_request)
         || (of.client() == Some(Client::Unknown) && plan.cures.iter().any(|cure| cure.proposal.is_some()));
     if let Some(setup) = of.setup().filter(|_| {
         rests_on_client && !matches!(of.finding.cause, Cause::Unrecognized | Cause::DetailsHidden)
     }) {
-        client::failing(&mut plan, &setup);
+        plan.ranked(Reach::Needed, |plan| client::failing(plan, &setup));
     }
     if plan.cures.is_empty() {
         plan.ask(InfoRequest::Diagnostics);
     }
-    plan.cures
-        .sort_by_key(|cure| (cure.is_request(), matches!(cure.action, CureAction::Otherwise(_)), cure.harm));
+    plan.cures.sort_by_key(|cure| (cure.reach, cure.harm));
+    tick(&mut plan.cures);
     plan
 }
 
-fn unrecognized(plan: &mut CurePlanner) {
+/// The cure that leads, and the requests unless it is enough by itself.
+fn tick(cures: &mut [Cure]) {
+    let first = cures.iter().position(|cure| cure.reach == Reach::Needed);
+    // Giving up is no addition to a step that ends the failure.
+    let lead = cures.iter().position(|cure| {
+        cure.reach > Reach::Needed
+            && cure.reach < if first.is_some() { Reach::Perhaps } else { Reach::Request }
+    });
+    let is_whole = lead.or(first).is_some_and(|at| cures[at].action.is_whole());
+    for (at, cure) in cures.iter_mut().enumerate() {
+        cure.is_ticked = [first, lead].contains(&Some(at)) || cure.is_request() && !is_whole;
+    }
+}
+
+pub(super) fn unrecognized(plan: &mut CurePlanner) {
     let of = plan.of;
     if let Detail::About(topic) = of.finding.detail {
         return plan.advise(Advice::About(topic), Harm::None);

@@ -15,6 +15,7 @@ pub fn general(plan: &mut CurePlanner) {
         Detail::Notice(EigentNotice::Task) => {
             &[Suspect::InvalidCatalog, Suspect::BadOverride, Suspect::ClientFailure, Suspect::ChangedDigest]
         }
+        Detail::AdmissionRefused => &[Suspect::InvalidCatalog, Suspect::BadOverride],
         Detail::Notice(EigentNotice::Resume) => &[Suspect::InvalidCatalog, Suspect::ChangedDigest],
         _ => &[],
     };
@@ -32,7 +33,9 @@ pub fn general(plan: &mut CurePlanner) {
     }
     if checks.iter().all(|check| check.holds != Some(true)) {
         let has_log = of.evidence.has(PieceKind::Log);
-        if !has_log {
+        if of.finding.detail == Detail::AdmissionRefused {
+            plan.ask(InfoRequest::Message);
+        } else if !has_log {
             plan.ask(InfoRequest::Diagnostics);
         }
         // A refused catalog leaves nothing in the log.
@@ -50,11 +53,11 @@ pub fn general(plan: &mut CurePlanner) {
     plan.insight = Insight::Checks(checks);
 }
 
-/// Whether the suspect holds, adding its cures if so. Our own open files prove nothing about the customer's.
+/// Whether the suspect holds, adding its cures if so.
 fn test(plan: &mut CurePlanner, suspect: Suspect) -> Option<bool> {
     let (of, evidence) = (plan.of, plan.of.evidence);
     let is_built_in = evidence.report.is_some_and(|report| report.uses_built_in());
-    let is_catalog_known = evidence.their_catalog().is_some() || is_built_in;
+    let is_catalog_known = evidence.catalog.is_some() || is_built_in;
     match suspect {
         Suspect::InvalidCatalog => {
             let reported = evidence.report.and_then(|report| {
@@ -62,7 +65,7 @@ fn test(plan: &mut CurePlanner, suspect: Suspect) -> Option<bool> {
                     .then_some(true)
                     .or((report.is_accepted() || is_built_in).then_some(false))
             });
-            let holds = evidence.their_catalog().map(|file| file.is_refused()).max(reported)?;
+            let holds = evidence.catalog.as_ref().map(|file| file.is_refused()).max(reported)?;
             if holds {
                 admission::catalog(plan);
             }
@@ -88,7 +91,7 @@ fn test(plan: &mut CurePlanner, suspect: Suspect) -> Option<bool> {
             };
             let of_runs =
                 || evidence.runs.filter(|_| is_catalog_known).map(|runs| runs.iter().any(is_blocked));
-            let holds = evidence.their_catalog().and_then(|_| resume::blame(plan)).or_else(of_runs)?;
+            let holds = evidence.catalog.as_ref().and_then(|_| resume::blame(plan)).or_else(of_runs)?;
             if holds {
                 plan.advise(Advice::NewMessage, Harm::None);
                 if evidence.earlier.is_none() {

@@ -5,17 +5,18 @@ use std::borrow::Cow;
 use super::entries;
 use crate::base::json::Locator;
 use crate::base::redact::{Hide, scrubbed};
-use crate::catalog::check::Remedy;
-use crate::catalog::document::{Edit, edited, next_revision};
-use crate::catalog::plan::{Deployed, Journal, Plan, Version};
+use crate::catalog::check::{Checked, Remedy, fix_all};
+use crate::catalog::document::{Document, Edit, edited, next_revision};
+use crate::catalog::plan::{Deployed, Journal, Plan, RunImpact, Version};
 use crate::catalog::proposal::{Base, Proposal, starting_entry};
 use crate::tools::explain::cure::{
-    Advice, Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Gain, Harm, InfoRequest, Levels, Parameters,
+    Advice, CorrectedCatalog, Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Gain, Harm, InfoRequest,
+    Levels, Parameters, Reach, RunCounts,
 };
 use crate::tools::explain::evidence::{Evidence, File};
 use crate::tools::explain::explanation::{CaseRemark, Insight};
 use crate::tools::explain::facts::{Facts, Identified};
-use crate::tools::explain::finding::Diagnosis;
+use crate::tools::explain::finding::{Cause, Diagnosis};
 use crate::tools::explain::trial::{Setup, Symptom, Trial};
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Scope, is_legacy};
 use crate::upstream::platforms;
@@ -97,7 +98,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn location(&self, scope: &Scope) -> EntryLocation {
-        match self.evidence.their_catalog().and_then(|file| Some((file.name?, file.document))) {
+        match self.evidence.catalog.as_ref().map(|file| (file.name, file.document)) {
             Some((name, document)) => {
                 let line = document
                     .find(scope)
@@ -109,28 +110,77 @@ impl<'a> Situation<'a> {
     }
 }
 
+impl Situation<'_> {
+    fn is_all_failing(&self) -> bool {
+        use Cause::*;
+        let depends_on_task = matches!(
+            self.finding.cause,
+            UnsupportedEffort
+                | EffortForUnknownModel
+                | InvalidEffortName
+                | ResumeCapabilityChanged
+                | ResumeModelChanged
+                | NoEffect
+                | DetailsHidden
+        );
+        !depends_on_task
+            || self.evidence.catalog.as_ref().is_some_and(File::is_refused)
+            || self.setup().is_some_and(|setup| setup.real_trip(None).fails())
+    }
+
+    /// Their own file with this change, if Eigent would accept the result.
+    fn corrected(&self, proposal: &Proposal) -> Option<CorrectedCatalog> {
+        let file = self.evidence.catalog.as_ref().filter(|file| !file.is_refused())?;
+        let text = proposal.vet(file.document, self.rules).ok()?.splice().applied_to(file.document.text());
+        Some(CorrectedCatalog { name: file.name.clone(), text })
+    }
+}
+
 impl<'a> CurePlanner<'a> {
     pub fn new(of: &'a Situation<'a>) -> Self {
         Self { of, cures: Vec::new(), insight: Insight::None, remarks: Vec::new() }
     }
 
-    fn push(&mut self, cure: Cure) {
-        if self.cures.iter().all(|known| known.action != cure.action) {
-            self.cures.push(cure);
-        }
+    /// `None` if it has been offered already.
+    fn push(&mut self, action: CureAction, harm: Harm, trial: Trial) -> Option<&mut Cure> {
+        let cure = Cure {
+            reach: action.reach(harm),
+            action,
+            harm,
+            tried: trial == Trial::Works,
+            is_ticked: false,
+            runs: None,
+            file: None,
+            proposal: None,
+            system: self.of.facts.system,
+            is_all_failing: self.of.is_all_failing(),
+        };
+        self.cures.iter().all(|known| known.action != cure.action).then_some(())?;
+        self.cures.push(cure);
+        self.cures.last_mut()
+    }
+
+    /// Gives the cures that `add` offers another reach than is usual.
+    pub fn ranked<T>(&mut self, reach: Reach, add: impl FnOnce(&mut Self) -> T) -> T {
+        let (before, result) = (self.cures.len(), add(self));
+        self.cures[before..]
+            .iter_mut()
+            .filter(|cure| cure.reach < Reach::Otherwise)
+            .for_each(|cure| cure.reach = reach);
+        result
     }
 
     /// Returns whether it was taken.
-    pub fn add(&mut self, action: CureAction, harm: Harm, trial: Trial) -> bool {
+    pub fn add(&mut self, mut action: CureAction, mut harm: Harm, trial: Trial) -> bool {
+        if let CureAction::Choose(efforts) = &mut action {
+            let asked = self.of.effort();
+            efforts.retain(|effort| Some(*effort) != asked);
+            let nearest = asked.unwrap_or(Effort::Max).nearest(efforts);
+            efforts.sort_by_key(|effort| Some(*effort) != nearest);
+            harm = if efforts.is_empty() { Harm::GivesUp } else { harm };
+        }
         if trial != Trial::Fails {
-            self.push(Cure {
-                action,
-                harm,
-                tried: trial == Trial::Works,
-                stranded: None,
-                proposal: None,
-                system: self.of.facts.system,
-            });
+            self.push(action, harm, trial);
         }
         trial != Trial::Fails
     }
@@ -160,8 +210,7 @@ impl<'a> CurePlanner<'a> {
     /// Asks for the catalog, unless the case has it or shows that there is none.
     pub fn ask_for_catalog(&mut self) {
         let evidence = self.of.evidence;
-        if evidence.their_catalog().is_none() && !evidence.report.is_some_and(|report| report.uses_built_in())
-        {
+        if evidence.catalog.is_none() && !evidence.report.is_some_and(|report| report.uses_built_in()) {
             self.ask(InfoRequest::Catalog);
         }
     }
@@ -251,22 +300,29 @@ impl<'a> CurePlanner<'a> {
         let mut deployed = Deployed::new(Version::of_catalog(&setup.catalog), &setup.rules);
         deployed.journals = runs.map(Journal::of_runs).into_iter().collect();
         let plan = Plan::new(deployed, &*after.catalog);
-        let stranded = plan.runs.as_ref().map(|runs| runs.stranded);
+        let counts = plan
+            .runs
+            .as_ref()
+            .map(|runs| RunCounts { frees: runs.count(RunImpact::is_freed), strands: runs.stranded });
+        let are_all_judged = plan.runs.as_ref().is_some_and(|runs| runs.unjudged() == 0);
         let at_risk = plan.entries.iter().filter(|entry| entry.could_strand());
         let harm = match at_risk.map(|entry| entry.change.blocks()).max() {
             _ if setup.has_override() || plan.stranded() > 0 => Harm::BlocksResume,
+            _ if are_all_judged => Harm::None,
             Some(true) => Harm::BlocksResume,
             Some(false) => Harm::MayBlockResume,
             None => Harm::None,
         };
-        self.push(Cure {
-            action,
-            harm,
-            tried: trial == Trial::Works,
-            stranded,
-            proposal: Some(proposal),
-            system: self.of.facts.system,
-        });
+        let file = self.of.corrected(&proposal).filter(|_| !setup.has_override());
+        if let Some(cure) = self.push(action, harm, trial) {
+            (cure.runs, cure.file, cure.proposal) = (counts, file, Some(proposal));
+            // Going back is no cure where it blocks more Runs than it frees.
+            if counts
+                .is_some_and(|it| matches!(cure.action, CureAction::Undo { .. }) && it.strands > it.frees)
+            {
+                cure.reach = Reach::GivesUp;
+            }
+        }
         true
     }
 
@@ -307,10 +363,16 @@ impl<'a> CurePlanner<'a> {
                 .map(|fix| fix.label.to_string()),
         });
         let unlisted = file.checked.report.errors.saturating_sub(MAX_FLAWS);
-        self.add(
-            CureAction::Mend { file: file.name.cloned(), flaws: flaws.collect(), unlisted },
-            Harm::None,
-            Trial::Untried,
-        );
+        let mut mended = file.document.clone();
+        fix_all(&mut mended, self.of.rules);
+        let mended = Document::new(mended.text());
+        let corrected = (mended.is_catalog() && Checked::of(&mended, self.of.rules).accepted().is_some())
+            .then(|| CorrectedCatalog { name: file.name.clone(), text: mended.text().to_owned() });
+        let action = CureAction::Mend { file: Some(file.name.clone()), flaws: flaws.collect(), unlisted };
+        if let Some(cure) =
+            self.push(action, Harm::None, if corrected.is_some() { Trial::Works } else { Trial::Untried })
+        {
+            (cure.file, cure.reach) = (corrected, Reach::Needed);
+        }
     }
 }

@@ -4,13 +4,13 @@ use serde_json::json;
 
 use super::entries;
 use super::plan::CurePlanner;
-use crate::catalog::document::{Edit, edited, next_revision};
-use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Harm, Parameters};
+use crate::catalog::document::Edit;
+use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Harm, Parameters, Reach};
 use crate::tools::explain::explanation::CaseRemark;
 use crate::tools::explain::finding::{Cause, Detail, Refuser};
 use crate::tools::explain::trial::{Setup, Symptom, Trial, config, sent};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
-use crate::upstream::eigent::{Effort, Entry, Transport, is_legacy};
+use crate::upstream::eigent::{Effort, Field, Transport, is_legacy};
 use crate::upstream::platforms::Client;
 
 pub fn effort(plan: &mut CurePlanner) {
@@ -48,7 +48,9 @@ pub fn effort(plan: &mut CurePlanner) {
         (Some(setup), Some(accepted)) => fit_entry(plan, &setup, &accepted, listed.is_some()),
         (setup, _) => {
             plan.add(
-                listed.map_or(CureAction::Advice(Advice::AnotherEffort), CureAction::Choose),
+                listed
+                    .or(of.effort().map(below))
+                    .map_or(CureAction::Advice(Advice::AnotherEffort), CureAction::Choose),
                 Harm::None,
                 Trial::Untried,
             );
@@ -87,7 +89,7 @@ fn fit_entry(plan: &mut CurePlanner, setup: &Setup, accepted: &[Effort], is_list
     };
     let Some(culprit) = setup.trips().filter(|trip| sent(trip).is_some_and(is_refused)).last() else {
         // Eigent does not send this value as far as the case shows.
-        plan.remove_parameters(&["reasoning_effort"], Harm::None);
+        plan.ranked(Reach::Perhaps, |plan| plan.remove_parameters(&["reasoning_effort"], Harm::None));
         plan.add(
             CureAction::Choose(accepted.to_vec()),
             Harm::None,
@@ -97,14 +99,18 @@ fn fit_entry(plan: &mut CurePlanner, setup: &Setup, accepted: &[Effort], is_list
             && is_listed
             && let Some((entry, levels)) = plan.of.new_entry(setup, Some(accepted))
         {
-            plan.put(setup, EntryPurpose::Register(levels), entry, symptom, None);
+            plan.ranked(Reach::Perhaps, |plan| {
+                plan.put(setup, EntryPurpose::Register(levels), entry, symptom, None)
+            });
         }
         return plan.ask_for_catalog();
     };
     plan.choose(setup, symptom);
     let Some(entry) = setup.entry() else {
         if let Some((entry, levels)) = plan.of.new_entry(setup, Some(accepted)) {
-            plan.put(setup, EntryPurpose::Register(levels), entry, symptom, culprit.asked);
+            plan.ranked(Reach::Nearest, |plan| {
+                plan.put(setup, EntryPurpose::Register(levels), entry, symptom, culprit.asked)
+            });
         }
         return;
     };
@@ -117,31 +123,13 @@ fn fit_entry(plan: &mut CurePlanner, setup: &Setup, accepted: &[Effort], is_list
         symptom,
         culprit.asked,
     );
-    if let Some(narrow) = edited(&entry, moves.iter().map(|&(asked, _)| Edit::Effort(asked, false))) {
-        narrow_entry(plan, setup, Entry { revision: next_revision(&entry.revision), ..narrow }, symptom);
-    }
+
     let is_openai =
         matches!(plan.of.client(), Some(Client::OpenAi | Client::Azure)) && accepted.contains(&Effort::Xhigh);
     if is_openai && refused == Some(Effort::Max) && entry.transport(true, None) == Transport::Chat {
         let (edits, symptom) = (entries::on_responses(true), &Symptom::OnChatCompletions);
         plan.edit(setup, EntryPurpose::MaxOnResponses, &entry, edits, symptom, culprit.asked);
     }
-}
-
-/// The efforts that go are refused at once instead of by the provider, and no other may be.
-fn narrow_entry(plan: &mut CurePlanner, setup: &Setup, entry: Entry, symptom: &Symptom) {
-    let (proposal, location) = plan.placed(setup, &entry);
-    plan.propose(
-        setup,
-        CureAction::Entry { purpose: EntryPurpose::Narrow, entry, location },
-        proposal,
-        |after| {
-            let is_sound = |(before, after)| {
-                !symptom.shows(&after) || (symptom.shows(&before) && after.admission.is_none())
-            };
-            if setup.trips().zip(after.trips()).all(is_sound) { after.success() } else { Trial::Fails }
-        },
-    );
 }
 
 pub fn effort_field(plan: &mut CurePlanner) {
@@ -173,7 +161,10 @@ fn send_no_effort(plan: &mut CurePlanner) {
     } else {
         vec![key, "reasoning_effort"]
     };
-    plan.remove_parameters(&keys, Harm::GivesUp);
+    // Where Eigent sends the effort itself, Model Parameters are not the cause.
+    if of.setup().is_none_or(|setup| sent(&setup.trip(None)).is_none()) {
+        plan.remove_parameters(&keys, Harm::GivesUp);
+    }
     let Some(setup) = of.setup() else {
         if of.client() != Some(Client::Anthropic) {
             plan.advise(Advice::LeaveUnregistered, Harm::BlocksResume);
@@ -181,7 +172,7 @@ fn send_no_effort(plan: &mut CurePlanner) {
         return plan.ask_for_names();
     };
     if sent(&setup.trip(None)).is_none() {
-        if of.evidence.their_catalog().is_none()
+        if of.evidence.catalog.is_none()
             && of.rules.release().reads_catalogs
             && of.client() != Some(Client::Anthropic)
         {
@@ -207,7 +198,8 @@ pub fn responses(plan: &mut CurePlanner) {
     let is_for_tools = of.finding.cause == Cause::ToolsNeedResponses;
     plan.remarks.extend(is_for_tools.then_some(CaseRemark::OmittingEffortIsNoCure));
     let Some(setup) = of.setup() else {
-        plan.advise(Advice::EntryOnResponses, Harm::BlocksResume);
+        let field = if is_for_tools { Field::ToolsTransport } else { Field::DefaultTransport };
+        plan.advise(Advice::EntryOnResponses { field }, Harm::BlocksResume);
         return plan.ask_for_names();
     };
     let purpose = if is_for_tools { EntryPurpose::ToolsOnResponses } else { EntryPurpose::AllOnResponses };
@@ -229,6 +221,38 @@ pub fn responses(plan: &mut CurePlanner) {
     }
     if is_cured && of.client() == Some(Client::Azure) {
         plan.otherwise(Advice::AzureResponsesVersion);
+    }
+}
+
+/// The server has no Responses, or keeps none.
+pub fn off_responses(plan: &mut CurePlanner) {
+    let of = plan.of;
+    if of.finding.cause == Cause::ResponsesNotStored {
+        plan.parameters(
+            [Parameters { set: config(json!({"store": false})), ..Parameters::default() }],
+            Harm::None,
+        );
+    }
+    let edits = [
+        vec![Edit::Set(Field::ToolsTransport, json!(null))],
+        Edit::using(Field::DefaultTransport, Transport::Chat).into(),
+    ]
+    .concat();
+    let is_cured = of.setup().is_some_and(|setup| {
+        setup.entry().is_some_and(|entry| {
+            plan.edit(&setup, EntryPurpose::OffResponses, &entry, edits, &Symptom::OnResponses, None)
+        })
+    });
+    if !is_cured {
+        plan.ranked(Reach::Wanted, |plan| {
+            if of.evidence.catalog.is_none() || of.setup().is_none() {
+                plan.advise(Advice::EntryOnChat, Harm::BlocksResume)
+            } else {
+                plan.advise(Advice::RemoveApiMode, Harm::None)
+            }
+        });
+        plan.ask_for_names();
+        plan.ask_for_catalog();
     }
 }
 

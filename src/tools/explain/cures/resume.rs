@@ -34,7 +34,7 @@ pub fn model(plan: &mut CurePlanner) {
 pub fn blame(plan: &mut CurePlanner) -> Option<bool> {
     let of = plan.of;
     let (earlier, now) = (of.evidence.earlier.as_ref()?, of.evidence.catalog.as_ref()?);
-    let comparison = Comparison::new(&*earlier.checked, &*now.checked, of.rules);
+    let comparison = Comparison::new(earlier.checked, now.checked, of.rules);
     let only = of.facts.selection().map(|selection| selection.scope());
     let is_meant = |scope: &Scope| only.as_ref().is_none_or(|only| only == scope);
     // An addition blocks only a task that ran on that very model, so without the model it is presumed innocent.
@@ -63,7 +63,7 @@ pub fn blame(plan: &mut CurePlanner) -> Option<bool> {
         unlisted: own.len().saturating_sub(MAX_NAMED),
         invalid,
     };
-    if now.is_refused() && now.name.is_some() {
+    if now.is_refused() {
         plan.mend(now);
     }
     let culprit = match own[..] {

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::plan::CurePlanner;
-use crate::tools::explain::cure::{Advice, CureAction, Gain, Harm, Parameters};
-use crate::tools::explain::finding::{Cause, Detail, Retry};
+use crate::tools::explain::cure::{Advice, CureAction, Harm, Parameters};
+use crate::tools::explain::finding::{Cause, Detail, Refuser, Retry};
 use crate::tools::explain::trial::{Trial, config};
 use crate::upstream::platforms::Client;
 
@@ -23,6 +23,11 @@ fn bare_or_in_extra_body(set: Value) -> [Parameters; 2] {
 
 pub fn sampling_or_choice(plan: &mut CurePlanner) {
     let finding = plan.of.finding;
+    if finding.refuser == Some(Refuser::Gateway)
+        && let Some(field) = &finding.field
+    {
+        plan.advise(Advice::GatewayRefusesSetting(field.clone()), Harm::None);
+    }
     match (finding.cause, finding.field.as_deref()) {
         (Cause::ForcedToolChoiceRejected, _) => plan.remove_parameters(&["tool_choice"], Harm::None),
         _ if finding.detail == Detail::OnlyOne => plan.remove_parameters(&["top_p"], Harm::None),
@@ -109,7 +114,6 @@ pub fn thinking(plan: &mut CurePlanner) {
         }
         Cause::ConflictingReasoningSettings => plan.advise(Advice::OneReasoningSetting, Harm::None),
         _ => {
-            plan.add(CureAction::Update(Gain::PassesReasoningBack), Harm::None, Trial::Untried);
             plan.advise(Advice::ThinkingOff, Harm::GivesUp);
             return plan.otherwise(Advice::GatewayPassesReasoning);
         }
@@ -121,10 +125,8 @@ pub fn strict(plan: &mut CurePlanner) {
     let is_anthropic = plan.of.client() == Some(Client::Anthropic);
     match plan.of.finding.detail {
         Detail::Retried => plan.advise(Advice::NothingToChange, Harm::None),
-        Detail::TooManyTools => {
-            plan.add(CureAction::Update(Gain::FewerStrictTools), Harm::None, Trial::Untried);
-            plan.advise(Advice::FewerTools, Harm::GivesUp);
-        }
+        Detail::TooManyTools => plan.advise(Advice::FewerTools, Harm::GivesUp),
+        Detail::MixedStrict => plan.advise(Advice::MixedStrict, Harm::GivesUp),
         Detail::StrictFlag(retry) => {
             if retry != Retry::Yes {
                 plan.advise(Advice::GatewayPassesErrors, Harm::None);

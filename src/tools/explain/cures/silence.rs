@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::plan::CurePlanner;
 use super::{client, entries};
-use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Gain, Harm, Levels, Parameters};
+use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Gain, Harm, Levels, Parameters, Reach};
 use crate::tools::explain::explanation::Insight;
 use crate::tools::explain::trial::{Setup, Symptom, Trial, config};
 use crate::upstream::deuz;
@@ -36,9 +36,9 @@ pub fn no_effect(plan: &mut CurePlanner) {
 }
 
 fn cure(plan: &mut CurePlanner, setup: &Setup) {
-    let is_failing = client::failing(plan, setup);
+    let is_failing = plan.ranked(Reach::Needed, |plan| client::failing(plan, setup));
     match plan.of.client() {
-        Some(Client::Anthropic) => return claude(plan, setup, is_failing),
+        Some(Client::Anthropic) => return claude(plan, setup),
         Some(Client::Mistral) => return plan.advise(Advice::UseCompatiblePlatform, Harm::BlocksResume),
         _ if is_failing => return,
         _ => {}
@@ -58,14 +58,13 @@ fn cure(plan: &mut CurePlanner, setup: &Setup) {
     }
 }
 
-fn claude(plan: &mut CurePlanner, setup: &Setup, is_failing: bool) {
+fn claude(plan: &mut CurePlanner, setup: &Setup) {
     let levels = deuz::claude_levels(&setup.selection.model);
     let set = config(json!({"output_config": {"effort": levels.last().unwrap_or(&"high")}}));
     let change = Parameters { set, levels, remove: Vec::new() };
     let is_sent = setup.with_parameters(&change).trip(None).sent().is_some();
     let trial = if is_sent { Trial::Works } else { Trial::Untried };
-    // It takes effect only once the entry that fails every task is gone.
-    plan.add(CureAction::Parameters(change), if is_failing { Harm::BlocksResume } else { Harm::None }, trial);
+    plan.add(CureAction::Parameters(change), Harm::None, trial);
 }
 
 fn unregistered(plan: &mut CurePlanner, setup: &Setup) {

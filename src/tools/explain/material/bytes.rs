@@ -2,6 +2,7 @@
 
 use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::clues::Clues;
@@ -12,6 +13,7 @@ use crate::base::json::is_too_deep;
 use crate::base::text::{Decoded, Encoding, decode_owned};
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
+use crate::system::{files, journal, paths};
 use crate::tools::explain::finding::Rank;
 use crate::upstream::eigent::recognised_kind;
 
@@ -37,6 +39,8 @@ pub enum Unreadable {
     BadZip,
     #[error("the zip holds no text")]
     EmptyZip,
+    #[error("it is packed, so unpack it and add what it holds")]
+    Packed,
     #[error("it is a picture, which Modelcap cannot read; type the message that it shows")]
     Picture,
     #[error(
@@ -47,7 +51,7 @@ pub enum Unreadable {
         "it looks like a catalog but is not valid UTF-8, so Eigent refuses it; it must be saved as UTF-8"
     )]
     CatalogNotUtf8,
-    /// SQLite needs the file and those beside it, so the caller reads it and makes a [`Piece::journal`].
+    /// SQLite needs the file and those beside it.
     #[error("it is a journal, which must be given as a file")]
     IsJournal,
     #[error("reading was cancelled")]
@@ -58,7 +62,27 @@ pub fn is_journal(head: &[u8]) -> bool {
     head.starts_with(b"SQLite format 3\0")
 }
 
-/// A zip gives a piece for each text in it, and anything else one. `progress` gets a fraction.
+/// The pieces are named without their folder, since the reply goes to someone else.
+pub fn read_path(
+    path: &Path,
+    cancel: &AtomicBool,
+    progress: &mut dyn FnMut(f32),
+) -> Result<Vec<Piece>, String> {
+    let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
+    if path.is_file() && journal::is_database(path) {
+        let failed = journal::failures(path).map_err(|error| error.to_string())?;
+        return Ok(vec![Piece::journal(
+            &name,
+            failed,
+            journal::read(path).map_err(|error| error.to_string())?,
+        )]);
+    }
+    let bytes = files::read_bytes(path, MAX_LOG).map_err(|error| error.to_string())?;
+    let pieces = read_file(&name, bytes, cancel, progress).map_err(|error| error.to_string())?;
+    Ok(pieces.into_iter().map(|piece| Piece { changed_at: paths::changed_at(path), ..piece }).collect())
+}
+
+/// A zip gives a piece for each file in it, and anything else one. `progress` gets a fraction.
 pub fn read_file(
     name: &str,
     bytes: Vec<u8>,
@@ -133,7 +157,12 @@ fn read_zip(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>
                 pieces.push(piece);
             }
             Err(Unreadable::Cancelled) => return Err(Unreadable::Cancelled),
-            Err(_) => {}
+            Err(why) => pieces.push(Piece::new(
+                file,
+                PieceKind::PassedOver,
+                PieceContent::PassedOver(why),
+                Clues::default(),
+            )),
         }
     }
     if pieces.is_empty() { Err(Unreadable::EmptyZip) } else { Ok(pieces) }
@@ -145,6 +174,11 @@ fn read_one(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Piece, Unr
         return Err(Unreadable::IsJournal);
     } else if pictures.iter().any(|start| bytes.starts_with(start)) {
         return Err(Unreadable::Picture);
+    } else if [&b"PK\x03\x04"[..], b"\x1f\x8b", b"7z\xbc\xaf", b"\xfd7zXZ", b"Rar!\x1a"]
+        .iter()
+        .any(|start| bytes.starts_with(start))
+    {
+        return Err(Unreadable::Packed);
     }
     let Decoded { text: decoded, encoding, is_malformed } = decode_owned(bytes);
     let head = &decoded[..decoded.floor_char_boundary(8 << 10)];
@@ -184,6 +218,7 @@ fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> 
     }
     let clues = Clues::of(name, &text);
     let log = Log::searched(text, progress).ok_or(Unreadable::Cancelled)?;
+    let clues = Clues { has_key: clues.has_key || log.has_key_near_errors(), ..clues };
     // A catalog with an error pasted after it is a log, and so is the dump of a request that has an override.
     Ok(match document.filter(|_| log.tallies.iter().all(|tally| tally.finding.rank < Rank::Hint)) {
         Some(document) => Piece::document(name, document),

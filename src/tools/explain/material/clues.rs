@@ -5,8 +5,10 @@ use std::sync::LazyLock;
 use memchr::memmem;
 use regex::Regex;
 
+use crate::base::redact;
 use crate::base::text::regex;
 use crate::tools::explain::read::is_harmless;
+use crate::upstream::platforms;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {
@@ -31,7 +33,11 @@ pub struct Clues {
     pub system: Option<System>,
     /// The last ones in the text.
     pub names: MentionedNames,
+    pub has_key: bool,
 }
+
+/// A longer text is no customer's own words.
+pub const MAX_TICKET: usize = 64 << 10;
 
 /// How far into a text, or back from an error, clues are looked for.
 const REACH: usize = 4 << 20;
@@ -44,10 +50,20 @@ fn version_at(text: &str) -> Option<String> {
 
 impl Clues {
     pub fn of(file_name: &str, text: &str) -> Self {
-        static STATED: LazyLock<Regex> =
-            LazyLock::new(|| regex(r"(?i-u)(app version: *|eigent(-diagnostics-|-| version:? *| +)v?)[0-9]"));
-        let stated =
-            |text: &str| STATED.find_iter(text).find_map(|found| version_at(&text[found.end() - 1..]));
+        static STATED: LazyLock<Regex> = LazyLock::new(|| {
+            regex(r"(?i-u)(app version: *|eigent(-diagnostics-|-| version:? *|(\s|\\[rn])+)v?)[0-9]")
+        });
+        // Eigent's own line counts first. A customer who names several has the newest.
+        let stated = |text: &str| {
+            let named = STATED.find_iter(text).filter_map(|found| {
+                Some((found.as_str().contains("pp version"), version_at(&text[found.end() - 1..])?))
+            });
+            named
+                .max_by_key(|(is_own, version)| {
+                    (*is_own, Vec::from_iter(version.split('.').map(|part| part.parse::<u32>().ok())))
+                })
+                .map(|(_, version)| version)
+        };
         let head = &text[..text.floor_char_boundary(64 << 10)];
         let traced = memmem::rfind_iter(text.as_bytes(), "backend-").take(1000).find_map(|at| {
             text[..at]
@@ -60,8 +76,15 @@ impl Clues {
             traced_version: traced,
             system: system(file_name).or_else(|| system(&text[..text.floor_char_boundary(REACH)])),
             names: MentionedNames::before(text, text.len()),
+            has_key: has_key(text),
         }
     }
+}
+
+/// Within the start of a text. A key that the provider has starred out has not leaked.
+pub(super) fn has_key(text: &str) -> bool {
+    let head = &text[..text.floor_char_boundary(256 << 10)];
+    redact::credential_spans(head).into_iter().any(|span| span.len() >= 8 && !head[span].contains(['*', '•']))
 }
 
 fn system(text: &str) -> Option<System> {
@@ -75,6 +98,22 @@ fn system(text: &str) -> Option<System> {
 }
 
 impl MentionedNames {
+    /// CAMEL logs the client's class, and then the model as Eigent's settings have it.
+    pub fn of_failure(lines: &str) -> Self {
+        let after = |label: &str| Some(lines.rsplit_once(label)?.1);
+        let module = after("with model: <camel.models.")
+            .and_then(|rest| rest.split_once("_model."))
+            .map(|(name, _)| name);
+        let model = after("Model error: ")
+            .and_then(|rest| rest.lines().next())
+            .map(str::trim)
+            .filter(|name| is_harmless(name) && !name.contains(' '));
+        Self {
+            platform: module.and_then(platforms::of_camel_module).map(str::to_owned),
+            model: model.map(str::to_owned),
+        }
+    }
+
     /// The last `model_platform=…` and `model_type=…` that start before `end`.
     pub fn before(text: &str, end: usize) -> Self {
         let start = text.floor_char_boundary(end.saturating_sub(REACH));
@@ -82,7 +121,34 @@ impl MentionedNames {
             let places = memmem::rfind_iter(&text.as_bytes()[start..end], label).take(100);
             places.map(|at| &text[start + at + label.len()..]).find_map(assigned)
         };
-        Self { platform: value("model_platform"), model: value("model_type") }
+        let labelled = if text.len() <= MAX_TICKET { Self::labelled(text) } else { Self::default() };
+        Self { platform: value("model_platform"), model: value("model_type") }.or(&labelled)
+    }
+
+    /// A form's lines, such as "Provider: Azure" and "Model: team-north".
+    fn labelled(text: &str) -> Self {
+        let value = |labels: &[&str]| {
+            text.lines().find_map(|line| {
+                let (label, value) = line.split_once(':')?;
+                labels
+                    .contains(&&*label.trim_matches([' ', '-', '*', '>']).to_lowercase())
+                    .then(|| value.trim_matches([' ', '*', '`', '"', '\'', '\r']))
+            })
+        };
+        let model = value(&["model", "model type", "model name", "deployment", "deployment name"]);
+        Self {
+            platform: value(&["provider", "platform"]).and_then(platforms::spoken).map(str::to_owned),
+            model: model
+                .filter(|name| !name.is_empty() && !name.contains(' ') && is_harmless(name))
+                .map(str::to_owned),
+        }
+    }
+
+    pub fn or(self, other: &Self) -> Self {
+        Self {
+            platform: self.platform.or_else(|| other.platform.clone()),
+            model: self.model.or_else(|| other.model.clone()),
+        }
     }
 }
 

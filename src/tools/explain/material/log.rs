@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::clues::MentionedNames;
+use super::failures::{self, ErrorTally, Mention};
 use super::search::{Progress, Searched, search};
 use crate::base::redact::{self, Shown};
-use crate::tools::explain::finding::{Diagnosis, Rank};
 
 /// Every so many lines have their start recorded.
 const STEP: usize = 64;
@@ -13,27 +12,6 @@ const STEP: usize = 64;
 const SHOWN_BYTES: usize = 2000;
 /// How much on each side of a line is looked at, since a wrap may have split a secret.
 const CONTEXT: usize = 300;
-/// A logger's line, the traceback and the exception raised from it all lie within this many lines.
-const ECHO_LINES: usize = 200;
-
-/// One place where the text tells of an error.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mention {
-    /// From 1.
-    pub line: usize,
-    pub span: Range<usize>,
-    /// An index into the log's distinct errors.
-    pub(in crate::tools::explain) error: usize,
-}
-
-#[derive(Clone, Debug)]
-pub struct ErrorTally {
-    pub finding: Diagnosis,
-    /// How often it happened, which is less than how often it is mentioned.
-    pub times: usize,
-    /// The settings that the text names nearest before its last mention.
-    pub names: MentionedNames,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LogLine {
@@ -65,23 +43,30 @@ impl Log {
 
     /// `None` if it was stopped.
     pub(super) fn searched(text: String, progress: Progress) -> Option<Self> {
-        let Searched { findings, mut spans, unread } = search(&text, progress)?;
-        // Next and previous go to what is explained, and a notice beside the real error is not.
-        let best = findings.iter().map(|finding| finding.rank).max().unwrap_or(Rank::Scrap);
-        spans.retain(|error_span| findings[error_span.finding].rank == best);
+        let Searched { findings, spans, unread } = search(&text, progress)?;
         let (mut line, mut counted) = (1, 0);
         let mentions = spans.into_iter().map(|error_span| {
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..error_span.span.start]).count();
             counted = error_span.span.start;
             Mention { line, span: error_span.span, error: error_span.finding }
         });
-        let mentions: Vec<_> = mentions.collect();
-        let tallies = tally(&text, findings, &mentions);
+        let (mentions, tallies) = failures::tally(&text, &findings, mentions.collect());
         Some(Self { mentions, tallies, unread, ..Self::plain(text) })
     }
 
-    pub(super) fn text(&self) -> &str {
+    pub(in crate::tools::explain) fn text(&self) -> &str {
         &self.text
+    }
+
+    /// Searching the whole of a long log for keys would take longer than reading it.
+    pub(super) fn has_key_near_errors(&self) -> bool {
+        let around = |mention: &Mention| {
+            let [start, end] =
+                [mention.span.start.saturating_sub(SHOWN_BYTES), mention.span.end + SHOWN_BYTES]
+                    .map(|at| self.text.floor_char_boundary(at));
+            &self.text[start..end]
+        };
+        self.mentions.iter().rev().take(20).map(around).any(super::clues::has_key)
     }
 
     pub fn line_count(&self) -> usize {
@@ -135,47 +120,4 @@ impl Log {
         let text = before + &middle + &part(inside.end..end) + if end < whole.end { " …" } else { "" };
         LogLine { number, text, highlight }
     }
-}
-
-/// One failure is logged, raised and raised again. It has happened anew when one of those lines repeats.
-fn tally(text: &str, findings: Vec<Diagnosis>, mentions: &[Mention]) -> Vec<ErrorTally> {
-    #[derive(Clone, Default)]
-    struct Repeats<'a> {
-        times: usize,
-        last: Option<&'a Mention>,
-        leads: Vec<u64>,
-    }
-    let mut runs = vec![Repeats::default(); findings.len()];
-    for mention in mentions {
-        let run = &mut runs[mention.error];
-        if run.last.is_none_or(|last| last.line < mention.line) {
-            let lead = lead(text, mention);
-            if run.last.is_none_or(|last| mention.line - last.line > ECHO_LINES)
-                || run.leads.contains(&lead)
-                || run.leads.len() > 8
-            {
-                run.times += 1;
-                run.leads.clear();
-            }
-            run.leads.push(lead);
-        }
-        run.last = Some(mention);
-    }
-    let tally = |(finding, run): (Diagnosis, Repeats)| {
-        let names = run.last.map(|last| MentionedNames::before(text, last.span.end)).unwrap_or_default();
-        ErrorTally { finding, times: run.times.max(1), names }
-    };
-    findings.into_iter().zip(runs).map(tally).collect()
-}
-
-/// A hash of the words without digits that stand before the mention on its line, and of its own first.
-fn lead(text: &str, mention: &Mention) -> u64 {
-    let end = mention.span.end.min(mention.span.start + 12);
-    let head = &text.as_bytes()[mention.span.start.saturating_sub(200)..end];
-    let line = &head
-        [memchr::memrchr(b'\n', &head[..head.len() - (end - mention.span.start)]).map_or(0, |at| at + 1)..];
-    let words = line
-        .split(|b| !b.is_ascii_alphanumeric() && *b != b'-')
-        .filter(|word| !word.iter().any(u8::is_ascii_digit));
-    words.flatten().fold(0, |hash: u64, byte| hash.wrapping_mul(31).wrapping_add(u64::from(*byte)))
 }

@@ -1,12 +1,13 @@
 //! What a customer sends, read once into pieces of a case.
 
-mod bytes;
+pub(super) mod bytes;
 mod clues;
+mod failures;
 mod log;
 mod piece;
 mod search;
 
-pub use bytes::{MAX_LOG, MAX_PASTE, Unreadable, read_file};
-pub use clues::{Clues, MentionedNames, System};
+pub use bytes::{MAX_PASTE, Unreadable, read_file, read_path};
+pub use clues::{Clues, MAX_TICKET, MentionedNames, System};
 pub use log::{Log, LogLine};
 pub use piece::{Piece, PieceContent, PieceKind};

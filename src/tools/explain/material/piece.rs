@@ -4,6 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::bytes::Unreadable;
+use super::clues;
 use super::clues::{Clues, MentionedNames};
 use super::log::Log;
 use crate::base::redact::Shown;
@@ -23,6 +25,8 @@ pub enum PieceKind {
     Override,
     Journal,
     Doctor,
+    /// A member of a zip that cannot be read.
+    PassedOver,
 }
 
 #[derive(Debug)]
@@ -34,6 +38,7 @@ pub struct CatalogFile {
 #[derive(Debug)]
 pub enum PieceContent {
     Text(Log),
+    PassedOver(Unreadable),
     File(Box<CatalogFile>),
     /// The log has one failure to a line.
     Journal {
@@ -56,6 +61,8 @@ pub struct Piece {
     pub(in crate::tools::explain) kind: PieceKind,
     pub(in crate::tools::explain) content: Arc<PieceContent>,
     pub(in crate::tools::explain) clues: Clues,
+    /// Of its file, in Unix seconds.
+    pub(in crate::tools::explain) changed_at: Option<f64>,
 }
 
 impl Piece {
@@ -67,6 +74,7 @@ impl Piece {
             kind,
             content: Arc::new(content),
             clues,
+            changed_at: None,
         }
     }
 
@@ -74,11 +82,8 @@ impl Piece {
     pub fn document(name: &str, document: Document) -> Self {
         let kind = if document.is_catalog() { PieceKind::Catalog } else { PieceKind::Override };
         let checked = Checked::on_any_release(&document);
-        Self::new(name, kind, PieceContent::File(CatalogFile { document, checked }.into()), Clues::default())
-    }
-
-    pub fn earlier_catalog(name: &str, document: Document) -> Self {
-        Self { kind: PieceKind::EarlierCatalog, ..Self::document(name, document) }
+        let clues = Clues { has_key: clues::has_key(document.text()), ..Clues::default() };
+        Self::new(name, kind, PieceContent::File(CatalogFile { document, checked }.into()), clues)
     }
 
     /// `failed` is oldest first.
@@ -89,7 +94,11 @@ impl Piece {
                 |name: &Option<String>| name.clone().filter(|name| is_harmless(name)).unwrap_or_default();
             let names = format!("model_platform={} model_type={}", named(&run.platform), named(&run.model));
             let names = if run.model.is_some() { &names } else { "" };
-            format!("ERROR {names} {}\n", run.message.replace(['\n', '\r'], " "))
+            let time = run
+                .at
+                .and_then(|at| jiff::Timestamp::from_second(at as i64).ok())
+                .map(|time| time.strftime("%F %T ").to_string());
+            format!("{}ERROR {names} {}\n", time.unwrap_or_default(), run.message.replace(['\n', '\r'], " "))
         };
         let text: String = failed.iter().map(line).collect();
         let mut failures = Log::searched(text, &mut |_| ControlFlow::Continue(())).unwrap_or_default();
@@ -121,7 +130,7 @@ impl Piece {
             PieceContent::Text(log)
             | PieceContent::Journal { failures: log, .. }
             | PieceContent::Doctor { text: log, .. } => Some(log),
-            PieceContent::File(_) => None,
+            PieceContent::File(_) | PieceContent::PassedOver(_) => None,
         }
     }
 

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use regex::bytes::Regex;
 
 use crate::base::text::byte_regex;
-use crate::tools::explain::finding::{Diagnosis, Rank};
+use crate::tools::explain::finding::Diagnosis;
 use crate::tools::explain::read::read;
 
 /// A text up to this length is read whole. Of a longer one, only the records that may hold an error are.
@@ -21,16 +21,16 @@ const RECORD_LINES: usize = 12;
 const BUDGET: usize = 3 << 19;
 const LEAST_COST: usize = 512;
 const MAX_DISTINCT: usize = 100;
-/// How many of the last errors are looked at when none is about our subject.
+/// How many of the last errors are looked at, whatever they are about.
 const LAST_ERRORS: usize = 200;
 
 const SUBJECT: &str = "reasoning|think|thought.?sig|effort|temperature|top_?[pk]|penalty|logprobs|logit_bias|\
     max(imum)?.?(output|completion|new)?.?tokens|tool.?choice|strict|grammar|capabilit|model_transport|extra_body|\
     api.?version|/responses|responses api|chat.?completion|keyword argument|model platform|couldn|resume requires|\
-    output_config|supported values|valid levels|思考|推理|温度";
-const COMPLAINT: &str = "error|exception|not.{0,12}support|n.{1,6}t support|unsupported|invalid|unexpected|unknown|unrecogni|\
+    output_config|home path|previous.response|/chat HTTP/1.1. 422|streaming is|supported values|valid levels|思考|推理|温度";
+const COMPLAINT: &str = "error|exception| 422|not.{0,12}support|n.{1,6}t support|unsupported|invalid|unexpected|unknown|unrecogni|\
     couldn|changed|requires|must|should be|only|not (permitted|allowed|enabled|registered|accessible|work)|reject|\
-    cannot|too (large|many)|mismatch|missing|conflict|deprecated|mandatory|exceed|不|错|无|非|必须|仅|只";
+    cannot|too (large|many)|mismatch|missing|conflict|deprecated|mandatory|exceed|unavailable|不|错|无|非|必须|仅|只";
 /// Records with one of these have a budget of their own, so that a flood of vaguer ones cannot crowd them out.
 const REFUSAL: &str = "(code|status|http)[^a-z0-9]{1,4}4[0-9][0-9]|bad.?request|invalid_|unsupported|not support|keyword argument|model platform|\
     capabilit|resume requires|couldn|不支持";
@@ -72,11 +72,9 @@ pub fn search(text: &str, progress: Progress) -> Option<Searched> {
         suspects.into_iter().partition(|record| refusal.is_match(&text.as_bytes()[record.clone()]));
     searched.read_records(text, &likely, &mut |done| progress(0.6 + 0.2 * done))?;
     searched.read_records(text, &vague, &mut |done| progress(0.8 + 0.1 * done))?;
-    if searched.findings.iter().all(|finding| finding.rank < Rank::Hint) {
-        let mut others = records(text, any_error, &mut |done| progress(0.9 + 0.1 * done))?;
-        others.drain(..others.len().saturating_sub(LAST_ERRORS));
-        searched.read_records(text, &others, &mut |_| progress(1.0))?;
-    }
+    let mut others = records(text, any_error, &mut |done| progress(0.9 + 0.1 * done))?;
+    others.drain(..others.len().saturating_sub(LAST_ERRORS));
+    searched.read_records(text, &others, &mut |_| progress(1.0))?;
     searched.spans.sort_by_key(|error_span| error_span.span.start);
     searched.spans.dedup_by(|next, kept| next.span.start < kept.span.end);
     Some(searched)

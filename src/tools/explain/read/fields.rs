@@ -15,8 +15,12 @@ pub fn is_effort_only_word(word: &str) -> bool {
 }
 
 /// What a field sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum SettingKind {
+    /// For a clause that names no field.
+    #[serde(rename = "none")]
+    NoField,
     Effort,
     /// Thinking as a whole, which is also what a gateway turns an effort into.
     Thinking,
@@ -41,7 +45,7 @@ impl SettingKind {
             Sampling => Cause::SamplingRejected,
             Cap => Cause::OutputCapParameter,
             ToolChoice => Cause::ForcedToolChoiceRejected,
-            Verbosity => return None,
+            Verbosity | NoField => return None,
         })
     }
 

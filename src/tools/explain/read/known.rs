@@ -1,16 +1,16 @@
-//! Errors in a wording that a template knows.
+//! Errors in a wording that a wording knows.
 
 use std::ops::Range;
 
 use super::compact::CompactText;
 use super::fields::{self, RequestField, SettingKind, is_effort_only_word, is_level};
 use super::surroundings::{Param, Surroundings, list_at};
-use super::templates::{Meaning, Template, compiled};
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank};
+use super::wordings::{COMPILED, Meaning, Wording};
+use crate::tools::explain::finding::{Cause, Diagnosis, Rank, Refuser};
 
-/// One match of a template.
+/// One match of a wording.
 pub struct Hit {
-    pub template: &'static Template,
+    pub wording: &'static Wording,
     pub span: Range<usize>,
     holes: Vec<(&'static str, Range<usize>)>,
 }
@@ -19,11 +19,11 @@ pub struct Hit {
 pub fn hits(text: &CompactText) -> Vec<Hit> {
     let mut taken = vec![false; text.text.len()];
     let mut hits = Vec::new();
-    for (template, regex) in compiled() {
+    for (wording, regex) in COMPILED.iter() {
         for groups in regex.captures_iter(text.text.as_bytes()) {
             let holes =
                 regex.capture_names().flatten().filter_map(|name| Some((name, groups.name(name)?.range())));
-            let hit = Hit { template, span: groups.get_match().range(), holes: holes.collect() };
+            let hit = Hit { wording, span: groups.get_match().range(), holes: holes.collect() };
             if hit.has_whole_words(text)
                 && !hit.runs_into_an_offer(text)
                 && !taken[hit.span.clone()].contains(&true)
@@ -67,16 +67,24 @@ impl Hit {
     /// The facts in the match. The cause is `Unrecognized` if it is about a field that is none of ours.
     pub fn finding(&self, text: &CompactText, around: &Surroundings) -> Diagnosis {
         let compact = |name| self.hole(name).map(|span| text.text[span].to_owned());
+        let is_one_word = |span: &Range<usize>| {
+            (span.start + 1..span.end).all(|at| !text.gap(at).has_space || text.gap(at).has_break)
+                && !text.text[span.clone()].ends_with("model")
+        };
         let name_after = |name| text.name_after(self.hole(name)?.end);
         let effort = compact("effort")
             .or_else(|| text.quoted_after(self.hole("quoted")?.end))
             .or_else(|| self.hole("list").and_then(|_| around.input()));
         let listed = self.hole("list").map(|span| list_at(text, span.end)).or_else(|| around.list());
         let mut finding = Diagnosis {
-            refuser: Some(self.template.refuser),
-            detail: self.template.detail.clone(),
+            refuser: Some(self.wording.by.unwrap_or(Refuser::Provider)),
+            detail: self.wording.detail.clone(),
             field: self.field(text).map(|field| field.key.to_owned()).or_else(|| name_after("key")),
-            model: self.hole("model").map(|span| text.written(span)).or_else(|| name_after("name")),
+            model: self
+                .hole("model")
+                .filter(is_one_word)
+                .map(|span| text.written(span))
+                .or_else(|| name_after("name")),
             platform: name_after("platform"),
             effort,
             supported: listed.filter(|words| !words.is_empty()),
@@ -85,7 +93,7 @@ impl Hit {
             ..Diagnosis::default()
         };
         finding.cause = self.cause(text, &mut finding, around).unwrap_or_default();
-        if let Meaning::Trace(cause) = self.template.meaning {
+        if let Meaning::Hint(cause) = self.wording.means {
             finding.rank = match cause {
                 Cause::DetailsHidden => Rank::GeneralNotice,
                 Cause::Unrecognized => Rank::Scrap,
@@ -96,12 +104,12 @@ impl Hit {
     }
 
     fn cause(&self, text: &CompactText, finding: &mut Diagnosis, around: &Surroundings) -> Option<Cause> {
-        let meaning = self.template.meaning;
+        let meaning = self.wording.means;
         let is_value = match meaning {
-            Meaning::Is(Cause::UnsupportedEffort) | Meaning::Value => true,
-            Meaning::Is(cause) | Meaning::Trace(cause) => return Some(cause),
+            Meaning::Cause(Cause::UnsupportedEffort) | Meaning::Value => true,
+            Meaning::Cause(cause) | Meaning::Hint(cause) => return Some(cause),
             Meaning::Field => false,
-            Meaning::Decoy => return None,
+            Meaning::Nothing => return None,
         };
         if around.is_passed_over() {
             return None;

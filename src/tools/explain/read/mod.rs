@@ -1,27 +1,29 @@
-//! From a text to the errors in it: by template where the wording is known, and else by its facts.
+//! From a text to the errors in it: by wording where the wording is known, and else by its facts.
 
 mod chinese;
 mod compact;
 mod fields;
-mod judge;
+
 mod known;
 mod statement;
 mod strict;
 mod surroundings;
-mod templates;
+
+#[cfg(test)]
+mod tests;
 mod topic;
+mod wordings;
 mod words;
 
 use std::ops::Range;
 
 use compact::CompactText;
-use judge::Judgement;
 use statement::Statement;
 use surroundings::{REACH, Surroundings};
-use templates::Meaning;
+use wordings::{Meaning, WORDINGS};
 
 use super::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, Refuser};
-use crate::base::redact::Shown;
+use crate::base::redact::{Shown, Unwrapped};
 use crate::upstream::eigent::Release;
 use crate::upstream::model_name;
 
@@ -38,7 +40,7 @@ pub struct Occurrence {
 /// Every occurrence of every error, of whatever rank, in the order of the text.
 pub fn read(original: &str) -> Vec<Occurrence> {
     let text = CompactText::new(original);
-    let TemplateMatches { mut found, loose, refuted } = by_template(&text);
+    let WordingMatches { mut found, loose, refuted } = by_wording(&text);
     add_by_facts(&text, &mut found, &loose);
     // A dump often gives a message twice, and only the second time with its `param`.
     let words = |found: &Occurrence| (found.finding.effort.clone(), found.finding.supported.clone());
@@ -72,7 +74,54 @@ pub fn read(original: &str) -> Vec<Occurrence> {
             ));
         }
     }
-    found.into_iter().map(|one| Occurrence { span: text.original(&one.span), ..one }).collect()
+    let mut found: Vec<_> =
+        found.into_iter().map(|one| Occurrence { span: text.original(&one.span), ..one }).collect();
+    add_notices(original, &mut found);
+    found
+}
+
+/// They are in any script, so they are looked for in the text itself. The rules may have read one as an error.
+fn add_notices(original: &str, found: &mut Vec<Occurrence>) {
+    let letters = |text: &str| -> Vec<(usize, char)> {
+        let kept = text.char_indices().filter(|(_, c)| c.is_alphabetic());
+        kept.map(|(at, c)| (at, c.to_lowercase().next().unwrap_or(c))).collect()
+    };
+    let unwrapped = Unwrapped::new(original);
+    let (mut text, mut origins) = (String::new(), Vec::new());
+    for (at, letter) in letters(&unwrapped.text) {
+        text.push(letter);
+        origins.resize(text.len(), at);
+    }
+    for (notice, words) in
+        WORDINGS.notice.iter().flat_map(|notice| notice.patterns.iter().map(move |words| (notice, words)))
+    {
+        let Meaning::Hint(cause) = notice.means else { continue };
+        for (at, words) in
+            text.match_indices(&String::from_iter(letters(words).into_iter().map(|(_, letter)| letter)))
+        {
+            let span = unwrapped
+                .source(&(origins[at]..unwrapped.text.ceil_char_boundary(origins[at + words.len() - 1] + 1)));
+            let (rank, refuser) = if cause == Cause::DetailsHidden {
+                (Rank::GeneralNotice, None)
+            } else {
+                (Rank::Hint, Some(Refuser::Admission))
+            };
+            found.retain(|one| {
+                !one.finding.probable || one.span.end <= span.start || span.end <= one.span.start
+            });
+            found.push(Occurrence {
+                finding: Diagnosis {
+                    cause,
+                    rank,
+                    refuser,
+                    detail: notice.detail.clone(),
+                    ..Diagnosis::default()
+                },
+                span,
+            });
+        }
+    }
+    found.sort_by_key(|one| one.span.start);
 }
 
 /// From the message before `all[index]` to the one after it. A notice or a code beside a message is none, since
@@ -83,9 +132,9 @@ fn free_around<T>(all: &[T], index: usize, message: impl Fn(&T) -> Option<&Range
     previous.map_or(0, |span| span.end)..next.map_or(usize::MAX, |span| span.start)
 }
 
-/// What the templates match. Spans are in the compact text.
+/// What the wordings match. Spans are in the compact text.
 #[derive(Default)]
-struct TemplateMatches {
+struct WordingMatches {
     found: Vec<Occurrence>,
     /// The starts of the matches that see only one refused field, and may miss the sentence's point.
     loose: Vec<usize>,
@@ -93,17 +142,16 @@ struct TemplateMatches {
     refuted: Vec<Occurrence>,
 }
 
-fn by_template(text: &CompactText) -> TemplateMatches {
+fn by_wording(text: &CompactText) -> WordingMatches {
     let hits = known::hits(text);
-    let mut known = TemplateMatches::default();
-    for (index, hit) in hits.iter().enumerate().filter(|(_, hit)| hit.template.meaning != Meaning::Decoy) {
+    let mut known = WordingMatches::default();
+    for (index, hit) in hits.iter().enumerate().filter(|(_, hit)| hit.wording.means != Meaning::Nothing) {
         let free = free_around(&hits, index, |other| {
-            Some(&other.span)
-                .filter(|_| !matches!(other.template.meaning, Meaning::Trace(_) | Meaning::Decoy))
+            Some(&other.span).filter(|_| !matches!(other.wording.means, Meaning::Hint(_) | Meaning::Nothing))
         });
         let finding = hit.finding(text, &Surroundings::new(text, hit.span.clone(), free));
         let is_refuted = finding.cause == Cause::Unrecognized && finding.rank == Rank::Error;
-        if hit.template.meaning == Meaning::Field && finding.detail == Detail::Plain {
+        if hit.wording.means == Meaning::Field && finding.detail == Detail::Plain {
             known.loose.push(hit.span.start);
         }
         let list = if is_refuted { &mut known.refuted } else { &mut known.found };
@@ -112,19 +160,19 @@ fn by_template(text: &CompactText) -> TemplateMatches {
     known
 }
 
-/// Reads each clause that no template accounts for.
+/// Reads each clause that no wording accounts for.
 fn add_by_facts(text: &CompactText, found: &mut Vec<Occurrence>, loose: &[usize]) {
     let mut added: Vec<Occurrence> = Vec::new();
     for statement in words::clauses(text).filter_map(|clause| Statement::read(text, clause)) {
-        let Some(Judgement { finding, is_specific }) = judge::judge(&statement) else { continue };
+        let Some(finding) = statement.diagnosis() else { continue };
+        // It rests on more than one field's being refused, which is all that a loose wording sees.
+        let of_field =
+            finding.field.as_deref().and_then(fields::at_end_of).and_then(|field| field.setting.refused());
+        let is_specific = of_field != Some(finding.cause) || finding.detail != Detail::Plain;
         let span = statement.span;
         let before = found.partition_point(|other| other.span.start < span.end);
-        // Eigent's notice about the effort is a whole sentence, where the other hints are codes beside one.
-        let is_message = |other: &&mut Occurrence| {
-            other.finding.rank == Rank::Error
-                || text.text[other.span.clone()].ends_with("selectedthinkingeffort")
-        };
-        let known = found[..before].iter_mut().rev().take(NEIGHBOURS).find(is_message);
+        let known =
+            found[..before].iter_mut().rev().take(NEIGHBOURS).find(|other| other.finding.rank == Rank::Error);
         if let Some(known) = known.filter(|known| continues(text, &known.span, &span)) {
             let is_loose = loose.binary_search(&known.span.start).is_ok() && span.start < known.span.end;
             if is_loose && is_specific && known.finding.cause != finding.cause {
@@ -181,7 +229,12 @@ fn add_topics(text: &CompactText, found: &mut Vec<Occurrence>, refuted: Vec<Occu
         .collect();
     let taken = std::collections::BTreeSet::from_iter(taken);
     for (topic, span) in topic::topics(text) {
-        if taken.range(span.start.saturating_sub(REACH)..span.end + REACH).next().is_none() {
+        // A vague one is the wrapper of any error nearby. Another stands if a new record lies between them.
+        let is_vague = matches!(topic, OtherTopic::Request | OtherTopic::Server | OtherTopic::Address);
+        let is_part_of = |&start: &usize| {
+            is_vague || !has_new_line(text, start.min(span.start) + 1..start.max(span.start) + 1)
+        };
+        if !taken.range(span.start.saturating_sub(REACH)..span.end + REACH).any(is_part_of) {
             others.push(about(topic, span));
         }
     }
@@ -191,7 +244,10 @@ fn add_topics(text: &CompactText, found: &mut Vec<Occurrence>, refuted: Vec<Occu
 
 /// Adds what the envelope says. The text is read unmasked, so what is taken from it is screened here.
 fn complete(finding: &mut Diagnosis, around: &Surroundings) {
-    finding.model = finding.model.take().filter(|name| !name.is_empty()).or_else(|| around.model());
+    let (group, own) = (around.model_group(), finding.model.take().filter(|name| !name.is_empty()));
+    finding.is_eigents_name = group.is_some();
+    finding.model =
+        group.or(own).or_else(|| around.model()).map(|name| model_name::without_route(&name).to_owned());
     let of_azure = (finding.cause == Cause::AzureApiVersionTooOld).then_some("azure");
     finding.platform = finding.platform.take().or_else(|| around.platform().or(of_azure).map(str::to_owned));
     finding.refuser = finding.refuser.and_then(|usual| refuser(usual, finding.cause, around));
@@ -239,7 +295,7 @@ fn refuser(usual: Refuser, cause: Cause, around: &Surroundings) -> Option<Refuse
     })
 }
 
-/// Lets the tests show that the rules stand without the templates.
+/// Lets the tests show that the rules stand without the wordings.
 #[cfg(test)]
 pub fn by_facts_alone(original: &str) -> Vec<Diagnosis> {
     let (text, mut found) = (CompactText::new(original), Vec::new());

@@ -40,12 +40,15 @@ impl<'a> Surroundings<'a> {
         Self { text, before: &text.text[start..message.start], after: &text.text[message.end..end], message }
     }
 
+    /// Whether a word of the message starts with this.
     pub fn says(&self, word: &str) -> bool {
-        self.text.text[self.message.clone()].contains(word)
+        self.text.text[self.message.clone()]
+            .match_indices(word)
+            .any(|(at, _)| self.text.is_edge(self.message.start + at))
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        self.before.contains(word) || self.says(word)
+        self.text.text[self.message.start - self.before.len()..self.message.end].contains(word)
     }
 
     /// What precedes the message inside its own error object.
@@ -173,6 +176,12 @@ impl<'a> Surroundings<'a> {
             };
             level_at(self.text, start + lead.end).map(str::to_owned).or_else(quoted)
         })
+    }
+
+    /// LiteLLM's model group, which is the name that Eigent asked for.
+    pub fn model_group(&self) -> Option<String> {
+        let at = self.after.find("modelgroup=")?;
+        self.text.name_after(self.message.end + at + "modelgroup=".len())
     }
 
     /// A model that the log names beside the message, or that the message itself names.

@@ -8,10 +8,38 @@ use foldhash::HashMap;
 use super::compact::{CompactText, is_word};
 use super::fields::{FIELDS, LEVELS, RequestField};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Word {
+    #[serde(skip)]
     Field(&'static RequestField),
-    Level(&'static str),
+    #[serde(skip)]
+    Effort(LevelName),
+    // What a clause says as a whole. `Statement` adds these.
+    /// It refuses a level, or lists those that are accepted. `ListedEfforts` has a word that only an effort can be.
+    Level,
+    Listed,
+    ListedEfforts,
+    /// It names a field of this kind, or two.
+    Reasoning,
+    TwoReasoning,
+    Sampling,
+    TwoSampling,
+    Cap,
+    ToolChoice,
+    /// The value that it refuses, or one that it asks for.
+    GotOn,
+    GotOff,
+    GotAdaptive,
+    GotAuto,
+    WantsOn,
+    WantsOff,
+    WantsAdaptive,
+    OffersResponses,
+    Zero,
+    /// A validator does not know the field, whatever value it repeats.
+    UnknownField,
+    Required,
     // Complaints.
     Unsupported,
     Only,
@@ -35,6 +63,7 @@ pub enum Word {
     History,
     Context,
     Budget,
+    Schema,
     // Values.
     On,
     Off,
@@ -64,6 +93,9 @@ pub enum Word {
 }
 
 use Word::*;
+
+/// Named, so that serde does not take it for text to borrow.
+type LevelName = &'static str;
 
 /// Case, spaces and quotes do not count. Of two phrases with one start, the longer is taken.
 const PHRASES: &[(Word, &str)] = &[
@@ -146,6 +178,7 @@ const PHRASES: &[(Word, &str)] = &[
         encrypted content|of type reasoning",
     ),
     (Signature, "signature"),
+    (Schema, "schema for|response_format"),
     (History, "messages|assistant|contents|input["),
     (
         Context,
@@ -184,8 +217,8 @@ const PHRASES: &[(Word, &str)] = &[
     ),
     (
         Aside,
-        "?|raise|assert|ignoring|ignored|dropping|dropped|skipping|skipped|stripping|falling back|clamping|clamped|\
-        userwarning|deprecationwarning|i think|i'm thinking|i was thinking|i wonder|no effect|\
+        "?|assert|ignoring|ignored|dropping|dropped|skipping|skipped|stripping|falling back|clamping|clamped|\
+        userwarning|deprecationwarning|i think|i'm thinking|i was thinking|i wonder|it worked|it works|no effect|\
         credits|afford|per minute|rate limit|quota|finish_reason",
     ),
     (Comma, ",|;"),
@@ -206,7 +239,7 @@ const PHRASES: &[(Word, &str)] = &[
     (
         Name,
         "api key|access token|invalid api key|incorrect api key|invalid token|invalid key|unknown model|invalid model|unsupported model|reasoning summary|reasoning summaries|\
-        reasoning tokens|thinking tokens|best effort|tool_calls",
+        reasoning tokens|thinking tokens|best effort|tool_calls|web search",
     ),
     (
         Stop,
@@ -233,7 +266,7 @@ fn phrase(text: &CompactText, at: usize) -> Option<WordToken> {
         let fields =
             FIELDS.iter().flat_map(|field| field.spellings().map(move |spelling| (spelling, Field(field))));
         let mut all: Vec<_> =
-            fields.chain(phrases).chain(LEVELS.map(|level| (level.to_owned(), Level(level)))).collect();
+            fields.chain(phrases).chain(LEVELS.map(|level| (level.to_owned(), Effort(level)))).collect();
         all.sort_by_key(|(phrase, _)| std::cmp::Reverse(phrase.len()));
         let mut by_start = HashMap::<_, Vec<_>>::default();
         for (phrase, word) in all {
@@ -256,7 +289,9 @@ fn token(text: &CompactText, at: usize) -> WordToken {
         // `reasoning.summary` is not `reasoning`, and `qwen3-max-thinking` names no level or field.
         Field(field) if text.is_path_dot(end) && field.key == "thinking" => WhileThinking,
         Field(_) | Name | Plain if text.is_path_dot(end) => Filler,
-        Field(_) | Level(_) | Strict | Name | Plain | Number if in_a_name => Filler,
+        Field(_) | Effort(_) | Strict | Name | Plain | Number if in_a_name => Filler,
+        // In a URL it is followed by its number, and a complaint after that is about something else.
+        ApiVersion if text.byte(end) == b'=' => Filler,
         Filler | Got if is_child && !text.is_path_dot(end) => Name,
         word => word,
     };

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::*;
 use crate::base::report::Markup;
+use crate::catalog::check::Checked;
 use crate::tools::explain::cure::CureAction;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
@@ -23,7 +24,7 @@ const NOTICE: &str = "This task couldn’t continue. Try again or contact suppor
 
 fn silent(platform: &str, model: &str) -> Case {
     let mut case = Case::default().on(platform, model);
-    case.no_error = true;
+    case.complaint = Some(Complaint::EffortDoesNothing);
     case
 }
 
@@ -57,15 +58,11 @@ fn refusal_of(platform: &str, model: &str, release: Release) -> String {
 }
 
 #[test]
-fn a_refused_level_is_avoided_remapped_or_narrowed_in_that_order() {
+fn a_refused_level_is_avoided_before_it_is_remapped() {
     assert_eq!(pasted(TOO_HIGH).only().requests().len(), 1);
     let known = pasted(TOO_HIGH).on("azure", "gpt-6-luna").only();
-    assert_eq!(known.cures[0].action, CureAction::Choose(Effort::ALL[..3].to_vec()));
-    let [remap, narrow] = entries(&known)[..] else { panic!("{known:?}") };
-    assert_eq!(
-        (remap.mapping.get(Effort::Max), &narrow.efforts[..]),
-        (Some(Effort::High), &Effort::ALL[..3])
-    );
+    assert_eq!(&*known.cures[0].text(), "Set the thinking effort in Eigent to high.");
+    assert_eq!(entries(&known)[0].mapping.get(Effort::Max), Some(Effort::High));
     assert!(known.requests().is_empty());
     assert!(entries(&pasted(TOO_HIGH).on("azure", "gpt-6-sol").only()).is_empty());
 }
@@ -154,9 +151,9 @@ fn a_refused_resume_names_the_change_and_the_price_of_undoing_it() {
     let bumped = against("bumped.json").only();
     assert_eq!(
         bumped.cures.iter().map(|cure| cure.harm).collect::<Vec<_>>(),
-        [Harm::None, Harm::BlocksResume]
+        [Harm::BlocksResume, Harm::None]
     );
-    assert!(bumped.cures[1].text().contains("started since"));
+    assert!(bumped.cures[0].text().contains("started since"));
     let edited = against("edited.json").on("azure", "orchid-three").only();
     assert!(edited.why().contains("changed in supported_efforts") && entries(&edited).len() == 1);
     for innocent in ["added.json", "edited.json", "reformatted.json"] {
@@ -206,7 +203,10 @@ fn a_journal_gives_the_model_and_counts_what_a_revert_would_block() {
         .with(catalog("base.json"))
         .with(Piece::journal("j", Vec::new(), runs))
         .only();
-    assert_eq!((found.model().unwrap(), found.cures[1].stranded), ("orchid-three".into(), Some(1)));
+    assert_eq!(
+        (found.model().unwrap(), found.cures[0].runs),
+        ("orchid-three".into(), Some(cure::RunCounts { frees: 1, strands: 1 }))
+    );
 }
 
 #[test]
@@ -276,9 +276,9 @@ fn a_silent_effort_gets_the_cure_that_works_for_its_platform_and_release() {
 #[test]
 fn a_reply_has_only_the_ticked_cures() {
     let found = pasted(TOO_HIGH).on("azure", "gpt-6-luna").only();
-    let (all, one) = (reply(&found), found.reply(Markup::Text, |index| index == 0));
+    let (all, one) = (reply(&found), found.reply(Markup::Text));
     assert!(all.contains("provider_mapping") && all.contains("CATALOG=${HOME}"));
-    assert!(one.contains("1. Set the thinking effort") && !one.contains("2.") && !one.contains("CATALOG"));
+    assert!(one.contains("Set the thinking effort") && !one.contains("2.") && !one.contains("CATALOG"));
 }
 
 /// A provider that refuses one kind of request, and what it then says.
@@ -349,10 +349,31 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
             "{about}"
         );
         for cure in &found.cures {
+            match &cure.action {
+                CureAction::Choose(efforts) if cure.tried => assert!(
+                    !goes_wrong(&run(&before, efforts.first().copied())) || trip.error().is_some(),
+                    "{about}"
+                ),
+                CureAction::Parameters(change) if cure.tried => {
+                    let with = |effort| wire::send(Some(&before), &selection, &change.set, effort, &rules);
+                    assert!(
+                        Effort::ALL
+                            .map(Some)
+                            .into_iter()
+                            .all(|effort| !with(effort).fails() || run(&before, effort).fails()),
+                        "{about}"
+                    );
+                }
+                _ => {}
+            }
             let Some(proposal) = cure.proposal() else { continue };
-            let after = proposal.tried_on(&before, Rules::newest()).unwrap();
-            let is_narrowing =
-                matches!(cure.action, CureAction::Entry { purpose: cure::EntryPurpose::Narrow, .. });
+            // It is the attached file that the customer gets.
+            let sent = Checked::of(&Document::new(&cure.file.as_ref().unwrap().text), &rules);
+            let after = sent.accepted().unwrap().clone();
+            assert_eq!(
+                after.fingerprint(),
+                proposal.tried_on(&before, Rules::newest()).unwrap().fingerprint()
+            );
             let again = run(&after, asked);
             // Only the error that was reported can be known, and another may lie behind it.
             let is_gone = match trip.error() {
@@ -368,7 +389,7 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
             assert!(is_gone || is_a_bet, "{about}");
             for effort in Effort::ALL.map(Some).into_iter().chain([None]) {
                 let (old, new) = (run(&before, effort), run(&after, effort));
-                let is_announced = is_narrowing || cure.text().contains("to Default");
+                let is_announced = cure.text().contains("to Default");
                 assert!(
                     !new.fails() || old.fails() || (is_announced && goes_wrong(&old)),
                     "{effort:?} now fails; {about}"

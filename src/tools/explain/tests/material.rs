@@ -4,6 +4,7 @@ use std::io::{Cursor, Write};
 use std::sync::atomic::AtomicBool;
 
 use super::*;
+use crate::tools::explain::material::bytes::MAX_LOG;
 use crate::upstream::eigent::resume::FailedRun;
 
 const ERROR: &str = "Error code: 400 - {'error': {'message': \"Unsupported parameter: 'temperature' is not supported with this model.\"}}";
@@ -52,7 +53,8 @@ fn a_zip_gives_its_logs_the_release_the_system_and_the_model() {
     ];
     let case = case_of("renamed.bin", zipped(&members));
     let found = case.only();
-    assert_eq!((case.pieces().len(), found.cause, found.times), (3, Cause::SamplingRejected, 1));
+    assert_eq!((case.pieces().len(), found.cause, found.times), (4, Cause::SamplingRejected, 1));
+    assert!(found.notes()[0].starts_with("shot.png was passed over"));
     assert_eq!(found.places, [LogPosition { piece: 0, line: 2 }, LogPosition { piece: 1, line: 2 }]);
     assert_eq!(
         found.facts.release,
@@ -175,6 +177,7 @@ fn lines_are_masked_cut_and_highlighted() {
 #[test]
 fn a_journals_failures_keep_their_own_models() {
     let failed = |message: &str, model: Option<&str>| FailedRun {
+        at: None,
         id: "r".into(),
         message: message.into(),
         platform: model.map(|_| "azure".into()),
@@ -187,15 +190,16 @@ fn a_journals_failures_keep_their_own_models() {
     );
     let all = pasted("This task couldn’t continue.").with(journal).all();
     let read: Vec<_> = all.iter().map(|one| (one.cause, one.model())).collect();
-    assert_eq!(read, [(Cause::SamplingRejected, Some("team-east".into())), (Cause::InvalidCatalog, None)]);
+    assert_eq!(read, [(Cause::InvalidCatalog, None), (Cause::SamplingRejected, Some("team-east".into()))]);
 }
 
 #[test]
-fn our_own_files_stand_in_only_for_what_the_case_lacks() {
-    let (rules, ours) = (Rules::newest().clone(), Document::new(catalog_text("invalid-duplicate.json")));
-    let open_files = OpenFiles { catalog: Some(&ours), ..OpenFiles::bare(&rules) };
-    assert!(Case::default().explain(&open_files).explanations.is_empty());
-    let notice = &pasted("This task couldn’t continue.").explain(&open_files).explanations[0];
-    assert!(notice.cures.iter().all(Cure::is_request));
-    assert!(pasted(ERROR).with(catalog("base.json")).explain(&open_files).explanations[0].notes().is_empty());
+fn an_archive_inside_a_zip_is_named() {
+    let inner = zipped(&[("main.log", b"ERROR: hidden")]);
+    let notes =
+        case_of("a.zip", zipped(&[("inner.zip", &inner), ("old.log.gz", b"\x1f\x8b\x08: ")])).only().notes();
+    assert!(
+        notes[0].starts_with("inner.zip was passed over") && notes[1].starts_with("old.log.gz was"),
+        "{notes:?}"
+    );
 }

@@ -4,6 +4,7 @@ mod cures;
 mod material;
 mod phrasings;
 mod properties;
+mod tickets;
 
 use serde_json::Value;
 
@@ -40,7 +41,7 @@ fn vectors() -> Vec<Vector> {
             expect: case["expect"].clone(),
         }
     };
-    let files = ["errors", "errors-reported"]
+    let files = ["errors", "errors-reported", "errors-missed"]
         .map(|name| std::fs::read_to_string(format!("{FOLDER}/{name}.jsonl")).unwrap());
     files.iter().flat_map(|file| file.lines()).map(vector).collect()
 }
@@ -68,7 +69,7 @@ impl Case {
     }
 
     fn all(&self) -> Vec<Explanation> {
-        self.explain(&OpenFiles::bare(Rules::newest())).explanations
+        self.explain(Rules::newest())
     }
 
     #[track_caller]
@@ -80,8 +81,9 @@ impl Case {
     }
 }
 
+/// With every cure in it.
 fn reply(explanation: &Explanation) -> Shown {
-    explanation.reply(Markup::Text, |_| true)
+    explanation.reply_with(Markup::Text, |_| true)
 }
 
 /// What is wrong with the answer to `text`, a form of the vector's own. Nothing private may come out.
@@ -102,7 +104,7 @@ fn fault(vector: &Vector, text: &str) -> Option<String> {
     }
     let log = case.pieces()[0].log().unwrap();
     let shown = Shown::join(log.lines(0..log.line_count()).into_iter().map(|line| line.text), "\n");
-    let all = format!("{explanation:?}{json}{}{shown}", explanation.reply(Markup::Markdown, |_| true));
+    let all = format!("{explanation:?}{json}{}{shown}", explanation.reply_with(Markup::Markdown, |_| true));
     let leak = ["proj-FAKE", "api03-FAKE", &"0".repeat(26), "example"]
         .into_iter()
         .find(|private| all.contains(private))
@@ -121,7 +123,9 @@ fn assert_sound(explanation: &Explanation) {
     assert!(explanation.why().ends_with(['.', '?']) && !explanation.cures.is_empty(), "{explanation:?}");
     for cure in &explanation.cures {
         assert!(!cure.text().split([' ', ',', '.']).any(|word| word == "none"), "{cure:?}");
-        if let Some(entry) = cure.entry().filter(|entry| !redact::holds_credential(&entry.model)) {
+        if let Some(entry) =
+            cure.entry().filter(|entry| cure.file.is_none() && !redact::holds_credential(&entry.model))
+        {
             let written = serde_json::from_str(&cure.snippet().unwrap()).unwrap();
             assert_eq!(Entry::from_value(&written).as_ref(), Some(entry));
         }
@@ -137,7 +141,11 @@ fn every_vector_passes() {
 fn a_providers_vectors_are_also_read_from_their_facts_alone() {
     let is_providers = |vector: &Vector| {
         vector.expect["cause"] == "unrecognized"
-            || matches!(pasted(&vector.text).only().refused_by, Some(Refuser::Provider | Refuser::Gateway))
+            || vector.expect["cause"] != "responses_not_stored"
+                && matches!(
+                    pasted(&vector.text).only().refused_by,
+                    Some(Refuser::Provider | Refuser::Gateway)
+                )
     };
     assert_none(vectors().into_iter().filter(is_providers).filter_map(|vector| {
         let cause =
@@ -147,16 +155,16 @@ fn a_providers_vectors_are_also_read_from_their_facts_alone() {
 }
 
 #[test]
-fn a_log_lists_each_error_once_and_in_order() {
+fn a_log_lists_each_error_once_and_the_last_first() {
     let vectors = &vectors()[9..20];
     let log: Vec<_> = vectors.iter().chain(vectors).map(|vector| vector.text.as_str()).collect();
     let all = pasted(&log.join("\n")).all();
-    let mut expected: Vec<_> = vectors.iter().map(|vector| vector.expect["cause"].clone()).collect();
+    let mut expected: Vec<_> = vectors.iter().rev().map(|vector| vector.expect["cause"].clone()).collect();
     let mut causes: Vec<_> = all.iter().map(|one| serde_json::json!(one.cause)).collect();
     expected.dedup();
     causes.dedup();
     assert_eq!(causes, expected);
-    assert!(all.iter().all(|one| one.times >= 2));
+    assert!(all.iter().all(|one| one.places.len() >= 2));
 }
 
 impl Explanation {

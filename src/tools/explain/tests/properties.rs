@@ -116,7 +116,7 @@ fn no_mutation_causes_a_panic() {
             .with(edited.clone())
             .with(base.clone())
             .under(rng.choice(Vec::from_iter(Release::all())).unwrap());
-        case.no_error = rng.u8(0..8) == 0;
+        case.complaint = rng.choice(Complaint::SYMPTOMS).filter(|_| rng.u8(0..4) == 0);
         let (platform, model) = rng.choice([("", ""), ("openai", "orchid-three"), ("azure", &text)]).unwrap();
         for explanation in case.clone().on(platform, model).all() {
             assert!(!explanation.cures.is_empty() && explanation.to_json().is_object(), "{explanation:?}");

@@ -12,7 +12,7 @@ pub const PARAMETERS: &str = "the model's Model Parameters (JSON) in Eigent's se
 
 pub fn advice(advice: &Advice) -> String {
     let text = match advice {
-        Advice::AnotherEffort => "Choose another thinking effort in Eigent, such as medium or high.",
+        Advice::AnotherEffort => "Choose a lower thinking effort in Eigent.",
         Advice::LowerEffort => {
             "If you have set no budget, a gateway makes one from the effort: choose a lower thinking effort in Eigent."
         }
@@ -32,8 +32,28 @@ pub fn advice(advice: &Advice) -> String {
         Advice::FitEntry => {
             "For a lasting fix, the model's catalog entry can send an effort that works in place of the refused one. We can write that entry for you."
         }
-        Advice::EntryOnResponses => {
-            "The model needs a catalog entry that sets tools_transport to responses. We can write that entry for you."
+        Advice::EntryOnResponses { field } => {
+            return format!(
+                "The model needs a catalog entry that sets {} to responses. We can write that entry for you.",
+                field.key()
+            );
+        }
+        Advice::GatewayRefusesSetting(field) => {
+            return format!(
+                "Remove {field} from {PARAMETERS}. If you have not set it there, add it to allowed_openai_params in the model's entry in LiteLLM, or set drop_params there to leave it out."
+            );
+        }
+        Advice::StreamOrLowerCap => {
+            return format!("In {PARAMETERS}, set \"stream\": true, or lower max_tokens.");
+        }
+        Advice::MixedStrict => {
+            "Turn off the tools or MCP servers that you have added, one at a time, until the task runs. To keep them all, use this model through another provider."
+        }
+        Advice::ToolNotStrict => {
+            "Turn off the tool or MCP server that the error names. If Model Parameters have a response_format, you can remove that instead."
+        }
+        Advice::NameWithoutHome => {
+            "Serve the model under a plain name, and enter that as the model type in Eigent. vLLM has --served-model-name for this, and llama.cpp has --alias."
         }
         Advice::EntryOnChat => {
             "If your model catalog has an entry for this model, set its default_transport to chat_completions and its tools_transport to null."
@@ -82,13 +102,13 @@ pub fn advice(advice: &Advice) -> String {
             "Have the gateway pass on the provider's error and status unchanged, or drop the flag itself."
         }
         Advice::GatewayPassesReasoning => {
-            "If a gateway stands between Eigent and the provider, update it too: older ones strip the reasoning."
+            "If a gateway stands between Eigent and the provider, check that it passes the reasoning on in both directions."
         }
         Advice::AnthropicPlatform => {
             "If the model is not set up under Anthropic in Eigent's settings, set it up there. No other platform retries without the flag."
         }
         Advice::ModelWithStrictTools => {
-            "Choose a newer model. Eigent's client marks tools as strict, and no setting turns that off."
+            "Choose a model that supports strict tools. Eigent's client marks tools as strict, and no setting turns that off."
         }
         Advice::NothingToChange => {
             "Nothing needs to change. Tool arguments are no longer held strictly to their schema."
@@ -117,7 +137,7 @@ pub fn advice(advice: &Advice) -> String {
         }
         Advice::OneReasoningSetting => {
             return format!(
-                "Keep only one reasoning setting in {PARAMETERS}, counting those inside extra_body. If you choose an effort in Eigent, keep no such setting there."
+                "Keep only one reasoning setting in {PARAMETERS}, counting those inside extra_body. If you have not set one there, the provider has thinking off by default. Turn it on with {{\"extra_body\": {{\"thinking\": {{\"type\": \"enabled\"}}}}}}."
             );
         }
         Advice::OneOf(both) => return format!("Keep only one of {both} in {PARAMETERS}."),
@@ -148,7 +168,7 @@ pub fn advice(advice: &Advice) -> String {
         Advice::ManagedEffort => "Choose low, medium or high in the agent's configuration.",
         Advice::Config(failure) => config(failure),
         Advice::NewMessage => {
-            "Send a new message in the same project, which continues with the current settings."
+            "Send a new message in the same project. The work continues there with the current settings."
         }
         Advice::OriginalModel => {
             "Select the original model again, spelt exactly as before: capitals and spaces count here."
@@ -180,10 +200,6 @@ pub fn update(gain: Gain) -> String {
             "It sends an effort that is set in Model Parameters, which 1.0.5 refuses for a model without an entry."
         }
         Gain::ResumeException => "It resumes a task whose model has gained a catalog entry since.",
-        Gain::FewerStrictTools => "Newer releases keep within the provider's limit on strict tools.",
-        Gain::PassesReasoningBack => {
-            "Newer releases send reasoning back for more providers. Then start a new task."
-        }
     };
     format!("Update Eigent to the latest release. {gain}")
 }
@@ -239,12 +255,13 @@ fn about(topic: OtherTopic) -> &'static str {
         OtherTopic::MissingModel => {
             "Check the model type and the address in the model's settings in Eigent. On Azure, the model type must be the deployment's name."
         }
+        OtherTopic::Address => {
+            "Check the address in the model's settings in Eigent. It must be that of the API, which often ends in /v1."
+        }
         OtherTopic::ContentFilter => {
             "Reword the task, or ask whoever runs the deployment about its content filter."
         }
-        OtherTopic::History => {
-            "Start a new task. If it happens again, update Eigent and any gateway that you use."
-        }
+        OtherTopic::History => "Start a new task, which begins with an empty conversation.",
         OtherTopic::ToolSchema => "Turn off the tool or MCP server that the error names, or update it.",
         OtherTopic::ToolSupport => {
             "Choose a model that can call tools, or turn tool calling on in the server that runs it."
@@ -263,7 +280,7 @@ fn about(topic: OtherTopic) -> &'static str {
             "Save that file as UTF-8 without the mark. Eigent refuses a catalog that has one too."
         }
         OtherTopic::Request => {
-            "If the error names a setting that is in the model's Model Parameters, remove or correct it there. Otherwise update Eigent and any gateway that you use."
+            "If the error names a setting that is in the model's Model Parameters, remove or correct it there. "
         }
     }
 }

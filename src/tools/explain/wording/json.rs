@@ -16,10 +16,11 @@ impl Explanation {
         let is_in_catalog = |cure: &Cure| {
             use Advice::*;
             cure.proposal().is_some()
+                || cure.file.is_some()
                 || matches!(
                     cure.action,
                     CureAction::Advice(
-                        FitEntry | EntryOnResponses | EntryOnChat | LeaveUnregistered | RemoveVariable
+                        FitEntry | EntryOnResponses { .. } | EntryOnChat | LeaveUnregistered | RemoveVariable
                     ) | CureAction::Otherwise(UndoChange)
                 )
         };
@@ -47,7 +48,7 @@ impl Explanation {
                 "parameters": parameters.filter(|set| !set.is_empty()),
                 "harm": cure.harm.id(),
                 "tried": cure.tried,
-                "request": cure.is_request(),
+                "request": cure.is_request(), "in_reply": cure.is_ticked, "file": cure.file.is_some(), "frees": cure.runs.map(|runs| runs.frees), "strands": cure.runs.map(|runs| runs.strands),
             })
         };
         let party = self.refused_by.map(|refuser| match refuser {
@@ -66,10 +67,10 @@ impl Explanation {
             "model": self.model(),
             "effort": self.effort(),
             "supported": self.finding.supported,
-            "reply": self.reply(Markup::Text, |_| true),
+            "reply": self.reply(Markup::Text),
             "why": self.why(),
             "probable": self.probable,
-            "times": self.times,
+            "times": self.times, "time": self.time.map(|time| time.to_string()),
             "catalog_can_fix": self.catalog_can_fix(),
             "cures": self.cures.iter().map(cure).collect::<Value>(),
             "notes": self.notes(),

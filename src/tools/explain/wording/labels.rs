@@ -1,50 +1,13 @@
 //! Short names for the engineer's screen, and the notes beside a reply.
 
 use crate::base::redact::Shown;
-use crate::base::text::{count, join};
-use crate::tools::explain::cure::Harm;
+use crate::base::text::count;
+use crate::tools::explain::cure::{Harm, RunCounts};
 use crate::tools::explain::explanation::{CaseRemark, Explanation, Insight, Suspect};
 use crate::tools::explain::facts::{FactOrigin, Holder};
-use crate::tools::explain::finding::{Cause, Detail, OtherTopic, Refuser};
+use crate::tools::explain::finding::{Detail, OtherTopic, Refuser};
 use crate::tools::explain::material::{Piece, PieceContent, PieceKind};
 use crate::upstream::eigent::STAND_IN_MODEL;
-
-impl Cause {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::UnsupportedEffort => "This effort is not supported",
-            Self::EffortParameterRejected => "The effort field is refused",
-            Self::ToolsNeedResponses => "Tools need the Responses API",
-            Self::ModelNeedsResponses => "The model needs the Responses API",
-            Self::AzureApiVersionTooOld => "Azure's API version is too old",
-            Self::SamplingRejected => "A sampling setting is refused",
-            Self::BudgetTokensRejected => "A thinking budget is refused",
-            Self::AdaptiveThinkingRejected => "Adaptive thinking is refused",
-            Self::ThinkingBudgetOutOfRange => "The thinking budget is out of range",
-            Self::ThinkingCannotBeDisabled => "Thinking cannot be turned off",
-            Self::ThinkingNeedsStreaming => "Thinking needs streaming",
-            Self::ConflictingReasoningSettings => "Two reasoning settings conflict",
-            Self::ReasoningNotPassedBack => "Earlier reasoning was not sent back",
-            Self::ForcedToolChoiceRejected => "A forced tool choice is refused",
-            Self::StrictToolsRejected => "Strict tools are refused",
-            Self::OutputCapParameter => "The output limit's field is refused",
-            Self::OutputCapTooLarge => "The output limit is too large",
-            Self::ClientRefused => "The client fails before any request",
-            Self::InvalidCatalog => "The catalog is invalid",
-            Self::InvalidOverride => "The override is invalid",
-            Self::OverrideScopeMismatch => "The override is for another model",
-            Self::UnsupportedTransport => "This transport is not declared",
-            Self::InvalidEffortName => "Eigent has no effort of this name",
-            Self::EffortForUnknownModel => "The model is not registered",
-            Self::RequestConfigRejected => "The model parameters are refused",
-            Self::ResumeCapabilityChanged => "The capability changed before Resume",
-            Self::ResumeModelChanged => "The model changed before Resume",
-            Self::DetailsHidden => "Eigent's notice hides the error",
-            Self::NoEffect => "The effort seems to do nothing",
-            Self::Unrecognized => "Not recognised",
-        }
-    }
-}
 
 impl Refuser {
     pub fn label(self) -> &'static str {
@@ -69,6 +32,7 @@ impl OtherTopic {
             Self::RateLimit => "a rate limit",
             Self::ContextLimit => "the model's context limit",
             Self::MissingModel => "a model or an address that the provider does not have",
+            Self::Address => "the address, where nothing answers such a request",
             Self::ContentFilter => "the provider's content filter",
             Self::History => "the order or content of the conversation's messages",
             Self::ToolSchema => "a tool's schema",
@@ -101,6 +65,17 @@ impl Harm {
             Self::GivesUp => "Gives something up",
             Self::MayBlockResume => "May block Resume",
             Self::BlocksResume => "Blocks Resume",
+        }
+    }
+}
+
+impl RunCounts {
+    pub fn label(self) -> String {
+        match (self.frees, self.strands) {
+            (0, 0) => "Strands no Run".to_owned(),
+            (0, strands) => format!("Strands {}", count(strands, "Run", "Runs")),
+            (frees, 0) => format!("Frees {}", count(frees, "Run", "Runs")),
+            (frees, strands) => format!("Frees {}, strands {strands}", count(frees, "Run", "Runs")),
         }
     }
 }
@@ -151,6 +126,7 @@ impl PieceKind {
             Self::Override => "Override",
             Self::Journal => "Journal",
             Self::Doctor => "Doctor's report",
+            Self::PassedOver => "Passed over",
         }
     }
 }
@@ -167,6 +143,7 @@ impl Piece {
                     count(errors.len(), "error", "distinct errors")
                 )
             }
+            PieceContent::PassedOver(why) => format!("Passed over: {why}"),
             PieceContent::File(file) if file.checked.report.is_refused() => {
                 format!("Eigent refuses it: {}", count(file.checked.report.errors, "error", "errors"))
             }
@@ -195,12 +172,14 @@ impl Explanation {
         Shown::join([label].into_iter().chain(self.effort()).chain(self.model()), " · ")
     }
 
-    /// As a digest identifies it or the error names it; failing both, as the case or the engineer has it.
+    /// As Eigent knows it, if the case tells.
     pub fn model(&self) -> Option<Shown> {
-        let fact = self.facts.model.as_ref();
-        let of_digest =
-            fact.filter(|fact| matches!(fact.origin, FactOrigin::Digest(_))).map(|fact| &fact.value);
-        of_digest.or(self.finding.model.as_ref()).or(fact.map(|fact| &fact.value)).map(Shown::name)
+        self.facts.model.as_ref().map(|fact| Shown::name(&fact.value))
+    }
+
+    /// "2026-12-29 13:33".
+    pub fn when(&self) -> Option<String> {
+        self.time.map(|time| time.strftime("%F %R").to_string())
     }
 
     /// The refused value.
@@ -241,10 +220,7 @@ fn remark(remark: &CaseRemark) -> String {
         CaseRemark::OmittingEffortIsNoCure => {
             "Leaving the effort out is no cure: these models reason by default.".into()
         }
-        CaseRemark::OtherErrors(topics) => {
-            let labels: std::collections::BTreeSet<_> = topics.iter().map(|topic| topic.label()).collect();
-            format!("The case also has errors about {}.", join(labels))
-        }
+        CaseRemark::PassedOver(name, why) => format!("{name} was passed over: {why}."),
         CaseRemark::Unread(records) => format!(
             "The case has so many different records that might hold an error that {} not read.",
             count(*records, "record was", "records were")

@@ -3,35 +3,48 @@
 use super::requests;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, written};
-use crate::tools::explain::cure::CureAction;
+use crate::tools::explain::cure::{CorrectedCatalog, Cure, CureAction, Reach};
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::{CaseFact, FactOrigin};
+use crate::tools::explain::finding::Cause;
 
 impl Explanation {
-    /// `is_ticked` is asked with the index of each cure.
-    pub fn reply(&self, markup: Markup, is_ticked: impl Fn(usize) -> bool) -> Shown {
-        let ticked =
-            self.cures.iter().enumerate().filter(|(index, _)| is_ticked(*index)).map(|(_, cure)| cure);
+    pub fn reply(&self, markup: Markup) -> Shown {
+        self.reply_with(markup, |cure| cure.is_ticked)
+    }
+
+    /// The corrected catalog that the reply announces.
+    pub fn attachment(&self, is_ticked: impl Fn(&Cure) -> bool) -> Option<&CorrectedCatalog> {
+        self.cures.iter().filter(|cure| is_ticked(cure)).find_map(|cure| cure.file.as_ref())
+    }
+
+    pub fn reply_with(&self, markup: Markup, is_ticked: impl Fn(&Cure) -> bool) -> Shown {
+        let ticked = self.cures.iter().filter(|cure| is_ticked(cure));
         let (requests, steps): (Vec<_>, Vec<_>) = ticked.partition(|cure| cure.is_request());
         let (fallbacks, steps): (Vec<_>, Vec<_>) =
             steps.into_iter().partition(|cure| matches!(cure.action, CureAction::Otherwise(_)));
         let heading = |text: &'static str| Block::Summary(vec![text.into()]);
         let code = |language, text| Block::Indented(Block::code(language, text).into());
         let mut blocks = vec![Block::line(Shown::from("Thank you for the report. ") + &self.why())];
-        blocks.extend(self.basis().map(Block::line));
+
         match steps.len() {
             0 => {}
             1 => blocks.push(heading("What to do")),
+            _ if steps[0].reach == Reach::Needed => blocks.push(heading("What to do, in this order")),
             _ => blocks.push(heading("What to do, in this order, until it works")),
         }
         for (index, cure) in steps.iter().enumerate() {
-            blocks.push(Block::line(Shown::new(format!("{}. ", index + 1)) + &cure.text()));
+            let number = if steps.len() > 1 { format!("{}. ", index + 1) } else { String::new() };
+            blocks.push(Block::line(Shown::new(number) + &cure.text()));
             blocks.extend(cure.snippet().map(|snippet| code("json", snippet)));
         }
         if steps.iter().any(|cure| cure.needs_a_catalog()) {
             let (text, line) = requests::first_catalog(self.facts.system);
             blocks.extend([Block::line(text), code("", Shown::new(line))]);
         }
+        let is_resume = matches!(self.cause, Cause::ResumeCapabilityChanged | Cause::ResumeModelChanged)
+            || steps.iter().any(|cure| matches!(cure.action, CureAction::Undo { .. }));
+        blocks.extend(steps.last().and_then(|cure| cure.outlook(is_resume)).map(Block::line));
         blocks.extend(fallbacks.iter().map(|cure| Block::line(cure.text())));
         if !requests.is_empty() {
             blocks.push(heading(if steps.is_empty() {
@@ -41,6 +54,11 @@ impl Explanation {
             }));
             blocks.push(Block::List(requests.iter().map(|cure| cure.text()).collect()));
         }
+        if self.has_key {
+            blocks.push(heading("Please replace your key"));
+            blocks.push(Block::line("What you sent us holds an API key or a password. Revoke it with the provider, and enter a new one in Eigent."));
+        }
+        blocks.extend(self.basis().map(Block::line));
         written(&blocks, markup)
     }
 
@@ -73,11 +91,7 @@ impl Explanation {
             format!(" We take its platform to be {}; tell us if it is set up under another.", platform.value)
         });
         (!parts.is_empty()).then(|| {
-            Shown::new(format!(
-                "This is about {}.{}",
-                crate::base::text::join(parts),
-                guess.unwrap_or_default()
-            ))
+            Shown::new(format!("We went by {}.{}", crate::base::text::join(parts), guess.unwrap_or_default()))
         })
     }
 }

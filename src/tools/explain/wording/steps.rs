@@ -7,21 +7,17 @@ use super::requests;
 use crate::base::redact::Shown;
 use crate::base::text::{count, join};
 use crate::tools::explain::cure::{
-    Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Harm, Levels, Parameters,
+    Advice, Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Harm, Levels, Parameters,
 };
 use crate::upstream::eigent::{Entry, Scope, Transport};
 use crate::upstream::platforms;
 
-fn either<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
-    join(items).replace(" and ", " or ")
-}
-
 impl Cure {
     pub fn text(&self) -> Shown {
         let text = match &self.action {
-            CureAction::Choose(efforts) if efforts.is_empty() => "Set the thinking effort in Eigent to Default.".into(),
-            CureAction::Choose(efforts) => format!("Set the thinking effort in Eigent to {}.", either(efforts)),
-            CureAction::Entry { purpose, entry, location } => format!("{}{} {}", aim(purpose, entry), self.cost(), put(&entry.scope, location)),
+            CureAction::Choose(efforts) => format!("Set the thinking effort in Eigent to {}.", efforts.first().map_or("Default", |effort| effort.as_str())),
+action if let Some(file) = &self.file => format!("We have corrected your model catalog, and attach it. {}{} Replace your {} with the attached file.", correction(action), self.cost(), file.name),
+            CureAction::Entry { purpose, entry, location } => format!("{}{} {}", aim(purpose, entry, false), self.cost(), put(&entry.scope, location)),
             CureAction::Remove { scope, location, needs_default } => { let then = if *needs_default { " Then set the thinking effort to Default, as Eigent 1.0.5 refuses any other without an entry." } else { "" };
 format!("In {}, remove the entry for {scope}{}.{then}{}", file(location), line(location), self.cost()) },
             CureAction::Undo { revision, scope, entry, location } => self.undo(revision.as_deref(), scope.as_ref(), entry.is_some(), location),
@@ -48,6 +44,7 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(location), line(l
             CureAction::Parameters(change) if !change.set.is_empty() => {
                 Some(spaced(&Value::Object(change.set.clone())))
             }
+            _ if self.file.is_some() => None,
             _ => self.entry().map(|entry| {
                 let member =
                     |(key, value): (&String, &Value)| Shown::new(format!("  \"{key}\": ")) + &spaced(value);
@@ -69,19 +66,44 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(location), line(l
 
     /// What it does to interrupted tasks, with a space before it.
     fn cost(&self) -> String {
-        match (self.harm, self.stranded) {
-            (Harm::None | Harm::GivesUp, _) | (_, Some(0)) => String::new(),
-            (_, Some(stranded)) => format!(
-                " {} then no longer resume, so finish first what you need.",
-                count(stranded, "interrupted task can", "interrupted tasks can")
+        let on = self.entry().map(|entry| format!(" on {}", Shown::name(&entry.model))).unwrap_or_default();
+        let tasks = |runs| count(runs, "interrupted task", "interrupted tasks");
+        let is_undo = matches!(self.action, CureAction::Undo { .. });
+        let freed = self
+            .runs
+            .filter(|runs| runs.frees > 0)
+            .map(|runs| format!(" It lets you resume {}.", tasks(runs.frees)));
+        freed.unwrap_or_default() + &match (self.harm, self.runs.map(|runs| runs.strands).filter(|strands| *strands > 0)) {
+(Harm::None | Harm::GivesUp, _) => String::new(),
+(_, Some(strands)) if self.is_all_failing => format!(" You will have to start {}{on} again.", tasks(strands)),
+(_, Some(strands)) => format!(" Before you do this, finish your {}{on}, which cannot be resumed afterwards.", tasks(strands)),
+_ if is_undo => " Before you do this, finish any tasks that started since the change. They cannot be resumed afterwards.".to_owned(),
+_ if self.is_all_failing => format!(" Any interrupted tasks{on} will have to be started again."),
+_ => format!(" Before you do this, finish any interrupted tasks{on}. They cannot be resumed afterwards."), }
+    }
+
+    /// What the customer will see once they have done it. `None` where the step says so itself.
+    pub(super) fn outlook(&self, is_resume: bool) -> Option<String> {
+        let no_restart = if self.file.is_some() { "Eigent needs no restart. " } else { "" };
+        Some(match &self.action {
+            CureAction::Advice(
+                Advice::NewMessage
+                | Advice::NothingToChange
+                | Advice::FitEntry
+                | Advice::EntryOnResponses { .. },
+            ) => return None,
+            _ if is_resume => {
+                format!("{no_restart}Press Resume again, and the task should continue where it stopped.")
+            }
+            CureAction::Choose(efforts) if efforts.is_empty() => {
+                "Your task should then run, with no particular effort.".to_owned()
+            }
+            CureAction::Choose(efforts) => format!("Your task should then run at {}.", efforts[0]),
+            _ if self.tried => format!(
+                "{no_restart}Your next task should then run as intended. If it does not, tell us what Eigent shows."
             ),
-            (Harm::MayBlockResume, _) => {
-                " Finish this model's interrupted tasks first: those that ran without the entry cannot resume afterwards.".into()
-            }
-            (Harm::BlocksResume, _) => {
-                " Finish interrupted tasks first: those that this affects cannot resume afterwards.".into()
-            }
-        }
+            _ => "Then run the task again. If it still fails, tell us what Eigent shows.".to_owned(),
+        })
     }
 
     fn undo(
@@ -91,14 +113,7 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(location), line(l
         has_entry: bool,
         location: &EntryLocation,
     ) -> String {
-        let cost = match self.stranded {
-            Some(0) => String::new(),
-            Some(stranded) => format!(
-                " This in turn blocks {} that started since the change.",
-                count(stranded, "task", "tasks")
-            ),
-            None => " This in turn blocks Resume for the tasks that started since the change.".into(),
-        };
+        let cost = self.cost();
         let task = scope.map_or("the task".into(), |scope| format!("a task on {scope}"));
         let revision = revision.map(|revision| {
             format!(
@@ -149,7 +164,10 @@ fn put(scope: &Scope, location: &EntryLocation) -> String {
         EntryLocation::Override => {
             "Replace model_capability in the provider's extra_params with this:".into()
         }
-        EntryLocation::File { line: None, .. } | EntryLocation::Unseen { is_new: true } => format!(
+        EntryLocation::Unseen { is_new: true } => format!(
+            "If your model catalog has an entry for {scope}, replace it with the one below, because a second entry would fail every model. Otherwise add this to the \"models\" list, with a comma before it:"
+        ),
+        EntryLocation::File { line: None, .. } => format!(
             "In {}, add this to the \"models\" list, with a comma between it and its neighbour:",
             file(location)
         ),
@@ -162,70 +180,96 @@ fn put(scope: &Scope, location: &EntryLocation) -> String {
     }
 }
 
-fn aim(purpose: &EntryPurpose, entry: &Entry) -> String {
+/// What the attached file has that theirs had not.
+fn correction(action: &CureAction) -> String {
+    match action {
+        CureAction::Entry { purpose, entry, .. } => aim(purpose, entry, true),
+        CureAction::Remove { scope, needs_default, .. } => format!(
+            "It no longer has an entry for {scope}.{}",
+            if *needs_default {
+                " Set the thinking effort to Default, as Eigent 1.0.5 refuses any other without an entry."
+            } else {
+                ""
+            }
+        ),
+        CureAction::Mend { flaws, .. } => flaws
+            .iter()
+            .fold("It had this mistake.".to_owned(), |text, flaw| format!("{text} {}", flaw.text(false))),
+        _ => "It undoes that change, and keeps your other entries.".to_owned(),
+    }
+}
+
+/// `is_done` where it tells of the attached file, and not of an edit that the customer is to make.
+fn aim(purpose: &EntryPurpose, entry: &Entry, is_done: bool) -> String {
     let model = Shown::name(&entry.model);
-    match purpose {
-        EntryPurpose::Remap(moves) => format!(
-            "Have Eigent send {}.",
-            join(moves.iter().map(|(asked, sent)| format!("{asked} as {sent}")))
+    let (effect, doubt) = match purpose {
+        EntryPurpose::Remap(moves) => (
+            format!(
+                "sends {} to {model}",
+                join(moves.iter().map(|(asked, sent)| format!("{asked} as {sent}")))
+            ),
+            None,
         ),
-        EntryPurpose::Narrow => format!(
-            "Narrow the entry to {}, so that Eigent refuses any other effort at once and says so.",
-            join(&entry.efforts)
+        EntryPurpose::SendAsAsked(efforts) => (
+            format!("sends {} to {model} as asked", join(efforts)),
+            Some("That works only if your provider supports it.".to_owned()),
         ),
-        EntryPurpose::SendAsAsked(efforts) => {
-            format!("If the provider takes {} for {model}, have Eigent send that as asked.", join(efforts))
-        }
         EntryPurpose::Register(levels) => {
-            let sent = entry.mapping.sent_levels();
             let on = if entry.transport(true, None) == Transport::Responses {
-                " over the Responses API"
+                ", through the Responses API"
             } else {
                 ""
             };
-            let register = format!("egister {model}, so that Eigent sends it {}{on}.", join(sent));
-            match levels {
-                Levels::Like(base) if base.model == entry.scope.model => {
-                    format!("If it is the same model as on {}, r{register}", base.masked().platform)
+            let doubt = match levels {
+                Levels::Like(base) if base.model != entry.scope.model => {
+                    Some(format!("We take {model} to run {}.", base.masked().model))
                 }
-                Levels::Like(base) => {
-                    format!("If it is the same model as {}, r{register}", base.masked().model)
-                }
-                Levels::Guessed => format!("R{register} Please confirm those efforts with the provider."),
-                Levels::Listed | Levels::Deuz | Levels::AsToday => format!("R{register}"),
-            }
+                Levels::Guessed => Some("Please confirm those efforts with your provider.".to_owned()),
+                _ => None,
+            };
+            (format!("knows {model}, and sends it {}{on}", join(entry.mapping.sent_levels())), doubt)
         }
-        EntryPurpose::ToolsOnResponses => {
-            format!("Have Eigent use the Responses API for {model} when it has tools.")
+        EntryPurpose::ToolsOnResponses | EntryPurpose::AllOnResponses => {
+            (format!("uses the Responses API for {model}"), None)
         }
-        EntryPurpose::MaxOnResponses => format!(
-            "To keep max, try the Responses API for {model}: OpenAI is reported to take max only there."
+        EntryPurpose::MaxOnResponses => (
+            format!("uses the Responses API for {model}"),
+            Some("OpenAI is reported to accept max only there.".to_owned()),
         ),
-        EntryPurpose::AllOnResponses => format!("Have Eigent always use the Responses API for {model}."),
-        EntryPurpose::OnlyChat => format!(
-            "Keep {model} on chat_completions, the only transport on which this platform's client works."
-        ),
-        EntryPurpose::DeclareTransport => {
-            "If the endpoint serves both Chat Completions and Responses, declare both.".into()
+        EntryPurpose::OnlyChat | EntryPurpose::OffResponses => {
+            (format!("uses Chat Completions for {model}"), None)
         }
-        EntryPurpose::Rescope => "Give the override the names of the provider's settings.".into(),
-        EntryPurpose::Current => format!("Use the current entry for {model}, which has this effort."),
+        EntryPurpose::DeclareTransport => (
+            format!("allows both APIs for {model}"),
+            Some("That works only if your server has both.".to_owned()),
+        ),
+        EntryPurpose::Rescope => (format!("applies the override to {model}"), None),
+        EntryPurpose::Current => {
+            (format!("has the current entry for {model}, which allows this effort"), None)
+        }
+    };
+    let lead = if is_done { "With it, Eigent" } else { "With the entry below, Eigent" };
+    format!("{lead} {effect}.{}", doubt.map(|doubt| format!(" {doubt}")).unwrap_or_default())
+}
+
+impl Flaw {
+    fn text(&self, with_fix: bool) -> String {
+        let line = self.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
+        let fix =
+            self.fix.as_ref().filter(|_| with_fix).map(|fix| format!(" {}.", fix.trim_end_matches('.')));
+        format!("{line}{}{}", self.message, fix.unwrap_or_default())
     }
 }
 
 fn mend(file: Option<&Shown>, flaws: &[Flaw], unlisted: usize) -> String {
-    let flaw = |flaw: &Flaw| {
-        let line = flaw.line.map(|line| format!("Line {line}: ")).unwrap_or_default();
-        let fix = flaw.fix.as_ref().map(|fix| format!(" {}.", fix.trim_end_matches('.'))).unwrap_or_default();
-        format!(" {line}{}{fix}", flaw.message)
-    };
+    let flaw = |flaw: &Flaw| format!(" {}", flaw.text(true));
     let more = if unlisted > 0 {
         format!(" It has {}.", count(unlisted, "more error", "more errors"))
     } else {
         String::new()
     };
     let file = file.map_or("your model catalog", |name| name);
-    format!("Correct {file}.{}{more} Then run the task again.", flaws.iter().map(flaw).collect::<String>())
+    format!("Correct {file}.{}{more}", flaws.iter().map(flaw).collect::<String>())
 }
 
 fn parameters(Parameters { remove, set, levels }: &Parameters) -> String {

@@ -13,88 +13,63 @@ use crate::upstream::wire::{Outcome, Trip};
 impl Explanation {
     pub fn why(&self) -> Shown {
         let is_from_outside = matches!(self.refused_by, Some(Refuser::Gateway | Refuser::Provider));
-        Shown::anonymous(if is_from_outside { self.why_outside() } else { self.why_in_eigent() })
+        let particular = if is_from_outside { self.why_outside() } else { self.why_in_eigent() };
+        let why = particular.unwrap_or_else(|| self.filled(self.cause.row().sentence));
+        let why = why.strip_prefix("this model").map_or(why.clone(), |rest| format!("This model{rest}"));
+        Shown::anonymous(if self.probable { format!("This is probably the cause. {why}") } else { why })
+    }
+
+    fn filled(&self, sentence: &str) -> String {
+        let who = if self.refused_by == Some(Refuser::Gateway) { "Your gateway" } else { "The provider" };
+        let field = self.finding.field.as_deref().unwrap_or("one of the request's settings");
+        let when = if self.finding.detail == Detail::ThinkingOn { " while thinking is on." } else { "." };
+        sentence
+            .trim_end_matches('.')
+            .replace("{who}", who)
+            .replace("{field}", field)
+            .replace("{model}", &self.name())
+            + when
     }
 
     fn name(&self) -> String {
         self.model().map_or("this model".to_owned(), |model| model.to_string())
     }
 
-    fn why_outside(&self) -> String {
+    /// `None` where the cause's own sentence says it all.
+    fn why_outside(&self) -> Option<String> {
         let (finding, name) = (&self.finding, self.name());
-        let who = if self.refused_by == Some(Refuser::Gateway) { "A gateway" } else { "The provider" };
-        let who = if self.probable { format!("{who} probably") } else { who.to_owned() };
-        let field = |usual: &'static str| finding.field.as_deref().unwrap_or(usual);
-        let refuses = |what: &str| {
-            let when = if finding.detail == Detail::ThinkingOn { " while thinking is on" } else { "" };
-            format!("{who} refuses {what} for {name}{when}.")
-        };
-        match (self.cause, &finding.detail) {
-            (Cause::UnsupportedEffort, _) => self.why_effort(&who),
-            (Cause::EffortParameterRejected, Detail::Moved) => {
-                format!(
-                    "The request went to the Responses API with {}, a field of Chat Completions.",
-                    field("reasoning_effort")
-                )
-            }
-            (Cause::EffortParameterRejected, _) => {
-                format!("{who} does not take the field {} for {name}.", field("for the effort"))
-            }
-            (Cause::ToolsNeedResponses, _) => format!(
-                "{who} takes tools with reasoning for {name} only on the Responses API, and this request used Chat Completions."
+        let refuses = |what: &str| self.filled(&format!("{{who}} does not accept {what} for {{model}}."));
+        Some(match (self.cause, &finding.detail, &finding.limit) {
+            (Cause::UnsupportedEffort, ..) => self.why_effort(),
+            (_, Detail::About(_), _) => return self.why_in_eigent(),
+            (_, Detail::Moved, _) => self.filled(
+                "The request went to the Responses API with {field}, which is a field of Chat Completions.",
             ),
-            (Cause::ModelNeedsResponses, _) => format!(
-                "{who} serves {name} only on the Responses API, and this request used Chat Completions."
-            ),
-            (Cause::AzureApiVersionTooOld, _) => {
-                let later = finding
-                    .limit
-                    .as_ref()
-                    .map_or("a later API version".into(), |limit| format!("API version {limit} or later"));
-                format!(
-                    "Azure {}needs {later} for this request.",
-                    if self.probable { "probably " } else { "" }
-                )
+            (Cause::AzureApiVersionTooOld, _, Some(limit)) => {
+                format!("Azure needs API version {limit} or later for {name}.")
             }
-            (Cause::SamplingRejected, Detail::OnlyOne) => refuses("temperature and top_p together"),
-            (Cause::SamplingRejected, _) => refuses(field("a sampling setting")),
-            (Cause::BudgetTokensRejected, _) => refuses("a fixed thinking budget"),
-            (Cause::AdaptiveThinkingRejected, _) => refuses("adaptive thinking"),
-            (Cause::ThinkingBudgetOutOfRange, Detail::CapBelowBudget) => {
-                refuses("a thinking budget that is not below the output limit")
+            (Cause::OutputCapTooLarge, _, Some(limit)) => {
+                format!("{name} allows at most {limit} output tokens, and the request asks for more.")
             }
-            (Cause::ThinkingBudgetOutOfRange, _) => refuses("a thinking budget of this size"),
-            (Cause::ThinkingCannotBeDisabled, _) => refuses("to turn thinking off"),
-            (Cause::ThinkingNeedsStreaming, _) => {
-                format!("{who} lets {name} think only when its answer is streamed.")
+            (Cause::SamplingRejected, Detail::OnlyOne, _) => refuses("temperature and top_p together"),
+            (_, Detail::OnlyOne, _) if self.cause == Cause::OutputCapParameter => {
+                refuses("two output limits together")
             }
-            (Cause::ConflictingReasoningSettings, _) => {
-                refuses("two reasoning settings that contradict each other")
-            }
-            (Cause::ReasoningNotPassedBack, _) => format!(
-                "{who} wants the earlier reasoning of {name} sent back after a tool call, and it was missing or changed."
-            ),
-            (Cause::ForcedToolChoiceRejected, _) => refuses("a forced tool_choice"),
-            (Cause::OutputCapTooLarge, _) => {
-                let size =
-                    finding.limit.as_ref().map_or("this large".into(), |limit| format!("above {limit}"));
-                refuses(&format!("a {} {size}", field("max_tokens")))
-            }
-            (Cause::OutputCapParameter, Detail::OnlyOne) => refuses("two output limits together"),
-            (Cause::OutputCapParameter, _) => refuses(field("the output limit")),
-            (_, Detail::TooManyTools) => refuses("this many strict tools"),
-            (_, Detail::Retried) => {
+            (_, Detail::CapBelowBudget, _) => refuses("a thinking budget that is not below the output limit"),
+            (_, Detail::TooManyTools, _) => refuses("this many strict tools"),
+            (_, Detail::MixedStrict, _) => refuses("a mix of strict and other tools"),
+            (_, Detail::Retried, _) => {
                 "The endpoint refuses the strict flag on tools, and Eigent's one retry without it worked."
                     .into()
             }
-            (_, Detail::StrictFlag(retry)) => {
-                format!("The endpoint refuses the strict flag on tools; {}.", retried(*retry))
+            (_, Detail::StrictFlag(retry), _) => {
+                format!("The endpoint refuses the strict flag on tools. {}.", retried(*retry))
             }
-            _ => refuses("strict tools"),
-        }
+            _ => return None,
+        })
     }
 
-    fn why_effort(&self, who: &str) -> String {
+    fn why_effort(&self) -> String {
         let value = self
             .finding
             .effort
@@ -103,15 +78,20 @@ impl Explanation {
         let when = match self.finding.detail {
             Detail::ThinkingOff => " while thinking is turned off",
             Detail::BesideTools => " beside one of the tools",
-            Detail::AlwaysThinks => ", which always thinks",
+            Detail::AlwaysThinks => ", since it always thinks",
             _ => "",
         };
         let takes = match self.finding.listed() {
-            Some(listed) if listed.is_empty() => ", and takes no effort that Eigent has".into(),
-            Some(listed) => format!("; of Eigent's efforts it takes {}", join(listed)),
+            Some(listed) if listed.is_empty() => " It supports none of Eigent's efforts.".into(),
+            Some(listed) => format!(" It supports {}.", join(listed)),
             None => String::new(),
         };
-        format!("{who} refused {value} for {}{when}{takes}.", self.name())
+        match self.refused_by {
+            Some(Refuser::Gateway) => {
+                format!("Your gateway refuses {value} for {}{when}.{takes}", self.name())
+            }
+            _ => format!("{} does not support {value}{when}.{takes}", self.name()),
+        }
     }
 
     /// Who refuses an effort in Model Parameters for a model without an entry.
@@ -123,48 +103,83 @@ impl Explanation {
         }
     }
 
-    fn why_in_eigent(&self) -> String {
+    fn why_in_eigent(&self) -> Option<String> {
         let (finding, name, strict) = (&self.finding, self.name(), Release::strict().label);
         let effort = finding
             .effort
             .as_ref()
             .map_or("the selected effort".into(), |effort| format!("the effort {effort}"));
-        match (self.cause, &finding.detail, &self.insight) {
-            (_, Detail::ManagedAgent, _) => "A managed agent asks for an effort that its model lacks, and Eigent does not clamp it there.".into(),
-            (_, _, Insight::LegacyRefusal) if self.model().is_some() => format!("Eigent {strict} refuses {effort} for {name}, which has no catalog entry; later releases run it at high."),
-            (_, _, Insight::LegacyRefusal) => format!("Eigent {strict} refuses {effort} for gpt-5 and o-series models that have no catalog entry; later releases run them at high."),
-            (_, _, Insight::UnknownRefusal) => format!("Eigent {strict} refuses any effort for {name}, because it has no catalog entry."),
+        Some(match (self.cause, &finding.detail, &self.insight) {
+            (_, Detail::ManagedAgent, _) => {
+                "A managed agent asks for an effort that its model lacks, and Eigent does not clamp it there."
+                    .into()
+            }
+            (_, _, Insight::LegacyRefusal) if self.model().is_some() => format!(
+                "Eigent {strict} refuses {effort} for {name}, which has no catalog entry; later releases run it at high."
+            ),
+            (_, _, Insight::LegacyRefusal) => format!(
+                "Eigent {strict} refuses {effort} for gpt-5 and o-series models that have no catalog entry; later releases run them at high."
+            ),
+            (_, _, Insight::UnknownRefusal) => {
+                format!("Eigent {strict} refuses any effort for {name}, because it has no catalog entry.")
+            }
             (_, _, Insight::MaybeStock) => {
-                let or = if self.facts.is_release_known() { "" } else { &format!(", and on Eigent {strict} for gpt-5 and o-series models") };
-                format!("Eigent takes only low, medium and high for this model, not {effort}. That is how it comes for {STAND_IN_MODEL}{or}.")
+                let or = if self.facts.is_release_known() {
+                    ""
+                } else {
+                    &format!(", and on Eigent {strict} for gpt-5 and o-series models")
+                };
+                format!(
+                    "Eigent takes only low, medium and high for this model, not {effort}. That is how it comes for {STAND_IN_MODEL}{or}."
+                )
             }
             (Cause::UnsupportedEffort, ..) => {
-                let only = self.finding.listed().filter(|listed| !listed.is_empty()).map(|listed| format!(", only {}", join(listed)));
-                format!("Eigent does not take {effort} for {name}{}.", only.unwrap_or_default())
+                let only = self
+                    .finding
+                    .listed()
+                    .filter(|listed| !listed.is_empty())
+                    .map(|listed| format!(" It allows {}.", join(listed)));
+                format!(
+                    "Eigent's model catalog does not allow {effort} for {name}.{}",
+                    only.unwrap_or_default()
+                )
             }
-            (Cause::EffortForUnknownModel, ..) if finding.effort.is_some() => format!("Eigent {strict} refuses {effort} for {name}, because it has no catalog entry."),
+            (Cause::EffortForUnknownModel, ..) if finding.effort.is_some() => {
+                format!("Eigent {strict} refuses {effort} for {name}, because it has no catalog entry.")
+            }
             (Cause::EffortForUnknownModel, ..) | (_, Detail::Config(BuildFailure::EffortNotAdmitted), _) => {
-                format!("{} refuses an effort in Model Parameters for a model that has no catalog entry.", self.strict_eigent())
+                format!(
+                    "{} refuses an effort in Model Parameters for a model that has no catalog entry.",
+                    self.strict_eigent()
+                )
             }
             (_, Detail::Config(failure), _) => why_config(failure).into(),
             (Cause::ClientRefused, ..) => self.why_client(),
-            (Cause::InvalidCatalog, ..) => "Eigent cannot read its model catalog or finds a flaw in it, and then fails every model.".into(),
-            (Cause::InvalidOverride, ..) => "The override (model_capability in the provider's extra_params) is not a valid entry.".into(),
-            (Cause::OverrideScopeMismatch, ..) => "The override (model_capability in the provider's extra_params) names another platform or model than the task uses.".into(),
-            (Cause::UnsupportedTransport, ..) => "The provider's api_mode is misspelt, or names an API that the model's catalog entry does not declare.".into(),
             (Cause::InvalidEffortName, ..) => {
                 let value = finding.effort.as_ref().map_or("a value".into(), |sent| format!("\"{sent}\""));
                 format!("The request's thinking_effort is {value}, which is not one of Eigent's efforts.")
             }
-            (Cause::ResumeCapabilityChanged, _, insight) => format!("Eigent resumes a task only with the model settings that it started with, and those have changed.{}", changed(insight)),
-            (Cause::ResumeModelChanged, ..) => "Eigent's settings name another platform or model than the task started with.".into(),
+            (Cause::ResumeCapabilityChanged, _, insight) => {
+                self.cause.row().sentence.to_owned() + &changed(insight)
+            }
             (_, Detail::Notice(notice), Insight::Checks(checks)) => hidden(*notice, checks),
+            (_, Detail::AdmissionRefused, Insight::Checks(checks))
+                if checks.iter().any(|check| check.holds == Some(true)) =>
+            {
+                hidden(EigentNotice::Task, checks)
+            }
             (Cause::NoEffect, _, Insight::Trips(trips)) => self.why_silent(trips),
-            (Cause::NoEffect, ..) => "Eigent sends no effort to a model that its catalog does not have, and reports no error.".into(),
-            (_, Detail::About(topic), _) => format!("This error is about {}, and not about the thinking effort.", topic.label()),
-            _ if self.facts.model.as_ref().is_some_and(|model| matches!(model.origin, FactOrigin::Digest(_))) => format!("We found no error in what you sent, only a digest that belongs to {name}."),
-            _ => "We found no error that we know in what you sent.".into(),
-        }
+            (_, Detail::About(topic), _) => format!("This error is about {}.", topic.label()),
+            _ if self
+                .facts
+                .model
+                .as_ref()
+                .is_some_and(|model| matches!(model.origin, FactOrigin::Digest(_))) =>
+            {
+                format!("We found no error in what you sent, only a digest that belongs to {name}.")
+            }
+            _ => return None,
+        })
     }
 
     fn why_client(&self) -> String {
@@ -175,6 +190,14 @@ impl Explanation {
                     finding.platform.as_ref().map_or("of that name".into(), |name| format!("\"{name}\""));
                 return format!(
                     "Eigent has no client for a platform {name}, so no request was sent. Capitals count in that name."
+                );
+            }
+            (Detail::WantsStreaming, _) => "will not wait for so long an answer unless it is streamed".into(),
+            (Detail::WantsStrict, _) => "cannot read the calls of a tool that is not strict".into(),
+            (Detail::Foreseen, _) => {
+                return format!(
+                    "Every task on {} fails before any request is sent, because of its entry in your model catalog.",
+                    self.name()
                 );
             }
             (Detail::ApiMode, _) | (_, Some("reasoning" | "instructions")) => {
@@ -302,7 +325,7 @@ fn hidden(notice: EigentNotice, checks: &[Check]) -> String {
                 Insight::Trips(trips) => trips.iter().filter_map(Trip::reason).map(|reason| format!(" {reason}")).collect(),
                 other => changed(other),
             };
-            format!("Eigent shows this notice in place of the real error. In your files we found {}, which gives this notice.{more}", suspect.label())
+            format!("We found the cause in your files: {}.{more}", suspect.label())
         }
         (None, EigentNotice::Request) => "Eigent shows this notice whenever the model's provider refuses a request. The provider's reason is in Eigent's log.".into(),
         _ if open.is_empty() => "Eigent shows this notice in place of the real error, and what we have so far does not show that error.".into(),

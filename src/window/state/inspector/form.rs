@@ -10,7 +10,6 @@ use crate::catalog::check::{override_error, override_value, typed_value};
 use crate::catalog::document::Document;
 use crate::tools::inspect::{self, Question};
 use crate::upstream::eigent::Scope;
-use crate::window::state::open::session::Session;
 
 /// The inputs whose text has to be parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -124,7 +123,8 @@ impl QuestionForm {
         read.flatten().map(|question| self.fill(&question)).is_some()
     }
 
-    pub fn read(&self, session: &Session) -> FormReading {
+    /// `open` is the open document, which counts if it is an override for this model.
+    pub fn read(&self, open: Option<&Document>) -> FormReading {
         let mut reader = FormReader { form: self, errors: BTreeMap::new() };
         let mut question = self.question.clone();
         question.config = reader.read(TextBox::Config, typed_value);
@@ -144,15 +144,22 @@ impl QuestionForm {
         reader.read(TextBox::Chat, chat);
         reader.read(TextBox::Override, |text| override_error(&Document::new(text)).map_or(Ok(()), Err));
 
-        let document = &session.document;
-        let is_its_model = !document.is_catalog() && document.find(&question.selection().scope()).is_some();
-        let uses_open_override = is_its_model && self.get(TextBox::Override).trim().is_empty();
-        if uses_open_override {
+        let applies = |document: &&Document| {
+            !document.is_catalog()
+                && document.find(&question.selection().scope()).is_some()
+                && self.get(TextBox::Override).trim().is_empty()
+        };
+        let open = open.filter(applies);
+        if let Some(document) = open {
             let value = override_value(document);
             is_whole &= value.is_ok();
             question.capability_override = value.unwrap_or_default();
         }
-        FormReading { question: is_whole.then_some(question), errors: reader.errors, uses_open_override }
+        FormReading {
+            question: is_whole.then_some(question),
+            errors: reader.errors,
+            uses_open_override: open.is_some(),
+        }
     }
 }
 

@@ -98,7 +98,7 @@ pub struct Inspector {
     pub trial: Trial,
     /// The trials of other models, each with its text.
     set_aside: HashMap<Scope, (String, Trial)>,
-    reading: Memo<(QuestionForm, Stamp), FormReading>,
+    reading: Memo<(QuestionForm, [Stamp; 2]), FormReading>,
     answered: Memo<(Question, [Stamp; 2]), Answered>,
     side_by_side: Memo<(Vec<Question>, [Stamp; 2]), SideBySide>,
     listed: Memo<(matrix::MatrixOptions, [Stamp; 2]), Vec<MatrixModel>>,
@@ -169,7 +169,8 @@ impl Inspector {
     }
 
     pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
-        self.reading.get((self.form.clone(), scene.session.stamp), || self.form.read(scene.session))
+        let open = scene.theirs().is_none().then_some(&scene.session.document);
+        self.reading.get((self.form.clone(), scene.stamps()), || self.form.read(open))
     }
 
     /// While a box cannot be read, this is the last answer that could be given.
@@ -220,7 +221,9 @@ impl Inspector {
         let compared = compared.filter(|compared| compared.headings.len() > 1);
         let (path, is_catalog) = (scene.session.path.as_deref(), scene.session.document.is_catalog());
         let files = Files {
-            catalog: path.filter(|_| is_catalog),
+            catalog: scene.theirs().map_or(path.filter(|_| is_catalog), |theirs| {
+                theirs.catalog_name.as_deref().map(std::path::Path::new)
+            }),
             capability_override: path.filter(|_| self.reading(scene).uses_open_override),
         };
         Some(match (how, compared) {

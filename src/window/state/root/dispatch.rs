@@ -9,6 +9,7 @@ use crate::catalog::proposal::{Base, PromotionKind as Taking, Proposal};
 use crate::system::installation::{CATALOG_VARIABLE, InstalledCatalog};
 use crate::system::paths;
 use crate::system::project::OtherVersion;
+use crate::tools::explain::CustomerSetup;
 use crate::tools::history::Restoration;
 use crate::tools::import::Row;
 use crate::tools::inspect::{Question, overrides};
@@ -41,10 +42,7 @@ impl App {
                 self.navigate(Navigation::FocusEditor);
             }
             Action::Apply(proposal) => self.apply(proposal),
-            Action::ApplyCure(proposal) => {
-                self.apply(proposal.clone());
-                self.pages.explainer.mark_applied(proposal);
-            }
+            Action::InspectTheirs(setup) => self.inspect_theirs(setup.map(|setup| *setup)),
             Action::KeepOnlySafe => self.keep_only_safe(),
             Action::Record => self.record(),
             Action::WriteProject => self.write_project(),
@@ -65,7 +63,8 @@ impl App {
             Action::SaveOverride => self.save_override(),
             Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => {
-                (self.page, self.pages.explainer) = (Page::Explain, Explainer::for_another_customer())
+                self.references.set_theirs(None);
+                (self.page, self.pages.explainer) = (Page::Explain, Explainer::default());
             }
             Action::Ask(purpose) => self.ask(purpose, None),
             Action::Chosen(purpose, paths) => self.chosen(purpose, paths),
@@ -189,7 +188,23 @@ impl App {
         self.page = page;
     }
 
+    fn inspect_theirs(&mut self, setup: Option<CustomerSetup>) {
+        if let Some(CustomerSetup { choice: Some(choice), effort, .. }) = &setup {
+            // Admission always resolves with tools.
+            self.inspect(&Question {
+                effort: effort.map(|effort| effort.to_string()),
+                tools: true,
+                capability_override: choice.capability_override.clone(),
+                ..Question::new(&choice.platform, &choice.model)
+            });
+        }
+        self.references.set_theirs(setup);
+    }
+
     fn inspect(&mut self, question: &Question) {
+        if self.page != Page::Inspect {
+            self.references.set_theirs(None);
+        }
         let inspector = &mut self.pages.inspector;
         inspector.ask(question);
         inspector.tab =
@@ -225,7 +240,7 @@ impl App {
         let asked = inputs.pages.inspector.reading(&scene).question.clone();
         match asked.and_then(|asked| Entry::from_value(&asked.capability_override)) {
             Some(entry) => self.ask(
-                PromptKind::Export { name: "override.json", text: overrides::bare(&entry) + "\n" },
+                PromptKind::Export { name: "override.json".to_owned(), text: overrides::bare(&entry) + "\n" },
                 None,
             ),
             None => self.tell("There is no valid override to save."),

@@ -37,7 +37,7 @@ impl Pages {
         let of_document = in_document.map(|label| NextStep { subject: Subject::Document, label });
         match page {
             Page::Inspect if self.inspector.owns_undo() => self.inspector.next_step(direction),
-            Page::Explain => self.explainer.next_step(direction, of_document),
+            Page::Explain => self.explainer.next_step(direction),
             _ => of_document,
         }
     }

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
         shell.button(ui, Button::new("Look again").icon(Icon::RefreshCw).quiet(), Action::Doctor);
         let report = || {
             Action::Ask(PromptKind::Export {
-                name: "report.json",
+                name: "report.json".to_owned(),
                 text: format!("{}\n", Shown::pretty_json(&serde_json::json!(examination.report()))),
             })
         };

@@ -3,28 +3,32 @@
 use egui::Ui;
 
 use crate::base::report::Tone;
+use crate::base::text::count;
 use crate::tools::explain::{Cause, Cure, Explanation, Harm};
-use crate::tools::inspect::Question;
-use crate::window::state::{Action, Explained, Explainer, Navigation, ProposalPreview, ReportTab, Scene};
+use crate::window::state::{Action, Explainer};
 use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
     Button, Checkbox, Icon, List, badge, body, caption, card, code, disclosure, elided, fact, heading, line,
-    muted, note, prose, section, tight,
+    muted, note, prose, section, sides, tight,
 };
 
 /// The choice among several distinct errors.
-pub fn errors(ui: &mut Ui, explained: &[Explained], explainer: &mut Explainer) {
+pub fn errors(ui: &mut Ui, explained: &[Explanation], explainer: &mut Explainer) {
     if explained.len() < 2 {
         return;
     }
-    ui.label(muted(format!("{} distinct errors", explained.len())));
+    ui.label(muted(format!("{} distinct errors, the newest first", explained.len())));
     let list = List::new("Errors", explained.len()).selected(Some(explainer.selected));
     let shown =
         ui.allocate_ui(egui::vec2(ui.available_width(), ROW_HEIGHT * explained.len().min(4) as f32), |ui| {
             list.show(ui, |ui, index| {
-                let title = explained[index].explanation.title();
-                elided(ui, &title);
+                let title = explained[index].title();
+                sides(
+                    ui,
+                    |ui| elided(ui, &title),
+                    |ui| explained[index].when().map(|when| ui.label(caption(when))),
+                );
                 title.to_string()
             })
         });
@@ -46,9 +50,8 @@ pub fn verdict(ui: &mut Ui, explanation: &Explanation) {
         if explanation.probable {
             badge(ui, Tone::Neutral, "probably");
         }
-        if explanation.times > 1 {
-            ui.label(caption(format!("{} times", explanation.times)));
-        }
+        let times = (explanation.times > 1).then(|| format!("{} times", explanation.times));
+        elided(ui, caption(Vec::from_iter(explanation.when().into_iter().chain(times)).join(" · ")));
     });
     prose(ui, heading(explanation.why()));
     let facts = [
@@ -64,62 +67,44 @@ pub fn verdict(ui: &mut Ui, explanation: &Explanation) {
     explanation.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
 }
 
-pub fn inspecting(
-    ui: &mut Ui,
-    scene: &Scene,
-    explanation: &Explanation,
-    explainer: &Explainer,
-    out: &Actions,
-) {
-    let Some(asked) = &explanation.inspect else { return };
-    out.button(ui, Button::new("Open in Inspect").icon(Icon::ScanSearch), || {
-        let effort = asked.effort.map(|effort| effort.to_string());
-        Action::Inspect(Box::new(Question {
-            effort,
-            tools: asked.tools,
-            ..Question::new(&asked.platform, &asked.model)
-        }))
-    });
-    if !explainer.is_as_inspected(scene, explanation) {
-        let (name, release) = (&scene.session.name, scene.rules().release().label);
-        prose(
-            ui,
-            caption(format!("Inspect answers for {name} on Eigent {release}, and not for their setup.")),
-        );
+pub fn inspecting(ui: &mut Ui, explanation: &Explanation, out: &Actions) {
+    if explanation.setup.choice.is_some() {
+        out.button(ui, Button::new("Open in Inspect").icon(Icon::ScanSearch), || {
+            Action::InspectTheirs(Some(Box::new(explanation.setup.clone())))
+        });
     }
 }
 
-pub fn cures(ui: &mut Ui, scene: &Scene, explained: &Explained, explainer: &mut Explainer, out: &Actions) {
-    let explanation = &explained.explanation;
-    if !explanation.cures.is_empty() {
-        section(ui, "What to do, with the least harm first");
+/// Those in the reply to begin with, and the others folded away.
+pub fn cures(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
+    let (leading, others): (Vec<_>, Vec<_>) =
+        (1..).zip(&explanation.cures).partition(|(_, cure)| cure.is_ticked);
+    section(ui, "What to do");
+    leading.iter().for_each(|&(number, cure)| cure_card(ui, explanation, explainer, cure, number));
+    let label = count(others.len(), "other thing to try or ask", "other things to try or ask");
+    if !others.is_empty() && disclosure(ui, &label, &mut explainer.shows_other_cures) {
+        others.iter().for_each(|&(number, cure)| cure_card(ui, explanation, explainer, cure, number));
     }
-    for (index, (cure, preview)) in explanation.cures.iter().zip(&explained.previews).enumerate() {
-        let text = cure.text();
-        card(ui, |ui| {
-            ui.horizontal_top(|ui| {
-                let (edits, name) =
-                    (explainer.edits(explanation), format!("Put cure {} in the reply", index + 1));
-                if Checkbox::new(&name).label("").show(ui, &mut edits.is_ticked(&text)) {
-                    edits.toggle(text.clone());
-                }
-                ui.vertical(|ui| {
-                    ui.add_space(space::TIGHT);
-                    prose(ui, body(&text).strong());
-                    cure.snippet().iter().for_each(|text| snippet(ui, text, index + 1));
-                    qualities(ui, cure);
-                    applying(
-                        ui,
-                        scene,
-                        explainer,
-                        cure,
-                        preview.as_ref().map(|preview| (preview, index + 1)),
-                        out,
-                    );
-                });
-            })
-        });
-    }
+}
+
+fn cure_card(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, cure: &Cure, number: usize) {
+    card(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            if Checkbox::new(&format!("Put cure {number} in the reply"))
+                .label("")
+                .show(ui, &mut explainer.is_ticked(explanation, cure))
+            {
+                explainer.toggle(explanation, cure);
+                redraw(ui);
+            }
+            ui.vertical(|ui| {
+                ui.add_space(space::TIGHT);
+                prose(ui, body(cure.text()).strong());
+                cure.snippet().iter().for_each(|text| snippet(ui, text, number));
+                qualities(ui, cure);
+            });
+        })
+    });
 }
 
 /// A whole entry would push the other cures out of sight, so it starts folded.
@@ -141,37 +126,9 @@ fn qualities(ui: &mut Ui, cure: &Cure) {
             badge(ui, Tone::Good, "tried on a copy")
                 .on_hover_text("On a copy of their setup, under their release, it gives the intended request. No provider was asked.");
         }
-        match cure.harm {
-            Harm::None => {}
+        match cure.harm { _ if let Some(runs) = cure.runs => _ = badge(ui, if runs.strands > 0 { Tone::Bad } else { Tone::Good }, runs.label()), Harm::None => {}
             Harm::BlocksResume => _ = badge(ui, Tone::Bad, cure.harm.label()),
             Harm::GivesUp | Harm::MayBlockResume => _ = badge(ui, Tone::Warn, cure.harm.label()),
         }
     });
-}
-
-/// `offer` has the cure's number.
-fn applying(
-    ui: &mut Ui,
-    scene: &Scene,
-    explainer: &Explainer,
-    cure: &Cure,
-    offer: Option<(&ProposalPreview, usize)>,
-    out: &Actions,
-) {
-    let (Some(proposal), name) = (cure.proposal(), &scene.session.name) else { return };
-    match (explainer.applied(scene), offer) {
-        (Some(applied), _) if applied == proposal => {
-            note(ui, Tone::Good, format!("Applied to {name}."));
-            out.button(ui, Button::new("See it in Edit").small(), || {
-                Navigation::Report(Some(ReportTab::Plan))
-            });
-        }
-        (None, Some((preview, number))) => {
-            let label = format!("Apply to the open file, {name}");
-            let button = Button::new(&label).small().name(format!("Apply cure {number}"));
-            out.button(ui, button, || Action::ApplyCure(proposal.clone()));
-            note(ui, preview.judgement.tone, format!("In {name}: {}", preview.judgement.text()));
-        }
-        _ => {}
-    }
 }

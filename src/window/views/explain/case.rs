@@ -5,15 +5,15 @@ use egui::{Margin, Panel, Ui};
 use super::log;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::tools::explain::{Case, CaseFact, FactOrigin, Facts, LogPosition, Piece, PieceKind};
-use crate::upstream::eigent::{Basis, Release};
+use crate::tools::explain::{Case, CaseFact, Complaint, Facts, LogPosition, Piece, PieceKind};
+use crate::upstream::eigent::{Release, Rules};
 use crate::window::state::{Action, Explainer, PromptKind, Scene, Viewpoint};
-use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, column, space};
+use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, TEXT_HEIGHT, column, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::names;
 use crate::window::widgets::{
-    Button, Checkbox, EmptyState, Icon, List, TextField, at_end, bright, canvas, caption, cell, elided,
-    is_submitted, line, muted, name_label, note, select, sides, strong,
+    Button, EmptyState, Icon, List, TextField, at_end, bright, canvas, caption, cell, elided, is_submitted,
+    line, muted, name_label, note, select, sides, strong,
 };
 
 pub fn message_field() -> TextField<'static> {
@@ -37,13 +37,14 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
     }
     explainer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
     let explained = explainer.explained(scene);
-    let explanation = explained.get(explainer.selected).map(|one| &one.explanation);
+    let explanation = explained.get(explainer.selected);
     let latest = explainer.case().pieces().len().checked_sub(1).map(|piece| LogPosition { piece, line: 1 });
     if explainer.viewpoint.is_none() {
         let place = explanation.and_then(|explanation| explanation.places.last().copied()).or(latest);
         explainer.viewpoint = place.map(|place| Viewpoint { place, is_new: true });
     }
     pieces(ui, explainer);
+    catalogs(ui, scene, explainer);
     let frame = canvas(Margin { top: space::GROUP as i8, ..Margin::ZERO });
     let bottom = Panel::bottom("facts").resizable(false).show_separator_line(false).frame(frame);
     bottom.show(ui, |ui| facts(ui, scene, explainer, explanation.map(|explanation| &explanation.facts)));
@@ -85,6 +86,36 @@ fn pieces(ui: &mut Ui, explainer: &mut Explainer) {
     }
 }
 
+/// Which of two catalogs is taken for the current one, or the way to add the open one.
+fn catalogs(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
+    let (case, session) = (explainer.case(), scene.session);
+    match [PieceKind::Catalog, PieceKind::EarlierCatalog]
+        .map(|kind| case.find(kind).map(|piece| piece.name.clone()))
+    {
+        [Some(now), Some(earlier)] => line(ui, TEXT_HEIGHT, |ui| {
+            sides(
+                ui,
+                |ui| elided(ui, caption(format!("Now {now}, before {earlier}"))),
+                |ui| {
+                    if Button::link("Swap").name("Swap the catalogs").clicked(ui) {
+                        explainer.change_pieces(Case::swap_catalogs);
+                        redraw(ui);
+                    }
+                },
+            );
+        }),
+        [None, _]
+            if session.path.is_some()
+                && session.document.is_catalog()
+                && Button::link(format!("Add the open {} as their catalog", session.name)).clicked(ui) =>
+        {
+            explainer.add(vec![Piece::document(&session.name, session.document.clone())]);
+            redraw(ui);
+        }
+        _ => {}
+    }
+}
+
 fn viewer(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
     let Some(piece) =
         explainer.viewpoint.and_then(|at| explainer.case().pieces().get(at.place.piece)).cloned()
@@ -93,24 +124,16 @@ fn viewer(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
     };
     match (piece.log(), &mut explainer.viewpoint) {
         (Some(log), Some(viewpoint)) => log::show(ui, log, viewpoint),
-        _ => document(ui, &piece, explainer, out),
+        _ => document(ui, &piece, out),
     }
 }
 
-fn document(ui: &mut Ui, piece: &Piece, explainer: &mut Explainer, out: &Actions) {
-    let has_two = explainer.case().pieces().iter().any(|piece| piece.kind() == PieceKind::EarlierCatalog);
+fn document(ui: &mut Ui, piece: &Piece, out: &Actions) {
     EmptyState::new(Icon::FileJson, piece.kind().label(), &piece.summary()).show_with(ui, |ui| {
         if let Some(document) = piece.as_document() {
             out.button(ui, Button::new("Open a copy in Edit"), || {
                 Action::OpenCopy(piece.name.clone(), Box::new(document.clone()))
             });
-        }
-        if has_two
-            && piece.kind() != PieceKind::Override
-            && Button::link("Swap the earlier and the later catalog").clicked(ui)
-        {
-            explainer.change_pieces(Case::swap_catalogs);
-            redraw(ui);
         }
     });
 }
@@ -127,10 +150,24 @@ fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, found: Option<&F
             origin.map(|origin| elided(ui, caption(origin)))
         });
     };
-    let origin = found.map(|facts| match &facts.release.origin {
-        FactOrigin::Assumed if scene.rules().basis() == Basis::Chosen => "as in the status bar".into(),
-        origin => origin.label(),
+    let mut complaint = explainer.case().complaint;
+    row("They say", None, &mut |ui| {
+        let said = Complaint::SYMPTOMS
+            .into_iter()
+            .chain(Complaint::NOTICES)
+            .map(|it| (Some(it), it.label().to_owned()));
+        select(
+            ui,
+            "What they describe",
+            ui.available_width(),
+            &mut complaint,
+            [(None, "Only what they sent".to_owned())].into_iter().chain(said),
+        );
     });
+    let origin = found.map(|facts| facts.release.origin.label());
+    let built_in = Rules::newest().built_in();
+    let theirs = explainer.setup(scene);
+    let catalog = theirs.as_ref().map_or(built_in, |theirs| &theirs.catalog);
     row("Eigent", origin, &mut |ui| {
         let taken = found.filter(|_| chosen.release.is_none());
         let unset = taken.map_or("From the case".to_owned(), |facts| {
@@ -148,28 +185,17 @@ fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, found: Option<&F
         names::platform(
             ui,
             TextField::new("explain", "Platform").hint(&hint).width(width),
-            scene.catalog(),
+            catalog,
             &mut chosen.platform,
         );
     });
     row("Model", model.map(|fact| fact.origin.label()), &mut |ui| {
         let hint = hint(model);
         let field = TextField::new("explain", "Model").hint(&hint).width(width);
-        names::model(ui, field, scene.catalog(), &mut chosen.platform, &mut chosen.model);
+        names::model(ui, field, catalog, &mut chosen.platform, &mut chosen.model);
     });
-    let mut no_error = explainer.case().no_error;
-    ui.spacing_mut().item_spacing.y = 0.0;
-    if Checkbox::new("There is no error: the effort does nothing").show(ui, &mut no_error)
-        || chosen != explainer.case().chosen
-    {
-        explainer.change(|case| (case.chosen, case.no_error) = (chosen, no_error));
+    if (&chosen, complaint) != (&explainer.case().chosen, explainer.case().complaint) {
+        explainer.change(|case| (case.chosen, case.complaint) = (chosen, complaint));
         redraw(ui);
-    }
-    let has_own = explainer.case().pieces().iter().any(|piece| piece.kind() == PieceKind::Catalog);
-    if Explainer::can_use_open_file(scene) && !has_own {
-        let edits = if scene.session.is_edited() { ", with its unsaved edits" } else { "" };
-        let (label, mut is_used) =
-            (format!("They use the open file, {}{edits}", scene.session.name), !explainer.ignores_open_file);
-        explainer.ignores_open_file ^= Checkbox::new(&label).show(ui, &mut is_used);
     }
 }

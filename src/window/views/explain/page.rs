@@ -3,10 +3,11 @@
 use egui::{CentralPanel, Event, Panel, Ui};
 
 use super::{answer, case, reply};
+use crate::tools::explain::Complaint;
 use crate::window::state::{Action, Explainer, PromptKind, Scene};
 use crate::window::theme::{Pane, colors, max_width, space};
-use crate::window::views::actions::Actions;
-use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas, surface};
+use crate::window::views::actions::{Actions, redraw};
+use crate::window::widgets::{Button, EmptyState, Icon, Scroller, canvas, muted, surface};
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
     if !scene.has_dialog {
@@ -18,22 +19,20 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
     panel.show(ui, |ui| case::show(ui, scene, explainer, out));
     let explained = explainer.explained(scene);
     explainer.selected = explainer.selected.min(explained.len().saturating_sub(1));
-    if !explained.is_empty() {
-        reply::bar(ui, scene, explainer);
+    if let Some(one) = explained.get(explainer.selected) {
+        reply::bar(ui, scene, one, explainer, out);
     }
     CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match explained.get(explainer.selected) {
         Some(one) => Scroller::page((explainer.stamp(), explainer.selected), max_width::PROSE).show(ui, |ui| {
             answer::errors(ui, &explained, explainer);
-            answer::verdict(ui, &one.explanation);
- answer::inspecting(ui, scene, &one.explanation, explainer, out);
-            answer::cures(ui, scene, one, explainer, out);
-            reply::show(ui, &one.explanation, explainer);
+            answer::verdict(ui, one); answer::inspecting(ui, one, out); answer::cures(ui, one, explainer); reply::show(ui, one, explainer);
         }),
         None => {
-            let sentence = "Paste what the customer sent, or drop their log, diagnostics zip, catalog or journal. Keys, hosts and addresses are masked, and nothing is written to disk.";
+            let sentence = "Paste what the customer sent, or add their log, diagnostics zip, catalog or journal. Keys, hosts and addresses are masked, and nothing is written to disk.";
             EmptyState::new(Icon::ClipboardPaste, "Why did their task fail?", sentence).show_with(ui, |ui| {
                 out.button(ui, Button::new("Add a file…").icon(Icon::FolderOpen), || Action::Ask(PromptKind::Case));
-            });
+ui.add_space(space::PANEL); ui.label(muted("Or start from what they describe"));
+for symptom in Complaint::SYMPTOMS { if Button::link(symptom.label()).clicked(ui) { explainer.change(|case| case.complaint = Some(symptom)); redraw(ui); } } });
         }
     });
 }

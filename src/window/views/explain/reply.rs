@@ -7,22 +7,42 @@ use egui::{Galley, TextBuffer, TextEdit, TextFormat, Ui};
 
 use crate::base::report::{Markup, Tone};
 use crate::tools::explain::Explanation;
-use crate::window::state::{Explainer, Rewritten, Scene};
+use crate::window::state::{Action, Explainer, PromptKind, Rewritten, Scene};
 use crate::window::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, colors, padding, space};
-use crate::window::views::actions::redraw;
+use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
     Button, at_end, copy_button, elided, line, muted, note, segmented, sides, strong, surface,
 };
 
 /// Always in view, under the scrolling answer.
-pub fn bar(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer) {
+pub fn bar(ui: &mut Ui, scene: &Scene, explanation: &Explanation, explainer: &mut Explainer, out: &Actions) {
+    let file = explanation.attachment(|cure| explainer.is_ticked(explanation, cure));
     let frame = surface(colors(ui).panel, padding(space::PAGE, space::GROUP));
     egui::Panel::bottom("copy the reply").resizable(false).frame(frame).show(ui, |ui| {
-        let left = |ui: &mut Ui| elided(ui, muted("The reply lists what you tick. Edit it below."));
+        let left = |ui: &mut Ui| {
+            elided(
+                ui,
+                muted(if file.is_some() {
+                    "Attach the corrected catalog to the reply."
+                } else {
+                    "The reply has what is ticked."
+                }),
+            )
+        };
         let right = |ui: &mut Ui| {
             copy_button(ui, Button::new("Copy the reply").primary(), || {
                 explainer.reply_text(scene).unwrap_or_default()
             });
+            if let Some(file) = file {
+                let name = if file.name.contains(".json") {
+                    file.name.replacen(".json", "-corrected.json", 1)
+                } else {
+                    "corrected.json".to_owned()
+                };
+                out.button(ui, Button::new("Save the catalog…").name("Save the corrected catalog"), || {
+                    Action::Ask(PromptKind::Export { name, text: file.text.clone() })
+                });
+            }
         };
         line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
     });

@@ -102,8 +102,11 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
         qualifications(ui, inspector, answered);
     }
     if scene.accepted_catalog().is_none() {
-        Callout::new(Tone::Bad, format!("{} has errors, so Eigent refuses it.", scene.session.name))
+        Callout::new(Tone::Bad, format!("{} has errors, so Eigent refuses it.", scene.catalog_name()))
             .show_with(ui, |ui| {
+                if scene.theirs().is_some() {
+                    return;
+                }
                 out.button(ui, Button::new("Show its problems").small(), || {
                     Navigation::Report(Some(ReportTab::Problems))
                 });
@@ -141,7 +144,8 @@ fn headline(ui: &mut Ui, scene: &Scene, tab: InspectorTab, answered: &Answered, 
     prose(ui, body(&sentence).font(theme::semibold(text_size::TITLE)).color(color));
     if tab != InspectorTab::Deuz {
         answer.warning().iter().for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
-        if scene.session.document.is_catalog()
+        if scene.theirs().is_none()
+            && scene.session.document.is_catalog()
             && matches!(scene.session.use_here, UseHere::BuiltIn | UseHere::Another | UseHere::Broken)
         {
             note(ui, Tone::Warn, format!("{}, so its answer may differ.", scene.session.use_here.label()));
