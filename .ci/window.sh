@@ -6,7 +6,9 @@ if [ -z "${MODELCAP_UNDER_XVFB:-}" ]; then
   exec xvfb-run -a -s '-screen 0 1600x1000x24 -noreset' ".ci/$(basename "$0")" "$@"
 fi
 
-HOME=$(mktemp -d)
+# A caller may name the home folder. It must not exist yet, since it is removed at the end.
+if [ -n "${NEW_HOME:-}" ]; then mkdir "$NEW_HOME" || exit; fi
+HOME=${NEW_HOME:-$(mktemp -d)}
 export HOME
 unset XDG_CONFIG_HOME XDG_DATA_HOME WAYLAND_DISPLAY EIGENT_MODEL_CAPABILITY_CATALOG EIGENT_RUN_JOURNAL_PATH
 pid=

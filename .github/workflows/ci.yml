@@ -19,14 +19,14 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --component clippy,rustfmt && rustup default 1.95
       - if: runner.os == 'Linux'
         run: .ci/run && packaging/build-deb
       - if: runner.os != 'Linux'
         # The pictures and the permission tests are Linux's, and these systems skip them.
         run: env -u CI cargo test --locked && cargo build --locked --profile dist
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: modelcap-${{ runner.os }}
           path: |

@@ -19,13 +19,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest system at hand, since the programs need the glibc that they were built with.
-          - { os: ubuntu-22.04, script: build-deb }
+          # Debian 12, since the programs need the glibc that they were built with.
+          - { os: ubuntu-latest, container: "rust:1.95-bookworm", script: build-deb }
           - { os: macos-latest, script: build-macos }
           - { os: windows-latest, script: build-windows }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
       - if: runner.os == 'macOS'
         run: rustup target add aarch64-apple-darwin x86_64-apple-darwin
@@ -35,7 +36,7 @@ jobs:
       - run: cargo test --locked --no-default-features --features verify
       - run: packaging/${{ matrix.script }}
       - run: packaging/build-cli
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: packages-${{ runner.os }}
           if-no-files-found: error
@@ -51,7 +52,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: sha256sum -- *.deb *.zip *.tar.gz > SHA256SUMS

@@ -7,6 +7,7 @@ use super::input;
 use super::output::{CommandResult, Output, Status, complain};
 use super::setup::Setup;
 use crate::base::redact::Shown;
+use crate::base::report::Markup;
 use crate::catalog::check::{override_error, override_value, typed_value};
 use crate::tools::import::known_bases;
 use crate::tools::inspect::{self, Answer, Files, Question, SideBySide};
@@ -69,6 +70,9 @@ pub struct Args {
     /// Only the verdict or the differences, and the command that asks again, for sharing; as text or Markdown
     #[arg(long)]
     short: bool,
+    /// As text, show every step, the request, the digest and Deuz's profile too
+    #[arg(long, conflicts_with = "short")]
+    full: bool,
     #[arg(long, default_value = "text")]
     format: Format,
 }
@@ -89,6 +93,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     match (&answers[..], args.format.markup()) {
         ([answer], None) => out.json(&answer.to_json()),
         ([answer], Some(markup)) if args.short => out.text(&answer.to_short(&files, markup)),
+        ([answer], Some(Markup::Text)) if !args.full => out.text(&answer.brief()),
         ([answer], Some(markup)) => out.text(&answer.written(markup)),
         (several, None) => out.json(&SideBySide::new(several).to_json()),
         (several, Some(markup)) if args.short => {

@@ -46,7 +46,11 @@ pub fn main() -> ExitCode {
         let written = clap_mangen::Man::new(Args::command()).render(&mut std::io::stdout());
         return written.map_or(ExitCode::from(2), |()| ExitCode::SUCCESS);
     }
-    let host = Host { folders: Folders::of_user(), eigent: EigentHome::of_user() };
+    let host = Host {
+        folders: Folders::of_user(),
+        eigent: EigentHome::of_user(),
+        loses_drops: is_wayland() && !has_local_x11(),
+    };
     let start = |renderer| run(renderer, &host, args.file.clone());
     let result = match args.renderer {
         #[cfg(not(target_os = "linux"))]
@@ -109,6 +113,13 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
         event_loop_builder: Some(Box::new(|builder| {
             winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
         })),
+        // winit prefers Wayland, where it cannot take dropped files.
+        #[cfg(target_os = "linux")]
+        event_loop_builder: Some(Box::new(|builder| {
+            if is_wayland() && has_local_x11() {
+                winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
+            }
+        })),
         ..NativeOptions::default()
     };
     let create = |cc: &eframe::CreationContext| {
@@ -117,4 +128,26 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
         Ok(Box::new(window) as _)
     };
     eframe::run_native("Modelcap", options, Box::new(create))
+}
+
+fn is_wayland() -> bool {
+    cfg!(target_os = "linux")
+        && ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+            .iter()
+            .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()))
+}
+
+/// Asked beforehand, because winit cannot try a second kind of display after the first has failed.
+#[cfg(unix)]
+fn has_local_x11() -> bool {
+    let display = std::env::var("DISPLAY").unwrap_or_default();
+    let number = display.strip_prefix(':').and_then(|rest| rest.split('.').next()?.parse::<u16>().ok());
+    number.is_some_and(|number| {
+        std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}")).is_ok()
+    })
+}
+
+#[cfg(not(unix))]
+fn has_local_x11() -> bool {
+    false
 }

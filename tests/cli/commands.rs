@@ -86,7 +86,9 @@ fn add_starts_from_the_built_in_catalog_and_moves_no_digest() {
 fn inspect_fails_only_for_a_rejection() {
     let scratch = Scratch::new();
     let ran = scratch.run("inspect openai gpt-6-sol --effort ultra");
-    assert!(ran.status == 1 && ran.out.contains("max is rejected: this entry supports low, medium and high"));
+    assert!(
+        ran.status == 1 && ran.out.contains("max is rejected: its entry lists only low, medium and high")
+    );
     assert_eq!(scratch.run("inspect openai gpt-6-astra --effort max --format markdown").status, 0);
     scratch.write("o.json", OVERRIDE);
     assert!(scratch.run("inspect azure laptop-luna --override o.json --effort max").out.contains("xhigh"));

@@ -171,6 +171,7 @@ fn a_name_is_read_whole_and_by_its_words() {
 #[test]
 fn the_corrected_catalog_is_their_own_bytes_with_the_cure_and_never_replaces_theirs() {
     let scratch = Scratch::new().with_team("theirs.json");
+    let before = scratch.read("theirs.json");
     scratch.write(
         "ticket.txt",
         "Provider: azure\nModel: team-luna-east\nError code: 400 - Model not supported with Responses API.",
@@ -183,5 +184,5 @@ fn the_corrected_catalog_is_their_own_bytes_with_the_cure_and_never_replaces_the
         (changed["entries"].as_array().unwrap().len(), changed["entries"][0]["model"].as_str()),
         (1, Some("team-luna-east"))
     );
-    assert_eq!(scratch.read("theirs.json"), crate::TEAM);
+    assert_eq!(scratch.read("theirs.json"), before);
 }

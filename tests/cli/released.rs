@@ -98,6 +98,7 @@ fn add() {
 fn inspect() {
     let commands = [
         "inspect openai gpt-6-luna --effort max",
+        "inspect openai gpt-6-luna --effort max --full",
         "inspect azure gpt-5.6 --effort xhigh --config {\"temperature\":0.2}",
         "inspect openai gpt-6-sol --effort max",
         "inspect anthropic claude-opus-5-5 --effort high --deuz-options {\"temperature\":0.2}",

@@ -138,8 +138,8 @@ fn a_fine_tune_is_imported_verified_and_cured_under_its_own_name() {
     let error =
         format!("'max' is not supported with the '{name}' model. Supported values are: 'low' and 'high'.");
     assert_eq!(scratch.pipe("explain --format json", &error).json()["model"], name);
-    let reply = scratch.run(&format!("explain --no-error --model azure/{name}")).out;
-    assert!(reply.contains(&format!("\"model_type\": \"{name}\"")) && !reply.contains("[masked]"), "{reply}");
+    let reply = scratch.run(&format!("explain --no-error --model azure/{name} --format json")).out;
+    assert!(reply.contains(&format!("\"model_type\":\"{name}\"")) && !reply.contains("[masked]"), "{reply}");
 }
 
 #[test]

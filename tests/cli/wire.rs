@@ -183,7 +183,7 @@ fn a_short_answer_ends_with_a_command_that_gives_the_same_answer() {
         let again = shell.current_dir(scratch.path("")).output().unwrap().stdout;
         assert_eq!(
             String::from_utf8(again).unwrap(),
-            scratch.run(&format!("inspect {question}")).out,
+            scratch.run(&format!("inspect --full {question}")).out,
             "{short}"
         );
         assert!(short.lines().count() < 25, "{short}");
@@ -206,4 +206,25 @@ fn inspect_says_what_happens_after_the_first_request() {
     assert!(inspect("litellm x").out.contains("use the platform openai-compatible-model"));
     let both = inspect("openrouter openai/gpt-6-luna --format json").json()["warning"].to_string();
     assert!(both.contains("only on Responses") && both.contains("store"), "{both}");
+}
+
+#[test]
+fn an_answer_as_text_fits_a_screen_unless_all_is_asked_for() {
+    let scratch = Scratch::new();
+    for model in [
+        "openai gpt-6-sol",
+        "anthropic claude-opus-5-5",
+        "azure gpt-6-lunna",
+        "mistral magistral",
+        "openai gpt-5.4 --agent custom",
+        "ollama gpt-6-luna --eigent 1.0.4",
+    ] {
+        let [brief, full] =
+            ["", " --full"].map(|flag| scratch.run(&format!("inspect {model} --effort max{flag}")));
+        assert!(brief.out.lines().count() <= 40 && brief.out.contains("> max"), "{}", brief.out);
+        assert!(
+            full.out.contains("Deuz: limits")
+                && (brief.status, brief.out.lines().next()) == (full.status, full.out.lines().next())
+        );
+    }
 }

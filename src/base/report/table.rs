@@ -109,3 +109,16 @@ fn is_interpreted(cell: &str) -> bool {
         || is_numeric
         || ["true", "false"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
+
+impl Table {
+    /// Without the columns that have these ids.
+    pub fn without(&self, ids: &[&str]) -> Self {
+        let mut table = self.clone();
+        for at in (0..self.ids.len()).rev().filter(|&at| ids.contains(&self.ids[at])) {
+            table.ids.remove(at);
+            table.columns.remove(at);
+            table.rows.iter_mut().for_each(|row| _ = row.remove(at));
+        }
+        table
+    }
+}

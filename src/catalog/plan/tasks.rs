@@ -35,6 +35,18 @@ impl Arrival {
         }
     }
 
+    /// With tools and ordinary settings. It hashes nothing, so a list can ask for each row.
+    pub fn of_entry(entry: &Entry) -> [Self; 5] {
+        use wire::ClientTrouble::*;
+        let trouble = wire::trouble(entry);
+        Effort::ALL.map(|effort| match (entry.mapping.get(effort), &trouble) {
+            (None, _) => Self::Refused,
+            (_, Some(UnknownPlatform { .. } | Fails { every_task: true, .. })) => Self::Fails,
+            (_, Some(EffortDropped { every_task: true, .. })) => Self::Unsent,
+            (Some(sent), _) => Self::Sent(sent),
+        })
+    }
+
     fn runs(self) -> bool {
         !matches!(self, Self::Refused | Self::Fails)
     }

@@ -86,11 +86,7 @@ impl Case {
             return Vec::new();
         }
         let evidence = Evidence::gather(&self.pieces);
-        let errors = timeline::errors(
-            &evidence,
-            self.complaint,
-            &self.chosen.release.map_or(Rules::newest().clone(), Rules::of),
-        );
+        let errors = timeline::errors(&evidence, self.complaint, &self.chosen.rules());
         let unread = errors.len().saturating_sub(MAX_EXPLAINED)
             + self.pieces.iter().filter_map(Piece::log).map(|log| log.unread).sum::<usize>();
         let passed_over = |piece: &Piece| match &*piece.content {

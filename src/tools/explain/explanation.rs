@@ -5,9 +5,10 @@ use super::facts::{Facts, Holder};
 use super::finding::{Cause, Diagnosis, Refuser};
 use super::material::Unreadable;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::catalog::impact::{BeforeAfter, ChangeKind};
 use crate::upstream::eigent::{Catalog, Effort, Field, ModelChoice, Rules, Scope};
-use crate::upstream::wire::Trip;
+use crate::upstream::wire::{self, Trip, Way};
 
 /// One error of one case. It stays the same while other pieces come and go.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -132,4 +133,37 @@ pub enum CaseRemark {
     OmittingEffortIsNoCure,
     PassedOver(Shown, Unreadable),
     Unread(usize),
+}
+
+impl Explanation {
+    /// Where each effort ends up in the customer's setup. `None` unless the error is about an effort or its way.
+    pub fn way(&self) -> Option<Way> {
+        use Cause::*;
+        let CustomerSetup { catalog, is_refused, rules, choice, .. } = &self.setup;
+        let is_of_transport =
+            matches!(self.cause, ToolsNeedResponses | ModelNeedsResponses | ResponsesUnavailable);
+        let is_of_effort = matches!(
+            self.cause,
+            UnsupportedEffort | EffortParameterRejected | EffortForUnknownModel | NoEffect | ClientRefused
+        );
+        let (choice, catalog) = (
+            choice.as_ref().filter(|_| is_of_effort || is_of_transport)?,
+            Some(catalog).filter(|_| !is_refused),
+        );
+        let way = Way::new(choice, rules.resolve(catalog, choice, true).ok().as_ref(), |effort| {
+            wire::send(catalog, choice, &Default::default(), Some(effort), rules)
+        });
+        let is_from_outside = matches!(self.refused_by, Some(Refuser::Gateway | Refuser::Provider));
+        let is_unlisted = |sent: &str| {
+            self.finding.effort.as_deref() == Some(sent)
+                || self.finding.supported.as_ref().is_some_and(|listed| listed.iter().all(|it| it != sent))
+        };
+        let way = way.refused_there(|sent| {
+            is_from_outside && (self.cause != UnsupportedEffort || sent.is_some_and(is_unlisted))
+        });
+        // A picture in which all goes well would contradict the error, whose cause the case then does not show.
+        let is_telling =
+            |lane: &wire::Lane| lane.stop.is_some() && (self.cause == NoEffect || lane.tone == Tone::Bad);
+        (self.cause == NoEffect || way.lanes.iter().any(is_telling)).then_some(way)
+    }
 }

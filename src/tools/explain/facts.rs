@@ -366,3 +366,10 @@ fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
 fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|first| items.all(|other| other == *first))
 }
+
+impl Chosen {
+    /// For looking over the files, before any error has told of a release.
+    pub(super) fn rules(&self) -> Rules {
+        Rules::of(self.release.unwrap_or(Release::Newest))
+    }
+}

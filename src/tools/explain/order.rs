@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::evidence::runs_of;
 use super::material::Piece;
-use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::{Release, Rules};
 
 const OLD: [&str; 12] = [
     "old",
@@ -49,8 +49,10 @@ pub fn later(one: &Piece, other: &Piece, pieces: &[Piece]) -> Ordering {
 /// When the last Run was active that resumes under `own` and not under `rival`.
 fn last_run_under(own: &Piece, rival: &Piece, pieces: &[Piece]) -> Option<f64> {
     let [own, rival] = [&own.file()?.checked.preview, &rival.file()?.checked.preview];
+    // The strict release resumes a Run only under the very catalog that it started with.
+    let rules = &Rules::of(Release::strict());
     let only = runs_of(pieces)?.iter().filter(|run| {
-        [own, rival].map(|catalog| run.predict(Some(catalog), Rules::newest()) == Some(Verdict::Blocked))
+        [own, rival].map(|catalog| run.predict(Some(catalog), rules) == Some(Verdict::Blocked))
             == [false, true]
     });
     only.map(|run| run.updated_at.unwrap_or_default()).reduce(f64::max)

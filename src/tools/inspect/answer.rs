@@ -2,12 +2,13 @@
 
 use super::deuz_answer::{DeuzAnswer, WireEffort};
 use super::eigent_answer::EigentAnswer;
+use super::provider::{self, RefusedSetting};
 use super::question::Question;
 use super::route::DeuzRoute;
 use super::suggest::{self, Suggestion};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::deuz::{self, Protocol};
-use crate::upstream::eigent::{Catalog, Rejection, Release, Rules, Source};
+use crate::upstream::eigent::{Catalog, Effort, Rejection, Release, Rules, Source, Transport};
 use crate::upstream::wire;
 use crate::upstream::wire::{Bases, End, ToolsTrouble, Trip};
 
@@ -79,6 +80,27 @@ impl Answer {
     pub fn tools_trouble(&self) -> Option<ToolsTrouble> {
         let agent = &self.eigent.agent;
         self.eigent.trip.tools_trouble(Some(&self.serving)).filter(|_| agent.tools && !agent.codex)
+    }
+
+    /// The model that it runs, as far as that is known for certain.
+    pub(super) fn base(&self) -> String {
+        self.serving.base.clone().unwrap_or_else(|| self.eigent.agent.scope().model.to_string())
+    }
+
+    pub(super) fn refused_settings(&self) -> Vec<RefusedSetting> {
+        provider::refused(&self.base(), &self.eigent.trip)
+    }
+
+    pub fn way(&self) -> wire::Way {
+        let refuses = self.tools_trouble().is_some_and(|it| it.transport == Transport::Chat)
+            || !self.refused_settings().is_empty();
+        self.eigent.way.clone().refused_there(|_| refuses)
+    }
+
+    /// The lane that the question is about. With no effort asked for, it is the default's.
+    pub fn lane(&self) -> Option<Effort> {
+        let trip = &self.eigent.trip;
+        trip.asked.or(trip.admission.as_ref().map(|admission| admission.requested))
     }
 
     /// Eigent sends no request: it refuses the task, or the task fails before its first call.

@@ -3,7 +3,7 @@
 use super::question::Question;
 use super::route::DeuzRoute;
 use crate::upstream::deuz::{
-    CallOutcome, Claims, Descriptor, Effort, Match, Model, Options, Profile, ThinkingPlan,
+    CallOutcome, Claims, Descriptor, Effort, Match, Model, Options, Profile, ThinkingPlan, ToolChoice,
 };
 use crate::upstream::eigent;
 
@@ -51,7 +51,8 @@ impl DeuzAnswer {
         let model = with(Some(question.claims.clone()));
         let unclaimed = (question.claims != Claims::default()).then(|| with(None));
         let effort = question.effort.as_deref().and_then(effort);
-        let options = Options { effort, tools: question.tools, ..question.options.clone() };
+        let options =
+            Options { effort, tools: question.tools, ..with_parameters(&question.options, &question.config) };
         let outcome = model.call(&options);
         Self {
             profile: model.profile(),
@@ -78,4 +79,27 @@ impl DeuzAnswer {
 pub(super) fn effort(typed: &str) -> Option<Effort> {
     let word = eigent::Effort::requested(typed).map_or_else(|| eigent::names::norm(typed), |e| e.to_string());
     Effort::ALL.into_iter().find(|effort| effort.as_str() == word)
+}
+
+/// Model Parameters stand for the options that are not given, so that both engines are asked the same.
+fn with_parameters(own: &Options, config: &serde_json::Value) -> Options {
+    let cap = ["max_tokens", "max_completion_tokens", "max_output_tokens"]
+        .iter()
+        .find_map(|key| config[key].as_u64());
+    let choice = &config["tool_choice"];
+    let tool_choice = match choice.as_str().or(choice["type"].as_str()) {
+        None => None,
+        Some("auto") => Some(ToolChoice::Auto),
+        Some("none") => Some(ToolChoice::None),
+        Some("required" | "any") => Some(ToolChoice::Required),
+        Some(_) => Some(ToolChoice::Named),
+    };
+    Options {
+        temperature: own.temperature.or(config["temperature"].as_f64()),
+        top_p: own.top_p.or(config["top_p"].as_f64()),
+        max_output_tokens: own.max_output_tokens.or(cap),
+        tool_choice: own.tool_choice.or(tool_choice),
+        store: own.store.or(config["store"].as_bool()),
+        ..own.clone()
+    }
 }

@@ -8,7 +8,7 @@ use super::remark::{self, Remark};
 use crate::upstream::eigent::agent::Agent;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rules};
-use crate::upstream::wire::{self, End, Grid, Outcome, Sender, Trip};
+use crate::upstream::wire::{self, End, Grid, Outcome, Sender, Trip, Way};
 
 /// The selection, capability and grids are the task's. The trip is the chosen agent's.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +19,9 @@ pub struct EigentAnswer {
     /// Set if there is an override, to show what it changes.
     pub grid_without_override: Option<Grid>,
     pub trip: Trip,
+    /// The chosen agent's, as far as Eigent and its client go.
+    pub(super) way: Way,
+    pub way_without_override: Option<Way>,
     /// The settings and the configuration that the chosen agent is built from.
     pub agent: ModelChoice,
     pub agent_config: Config,
@@ -49,6 +52,9 @@ impl EigentAnswer {
             broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
             cure: needs_cure.then(|| ClaudeCure::find(catalog, &selection, &config, asked, rules)).flatten(),
             remarks: remark::all(catalog, question, rules),
+            way: way(catalog, question, rules),
+            way_without_override: (!selection.capability_override.is_null())
+                .then(|| way(catalog, &question.without_override(), rules)),
             trip,
             agent,
             agent_config,
@@ -71,4 +77,12 @@ pub(super) fn follow(catalog: Option<&Catalog>, question: &Question, rules: &Rul
         None => Sender::Task,
     };
     wire::send_as(sender, catalog, &question.selection(), &task.merged(), asked, rules)
+}
+
+fn way(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Way {
+    let selection = question.selection();
+    let at = |effort: Effort| {
+        follow(catalog, &Question { effort: Some(effort.to_string()), ..question.clone() }, rules)
+    };
+    Way::new(&selection, rules.resolve(catalog, &selection, true).ok().as_ref(), at)
 }

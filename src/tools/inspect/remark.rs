@@ -17,6 +17,8 @@ pub enum Remark {
     TaskPins(Transport),
     /// An Azure name that nothing knows may be the Deployment Name field's.
     AzureName,
+    /// Eigent's manual leaves Sol's two highest efforts out only until they are confirmed.
+    SolUnconfirmed,
     Managed,
     NotCustom,
     CustomHasNoPin,
@@ -36,6 +38,11 @@ pub(super) fn all(catalog: Option<&Catalog>, question: &Question, rules: &Rules)
     let resolved = |selection: &ModelChoice| rules.resolve(catalog, selection, true).ok();
     let (asked, pinned) = (resolved(&selection), resolved(&ModelChoice { tools: true, ..selection.clone() }));
     let is_unknown = asked.as_ref().is_some_and(|capability| capability.source == Source::Unknown);
+    let is_sol = asked.as_ref().is_some_and(|it| {
+        it.source == Source::Catalog
+            && *it.scope.model == *crate::upstream::eigent::STAND_IN_MODEL
+            && it.efforts == Effort::ALL[..3]
+    });
     let has_unasked_tools = selection.tools && !question.tools;
     let of_request = [
         (question.platform != selection.platform)
@@ -49,6 +56,7 @@ pub(super) fn all(catalog: Option<&Catalog>, question: &Question, rules: &Rules)
         (has_unasked_tools && question.agent != Agent::Managed && question.custom_agent().is_none())
             .then_some(Remark::ConfigurationListsTools),
         pinned.as_ref().filter(|_| pinned != asked).map(|pinned| Remark::TaskPins(pinned.transport)),
+        is_sol.then_some(Remark::SolUnconfirmed),
         (is_unknown && selection.platform == "azure").then_some(Remark::AzureName),
     ];
     let of_agent = match (question.agent, question.custom_agent()) {

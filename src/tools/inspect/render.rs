@@ -6,11 +6,54 @@ use super::answer::Answer;
 use super::command::Files;
 use super::section::{Section, Topic};
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Markup, Tone, written};
+use crate::base::report::{Block, Fact, Markup, Tone, written};
+use crate::upstream::wire::Stage;
 
 impl Answer {
     pub fn written(&self, markup: Markup) -> Shown {
         written(&self.blocks(self.sections(), markup), markup)
+    }
+
+    /// One screen: the headline, where each effort ends, and what is unusual.
+    pub fn brief(&self) -> Shown {
+        let way = self.way();
+        let stages = Stage::ALL
+            .iter()
+            .zip(&way.captions)
+            .map(|(stage, caption)| Fact::labelled(stage.label(), caption.clone()));
+        let lanes = way.lanes.iter().map(|lane| {
+            Shown::new(format!(
+                "{} {:6} {}",
+                if Some(lane.asked) == self.lane() { ">" } else { " " },
+                lane.asked.as_str(),
+                lane.predicate
+            ))
+        });
+        let of = |topic| self.section(topic).into_iter().flat_map(|section| section.blocks);
+        let head =
+            [self.headline()].into_iter().chain(self.warning()).chain([self.subject(), self.release()]);
+        let guesses =
+            self.near_misses.iter().map(|miss| Shown::name(&miss.platform) + "/" + &Shown::name(&miss.model));
+        let mut blocks = vec![
+            Block::Summary(head.collect()),
+            Block::Lines(lanes.collect()),
+            Block::Facts(stages.collect()),
+            Block::Notes(self.unusual()),
+        ];
+        blocks.extend(
+            (!self.near_misses.is_empty())
+                .then(|| Block::line(Shown::from("Did you mean ") + &Shown::join(guesses, " or ") + "?")),
+        );
+        blocks.extend(of(Topic::Wire).filter(|block| matches!(block, Block::Verbatim(..))));
+        blocks.extend(
+            self.eigent
+                .trip
+                .error()
+                .map(|error| Block::line(Shown::from("The error: ") + &Shown::new(error))),
+        );
+        blocks.extend([Block::line(self.deuz_summary() + ".")].into_iter().chain(of(Topic::Warnings)));
+        blocks.push(Block::line("--full shows every step, the request, the digest and Deuz's profile."));
+        written(&blocks, Markup::Text)
     }
 
     /// For sharing: the verdict, what bears on it, and the command that gives the rest.

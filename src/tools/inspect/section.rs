@@ -96,3 +96,19 @@ pub struct Section {
     pub topic: Topic,
     pub blocks: Vec<Block>,
 }
+
+impl Section {
+    /// Takes out the facts that are not known, and returns their labels.
+    pub fn take_unknown(&mut self) -> Vec<&'static str> {
+        let mut unknown = Vec::new();
+        for block in &mut self.blocks {
+            if let Block::Facts(facts) = block {
+                unknown.extend(
+                    facts.extract_if(.., |fact| &*fact.value == "unknown").map(|fact| fact.name.label),
+                );
+            }
+        }
+        self.blocks.retain(|block| !block.is_empty());
+        unknown
+    }
+}

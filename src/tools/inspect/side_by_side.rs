@@ -29,11 +29,12 @@ pub struct ComparedRow {
 }
 
 /// The source of Deuz's table is the same for all, and a digest differs for any two.
-const TOPICS: [Topic; 11] = [
+const TOPICS: [Topic; 12] = [
     Topic::Effort,
     Topic::Wire,
     Topic::Grid,
     Topic::Call,
+    Topic::Clamps,
     Topic::Model,
     Topic::Capabilities,
     Topic::Levels,
@@ -132,6 +133,12 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
         Topic::Grid => {
             let column = &eigent.grid.columns[usize::from(eigent.selection.tools)];
             return Grid::ROWS.map(|effort| (row_name(effort), column.trip(effort).cell_text())).into();
+        }
+        Topic::Clamps => {
+            return super::clamps_by_setting(&answer.deuz.profile)
+                .into_iter()
+                .map(|(setting, text)| (name(setting, setting), text))
+                .collect();
         }
         _ => Vec::new(),
     };

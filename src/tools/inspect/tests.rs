@@ -45,14 +45,14 @@ fn every_format(answer: &Answer) -> String {
 #[test]
 fn the_headline_says_what_happens() {
     let cases = [
-        ("gpt-6-sol", "max", true, "max is rejected: this entry supports low, medium and high"),
+        ("gpt-6-sol", "max", true, "max is rejected: its entry lists only low, medium and high"),
         ("gpt-6-luna", " Ultra", false, "max is sent as asked on Responses"),
         ("gpt-6-luna", "", false, "The default effort, medium, is sent as medium on Responses"),
         (
             "o3",
             "max",
             false,
-            "max is clamped to high on Chat Completions: this model supports low, medium and high",
+            "max is clamped to high on Chat Completions: from its name, Eigent guesses that it takes only low, medium and high",
         ),
         ("mystery", "low", false, "low is recorded but not sent: Eigent does not know this model"),
         ("o3", "none", true, "\"none\" is rejected: Eigent's efforts are low, medium, high, xhigh and max"),

@@ -14,6 +14,10 @@ const BUDGETED: &str = "Documented only: under a token or USD budget the placeho
 const TOP_K: &str = "For Claude 5 and later, top_k is left out of every call, as temperature and top_p are.";
 const HAIKU: &str =
     "Haiku 5.5 takes a forced tool choice, but does not think in that turn, whatever the effort.";
+const HAIKU_SAMPLING: &str =
+    "Haiku 5.5 takes only the default temperature or top_p, and never both together.";
+const RESEARCHED: &str =
+    "These levels are the ones that OpenAI published on 2026-10-10. Deuz has not tried them against the API.";
 const UNKNOWN_CAP: &str = "Anthropic needs an output cap, so this Claude gets a placeholder of 4,096 tokens, which \
     can cut a long answer off. Raise it with maxOutputTokens on the call, or claim maxOutput for the model.";
 
@@ -25,6 +29,8 @@ impl Model {
         let all = [
             (is_claude && registry::is_claude_5(&self.id), TOP_K),
             (is_claude && self.id == "claude-haiku-5-5", HAIKU),
+            (is_claude && self.id == "claude-haiku-5-5", HAIKU_SAMPLING),
+            (self.id.starts_with("gpt-5") && self.caps.effort_levels.is_some(), RESEARCHED),
             (
                 is_claude && self.caps.max_output_is_placeholder && options.max_output_tokens.is_none(),
                 UNKNOWN_CAP,

@@ -119,3 +119,17 @@ pub fn second_turn_caveat(platform: &str) -> Option<String> {
     let is_open = Client::of(platform) == Client::Compatible && !platforms::forgets_responses(platform);
     is_open.then(|| format!("Whether this server keeps a task past its first tool call is not established. Verify asks it, and {STORE_CURE} cures one that does not"))
 }
+
+/// The model that a deployment runs, by the inventories or else by its name.
+pub fn base_of<'a>(scope: &Scope, bases: &'a Bases) -> Option<&'a str> {
+    bases.get(scope).and_then(|it| it.base.as_deref()).or_else(|| base_in(&scope.model))
+}
+
+/// The longest name of a model that Eigent or Deuz knows, and that stands in this normalised name.
+fn base_in(name: &str) -> Option<&'static str> {
+    let own = Rules::newest().built_in().entries().iter().map(|entry| &*entry.scope.model);
+    let known = own.chain(deuz::rows().iter().map(|row| &*row.id));
+    known
+        .filter(|base| name.contains(base) && model_name::names_base(name, base))
+        .max_by_key(|base| base.len())
+}

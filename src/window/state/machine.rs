@@ -14,6 +14,8 @@ pub struct Host {
     /// Without them nothing is remembered, and no draft is kept.
     pub folders: Option<Folders>,
     pub eigent: EigentHome,
+    /// On Wayland a file that is dropped on the window never arrives.
+    pub loses_drops: bool,
 }
 
 pub struct Machine {

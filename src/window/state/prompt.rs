@@ -157,8 +157,7 @@ impl Prompt {
         let (picked, took) = Job::finish(&mut self.browsing)?;
         // A missing dialog looks like Cancel, but comes sooner than any hand.
         if picked.is_empty() && took < Duration::from_millis(300) {
-            self.error =
-                Some("This desktop has no file dialog. Type the path, or drop the file here.".into());
+            self.error = Some("This desktop has no file dialog. Type the path here.".into());
         }
         self.typed = picked.first()?.display().to_string();
         Some(picked)

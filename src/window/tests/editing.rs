@@ -68,7 +68,7 @@ fn the_profile_follows_the_form_and_a_flag_reverts_its_field() {
     user.sees("max with tools is sent as xhigh, reasoning_effort = xhigh on Chat Completions");
     user.sees("max is sent as xhigh");
     user.click("Revert supported_efforts");
-    user.sees("No value changes on the way");
+    user.sees("Eigent changes no value on the way");
     user.click("Revert tools_transport");
     assert_eq!(user.text(), TEAM);
     user.click("Copy the digest with tools");

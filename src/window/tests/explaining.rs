@@ -46,7 +46,7 @@ fn inspect_answers_for_their_catalog_and_release_until_it_is_sent_back() {
     user.sees("Their release: Eigent 1.0.5");
     user.click("Open in Inspect");
     user.sees("This is the customer's setup: theirs.json on Eigent 1.0.5.");
-    user.sees("422");
+    user.sees("max is rejected: this Eigent takes no effort");
     user.click("Back to the open file");
     user.does_not_see("theirs.json");
     user.sees("Eigent accepts this file");

@@ -147,7 +147,7 @@ fn version_1_settings_open_whole() {
 fn the_menus_work_from_the_keyboard_and_about_names_what_is_mirrored() {
     let mut user = Machine::new().start(None);
     user.press(Key::F10);
-    (0..4).for_each(|_| user.press(Key::ArrowRight));
+    (0..5).for_each(|_| user.press(Key::ArrowRight));
     for key in [Key::ArrowUp, Key::Enter] {
         user.press(key);
     }

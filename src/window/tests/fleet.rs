@@ -243,3 +243,28 @@ fn save_as_counts_the_runs_and_what_strands_them_can_be_left_for_later() {
     user.click("Replace");
     assert!(machine.read("deployed.json") == user.text() && user.text() != BASE && user.text() != EDITED);
 }
+
+#[test]
+fn a_click_on_a_base_selects_its_entries_and_the_keys_pass_it_by() {
+    let (_machine, mut user) = open(TEAM);
+    user.click("Group the entries by base");
+    user.click("gpt-6-luna, a group of 2");
+    user.click("Remove the selection");
+    assert!(!user.text().contains("\"gpt-6-luna\"") && user.text().matches("\"gpt-6-astra\"").count() == 2);
+    user.click("openai / gpt-6-sol");
+    user.press(Key::ArrowUp);
+    assert_eq!(user.control("Model").value().as_deref(), Some("gpt-6-astra"));
+    user.sees("In Deuz, for gpt-6-astra");
+}
+
+#[test]
+fn in_the_least_window_the_profile_is_a_tab() {
+    let (_machine, mut user) = open(TEAM);
+    user.harness.set_size(crate::window::theme::MIN_WINDOW.into());
+    user.settle();
+    user.does_not_see("Resolved profile");
+    user.click("Profile");
+    user.sees("Resolved profile");
+    user.press(Key::F2);
+    assert!(user.control("Model").is_focused());
+}

@@ -1,6 +1,7 @@
 use serde_json::{Value, json};
 
 use super::{User, *};
+use crate::upstream::eigent::Effort;
 
 fn ask(platform: &str, model: &str) -> (Machine, User) {
     let (machine, mut user) = open(TEAM);
@@ -14,10 +15,17 @@ fn ask(platform: &str, model: &str) -> (Machine, User) {
 #[test]
 fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
     let (_machine, mut user) = ask("openai", "gpt-6-sol");
-    user.fill("Effort", "Ultra");
-    user.sees("max is rejected: this entry supports low, medium and high");
+    user.click("Answer: max is rejected");
+    user.sees("max is rejected: its entry lists only low, medium and high");
+    user.sees("On openai/gpt-6-sol: low is sent as asked; medium is sent as asked; high is sent as asked; xhigh is rejected; max is rejected.");
+    user.sees("only because they are not yet confirmed");
+    user.does_not_see("\"unsupported_thinking_effort\"");
+    user.click("Sent: every effort");
+    user.click("Grid: max with tools");
+    user.click("Answer: details of Admission");
     user.sees("\"unsupported_thinking_effort\"");
-    user.click("Answer: high without tools");
+    user.click("With function tools");
+    user.click("Effort: high");
     user.sees("openai/gpt-6-sol, effort high, without tools");
     user.click("The payload that is hashed");
     user.sees("\"catalog_revision\":\"2026-09-25.1\"");
@@ -39,7 +47,7 @@ fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
 #[test]
 fn names_complete_and_an_unknown_one_gets_an_answer_and_near_misses() {
     let (_machine, mut user) = ask("azure", "team-bacth");
-    user.sees("medium (only a placeholder)");
+    user.sees("medium is recorded but not sent");
     user.click("azure/team-batch");
     user.sees("azure/team-batch, no effort");
     user.fill("Model", "opus-5-5");
@@ -64,7 +72,7 @@ fn a_pasted_body_fills_the_question_and_its_keys_are_gone() {
         "api_url": "https://acme.example.com", "model_config_dict": {"reasoning_effort": "low"},
     });
     user.paste(&body.to_string());
-    user.click("Request settings (1 in use)");
+
     user.sees("azure/team-luna-east, effort high");
     user.sees("\"reasoning_effort\": \"low\"");
     assert!(["FAKE", "acme"].iter().all(|secret| !(user.screen() + &machine.stored()).contains(secret)));
@@ -80,7 +88,7 @@ fn a_broken_box_gets_its_line_and_the_answer_goes_stale() {
     user.fill("Override JSON", OVERRIDE);
     user.does_not_see("Stale");
     user.sees("azure/laptop-luna");
-    user.sees("model_capability_override_scope_mismatch");
+    user.sees("The override is rejected");
 }
 
 #[test]
@@ -93,19 +101,18 @@ fn each_kind_of_agent_gets_its_own_answer() {
     user.click("Agent: Custom");
     user.sees("A custom agent gets no pin and no effort from its task");
     user.click("Reset the settings");
-    user.sees("max with tools is clamped");
+    user.sees("from its name, Eigent guesses that it takes only low, medium and high");
 }
 
 #[test]
 fn deuz_has_its_own_clamps_controls_and_mapping() {
     let (_machine, mut user) = ask("openai", "gpt-6-astra");
     user.click("Effort: max");
-    user.sees("max is sent as max by Eigent and as xhigh by Deuz.");
+    user.does_not_see("by Deuz");
     user.click("Deuz");
+    user.sees("max is sent as max by Eigent and as xhigh by Deuz.");
     assert_eq!(user.screen().matches("this call\n").count(), 1);
-    user.fill("Temperature", "0,2");
-    user.sees("This must be a number");
-    user.fill("Temperature", "0.2");
+    user.fill("Model parameters JSON", r#"{"temperature": 0.2}"#);
     user.sees("temperature is dropped");
     user.click("Deuz protocol");
     user.click("chat_completions");
@@ -113,6 +120,10 @@ fn deuz_has_its_own_clamps_controls_and_mapping() {
     user.fill("Model", "never-heard-of-it");
     user.sees("Deuz does not know this model. These are its fallback's rules");
     user.sees("Deuz sends nothing for max");
+    assert_eq!(
+        (user.screen().matches("Not known to Deuz").count(), user.screen().matches("unknown\n").count()),
+        (1, 0)
+    );
     user.click("Add a claim");
     user.click("reasoning");
     user.sees("Deuz sends max as xhigh");
@@ -138,14 +149,14 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     user.try_three_levels();
     user.click("Send max as");
     user.click("max");
-    user.sees("With the override: max with tools is sent as asked");
-    user.sees("Without it: max with tools is recorded but not sent");
+    user.sees("With the override: max is sent as asked");
+    user.sees("max is recorded but not sent");
     user.sees("in Model Parameters it is ignored at admission");
     user.fill("Model", "laptop-2");
     user.does_not_see("422");
     user.does_not_see("With the override");
     user.fill("Model", "laptop");
-    user.sees("With the override: max with tools is sent as asked");
+    user.sees("With the override: max is sent as asked");
     let copied = |user: &mut User| {
         user.click("Copy for extra_params");
         serde_json::from_str::<Value>(&user.copied).unwrap()["extra_params"]["model_capability"].take()
@@ -269,7 +280,7 @@ fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
     user.sees("azure/laptop with the override");
     user.sees("Stop comparing azure/team-batch");
     user.click("Override");
-    user.sees("With the override: max with tools is sent as asked");
+    user.sees("With the override: max is sent as asked");
 }
 
 impl User {
@@ -280,4 +291,36 @@ impl User {
             .into_iter()
             .for_each(|name| self.click(name));
     }
+}
+
+#[test]
+fn a_stop_offers_its_fix_in_the_catalog_and_notes_move_nothing() {
+    let (machine, mut user) = ask("azure", "team-batch");
+    let place = |user: &User| user.control("Answer: low is").rect();
+    let before = place(&user);
+    user.fill("Model parameters JSON", "{");
+    user.sees("Stale");
+    assert_eq!(place(&user), before);
+    user.fill("Model parameters JSON", "{}");
+    user.click("Answer: fix max");
+    assert_eq!(place(&user), before);
+    user.click("Send max as medium");
+    user.sees("max is mapped, and sent as medium");
+    user.save_anyway();
+    assert_eq!(machine.entry("azure", "team-batch").unwrap().mapping.get(Effort::Max), Some(Effort::Medium));
+}
+
+#[test]
+fn deuz_speaks_on_eigents_tab_only_of_what_the_provider_refuses() {
+    let (_machine, mut user) = ask("anthropic", "claude-opus-5-5");
+    user.does_not_see("According to Deuz");
+    user.fill("Model parameters JSON", r#"{"temperature": 0.2, "tool_choice": {"type": "any"}}"#);
+    user.sees("fails at the provider");
+    user.sees("claude-opus-5-5 refuses temperature and a forced tool_choice");
+    user.fill("Model", "claude-haiku-5-5");
+    user.press(Key::Escape);
+    user.fill("Model parameters JSON", r#"{"temperature": 1}"#);
+    user.does_not_see("According to Deuz");
+    user.fill("Model parameters JSON", r#"{"temperature": 1, "top_p": 1}"#);
+    user.sees("temperature together with top_p");
 }

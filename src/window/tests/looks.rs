@@ -27,13 +27,29 @@ fn compare(theme: &str, results: &mut SnapshotResults) {
         user.harness.snapshot_options(format!("{page}-{theme}"), &options);
     };
     user.click("Support max");
+    user.click("Group the entries by base");
     picture(&mut user, "edit");
-    user.shortcut(Key::Num2);
+    user.click("azure / team-astra-west");
+    user.shortcut(Key::I);
+    user.click("Effort: max");
     picture(&mut user, "inspect");
+    user.click("Try an override");
+    user.click("Support max");
+    picture(&mut user, "override");
+    user.click("Drop it");
+    user.click("Eigent");
+    user.fill("Platform", "anthropic");
+    user.fill("Model", "claude-opus-5-5");
+    user.press(Key::Escape);
+    user.click("Effort: high");
+    user.harness.set_size(crate::window::theme::MIN_WINDOW.into());
+    picture(&mut user, "dropped-small");
+    user.harness.set_size(egui::vec2(1120.0, 700.0));
     user.shortcut(Key::Num3);
     user.paste(
         "'max' is not supported with the 'team-luna-east' model. Supported values are: 'low' and 'high'.",
     );
+    user.click("Add the open models.json");
     picture(&mut user, "explain");
     user.shortcut(Key::Num4);
     user.paste(include_str!("../../../tests/inventories/az-deployment-list.json"));

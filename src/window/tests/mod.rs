@@ -82,6 +82,7 @@ impl Machine {
 
     fn start_with(&self, builder: HarnessBuilder<Window>, file: Option<&str>) -> User {
         let host = Host {
+            loses_drops: false,
             folders: Some(Folders { config: self.path("config"), data: self.path("data") }),
             eigent: EigentHome::at(self.0.path()),
         };

@@ -101,6 +101,7 @@ fn page_keys_scroll_an_answer() {
     let (_machine, mut user) = open(TEAM);
     user.harness.set_size(egui::vec2(900.0, 600.0));
     user.shortcut(Key::Num2);
+    user.click("Answer: details of Admission");
     let top = |user: &User| user.control("Copy the digest").rect().top();
     let start = top(&user);
     user.press(Key::PageDown);

@@ -43,15 +43,15 @@ fn the_release_is_chosen_in_the_status_bar_changes_every_answer_and_is_remembere
     user.shortcut(Key::Num2);
     user.fill("Model", "gpt-5.5");
     user.click("Effort: max");
-    user.sees("Answer: max with tools is clamped");
+    user.sees("Answer: max is clamped");
     user.sees("Releases differ");
     user.click("Eigent release");
     user.click("Use the rules of Eigent 1.0.5");
-    user.sees("Answer: max with tools is rejected");
+    user.sees("Answer: max is rejected");
     assert!(!user.text().contains("gpt-6-sol"), "the built-in catalog is that release's");
     user.close();
     let mut user = machine.start(None);
-    user.sees("Answer: max with tools is rejected");
+    user.sees("Answer: max is rejected");
     user.command("rules 1.0.4");
     user.sees("This Eigent ignores catalogs and overrides");
 }

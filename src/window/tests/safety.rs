@@ -173,15 +173,17 @@ fn nothing_is_passed_on_the_strength_of_a_refused_catalog() {
 }
 
 #[test]
-fn a_cures_plan_follows_the_journal() {
+fn a_cures_harm_follows_the_customers_journal() {
     let (machine, mut user) = open(TEAM);
     user.shortcut(Key::Num3);
-    user.paste("Unsupported value: 'max' is not supported with the 'team-luna-east' model. Supported values are: 'low', 'medium', and 'high'.");
-    user.sees("no journal was read");
-    user.command("read run journal");
-    user.give_path(&machine.journal("runs.db"));
-    user.shortcut(Key::Num3);
-    user.sees("In a.json: Nothing that works today would stop.");
+    user.paste(
+        "Provider: azure\nModel: team-luna-east\nError code: 400 - Model not supported with Responses API.",
+    );
+    user.click("Add the open a.json as their catalog");
+    user.sees("Blocks Resume");
+    user.drop_files(&[machine.journal("runs.db")]);
+    user.sees("Strands no Run");
+    user.does_not_see("started again");
 }
 
 #[test]

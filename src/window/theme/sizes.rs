@@ -2,7 +2,7 @@
 
 use egui::{Margin, Vec2, vec2};
 
-pub const MIN_WINDOW: [f32; 2] = [900.0, 600.0];
+pub const MIN_WINDOW: [f32; 2] = [720.0, 600.0];
 
 pub const CONTROL_RADIUS: u8 = 4;
 pub const CARD_RADIUS: u8 = 6;
@@ -25,8 +25,6 @@ pub const MENU_HEIGHT: f32 = 460.0;
 
 /// The side of a tick box or a radio button.
 pub const MARK: f32 = 16.0;
-/// Lines text up with the text that follows a mark.
-pub const INDENT: f32 = 22.0;
 /// The stroke of a tick, and its corners inside a [`MARK`].
 pub const TICK: (f32, [Vec2; 3]) = (1.8, [vec2(4.0, 8.5), vec2(7.0, 11.3), vec2(12.0, 5.0)]);
 
@@ -36,6 +34,20 @@ pub mod icon_size {
     pub const LINE: f32 = 17.0;
     pub const LARGE: f32 = 20.0;
     pub const LOGO: f32 = 48.0;
+}
+
+/// The picture of an effort's way.
+pub mod way {
+    pub const HEAD: f32 = 44.0;
+    pub const LANE: f32 = 26.0;
+    pub const SMALL_HEAD: f32 = 36.0;
+    pub const SMALL_LANE: f32 = 19.0;
+    /// From a stop's centre to the end of an arm of its cross.
+    pub const CROSS: f32 = 4.0;
+    pub const LINE: f32 = 1.5;
+    pub const CHOSEN_LINE: f32 = 3.0;
+    /// Two lines, so that a longer headline does not move the picture.
+    pub const HEADLINE: f32 = 46.0;
 }
 
 /// The gaps between things.
@@ -90,7 +102,7 @@ pub mod min_width {
     pub const CODE: f32 = 220.0;
     pub const FORM: f32 = 280.0;
     pub const FACTS: f32 = 330.0;
-    pub const ANSWER: f32 = 360.0;
+    pub const ANSWER: f32 = 420.0;
 }
 
 /// How wide content grows.
@@ -115,6 +127,10 @@ pub mod room_for {
     pub const LABEL_COLUMN: f32 = 370.0;
     pub const RELEASE_BASIS: f32 = 440.0;
     pub const WIDE_LABEL_COLUMN: f32 = 520.0;
+    /// With less, the profile is a tab of the editor, and the toolbar keeps only what the menus lack.
+    pub const THREE_PANES: f32 = 940.0;
+    /// In the list of entries.
+    pub const TOOLS_WORD: f32 = 290.0;
     pub const WIDE_PROFILE: f32 = 1000.0;
     pub const SECOND_PROFILE: f32 = 1100.0;
     pub const PAGE_ICONS: f32 = 1120.0;
@@ -128,12 +144,12 @@ pub struct Pane {
 }
 
 impl Pane {
-    pub const ENTRIES: Self = Self { share: 0.23, least: 200.0, most: 320.0 };
+    pub const ENTRIES: Self = Self { share: 0.28, least: 240.0, most: 400.0 };
     pub const PROFILE: Self = Self { share: 0.29, least: 324.0, most: 400.0 };
     pub const NARROW_PROFILE: Self = Self { least: 276.0, ..Self::PROFILE };
     pub const SECOND_PROFILE: Self = Self { share: 0.0, ..Self::PROFILE };
-    pub const QUESTION: Self = Self { share: 0.25, least: 280.0, most: 340.0 };
-    pub const CASE: Self = Self { share: 0.4, least: 340.0, most: 620.0 };
+    pub const QUESTION: Self = Self { share: 0.25, least: 256.0, most: 340.0 };
+    pub const CASE: Self = Self { share: 0.36, least: 280.0, most: 620.0 };
     pub const DEPLOYMENT: Self = Self { share: 0.28, least: 270.0, most: 380.0 };
 
     pub fn width(&self, whole: f32) -> f32 {

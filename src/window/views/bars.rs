@@ -25,6 +25,7 @@ use crate::window::widgets::{
 
 pub fn toolbar(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let (session, is_roomy) = (scene.session, ui.available_width() >= room_for::PAGE_ICONS);
+    let is_narrow = ui.available_width() < room_for::THREE_PANES;
     let frame = surface(colors(ui).panel, ends(space::TIGHT, space::PANEL));
     Panel::top("toolbar").exact_size(TOOLBAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
@@ -50,6 +51,10 @@ pub fn toolbar(ui: &mut Ui, scene: &Scene, out: &Actions) {
                 let label = if session.path.is_none() { "Save a copy…" } else { "Save" };
                 menus::button(ui, scene, Command::Save, Button::new(label).primary_if(is_due), out);
                 ui.add_space(space::TIGHT);
+                // The Edit menu has these, and the window's title has the name.
+                if is_narrow {
+                    return menus::icon_button(ui, scene, Command::Palette, Icon::Search, out);
+                }
                 menus::icon_button(ui, scene, Command::Redo, Icon::Redo2, out);
                 menus::icon_button(ui, scene, Command::Undo, Icon::Undo2, out);
                 menus::icon_button(ui, scene, Command::Palette, Icon::Search, out);

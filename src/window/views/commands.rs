@@ -71,6 +71,7 @@ pub enum Command {
     CopyReply,
     ToggleSource,
     ToggleReport,
+    GroupByBase,
     Theme(Theme),
     Zoom(Zoom),
     /// The system's file dialog, for the prompt that is showing.
@@ -96,50 +97,52 @@ static RELEASE_LABELS: LazyLock<Vec<String>> = LazyLock::new(|| {
 });
 
 /// The menus, in groups.
-pub const MENUS: [(&str, &[&[Command]]); 5] = [
-    (
-        "File",
-        &[
-            &[C::Open, C::OpenEigentCatalog],
-            &[
-                C::OpenExample(Example::BuiltIn),
-                C::OpenExample(Example::Team),
-                C::OpenExample(Example::Override),
-            ],
-            &[C::Save, C::SaveAs, C::Discard],
-            &[C::Quit],
-        ],
-    ),
+pub const MENUS: [(&str, &[&[Command]]); 6] = [
+    ("File", &[&[C::Open, C::OpenEigentCatalog], &[C::Save, C::SaveAs, C::Discard], &[C::Quit]]),
     (
         "Edit",
         &[
             &[C::Undo, C::Redo],
             &[C::Find, C::Replace, C::GoToLine],
             &[C::SelectAll, C::SelectAlike],
-            &[C::Add, C::Duplicate, C::Rename, C::Remove],
-            &[C::InspectEntry, C::TryOverride, C::AddToCatalog, C::Verify],
             &[C::NextProblem, C::FixAll],
+        ],
+    ),
+    (
+        "Entry",
+        &[
+            &[C::Register, C::Add, C::Duplicate, C::Rename, C::Remove],
+            &[C::InspectEntry, C::TryOverride, C::AddToCatalog, C::Verify],
         ],
     ),
     (
         "Catalog",
         &[
-            &[C::Register, C::Import, C::OpenModelList],
-            C::OF_JOURNALS,
-            C::OF_PLAN,
+            &[C::Import, C::OpenModelList],
+            &[C::Compare, C::ReadJournal, C::WriteProject],
             &[C::ApplyHere, C::UndoApply, C::Doctor],
         ],
     ),
     (
         "View",
         &[
-            &[C::Page(Page::Edit), C::Page(Page::Inspect), C::Page(Page::Explain), C::Page(Page::Import)],
-            &[C::ToggleSource, C::ToggleReport],
+            &[C::ToggleSource, C::ToggleReport, C::GroupByBase],
             &[C::Theme(Theme::System), C::Theme(Theme::Light), C::Theme(Theme::Dark)],
             &[C::Zoom(Zoom::In), C::Zoom(Zoom::Out), C::Zoom(Zoom::Reset)],
         ],
     ),
-    ("Help", &[&[C::Palette, C::Glossary, C::About]]),
+    (
+        "Help",
+        &[
+            &[C::Palette, C::Glossary],
+            &[
+                C::OpenExample(Example::BuiltIn),
+                C::OpenExample(Example::Team),
+                C::OpenExample(Example::Override),
+            ],
+            &[C::About],
+        ],
+    ),
 ];
 
 /// Every command. Those that no menu has belong to a tab or a button of one page.
@@ -149,7 +152,7 @@ pub fn all() -> impl Iterator<Item = Command> {
     let reports =
         [ReportTab::Problems, ReportTab::Plan, ReportTab::History, ReportTab::Changes].map(C::Report);
     let tabs = reports.into_iter().chain(InspectorTab::ALL.map(C::Inspector));
-    in_menus.chain(tabs).chain(Share::ALL.map(C::CopyAnswer)).chain([
+    in_menus.chain(Page::ALL.map(C::Page)).chain(tabs).chain(Share::ALL.map(C::CopyAnswer)).chain([
         C::CopyOverride,
         C::SaveOverride,
         C::DropOverride,
@@ -157,6 +160,11 @@ pub fn all() -> impl Iterator<Item = Command> {
         C::CopyReply,
         C::LocateEigent,
         C::Restore,
+        C::KeepOnlySafe,
+        C::RevertCosmetic,
+        C::Record,
+        C::ExportRuns,
+        C::ForgetJournals,
     ])
 }
 
@@ -246,6 +254,7 @@ impl Command {
             C::CopyReply => "Copy the reply",
             C::ToggleSource => "Switch between form and source",
             C::ToggleReport => "Show or hide the report",
+            C::GroupByBase => "Group the entries by base",
             C::Theme(Theme::System) => "Follow the system's theme",
             C::Theme(Theme::Light) => "Light theme",
             C::Theme(Theme::Dark) => "Dark theme",
@@ -325,7 +334,7 @@ impl Command {
     /// `None` for a command that is no state.
     pub fn is_on(self, scene: &Scene) -> Option<bool> {
         match self {
-            C::Page(page) => Some(scene.page == page),
+            C::GroupByBase => Some(scene.place.list.is_grouped),
             C::Theme(theme) => Some(scene.machine.settings.theme == theme),
             C::Release(release) => Some(scene.machine.chosen_release() == release),
             _ => None,
@@ -455,6 +464,7 @@ impl Command {
                 Navigation::Report(Some(ReportTab::Plan)).into()
             }
             C::ToggleReport => Navigation::Report(Some(ReportTab::Problems)).into(),
+            C::GroupByBase => Navigation::ToggleGroups.into(),
             C::Theme(theme) => Action::SetTheme(theme),
             C::Palette => Action::Palette,
             C::Glossary => Action::Glossary,
@@ -462,4 +472,10 @@ impl Command {
             C::Zoom(_) | C::Browse | C::CopyAnswer(_) | C::CopyOverride | C::CopyReply => return None,
         })
     }
+}
+
+#[cfg(test)]
+#[test]
+fn no_menu_is_long() {
+    assert!(MENUS.iter().all(|(_, groups)| groups.concat().len() <= 10));
 }

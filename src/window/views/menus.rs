@@ -36,7 +36,7 @@ pub fn groups(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], out: &Actions) 
 pub fn recent(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let others =
         scene.machine.settings.recent.iter().filter(|path| Some(*path) != scene.session.path.as_ref());
-    for path in others.take(5) {
+    for path in others.take(4) {
         if menu_item(ui, &scene.machine.name_of(path), "recent", None) {
             out.push(Action::Open(OpenTarget::File(path.clone())));
         }

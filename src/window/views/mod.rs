@@ -13,3 +13,5 @@ pub mod inspect;
 mod menus;
 mod names;
 mod resume;
+mod strip;
+mod way;

@@ -6,11 +6,10 @@ use egui::{TextFormat, Ui};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::DigestCause;
-use crate::catalog::plan::{Arrival, Judgement, Plan, PlanEntry, Safety};
+use crate::catalog::plan::{Judgement, Plan, PlanEntry, Safety};
 use crate::catalog::proposal::EntryNote;
-use crate::upstream::eigent::Effort;
 use crate::window::state::ProposalPreview;
-use crate::window::theme::{CAPTION, EFFORT_BOXES, SMALL_MONO, TEXT_HEIGHT, char_width, colors, space};
+use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, char_width, colors};
 use crate::window::widgets::{
     Button, Callout, badge, copy_button, elided, line, muted, note, prose, strong, tight,
 };
@@ -58,34 +57,6 @@ pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
             )),
         );
     });
-}
-
-/// One box for each effort: filled if it is sent, with an arrow if as another, and empty if it is not.
-pub fn effort_boxes(ui: &mut Ui, entry: &PlanEntry) {
-    let (_, rect) = ui.allocate_space(egui::vec2(EFFORT_BOXES, TEXT_HEIGHT));
-    let (step, colors, painter) = (EFFORT_BOXES / Effort::ALL.len() as f32, colors(ui), ui.painter());
-    for (at, (effort, arrival)) in Effort::ALL.into_iter().zip(entry.arrivals()).enumerate() {
-        let centre = rect.left_center() + egui::vec2(step * (at as f32 + 0.4), 0.0);
-        let square = egui::Rect::from_center_size(centre, egui::Vec2::splat(step * 0.8));
-        match arrival {
-            Arrival::Sent(sent) if sent == effort => {
-                _ = painter.rect_filled(square, space::HAIR, colors.muted.gamma_multiply(0.7))
-            }
-            Arrival::Sent(sent) => {
-                painter.rect_filled(square, space::HAIR, Tone::Warn.tint(ui));
-                let arrow = if sent < effort { "←" } else { "→" };
-                painter.text(centre, egui::Align2::CENTER_CENTER, arrow, CAPTION, Tone::Warn.color(ui));
-            }
-            _ => {
-                let ink = if arrival == Arrival::Fails || entry.tasks.stops().contains(&effort) {
-                    colors.bad
-                } else {
-                    colors.muted.gamma_multiply(0.5)
-                };
-                painter.rect_stroke(square, space::HAIR, (1.0, ink), egui::StrokeKind::Inside);
-            }
-        }
-    }
 }
 
 /// Says how many of `total` were left out.

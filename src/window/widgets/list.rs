@@ -34,11 +34,20 @@ pub struct List<'a> {
     driver: Option<Id>,
     /// Which other rows are selected along with the one that the keyboard is on.
     is_also_selected: &'a dyn Fn(usize) -> bool,
+    /// The keys pass these rows by. No two are next to each other, and the last row is not one.
+    is_heading: &'a dyn Fn(usize) -> bool,
 }
 
 impl<'a> List<'a> {
     pub fn new(name: &'a str, rows: usize) -> Self {
-        Self { name, rows, selected: None, driver: None, is_also_selected: &|_| false }
+        Self {
+            name,
+            rows,
+            selected: None,
+            driver: None,
+            is_also_selected: &|_| false,
+            is_heading: &|_| false,
+        }
     }
 
     pub fn id(name: &str) -> Id {
@@ -51,6 +60,10 @@ impl<'a> List<'a> {
 
     pub fn also_selected(self, is_also_selected: &'a dyn Fn(usize) -> bool) -> Self {
         Self { is_also_selected, ..self }
+    }
+
+    pub fn with_headings(self, is_heading: &'a dyn Fn(usize) -> bool) -> Self {
+        Self { is_heading, ..self }
     }
 
     pub fn driven_by(self, driver: Id) -> Self {
@@ -133,7 +146,12 @@ impl<'a> List<'a> {
         let pressed =
             |(key, _): &(Key, isize)| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key));
         let (_, step) = near.into_iter().chain(ends).find(pressed)?;
-        Some(from.map_or(0, |from| from.saturating_add_signed(step).min(last)))
+        let to = from.map_or(0, |from| from.saturating_add_signed(step).min(last));
+        Some(match (self.is_heading)(to) {
+            false => to,
+            true if step < 0 && to > 0 => to - 1,
+            true => (to + 1).min(last),
+        })
     }
 }
 

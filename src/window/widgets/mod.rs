@@ -18,8 +18,8 @@ pub use choice::{Checkbox, Tab, disclosure, radio, segmented, tabs};
 pub use field::{Completion, TextField, is_submitted, select_all};
 pub use focus::{can_move_focus, focus_ring, take_focus_request, track_input_device};
 pub use layout::{
-    Scroller, at_end, canvas, card, cell, columns, columns_of, control_row, fact, form_row, line,
-    scroll_by_keys, section, sides, stable_ids, surface, tight,
+    Scroller, at_end, canvas, card, cell, columns, control_row, fact, form_row, line, scroll_by_keys,
+    section, sides, stable_ids, surface, tight,
 };
 pub use list::{List, ListResponse};
 pub use menu::{context_menu, menu, menu_bar, menu_item, select};

@@ -1,13 +1,15 @@
 //! What a customer sends, read once into pieces of a case.
 
-pub(super) mod bytes;
+mod bytes;
 mod clues;
 mod failures;
+pub(super) mod limits;
 mod log;
 mod piece;
 mod search;
 
-pub use bytes::{MAX_PASTE, Unreadable, read_file, read_path};
+pub use bytes::{read_file, read_path};
 pub use clues::{Clues, MAX_TICKET, MentionedNames, System};
+pub use limits::{MAX_PASTE, Unreadable};
 pub use log::{Log, LogLine};
 pub use piece::{Piece, PieceContent, PieceKind};

@@ -4,9 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::bytes::Unreadable;
 use super::clues;
 use super::clues::{Clues, MentionedNames};
+use super::limits::Unreadable;
 use super::log::Log;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Write};
 use std::sync::atomic::AtomicBool;
 
 use super::*;
-use crate::tools::explain::material::bytes::MAX_LOG;
+use crate::tools::explain::material::limits::MAX_LOG;
 use crate::upstream::eigent::resume::FailedRun;
 
 const ERROR: &str = "Error code: 400 - {'error': {'message': \"Unsupported parameter: 'temperature' is not supported with this model.\"}}";

@@ -79,10 +79,12 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
         (&eigent.grid.columns[usize::from(eigent.selection.tools)], capability.transport.label());
     let called = column.endpoint().map(Endpoint::label).filter(|called| *called != label);
     let called = called.map(|called| format!(" This platform's client calls {called} all the same."));
+    let needs = crate::upstream::wire::base_needing_responses(&answer.base())
+        .map(|base| format!(" {base} refuses tools on Chat Completions."));
     let transport = Fact::new(
         "transport",
         "Transport",
-        format!("{label}. {}{}", steps.transport, called.unwrap_or_default()),
+        format!("{label}. {}{}{}", steps.transport, called.unwrap_or_default(), needs.unwrap_or_default()),
     );
     let trip = column.trip(None);
     let client = trip.reason().map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warn));
@@ -147,6 +149,9 @@ pub fn remark(remark: &Remark) -> String {
              tools, and its own agents follow that pin.",
             transport.label()
         ),
+        Remark::SolUnconfirmed => {
+            "Eigent leaves out xhigh and max for Sol only because they are not yet confirmed. Verify can ask your deployment."
+        }
         Remark::AzureName => platforms::AZURE_NAME,
         Remark::Managed => {
             "Managed agents are a preview that is off by default. They take no Codex subscription, override or \

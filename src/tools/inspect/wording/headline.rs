@@ -133,12 +133,13 @@ fn rejection_cause(rejection: &Rejection) -> String {
 
 fn supports(capability: &Capability) -> String {
     let subject = match capability.source {
-        Source::Override => "this override",
-        Source::Catalog => "this entry",
+        Source::Override => "the override lists only",
+        Source::Catalog => "its entry lists only",
         Source::Unknown => return "this Eigent takes no effort for a model that it does not know".to_owned(),
-        Source::Codex | Source::Legacy => "this model",
+        Source::Codex => "for Codex, Eigent sends only",
+        Source::Legacy => "from its name, Eigent guesses that it takes only",
     };
-    format!("{subject} supports {}", join(&capability.efforts))
+    format!("{subject} {}", join(&capability.efforts))
 }
 
 fn not_built(failure: &BuildFailure, release: Release) -> String {

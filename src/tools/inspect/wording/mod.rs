@@ -12,9 +12,10 @@ pub(super) use profile::tokens;
 
 use self::deuz::written;
 use super::answer::{Answer, Difference, OnRelease};
+use super::provider::RefusedSetting;
 use super::section::{Section, Topic};
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Table, Tone, name};
+use crate::base::report::{Block, Note, Table, Tone, name};
 use crate::base::text::join;
 use crate::upstream::eigent::NO_CATALOGS;
 use crate::upstream::wire::Outcome;
@@ -25,9 +26,42 @@ impl Answer {
         Shown::new(headline::of(self))
     }
 
-    /// What must be read with the headline.
+    /// Why the task fails at the provider, which must be read with the headline.
     pub fn warning(&self) -> Option<Shown> {
-        self.tools_trouble().map(|trouble| Shown::new(trouble.to_string()))
+        let what = |setting: &RefusedSetting| match setting {
+            RefusedSetting::Sampling(key) => *key,
+            RefusedSetting::BothSampling => "temperature together with top_p",
+            RefusedSetting::ForcedTool => "a forced tool_choice",
+        };
+        let refused = Some(self.refused_settings()).filter(|refused| !refused.is_empty()).map(|refused| format!("According to Deuz, {} refuses {}, which Eigent would send. Take that out of Model Parameters.", Shown::name(self.base()), join(refused.iter().map(what))));
+        let all = Vec::from_iter(
+            self.tools_trouble().map(|trouble| trouble.to_string()).into_iter().chain(refused),
+        );
+        (!all.is_empty()).then(|| Shown::new(all.join(" ")))
+    }
+
+    /// What else is out of the ordinary, the gravest first.
+    pub fn unusual(&self) -> Vec<Note> {
+        let headline = self.headline();
+        let notes = |topic| {
+            self.section(topic)
+                .into_iter()
+                .flat_map(|it| it.blocks)
+                .flat_map(|block| if let Block::Notes(notes) = block { notes } else { Vec::new() })
+        };
+        let is_news = |note: &Note| {
+            (note.tone != Tone::Plain || self.eigent.cure.is_some())
+                && !headline.contains(note.text.trim_end_matches('.'))
+                && *note.text != *wire::STRICT_RETRY
+        };
+        // That a release without catalogs differs is true of every entry.
+        let is_notable = !self.rules.release().reads_catalogs
+            || self.rules.caveat().is_some()
+            || self.other_releases.iter().any(|other| other.release.reads_catalogs);
+        let of_release = self.release_notes().into_iter().filter(|_| is_notable).map(|text| {
+            Note::new(if self.rules.release().reads_catalogs { Tone::Plain } else { Tone::Warn }, text)
+        });
+        notes(Topic::Wire).filter(is_news).chain(notes(Topic::Remarks)).chain(of_release).collect()
     }
 
     /// What Deuz does, in one sentence.

@@ -112,7 +112,7 @@ fn thinking(profile: &Profile) -> Vec<Fact> {
     let thinking = &profile.thinking;
     let counted = profile.usage.reasoning_inclusive.map(|counted| if counted { "yes" } else { "no" });
     vec![
-        word("mode", "Mode", thinking.mode, ThinkingMode::Unknown),
+        word("mode", "Thinking mode", thinking.mode, ThinkingMode::Unknown),
         Fact::known("types", "Types", thinking.types.map(join)),
         word("replay", "Replay", thinking.replay, Replay::Unknown),
         Fact::known("counted_as_output", "Counted as output", counted),
@@ -150,7 +150,7 @@ fn sampling_and_tools(profile: &Profile) -> Vec<Fact> {
 
 fn caching(profile: &Profile) -> Vec<Fact> {
     vec![
-        word("mode", "Mode", profile.cache.mode, CacheMode::Unknown),
+        word("mode", "Caching mode", profile.cache.mode, CacheMode::Unknown),
         support("promptcaching_option", "promptCaching option", profile.cache.prompt_caching),
     ]
 }

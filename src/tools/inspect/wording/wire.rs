@@ -12,7 +12,7 @@ use crate::upstream::wire::{self, End, Outcome};
 
 const STORED: &str = "Eigent's Responses calls are stored by the provider by default, where Deuz's are not. \
     \"store\": false in Model Parameters turns that off.";
-const STRICT_RETRY: &str = "If a gateway refuses the tools' strict flag with a 400, Eigent tries once more \
+pub const STRICT_RETRY: &str = "If a gateway refuses the tools' strict flag with a 400, Eigent tries once more \
     without it, and leaves it out for the rest of that agent's calls.";
 
 pub fn blocks(answer: &Answer) -> Vec<Block> {
@@ -85,7 +85,10 @@ fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
             .then(|| format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later.")),
         (request.endpoint == Endpoint::Messages && agent.tools).then(|| STRICT_RETRY.to_owned()),
     ];
-    renamed.chain(others.into_iter().flatten()).map(|text| Note::new(Tone::Plain, text)).collect()
+    let caveat = wire::second_turn_caveat(&agent.platform).map(sentence);
+    let note =
+        |text: String| Note::new(if Some(&text) == caveat.as_ref() { Tone::Warn } else { Tone::Plain }, text);
+    renamed.chain(others.into_iter().flatten()).map(note).collect()
 }
 
 fn move_to_responses(answer: &Answer, built: &Built) -> Option<String> {

@@ -1,7 +1,6 @@
 //! A question as it is typed, and reading it.
 
 use std::collections::BTreeMap;
-use std::str::FromStr;
 
 use serde_json::Value;
 
@@ -21,9 +20,6 @@ pub enum TextBox {
     AgentConfig,
     AgentExtraParams,
     Claims,
-    Temperature,
-    TopP,
-    OutputCap,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -90,8 +86,7 @@ impl QuestionForm {
     /// How many of the settings behind the disclosure are in use.
     pub fn settings_in_use(&self) -> usize {
         let question = &self.question;
-        let typed = [TextBox::Override, TextBox::Config, TextBox::ExtraParams]
-            .map(|b| !self.get(b).trim().is_empty());
+        let typed = [TextBox::Override, TextBox::ExtraParams].map(|b| !self.get(b).trim().is_empty());
         let chosen = [
             question.codex,
             question.cloud,
@@ -103,7 +98,9 @@ impl QuestionForm {
 
     pub fn reset_settings(&mut self) {
         let Question { platform, model, effort, tools, .. } = self.question.clone();
+        let parameters = self.get(TextBox::Config).to_owned();
         self.fill(&Question { effort, tools, ..Question::new(&platform, &model) });
+        *self.text(TextBox::Config) = parameters;
     }
 
     /// Leaves a box that cannot be read as it is.
@@ -131,11 +128,7 @@ impl QuestionForm {
         question.extra_params = reader.read(TextBox::ExtraParams, typed_value);
         question.custom.config = reader.read(TextBox::AgentConfig, typed_value);
         question.custom.extra_params = reader.read(TextBox::AgentExtraParams, typed_value);
-        question.options.temperature =
-            reader.read(TextBox::Temperature, |text| number(text, "a number, such as 0.2"));
-        question.options.top_p = reader.read(TextBox::TopP, |text| number(text, "a number, such as 0.9"));
-        question.options.max_output_tokens =
-            reader.read(TextBox::OutputCap, |text| number(text, "a whole number of tokens"));
+
         question.claims = reader.read(TextBox::Claims, inspect::claims);
         question.capability_override =
             reader.read(TextBox::Override, |text| override_value(&Document::new(text)));
@@ -184,10 +177,4 @@ impl FormReader<'_> {
 fn chat(text: &str) -> Result<Option<Question>, String> {
     let body = Some(typed_value(text)?).filter(|body| !body.is_null());
     body.map(|body| Question::from_chat(&body).map_err(str::to_owned)).transpose()
-}
-
-fn number<T: FromStr>(text: &str, wanted: &str) -> Result<Option<T>, String> {
-    // `parse` alone would take "inf" and "NaN".
-    let is_plain = text.trim().chars().all(|c| c.is_ascii_digit() || matches!(c, '.' | '-'));
-    text.trim().parse().ok().filter(|_| is_plain).map(Some).ok_or_else(|| format!("This must be {wanted}."))
 }

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::form::{FormReading, QuestionForm, TextBox};
 use crate::base::redact::Shown;
-use crate::base::report::Markup;
+use crate::base::report::{Markup, Note};
 use crate::catalog::check::override_value;
 use crate::catalog::document::{Document, Edit, EntryText};
 use crate::catalog::proposal::{EntryNote, ModelNames};
@@ -14,6 +14,7 @@ use crate::system::settings::LastQuestion;
 use crate::tools::inspect::matrix::{self, MatrixModel};
 use crate::tools::inspect::{Answer, Files, Question, Section, SideBySide, Topic, overrides};
 use crate::upstream::eigent::{Effort, Entry, Scope};
+use crate::upstream::wire::Way;
 use crate::window::state::memo::{Memo, Stamp};
 use crate::window::state::scene::Scene;
 use crate::window::state::undo::{Direction, NextStep, Snapshots, Subject};
@@ -56,6 +57,11 @@ impl Share {
 /// An answer, with its wording.
 pub struct Answered {
     pub answer: Answer,
+    pub way: Way,
+    pub warning: Option<Shown>,
+    pub unusual: Vec<Note>,
+    /// The facts that Deuz does not know, which the sections leave out.
+    pub unknown: Vec<&'static str>,
     sections: Vec<Section>,
     /// Where the open model list differs from the entry.
     pub disagreement: Option<Shown>,
@@ -89,6 +95,10 @@ pub struct Inspector {
     pub tab: InspectorTab,
     pub shows_settings: bool,
     pub shows_payload: bool,
+    /// In the order of the stages.
+    pub shows_stage: [bool; 4],
+    /// The effort whose fixes were last asked for.
+    pub fixing: Option<Effort>,
     pub shows_only_differences: bool,
     pub matrix: matrix::MatrixOptions,
     /// The models beside the one that is asked about.
@@ -185,7 +195,22 @@ impl Inspector {
             let disagreement = listed.and_then(|(list, entry)| {
                 list.dispute(&entry.scope).or_else(|| list.get(&entry.scope)?.disagreement(entry))
             });
-            Answered { sections: answer.sections(), disagreement: disagreement.map(Shown::new), answer }
+            let mut sections = answer.sections();
+            let unknown = sections
+                .iter_mut()
+                .filter(|it| Topic::PROFILE.contains(&it.topic))
+                .flat_map(Section::take_unknown)
+                .collect();
+            sections.retain(|section| !section.blocks.is_empty());
+            Answered {
+                way: answer.way(),
+                warning: answer.warning(),
+                unusual: answer.unusual(),
+                unknown,
+                sections,
+                disagreement: disagreement.map(Shown::new),
+                answer,
+            }
         }))
     }
 

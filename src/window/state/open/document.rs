@@ -60,6 +60,7 @@ pub enum Navigation {
     /// Selects what stands at an offset of the text, without moving the caret.
     SelectAt(usize),
     Filter(String),
+    ToggleGroups,
     FocusFilter,
     /// Moves the keyboard from the list to the selected entry.
     FocusEditor,
@@ -80,6 +81,8 @@ pub struct EditView {
     pub focus: Option<Field>,
     pub focuses_filter: bool,
     pub focuses_list: bool,
+    /// In a narrow window, in the editor's place.
+    pub shows_profile: bool,
     pub source: SourceView,
     pub plan_list: PlanList,
     pub laptops: Memo<Stamp, Vec<LaptopRow>>,
@@ -202,9 +205,11 @@ impl OpenDocument {
             Navigation::SelectAlike => self.select_alike(),
             Navigation::SelectAt(offset) => self.select_at(offset),
             Navigation::Filter(filter) => self.filter(filter),
+            Navigation::ToggleGroups => place.list.is_grouped ^= true,
             Navigation::FocusFilter => self.view.focuses_filter = true,
             Navigation::FocusEditor => self.view.focus = Some(Field::Model),
             Navigation::Editor(tab) => {
+                self.view.shows_profile = false;
                 place.editor_tab = tab;
                 self.reveal_selected();
             }
@@ -245,7 +250,12 @@ impl OpenDocument {
         list.filter = filter;
         match &list.targets(&self.session, selection)[..] {
             [] if list.position(&self.session, &selection.lead).is_some() => {}
-            [] => list.pick(&self.session, selection, 0, Pick::Only),
+            [] => list.pick(
+                &self.session,
+                selection,
+                usize::from(list.is_grouped && !list.filter.trim().is_empty()),
+                Pick::Only,
+            ),
             left => selection.set(left),
         }
     }

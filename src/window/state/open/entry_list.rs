@@ -9,9 +9,10 @@ use crate::base::text::WordFilter;
 use crate::catalog::document::EntryId;
 use crate::catalog::impact::{ChangeKind, Pattern};
 use crate::upstream::eigent::Entry;
+use crate::upstream::wire;
 use crate::window::state::memo::{Memo, Stamp};
 
-/// Rows are listed in this type's order.
+/// Unless they are grouped, rows are listed in this type's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListRow {
     File,
@@ -19,6 +20,8 @@ pub enum ListRow {
     Entry(usize),
     /// An index into the comparison's changes.
     Removed(usize),
+    /// It stands over this many entries, which run the same model.
+    Group(usize),
 }
 
 /// How a click or a key takes a row into the selection.
@@ -33,13 +36,14 @@ pub enum Pick {
 #[derive(Default)]
 pub struct EntryList {
     pub filter: String,
-    rows: Memo<(Stamp, String), Vec<ListRow>>,
+    pub is_grouped: bool,
+    rows: Memo<(Stamp, String, bool), Vec<ListRow>>,
 }
 
 impl EntryList {
     /// The file's own settings unless there is a filter, the entries that match, and then the removed ones.
     pub fn rows(&self, session: &Session) -> Rc<Vec<ListRow>> {
-        self.rows.get((session.stamp, self.filter.clone()), || {
+        self.rows.get((session.stamp, self.filter.clone(), self.is_grouped), || {
             let filter = WordFilter::new(&self.filter);
             let entries = 0..session.document.slots().len();
             let removed = session.comparison().existing().iter().enumerate().filter(|(_, change)| {
@@ -48,10 +52,16 @@ impl EntryList {
                     && filter.matches(&[&entry.platform, &entry.model, "removed"])
             });
             let mut rows = Vec::from_iter(filter.is_empty().then_some(ListRow::File));
-            if filter.is_empty() {
-                rows.extend(entries.map(ListRow::Entry));
+            let entries = entries.filter(|index| filter.is_empty() || matches(&filter, session, *index));
+            if self.is_grouped {
+                let mut by_base = Vec::from_iter(entries.map(|index| (base(session, index), index)));
+                by_base.sort_by_key(|(base, _)| (base.is_none(), *base));
+                for group in by_base.chunk_by(|a, b| a.0 == b.0) {
+                    rows.push(ListRow::Group(group.len()));
+                    rows.extend(group.iter().map(|(_, index)| ListRow::Entry(*index)));
+                }
             } else {
-                rows.extend(entries.filter(|index| matches(&filter, session, *index)).map(ListRow::Entry));
+                rows.extend(entries.map(ListRow::Entry));
             }
             rows.extend(removed.map(|(index, _)| ListRow::Removed(index)));
             rows
@@ -61,10 +71,14 @@ impl EntryList {
     pub fn position(&self, session: &Session, selected: &Selected) -> Option<usize> {
         let rows = self.rows(session);
         match selected {
+            Selected::Entry(id) if self.is_grouped => {
+                let row = ListRow::Entry(session.document.index_of(*id)?);
+                rows.iter().position(|other| *other == row)
+            }
             Selected::Entry(id) => rows.binary_search(&ListRow::Entry(session.document.index_of(*id)?)).ok(),
-            _ => rows
-                .iter()
-                .position(|row| !matches!(row, ListRow::Entry(_)) && row.selected(session) == *selected),
+            _ => rows.iter().position(|row| {
+                !matches!(row, ListRow::Entry(_) | ListRow::Group(_)) && row.selected(session) == *selected
+            }),
         }
     }
 
@@ -86,6 +100,13 @@ impl EntryList {
         let Some(row) = rows.get(index) else { return };
         let mut ids = self.targets(session, selection);
         match (how, row.id(session), self.position(session, &selection.anchor)) {
+            _ if let ListRow::Group(size) = *row => {
+                let members =
+                    Vec::from_iter(rows[index + 1..].iter().take(size).filter_map(|row| row.id(session)));
+                ids.retain(|id| how != Pick::Only && !members.contains(id));
+                *selection = Selection::of(members.first().map_or(Selected::File, |id| Selected::Entry(*id)));
+                ids.extend(members);
+            }
             (Pick::Toggle, Some(id), _) if ids.contains(&id) => ids.retain(|other| *other != id),
             (Pick::Toggle, Some(id), _) => {
                 ids.push(id);
@@ -126,6 +147,11 @@ fn matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
     })
 }
 
+/// The model that the entry at `index` runs, if that is known.
+pub fn base(session: &Session, index: usize) -> Option<&str> {
+    wire::base_of(session.document.slots()[index].reading.scope()?, &session.found.deployed.bases)
+}
+
 pub fn badge(kind: ChangeKind) -> &'static str {
     if kind == ChangeKind::Added { "new" } else { kind.as_str() }
 }
@@ -137,7 +163,7 @@ impl ListRow {
 
     pub fn selected(self, session: &Session) -> Selected {
         match self {
-            Self::File => Selected::File,
+            Self::File | Self::Group(_) => Selected::File,
             Self::Entry(index) => Selected::Entry(session.document.slots()[index].id),
             Self::Removed(index) => Selected::Removed(session.comparison().changes()[index].scope().clone()),
         }

@@ -27,9 +27,7 @@ struct PromptWords {
 fn words(purpose: &PromptKind) -> PromptWords {
     const REVISION: &str = "A branch, a tag or a commit. With three dots after it, as in main..., it is the commit at which your branch left it.";
     let (heading, sentence, verb) = match purpose {
-        PromptKind::Open => {
-            ("Open a file", "A catalog or an override. You can also drop one on the window.", "Open")
-        }
+        PromptKind::Open => ("Open a file", "A catalog or an override.", "Open"),
         PromptKind::SaveAs => {
             ("Save as", "The file is written as plain UTF-8, which is all that Eigent reads.", "Save")
         }

@@ -6,16 +6,22 @@ use crate::base::redact::Shown;
 use crate::base::report::{Severity, Tone};
 use crate::base::text::count;
 use crate::catalog::impact::ChangeKind;
-use crate::window::state::open::entry_list::badge as badge_word;
+use crate::catalog::plan::Arrival;
+use crate::upstream::eigent::Transport;
+use crate::window::state::open::entry_list::{badge as badge_word, base as base_of_slot};
 use crate::window::state::{EditView, ListRow, Navigation, Pick, Scene, Session};
-use crate::window::theme::{CONTROL_HEIGHT, INDENT, TABS_HEIGHT, char_width, colors, column, padding, space};
+use crate::window::theme::{
+    self, CONTROL_HEIGHT, TABS_HEIGHT, TEXT_HEIGHT, char_width, colors, column, padding, room_for, space,
+    text_size,
+};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
-use crate::window::views::menus;
 use crate::window::views::resume::flag_tone;
+use crate::window::views::{menus, strip};
 use crate::window::widgets::{
-    Button, EmptyState, Icon, List, ListResponse, TextField, badge, body, caption, context_menu, elided,
-    icon, is_submitted, line, name_and_note, select_all, sides, take_focus_request,
+    Button, EmptyState, Icon, List, ListResponse, TextField, at_end, badge, body, caption, cell,
+    context_menu, elided, icon, is_submitted, line, muted, name_and_note, select_all, sides,
+    take_focus_request,
 };
 
 const LIST: &str = "Entries";
@@ -55,6 +61,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     if take_focus_request(ui, &mut view.focuses_list) {
         ui.memory_mut(|memory| memory.request_focus(List::id(LIST)));
     }
+    line(ui, TEXT_HEIGHT, |ui| heading(ui, scene, out));
+    ui.add_space(-ui.spacing().item_spacing.y);
     // Reserved first and filled last, so that Tab reaches the rows before the buttons.
     let footer = ui
         .available_rect_before_wrap()
@@ -71,6 +79,33 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     });
 }
 
+/// The width of the column that says where tools go.
+fn tools_width(list_width: f32) -> f32 {
+    if list_width < room_for::TOOLS_WORD { space::PANEL } else { column::WORD }
+}
+
+fn heading(ui: &mut Ui, scene: &Scene, out: &Actions) {
+    let width = tools_width(ui.available_width());
+    let label = if scene.place.list.is_grouped { "By base" } else { "In file order" };
+    ui.add_space(space::TIGHT);
+    menus::button(
+        ui,
+        scene,
+        Command::GroupByBase,
+        Button::new(label).name(Command::GroupByBase.label()).icon(Icon::Layers).quiet().small(),
+        out,
+    );
+    at_end(ui, |ui| {
+        ui.spacing_mut().item_spacing.x = space::TIGHT;
+        ui.add_space(space::PANEL);
+        cell(ui, width, |ui| {
+            ui.label(caption(if width < column::WORD { "T" } else { "Tools" }))
+                .on_hover_text("Where tools go: Responses or Chat Completions")
+        });
+        strip::heading(ui);
+    });
+}
+
 fn rows(ui: &mut Ui, scene: &Scene, is_entered: bool, out: &Actions) {
     let (session, list, selection) = (scene.session, &scene.place.list, &scene.place.selection);
     let rows = list.rows(session);
@@ -82,9 +117,14 @@ fn rows(ui: &mut Ui, scene: &Scene, is_entered: bool, out: &Actions) {
     }
     let is_selected = |index: usize| rows[index].id(session).is_some_and(|id| selection.contains(id));
     let lead = list.position(session, &selection.lead);
-    let widget =
-        List::new(LIST, rows.len()).selected(lead).also_selected(&is_selected).driven_by(filter().id());
-    let response = widget.show(ui, |ui, index| row(ui, session, rows[index]));
+    let (is_heading, tools_width) =
+        (|index: usize| matches!(rows[index], ListRow::Group(_)), tools_width(ui.available_width()));
+    let widget = List::new(LIST, rows.len())
+        .selected(lead)
+        .also_selected(&is_selected)
+        .with_headings(&is_heading)
+        .driven_by(filter().id());
+    let response = widget.show(ui, |ui, index| row(ui, session, &rows[index..], tools_width));
     let ListResponse { picked, activated, modifiers, asked_for_menu, .. } = response;
     let how = match (modifiers.shift, modifiers.command) {
         (true, _) => Pick::Range,
@@ -111,8 +151,26 @@ fn rows(ui: &mut Ui, scene: &Scene, is_entered: bool, out: &Actions) {
     }
 }
 
-fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
-    let ((platform, model), health, change) = match row {
+/// Draws the first of `rows`.
+fn row(ui: &mut Ui, session: &Session, rows: &[ListRow], tools_width: f32) -> String {
+    let entry = if let ListRow::Entry(index) = rows[0] {
+        session.document.slots()[index].reading.entry()
+    } else {
+        None
+    };
+    let ((platform, model), health, change) = match rows[0] {
+        ListRow::Group(size) => {
+            let base = if let Some(ListRow::Entry(first)) = rows.get(1) {
+                base_of_slot(session, *first)
+            } else {
+                None
+            };
+            let base = base.map_or("Base not known".into(), Shown::name);
+            name_and_note(ui, &base, caption(size.to_string()), |text| {
+                muted(text).font(theme::semibold(text_size::SMALL))
+            });
+            return format!("{base}, a group of {size}");
+        }
         ListRow::File => return file_row(ui, session),
         ListRow::Entry(index) => {
             let slot = &session.document.slots()[index];
@@ -127,9 +185,8 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
         (Shown::name(platform), Shown::name(if model.is_empty() { "(no name)" } else { model }));
     let kind = change.map(|change| change.kind());
     let left = |ui: &mut Ui| {
-        match health.map(Severity::tone) {
-            Some(tone) => icon(ui, tone.icon(), tone.color(ui)),
-            None => ui.add_space(INDENT),
+        if let Some(tone) = health.map(Severity::tone) {
+            icon(ui, tone.icon(), tone.color(ui));
         }
         let strong = colors(ui).strong;
         name_and_note(ui, &model, caption(&platform), |text| match kind {
@@ -139,6 +196,14 @@ fn row(ui: &mut Ui, session: &Session, row: ListRow) -> String {
     };
     let safety = change.and_then(|change| session.plan.find(change.scope())).map(|entry| entry.safety);
     sides(ui, left, |ui| {
+        ui.spacing_mut().item_spacing.x = space::TIGHT;
+        if let Some(entry) = entry {
+            let word = if entry.transport(true, None) == Transport::Chat { "Chat" } else { "Responses" };
+            cell(ui, tools_width, |ui| {
+                ui.label(caption(if tools_width < column::WORD { &word[..1] } else { word }))
+            });
+            strip::show(ui, Arrival::of_entry(entry), &[]);
+        }
         kind.map(|kind| change_mark(ui, kind, flag_tone(safety), char_width::BODY * model.len() as f32))
     });
     let state = health.map(|health| if health == Severity::Error { "has errors" } else { "has warnings" });

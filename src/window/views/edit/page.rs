@@ -38,12 +38,16 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
             Scroller::new("catalog alone").show(ui, |ui| profile::catalog_alone(ui, scene, out));
         });
     }
+    if width < room_for::THREE_PANES {
+        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| editor(ui, scene, view, true, out));
+        return;
+    }
     // The profile is drawn last, so that Tab goes from the list to the form.
     let profile_width =
         if width < room_for::WIDE_PROFILE { Pane::NARROW_PROFILE } else { Pane::PROFILE }.width(width);
     let editor_panel =
         left("editor", (ui.available_width() - profile_width).max(column::NAME)).frame(canvas(0));
-    editor_panel.show(ui, |ui| editor(ui, scene, view, out));
+    editor_panel.show(ui, |ui| editor(ui, scene, view, false, out));
     CentralPanel::no_frame().frame(panel).show(ui, |ui| profile::show(ui, scene, is_side_by_side, out));
 }
 
@@ -74,14 +78,18 @@ fn welcome(ui: &mut Ui, scene: &Scene, out: &Actions) {
     });
 }
 
-fn editor(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
+fn editor(ui: &mut Ui, scene: &Scene, view: &mut EditView, has_profile: bool, out: &Actions) {
+    view.shows_profile &= has_profile && view.focus.is_none();
     let (tab, session) = (scene.place.editor_tab, scene.session);
     let frame = canvas(ends(space::SNUG, space::GROUP));
     Panel::top("editor tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
-            let both = [Tab::new(EditorTab::Form, "Form"), Tab::new(EditorTab::Source, "Source")];
-            if let Some(tab) = tabs(ui, Some(tab), both) {
-                out.push(Navigation::Editor(tab));
+            let all = [Tab::new(Some(EditorTab::Form), "Form"), Tab::new(Some(EditorTab::Source), "Source")]
+                .into_iter()
+                .chain(has_profile.then(|| Tab::new(None, "Profile")));
+            if let Some(tab) = tabs(ui, Some((!view.shows_profile).then_some(tab)), all) {
+                view.shows_profile = tab.is_none();
+                tab.into_iter().for_each(|tab| out.push(Navigation::Editor(tab)));
             }
             at_end(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = space::HAIR;
@@ -96,6 +104,7 @@ fn editor(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         });
     });
     match tab {
+        _ if view.shows_profile => profile::show(ui, scene, false, out),
         EditorTab::Form => form::show(ui, scene, &mut view.focus, out),
         EditorTab::Source => {
             find::show(ui, session, &mut view.source, out);

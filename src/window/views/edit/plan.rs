@@ -13,7 +13,7 @@ use crate::window::state::{EditView, Navigation, PlanList, Scene, Selected, Sess
 use crate::window::theme::{EFFORT_BOXES, ROW_HEIGHT, colors, column, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
-use crate::window::views::{menus, resume};
+use crate::window::views::{menus, strip};
 use crate::window::widgets::{
     Button, Cells, Column, List, TableView, at_end, body, bright, elided, icon, line, menu, muted,
     name_label, segmented, sides, strong,
@@ -133,7 +133,7 @@ fn row(cells: &mut Cells, session: &Session, entry: &PlanEntry, out: &Actions) -
     let texts = [session.plan.tasks_text(entry), session.plan.runs_text(entry)];
     cells.add(|ui| name_label(ui, &name, bright));
     cells.text(muted(kind));
-    cells.add(|ui| resume::effort_boxes(ui, entry));
+    cells.add(|ui| strip::show(ui, entry.arrivals(), &entry.tasks.stops()));
     for (tone, text) in &texts {
         cells.add(|ui| {
             elided(

@@ -3,10 +3,13 @@
 use egui::Ui;
 
 use super::many;
+use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::{BeforeAfter, DigestCause};
+use crate::tools::inspect;
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, ModelChoice, NO_CATALOGS, Source};
+use crate::upstream::wire;
 use crate::upstream::wire::Grid;
 use crate::window::state::{Action, PromptKind, Scene, question_about};
 use crate::window::theme::{BADGE_HEIGHT, TEXT_HEIGHT, column, space};
@@ -14,8 +17,8 @@ use crate::window::views::actions::Actions;
 use crate::window::views::grid::{self, GridChoice};
 use crate::window::views::resume;
 use crate::window::widgets::{
-    Button, Callout, EmptyState, Icon, Scroller, badge, caption, cell, copy_button, elided, line, menu,
-    menu_item, muted, note, prose, section, sides, small_mono, strong,
+    Button, Callout, EmptyState, Icon, Scroller, badge, caption, cell, copy_button, elided, fact, line, menu,
+    menu_item, muted, note, prose, section, sides, small_mono, strong, tight,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, is_side_by_side: bool, out: &Actions) {
@@ -71,9 +74,19 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     section(ui, "Clamps");
     let clamps = grid.clamps();
     if clamps.is_empty() {
-        prose(ui, muted("No value changes on the way."));
+        prose(ui, muted("Eigent changes no value on the way."));
     }
     clamps.iter().for_each(|clamp| note(ui, Tone::Warn, clamp));
+    if let Some((base, profile)) = wire::base_of(&entry.scope, &session.found.deployed.bases)
+        .and_then(|base| Some((base, inspect::profile_of(base)?)))
+    {
+        tight(ui, |ui| {
+            prose(ui, caption(format!("In Deuz, for {}", Shown::name(base))));
+            let clamps = inspect::clamps_by_setting(&profile);
+            clamps.iter().for_each(|(setting, text)| fact(ui, setting, |ui| prose(ui, text)));
+            clamps.is_empty().then(|| prose(ui, muted("Deuz changes no value.")))
+        });
+    }
     digests(ui, scene, &grid);
 }
 

@@ -8,9 +8,10 @@ use crate::tools::explain::{Cause, Cure, Explanation, Harm};
 use crate::window::state::{Action, Explainer};
 use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
+use crate::window::views::way::WayPicture;
 use crate::window::widgets::{
     Button, Checkbox, Icon, List, badge, body, caption, card, code, disclosure, elided, fact, heading, line,
-    muted, note, prose, section, sides, tight,
+    muted, note, prose, section, sides,
 };
 
 /// The choice among several distinct errors.
@@ -54,16 +55,10 @@ pub fn verdict(ui: &mut Ui, explanation: &Explanation) {
         elided(ui, caption(Vec::from_iter(explanation.when().into_iter().chain(times)).join(" · ")));
     });
     prose(ui, heading(explanation.why()));
-    let facts = [
-        ("Refused by", explanation.refused_by.map(|refuser| refuser.label().into())),
-        ("Model", explanation.model()),
-        ("Effort", explanation.effort()),
-    ];
-    tight(ui, |ui| {
-        for (label, value) in facts.into_iter().filter_map(|(label, value)| Some((label, value?))) {
-            fact(ui, label, |ui| prose(ui, value));
-        }
-    });
+    if let Some(way) = &explanation.way() {
+        WayPicture { name: "Their setup", way, chosen: explanation.setup.effort, is_small: true }.show(ui);
+    }
+    explanation.refused_by.iter().for_each(|refuser| fact(ui, "Refused by", |ui| prose(ui, refuser.label())));
     explanation.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
 }
 

@@ -6,7 +6,7 @@ use super::log;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::explain::{Case, CaseFact, Complaint, Facts, LogPosition, Piece, PieceKind};
-use crate::upstream::eigent::{Release, Rules};
+use crate::upstream::eigent::Release;
 use crate::window::state::{Action, Explainer, PromptKind, Scene, Viewpoint};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, TEXT_HEIGHT, column, space};
 use crate::window::views::actions::{Actions, redraw};
@@ -165,7 +165,7 @@ fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, found: Option<&F
         );
     });
     let origin = found.map(|facts| facts.release.origin.label());
-    let built_in = Rules::newest().built_in();
+    let built_in = scene.rules().built_in();
     let theirs = explainer.setup(scene);
     let catalog = theirs.as_ref().map_or(built_in, |theirs| &theirs.catalog);
     row("Eigent", origin, &mut |ui| {

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         );
     }
     if importer.inventories().is_empty() {
-        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, importer, out));
+        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, scene, importer, out));
         return;
     }
     let (panel, width) = (colors(ui).panel, Pane::DEPLOYMENT.width(ui.available_width()));
@@ -62,8 +62,11 @@ fn take_paste(ui: &Ui, importer: &mut Importer) {
     });
 }
 
-fn empty(ui: &mut Ui, importer: &Importer, out: &Actions) {
-    let sentence = "Open, drop or paste Azure's deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from them.";
+fn empty(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
+    let verbs = if scene.machine.host.loses_drops { "Open or paste" } else { "Open, drop or paste" };
+    let sentence = &format!(
+        "{verbs} Azure's deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from them."
+    );
     EmptyState::new(Icon::Import, "Register many deployments at once", sentence).show_with(ui, |ui| {
         ui.add_space(space::TIGHT);
         out.button(ui, Button::new("Open a list…").icon(Icon::FolderOpen).primary(), || {

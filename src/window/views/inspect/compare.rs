@@ -11,7 +11,7 @@ use crate::window::theme::{CONTROL_HEIGHT, colors, column, padding, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::names;
 use crate::window::widgets::{
-    Button, Checkbox, Icon, TextField, body, caption, is_submitted, line, muted, prose, strong,
+    Button, Checkbox, Icon, Scroller, TextField, body, caption, is_submitted, line, muted, prose, strong,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
@@ -31,7 +31,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         ui.label(caption(&compared.release))
     });
     ui.spacing_mut().item_spacing.y = 0.0;
+    // The names stay in view over the rows.
     row(ui, body(""), compared.headings.iter().map(strong), false);
+    Scroller::page("compared", f32::INFINITY).margin(0.0).show(ui, |ui| lines(ui, inspector, &compared));
+}
+
+fn lines(ui: &mut Ui, inspector: &Inspector, compared: &SideBySide) {
     let mut topic = None;
     for one in compared.lines.iter().filter(|one| one.differs || !inspector.shows_only_differences) {
         if topic.replace(one.topic) != Some(one.topic) {

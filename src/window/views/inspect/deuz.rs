@@ -7,17 +7,20 @@ use egui::Ui;
 use super::blocks;
 use super::question::json_box;
 use crate::base::redact::Shown;
-use crate::base::report::Tone;
+use crate::base::report::{Block, Tone};
 use crate::tools::inspect::Topic;
-use crate::upstream::deuz::{self, Claims, Mode, PromptCaching, Protocol, ToolChoice};
+use crate::upstream::deuz::{self, Claims, Mode, PromptCaching, Protocol};
 use crate::window::state::{Answered, Inspector, Scene, TextBox};
-use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, column, min_width, space};
+use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, column, max_width, min_width, space};
 use crate::window::widgets::{
-    Button, Checkbox, TextField, at_end, badge, columns, control_row, line, menu, menu_item, muted, note,
-    section, select,
+    Button, Checkbox, at_end, badge, caption, columns, control_row, line, menu, menu_item, muted, note,
+    prose, report_block, section, select,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
+    clamps(ui, answered);
+    blocks::topic(ui, answered, Topic::Differences);
+    ui.add_space(space::PANEL);
     let (question, route) = (&mut inspector.form.question, &answered.answer.deuz.route);
     ui.horizontal_wrapped(|ui| {
         ui.label(muted("Deuz's provider"));
@@ -44,7 +47,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     columns(ui, min_width::FACTS, |ui, column| {
         [halves.0, halves.1][column].iter().for_each(|&topic| blocks::topic(ui, answered, topic))
     });
-    blocks::topic(ui, answered, Topic::Clamps);
+    if !answered.unknown.is_empty() {
+        ui.add_space(space::TIGHT);
+        note(ui, Tone::Neutral, format!("Not known to Deuz: {}.", answered.unknown.join(", ")));
+    }
     ui.add_space(space::PANEL);
     columns(ui, min_width::FORM, |ui, column| match column {
         0 => controls(ui, scene, inspector),
@@ -71,32 +77,21 @@ fn optional<T: PartialEq + Display>(
 
 fn controls(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     section(ui, "Options of the call");
-    for (which, label) in
-        [(TextBox::Temperature, "Temperature"), (TextBox::TopP, "topP"), (TextBox::OutputCap, "Output cap")]
-    {
-        control_row(ui, label, |ui| {
-            let has_error = inspector.reading(scene).errors.contains_key(&which);
-            let field = TextField::new("deuz", label)
-                .hint("Unset")
-                .width(column::FIELD)
-                .tone(has_error.then_some(Tone::Bad));
-            field.show(ui, inspector.form.text(which));
-            if let Some(error) = inspector.reading(scene).errors.get(&which) {
-                note(ui, Tone::Bad, error);
-            }
-        });
-    }
+    prose(
+        ui,
+        caption(
+            "Temperature, top_p, the output limit, tool_choice and store are taken from Model Parameters.",
+        ),
+    );
     let options = &mut inspector.form.question.options;
-    control_row(ui, "Tool choice", |ui| {
-        optional(ui, "Tool choice", &mut options.tool_choice, "Unset", ToolChoice::ALL)
-    });
+
     control_row(ui, "Structured mode", |ui| {
         optional(ui, "Structured mode", &mut options.mode, "Not structured", Mode::ALL)
     });
     control_row(ui, "Prompt caching", |ui| {
         optional(ui, "Prompt caching", &mut options.prompt_caching, "Unset", PromptCaching::ALL)
     });
-    control_row(ui, "store", |ui| optional(ui, "store", &mut options.store, "Unset", [true, false]));
+
     line(ui, CONTROL_HEIGHT, |ui| {
         Checkbox::new("Under a budget").show(ui, &mut options.budgeted);
         badge(ui, Tone::Neutral, "documented only");
@@ -121,4 +116,16 @@ fn controls(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         "Capability claims",
         r#"{ tools: true, maxOutput: 32_000 }"#,
     );
+}
+
+/// A badge marks those that this call meets, so the table needs no column for that.
+fn clamps(ui: &mut Ui, answered: &Answered) {
+    let left_out: &[_] =
+        if ui.available_width() < max_width::GRID { &["triggered", "warning"] } else { &["triggered"] };
+    for block in answered.section(Topic::Clamps).into_iter().flat_map(|section| &section.blocks) {
+        match block {
+            Block::Table(table) => report_block(ui, &Block::Table(table.without(left_out))),
+            other => report_block(ui, other),
+        }
+    }
 }

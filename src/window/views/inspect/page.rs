@@ -2,20 +2,19 @@
 
 use egui::{CentralPanel, Panel, Ui};
 
-use super::{blocks, compare, deuz, eigent, matrix, question, trial};
+use super::{compare, deuz, eigent, matrix, question, trial};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::tools::inspect::Topic;
 use crate::upstream::wire::Outcome;
 use crate::window::state::{
     Action, Answered, Inspector, InspectorTab, Navigation, ReportTab, Scene, Share, UseHere,
 };
 use crate::window::theme::{
-    self, BADGE_HEIGHT, Pane, TABS_HEIGHT, colors, ends, max_width, space, text_size,
+    self, CONTROL_HEIGHT, Pane, TABS_HEIGHT, colors, ends, max_width, space, text_size,
 };
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
-use crate::window::views::menus;
+use crate::window::views::{menus, way};
 use crate::window::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, Tab, at_end, badge, body, canvas, caption, copy_button,
     elided, line, menu, muted, note, prose, sides, stable_ids, strong, surface, tabs,
@@ -37,6 +36,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     inspector.follow_model();
     let asked = inspector.form.clone();
     CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match inspector.answered(scene) {
+        Some(_) if !inspector.is_blank() && inspector.tab == InspectorTab::Compare => {
+            canvas(space::PAGE).show(ui, |ui| {
+                troubles(ui, scene, inspector, out);
+                stable_ids(ui, "answer", |ui| compare::show(ui, scene, inspector));
+            });
+        }
         Some(answered) if !inspector.is_blank() => {
             Scroller::page(inspector.tab, max_width::ANSWER)
                 .show(ui, |ui| answer(ui, scene, inspector, &answered, out));
@@ -87,76 +92,110 @@ fn sharing(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     copy_button(ui, Button::new("Copy").name("Copy the answer").quiet(), short);
 }
 
+/// Notes come after the picture and the controls, so that those stay where they are.
 fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
+    let copies = verdict(ui, scene, inspector, answered, out);
+    let shown = ui.scope(|ui| {
+        headline(ui, inspector.tab, answered, inspector.reading(scene).question.is_none());
+        if inspector.tab == InspectorTab::Eigent {
+            eigent::way(ui, scene, "Answer", inspector, answered, out);
+        }
+    });
+    if copies {
+        way::copy_picture(ui, shown.response.rect.expand(space::TIGHT));
+        out.push(Action::Tell("Copied the picture"));
+    }
+    if inspector.tab == InspectorTab::Override {
+        stable_ids(ui, "override", |ui| trial::show(ui, scene, inspector, answered, out));
+    }
+    troubles(ui, scene, inspector, out);
+    if inspector.tab != InspectorTab::Deuz {
+        qualifications(ui, scene, inspector, answered);
+    }
+    stable_ids(ui, "answer", |ui| match inspector.tab {
+        InspectorTab::Deuz => deuz::show(ui, scene, inspector, answered),
+        InspectorTab::Eigent => eigent::show(ui, inspector, answered, out),
+        _ => {}
+    });
+}
+
+/// What keeps the answer from being a true one.
+fn troubles(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     let reading = inspector.reading(scene);
     if reading.question.is_none() {
         let why = reading.errors.values().next().map_or("The open override's JSON is broken.", |why| why);
         Callout::new(Tone::Warn, format!("Stale: this is the last answer that could be given. {why}"))
             .show(ui);
     }
-    if inspector.tab != InspectorTab::Compare {
-        headline(ui, scene, inspector.tab, answered, reading.question.is_none());
-        if reading.uses_open_override {
-            note(ui, Tone::Accent, "The open override applies to this model.");
-        }
-        qualifications(ui, inspector, answered);
-    }
     if scene.accepted_catalog().is_none() {
         Callout::new(Tone::Bad, format!("{} has errors, so Eigent refuses it.", scene.catalog_name()))
             .show_with(ui, |ui| {
-                if scene.theirs().is_some() {
-                    return;
+                if scene.theirs().is_none() {
+                    out.button(ui, Button::new("Show its problems").small(), || {
+                        Navigation::Report(Some(ReportTab::Problems))
+                    });
                 }
-                out.button(ui, Button::new("Show its problems").small(), || {
-                    Navigation::Report(Some(ReportTab::Problems))
-                });
             });
     }
-    stable_ids(ui, "answer", |ui| match inspector.tab {
-        InspectorTab::Deuz => deuz::show(ui, scene, inspector, answered),
-        InspectorTab::Override => trial::show(ui, scene, inspector, answered, out),
-        InspectorTab::Compare => compare::show(ui, scene, inspector),
-        InspectorTab::Eigent | InspectorTab::AllModels => eigent::show(ui, inspector, answered, out),
-    });
 }
 
-fn headline(ui: &mut Ui, scene: &Scene, tab: InspectorTab, answered: &Answered, is_stale: bool) {
-    let answer = &answered.answer;
-    let outcome = answer.eigent.trip.outcome();
-    let (tone, verdict, sentence) = match (tab, answer.deuz.is_built()) {
-        (InspectorTab::Deuz, true) => (Tone::Good, "Deuz accepts".to_owned(), answer.deuz_summary()),
-        (InspectorTab::Deuz, false) => (Tone::Bad, "Deuz rejects".to_owned(), answer.deuz_summary()),
-        _ if answer.warning().is_some() => (Tone::Bad, "fails at the provider".to_owned(), answer.headline()),
-        _ if outcome == Outcome::Default => (Tone::Good, "sent".to_owned(), answer.headline()),
-        _ => (outcome.tone(), outcome.label().to_owned(), answer.headline()),
+/// Returns whether the picture is to be copied.
+fn verdict(
+    ui: &mut Ui,
+    scene: &Scene,
+    inspector: &mut Inspector,
+    answered: &Answered,
+    out: &Actions,
+) -> bool {
+    let (answer, tab, mut copies) = (&answered.answer, inspector.tab, false);
+    let (tone, verdict) = match (tab, answer.eigent.trip.outcome()) {
+        (InspectorTab::Deuz, _) if answer.deuz.is_built() => (Tone::Good, "Deuz accepts"),
+        (InspectorTab::Deuz, _) => (Tone::Bad, "Deuz rejects"),
+        _ if answered.warning.is_some() => (Tone::Bad, "fails at the provider"),
+        (_, Outcome::Default) => (Tone::Good, "sent"),
+        (_, outcome) => (outcome.tone(), outcome.label()),
     };
     let left = |ui: &mut Ui| {
-        badge(ui, tone, &verdict);
+        badge(ui, tone, verdict);
         elided(ui, muted(answer.subject()))
     };
-    line(ui, BADGE_HEIGHT, |ui| {
-        sides(ui, left, |ui| {
-            (tab != InspectorTab::Deuz)
-                .then(|| elided(ui, caption(answer.release() + ", with " + &scene.catalog_name())))
-        })
-    });
-    let color = if is_stale { colors(ui).muted } else { colors(ui).strong };
-    prose(ui, body(&sentence).font(theme::semibold(text_size::TITLE)).color(color));
-    if tab != InspectorTab::Deuz {
-        answer.warning().iter().for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
-        if scene.theirs().is_none()
-            && scene.session.document.is_catalog()
-            && matches!(scene.session.use_here, UseHere::BuiltIn | UseHere::Another | UseHere::Broken)
-        {
-            note(ui, Tone::Warn, format!("{}, so its answer may differ.", scene.session.use_here.label()));
+    let right = |ui: &mut Ui| {
+        if tab == InspectorTab::Eigent {
+            copies = Button::icon_only(Icon::Image, "Copy as a picture").clicked(ui);
+            if let Some(effort) =
+                answer.lane().filter(|effort| answered.way.lanes[*effort as usize].stop.is_some())
+            {
+                menu(ui, Button::new("Fix…").primary(), |ui| {
+                    eigent::fixes(ui, scene, inspector, answered, effort, out)
+                });
+            }
         }
-        let tone = if answer.rules.release().reads_catalogs { Tone::Neutral } else { Tone::Warn };
-        answer.release_notes().iter().for_each(|text| note(ui, tone, text));
-    }
+    };
+    line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
+    copies
 }
 
-fn qualifications(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered) {
-    blocks::untitled(ui, answered, Topic::Differences, |_| true);
+fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool) {
+    let sentence =
+        if tab == InspectorTab::Deuz { answered.answer.deuz_summary() } else { answered.answer.headline() };
+    let color = if is_stale { colors(ui).muted } else { colors(ui).strong };
+    let size = if ui.available_width() < max_width::PROSE { text_size::HEADING } else { text_size::TITLE };
+    ui.scope(|ui| {
+        ui.set_min_height(theme::way::HEADLINE);
+        prose(ui, body(&sentence).font(theme::semibold(size)).color(color))
+    });
+}
+
+fn qualifications(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
+    prose(ui, caption(answered.answer.release() + ", with " + &scene.catalog_name()));
+    answered.warning.iter().for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
+    if inspector.reading(scene).uses_open_override {
+        note(ui, Tone::Accent, "The open override applies to this model.");
+    }
+    let is_other = matches!(scene.session.use_here, UseHere::BuiltIn | UseHere::Another | UseHere::Broken);
+    if is_other && scene.theirs().is_none() && scene.session.document.is_catalog() {
+        note(ui, Tone::Warn, format!("{}, so its answer may differ.", scene.session.use_here.label()));
+    }
     if let Some(disagreement) = &answered.disagreement {
         note(ui, Tone::Warn, disagreement);
     }
@@ -177,5 +216,4 @@ fn qualifications(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered) {
             }
         });
     }
-    ui.add_space(space::GROUP);
 }

@@ -51,9 +51,14 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     if (&question.platform, &question.model) != (&before.0, &before.1) {
         (question.deuz_provider, question.deuz_protocol) = (None, None);
     }
-    form_row(ui, "Effort", "thinking_effort", |ui| effort(ui, &mut question.effort));
+    form_row(ui, "Effort", "thinking_effort. The dash leaves it at Default.", |ui| {
+        effort(ui, &mut question.effort)
+    });
     Checkbox::new("With function tools").show(ui, &mut question.tools);
 
+    form_row(ui, "Model Parameters", "model_config_dict", |ui| {
+        json_box(ui, scene, inspector, TextBox::Config, "Model parameters JSON", r#"{"temperature": 0.2}"#)
+    });
     let in_use = inspector.form.settings_in_use();
     let label = if in_use == 0 {
         "Request settings".to_owned()
@@ -90,18 +95,13 @@ fn take_pasted_body(ui: &Ui, inspector: &mut Inspector) {
 }
 
 fn effort(ui: &mut Ui, effort: &mut Option<String>) {
-    let options = Effort::ALL.map(|effort| (Some(effort), effort.as_str()));
-    let current = effort.as_deref().and_then(Effort::requested);
+    let current = effort.as_deref().map(|typed| Effort::requested(typed).map_or("", Effort::as_str));
+    let options: Vec<_> = [(None, "–")]
+        .into_iter()
+        .chain(Effort::ALL.map(|effort| (Some(effort.as_str()), effort.as_str())))
+        .collect();
     if let Some(chosen) = segmented(ui, "Effort", &current, &options) {
-        *effort = chosen.filter(|_| chosen != current).map(|effort| effort.to_string());
-    }
-    let mut typed = effort.clone().unwrap_or_default();
-    if TextField::new(SCOPE, "Effort")
-        .hint("Omitted. Aliases such as ultra work too")
-        .show(ui, &mut typed)
-        .changed()
-    {
-        *effort = Some(typed).filter(|typed| !typed.is_empty());
+        *effort = chosen.map(str::to_owned);
     }
 }
 
@@ -135,7 +135,6 @@ fn settings(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         card(ui, |ui| custom_agent(ui, scene, inspector));
     }
     let boxes = [
-        (TextBox::Config, "Model parameters", "model_config_dict", r#"{"reasoning_effort": "high"}"#),
         (TextBox::ExtraParams, "Extra parameters", "extra_params", "{}"),
         (TextBox::Override, "Override", "extra_params.model_capability", "One entry, bare or wrapped"),
     ];

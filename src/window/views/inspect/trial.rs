@@ -2,19 +2,18 @@
 
 use egui::Ui;
 
-use super::eigent::effort_grid;
 use crate::base::report::Tone;
 use crate::tools::apply::Wish;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
-use crate::upstream::wire::Grid;
 use crate::window::state::{Action, Answered, Inspector, Scene, TextBox};
 use crate::window::theme::{min_width, space};
 use crate::window::views::actions::Actions;
 use crate::window::views::commands::Command;
 use crate::window::views::entry_controls::EntryControls;
 use crate::window::views::resume;
-use crate::window::widgets::{Button, Icon, caption, columns_of, copy_button, muted, note, prose, section};
+use crate::window::views::way::WayPicture;
+use crate::window::widgets::{Button, Icon, caption, columns, copy_button, muted, note, prose, section};
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
     let (trial, reading) = (inspector.trial_text(), inspector.reading(scene));
@@ -34,30 +33,35 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
         ui.horizontal_wrapped(|ui| uses(ui, inspector, asked, &entry, out));
         resume::notes(ui, &inspector.trial.notes);
     }
-    if let Some(before) = &eigent.grid_without_override {
-        controls_and_grids(ui, inspector, [("With the override", &eigent.grid), ("Without it", before)]);
+    if let Some(before) = &eigent.way_without_override {
+        let edit = |ui: &mut Ui, inspector: &mut Inspector| {
+            trial
+                .as_ref()
+                .and_then(|text| EntryControls::One(text).show(ui))
+                .iter()
+                .for_each(|edit| inspector.edit_trial(edit))
+        };
+        let without = |ui: &mut Ui| {
+            section(ui, "Without it");
+            WayPicture { name: "Without it", way: before, chosen: answered.answer.lane(), is_small: true }
+                .show(ui);
+        };
+        // In one column the controls stay next to the picture that they change.
+        let is_wide = ui.available_width() >= 2.0 * min_width::ANSWER + space::SECTION;
+        columns(ui, min_width::ANSWER, |ui, column| {
+            if column == 0 {
+                section(ui, "With the override");
+                super::eigent::way(ui, scene, "With the override", inspector, answered, out);
+            } else {
+                edit(ui, inspector);
+            }
+            if is_wide == (column == 0) {
+                without(ui);
+            }
+        });
         ui.add_space(space::GROUP);
     }
     prose(ui, caption(overrides::PLACE));
-}
-
-fn controls_and_grids(ui: &mut Ui, inspector: &mut Inspector, grids: [(&str, &Grid); 2]) {
-    let trial = inspector.trial_text();
-    let skipped = usize::from(trial.is_none());
-    columns_of(ui, 3 - skipped, min_width::FORM, |ui, column| {
-        match ((column + skipped).checked_sub(1), &trial) {
-            (Some(index), _) => {
-                let (heading, grid) = grids[index];
-                section(ui, heading);
-                effort_grid(ui, heading, &mut inspector.form.question, grid);
-            }
-            (None, text) => {
-                if let Some(edit) = text.as_ref().and_then(|text| EntryControls::One(text).show(ui)) {
-                    inspector.edit_trial(&edit);
-                }
-            }
-        }
-    });
 }
 
 /// What can be done with a valid override.

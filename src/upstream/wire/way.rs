@@ -1,0 +1,146 @@
+//! Where each effort ends up on its way from the user's choice to the wire, as facts for a picture or a table.
+
+use super::trip::{End, Outcome, Trip};
+use crate::base::redact::Shown;
+use crate::base::report::Tone;
+use crate::upstream::eigent::{Capability, Effort, ModelChoice, Source};
+use crate::upstream::platforms;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Stage {
+    Admission,
+    Request,
+    Client,
+    Wire,
+}
+
+impl Stage {
+    pub const ALL: [Self; 4] = [Self::Admission, Self::Request, Self::Client, Self::Wire];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Admission => "Admission",
+            Self::Request => "Request",
+            Self::Client => "Client",
+            Self::Wire => "Sent",
+        }
+    }
+}
+
+/// Something that happens to an effort, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Turn {
+    pub stage: Stage,
+    pub word: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lane {
+    pub asked: Effort,
+    pub tone: Tone,
+    /// It goes on as this other effort.
+    pub bend: Option<(Turn, Effort)>,
+    pub stop: Option<Turn>,
+    /// Any text, since one from Model Parameters is passed through.
+    pub sent: Option<Shown>,
+    /// Follows the effort's name: "is clamped to high".
+    pub predicate: Shown,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Way {
+    /// `platform/model`.
+    pub subject: Shown,
+    /// What stands at each stage, in the order of [`Stage::ALL`].
+    pub captions: [Shown; 4],
+    pub lanes: [Lane; 5],
+}
+
+impl Lane {
+    fn of(asked: Effort, trip: &Trip) -> Self {
+        let (outcome, turn) = (trip.outcome(), |stage, word| Turn { stage, word });
+        let admitted = trip.admission.as_ref().and_then(|it| {
+            Some((turn(Stage::Admission, if it.remapped { "clamped" } else { "mapped" }), it.sent?))
+        });
+        let bend = match outcome {
+            Outcome::FromParameters => {
+                Some(turn(Stage::Request, "replaced")).zip(trip.sent().and_then(Effort::parse))
+            }
+            Outcome::NotSent => None,
+            _ => admitted,
+        };
+        let stop = match outcome {
+            Outcome::Rejected => Some(turn(
+                Stage::Admission,
+                match trip.end {
+                    End::HomePath => "refused, 500",
+                    End::Refused(_) => "refused, 422",
+                    _ => "refused",
+                },
+            )),
+            Outcome::NotBuilt => Some(turn(Stage::Request, "fails")),
+            Outcome::NotSent => Some(turn(Stage::Request, "not sent")),
+            Outcome::Fails => Some(turn(Stage::Client, "fails")),
+            Outcome::Dropped => Some(turn(Stage::Client, "dropped")),
+            Outcome::NotEstablished => Some(turn(Stage::Client, "not known")),
+            _ => None,
+        };
+        let tone = if outcome == Outcome::NotSent { Tone::Warn } else { outcome.tone() };
+        Self {
+            asked,
+            tone,
+            bend: bend.filter(|(_, sent)| *sent != asked),
+            stop,
+            sent: trip.sent().map(Shown::name),
+            predicate: Shown::new(trip.predicate()),
+        }
+    }
+}
+
+impl Way {
+    /// `capability` is what the model resolves to, and `follow` sends one task.
+    pub fn new(
+        choice: &ModelChoice,
+        capability: Option<&Capability>,
+        follow: impl Fn(Effort) -> Trip,
+    ) -> Self {
+        let trips = Effort::ALL.map(&follow);
+        let source = capability.map_or("nothing resolves", |capability| match capability.source {
+            Source::Override => "the override",
+            Source::Codex => "Codex subscription",
+            Source::Catalog => "catalog entry",
+            Source::Legacy => "guessed by prefix",
+            Source::Unknown => "no entry",
+        });
+        let has_effort = |trip: &Trip| matches!(&trip.end, End::Handed { built, .. } if built.sent.is_some());
+        let field = capability
+            .map(|it| it.transport.parameter())
+            .filter(|_| trips.iter().any(has_effort))
+            .unwrap_or("no effort");
+        let endpoint =
+            trips.iter().find_map(Trip::request).map_or("nothing", |request| request.endpoint.label());
+        let client =
+            platforms::label(&choice.platform).map_or_else(|| Shown::name(&choice.platform), Shown::from);
+        Self {
+            subject: Shown::name(&choice.platform) + "/" + &Shown::name(&choice.model),
+            captions: [source.into(), field.into(), client, endpoint.into()],
+            lanes: Effort::ALL.map(|effort| Lane::of(effort, &trips[effort as usize])),
+        }
+    }
+
+    /// Ends at the provider each lane that arrives there, if `refuses` says so of what it carries.
+    pub fn refused_there(mut self, refuses: impl Fn(Option<&str>) -> bool) -> Self {
+        for lane in self.lanes.iter_mut().filter(|lane| lane.stop.is_none() && refuses(lane.sent.as_deref()))
+        {
+            (lane.stop, lane.tone) = (Some(Turn { stage: Stage::Wire, word: "refused" }), Tone::Bad);
+            lane.predicate += ", and the provider refuses the request";
+        }
+        self
+    }
+
+    /// What a screen reader says in place of the picture.
+    pub fn text(&self) -> Shown {
+        let lanes = self.lanes.iter().map(|lane| Shown::from(lane.asked.as_str()) + " " + &lane.predicate);
+        Shown::from("On ") + &self.subject + ": " + &Shown::join(lanes, "; ") + "."
+    }
+}
