@@ -81,13 +81,17 @@ fn widths(headings: &[Heading], room: f32) -> Vec<f32> {
             (heading.label().len() as f32 * char_width::SMALL + 2.0 * space::INSET).max(column::CHOICE)
         }
     };
+    // With further columns the table scrolls anyway.
+    let least = if headings.last().is_some_and(|last| matches!(last, Heading::Effort(_))) {
+        column::CHOICE
+    } else {
+        column::NAME
+    };
     let rest =
         room - headings.iter().map(|heading| width(heading) + space::TIGHT).sum::<f32>() - space::PANEL;
     headings
         .iter()
-        .map(|heading| {
-            if *heading == Heading::Model { rest.max(column::NAME) } else { width(heading) }.floor()
-        })
+        .map(|heading| if *heading == Heading::Model { rest.max(least) } else { width(heading) }.floor())
         .collect()
 }
 

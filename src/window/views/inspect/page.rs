@@ -99,6 +99,7 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
         headline(ui, inspector.tab, answered, inspector.reading(scene).question.is_none());
         if inspector.tab == InspectorTab::Eigent {
             eigent::way(ui, scene, "Answer", inspector, answered, out);
+            basis(ui, scene, answered);
         }
     });
     if copies {
@@ -187,7 +188,9 @@ fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool)
 }
 
 fn qualifications(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
-    prose(ui, caption(answered.answer.release() + ", with " + &scene.catalog_name()));
+    if inspector.tab == InspectorTab::Override {
+        basis(ui, scene, answered);
+    }
     answered.warning.iter().for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
     if inspector.reading(scene).uses_open_override {
         note(ui, Tone::Accent, "The open override applies to this model.");
@@ -216,4 +219,17 @@ fn qualifications(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answere
             }
         });
     }
+}
+
+/// It names the model too, since a copied picture has nothing else that does.
+fn basis(ui: &mut Ui, scene: &Scene, answered: &Answered) {
+    prose(
+        ui,
+        caption(format!(
+            "{} on {}, with {}",
+            answered.way.subject,
+            answered.answer.rules,
+            scene.catalog_name()
+        )),
+    );
 }
