@@ -36,7 +36,7 @@ pub struct Args {
     /// Write their catalog with the first catalog cure applied, to attach to the reply
     #[arg(long, value_name = "FILE")]
     save_catalog: Option<PathBuf>,
-    /// `markdown` prints the reply alone
+    /// `markdown` prints the newest error's reply alone
     #[arg(long, default_value = "text")]
     format: Format,
 }
@@ -52,8 +52,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
             out.json(&first);
         }
         Format::Markdown => {
-            let replies = explanations.iter().map(|explanation| explanation.reply(Markup::Markdown));
-            out.text(&Shown::join(replies, "\n---\n\n"));
+            explanations.iter().take(1).for_each(|newest| out.text(&newest.reply(Markup::Markdown)))
         }
         Format::Text => out.text(&Shown::join(
             explanations.iter().map(|explanation| text(explanation, &case)),

@@ -100,6 +100,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             let command = questions[0].command(&questions[1..], &files, rules);
             out.text(&SideBySide::new(several).to_short(command, markup));
         }
+        (several, Some(Markup::Text)) if !args.full => out.text(&SideBySide::new(several).brief()),
         (several, Some(markup)) => out.text(&SideBySide::new(several).written(markup)),
     }
     Ok(Status::finding_if(answers.iter().any(Answer::fails)))

@@ -211,6 +211,13 @@ fn inspect_says_what_happens_after_the_first_request() {
 #[test]
 fn an_answer_as_text_fits_a_screen_unless_all_is_asked_for() {
     let scratch = Scratch::new();
+    assert!(
+        scratch.run("inspect openai gpt-6-luna --compare anthropic/claude-opus-5-5").out.lines().count()
+            <= 40
+    );
+    assert!(
+        scratch.run(r#"inspect openai gpt-6-astra --config {"temperature":0.2}"#).out.contains("may refuse")
+    );
     for model in [
         "openai gpt-6-sol",
         "anthropic claude-opus-5-5",

@@ -138,6 +138,17 @@ impl Case {
                 .or(rules.caveat().filter(|_| rules.basis() == Basis::Chosen).map(str::to_owned))
                 .map(CaseRemark::NewerVersion),
             (is_refused && finding.cause != Cause::InvalidCatalog).then_some(CaseRemark::RefusedCatalog),
+            evidence
+                .catalog
+                .as_ref()
+                .filter(|_| evidence.earlier.is_some() && !self.is_order_given)
+                .map(|file| CaseRemark::TakenAsCurrent(file.name.clone())),
+            evidence
+                .catalog
+                .as_ref()
+                .map(|file| file.checked.report.failing_entries)
+                .filter(|entries| *entries > 0)
+                .map(CaseRemark::FailingEntries),
         ];
         let untold = || ErrorId::Untold {
             piece: self.pieces.first().map(|piece| piece.number),

@@ -132,6 +132,9 @@ pub enum CaseRemark {
     RefusedCatalog,
     OmittingEffortIsNoCure,
     PassedOver(Shown, Unreadable),
+    /// Of two catalogs, nobody has said which is which.
+    TakenAsCurrent(Shown),
+    FailingEntries(usize),
     Unread(usize),
 }
 

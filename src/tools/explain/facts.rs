@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::evidence::Evidence;
 use super::finding::{Cause, Detail, Diagnosis};
 use super::material::{Log, MAX_TICKET, MentionedNames, PieceKind, System};
+use super::prose::{Prose, only};
 use crate::base::redact::Shown;
 use crate::catalog::proposal::Base;
 use crate::system::doctor_report::DoctorReport;
@@ -188,7 +189,7 @@ impl FactSources<'_> {
         (typed(&self.chosen.platform).or(platform), typed(&self.chosen.model).or(model))
     }
 
-    /// A platform after a word such as "on", and the one entry that they name, other than the provider's own name for it.
+    /// The platform and the model in the customer's own sentences.
     fn in_their_words(&self) -> (Option<CaseFact<String>>, Option<CaseFact<String>>) {
         let catalog =
             self.evidence.catalog.as_ref().map_or(self.rules.built_in(), |file| &file.checked.preview);
@@ -199,39 +200,14 @@ impl FactSources<'_> {
             .iter()
             .filter(|piece| matches!(piece.kind, PieceKind::Paste | PieceKind::Log))
         {
-            let text = piece
-                .log()
-                .map(Log::text)
-                .filter(|text| text.len() <= MAX_TICKET)
-                .unwrap_or_default()
-                .to_lowercase();
-            let words: Vec<_> = text
-                .split_whitespace()
-                .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))
-                .collect();
-            let leads = words
-                .windows(2)
-                .filter(|pair| ["on", "via", "through", "our", "my", "use", "using"].contains(&pair[0]));
-            let spoken = only(leads.filter_map(|pair| platforms::spoken(pair[1])));
-            let words: foldhash::HashSet<_> =
-                words.iter().flat_map(|word| [*word, word.split_once('/').unwrap_or_default().1]).collect();
-            let echoed = self.finding.model.as_deref().map(names::norm);
-            // An entry called "test" or "fast" is an everyday word too.
-            let is_named = |name: &&str| {
-                words.contains(name)
-                    && !name.chars().all(char::is_alphabetic)
-                    && Some(*name) != echoed.as_deref()
-            };
-            let named = only(catalog.entries().iter().map(|entry| &*entry.scope.model).filter(is_named));
+            let words = Prose::new(
+                piece.log().map(Log::text).filter(|text| text.len() <= MAX_TICKET).unwrap_or_default(),
+            );
             let told =
                 |name: Option<&str>| fact(name.map(str::to_owned), FactOrigin::Piece(piece.name.clone()));
-            // "It works on gpt-6-luna" must not outweigh the model that the error names.
-            let is_shipped = |name: &&str| {
-                self.rules.built_in().entries().iter().any(|entry| *entry.scope.model == **name)
-            };
             (platform, model) = (
-                platform.or(told(spoken)),
-                model.or(told(named.filter(|name| echoed.is_none() || !is_shipped(name)))),
+                platform.or(told(words.platform())),
+                model.or(told(words.model(catalog, self.finding.model.as_deref()))),
             );
         }
         (platform, model)
@@ -360,11 +336,6 @@ fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
         })?;
         Some(Identified { scope: found.scope, entry: None, holder: Holder::Legacy })
     })
-}
-
-/// `None` if they differ.
-fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|first| items.all(|other| other == *first))
 }
 
 impl Chosen {

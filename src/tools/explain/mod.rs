@@ -14,6 +14,7 @@ mod facts;
 mod finding;
 mod material;
 mod order;
+mod prose;
 mod read;
 mod refusal;
 #[cfg(test)]

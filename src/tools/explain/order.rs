@@ -42,8 +42,8 @@ pub fn later(one: &Piece, other: &Piece, pieces: &[Piece]) -> Ordering {
         // The Runs that cannot resume started under the earlier one.
         .then(started[1].is_some().cmp(&started[0].is_some()))
         .then_with(|| both(numbers(&one.name), numbers(&other.name)))
-        .then(apart.map_or(Ordering::Equal, |(one, other)| one.total_cmp(&other)))
         .then_with(|| both(revision(one), revision(other)))
+        .then(apart.map_or(Ordering::Equal, |(one, other)| one.total_cmp(&other)))
 }
 
 /// When the last Run was active that resumes under `own` and not under `rival`.

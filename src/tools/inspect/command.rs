@@ -21,12 +21,8 @@ pub struct Files<'a> {
 impl Question {
     /// For a POSIX shell. It has only the files' names, since their folders are the sender's own.
     pub fn command(&self, compared: &[Self], files: &Files, rules: &Rules) -> Shown {
-        let switches = [
-            ("--no-tools", !self.tools),
-            ("--codex", self.codex),
-            ("--cloud", self.cloud),
-            ("--full", compared.is_empty()),
-        ];
+        let switches =
+            [("--no-tools", !self.tools), ("--codex", self.codex), ("--cloud", self.cloud), ("--full", true)];
         let switches = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| Shown::from(flag));
         let with_value = |(flag, value): (&'static str, Option<Shown>)| {
             let value = value?;

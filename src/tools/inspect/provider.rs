@@ -11,6 +11,7 @@ pub enum RefusedSetting {
     Sampling(&'static str),
     BothSampling,
     ForcedTool,
+    ThinkingType,
 }
 
 /// Deuz's profile of exactly this model, wherever it is hosted.
@@ -19,6 +20,8 @@ pub fn profile_of(model: &str) -> Option<Profile> {
 }
 
 pub(super) fn refused(model: &str, trip: &Trip) -> Vec<RefusedSetting> {
+    // Bedrock writes "us.anthropic.claude-…".
+    let model = model.rsplit("anthropic.").next().unwrap_or(model);
     let (End::Handed { built, .. }, Some(request), Some(profile)) =
         (&trip.end, trip.request(), profile_of(model))
     else {
@@ -45,12 +48,17 @@ pub(super) fn refused(model: &str, trip: &Trip) -> Vec<RefusedSetting> {
     let both = model == "claude-haiku-5-5" && sampling.iter().all(|key| sent(key).is_some());
     let forced =
         profile.forced_tool_choice == Support::Unsupported && sent("tool_choice").is_some_and(is_forced);
+    let asked_type = sent("thinking").and_then(|thinking| thinking["type"].as_str());
+    let lacks_type = asked_type
+        .zip(profile.thinking.types)
+        .is_some_and(|(asked, types)| types.iter().all(|it| *it != asked));
     let each = sampling
         .into_iter()
         .filter(|key| !both && sent(key).is_some_and(is_refused))
         .map(RefusedSetting::Sampling);
     each.chain(both.then_some(RefusedSetting::BothSampling))
         .chain(forced.then_some(RefusedSetting::ForcedTool))
+        .chain(lacks_type.then_some(RefusedSetting::ThinkingType))
         .collect()
 }
 

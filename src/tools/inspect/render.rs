@@ -7,6 +7,7 @@ use super::command::Files;
 use super::section::{Section, Topic};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Markup, Tone, written};
+use crate::upstream::deuz::Handling;
 use crate::upstream::wire::Stage;
 
 impl Answer {
@@ -51,7 +52,19 @@ impl Answer {
                 .error()
                 .map(|error| Block::line(Shown::from("The error: ") + &Shown::new(error))),
         );
-        blocks.extend([Block::line(self.deuz_summary() + ".")].into_iter().chain(of(Topic::Warnings)));
+        // What Deuz leaves out, Eigent still sends.
+        let drops = matches!(self.deuz.profile.sampling.handling, Handling::Stripped)
+            && self.deuz.is_known()
+            && self.warning().is_none();
+        let sends = ["temperature", "top_p"].iter().any(|key| {
+            self.eigent.agent_config.contains_key(*key)
+                && self
+                    .eigent
+                    .trip
+                    .request()
+                    .is_some_and(|it| it.dropped.iter().all(|dropped| dropped != key))
+        });
+        blocks.push(Block::line(self.deuz_summary() + if drops && sends { ". It would leave out the sampling settings that Eigent sends, so the provider may refuse those." } else { "." }));
         blocks.push(Block::line("--full shows every step, the request, the digest and Deuz's profile."));
         written(&blocks, Markup::Text)
     }

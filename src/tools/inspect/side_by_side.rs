@@ -91,6 +91,19 @@ impl SideBySide {
         written(&[Block::line(&self.release), Block::Table(self.table(|_| true))], markup)
     }
 
+    /// One screen: the first lines that differ.
+    pub fn brief(&self) -> Shown {
+        const MAX_ROWS: usize = 34;
+        let mut table = self.table(|line| line.differs);
+        table.rows.truncate(MAX_ROWS);
+        let closing = format!(
+            "This shows {} of {} lines, and only ones that differ. --full shows all.",
+            table.rows.len(),
+            self.lines.len()
+        );
+        written(&[Block::line(&self.release), Block::Table(table), Block::line(closing)], Markup::Text)
+    }
+
     /// For sharing: the lines that differ, and the `command` that gives the rest.
     pub fn to_short(&self, command: Shown, markup: Markup) -> Shown {
         let table = Block::Table(self.table(|line| line.differs));

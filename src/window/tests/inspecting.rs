@@ -196,7 +196,7 @@ fn models_are_compared_side_by_side_with_their_differences_marked() {
     user.sees("openai/gpt-6-sol");
     user.sees("≠ max");
     user.click("Copy the answer");
-    let command = "modelcap inspect openai gpt-6-luna --catalog a.json --compare openai/gpt-6-sol\n";
+    let command = "modelcap inspect openai gpt-6-luna --catalog a.json --compare openai/gpt-6-sol --full\n";
     assert!(user.copied.contains("rejected") && user.copied.ends_with(command), "{}", user.copied);
     assert!(!user.copied.contains("Vision"), "{}", user.copied);
     for model in ["one", "two"] {
@@ -317,6 +317,8 @@ fn deuz_speaks_on_eigents_tab_only_of_what_the_provider_refuses() {
     user.fill("Model parameters JSON", r#"{"temperature": 0.2, "tool_choice": {"type": "any"}}"#);
     user.sees("fails at the provider");
     user.sees("claude-opus-5-5 refuses temperature and a forced tool_choice");
+    user.fill("Model parameters JSON", r#"{"thinking": {"type": "enabled"}}"#);
+    user.sees("refuses this type of thinking");
     user.fill("Model", "claude-haiku-5-5");
     user.press(Key::Escape);
     user.fill("Model parameters JSON", r#"{"temperature": 1}"#);

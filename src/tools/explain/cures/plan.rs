@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::entries;
 use crate::base::json::Locator;
 use crate::base::redact::{Hide, scrubbed};
-use crate::catalog::check::{Checked, Remedy, fix_all};
+use crate::catalog::check::{Checked, Problem, Remedy, fix_all};
 use crate::catalog::document::{Document, Edit, edited, next_revision};
 use crate::catalog::plan::{Deployed, Journal, Plan, RunImpact, Version};
 use crate::catalog::proposal::{Base, Proposal, starting_entry};
@@ -348,31 +348,56 @@ impl<'a> CurePlanner<'a> {
         self.add(CureAction::Update(gain), Harm::None, trial);
     }
 
-    /// Lists what makes Eigent refuse `file`.
+    /// Lists what makes Eigent refuse `file`, and mends it if every fix is certain.
     pub fn mend(&mut self, file: &File) {
-        let errors = file.checked.report.problems.iter().filter(|problem| problem.is_error());
-        let flaws = errors.take(MAX_FLAWS).map(|problem| Flaw {
-            line: Some(problem.position.line),
-            message: problem.finding.message.to_string(),
-            // Each of two duplicates offers to go, and a customer would remove both.
-            fix: problem
-                .finding
-                .fix
-                .as_ref()
-                .filter(|fix| fix.remedy != Remedy::RemoveEntry)
-                .map(|fix| fix.label.to_string()),
-        });
-        let unlisted = file.checked.report.errors.saturating_sub(MAX_FLAWS);
         let mut mended = file.document.clone();
         fix_all(&mut mended, self.of.rules);
         let mended = Document::new(mended.text());
-        let corrected = (mended.is_catalog() && Checked::of(&mended, self.of.rules).accepted().is_some())
+        let after = Checked::of(&mended, self.of.rules);
+        // Broken syntax hides the other errors.
+        let mut flaws = flaws(file.document, file.checked);
+        let hidden = self::flaws(&mended, &after)
+            .into_iter()
+            .filter(|it| file.document.is_broken() && flaws.iter().all(|known| known.message != it.message));
+        flaws.extend(Vec::from_iter(hidden));
+        let unlisted = flaws.split_off(flaws.len().min(MAX_FLAWS)).len();
+        let corrected = (mended.is_catalog() && after.accepted().is_some())
             .then(|| CorrectedCatalog { name: file.name.clone(), text: mended.text().to_owned() });
-        let action = CureAction::Mend { file: Some(file.name.clone()), flaws: flaws.collect(), unlisted };
+        let action = CureAction::Mend { file: Some(file.name.clone()), flaws, unlisted };
         if let Some(cure) =
             self.push(action, Harm::None, if corrected.is_some() { Trial::Works } else { Trial::Untried })
         {
             (cure.file, cure.reach) = (corrected, Reach::Needed);
         }
     }
+}
+
+fn flaws(document: &Document, checked: &Checked) -> Vec<Flaw> {
+    let mut flaws = Vec::<Flaw>::new();
+    for Problem { finding, position, .. } in
+        checked.report.problems.iter().filter(|problem| problem.is_error())
+    {
+        let twice =
+            || document.slots().iter().find(|slot| slot.span.contains(&finding.span.start))?.reading.scope();
+        let (message, fix) = match finding.fix.as_ref() {
+            // Each of two duplicates offers to go, and a customer would remove both.
+            Some(fix)
+                if fix.remedy == Remedy::RemoveEntry
+                    && let Some(scope) = twice() =>
+            {
+                (
+                    format!("{scope} has more than one entry."),
+                    Some("Keep one of them, and delete or rename the others".to_owned()),
+                )
+            }
+            fix => (
+                finding.message.to_string(),
+                fix.filter(|fix| fix.remedy != Remedy::RemoveEntry).map(|fix| fix.label.to_string()),
+            ),
+        };
+        let is_repeated =
+            message.ends_with("than one entry.") && flaws.iter().any(|known| known.message == message);
+        flaws.extend((!is_repeated).then_some(Flaw { line: Some(position.line), message, fix }));
+    }
+    flaws
 }

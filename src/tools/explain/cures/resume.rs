@@ -1,12 +1,14 @@
 //! Cures for a refused Resume, with the change that caused it when the case has the earlier catalog.
 
+use std::sync::Arc;
+
 use super::plan::CurePlanner;
 use crate::catalog::impact::{Comparison, EntryChange};
 use crate::catalog::proposal::{Proposal, Step};
 use crate::tools::explain::cure::{Advice, CureAction, Gain, Harm, InfoRequest};
 use crate::tools::explain::explanation::{CatalogChanges, Changed, Insight};
 use crate::tools::explain::trial::Trial;
-use crate::upstream::eigent::resume::{Attempt, Verdict};
+use crate::upstream::eigent::resume::{Attempt, Run, Verdict};
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Scope, admit};
 
 /// The most changed entries that are named.
@@ -66,12 +68,19 @@ pub fn blame(plan: &mut CurePlanner) -> Option<bool> {
     if now.is_refused() {
         plan.mend(now);
     }
-    let culprit = match own[..] {
-        [change] if only.is_some() || revision.is_none() => Some(change),
-        _ => None,
+    let is_blocked = |run: &&Arc<Run>| run.predict(Some(of.catalog()), of.rules) == Some(Verdict::Blocked);
+    let blocked = Vec::from_iter(
+        of.evidence.runs.into_iter().flatten().filter(is_blocked).filter_map(|run| run.scope()),
+    );
+    let culprits = match own[..] {
+        [change] if only.is_some() || revision.is_none() => vec![change],
+        // Several can be undone only in a file to attach.
+        _ => Vec::from_iter(
+            own.iter().copied().filter(|change| blocked.contains(change.scope()) && !now.is_refused()),
+        ),
     };
-    if revision.is_some() || culprit.is_some() {
-        undo(plan, &earlier.checked.preview, revision.map(|both| both.before.clone()), culprit);
+    if revision.is_some() || !culprits.is_empty() {
+        undo(plan, &earlier.checked.preview, revision.map(|both| both.before.clone()), &culprits);
     }
     let is_found = changes != CatalogChanges::default();
     if only.is_none()
@@ -87,13 +96,17 @@ pub fn blame(plan: &mut CurePlanner) -> Option<bool> {
     Some(is_found)
 }
 
-fn undo(plan: &mut CurePlanner, earlier: &Catalog, revision: Option<String>, change: Option<&EntryChange>) {
-    let of = plan.of;
+fn undo(plan: &mut CurePlanner, earlier: &Catalog, revision: Option<String>, changes: &[&EntryChange]) {
+    let (of, change) = (plan.of, changes.first().copied());
     let entry = change.and_then(EntryChange::before).map(|entry| Entry::clone(entry));
     let scope = change.map(|change| change.scope().clone());
-    let of_entry =
-        entry.clone().map(Step::Put).or_else(|| scope.clone().map(|scope| Step::Remove(scope.into())));
-    let steps = revision.clone().map(Step::Revision).into_iter().chain(of_entry).collect();
+    let back = |change: &&EntryChange| {
+        change.before().map_or_else(
+            || Step::Remove(change.scope().clone().into()),
+            |entry| Step::Put(Entry::clone(entry)),
+        )
+    };
+    let steps = revision.clone().map(Step::Revision).into_iter().chain(changes.iter().map(back)).collect();
     let proposal = Proposal { label: "Undo the change that blocks Resume".to_owned(), steps };
     // With no model, any entry that only the revision moved stands for the task's.
     let unchanged = || {

@@ -20,22 +20,27 @@ fn named(name: &str, text: &str) -> Piece {
     Piece::document(name, Document::new(text))
 }
 
-/// One interrupted Run on `azure/orchid-three`, which started under this catalog.
-fn journal_under(text: &str) -> Piece {
-    let selection = ModelChoice::new("azure", "orchid-three");
-    let admission = admit(Some(&Document::new(text).preview()), &selection, None, Rules::newest()).unwrap();
-    let run = Run {
-        id: "r".into(),
-        project: "p".into(),
-        effort: None,
-        updated_at: None,
-        journal: std::path::Path::new("j").into(),
-        unresolved_tool_call: false,
-        release: None,
-        is_running: false,
-        pinned: Pinned::Attempt(Attempt::new(&selection, &admission)),
+/// An interrupted Run on each model, which started under this catalog.
+fn journal_under(text: &str, models: &[&str]) -> Piece {
+    let run = |names: &&str| {
+        let (platform, model) = names.split_once('/').unwrap();
+        let selection = ModelChoice::new(platform, model);
+        let admission =
+            admit(Some(&Document::new(text).preview()), &selection, None, Rules::newest()).unwrap();
+        Run {
+            id: model.into(),
+            project: "p".into(),
+            effort: None,
+            updated_at: None,
+            journal: std::path::Path::new("j").into(),
+            unresolved_tool_call: false,
+            release: None,
+            is_running: false,
+            pinned: Pinned::Attempt(Attempt::new(&selection, &admission)),
+        }
+        .into()
     };
-    Piece::journal("run-journal.sqlite3", Vec::new(), vec![run.into()])
+    Piece::journal("run-journal.sqlite3", Vec::new(), models.iter().map(run).collect())
 }
 
 #[test]
@@ -83,7 +88,7 @@ fn each_ticket_gets_the_reply_that_ends_it() {
 (running("old-api-version"), "API Version|prod-east|!attach"),
 (running("gemini-copy"), "attach it|copied|!finish"),
 (pasted("We need High and cannot upgrade before spring. Provider: Ollama\nModel: qwen3-8b\nThis model doesn’t support the selected thinking effort.").on("ollama", "qwen3-8b").under(Release::V1_0_5), "sends it low, medium and high|second entry|!Default|!Update"),
-(Case::default().with(named("b.json", &base)).with(named("a.json", &bumped)).with(journal_under(&base)), "top-level revision|resume 1 interrupted task|Replace your a.json|Press Resume"),
+(Case::default().with(named("b.json", &base)).with(named("a.json", &bumped)).with(journal_under(&base, &["azure/orchid-three"])), "top-level revision|resume 1 interrupted task|Replace your a.json|Press Resume"),
 (pasted(&format!("2026-12-08 09:00:01 ERROR {too_high}\n2026-12-29 08:12:44 ERROR Error code: 429 - Rate limit reached for requests")), "rate limit|!max"),
 (pasted("Aufgabe fehlgeschlagen. Erneut versuchen oder Support kontaktieren.").with(named("models.json", &base.replacen("]", ",]", 1))), "attach it|Line |!Report a bug"),
 (pasted(&format!("My key is sk-proj-{} and on Azure I get\n{too_high}", "FAKE1234abcd".repeat(4))), "effort in Eigent to high.|replace your key|!FAKE"),
@@ -127,7 +132,7 @@ fn the_current_catalog_is_told_whatever_the_order_of_adding() {
             let pieces = [
                 Some(named(old, &base)),
                 Some(named(new, &edited)),
-                has_journal.then(|| journal_under(&base)),
+                has_journal.then(|| journal_under(&base, &["azure/orchid-three"])),
             ];
             let mut case =
                 order.iter().filter_map(|&at| pieces[at].clone()).fold(Case::default(), Case::with);
@@ -137,10 +142,56 @@ fn the_current_catalog_is_told_whatever_the_order_of_adding() {
             );
             case.swap_catalogs();
             assert_eq!(
-                &*case.with(journal_under(&base)).find(PieceKind::Catalog).unwrap().name,
+                &*case
+                    .with(journal_under(&base, &["azure/orchid-three"]))
+                    .find(PieceKind::Catalog)
+                    .unwrap()
+                    .name,
                 old,
                 "a swap stays"
             );
         }
     }
+}
+
+#[test]
+fn a_name_in_a_sentence_is_taken_and_one_from_the_provider_is_doubted() {
+    let error = "Error code: 400 - Function tools with reasoning_effort are not supported for gpt-5.4 in /v1/chat/completions.";
+    let ticket = |words: &str| pasted(&format!("{words}\n{error}")).with(catalog("base.json"));
+    let tickets = [
+        (ticket("Our own Azure deployment acme-gpt54 fails."), "knows acme-gpt54|!tell us first"),
+        (ticket("My Azure deployment name is acme-gpt54, and it works on gpt-6-luna."), "knows acme-gpt54"),
+        (ticket("On Azure we moved from orchid-three to a new one."), "tell us first|!orchid-three"),
+        (
+            pasted(
+                "gpt-5.5 on Azure, Eigent 1.0.5: This model doesn’t support the selected thinking effort.",
+            ),
+            "to high|gpt-5.5|!sends no effort",
+        ),
+    ];
+    assert_none(tickets.iter().filter_map(|(case, words)| faults(case, words)));
+}
+
+#[test]
+fn an_error_behind_broken_syntax_is_named_at_once() {
+    let text = catalog_text("invalid-duplicate.json").replacen("]", ",]", 1);
+    assert_none(
+        faults(
+            &Case::default().with(named("m.json", &text)),
+            "trailing comma|more than one entry. Keep one|!attach",
+        )
+        .into_iter(),
+    );
+}
+
+#[test]
+fn every_entry_that_blocks_a_run_goes_back_and_no_other() {
+    let (base, edited) = (catalog_text("base.json"), catalog_text("edited.json"));
+    let journal = journal_under(&base, &["azure/orchid-three", "openai/orchid-full"]);
+    let found =
+        Case::default().with(named("a.json", &base)).with(named("b.json", &edited)).with(journal).only();
+    assert_eq!(
+        (found.cures[0].runs, found.cures[0].proposal().unwrap().steps.len()),
+        (Some(cure::RunCounts { frees: 2, strands: 0 }), 2)
+    );
 }

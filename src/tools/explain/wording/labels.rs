@@ -220,6 +220,12 @@ fn remark(remark: &CaseRemark) -> String {
         CaseRemark::OmittingEffortIsNoCure => {
             "Leaving the effort out is no cure: these models reason by default.".into()
         }
+        CaseRemark::TakenAsCurrent(name) => {
+            format!("{name} is taken for the current catalog, and the other for the earlier one. Check that.")
+        }
+        CaseRemark::FailingEntries(entries) => {
+            format!("In their catalog, {} every task.", count(*entries, "entry fails", "entries fail"))
+        }
         CaseRemark::PassedOver(name, why) => format!("{name} was passed over: {why}."),
         CaseRemark::Unread(records) => format!(
             "The case has so many different records that might hold an error that {} not read.",

@@ -90,8 +90,11 @@ impl Explanation {
         let guess = guess.map(|platform| {
             format!(" We take its platform to be {}; tell us if it is set up under another.", platform.value)
         });
-        (!parts.is_empty()).then(|| {
-            Shown::new(format!("We went by {}.{}", crate::base::text::join(parts), guess.unwrap_or_default()))
-        })
+        let is_echoed = facts.model.as_ref().is_some_and(|model| model.origin == FactOrigin::Error)
+            && !self.finding.is_eigents_name;
+        let doubt = (is_echoed && self.cures.iter().any(|cure| cure.is_ticked && cure.proposal.is_some())).then_some(" That name is from the provider's error. If the model type in Eigent's settings is another, such as a deployment's name, tell us first: the entry must have that name.");
+        let guess = guess.unwrap_or_default() + doubt.unwrap_or_default();
+        (!parts.is_empty())
+            .then(|| Shown::new(format!("We went by {}.{guess}", crate::base::text::join(parts))))
     }
 }

@@ -66,7 +66,12 @@ format!("In {}, remove the entry for {scope}{}.{then}{}", file(location), line(l
 
     /// What it does to interrupted tasks, with a space before it.
     fn cost(&self) -> String {
-        let on = self.entry().map(|entry| format!(" on {}", Shown::name(&entry.model))).unwrap_or_default();
+        let model = match &self.action {
+            CureAction::Entry { entry, .. } => Some(&*entry.model),
+            CureAction::Remove { scope, .. } => Some(&*scope.model),
+            _ => None,
+        };
+        let on = model.map(|model| format!(" on {}", Shown::name(model))).unwrap_or_default();
         let tasks = |runs| count(runs, "interrupted task", "interrupted tasks");
         let is_undo = matches!(self.action, CureAction::Undo { .. });
         let freed = self
@@ -195,7 +200,7 @@ fn correction(action: &CureAction) -> String {
         CureAction::Mend { flaws, .. } => flaws
             .iter()
             .fold("It had this mistake.".to_owned(), |text, flaw| format!("{text} {}", flaw.text(false))),
-        _ => "It undoes that change, and keeps your other entries.".to_owned(),
+        _ => "It undoes what blocks Resume, and keeps your other entries.".to_owned(),
     }
 }
 

@@ -31,6 +31,7 @@ impl Answer {
         let what = |setting: &RefusedSetting| match setting {
             RefusedSetting::Sampling(key) => *key,
             RefusedSetting::BothSampling => "temperature together with top_p",
+            RefusedSetting::ThinkingType => "this type of thinking",
             RefusedSetting::ForcedTool => "a forced tool_choice",
         };
         let refused = Some(self.refused_settings()).filter(|refused| !refused.is_empty()).map(|refused| format!("According to Deuz, {} refuses {}, which Eigent would send. Take that out of Model Parameters.", Shown::name(self.base()), join(refused.iter().map(what))));
