@@ -38,7 +38,7 @@ pub enum CliCommand {
     Diff(diff::Args),
     /// Register a deployment as a copy of an entry
     Add(add::Args),
-    /// Hold a team's deployment lists against a catalog, and add what is new
+    /// Compare deployment lists with a catalog, and add what is new
     Import(import::Args),
     /// Change every entry that a pattern matches
     Set(change::Set),

@@ -42,7 +42,7 @@ pub struct Args {
     /// Azure's API version [default: the oldest that has Responses]
     #[arg(long, value_name = "VERSION")]
     api_version: Option<String>,
-    /// The catalog to hold the answers against [default: the built-in one]
+    /// The catalog to compare the answers with [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     pub catalog: Option<PathBuf>,
     /// Take the entries that fit into that catalog, through the plan

@@ -25,7 +25,8 @@ pub fn seems_one(path: &Path, may_be_empty: bool) -> bool {
 /// `saved_at` is the file's own time. Copying a report must not make it look newer than it says it is.
 pub fn read(path: &Path, name: String, saved_at: Option<f64>) -> Result<Journal, JournalError> {
     let fault = JournalError::Report;
-    let report = text(path).as_deref().and_then(DoctorReport::read).ok_or(fault("is empty or cut short"))?;
+    let report =
+        text(path).as_deref().and_then(DoctorReport::read).ok_or(fault("is empty, cut short or edited"))?;
     let runs = match report.format {
         Some(FORMAT) => report.read_runs(&name, path).ok_or(fault("could not read its machine's journal"))?,
         Some(_) => return Err(fault("is from a later Modelcap than this one")),

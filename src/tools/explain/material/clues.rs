@@ -128,7 +128,7 @@ impl MentionedNames {
     /// A form's lines, such as "Provider: Azure" and "Model: team-north".
     fn labelled(text: &str) -> Self {
         let value = |labels: &[&str]| {
-            text.lines().find_map(|line| {
+            text.split(['\n', '\r']).find_map(|line| {
                 let (label, value) = line.split_once(':')?;
                 labels
                     .contains(&&*label.trim_matches([' ', '-', '*', '>']).to_lowercase())

@@ -159,6 +159,7 @@ fn a_name_in_a_sentence_is_taken_and_one_from_the_provider_is_doubted() {
     let error = "Error code: 400 - Function tools with reasoning_effort are not supported for gpt-5.4 in /v1/chat/completions.";
     let ticket = |words: &str| pasted(&format!("{words}\n{error}")).with(catalog("base.json"));
     let tickets = [
+        (ticket("Provider: Azure\rModel: acme-gpt54\r"), "knows acme-gpt54"),
         (ticket("Our own Azure deployment acme-gpt54 fails."), "knows acme-gpt54|!tell us first"),
         (ticket("My Azure deployment name is acme-gpt54, and it works on gpt-6-luna."), "knows acme-gpt54"),
         (ticket("On Azure we moved from orchid-three to a new one."), "tell us first|!orchid-three"),

@@ -32,7 +32,7 @@ impl HistoryFollower {
             self.reading = Some(jobs.start("", move |worker| {
                 let path = path
                     .filter(|_| is_catalog)
-                    .ok_or("Only a catalog that is saved in a git repository has one.")?;
+                    .ok_or("Only a catalog that is saved in a git repository has a history.")?;
                 let mut progress = |done| {
                     worker.progress(done);
                     if worker.cancelled().load(Ordering::Relaxed) {

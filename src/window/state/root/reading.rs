@@ -304,7 +304,7 @@ impl App {
                 self.take_recovered(recovered.session, claim);
                 self.tell(match recovered.lost_values {
                     0 => "Recovered your edits. They are not saved yet.",
-                    _ => "Recovered your edits, but for unsaved values that may be credentials. Type those again.",
+                    _ => "Recovered your edits, except for unsaved values that may be credentials. Type those again.",
                 });
             }
         }

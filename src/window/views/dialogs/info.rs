@@ -58,7 +58,7 @@ pub fn about(ui: &mut Ui, shell: &Shell) {
     });
     prose(
         ui,
-        "Tells you what a model catalog will do before a backend reads it. It works offline, but for Verify when you start it. No hosted provider was asked to confirm a fact.",
+        "Tells you what a model catalog will do before a backend reads it. It works offline, except when you start Verify. No hosted provider was asked to confirm a fact.",
     );
     let facts = [
         ("Mirrors Eigent", format!("commit {}", eigent::COMMIT)),

@@ -55,7 +55,7 @@ fn no_base(ui: &mut Ui) {
     EmptyState::new(
         Icon::Layers,
         "Choose the model",
-        "Its name does not say, and a wrong guess would fail every task.",
+        "Its name does not show which model it runs, and a wrong guess would fail every task.",
     )
     .show(ui);
 }

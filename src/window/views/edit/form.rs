@@ -175,7 +175,7 @@ impl Form<'_> {
             _ => TRANSPORTS,
         };
         let text = match self.session.plan.find(change.scope()).and_then(|entry| entry.stranded) {
-            Some(0) => "The digest changes, and strands no known Run.",
+            Some(0) => "The digest changes, but no known Run is stranded.",
             _ if change.is_cosmetic() => "Blocks Resume, and changes no behaviour.",
             _ => "Blocks Resume: the digest changes.",
         };

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, is_side_by_side: bool, out: &Actions) {
         }),
         None if scene.slot().is_some() => {
             let sentence = if is_catalog {
-                "This entry is not valid. Until it is mended, Eigent answers every request for any model with a 422."
+                "This entry is not valid. Until it is fixed, Eigent answers every request for any model with a 422."
             } else {
                 "This override is not valid, so Eigent answers a request that carries it with a 422."
             };
@@ -59,7 +59,7 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
         Callout::new(Tone::Warn, "Stale: this is from before the JSON broke. Eigent refuses the file.")
             .show(ui);
     } else if session.checked.report.is_refused() {
-        Callout::new(Tone::Warn, "Provisional: Eigent refuses this file until its errors are mended.")
+        Callout::new(Tone::Warn, "Provisional: Eigent refuses this file until its errors are fixed.")
             .show(ui);
     }
     if let Some(caveat) =

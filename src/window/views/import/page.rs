@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             ui,
             "no catalog",
             Tone::Warn,
-            "Deployments go into a catalog, and the open file is none that can take them.",
+            "Deployments can be added only to a catalog, and the open file is not one.",
             |ui| {
                 out.button(ui, Button::new("Open a catalog…"), || Action::Ask(PromptKind::Open));
             },

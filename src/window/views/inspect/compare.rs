@@ -82,7 +82,7 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
             redraw(ui);
         }
         if !has_room {
-            ui.label(caption("Four columns is the most. Remove one to add another."));
+            ui.label(caption("At most four models fit. Remove one to add another."));
         }
     });
 }
