@@ -43,7 +43,7 @@ fn compare(theme: &str, results: &mut SnapshotResults) {
     user.press(Key::Escape);
     user.click("Effort: high");
     user.harness.set_size(crate::window::theme::MIN_WINDOW.into());
-    picture(&mut user, "dropped-small");
+    picture(&mut user, "unsent-small");
     user.harness.set_size(egui::vec2(1120.0, 700.0));
     user.shortcut(Key::Num3);
     user.paste(

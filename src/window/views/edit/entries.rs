@@ -199,9 +199,16 @@ fn row(ui: &mut Ui, session: &Session, rows: &[ListRow], tools_width: f32) -> St
         ui.spacing_mut().item_spacing.x = space::TIGHT;
         if let Some(entry) = entry {
             let word = if entry.transport(true, None) == Transport::Chat { "Chat" } else { "Responses" };
-            cell(ui, tools_width, |ui| {
-                ui.label(caption(if tools_width < column::WORD { &word[..1] } else { word }))
-            });
+            // Painted, since a label in a cell on every row slows each keystroke.
+            let (_, rect) = ui.allocate_space(egui::vec2(tools_width, TEXT_HEIGHT));
+            let word = if tools_width < column::WORD { &word[..1] } else { word };
+            ui.painter().text(
+                rect.left_center(),
+                egui::Align2::LEFT_CENTER,
+                word,
+                theme::CAPTION,
+                colors(ui).muted,
+            );
             strip::show(ui, Arrival::of_entry(entry), &[]);
         }
         kind.map(|kind| change_mark(ui, kind, flag_tone(safety), char_width::BODY * model.len() as f32))
