@@ -72,9 +72,13 @@ impl Window {
         }
         let mut draw = |ui: &mut Ui| {
             bars::toolbar(ui, &scene, out);
-            let of_case =
-                (scene.page == Page::Explain).then(|| inputs.pages.explainer.setup(&scene)).flatten();
-            bars::status(ui, &scene, of_case.as_ref().or(scene.theirs()), notice, out);
+            let explainer = &inputs.pages.explainer;
+            let explained = (scene.page == Page::Explain).then(|| explainer.explained(&scene));
+            let of_case = explained
+                .as_ref()
+                .and_then(|all| all.get(explainer.selected).or(all.first()))
+                .map(|one| &one.setup);
+            bars::status(ui, &scene, of_case.or(scene.theirs()), notice, out);
             if scene.theirs().is_some() {
                 let text = format!(
                     "This is the customer's setup: {} on Eigent {}.",

@@ -104,6 +104,8 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
         .with_inner_size(settings.window_size)
         .with_min_inner_size(MIN_WINDOW)
         .with_drag_and_drop(true);
+    #[cfg(target_os = "linux")]
+    let uses_xwayland = is_wayland() && !host.loses_drops;
     let options = NativeOptions {
         viewport,
         renderer,
@@ -115,8 +117,8 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
         })),
         // winit prefers Wayland, where it cannot take dropped files.
         #[cfg(target_os = "linux")]
-        event_loop_builder: Some(Box::new(|builder| {
-            if is_wayland() && has_local_x11() {
+        event_loop_builder: Some(Box::new(move |builder| {
+            if uses_xwayland {
                 winit::platform::x11::EventLoopBuilderExtX11::with_x11(builder);
             }
         })),

@@ -32,11 +32,7 @@ pub fn base_needing_responses(name: &str) -> Option<&'static str> {
             .collect()
     });
     let may_be_one = name.contains("gpt-");
-    BASES
-        .iter()
-        .copied()
-        .filter(|base| may_be_one && model_name::names_base(name, base))
-        .max_by_key(|base| base.len())
+    longest_in(name, BASES.iter().copied().filter(|_| may_be_one))
 }
 
 /// What a team's inventories say of a deployment.
@@ -128,8 +124,11 @@ pub fn base_of<'a>(scope: &Scope, bases: &'a Bases) -> Option<&'a str> {
 /// The longest name of a model that Eigent or Deuz knows, and that stands in this normalised name.
 fn base_in(name: &str) -> Option<&'static str> {
     let own = Rules::newest().built_in().entries().iter().map(|entry| &*entry.scope.model);
-    let known = own.chain(deuz::rows().iter().map(|row| &*row.id));
-    known
+    longest_in(name, own.chain(deuz::rows().iter().map(|row| &*row.id)))
+}
+
+fn longest_in(name: &str, bases: impl Iterator<Item = &'static str>) -> Option<&'static str> {
+    bases
         .filter(|base| name.contains(base) && model_name::names_base(name, base))
         .max_by_key(|base| base.len())
 }

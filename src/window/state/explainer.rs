@@ -10,7 +10,7 @@ use super::undo::{Direction, NextStep, Snapshots, Subject};
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::base::text::sentence;
-use crate::tools::explain::{Case, Chosen, Cure, CustomerSetup, ErrorId, Explanation, LogPosition, Piece};
+use crate::tools::explain::{Case, Chosen, Cure, ErrorId, Explanation, LogPosition, Piece};
 
 /// What the engineer has done to one error's reply.
 #[derive(Default)]
@@ -115,12 +115,6 @@ impl Explainer {
 
     pub fn explained(&self, scene: &Scene) -> Rc<Vec<Explanation>> {
         self.explained.get(self.stamp, || self.case.explain(&scene.machine.installation.rules(None)))
-    }
-
-    /// What the selected error is about.
-    pub fn setup(&self, scene: &Scene) -> Option<CustomerSetup> {
-        let explained = self.explained(scene);
-        Some(explained.get(self.selected).or(explained.first())?.setup.clone())
     }
 
     pub fn is_ticked(&self, explanation: &Explanation, cure: &Cure) -> bool {

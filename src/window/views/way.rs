@@ -90,7 +90,7 @@ impl WayPicture<'_> {
         let mut lanes = Vec::from_iter(&self.way.lanes);
         lanes.sort_by_key(|lane| (Some(lane.asked) == self.chosen, lane.bend.is_none()));
         lanes.iter().for_each(|lane| self.lane(ui, &places, lane));
-        for lane in self.way.lanes.iter().filter(|lane| lane.bend.is_none() || !self.has_own_end(lane)) {
+        for lane in self.way.lanes.iter().filter(|lane| !self.shares_its_end(lane)) {
             let end = self
                 .end(ui, &places, lane)
                 .and_then(|rect| self.control(ui, rect, format!("fix {}", lane.asked)));
@@ -102,7 +102,7 @@ impl WayPicture<'_> {
     }
 
     /// Whether the lane that this one joins says already how they end.
-    fn has_own_end(&self, lane: &Lane) -> bool {
+    fn shares_its_end(&self, lane: &Lane) -> bool {
         lane.bend.is_some_and(|(_, sent)| {
             let other = &self.way.lanes[sent as usize];
             other.bend.is_none() && other.stop == lane.stop
@@ -193,7 +193,7 @@ impl WayPicture<'_> {
             Color32::TRANSPARENT,
             stroke,
         ));
-        if is_chosen || !self.has_own_end(lane) {
+        if is_chosen || !self.shares_its_end(lane) {
             painter.line_segment([to, end], stroke);
         }
         // Its own row is free from there on, unless another lane bends into it.

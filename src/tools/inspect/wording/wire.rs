@@ -78,17 +78,19 @@ fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
     // Eigent turns storing off for Codex itself.
     let is_chained = request.stored_by_default && !agent.codex;
     let is_azure_responses = agent.platform == "azure" && request.endpoint == Endpoint::Responses;
+    let storing = (is_chained && answer.tools_trouble().is_none()).then(|| {
+        match wire::second_turn_caveat(&agent.platform) {
+            Some(caveat) => Note::new(Tone::Warn, sentence(caveat)),
+            None => Note::new(Tone::Plain, STORED),
+        }
+    });
     let others = [
-        (is_chained && answer.tools_trouble().is_none())
-            .then(|| wire::second_turn_caveat(&agent.platform).map_or(STORED.to_owned(), sentence)),
         is_azure_responses
             .then(|| format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later.")),
         (request.endpoint == Endpoint::Messages && agent.tools).then(|| STRICT_RETRY.to_owned()),
     ];
-    let caveat = wire::second_turn_caveat(&agent.platform).map(sentence);
-    let note =
-        |text: String| Note::new(if Some(&text) == caveat.as_ref() { Tone::Warn } else { Tone::Plain }, text);
-    renamed.chain(others.into_iter().flatten()).map(note).collect()
+    let plain = |text: String| Note::new(Tone::Plain, text);
+    renamed.map(plain).chain(storing).chain(others.into_iter().flatten().map(plain)).collect()
 }
 
 fn move_to_responses(answer: &Answer, built: &Built) -> Option<String> {

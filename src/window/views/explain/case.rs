@@ -5,7 +5,7 @@ use egui::{Margin, Panel, Ui};
 use super::log;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::tools::explain::{Case, CaseFact, Complaint, Facts, LogPosition, Piece, PieceKind};
+use crate::tools::explain::{Case, CaseFact, Complaint, Explanation, LogPosition, Piece, PieceKind};
 use crate::upstream::eigent::Release;
 use crate::window::state::{Action, Explainer, PromptKind, Scene, Viewpoint};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, TEXT_HEIGHT, column, space};
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
     catalogs(ui, scene, explainer);
     let frame = canvas(Margin { top: space::GROUP as i8, ..Margin::ZERO });
     let bottom = Panel::bottom("facts").resizable(false).show_separator_line(false).frame(frame);
-    bottom.show(ui, |ui| facts(ui, scene, explainer, explanation.map(|explanation| &explanation.facts)));
+    bottom.show(ui, |ui| facts(ui, scene, explainer, explanation));
     viewer(ui, explainer, out);
 }
 
@@ -139,7 +139,8 @@ fn document(ui: &mut Ui, piece: &Piece, out: &Actions) {
 }
 
 /// Each shows what the case says, and where from, until something else is set.
-fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, found: Option<&Facts>) {
+fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, explanation: Option<&Explanation>) {
+    let found = explanation.map(|explanation| &explanation.facts);
     let mut chosen = explainer.case().chosen.clone();
     let width = (ui.available_width() - column::SHORT_LABEL - space::GROUP) * 0.58;
     ui.spacing_mut().item_spacing.y = space::TIGHT;
@@ -165,9 +166,7 @@ fn facts(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, found: Option<&F
         );
     });
     let origin = found.map(|facts| facts.release.origin.label());
-    let built_in = scene.rules().built_in();
-    let theirs = explainer.setup(scene);
-    let catalog = theirs.as_ref().map_or(built_in, |theirs| &theirs.catalog);
+    let catalog = explanation.map_or(scene.rules().built_in(), |explanation| &explanation.setup.catalog);
     row("Eigent", origin, &mut |ui| {
         let taken = found.filter(|_| chosen.release.is_none());
         let unset = taken.map_or("From the case".to_owned(), |facts| {
