@@ -2,15 +2,21 @@
 
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use super::change::write::{Ending, Flags, Writing};
 use super::input;
-use super::output::{CommandResult, Output};
+use super::output::{CommandResult, Output, Status};
 use super::setup::Setup;
 use crate::base::redact::Shown;
-use crate::base::text::some_of;
+use crate::base::report::Block;
+use crate::base::text::{join, some_of};
+use crate::catalog::document::Document;
 use crate::catalog::proposal::{Base, EntryNote, Proposal, starting_entry};
 use crate::cli::change::write::WriteKind;
-use crate::upstream::eigent::{Entry, Scope};
+use crate::upstream::eigent::{Entry, Rules, Scope};
+use crate::upstream::models::Models;
+use crate::upstream::platforms;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -22,24 +28,72 @@ pub struct Args {
     models: Vec<String>,
     /// The entry to copy, from FILE or else from the built-in catalog
     #[arg(long, value_name = "PLATFORM/MODEL", value_parser = input::scope)]
-    like: Scope,
+    like: Option<Scope>,
+    /// The known model that these deployments run [default: the one that each is named after]
+    #[arg(long, value_name = "MODEL", conflicts_with = "like")]
+    base: Option<String>,
     #[command(flatten)]
     flags: Flags,
 }
 
+impl Args {
+    /// The model of each name, in order. Empty if they are copies of an entry.
+    fn known_bases(&self, models: &Models) -> Result<Vec<Base>, String> {
+        if self.like.is_some() {
+            return Ok(Vec::new());
+        }
+        let base_of = |name: &String| {
+            if let Some(base) = &self.base {
+                return models
+                    .named(base)
+                    .cloned()
+                    .map_err(|unknown| format!("nothing was added. --base {unknown}"));
+            }
+            let scope = Scope::new(platforms::alias(self.platform.trim()), name);
+            let known = models.serving(&scope, None).model;
+            known.map_or_else(|| models.named(name).cloned(), Ok).map_err(|unknown| {
+                format!("nothing was added. {unknown}. Name the model that it runs with --base, or copy an entry with --like")
+            })
+        };
+        self.models.iter().map(|name| base_of(name).map(Base::Model)).collect()
+    }
+
+    fn copied(&self, like: &Scope, document: &Document, rules: &Rules) -> Result<Base, String> {
+        let own = document.find(like).and_then(|slot| slot.reading.entry());
+        let entry = own.or_else(|| rules.built_in().get(like));
+        let missing =
+            || format!("neither {} nor the built-in catalog has an entry {like}", self.file.display());
+        entry.cloned().map(Base::Entry).ok_or_else(missing)
+    }
+
+    /// For a model that can have no entry.
+    fn decline(&self, why: &str, out: &mut Output) -> Status {
+        let said = Shown::new(format!("Nothing was added. {why}"));
+        match self.flags.format.markup() {
+            Some(markup) => out.blocks(&[Block::line(said)], markup),
+            None => out.json(&json!({"written": false, "summary": [said], "entries": [], "warnings": []})),
+        }
+        Status::Finding
+    }
+}
+
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let (path, flags, rules) = (&args.file, &args.flags, setup.rules());
+    let (path, flags, rules, models) = (&args.file, &args.flags, setup.rules(), &setup.models);
+    let mut bases = args.known_bases(models)?;
+    if let Some(why) = bases.iter().find_map(Base::why_no_entry) {
+        return Ok(args.decline(&why, out));
+    }
     let writing = Writing { path, flags, kind: WriteKind::Added, setup };
     let mut added = Vec::new();
     let done = writing.carry_out(|document| {
-        let own = document.find(&args.like).and_then(|slot| slot.reading.entry());
-        let base = own.or_else(|| rules.built_in().get(&args.like)).ok_or_else(|| {
-            format!("neither {} nor the built-in catalog has an entry {}", path.display(), args.like)
-        })?;
+        if let Some(like) = &args.like {
+            bases = vec![args.copied(like, document, rules)?; args.models.len()];
+        }
         added = args
             .models
             .iter()
-            .map(|model| starting_entry(&Base::Entry(base.clone()), &args.platform, model))
+            .zip(&bases)
+            .map(|(name, base)| starting_entry(base, &args.platform, name, models))
             .collect();
         // A second run takes what the first held back.
         let is_there = |entry: &Entry| {
@@ -56,9 +110,14 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         Ending::DryRun => Some("Would add"),
         _ => None,
     };
-    let said = |lead| {
-        Shown::new(format!("{lead} {names} to ")) + &Shown::path(path) + ", like " + &args.like.shown() + "."
+    let source = match (&args.like, &bases[..]) {
+        (Some(like), _) => Shown::from(", like ") + &like.shown(),
+        (None, [first, rest @ ..]) if rest.iter().all(|other| other == first) => {
+            Shown::new(format!(", for {}, which takes {}", first.name(), join(first.efforts())))
+        }
+        (None, _) => Shown::default(),
     };
+    let said = |lead| Shown::new(format!("{lead} {names} to ")) + &Shown::path(path) + &source + ".";
     let mut lines = Vec::from_iter(lead.map(said));
     lines.extend(EntryNote::distinct(&added).into_iter().map(|note| Shown::new(note.to_string())));
     Ok(writing.report(done, lines, out))

@@ -5,7 +5,8 @@ use std::path::Path;
 use clap::{Parser, Subcommand};
 
 use super::{
-    add, apply, change, check, diff, doctor, explain, history, import, inspect, merge, promote, query, verify,
+    add, apply, change, check, diff, doctor, explain, history, import, inspect, merge, models, promote,
+    query, verify,
 };
 use crate::upstream::eigent::Rules;
 
@@ -36,8 +37,10 @@ pub enum CliCommand {
     Inspect(Box<inspect::Args>),
     /// Show what an edit does to new tasks and to interrupted Runs
     Diff(diff::Args),
-    /// Register a deployment as a copy of an entry
+    /// Register a deployment of a known model, or as a copy of an entry
     Add(add::Args),
+    /// List the known models, and what each takes
+    Models(models::Args),
     /// Compare deployment lists with a catalog, and add what is new
     Import(import::Args),
     /// Change every entry that a pattern matches
@@ -76,6 +79,8 @@ impl CliCommand {
         Some(match self {
             Self::Check(args) => args.files.first()?,
             Self::Inspect(args) => args.sources.catalog.as_ref()?,
+            // Any name in the current folder leads to its project.
+            Self::Models(args) => args.catalog.as_deref().unwrap_or(Path::new("models.json")),
             Self::Verify(args) => args.catalog.as_ref()?,
             Self::Add(args) => &args.file,
             Self::Import(args) => &args.file,

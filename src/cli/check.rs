@@ -16,7 +16,7 @@ use crate::catalog::document::Document;
 use crate::system::files::ReadError;
 use crate::system::project::Project;
 use crate::system::save::Decision;
-use crate::tools::import::known_bases;
+
 use crate::upstream::eigent::{Basis, FileKind, Rules};
 
 #[derive(clap::Args)]
@@ -103,10 +103,9 @@ fn examine(path: &Path, args: &Args, rules: &Rules) -> Result<Examined, String> 
         }
         Err(error) => return Err(input::cannot("read", path, error)),
     };
-    // They only add a warning, and `import` says what is wrong with one.
-    let bases = Project::of(path).map(|project| known_bases(&project, rules)).unwrap_or_default();
+    let models = Project::of(path)?.read_models()?;
     let examined = |document, fixed| Examined {
-        report: Checker::knowing(bases.clone()).run(&document, rules),
+        report: Checker::knowing(&models).run(&document, rules),
         document,
         undecodable: None,
         fixed,

@@ -15,7 +15,7 @@ use crate::base::redact::Shown;
 use crate::base::report::{Block, Table};
 use crate::base::text::some_of;
 use crate::catalog::check::{Checked, Report};
-use crate::catalog::impact::Pattern;
+use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::plan::{RunImpact, Version};
 use crate::system::files::{self, MAX_BYTES};
 use crate::tools::history::{Choice, History, Milestone, Restoration};
@@ -59,7 +59,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .map_err(|error| input::cannot("read the history of", path, error))?
         .ok_or("it was stopped")?;
 
-    let bases = setup.bases(&args.take)?;
+    let catalog = document.preview();
+    let bases = Bases::for_patterns(&args.take, &setup.models, vec![&catalog])?;
     let choose = |now: &Checked| {
         let mut restoration = Restoration::new(&history, now);
         restoration.takes_revision = args.revision;

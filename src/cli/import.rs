@@ -30,7 +30,7 @@ pub struct Args {
     /// a /v1/models reply or Ollama's list [default: those of modelcap.toml]
     #[arg(value_name = "INVENTORY")]
     inventories: Vec<PathBuf>,
-    /// Add the new deployments, each as a copy of its base's entry
+    /// Add an entry for each new deployment
     #[arg(long)]
     write: bool,
     #[command(flatten)]
@@ -47,8 +47,10 @@ struct ImportRun {
 impl ImportRun {
     fn new(inventories: &[Inventory], catalog: &Catalog, setup: &Setup) -> Self {
         let rules = setup.rules();
-        let (import, mut choices) =
-            (Import::new(inventories, catalog, rules).without(&setup.project.no_entry), Choices::default());
+        let (import, mut choices) = (
+            Import::new(inventories, catalog, rules, &setup.project.models).without(&setup.project.no_entry),
+            Choices::default(),
+        );
         choices.tick_all(&import.rows);
         Self { resume: import.resume(&choices, catalog, rules), import, choices }
     }
@@ -65,11 +67,11 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     if inventories.is_empty() {
         return Err("import needs an INVENTORY, or `inventories` in modelcap.toml".to_owned());
     }
+    let setup = &setup.knowing(&inventories);
     let (rules, mut held) = (setup.rules(), ImportRun::new(&[], &Catalog::default(), setup));
     let writing = Writing { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
     let (is_valid, done) = if args.write {
-        let bases = Import::new(&inventories, &Catalog::default(), rules).bases();
-        let done = writing.carry_out_knowing(bases, |document| {
+        let done = writing.carry_out(|document| {
             held = ImportRun::new(&inventories, &Checked::of(document, rules).preview, setup);
             Ok(held.import.proposal(&held.choices))
         })?;
@@ -146,7 +148,7 @@ fn closing(args: &Args, import: &Import, done: Option<&Done>) -> Vec<Shown> {
         _ => {}
     }
     if import.count(import::RowStatus::NeedsReview) > 0 {
-        lines.push("For those that need review, confirm the levels in the window, or use `modelcap verify` or `modelcap add`. List a model that takes no effort under no_entry in modelcap.toml.".into());
+        lines.push("For those that need review, name the model with `modelcap add --base`, describe it with [[model]] in modelcap.toml, or use `modelcap verify`.".into());
     }
     lines
 }

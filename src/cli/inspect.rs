@@ -9,17 +9,20 @@ use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::catalog::check::{override_error, override_value, typed_value};
-use crate::tools::import::known_bases;
+
 use crate::tools::inspect::{self, Answer, Files, Question, SideBySide};
 use crate::upstream::deuz::Protocol;
 use crate::upstream::eigent::agent::{Agent, Custom};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// As Eigent's requests spell it, such as openai, azure or anthropic
+    /// As Eigent's requests spell it, such as openai, azure or anthropic. PLATFORM/MODEL names both
     platform: String,
     /// Eigent's model type. On Azure too: the Deployment Name field is ignored
-    model: String,
+    model: Option<String>,
+    /// The known model that it runs [default: from the inventories, its name or its revision]
+    #[arg(long, value_name = "MODEL")]
+    base: Option<String>,
     #[command(flatten)]
     pub sources: Sources,
     /// The requested effort; Eigent's aliases count
@@ -78,16 +81,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let (rules, bases) = (setup.rules(), known_bases(&setup.project, setup.rules()));
+    let (rules, models) = (setup.rules(), &setup.models);
+    if let Some(base) = &args.base {
+        models.named(base).map_err(|unknown| format!("--base {unknown}"))?;
+    }
     let catalog = input::catalog(args.sources.catalog.as_deref(), rules)?;
     let questions = args.questions()?;
     if let Some(error) = catalog.report.first_error() {
         complain(&format!("the catalog, line {}: {}", error.position.line, error.finding.message));
     }
-    let answers: Vec<_> = questions
-        .iter()
-        .map(|question| Answer::new(catalog.accepted(), question, rules).knowing(&bases))
-        .collect();
+    let answers: Vec<_> =
+        questions.iter().map(|question| Answer::new(catalog.accepted(), question, rules, models)).collect();
     let Sources { catalog, capability_override } = &args.sources;
     let files = Files { catalog: catalog.as_deref(), capability_override: capability_override.as_deref() };
     match (&answers[..], args.format.markup()) {
@@ -126,7 +130,15 @@ impl Args {
             serde_json::from_value(typed_value(text)?)
                 .map_err(|error| Shown::anonymous(error.to_string()).to_string())
         })?;
+        let (platform, model) = match &self.model {
+            Some(model) => (&*self.platform, &**model),
+            None => self
+                .platform
+                .split_once('/')
+                .ok_or("inspect needs a platform and a model, such as azure/team-east")?,
+        };
         Ok(Question {
+            base: self.base.clone(),
             effort: self.effort.clone(),
             tools: !self.no_tools,
             codex: self.codex,
@@ -146,7 +158,7 @@ impl Args {
             deuz_protocol: self.deuz_protocol,
             options: read("--deuz-options", &self.deuz_options, inspect::options)?.unwrap_or_default(),
             claims: read("--deuz-claims", &self.deuz_claims, inspect::claims)?.unwrap_or_default(),
-            ..Question::new(&self.platform, &self.model)
+            ..Question::new(platform, model)
         })
     }
 }

@@ -15,6 +15,7 @@ mod import;
 mod input;
 mod inspect;
 mod merge;
+mod models;
 mod output;
 mod promote;
 mod query;
@@ -59,6 +60,7 @@ fn carry_out(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> C
         CliCommand::Inspect(args) => inspect::run(&args, setup, out),
         CliCommand::Diff(args) => diff::run(&args, chosen, out),
         CliCommand::Add(args) => add::run(&args, setup, out),
+        CliCommand::Models(args) => models::run(&args, &setup.models, out),
         CliCommand::Import(args) => import::run(&args, setup, out),
         CliCommand::Set(args) => change::set(&args, setup, out),
         CliCommand::Remove(args) => change::remove(&args, setup, out),

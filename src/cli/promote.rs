@@ -8,7 +8,7 @@ use super::output::{CommandResult, Output};
 use super::setup::Setup;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::catalog::impact::Pattern;
+use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::proposal::{Promotion, PromotionKind};
 use crate::cli::change::write::WriteKind;
 
@@ -29,7 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let (rules, bases) = (setup.rules(), setup.bases(&args.patterns)?);
+    let rules = setup.rules();
     let theirs = input::catalog(Some(&args.from), rules)?;
     // An entry that cannot be read there would look like a removal.
     if theirs.report.is_refused_once_saved() {
@@ -41,6 +41,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     }
     let propose = |document: &Document| {
         let ours = Checked::of(document, rules);
+        let bases = Bases::for_patterns(&args.patterns, &setup.models, vec![&theirs.preview, &ours.preview])?;
         let entries = || ours.preview.entries().iter().chain(theirs.preview.entries());
         if let Some(idle) =
             args.patterns.iter().find(|it| !entries().any(|entry| it.matches(&entry.scope, &bases)))

@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::catalog::impact::Pattern;
 use crate::catalog::plan::{Deployed, Journal, Version};
 use crate::system::deployed::add_own_journal;
 use crate::system::installation::EigentHome;
 use crate::system::journal;
 use crate::system::project::Project;
-use crate::tools::import::{Import, known_bases};
-use crate::upstream::eigent::{Catalog, Rules};
-use crate::upstream::wire::Bases;
+use crate::upstream::eigent::Rules;
+use crate::upstream::models::Models;
 
 #[derive(Default, clap::Args)]
 pub struct Journals {
@@ -28,6 +26,7 @@ impl Journals {
 
 pub struct Setup {
     pub project: Project,
+    pub models: Models,
     /// Oldest first, and never empty.
     releases: Vec<Rules>,
 }
@@ -36,7 +35,20 @@ impl Setup {
     /// `chosen` is from `--eigent`.
     pub fn of(catalog: Option<&Path>, chosen: Option<&Rules>) -> Result<Self, String> {
         let project = catalog.map(Project::of).transpose()?.unwrap_or_default();
-        Ok(Self { releases: project.releases_in_use(chosen, Rules::newest()), project })
+        Ok(Self {
+            models: project.read_models()?,
+            releases: project.releases_in_use(chosen, Rules::newest()),
+            project,
+        })
+    }
+
+    pub fn knowing(&self, inventories: &[crate::upstream::inventory::Inventory]) -> Self {
+        use crate::upstream::inventory::{gather, listings};
+        let models = self
+            .project
+            .models
+            .with_listings(listings(inventories, &gather(inventories, &self.project.models)));
+        Self { models, project: self.project.clone(), releases: self.releases.clone() }
     }
 
     /// Of the newest release in use.
@@ -51,30 +63,10 @@ impl Setup {
 
     pub fn deployed(&self, catalog: &Path, version: Version, journals: &Arc<[Journal]>) -> Deployed {
         let (releases, home) = (self.releases.clone(), EigentHome::of_user());
-        let mut deployed = Deployed {
-            releases,
-            bases: known_bases(&self.project, self.rules()),
-            ..Deployed::new(version, self.rules())
-        }
-        .with_journals(journals.clone());
+        let mut deployed =
+            Deployed { releases, models: self.models.clone(), ..Deployed::new(version, self.rules()) }
+                .with_journals(journals.clone());
         add_own_journal(&mut deployed, catalog, &home.configuration(&home.find(None)));
         deployed
-    }
-
-    /// The inventories are read only if a pattern needs them.
-    pub fn bases(&self, patterns: &[Pattern]) -> Result<Bases, String> {
-        match patterns.iter().find(|pattern| pattern.is_of_base()) {
-            None => Ok(Bases::default()),
-            Some(pattern) if self.project.inventories.is_empty() => Err(format!(
-                "{pattern} needs `inventories` in modelcap.toml, which say what each deployment runs"
-            )),
-            Some(pattern) => {
-                let import =
-                    Import::new(&self.project.read_inventories()?, &Catalog::default(), self.rules());
-                let partial =
-                    || format!("{pattern} could miss entries, since an inventory lacks an include or a page");
-                (!import.is_partial).then(|| import.bases()).ok_or_else(partial)
-            }
-        }
     }
 }

@@ -14,7 +14,7 @@ use super::output::{CommandResult, Output, Status, complain};
 use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::Block;
-use crate::catalog::impact::Pattern;
+use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::proposal::Proposal;
 use crate::tools::verify::{
     self, Event, Findings, KeyVariable, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError,
@@ -135,7 +135,7 @@ impl Args {
             } else {
                 format!("{platform}/{model}")
             })?];
-            let (bases, before) = (setup.bases(&pattern)?, names.len());
+            let (bases, before) = (Bases::for_patterns(&pattern, &setup.models, vec![catalog])?, names.len());
             let entries = catalog
                 .entries()
                 .iter()

@@ -11,6 +11,7 @@ use super::paths;
 use super::save::{self, Decision, InPlace};
 use crate::upstream::eigent::Rules;
 use crate::upstream::inventory::{self, Inventory, InventoryError};
+use crate::upstream::models::{ModelRow, Models};
 
 pub const FILE_NAME: &str = "modelcap.toml";
 const VERSION: u32 = 1;
@@ -40,6 +41,8 @@ struct ProjectFile {
     accepted: Option<Name>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     no_entry: Vec<String>,
+    #[serde(default, skip_serializing)]
+    model: Vec<Spanned<ModelRow>>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -79,6 +82,8 @@ pub struct Project {
     pub accepted: Option<PathBuf>,
     /// Bases and deployments that need no entry.
     pub no_entry: Vec<String>,
+    /// The built-in models, with the team's own rows.
+    pub models: Models,
 }
 
 impl Project {
@@ -118,6 +123,9 @@ impl Project {
         };
         let mut releases = file.eigent.into_iter().map(release).collect::<Result<Vec<_>, String>>()?;
         releases.sort_by_key(|(_, rules)| rules.release());
+        let rows: Vec<_> = file.model.iter().map(|row| row.get_ref().clone()).collect();
+        let models = Models::of_team(&rows)
+            .map_err(|(row, fault)| at(file.model[row].span().start, &fault.to_string()))?;
         let beside = |name: Name| path.parent().unwrap_or(path).join(name.0);
         Ok(Self {
             file: Some(path.to_owned()),
@@ -130,6 +138,7 @@ impl Project {
             inventories: file.inventories.into_iter().map(beside).collect(),
             accepted: file.accepted.map(beside),
             no_entry: file.no_entry,
+            models,
         })
     }
 
@@ -148,6 +157,7 @@ impl Project {
             inventories: self.inventories.iter().map(relative).collect(),
             accepted: self.accepted.as_ref().map(relative),
             no_entry: self.no_entry.clone(),
+            model: Vec::new(),
         };
         toml::to_string(&file).unwrap_or_default()
     }
@@ -217,6 +227,13 @@ impl Project {
                 .ok_or(format!("no file matches {}", pattern.display()))
         };
         Ok(self.inventories.iter().map(found).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// The team's models, with what its inventories say of each deployment.
+    pub fn read_models(&self) -> Result<Models, String> {
+        let inventories = self.read_inventories()?;
+        let listed = inventory::gather(&inventories, &self.models);
+        Ok(self.models.with_listings(inventory::listings(&inventories, &listed)))
     }
 
     pub fn read_inventories(&self) -> Result<Vec<Inventory>, String> {

@@ -15,6 +15,7 @@ use crate::system::installation::{
 };
 use crate::system::journal::{self, JournalError};
 use crate::upstream::eigent::{Entry, Rules, Scope};
+use crate::upstream::models::Models;
 
 /// What is to be put into effect.
 #[derive(Clone, Debug, PartialEq)]
@@ -58,8 +59,9 @@ impl Application {
             Wish::Entries(entries) => {
                 gaps.first().map_or(Ok(()), |gap| Err(gap.clone()))?;
                 let document = &versions[0].document;
-                let vetted =
-                    Proposal::put(entries.clone()).vet(document, rules).map_err(|why| why.to_string())?;
+                let vetted = Proposal::put(entries.clone())
+                    .vet(document, rules, Models::built_in())
+                    .map_err(|why| why.to_string())?;
                 applied.using(&vetted.splice().applied_to(document.text()), home)?
             }
         };

@@ -4,7 +4,8 @@ pub mod camel;
 pub mod deuz;
 pub mod eigent;
 pub mod inventory;
-pub mod known_models;
+
 pub mod model_name;
+pub mod models;
 pub mod platforms;
 pub mod wire;

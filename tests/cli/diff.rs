@@ -58,8 +58,8 @@ fn a_closed_journal_is_left_exactly_as_it_was() {
     let ran = scratch.run("diff base.json edited.json --journal runs#1.db");
     assert!(ran.out.starts_with("harmful: 2 interrupted Runs could not resume."), "{}", ran.out);
     assert!(state() == before);
-    // Every task on those two additions would be lost.
-    let added = "diff base.json added.json --accept gemini/* --accept ollama/*";
+    // Every task on those three additions would fail.
+    let added = "diff base.json added.json --accept gemini/* --accept ollama/* --accept openai/gpt-5.5";
     assert_eq!(
         [added, &format!("{added} --journal runs#1.db")].map(|command| scratch.run(command).status),
         [0, 1]
@@ -233,7 +233,7 @@ fn markdown_puts_removals_first_and_says_each_change_once() {
     let out = scratch.run("diff base.json new.json --format markdown").out;
     let rows: Vec<_> = out.lines().filter(|line| line.starts_with('|')).skip(2).collect();
     assert!(
-        rows.len() == 2 && rows[0].contains("| removed |") && rows[1].contains("catalog_revision"),
+        rows.len() == 3 && rows[0].contains("| removed |") && rows[1].contains("catalog_revision"),
         "{out}"
     );
 }

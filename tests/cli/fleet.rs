@@ -111,6 +111,8 @@ fn a_new_name_that_strands_a_run_of_the_journal_needs_allowing_too() {
     let scratch = Scratch::new();
     let journal = std::fs::read_to_string(conformance("eigent/journal.sql")).unwrap();
     rusqlite::Connection::open(scratch.path("runs.db")).unwrap().execute_batch(&journal).unwrap();
+    scratch
+        .run("set base.json openai/orchid-full --map max=xhigh --tools-transport responses --allow-breaking");
     let rename = "rename base.json openai/orchid-full gpt-5.5 --keep-old --dry-run";
     assert_eq!(
         ["", " --journal runs.db"].map(|flags| scratch.run(&format!("{rename}{flags}")).status),

@@ -36,7 +36,7 @@ fn the_drift_check_lists_each_deployment_and_writes_nothing() {
     let ran = scratch.run(&format!("import models.json {ALL} --format json"));
     let expected = [
         "azure orchid-east gpt-6-astra new",
-        "azure orchid-code gpt-5.3-codex needs_review",
+        "azure orchid-code gpt-5.3-codex new",
         "azure orchid-claude claude-sonnet-4-6 needs_review",
         "azure orchid-embed text-embedding-3-large skipped",
         "openai-compatible-model team-deep gpt-6-astra new",
@@ -44,10 +44,10 @@ fn the_drift_check_lists_each_deployment_and_writes_nothing() {
         "openai-compatible-model team-mystery - needs_review",
         "openai-compatible-model team-embed text-embedding-3-large skipped",
         "openai-compatible-model groq/* - skipped",
-        "openai-compatible-model local/qwen fakeorg/qwen3.8-27b needs_review",
+        "openai-compatible-model local/qwen qwen3.8-27b new",
         "openai-compatible-model team-default gpt-6-astra new",
         "openai-compatible-model gpt-6-luna gpt-6-luna new",
-        "openai-compatible-model team-local fakeorg/qwen3.8-27b needs_review",
+        "openai-compatible-model team-local qwen3.8-27b new",
         "openai-compatible-model team-relay team-relay needs_review",
         "ollama orchid:20b orchid:20b needs_review",
         "ollama orchid:cloud orchid:cloud needs_review",
@@ -80,11 +80,11 @@ fn writing_adds_only_the_new_ones_and_lets_out_only_names() {
     }
     let kept = TEAM.rfind("\n  ]").unwrap();
     assert_eq!(written[..kept], TEAM[..kept]);
-    assert_eq!(written.matches("model_type").count(), TEAM.matches("model_type").count() + 4);
+    assert_eq!(written.matches("model_type").count(), TEAM.matches("model_type").count() + 7);
     assert_eq!(scratch.run("check models.json").status, 0);
 
     let again = scratch.run(&format!("import models.json {ALL} --write --format json"));
-    assert_eq!(rows(&again).iter().filter(|row| row.ends_with("registered")).count(), 4);
+    assert_eq!(rows(&again).iter().filter(|row| row.ends_with("registered")).count(), 7);
     assert_eq!((again.json()["written"].clone(), scratch.read("models.json")), (json!(false), written));
 }
 
@@ -120,7 +120,7 @@ fn what_cannot_be_read_is_named() {
     for (inventory, status, words) in [
         ("litellm-config.yaml", 1, "litellm-included.yaml could not be read"),
         ("arm-deployments.json", 1, "further page"),
-        ("ollama-tags.json openrouter-models.json --write", 2, "OpenRouter's model list"),
+        ("ollama-tags.json openrouter-models.json --write", 2, "a public list of models"),
         ("models.json", 2, "an Eigent catalog"),
         ("huge.json", 2, "32 MiB"),
         ("- -", 2, "standard input"),
@@ -234,7 +234,7 @@ fn a_bridged_route_keeps_tools_on_chat_completions_and_check_knows_it_from_the_p
     scratch.write("modelcap.toml", "inventories = ['config.yaml', 'az-query.json']");
     scratch
         .run("set models.json */r2 --add-transport responses --tools-transport responses --allow-breaking");
-    scratch.run("add models.json azure desk --like azure/team-batch");
+    scratch.run("add models.json azure desk --like azure/team-batch --allow-breaking");
     let checked = scratch.run("check models.json --format json").out;
     assert_eq!(
         ["responses-not-stored", "tools-need-responses"].map(|code| checked.matches(code).count()),

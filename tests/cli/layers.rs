@@ -155,7 +155,6 @@ fn no_engine_assumes_a_release() {
         "tools::explain::facts",
         "tools::explain::wording::json",
         "upstream::eigent::rules",
-        "upstream::wire::tools",
     ];
     assert_eq!(Vec::from_iter(assuming), allowed);
 }

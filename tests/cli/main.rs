@@ -14,6 +14,7 @@ mod laptops;
 mod layers;
 mod limits;
 mod merge;
+mod models;
 mod plan;
 mod project;
 mod released;

@@ -47,7 +47,8 @@ fn a_copy_with_fewer_levels_names_the_efforts_that_stop() {
     assert_eq!(json!([added["verdict"], added["entries"][0]["stops"]]), json!(["caution", ["xhigh", "max"]]));
     let text = scratch.run("add base.json azure o3-west --like azure/orchid-three").out;
     assert!(
-        text.contains("xhigh and max would stop on Eigent 1.0.6 or later") && text.contains("--map max=high"),
+        text.contains("xhigh and max would be rejected by Eigent 1.0.6 or later")
+            && text.contains("--map max=high"),
         "{text}"
     );
 }
@@ -73,12 +74,7 @@ fn no_command_writes_a_harmful_plan_unasked() {
         assert_verdict(&scratch, &format!("{command} --allow-breaking"), 0, "harmful");
     }
     // What is in the file already is not held against the next command.
-    assert_verdict(
-        &scratch,
-        "add models.json gemini fern --like azure/gpt-6-luna --journal runs.db",
-        0,
-        "safe",
-    );
+    assert_verdict(&scratch, "add models.json gemini gemini-3.1-pro-preview --journal runs.db", 0, "safe");
     scratch.write("before.json", before);
     assert_verdict(&scratch, "diff before.json models.json", 1, "harmful");
     assert_verdict(&scratch, "diff before.json models.json --accept mistral/*", 0, "harmful");
@@ -104,7 +100,7 @@ fn a_new_catalog_starts_from_the_installed_one_or_says_that_it_has_a_stand_in() 
     let installed = "squashfs-root/resources/backend/app/workspace_config/model_capabilities.json";
     scratch.write(installed, BUILT_IN.replace("sol-unconfirmed", "sol-real"));
     if cfg!(target_os = "linux") {
-        assert_verdict(&scratch, "add two.json gemini fern --like azure/gpt-6-luna", 0, "safe");
+        assert_verdict(&scratch, "add two.json gemini gemini-3.1-pro-preview", 0, "safe");
         assert!(scratch.read("two.json").contains("sol-real"));
     }
 }

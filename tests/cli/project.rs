@@ -16,7 +16,7 @@ fn it_gives_every_command_its_baseline_releases_and_journals_and_flags_beat_it()
         "\u{feff}version = 1\r\ndeployed = 'main'\r\neigent = ['1.0.8', '1.0.5']\r\njournals = ['laptops']\r\n",
     );
     scratch.interrupt("laptops/ada/run-journal.sqlite3", "r", "config/models.json", "gemini/fern");
-    let add = "add config/models.json gemini fern --like azure/gpt-6-luna";
+    let add = "add config/models.json gemini fern --base gemini-3.1-pro-preview";
     assert_eq!(
         scratch.verdict(add),
         (1, "harmful".into()),
@@ -97,7 +97,7 @@ fn its_inventories_give_each_deployments_base_and_what_needs_no_entry() {
     scratch.write("modelcap.toml", "inventories = ['az/*']");
     assert!(scratch.run(set).err.contains("could miss entries"));
     scratch.write("modelcap.toml", "");
-    assert!(scratch.run(set).err.contains("needs `inventories`"));
+    assert!(scratch.run(set).err.contains("matches no entry"));
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn the_deployed_file_is_not_compared_with_itself() {
 #[test]
 fn a_journal_is_as_old_as_its_commit_and_an_empty_one_is_not_passed_over() {
     let scratch = project("journals = ['laptops']");
-    let add = "add config/models.json azure east --like azure/gpt-6-luna --dry-run";
+    let add = "add config/models.json azure o3-east --base o3 --dry-run";
     scratch.interrupt("laptops/ada/run-journal.sqlite3", "r", "config/models.json", "gemini/fern");
     assert_eq!(scratch.verdict(add).1, "safe");
     scratch.git().shell("git add -A; GIT_COMMITTER_DATE='2020-01-01T00:00:00Z' git commit -qm Old");

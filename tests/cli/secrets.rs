@@ -119,8 +119,8 @@ fn a_planted_credential_reaches_no_output() {
 }
 
 const FINE_TUNES: [&str; 2] = [
-    "gpt-4o-2024-08-06-ft-8f3b2a1c9d4e4f6a8b7c0d1e2f3a4b5c",
-    "gpt-4o-2024-08-06-ft-0a1b2c3d4e5f4a6b8c7d9e0f1a2b3c4d",
+    "o4-mini-2025-04-16-ft-8f3b2a1c9d4e4f6a8b7c0d1e2f3a4b5c",
+    "o4-mini-2025-04-16-ft-0a1b2c3d4e5f4a6b8c7d9e0f1a2b3c4d",
 ];
 
 #[test]
@@ -138,7 +138,7 @@ fn a_fine_tune_is_imported_verified_and_cured_under_its_own_name() {
     let error =
         format!("'max' is not supported with the '{name}' model. Supported values are: 'low' and 'high'.");
     assert_eq!(scratch.pipe("explain --format json", &error).json()["model"], name);
-    let reply = scratch.run(&format!("explain --no-error --model azure/{name} --format json")).out;
+    let reply = scratch.pipe(&format!("explain --model azure/{name} --format json"), &error).out;
     assert!(reply.contains(&format!("\"model_type\":\"{name}\"")) && !reply.contains("[masked]"), "{reply}");
 }
 
@@ -164,6 +164,6 @@ fn an_accepted_line_accepts_only_the_name_that_it_has() {
             scratch.write("accepted.txt", recorded.replace(&one.to_lowercase(), name));
             scratch.run("diff old.json new.json --accepted accepted.txt").status
         };
-        assert_eq!([other, "[masked]", "gpt-4o-2024-08-06-ft-[masked]", one].map(status), [1, 1, 1, 0]);
+        assert_eq!([other, "[masked]", "o4-mini-2025-04-16-ft-[masked]", one].map(status), [1, 1, 1, 0]);
     }
 }

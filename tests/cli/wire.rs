@@ -197,11 +197,11 @@ fn inspect_says_what_happens_after_the_first_request() {
     let home = inspect("vllm /home/ada/qwen");
     assert!(home.status == 1 && home.out.contains("--served-model-name"), "{}", home.out);
     assert_eq!(inspect("vllm /models/qwen").status, 0);
-    assert!(inspect("ollama qwen --api-mode responses").out.contains("lost on its second turn"));
+    assert!(inspect("ollama qwen --api-mode responses").out.contains("lost after its first tool call"));
     assert!(
         !inspect(r#"ollama qwen --api-mode responses --config {"store":false}"#).out.contains("second turn")
     );
-    assert!(inspect("lmstudio qwen --api-mode responses").out.contains("Verify asks it"));
+    assert!(inspect("lmstudio qwen --api-mode responses").out.contains("Verify can test that"));
     assert!(!inspect("openai gpt-5.5 --codex").out.contains("are stored"));
     assert!(inspect("litellm x").out.contains("use the platform openai-compatible-model"));
     let both = inspect("openrouter openai/gpt-6-luna --format json").json()["warning"].to_string();

@@ -5,12 +5,13 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::finding::Finding;
-use super::report::{MAX_LISTED, Problem, Report, listed};
+use super::report::{EntryStatus, MAX_LISTED, Problem, Report, listed};
 use super::{catalog, entry, syntax};
 use crate::base::report::Severity;
 use crate::catalog::document::{Document, ParsedEntry, Slot};
 use crate::upstream::eigent::{FileKind, Release, Rules};
-use crate::upstream::wire::Bases;
+use crate::upstream::models::Models;
+use crate::upstream::wire::{Arrival, TripCache};
 
 /// Remembers what each entry's own text decides, from one version to the next.
 #[derive(Clone, Debug, Default)]
@@ -19,13 +20,43 @@ pub struct Checker {
     context: Option<(FileKind, Release)>,
     /// One for each entry of the last whole version.
     known: Vec<CachedEntry>,
-    bases: Arc<Bases>,
+    entry_rules: EntryRules,
+}
+
+/// Checks one entry at a time.
+#[derive(Clone, Debug, Default)]
+struct EntryRules {
+    models: Models,
+    trips: TripCache,
+}
+
+impl EntryRules {
+    fn knowing(models: &Models) -> Self {
+        Self { models: models.clone(), trips: TripCache::default() }
+    }
+
+    fn check(&mut self, document: &Document, slot: &Slot, rules: &Rules) -> CheckedEntry {
+        let trips = slot.reading.entry().map(|entry| self.trips.of(entry, rules, &self.models));
+        CheckedEntry {
+            findings: entry::check(document, slot, trips, rules, &self.models),
+            arrivals: trips.map(|trips| trips.arrivals),
+            fails_every_task: rules.release().reads_catalogs
+                && trips.is_some_and(|trips| trips.fails_every_task()),
+        }
+    }
+}
+
+struct CheckedEntry {
+    findings: Vec<Finding>,
+    arrivals: Option<[Arrival; 5]>,
+    fails_every_task: bool,
 }
 
 #[derive(Clone, Debug)]
 struct CachedEntry {
     reading: Arc<ParsedEntry>,
     tally: ProblemCounts,
+    arrivals: Option<[Arrival; 5]>,
     /// Kept only if they may be listed, since a file can have millions.
     findings: Option<Arc<[Arc<Finding>]>>,
 }
@@ -40,8 +71,7 @@ struct ProblemCounts {
 impl ProblemCounts {
     fn of(findings: &[Finding]) -> Self {
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
-        let failing = findings.iter().filter(|finding| finding.fails_every_task).count();
-        Self { errors, warnings: findings.len() - errors, failing }
+        Self { errors, warnings: findings.len() - errors, failing: 0 }
     }
 
     fn add(&mut self, other: Self) {
@@ -62,30 +92,33 @@ impl ProblemCounts {
 }
 
 impl Checker {
-    /// With what a team's inventories say each deployment runs.
-    pub fn knowing(bases: Arc<Bases>) -> Self {
-        Self { bases, ..Self::default() }
+    pub fn knowing(models: &Models) -> Self {
+        Self { entry_rules: EntryRules::knowing(models), ..Self::default() }
     }
 
     pub fn run(&mut self, document: &Document, rules: &Rules) -> Report {
         let whole = whole_file(document, rules);
         let mut total = ProblemCounts::of(&whole);
         let mut problems: Vec<_> = whole.into_iter().map(|finding| Problem::new(finding, 0, None)).collect();
-        let mut severities = Vec::new();
+        let mut entries = Vec::new();
         if !document.is_broken() {
             self.catch_up(document, rules);
-            severities.extend(self.known.iter().map(|known| known.tally.severity()));
+            entries.extend(
+                self.known
+                    .iter()
+                    .map(|known| EntryStatus { severity: known.tally.severity(), arrivals: known.arrivals }),
+            );
             let twins = document.twins();
-            twins.keys().for_each(|&index| severities[index] = Some(Severity::Error));
+            twins.keys().for_each(|&index| entries[index].severity = Some(Severity::Error));
             total.errors += twins.len();
             problems.extend(catalog::duplicates(document, twins.keys().copied().take(MAX_LISTED)));
 
             let mut own = ProblemCounts::default();
             for (known, slot) in self.known.iter_mut().zip(document.slots()) {
                 if own.has_room_for(known.tally) {
-                    let findings = known
-                        .findings
-                        .get_or_insert_with(|| shared(entry::check(document, slot, rules, &self.bases)));
+                    let findings = known.findings.get_or_insert_with(|| {
+                        shared(self.entry_rules.check(document, slot, rules).findings)
+                    });
                     problems.extend(findings.iter().map(|finding| placed(finding.clone(), slot)));
                 }
                 own.add(known.tally);
@@ -93,7 +126,7 @@ impl Checker {
             total.add(own);
         }
         let ProblemCounts { errors, warnings, failing: failing_entries } = total;
-        Report { problems: listed(problems, document.text()), errors, warnings, failing_entries, severities }
+        Report { problems: listed(problems, document.text()), errors, warnings, failing_entries, entries }
     }
 
     /// Checks the entries that are new since the last run.
@@ -115,11 +148,13 @@ impl Checker {
             if let Some(&known) = moved.get(&Arc::as_ptr(&slot.reading)) {
                 return known.clone();
             }
-            let findings = entry::check(document, slot, rules, &self.bases);
-            let tally = ProblemCounts::of(&findings);
+            let CheckedEntry { findings, arrivals, fails_every_task } =
+                self.entry_rules.check(document, slot, rules);
+            let tally =
+                ProblemCounts { failing: usize::from(fails_every_task), ..ProblemCounts::of(&findings) };
             let findings = seen.has_room_for(tally).then(|| shared(findings));
             seen.add(tally);
-            CachedEntry { reading: slot.reading.clone(), tally, findings }
+            CachedEntry { reading: slot.reading.clone(), tally, arrivals, findings }
         };
         let fresh: Vec<_> = slots[head..slots.len() - tail].iter().map(know).collect();
         self.known.splice(between, fresh);
@@ -151,31 +186,35 @@ pub(super) fn each_problem<'a>(
     rules: &'a Rules,
 ) -> impl Iterator<Item = Problem> + 'a {
     let slots = if document.is_broken() { &[] } else { document.slots() };
-    let own = slots.iter().flat_map(|slot| {
-        entry::check(document, slot, rules, &Bases::default())
-            .into_iter()
-            .map(|finding| placed(finding, slot))
+    // No fix for what a provider does is certain, so the team's own rows would change nothing here.
+    let mut entry_rules = EntryRules::default();
+    let own = slots.iter().flat_map(move |slot| {
+        entry_rules.check(document, slot, rules).findings.into_iter().map(|finding| placed(finding, slot))
     });
     whole_file(document, rules).into_iter().map(|finding| Problem::new(finding, 0, None)).chain(own)
 }
 
 impl Report {
+    /// Knowing only the built-in models.
     pub fn of(document: &Document, rules: &Rules) -> Self {
         Checker::default().run(document, rules)
     }
 
     /// The problems of the entry at `index`, also if the report had no room for them.
-    pub fn of_entry(&self, document: &Document, index: usize, rules: &Rules) -> Vec<Problem> {
+    pub fn of_entry(
+        &self,
+        document: &Document,
+        index: usize,
+        rules: &Rules,
+        models: &Models,
+    ) -> Vec<Problem> {
         let Some(slot) = self.severity_of(index).and(document.slots().get(index)) else { return Vec::new() };
         if self.unlisted() == 0 {
             return self.problems.iter().filter(|problem| problem.entry == Some(slot.id)).cloned().collect();
         }
         let mut problems = catalog::duplicates(document, [index]);
-        problems.extend(
-            entry::check(document, slot, rules, &Bases::default())
-                .into_iter()
-                .map(|finding| placed(finding, slot)),
-        );
+        let findings = EntryRules::knowing(models).check(document, slot, rules).findings;
+        problems.extend(findings.into_iter().map(|finding| placed(finding, slot)));
         listed(problems, document.text())
     }
 }

@@ -5,6 +5,7 @@ use super::finding::{Finding, Remedy};
 use crate::base::json::{Object, Splice};
 use crate::catalog::document::EntryText;
 use crate::upstream::eigent::{Entry, Field};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{self, ClientTrouble};
 
 pub const HELP: &[Help] = &[
@@ -28,15 +29,20 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-pub fn check(object: &Object, entry: &Entry, is_in_catalog: bool) -> Option<Finding> {
-    let trouble = wire::trouble(entry)?;
+pub fn check(
+    object: &Object,
+    entry: &Entry,
+    trouble: &ClientTrouble,
+    is_in_catalog: bool,
+    models: &Models,
+) -> Option<Finding> {
     let reason = trouble.reason(&entry.scope.masked().platform);
     let who = |every_task| if every_task { "every task" } else { "an agent without tools" };
-    let (code, every_task, message) = match &trouble {
+    let (code, every_task, message) = match trouble {
         ClientTrouble::UnknownPlatform { nearest } => {
             let finding =
                 Finding::new(Code::UnknownPlatform, object.get(Field::Platform.key())?.span(), reason);
-            let finding = Finding { fails_every_task: true, ..finding.under(Some(Field::Platform)) };
+            let finding = finding.under(Some(Field::Platform));
             return Some(if let Some(nearest) = nearest { finding.change_to(*nearest) } else { finding });
         }
         ClientTrouble::Fails { every_task, failure, .. } => {
@@ -61,13 +67,12 @@ pub fn check(object: &Object, entry: &Entry, is_in_catalog: bool) -> Option<Find
     };
     let span = object.get(field.key()).map_or(0..1, |node| node.span());
     let mut finding = Finding::new(code, span, message).under(Some(field));
-    finding.fails_every_task = every_task && code == Code::ClientFails;
+
     finding.message.extend(hopeless.into_iter().flat_map(|advice| [" ", advice]));
 
-    let fitted = wire::fitted(entry).entry;
-    Some(if wire::trouble(&fitted).is_none() {
+    Some(if hopeless.is_none() {
         let mut text = EntryText(object.node.text.to_owned());
-        text.become_entry(&fitted);
+        text.become_entry(&wire::fitted(entry, models).entry);
         finding.fix("Use only Chat Completions", Splice::between(object.node.text, &text.0))
     } else if is_in_catalog {
         finding.fix("Remove this entry", Remedy::RemoveEntry)

@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
-use super::{client, efforts, keys, names, swallowed, tools, transports};
+use super::{client, efforts, keys, names, provider, swallowed, transports};
 use crate::base::json::{Node, Object, Splice, ValueKind};
 use crate::catalog::document::{Document, EntryText, Slot, field_keys, first_revision};
 use crate::upstream::eigent::{Effort, Field, FileKind, Mapping, Rules, Transport};
-use crate::upstream::wire;
-use crate::upstream::wire::Bases;
+use crate::upstream::models::Models;
+use crate::upstream::wire::EntryTrips;
 
 pub const HELP: &[Help] = &[
     Help {
@@ -38,17 +38,21 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-pub fn check(document: &Document, slot: &Slot, rules: &Rules, bases: &Bases) -> Vec<Finding> {
+/// `trips` are those of the entry, if it is valid.
+pub fn check(
+    document: &Document,
+    slot: &Slot,
+    trips: Option<&EntryTrips>,
+    rules: &Rules,
+    models: &Models,
+) -> Vec<Finding> {
     let reading = &slot.reading;
-    let troubled =
-        reading.entry().filter(|entry| rules.release().reads_catalogs && wire::trouble(entry).is_some());
-    let of_tools = reading
+    let troubled = reading
         .entry()
-        .filter(|_| rules.release().reads_catalogs)
-        .and_then(|entry| tools::trouble(entry, bases));
+        .zip(trips)
+        .filter(|(_, trips)| rules.release().reads_catalogs && !trips.is_untroubled());
     if reading.is_plain
         && troubled.is_none()
-        && of_tools.is_none()
         && reading.entry().is_some_and(|entry| names::are_unremarkable(entry))
     {
         return Vec::new();
@@ -94,14 +98,19 @@ pub fn check(document: &Document, slot: &Slot, rules: &Rules, bases: &Bases) -> 
         out.retain(|finding| !is_symptom(finding) || swallowed.fix.is_none());
         out.push(swallowed);
     }
-    // The message for an unknown platform repeats its name.
-    if !out.iter().any(|finding| {
-        finding.field == Some(Field::Platform)
-            && matches!(finding.code, Code::SecretInName | Code::LocationInName)
-    }) {
-        out.extend(troubled.and_then(|entry| client::check(&object, entry, document.is_catalog())));
+    if let Some((entry, trips)) = troubled {
+        // The message for an unknown platform repeats its name.
+        let hides_platform = out.iter().any(|finding| {
+            finding.field == Some(Field::Platform)
+                && matches!(finding.code, Code::SecretInName | Code::LocationInName)
+        });
+        if let Some(trouble) = &trips.client
+            && !hides_platform
+        {
+            out.extend(client::check(&object, entry, trouble, document.is_catalog(), models));
+        }
+        out.extend(provider::check(&object, entry, trips, document.is_catalog()));
     }
-    out.extend(of_tools.map(|trouble| tools::check(&object, &trouble)));
     // The verdict is the engine's. The rules above only explain it.
     if reading.entry().is_none() && !out.iter().any(Finding::is_error) {
         out.push(Finding::new(Code::InvalidEntry, 0..1, "Eigent refuses this entry."));

@@ -18,8 +18,6 @@ pub struct Finding {
     /// The form field under which it is shown.
     pub field: Option<Field>,
     pub fix: Option<Fix>,
-    /// Eigent accepts the entry, and then no task on it can run.
-    pub fails_every_task: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +49,7 @@ impl From<Splice> for Remedy {
 
 impl Finding {
     pub(super) fn new(code: Code, span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { code, span, message: message.into(), field: None, fix: None, fails_every_task: false }
+        Self { code, span, message: message.into(), field: None, fix: None }
     }
 
     pub fn is_error(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What each rule says of itself, for the window and for `docs/problems.md`.
 
 use super::code::{Code, Help};
-use super::{catalog, client, efforts, entry, keys, names, swallowed, syntax, tools, transports};
+use super::{catalog, client, efforts, entry, keys, names, provider, swallowed, syntax, transports};
 
 const FAMILIES: [&[Help]; 10] = [
     syntax::HELP,
@@ -13,7 +13,7 @@ const FAMILIES: [&[Help]; 10] = [
     catalog::HELP,
     swallowed::HELP,
     client::HELP,
-    tools::HELP,
+    provider::HELP,
 ];
 
 impl Code {
@@ -60,6 +60,7 @@ mod tests {
             Code::TooManyValues,
             Code::InvalidEntry,
             Code::NotRead,
+            Code::ResponsesUnavailable,
         ];
         for code in
             <Code as strum::VariantArray>::VARIANTS.iter().filter(|code| !cannot_be_typed.contains(code))

@@ -18,12 +18,13 @@ mod manual;
 
 mod names;
 
+mod provider;
 mod report;
 mod swallowed;
 mod syntax;
 #[cfg(test)]
 mod tests;
-mod tools;
+
 mod transports;
 mod typed;
 mod words;
@@ -33,6 +34,7 @@ pub use checker::Checker;
 pub use code::Code;
 pub use finding::Remedy;
 pub use fixing::fix_all;
+pub use provider::{ProviderFix, provider_fix};
 pub use report::{MAX_LISTED, Problem, Report};
 pub use typed::{override_error, override_value, typed_value};
 pub use words::{is_harmless, is_own_key};

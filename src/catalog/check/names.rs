@@ -111,10 +111,7 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
         );
         out.push(finding(Code::SecretInName, message));
     } else if field == Field::Model && model_name::is_home_path(text) {
-        out.push(Finding {
-            fails_every_task: true,
-            ..finding(Code::HomePathInName, model_name::HOME_PATH.to_owned())
-        });
+        out.push(finding(Code::HomePathInName, model_name::HOME_PATH.to_owned()));
     } else if is_location(text) {
         let message = format!(
             "{key} looks like a URL or a file path. Use the name that requests carry, and keep endpoints and paths out."

@@ -8,6 +8,7 @@ use crate::base::json::{Locator, Position};
 use crate::base::report::Severity;
 use crate::catalog::check::Code;
 use crate::catalog::document::{Document, EntryId};
+use crate::upstream::wire::Arrival;
 
 /// Past this many, problems are only counted.
 pub const MAX_LISTED: usize = 1000;
@@ -60,10 +61,17 @@ pub struct Report {
     pub problems: Vec<Problem>,
     pub errors: usize,
     pub(super) warnings: usize,
-    /// Entries that Eigent accepts, and on which every task then fails: in the client, or for want of one.
+    /// Entries that Eigent accepts, and on which every task then fails.
     pub failing_entries: usize,
-    /// The worst problem of each entry.
-    pub(super) severities: Vec<Option<Severity>>,
+    pub(super) entries: Vec<EntryStatus>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct EntryStatus {
+    /// Of its worst problem.
+    pub severity: Option<Severity>,
+    /// `None` if it is not valid.
+    pub arrivals: Option<[Arrival; 5]>,
 }
 
 impl Report {
@@ -86,7 +94,7 @@ impl Report {
             self.warnings -= 1;
             if let Some(index) = gone.entry.and_then(|id| document.index_of(id)) {
                 let left = self.problems.iter().filter(|problem| problem.entry == gone.entry);
-                self.severities[index] = left.map(|problem| problem.finding.code.severity()).max();
+                self.entries[index].severity = left.map(|problem| problem.finding.code.severity()).max();
             }
         }
     }
@@ -113,6 +121,11 @@ impl Report {
 
     /// The worst problem of the entry at `index`, listed or not.
     pub fn severity_of(&self, index: usize) -> Option<Severity> {
-        *self.severities.get(index)?
+        self.entries.get(index)?.severity
+    }
+
+    /// How a task on the entry at `index` ends, at each effort.
+    pub fn arrivals_of(&self, index: usize) -> Option<[Arrival; 5]> {
+        self.entries.get(index)?.arrivals
     }
 }

@@ -4,6 +4,7 @@ use crate::base::report::Severity;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::upstream::eigent::{FileKind, Rules};
+use crate::upstream::models::Models;
 
 fn clean() -> String {
     TEAM.replace("sol-unconfirmed", "sol-1")
@@ -186,8 +187,11 @@ fn an_entry_past_the_limit_still_has_its_problems() {
     let document = Document::new(text.replace("\"team-batch\"", "\" team-luna-east\""));
     let report = Report::of(&document, Rules::newest());
     assert_eq!((report.problems.len(), report.unlisted()), (MAX_LISTED, 403));
-    let own: Vec<_> =
-        report.of_entry(&document, 208, Rules::newest()).iter().map(|problem| problem.finding.code).collect();
+    let own: Vec<_> = report
+        .of_entry(&document, 208, Rules::newest(), Models::built_in())
+        .iter()
+        .map(|problem| problem.finding.code)
+        .collect();
     assert_eq!(own, [Code::DuplicateEntry, Code::PaddedName]);
     assert_eq!([207, 208].map(|index| report.severity_of(index)), [None, Some(Severity::Error)]);
 }

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Entry, Field, Scope, Transport, UNCONFIRMED_REVISION, is_legacy};
+use crate::upstream::platforms;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BeforeAfter<T> {
@@ -47,6 +48,7 @@ pub struct DigestCause {
 pub enum Reason {
     /// The release reads no catalog.
     NotRead,
+    NeverMatched,
     ReplacesStandIn,
     Cosmetic,
     Behaviour,
@@ -168,6 +170,7 @@ impl EntryChange {
     pub fn reason(&self) -> Reason {
         let is_legacy = is_legacy(self.scope());
         match self.kind() {
+            _ if is_never_matched(self.scope()) => Reason::NeverMatched,
             _ if self.verdict == Verdict::Resumes => Reason::NotRead,
             _ if self.verdict == Verdict::ResumesByException => Reason::TransportStays,
             ChangeKind::Changed if self.replaces_stand_in() => Reason::ReplacesStandIn,
@@ -204,6 +207,11 @@ impl EntryChange {
             after: shown(after, before),
         })
     }
+}
+
+/// Eigent replaces a platform alias before it looks for an entry, so no task uses an entry that has one.
+pub fn is_never_matched(scope: &Scope) -> bool {
+    platforms::as_alias(&scope.platform).is_some()
 }
 
 /// Whether Eigent builds the same requests from both, whatever their names, revisions and order of efforts.

@@ -12,6 +12,6 @@ pub mod tests;
 mod verdicts;
 mod words;
 
-pub use change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, behaves_like};
+pub use change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, behaves_like, is_never_matched};
 pub use comparison::{ComparedFile, Comparison, InvalidEntry, Presence};
-pub use pattern::Pattern;
+pub use pattern::{Bases, Pattern};

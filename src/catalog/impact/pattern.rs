@@ -4,8 +4,35 @@ use std::fmt;
 
 use wildmatch::WildMatch;
 
-use crate::upstream::eigent::Scope;
-use crate::upstream::wire::Bases;
+use crate::upstream::eigent::{Catalog, Scope};
+use crate::upstream::models::Models;
+
+/// Where a `base:` pattern looks: in the inventories, and in the revisions of these catalogs' entries.
+pub struct Bases<'a> {
+    pub models: &'a Models,
+    pub catalogs: Vec<&'a Catalog>,
+}
+
+impl<'a> Bases<'a> {
+    /// For a command that acts on what these patterns match, and so must miss nothing.
+    pub fn for_patterns(
+        patterns: &[Pattern],
+        models: &'a Models,
+        catalogs: Vec<&'a Catalog>,
+    ) -> Result<Self, String> {
+        match patterns.iter().find(|pattern| pattern.is_of_base()) {
+            Some(pattern) if models.has_partial_inventory() => {
+                Err(format!("{pattern} could miss entries, since an inventory lacks an include or a page"))
+            }
+            _ => Ok(Self { models, catalogs }),
+        }
+    }
+
+    fn of(&self, scope: &Scope) -> Option<String> {
+        let entry = self.catalogs.iter().find_map(|catalog| catalog.get(scope));
+        self.models.stated_base(scope, entry.map(|entry| &*entry.revision))
+    }
+}
 
 /// `PLATFORM/MODEL`, split at the first slash, or `base:MODEL`. Both take `*` and `?`, and ignore case and padding.
 #[derive(Clone, Debug)]
@@ -42,7 +69,10 @@ impl Pattern {
         match &self.platform {
             Some(platform) => platform.matches(&scope.platform) && self.model.matches(&scope.model),
             None => {
-                bases.get(scope).and_then(|it| it.base.as_ref()).is_some_and(|base| self.model.matches(base))
+                let Some(base) = bases.of(scope) else { return false };
+                let is_other_spelling =
+                    || bases.models.find(&self.names.model).is_some_and(|model| model.name == base);
+                self.model.matches(&base.to_lowercase()) || is_other_spelling()
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Release, Rules, Scope, Transport, admit};
-use crate::upstream::wire::Bases;
+use crate::upstream::models::Models;
 
 pub fn checked(text: &str) -> Checked {
     Checked::of(&Document::new(text), Rules::newest())
@@ -166,15 +166,9 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
 #[test]
 fn a_pattern_splits_at_its_first_slash_and_ignores_case() {
     let scope = Scope::new("openrouter", "OpenAI/gpt-6");
-    let matches = |typed| {
-        Pattern::parse(typed).unwrap().matches(
-            &scope,
-            &Bases::from_iter([(
-                scope.clone(),
-                crate::upstream::wire::Serving { base: Some("gpt-6-luna".to_owned()), is_bridged: false },
-            )]),
-        )
-    };
+    let models = &Models::built_in().with_base(scope.clone(), "gpt-6-luna");
+    let matches =
+        |typed| Pattern::parse(typed).unwrap().matches(&scope, &Bases { models, catalogs: Vec::new() });
     assert_eq!(
         ["*/*", " OpenRouter/*/GPT-?", "*/gpt-6", "open/*", "*/*6?"].map(matches),
         [true, true, false, false, false]

@@ -1,6 +1,6 @@
 //! Asks `eigent::resume` about changes, once for each kind of change, since asking hashes.
 
-use super::change::{BeforeAfter, ChangeKind, EntryChange, Sides};
+use super::change::{BeforeAfter, ChangeKind, EntryChange, Sides, is_never_matched};
 use crate::upstream::eigent::resume::{Attempt, Verdict};
 use crate::upstream::eigent::{Catalog, ModelChoice, Rules, Transport, admit, is_legacy};
 
@@ -27,6 +27,9 @@ impl<'a> Judge<'a> {
     /// The digests of the two sides must differ.
     pub fn judge(&mut self, sides: Sides) -> EntryChange {
         let entry = sides.entry();
+        if is_never_matched(&entry.scope) {
+            return EntryChange::new(sides, Verdict::Resumes, self.revisions.is_none());
+        }
         let class = Class {
             kind: sides.kind(),
             is_legacy: is_legacy(&entry.scope),

@@ -8,6 +8,9 @@ impl Reason {
     pub fn sentence(self) -> &'static str {
         match self {
             Self::NotRead => "This release does not read it, so nothing changes until Eigent is upgraded.",
+            Self::NeverMatched => {
+                "Eigent never matches an entry under this platform alias, so no task uses it."
+            }
             Self::ReplacesStandIn => {
                 "This blocks only Runs that started on the stand-in revision, if it was ever deployed."
             }

@@ -8,7 +8,7 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::{Document, Slot};
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Basis, Catalog, Release, Rules};
-use crate::upstream::wire::Bases;
+use crate::upstream::models::Models;
 
 /// A version of the catalog on which tasks may have started.
 #[derive(Clone, Debug)]
@@ -102,8 +102,7 @@ pub struct Deployed {
     pub journals: Arc<[Journal]>,
     /// What could not be read. A plan that lacks anything is never safe.
     pub gaps: Vec<String>,
-    /// What the inventories say that each deployment runs.
-    pub bases: Arc<Bases>,
+    pub models: Models,
 }
 
 impl Deployed {
@@ -118,7 +117,7 @@ impl Deployed {
             releases: vec![rules.clone()],
             journals: [].into(),
             gaps: Vec::new(),
-            bases: Arc::default(),
+            models: Models::default(),
         }
     }
 

@@ -6,11 +6,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::deployed::{Deployed, Version};
 use super::runs::RunsImpact;
-use super::tasks::{Arrival, TaskJudge, Tasks};
+use super::tasks::{TaskJudge, Tasks};
 use crate::base::text::now;
 use crate::catalog::impact::{ChangeKind, ComparedFile, Comparison, EntryChange, InvalidEntry, Presence};
 use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::eigent::{Effort, Field, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Field, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::wire::Arrival;
 
 /// A copy of a journal says nothing of the Runs that were interrupted since.
 pub const FRESH_SECONDS: f64 = 24.0 * 3600.0;
@@ -45,18 +46,15 @@ impl PlanEntry {
         self.change.scope()
     }
 
-    /// Where each effort of a new task ends up.
-    pub fn arrivals(&self) -> [Arrival; 5] {
-        if self.tasks.breakage.is_some() {
-            return [Arrival::Fails; 5];
-        }
-        let mapped = |effort| self.change.entry().mapping.get(effort).map_or(Arrival::Refused, Arrival::Sent);
-        self.tasks.arrivals.map_or(Effort::ALL.map(mapped), |arrivals| arrivals.map(|it| it.after))
+    /// How a new task would end at each effort. `None` if the entry behaves as it did.
+    pub fn arrivals(&self) -> Option<[Arrival; 5]> {
+        Some(self.tasks.arrivals?.map(|arrival| arrival.after))
     }
 
     /// Whether a Run on this model, if there were one, could not resume.
     pub fn could_strand(&self) -> bool {
-        self.change.verdict() == Verdict::Blocked && !self.is_unknown
+        let has_no_tasks = self.change.before().is_none() && self.tasks.failed_already;
+        self.change.verdict() == Verdict::Blocked && !self.is_unknown && !has_no_tasks
     }
 
     /// Journals may be incomplete, so a changed digest needs a yes whatever they say.
@@ -105,11 +103,11 @@ impl Plan {
 
         let has_unjudged = runs.as_ref().is_some_and(|runs| runs.unjudged() > 0);
         let (mut entries, mut by_scope) = (Vec::<PlanEntry>::new(), HashMap::<Scope, usize>::default());
-        let mut judge = TaskJudge::default();
+        let mut judge = TaskJudge::new(&deployed.releases, &deployed.models, is_override);
         for (version, comparison) in comparisons.iter().enumerate() {
             for change in comparison.changes().iter().filter(|change| is_wanted(change.scope())) {
                 let mut entry = PlanEntry {
-                    tasks: judge.judge(change, is_override, &deployed),
+                    tasks: judge.judge(change),
                     stranded: runs.as_ref().map(|runs| runs.stranded_on(change.scope())),
                     is_unknown: deployed.versions[version].is_built_in
                         && change.replaces_stand_in()
@@ -124,7 +122,7 @@ impl Plan {
                 entry.safety = safety_of(&entry, are_runs_outdated || has_unjudged);
                 entry.must_wait = entry.safety == Safety::Harmful || has_unjudged && entry.could_strand();
                 let weight =
-                    |entry: &PlanEntry| (entry.safety, entry.change.blocks(), entry.tasks.stops().len());
+                    |entry: &PlanEntry| (entry.safety, entry.change.blocks(), entry.tasks.stops.len());
                 let at = *by_scope.entry(change.scope().clone()).or_insert(entries.len());
                 match entries.get_mut(at) {
                     None => entries.push(entry),
@@ -201,16 +199,11 @@ impl Plan {
 
 fn safety_of(entry: &PlanEntry, may_miss_runs: bool) -> Safety {
     let tasks = &entry.tasks;
-    if entry.stranded > Some(0) || tasks.breakage.is_some() {
+    if entry.stranded > Some(0) || !tasks.failing.is_empty() {
         return Safety::Harmful;
     }
-    let loses_efforts =
-        !tasks.stops_by_release.is_empty() || !tasks.unsent.is_empty() || tasks.needs_responses.is_some();
+    let loses_efforts = !tasks.rejected.is_empty() || !tasks.unsent.is_empty() || !tasks.untried.is_empty();
     let may_strand = entry.could_strand() && (entry.stranded.is_none() || may_miss_runs);
-    let is_removed = entry.change.kind() == ChangeKind::Removed;
-    if loses_efforts || may_strand || is_removed || tasks.is_unknown || entry.is_unknown {
-        Safety::Caution
-    } else {
-        Safety::Safe
-    }
+    let is_removed = entry.change.kind() == ChangeKind::Removed && entry.change.blocks();
+    if loses_efforts || may_strand || is_removed || entry.is_unknown { Safety::Caution } else { Safety::Safe }
 }

@@ -17,5 +17,5 @@ pub use deployed::{Deployed, Journal, Laptop, Version};
 pub use judge::{Plan, PlanEntry, Safety};
 pub use laptops::LaptopRow;
 pub use runs::{JOURNAL_CAVEAT, RunImpact, RunsImpact};
-pub use tasks::Arrival;
+
 pub use words::Judgement;

@@ -1,194 +1,200 @@
 //! What a change to one entry does to new tasks, at each effort and under each release.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use crate::catalog::document::Edit;
-use crate::catalog::impact::{BeforeAfter, EntryChange};
-use crate::catalog::plan::Deployed;
+use crate::catalog::impact::{BeforeAfter, ChangeKind, EntryChange, behaves_like, is_never_matched};
+use crate::upstream::camel::Delivery;
 use crate::upstream::eigent::{
-    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Transport, is_legacy, transport_without_entry,
+    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Transport, is_legacy,
+    transport_without_entry,
 };
-use crate::upstream::wire::{Grid, Outcome, Serving, Trip};
-use crate::upstream::{model_name, wire};
+use crate::upstream::models::Models;
+use crate::upstream::wire::{Arrival, Behaviour, End, Grid, GridColumn, ProviderFailure, Trip};
 
-/// Where a task's effort ends up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arrival {
-    Sent(Effort),
-    /// The task runs with no effort on the wire.
-    Unsent,
-    /// What the client does is not established.
-    Unknown,
-    Refused,
-    Fails,
+/// Some efforts, and why they are singled out. `None` among them is Default.
+#[derive(Debug, Default)]
+pub struct Affected {
+    pub efforts: BTreeSet<Option<Effort>>,
+    /// Whole sentences.
+    pub reason: String,
 }
 
-impl Arrival {
-    fn of(trip: &Trip) -> Self {
-        match trip.outcome() {
-            Outcome::Rejected => Self::Refused,
-            Outcome::NotEstablished => Self::Unknown,
-            outcome if outcome.is_failure() => Self::Fails,
-            _ => trip.sent().and_then(Effort::parse).map_or(Self::Unsent, Self::Sent),
+impl Affected {
+    pub fn is_empty(&self) -> bool {
+        self.efforts.is_empty()
+    }
+
+    fn add(&mut self, trip: &Trip) {
+        if self.is_empty() {
+            self.reason = trip.provider_reason().or_else(|| trip.client_reason()).unwrap_or_default();
         }
+        self.efforts.insert(trip.asked);
     }
-
-    /// With tools and ordinary settings. It hashes nothing, so a list can ask for each row.
-    pub fn of_entry(entry: &Entry) -> [Self; 5] {
-        use wire::ClientTrouble::*;
-        let trouble = wire::trouble(entry);
-        Effort::ALL.map(|effort| match (entry.mapping.get(effort), &trouble) {
-            (None, _) => Self::Refused,
-            (_, Some(UnknownPlatform { .. } | Fails { every_task: true, .. })) => Self::Fails,
-            (_, Some(EffortDropped { every_task: true, .. })) => Self::Unsent,
-            (Some(sent), _) => Self::Sent(sent),
-        })
-    }
-
-    fn runs(self) -> bool {
-        !matches!(self, Self::Refused | Self::Fails)
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Breakage {
-    /// With the client's reason.
-    Fails(String),
-    /// The server keeps no responses, and the task's tools go to Responses.
-    Forgotten,
 }
 
 #[derive(Debug, Default)]
 pub struct Tasks {
-    /// Of a task with tools, under the newest release in use. `None` if the entry behaves as it did.
+    /// Of a task, under the newest release in use. `None` if the entry behaves as it did.
     pub arrivals: Option<[BeforeAfter<Arrival>; 5]>,
-    /// The efforts that run today and would not, ascending, for each release that has any.
-    pub stops_by_release: Vec<(Release, Vec<Effort>)>,
-    /// The efforts that reach the wire today, and would run without.
-    pub unsent: Vec<Effort>,
-    /// What would happen to every task.
-    pub breakage: Option<Breakage>,
-    pub is_unknown: bool,
-    /// Tools would go to Chat Completions, where the model that the name suggests refuses them.
-    pub needs_responses: Option<&'static str>,
-    /// Tools would move to Responses on a server that may not keep a task.
-    pub second_turn: Option<String>,
+    /// The efforts that work today and would not, at whichever stage.
+    pub stops: BTreeSet<Effort>,
+    /// Those of them that Eigent itself would reject, for each release that has any.
+    pub rejected: Vec<(Release, BTreeSet<Effort>)>,
+    /// They are sent today, and would run without an effort.
+    pub unsent: BTreeSet<Effort>,
+    /// They work today, and would be sent in a way that is not known to work.
+    pub untried: Affected,
+    /// They would newly be sent in a way that is known to fail.
+    pub failing: Affected,
+    /// No task would finish, whatever its effort.
+    pub fails_every_task: bool,
+    /// The server would lose them after the first tool call.
+    pub loses_tasks: bool,
+    /// No task finishes today, so none is worth resuming.
+    pub failed_already: bool,
+}
+
+/// What the provider is asked, or would be if the client's part were established.
+fn request_of(trip: &Trip) -> Option<(Transport, Option<&str>)> {
+    let End::Handed { built, delivery } = &trip.end else { return None };
+    let effort = if *delivery == Delivery::NotEstablished { built.sent.as_deref() } else { trip.sent() };
+    Some((built.capability.transport, effort))
 }
 
 impl Tasks {
-    pub fn stops(&self) -> Vec<Effort> {
-        let stops =
-            |effort: &Effort| self.stops_by_release.iter().any(|(_, efforts)| efforts.contains(effort));
-        Effort::ALL.into_iter().filter(stops).collect()
-    }
-
-    /// Each effort that would be refused, with the nearest level that the entry sends.
+    /// Each effort that Eigent would reject, with the nearest one that the entry sends.
     pub fn nearest(&self, entry: &Entry) -> Vec<(Effort, Effort)> {
-        let (onto, stops) = (Mapping::onto(&entry.mapping.sent_levels()), self.stops());
-        let is_refused = |effort| stops.contains(&effort) && entry.mapping.get(effort).is_none();
-        onto.iter().filter(|&(effort, _)| self.breakage.is_none() && is_refused(effort)).collect()
+        if self.fails_every_task {
+            return Vec::new();
+        }
+        let onto = Mapping::onto(&entry.mapping.sent_levels());
+        onto.iter()
+            .filter(|(effort, _)| self.stops.contains(effort) && entry.mapping.get(*effort).is_none())
+            .collect()
     }
 
     pub fn nearest_edits(&self, entry: &Entry) -> Vec<Edit> {
         self.nearest(entry).into_iter().flat_map(Edit::sending).collect()
     }
 
-    fn of(change: &EntryChange, is_override: bool, deployed: &Deployed) -> Self {
-        let (scope, mut tasks) = (change.scope(), Self::default());
-        for rules in deployed.releases.iter().filter(|rules| rules.release().reads_catalogs) {
-            let grids = BeforeAfter { before: change.before(), after: change.after() }.map(|entry| {
-                let as_override =
-                    entry.filter(|_| is_override).map(|entry| entry.to_value()).unwrap_or_default();
-                let choice = ModelChoice { capability_override: as_override, ..ModelChoice::of_scope(scope) };
-                Grid::new(Some(&Catalog::new("r".to_owned(), entry.cloned())), &choice, rules)
-            });
-            let at = |tools: bool, effort| {
-                let grids = BeforeAfter { before: &grids.before, after: &grids.after };
-                grids.map(|grid| Arrival::of(grid.columns[usize::from(tools)].trip(effort)))
-            };
-            let those = |holds: fn(BeforeAfter<Arrival>) -> bool| {
-                Vec::from_iter(
-                    Effort::ALL
-                        .into_iter()
-                        .filter(|&effort| holds(at(true, Some(effort))) || holds(at(false, Some(effort)))),
-                )
-            };
-            let stops = those(|it| it.before.runs() && !it.after.runs());
-            tasks.stops_by_release.extend((!stops.is_empty()).then_some((rules.release(), stops)));
-            tasks.unsent.extend(those(|it| {
-                matches!(it, BeforeAfter { before: Arrival::Sent(_), after: Arrival::Unsent })
-            }));
-            tasks.is_unknown |= !those(|it| it.after == Arrival::Unknown).is_empty();
-            tasks.arrivals = Some(Effort::ALL.map(|effort| at(true, Some(effort))));
+    fn add_release(&mut self, release: Release, kind: ChangeKind, grids: &BeforeAfter<Grid>) {
+        let with_tools = BeforeAfter { before: grids.before.with_tools(), after: grids.after.with_tools() };
+        let mut rejected = BTreeSet::new();
+        for (before, after) in grids.before.columns.iter().zip(&grids.after.columns).rev() {
+            self.add_column(kind, BeforeAfter { before, after }, &mut rejected);
+        }
+        if !rejected.is_empty() {
+            self.rejected.push((release, rejected));
+        }
+        let is_lost = |trip: &Trip| matches!(trip.provider_failures(), [ProviderFailure::TaskLost(_)]);
+        let all_fail = with_tools.map(|column| column.trips().iter().all(Trip::fails));
+        self.failed_already &= all_fail.before;
+        self.fails_every_task |= all_fail.after;
+        self.loses_tasks |= all_fail.after && is_lost(with_tools.after.trip(None));
+        self.arrivals =
+            Some(Effort::ALL.map(|effort| with_tools.map(|column| column.trip(Some(effort)).arrival())));
+    }
 
-            let all = Grid::ROWS.map(|effort| at(true, effort));
-            let trouble = |grid: &Grid| grid.columns[1].trip(None).tools_trouble(deployed.bases.get(scope));
-            let forgets = |grid: &Grid| trouble(grid).is_some_and(|it| it.transport == Transport::Responses);
-            let is_on_responses =
-                |grid: &Grid| grid.capability().is_some_and(|it| it.transport == Transport::Responses);
-            tasks.needs_responses = trouble(&grids.after)
-                .filter(|it| it.transport == Transport::Chat)
-                .and_then(|it| it.needs_responses);
-            if is_on_responses(&grids.after) && !is_on_responses(&grids.before) {
-                tasks.second_turn = wire::second_turn_caveat(&scope.platform);
+    fn add_column(
+        &mut self,
+        kind: ChangeKind,
+        columns: BeforeAfter<&GridColumn>,
+        rejected: &mut BTreeSet<Effort>,
+    ) {
+        // What Eigent sends today counts as working, unless it is known to fail.
+        let working: Vec<_> =
+            columns.before.trips().iter().filter(|trip| !trip.fails()).map(request_of).collect();
+        for (before, after) in columns.before.trips().iter().zip(columns.after.trips()) {
+            let worked = !before.fails();
+            if worked && after.fails() {
+                self.stops.extend(after.asked);
             }
-            let worked =
-                change.before().is_none() || all.iter().any(|it| it.before.runs()) && !forgets(&grids.before);
-            if worked && all.iter().all(|it| !it.after.runs()) {
-                let why = grids.after.reasons().into_iter().next().map(|(reason, _)| reason);
-                tasks.breakage = Some(Breakage::Fails(why.unwrap_or_default()));
-            } else if worked && forgets(&grids.after) {
-                tasks.breakage = Some(Breakage::Forgotten);
+            match after.arrival() {
+                // A new entry has no excuse in that its model failed before.
+                Arrival::Fails if before.arrival() != Arrival::Fails || kind == ChangeKind::Added => {
+                    self.failing.add(after)
+                }
+                Arrival::Rejected if worked && after.end == End::HomePath => self.failing.add(after),
+                Arrival::Rejected if worked => rejected.extend(after.asked),
+                Arrival::Fails | Arrival::Rejected => {}
+                _ if !worked => {}
+                _ if before.sent().is_some() && after.sent().is_none() => self.unsent.extend(after.asked),
+                Arrival::NotKnown(_) if !working.contains(&request_of(after)) => self.untried.add(after),
+                Arrival::NotKnown(_) | Arrival::Works(_) => {}
             }
         }
-        tasks.unsent.sort();
-        tasks.unsent.dedup();
-        tasks
     }
 }
 
-/// All that the way to the wire depends on. A fleet has few of these, and following one hashes many digests.
+/// All that the trips of a change depend on. A fleet has few of these.
 #[derive(PartialEq, Eq, Hash)]
-struct Behaviour {
-    platform: String,
-    without_entry: (bool, Transport),
-    /// What the name says of the model.
-    name: (Option<&'static str>, bool),
-    serving: Option<Serving>,
-    entries: BeforeAfter<Option<Sending>>,
+struct ChangeClass {
+    entries: BeforeAfter<Option<Behaviour>>,
+    is_legacy: bool,
+    transport_without_entry: Transport,
 }
 
-/// An entry's mapping, its default, and its transports without and with tools.
-type Sending = ([Option<Effort>; 5], Effort, [Transport; 2]);
-
-#[derive(Default)]
-pub(super) struct TaskJudge {
-    known: HashMap<Behaviour, Arc<Tasks>>,
+pub(super) struct TaskJudge<'a> {
+    releases: &'a [Rules],
+    models: &'a Models,
+    is_override: bool,
+    known: HashMap<ChangeClass, Arc<Tasks>>,
     unchanged: Arc<Tasks>,
 }
 
-impl TaskJudge {
-    pub fn judge(&mut self, change: &EntryChange, is_override: bool, deployed: &Deployed) -> Arc<Tasks> {
-        let of_entry = |entry: &Arc<Entry>| {
-            let transports = [false, true].map(|tools| entry.transport(tools, None));
-            (Effort::ALL.map(|effort| entry.mapping.get(effort)), entry.default_effort, transports)
-        };
-        let entries =
-            BeforeAfter { before: change.before(), after: change.after() }.map(|side| side.map(of_entry));
-        if entries.before == entries.after {
+impl<'a> TaskJudge<'a> {
+    pub fn new(releases: &'a [Rules], models: &'a Models, is_override: bool) -> Self {
+        Self { releases, models, is_override, known: HashMap::default(), unchanged: Arc::default() }
+    }
+
+    pub fn judge(&mut self, change: &EntryChange) -> Arc<Tasks> {
+        let (scope, entries) =
+            (change.scope(), BeforeAfter { before: change.before(), after: change.after() });
+        let is_alike =
+            entries.before.zip(entries.after).is_some_and(|(before, after)| behaves_like(before, after));
+        if is_alike || is_never_matched(scope) {
             return self.unchanged.clone();
         }
-        let scope = change.scope();
-        let without_entry = (is_legacy(scope), transport_without_entry(scope));
-        let behaviour = Behaviour {
-            platform: scope.platform.to_string(),
-            without_entry,
-            entries,
-            serving: deployed.bases.get(scope).cloned(),
-            name: (wire::base_needing_responses(&scope.model), model_name::is_home_path(&scope.model)),
+        let class = ChangeClass {
+            entries: entries.map(|side| side.map(|entry| Behaviour::of(entry, self.models))),
+            is_legacy: is_legacy(scope),
+            transport_without_entry: transport_without_entry(scope),
         };
-        self.known.entry(behaviour).or_insert_with(|| Tasks::of(change, is_override, deployed).into()).clone()
+        if let Some(tasks) = self.known.get(&class) {
+            return tasks.clone();
+        }
+        let tasks = Arc::new(self.follow(change));
+        self.known.insert(class, tasks.clone());
+        tasks
+    }
+
+    fn follow(&self, change: &EntryChange) -> Tasks {
+        let (scope, entries) =
+            (change.scope(), BeforeAfter { before: change.before(), after: change.after() });
+        // The deployment runs one model, with an entry or without, so either side's revision speaks for both.
+        let revisions = [entries.after, entries.before].map(|side| side.map(|entry| &*entry.revision));
+        let models = match self.models.serving(scope, self.models.first_recording(revisions)).base {
+            Some(base) => &self.models.with_base(scope.clone(), &base.name),
+            None => self.models,
+        };
+        let releases: Vec<_> = self.releases.iter().filter(|rules| rules.release().reads_catalogs).collect();
+        let mut tasks = Tasks { failed_already: !releases.is_empty(), ..Tasks::default() };
+        for rules in releases {
+            let grids = entries.map(|entry| {
+                let mut request = ModelChoice::of_scope(scope);
+                if let Some(entry) = entry
+                    && self.is_override
+                {
+                    request.capability_override = entry.to_value();
+                }
+                Grid::new(Some(&Catalog::new(String::new(), entry.cloned())), &request, rules, models)
+            });
+            tasks.add_release(rules.release(), change.kind(), &grids);
+        }
+        tasks
     }
 }

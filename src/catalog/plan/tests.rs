@@ -14,6 +14,7 @@ use crate::upstream::eigent::resume::{Pinned, Run};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Scope, Transport,
 };
+use crate::upstream::models::Models;
 use crate::upstream::wire::Grid;
 
 pub fn deployed(document: &Document, runs: Option<&[Arc<Run>]>) -> Deployed {
@@ -37,7 +38,7 @@ fn three_levels(platform: &str, model: &str) -> Entry {
     Entry {
         mapping: Mapping::identity(&efforts),
         efforts,
-        ..starting_entry(&Base::usual_levels(), platform, model).entry
+        ..starting_entry(&Base::usual_efforts(), platform, model, Models::built_in()).entry
     }
 }
 
@@ -51,7 +52,8 @@ fn three_levels_stop_what_was_clamped_and_the_nearest_level_cures_that() {
     let cured =
         Proposal::sending_nearest(&plan.entries[0]).unwrap().tried_on(&after, Rules::newest()).unwrap();
     assert_eq!(Plan::new(team(Some(&[])), &cured).judgement().safety, Safety::Safe);
-    let by_default = with(starting_entry(&Base::usual_levels(), "azure", "o3-east").entry);
+    let by_default =
+        with(starting_entry(&Base::usual_efforts(), "azure", "o3-east", Models::built_in()).entry);
     assert_eq!(Plan::new(team(Some(&[])), &by_default).judgement().tone, Tone::Good);
 }
 
@@ -60,7 +62,7 @@ fn what_stops_is_told_for_each_release() {
     let releases = vec![Rules::of(Release::V1_0_5), Rules::of(Release::Newest)];
     let plan = Plan::new(Deployed { releases, ..team(None) }, &with(three_levels("gemini", "fern")));
     // 1.0.5 refuses those efforts already.
-    assert_eq!(plan.entries[0].tasks.stops_by_release, [(Release::Newest, vec![Effort::Xhigh, Effort::Max])]);
+    assert_eq!(plan.entries[0].tasks.rejected, [(Release::Newest, [Effort::Xhigh, Effort::Max].into())]);
     assert!(plan.entries[0].could_strand(), "and it makes no exception for a model that ran unregistered");
 }
 
@@ -83,7 +85,9 @@ fn an_addition_on_which_every_task_fails_or_is_forgotten_is_harmful() {
             "{judgement:?}"
         );
     }
-    let copy = starting_entry(&Base::Entry(on_responses("azure").into()), "ollama", "fern").entry;
+    let copy =
+        starting_entry(&Base::Entry(on_responses("azure").into()), "ollama", "fern", Models::built_in())
+            .entry;
     assert_eq!(copy.transports, [Transport::Chat]);
 }
 
@@ -146,15 +150,17 @@ fn what_stops_is_what_following_each_effort_shows_and_the_verdict_is_the_worst_e
         let plan = Plan::new(Deployed { releases: releases.clone(), ..known }, &after);
         for scope in scopes() {
             let grids = |rules| {
-                [&before, &after]
-                    .map(|catalog| Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules))
+                [&before, &after].map(|catalog| {
+                    Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in())
+                })
             };
             let grids: Vec<_> = releases.iter().map(grids).collect();
             let stops = |&effort: &Effort| {
                 let fails = |grid: &Grid, tools: usize| grid.columns[tools].trip(Some(effort)).fails();
                 grids.iter().any(|[was, is]| (0..2).any(|tools| !fails(was, tools) && fails(is, tools)))
             };
-            let named = plan.find(&scope).map(|entry| entry.tasks.stops()).unwrap_or_default();
+            let named =
+                plan.find(&scope).map(|entry| Vec::from_iter(entry.tasks.stops.clone())).unwrap_or_default();
             assert_eq!(named, Vec::from_iter(Effort::ALL.into_iter().filter(stops)), "seed {seed}: {scope}");
         }
         let worst = plan.entries.first().map_or(Safety::Safe, |entry| entry.safety);

@@ -1,16 +1,18 @@
 //! A plan's verdict, with the sentences that give its reasons.
 
+use std::collections::BTreeSet;
+
 use super::deployed::Deployed;
 use super::judge::{Plan, PlanEntry, Safety};
 use super::runs::{DEPENDS, RunImpact, RunsImpact};
-use super::tasks::{Arrival, Breakage};
+
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{age, count, join, now, some_of};
 use crate::catalog::impact::ChangeKind;
 use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::eigent::{Effort, NO_CATALOGS, Release, STAND_IN_MODEL};
-use crate::upstream::wire::STORE_CURE;
+use crate::upstream::eigent::{Effort, NO_CATALOGS, STAND_IN_MODEL};
+use crate::upstream::wire::Arrival;
 
 impl Safety {
     pub fn label(self) -> &'static str {
@@ -109,28 +111,55 @@ impl Plan {
             return vec![format!("{subject} refuses this file, so {result}.")];
         }
         let stranded = Some(self.stranded()).filter(|&runs| runs > 0);
-        let fail = self.those(|entry| matches!(entry.tasks.breakage, Some(Breakage::Fails(_))));
-        let forgotten = self.those(|entry| entry.tasks.breakage == Some(Breakage::Forgotten));
-        let harms = [
-            stranded.map(|runs| {
-                format!("{} could not resume.", count(runs, "interrupted Run", "interrupted Runs"))
-            }),
-            fail.map(|those| format!("Every task on {those} would fail.")),
-            forgotten.map(|those| format!("Every task on {those} would be lost after its first tool call.")),
-        ];
-        harms.into_iter().flatten().collect()
+        let stranded = stranded
+            .map(|runs| format!("{} could not resume.", count(runs, "interrupted Run", "interrupted Runs")));
+        let failing = self.for_each_kind(|entry| {
+            let tasks = &entry.tasks;
+            (!tasks.failing.is_empty()).then(|| match (tasks.fails_every_task, tasks.loses_tasks) {
+                (true, true) => ("Every task on ".to_owned(), " would be lost after its first tool call."),
+                (true, false) => ("Every task on ".to_owned(), " would fail."),
+                (false, _) => (format!("{} would fail on ", efforts_text(&tasks.failing.efforts)), "."),
+            })
+        });
+        stranded.into_iter().chain(failing).collect()
+    }
+
+    /// One sentence for each group of entries that have the same to say. `around` gives the words before and after their names.
+    fn for_each_kind(&self, around: impl Fn(&PlanEntry) -> Option<(String, &'static str)>) -> Vec<String> {
+        let mut groups: Vec<((String, &str), &PlanEntry, usize)> = Vec::new();
+        for entry in &self.entries {
+            let Some(words) = around(entry) else { continue };
+            match groups.iter_mut().find(|(known, ..)| *known == words) {
+                Some((.., size)) => *size += 1,
+                None => groups.push((words, entry, 1)),
+            }
+        }
+        let sentence = |((before, after), first, size): ((String, &str), &PlanEntry, usize)| match size {
+            1 => format!("{before}{}{after}", first.scope()),
+            _ => format!("{before}{size} models{after}"),
+        };
+        groups.into_iter().map(sentence).collect()
     }
 
     fn cautions(&self) -> Vec<String> {
-        let efforts = |of: fn(&PlanEntry) -> Vec<Effort>| {
-            let has = |effort: &Effort| self.entries.iter().any(|entry| of(entry).contains(effort));
-            let efforts: Vec<_> = Effort::ALL.into_iter().filter(has).collect();
-            let named =
-                if efforts.len() == Effort::ALL.len() { "Every effort".to_owned() } else { join(efforts) };
-            Some((named, self.those(|entry| !of(entry).is_empty())?))
-        };
-        let stops =
-            efforts(|entry| if entry.tasks.breakage.is_none() { entry.tasks.stops() } else { Vec::new() });
+        let rejected = self.for_each_kind(|entry| {
+            let efforts: BTreeSet<_> =
+                entry.tasks.rejected.iter().flat_map(|(_, efforts)| efforts).copied().map(Some).collect();
+            (!efforts.is_empty() && !entry.tasks.fails_every_task)
+                .then(|| (format!("{} would stop working on ", efforts_text(&efforts)), "."))
+        });
+        let unsent = self.for_each_kind(|entry| {
+            (!entry.tasks.unsent.is_empty()).then(|| (String::new(), " would stop receiving an effort."))
+        });
+        let untried = self.for_each_kind(|entry| {
+            let untried = &entry.tasks.untried;
+            (!untried.is_empty()).then(|| {
+                (
+                    format!("{} would be sent to ", efforts_text(&untried.efforts)),
+                    " in a way that isn't known to work.",
+                )
+            })
+        });
         let unseen = match &self.runs {
             None if self.deployed.baseline().checked.is_override => {
                 Some("no journal can tell if there are any")
@@ -145,19 +174,24 @@ impl Plan {
         let unjudged = unjudged.map(RunsImpact::unjudged).filter(|&runs| runs > 0);
         let invalid = Some(&self.invalid).filter(|invalid| !invalid.is_empty());
         let cautions = [
-            stops.map(|(efforts, those)| format!("{efforts} would stop working on {those}.")),
+
             at_risk(false).map(|(those, why)| format!("Interrupted Runs on {those} could not resume, and {why}.")),
-            self.those(|entry| entry.change.kind() == ChangeKind::Removed).map(|those| format!("{those} would have no entry.")),
-            efforts(|entry| entry.tasks.unsent.clone()).map(|(efforts, those)| format!("{efforts} would no longer be sent to {those}.")),
+            self.those(|entry| entry.change.kind() == ChangeKind::Removed && entry.change.blocks()).map(|those| format!("{those} would have no entry.")),
             at_risk(true).map(|(those, why)| format!("If {those} ran without an entry, those Runs could not resume, and {why}.")),
             self.deploys_stand_in.then(|| format!("Eigent's own files were not found here, so the {STAND_IN_MODEL} entries have a stand-in revision. Runs that were interrupted on {STAND_IN_MODEL} could not resume.")),
             self.those(|entry| entry.is_unknown).map(|those| format!("Eigent's own files were not found here, so the built-in revision of {those} is not known.")),
-            self.those(|entry| entry.tasks.needs_responses.is_some()).map(|those| format!("Tools would go to Chat Completions on {those}, where the provider refuses them.")),
-self.those(|entry| entry.tasks.is_unknown).map(|those| format!("What the client does on {those} is not established.")),
             invalid.map(|invalid| format!("Not compared, being invalid before or after: {}.", some_of(invalid.iter().map(|it| &it.scope), 5))),
             unjudged.map(|runs| format!("{} be judged.", count(runs, "Run cannot", "Runs cannot"))),
         ];
-        self.deployed.gaps.iter().cloned().chain(cautions.into_iter().flatten()).collect()
+        self.deployed
+            .gaps
+            .iter()
+            .cloned()
+            .chain(rejected)
+            .chain(untried)
+            .chain(cautions.into_iter().flatten())
+            .chain(unsent)
+            .collect()
     }
 
     /// What the change does to the interrupted Runs on its model.
@@ -172,6 +206,9 @@ self.those(|entry| entry.tasks.is_unknown).map(|those| format!("What the client 
                 (Tone::Bad, format!("{stranded} stranded: {}", some_of(projects, 3)))
             }
             _ if entry.is_unknown => (Tone::Warn, "Not known".to_owned()),
+            (_, Verdict::Blocked) if !entry.could_strand() => {
+                (Tone::Neutral, "None worth resuming, since every task fails today".to_owned())
+            }
             (Some(_), Verdict::Blocked) => (Tone::Neutral, "None known".to_owned()),
             (None, Verdict::Blocked) if entry.change.before().is_none() => {
                 (Tone::Warn, "Blocked, if it has run".to_owned())
@@ -192,34 +229,42 @@ self.those(|entry| entry.tasks.is_unknown).map(|those| format!("What the client 
     /// What the change does to new tasks on its model.
     pub fn tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let tasks = &entry.tasks;
-        let stop = |(release, efforts): &(Release, Vec<Effort>)| {
-            let named =
-                if efforts.len() == Effort::ALL.len() { "every effort".to_owned() } else { join(efforts) };
-            format!("{named} would stop on Eigent {}", release.label)
-        };
-        let mut parts: Vec<_> = tasks.stops_by_release.iter().map(stop).collect();
-        parts.extend(
-            (!tasks.unsent.is_empty()).then(|| format!("{} would no longer be sent", join(&tasks.unsent))),
-        );
-        parts.extend(tasks.is_unknown.then(|| "What its client does is not established".to_owned()));
-        parts.extend(tasks.needs_responses.map(|base| format!("{base} refuses tools on Chat Completions")));
-        match &tasks.breakage {
-            Some(Breakage::Fails(why)) => {
-                (Tone::Bad, format!("Every task fails. {}", why.trim_end_matches('.')))
-            }
-            Some(Breakage::Forgotten) => (
-                Tone::Bad,
-                format!(
-                    "Every task is lost after a tool call: this server keeps no responses. {STORE_CURE} cures that"
-                ),
-            ),
-            None if !parts.is_empty() => (Tone::Warn, parts.join("; ")),
-            None => (
-                Tone::Neutral,
-                Vec::from_iter([harmless_text(entry)].into_iter().chain(tasks.second_turn.clone()))
-                    .join(". "),
-            ),
+        if !tasks.failing.is_empty() {
+            let what = if tasks.fails_every_task {
+                "Every task".to_owned()
+            } else {
+                efforts_text(&tasks.failing.efforts)
+            };
+            return (Tone::Bad, format!("{what} would fail. {}", tasks.failing.reason.trim_end_matches('.')));
         }
+        let mut parts = Vec::new();
+        for (release, efforts) in &tasks.rejected {
+            parts.push(format!(
+                "{} would be rejected by Eigent {}",
+                efforts_text(&efforts.iter().copied().map(Some).collect()),
+                release.label
+            ));
+        }
+        if !tasks.unsent.is_empty() {
+            parts.push(format!("{} would no longer be sent", join(&tasks.unsent)));
+        }
+        if !tasks.untried.is_empty() {
+            parts.push(format!(
+                "{}. Not known to work: {}",
+                harmless_text(entry),
+                tasks.untried.reason.trim_end_matches('.')
+            ));
+        }
+        if parts.is_empty() { (Tone::Neutral, harmless_text(entry)) } else { (Tone::Warn, parts.join(". ")) }
+    }
+}
+
+/// "xhigh and max". Default is named only where it stands alone.
+fn efforts_text(efforts: &BTreeSet<Option<Effort>>) -> String {
+    match efforts.iter().flatten().count() {
+        0 => "The default effort".to_owned(),
+        5 => "Every effort".to_owned(),
+        _ => join(efforts.iter().flatten()),
     }
 }
 
@@ -228,8 +273,12 @@ fn harmless_text(entry: &PlanEntry) -> String {
     let (mut as_asked, mut parts) = (Vec::new(), Vec::new());
     for (effort, arrival) in arrivals.filter(|(_, arrival)| arrival.before != arrival.after) {
         match arrival.after {
-            Arrival::Sent(sent) if sent == effort => as_asked.push(effort),
-            Arrival::Sent(sent) => parts.push(format!("{effort} as {sent}")),
+            Arrival::Works(Some(sent)) | Arrival::NotKnown(Some(sent)) if sent == effort => {
+                as_asked.push(effort)
+            }
+            Arrival::Works(Some(sent)) | Arrival::NotKnown(Some(sent)) => {
+                parts.push(format!("{effort} as {sent}"))
+            }
             _ => {}
         }
     }

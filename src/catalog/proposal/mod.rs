@@ -7,17 +7,17 @@ mod draft;
 mod new_entry;
 mod promotion;
 mod restore;
-mod seed;
+
 mod steps;
 #[cfg(test)]
 mod tests;
 mod vetted;
 
-pub use base::{Base, BaseKind, ModelNames, Summary};
+pub use base::{Base, CustomModel};
 pub use common::{Common, Shared, family};
 pub use draft::ProposalError;
 pub use new_entry::{EntryNote, NewEntry, names_in, starting_entry};
 pub use promotion::{Offer, OfferKind, Promotion, PromotionKind};
-pub use seed::Seed;
+
 pub use steps::{EntryContent, Placement, Proposal, Step};
 pub use vetted::EntryWarning;

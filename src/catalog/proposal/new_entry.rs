@@ -4,17 +4,16 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use super::base::{Base, Description};
+use super::base::Base;
 use crate::base::text::join;
 use crate::catalog::document::{Edit, edited, first_revision};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Field, Mapping, ModelChoice, Rules, Scope, Transport, names,
     transport_without_entry,
 };
-use crate::upstream::inventory::lists::Stated;
+use crate::upstream::models::{Model, Models, NeedsResponses, Route, Serving};
 use crate::upstream::platforms::Client;
-use crate::upstream::wire::ToolsTrouble;
-use crate::upstream::{deuz, platforms, wire};
+use crate::upstream::{platforms, wire};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum EntryNote {
@@ -23,20 +22,19 @@ pub enum EntryNote {
         typed: String,
         platform: String,
     },
-    /// The template has a transport that this platform's client lacks.
+    /// The base has a transport on which no task would finish here.
     LeftOut {
         transport: Transport,
         platform: String,
     },
     /// Why, and what does help.
     NoEntryHelps(&'static str),
-    /// The text for Model Parameters, and the levels that Deuz has for this Claude.
+    /// The text for Model Parameters, and the efforts that this Claude is known to take.
     ClaudeParameters {
         text: String,
-        levels: Vec<&'static str>,
+        efforts: Vec<Effort>,
     },
     AzureName,
-    Tools(ToolsTrouble),
 }
 
 impl EntryNote {
@@ -48,7 +46,7 @@ impl EntryNote {
 
     /// Whether the entry will not do what it was asked for.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::NoEntryHelps(_) | Self::Tools(_))
+        matches!(self, Self::NoEntryHelps(_))
     }
 }
 
@@ -58,11 +56,8 @@ impl fmt::Display for EntryNote {
             Self::Alias { typed, platform } => {
                 write!(f, "Eigent looks up requests for {typed} under {platform}.")
             }
-            Self::LeftOut { platform, .. } if platforms::forgets_responses(&names::norm(platform)) => {
-                write!(
-                    f,
-                    "Left out Responses: {platform} keeps no responses, so a task would be lost after a tool call."
-                )
+            Self::LeftOut { platform, .. } if Client::of(&names::norm(platform)).has_responses() => {
+                write!(f, "Left out Responses, on which this server can't finish a task.")
             }
             Self::LeftOut { transport, platform } => {
                 write!(
@@ -72,13 +67,12 @@ impl fmt::Display for EntryNote {
                 )
             }
             Self::NoEntryHelps(why) => f.write_str(why),
-            Self::ClaudeParameters { text, levels } if levels.is_empty() => {
-                write!(f, "For Model Parameters: {text}. Deuz does not say which levels this model takes.")
+            Self::ClaudeParameters { text, efforts } if efforts.is_empty() => {
+                write!(f, "For Model Parameters: {text}. Check that this model takes that effort.")
             }
-            Self::ClaudeParameters { text, levels } => {
-                write!(f, "For Model Parameters: {text}. Deuz lists {} for this model.", join(levels))
+            Self::ClaudeParameters { text, efforts } => {
+                write!(f, "For Model Parameters: {text}. This model takes {}.", join(efforts))
             }
-            Self::Tools(trouble) => trouble.fmt(f),
             Self::AzureName => f.write_str(platforms::AZURE_NAME),
         }
     }
@@ -93,97 +87,132 @@ pub struct NewEntry {
 
 /// An entry for a deployment of `base`, under the names that requests carry, with a revision of its own.
 ///
-/// A copy of an entry keeps its efforts. One made from levels has all five, so that no task which ran is refused.
-/// It has none, and is invalid, if the base gives no levels.
-pub fn starting_entry(base: &Base, platform: &str, model: &str) -> NewEntry {
-    let (typed, model) = (names::strip(platform), names::strip(model));
+/// A copy of an entry keeps its efforts. Any other has all five, so that no task which ran is rejected.
+/// It has none, and is invalid, if the base has none.
+pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) -> NewEntry {
+    let (typed, name) = (names::strip(platform), names::strip(name));
     let platform = platforms::alias(typed);
-    let entry = match base.description() {
-        Err(entry) => entry.renamed(platform, model),
-        Ok(mut said) => {
-            if said.tools.is_none() && needs_responses(base, model).is_some() {
-                said.tools = Some(Stated { value: Transport::Responses, note: String::new() });
+    let scope = Scope::new(platform, name);
+    let mut entry = match base {
+        Base::Entry(entry) => Entry { revision: first_revision(name), ..entry.renamed(platform, name) },
+        Base::Model(model) => {
+            // The team's row for this very deployment goes on top of its model's.
+            let serving = models.with_base(scope.clone(), &model.name).serving(&scope, None);
+            let own = serving.model.as_ref().unwrap_or(model);
+            let mut entry = blank_entry(platform, name, own.certain_efforts(), own.default);
+            route(&mut entry, own.needs_responses, &serving);
+            entry.revision = models.revision_recording(model).unwrap_or(entry.revision);
+            entry
+        }
+        Base::Custom(custom) => {
+            let serving = models.serving(&scope, None);
+            let needs = match custom.tools {
+                Some(Transport::Responses) => Some(NeedsResponses::ForTools(Default::default())),
+                Some(Transport::Chat) => None,
+                None => serving.model.as_ref().and_then(|model| model.needs_responses),
+            };
+            let mut entry = blank_entry(platform, name, &custom.efforts, None);
+            route(&mut entry, needs, &serving);
+            if custom.tools == Some(Transport::Chat) {
+                entry.tools_transport = None;
             }
-            described_entry(&said, platform, model)
+            entry
         }
     };
-    let mut new = NewEntry::fitted(&Entry { revision: first_revision(model), ..entry });
-    let trouble = |base: &str| {
-        ToolsTrouble::of(
-            &new.entry.scope,
-            Some(&wire::Serving { base: Some(base.to_owned()), is_bridged: false }),
-            new.entry.transport(true, None),
-            true,
-        )
-    };
-    if let Some(trouble) = needs_responses(base, model).and_then(trouble) {
-        new.notes.retain(|note| !matches!(note, EntryNote::LeftOut { .. }));
-        new.notes.push(EntryNote::Tools(trouble));
+    if models.serving(&scope, None).route == Route::OnlyResponses {
+        use_only_responses(&mut entry);
     }
+    let mut new = NewEntry::fitted(&entry, models);
     if platform != typed {
         new.notes.insert(0, EntryNote::Alias { typed: typed.to_owned(), platform: platform.to_owned() });
     }
     new
 }
 
-fn needs_responses(base: &Base, model: &str) -> Option<&'static str> {
-    [base.summary().model, model]
-        .into_iter()
-        .find_map(|name| wire::base_needing_responses(&names::norm(name)))
-}
-
-/// Where the source does not say otherwise, the model stays on the transports that it has today. That keeps its
-/// tasks working, and lets its Runs resume where any entry can.
-fn described_entry(said: &Description, platform: &str, model: &str) -> Entry {
-    let (scope, levels) =
-        (Scope::new(platform, model), said.levels.as_ref().map_or(&[][..], |stated| &stated.value));
-    let stated_default =
-        said.default.as_ref().map(|stated| stated.value).filter(|effort| levels.contains(effort));
+/// It stays on the transports that the model has without an entry. That keeps its tasks working, and lets
+/// interrupted ones resume where any entry can.
+fn blank_entry(platform: &str, name: &str, efforts: &[Effort], default: Option<Effort>) -> Entry {
+    let (scope, mapping) = (Scope::new(platform, name), Mapping::onto(efforts));
     let has_both = matches!(Client::of(&scope.platform), Client::OpenAi | Client::Azure);
-    let usual = if has_both { Transport::ALL.to_vec() } else { vec![Transport::Chat] };
-    let mut transports = said.transports.as_ref().map_or(usual, |stated| stated.value.clone());
-    let default_transport = transports.first().copied().unwrap_or(Transport::Chat);
-    let for_tools = said.tools.as_ref().map_or(transport_without_entry(&scope), |stated| stated.value);
-    let tools_transport = (for_tools == Transport::Responses).then_some(for_tools);
-    transports.extend(tools_transport.filter(|tools| !transports.contains(tools)));
-    let mapping = Mapping::onto(levels);
+    let moves_tools = transport_without_entry(&scope) == Transport::Responses;
     Entry {
-        revision: first_revision(model),
+        revision: first_revision(name),
         platform: platform.into(),
-        model: model.into(),
+        model: name.into(),
         scope,
         efforts: mapping.iter().map(|(effort, _)| effort).collect(),
-        default_effort: stated_default.or(Effort::Medium.nearest(levels)).unwrap_or(Effort::Medium),
+        default_effort: default
+            .filter(|default| efforts.contains(default))
+            .or(Effort::Medium.nearest(efforts))
+            .unwrap_or(Effort::Medium),
         mapping,
-        transports,
-        default_transport,
-        tools_transport,
+        transports: if has_both { Transport::ALL.to_vec() } else { vec![Transport::Chat] },
+        default_transport: Transport::Chat,
+        tools_transport: moves_tools.then_some(Transport::Responses),
     }
+}
+
+/// Moves to Responses what has to go there.
+fn route(entry: &mut Entry, needs: Option<NeedsResponses>, serving: &Serving) {
+    match needs {
+        Some(NeedsResponses::Always) => {
+            entry.transports = vec![Transport::Responses];
+            entry.default_transport = Transport::Responses;
+        }
+        Some(NeedsResponses::ForTools(_)) if serving.route != Route::MovesTools => {
+            entry.transports = Transport::ALL.to_vec();
+            entry.tools_transport = Some(Transport::Responses);
+        }
+        Some(NeedsResponses::ForTools(_)) | None => {}
+    }
+}
+
+fn use_only_responses(entry: &mut Entry) {
+    if !entry.transports.contains(&Transport::Responses) {
+        entry.transports.push(Transport::Responses);
+    }
+    entry.default_transport = Transport::Responses;
+    entry.tools_transport = entry.tools_transport.and(Some(Transport::Responses));
 }
 
 impl NewEntry {
     /// An override to start from: the one that is given, or else the model's starting entry. `None` if nothing says
-    /// which model it runs, or if no entry can have these names.
-    pub fn overriding(catalog: Option<&Catalog>, asked: &ModelChoice, rules: &Rules) -> Option<Self> {
-        let (platform, model, catalog) = (&asked.platform, &asked.model, catalog.unwrap_or(rules.built_in()));
-        let (base, revision) = match Entry::from_value(&asked.capability_override) {
+    /// which efforts it takes, or if no entry can have these names.
+    pub fn overriding(
+        catalog: Option<&Catalog>,
+        asked: &ModelChoice,
+        rules: &Rules,
+        models: &Models,
+    ) -> Option<Self> {
+        let (scope, catalog) = (asked.scope(), catalog.unwrap_or(rules.built_in()));
+        let given = Entry::from_value(&asked.capability_override);
+        let base = match (&given, catalog.get(&scope)) {
             // Its spelling and transports are part of the digest, so only an override for another model is changed.
-            Some(entry) if entry.scope == asked.scope() => return Some(Self { entry, notes: Vec::new() }),
-            Some(other) => (Some(Base::Entry(other.clone().into())), other.revision),
-            None if asked.codex => (Some(Base::Levels(Effort::ALL[..4].to_vec())), "override-1".to_owned()),
-            None => (Base::of_exact_name(&asked.scope(), catalog, rules), "override-1".to_owned()),
+            (Some(entry), _) if entry.scope == scope => {
+                return Some(Self { entry: entry.clone(), notes: Vec::new() });
+            }
+            (Some(other), _) => Base::Entry(other.clone().into()),
+            (None, _) if asked.codex => Base::of_efforts(&Effort::ALL[..4]),
+            (None, Some(entry)) => Base::Entry(entry.clone()),
+            (None, None) => Base::known_for(&scope, catalog, models)?,
         };
-        let new = starting_entry(&base?, platform, model);
-        let on_responses = [Field::DefaultTransport, Field::ToolsTransport]
-            .map(|field| Edit::using(field, Transport::Responses));
+        let mut new = starting_entry(&base, &asked.platform, &asked.model, models);
+        match given {
+            Some(other) => new.entry.revision = other.revision,
+            None if !matches!(base, Base::Model(_)) => new.entry.revision = "override-1".to_owned(),
+            None => {}
+        }
+        let mut edits = Vec::new();
         // A Codex subscription always uses Responses.
-        let edits =
-            on_responses.into_iter().flatten().filter(|_| asked.codex && asked.capability_override.is_null());
-        Some(Self { entry: edited(&Entry { revision, ..new.entry }, edits)?, ..new })
+        if asked.codex && asked.capability_override.is_null() {
+            edits.extend(Edit::using(Field::DefaultTransport, Transport::Responses));
+            edits.extend(Edit::using(Field::ToolsTransport, Transport::Responses));
+        }
+        Some(Self { entry: edited(&new.entry, edits)?, ..new })
     }
 
-    fn fitted(entry: &Entry) -> Self {
-        let wire::Fitted { entry, left_out } = wire::fitted(entry);
+    fn fitted(entry: &Entry, models: &Models) -> Self {
+        let wire::Fitted { entry, left_out } = wire::fitted(entry, models);
         let platform = &*entry.scope.platform;
         let left_out = left_out
             .into_iter()
@@ -192,9 +221,12 @@ impl NewEntry {
             left_out.chain(wire::no_entry_helps(platform).map(EntryNote::NoEntryHelps)).collect();
         match platform {
             "anthropic" => {
-                let levels = deuz::claude_levels(&entry.model);
-                let text = wire::claude_parameters(levels.last().unwrap_or(&"high"));
-                notes.push(EntryNote::ClaudeParameters { text, levels });
+                let model = models.serving(&entry.scope, Some(&entry.revision)).model;
+                if !model.as_deref().is_some_and(Model::takes_no_effort) {
+                    let efforts = model.map(|model| model.certain_efforts().to_vec()).unwrap_or_default();
+                    let text = wire::claude_parameters(efforts.last().unwrap_or(&Effort::High).as_str());
+                    notes.push(EntryNote::ClaudeParameters { text, efforts });
+                }
             }
             "azure" => notes.push(EntryNote::AzureName),
             _ => {}

@@ -6,11 +6,10 @@ use super::steps::{Proposal, Step};
 use crate::base::text::{count, some_of};
 use crate::catalog::check::Checked;
 use crate::catalog::impact::{
-    BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern, Presence,
+    Bases, BeforeAfter, ChangeKind, Comparison, DigestCause, EntryChange, InvalidEntry, Pattern, Presence,
 };
 use crate::catalog::plan::Plan;
 use crate::upstream::eigent::{Entry, Rules, Scope};
-use crate::upstream::wire::Bases;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PromotionKind {

@@ -10,6 +10,7 @@ use crate::catalog::document::{Document, EntryId, Slot};
 use crate::catalog::impact::{Comparison, EntryChange};
 use crate::catalog::plan::{Plan, PlanEntry};
 use crate::upstream::eigent::Scope;
+use crate::upstream::models::Models;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Renames {
@@ -24,7 +25,8 @@ impl Proposal {
     pub fn duplicate(document: &Document, id: EntryId) -> Option<Self> {
         let base = document.slot(id)?.reading.entry()?;
         let name = document.free_name(&base.platform, &format!("{}-copy", base.model));
-        let copy = starting_entry(&Base::Entry(base.clone()), &base.platform, &name).entry;
+        let copy =
+            starting_entry(&Base::Entry(base.clone()), &base.platform, &name, Models::built_in()).entry;
         Some(Self::counted(
             "Duplicate",
             [Step::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)))],
@@ -99,7 +101,7 @@ impl Proposal {
             let edited = its().filter(|entry| entry.change.is_own()).map(PlanEntry::scope);
             steps.extend(Self::restoring(edited, &version.document, document, Renames::Apart).steps);
             let moved = its().find(|entry| {
-                entry.change.blocks() && (entry.stranded > Some(0) || entry.tasks.breakage.is_none())
+                entry.change.blocks() && (entry.stranded > Some(0) || entry.tasks.failing.is_empty())
             });
             let moved = moved.and_then(|entry| plan.comparison_of(entry).moved_revision());
             steps.extend(moved.map(|moved| Step::Revision(moved.before.clone())));

@@ -13,8 +13,11 @@ use crate::catalog::impact::tests::{checked, random_catalog, random_entry, run_o
 use crate::catalog::plan::tests::deployed;
 use crate::catalog::plan::{Plan, Safety, Version};
 use crate::upstream::eigent::{Catalog, Effort, Entry, Field, ModelChoice, Rules, Scope, Transport};
+use crate::upstream::models::Models;
+use crate::upstream::platforms;
+use crate::upstream::platforms::Client;
+use crate::upstream::wire::{self, Arrival, EntryTrips};
 use crate::upstream::wire::{Grid, Outcome};
-use crate::upstream::{deuz, platforms};
 
 fn rules() -> &'static Rules {
     Rules::newest()
@@ -31,12 +34,12 @@ fn luna() -> Entry {
 
 fn applied(proposal: &Proposal, document: &Document) -> Document {
     let mut changed = document.clone();
-    changed.apply(&proposal.vet(document, rules()).unwrap().splice());
+    changed.apply(&proposal.vet(document, rules(), Models::built_in()).unwrap().splice());
     changed
 }
 
 fn refusal(proposal: &Proposal, text: &str) -> ProposalError {
-    proposal.vet(&Document::new(text), rules()).err().unwrap()
+    proposal.vet(&Document::new(text), rules(), Models::built_in()).err().unwrap()
 }
 
 fn is_same(one: &Catalog, other: &Catalog) -> bool {
@@ -87,7 +90,7 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         let rng = &mut Rng::with_seed(seed);
         let (document, proposal) = (random_document(rng), random_proposal(rng));
         let now = Checked::of(&document, rules());
-        let Ok(vetted) = proposal.vet(&document, rules()) else {
+        let Ok(vetted) = proposal.vet(&document, rules(), Models::built_in()) else {
             assert!(proposal.tried_on(&now.preview, Rules::newest()).is_err(), "seed {seed}");
             continue;
         };
@@ -125,7 +128,7 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
 /// Whether a task on the entry fails in its client, or loses its effort there.
 fn is_troubled(entry: &Entry) -> bool {
     let catalog = Catalog::new("a".to_owned(), [Arc::new(entry.clone())]);
-    let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules());
+    let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules(), Models::built_in());
     let mut trips = grid.columns.iter().flat_map(|column| column.trips());
     trips.any(|trip| matches!(trip.outcome(), Outcome::Fails | Outcome::Dropped))
 }
@@ -142,11 +145,11 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
         let rng = &mut Rng::with_seed(seed);
         let platform = *rng.choice(&names).unwrap();
         let base = match rng.u8(..3) {
-            0 => Base::Deuz(rng.choice(deuz::rows()).unwrap()),
-            1 => Base::Levels(Effort::ALL[rng.usize(..5)..].to_vec()),
+            0 => Base::Model(Arc::clone(rng.choice(Vec::from_iter(Models::built_in().all())).unwrap())),
+            1 => Base::of_efforts(&Effort::ALL[rng.usize(..5)..]),
             _ => Base::Entry(Arc::new(random_entry(rng, "openai", "base"))),
         };
-        let new = starting_entry(&base, platform, "model");
+        let new = starting_entry(&base, platform, "model", Models::built_in());
         if new.entry.efforts.is_empty() {
             continue;
         }
@@ -156,7 +159,7 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
         let mut proposal = Proposal::add([new.entry.clone()]);
         let to_responses = [Edit::Transport(Transport::Responses, true), random_edit(rng)];
         proposal.steps.extend(rng.bool().then(|| Step::Edit(new.entry.scope.into(), to_responses.into())));
-        let Ok(vetted) = proposal.vet(&empty, rules()) else { continue };
+        let Ok(vetted) = proposal.vet(&empty, rules(), Models::built_in()) else { continue };
         let codes = [Code::ClientFails, Code::EffortDropped, Code::UnknownPlatform];
         let is_said = vetted.warnings.iter().any(|warning| codes.contains(&warning.code));
         assert_eq!(vetted.entries().any(|entry| is_troubled(entry)), is_said, "seed {seed}: {platform}");
@@ -168,7 +171,7 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
 #[test]
 fn a_new_entry_says_what_it_left_out_and_what_helps_instead() {
     let notes = |platform, model| {
-        starting_entry(&Base::Entry(luna().into()), platform, model)
+        starting_entry(&Base::Entry(luna().into()), platform, model, Models::built_in())
             .notes
             .iter()
             .map(EntryNote::to_string)
@@ -183,19 +186,27 @@ fn a_new_entry_says_what_it_left_out_and_what_helps_instead() {
     );
     assert_eq!(notes("openai", "o"), "");
     assert_eq!(
-        starting_entry(&Base::Entry(luna().into()), "gemini", "g").entry.transports,
+        starting_entry(&Base::Entry(luna().into()), "gemini", "g", Models::built_in()).entry.transports,
         [Transport::Chat]
     );
 }
 
 #[test]
 fn bare_levels_and_overrides_keep_the_transport_that_the_model_has_today() {
-    let tools =
-        |model| starting_entry(&Base::Levels(vec![Effort::High]), "azure", model).entry.tools_transport;
+    let tools = |model| {
+        starting_entry(&Base::of_efforts(&[Effort::High]), "azure", model, Models::built_in())
+            .entry
+            .tools_transport
+    };
     assert_eq!(["mine", "gpt-5.6-mine"].map(tools), [None, Some(Transport::Responses)]);
-    assert!(Seed::new(Base::Levels(Vec::new())).settled().is_none());
+
     let start = |platform, model| {
-        NewEntry::overriding(Some(rules().built_in()), &ModelChoice::new(platform, model), rules())
+        NewEntry::overriding(
+            Some(rules().built_in()),
+            &ModelChoice::new(platform, model),
+            rules(),
+            Models::built_in(),
+        )
     };
     assert_eq!(
         start("azure", "gpt-6-luna").unwrap().entry,
@@ -205,7 +216,7 @@ fn bare_levels_and_overrides_keep_the_transport_that_the_model_has_today() {
     assert_eq!(start("openrouter", "claude-opus-5-5").unwrap().entry.efforts, Effort::ALL);
     assert_eq!(
         start("gemini", "gemini-3.1-pro-preview").unwrap().entry.mapping.sent_levels(),
-        [Effort::Low, Effort::High]
+        Effort::ALL[..3]
     );
     assert_eq!(start("openai", "gpt-6.1-sol").unwrap().entry.tools_transport, Some(Transport::Responses));
 
@@ -219,7 +230,8 @@ fn pasted_names_lose_their_marks_and_repeats() {
 
 #[test]
 fn a_proposal_that_would_bring_an_error_is_refused_whole() {
-    let named = |model: &str| starting_entry(&Base::Entry(luna().into()), "azure", model).entry;
+    let named =
+        |model: &str| starting_entry(&Base::Entry(luna().into()), "azure", model, Models::built_in()).entry;
     assert_eq!(
         refusal(&Proposal::add([named("a"), named("A")]), TEAM),
         ProposalError::Duplicate(scope("azure/a"))
@@ -245,8 +257,10 @@ fn a_proposal_that_would_bring_an_error_is_refused_whole() {
 fn an_edit_that_changes_no_value_changes_no_byte() {
     let document = Document::new(TEAM.replace("      \"default_effort\": \"medium\",\n", ""));
     let edits = [Edit::Set(Field::DefaultEffort, json!("medium")), Edit::Effort(Effort::Low, true)];
-    assert!(Proposal::edit([luna().scope], edits).vet(&document, rules()).unwrap().is_empty());
-    assert!(Proposal::put([luna()]).vet(&document, rules()).unwrap().is_empty());
+    assert!(
+        Proposal::edit([luna().scope], edits).vet(&document, rules(), Models::built_in()).unwrap().is_empty()
+    );
+    assert!(Proposal::put([luna()]).vet(&document, rules(), Models::built_in()).unwrap().is_empty());
 }
 
 #[test]
@@ -288,7 +302,8 @@ fn a_duplicate_follows_its_entry_and_cosmetic_changes_can_be_undone() {
 fn going_back_is_not_free_for_runs_that_started_since() {
     let (baseline, document) = (checked(TEAM), applied(&Proposal::revision("later"), &Document::new(TEAM)));
     let now = checked(document.text());
-    let back = Proposal::revision(&baseline.preview.revision).vet(&document, rules()).unwrap();
+    let back =
+        Proposal::revision(&baseline.preview.revision).vet(&document, rules(), Models::built_in()).unwrap();
     let runs = [&baseline, &now].map(|version| run_on(&version.preview, &luna().scope, "runs.db"));
     let mut deployed = deployed(&Document::new(TEAM), Some(&runs));
     assert_eq!(back.plan(&deployed, &now).judgement().safety, Safety::Safe);
@@ -299,9 +314,14 @@ fn going_back_is_not_free_for_runs_that_started_since() {
 #[test]
 fn a_plan_for_a_refused_catalog_is_provisional() {
     let document = Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1));
-    let add = Proposal::add([starting_entry(&Base::Entry(luna().into()), "gemini", "g").entry]);
+    let add =
+        Proposal::add([starting_entry(&Base::Entry(luna().into()), "gemini", "g", Models::built_in()).entry]);
     let now = checked(document.text());
-    let judgement = add.vet(&document, rules()).unwrap().plan(&deployed(&document, None), &now).judgement();
+    let judgement = add
+        .vet(&document, rules(), Models::built_in())
+        .unwrap()
+        .plan(&deployed(&document, None), &now)
+        .judgement();
     assert!(judgement.headline().contains("provisional") && judgement.safety == Safety::Caution);
 }
 
@@ -381,7 +401,7 @@ fn many_entries_show_what_they_share() {
 #[test]
 fn an_entry_made_from_levels_refuses_no_effort() {
     use Effort::*;
-    let entry = starting_entry(&Base::Levels(vec![Medium, High]), "vllm", "fern").entry;
+    let entry = starting_entry(&Base::of_efforts(&[Medium, High]), "vllm", "fern", Models::built_in()).entry;
     assert_eq!(
         Effort::ALL.map(|effort| entry.mapping.get(effort).unwrap()),
         [Medium, Medium, High, High, High]
@@ -391,13 +411,49 @@ fn an_entry_made_from_levels_refuses_no_effort() {
 
 #[test]
 fn a_model_that_takes_tools_only_on_responses_gets_them_there_from_any_source() {
+    let models = Models::built_in();
     for model in ["gpt-6.1-sol", "gpt-5.3-codex"] {
-        let row = deuz::rows().iter().find(|row| row.id == model).unwrap();
-        let from_row = starting_entry(&Base::Deuz(row), "azure", "east").entry;
-        let from_levels = starting_entry(&Base::usual_levels(), "openai", model).entry;
-        assert!(
-            from_row.tools_transport == Some(Transport::Responses)
-                && from_levels.tools_transport == from_row.tools_transport
+        let from_row =
+            starting_entry(&Base::Model(models.find(model).unwrap().clone()), "azure", "east", models);
+        let from_efforts = starting_entry(&Base::usual_efforts(), "openai", model, models);
+        assert_eq!(
+            [from_row, from_efforts].map(|new| new.entry.transport(true, None)),
+            [Transport::Responses; 2]
         );
     }
+}
+
+#[test]
+fn every_rows_entry_is_valid_and_works_at_all_five_efforts_wherever_it_can_be_carried() {
+    let models = Models::built_in();
+    let mut working = 0;
+    for model in models.all().filter(|model| !model.certain_efforts().is_empty()) {
+        for platform in platforms::all().map(|row| row.name) {
+            let entry = starting_entry(&Base::Model(model.clone()), platform, "east", models).entry;
+            let (name, platform) = (&model.name, &*entry.scope.platform);
+            assert_eq!(Entry::from_value(&entry.to_value()).as_ref(), Some(&entry), "{name} on {platform}");
+            assert_eq!(models.serving(&entry.scope, Some(&entry.revision)).model.as_ref(), Some(model));
+            if wire::no_entry_helps(platform).is_some() {
+                continue;
+            }
+            // The sources say nothing of Converse, of some clients, or of Responses away from OpenAI and Azure.
+            let is_described = !matches!(Client::of(platform), Client::Converse | Client::Untried)
+                && (model.needs_responses.is_none() || matches!(platform, "openai" | "azure"))
+                && !model.is_out_of_reach_on(platform);
+            let trips = EntryTrips::of(&entry, rules(), models);
+            assert!(trips.is_untroubled(), "{name} on {platform}: {trips:?}");
+            for arrival in trips.arrivals {
+                match arrival {
+                    Arrival::Works(Some(sent)) => assert!(
+                        is_described && model.certain_efforts().contains(&sent),
+                        "{name} on {platform}"
+                    ),
+                    Arrival::NotKnown(_) => assert!(!is_described, "{name} on {platform}"),
+                    other => panic!("{name} on {platform}: {other:?}"),
+                }
+            }
+            working += usize::from(is_described);
+        }
+    }
+    assert!(working > 2000, "{working}");
 }

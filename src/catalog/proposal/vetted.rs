@@ -9,11 +9,12 @@ use super::draft::{ProposalError, StagedEntry, StagedPosition, Staging};
 use super::steps::{EntryContent, EntryRef, Proposal, Step};
 use crate::base::json::Splice;
 use crate::base::text::some_of;
-use crate::catalog::check::{Checked, Code, Report};
+use crate::catalog::check::{Checked, Checker, Code};
 use crate::catalog::document::{Document, EntryEdit, Slot};
 use crate::catalog::impact::ComparedFile;
 use crate::catalog::plan::{Deployed, Plan};
 use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
+use crate::upstream::models::Models;
 
 /// What `check` would say of an entry that the proposal writes, such as that it fails in its client.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +31,12 @@ pub struct Vetted<'a> {
 
 impl Proposal {
     /// Refused if it would bring an error. One that the document has already is no obstacle.
-    pub fn vet<'a>(&self, document: &'a Document, rules: &Rules) -> Result<Vetted<'a>, ProposalError> {
+    pub fn vet<'a>(
+        &self,
+        document: &'a Document,
+        rules: &Rules,
+        models: &Models,
+    ) -> Result<Vetted<'a>, ProposalError> {
         let mut draft = Staging::new(document, &self.steps)?;
         draft.places.retain(|place, written| match (slot_at(document, *place), &*written) {
             (None, written) => written.is_some(),
@@ -42,7 +48,7 @@ impl Proposal {
                 document.node(slot).text != text.0
             }
         });
-        let mut warnings = Vec::new();
+        let (mut warnings, mut checker) = (Vec::new(), Checker::knowing(models));
         for (place, written) in &draft.places {
             let Some(written) = written else { continue };
             let old = slot_at(document, *place).map(|slot| &slot.reading);
@@ -50,7 +56,7 @@ impl Proposal {
             let scope = scope.cloned().unwrap_or_else(|| Scope::new("?", "?"));
             let was_invalid = old.is_some_and(|old| old.entry().is_none());
             let is_still_invalid = was_invalid && matches!(written.content, EntryContent::Text(_));
-            for problem in Report::of(&Document::new(written.text().0), rules).by_severity() {
+            for problem in checker.run(&Document::new(written.text().0), rules).by_severity() {
                 let (scope, message) = (scope.clone(), problem.finding.message.clone());
                 if problem.is_error() && !is_still_invalid {
                     return Err(ProposalError::Invalid { scope, why: message });
@@ -79,7 +85,7 @@ impl Proposal {
         let models: Vec<_> = named.iter().filter_map(|scope| catalog.get(scope)).collect();
         let excerpt = json!({"schema_version": 1, "revision": catalog.revision, "models": models});
         let document = Document::new(excerpt.to_string());
-        Ok(self.vet(&document, rules)?.applied_to(catalog))
+        Ok(self.vet(&document, rules, Models::built_in())?.applied_to(catalog))
     }
 }
 

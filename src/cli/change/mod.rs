@@ -12,7 +12,7 @@ use super::output::{CommandResult, Output};
 use super::setup::Setup;
 use crate::base::text::join;
 use crate::catalog::document::{Document, Edit, EntryId};
-use crate::catalog::impact::Pattern;
+use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::proposal::Proposal;
 use crate::cli::change::write::WriteKind;
 use crate::upstream::eigent::{Effort, Field, Scope, Transport};
@@ -124,7 +124,8 @@ pub fn rename(args: &Rename, setup: &Setup, out: &mut Output) -> CommandResult {
 impl Matching {
     /// Each match once, in the file's order.
     fn targets(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, String> {
-        let bases = setup.bases(&self.patterns)?;
+        let catalog = document.preview();
+        let bases = Bases::for_patterns(&self.patterns, &setup.models, vec![&catalog])?;
         let (slots, mut is_matched) = (document.slots(), vec![false; document.slots().len()]);
         for pattern in &self.patterns {
             let matches = |index: &usize| {

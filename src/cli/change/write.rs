@@ -21,7 +21,6 @@ use crate::system::files::ReadError;
 use crate::system::installation::EigentHome;
 use crate::system::save::Decision;
 use crate::upstream::eigent::{FileKind, Scope};
-use crate::upstream::wire::Bases;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options")]
@@ -91,20 +90,10 @@ impl Writing<'_> {
     /// `propose` sees the file as it is under the lock, and may be asked again.
     pub fn carry_out(
         &self,
-        propose: impl FnMut(&Document) -> Result<Proposal, String>,
-    ) -> Result<Done, String> {
-        self.carry_out_knowing(Bases::default(), propose)
-    }
-
-    /// `bases` are from inventories other than those of `modelcap.toml`.
-    pub fn carry_out_knowing(
-        &self,
-        bases: Bases,
         mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
     ) -> Result<Done, String> {
         let (rules, journals) = (self.setup.rules(), self.setup.journals(&self.flags.journals)?);
-        let mut deployed = self.setup.deployed(self.path, Version::built_in(rules), &journals);
-        Arc::make_mut(&mut deployed.bases).extend(bases);
+        let deployed = self.setup.deployed(self.path, Version::built_in(rules), &journals);
         if let Some(gap) = deployed.gaps.first().filter(|_| !self.flags.allow_breaking) {
             return Err(format!(
                 "nothing was {}. {gap} To go on without it, add --allow-breaking.",
@@ -154,7 +143,9 @@ impl Writing<'_> {
             DiffReview::new(Plan::new(deployed, &after), after.report)
         };
         let apply = |document: &mut Document, proposal: &Proposal| {
-            let vetted = proposal.vet(document, rules).map_err(|refusal| self.refused(&refusal, proposal))?;
+            let vetted = proposal
+                .vet(document, rules, &self.setup.models)
+                .map_err(|refusal| self.refused(&refusal, proposal))?;
             let (splice, lines, warnings) =
                 ((!vetted.is_empty()).then(|| vetted.splice()), vetted.warning_lines(), vetted.warnings);
             splice.iter().for_each(|splice| _ = document.apply(splice));

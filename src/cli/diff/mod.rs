@@ -16,7 +16,7 @@ use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, written};
 use crate::base::text::some_of;
 use crate::catalog::check::Checked;
-use crate::catalog::impact::Pattern;
+use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::plan::{Accepted, Plan, Version};
 use crate::system::accepted::AcceptedFile;
 use crate::system::files::{MAX_BYTES, ReadError};
@@ -194,7 +194,8 @@ impl Args {
         setup: &Setup,
         unused: &mut Vec<&Pattern>,
     ) -> Result<(), String> {
-        let bases = setup.bases(&self.accept)?;
+        let before = review.plan.deployed.baseline().clone();
+        let bases = Bases::for_patterns(&self.accept, &setup.models, vec![&before.checked.preview])?;
         let changed = review.plan.entries.iter().map(|entry| entry.scope().clone());
         for scope in Vec::from_iter(changed.chain(review.open())) {
             unused.retain(|pattern| !pattern.matches(&scope, &bases));

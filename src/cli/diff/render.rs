@@ -29,7 +29,7 @@ impl DiffReview {
                 "accepted": self.accepted.contains(entry.scope()),
                 "digest": comparison.new_digest(change),
                 "stranded": entry.stranded,
-                "stops": entry.tasks.stops(),
+                "stops": entry.tasks.stops,
                 "held_back": is_held,
                 "notes": [plan.tasks_text(entry).1, plan.runs_text(entry).1],
             })

@@ -7,6 +7,7 @@ use crate::base::text::join;
 use crate::upstream::camel::Delivery;
 use crate::upstream::eigent::resume::{Attempt, Verdict};
 use crate::upstream::eigent::{self, Admission, Catalog, Effort, Rejection, Rules, admit};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{self, End};
 
 pub fn note(answer: &mut Value, text: impl Into<Value>) {
@@ -64,7 +65,7 @@ pub fn request(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value
 
 pub fn wire(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
     let Some(Task { selection, effort, config }) = asked.task() else { return form_error() };
-    let trip = wire::send(catalog, &selection, &config, effort, rules);
+    let trip = wire::send(catalog, &selection, &config, effort, rules, Models::built_in());
     let mut answer = match &trip.end {
         End::Refused(why) => return rejected(why),
         End::Malformed(_) | End::RefusedAsManaged(_) => return form_error(),
@@ -85,7 +86,7 @@ pub fn wire(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
     let untried = trip.request().map(|request| &request.untried).filter(|keys| !keys.is_empty());
     let untried =
         untried.map(|keys| format!("What this client does with {} is not established.", join(keys)));
-    for text in [trip.error(), trip.reason(), untried].into_iter().flatten() {
+    for text in [trip.error(), trip.client_reason(), untried].into_iter().flatten() {
         note(&mut answer, text);
     }
     answer

@@ -9,8 +9,9 @@ use crate::catalog::impact::{ChangeKind, Comparison};
 use crate::system::files::{self, ReadError};
 use crate::system::installation::{CatalogSetting, Installation, InstalledCatalog};
 use crate::upstream::eigent::resume::{Run, Verdict};
-use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, Release, Rules, Scope, UNCONFIRMED_REVISION};
-use crate::upstream::wire::{self, ClientTrouble};
+use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, Release, Rules, UNCONFIRMED_REVISION};
+use crate::upstream::models::Models;
+use crate::upstream::wire::{ClientTrouble, TripCache};
 
 #[derive(Clone, Debug)]
 pub struct CatalogInUse {
@@ -127,16 +128,17 @@ fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
             outdated.push(change.scope().clone());
         }
     }
-    let those = |is_wanted: &dyn Fn(&Entry) -> bool| -> Vec<Scope> {
-        catalog.entries().iter().filter(|entry| is_wanted(entry)).map(|entry| entry.scope.clone()).collect()
-    };
-    let fails =
-        |trouble| matches!(trouble, ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. });
+    let stand_ins = catalog.entries().iter().filter(|entry| entry.revision == UNCONFIRMED_REVISION);
+    let mut trips = TripCache::default();
+    let failing = catalog.entries().iter().filter(|entry| {
+        let trouble = &trips.of(entry, rules, Models::built_in()).client;
+        matches!(trouble, Some(ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. }))
+    });
     let mut shortfalls = vec![
-        Shortfall::FailInClient(those(&|entry| wire::trouble(entry).is_some_and(fails))),
+        Shortfall::FailInClient(failing.map(|entry| entry.scope.clone()).collect()),
         Shortfall::Lacks(lacking),
         Shortfall::Outdated(outdated),
-        Shortfall::StandIn(those(&|entry| entry.revision == UNCONFIRMED_REVISION)),
+        Shortfall::StandIn(stand_ins.map(|entry| entry.scope.clone()).collect()),
     ];
     shortfalls.retain(|shortfall| !shortfall.entries().is_empty());
     shortfalls

@@ -8,6 +8,7 @@ use super::facts::{Chosen, FactOrigin, FactSources};
 use super::finding::Cause;
 use super::material::{Piece, PieceContent, PieceKind};
 use super::order;
+use super::their_model::models_in_case;
 use super::timeline::{self, CaseError};
 use crate::upstream::eigent::{Basis, Rules, newer_version_caveat};
 
@@ -117,8 +118,15 @@ impl Case {
         let (facts, identified) =
             FactSources { chosen: &self.chosen, evidence, rules: ours, finding: &finding, beside }.settle();
         let rules = &facts.rules(ours);
-        let situation =
-            Situation { finding: &finding, evidence, facts: &facts, identified: identified.as_ref(), rules };
+        let models = &models_in_case(&finding, &facts);
+        let situation = Situation {
+            finding: &finding,
+            evidence,
+            facts: &facts,
+            identified: identified.as_ref(),
+            rules,
+            models,
+        };
         let cures::CurePlanner { cures, insight, remarks: own, .. } = cures::plan(&situation);
         let is_guessed = facts
             .platform
@@ -160,6 +168,7 @@ impl Case {
             catalog: situation.catalog().clone(),
             is_refused,
             rules: rules.clone(),
+            models: models.clone(),
             choice: situation.setup().map(|setup| setup.selection),
             effort: situation.effort(),
         };

@@ -53,7 +53,7 @@ pub struct Cure {
     pub(super) action: CureAction,
     pub(super) reach: Reach,
     pub harm: Harm,
-    /// It was applied to a copy of the customer's setup and followed to the wire.
+    /// It was applied to a copy of the customer's setup and followed to the provider.
     pub tried: bool,
     /// It is in the reply until the engineer says otherwise.
     pub is_ticked: bool,
@@ -224,9 +224,10 @@ pub enum EntryPurpose {
 /// Where a new entry's efforts come from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Levels {
-    Listed,
-    Like(Scope),
-    Deuz,
+    /// From the table of models, or from the error.
+    Known,
+    /// From the model that its name suggests.
+    Like(String),
     AsToday,
     Guessed,
 }
@@ -266,7 +267,9 @@ pub enum Advice {
     RemoveNamedTools,
     FewerTools,
     FitEntry,
-    EntryOnResponses { field: Field },
+    EntryOnResponses {
+        field: Field,
+    },
     EntryOnChat,
     RemoveNamedParameter,
     LeaveUnregistered,
@@ -289,8 +292,12 @@ pub enum Advice {
     GatewayPassesReasoning,
     AnthropicPlatform,
     NothingToChange,
+    /// The model has nothing more to give than it gets.
+    TakesOnly(Vec<Effort>),
     Verbosity,
-    AdjustBudget { is_cap_low: bool },
+    AdjustBudget {
+        is_cap_low: bool,
+    },
     LowerCap,
     LeaveThinkingOn,
     ThinkingOff,

@@ -8,6 +8,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::{BeforeAfter, ChangeKind};
 use crate::upstream::eigent::{Catalog, Effort, Field, ModelChoice, Rules, Scope};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{self, Trip, Way};
 
 /// One error of one case. It stays the same while other pieces come and go.
@@ -62,6 +63,8 @@ pub struct CustomerSetup {
     pub catalog: Catalog,
     pub is_refused: bool,
     pub rules: Rules,
+    /// With what the error says of their model.
+    pub models: Models,
     /// With their override. `None` unless the platform and the model are known.
     pub choice: Option<ModelChoice>,
     pub effort: Option<Effort>,
@@ -142,7 +145,7 @@ impl Explanation {
     /// Where each effort ends up in the customer's setup. `None` unless the error is about an effort or its way.
     pub fn way(&self) -> Option<Way> {
         use Cause::*;
-        let CustomerSetup { catalog, is_refused, rules, choice, .. } = &self.setup;
+        let CustomerSetup { catalog, is_refused, rules, models, choice, .. } = &self.setup;
         let is_of_transport =
             matches!(self.cause, ToolsNeedResponses | ModelNeedsResponses | ResponsesUnavailable);
         let is_of_effort = matches!(
@@ -154,7 +157,7 @@ impl Explanation {
             Some(catalog).filter(|_| !is_refused),
         );
         let way = Way::new(choice, rules.resolve(catalog, choice, true).ok().as_ref(), |effort| {
-            wire::send(catalog, choice, &Default::default(), Some(effort), rules)
+            wire::send(catalog, choice, &Default::default(), Some(effort), rules, models)
         });
         let is_from_outside = matches!(self.refused_by, Some(Refuser::Gateway | Refuser::Provider));
         let is_unlisted = |sent: &str| {

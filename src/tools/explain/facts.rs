@@ -7,13 +7,13 @@ use super::finding::{Cause, Detail, Diagnosis};
 use super::material::{Log, MAX_TICKET, MentionedNames, PieceKind, System};
 use super::prose::{Prose, only};
 use crate::base::redact::Shown;
-use crate::catalog::proposal::Base;
 use crate::system::doctor_report::DoctorReport;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{
     Basis, Capability, Catalog, Entry, ModelChoice, Release, Rules, Scope, Source, Transport, names,
 };
-use crate::upstream::{deuz, model_name, platforms};
+use crate::upstream::models::Models;
+use crate::upstream::{model_name, platforms};
 
 /// What the engineer has set. It outweighs the case.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -317,11 +317,10 @@ impl FactSources<'_> {
 
 /// A legacy digest depends only on the names, so the case's model and the well-known ones can be tried.
 fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
-    let known = deuz::rows().iter().map(|row| Base::Deuz(row).names().model);
-    let usual = ["gpt-5", "gpt-5-mini", "gpt-5-nano", "gpt-5.1", "gpt-5.2", "o1", "o3", "o3-mini", "o4-mini"]
-        .map(str::to_owned);
+    let known =
+        Models::built_in().all().map(|model| model.name.clone()).filter(|name| model_name::is_openais(name));
     let (rules, empty) = (Rules::of(Release::strict()), Catalog::default());
-    model.map(str::to_owned).into_iter().chain(usual).chain(known).find_map(|model| {
+    model.map(str::to_owned).into_iter().chain(known).find_map(|model| {
         let settings = ["openai", "azure"]
             .into_iter()
             .flat_map(|platform| Transport::ALL.map(|transport| (platform, transport)));

@@ -19,6 +19,7 @@ mod read;
 mod refusal;
 #[cfg(test)]
 mod tests;
+mod their_model;
 mod timeline;
 mod trial;
 mod wording;

@@ -1,8 +1,9 @@
 //! The platform and the model, as a customer mentions them in a sentence.
 
 use super::read::is_harmless;
-use crate::upstream::eigent::{Catalog, Scope};
-use crate::upstream::{platforms, wire};
+use crate::upstream::eigent::Catalog;
+use crate::upstream::models::Models;
+use crate::upstream::platforms;
 
 pub struct Prose<'a> {
     words: Vec<&'a str>,
@@ -35,10 +36,7 @@ impl<'a> Prose<'a> {
 
     /// `echoed` is the name in the provider's error, which may be that of a deployment's base.
     pub fn model(&self, catalog: &Catalog, echoed: Option<&str>) -> Option<&'a str> {
-        let is_known = |name: &str| {
-            let scope = Scope::new("", name);
-            wire::base_of(&scope, &Default::default()) == Some(&*scope.model)
-        };
+        let is_known = |name: &str| Models::built_in().find(name).is_some();
         let has_entry =
             |name: &str| catalog.entries().iter().any(|entry| entry.scope.model.eq_ignore_ascii_case(name));
         // "It works on gpt-6-luna" must not outweigh the model that the error names.
@@ -69,7 +67,7 @@ impl<'a> Prose<'a> {
             let is_name = name.starts_with(char::is_alphabetic)
                 && name.contains(|c: char| c == '-' || c.is_ascii_digit())
                 && name.chars().all(|c| c.is_alphanumeric() || "-_.:/".contains(c));
-            (is_name && !is_one_of(lead, &["from", "was", "than"]) && is_harmless(name))
+            (is_name && !is_one_of(lead, &["from", "was", "than", "left"]) && is_harmless(name))
                 .then_some((lead, name))
         })
     }

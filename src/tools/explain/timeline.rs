@@ -13,6 +13,7 @@ use crate::base::redact::Shown;
 use crate::catalog::impact::Comparison;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{ModelChoice, Rules};
+use crate::upstream::models::Models;
 use crate::upstream::wire;
 
 /// For each error. A log's own mentions are all there for next and previous.
@@ -153,9 +154,16 @@ fn in_attachments(evidence: &Evidence, rules: &Rules) -> Option<Diagnosis> {
         .filter(|_| now.report.failing_entries > 0 && !evidence.has(PieceKind::Log));
     let mut scopes = entries.map(|entry| &entry.scope);
     let fails = |scope: &&_| {
-        wire::send(Some(&now.preview), &ModelChoice::of_scope(scope), &Default::default(), None, rules)
-            .client_failure()
-            .is_some()
+        wire::send(
+            Some(&now.preview),
+            &ModelChoice::of_scope(scope),
+            &Default::default(),
+            None,
+            rules,
+            Models::built_in(),
+        )
+        .client_failure()
+        .is_some()
     };
     let (platform, model) = scopes.find(fails)?.written();
     Some(Diagnosis {

@@ -1,19 +1,24 @@
-//! Trying a cure: the customer's setup is copied, changed, and followed to the wire for every effort.
+//! Trying a cure: the customer's setup is copied, changed, and followed to the provider for every effort.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::cure::Parameters;
+use crate::catalog::check::provider_fix;
+use crate::catalog::document::edited;
 use crate::catalog::proposal::{Proposal, Step};
 use crate::upstream::camel::{ClientFailure, Delivery, Endpoint};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
-use crate::upstream::wire::{self, End, Outcome, Trip};
+use crate::upstream::models::{Model, Models};
+use crate::upstream::wire::{self, Arrival, Doubt, End, EntryTrips, Outcome, Trip};
 
 #[derive(Clone, Debug)]
 pub struct Setup<'a> {
     pub rules: Rules,
+    pub models: &'a Models,
     /// The valid entries. An invalid catalog has a cure of its own.
     pub catalog: Cow<'a, Catalog>,
     pub selection: ModelChoice,
@@ -35,7 +40,7 @@ pub enum Symptom {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trial {
     Works,
-    /// Eigent's part works, and what the client does is not established.
+    /// Eigent's part works, and what the client or the provider does is not known.
     Untried,
     Fails,
 }
@@ -51,6 +56,11 @@ pub fn sent(trip: &Trip) -> Option<&str> {
         End::Handed { built, delivery: Delivery::NotEstablished, .. } => built.sent.as_deref(),
         _ => trip.sent(),
     }
+}
+
+fn given_to_client(trip: &Trip) -> Option<&str> {
+    let End::Handed { built, .. } = &trip.end else { return None };
+    trip.sent().or(built.sent.as_deref())
 }
 
 impl Symptom {
@@ -83,7 +93,7 @@ impl Symptom {
 
 impl Setup<'_> {
     pub fn real_trip(&self, effort: Option<Effort>) -> Trip {
-        wire::send(Some(&self.catalog), &self.selection, &self.parameters, effort, &self.rules)
+        wire::send(Some(&self.catalog), &self.selection, &self.parameters, effort, &self.rules, self.models)
     }
 
     /// A platform without a client has a cure of its own, and must not hide what the others do in Eigent.
@@ -111,14 +121,34 @@ impl Setup<'_> {
             .filter(|_| self.rules.release().reads_catalogs)
     }
 
+    /// The model that it runs, if its efforts are known.
+    pub fn model(&self) -> Option<Arc<Model>> {
+        self.models
+            .serving_of(Some(&self.catalog), &self.selection)
+            .model
+            .filter(|model| model.efforts.is_some())
+    }
+
+    /// The entry without the failures at the provider that this setup has already, which would come next.
+    pub fn mended(&self, entry: Entry) -> Entry {
+        let today: Vec<_> = self.trips().flat_map(|trip| trip.provider_failures().to_vec()).collect();
+        let failures = EntryTrips::of(&entry, &self.rules, self.models).provider;
+        let fixes = failures
+            .iter()
+            .filter(|failure| today.contains(failure))
+            .filter_map(|failure| provider_fix(&entry, failure));
+        edited(&entry, fixes.flat_map(|fix| fix.edits)).unwrap_or(entry)
+    }
+
     pub fn has_override(&self) -> bool {
         !self.selection.capability_override.is_null()
     }
 
     /// A copy that shares the catalog.
     pub fn copy(&self) -> Setup<'_> {
-        let Self { rules, catalog, selection, parameters } = self;
+        let Self { rules, models, catalog, selection, parameters } = self;
         Setup {
+            models,
             rules: rules.clone(),
             catalog: Cow::Borrowed(catalog),
             selection: selection.clone(),
@@ -155,7 +185,8 @@ impl Setup<'_> {
             let was_lost = *symptom == Symptom::EffortLost && !before.fails();
             (symptom.shows(after) && !symptom.shows(before))
                 || (after.fails() && was_lost)
-                || (after.client_failure().is_some() && !before.fails())
+                || (after.arrival() == Arrival::Fails && !before.fails())
+                || (!after.provider_failures().is_empty() && before.arrival() == Arrival::Rejected)
         };
         let removes = |(before, after): &(Trip, Trip)| match reported {
             Some(_) => after.asked == reported && !symptom.shows(after),
@@ -166,26 +197,42 @@ impl Setup<'_> {
             && pairs.iter().all(|(_, after)| !symptom.shows(after));
         if pairs.iter().any(adds) || !(was_unseen || pairs.iter().any(removes)) {
             Trial::Fails
-        } else {
-            after.success()
-        }
-    }
-
-    /// What a trial that went well with this setup is worth: it counts only if it got to the wire.
-    pub fn success(&self) -> Trial {
-        if self.trips().any(|trip| trip.outcome() == Outcome::NotEstablished) {
+        } else if pairs.iter().any(|(_, after)| self.is_untried(after)) {
             Trial::Untried
         } else {
             Trial::Works
         }
     }
 
-    /// Whether the client passes on every key that `change` sets.
+    /// Whether a trip rests on something that neither the sources nor this setup show to work.
+    pub fn is_untried(&self, after: &Trip) -> bool {
+        let is_sent_today = |same: &dyn Fn(&Trip) -> bool| self.trips().any(|today| same(&today));
+        let endpoint = |trip: &Trip| trip.request().map(|request| request.endpoint);
+        match after.doubt() {
+            None => after.outcome() == Outcome::NotEstablished,
+            Some(Doubt::Transport(_) | Doubt::SecondTurn) => {
+                !is_sent_today(&|today| endpoint(today) == endpoint(after))
+            }
+            Some(_) => {
+                after.sent().is_some() && !is_sent_today(&|today| given_to_client(today) == after.sent())
+            }
+        }
+    }
+
+    /// Whether the client passes on every key that `change` sets, and the provider takes it.
     pub fn judge_parameters(&self, change: &Parameters) -> Trial {
-        let trip = self.with_parameters(change).trip(None);
+        let (today, trip) = (self.trip(None), self.with_parameters(change).trip(None));
         match trip.request() {
-            _ if trip.fails() => Trial::Fails,
+            _ if trip.fails_before_sending() => Trial::Fails,
+            _ if trip
+                .provider_failures()
+                .iter()
+                .any(|failure| !today.provider_failures().contains(failure)) =>
+            {
+                Trial::Fails
+            }
             Some(request) if change.set.keys().any(|key| request.dropped.contains(key)) => Trial::Fails,
+            _ if trip.fails() || self.is_untried(&trip) => Trial::Untried,
             Some(request) if change.set.keys().all(|key| !request.untried.contains(key)) => Trial::Works,
             _ => Trial::Untried,
         }

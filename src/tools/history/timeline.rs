@@ -167,7 +167,7 @@ impl History {
                     releases,
                     journals,
                     gaps: Vec::new(),
-                    bases: Arc::default(),
+                    models: self.deployed.models.clone(),
                 };
                 let plan = Plan::new(deployed, &milestone.version.checked);
                 let judgement = plan.judgement();

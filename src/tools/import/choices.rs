@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::row::entry_for;
 use super::{GroupKey, Import, Row, RowState, RowStatus};
 use crate::base::text::count;
 use crate::catalog::impact::Comparison;
 use crate::catalog::proposal::{Base, Proposal, Step};
 use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
+use crate::upstream::models::Models;
 
 /// Keyed by name, so that it outlives an [`Import`] that is made again.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,7 +39,7 @@ impl Choices {
     }
 
     pub fn can_tick(&self, row: &Row) -> bool {
-        self.template(row).is_some()
+        row.proposed.is_some() || self.template(row).is_some()
     }
 
     /// Ticking a row that differs makes its entry behave like its base's.
@@ -76,20 +78,16 @@ impl Choices {
         self.confirmed.get(key)
     }
 
-    fn template(&self, row: &Row) -> Option<Base> {
-        match &row.state {
-            RowState::New { like } | RowState::Differs { like, .. } => Some(Base::Entry(like.clone())),
-            RowState::NoTemplate | RowState::SeveralTemplates => self.confirmed(&row.group_key()).cloned(),
-            RowState::Registered { .. }
-            | RowState::Needless
-            | RowState::Skipped(_)
-            | RowState::UnusableName => None,
-        }
+    fn template(&self, row: &Row) -> Option<&Base> {
+        if row.status() == RowStatus::NeedsReview { self.confirmed(&row.group_key()) } else { None }
     }
 
     /// What ticking the row would write.
-    pub fn entry(&self, row: &Row) -> Option<Entry> {
-        let copy = row.listed.copy_of(&self.template(row)?);
+    pub fn entry(&self, row: &Row, models: &Models) -> Option<Entry> {
+        let copy = match &row.proposed {
+            Some(proposed) => proposed.clone(),
+            None => entry_for(row.scope(), self.template(row)?, models),
+        };
         Some(match &row.state {
             RowState::Differs { entry, .. } => {
                 Entry { revision: entry.revision.clone(), ..copy.renamed(&entry.platform, &entry.model) }
@@ -103,7 +101,7 @@ impl Import {
     /// The ticked rows as one step.
     pub fn proposal(&self, choices: &Choices) -> Proposal {
         let step = |row| {
-            let entry = choices.entry(row)?;
+            let entry = choices.entry(row, &self.models)?;
             Some(if Tick::of(row) == Tick::Add { Step::Add(entry) } else { Step::Put(entry) })
         };
         let steps: Vec<_> = self.rows.iter().filter(|row| choices.is_ticked(row)).filter_map(step).collect();
@@ -112,7 +110,8 @@ impl Import {
 
     /// What Resume will do for each row that can be ticked, found by the row's scope.
     pub fn resume(&self, choices: &Choices, catalog: &Catalog, rules: &Rules) -> Comparison {
-        let entries: Vec<_> = self.rows.iter().filter_map(|row| choices.entry(row)).map(Arc::new).collect();
+        let entries: Vec<_> =
+            self.rows.iter().filter_map(|row| choices.entry(row, &self.models)).map(Arc::new).collect();
         let replaced = entries.iter().filter_map(|entry| catalog.get(&entry.scope)).cloned();
         let before = Catalog::new(catalog.revision.clone(), replaced);
         Comparison::new(&before, &Catalog::new(catalog.revision.clone(), entries), rules)

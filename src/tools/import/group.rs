@@ -4,11 +4,9 @@ use foldhash::HashMap;
 
 use super::{Import, Row, RowStatus};
 use crate::catalog::proposal::Base;
-use crate::upstream::eigent::{Catalog, Rules, Scope, names};
-use crate::upstream::inventory::lists::ModelList;
-use crate::upstream::model_name;
+use crate::upstream::eigent::{Catalog, Scope, names};
 
-const MAX_SUGGESTIONS: usize = 8;
+use crate::upstream::model_name;
 
 /// Stays the same when the catalog or the inventories change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,39 +60,29 @@ impl Import {
     }
 }
 
-impl Row {
-    /// Sources that state levels for this row's model. Those of exactly its name come first, and of them
-    /// the ones for its host. They are for a person to confirm, and none is ever taken by itself.
-    pub fn suggestions(&self, catalog: &Catalog, list: Option<&ModelList>, rules: &Rules) -> Vec<Base> {
-        let bases = self.listed.bases.iter().map(|base| names::norm(base));
-        let exact: Vec<_> = bases
-            .chain(self.listed.routed_to.iter().map(|name| model_name::plain_spelling(name)))
-            .chain(self.base().is_none().then(|| self.scope().model.to_string()))
-            .collect();
-        let shortened: Vec<_> = exact
-            .iter()
-            .map(|name| model_name::bare(name))
-            .filter(|plain| !exact.iter().any(|name| name == plain))
-            .collect();
-        let built_in = rules.built_in().entries().iter().filter(|entry| catalog.get(&entry.scope).is_none());
+impl Import {
+    /// What a row that needs review may run, going by its names. A person confirms it, and none is taken by itself.
+    pub fn suggestions(&self, row: &Row, catalog: &Catalog) -> Vec<Base> {
         let mut found = Vec::new();
-        for name in exact.iter().map(String::as_str).chain(shortened) {
+        for name in row
+            .listed
+            .bases
+            .iter()
+            .chain(&row.listed.routed_to)
+            .map(String::as_str)
+            .chain([&*row.scope().model])
+        {
+            let model = self.models.find(name).or_else(|| self.models.hinted_by(name));
+            let model = model.filter(|model| !model.certain_efforts().is_empty()).cloned().map(Base::Model);
+            let plain = model_name::plain_spelling(name);
             let entries =
-                catalog.entries().iter().chain(built_in.clone()).filter(|entry| &*entry.scope.model == name);
-            let mut named: Vec<_> = entries.cloned().map(Base::Entry).collect();
-            named.extend(Base::built_in().filter(|base| base.summary().model.eq_ignore_ascii_case(name)));
-            named.extend(
-                list.iter().flat_map(|list| list.named(name)).map(|row| Base::Listed(Box::new(row.clone()))),
-            );
-            named.retain(|base| {
-                base.summary().levels.is_some_and(|levels| !levels.is_empty()) && !found.contains(base)
-            });
-            named.sort_by_key(|base| {
-                base.names().platform != self.listed.host.unwrap_or(&self.scope().platform)
-            });
-            found.extend(named);
+                catalog.entries().iter().filter(|entry| model.is_none() && *entry.scope.model == *plain);
+            for base in entries.cloned().map(Base::Entry).chain(model.clone()) {
+                if !found.contains(&base) {
+                    found.push(base);
+                }
+            }
         }
-        found.truncate(MAX_SUGGESTIONS);
         found
     }
 }

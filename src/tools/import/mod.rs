@@ -1,7 +1,7 @@
 //! A team's deployments held against a catalog: what is registered, what is new, and what nobody lists.
 
 mod choices;
-mod gather;
+
 mod group;
 mod row;
 #[cfg(test)]
@@ -10,4 +10,4 @@ mod wording;
 
 pub use choices::Choices;
 pub use group::{GroupKey, RowGroup};
-pub use row::{Import, Row, RowState, RowStatus, known_bases};
+pub use row::{Import, Row, RowState, RowStatus};

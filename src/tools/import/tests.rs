@@ -10,7 +10,8 @@ use crate::catalog::proposal::Base;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, Rules, Scope, Transport};
 use crate::upstream::inventory::Inventory;
-use crate::upstream::inventory::lists::ModelList;
+
+use crate::upstream::models::Models;
 
 fn read(text: impl ToString) -> Inventory {
     Inventory::read(Path::new("list"), &text.to_string(), &mut |_| Err(String::new())).unwrap()
@@ -48,7 +49,7 @@ fn catalog(more: impl IntoIterator<Item = Entry>) -> Catalog {
 fn statuses(inventories: &[Inventory], catalog: &Catalog) -> Vec<String> {
     let row =
         |row: &Row| format!("{} {} {}", row.scope().model, row.base().unwrap_or("-"), row.status().code());
-    Import::new(inventories, catalog, Rules::newest()).rows.iter().map(row).collect()
+    Import::new(inventories, catalog, Rules::newest(), Models::built_in()).rows.iter().map(row).collect()
 }
 
 #[test]
@@ -99,10 +100,19 @@ fn a_base_is_taken_from_the_nearest_entry_and_never_from_a_guess() {
         azure(&[("a", "fern"), ("b", "moss"), ("c", "reed"), ("d", "gpt-5")]),
         gateway(&[("gpt-5", "gpt-6-astra")]),
     ];
-    let rows = Import::new(&inventories, &catalog, Rules::newest()).rows;
+    let rows = Import::new(&inventories, &catalog, Rules::newest(), Models::built_in()).rows;
     let notes: Vec<_> = rows.iter().map(|row| row.note().to_string()).collect();
     let disagree = "Its base has entries on other platforms, and they disagree.";
-    assert_eq!(notes, ["Like azure/fern.", disagree, "Like vllm/reed.", "Its base has no entry.", ""]);
+    assert_eq!(
+        notes,
+        [
+            "Like azure/fern, with tools on Responses.",
+            disagree,
+            "Like vllm/reed, with tools on Responses.",
+            "Takes low, medium and high.",
+            ""
+        ]
+    );
 }
 
 #[test]
@@ -119,37 +129,45 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
         three_levels("azure", "gone"),
         three_levels("ollama", "other"),
     ]);
-    let (import, mut choices) = (Import::new(&inventories, &before, Rules::newest()), Choices::default());
+    let (import, mut choices) =
+        (Import::new(&inventories, &before, Rules::newest(), Models::built_in()), Choices::default());
     assert_eq!(import.summary(), "4 deployments: 2 new, 1 differs and 1 skipped.");
     assert_eq!(Vec::from_iter(import.orphans.iter().map(|entry| &*entry.model)), ["gone"]);
     let old = Rules::of(crate::upstream::eigent::Release::BeforeCatalogs);
-    assert!(Import::new(&inventories, Rules::newest().built_in(), &old).orphans.is_empty());
+    assert!(
+        Import::new(&inventories, Rules::newest().built_in(), &old, Models::built_in()).orphans.is_empty()
+    );
     choices.tick_all(&import.rows);
     let after = import.proposal(&choices).tried_on(&before, Rules::newest()).unwrap();
     let code = after.get(&Scope::new("azure", "team-code")).unwrap();
     assert_eq!((&*code.model, code.default_transport), ("Team-Code", Transport::Responses));
     assert!(before.entries().iter().all(|entry| after.get(&entry.scope) == Some(entry)));
 
-    let again = Import::new(&inventories, &after, Rules::newest());
+    let again = Import::new(&inventories, &after, Rules::newest(), Models::built_in());
     assert_eq!(again.summary(), "4 deployments: 1 differs, 2 registered and 1 skipped.");
     assert_eq!(again.proposal(&choices).steps, []);
     let narrow = &again.rows[1];
-    assert_eq!(narrow.note(), "Unlike azure/gpt-6-luna in supported_efforts and provider_mapping.");
+    assert_eq!(narrow.note(), "Unlike gpt-6-luna in supported_efforts and provider_mapping.");
     assert_eq!(
         again.resume(&choices, &after, Rules::newest()).find(narrow.scope()).unwrap().verdict(),
         Verdict::Blocked
     );
     choices.tick(narrow, true);
     let aligned = again.proposal(&choices).tried_on(&after, Rules::newest()).unwrap();
-    assert!(!Import::new(&inventories, &aligned, Rules::newest()).has_drift());
+    assert!(!Import::new(&inventories, &aligned, Rules::newest(), Models::built_in()).has_drift());
 }
 
 #[test]
 fn a_tick_to_add_never_becomes_a_tick_to_change() {
     let inventories = [azure(&[("a", "gpt-6-luna")])];
     let mut choices = Choices::default();
-    choices.tick_all(&Import::new(&inventories, &catalog([]), Rules::newest()).rows);
-    let edited = Import::new(&inventories, &catalog([three_levels("azure", "a")]), Rules::newest());
+    choices.tick_all(&Import::new(&inventories, &catalog([]), Rules::newest(), Models::built_in()).rows);
+    let edited = Import::new(
+        &inventories,
+        &catalog([three_levels("azure", "a")]),
+        Rules::newest(),
+        Models::built_in(),
+    );
     assert_eq!((edited.rows[0].status(), edited.proposal(&choices).steps), (RowStatus::Differs, vec![]));
 }
 
@@ -160,18 +178,13 @@ fn levels_are_confirmed_once_for_each_base() {
         azure(&[("a", "Fern-2026-01-31"), ("b-code", "fern-2026-01-31")]),
     ];
     let (rules, before) = (Rules::newest(), catalog([]));
-    let import = Import::new(&inventories, &before, rules);
+    let import = Import::new(&inventories, &before, rules, Models::built_in());
     let groups = import.groups();
     assert_eq!(Vec::from_iter(groups.iter().map(|group| group.rows.clone())), [vec![2, 3], vec![0], vec![1]]);
 
-    let levels = |provider, levels| json!({"litellm_provider": provider, "reasoning_effort_levels": levels});
-    let list = json!({"fern": levels("openai", json!(["max"])), "azure/fern": levels("azure", json!(["low", "high"]))});
-    let suggestions =
-        import.rows[2].suggestions(&before, Some(&ModelList::read(&list.to_string()).unwrap()), rules);
-    assert_eq!(Vec::from_iter(suggestions.iter().map(|base| base.summary().provider)), ["azure", "openai"]);
-
+    assert_eq!(import.suggestions(&import.rows[2], &before), []);
     let mut choices = Choices::default();
-    choices.confirm(&import, &groups[0].key, Some(suggestions[0].clone()));
+    choices.confirm(&import, &groups[0].key, Some(Base::of_efforts(&[Effort::Low, Effort::High])));
     let after = import.proposal(&choices).tried_on(&before, Rules::newest()).unwrap();
     let added = after.entries()[before.entries().len()..].iter();
     let added: Vec<_> = added
@@ -189,17 +202,15 @@ fn levels_are_confirmed_once_for_each_base() {
 }
 
 #[test]
-fn deuz_and_the_built_in_catalog_are_suggested() {
-    let row = crate::upstream::deuz::rows()
-        .iter()
-        .find(|row| row.stated_levels().is_some() && row.id.starts_with("claude"))
-        .unwrap();
-    let inventories =
-        [gateway(&[("a", &format!("anthropic/{}", row.id)), ("b", "openrouter/openai/gpt-6-luna")])];
-    let (rules, empty) = (Rules::newest(), Catalog::default());
-    let rows = Import::new(&inventories, &empty, rules).rows;
-    assert!(rows[0].suggestions(&empty, None, rules).contains(&Base::Deuz(row)));
-    assert!(
-        matches!(&rows[1].suggestions(&empty, None, rules)[0], Base::Entry(entry) if &*entry.model == "gpt-6-luna")
-    );
+fn a_name_that_only_hints_at_a_model_is_a_suggestion() {
+    let inventories = [gateway(&[("desk", "azure/gpt-6-luna"), ("prod-luna-eu", "azure/x")])];
+    let (models, empty) = (Models::built_in(), Catalog::default());
+    let import = Import::new(&inventories, &empty, Rules::newest(), models);
+    for row in &import.rows {
+        assert_eq!((row.status(), row.base()), (RowStatus::NeedsReview, None));
+        assert_eq!(
+            import.suggestions(row, &empty),
+            [Base::Model(models.find("gpt-6-luna").unwrap().clone())]
+        );
+    }
 }

@@ -7,42 +7,33 @@ use crate::base::text::{count, join};
 use crate::catalog::check::Code;
 use crate::catalog::impact::Comparison;
 use crate::catalog::proposal::Base;
-use crate::upstream::eigent::{Entry, Field, Transport};
-use crate::upstream::inventory::{Skip, Transports};
+use crate::upstream::eigent::{Field, Transport};
+use crate::upstream::inventory::Skip;
 use crate::upstream::model_name;
-use crate::upstream::wire::ToolsTrouble;
+use crate::upstream::models::Route;
+
+/// "gpt-5.4", or "azure/east".
+fn source(like: &Base) -> String {
+    match like {
+        Base::Entry(entry) => entry.scope.to_string(),
+        other => other.name().to_owned(),
+    }
+}
 
 impl Row {
     /// The reason for its status. Empty where there is nothing to say.
     pub fn note(&self) -> Shown {
-        let entry = match &self.state {
-            RowState::Registered { entry } | RowState::Differs { entry, .. } => Some(Entry::clone(entry)),
-            RowState::New { like } => Some(self.listed.copy_of(&Base::Entry(like.clone()))),
-            _ => None,
-        };
-        let tools = entry.map(|entry| entry.transport(true, None));
-        let trouble =
-            tools.and_then(|tools| ToolsTrouble::of(self.scope(), Some(&self.listed.serving()), tools, true));
-        let lacks_responses =
-            tools == Some(Transport::Responses) && self.listed.transports == Transports::OnlyChat;
-        let warnings = [
-            trouble.map(|trouble| trouble.to_string()),
-            lacks_responses
-                .then(|| "Azure says that it has no Responses, where its entry sends tools.".to_owned()),
-            self.listed
-                .drops_effort
-                .then(|| "LiteLLM drops its effort, by additional_drop_params.".to_owned()),
-        ];
-        let sentences: Vec<_> = Some(self.reason())
-            .filter(|it| !it.is_empty())
-            .into_iter()
-            .chain(warnings.into_iter().flatten())
-            .collect();
-        Shown::new(sentences.join(" "))
+        let mut sentences = vec![self.reason()];
+        if matches!(self.state, RowState::Registered { .. } | RowState::Differs { .. }) {
+            sentences.extend(self.failures.first().map(ToString::to_string));
+        }
+        if self.listed.drops_effort {
+            sentences.push("LiteLLM drops its effort, by additional_drop_params.".to_owned());
+        }
+        Shown::new(sentences.join(" ").trim())
     }
 
     fn reason(&self) -> String {
-        let only_responses = self.listed.transports == Transports::OnlyResponses;
         match &self.state {
             RowState::Needless => {
                 "Its base takes no effort, and its entry sends one. Remove the entry.".to_owned()
@@ -55,30 +46,38 @@ impl Row {
             RowState::Skipped(Skip::HomePath) => {
                 format!("{} ({})", model_name::HOME_PATH, Code::HomePathInName.as_str())
             }
-            RowState::Registered { entry }
-                if only_responses && entry.default_transport == Transport::Chat =>
-            {
-                "It has only Responses, but its entry's default transport is Chat Completions.".to_owned()
-            }
+            RowState::NoEntryWorks { failure, .. } => format!("No entry would work. {failure}"),
             RowState::Registered { .. } if self.listed.bases.len() > 1 => self.why_no_template(),
             RowState::Registered { .. } => String::new(),
             RowState::Differs { entry, like } => {
-                let copy = self.listed.copy_of(&Base::Entry(like.clone()));
+                let Some(proposed) = self.proposed.as_ref().filter(|_| self.failures.is_empty()) else {
+                    return String::new();
+                };
                 let matters = |field: &Field| match field {
                     Field::Revision | Field::Platform | Field::Model => false,
-                    Field::Efforts => entry.mapping != copy.mapping,
+                    Field::Efforts => entry.mapping != proposed.mapping,
                     _ => true,
                 };
-                let keys = entry.differences(&copy).into_iter().filter(matters).map(Field::key);
-                format!("Unlike {} in {}.", like.scope, join(keys))
+                let keys = entry.differences(proposed).into_iter().filter(matters).map(Field::key);
+                format!("Unlike {} in {}.", source(like), join(keys))
             }
-            RowState::New { like } if only_responses => {
-                format!("Like {}, with Responses as its default.", like.scope)
+            RowState::New { like } => {
+                let what = match like {
+                    Base::Model(model) => format!("Takes {}", join(model.certain_efforts())),
+                    other => format!("Like {}", source(other)),
+                };
+                let transports = self
+                    .proposed
+                    .as_ref()
+                    .map(|entry| [false, true].map(|tools| entry.transport(tools, None)));
+                let how = match transports {
+                    Some([Transport::Responses, _]) => ", on Responses",
+                    Some([_, Transport::Responses]) => ", with tools on Responses",
+                    _ if self.listed.route != Route::Unstated => ", on Chat Completions",
+                    _ => "",
+                };
+                format!("{what}{how}.")
             }
-            RowState::New { like } if self.listed.transports != Transports::Unstated => {
-                format!("Like {}, on Chat Completions only.", like.scope)
-            }
-            RowState::New { like } => format!("Like {}.", like.scope),
             RowState::NoTemplate => self.why_no_template(),
             RowState::SeveralTemplates => {
                 "Its base has entries on other platforms, and they disagree.".to_owned()
@@ -106,7 +105,10 @@ impl Row {
                 "Azure serves Claude over Anthropic's protocol, which the azure platform does not speak."
                     .to_owned()
             }
-            [_] => "Its base has no entry.".to_owned(),
+            [_] => {
+                let why = self.serving.model.clone().and_then(|model| Base::Model(model).why_no_entry());
+                why.unwrap_or_else(|| "Modelcap doesn't know which efforts its base takes.".to_owned())
+            }
             several => format!("It stands for several models: {}.", join(several)),
         }
     }

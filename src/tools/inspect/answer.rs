@@ -2,21 +2,22 @@
 
 use super::deuz_answer::{DeuzAnswer, WireEffort};
 use super::eigent_answer::EigentAnswer;
-use super::provider::{self, RefusedSetting};
+
 use super::question::Question;
 use super::route::DeuzRoute;
 use super::suggest::{self, Suggestion};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::deuz::{self, Protocol};
-use crate::upstream::eigent::{Catalog, Effort, Rejection, Release, Rules, Source, Transport};
-use crate::upstream::wire;
-use crate::upstream::wire::{Bases, End, ToolsTrouble, Trip};
+use crate::upstream::eigent::{Catalog, Effort, Rejection, Release, Rules, Source};
+use crate::upstream::models::{Models, Serving};
+use crate::upstream::wire::{End, Trip};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub question: Question,
-    /// What is known of the deployment, beyond its name.
-    pub serving: wire::Serving,
+    /// What is known of the chosen agent's deployment.
+    pub serving: Serving,
+    pub(super) models: Models,
     pub rules: Rules,
     pub eigent: EigentAnswer,
     pub deuz: DeuzAnswer,
@@ -45,12 +46,18 @@ pub struct OnRelease {
 
 impl Answer {
     /// `catalog` is `None` when Eigent refuses the file.
-    pub fn new(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Self {
-        let eigent = EigentAnswer::new(catalog, question, rules);
+    pub fn new(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Self {
+        let models = question.knowing(models);
+        let eigent = EigentAnswer::new(catalog, question, rules, &models);
+        let serving = models.serving_of(catalog, &eigent.agent);
         let capability = eigent.capability.as_ref();
         let deuz = DeuzAnswer::new(question, DeuzRoute::new(question, capability.map(|it| it.transport)));
         let near_misses = match capability.map(|capability| capability.source) {
             _ if !rules.release().reads_catalogs => Vec::new(),
+            // A model's own name is no slip, but an entry or Deuz may spell it another way.
+            Some(Source::Unknown | Source::Legacy) if models.find(&question.model).is_some() => {
+                suggest::other_spellings(catalog, question, !deuz.is_known())
+            }
             Some(Source::Unknown) => suggest::near_misses(catalog, question, !deuz.is_known()),
             // A legacy prefix matches any misspelling after it, so only Deuz can vouch for such a name.
             Some(Source::Legacy) if !deuz.is_known() => suggest::near_misses(catalog, question, true),
@@ -62,39 +69,15 @@ impl Answer {
         let of_call = of_call.into_iter().flatten().filter(|_| is_same_call);
         Self {
             differences: of_call.chain(knowledge_differs(&eigent, &deuz)).collect(),
-            other_releases: other_releases(catalog, question, rules, &eigent.trip),
+            other_releases: other_releases(catalog, question, rules, &models, &eigent.trip),
             question: question.clone(),
-            serving: Default::default(),
+            serving,
+            models,
             rules: rules.clone(),
             near_misses,
             eigent,
             deuz,
         }
-    }
-
-    pub fn knowing(self, bases: &Bases) -> Self {
-        Self { serving: bases.get(&self.eigent.agent.scope()).cloned().unwrap_or_default(), ..self }
-    }
-
-    /// Why the task does not finish, though its first request is sent.
-    pub fn tools_trouble(&self) -> Option<ToolsTrouble> {
-        let agent = &self.eigent.agent;
-        self.eigent.trip.tools_trouble(Some(&self.serving)).filter(|_| agent.tools && !agent.codex)
-    }
-
-    /// The model that it runs, as far as that is known for certain.
-    pub(super) fn base(&self) -> String {
-        self.serving.base.clone().unwrap_or_else(|| self.eigent.agent.scope().model.to_string())
-    }
-
-    pub(super) fn refused_settings(&self) -> Vec<RefusedSetting> {
-        provider::refused(&self.base(), &self.eigent.trip)
-    }
-
-    pub fn way(&self) -> wire::Way {
-        let refuses = self.tools_trouble().is_some_and(|it| it.transport == Transport::Chat)
-            || !self.refused_settings().is_empty();
-        self.eigent.way.clone().refused_there(|_| refuses)
     }
 
     /// The lane that the question is about. With no effort asked for, it is the default's.
@@ -103,9 +86,9 @@ impl Answer {
         trip.asked.or(trip.admission.as_ref().map(|admission| admission.requested))
     }
 
-    /// Eigent sends no request: it refuses the task, or the task fails before its first call.
+    /// At any stage, the provider included.
     pub fn fails(&self) -> bool {
-        self.eigent.trip.outcome().is_failure()
+        self.eigent.trip.fails()
     }
 }
 
@@ -146,6 +129,7 @@ fn other_releases(
     catalog: Option<&Catalog>,
     question: &Question,
     rules: &Rules,
+    models: &Models,
     here: &Trip,
 ) -> Vec<OnRelease> {
     let built_in = rules.built_in();
@@ -158,6 +142,7 @@ fn other_releases(
             if is_built_in { Some(rules.built_in()) } else { catalog },
             question,
             &rules,
+            models,
         );
         OnRelease { release, trip }
     };

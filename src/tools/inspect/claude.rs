@@ -4,14 +4,15 @@ use serde_json::{Value, json};
 
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules};
+use crate::upstream::models::Models;
 use crate::upstream::platforms::Client;
-use crate::upstream::{deuz, wire};
+use crate::upstream::wire;
 
 /// Model Parameters that were tried, and put the level on the wire.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClaudeCure {
     pub level: Effort,
-    /// Deuz's levels for this model. Empty if it knows none that go into `output_config`.
+    /// The efforts that the model takes. Empty if they are not known.
     pub levels: Vec<Effort>,
     /// It works only with the task's effort left at Default.
     pub needs_default_effort: bool,
@@ -26,12 +27,16 @@ impl ClaudeCure {
         config: &Config,
         asked: Option<Effort>,
         rules: &Rules,
+        models: &Models,
     ) -> Option<Self> {
         if Client::of(&selection.platform) != Client::Anthropic {
             return None;
         }
-        let levels: Vec<_> =
-            deuz::claude_levels(&selection.model).into_iter().filter_map(Effort::parse).collect();
+        let model = models.serving_of(catalog, selection).model;
+        if model.as_ref().is_some_and(|model| model.takes_no_effort()) {
+            return None;
+        }
+        let levels = model.map(|model| model.certain_efforts().to_vec()).unwrap_or_default();
         let wanted = asked.unwrap_or(Effort::High);
         let level = wanted.nearest(&levels).unwrap_or(wanted);
         let mut config = config.clone();
@@ -46,7 +51,7 @@ impl ClaudeCure {
                 (catalog, selection)
             };
             let asked = asked.filter(|_| !cure.needs_default_effort);
-            wire::send(catalog, selection, &config, asked, rules).sent() == Some(level.as_str())
+            wire::send(catalog, selection, &config, asked, rules, models).sent() == Some(level.as_str())
         };
         let cure = |(needs_plain_model, needs_default_effort)| Self {
             level,

@@ -52,6 +52,7 @@ impl Question {
         let options = Options { effort: None, tools: false, ..self.options.clone() };
         let custom = (self.agent == Agent::Custom).then(|| json!(self.custom));
         vec![
+            ("--base", self.base.as_ref().map(Shown::name)),
             ("--effort", self.effort.as_ref().map(Shown::name)),
             ("--eigent", (rules.basis() != Basis::Assumed).then(|| rules.release().version.into())),
             ("--catalog", file(files.catalog)),

@@ -8,6 +8,7 @@ use super::remark::{self, Remark};
 use crate::upstream::eigent::agent::Agent;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rules};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{self, End, Grid, Outcome, Sender, Trip, Way};
 
 /// The selection, capability and grids are the task's. The trip is the chosen agent's.
@@ -19,8 +20,8 @@ pub struct EigentAnswer {
     /// Set if there is an override, to show what it changes.
     pub grid_without_override: Option<Grid>,
     pub trip: Trip,
-    /// The chosen agent's, as far as Eigent and its client go.
-    pub(super) way: Way,
+    /// The chosen agent's.
+    pub way: Way,
     pub way_without_override: Option<Way>,
     /// The settings and the configuration that the chosen agent is built from.
     pub agent: ModelChoice,
@@ -32,11 +33,16 @@ pub struct EigentAnswer {
 }
 
 impl EigentAnswer {
-    pub(super) fn new(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Self {
+    pub(super) fn new(
+        catalog: Option<&Catalog>,
+        question: &Question,
+        rules: &Rules,
+        models: &Models,
+    ) -> Self {
         let (selection, config) = (question.selection(), question.provider().merged());
-        let grid_of = |selection: &ModelChoice| Grid::with_config(catalog, selection, &config, rules);
+        let grid_of = |selection: &ModelChoice| Grid::with_config(catalog, selection, &config, rules, models);
         let without_override = || ModelChoice { capability_override: Value::Null, ..selection.clone() };
-        let trip = follow(catalog, question, rules);
+        let trip = follow(catalog, question, rules, models);
         let custom = question.custom_agent().filter(|_| trip.admission.is_some());
         let own = custom.map(|custom| question.provider().customised(custom));
         let (agent, agent_config) = own
@@ -50,11 +56,13 @@ impl EigentAnswer {
             grid_without_override: (!selection.capability_override.is_null())
                 .then(|| grid_of(&without_override())),
             broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
-            cure: needs_cure.then(|| ClaudeCure::find(catalog, &selection, &config, asked, rules)).flatten(),
+            cure: needs_cure
+                .then(|| ClaudeCure::find(catalog, &selection, &config, asked, rules, models))
+                .flatten(),
             remarks: remark::all(catalog, question, rules),
-            way: way(catalog, question, rules),
+            way: way(catalog, question, rules, models),
             way_without_override: (!selection.capability_override.is_null())
-                .then(|| way(catalog, &question.without_override(), rules)),
+                .then(|| way(catalog, &question.without_override(), rules, models)),
             trip,
             agent,
             agent_config,
@@ -64,7 +72,7 @@ impl EigentAnswer {
 }
 
 /// The chosen agent's request.
-pub(super) fn follow(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Trip {
+pub(super) fn follow(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Trip {
     let asked = match (question.malformed(), question.effort.as_deref().map(Effort::read).transpose()) {
         (Some(field), _) => return Trip::stopped(None, End::Malformed(field)),
         (_, Err(rejection)) => return Trip::stopped(None, End::Refused(rejection)),
@@ -76,13 +84,13 @@ pub(super) fn follow(catalog: Option<&Catalog>, question: &Question, rules: &Rul
         None if question.agent == Agent::Managed => Sender::Managed(&task),
         None => Sender::Task,
     };
-    wire::send_as(sender, catalog, &question.selection(), &task.merged(), asked, rules)
+    wire::send_as(sender, catalog, &question.selection(), &task.merged(), asked, rules, models)
 }
 
-fn way(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Way {
+fn way(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Way {
     let selection = question.selection();
     let at = |effort: Effort| {
-        follow(catalog, &Question { effort: Some(effort.to_string()), ..question.clone() }, rules)
+        follow(catalog, &Question { effort: Some(effort.to_string()), ..question.clone() }, rules, models)
     };
     Way::new(&selection, rules.resolve(catalog, &selection, true).ok().as_ref(), at)
 }

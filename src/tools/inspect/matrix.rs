@@ -10,12 +10,14 @@ use super::route::DeuzRoute;
 use super::section::Engine;
 use super::wording::tokens;
 use crate::base::redact::Shown;
+use crate::base::report::Tone;
 use crate::base::text::WordFilter;
 use crate::upstream::deuz::{self, Feature, Profile, RegistryRow, Support};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport, is_legacy, names};
+use crate::upstream::models::Models;
 use crate::upstream::platforms;
-use crate::upstream::wire::{self, Outcome, Trip};
+use crate::upstream::wire::{self, Behaviour, Outcome, Trip};
 
 pub const FILTER_HINT: &str = "Filter, such as: luna, opus";
 
@@ -71,10 +73,34 @@ impl Heading {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub text: Shown,
-    /// For the colour of an effort's cell. Deuz's outcomes borrow Eigent's names.
-    pub outcome: Option<Outcome>,
-    /// Why a client drops the effort or fails, with the error.
+    /// Set for an effort's cell. Deuz's outcomes borrow Eigent's names.
+    pub outcome: Option<CellOutcome>,
+    /// Why it fails, loses the effort or is not known to work.
     pub reason: Option<Shown>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellOutcome {
+    pub tone: Tone,
+    pub label: &'static str,
+    /// For sorting: what fails at the provider comes last.
+    rank: (bool, Outcome),
+}
+
+impl From<Outcome> for CellOutcome {
+    fn from(outcome: Outcome) -> Self {
+        Self { tone: outcome.tone(), label: outcome.label(), rank: (false, outcome) }
+    }
+}
+
+impl From<&Trip> for CellOutcome {
+    fn from(trip: &Trip) -> Self {
+        Self {
+            tone: trip.tone(),
+            label: trip.label(),
+            rank: (!trip.provider_failures().is_empty(), trip.outcome()),
+        }
+    }
 }
 
 impl From<Shown> for Cell {
@@ -123,7 +149,7 @@ impl MatrixOptions {
     }
 
     /// Worth keeping until the view, the catalog or the rules change.
-    pub fn models(&self, catalog: Option<&Catalog>, rules: &Rules) -> Vec<MatrixModel> {
+    pub fn models(&self, catalog: Option<&Catalog>, rules: &Rules, known: &Models) -> Vec<MatrixModel> {
         let mut models = self.matching(catalog, self.filter.split(','));
         if models.is_empty() {
             // No model has all the words, so they were meant as several names.
@@ -140,15 +166,15 @@ impl MatrixOptions {
                 self.order(&mut models, |model| model.limit(self.sort));
             }
             Heading::Feature(_) => {
-                self.order(&mut models, |model| model.cell(self.sort, self.tools, rules).text)
+                self.order(&mut models, |model| model.cell(self.sort, self.tools, rules, known).text)
             }
             Heading::EffortNone | Heading::Effort(_) => self.order(&mut models, |model| {
-                let outcome = || model.cell(self.sort, self.tools, rules).outcome;
+                let outcome =
+                    || model.cell(self.sort, self.tools, rules, known).outcome.map(|outcome| outcome.rank);
                 let MatrixModel::Entry(entry) = model else { return outcome() };
-                let (scope, mapped) = (&entry.scope, Effort::ALL.map(|effort| entry.mapping.get(effort)));
-                let alike =
-                    (scope.platform.clone(), is_legacy(scope), mapped, entry.transport(self.tools, None));
-                *outcomes.entry(alike).or_insert_with(outcome)
+                *outcomes
+                    .entry((Behaviour::of(entry, known), is_legacy(&entry.scope)))
+                    .or_insert_with(outcome)
             }),
         }
         models
@@ -218,27 +244,30 @@ impl MatrixModel {
         }
     }
 
-    pub fn cell(&self, heading: Heading, tools: bool, rules: &Rules) -> Cell {
+    pub fn cell(&self, heading: Heading, tools: bool, rules: &Rules, known: &Models) -> Cell {
         match (heading, self) {
             (Heading::Engine, _) => Shown::from(self.engine().name().label).into(),
             (Heading::Platform, _) => Shown::name(self.platform()).into(),
             (Heading::Model, _) => Shown::name(self.model()).into(),
             (Heading::Endpoint, Self::Entry(entry)) => {
-                let trip = trip(entry, None, tools, rules);
-                let otherwise = if trip.fails() { "none" } else { "unknown" };
+                let trip = trip(entry, None, tools, rules, known);
+                let otherwise = if trip.fails_before_sending() { "none" } else { "unknown" };
                 Shown::from(trip.request().map_or(otherwise, |request| request.endpoint.label())).into()
             }
             (Heading::Endpoint, Self::Deuz(row)) => Shown::from(row.protocol.label()).into(),
             (Heading::EffortNone, Self::Entry(_)) => Cell {
                 text: Outcome::Rejected.label().into(),
-                outcome: Some(Outcome::Rejected),
+                outcome: Some(Outcome::Rejected.into()),
                 reason: Some("A task cannot ask Eigent for none: its lowest effort is low.".into()),
             },
             (Heading::Effort(effort), Self::Entry(entry)) => {
-                let trip = trip(entry, Some(effort), tools, rules);
-                let reason = trip.reason().map(|reason| [Some(reason), trip.error()].into_iter().flatten());
+                let trip = trip(entry, Some(effort), tools, rules, known);
+                let reason = trip
+                    .client_reason()
+                    .or_else(|| trip.provider_reason())
+                    .map(|reason| [Some(reason), trip.error()].into_iter().flatten());
                 let reason = reason.map(|parts| Shown::join(parts.map(Shown::new), " "));
-                Cell { text: trip.cell_text(), outcome: Some(trip.outcome()), reason }
+                Cell { text: trip.cell_text(), outcome: Some((&trip).into()), reason }
             }
             (Heading::EffortNone, Self::Deuz(row)) => deuz_cell(row, Some(deuz::Effort::None), tools),
             (Heading::Effort(effort), Self::Deuz(row)) => {
@@ -292,9 +321,16 @@ impl MatrixModel {
 }
 
 /// The request that names the entry, which an aliased platform takes elsewhere.
-fn trip(entry: &Arc<Entry>, effort: Option<Effort>, tools: bool, rules: &Rules) -> Trip {
+fn trip(entry: &Arc<Entry>, effort: Option<Effort>, tools: bool, rules: &Rules, known: &Models) -> Trip {
     let selection = ModelChoice { tools, ..ModelChoice::new(entry.scope.requested_platform(), &entry.model) };
-    wire::send(Some(&Catalog::new(String::new(), [entry.clone()])), &selection, &Config::new(), effort, rules)
+    wire::send(
+        Some(&Catalog::new(String::new(), [entry.clone()])),
+        &selection,
+        &Config::new(),
+        effort,
+        rules,
+        known,
+    )
 }
 
 fn deuz_cell(row: &RegistryRow, effort: Option<deuz::Effort>, tools: bool) -> Cell {
@@ -310,5 +346,5 @@ fn deuz_cell(row: &RegistryRow, effort: Option<deuz::Effort>, tools: bool) -> Ce
         WireEffort::Word(word) | WireEffort::ThinkingType(word) => word.to_owned(),
         WireEffort::Budget(tokens) => tokens.to_string(),
     });
-    Cell { text: wire::cell_text(outcome, sent.as_deref()), outcome: Some(outcome), reason: None }
+    Cell { text: wire::cell_text(outcome, sent.as_deref()), outcome: Some(outcome.into()), reason: None }
 }

@@ -1,19 +1,20 @@
 //! One question put to Eigent, its client and Deuz. An [`Answer`] is typed; `wording` puts it into sections.
 
+pub use deuz_clamps::clamps_by_setting;
 pub use fixes::EntryFix;
-pub use provider::{clamps_by_setting, profile_of};
 
 mod answer;
 mod chat;
 mod claude;
 mod command;
 mod deuz_answer;
+mod deuz_clamps;
 mod eigent_answer;
 mod fixes;
 mod literal;
 pub mod matrix;
 pub mod overrides;
-mod provider;
+
 mod question;
 mod remark;
 mod render;

@@ -5,6 +5,7 @@ use serde_json::json;
 use super::question::Question;
 use crate::catalog::proposal::NewEntry;
 use crate::upstream::eigent::{Catalog, Entry, Rules};
+use crate::upstream::models::Models;
 
 /// Where an override goes.
 pub const PLACE: &str = "An override goes in the request's extra_params.model_capability, or in a stored \
@@ -12,8 +13,13 @@ pub const PLACE: &str = "An override goes in the request's extra_params.model_ca
     it is ignored at admission, and then fails the task. On the desktop, use a catalog.";
 
 /// An override that does what the model does now. `None` if nothing says which model it runs.
-pub fn start(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Option<NewEntry> {
-    NewEntry::overriding(catalog, &question.provider().selection(true), rules)
+pub fn start(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    rules: &Rules,
+    models: &Models,
+) -> Option<NewEntry> {
+    NewEntry::overriding(catalog, &question.provider().selection(true), rules, &question.knowing(models))
 }
 
 /// The entry alone.

@@ -6,6 +6,7 @@ use crate::base::redact::Shown;
 use crate::upstream::deuz::{Claims, Options, Protocol};
 use crate::upstream::eigent::agent::{Agent, Custom, Provider};
 use crate::upstream::eigent::{ModelChoice, managed};
+use crate::upstream::models::Models;
 use crate::upstream::platforms;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +14,8 @@ pub struct Question {
     /// As a request spells it, before aliasing.
     pub platform: String,
     pub model: String,
+    /// The model that the user says it runs.
+    pub base: Option<String>,
     /// As typed. `None` asks for no effort, whereas an empty text is rejected.
     pub effort: Option<String>,
     pub tools: bool,
@@ -49,6 +52,7 @@ impl Question {
         Self {
             platform: platform.to_owned(),
             model: model.to_owned(),
+            base: None,
             effort: None,
             tools: true,
             codex: false,
@@ -71,6 +75,7 @@ impl Question {
         Self {
             platform: platform.to_owned(),
             model: model.to_owned(),
+            base: None,
             deuz_provider: None,
             deuz_protocol: None,
             claims: Claims::default(),
@@ -99,6 +104,14 @@ impl Question {
         }
         // A custom agent's lack of tools says nothing about its task, which is admitted with them.
         task.selection(self.tools || self.custom_agent().is_some() || task.configures_tools())
+    }
+
+    /// With the base that the user has named, if any.
+    pub(super) fn knowing(&self, models: &Models) -> Models {
+        match &self.base {
+            Some(base) => models.with_base(self.selection().scope(), base),
+            None => models.clone(),
+        }
     }
 
     /// The task's settings.

@@ -8,7 +8,7 @@ use super::section::{Section, Topic};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Markup, Tone, written};
 use crate::upstream::deuz::Handling;
-use crate::upstream::wire::Stage;
+use crate::upstream::wire::{ProviderResult, Stage};
 
 impl Answer {
     pub fn written(&self, markup: Markup) -> Shown {
@@ -17,7 +17,7 @@ impl Answer {
 
     /// One screen: the headline, where each effort ends, and what is unusual.
     pub fn brief(&self) -> Shown {
-        let way = self.way();
+        let way = &self.eigent.way;
         let stages = Stage::ALL
             .iter()
             .zip(&way.captions)
@@ -31,8 +31,11 @@ impl Answer {
             ))
         });
         let of = |topic| self.section(topic).into_iter().flat_map(|section| section.blocks);
-        let head =
-            [self.headline()].into_iter().chain(self.warning()).chain([self.subject(), self.release()]);
+        let head = [self.headline()].into_iter().chain(self.warning()).chain([
+            self.subject(),
+            self.runs(),
+            self.release(),
+        ]);
         let guesses =
             self.near_misses.iter().map(|miss| Shown::name(&miss.platform) + "/" + &Shown::name(&miss.model));
         let mut blocks = vec![
@@ -55,7 +58,8 @@ impl Answer {
         // What Deuz leaves out, Eigent still sends.
         let drops = matches!(self.deuz.profile.sampling.handling, Handling::Stripped)
             && self.deuz.is_known()
-            && self.warning().is_none();
+            && self.warning().is_none()
+            && self.eigent.trip.own_doubt().is_none();
         let sends = ["temperature", "top_p"].iter().any(|key| {
             self.eigent.agent_config.contains_key(*key)
                 && self
@@ -100,7 +104,7 @@ impl Answer {
             .into_iter()
             .chain(self.warning())
             .chain(subject)
-            .chain([self.release()])
+            .chain([self.runs(), self.release()])
             .chain(self.release_notes());
         let sections =
             sections.into_iter().map(|section| Block::Section(section.topic.heading(), section.blocks));
@@ -110,6 +114,18 @@ impl Answer {
             .collect()
     }
 
+    /// Null if the provider gets no request.
+    fn provider_json(&self) -> Value {
+        let trip = &self.eigent.trip;
+        let result = match trip.provider {
+            None => return Value::Null,
+            Some(ProviderResult::Works) => "works",
+            Some(ProviderResult::Fails(_)) => "fails",
+            Some(ProviderResult::NotKnown(_)) => "not_known",
+        };
+        json!({"result": result, "base": self.serving.base.as_ref().map(|base| &base.name), "reason": trip.provider_reason()})
+    }
+
     /// Each engine's sections are under its id.
     pub fn to_json(&self) -> Value {
         let release = self.rules.release();
@@ -117,8 +133,9 @@ impl Answer {
             "subject": self.subject(),
             "headline": self.headline(),
             "warning": self.warning(),
-        "rejected": self.fails(),
+        "rejected": self.eigent.trip.fails_before_sending(),
             "outcome": self.eigent.trip.outcome(),
+            "provider": self.provider_json(),
             "release": {"id": release, "label": release.label, "basis": self.rules.basis(), "notes": self.release_notes()},
         });
         for Section { topic, blocks } in self.sections() {

@@ -8,6 +8,7 @@ use super::section::Topic;
 use super::wording::row_name;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Name, Table, name, written};
+use crate::upstream::wire::Trip;
 use crate::upstream::wire::{Grid, Outcome};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -137,7 +138,7 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
     let eigent = &answer.eigent;
     let mut facts = match topic {
         Topic::Effort => vec![
-            (name("outcome", "Outcome"), outcome(eigent.trip.outcome()).into()),
+            (name("outcome", "Outcome"), outcome(&eigent.trip).into()),
             (
                 name("source", "Source"),
                 eigent.capability.as_ref().map_or("none", |it| it.source.label()).into(),
@@ -166,6 +167,10 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
     facts
 }
 
-fn outcome(outcome: Outcome) -> &'static str {
-    if outcome == Outcome::Default { "the default effort is sent" } else { outcome.label() }
+fn outcome(trip: &Trip) -> &'static str {
+    if trip.outcome() == Outcome::Default && !trip.fails() {
+        "the default effort is sent"
+    } else {
+        trip.label()
+    }
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::question::Question;
 use crate::base::text::WordFilter;
 use crate::upstream::eigent::{Catalog, Entry, Scope, names};
+use crate::upstream::model_name::plain_spelling;
 use crate::upstream::{deuz, platforms};
 
 const MAX_COMPLETIONS: usize = 12;
@@ -124,6 +125,18 @@ pub(super) fn near_misses(
         Some((edits, !candidate.is_on(&scope.platform), typed.len().abs_diff(model.len())))
     };
     best(Candidate::all(catalog, with_rows), rank, MAX_NEAR_MISSES)
+}
+
+/// For a name that is a known model's: only those that spell that name another way, or put it elsewhere.
+pub(super) fn other_spellings(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    with_rows: bool,
+) -> Vec<Suggestion> {
+    let name = plain_spelling(&question.model);
+    let mut misses = near_misses(catalog, question, with_rows);
+    misses.retain(|miss| plain_spelling(&miss.model) == name);
+    misses
 }
 
 fn best<'a, R: Ord>(

@@ -10,6 +10,7 @@ use crate::base::report::Markup;
 use crate::upstream::deuz::{Feature, Mode, Protocol};
 use crate::upstream::eigent::agent::{Agent, Url};
 use crate::upstream::eigent::{Catalog, Effort, Entry, Release, Rules};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{End, Grid, Outcome};
 
 fn ask(platform: &str, model: &str, effort: &str) -> Question {
@@ -21,7 +22,7 @@ fn built_in() -> Option<&'static Catalog> {
 }
 
 fn answer(question: &Question) -> Answer {
-    Answer::new(built_in(), question, Rules::newest())
+    Answer::new(built_in(), question, Rules::newest(), Models::built_in())
 }
 
 /// The question with a copy of a built-in entry as its override.
@@ -62,7 +63,7 @@ fn the_headline_says_what_happens() {
         assert_eq!((&*answer.headline(), answer.fails()), (headline, rejected));
     }
     assert!(
-        Answer::new(None, &ask("openai", "o3", ""), Rules::newest())
+        Answer::new(None, &ask("openai", "o3", ""), Rules::newest(), Models::built_in())
             .headline()
             .starts_with("Every model is rejected")
     );
@@ -130,13 +131,13 @@ fn claudes_cure_says_what_else_it_needs() {
     assert_eq!((cured.eigent.trip.sent_effort().unwrap().value.as_str(), &cured.eigent.cure), ("max", &None));
     assert!(answer(&registered(question.clone(), true)).eigent.cure.unwrap().needs_plain_model);
     assert!(
-        Answer::new(built_in(), &question, &Rules::of(Release::V1_0_5))
+        Answer::new(built_in(), &question, &Rules::of(Release::V1_0_5), Models::built_in())
             .eigent
             .cure
             .unwrap()
             .needs_default_effort
     );
-    assert_eq!(Answer::new(None, &question, Rules::newest()).eigent.cure, None);
+    assert_eq!(Answer::new(None, &question, Rules::newest(), Models::built_in()).eigent.cure, None);
 }
 
 #[test]
@@ -148,8 +149,12 @@ fn one_line_says_where_releases_differ() {
         notes("gpt-6-sol", "low")[0]
             .contains("on 1.0.5, the task is rejected; on 1.0.4 or older, the task runs with no")
     );
-    let old =
-        Answer::new(built_in(), &ask("openai", "gpt-6-luna", "max"), &Rules::of(Release::BeforeCatalogs));
+    let old = Answer::new(
+        built_in(),
+        &ask("openai", "gpt-6-luna", "max"),
+        &Rules::of(Release::BeforeCatalogs),
+        Models::built_in(),
+    );
     assert!(old.release_notes()[0].contains("do nothing") && old.section(Topic::Digest).is_none());
     assert_eq!(old.release(), "For Eigent 1.0.4 or older (as chosen)");
 }
@@ -260,7 +265,7 @@ fn side_by_side_marks_what_differs() {
     assert_eq!(beside.headings, ["openai/o3 with the override", "openai/o3 without it"]);
     let line =
         |topic, id| beside.lines.iter().find(|line| (line.topic, line.name.id) == (topic, id)).unwrap();
-    assert_eq!(line(Topic::Grid, "max").cells, ["max", "high (clamped)"]);
+    assert_eq!(line(Topic::Grid, "max").cells, ["max (fails at the provider)", "high (clamped)"]);
     assert_eq!([line(Topic::Grid, "max").differs, line(Topic::Grid, "low").differs], [true, false]);
     assert!(line(Topic::Wire, "endpoint").differs);
 }
@@ -281,7 +286,8 @@ fn a_starting_override_sends_what_is_sent_now() {
     };
     let codex = Question { codex: true, ..ask("openai", "mystery", "") };
     for mut question in [ask("openai", "gpt-6-sol", ""), codex] {
-        let entry = overrides::start(built_in(), &question, Rules::newest()).unwrap().entry;
+        let entry =
+            overrides::start(built_in(), &question, Rules::newest(), Models::built_in()).unwrap().entry;
         assert_eq!(Entry::from_plain_text(&overrides::bare(&entry)).unwrap().0, entry);
         question.extra_params =
             serde_json::from_str::<Value>(&overrides::wrapped(&entry)).unwrap()["extra_params"].take();
@@ -362,7 +368,9 @@ fn completion_draws_on_both_engines_and_stays_short() {
     assert_eq!(suggest::platforms(None, "Qwen")[0].name, "tongyi-qianwen");
     assert_eq!(suggest::platforms(None, "z.")[0].entry_name(), "zhipuai");
     assert_eq!(
-        Answer::new(Some(&catalog), &ask("azure", "taem-9999", ""), Rules::newest()).near_misses[0].model,
+        Answer::new(Some(&catalog), &ask("azure", "taem-9999", ""), Rules::newest(), Models::built_in())
+            .near_misses[0]
+            .model,
         "team-9999"
     );
 }
@@ -373,17 +381,17 @@ fn every_cell_of_the_matrix_agrees_with_its_answer() {
     let entries = ["Azure", "anthropic", "aws-bedrock-converse", "grok", "google", "xai"];
     let catalog = Catalog::new("r".into(), entries.map(|platform| Arc::new(like.renamed(platform, "m"))));
     for rules in Vec::from_iter(Release::all().map(Rules::of)) {
-        for model in MatrixOptions::default().models(Some(&catalog), &rules) {
+        for model in MatrixOptions::default().models(Some(&catalog), &rules, Models::built_in()) {
             for (heading, tools) in [(Heading::EffortNone, false), (Heading::Effort(Effort::Max), true)] {
-                let outcome = model.cell(heading, tools, &rules).outcome.unwrap();
+                let outcome = model.cell(heading, tools, &rules, Models::built_in()).outcome.unwrap();
                 let Answer { eigent, deuz, .. } =
-                    Answer::new(Some(&catalog), &model.question(heading, tools), &rules);
+                    Answer::new(Some(&catalog), &model.question(heading, tools), &rules, Models::built_in());
                 let MatrixModel::Deuz(row) = model else {
-                    assert_eq!(outcome, eigent.trip.outcome(), "{model:?}");
+                    assert_eq!(outcome, (&eigent.trip).into(), "{model:?}");
                     continue;
                 };
                 assert!(deuz.is_known() && deuz.route.protocol == row.protocol, "{row:?}");
-                assert_eq!(outcome == Outcome::NotSent, deuz.written.is_none(), "{row:?}");
+                assert_eq!(outcome == Outcome::NotSent.into(), deuz.written.is_none(), "{row:?}");
             }
         }
     }
@@ -395,9 +403,9 @@ fn the_matrix_filters_by_several_names_and_sorts() {
         let view =
             MatrixOptions { filter: filter.into(), sort, descending: true, ..MatrixOptions::default() };
         let cell = |model: &MatrixModel| {
-            format!("{} {}", model.model(), model.cell(sort, true, Rules::newest()).text)
+            format!("{} {}", model.model(), model.cell(sort, true, Rules::newest(), Models::built_in()).text)
         };
-        view.models(built_in(), Rules::newest()).iter().map(cell).collect::<Vec<_>>()
+        view.models(built_in(), Rules::newest(), Models::built_in()).iter().map(cell).collect::<Vec<_>>()
     };
     let max = Heading::Effort(Effort::Max);
     assert_eq!(cells("EIGENT azure", max), ["gpt-6-sol rejected", "gpt-6-astra max", "gpt-6-luna max"]);

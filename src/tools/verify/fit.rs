@@ -8,6 +8,7 @@ use super::{Findings, ProbeColumn, ProbePlan, ProbeVerdict};
 use crate::catalog::document::{Edit, edited};
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
+use crate::upstream::models::Models;
 
 /// Where an entry sends requests without tools, and with them. One list of efforts must serve both.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,7 +69,15 @@ pub(super) fn entry(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) 
             edits.extend(gone.map(|&effort| Edit::Effort(effort, false)));
             old.clone()
         }
-        None => starting_entry(&Base::Levels(known.clone()), &plan.target.platform, &plan.target.model).entry,
+        None => {
+            starting_entry(
+                &Base::of_efforts(&known),
+                &plan.target.platform,
+                &plan.target.model,
+                Models::built_in(),
+            )
+            .entry
+        }
     };
     let declares = |&transport: &Transport| match old {
         _ if transport == route.plain || transport == route.tools => true,

@@ -8,6 +8,7 @@ use super::reply::Answered;
 use super::{KeyVariable, Target};
 use crate::base::redact::Shown;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Transport};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{Grid, GridColumn};
 
 /// Repeats count too.
@@ -112,9 +113,9 @@ impl ProbePlan {
     /// In a run of many, a model with an entry is first asked only what Eigent would send.
     pub fn among_many(self, catalog: &Catalog, rules: &Rules) -> Self {
         let scope = self.target.scope();
-        let claims = catalog
-            .get(&scope)
-            .map(|_| claims(&Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules)));
+        let claims = catalog.get(&scope).map(|_| {
+            claims(&Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in()))
+        });
         let first = self
             .grid()
             .into_iter()

@@ -9,6 +9,7 @@ use crate::base::redact::Shown;
 use crate::catalog::plan::{Deployed, Plan, Version};
 use crate::tools::verify::ProbeAnswer;
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Transport};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{End, Grid};
 
 /// Cheap enough to make again for each answer that arrives, and before the first.
@@ -34,11 +35,11 @@ pub struct VerifyReport {
 impl VerifyReport {
     pub fn new(plan: &ProbePlan, findings: &Findings, catalog: &Catalog, rules: &Rules) -> Self {
         let scope = plan.target.scope();
-        let grid = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules);
-        let trips = grid.columns.iter().rev().flat_map(|column| column.trips());
-        let client_failure = trips
+        let grid = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
+        let client_failure = grid
+            .trips()
             .filter(|trip| trip.client_failure().is_some() || trip.end == End::HomePath)
-            .find_map(|trip| trip.reason());
+            .find_map(|trip| trip.client_reason());
         let (claims, for_tools) =
             (plan::claims(&grid), grid.capability().map(|capability| capability.transport));
         let claimed = catalog.get(&scope).cloned();

@@ -9,7 +9,7 @@ use crate::base::report::{Block, Markup, Table, Tone};
 use crate::base::text::{count, join};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::{Effort, Entry, NO_CATALOGS, Transport};
-use crate::upstream::wire::STORE_CURE;
+use crate::upstream::wire::STORE_FIX;
 
 const LEGEND: &str = "* marks what Eigent sends with this catalog. \
                       Accepted means that the request was not refused, not that the effort had an effect.";
@@ -187,7 +187,7 @@ impl VerifyReport {
     }
 
     fn second_turn_note(&self) -> Option<Shown> {
-        let lost = format!("With tools on Responses a task is lost, unless it has {STORE_CURE}.");
+        let lost = format!("With tools on Responses a task is lost, unless it has {STORE_FIX}.");
         Some(match self.findings.second_turn.as_ref()? {
             SecondTurn::Kept => "On Responses, the second turn had the first.".into(),
             SecondTurn::Refused(words) => {

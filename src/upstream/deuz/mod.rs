@@ -15,7 +15,7 @@ mod words;
 
 pub use call::{Call, CallOutcome, CallWarning, ThinkingPlan};
 pub use clamps::Clamp;
-pub use model::{Claims, Descriptor, Model, claude_levels};
+pub use model::{Claims, Descriptor, Model};
 pub use options::{Options, ToolChoice};
 pub use profile::Profile;
 pub use providers::{protocols, providers};

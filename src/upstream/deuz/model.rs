@@ -182,14 +182,6 @@ impl Model {
     }
 }
 
-/// The levels that a Claude takes in `output_config`. Empty if it thinks by budget, or if Deuz knows none.
-pub fn claude_levels(model: &str) -> Vec<&'static str> {
-    let (provider, protocol) = ("anthropic".to_owned(), Protocol::Anthropic);
-    let model = Model::new(Descriptor { provider, model: model.to_owned(), protocol, capabilities: None });
-    let levels = model.levels.iter().filter(|_| model.field == Field::OutputConfig);
-    levels.map(|level| level.as_str()).collect()
-}
-
 pub(super) fn channel(id: &str, protocol: Protocol, wire: EffortWire) -> (Field, &'static [Level]) {
     match protocol {
         Protocol::Anthropic if wire == EffortWire::OutputConfig => (Field::OutputConfig, &Level::ALL),

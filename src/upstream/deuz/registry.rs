@@ -68,15 +68,7 @@ pub struct RegistryRow {
     facts: RowFacts,
 }
 
-impl RegistryRow {
-    /// The levels that Deuz has for this very model. For any other, it assumes all that the protocol carries.
-    pub fn stated_levels(&self) -> Option<&[Level]> {
-        let caps = &self.facts.caps;
-        let is_by_name = self.protocol == Protocol::Native && is_gemini_3(&self.id);
-        let by_name = is_by_name.then(|| super::model::channel(&self.id, self.protocol, caps.effort_wire).1);
-        caps.effort_levels.as_deref().or(by_name)
-    }
-}
+impl RegistryRow {}
 
 struct Registry {
     rows: Vec<RegistryRow>,
@@ -159,8 +151,4 @@ fn split_digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }
 
-impl RegistryRow {
-    pub fn has_only_responses(&self) -> bool {
-        self.protocol == Protocol::Responses && crate::upstream::model_name::is_for_responses_only(&self.id)
-    }
-}
+impl RegistryRow {}

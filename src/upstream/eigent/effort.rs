@@ -41,7 +41,7 @@ macro_rules! words {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_str(WordVisitor(Self::parse))
+                deserializer.deserialize_str(WordVisitor { parse: Self::parse, words: &[$($word),+] })
             }
         }
     };
@@ -62,17 +62,20 @@ words! {
     Parameter { Flat = "reasoning_effort", Nested = "reasoning.effort" }
 }
 
-struct WordVisitor<T>(fn(&str) -> Option<T>);
+struct WordVisitor<T> {
+    parse: fn(&str) -> Option<T>,
+    words: &'static [&'static str],
+}
 
 impl<T> Visitor<'_> for WordVisitor<T> {
     type Value = T;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("one of Eigent's words")
+        write!(f, "one of {}", self.words.join(", "))
     }
 
     fn visit_str<E: de::Error>(self, word: &str) -> Result<T, E> {
-        self.0(word).ok_or_else(|| E::custom("not one of Eigent's words"))
+        (self.parse)(word).ok_or_else(|| E::custom(format_args!("expected one of {}", self.words.join(", "))))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::deployment::Transports;
 use super::names::text;
 use super::{Deployment, Serves, Skip};
+use crate::upstream::models::Route;
 
 const STOPPED: [&str; 6] = ["Failed", "Disabled", "Paused", "Deleting", "Deleted", "Canceled"];
 
@@ -25,10 +25,10 @@ pub(super) fn deployment(item: &Value) -> Option<Deployment> {
     let (chat, responses) = (has("chatCompletion"), has("responses"));
     if chat == Some(true) || responses == Some(true) {
         deployment.skip = None;
-        deployment.transports = match (chat, responses) {
-            (Some(true), Some(false)) => Transports::OnlyChat,
-            (Some(true), _) => Transports::Unstated,
-            _ => Transports::OnlyResponses,
+        deployment.route = match (chat, responses) {
+            (Some(true), Some(false)) => Route::OnlyChat,
+            (Some(true), _) => Route::Unstated,
+            _ => Route::OnlyResponses,
         };
     } else if chat == Some(false) || OTHER_USES.iter().any(|other| has(other) == Some(true)) {
         deployment.skip = Some(Skip::NoChatModel);

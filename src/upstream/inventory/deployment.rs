@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::base::text::count;
 use crate::upstream::model_name;
+use crate::upstream::models::Route;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inventory {
@@ -52,20 +53,9 @@ pub struct Deployment {
     pub name: String,
     pub serves: Serves,
     pub skip: Option<Skip>,
-    pub transports: Transports,
+    pub route: Route,
     /// The gateway is set to drop the effort.
     pub drops_effort: bool,
-}
-
-/// What a list says of the two transports.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Transports {
-    #[default]
-    Unstated,
-    OnlyResponses,
-    OnlyChat,
-    /// LiteLLM turns Responses into another protocol, and keeps no responses.
-    Bridged,
 }
 
 impl Deployment {
@@ -75,7 +65,7 @@ impl Deployment {
             name: name.to_owned(),
             serves,
             skip: is_other.then_some(Skip::NoChatModel),
-            transports: Transports::Unstated,
+            route: Route::Unstated,
             drops_effort: false,
         }
     }

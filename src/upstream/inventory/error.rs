@@ -1,7 +1,5 @@
 //! Why a file gives no inventory. A parser's own message may quote a key, so only its position is kept.
 
-use super::lists::ListName;
-
 /// Holds for a file together with its includes, and with its aliases expanded.
 pub const MAX_BYTES: u64 = 32 << 20;
 
@@ -24,12 +22,6 @@ pub enum InventoryError {
     SeveralDocuments,
     #[error("it mixes lists of different kinds. Save each in a file of its own")]
     MixedKinds,
-    #[error(
-        "it is {}'s model list, which gives levels and none of a team's deployments. \
-         Open it as a model list in the window",
-        .0.label()
-    )]
-    ModelList(ListName),
     #[error("it is {0}, not a list of deployments. {KINDS}")]
     OtherKind(&'static str),
 }

@@ -6,10 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value};
 
-use super::deployment::Transports;
 use super::names::{is_chat_mode, is_model_name, text};
 use super::{Deployment, InventoryError, InventoryNotice, Serves, Skip, yaml};
-use crate::upstream::model_name::without_route;
+use crate::upstream::model_name::{gpt_version, is_openais, plain_spelling, without_route};
+use crate::upstream::models::Route;
 use crate::upstream::platforms;
 
 /// Gives the text of an included file, or why it cannot.
@@ -53,7 +53,8 @@ pub(super) fn deployments(
 }
 
 fn is_true(value: &Value) -> bool {
-    *value == true || value.as_str().is_some_and(|word| word.eq_ignore_ascii_case("true"))
+    *value == true
+        || value.as_str().is_some_and(|word| matches!(&*word.to_lowercase(), "true" | "yes" | "on"))
 }
 
 fn drops_effort(settings: &Value) -> bool {
@@ -88,17 +89,35 @@ pub(super) fn nested(value: &Value, depth: usize, room: &mut u64) -> Result<Vec<
         .concat())
 }
 
-/// LiteLLM passes Responses on only to providers that have it.
-fn is_bridged(params: &Value) -> bool {
-    let model = text(&params["model"]).unwrap_or_default();
+/// What LiteLLM 1.115 does with the two transports on a row's route.
+fn route(params: &Value) -> Route {
+    /// LiteLLM has Responses for these too. Whether they keep a task is not known.
+    const OTHERS_WITH_RESPONSES: [&str; 10] = [
+        "xai",
+        "litellm_proxy",
+        "bedrock_mantle",
+        "chatgpt",
+        "databricks",
+        "fireworks_ai",
+        "github_copilot",
+        "manus",
+        "perplexity",
+        "volcengine",
+    ];
+    let Some(model) = text(&params["model"]) else { return Route::Unstated };
+    if model.contains("/chat_completions/") || is_true(&params["use_chat_completions_api"]) {
+        return Route::Bridged;
+    }
+    let name = plain_spelling(model);
     let provider = text(&params["custom_llm_provider"]).or(model.split_once('/').map(|(first, _)| first));
-    let is_passed_on = match provider {
-        Some(provider) => {
-            ["openai", "azure", "litellm_proxy", "xai"].contains(&provider) || !is_provider(provider)
-        }
-        None => !model.starts_with("claude"),
-    };
-    !is_passed_on || model.contains("/chat_completions/") || is_true(&params["use_chat_completions_api"])
+    match provider {
+        None if name.starts_with("claude") || name.starts_with("gemini") => Route::Bridged,
+        None | Some("openai" | "azure") if gpt_version(&name) >= Some((5, 4)) => Route::MovesTools,
+        None | Some("openai" | "azure") => Route::Unstated,
+        Some("azure_ai" | "bedrock") if is_openais(&name) => Route::Unstated,
+        Some(other) if OTHERS_WITH_RESPONSES.contains(&other) => Route::Unstated,
+        Some(_) => Route::Bridged,
+    }
 }
 
 fn includes(config: &Value) -> impl Iterator<Item = &str> {
@@ -176,9 +195,7 @@ fn deployment(row: &Value) -> Option<Deployment> {
     }
     let mut deployment = Deployment::new(name, serves(&row["litellm_params"], &row["model_info"]));
     deployment.drops_effort = drops_effort(&row["litellm_params"]);
-    if is_bridged(&row["litellm_params"]) {
-        deployment.transports = Transports::Bridged;
-    }
+    deployment.route = route(&row["litellm_params"]);
     if let Some(mode) = text(&row["model_info"]["mode"]) {
         deployment.skip = (!is_chat_mode(mode)).then_some(Skip::NoChatModel);
     }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::lists::ModelList;
 use super::litellm::{self, Include};
 use super::{Deployment, Inventory, InventoryError, InventoryNotice, Kind, MAX_BYTES, azure, served, yaml};
 use crate::base::json::is_crowded;
@@ -13,6 +12,10 @@ use crate::upstream::eigent::{FileKind, recognised_kind};
 impl Inventory {
     /// `include` is asked for each file that a LiteLLM configuration includes, by a path beside `path`.
     pub fn read(path: &Path, text: &str, include: Include) -> Result<Self, InventoryError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        if name.ends_with(".tfvars") || name.ends_with(".tfvars.json") {
+            return Err(InventoryError::OtherKind(TFVARS));
+        }
         let mut room = MAX_BYTES;
         let (mut kinds, mut items, mut notices) = (Vec::new(), Vec::new(), Vec::new());
         let mut has_further_page = false;
@@ -60,6 +63,9 @@ fn values(text: &str, room: &mut u64) -> Result<Vec<Value>, InventoryError> {
     }
     if is_template(text) {
         return Err(InventoryError::OtherKind(TEMPLATE));
+    }
+    if is_tfvars(text) {
+        return Err(InventoryError::OtherKind(TFVARS));
     }
     if !text.trim_start().starts_with(['[', '{', '/']) {
         return match yaml::parse(text, room) {
@@ -117,7 +123,7 @@ fn listed(root: &Value) -> Option<(Kind, Vec<Option<Deployment>>)> {
         _ if list_of(&root["value"], azure::is_deployment) => {
             (Kind::Azure, &root["value"], azure::deployment)
         }
-        _ if ModelList::of_reply(&root["data"]).is_some() || root.get("schema_version").is_some() => {
+        _ if is_public_list(root) || root.get("schema_version").is_some() => {
             return None;
         }
         _ if list_of(&root["data"], is_model) => (Kind::OpenAiCompatible, &root["data"], served::model),
@@ -134,9 +140,6 @@ fn listed(root: &Value) -> Option<(Kind, Vec<Option<Deployment>>)> {
 }
 
 fn other_kind(text: &str, root: &Value) -> InventoryError {
-    if let Ok(list) = ModelList::read(text) {
-        return InventoryError::ModelList(list.name);
-    }
     let has = |key: &str| root.get(key).is_some();
     InventoryError::OtherKind(match root {
         _ if let Some(kind) = recognised_kind(text) => {
@@ -146,7 +149,9 @@ fn other_kind(text: &str, root: &Value) -> InventoryError {
                 "an Eigent override"
             }
         }
+        _ if is_public_list(root) => "a public list of models",
         _ if has("error") || has("detail") => "a server's error reply",
+        _ if has("format_version") && has("terraform_version") => "what `terraform show -json` prints",
         _ if has("resources") || has("terraform_version") => TEMPLATE,
         _ if has("apiVersion") && has("kind") => "a Kubernetes manifest without a model_list",
         _ if root[0]["type"] == "Microsoft.CognitiveServices/accounts" => "a list of Azure accounts",
@@ -154,10 +159,31 @@ fn other_kind(text: &str, root: &Value) -> InventoryError {
     })
 }
 
+/// OpenRouter's or Anthropic's `/v1/models`. An ordinary server's reply has none of their marks, or names an owner.
+fn is_public_list(root: &Value) -> bool {
+    let is_public = |item: &Value| {
+        let is_anthropics = item["type"] == "model" && item["display_name"].is_string();
+        let is_openrouters = ["supported_parameters", "canonical_slug", "reasoning"]
+            .iter()
+            .any(|mark| item.get(mark).is_some());
+        item.get("owned_by").is_none() && (is_anthropics || is_openrouters)
+    };
+    root["data"].as_array().is_some_and(|items| items.iter().any(is_public))
+}
+
+const TFVARS: &str = "a Terraform variables file (tfvars)";
 const TEMPLATE: &str = "Terraform, Bicep or an ARM template, which needs evaluating";
 
 fn is_template(text: &str) -> bool {
     text.lines().any(|line| line.starts_with("resource ") && line.contains(['\'', '"']))
+}
+
+/// Its first statement is `name = value`, which in YAML would be mere text.
+fn is_tfvars(text: &str) -> bool {
+    let mut statements =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '/', '*']));
+    let Some((name, value)) = statements.next().and_then(|line| line.split_once(" =")) else { return false };
+    name.trim_end().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) && !value.is_empty()
 }
 
 fn other_text(text: &str) -> Option<&'static str> {

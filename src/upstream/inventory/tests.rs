@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::lists::ListName;
 use super::*;
+use crate::upstream::models::Route;
 
 fn sample(name: &str) -> Result<Inventory, InventoryError> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inventories").join(name);
@@ -82,10 +82,7 @@ fn azures_capabilities_are_strings_and_may_be_absent() {
     let second = json!([item("d", "painter", json!({"imageGenerations": "true"})), {"name": 3}]);
     let inventory = read(&format!("{first}\r\n{second}\r\n")).unwrap();
     assert_eq!(rows(&inventory), ["a = fern", "b = fern", "c NoChatModel", "d NoChatModel"]);
-    assert_eq!(
-        inventory.deployments.iter().filter(|row| row.transports == super::Transports::OnlyResponses).count(),
-        1
-    );
+    assert_eq!(inventory.deployments.iter().filter(|row| row.route == Route::OnlyResponses).count(), 1);
     assert_eq!(inventory.notices, [InventoryNotice::Unnamed(1)]);
     assert_eq!(rows(&read("- name: a\n  properties: {model: {name: fern}}").unwrap()), ["a = fern"]);
 }
@@ -168,8 +165,8 @@ fn the_limit_counts_expanded_aliases_and_spares_honest_files() {
 
 #[test]
 fn another_file_is_named_and_never_quoted() {
-    assert_eq!(sample("openrouter-models.json"), Err(InventoryError::ModelList(ListName::OpenRouter)));
-    assert_eq!(sample("anthropic-v1-models.json"), Err(InventoryError::ModelList(ListName::Anthropic)));
+    assert_eq!(sample("openrouter-models.json"), Err(InventoryError::OtherKind("a public list of models")));
+    assert_eq!(sample("anthropic-v1-models.json"), Err(InventoryError::OtherKind("a public list of models")));
     for (text, words) in [
         (include_str!("../../../catalogs/team.json"), "an Eigent catalog"),
         (" \n", "empty"),
@@ -193,4 +190,39 @@ fn another_file_is_named_and_never_quoted() {
             "{words}: {error}"
         );
     }
+}
+
+#[test]
+fn litellm_passes_responses_on_only_to_providers_that_have_it() {
+    let route = |model: &str| {
+        let config = json!({"model_list": [{"model_name": "a", "litellm_params": {"model": model}}]});
+        read(&config.to_string()).unwrap().deployments[0].route
+    };
+    for model in [
+        "anthropic/claude-opus-5",
+        "nvidia_nim/x",
+        "nebius/x",
+        "openai_like/x",
+        "custom_openai/x",
+        "bedrock/us.anthropic.claude-opus-5",
+        "azure_ai/deepseek-v4-pro",
+    ] {
+        assert_eq!(route(model), Route::Bridged, "{model}");
+    }
+    for model in
+        ["openai/gpt-5.2", "azure/east", "xai/grok-4.5", "azure_ai/gpt-5.4", "bedrock/us.openai.gpt-6-luna"]
+    {
+        assert_eq!(route(model), Route::Unstated, "{model}");
+    }
+    for model in ["openai/gpt-5.4", "azure/eu/gpt-6-luna", "gpt-5.5"] {
+        assert_eq!(route(model), Route::MovesTools, "{model}");
+    }
+}
+
+#[test]
+fn a_bare_y_or_n_is_a_name() {
+    let config = "model_list:\n- {model_name: y, litellm_params: {model: o3}}\n- {model_name: N, litellm_params: {model: o3, drop_params: yes}}";
+    let inventory = read(config).unwrap();
+    assert_eq!(rows(&inventory), ["y = o3", "N = o3"]);
+    assert_eq!(inventory.notices, [InventoryNotice::DropsParameters]);
 }

@@ -50,6 +50,8 @@ fn options() -> Options {
     options.alias_limits.max_total_replayed_events = usize::MAX;
     options.duplicate_keys = DuplicateKeyPolicy::LastWins;
     options.non_finite_float_policy = NonFiniteFloatPolicy::AsString;
+    // For PyYAML a bare `y` or `n` is text, and may be a deployment's name.
+    options.strict_booleans = true;
     options.with_snippet = false;
     options
 }

@@ -1,9 +1,10 @@
-//! Every effort, with and without tools, followed to the wire.
+//! Every effort, with and without tools, followed to the provider.
 
 use super::{Trip, api, send};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rejection, Rules};
+use crate::upstream::models::Models;
 use crate::upstream::platforms::Client;
 
 /// One setting of tools.
@@ -28,7 +29,8 @@ impl GridColumn {
     /// The endpoint that is really called, if any effort gets that far.
     pub fn endpoint(&self) -> Option<Endpoint> {
         let transport = self.capability.as_ref().ok()?.transport;
-        Endpoint::of(self.client, api(transport)).filter(|_| self.trips.iter().any(|trip| !trip.fails()))
+        Endpoint::of(self.client, api(transport))
+            .filter(|_| self.trips.iter().any(|trip| !trip.fails_before_sending()))
     }
 }
 
@@ -49,8 +51,8 @@ impl Grid {
     ];
 
     /// With empty Model Parameters.
-    pub fn new(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules) -> Self {
-        Self::with_config(catalog, selection, &Config::new(), rules)
+    pub fn new(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules, models: &Models) -> Self {
+        Self::with_config(catalog, selection, &Config::new(), rules, models)
     }
 
     pub fn with_config(
@@ -58,6 +60,7 @@ impl Grid {
         selection: &ModelChoice,
         config: &Config,
         rules: &Rules,
+        models: &Models,
     ) -> Self {
         let column = |tools| {
             let selection = ModelChoice { tools, ..selection.clone() };
@@ -65,10 +68,20 @@ impl Grid {
                 tools,
                 capability: rules.resolve(catalog, &selection, true),
                 client: Client::of(&selection.platform),
-                trips: Self::ROWS.map(|effort| send(catalog, &selection, config, effort, rules)),
+                trips: Self::ROWS.map(|effort| send(catalog, &selection, config, effort, rules, models)),
             }
         };
         Self { columns: [false, true].map(column) }
+    }
+
+    /// Eigent gives every task tools.
+    pub fn with_tools(&self) -> &GridColumn {
+        &self.columns[1]
+    }
+
+    /// Those with tools first.
+    pub fn trips(&self) -> impl Iterator<Item = &Trip> {
+        self.columns.iter().rev().flat_map(GridColumn::trips)
     }
 
     /// The column with tools, which is what a Run pins; failing that, the one without.

@@ -1,21 +1,21 @@
-//! The whole way from an effort to the wire: Eigent's admission, the request that it builds, and CAMEL's client.
-
-pub use way::{Lane, Stage, Way};
+//! An effort's whole trip: Eigent's admission, the request that it builds, CAMEL's client, and the provider.
 
 mod entry;
 mod grid;
-
+mod provider;
+mod provider_wording;
+mod settings;
 #[cfg(test)]
 mod tests;
-mod tools;
 mod trip;
 mod way;
 mod wording;
 
-pub use entry::{ClientTrouble, Fitted, fitted, trouble};
+pub use entry::{Behaviour, ClientTrouble, EntryTrips, Fitted, TripCache, fitted};
 pub use grid::{Grid, GridColumn};
-pub use tools::{
-    Bases, STORE_CURE, Serving, ToolsTrouble, base_needing_responses, base_of, second_turn_caveat,
-};
-pub use trip::{End, Outcome, Sender, Trip, api, broken_by_responses, endpoint, send, send_as};
+pub use provider::{Doubt, ProviderFailure, ProviderResult};
+pub use provider_wording::STORE_FIX;
+pub use settings::profile_of;
+pub use trip::{Arrival, End, Outcome, Sender, Trip, api, broken_by_responses, endpoint, send, send_as};
+pub use way::{Lane, Stage, Way};
 pub use wording::{cell_text, claude_parameters, client_reason, no_entry_helps};

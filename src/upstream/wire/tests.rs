@@ -1,4 +1,4 @@
-//! The quick verdict on an entry against the whole trip, and what the conformance cases leave out.
+//! The provider's stage, and what the conformance cases leave out.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use super::*;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
+use crate::upstream::models::Models;
 use crate::upstream::platforms;
 use crate::upstream::platforms::nearest_platform;
 
@@ -26,38 +27,85 @@ fn grid(entry: &Entry, parameters: Value) -> Grid {
         &ModelChoice::of_scope(&entry.scope),
         &config(parameters),
         Rules::newest(),
+        Models::built_in(),
     )
 }
 
-#[test]
-fn an_entrys_trouble_is_the_worst_of_its_grid() {
-    let platforms = platforms::all()
-        .map(|row| row.name)
-        .chain(["google"])
-        .filter(|platform| platforms::alias(platform) == *platform);
-    for platform in platforms {
-        for default_transport in Transport::ALL {
-            for tools_transport in [None, Some(Transport::Chat), Some(Transport::Responses)] {
-                let entry = Entry { default_transport, tools_transport, ..copy(platform) };
-                let outcomes = grid(&entry, json!({})).columns.map(|column| column.trip(None).outcome());
-                let worst = outcomes[0].max(outcomes[1]);
-                match trouble(&entry) {
-                    None => assert!(matches!(worst, Outcome::Default | Outcome::NotEstablished), "{entry:?}"),
-                    Some(ClientTrouble::UnknownPlatform { .. }) => assert_eq!(outcomes, [Outcome::Fails; 2]),
-                    Some(ClientTrouble::Fails { every_task, .. }) => {
-                        assert_eq!((worst, every_task), (Outcome::Fails, outcomes[1] == worst), "{entry:?}");
-                    }
-                    Some(ClientTrouble::EffortDropped { every_task, .. }) => {
-                        assert_eq!(
-                            (worst, every_task),
-                            (Outcome::Dropped, outcomes[1] == worst),
-                            "{entry:?}"
-                        );
-                    }
-                }
-            }
-        }
+fn trouble(entry: &Entry) -> Option<ClientTrouble> {
+    EntryTrips::of(entry, Rules::newest(), Models::built_in()).client
+}
+
+/// How a task ends on a model that has no entry, with these Model Parameters.
+fn unregistered(name: &str, api_mode: Transport, parameters: Value) -> Trip {
+    let (platform, model) = name.split_once('/').unwrap();
+    let request = ModelChoice { api_mode: json!(api_mode), ..ModelChoice::new(platform, model) };
+    send(Some(&Catalog::default()), &request, &config(parameters), None, Rules::newest(), Models::built_in())
+}
+
+/// A copy of Astra's entry with its tools on this transport.
+fn registered(name: &str, tools: Transport) -> EntryTrips {
+    let (platform, model) = name.split_once('/').unwrap();
+    let entry = Entry { tools_transport: Some(tools), ..copy(platform).renamed(platform, model) };
+    EntryTrips::of(&entry, Rules::newest(), Models::built_in())
+}
+
+fn word(arrival: Arrival) -> &'static str {
+    match arrival {
+        Arrival::Works(_) => "works",
+        Arrival::NotKnown(_) => "?",
+        Arrival::Rejected => "422",
+        Arrival::Fails => "fails",
     }
+}
+
+#[test]
+fn the_provider_fails_an_entry_only_where_the_sources_say_so() {
+    use Transport::*;
+    for (name, tools, expected) in [
+        ("openai/gpt-4o", Responses, "fails fails fails fails fails"),
+        ("azure/o3", Chat, "works works works fails fails"),
+        ("azure/gpt-5.4", Chat, "fails fails fails fails fails"),
+        ("azure/gpt-5.4", Responses, "works works works works fails"),
+        ("openai/gpt-5.2-pro", Responses, "fails works works works fails"),
+        ("openai/gpt-5.3-codex", Chat, "fails fails fails fails fails"),
+        ("openai/gpt-6-sol", Responses, "works works works ? ?"),
+        ("openai/gpt-7-nova", Chat, "fails fails fails fails fails"),
+        ("openai/gpt-7-nova", Responses, "? ? ? ? ?"),
+        ("azure/gpt-6-luna-east", Chat, "? ? ? ? ?"),
+        ("deepseek/deepseek-v4-pro", Chat, "? ? works ? works"),
+        ("openai-compatible-model/gpt-4o", Chat, "? ? ? ? ?"),
+        ("openai-compatible-model/gpt-6-luna", Chat, "? ? ? ? ?"),
+        ("openai-compatible-model/claude-haiku-4-5", Chat, "? ? ? ? ?"),
+        ("ollama/gpt-oss:20b", Chat, "works works works ? ?"),
+        ("ollama/gpt-oss:20b", Responses, "fails fails fails fails fails"),
+    ] {
+        assert_eq!(registered(name, tools).arrivals.map(word).join(" "), expected, "{name} on {tools}");
+    }
+}
+
+#[test]
+fn the_provider_has_a_say_without_an_entry_too() {
+    use Transport::*;
+    for (name, api_mode, parameters, expected) in [
+        ("openai/gpt-4o", Chat, json!({}), "works"),
+        ("openai/gpt-4o", Chat, json!({"extra_body": {"reasoning_effort": "high"}}), "fails"),
+        ("openai/gpt-5.5", Chat, json!({}), "fails"),
+        ("azure/gpt-5.6-terra", Chat, json!({}), "works"),
+        ("azure/gpt-6-luna", Chat, json!({}), "fails"),
+        ("azure/east", Chat, json!({}), "?"),
+        ("ollama/gpt-oss", Responses, json!({}), "fails"),
+        ("ollama/gpt-oss", Responses, json!({"store": false}), "works"),
+    ] {
+        assert_eq!(word(unregistered(name, api_mode, parameters).arrival()), expected, "{name}");
+    }
+}
+
+#[test]
+fn eigent_cloud_is_a_gateway_whatever_the_platform() {
+    let request = ModelChoice { cloud: true, ..ModelChoice::new("openai", "gpt-5.5") };
+    let trip =
+        send(Some(&Catalog::default()), &request, &Config::new(), None, Rules::newest(), Models::built_in());
+    assert_eq!(word(trip.arrival()), "?");
 }
 
 #[test]
@@ -72,7 +120,7 @@ fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
             ..copy(platform)
         };
         for entry in [copy(platform), only_responses] {
-            let Fitted { entry: after, left_out } = fitted(&entry);
+            let Fitted { entry: after, left_out } = fitted(&entry, Models::built_in());
             assert_eq!(Entry::from_value(&after.to_value()).as_ref(), Some(&after));
             assert_eq!(trouble(&after).is_some(), no_entry_helps(platform).is_some(), "{platform}");
             assert_eq!(left_out.is_empty(), after == entry);
@@ -82,7 +130,7 @@ fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
 
 #[test]
 fn claudes_effort_comes_only_from_model_parameters() {
-    let entry = fitted(&copy("anthropic")).entry;
+    let entry = fitted(&copy("anthropic"), Models::built_in()).entry;
     let [_, plain] = grid(&entry, json!({})).columns;
     assert_eq!(
         (plain.trip(Some(Effort::Max)).outcome(), plain.endpoint()),
@@ -98,7 +146,14 @@ fn claudes_effort_comes_only_from_model_parameters() {
 fn rarer_parameters_fare_as_they_did_in_camel() {
     let trip = |platform, model, api_mode, parameters| {
         let selection = ModelChoice { api_mode: json!(api_mode), ..ModelChoice::new(platform, model) };
-        send(Some(&Catalog::default()), &selection, &config(parameters), None, Rules::newest())
+        send(
+            Some(&Catalog::default()),
+            &selection,
+            &config(parameters),
+            None,
+            Rules::newest(),
+            Models::built_in(),
+        )
     };
     let format = json!({"stop": [], "response_format": {"type": "json_object"}});
     let failed = trip("openai", "m", "responses", format.clone());
@@ -108,7 +163,7 @@ fn rarer_parameters_fare_as_they_did_in_camel() {
         trip("openai", "m", "chat_completions", format).request().unwrap().untried,
         ["response_format"]
     );
-    assert!(trip("groq", "m", "chat_completions", json!({"top_k": 1})).fails());
+    assert!(trip("groq", "m", "chat_completions", json!({"top_k": 1})).fails_before_sending());
     let dropped = |trip: Trip| trip.request().unwrap().dropped.join(" ");
     assert_eq!(dropped(trip("groq", "m", "responses", json!({"n": 1, "max_tokens": 1}))), "n");
     assert_eq!(

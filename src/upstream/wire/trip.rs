@@ -1,12 +1,13 @@
 //! One task's request, followed as far as it gets.
 
-use super::ToolsTrouble;
+use super::provider::{Doubt, ProviderFailure, ProviderResult, Received};
 use crate::upstream::camel::{self, Api, Delivery, Endpoint, Handover, SentEffort, SentRequest};
 use crate::upstream::eigent::agent::Provider;
 use crate::upstream::eigent::request::{self, Built, Config, Pin};
 use crate::upstream::eigent::{
     Admission, Catalog, Effort, ModelChoice, Rejection, Rules, Transport, admit, managed,
 };
+use crate::upstream::models::Models;
 use crate::upstream::platforms::Client;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Trip {
     /// The task's, if it gets that far.
     pub admission: Option<Admission>,
     pub end: End,
+    /// Set if a request is sent.
+    pub provider: Option<ProviderResult>,
     /// A custom agent gets no pin and no effort from its task.
     is_custom: bool,
 }
@@ -45,7 +48,27 @@ pub enum Sender<'a> {
     Custom { own: &'a Provider, tools: bool },
 }
 
-/// What becomes of the effort, in a word.
+/// How a trip ends, for a glance. Each effort is the one that is sent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    Works(Option<Effort>),
+    NotKnown(Option<Effort>),
+    /// Eigent does not start the task.
+    Rejected,
+    /// The task starts, and fails in Eigent, in the client or at the provider.
+    Fails,
+}
+
+impl Arrival {
+    pub fn sent(self) -> Option<Effort> {
+        match self {
+            Self::Works(sent) | Self::NotKnown(sent) => sent,
+            Self::Rejected | Self::Fails => None,
+        }
+    }
+}
+
+/// What Eigent and its client do with the effort, in a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
@@ -67,10 +90,6 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub fn is_failure(self) -> bool {
-        matches!(self, Self::Rejected | Self::NotBuilt | Self::Fails)
-    }
-
     /// For a request that reached the client.
     pub fn of(built: &Built, delivery: &Delivery) -> Self {
         match delivery {
@@ -90,8 +109,9 @@ pub fn send(
     config: &Config,
     asked: Option<Effort>,
     rules: &Rules,
+    models: &Models,
 ) -> Trip {
-    send_as(Sender::Task, catalog, selection, config, asked, rules)
+    send_as(Sender::Task, catalog, selection, config, asked, rules, models)
 }
 
 /// Any agent of the task that has this selection and these Model Parameters.
@@ -102,6 +122,7 @@ pub fn send_as(
     config: &Config,
     asked: Option<Effort>,
     rules: &Rules,
+    models: &Models,
 ) -> Trip {
     if let Sender::Managed(provider) = sender
         && let Some(refusal) = managed::refusal(catalog, provider, asked, rules)
@@ -119,11 +140,27 @@ pub fn send_as(
         Sender::Custom { own, tools } => (&own.selection(tools), own.build_custom(catalog, tools, rules)),
         _ => (task, request::build(catalog, task, config, asked, Some(&Pin::from(&admission)), rules)),
     };
-    let end = built.map_or_else(End::NotBuilt, |built| End::Handed {
-        delivery: deliver(agent, &built),
-        built: built.into(),
-    });
-    Trip { asked, admission: Some(admission), end, is_custom: matches!(sender, Sender::Custom { .. }) }
+    let (end, provider) = match built {
+        Err(failure) => (End::NotBuilt(failure), None),
+        Ok(built) => {
+            let delivery = deliver(agent, &built);
+            let provider = match &delivery {
+                Delivery::Sent(request) => {
+                    let serving = models.serving_of(catalog, agent);
+                    Some(Received { agent, config: &built.config, request, serving: &serving }.result())
+                }
+                Delivery::Fails(_) | Delivery::NotEstablished => None,
+            };
+            (End::Handed { built: built.into(), delivery }, provider)
+        }
+    };
+    Trip {
+        asked,
+        admission: Some(admission),
+        end,
+        provider,
+        is_custom: matches!(sender, Sender::Custom { .. }),
+    }
 }
 
 pub fn api(transport: Transport) -> Api {
@@ -169,7 +206,7 @@ pub fn broken_by_responses(selection: &ModelChoice, config: &Config) -> Vec<Stri
 impl Trip {
     /// A request that ends before admission.
     pub fn stopped(asked: Option<Effort>, end: End) -> Self {
-        Self { asked, admission: None, end, is_custom: false }
+        Self { asked, admission: None, end, provider: None, is_custom: false }
     }
 
     /// What reaches the wire.
@@ -180,15 +217,19 @@ impl Trip {
         }
     }
 
-    /// What goes wrong at the server for an agent with tools.
-    pub fn tools_trouble(&self, serving: Option<&super::Serving>) -> Option<ToolsTrouble> {
-        let End::Handed { built, delivery: Delivery::Sent(_) } = &self.end else { return None };
-        ToolsTrouble::of(&built.capability.scope, serving, built.capability.transport, self.is_stored())
+    pub fn provider_failures(&self) -> &[ProviderFailure] {
+        match &self.provider {
+            Some(ProviderResult::Fails(failures)) => failures,
+            _ => &[],
+        }
     }
 
-    /// Whether the client would leave the conversation to the server on Responses.
-    pub fn is_stored(&self) -> bool {
-        matches!(&self.end, End::Handed { built, .. } if built.config.get("store").is_none_or(|store| *store != false))
+    /// Why it is not known what the provider does with the request.
+    pub fn doubt(&self) -> Option<&Doubt> {
+        match &self.provider {
+            Some(ProviderResult::NotKnown(doubt)) => Some(doubt),
+            _ => None,
+        }
     }
 
     pub fn client_failure(&self) -> Option<&camel::ClientFailure> {
@@ -214,8 +255,26 @@ impl Trip {
         end(self) == end(other)
     }
 
+    /// At any stage, the provider included.
     pub fn fails(&self) -> bool {
-        self.outcome().is_failure()
+        matches!(self.arrival(), Arrival::Rejected | Arrival::Fails)
+    }
+
+    /// Eigent or its client stops the task, so the provider gets no request.
+    pub fn fails_before_sending(&self) -> bool {
+        matches!(self.outcome(), Outcome::Rejected | Outcome::NotBuilt | Outcome::Fails)
+    }
+
+    pub fn arrival(&self) -> Arrival {
+        let sent = self.sent().and_then(Effort::parse);
+        match (&self.provider, self.outcome()) {
+            (Some(ProviderResult::Works), _) => Arrival::Works(sent),
+            (Some(ProviderResult::NotKnown(_)), _) | (None, Outcome::NotEstablished) => {
+                Arrival::NotKnown(sent)
+            }
+            (None, Outcome::Rejected) => Arrival::Rejected,
+            (Some(ProviderResult::Fails(_)) | None, _) => Arrival::Fails,
+        }
     }
 
     pub fn outcome(&self) -> Outcome {

@@ -1,4 +1,4 @@
-//! Where each effort ends up on its way from the user's choice to the wire, as facts for a picture or a table.
+//! Where each effort ends up on its way from the user's choice to the provider, as facts for a picture or a table.
 
 use super::trip::{End, Outcome, Trip};
 use crate::base::redact::Shown;
@@ -11,18 +11,18 @@ pub enum Stage {
     Admission,
     Request,
     Client,
-    Wire,
+    Provider,
 }
 
 impl Stage {
-    pub const ALL: [Self; 4] = [Self::Admission, Self::Request, Self::Client, Self::Wire];
+    pub const ALL: [Self; 4] = [Self::Admission, Self::Request, Self::Client, Self::Provider];
 
     pub fn label(self) -> &'static str {
         match self {
             Self::Admission => "Admission",
             Self::Request => "Request",
             Self::Client => "Client",
-            Self::Wire => "Sent",
+            Self::Provider => "Provider",
         }
     }
 }
@@ -73,11 +73,12 @@ impl Lane {
             Outcome::Rejected => Some(turn(
                 Stage::Admission,
                 match trip.end {
-                    End::HomePath => "refused, 500",
-                    End::Refused(_) => "refused, 422",
-                    _ => "refused",
+                    End::HomePath => "rejected, 500",
+                    End::Refused(_) => "rejected, 422",
+                    _ => "rejected",
                 },
             )),
+            _ if !trip.provider_failures().is_empty() => Some(turn(Stage::Provider, trip.provider_word())),
             Outcome::NotBuilt => Some(turn(Stage::Request, "fails")),
             Outcome::NotSent => Some(turn(Stage::Request, "not sent")),
             Outcome::Fails => Some(turn(Stage::Client, "fails")),
@@ -85,7 +86,7 @@ impl Lane {
             Outcome::NotEstablished => Some(turn(Stage::Client, "not known")),
             _ => None,
         };
-        let tone = if outcome == Outcome::NotSent { Tone::Warn } else { outcome.tone() };
+        let tone = if outcome == Outcome::NotSent && !trip.fails() { Tone::Warn } else { trip.tone() };
         Self {
             asked,
             tone,
@@ -128,12 +129,12 @@ impl Way {
         }
     }
 
-    /// Ends at the provider each lane that arrives there, if `refuses` says so of what it carries.
+    /// For a provider's own error: ends each lane that arrives there, if `refuses` says so of what it carries.
     pub fn refused_there(mut self, refuses: impl Fn(Option<&str>) -> bool) -> Self {
         for lane in self.lanes.iter_mut().filter(|lane| lane.stop.is_none() && refuses(lane.sent.as_deref()))
         {
-            (lane.stop, lane.tone) = (Some(Turn { stage: Stage::Wire, word: "refused" }), Tone::Bad);
-            lane.predicate += ", and the provider refuses the request";
+            (lane.stop, lane.tone) = (Some(Turn { stage: Stage::Provider, word: "rejected" }), Tone::Bad);
+            lane.predicate += ", and the provider rejects the request";
         }
         self
     }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{ClientTrouble, End, Grid, Outcome, Trip};
+use super::{ClientTrouble, Doubt, End, Grid, Outcome, ProviderFailure, Trip};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::join;
@@ -39,14 +39,50 @@ impl Outcome {
 }
 
 impl Trip {
+    /// Green only if it is known to work.
+    pub fn tone(&self) -> Tone {
+        match self.outcome().tone() {
+            _ if self.fails() => Tone::Bad,
+            Tone::Good if self.doubt().is_some() => Tone::Neutral,
+            tone => tone,
+        }
+    }
+
+    /// How it ends, in a few words.
+    pub fn label(&self) -> &'static str {
+        if self.provider_failures().is_empty() { self.outcome().label() } else { "fails at the provider" }
+    }
+
+    /// What the provider does to a request that fails there.
+    pub(super) fn provider_word(&self) -> &'static str {
+        if matches!(self.provider_failures(), [ProviderFailure::TaskLost(_)]) {
+            "task lost"
+        } else {
+            "rejected"
+        }
+    }
+
+    /// A doubt about this very request. That the model is unknown holds for all alike, and is said once.
+    pub fn own_doubt(&self) -> Option<&Doubt> {
+        self.doubt().filter(|doubt| !matches!(doubt, Doubt::UnknownModel(_)))
+    }
+
     /// For a grid's cell: "high (clamped)".
     pub fn cell_text(&self) -> Shown {
-        cell_text(self.outcome(), self.sent())
+        match self.sent() {
+            _ if self.provider_failures().is_empty() => cell_text(self.outcome(), self.sent()),
+            Some(sent) => Shown::name(sent) + " (" + self.label() + ")",
+            None => self.label().into(),
+        }
     }
 
     /// The same where room is short: a value, and a word or two beside it.
     pub fn cell_parts(&self) -> (&str, &'static str) {
         match self.outcome() {
+            _ if !self.provider_failures().is_empty() => (self.sent().unwrap_or("–"), self.provider_word()),
+            Outcome::AsAsked | Outcome::Default if self.own_doubt().is_some() => {
+                (self.sent().unwrap_or("–"), "not known")
+            }
             Outcome::Rejected if self.end == End::HomePath => ("500", "rejected"),
             Outcome::Rejected => ("422", "rejected"),
             outcome @ (Outcome::Fails | Outcome::NotBuilt | Outcome::Dropped) => {
@@ -59,6 +95,16 @@ impl Trip {
 
     /// What becomes of the effort, to follow its name: "is clamped to high".
     pub fn predicate(&self) -> String {
+        let at_provider = match self.provider_failures() {
+            [] if self.own_doubt().is_some() => ", but isn't known to work",
+            [] => "",
+            [ProviderFailure::TaskLost(_)] => ", and the task is lost after its first tool call",
+            _ => ", and the provider rejects the request",
+        };
+        self.predicate_until_sent() + at_provider
+    }
+
+    fn predicate_until_sent(&self) -> String {
         let sent = self.sent().unwrap_or_default();
         match self.outcome() {
             Outcome::Default => "is the default".to_owned(),
@@ -82,8 +128,16 @@ impl Trip {
         }
     }
 
+    /// Why it fails or is not known to work at the provider.
+    pub fn provider_reason(&self) -> Option<String> {
+        match self.provider_failures() {
+            [] => self.doubt().map(Doubt::to_string),
+            failures => Some(failures.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")),
+        }
+    }
+
     /// Why no request is made, or the client does not send the effort that Eigent gave it.
-    pub fn reason(&self) -> Option<String> {
+    pub fn client_reason(&self) -> Option<String> {
         match &self.end {
             End::Handed { built, delivery } => client_reason(built, delivery),
             End::HomePath => Some(crate::upstream::model_name::HOME_PATH.to_owned()),
@@ -101,22 +155,34 @@ pub fn cell_text(outcome: Outcome, sent: Option<&str>) -> Shown {
 }
 
 impl Grid {
-    /// Every value that changes or is lost on the way to the wire.
+    /// Every value that changes or is lost before it is sent.
     pub fn clamps(&self) -> Vec<String> {
         let is_clamp = |trip: &&Trip| !matches!(trip.outcome(), Outcome::AsAsked | Outcome::Rejected);
         let trips = self.deciding().into_iter().flat_map(|column| column.trips()).filter(is_clamp);
-        trips.filter_map(|trip| Some(format!("{} {}", trip.asked?, trip.predicate()))).collect()
+        trips.filter_map(|trip| Some(format!("{} {}", trip.asked?, trip.predicate_until_sent()))).collect()
     }
 
-    /// Each reason for which a client fails or loses the effort, once, with the first trip that has it.
-    pub fn reasons(&self) -> Vec<(String, &Trip)> {
-        let mut reasons: Vec<(String, &Trip)> = Vec::new();
-        for trip in self.columns.iter().flat_map(|column| column.trips()) {
-            let new = trip.reason().filter(|reason| reasons.iter().all(|(said, _)| said != reason));
-            reasons.extend(new.map(|reason| (reason, trip)));
+    /// Each reason for which a trip fails, loses its effort or is not known to work, once, with the first trip that has it.
+    pub fn reasons(&self) -> Vec<Reason<'_>> {
+        let mut reasons: Vec<Reason> = Vec::new();
+        for trip in self.trips() {
+            let of_client = trip.client_reason().map(|text| (trip.outcome().tone(), text));
+            let failures = trip.provider_failures().iter().map(|failure| (Tone::Bad, failure.to_string()));
+            let doubt = trip.doubt().map(|doubt| (Tone::Neutral, doubt.to_string()));
+            for (tone, text) in of_client.into_iter().chain(failures).chain(doubt) {
+                if reasons.iter().all(|said| said.text != text) {
+                    reasons.push(Reason { tone, text, trip });
+                }
+            }
         }
         reasons
     }
+}
+
+pub struct Reason<'a> {
+    pub tone: Tone,
+    pub text: String,
+    pub trip: &'a Trip,
 }
 
 /// Why the client fails, drops the effort, or cannot be predicted.

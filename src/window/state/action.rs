@@ -76,6 +76,8 @@ pub enum Action {
     Register,
     /// Settles the levels for an imported row's group, starting from a base if one is given.
     Review(Box<Row>, Option<Base>),
+    /// Asks which model the selected entry runs, which is a new one.
+    ChooseModel,
     Update,
     /// Opens a catalog, and offers it the installed Eigent's entries.
     OpenAndUpdate(PathBuf),

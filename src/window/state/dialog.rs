@@ -13,6 +13,7 @@ use super::saving::PendingSave;
 use super::verification::Verification;
 use crate::base::redact::Shown;
 use crate::catalog::check::Code;
+use crate::catalog::document::EntryId;
 use crate::system::drafts::{Claim, Draft};
 use crate::tools::apply::{Application, Wish};
 use crate::tools::doctor::Examination;
@@ -32,13 +33,18 @@ pub enum Leave {
     },
 }
 
-/// Settling the levels for a group of imported deployments.
-pub struct GroupReview {
-    pub key: GroupKey,
+/// Saying which model something runs.
+pub struct ChooseModel {
+    pub subject: ModelFor,
     pub title: Shown,
-    /// The first deployment of the group, which Verify asks.
+    /// The entry's, or that of the group's first deployment. Verify asks it.
     pub scope: Scope,
     pub picker: BasePicker,
+}
+
+pub enum ModelFor {
+    Imported(GroupKey),
+    NewEntry(EntryId),
 }
 
 #[derive(Default)]
@@ -66,7 +72,7 @@ pub enum Dialog {
     Conflict(Resolution),
     Recover(Claim, Draft),
     Register(Box<Register>),
-    Review(Box<GroupReview>),
+    ChooseModel(Box<ChooseModel>),
     Promote(Box<Promoting>),
     /// Adding an override to the open catalog.
     Adopt(Box<Entry>),

@@ -95,8 +95,13 @@ impl Importer {
 
     pub fn held(&self, scene: &Scene) -> Rc<GroupedImport> {
         self.held.get((scene.stamps(), self.inventories_stamp), || {
-            let import = Import::new(&self.inventories, scene.catalog(), scene.rules())
-                .without(&scene.session.found.project.no_entry);
+            let import = Import::new(
+                &self.inventories,
+                scene.catalog(),
+                scene.rules(),
+                &scene.session.found.project.models,
+            )
+            .without(&scene.session.found.project.no_entry);
             let mut order: Vec<_> = (0..import.rows.len()).collect();
             order.sort_by_key(|&index| (import.rows[index].status() as u8, import.rows[index].base()));
             GroupedImport { groups: import.groups(), order, import }
@@ -122,14 +127,14 @@ impl Importer {
             let import = &self.held(scene).import;
             let proposal = import.proposal(&self.choices);
             let resume = import.resume(&self.choices, scene.catalog(), scene.rules());
-            Ticked { preview: scene.preview(&proposal), proposal, resume }
+            Ticked { preview: scene.preview_knowing(&proposal, &import.models), proposal, resume }
         })
     }
 
     /// Where a row's levels could come from.
     pub fn suggestions(&self, scene: &Scene, row: &Row) -> Rc<Vec<Base>> {
         let known = self.suggestions.get((scene.stamps(), self.inventories_stamp), RefCell::default);
-        let find = || Rc::new(row.suggestions(scene.catalog(), scene.references.model_list(), scene.rules()));
+        let find = || Rc::new(self.held(scene).import.suggestions(row, scene.catalog()));
         known.borrow_mut().entry(row.group_key()).or_insert_with(find).clone()
     }
 }

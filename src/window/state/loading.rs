@@ -16,8 +16,8 @@ use crate::system::project::{OtherVersion, read_inventory};
 use crate::system::{Folders, files, journal};
 use crate::tools::explain::{self, Piece};
 use crate::upstream::eigent::{Entry, FileKind, Rules};
-use crate::upstream::inventory::lists::ModelList;
-use crate::upstream::inventory::{self, Inventory, InventoryError};
+
+use crate::upstream::inventory::{self, Inventory};
 
 /// What the open file is to be held against another version for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub enum LoadRequest {
     Reference(PathBuf),
     /// A journal, or a folder of them.
     Journals(PathBuf),
-    ModelList(PathBuf),
+
     Inventory(PathBuf),
     Evidence(PathBuf),
     Drafts(Folders),
@@ -50,7 +50,7 @@ pub enum Loaded {
     Version { version: Box<Version>, source: OtherVersion, of: Option<PathBuf>, purpose: Use },
     Reference(PathBuf, Box<Checked>),
     Journals(PathBuf),
-    ModelList(ModelList),
+
     Inventory(PathBuf, Inventory),
     Evidence(Vec<Piece>),
     Drafts(Vec<(Claim, Draft)>),
@@ -95,7 +95,6 @@ impl LoadRequest {
             Self::Open(path, _)
             | Self::Reference(path)
             | Self::Journals(path)
-            | Self::ModelList(path)
             | Self::Inventory(path)
             | Self::Evidence(path) => file_name(path),
         }
@@ -139,17 +138,10 @@ impl LoadRequest {
             Self::Journals(path) => {
                 journal::read_every(std::slice::from_ref(&path)).map(|_| Loaded::Journals(path))?
             }
-            Self::ModelList(path) => {
-                Loaded::ModelList(ModelList::read(&files::read(&path).map_err(why)?.text).map_err(why)?)
-            }
             Self::Inventory(path) => {
-                match read_inventory(
-                    &path,
-                    &files::read_within(&path, inventory::MAX_BYTES).map_err(why)?.text,
-                ) {
-                    Err(InventoryError::ModelList(_)) => return Self::ModelList(path).load(rules, worker),
-                    read => Loaded::Inventory(path, read.map_err(why)?),
-                }
+                let file = files::read_within(&path, inventory::MAX_BYTES).map_err(why)?;
+                let inventory = read_inventory(&path, &file.text).map_err(why)?;
+                Loaded::Inventory(path, inventory)
             }
             Self::Evidence(path) => {
                 Loaded::Evidence(explain::read_path(&path, worker.cancelled(), &mut |done| {

@@ -24,11 +24,11 @@ mod undo;
 mod verification;
 
 pub use action::{Action, OpenTarget};
-pub use dialog::{Dialog, Doctor, GroupReview};
+pub use dialog::{ChooseModel, Dialog, Doctor, ModelFor};
 pub use example::Example;
 pub use explainer::{Explainer, Rewritten, Viewpoint};
 pub use importer::Importer;
-pub use inspector::{Answered, Inspector, InspectorTab, Share, TextBox, question_about};
+pub use inspector::{Answered, Inspector, InspectorTab, ModelNames, Share, TextBox, question_about};
 pub use machine::Host;
 pub use memo::Stamp;
 pub use open::deployment::UseHere;

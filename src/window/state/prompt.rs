@@ -24,7 +24,7 @@ pub enum PromptKind {
     Compare(VersionKind),
     Reference,
     Journal,
-    ModelList,
+
     Inventory,
     Case,
     EigentFolder,

@@ -1,4 +1,4 @@
-//! Files that are only consulted: the catalog behind an override, run journals and a model list.
+//! Files that are only consulted: the catalog behind an override, journals and a customer's setup.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,6 @@ use super::memo::Stamp;
 use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::tools::explain::CustomerSetup;
-use crate::upstream::inventory::lists::ModelList;
 
 /// A catalog that is not the open document.
 pub struct NamedCatalog {
@@ -22,7 +21,7 @@ pub struct References {
     behind_override: Option<NamedCatalog>,
     /// The journals and folders that the user named.
     pub journals: Vec<PathBuf>,
-    model_list: Option<ModelList>,
+
     /// A support case's, which Inspect answers for in place of the open file.
     theirs: Option<CustomerSetup>,
 }
@@ -46,13 +45,5 @@ impl References {
 
     pub fn set_theirs(&mut self, setup: Option<CustomerSetup>) {
         (self.theirs, self.stamp) = (setup, Stamp::default());
-    }
-
-    pub fn model_list(&self) -> Option<&ModelList> {
-        self.model_list.as_ref()
-    }
-
-    pub fn set_model_list(&mut self, list: ModelList) {
-        (self.model_list, self.stamp) = (Some(list), Stamp::default());
     }
 }

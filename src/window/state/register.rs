@@ -7,36 +7,37 @@ use super::Session;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
 use crate::base::text::WordFilter;
+use crate::catalog::impact::behaves_like;
 use crate::catalog::proposal::{
-    Base, BaseKind, EntryNote, NewEntry, Proposal, ProposalError, Seed, names_in, starting_entry,
+    Base, CustomModel, EntryNote, NewEntry, Proposal, ProposalError, names_in, starting_entry,
 };
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Scope};
+use crate::upstream::models::{Model, Models};
 use crate::upstream::platforms;
 use crate::upstream::wire::Grid;
 
-/// More matches than this call for a longer search.
-const MAX_BASES: usize = 200;
+/// More entries than this call for a longer search.
+const MAX_ENTRIES: usize = 200;
 
-/// A search among entries, Deuz's rows and the open model list, and what has been chosen from them.
+/// A search among known models and entries, and what has been chosen from them.
 pub struct BasePicker {
     pub search: String,
-    chosen: Option<Seed>,
+    chosen: Option<Base>,
     /// Changes with the choice and with each edit of it.
     stamp: Stamp,
-
-    searched: Option<(String, Stamp)>,
+    /// The search that the choice was made under.
+    searched: String,
     matches: Memo<(String, [Stamp; 2]), Vec<Base>>,
 }
 
 impl BasePicker {
-    pub fn new(base: Option<Base>) -> Self {
+    pub fn new(chosen: Option<Base>) -> Self {
         Self {
             search: String::new(),
-            chosen: base.map(Seed::new),
+            chosen,
             stamp: Stamp::default(),
-
-            searched: None,
+            searched: String::new(),
             matches: Memo::default(),
         }
     }
@@ -46,66 +47,79 @@ impl BasePicker {
     }
 
     pub fn base(&self) -> Option<&Base> {
-        self.chosen.as_ref().map(|seed| &seed.base)
-    }
-
-    pub fn seed(&self) -> Option<&Seed> {
         self.chosen.as_ref()
     }
 
-    pub fn choose(&mut self, base: Option<Base>) {
-        (self.chosen, self.stamp) = (base.map(Seed::new), Stamp::default());
+    /// A custom model is the same row whatever has been ticked for it.
+    pub fn is_chosen(&self, base: &Base) -> bool {
+        matches!((&self.chosen, base), (Some(Base::Custom(_)), Base::Custom(_))) || self.base() == Some(base)
     }
 
-    /// Once the search has changed, takes the best match, unless the choice still is one.
+    pub fn choose(&mut self, base: Option<Base>) {
+        (self.chosen, self.stamp) = (base, Stamp::default());
+    }
+
+    /// Once the search has changed, takes the best match.
     pub fn follow_search(&mut self, scene: &Scene) {
-        let searched = (self.search.clone(), scene.references.stamp());
-        if self.searched.replace(searched.clone()).map_or(self.chosen.is_some(), |last| last == searched) {
+        if self.searched == self.search {
             return;
         }
-        let matches = self.matches(scene);
-        if !self.search.trim().is_empty()
-            && !self.base().is_some_and(|base| base.kind() != BaseKind::Levels && matches.contains(base))
-        {
-            self.choose(matches.first().cloned());
+        self.searched.clone_from(&self.search);
+        if !self.search.trim().is_empty() {
+            self.choose(self.matches(scene).first().cloned());
         }
     }
 
-    pub fn change_seed(&mut self, change: impl FnOnce(&mut Seed)) {
-        if let Some(seed) = &mut self.chosen {
-            change(seed);
+    pub fn change_custom(&mut self, change: impl FnOnce(&mut CustomModel)) {
+        if let Some(Base::Custom(custom)) = &mut self.chosen {
+            change(custom);
             self.stamp = Stamp::default();
         }
     }
 
-    /// What new entries start from, once it has levels.
+    /// What new entries start from, if it has any efforts.
     pub fn template(&self) -> Option<Base> {
-        self.seed()?.settled()
-    }
-
-    /// In lower case.
-    pub fn base_name(&self) -> Option<String> {
-        Some(self.base()?.summary().model.to_lowercase()).filter(|name| !name.is_empty())
+        self.chosen.clone().filter(|base| !base.efforts().is_empty())
     }
 }
 
-/// The last is always a model that is not listed, so there is never nothing to choose.
+fn named_platform(word: &str) -> Option<&'static str> {
+    platforms::all().map(|platform| platform.name).find(|name| name.eq_ignore_ascii_case(word))
+}
+
+/// The last is always a custom model, so there is never nothing to choose.
 fn bases(search: &str, scene: &Scene) -> Vec<Base> {
-    let (filter, own) = (WordFilter::new(search), scene.catalog());
-    let built_in = scene.rules().built_in().entries().iter().filter(|entry| own.get(&entry.scope).is_none());
+    let (filter, models) = (WordFilter::new(search), scene.models());
+    // In "azure luna", the platform says where the model runs, and is no part of its name.
+    let others: Vec<_> = search.split_whitespace().filter(|word| named_platform(word).is_none()).collect();
+    let by_model = WordFilter::new(&if others.is_empty() { search.to_owned() } else { others.join(" ") });
+    let exact = search.split_whitespace().find_map(|word| models.find(word));
+    let is_match = |model: &&Arc<Model>| {
+        exact == Some(model) || by_model.matches(&[model.maker.as_deref().unwrap_or_default(), &model.name])
+    };
+    let is_eigents =
+        |model: &Model| scene.rules().built_in().entries().iter().any(|entry| *entry.model == model.name);
+    let mut known: Vec<_> = models.all().filter(is_match).collect();
+    known.sort_by_key(|model| (exact != Some(model), !is_eigents(model), model.certain_efforts().is_empty()));
+
     let entries =
-        own.entries().iter().chain(built_in).filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
-    let known =
-        Base::built_in().filter(|base| filter.matches(&[base.summary().provider, base.summary().model]));
-    let listed = scene.references.model_list().into_iter().flat_map(|list| list.search(search));
-    let listed = listed.take(MAX_BASES).map(|row| Base::Listed(Box::new(row.clone())));
-    let mut bases: Vec<_> =
-        entries.take(MAX_BASES).cloned().map(Base::Entry).chain(listed).chain(known).collect();
+        scene.catalog().entries().iter().filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
+    let mut bases: Vec<_> = known.into_iter().cloned().map(Base::Model).collect();
+    bases.extend(entries.take(MAX_ENTRIES).cloned().map(Base::Entry));
+    // An entry comes first if it is named exactly, and no model is.
     bases.sort_by_key(|base| {
-        !search.split_whitespace().any(|word| base.summary().model.eq_ignore_ascii_case(word))
+        exact.is_none() && !search.split_whitespace().any(|word| base.name().eq_ignore_ascii_case(word))
     });
-    bases.push(Base::Levels(Vec::new()));
+    bases.push(Base::of_efforts(&[]));
     bases
+}
+
+/// What to offer first for another deployment like this one: its model, unless the entry has been tuned.
+fn base_like(entry: &Entry, models: &Models) -> Base {
+    let is_plain =
+        |base: &Base| behaves_like(entry, &starting_entry(base, &entry.platform, &entry.model, models).entry);
+    let model = models.serving(&entry.scope, Some(&entry.revision)).model;
+    model.map(Base::Model).filter(is_plain).unwrap_or_else(|| Base::Entry(Arc::new(entry.clone())))
 }
 
 pub struct Preview {
@@ -141,30 +155,22 @@ pub struct Register {
 }
 
 impl Register {
-    pub fn new(like: Option<&Entry>) -> Self {
-        let mut register = Self {
+    pub fn new(like: Option<&Entry>, models: &Models) -> Self {
+        Self {
             purpose: RegisterFor::OpenFile,
-            picker: BasePicker::new(like.map(|entry| Base::Entry(Arc::new(entry.clone())))),
-            platform: String::new(),
+            picker: BasePicker::new(like.map(|entry| base_like(entry, models))),
+            platform: like.map(|entry| entry.platform.to_string()).unwrap_or_default(),
             names: String::new(),
             has_own_platform: false,
             has_own_names: false,
             preview: Memo::default(),
-        };
-        register.follow_base();
-        register
+        }
     }
 
-    /// For a model of which nothing is known. No base is chosen, unless the team's inventories give one.
+    /// For a deployment from which no entry can be made unasked. Nothing is chosen on a guess.
     pub fn for_trying(question: &Question, session: &Session) -> Self {
-        let mut picker = BasePicker::new(None);
-        picker.search = session
-            .found
-            .deployed
-            .bases
-            .get(&question.selection().scope())
-            .and_then(|it| it.base.clone())
-            .unwrap_or_default();
+        let model = session.models().serving(&question.selection().scope(), None).model;
+        let picker = BasePicker::new(model.map(Base::Model));
         Self {
             purpose: RegisterFor::ThisMachine,
             picker,
@@ -181,10 +187,10 @@ impl Register {
     }
 
     /// One for each name, once they are valid.
-    pub fn entries(&self) -> Option<Vec<Entry>> {
+    pub fn entries(&self, models: &Models) -> Option<Vec<Entry>> {
         let template = self.picker.template()?;
         let entry = |name: &String| {
-            Entry::from_value(&starting_entry(&template, &self.platform, name).entry.to_value())
+            Entry::from_value(&starting_entry(&template, &self.platform, name, models).entry.to_value())
         };
         names_in(&self.names)
             .iter()
@@ -193,15 +199,32 @@ impl Register {
             .filter(|entries| !entries.is_empty())
     }
 
-    pub fn follow_base(&mut self) {
-        let Some(base) = self.picker.base().filter(|base| base.kind() != BaseKind::Levels) else { return };
-        let names = base.names();
-        if !self.has_own_platform {
-            self.platform = names.platform;
+    pub fn follow_base(&mut self, catalog: &Catalog) {
+        let (platform, name) = match self.picker.base() {
+            Some(Base::Entry(entry)) => (Some(entry.platform.to_string()), String::new()),
+            Some(Base::Model(model)) => {
+                let own = model.own_platforms();
+                let usual = own.first().copied().filter(|_| !own.contains(&&*self.platform));
+                let platform = self
+                    .picker
+                    .search
+                    .split_whitespace()
+                    .find_map(named_platform)
+                    .or(usual)
+                    .map(str::to_owned);
+                // A model that the catalog lacks is usually registered under its own name.
+                let is_registered = catalog.entries().iter().any(|entry| *entry.scope.model == model.name);
+                (platform, if is_registered { String::new() } else { model.name.clone() })
+            }
+            Some(Base::Custom(_)) | None => return,
+        };
+        if let Some(platform) = platform
+            && !self.has_own_platform
+        {
+            self.platform = platform;
         }
-        // A model that the catalog lacks is usually registered under its own name.
         if !self.has_own_names {
-            self.names = if base.kind() == BaseKind::Entry { String::new() } else { names.model };
+            self.names = name;
         }
     }
 
@@ -216,8 +239,8 @@ impl Register {
         self.preview.get(
             (scene.stamps(), self.picker.stamp, [self.platform.clone(), self.names.clone()]),
             || {
-                let (template, names) = (self.picker.seed()?.settled()?, names_in(&self.names));
-                let like = |name: &str| starting_entry(&template, &self.platform, name);
+                let (template, names) = (self.picker.template()?, names_in(&self.names));
+                let like = |name: &str| starting_entry(&template, &self.platform, name, scene.models());
                 let mut new: Vec<_> = if names.is_empty() {
                     vec![like("")]
                 } else {
@@ -234,7 +257,12 @@ impl Register {
                 Some(Preview {
                     names: names.len() - skipped.len(),
                     skipped,
-                    grid: Grid::new(Some(&alone), &ModelChoice::of_scope(&first.scope), scene.rules()),
+                    grid: Grid::new(
+                        Some(&alone),
+                        &ModelChoice::of_scope(&first.scope),
+                        scene.rules(),
+                        scene.models(),
+                    ),
                     notes: EntryNote::distinct(&new).into_iter().cloned().collect(),
                     preview: scene.preview(&proposal),
                     proposal,

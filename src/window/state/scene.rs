@@ -15,6 +15,7 @@ use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::project::OtherVersion;
 use crate::tools::explain::CustomerSetup;
 use crate::upstream::eigent::{Catalog, Entry, Rules};
+use crate::upstream::models::Models;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
@@ -79,6 +80,10 @@ impl<'a> Scene<'a> {
         self.theirs().map_or(&self.session.rules, |theirs| &theirs.rules)
     }
 
+    pub fn models(&self) -> &'a Models {
+        self.theirs().map_or(self.session.models(), |theirs| &theirs.models)
+    }
+
     /// The valid entries of the open catalog, or of the one behind an open override.
     pub fn catalog(&self) -> &'a Catalog {
         match self.references.behind_override() {
@@ -133,10 +138,24 @@ impl<'a> Scene<'a> {
     }
 
     pub fn preview(&self, proposal: &Proposal) -> Result<ProposalPreview, ProposalError> {
-        let vetted = proposal.vet(&self.session.document, &self.session.rules)?;
+        self.preview_knowing(proposal, self.session.models())
+    }
+
+    pub fn preview_knowing(
+        &self,
+        proposal: &Proposal,
+        models: &Models,
+    ) -> Result<ProposalPreview, ProposalError> {
+        let vetted = proposal.vet(&self.session.document, &self.session.rules, models)?;
         let session = self.session;
         // Whatever it changes is an edit to the file on disk, which counts even before the first other edit.
-        let plan = vetted.plan(&session.deployed(&session.found, true), &session.checked);
+        let plan = vetted.plan(
+            &crate::catalog::plan::Deployed {
+                models: models.clone(),
+                ..session.deployed(&session.found, true)
+            },
+            &session.checked,
+        );
         Ok(ProposalPreview {
             judgement: plan.judgement(),
             plan,

@@ -53,7 +53,7 @@ fn a_toggle_is_one_step_and_toggling_back_restores_every_byte() {
     assert_eq!(user.text(), TEAM);
     for name in ["Support medium", "Declare Responses", "Support medium", "Declare Responses"] {
         user.click(name);
-        user.sees("Eigent accepts this file");
+        assert!(!user.app().document.session.checked.report.is_refused());
     }
     assert_eq!(user.text(), TEAM);
     user.does_not_see("Plan: ");
@@ -65,7 +65,7 @@ fn the_profile_follows_the_form_and_a_flag_reverts_its_field() {
     user.click("Send max as");
     user.click("xhigh");
     user.click("With tools: Default");
-    user.sees("max with tools is sent as xhigh, reasoning_effort = xhigh on Chat Completions");
+    user.sees("max with tools is sent as xhigh, and the provider rejects the request, reasoning_effort = xhigh on Chat");
     user.sees("max is sent as xhigh");
     user.click("Revert supported_efforts");
     user.sees("Eigent changes no value on the way");

@@ -100,7 +100,7 @@ fn pasted_names_become_one_entry_each_in_one_step() {
     user.press(Key::Enter);
     user.paste("north\r\nsouth\r\n\r\nwest\r\n");
     user.click("Register 3");
-    user.save_anyway();
+    user.shortcut(Key::S);
     assert!(["north", "south", "west"].iter().all(|name| machine.entry("azure", name).is_some()));
     user.shortcut(Key::Z);
     assert_eq!(user.text(), TEAM);

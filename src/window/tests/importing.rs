@@ -31,7 +31,7 @@ fn forty_deployments_are_registered_in_one_step() {
             .iter()
             .all(|it| !(user.screen() + &machine.stored()).contains(it))
     );
-    user.save_anyway();
+    user.shortcut(Key::S);
     let (luna, copy) =
         (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "fleet-38").unwrap());
     assert!(crate::catalog::impact::behaves_like(&luna, &copy));
@@ -46,14 +46,19 @@ fn forty_deployments_are_registered_in_one_step() {
 #[test]
 fn levels_are_confirmed_once_for_a_base_and_only_chosen_rows_are_added() {
     let (machine, mut user) = open(TEAM);
-    let rows =
-        [("one", "gpt-5.2"), ("two", "gpt-5.2"), ("three", "gpt-6-luna"), ("team-batch", "gpt-6-luna")];
+    let rows = [
+        ("one", "house-gpt-5.2"),
+        ("two", "house-gpt-5.2"),
+        ("three", "gpt-6-luna"),
+        ("team-batch", "gpt-6-luna"),
+    ];
     user.shortcut(Key::Num4);
     user.paste(&Value::from_iter(rows.map(|(name, base)| deployment(name, base))).to_string());
     user.sees("azure/team-batch: differs");
     user.sees("azure/team-luna-east: orphan");
-    user.click("openai/gpt-5.2 (Deuz)");
-    user.click("Use these levels");
+    user.click("Choose the model for house-gpt-5.2");
+    user.fill("Search bases", "gpt-5.2");
+    user.click("Use this model");
     user.click("Register 2 deployments");
     user.shortcut(Key::S);
     assert!(
@@ -86,19 +91,18 @@ fn several_lists_open_at_once_and_what_is_missing_or_no_list_is_named() {
 }
 
 #[test]
-fn o3_has_levels_to_take_and_another_base_needs_no_entry_with_one_click() {
+fn a_known_model_needs_no_review_and_another_base_needs_no_entry_with_one_click() {
     let (machine, mut user) = open(TEAM);
     machine.write("modelcap.toml", "# ours\nno_entry = [ 'x' ] # why\n");
     user.shortcut(Key::Num4);
     user.paste(&json!([deployment("think", "o3"), deployment("tiny", "phi-4")]).to_string());
-    user.click("Choose levels for phi-4");
-    assert!(user.is_enabled("Takes low") && !user.is_enabled("Use these levels"));
+    user.click("Choose the model for phi-4");
+    assert!(user.is_enabled("Takes low") && !user.is_enabled("Use this model"));
     user.press(Key::Escape);
     user.click("Needs no entry: phi-4");
     assert_eq!(machine.read("modelcap.toml"), "# ours\nno_entry = [\"phi-4\",  'x' ] # why\n");
     user.waits_for("azure/tiny: skipped");
-    user.click("Choose levels for o3");
-    user.click("Use these levels");
+    user.click("Tick azure/think");
     user.click("Register 1 deployment");
     user.shortcut(Key::S);
     assert_eq!(machine.entry("azure", "think").unwrap().mapping.sent_levels(), Effort::ALL[..3]);

@@ -20,7 +20,7 @@ fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
     user.sees("On openai/gpt-6-sol: low is sent as asked; medium is sent as asked; high is sent as asked; xhigh is rejected; max is rejected.");
     user.sees("only because they are not yet confirmed");
     user.does_not_see("\"unsupported_thinking_effort\"");
-    user.click("Sent: every effort");
+    user.click("Provider: every effort");
     user.click("Grid: max with tools");
     user.click("Answer: details of Admission");
     user.sees("\"unsupported_thinking_effort\"");
@@ -164,7 +164,7 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     let bare = copied(&mut user);
 
     user.click("Add to a catalog…");
-    user.sees("Nothing that works today would stop.");
+    user.sees("in a way that isn't known to work.");
     user.click("Add");
     user.click("Drop it");
     user.shortcut(Key::S);
@@ -316,9 +316,9 @@ fn deuz_speaks_on_eigents_tab_only_of_what_the_provider_refuses() {
     user.does_not_see("According to Deuz");
     user.fill("Model parameters JSON", r#"{"temperature": 0.2, "tool_choice": {"type": "any"}}"#);
     user.sees("fails at the provider");
-    user.sees("claude-opus-5-5 refuses temperature and a forced tool_choice");
+    user.sees("claude-opus-5-5 rejects temperature and a forced tool_choice");
     user.fill("Model parameters JSON", r#"{"thinking": {"type": "enabled"}}"#);
-    user.sees("refuses this type of thinking");
+    user.sees("rejects this type of thinking");
     user.fill("Model", "claude-haiku-5-5");
     user.press(Key::Escape);
     user.fill("Model parameters JSON", r#"{"temperature": 1}"#);

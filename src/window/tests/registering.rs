@@ -2,6 +2,7 @@ use serde_json::json;
 
 use super::*;
 use crate::upstream::eigent::{Effort, Transport};
+use crate::upstream::models::Models;
 
 #[test]
 fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
@@ -14,18 +15,17 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
     user.press(Key::Enter);
     assert!(!user.is_enabled("Register"));
     user.fill("Deployment name", "acme luna");
-    user.sees("If azure/acme luna ran without an entry, those Runs could not resume");
+    user.sees("Nothing that works today would stop.");
     user.sees("Preview: high with tools is sent as asked, reasoning.effort = high on Responses");
     user.press(Key::Enter);
-    user.sees("max as asked. Blocked, if it has run");
-    user.save_anyway();
+    user.shortcut(Key::S);
 
     let (luna, alias) =
         (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "acme luna").unwrap());
     assert_eq!(
         alias,
         crate::upstream::eigent::Entry {
-            revision: "acme-luna-1".into(),
+            revision: "runs_gpt-6-luna_1".into(),
             ..luna.renamed("azure", "acme luna")
         }
     );
@@ -35,51 +35,55 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
 }
 
 #[test]
-fn a_deuz_row_gives_its_levels_in_a_form_that_stays_still() {
+fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
     let (machine, mut user) = open(TEAM);
     user.click("Register…");
-    user.fill("Search bases", "claude-opus-5-5");
-    user.sees("The levels are from the row in Deuz 2.3.");
+    user.fill("Search bases", "nothing of the kind");
+    user.fill("Platform", "vllm");
+    user.fill("Deployment name", "fern");
     let before = user.control("Takes max").rect();
-    for name in ["Takes low", "Takes medium", "Takes high", "Takes xhigh", "Takes max", "Takes high"] {
+    for name in ["Takes low", "Takes high", "Takes low"] {
         user.click(name);
         assert_eq!(user.control("Takes max").rect(), before);
     }
     user.click("Register");
     user.shortcut(Key::S);
-    let entry = machine.entry("anthropic", "claude-opus-5-5").unwrap();
+    let entry = machine.entry("vllm", "fern").unwrap();
     assert_eq!((entry.mapping.sent_levels(), entry.efforts), (vec![Effort::High], Effort::ALL.to_vec()));
 }
 
 #[test]
-fn a_model_list_gives_levels_with_their_source_and_unknown_stays_unknown() {
+fn a_known_model_gives_a_working_entry_and_one_that_takes_no_effort_gives_none() {
     let (machine, mut user) = open(TEAM);
-    let list = json!({
-        "fern": {"litellm_provider": "openai", "supports_reasoning": true, "reasoning_effort_levels": ["minimal", "low", "high"]},
-        "moss": {"litellm_provider": "openai", "supports_reasoning": true},
-        "gpt-6-sol": {"litellm_provider": "openai", "supports_reasoning": true, "supports_max_reasoning_effort": true},
-    });
     user.shortcut(Key::R);
-    user.click("Open a model list…");
-    user.give_path(&machine.path("a.json"));
-    user.sees("The file is no model list");
-    user.give_path(&machine.write("list.json", list.to_string()));
-    user.fill("Search bases", "moss");
-    user.sees("Unknown: LiteLLM does not say which levels");
-    user.does_not_see("Preview:");
-    user.fill("Search bases", "fern");
-    user.sees("It also lists minimal, which Eigent cannot ask for.");
+    user.fill("Search bases", "gpt-4o");
+    user.sees("takes no effort");
+    assert!(!user.is_enabled("Register"));
+    user.fill("Search bases", "gpt-5.4");
     user.click("Register");
     user.shortcut(Key::S);
-    let fern = machine.entry("openai", "fern").unwrap();
+    let entry = machine.entry("openai", "gpt-5.4").unwrap();
     assert_eq!(
-        (fern.mapping.sent_levels(), fern.transports),
-        (vec![Effort::Low, Effort::High], Transport::ALL.to_vec())
+        (entry.mapping.sent_levels(), entry.tools_transport),
+        (Effort::ALL[..4].to_vec(), Some(Transport::Responses))
     );
+    user.sees("from its name");
+}
 
-    user.click("openai / gpt-6-sol");
-    user.click("Open in Inspect");
-    user.sees("LiteLLM's gpt-6-sol has max, which the entry never sends.");
+#[test]
+fn the_form_says_what_an_entry_runs_and_a_new_entry_can_be_told() {
+    let (machine, mut user) = open(TEAM);
+    user.command("azure/team-luna-east");
+    user.sees("Not known. Its name suggests gpt-6-luna");
+    user.does_not_see("Choose the model that it runs");
+    user.shortcut(Key::N);
+    user.click("Choose the model that it runs");
+    user.fill("Search bases", "o3");
+    user.click("Use this model");
+    user.sees("from its revision");
+    user.shortcut(Key::S);
+    let entry = machine.entry("azure", "new-model").unwrap();
+    assert_eq!((&*entry.revision, entry.mapping.sent_levels()), ("runs_o3_1", Effort::ALL[..3].to_vec()));
 }
 
 #[test]
@@ -133,18 +137,15 @@ fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
     let (machine, mut user) = open(TEAM);
     user.command("register a deployment");
     user.fill("Search bases", "gpt-6.1-sol");
-    while user.screen().contains("Still to confirm") {
-        let field = user.screen().split_once("Go to ").unwrap().1.lines().next().unwrap().to_owned();
-        user.click(&format!("Confirm {field}"));
-    }
     user.click("Register");
-    user.save_anyway();
+    user.shortcut(Key::S);
     let registered = machine.entry("openai", "gpt-6.1-sol").unwrap();
     assert_eq!(registered.tools_transport, Some(crate::upstream::eigent::Transport::Responses));
 
     let rules = crate::upstream::eigent::Rules::newest();
     let asked = crate::tools::inspect::Question::new("openai", "gpt-6.1-sol");
-    let tried = crate::tools::inspect::overrides::start(None, &asked, rules).unwrap().entry;
+    let tried =
+        crate::tools::inspect::overrides::start(None, &asked, rules, Models::built_in()).unwrap().entry;
     assert_eq!(Entry { revision: registered.revision.clone(), ..tried }, registered);
 
     let mut case = crate::tools::explain::Case::default();

@@ -169,7 +169,7 @@ fn nothing_is_passed_on_the_strength_of_a_refused_catalog() {
     user.write("azure luna");
     user.fill("Deployment name", "west");
     user.sees("This is provisional");
-    user.sees("What would reach the wire (provisional)");
+    user.sees("What Eigent would send (provisional)");
 }
 
 #[test]

@@ -123,7 +123,7 @@ pub mod room_for {
     /// A height.
     pub const EMPTY_STATE_ICON: f32 = 200.0;
     /// The height of the editor, down to its last effort.
-    pub const EFFORTS: f32 = 330.0;
+    pub const EFFORTS: f32 = 364.0;
     pub const LABEL_COLUMN: f32 = 370.0;
     pub const RELEASE_BASIS: f32 = 440.0;
     pub const WIDE_LABEL_COLUMN: f32 = 520.0;

@@ -55,7 +55,7 @@ pub enum Command {
     ReadJournal,
     ExportRuns,
     ForgetJournals,
-    OpenModelList,
+
     Doctor,
     LocateEigent,
     /// `None` follows the installation.
@@ -118,7 +118,7 @@ pub const MENUS: [(&str, &[&[Command]]); 6] = [
     (
         "Catalog",
         &[
-            &[C::Import, C::OpenModelList],
+            &[C::Import],
             &[C::Compare, C::ReadJournal, C::WriteProject],
             &[C::ApplyHere, C::UndoApply, C::Doctor],
         ],
@@ -227,7 +227,7 @@ impl Command {
             C::ReadJournal => "Read journals or laptops' reports…",
             C::ExportRuns => "Export the Runs as CSV…",
             C::ForgetJournals => "Forget the journals",
-            C::OpenModelList => "Open a model list…",
+
             C::Doctor => "Examine this machine's Eigent (doctor)",
             C::LocateEigent => "Point Modelcap at Eigent's folder…",
             C::Release(None) => "Use the installed Eigent, or else the newest",
@@ -445,7 +445,7 @@ impl Command {
                 text: session.plan.runs.as_ref()?.csv(),
             }),
             C::ForgetJournals => Action::ForgetJournals,
-            C::OpenModelList => Action::Ask(PromptKind::ModelList),
+
             C::Doctor => Action::Doctor,
             C::LocateEigent => Action::Ask(PromptKind::EigentFolder),
             C::Release(release) => Action::SetRelease(release),

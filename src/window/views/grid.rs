@@ -51,9 +51,10 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) ->
             let words = described(column, trip);
             let (value, word) = trip.cell_parts();
             // Where the words would fit beside some values only, they go for all.
-            let word = if trip.outcome() == Outcome::AsAsked && width < column::CHOICE { "" } else { word };
+            let is_plain = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.own_doubt().is_none();
+            let word = if is_plain && width < column::CHOICE { "" } else { word };
             let response = ui.interact(rect, ui.scope_id().with((name, choice)), Sense::click());
-            paint_cell(ui, &response, trip.outcome(), &Shown::name(value), word, chosen == Some(choice));
+            paint_cell(ui, &response, trip.tone(), &Shown::name(value), word, chosen == Some(choice));
             response.widget_info(|| {
                 WidgetInfo::selected(Role::Button, true, chosen == Some(choice), format!("{name}: {words}"))
             });
@@ -66,13 +67,14 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) ->
 
 /// Why cells fail or lose their effort, with the error that the user would see.
 fn reasons(ui: &mut Ui, grid: &Grid) {
-    let mut trips = grid.columns.iter().rev().flat_map(GridColumn::trips);
-    if let Some(End::Refused(rejection)) = trips.find(|trip| trip.admission.is_none()).map(|trip| &trip.end) {
+    if let Some(End::Refused(rejection)) =
+        grid.trips().find(|trip| trip.admission.is_none()).map(|trip| &trip.end)
+    {
         prose(ui, caption(format!("422 is {}", rejection.code())));
     }
-    for (reason, trip) in grid.reasons() {
-        note(ui, trip.outcome().tone(), reason);
-        if let Some(error) = trip.error() {
+    for reason in grid.reasons() {
+        note(ui, reason.tone, reason.text);
+        if let Some(error) = reason.trip.error() {
             prose(ui, small_mono(error).weak());
         }
     }
@@ -118,8 +120,8 @@ fn described(column: &GridColumn, trip: &Trip) -> String {
 }
 
 /// A value on the left and a word for its outcome on the right, if there is room for both.
-pub fn paint_cell(ui: &Ui, response: &Response, outcome: Outcome, value: &str, word: &str, is_chosen: bool) {
-    let (rect, tone, colors) = (response.rect, outcome.tone(), colors(ui));
+pub fn paint_cell(ui: &Ui, response: &Response, tone: Tone, value: &str, word: &str, is_chosen: bool) {
+    let (rect, colors) = (response.rect, colors(ui));
     // What goes through unchanged recedes, so that the exceptions stand out.
     let is_plain = matches!(tone, Tone::Good | Tone::Neutral);
     let fill = match tone {
@@ -135,7 +137,7 @@ pub fn paint_cell(ui: &Ui, response: &Response, outcome: Outcome, value: &str, w
     };
     let painter = ui.painter_at(rect);
     painter.rect(rect, CONTROL_RADIUS, fill, outline, StrokeKind::Inside);
-    let ink = if tone == Tone::Good { colors.strong } else { tone.color(ui) };
+    let ink = if is_plain { colors.strong } else { tone.color(ui) };
     let value = painter.layout_no_wrap(value.into(), FontId::monospace(text_size::SMALL), ink);
     let word = painter.layout_no_wrap(word.into(), CAPTION, if is_plain { colors.muted } else { ink });
     let padding = ((rect.width() - value.size().x - word.size().x - space::TIGHT) / 2.0)

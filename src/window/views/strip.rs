@@ -3,8 +3,9 @@
 use egui::{Align2, Rect, StrokeKind, Ui, Vec2, vec2};
 
 use crate::base::report::Tone;
-use crate::catalog::plan::Arrival;
+
 use crate::upstream::eigent::Effort;
+use crate::upstream::wire::Arrival;
 use crate::window::theme::{CAPTION, EFFORT_BOXES, TEXT_HEIGHT, colors, space};
 
 fn squares(ui: &mut Ui) -> [(Effort, Rect); 5] {
@@ -21,18 +22,21 @@ fn squares(ui: &mut Ui) -> [(Effort, Rect); 5] {
     })
 }
 
-/// A box is filled if its effort is sent, has an arrow if it is sent as another, a cross if it fails, and else is empty.
-/// `stops` are the efforts that work today and would not.
-pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], stops: &[Effort]) {
+const LEGEND: &str = "Low, medium, high, xhigh and max.\nFilled: works. Pale: sent, but not known to work.\n\
+    Arrow: clamped. Cross: fails. Empty: rejected or not sent.";
+
+/// Draws [`LEGEND`]. `would_stop` tells the efforts that work today and would not.
+pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], would_stop: impl Fn(Effort) -> bool) {
     for ((effort, square), arrival) in squares(ui).into_iter().zip(arrivals) {
         let (painter, colors) = (ui.painter(), colors(ui));
-        let (tone, sign) = match arrival {
-            Arrival::Sent(sent) if sent == effort => {
-                painter.rect_filled(square, space::HAIR, colors.muted.gamma_multiply(0.7));
+        let (tone, sign) = match arrival.sent() {
+            Some(sent) if sent == effort => {
+                let strength = if matches!(arrival, Arrival::Works(_)) { 0.7 } else { 0.3 };
+                painter.rect_filled(square, space::HAIR, colors.muted.gamma_multiply(strength));
                 continue;
             }
-            Arrival::Sent(sent) => (Tone::Warn, if sent < effort { "←" } else { "→" }),
-            _ if arrival == Arrival::Fails || stops.contains(&effort) => (Tone::Bad, "×"),
+            Some(sent) => (Tone::Warn, if sent < effort { "←" } else { "→" }),
+            None if arrival == Arrival::Fails || would_stop(effort) => (Tone::Bad, "×"),
             _ => {
                 painter.rect_stroke(
                     square,
@@ -50,7 +54,10 @@ pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], stops: &[Effort]) {
 
 /// The efforts' initials, to stand over a column of strips.
 pub fn heading(ui: &mut Ui) {
-    for (effort, square) in squares(ui) {
+    let squares = squares(ui);
+    let whole = squares[0].1.union(squares[4].1);
+    ui.interact(whole, ui.scope_id().with("efforts"), egui::Sense::hover()).on_hover_text(LEGEND);
+    for (effort, square) in squares {
         ui.painter().text(
             square.center(),
             Align2::CENTER_CENTER,
@@ -59,4 +66,11 @@ pub fn heading(ui: &mut Ui) {
             colors(ui).muted,
         );
     }
+}
+
+/// For a screen reader, where something fails.
+pub fn failures_text(arrivals: [Arrival; 5]) -> Option<String> {
+    let failing: Vec<_> =
+        Effort::ALL.into_iter().filter(|effort| arrivals[*effort as usize] == Arrival::Fails).collect();
+    (!failing.is_empty()).then(|| format!("fails at {}", crate::base::text::join(failing)))
 }

@@ -46,7 +46,7 @@ impl Places {
         let (left, step) =
             (self.whole.left() + first, (width - first - last) / (Stage::ALL.len() - 1) as f32);
         match stage {
-            Stage::Wire => Rangef::new(self.whole.right() - last, self.whole.right()),
+            Stage::Provider => Rangef::new(self.whole.right() - last, self.whole.right()),
             _ => Rangef::new(
                 left + step * stage as u8 as f32,
                 left + step * (stage as u8 + 1) as f32 - space::TIGHT,
@@ -64,7 +64,7 @@ impl Places {
 
     /// Where a lane ends.
     fn end(&self, lane: &Lane) -> Pos2 {
-        let span = self.span(lane.stop.map_or(Stage::Wire, |stop| stop.stage));
+        let span = self.span(lane.stop.map_or(Stage::Provider, |stop| stop.stage));
         pos2(span.min + space::PANEL, self.y(lane.bend.map_or(lane.asked, |(_, sent)| sent)))
     }
 }
@@ -128,7 +128,7 @@ impl WayPicture<'_> {
     /// Returns whether its heading was clicked.
     fn stage(&self, ui: &Ui, places: &Places, stage: Stage) -> bool {
         let (rect, colors) = (Rect::from_x_y_ranges(places.span(stage), places.whole.y_range()), colors(ui));
-        if stage != Stage::Wire {
+        if stage != Stage::Provider {
             ui.painter().rect_filled(rect, CARD_RADIUS, colors.panel);
         }
         let head = rect.with_max_y(rect.top() + places.head - space::HAIR);
@@ -137,7 +137,7 @@ impl WayPicture<'_> {
         let caption =
             if rect.width() < column::VERDICT { caption.replace(" Completions", "") } else { caption };
         // The last has no box to be centred in, and lines up with what is sent.
-        let (at, across) = if stage == Stage::Wire {
+        let (at, across) = if stage == Stage::Provider {
             (head.left_center() + vec2(space::PANEL, 0.0), Align::Min)
         } else {
             (head.center(), Align::Center)

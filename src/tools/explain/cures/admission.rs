@@ -3,7 +3,7 @@
 use super::entries;
 use super::plan::CurePlanner;
 use crate::catalog::document::Edit;
-use crate::catalog::proposal::{Base, NewEntry, Proposal};
+use crate::catalog::proposal::{NewEntry, Proposal};
 use crate::tools::explain::cure::{Advice, CureAction, EntryPurpose, Flaw, Gain, Harm, InfoRequest, Reach};
 use crate::tools::explain::explanation::{CaseRemark, Insight};
 use crate::tools::explain::facts::Holder;
@@ -51,10 +51,9 @@ pub fn effort(plan: &mut CurePlanner) {
         reported,
     );
     if as_asked != moves {
-        let base = Base::of_model(&entry.platform, &entry.model, of.rules.built_in(), of.rules);
-        let is_taken = base
-            .and_then(|base| base.summary().levels)
-            .is_some_and(|levels| wanted.iter().all(|effort| levels.contains(effort)));
+        let is_taken = setup
+            .model()
+            .is_some_and(|model| wanted.iter().all(|effort| model.certain_efforts().contains(effort)));
         let (purpose, edits) = (EntryPurpose::SendAsAsked(wanted), entries::sending(&as_asked));
         plan.ranked(if is_taken { Reach::Wanted } else { Reach::Perhaps }, |plan| {
             plan.edit(&setup, purpose, &entry, edits, symptom, reported)
@@ -217,7 +216,7 @@ pub fn bad_override(plan: &mut CurePlanner) {
             if given.scope != selection.scope() && of.finding.cause != Cause::InvalidOverride =>
         {
             selection.capability_override = given.to_value();
-            let renamed = NewEntry::overriding(Some(of.catalog()), &selection, of.rules);
+            let renamed = NewEntry::overriding(Some(of.catalog()), &selection, of.rules, of.models);
             let setup = of.setup_of(selection);
             if !renamed.is_some_and(|new| {
                 plan.put(&setup, EntryPurpose::Rescope, new.entry, &Symptom::Failure, None)
@@ -245,7 +244,7 @@ pub fn transport(plan: &mut CurePlanner) {
     if let Some(lacking) = Transport::ALL.into_iter().find(|transport| !entry.transports.contains(transport))
     {
         setup.selection.api_mode = lacking.as_str().into();
-        if setup.trip(None).fails() {
+        if setup.trip(None).fails_before_sending() {
             let edits = vec![Edit::Transport(lacking, true)];
             plan.edit(&setup, EntryPurpose::DeclareTransport, &entry, edits, &Symptom::Failure, None);
         }

@@ -56,11 +56,11 @@ pub fn failing(plan: &mut CurePlanner, setup: &Setup) -> bool {
     let symptom = &Symptom::Failure;
     // An entry that cannot send an effort is only a trap.
     let can_help = wire::no_entry_helps(&setup.selection.platform).is_none();
-    let fitted = setup.entry().filter(|_| can_help).map(|entry| wire::fitted(&entry).entry);
+    let fitted = setup.entry().filter(|_| can_help).map(|entry| wire::fitted(&entry, setup.models).entry);
     let is_cured = fitted.is_some_and(|entry| plan.put(setup, EntryPurpose::OnlyChat, entry, symptom, None))
         || plan.remove_entry(setup, symptom)
         || setup.entry().is_some_and(|entry| {
-            plan.put(setup, EntryPurpose::OnlyChat, wire::fitted(&entry).entry, symptom, None)
+            plan.put(setup, EntryPurpose::OnlyChat, wire::fitted(&entry, setup.models).entry, symptom, None)
         });
     if !is_cured {
         plan.advise(

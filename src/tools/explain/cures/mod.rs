@@ -27,7 +27,7 @@ pub fn plan<'a>(of: &'a Situation<'a>) -> CurePlanner<'a> {
     if let Some(setup) = of.setup().filter(|_| {
         rests_on_client && !matches!(of.finding.cause, Cause::Unrecognized | Cause::DetailsHidden)
     }) {
-        plan.ranked(Reach::Needed, |plan| client::failing(plan, &setup));
+        plan.ranked(Reach::Needed, |plan| client::failing(plan, &setup) || provider::failing(plan, &setup));
     }
     if plan.cures.is_empty() {
         plan.ask(InfoRequest::Diagnostics);

@@ -6,7 +6,7 @@ use super::entries;
 use crate::base::json::Locator;
 use crate::base::redact::{Hide, scrubbed};
 use crate::catalog::check::{Checked, Problem, Remedy, fix_all};
-use crate::catalog::document::{Document, Edit, edited, next_revision};
+use crate::catalog::document::{Document, Edit, edited, first_revision, next_revision};
 use crate::catalog::plan::{Deployed, Journal, Plan, RunImpact, Version};
 use crate::catalog::proposal::{Base, Proposal, starting_entry};
 use crate::tools::explain::cure::{
@@ -19,6 +19,8 @@ use crate::tools::explain::facts::{Facts, Identified};
 use crate::tools::explain::finding::{Cause, Diagnosis};
 use crate::tools::explain::trial::{Setup, Symptom, Trial};
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Scope, is_legacy};
+use crate::upstream::model_name::names_base;
+use crate::upstream::models::Models;
 use crate::upstream::platforms;
 use crate::upstream::platforms::Client;
 
@@ -31,6 +33,7 @@ pub struct Situation<'a> {
     pub facts: &'a Facts,
     pub identified: Option<&'a Identified>,
     pub rules: &'a Rules,
+    pub models: &'a Models,
 }
 
 pub struct CurePlanner<'a> {
@@ -62,6 +65,7 @@ impl<'a> Situation<'a> {
     pub fn setup_of(&self, selection: ModelChoice) -> Setup<'a> {
         Setup {
             rules: self.rules.clone(),
+            models: self.models,
             catalog: Cow::Borrowed(self.catalog()),
             selection,
             parameters: Default::default(),
@@ -77,24 +81,42 @@ impl<'a> Situation<'a> {
         Effort::parse(self.finding.effort.as_deref()?)
     }
 
-    /// An entry for an unregistered model, and where its levels come from.
+    /// An entry for an unregistered model, and where its efforts come from. `None` if the model takes none.
     pub fn new_entry(&self, setup: &Setup, listed: Option<&[Effort]>) -> Option<(Entry, Levels)> {
-        let ModelChoice { platform, model, .. } = &setup.selection;
-        let of_name = |name: &str| Base::of_model(platform, name, self.catalog(), self.rules);
-        let echoed =
-            self.finding.model.as_deref().and_then(of_name).filter(|base| matches!(base, Base::Entry(_)));
-        let (levels, base) = match (echoed.or_else(|| of_name(model)), listed) {
-            (Some(Base::Entry(like)), _) => (Levels::Like(like.scope.clone()), Base::Entry(like)),
-            (_, Some(listed)) => (Levels::Listed, Base::Levels(listed.to_vec())),
-            (Some(row), _) => (Levels::Deuz, row),
-            _ if is_legacy(&setup.selection.scope()) => (Levels::AsToday, Base::usual_levels()),
-            _ => (Levels::Guessed, Base::usual_levels()),
-        };
-        let entry = starting_entry(&base, platform, model).entry;
+        let ModelChoice { platform, model: name, .. } = &setup.selection;
+        let (levels, base) = self.base_for(setup, listed);
+        if base.efforts().is_empty() {
+            return None;
+        }
+        let mut entry = starting_entry(&base, platform, name, self.models).entry;
+        if matches!(levels, Levels::Like(_)) {
+            // A guess must not travel with the catalog as a fact.
+            entry.revision = first_revision(name);
+        }
         // A model without an entry takes every effort, and a copy must not turn one into a 422.
         let entry = edited(&entry, entries::sending(&entries::as_nearest(&entry, &Effort::ALL)))?;
         let Some(listed) = listed else { return Some((entry, levels)) };
-        Some((edited(&entry, entries::sending(&entries::onto(&entry, listed)))?, Levels::Listed))
+        Some((edited(&entry, entries::sending(&entries::onto(&entry, listed)))?, levels))
+    }
+
+    fn base_for(&self, setup: &Setup, listed: Option<&[Effort]>) -> (Levels, Base) {
+        let scope = setup.selection.scope();
+        if let Some(model) = setup.model() {
+            return (Levels::Known, Base::Model(model));
+        }
+        if let Some(listed) = listed {
+            return (Levels::Known, Base::of_efforts(listed));
+        }
+        if let Some(model) = self.models.suggested_by(&scope.model) {
+            return (Levels::Like(model.name.clone()), Base::Model(model.clone()));
+        }
+        let named =
+            self.catalog().entries().iter().filter(|entry| names_base(&scope.model, &entry.scope.model));
+        match named.max_by_key(|entry| (entry.scope.model.len(), entry.scope.platform == scope.platform)) {
+            Some(like) => (Levels::Like(like.scope.masked().model.to_string()), Base::Entry(like.clone())),
+            None if is_legacy(&scope) => (Levels::AsToday, Base::usual_efforts()),
+            None => (Levels::Guessed, Base::usual_efforts()),
+        }
     }
 
     pub fn location(&self, scope: &Scope) -> EntryLocation {
@@ -131,7 +153,11 @@ impl Situation<'_> {
     /// Their own file with this change, if Eigent would accept the result.
     fn corrected(&self, proposal: &Proposal) -> Option<CorrectedCatalog> {
         let file = self.evidence.catalog.as_ref().filter(|file| !file.is_refused())?;
-        let text = proposal.vet(file.document, self.rules).ok()?.splice().applied_to(file.document.text());
+        let text = proposal
+            .vet(file.document, self.rules, self.models)
+            .ok()?
+            .splice()
+            .applied_to(file.document.text());
         Some(CorrectedCatalog { name: file.name.clone(), text })
     }
 }
@@ -233,7 +259,7 @@ impl<'a> CurePlanner<'a> {
         symptom: &Symptom,
         reported: Option<Effort>,
     ) -> bool {
-        let now = setup.entry();
+        let (now, entry) = (setup.entry(), setup.mended(entry));
         if now.as_ref() == Some(&entry) {
             return false;
         }
@@ -298,6 +324,7 @@ impl<'a> CurePlanner<'a> {
         }
         let runs = self.of.evidence.runs.filter(|_| !setup.has_override());
         let mut deployed = Deployed::new(Version::of_catalog(&setup.catalog), &setup.rules);
+        deployed.models = setup.models.clone();
         deployed.journals = runs.map(Journal::of_runs).into_iter().collect();
         let plan = Plan::new(deployed, &*after.catalog);
         let counts = plan
@@ -330,7 +357,7 @@ impl<'a> CurePlanner<'a> {
     pub fn parameters(&mut self, forms: impl IntoIterator<Item = Parameters>, harm: Harm) -> bool {
         let setup = self.of.client_setup();
         // A setup that fails already says nothing about the change.
-        let setup = setup.filter(|setup| !setup.trip(None).fails());
+        let setup = setup.filter(|setup| !setup.trip(None).fails_before_sending());
         forms.into_iter().any(|form| {
             let trial = setup.as_ref().map_or(Trial::Untried, |setup| setup.judge_parameters(&form));
             self.add(CureAction::Parameters(form), harm, trial)

@@ -12,6 +12,7 @@ use crate::tools::explain::trial::{Setup, Symptom, Trial, config, sent};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::{Effort, Field, Transport, is_legacy};
 use crate::upstream::platforms::Client;
+use crate::upstream::wire::ProviderFailure;
 
 pub fn effort(plan: &mut CurePlanner) {
     let of = plan.of;
@@ -214,7 +215,11 @@ pub fn responses(plan: &mut CurePlanner) {
         of.new_entry(&setup, None).map(|(entry, levels)| (entry, EntryPurpose::Register(levels)))
     });
     let is_cured = changed.is_some_and(|(entry, purpose)| {
-        plan.edit(&setup, purpose, &entry, entries::on_responses(is_for_tools), symptom, None)
+        let edits = entries::on_responses(is_for_tools);
+        plan.edit(&setup, purpose.clone(), &entry, edits.clone(), symptom, None)
+            || without_storing(plan, &setup, |plan, setup| {
+                plan.edit(setup, purpose, &entry, edits, symptom, None)
+            })
     });
     if !is_cured && of.rules.release().reads_catalogs {
         plan.advise(Advice::UseCompatiblePlatform, Harm::BlocksResume);
@@ -224,14 +229,61 @@ pub fn responses(plan: &mut CurePlanner) {
     }
 }
 
+/// Offers a move to Responses on a server that keeps no responses, together with the setting that it then needs.
+fn without_storing(
+    plan: &mut CurePlanner,
+    setup: &Setup,
+    offer: impl FnOnce(&mut CurePlanner, &Setup) -> bool,
+) -> bool {
+    let change = no_storing();
+    let known = plan.cures.len();
+    if !offer(plan, &setup.with_parameters(&change)) {
+        return false;
+    }
+    // Neither step works alone.
+    plan.cures[known..].iter_mut().for_each(|cure| cure.tried = false);
+    plan.ranked(Reach::Needed, |plan| plan.add(CureAction::Parameters(change), Harm::None, Trial::Untried))
+}
+
+/// Cures a setup whose tasks the provider is known to fail, whatever the case shows. Returns whether it does.
+pub fn failing(plan: &mut CurePlanner, setup: &Setup) -> bool {
+    let trip = setup.trip(None);
+    let symptom = &Symptom::Failure;
+    let purpose = match trip.provider_failures().first() {
+        None | Some(ProviderFailure::Settings(..)) => return false,
+        Some(ProviderFailure::TakesNoEffort(_)) => {
+            plan.remove_entry(setup, symptom);
+            return true;
+        }
+        Some(ProviderFailure::TaskLost(Some(_))) => {
+            plan.parameters([no_storing()], Harm::None);
+            return true;
+        }
+        Some(ProviderFailure::TaskLost(None) | ProviderFailure::NoResponses) => EntryPurpose::OffResponses,
+        Some(ProviderFailure::NeedsResponses(_)) => EntryPurpose::AllOnResponses,
+        Some(ProviderFailure::ToolsNeedResponses(_)) => EntryPurpose::ToolsOnResponses,
+        Some(ProviderFailure::EffortNotAccepted(model, _)) => {
+            let moves = setup.entry().map(|entry| entries::onto(&entry, model.certain_efforts()));
+            EntryPurpose::Remap(moves.unwrap_or_default())
+        }
+    };
+    if let Some(entry) = setup.entry() {
+        plan.put(setup, purpose, entry, symptom, None);
+    } else if let Some((entry, levels)) = plan.of.new_entry(setup, None) {
+        plan.put(setup, EntryPurpose::Register(levels), entry, symptom, None);
+    }
+    true
+}
+
+fn no_storing() -> Parameters {
+    Parameters { set: config(json!({"store": false})), ..Parameters::default() }
+}
+
 /// The server has no Responses, or keeps none.
 pub fn off_responses(plan: &mut CurePlanner) {
     let of = plan.of;
     if of.finding.cause == Cause::ResponsesNotStored {
-        plan.parameters(
-            [Parameters { set: config(json!({"store": false})), ..Parameters::default() }],
-            Harm::None,
-        );
+        plan.parameters([no_storing()], Harm::None);
     }
     let edits = [
         vec![Edit::Set(Field::ToolsTransport, json!(null))],

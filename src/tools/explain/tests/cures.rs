@@ -12,6 +12,7 @@ use crate::tools::explain::cure::CureAction;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Scope, Transport, admit};
+use crate::upstream::models::Models;
 use crate::upstream::platforms;
 use crate::upstream::wire::{self, Trip};
 
@@ -95,9 +96,9 @@ fn an_alias_is_registered_like_the_model_that_the_provider_echoes() {
 }
 
 #[test]
-fn registering_a_legacy_model_keeps_its_clamp() {
+fn a_registered_legacy_model_is_clamped_to_what_it_takes() {
     let found = pasted(&TOOLS.replace("gpt-6-luna", "gpt-5.4-mini")).only();
-    assert_eq!(entries(&found)[0].mapping.get(Effort::Max), Some(Effort::High));
+    assert_eq!(entries(&found)[0].mapping.get(Effort::Max), Some(Effort::Xhigh));
 }
 
 #[test]
@@ -331,13 +332,14 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
         let before = file.as_document().unwrap().preview();
         let (endpoint, asked) = (some_endpoint(rng), rng.choice(Effort::ALL));
         let run = |catalog: &Catalog, effort| {
-            wire::send(Some(catalog), &selection, &Default::default(), effort, &rules)
+            wire::send(Some(catalog), &selection, &Default::default(), effort, &rules, Models::built_in())
         };
         let goes_wrong = |trip: &Trip| trip.fails() || (endpoint.refuses)(trip);
 
         let trip = run(&before, asked);
         let error = trip.error().or_else(|| {
-            goes_wrong(&trip).then(|| endpoint.message.replace("SENT", trip.sent().unwrap_or_default()))
+            (endpoint.refuses)(&trip)
+                .then(|| endpoint.message.replace("SENT", trip.sent().unwrap_or_default()))
         });
         let case = error
             .as_deref()
@@ -348,6 +350,12 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
             !matches!(found.cause, Cause::Unrecognized) && found.cures.iter().any(|cure| !cure.is_request()),
             "{about}"
         );
+        // The reply asks for these Model Parameters together with any entry.
+        let needed = found.cures.iter().find_map(|cure| match &cure.action {
+            CureAction::Parameters(change) if cure.reach == cure::Reach::Needed => Some(change.set.clone()),
+            _ => None,
+        });
+        let needed = needed.unwrap_or_default();
         for cure in &found.cures {
             match &cure.action {
                 CureAction::Choose(efforts) if cure.tried => assert!(
@@ -355,7 +363,9 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
                     "{about}"
                 ),
                 CureAction::Parameters(change) if cure.tried => {
-                    let with = |effort| wire::send(Some(&before), &selection, &change.set, effort, &rules);
+                    let with = |effort| {
+                        wire::send(Some(&before), &selection, &change.set, effort, &rules, Models::built_in())
+                    };
                     assert!(
                         Effort::ALL
                             .map(Some)
@@ -388,7 +398,8 @@ fn each_offered_edit_removes_its_error_and_adds_none() {
                 );
             assert!(is_gone || is_a_bet, "{about}");
             for effort in Effort::ALL.map(Some).into_iter().chain([None]) {
-                let (old, new) = (run(&before, effort), run(&after, effort));
+                let old = run(&before, effort);
+                let new = wire::send(Some(&after), &selection, &needed, effort, &rules, Models::built_in());
                 let is_announced = cure.text().contains("to Default");
                 assert!(
                     !new.fails() || old.fails() || (is_announced && goes_wrong(&old)),

@@ -87,7 +87,7 @@ fn each_ticket_gets_the_reply_that_ends_it() {
 (running("no-responses"), "attach it|Chat Completions for grok-4|!finish"),
 (running("old-api-version"), "API Version|prod-east|!attach"),
 (running("gemini-copy"), "attach it|copied|!finish"),
-(pasted("We need High and cannot upgrade before spring. Provider: Ollama\nModel: qwen3-8b\nThis model doesn’t support the selected thinking effort.").on("ollama", "qwen3-8b").under(Release::V1_0_5), "sends it low, medium and high|second entry|!Default|!Update"),
+(pasted("We need High and cannot upgrade before spring. Provider: Ollama\nModel: team-8b\nThis model doesn’t support the selected thinking effort.").on("ollama", "team-8b").under(Release::V1_0_5), "sends it low, medium and high|second entry|!Default|!Update"),
 (Case::default().with(named("b.json", &base)).with(named("a.json", &bumped)).with(journal_under(&base, &["azure/orchid-three"])), "top-level revision|resume 1 interrupted task|Replace your a.json|Press Resume"),
 (pasted(&format!("2026-12-08 09:00:01 ERROR {too_high}\n2026-12-29 08:12:44 ERROR Error code: 429 - Rate limit reached for requests")), "rate limit|!max"),
 (pasted("Aufgabe fehlgeschlagen. Erneut versuchen oder Support kontaktieren.").with(named("models.json", &base.replacen("]", ",]", 1))), "attach it|Line |!Report a bug"),
@@ -167,7 +167,7 @@ fn a_name_in_a_sentence_is_taken_and_one_from_the_provider_is_doubted() {
             pasted(
                 "gpt-5.5 on Azure, Eigent 1.0.5: This model doesn’t support the selected thinking effort.",
             ),
-            "to high|gpt-5.5|!sends no effort",
+            "through the Responses API|gpt-5.5|!sends no effort|!run it at high",
         ),
     ];
     assert_none(tickets.iter().filter_map(|(case, words)| faults(case, words)));

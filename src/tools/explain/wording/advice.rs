@@ -110,6 +110,15 @@ pub fn advice(advice: &Advice) -> String {
         Advice::ModelWithStrictTools => {
             "Choose a model that supports strict tools. Eigent's client marks tools as strict, and no setting turns that off."
         }
+        Advice::TakesOnly(efforts) if efforts.is_empty() => {
+            "To control how much it thinks, choose a model that takes an effort."
+        }
+        Advice::TakesOnly(efforts) => {
+            return format!(
+                "Nothing needs to change. This model takes only {}, and gets the nearest of those.",
+                join(efforts)
+            );
+        }
         Advice::NothingToChange => {
             "Nothing needs to change. Tool arguments are no longer held strictly to their schema."
         }

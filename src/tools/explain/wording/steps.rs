@@ -94,6 +94,7 @@ _ => format!(" Before you do this, finish any interrupted tasks{on}. They cannot
             CureAction::Advice(
                 Advice::NewMessage
                 | Advice::NothingToChange
+                | Advice::TakesOnly(_)
                 | Advice::FitEntry
                 | Advice::EntryOnResponses { .. },
             ) => return None,
@@ -226,8 +227,8 @@ fn aim(purpose: &EntryPurpose, entry: &Entry, is_done: bool) -> String {
                 ""
             };
             let doubt = match levels {
-                Levels::Like(base) if base.model != entry.scope.model => {
-                    Some(format!("We take {model} to run {}.", base.masked().model))
+                Levels::Like(base) if **base != *entry.scope.model => {
+                    Some(format!("We take {model} to run {base}."))
                 }
                 Levels::Guessed => Some("Please confirm those efforts with your provider.".to_owned()),
                 _ => None,

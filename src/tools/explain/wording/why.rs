@@ -3,6 +3,7 @@
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::catalog::impact::ChangeKind;
+use crate::tools::explain::cure::CureAction;
 use crate::tools::explain::explanation::{CatalogChanges, Check, Explanation, Insight, Suspect};
 use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::finding::{Cause, Detail, EigentNotice, Refuser, Retry};
@@ -113,6 +114,12 @@ impl Explanation {
             (_, Detail::ManagedAgent, _) => {
                 "A managed agent asks for an effort that its model lacks, and Eigent does not clamp it there."
                     .into()
+            }
+            (_, _, Insight::LegacyRefusal)
+                if self.model().is_some()
+                    && !self.cures.iter().any(|cure| matches!(cure.action, CureAction::Update(_))) =>
+            {
+                format!("Eigent {strict} rejects {effort} for {name}, which has no catalog entry.")
             }
             (_, _, Insight::LegacyRefusal) if self.model().is_some() => format!(
                 "Eigent {strict} refuses {effort} for {name}, which has no catalog entry; later releases run it at high."
@@ -226,17 +233,25 @@ impl Explanation {
         let moves: Vec<_> = trips.iter().filter_map(moved).collect();
         let Some(first) = trips.first() else { return String::new() };
         let is_unknown = first.admission.as_ref().is_some_and(|admission| admission.sent.is_none());
+        let takes_none = self
+            .setup
+            .choice
+            .as_ref()
+            .and_then(|choice| self.setup.models.serving_of(Some(&self.setup.catalog), choice).model)
+            .is_some_and(|model| model.takes_no_effort());
         let refuses = trips.iter().any(|trip| trip.admission.is_none())
             && self.facts.release.value.refuses_missing_effort;
         match first.outcome() {
-            Outcome::Fails => format!("No task on {name} can start at present. {}", first.reason().unwrap_or_default()),
+            Outcome::Fails => format!("No task on {name} can start at present. {}", first.client_reason().unwrap_or_default()),
+            _ if let Some(failure) = first.provider_failures().first() => format!("No task on {name} can finish at present. {failure}"),
+            _ if takes_none => format!("{name} takes no thinking effort, so the effort menu can't change anything for it."),
             _ if platform == "anthropic" => format!("On the anthropic platform, Eigent's effort never reaches {name}, and no catalog entry can change that."),
             _ if platform == "mistral" => "Eigent's client for mistral takes no effort, so no catalog entry and no Model Parameters can set one there.".into(),
-            Outcome::Dropped => first.reason().unwrap_or_default(),
+            Outcome::Dropped => first.client_reason().unwrap_or_default(),
             _ if is_unknown && refuses => format!("Eigent {strict} has no catalog entry for {name}, so it sends no effort at Default and refuses every other."),
             _ if is_unknown && !self.facts.release.value.reads_catalogs => format!("Eigent 1.0.4 and older send no effort to {name}, and read no catalog that could change that."),
             _ if is_unknown => format!("Eigent has no catalog entry for {name}, so it records the effort but never sends it."),
-            Outcome::NotEstablished => first.reason().unwrap_or_default(),
+            Outcome::NotEstablished => first.client_reason().unwrap_or_default(),
             _ if !moves.is_empty() => format!("For {name}, Eigent sends {}.", join(moves)),
             _ if refuses && first.admission.as_ref().is_some_and(|admission| admission.capability.entry.is_none()) => {
                 format!("Eigent {strict} sends low, medium and high to {name} as asked, and refuses xhigh and max.")
@@ -322,7 +337,7 @@ fn hidden(notice: EigentNotice, checks: &[Check]) -> String {
     match (found, notice) {
         (Some(Check { suspect, insight, .. }), _) => {
             let more = match insight {
-                Insight::Trips(trips) => trips.iter().filter_map(Trip::reason).map(|reason| format!(" {reason}")).collect(),
+                Insight::Trips(trips) => trips.iter().filter_map(Trip::client_reason).map(|reason| format!(" {reason}")).collect(),
                 other => changed(other),
             };
             format!("We found the cause in your files: {}.{more}", suspect.label())

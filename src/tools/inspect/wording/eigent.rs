@@ -79,15 +79,13 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
         (&eigent.grid.columns[usize::from(eigent.selection.tools)], capability.transport.label());
     let called = column.endpoint().map(Endpoint::label).filter(|called| *called != label);
     let called = called.map(|called| format!(" This platform's client calls {called} all the same."));
-    let needs = crate::upstream::wire::base_needing_responses(&answer.base())
-        .map(|base| format!(" {base} refuses tools on Chat Completions."));
     let transport = Fact::new(
         "transport",
         "Transport",
-        format!("{label}. {}{}{}", steps.transport, called.unwrap_or_default(), needs.unwrap_or_default()),
+        format!("{label}. {}{}", steps.transport, called.unwrap_or_default()),
     );
     let trip = column.trip(None);
-    let client = trip.reason().map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warn));
+    let client = trip.client_reason().map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warn));
     vec![Block::Facts(tried.chain(later).chain([transport]).chain(client).collect())]
 }
 

@@ -38,12 +38,15 @@ pub fn table(grid: &Grid) -> Block {
 
 /// The reasons of the cells, other than the one that the question at hand has explained.
 pub fn notes(grid: &Grid, trip: &Trip) -> Block {
-    let note = |(reason, trip): (String, &Trip)| {
-        let error = trip.error().map(|error| format!(" The error: {error}")).unwrap_or_default();
-        Note::new(Tone::Warn, format!("{reason}{error}"))
-    };
-    let others = grid.reasons().into_iter().filter(|(reason, _)| Some(reason) != trip.reason().as_ref());
-    let mut notes: Vec<_> = others.map(note).collect();
+    let said = [trip.client_reason(), trip.provider_reason()];
+    let mut notes = Vec::new();
+    for reason in grid.reasons() {
+        let is_said = said.iter().flatten().any(|said| said.contains(&reason.text));
+        if !is_said {
+            let error = reason.trip.error().map(|error| format!(" The error: {error}")).unwrap_or_default();
+            notes.push(Note::new(reason.tone, reason.text + &error));
+        }
+    }
     let [without_tools, _] = &grid.columns;
     let sends_max_on_chat = without_tools.trips().iter().any(|trip| trip.sent() == Some("max"))
         && without_tools.capability.as_ref().is_ok_and(|capability| {

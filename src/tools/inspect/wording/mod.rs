@@ -12,33 +12,42 @@ pub(super) use profile::tokens;
 
 use self::deuz::written;
 use super::answer::{Answer, Difference, OnRelease};
-use super::provider::RefusedSetting;
+
 use super::section::{Section, Topic};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Note, Table, Tone, name};
 use crate::base::text::join;
 use crate::upstream::eigent::NO_CATALOGS;
-use crate::upstream::wire::Outcome;
+use crate::upstream::wire::{Outcome, ProviderFailure};
 
 impl Answer {
-    /// What Eigent does, in one sentence.
+    /// What Eigent does, in one sentence, and whether the task then fails.
     pub fn headline(&self) -> Shown {
-        Shown::new(headline::of(self))
+        let ending = match self.eigent.trip.provider_failures() {
+            [] => "",
+            [ProviderFailure::TaskLost(_)] => ". The task is then lost",
+            _ => ". The provider rejects the request",
+        };
+        Shown::new(headline::of(self)) + ending
     }
 
     /// Why the task fails at the provider, which must be read with the headline.
     pub fn warning(&self) -> Option<Shown> {
-        let what = |setting: &RefusedSetting| match setting {
-            RefusedSetting::Sampling(key) => *key,
-            RefusedSetting::BothSampling => "temperature together with top_p",
-            RefusedSetting::ThinkingType => "this type of thinking",
-            RefusedSetting::ForcedTool => "a forced tool_choice",
-        };
-        let refused = Some(self.refused_settings()).filter(|refused| !refused.is_empty()).map(|refused| format!("According to Deuz, {} refuses {}, which Eigent would send. Take that out of Model Parameters.", Shown::name(self.base()), join(refused.iter().map(what))));
-        let all = Vec::from_iter(
-            self.tools_trouble().map(|trouble| trouble.to_string()).into_iter().chain(refused),
-        );
-        (!all.is_empty()).then(|| Shown::new(all.join(" ")))
+        let trip = &self.eigent.trip;
+        if trip.provider_failures().is_empty() { None } else { trip.provider_reason().map(Shown::new) }
+    }
+
+    /// Which model it runs, and how that is known.
+    pub fn runs(&self) -> Shown {
+        match (&self.serving.base, &self.serving.model) {
+            (Some(base), _) => {
+                Shown::from("Runs ") + &Shown::name(&base.name) + " (" + base.origin.label() + ")"
+            }
+            (None, Some(_)) => "Described in modelcap.toml".into(),
+            (None, None) => {
+                "Modelcap doesn't know which model this runs, so it can't say what the provider does".into()
+            }
+        }
     }
 
     /// What else is out of the ordinary, the gravest first.

@@ -2,7 +2,7 @@
 
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Note, Tone, name};
-use crate::base::text::{join, sentence};
+use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::claude::ClaudeCure;
 use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Delivery, Endpoint, Renamed, SentRequest};
@@ -28,12 +28,13 @@ pub fn blocks(answer: &Answer) -> Vec<Block> {
         (trip.end == End::HomePath).then(|| Note::new(Tone::Bad, crate::upstream::model_name::HOME_PATH)),
     );
     notes.extend(trip.request().into_iter().flat_map(|request| of_request(answer, request)));
-    let no_entry_helps = wire::no_entry_helps(&answer.eigent.agent.platform);
-    notes.extend(
-        no_entry_helps
-            .filter(|_| trip.outcome() != Outcome::FromParameters)
-            .map(|it| Note::new(Tone::Warn, it)),
-    );
+    notes.extend(trip.own_doubt().map(|doubt| Note::new(Tone::Neutral, doubt.to_string())));
+    match answer.serving.model.as_ref().filter(|model| model.takes_no_effort()) {
+        Some(model) if trip.sent().is_none() => notes
+            .push(Note::new(Tone::Neutral, format!("{} takes no effort, so it needs no entry.", model.name))),
+        _ if trip.outcome() == Outcome::FromParameters => {}
+        _ => notes.extend(wire::no_entry_helps(&eigent.agent.platform).map(|why| Note::new(Tone::Warn, why))),
+    }
     notes.extend(eigent.cure.iter().flat_map(cure_notes).map(|text| Note::new(Tone::Plain, text)));
     let parameters = |cure: &ClaudeCure| {
         Block::Verbatim(name("model_parameters", "For Model Parameters"), Shown::new(cure.parameters()))
@@ -78,12 +79,8 @@ fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
     // Eigent turns storing off for Codex itself.
     let is_chained = request.stored_by_default && !agent.codex;
     let is_azure_responses = agent.platform == "azure" && request.endpoint == Endpoint::Responses;
-    let storing = (is_chained && answer.tools_trouble().is_none()).then(|| {
-        match wire::second_turn_caveat(&agent.platform) {
-            Some(caveat) => Note::new(Tone::Warn, sentence(caveat)),
-            None => Note::new(Tone::Plain, STORED),
-        }
-    });
+    let is_kept = answer.serving.keeps_responses(&agent.platform) == Some(true);
+    let storing = (is_chained && is_kept).then(|| Note::new(Tone::Plain, STORED));
     let others = [
         is_azure_responses
             .then(|| format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later.")),
@@ -109,11 +106,10 @@ fn move_to_responses(answer: &Answer, built: &Built) -> Option<String> {
 
 fn cure_notes(cure: &ClaudeCure) -> Vec<String> {
     let levels = if cure.levels.is_empty() {
-        "Deuz knows no output_config levels for this model, so check that it takes one. An older Claude takes a \
-         thinking budget instead, which the client passes on too."
-            .to_owned()
+        "Modelcap doesn't know this model, so check that it takes an effort. An older Claude takes a thinking budget \
+         instead, which the client passes on too.".to_owned()
     } else {
-        format!("Deuz lists {} for this model.", join(&cure.levels))
+        format!("This model takes {}.", join(&cure.levels))
     };
     let needs = [
         cure.needs_plain_model.then_some("First remove the model's entry, override and api_mode."),

@@ -4,4 +4,4 @@ mod form;
 mod page;
 
 pub use form::TextBox;
-pub use page::{Answered, Inspector, InspectorTab, Share, question_about};
+pub use page::{Answered, Inspector, InspectorTab, ModelNames, Share, question_about};

@@ -9,12 +9,12 @@ use crate::base::redact::Shown;
 use crate::base::report::{Markup, Note};
 use crate::catalog::check::override_value;
 use crate::catalog::document::{Document, Edit, EntryText};
-use crate::catalog::proposal::{EntryNote, ModelNames};
+use crate::catalog::proposal::EntryNote;
 use crate::system::settings::LastQuestion;
 use crate::tools::inspect::matrix::{self, MatrixModel};
 use crate::tools::inspect::{Answer, Files, Question, Section, SideBySide, Topic, overrides};
 use crate::upstream::eigent::{Effort, Entry, Scope};
-use crate::upstream::wire::Way;
+
 use crate::window::state::memo::{Memo, Stamp};
 use crate::window::state::scene::Scene;
 use crate::window::state::undo::{Direction, NextStep, Snapshots, Subject};
@@ -54,17 +54,21 @@ impl Share {
     pub const ALL: [Self; 3] = [Self::Short, Self::Markdown, Self::Json];
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ModelNames {
+    pub platform: String,
+    pub model: String,
+}
+
 /// An answer, with its wording.
 pub struct Answered {
     pub answer: Answer,
-    pub way: Way,
+
     pub warning: Option<Shown>,
     pub unusual: Vec<Note>,
     /// The facts that Deuz does not know, which the sections leave out.
     pub unknown: Vec<&'static str>,
     sections: Vec<Section>,
-    /// Where the open model list differs from the entry.
-    pub disagreement: Option<Shown>,
 }
 
 impl Answered {
@@ -83,8 +87,7 @@ pub struct Trial {
     scope: Option<Scope>,
     /// What was left out of it.
     pub notes: Vec<EntryNote>,
-    /// The model that the user said it runs.
-    base: Option<String>,
+
     /// Of the override box.
     history: Snapshots<String>,
 }
@@ -187,14 +190,7 @@ impl Inspector {
     pub fn answered(&self, scene: &Scene) -> Option<Rc<Answered>> {
         let Some(question) = self.reading(scene).question.clone() else { return self.answered.last() };
         Some(self.answered.get((question.clone(), scene.stamps()), || {
-            let mut answer = Answer::new(scene.accepted_catalog(), &question, scene.rules())
-                .knowing(&scene.session.found.deployed.bases);
-            answer.serving.base = self.trial.base.clone().or(answer.serving.base);
-            let entry = answer.eigent.capability.as_ref().and_then(|capability| capability.entry.as_ref());
-            let listed = scene.references.model_list().zip(entry);
-            let disagreement = listed.and_then(|(list, entry)| {
-                list.dispute(&entry.scope).or_else(|| list.get(&entry.scope)?.disagreement(entry))
-            });
+            let answer = Answer::new(scene.accepted_catalog(), &question, scene.rules(), scene.models());
             let mut sections = answer.sections();
             let unknown = sections
                 .iter_mut()
@@ -202,15 +198,7 @@ impl Inspector {
                 .flat_map(Section::take_unknown)
                 .collect();
             sections.retain(|section| !section.blocks.is_empty());
-            Answered {
-                way: answer.way(),
-                warning: answer.warning(),
-                unusual: answer.unusual(),
-                unknown,
-                sections,
-                disagreement: disagreement.map(Shown::new),
-                answer,
-            }
+            Answered { warning: answer.warning(), unusual: answer.unusual(), unknown, sections, answer }
         }))
     }
 
@@ -227,7 +215,8 @@ impl Inspector {
     pub fn side_by_side(&self, scene: &Scene) -> Rc<SideBySide> {
         let questions = self.compared(scene);
         self.side_by_side.get((questions.clone(), scene.stamps()), || {
-            let answer = |question| Answer::new(scene.accepted_catalog(), question, scene.rules());
+            let answer =
+                |question| Answer::new(scene.accepted_catalog(), question, scene.rules(), scene.models());
             SideBySide::new(&questions.iter().map(answer).collect::<Vec<_>>())
         })
     }
@@ -235,7 +224,7 @@ impl Inspector {
     /// The rows of All models. While the file has errors they are a preview of its valid entries.
     pub fn listed(&self, scene: &Scene) -> Rc<Vec<MatrixModel>> {
         self.listed.get((self.matrix.clone(), scene.stamps()), || {
-            self.matrix.models(Some(scene.catalog()), scene.rules())
+            self.matrix.models(Some(scene.catalog()), scene.rules(), scene.models())
         })
     }
 
@@ -266,16 +255,14 @@ impl Inspector {
 
     /// Returns whether it is known what to start from.
     pub fn try_override(&mut self, question: &Question, scene: &Scene) -> bool {
-        let new = overrides::start(scene.accepted_catalog(), question, scene.rules());
-        new.map(|new| self.begin_trial(&new.entry, new.notes, None)).is_some()
+        let new = overrides::start(scene.accepted_catalog(), question, scene.rules(), scene.models());
+        new.map(|new| self.begin_trial(&new.entry, new.notes)).is_some()
     }
 
-    pub fn begin_trial(&mut self, entry: &Entry, mut notes: Vec<EntryNote>, base: Option<String>) {
-        // The answer says this itself, and follows the edits.
-        notes.retain(|note| !matches!(note, EntryNote::Tools(_)));
+    pub fn begin_trial(&mut self, entry: &Entry, notes: Vec<EntryNote>) {
         self.follow_model();
         self.set_trial(overrides::bare(entry));
-        (self.tab, self.trial.notes, self.trial.base) = (InspectorTab::Override, notes, base);
+        (self.tab, self.trial.notes) = (InspectorTab::Override, notes);
     }
 
     /// The override in the box, for editing with the form's controls.

@@ -12,7 +12,7 @@ use crate::system::installation::{Configuration, EigentHome};
 use crate::system::project::{OtherVersion, Project};
 use crate::system::watch::{Poller, fingerprints};
 use crate::system::{git, journal, paths};
-use crate::tools::import::known_bases;
+
 use crate::upstream::eigent::{Basis, Rules};
 use crate::window::state::Stamp;
 use crate::window::state::jobs::{Job, Jobs};
@@ -138,8 +138,10 @@ impl Found {
             gaps.extend(faults);
             path.into_iter().for_each(|path| add_own_journal(&mut found.deployed, path, &eigent));
         }
-        // The Import page says what is wrong with one.
-        found.deployed.bases = known_bases(&found.project, rules);
+        found.deployed.models = found.project.read_models().unwrap_or_else(|why| {
+            gaps.push(why);
+            found.project.models.clone()
+        });
         found.deployed.gaps.extend(gaps.into_iter().map(sentence));
         found
     }

@@ -99,7 +99,7 @@ fn structural(session: &mut Session, splice: Option<Splice>, label: &str, typing
 }
 
 fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, ProposalError> {
-    let vetted = proposal.vet(&session.document, &session.rules)?;
+    let vetted = proposal.vet(&session.document, &session.rules, session.models())?;
     let (splice, scopes) = (vetted.splice(), vetted.scopes());
     session.splice(&splice, &proposal.label, None);
     Ok(scopes)
@@ -166,7 +166,15 @@ fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<
 pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
     let platform = near.map_or("azure", |entry| &entry.platform);
     let name = session.document.free_name(platform, "new-model");
-    Proposal::add([starting_entry(&Base::usual_levels(), platform, &name).entry])
+    Proposal::add([starting_entry(&Base::usual_efforts(), platform, &name, session.models()).entry])
+}
+
+/// Makes a new entry over for the model that it runs. Its names stay.
+pub fn running(session: &Session, id: EntryId, base: &Base) -> Option<Proposal> {
+    let (platform, name) = session.document.slot(id)?.reading.names();
+    let entry = starting_entry(base, platform, name, session.models()).entry;
+    let step = Step::Write(Placement::Over(id), EntryContent::Entry(entry.into()));
+    Some(Proposal { label: "Choose the model".to_owned(), steps: vec![step] })
 }
 
 pub fn reverting(session: &Session, scope: &Scope) -> Proposal {

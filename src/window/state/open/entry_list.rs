@@ -9,7 +9,7 @@ use crate::base::text::WordFilter;
 use crate::catalog::document::EntryId;
 use crate::catalog::impact::{ChangeKind, Pattern};
 use crate::upstream::eigent::Entry;
-use crate::upstream::wire;
+
 use crate::window::state::memo::{Memo, Stamp};
 
 /// Unless they are grouped, rows are listed in this type's order.
@@ -55,7 +55,7 @@ impl EntryList {
             let entries = entries.filter(|index| filter.is_empty() || matches(&filter, session, *index));
             if self.is_grouped {
                 let mut by_base = Vec::from_iter(entries.map(|index| (base(session, index), index)));
-                by_base.sort_by_key(|(base, _)| (base.is_none(), *base));
+                by_base.sort_by(|(a, _), (b, _)| (a.is_none(), a).cmp(&(b.is_none(), b)));
                 for group in by_base.chunk_by(|a, b| a.0 == b.0) {
                     rows.push(ListRow::Group(group.len()));
                     rows.extend(group.iter().map(|(_, index)| ListRow::Entry(*index)));
@@ -136,8 +136,7 @@ fn matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
     };
     filter.matches_or(&[platform, model], |word| match word {
         _ if word.starts_with("base:") => {
-            let matches =
-                |(pattern, scope): (Pattern, _)| pattern.matches(scope, &session.found.deployed.bases);
+            let matches = |(pattern, scope): (Pattern, _)| pattern.matches(scope, &session.bases());
             Pattern::parse(word).ok().zip(slot.reading.scope()).is_some_and(matches)
         }
         "new" | "changed" => session.change_of(slot).is_some_and(|change| badge(change.kind()) == word),
@@ -148,8 +147,8 @@ fn matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
 }
 
 /// The model that the entry at `index` runs, if that is known.
-pub fn base(session: &Session, index: usize) -> Option<&str> {
-    wire::base_of(session.document.slots()[index].reading.scope()?, &session.found.deployed.bases)
+pub fn base(session: &Session, index: usize) -> Option<String> {
+    Some(session.serving(&session.document.slots()[index]).base?.name)
 }
 
 pub fn badge(kind: ChangeKind) -> &'static str {

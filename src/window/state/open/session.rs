@@ -10,11 +10,12 @@ use crate::base::report::Severity;
 use crate::base::text::Encoding;
 use crate::catalog::check::{Checked, Checker, Code, Problem};
 use crate::catalog::document::{Document, EntryId, History, Slot, Typing};
-use crate::catalog::impact::{ChangeKind, ComparedFile, Comparison, EntryChange};
+use crate::catalog::impact::{Bases, ChangeKind, ComparedFile, Comparison, EntryChange};
 use crate::catalog::plan::{Deployed, Judgement, Plan, Version};
 use crate::system::files::Text;
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::Rules;
+use crate::upstream::models::{Models, Serving};
 use crate::window::state::memo::Stamp;
 
 /// The file on disk, compared with the text that we last read or wrote.
@@ -89,6 +90,20 @@ impl Session {
         session
     }
 
+    pub fn models(&self) -> &Models {
+        &self.found.deployed.models
+    }
+
+    pub fn bases(&self) -> Bases<'_> {
+        Bases { models: self.models(), catalogs: vec![&self.checked.preview] }
+    }
+
+    /// What is known of the deployment that an entry is for, valid or not.
+    pub fn serving(&self, slot: &Slot) -> Serving {
+        let revision = slot.reading.entry().map(|entry| &*entry.revision);
+        slot.reading.scope().map(|scope| self.models().serving(scope, revision)).unwrap_or_default()
+    }
+
     /// The version to go back to.
     pub fn baseline(&self) -> &Version {
         self.plan.deployed.baseline()
@@ -138,7 +153,7 @@ impl Session {
     pub fn problems_of(&self, slot: &Slot) -> Vec<Problem> {
         let index = self.document.index_of(slot.id);
         index
-            .map(|index| self.checked.report.of_entry(&self.document, index, &self.rules))
+            .map(|index| self.checked.report.of_entry(&self.document, index, &self.rules, self.models()))
             .unwrap_or_default()
     }
 
@@ -161,7 +176,7 @@ impl Session {
     }
 
     pub fn set_found(&mut self, found: Found) {
-        let has_other_bases = found.deployed.bases != self.found.deployed.bases;
+        let has_other_models = found.deployed.models != *self.models();
         self.found = found;
         // Only the file's own entries can be told through a renaming.
         let opened = &self.opened;
@@ -171,11 +186,11 @@ impl Session {
             let (document, checked) = (opened.document.clone(), opened.checked.clone());
             *version = Arc::new(Version { document, checked, label: version.label.clone(), ..**version });
         }
-        if has_other_bases { self.set_rules(&self.rules.clone()) } else { self.replan() }
+        if has_other_models { self.set_rules(&self.rules.clone()) } else { self.replan() }
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        (self.rules, self.checker) = (rules.clone(), Checker::knowing(self.found.deployed.bases.clone()));
+        (self.rules, self.checker) = (rules.clone(), Checker::knowing(self.models()));
         self.derive();
     }
 

@@ -15,13 +15,13 @@ use crate::tools::import::Row;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
 use crate::window::state::action::{Action, OpenTarget};
-use crate::window::state::dialog::{Dialog, GroupReview, Leave};
+use crate::window::state::dialog::{ChooseModel, Dialog, Leave, ModelFor};
 use crate::window::state::explainer::Explainer;
 use crate::window::state::inspector::{InspectorTab, question_about};
 use crate::window::state::loading::{LoadRequest, Use};
 use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{Navigation, ReportTab};
-use crate::window::state::open::editing::Operation;
+use crate::window::state::open::editing::{Operation, running};
 use crate::window::state::open::session::Session;
 use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::register::{BasePicker, Register};
@@ -82,10 +82,12 @@ impl App {
             Action::ForgetReference => self.references.set_behind_override(None),
             Action::ForgetJournals => self.references.journals.clear(),
             Action::Register => {
-                let register = Register::new(self.scene().entry());
+                let scene = self.scene();
+                let register = Register::new(scene.entry(), scene.models());
                 self.dialogs.push(Dialog::Register(Box::new(register)));
             }
             Action::Review(row, base) => self.review(&row, base),
+            Action::ChooseModel => self.choose_model(),
             Action::Update => self.update(),
             Action::OpenAndUpdate(path) => {
                 let (source, purpose) = (OtherVersion::BuiltIn, Use::Take(Taking::Update));
@@ -231,7 +233,7 @@ impl App {
         if inspector.form.question.selection().scope() != preview.first.scope {
             inspector.ask(&question_about(&preview.first));
         }
-        inspector.begin_trial(&preview.first, preview.notes.clone(), register.picker.base_name());
+        inspector.begin_trial(&preview.first, preview.notes.clone());
         self.page = Page::Inspect;
     }
 
@@ -289,13 +291,45 @@ impl App {
     }
 
     fn review(&mut self, row: &Row, base: Option<Base>) {
-        let base = base.or_else(|| row.base().is_none().then(|| Base::Levels(Vec::new())));
-        let mut picker = BasePicker::new(base);
-        picker.search =
-            picker.base().map_or(row.base().unwrap_or_default(), |base| base.summary().model).to_owned();
+        let picker = BasePicker::new(Some(base.unwrap_or(Base::of_efforts(&[]))));
         let title = row.base().map_or_else(|| row.scope().shown(), Shown::name);
-        let review = GroupReview { key: row.group_key(), title, scope: row.scope().clone(), picker };
-        self.dialogs.push(Dialog::Review(Box::new(review)));
+        let choice = ChooseModel {
+            subject: ModelFor::Imported(row.group_key()),
+            title,
+            scope: row.scope().clone(),
+            picker,
+        };
+        self.dialogs.push(Dialog::ChooseModel(Box::new(choice)));
+    }
+
+    fn choose_model(&mut self) {
+        let scene = self.scene();
+        let Some((slot, scope)) = scene.slot().and_then(|slot| Some((slot, slot.reading.scope()?))) else {
+            return;
+        };
+        let model =
+            scene.session.serving(slot).model.or_else(|| scene.models().hinted_by(&scope.model).cloned());
+        let picker = BasePicker::new(model.map(Base::Model));
+        let choice = ChooseModel {
+            subject: ModelFor::NewEntry(slot.id),
+            title: scope.shown(),
+            scope: scope.clone(),
+            picker,
+        };
+        self.dialogs.push(Dialog::ChooseModel(Box::new(choice)));
+    }
+
+    fn take_model(&mut self, choice: &ChooseModel) {
+        let (scene, inputs) = self.split();
+        let base = choice.picker.template();
+        match &choice.subject {
+            ModelFor::Imported(key) => inputs.pages.importer.confirm(&scene, key, base),
+            ModelFor::NewEntry(id) => {
+                if let Some(proposal) = base.and_then(|base| running(scene.session, *id, &base)) {
+                    self.operate(Operation::Propose(proposal));
+                }
+            }
+        }
     }
 
     fn confirm(&mut self) {
@@ -317,10 +351,7 @@ impl App {
                     .into_iter()
                     .for_each(|proposal| self.apply_and_show(proposal));
             }
-            Some(Dialog::Review(review)) => {
-                let (scene, inputs) = self.split();
-                inputs.pages.importer.confirm(&scene, &review.key, review.picker.template());
-            }
+            Some(Dialog::ChooseModel(choice)) => self.take_model(&choice),
             Some(Dialog::Promote(promoting)) => self.apply_and_show(promoting.promotion().proposal()),
             Some(Dialog::Apply(wish, shown)) => self.put_into_effect(wish, &shown),
             Some(Dialog::Restore(restoration)) => self.apply_and_show(restoration.proposal()),

@@ -137,7 +137,7 @@ impl App {
                 }
             }
             PromptKind::Reference => self.load(vec![LoadRequest::Reference(path)]),
-            PromptKind::ModelList => self.load(vec![LoadRequest::ModelList(path)]),
+
             PromptKind::EigentFolder => self.locate_eigent(path),
             PromptKind::Open => self.load(vec![LoadRequest::Open(path, None)]),
             _ => {}
@@ -278,17 +278,6 @@ impl App {
             Loaded::Journals(path) => {
                 self.references.journals.retain(|known| *known != path);
                 self.references.journals.push(path);
-            }
-            Loaded::ModelList(list) => {
-                let rows = list.search("");
-                let with_levels = rows.iter().filter(|row| row.levels.is_some()).count();
-                let more = if list.is_partial { ". The file says that further pages follow" } else { "" };
-                self.tell(format!(
-                    "{} lists {} models, {with_levels} of them with levels{more}",
-                    list.name.label(),
-                    rows.len()
-                ));
-                self.references.set_model_list(list);
             }
             Loaded::Inventory(path, inventory) => {
                 self.machine.note_consulted(&path);

@@ -21,8 +21,12 @@ impl App {
             [only] if only.status() == RowStatus::NeedsReview => Destination::Import(only.group_key()),
             _ => Destination::Document,
         };
-        let claims: Vec<_> =
-            rows.iter().map(|row| (row.scope().clone(), self.pages.importer.choices().entry(row))).collect();
+        let (scene, inputs) = self.split();
+        let (importer, held) = (&inputs.pages.importer, inputs.pages.importer.held(&scene));
+        let claims: Vec<_> = rows
+            .iter()
+            .map(|row| (row.scope().clone(), importer.choices().entry(row, &held.import.models)))
+            .collect();
         self.verify(claims, destination);
     }
 
@@ -41,7 +45,7 @@ impl App {
         let Some(first) = entries.first().cloned() else { return };
         match (&verification.destination, inputs.dialog) {
             (Destination::Picker, Some((Dialog::Register(register), _))) => register.take_verified(first),
-            (Destination::Picker, Some((Dialog::Review(review), _))) => {
+            (Destination::Picker, Some((Dialog::ChooseModel(review), _))) => {
                 review.picker.choose(Some(Base::Entry(first.into())))
             }
             (Destination::Import(key), _) => {

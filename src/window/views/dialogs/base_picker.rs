@@ -4,13 +4,15 @@ use egui::Ui;
 
 use super::shell::Shell;
 use crate::base::redact::Shown;
-use crate::catalog::proposal::{Base, BaseKind, Summary, starting_entry};
+use crate::base::report::Tone;
+use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Effort, Transport};
-use crate::window::state::{Action, BasePicker, PromptKind, Scene};
+use crate::upstream::models::{Model, Models, NeedsResponses};
+use crate::window::state::{BasePicker, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors, space};
 use crate::window::views::actions::redraw;
 use crate::window::widgets::{
-    Button, Checkbox, List, TextField, bright, caption, control_row, elided, is_submitted, line, mono,
+    Callout, Checkbox, List, TextField, bright, caption, control_row, elided, fact, is_submitted, line, mono,
     name_and_note, prose, section, segmented, select_all, sides, strong,
 };
 
@@ -23,16 +25,13 @@ pub struct Picked {
 }
 
 pub fn search_field() -> TextField<'static> {
-    TextField::new("register", "Search bases").search().hint("Search entries and known models")
+    TextField::new("register", "Search bases").search().hint("Search models and entries")
 }
 
 /// Fills `height`.
 pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, shell: &Shell) -> Picked {
     let (bottom, before) = (ui.cursor().top() + height, picker.base().cloned());
-    let open_list = |ui: &mut Ui| {
-        shell.button(ui, Button::link("Open a model list…"), Action::Ask(PromptKind::ModelList))
-    };
-    line(ui, CONTROL_HEIGHT, |ui| sides(ui, |ui| elided(ui, strong("Which model does it run?")), open_list));
+    line(ui, CONTROL_HEIGHT, |ui| elided(ui, strong("Which model does it run?")));
     if shell.is_fresh {
         select_all(ui, search_field().id(), &picker.search);
     }
@@ -52,61 +51,87 @@ pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, 
 
 fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
     let bases = picker.matches(scene);
-    let selected = bases.iter().position(|base| picker.base() == Some(base));
+    let selected = bases.iter().position(|base| picker.is_chosen(base));
     let list = List::new("Bases", bases.len()).selected(selected).driven_by(search_field().id());
-    if let Some(index) = list.show(ui, |ui, index| row(ui, &bases[index])).picked {
+    if let Some(index) = list.show(ui, |ui, index| row(ui, &bases[index])).picked
+        && !picker.is_chosen(&bases[index])
+    {
         picker.choose(Some(bases[index].clone()));
     }
 }
 
 /// "low to max".
-pub fn levels(summary: &Summary) -> String {
-    match summary.levels.as_ref().map(|levels| (levels.iter().min(), levels.iter().max())) {
-        Some((Some(low), Some(high))) if low != high => format!("{low} to {high}"),
-        Some((Some(only), _)) => only.to_string(),
-        Some(_) => "no levels".to_owned(),
-        None => "unknown".to_owned(),
+fn range(base: &Base) -> String {
+    match (base.efforts().iter().min(), base.efforts().iter().max()) {
+        (Some(low), Some(high)) if low != high => format!("{low} to {high}"),
+        (Some(only), _) => only.to_string(),
+        _ if matches!(base, Base::Model(model) if model.takes_no_effort()) => "no effort".to_owned(),
+        _ => "not known".to_owned(),
     }
 }
 
 fn row(ui: &mut Ui, base: &Base) -> String {
-    if base.kind() == BaseKind::Levels {
-        elided(ui, bright("Another model, by its levels"));
-        return "Another model".to_owned();
-    }
-    let summary = base.summary();
-    let (model, provider) = (Shown::name(summary.model), Shown::name(summary.provider));
-    let left = |ui: &mut Ui| name_and_note(ui, &model, caption(&provider), bright);
-    sides(ui, left, |ui| ui.label(caption(format!("{} · {}", levels(&summary), base.kind().label()))));
-    format!("Base {provider} / {model}")
+    let (name, origin) = (Shown::name(base.name()), Shown::name(base.origin()));
+    let (kind, label) = match base {
+        Base::Model(_) => ("", format!("Model {name}")),
+        Base::Entry(_) => (" · entry", format!("Base {origin} / {name}")),
+        Base::Custom(_) => {
+            elided(ui, bright("Custom model…"));
+            return "Custom model".to_owned();
+        }
+    };
+    let left = |ui: &mut Ui| name_and_note(ui, &name, caption(&origin), bright);
+    sides(ui, left, |ui| ui.label(caption(range(base) + kind)));
+    label
 }
 
-/// The base's levels and the way of its tools, to correct. An entry is copied as it is, and has none.
+/// What is known of the chosen model, or the questions about a custom one. An entry is copied as it is.
 ///
 /// Nothing above these changes with them, so they stay under the pointer.
-pub fn values(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str) {
-    let Some((seed, levels)) = picker.seed().and_then(|seed| Some((seed.clone(), seed.levels()?.to_vec())))
-    else {
-        return;
-    };
-    section(ui, "The levels that it takes");
-    line(ui, CONTROL_HEIGHT, |ui| {
-        ui.spacing_mut().item_spacing.x = space::PANEL;
-        for effort in Effort::ALL {
-            let mut is_taken = levels.contains(&effort);
-            if Checkbox::new(&format!("Takes {effort}")).label(mono(effort.as_str())).show(ui, &mut is_taken)
-            {
-                picker.change_seed(|seed| seed.set_level(effort, is_taken));
-                redraw(ui);
-            }
+pub fn values(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str, models: &Models) {
+    let Some(base) = picker.base().cloned() else { return };
+    match &base {
+        Base::Entry(_) => {}
+        Base::Model(model) => {
+            facts(ui, model);
+            base.why_no_entry().iter().for_each(|why| Callout::new(Tone::Neutral, why).show(ui));
         }
-    });
-    control_row(ui, "With tools", |ui| {
-        let now = starting_entry(&seed.amended(), platform, name).entry.transport(true, None);
-        if let Some(chosen) = segmented(ui, "With tools", &now, &Transport::ALL.map(|it| (it, it.label()))) {
-            picker.change_seed(|seed| seed.set_tools(chosen));
+        Base::Custom(custom) => {
+            section(ui, "The efforts that it takes");
+            line(ui, CONTROL_HEIGHT, |ui| efforts(ui, picker, &custom.efforts));
+            control_row(ui, "With tools", |ui| {
+                let now = starting_entry(&base, platform, name, models).entry.transport(true, None);
+                if let Some(chosen) =
+                    segmented(ui, "With tools", &now, &Transport::ALL.map(|it| (it, it.label())))
+                {
+                    picker.change_custom(|custom| custom.tools = Some(chosen));
+                    redraw(ui);
+                }
+            });
+        }
+    }
+}
+
+fn facts(ui: &mut Ui, model: &Model) {
+    section(ui, &Shown::name(&model.name));
+    fact(ui, "Efforts", |ui| prose(ui, model.efforts_text()));
+    match model.needs_responses {
+        Some(NeedsResponses::ForTools(_)) => fact(ui, "Needs Responses", |ui| prose(ui, "for tools")),
+        Some(NeedsResponses::Always) => fact(ui, "Needs Responses", |ui| prose(ui, "always")),
+        None => {}
+    }
+    if !model.sources.is_empty() {
+        fact(ui, "Sources", |ui| prose(ui, Shown::new(model.sources_text())));
+    }
+}
+
+fn efforts(ui: &mut Ui, picker: &mut BasePicker, taken: &[Effort]) {
+    ui.spacing_mut().item_spacing.x = space::PANEL;
+    for effort in Effort::ALL {
+        let mut is_taken = taken.contains(&effort);
+        if Checkbox::new(&format!("Takes {effort}")).label(mono(effort.as_str())).show(ui, &mut is_taken) {
+            picker.change_custom(|custom| custom.set_effort(effort, is_taken));
             redraw(ui);
         }
-    });
-    prose(ui, caption(seed.sources.join(" ")));
+    }
 }

@@ -60,7 +60,7 @@ fn content(ui: &mut Ui, scene: &Scene, dialog: &mut Dialog, shell: &Shell) {
         Dialog::Recover(_, draft) => save::recover(ui, draft, shell),
         Dialog::Conflict(resolution) => conflict::show(ui, resolution, shell),
         Dialog::Register(register) => register::show(ui, scene, register, shell),
-        Dialog::Review(review) => register::review(ui, scene, review, shell),
+        Dialog::ChooseModel(choice) => register::choose_model(ui, scene, choice, shell),
         Dialog::Promote(promoting) => promote::show(ui, scene, promoting, shell),
         Dialog::Adopt(entry) => promote::adopt(ui, scene, entry, shell),
         Dialog::Verify(verification) => verify::show(ui, scene, verification, shell),

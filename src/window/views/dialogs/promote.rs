@@ -5,7 +5,7 @@ use egui::Ui;
 use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::impact::{DigestCause, Pattern};
+use crate::catalog::impact::{Bases, DigestCause, Pattern};
 use crate::catalog::proposal::{Offer, OfferKind, Promotion, PromotionKind, Proposal};
 use crate::upstream::eigent::Entry;
 use crate::window::state::{Action, Promoting, Scene};
@@ -35,7 +35,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     if rows > 1 && field.show(ui, &mut promoting.pattern).changed() {
         let patterns: Vec<_> =
             promoting.pattern.split(',').filter_map(|typed| Pattern::parse(typed).ok()).collect();
-        promoting.tick(|promotion| promotion.choose(&patterns, &scene.session.found.deployed.bases));
+        let theirs = promoting.theirs.checked.preview.clone();
+        let bases = Bases { models: scene.models(), catalogs: vec![&theirs, scene.catalog()] };
+        promoting.tick(|promotion| promotion.choose(&patterns, &bases));
     }
     // The summary, the pattern, the differences and the plan take about nine rows.
     let height = (ROW_HEIGHT * (rows + 1) as f32).min(shell.room(ui, ROW_HEIGHT * 9.0));

@@ -54,11 +54,6 @@ fn words(purpose: &PromptKind) -> PromptWords {
             "One journal, or a folder of them. They are only read, and a running Eigent is not disturbed.",
             "Read",
         ),
-        PromptKind::ModelList => (
-            "Open a model list",
-            "LiteLLM's, models.dev's, OpenRouter's or Anthropic's list of models.",
-            "Open",
-        ),
         PromptKind::Inventory => (
             "Import a list of deployments",
             "The output of az cognitiveservices account deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from it.",

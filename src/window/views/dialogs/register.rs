@@ -7,12 +7,12 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, some_of};
-use crate::catalog::proposal::{NewEntry, starting_entry};
+use crate::catalog::proposal::{Base, starting_entry};
 use crate::tools::apply::Wish;
 use crate::tools::verify;
 use crate::upstream::eigent::{ModelChoice, Scope};
 use crate::upstream::wire::Grid;
-use crate::window::state::{Action, GroupReview, Preview, Register, RegisterFor, Scene};
+use crate::window::state::{Action, ChooseModel, ModelFor, Preview, Register, RegisterFor, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, dialog_height, dialog_width, ends, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::commands::Command;
@@ -75,7 +75,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) 
     let left = |ui: &mut Ui, register: &mut Register| {
         let picked = base_picker::search(ui, scene, &mut register.picker, height - NAMING_HEIGHT, shell);
         if picked.has_changed {
-            register.follow_base();
+            register.follow_base(scene.catalog());
         }
         if picked.is_entered {
             select_all(ui, name_field().id(), &register.names);
@@ -87,7 +87,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) 
 }
 
 fn footer(ui: &mut Ui, scene: &Scene, register: &Register, is_entered: bool, shell: &Shell) {
-    let (preview, entries) = (register.preview(scene), register.entries());
+    let (preview, entries) = (register.preview(scene), register.entries(scene.models()));
     let several = Option::as_ref(&preview).filter(|preview| preview.names > 1);
     let only = entries.as_deref().and_then(|entries| if let [only] = entries { Some(only) } else { None });
     let mut ways = [
@@ -145,7 +145,7 @@ fn naming(ui: &mut Ui, scene: &Scene, register: &mut Register) -> bool {
             is_entered = is_free && ui.input(|input| input.key_pressed(egui::Key::Enter));
             return;
         }
-        let response = name_field().hint("As requests give it").show(ui, &mut register.names);
+        let response = name_field().hint("e.g. prod-luna-eu").show(ui, &mut register.names);
         register.has_own_names |= response.changed();
         is_entered = is_submitted(ui, &response);
         ui.label(caption("Or paste many, one to a line."));
@@ -170,11 +170,14 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
     if register.picker.base().is_none() {
         return no_base(ui);
     }
-    base_picker::values(ui, &mut register.picker, &register.platform, &register.names);
+    base_picker::values(ui, &mut register.picker, &register.platform, &register.names, scene.models());
     let preview = register.preview(scene);
     let is_searching = ui.memory(|memory| memory.has_focus(base_picker::search_field().id()));
     match &*preview {
-        None => Callout::new(Tone::Warn, "Tick the levels that this model takes.").show(ui),
+        None if matches!(register.picker.base(), Some(Base::Custom(_))) => {
+            Callout::new(Tone::Neutral, "Tick the efforts that this model takes.").show(ui)
+        }
+        None => {}
         Some(Preview { names: 0, .. }) if is_searching => {
             Callout::new(
                 Tone::Neutral,
@@ -199,9 +202,9 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
     section(
         ui,
         if scene.accepted_catalog().is_some() {
-            "What reaches the wire"
+            "What Eigent sends"
         } else {
-            "What would reach the wire (provisional)"
+            "What Eigent would send (provisional)"
         },
     );
     grid::show(ui, "Preview", &preview.grid, None);
@@ -211,31 +214,46 @@ fn preview(ui: &mut Ui, scene: &Scene, register: &mut Register) {
     }
 }
 
-pub fn review(ui: &mut Ui, scene: &Scene, review: &mut GroupReview, shell: &Shell) {
-    shell.heading(ui, dialog_width::TWO_SIDES, &format!("The levels of {}", review.title));
+pub fn choose_model(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell: &Shell) {
+    shell.heading(ui, dialog_width::TWO_SIDES, &format!("Choose the model for {}", choice.title));
     let height = shell.room(ui, 0.0).max(dialog_height::LEAST_COLUMNS);
-    let left = |ui: &mut Ui, review: &mut GroupReview| {
-        _ = base_picker::search(ui, scene, &mut review.picker, height, shell)
+    let left = |ui: &mut Ui, choice: &mut ChooseModel| {
+        _ = base_picker::search(ui, scene, &mut choice.picker, height, shell)
     };
-    two_columns(ui, height, review, left, |ui, review| {
-        let Some(seed) = review.picker.seed() else { return no_base(ui) };
-        let new = seed.settled().map(|base| starting_entry(&base, &review.scope.platform, "deployment"));
-        prose(ui, muted("Every imported deployment of this base gets these values."));
-        base_picker::values(ui, &mut review.picker, &review.scope.platform, "");
-        new.iter().for_each(|new| resume::notes(ui, &new.notes));
-        if let Some(NewEntry { entry, .. }) = new {
-            let selection =
-                ModelChoice { capability_override: entry.to_value(), ..ModelChoice::of_scope(&entry.scope) };
-            section(ui, "What reaches the wire");
-            grid::show(ui, "Preview", &Grid::new(Some(scene.catalog()), &selection, scene.rules()), None);
+    two_columns(ui, height, choice, left, |ui, choice| {
+        if choice.picker.base().is_none() {
+            return no_base(ui);
         }
+        prose(
+            ui,
+            muted(match choice.subject {
+                ModelFor::Imported(_) => "Every imported deployment in this group gets these values.",
+                ModelFor::NewEntry(_) => "This replaces the entry's efforts, transports and revision.",
+            }),
+        );
+        let (platform, name) = choice.scope.written();
+        base_picker::values(ui, &mut choice.picker, platform, name, scene.models());
+        let Some(base) = choice.picker.template() else { return };
+        let new = starting_entry(&base, platform, name, scene.models());
+        resume::notes(ui, &new.notes);
+        let request = ModelChoice {
+            capability_override: new.entry.to_value(),
+            ..ModelChoice::of_scope(&new.entry.scope)
+        };
+        section(ui, "What Eigent sends");
+        grid::show(
+            ui,
+            "Preview",
+            &Grid::new(Some(scene.catalog()), &request, scene.rules(), scene.models()),
+            None,
+        );
     });
-    let is_ready = review.picker.template().is_some();
+    let is_ready = choice.picker.template().is_some();
     shell.footer(
         ui,
-        |ui| verify_button(ui, Some(review.scope.clone()), shell),
+        |ui| verify_button(ui, Some(choice.scope.clone()), shell),
         |ui| {
-            shell.button(ui, Button::new("Use these levels").primary().enabled(is_ready), Action::Confirm);
+            shell.button(ui, Button::new("Use this model").primary().enabled(is_ready), Action::Confirm);
             shell.cancel(ui);
         },
     );

@@ -6,7 +6,7 @@ use crate::base::redact::Shown;
 use crate::base::report::{Severity, Tone};
 use crate::base::text::count;
 use crate::catalog::impact::ChangeKind;
-use crate::catalog::plan::Arrival;
+
 use crate::upstream::eigent::Transport;
 use crate::window::state::open::entry_list::{badge as badge_word, base as base_of_slot};
 use crate::window::state::{EditView, ListRow, Navigation, Pick, Scene, Session};
@@ -153,10 +153,11 @@ fn rows(ui: &mut Ui, scene: &Scene, is_entered: bool, out: &Actions) {
 
 /// Draws the first of `rows`.
 fn row(ui: &mut Ui, session: &Session, rows: &[ListRow], tools_width: f32) -> String {
-    let entry = if let ListRow::Entry(index) = rows[0] {
-        session.document.slots()[index].reading.entry()
-    } else {
-        None
+    let (entry, arrivals) = match rows[0] {
+        ListRow::Entry(index) => {
+            (session.document.slots()[index].reading.entry(), session.checked.report.arrivals_of(index))
+        }
+        _ => (None, None),
     };
     let ((platform, model), health, change) = match rows[0] {
         ListRow::Group(size) => {
@@ -197,7 +198,7 @@ fn row(ui: &mut Ui, session: &Session, rows: &[ListRow], tools_width: f32) -> St
     let safety = change.and_then(|change| session.plan.find(change.scope())).map(|entry| entry.safety);
     sides(ui, left, |ui| {
         ui.spacing_mut().item_spacing.x = space::TIGHT;
-        if let Some(entry) = entry {
+        if let Some((entry, arrivals)) = entry.zip(arrivals) {
             let word = if entry.transport(true, None) == Transport::Chat { "Chat" } else { "Responses" };
             // Painted, since a label in a cell on every row slows each keystroke.
             let (_, rect) = ui.allocate_space(egui::vec2(tools_width, TEXT_HEIGHT));
@@ -209,13 +210,15 @@ fn row(ui: &mut Ui, session: &Session, rows: &[ListRow], tools_width: f32) -> St
                 theme::CAPTION,
                 colors(ui).muted,
             );
-            strip::show(ui, Arrival::of_entry(entry), &[]);
+            strip::show(ui, arrivals, |_| false);
         }
         kind.map(|kind| change_mark(ui, kind, flag_tone(safety), char_width::BODY * model.len() as f32))
     });
     let state = health.map(|health| if health == Severity::Error { "has errors" } else { "has warnings" });
+    let failures = arrivals.and_then(strip::failures_text);
     state
         .into_iter()
+        .chain(failures.as_deref())
         .chain(kind.map(badge_word))
         .fold(format!("{platform} / {model}"), |name, word| name + ", " + word)
 }

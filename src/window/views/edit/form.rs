@@ -4,7 +4,7 @@ use egui::Ui;
 use serde_json::Value;
 
 use super::flags::Flag;
-use super::{file_form, many, problems};
+use super::{file_form, many, problems, runs_model};
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
 use crate::catalog::check::{Code, Problem};
@@ -98,6 +98,7 @@ impl Form<'_> {
         };
         name_row(ui, Field::Platform);
         name_row(ui, Field::Model);
+        form_row(ui, "Runs", "", |ui| runs_model::show(ui, self.session, self.slot, self.out));
         if let Some(edit) = EntryControls::One(&self.text).show_with(ui, |ui, fields| self.under(ui, fields))
         {
             self.out.push(Operation::Field(self.slot.id, edit));

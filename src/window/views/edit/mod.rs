@@ -14,6 +14,7 @@ mod problems;
 mod profile;
 mod report;
 mod runs;
+mod runs_model;
 mod source;
 
 pub use page::{is_searching, show};

@@ -23,7 +23,7 @@ use crate::window::widgets::{
 pub fn rows(session: &Session, view: &EditView) -> usize {
     let plan = &session.plan;
     let listed = match &plan.runs {
-        Some(runs) if view.plan_list == PlanList::Runs => runs.runs.len() + 1,
+        Some(runs) if view.plan_list == PlanList::Runs => runs.runs.len(),
         Some(_) if view.plan_list == PlanList::Laptops => plan.deployed.journals.len(),
         _ => plan.entries.len() + plan.invalid.len(),
     };
@@ -133,7 +133,12 @@ fn row(cells: &mut Cells, session: &Session, entry: &PlanEntry, out: &Actions) -
     let texts = [session.plan.tasks_text(entry), session.plan.runs_text(entry)];
     cells.add(|ui| name_label(ui, &name, bright));
     cells.text(muted(kind));
-    cells.add(|ui| strip::show(ui, entry.arrivals(), &entry.tasks.stops()));
+    let as_it_is = || session.checked.report.arrivals_of(session.document.position(entry.scope())?);
+    cells.add(|ui| {
+        if let Some(arrivals) = entry.arrivals().or_else(as_it_is) {
+            strip::show(ui, arrivals, |effort| entry.tasks.stops.contains(&effort));
+        }
+    });
     for (tone, text) in &texts {
         cells.add(|ui| {
             elided(

@@ -53,7 +53,7 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     let capability_override =
         if session.document.is_catalog() { Default::default() } else { entry.to_value() };
     let selection = ModelChoice { capability_override, ..ModelChoice::of_scope(&entry.scope) };
-    let grid = Grid::new(Some(scene.catalog()), &selection, scene.rules());
+    let grid = Grid::new(Some(scene.catalog()), &selection, scene.rules(), scene.models());
     heading(ui, "Resolved profile", &grid);
     if session.document.is_broken() {
         Callout::new(Tone::Warn, "Stale: this is from before the JSON broke. Eigent refuses the file.")
@@ -77,11 +77,12 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
         prose(ui, muted("Eigent changes no value on the way."));
     }
     clamps.iter().for_each(|clamp| note(ui, Tone::Warn, clamp));
-    if let Some((base, profile)) = wire::base_of(&entry.scope, &session.found.deployed.bases)
-        .and_then(|base| Some((base, inspect::profile_of(base)?)))
+    let base = scene.models().serving(&entry.scope, Some(&entry.revision)).base.map(|base| base.name);
+    if let Some(base) = base
+        && let Some(profile) = wire::profile_of(&base)
     {
         tight(ui, |ui| {
-            prose(ui, caption(format!("In Deuz, for {}", Shown::name(base))));
+            prose(ui, caption(format!("In Deuz, for {}", Shown::name(&base))));
             let clamps = inspect::clamps_by_setting(&profile);
             clamps.iter().for_each(|(setting, text)| fact(ui, setting, |ui| prose(ui, text)));
             clamps.is_empty().then(|| prose(ui, muted("Deuz changes no value.")))
@@ -93,7 +94,8 @@ fn resolved(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
 /// What the model of an open override does without it.
 pub fn catalog_alone(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let Some(scope) = scene.slot().and_then(|slot| slot.reading.scope()) else { return };
-    let without = Grid::new(Some(scene.catalog()), &ModelChoice::of_scope(scope), scene.rules());
+    let without =
+        Grid::new(Some(scene.catalog()), &ModelChoice::of_scope(scope), scene.rules(), scene.models());
     heading(ui, "Without the override", &without);
     grid::show(ui, "Without the override", &without, None);
     let label = format!("Against {}", scene.catalog_name());

@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
             let least = (height - room_for::EFFORTS).clamp(0.0, height * 0.35);
             (
                 "plan report",
-                needed.min(least.max(height_of(if view.plan_list == PlanList::Entries { 4 } else { 6 }))),
+                needed.min(least.max(height_of(if view.plan_list == PlanList::Entries { 4 } else { 5 }))),
                 needed,
             )
         }

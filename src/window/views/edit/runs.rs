@@ -1,20 +1,15 @@
 //! The journals' Runs, under what is deployed and under the edit.
 
-use egui::{Panel, Ui};
+use egui::Ui;
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::plan::{JOURNAL_CAVEAT, LaptopRow, RunsImpact};
+use crate::catalog::plan::{LaptopRow, RunsImpact};
 use crate::upstream::eigent::resume::Verdict;
-use crate::window::theme::{padding, space};
-use crate::window::widgets::{
-    Column, List, TableView, badge, body, canvas, caption, elided, muted, name_label, small_mono,
-};
+
+use crate::window::widgets::{Column, List, TableView, badge, body, elided, muted, name_label, small_mono};
 
 pub fn show(ui: &mut Ui, runs: &RunsImpact) {
-    let foot = Panel::bottom("journal caveat").resizable(false).exact_size(space::SECTION);
-    foot.frame(canvas(padding(space::PANEL, space::TIGHT)))
-        .show(ui, |ui| elided(ui, caption(JOURNAL_CAVEAT)));
     let sample: Vec<_> = runs.runs.iter().take(40).map(|run| runs.cells(run)).collect();
     let column = |(at, title): (usize, &&'static str)| {
         Column::fitting(title, sample.iter().map(|cells| cells[at].len() + 1))

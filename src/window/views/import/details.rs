@@ -8,7 +8,7 @@ use crate::base::report::Tone;
 use crate::base::text::{count, join};
 use crate::tools::import::Row;
 use crate::tools::verify;
-use crate::window::state::{Action, Importer, PromptKind, Scene};
+use crate::window::state::{Action, Importer, Scene};
 use crate::window::theme::{TEXT_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::resume;
@@ -26,15 +26,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     }
     if !held.groups.is_empty() {
         section(ui, "To review, by base");
-        prose(
-            ui,
-            muted("The catalog has no entry to copy for these. Confirm the levels once for each base."),
-        );
-        if scene.references.model_list().is_none() {
-            out.button(ui, Button::link("Open a model list for more suggestions…"), || {
-                Action::Ask(PromptKind::ModelList)
-            });
-        }
+        prose(ui, muted("Modelcap doesn't know what these take. Choose the model once for each."));
     }
     // What is confirmed makes room for what is not.
     let mut groups: Vec<_> = held.groups.iter().collect();
@@ -81,7 +73,7 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
     let tally = count(size, "deployment", "deployments");
     line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(tally))));
     if let Some(base) = importer.choices().confirmed(&key) {
-        note(ui, Tone::Good, format!("Confirmed: {}", join(base.summary().levels.unwrap_or_default())));
+        note(ui, Tone::Good, format!("Confirmed: {}", join(base.efforts())));
         if Button::link("Take that back").name(format!("Unconfirm {title}")).clicked(ui) {
             importer.confirm(scene, &key, None);
             redraw(ui);
@@ -92,19 +84,12 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
         prose(ui, caption(row.note()));
     }
     for base in importer.suggestions(scene, row).iter().take(3) {
-        let summary = base.summary();
-        let source = base.kind().label();
-        let label = Shown::new(format!(
-            "{}/{} ({source}): {}…",
-            summary.provider,
-            summary.model,
-            summary.levels.map_or("unknown".to_owned(), join)
-        ));
+        let label = Shown::from("It runs ") + &Shown::name(base.name()) + "…";
         out.button(ui, Button::new(&label).small(), || {
             Action::Review(Box::new(row.clone()), Some(base.clone()))
         });
     }
-    let choose = Button::link("Choose levels…").name(format!("Choose levels for {title}"));
+    let choose = Button::link("Choose the model…").name(format!("Choose the model for {title}"));
     line(ui, TEXT_HEIGHT, |ui| {
         out.button(ui, choose, || Action::Review(Box::new(row.clone()), None));
         out.button(ui, Button::link("Needs no entry").name(format!("Needs no entry: {title}")), || {

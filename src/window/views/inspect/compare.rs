@@ -4,8 +4,9 @@ use egui::{Frame, RichText, Ui, vec2};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::proposal::ModelNames;
+
 use crate::tools::inspect::SideBySide;
+use crate::window::state::ModelNames;
 use crate::window::state::{Inspector, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, colors, column, padding, space};
 use crate::window::views::actions::redraw;

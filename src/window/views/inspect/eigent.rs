@@ -39,7 +39,7 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &A
             Stage::Admission => "Admission: the steps, the error and the digest",
             Stage::Request => "Request: what Eigent changes in it",
             Stage::Client => "Client: what it passes on",
-            Stage::Wire => "Sent: every effort, with and without tools",
+            Stage::Provider => "Provider: every effort, with and without tools",
         };
         let mut is_open = inspector.shows_stage[stage as usize];
         if disclosure(ui, label, &mut is_open) {
@@ -67,7 +67,9 @@ fn details(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, stage: S
         Stage::Client if answered.section(Topic::Wire).is_some() => {
             blocks::untitled(ui, answered, Topic::Wire, |_| true)
         }
-        Stage::Wire => effort_grid(ui, "Grid", &mut inspector.form.question, &answered.answer.eigent.grid),
+        Stage::Provider => {
+            effort_grid(ui, "Grid", &mut inspector.form.question, &answered.answer.eigent.grid)
+        }
         _ => _ = prose(ui, muted("The task does not get this far.")),
     }
 }
@@ -81,8 +83,13 @@ pub fn way(
     answered: &Answered,
     out: &Actions,
 ) {
-    let clicks =
-        WayPicture { name, way: &answered.way, chosen: answered.answer.lane(), is_small: false }.show(ui);
+    let clicks = WayPicture {
+        name,
+        way: &answered.answer.eigent.way,
+        chosen: answered.answer.lane(),
+        is_small: false,
+    }
+    .show(ui);
     if let Some(effort) = clicks.stop.or(clicks.lane) {
         inspector.form.question.effort = Some(effort.to_string());
     }
@@ -114,7 +121,7 @@ pub fn fixes(
             false => {}
             true if is_in_file => out.push(Action::Apply(Proposal::put([entry]).labelled(label))),
             true => {
-                inspector.begin_trial(&entry, Vec::new(), answer.serving.base.clone());
+                inspector.begin_trial(&entry, Vec::new());
                 redraw(ui);
             }
         }

@@ -7,7 +7,6 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::tools::inspect::matrix::{Extra, FILTER_HINT, Heading, MatrixModel, MatrixOptions};
-use crate::upstream::wire::Outcome;
 use crate::window::state::{Action, Inspector, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, char_width, column, ends, padding, space};
 use crate::window::views::actions::{Actions, redraw};
@@ -144,7 +143,7 @@ fn sort_button(ui: &mut Ui, view: &mut MatrixOptions, heading: Heading) {
 }
 
 fn cell(ui: &mut Ui, scene: &Scene, model: &MatrixModel, heading: Heading, tools: bool, out: &Actions) {
-    let cell = model.cell(heading, tools, scene.rules());
+    let cell = model.cell(heading, tools, scene.rules(), scene.models());
     let Some(outcome) = cell.outcome else {
         ui.add_space(space::GROUP);
         match heading {
@@ -156,15 +155,15 @@ fn cell(ui: &mut Ui, scene: &Scene, model: &MatrixModel, heading: Heading, tools
     };
     let (_, response) =
         ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_HEIGHT - space::TIGHT), Sense::click());
-    let (value, word) = match outcome {
-        Outcome::Mapped | Outcome::Clamped => {
-            (cell.text.split(" (").next().unwrap_or_default(), outcome.label())
-        }
-        Outcome::Dropped => ("dropped", ""),
-        Outcome::Fails | Outcome::NotBuilt => ("fails", ""),
-        _ => (cell.text.split(" (").next().unwrap_or_default(), ""),
+    let value = cell.text.split(" (").next().unwrap_or_default();
+    let (value, word) = match outcome.tone {
+        // The text is the label itself, and its first word is enough here.
+        Tone::Bad | Tone::Warn if value == outcome.label => (value.split(' ').next().unwrap_or_default(), ""),
+        Tone::Bad => (value, "fails"),
+        Tone::Warn => (value, outcome.label),
+        _ => (value, ""),
     };
-    grid::paint_cell(ui, &response, outcome, value, word, false);
+    grid::paint_cell(ui, &response, outcome.tone, value, word, false);
     let name = Shown::name(model.platform()) + "/" + &Shown::name(model.model());
     let words = format!("{} {name} at {}: {}", model.engine().name().label, heading.label(), cell.text);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &words));

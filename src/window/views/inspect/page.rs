@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
         }
         _ => {
             let sentence = "Type a platform and a model, registered or not, or paste a whole /chat body.";
-            EmptyState::new(Icon::ScanSearch, "What will reach the wire?", sentence).show(ui);
+            EmptyState::new(Icon::ScanSearch, "What will Eigent send?", sentence).show(ui);
         }
     });
     // A control among the answer has changed the question.
@@ -149,12 +149,12 @@ fn verdict(
     out: &Actions,
 ) -> bool {
     let (answer, tab, mut copies) = (&answered.answer, inspector.tab, false);
-    let (tone, verdict) = match (tab, answer.eigent.trip.outcome()) {
+    let trip = &answer.eigent.trip;
+    let (tone, verdict) = match (tab, trip.outcome()) {
         (InspectorTab::Deuz, _) if answer.deuz.is_built() => (Tone::Good, "Deuz accepts"),
         (InspectorTab::Deuz, _) => (Tone::Bad, "Deuz rejects"),
-        _ if answered.warning.is_some() => (Tone::Bad, "fails at the provider"),
-        (_, Outcome::Default) => (Tone::Good, "sent"),
-        (_, outcome) => (outcome.tone(), outcome.label()),
+        (_, Outcome::Default) if !trip.fails() => (trip.tone(), "sent"),
+        _ => (trip.tone(), trip.label()),
     };
     let left = |ui: &mut Ui| {
         badge(ui, tone, verdict);
@@ -163,8 +163,9 @@ fn verdict(
     let right = |ui: &mut Ui| {
         if tab == InspectorTab::Eigent {
             copies = Button::icon_only(Icon::Image, "Copy as a picture").clicked(ui);
-            if let Some(effort) =
-                answer.lane().filter(|effort| answered.way.lanes[*effort as usize].stop.is_some())
+            if let Some(effort) = answer
+                .lane()
+                .filter(|effort| answered.answer.eigent.way.lanes[*effort as usize].stop.is_some())
             {
                 menu(ui, Button::new("Fix…").primary(), |ui| {
                     eigent::fixes(ui, scene, inspector, answered, effort, out)
@@ -199,9 +200,6 @@ fn qualifications(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answere
     if is_other && scene.theirs().is_none() && scene.session.document.is_catalog() {
         note(ui, Tone::Warn, format!("{}, so its answer may differ.", scene.session.use_here.label()));
     }
-    if let Some(disagreement) = &answered.disagreement {
-        note(ui, Tone::Warn, disagreement);
-    }
     if !answered.answer.near_misses.is_empty() {
         ui.horizontal_wrapped(|ui| {
             ui.label(muted("Did you mean"));
@@ -226,10 +224,11 @@ fn basis(ui: &mut Ui, scene: &Scene, answered: &Answered) {
     prose(
         ui,
         caption(format!(
-            "{} on {}, with {}",
-            answered.way.subject,
+            "{} on {}, with {}. {}.",
+            answered.answer.eigent.way.subject,
             answered.answer.rules,
-            scene.catalog_name()
+            scene.catalog_name(),
+            answered.answer.runs()
         )),
     );
 }

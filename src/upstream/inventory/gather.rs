@@ -2,9 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::{Deployment, Inventory, InventoryNotice, Kind, Serves, Skip};
 use crate::upstream::eigent::{Scope, names};
-use crate::upstream::inventory::{Deployment, Inventory, Kind, Serves, Skip, Transports};
 use crate::upstream::model_name;
+use crate::upstream::models::{ListedBase, Listing, Listings, Models, Route};
 
 /// One name on one platform, however many lists and load-balanced rows have it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +17,7 @@ pub struct ListedName {
     pub has_unknown: bool,
     /// The platform of whoever hosts its first base.
     pub host: Option<&'static str>,
-    pub transports: Transports,
+    pub route: Route,
     pub drops_effort: bool,
     /// The Azure deployment that a gateway routes it to, if no list says what that runs.
     pub routed_to: Option<String>,
@@ -28,14 +29,14 @@ const MAX_BASES: usize = 4;
 
 impl ListedName {
     /// Skipped until a row says otherwise.
-    fn new(scope: Scope) -> Self {
+    fn new(scope: Scope, route: Route) -> Self {
         let skip = Some(Skip::NoChatModel);
         Self {
             scope,
             bases: Vec::new(),
             has_unknown: false,
             host: None,
-            transports: Transports::Unstated,
+            route,
             drops_effort: false,
             routed_to: None,
             skip,
@@ -51,12 +52,25 @@ impl ListedName {
     }
 
     /// Spells each base as the model that is known, where it is another spelling of one.
-    pub(super) fn respell(&mut self, is_known: impl Fn(&str) -> bool) {
+    pub fn respell(&mut self, known_as: impl Fn(&str) -> Option<String>) {
         for base in std::mem::take(&mut self.bases) {
-            let plain = Some(model_name::plain_spelling(&base))
-                .filter(|plain| is_known(plain) && !is_known(&names::norm(&base)));
-            self.add_base(&plain.unwrap_or(base), None);
+            self.add_base(&known_as(&base).unwrap_or(base), None);
         }
+    }
+
+    /// Whether its name is not that of the model which it serves.
+    pub fn is_alias(&self) -> bool {
+        let own = model_name::plain_spelling(&self.scope.model);
+        self.bases.iter().any(|base| model_name::plain_spelling(base) != own)
+    }
+
+    fn listing(&self) -> Listing {
+        let base = match self.base() {
+            Some(base) => ListedBase::One(base.to_owned()),
+            None if self.bases.is_empty() => ListedBase::Unstated,
+            None => ListedBase::Mixed,
+        };
+        Listing { base, route: self.route }
     }
 
     fn add_base(&mut self, name: &str, host: Option<&'static str>) {
@@ -83,16 +97,19 @@ impl ListedName {
                 None => (self.has_unknown, self.routed_to) = (true, Some(name.clone())),
             },
         }
-        if deployment.transports != Transports::Unstated {
-            self.transports = deployment.transports;
-        }
+        // A limit on one row of a load-balanced name holds for the name. A convenience must hold on every row.
+        self.route = match (self.route, deployment.route) {
+            (Route::MovesTools, Route::MovesTools) => Route::MovesTools,
+            (Route::MovesTools | Route::Unstated, Route::MovesTools | Route::Unstated) => Route::Unstated,
+            (limit, Route::MovesTools | Route::Unstated) | (_, limit) => limit,
+        };
         self.drops_effort |= deployment.drops_effort;
         self.skip = self.skip.and(skip);
     }
 }
 
 /// In the order of first mention. Which file comes first changes nothing else.
-pub(super) fn gather(inventories: &[Inventory]) -> Vec<ListedName> {
+pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
     let mut found = [HashMap::default(), HashMap::default()];
     let [azure, others] = &mut found;
     for (scope, deployment) in deployments(inventories, |kind| kind == Kind::Azure) {
@@ -102,7 +119,45 @@ pub(super) fn gather(inventories: &[Inventory]) -> Vec<ListedName> {
         note(others, scope, deployment, azure);
     }
     let in_order = deployments(inventories, |_| true);
-    in_order.filter_map(|(scope, _)| azure.remove(&scope).or_else(|| others.remove(&scope))).collect()
+    let mut listed: Vec<_> =
+        in_order.filter_map(|(scope, _)| azure.remove(&scope).or_else(|| others.remove(&scope))).collect();
+    for name in &mut listed {
+        name.respell(|base| models.find(base).map(|model| model.name.clone()));
+    }
+    listed
+}
+
+/// What [`Models`] keeps of the inventories. `listed` is what [`gather`] made of them.
+pub fn listings(inventories: &[Inventory], listed: &[ListedName]) -> Listings {
+    let mut complete: HashSet<_> = inventories.iter().map(|inventory| inventory.kind.platform()).collect();
+    for inventory in inventories {
+        let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(Skip::Wildcard));
+        let has_unnamed =
+            inventory.notices.iter().any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
+        if has_wildcard
+            || has_unnamed
+            || inventory.deployments.is_empty()
+            || is_partial(inventory, inventories)
+        {
+            complete.remove(inventory.kind.platform());
+        }
+    }
+    Listings {
+        by_scope: listed.iter().map(|name| (name.scope.clone(), name.listing())).collect(),
+        complete,
+        is_partial: inventories.iter().any(|inventory| is_partial(inventory, inventories)),
+    }
+}
+
+/// Whether an include or a page is missing. A page that points to a further one is fine if the last page is there too.
+pub fn is_partial(inventory: &Inventory, all: &[Inventory]) -> bool {
+    let is_last_page = |other: &Inventory| {
+        other.kind == inventory.kind && !other.notices.contains(&InventoryNotice::FurtherPage)
+    };
+    inventory.notices.iter().any(|notice| match notice {
+        InventoryNotice::FurtherPage => !all.iter().any(is_last_page),
+        other => matches!(other, InventoryNotice::UnreadInclude { .. }),
+    })
 }
 
 fn note(
@@ -111,7 +166,10 @@ fn note(
     deployment: &Deployment,
     azure: &HashMap<Scope, ListedName>,
 ) {
-    found.entry(scope.clone()).or_insert_with(|| ListedName::new(scope)).add(deployment, azure);
+    found
+        .entry(scope.clone())
+        .or_insert_with(|| ListedName::new(scope, deployment.route))
+        .add(deployment, azure);
 }
 
 fn deployments(
@@ -124,13 +182,4 @@ fn deployments(
             .iter()
             .map(|deployment| (Scope::new(inventory.kind.platform(), &deployment.name), deployment))
     })
-}
-
-/// The names that stand for another model than the one that they spell.
-pub(super) fn aliases(listed: &[ListedName]) -> HashSet<&Scope> {
-    let is_alias = |listed: &&ListedName| {
-        let own = model_name::plain_spelling(&listed.scope.model);
-        listed.bases.iter().any(|base| model_name::plain_spelling(base) != own)
-    };
-    listed.iter().filter(is_alias).map(|listed| &listed.scope).collect()
 }

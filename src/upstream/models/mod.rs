@@ -1,0 +1,14 @@
+//! What each model takes, and which model a deployment runs. Every tool asks [`Models`].
+
+mod known;
+mod model;
+mod row;
+mod serving;
+mod table;
+#[cfg(test)]
+mod tests;
+
+pub use known::Models;
+pub use model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
+pub use row::ModelRow;
+pub use serving::{ListedBase, Listing, Listings, Route, Serving};
