@@ -9,9 +9,9 @@
 
 - id: modelcap-diff
   name: The catalog edit breaks nobody's work
-  description: Fails on a harmful plan or a changed digest, unless it is accepted.
+  description: Fails on a change that needs approval, unless it is accepted.
   entry: packaging/pre-commit-hook diff
-  args: [--against, HEAD]
+  args: [--fallback, HEAD]
   language: script
   files: *catalogs
   require_serial: true

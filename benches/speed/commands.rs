@@ -67,6 +67,10 @@ fn loads(file: &Path) -> f64 {
 }
 
 pub fn run(folder: &Folder) {
+    let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("catalogs/built-in.json");
+    let times = |arguments: &[&OsStr]| median(&[(); 101].map(|()| timed(MODELCAP, arguments, 0)));
+    let (checked, started) = (times(&["check".as_ref(), built_in.as_ref()]), times(&["--version".as_ref()]));
+    println!("check, the built-in catalog: {checked:.1} ms, of which starting takes {started:.1}");
     problems(folder);
     let (small, large) = (folder.of(10_000), folder.of(100_000));
     let bumped = folder.write("bumped.json", catalogs::text(10_000).replacen(catalogs::REVISION, "next", 1));

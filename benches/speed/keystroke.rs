@@ -110,7 +110,7 @@ fn measure(entries: usize, file: PathBuf) {
 }
 
 pub fn run(folder: &Folder) {
-    for entries in [1000, 10_000] {
-        measure(entries, folder.of(entries));
-    }
+    print!("with 500 laptops' reports, ");
+    measure(200, crate::plan::with_laptops(folder));
+    measure(10_000, folder.of(10_000));
 }

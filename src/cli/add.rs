@@ -7,16 +7,16 @@ use serde_json::json;
 use super::change::write::{Ending, Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output, Status};
-use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::Block;
 use crate::base::text::{join, some_of};
 use crate::catalog::document::Document;
 use crate::catalog::proposal::{Base, EntryNote, Proposal, starting_entry};
 use crate::cli::change::write::WriteKind;
+use crate::system::setup::Setup;
 use crate::upstream::eigent::{Entry, Rules, Scope};
 use crate::upstream::models::Models;
-use crate::upstream::platforms;
+use crate::upstream::{platforms, wire};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -78,9 +78,16 @@ impl Args {
 }
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let (path, flags, rules, models) = (&args.file, &args.flags, setup.rules(), &setup.models);
+    let (path, flags, rules, models) = (&args.file, &args.flags, setup.rules(), setup.models());
     let mut bases = args.known_bases(models)?;
-    if let Some(why) = bases.iter().find_map(Base::why_no_entry) {
+    for (name, base) in args.models.iter().zip(&bases) {
+        let Some(mut why) = base.why_no_entry() else { continue };
+        if matches!(base, Base::Model(model) if model.takes_no_effort())
+            && let Some(more) =
+                wire::effort_by_prefix(&Scope::new(platforms::alias(args.platform.trim()), name))
+        {
+            why = format!("{why} {more}");
+        }
         return Ok(args.decline(&why, out));
     }
     let writing = Writing { path, flags, kind: WriteKind::Added, setup };
@@ -100,7 +107,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             document.find(&entry.scope).and_then(|slot| slot.reading.entry()).is_some_and(|it| **it == *entry)
         };
         let entries = added.iter().map(|new| new.entry.clone());
-        Ok(Proposal::add(entries.filter(|entry| !flags.only_safe || !is_there(entry))))
+        Ok(Proposal::add(entries.filter(|entry| !flags.may_be_second_run() || !is_there(entry))))
     })?;
 
     let is_written = |scope: &&Scope| done.review.plan.find(scope).is_some();

@@ -1,7 +1,5 @@
 //! The commands and their flags. These names are a contract: add to them, never rename them.
 
-use std::path::Path;
-
 use clap::{Parser, Subcommand};
 
 use super::{
@@ -71,25 +69,4 @@ pub enum CliCommand {
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     Man,
-}
-
-impl CliCommand {
-    /// The catalog whose `modelcap.toml` applies. `diff` finds one for each of its files.
-    pub fn catalog(&self) -> Option<&Path> {
-        Some(match self {
-            Self::Check(args) => args.files.first()?,
-            Self::Inspect(args) => args.sources.catalog.as_ref()?,
-            // Any name in the current folder leads to its project.
-            Self::Models(args) => args.catalog.as_deref().unwrap_or(Path::new("models.json")),
-            Self::Verify(args) => args.catalog.as_ref()?,
-            Self::Add(args) => &args.file,
-            Self::Import(args) => &args.file,
-            Self::Set(args) => &args.matching.file,
-            Self::Remove(args) => &args.matching.file,
-            Self::Rename(args) => &args.file,
-            Self::Promote(args) => &args.to,
-            Self::History(args) => &args.file,
-            _ => return None,
-        })
-    }
 }

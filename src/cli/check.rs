@@ -14,8 +14,8 @@ use crate::base::text::{Encoding, count};
 use crate::catalog::check::{Checker, Code, Report, fix_all};
 use crate::catalog::document::Document;
 use crate::system::files::ReadError;
-use crate::system::project::Project;
 use crate::system::save::Decision;
+use crate::system::setup::{LocalEigent, Setup};
 
 use crate::upstream::eigent::{Basis, FileKind, Rules};
 
@@ -44,15 +44,22 @@ enum CheckFormat {
     Github,
 }
 
-pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
+pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult {
     if args.fix && args.files.iter().any(|path| input::is_stdin(path)) {
         return Err("--fix needs a file to write to, not standard input".to_owned());
     }
     let mut status = Status::Clean;
     let mut listed = Vec::new();
+    let mut first_rules = None;
     for path in &args.files {
         let name = path.display().to_string();
-        let file = match examine(path, args, rules) {
+        let setup = Setup::read(Some(path), local);
+        let rules = setup.rules().clone();
+        if first_rules.as_ref().is_none_or(|first: &Rules| first.caveat() != rules.caveat()) {
+            rules.caveat().into_iter().for_each(complain);
+        }
+        first_rules.get_or_insert_with(|| rules.clone());
+        let file = match setup.complete().and_then(|setup| examine(path, args, &setup)) {
             Ok(file) => file,
             Err(reason) => {
                 complain(&reason);
@@ -66,13 +73,17 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
         let has_warnings = file.report.warnings() > 0;
         status = status.max(Status::finding_if(file.errors() > 0 || (args.deny_warnings && has_warnings)));
         match args.format {
-            CheckFormat::Text => file.write_text(&Shown::path(path), rules, out),
+            CheckFormat::Text => file.write_text(&Shown::path(path), &rules, out),
             CheckFormat::Github => file.write_annotations(&Shown::path(path), out),
-            CheckFormat::Json => listed.push(file.to_json(&name)),
+            CheckFormat::Json => {
+                let mut json = file.to_json(&name);
+                json["eigent"] = json!(rules.release().version);
+                listed.push(json);
+            }
         }
     }
     if args.format == CheckFormat::Json {
-        out.json(&json!({"files": listed, "eigent": rules.release().version}));
+        out.json(&json!({"files": listed, "eigent": first_rules.map(|rules| rules.release().version)}));
     }
     Ok(status)
 }
@@ -90,7 +101,8 @@ struct Undecodable {
     message: String,
 }
 
-fn examine(path: &Path, args: &Args, rules: &Rules) -> Result<Examined, String> {
+fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> {
+    let (rules, models) = (setup.rules(), setup.models());
     let kind = args.kind.map(FileKind::from);
     let document = match input::open(path, kind) {
         Ok(document) => document,
@@ -103,9 +115,9 @@ fn examine(path: &Path, args: &Args, rules: &Rules) -> Result<Examined, String> 
         }
         Err(error) => return Err(input::cannot("read", path, error)),
     };
-    let models = Project::of(path)?.read_models()?;
+
     let examined = |document, fixed| Examined {
-        report: Checker::knowing(&models).run(&document, rules),
+        report: Checker::knowing(models).run(&document, rules),
         document,
         undecodable: None,
         fixed,

@@ -47,3 +47,10 @@ impl From<ReadAs> for FileKind {
         if kind == ReadAs::Catalog { Self::Catalog } else { Self::Override }
     }
 }
+
+#[derive(Default, clap::Args)]
+pub struct Journals {
+    /// Judge the interrupted tasks in this journal of Eigent's or JSON report of doctor's, or in a folder of them. Repeatable
+    #[arg(long = "journal", value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+}

@@ -7,16 +7,16 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::change::write::{Done, Ending, Flags, WriteKind, Writing};
-use super::diff::DiffReview;
+use super::diff::PlanOutput;
 use super::input;
 use super::output::{CommandResult, Output, Status};
-use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Table};
 use crate::base::text::some_of;
 use crate::catalog::check::{Checked, Report};
 use crate::catalog::impact::{Bases, Pattern};
-use crate::catalog::plan::{RunImpact, Version};
+use crate::system::setup::Setup;
+
 use crate::system::files::{self, MAX_BYTES};
 use crate::tools::history::{Choice, History, Milestone, Restoration};
 use crate::upstream::eigent::FileKind;
@@ -42,8 +42,13 @@ pub struct Args {
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let (path, rules) = (&args.file, setup.rules());
-    let deployed = setup.deployed(path, Version::built_in(rules), &setup.journals(&args.flags.journals)?);
-    if args.restore && deployed.journals.is_empty() {
+    let deployed = setup.project().deployed_for(path);
+    let with_journals = setup
+        .clone()
+        .with_journals(&args.flags.journals.paths)
+        .with_accepted(deployed.as_ref())
+        .complete()?;
+    if args.restore && !with_journals.journals().has_any() {
         return Err(
             "--restore goes by the interrupted Runs, so it needs a --journal, or `journals` in modelcap.toml"
                 .to_owned(),
@@ -54,13 +59,13 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .clone()
         .into_document(Some(FileKind::Catalog))
         .map_err(|error| input::cannot("read", path, error))?;
-    let history = History::read(path, text, &deployed, &mut |_| ControlFlow::Continue(()));
+    let history = History::read(path, text, &with_journals, &mut |_| ControlFlow::Continue(()));
     let history = history
         .map_err(|error| input::cannot("read the history of", path, error))?
         .ok_or("it was stopped")?;
 
     let catalog = document.preview();
-    let bases = Bases::for_patterns(&args.take, &setup.models, vec![&catalog])?;
+    let bases = Bases::for_patterns(&args.take, setup.models(), vec![&catalog])?;
     let choose = |now: &Checked| {
         let mut restoration = Restoration::new(&history, now);
         restoration.takes_revision = args.revision;
@@ -119,8 +124,13 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             out.blocks(&blocks, markup);
         }
     }
-    let still_blocked =
-        |done: &Done| done.review.plan.runs.as_ref().map_or(0, |runs| runs.count(RunImpact::was_blocked));
+    let still_blocked = |done: &Done| {
+        done.review
+            .plan
+            .runs
+            .as_ref()
+            .map_or(0, |runs| runs.count(|run| run.is_blocked() && !run.is_stranded()))
+    };
     Ok(match done {
         _ if history.is_cut_short && !history.unexplained.is_empty() => Status::CouldNotRun,
         Some(done) => {
@@ -194,13 +204,14 @@ fn as_json(history: &History, restoration: &Restoration, done: Option<&Done>, cl
     let milestone = |milestone: &Milestone| {
         let commit = milestone.commit.as_ref();
         let review =
-            milestone.plan.as_ref().map(|(plan, _)| DiffReview::new(plan.clone(), Report::default()));
+            milestone.plan.as_ref().map(|(plan, _)| PlanOutput::new(plan.clone(), Report::default()));
         json!({
             "commit": commit.map(|it| &it.id),
             "time": commit.map(|it| it.time as u64),
             "author": commit.map(|it| &it.author),
             "subject": commit.map(|it| &it.subject),
             "verdict": milestone.safety(),
+        "gate": milestone.plan.as_ref().map(|(plan, _)| plan.gate()),
             "entries": review.map_or(json!([]), |review| review.entries_json()),
             "started": ids(&milestone.started),
             "blocks": ids(&milestone.blocks),
@@ -234,7 +245,7 @@ fn as_json(history: &History, restoration: &Restoration, done: Option<&Done>, cl
         "revision": restoration.revision.as_ref().map(|it| {
             json!({"revision": it.value, "commit": it.commit.as_ref().map(|it| &it.id), "frees": it.frees, "strands": it.strands})
         }),
-        "plan": done.map(|done| done.review.to_json()),
+        "plan": done.map(|done| done.to_json()),
         "written": done.is_some_and(|done| done.ending == Ending::Written),
     })
 }

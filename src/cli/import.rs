@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::change::write::{Done, Ending, Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
-use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup};
 use crate::base::text::count;
 use crate::catalog::check::Checked;
-use crate::catalog::impact::Comparison;
+use crate::catalog::plan::Plan;
 use crate::cli::change::write::WriteKind;
 use crate::system::project::read_inventory;
+use crate::system::setup::Setup;
 use crate::tools::import::{self, Choices, Import, Row};
 use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Scope};
 use crate::upstream::inventory::{self, Inventory};
@@ -40,51 +40,62 @@ pub struct Args {
 /// The deployments against the catalog as it was before anything was written.
 struct ImportRun {
     import: Import,
-    resume: Comparison,
+    /// Of every row that could be written.
+    plan: Plan,
     choices: Choices,
 }
 
 impl ImportRun {
-    fn new(inventories: &[Inventory], catalog: &Catalog, setup: &Setup) -> Self {
-        let rules = setup.rules();
+    fn new(catalog: &Catalog, setup: &Setup) -> Self {
+        let (inventories, rules) = (setup.inventories(), setup.rules());
         let (import, mut choices) = (
-            Import::new(inventories, catalog, rules, &setup.project.models).without(&setup.project.no_entry),
+            Import::new(inventories, catalog, rules, &setup.project().models)
+                .without(&setup.project().no_entry),
             Choices::default(),
         );
         choices.tick_all(&import.rows);
-        Self { resume: import.resume(&choices, catalog, rules), import, choices }
+        Self { plan: import.review(&choices, catalog, setup), import, choices }
     }
 }
 
-pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
+pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
     if args.inventories.iter().chain([&args.file]).filter(|path| input::is_stdin(path)).count() > 1 {
         return Err("only one file can come from standard input".to_owned());
     }
-    let inventories = match &args.inventories[..] {
-        [] => setup.project.read_inventories()?,
-        paths => paths.iter().map(|path| read(path)).collect::<Result<_, _>>()?,
-    };
+    if !args.inventories.is_empty() {
+        setup =
+            setup.with_inventories(args.inventories.iter().map(|path| read(path)).collect::<Result<_, _>>()?);
+    }
+    let setup = &setup.complete()?;
+    let inventories = setup.inventories();
     if inventories.is_empty() {
         return Err("import needs an INVENTORY, or `inventories` in modelcap.toml".to_owned());
     }
-    let setup = &setup.knowing(&inventories);
-    let (rules, mut held) = (setup.rules(), ImportRun::new(&[], &Catalog::default(), setup));
+    // Drift needs no journal. Writing does, and reads them for itself.
+    let mut with_journals = setup.clone().with_journals(&args.flags.journals.paths);
+    if !args.flags.journals.paths.is_empty() {
+        with_journals = with_journals.complete()?;
+    }
+    let (rules, mut held) = (
+        setup.rules(),
+        ImportRun::new(&Catalog::default(), &Setup::of_case(setup.rules(), setup.models(), None)),
+    );
     let writing = Writing { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
     let (is_valid, done) = if args.write {
         let done = writing.carry_out(|document| {
-            held = ImportRun::new(&inventories, &Checked::of(document, rules).preview, setup);
+            held = ImportRun::new(&Checked::of(document, rules).preview, &with_journals);
             Ok(held.import.proposal(&held.choices))
         })?;
         (done.ending != Ending::Refused, Some(done))
     } else {
         let checked = Checked::of(&input::document(&args.file, Some(FileKind::Catalog))?, rules);
-        held = ImportRun::new(&inventories, &checked.preview, setup);
+        held = ImportRun::new(&checked.preview, &with_journals);
         (checked.accepted().is_some(), None)
     };
     let is_written = done.as_ref().is_some_and(|done| done.ending == Ending::Written);
 
     let mut notices = Vec::new();
-    for inventory in &inventories {
+    for inventory in inventories {
         notices.extend(inventory.notices.iter().map(|notice| format!("{}: {notice}", inventory.name)));
     }
     notices.extend(done.iter().flat_map(|done| done.warning_lines.clone()));
@@ -99,7 +110,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let planned = done.as_ref().filter(|_| is_valid);
     match args.flags.format.markup() {
         None => {
-            let mut answer = planned.map_or(json!({}), |done| done.review.to_json());
+            let mut answer = planned.map_or(json!({}), |done| done.to_json());
             if let (Some(answer), Value::Object(own)) =
                 (answer.as_object_mut(), to_json(&held, &notices, is_valid, is_written))
             {
@@ -111,6 +122,12 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             let plan = planned.filter(|done| !done.review.plan.entries.is_empty() || done.falls_short());
             let mut lines = closing(args, &held.import, planned);
             lines.extend(plan.into_iter().flat_map(|done| writing.closing(done)));
+            if is_written && setup.project().inventories.is_empty() {
+                lines.push(
+                    "List these inventories in modelcap.toml, so that other commands know what they say too."
+                        .into(),
+                );
+            }
             let mut blocks = Vec::from(blocks(&held, markup));
             blocks.extend(plan.into_iter().flat_map(|done| done.review.blocks(None, markup)));
             blocks.push(Block::Lines(lines));
@@ -155,8 +172,9 @@ fn closing(args: &Args, import: &Import, done: Option<&Done>) -> Vec<Shown> {
 
 fn blocks(held: &ImportRun, markup: Markup) -> [Block; 3] {
     let mut reasons = Vec::new();
-    for change in held.resume.changes() {
-        let reason = Shown::from("Resume, \"") + change.verdict().label() + "\": " + change.note();
+    for entry in &held.plan.entries {
+        let Some(why) = entry.resume_reason() else { continue };
+        let reason = Shown::new(format!("\"{}\": {why}", entry.resume_label().1));
         if !reasons.contains(&reason) {
             reasons.push(reason);
         }
@@ -164,7 +182,7 @@ fn blocks(held: &ImportRun, markup: Markup) -> [Block; 3] {
     let bullet = if markup == Markup::Markdown { "- " } else { "  " };
     let orphans = held.import.orphans.iter().map(|entry| Shown::from(bullet) + &entry.scope.shown());
     let orphans = held.import.orphans_heading().into_iter().chain(orphans).collect();
-    [Block::Table(held.import.table(&held.resume)), Block::Lines(reasons), Block::Lines(orphans)]
+    [Block::Table(held.import.table(&held.plan)), Block::Lines(reasons), Block::Lines(orphans)]
 }
 
 fn to_json(held: &ImportRun, notices: &[String], is_valid: bool, is_written: bool) -> Value {
@@ -176,7 +194,8 @@ fn to_json(held: &ImportRun, notices: &[String], is_valid: bool, is_written: boo
         let mut deployment = names(row.scope());
         deployment["base"] = json!(row.base());
         deployment["status"] = json!(row.status().code());
-        deployment["resume"] = json!(held.resume.find(row.scope()).map(|change| change.verdict()));
+        deployment["resume"] =
+            json!(held.plan.find(row.scope()).and_then(|entry| held.plan.resume_of(entry)));
         deployment["note"] = json!(row.note());
         deployment
     };

@@ -5,10 +5,10 @@ use serde_json::Value;
 use super::flags::{Format, Sources};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
-use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::catalog::check::{override_error, override_value, typed_value};
+use crate::system::setup::Setup;
 
 use crate::tools::inspect::{self, Answer, Files, Question, SideBySide};
 use crate::upstream::deuz::Protocol;
@@ -81,7 +81,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let (rules, models) = (setup.rules(), &setup.models);
+    let (rules, models) = (setup.rules(), setup.models());
     if let Some(base) = &args.base {
         models.named(base).map_err(|unknown| format!("--base {unknown}"))?;
     }

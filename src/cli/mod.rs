@@ -19,17 +19,19 @@ mod models;
 mod output;
 mod promote;
 mod query;
-mod setup;
+
 mod verify;
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Cli, CliCommand};
 use clap::{CommandFactory, Parser};
 use output::{CommandResult, Output, Status, complain};
-use setup::Setup;
 
 use crate::base::redact::Shown;
+use crate::system::installation::EigentHome;
+use crate::system::setup::{LocalEigent, Setup};
 use crate::upstream::eigent::{Rules, schema};
 
 pub fn run() -> ExitCode {
@@ -52,27 +54,43 @@ pub fn run() -> ExitCode {
 }
 
 fn carry_out(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
-    let setup = &Setup::of(command.catalog(), chosen)?;
-    let rules = setup.rules();
-    rules.caveat().into_iter().for_each(complain);
+    // These commands have no catalog of ours, or find this machine's Eigent in a way of their own.
+    let plain_rules = || {
+        let rules = chosen.unwrap_or(Rules::newest());
+        rules.caveat().into_iter().for_each(complain);
+        rules
+    };
+    let local = || LocalEigent::find(EigentHome::of_user(), None, chosen.cloned());
+    let read = |catalog: Option<&Path>| {
+        let setup = Setup::read(catalog, &local());
+        setup.rules().caveat().into_iter().for_each(complain);
+        setup
+    };
+    let setup = |catalog: &Path| read(Some(catalog)).complete();
     match command {
-        CliCommand::Check(args) => check::run(&args, rules, out),
-        CliCommand::Inspect(args) => inspect::run(&args, setup, out),
-        CliCommand::Diff(args) => diff::run(&args, chosen, out),
-        CliCommand::Add(args) => add::run(&args, setup, out),
-        CliCommand::Models(args) => models::run(&args, &setup.models, out),
-        CliCommand::Import(args) => import::run(&args, setup, out),
-        CliCommand::Set(args) => change::set(&args, setup, out),
-        CliCommand::Remove(args) => change::remove(&args, setup, out),
-        CliCommand::Rename(args) => change::rename(&args, setup, out),
-        CliCommand::Promote(args) => promote::run(&args, setup, out),
+        CliCommand::Check(args) => check::run(&args, &local(), out),
+        CliCommand::Inspect(args) => {
+            inspect::run(&args, &read(args.sources.catalog.as_deref()).complete()?, out)
+        }
+        CliCommand::Diff(args) => diff::run(&args, &local(), out),
+        CliCommand::Add(args) => add::run(&args, &setup(&args.file)?, out),
+        CliCommand::Models(args) => {
+            // Any name in the current folder leads to its project.
+            let catalog = args.catalog.as_deref().unwrap_or(Path::new("models.json"));
+            models::run(&args, setup(catalog)?.models(), out)
+        }
+        CliCommand::Import(args) => import::run(&args, read(Some(&args.file)), out),
+        CliCommand::Set(args) => change::set(&args, &setup(&args.matching.file)?, out),
+        CliCommand::Remove(args) => change::remove(&args, &setup(&args.matching.file)?, out),
+        CliCommand::Rename(args) => change::rename(&args, &setup(&args.file)?, out),
+        CliCommand::Promote(args) => promote::run(&args, &setup(&args.to)?, out),
         CliCommand::Use(args) => apply::run(&args, chosen, out),
-        CliCommand::History(args) => history::run(&args, setup, out),
+        CliCommand::History(args) => history::run(&args, &setup(&args.file)?, out),
         CliCommand::Merge(args) => merge::run(&args, out),
-        CliCommand::Verify(args) => verify::run(&args, setup, out),
-        CliCommand::Doctor(args) => doctor::run(&args, rules, out),
-        CliCommand::Explain(args) => explain::run(&args, rules, out),
-        CliCommand::Query { kind } => query::run(kind, rules, out),
+        CliCommand::Verify(args) => verify::run(&args, &read(args.catalog.as_deref()).complete()?, out),
+        CliCommand::Doctor(args) => doctor::run(&args, plain_rules(), out),
+        CliCommand::Explain(args) => explain::run(&args, plain_rules(), out),
+        CliCommand::Query { kind } => query::run(kind, plain_rules(), out),
         CliCommand::Schema => generated(|stdout| writeln!(stdout, "{:#}", schema::json_schema())),
         CliCommand::Completions { shell } => generated(|stdout| {
             clap_complete::generate(shell, &mut Cli::command(), "modelcap", stdout);

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use super::change::write::{Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output};
-use super::setup::Setup;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::proposal::{Promotion, PromotionKind};
 use crate::cli::change::write::WriteKind;
+use crate::system::setup::Setup;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -41,7 +41,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     }
     let propose = |document: &Document| {
         let ours = Checked::of(document, rules);
-        let bases = Bases::for_patterns(&args.patterns, &setup.models, vec![&theirs.preview, &ours.preview])?;
+        let bases =
+            Bases::for_patterns(&args.patterns, setup.models(), vec![&theirs.preview, &ours.preview])?;
         let entries = || ours.preview.entries().iter().chain(theirs.preview.entries());
         if let Some(idle) =
             args.patterns.iter().find(|it| !entries().any(|entry| it.matches(&entry.scope, &bases)))

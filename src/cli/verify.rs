@@ -11,11 +11,12 @@ use super::change::write::{Done, Ending, Flags, WriteKind, Writing};
 use super::flags::Format;
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
-use super::setup::Setup;
 use crate::base::redact::Shown;
 use crate::base::report::Block;
 use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::plan::{Baseline, Version};
 use crate::catalog::proposal::Proposal;
+use crate::system::setup::Setup;
 use crate::tools::verify::{
     self, Event, Findings, KeyVariable, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError,
     TypedTarget, VerifyReport,
@@ -91,6 +92,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .map(|(plan, found)| VerifyReport::new(plan, found, catalog, setup.rules()))
         .collect();
 
+    let setup = &setup
+        .with_models(reports.iter().fold(setup.models().clone(), |models, report| report.teach(models)));
     // What was paid for is shown even if it cannot be written.
     let writing = args.catalog.as_deref().filter(|_| args.write).map(|path| Writing {
         path,
@@ -100,7 +103,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     });
     let fitting = || Proposal::put(reports.iter().filter_map(VerifyReport::change).cloned());
     let done = writing.as_ref().map(|writing| writing.carry_out(|_| Ok(fitting()))).transpose();
-    args.show(&reports, writing.as_ref().zip(done.as_ref().ok().and_then(Option::as_ref)), out);
+    let foreseen = if args.write { None } else { args.foreseen(&fitting(), catalog, setup) };
+    args.show(&reports, foreseen, writing.as_ref().zip(done.as_ref().ok().and_then(Option::as_ref)), out);
     let done = done?;
     let is_taken = |report: &VerifyReport| {
         let done = done.as_ref().filter(|done| done.ending == Ending::Written);
@@ -135,7 +139,8 @@ impl Args {
             } else {
                 format!("{platform}/{model}")
             })?];
-            let (bases, before) = (Bases::for_patterns(&pattern, &setup.models, vec![catalog])?, names.len());
+            let (bases, before) =
+                (Bases::for_patterns(&pattern, setup.models(), vec![catalog])?, names.len());
             let entries = catalog
                 .entries()
                 .iter()
@@ -171,17 +176,35 @@ impl Args {
         models.pop_if(|_| !self.is_many()).unwrap_or_else(|| json!({"models": models, "summary": summary}))
     }
 
-    fn show(&self, reports: &[VerifyReport], written: Option<(&Writing, &Done)>, out: &mut Output) {
+    /// What `--write` would say, in one line. `None` if it would change nothing.
+    fn foreseen(&self, fitting: &Proposal, catalog: &Catalog, setup: &Setup) -> Option<Shown> {
+        let after = fitting.tried_on(catalog, setup.rules()).ok()?;
+        let setup = setup.clone().with_journals(&self.flags.journals.paths);
+        let plan = setup.review(Baseline::previous_step(Version::of_catalog(catalog)), &after);
+        (!plan.entries.is_empty()).then(|| Shown::from("Plan: ") + &plan.judgement().text())
+    }
+
+    fn show(
+        &self,
+        reports: &[VerifyReport],
+        foreseen: Option<Shown>,
+        written: Option<(&Writing, &Done)>,
+        out: &mut Output,
+    ) {
         let Some(markup) = self.flags.format.markup() else {
             let mut answer = self.as_json(reports.iter().map(to_json).collect(), verify::tally(reports));
+            if let Some(notes) = answer.get_mut("notes").and_then(Value::as_array_mut) {
+                notes.extend(foreseen.map(|line| json!(line)));
+            }
             answer["written"] = json!(written.is_some_and(|(_, done)| done.ending == Ending::Written));
-            answer["plan"] = json!(written.map(|(_, done)| done.review.to_json()));
+            answer["plan"] = json!(written.map(|(_, done)| done.to_json()));
             return out.json(&answer);
         };
         let mut blocks = match reports {
             [only] if !self.is_many() => only.blocks(markup, verify::today()),
             all => verify::overview(all),
         };
+        blocks.extend(foreseen.map(Block::line));
         if let Some((writing, done)) = written {
             blocks.extend(
                 done.review.blocks(None, markup).into_iter().filter(|_| done.ending != Ending::Unchanged),
@@ -250,7 +273,7 @@ fn to_json(report: &VerifyReport) -> Value {
         "ignores_effort": report.findings.ignores_effort(),
         "entry": report.entry,
         "summary": report.headline(),
-        "notes": report.notes().into_iter().chain(report.resume.clone()).collect::<Vec<_>>(),
+        "notes": report.notes(),
         "second_turn": report.findings.second_turn.as_ref().and_then(|turn| turn.as_str()),
         "model": report.plan.target.model,
         "fails": report.fails(),

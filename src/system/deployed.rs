@@ -1,4 +1,4 @@
-//! Reading what is deployed: a catalog's other versions, and this machine's own Runs.
+//! Reading a catalog's other versions: in git, in another file, and in use on this machine.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::git::{self, CommittedFile};
 use super::installation::{CatalogSetting, Configuration};
 use super::project::OtherVersion;
-use super::{files, journal, paths};
+use super::{files, paths};
 use crate::base::redact::Shown;
-use crate::catalog::plan::{Deployed, Journal, Version};
+use crate::catalog::plan::Version;
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
 impl OtherVersion {
@@ -49,25 +49,6 @@ impl OtherVersion {
             Self::Git(revision) => git::committed_at(of?, revision),
             _ => None,
         }
-    }
-}
-
-/// Adds this machine's own journal, if its Eigent uses this very file. It says nothing of any other.
-pub fn add_own_journal(deployed: &mut Deployed, catalog: &Path, eigent: &Configuration) {
-    let own = &eigent.journal;
-    if !eigent.uses(catalog) || own.try_exists().is_ok_and(|exists| !exists) {
-        return;
-    }
-    match journal::read(own) {
-        Ok(runs) => {
-            let others =
-                deployed.journals.iter().filter(|other| paths::real(&other.path) != paths::real(own));
-            deployed.journals = others
-                .cloned()
-                .chain([Journal { path: own.clone(), runs, written_at: None, laptop: None }])
-                .collect();
-        }
-        Err(error) => deployed.gaps.push(format!("This machine's journal cannot be read: {error}.")),
     }
 }
 

@@ -13,8 +13,10 @@ pub mod journal;
 mod own;
 pub mod paths;
 pub mod project;
+pub mod project_edit;
 pub mod save;
 pub mod settings;
+pub mod setup;
 #[cfg(feature = "gui")]
 pub mod watch;
 

@@ -2,19 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use toml::Spanned;
 use wildmatch::WildMatch;
 
 use super::files::{self, ReadError};
 use super::paths;
-use super::save::{self, Decision, InPlace};
+
 use crate::upstream::eigent::Rules;
 use crate::upstream::inventory::{self, Inventory, InventoryError};
 use crate::upstream::models::{ModelRow, Models};
 
 pub const FILE_NAME: &str = "modelcap.toml";
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// Where another version of a catalog comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,25 +27,25 @@ pub enum OtherVersion {
     Git(String),
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ProjectFile {
     version: Option<Spanned<u32>>,
     deployed: Option<DeployedKey>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     eigent: Vec<Spanned<String>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     journals: Vec<Name>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     inventories: Vec<Name>,
     accepted: Option<Name>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default)]
     no_entry: Vec<String>,
-    #[serde(default, skip_serializing)]
+    #[serde(default)]
     model: Vec<Spanned<ModelRow>>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a git revision, or { file = \"…\" }")]
 enum DeployedKey {
     Revision(Name),
@@ -53,7 +53,7 @@ enum DeployedKey {
 }
 
 /// A path or a revision. An empty one would stand for the folder itself.
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(try_from = "String")]
 struct Name(String);
 
@@ -87,15 +87,19 @@ pub struct Project {
 }
 
 impl Project {
-    /// Where a catalog's project file may be, the nearest first. Outside a repository that is only beside it.
+    /// Where a catalog's project file may be, the nearest first. The search ends at a repository's root.
     pub fn candidates(catalog: &Path) -> Vec<PathBuf> {
         let catalog = std::path::absolute(catalog).unwrap_or_default();
         let folder = paths::real(catalog.parent().unwrap_or(&catalog));
         let root = paths::steps_to_repository(&folder);
-        folder.ancestors().take(root.unwrap_or(0) + 1).map(|folder| folder.join(FILE_NAME)).collect()
+        folder
+            .ancestors()
+            .take(root.map_or(usize::MAX, |steps| steps + 1))
+            .map(|folder| folder.join(FILE_NAME))
+            .collect()
     }
 
-    pub fn of(catalog: &Path) -> Result<Self, String> {
+    pub(super) fn of(catalog: &Path) -> Result<Self, String> {
         for path in Self::candidates(catalog) {
             let read = match files::read(&path) {
                 Err(ReadError::Missing) => continue,
@@ -108,7 +112,7 @@ impl Project {
         Ok(Self::default())
     }
 
-    fn parse(text: &str, path: &Path) -> Result<Self, String> {
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, String> {
         let at = |offset: usize, why: &str| {
             format!("line {}: {why}", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
         };
@@ -142,82 +146,10 @@ impl Project {
         })
     }
 
-    /// The text of a project file in `folder`.
-    pub fn text(&self, folder: &Path) -> String {
-        let relative = |path: &PathBuf| Name(paths::relative(path, folder));
-        let file = ProjectFile {
-            version: Some(Spanned::new(0..0, VERSION)),
-            deployed: match &self.deployed {
-                Some(OtherVersion::Git(revision)) => Some(DeployedKey::Revision(Name(revision.clone()))),
-                Some(OtherVersion::File(path)) => Some(DeployedKey::File { file: relative(path) }),
-                _ => None,
-            },
-            eigent: self.releases.iter().map(|(version, _)| Spanned::new(0..0, version.clone())).collect(),
-            journals: self.journals.iter().map(relative).collect(),
-            inventories: self.inventories.iter().map(relative).collect(),
-            accepted: self.accepted.as_ref().map(relative),
-            no_entry: self.no_entry.clone(),
-            model: Vec::new(),
-        };
-        toml::to_string(&file).unwrap_or_default()
-    }
-
-    /// Adds to `no_entry` in a catalog's project file, which is made if need be. Its other bytes stay.
-    pub fn add_no_entry(catalog: &Path, patterns: &[String]) -> Result<PathBuf, String> {
-        #[derive(Deserialize)]
-        struct Key {
-            no_entry: Option<Spanned<Vec<String>>>,
-        }
-        let path = Self::of(catalog)?.file.unwrap_or_else(|| catalog.with_file_name(FILE_NAME));
-        let edited = |read: Result<files::Text, ReadError>| {
-            let mut text = match read {
-                Err(ReadError::Missing) => format!("version = {VERSION}\n"),
-                read => read.map_err(|error| error.to_string())?.text,
-            };
-            let known = toml::from_str::<Key>(&text).map_err(|error| error.message().to_owned())?.no_entry;
-            let is_new =
-                |pattern: &&String| !known.as_ref().is_some_and(|known| known.get_ref().contains(pattern));
-            let quoted: Vec<_> =
-                patterns.iter().filter(is_new).map(|it| toml::Value::from(&**it).to_string()).collect();
-            let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
-            let line = format!("no_entry = [{}]{line_break}", quoted.join(", "));
-            match known {
-                _ if quoted.is_empty() => {}
-                Some(known) => text.insert_str(
-                    known.span().start + 1,
-                    &(quoted.join(", ") + if known.get_ref().is_empty() { "" } else { ", " }),
-                ),
-                // After a table's heading it would be that table's key.
-                None if text.lines().any(|line| line.trim_start().starts_with('['))
-                    || !text.ends_with('\n') =>
-                {
-                    text.insert_str(0, &line)
-                }
-                None => text += &line,
-            }
-            Ok::<_, String>(text)
-        };
-        let decide = |read| {
-            edited(read).map_or_else(|why| Decision::leave(Err(why)), |text| Decision::write(text, Ok(())))
-        };
-        save::update(&path, InPlace::Allow, decide).map_err(|error| error.to_string())?.outcome.map(|()| path)
-    }
-
     /// `deployed`, unless that is this very file, which would never differ from itself.
     pub fn deployed_for(&self, catalog: &Path) -> Option<OtherVersion> {
         let is_itself = |it: &OtherVersion| matches!(it, OtherVersion::File(file) if paths::real(file) == paths::real(catalog));
         self.deployed.clone().filter(|it| !is_itself(it))
-    }
-
-    /// The releases in use, oldest first: the one that the user chose, or the project's, or else `assumed`.
-    pub fn releases_in_use(&self, chosen: Option<&Rules>, assumed: &Rules) -> Vec<Rules> {
-        let mut releases: Vec<_> = self.releases.iter().map(|(_, rules)| rules.clone()).collect();
-        releases.dedup_by_key(|rules| rules.release());
-        if chosen.is_some() || releases.is_empty() {
-            vec![chosen.unwrap_or(assumed).clone()]
-        } else {
-            releases
-        }
     }
 
     pub fn inventory_files(&self) -> Result<Vec<PathBuf>, String> {
@@ -229,14 +161,7 @@ impl Project {
         Ok(self.inventories.iter().map(found).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    /// The team's models, with what its inventories say of each deployment.
-    pub fn read_models(&self) -> Result<Models, String> {
-        let inventories = self.read_inventories()?;
-        let listed = inventory::gather(&inventories, &self.models);
-        Ok(self.models.with_listings(inventory::listings(&inventories, &listed)))
-    }
-
-    pub fn read_inventories(&self) -> Result<Vec<Inventory>, String> {
+    pub(super) fn read_inventories(&self) -> Result<Vec<Inventory>, String> {
         let read = |path: &PathBuf| {
             let text = files::read_within(path, inventory::MAX_BYTES).map_err(|error| error.to_string());
             let read =

@@ -2,20 +2,19 @@
 
 use std::path::PathBuf;
 
-use crate::base::text::{sentence, some_of};
+use crate::base::text::sentence;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::catalog::impact::ChangeKind;
-use crate::catalog::plan::{Deployed, Journal, Plan, PlanEntry, Safety, Version};
+
+use crate::catalog::plan::{Baseline, Plan, Version};
 use crate::catalog::proposal::Proposal;
 use crate::system::applied::{Applied, Switch};
 use crate::system::deployed::in_use;
 use crate::system::installation::{
     CATALOG_VARIABLE, CatalogSetting, Configuration, EigentHome, EnvFault, Installation,
 };
-use crate::system::journal::{self, JournalError};
-use crate::upstream::eigent::{Entry, Rules, Scope};
-use crate::upstream::models::Models;
+use crate::system::setup::Setup;
+use crate::upstream::eigent::Entry;
 
 /// What is to be put into effect.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,24 +34,17 @@ pub struct Application {
     pub path: Option<PathBuf>,
     /// Why it would not take effect, whatever the user allows.
     pub obstacle: Option<String>,
-    /// Why the Runs are not known.
-    pub unread_journal: Option<String>,
-    /// Why it needs a yes although the plan cannot show it: a catalog on one side cannot be read.
-    unread_catalog: Option<String>,
     switch: Switch,
     home: EigentHome,
     installation: Installation,
 }
 
 impl Application {
-    pub fn new(
-        wish: &Wish,
-        home: &EigentHome,
-        installation: &Installation,
-        rules: &Rules,
-    ) -> Result<Self, String> {
+    /// `setup` is that of the catalog's source, for this machine.
+    pub fn new(wish: &Wish, setup: &Setup) -> Result<Self, String> {
+        let (home, installation, rules) = (&setup.local().home, &setup.local().installation, setup.rules());
         let (applied, now) = (Applied::read(home)?, home.configuration(installation));
-        let (versions, mut gaps) = in_use(&now, rules);
+        let (mut versions, gaps) = in_use(&now, rules);
         let mut switch = match wish {
             Wish::Undo => applied.undoing(home)?,
             Wish::Catalog(text) => applied.using(text, home)?,
@@ -60,7 +52,7 @@ impl Application {
                 gaps.first().map_or(Ok(()), |gap| Err(gap.clone()))?;
                 let document = &versions[0].document;
                 let vetted = Proposal::put(entries.clone())
-                    .vet(document, rules, Models::built_in())
+                    .vet(document, rules, setup.models())
                     .map_err(|why| why.to_string())?;
                 applied.using(&vetted.splice().applied_to(document.text()), home)?
             }
@@ -69,19 +61,18 @@ impl Application {
         // A damaged copy, or a file that is gone, has nothing to lose.
         let is_left_behind =
             !switch.is_undo && !now.uses(&home.copy_path()) && now.catalog_files().any(|file| file.exists());
-        let mut unread_catalog = gaps
-            .first()
-            .filter(|_| is_left_behind)
-            .map(|gap| format!("{gap} So what this machine would lose is not known."));
+        let lost = gaps.iter().filter(|_| is_left_behind);
+        let mut gaps: Vec<_> =
+            lost.map(|gap| format!("{gap} So what this machine would lose is not known.")).collect();
         let checked = match &switch.after.copy {
             Some(text) if !switch.is_undo || !switch.changes_setting() => {
                 Checked::of(&Document::new(text), rules)
             }
             _ => {
-                let (mut versions, gaps) = in_use(&then, rules);
+                let (mut versions, earlier_gaps) = in_use(&then, rules);
                 let mut earlier = versions.swap_remove(0);
-                if let Some(gap) = gaps.first() {
-                    unread_catalog = Some(format!("Every model would fail after it. {gap}"));
+                if !earlier_gaps.is_empty() {
+                    gaps.extend(earlier_gaps);
                     earlier = Version::new("no catalog", Document::new(""), rules).into();
                 }
                 // A running Eigent goes on reading the copy until it is restarted.
@@ -91,24 +82,20 @@ impl Application {
                 earlier.checked.clone()
             }
         };
-        let (runs, unread_journal) = match journal::read(&now.journal) {
-            Ok(runs) => (Some(runs), None),
-            Err(JournalError::Missing) => (Some(Vec::new()), None),
-            Err(error) => (None, Some(format!("This machine's journal cannot be read: {error}."))),
-        };
-        gaps.extend(unread_journal.clone());
-        let journals = runs.iter().map(|runs| Journal::of_runs(runs)).collect();
-        let deployed = Deployed { versions, journals, gaps, ..Deployed::unknown(rules) };
+        let baseline = Baseline::deployed(versions.remove(0)).and(versions).with_gaps(gaps);
+        let mut plan = setup.review(baseline, &checked);
+        plan.ask_again_about_known_tasks();
+        if switch.is_undo {
+            plan.allow_undoing();
+        }
         Ok(Self {
-            plan: Plan::new(deployed, &checked),
+            plan,
             path: if switch.is_undo {
                 then.candidates().iter().flatten().next().map(CatalogSetting::shown_path)
             } else {
                 Some(home.copy_path())
             },
             obstacle: stronger_setting(&then, home).filter(|_| !switch.is_undo),
-            unread_journal,
-            unread_catalog,
             checked,
             switch,
             home: home.clone(),
@@ -132,30 +119,6 @@ impl Application {
     /// Nothing lets it go ahead.
     pub fn is_barred(&self) -> bool {
         self.obstacle.is_some() || self.plan.is_refused && !self.is_undo()
-    }
-
-    /// The entries of the catalog in use that would go.
-    pub fn dropped(&self) -> Vec<&Scope> {
-        let removed = self.plan.entries.iter().filter(|entry| entry.change.kind() == ChangeKind::Removed);
-        removed.map(PlanEntry::scope).chain(self.plan.removed_invalid()).collect()
-    }
-
-    /// Why it needs an explicit yes. Going back is held up only by a broken catalog, and by the Runs that have started since.
-    pub fn objection(&self) -> Option<String> {
-        let (dropped, judgement) = (self.dropped(), self.plan.judgement());
-        if self.unread_catalog.is_some() {
-            self.unread_catalog.clone()
-        } else if self.is_undo() && self.plan.is_refused {
-            Some("Eigent refuses the earlier catalog, so every model would fail.".to_owned())
-        } else if self.is_undo() {
-            (self.plan.stranded() > 0).then(|| "Runs that started since then could not resume.".to_owned())
-        } else if !dropped.is_empty() {
-            Some(format!("This machine would lose {}.", some_of(dropped, 10)))
-        } else if judgement.safety == Safety::Harmful {
-            Some("That would break work on this machine.".to_owned())
-        } else {
-            self.unread_journal.as_ref().map(|_| "Its interrupted Runs are not known.".to_owned())
-        }
     }
 
     pub fn restart_note(&self) -> &'static str {

@@ -13,6 +13,7 @@ use super::widgets::{self, Button};
 use super::{file_dialog, shortcuts};
 use crate::base::report::Tone;
 use crate::system::Folders;
+use crate::system::installation::EigentHome;
 use crate::system::settings::Theme;
 use crate::tools::inspect::overrides;
 use crate::window::state::{Action, App, Host, Inputs, Page, Scene};
@@ -30,10 +31,10 @@ pub struct Window {
     size: Option<[f32; 2]>,
 }
 
-/// The window for the benchmarks. It keeps its settings and drafts in `home`, and finds no Eigent.
+/// The window for benchmarks and tests. It keeps its settings and drafts in `home`, and looks for Eigent only there.
 pub fn bare_window(ctx: &Context, home: &Path, file: Option<PathBuf>) -> impl eframe::App + use<> {
     let folders = Some(Folders { config: home.join("config"), data: home.join("data") });
-    Window::new(ctx, Host { folders, ..Host::default() }, file)
+    Window::new(ctx, Host { folders, eigent: EigentHome::at(home), ..Host::default() }, file)
 }
 
 impl Window {

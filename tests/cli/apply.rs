@@ -74,7 +74,11 @@ fn nothing_changes_if_it_would_lose_entries_strand_runs_or_fail_every_model() {
     let files = || [ENV, COPY].map(|name| scratch.read(name));
     let before = files();
     let dropping = scratch.run("use team.json");
-    assert!(dropping.status == 1 && dropping.out.contains("would lose azure/extra"), "{}", dropping.out);
+    assert!(
+        dropping.status == 1 && dropping.out.contains("azure/extra would have no entry"),
+        "{}",
+        dropping.out
+    );
 
     scratch.edit("more.json", "team-batch-1", "team-batch-2");
     assert_eq!(scratch.verdict("use more.json --dry-run"), (0, "safe".to_owned()), "it goes by the Runs");
@@ -150,7 +154,7 @@ fn going_back_to_a_catalog_that_fails_every_model_needs_a_yes() {
     assert_eq!(scratch.run("use team.json").status, 0);
     std::fs::remove_file(scratch.path("old.json")).unwrap();
     let gone = scratch.run("use --undo");
-    assert!(gone.status == 1 && gone.out.contains("Every model would fail"), "{}", gone.out);
+    assert!(gone.status == 1 && gone.out.contains("every model would fail"), "{}", gone.out);
 
     scratch.write(COPY, "<<<");
     assert_eq!(scratch.run("use team.json").status, 0, "a damaged copy is mended without a yes");

@@ -56,7 +56,7 @@ fn a_closed_journal_is_left_exactly_as_it_was() {
     };
     let before = state();
     let ran = scratch.run("diff base.json edited.json --journal runs#1.db");
-    assert!(ran.out.starts_with("harmful: 2 interrupted Runs could not resume."), "{}", ran.out);
+    assert!(ran.out.starts_with("harmful: 2 interrupted tasks won't resume."), "{}", ran.out);
     assert!(state() == before);
     // Every task on those three additions would fail.
     let added = "diff base.json added.json --accept gemini/* --accept ollama/* --accept openai/gpt-5.5";
@@ -87,7 +87,7 @@ fn only_a_change_that_nobody_accepted_fails() {
     let ran = scratch.run("diff old.json new.json --format json");
     let entry = json!({"platform": "azure", "model": "team-batch", "change": "changed", "resume": "blocked",
         "causes": ["model_type"], "cosmetic": true, "accepted": false, "stranded": null, "stops": [], "held_back": false,
-        "notes": ["No change", "Blocked, if there are any"],
+        "notes": ["No change", "Won't resume, if there are any"],
         "digest": ran.json()["entries"][0]["digest"]});
     assert_eq!((ran.status, &ran.json()["entries"]), (1, &json!([entry])));
     assert_eq!(scratch.run("diff old.json new.json --accept Azure/team-batch").status, 0);

@@ -27,7 +27,7 @@ fn what_would_block_resume_is_written_only_when_allowed() {
         for (flags, status) in [("", 1), (" --dry-run", 1), (" --dry-run --allow-breaking", 0)] {
             let ran = scratch.run(&format!("{command}{flags}"));
             assert!(
-                ran.out.contains("could not resume") && ran.out.contains("othing was written"),
+                ran.out.contains("won't resume") && ran.out.contains("othing was written"),
                 "{}",
                 ran.out
             );
@@ -36,7 +36,7 @@ fn what_would_block_resume_is_written_only_when_allowed() {
         let ran = scratch.run(&format!("{command} --allow-breaking --format json"));
         assert_eq!((ran.status, &ran.json()["written"]), (0, &json!(true)));
         scratch.write("old.json", TEAM);
-        let diff = scratch.run("diff old.json c.json --accept */* --format json").json();
+        let diff = scratch.run("diff old.json c.json --format json").json();
         assert_eq!(ran.json()["entries"], diff["entries"]);
     }
 }
@@ -90,7 +90,7 @@ fn a_refused_catalog_is_changed_only_if_that_mends_it() {
     scratch.write("c.json", &invalid);
     let ran = scratch.run("remove c.json azure/team-batch --allow-breaking --format json");
     assert_eq!((ran.status, &ran.json()["valid"], scratch.read("c.json")), (1, &json!(false), invalid));
-    assert_eq!(scratch.run("remove c.json openai/gpt-6-astra").status, 0);
+    assert_eq!(scratch.run("remove c.json openai/gpt-6-astra --allow-breaking").status, 0);
     assert_eq!(scratch.run("check c.json").status, 0);
 }
 

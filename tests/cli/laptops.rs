@@ -74,7 +74,7 @@ fn each_laptop_has_a_row_and_its_release_counts_for_its_own_runs() {
 }
 
 #[test]
-fn an_old_report_is_a_caution_and_a_damaged_one_an_error() {
+fn an_old_or_damaged_report_rules_out_no_task() {
     let scratch = Scratch::new().with_team("team.json").with_team("next.json");
     scratch.edit("next.json", "team-luna-east-1", "r2");
     let text = report("1.0.8", "azure/team-batch");
@@ -88,7 +88,10 @@ fn an_old_report_is_a_caution_and_a_damaged_one_an_error() {
     assert_eq!(diff(&value.to_string()).json()["verdict"], "caution", "a fresh copy does not make it newer");
     value["runs"] = json!(null);
     for damaged in [&value.to_string(), &text[..200], ""] {
-        assert!(diff(damaged).status == 2 && diff(damaged).err.contains("doctor --format json"), "{damaged}");
+        let in_folder = diff(damaged);
+        assert!(in_folder.status == 1 && in_folder.out.contains("ada.json: this report"), "{damaged}");
+        let named = scratch.run("diff team.json next.json --journal laptops/ada.json");
+        assert!(named.status == 2 && named.err.contains("doctor --format json"), "{damaged}");
     }
 }
 
@@ -96,7 +99,7 @@ fn an_old_report_is_a_caution_and_a_damaged_one_an_error() {
 fn a_teams_own_change_to_a_built_in_entry_is_not_outdated() {
     let scratch = Scratch::new().with_team("team.json");
     scratch.run("set team.json azure/gpt-6-luna --remove-effort max --allow-breaking");
-    scratch.run("use team.json");
+    scratch.run("use team.json --allow-breaking");
     let ran = scratch.run("doctor --expect team.json");
     assert!(ran.status == 0 && !ran.out.contains("outdated"), "{}", ran.out);
 }

@@ -150,8 +150,9 @@ fn no_engine_assumes_a_release() {
     // Where no release is known, where releases do not differ, and where they are defined.
     let allowed = [
         "catalog::check::checked",
-        "cli::setup",
+        "cli",
         "system::installation::search",
+        "system::setup",
         "tools::explain::facts",
         "tools::explain::wording::json",
         "upstream::eigent::rules",
@@ -181,4 +182,12 @@ fn every_length_in_the_window_is_a_theme_token() {
         let literals: Vec<_> = code.lines().filter(|line| length.is_match(line)).collect();
         assert!(literals.is_empty(), "{module:?} has {literals:#?}");
     }
+}
+
+#[test]
+fn only_the_setup_gathers_what_a_plan_rests_on() {
+    let gathering = Regex::new(r"Deployed::new|Journals::(new|of_machine)|read_inventories\(\)").unwrap();
+    let gathering = modules().into_iter().filter(|(_, text)| gathering.is_match(text));
+    let gathering: Vec<_> = gathering.map(|(module, _)| module.join("::")).collect();
+    assert_eq!(gathering, ["system::setup", "system::setup::journals"]);
 }

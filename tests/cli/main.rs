@@ -15,6 +15,7 @@ mod layers;
 mod limits;
 mod merge;
 mod models;
+mod one_verdict;
 mod plan;
 mod project;
 mod released;

@@ -208,3 +208,24 @@ fn explain_offers_no_fix_that_the_provider_rejects() {
     assert!(answer["cures"].as_array().unwrap().iter().all(|cure| cure["tried"] == false), "{answer}");
     assert!(answer["reply"].as_str().unwrap().contains("store"), "{answer}");
 }
+
+#[test]
+fn a_model_on_another_makers_platform_and_a_made_up_gpt_name_are_not_known() {
+    let scratch = Scratch::new();
+    for subject in
+        ["anthropic/gpt-5.4", "openai/claude-opus-5-5", "azure/gpt-6-prod", "openai/gpt-7 --no-tools"]
+    {
+        let answer = scratch.run(&format!("inspect {subject} --format json")).json();
+        assert_eq!(answer["provider"]["result"], "not_known", "{subject}");
+    }
+    assert_eq!(scratch.run("inspect azure/gpt-6.2-sol").status, 1, "a later GPT needs Responses for tools");
+}
+
+#[test]
+fn add_says_when_the_name_defeats_it() {
+    let scratch = Scratch::new().with_team("models.json");
+    let by_prefix = scratch.run("add models.json azure gpt-5-prod --base gpt-4o");
+    assert!(by_prefix.status == 1 && by_prefix.out.contains("its tasks fail"), "{}", by_prefix.out);
+    let misnamed = scratch.run("add models.json azure gpt-4o --base gpt-5.4").out;
+    assert!(misnamed.contains("won't take it to run gpt-5.4"), "{misnamed}");
+}

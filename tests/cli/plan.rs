@@ -85,7 +85,7 @@ fn a_first_catalog_is_held_against_the_built_in_one() {
     let scratch = Scratch::new().into_repository().with_team("models.json");
     let diff = "diff --against HEAD models.json";
     assert_verdict(&scratch, diff, 0, "caution");
-    assert!(scratch.run(diff).out.contains("is not known"));
+    assert!(scratch.run(diff).out.contains("isn't known"));
     scratch.edit("models.json", "2026-09-25.1", "ours-1");
     assert_eq!(scratch.run(diff).status, 1);
     let scratch = scratch.with_team("models.json");
@@ -96,7 +96,7 @@ fn a_first_catalog_is_held_against_the_built_in_one() {
 #[test]
 fn a_new_catalog_starts_from_the_installed_one_or_says_that_it_has_a_stand_in() {
     let scratch = Scratch::new();
-    assert!(scratch.run("add one.json gemini fern --like azure/gpt-6-luna").out.contains("stand-in"));
+    assert!(scratch.run("add one.json gemini fern --like azure/gpt-6-luna").out.contains("placeholder"));
     let installed = "squashfs-root/resources/backend/app/workspace_config/model_capabilities.json";
     scratch.write(installed, BUILT_IN.replace("sol-unconfirmed", "sol-real"));
     if cfg!(target_os = "linux") {
@@ -128,7 +128,7 @@ fn runs_that_are_blocked_already_are_said_to_be() {
     scratch.interrupt("runs.db", "r", "models.json", "azure/team-luna-east");
     scratch.edit("models.json", EAST, "r2");
     let out = scratch.run("diff models.json models.json --journal runs.db").out;
-    assert!(out.starts_with("safe: No digest changes. 1 Run is blocked already."), "{out}");
+    assert!(out.starts_with("safe: No digest changes.\n1 task already can't resume."), "{out}");
 }
 
 #[test]
@@ -136,7 +136,8 @@ fn removing_an_entry_that_was_invalid_needs_a_yes() {
     let scratch = Scratch::new().with_team("old.json");
     scratch.edit("old.json", EAST, "not a revision");
     scratch.write("new.json", scratch.read("old.json"));
-    assert_eq!(scratch.run("remove new.json azure/team-luna-east").status, 0);
+    assert_verdict(&scratch, "remove new.json azure/team-luna-east", 1, "caution");
+    scratch.run("remove new.json azure/team-luna-east --allow-breaking");
     assert_verdict(&scratch, "diff old.json new.json", 1, "caution");
     assert_verdict(&scratch, "diff old.json new.json --accepted ok.txt --record", 0, "caution");
     assert!(scratch.read("ok.txt").ends_with("new.json: azure/team-luna-east invalid -> removed\n"));

@@ -119,5 +119,5 @@ fn a_journal_is_as_old_as_its_commit_and_an_empty_one_is_not_passed_over() {
     scratch.interrupt("laptops/ada/run-journal.sqlite3", "s", "config/models.json", "gemini/fern");
     assert_eq!(scratch.verdict(add).1, "safe");
     scratch.write("laptops/bo/run-journal.sqlite3", "");
-    assert_eq!(scratch.run(add).status, 2);
+    assert_eq!(scratch.verdict(add), (1, "caution".into()));
 }

@@ -265,3 +265,35 @@ fn the_first_form_of_the_accepted_file_is_read() {
     ];
     pin_in(&scratch, "accepted", &commands.map(String::from), "");
 }
+
+#[test]
+fn what_the_third_release_stored_is_read() {
+    let scratch = Scratch::new();
+    let stored = |name: &str| {
+        std::fs::read_to_string(format!("{}/tests/compat/05117c9/{name}", env!("CARGO_MANIFEST_DIR")))
+            .unwrap()
+    };
+    for name in ["modelcap.toml", "accepted.txt", "team.json"] {
+        scratch.write(name, stored(name));
+    }
+    // It would be ignored once it is 30 days old.
+    let mut report: serde_json::Value = serde_json::from_str(&stored("laptop.json")).unwrap();
+    report["written_at"] = u32::MAX.into();
+    scratch.write("laptop.json", report.to_string());
+    scratch.write("models.json", stored("edited.json"));
+    let diff = scratch.run("diff team.json models.json --format json");
+    let answer = diff.json();
+    assert_eq!(
+        (diff.status, &answer["verdict"], &answer["runs"][0]["run_id"]),
+        (0, &"harmful".into(), &"run-1".into())
+    );
+    assert!(answer["summary"].to_string().contains("1.0.5"));
+
+    let home = scratch.0.path().display().to_string();
+    scratch.write(".eigent/.env", stored("env").replace("/home/user", &home));
+    for name in ["previous.json", "model_capabilities.json"] {
+        scratch.write(&format!(".eigent/modelcap/{name}"), stored(name));
+    }
+    assert_eq!([(); 2].map(|()| scratch.run("use --undo").status), [0, 0]);
+    assert_eq!(scratch.read(".eigent/.env").trim_end(), "# mine\nLAST=1");
+}

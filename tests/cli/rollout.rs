@@ -31,16 +31,24 @@ fn a_promotion_holds_back_what_strands_a_run_and_takes_it_later() {
         .filter(|it| it["held_back"] == true)
         .map(|it| &it["model"])
         .collect();
-    assert_eq!(json!([ran.status, ran.json()["written"], held]), json!([1, true, ["team-luna-east"]]));
+    assert_eq!(
+        json!([ran.status, ran.json()["written"], held]),
+        json!([1, false, ["team-luna-east", "team-batch"]])
+    );
     let left = scratch.run("diff production.json staging.json --format json").json()["entries"].take();
-    assert_eq!(json!([left[0]["model"], left[1]]), json!(["team-luna-east", null]));
+    assert_eq!(
+        json!([left[0]["model"], left[1]["change"], left[2]]),
+        json!(["team-luna-east", "removed", null])
+    );
     assert_eq!(
         json!([scratch.run(&only_safe).status, scratch.run(&only_safe).json()["written"]]),
         json!([1, false])
     );
 
     rusqlite::Connection::open(scratch.path("runs.db")).unwrap().execute_batch("DELETE FROM runs").unwrap();
-    assert_eq!(scratch.run(&only_safe).status, 0);
+    assert_eq!(scratch.run(&only_safe).json()["written"], true);
+    assert!(scratch.read("production.json").contains("team-batch"), "a removal is never written unasked");
+    assert_eq!(scratch.run(&format!("{promote} --allow-breaking")).status, 0);
     assert_eq!(scratch.read("production.json"), scratch.read("staging.json"));
 }
 
@@ -123,7 +131,12 @@ fn an_addition_and_a_renaming_that_were_held_back_in_part_can_be_run_again() {
             .unwrap()
             .execute_batch("DELETE FROM runs")
             .unwrap();
-        assert_eq!(only_safe(), 0, "{command}");
+        if command.starts_with("add") {
+            assert_eq!(only_safe(), 0, "{command}");
+        } else {
+            assert_eq!(only_safe(), 1, "the old name goes only with approval");
+            assert_eq!(scratch.run(&format!("{command} --allow-breaking")).status, 0);
+        }
         assert_eq!(
             scratch.run("diff at-once.json production.json --format json").json()["entries"],
             json!([])

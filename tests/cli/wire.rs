@@ -204,8 +204,8 @@ fn inspect_says_what_happens_after_the_first_request() {
     assert!(inspect("lmstudio qwen --api-mode responses").out.contains("Verify can test that"));
     assert!(!inspect("openai gpt-5.5 --codex").out.contains("are stored"));
     assert!(inspect("litellm x").out.contains("use the platform openai-compatible-model"));
-    let both = inspect("openrouter openai/gpt-6-luna --format json").json()["warning"].to_string();
-    assert!(both.contains("only on Responses") && both.contains("store"), "{both}");
+    let elsewhere = inspect("openrouter openai/gpt-6-luna --format json").json()["provider"].take();
+    assert_eq!(elsewhere["result"], "not_known", "the rule for tools is OpenAI's own");
 }
 
 #[test]

@@ -195,6 +195,6 @@ mod shared_between_users {
         }
         fs::set_permissions(scratch.path(""), Permissions::from_mode(0o555)).unwrap();
         let output = run_as(&scratch, TEAMMATE, "diff base.json edited.json --journal copy");
-        assert!(String::from_utf8_lossy(&output.stdout).contains("2 interrupted Runs"), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stdout).contains("2 interrupted tasks"), "{output:?}");
     }
 }

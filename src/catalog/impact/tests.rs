@@ -87,6 +87,7 @@ pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Run> {
         journal: Path::new(journal).into(),
         unresolved_tool_call: false,
         release: None,
+        reported: None,
         is_running: false,
         pinned: Pinned::Attempt(attempt(catalog, scope, Rules::newest())),
     })

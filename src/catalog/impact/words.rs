@@ -12,25 +12,27 @@ impl Reason {
                 "Eigent never matches an entry under this platform alias, so no task uses it."
             }
             Self::ReplacesStandIn => {
-                "This blocks only Runs that started on the stand-in revision, if it was ever deployed."
+                "This affects only tasks that started on the placeholder revision, if it was ever deployed."
             }
             Self::Cosmetic => "The digest changes, but no behaviour does.",
-            Self::Behaviour => "Runs that were interrupted on the old entry cannot resume.",
+            Self::Behaviour => {
+                "The digest changes, so tasks that were interrupted on the old entry won't resume."
+            }
             Self::OverrideRemoved => "Without the override, the catalog or Eigent's fallbacks decide.",
             Self::FallsBackToLegacy => {
                 "Without an entry, the legacy prefix rule applies: low, medium and high."
             }
             Self::FallsBackToUnknown => "Without an entry a model is unknown, and no effort is sent.",
-            Self::OverrideAdded => "Runs that used this model without the override cannot resume with it.",
-            Self::WasLegacy => "Any Runs that started by the legacy prefix rule cannot resume.",
+            Self::OverrideAdded => "Tasks that used this model without the override won't resume with it.",
+            Self::WasLegacy => "Any tasks that started by the legacy prefix rule won't resume.",
             Self::TransportMoves => {
-                "Any Runs that started without an entry cannot resume: they used Chat Completions, and tools now go to Responses."
+                "Any tasks that started without an entry won't resume: they used Chat Completions, and tools now go to Responses."
             }
             Self::NoException => {
-                "Any Runs that started without an entry cannot resume: this release makes no exception for them."
+                "Any tasks that started without an entry won't resume: this release makes no exception for them."
             }
             Self::TransportStays => {
-                "Any Runs that started without an entry still resume, since the transport stays the same."
+                "Any tasks that started without an entry still resume, since the transport stays the same."
             }
         }
     }

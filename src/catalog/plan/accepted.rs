@@ -1,12 +1,10 @@
 //! The accepted file: changes that somebody has agreed to, each for one catalog and from one digest to another.
 
-use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
-use super::judge::Plan;
 use crate::base::redact::Shown;
 use crate::base::text::{escape, regex};
 use crate::upstream::eigent::Scope;
@@ -25,12 +23,17 @@ pub struct AcceptLine {
 }
 
 impl AcceptLine {
-    fn new(catalog: &str, scope: &Scope, old: &str, new: &str) -> Self {
+    pub(super) fn new(catalog: &str, scope: &Scope, old: &str, new: &str) -> Self {
         // What cannot be typed is written out, so that a name cannot start a line of its own.
         let scope = Scope::new(&escape::plain(&*scope.platform), &escape::plain(&*scope.model));
         // Nor must the catalog's path read as a comment, or seem to end early.
         let lead = if catalog.starts_with(['#', ' ']) { "./" } else { "" };
         let catalog = format!("{lead}{}", escape::plain(catalog).replace(": ", r":\x20"));
+        // A report may hold any text as a digest, and a line must read back.
+        let is_word = old.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        let is_known = ["absent", "invalid"].contains(&old)
+            || old.len() > "modelcap_".len() && old.starts_with("modelcap_") && is_word;
+        let old = if is_known { old } else { "unknown" };
         Self { catalog, scope, old: old.to_owned(), new: new.to_owned() }
     }
 
@@ -75,31 +78,6 @@ impl AcceptLine {
     }
 }
 
-impl Plan {
-    /// A line for each change that needs a yes, with the model that it is about.
-    pub fn accept_lines(&self, catalog: &str) -> Vec<(Scope, AcceptLine)> {
-        let changed = self.entries.iter().filter(|entry| entry.needs_acceptance()).map(|entry| {
-            let digests = self.comparison_of(entry).digests(&entry.change);
-            let (old, new) = (
-                digests.before.as_deref().unwrap_or("absent"),
-                digests.after.as_deref().unwrap_or("removed"),
-            );
-            (entry.scope().clone(), AcceptLine::new(catalog, entry.scope(), old, new))
-        });
-        let invalid = self
-            .removed_invalid()
-            .map(|scope| (scope.clone(), AcceptLine::new(catalog, scope, "invalid", "removed")));
-        // The file has the same stand-in as Modelcap, so it is only by its Runs that the real digest is seen to go.
-        let stranded = self.stranded_scopes();
-        let stand_ins: BTreeSet<_> =
-            stranded.filter(|scope| self.deploys_stand_in && self.find(scope).is_none()).collect();
-        let stand_ins = stand_ins
-            .into_iter()
-            .map(|scope| (scope.clone(), AcceptLine::new(catalog, &scope, "unknown", "stand-in")));
-        changed.chain(invalid).chain(stand_ins).collect()
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Accepted {
     text: String,
@@ -130,6 +108,17 @@ impl Accepted {
 
     pub fn has(&self, line: &AcceptLine) -> bool {
         self.lines.get(line).is_some_and(|&times| times > 0)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Whether any line, however old, accepted leaving the digest that this one starts from.
+    pub(super) fn once_left(&self, line: &AcceptLine) -> bool {
+        self.lines.keys().any(|known| {
+            (&known.catalog, &known.scope, &known.old) == (&line.catalog, &line.scope, &line.old)
+        })
     }
 
     /// The models in lines of version 1, which name no catalog and no old digest, and so accept nothing.

@@ -1,20 +1,20 @@
-//! The plan, and how it is worked out.
+//! The plan, and how its verdict is worked out.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::deployed::{Deployed, Version};
+use super::baseline::{Baseline, Version};
+use super::deployed::Deployed;
+use super::gate::Consents;
+use super::journals::{BlindSpot, Journals};
 use super::runs::RunsImpact;
 use super::tasks::{TaskJudge, Tasks};
-use crate::base::text::now;
 use crate::catalog::impact::{ChangeKind, ComparedFile, Comparison, EntryChange, InvalidEntry, Presence};
 use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::eigent::{Field, Scope, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Field, Scope};
 use crate::upstream::wire::Arrival;
-
-/// A copy of a journal says nothing of the Runs that were interrupted since.
-pub const FRESH_SECONDS: f64 = 24.0 * 3600.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -24,20 +24,35 @@ pub enum Safety {
     Harmful,
 }
 
+/// What a change does to interrupted tasks. The least first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ResumeRisk {
+    None,
+    /// The model may have some from before it had an entry.
+    IfAlreadyUsed,
+    /// The digest changes or goes, and the journals don't rule any out.
+    IfThereAreAny,
+    /// A journal shows one that won't resume.
+    Known,
+}
+
 #[derive(Clone, Debug)]
 pub struct PlanEntry {
     pub change: EntryChange,
     pub tasks: Arc<Tasks>,
     /// `None` if no journal was read.
     pub stranded: Option<usize>,
-    /// Only Modelcap's stand-in revision differs, so the digest may not change at all.
+    /// Only Modelcap's placeholder revision differs, so the digest may not change at all.
     pub is_unknown: bool,
+    /// The entry goes, and the inventories no longer list its deployment.
+    pub is_gone: bool,
+    pub resume_risk: ResumeRisk,
     pub safety: Safety,
-    /// It is harmful, or may strand a Run that was read and cannot be judged.
-    pub must_wait: bool,
+    /// It stops the gate, unless somebody consents.
+    pub needs_yes: bool,
     /// Changed and removed entries in their earlier order, then added ones.
     pub order: usize,
-    /// The deployed version that it fares worst against.
+    /// The version of the baseline that it fares worst against.
     version: usize,
 }
 
@@ -51,119 +66,202 @@ impl PlanEntry {
         Some(self.tasks.arrivals?.map(|arrival| arrival.after))
     }
 
-    /// Whether a Run on this model, if there were one, could not resume.
-    pub fn could_strand(&self) -> bool {
+    /// Whether a task on this model, if there were one, could not resume.
+    pub(super) fn could_strand(&self) -> bool {
         let has_no_tasks = self.change.before().is_none() && self.tasks.failed_already;
         self.change.verdict() == Verdict::Blocked && !self.is_unknown && !has_no_tasks
     }
 
-    /// Journals may be incomplete, so a changed digest needs a yes whatever they say.
-    pub fn needs_acceptance(&self) -> bool {
-        self.safety == Safety::Harmful || self.change.blocks() && !self.is_unknown
+    /// Whether it newly sends something that is known to fail. Nobody sends anything to a deployment that is gone.
+    pub(super) fn breaks_new_tasks(&self) -> bool {
+        !self.tasks.failing.is_empty() && !self.is_gone
+    }
+
+    /// Whether a model loses an entry that was of some use to it.
+    pub(super) fn loses_entry(&self) -> bool {
+        self.change.kind() == ChangeKind::Removed
+            && self.change.blocks()
+            && (self.is_gone || !self.tasks.failed_already)
+    }
+
+    fn judged(mut self, blind_spot: Option<BlindSpot>) -> Self {
+        let is_new = self.change.before().is_none();
+        self.resume_risk = if self.stranded > Some(0) {
+            ResumeRisk::Known
+        } else if !self.could_strand() || blind_spot.is_none() {
+            ResumeRisk::None
+        } else if is_new {
+            ResumeRisk::IfAlreadyUsed
+        } else {
+            ResumeRisk::IfThereAreAny
+        };
+        let tasks = &self.tasks;
+        let loses_efforts =
+            !tasks.rejected.is_empty() || !tasks.unsent.is_empty() || !tasks.untried.is_empty();
+        let is_at_risk = self.resume_risk != ResumeRisk::None;
+        self.safety = if self.resume_risk == ResumeRisk::Known || self.breaks_new_tasks() {
+            Safety::Harmful
+        } else if loses_efforts || is_at_risk || self.loses_entry() || self.is_unknown {
+            Safety::Caution
+        } else {
+            Safety::Safe
+        };
+        self.needs_yes = match self.safety {
+            Safety::Safe => false,
+            Safety::Caution if is_new => is_at_risk && blind_spot == Some(BlindSpot::Unreadable),
+            Safety::Caution => !self.is_unknown,
+            Safety::Harmful => true,
+        };
+        self
+    }
+
+    fn is_worse_than(&self, other: &Self) -> bool {
+        let weight =
+            |entry: &Self| (entry.safety, entry.needs_yes, entry.change.blocks(), entry.tasks.stops.len());
+        weight(self) > weight(other)
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    pub deployed: Deployed,
     /// The worst first.
     pub entries: Vec<PlanEntry>,
-    /// The entries that Eigent refuses on either side, which cannot be judged.
+    /// The entries that Eigent rejects on either side, which cannot be judged.
     pub invalid: Vec<InvalidEntry>,
-    /// `None` if no journal was read, and for an override, which no journal can judge.
+    /// `None` if no journal counts, and for an override, which no journal can judge.
     pub runs: Option<RunsImpact>,
-    /// Eigent would refuse the file.
+    /// Eigent would reject the file.
     pub is_refused: bool,
-    /// The file would replace Eigent's own entries with Modelcap's stand-ins.
-    pub deploys_stand_in: bool,
-    pub(super) are_runs_outdated: bool,
-    /// One for each deployed version.
+    pub(super) deployed: Deployed,
+    pub(super) baseline: Baseline,
+    pub(super) blind_spot: Option<BlindSpot>,
+    pub(super) consents: Consents,
+    /// One for each version of the baseline.
     comparisons: Vec<Comparison>,
     by_scope: HashMap<Scope, usize>,
 }
 
-impl Plan {
-    pub fn new<'a>(deployed: Deployed, after: impl Into<ComparedFile<'a>>) -> Self {
-        Self::of_some(deployed, after.into(), None)
+impl Deployed {
+    /// `only` limits the plan to some models.
+    pub fn plan(self, baseline: Baseline, after: ComparedFile, only: Option<&HashSet<Scope>>) -> Plan {
+        Plan::new(self, baseline, after, only)
     }
+}
 
-    /// The part of the plan that concerns some models. `None` is all of them.
-    pub fn of_some(deployed: Deployed, after: ComparedFile, only: Option<&HashSet<Scope>>) -> Self {
+impl Plan {
+    fn new(
+        deployed: Deployed,
+        baseline: Baseline,
+        after: ComparedFile,
+        only: Option<&HashSet<Scope>>,
+    ) -> Self {
         let is_wanted = |scope: &Scope| only.is_none_or(|only| only.contains(scope));
-        let rules = deployed.strictest();
-        let compare = |version: &Arc<Version>| Comparison::new(&version.checked, after, rules);
-        let comparisons: Vec<_> = deployed.versions.iter().map(compare).collect();
-        let is_override = deployed.baseline().checked.is_override;
-        let runs = (!deployed.journals.is_empty() && !is_override).then(|| {
-            let runs =
-                deployed.runs().filter(|run| only.is_none() || run.scope().is_none_or(|it| is_wanted(&it)));
-            RunsImpact::new(runs, &deployed, (!after.is_refused).then_some(after.catalog))
-        });
-        let are_runs_outdated = deployed.oldest_journal().is_some_and(|time| now() - time > FRESH_SECONDS);
+        let compare = |version: &Arc<Version>| Comparison::new(&version.checked, after, deployed.strictest());
+        let comparisons: Vec<_> = baseline.versions.iter().map(compare).collect();
 
-        let has_unjudged = runs.as_ref().is_some_and(|runs| runs.unjudged() > 0);
-        let (mut entries, mut by_scope) = (Vec::<PlanEntry>::new(), HashMap::<Scope, usize>::default());
+        let is_override = baseline.first().checked.is_override;
+        let blind_spot =
+            if is_override { Some(BlindSpot::NoJournal) } else { deployed.journals.blind_spot() };
+        let runs = (!is_override && deployed.journals.counted().next().is_some()).then(|| {
+            let runs = deployed.journals.runs().iter();
+            let runs = runs.filter(|run| only.is_none() || run.scope().is_none_or(|scope| is_wanted(&scope)));
+            RunsImpact::new(runs, &deployed, &baseline, (!after.is_refused).then_some(after.catalog))
+        });
+
+        let mut entries = Vec::<PlanEntry>::new();
+        let mut by_scope = HashMap::<Scope, usize>::default();
         let mut judge = TaskJudge::new(&deployed.releases, &deployed.models, is_override);
         for (version, comparison) in comparisons.iter().enumerate() {
             for change in comparison.changes().iter().filter(|change| is_wanted(change.scope())) {
-                let mut entry = PlanEntry {
+                let entry = PlanEntry {
                     tasks: judge.judge(change),
                     stranded: runs.as_ref().map(|runs| runs.stranded_on(change.scope())),
-                    is_unknown: deployed.versions[version].is_built_in
+                    is_unknown: baseline.versions[version].is_built_in
                         && change.replaces_stand_in()
                         && change.fields == [Field::Revision]
                         && comparison.moved_revision().is_none(),
+                    is_gone: change.after().is_none() && deployed.models.is_gone(change.scope()),
+                    resume_risk: ResumeRisk::None,
                     safety: Safety::Safe,
-                    must_wait: false,
+                    needs_yes: false,
                     change: change.clone(),
                     order: entries.len(),
                     version,
-                };
-                entry.safety = safety_of(&entry, are_runs_outdated || has_unjudged);
-                entry.must_wait = entry.safety == Safety::Harmful || has_unjudged && entry.could_strand();
-                let weight =
-                    |entry: &PlanEntry| (entry.safety, entry.change.blocks(), entry.tasks.stops.len());
+                }
+                .judged(blind_spot);
                 let at = *by_scope.entry(change.scope().clone()).or_insert(entries.len());
                 match entries.get_mut(at) {
                     None => entries.push(entry),
-                    Some(known) if weight(&entry) > weight(known) => *known = entry,
+                    Some(known) if entry.is_worse_than(known) => *known = entry,
                     Some(_) => {}
                 }
             }
         }
-        entries.sort_by_key(|entry| (std::cmp::Reverse(entry.safety), entry.change.kind()));
+        entries.sort_by_key(|entry| (Reverse(entry.safety), entry.change.kind()));
         by_scope.extend(entries.iter().map(|entry| entry.scope().clone()).zip(0..));
 
         let mut seen = HashSet::default();
         let invalid = comparisons.iter().flat_map(Comparison::invalid);
         let invalid = invalid.filter(|it| is_wanted(&it.scope) && seen.insert(&it.scope)).cloned().collect();
-        let mut shipped =
-            deployed.versions.iter().filter(|it| it.is_built_in).flat_map(|it| it.checked.preview.entries());
-        let deploys_stand_in = rules.release().reads_catalogs
-            && shipped.any(|entry| {
-                let is_kept =
-                    after.catalog.get(&entry.scope).is_some_and(|kept| kept.revision == UNCONFIRMED_REVISION);
-                is_kept && entry.revision == UNCONFIRMED_REVISION && is_wanted(&entry.scope)
-            });
-        let is_refused = after.is_refused;
         Self {
-            deployed,
             entries,
             invalid,
             runs,
-            is_refused,
-            deploys_stand_in,
-            are_runs_outdated,
+            is_refused: after.is_refused,
+            deployed,
+            baseline,
+            blind_spot,
+            consents: Consents::default(),
             comparisons,
             by_scope,
         }
+    }
+
+    pub fn safety(&self) -> Safety {
+        let of_file = if self.is_refused || self.stranded() > 0 {
+            Safety::Harmful
+        } else if self.gaps().next().is_some() || !self.invalid.is_empty() {
+            Safety::Caution
+        } else {
+            Safety::Safe
+        };
+        self.entries.first().map_or(of_file, |worst| worst.safety.max(of_file))
+    }
+
+    pub fn resume_risk(&self) -> ResumeRisk {
+        if self.stranded() > 0 {
+            return ResumeRisk::Known;
+        }
+        self.entries.iter().map(|entry| entry.resume_risk).max().unwrap_or(ResumeRisk::None)
+    }
+
+    /// What becomes of the interrupted tasks on an entry's model. `None` if that cannot be judged.
+    pub fn resume_of(&self, entry: &PlanEntry) -> Option<Verdict> {
+        match entry.resume_risk {
+            _ if entry.is_unknown => None,
+            ResumeRisk::Known => Some(Verdict::Blocked),
+            _ => Some(self.comparison_of(entry).verdict_as_it_stands(&entry.change)),
+        }
+    }
+
+    /// What could not be read, each as a sentence.
+    pub fn gaps(&self) -> impl Iterator<Item = &String> {
+        self.deployed.gaps.iter().chain(&self.baseline.gaps)
+    }
+
+    pub fn baseline(&self) -> &Baseline {
+        &self.baseline
+    }
+
+    pub fn journals(&self) -> &Journals {
+        &self.deployed.journals
     }
 
     pub fn find(&self, scope: &Scope) -> Option<&PlanEntry> {
         self.entries.get(*self.by_scope.get(scope)?)
     }
 
-    /// Against the first deployed version.
+    /// Against the baseline's first version.
     pub fn comparison(&self) -> &Comparison {
         &self.comparisons[0]
     }
@@ -175,35 +273,15 @@ impl Plan {
 
     /// What to go back to, for taking an entry's change back.
     pub fn version_of(&self, entry: &PlanEntry) -> &Version {
-        &self.deployed.versions[entry.version]
-    }
-
-    pub fn waiting(&self) -> impl Iterator<Item = &PlanEntry> {
-        self.entries.iter().filter(|entry| entry.must_wait)
+        &self.baseline.versions[entry.version]
     }
 
     pub fn stranded(&self) -> usize {
-        self.runs.as_ref().map_or(0, |runs| runs.stranded)
+        self.runs.as_ref().map_or(0, |runs| runs.stranded().len())
     }
 
-    /// The model of each stranded Run.
-    pub fn stranded_scopes(&self) -> impl Iterator<Item = Scope> {
-        self.runs.iter().flat_map(|runs| &runs.runs[..runs.stranded]).filter_map(|it| it.run.scope())
-    }
-
-    /// Entries that were invalid and are gone. Runs may have started on them before they broke.
+    /// Entries that were invalid and are gone. Tasks may have started on them before they broke.
     pub fn removed_invalid(&self) -> impl Iterator<Item = &Scope> {
         self.invalid.iter().filter(|it| it.sides.after == Presence::Absent).map(|it| &it.scope)
     }
-}
-
-fn safety_of(entry: &PlanEntry, may_miss_runs: bool) -> Safety {
-    let tasks = &entry.tasks;
-    if entry.stranded > Some(0) || !tasks.failing.is_empty() {
-        return Safety::Harmful;
-    }
-    let loses_efforts = !tasks.rejected.is_empty() || !tasks.unsent.is_empty() || !tasks.untried.is_empty();
-    let may_strand = entry.could_strand() && (entry.stranded.is_none() || may_miss_runs);
-    let is_removed = entry.change.kind() == ChangeKind::Removed && entry.change.blocks();
-    if loses_efforts || may_strand || is_removed || entry.is_unknown { Safety::Caution } else { Safety::Safe }
 }

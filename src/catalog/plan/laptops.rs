@@ -17,26 +17,29 @@ pub struct LaptopRow {
     /// Blocked under the deployed catalog already.
     pub blocked: usize,
     pub age_seconds: f64,
+    pub is_outdated: bool,
+    /// The report is so old that its tasks are not judged.
+    pub is_ignored: bool,
 }
 
 impl LaptopRow {
     pub const COLUMNS: [&str; 5] =
-        ["Laptop", "Eigent", "Has the deployed catalog", "Interrupted Runs", "Report"];
+        ["Laptop", "Eigent", "Has the deployed catalog", "Interrupted tasks", "Report"];
 
     pub fn cells(&self) -> [Shown; 5] {
-        let parts = [(self.stranded, "stranded"), (self.blocked, "blocked already")];
+        let parts = [(self.stranded, "won't resume"), (self.blocked, "can't resume already")];
         let parts = parts.iter().filter(|(runs, _)| *runs > 0).map(|(runs, what)| format!(", {runs} {what}"));
         [
             self.name.clone(),
             self.release.map_or("not known", |release| release.label).into(),
             self.has_deployed.map_or("not known", |has| if has { "yes" } else { "no" }).into(),
-            Shown::new(self.runs.to_string() + &parts.collect::<String>()),
+            if self.is_ignored {
+                "ignored".into()
+            } else {
+                Shown::new(self.runs.to_string() + &parts.collect::<String>())
+            },
             Shown::new(age(self.age_seconds)),
         ]
-    }
-
-    pub fn is_outdated(&self) -> bool {
-        self.age_seconds > super::judge::FRESH_SECONDS
     }
 
     pub fn table(rows: &[Self]) -> Table {
@@ -52,8 +55,8 @@ impl Plan {
         {
             tallies.entry(&*judged.run.journal).or_default()[usize::from(judged.was_blocked())] += 1;
         }
-        let deployed = &self.deployed.baseline().checked.preview;
-        let rows = self.deployed.journals.iter().filter_map(|journal| {
+        let deployed = &self.baseline.first().checked.preview;
+        let rows = self.journals().all().iter().filter_map(|journal| {
             let laptop = journal.laptop.as_ref()?;
             let [stranded, blocked] = tallies.get(&*journal.path).copied().unwrap_or_default();
             Some(LaptopRow {
@@ -67,6 +70,8 @@ impl Plan {
                 stranded,
                 blocked,
                 age_seconds: now() - journal.written_at?,
+                is_outdated: journal.is_outdated(),
+                is_ignored: journal.is_ignored(),
             })
         });
         rows.collect()

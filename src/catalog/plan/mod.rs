@@ -1,9 +1,13 @@
-//! What a change to a catalog does to new tasks and to interrupted Runs, against what is deployed.
+//! What a change to a catalog does to new and to interrupted tasks, and whether it may go on.
 //!
-//! [`Plan`] is the one verdict. Every panel, dialog and command shows it.
+//! [`Plan`] has the one verdict and the one gate. `system::setup::Setup::review` gives it.
 
 mod accepted;
+mod baseline;
 mod deployed;
+mod entry_words;
+mod gate;
+mod journals;
 mod judge;
 mod laptops;
 mod runs;
@@ -13,9 +17,11 @@ pub mod tests;
 mod words;
 
 pub use accepted::{AcceptLine, Accepted};
-pub use deployed::{Deployed, Journal, Laptop, Version};
-pub use judge::{Plan, PlanEntry, Safety};
+pub use baseline::{Baseline, Version};
+pub use deployed::Deployed;
+pub use gate::{Agreement, Consent, Gate};
+pub use journals::{Coverage, Journal, Journals, Laptop};
+pub use judge::{Plan, PlanEntry, ResumeRisk, Safety};
 pub use laptops::LaptopRow;
-pub use runs::{JOURNAL_CAVEAT, RunImpact, RunsImpact};
-
+pub use runs::{RunImpact, RunsImpact};
 pub use words::Judgement;

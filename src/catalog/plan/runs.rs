@@ -1,43 +1,56 @@
-//! The Runs of any number of journals, under what is deployed and under the edit.
+//! The interrupted tasks of any number of journals, before and after a change.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::deployed::{Deployed, Version};
+use super::baseline::{Baseline, Version};
+use super::deployed::Deployed;
 use crate::base::redact::Shown;
 use crate::base::report::Table;
 use crate::base::text::{age, now};
 use crate::upstream::eigent::resume::{Run, Verdict};
 use crate::upstream::eigent::{Catalog, Rules, Scope, UNCONFIRMED_REVISION};
 
-pub const JOURNAL_CAVEAT: &str = "The journal's layout was taken from Eigent's source and never tried on a real file. Verdicts assume that provider settings stay as they were.";
-
+const BEHIND: &str = "Its laptop has another catalog than the baseline, and it resumes there.";
 pub(super) const DEPENDS: &str = "It depends on the model's settings, which the journal lacks: with api_mode set to chat_completions, it resumes.";
 
 #[derive(Clone, Debug)]
 pub struct RunImpact {
     pub run: Arc<Run>,
-    /// `None` if the Run cannot be judged.
+    /// `None` if the task cannot be judged.
     pub before: Option<Verdict>,
     pub after: Option<Verdict>,
     /// What qualifies the verdicts.
     pub notes: Vec<&'static str>,
+    /// It resumes on its laptop, though not under the baseline.
+    pub(super) is_behind: bool,
+    /// It is behind because of an earlier step, and this one leaves its model alone.
+    is_earlier_steps_doing: bool,
 }
 
 impl RunImpact {
-    /// Whether it is this edit that blocks the Run.
-    pub fn is_stranded(&self) -> bool {
-        self.after == Some(Verdict::Blocked) && self.before != self.after
+    /// Whether it won't resume, for whatever reason.
+    pub fn is_blocked(&self) -> bool {
+        self.after == Some(Verdict::Blocked)
     }
 
-    /// Whether this edit lets a blocked Run resume again.
+    /// Whether this change is the reason.
+    pub fn is_stranded(&self) -> bool {
+        self.is_blocked() && self.before != self.after && !self.is_earlier_steps_doing
+    }
+
+    /// Whether this change lets it resume again.
     pub fn is_freed(&self) -> bool {
         self.before == Some(Verdict::Blocked) && self.before != self.after
     }
 
     pub fn was_blocked(&self) -> bool {
-        self.after == Some(Verdict::Blocked) && !self.is_stranded()
+        self.is_blocked() && self.before == self.after
+    }
+
+    pub(super) fn is_stranded_by_earlier_step(&self) -> bool {
+        self.is_blocked() && self.is_earlier_steps_doing
     }
 
     pub fn note(&self) -> Option<String> {
@@ -47,66 +60,130 @@ impl RunImpact {
 
 #[derive(Clone, Debug, Default)]
 pub struct RunsImpact {
-    /// The stranded ones first.
+    /// The stranded ones, then the others that the change affects, then the rest.
     pub runs: Vec<RunImpact>,
-    pub stranded: usize,
+    stranded: usize,
+    affected: usize,
     /// Positions in `runs`.
     by_scope: HashMap<Scope, Vec<usize>>,
     has_many_journals: bool,
 }
 
-/// Under its own release, or else the one that does worst by it. A Run counts as resumable if any deployed version lets it resume.
-fn judged(run: &Arc<Run>, deployed: &Deployed, after: Option<&Catalog>) -> RunImpact {
-    let under = |rules: &Rules| {
-        let after_verdict = run.predict(after, rules);
-        let before_under = |version: &Arc<Version>| {
-            // Mending a refused file must not hide which of its Runs the edit leaves behind.
-            let is_lost = after.is_some() && after_verdict == Some(Verdict::Blocked);
-            let catalog = version.checked.accepted().or(is_lost.then_some(&version.checked.preview));
-            let entry = run.attempt().and_then(|attempt| catalog?.get(&attempt.scope()));
-            let is_stand_in =
-                version.is_built_in && entry.is_some_and(|it| it.revision == UNCONFIRMED_REVISION);
-            run.predict(catalog, rules).filter(|&verdict| verdict != Verdict::Blocked || !is_stand_in)
+struct RunJudge<'a> {
+    deployed: &'a Deployed,
+    baseline: &'a Baseline,
+    /// `None` if Eigent rejects it.
+    after: Option<&'a Catalog>,
+}
+
+impl RunJudge<'_> {
+    /// Under its machine's release, or else the one in use that does worst by it.
+    fn judge(&self, run: &Arc<Run>) -> RunImpact {
+        if let Some(release) = run.release {
+            return self.under(run, &Rules::of(release));
+        }
+        let weight = |judged: &RunImpact| (judged.is_stranded(), judged.before != Some(Verdict::Blocked));
+        let judged = self.deployed.releases.iter().map(|rules| self.under(run, rules));
+        judged.max_by_key(weight).unwrap_or_else(|| self.under(run, self.deployed.strictest()))
+    }
+
+    fn under(&self, run: &Arc<Run>, rules: &Rules) -> RunImpact {
+        let after = run.predict(self.after, rules);
+        // A task counts as resumable if any version lets it resume.
+        let by_version = self.baseline.versions.iter().map(|version| self.before(run, version, after, rules));
+        let mut before = by_version.min().flatten();
+        let reported = run.reported.as_ref().filter(|reported| {
+            before == Some(Verdict::Blocked)
+                && reported.verdict != Verdict::Blocked
+                && reported.fingerprint.as_deref()
+                    != Some(self.baseline.first().checked.preview.fingerprint())
+        });
+        before = reported.map(|reported| reported.verdict).or(before);
+
+        let is_behind = reported.is_some();
+        let mut notes = run.notes(rules);
+        if run.attempt().is_some_and(|attempt| attempt.depends_on_api_mode(self.after, rules)) {
+            notes.push(DEPENDS);
+        }
+        if is_behind && after == Some(Verdict::Blocked) {
+            notes.push(BEHIND);
+        }
+        let is_earlier_steps_doing =
+            is_behind && self.baseline.is_previous_step && self.leaves_alone(run, self.baseline.first());
+        RunImpact { run: run.clone(), before, after, notes, is_behind, is_earlier_steps_doing }
+    }
+
+    fn before(&self, run: &Run, version: &Version, after: Option<Verdict>, rules: &Rules) -> Option<Verdict> {
+        // Mending a rejected file must not hide which of its tasks the edit leaves behind.
+        let is_lost = self.after.is_some() && after == Some(Verdict::Blocked);
+        let catalog = version.checked.accepted().or(is_lost.then_some(&version.checked.preview));
+        // Each prediction hashes, and most changes touch few entries.
+        let verdict = if catalog.is_some() && self.leaves_alone(run, version) {
+            after
+        } else {
+            run.predict(catalog, rules)
         };
-        let before = deployed.versions.iter().map(before_under).min().flatten();
-        let depends = run.attempt().is_some_and(|attempt| attempt.depends_on_api_mode(after, rules));
-        let notes = run.notes(rules).into_iter().chain(depends.then_some(DEPENDS)).collect();
-        RunImpact { run: run.clone(), before, after: after_verdict, notes }
-    };
-    let weight = |judged: &RunImpact| (judged.is_stranded(), judged.before != Some(Verdict::Blocked));
-    deployed
-        .releases
-        .iter()
-        .filter(|rules| run.release.is_none_or(|own| own == rules.release()))
-        .map(under)
-        .max_by_key(weight)
-        .unwrap_or_else(|| under(deployed.strictest()))
+        let has_placeholder = || {
+            let entry = run.attempt().and_then(|attempt| catalog?.get(&attempt.scope()));
+            entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION)
+        };
+        // The real built-in entry has a revision that isn't known, and may well let it resume.
+        if verdict == Some(Verdict::Blocked) && version.is_built_in && has_placeholder() {
+            None
+        } else {
+            verdict
+        }
+    }
+
+    /// Whether the change leaves all that this task depends on as it is in `version`.
+    fn leaves_alone(&self, run: &Run, version: &Version) -> bool {
+        let (before, Some(after), Some(scope)) = (&version.checked.preview, self.after, run.scope()) else {
+            return false;
+        };
+        before.revision == after.revision && before.get(&scope) == after.get(&scope)
+    }
 }
 
 impl RunsImpact {
-    /// `after` is `None` if Eigent refuses it.
+    /// `after` is `None` if Eigent rejects it.
     pub(super) fn new<'a>(
         runs: impl Iterator<Item = &'a Arc<Run>>,
         deployed: &Deployed,
+        baseline: &Baseline,
         after: Option<&Catalog>,
     ) -> Self {
-        // Many Runs share few attempts, and each prediction hashes.
+        let judge = RunJudge { deployed, baseline, after };
+        // Many tasks share few attempts.
         let mut known = HashMap::default();
-        let judge = |run: &'a Arc<Run>| {
-            let alike = known
-                .entry((&run.pinned, run.unresolved_tool_call, run.release))
-                .or_insert_with(|| judged(run, deployed, after));
-            RunImpact { run: run.clone(), ..alike.clone() }
+        let judged = |run: &'a Arc<Run>| {
+            let key = (&run.pinned, run.unresolved_tool_call, run.release, &run.reported);
+            RunImpact { run: run.clone(), ..known.entry(key).or_insert_with(|| judge.judge(run)).clone() }
         };
-        let mut runs: Vec<_> = runs.map(judge).collect();
-        runs.sort_by_key(|run| !run.is_stranded());
+        let mut runs: Vec<_> = runs.map(judged).collect();
+        let is_affected = |run: &RunImpact| run.before != run.after && !run.is_earlier_steps_doing;
+        runs.sort_by_key(|run| (!run.is_stranded(), !is_affected(run)));
         let mut by_scope = HashMap::<_, Vec<_>>::default();
-        for (at, scope) in runs.iter().enumerate().filter_map(|(at, judged)| Some((at, judged.run.scope()?)))
-        {
-            by_scope.entry(scope).or_default().push(at);
+        for (at, judged) in runs.iter().enumerate() {
+            if let Some(scope) = judged.run.scope() {
+                by_scope.entry(scope).or_default().push(at);
+            }
         }
-        let stranded = runs.partition_point(RunImpact::is_stranded);
-        Self { runs, stranded, by_scope, has_many_journals: deployed.journals.len() > 1 }
+        Self {
+            stranded: runs.partition_point(RunImpact::is_stranded),
+            affected: runs.partition_point(is_affected),
+            runs,
+            by_scope,
+            has_many_journals: deployed.journals.all().len() > 1,
+        }
+    }
+
+    pub fn stranded(&self) -> &[RunImpact] {
+        &self.runs[..self.stranded]
+    }
+
+    /// The tasks that fare otherwise after the change.
+    pub fn affected(&self) -> &[RunImpact] {
+        &self.runs[..self.affected]
     }
 
     pub fn on(&self, scope: &Scope) -> impl Iterator<Item = &RunImpact> {
@@ -117,12 +194,7 @@ impl RunsImpact {
         self.runs.iter().filter(|run| holds(run)).count()
     }
 
-    pub fn unjudged(&self) -> usize {
-        self.count(|run| run.after.is_none())
-    }
-
-    /// How many Runs the edit strands on one model.
-    pub fn stranded_on(&self, scope: &Scope) -> usize {
+    pub(super) fn stranded_on(&self, scope: &Scope) -> usize {
         self.on(scope).filter(|run| run.is_stranded()).count()
     }
 
@@ -136,8 +208,9 @@ impl RunsImpact {
         cells(run).into_iter().take(self.columns().len()).collect()
     }
 
+    /// Of the affected tasks.
     pub fn table(&self) -> Table {
-        Table::new(self.columns()).rows(self.runs.iter().map(|run| self.cells(run))).pad_at_most(48)
+        Table::new(self.columns()).rows(self.affected().iter().map(|run| self.cells(run))).pad_at_most(48)
     }
 
     /// A file for a spreadsheet, in which every Run names its journal.

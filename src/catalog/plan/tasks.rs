@@ -54,6 +54,8 @@ pub struct Tasks {
     pub fails_every_task: bool,
     /// The server would lose them after the first tool call.
     pub loses_tasks: bool,
+    /// The transports that a task's tools take, if they differ.
+    pub moved_tools: Option<BeforeAfter<Transport>>,
     /// No task finishes today, so none is worth resuming.
     pub failed_already: bool,
 }
@@ -93,6 +95,12 @@ impl Tasks {
         let is_lost = |trip: &Trip| matches!(trip.provider_failures(), [ProviderFailure::TaskLost(_)]);
         let all_fail = with_tools.map(|column| column.trips().iter().all(Trip::fails));
         self.failed_already &= all_fail.before;
+        let transports =
+            with_tools.map(|column| request_of(column.trip(None)).map(|(transport, _)| transport));
+        self.moved_tools = match (transports.before, transports.after) {
+            (Some(before), Some(after)) if before != after => Some(BeforeAfter { before, after }),
+            _ => None,
+        };
         self.fails_every_task |= all_fail.after;
         self.loses_tasks |= all_fail.after && is_lost(with_tools.after.trip(None));
         self.arrivals =

@@ -64,7 +64,7 @@ impl Base {
         let Self::Model(model) = self else { return None };
         let name = &model.name;
         if model.takes_no_effort() {
-            Some(format!("{name} takes no effort, so it needs no entry. An entry would send it one."))
+            Some(format!("{name} takes no effort, and any entry would send it one."))
         } else if !model.certain_efforts().is_empty() {
             None
         } else if model.disputed.is_empty() {

@@ -20,4 +20,4 @@ pub use new_entry::{EntryNote, NewEntry, names_in, starting_entry};
 pub use promotion::{Offer, OfferKind, Promotion, PromotionKind};
 
 pub use steps::{EntryContent, Placement, Proposal, Step};
-pub use vetted::EntryWarning;
+pub use vetted::{EntryWarning, Vetted};

@@ -35,6 +35,8 @@ pub enum EntryNote {
         efforts: Vec<Effort>,
     },
     AzureName,
+    /// The name or an inventory says that it runs something other than this model.
+    OtherBase(String),
 }
 
 impl EntryNote {
@@ -46,7 +48,7 @@ impl EntryNote {
 
     /// Whether the entry will not do what it was asked for.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::NoEntryHelps(_))
+        matches!(self, Self::NoEntryHelps(_) | Self::OtherBase(_))
     }
 }
 
@@ -74,6 +76,10 @@ impl fmt::Display for EntryNote {
                 write!(f, "For Model Parameters: {text}. This model takes {}.", join(efforts))
             }
             Self::AzureName => f.write_str(platforms::AZURE_NAME),
+            Self::OtherBase(base) => write!(
+                f,
+                "Its name or an inventory stands for another model than {base}, so Modelcap won't take it to run {base}. An inventory in modelcap.toml has the last word."
+            ),
         }
     }
 }
@@ -123,6 +129,12 @@ pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) 
         use_only_responses(&mut entry);
     }
     let mut new = NewEntry::fitted(&entry, models);
+    if let Base::Model(model) = base
+        && models.recorded_in(&entry.revision).is_some()
+        && models.serving(&scope, Some(&entry.revision)).base.is_none_or(|known| known.name != model.name)
+    {
+        new.notes.push(EntryNote::OtherBase(model.name.clone()));
+    }
     if platform != typed {
         new.notes.insert(0, EntryNote::Alias { typed: typed.to_owned(), platform: platform.to_owned() });
     }

@@ -130,10 +130,10 @@ impl Promotion {
         self.takes_revision = is_chosen && self.revision.is_some();
     }
 
-    /// Leaves ticked only what the plan for those ticks finds no harm in.
-    pub fn untick_harmful(&mut self, plan: &Plan) {
-        let is_harmful = |scope: &Scope| plan.find(scope).is_some_and(|entry| entry.must_wait);
-        self.offers.iter_mut().for_each(|offer| offer.is_chosen &= !is_harmful(&offer.scope));
+    /// Leaves ticked only what the gate lets through.
+    pub fn untick_waiting(&mut self, plan: &Plan) {
+        let waiting: foldhash::HashSet<_> = plan.waiting().map(|entry| entry.scope()).collect();
+        self.offers.iter_mut().for_each(|offer| offer.is_chosen &= !waiting.contains(&offer.scope));
         self.takes_revision &= plan.stranded() == 0 && !plan.waiting().any(|entry| !entry.change.is_own());
     }
 

@@ -8,7 +8,7 @@ use super::steps::{EntryContent, Placement, Proposal, Step};
 use super::{Base, starting_entry};
 use crate::catalog::document::{Document, EntryId, Slot};
 use crate::catalog::impact::{Comparison, EntryChange};
-use crate::catalog::plan::{Plan, PlanEntry};
+use crate::catalog::plan::{Plan, PlanEntry, ResumeRisk};
 use crate::upstream::eigent::Scope;
 use crate::upstream::models::Models;
 
@@ -93,20 +93,18 @@ impl Proposal {
         Self::counted("Revert", steps)
     }
 
-    /// Takes back the harmful changes, and keeps the rest. It has no steps if there are none.
+    /// Takes back the changes that the gate holds back, and keeps the rest. It has no steps if there are none.
     pub fn only_safe(plan: &Plan, document: &Document) -> Self {
         let mut steps = Vec::new();
-        for version in &plan.deployed.versions {
+        for version in plan.baseline().versions() {
             let its = || plan.waiting().filter(|entry| std::ptr::eq(plan.version_of(entry), &**version));
             let edited = its().filter(|entry| entry.change.is_own()).map(PlanEntry::scope);
             steps.extend(Self::restoring(edited, &version.document, document, Renames::Apart).steps);
-            let moved = its().find(|entry| {
-                entry.change.blocks() && (entry.stranded > Some(0) || entry.tasks.failing.is_empty())
-            });
+            let moved = its().find(|entry| entry.change.blocks() && entry.resume_risk != ResumeRisk::None);
             let moved = moved.and_then(|entry| plan.comparison_of(entry).moved_revision());
             steps.extend(moved.map(|moved| Step::Revision(moved.before.clone())));
         }
-        Self { label: "Keep only the safe changes".to_owned(), steps }
+        Self { label: "Hold back what needs approval".to_owned(), steps }
     }
 
     /// Sends each effort that would be refused as the nearest level. `None` if there is none.

@@ -10,8 +10,8 @@ use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::Comparison;
 use crate::catalog::impact::tests::{checked, random_catalog, random_entry, run_on, scopes, text_of};
-use crate::catalog::plan::tests::deployed;
-use crate::catalog::plan::{Plan, Safety, Version};
+use crate::catalog::plan::tests::{baseline as baseline_of, deployed, planned};
+use crate::catalog::plan::{Gate, Safety, Version};
 use crate::upstream::eigent::{Catalog, Effort, Entry, Field, ModelChoice, Rules, Scope, Transport};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
@@ -113,8 +113,8 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         }
 
         let runs: Vec<_> = scopes().iter().map(|scope| run_on(&now.preview, scope, "runs.db")).collect();
-        let deployed = deployed(&document, Some(&runs));
-        let (foreseen, after_all) = (vetted.plan(&deployed, &now), Plan::new(deployed, &after));
+        let foreseen = vetted.plan(deployed(Some(&runs)), baseline_of(&document), &now);
+        let after_all = planned(&document, Some(&runs), &after);
         assert_eq!(foreseen.stranded(), after_all.stranded(), "seed {seed}");
         assert_eq!(foreseen.judgement().headline(), after_all.judgement().headline(), "seed {seed}");
 
@@ -305,10 +305,10 @@ fn going_back_is_not_free_for_runs_that_started_since() {
     let back =
         Proposal::revision(&baseline.preview.revision).vet(&document, rules(), Models::built_in()).unwrap();
     let runs = [&baseline, &now].map(|version| run_on(&version.preview, &luna().scope, "runs.db"));
-    let mut deployed = deployed(&Document::new(TEAM), Some(&runs));
-    assert_eq!(back.plan(&deployed, &now).judgement().safety, Safety::Safe);
-    deployed.versions.push(Version::new("the file on disk", document.clone(), rules()).into());
-    assert_eq!(back.plan(&deployed, &now).stranded(), 1);
+    let first = baseline_of(&Document::new(TEAM));
+    assert_eq!(back.plan(deployed(Some(&runs)), first.clone(), &now).safety(), Safety::Safe);
+    let both = first.and([Version::new("the file on disk", document.clone(), rules()).into()]);
+    assert_eq!(back.plan(deployed(Some(&runs)), both, &now).stranded(), 1);
 }
 
 #[test]
@@ -320,7 +320,7 @@ fn a_plan_for_a_refused_catalog_is_provisional() {
     let judgement = add
         .vet(&document, rules(), Models::built_in())
         .unwrap()
-        .plan(&deployed(&document, None), &now)
+        .plan(deployed(None), baseline_of(&document), &now)
         .judgement();
     assert!(judgement.headline().contains("provisional") && judgement.safety == Safety::Caution);
 }
@@ -339,15 +339,10 @@ fn taking_everything_makes_a_catalog_like_the_other_and_keeping_the_harmless_str
 
         let used: Vec<_> = scopes().into_iter().filter(|_| rng.u8(..3) == 0).collect();
         let runs: Vec<_> = used.iter().map(|scope| run_on(&ours.preview, scope, "runs.db")).collect();
-        let plan = Plan::new(deployed(&document, Some(&runs)), &theirs);
+        let plan = planned(&document, Some(&runs), &theirs);
         let kept = applied(&Proposal::only_safe(&plan, &promoted), &promoted).preview();
-        assert_ne!(
-            Plan::new(plan.deployed.clone(), &kept).judgement().safety,
-            Safety::Harmful,
-            "seed {seed}"
-        );
-        let is_harmless =
-            |scope: &&Scope| plan.find(scope).is_none_or(|entry| entry.safety != Safety::Harmful);
+        assert_eq!(planned(&document, Some(&runs), &kept).gate(), Gate::Go, "seed {seed}");
+        let is_harmless = |scope: &&Scope| plan.find(scope).is_none_or(|entry| !entry.needs_yes);
         for scope in scopes().iter().filter(is_harmless) {
             assert_eq!(kept.get(scope), theirs.preview.get(scope), "seed {seed}");
         }
@@ -360,7 +355,7 @@ fn keeping_the_harmless_half_of_a_renaming_keeps_both_names() {
     let renamed = applied(&Proposal::rename(luna().scope, "new", false), &baseline);
     let (before, now) = (checked(TEAM), checked(renamed.text()));
     let runs = [run_on(&before.preview, &luna().scope, "runs.db")];
-    let plan = Plan::new(deployed(&baseline, Some(&runs)), &now);
+    let plan = planned(&baseline, Some(&runs), &now);
     let kept = applied(&Proposal::only_safe(&plan, &renamed), &renamed);
     assert!(kept.find(&luna().scope).is_some() && kept.find(&scope("azure/new")).is_some());
 }
@@ -439,7 +434,8 @@ fn every_rows_entry_is_valid_and_works_at_all_five_efforts_wherever_it_can_be_ca
             // The sources say nothing of Converse, of some clients, or of Responses away from OpenAI and Azure.
             let is_described = !matches!(Client::of(platform), Client::Converse | Client::Untried)
                 && (model.needs_responses.is_none() || matches!(platform, "openai" | "azure"))
-                && !model.is_out_of_reach_on(platform);
+                && !model.is_out_of_reach_on(platform)
+                && !model.is_foreign_to(platform);
             let trips = EntryTrips::of(&entry, rules(), models);
             assert!(trips.is_untroubled(), "{name} on {platform}: {trips:?}");
             for arrival in trips.arrivals {

@@ -12,7 +12,7 @@ use crate::base::text::some_of;
 use crate::catalog::check::{Checked, Checker, Code};
 use crate::catalog::document::{Document, EntryEdit, Slot};
 use crate::catalog::impact::ComparedFile;
-use crate::catalog::plan::{Deployed, Plan};
+use crate::catalog::plan::{Baseline, Deployed, Plan};
 use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
 use crate::upstream::models::Models;
 
@@ -140,14 +140,15 @@ impl Vetted<'_> {
     }
 
     /// The part of the plan that it would have a hand in. `now` is the document that it was vetted against.
-    pub fn plan(&self, deployed: &Deployed, now: &Checked) -> Plan {
+    pub fn plan(&self, deployed: Deployed, mut baseline: Baseline, now: &Checked) -> Plan {
         // The top-level revision touches them all.
         let touched = self.revision().is_none().then(|| HashSet::from_iter(self.scopes()));
-        let (after, mut deployed) = (self.applied_to(&now.preview), deployed.clone());
         if now.report.is_refused_once_saved() {
-            deployed.gaps.push("This is provisional, since Eigent refuses the file at present.".to_owned());
+            baseline = baseline
+                .with_gaps(["This is provisional, since Eigent refuses the file at present.".to_owned()]);
         }
-        Plan::of_some(deployed, ComparedFile::accepted(&after, now.is_override), touched.as_ref())
+        let after = self.applied_to(&now.preview);
+        deployed.plan(baseline, ComparedFile::accepted(&after, now.is_override), touched.as_ref())
     }
 
     /// Each distinct warning once, with the entries that it is about if there are several in all.

@@ -9,12 +9,12 @@ use write::{Flags, Writing};
 
 use super::input;
 use super::output::{CommandResult, Output};
-use super::setup::Setup;
 use crate::base::text::join;
 use crate::catalog::document::{Document, Edit, EntryId};
 use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::proposal::Proposal;
 use crate::cli::change::write::WriteKind;
+use crate::system::setup::Setup;
 use crate::upstream::eigent::{Effort, Field, Scope, Transport};
 
 #[derive(clap::Args)]
@@ -113,7 +113,9 @@ pub fn rename(args: &Rename, setup: &Setup, out: &mut Output) -> CommandResult {
             match both.filter(|(old, new)| {
                 old.scope != new.scope && old.renamed(&new.platform, &new.model) == ***new
             }) {
-                Some(_) if args.flags.only_safe && !args.keep_old => Proposal::remove([args.entry.clone()]),
+                Some(_) if args.flags.may_be_second_run() && !args.keep_old => {
+                    Proposal::remove([args.entry.clone()])
+                }
                 _ => Proposal::rename(args.entry.clone(), &args.new_name, args.keep_old),
             },
         )
@@ -125,7 +127,7 @@ impl Matching {
     /// Each match once, in the file's order.
     fn targets(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, String> {
         let catalog = document.preview();
-        let bases = Bases::for_patterns(&self.patterns, &setup.models, vec![&catalog])?;
+        let bases = Bases::for_patterns(&self.patterns, setup.models(), vec![&catalog])?;
         let (slots, mut is_matched) = (document.slots(), vec![false; document.slots().len()]);
         for pattern in &self.patterns {
             let matches = |index: &usize| {

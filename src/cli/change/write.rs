@@ -3,34 +3,34 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::base::text::{count, some_of};
 use crate::catalog::check::{Checked, Checker};
 use crate::catalog::document::Document;
-use crate::catalog::plan::{Deployed, Plan, PlanEntry, Safety, Version};
+use crate::catalog::plan::{Baseline, Gate, PlanEntry, Version};
 use crate::catalog::proposal::{EntryWarning, Proposal, ProposalError};
-use crate::cli::diff::DiffReview;
-use crate::cli::flags::Format;
+use crate::cli::diff::PlanOutput;
+use crate::cli::flags::{Format, Journals};
 use crate::cli::output::{CommandResult, Output, Status};
-use crate::cli::setup::{Journals, Setup};
 use crate::cli::{excerpt, input};
 use crate::system::files::ReadError;
-use crate::system::installation::EigentHome;
+use crate::system::setup::Setup;
+
 use crate::system::save::Decision;
-use crate::upstream::eigent::{FileKind, Scope};
+use crate::upstream::eigent::{FileKind, STAND_IN_MODEL, UNCONFIRMED_REVISION};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options")]
 pub struct Flags {
-    /// Write even if that changes an existing digest, or the plan is harmful
+    /// Write even a change that needs approval. This records nothing
     #[arg(long)]
     allow_breaking: bool,
-    /// Write the changes that strand none of the journals' Runs, and hold back the rest
+    /// Write the changes that need no approval, and hold back the rest
     #[arg(long, conflicts_with = "allow_breaking")]
-    pub only_safe: bool,
+    only_safe: bool,
     #[command(flatten)]
     pub journals: Journals,
     /// Say what would happen, and write nothing
@@ -38,6 +38,13 @@ pub struct Flags {
     pub dry_run: bool,
     #[arg(long, default_value = "text")]
     pub format: Format,
+}
+
+impl Flags {
+    /// Whether this may be a second run, which takes what `--only-safe` held back in the first.
+    pub fn may_be_second_run(&self) -> bool {
+        self.only_safe || self.allow_breaking
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -75,12 +82,19 @@ pub struct Done {
     pub ending: Ending,
     /// As proposed, unless it is refused.
     document: Document,
-    pub review: DiffReview,
+    pub review: PlanOutput,
     warnings: Vec<EntryWarning>,
     pub warning_lines: Vec<String>,
 }
 
 impl Done {
+    /// The gate is about all that was asked for, so it agrees with the exit status.
+    pub fn to_json(&self) -> Value {
+        let mut answer = self.review.to_json();
+        answer["gate"] = json!(if self.falls_short() { Gate::Stop } else { Gate::Go });
+        answer
+    }
+
     pub fn falls_short(&self) -> bool {
         matches!(self.ending, Ending::Refused | Ending::Blocked) || self.review.whole.is_some()
     }
@@ -92,29 +106,30 @@ impl Writing<'_> {
         &self,
         mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
     ) -> Result<Done, String> {
-        let (rules, journals) = (self.setup.rules(), self.setup.journals(&self.flags.journals)?);
-        let deployed = self.setup.deployed(self.path, Version::built_in(rules), &journals);
-        if let Some(gap) = deployed.gaps.first().filter(|_| !self.flags.allow_breaking) {
+        let deployed = self.setup.project().deployed_for(self.path);
+        let setup = self
+            .setup
+            .clone()
+            .with_journals(&self.flags.journals.paths)
+            .with_accepted(deployed.as_ref())
+            .complete()?;
+        if let Some(gap) = setup.unread_own_journal().filter(|_| !self.flags.allow_breaking) {
             return Err(format!(
                 "nothing was {}. {gap} To go on without it, add --allow-breaking.",
                 self.kind
             ));
         }
-        if self.flags.only_safe && deployed.journals.is_empty() {
-            return Err("--only-safe goes by the interrupted Runs, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
+        if self.flags.only_safe && !setup.journals().has_any() {
+            return Err("--only-safe goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
         }
         input::update(self.path, |now| {
             let (document, is_new) = match now.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
-                // The installed Eigent's own catalog has no stand-in.
-                Err(ReadError::Missing) if self.kind == WriteKind::Added => (
-                    Document::new(
-                        EigentHome::of_user().find(None).rules(Some(rules.release())).built_in_text(),
-                    ),
-                    true,
-                ),
+                Err(ReadError::Missing) if self.kind == WriteKind::Added => {
+                    (Document::new(setup.rules().built_in_text()), true)
+                }
                 opened => (opened.map_err(|error| input::cannot("read", self.path, error))?, false),
             };
-            let done = self.tried(document, is_new, &deployed, &mut propose)?;
+            let done = self.tried(document, is_new, &setup, &mut propose)?;
             let text = (done.ending == Ending::Written).then(|| done.document.text().to_owned());
             Ok(match text {
                 Some(text) => Decision::write(text, done),
@@ -128,7 +143,7 @@ impl Writing<'_> {
         &self,
         mut document: Document,
         is_new: bool,
-        deployed: &Deployed,
+        setup: &Setup,
         propose: impl FnOnce(&Document) -> Result<Proposal, String>,
     ) -> Result<Done, String> {
         let (rules, mut checker) = (self.setup.rules(), Checker::default());
@@ -139,12 +154,17 @@ impl Writing<'_> {
             ..Version::checked(label, document.clone(), check(&document))
         });
         let review_of = |after: Checked| {
-            let deployed = Deployed { versions: vec![before.clone()], ..deployed.clone() };
-            DiffReview::new(Plan::new(deployed, &after), after.report)
+            let mut plan = setup.review(Baseline::previous_step(before.clone()), &after);
+            if self.flags.allow_breaking {
+                plan.allow_all();
+            } else if self.kind == WriteKind::Restored {
+                plan.allow_restoring();
+            }
+            PlanOutput::new(plan, after.report)
         };
         let apply = |document: &mut Document, proposal: &Proposal| {
             let vetted = proposal
-                .vet(document, rules, &self.setup.models)
+                .vet(document, rules, self.setup.models())
                 .map_err(|refusal| self.refused(&refusal, proposal))?;
             let (splice, lines, warnings) =
                 ((!vetted.is_empty()).then(|| vetted.splice()), vetted.warning_lines(), vetted.warnings);
@@ -154,7 +174,12 @@ impl Writing<'_> {
         // A change to a refused file may be what mends it, such as removing the invalid entry.
         let was_refused = before.checked.report.is_refused();
         let applied = propose(&document).and_then(|proposal| apply(&mut document, &proposal));
-        let (warning_lines, warnings) = if was_refused { applied.unwrap_or_default() } else { applied? };
+        let (mut warning_lines, warnings) = if was_refused { applied.unwrap_or_default() } else { applied? };
+        if is_new
+            && before.checked.preview.entries().iter().any(|entry| entry.revision == UNCONFIRMED_REVISION)
+        {
+            warning_lines.push(format!("Eigent's own files weren't found here, so the {STAND_IN_MODEL} entries have a placeholder revision. Finish interrupted tasks on {STAND_IN_MODEL} before you use this file."));
+        }
         let mut review = review_of(check(&document));
         if review.plan.is_refused && !was_refused {
             return Err(format!("nothing was {}. Eigent would refuse the result.", self.kind));
@@ -171,23 +196,11 @@ impl Writing<'_> {
         if self.flags.only_safe && review.plan.waiting().next().is_some() {
             let taking_back = Proposal::only_safe(&review.plan, &document);
             apply(&mut document, &taking_back)?;
-            review = DiffReview { whole: Some(review.plan), ..review_of(check(&document)) };
+            review = PlanOutput { whole: Some(review.plan), ..review_of(check(&document)) };
         }
-        let (plan, flags) = (&review.plan, self.flags);
-        let has_runs = |scope: &Scope| plan.runs.as_ref().is_none_or(|runs| runs.on(scope).next().is_some());
-        let goes_by_runs = (flags.only_safe || self.kind == WriteKind::Restored)
-            && plan.judgement().safety != Safety::Harmful
-            && !plan.removed_invalid().any(has_runs);
-        let changed = plan.entries.iter().map(|entry| entry.scope().clone()).chain(review.open());
-        // Whoever names an invalid entry for removal is mending the file.
-        let mended = plan
-            .removed_invalid()
-            .filter(|_| matches!(self.kind, WriteKind::Removed | WriteKind::Restored))
-            .cloned();
-        review.accepted = changed.filter(|_| flags.allow_breaking || goes_by_runs).chain(mended).collect();
         let ending = match document.text() == before.document.text() {
             true => Ending::Unchanged,
-            false if review.fails() => Ending::Blocked,
+            false if review.plan.gate() == Gate::Stop => Ending::Blocked,
             false if self.flags.dry_run => Ending::DryRun,
             false => Ending::Written,
         };
@@ -216,7 +229,7 @@ impl Writing<'_> {
 };
         let later = || {
             Shown::new(format!(
-                "Held back: {}. Run this again once their Runs have finished.",
+                "Held back: {}. Run this again when their tasks have finished, or give --allow-breaking in place of --only-safe.",
                 some_of(&held, 20)
             ))
         };
@@ -266,7 +279,7 @@ impl Writing<'_> {
                     let scope = warning.scope.masked();
                     json!({"platform": scope.platform, "model": scope.model, "code": warning.code.as_str(), "message": warning.message})
                 };
-                let mut answer = done.review.to_json();
+                let mut answer = done.to_json();
                 answer["warnings"] = done.warnings.iter().map(warning).collect();
                 answer["written"] = json!(done.ending == Ending::Written);
                 out.json(&answer);

@@ -1,28 +1,28 @@
 //! `modelcap diff`.
 
 mod render;
-mod review;
+mod summary;
 
 use std::path::{Path, PathBuf};
 
-pub use review::DiffReview;
 use serde_json::{Value, json};
+pub use summary::PlanOutput;
 
-use super::flags::{Format, ReadAs};
+use super::flags::{Format, Journals, ReadAs};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
-use super::setup::{Journals, Setup};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, written};
 use crate::base::text::some_of;
 use crate::catalog::check::Checked;
 use crate::catalog::impact::{Bases, Pattern};
-use crate::catalog::plan::{Accepted, Plan, Version};
+use crate::catalog::plan::{Accepted, Baseline, Gate, Plan, Version};
 use crate::system::accepted::AcceptedFile;
 use crate::system::files::{MAX_BYTES, ReadError};
 use crate::system::project::OtherVersion;
 use crate::system::save::Decision;
-use crate::upstream::eigent::{FileKind, Rules};
+use crate::system::setup::{LocalEigent, Setup};
+use crate::upstream::eigent::FileKind;
 
 #[derive(clap::Args)]
 #[command(
@@ -35,6 +35,9 @@ pub struct Args {
     /// Take the baseline from this git revision. 'REV...' means the merge base of REV and HEAD
     #[arg(long, value_name = "REV")]
     against: Option<String>,
+    /// Like --against, but `deployed` in modelcap.toml comes first
+    #[arg(long, value_name = "REV", conflicts_with = "against")]
+    fallback: Option<String>,
     #[command(flatten)]
     journals: Journals,
     /// Also write the journals' Runs and their verdicts to this file, for a spreadsheet
@@ -56,16 +59,18 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
+pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult {
     let edited = args.edited()?;
     let mut unused: Vec<_> = args.accept.iter().collect();
-    let mut reviews: Vec<_> = edited.iter().map(|path| args.review(path, chosen, &mut unused)).collect();
+    let mut reviews: Vec<_> = edited.iter().map(|path| args.review(path, local, &mut unused)).collect();
     let note = |pattern: &Pattern| {
         Shown::from("--accept ") + &Shown::name(pattern.to_string()) + " matches no change."
     };
     let unused: Vec<_> = unused.into_iter().map(note).collect();
-    let status = |review: &Result<DiffReview, String>| {
-        review.as_ref().map_or(Status::CouldNotRun, |review| Status::finding_if(review.fails()))
+    let status = |review: &Result<PlanOutput, String>| {
+        review
+            .as_ref()
+            .map_or(Status::CouldNotRun, |review| Status::finding_if(review.plan.gate() == Gate::Stop))
     };
     let status = reviews.iter().map(status).max().unwrap_or(Status::Clean);
 
@@ -90,16 +95,16 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
 
 fn write_several(
     paths: &[PathBuf],
-    reviews: &[Result<DiffReview, String>],
+    reviews: &[Result<PlanOutput, String>],
     notes: &[Shown],
     format: Format,
     out: &mut Output,
 ) {
     reviews.iter().filter_map(|review| review.as_ref().err()).for_each(|reason| complain(reason));
     let Some(markup) = format.markup() else {
-        let file = |(path, review): (&PathBuf, &Result<DiffReview, String>)| {
+        let file = |(path, review): (&PathBuf, &Result<PlanOutput, String>)| {
             let mut file =
-                review.as_ref().map_or_else(|reason| json!({"error": reason}), DiffReview::to_json);
+                review.as_ref().map_or_else(|reason| json!({"error": reason}), PlanOutput::to_json);
             file["path"] = json!(path.to_string_lossy());
             file
         };
@@ -126,7 +131,8 @@ impl Args {
     /// The files that are under review, once the arguments are found to make sense.
     fn edited(&self) -> Result<&[PathBuf], String> {
         let from_stdin = self.files.iter().chain(&self.accepted).filter(|path| input::is_stdin(path)).count();
-        if from_stdin > 1 || self.against.is_some() && self.files.iter().any(|path| input::is_stdin(path)) {
+        let revision = self.against.as_ref().or(self.fallback.as_ref());
+        if from_stdin > 1 || revision.is_some() && self.files.iter().any(|path| input::is_stdin(path)) {
             return Err("standard input can be only one side, and has no git history".to_owned());
         }
         if let Some(csv) = &self.csv
@@ -134,7 +140,7 @@ impl Args {
         {
             return Err("--csv replaces its file, so that name must end in .csv".to_owned());
         }
-        match (&self.against, &self.files[..]) {
+        match (revision, &self.files[..]) {
             (Some(_), [_, _, ..]) if self.csv.is_some() => {
                 Err("--csv takes the Runs of one catalog".to_owned())
             }
@@ -144,22 +150,27 @@ impl Args {
         }
     }
 
+    fn baseline_source(&self, path: &Path, setup: &Setup) -> Result<OtherVersion, String> {
+        let deployed = setup.project().deployed_for(path);
+        match (&self.against, &self.fallback, &self.files[..]) {
+(Some(revision), ..) => Ok(OtherVersion::Git(revision.clone())),
+(_, Some(revision), _) => Ok(deployed.unwrap_or(OtherVersion::Git(revision.clone()))),
+(_, _, [old, _]) => Ok(OtherVersion::File(old.clone())),
+_ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or another file or revision as `deployed` in modelcap.toml".to_owned()),
+}
+    }
+
     fn review(
         &self,
         path: &Path,
-        chosen: Option<&Rules>,
+        local: &LocalEigent,
         unused: &mut Vec<&Pattern>,
-    ) -> Result<DiffReview, String> {
-        let setup = Setup::of(Some(path), chosen)?;
-        let (rules, journals) = (setup.rules(), setup.journals(&self.journals)?);
-        let source =
-            match (&self.against, &self.files[..]) {
-                (Some(revision), _) => OtherVersion::Git(revision.clone()),
-                (None, [old, _]) => OtherVersion::File(old.clone()),
-                _ => setup.project.deployed_for(path).ok_or(
-                    "diff needs a baseline: OLD and NEW, --against REV, or another file or revision as `deployed` in modelcap.toml",
-                )?,
-            };
+    ) -> Result<PlanOutput, String> {
+        let setup = Setup::read(Some(path), local).with_journals(&self.journals.paths).complete()?;
+        setup.unread_own_journal().map_or(Ok(()), Err)?;
+        let rules = &setup.rules().clone();
+        rules.caveat().into_iter().for_each(complain);
+        let source = self.baseline_source(path, &setup)?;
         let old = match &source {
             OtherVersion::File(old) => {
                 let version = Version::new(Shown::path(old), input::document(old, None)?, rules);
@@ -176,82 +187,80 @@ impl Args {
         let before = old.unwrap_or_else(|| {
             if after.is_override { Version::no_override() } else { Version::built_in(rules) }
         });
-        if before.checked.is_override && (new.is_catalog() && !new.is_broken() || !self.journals.is_empty()) {
+        if before.checked.is_override
+            && (new.is_catalog() && !new.is_broken() || !self.journals.paths.is_empty())
+        {
             return Err("the baseline is an override, which can be compared only with an override and without a journal".to_owned());
         }
-        let mut review =
-            DiffReview::new(Plan::new(setup.deployed(path, before, &journals), &after), after.report);
-        review.notes.extend(note);
-        self.accept(&mut review, &setup, unused)?;
-        self.accept_by_file(&mut review, path, &source, &setup)?;
-        Ok(review)
+        let (file, accepted) = self.accepted_file(&source, &setup)?;
+        let mut plan = setup
+            .clone()
+            .with_accepted_lines(&file, accepted.clone())
+            .review(Baseline::deployed(before), &after);
+        self.accept_by_pattern(&mut plan, &setup, unused)?;
+
+        let name = file.name_of(path);
+        let lines = plan.missing_lines(&name);
+        let place = self.accepted_path(&setup).map_or("the file that --accepted names".into(), Shown::path);
+        let (accepted, lead) = if self.record {
+            file.record(&lines)?;
+            (self.accepted_file(&source, &setup)?.1, "Recorded in ")
+        } else {
+            (accepted, "To accept exactly these changes, run this again with --record, or add to ")
+        };
+        plan.honour(&accepted, &name);
+
+        let mut output = PlanOutput::new(plan, after.report);
+        (output.accept_lines, output.accept_lead) = (lines, Some(Shown::from(lead) + &place + ":"));
+        output.notes.extend(note);
+        if let old @ [_, ..] = &accepted.of_version_one()[..] {
+            output.notes.push(Shown::new(format!(
+"Lines of the old form accept nothing: {}. --record rewrites those for this change. Delete the others.",
+some_of(old, 5)
+)));
+        }
+        Ok(output)
     }
 
     /// Takes the patterns that match a change out of `unused`.
-    fn accept(
+    fn accept_by_pattern(
         &self,
-        review: &mut DiffReview,
+        plan: &mut Plan,
         setup: &Setup,
         unused: &mut Vec<&Pattern>,
     ) -> Result<(), String> {
-        let before = review.plan.deployed.baseline().clone();
-        let bases = Bases::for_patterns(&self.accept, &setup.models, vec![&before.checked.preview])?;
-        let changed = review.plan.entries.iter().map(|entry| entry.scope().clone());
-        for scope in Vec::from_iter(changed.chain(review.open())) {
-            unused.retain(|pattern| !pattern.matches(&scope, &bases));
-            if self.accept.iter().any(|pattern| pattern.matches(&scope, &bases)) {
-                review.accepted.insert(scope);
-            }
-        }
+        let before = plan.baseline().first().clone();
+        let bases = Bases::for_patterns(&self.accept, setup.models(), vec![&before.checked.preview])?;
+        plan.accept(|scope| {
+            unused.retain(|pattern| !pattern.matches(scope, &bases));
+            self.accept.iter().any(|pattern| pattern.matches(scope, &bases))
+        });
         Ok(())
     }
 
-    fn accept_by_file(
+    fn accepted_path<'a>(&'a self, setup: &'a Setup) -> Option<&'a Path> {
+        self.accepted.as_deref().or(setup.project().accepted.as_deref())
+    }
+
+    fn accepted_file(
         &self,
-        review: &mut DiffReview,
-        path: &Path,
         source: &OtherVersion,
         setup: &Setup,
-    ) -> Result<(), String> {
-        let named = self.accepted.as_ref().or(setup.project.accepted.as_ref());
-        if self.record && named.is_none_or(|named| input::is_stdin(named)) {
+    ) -> Result<(AcceptedFile, Accepted), String> {
+        let named = self.accepted_path(setup);
+        let is_on_disk = named.is_some_and(|named| !input::is_stdin(named));
+        if self.record && !is_on_disk {
             return Err("--record needs a file: give --accepted, or `accepted` in modelcap.toml".to_owned());
         }
-        let in_git = Some(source).filter(|_| named.is_some_and(|named| !input::is_stdin(named)));
-        let file = AcceptedFile::new(named.map_or(Path::new("accepted.txt"), |named| named), in_git)?;
-        let read = || match named.map(|named| input::text(named, MAX_BYTES)) {
-            None => Ok(Accepted::default()),
+        let file =
+            AcceptedFile::new(named.unwrap_or(Path::new("accepted.txt")), is_on_disk.then_some(source))?;
+        let accepted = match named.map(|named| input::text(named, MAX_BYTES)) {
+            None => Accepted::default(),
             Some(Err(error @ ReadError::Missing)) if self.accepted.is_some() && !self.record => {
-                Err(input::cannot("read", &file.path, error))
+                return Err(input::cannot("read", &file.path, error));
             }
-            Some(read) => file.parse(read),
+            Some(read) => file.parse(read)?,
         };
-        let mut accepted = read()?;
-        // Nothing can accept a file that Eigent refuses.
-        let mut lines = review.plan.accept_lines(&file.name_of(path));
-        lines.retain(|(scope, _)| !review.accepted.contains(scope) && !review.plan.is_refused);
-        let missing: Vec<_> =
-            lines.iter().map(|(_, line)| line).filter(|line| !accepted.has(line)).cloned().collect();
-        let name = named.map_or("the file that --accepted names".into(), |named| Shown::path(named));
-        let mut lead =
-            Shown::from("To accept exactly these changes, run this again with --record, or add to ");
-        if self.record {
-            file.record(&missing)?;
-            (accepted, lead) = (read()?, "Recorded in ".into());
-        }
-        review.accepted.extend(
-            lines
-                .iter()
-                .filter(|(_, line)| self.record || accepted.has(line))
-                .map(|(scope, _)| scope.clone()),
-        );
-        if let old @ [_, ..] = &accepted.of_version_one()[..] {
-            review.notes.push(Shown::new(format!(
-            "Lines of the old form accept nothing: {}. --record rewrites those for this change. Delete the others.",
-            some_of(old, 5)
-        )));
-        }
-        review.accept_lines = (Some(lead + &name + ":"), missing);
-        Ok(())
+        Ok((file, accepted))
     }
 }

@@ -2,19 +2,19 @@
 
 use serde_json::{Value, json};
 
-use super::review::DiffReview;
+use super::summary::PlanOutput;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table};
 use crate::base::text::some_of;
 use crate::catalog::impact::{DigestCause, InvalidEntry, Presence};
-use crate::catalog::plan::{AcceptLine, JOURNAL_CAVEAT, LaptopRow, Plan, PlanEntry, RunImpact};
+use crate::catalog::plan::{AcceptLine, Consent, LaptopRow, Plan, PlanEntry, RunImpact};
 use crate::cli::check::Diagnostic;
 use crate::upstream::eigent::Scope;
 
 /// A forge shows only so much Markdown. The other formats name every entry.
 const MAX_NAMES: usize = 200;
 
-impl DiffReview {
+impl PlanOutput {
     pub fn entries_json(&self) -> Value {
         let entry = |(plan, entry, is_held): (&Plan, &PlanEntry, bool)| {
             let (comparison, change, scope) =
@@ -23,10 +23,10 @@ impl DiffReview {
                 "platform": scope.platform,
                 "model": scope.model,
                 "change": change.kind().as_str(),
-                "resume": (!entry.is_unknown).then(|| comparison.verdict_as_it_stands(change)),
+                "resume": plan.resume_of(entry),
                 "causes": comparison.causes(change).iter().map(|cause| cause.key).collect::<Vec<_>>(),
                 "cosmetic": change.is_cosmetic(),
-                "accepted": self.accepted.contains(entry.scope()),
+                "accepted": plan.consent_to(entry.scope()) == Some(Consent::Accepted),
                 "digest": comparison.new_digest(change),
                 "stranded": entry.stranded,
                 "stops": entry.tasks.stops,
@@ -46,15 +46,14 @@ impl DiffReview {
         };
         let plan = &self.plan;
         let errors = Diagnostic::all(&self.report).filter(|_| plan.is_refused);
-        let mut answer =
-            json!({"valid": !plan.is_refused, "verdict": plan.judgement().safety, "summary": self.summary()});
+        let mut answer = json!({"valid": !plan.is_refused, "verdict": plan.safety(), "gate": plan.gate(), "summary": self.summary()});
         answer["entries"] = self.entries_json();
         answer["runs"] = plan.runs.iter().flat_map(|runs| &runs.runs).map(run).collect();
         answer["diagnostics"] = errors.map(Diagnostic::into_json).collect();
         answer["laptops"] = plan.laptops().iter().map(laptop).collect();
         answer["invalid"] = plan.invalid.iter().map(invalid).collect();
         answer["eigent"] = json!(plan.comparison().release.version);
-        answer["accept_lines"] = json!(Vec::from_iter(self.accept_lines.1.iter().map(AcceptLine::shown)));
+        answer["accept_lines"] = json!(Vec::from_iter(self.accept_lines.iter().map(AcceptLine::shown)));
         answer
     }
 
@@ -69,31 +68,28 @@ impl DiffReview {
             Markup::Markdown => blocks.push(Block::Table(table(rows))),
         }
         blocks.push(Block::Table(LaptopRow::table(&self.plan.laptops())));
-        if let Some(runs) = self.plan.runs.as_ref().filter(|runs| !runs.runs.is_empty()) {
-            blocks.extend([Block::Table(runs.table()), Block::line(JOURNAL_CAVEAT)]);
-        }
-        let (lead, lines) = &self.accept_lines;
-        let text = Shown::join(lines.iter().map(AcceptLine::shown), "\n");
-        blocks.push(Block::Code { lead: lead.clone(), language: "text", text });
+        blocks.extend(self.plan.runs.as_ref().map(|runs| Block::Table(runs.table())));
+        let text = Shown::join(self.accept_lines.iter().map(AcceptLine::shown), "\n");
+        blocks.push(Block::Code { lead: self.accept_lead.clone(), language: "text", text });
         blocks
     }
 
     fn row(&self, plan: &Plan, entry: &PlanEntry, is_held: bool) -> EntryRow {
         let causes = plan.comparison_of(entry).causes(&entry.change);
         let mut why: Vec<_> = causes.iter().map(DigestCause::shown).collect();
-        why.extend((!entry.is_unknown).then(|| entry.change.note().into()));
+        why.extend(entry.resume_reason().map(Shown::from));
         let nearest = entry.change.after().map(|after| entry.tasks.nearest(after)).unwrap_or_default();
         if !nearest.is_empty() {
             let flags =
                 nearest.iter().map(|(asked, sent)| format!(" --add-effort {asked} --map {asked}={sent}"));
             why.push(Shown::new(format!(
-                "To send those as the nearest level, use set with{}",
+                "To send those as the nearest effort, use set with{}",
                 flags.collect::<String>()
             )));
         }
-        let mark = match self.accepted.contains(entry.scope()) {
+        let mark = match plan.consent_to(entry.scope()) {
             _ if is_held => " (held back)",
-            true if entry.needs_acceptance() => " (accepted)",
+            Some(Consent::Accepted) if entry.needs_yes => " (accepted)",
             _ => "",
         };
         let [tasks, runs] = [plan.tasks_text(entry), plan.runs_text(entry)].map(|(_, text)| Shown::new(text));
@@ -114,7 +110,7 @@ struct EntryRow {
 fn paragraph((scope, row): (&Scope, EntryRow)) -> Block {
     const INDENT: &str = "         ";
     let head = Shown::from(row.kind) + &INDENT[row.kind.len()..] + &scope.shown() + row.mark;
-    let effects = [Shown::from("New tasks: ") + &row.tasks, Shown::from("Interrupted Runs: ") + &row.runs];
+    let effects = [Shown::from("New tasks: ") + &row.tasks, Shown::from("Interrupted tasks: ") + &row.runs];
     let lines = effects.into_iter().chain(row.why).map(|line| line.indented(INDENT));
     Block::Lines([head].into_iter().chain(lines).collect())
 }
@@ -136,7 +132,7 @@ fn table<'a>(rows: impl Iterator<Item = (&'a Scope, EntryRow)>) -> Table {
         };
         [names, Shown::from(row.kind) + row.mark, row.tasks, row.runs, Shown::join(row.why, " · ")]
     };
-    Table::new(["Entry", "Change", "New tasks", "Interrupted Runs", "Why"])
+    Table::new(["Entry", "Change", "New tasks", "Interrupted tasks", "Why"])
         .rows(groups.into_iter().map(cells))
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::DoctorReport;
 use crate::base::redact::MASK;
-use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
+use crate::upstream::eigent::resume::{Attempt, Pinned, ReportedResume, Run, Verdict};
 use crate::upstream::eigent::{Basis, Scope, Source, Transport};
 
 /// The field names are the JSON's keys.
@@ -26,8 +26,7 @@ pub struct ReportedRun {
     effort: Option<String>,
     running: bool,
     unresolved_tool_call: bool,
-    /// Under the catalog that the machine uses. It is for people, and is not read back.
-    #[serde(skip_deserializing)]
+    /// Under the catalog that the machine uses.
     resume: Option<Verdict>,
 }
 
@@ -101,6 +100,7 @@ impl DoctorReport {
     /// A report names no project, so `laptop` stands for it. `None` if it has no list of Runs.
     pub fn read_runs(&self, laptop: &str, file: &Path) -> Option<Vec<Arc<Run>>> {
         let journal = Arc::<Path>::from(file);
+        let fingerprint = self.catalog.fingerprint.as_deref().map(Arc::<str>::from);
         let run = |run: &ReportedRun| {
             Arc::new(Run {
                 id: run.run_id.clone(),
@@ -112,6 +112,9 @@ impl DoctorReport {
                 is_running: run.running,
                 pinned: run.pinned(),
                 release: self.known_release(),
+                reported: run
+                    .resume
+                    .map(|verdict| ReportedResume { verdict, fingerprint: fingerprint.clone() }),
             })
         };
         Some(self.runs.as_ref()?.iter().map(run).collect())

@@ -27,7 +27,7 @@ impl EigentHome {
     }
 
     /// A machine that has nothing but this home folder.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "gui"))]
     pub fn at(home: &Path) -> Self {
         Self { home: home.to_owned(), ..Self::default() }
     }

@@ -117,8 +117,12 @@ impl Installation {
         let rules =
             Rules::of(release).known_by(if chosen.is_some() { Basis::Chosen } else { Basis::Installed });
         let version = self.version.as_ref().filter(|_| chosen.is_none());
-        let rules = rules.for_version(version.map_or("", |version| &version.text));
-        let shipped = self.shipped().filter(|_| self.release() == Some(release));
+        self.with_own_catalog(rules.for_version(version.map_or("", |version| &version.text)))
+    }
+
+    /// With the installed built-in catalog, if these are the rules of the installed release.
+    pub fn with_own_catalog(&self, rules: Rules) -> Rules {
+        let shipped = self.shipped().filter(|_| self.release() == Some(rules.release()));
         shipped.and_then(|shipped| rules.with_built_in(shipped.built_in_text())).unwrap_or(rules)
     }
 }

@@ -40,6 +40,8 @@ pub enum JournalError {
     Sqlite(rusqlite::Error),
     #[error(transparent)]
     Io(io::Error),
+    #[error(transparent)]
+    File(crate::system::files::ReadError),
 }
 
 impl From<rusqlite::Error> for JournalError {

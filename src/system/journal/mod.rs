@@ -1,6 +1,7 @@
 //! What Eigent's run journal says: the Runs that may resume, and the first messages that were refused.
 
 mod database;
+mod folder;
 mod reports;
 
 use std::collections::HashSet;
@@ -8,18 +9,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use database::{JournalError, is_database};
+pub use folder::{NamedJournals, read_all};
 use rusqlite::{Connection, Row};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{git, paths};
-use crate::catalog::plan::Journal;
+use super::paths;
 use crate::upstream::eigent::resume::{Attempt, FailedRun, Pinned, Run};
 use crate::upstream::eigent::{Scope, Source, Transport};
 
-/// How deep below a folder journals are looked for. They all have one name, so people keep a folder for each.
-const MAX_DEPTH: usize = 6;
-const ENDINGS: [&str; 3] = ["sqlite3", "sqlite", "db"];
 const MAX_FAILURES: usize = 1000;
 
 /// Each Run that is interrupted, or will be at Eigent's next start, with its latest pinned environment.
@@ -44,44 +42,6 @@ const LATEST_SPEC: &str = "
     SELECT spec_json FROM run_attempts JOIN effective_environment_specs USING (environment_spec_id)
     WHERE run_id = ?1 ORDER BY attempt_number DESC";
 
-/// A file stands for itself, and a folder for every journal in it.
-fn find(path: &Path) -> Result<Vec<PathBuf>, JournalError> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let mut found = Vec::new();
-    gather(path, 0, &mut found)?;
-    found.sort();
-    let mut seen = HashSet::new();
-    found.retain(|path| seen.insert(paths::real(path)));
-    if found.is_empty() { Err(JournalError::EmptyFolder) } else { Ok(found) }
-}
-
-fn gather(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<(), JournalError> {
-    for entry in folder.read_dir()? {
-        let path = entry?.path();
-        let ending = path.extension().unwrap_or_default();
-        // macOS puts such a twin beside each file that it copies or zips.
-        let is_twin = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"));
-        if path.is_dir() {
-            if depth < MAX_DEPTH {
-                gather(&path, depth + 1, found)?;
-            }
-        } else if !is_twin && !is_database(&path) && reports::seems_one(&path, depth == 0) {
-            found.push(path);
-        } else if !is_twin && (depth == 0 || ENDINGS.iter().any(|known| ending == *known)) {
-            // A journal that is damaged or locked is kept, so that reading it fails aloud.
-            let is_journal = match database::open(&path) {
-                Err(JournalError::NotJournal) => ending == ENDINGS[0] && path.metadata()?.len() == 0,
-                Err(_) => ending == ENDINGS[0] || is_database(&path),
-                Ok(_) => true,
-            };
-            found.extend(is_journal.then_some(path));
-        }
-    }
-    Ok(())
-}
-
 pub fn read(path: &Path) -> Result<Vec<Arc<Run>>, JournalError> {
     let database = database::open(path)?;
     let version = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
@@ -98,50 +58,11 @@ pub fn read(path: &Path) -> Result<Vec<Arc<Run>>, JournalError> {
             is_running: text(row, "status").is_some_and(|status| status != "interrupted"),
             pinned: pinned(&json(row, "spec_json"), text(row, "provider_capability_revision")),
             release: None,
+            reported: None,
             id,
         }))
     })?;
     Ok(runs.collect::<Result<_, _>>()?)
-}
-
-/// Every journal at these paths, each once, and why any could not be read.
-pub fn read_all(paths: &[PathBuf]) -> (Vec<Journal>, Vec<String>) {
-    let (mut journals, mut faults, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-    let mut cannot =
-        |path: &Path, error: JournalError| faults.push(format!("cannot read {}: {error}", path.display()));
-    for named in paths {
-        // A checkout gives every file the time of the checkout.
-        let committed = git::commit_times(named);
-        let time_of =
-            |file: &PathBuf| committed.get(&paths::real(file)).copied().or_else(|| paths::changed_at(file));
-        let found = find(named).map_err(|error| cannot(named, error)).unwrap_or_default();
-        for path in found.into_iter().filter(|path| seen.insert(paths::real(path))) {
-            let written_at = files_of(&path).iter().filter_map(time_of).reduce(f64::max);
-            let journal = match !is_database(&path) && reports::seems_one(&path, true) {
-                true => reports::read(&path, laptop_name(&path, named), written_at),
-                false => {
-                    read(&path).map(|runs| Journal { path: path.clone(), runs, written_at, laptop: None })
-                }
-            };
-            match journal {
-                Ok(journal) => journals.push(journal),
-                Err(error) => cannot(&path, error),
-            }
-        }
-    }
-    (journals, faults)
-}
-
-/// Its path below the folder that was named, without the ending.
-fn laptop_name(report: &Path, named: &Path) -> String {
-    let below = report.strip_prefix(named).ok().filter(|_| report != named);
-    below.or(report.file_name().map(Path::new)).unwrap_or(report).with_extension("").display().to_string()
-}
-
-/// The same, for whoever cannot go on without every one.
-pub fn read_every(paths: &[PathBuf]) -> Result<Vec<Journal>, String> {
-    let (journals, faults) = read_all(paths);
-    faults.into_iter().next().map_or(Ok(journals), Err)
 }
 
 /// A running Eigent writes to the log beside the database.

@@ -2,37 +2,49 @@
 
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::JournalError;
 use crate::catalog::plan::{Journal, Laptop};
 use crate::system::doctor_report::{DoctorReport, FORMAT, MAX_BYTES, TITLE};
-use crate::system::files;
+use crate::system::files::{self, ReadError};
 
-fn text(path: &Path) -> Option<String> {
-    Some(files::read_within(path, MAX_BYTES as u64).ok()?.text)
+pub enum JsonFile {
+    Report(Journal),
+    Catalog,
+    /// Whole JSON of another kind.
+    Other,
 }
 
-/// A report that is cut short or empty counts too, so that reading it fails aloud.
-pub fn seems_one(path: &Path, may_be_empty: bool) -> bool {
-    let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-    let seems = |text: String| {
-        text.contains("\"release_basis\"")
-            || text.starts_with(TITLE)
-            || is_json && may_be_empty && text.trim().is_empty()
-    };
-    (is_json || may_be_empty) && text(path).is_some_and(seems)
+/// Every report has this key near its start.
+const MARK: &str = "\"release_basis\"";
+
+/// For a file whose name doesn't say.
+pub fn seems_one(path: &Path) -> bool {
+    files::read_within(path, MAX_BYTES as u64)
+        .is_ok_and(|file| file.text.contains(MARK) || file.text.starts_with(TITLE))
 }
 
-/// `saved_at` is the file's own time. Copying a report must not make it look newer than it says it is.
-pub fn read(path: &Path, name: String, saved_at: Option<f64>) -> Result<Journal, JournalError> {
+pub fn read(path: &Path, name: String) -> Result<JsonFile, JournalError> {
     let fault = JournalError::Report;
-    let report =
-        text(path).as_deref().and_then(DoctorReport::read).ok_or(fault("is empty, cut short or edited"))?;
+    let text = match files::read_within(path, MAX_BYTES as u64) {
+        Ok(file) => file.text,
+        Err(ReadError::Missing) => return Err(JournalError::Missing),
+        Err(error) => return Err(JournalError::File(error)),
+    };
+    let Some(report) = DoctorReport::read(&text) else {
+        return match serde_json::from_str::<Value>(&text) {
+            Ok(json) if json["models"].is_array() => Ok(JsonFile::Catalog),
+            Ok(_) if !text.contains(MARK) => Ok(JsonFile::Other),
+            _ => Err(fault("is empty, cut short, or has other text in it")),
+        };
+    };
     let runs = match report.format {
         Some(FORMAT) => report.read_runs(&name, path).ok_or(fault("could not read its machine's journal"))?,
         Some(_) => return Err(fault("is from a later Modelcap than this one")),
-        None => return Err(fault("lists no Runs")),
+        None => return Err(fault("lists no tasks")),
     };
-    let written_at = saved_at.into_iter().chain(report.written_at.map(|time| time as f64)).reduce(f64::min);
+    let written_at = report.written_at.map(|time| time as f64);
     let laptop = Laptop { name, release: report.known_release(), fingerprint: report.catalog.fingerprint };
-    Ok(Journal { path: path.to_owned(), runs, written_at, laptop: Some(laptop) })
+    Ok(JsonFile::Report(Journal { path: path.to_owned(), runs, written_at, laptop: Some(laptop) }))
 }

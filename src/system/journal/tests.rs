@@ -46,14 +46,33 @@ fn a_wal_without_its_index_is_read_and_nothing_is_made_or_changed() {
 fn a_folder_means_its_journals_and_hides_no_damaged_one() {
     let folder = tempfile::tempdir().unwrap();
     let at = |name: &str| folder.path().join(name);
-    assert!(matches!(find(folder.path()), Err(JournalError::EmptyFolder)));
+    let read = || read_all(&[folder.path().to_owned()]);
+    assert_eq!(read().faults.len(), 1);
     fs::create_dir(at("ada")).unwrap();
     let _open = ["ada/run-journal.sqlite3", "bo"].map(|name| journal(&at(name), "PRAGMA journal_mode = WAL"));
     Connection::open(at("other.db")).unwrap().execute_batch("CREATE TABLE other (a)").unwrap();
     for name in ["notes.txt", "._bo.sqlite3", "cut.sqlite3"] {
         fs::write(at(name), "This is long enough to be no database").unwrap();
     }
-    assert_eq!(find(folder.path()).unwrap(), ["ada/run-journal.sqlite3", "bo", "cut.sqlite3"].map(at));
+    fs::write(at("models.json"), r#"{"models": []}"#).unwrap();
+    fs::write(at("ada/mcp.json"), "{}").unwrap();
+    let damaged: [(&str, &[u8]); 5] = [
+        ("ada/deep.json", br#"{"version": null, "rel"#),
+        ("empty.json", b""),
+        ("error.json", b"modelcap: command not found"),
+        ("other.json", br#"{"error": "denied"}"#),
+        ("wide.json", b"{\0}\0"),
+    ];
+    damaged.iter().for_each(|(name, bytes)| fs::write(at(name), bytes).unwrap());
+    let found = read();
+    assert_eq!(
+        Vec::from_iter(found.journals.into_iter().map(|it| it.path)),
+        ["ada/run-journal.sqlite3", "bo"].map(at)
+    );
+    assert_eq!((found.faults.len(), found.unreadable.len()), (0, 6), "{:?}", found.unreadable);
+    for name in damaged.map(|(name, _)| name).into_iter().chain(["cut.sqlite3"]) {
+        assert!(found.unreadable.iter().any(|why| why.contains(&*at(name).to_string_lossy())), "{name}");
+    }
 }
 
 #[test]

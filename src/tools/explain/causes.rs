@@ -30,7 +30,7 @@ impl Cause {
             ),
             Self::ToolsNeedResponses => row(
                 "Tools need the Responses API",
-                "{model} can use tools only through the Responses API, and Eigent sent the task to Chat Completions.",
+                "{model} needs the Responses API for this task's tools, and Eigent sent the task to Chat Completions.",
                 provider::responses,
             ),
             Self::ModelNeedsResponses => row(

@@ -211,7 +211,8 @@ impl Setup<'_> {
         match after.doubt() {
             None => after.outcome() == Outcome::NotEstablished,
             Some(Doubt::Transport(_) | Doubt::SecondTurn) => {
-                !is_sent_today(&|today| endpoint(today) == endpoint(after))
+                let way = |trip: &Trip| (endpoint(trip), trip.sent().is_some());
+                !is_sent_today(&|today| way(today) == way(after))
             }
             Some(_) => {
                 after.sent().is_some() && !is_sent_today(&|today| given_to_client(today) == after.sent())

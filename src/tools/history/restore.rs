@@ -52,7 +52,8 @@ impl Restoration {
         let mut runs = BTreeMap::<Scope, Vec<(&Run, bool)>>::from_iter(
             now.invalid.iter().map(|it| (it.clone(), Vec::new())),
         );
-        for (run, scope) in history.deployed.runs().filter_map(|run| Some((run, run.scope()?))) {
+        for (run, scope) in history.setup.journals().runs().iter().filter_map(|run| Some((run, run.scope()?)))
+        {
             let resumes =
                 !now.invalid.contains(&scope) && history.verdict(run, &now.preview) != Some(Verdict::Blocked);
             runs.entry(scope).or_default().push((run, resumes));
@@ -137,8 +138,7 @@ impl<'a> Search<'a> {
     /// Newest first.
     fn past(&self) -> impl Iterator<Item = (Option<&'a Commit>, &'a Catalog)> + use<'a> {
         let commits = self.history.milestones.iter().rev().filter(|it| it.commit.is_some());
-        let first =
-            (!self.history.is_cut_short).then(|| (None, &self.history.deployed.baseline().checked.preview));
+        let first = (!self.history.is_cut_short).then(|| (None, &self.history.built_in.checked.preview));
         commits.map(|it| (it.commit.as_ref(), &it.version.checked.preview)).chain(first)
     }
 

@@ -10,9 +10,10 @@ use crate::base::json::Splice;
 use crate::base::text::Encoding;
 use crate::catalog::check::{Checked, Checker};
 use crate::catalog::document::Document;
-use crate::catalog::plan::{Deployed, Journal, Judgement, Plan, Version};
+use crate::catalog::plan::{Baseline, Judgement, Plan, Version};
 use crate::system::files::{ReadError, Text};
 use crate::system::git::{Commit, GitError, Log};
+use crate::system::setup::Setup;
 use crate::upstream::eigent::resume::{Run, Verdict};
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
@@ -34,8 +35,10 @@ pub struct History {
     /// Blocked Runs that resume under no version here.
     pub unexplained: Vec<Arc<Run>>,
     pub is_cut_short: bool,
-    /// Its one version is the built-in catalog, which comes before the first commit.
-    pub(super) deployed: Deployed,
+    /// What comes before the first commit.
+    pub(super) built_in: Arc<Version>,
+    pub(super) setup: Setup,
+    strictest: Rules,
 }
 
 /// Follows one document from version to version, so that the entries which stay are parsed once and shared.
@@ -62,14 +65,14 @@ impl Reader<'_> {
 }
 
 impl History {
-    /// `deployed` gives the releases and the Runs. `progress` runs from 0 to 1. `None` if it asks to stop.
+    /// `progress` runs from 0 to 1. `None` if it asks to stop.
     pub fn read(
         path: &Path,
         on_disk: Text,
-        deployed: &Deployed,
+        setup: &Setup,
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Option<Self>, GitError> {
-        let (log, rules) = (Log::of(path)?, deployed.strictest());
+        let (log, rules) = (Log::of(path)?, &setup.strictest());
         let document = Document::read(String::new(), Encoding::Utf8, Some(FileKind::Catalog));
         let mut reader = Reader { document, checker: Checker::default(), rules };
         let mut versions = Vec::new();
@@ -99,7 +102,9 @@ impl History {
             milestones: versions.into_iter().map(milestone).collect(),
             unexplained: Vec::new(),
             is_cut_short: log.is_cut_short,
-            deployed: Deployed { versions: vec![Version::built_in(rules).into()], ..deployed.clone() },
+            built_in: Version::built_in(rules).into(),
+            setup: setup.clone(),
+            strictest: rules.clone(),
         };
         history.place_runs();
         history.plan_each();
@@ -108,8 +113,10 @@ impl History {
 
     /// A report says which release a Run is on.
     pub(super) fn verdict(&self, run: &Run, catalog: &Catalog) -> Option<Verdict> {
-        let own = self.deployed.releases.iter().find(|rules| Some(rules.release()) == run.release);
-        run.predict(Some(catalog), own.unwrap_or(self.deployed.strictest()))
+        match run.release {
+            Some(own) => run.predict(Some(catalog), &Rules::of(own)),
+            None => run.predict(Some(catalog), &self.strictest),
+        }
     }
 
     /// By each version's valid entries, so that a slip of syntax on the way does not take the blame.
@@ -126,13 +133,13 @@ impl History {
     }
 
     fn place_runs(&mut self) {
-        let (deployed, mut known) = (self.deployed.clone(), HashMap::default());
+        let (journals, mut known) = (self.setup.journals().clone(), HashMap::default());
         let is_refused = |milestone: &&Milestone| milestone.version.checked.report.is_refused();
         let refused_since =
             self.milestones.len() - self.milestones.iter().rev().take_while(is_refused).count();
-        for run in deployed.runs() {
+        for run in journals.runs() {
             let (verdicts, resumed_at_first) = known.entry((&run.pinned, run.release)).or_insert_with(|| {
-                let at_first = self.verdict(run, &deployed.baseline().checked.preview);
+                let at_first = self.verdict(run, &self.built_in.checked.preview);
                 (self.verdicts(run), !self.is_cut_short && at_first != Some(Verdict::Blocked))
             });
             let is_older = |at: &usize| {
@@ -157,19 +164,18 @@ impl History {
     }
 
     fn plan_each(&mut self) {
-        let mut before = (!self.is_cut_short).then(|| self.deployed.baseline().clone());
+        let mut before = (!self.is_cut_short).then(|| self.built_in.clone());
         for milestone in &mut self.milestones {
-            let journals = self.deployed.journals.first().map(|_| Journal::of_runs(&milestone.blocks));
             milestone.plan = before.replace(milestone.version.clone()).map(|before| {
-                let (releases, journals) = (self.deployed.releases.clone(), journals.into_iter().collect());
-                let deployed = Deployed {
-                    versions: vec![before],
-                    releases,
-                    journals,
-                    gaps: Vec::new(),
-                    models: self.deployed.models.clone(),
+                let after = &milestone.version.checked;
+                let plan = match milestone.commit {
+                    // A task that a later commit has freed again is not held against this one.
+                    Some(_) => self
+                        .setup
+                        .narrowed_to(&milestone.blocks)
+                        .review(Baseline::previous_step(before), after),
+                    None => self.setup.review(Baseline::deployed(before), after),
                 };
-                let plan = Plan::new(deployed, &milestone.version.checked);
                 let judgement = plan.judgement();
                 (plan, judgement)
             });
@@ -177,7 +183,7 @@ impl History {
     }
 
     pub fn has_journals(&self) -> bool {
-        !self.deployed.journals.is_empty()
+        self.setup.journals().has_any()
     }
 
     pub fn blocked(&self) -> usize {

@@ -20,7 +20,7 @@ impl History {
             0 if !self.has_journals() => {
                 (Tone::Neutral, format!("{commits}. With a journal, each blocked Run points at its commit."))
             }
-            0 if self.unexplained.is_empty() && self.deployed.gaps.is_empty() => {
+            0 if self.unexplained.is_empty() && self.unread().is_empty() => {
                 (Tone::Good, format!("{commits}, and no Run is blocked."))
             }
             0 => (Tone::Warn, format!("{commits}, and none of them is known to block a Run.")),
@@ -51,7 +51,16 @@ impl History {
             self.is_cut_short.then(|| shallow.to_owned()),
             unexplained,
         ];
-        own.into_iter().flatten().chain(self.deployed.gaps.clone()).collect()
+        own.into_iter().flatten().chain(self.unread()).collect()
+    }
+
+    /// The journals whose tasks are missing here.
+    fn unread(&self) -> Vec<String> {
+        let journals = self.setup.journals();
+        let ignored = journals.all().iter().filter(|journal| journal.is_ignored());
+        let ignored = ignored
+            .map(|journal| format!("Ignored, being over 30 days old: {}.", Shown::path(&journal.path)));
+        self.setup.gaps().into_iter().chain(journals.unreadable().iter().cloned()).chain(ignored).collect()
     }
 }
 
@@ -70,11 +79,8 @@ impl Milestone {
             .map_or("Not committed".into(), |it| Shown::new(format!("{} ({})", it.subject, it.author)))
     }
 
-    /// Whatever its plan says, it is harmful if a Run is blocked by it now.
     pub fn safety(&self) -> Option<Safety> {
-        self.plan
-            .as_ref()
-            .map(|(_, judgement)| if self.blocks.is_empty() { judgement.safety } else { Safety::Harmful })
+        self.plan.as_ref().map(|(_, judgement)| judgement.safety)
     }
 
     /// "changed azure/east, added 3 entries".

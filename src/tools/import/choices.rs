@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use super::row::entry_for;
 use super::{GroupKey, Import, Row, RowState, RowStatus};
 use crate::base::text::count;
-use crate::catalog::impact::Comparison;
+use crate::catalog::plan::{Baseline, Plan, Version};
 use crate::catalog::proposal::{Base, Proposal, Step};
-use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
+use crate::system::setup::Setup;
+use crate::upstream::eigent::{Catalog, Entry, Scope};
 use crate::upstream::models::Models;
 
 /// Keyed by name, so that it outlives an [`Import`] that is made again.
@@ -108,12 +109,13 @@ impl Import {
         Proposal { label: format!("Import {}", count(steps.len(), "deployment", "deployments")), steps }
     }
 
-    /// What Resume will do for each row that can be ticked, found by the row's scope.
-    pub fn resume(&self, choices: &Choices, catalog: &Catalog, rules: &Rules) -> Comparison {
+    /// The review of every row that can be ticked, whether or not it is. `catalog` is the one that the rows were held against.
+    pub fn review(&self, choices: &Choices, catalog: &Catalog, setup: &Setup) -> Plan {
         let entries: Vec<_> =
             self.rows.iter().filter_map(|row| choices.entry(row, &self.models)).map(Arc::new).collect();
         let replaced = entries.iter().filter_map(|entry| catalog.get(&entry.scope)).cloned();
-        let before = Catalog::new(catalog.revision.clone(), replaced);
-        Comparison::new(&before, &Catalog::new(catalog.revision.clone(), entries), rules)
+        let before = Version::of_catalog(&Catalog::new(catalog.revision.clone(), replaced));
+        let after = Catalog::new(catalog.revision.clone(), entries);
+        setup.with_models(self.models.clone()).review(Baseline::previous_step(before), &after)
     }
 }

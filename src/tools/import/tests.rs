@@ -11,6 +11,7 @@ use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, Rules, Scope, Transport};
 use crate::upstream::inventory::Inventory;
 
+use crate::system::setup::Setup;
 use crate::upstream::models::Models;
 
 fn read(text: impl ToString) -> Inventory {
@@ -149,7 +150,7 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
     let narrow = &again.rows[1];
     assert_eq!(narrow.note(), "Unlike gpt-6-luna in supported_efforts and provider_mapping.");
     assert_eq!(
-        again.resume(&choices, &after, Rules::newest()).find(narrow.scope()).unwrap().verdict(),
+        again.review(&choices, &after, &bare_setup()).find(narrow.scope()).unwrap().change.verdict(),
         Verdict::Blocked
     );
     choices.tick(narrow, true);
@@ -191,9 +192,9 @@ fn levels_are_confirmed_once_for_each_base() {
         .map(|entry| (&*entry.model, entry.mapping.sent_levels().len(), entry.default_transport))
         .collect();
     assert_eq!(added, [("a", 2, Transport::Chat), ("b-code", 2, Transport::Responses)]);
-    let resume = import.resume(&choices, &before, rules);
+    let resume = import.review(&choices, &before, &bare_setup());
     assert_eq!(
-        [2, 3].map(|at| resume.find(import.rows[at].scope()).unwrap().verdict()),
+        [2, 3].map(|at| resume.find(import.rows[at].scope()).unwrap().change.verdict()),
         [Verdict::ResumesByException, Verdict::Blocked]
     );
 
@@ -213,4 +214,8 @@ fn a_name_that_only_hints_at_a_model_is_a_suggestion() {
             [Base::Model(models.find("gpt-6-luna").unwrap().clone())]
         );
     }
+}
+
+fn bare_setup() -> Setup {
+    Setup::of_case(Rules::newest(), Models::built_in(), None)
 }

@@ -5,12 +5,13 @@ use crate::base::redact::Shown;
 use crate::base::report::Table;
 use crate::base::text::{count, join};
 use crate::catalog::check::Code;
-use crate::catalog::impact::Comparison;
+use crate::catalog::plan::Plan;
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::{Field, Transport};
 use crate::upstream::inventory::Skip;
 use crate::upstream::model_name;
 use crate::upstream::models::Route;
+use crate::upstream::wire::effort_by_prefix;
 
 /// "gpt-5.4", or "azure/east".
 fn source(like: &Base) -> String {
@@ -38,9 +39,10 @@ impl Row {
             RowState::Needless => {
                 "Its base takes no effort, and its entry sends one. Remove the entry.".to_owned()
             }
-            RowState::Skipped(Skip::TakesNoEffort) => {
-                "Its base takes no effort, and an entry would send one.".to_owned()
-            }
+            RowState::Skipped(Skip::TakesNoEffort) => match effort_by_prefix(self.scope()) {
+                Some(why) => format!("Its base takes no effort. {why}"),
+                None => "Its base takes no effort, and an entry would send one.".to_owned(),
+            },
             RowState::Skipped(Skip::Batch) => "It is a batch deployment, which answers no task.".to_owned(),
             RowState::Skipped(Skip::NotRunning(state)) => format!("Its state is {state}."),
             RowState::Skipped(Skip::HomePath) => {
@@ -113,9 +115,13 @@ impl Row {
         }
     }
 
-    /// Under [`Import::COLUMNS`]. `resume` is from [`Import::resume`].
-    pub fn cells(&self, resume: &Comparison) -> [Shown; 5] {
-        let verdict = resume.find(self.scope()).map_or("", |change| change.verdict().label());
+    pub fn resume_label(&self, plan: &Plan) -> String {
+        plan.find(self.scope()).map(|entry| entry.resume_label().1).unwrap_or_default()
+    }
+
+    /// Under [`Import::COLUMNS`]. `plan` is from [`Import::review`].
+    pub fn cells(&self, plan: &Plan) -> [Shown; 5] {
+        let verdict = Shown::new(self.resume_label(plan));
         let base = Shown::name(self.base().unwrap_or_default());
         let (platform, model) = self.scope().written();
         [
@@ -131,8 +137,8 @@ impl Row {
 impl Import {
     pub const COLUMNS: [&str; 5] = ["Deployment", "Base", "Status", "Resume", "Note"];
 
-    pub fn table(&self, resume: &Comparison) -> Table {
-        Table::new(Self::COLUMNS).rows(self.rows.iter().map(|row| row.cells(resume))).pad_at_most(48)
+    pub fn table(&self, plan: &Plan) -> Table {
+        Table::new(Self::COLUMNS).rows(self.rows.iter().map(|row| row.cells(plan))).pad_at_most(48)
     }
 
     /// "4 deployments: 1 new, 2 need review and 1 skipped."

@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::plan::Level;
 use super::reply::ReplyMeaning;
-use super::{Findings, Probe, ProbePlan, ProbeVerdict, fit, plan};
-use crate::base::redact::Shown;
-use crate::catalog::plan::{Deployed, Plan, Version};
+use super::{Findings, Probe, ProbeColumn, ProbePlan, ProbeVerdict, fit, plan};
+
 use crate::tools::verify::ProbeAnswer;
-use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Transport};
-use crate::upstream::models::Models;
+use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
+use crate::upstream::models::{ModelRow, Models, ToolsWithoutEffort};
 use crate::upstream::wire::{End, Grid};
 
 /// Cheap enough to make again for each answer that arrives, and before the first.
@@ -28,8 +27,6 @@ pub struct VerifyReport {
     pub client_failure: Option<String>,
     /// The entry that fits.
     pub entry: Option<Entry>,
-    /// What taking it does to interrupted Runs, if it is a change.
-    pub resume: Option<Shown>,
 }
 
 impl VerifyReport {
@@ -44,12 +41,6 @@ impl VerifyReport {
             (plan::claims(&grid), grid.capability().map(|capability| capability.transport));
         let claimed = catalog.get(&scope).cloned();
         let entry = fit::entry(plan, findings, claimed.as_deref());
-        let resume = entry.as_ref().and_then(|entry| {
-            let [before, after] = [claimed.clone(), Some(Arc::new(entry.clone()))]
-                .map(|entry| Catalog::new(catalog.revision.clone(), entry));
-            let plan = Plan::new(Deployed::new(Version::of_catalog(&before), rules), &after);
-            (!plan.entries.is_empty()).then(|| Shown::from("Plan: ") + &plan.judgement().text())
-        });
         Self {
             plan: plan.clone(),
             findings: findings.clone(),
@@ -59,7 +50,6 @@ impl VerifyReport {
             for_tools,
             client_failure,
             entry,
-            resume,
         }
     }
 
@@ -143,6 +133,44 @@ impl VerifyReport {
             && answers.iter().any(|it| {
                 matches!(it.reading, ReplyMeaning::EffortRefused | ReplyMeaning::EffortFieldRefused)
             })
+    }
+
+    /// `models`, with what the endpoint has shown of this deployment.
+    pub fn teach(&self, models: Models) -> Models {
+        let Some(entry) = &self.entry else { return models };
+        let findings = &self.findings;
+        let columns =
+            [false, true].map(|tools| ProbeColumn { transport: entry.transport(tools, None), tools });
+        let is = |verdict, column: &ProbeColumn, effort: &Effort| findings.is(verdict, *column, *effort);
+        let is_taken =
+            |effort: &Effort| columns.iter().all(|column| is(ProbeVerdict::Accepted, column, effort));
+        let is_rejected =
+            |effort: &Effort| columns.iter().any(|column| is(ProbeVerdict::Refused, column, effort));
+        let efforts: Vec<_> = Effort::ALL.into_iter().filter(is_taken).collect();
+        let open = Effort::ALL.into_iter().filter(|effort| !is_taken(effort) && !is_rejected(effort));
+
+        let chat = ProbeColumn { transport: Transport::Chat, tools: true };
+        let on_chat =
+            |verdict| !efforts.is_empty() && efforts.iter().all(|effort| is(verdict, &chat, effort));
+        let scope = self.plan.target.scope();
+        let known = models.serving(&scope, Some(&entry.revision)).model;
+        let needs_responses = known.is_some_and(|model| model.needs_responses.is_some());
+        let row = ModelRow {
+            name: self.plan.target.model.clone(),
+            disputed: Some(open.collect()),
+            tools: if on_chat(ProbeVerdict::Accepted) {
+                Some(Transport::Chat)
+            } else {
+                (on_chat(ProbeVerdict::Refused) && !needs_responses).then_some(Transport::Responses)
+            },
+            // Verify always sends an effort, so it hasn't seen a task without one fail.
+            tools_without_effort: Some(ToolsWithoutEffort::Work),
+            keeps_responses: findings.chains(&self.plan),
+            efforts: Some(efforts),
+            sources: vec!["Verify".to_owned()],
+            ..ModelRow::default()
+        };
+        models.with_observed(scope, row)
     }
 
     /// `None` if no entry fits, or if the catalog has it already.

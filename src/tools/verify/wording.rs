@@ -326,7 +326,7 @@ impl VerifyReport {
             let mut blocks = Vec::from_iter(grid.into_iter().filter(|_| self.findings.has_learnt()));
             blocks.push(Block::Lines([vec![self.headline()], self.notes()].concat()));
             let changed = self.change().map(entry);
-            let ending = [self.conclusion()].into_iter().chain(changed).chain(self.resume.clone());
+            let ending = [self.conclusion()].into_iter().chain(changed);
             blocks.extend(
                 (self.findings.has_learnt() && self.findings.is_complete())
                     .then(|| Block::Lines(ending.collect())),
@@ -342,7 +342,7 @@ impl VerifyReport {
         ];
         blocks.extend(grid.into_iter().chain([Block::List(self.notes()), Block::line(self.conclusion())]));
         blocks.extend(self.entry.as_ref().map(|fitting| Block::code("json", entry(fitting))));
-        blocks.extend(self.resume.as_ref().map(Block::line));
+
         blocks.push(Block::line(format!(
             "Modelcap {}, for {}{version}.",
             env!("CARGO_PKG_VERSION"),

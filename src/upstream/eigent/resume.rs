@@ -10,7 +10,7 @@ use super::{
     Admission, Catalog, ModelChoice, PROVIDER_DEFAULT, Release, Rules, Scope, Source, Transport, names,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Resumes,
@@ -122,8 +122,17 @@ pub struct Run {
     /// The journal has it as started and not yet interrupted.
     pub is_running: bool,
     pub pinned: Pinned,
-    /// Of the machine that it is on, if a report says.
+    /// Of the machine that it is on, if that is known.
     pub release: Option<Release>,
+    pub reported: Option<ReportedResume>,
+}
+
+/// What a machine's report says of a task, under the catalog that the machine uses.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ReportedResume {
+    pub verdict: Verdict,
+    /// Of that catalog.
+    pub fingerprint: Option<Arc<str>>,
 }
 
 /// What a Run's latest environment says about its model.

@@ -209,11 +209,19 @@ impl Models {
         }
     }
 
-    /// On Azure, `gpt-6-luna-east` is more likely somebody's name for a deployment than a new model.
+    /// On Azure, `gpt-6-luna-east` or `gpt-6-prod` is more likely somebody's name for a deployment than a new model.
     fn is_named_as_later_gpt(&self, scope: &Scope) -> bool {
-        scope.model.contains("gpt-")
-            && later_gpt(&scope.model).is_some()
-            && !(has_chosen_names(scope) && self.suggested_by(&scope.model).is_some())
+        if !scope.model.contains("gpt-") || later_gpt(&scope.model).is_none() {
+            return false;
+        }
+        let gpts = || Table::built_in().models().iter().filter(|model| model.name.starts_with("gpt-"));
+        let is_openais_word = |word: &str| {
+            word.parse::<f32>().is_ok()
+                || gpts().any(|model| model.name.split('-').any(|known| known == word))
+        };
+        !has_chosen_names(scope)
+            || self.suggested_by(&scope.model).is_none()
+                && plain_spelling(&scope.model).split('-').all(is_openais_word)
     }
 
     /// The base that an inventory or a revision states. A deployment's own name states none.

@@ -94,6 +94,14 @@ impl Model {
         platform == "azure" && self.maker.as_deref() == Some("Anthropic")
     }
 
+    /// Whether the platform is that of another maker, who serves only its own models there.
+    pub fn is_foreign_to(&self, platform: &str) -> bool {
+        const SINGLE_MAKERS: [&str; 8] =
+            ["openai", "anthropic", "gemini", "grok", "deepseek", "z.ai", "moonshot", "mistral"];
+        let own = self.own_platforms();
+        !own.is_empty() && !own.contains(&platform) && SINGLE_MAKERS.contains(&platform)
+    }
+
     /// "low, medium and high (max is disputed)".
     pub fn efforts_text(&self) -> String {
         let verb = if self.disputed.len() == 1 { "is" } else { "are" };

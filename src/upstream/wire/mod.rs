@@ -19,3 +19,5 @@ pub use settings::profile_of;
 pub use trip::{Arrival, End, Outcome, Sender, Trip, api, broken_by_responses, endpoint, send, send_as};
 pub use way::{Lane, Stage, Way};
 pub use wording::{cell_text, claude_parameters, client_reason, no_entry_helps};
+
+pub use wording::effort_by_prefix;

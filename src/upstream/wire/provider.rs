@@ -46,6 +46,8 @@ pub enum Doubt {
     SecondTurn,
     ConverseField,
     ClaudeOnAzure,
+    /// The platform is another maker's.
+    Foreign(Arc<Model>),
     Settings(String, Vec<RejectedSetting>),
 }
 
@@ -130,6 +132,9 @@ impl Received<'_> {
         };
         if model.is_out_of_reach_on(&self.agent.platform) && !model.efforts_hold_anywhere {
             return Finding::Doubtful(Doubt::ClaudeOnAzure);
+        }
+        if model.is_foreign_to(&self.agent.platform) && !model.efforts_hold_anywhere {
+            return Finding::Doubtful(Doubt::Foreign(model.clone()));
         }
         let Some(sent) = &self.request.effort else { return Finding::Fine };
         let rejects_others = model.other_efforts == Some(OtherEfforts::Rejected)

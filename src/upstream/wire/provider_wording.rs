@@ -102,6 +102,9 @@ impl fmt::Display for Doubt {
             Self::ConverseField => {
                 f.write_str("No source says whether the model reads an effort on Converse.")
             }
+            Self::Foreign(model) => {
+                write!(f, "No source says that this platform serves {}. Check the platform.", model.name)
+            }
             Self::ClaudeOnAzure => f.write_str(
                 "Azure serves Claude over Anthropic's protocol, which the azure platform doesn't speak.",
             ),

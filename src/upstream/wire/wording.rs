@@ -8,6 +8,7 @@ use crate::base::report::Tone;
 use crate::base::text::join;
 use crate::upstream::camel::{self, ClientFailure, Delivery, Endpoint};
 use crate::upstream::eigent::request::Built;
+use crate::upstream::eigent::{Scope, is_legacy};
 use crate::upstream::eigent::{Transport, names};
 use crate::upstream::platforms::{Client, nearest_platform};
 
@@ -96,7 +97,7 @@ impl Trip {
     /// What becomes of the effort, to follow its name: "is clamped to high".
     pub fn predicate(&self) -> String {
         let at_provider = match self.provider_failures() {
-            [] if self.own_doubt().is_some() => ", but isn't known to work",
+            [] if self.own_doubt().is_some() => ", and isn't known to work",
             [] => "",
             [ProviderFailure::TaskLost(_)] => ", and the task is lost after its first tool call",
             _ => ", and the provider rejects the request",
@@ -272,4 +273,11 @@ pub fn no_entry_helps(platform: &str) -> Option<&'static str> {
 /// The text for Model Parameters that sets Claude's effort on `anthropic`.
 pub fn claude_parameters(level: &str) -> String {
     format!(r#"{{"output_config": {{"effort": {}}}}}"#, json!(level))
+}
+
+/// Why a deployment of a model that takes no effort is sent one even without an entry. `None` if it isn't.
+pub fn effort_by_prefix(scope: &Scope) -> Option<&'static str> {
+    is_legacy(scope).then_some(
+"Eigent sends it one even without an entry, because of how its name starts, so its tasks fail. Use it under another name.",
+)
 }

@@ -39,7 +39,7 @@ pub enum Action {
     Apply(Proposal),
     /// Asks Inspect about a customer's setup, or with `None` about the open file again.
     InspectTheirs(Option<Box<CustomerSetup>>),
-    KeepOnlySafe,
+
     /// Writes the lines that accept the plan's breaking changes.
     Record,
     WriteProject,
@@ -78,7 +78,6 @@ pub enum Action {
     Review(Box<Row>, Option<Base>),
     /// Asks which model the selected entry runs, which is a new one.
     ChooseModel,
-    Update,
     /// Opens a catalog, and offers it the installed Eigent's entries.
     OpenAndUpdate(PathBuf),
     /// The entries' names are all that Verify needs. Their values are the claims to hold the answers against.

@@ -10,7 +10,7 @@ use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
 use crate::base::redact::Shown;
 use crate::base::text::sentence;
-use crate::catalog::impact::Comparison;
+use crate::catalog::plan::Plan;
 use crate::catalog::proposal::{Base, Proposal, ProposalError};
 use crate::tools::import::{Choices, GroupKey, Import, Row, RowGroup, RowStatus};
 use crate::upstream::eigent::Scope;
@@ -33,7 +33,8 @@ impl GroupedImport {
 /// What the ticks would do.
 pub struct Ticked {
     pub proposal: Proposal,
-    pub resume: Comparison,
+    /// Of every row that can be ticked.
+    pub rows_plan: Plan,
     pub preview: Result<ProposalPreview, ProposalError>,
 }
 
@@ -99,9 +100,9 @@ impl Importer {
                 &self.inventories,
                 scene.catalog(),
                 scene.rules(),
-                &scene.session.found.project.models,
+                &scene.session.found.setup.project().models,
             )
-            .without(&scene.session.found.project.no_entry);
+            .without(&scene.session.found.setup.project().no_entry);
             let mut order: Vec<_> = (0..import.rows.len()).collect();
             order.sort_by_key(|&index| (import.rows[index].status() as u8, import.rows[index].base()));
             GroupedImport { groups: import.groups(), order, import }
@@ -126,8 +127,8 @@ impl Importer {
         self.ticked.get((scene.stamps(), [self.inventories_stamp, self.choices_stamp]), || {
             let import = &self.held(scene).import;
             let proposal = import.proposal(&self.choices);
-            let resume = import.resume(&self.choices, scene.catalog(), scene.rules());
-            Ticked { preview: scene.preview_knowing(&proposal, &import.models), proposal, resume }
+            let rows_plan = import.review(&self.choices, scene.catalog(), &scene.session.found.setup);
+            Ticked { preview: scene.preview_knowing(&proposal, &import.models), proposal, rows_plan }
         })
     }
 

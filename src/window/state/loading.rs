@@ -135,9 +135,10 @@ impl LoadRequest {
                 let checked = accepted_catalog(&path, rules)?;
                 Loaded::Reference(path, Box::new(checked))
             }
-            Self::Journals(path) => {
-                journal::read_every(std::slice::from_ref(&path)).map(|_| Loaded::Journals(path))?
-            }
+            Self::Journals(path) => journal::read_all(std::slice::from_ref(&path))
+                .faults
+                .pop()
+                .map_or(Ok(Loaded::Journals(path)), Err)?,
             Self::Inventory(path) => {
                 let file = files::read_within(&path, inventory::MAX_BYTES).map_err(why)?;
                 let inventory = read_inventory(&path, &file.text).map_err(why)?;

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::base::redact::Shown;
 use crate::system::installation::{Configuration, EigentHome, Installation};
+use crate::system::project::Project;
 use crate::system::settings::Settings;
+use crate::system::setup::LocalEigent;
 use crate::system::{Folders, paths};
 use crate::upstream::eigent::{Release, Rules};
 
@@ -60,8 +62,17 @@ impl Machine {
         Release::of_version(self.settings.eigent_version.as_deref()?).ok()
     }
 
+    pub fn local(&self) -> LocalEigent {
+        LocalEigent {
+            home: self.host.eigent.clone(),
+            installation: self.installation.clone(),
+            chosen: self.chosen_release().map(Rules::of),
+        }
+    }
+
+    /// For a file whose project has not been read.
     pub fn rules(&self) -> Rules {
-        self.installation.rules(self.chosen_release())
+        self.local().rules_for(&Project::default())
     }
 
     /// Changes the stored settings, which another window may have changed since they were read.

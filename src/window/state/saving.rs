@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::open::deployment::Found;
+use super::open::deployment::Deployment;
 use super::open::session::Session;
 use crate::base::redact::Shown;
-use crate::catalog::plan::{Deployed, Judgement, Plan, Safety, Version};
+use crate::catalog::plan::{Baseline, Gate, Judgement, Plan, Version};
 use crate::system::files::{ReadError, Text};
 use crate::system::paths;
 use crate::system::save::{self, Decision, InPlace, Obstacle, SaveError};
+use crate::system::setup::Setup;
 
 /// What a path holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,37 +56,43 @@ pub fn is_own_file(session: &Session, path: &Path) -> bool {
 }
 
 impl PendingSave {
-    /// `read` is what the path holds now, `found` what is deployed of the open file, and `target` of another path.
+    /// `read` is what the path holds now, `found` what is deployed of the open file, and `target` the setup of another path.
     pub fn new(
         path: PathBuf,
         name: Shown,
         read: Result<Text, ReadError>,
         session: &Session,
-        found: &Found,
-        target: Option<Deployed>,
+        found: &Deployment,
+        target: Option<&Setup>,
     ) -> Self {
         let is_known =
             is_own_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
-        let mut deployed = session.deployed(found, session.is_edited());
+        let mut baseline = session.baseline_in(found, session.is_edited());
         let other =
             read.as_ref().ok().filter(|_| !is_known).and_then(|file| file.clone().into_document(None).ok());
         let other =
             other.and_then(|document| Version::new(name.clone(), document, &session.rules).readable().ok());
         if let Some(replaced) = other.filter(|other| other.checked.is_override == session.checked.is_override)
         {
-            deployed.versions.retain(|_| !found.is_first);
-            deployed.versions.insert(0, replaced.into());
+            baseline = if found.baseline.is_first {
+                Baseline::deployed(replaced)
+            } else {
+                baseline.behind(replaced)
+            };
         } else if !is_known && !matches!(read, Err(ReadError::Missing)) {
-            deployed.gaps.push(format!("What {name} holds now cannot be compared."));
+            baseline = baseline.with_gaps([format!("What {name} holds now cannot be compared.")]);
         }
-        target.into_iter().for_each(|target| deployed.include(target));
-        let (plan, occupant) = (session.plan_against(deployed), Occupant::from(read));
+        let mut plan = session.review(target.unwrap_or(&found.setup), baseline);
+        if target.is_none() {
+            plan.honour_agreement(&session.agreement);
+        }
+        let occupant = Occupant::from(read);
         let overwrites = !is_known && occupant != Occupant::Nothing;
         Self { overwrites, judgement: plan.judgement(), plan, obstacle: None, occupant, path, name }
     }
 
     pub fn needs_a_yes(&self) -> bool {
-        self.overwrites || self.judgement.safety != Safety::Safe
+        self.overwrites || self.plan.gate() == Gate::Stop
     }
 
     pub fn write(&self, text: &str) -> Saved {

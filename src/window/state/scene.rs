@@ -141,6 +141,7 @@ impl<'a> Scene<'a> {
         self.preview_knowing(proposal, self.session.models())
     }
 
+    /// With what Import or Verify has learnt.
     pub fn preview_knowing(
         &self,
         proposal: &Proposal,
@@ -149,11 +150,10 @@ impl<'a> Scene<'a> {
         let vetted = proposal.vet(&self.session.document, &self.session.rules, models)?;
         let session = self.session;
         // Whatever it changes is an edit to the file on disk, which counts even before the first other edit.
-        let plan = vetted.plan(
-            &crate::catalog::plan::Deployed {
-                models: models.clone(),
-                ..session.deployed(&session.found, true)
-            },
+        let baseline = session.baseline_in(&session.found, true);
+        let plan = session.found.setup.with_models(models.clone()).review_proposal(
+            baseline,
+            &vetted,
             &session.checked,
         );
         Ok(ProposalPreview {

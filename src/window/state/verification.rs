@@ -293,6 +293,12 @@ impl Verification {
 
     pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {
         let proposal = self.proposal(scene);
-        self.preview.get((proposal.clone(), scene.stamps()), || scene.preview(&proposal))
+        self.preview.get((proposal.clone(), scene.stamps()), || {
+            let models = self
+                .reports(scene)
+                .iter()
+                .fold(scene.session.models().clone(), |models, report| report.teach(models));
+            scene.preview_knowing(&proposal, &models)
+        })
     }
 }

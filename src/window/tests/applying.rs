@@ -84,8 +84,8 @@ fn a_catalog_that_would_lose_entries_or_strand_runs_needs_an_explicit_yes() {
     let mut user = machine.start(Some("a.json"));
     user.sees("This machine uses another catalog");
     user.click("Apply to this machine…");
-    user.sees("This machine would lose azure/team-batch");
-    user.sees("1 interrupted Run could not resume.");
+    user.sees("3 models would have no entry.");
+    user.sees("1 interrupted task won't resume.");
     user.press(Key::Enter);
     assert_eq!(machine.read(".eigent/.env"), env);
 
@@ -93,7 +93,7 @@ fn a_catalog_that_would_lose_entries_or_strand_runs_needs_an_explicit_yes() {
     // A Run that is interrupted meanwhile is shown before anything is written.
     interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-luna-east");
     user.click("Apply anyway");
-    user.sees("2 interrupted Runs could not resume.");
+    user.sees("2 interrupted tasks won't resume.");
     assert_eq!(machine.read(".eigent/.env"), env);
     user.click("Apply anyway");
     assert_eq!(machine.read(COPY), super::built_in());
@@ -126,7 +126,7 @@ fn doctors_report_is_saved_and_serves_as_a_laptops_row() {
     user.command("read laptops");
     user.give_path(&machine.path("ada.json"));
     user.revise("azure / team-batch", "r2");
-    user.sees("1 stranded: ada");
+    user.sees("1 won't resume: ada");
     user.click("List: Laptops");
-    user.sees("ada, 1.0.6 or later, no, 1, 1 stranded, just now");
+    user.sees("ada, 1.0.6 or later, no, 1, 1 won't resume, just now");
 }

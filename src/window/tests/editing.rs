@@ -10,9 +10,6 @@ fn with_no_file_the_built_in_catalog_can_be_explored_and_saved_as_a_copy() {
     user.sees("Unconfirmed");
     user.click("Save a copy…");
     user.give_path(&machine.path("copy.json"));
-    user.sees("entries have a stand-in revision");
-    assert!(!machine.path("copy.json").exists(), "the stand-in is explained before the first save");
-    user.click("Save anyway");
     assert_eq!(machine.read("copy.json"), built_in());
     assert_eq!(user.app().title(), "copy.json – Modelcap");
     user.sees("unconfirmed-revision");
@@ -33,7 +30,7 @@ fn open_edit_break_fix_undo_and_save() {
     user.shortcut(Key::Y);
 
     user.shortcut(Key::S);
-    user.sees("Interrupted Runs on azure/team-batch could not resume");
+    user.sees("Interrupted tasks on azure/team-batch won't resume");
     user.press(Key::Enter);
     assert_eq!(machine.read("a.json"), crlf, "Enter alone cancels");
     user.save_anyway();
@@ -88,7 +85,7 @@ fn entries_are_filtered_added_duplicated_and_removed() {
     user.sees("azure / team-luna-north, new");
     user.shortcut(Key::N);
     user.click("Remove the selection");
-    user.save_anyway();
+    user.shortcut(Key::S);
     let saved = machine.read("a.json");
     assert_eq!(crate::base::json::Splice::between(TEAM, &saved).range.len(), 0, "only an insertion");
     assert!(saved.contains("\n      \"model_type\": \"team-luna-north\",\n") && !saved.contains("new-model"));
@@ -252,7 +249,7 @@ fn typing_into_a_value_too_long_to_show_keeps_the_rest_of_it() {
 fn saved_is_no_longer_said_after_the_next_edit() {
     let (_machine, mut user) = open(TEAM);
     user.shortcut(Key::D);
-    user.save_anyway();
+    user.shortcut(Key::S);
     user.sees("Saved a.json");
     user.click("Support max");
     user.does_not_see("Saved a.json");

@@ -15,7 +15,7 @@ fn a_new_level_reaches_a_whole_family_in_three_actions() {
     assert_eq!(user.text(), TEAM, "one undo step");
     user.shortcut(Key::Y);
     user.shortcut(Key::S);
-    user.sees("Interrupted Runs on 2 models could not resume");
+    user.sees("Interrupted tasks on 2 models won't resume");
     user.click("Save anyway");
     for platform in ["openai", "azure"] {
         assert!(machine.entry(platform, "gpt-6-sol").unwrap().efforts.contains(&Effort::Xhigh));
@@ -65,7 +65,7 @@ fn a_rename_can_keep_the_old_name_and_its_digest() {
     user.press(Key::F2);
     user.write("nightly");
     user.click("Keep the old name too");
-    user.save_anyway();
+    user.shortcut(Key::S);
     assert_eq!(machine.entry("azure", "team-batch"), before);
     assert!(machine.entry("azure", "nightly").is_some());
 }
@@ -140,7 +140,7 @@ fn what_each_branch_added_is_kept_when_the_markers_have_no_base() {
     user.click("Choose sides…");
     user.sees("Not on this side");
     user.click("Merge");
-    user.save_anyway();
+    user.shortcut(Key::S);
     assert!(["ours", "theirs"].iter().all(|name| machine.entry("azure", name).is_some()));
 }
 
@@ -177,7 +177,7 @@ fn a_branch_that_is_behind_does_not_seem_to_remove_entries() {
     user.write("main");
     user.click("Take entries…");
     user.click("Take 3");
-    user.save_anyway();
+    user.shortcut(Key::S);
     assert_eq!(&*machine.entry("azure", "team-batch").unwrap().model, "team-batch");
 }
 
@@ -216,9 +216,9 @@ fn rolling_out() -> (Machine, User) {
 #[test]
 fn many_journals_are_judged_at_once_and_exported() {
     let (machine, mut user) = rolling_out();
-    user.sees("4 interrupted Runs could not resume.");
-    user.sees("20 Runs in 2 journals");
-    user.click("List: Runs");
+    user.sees("4 interrupted tasks won't resume.");
+    user.sees("20 interrupted tasks in 2 journals");
+    user.click("List: Tasks");
     user.sees("west.sqlite3");
     user.click("More about the plan");
     user.click("Export the Runs as CSV…");
@@ -226,22 +226,19 @@ fn many_journals_are_judged_at_once_and_exported() {
     let csv = machine.read("runs.csv");
     assert_eq!((csv.lines().count(), csv.matches("east.sqlite3").count()), (21, 10));
     user.click("List: Entries");
-    user.sees("2 stranded: ");
+    user.sees("2 won't resume: ");
 }
 
 #[test]
-fn save_as_counts_the_runs_and_what_strands_them_can_be_left_for_later() {
+fn save_as_counts_the_tasks_that_would_not_resume() {
     let (machine, mut user) = rolling_out();
     user.command("save as");
     user.give_path(&machine.path("deployed.json"));
     user.sees("Replace deployed.json?\n");
-    user.click("Cancel");
-    user.click("Keep only the safe changes");
-    user.does_not_see("Strands");
-    user.command("save as");
-    user.give_path(&machine.path("deployed.json"));
+    user.sees("4 interrupted tasks won't resume.");
+    assert_eq!(machine.read("deployed.json"), BASE);
     user.click("Replace");
-    assert!(machine.read("deployed.json") == user.text() && user.text() != BASE && user.text() != EDITED);
+    assert_eq!(machine.read("deployed.json"), EDITED);
 }
 
 #[test]

@@ -33,13 +33,13 @@ fn a_blocked_run_points_at_its_commit_and_restore_leaves_later_ones_alone() {
     let mut user = history(&machine);
     user.sees(&format!("team-batch on azure/team-batch is blocked by {}", ids[0]));
     user.click(&format!("{}: changed azure/team-batch", ids[0]));
-    user.sees("1 interrupted Run could not resume.");
+    user.sees("1 interrupted task won't resume.");
     user.press(Key::Escape);
 
     user.click("Restore…");
     user.sees("frees 1 Run, strands none");
     user.click("Restore");
-    user.sees("1 blocked Run can resume again.");
+    user.sees("1 task can resume again.");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), later);
     user.shortcut(Key::Y);
@@ -60,8 +60,8 @@ fn where_runs_disagree_or_the_top_level_revision_is_the_cause_the_user_chooses()
     user.click("Restore…");
     assert!(!user.is_enabled("Restore"));
     user.click("Restore the top-level revision");
-    user.sees("1 interrupted Run could not resume.");
-    user.sees("2 blocked Runs can resume again.");
+    user.sees("1 interrupted task won't resume.");
+    user.sees("2 tasks can resume again.");
     user.click("Restore");
     assert_eq!(user.text(), TEAM);
 }

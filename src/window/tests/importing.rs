@@ -100,7 +100,7 @@ fn a_known_model_needs_no_review_and_another_base_needs_no_entry_with_one_click(
     assert!(user.is_enabled("Takes low") && !user.is_enabled("Use this model"));
     user.press(Key::Escape);
     user.click("Needs no entry: phi-4");
-    assert_eq!(machine.read("modelcap.toml"), "# ours\nno_entry = [\"phi-4\",  'x' ] # why\n");
+    assert_eq!(machine.read("modelcap.toml"), "# ours\nno_entry = [ 'x' , \"phi-4\"] # why\n");
     user.waits_for("azure/tiny: skipped");
     user.click("Tick azure/think");
     user.click("Register 1 deployment");

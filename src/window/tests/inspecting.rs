@@ -183,7 +183,7 @@ fn an_open_override_answers_for_its_model_and_moves_into_a_catalog() {
     user.click("Add to a catalog…");
     user.give_path(&machine.write("team.json", TEAM));
     user.click("Add");
-    user.save_anyway();
+    user.shortcut(Key::S);
     assert!(machine.read("team.json").contains("\"model_type\": \"laptop-luna\""));
 }
 

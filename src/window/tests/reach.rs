@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use egui_kittest::kittest::Queryable;
 
+use super::resume::interrupt;
 use super::*;
 
 /// Rows, and what is in them, are reached through their list with the arrow keys.
@@ -127,11 +128,17 @@ fn a_small_window_shows_all_five_efforts_and_several_runs() {
     let are_in_view =
         |user: &User| user.control("Support max").rect().bottom() < user.control("Problems").rect().top();
     assert!(are_in_view(&user));
+    for laptop in ["ada", "bo", "cy"] {
+        interrupt(&machine, &format!("laptops/{laptop}.db"), TEAM, "team-batch");
+    }
+    machine.write("a.json", revised(TEAM, "team-batch", "r2"));
+    user.waits_for("Reloaded");
+    user.command("openai/gpt-6-astra");
     user.command("read run journal");
-    user.give_path(&machine.journal("runs.db"));
-    user.click("List: Runs");
+    user.give_path(&machine.path("laptops"));
+    user.click("List: Tasks");
     assert!(are_in_view(&user));
-    let list = user.harness.get_by_label("Runs list").rect();
+    let list = user.harness.get_by_label("Tasks list").rect();
     assert!(list.height() >= 3.0 * crate::window::theme::ROW_HEIGHT, "{list:?}");
 }
 

@@ -162,3 +162,15 @@ fn the_settings_of_the_second_release_bring_back_the_file_the_page_and_the_tried
     stored["left_off"]["file"] = settings["left_off"]["file"].clone();
     assert_eq!(stored["left_off"], settings["left_off"]);
 }
+
+#[test]
+fn the_draft_and_the_settings_of_the_third_release_open_whole() {
+    let machine = Machine::new();
+    let draft = restore_from(&machine, "05117c9", "draft.json", "data/drafts/1.json");
+    restore_from(&machine, "05117c9", "settings.json", "config/settings.json");
+    machine.write("team.json", draft["saved"].as_str().unwrap());
+    let mut user = machine.start(None);
+    assert_eq!(user.app().machine.settings.recent, [machine.path("team.json")]);
+    user.click("Recover");
+    assert_eq!(user.text(), draft["edited"]);
+}

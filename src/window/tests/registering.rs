@@ -1,5 +1,3 @@
-use serde_json::json;
-
 use super::*;
 use crate::upstream::eigent::{Effort, Transport};
 use crate::upstream::models::Models;
@@ -39,7 +37,7 @@ fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
     let (machine, mut user) = open(TEAM);
     user.click("Register…");
     user.fill("Search bases", "nothing of the kind");
-    user.fill("Platform", "vllm");
+    user.fill("Deployment platform", "vllm");
     user.fill("Deployment name", "fern");
     let before = user.control("Takes max").rect();
     for name in ["Takes low", "Takes high", "Takes low"] {
@@ -126,7 +124,7 @@ fn pasted_names_that_have_an_entry_are_named_and_left_out() {
     user.paste("one\nTeam-Batch\ntwo");
     user.sees("has an entry already: azure/team-batch.");
     user.click("Register 2");
-    user.save_anyway();
+    user.shortcut(Key::S);
     assert!(["one", "two"].iter().all(|name| machine.entry("azure", name).is_some()));
     assert_eq!(machine.entry("azure", "team-batch").unwrap().revision, "team-batch-1");
 }

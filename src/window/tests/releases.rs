@@ -29,7 +29,9 @@ fn registering_leaves_out_what_the_client_lacks_and_offers_claude_what_works() {
     user.shortcut(Key::R);
     user.fill("Deployment name", "claude-opus-5-5");
     user.fill("Deployment platform", "deepseek");
-    user.sees("Preview: max with tools is sent as asked, reasoning_effort = max on Chat Completions");
+    user.sees(
+        "Preview: max with tools is sent as asked, and isn't known to work, reasoning_effort = max on Chat",
+    );
     user.fill("Deployment platform", "anthropic");
     user.sees("Preview: max with tools is dropped by the client");
     user.click("Copy for Model Parameters");
@@ -74,7 +76,7 @@ fn an_installation_gives_its_own_catalog_and_the_doctor_mends_ours() {
     assert!(user.copied.contains("a.json") && !(user.screen() + &user.copied).contains("FAKE"));
     user.click("Open it and update");
     user.click("Take 2");
-    user.save_anyway();
+    user.shortcut(Key::S);
     assert_eq!(machine.read("a.json"), TEAM.replace("sol-unconfirmed", "sol-real"));
     user.does_not_see("warning");
     user.command("open built-in catalog");

@@ -14,17 +14,12 @@ fn the_journal_names_the_runs_that_an_edit_strands() {
     user.sees("there is no such file");
     machine.journal(".eigent/run-journal.sqlite3");
     user.press(Key::Enter);
-    user.sees("2 interrupted Runs could not resume.");
-    user.sees("Strands 2 Runs");
-    user.click("List: Runs");
-    user.sees("never tried on a real file");
-    user.sees("run-orchid-01, ");
-    user.click("List: Entries");
+    user.sees("2 interrupted tasks won't resume.");
+    user.sees("2 tasks won't resume");
+    user.click("List: Tasks");
 
-    user.click("Keep only the safe changes");
-    user.does_not_see("Strands");
-    let plan = &user.app().document.session.plan;
-    assert!(plan.stranded() == 0 && !plan.entries.is_empty());
+    user.sees("run-orchid-01, ");
+    user.does_not_see("run-orchid-02, ");
 }
 
 #[test]
@@ -37,7 +32,7 @@ fn changes_that_only_move_a_digest_are_undone_by_themselves() {
     user.fill("Model", "Team-Luna-East");
     user.click("Plan");
     user.sees("azure/team-batch: changed. No change.");
-    user.sees("Interrupted Runs on 3 models could not resume, and no journal was read.");
+    user.sees("Interrupted tasks on 3 models won't resume, and no journal was read.");
     user.click("More about the plan");
     user.click("Undo changes that only move a digest");
     assert_eq!(user.text(), real);
@@ -59,7 +54,7 @@ fn a_git_revision_is_a_baseline_and_never_an_option() {
     user.sees("Git knows no such revision.");
     user.fill("Git revision", "HEAD");
     user.press(Key::Enter);
-    user.sees("azure/team-batch: changed. No change. Blocked, if there are any");
+    user.sees("azure/team-batch: changed. No change. Won't resume, if there are any");
     user.click("Changes");
     user.sees("+       \"revision\": \"pushed\",");
     assert!(!machine.path("made").exists());
@@ -126,14 +121,14 @@ fn the_plan_follows_git_the_project_and_a_folder_of_journals() {
     interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-luna-east");
     machine.write("modelcap.toml", "journals = ['laptops']\neigent = ['1.0.5', '1.0.8']");
     user.waits_for("Plan: safe");
-    user.sees("Eigent 1.0.5 and 1.0.6 or later · 1 Run in a journal written just now");
+    user.sees("Eigent 1.0.5 and 1.0.6 or later · 1 interrupted task in a journal written just now");
     interrupt(&machine, "laptops/bo.sqlite3", TEAM, "team-batch");
-    user.waits_for("Strands 1 Run");
+    user.waits_for("1 task won't resume");
     user.save_anyway();
     git.commit();
-    user.waits_for("No digest changes. 1 Run is blocked already.");
+    user.waits_for("1 task already can't resume.");
     machine.write("laptops/bo.sqlite3", "damaged");
-    user.waits_for("Plan: caution");
+    user.waits_for("bo.sqlite3: this is no run journal");
     machine.write("modelcap.toml", "\njournal = []");
     user.waits_for("modelcap.toml: line 2");
 }
@@ -158,7 +153,7 @@ fn saving_the_catalog_that_eigent_uses_here_reads_its_journal_at_that_moment() {
     user.sees("Plan: safe");
     interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-batch");
     user.shortcut(Key::S);
-    user.sees("1 interrupted Run could not resume.");
+    user.sees("1 interrupted task won't resume.");
     assert_eq!(machine.read("a.json"), TEAM);
 
     machine.write("other.json", TEAM);
@@ -179,7 +174,7 @@ fn a_conflict_is_resolved_by_key_and_held_against_our_side() {
     assert_eq!(user.text(), TEAM.replace(line, &theirs));
     user.sees("Settled 1 conflict: 0 your way and 1 theirs.");
     user.click("Plan");
-    user.sees("Interrupted Runs on azure/team-luna-east could not resume");
+    user.sees("Interrupted tasks on azure/team-luna-east won't resume");
 }
 
 #[test]
@@ -194,7 +189,7 @@ fn a_promotion_is_narrowed_by_base_and_to_the_safe_and_its_rest_is_recorded() {
         machine.write("staging.json", revised(&revised(TEAM, "team-batch", "r2"), "team-luna-east", "r2"));
     let mut user = machine.start(Some("a.json"));
     user.take_entries_from(&staging);
-    user.sees("1 interrupted Run could not resume.");
+    user.sees("1 interrupted task won't resume.");
     user.fill("Tick by pattern", "base:o3");
     user.sees("Nothing that works today would stop.");
     user.click("Tick all");
@@ -203,8 +198,21 @@ fn a_promotion_is_narrowed_by_base_and_to_the_safe_and_its_rest_is_recorded() {
     user.shortcut(Key::S);
     assert_eq!(machine.read("a.json"), revised(TEAM, "team-batch", "r2"));
 
+    user.revise("azure / team-luna-east", "r2");
     user.command("record");
-    assert!(machine.read("accepted.txt").contains("\na.json: azure/team-batch modelcap_"));
+    let recorded = machine.read("accepted.txt");
+    assert!(
+        recorded.contains("\na.json: azure/team-luna-east modelcap_") && !recorded.contains("team-batch"),
+        "{recorded}"
+    );
+    assert!(machine.read("modelcap.toml").contains("accepted = \"accepted.txt\""));
+    user.waits_for("Plan: harmful, accepted");
+    user.shortcut(Key::S);
+    assert_eq!(
+        machine.read("a.json"),
+        machine.read("staging.json"),
+        "what is accepted is saved without a question"
+    );
     user.fill("Filter entries", "base:o3");
     user.sees("azure / team-batch");
     user.does_not_see("azure / team-luna-east");
@@ -222,7 +230,9 @@ fn the_project_file_is_written_from_what_is_set_up() {
     user.give_path(&machine.path("laptops"));
     user.command("rules of 1.0.5");
     user.command("write modelcap.toml");
-    let project = crate::system::project::Project::of(&machine.path("a.json")).unwrap();
+    let project = crate::system::setup::Setup::read(Some(&machine.path("a.json")), &Default::default())
+        .project()
+        .clone();
     assert_eq!((&*project.releases[0].0, project.journals.len()), ("1.0.5", 1));
     assert!(machine.read("modelcap.toml").contains("file = \"production/models.json\""));
 }
@@ -235,6 +245,50 @@ fn saving_over_another_catalog_goes_by_that_ones_project_and_by_the_journals_tha
     machine.write("production/laptops/bo.sqlite3", "damaged");
     user.command("save as");
     user.give_path(&machine.write("production/models.json", TEAM));
-    user.sees("1 interrupted Run could not resume.");
+    user.sees("1 interrupted task won't resume.");
     user.sees("bo.sqlite3");
+}
+
+#[test]
+fn a_yes_to_saving_is_not_asked_for_again() {
+    let (machine, mut user) = open(TEAM);
+    user.revise("azure / team-batch", "r2");
+    user.save_anyway();
+    user.shortcut(Key::N);
+    user.shortcut(Key::S);
+    assert!(machine.entry("azure", "new-model").is_some());
+    user.revise("azure / team-batch, changed", "r3");
+    user.shortcut(Key::S);
+    user.sees("Save anyway");
+}
+
+#[test]
+fn inspect_answers_by_the_projects_release() {
+    let machine = Machine::new();
+    machine.write("a.json", TEAM);
+    machine.write("modelcap.toml", "eigent = ['1.0.5']");
+    let mut user = machine.start(Some("a.json"));
+    user.shortcut(Key::Num2);
+    user.fill("Model", "o3");
+    user.press(Key::Escape);
+    user.click("Effort: max");
+    user.sees("openai/o3 on Eigent 1.0.5");
+    user.sees("max is rejected");
+}
+
+#[test]
+fn writing_the_project_keeps_its_comments_and_rows_and_names_the_installed_version() {
+    let machine = Machine::new();
+    machine.write("a.json", TEAM);
+    machine.write(".config/eigent/version.txt", "1.0.8");
+    let rows = "\r\n[[model]] # ours\r\nname = 'house'\r\nefforts = []\r\n";
+    machine.write("modelcap.toml", format!("# The team's\r\nversion = 1 # keep\r\n{rows}"));
+    let mut user = machine.start(Some("a.json"));
+    user.command("write modelcap.toml");
+    if cfg!(target_os = "linux") {
+        assert_eq!(
+            machine.read("modelcap.toml"),
+            format!("# The team's\r\nversion = 1 # keep\r\neigent = [\"1.0.8\"]\r\n{rows}")
+        );
+    }
 }

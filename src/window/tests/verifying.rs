@@ -19,7 +19,7 @@ fn from_verify_to_a_saved_entry() {
     user.click("Verify against the deployment…");
     send(&mut user, &server);
     user.sees("max on Responses with tools: refused, claimed");
-    user.sees("Interrupted Runs on openai/gpt-6-luna could not resume");
+    user.sees("Interrupted tasks on openai/gpt-6-luna won't resume");
     user.click("Copy as Markdown");
     user.click("Take the entry that fits");
     user.save_anyway();
@@ -56,7 +56,7 @@ fn a_new_deployment_is_verified_from_register_and_from_an_imported_row() {
     send(&mut user, &StandIn::start(Response::three_levels));
     user.click("Take the entry that fits");
     user.click("Register 1 deployment");
-    user.save_anyway();
+    user.shortcut(Key::S);
     for (platform, model) in [("openai", "mine"), ("openai-compatible-model", "served")] {
         assert_eq!(
             machine.entry(platform, model).unwrap().mapping.iter().map(|(_, sent)| sent).max(),
@@ -157,7 +157,7 @@ fn from_an_inventory_through_verify_to_a_saved_catalog() {
     user.click("Mark 1 as needing no entry");
     assert!(machine.read("modelcap.toml").contains("openai-compatible-model/plain"));
     user.click("Take the 2 entries that fit");
-    user.save_anyway();
+    user.shortcut(Key::S);
     let tools =
         |model| machine.entry("openai-compatible-model", model).map(|entry| entry.transport(true, None));
     assert_eq!(

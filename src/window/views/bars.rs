@@ -115,8 +115,9 @@ fn tallies(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let text = match judgement.safety {
         _ if plan.is_refused => return,
         Safety::Safe if plan.entries.is_empty() => return,
+        safety if plan.is_accepted() => format!("Plan: {}, accepted", safety.label()),
         Safety::Harmful if plan.stranded() > 0 => {
-            format!("Strands {}", count(plan.stranded(), "Run", "Runs"))
+            format!("{} won't resume", count(plan.stranded(), "task", "tasks"))
         }
         safety => format!("Plan: {}", safety.label()),
     };

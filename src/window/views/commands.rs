@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
-use crate::catalog::plan::PlanEntry;
+use crate::catalog::plan::Gate;
 use crate::catalog::proposal::Proposal;
 use crate::system::settings::Theme;
 use crate::tools::apply::Wish;
@@ -49,7 +49,6 @@ pub enum Command {
     UndoApply,
     Restore,
     RevertCosmetic,
-    KeepOnlySafe,
     Record,
     WriteProject,
     ReadJournal,
@@ -160,7 +159,6 @@ pub fn all() -> impl Iterator<Item = Command> {
         C::CopyReply,
         C::LocateEigent,
         C::Restore,
-        C::KeepOnlySafe,
         C::RevertCosmetic,
         C::Record,
         C::ExportRuns,
@@ -182,8 +180,7 @@ const fn alone(key: Key) -> KeyboardShortcut {
 
 impl Command {
     pub const OF_JOURNALS: &[Self] = &[C::ReadJournal, C::ExportRuns, C::ForgetJournals];
-    pub const OF_PLAN: &[Self] =
-        &[C::Compare, C::KeepOnlySafe, C::RevertCosmetic, C::Record, C::WriteProject];
+    pub const OF_PLAN: &[Self] = &[C::Compare, C::RevertCosmetic, C::Record, C::WriteProject];
 
     pub fn label(self) -> &'static str {
         match self {
@@ -221,7 +218,6 @@ impl Command {
             C::Restore => "Restore from history…",
             C::Report(ReportTab::History) => "Show the history",
             C::RevertCosmetic => "Undo changes that only move a digest",
-            C::KeepOnlySafe => "Keep only the safe changes",
             C::Record => "Record the breaking changes as accepted",
             C::WriteProject => "Write modelcap.toml from this setup",
             C::ReadJournal => "Read journals or laptops' reports…",
@@ -368,11 +364,11 @@ impl Command {
                     || comparison.existing().iter().any(|c| c.is_cosmetic());
                 has_any && !document.is_broken()
             }
-            C::KeepOnlySafe => !session.plan.is_refused && session.plan.waiting().next().is_some(),
             C::Record => {
                 session.path.is_some()
                     && !session.plan.is_refused
-                    && session.plan.entries.iter().any(PlanEntry::needs_acceptance)
+                    && session.plan.gate() == Gate::Stop
+                    && !session.plan.needing_yes().is_empty()
             }
             C::WriteProject => session.path.is_some() && document.is_catalog(),
             C::ExportRuns => has_runs(),
@@ -436,7 +432,6 @@ impl Command {
             C::UndoApply => Action::PutIntoEffect(Wish::Undo),
             C::Restore => Action::Restore,
             C::RevertCosmetic => Proposal::undo_cosmetic(session.comparison()).into(),
-            C::KeepOnlySafe => Action::KeepOnlySafe,
             C::Record => Action::Record,
             C::WriteProject => Action::WriteProject,
             C::ReadJournal => Action::Ask(PromptKind::Journal),

@@ -51,7 +51,7 @@ pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
         prose(
             ui,
             muted(format!(
-                "New tasks: {}. Interrupted Runs: {}.",
+                "New tasks: {}. Interrupted tasks: {}.",
                 plan.tasks_text(entry).1,
                 plan.runs_text(entry).1
             )),

@@ -7,7 +7,7 @@ use crate::base::json::Locator;
 use crate::base::redact::{Hide, scrubbed};
 use crate::catalog::check::{Checked, Problem, Remedy, fix_all};
 use crate::catalog::document::{Document, Edit, edited, first_revision, next_revision};
-use crate::catalog::plan::{Deployed, Journal, Plan, RunImpact, Version};
+use crate::catalog::plan::{Baseline, ResumeRisk, RunImpact, Version};
 use crate::catalog::proposal::{Base, Proposal, starting_entry};
 use crate::tools::explain::cure::{
     Advice, CorrectedCatalog, Cure, CureAction, EntryLocation, EntryPurpose, Flaw, Gain, Harm, InfoRequest,
@@ -323,22 +323,18 @@ impl<'a> CurePlanner<'a> {
             return false;
         }
         let runs = self.of.evidence.runs.filter(|_| !setup.has_override());
-        let mut deployed = Deployed::new(Version::of_catalog(&setup.catalog), &setup.rules);
-        deployed.models = setup.models.clone();
-        deployed.journals = runs.map(Journal::of_runs).into_iter().collect();
-        let plan = Plan::new(deployed, &*after.catalog);
+        let review = crate::system::setup::Setup::of_case(&setup.rules, &setup.models, runs);
+        let plan = review.review(Baseline::deployed(Version::of_catalog(&setup.catalog)), &*after.catalog);
         let counts = plan
             .runs
             .as_ref()
-            .map(|runs| RunCounts { frees: runs.count(RunImpact::is_freed), strands: runs.stranded });
-        let are_all_judged = plan.runs.as_ref().is_some_and(|runs| runs.unjudged() == 0);
-        let at_risk = plan.entries.iter().filter(|entry| entry.could_strand());
-        let harm = match at_risk.map(|entry| entry.change.blocks()).max() {
-            _ if setup.has_override() || plan.stranded() > 0 => Harm::BlocksResume,
-            _ if are_all_judged => Harm::None,
-            Some(true) => Harm::BlocksResume,
-            Some(false) => Harm::MayBlockResume,
-            None => Harm::None,
+            .map(|runs| RunCounts { frees: runs.count(RunImpact::is_freed), strands: runs.stranded().len() });
+        let harm = match plan.resume_risk() {
+            // No journal can judge a task that carried an override.
+            _ if setup.has_override() => Harm::BlocksResume,
+            ResumeRisk::Known | ResumeRisk::IfThereAreAny => Harm::BlocksResume,
+            ResumeRisk::IfAlreadyUsed => Harm::MayBlockResume,
+            ResumeRisk::None => Harm::None,
         };
         let file = self.of.corrected(&proposal).filter(|_| !setup.has_override());
         if let Some(cure) = self.push(action, harm, trial) {

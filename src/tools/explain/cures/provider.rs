@@ -11,6 +11,7 @@ use crate::tools::explain::finding::{Cause, Detail, Refuser};
 use crate::tools::explain::trial::{Setup, Symptom, Trial, config, sent};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::{Effort, Field, Transport, is_legacy};
+use crate::upstream::models::{Models, NeedsResponses, ToolsWithoutEffort};
 use crate::upstream::platforms::Client;
 use crate::upstream::wire::ProviderFailure;
 
@@ -197,7 +198,13 @@ fn send_no_effort(plan: &mut CurePlanner) {
 pub fn responses(plan: &mut CurePlanner) {
     let of = plan.of;
     let is_for_tools = of.finding.cause == Cause::ToolsNeedResponses;
-    plan.remarks.extend(is_for_tools.then_some(CaseRemark::OmittingEffortIsNoCure));
+    let named = of.finding.model.as_deref().and_then(|name| Models::built_in().find(name));
+    let works_without_effort = named.is_some_and(|model| {
+        model.needs_responses == Some(NeedsResponses::ForTools(ToolsWithoutEffort::Work))
+    });
+    if is_for_tools && !works_without_effort {
+        plan.remarks.push(CaseRemark::OmittingEffortIsNoCure);
+    }
     let Some(setup) = of.setup() else {
         let field = if is_for_tools { Field::ToolsTransport } else { Field::DefaultTransport };
         plan.advise(Advice::EntryOnResponses { field }, Harm::BlocksResume);

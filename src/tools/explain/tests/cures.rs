@@ -194,6 +194,7 @@ fn a_journal_gives_the_model_and_counts_what_a_revert_would_block() {
             journal,
             unresolved_tool_call: false,
             release: None,
+            reported: None,
             is_running: false,
             pinned,
         })

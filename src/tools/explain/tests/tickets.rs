@@ -35,6 +35,7 @@ fn journal_under(text: &str, models: &[&str]) -> Piece {
             journal: std::path::Path::new("j").into(),
             unresolved_tool_call: false,
             release: None,
+            reported: None,
             is_running: false,
             pinned: Pinned::Attempt(Attempt::new(&selection, &admission)),
         }

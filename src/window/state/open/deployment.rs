@@ -4,41 +4,37 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::base::text::{now, sentence};
+use crate::base::text::now;
 use crate::catalog::check::Checked;
-use crate::catalog::plan::{Deployed, Version};
-use crate::system::deployed::{add_own_journal, in_use};
-use crate::system::installation::{Configuration, EigentHome};
+use crate::catalog::plan::Version;
+use crate::system::deployed::in_use;
+use crate::system::installation::EigentHome;
 use crate::system::project::{OtherVersion, Project};
+use crate::system::setup::{FoundBaseline, LocalEigent, Setup};
 use crate::system::watch::{Poller, fingerprints};
-use crate::system::{git, journal, paths};
-
-use crate::upstream::eigent::{Basis, Rules};
+use crate::system::{git, journal};
+use crate::upstream::eigent::{Release, Rules};
+use crate::upstream::models::Models;
 use crate::window::state::Stamp;
 use crate::window::state::jobs::{Job, Jobs};
 
-/// All that the user has a say in.
+/// The open file, and the baseline, journals and release that the user chose.
 #[derive(Clone, PartialEq)]
-pub struct Wanted {
+pub struct SetupChoices {
     pub path: Option<PathBuf>,
     pub is_catalog: bool,
     /// `None` leaves it to the project, git and this machine.
     pub baseline: Option<OtherVersion>,
     pub journals: Vec<PathBuf>,
-    pub rules: Rules,
+    pub release: Option<Release>,
     pub eigent_folder: Option<PathBuf>,
 }
 
 /// What is deployed, as far as it lies outside the session.
 #[derive(Clone)]
-pub struct Found {
-    pub project: Project,
-    pub source: OtherVersion,
-    /// It has no version where that is the file as opened.
-    pub deployed: Deployed,
-    /// The file has no past, and is held against what Eigent would use without it.
-    pub is_first: bool,
-
+pub struct Deployment {
+    pub setup: Setup,
+    pub baseline: FoundBaseline,
     /// The catalogs that this machine may be using, whatever file is open. Empty if it has no Eigent.
     pub in_use: Vec<Arc<Version>>,
     pub is_pending: bool,
@@ -59,7 +55,7 @@ pub enum UseHere {
 }
 
 impl UseHere {
-    pub fn of(found: &Found, now: &Checked, on_disk: &Checked) -> Self {
+    pub fn of(found: &Deployment, now: &Checked, on_disk: &Checked) -> Self {
         let all_have = |ours: &Checked| {
             !ours.is_override
                 && ours
@@ -94,107 +90,43 @@ impl UseHere {
     }
 }
 
-impl Found {
-    fn nothing(rules: &Rules) -> Self {
-        let deployed = Deployed::unknown(rules);
+impl Deployment {
+    pub fn pending(rules: &Rules) -> Self {
+        let gap = Some("What is deployed is still being read.".to_owned());
         Self {
-            project: Project::default(),
-            source: OtherVersion::Opened,
-            deployed,
-            is_first: false,
-
+            setup: Setup::of_case(rules, Models::built_in(), None),
+            baseline: FoundBaseline { gap, ..FoundBaseline::default() },
             in_use: Vec::new(),
-            is_pending: false,
+            is_pending: true,
             stamp: Stamp::default(),
         }
     }
 
-    pub fn pending(rules: &Rules) -> Self {
-        let mut found = Self { is_pending: true, ..Self::nothing(rules) };
-        found.deployed.gaps.push("What is deployed is still being read.".to_owned());
-        found
-    }
-
-    /// Whatever cannot be read becomes a gap.
-    pub fn read(wanted: &Wanted, home: &EigentHome) -> Self {
-        let (path, rules) = (wanted.path.as_deref(), &wanted.rules);
-        let (mut found, mut gaps) = (Self::nothing(rules), Vec::new());
-        let installation = home.find(wanted.eigent_folder.as_deref());
-        let eigent = home.configuration(&installation);
-        if installation.is_found() || eigent.candidates() != [None] {
-            found.in_use = in_use(&eigent, rules).0;
+    pub fn read(choices: &SetupChoices, home: &EigentHome) -> Self {
+        let local =
+            LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), choices.release.map(Rules::of));
+        let mut setup = Setup::read(choices.path.as_deref(), &local);
+        if choices.is_catalog {
+            let journals = [&choices.journals[..], &setup.project().journals].concat();
+            setup = setup.with_journals(&journals);
         }
-        found.project = path
-            .map_or(Ok(Project::default()), Project::of)
-            .map_err(|why| gaps.push(why))
-            .unwrap_or_default();
-        let chosen = (rules.basis() == Basis::Chosen).then_some(rules);
-        found.deployed.releases = found.project.releases_in_use(chosen, rules);
-        gaps.extend(found.read_version(wanted, &eigent).err());
-        if wanted.is_catalog {
-            let named = [&wanted.journals[..], &found.project.journals].concat();
-            let (journals, faults) = journal::read_all(&named);
-            found.deployed = found.deployed.with_journals(journals.into());
-            gaps.extend(faults);
-            path.into_iter().for_each(|path| add_own_journal(&mut found.deployed, path, &eigent));
+        let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
+        let eigent = home.configuration(&local.installation);
+        let has_eigent = local.installation.is_found() || eigent.candidates() != [None];
+        Self {
+            in_use: if has_eigent { in_use(&eigent, &local.own_rules()).0 } else { Vec::new() },
+            setup: setup.with_accepted(baseline.past.as_ref()),
+            baseline,
+            is_pending: false,
+            stamp: Stamp::default(),
         }
-        found.deployed.models = found.project.read_models().unwrap_or_else(|why| {
-            gaps.push(why);
-            found.project.models.clone()
-        });
-        found.deployed.gaps.extend(gaps.into_iter().map(sentence));
-        found
-    }
-
-    fn read_version(&mut self, wanted: &Wanted, eigent: &Configuration) -> Result<(), String> {
-        let path = wanted.path.as_deref();
-        let named = wanted.baseline.clone().or_else(|| self.project.deployed_for(path?));
-        let at_head = |path| git::has_commit(path).map_err(|why| format!("cannot read git HEAD: {why}"));
-        let past = match (named, path) {
-            (Some(source), _) => Some(source),
-            (None, None) => None,
-            (None, Some(path)) => match at_head(path)? {
-                None => Some(OtherVersion::Opened),
-                Some(has_commit) => has_commit.then(|| OtherVersion::Git("HEAD".to_owned())),
-            },
-        };
-        if let Some(source) = past
-            && self.take(source, wanted)?
-        {
-            return Ok(());
-        }
-        self.is_first = true;
-        let source = match eigent.catalog_files().next() {
-            _ if !wanted.is_catalog => OtherVersion::Opened,
-            Some(file) if path.is_some_and(|path| paths::real(path) == paths::real(&file)) => {
-                OtherVersion::Opened
-            }
-            Some(file) => OtherVersion::File(file),
-            None => OtherVersion::BuiltIn,
-        };
-        self.take(source, wanted).map(drop)
-    }
-
-    /// Returns whether there is such a version.
-    fn take(&mut self, source: OtherVersion, wanted: &Wanted) -> Result<bool, String> {
-        self.source = source;
-        let (source, path) = (&self.source, wanted.path.as_deref());
-        let cannot = |why: &str| format!("cannot compare with {}: {why}", source.label());
-        let Some(version) = source.read(path, &wanted.rules).map_err(|why| cannot(&why))? else {
-            return Ok(*source == OtherVersion::Opened);
-        };
-        if version.document.is_catalog() != wanted.is_catalog {
-            return Err(cannot("one is a catalog and the other an override"));
-        }
-        self.deployed.versions.push(Arc::new(Version { changed_at: source.changed_at(path), ..version }));
-        Ok(true)
     }
 }
 
-/// A test of whether anything that [`Found::read`] looks at has changed since now.
-fn change_test(wanted: &Wanted, home: &EigentHome) -> impl Fn() -> bool + Send + use<> {
+/// A test of whether anything that [`Deployment::read`] looks at has changed since now.
+fn change_test(wanted: &SetupChoices, home: &EigentHome) -> impl Fn() -> bool + Send + use<> {
     let path = wanted.path.as_deref();
-    let project = path.and_then(|path| Project::of(path).ok()).unwrap_or_default();
+    let project = Setup::read(path, &LocalEigent::default()).project().clone();
     let mut watched = path.map(Project::candidates).unwrap_or_default();
     watched.extend(
         path.filter(|path| git::has_commit(path).is_ok_and(|it| it.is_some()))
@@ -203,7 +135,7 @@ fn change_test(wanted: &Wanted, home: &EigentHome) -> impl Fn() -> bool + Send +
             .flatten(),
     );
     watched.extend(wanted.journals.iter().chain(&project.journals).flat_map(|path| journal::files_of(path)));
-    watched.extend(project.inventory_files().unwrap_or_default());
+    watched.extend(project.accepted.clone());
     for source in [&wanted.baseline, &project.deployed] {
         if let Some(OtherVersion::File(path)) = source {
             watched.push(path.clone());
@@ -226,6 +158,8 @@ fn change_test(wanted: &Wanted, home: &EigentHome) -> impl Fn() -> bool + Send +
         );
         // A journal grows old by the hour.
         let hour = (now() / 3600.0) as u64;
+        // A pattern may come to match other inventories.
+        files.extend(project.inventory_files().into_iter().flatten());
         (fingerprints(&watched), fingerprints(&files), installation.rules(None), hour)
     };
     let seen = look();
@@ -234,8 +168,8 @@ fn change_test(wanted: &Wanted, home: &EigentHome) -> impl Fn() -> bool + Send +
 
 #[derive(Default)]
 pub struct DeploymentFollower {
-    wanted: Option<Wanted>,
-    reading: Option<Job<(Found, Poller)>>,
+    wanted: Option<SetupChoices>,
+    reading: Option<Job<(Deployment, Poller)>>,
     _poller: Option<Poller>,
     is_outdated: Arc<AtomicBool>,
 }
@@ -246,14 +180,14 @@ impl DeploymentFollower {
     }
 
     /// Gives what is deployed, each time that it has been read anew.
-    pub fn poll(&mut self, wanted: Wanted, home: &EigentHome, jobs: &Jobs) -> Option<Found> {
+    pub fn poll(&mut self, wanted: SetupChoices, home: &EigentHome, jobs: &Jobs) -> Option<Deployment> {
         if self.is_outdated() || self.wanted.as_ref() != Some(&wanted) {
             *self = Self { wanted: Some(wanted.clone()), ..Self::default() };
             let (home, is_outdated, waker) = (home.clone(), self.is_outdated.clone(), jobs.waker());
             self.reading = Some(jobs.start("", move |_| {
                 // Looking first leaves no moment in which a change would be missed.
                 let has_changed = change_test(&wanted, &home);
-                let found = Found::read(&wanted, &home);
+                let found = Deployment::read(&wanted, &home);
                 let on_change = move || {
                     is_outdated.store(true, Ordering::Relaxed);
                     waker();

@@ -26,7 +26,7 @@ impl HistoryFollower {
         };
         if !self.of.as_ref().is_some_and(is_current) && !session.found.is_pending {
             self.of = Some((session.found.stamp, session.saved.clone()));
-            let (path, deployed) = (session.path.clone(), session.found.deployed.clone());
+            let (path, setup) = (session.path.clone(), session.found.setup.clone());
             let on_disk = Text { text: String::clone(&session.saved), encoding: session.document.encoding };
             let is_catalog = session.document.is_catalog();
             self.reading = Some(jobs.start("", move |worker| {
@@ -41,7 +41,7 @@ impl HistoryFollower {
                         ControlFlow::Continue(())
                     }
                 };
-                History::read(&path, on_disk, &deployed, &mut progress)
+                History::read(&path, on_disk, &setup, &mut progress)
                     .map_err(sentence)?
                     .ok_or_else(String::new)
             }));

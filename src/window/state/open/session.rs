@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deployment::{Found, UseHere};
+use super::deployment::{Deployment, UseHere};
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
@@ -11,9 +11,10 @@ use crate::base::text::Encoding;
 use crate::catalog::check::{Checked, Checker, Code, Problem};
 use crate::catalog::document::{Document, EntryId, History, Slot, Typing};
 use crate::catalog::impact::{Bases, ChangeKind, ComparedFile, Comparison, EntryChange};
-use crate::catalog::plan::{Deployed, Judgement, Plan, Version};
+use crate::catalog::plan::{Agreement, Baseline, Judgement, Plan, Version};
 use crate::system::files::Text;
 use crate::system::project::OtherVersion;
+use crate::system::setup::Setup;
 use crate::upstream::eigent::Rules;
 use crate::upstream::models::{Models, Serving};
 use crate::window::state::memo::Stamp;
@@ -39,7 +40,7 @@ pub struct Session {
     /// What the document would do to what is deployed.
     pub plan: Arc<Plan>,
     pub judgement: Judgement,
-    pub found: Found,
+    pub found: Deployment,
     pub use_here: UseHere,
     pub disk: Disk,
     pub stamp: Stamp,
@@ -51,6 +52,8 @@ pub struct Session {
     pub on_disk: Arc<Version>,
     pub opened: Arc<Version>,
     pub history: History,
+    /// What the user has said yes to in saving this file.
+    pub agreement: Agreement,
     /// The file opened beyond repair, so `opened` is its first version that parses.
     was_mended: bool,
     is_edited: bool,
@@ -64,7 +67,8 @@ pub fn file_name(path: &Path) -> Shown {
 impl Session {
     pub fn new(name: Shown, path: Option<PathBuf>, document: Document, rules: &Rules) -> Self {
         let opened = Arc::new(Version::new(OtherVersion::Opened.label(), document.clone(), rules));
-        let plan = Arc::new(Plan::new(Deployed::new(opened.clone(), rules), &opened.checked));
+        let found = Deployment::pending(rules);
+        let plan = Arc::new(found.setup.review(Baseline::deployed(opened.clone()), &opened.checked));
         let mut session = Self {
             name,
             path,
@@ -72,7 +76,8 @@ impl Session {
             checked: Checked::default(),
             judgement: plan.judgement(),
             plan,
-            found: Found::pending(rules),
+            found,
+            agreement: Agreement::default(),
             use_here: UseHere::NoEigent,
             on_disk: opened.clone(),
             opened,
@@ -91,7 +96,7 @@ impl Session {
     }
 
     pub fn models(&self) -> &Models {
-        &self.found.deployed.models
+        self.found.setup.models()
     }
 
     pub fn bases(&self) -> Bases<'_> {
@@ -106,7 +111,7 @@ impl Session {
 
     /// The version to go back to.
     pub fn baseline(&self) -> &Version {
-        self.plan.deployed.baseline()
+        self.plan.baseline().first()
     }
 
     /// The baseline against the document.
@@ -175,13 +180,13 @@ impl Session {
         self.splice(&Splice::between(self.document.text(), text), label, None)
     }
 
-    pub fn set_found(&mut self, found: Found) {
-        let has_other_models = found.deployed.models != *self.models();
+    pub fn set_found(&mut self, found: Deployment) {
+        let has_other_models = found.setup.models() != self.models();
         self.found = found;
         // Only the file's own entries can be told through a renaming.
         let opened = &self.opened;
-        for version in
-            self.found.deployed.versions.iter_mut().filter(|it| it.document.text() == opened.document.text())
+        if let Some(version) = &mut self.found.baseline.version
+            && version.document.text() == opened.document.text()
         {
             let (document, checked) = (opened.document.clone(), opened.checked.clone());
             *version = Arc::new(Version { document, checked, label: version.label.clone(), ..**version });
@@ -231,37 +236,39 @@ impl Session {
     }
 
     fn replan(&mut self) {
-        let mut deployed = self.deployed(&self.found, self.is_edited);
+        let mut baseline = self.baseline_in(&self.found, self.is_edited);
         // Until it is edited or saved, the built-in catalog replaces nothing.
-        if self.is_built_in() && !self.is_edited && deployed.baseline().is_built_in {
-            deployed.versions =
-                vec![Arc::new(Version { is_built_in: false, ..Version::clone(deployed.baseline()) })];
+        if self.is_built_in() && !self.is_edited && baseline.first().is_built_in {
+            baseline = Baseline::deployed(Version { is_built_in: false, ..Version::clone(baseline.first()) });
         }
-        self.plan = Arc::new(self.plan_against(deployed));
+        self.plan = Arc::new(self.review(&self.found.setup, baseline));
         self.use_here = UseHere::of(&self.found, &self.checked, &self.on_disk.checked);
         (self.judgement, self.stamp) = (self.plan.judgement(), Stamp::default());
     }
 
-    pub fn plan_against(&self, deployed: Deployed) -> Plan {
-        Plan::new(deployed, ComparedFile::once_saved(&self.checked))
+    pub fn review(&self, setup: &Setup, baseline: Baseline) -> Plan {
+        setup.review(baseline, ComparedFile::once_saved(&self.checked))
     }
 
-    /// What was found, with the file as opened where nothing else was, and the file on disk, which Eigent may be using.
-    pub fn deployed(&self, found: &Found, is_edited: bool) -> Deployed {
-        let mut deployed = found.deployed.clone();
-        if deployed.versions.is_empty() {
-            deployed.versions.push(self.opened.clone());
-            let gap = "The file opened with broken syntax, so what it held before is not known.";
-            deployed.gaps.extend(self.was_mended.then(|| gap.to_owned()));
+    /// The version that was found, or else the file as opened. The file on disk counts too if Eigent may be reading it.
+    pub fn baseline_in(&self, found: &Deployment, is_edited: bool) -> Baseline {
+        let version = found.baseline.version.as_ref();
+        let mut baseline =
+            Baseline::deployed(version.unwrap_or(&self.opened).clone()).with_gaps(found.baseline.gap.clone());
+        if version.is_none() && self.was_mended {
+            baseline = baseline.with_gaps([
+                "The file opened with broken syntax, so what it held before is not known.".to_owned(),
+            ]);
         }
+        let may_be_read = self.path.is_some() && (version.is_none() || found.setup.is_used_here());
         let on_disk = &self.on_disk.document;
-        if self.path.is_some()
+        if may_be_read
             && is_edited
             && !on_disk.is_broken()
-            && on_disk.text() != deployed.baseline().document.text()
+            && on_disk.text() != baseline.first().document.text()
         {
-            deployed.versions.push(self.on_disk.clone());
+            baseline = baseline.and([self.on_disk.clone()]);
         }
-        deployed
+        baseline
     }
 }

@@ -3,6 +3,7 @@
 use super::App;
 use crate::base::text::sentence;
 use crate::system::paths;
+use crate::system::setup::Setup;
 use crate::tools::apply::{Application, Wish};
 use crate::window::state::dialog::Dialog;
 use crate::window::state::notice::Notice;
@@ -11,8 +12,9 @@ use crate::window::state::{Example, OpenTarget};
 impl App {
     fn judged(&mut self, wish: &Wish) -> Option<Box<Application>> {
         self.machine.find_eigent_again();
-        let machine = &self.machine;
-        let judged = Application::new(wish, &machine.host.eigent, &machine.installation, &machine.rules());
+        let source = if *wish == Wish::Undo { None } else { self.document.session.path.as_deref() };
+        let setup = Setup::read(source, &self.machine.local()).for_this_machine().with_accepted(None);
+        let judged = Application::new(wish, &setup);
         judged.map_err(|why| self.fail(Notice::new("Nothing was changed", why))).ok().map(Box::new)
     }
 
@@ -25,7 +27,7 @@ impl App {
     pub(super) fn put_into_effect(&mut self, wish: Wish, shown: &Application) {
         // A yes is to what was shown, and a Run may have been interrupted since.
         let Some(application) = self.judged(&wish) else { return };
-        let said = |it: &Application| (it.objection(), it.is_barred(), it.plan.judgement().sentences);
+        let said = |it: &Application| (it.plan.gate(), it.is_barred(), it.plan.judgement().sentences);
         if said(&application) != said(shown) || application.is_barred() {
             return self.dialogs.push(Dialog::Apply(wish, application));
         }

@@ -43,7 +43,7 @@ impl App {
             }
             Action::Apply(proposal) => self.apply(proposal),
             Action::InspectTheirs(setup) => self.inspect_theirs(setup.map(|setup| *setup)),
-            Action::KeepOnlySafe => self.keep_only_safe(),
+
             Action::Record => self.record(),
             Action::WriteProject => self.write_project(),
             Action::AddToCatalog(entry) => self.offer_override(entry),
@@ -88,7 +88,7 @@ impl App {
             }
             Action::Review(row, base) => self.review(&row, base),
             Action::ChooseModel => self.choose_model(),
-            Action::Update => self.update(),
+
             Action::OpenAndUpdate(path) => {
                 let (source, purpose) = (OtherVersion::BuiltIn, Use::Take(Taking::Update));
                 self.load(vec![

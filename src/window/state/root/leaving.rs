@@ -10,7 +10,7 @@ use crate::system::save::{self, InPlace};
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, Leave};
 use crate::window::state::notice::Notice;
-use crate::window::state::open::deployment::{Found, Wanted};
+use crate::window::state::open::deployment::{Deployment, SetupChoices};
 use crate::window::state::open::document::OpenDocument;
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::open::outside::{self, Followed, Resolution};
@@ -145,12 +145,14 @@ impl App {
         if wanted.path.is_none() {
             wanted.baseline.take_if(|it| *it == OtherVersion::Opened);
         }
-        let found = Found::read(&wanted, &self.machine.host.eigent);
-        let elsewhere = Wanted { path: Some(path.clone()), baseline: Some(OtherVersion::Opened), ..wanted };
+        let found = Deployment::read(&wanted, &self.machine.host.eigent);
+        let elsewhere =
+            SetupChoices { path: Some(path.clone()), baseline: Some(OtherVersion::Opened), ..wanted };
         let target = (!is_own_file(&self.document.session, &path))
-            .then(|| Found::read(&elsewhere, &self.machine.host.eigent).deployed);
+            .then(|| Deployment::read(&elsewhere, &self.machine.host.eigent).setup);
         let (name, read) = (self.machine.name_of(&path), files::read(&path));
-        let plan = Box::new(PendingSave::new(path, name, read, &self.document.session, &found, target));
+        let plan =
+            Box::new(PendingSave::new(path, name, read, &self.document.session, &found, target.as_ref()));
         if plan.needs_a_yes() {
             self.dialogs.push(Dialog::ConfirmSave { plan, then });
         } else {
@@ -182,6 +184,7 @@ impl App {
             Saved::Done => {
                 self.machine.change_settings(|settings| settings.remember(&plan.path));
                 self.tell(format!("Saved {}", plan.name));
+                self.document.change(|session| session.agreement.add(&plan.plan));
                 self.document.mark_saved(plan.path, plan.name, &self.jobs);
                 then.into_iter().for_each(|leave| self.leave_without_asking(leave));
             }

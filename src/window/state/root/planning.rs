@@ -1,30 +1,28 @@
 //! Keeping what is deployed up to date, and acting on the plan.
 
-use std::path::Path;
-
 use super::state::App;
 use crate::base::text::{count, some_of};
-use crate::catalog::proposal::Proposal;
+
 use crate::system::accepted::AcceptedFile;
 use crate::system::project::{FILE_NAME, OtherVersion, Project};
-use crate::upstream::eigent::Basis;
+use crate::system::project_edit::ProjectEdit;
+use crate::upstream::eigent::{Release, Rules};
 use crate::window::state::Page;
-use crate::window::state::dialog::Dialog;
+
 use crate::window::state::loading::{LoadRequest, Use};
 use crate::window::state::notice::Notice;
-use crate::window::state::open::deployment::Wanted;
+use crate::window::state::open::deployment::SetupChoices;
 use crate::window::state::open::document::{Navigation, ReportTab};
-use crate::window::state::open::editing::Operation;
 
 impl App {
-    pub(super) fn wanted(&self) -> Wanted {
+    pub(super) fn wanted(&self) -> SetupChoices {
         let session = &self.document.session;
-        Wanted {
+        SetupChoices {
             path: session.path.clone(),
             is_catalog: !session.opened.checked.is_override,
             baseline: self.document.baseline.clone(),
             journals: self.references.journals.clone(),
-            rules: session.rules.clone(),
+            release: self.machine.chosen_release(),
             eigent_folder: self.machine.settings.eigent_folder.clone(),
         }
     }
@@ -36,9 +34,10 @@ impl App {
         }
         let wanted = self.wanted();
         if let Some(found) = self.document.deployment.poll(wanted, &self.machine.host.eigent, &self.jobs) {
-            if found.project.inventories != self.document.session.found.project.inventories {
+            if found.setup.project().inventories != self.document.session.found.setup.project().inventories {
                 let lists = found
-                    .project
+                    .setup
+                    .project()
                     .inventory_files()
                     .unwrap_or_default()
                     .into_iter()
@@ -46,6 +45,7 @@ impl App {
                 self.pending.restoring.start(lists.collect(), &self.document.session.rules, &self.jobs);
             }
             self.document.change(|session| session.set_found(found));
+            self.follow_rules();
         }
     }
 
@@ -71,27 +71,25 @@ impl App {
         self.navigate(Navigation::Report(Some(ReportTab::Plan)));
     }
 
-    pub(super) fn keep_only_safe(&mut self) {
-        let session = &self.document.session;
-        let proposal = Proposal::only_safe(&session.plan, &session.document);
-        self.tell("Took back the harmful changes. Undo brings them back, for later.");
-        self.operate(Operation::Propose(proposal));
-    }
-
     /// The lines are for CI, which knows the deployed version and not this disk.
     pub(super) fn record(&mut self) {
         let session = self.document.session.clone();
         let (Some(catalog), found) = (&session.path, &session.found) else { return };
-        let path = found.project.accepted.clone().unwrap_or_else(|| catalog.with_file_name("accepted.txt"));
-        let plan = session.plan_against(session.deployed(found, false));
-        if let Some(gap) = plan.deployed.gaps.first() {
+        let named = found.setup.project().accepted.clone();
+        let path = named.clone().unwrap_or_else(|| catalog.with_file_name("accepted.txt"));
+        let plan = session.review(&found.setup, session.baseline_in(found, false));
+        if let Some(gap) = plan.gaps().next() {
             return self.fail(Notice::new("Nothing was recorded", gap));
         }
-        let recorded = AcceptedFile::new(&path, Some(&found.source)).and_then(|file| {
-            file.record(&Vec::from_iter(
-                plan.accept_lines(&file.name_of(catalog)).into_iter().map(|(_, line)| line),
-            ))
+        let recorded = AcceptedFile::new(&path, found.baseline.past.as_ref()).and_then(|file| {
+            let lines = file.record(&plan.missing_lines(&file.name_of(catalog)))?;
+            // Without this, nothing would read the file.
+            if named.is_none() {
+                ProjectEdit { accepted: Some(path.clone()), ..ProjectEdit::default() }.write(catalog)?;
+            }
+            Ok(lines)
         });
+        self.document.deployment = Default::default();
         let name = self.machine.name_of(&path);
         match recorded {
             Ok(0) => self.tell(format!("{name} accepts these changes already")),
@@ -103,7 +101,9 @@ impl App {
     pub(super) fn needs_no_entry(&mut self, patterns: &[String]) {
         let no_file = format!("{FILE_NAME} goes beside the catalog, so save that first");
         let catalog = self.document.session.path.clone().ok_or(no_file);
-        match catalog.and_then(|catalog| Project::add_no_entry(&catalog, patterns)) {
+        match catalog.and_then(|catalog| {
+            ProjectEdit { no_entry: patterns.to_vec(), ..ProjectEdit::default() }.write(&catalog)
+        }) {
             Ok(path) => self.tell(format!(
                 "Added {} to no_entry in {}",
                 some_of(patterns, 2),
@@ -118,34 +118,43 @@ impl App {
     pub(super) fn write_project(&mut self) {
         let session = self.document.session.clone();
         let Some(catalog) = &session.path else { return };
-        let mut project = match Project::of(catalog) {
-            Ok(project) => project,
-            Err(why) => return self.fail(Notice::new(format!("Mend {FILE_NAME} first"), why)),
+        let project = session.found.setup.project();
+        let accepted = catalog.with_file_name("accepted.txt");
+        let edit = ProjectEdit {
+            deployed: self.document.baseline.clone(),
+            release: self.release_to_write(project),
+            accepted: (project.accepted.is_none() && accepted.exists()).then_some(accepted),
+            journals: self.references.journals.clone(),
+            inventories: self.pages.importer.paths().iter().flatten().cloned().collect(),
+            no_entry: Vec::new(),
         };
-        let chosen = self
-            .document
-            .baseline
-            .clone()
-            .filter(|it| matches!(it, OtherVersion::File(_) | OtherVersion::Git(_)));
-        project.deployed = chosen.or(project.deployed);
-        let rules = &session.rules;
-        if rules.basis() == Basis::Chosen || rules.basis() == Basis::Installed && project.releases.is_empty()
-        {
-            project.releases = vec![(rules.release().version.to_owned(), rules.clone())];
+        match edit.write(catalog) {
+            Ok(path) => self.tell(format!("Saved {}", self.machine.name_of(&path))),
+            Err(why) => self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why)),
         }
-        let inventories = self.pages.importer.paths().iter().flatten();
-        let listed = project.inventory_files().unwrap_or_default();
-        project.inventories.extend(inventories.filter(|path| !listed.contains(path)).cloned());
-        let journals = self.references.journals.iter().filter(|path| !project.journals.contains(path));
-        project.journals.extend(Vec::from_iter(journals.cloned()));
-        let path = project.file.clone().unwrap_or_else(|| catalog.with_file_name(FILE_NAME));
-        project.accepted =
-            project.accepted.or(Some(catalog.with_file_name("accepted.txt")).filter(|path| path.exists()));
-        let text = project.text(path.parent().unwrap_or(Path::new("")));
-        if path.exists() {
-            self.dialogs.push(Dialog::Overwrite { path, text })
-        } else {
-            self.write_export(&path, &text)
-        }
+        self.document.deployment = Default::default();
+    }
+
+    /// The release that was chosen here, or else the installed one, unless the project has that covered.
+    fn release_to_write(&self, project: &Project) -> Option<String> {
+        let installation = &self.machine.installation;
+        let release = match self.machine.chosen_release() {
+            Some(chosen) if project.releases.iter().any(|(_, rules)| rules.release() == chosen) => {
+                return None;
+            }
+            Some(chosen) => chosen,
+            None if project.releases.is_empty() => {
+                installation.release().filter(|release| release.reads_catalogs)?
+            }
+            None => return None,
+        };
+        let installed =
+            installation.version.as_ref().filter(|version| Release::of_version(&version.text) == Ok(release));
+        Some(match installed {
+            Some(version) => version.text.clone(),
+            // Its row has the oldest version with these rules, which nobody may run.
+            None if Rules::of(release).upgraded().is_none() => "newest".to_owned(),
+            None => release.version.to_owned(),
+        })
     }
 }

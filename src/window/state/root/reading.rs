@@ -170,7 +170,8 @@ impl App {
 
     /// After the release or the installation has changed.
     pub(super) fn follow_rules(&mut self) {
-        let (rules, session) = (self.machine.rules(), &self.document.session);
+        let session = &self.document.session;
+        let rules = self.machine.local().rules_for(session.found.setup.project());
         if session.is_built_in() && !session.is_edited() && rules.built_in_text() != *session.saved {
             self.document.change(|session| *session = Example::BuiltIn.session(&rules));
         } else if rules != session.rules || rules.basis() != session.rules.basis() {

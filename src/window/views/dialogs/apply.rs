@@ -6,6 +6,7 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::some_of;
+use crate::catalog::plan::Gate;
 use crate::tools::apply::{Application, Wish};
 use crate::window::state::{Action, Scene};
 use crate::window::theme::dialog_width;
@@ -25,19 +26,19 @@ pub fn show(ui: &mut Ui, scene: &Scene, wish: &Wish, application: &Application, 
         note(ui, Tone::Good, "This machine uses that already.");
         return shell.close(ui);
     }
-    let objection = application.objection().filter(|_| !application.is_barred());
+
     shell.body(ui, |ui| {
-        application.obstacle.iter().chain(&objection).for_each(|why| Callout::new(Tone::Bad, why).show(ui));
+        application.obstacle.iter().for_each(|why| Callout::new(Tone::Bad, why).show(ui));
         resume::plan(ui, &application.plan, &application.plan.judgement());
         if !application.is_barred() {
             prose(ui, muted(what_is_written(wish, application)));
         }
-        prose(ui, caption(application.plan.deployed.basis()));
+        prose(ui, caption(application.plan.basis()));
     });
-    match objection {
+    match application.plan.gate() {
         _ if application.is_barred() => shell.close(ui),
-        Some(_) => shell.explicit_yes(ui, Button::new(format!("{verb} anyway")).filled(Tone::Bad)),
-        None => shell.buttons(ui, |ui| {
+        Gate::Stop => shell.explicit_yes(ui, Button::new(format!("{verb} anyway")).filled(Tone::Bad)),
+        Gate::Go => shell.buttons(ui, |ui| {
             shell.default_button(ui, Button::new(verb).primary(), Action::Confirm);
             shell.cancel(ui);
         }),

@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
             && preview.plan.waiting().next().is_some()
             && Button::link("Tick only the safe").clicked(ui)
         {
-            promoting.tick(|promotion| promotion.untick_harmful(&preview.plan));
+            promoting.tick(|promotion| promotion.untick_waiting(&preview.plan));
             redraw(ui);
         }
         for (label, is_chosen) in [("Tick all", true), ("Tick none", false)] {

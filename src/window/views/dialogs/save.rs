@@ -44,12 +44,12 @@ pub fn confirm(ui: &mut Ui, session: &Session, plan: &PendingSave, shell: &Shell
         false => (format!("Save {name}?"), Button::new("Save anyway")),
     };
     shell.heading(ui, dialog_width::FORM, &heading);
-    shell.body(ui, |ui| objections(ui, session, plan, shell));
+    shell.body(ui, |ui| objections(ui, session, plan));
     let is_harmful = plan.overwrites || plan.judgement.safety == Safety::Harmful;
     shell.explicit_yes(ui, if is_harmful { button.filled(Tone::Bad) } else { button.primary() });
 }
 
-fn objections(ui: &mut Ui, session: &Session, save: &PendingSave, shell: &Shell) {
+fn objections(ui: &mut Ui, session: &Session, save: &PendingSave) {
     if save.overwrites {
         prose(ui, format!("{} already holds something else, which will be lost.", save.name));
     }
@@ -57,13 +57,7 @@ fn objections(ui: &mut Ui, session: &Session, save: &PendingSave, shell: &Shell)
     if save.plan.is_refused {
         errors(ui, session);
     }
-    if save.plan.deploys_stand_in
-        && Button::new("Take the real entries from Eigent's catalog…").small().clicked(ui)
-    {
-        shell.out.push(Action::Dismiss);
-        shell.out.push(Action::Update);
-    }
-    prose(ui, caption(save.plan.deployed.basis()));
+    prose(ui, caption(save.plan.basis()));
 }
 
 fn errors(ui: &mut Ui, session: &Session) {

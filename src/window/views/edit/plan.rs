@@ -23,11 +23,11 @@ use crate::window::widgets::{
 pub fn rows(session: &Session, view: &EditView) -> usize {
     let plan = &session.plan;
     let listed = match &plan.runs {
-        Some(runs) if view.plan_list == PlanList::Runs => runs.runs.len(),
-        Some(_) if view.plan_list == PlanList::Laptops => plan.deployed.journals.len(),
+        Some(runs) if view.plan_list == PlanList::Runs => runs.affected().len().max(1),
+        Some(_) if view.plan_list == PlanList::Laptops => plan.journals().all().len(),
         _ => plan.entries.len() + plan.invalid.len(),
     };
-    listed + 2 + usize::from(session.judgement.sentences.len() > 1)
+    listed + 2 + usize::from(details(session).is_some())
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
@@ -56,23 +56,15 @@ fn verdict(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         menu(ui, Button::new("More").name("More about the plan").quiet().small().opens(), |ui| {
             menus::groups(ui, scene, &[Command::OF_PLAN, Command::OF_JOURNALS], out);
         });
-        if Command::KeepOnlySafe.is_enabled(scene) {
-            menus::button(
-                ui,
-                scene,
-                Command::KeepOnlySafe,
-                Button::new(Command::KeepOnlySafe.label()).small(),
-                out,
-            );
-        } else if plan.comparison().moved_revision().is_some() {
+        if plan.comparison().moved_revision().is_some() {
             out.button(ui, Button::link("Revert the top-level revision"), || {
                 reverting_revision(scene.session)
             });
         }
         if plan.runs.is_some() {
             let lists =
-                [(PlanList::Entries, "Entries"), (PlanList::Runs, "Runs"), (PlanList::Laptops, "Laptops")];
-            let has_laptops = plan.deployed.journals.iter().any(|journal| journal.laptop.is_some());
+                [(PlanList::Entries, "Entries"), (PlanList::Runs, "Tasks"), (PlanList::Laptops, "Laptops")];
+            let has_laptops = plan.journals().all().iter().any(|journal| journal.laptop.is_some());
             if let Some(list) = segmented(ui, "List", &view.plan_list, &lists[..2 + usize::from(has_laptops)])
             {
                 view.plan_list = list;
@@ -83,11 +75,20 @@ fn verdict(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         }
     };
     line(ui, ROW_HEIGHT, |ui| sides(ui, left, right));
-    if let [_, rest @ ..] = &judgement.sentences[..]
-        && !rest.is_empty()
-    {
-        line(ui, ROW_HEIGHT - space::SNUG, |ui| elided(ui, muted(Shown::join(rest, " "))));
+    if let Some(details) = details(scene.session) {
+        line(ui, ROW_HEIGHT - space::SNUG, |ui| elided(ui, muted(details)));
     }
+}
+
+/// The sentences under the headline.
+fn details(session: &Session) -> Option<Shown> {
+    let accepted = session.plan.is_accepted().then(|| session.plan.gate_sentence()).flatten();
+    let rest: Vec<_> = accepted
+        .map(Shown::from)
+        .into_iter()
+        .chain(session.judgement.sentences[1..].iter().cloned())
+        .collect();
+    (!rest.is_empty()).then(|| Shown::join(rest, " "))
 }
 
 fn entries(ui: &mut Ui, session: &Session, out: &Actions) {
@@ -104,7 +105,7 @@ fn entries(ui: &mut Ui, session: &Session, out: &Actions) {
         Column::fixed("", column::WORD),
         Column::fixed("New tasks", EFFORT_BOXES),
         Column::fitting("", sample().map(|entry| session.plan.tasks_text(entry).1.len())),
-        Column::fitting("Interrupted Runs", sample().map(|entry| session.plan.runs_text(entry).1.len())),
+        Column::fitting("Interrupted tasks", sample().map(|entry| session.plan.runs_text(entry).1.len())),
         Column::fixed(
             "",
             if sample().any(|entry| Proposal::sending_nearest(entry).is_some()) {

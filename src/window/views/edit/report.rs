@@ -85,7 +85,7 @@ fn header(ui: &mut Ui, scene: &Scene, out: &Actions) {
                     Some(ReportTab::Problems) if Command::FixAll.is_enabled(scene) => {
                         menus::button(ui, scene, Command::FixAll, Button::link(Command::FixAll.label()), out);
                     }
-                    Some(ReportTab::Plan) => _ = elided(ui, caption(session.plan.deployed.basis())),
+                    Some(ReportTab::Plan) => _ = elided(ui, caption(session.plan.basis())),
                     None if problems == 0 => _ = ui.label(caption("No problems")),
                     _ => {}
                 }

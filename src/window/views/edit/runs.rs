@@ -7,16 +7,23 @@ use crate::base::report::Tone;
 use crate::catalog::plan::{LaptopRow, RunsImpact};
 use crate::upstream::eigent::resume::Verdict;
 
+use crate::window::theme::{padding, space};
 use crate::window::widgets::{Column, List, TableView, badge, body, elided, muted, name_label, small_mono};
 
 pub fn show(ui: &mut Ui, runs: &RunsImpact) {
-    let sample: Vec<_> = runs.runs.iter().take(40).map(|run| runs.cells(run)).collect();
+    let affected = runs.affected();
+    if affected.is_empty() {
+        let frame = egui::Frame::new().inner_margin(padding(space::PANEL, space::HAIR));
+        frame.show(ui, |ui| elided(ui, muted("This change affects no interrupted task.")));
+        return;
+    }
+    let sample: Vec<_> = affected.iter().take(40).map(|run| runs.cells(run)).collect();
     let column = |(at, title): (usize, &&'static str)| {
         Column::fitting(title, sample.iter().map(|cells| cells[at].len() + 1))
     };
     let columns: Vec<_> = runs.columns().iter().enumerate().map(column).collect();
-    TableView::new(List::new("Runs list", runs.runs.len()), &columns).show(ui, |row, index| {
-        let run = &runs.runs[index];
+    TableView::new(List::new("Tasks list", affected.len()), &columns).show(ui, |row, index| {
+        let run = &affected[index];
         let cells = runs.cells(run);
         for (title, text) in runs.columns().iter().zip(&cells) {
             row.add(|ui| match *title {
@@ -52,7 +59,7 @@ pub fn laptops(ui: &mut Ui, rows: &[LaptopRow]) {
             (false, Tone::Plain),
             (row.has_deployed != Some(true), Tone::Warn),
             (row.stranded > 0, Tone::Bad),
-            (row.is_outdated(), Tone::Warn),
+            (row.is_outdated, Tone::Warn),
         ];
         for (text, (is_flagged, tone)) in texts.iter().zip(flagged) {
             cells.add(|ui| {

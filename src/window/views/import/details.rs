@@ -57,8 +57,10 @@ fn selected(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, out: &Ac
     if !row.note().is_empty() {
         prose(ui, row.note());
     }
-    if let Some(change) = importer.ticked(scene).resume.find(row.scope()) {
-        prose(ui, muted(change.note()));
+    if let Some(why) =
+        importer.ticked(scene).rows_plan.find(row.scope()).and_then(|entry| entry.resume_reason())
+    {
+        prose(ui, muted(why));
     }
     if verify::AVAILABLE && status != crate::tools::import::RowStatus::Skipped {
         out.button(ui, Button::new("Verify…").icon(Icon::PlugZap), || {

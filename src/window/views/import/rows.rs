@@ -4,11 +4,11 @@ use egui::Ui;
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::impact::Comparison;
+use crate::catalog::plan::Plan;
 use crate::tools::import::{Choices, Row, RowStatus};
 use crate::tools::verify;
 use crate::upstream::eigent::Entry;
-use crate::upstream::eigent::resume::Verdict;
+
 use crate::window::state::{Action, Importer, Navigation, Scene, Selected};
 use crate::window::theme::{CONTROL_HEIGHT, MARK, column, padding, space};
 use crate::window::views::actions::{Actions, redraw};
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         .foremost(),
         Column::fitting("Base", rows.iter().map(|row| row.base().map_or(0, str::len))),
         Column::fixed("Status", column::STATUS),
-        Column::fitting("Resume", rows.iter().map(|row| resume_of(row, &ticked.resume).len())),
+        Column::fitting("Resume", rows.iter().map(|row| row.resume_label(&ticked.rows_plan).len())),
     ];
     let selected =
         held.order.iter().position(|&index| Some(rows[index].scope()) == importer.selected.as_ref());
@@ -65,7 +65,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     let row_at = |at: usize| held.order.get(at).map(|&index| &rows[index]);
     let mut clicked = None;
     let response = TableView::new(list, &columns).show(ui, |cells, at| match row_at(at) {
-        Some(row) => deployment(cells, row, importer.choices(), &ticked.resume, || clicked = Some(at)),
+        Some(row) => deployment(cells, row, importer.choices(), &ticked.rows_plan, || clicked = Some(at)),
         None => orphan(cells, &orphans[at - rows.len()]),
     });
     if let Some(row) = clicked.or(response.toggled).and_then(row_at) {
@@ -96,7 +96,7 @@ fn deployment(
     cells: &mut Cells,
     row: &Row,
     choices: &Choices,
-    resume: &Comparison,
+    plan: &Plan,
     on_tick: impl FnOnce(),
 ) -> String {
     let name = row.scope().shown();
@@ -112,16 +112,8 @@ fn deployment(
     let (tone, status) =
         if is_confirmed { (Tone::Accent, "reviewed") } else { (tone(row.status()), row.status().label()) };
     cells.add(|ui| badge(ui, tone, status));
-    cells.text(muted(resume_of(row, resume)));
+    cells.text(muted(row.resume_label(plan)));
     format!("{name}: {status}")
-}
-
-fn resume_of(row: &Row, resume: &Comparison) -> &'static str {
-    resume.find(row.scope()).map_or("", |change| match change.verdict() {
-        Verdict::Blocked if change.blocks() => "blocked",
-        Verdict::Blocked => "blocked if it has run",
-        verdict => verdict.label(),
-    })
 }
 
 fn orphan(cells: &mut Cells, entry: &Entry) -> String {

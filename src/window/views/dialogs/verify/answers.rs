@@ -60,7 +60,8 @@ pub fn show(
         report.needs_no_entry() && scene.catalog().get(&report.plan.target.scope()).is_none()
     });
     let needless = needless.map(|report| GroupKey::Alone(report.plan.target.scope()).pattern());
-    let needless: Vec<_> = needless.filter(|it| !scene.session.found.project.no_entry.contains(it)).collect();
+    let needless: Vec<_> =
+        needless.filter(|it| !scene.session.found.setup.project().no_entry.contains(it)).collect();
     shell.footer(ui, left, |ui| {
         if fitting > 0 {
             let label = if fitting == 1 {

@@ -1,41 +1,27 @@
-//! One file's plan as a command reports it, and whether that fails the command.
-
-use foldhash::HashSet;
+//! One file's plan as a command reports it.
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
 use crate::catalog::check::Report;
 use crate::catalog::plan::{AcceptLine, Plan, PlanEntry};
-use crate::upstream::eigent::Scope;
 
-pub struct DiffReview {
+pub struct PlanOutput {
     pub plan: Plan,
     /// The file's problems.
     pub report: Report,
-    /// The plan that `--only-safe` started from, whose harmful entries are held back.
+    /// The plan that `--only-safe` started from, part of which is held back.
     pub whole: Option<Plan>,
-    pub accepted: HashSet<Scope>,
-    /// The lines that would accept the rest, and the sentence that leads to them.
-    pub accept_lines: (Option<Shown>, Vec<AcceptLine>),
+    /// The lines that would accept the rest, or that were just recorded.
+    pub accept_lines: Vec<AcceptLine>,
+    /// The sentence that leads to them.
+    pub accept_lead: Option<Shown>,
     /// Further lines of the summary.
     pub notes: Vec<Shown>,
 }
 
-impl DiffReview {
+impl PlanOutput {
     pub fn new(plan: Plan, report: Report) -> Self {
-        let (whole, accepted, accept_lines, notes) = Default::default();
-        Self { plan, report, whole, accepted, accept_lines, notes }
-    }
-
-    /// The models that there is something to accept for.
-    pub fn open(&self) -> impl Iterator<Item = Scope> {
-        let changed = self.plan.entries.iter().filter(|entry| entry.needs_acceptance()).map(PlanEntry::scope);
-
-        changed.chain(self.plan.removed_invalid()).cloned().chain(self.plan.stranded_scopes())
-    }
-
-    pub fn fails(&self) -> bool {
-        self.plan.is_refused || self.open().any(|scope| !self.accepted.contains(&scope))
+        Self { plan, report, whole: None, accept_lines: Vec::new(), accept_lead: None, notes: Vec::new() }
     }
 
     pub fn held_back(&self) -> impl Iterator<Item = &PlanEntry> {
@@ -49,11 +35,14 @@ impl DiffReview {
         held.chain(self.plan.entries.iter().map(|entry| (&self.plan, entry, false)))
     }
 
-    /// The verdict first, then what qualifies it.
+    /// The verdict and the gate first, then what qualifies them.
     pub fn summary(&self) -> Vec<Shown> {
         let judgement = self.plan.judgement();
         let mut lines = judgement.sentences;
         lines[0] = Shown::from(judgement.safety.label()) + ": " + &lines[0];
+        if let Some(gate) = self.plan.gate_sentence() {
+            lines[0] += &(Shown::from(" ") + gate);
+        }
         if let Some(first) = self.report.first_error() {
             let errors = count(self.report.errors, "error", "errors");
             lines.insert(
@@ -64,12 +53,7 @@ impl DiffReview {
                 )),
             );
         }
-        let accepted =
-            self.open().filter(|scope| self.accepted.contains(scope)).collect::<HashSet<_>>().len();
-        lines.extend((accepted > 0).then(|| {
-            Shown::new(format!("{} accepted.", count(accepted, "breaking change is", "breaking changes are")))
-        }));
-        lines.push(self.plan.deployed.basis() + ".");
+        lines.push(self.plan.basis() + ".");
         lines.extend(self.notes.iter().cloned());
         lines
     }
