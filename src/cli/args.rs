@@ -20,7 +20,7 @@ use crate::upstream::eigent::Rules;
 pub struct Cli {
     #[command(subcommand)]
     pub command: CliCommand,
-    /// The Eigent release whose rules apply, such as 1.0.5 [default: modelcap.toml's, or else the newest]
+    /// The Eigent release whose rules apply, such as 1.0.5 [default: modelcap.toml's, or else the installed one, or else the newest]
     #[arg(long, global = true, value_name = "VERSION", value_parser = Rules::of_version)]
     pub eigent: Option<Rules>,
 }

@@ -131,11 +131,13 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             .as_ref()
             .map_or(0, |runs| runs.count(|run| run.is_blocked() && !run.is_stranded()))
     };
+    // A report that can't be read may have tasks that are still blocked.
+    let has_unread = !with_journals.journals().unreadable().is_empty();
     Ok(match done {
         _ if history.is_cut_short && !history.unexplained.is_empty() => Status::CouldNotRun,
-        Some(done) => {
-            Status::finding_if(done.falls_short() || still_blocked(&done) > history.unexplained.len())
-        }
+        Some(done) => Status::finding_if(
+            done.falls_short() || has_unread || still_blocked(&done) > history.unexplained.len(),
+        ),
         None => Status::Clean,
     })
 }

@@ -185,6 +185,12 @@ fn situations() -> Vec<Situation> {
             NEW_DEFAULT,
             Stops("harmful"),
         ),
+        also_here(
+            "the inventory lacks a page",
+            |it| it.write("team/az.json", r#"{"value": [], "nextLink": "next"}"#),
+            NEW_DEFAULT,
+            Stops("caution"),
+        ),
         situation("the inventory is empty", |it| it.write("team/az.json", ""), NEW_DEFAULT, CannotTell),
         situation(
             "the inventory is missing",
@@ -468,4 +474,40 @@ fn this_machines_journal_rules_tasks_out_only_for_a_file_that_is_not_shared() {
     scratch.write("mine/modelcap.toml", "eigent = ['1.0.8']");
     scratch.interrupt(OWN_JOURNAL, "task-1", "mine/models.json", "azure/north");
     assert_eq!(answer_of(&scratch, "add mine/models.json azure north --base o3"), Answer::Stops("harmful"));
+}
+
+#[test]
+fn two_files_are_judged_by_the_project_of_the_one_that_would_be_replaced() {
+    let scratch = team();
+    interrupt(&scratch, EAST);
+    scratch.write("staging/modelcap.toml", "journals = ['tester.json']");
+    scratch.write("staging/tester.json", Scratch::new().run("doctor --format json").out);
+    scratch.write("staging/models.json", scratch.read("team/models.json"));
+    assert_eq!(
+        answer_of(&scratch, "set staging/models.json azure/team-luna-east --default-effort max"),
+        Answer::Goes("safe")
+    );
+    for command in
+        ["diff team/models.json staging/models.json", "promote staging/models.json team/models.json"]
+    {
+        assert_eq!(answer_of(&scratch, command), Answer::Stops("harmful"));
+    }
+}
+
+#[test]
+fn a_merge_is_not_blamed_for_what_is_deployed_already() {
+    let scratch = Scratch::new().with_team("models.json");
+    scratch.write("modelcap.toml", "deployed = 'main...'");
+    let scratch = scratch.into_repository();
+    scratch.git().shell("git add -A; git commit -qm Project --allow-empty; git branch mine");
+    scratch.run("set models.json azure/team-batch --default-effort medium --allow-breaking");
+    scratch.git().shell("git commit -qam Theirs; git switch -q mine; git merge -q --no-ff --no-commit main");
+    assert_eq!(answer_of(&scratch, "diff --fallback HEAD models.json"), Answer::Goes("safe"));
+}
+
+#[test]
+fn an_entry_on_which_every_task_fails_may_go() {
+    let scratch = team();
+    scratch.run("add team/models.json acme broken --like azure/team-batch --allow-breaking");
+    assert_eq!(answer_of(&scratch, "remove team/models.json acme/broken"), Answer::Goes("safe"));
 }

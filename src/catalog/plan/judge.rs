@@ -14,7 +14,11 @@ use super::tasks::{TaskJudge, Tasks};
 use crate::catalog::impact::{ChangeKind, ComparedFile, Comparison, EntryChange, InvalidEntry, Presence};
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Field, Scope};
+use crate::upstream::models::Models;
 use crate::upstream::wire::Arrival;
+
+const PARTIAL_INVENTORY: &str =
+    "An inventory lacks a page or an include, which may say what a changed deployment runs.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,9 +76,10 @@ impl PlanEntry {
         self.change.verdict() == Verdict::Blocked && !self.is_unknown && !has_no_tasks
     }
 
-    /// Whether it newly sends something that is known to fail. Nobody sends anything to a deployment that is gone.
+    /// Whether it newly sends something that is known to fail, to a deployment that is of use today.
     pub(super) fn breaks_new_tasks(&self) -> bool {
-        !self.tasks.failing.is_empty() && !self.is_gone
+        let is_useless = self.is_gone || self.change.after().is_none() && self.tasks.failed_already;
+        !self.tasks.failing.is_empty() && !is_useless
     }
 
     /// Whether a model loses an entry that was of some use to it.
@@ -115,6 +120,12 @@ impl PlanEntry {
         self
     }
 
+    /// Whether it changes what is sent to a deployment whose model isn't known.
+    fn lacks_base(&self, models: &Models) -> bool {
+        let serving = || models.serving(self.scope(), Some(&self.change.entry().revision));
+        self.tasks.arrivals.is_some() && serving().base.is_none() && serving().model.is_none()
+    }
+
     fn is_worse_than(&self, other: &Self) -> bool {
         let weight =
             |entry: &Self| (entry.safety, entry.needs_yes, entry.change.blocks(), entry.tasks.stops.len());
@@ -150,7 +161,7 @@ impl Deployed {
 
 impl Plan {
     fn new(
-        deployed: Deployed,
+        mut deployed: Deployed,
         baseline: Baseline,
         after: ComparedFile,
         only: Option<&HashSet<Scope>>,
@@ -199,6 +210,12 @@ impl Plan {
         }
         entries.sort_by_key(|entry| (Reverse(entry.safety), entry.change.kind()));
         by_scope.extend(entries.iter().map(|entry| entry.scope().clone()).zip(0..));
+
+        if deployed.models.has_partial_inventory()
+            && entries.iter().any(|entry| entry.lacks_base(&deployed.models))
+        {
+            deployed.gaps.push(PARTIAL_INVENTORY.to_owned());
+        }
 
         let mut seen = HashSet::default();
         let invalid = comparisons.iter().flat_map(Comparison::invalid);

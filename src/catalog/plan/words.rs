@@ -115,8 +115,8 @@ impl Plan {
         }
         if let behind @ 1.. = self.count_runs(|run| run.is_stranded() && run.is_behind) {
             sentences.push(format!(
-                "{} that doesn't have the baseline's catalog yet.",
-                count(behind, "of them is on a laptop", "of them are each on a laptop")
+                "{} on a laptop that doesn't have the deployed catalog yet.",
+                count(behind, "task is", "tasks are")
             ));
         }
         sentences.extend(self.for_each_kind(|entry| {
@@ -152,7 +152,10 @@ impl Plan {
             sentences.extend(self.those(holds).map(sentence));
         };
         say(&|entry| entry.resume_risk == ResumeRisk::IfThereAreAny, &|those| {
-            format!("Interrupted tasks on {those} won't resume, and {}.", self.blind_spot_text())
+            format!(
+                "Interrupted tasks on {those} won't resume, if there are any: {}.",
+                self.blind_spot_text()
+            )
         });
         say(&|entry| entry.loses_entry() && !entry.is_gone, &|those| format!("{those} would have no entry."));
         say(&|entry| entry.loses_entry() && entry.is_gone, &|those| {

@@ -229,7 +229,7 @@ impl Writing<'_> {
 };
         let later = || {
             Shown::new(format!(
-                "Held back: {}. Run this again when their tasks have finished, or give --allow-breaking in place of --only-safe.",
+                "Held back: {}. A change that waits only for tasks goes through once fresh journals show none. For any other, give --allow-breaking in place of --only-safe.",
                 some_of(&held, 20)
             ))
         };

@@ -160,17 +160,36 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
 }
     }
 
+    /// In `diff OLD NEW`, it is OLD's users who would get the change. `None` unless OLD has a project of its own.
+    fn setup_of_old(&self, of_new: &Setup) -> Option<Setup> {
+        let (None, None, [old, _]) = (&self.against, &self.fallback, &self.files[..]) else { return None };
+        if input::is_stdin(old) {
+            return None;
+        }
+        let setup = Setup::read(Some(old), of_new.local());
+        let project = &setup.project().file;
+        let is_its_own = project.is_some() && *project != of_new.project().file;
+        // A project that can't be read must not pass for none.
+        (is_its_own || !setup.gaps().is_empty()).then_some(setup)
+    }
+
     fn review(
         &self,
         path: &Path,
         local: &LocalEigent,
         unused: &mut Vec<&Pattern>,
     ) -> Result<PlanOutput, String> {
-        let setup = Setup::read(Some(path), local).with_journals(&self.journals.paths).complete()?;
+        let own = Setup::read(Some(path), local).complete()?;
+        let source = self.baseline_source(path, &own)?;
+        let setup = self
+            .setup_of_old(&own)
+            .unwrap_or_else(|| own.clone())
+            .with_journals(&self.journals.paths)
+            .complete()?;
         setup.unread_own_journal().map_or(Ok(()), Err)?;
         let rules = &setup.rules().clone();
         rules.caveat().into_iter().for_each(complain);
-        let source = self.baseline_source(path, &setup)?;
+
         let old = match &source {
             OtherVersion::File(old) => {
                 let version = Version::new(Shown::path(old), input::document(old, None)?, rules);
@@ -192,19 +211,17 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
         {
             return Err("the baseline is an override, which can be compared only with an override and without a journal".to_owned());
         }
-        let (file, accepted) = self.accepted_file(&source, &setup)?;
-        let mut plan = setup
-            .clone()
-            .with_accepted_lines(&file, accepted.clone())
-            .review(Baseline::deployed(before), &after);
+        let (file, accepted) = self.accepted_file(&source, &own)?;
+        let mut plan = setup.review(Baseline::deployed(before), &after);
         self.accept_by_pattern(&mut plan, &setup, unused)?;
 
         let name = file.name_of(path);
+        plan.honour(&accepted, &name);
         let lines = plan.missing_lines(&name);
-        let place = self.accepted_path(&setup).map_or("the file that --accepted names".into(), Shown::path);
+        let place = self.accepted_path(&own).map_or("the file that --accepted names".into(), Shown::path);
         let (accepted, lead) = if self.record {
             file.record(&lines)?;
-            (self.accepted_file(&source, &setup)?.1, "Recorded in ")
+            (self.accepted_file(&source, &own)?.1, "Recorded in ")
         } else {
             (accepted, "To accept exactly these changes, run this again with --record, or add to ")
         };

@@ -67,8 +67,10 @@ impl PlanOutput {
             Markup::Text => blocks.extend(rows.map(paragraph)),
             Markup::Markdown => blocks.push(Block::Table(table(rows))),
         }
-        blocks.push(Block::Table(LaptopRow::table(&self.plan.laptops())));
-        blocks.extend(self.plan.runs.as_ref().map(|runs| Block::Table(runs.table())));
+        // The tasks that hold a change back are worth seeing too.
+        let whole = self.whole.as_ref().unwrap_or(&self.plan);
+        blocks.push(Block::Table(LaptopRow::table(&whole.laptops())));
+        blocks.extend(whole.runs.as_ref().map(|runs| Block::Table(runs.table())));
         let text = Shown::join(self.accept_lines.iter().map(AcceptLine::shown), "\n");
         blocks.push(Block::Code { lead: self.accept_lead.clone(), language: "text", text });
         blocks

@@ -3,7 +3,7 @@
 use crate::base::redact::Shown;
 use crate::base::text::count;
 use crate::catalog::check::Report;
-use crate::catalog::plan::{AcceptLine, Plan, PlanEntry};
+use crate::catalog::plan::{AcceptLine, Plan, PlanEntry, Safety};
 
 pub struct PlanOutput {
     pub plan: Plan,
@@ -40,7 +40,15 @@ impl PlanOutput {
         let judgement = self.plan.judgement();
         let mut lines = judgement.sentences;
         lines[0] = Shown::from(judgement.safety.label()) + ": " + &lines[0];
-        if let Some(gate) = self.plan.gate_sentence() {
+        if let held @ 1.. = self.held_back().count() {
+            if self.plan.entries.is_empty() && self.plan.safety() == Safety::Safe {
+                lines[0] = "safe: The file stays as it is.".into();
+            }
+            lines[0] += &Shown::new(format!(
+                " {} held back for your approval.",
+                count(held, "change is", "changes are")
+            ));
+        } else if let Some(gate) = self.plan.gate_sentence() {
             lines[0] += &(Shown::from(" ") + gate);
         }
         if let Some(first) = self.report.first_error() {

@@ -61,7 +61,13 @@ impl Repository {
     pub fn resolve(&self, revision: &str) -> Result<String, GitError> {
         let Some(sides) = revision.split_once("...") else { return self.object(revision) };
         let [theirs, ours] = <[_; 2]>::from(sides).map(|side| if side.is_empty() { "HEAD" } else { side });
-        let base = self.ask(&["merge-base", &self.object(theirs)?, &self.object(ours)?])?;
+        let mut commits = vec![self.object(theirs)?, self.object(ours)?];
+        // While a merge is being committed, the files already have what the other side brings.
+        if ours == "HEAD" {
+            commits.extend(self.ask(&["rev-parse", "--verify", "--quiet", "MERGE_HEAD"])?);
+        }
+        let base =
+            self.ask(&Vec::from_iter(["merge-base"].into_iter().chain(commits.iter().map(String::as_str))))?;
         base.ok_or_else(|| if self.is_shallow() { GitError::Shallow } else { GitError::NoMergeBase })
     }
 

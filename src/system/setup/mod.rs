@@ -147,18 +147,12 @@ impl Setup {
 
     /// With the project's accepted file. Against a `baseline` in git, only the lines that were added since then count.
     pub fn with_accepted(mut self, baseline: Option<&OtherVersion>) -> Self {
-        let Some(path) = self.project.accepted.clone() else { return self };
-        let read =
-            AcceptedFile::new(&path, baseline).and_then(|file| Ok((file.parse(files::read(&path))?, file)));
-        match read {
-            Ok((accepted, file)) => self = self.with_accepted_lines(&file, accepted),
+        let (Some(path), Some(catalog)) = (&self.project.accepted, &self.catalog) else { return self };
+        let read = |file: AcceptedFile| Ok((file.parse(files::read(path))?, file.name_of(catalog)));
+        match AcceptedFile::new(path, baseline).and_then(read) {
+            Ok(accepted) => self.accepted = Some(Arc::new(accepted)),
             Err(why) => self.gaps.accepted = Some(why),
         }
-        self
-    }
-
-    pub fn with_accepted_lines(mut self, file: &AcceptedFile, accepted: Accepted) -> Self {
-        self.accepted = self.catalog.as_ref().map(|catalog| Arc::new((accepted, file.name_of(catalog))));
         self
     }
 

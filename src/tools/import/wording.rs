@@ -128,7 +128,7 @@ impl Row {
             Shown::new(platform) + "/" + &Shown::name(model),
             base,
             self.status().label().into(),
-            verdict.into(),
+            verdict,
             self.note(),
         ]
     }

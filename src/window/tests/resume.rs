@@ -32,7 +32,7 @@ fn changes_that_only_move_a_digest_are_undone_by_themselves() {
     user.fill("Model", "Team-Luna-East");
     user.click("Plan");
     user.sees("azure/team-batch: changed. No change.");
-    user.sees("Interrupted tasks on 3 models won't resume, and no journal was read.");
+    user.sees("Interrupted tasks on 3 models won't resume, if there are any: no journal was read.");
     user.click("More about the plan");
     user.click("Undo changes that only move a digest");
     assert_eq!(user.text(), real);

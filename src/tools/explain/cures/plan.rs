@@ -323,7 +323,7 @@ impl<'a> CurePlanner<'a> {
             return false;
         }
         let runs = self.of.evidence.runs.filter(|_| !setup.has_override());
-        let review = crate::system::setup::Setup::of_case(&setup.rules, &setup.models, runs);
+        let review = crate::system::setup::Setup::of_case(&setup.rules, setup.models, runs);
         let plan = review.review(Baseline::deployed(Version::of_catalog(&setup.catalog)), &*after.catalog);
         let counts = plan
             .runs

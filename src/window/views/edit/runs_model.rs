@@ -24,9 +24,7 @@ pub fn show(ui: &mut Ui, session: &Session, slot: &Slot, out: &Actions) {
         _ => None,
     };
     let what = |ui: &mut Ui| match (&serving.base, &serving.model) {
-        (Some(base), _) => {
-            _ = name_and_note(ui, Shown::name(&base.name), caption(base.origin.label()), bright)
-        }
+        (Some(base), _) => name_and_note(ui, Shown::name(&base.name), caption(base.origin.label()), bright),
         (None, Some(_)) => _ = elided(ui, muted("Described in modelcap.toml")),
         (None, None) => {
             let guess = hint.map(|model| format!(". Its name suggests {}", model.name)).unwrap_or_default();

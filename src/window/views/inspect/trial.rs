@@ -32,6 +32,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     {
         ui.horizontal_wrapped(|ui| uses(ui, inspector, asked, &entry, out));
         resume::notes(ui, &inspector.trial.notes);
+        if let Some(doubt) = eigent.trip.own_doubt() {
+            note(ui, Tone::Neutral, doubt.to_string());
+        }
     }
     if let Some(before) = &eigent.way_without_override {
         let edit = |ui: &mut Ui, inspector: &mut Inspector| {
