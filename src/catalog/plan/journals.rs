@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::predictions::Predictions;
 use crate::base::text::now;
 use crate::upstream::eigent::Release;
 use crate::upstream::eigent::resume::{Pinned, Run};
@@ -79,6 +80,7 @@ pub struct Journals {
     unreadable: Arc<[String]>,
     coverage: Coverage,
     unjudged: usize,
+    pub(super) predictions: Arc<Predictions>,
 }
 
 impl Journals {
@@ -86,7 +88,14 @@ impl Journals {
         let counted = all.iter().filter(|journal| !journal.is_ignored());
         let runs: Arc<[Arc<Run>]> = counted.flat_map(|journal| &journal.runs).cloned().collect();
         let unjudged = runs.iter().filter(|run| run.pinned == Pinned::Unreadable).count();
-        Self { all: all.into(), runs, unreadable: unreadable.into(), coverage, unjudged }
+        Self {
+            all: all.into(),
+            runs,
+            unreadable: unreadable.into(),
+            coverage,
+            unjudged,
+            predictions: Arc::default(),
+        }
     }
 
     /// The journal of the only machine that matters.

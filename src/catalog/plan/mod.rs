@@ -10,6 +10,7 @@ mod gate;
 mod journals;
 mod judge;
 mod laptops;
+mod predictions;
 mod runs;
 mod tasks;
 #[cfg(test)]

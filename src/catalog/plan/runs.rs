@@ -88,7 +88,7 @@ impl RunJudge<'_> {
     }
 
     fn under(&self, run: &Arc<Run>, rules: &Rules) -> RunImpact {
-        let after = run.predict(self.after, rules);
+        let after = self.deployed.journals.predictions.of(run, self.after, rules);
         // A task counts as resumable if any version lets it resume.
         let by_version = self.baseline.versions.iter().map(|version| self.before(run, version, after, rules));
         let mut before = by_version.min().flatten();

@@ -268,3 +268,22 @@ fn safe_means_that_every_task_still_works_at_its_provider_and_resumes() {
     }
     assert!(safe_changes > 10, "{safe_changes}");
 }
+
+#[test]
+fn a_plan_is_the_same_whatever_was_planned_before() {
+    for seed in cases(40) {
+        let rng = &mut Rng::with_seed(seed);
+        let before = random_catalog(rng, &Catalog::default());
+        let runs: Vec<_> = scopes().iter().map(|scope| run_on(&before, scope, "runs.db")).collect();
+        let (document, used) = (Document::new(text_of(&before)), deployed(Some(&runs)));
+        for after in [random_catalog(rng, &before), before.clone(), random_catalog(rng, &before)] {
+            let verdicts = |plan: Plan| {
+                Vec::from_iter(
+                    plan.runs.unwrap().runs.iter().map(|run| (run.run.scope(), run.before, run.after)),
+                )
+            };
+            let again = used.clone().plan(baseline(&document), (&after).into(), None);
+            assert_eq!(verdicts(again), verdicts(planned(&document, Some(&runs), &after)), "seed {seed}");
+        }
+    }
+}

@@ -40,8 +40,8 @@ impl Table {
         }
         static TABLE: LazyLock<Table> = LazyLock::new(|| {
             // The tests show that it parses.
-            let file: File =
-                toml::from_str(include_str!("../../../catalogs/models.toml")).unwrap_or_default();
+            let file: File = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/models.json")))
+                .unwrap_or_default();
             let mut table = Table::default();
             file.model.into_iter().for_each(|row| table.add(row.into_model()));
             table
