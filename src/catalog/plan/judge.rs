@@ -78,8 +78,9 @@ impl PlanEntry {
 
     /// Whether it newly sends something that is known to fail, to a deployment that is of use today.
     pub(super) fn breaks_new_tasks(&self) -> bool {
-        let is_useless = self.is_gone || self.change.after().is_none() && self.tasks.failed_already;
-        !self.tasks.failing.is_empty() && !is_useless
+        let loses_nothing =
+            self.change.after().is_none() && self.tasks.failed_already && self.tasks.stops.is_empty();
+        !self.tasks.failing.is_empty() && !self.is_gone && !loses_nothing
     }
 
     /// Whether a model loses an entry that was of some use to it.

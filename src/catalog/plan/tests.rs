@@ -260,9 +260,13 @@ fn safe_means_that_every_task_still_works_at_its_provider_and_resumes() {
         let [was, is] = [&before, &after].map(|catalog| {
             Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in())
         });
+        // Where no task could finish, it makes no difference at which stage it fails once the entry is gone.
+        let drops_useless_entry =
+            after.entries().is_empty() && was.with_tools().trips().iter().all(|trip| trip.fails());
         for (was, is) in was.trips().zip(is.trips()) {
             assert!(was.fails() || !is.fails(), "seed {seed}: {:?} stops on {scope}", is.asked);
-            assert!(is.arrival() != Arrival::Fails || was.arrival() == Arrival::Fails, "seed {seed}");
+            let newly_fails = is.arrival() == Arrival::Fails && was.arrival() != Arrival::Fails;
+            assert!(!newly_fails || drops_useless_entry, "seed {seed}");
             assert!(was.fails() || was.sent().is_none() || is.sent().is_some(), "seed {seed}");
         }
     }
