@@ -158,8 +158,12 @@ impl Comparison {
 
     /// The digests that an attempt stores, where the entry exists.
     pub fn digests(&self, change: &EntryChange) -> BeforeAfter<Option<String>> {
-        let before = digest(change.before(), self.revisions.as_ref().map(|both| &*both.before));
-        BeforeAfter { before, after: self.new_digest(change) }
+        BeforeAfter { before: self.old_digest(change.before()), after: self.new_digest(change) }
+    }
+
+    /// Of an entry on the earlier side, whether or not it changes.
+    pub fn old_digest(&self, entry: Option<&Arc<Entry>>) -> Option<String> {
+        digest(entry, self.revisions.as_ref().map(|both| &*both.before))
     }
 
     pub fn new_digest(&self, change: &EntryChange) -> Option<String> {

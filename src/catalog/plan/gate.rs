@@ -6,7 +6,7 @@ use super::accepted::{AcceptLine, Accepted};
 use super::judge::{Plan, PlanEntry, Safety};
 use super::runs::RunImpact;
 use crate::catalog::impact::ChangeKind;
-use crate::upstream::eigent::{ModelChoice, Scope};
+use crate::upstream::eigent::Scope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -195,9 +195,6 @@ impl Plan {
     }
 
     fn deployed_digest(&self, scope: &Scope) -> Option<String> {
-        let catalog = &self.baseline.first().checked.preview;
-        catalog.get(scope)?;
-        let choice = ModelChoice::of_scope(scope);
-        Some(self.deployed.strictest().resolve(Some(catalog), &choice, true).ok()?.digest())
+        self.comparison().old_digest(self.baseline.first().checked.preview.get(scope))
     }
 }

@@ -123,8 +123,8 @@ impl PlanEntry {
 
     /// Whether it changes what is sent to a deployment whose model isn't known.
     fn lacks_base(&self, models: &Models) -> bool {
-        let serving = || models.serving(self.scope(), Some(&self.change.entry().revision));
-        self.tasks.arrivals.is_some() && serving().base.is_none() && serving().model.is_none()
+        let serving = models.serving(self.scope(), Some(&self.change.entry().revision));
+        self.tasks.arrivals.is_some() && serving.base.is_none() && serving.model.is_none()
     }
 
     fn is_worse_than(&self, other: &Self) -> bool {

@@ -166,11 +166,12 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
         if input::is_stdin(old) {
             return None;
         }
-        let setup = Setup::read(Some(old), of_new.local());
-        let project = &setup.project().file;
-        let is_its_own = project.is_some() && *project != of_new.project().file;
-        // A project that can't be read must not pass for none.
-        (is_its_own || !setup.gaps().is_empty()).then_some(setup)
+        let is_its_own = match Setup::project_of(old) {
+            Ok(project) => project.file.is_some() && project.file != of_new.project().file,
+            // A project that can't be read must not pass for none.
+            Err(_) => true,
+        };
+        is_its_own.then(|| Setup::read(Some(old), of_new.local()))
     }
 
     fn review(
@@ -211,7 +212,7 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
         {
             return Err("the baseline is an override, which can be compared only with an override and without a journal".to_owned());
         }
-        let (file, accepted) = self.accepted_file(&source, &own)?;
+        let (file, mut accepted) = self.accepted_file(&source, &own)?;
         let mut plan = setup.review(Baseline::deployed(before), &after);
         self.accept_by_pattern(&mut plan, &setup, unused)?;
 
@@ -219,13 +220,14 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
         plan.honour(&accepted, &name);
         let lines = plan.missing_lines(&name);
         let place = self.accepted_path(&own).map_or("the file that --accepted names".into(), Shown::path);
-        let (accepted, lead) = if self.record {
+        let lead = if self.record {
             file.record(&lines)?;
-            (self.accepted_file(&source, &own)?.1, "Recorded in ")
+            (_, accepted) = self.accepted_file(&source, &own)?;
+            plan.honour(&accepted, &name);
+            "Recorded in "
         } else {
-            (accepted, "To accept exactly these changes, run this again with --record, or add to ")
+            "To accept exactly these changes, run this again with --record, or add to "
         };
-        plan.honour(&accepted, &name);
 
         let mut output = PlanOutput::new(plan, after.report);
         (output.accept_lines, output.accept_lead) = (lines, Some(Shown::from(lead) + &place + ":"));

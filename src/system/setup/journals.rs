@@ -23,8 +23,7 @@ impl Setup {
         let own_path = paths::real(&eigent.journal);
         let is_own = |journal: &Journal| journal.laptop.is_none() && paths::real(&journal.path) == own_path;
         let is_own_named = journals.iter().any(is_own);
-        let speaks_for_all =
-            !named.is_empty() && (is_own_named || journals.iter().any(|it| !it.is_ignored()));
+        let speaks_for_all = is_own_named || journals.iter().any(|journal| !journal.is_ignored());
         journals.retain(|journal| !is_own(journal));
         if self.is_used_here || is_own_named {
             journals.extend(self.read_own_journal(&eigent.journal, self.local.installation.release()));

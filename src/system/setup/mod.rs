@@ -115,6 +115,11 @@ impl Setup {
         setup
     }
 
+    /// The project alone, for a caller that only needs to know where its files are.
+    pub fn project_of(catalog: &Path) -> Result<Project, String> {
+        Project::of(catalog)
+    }
+
     /// For a machine of which nothing is known but this, such as a customer's.
     pub fn of_case(rules: &Rules, models: &Models, runs: Option<&[Arc<Run>]>) -> Self {
         Self {

@@ -126,7 +126,8 @@ impl Deployment {
 /// A test of whether anything that [`Deployment::read`] looks at has changed since now.
 fn change_test(wanted: &SetupChoices, home: &EigentHome) -> impl Fn() -> bool + Send + use<> {
     let path = wanted.path.as_deref();
-    let project = Setup::read(path, &LocalEigent::default()).project().clone();
+    // One that can't be read names nothing to watch, and `Deployment::read` reports it.
+    let project = path.and_then(|path| Setup::project_of(path).ok()).unwrap_or_default();
     let mut watched = path.map(Project::candidates).unwrap_or_default();
     watched.extend(
         path.filter(|path| git::has_commit(path).is_ok_and(|it| it.is_some()))
