@@ -7,6 +7,9 @@ mod base;
 mod catalog;
 #[doc(hidden)]
 pub mod cli;
+#[cfg(test)]
+#[path = "../tests/support/mod.rs"]
+mod support;
 mod system;
 mod tools;
 mod upstream;

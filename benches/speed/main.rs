@@ -10,6 +10,8 @@ mod fleet;
 mod history;
 mod keystroke;
 mod plan;
+#[path = "../../tests/support/mod.rs"]
+mod support;
 mod verify;
 mod window;
 

@@ -10,8 +10,7 @@ use crate::catalogs::{self, Folder};
 use crate::commands::{MODELCAP, timed};
 use crate::median;
 
-#[path = "../../tests/support/mod.rs"]
-mod support;
+use crate::support;
 
 /// A catalog's entries, and what Eigent pins for a task on each.
 fn admit_each(folder: &Folder, before: &Path) -> (Vec<Value>, Vec<Value>) {

@@ -11,7 +11,7 @@ use super::{excerpt, input};
 use crate::base::json::Position;
 use crate::base::redact::Shown;
 use crate::base::text::{Encoding, count};
-use crate::catalog::check::{Checker, Code, Report, fix_all};
+use crate::catalog::check::{Code, Report, fix_all};
 use crate::catalog::document::Document;
 use crate::system::files::ReadError;
 use crate::system::save::Decision;
@@ -102,7 +102,7 @@ struct Undecodable {
 }
 
 fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> {
-    let (rules, models) = (setup.rules(), setup.models());
+    let rules = setup.rules();
     let kind = args.kind.map(FileKind::from);
     let document = match input::open(path, kind) {
         Ok(document) => document,
@@ -117,7 +117,7 @@ fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> 
     };
 
     let examined = |document, fixed| Examined {
-        report: Checker::knowing(models).run(&document, rules),
+        report: setup.checker().run(&document, rules),
         document,
         undecodable: None,
         fixed,

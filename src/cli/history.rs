@@ -48,12 +48,6 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .with_journals(&args.flags.journals.paths)
         .with_accepted(deployed.as_ref())
         .complete()?;
-    if args.restore && !with_journals.journals().has_any() {
-        return Err(
-            "--restore goes by the interrupted Runs, so it needs a --journal, or `journals` in modelcap.toml"
-                .to_owned(),
-        );
-    }
     let text = files::read_within(path, MAX_BYTES).map_err(|error| input::cannot("read", path, error))?;
     let document = text
         .clone()
@@ -64,6 +58,9 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .map_err(|error| input::cannot("read the history of", path, error))?
         .ok_or("it was stopped")?;
 
+    if args.restore && !history.has_journals() {
+        return Err("--restore goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
+    }
     let catalog = document.preview();
     let bases = Bases::for_patterns(&args.take, setup.models(), vec![&catalog])?;
     let choose = |now: &Checked| {
@@ -124,20 +121,13 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             out.blocks(&blocks, markup);
         }
     }
-    let still_blocked = |done: &Done| {
-        done.review
-            .plan
-            .runs
-            .as_ref()
-            .map_or(0, |runs| runs.count(|run| run.is_blocked() && !run.is_stranded()))
-    };
     // A report that can't be read may have tasks that are still blocked.
     let has_unread = !with_journals.journals().unreadable().is_empty();
     Ok(match done {
         _ if history.is_cut_short && !history.unexplained.is_empty() => Status::CouldNotRun,
-        Some(done) => Status::finding_if(
-            done.falls_short() || has_unread || still_blocked(&done) > history.unexplained.len(),
-        ),
+        Some(done) => {
+            Status::finding_if(done.falls_short() || has_unread || history.still_blocks(&done.result()))
+        }
         None => Status::Clean,
     })
 }

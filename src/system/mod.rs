@@ -11,6 +11,7 @@ pub mod installation;
 pub mod journal;
 
 mod own;
+mod owner;
 pub mod paths;
 pub mod project;
 pub mod project_edit;

@@ -32,10 +32,14 @@ pub(super) fn read<T: DeserializeOwned>(path: &Path, version: u32) -> Option<T> 
     let bytes = fs::read(path).ok()?;
     let file = serde_json::from_slice::<Versioned<T>>(&bytes).ok().filter(|file| file.version == version);
     if file.is_none() {
-        let mut names = (1..).map(|n| path.with_extension(format!("damaged-{n}")));
-        let _ = fs::rename(path, names.find(|name| !name.exists())?);
+        let _ = set_aside(path);
     }
     Some(file?.content)
+}
+
+pub(super) fn set_aside(path: &Path) -> io::Result<()> {
+    let mut names = (1..).map(|n| path.with_extension(format!("damaged-{n}")));
+    fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())
 }
 
 pub(super) fn write(path: &Path, version: u32, content: &impl Serialize) -> io::Result<()> {

@@ -39,6 +39,7 @@ struct ProjectFile {
     #[serde(default)]
     inventories: Vec<Name>,
     accepted: Option<Name>,
+    rollout: Option<RolloutKey>,
     #[serde(default)]
     no_entry: Vec<String>,
     #[serde(default)]
@@ -50,6 +51,12 @@ struct ProjectFile {
 enum DeployedKey {
     Revision(Name),
     File { file: Name },
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum RolloutKey {
+    Use,
 }
 
 /// A path or a revision. An empty one would stand for the folder itself.
@@ -80,6 +87,8 @@ pub struct Project {
     /// Any part of one may have `*` and `?`.
     pub inventories: Vec<PathBuf>,
     pub accepted: Option<PathBuf>,
+    /// Every machine gets the catalog through `modelcap use`, which waits for that machine's tasks.
+    pub rolls_out_by_use: bool,
     /// Bases and deployments that need no entry.
     pub no_entry: Vec<String>,
     /// The built-in models, with the team's own rows.
@@ -141,6 +150,7 @@ impl Project {
             journals: file.journals.into_iter().map(beside).collect(),
             inventories: file.inventories.into_iter().map(beside).collect(),
             accepted: file.accepted.map(beside),
+            rolls_out_by_use: matches!(file.rollout, Some(RolloutKey::Use)),
             no_entry: file.no_entry,
             models,
         })

@@ -7,6 +7,8 @@ use crate::{Scratch, program};
 const VARIABLE: &str = "EIGENT_MODEL_CAPABILITY_CATALOG";
 const ENV: &str = ".eigent/.env";
 const COPY: &str = ".eigent/modelcap/model_capabilities.json";
+const COPY_NAME: &str = "model_capabilities.json";
+const JOURNAL: &str = ".eigent/run-journal.sqlite3";
 const KEYS: &str = "\u{feff}# mine\r\nOPENAI_API_KEY='hunter2 hunter2'\r\nLAST=1";
 
 /// `more.json` has one entry more than `team.json`.
@@ -60,7 +62,7 @@ fn an_earlier_value_comes_back_beside_keys_that_were_added_since() {
     let scratch = laptop();
     let env = format!("export {VARIABLE} = \"/gone/old.json\" # team\nA=1\n");
     scratch.write(ENV, &env);
-    assert_eq!(scratch.verdict("use team.json"), (0, "caution".to_owned()));
+    assert_eq!(scratch.verdict("use team.json"), (0, "safe".to_owned()));
     assert_eq!(scratch.read(ENV).matches(VARIABLE).count(), 1);
     scratch.write(ENV, scratch.read(ENV) + "B=2\n");
     assert_eq!(scratch.run("use --undo --allow-breaking").status, 0);
@@ -104,7 +106,7 @@ fn a_stronger_setting_is_named_and_nothing_is_written() {
         .output();
     let ran = crate::Ran::from(ran.unwrap());
     assert!(ran.status == 1 && ran.out.contains("set in the environment, which would win"), "{}", ran.out);
-    assert!(!scratch.path(".eigent").exists());
+    assert_eq!(scratch.path(".eigent").read_dir().unwrap().count(), 0);
     scratch.write(".eigent/.env.ada", format!("{VARIABLE}='{}'", scratch.path("team.json").display()));
     assert_eq!(scratch.run("use more.json").status, 1);
     assert!(!scratch.path(ENV).exists());
@@ -129,6 +131,11 @@ fn a_kill_at_any_moment_leaves_one_whole_catalog_and_the_way_back() {
         std::thread::sleep(took * step / 25);
         let _ = (child.kill(), child.wait());
         assert!([&old, &new].contains(&&fingerprint()));
+        let files = [".eigent", ".eigent/modelcap"].map(|folder| scratch.path(folder).read_dir().unwrap());
+        let has_key = |file: &std::fs::DirEntry| {
+            std::fs::read_to_string(file.path()).is_ok_and(|text| text.contains("hunter2"))
+        };
+        assert_eq!(files.into_iter().flatten().flatten().filter(has_key).count(), 1);
     }
 }
 
@@ -162,12 +169,89 @@ fn going_back_to_a_catalog_that_fails_every_model_needs_a_yes() {
 }
 
 #[test]
-fn a_catalog_whose_entries_cannot_be_told_is_not_displaced_unasked() {
+fn a_broken_or_missing_catalog_is_repaired_and_no_loss_is_claimed() {
+    let damages: [fn(&Scratch); 4] = [
+        |scratch| scratch.write(COPY, "<<<"),
+        |scratch| scratch.write(COPY, b"\xff\xfe{\0}\0"),
+        |scratch| std::fs::remove_file(scratch.path(COPY)).unwrap(),
+        |scratch| scratch.write(ENV, format!("{VARIABLE}=/gone.json")),
+    ];
+    for damage in damages {
+        let scratch = laptop();
+        scratch.run("use team.json");
+        damage(&scratch);
+        assert_eq!(scratch.verdict("use team.json"), (0, "safe".to_owned()));
+        assert_eq!(scratch.run("doctor --expect team.json").status, 0);
+    }
+}
+
+#[test]
+fn a_repair_brings_back_the_entry_that_a_task_needs() {
     let scratch = laptop();
-    scratch.write(ENV, format!("{VARIABLE}='{}'", scratch.path("more.json").display()));
-    scratch.write("more.json", scratch.read("more.json") + ",");
-    let ran = scratch.run("use team.json");
-    assert!(ran.status == 1 && ran.out.contains("would lose is not known"), "{}", ran.out);
+    scratch.run("use team.json");
+    scratch.interrupt(JOURNAL, "run-1", COPY, "azure/team-batch");
+    scratch.write(COPY, "");
+    scratch.edit("team.json", "team-batch-1", "team-batch-2");
+    assert_eq!(scratch.run("use").status, 1);
+    assert!(scratch.read(COPY).contains("team-batch-1"));
+}
+
+#[test]
+fn a_copy_that_was_edited_by_hand_is_kept_and_its_edits_can_become_personal() {
+    let scratch = laptop();
+    scratch.run("use team.json");
+    for (number, revision) in [(1, "mine-a"), (2, "mine-b")] {
+        scratch.edit(COPY, "team-batch-1", revision);
+        let edited = scratch.read(COPY);
+        assert!(scratch.run("doctor").out.contains("[copy-edited]"));
+        assert_eq!(scratch.run("use").status, 0);
+        assert_eq!(scratch.read(&format!(".eigent/modelcap/edited-{number}.json")), edited);
+        assert_eq!(scratch.read(COPY), scratch.read("team.json"));
+    }
+    scratch.edit(COPY, "team-batch-1", "mine-c");
+    assert_eq!([scratch.run(&format!("use {COPY}")).status, scratch.run("use").status], [0, 0]);
+    assert!(scratch.read(COPY).contains("mine-c"));
+}
+
+#[test]
+fn runs_at_the_same_time_all_succeed() {
+    let scratch = laptop();
+    scratch.write(ENV, KEYS);
+    let statuses: Vec<_> = std::thread::scope(|scope| {
+        let runs = [(); 6].map(|()| scope.spawn(|| scratch.run("use team.json --reviewed").status));
+        runs.map(|run| run.join().unwrap()).into()
+    });
+    assert_eq!(statuses, [0; 6]);
+    assert_eq!((scratch.run("use --undo").status, scratch.read(ENV)), (0, KEYS.to_owned()));
+}
+
+#[test]
+fn the_line_stays_outside_the_block_that_eigent_rewrites() {
+    let (start, end) = ("# === MCP INTEGRATION ENV START ===\n", "# === MCP INTEGRATION ENV END ===\n");
+    for env in [format!("{start}{VARIABLE}=/old.json\n{end}"), format!("A=1\n{start}B=2\n")] {
+        let scratch = laptop();
+        scratch.write(ENV, &env);
+        assert_eq!(scratch.run("use team.json").status, 0);
+        let text = scratch.read(ENV);
+        let block = text.split(start).nth(1).unwrap().split(end).next().unwrap();
+        assert!(text.contains(COPY_NAME) && !block.contains(COPY_NAME), "{text}");
+        assert_eq!((scratch.run("use --undo --allow-breaking").status, scratch.read(ENV)), (0, env));
+    }
+
+    let scratch = laptop();
+    scratch.run("use team.json");
+    let line = scratch.read(ENV);
+    scratch.write(ENV, format!("{start}{line}{end}"));
+    assert_eq!(scratch.run("use --format json").json()["restart"], false);
+    assert_eq!(scratch.read(ENV), format!("{start}{end}{line}"));
+}
+
+#[test]
+fn a_restart_is_never_ruled_out() {
+    let scratch = laptop();
+    for file in ["team.json", "more.json"] {
+        assert!(scratch.run(&format!("use {file}")).out.contains("Restart Eigent"));
+    }
 }
 
 #[test]

@@ -71,7 +71,7 @@ fn several_files_make_one_case() {
 #[test]
 fn a_doctors_report_is_read_in_each_of_its_formats() {
     let scratch = Scratch::new();
-    std::fs::create_dir(scratch.path(".eigent")).unwrap();
+
     scratch.write(
         ".eigent/.env",
         format!("EIGENT_MODEL_CAPABILITY_CATALOG={}\n", scratch.path("gone.json").display()),

@@ -153,3 +153,78 @@ fn an_edit_that_no_commit_has_is_not_overwritten() {
         ran.status == 2 && ran.err.contains("not committed") && scratch.read("team.json").contains("mine")
     );
 }
+
+/// The team's line has a version that a task started under, and then one that blocks it. A colleague left it before
+/// both. Returns the commit that blocks it, with the colleague's branch checked out.
+fn diverged(scratch: &Scratch) -> String {
+    scratch.git().run("branch colleague");
+    scratch.commit_edit("team-batch-1", "team-batch-2");
+    scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
+    let culprit = scratch.commit_edit("team-batch-2", "team-batch-3");
+    scratch.git().run("switch -q colleague");
+    culprit
+}
+
+#[test]
+fn the_culprit_is_found_behind_a_pull_whatever_gits_settings() {
+    let scratch = team();
+    let culprit = diverged(&scratch);
+    scratch.commit_edit("team-luna-east-1", "innocent");
+    scratch.git().shell("git commit -q --amend -m Größe; git pull -q --no-rebase --no-edit . main");
+    let answer = scratch.history("").1;
+    assert_eq!(blockers(&answer), json!([[culprit, ["run-1"]]]));
+
+    scratch.git().shell(
+        "git config log.diffMerges off; git config i18n.logOutputEncoding UTF-16; git config log.follow true",
+    );
+    assert_eq!(scratch.history("").1["commits"], answer["commits"]);
+    let wanted = scratch.read("team.json").replace("team-batch-3", "team-batch-2");
+    assert_eq!((scratch.history(" --restore").0, scratch.read("team.json")), (0, wanted));
+}
+
+#[test]
+fn a_pull_that_throws_the_teams_change_away_is_the_culprit() {
+    let scratch = team();
+    diverged(&scratch);
+    scratch.commit_edit("team-batch-1", "mine");
+    scratch.git().run("merge -q --no-edit -X ours main~1");
+    let merge = scratch.git().run("rev-parse HEAD");
+    assert_eq!(blockers(&scratch.history("").1), json!([[merge, ["run-1"]]]));
+    assert!(scratch.history(" --restore").0 == 0 && scratch.read("team.json").contains("team-batch-2"));
+}
+
+#[test]
+fn the_commit_that_resolves_conflict_markers_is_not_blamed() {
+    let scratch = team();
+    scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
+    let text = scratch.read("team.json");
+    let ours = text.lines().find(|line| line.contains("team-batch-1")).unwrap();
+    let theirs = ours.replace("team-batch-1", "team-batch-2");
+    let marked = format!("<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> side");
+    let culprit = scratch.commit_edit(ours, &marked);
+    scratch.commit_edit(&marked, &theirs);
+    assert_eq!(blockers(&scratch.history("").1), json!([[culprit, ["run-1"]]]));
+}
+
+#[test]
+fn this_machines_own_tasks_count_without_being_named() {
+    let scratch = Scratch::new().with_team("team.json");
+    scratch.write(".gitignore", ".eigent\n");
+    let scratch = scratch.into_repository();
+    scratch.interrupt(".eigent/run-journal.sqlite3", "run-1", "team.json", "azure/team-batch");
+    scratch.write("other.json", scratch.read("team.json").replace("team-luna-east-1", "elsewhere"));
+    scratch.interrupt(".eigent/run-journal.sqlite3", "unrelated", "other.json", "azure/team-luna-east");
+    let culprit = scratch.commit_edit("team-batch-1", "team-batch-2");
+    scratch.write("deployed/models.json", scratch.read("team.json"));
+    scratch.write(
+        ".eigent/.env",
+        format!("EIGENT_MODEL_CAPABILITY_CATALOG='{}'", scratch.path("deployed/models.json").display()),
+    );
+    let answer = scratch.run("history team.json --format json").json();
+    assert_eq!(blockers(&answer)[0], json!([culprit, ["run-1"]]));
+    assert_eq!(answer["unexplained"], json!([]));
+    assert!(
+        scratch.run("history team.json --restore --allow-breaking").status == 0
+            && scratch.read("team.json").contains("team-batch-1")
+    );
+}

@@ -1,12 +1,15 @@
 //! The command line, run as scripts run it.
 
 mod apply;
+#[cfg(unix)]
+mod as_root;
 mod commands;
 mod conformance;
 mod diff;
 mod doctor;
 mod explain;
 mod fleet;
+mod following;
 mod git;
 mod history;
 mod import;
@@ -85,6 +88,8 @@ struct Scratch(tempfile::TempDir);
 impl Scratch {
     fn new() -> Self {
         let scratch = Self(tempfile::tempdir().unwrap());
+        // Root must have one for `use`, and CI runs as root.
+        std::fs::create_dir(scratch.path(".eigent")).unwrap();
         for file in std::fs::read_dir(conformance("eigent/catalogs")).unwrap().flatten() {
             scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
         }

@@ -31,7 +31,7 @@ struct Situation {
     prepare: fn(&Scratch),
     change: Change,
     answer: Answer,
-    /// This machine is in the same state as the team's reports, so `use` must agree too.
+    /// This machine is in the same state as the team's reports, and it is about what `use` holds back, so that must agree too.
     is_so_here: bool,
 }
 
@@ -58,6 +58,13 @@ fn team() -> Scratch {
 
 fn report(scratch: &Scratch) {
     scratch.write("laptops/ada.json", scratch.run("doctor --format json").out);
+}
+
+/// The report of a machine that has Eigent and no task.
+fn idle_laptop() -> String {
+    let laptop = Scratch::new();
+    laptop.write(".config/eigent/version.txt", "1.0.8");
+    laptop.run("doctor --format json").out
 }
 
 fn interrupt(scratch: &Scratch, scope: &str) {
@@ -94,7 +101,8 @@ fn situations() -> Vec<Situation> {
             |it| {
                 interrupt(it, EAST);
                 age_report(it, 60);
-                it.write("laptops/bo.json", Scratch::new().run("doctor --format json").out);
+                std::fs::remove_file(it.path(OWN_JOURNAL)).unwrap();
+                it.write("laptops/bo.json", idle_laptop());
             },
             NEW_DEFAULT,
             Goes("safe"),
@@ -163,13 +171,13 @@ fn situations() -> Vec<Situation> {
             Change::Run("set FILE azure/team-luna-east --tools-transport none"),
             Stops("harmful"),
         ),
-        also_here(
+        situation(
             "a deployment that is in use loses its entry",
             |_| {},
             Change::Run("remove FILE azure/team-luna-east"),
             Stops("harmful"),
         ),
-        also_here(
+        situation(
             "a deployment that is gone loses its entry",
             |_| {},
             Change::Run("remove FILE azure/team-batch"),
@@ -185,7 +193,7 @@ fn situations() -> Vec<Situation> {
             NEW_DEFAULT,
             Stops("harmful"),
         ),
-        also_here(
+        situation(
             "the inventory lacks a page",
             |it| it.write("team/az.json", r#"{"value": [], "nextLink": "next"}"#),
             NEW_DEFAULT,
@@ -364,7 +372,7 @@ mod window {
         let mut harness = Harness::builder()
             .with_size([1280.0, 820.0])
             .build_eframe(|cc| modelcap::window::bare_window(&cc.egui_ctx, scratch.0.path(), file));
-        wait_for(&mut harness, &["This machine uses another catalog"]);
+        wait_for(&mut harness, &["This machine uses another catalog", "The team's catalog has changed"]);
         let shown = wait_for(&mut harness, &["Plan: ", "task won't resume"]);
         let verdict =
             ["safe", "caution"].into_iter().find(|verdict| shown.contains(&format!("Plan: {verdict}")));
@@ -481,7 +489,7 @@ fn two_files_are_judged_by_the_project_of_the_one_that_would_be_replaced() {
     let scratch = team();
     interrupt(&scratch, EAST);
     scratch.write("staging/modelcap.toml", "journals = ['tester.json']");
-    scratch.write("staging/tester.json", Scratch::new().run("doctor --format json").out);
+    scratch.write("staging/tester.json", idle_laptop());
     scratch.write("staging/models.json", scratch.read("team/models.json"));
     assert_eq!(
         answer_of(&scratch, "set staging/models.json azure/team-luna-east --default-effort max"),

@@ -294,6 +294,12 @@ fn what_the_third_release_stored_is_read() {
     for name in ["previous.json", "model_capabilities.json"] {
         scratch.write(&format!(".eigent/modelcap/{name}"), stored(name));
     }
-    assert_eq!([(); 2].map(|()| scratch.run("use --undo").status), [0, 0]);
+    // That release didn't remember a source, so what the file lacks must be kept.
+    scratch.write("new.json", include_str!("../../catalogs/built-in.json"));
+    assert_eq!(
+        scratch.run("use new.json --reviewed --format json").json()["personal"][0]["model"],
+        "team-east"
+    );
+    assert_eq!([(); 3].map(|()| scratch.run("use --undo").status), [0; 3]);
     assert_eq!(scratch.read(".eigent/.env").trim_end(), "# mine\nLAST=1");
 }

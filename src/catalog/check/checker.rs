@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::code::Code;
 use super::finding::Finding;
 use super::report::{EntryStatus, MAX_LISTED, Problem, Report, listed};
 use super::{catalog, entry, syntax};
@@ -21,6 +22,7 @@ pub struct Checker {
     /// One for each entry of the last whole version.
     known: Vec<CachedEntry>,
     entry_rules: EntryRules,
+    is_built_in_supplied: bool,
 }
 
 /// Checks one entry at a time.
@@ -96,6 +98,17 @@ impl Checker {
         Self { entry_rules: EntryRules::knowing(models), ..Self::default() }
     }
 
+    /// For a catalog to which each machine adds its own Eigent's entries.
+    pub fn with_built_in_supplied(self, is_built_in_supplied: bool) -> Self {
+        Self { is_built_in_supplied, ..self }
+    }
+
+    /// Whether both would find the same.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.entry_rules.models == other.entry_rules.models
+            && self.is_built_in_supplied == other.is_built_in_supplied
+    }
+
     pub fn run(&mut self, document: &Document, rules: &Rules) -> Report {
         let whole = whole_file(document, rules);
         let mut total = ProblemCounts::of(&whole);
@@ -126,7 +139,18 @@ impl Checker {
             total.add(own);
         }
         let ProblemCounts { errors, warnings, failing: failing_entries } = total;
-        Report { problems: listed(problems, document.text()), errors, warnings, failing_entries, entries }
+        let mut report = Report {
+            problems: listed(problems, document.text()),
+            errors,
+            warnings,
+            failing_entries,
+            entries,
+        };
+        if self.is_built_in_supplied {
+            report.forget_warning(Code::MissingBuiltIn, document);
+            report.forget_warning(Code::UnconfirmedRevision, document);
+        }
+        report
     }
 
     /// Checks the entries that are new since the last run.

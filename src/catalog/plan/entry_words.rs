@@ -20,6 +20,9 @@ impl PlanEntry {
             _ if self.is_unknown => (Tone::Warn, "Not known"),
             (ResumeRisk::IfThereAreAny, _) => (Tone::Warn, "Won't resume, if there are any"),
             (ResumeRisk::IfAlreadyUsed, _) => (Tone::Warn, "Won't resume, if it's in use"),
+            (ResumeRisk::None, Verdict::Blocked) if self.is_by_use => {
+                (Tone::Neutral, "Each machine waits for its own")
+            }
             (ResumeRisk::None, Verdict::Blocked) if self.could_strand() => {
                 (Tone::Neutral, "None would be affected")
             }
@@ -34,7 +37,8 @@ impl PlanEntry {
         let is_ruled_out = self.resume_risk == ResumeRisk::None && self.change.verdict() == Verdict::Blocked;
         let is_unforeseen =
             self.resume_risk == ResumeRisk::Known && self.change.verdict() != Verdict::Blocked;
-        let is_needless = self.is_unknown || is_unforeseen || is_ruled_out && !self.change.is_cosmetic();
+        let is_needless =
+            self.is_unknown || self.is_by_use || is_unforeseen || is_ruled_out && !self.change.is_cosmetic();
         (!is_needless).then(|| self.change.note())
     }
 }

@@ -119,13 +119,10 @@ impl Plan {
         self.consents.allows_gaps = true;
     }
 
-    /// What a team has accepted doesn't speak for the tasks on one person's machine.
-    pub fn ask_again_about_known_tasks(&mut self) {
-        for scope in self.needing_yes() {
-            if self.stranded_on(&scope).next().is_some() {
-                self.consents.by_scope.remove(&scope);
-            }
-        }
+    /// On one machine, everything goes on but what is held there. What a team has accepted doesn't speak for that.
+    pub fn hold_only(&mut self, is_held: impl Fn(&Scope) -> bool) {
+        self.allow_all();
+        self.consents.by_scope.retain(|scope, _| !is_held(scope));
     }
 
     /// `catalog` is what the file's lines call this catalog.

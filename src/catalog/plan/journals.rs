@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::predictions::Predictions;
 use crate::base::text::now;
-use crate::upstream::eigent::Release;
-use crate::upstream::eigent::resume::{Pinned, Run};
+
+use super::laptops::Laptop;
+use crate::upstream::eigent::resume::{Pinned, Run, Verdict};
 
 const DAY_SECONDS: f64 = 24.0 * 3600.0;
 const IGNORED_AFTER_DAYS: f64 = 30.0;
@@ -19,21 +20,14 @@ pub struct Journal {
     pub written_at: Option<f64>,
     /// Set if it is one of doctor's reports.
     pub laptop: Option<Laptop>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Laptop {
-    pub name: String,
-    /// `None` if no Eigent was found there.
-    pub release: Option<Release>,
-    /// Of the catalog that it uses. `None` if that could not be told.
-    pub fingerprint: Option<String>,
+    /// Its machine is known to read a catalog other than through `modelcap use`.
+    pub reads_file_directly: bool,
 }
 
 impl Journal {
     /// A machine's own.
     pub fn live(path: PathBuf, runs: Vec<Arc<Run>>) -> Self {
-        Self { path, runs, written_at: None, laptop: None }
+        Self { path, runs, written_at: None, laptop: None, reads_file_directly: false }
     }
 
     /// A copy says nothing of the tasks that were interrupted since.
@@ -43,6 +37,11 @@ impl Journal {
 
     pub fn is_ignored(&self) -> bool {
         self.is_older_than(IGNORED_AFTER_DAYS)
+    }
+
+    /// Whether it says anything of today's tasks. A home with no trace of Eigent may just be the wrong account.
+    pub fn is_usable(&self) -> bool {
+        !self.is_ignored() && self.laptop.as_ref().is_none_or(|laptop| laptop.has_eigent || laptop.is_set_up)
     }
 
     fn is_older_than(&self, days: f64) -> bool {
@@ -58,6 +57,14 @@ pub enum Coverage {
     Everybody,
     /// This machine, and others may use the catalog too.
     ThisMachine,
+    /// `modelcap use` guards each machine's tasks, so only a machine that reads the file directly counts.
+    ByUse,
+}
+
+impl Coverage {
+    fn counts(self, journal: &Journal) -> bool {
+        journal.is_usable() && (self != Self::ByUse || journal.reads_file_directly)
+    }
 }
 
 /// Why there may be interrupted tasks that no journal shows.
@@ -66,6 +73,7 @@ pub(super) enum BlindSpot {
     Unreadable,
     NoJournal,
     Outdated,
+    NoEigent,
     OnlyThisMachine,
     Unjudged(usize),
 }
@@ -85,7 +93,7 @@ pub struct Journals {
 
 impl Journals {
     pub fn new(all: Vec<Journal>, unreadable: Vec<String>, coverage: Coverage) -> Self {
-        let counted = all.iter().filter(|journal| !journal.is_ignored());
+        let counted = all.iter().filter(|journal| coverage.counts(journal));
         let runs: Arc<[Arc<Run>]> = counted.flat_map(|journal| &journal.runs).cloned().collect();
         let unjudged = runs.iter().filter(|run| run.pinned == Pinned::Unreadable).count();
         Self {
@@ -117,26 +125,61 @@ impl Journals {
         &self.all
     }
 
+    pub fn usable(&self) -> impl Iterator<Item = &Journal> {
+        self.all.iter().filter(|journal| journal.is_usable())
+    }
+
+    /// Those whose tasks a change is judged by.
     pub fn counted(&self) -> impl Iterator<Item = &Journal> {
-        self.all.iter().filter(|journal| !journal.is_ignored())
+        self.all.iter().filter(|journal| self.coverage.counts(journal))
+    }
+
+    /// The tasks that a version of the file can block. Where `use` guards a machine, only those that are blocked there.
+    pub fn unguarded_runs(&self) -> Vec<Arc<Run>> {
+        let mut runs = Vec::new();
+        for journal in self.usable() {
+            let is_copied_journal = journal.laptop.is_none() && journal.written_at.is_some();
+            let is_blocked = |run: &Run| {
+                run.reported.as_ref().is_some_and(|reported| reported.verdict == Verdict::Blocked)
+            };
+            let all_count = self.coverage.counts(journal) || is_copied_journal;
+            runs.extend(journal.runs.iter().filter(|run| all_count || is_blocked(run)).cloned());
+        }
+        runs
+    }
+
+    /// Whether `modelcap use` guards the tasks of every machine, as far as is known.
+    pub fn is_all_by_use(&self) -> bool {
+        self.coverage == Coverage::ByUse && self.counted().next().is_none()
     }
 
     pub fn runs(&self) -> &[Arc<Run>] {
         &self.runs
     }
 
+    pub(super) fn coverage(&self) -> Coverage {
+        self.coverage
+    }
+
     pub fn unreadable(&self) -> &[String] {
         &self.unreadable
     }
 
-    /// `None` if the journals rule out further interrupted tasks.
+    /// `None` if the journals rule out further interrupted tasks that a change could block.
     pub(super) fn blind_spot(&self) -> Option<BlindSpot> {
-        if !self.unreadable.is_empty() {
+        let needs_journals = self.coverage != Coverage::ByUse;
+        if needs_journals && !self.unreadable.is_empty() {
             Some(BlindSpot::Unreadable)
-        } else if self.all.is_empty() {
+        } else if needs_journals && self.all.is_empty() {
             Some(BlindSpot::NoJournal)
-        } else if self.counted().next().is_none() || self.counted().any(Journal::is_outdated) {
+        } else if self.counted().any(Journal::is_outdated) {
             Some(BlindSpot::Outdated)
+        } else if needs_journals && self.counted().next().is_none() {
+            Some(if self.all.iter().any(Journal::is_ignored) {
+                BlindSpot::Outdated
+            } else {
+                BlindSpot::NoEigent
+            })
         } else if self.coverage == Coverage::ThisMachine {
             Some(BlindSpot::OnlyThisMachine)
         } else if self.unjudged > 0 {

@@ -50,6 +50,10 @@ pub struct PlanEntry {
     pub is_unknown: bool,
     /// The entry goes, and the inventories no longer list its deployment.
     pub is_gone: bool,
+    /// Each machine takes the change only once its own tasks allow it.
+    pub is_by_use: bool,
+    /// Removing it takes nothing away: Eigent's own entry stands in, or the catalog didn't load anyway.
+    removal_is_harmless: bool,
     pub resume_risk: ResumeRisk,
     pub safety: Safety,
     /// It stops the gate, unless somebody consents.
@@ -77,7 +81,7 @@ impl PlanEntry {
     }
 
     /// Whether it newly sends something that is known to fail, to a deployment that is of use today.
-    pub(super) fn breaks_new_tasks(&self) -> bool {
+    pub fn breaks_new_tasks(&self) -> bool {
         let loses_nothing =
             self.change.after().is_none() && self.tasks.failed_already && self.tasks.stops.is_empty();
         !self.tasks.failing.is_empty() && !self.is_gone && !loses_nothing
@@ -87,6 +91,7 @@ impl PlanEntry {
     pub(super) fn loses_entry(&self) -> bool {
         self.change.kind() == ChangeKind::Removed
             && self.change.blocks()
+            && !self.removal_is_harmless
             && (self.is_gone || !self.tasks.failed_already)
     }
 
@@ -174,7 +179,9 @@ impl Plan {
         let is_override = baseline.first().checked.is_override;
         let blind_spot =
             if is_override { Some(BlindSpot::NoJournal) } else { deployed.journals.blind_spot() };
-        let runs = (!is_override && deployed.journals.counted().next().is_some()).then(|| {
+        let has_journals =
+            deployed.journals.counted().next().is_some() || !deployed.journals.runs().is_empty();
+        let runs = (!is_override && has_journals).then(|| {
             let runs = deployed.journals.runs().iter();
             let runs = runs.filter(|run| only.is_none() || run.scope().is_none_or(|scope| is_wanted(&scope)));
             RunsImpact::new(runs, &deployed, &baseline, (!after.is_refused).then_some(after.catalog))
@@ -182,17 +189,21 @@ impl Plan {
 
         let mut entries = Vec::<PlanEntry>::new();
         let mut by_scope = HashMap::<Scope, usize>::default();
-        let mut judge = TaskJudge::new(&deployed.releases, &deployed.models, is_override);
+        let mut judge = TaskJudge::new(&deployed, &baseline);
+        let is_by_use = !is_override && deployed.journals.is_all_by_use();
         for (version, comparison) in comparisons.iter().enumerate() {
             for change in comparison.changes().iter().filter(|change| is_wanted(change.scope())) {
                 let entry = PlanEntry {
                     tasks: judge.judge(change),
                     stranded: runs.as_ref().map(|runs| runs.stranded_on(change.scope())),
-                    is_unknown: baseline.versions[version].is_built_in
+                    is_unknown: !is_by_use
+                        && baseline.versions[version].is_built_in
                         && change.replaces_stand_in()
                         && change.fields == [Field::Revision]
                         && comparison.moved_revision().is_none(),
                     is_gone: change.after().is_none() && deployed.models.is_gone(change.scope()),
+                    is_by_use,
+                    removal_is_harmless: baseline.is_failing || judge.is_supplied(change.scope()),
                     resume_risk: ResumeRisk::None,
                     safety: Safety::Safe,
                     needs_yes: false,
@@ -257,6 +268,7 @@ impl Plan {
     pub fn resume_of(&self, entry: &PlanEntry) -> Option<Verdict> {
         match entry.resume_risk {
             _ if entry.is_unknown => None,
+            _ if entry.is_by_use && !self.is_refused => Some(Verdict::Resumes),
             ResumeRisk::Known => Some(Verdict::Blocked),
             _ => Some(self.comparison_of(entry).verdict_as_it_stands(&entry.change)),
         }

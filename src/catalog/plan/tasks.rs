@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::baseline::Baseline;
+use super::deployed::Deployed;
 use crate::catalog::document::Edit;
 use crate::catalog::impact::{BeforeAfter, ChangeKind, EntryChange, behaves_like, is_never_matched};
 use crate::upstream::camel::Delivery;
 use crate::upstream::eigent::{
-    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Transport, is_legacy,
+    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Scope, Transport, is_legacy,
     transport_without_entry,
 };
 use crate::upstream::models::Models;
@@ -68,6 +70,16 @@ fn request_of(trip: &Trip) -> Option<(Transport, Option<&str>)> {
 }
 
 impl Tasks {
+    /// Whether a task at this effort fails today, and would not afterwards.
+    pub fn mends(&self, effort: Option<Effort>) -> bool {
+        if self.failed_already && !self.fails_every_task {
+            return true;
+        }
+        let Some((arrivals, effort)) = self.arrivals.zip(effort) else { return false };
+        let arrival = arrivals[effort as usize];
+        arrival.before == Arrival::Fails && arrival.after != Arrival::Fails
+    }
+
     /// Each effort that Eigent would reject, with the nearest one that the entry sends.
     pub fn nearest(&self, entry: &Entry) -> Vec<(Effort, Effort)> {
         if self.fails_every_task {
@@ -150,13 +162,36 @@ pub(super) struct TaskJudge<'a> {
     releases: &'a [Rules],
     models: &'a Models,
     is_override: bool,
+    /// Eigent cannot load the earlier catalog, so nothing works under it.
+    is_repair: bool,
+    /// Each machine adds the built-in entries that the file lacks.
+    is_built_in_supplied: bool,
     known: HashMap<ChangeClass, Arc<Tasks>>,
     unchanged: Arc<Tasks>,
 }
 
 impl<'a> TaskJudge<'a> {
-    pub fn new(releases: &'a [Rules], models: &'a Models, is_override: bool) -> Self {
-        Self { releases, models, is_override, known: HashMap::default(), unchanged: Arc::default() }
+    pub fn new(deployed: &'a Deployed, baseline: &Baseline) -> Self {
+        let is_override = baseline.first().checked.is_override;
+        Self {
+            releases: &deployed.releases,
+            models: &deployed.models,
+            is_override,
+            is_repair: baseline.is_failing,
+            is_built_in_supplied: !is_override && deployed.journals.is_all_by_use(),
+            known: HashMap::default(),
+            unchanged: Arc::default(),
+        }
+    }
+
+    /// The entry that a machine of this release uses where the file has none.
+    fn supplied(&self, scope: &Scope, rules: &Rules) -> Option<Arc<Entry>> {
+        if self.is_built_in_supplied { rules.built_in().get(scope).cloned() } else { None }
+    }
+
+    /// Whether every machine has an entry for it, whatever the file says.
+    pub fn is_supplied(&self, scope: &Scope) -> bool {
+        self.releases.iter().all(|rules| self.supplied(scope, rules).is_some())
     }
 
     pub fn judge(&mut self, change: &EntryChange) -> Arc<Tasks> {
@@ -166,6 +201,9 @@ impl<'a> TaskJudge<'a> {
             entries.before.zip(entries.after).is_some_and(|(before, after)| behaves_like(before, after));
         if is_alike || is_never_matched(scope) {
             return self.unchanged.clone();
+        }
+        if self.releases.iter().any(|rules| self.supplied(scope, rules).is_some()) {
+            return Arc::new(self.follow(change));
         }
         let class = ChangeClass {
             entries: entries.map(|side| side.map(|entry| Behaviour::of(entry, self.models))),
@@ -192,7 +230,9 @@ impl<'a> TaskJudge<'a> {
         let releases: Vec<_> = self.releases.iter().filter(|rules| rules.release().reads_catalogs).collect();
         let mut tasks = Tasks { failed_already: !releases.is_empty(), ..Tasks::default() };
         for rules in releases {
+            let supplied = self.supplied(scope, rules);
             let grids = entries.map(|entry| {
+                let entry = entry.or(supplied.as_ref());
                 let mut request = ModelChoice::of_scope(scope);
                 if let Some(entry) = entry
                     && self.is_override
@@ -202,6 +242,17 @@ impl<'a> TaskJudge<'a> {
                 Grid::new(Some(&Catalog::new(String::new(), entry.cloned())), &request, rules, models)
             });
             tasks.add_release(rules.release(), change.kind(), &grids);
+        }
+        if self.is_repair {
+            let Tasks { arrivals, failing, fails_every_task, loses_tasks, failed_already, .. } = tasks;
+            return Tasks {
+                arrivals,
+                failing,
+                fails_every_task,
+                loses_tasks,
+                failed_already,
+                ..Tasks::default()
+            };
         }
         tasks
     }

@@ -2,7 +2,7 @@
 
 use super::entry_words::efforts_text;
 use super::gate::Gate;
-use super::journals::{BlindSpot, Journal};
+use super::journals::{BlindSpot, Coverage, Journal};
 use super::judge::{Plan, PlanEntry, ResumeRisk, Safety};
 use super::runs::RunImpact;
 use crate::base::redact::Shown;
@@ -200,6 +200,7 @@ impl Plan {
             None | Some(BlindSpot::NoJournal) => "no journal was read".to_owned(),
             Some(BlindSpot::Unreadable) => "a journal or report can't be read".to_owned(),
             Some(BlindSpot::Outdated) => "a journal or report is over a day old".to_owned(),
+            Some(BlindSpot::NoEigent) => "no report is from a machine that has Eigent".to_owned(),
             Some(BlindSpot::OnlyThisMachine) => "only this machine's journal was read".to_owned(),
             Some(BlindSpot::Unjudged(runs)) => {
                 format!("{} in the journals can't be judged", count(runs, "task", "tasks"))
@@ -213,6 +214,30 @@ impl Plan {
         let mut sentences: Vec<_> = unreadable.iter().take(MAX_UNREADABLE).cloned().collect();
         if unreadable.len() > MAX_UNREADABLE {
             sentences.push(format!("{} more can't be read.", unreadable.len() - MAX_UNREADABLE));
+        }
+        let laptops =
+            || self.journals().usable().filter_map(|journal| Some((journal, journal.laptop.as_ref()?)));
+        let failing: Vec<_> = laptops()
+            .filter(|(_, laptop)| laptop.fails_every_model())
+            .map(|(_, laptop)| &laptop.name)
+            .collect();
+        if !failing.is_empty() {
+            sentences.push(format!(
+                "Every model fails on {}: {}.",
+                count(failing.len(), "laptop", "laptops"),
+                some_of(&failing, 5)
+            ));
+        }
+        let direct: Vec<_> = laptops()
+            .filter(|(journal, _)| journal.reads_file_directly)
+            .map(|(_, laptop)| &laptop.name)
+            .collect();
+        if self.journals().coverage() == Coverage::ByUse && !direct.is_empty() {
+            sentences.push(format!(
+                "{} a catalog directly, where `modelcap use` can't wait for tasks: {}.",
+                count(direct.len(), "laptop reads", "laptops read"),
+                some_of(&direct, 5)
+            ));
         }
         if let blocked @ 1.. = self.count_runs(RunImpact::was_blocked) {
             sentences.push(format!("{} already can't resume.", count(blocked, "task", "tasks")));
@@ -236,7 +261,7 @@ impl Plan {
         if !ignored.is_empty() {
             sentences.push(format!("Ignored, being over 30 days old: {}.", some_of(ignored, 10)));
         }
-        if self.comparison().moved_revision().is_some() {
+        if self.comparison().moved_revision().is_some() && !self.baseline.is_failing {
             sentences.push("The top-level revision is part of every entry's digest. Leave it alone when adding an entry.".to_owned());
         }
         sentences
@@ -288,6 +313,7 @@ impl Plan {
         let tasks = count(self.journals().runs().len(), "interrupted task", "interrupted tasks");
         let oldest = journals.iter().filter_map(|journal| journal.written_at).reduce(f64::min);
         let tasks = match (journals.len(), oldest) {
+            (0, _) if self.journals().is_all_by_use() => "rolled out by `modelcap use`".to_owned(),
             (0, _) => "no journal".to_owned(),
             (_, None) => format!("{tasks} on this machine"),
             (laptops, Some(oldest)) if journals.iter().all(|journal| journal.laptop.is_some()) => {

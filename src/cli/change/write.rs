@@ -20,7 +20,7 @@ use crate::system::files::ReadError;
 use crate::system::setup::Setup;
 
 use crate::system::save::Decision;
-use crate::upstream::eigent::{FileKind, STAND_IN_MODEL, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, FileKind, STAND_IN_MODEL, UNCONFIRMED_REVISION};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options")]
@@ -95,6 +95,11 @@ impl Done {
         answer
     }
 
+    /// The file as it was written, or would be.
+    pub fn result(&self) -> Catalog {
+        self.document.preview()
+    }
+
     pub fn falls_short(&self) -> bool {
         matches!(self.ending, Ending::Refused | Ending::Blocked) || self.review.whole.is_some()
     }
@@ -119,7 +124,7 @@ impl Writing<'_> {
                 self.kind
             ));
         }
-        if self.flags.only_safe && !setup.journals().has_any() {
+        if self.flags.only_safe && !setup.journals().has_any() && !setup.journals().is_all_by_use() {
             return Err("--only-safe goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
         }
         input::update(self.path, |now| {
@@ -176,6 +181,7 @@ impl Writing<'_> {
         let applied = propose(&document).and_then(|proposal| apply(&mut document, &proposal));
         let (mut warning_lines, warnings) = if was_refused { applied.unwrap_or_default() } else { applied? };
         if is_new
+            && !setup.journals().is_all_by_use()
             && before.checked.preview.entries().iter().any(|entry| entry.revision == UNCONFIRMED_REVISION)
         {
             warning_lines.push(format!("Eigent's own files weren't found here, so the {STAND_IN_MODEL} entries have a placeholder revision. Finish interrupted tasks on {STAND_IN_MODEL} before you use this file."));

@@ -69,7 +69,7 @@ impl PlanOutput {
         }
         // The tasks that hold a change back are worth seeing too.
         let whole = self.whole.as_ref().unwrap_or(&self.plan);
-        blocks.push(Block::Table(LaptopRow::table(&whole.laptops())));
+        blocks.push(Block::Table(LaptopRow::table(whole.laptops())));
         blocks.extend(whole.runs.as_ref().map(|runs| Block::Table(runs.table())));
         let text = Shown::join(self.accept_lines.iter().map(AcceptLine::shown), "\n");
         blocks.push(Block::Code { lead: self.accept_lead.clone(), language: "text", text });
@@ -158,9 +158,14 @@ fn run(judged: &RunImpact) -> Value {
 }
 
 fn laptop(row: &LaptopRow) -> Value {
+    let laptop = &row.laptop;
     json!({
-        "name": row.name,
-        "release": row.release.map(|release| release.label),
+        "name": Shown::id(&laptop.name),
+        "has_eigent": laptop.has_eigent,
+        "version": laptop.version,
+        "release": laptop.release.map(|release| release.label),
+        "waiting": laptop.waiting,
+        "findings": Vec::from_iter(laptop.findings.iter().map(|finding| &finding.code)),
         "has_deployed": row.has_deployed,
         "runs": row.runs,
         "stranded": row.stranded,

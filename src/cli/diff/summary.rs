@@ -15,13 +15,23 @@ pub struct PlanOutput {
     pub accept_lines: Vec<AcceptLine>,
     /// The sentence that leads to them.
     pub accept_lead: Option<Shown>,
+    /// What the first line says in place of the gate.
+    pub outcome: Option<Shown>,
     /// Further lines of the summary.
     pub notes: Vec<Shown>,
 }
 
 impl PlanOutput {
     pub fn new(plan: Plan, report: Report) -> Self {
-        Self { plan, report, whole: None, accept_lines: Vec::new(), accept_lead: None, notes: Vec::new() }
+        Self {
+            plan,
+            report,
+            whole: None,
+            accept_lines: Vec::new(),
+            accept_lead: None,
+            outcome: None,
+            notes: Vec::new(),
+        }
     }
 
     pub fn held_back(&self) -> impl Iterator<Item = &PlanEntry> {
@@ -40,7 +50,9 @@ impl PlanOutput {
         let judgement = self.plan.judgement();
         let mut lines = judgement.sentences;
         lines[0] = Shown::from(judgement.safety.label()) + ": " + &lines[0];
-        if let held @ 1.. = self.held_back().count() {
+        if let Some(outcome) = &self.outcome {
+            lines[0] += &(Shown::from(" ") + outcome);
+        } else if let held @ 1.. = self.held_back().count() {
             if self.plan.entries.is_empty() && self.plan.safety() == Safety::Safe {
                 lines[0] = "safe: The file stays as it is.".into();
             }

@@ -1,14 +1,16 @@
 //! What doctor hands over, as JSON or as text. Both forms are read back into this one struct.
 
+mod file;
 mod runs;
 
 pub use runs::ReportedRun;
 use serde::{Deserialize, Serialize};
 
+use super::applied::{COPY_NAME, OWN_FOLDER};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Markup, Severity, written};
 use crate::base::text::count;
-use crate::upstream::eigent::{Basis, Release};
+use crate::upstream::eigent::{Basis, Release, Scope};
 
 pub const TITLE: &str = "Modelcap doctor";
 pub const MAX_BYTES: usize = 16 << 20;
@@ -16,6 +18,8 @@ pub const MAX_BYTES: usize = 16 << 20;
 pub const FORMAT: u32 = 2;
 const BUILT_IN: &str = "the built-in one";
 pub const ENVIRONMENT: &str = "environment";
+/// The code of the finding that there is no Eigent.
+pub const NOT_FOUND: &str = "eigent-not-found";
 
 /// The field names are the JSON's keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +40,31 @@ pub struct DoctorReport {
     pub written_at: Option<u64>,
     /// `None` if the journal cannot be read.
     pub runs: Option<Vec<ReportedRun>>,
+    /// The file that Modelcap's copy is made from.
+    pub source: Option<String>,
+    /// Of that file as it was last taken. `None` while any of it is missing here.
+    pub source_fingerprint: Option<String>,
+    #[serde(default)]
+    pub waiting: Vec<ReportedWait>,
+    #[serde(default)]
+    pub personal: Vec<ReportedPersonal>,
+}
+
+/// The names are `None` where only the top-level revision waits, for a task whose model can't be told.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReportedWait {
+    pub platform: Option<String>,
+    pub model: Option<String>,
+    pub reason: String,
+    /// Their ids.
+    pub runs: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ReportedPersonal {
+    pub platform: String,
+    pub model: String,
+    pub hides_team_entry: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +115,18 @@ impl DoctorReport {
         self.release().is_none_or(|release| release.reads_catalogs)
     }
 
+    /// Whether the machine has any trace of Eigent.
+    pub fn has_eigent(&self) -> bool {
+        self.journal.is_some() || self.findings.iter().all(|finding| finding.code != NOT_FOUND)
+    }
+
+    /// Whether Eigent may be reading a file that is not Modelcap's copy. The report may be from another system.
+    pub fn reads_file_directly(&self) -> bool {
+        let is_copy = |path: &String| path.rsplit(['/', '\\']).take(2).eq([COPY_NAME, OWN_FOLDER]);
+        self.reads_catalogs()
+            && !self.possible_catalogs.iter().filter_map(|catalog| catalog.path.as_ref()).all(is_copy)
+    }
+
     /// Why every model fails there.
     pub fn faults(&self) -> Vec<&str> {
         let errors = self.findings.iter().filter(|finding| finding.severity == Severity::Error);
@@ -93,6 +134,15 @@ impl DoctorReport {
     }
 
     pub fn facts(&self) -> Vec<Fact> {
+        let mut facts = self.facts_without_personal();
+        if !self.personal.is_empty() {
+            let names = self.personal.iter().map(|entry| Scope::new(&entry.platform, &entry.model).shown());
+            facts.push(Fact::labelled("Personal entries", Shown::join(names, ", ")));
+        }
+        facts
+    }
+
+    pub fn facts_without_personal(&self) -> Vec<Fact> {
         let path = |path: &Option<String>| {
             path.as_ref().map_or("not found".into(), |path| Shown::path(path.as_ref()))
         };
@@ -119,6 +169,7 @@ impl DoctorReport {
             ));
             facts.extend(fingerprint.as_ref().map(|it| ("Fingerprint", Shown::id(it))));
         }
+        facts.extend(self.source.as_ref().map(|source| ("Made from", Shown::path(source.as_ref()))));
         let journal = self.journal.as_ref().map(|journal| {
             let runs = journal.resumable_runs.map(|runs| count(runs, "resumable Run", "resumable Runs"));
             Shown::id(format!("{} ({})", journal.path, runs.as_deref().unwrap_or("cannot be read")))
@@ -192,6 +243,10 @@ impl DoctorReport {
             format: None,
             written_at: None,
             runs: None,
+            source: None,
+            source_fingerprint: None,
+            waiting: Vec::new(),
+            personal: Vec::new(),
         }
     }
 }

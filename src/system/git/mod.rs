@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
 
 pub use error::GitError;
-pub use log::{Commit, Log};
+pub use log::{Commit, Log, SideChange};
 pub use renames::CommittedFile;
 use repository::Repository;
 use tree::Tree;

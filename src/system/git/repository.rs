@@ -115,6 +115,10 @@ fn git() -> Command {
         .env("GIT_OPTIONAL_LOCKS", "0")
         .env("GIT_ALLOW_PROTOCOL", "none")
         .args(["-c", "lfs.url=offline://"]);
+    // These settings of the user's would change what a log lists, and how.
+    for setting in ["log.diffMerges=separate", "log.follow=false", "i18n.logOutputEncoding=UTF-8"] {
+        command.args(["-c", setting]);
+    }
     command.env("LC_ALL", "C").arg("--literal-pathspecs").stdin(Stdio::null());
     #[cfg(windows)]
     {

@@ -101,7 +101,7 @@ impl Tree<'_> {
     }
 
     /// A filter may have come or gone since, so the revision's attributes are tried first, and then today's.
-    fn text(&self, id: &str, path: &Path) -> Result<Text, GitError> {
+    pub fn text(&self, id: &str, path: &Path) -> Result<Text, GitError> {
         let stored = self.blob(id)?;
         let filters = [self.filter(path, Some(self.commit))?, self.filter(path, None)?];
         let Some(name) = filters.iter().flatten().next() else { return Ok(Text::decode(stored)?) };

@@ -6,6 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::dotenv::{self, Dotenv, Variables};
 
+/// Eigent's window writes the lines between these two anew whenever an integration is set up.
+const BLOCK_START: &str = "# === MCP INTEGRATION ENV START ===";
+const BLOCK_END: &str = "# === MCP INTEGRATION ENV END ===";
+
 /// What takes an edit back. It holds nothing of another line.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,21 +63,62 @@ impl<'a> EnvFile<'a> {
             .filter(|after| after.agrees_but_for(&self.parsed, self.key))
     }
 
+    /// Where Eigent's block is. One that has no end takes in all that follows.
+    fn block(&self) -> Option<Range<usize>> {
+        let find = |marker: &str, from: usize| {
+            let mut offset = from;
+            for line in self.text[from..].split_inclusive('\n') {
+                if line.trim_start_matches('\u{feff}').trim() == marker {
+                    return Some(offset);
+                }
+                offset += line.len();
+            }
+            None
+        };
+        let start = find(BLOCK_START, 0)?;
+        Some(start..find(BLOCK_END, start).unwrap_or(usize::MAX))
+    }
+
+    fn is_set_in_block(&self) -> bool {
+        self.spans().zip(self.block()).is_some_and(|((line, _), block)| block.contains(&line.start))
+    }
+
     /// `None` if no line can give it this value and leave the other variables as they are.
     pub fn with(&self, value: &str) -> Option<(String, EnvUndo)> {
+        let line_break = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        let line = dotenv::line(self.key, value) + line_break;
         let in_place = self.spans().and_then(|(_, span)| {
             let old = self.text.get(span.clone())?.to_owned();
             Some((self.spliced(span, &dotenv::literal(value))?, EnvUndo::Value(old)))
         });
-        let line_break = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
         let with_break = !self.text.is_empty() && !self.text.ends_with(['\n', '\r']);
-        let line = dotenv::line(self.key, value);
-        let at_end = [self.text, if with_break { line_break } else { "" }, &line, line_break].concat();
-        let is_right = |(text, _): &(String, EnvUndo)| {
+        let at_end = [self.text, if with_break { line_break } else { "" }, &line].concat();
+        let before_block = self.block().and_then(|block| {
+            Some((self.spliced(block.start..block.start, &line)?, EnvUndo::RemoveLine { with_break: false }))
+        });
+        let mut edits = Vec::from_iter(in_place);
+        edits.push((at_end, EnvUndo::RemoveLine { with_break }));
+        edits.extend(before_block);
+        edits.retain(|(text, _)| {
             self.keeps_the_rest(text)
                 .is_some_and(|after| after.get(self.key).is_some_and(|set| set.value.text == value))
-        };
-        in_place.into_iter().chain([(at_end, EnvUndo::RemoveLine { with_break })]).find(is_right)
+        });
+        edits
+            .into_iter()
+            .min_by_key(|(text, _)| EnvFile::new(text, self.key, self.environment).is_set_in_block())
+    }
+
+    /// The text with the same value set outside Eigent's block. `None` unless it is inside now, and can be.
+    pub fn set_outside_block(&self) -> Option<String> {
+        let (line, _) = self.spans()?;
+        if !self.is_set_in_block() {
+            return None;
+        }
+        let without = self.spliced(line, "")?;
+        self.keeps_the_rest(&without)?;
+        let (text, _) = EnvFile::new(&without, self.key, self.environment).with(self.value()?)?;
+        let is_outside = !EnvFile::new(&text, self.key, self.environment).is_set_in_block();
+        is_outside.then_some(text)
     }
 
     /// Whatever else has been written to the file since stays.
@@ -124,6 +169,8 @@ mod tests {
             "\r",
             "\u{feff}",
             "\u{a0}",
+            "# === MCP INTEGRATION ENV START ===\n",
+            "# === MCP INTEGRATION ENV END ===\n",
             "=",
         ];
         let (environment, mut changed, mut all) = (Variables::default(), 0, 0);

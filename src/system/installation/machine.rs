@@ -32,6 +32,10 @@ impl EigentHome {
         Self { home: home.to_owned(), ..Self::default() }
     }
 
+    pub fn path(&self) -> &Path {
+        &self.home
+    }
+
     /// `~/.eigent`.
     pub fn folder(&self) -> PathBuf {
         self.home.join(".eigent")

@@ -105,7 +105,9 @@ fn read_found(path: &Path, named: &Path, depth: usize) -> Result<Option<Journal>
         };
     }
     let is_json = has_ending(path, &["json"]);
-    if !is_json && (depth > 0 || !reports::seems_one(path)) {
+    // A report that is still being written has a hidden name.
+    let is_hidden = name.as_encoded_bytes().starts_with(b".");
+    if !is_json && (depth > 0 || is_hidden || !reports::seems_one(path)) {
         return Ok(None);
     }
     match reports::read(path, laptop_name(path, named))? {

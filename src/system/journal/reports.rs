@@ -5,9 +5,11 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::JournalError;
-use crate::catalog::plan::{Journal, Laptop};
-use crate::system::doctor_report::{DoctorReport, FORMAT, MAX_BYTES, TITLE};
+use crate::base::report::Severity;
+use crate::catalog::plan::{Journal, Laptop, LaptopFinding};
+use crate::system::doctor_report::{DoctorReport, FORMAT, MAX_BYTES, ReportedWait, TITLE};
 use crate::system::files::{self, ReadError};
+use crate::upstream::eigent::Scope;
 
 pub enum JsonFile {
     Report(Journal),
@@ -45,6 +47,31 @@ pub fn read(path: &Path, name: String) -> Result<JsonFile, JournalError> {
         None => return Err(fault("lists no tasks")),
     };
     let written_at = report.written_at.map(|time| time as f64);
-    let laptop = Laptop { name, release: report.known_release(), fingerprint: report.catalog.fingerprint };
-    Ok(JsonFile::Report(Journal { path: path.to_owned(), runs, written_at, laptop: Some(laptop) }))
+    let reads_file_directly = report.reads_file_directly();
+    let laptop = Some(laptop(name, report));
+    Ok(JsonFile::Report(Journal { path: path.to_owned(), runs, written_at, laptop, reads_file_directly }))
+}
+
+fn laptop(name: String, report: DoctorReport) -> Laptop {
+    let waiting_name = |wait: &ReportedWait| match (&wait.platform, &wait.model) {
+        (Some(platform), Some(model)) => Scope::new(platform, model).to_string(),
+        _ => "the top-level revision".to_owned(),
+    };
+    let findings = report.findings.iter().filter(|finding| finding.severity != Severity::Note);
+    let findings = findings.map(|finding| LaptopFinding {
+        code: finding.code.clone(),
+        severity: finding.severity,
+        message: finding.message.clone(),
+    });
+    Laptop {
+        name,
+        has_eigent: report.has_eigent(),
+        is_set_up: !report.uses_built_in(),
+        release: report.known_release(),
+        waiting: report.waiting.iter().map(waiting_name).collect(),
+        findings: findings.collect(),
+        version: report.version,
+        fingerprint: report.catalog.fingerprint,
+        team_fingerprint: report.source_fingerprint,
+    }
 }

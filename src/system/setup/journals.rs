@@ -1,47 +1,113 @@
 //! Which journals a review goes by.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Setup;
+use super::{LocalEigent, Setup};
 use crate::base::text::sentence;
+use crate::catalog::document::Document;
 use crate::catalog::plan::{Coverage, Journal, Journals};
+use crate::system::applied::Applied;
+use crate::system::installation::Configuration;
 use crate::system::journal::{self, JournalError, NamedJournals};
 use crate::system::paths;
 use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{Basis, Release, Rules};
+use crate::upstream::eigent::{Basis, Catalog, Release, Rules};
+
+/// What this machine's Eigent has to do with the catalog.
+#[derive(Clone)]
+pub(super) enum LocalUse {
+    None,
+    /// It reads the file itself.
+    Direct,
+    /// It reads Modelcap's copy, which is made from the file. `team` is the file as it was last taken.
+    Source {
+        team: Catalog,
+        copy: Catalog,
+    },
+}
 
 impl Setup {
-    /// Reads the `named` journals, or else the project's, and this machine's own if its Eigent uses this very file.
+    /// Reads the `named` journals, or else the project's, and this machine's own if its catalog comes from this file.
     pub fn with_journals(mut self, named: &[PathBuf]) -> Self {
-        let named = if named.is_empty() { &self.project.journals } else { named };
-        let NamedJournals { mut journals, faults, unreadable } = journal::read_all(named);
-        let eigent = self.local.home.configuration(&self.local.installation);
-        self.is_used_here = self.catalog.as_ref().is_some_and(|catalog| eigent.uses(catalog));
+        let is_by_use = self.project.rolls_out_by_use;
+        let paths = if named.is_empty() { &self.project.journals } else { named };
+        let NamedJournals { mut journals, mut faults, mut unreadable } = journal::read_all(paths);
+        if is_by_use && paths == self.project.journals {
+            // They only show progress, so the review can do without them.
+            unreadable.append(&mut faults);
+        }
 
+        let eigent = self.local.home.configuration(&self.local.installation);
+        self.use_here = self.find_use_here(&eigent);
         // This machine's own is never out of date, even where somebody has named it.
         let own_path = paths::real(&eigent.journal);
         let is_own = |journal: &Journal| journal.laptop.is_none() && paths::real(&journal.path) == own_path;
         let is_own_named = journals.iter().any(is_own);
-        let speaks_for_all = is_own_named || journals.iter().any(|journal| !journal.is_ignored());
+        let speaks_for_all = is_own_named || journals.iter().any(Journal::is_usable);
         journals.retain(|journal| !is_own(journal));
-        if self.is_used_here || is_own_named {
-            journals.extend(self.read_own_journal(&eigent.journal, self.local.installation.release()));
+        if (self.is_used_here() || is_own_named)
+            && let Some(mut own) = self.read_own_journal(&eigent.journal, self.local.installation.release())
+        {
+            own.reads_file_directly = self.is_read_here();
+            if !is_own_named {
+                // This machine's report may be among the team's, and a task counts once.
+                let counted = journals
+                    .iter()
+                    .filter(|journal| journal.is_usable() && (!is_by_use || journal.reads_file_directly));
+                let reported: HashSet<_> =
+                    counted.flat_map(|journal| &journal.runs).map(|run| (&run.id, &run.pinned)).collect();
+                own.runs.retain(|run| {
+                    !reported.contains(&(&run.id, &run.pinned)) && !self.rests_on_another_layer(run)
+                });
+            }
+            journals.push(own);
         }
 
-        let coverage =
-            if speaks_for_all || !self.is_shared() { Coverage::Everybody } else { Coverage::ThisMachine };
+        let coverage = if is_by_use {
+            Coverage::ByUse
+        } else if speaks_for_all || !self.is_shared() {
+            Coverage::Everybody
+        } else {
+            Coverage::ThisMachine
+        };
         self.journals = Journals::new(journals, unreadable.iter().map(sentence).collect(), coverage);
         self.gaps.journals = faults;
         self.add_machines_releases();
         self
     }
 
-    /// For putting the catalog into effect here, where only this machine's release and tasks count.
-    pub fn for_this_machine(mut self) -> Self {
-        self.rules = self.local.own_rules();
+    fn find_use_here(&self, eigent: &Configuration) -> LocalUse {
+        let (Some(catalog), home) = (&self.catalog, &self.local.home) else { return LocalUse::None };
+        if eigent.uses(catalog) {
+            return LocalUse::Direct;
+        }
+        let as_source = || {
+            let applied = Applied::read(home).ok()?;
+            let layers = applied.layers()?;
+            if !layers.source.as_ref()?.is_file(catalog) {
+                return None;
+            }
+            let (team, copy) = (Document::new(layers.team.as_ref()?), Document::new(applied.written()?));
+            Some(LocalUse::Source { team: team.preview(), copy: copy.preview() })
+        };
+        if eigent.uses(&home.copy_path()) { as_source().unwrap_or(LocalUse::None) } else { LocalUse::None }
+    }
+
+    /// Whether a task resumes here thanks to a personal, built-in or waiting entry, which no edit to the file touches.
+    fn rests_on_another_layer(&self, run: &Run) -> bool {
+        let LocalUse::Source { team, copy } = &self.use_here else { return false };
+        let rules = self.local.own_rules();
+        run.may_resume(copy, &rules) && !run.may_resume(team, &rules)
+    }
+
+    /// For putting a catalog into effect there, where only that machine's release and tasks count.
+    pub fn for_machine(mut self, local: &LocalEigent) -> Self {
+        self.local = Arc::new(local.clone());
+        self.rules = local.own_rules();
         self.releases = vec![self.rules.clone()];
-        let eigent = self.local.home.configuration(&self.local.installation);
+        let eigent = local.home.configuration(&local.installation);
         let own = self.read_own_journal(&eigent.journal, Some(self.rules.release()));
         self.journals = Journals::new(Vec::from_iter(own), Vec::new(), Coverage::Everybody);
         self
@@ -57,8 +123,13 @@ impl Setup {
     }
 
     /// Whether this machine's Eigent reads this very file.
+    pub fn is_read_here(&self) -> bool {
+        matches!(self.use_here, LocalUse::Direct)
+    }
+
+    /// Whether this machine's catalog is this file, or is made from it.
     pub fn is_used_here(&self) -> bool {
-        self.is_used_here
+        !matches!(self.use_here, LocalUse::None)
     }
 
     /// Why this machine's own journal is missing from the review, as a sentence.
@@ -91,8 +162,8 @@ impl Setup {
 
     /// The releases of the machines that use the catalog count as in use.
     fn add_machines_releases(&mut self) {
-        let own = self.local.installation.release().filter(|_| self.is_used_here);
-        let laptops = self.journals.counted().filter_map(|journal| journal.laptop.as_ref()?.release);
+        let own = if self.is_used_here() { self.local.installation.release() } else { None };
+        let laptops = self.journals.usable().filter_map(|journal| journal.laptop.as_ref()?.release);
         for release in laptops.chain(own) {
             if self.releases.iter().all(|known| known.release() != release) {
                 self.releases.push(Rules::of(release).known_by(Basis::Installed));

@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use baseline::FoundBaseline;
+use journals::LocalUse;
 
 use super::accepted::AcceptedFile;
 use super::files;
 use super::installation::{EigentHome, Installation};
 use super::project::{OtherVersion, Project};
 use crate::base::text::sentence;
-use crate::catalog::check::Checked;
+use crate::catalog::check::{Checked, Checker};
 use crate::catalog::impact::ComparedFile;
 use crate::catalog::plan::{Accepted, Baseline, Deployed, Journals, Plan};
 use crate::catalog::proposal::Vetted;
@@ -89,7 +90,7 @@ pub struct Setup {
     journals: Journals,
     /// With what its lines call the catalog.
     accepted: Option<Arc<(Accepted, String)>>,
-    is_used_here: bool,
+    use_here: LocalUse,
     gaps: Gaps,
 }
 
@@ -115,6 +116,11 @@ impl Setup {
         setup
     }
 
+    /// What a rollout needs of the catalog's project. It goes on with [`Self::for_machine`].
+    pub fn of_source(catalog: Option<&Path>) -> Self {
+        Self::read(catalog, &LocalEigent::default()).with_accepted(None)
+    }
+
     /// The project alone, for a caller that only needs to know where its files are.
     pub fn project_of(catalog: &Path) -> Result<Project, String> {
         Project::of(catalog)
@@ -132,7 +138,7 @@ impl Setup {
             inventories: Arc::default(),
             journals: runs.map(Journals::of_machine).unwrap_or_default(),
             accepted: None,
-            is_used_here: false,
+            use_here: LocalUse::None,
             gaps: Gaps::default(),
         }
     }
@@ -195,6 +201,13 @@ impl Setup {
 
     pub fn inventories(&self) -> &[Inventory] {
         &self.inventories
+    }
+
+    /// Knows the team's models, and whether `use` supplies the built-in entries.
+    pub fn checker(&self) -> Checker {
+        let is_by_use = self.project.rolls_out_by_use
+            && self.journals.counted().all(|journal| !journal.reads_file_directly);
+        Checker::knowing(&self.models).with_built_in_supplied(is_by_use)
     }
 
     /// The release in use under which fewest tasks resume.

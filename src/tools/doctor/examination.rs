@@ -1,13 +1,15 @@
 //! Looking at everything once: the installation, its variables, its catalogs and its journal.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::catalog::{CatalogInUse, Examiner};
-use super::finding::DoctorFinding;
+use super::finding::{DoctorFinding, Shortfall};
+use super::following::Following;
 use crate::base::report::Severity;
 use crate::base::text::{now, some_of};
-use crate::catalog::impact::Comparison;
+use crate::catalog::document::Document;
 use crate::system::doctor_report::{
     DoctorReport, ENVIRONMENT, FORMAT, ReportedCatalog, ReportedFinding, ReportedJournal, ReportedRun,
 };
@@ -15,16 +17,20 @@ use crate::system::installation::{
     EigentHome, EnvFault, Installation, InstalledCatalog, SetIn, VersionSource,
 };
 use crate::system::journal::{self, JournalError};
+use crate::system::setup::{LocalEigent, Setup};
+use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout};
 use crate::upstream::eigent::resume::Run;
-use crate::upstream::eigent::{Catalog, Release, Rules};
+use crate::upstream::eigent::{Release, Rules};
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Examination {
-    pub installation: Installation,
+    local: LocalEigent,
     pub rules: Rules,
     /// Several if it depends on who is signed in, and none if a `.env` that cannot be read may set it.
     pub catalogs: Vec<CatalogInUse>,
     pub journal: Option<FoundJournal>,
+    /// Empty unless Eigent reads Modelcap's copy.
+    pub following: Following,
     /// The gravest first.
     pub findings: Vec<DoctorFinding>,
 }
@@ -59,8 +65,32 @@ impl Examination {
         if candidates.len() > 1 {
             findings.push(DoctorFinding::DependsOnUser);
         }
-        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity()));
-        Self { installation, rules, catalogs, journal, findings }
+        let local = LocalEigent {
+            home: machine.clone(),
+            installation: installation.clone(),
+            chosen: chosen.map(Rules::of),
+        };
+        let following = Following::of(&local).unwrap_or_else(|why| {
+            findings.push(DoctorFinding::RecordUnreadable(why));
+            None
+        });
+        if let Some(following) = &following {
+            // `use` supplies Eigent's own entries, and the copy is not for editing.
+            findings.retain(|finding| {
+                !matches!(
+                    finding,
+                    DoctorFinding::Shortfall { shortfall: Shortfall::Lacks(_) | Shortfall::StandIn(_), .. }
+                )
+            });
+            for finding in &mut findings {
+                if let (DoctorFinding::Shortfall { file, .. }, Some(source)) = (finding, &following.source) {
+                    file.clone_from(source);
+                }
+            }
+            findings.extend(following.findings());
+        }
+        findings.sort_by_key(|finding| Reverse(finding.severity()));
+        Self { local, rules, catalogs, journal, following: following.unwrap_or_default(), findings }
     }
 
     pub fn report(&self) -> DoctorReport {
@@ -95,43 +125,74 @@ impl Examination {
             ReportedRun::new(run, only.and_then(|only| run.predict(only.catalog.as_ref(), &self.rules)))
         };
         DoctorReport {
-            version: self.installation.version.as_ref().map(|version| version.text.clone()),
+            version: self.local.installation.version.as_ref().map(|version| version.text.clone()),
             release: self.rules.release().label.to_owned(),
             release_basis: self.rules.basis(),
-            built_in: self.installation.built_in.as_ref().map(|built_in| text(built_in.path())),
+            built_in: self.local.installation.built_in.as_ref().map(|built_in| text(built_in.path())),
             catalog: if let [only] = &self.catalogs[..] { catalog(only) } else { ReportedCatalog::default() },
             possible_catalogs: self.catalogs.iter().map(catalog).collect(),
             journal: self.journal.as_ref().map(journal),
-            log: self.installation.log.as_deref().map(text),
+            log: self.local.installation.log.as_deref().map(text),
             findings: self.findings.iter().map(finding).collect(),
             format: Some(FORMAT),
             written_at: Some(now() as u64),
             runs: runs.map(|runs| runs.iter().map(run).collect()),
+            source: self.following.source.as_deref().map(text),
+            source_fingerprint: self.following.source_fingerprint(),
+            waiting: self.following.waits.reported(),
+            personal: self.following.personal.iter().map(PersonalEntry::reported).collect(),
         }
     }
 
-    /// Adds a finding unless every catalog that may be in use has these digests. Returns whether they do.
-    pub fn expect(&mut self, file: &Path, expected: &Catalog) -> bool {
-        let differs = |in_use: &CatalogInUse| match &in_use.catalog {
-            None => Some("the one that it uses cannot be read, or Eigent refuses it".to_owned()),
-            Some(catalog) => {
-                let comparison = Comparison::new(catalog, expected, &self.rules);
-                let scopes = Some(comparison.changes())
-                    .filter(|changes| !changes.is_empty())?
-                    .iter()
-                    .map(|it| it.scope());
-                Some(format!("the one that it uses differs for {}", some_of(scopes, 6)))
-            }
-        };
-        let why = match &self.catalogs[..] {
-            _ if !self.rules.release().reads_catalogs => Some("its Eigent reads no catalog".to_owned()),
-            [] => Some("which one it uses is not known".to_owned()),
-            catalogs => catalogs.iter().find_map(differs),
-        };
-        let Some(why) = why else { return true };
-        let at = self.findings.partition_point(|finding| finding.severity() == Severity::Error);
-        self.findings.insert(at, DoctorFinding::Unexpected { expected: file.to_owned(), why });
+    /// Adds a finding unless the machine has all that `use` would give it from this file. Returns whether it has.
+    pub fn expect(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
+        let Some(why) = self.why_unexpected(file, document, project) else { return true };
+        self.findings.insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why });
+        self.findings.sort_by_key(|finding| Reverse(finding.severity()));
         false
+    }
+
+    fn why_unexpected(&mut self, file: &Path, document: &Document, project: Setup) -> Option<String> {
+        if !self.rules.release().reads_catalogs {
+            return Some("its Eigent reads no catalog".to_owned());
+        }
+        if self.catalogs.is_empty() {
+            return Some("which one it uses is not known".to_owned());
+        }
+        let Some(in_use) =
+            self.catalogs.iter().map(|in_use| in_use.catalog.as_ref()).collect::<Option<Vec<_>>>()
+        else {
+            return Some("the one that it uses cannot be read, or Eigent rejects it".to_owned());
+        };
+        // A team that deploys in another way has no layers, and wants the file as it is.
+        let home = &self.local.home;
+        let is_on_copy = home.configuration(&self.local.installation).uses(&home.copy_path());
+        if !is_on_copy && in_use.iter().all(|catalog| catalog.has_digests_of(&document.preview())) {
+            return None;
+        }
+        let request = ApplyRequest::catalog(Some(file), document);
+        let rollout = match Rollout::new(&request, &Approval::default(), &project.for_machine(&self.local)) {
+            Ok(rollout) => rollout,
+            Err(why) => return Some(why),
+        };
+        let mut differing: Vec<_> = rollout.whole.entries.iter().map(|entry| entry.scope()).collect();
+        if !is_on_copy {
+            differing.extend(&rollout.adopted);
+        }
+        let why = match &rollout.stop {
+            _ if rollout.is_fulfilled() && differing.is_empty() => None,
+            _ if !differing.is_empty() => {
+                Some(format!("the one that it uses differs for {}", some_of(differing, 6)))
+            }
+            Some(stop) => Some(stop.sentence().trim_end_matches('.').to_owned()),
+            None => Some("a change is held back".to_owned()),
+        };
+        self.findings.retain(|finding| !matches!(finding, DoctorFinding::Waiting(_)));
+        if !rollout.waits.is_empty() {
+            self.findings.push(DoctorFinding::Waiting(rollout.waits.clone()));
+        }
+        self.following.waits = rollout.waits;
+        why
     }
 
     pub fn fails_models(&self) -> bool {

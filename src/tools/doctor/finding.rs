@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::following::Update;
 use crate::base::report::Severity;
+use crate::system::doctor_report::NOT_FOUND;
 use crate::system::installation::{CatalogSetting, IgnoredLine, SetIn, dotenv_line};
+use crate::tools::apply::Waits;
 use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Release, Scope};
 
@@ -70,6 +73,15 @@ pub enum DoctorFinding {
         expected: PathBuf,
         why: String,
     },
+    UpdateAvailable(Update),
+    Waiting(Waits),
+    HidesTeamEntry(Scope),
+    CopyEdited,
+    /// In words.
+    SourceUnreadable(String),
+    SourceRejected(PathBuf),
+    /// Why Modelcap can't tell what its copy is made of.
+    RecordUnreadable(String),
     JournalUnreadable {
         why: String,
     },
@@ -120,6 +132,13 @@ pub enum DoctorFix {
     OpenCatalog(PathBuf),
     UpdateFromBuiltIn(PathBuf),
     Use(PathBuf),
+    Update,
+    Wait,
+    FixTeamEntry,
+    DropPersonal(Scope),
+    KeepEdits,
+    CheckSource,
+    UseAsRoot,
     CheckJournal,
     ReviewRuns,
 }
@@ -127,7 +146,7 @@ pub enum DoctorFix {
 impl DoctorFinding {
     pub fn code(&self) -> &'static str {
         match self {
-            Self::NotFound | Self::NotInFolder(_) => "eigent-not-found",
+            Self::NotFound | Self::NotInFolder(_) => NOT_FOUND,
             Self::ResourcesNotFound => "resources-not-found",
             Self::BuiltInMissing { .. } => "built-in-missing",
             Self::BuiltInUnreadable { .. } => "built-in-unreadable",
@@ -151,6 +170,13 @@ impl DoctorFinding {
             Self::Shortfall { shortfall: Shortfall::Outdated(_), .. } => "entries-outdated",
             Self::Shortfall { shortfall: Shortfall::StandIn(_), .. } => "entries-stand-in",
             Self::Unexpected { .. } => "catalog-unexpected",
+            Self::UpdateAvailable(_) => "update-available",
+            Self::Waiting(_) => "changes-waiting",
+            Self::HidesTeamEntry(_) => "personal-hides-team",
+            Self::CopyEdited => "copy-edited",
+            Self::SourceUnreadable(_) => "source-unreadable",
+            Self::SourceRejected(_) => "source-invalid",
+            Self::RecordUnreadable(_) => "record-unreadable",
             Self::JournalUnreadable { .. } => "journal-unreadable",
             Self::RunsBlocked(_) => "runs-blocked",
         }
@@ -167,7 +193,10 @@ impl DoctorFinding {
             | Self::ResourcesNotFound
             | Self::VersionUnknown(_)
             | Self::VersionOnlyHinted
-            | Self::Outranked(_) => Severity::Note,
+            | Self::Outranked(_)
+            | Self::HidesTeamEntry(_)
+            | Self::SourceUnreadable(_) => Severity::Note,
+            Self::Waiting(waits) if !waits.has_failing() => Severity::Note,
             _ => Severity::Warning,
         }
     }
@@ -201,6 +230,14 @@ impl DoctorFinding {
             }
             Self::Shortfall { file, .. } => DoctorFix::UpdateFromBuiltIn(file.clone()),
             Self::Unexpected { expected, .. } => DoctorFix::Use(expected.clone()),
+            Self::UpdateAvailable(_) => DoctorFix::Update,
+            Self::Waiting(waits) if waits.has_failing() => DoctorFix::FixTeamEntry,
+            Self::Waiting(_) => DoctorFix::Wait,
+            Self::HidesTeamEntry(scope) => DoctorFix::DropPersonal(scope.clone()),
+            Self::CopyEdited => DoctorFix::KeepEdits,
+            Self::SourceUnreadable(_) => DoctorFix::CheckSource,
+            Self::SourceRejected(file) => DoctorFix::OpenCatalog(file.clone()),
+            Self::RecordUnreadable(_) => DoctorFix::UseAsRoot,
             Self::JournalUnreadable { .. } => DoctorFix::CheckJournal,
             Self::RunsBlocked(_) => DoctorFix::ReviewRuns,
         }

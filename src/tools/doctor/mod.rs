@@ -4,6 +4,9 @@ mod catalog;
 mod examination;
 pub mod finding;
 
+mod following;
 mod words;
 
 pub use examination::Examination;
+
+pub use following::{Following, Update};

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::finding::{DoctorFinding, DoctorFix, Shortfall};
+use super::following::Update;
 use crate::base::redact::Shown;
-use crate::base::text::{count, some_of};
+use crate::base::text::{count, sentence, some_of};
 use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, Slip};
 use crate::upstream::eigent::NO_CATALOGS;
 
@@ -69,7 +70,17 @@ impl DoctorFinding {
             ),
             Self::Shortfall { file, shortfall } => shortfall.message(file),
             Self::Unexpected { expected, why } => format!("This machine does not use {}: {why}.", expected.display()),
-Self::JournalUnreadable { why } => format!("The journal cannot be read: {why}."),
+Self::UpdateAvailable(update) => update.sentence().to_owned(),
+            Self::Waiting(waits) => {
+                let sentences = waits.sentences();
+                let listed = Shown::join(sentences.iter().take(NAMES_LISTED), " ");
+                if sentences.len() > NAMES_LISTED { format!("{} {listed} …", waits.headline()) } else { listed.to_string() }
+            }
+            Self::HidesTeamEntry(scope) => format!("Your personal entry for {scope} hides the team's."),
+            Self::CopyEdited => "Eigent's copy was edited by hand. The next update replaces it, and keeps the edited file beside it.".to_owned(),
+            Self::SourceUnreadable(why) | Self::RecordUnreadable(why) => sentence(why),
+            Self::SourceRejected(file) => format!("Eigent would reject {}, so this machine keeps what it has.", file.display()),
+            Self::JournalUnreadable { why } => format!("The journal cannot be read: {why}."),
             Self::RunsBlocked(runs) => {
                 let mut models: Vec<_> = runs.iter().filter_map(|run| Some(run.scope()?.to_string())).collect();
                 models.sort();
@@ -78,6 +89,16 @@ Self::JournalUnreadable { why } => format!("The journal cannot be read: {why}.")
                 format!("{runs} cannot resume under the catalog in use: on {}.", some_of(models, NAMES_LISTED))
             }
         })
+    }
+}
+
+impl Update {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::SourceChanged => "The team's catalog has changed since this machine last took it.",
+            Self::CanGoNow => "A change that waited, or a new entry of Eigent's own, can go now.",
+            Self::Repair => "Modelcap can repair this machine's catalog.",
+        }
     }
 }
 
@@ -176,7 +197,14 @@ impl DoctorFix {
                 file.display()
             ),
             Self::Use(file) => format!("Run modelcap use {}, which shows the plan first.", file.display()),
-Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),
+Self::Update => "Run modelcap use. It takes what's safe, and waits for your tasks.".to_owned(),
+            Self::Wait => "Finish or cancel those tasks in Eigent. The next modelcap use takes the rest.".to_owned(),
+            Self::FixTeamEntry => "Fix the entry in the team's catalog. If it does work, run modelcap use --reviewed.".to_owned(),
+            Self::DropPersonal(scope) => format!("To get the team's, run modelcap use --drop {scope}."),
+            Self::KeepEdits => "To keep the edited entries as personal ones, run modelcap use with the copy's path.".to_owned(),
+            Self::CheckSource => "Try again when the file is in reach. If it has moved, run modelcap use with its new path.".to_owned(),
+            Self::UseAsRoot => "If ~/.eigent/modelcap belongs to root, run modelcap use as root once more, with HOME set to this home.".to_owned(),
+            Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),
             Self::ReviewRuns => {
                 "Start those tasks anew, or go back to the catalog that they started under. \
                  modelcap diff --journal shows first which Runs that would free, and which it would block."

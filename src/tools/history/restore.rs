@@ -1,13 +1,15 @@
 //! The way back: for each entry, the earlier version that frees most Runs.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use super::History;
 use crate::catalog::check::Checked;
 use crate::catalog::proposal::{Proposal, Step};
 use crate::system::git::Commit;
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::Run;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 
 /// Going back to an earlier value, and what that does to the Runs.
@@ -49,36 +51,30 @@ pub struct Restoration {
 impl Restoration {
     /// `now` is the file that is to change.
     pub fn new(history: &History, now: &Checked) -> Self {
-        let mut runs = BTreeMap::<Scope, Vec<(&Run, bool)>>::from_iter(
-            now.invalid.iter().map(|it| (it.clone(), Vec::new())),
-        );
-        for (run, scope) in history.setup.journals().runs().iter().filter_map(|run| Some((run, run.scope()?)))
-        {
-            let resumes =
-                !now.invalid.contains(&scope) && history.verdict(run, &now.preview) != Some(Verdict::Blocked);
-            runs.entry(scope).or_default().push((run, resumes));
-        }
-        let search = Search { history, now, runs };
-        let (staying, as_it_is) = search.under(&now.preview.revision);
-        let mut best = (Vec::new(), None::<Earlier<String>>);
-        let mut seen = foldhash::HashSet::from_iter([&now.preview.revision]);
-        for (commit, catalog) in
-            search.past().filter(|(_, it)| !it.revision.is_empty() && seen.insert(&it.revision))
-        {
-            let (choices, [frees, strands]) = search.under(&catalog.revision);
-            if frees > best.1.as_ref().map_or(as_it_is[0], |it| it.frees) {
-                best = (
-                    choices,
-                    Some(Earlier {
-                        value: catalog.revision.clone(),
-                        commit: commit.cloned(),
-                        frees,
-                        strands,
-                    }),
-                );
+        let search = Search::new(history, now);
+        let as_it_is = search.under(&now.preview.revision);
+        let mut restoration =
+            Self { choices: [as_it_is.choices, Vec::new()], revision: None, takes_revision: false };
+
+        // Only a revision that a task started under can free one.
+        let mut wanted: HashSet<_> =
+            history.runs.iter().filter_map(|run| history.verdicts.revision_of(run)).collect();
+        wanted.remove(&*now.preview.revision);
+        let mut most_freed = as_it_is.effect.frees;
+        for (commit, catalog) in past(history).filter(|(_, catalog)| wanted.remove(&*catalog.revision)) {
+            let Outcome { choices, effect: Effect { frees, strands } } = search.under(&catalog.revision);
+            if frees > most_freed {
+                most_freed = frees;
+                restoration.choices[1] = choices;
+                restoration.revision = Some(Earlier {
+                    value: catalog.revision.clone(),
+                    commit: commit.cloned(),
+                    frees,
+                    strands,
+                });
             }
         }
-        Self { choices: [staying, best.0], revision: best.1, takes_revision: false }
+        restoration
     }
 
     fn side(&self) -> usize {
@@ -95,8 +91,9 @@ impl Restoration {
 
     /// The entries that would be replaced, and that no commit has as they are.
     pub fn uncommitted(&self, history: &History, now: &Checked) -> Vec<&Scope> {
-        let commits =
-            || history.milestones.iter().filter(|it| it.commit.is_some()).map(|it| &it.version.checked);
+        let commits = || {
+            history.milestones.iter().filter(|it| it.commit.is_some()).map(|it| &it.snapshot.version.checked)
+        };
         let is_new = |scope: &&Scope| match now.preview.get(scope) {
             _ if now.invalid.contains(*scope) => {
                 commits().next_back().is_none_or(|last| !last.invalid.contains(*scope))
@@ -127,58 +124,110 @@ impl Restoration {
     }
 }
 
+/// Newest first.
+fn past(history: &History) -> impl Iterator<Item = (Option<&Commit>, &Catalog)> {
+    let commits = history.milestones.iter().rev().filter(|milestone| milestone.commit.is_some());
+    let first = (!history.is_cut_short).then(|| (None, &history.built_in.checked.preview));
+    commits.map(|milestone| (milestone.commit.as_ref(), milestone.snapshot.catalog())).chain(first)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Effect {
+    frees: usize,
+    strands: usize,
+}
+
+/// The choices under one top-level revision, and the effect of those that are made to start with.
+#[derive(Default)]
+struct Outcome {
+    choices: Vec<Choice>,
+    effect: Effect,
+}
+
+/// One model's tasks, and the entries that it has had.
+#[derive(Default)]
+struct ModelPast<'a> {
+    resumable: Vec<&'a Run>,
+    blocked: Vec<&'a Run>,
+    /// Each once, with the last commit that had it, and without the present one.
+    entries: Vec<(Option<&'a Commit>, Option<&'a Arc<Entry>>)>,
+}
+
 struct Search<'a> {
     history: &'a History,
     now: &'a Checked,
-    /// Each with whether it resumes now.
-    runs: BTreeMap<Scope, Vec<(&'a Run, bool)>>,
+    models: BTreeMap<Scope, ModelPast<'a>>,
 }
 
 impl<'a> Search<'a> {
-    /// Newest first.
-    fn past(&self) -> impl Iterator<Item = (Option<&'a Commit>, &'a Catalog)> + use<'a> {
-        let commits = self.history.milestones.iter().rev().filter(|it| it.commit.is_some());
-        let first = (!self.history.is_cut_short).then(|| (None, &self.history.built_in.checked.preview));
-        commits.map(|it| (it.commit.as_ref(), &it.version.checked.preview)).chain(first)
-    }
-
-    /// How many Runs it frees, and how many it strands.
-    fn counts(&self, runs: &[(&Run, bool)], revision: &str, entry: Option<&Arc<Entry>>) -> [usize; 2] {
-        let (alone, mut counts) = (Catalog::new(revision.to_owned(), entry.cloned()), [0; 2]);
-        for &(run, resumes) in runs {
-            counts[usize::from(resumes)] +=
-                usize::from(resumes == (self.history.verdict(run, &alone) == Some(Verdict::Blocked)));
+    fn new(history: &'a History, now: &'a Checked) -> Self {
+        let mut models: BTreeMap<_, _> =
+            now.invalid.iter().map(|scope| (scope.clone(), ModelPast::default())).collect();
+        for run in &history.runs {
+            let Some(scope) = run.scope() else { continue };
+            let is_blocked = now.invalid.contains(&scope) || history.verdicts.blocks(run, &now.preview);
+            let model = models.entry(scope).or_default();
+            if is_blocked { model.blocked.push(run) } else { model.resumable.push(run) }
         }
-        counts
+        for (scope, model) in &mut models {
+            let is_invalid = now.invalid.contains(scope);
+            if model.blocked.is_empty() && !is_invalid {
+                continue;
+            }
+            for (commit, catalog) in past(history) {
+                let entry = catalog.get(scope);
+                let is_present = !is_invalid && entry == now.preview.get(scope);
+                if !is_present && model.entries.iter().rev().all(|(_, known)| *known != entry) {
+                    model.entries.push((commit, entry));
+                }
+            }
+        }
+        Self { history, now, models }
     }
 
-    /// The choices under one top-level revision, and the counts of those that are made to start with.
-    fn under(&self, revision: &str) -> (Vec<Choice>, [usize; 2]) {
-        let (mut choices, mut total) = (Vec::new(), [0; 2]);
-        for (scope, runs) in &self.runs {
-            let (present, is_invalid) = (self.now.preview.get(scope), self.now.invalid.contains(scope));
-            let blocked = runs.iter().filter(|(_, resumes)| !resumes).count();
-            let left_alone = if is_invalid { [0; 2] } else { self.counts(runs, revision, present) };
-            let mut seen = Vec::from_iter((!is_invalid).then_some(present));
+    fn effect(&self, model: &ModelPast, revision: &str, entry: Option<&Arc<Entry>>) -> Effect {
+        let verdicts = &self.history.verdicts;
+        let alone = LazyCell::new(|| Catalog::new(revision.to_owned(), entry.cloned()));
+        let is_blocked = |run: &Run| verdicts.rules_out(run, revision) || verdicts.blocks(run, &alone);
+        Effect {
+            frees: model.blocked.iter().filter(|run| !is_blocked(run)).count(),
+            strands: model.resumable.iter().filter(|run| is_blocked(run)).count(),
+        }
+    }
+
+    fn under(&self, revision: &str) -> Outcome {
+        let mut outcome = Outcome::default();
+        for (scope, model) in &self.models {
+            let is_invalid = self.now.invalid.contains(scope);
+            let left_alone = if is_invalid {
+                Effect::default()
+            } else {
+                self.effect(model, revision, self.now.preview.get(scope))
+            };
             let mut versions = Vec::new();
-            for (commit, catalog) in self.past().filter(|_| blocked > left_alone[0] || is_invalid) {
-                let entry = catalog.get(scope);
-                if !seen.contains(&entry) {
-                    seen.push(entry);
-                    let [frees, strands] = self.counts(runs, revision, entry);
+            for &(commit, entry) in &model.entries {
+                let Effect { frees, strands } = self.effect(model, revision, entry);
+                // An entry that Eigent rejects blocks every task, so any valid version of it is better.
+                if frees > left_alone.frees || is_invalid {
                     versions.push(Earlier { value: entry.cloned(), commit: commit.cloned(), frees, strands });
                 }
             }
-            // An entry that Eigent refuses blocks every Run, so any valid version of it is better.
-            versions.retain(|it| it.frees > left_alone[0] || is_invalid);
-            versions.sort_by_key(|it| (std::cmp::Reverse(it.frees), it.strands, it.value.is_none()));
-            let chosen = versions.iter().position(|it| it.strands <= left_alone[1]);
-            let counts = chosen.map_or(left_alone, |at| [versions[at].frees, versions[at].strands]);
-            total = [total[0] + counts[0], total[1] + counts[1]];
+            versions
+                .sort_by_key(|earlier| (Reverse(earlier.frees), earlier.strands, earlier.value.is_none()));
+            let chosen = versions.iter().position(|earlier| earlier.strands <= left_alone.strands);
+            let effect = chosen
+                .map_or(left_alone, |at| Effect { frees: versions[at].frees, strands: versions[at].strands });
+            outcome.effect.frees += effect.frees;
+            outcome.effect.strands += effect.strands;
             if !versions.is_empty() {
-                choices.push(Choice { scope: scope.clone(), blocked, versions, chosen });
+                outcome.choices.push(Choice {
+                    scope: scope.clone(),
+                    blocked: model.blocked.len(),
+                    versions,
+                    chosen,
+                });
             }
         }
-        (choices, total)
+        outcome
     }
 }

@@ -6,62 +6,60 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::base::json::Splice;
-use crate::base::text::Encoding;
-use crate::catalog::check::{Checked, Checker};
-use crate::catalog::document::Document;
+use super::own_tasks::OwnTasks;
+use super::verdicts::Verdicts;
+use super::versions::{Reader, Snapshot};
 use crate::catalog::plan::{Baseline, Judgement, Plan, Version};
-use crate::system::files::{ReadError, Text};
+use crate::system::files::Text;
 use crate::system::git::{Commit, GitError, Log};
 use crate::system::setup::Setup;
+use crate::upstream::eigent::Catalog;
 use crate::upstream::eigent::resume::{Run, Verdict};
-use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
 /// One version of the catalog.
 pub struct Milestone {
     /// `None` for what is on disk and not committed.
     pub commit: Option<Commit>,
-    pub(super) version: Arc<Version>,
-    /// Against the version before it. `None` where a shallow clone lacks that.
+    pub(super) snapshot: Snapshot,
+    /// `None` where a shallow clone lacks it.
+    before: Option<Arc<Version>>,
+    /// Against the version before it.
     pub plan: Option<(Plan, Judgement)>,
     pub started: Vec<Arc<Run>>,
-    /// The Runs that cannot resume now because of it.
+    /// The tasks that cannot resume now because of it.
     pub blocks: Vec<Arc<Run>>,
 }
 
+impl Milestone {
+    pub(super) fn new(commit: Option<Commit>, snapshot: Snapshot, before: Option<Arc<Version>>) -> Self {
+        Self { commit, snapshot, before, plan: None, started: Vec::new(), blocks: Vec::new() }
+    }
+
+    fn is_rejected(&self) -> bool {
+        self.snapshot.version.checked.report.is_refused()
+    }
+}
+
 pub struct History {
-    /// Oldest first.
+    /// Oldest first. The last is the file as it is.
     pub milestones: Vec<Milestone>,
-    /// Blocked Runs that resume under no version here.
+    /// Blocked tasks that resume under no version here.
     pub unexplained: Vec<Arc<Run>>,
     pub is_cut_short: bool,
     /// What comes before the first commit.
     pub(super) built_in: Arc<Version>,
     pub(super) setup: Setup,
-    strictest: Rules,
+    pub(super) runs: Vec<Arc<Run>>,
+    pub(super) verdicts: Verdicts,
+    /// Why this machine's own journal is missing.
+    pub(super) own_gap: Option<String>,
 }
 
-/// Follows one document from version to version, so that the entries which stay are parsed once and shared.
-struct Reader<'a> {
-    document: Document,
-    checker: Checker,
-    rules: &'a Rules,
-}
-
-impl Reader<'_> {
-    /// A file that is missing or no text is an empty one, which Eigent refuses too.
-    fn version(&mut self, label: &str, read: Result<Text, ReadError>) -> Arc<Version> {
-        let Text { text, encoding } = read.unwrap_or(Text { text: String::new(), encoding: Encoding::Utf8 });
-        self.document.apply(&Splice::between(self.document.text(), &text));
-        self.document.encoding = encoding;
-        let checked = match self.document.is_broken() {
-            true => {
-                Checked::as_baseline(Document::read(text, encoding, Some(FileKind::Catalog)), self.rules).1
-            }
-            false => Checked::new(&self.document, self.checker.run(&self.document, self.rules)),
-        };
-        Arc::new(Version::checked(crate::base::redact::Shown::id(label), Document::new(""), checked))
-    }
+/// Where a task stands on the first-parent line.
+enum Standing {
+    Resumes,
+    BlockedAt(usize),
+    Unexplained,
 }
 
 impl History {
@@ -73,120 +71,120 @@ impl History {
         progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
     ) -> Result<Option<Self>, GitError> {
         let (log, rules) = (Log::of(path)?, &setup.strictest());
-        let document = Document::read(String::new(), Encoding::Utf8, Some(FileKind::Catalog));
-        let mut reader = Reader { document, checker: Checker::default(), rules };
+        let mut reader = Reader::new(rules);
         let mut versions = Vec::new();
         log.read(|commit, text| {
-            versions.push((Some(commit.clone()), reader.version(commit.short_id(), text)));
+            versions.push((Some(commit.clone()), reader.read(commit.short_id(), text)));
             progress(versions.len() as f32 / log.commits() as f32)
         })?;
         if progress(1.0).is_break() {
             return Ok(None);
         }
-        let now = reader.version("the file on disk", Ok(on_disk));
-        let is_same = |last: &Checked| {
-            last.preview.has_digests_of(&now.checked.preview)
-                && last.report.is_refused() == now.checked.report.is_refused()
-        };
-        if !versions.last().is_some_and(|(_, last)| is_same(&last.checked)) {
+        let now = reader.read("the file on disk", Ok(on_disk));
+        if !versions.last().is_some_and(|(_, last)| last.is_like(&now)) {
             versions.push((None, now));
         }
-        let milestone = |(commit, version)| Milestone {
-            commit,
-            version,
-            plan: None,
-            started: Vec::new(),
-            blocks: Vec::new(),
+
+        let built_in = Arc::new(Version::built_in(rules));
+        let mut before = if log.is_cut_short { None } else { Some(built_in.clone()) };
+        let milestone = |(commit, snapshot): (_, Snapshot)| {
+            let earlier = before.replace(snapshot.version.clone());
+            Milestone::new(commit, snapshot, earlier)
         };
+        let milestones: Vec<_> = versions.into_iter().map(milestone).collect();
+        let mut runs = setup.journals().unguarded_runs();
+        let own = OwnTasks::find(setup, &runs, &milestones);
+        runs.extend(own.runs.iter().cloned());
         let mut history = Self {
-            milestones: versions.into_iter().map(milestone).collect(),
+            milestones,
             unexplained: Vec::new(),
             is_cut_short: log.is_cut_short,
-            built_in: Version::built_in(rules).into(),
+            built_in,
             setup: setup.clone(),
-            strictest: rules.clone(),
+            runs,
+            verdicts: Verdicts::new(rules),
+            own_gap: own.gap,
         };
         history.place_runs();
+        if history.needs_merged_branches() {
+            history.follow_merged_branches(
+                &log.side_changes(|commit, text| reader.read(commit.short_id(), text))?,
+            );
+        }
+        // Nobody named this machine's journal, so a task that has nothing to do with this file is no finding.
+        let unrelated: Vec<_> = history.unexplained.extract_if(.., |run| own.runs.contains(run)).collect();
+        history.runs.retain(|run| !unrelated.contains(run));
         history.plan_each();
         Ok(Some(history))
     }
 
-    /// A report says which release a Run is on.
-    pub(super) fn verdict(&self, run: &Run, catalog: &Catalog) -> Option<Verdict> {
-        match run.release {
-            Some(own) => run.predict(Some(catalog), &Rules::of(own)),
-            None => run.predict(Some(catalog), &self.strictest),
-        }
-    }
-
-    /// By each version's valid entries, so that a slip of syntax on the way does not take the blame.
-    fn verdicts(&self, run: &Run) -> Vec<Option<Verdict>> {
-        let (scope, mut last) = (run.scope(), None);
-        let verdicts = self.milestones.iter().map(|milestone| {
-            let catalog = &milestone.version.checked.preview;
-            let depends_on = (scope.as_ref().and_then(|scope| catalog.get(scope)), &catalog.revision);
-            // Each prediction hashes, and few commits touch any one entry.
-            last.take_if(|(known, _)| *known != depends_on);
-            last.get_or_insert_with(|| (depends_on, self.verdict(run, catalog))).1
-        });
-        verdicts.collect()
-    }
-
     fn place_runs(&mut self) {
-        let (journals, mut known) = (self.setup.journals().clone(), HashMap::default());
-        let is_refused = |milestone: &&Milestone| milestone.version.checked.report.is_refused();
-        let refused_since =
-            self.milestones.len() - self.milestones.iter().rev().take_while(is_refused).count();
-        for run in journals.runs() {
-            let (verdicts, resumed_at_first) = known.entry((&run.pinned, run.release)).or_insert_with(|| {
-                let at_first = self.verdict(run, &self.built_in.checked.preview);
-                (self.verdicts(run), !self.is_cut_short && at_first != Some(Verdict::Blocked))
+        let runs = self.runs.clone();
+        let mut known = HashMap::default();
+        for run in &runs {
+            let (verdicts, standing) = known.entry((&run.pinned, run.release)).or_insert_with(|| {
+                let verdicts = self.verdicts.trace(run, &self.milestones);
+                let standing = self.standing(run, &verdicts);
+                (verdicts, standing)
             });
             let is_older = |at: &usize| {
-                self.milestones[*at].commit.as_ref().is_some_and(|it| Some(it.time) <= run.updated_at)
+                self.milestones[*at].commit.as_ref().is_some_and(|commit| Some(commit.time) <= run.updated_at)
             };
             let mut exact = (0..verdicts.len()).filter(|&at| verdicts[at] == Some(Verdict::Resumes));
             if let Some(at) = exact.clone().rfind(is_older).or(exact.next()) {
                 self.milestones[at].started.push(run.clone());
             }
-            let blocker = match verdicts.iter().rposition(|verdict| *verdict != Some(Verdict::Blocked)) {
-                Some(last) if last + 1 < verdicts.len() => last + 1,
-                Some(_) if refused_since < verdicts.len() => refused_since,
-                Some(_) => continue,
-                None if *resumed_at_first => 0,
-                None => {
-                    self.unexplained.push(run.clone());
-                    continue;
-                }
-            };
-            self.milestones[blocker].blocks.push(run.clone());
+            match *standing {
+                Standing::Resumes => {}
+                Standing::BlockedAt(at) => self.milestones[at].blocks.push(run.clone()),
+                Standing::Unexplained => self.unexplained.push(run.clone()),
+            }
+        }
+    }
+
+    /// The verdicts go by each version's valid entries, so that a slip of syntax on the way does not take the blame.
+    fn standing(&self, run: &Run, verdicts: &[Option<Verdict>]) -> Standing {
+        let rejected = self.milestones.iter().rev().take_while(|milestone| milestone.is_rejected()).count();
+        match verdicts.iter().rposition(|verdict| *verdict != Some(Verdict::Blocked)) {
+            Some(last) if last + 1 < verdicts.len() => Standing::BlockedAt(last + 1),
+            Some(_) if rejected > 0 => Standing::BlockedAt(verdicts.len() - rejected),
+            Some(_) => Standing::Resumes,
+            None if !self.is_cut_short && !self.verdicts.blocks(run, &self.built_in.checked.preview) => {
+                Standing::BlockedAt(0)
+            }
+            None => Standing::Unexplained,
         }
     }
 
     fn plan_each(&mut self) {
-        let mut before = (!self.is_cut_short).then(|| self.built_in.clone());
         for milestone in &mut self.milestones {
-            milestone.plan = before.replace(milestone.version.clone()).map(|before| {
-                let after = &milestone.version.checked;
-                let plan = match milestone.commit {
-                    // A task that a later commit has freed again is not held against this one.
-                    Some(_) => self
-                        .setup
-                        .narrowed_to(&milestone.blocks)
-                        .review(Baseline::previous_step(before), after),
-                    None => self.setup.review(Baseline::deployed(before), after),
-                };
-                let judgement = plan.judgement();
-                (plan, judgement)
-            });
+            let Some(before) = milestone.before.clone() else { continue };
+            let after = &milestone.snapshot.version.checked;
+            let plan = match milestone.commit {
+                // A task that a later commit has freed again is not held against this one.
+                Some(_) => {
+                    self.setup.narrowed_to(&milestone.blocks).review(Baseline::previous_step(before), after)
+                }
+                None => self.setup.review(Baseline::deployed(before), after),
+            };
+            let judgement = plan.judgement();
+            milestone.plan = Some((plan, judgement));
         }
     }
 
     pub fn has_journals(&self) -> bool {
-        self.setup.journals().has_any()
+        self.setup.journals().has_any() || !self.runs.is_empty()
     }
 
     pub fn blocked(&self) -> usize {
         self.milestones.iter().map(|milestone| milestone.blocks.len()).sum()
+    }
+
+    /// Whether a task that a commit blocks would still be blocked under this catalog.
+    pub fn still_blocks(&self, catalog: &Catalog) -> bool {
+        self.milestones
+            .iter()
+            .flat_map(|milestone| &milestone.blocks)
+            .any(|run| self.verdicts.blocks(run, catalog))
     }
 }

@@ -41,7 +41,8 @@ impl History {
                 count(runs.len(), "blocked Run resumes", "blocked Runs resume")
             )
         });
-        let is_refused = self.milestones.last().is_some_and(|it| it.version.checked.report.is_refused());
+        let is_refused =
+            self.milestones.last().is_some_and(|it| it.snapshot.version.checked.report.is_refused());
         let own = [
             is_refused.then(|| "Eigent refuses the file as it is, so every model fails.".to_owned()),
             self.milestones
@@ -60,7 +61,13 @@ impl History {
         let ignored = journals.all().iter().filter(|journal| journal.is_ignored());
         let ignored = ignored
             .map(|journal| format!("Ignored, being over 30 days old: {}.", Shown::path(&journal.path)));
-        self.setup.gaps().into_iter().chain(journals.unreadable().iter().cloned()).chain(ignored).collect()
+        self.setup
+            .gaps()
+            .into_iter()
+            .chain(self.own_gap.clone())
+            .chain(journals.unreadable().iter().cloned())
+            .chain(ignored)
+            .collect()
     }
 }
 

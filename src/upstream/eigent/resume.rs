@@ -203,6 +203,11 @@ impl Run {
         self.pinned.predict(catalog, rules)
     }
 
+    /// Whether it resumes under a catalog that Eigent accepts, or cannot be judged.
+    pub fn may_resume(&self, catalog: &Catalog, rules: &Rules) -> bool {
+        self.predict(Some(catalog), rules) != Some(Verdict::Blocked)
+    }
+
     /// What holds whatever the catalog says.
     pub fn notes(&self, rules: &Rules) -> Vec<&'static str> {
         let tool_call = "It has an unresolved tool call, so it may not resume anyway.";

@@ -14,7 +14,7 @@ use crate::catalog::check::{Code, Problem};
 use crate::catalog::document::Document;
 use crate::catalog::proposal::{Base, Proposal};
 use crate::system::settings::Theme;
-use crate::tools::apply::Wish;
+use crate::tools::apply::ApplyRequest;
 use crate::tools::explain::CustomerSetup;
 use crate::tools::import::Row;
 use crate::tools::inspect::Question;
@@ -89,7 +89,11 @@ pub enum Action {
     NeedsNoEntry(Vec<String>),
     StartVerifying,
     /// Shows what it would do to this machine, and asks.
-    PutIntoEffect(Wish),
+    PutIntoEffect(ApplyRequest),
+    /// From the machine's source, without a dialog unless something stands in the way.
+    UpdateMachine,
+    /// In the open Apply dialog: judge it again as if no task had to be waited for.
+    ApplyWithoutWaiting,
     /// Offers the earlier versions that free blocked Runs.
     Restore,
     ShowMilestone(usize),

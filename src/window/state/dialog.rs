@@ -15,7 +15,7 @@ use crate::base::redact::Shown;
 use crate::catalog::check::Code;
 use crate::catalog::document::EntryId;
 use crate::system::drafts::{Claim, Draft};
-use crate::tools::apply::{Application, Wish};
+use crate::tools::apply::{ApplyRequest, Approval, Rollout, Stop};
 use crate::tools::doctor::Examination;
 use crate::tools::history::Restoration;
 use crate::tools::import::GroupKey;
@@ -53,6 +53,21 @@ pub struct Doctor {
     pub examination: Option<Examination>,
 }
 
+/// A request for this machine, as the dialog shows it.
+pub struct Applying {
+    pub request: ApplyRequest,
+    pub approval: Approval,
+    /// What would have stopped it. The rollout is what "Apply anyway" does.
+    pub overruled: Option<Stop>,
+    pub rollout: Rollout,
+}
+
+impl Applying {
+    pub fn needs_explicit_yes(&self) -> bool {
+        self.approval.is_reviewed || self.approval.allows_breaking
+    }
+}
+
 /// `then` is where to go once the file is saved.
 pub enum Dialog {
     Prompt {
@@ -78,7 +93,7 @@ pub enum Dialog {
     Adopt(Box<Entry>),
     Verify(Box<Verification>),
     Doctor(Box<Doctor>),
-    Apply(Wish, Box<Application>),
+    Apply(Box<Applying>),
     Restore(Box<Restoration>),
     /// The plan of one version in the history.
     Milestone(usize),

@@ -24,7 +24,7 @@ mod undo;
 mod verification;
 
 pub use action::{Action, OpenTarget};
-pub use dialog::{ChooseModel, Dialog, Doctor, ModelFor};
+pub use dialog::{Applying, ChooseModel, Dialog, Doctor, ModelFor};
 pub use example::Example;
 pub use explainer::{Explainer, Rewritten, Viewpoint};
 pub use importer::Importer;

@@ -3,10 +3,11 @@
 use egui::Key;
 
 use super::resume::interrupt;
-use super::{KEY, Machine, TEAM, User};
+use super::{KEY, Machine, TEAM, User, revised};
 use crate::upstream::eigent::{Catalog, Scope, Transport};
 
 const COPY: &str = ".eigent/modelcap/model_capabilities.json";
+const JOURNAL: &str = ".eigent/run-journal.sqlite3";
 
 fn with_eigent(env: &str) -> Machine {
     let machine = Machine::new();
@@ -55,8 +56,8 @@ fn a_tried_override_goes_into_effect_shows_in_doctor_and_is_taken_back_after_a_r
     let mut user = machine.start(None);
     user.click("In use on this machine");
     user.sees("model_capabilities.json");
-    user.click("Take back the last Apply…");
-    user.click("Take it back");
+    user.click("Undo last apply…");
+    user.click("Undo");
     assert_eq!(machine.read(".eigent/.env"), env);
     assert!(user.app().document.session.is_built_in());
 }
@@ -74,29 +75,77 @@ fn an_entry_joins_the_teams_catalog_on_this_machine_and_leaves_their_file_alone(
     assert_eq!(machine.read("team.json"), TEAM);
 }
 
-#[test]
-fn a_catalog_that_would_lose_entries_or_strand_runs_needs_an_explicit_yes() {
-    let machine = Machine::new();
-    let env = crate::system::installation::dotenv_line(&machine.write("team.json", TEAM)).unwrap();
-    machine.write(".eigent/.env", &env);
-    machine.write("a.json", super::built_in());
-    interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-batch");
-    let mut user = machine.start(Some("a.json"));
-    user.sees("This machine uses another catalog");
+/// It has taken `team.json`, which is open.
+fn following() -> (Machine, User) {
+    let machine = with_eigent("");
+    machine.write("team.json", TEAM);
+    let mut user = machine.start(Some("team.json"));
     user.click("Apply to this machine…");
-    user.sees("3 models would have no entry.");
-    user.sees("1 interrupted task won't resume.");
+    user.click("Apply");
+    user.press(Key::Escape);
+    user.waits_for("In use on this machine");
+    (machine, user)
+}
+
+#[test]
+fn a_change_waits_for_its_task_and_then_goes_in_one_click() {
+    let (machine, mut user) = following();
+    interrupt(&machine, JOURNAL, TEAM, "team-batch");
+    let next = revised(&revised(TEAM, "team-batch", "r2"), "team-luna-east", "r3");
+    machine.write("team.json", &next);
+    user.waits_for("The team's catalog has changed");
+    user.click("Update this machine now");
+    user.sees("azure/team-batch waits for the interrupted task team-batch");
+    assert_eq!(machine.read(COPY), revised(TEAM, "team-luna-east", "r3"));
+    user.press(Key::Escape);
+    user.waits_for("In use here, but for changes that wait");
+
+    rusqlite::Connection::open(machine.path(JOURNAL)).unwrap().execute_batch("DELETE FROM runs").unwrap();
+    user.waits_for("An update is ready for this machine");
+    user.click("Update this machine now");
+    user.waits_for("In use on this machine");
+    assert_eq!(machine.read(COPY), next);
+}
+
+#[test]
+fn a_file_from_another_source_and_not_waiting_each_need_an_explicit_yes() {
+    let (machine, user) = following();
+    user.close();
+    machine.write("a.json", super::built_in());
+    let mut user = machine.start(Some("a.json"));
+    user.click("Apply to this machine…");
+    user.sees("This isn't the file that this machine follows");
     user.press(Key::Enter);
-    assert_eq!(machine.read(".eigent/.env"), env);
+    assert_eq!(machine.read(COPY), TEAM);
 
     user.click("Apply to this machine…");
-    // A Run that is interrupted meanwhile is shown before anything is written.
-    interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-luna-east");
+    // A task that is interrupted meanwhile is shown before anything is written.
+    interrupt(&machine, JOURNAL, TEAM, "team-batch");
     user.click("Apply anyway");
-    user.sees("2 interrupted tasks won't resume.");
-    assert_eq!(machine.read(".eigent/.env"), env);
+    user.sees("1 change waits.");
+    assert_eq!(machine.read(COPY), TEAM);
+    user.click("Apply anyway");
+    assert!(machine.read(COPY).contains("team-batch") && !machine.read(COPY).contains("team-luna-east"));
+    user.press(Key::Escape);
+
+    user.command("apply to this machine");
+    user.click("Don't wait…");
+    user.sees("1 interrupted task won't resume.");
     user.click("Apply anyway");
     assert_eq!(machine.read(COPY), super::built_in());
+}
+
+#[test]
+fn a_personal_entry_is_listed_and_removed_in_doctor() {
+    let (machine, mut user) = following();
+    try_luna_prod(&mut user);
+    user.click("Apply to this machine…");
+    user.click("Apply");
+    user.waits_for("In use on this machine");
+    user.click("In use on this machine");
+    user.click("Remove azure/luna-prod");
+    user.click("Remove");
+    assert_eq!(machine.read(COPY), TEAM);
 }
 
 #[test]
@@ -128,5 +177,5 @@ fn doctors_report_is_saved_and_serves_as_a_laptops_row() {
     user.revise("azure / team-batch", "r2");
     user.sees("1 won't resume: ada");
     user.click("List: Laptops");
-    user.sees("ada, 1.0.6 or later, no, 1, 1 won't resume, just now");
+    user.sees("ada, 1.0.8, no, 1, 1 won't resume, just now");
 }

@@ -16,8 +16,7 @@ mod registering;
 mod releases;
 mod resume;
 mod safety;
-#[path = "../../../tests/support/mod.rs"]
-mod support;
+
 mod typing;
 #[cfg(feature = "verify")]
 mod verifying;
@@ -25,10 +24,10 @@ mod verifying;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::support::{Git, say_skipped};
 use egui::{Event, Key, Modifiers, OutputCommand, Role};
 use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, HarnessBuilder, Node};
-use support::{Git, say_skipped};
 use tempfile::TempDir;
 
 use crate::catalog::document::tests::{OVERRIDE, TEAM};

@@ -101,7 +101,7 @@ pub fn interrupt(machine: &Machine, journal: &str, catalog: &str, model: &str) {
     let attempt = run.attempt().unwrap();
     let admitted = serde_json::json!({"source": attempt.source, "transport": attempt.transport,
         "provider_value": attempt.provider_value, "digest": attempt.digest});
-    super::support::add_runs(&machine.path(journal), [(model.to_owned(), "azure", model, &admitted)]);
+    crate::support::add_runs(&machine.path(journal), [(model.to_owned(), "azure", model, &admitted)]);
 }
 
 impl super::User {

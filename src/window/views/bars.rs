@@ -12,6 +12,7 @@ use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::check::Code;
 use crate::catalog::plan::Safety;
+use crate::tools::doctor::Update;
 use crate::tools::explain::CustomerSetup;
 use crate::window::state::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp, UseHere};
 use crate::window::theme::{
@@ -131,7 +132,12 @@ fn tallies(ui: &mut Ui, scene: &Scene, out: &Actions) {
 /// From the right: whether the open file is in use here, and the way to make it so.
 fn this_machine(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let use_here = scene.session.use_here;
-    if !matches!(use_here, UseHere::This | UseHere::NoEigent) && Command::ApplyHere.is_enabled(scene) {
+    let update = scene.session.found.following.update;
+    if update.is_some() {
+        out.button(ui, Button::link("Update").name("Update this machine now"), || Action::UpdateMachine);
+    } else if !matches!(use_here, UseHere::This | UseHere::Partly | UseHere::NoEigent)
+        && Command::ApplyHere.is_enabled(scene)
+    {
         menus::button(
             ui,
             scene,
@@ -140,7 +146,12 @@ fn this_machine(ui: &mut Ui, scene: &Scene, out: &Actions) {
             out,
         );
     }
-    let button = Button::new(use_here.label()).small();
+    let label = match update {
+        Some(Update::SourceChanged) => "The team's catalog has changed",
+        Some(Update::CanGoNow) => "An update is ready for this machine",
+        Some(Update::Repair) | None => use_here.label(),
+    };
+    let button = Button::new(label).small();
     let button = if use_here == UseHere::Broken {
         button.icon(Tone::Bad.icon()).toned(Tone::Bad)
     } else {

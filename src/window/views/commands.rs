@@ -7,7 +7,7 @@ use egui::{Context, Key, KeyboardShortcut, Modifiers};
 use crate::catalog::plan::Gate;
 use crate::catalog::proposal::Proposal;
 use crate::system::settings::Theme;
-use crate::tools::apply::Wish;
+use crate::tools::apply::ApplyRequest;
 use crate::tools::verify;
 use crate::upstream::eigent::{Entry, Release};
 use crate::window::state::open::editing;
@@ -214,7 +214,7 @@ impl Command {
             C::Import => "Import a list of deployments…",
             C::Compare => "Compare with another version…",
             C::ApplyHere => "Apply to this machine…",
-            C::UndoApply => "Take back the last Apply…",
+            C::UndoApply => "Undo last apply…",
             C::Restore => "Restore from history…",
             C::Report(ReportTab::History) => "Show the history",
             C::RevertCosmetic => "Undo changes that only move a digest",
@@ -428,8 +428,10 @@ impl Command {
             C::Register => Action::Register,
             C::Import => Action::Ask(PromptKind::Inventory),
             C::Compare => Action::Ask(PromptKind::Compare(VersionKind::of(scene.chosen_baseline))),
-            C::ApplyHere => Action::PutIntoEffect(Wish::Catalog(session.document.text().to_owned())),
-            C::UndoApply => Action::PutIntoEffect(Wish::Undo),
+            C::ApplyHere => {
+                Action::PutIntoEffect(ApplyRequest::catalog(session.path.as_deref(), &session.document))
+            }
+            C::UndoApply => Action::PutIntoEffect(ApplyRequest::Undo),
             C::Restore => Action::Restore,
             C::RevertCosmetic => Proposal::undo_cosmetic(session.comparison()).into(),
             C::Record => Action::Record,

@@ -1,6 +1,6 @@
 //! Finding what is deployed of the open file, and following it as it changes.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -13,6 +13,8 @@ use crate::system::project::{OtherVersion, Project};
 use crate::system::setup::{FoundBaseline, LocalEigent, Setup};
 use crate::system::watch::{Poller, fingerprints};
 use crate::system::{git, journal};
+use crate::tools::apply::ApplyRequest;
+use crate::tools::doctor::Following;
 use crate::upstream::eigent::{Release, Rules};
 use crate::upstream::models::Models;
 use crate::window::state::Stamp;
@@ -37,6 +39,8 @@ pub struct Deployment {
     pub baseline: FoundBaseline,
     /// The catalogs that this machine may be using, whatever file is open. Empty if it has no Eigent.
     pub in_use: Vec<Arc<Version>>,
+    /// How this machine stands to its source, whatever file is open.
+    pub following: Arc<Following>,
     pub is_pending: bool,
     pub stamp: Stamp,
 }
@@ -48,6 +52,8 @@ pub enum UseHere {
     This,
     /// The open file before its unsaved edits.
     AsSaved,
+    /// The machine has taken the open file, but for changes that wait.
+    Partly,
     BuiltIn,
     Another,
     /// A catalog that Eigent refuses or cannot read.
@@ -56,11 +62,15 @@ pub enum UseHere {
 
 impl UseHere {
     pub fn of(found: &Deployment, now: &Checked, on_disk: &Checked) -> Self {
+        let following = &found.following;
+        let is_taken = |ours: &Checked| {
+            let team = following.team.as_ref().filter(|_| !ours.is_override && !following.is_copy_edited);
+            team.zip(ours.accepted()).is_some_and(|(team, ours)| team.has_digests_of(ours))
+        };
         let all_have = |ours: &Checked| {
-            !ours.is_override
-                && ours
-                    .accepted()
-                    .is_some_and(|ours| found.in_use.iter().all(|it| it.checked.preview.has_digests_of(ours)))
+            let has_digests = |ours| found.in_use.iter().all(|it| it.checked.preview.has_digests_of(ours));
+            (!ours.is_override && ours.accepted().is_some_and(has_digests))
+                || (is_taken(ours) && following.has_all_of_team)
         };
         match &found.in_use[..] {
             [] => Self::NoEigent,
@@ -69,6 +79,7 @@ impl UseHere {
             }
             _ if all_have(now) => Self::This,
             _ if all_have(on_disk) => Self::AsSaved,
+            _ if is_taken(now) => Self::Partly,
             [only] if only.is_built_in => Self::BuiltIn,
             _ => Self::Another,
         }
@@ -83,6 +94,7 @@ impl UseHere {
             Self::NoEigent => "No Eigent on this machine",
             Self::This => "In use on this machine",
             Self::AsSaved => "This machine uses it as saved",
+            Self::Partly => "In use here, but for changes that wait",
             Self::BuiltIn => "This machine uses the built-in catalog",
             Self::Another => "This machine uses another catalog",
             Self::Broken => "Every model fails on this machine",
@@ -97,6 +109,7 @@ impl Deployment {
             setup: Setup::of_case(rules, Models::built_in(), None),
             baseline: FoundBaseline { gap, ..FoundBaseline::default() },
             in_use: Vec::new(),
+            following: Arc::default(),
             is_pending: true,
             stamp: Stamp::default(),
         }
@@ -115,6 +128,8 @@ impl Deployment {
         let has_eigent = local.installation.is_found() || eigent.candidates() != [None];
         Self {
             in_use: if has_eigent { in_use(&eigent, &local.own_rules()).0 } else { Vec::new() },
+            // Doctor says why, if that can't be told.
+            following: Following::of(&local).ok().flatten().unwrap_or_default().into(),
             setup: setup.with_accepted(baseline.past.as_ref()),
             baseline,
             is_pending: false,
@@ -142,21 +157,20 @@ fn change_test(wanted: &SetupChoices, home: &EigentHome) -> impl Fn() -> bool + 
             watched.push(path.clone());
         }
     }
+    // A new source changes the record, which is watched.
+    let local = LocalEigent::find(home.clone(), wanted.eigent_folder.as_deref(), None);
+    let source = ApplyRequest::source_on(&local).ok().flatten();
     let (home, wanted) = (home.clone(), wanted.clone());
     let look = move || {
         let installation = home.find(wanted.eigent_folder.as_deref());
         let eigent = home.configuration(&installation);
-        let is_in_use = |path: &Path| eigent.uses(path);
         let mut files: Vec<_> = eigent.catalog_files().collect();
-        files.extend(
-            wanted
-                .path
-                .as_deref()
-                .is_some_and(is_in_use)
-                .then(|| journal::files_of(&eigent.journal))
-                .into_iter()
-                .flatten(),
-        );
+        if !files.is_empty() {
+            // A task that finishes lets a waiting change go.
+            files.extend(journal::files_of(&eigent.journal));
+            files.push(home.record_path());
+            files.extend(source.clone());
+        }
         // A journal grows old by the hour.
         let hour = (now() / 3600.0) as u64;
         // A pattern may come to match other inventories.

@@ -181,7 +181,7 @@ impl Session {
     }
 
     pub fn set_found(&mut self, found: Deployment) {
-        let has_other_models = found.setup.models() != self.models();
+        let checks_otherwise = !found.setup.checker().agrees_with(&self.checker);
         self.found = found;
         // Only the file's own entries can be told through a renaming.
         let opened = &self.opened;
@@ -191,11 +191,11 @@ impl Session {
             let (document, checked) = (opened.document.clone(), opened.checked.clone());
             *version = Arc::new(Version { document, checked, label: version.label.clone(), ..**version });
         }
-        if has_other_models { self.set_rules(&self.rules.clone()) } else { self.replan() }
+        if checks_otherwise { self.set_rules(&self.rules.clone()) } else { self.replan() }
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        (self.rules, self.checker) = (rules.clone(), Checker::knowing(self.models()));
+        (self.rules, self.checker) = (rules.clone(), self.found.setup.checker());
         self.derive();
     }
 
@@ -260,7 +260,7 @@ impl Session {
                 "The file opened with broken syntax, so what it held before is not known.".to_owned(),
             ]);
         }
-        let may_be_read = self.path.is_some() && (version.is_none() || found.setup.is_used_here());
+        let may_be_read = self.path.is_some() && (version.is_none() || found.setup.is_read_here());
         let on_disk = &self.on_disk.document;
         if may_be_read
             && is_edited

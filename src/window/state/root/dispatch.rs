@@ -103,7 +103,9 @@ impl App {
             Action::VerifyRows(rows) => self.verify_rows(&rows),
             Action::StartVerifying => self.start_verifying(),
             Action::NeedsNoEntry(patterns) => self.needs_no_entry(&patterns),
-            Action::PutIntoEffect(wish) => self.offer_to_apply(wish),
+            Action::PutIntoEffect(request) => self.offer_to_apply(request),
+            Action::UpdateMachine => self.update_machine(),
+            Action::ApplyWithoutWaiting => self.offer_without_waiting(),
             Action::Restore => {
                 let restoration = |history| Restoration::new(history, &self.document.session.checked);
                 self.dialogs.extend(
@@ -353,7 +355,7 @@ impl App {
             }
             Some(Dialog::ChooseModel(choice)) => self.take_model(&choice),
             Some(Dialog::Promote(promoting)) => self.apply_and_show(promoting.promotion().proposal()),
-            Some(Dialog::Apply(wish, shown)) => self.put_into_effect(wish, &shown),
+            Some(Dialog::Apply(shown)) => self.put_into_effect(*shown),
             Some(Dialog::Restore(restoration)) => self.apply_and_show(restoration.proposal()),
             Some(Dialog::Adopt(entry)) => self.apply(Proposal::put([*entry])),
             Some(Dialog::Verify(verification)) => self.take_verified(&verification),

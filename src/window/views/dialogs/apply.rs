@@ -1,4 +1,4 @@
-//! Putting a catalog into effect on this machine, or taking that back: its plan, and a yes.
+//! Putting a catalog into effect on this machine, or taking that back: what goes, what waits, and a yes.
 
 use egui::Ui;
 
@@ -6,63 +6,100 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::some_of;
-use crate::catalog::plan::Gate;
-use crate::tools::apply::{Application, Wish};
-use crate::window::state::{Action, Scene};
+use crate::tools::apply::{ApplyRequest, Rollout};
+use crate::window::state::{Action, Applying, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::resume;
 use crate::window::widgets::{Button, Callout, caption, muted, note, prose};
 
-pub fn show(ui: &mut Ui, scene: &Scene, wish: &Wish, application: &Application, shell: &Shell) {
-    let (heading, verb) = match wish {
-        Wish::Catalog(_) => (format!("Apply {} to this machine?", scene.session.name), "Apply"),
-        Wish::Entries(entries) => {
-            (format!("Apply {} to this machine?", some_of(entries.iter().map(|it| &it.scope), 2)), "Apply")
-        }
-        Wish::Undo => ("Take back the last Apply?".to_owned(), "Take it back"),
-    };
+const MAX_WAITS: usize = 8;
+
+pub fn show(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
+    let rollout = &applying.rollout;
+    let (heading, verb) = heading_and_verb(scene, &applying.request);
     shell.heading(ui, dialog_width::FORM, &heading);
-    if application.changes_nothing() && !application.is_barred() {
-        note(ui, Tone::Good, "This machine uses that already.");
+    if !rollout.has_writes() && !rollout.falls_short() {
+        note(ui, Tone::Good, "Nothing to update.");
         return shell.close(ui);
     }
+    shell.body(ui, |ui| body(ui, applying));
 
-    shell.body(ui, |ui| {
-        application.obstacle.iter().for_each(|why| Callout::new(Tone::Bad, why).show(ui));
-        resume::plan(ui, &application.plan, &application.plan.judgement());
-        if !application.is_barred() {
-            prose(ui, muted(what_is_written(wish, application)));
+    if rollout.stop.is_some() {
+        return shell.close(ui);
+    }
+    if applying.needs_explicit_yes() {
+        return shell.explicit_yes(ui, Button::new(format!("{verb} anyway")).filled(Tone::Bad));
+    }
+    let without_waiting = |ui: &mut Ui| {
+        if !rollout.waits.is_empty() {
+            shell.button(ui, Button::new("Don't wait…").quiet(), Action::ApplyWithoutWaiting);
         }
-        prose(ui, caption(application.plan.basis()));
+    };
+    shell.footer(ui, without_waiting, |ui| {
+        shell.default_button(ui, Button::new(verb).primary().enabled(rollout.has_writes()), Action::Confirm);
+        shell.cancel(ui);
     });
-    match application.plan.gate() {
-        _ if application.is_barred() => shell.close(ui),
-        Gate::Stop => shell.explicit_yes(ui, Button::new(format!("{verb} anyway")).filled(Tone::Bad)),
-        Gate::Go => shell.buttons(ui, |ui| {
-            shell.default_button(ui, Button::new(verb).primary(), Action::Confirm);
-            shell.cancel(ui);
-        }),
+}
+
+fn heading_and_verb(scene: &Scene, request: &ApplyRequest) -> (String, &'static str) {
+    match request {
+        ApplyRequest::Catalog { source, .. } => {
+            let name = source.path().map_or(scene.session.name.clone(), |path| scene.machine.name_of(path));
+            (format!("Apply {name} to this machine?"), "Apply")
+        }
+        ApplyRequest::Refresh => ("Update this machine?".to_owned(), "Update"),
+        ApplyRequest::AddPersonal(entries) => (
+            format!("Apply {} to this machine?", some_of(entries.iter().map(|entry| &entry.scope), 2)),
+            "Apply",
+        ),
+        ApplyRequest::DropPersonal(scope) => (format!("Remove your personal entry for {scope}?"), "Remove"),
+        ApplyRequest::Undo => ("Undo the last apply?".to_owned(), "Undo"),
     }
 }
 
-fn what_is_written(wish: &Wish, application: &Application) -> Shown {
-    let what = match (wish, &application.path) {
-        (Wish::Catalog(_), _) => {
-            "Eigent gets a copy in ~/.eigent/modelcap, so later edits need Apply again.".into()
+fn body(ui: &mut Ui, applying: &Applying) {
+    let rollout = &applying.rollout;
+    if let Some(stop) = rollout.stop.as_ref().or(applying.overruled.as_ref()) {
+        Callout::new(Tone::Bad, stop.sentence()).show(ui);
+    }
+    if !rollout.plan.entries.is_empty() || rollout.plan.is_refused {
+        resume::plan(ui, &rollout.plan, &rollout.plan.judgement());
+    }
+    if rollout.stop.is_some() {
+        return;
+    }
+    if !rollout.waits.is_empty() {
+        let sentences = rollout.waits.sentences();
+        Callout::new(Tone::Neutral, rollout.waits.headline()).show_with(ui, |ui| {
+            sentences.iter().take(MAX_WAITS).for_each(|sentence| _ = prose(ui, muted(sentence)));
+            resume::more(ui, sentences.len(), MAX_WAITS);
+        });
+    }
+    rollout.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
+    prose(ui, muted(what_is_written(&applying.request, rollout)));
+    prose(ui, caption(rollout.plan.basis()));
+}
+
+fn what_is_written(request: &ApplyRequest, rollout: &Rollout) -> Shown {
+    let what = match (request, &rollout.path) {
+        (ApplyRequest::Catalog { .. } | ApplyRequest::Refresh, _) => {
+            "Eigent gets a copy in ~/.eigent/modelcap. The status bar says when there's an update.".into()
         }
-        (Wish::Entries(_), _) => {
-            "Eigent gets a copy of the catalog that it uses now, with this in it.".into()
+        (ApplyRequest::AddPersonal(_), _) => {
+            "It becomes a personal entry, which stays through the team's updates.".into()
         }
-        (Wish::Undo, _) if !application.needs_restart() => {
+        (ApplyRequest::DropPersonal(_), _) => {
+            "The team's entry or Eigent's own takes its place, if there is one.".into()
+        }
+        (ApplyRequest::Undo, _) if !rollout.needs_restart() => {
             "Eigent gets the catalog that it had before.".into()
         }
-        (Wish::Undo, Some(path)) => Shown::from("Eigent goes back to ") + &Shown::path(path) + ".",
-        (Wish::Undo, None) => "Eigent goes back to its built-in catalog.".into(),
+        (ApplyRequest::Undo, Some(path)) => Shown::from("Eigent goes back to ") + &Shown::path(path) + ".",
+        (ApplyRequest::Undo, None) => "Eigent goes back to its built-in catalog.".into(),
     };
-    let line = if application.needs_restart() {
-        " One line of ~/.eigent/.env changes, and Eigent then needs a restart."
+    if rollout.needs_restart() {
+        what + " One line of ~/.eigent/.env changes, and Eigent then needs a restart."
     } else {
-        " It needs no restart."
-    };
-    what + line
+        what
+    }
 }

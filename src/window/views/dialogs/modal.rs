@@ -65,7 +65,7 @@ fn content(ui: &mut Ui, scene: &Scene, dialog: &mut Dialog, shell: &Shell) {
         Dialog::Adopt(entry) => promote::adopt(ui, scene, entry, shell),
         Dialog::Verify(verification) => verify::show(ui, scene, verification, shell),
         Dialog::Doctor(doctor) => doctor::show(ui, scene, doctor, shell),
-        Dialog::Apply(wish, application) => apply::show(ui, scene, wish, application, shell),
+        Dialog::Apply(applying) => apply::show(ui, scene, applying, shell),
         Dialog::Restore(restoration) => history::restore(ui, scene, restoration, shell),
         Dialog::Milestone(at) => history::milestone(ui, scene, *at, shell),
         Dialog::Palette { query, row } => palette::show(ui, scene, query, row, shell),

@@ -8,7 +8,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, some_of};
 use crate::catalog::proposal::{Base, starting_entry};
-use crate::tools::apply::Wish;
+use crate::tools::apply::ApplyRequest;
 use crate::tools::verify;
 use crate::upstream::eigent::{ModelChoice, Scope};
 use crate::upstream::wire::Grid;
@@ -97,7 +97,7 @@ fn footer(ui: &mut Ui, scene: &Scene, register: &Register, is_entered: bool, she
         ),
         (
             Command::ApplyHere.label().to_owned(),
-            entries.clone().map(Wish::Entries).map(Action::PutIntoEffect),
+            entries.clone().map(ApplyRequest::AddPersonal).map(Action::PutIntoEffect),
         ),
     ];
     if register.purpose == RegisterFor::ThisMachine {

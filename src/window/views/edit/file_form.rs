@@ -3,7 +3,7 @@
 use egui::Ui;
 use serde_json::Value;
 
-use super::flags::Flag;
+use super::flags::{Flag, WAITS_ON_EACH_MACHINE};
 use super::problems;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -34,7 +34,15 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
         if TextField::new("form", "Catalog revision").show(ui, &mut value).changed() {
             out.push(Operation::CatalogRevision(Value::String(value)));
         }
+        let is_by_use = session.plan.journals().is_all_by_use();
         let Some(moved) = session.comparison().moved_revision() else {
+            if is_by_use {
+                return note(
+                    ui,
+                    Tone::Neutral,
+                    "This is part of every entry's digest. A new entry needs no new revision.",
+                );
+            }
             let text = "This is part of every entry's digest. Changing it blocks Resume for every interrupted Run on a catalog model. A new entry needs no new revision.";
             return note(ui, Tone::Warn, text);
         };
@@ -44,7 +52,7 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
         );
         let cause =
             [DigestCause { key: "revision", before: moved.before.clone(), after: moved.after.clone() }];
-        Flag::new(&text, session, None)
+        Flag::new(if is_by_use { WAITS_ON_EACH_MACHINE } else { &text }, session, None)
             .causes(&cause)
             .revert("Revert the catalog revision", reverting_revision(session))
             .show(ui, out);

@@ -10,6 +10,10 @@ use crate::window::views::actions::Actions;
 use crate::window::views::resume;
 use crate::window::widgets::{Button, Callout, Icon};
 
+/// For a team that rolls out by `modelcap use`.
+pub const WAITS_ON_EACH_MACHINE: &str =
+    "The digest changes. Each machine waits for its own interrupted tasks.";
+
 #[must_use]
 pub struct Flag<'a> {
     tone: Tone,

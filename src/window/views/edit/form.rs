@@ -3,7 +3,7 @@
 use egui::Ui;
 use serde_json::Value;
 
-use super::flags::Flag;
+use super::flags::{Flag, WAITS_ON_EACH_MACHINE};
 use super::{file_form, many, problems, runs_model};
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
@@ -59,7 +59,8 @@ fn broken(ui: &mut Ui, session: &Session, out: &Actions) {
 
 fn removed(ui: &mut Ui, session: &Session, scope: &Scope, out: &Actions) {
     let Some(change) = session.comparison().find(scope) else { return };
-    let lead = if change.blocks() { "Its interrupted Runs cannot resume. " } else { "" };
+    let is_by_use = session.plan.journals().is_all_by_use();
+    let lead = if change.blocks() && !is_by_use { "Its interrupted tasks won't resume. " } else { "" };
     let (heading, sentence) = (format!("{} is removed", scope.shown()), format!("{lead}{}", change.note()));
     EmptyState::new(Icon::Ban, &heading, &sentence).show_with(ui, |ui| {
         out.button(ui, Button::new("Put it back").icon(Icon::RotateCcw), || reverting(session, scope));
@@ -148,7 +149,9 @@ impl Form<'_> {
         else {
             return;
         };
-        let text = format!("Renaming removes {}, whose Runs then cannot resume.", removal.scope().shown());
+        let effect =
+            if session.plan.journals().is_all_by_use() { "" } else { ", whose tasks then won't resume" };
+        let text = format!("Renaming removes {}{effect}.", removal.scope().shown());
         let flag = Flag::new(&text, session, Some(removal.scope()))
             .revert("Revert the name", Operation::RevertFields(id, &[Field::Platform, Field::Model]));
         let keep = Button::new("Keep the old name too").icon(Icon::CopyPlus);
@@ -176,6 +179,7 @@ impl Form<'_> {
             _ => TRANSPORTS,
         };
         let text = match self.session.plan.find(change.scope()).and_then(|entry| entry.stranded) {
+            _ if self.session.plan.journals().is_all_by_use() => WAITS_ON_EACH_MACHINE,
             Some(0) => "The digest changes, but no known Run is stranded.",
             _ if change.is_cosmetic() => "Blocks Resume, and changes no behaviour.",
             _ => "Blocks Resume: the digest changes.",

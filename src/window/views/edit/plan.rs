@@ -6,7 +6,7 @@ use super::runs;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::InvalidEntry;
-use crate::catalog::plan::{Plan, PlanEntry};
+use crate::catalog::plan::{LaptopRow, Plan, PlanEntry};
 use crate::catalog::proposal::Proposal;
 use crate::window::state::open::editing::{reverting, reverting_revision};
 use crate::window::state::{EditView, Navigation, PlanList, Scene, Selected, Session};
@@ -24,7 +24,7 @@ pub fn rows(session: &Session, view: &EditView) -> usize {
     let plan = &session.plan;
     let listed = match &plan.runs {
         Some(runs) if view.plan_list == PlanList::Runs => runs.affected().len().max(1),
-        Some(_) if view.plan_list == PlanList::Laptops => plan.journals().all().len(),
+        _ if view.plan_list == PlanList::Laptops && has_laptops(plan) => plan.journals().all().len(),
         _ => plan.entries.len() + plan.invalid.len(),
     };
     listed + 2 + usize::from(details(session).is_some())
@@ -37,9 +37,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         .show(ui, |ui| verdict(ui, scene, view, out));
     match &session.plan.runs {
         Some(runs) if view.plan_list == PlanList::Runs => runs::show(ui, runs),
-        Some(_) if view.plan_list == PlanList::Laptops => {
-            runs::laptops(ui, &view.laptops.get(session.stamp, || session.plan.laptops()))
-        }
+        _ if view.plan_list == PlanList::Laptops && has_laptops(&session.plan) => runs::laptops(
+            ui,
+            &view.laptops.get(session.stamp, || LaptopRow::worst_first(session.plan.laptops())),
+        ),
         _ if session.plan.entries.is_empty() && session.plan.invalid.is_empty() => {}
         _ => entries(ui, session, out),
     }
@@ -61,16 +62,15 @@ fn verdict(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
                 reverting_revision(scene.session)
             });
         }
-        if plan.runs.is_some() {
-            let lists =
-                [(PlanList::Entries, "Entries"), (PlanList::Runs, "Tasks"), (PlanList::Laptops, "Laptops")];
-            let has_laptops = plan.journals().all().iter().any(|journal| journal.laptop.is_some());
-            if let Some(list) = segmented(ui, "List", &view.plan_list, &lists[..2 + usize::from(has_laptops)])
-            {
+        let mut lists = vec![(PlanList::Entries, "Entries")];
+        lists.extend(plan.runs.is_some().then_some((PlanList::Runs, "Tasks")));
+        lists.extend(has_laptops(plan).then_some((PlanList::Laptops, "Laptops")));
+        if lists.len() > 1 {
+            if let Some(list) = segmented(ui, "List", &view.plan_list, &lists) {
                 view.plan_list = list;
                 redraw(ui);
             }
-        } else if Command::ReadJournal.is_enabled(scene) {
+        } else if Command::ReadJournal.is_enabled(scene) && !plan.journals().is_all_by_use() {
             menus::button(ui, scene, Command::ReadJournal, Button::link("Read a journal…"), out);
         }
     };
@@ -78,6 +78,10 @@ fn verdict(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     if let Some(details) = details(scene.session) {
         line(ui, ROW_HEIGHT - space::SNUG, |ui| elided(ui, muted(details)));
     }
+}
+
+fn has_laptops(plan: &Plan) -> bool {
+    plan.journals().all().iter().any(|journal| journal.laptop.is_some())
 }
 
 /// The sentences under the headline.

@@ -49,23 +49,20 @@ fn verdict(ui: &mut Ui, verdict: Option<Verdict>, text: &str) {
 pub fn laptops(ui: &mut Ui, rows: &[LaptopRow]) {
     let sample: Vec<_> = rows.iter().take(40).map(LaptopRow::cells).collect();
     let column = |(at, title): (usize, &'static str)| {
-        Column::fitting(title, sample.iter().map(|cells| cells[at].len() + 2))
+        Column::fitting(title, sample.iter().map(|cells| cells[at].1.len() + 2))
     };
     let columns: Vec<_> = LaptopRow::COLUMNS.into_iter().enumerate().map(column).collect();
     TableView::new(List::new("Laptops list", rows.len()), &columns).show(ui, |cells, index| {
         let (row, texts) = (&rows[index], rows[index].cells());
-        let flagged = [
-            (false, Tone::Plain),
-            (false, Tone::Plain),
-            (row.has_deployed != Some(true), Tone::Warn),
-            (row.stranded > 0, Tone::Bad),
-            (row.is_outdated, Tone::Warn),
-        ];
-        for (text, (is_flagged, tone)) in texts.iter().zip(flagged) {
+        for ((tone, text), title) in texts.iter().zip(LaptopRow::COLUMNS) {
             cells.add(|ui| {
-                elided(ui, body(text).color(if is_flagged { tone } else { Tone::Plain }.color(ui)))
+                let label = elided(ui, body(text).color(tone.color(ui)));
+                if title == "Findings" && !text.is_empty() {
+                    let messages = row.laptop.findings.iter().map(|finding| Shown::new(&finding.message));
+                    label.on_hover_text(body(Shown::join(messages, " ")));
+                }
             });
         }
-        Shown::join(&texts, ", ").to_string()
+        Shown::join(texts.iter().map(|(_, text)| text).filter(|text| !text.is_empty()), ", ").to_string()
     });
 }

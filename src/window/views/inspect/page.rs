@@ -196,7 +196,10 @@ fn qualifications(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answere
     if inspector.reading(scene).uses_open_override {
         note(ui, Tone::Accent, "The open override applies to this model.");
     }
-    let is_other = matches!(scene.session.use_here, UseHere::BuiltIn | UseHere::Another | UseHere::Broken);
+    let is_other = matches!(
+        scene.session.use_here,
+        UseHere::Partly | UseHere::BuiltIn | UseHere::Another | UseHere::Broken
+    );
     if is_other && scene.theirs().is_none() && scene.session.document.is_catalog() {
         note(ui, Tone::Warn, format!("{}, so its answer may differ.", scene.session.use_here.label()));
     }

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::base::report::Tone;
-use crate::tools::apply::Wish;
+use crate::tools::apply::ApplyRequest;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
 use crate::window::state::{Action, Answered, Inspector, Scene, TextBox};
@@ -76,7 +76,7 @@ fn uses(ui: &mut Ui, inspector: &Inspector, asked: &Question, entry: &Entry, out
         });
     }
     out.button(ui, Button::new(Command::ApplyHere.label()).primary_if(fits), || {
-        Action::PutIntoEffect(Wish::Entries(vec![entry.clone()]))
+        Action::PutIntoEffect(ApplyRequest::AddPersonal(vec![entry.clone()]))
     });
     copy_button(ui, Button::new("Copy for extra_params"), || overrides::wrapped(entry));
 
