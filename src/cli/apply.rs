@@ -16,9 +16,10 @@ use crate::catalog::impact::Pattern;
 use crate::catalog::plan::Gate;
 use crate::system::applied::Turn;
 use crate::system::installation::EigentHome;
+use crate::system::paths;
 use crate::system::setup::{LocalEigent, Setup};
 use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout, Stop};
-use crate::upstream::eigent::{Entry, Rules, Scope};
+use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -92,8 +93,10 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
             if rollout.stop == Some(Stop::Rejected) =>
         {
             let name = Shown::path(args.file.as_deref().or(source.path()).unwrap_or(Path::new("-")));
-            let document = named.map_or_else(|| Document::new(text), |named| named.document);
-            excerpt::render(&name, &document, &Checked::on_any_release(&document).report, out);
+            let document = Document::new(text);
+            // An override's own errors say more than that it is no catalog.
+            let own = Checked::on_any_release(&document).report;
+            excerpt::render(&name, &document, if own.is_refused() { &own } else { &rollout.report }, out);
             out.blocks(&[Block::Lines(closing)], Markup::Text);
         }
         (Some(markup), _) => {
@@ -105,7 +108,7 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
 
 fn carry_out(args: &Args, named: Option<&NamedFile>, local: &LocalEigent) -> Result<Outcome, String> {
     let request = match (named, &args.drop) {
-        (Some(named), _) => request_for(args.file.as_deref(), &named.document),
+        (Some(named), _) => request_for(args.file.as_deref(), &named.document, local)?,
         (None, Some(scope)) => ApplyRequest::DropPersonal(scope.clone()),
         (None, None) if args.undo => ApplyRequest::Undo,
         (None, None) => ApplyRequest::update(local)?,
@@ -139,13 +142,23 @@ fn carry_out(args: &Args, named: Option<&NamedFile>, local: &LocalEigent) -> Res
     Ok(Outcome { request, rollout, kept })
 }
 
-/// An override that Eigent would reject goes as a catalog, and so is rejected too.
-fn request_for(path: Option<&Path>, document: &Document) -> ApplyRequest {
-    let checked = Checked::on_any_release(&Document::new(document.text()));
-    match checked.accepted().map(|catalog| catalog.entries()) {
-        Some([entry]) if checked.is_override => ApplyRequest::AddPersonal(vec![Entry::clone(entry)]),
-        _ => ApplyRequest::catalog(path, document),
+/// An override goes as a catalog, and so is rejected, if it is invalid or stands where the team's catalog belongs.
+fn request_for(
+    path: Option<&Path>,
+    document: &Document,
+    local: &LocalEigent,
+) -> Result<ApplyRequest, String> {
+    let catalog = ApplyRequest::catalog(path, document);
+    if document.is_catalog() {
+        return Ok(catalog);
     }
+    let is_source = path
+        .zip(ApplyRequest::source_on(local)?)
+        .is_some_and(|(path, source)| paths::real(path) == paths::real(&source));
+    Ok(match Checked::on_any_release(&Document::new(document.text())).accepted().map(Catalog::entries) {
+        Some([entry]) if !is_source => ApplyRequest::AddPersonal(vec![Entry::clone(entry)]),
+        _ => catalog,
+    })
 }
 
 /// The plan of what goes, or of all that is stopped. A run with nothing to do has none.
@@ -156,6 +169,7 @@ fn plan_blocks(rollout: &Rollout, markup: Markup) -> Vec<Block> {
     }
     let mut output = PlanOutput::new(plan.clone(), rollout.report.clone());
     output.outcome = outcome(rollout);
+    output.lists_only_own_changes = true;
     output.blocks(None, markup)
 }
 
@@ -189,6 +203,7 @@ fn closing(args: &Args, outcome: &Outcome, home: &EigentHome) -> Vec<Shown> {
     if !rollout.changes_machine() {
         lines.push(if waits.is_empty() { "Nothing to update." } else { "Nothing else to update." }.into());
         lines.extend(rollout.notes());
+        lines.extend(kept_lines(outcome));
         return lines;
     }
     lines.extend(rollout.notes());
@@ -196,7 +211,7 @@ fn closing(args: &Args, outcome: &Outcome, home: &EigentHome) -> Vec<Shown> {
         lines.push("This was a dry run, so nothing was changed.".into());
         return lines;
     }
-    lines.extend(outcome.kept.as_deref().map(|kept| rollout.kept_note(kept)));
+    lines.extend(kept_lines(outcome));
     let in_use = rollout.path.as_deref().map_or("its built-in catalog".into(), Shown::path);
     lines.push(Shown::from("Eigent on this machine is now set to ") + &in_use + ".");
     lines.push(rollout.restart_note());
@@ -205,6 +220,18 @@ fn closing(args: &Args, outcome: &Outcome, home: &EigentHome) -> Vec<Shown> {
         ApplyRequest::AddPersonal(_) => "This entry is personal, and stays through the team's updates. `modelcap use --drop PLATFORM/MODEL` takes it back.".into(),
         _ => "To take it back, run `modelcap use --undo`.".into(),
     });
+    lines
+}
+
+fn kept_lines(outcome: &Outcome) -> Vec<Shown> {
+    let Some(kept) = &outcome.kept else { return Vec::new() };
+    let mut lines = vec![outcome.rollout.kept_note(kept)];
+    if outcome.rollout.adopted.is_empty() {
+        lines.push(
+            "To keep entries that you edited there as personal ones, run `modelcap use` with that path."
+                .into(),
+        );
+    }
     lines
 }
 

@@ -80,6 +80,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             "nothing was restored. {unused} matches no entry that has a version to go back to"
         ));
     }
+    let setup = &setup.with_own_tasks(&history.own_tasks);
     let writing = Writing { path, flags: &args.flags, kind: WriteKind::Restored, setup };
     let propose = |document: &_| {
         let now = Checked::of(document, rules);

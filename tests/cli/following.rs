@@ -333,3 +333,56 @@ fn a_report_from_a_home_without_eigent_rules_out_no_task() {
         (1, "caution".to_owned())
     );
 }
+
+#[test]
+fn a_task_that_started_on_the_copy_is_saved_after_the_line_was_lost() {
+    let scratch = laptop();
+    scratch.edit("team.json", "2026-09-25.1", "ours");
+    scratch.run("use");
+    scratch.interrupt(JOURNAL, "run-1", COPY, BATCH);
+    let copy = scratch.read(COPY);
+    scratch.edit("team.json", "team-batch-1", "team-batch-2");
+    scratch.write(".eigent/.env", "KEY=1\n");
+    assert_eq!((scratch.run("use team.json --reviewed").status, scratch.read(COPY)), (1, copy));
+    assert_eq!(scratch.findings(), ["changes-waiting"]);
+}
+
+#[test]
+fn a_hand_edit_that_waits_is_kept_too_and_can_become_personal_later() {
+    let scratch = laptop();
+    scratch.run(&format!("add {COPY} azure hand --base gpt-6-astra"));
+    scratch.interrupt(JOURNAL, "run-1", COPY, "azure/hand");
+    assert_eq!(scratch.run("use").status, 1);
+    scratch.sql("DELETE FROM runs");
+    scratch.edit("team.json", "team-batch-1", "team-batch-2");
+    assert_eq!((scratch.run("use").status, scratch.read(COPY)), (0, scratch.read("team.json")));
+    let answer = scratch.run("use .eigent/modelcap/edited-1.json --format json").json();
+    assert_eq!(names(&answer["personal"]), ["azure/hand"]);
+    assert!(
+        scratch.run("use").status == 0
+            && ["hand", "team-batch-2"].iter().all(|text| scratch.read(COPY).contains(text))
+    );
+}
+
+#[test]
+fn neither_an_override_nor_a_report_takes_the_place_of_the_teams_catalog() {
+    let scratch = laptop();
+    let team = scratch.read("team.json");
+    assert_eq!(
+        (scratch.run("doctor --output team.json").status, scratch.read("team.json")),
+        (2, team.clone())
+    );
+    scratch.write_override("team.json", "team-batch", "mine");
+    assert_eq!((scratch.run("use team.json --reviewed").status, scratch.read(COPY)), (1, team));
+}
+
+#[test]
+fn a_damaged_record_is_named_and_loses_no_entry() {
+    let scratch = laptop();
+    scratch.write_override("mine.json", "mine", "mine-1");
+    scratch.run("use mine.json");
+    scratch.write(".eigent/modelcap/previous.json", "{");
+    assert_eq!(scratch.findings(), ["record-unreadable"]);
+    assert_eq!(names(&scratch.run("use team.json --format json").json()["personal"]), ["azure/mine"]);
+    assert_eq!(scratch.read(".eigent/modelcap/previous.damaged-1"), "{");
+}

@@ -202,6 +202,11 @@ fn the_commit_that_resolves_conflict_markers_is_not_blamed() {
     let theirs = ours.replace("team-batch-1", "team-batch-2");
     let marked = format!("<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> side");
     let culprit = scratch.commit_edit(ours, &marked);
+    let answer = scratch.history("").1;
+    assert_eq!(
+        json!([answer["commits"][0]["verdict"], answer["revision"], answer["restore"]]),
+        json!(["harmful", null, []])
+    );
     scratch.commit_edit(&marked, &theirs);
     assert_eq!(blockers(&scratch.history("").1), json!([[culprit, ["run-1"]]]));
 }
@@ -223,8 +228,22 @@ fn this_machines_own_tasks_count_without_being_named() {
     let answer = scratch.run("history team.json --format json").json();
     assert_eq!(blockers(&answer)[0], json!([culprit, ["run-1"]]));
     assert_eq!(answer["unexplained"], json!([]));
-    assert!(
-        scratch.run("history team.json --restore --allow-breaking").status == 0
-            && scratch.read("team.json").contains("team-batch-1")
-    );
+    scratch.interrupt(".eigent/run-journal.sqlite3", "run-2", "team.json", "azure/team-batch");
+    let restore = |flag: &str| {
+        scratch.run(&format!("history team.json --restore --take azure/team-batch{flag}")).status
+    };
+    assert!(restore("") == 1 && scratch.read("team.json").contains("team-batch-2"), "it would block run-2");
+    assert!(restore(" --allow-breaking") == 0 && scratch.read("team.json").contains("team-batch-1"));
+}
+
+#[test]
+fn a_task_that_use_waits_for_is_not_blocked() {
+    let scratch = Scratch::new().with_team("team.json");
+    scratch.write(".gitignore", ".eigent\n");
+    let scratch = scratch.into_repository();
+    scratch.run("use team.json");
+    scratch.interrupt(".eigent/run-journal.sqlite3", "run-1", "team.json", "azure/team-batch");
+    scratch.commit_edit("team-batch-1", "team-batch-2");
+    assert_eq!(scratch.run("use").status, 1);
+    assert_eq!(blockers(&scratch.run("history team.json --format json").json()), json!([]));
 }

@@ -15,6 +15,8 @@ pub struct Baseline {
     pub(super) gaps: Vec<String>,
     /// Earlier edits may have left it unlike what is deployed, and the plan is not about those.
     pub(super) is_previous_step: bool,
+    /// It is what one machine uses, and the reader is not editing it.
+    pub(super) is_of_machine: bool,
     /// Eigent cannot load it, so no change stops anything that works.
     pub(super) is_failing: bool,
 }
@@ -22,7 +24,13 @@ pub struct Baseline {
 impl Baseline {
     /// What people are using.
     pub fn deployed(version: impl Into<Arc<Version>>) -> Self {
-        Self { versions: vec![version.into()], gaps: Vec::new(), is_previous_step: false, is_failing: false }
+        Self {
+            versions: vec![version.into()],
+            gaps: Vec::new(),
+            is_previous_step: false,
+            is_of_machine: false,
+            is_failing: false,
+        }
     }
 
     /// The file just before one command or commit.
@@ -30,11 +38,15 @@ impl Baseline {
         Self { is_previous_step: true, ..Self::deployed(version) }
     }
 
+    pub fn of_machine(version: impl Into<Arc<Version>>) -> Self {
+        Self { is_of_machine: true, ..Self::deployed(version) }
+    }
+
     /// What can be told of a machine's catalog that is missing or broken.
     pub fn failing(entries: &Catalog) -> Self {
         let version =
             Version { label: "this machine's broken catalog".into(), ..Version::of_catalog(entries) };
-        Self { is_failing: true, ..Self::deployed(version) }
+        Self { is_failing: true, ..Self::of_machine(version) }
     }
 
     /// Tasks may have started on these too.

@@ -44,6 +44,10 @@ impl Journal {
         !self.is_ignored() && self.laptop.as_ref().is_none_or(|laptop| laptop.has_eigent || laptop.is_set_up)
     }
 
+    pub fn lacks_tasks(&self) -> bool {
+        self.laptop.as_ref().is_some_and(|laptop| !laptop.are_tasks_known)
+    }
+
     fn is_older_than(&self, days: f64) -> bool {
         self.written_at.is_some_and(|time| now() - time > days * DAY_SECONDS)
     }
@@ -168,7 +172,7 @@ impl Journals {
     /// `None` if the journals rule out further interrupted tasks that a change could block.
     pub(super) fn blind_spot(&self) -> Option<BlindSpot> {
         let needs_journals = self.coverage != Coverage::ByUse;
-        if needs_journals && !self.unreadable.is_empty() {
+        if (needs_journals && !self.unreadable.is_empty()) || self.counted().any(Journal::lacks_tasks) {
             Some(BlindSpot::Unreadable)
         } else if needs_journals && self.all.is_empty() {
             Some(BlindSpot::NoJournal)

@@ -17,6 +17,8 @@ use crate::upstream::eigent::{Catalog, Release};
 pub struct Laptop {
     pub name: String,
     pub has_eigent: bool,
+    /// False if its journal could not be read.
+    pub are_tasks_known: bool,
     /// Its `.env` names a catalog, so the report is from an account that the team has set up.
     pub is_set_up: bool,
     /// As Eigent states it.
@@ -28,7 +30,7 @@ pub struct Laptop {
     pub team_fingerprint: Option<String>,
     /// The name of each entry that waits.
     pub waiting: Vec<String>,
-    /// Errors and warnings, the gravest first.
+    /// Those that the team should know of, the gravest first.
     pub findings: Vec<LaptopFinding>,
 }
 
@@ -121,6 +123,9 @@ impl LaptopRow {
     fn tasks_text(&self) -> String {
         if self.is_ignored {
             return "ignored".to_owned();
+        }
+        if !self.laptop.are_tasks_known {
+            return "not known".to_owned();
         }
         if !self.laptop.has_eigent {
             return String::new();

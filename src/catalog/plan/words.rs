@@ -262,7 +262,13 @@ impl Plan {
             sentences.push(format!("Ignored, being over 30 days old: {}.", some_of(ignored, 10)));
         }
         if self.comparison().moved_revision().is_some() && !self.baseline.is_failing {
-            sentences.push("The top-level revision is part of every entry's digest. Leave it alone when adding an entry.".to_owned());
+            let remark = match self.baseline.is_of_machine {
+                true => "The top-level revision changes, and with it every entry's digest.",
+                false => {
+                    "The top-level revision is part of every entry's digest. Leave it alone when adding an entry."
+                }
+            };
+            sentences.push(remark.to_owned());
         }
         sentences
     }

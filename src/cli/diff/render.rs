@@ -61,8 +61,9 @@ impl PlanOutput {
     pub fn blocks(&self, file: Option<&Shown>, markup: Markup) -> Vec<Block> {
         let title = file.map_or("Plan".into(), |name| Shown::from("Plan for ") + name);
         let mut blocks = vec![Block::Title(3, title), Block::Summary(self.summary())];
-        let rows =
-            self.entries().map(|(plan, entry, is_held)| (entry.scope(), self.row(plan, entry, is_held)));
+        let listed =
+            self.entries().filter(|(_, entry, _)| !self.lists_only_own_changes || entry.change.is_own());
+        let rows = listed.map(|(plan, entry, is_held)| (entry.scope(), self.row(plan, entry, is_held)));
         match markup {
             Markup::Text => blocks.extend(rows.map(paragraph)),
             Markup::Markdown => blocks.push(Block::Table(table(rows))),

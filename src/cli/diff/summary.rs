@@ -17,6 +17,8 @@ pub struct PlanOutput {
     pub accept_lead: Option<Shown>,
     /// What the first line says in place of the gate.
     pub outcome: Option<Shown>,
+    /// The text leaves out the entries that only the top-level revision changes.
+    pub lists_only_own_changes: bool,
     /// Further lines of the summary.
     pub notes: Vec<Shown>,
 }
@@ -30,6 +32,7 @@ impl PlanOutput {
             accept_lines: Vec::new(),
             accept_lead: None,
             outcome: None,
+            lists_only_own_changes: false,
             notes: Vec::new(),
         }
     }

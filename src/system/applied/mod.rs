@@ -3,7 +3,7 @@
 mod record;
 mod write;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use record::{CatalogSource, Layers};
 use record::{Previous, Record, StoredRecord, UndoStep};
@@ -11,10 +11,12 @@ pub use write::Turn;
 
 use super::files::{self, MAX_BYTES, ReadError, Text};
 use super::installation::{CATALOG_VARIABLE, EigentHome};
+use super::paths;
 use crate::base::text::{Encoding, now};
 
 /// Past this many, the second oldest step is forgotten. The oldest leads back to the user's own setting.
 const MAX_STEPS: usize = 20;
+const KEPT_PREFIX: &str = "edited-";
 pub const OWN_FOLDER: &str = "modelcap";
 pub const COPY_NAME: &str = "model_capabilities.json";
 
@@ -52,6 +54,13 @@ impl EigentHome {
     /// Where an undo leaves the catalog that it takes out of use.
     pub fn undone_path(&self) -> PathBuf {
         self.own_file("undone.json")
+    }
+
+    /// Whether this is the copy, or one that was kept aside.
+    pub fn is_own_copy(&self, path: &Path) -> bool {
+        let (path, copy) = (paths::real(path), paths::real(&self.copy_path()));
+        let is_kept = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(KEPT_PREFIX));
+        path == copy || (is_kept && path.parent() == copy.parent())
     }
 
     pub fn can_undo(&self) -> bool {
@@ -110,6 +119,17 @@ impl Applied {
     /// The text that Modelcap last gave the copy.
     pub fn written(&self) -> Option<&str> {
         self.record.written.as_deref()
+    }
+
+    /// The text of each version of the team's catalog that is remembered.
+    pub fn team_texts(&self) -> impl Iterator<Item = &str> {
+        let earlier = self.record.steps.iter().filter_map(|step| step.layers.as_ref());
+        earlier.chain(self.layers()).filter_map(|layers| layers.team.as_deref())
+    }
+
+    /// The source and the personal entries are then forgotten.
+    pub fn is_record_damaged(&self) -> bool {
+        self.is_record_damaged
     }
 
     /// In Unix seconds.

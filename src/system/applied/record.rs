@@ -88,6 +88,9 @@ pub(super) enum Previous {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Record {
+    /// As it was read.
+    #[serde(skip_serializing)]
+    version: u32,
     pub steps: Vec<UndoStep>,
     /// `None` where it isn't known what the copy is made of.
     pub layers: Option<Layers>,
@@ -114,11 +117,13 @@ impl StoredRecord {
             Err(ReadError::Missing) => return Ok(Self::Missing),
             Err(error) => return Err(format!("cannot read {}: {error}", path.display())),
         };
-        match serde_json::from_slice(&bytes) {
-            Ok(Header { version }) if version > VERSION => {
+        // The record is long and a login reads it every time, so it is parsed twice only if it has to be.
+        match serde_json::from_slice::<Record>(&bytes) {
+            Ok(record) if record.version <= VERSION => Ok(Self::Whole(record)),
+            _ if serde_json::from_slice(&bytes).is_ok_and(|header: Header| header.version > VERSION) => {
                 Err(format!("{} is from a later Modelcap than this one. Upgrade Modelcap", path.display()))
             }
-            _ => Ok(serde_json::from_slice(&bytes).map_or(Self::Damaged, Self::Whole)),
+            _ => Ok(Self::Damaged),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::record::VERSION;
-use super::{Applied, OWN_FOLDER, Switch, read_env};
+use super::{Applied, KEPT_PREFIX, OWN_FOLDER, Switch, read_env};
 use crate::system::files::{self, MAX_BYTES};
 use crate::system::installation::EigentHome;
 use crate::system::save::{self, InPlace};
@@ -50,7 +50,8 @@ impl Switch {
         let mut kept = None;
         if let Some(copy) = &before.copy
             && before.has_foreign_copy()
-            && before.copy != after.copy
+            // An edit that waits stays in the copy, and would pass for Modelcap's own text later.
+&& (before.copy != after.copy || before.is_copy_edited())
         {
             kept = Some(keep_aside(home, copy).map_err(cannot_write)?);
         }
@@ -102,7 +103,7 @@ fn write_text(path: &Path, of: &Applied) -> Result<(), String> {
 fn keep_aside(home: &EigentHome, bytes: &[u8]) -> io::Result<PathBuf> {
     let mut number = 1;
     loop {
-        let path = home.own_file(&format!("edited-{number}.json"));
+        let path = home.own_file(&format!("{KEPT_PREFIX}{number}.json"));
         if path.symlink_metadata().is_err() {
             let mut file = atomic_write_file::AtomicWriteFile::open(&path)?;
             file.write_all(bytes)?;

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use super::DoctorReport;
 use crate::base::redact::Shown;
+use crate::system::files;
+use crate::upstream::eigent::recognised_kind;
 
 impl DoctorReport {
     /// JSON in ASCII, which every shell, share and code page passes on unchanged.
@@ -23,6 +25,9 @@ impl DoctorReport {
     pub fn write(&self, path: &Path) -> io::Result<()> {
         if path.symlink_metadata().is_ok_and(|found| !found.is_file() && !found.is_symlink()) {
             return Err(io::Error::other("a folder or a device has that name"));
+        }
+        if files::read(path).is_ok_and(|file| recognised_kind(&file.text).is_some()) {
+            return Err(io::Error::other("that file is a catalog, and the report would replace it"));
         }
         #[cfg_attr(not(unix), allow(unused_mut))]
         let mut options = atomic_write_file::OpenOptions::new();

@@ -20,6 +20,8 @@ const BUILT_IN: &str = "the built-in one";
 pub const ENVIRONMENT: &str = "environment";
 /// The code of the finding that there is no Eigent.
 pub const NOT_FOUND: &str = "eigent-not-found";
+/// It is a note to the user, and news to the team.
+pub const HIDES_TEAM_ENTRY: &str = "personal-hides-team";
 
 /// The field names are the JSON's keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -34,6 +34,10 @@ pub enum JournalError {
     Schema(i64),
     #[error("this report {0}. Make it again there, with `modelcap doctor --format json`")]
     Report(&'static str),
+    #[error(
+        "this report could not read its machine's journal. There, `modelcap doctor --format json` says why"
+    )]
+    NoTasks,
     #[error("another program keeps the journal locked. Try again, or close that program")]
     Locked,
     #[error("SQLite cannot read it: {0}")]

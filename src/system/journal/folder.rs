@@ -42,6 +42,9 @@ pub fn read_all(named: &[PathBuf]) -> NamedJournals {
         for (path, outcome) in outcomes {
             match outcome {
                 Err(error) if path == *named => all.faults.push(cannot(&path, error)),
+                Ok(journal) if path == *named && journal.lacks_tasks() => {
+                    all.faults.push(cannot(&path, JournalError::NoTasks))
+                }
                 _ if !seen.insert(paths::real(&path)) => {}
                 Err(error) => all.unreadable.push(cannot(&path, error)),
                 Ok(mut journal) => {
@@ -49,6 +52,9 @@ pub fn read_all(named: &[PathBuf]) -> NamedJournals {
                     let saved_at = files_of(&path).iter().filter_map(time_of).reduce(f64::max);
                     let written_at = saved_at.into_iter().chain(journal.written_at).reduce(f64::min);
                     journal.written_at = Some(written_at.unwrap_or_default());
+                    if journal.lacks_tasks() && !journal.is_ignored() {
+                        all.unreadable.push(cannot(&path, JournalError::NoTasks));
+                    }
                     all.journals.push(journal);
                 }
             }

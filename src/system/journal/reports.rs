@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::JournalError;
 use crate::base::report::Severity;
 use crate::catalog::plan::{Journal, Laptop, LaptopFinding};
-use crate::system::doctor_report::{DoctorReport, FORMAT, MAX_BYTES, ReportedWait, TITLE};
+use crate::system::doctor_report::{DoctorReport, FORMAT, HIDES_TEAM_ENTRY, MAX_BYTES, ReportedWait, TITLE};
 use crate::system::files::{self, ReadError};
 use crate::upstream::eigent::Scope;
 
@@ -42,7 +42,7 @@ pub fn read(path: &Path, name: String) -> Result<JsonFile, JournalError> {
         };
     };
     let runs = match report.format {
-        Some(FORMAT) => report.read_runs(&name, path).ok_or(fault("could not read its machine's journal"))?,
+        Some(FORMAT) => report.read_runs(&name, path).unwrap_or_default(),
         Some(_) => return Err(fault("is from a later Modelcap than this one")),
         None => return Err(fault("lists no tasks")),
     };
@@ -57,7 +57,10 @@ fn laptop(name: String, report: DoctorReport) -> Laptop {
         (Some(platform), Some(model)) => Scope::new(platform, model).to_string(),
         _ => "the top-level revision".to_owned(),
     };
-    let findings = report.findings.iter().filter(|finding| finding.severity != Severity::Note);
+    let findings = report
+        .findings
+        .iter()
+        .filter(|finding| finding.severity != Severity::Note || finding.code == HIDES_TEAM_ENTRY);
     let findings = findings.map(|finding| LaptopFinding {
         code: finding.code.clone(),
         severity: finding.severity,
@@ -66,6 +69,7 @@ fn laptop(name: String, report: DoctorReport) -> Laptop {
     Laptop {
         name,
         has_eigent: report.has_eigent(),
+        are_tasks_known: report.runs.is_some(),
         is_set_up: !report.uses_built_in(),
         release: report.known_release(),
         waiting: report.waiting.iter().map(waiting_name).collect(),

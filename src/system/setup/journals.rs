@@ -65,6 +65,10 @@ impl Setup {
             journals.push(own);
         }
 
+        if !self.own_tasks.is_empty() && !is_by_use {
+            journals.push(Journal::live(eigent.journal, self.own_tasks.clone()));
+        }
+
         let coverage = if is_by_use {
             Coverage::ByUse
         } else if speaks_for_all || !self.is_shared() {
@@ -76,6 +80,11 @@ impl Setup {
         self.gaps.journals = faults;
         self.add_machines_releases();
         self
+    }
+
+    /// With tasks that History has traced to this file. It goes on with [`Self::with_journals`].
+    pub fn with_own_tasks(&self, runs: &[Arc<Run>]) -> Self {
+        Self { own_tasks: runs.to_vec(), ..self.clone() }
     }
 
     fn find_use_here(&self, eigent: &Configuration) -> LocalUse {

@@ -91,6 +91,8 @@ pub struct Setup {
     /// With what its lines call the catalog.
     accepted: Option<Arc<(Accepted, String)>>,
     use_here: LocalUse,
+    /// This machine's tasks that count although no journal is named for them.
+    own_tasks: Vec<Arc<Run>>,
     gaps: Gaps,
 }
 
@@ -139,6 +141,7 @@ impl Setup {
             journals: runs.map(Journals::of_machine).unwrap_or_default(),
             accepted: None,
             use_here: LocalUse::None,
+            own_tasks: Vec::new(),
             gaps: Gaps::default(),
         }
     }

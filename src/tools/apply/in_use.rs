@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::layers::replaced;
 use crate::base::text::sentence;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Baseline, Version};
@@ -10,7 +11,8 @@ use crate::system::applied::{Applied, CatalogSource, Layers};
 use crate::system::deployed::in_use;
 use crate::system::installation::{CATALOG_VARIABLE, Configuration, EigentHome, EnvFault, InstalledCatalog};
 use crate::system::setup::Setup;
-use crate::upstream::eigent::Catalog;
+use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::{Catalog, Rules};
 
 /// Which file Eigent is set to read.
 #[derive(PartialEq)]
@@ -58,11 +60,31 @@ impl InUse {
         &self.version.checked.preview
     }
 
+    /// The entries that tasks need. If the line of `.env` was lost, those that started on the copy can still be saved.
+    pub fn needed_by(&self, runs: &[Arc<Run>], applied: &Applied, rules: &Rules) -> Catalog {
+        let current = self.catalog();
+        let Some(written) =
+            applied.written().filter(|_| self.origin != Origin::Copy && applied.layers().is_some())
+        else {
+            return current.clone();
+        };
+        let copy = Document::new(written).preview();
+        let (resumable, blocked): (Vec<_>, Vec<_>) =
+            runs.iter().partition(|run| run.may_resume(current, rules));
+        let saved = blocked.iter().filter(|run| run.may_resume(&copy, rules)).filter_map(|run| run.scope());
+        let saved: Vec<_> =
+            saved.filter(|scope| resumable.iter().all(|run| run.scope().as_ref() != Some(scope))).collect();
+        let entries = replaced(current, saved.iter().map(|scope| (scope.clone(), copy.get(scope).cloned())));
+        let needed = Catalog::new(copy.revision.clone(), entries.entries().iter().cloned());
+        let harms_none = resumable.iter().all(|run| run.may_resume(&needed, rules));
+        if !saved.is_empty() && harms_none { needed } else { current.clone() }
+    }
+
     pub fn baseline(&self) -> Baseline {
         if self.is_broken {
             Baseline::failing(self.catalog())
         } else {
-            Baseline::deployed(self.version.clone())
+            Baseline::of_machine(self.version.clone())
         }
     }
 

@@ -56,7 +56,7 @@ impl Stop {
 pub struct Rollout {
     /// Of what goes now, were there no stop.
     pub plan: Plan,
-    /// Of all that was asked for. Its gate holds what waits.
+    /// Of all that was asked for, without the abandoned tasks. Its gate holds what waits.
     pub whole: Plan,
     /// The problems of the catalog that Eigent would get.
     pub report: Report,
@@ -77,6 +77,11 @@ pub struct Rollout {
     pub(super) local: LocalEigent,
 }
 
+fn without_abandoned(setup: &Setup) -> Setup {
+    let recent: Vec<_> = setup.journals().runs().iter().filter(|run| !is_abandoned(run)).cloned().collect();
+    setup.narrowed_to(&recent)
+}
+
 impl Rollout {
     /// For a caller that may read the source's project with its own rights.
     pub fn on(local: &LocalEigent, request: &ApplyRequest, approval: &Approval) -> Result<Self, String> {
@@ -88,17 +93,15 @@ impl Rollout {
     pub fn new(request: &ApplyRequest, approval: &Approval, setup: &Setup) -> Result<Self, String> {
         let applied = Applied::read(&setup.local().home)?;
         let in_use = InUse::find(setup, &applied);
-        let (old_tasks, recent): (Vec<_>, Vec<_>) =
-            setup.journals().runs().iter().cloned().partition(|run| is_abandoned(run));
-        let setup = &setup.narrowed_to(&recent);
         let (mut rollout, result) = match request {
-            ApplyRequest::Undo => Self::undoing(applied, &in_use, approval, setup)?,
+            ApplyRequest::Undo => Self::undoing(applied, &in_use, approval, &without_abandoned(setup))?,
             _ => Self::applying(request, applied, &in_use, approval, setup)?,
         };
         let is_lost = |run: &Arc<Run>| {
             run.may_resume(in_use.catalog(), setup.rules()) && !run.may_resume(&result, setup.rules())
         };
-        rollout.abandoned = old_tasks.into_iter().filter(is_lost).collect();
+        rollout.abandoned =
+            setup.journals().runs().iter().filter(|run| is_abandoned(run) && is_lost(run)).cloned().collect();
         Ok(rollout)
     }
 
@@ -133,11 +136,13 @@ impl Rollout {
         let Target { layers, team, asked, approved, held_back: mut waits, adopted, lacking, shared_file } =
             TargetFinder { setup, applied: &applied, in_use, is_approved: &is_approved }.find(request)?;
 
-        let mut whole = setup.review(in_use.baseline(), &asked);
+        let recent = without_abandoned(setup);
+        let mut whole = recent.review(in_use.baseline(), &asked);
         let result = if approval.allows_breaking {
             approved
         } else {
-            TaskGuard { in_use, rules, plan: &whole, is_accepted: &is_accepted }
+            let current = &in_use.needed_by(recent.journals().runs(), &applied, rules);
+            TaskGuard { origin: &in_use.origin, current, rules, plan: &whole, is_accepted: &is_accepted }
                 .safe_part(&approved, &mut waits)
         };
         let text = written_as(&team, &result);

@@ -44,11 +44,15 @@ impl TargetFinder<'_> {
         let mut layers = self.in_use.layers(self.applied);
         let built_in = BuiltIn::find(self.setup, &layers);
         layers.built_in.clone_from(&built_in.seen);
+        let mut adopted = Vec::new();
         match request {
             ApplyRequest::Catalog { source, text }
-                if source.is_file(&self.setup.local().home.copy_path()) =>
+                if source.path().is_some_and(|path| self.setup.local().home.is_own_copy(path)) =>
             {
-                self.keep_edits_to_copy(text, &mut layers);
+                for entry in self.hand_edits(text, &built_in) {
+                    put_personal(&mut layers, &entry);
+                    adopted.push(entry.scope.clone());
+                }
             }
             ApplyRequest::Catalog { source, text } => {
                 return Ok(self.with_team_file(source, text, layers, &built_in));
@@ -77,7 +81,7 @@ impl TargetFinder<'_> {
             return Err("the catalog that this machine is set to is missing or broken. Repair it first: modelcap use FILE".to_owned());
         }
         let wanted = built_in.under(&team.preview(), &layers.personal);
-        Ok(self.target(layers, team, wanted))
+        Ok(Target { adopted, ..self.target(layers, team, wanted) })
     }
 
     fn target(&self, layers: Layers, team: Document, wanted: Catalog) -> Target {
@@ -97,17 +101,18 @@ impl TargetFinder<'_> {
         }
     }
 
-    /// The copy can't be its own source, so what somebody changed in it becomes personal.
-    fn keep_edits_to_copy(&self, text: &str, layers: &mut Layers) {
-        let written = self
-            .applied
-            .written()
-            .map_or_else(|| self.in_use.catalog().clone(), |text| Document::new(text).preview());
-        for entry in Document::new(text).preview().entries() {
-            if written.get(&entry.scope) != Some(entry) {
-                put_personal(layers, entry);
-            }
+    /// A copy can't be a source, so what somebody changed in it becomes personal.
+    fn hand_edits(&self, text: &str, built_in: &BuiltIn) -> Vec<Arc<Entry>> {
+        let mut known: Vec<_> = self.applied.team_texts().map(|team| Document::new(team).preview()).collect();
+        known.push(built_in.catalog.clone());
+        if self.applied.layers().is_none() {
+            known.push(self.in_use.catalog().clone());
         }
+        let personal = self.applied.layers().map_or(&[][..], |layers| &layers.personal);
+        let is_edited = |entry: &&Arc<Entry>| {
+            !personal.contains(entry) && known.iter().all(|catalog| catalog.get(&entry.scope) != Some(entry))
+        };
+        Document::new(text).preview().entries().iter().filter(is_edited).cloned().collect()
     }
 
     fn with_team_file(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::in_use::{InUse, Origin};
+use super::in_use::Origin;
 use super::layers::replaced;
 use crate::base::text::now;
 use crate::catalog::plan::Plan;
@@ -86,7 +86,9 @@ fn by_scope<'a>(runs: impl IntoIterator<Item = &'a Arc<Run>>) -> BTreeMap<Option
 }
 
 pub struct TaskGuard<'a> {
-    pub in_use: &'a InUse,
+    pub origin: &'a Origin,
+    /// What the tasks resume under today.
+    pub current: &'a Catalog,
     pub rules: &'a Rules,
     /// From the catalog in use to all that was asked for, with the tasks that aren't abandoned.
     pub plan: &'a Plan,
@@ -96,7 +98,7 @@ pub struct TaskGuard<'a> {
 impl TaskGuard<'_> {
     /// As much of `wanted` as blocks no task. What is left out is added to `waits`.
     pub fn safe_part(&self, wanted: &Catalog, waits: &mut Waits) -> Catalog {
-        let current = self.in_use.catalog();
+        let current = self.current;
         let (unjudged, judged): (Vec<_>, Vec<_>) =
             self.guarded_tasks().partition(|run| run.pinned == Pinned::Unreadable);
         let (resumable, unseen): (Vec<_>, Vec<_>) =
@@ -140,8 +142,7 @@ impl TaskGuard<'_> {
     fn guarded_tasks(&self) -> impl Iterator<Item = Arc<Run>> {
         let is_guarded = |run: &&Arc<Run>| {
             let effort = run.effort.as_deref().and_then(Effort::parse);
-            let may_resume =
-                run.may_resume(self.in_use.catalog(), self.rules) || self.may_need_unseen_entry(run);
+            let may_resume = run.may_resume(self.current, self.rules) || self.may_need_unseen_entry(run);
             may_resume && run.scope().is_none_or(|scope| !self.goes_now(&scope, effort))
         };
         self.plan.journals().runs().iter().filter(is_guarded).cloned()
@@ -160,10 +161,10 @@ impl TaskGuard<'_> {
     /// Modelcap's copy of the built-in catalog has a placeholder for Sol, and may lack a newer Eigent's entries.
     fn may_need_unseen_entry(&self, run: &Run) -> bool {
         let Some(attempt) = run.attempt() else { return false };
-        if self.in_use.origin != (Origin::BuiltIn { is_seen: false }) || attempt.source != Source::Catalog {
+        if *self.origin != (Origin::BuiltIn { is_seen: false }) || attempt.source != Source::Catalog {
             return false;
         }
-        let entry = self.in_use.catalog().get(&attempt.scope());
+        let entry = self.current.get(&attempt.scope());
         entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION) || self.rules.caveat().is_some()
     }
 }

@@ -90,6 +90,12 @@ impl Rollout {
                 "The catalog that this machine was set to is missing or broken. This repairs it.".into(),
             );
         }
+        if self.switch.before().is_record_damaged() {
+            notes.push(
+                "Modelcap's record of the source and your personal entries was damaged, and is set aside."
+                    .into(),
+            );
+        }
         notes.extend(self.abandoned_note());
         if let Some(file) = &self.shared_file {
             notes.push(
@@ -100,7 +106,7 @@ impl Rollout {
         }
         if !self.adopted.is_empty() {
             notes.push(Shown::new(format!(
-                "Kept as personal, since the file lacks them: {}.",
+                "These are now personal entries, which stay through the team's updates: {}.",
                 some_of(&self.adopted, NAMES_LISTED)
             )));
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::catalog::{CatalogInUse, Examiner};
-use super::finding::{DoctorFinding, Shortfall};
+use super::finding::DoctorFinding;
 use super::following::Following;
 use crate::base::report::Severity;
 use crate::base::text::{now, some_of};
@@ -17,6 +17,7 @@ use crate::system::installation::{
     EigentHome, EnvFault, Installation, InstalledCatalog, SetIn, VersionSource,
 };
 use crate::system::journal::{self, JournalError};
+use crate::system::paths;
 use crate::system::setup::{LocalEigent, Setup};
 use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout};
 use crate::upstream::eigent::resume::Run;
@@ -75,18 +76,7 @@ impl Examination {
             None
         });
         if let Some(following) = &following {
-            // `use` supplies Eigent's own entries, and the copy is not for editing.
-            findings.retain(|finding| {
-                !matches!(
-                    finding,
-                    DoctorFinding::Shortfall { shortfall: Shortfall::Lacks(_) | Shortfall::StandIn(_), .. }
-                )
-            });
-            for finding in &mut findings {
-                if let (DoctorFinding::Shortfall { file, .. }, Some(source)) = (finding, &following.source) {
-                    file.clone_from(source);
-                }
-            }
+            findings = findings.into_iter().filter_map(|finding| following.about_copy(finding)).collect();
             findings.extend(following.findings());
         }
         findings.sort_by_key(|finding| Reverse(finding.severity()));
@@ -147,7 +137,14 @@ impl Examination {
     /// Adds a finding unless the machine has all that `use` would give it from this file. Returns whether it has.
     pub fn expect(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
         let Some(why) = self.why_unexpected(file, document, project) else { return true };
-        self.findings.insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why });
+        let following = &self.following;
+        let is_source =
+            following.source.as_ref().is_some_and(|source| paths::real(source) == paths::real(file));
+        let is_waiting = is_source
+            && following.update.is_none()
+            && !following.is_copy_edited
+            && following.waits.has_tasks();
+        self.findings.insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why, is_waiting });
         self.findings.sort_by_key(|finding| Reverse(finding.severity()));
         false
     }

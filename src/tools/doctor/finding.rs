@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::following::Update;
 use crate::base::report::Severity;
-use crate::system::doctor_report::NOT_FOUND;
+use crate::system::doctor_report::{HIDES_TEAM_ENTRY, NOT_FOUND};
 use crate::system::installation::{CatalogSetting, IgnoredLine, SetIn, dotenv_line};
 use crate::tools::apply::Waits;
 use crate::upstream::eigent::resume::Run;
@@ -72,11 +72,16 @@ pub enum DoctorFinding {
     Unexpected {
         expected: PathBuf,
         why: String,
+        /// Nothing more can go now.
+        is_waiting: bool,
     },
     UpdateAvailable(Update),
     Waiting(Waits),
     HidesTeamEntry(Scope),
     CopyEdited,
+    /// An error in Modelcap's copy, which `use` mends.
+    Repairable(Box<DoctorFinding>),
+    RecordDamaged,
     /// In words.
     SourceUnreadable(String),
     SourceRejected(PathBuf),
@@ -172,7 +177,9 @@ impl DoctorFinding {
             Self::Unexpected { .. } => "catalog-unexpected",
             Self::UpdateAvailable(_) => "update-available",
             Self::Waiting(_) => "changes-waiting",
-            Self::HidesTeamEntry(_) => "personal-hides-team",
+            Self::HidesTeamEntry(_) => HIDES_TEAM_ENTRY,
+            Self::Repairable(finding) => finding.code(),
+            Self::RecordDamaged => "record-unreadable",
             Self::CopyEdited => "copy-edited",
             Self::SourceUnreadable(_) => "source-unreadable",
             Self::SourceRejected(_) => "source-invalid",
@@ -184,7 +191,8 @@ impl DoctorFinding {
 
     pub fn severity(&self) -> Severity {
         match self {
-            Self::BuiltInInvalid { is_in_use: true, .. }
+            Self::Repairable(_)
+            | Self::BuiltInInvalid { is_in_use: true, .. }
             | Self::EmptyValue(_)
             | Self::NoSuchCatalog(_)
             | Self::UnreadableCatalog { .. }
@@ -229,8 +237,10 @@ impl DoctorFinding {
                 DoctorFix::OpenCatalog(file.clone())
             }
             Self::Shortfall { file, .. } => DoctorFix::UpdateFromBuiltIn(file.clone()),
+            Self::Unexpected { is_waiting: true, .. } => DoctorFix::Wait,
             Self::Unexpected { expected, .. } => DoctorFix::Use(expected.clone()),
-            Self::UpdateAvailable(_) => DoctorFix::Update,
+            Self::UpdateAvailable(_) | Self::Repairable(_) => DoctorFix::Update,
+            Self::RecordDamaged => DoctorFix::Use("FILE".into()),
             Self::Waiting(waits) if waits.has_failing() => DoctorFix::FixTeamEntry,
             Self::Waiting(_) => DoctorFix::Wait,
             Self::HidesTeamEntry(scope) => DoctorFix::DropPersonal(scope.clone()),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::finding::DoctorFinding;
+use super::finding::{DoctorFinding, Shortfall};
 use crate::catalog::document::Document;
 use crate::system::applied::Applied;
 use crate::system::setup::LocalEigent;
@@ -21,6 +21,7 @@ pub struct Following {
     /// What `modelcap use` would do now.
     pub update: Option<Update>,
     pub is_copy_edited: bool,
+    is_record_damaged: bool,
     /// Why the source can't be taken.
     source_fault: Option<SourceFault>,
 }
@@ -46,7 +47,11 @@ impl Following {
             return Ok(None);
         }
         let applied = Applied::read(&local.home)?;
-        let Some(layers) = applied.layers() else { return Ok(None) };
+        let Some(layers) = applied.layers() else {
+            return Ok(applied
+                .is_record_damaged()
+                .then(|| Self { is_record_damaged: true, ..Self::default() }));
+        };
         let source = ApplyRequest::source_on(local)?;
         let as_taken = Rollout::on(local, &ApplyRequest::Refresh, &Approval::default())?;
         let team = layers.team.as_ref().map(|team| Document::new(team).preview());
@@ -84,6 +89,7 @@ impl Following {
             personal: next.personal,
             update,
             is_copy_edited,
+            is_record_damaged: false,
             source_fault,
         }))
     }
@@ -93,12 +99,34 @@ impl Following {
         self.has_all_of_team.then(|| team.fingerprint().to_owned())
     }
 
+    /// What a finding about a catalog in use comes to for the copy, which is not for editing.
+    pub(super) fn about_copy(&self, finding: DoctorFinding) -> Option<DoctorFinding> {
+        Some(match finding {
+            // `use` supplies Eigent's own entries.
+            DoctorFinding::Shortfall { shortfall: Shortfall::Lacks(_) | Shortfall::StandIn(_), .. } => {
+                return None;
+            }
+            DoctorFinding::Shortfall { file, shortfall } => {
+                DoctorFinding::Shortfall { file: self.source.clone().unwrap_or(file), shortfall }
+            }
+            DoctorFinding::NoSuchCatalog(_) | DoctorFinding::InvalidCatalog { .. }
+                if self.update == Some(Update::Repair) =>
+            {
+                DoctorFinding::Repairable(Box::new(finding))
+            }
+            other => other,
+        })
+    }
+
     pub(super) fn findings(&self) -> Vec<DoctorFinding> {
-        let mut findings = Vec::new();
+        let mut findings = Vec::from_iter(self.is_record_damaged.then_some(DoctorFinding::RecordDamaged));
         if self.is_copy_edited {
             findings.push(DoctorFinding::CopyEdited);
         }
-        findings.extend(self.update.map(DoctorFinding::UpdateAvailable));
+        // A repair is offered with the error.
+        findings.extend(
+            self.update.filter(|update| *update != Update::Repair).map(DoctorFinding::UpdateAvailable),
+        );
         findings.extend(self.source_fault.clone().map(|fault| match fault {
             SourceFault::Unreadable(why) => DoctorFinding::SourceUnreadable(why),
             SourceFault::Rejected(file) => DoctorFinding::SourceRejected(file),

@@ -69,7 +69,10 @@ impl DoctorFinding {
                 count(*errors, "error", "errors")
             ),
             Self::Shortfall { file, shortfall } => shortfall.message(file),
-            Self::Unexpected { expected, why } => format!("This machine does not use {}: {why}.", expected.display()),
+            Self::Repairable(finding) => return finding.message(),
+            Self::RecordDamaged => "Modelcap's record of the source and your personal entries is damaged. The next update keeps every entry that the team's file lacks.".to_owned(),
+            Self::Unexpected { expected, is_waiting: true, .. } => format!("This machine follows {}, but a change waits.", expected.display()),
+            Self::Unexpected { expected, why, .. } => format!("This machine does not use {}: {why}.", expected.display()),
 Self::UpdateAvailable(update) => update.sentence().to_owned(),
             Self::Waiting(waits) => {
                 let sentences = waits.sentences();
@@ -196,7 +199,7 @@ impl DoctorFix {
                 "Unless that is meant, open {} in Modelcap and take Eigent's entries (Catalog > Compare with another version), which shows the plan first.",
                 file.display()
             ),
-            Self::Use(file) => format!("Run modelcap use {}, which shows the plan first.", file.display()),
+            Self::Use(file) => format!("Run modelcap use {}.", file.display()),
 Self::Update => "Run modelcap use. It takes what's safe, and waits for your tasks.".to_owned(),
             Self::Wait => "Finish or cancel those tasks in Eigent. The next modelcap use takes the rest.".to_owned(),
             Self::FixTeamEntry => "Fix the entry in the team's catalog. If it does work, run modelcap use --reviewed.".to_owned(),

@@ -25,7 +25,8 @@ impl OwnTasks {
                     .iter()
                     .any(|milestone| milestone.snapshot.catalog().has_digests_of(&in_use.checked.preview))
         });
-        let is_at_risk = (setup.is_used_here() || has_a_version) && !setup.journals().is_all_by_use();
+        // Where the machine follows this file, the setup has all the tasks that the file can block.
+        let is_at_risk = has_a_version && !setup.is_used_here() && !setup.journals().is_all_by_use();
         let is_blocked_here = |run: &Run| {
             versions
                 .iter()

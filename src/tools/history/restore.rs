@@ -51,6 +51,10 @@ pub struct Restoration {
 impl Restoration {
     /// `now` is the file that is to change.
     pub fn new(history: &History, now: &Checked) -> Self {
+        // Broken syntax hides every entry, which would make each task seem to need an earlier one.
+        if now.report.is_refused() && now.preview.revision.is_empty() && now.preview.entries().is_empty() {
+            return Self { choices: Default::default(), revision: None, takes_revision: false };
+        }
         let search = Search::new(history, now);
         let as_it_is = search.under(&now.preview.revision);
         let mut restoration =
@@ -126,7 +130,11 @@ impl Restoration {
 
 /// Newest first.
 fn past(history: &History) -> impl Iterator<Item = (Option<&Commit>, &Catalog)> {
-    let commits = history.milestones.iter().rev().filter(|milestone| milestone.commit.is_some());
+    let commits = history
+        .milestones
+        .iter()
+        .rev()
+        .filter(|milestone| milestone.commit.is_some() && milestone.snapshot.theirs.is_none());
     let first = (!history.is_cut_short).then(|| (None, &history.built_in.checked.preview));
     commits.map(|milestone| (milestone.commit.as_ref(), milestone.snapshot.catalog())).chain(first)
 }

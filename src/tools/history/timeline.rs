@@ -51,6 +51,8 @@ pub struct History {
     pub(super) setup: Setup,
     pub(super) runs: Vec<Arc<Run>>,
     pub(super) verdicts: Verdicts,
+    /// This machine's tasks that started on a version of the file, and that no named journal has.
+    pub own_tasks: Vec<Arc<Run>>,
     /// Why this machine's own journal is missing.
     pub(super) own_gap: Option<String>,
 }
@@ -103,6 +105,7 @@ impl History {
             setup: setup.clone(),
             runs,
             verdicts: Verdicts::new(rules),
+            own_tasks: own.runs,
             own_gap: own.gap,
         };
         history.place_runs();
@@ -112,8 +115,10 @@ impl History {
             );
         }
         // Nobody named this machine's journal, so a task that has nothing to do with this file is no finding.
-        let unrelated: Vec<_> = history.unexplained.extract_if(.., |run| own.runs.contains(run)).collect();
+        let unrelated: Vec<_> =
+            history.unexplained.extract_if(.., |run| history.own_tasks.contains(run)).collect();
         history.runs.retain(|run| !unrelated.contains(run));
+        history.own_tasks.retain(|run| !unrelated.contains(run));
         history.plan_each();
         Ok(Some(history))
     }

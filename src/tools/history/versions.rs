@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::json::{MarkedVersions, Splice};
 use crate::base::redact::Shown;
 use crate::base::text::Encoding;
-use crate::catalog::check::{Checked, Checker};
+use crate::catalog::check::{Checked, Checker, Report};
 use crate::catalog::document::Document;
 use crate::catalog::plan::Version;
 use crate::system::files::{ReadError, Text};
@@ -52,7 +52,9 @@ impl<'a> Reader<'a> {
         let mut theirs = None;
         let checked = if self.document.is_broken() {
             theirs = MarkedVersions::of(&text).map(|sides| Document::new(sides.theirs).preview());
-            Checked::as_baseline(Document::read(text, encoding, Some(FileKind::Catalog)), self.rules).1
+            let readable =
+                Checked::as_baseline(Document::read(text, encoding, Some(FileKind::Catalog)), self.rules).1;
+            Checked { report: Report::of(&self.document, self.rules), ..readable }
         } else {
             Checked::new(&self.document, self.checker.run(&self.document, self.rules))
         };
