@@ -15,13 +15,13 @@ use crate::catalog::plan::Plan;
 use crate::cli::change::write::WriteKind;
 use crate::system::project::read_inventory;
 use crate::system::setup::Setup;
-use crate::tools::import::{self, Choices, Import, Row};
+use crate::tools::import::{self, CatalogSync, Choices, Import, ListGap, Row};
 use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Scope};
 use crate::upstream::inventory::{self, Inventory};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Without --write, the status is 1 if a deployment is new, needs review or differs from its base."
+    after_help = "Without --write, the status is 1 if a deployment is new, needs review, or has an entry that is wrong for its base."
 )]
 pub struct Args {
     /// The catalog. With --write, a missing one starts from the built-in one
@@ -33,6 +33,9 @@ pub struct Args {
     /// Add an entry for each new deployment
     #[arg(long)]
     write: bool,
+    /// With --write: also update the entries that differ, and remove those that are retired or take no effort
+    #[arg(long, requires = "write")]
+    sync: bool,
     #[command(flatten)]
     flags: Flags,
 }
@@ -43,6 +46,8 @@ struct ImportRun {
     /// Of every row that could be written.
     plan: Plan,
     choices: Choices,
+    /// What --sync does.
+    sync: CatalogSync,
 }
 
 impl ImportRun {
@@ -54,7 +59,8 @@ impl ImportRun {
             Choices::default(),
         );
         choices.tick_all(&import.rows);
-        Self { plan: import.review(&choices, catalog, setup), import, choices }
+        let sync = import.sync(&choices, rules, ListGap::find(inventories, setup.project()));
+        Self { plan: import.review(&choices, catalog, setup), import, choices, sync }
     }
 }
 
@@ -84,7 +90,7 @@ pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
     let (is_valid, done) = if args.write {
         let done = writing.carry_out(|document| {
             held = ImportRun::new(&Checked::of(document, rules).preview, &with_journals);
-            Ok(held.import.proposal(&held.choices))
+            Ok(if args.sync { held.sync.proposal.clone() } else { held.import.proposal(&held.choices) })
         })?;
         (done.ending != Ending::Refused, Some(done))
     } else {
@@ -97,6 +103,9 @@ pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
     let mut notices = Vec::new();
     for inventory in inventories {
         notices.extend(inventory.notices.iter().map(|notice| format!("{}: {notice}", inventory.name)));
+    }
+    if args.sync {
+        notices.extend(held.sync.kept_note().map(|note| note.to_string()));
     }
     notices.extend(done.iter().flat_map(|done| done.warning_lines.clone()));
     notices.extend((!rules.release().reads_catalogs).then(|| NO_CATALOGS.to_owned()));
@@ -116,11 +125,15 @@ pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
             {
                 answer.extend(own);
             }
+            if args.sync {
+                answer["updated"] = held.sync.updated.iter().map(names).collect();
+                answer["removed"] = held.sync.removed.iter().map(|(scope, _)| names(scope)).collect();
+            }
             out.json(&answer);
         }
         Some(markup) => {
             let plan = planned.filter(|done| !done.review.plan.entries.is_empty() || done.falls_short());
-            let mut lines = closing(args, &held.import, planned);
+            let mut lines = closing(args, &held, planned);
             lines.extend(plan.into_iter().flat_map(|done| writing.closing(done)));
             if is_written && setup.project().inventories.is_empty() {
                 lines.push(
@@ -150,23 +163,49 @@ fn read(path: &Path) -> Result<Inventory, String> {
     read_inventory(path, &text.text).map_err(|error| input::cannot("import", path, error))
 }
 
-fn closing(args: &Args, import: &Import, done: Option<&Done>) -> Vec<Shown> {
+fn closing(args: &Args, held: &ImportRun, done: Option<&Done>) -> Vec<Shown> {
+    let (import, sync) = (&held.import, &held.sync);
     let new = import.count(import::RowStatus::New);
-    let entries = count(new, "entry", "entries");
     let mut lines = vec![import.summary()];
     match done {
+        Some(done) if args.sync && !sync.proposal.steps.is_empty() => {
+            lines.extend(sync_lines(sync, done, &args.file))
+        }
         Some(done) if done.ending == Ending::Written => {
             let added = count(done.review.plan.entries.len(), "entry", "entries");
             lines.push(Shown::new(format!("Added {added} to ")) + &Shown::path(&args.file) + ".");
         }
         _ if args.write && (new == 0 || done.is_none()) => lines.push("Nothing was written.".into()),
-        None if new > 0 => lines
-            .push(Shown::new(format!("--write would add {entries}. With --dry-run too, it shows the plan."))),
+        None if new > 0 => {
+            lines.push(Shown::new(format!(
+                "--write would add {}. With --dry-run too, it shows the plan.",
+                count(new, "entry", "entries")
+            )));
+        }
         _ => {}
     }
-    if import.count(import::RowStatus::NeedsReview) > 0 {
-        lines.push("For those that need review, name the model with `modelcap add --base`, describe it with [[model]] in modelcap.toml, or use `modelcap verify`.".into());
+    if !args.sync && sync.updated.len() + sync.removed.len() > 0 {
+        let rest = CatalogSync { added: Vec::new(), ..sync.clone() };
+        lines.push(Shown::new(format!("--write --sync would {}.", rest.tally(["add", "update", "remove"]))));
     }
+    if import.count(import::RowStatus::NeedsReview) > 0 {
+        lines.push("For those that need review, describe the model with [[model]] in modelcap.toml, or use `modelcap verify`. Where no base is listed, `modelcap add --base` names it.".into());
+    }
+    lines
+}
+
+fn sync_lines(sync: &CatalogSync, done: &Done, file: &Path) -> Vec<Shown> {
+    let is_all_written = done.ending == Ending::Written && !done.falls_short();
+    let (lead, verbs) = if is_all_written {
+        ("The sync", ["added", "updated", "removed"])
+    } else {
+        ("The whole sync would", ["add", "update", "remove"])
+    };
+    let mut lines = vec![Shown::new(format!("{lead} {} in ", sync.tally(verbs))) + &Shown::path(file) + "."];
+    lines.extend(
+        sync.removal_lines()
+            .map(|line| Shown::from(if is_all_written { "Removed " } else { "To remove " }) + &line + "."),
+    );
     lines
 }
 
@@ -185,11 +224,12 @@ fn blocks(held: &ImportRun, markup: Markup) -> [Block; 3] {
     [Block::Table(held.import.table(&held.plan)), Block::Lines(reasons), Block::Lines(orphans)]
 }
 
+fn names(scope: &Scope) -> Value {
+    let (platform, model) = scope.written();
+    json!({"platform": platform, "model": model})
+}
+
 fn to_json(held: &ImportRun, notices: &[String], is_valid: bool, is_written: bool) -> Value {
-    let names = |scope: &Scope| {
-        let (platform, model) = scope.written();
-        json!({"platform": platform, "model": model})
-    };
     let deployment = |row: &Row| {
         let mut deployment = names(row.scope());
         deployment["base"] = json!(row.base());

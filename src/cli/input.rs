@@ -24,14 +24,21 @@ pub fn text(path: &Path, limit_bytes: u64) -> Result<Text, ReadError> {
     source(path).text(limit_bytes)
 }
 
+fn check_is_file(path: &Path) -> Result<(), String> {
+    if is_stdin(path) { Err("this needs a file to write to, not standard input".to_owned()) } else { Ok(()) }
+}
+
+pub fn check_writable(path: &Path) -> Result<(), String> {
+    check_is_file(path)?;
+    save::check_writable(path).map_err(|error| cannot("save", path, error))
+}
+
 /// Writes what `decide` makes of the file as it is under the lock. It may be asked again, so it must not print.
 pub fn update<T>(
     path: &Path,
     mut decide: impl FnMut(Result<Text, ReadError>) -> Result<Decision<T>, String>,
 ) -> Result<T, String> {
-    if is_stdin(path) {
-        return Err("this needs a file to write to, not standard input".to_owned());
-    }
+    check_is_file(path)?;
     let decide = |now| decide(now).map_or_else(|reason| Decision::leave(Err(reason)), |made| made.map(Ok));
     let updated = save::update(path, InPlace::Allow, decide).map_err(|error| cannot("save", path, error))?;
     if let Some(note) = updated.written.and_then(WriteMethod::note) {

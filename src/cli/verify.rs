@@ -13,16 +13,18 @@ use super::input;
 use super::output::{CommandResult, Output, Status, complain};
 use crate::base::redact::Shown;
 use crate::base::report::Block;
+use crate::catalog::document::Document;
 use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::plan::{Baseline, Version};
 use crate::catalog::proposal::Proposal;
 use crate::system::setup::Setup;
 use crate::tools::verify::{
-    self, Event, Findings, KeyVariable, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError,
+    self, Event, Findings, KeyVariable, Level, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError,
     TypedTarget, VerifyReport,
 };
-use crate::upstream::eigent::{Catalog, Scope};
+use crate::upstream::eigent::{Catalog, Entry, Scope};
 use crate::upstream::platforms;
+use crate::upstream::wire::STORE_FIX;
 
 #[derive(clap::Args)]
 #[command(
@@ -79,6 +81,9 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         return Err(Stop::NoNetworkCode.message().to_string());
     }
     let key = variable.map(|variable| variable.read()).transpose()?;
+    if let Some(writing) = args.writing(setup) {
+        writing.check_ready()?;
+    }
     complain(&notice);
     let (work, mut findings): (Vec<_>, Vec<_>) =
         plans.iter().map(|plan| ((plan.clone(), key.clone()), Findings::default())).unzip();
@@ -89,22 +94,43 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let reports: Vec<_> = plans
         .iter()
         .zip(&findings)
-        .map(|(plan, found)| VerifyReport::new(plan, found, catalog, setup.rules()))
+        .map(|(plan, found)| VerifyReport::new(plan, found, catalog, setup.rules(), setup.models()))
         .collect();
 
     let setup = &setup
         .with_models(reports.iter().fold(setup.models().clone(), |models, report| report.teach(models)));
     // What was paid for is shown even if it cannot be written.
-    let writing = args.catalog.as_deref().filter(|_| args.write).map(|path| Writing {
-        path,
-        flags: &args.flags,
-        kind: WriteKind::Changed,
-        setup,
-    });
-    let fitting = || Proposal::put(reports.iter().filter_map(VerifyReport::change).cloned());
-    let done = writing.as_ref().map(|writing| writing.carry_out(|_| Ok(fitting()))).transpose();
-    let foreseen = if args.write { None } else { args.foreseen(&fitting(), catalog, setup) };
+    let writing = args.writing(setup);
+    let mut edited_meanwhile = Vec::new();
+    let propose = |document: &Document| {
+        let now = document.preview();
+        // An entry that somebody has changed since the run began is no longer the one that was verified.
+        let (untouched, touched) = args
+            .to_take(&reports)
+            .partition::<Vec<_>, _>(|entry| now.get(&entry.scope) == catalog.get(&entry.scope));
+        edited_meanwhile = touched;
+        Ok(Proposal::put(untouched.into_iter().cloned()))
+    };
+    let done = writing.as_ref().map(|writing| writing.carry_out(propose)).transpose();
+    let foreseen = if args.write {
+        None
+    } else {
+        args.foreseen(&Proposal::put(args.to_take(&reports).cloned()), catalog, setup)
+    };
     args.show(&reports, foreseen, writing.as_ref().zip(done.as_ref().ok().and_then(Option::as_ref)), out);
+    out.flush()?;
+    for entry in &edited_meanwhile {
+        complain(&format!(
+            "{} was edited while Verify ran, so it is left as it is. Run Verify again",
+            entry.scope
+        ));
+    }
+    for report in reports.iter().filter(|report| args.write && args.leaves_out(report)) {
+        complain(&format!(
+            "{} is not written, since it needs {STORE_FIX}. To write it, add --allow-breaking",
+            report.plan.target.scope()
+        ));
+    }
     let done = done?;
     let is_taken = |report: &VerifyReport| {
         let done = done.as_ref().filter(|done| done.ending == Ending::Written);
@@ -114,7 +140,10 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .iter()
         .map(|report| if is_taken(report) { report.once_taken().fails() } else { report.fails() })
         .map(|fails| fails.map_or(Status::CouldNotRun, Status::finding_if));
-    Ok(statuses.fold(Status::finding_if(done.as_ref().is_some_and(Done::falls_short)), Status::max))
+    Ok(statuses.fold(
+        Status::finding_if(done.as_ref().is_some_and(Done::falls_short) || !edited_meanwhile.is_empty()),
+        Status::max,
+    ))
 }
 
 fn is_pattern(model: &str) -> bool {
@@ -122,6 +151,20 @@ fn is_pattern(model: &str) -> bool {
 }
 
 impl Args {
+    fn writing<'a>(&'a self, setup: &'a Setup) -> Option<Writing<'a>> {
+        let path = self.catalog.as_deref().filter(|_| self.write)?;
+        Some(Writing { path, flags: &self.flags, kind: WriteKind::Changed, setup })
+    }
+
+    /// Such an entry fails every task until each user has changed their settings, and must not hold up the others.
+    fn leaves_out(&self, report: &VerifyReport) -> bool {
+        report.change().is_some() && report.needs_store_off() && !self.flags.allow_breaking
+    }
+
+    fn to_take<'a>(&self, reports: &'a [VerifyReport]) -> impl Iterator<Item = &'a Entry> {
+        reports.iter().filter(|report| !self.leaves_out(report)).filter_map(VerifyReport::change)
+    }
+
     fn is_many(&self) -> bool {
         self.models.len() > 1 || self.models.iter().any(|model| is_pattern(model))
     }
@@ -156,6 +199,7 @@ impl Args {
     }
 
     fn plans(&self, catalog: &Catalog, setup: &Setup) -> Result<Vec<ProbePlan>, String> {
+        let variables = setup.local().home.proxy_variables()?;
         let plan = |model| {
             let (platform, url, api_version) =
                 (self.platform.clone(), self.url.clone(), self.api_version.clone().unwrap_or_default());
@@ -165,7 +209,10 @@ impl Args {
                 TargetError::PlainHttp => format!("{error} Use https, or say yes with --allow-http."),
                 error => error.to_string(),
             })?;
-            let plan = ProbePlan { timeout: Duration::from_secs(self.timeout), ..ProbePlan::new(target) };
+            let plan = ProbePlan {
+                timeout: Duration::from_secs(self.timeout),
+                ..ProbePlan::new(target, catalog, setup.rules(), &variables)
+            };
             Ok(if self.is_many() { plan.among_many(catalog, setup.rules()) } else { plan })
         };
         self.names(catalog, setup)?.into_iter().map(plan).collect()
@@ -204,6 +251,13 @@ impl Args {
             [only] if !self.is_many() => only.blocks(markup, verify::today()),
             all => verify::overview(all),
         };
+        if let Some(report) = reports.iter().find(|report| !report.unsent().is_empty()) {
+            let efforts: Vec<_> = report.unsent().iter().map(|effort| effort.as_str()).collect();
+            blocks.push(Block::line(format!(
+                "To send more as asked, use `modelcap set` with --add-effort {}.",
+                efforts.join(",")
+            )));
+        }
         blocks.extend(foreseen.map(Block::line));
         if let Some((writing, done)) = written {
             blocks.extend(
@@ -229,8 +283,9 @@ impl Args {
                 (planned["body"], planned["curl"]) = (plan.body(probe), json!(plan.curl(probe, variable)));
                 planned
             };
-            let probes: Value = plan.probes().into_iter().map(probe).collect();
-            json!({"probes": probes, "ignores_effort": false, "entry": null, "summary": notice, "second_turn": null, "model": plan.target.model})
+            let (without_effort, probes) =
+                split_by_level(plan.probes().into_iter().map(|each| (each, probe(each))));
+            json!({"probes": probes, "without_effort": without_effort, "ignores_effort": false, "entry": null, "summary": notice, "second_turn": null, "model": plan.target.model})
         };
         match self.flags.format {
             Format::Text => out.line(&(Shown::from("# ") + &notice + "\n" + &Shown::join(commands, "\n"))),
@@ -255,8 +310,18 @@ fn show_progress(plan: &ProbePlan, event: &Event, is_many: bool) {
     }
 }
 
+/// Those that have no effort, and the others.
+fn split_by_level(probes: impl Iterator<Item = (Probe, Value)>) -> (Vec<Value>, Vec<Value>) {
+    let (mut without_effort, mut others) = (Vec::new(), Vec::new());
+    for (probe, value) in probes {
+        if probe.level == Level::NoEffort { without_effort.push(value) } else { others.push(value) }
+    }
+    (without_effort, others)
+}
+
 fn probe_json(probe: Probe) -> Value {
-    json!({"transport": probe.column.transport, "tools": probe.column.tools, "effort": probe.level.as_str()})
+    let effort = (probe.level != Level::NoEffort).then(|| probe.level.as_str());
+    json!({"transport": probe.column.transport, "tools": probe.column.tools, "effort": effort})
 }
 
 fn to_json(report: &VerifyReport) -> Value {
@@ -268,8 +333,14 @@ fn to_json(report: &VerifyReport) -> Value {
         probe["message"] = json!(answer.words);
         probe
     };
+    let (without_effort, probes) =
+        split_by_level(report.findings.answers.iter().map(|answer| (answer.probe, answered(answer))));
     json!({
-        "probes": report.findings.answers.iter().map(answered).collect::<Value>(),
+        "probes": probes,
+        "without_effort": without_effort,
+        "also_takes": report.unsent(),
+        "model_parameters": report.needs_store_off().then(|| json!({"store": false})),
+        "model_row": report.model_row().map(|row| row.to_toml()),
         "ignores_effort": report.findings.ignores_effort(),
         "entry": report.entry,
         "summary": report.headline(),

@@ -173,22 +173,29 @@ impl Project {
 
     pub(super) fn read_inventories(&self) -> Result<Vec<Inventory>, String> {
         let read = |path: &PathBuf| {
-            let text = files::read_within(path, inventory::MAX_BYTES).map_err(|error| error.to_string());
-            let read =
-                text.and_then(|file| read_inventory(path, &file.text).map_err(|error| error.to_string()));
-            read.map_err(|why| format!("cannot import {}: {why}", path.display()))
+            open_inventory(path, &mut |_| ())
+                .map_err(|why| format!("cannot import {}: {why}", path.display()))
         };
         self.inventory_files()?.iter().map(read).collect()
     }
 }
 
-/// With the files that it includes.
+/// `before_reading` is told of the file, and of each that it includes.
+pub fn open_inventory(path: &Path, before_reading: &mut dyn FnMut(&Path)) -> Result<Inventory, String> {
+    let mut read = |file: &Path| {
+        before_reading(file);
+        inventory_text(file)
+    };
+    Inventory::read(path, &read(path)?, &mut read).map_err(|error| error.to_string())
+}
+
+/// For a text that was read already. Its includes are read from beside `path`.
 pub fn read_inventory(path: &Path, text: &str) -> Result<Inventory, InventoryError> {
-    Inventory::read(path, text, &mut |included| {
-        files::read_within(included, inventory::MAX_BYTES)
-            .map(|file| file.text)
-            .map_err(|error| error.to_string())
-    })
+    Inventory::read(path, text, &mut inventory_text)
+}
+
+fn inventory_text(path: &Path) -> Result<String, String> {
+    files::read_within(path, inventory::MAX_BYTES).map(|file| file.text).map_err(|error| error.to_string())
 }
 
 fn matching(pattern: &Path) -> Vec<PathBuf> {

@@ -48,6 +48,8 @@ pub struct Endpoint {
     pub api_version: String,
     /// The name of the key's variable. Empty if the key was typed.
     pub key_variable: String,
+    /// The list whose deployments are there. Empty if it was typed for a platform.
+    pub inventory: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -143,7 +145,13 @@ impl Settings {
         }
     }
 
-    pub fn remember_endpoint(&mut self, endpoint: Endpoint) {
+    pub fn remember_endpoint(&mut self, mut endpoint: Endpoint) {
+        // An address stays its list's when it is used again for one entry.
+        if let Some(known) =
+            self.endpoints.iter().find(|known| known.url == endpoint.url && endpoint.inventory.is_empty())
+        {
+            endpoint.inventory.clone_from(&known.inventory);
+        }
         self.endpoints.retain(|known| (&known.platform, &known.url) != (&endpoint.platform, &endpoint.url));
         self.endpoints.insert(0, endpoint);
         self.endpoints.truncate(4 * MAX_RECENT);
@@ -155,6 +163,7 @@ impl Settings {
             self;
         endpoints.retain(|it| {
             [&it.platform, &it.url, &it.api_version, &it.key_variable].iter().all(|text| is_fit_name(text))
+                && is_fit_path(it.inventory.as_ref())
         });
         let LeftOff { file, baseline, journals, inventories, page, question } = left_off;
         let fit = |paths: Vec<PathBuf>| paths.into_iter().filter(|path| is_fit_path(path)).collect();

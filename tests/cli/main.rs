@@ -26,6 +26,7 @@ mod rollout;
 mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
+mod sync;
 mod verify;
 mod wire;
 mod writing;

@@ -4,9 +4,13 @@
 mod endpoints;
 #[cfg(feature = "verify")]
 mod fleets;
+#[cfg(feature = "verify")]
+mod network;
 #[path = "../../src/tools/verify/tests/stand_in.rs"]
 #[allow(dead_code, reason = "each kind of test uses a part of it")]
 pub mod stand_in;
+#[cfg(feature = "verify")]
+mod writing;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -34,7 +38,7 @@ fn a_dry_run_sends_nothing_and_its_curl_commands_are_the_requests() {
     let command = format!("verify azure it's --url {} --key-env TEST_KEY --dry-run", server.url);
     let (ran, json) =
         (run(&scratch, &command, None), run(&scratch, &format!("{command} --format json"), None).json());
-    assert_eq!((ran.status, server.connections(), ran.out.lines().count()), (0, 0, 22));
+    assert_eq!((ran.status, server.connections(), ran.out.lines().count()), (0, 0, 24));
     assert!(ran.out.contains("at most 30") && ran.out.contains("billed") && ran.out.contains("127.0.0.1"));
     assert_eq!(json["probes"][0]["curl"], ran.out.lines().nth(1).unwrap());
 
@@ -44,7 +48,10 @@ fn a_dry_run_sends_nothing_and_its_curl_commands_are_the_requests() {
         return crate::support::say_skipped("there is no sh with curl");
     }
     shell(&ran.out).unwrap();
-    let (sent, planned) = (server.requests(), json["probes"].as_array().unwrap());
+    let (sent, planned) = (
+        server.requests(),
+        ["probes", "without_effort"].map(|key| json[key].as_array().unwrap().clone()).concat(),
+    );
     assert_eq!(sent.len(), planned.len());
     for (sent, planned) in sent.iter().zip(planned) {
         assert_eq!((&sent.body, sent.header("api-key")), (&planned["body"], Some(KEY)));

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::base::json::{Node, Object};
-use crate::upstream::eigent::{Effort, Entry, Field, Transport};
+use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
 
 pub fn field_keys() -> [&'static str; 10] {
     Field::ALL.map(Field::key)
@@ -16,6 +16,8 @@ pub enum Edit {
     /// Also keeps the mapping and the default in step.
     Effort(Effort, bool),
     Map(Effort, Effort),
+    /// Supports an effort and sends it as itself. The clamps that went to the nearest effort follow.
+    SendAsAsked(Effort),
     /// Also fills in the parameter name, and moves whatever selected the transport.
     Transport(Transport, bool),
 }
@@ -117,6 +119,7 @@ impl EntryText {
         match *edit {
             Edit::Set(field, ref value) => self.set(field, value),
             Edit::Map(effort, sent) => self.put(Field::Mapping, effort.as_str(), Some(json!(sent)), None),
+            Edit::SendAsAsked(effort) => self.send_as_asked(effort),
             Edit::Effort(effort, true) => {
                 self.add_effort(effort, earlier.iter().find(|text| text.efforts().contains(&effort)));
             }
@@ -128,6 +131,30 @@ impl EntryText {
                 );
             }
             Edit::Transport(transport, false) => self.remove_transport(transport),
+        }
+    }
+
+    fn mapping(&self) -> Mapping {
+        let written = self.value(Field::Mapping);
+        Effort::ALL
+            .into_iter()
+            .filter_map(|effort| Some((effort, as_effort(&written[effort.as_str()])?)))
+            .collect()
+    }
+
+    fn send_as_asked(&mut self, effort: Effort) {
+        let before = self.mapping();
+        self.add_effort(effort, None);
+        self.edit(&Edit::Map(effort, effort), &[]);
+        let (nearest_before, nearest_now) =
+            (Mapping::onto(&before.sent_levels()), Mapping::onto(&self.mapping().sent_levels()));
+        for (other, sent) in before.iter() {
+            if other != sent
+                && nearest_before.get(other) == Some(sent)
+                && nearest_now.get(other) == Some(effort)
+            {
+                self.edit(&Edit::Map(other, effort), &[]);
+            }
         }
     }
 

@@ -234,7 +234,7 @@ impl Plan {
             .collect();
         if self.journals().coverage() == Coverage::ByUse && !direct.is_empty() {
             sentences.push(format!(
-                "{} a catalog directly, where `modelcap use` can't wait for tasks: {}.",
+                "{} a catalog directly, so no change waits for tasks there: {}.",
                 count(direct.len(), "laptop reads", "laptops read"),
                 some_of(&direct, 5)
             ));
@@ -319,7 +319,7 @@ impl Plan {
         let tasks = count(self.journals().runs().len(), "interrupted task", "interrupted tasks");
         let oldest = journals.iter().filter_map(|journal| journal.written_at).reduce(f64::min);
         let tasks = match (journals.len(), oldest) {
-            (0, _) if self.journals().is_all_by_use() => "rolled out by `modelcap use`".to_owned(),
+            (0, _) if self.journals().is_all_by_use() => "each machine waits for its own tasks".to_owned(),
             (0, _) => "no journal".to_owned(),
             (_, None) => format!("{tasks} on this machine"),
             (laptops, Some(oldest)) if journals.iter().all(|journal| journal.laptop.is_some()) => {

@@ -30,7 +30,7 @@ pub struct Matching {
 #[group(required = true, multiple = true)]
 #[command(next_help_heading = "Changes")]
 struct Edits {
-    /// Support this effort too, sent as itself
+    /// Send this effort as asked, whether it was missing or clamped. Clamps to the nearest effort follow
     #[arg(long, value_name = "EFFORT", value_delimiter = ',', value_parser = effort)]
     add_effort: Vec<Effort>,
     /// Stop supporting this effort. If it is the default, the nearest one takes over
@@ -159,7 +159,13 @@ impl Edits {
     /// Additions come first, so that no list is ever empty, and what names a value comes last, so that it stands.
     fn in_order(&self) -> Vec<Edit> {
         let mut edits = Vec::new();
-        edits.extend(self.add_effort.iter().map(|&effort| Edit::Effort(effort, true)));
+        for &effort in &self.add_effort {
+            let is_clamped = self
+                .map
+                .iter()
+                .any(|edit| matches!(edit, Edit::Map(asked, sent) if *asked == effort && *sent != effort));
+            edits.push(if is_clamped { Edit::Effort(effort, true) } else { Edit::SendAsAsked(effort) });
+        }
         edits.extend(self.remove_effort.iter().map(|&effort| Edit::Effort(effort, false)));
         edits.extend(self.map.iter().cloned());
         edits.extend(self.default_effort.map(|effort| Edit::Set(Field::DefaultEffort, json!(effort))));

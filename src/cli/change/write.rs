@@ -27,7 +27,7 @@ use crate::upstream::eigent::{Catalog, FileKind, STAND_IN_MODEL, UNCONFIRMED_REV
 pub struct Flags {
     /// Write even a change that needs approval. This records nothing
     #[arg(long)]
-    allow_breaking: bool,
+    pub allow_breaking: bool,
     /// Write the changes that need no approval, and hold back the rest
     #[arg(long, conflicts_with = "allow_breaking")]
     only_safe: bool,
@@ -106,11 +106,13 @@ impl Done {
 }
 
 impl Writing<'_> {
-    /// `propose` sees the file as it is under the lock, and may be asked again.
-    pub fn carry_out(
-        &self,
-        mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
-    ) -> Result<Done, String> {
+    /// For a command that pays for what it proposes: every refusal that doesn't depend on the proposal.
+    pub fn check_ready(&self) -> Result<(), String> {
+        self.full_setup()?;
+        input::check_writable(self.path)
+    }
+
+    fn full_setup(&self) -> Result<Setup, String> {
         let deployed = self.setup.project().deployed_for(self.path);
         let setup = self
             .setup
@@ -127,6 +129,15 @@ impl Writing<'_> {
         if self.flags.only_safe && !setup.journals().has_any() && !setup.journals().is_all_by_use() {
             return Err("--only-safe goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
         }
+        Ok(setup)
+    }
+
+    /// `propose` sees the file as it is under the lock, and may be asked again.
+    pub fn carry_out(
+        &self,
+        mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
+    ) -> Result<Done, String> {
+        let setup = self.full_setup()?;
         input::update(self.path, |now| {
             let (document, is_new) = match now.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
                 Err(ReadError::Missing) if self.kind == WriteKind::Added => {

@@ -3,6 +3,7 @@
 mod dotenv;
 mod env_edit;
 mod machine;
+mod proxy;
 mod search;
 mod variables;
 
@@ -11,6 +12,7 @@ use std::path::Path;
 pub use dotenv::{IgnoredLine, Slip};
 pub use env_edit::{EnvFile, EnvUndo};
 pub use machine::EigentHome;
+pub use proxy::ProxyVariables;
 pub use search::{Installation, InstalledCatalog, VersionSource};
 pub use variables::{CATALOG_VARIABLE, CatalogSetting, Configuration, EnvFault, SetIn};
 

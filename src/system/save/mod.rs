@@ -101,6 +101,16 @@ pub fn update<T>(
     Err(SaveError::KeepsChanging)
 }
 
+/// Says now why a later write would fail, as far as that can be told. It leaves nothing behind.
+pub fn check_writable(path: &Path) -> Result<(), SaveError> {
+    let target = paths::real(path);
+    let old = open_to_write(&target)?;
+    match system::Replacement::prepare(&target, old.as_ref(), "") {
+        Ok(_) | Err(SaveError::NeedsInPlace(_)) => Ok(()),
+        Err(error) => Err(error),
+    }
+}
+
 /// Writes a text whatever the file holds now.
 pub fn write(path: &Path, text: &str, in_place: InPlace) -> Result<WriteMethod, SaveError> {
     let updated = update(path, in_place, |_| Decision::write(text, ()))?;

@@ -75,6 +75,8 @@ pub enum OtherTopic {
     ToolSupport,
     Network,
     Server,
+    /// The model used up its output limit before it had answered.
+    OutputLimit,
     Verbosity,
     NoChatModel,
     GatewayModelList,

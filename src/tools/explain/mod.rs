@@ -29,6 +29,6 @@ pub use complaint::Complaint;
 pub use cure::{Cure, Harm};
 pub use explanation::{CustomerSetup, ErrorId, Explanation, LogPosition};
 pub use facts::{CaseFact, Chosen, FactOrigin};
-pub use finding::Cause;
+pub use finding::{Cause, OtherTopic};
 pub use material::{Log, LogLine, MAX_PASTE, Piece, PieceKind, Unreadable, read_file, read_path};
 pub use refusal::{Refusal, refusal};

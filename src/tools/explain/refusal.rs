@@ -1,6 +1,6 @@
 //! What an endpoint's reply refuses, for a program that decides what to try next.
 
-use super::finding::{Cause, Detail, OtherTopic, Rank};
+use super::finding::{Cause, Detail, OtherTopic};
 use super::read::read;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub fn refusal(status: u16, body: &str) -> Refusal {
         _ if of_status.is_some() => {
             Refusal::Other(topic.filter(|topic| *topic != OtherTopic::Request).or(of_status))
         }
-        _ if body.contains("output limit was reached") => Refusal::Overrun,
+        _ if topic == Some(OtherTopic::OutputLimit) => Refusal::Overrun,
         Cause::ResponsesNotStored => Refusal::NotStored,
         Cause::UnsupportedEffort => Refusal::EffortValue { accepted: best.supported },
         Cause::EffortParameterRejected => Refusal::EffortField,
@@ -65,23 +65,6 @@ pub fn refusal(status: u16, body: &str) -> Refusal {
         Cause::AzureApiVersionTooOld => Refusal::ApiVersion,
         Cause::ThinkingBudgetOutOfRange if best.detail == Detail::CapBelowBudget => Refusal::CapBelowBudget,
         Cause::OutputCapParameter | Cause::OutputCapTooLarge => Refusal::OutputCap,
-        _ if body.split(|c: char| !c.is_alphanumeric()).any(|word| word == "store") => Refusal::NotStored,
-        _ if best.rank < Rank::Error && lacks_route(status, body) => Refusal::Transport,
         _ => Refusal::Other(topic.or((status >= 500).then_some(OtherTopic::Server))),
-    }
-}
-
-/// A 404 is also the answer for a model that does not exist, which then says so.
-fn lacks_route(status: u16, body: &str) -> bool {
-    let body = body.to_lowercase();
-    let refuses = ["not support", "unsupported", "not implemented", "not available"]
-        .iter()
-        .any(|words| body.contains(words));
-    let names_responses =
-        ["responses api", "/responses", "responses endpoint"].iter().any(|words| body.contains(words));
-    match status {
-        404 | 405 | 501 if !body.contains("model") && !body.contains("deployment") => true,
-        400 | 404 | 405 | 501 => refuses && names_responses && !body.contains("param"),
-        _ => false,
     }
 }

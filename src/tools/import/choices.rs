@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::row::entry_for;
-use super::{GroupKey, Import, Row, RowState, RowStatus};
+use super::drift;
+use super::row::{entry_for, recording_base};
+use super::{GroupKey, Import, Row, RowStatus};
 use crate::base::text::count;
 use crate::catalog::plan::{Baseline, Plan, Version};
 use crate::catalog::proposal::{Base, Proposal, Step};
@@ -25,12 +26,12 @@ pub struct Choices {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tick {
     Add,
-    Align,
+    Update,
 }
 
 impl Tick {
     fn of(row: &Row) -> Self {
-        if row.status() == RowStatus::Differs { Self::Align } else { Self::Add }
+        if row.entry.is_some() { Self::Update } else { Self::Add }
     }
 }
 
@@ -43,7 +44,7 @@ impl Choices {
         row.proposed.is_some() || self.template(row).is_some()
     }
 
-    /// Ticking a row that differs makes its entry behave like its base's.
+    /// Ticking a row that has an entry updates that for its base.
     pub fn tick(&mut self, row: &Row, is_ticked: bool) {
         if is_ticked && self.can_tick(row) {
             self.ticked.insert(row.scope().clone(), Tick::of(row));
@@ -67,12 +68,11 @@ impl Choices {
             Some(template) => self.confirmed.insert(key.clone(), template),
             None => self.confirmed.remove(key),
         };
-        self.tick_all(
-            import
-                .rows
-                .iter()
-                .filter(|row| row.status() == RowStatus::NeedsReview && row.group_key() == *key),
-        );
+        for row in
+            import.rows.iter().filter(|row| row.status() == RowStatus::NeedsReview && row.group_key() == *key)
+        {
+            self.tick(row, true);
+        }
     }
 
     pub fn confirmed(&self, key: &GroupKey) -> Option<&Base> {
@@ -85,16 +85,17 @@ impl Choices {
 
     /// What ticking the row would write.
     pub fn entry(&self, row: &Row, models: &Models) -> Option<Entry> {
-        let copy = match &row.proposed {
-            Some(proposed) => proposed.clone(),
-            None => entry_for(row.scope(), self.template(row)?, models),
+        if row.proposed.is_some() {
+            return row.proposed.clone();
+        }
+        let base = self.template(row)?;
+        let fresh = entry_for(row.scope(), base, models);
+        let entry = match &row.entry {
+            // Nothing is known of this model's transports but what was just confirmed.
+            Some(old) => drift::updated(old, &fresh, base, row.listed.route, |_| true),
+            None => fresh,
         };
-        Some(match &row.state {
-            RowState::Differs { entry, .. } => {
-                Entry { revision: entry.revision.clone(), ..copy.renamed(&entry.platform, &entry.model) }
-            }
-            _ => copy,
-        })
+        Some(recording_base(entry, row, models))
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod choices;
 
+mod drift;
 mod group;
 mod row;
+mod sync;
+mod templates;
 #[cfg(test)]
 mod tests;
 mod wording;
@@ -11,3 +14,4 @@ mod wording;
 pub use choices::Choices;
 pub use group::{GroupKey, RowGroup};
 pub use row::{Import, Row, RowState, RowStatus};
+pub use sync::{CatalogSync, ListGap, Renaming};

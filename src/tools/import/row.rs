@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
+use super::drift::{self, Drift};
+use super::templates::Templates;
 use crate::base::redact;
+use crate::catalog::document::first_revision;
 use crate::catalog::impact::{Bases, Pattern, behaves_like};
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Rules, Scope, names};
 use crate::upstream::inventory::{self, Inventory, InventoryNotice, ListedName, Skip};
 use crate::upstream::model_name;
-use crate::upstream::models::{Model, Models, Route, Serving};
+use crate::upstream::models::{Model, Models, Serving, VERIFIED_REVISION};
 use crate::upstream::wire::{self, ProviderFailure, TripCache};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,13 +49,8 @@ impl RowStatus {
 /// A status with its reasons. `like` is the model's row, or else the entry of its base or of a sibling.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RowState {
-    Registered {
-        entry: Arc<Entry>,
-    },
-    Differs {
-        entry: Arc<Entry>,
-        like: Base,
-    },
+    Registered,
+    Differs(Drift),
     New {
         like: Base,
     },
@@ -60,6 +58,8 @@ pub enum RowState {
     Needless,
     /// It has no base, several, or one whose efforts are not known.
     NoTemplate,
+    /// It has an entry, and nothing shows that this suits what it runs now. With the base that the entry records.
+    Unproven(Option<String>),
     /// Its base has entries on other platforms only, and they disagree.
     SeveralTemplates,
     /// Any entry would fail. `works_without` is whether tasks run as things are.
@@ -79,8 +79,8 @@ pub struct Row {
     pub state: RowState,
     /// What would be written for a row that is new or differs.
     pub proposed: Option<Entry>,
-    /// What the provider does with the entry that it has.
-    pub failures: Vec<ProviderFailure>,
+    /// The one that the catalog has.
+    pub entry: Option<Arc<Entry>>,
 }
 
 impl Row {
@@ -95,15 +95,16 @@ impl Row {
 
     pub fn status(&self) -> RowStatus {
         match self.state {
-            RowState::Registered { .. } => RowStatus::Registered,
-            RowState::Differs { .. } | RowState::Needless => RowStatus::Differs,
+            RowState::Registered => RowStatus::Registered,
+            RowState::Differs(_) | RowState::Needless => RowStatus::Differs,
             RowState::New { .. } => RowStatus::New,
             RowState::Skipped(_)
             | RowState::UnusableName
             | RowState::NoEntryWorks { works_without: true, .. } => RowStatus::Skipped,
-            RowState::NoTemplate | RowState::SeveralTemplates | RowState::NoEntryWorks { .. } => {
-                RowStatus::NeedsReview
-            }
+            RowState::NoTemplate
+            | RowState::Unproven(_)
+            | RowState::SeveralTemplates
+            | RowState::NoEntryWorks { .. } => RowStatus::NeedsReview,
         }
     }
 }
@@ -112,6 +113,14 @@ impl Row {
 pub(super) fn entry_for(scope: &Scope, base: &Base, models: &Models) -> Entry {
     let (platform, model) = scope.written();
     starting_entry(base, platform, model, models).entry
+}
+
+/// The entry, with a revision that records the row's base. That is how a later import sees that the deployment has moved.
+pub(super) fn recording_base(entry: Entry, row: &Row, models: &Models) -> Entry {
+    match row.listed.base().and_then(|base| models.revision_for_base(base)) {
+        Some(revision) => Entry { revision, ..entry },
+        None => entry,
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -149,7 +158,7 @@ impl Import {
                 && !rules.ships(&entry.scope)
         };
         let orphans = catalog.entries().iter().filter(is_orphan).cloned().collect();
-        let templates = Templates::new(catalog, &listed, rules);
+        let templates = Templates::new(catalog, &listed, rules, &models);
         let mut judge = RowJudge { catalog, templates, rules, models: &models, trips: TripCache::default() };
         Self {
             rows: listed.into_iter().map(|listed| judge.row(listed)).collect(),
@@ -163,7 +172,7 @@ impl Import {
         }
     }
 
-    /// Skips the unregistered deployments that one of these names, by its base or as `PLATFORM/MODEL`.
+    /// Skips the new deployments and those that need review, if one of these names them, by the base or as `PLATFORM/MODEL`.
     pub fn without(mut self, no_entry: &[String]) -> Self {
         let pattern =
             |typed: &String| Pattern::parse(typed).or_else(|_| Pattern::parse(&format!("base:{typed}"))).ok();
@@ -173,7 +182,7 @@ impl Import {
             self.rows.iter_mut().filter(|row| matches!(row.status(), RowStatus::New | RowStatus::NeedsReview))
         {
             if patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
-                row.state = RowState::Skipped(Skip::NeedsNoEntry);
+                (row.state, row.proposed) = (RowState::Skipped(Skip::NeedsNoEntry), None);
             }
         }
         self
@@ -199,35 +208,47 @@ struct RowJudge<'a> {
 
 impl RowJudge<'_> {
     fn row(&mut self, listed: ListedName) -> Row {
-        let entry = self.catalog.get(&listed.scope);
-        let serving = self.models.serving(&listed.scope, entry.map(|entry| &*entry.revision));
-        let failures = entry.map(|entry| self.failures_of(entry)).unwrap_or_default();
-        let mut row = Row { listed, serving, state: RowState::NoTemplate, proposed: None, failures };
-        row.state = match (row.listed.skip, entry) {
-            (Some(skip), _) => RowState::Skipped(skip),
-            _ if model_name::is_home_path(row.scope().written().1) => RowState::Skipped(Skip::HomePath),
-            (None, None) if self.takes_no_effort(&row) => RowState::Skipped(Skip::TakesNoEffort),
-            (None, Some(_)) if self.takes_no_effort(&row) => RowState::Needless,
-            (None, Some(entry)) => self.with_entry(&row, entry.clone()),
-            (None, None) => self.without_entry(&row),
+        let entry = self.catalog.get(&listed.scope).cloned();
+        let serving = self.models.serving(&listed.scope, entry.as_ref().map(|entry| &*entry.revision));
+        let mut row = Row { listed, serving, state: RowState::NoTemplate, proposed: None, entry };
+        (row.state, row.proposed) = match (row.listed.skip, &row.entry) {
+            (Some(skip), _) => (RowState::Skipped(skip), None),
+            _ if model_name::is_home_path(row.scope().written().1) => {
+                (RowState::Skipped(Skip::HomePath), None)
+            }
+            (None, None) if self.takes_no_effort(&row) => (RowState::Skipped(Skip::TakesNoEffort), None),
+            (None, Some(entry)) => self.with_entry(&row, entry),
+            (None, None) => self.new_or_open(&row),
         };
-        if let RowState::New { like } | RowState::Differs { like, .. } = &row.state {
-            row.proposed = Some(entry_for(row.scope(), like, self.models));
-        }
-        if let (RowState::New { .. }, Some(proposed)) = (&row.state, &row.proposed)
-            && let Some(failure) = self.failures_of(proposed).into_iter().next()
-        {
-            let request = ModelChoice::of_scope(row.scope());
-            let today =
-                wire::send(Some(self.catalog), &request, &Default::default(), None, self.rules, self.models);
-            row.state = RowState::NoEntryWorks { failure, works_without: !today.fails() };
-            row.proposed = None;
-        }
         row
     }
 
-    fn failures_of(&mut self, entry: &Entry) -> Vec<ProviderFailure> {
-        self.trips.of(entry, self.rules, self.models).provider.clone()
+    fn trips_drift(&mut self, entry: &Entry) -> Option<Drift> {
+        Drift::of_trips(self.trips.of(entry, self.rules, self.models))
+    }
+
+    fn new_or_open(&mut self, row: &Row) -> (RowState, Option<Entry>) {
+        let state = self.without_entry(row);
+        let RowState::New { like } = &state else { return (state, None) };
+        let mut proposed = entry_for(row.scope(), like, self.models);
+        // A copy of a sibling is no surer than the sibling.
+        if !matches!(like, Base::Entry(sibling) if self.templates.of(&row.listed).is_err() && !self.is_made_for_base(row, sibling))
+        {
+            proposed = recording_base(proposed, row, self.models);
+        }
+        if let Some(Drift::Fails(failure)) = self.trips_drift(&proposed) {
+            let request = ModelChoice::of_scope(row.scope());
+            let today =
+                wire::send(Some(self.catalog), &request, &Default::default(), None, self.rules, self.models);
+            return (RowState::NoEntryWorks { failure, works_without: !today.fails() }, None);
+        }
+        (state, Some(proposed))
+    }
+
+    /// Whether its revision says that somebody chose it for the row's base, or that Verify did for this deployment.
+    fn is_made_for_base(&self, row: &Row, entry: &Entry) -> bool {
+        entry.revision == VERIFIED_REVISION
+            || row.listed.base().is_some_and(|base| self.models.records(&entry.revision, base) == Some(true))
     }
 
     /// For a name that stands for several models, that must hold of each.
@@ -247,20 +268,62 @@ impl RowJudge<'_> {
         row.serving.model.as_ref().filter(is_usable).cloned().map(Base::Model)
     }
 
-    fn with_entry(&mut self, row: &Row, entry: Arc<Entry>) -> RowState {
-        let template = self.templates.of(&row.listed).ok();
-        let copy = template.clone().map(Base::Entry);
-        let bases = Vec::from_iter(Self::known_model(row).into_iter().chain(copy));
-        let is_like = |base: &Base| behaves_like(&entry, &entry_for(row.scope(), base, self.models));
-        let is_unlike_base =
-            template.is_some_and(|template| !behaves_like(&entry, &template)) && !bases.iter().any(is_like);
-        let like = bases.into_iter().next().unwrap_or_else(|| Base::Entry(entry.clone()));
-        // Where the base needs Responses and the server keeps none, only Model Parameters help.
-        let is_mendable = |failure: &ProviderFailure| !matches!(failure, ProviderFailure::TaskLost(Some(_)));
-        if is_unlike_base || row.failures.iter().any(is_mendable) {
-            RowState::Differs { entry, like }
-        } else {
-            RowState::Registered { entry }
+    /// With the entry to update it to.
+    fn with_entry(&mut self, row: &Row, entry: &Entry) -> (RowState, Option<Entry>) {
+        let (listed, models) = (&row.listed, self.models);
+        let (failure, is_made_for_base) = (self.trips_drift(entry), self.is_made_for_base(row, entry));
+        // A gateway may turn an effort into what its model does take.
+        if self.takes_no_effort(row) && (failure.is_some() || !is_made_for_base) {
+            return (RowState::Needless, None);
+        }
+        if !listed.bases.is_empty() && listed.base().is_none() {
+            return (RowState::Unproven(None), None);
+        }
+        let has_moved =
+            listed.base().is_some_and(|base| models.records(&entry.revision, base) == Some(false));
+        let moved_from = models.recorded_in(&entry.revision).filter(|_| has_moved).map(str::to_owned);
+        let base = Self::known_model(row).or_else(|| self.templates.of(listed).ok().map(Base::Entry));
+        let Some(base) = base else {
+            // Under its model's own name, a deployment can't have moved.
+            let may_have_moved =
+                listed.is_alias() && !is_made_for_base && self.seems_made_for_a_known_model(entry);
+            return match failure {
+                Some(drift) if !has_moved => {
+                    self.mended(row, entry, &Base::Entry(entry.clone().into()), drift)
+                }
+                _ if has_moved || may_have_moved => (RowState::Unproven(moved_from), None),
+                _ => (RowState::Registered, None),
+            };
+        };
+        let is_in_doubt = listed.base().is_some() && !is_made_for_base;
+        let beyond = if is_in_doubt { Drift::beyond(entry, &base, listed.route) } else { None };
+        match moved_from.map(Drift::Moved).or(failure).or(beyond) {
+            Some(drift) => self.mended(row, entry, &base, drift),
+            None => (RowState::Registered, None),
+        }
+    }
+
+    /// For an entry that records no base: its name hints at one, or it is a copy of one of Eigent's own.
+    fn seems_made_for_a_known_model(&self, entry: &Entry) -> bool {
+        self.models.hinted_by(&entry.model).is_some()
+            || self.rules.built_in().entries().iter().any(|own| behaves_like(own, entry))
+    }
+
+    fn mended(&mut self, row: &Row, old: &Entry, base: &Base, drift: Drift) -> (RowState, Option<Entry>) {
+        let fresh = entry_for(row.scope(), base, self.models);
+        let mut entry =
+            drift::updated(old, &fresh, base, row.listed.route, |entry| self.trips_drift(entry).is_some());
+        if matches!(drift, Drift::Moved(_)) {
+            entry =
+                recording_base(Entry { revision: first_revision(&entry.model), ..entry }, row, self.models);
+        }
+        match self.trips_drift(&entry) {
+            // Where the base needs Responses and the server keeps none, only Model Parameters help.
+            Some(Drift::Fails(failure)) => {
+                let failure = if let Drift::Fails(today) = drift { today } else { failure };
+                (RowState::NoEntryWorks { failure, works_without: false }, None)
+            }
+            _ => (RowState::Differs(drift), Some(entry)),
         }
     }
 
@@ -279,59 +342,5 @@ impl RowJudge<'_> {
             Ok(entry) => RowState::New { like: Base::Entry(entry) },
             Err(why) => why,
         }
-    }
-}
-
-/// The entries that serve as a base for a model that the table lacks.
-struct Templates<'a> {
-    /// The catalog's entries by their own name.
-    by_model: HashMap<&'a str, Vec<&'a Arc<Entry>>>,
-    /// The entries of the listed deployments, by the base that those run.
-    by_base: HashMap<String, Vec<(&'a Arc<Entry>, Route)>>,
-}
-
-impl<'a> Templates<'a> {
-    fn new(catalog: &'a Catalog, listed: &[ListedName], rules: &Rules) -> Self {
-        // A deployment called gpt-5 may serve another model, and then its entry says nothing about gpt-5.
-        let aliases: HashSet<_> =
-            listed.iter().filter(|listed| listed.is_alias()).map(|listed| &listed.scope).collect();
-        let is_template = |entry: &&Arc<Entry>| {
-            !aliases.contains(&entry.scope) || rules.built_in().get(&entry.scope).is_some()
-        };
-        let mut by_model: HashMap<_, Vec<_>> = HashMap::default();
-        for entry in catalog.entries().iter().filter(is_template) {
-            by_model.entry(&*entry.scope.model).or_default().push(entry);
-        }
-        let mut by_base: HashMap<_, Vec<_>> = HashMap::default();
-        for listed in listed.iter().filter(|listed| listed.skip.is_none()) {
-            if let Some((base, entry)) = listed.base().zip(catalog.get(&listed.scope)) {
-                by_base.entry(names::norm(base)).or_default().push((entry, listed.route));
-            }
-        }
-        Self { by_model, by_base }
-    }
-
-    /// The entry of another deployment of its base, if all such agree. Those that are served alike come first.
-    fn of_siblings(&self, listed: &ListedName) -> Option<Arc<Entry>> {
-        let all = self.by_base.get(&names::norm(listed.base()?))?;
-        let is_alike = |(entry, route): &&(&Arc<Entry>, Route)| {
-            entry.scope.platform == listed.scope.platform && *route == listed.route
-        };
-        let has_alike = all.iter().any(|it| is_alike(&it));
-        let mut siblings = all.iter().filter(|it| is_alike(it) || !has_alike).map(|(entry, _)| *entry);
-        siblings.next().filter(|first| siblings.all(|other| behaves_like(first, other))).cloned()
-    }
-
-    /// The base's entry where it is hosted, else on the deployment's own platform, else anywhere.
-    fn of(&self, listed: &ListedName) -> Result<Arc<Entry>, RowState> {
-        let entries = listed
-            .base()
-            .and_then(|base| self.by_model.get(&*names::norm(base)))
-            .ok_or(RowState::NoTemplate)?;
-        let on = |platform: &str| entries.iter().find(|entry| &*entry.scope.platform == platform);
-        let near = listed.host.into_iter().chain([&*listed.scope.platform, "openai", "azure"]).find_map(on);
-        let agreed =
-            || entries.first().filter(|first| entries.iter().all(|other| behaves_like(first, other)));
-        near.or_else(agreed).map(|&entry| entry.clone()).ok_or(RowState::SeveralTemplates)
     }
 }

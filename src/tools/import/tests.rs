@@ -42,6 +42,11 @@ fn three_levels(platform: &str, model: &str) -> Entry {
     Entry { mapping: Mapping::identity(&efforts), efforts, ..astra.renamed(platform, model) }
 }
 
+/// Luna rejects that.
+fn tools_on_chat(model: &str) -> Entry {
+    Entry { tools_transport: None, ..three_levels("azure", model) }
+}
+
 fn catalog(more: impl IntoIterator<Item = Entry>) -> Catalog {
     let built_in = Rules::newest().built_in().entries().iter().cloned();
     Catalog::new("1".into(), built_in.chain(more.into_iter().map(Arc::new)))
@@ -77,13 +82,13 @@ fn azures_list_resolves_a_gateways_rows_in_either_order() {
 }
 
 #[test]
-fn one_name_for_two_models_needs_review_until_it_has_an_entry() {
+fn one_name_for_two_models_needs_review_with_an_entry_or_without() {
     let regions = [
         azure(&[("chat", "gpt-6-astra"), ("same", "gpt-6-luna")]),
         azure(&[("CHAT", "gpt-6-luna"), ("same", "gpt-6-luna")]),
     ];
     assert_eq!(statuses(&regions, &catalog([])), ["chat - needs_review", "same gpt-6-luna new"]);
-    assert_eq!(statuses(&regions, &catalog([three_levels("azure", "chat")]))[0], "chat - registered");
+    assert_eq!(statuses(&regions, &catalog([three_levels("azure", "chat")]))[0], "chat - needs_review");
 }
 
 #[test]
@@ -125,11 +130,8 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
         ("plain", "gpt-6-luna"),
         (&long, "gpt-6-luna"),
     ])];
-    let before = catalog([
-        three_levels("azure", "narrow"),
-        three_levels("azure", "gone"),
-        three_levels("ollama", "other"),
-    ]);
+    let before =
+        catalog([tools_on_chat("narrow"), three_levels("azure", "gone"), three_levels("ollama", "other")]);
     let (import, mut choices) =
         (Import::new(&inventories, &before, Rules::newest(), Models::built_in()), Choices::default());
     assert_eq!(import.summary(), "4 deployments: 2 new, 1 differs and 1 skipped.");
@@ -148,7 +150,7 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
     assert_eq!(again.summary(), "4 deployments: 1 differs, 2 registered and 1 skipped.");
     assert_eq!(again.proposal(&choices).steps, []);
     let narrow = &again.rows[1];
-    assert_eq!(narrow.note(), "Unlike gpt-6-luna in supported_efforts and provider_mapping.");
+    assert_eq!(narrow.proposed, Some(three_levels("azure", "narrow")));
     assert_eq!(
         again.review(&choices, &after, &bare_setup()).find(narrow.scope()).unwrap().change.verdict(),
         Verdict::Blocked
@@ -163,12 +165,8 @@ fn a_tick_to_add_never_becomes_a_tick_to_change() {
     let inventories = [azure(&[("a", "gpt-6-luna")])];
     let mut choices = Choices::default();
     choices.tick_all(&Import::new(&inventories, &catalog([]), Rules::newest(), Models::built_in()).rows);
-    let edited = Import::new(
-        &inventories,
-        &catalog([three_levels("azure", "a")]),
-        Rules::newest(),
-        Models::built_in(),
-    );
+    let edited =
+        Import::new(&inventories, &catalog([tools_on_chat("a")]), Rules::newest(), Models::built_in());
     assert_eq!((edited.rows[0].status(), edited.proposal(&choices).steps), (RowStatus::Differs, vec![]));
 }
 

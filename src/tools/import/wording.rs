@@ -1,5 +1,7 @@
 //! What an import says to a person.
 
+use super::drift::Drift;
+use super::sync::{CatalogSync, ListGap, RemovalReason};
 use super::{Import, Row, RowState, RowStatus};
 use crate::base::redact::Shown;
 use crate::base::report::Table;
@@ -7,7 +9,7 @@ use crate::base::text::{count, join};
 use crate::catalog::check::Code;
 use crate::catalog::plan::Plan;
 use crate::catalog::proposal::Base;
-use crate::upstream::eigent::{Field, Transport};
+use crate::upstream::eigent::Transport;
 use crate::upstream::inventory::Skip;
 use crate::upstream::model_name;
 use crate::upstream::models::Route;
@@ -25,9 +27,6 @@ impl Row {
     /// The reason for its status. Empty where there is nothing to say.
     pub fn note(&self) -> Shown {
         let mut sentences = vec![self.reason()];
-        if matches!(self.state, RowState::Registered { .. } | RowState::Differs { .. }) {
-            sentences.extend(self.failures.first().map(ToString::to_string));
-        }
         if self.listed.drops_effort {
             sentences.push("LiteLLM drops its effort, by additional_drop_params.".to_owned());
         }
@@ -49,19 +48,16 @@ impl Row {
                 format!("{} ({})", model_name::HOME_PATH, Code::HomePathInName.as_str())
             }
             RowState::NoEntryWorks { failure, .. } => format!("No entry would work. {failure}"),
-            RowState::Registered { .. } if self.listed.bases.len() > 1 => self.why_no_template(),
-            RowState::Registered { .. } => String::new(),
-            RowState::Differs { entry, like } => {
-                let Some(proposed) = self.proposed.as_ref().filter(|_| self.failures.is_empty()) else {
-                    return String::new();
-                };
-                let matters = |field: &Field| match field {
-                    Field::Revision | Field::Platform | Field::Model => false,
-                    Field::Efforts => entry.mapping != proposed.mapping,
-                    _ => true,
-                };
-                let keys = entry.differences(proposed).into_iter().filter(matters).map(Field::key);
-                format!("Unlike {} in {}.", source(like), join(keys))
+            RowState::Registered if self.serving.model.is_none() => {
+                "Its model isn't known, so the entry can't be checked.".to_owned()
+            }
+            RowState::Registered => String::new(),
+            RowState::Differs(drift) => self.drift_text(drift),
+            RowState::Unproven(Some(earlier)) => {
+                format!("Its entry was made for {earlier}. {}", self.why_no_template())
+            }
+            RowState::Unproven(None) => {
+                format!("Its entry may not suit what it runs now. {}", self.why_no_template())
             }
             RowState::New { like } => {
                 let what = match like {
@@ -90,6 +86,19 @@ impl Row {
             RowState::UnusableName => {
                 "The name is too long, has a control character or looks like a key.".to_owned()
             }
+        }
+    }
+
+    fn drift_text(&self, drift: &Drift) -> String {
+        let base = self.base().unwrap_or("its base");
+        match drift {
+            Drift::Fails(failure) => failure.to_string(),
+            Drift::FailsInClient => "Its entry fails in Eigent's client, before any request.".to_owned(),
+            Drift::Moved(earlier) => format!("Its entry was made for {earlier}, and it now runs {base}."),
+            Drift::SendsMore(efforts) => {
+                format!("Its entry sends {}, which {base} doesn't take.", join(efforts))
+            }
+            Drift::WrongTransport => format!("Its entry uses Chat Completions where {base} needs Responses."),
         }
     }
 
@@ -162,5 +171,40 @@ impl Import {
         let orphans = count(self.orphans.len(), "entry is", "entries are");
         (!self.orphans.is_empty())
             .then(|| Shown::new(format!("{orphans} in none of the inventories{doubt}:")))
+    }
+}
+
+impl CatalogSync {
+    /// "add 2 entries, update 1 and remove 3". `verbs` are those three.
+    pub fn tally(&self, verbs: [&str; 3]) -> String {
+        let counts = [self.added.len(), self.updated.len(), self.removed.len()];
+        let mut parts = Vec::new();
+        for (verb, entries) in verbs.into_iter().zip(counts).filter(|(_, entries)| *entries > 0) {
+            let entries =
+                if parts.is_empty() { count(entries, "entry", "entries") } else { entries.to_string() };
+            parts.push(format!("{verb} {entries}"));
+        }
+        join(parts)
+    }
+
+    /// One for each removal.
+    pub fn removal_lines(&self) -> impl Iterator<Item = Shown> {
+        self.removed.iter().map(|(scope, reason)| {
+            scope.shown()
+                + match reason {
+                    RemovalReason::Retired => ": no list has it",
+                    RemovalReason::TakesNoEffort => ": its model takes no effort",
+                }
+        })
+    }
+
+    pub fn kept_note(&self) -> Option<Shown> {
+        let why = match self.kept_for.as_ref()? {
+            ListGap::Partial(name) => format!("{name} is only part of a list"),
+            ListGap::Empty(name) => format!("{name} lists no deployments"),
+            ListGap::Unread(file) => format!("{} was not read", file.display()),
+            ListGap::Project(why) => why.clone(),
+        };
+        Some(Shown::new(format!("No entry is removed, since {why}.")))
     }
 }

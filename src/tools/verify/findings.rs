@@ -58,12 +58,16 @@ pub struct Findings {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SecondTurn {
     Kept,
+    /// It was lost at first, and kept when it was asked again.
+    KeptLater,
     /// With the endpoint's words.
     Refused(Option<Shown>),
     /// It is answered without the first. These are the input tokens of the two.
     Forgotten([u64; 2]),
     /// It was not turned away, and nothing shows whether the first was kept.
     Uncounted,
+    /// It was lost once, and no request was left to ask again.
+    Unconfirmed,
     /// It failed for another reason.
     Failed(ProbeAnswer),
 }
@@ -71,11 +75,15 @@ pub enum SecondTurn {
 impl SecondTurn {
     pub fn as_str(&self) -> Option<&'static str> {
         match self {
-            Self::Kept => Some("kept"),
+            Self::Kept | Self::KeptLater => Some("kept"),
             Self::Refused(_) => Some("refused"),
             Self::Forgotten(_) => Some("forgotten"),
-            Self::Uncounted | Self::Failed(_) => None,
+            Self::Uncounted | Self::Unconfirmed | Self::Failed(_) => None,
         }
+    }
+
+    pub(super) fn is_lost(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Forgotten(_))
     }
 }
 
@@ -83,10 +91,10 @@ impl Findings {
     /// Whether a task on Responses gets past a tool call. OpenAI and Azure say that it does.
     pub(super) fn chains(&self, plan: &ProbePlan) -> Option<bool> {
         match self.second_turn.as_ref()? {
-            SecondTurn::Kept => Some(true),
+            SecondTurn::Kept | SecondTurn::KeptLater => Some(true),
             SecondTurn::Refused(_) | SecondTurn::Forgotten(_) => Some(false),
             SecondTurn::Uncounted => ["openai", "azure"].contains(&&*plan.target.platform).then_some(true),
-            SecondTurn::Failed(_) => None,
+            SecondTurn::Unconfirmed | SecondTurn::Failed(_) => None,
         }
     }
 
@@ -94,7 +102,7 @@ impl Findings {
     pub fn contradiction(&self) -> Option<Probe> {
         let is_odd = |answer: &&ProbeAnswer| {
             matches!(answer.reading, ReplyMeaning::ToolsRefused | ReplyMeaning::NotServed)
-                && answer.probe.level != Level::Nonsense
+                && answer.probe.level.is_effort()
                 && !self.accepted(answer.probe.column).is_empty()
         };
         self.contradicted.or(self.answers.iter().find(is_odd).map(|answer| answer.probe))
@@ -113,13 +121,35 @@ impl Findings {
         self.answer(probe).map(|answer| self.verdict_on(answer))
     }
 
+    /// A rejection counts whatever its words, if a request that differs from it in the effort, the tools or the transport passed.
     pub fn verdict_on(&self, answer: &ProbeAnswer) -> ProbeVerdict {
+        let transport = answer.probe.column.transport;
         match answer.reading {
             ReplyMeaning::Accepted => ProbeVerdict::Accepted,
-            ReplyMeaning::NotServed if self.lacks(answer.probe.column.transport) => ProbeVerdict::Refused,
             reading if reading.is_conclusive() => ProbeVerdict::Refused,
+            reading if reading.is_open_rejection() && (self.serves(transport) || self.lacks(transport)) => {
+                ProbeVerdict::Refused
+            }
             _ => ProbeVerdict::Inconclusive,
         }
+    }
+
+    /// Some request on this transport passed.
+    pub(super) fn serves(&self, transport: Transport) -> bool {
+        self.on(transport).any(|answer| answer.reading == ReplyMeaning::Accepted)
+    }
+
+    /// Whether it was turned away for its effort: the reply says so, or the same request passed with another or with none.
+    pub(super) fn rejects_effort(&self, answer: &ProbeAnswer) -> bool {
+        let passed_otherwise = |other: &ProbeAnswer| {
+            other.probe.column == answer.probe.column && other.reading == ReplyMeaning::Accepted
+        };
+        answer.probe.level != Level::NoEffort
+            && match answer.reading {
+                ReplyMeaning::EffortRefused | ReplyMeaning::EffortFieldRefused => true,
+                ReplyMeaning::OtherComplaint => self.answers.iter().any(passed_otherwise),
+                _ => false,
+            }
     }
 
     pub(super) fn is(&self, verdict: ProbeVerdict, column: ProbeColumn, effort: Effort) -> bool {
@@ -140,9 +170,12 @@ impl Findings {
 
     /// The model is reached, but not on this transport.
     pub(super) fn lacks(&self, transport: Transport) -> bool {
-        self.has_learnt()
-            && self.on(transport).any(|answer| answer.reading == ReplyMeaning::NotServed)
-            && !self.on(transport).any(|answer| answer.reading.is_conclusive())
+        let plainest = ProbeColumn { transport, tools: false }.without_effort();
+        let rejects_plainest = self.answer(plainest).is_some_and(|answer| answer.reading.is_open_rejection());
+        let says_so = self.on(transport).any(|answer| answer.reading == ReplyMeaning::NotServed)
+            && !self.on(transport).any(|answer| answer.reading.is_conclusive());
+        let other_works = Transport::ALL.into_iter().any(|other| other != transport && self.serves(other));
+        !self.serves(transport) && ((rejects_plainest && other_works) || (says_so && self.has_learnt()))
     }
 
     pub fn nonsense(&self) -> Option<&ProbeAnswer> {
@@ -153,23 +186,20 @@ impl Findings {
         self.nonsense().is_some_and(|answer| answer.reading == ReplyMeaning::Accepted)
     }
 
-    /// Whether this transport took one word and refused another, and so reads the field.
+    /// Whether this transport rejected one word that it could tell from another, and so reads the field.
     pub(super) fn discerns(&self, transport: Transport) -> bool {
-        self.on(transport).any(|answer| match (answer.probe.level, answer.reading) {
-            (_, ReplyMeaning::EffortRefused) => true,
-            // The same request passed with a real effort, so any complaint is about the word.
-            (Level::Nonsense, ReplyMeaning::OtherComplaint) => matches!(answer.status, Some(400 | 422)),
-            (Level::Nonsense, ReplyMeaning::EffortFieldRefused) => true,
-            _ => false,
+        self.on(transport).any(|answer| match answer.reading {
+            ReplyMeaning::EffortRefused => true,
+            _ => self.rejects_effort(answer) && !self.accepted(answer.probe.column).is_empty(),
         })
     }
 
-    /// Whether being accepted on this transport is evidence. A refused nonsense effort vouches for both.
+    /// Whether being accepted on this transport is evidence. A rejected effort vouches for both, unless nonsense passed.
     pub(super) fn is_credible(&self, transport: Transport) -> bool {
         match self.nonsense().map(|answer| answer.probe.column.transport) {
             Some(asked) if self.ignores_effort() => asked != transport && self.discerns(transport),
             Some(asked) => self.discerns(transport) || self.discerns(asked),
-            None => self.discerns(transport),
+            None => Transport::ALL.into_iter().any(|either| self.discerns(either)),
         }
     }
 }

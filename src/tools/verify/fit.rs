@@ -1,4 +1,4 @@
-//! The entry that fits the answers. Only an acceptance adds to an entry, and only a refusal takes from it.
+//! The entry that fits the answers. Only an acceptance adds to an entry, and only a rejection changes what it sends.
 
 use std::cmp::Reverse;
 
@@ -8,7 +8,7 @@ use super::{Findings, ProbeColumn, ProbePlan, ProbeVerdict};
 use crate::catalog::document::{Edit, edited};
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
-use crate::upstream::models::Models;
+use crate::upstream::models::{Models, VERIFIED_REVISION};
 
 /// Where an entry sends requests without tools, and with them. One list of efforts must serve both.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,12 @@ impl Route {
         self.columns().iter().any(|&column| findings.is(ProbeVerdict::Refused, column, sent))
     }
 
-    /// What an entry on this route would send for each effort.
+    /// The efforts that are known to work on this route.
+    fn taken(self, findings: &Findings) -> Vec<Effort> {
+        Effort::ALL.into_iter().filter(|&effort| self.accepts(findings, effort)).collect()
+    }
+
+    /// What an entry on this route would send for each effort that needs no new clamp.
     fn mapping(self, findings: &Findings, old: Option<&Entry>) -> Mapping {
         let stands = |&sent: &Effort| {
             self.accepts(findings, sent) || old.map(Self::of) == Some(self) && !self.refuses(findings, sent)
@@ -54,37 +59,57 @@ impl Route {
 }
 
 /// `None` unless at least one effort is known to work both with and without tools.
-pub(super) fn entry(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Option<Entry> {
-    let route = best_route(plan, findings, old)
-        .filter(|_| findings.is_complete() && findings.contradiction().is_none())?;
-    let mapping = route.mapping(findings, old);
+pub(super) fn entry(
+    plan: &ProbePlan,
+    findings: &Findings,
+    old: Option<&Entry>,
+    models: &Models,
+) -> Option<Entry> {
+    if !findings.is_complete() || findings.contradiction().is_some() {
+        return None;
+    }
+    // Where only Responses takes tools, a lost second turn is mended in Model Parameters.
+    let lacks_tools_on_chat = || {
+        Effort::ALL.iter().all(|&effort| {
+            findings.is(
+                ProbeVerdict::Refused,
+                ProbeColumn { transport: Transport::Chat, tools: true },
+                effort,
+            )
+        })
+    };
+    let has_responses = findings.chains(plan) != Some(false) || lacks_tools_on_chat();
+    let usable: Vec<_> =
+        plan.target.transports().filter(|&transport| transport == Transport::Chat || has_responses).collect();
+    let route = best_route(&usable, findings.chains(plan).is_some(), findings, old)?;
+    let (mapping, taken) = (route.mapping(findings, old), route.taken(findings));
     let known: Vec<_> =
-        mapping.iter().map(|(_, sent)| sent).filter(|&sent| route.accepts(findings, sent)).collect();
+        taken.iter().copied().filter(|effort| mapping.sent_levels().contains(effort)).collect();
+    if known.is_empty() {
+        return None;
+    }
     let mut edits = Vec::new();
     let start = match old {
-        _ if known.is_empty() => return None,
         Some(old) => {
             edits.extend(mapping.iter().flat_map(Edit::sending));
-            let gone = old.efforts.iter().filter(|effort| mapping.get(**effort).is_none());
-            edits.extend(gone.map(|&effort| Edit::Effort(effort, false)));
+            let nearest = Mapping::onto(&taken);
+            edits.extend(
+                nearest
+                    .iter()
+                    .filter(|(effort, _)| old.efforts.contains(effort) && mapping.get(*effort).is_none())
+                    .flat_map(Edit::sending),
+            );
             old.clone()
         }
-        None => {
-            starting_entry(
-                &Base::of_efforts(&known),
-                &plan.target.platform,
-                &plan.target.model,
-                Models::built_in(),
-            )
-            .entry
-        }
+        None => new_entry(plan, &known, models),
     };
+
     let declares = |&transport: &Transport| match old {
         _ if transport == route.plain || transport == route.tools => true,
         Some(old) => old.transports.contains(&transport) && !findings.lacks(transport),
         None => known.iter().all(|&sent| Route { plain: transport, ..route }.accepts(findings, sent)),
     };
-    let declared: Vec<_> = usable(plan, findings).filter(declares).collect();
+    let declared: Vec<_> = usable.iter().copied().filter(declares).collect();
     edits.extend(Edit::using(Field::DefaultTransport, route.plain));
     edits.extend(Transport::ALL.map(|transport| Edit::Transport(transport, declared.contains(&transport))));
     if old.map(Route::of) != Some(route) {
@@ -98,14 +123,40 @@ pub(super) fn entry(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) 
     edited(&start, edits)
 }
 
-/// The entry's own while nothing on it is refused. Otherwise the one with most efforts, changing least.
-fn best_route(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Option<Route> {
-    let routes: Vec<_> = usable(plan, findings)
-        .flat_map(|plain| usable(plan, findings).map(move |tools| Route { plain, tools }))
+/// Its revision says what it was verified on, so that Import can tell when the deployment moves to another model.
+fn new_entry(plan: &ProbePlan, efforts: &[Effort], models: &Models) -> Entry {
+    let base = models.serving(&plan.target.scope(), None).base;
+    let revision =
+        base.and_then(|base| models.revision_for_base(&base.name)).unwrap_or(VERIFIED_REVISION.to_owned());
+    // What the table says of the model must not shape it.
+    let new = starting_entry(
+        &Base::of_efforts(efforts),
+        &plan.target.platform,
+        &plan.target.model,
+        Models::built_in(),
+    );
+    Entry { revision, ..new.entry }
+}
+
+/// The accepted efforts that an entry clamps.
+pub(super) fn unsent(entry: &Entry, findings: &Findings) -> Vec<Effort> {
+    let mut taken = Route::of(entry).taken(findings);
+    taken.retain(|&effort| entry.mapping.get(effort) != Some(effort));
+    taken
+}
+
+/// The entry's own while nothing on it is rejected. Otherwise the one with most efforts, changing least.
+fn best_route(
+    usable: &[Transport],
+    is_second_turn_settled: bool,
+    findings: &Findings,
+    old: Option<&Entry>,
+) -> Option<Route> {
+    let routes: Vec<_> = usable
+        .iter()
+        .flat_map(|&plain| usable.iter().map(move |&tools| Route { plain, tools }))
         .filter(|route| {
-            route.tools == Transport::Chat
-                || findings.chains(plan) == Some(true)
-                || old.map(Route::of) == Some(*route)
+            route.tools == Transport::Chat || is_second_turn_settled || old.map(Route::of) == Some(*route)
         })
         .collect();
     let own = old.map(Route::of).filter(|own| routes.contains(own));
@@ -119,11 +170,4 @@ fn best_route(plan: &ProbePlan, findings: &Findings, old: Option<&Entry>) -> Opt
             own.map(|own| usize::from(own.plain != route.plain) + usize::from(own.tools != route.tools));
         (Reverse(route.mapping(findings, old).iter().count()), moved)
     })
-}
-
-/// Without Responses, where a task is lost on it.
-fn usable(plan: &ProbePlan, findings: &Findings) -> impl Iterator<Item = Transport> {
-    plan.target
-        .transports()
-        .filter(|&transport| transport == Transport::Chat || findings.chains(plan) != Some(false))
 }

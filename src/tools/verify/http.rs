@@ -9,9 +9,9 @@ use ureq::{Agent, Error, Proxy};
 
 use super::pace::{POLL, Pace};
 use super::plan::MAX_REPLY_BYTES;
-use super::reply::{NetworkFailure, Reply};
+use super::reply::{NetworkFailure, Reply, TlsFault};
 use super::run::{Cancelled, Connection};
-use super::{ApiKey, ProbePlan, proxy};
+use super::{ApiKey, ProbePlan};
 use crate::base::text::decode;
 use crate::upstream::camel::Address;
 
@@ -26,25 +26,12 @@ pub(super) struct HttpClient<'a> {
 
 impl<'a> HttpClient<'a> {
     pub fn new(plan: &ProbePlan, key: Option<&'a ApiKey>, pace: &'a Pace<'a>) -> Self {
-        let variable = |name: &str| std::env::var(name).ok();
-        // Loopback may be plain http, and a proxy would see the key.
-        let proxy = proxy::chosen(plan.target.is_encrypted, &plan.target.authority, variable)
-            .filter(|_| !plan.target.is_loopback);
-        Self::through(proxy, plan, key, pace)
-    }
-
-    pub fn through(
-        proxy: Option<String>,
-        plan: &ProbePlan,
-        key: Option<&'a ApiKey>,
-        pace: &'a Pace<'a>,
-    ) -> Self {
         // Python asks Windows for its settings only if no variable names a proxy.
         let has_variable =
             std::env::vars_os().any(|(name, _)| name.to_string_lossy().to_lowercase().ends_with("_proxy"));
         let of_system = || Proxy::try_from_env().filter(|_| !has_variable && !plan.target.is_loopback);
-        let proxy = match proxy {
-            Some(url) => Proxy::new(&url).ok().filter(|_| url.to_lowercase().starts_with("http")).map(Some),
+        let proxy = match plan.proxy.as_ref().map(|proxy| proxy.url()) {
+            Some(url) => Proxy::new(url).ok().filter(|_| url.to_lowercase().starts_with("http")).map(Some),
             None => Some(of_system()),
         };
         Self { agent: proxy.map(|proxy| Self::agent(proxy, plan)), key, pace }
@@ -93,11 +80,16 @@ impl Connection for HttpClient<'_> {
     fn pause(&mut self, time: Duration) {
         self.pace.slow_down(time);
     }
+
+    fn wait(&mut self, time: Duration) -> Result<(), Cancelled> {
+        self.pace.sleep(time)
+    }
 }
 
 fn read(response: ureq::http::Response<ureq::Body>) -> Result<Reply, Error> {
     let status = response.status().as_u16();
-    let retry_after = response.headers().get("retry-after").and_then(|value| delay(value.to_str().ok()?));
+    let header = |name| response.headers().get(name).and_then(|value| delay(value.to_str().ok()?));
+    let retry_after = header("retry-after").or(header("retry-after-ms").map(|as_seconds| as_seconds / 1000));
     let mut bytes = Vec::new();
     // The status says all, and a body that never ends must not hide it.
     if !matches!(status, 300..=399 | 401 | 403) {
@@ -123,11 +115,13 @@ fn failure(error: Error) -> NetworkFailure {
         Error::Timeout(_) => NetworkFailure::Timeout,
         Error::HostNotFound => NetworkFailure::UnknownHost,
         Error::ConnectionFailed | Error::BadUri(_) | Error::Http(_) => NetworkFailure::NoConnection,
+        Error::ConnectProxyFailed(answer) if answer.contains("407") => NetworkFailure::ProxyWantsPassword,
         Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => NetworkFailure::Proxy,
-        Error::Tls(_) | Error::Rustls(_) | Error::Pem(_) => NetworkFailure::Tls,
+        Error::Rustls(error) => NetworkFailure::Tls(tls_fault(&error)),
+        Error::Tls(_) | Error::Pem(_) => NetworkFailure::Tls(TlsFault::Other),
         Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..) => NetworkFailure::TooLarge,
-        Error::Io(error) if error.get_ref().is_some_and(|inner| inner.is::<rustls::Error>()) => {
-            NetworkFailure::Tls
+        Error::Io(ref error) if let Some(inner) = error.get_ref().and_then(|inner| inner.downcast_ref()) => {
+            NetworkFailure::Tls(tls_fault(inner))
         }
         // The standard library has no kind for a failed lookup.
         Error::Io(error)
@@ -144,5 +138,23 @@ fn failure(error: Error) -> NetworkFailure {
             _ => NetworkFailure::Broken,
         },
         _ => NetworkFailure::Broken,
+    }
+}
+
+fn tls_fault(error: &rustls::Error) -> TlsFault {
+    use rustls::CertificateError as Fault;
+    match error {
+        rustls::Error::InvalidCertificate(Fault::UnknownIssuer) => TlsFault::UnknownIssuer,
+        rustls::Error::InvalidCertificate(Fault::NotValidForName | Fault::NotValidForNameContext { .. }) => {
+            TlsFault::OtherName
+        }
+        rustls::Error::InvalidCertificate(Fault::Expired | Fault::ExpiredContext { .. }) => TlsFault::Expired,
+        // rustls has no variant for this one, and passes on its verifier's own error.
+        rustls::Error::InvalidCertificate(Fault::Other(other))
+            if format!("{other:?}").contains("CaUsedAsEndEntity") =>
+        {
+            TlsFault::AuthorityAsServer
+        }
+        _ => TlsFault::Other,
     }
 }

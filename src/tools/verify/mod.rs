@@ -8,6 +8,7 @@ mod fit;
 #[cfg(feature = "verify")]
 mod http;
 mod key;
+mod observed;
 mod overview;
 mod pace;
 mod plan;
@@ -24,7 +25,7 @@ use std::sync::atomic::AtomicBool;
 
 pub use findings::{Findings, ProbeAnswer, ProbeVerdict, Stop};
 pub use key::{ApiKey, KeyError, KeyVariable};
-pub use overview::{hosts, notice, overview, tally};
+pub use overview::{hosts, model_rows, notice, overview, tally};
 pub use plan::{Level, Probe, ProbeColumn, ProbePlan};
 pub use report::VerifyReport;
 pub use run::Event;

@@ -20,11 +20,25 @@ pub fn notice(plans: &[&ProbePlan]) -> Shown {
     let (usual, most) =
         (plans.iter().map(|plan| plan.usual_requests()).sum::<usize>(), plans.len() * MAX_REQUESTS);
     let can_store = plans.iter().any(|plan| plan.columns().len() > 2);
+    let mut proxies: Vec<_> =
+        plans.iter().filter_map(|plan| Some(plan.proxy.as_ref()?.described().to_string())).collect();
+    proxies.sort_unstable();
+    proxies.dedup();
+    let through = if proxies.is_empty() {
+        Shown::default()
+    } else {
+        Shown::from(", through ") + &Shown::id(join(proxies))
+    };
     let is_exposed = plans.iter().any(|plan| !plan.target.is_encrypted && !plan.target.is_loopback);
     Shown::new(format!("Verify sends {usual} small requests, and at most {most} if some fail, to "))
         + &hosts(plans)
+        + &through
         + ". They may be billed."
-        + if can_store { " On Responses, one small request for each deployment is stored there." } else { "" }
+        + if can_store {
+            " On Responses, one or two small requests for each deployment are stored there."
+        } else {
+            ""
+        }
         + if is_exposed { " They travel unencrypted, and so does the key." } else { "" }
 }
 
@@ -39,6 +53,7 @@ impl VerifyReport {
             _ if self.needs_no_entry() => "without effort",
             _ if self.findings.ignores_effort() => "ignoring efforts",
             _ if self.claimed.is_none() => "without an entry",
+            _ if !self.unsent().is_empty() => "taking more",
             _ => "proven",
         }
     }
@@ -47,10 +62,14 @@ impl VerifyReport {
     pub fn brief(&self) -> Shown {
         match self.fails() {
             _ if !self.findings.has_ended => Shown::default(),
-            Some(false) if self.entry.is_some() && self.change().is_none() => self.headline(),
+            Some(false) if self.entry.is_some() && self.change().is_none() => {
+                self.unsent_note().unwrap_or(self.headline())
+            }
             Some(false) if !self.findings.ignores_effort() => self.conclusion(),
             None if !self.findings.has_learnt() => self.notes().pop().unwrap_or_default(),
-            _ if self.change().is_some() => self.headline() + " " + &self.conclusion(),
+            _ if self.change().is_some() || self.needs_store_off() => {
+                self.headline() + " " + &self.conclusion()
+            }
             _ => self.headline(),
         }
     }
@@ -69,5 +88,19 @@ pub fn overview(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
         |report: &VerifyReport| [report.plan.target.scope().shown(), report.result().into(), report.brief()];
     let table =
         Table::new(["Deployment", "Result", "Note"]).rows(reports.iter().map(Borrow::borrow).map(row));
-    vec![Block::Table(table.pad_at_most(48)), Block::line(tally(reports))]
+    let mut blocks = vec![Block::Table(table.pad_at_most(48)), Block::line(tally(reports))];
+    blocks.extend(model_rows_block(reports));
+    blocks
+}
+
+/// What Modelcap's table lacks or has otherwise, as text for `modelcap.toml`.
+pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Option<Shown> {
+    let rows: Vec<_> =
+        reports.iter().filter_map(|report| report.borrow().model_row()).map(|row| row.to_toml()).collect();
+    (!rows.is_empty()).then(|| Shown::lines(rows.join("\n\n")))
+}
+
+pub(super) fn model_rows_block(reports: &[impl Borrow<VerifyReport>]) -> Option<Block> {
+    let lead = "Modelcap's table of models doesn't say this. To have it count in other commands, add to modelcap.toml:";
+    Some(Block::Code { lead: Some(lead.into()), language: "toml", text: model_rows(reports)? })
 }

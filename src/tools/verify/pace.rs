@@ -35,6 +35,16 @@ impl<'a> Pace<'a> {
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |lanes| (lanes > 1).then(|| lanes - 1));
     }
 
+    /// Holds up this lane alone.
+    pub fn sleep(&self, time: Duration) -> Result<(), Cancelled> {
+        let start = Instant::now();
+        while start.elapsed() < time {
+            self.check_cancel()?;
+            std::thread::sleep(POLL);
+        }
+        Ok(())
+    }
+
     pub fn wait_for_turn(&self) -> Result<(), Cancelled> {
         while (self.start.elapsed().as_millis() as u64) < self.paused_until.load(Ordering::Relaxed) {
             self.check_cancel()?;

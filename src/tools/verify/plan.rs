@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
+use super::proxy::Proxy;
 use super::reply::Answered;
 use super::{KeyVariable, Target};
 use crate::base::redact::Shown;
+use crate::system::installation::ProxyVariables;
 use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Transport};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{Grid, GridColumn};
+use crate::upstream::wire::{End, Grid, Trip};
 
 /// Repeats count too.
 pub const MAX_REQUESTS: usize = 30;
@@ -20,6 +22,8 @@ pub enum Level {
     Effort(Effort),
     /// A word that no endpoint knows. One that accepts it may not read the field at all.
     Nonsense,
+    /// The request has no effort field, as for a model without an entry.
+    NoEffort,
 }
 
 impl Level {
@@ -27,7 +31,12 @@ impl Level {
         match self {
             Self::Effort(effort) => effort.as_str(),
             Self::Nonsense => "nonsense",
+            Self::NoEffort => "no effort",
         }
+    }
+
+    pub fn is_effort(self) -> bool {
+        matches!(self, Self::Effort(_))
     }
 }
 
@@ -37,16 +46,30 @@ pub struct ProbeColumn {
     pub tools: bool,
 }
 
-/// What Eigent puts on the wire with ordinary settings.
+/// What Eigent sends with ordinary settings.
 pub(super) fn claims(grid: &Grid) -> Vec<Probe> {
-    let of_column = |column: &GridColumn| {
-        let asked =
-            ProbeColumn { transport: column.capability.as_ref().ok()?.transport, tools: column.tools };
-        let is_sent =
-            |effort: &Effort| column.trips().iter().any(|trip| trip.sent() == Some(effort.as_str()));
-        Some(Vec::from_iter(Effort::ALL.into_iter().filter(is_sent).map(|effort| asked.at(effort))))
-    };
-    grid.columns.iter().filter_map(of_column).flatten().collect()
+    let mut claims = Vec::new();
+    for column in &grid.columns {
+        let Ok(capability) = &column.capability else { continue };
+        let asked = ProbeColumn { transport: capability.transport, tools: column.tools };
+        let sent = || {
+            column
+                .trips()
+                .iter()
+                .filter(|trip| matches!(trip.end, End::Handed { .. }) && trip.client_failure().is_none())
+                .map(Trip::sent)
+        };
+        claims.extend(
+            Effort::ALL
+                .into_iter()
+                .filter(|effort| sent().any(|sent| sent == Some(effort.as_str())))
+                .map(|effort| asked.at(effort)),
+        );
+        if sent().any(|sent| sent.is_none()) {
+            claims.push(asked.without_effort());
+        }
+    }
+    claims
 }
 
 impl ProbeColumn {
@@ -55,6 +78,10 @@ impl ProbeColumn {
 
     pub fn at(self, effort: Effort) -> Probe {
         Probe { column: self, level: Level::Effort(effort) }
+    }
+
+    pub fn without_effort(self) -> Probe {
+        Probe { column: self, level: Level::NoEffort }
     }
 
     pub fn label(self) -> String {
@@ -101,27 +128,52 @@ pub struct ProbePlan {
     pub timeout: Duration,
     /// If there are any, only these are asked unless one of them fails.
     pub first: Vec<Probe>,
+    /// With those, the next effort that the entry doesn't send. It shows whether the endpoint reads the field, or takes more.
+    pub next_effort: Option<Probe>,
+    /// What Eigent sends without an effort today.
+    pub without_effort: Vec<Probe>,
+    pub proxy: Option<Proxy>,
 }
 
 impl ProbePlan {
     pub const TIMEOUT_SECONDS: u64 = 30;
 
-    pub fn new(target: Target) -> Self {
-        Self { target, timeout: Duration::from_secs(Self::TIMEOUT_SECONDS), first: Vec::new() }
+    /// `catalog` is the one that the answers will be held against.
+    pub fn new(target: Target, catalog: &Catalog, rules: &Rules, variables: &ProxyVariables) -> Self {
+        // Loopback may be plain http, and a proxy would see the key.
+        let proxy = if target.is_loopback {
+            None
+        } else {
+            Proxy::chosen(target.is_encrypted, &target.authority, variables)
+        };
+        let timeout = Duration::from_secs(Self::TIMEOUT_SECONDS);
+        let mut plan =
+            Self { target, timeout, first: Vec::new(), next_effort: None, without_effort: Vec::new(), proxy };
+        plan.without_effort = plan.claims(catalog, rules);
+        plan.without_effort.retain(|probe| probe.level == Level::NoEffort);
+        plan
+    }
+
+    fn claims(&self, catalog: &Catalog, rules: &Rules) -> Vec<Probe> {
+        let mut claims = claims(&Grid::new(
+            Some(catalog),
+            &ModelChoice::of_scope(&self.target.scope()),
+            rules,
+            Models::built_in(),
+        ));
+        claims.retain(|probe| self.columns().contains(&probe.column));
+        claims
     }
 
     /// In a run of many, a model with an entry is first asked only what Eigent would send.
-    pub fn among_many(self, catalog: &Catalog, rules: &Rules) -> Self {
-        let scope = self.target.scope();
-        let claims = catalog.get(&scope).map(|_| {
-            claims(&Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in()))
-        });
-        let first = self
-            .grid()
-            .into_iter()
-            .filter(|probe| claims.iter().flatten().any(|claim| claim == probe))
-            .collect();
-        Self { first, ..self }
+    pub fn among_many(mut self, catalog: &Catalog, rules: &Rules) -> Self {
+        let Some(entry) = catalog.get(&self.target.scope()) else { return self };
+        let (claims, sent) = (self.claims(catalog, rules), entry.mapping.sent_levels());
+        self.first = self.grid().into_iter().filter(|probe| claims.contains(probe)).collect();
+        let higher = Effort::ALL.into_iter().find(|effort| Some(effort) > sent.last());
+        let next = higher.or(Effort::ALL.into_iter().find(|effort| !sent.contains(effort)));
+        self.next_effort = self.first.last().zip(next).map(|(last, effort)| last.column.at(effort));
+        self
     }
 
     pub(super) fn has_second_turn(&self) -> bool {
@@ -148,10 +200,13 @@ impl ProbePlan {
             .collect()
     }
 
-    /// What is asked in any case. The last has the nonsense effort, and a run moves it to the column where it tells most.
+    /// What is asked in any case. A run moves the nonsense effort to the column where it tells most.
     pub fn probes(&self) -> Vec<Probe> {
         let mut probes = if self.first.is_empty() { self.grid() } else { self.first.clone() };
-        probes.extend(probes.first().map(|first| Probe { level: Level::Nonsense, ..*first }));
+        probes.extend(
+            self.next_effort.or(probes.first().map(|first| Probe { level: Level::Nonsense, ..*first })),
+        );
+        probes.extend(&self.without_effort);
         probes
     }
 
@@ -194,6 +249,9 @@ impl ProbePlan {
             }
         };
         (body["stream"], body[cap.field], tool["type"]) = (true.into(), cap.tokens.into(), "function".into());
+        if let Some(fields) = body.as_object_mut().filter(|_| probe.level == Level::NoEffort) {
+            fields.retain(|field, _| field != "reasoning_effort" && field != "reasoning");
+        }
         if probe.column.tools {
             body["tools"] = json!([tool]);
         }

@@ -1,20 +1,51 @@
 //! The proxy that Eigent's client would use, which is httpx's choice.
 
-/// `variable` looks in the environment. `authority` is the host, with its port if the URL has one.
-pub(super) fn chosen(
-    is_encrypted: bool,
-    authority: &str,
-    variable: impl Fn(&str) -> Option<String>,
-) -> Option<String> {
-    // The name in lower case wins even if it is empty.
-    let set = |name: &str| {
-        variable(name).or_else(|| variable(&name.to_uppercase())).filter(|value| !value.is_empty())
-    };
-    let proxy = set(if is_encrypted { "https_proxy" } else { "http_proxy" }).or_else(|| set("all_proxy"))?;
-    let authority = authority.to_lowercase();
-    let is_exempt = set("no_proxy")
-        .is_some_and(|list| list.to_lowercase().split(',').any(|entry| exempts(entry.trim(), &authority)));
-    (!is_exempt).then(|| if proxy.contains("://") { proxy } else { format!("http://{proxy}") })
+use std::fmt;
+
+use crate::base::redact::Shown;
+use crate::system::installation::ProxyVariables;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct Proxy {
+    /// It may hold a password.
+    url: String,
+    is_from_eigent: bool,
+}
+
+impl Proxy {
+    /// `authority` is the host, with its port if the URL has one.
+    pub(super) fn chosen(is_encrypted: bool, authority: &str, variables: &ProxyVariables) -> Option<Self> {
+        // The name in lower case wins even if it is empty.
+        let set = |name: &str| {
+            variables.get(name).or(variables.get(&name.to_uppercase())).filter(|set| !set.value.is_empty())
+        };
+        let proxy = set(if is_encrypted { "https_proxy" } else { "http_proxy" }).or(set("all_proxy"))?;
+        let exempt = set("no_proxy").map(|list| list.value.to_lowercase()).unwrap_or_default();
+        if exempt.split(',').any(|entry| exempts(entry.trim(), &authority.to_lowercase())) {
+            return None;
+        }
+        let scheme = if proxy.value.contains("://") { "" } else { "http://" };
+        Some(Self { url: format!("{scheme}{}", proxy.value), is_from_eigent: proxy.is_from_eigent })
+    }
+
+    pub(super) fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// "the proxy HOST:PORT (from the environment)".
+    pub fn described(&self) -> Shown {
+        let address = self.url.split_once("://").map_or(&*self.url, |(_, rest)| rest);
+        let host = address.rsplit('@').next().unwrap_or_default().split('/').next().unwrap_or_default();
+        Shown::from("the proxy ")
+            + &Shown::id(host)
+            + if self.is_from_eigent { " (from ~/.eigent/.env)" } else { " (from the environment)" }
+    }
+}
+
+impl fmt::Debug for Proxy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.described())
+    }
 }
 
 /// `corp.test` stands for that host and those under it, and `.corp.test` only for those under it. A network stands
@@ -50,9 +81,11 @@ fn the_choice_is_httpxs() {
         ("HTTPS_PROXY=p no_proxy=*", "a.test", None),
     ];
     for (environment, authority, expected) in cases {
-        let variable = |name: &str| {
-            environment.split(' ').find_map(|set| Some(set.strip_prefix(name)?.strip_prefix('=')?.to_owned()))
-        };
-        assert_eq!(chosen(true, authority, variable).as_deref(), expected, "{environment} for {authority}");
+        let mut variables = ProxyVariables::default();
+        for (name, value) in environment.split(' ').filter_map(|set| set.split_once('=')) {
+            variables.set(name, value, false);
+        }
+        let chosen = Proxy::chosen(true, authority, &variables);
+        assert_eq!(chosen.as_ref().map(Proxy::url), expected, "{environment} for {authority}");
     }
 }

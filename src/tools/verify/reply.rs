@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::tools::explain::{self, Refusal};
+use crate::tools::explain::{self, OtherTopic, Refusal};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Reply {
@@ -19,11 +19,22 @@ pub enum NetworkFailure {
     UnknownHost,
     NoConnection,
     Proxy,
+    ProxyWantsPassword,
     UnusableProxy,
-    Tls,
+    Tls(TlsFault),
     Timeout,
     TooLarge,
     Broken,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TlsFault {
+    /// The server presents an authority's own certificate, as `openssl req -x509` makes them.
+    AuthorityAsServer,
+    UnknownIssuer,
+    OtherName,
+    Expired,
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +51,7 @@ pub enum ReplyMeaning {
     CapBelowBudget,
     /// The server will not keep a response, or does not have the one that was named.
     NotStored,
+    /// A rejection in words that name no cause. Only a comparison with other requests shows what it is about.
     OtherComplaint,
     Unauthorized,
     RateLimited,
@@ -54,6 +66,11 @@ impl ReplyMeaning {
     /// Whether a model, or its gateway, looked at the request.
     pub(super) fn is_conclusive(self) -> bool {
         matches!(self, Self::Accepted | Self::EffortRefused | Self::EffortFieldRefused | Self::ToolsRefused)
+    }
+
+    /// The request was turned away, and the reply alone doesn't show that an effort or a tool is the reason.
+    pub(super) fn is_open_rejection(self) -> bool {
+        matches!(self, Self::OtherComplaint | Self::NotServed | Self::NotStored)
     }
 }
 
@@ -86,7 +103,11 @@ impl Reply {
     /// The reading, and the endpoint's own words for an error. They may hold the key.
     pub fn read(&self) -> (ReplyMeaning, Option<String>) {
         let events = events(&self.body);
-        let error = events.iter().find_map(error_in);
+        // A stream may fail without a word, and give the reason in its next event.
+        let error = events
+            .iter()
+            .filter_map(error_in)
+            .min_by_key(|error| !error["message"].is_string() && !error.is_string());
         let reading = match (self.status, error) {
             // Such a reply is where endpoints repeat the key, and its status says all.
             (401 | 403, _) => return (ReplyMeaning::Unauthorized, None),
@@ -118,10 +139,11 @@ fn complaint(status: u16, body: &str) -> ReplyMeaning {
         Refusal::NotStored => ReplyMeaning::NotStored,
         // The model ran, so it took the effort.
         Refusal::Overrun => ReplyMeaning::Accepted,
+        Refusal::Other(Some(OtherTopic::RateLimit | OtherTopic::Quota)) => ReplyMeaning::RateLimited,
         Refusal::Other(_) if matches!(status, 404 | 405 | 501) => ReplyMeaning::NotServed,
-        // Azure says this of an embedding model too, so it counts only beside a transport that works.
-        Refusal::Other(_) if body.contains("requested operation is unsupported") => ReplyMeaning::NotServed,
-
+        // A server that starts to answer has taken the request, so whatever ends it early may pass.
+        Refusal::Other(_) if status < 300 => ReplyMeaning::ServerError,
+        Refusal::Other(Some(OtherTopic::Server | OtherTopic::Network)) => ReplyMeaning::ServerError,
         Refusal::Other(_) => ReplyMeaning::OtherComplaint,
     }
 }

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use super::plan::Level;
 use super::reply::ReplyMeaning;
-use super::{Findings, Probe, ProbeColumn, ProbePlan, ProbeVerdict, fit, plan};
+use super::{Findings, Probe, ProbePlan, ProbeVerdict, fit, plan};
 
+use crate::catalog::document::{Edit, edited};
 use crate::tools::verify::ProbeAnswer;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
-use crate::upstream::models::{ModelRow, Models, ToolsWithoutEffort};
+use crate::upstream::models::Models;
 use crate::upstream::wire::{End, Grid};
 
 /// Cheap enough to make again for each answer that arrives, and before the first.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct VerifyReport {
     pub plan: ProbePlan,
     pub findings: Findings,
@@ -27,10 +28,18 @@ pub struct VerifyReport {
     pub client_failure: Option<String>,
     /// The entry that fits.
     pub entry: Option<Entry>,
+    /// What was known before the run.
+    pub(super) models: Models,
 }
 
 impl VerifyReport {
-    pub fn new(plan: &ProbePlan, findings: &Findings, catalog: &Catalog, rules: &Rules) -> Self {
+    pub fn new(
+        plan: &ProbePlan,
+        findings: &Findings,
+        catalog: &Catalog,
+        rules: &Rules,
+        models: &Models,
+    ) -> Self {
         let scope = plan.target.scope();
         let grid = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
         let client_failure = grid
@@ -40,7 +49,7 @@ impl VerifyReport {
         let (claims, for_tools) =
             (plan::claims(&grid), grid.capability().map(|capability| capability.transport));
         let claimed = catalog.get(&scope).cloned();
-        let entry = fit::entry(plan, findings, claimed.as_deref());
+        let entry = fit::entry(plan, findings, claimed.as_deref(), models);
         Self {
             plan: plan.clone(),
             findings: findings.clone(),
@@ -50,6 +59,7 @@ impl VerifyReport {
             for_tools,
             client_failure,
             entry,
+            models: models.clone(),
         }
     }
 
@@ -63,7 +73,12 @@ impl VerifyReport {
                     .answer(*probe)
                     .is_some_and(|answer| answer.reading == ReplyMeaning::OldApiVersion)
         };
-        self.claims.iter().copied().filter(fails).collect()
+        // What passed when it was asked again is no conflict, but a contradiction.
+        self.claims
+            .iter()
+            .copied()
+            .filter(|probe| fails(probe) && self.findings.contradicted != Some(*probe))
+            .collect()
     }
 
     /// The claims that were neither accepted nor refused.
@@ -74,19 +89,35 @@ impl VerifyReport {
         self.claims.iter().copied().filter(is_open).collect()
     }
 
-    /// It takes no tools where Eigent sends them, with an effort or without.
+    /// It takes requests, but none with a tool, and Eigent sends tools with every task.
     pub fn refuses_tools(&self) -> bool {
-        let blames_tools = |answer: &ProbeAnswer| {
-            let words = answer.words.as_deref().unwrap_or_default().to_lowercase();
-            answer.reading == ReplyMeaning::ToolsRefused
-                && !words.contains("effort")
-                && !words.contains("reasoning")
-        };
-        let answers = self.for_tools.iter().flat_map(|&transport| self.findings.on(transport));
-        let mut with_tools = answers
-            .filter(|answer| answer.probe.column.tools && answer.probe.level != Level::Nonsense)
-            .peekable();
-        with_tools.peek().is_some() && with_tools.all(blames_tools)
+        let findings = &self.findings;
+        let (with_tools, plain): (Vec<&ProbeAnswer>, Vec<_>) =
+            findings.answers.iter().partition(|answer| answer.probe.column.tools);
+        !with_tools.is_empty()
+            && with_tools.iter().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
+            && plain.iter().any(|answer| answer.reading == ReplyMeaning::Accepted)
+    }
+
+    pub fn sends_an_effort(&self) -> bool {
+        self.claims.iter().any(|probe| probe.level.is_effort())
+    }
+
+    /// The entry that fits works only with `"store": false` in Model Parameters.
+    pub fn needs_store_off(&self) -> bool {
+        let has_tools_on_responses = |entry: &Entry| entry.transport(true, None) == Transport::Responses;
+        self.entry.as_ref().is_some_and(has_tools_on_responses)
+            && self.findings.chains(&self.plan) == Some(false)
+    }
+
+    /// The efforts that the deployment takes, and that the entry which fits still clamps.
+    pub fn unsent(&self) -> Vec<Effort> {
+        self.entry.as_ref().map(|entry| fit::unsent(entry, &self.findings)).unwrap_or_default()
+    }
+
+    /// The entry that fits, with those sent as asked.
+    pub fn entry_sending_all(&self) -> Option<Entry> {
+        edited(self.entry.as_ref()?, self.unsent().into_iter().map(Edit::SendAsAsked))
     }
 
     /// The same answers, held against a catalog that has taken the entry that fits.
@@ -96,6 +127,7 @@ impl VerifyReport {
             &self.findings,
             &Catalog::new(String::new(), self.entry.clone().map(Arc::new)),
             &self.rules,
+            &self.models,
         )
     }
 
@@ -115,7 +147,6 @@ impl VerifyReport {
         let fails = self.client_failure.is_some()
             || !self.conflicts().is_empty()
             || is_unserved
-            || self.refuses_tools()
             || self.chains() == Some(false);
         let is_settled = findings.is_complete()
             && self.unsettled().is_empty()
@@ -124,53 +155,14 @@ impl VerifyReport {
         (findings.has_learnt() && (fails || is_settled)).then_some(fails)
     }
 
-    /// It refuses every effort, wherever it is served.
+    /// It rejects every effort, wherever it is served.
     pub fn needs_no_entry(&self) -> bool {
-        let (findings, answers) = (&self.findings, &self.findings.answers);
+        let findings = &self.findings;
+        let mut with_effort = findings.answers.iter().filter(|answer| answer.probe.level != Level::NoEffort);
         findings.is_complete()
             && findings.contradiction().is_none()
-            && answers.iter().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
-            && answers.iter().any(|it| {
-                matches!(it.reading, ReplyMeaning::EffortRefused | ReplyMeaning::EffortFieldRefused)
-            })
-    }
-
-    /// `models`, with what the endpoint has shown of this deployment.
-    pub fn teach(&self, models: Models) -> Models {
-        let Some(entry) = &self.entry else { return models };
-        let findings = &self.findings;
-        let columns =
-            [false, true].map(|tools| ProbeColumn { transport: entry.transport(tools, None), tools });
-        let is = |verdict, column: &ProbeColumn, effort: &Effort| findings.is(verdict, *column, *effort);
-        let is_taken =
-            |effort: &Effort| columns.iter().all(|column| is(ProbeVerdict::Accepted, column, effort));
-        let is_rejected =
-            |effort: &Effort| columns.iter().any(|column| is(ProbeVerdict::Refused, column, effort));
-        let efforts: Vec<_> = Effort::ALL.into_iter().filter(is_taken).collect();
-        let open = Effort::ALL.into_iter().filter(|effort| !is_taken(effort) && !is_rejected(effort));
-
-        let chat = ProbeColumn { transport: Transport::Chat, tools: true };
-        let on_chat =
-            |verdict| !efforts.is_empty() && efforts.iter().all(|effort| is(verdict, &chat, effort));
-        let scope = self.plan.target.scope();
-        let known = models.serving(&scope, Some(&entry.revision)).model;
-        let needs_responses = known.is_some_and(|model| model.needs_responses.is_some());
-        let row = ModelRow {
-            name: self.plan.target.model.clone(),
-            disputed: Some(open.collect()),
-            tools: if on_chat(ProbeVerdict::Accepted) {
-                Some(Transport::Chat)
-            } else {
-                (on_chat(ProbeVerdict::Refused) && !needs_responses).then_some(Transport::Responses)
-            },
-            // Verify always sends an effort, so it hasn't seen a task without one fail.
-            tools_without_effort: Some(ToolsWithoutEffort::Work),
-            keeps_responses: findings.chains(&self.plan),
-            efforts: Some(efforts),
-            sources: vec!["Verify".to_owned()],
-            ..ModelRow::default()
-        };
-        models.with_observed(scope, row)
+            && with_effort.clone().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
+            && with_effort.any(|answer| findings.rejects_effort(answer))
     }
 
     /// `None` if no entry fits, or if the catalog has it already.

@@ -13,8 +13,10 @@ use crate::upstream::eigent::Transport;
 /// How often one request is repeated for `Retry-After`, and how long a whole run waits.
 const MAX_RETRIES: usize = 2;
 const MAX_WAITING: Duration = Duration::from_secs(60);
-/// For a rate limit that names no time.
+/// For a passing fault that names no time.
 const PAUSE: Duration = Duration::from_secs(1);
+/// The second turn once more, and then both turns.
+const REQUESTS_TO_CONFIRM_A_LOSS: usize = 3;
 const MAX_WORDS_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +49,8 @@ pub(super) trait Connection {
     fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled>;
     /// Holds up every request of the run, for whichever model.
     fn pause(&mut self, time: Duration);
+    /// Holds up this model alone.
+    fn wait(&mut self, time: Duration) -> Result<(), Cancelled>;
 }
 
 struct Prober<'a> {
@@ -62,6 +66,8 @@ struct Prober<'a> {
     /// Owed before the next request, whichever that is.
     pause: Duration,
     waited: Duration,
+    /// A first turn has been rejected, so the next is sent only where the same request has passed unstored.
+    is_storing_in_doubt: bool,
 }
 
 pub(super) fn probe_all(
@@ -71,8 +77,10 @@ pub(super) fn probe_all(
     report: &mut dyn FnMut(Event),
 ) -> Findings {
     let findings = Findings::default();
-    let (spare, caps) =
-        (MAX_REQUESTS - plan.grid().len() - 2, Transport::ALL.map(|transport| plan.caps(transport)));
+    let (spare, caps) = (
+        MAX_REQUESTS - plan.grid().len() - plan.without_effort.len() - 2,
+        Transport::ALL.map(|transport| plan.caps(transport)),
+    );
     let mut run = Prober {
         plan,
         key,
@@ -83,6 +91,7 @@ pub(super) fn probe_all(
         caps,
         pause: Duration::ZERO,
         waited: Duration::ZERO,
+        is_storing_in_doubt: false,
     };
     let stopped = run.ask_all().err();
     run.tell(Event::Ended(stopped));
@@ -95,49 +104,135 @@ impl Prober<'_> {
         (self.report)(event);
     }
 
+    /// Returns whether there was a request to spare.
+    fn take_spare(&mut self) -> bool {
+        let has_one = self.spare > 0;
+        self.spare = self.spare.saturating_sub(1);
+        has_one
+    }
+
     fn ask_all(&mut self) -> Result<(), Stop> {
-        let first = &self.plan.first;
-        first.iter().try_for_each(|&probe| self.step(probe))?;
-        let is_accepted = |probe: &Probe| self.findings.verdict(*probe) == Some(ProbeVerdict::Accepted);
-        if first.is_empty()
-            || !first.iter().all(is_accepted)
-            || self.findings.chains(self.plan) == Some(false)
-        {
-            self.plan
-                .grid()
-                .into_iter()
-                .filter(|probe| !first.contains(probe))
-                .try_for_each(|probe| self.step(probe))?;
+        let plan = self.plan;
+        self.steps(plan.first.iter().copied())?;
+        if self.confirms_entry() {
+            self.steps(plan.next_effort)?;
         }
-        self.nonsense().into_iter().try_for_each(|probe| self.step(probe))?;
+        let takes_more = plan
+            .next_effort
+            .is_some_and(|probe| self.findings.verdict(probe) == Some(ProbeVerdict::Accepted));
+        let is_brief = self.confirms_entry() && !takes_more;
+        if !is_brief {
+            self.steps(plan.grid())?;
+        }
+        self.steps(plan.without_effort.iter().copied())?;
+        for transport in plan.target.transports() {
+            let plainest = ProbeColumn { transport, tools: false }.without_effort();
+            if self.is_unexplained(transport) && self.findings.answer(plainest).is_none() && self.take_spare()
+            {
+                self.step(plainest)?;
+            }
+        }
+        if is_brief && plan.target.transports().any(|transport| self.findings.discerns(transport)) {
+            return Ok(());
+        }
+        self.steps(self.nonsense())?;
         self.ask_again()
+    }
+
+    fn confirms_entry(&self) -> bool {
+        let is_accepted = |probe: &Probe| self.findings.verdict(*probe) == Some(ProbeVerdict::Accepted);
+        !self.plan.first.is_empty()
+            && self.plan.first.iter().all(is_accepted)
+            && self.findings.chains(self.plan) != Some(false)
+    }
+
+    /// Nothing has passed on this transport, and it may be the effort that it objects to, or the request as such.
+    fn is_unexplained(&self, transport: Transport) -> bool {
+        let is_open = |answer: &ProbeAnswer| answer.reading.is_open_rejection() && answer.status != Some(404);
+        !self.findings.serves(transport) && self.findings.on(transport).any(is_open)
+    }
+
+    /// Asks those that have no answer yet.
+    fn steps(&mut self, probes: impl IntoIterator<Item = Probe>) -> Result<(), Stop> {
+        for probe in probes {
+            if self.findings.answer(probe).is_none() {
+                self.step(probe)?;
+            }
+        }
+        Ok(())
     }
 
     fn step(&mut self, probe: Probe) -> Result<(), Stop> {
         if self.is_silent(probe.column.transport) {
             return Ok(());
         }
-        let is_first = probe.column == ProbeColumn::CHAINED
+        let may_chain = probe.column == ProbeColumn::CHAINED
             && probe.level != Level::Nonsense
             && self.findings.second_turn.is_none();
+        let is_first = may_chain && !self.is_storing_in_doubt;
         let (mut answer, answered) = self.ask(probe, if is_first { Turn::First } else { Turn::Only })?;
-        if is_first && answer.reading == ReplyMeaning::NotStored {
-            // It takes the place of the second turn, which there will not be.
-            self.tell(Event::SecondTurn(SecondTurn::Refused(answer.words)));
+        let mut first_turn = is_first.then_some(answered);
+        if is_first && matches!(answer.reading, ReplyMeaning::NotStored | ReplyMeaning::OtherComplaint) {
+            if !self.take_spare() {
+                // The next request takes the place of the second turn.
+                self.tell(Event::SecondTurn(SecondTurn::Unconfirmed));
+            }
+            (self.is_storing_in_doubt, first_turn) = (true, None);
             answer = self.ask(probe, Turn::Only)?.0;
         }
         let reading = answer.reading;
         self.tell(Event::Answered(answer));
         match reading {
             ReplyMeaning::Unauthorized => Err(Stop::Unauthorized),
-            ReplyMeaning::Accepted if is_first && self.findings.second_turn.is_none() => {
-                let turn = self.second_turn(probe, &answered)?;
+            ReplyMeaning::Accepted if may_chain && self.findings.second_turn.is_none() => {
+                let turn = self.converse(probe, first_turn)?;
                 self.tell(Event::SecondTurn(turn));
                 Ok(())
             }
             _ if self.is_fruitless() => Err(Stop::Fruitless),
             _ => Ok(()),
         }
+    }
+
+    /// A server may need a moment before it has a first turn, or lose one. So a loss counts only if it happens again.
+    fn converse(&mut self, probe: Probe, first: Option<Answered>) -> Result<SecondTurn, Stop> {
+        let first = match first {
+            Some(first) => first,
+            None => match self.first_turn(probe)? {
+                Ok(first) => first,
+                Err(ending) => return Ok(ending),
+            },
+        };
+        let mut turn = self.second_turn(probe, &first)?;
+        if !turn.is_lost() {
+            return Ok(turn);
+        }
+        if self.spare < REQUESTS_TO_CONFIRM_A_LOSS {
+            return Ok(SecondTurn::Unconfirmed);
+        }
+        self.line.wait(PAUSE).map_err(|Cancelled| Stop::Cancelled)?;
+        self.take_spare();
+        turn = self.second_turn(probe, &first)?;
+        if turn.is_lost() && self.take_spare() {
+            turn = match self.first_turn(probe)? {
+                Ok(another) => self.second_turn(probe, &another)?,
+                Err(ending) => ending,
+            };
+        }
+        Ok(if turn == SecondTurn::Kept { SecondTurn::KeptLater } else { turn })
+    }
+
+    /// For a request that has passed unstored. Where it fails, that is what becomes of the second turn.
+    fn first_turn(&mut self, probe: Probe) -> Result<Result<Answered, SecondTurn>, Stop> {
+        if !self.take_spare() {
+            return Ok(Err(SecondTurn::Unconfirmed));
+        }
+        let (answer, first) = self.ask(probe, Turn::First)?;
+        Ok(match answer.reading {
+            ReplyMeaning::Accepted => Ok(first),
+            reading if reading.is_open_rejection() => Err(SecondTurn::Refused(answer.words)),
+            _ => Err(SecondTurn::Failed(answer)),
+        })
     }
 
     /// A server that has kept the first turn counts its tokens again in the second.
@@ -153,35 +248,40 @@ impl Prober<'_> {
             }
             (ReplyMeaning::Accepted, _) => SecondTurn::Uncounted,
             // The same request has just passed as a first turn.
-            (ReplyMeaning::NotStored | ReplyMeaning::NotServed | ReplyMeaning::OtherComplaint, _) => {
-                SecondTurn::Refused(answer.words)
-            }
+            (reading, _) if reading.is_open_rejection() => SecondTurn::Refused(answer.words),
             _ => SecondTurn::Failed(answer),
         })
     }
 
-    /// Behind a load balancer, the next request goes to another deployment. Refusals of a level that passed elsewhere
-    /// are the likeliest to show it.
+    /// One answer may be a slip, and behind a load balancer the next request goes to another deployment. Rejections of an
+    /// effort that passed elsewhere are the likeliest to show either.
     fn ask_again(&mut self) -> Result<(), Stop> {
-        let passed = |level: Level| {
-            self.findings
+        let findings = &self.findings;
+        let accepted = || {
+            findings
                 .answers
                 .iter()
-                .any(|it| it.probe.level == level && it.reading == ReplyMeaning::Accepted)
+                .filter(|answer| answer.reading == ReplyMeaning::Accepted)
+                .map(|answer| answer.probe)
         };
-        let is_refused = |answer: &&ProbeAnswer| {
-            answer.probe.level != Level::Nonsense
-                && matches!(answer.reading, ReplyMeaning::EffortRefused | ReplyMeaning::EffortFieldRefused)
+        let passed = |level: Level| accepted().any(|other| other.level == level);
+        let stands_out = |answer: &&ProbeAnswer| {
+            answer.reading.is_open_rejection()
+                && (passed(answer.probe.level) || answer.probe.level == Level::NoEffort)
+                && accepted().any(|other| other.column == answer.probe.column && other.level.is_effort())
         };
-        let mut refused: Vec<_> =
-            self.findings.answers.iter().filter(is_refused).map(|answer| answer.probe).collect();
-        refused.sort_by_key(|probe| !passed(probe.level));
-        let repeats = if refused.first().is_some_and(|probe| passed(probe.level)) { 3 } else { 2 };
-        for probe in refused.first().into_iter().cycle().take(repeats) {
-            let Some(spare) = self.spare.checked_sub(1) else { break };
-            self.spare = spare;
-            if self.ask(*probe, Turn::Only)?.0.reading == ReplyMeaning::Accepted {
-                self.tell(Event::Contradicted(*probe));
+        let mut repeats: Vec<_> =
+            findings.answers.iter().filter(stands_out).map(|answer| answer.probe).collect();
+        let rejected = findings
+            .answers
+            .iter()
+            .filter(|answer| answer.probe.level.is_effort() && findings.rejects_effort(answer));
+        if let Some(probe) = rejected.map(|answer| answer.probe).min_by_key(|probe| !passed(probe.level)) {
+            repeats.extend(std::iter::repeat_n(probe, if passed(probe.level) { 3 } else { 2 }));
+        }
+        for probe in repeats {
+            if self.take_spare() && self.ask(probe, Turn::Only)?.0.reading == ReplyMeaning::Accepted {
+                self.tell(Event::Contradicted(probe));
                 break;
             }
         }
@@ -212,8 +312,9 @@ impl Prober<'_> {
                 NetworkFailure::UnknownHost
                 | NetworkFailure::NoConnection
                 | NetworkFailure::Proxy
+                | NetworkFailure::ProxyWantsPassword
                 | NetworkFailure::UnusableProxy
-                | NetworkFailure::Tls,
+                | NetworkFailure::Tls(_),
             ) => ENOUGH,
             ReplyMeaning::Failed(NetworkFailure::Timeout | NetworkFailure::TooLarge)
             | ReplyMeaning::Redirect
@@ -255,7 +356,7 @@ impl Prober<'_> {
             };
             let (mut reading, words) = reply.read();
             // Azure may answer an old version with a bare 404, which is no reason to take Responses from an entry.
-            if reading == ReplyMeaning::NotServed
+            if matches!(reading, ReplyMeaning::NotServed | ReplyMeaning::OtherComplaint)
                 && transport == Transport::Responses
                 && self.plan.target.predates_responses()
             {
@@ -263,6 +364,10 @@ impl Prober<'_> {
             }
             let pause = match reading {
                 ReplyMeaning::RateLimited => reply.retry_after.or(Some(PAUSE)),
+                // The verdict on a whole entry hangs on a conversation's one request.
+                ReplyMeaning::ServerError if reply.status < 300 || matches!(turn, Turn::Second(_)) => {
+                    reply.retry_after.or(Some(PAUSE))
+                }
                 ReplyMeaning::ServerError => reply.retry_after,
                 _ => None,
             };

@@ -1,8 +1,9 @@
 //! What a plan and its findings say to a person.
 
 use super::findings::SecondTurn;
+use super::overview::model_rows_block;
 use super::plan::MAX_REPLY_BYTES;
-use super::reply::{NetworkFailure, ReplyMeaning};
+use super::reply::{NetworkFailure, ReplyMeaning, TlsFault};
 use super::{Level, Probe, ProbeAnswer, ProbeColumn, ProbePlan, ProbeVerdict, Stop, VerifyReport};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table, Tone};
@@ -63,7 +64,7 @@ impl ProbeAnswer {
                 "The endpoint took none of the output limits that Verify tried.".to_owned()
             }
             ReplyMeaning::OtherComplaint => {
-                "The endpoint complained of something other than the effort.".to_owned()
+                "The request was rejected, in words that name no cause.".to_owned()
             }
             ReplyMeaning::Unauthorized => {
                 "Access was denied. Check that a key was given, that it belongs to this \
@@ -91,24 +92,23 @@ impl ProbeAnswer {
 
 fn failure_advice(failure: NetworkFailure, plan: &ProbePlan) -> String {
     match failure {
-        NetworkFailure::UnknownHost => {
-            "The host's name was not found. Check its spelling, the VPN and HTTPS_PROXY.".to_owned()
+        NetworkFailure::UnknownHost | NetworkFailure::NoConnection if let Some(proxy) = &plan.proxy => {
+            format!("No connection could be made to {}. Check its address, and the VPN.", proxy.described())
         }
+        NetworkFailure::UnknownHost => "The host's name was not found. Check its spelling, the VPN and HTTPS_PROXY.".to_owned(),
         NetworkFailure::NoConnection => {
-            "No connection could be made. Check the host and the port, that the server is \
-            running, the VPN and HTTPS_PROXY."
+            "No connection could be made. Check the host and the port, that the server is running, the VPN and HTTPS_PROXY.".to_owned()
+        }
+        NetworkFailure::Proxy if !plan.target.is_encrypted => {
+            "The proxy refused a tunnel (CONNECT) to this http:// address, as Squid does by default. Eigent needs none, so it may \
+             work all the same. Use an https address, put the host in NO_PROXY, or run the dry run's curl commands."
                 .to_owned()
         }
-        NetworkFailure::Proxy => {
-            "The proxy did not let the request through. Check HTTPS_PROXY and NO_PROXY.".to_owned()
-        }
-        NetworkFailure::UnusableProxy => "The proxy that the environment names is SOCKS or no valid URL, so nothing was sent. Set https_proxy to an http or https proxy.".to_owned(),
-NetworkFailure::Tls => {
-            "No secure connection could be made. Check that the server speaks https, and that its \
-            certificate's authority is in the system's store."
-                .to_owned()
-        }
-        NetworkFailure::Timeout => format!(
+        NetworkFailure::Proxy => "The proxy did not let the request through. Check that it allows this host and port, and NO_PROXY.".to_owned(),
+        NetworkFailure::ProxyWantsPassword => "The proxy asks for a user name and a password. Put them in its address.".to_owned(),
+        NetworkFailure::UnusableProxy => "The proxy is SOCKS or no valid URL, so nothing was sent. Name an http or https proxy.".to_owned(),
+        NetworkFailure::Tls(fault) => tls_advice(fault).to_owned(),
+NetworkFailure::Timeout => format!(
             "The request timed out after {} s. Check the firewall and the proxy, or allow a model that is loading more time.",
             plan.timeout.as_secs()
         ),
@@ -124,6 +124,26 @@ NetworkFailure::Tls => {
     }
 }
 
+fn tls_advice(fault: TlsFault) -> &'static str {
+    match fault {
+        TlsFault::AuthorityAsServer => {
+            "The server's certificate is self-signed and marked as an authority (CA:TRUE). Eigent accepts that if it is trusted, \
+             but Verify can't. Issue it with CA:FALSE, or run the dry run's curl commands."
+        }
+        TlsFault::UnknownIssuer => {
+            "The server's certificate isn't trusted. Add it or its authority to the system's store, or to SSL_CERT_FILE."
+        }
+        TlsFault::OtherName => {
+            "The server's certificate doesn't list this host among its alternative names. Check the URL's host."
+        }
+        TlsFault::Expired => "The server's certificate has expired.",
+        TlsFault::Other => {
+            "No secure connection could be made. Check that the server speaks https, and that its \
+             certificate's authority is in the system's store."
+        }
+    }
+}
+
 /// "xhigh and max on Responses; low on Chat Completions with tools".
 fn places(columns: &[ProbeColumn], probes: &[Probe]) -> String {
     let place = |&column: &ProbeColumn| {
@@ -132,6 +152,23 @@ fn places(columns: &[ProbeColumn], probes: &[Probe]) -> String {
         (!levels.is_empty()).then(|| format!("{} on {}", join(levels), column.label()))
     };
     columns.iter().filter_map(place).collect::<Vec<_>>().join("; ")
+}
+
+/// "low and high on Responses. It sends medium as low."
+fn described(entry: &Entry) -> String {
+    let (plain, tools) = (entry.transport(false, None), entry.transport(true, None));
+    let route = if plain == tools {
+        plain.label().to_owned()
+    } else {
+        format!("{}, with tools on {}", plain.label(), tools.label())
+    };
+    let (as_asked, clamped): (Vec<_>, Vec<_>) = entry.mapping.iter().partition(|(asked, sent)| asked == sent);
+    let mut text = format!("{} on {route}.", join(as_asked.iter().map(|(asked, _)| asked)));
+    if !clamped.is_empty() {
+        text +=
+            &format!(" It sends {}.", join(clamped.iter().map(|(asked, sent)| format!("{asked} as {sent}"))));
+    }
+    text
 }
 
 impl VerifyReport {
@@ -144,12 +181,19 @@ impl VerifyReport {
                 "The answers contradict each other, as behind a load balancer whose deployments differ: {} is taken only some of the time.",
                 places(&columns, &[probe])
             ),
+            _ if self.refuses_tools() && !conflicts.is_empty() => {
+                "The endpoint refuses tools for this model, and Eigent sends them with every task.".to_owned()
+            }
+            _ if !conflicts.is_empty() && !self.sends_an_effort() => {
+                let columns = join(conflicts.iter().map(|probe| probe.column.label()));
+                format!(
+                    "Tasks fail today: the endpoint refuses what Eigent sends without an effort, on {columns}."
+                )
+            }
             _ if !conflicts.is_empty() => {
                 format!("The endpoint refuses what Eigent would send: {}.", places(&columns, &conflicts))
             }
-            _ if self.refuses_tools() => {
-                "The endpoint refuses tools for this model, and Eigent sends them with every task.".to_owned()
-            }
+
             _ if self.chains() == Some(false) => {
                 "Every task would be lost after its first tool call: this server keeps no responses."
                     .to_owned()
@@ -170,7 +214,9 @@ impl VerifyReport {
             _ if self.findings.ignores_effort() => {
                 "The endpoint accepted a nonsense effort, so it may ignore the field.".to_owned()
             }
-            _ if self.claims.is_empty() => "With this catalog, Eigent sends this model no effort.".to_owned(),
+            _ if !self.sends_an_effort() => {
+                "With this catalog, Eigent sends this model no effort. The endpoint accepts that.".to_owned()
+            }
             _ => "The endpoint accepts all that Eigent would send.".to_owned(),
         })
     }
@@ -180,7 +226,7 @@ impl VerifyReport {
         match self.fails() {
             _ if !self.findings.has_ended => Tone::Neutral,
             Some(true) => Tone::Bad,
-            Some(false) if self.claims.is_empty() => Tone::Neutral,
+            Some(false) if !self.sends_an_effort() => Tone::Neutral,
             Some(false) if !self.findings.ignores_effort() => Tone::Good,
             _ => Tone::Warn,
         }
@@ -190,6 +236,8 @@ impl VerifyReport {
         let lost = format!("With tools on Responses a task is lost, unless it has {STORE_FIX}.");
         Some(match self.findings.second_turn.as_ref()? {
             SecondTurn::Kept => "On Responses, the second turn had the first.".into(),
+            SecondTurn::KeptLater => "On Responses, the second turn was lost once, and had the first when it was asked again. If that is common, tasks will fail now and then.".into(),
+            SecondTurn::Unconfirmed => "On Responses, no request was left to settle whether the first turn is kept. Run Verify again.".into(),
             SecondTurn::Refused(words) => {
                 words.iter().fold(Shown::new(format!("On Responses, the second turn is refused. {lost}")), |note, words| note + " It said: " + words)
             }
@@ -204,7 +252,7 @@ impl VerifyReport {
 
     /// What becomes of the entry.
     pub fn conclusion(&self) -> Shown {
-        let Some(entry) = self.entry.as_ref() else {
+        let Some(entry) = &self.entry else {
             if self.needs_no_entry() {
                 return Shown::from("It refuses every effort, so it needs no entry.")
                     + if self.claimed.is_some() { " Remove the one that it has." } else { "" };
@@ -215,24 +263,21 @@ impl VerifyReport {
                     work both with and without tools."
                 .into();
         };
-        let (plain, tools) = (entry.transport(false, None), entry.transport(true, None));
-        let route = if plain == tools {
-            plain.label().to_owned()
-        } else {
-            format!("{}, with tools on {}", plain.label(), tools.label())
+        let mut text = match self.change() {
+            Some(_) => format!("The entry that fits has {}", described(entry)),
+            None if self.needs_store_off() => "The entry can stay as it is.".to_owned(),
+            None => "The entry fits as it is, so nothing changes.".to_owned(),
         };
-        Shown::new(match &self.claimed {
-            Some(claimed) if **claimed == *entry => "The entry fits as it is, so nothing changes.".to_owned(),
-            _ => {
-                let (own, mapped): (Vec<_>, Vec<_>) =
-                    entry.mapping.iter().partition(|(asked, sent)| asked == sent);
-                let moves = join(mapped.iter().map(|(asked, sent)| format!("{asked} as {sent}")));
-                let moves = if mapped.is_empty() { String::new() } else { format!(" It sends {moves}.") };
-                format!(
-                    "The entry that fits has {} on {route}.{moves}",
-                    join(own.iter().map(|(asked, _)| asked))
-                )
-            }
+        if self.needs_store_off() {
+            text += &format!(" Only Responses takes tools here, so it works only together with {STORE_FIX}.");
+        }
+        Shown::new(text)
+    }
+
+    pub(super) fn unsent_note(&self) -> Option<Shown> {
+        let unsent = self.unsent();
+        (!unsent.is_empty()).then(|| {
+            Shown::new(format!("The deployment also takes {}, which the entry clamps.", join(unsent)))
         })
     }
 
@@ -240,7 +285,9 @@ impl VerifyReport {
     pub fn notes(&self) -> Vec<Shown> {
         let findings = &self.findings;
         let mut notes = Vec::from_iter(findings.stopped.map(Stop::message));
-        notes.extend(self.second_turn_note().into_iter().chain(self.nonsense_note()));
+        notes.extend(
+            self.second_turn_note().into_iter().chain(self.nonsense_note()).chain(self.unsent_note()),
+        );
         for transport in self.plan.target.transports().filter(|&transport| findings.lacks(transport)) {
             let is_default = transport == Transport::Chat && self.claimed.is_none();
             let effect = if is_default { " Without an entry Eigent uses it, so tasks fail." } else { "" };
@@ -252,7 +299,10 @@ impl VerifyReport {
         let needs_a_note = |answer: &&ProbeAnswer| {
             answer.probe.level != Level::Nonsense
                 && (findings.verdict_on(answer) == ProbeVerdict::Inconclusive
-                    || answer.reading == ReplyMeaning::EffortFieldRefused)
+                    || matches!(
+                        answer.reading,
+                        ReplyMeaning::EffortFieldRefused | ReplyMeaning::OtherComplaint
+                    ))
         };
         let mut rest: Vec<_> = findings.answers.iter().filter(needs_a_note).collect();
         while let Some(&first) = rest.first() {
@@ -273,7 +323,9 @@ impl VerifyReport {
         let asked = answer.probe.column;
         let is_untried = |&other: &Transport| {
             !self.findings.discerns(other)
-                && self.findings.on(other).any(|answer| answer.reading == ReplyMeaning::Accepted)
+                && self.findings.on(other).any(|answer| {
+                    answer.reading == ReplyMeaning::Accepted && answer.probe.level != Level::NoEffort
+                })
         };
         let place = asked.label();
         Some(Shown::new(match self.plan.target.transports().find(is_untried) {
@@ -292,10 +344,21 @@ impl VerifyReport {
         }))
     }
 
+    /// The rows of the grid.
+    pub fn levels(&self) -> Vec<Level> {
+        let mut levels = Vec::from(Effort::ALL.map(Level::Effort));
+        let asked = self.findings.answers.iter().map(|answer| &answer.probe);
+        if asked.chain(&self.claims).any(|probe| probe.level == Level::NoEffort) {
+            levels.push(Level::NoEffort);
+        }
+        levels.push(Level::Nonsense);
+        levels
+    }
+
     /// A row for each level and a column for each way of asking.
     pub fn table(&self) -> Table {
         let columns = self.plan.columns();
-        let levels = Effort::ALL.map(Level::Effort).into_iter().chain([Level::Nonsense]);
+        let levels = self.levels().into_iter();
         let cell = |probe: Probe| {
             let result = match self
                 .findings
@@ -331,6 +394,7 @@ impl VerifyReport {
                 (self.findings.has_learnt() && self.findings.is_complete())
                     .then(|| Block::Lines(ending.collect())),
             );
+            blocks.extend(model_rows_block(&[self]));
             return blocks;
         }
         let target = &self.plan.target;
@@ -343,6 +407,7 @@ impl VerifyReport {
         blocks.extend(grid.into_iter().chain([Block::List(self.notes()), Block::line(self.conclusion())]));
         blocks.extend(self.entry.as_ref().map(|fitting| Block::code("json", entry(fitting))));
 
+        blocks.extend(model_rows_block(&[self]));
         blocks.push(Block::line(format!(
             "Modelcap {}, for {}{version}.",
             env!("CARGO_PKG_VERSION"),

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::base::text::count;
+use crate::upstream::eigent::{Scope, names};
 use crate::upstream::model_name;
 use crate::upstream::models::Route;
 
@@ -14,6 +15,13 @@ pub struct Inventory {
     /// In the file's order. A name repeats where it is load-balanced.
     pub deployments: Vec<Deployment>,
     pub notices: Vec<InventoryNotice>,
+}
+
+impl Inventory {
+    pub fn lists(&self, scope: &Scope) -> bool {
+        *scope.platform == *self.kind.platform()
+            && self.deployments.iter().any(|deployment| names::norm(&deployment.name) == *scope.model)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

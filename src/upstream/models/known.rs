@@ -8,12 +8,14 @@ use super::model::Model;
 use super::row::{ModelRow, RowFault};
 use super::serving::{BaseOrigin, KnownBase, ListedBase, Listings, Serving};
 use super::table::{Key, Table};
-use crate::base::redact::Shown;
+use crate::base::redact::{Shown, holds_credential};
 use crate::upstream::eigent::{Catalog, MAX_REVISION, ModelChoice, Scope, is_revision_char};
 use crate::upstream::model_name::{gpt_version, names_base, plain_spelling};
 
 /// A revision such as `runs_gpt-6-luna_1` records the model that its entry is for.
 const RECORD: &str = "runs_";
+/// The revision of an entry that Verify made for a deployment whose base it didn't know.
+pub const VERIFIED_REVISION: &str = "verified_1";
 
 /// A clone is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -239,13 +241,38 @@ impl Models {
         candidates().find(|name| self.find(name).is_some()).or_else(|| candidates().next())
     }
 
+    /// The revision that records a base by its name, whether or not that is a known model.
+    pub fn revision_for_base(&self, base: &str) -> Option<String> {
+        if let Some(model) = self.find(base) {
+            return self.revision_recording(model);
+        }
+        let revision = format!("{RECORD}{}_1", in_revision_characters(base));
+        (revision.len() <= MAX_REVISION
+            && !holds_credential(base)
+            && self.records(&revision, base) == Some(true))
+        .then_some(revision)
+    }
+
+    /// Whether a revision records this base, or another. `None` if it records none.
+    pub fn records(&self, revision: &str, base: &str) -> Option<bool> {
+        let recorded = self.recorded_in(revision)?;
+        Some(match (self.find(recorded), self.find(base)) {
+            (None, None) => in_revision_characters(recorded) == in_revision_characters(base),
+            (recorded, base) => recorded == base,
+        })
+    }
+
     /// The revision that records this model. `None` if its name could not be read back from one.
     pub fn revision_recording(&self, model: &Model) -> Option<String> {
-        let name = plain_spelling(&model.name).replace(|c| !is_revision_char(c), "-");
+        let name = in_revision_characters(&model.name);
         let revision = format!("{RECORD}{name}_1");
         let is_read_back = self.find(&name).is_some_and(|found| found.name == model.name);
         (is_read_back && revision.len() <= MAX_REVISION).then_some(revision)
     }
+}
+
+fn in_revision_characters(name: &str) -> String {
+    plain_spelling(name).replace(|c| !is_revision_char(c), "-")
 }
 
 fn later_gpt(name: &str) -> Option<Arc<Model>> {

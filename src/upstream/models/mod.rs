@@ -8,7 +8,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use known::Models;
+pub use known::{Models, VERIFIED_REVISION};
 pub use model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 pub use row::ModelRow;
 pub use serving::{ListedBase, Listing, Listings, Route, Serving};

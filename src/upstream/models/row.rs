@@ -53,6 +53,26 @@ impl ModelRow {
         Some(Scope::new(platforms::alias(platform.name), name))
     }
 
+    /// As `modelcap.toml` has it, with the keys that an endpoint can show.
+    pub fn to_toml(&self) -> String {
+        let list = |efforts: &Vec<Effort>| {
+            toml::Value::from(Vec::from_iter(efforts.iter().map(|effort| effort.as_str())))
+        };
+        let works_without = self.tools_without_effort == Some(ToolsWithoutEffort::Work)
+            && self.tools == Some(Transport::Responses);
+        let keys = [
+            ("name", Some(self.name.as_str().into())),
+            ("efforts", self.efforts.as_ref().map(list)),
+            ("disputed", self.disputed.as_ref().filter(|disputed| !disputed.is_empty()).map(list)),
+            ("responses_only", self.responses_only.map(Into::into)),
+            ("tools", self.tools.map(|transport| transport.as_str().into())),
+            ("tools_without_effort", works_without.then(|| "work".into())),
+            ("keeps_responses", self.keeps_responses.map(Into::into)),
+        ];
+        let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("\n{key} = {}", value?)));
+        lines.fold("[[model]]".to_owned(), |text, line| text + &line)
+    }
+
     pub(super) fn check(&self) -> Result<(), RowFault> {
         if self.name.trim().is_empty() || self.deployment().is_some_and(|scope| scope.model.is_empty()) {
             return Err(RowFault::Unnamed);

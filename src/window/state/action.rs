@@ -90,6 +90,8 @@ pub enum Action {
     StartVerifying,
     /// Shows what it would do to this machine, and asks.
     PutIntoEffect(ApplyRequest),
+    /// Shows what would bring the catalog up to date with Import's lists.
+    ReviewSync,
     /// From the machine's source, without a dialog unless something stands in the way.
     UpdateMachine,
     /// In the open Apply dialog: judge it again as if no task had to be waited for.

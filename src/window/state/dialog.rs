@@ -10,14 +10,17 @@ use super::promoting::Promoting;
 use super::prompt::Prompt;
 use super::register::{BasePicker, Register};
 use super::saving::PendingSave;
+use super::scene::ProposalPreview;
 use super::verification::Verification;
 use crate::base::redact::Shown;
 use crate::catalog::check::Code;
 use crate::catalog::document::EntryId;
+use crate::catalog::proposal::ProposalError;
 use crate::system::drafts::{Claim, Draft};
 use crate::tools::apply::{ApplyRequest, Approval, Rollout, Stop};
 use crate::tools::doctor::Examination;
 use crate::tools::history::Restoration;
+use crate::tools::import::CatalogSync;
 use crate::tools::import::GroupKey;
 use crate::upstream::eigent::{Entry, Scope};
 
@@ -51,6 +54,12 @@ pub enum ModelFor {
 pub struct Doctor {
     pub examining: Option<Job<Examination>>,
     pub examination: Option<Examination>,
+}
+
+/// A sync as it was when the dialog opened.
+pub struct SyncReview {
+    pub sync: CatalogSync,
+    pub preview: Result<ProposalPreview, ProposalError>,
 }
 
 /// A request for this machine, as the dialog shows it.
@@ -94,6 +103,7 @@ pub enum Dialog {
     Verify(Box<Verification>),
     Doctor(Box<Doctor>),
     Apply(Box<Applying>),
+    Sync(Box<SyncReview>),
     Restore(Box<Restoration>),
     /// The plan of one version in the history.
     Milestone(usize),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use super::lists::{List, Lists};
 use super::loading::Loads;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
@@ -12,7 +13,9 @@ use crate::base::redact::Shown;
 use crate::base::text::sentence;
 use crate::catalog::plan::Plan;
 use crate::catalog::proposal::{Base, Proposal, ProposalError};
-use crate::tools::import::{Choices, GroupKey, Import, Row, RowGroup, RowStatus};
+use crate::tools::import::{
+    CatalogSync, Choices, GroupKey, Import, ListGap, Renaming, Row, RowGroup, RowStatus,
+};
 use crate::upstream::eigent::Scope;
 use crate::upstream::inventory::Inventory;
 
@@ -22,6 +25,9 @@ pub struct GroupedImport {
     pub groups: Vec<RowGroup>,
     /// Positions in the rows: by status, and those of one base together.
     pub order: Vec<usize>,
+    pub renamings: Vec<Renaming>,
+    /// Why some deployments may be missing from the lists.
+    pub gap: Option<ListGap>,
 }
 
 impl GroupedImport {
@@ -36,6 +42,7 @@ pub struct Ticked {
     /// Of every row that can be ticked.
     pub rows_plan: Plan,
     pub preview: Result<ProposalPreview, ProposalError>,
+    pub sync: CatalogSync,
 }
 
 /// Filled in group by group, as they come into view.
@@ -43,10 +50,7 @@ type Suggestions = RefCell<HashMap<GroupKey, Rc<Vec<Base>>>>;
 
 #[derive(Default)]
 pub struct Importer {
-    inventories: Vec<Inventory>,
-    /// One for each inventory. A paste has none.
-    paths: Vec<Option<PathBuf>>,
-    inventories_stamp: Stamp,
+    pub lists: Lists,
     choices: Choices,
     choices_stamp: Stamp,
     /// The row whose details are shown.
@@ -60,22 +64,17 @@ pub struct Importer {
 }
 
 impl Importer {
-    pub fn inventories(&self) -> &[Inventory] {
-        &self.inventories
+    pub fn lists(&self) -> &[List] {
+        self.lists.all()
     }
 
-    pub fn paths(&self) -> &[Option<PathBuf>] {
-        &self.paths
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.lists().iter().filter_map(|list| list.path.clone()).collect()
     }
 
-    /// A file that was read before is replaced.
     pub fn add(&mut self, path: Option<PathBuf>, inventory: Inventory) {
-        if let Some(index) = self.paths.iter().position(|known| known.is_some() && *known == path) {
-            self.remove(index);
-        }
-        self.inventories.push(inventory);
-        self.paths.push(path);
-        (self.inventories_stamp, self.refusal) = (Stamp::default(), None);
+        self.lists.add(path, inventory);
+        self.refusal = None;
     }
 
     pub fn paste(&mut self, text: &str) {
@@ -88,24 +87,20 @@ impl Importer {
         }
     }
 
-    pub fn remove(&mut self, index: usize) {
-        self.inventories.remove(index);
-        self.paths.remove(index);
-        self.inventories_stamp = Stamp::default();
-    }
-
     pub fn held(&self, scene: &Scene) -> Rc<GroupedImport> {
-        self.held.get((scene.stamps(), self.inventories_stamp), || {
-            let import = Import::new(
-                &self.inventories,
-                scene.catalog(),
-                scene.rules(),
-                &scene.session.found.setup.project().models,
-            )
-            .without(&scene.session.found.setup.project().no_entry);
+        self.held.get((scene.stamps(), self.lists.stamp), || {
+            let project = scene.session.found.setup.project();
+            let readable = self.lists().iter().filter(|list| list.fault.is_none());
+            let inventories: Vec<_> = readable.map(|list| list.inventory.clone()).collect();
+            let import = Import::new(&inventories, scene.catalog(), scene.rules(), &project.models)
+                .without(&project.no_entry);
+            let unread =
+                self.lists().iter().find(|list| list.fault.is_some()).and_then(|list| list.path.clone());
+            let gap = unread.map(ListGap::Unread).or_else(|| ListGap::find(&inventories, project));
             let mut order: Vec<_> = (0..import.rows.len()).collect();
             order.sort_by_key(|&index| (import.rows[index].status() as u8, import.rows[index].base()));
-            GroupedImport { groups: import.groups(), order, import }
+            let renamings = if gap.is_some() { Vec::new() } else { import.renamings() };
+            GroupedImport { groups: import.groups(), order, renamings, gap, import }
         })
     }
 
@@ -124,17 +119,19 @@ impl Importer {
     }
 
     pub fn ticked(&self, scene: &Scene) -> Rc<Ticked> {
-        self.ticked.get((scene.stamps(), [self.inventories_stamp, self.choices_stamp]), || {
-            let import = &self.held(scene).import;
+        self.ticked.get((scene.stamps(), [self.lists.stamp, self.choices_stamp]), || {
+            let held = self.held(scene);
+            let import = &held.import;
+            let sync = import.sync(&self.choices, scene.rules(), held.gap.clone());
             let proposal = import.proposal(&self.choices);
             let rows_plan = import.review(&self.choices, scene.catalog(), &scene.session.found.setup);
-            Ticked { preview: scene.preview_knowing(&proposal, &import.models), proposal, rows_plan }
+            Ticked { preview: scene.preview_knowing(&proposal, &import.models), proposal, rows_plan, sync }
         })
     }
 
     /// Where a row's levels could come from.
     pub fn suggestions(&self, scene: &Scene, row: &Row) -> Rc<Vec<Base>> {
-        let known = self.suggestions.get((scene.stamps(), self.inventories_stamp), RefCell::default);
+        let known = self.suggestions.get((scene.stamps(), self.lists.stamp), RefCell::default);
         let find = || Rc::new(self.held(scene).import.suggestions(row, scene.catalog()));
         known.borrow_mut().entry(row.group_key()).or_insert_with(find).clone()
     }

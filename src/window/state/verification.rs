@@ -11,6 +11,7 @@ use crate::base::redact::Shown;
 use crate::base::text::{count, sentence};
 use crate::catalog::document::{Edit, edited};
 use crate::catalog::proposal::{Proposal, ProposalError};
+use crate::system::installation::ProxyVariables;
 use crate::system::settings::Endpoint;
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{
@@ -18,6 +19,7 @@ use crate::tools::verify::{
     VerifyReport,
 };
 use crate::upstream::eigent::{Catalog, Entry, Mapping, Scope};
+use crate::upstream::models::Models;
 
 /// Where the entries that fit go.
 pub enum Destination {
@@ -34,9 +36,33 @@ pub enum KeySource {
     Variable,
 }
 
-/// Where the deployments of one platform are. Only the user ever fills it in.
+/// A deployment to ask.
+#[derive(Clone)]
+pub struct Claim {
+    pub scope: Scope,
+    /// The entry to hold the answers against, if the open file has none.
+    pub entry: Option<Arc<Entry>>,
+    pub list: Option<ListName>,
+}
+
+/// Tells one inventory from another.
+#[derive(Clone, PartialEq)]
+pub struct ListName {
+    pub label: Shown,
+    /// Empty for a paste.
+    pub path: String,
+}
+
+impl Claim {
+    pub fn new(scope: Scope, entry: Option<Entry>) -> Self {
+        Self { scope, entry: entry.map(Arc::new), list: None }
+    }
+}
+
+/// Where the deployments of one inventory are, or else those of one platform. Only the user ever fills it in.
 #[derive(Default)]
 pub struct TypedEndpoint {
+    pub list: Option<ListName>,
     pub target: TypedTarget,
     pub key_source: KeySource,
     pub key: String,
@@ -58,8 +84,13 @@ struct Asked {
 pub struct Verification {
     pub destination: Destination,
     pub endpoints: Vec<TypedEndpoint>,
-    /// Each deployment, with the entry to hold the answers against if the open file has none.
-    claims: Vec<(Scope, Option<Arc<Entry>>)>,
+    claims: Vec<Claim>,
+    /// With what Import's lists say, which the project may not name.
+    pub listed_models: Option<Models>,
+    /// Or why they aren't known, in which case nothing is sent.
+    pub proxy_variables: Result<ProxyVariables, String>,
+    /// The entries are to send every effort that their deployments take.
+    pub sends_all: bool,
     /// Empty until the run starts.
     asked: Vec<Asked>,
     /// The deployment whose answers are on show, in place of the table.
@@ -75,6 +106,15 @@ pub struct Verification {
 pub type Plans = Vec<Result<ProbePlan, TargetError>>;
 
 impl TypedEndpoint {
+    fn serves(&self, claim: &Claim) -> bool {
+        self.target.platform == claim.scope.written().0 && self.list == claim.list
+    }
+
+    /// Tells it from the others.
+    pub fn label(&self) -> Shown {
+        self.list.as_ref().map_or_else(|| Shown::name(&self.target.platform), |list| list.label.clone())
+    }
+
     pub fn recall(&mut self, earlier: &Endpoint) {
         (self.target.url, self.target.api_version) = (earlier.url.clone(), earlier.api_version.clone());
         // A key and a yes to plain http were for the address that they were given to.
@@ -102,53 +142,87 @@ impl TypedEndpoint {
 impl Verification {
     /// `remembered` is what the user has typed before.
     pub fn new(
-        claims: impl IntoIterator<Item = (Scope, Option<Entry>)>,
+        claims: Vec<Claim>,
         destination: Destination,
         remembered: &[Endpoint],
+        proxy_variables: Result<ProxyVariables, String>,
     ) -> Self {
-        let claims: Vec<_> = claims.into_iter().map(|(scope, entry)| (scope, entry.map(Arc::new))).collect();
         let mut endpoints = Vec::<TypedEndpoint>::new();
-        for platform in claims.iter().map(|(scope, _)| scope.written().0) {
-            if endpoints.iter().all(|known| known.target.platform != platform) {
-                let mut endpoint = TypedEndpoint::default();
-                endpoint.target.platform = platform.to_owned();
-                remembered
-                    .iter()
-                    .find(|earlier| earlier.platform == platform)
-                    .into_iter()
-                    .for_each(|it| endpoint.recall(it));
-                endpoints.push(endpoint);
+        for claim in &claims {
+            if !endpoints.iter().any(|known| known.serves(claim)) {
+                let target =
+                    TypedTarget { platform: claim.scope.written().0.to_owned(), ..TypedTarget::default() };
+                endpoints.push(TypedEndpoint {
+                    list: claim.list.clone(),
+                    target,
+                    ..TypedEndpoint::default()
+                });
             }
         }
-        let (asked, shown, waiting, job, plans, preview) = Default::default();
-        Self { destination, endpoints, claims, asked, shown, waiting, job, plans, preview }
+        let platforms: Vec<_> = endpoints.iter().map(|endpoint| endpoint.target.platform.clone()).collect();
+        for endpoint in &mut endpoints {
+            let path = endpoint.list.as_ref().map_or("", |list| &list.path);
+            let on_platform =
+                || remembered.iter().filter(|earlier| earlier.platform == endpoint.target.platform);
+            let own = on_platform().find(|earlier| !path.is_empty() && earlier.inventory == path);
+            // Another account's address is no guess for this one.
+            let is_alone =
+                platforms.iter().filter(|platform| **platform == endpoint.target.platform).count() == 1;
+            let usual =
+                on_platform().find(|earlier| is_alone && (path.is_empty() || earlier.inventory.is_empty()));
+            if let Some(earlier) = own.or(usual) {
+                endpoint.recall(earlier);
+            }
+        }
+        Self {
+            destination,
+            endpoints,
+            claims,
+            proxy_variables,
+            sends_all: false,
+            listed_models: None,
+            asked: Vec::new(),
+            shown: None,
+            waiting: None,
+            job: None,
+            plans: Memo::default(),
+            preview: Memo::default(),
+        }
     }
 
     pub fn title(&self) -> Shown {
         match &self.claims[..] {
-            [(only, _)] => only.shown(),
+            [only] => only.scope.shown(),
             all => Shown::new(count(all.len(), "deployment", "deployments")),
         }
     }
 
     fn endpoint_of(&self, claim: usize) -> Option<&TypedEndpoint> {
-        self.endpoints.iter().find(|endpoint| endpoint.target.platform == self.claims[claim].0.written().0)
+        self.endpoints.iter().find(|endpoint| endpoint.serves(&self.claims[claim]))
     }
 
     /// The file can change on disk while the dialog is open.
     fn own_entry<'a>(&self, claim: usize, scene: &Scene<'a>) -> Option<&'a Arc<Entry>> {
-        let slot = scene.session.document.find(&self.claims[claim].0)?;
+        let slot = scene.session.document.find(&self.claims[claim].scope)?;
         slot.reading.entry().filter(|_| matches!(self.destination, Destination::Document))
+    }
+
+    /// With only the entry that a deployment's answers are held against.
+    fn catalog_for(&self, claim: usize, scene: &Scene) -> Catalog {
+        let entry = self.own_entry(claim, scene).or(self.claims[claim].entry.as_ref());
+        Catalog::new(scene.catalog().revision.clone(), entry.cloned())
     }
 
     pub fn plans(&self, scene: &Scene) -> Rc<Plans> {
         let typed = self.endpoints.iter().map(|endpoint| endpoint.target.clone()).collect();
+        let variables = self.proxy_variables.clone().unwrap_or_default();
         let plan = |claim: usize| {
             let typed = self.endpoint_of(claim).map(|endpoint| endpoint.target.clone()).unwrap_or_default();
-            let plan = ProbePlan::new(Target::new(&TypedTarget {
-                model: self.claims[claim].0.written().1.to_owned(),
+            let target = Target::new(&TypedTarget {
+                model: self.claims[claim].scope.written().1.to_owned(),
                 ..typed
-            })?);
+            })?;
+            let plan = ProbePlan::new(target, &self.catalog_for(claim, scene), scene.rules(), &variables);
             Ok(if self.claims.len() > 1 { plan.among_many(scene.catalog(), scene.rules()) } else { plan })
         };
         self.plans.get((typed, scene.stamps()), || (0..self.claims.len()).map(plan).collect())
@@ -158,10 +232,7 @@ impl Verification {
     pub fn errors(&self, scene: &Scene) -> Vec<Option<TargetError>> {
         let plans = self.plans(scene);
         let error = |endpoint: &TypedEndpoint| {
-            let own = plans
-                .iter()
-                .zip(&self.claims)
-                .filter(|(_, (scope, _))| scope.written().0 == endpoint.target.platform);
+            let own = plans.iter().zip(&self.claims).filter(|(_, claim)| endpoint.serves(claim));
             own.map(|(plan, _)| plan.as_ref().err().cloned()).collect::<Option<Vec<_>>>()?.pop()
         };
         self.endpoints.iter().map(error).collect()
@@ -194,7 +265,14 @@ impl Verification {
             let TypedTarget { platform, url, api_version, .. } = endpoint.target.clone();
             let key_variable =
                 endpoint.variable().map(|variable| variable.shown().to_string()).unwrap_or_default();
-            typed.push(Endpoint { platform, url: url.trim().to_owned(), api_version, key_variable });
+            let inventory = endpoint.list.as_ref().map(|list| list.path.clone()).unwrap_or_default();
+            typed.push(Endpoint {
+                platform,
+                url: url.trim().to_owned(),
+                api_version,
+                key_variable,
+                inventory,
+            });
             work.push((claim, (plan.clone(), key)));
         }
         let (claims, work): (Vec<_>, Vec<_>) = work.into_iter().unzip();
@@ -250,13 +328,21 @@ impl Verification {
         self.job.take_if(|_| self.asked.iter().all(|asked| asked.findings.has_ended));
     }
 
+    fn models<'a>(&'a self, scene: &Scene<'a>) -> &'a Models {
+        self.listed_models.as_ref().unwrap_or(scene.session.models())
+    }
+
     /// Empty until the run starts.
     pub fn reports(&self, scene: &Scene) -> Vec<Rc<VerifyReport>> {
         let report = |asked: &Asked| {
             asked.report.get((asked.stamp, scene.stamps()), || {
-                let claim = self.own_entry(asked.claim, scene).or(self.claims[asked.claim].1.as_ref());
-                let alone = Catalog::new(scene.catalog().revision.clone(), claim.cloned());
-                VerifyReport::new(&asked.plan, &asked.findings, &alone, scene.rules())
+                VerifyReport::new(
+                    &asked.plan,
+                    &asked.findings,
+                    &self.catalog_for(asked.claim, scene),
+                    scene.rules(),
+                    self.models(scene),
+                )
             })
         };
         self.asked.iter().map(report).collect()
@@ -264,23 +350,34 @@ impl Verification {
 
     /// The entries that fit, but for those that the open file has already.
     pub fn fitting(&self, scene: &Scene) -> Vec<Entry> {
-        let fitting = self.reports(scene).into_iter().zip(&self.asked).filter_map(|(report, asked)| {
-            let entry = report.entry.clone()?;
+        let reports = self.reports(scene);
+        let entries: Vec<_> = reports
+            .iter()
+            .map(|report| if self.sends_all { report.entry_sending_all() } else { report.entry.clone() })
+            .collect();
+        let mut fitting = Vec::<Entry>::new();
+        for (entry, asked) in entries.iter().zip(&self.asked) {
+            let Some(entry) = entry else { continue };
+            // A name in two accounts has one entry, which must suit both.
+            let twins =
+                reports.iter().zip(&entries).filter(|(report, _)| report.plan.target.scope() == entry.scope);
+            if twins.map(|(_, other)| other).any(|other| other.as_ref() != Some(entry))
+                || fitting.iter().any(|known| known.scope == entry.scope)
+            {
+                continue;
+            }
             match self.own_entry(asked.claim, scene) {
-                Some(own) => (**own != entry).then_some(entry),
-                // Tasks run at every effort without an entry, so a new one refuses none.
+                Some(own) if **own == *entry => {}
+                Some(_) => fitting.push(entry.clone()),
+                // Tasks run at every effort without an entry, so a new one rejects none.
                 None => {
-                    let onto = Mapping::onto(&entry.mapping.sent_levels());
-                    edited(
-                        &entry,
-                        onto.iter()
-                            .filter(|(effort, _)| entry.mapping.get(*effort).is_none())
-                            .flat_map(Edit::sending),
-                    )
+                    let nearest = Mapping::onto(&entry.mapping.sent_levels());
+                    let missing = nearest.iter().filter(|(effort, _)| entry.mapping.get(*effort).is_none());
+                    fitting.extend(edited(entry, missing.flat_map(Edit::sending)));
                 }
             }
-        });
-        fitting.collect()
+        }
+        fitting
     }
 
     pub fn proposal(&self, scene: &Scene) -> Proposal {
@@ -297,7 +394,7 @@ impl Verification {
             let models = self
                 .reports(scene)
                 .iter()
-                .fold(scene.session.models().clone(), |models, report| report.teach(models));
+                .fold(self.models(scene).clone(), |models, report| report.teach(models));
             scene.preview_knowing(&proposal, &models)
         })
     }

@@ -107,3 +107,103 @@ fn a_known_model_needs_no_review_and_another_base_needs_no_entry_with_one_click(
     user.shortcut(Key::S);
     assert_eq!(machine.entry("azure", "think").unwrap().mapping.sent_levels(), Effort::ALL[..3]);
 }
+
+fn azure_list(deployments: &[(&str, &str)]) -> String {
+    Value::from_iter(deployments.iter().map(|(name, base)| deployment(name, base))).to_string()
+}
+
+#[test]
+fn last_quarters_catalog_catches_up_with_this_quarters_lists() {
+    const LUNA: &str = "gpt-6-luna";
+    let machine = Machine::new();
+    machine.write("modelcap.toml", "inventories = ['lists/*.json']");
+    machine.write(
+        "lists/east.json",
+        azure_list(&[
+            ("stays", LUNA),
+            ("moves", LUNA),
+            ("plain", LUNA),
+            ("old-name", "o3"),
+            ("retired", "gpt-6-astra"),
+        ]),
+    );
+    machine.write("a.json", built_in());
+    let mut user = machine.start(Some("a.json"));
+    user.shortcut(Key::Num4);
+    user.waits_for("5 new");
+    user.click("Sync…");
+    user.click("Sync");
+    user.shortcut(Key::S);
+    user.sees("The catalog is up to date.");
+    let last_quarter = machine.read("a.json");
+
+    machine.write(
+        "lists/east.json",
+        azure_list(&[("stays", LUNA), ("moves", "o3"), ("plain", "gpt-4o"), ("new-name", "o3")]),
+    );
+    machine.write("lists/west.json", azure_list(&[("fresh", LUNA)]));
+    user.waits_for("azure/fresh: new");
+    user.waits_for("azure/moves: differs");
+    // The same file under another spelling is no second list.
+    user.drop_files(&[machine.path("lists/../lists/east.json")]);
+    assert_eq!(user.app().pages.importer.lists().len(), 2);
+
+    user.click("Rename old-name to new-name");
+    let renamed = user.text().to_owned();
+    user.click("Sync…");
+    user.sees("azure/retired: no list has it");
+    user.sees("azure/plain: its model takes no effort");
+    user.click("Sync");
+    user.shortcut(Key::Z);
+    assert_eq!(user.text(), renamed, "it is one step");
+    user.click("Sync…");
+    user.click("Sync");
+    user.save_anyway();
+    user.sees("The catalog is up to date.");
+
+    assert_ne!(machine.read("a.json"), last_quarter);
+    let has = |model| machine.entry("azure", model).is_some();
+    assert_eq!(
+        ["stays", "new-name", "fresh", "old-name", "plain", "retired"].map(has),
+        [true, true, true, false, false, false]
+    );
+    assert_eq!(machine.entry("azure", "moves").unwrap().mapping.sent_levels(), Effort::ALL[..3]);
+    let setup = crate::system::setup::Setup::read(Some(&machine.path("a.json")), &Default::default());
+    let saved = crate::catalog::impact::tests::checked(&machine.read("a.json")).preview;
+    let import = crate::tools::import::Import::new(
+        setup.inventories(),
+        &saved,
+        setup.rules(),
+        &setup.project().models,
+    );
+    assert!(!import.has_drift() && import.orphans.is_empty());
+}
+
+#[test]
+fn a_list_that_can_no_longer_be_read_is_not_green_and_removes_nothing() {
+    let (machine, mut user) = open(TEAM);
+    let east = machine.write("east.json", azure_list(&[("team-luna-east", "gpt-6-luna")]));
+    let west = machine.write("west.json", azure_list(&[("team-astra-west", "gpt-6-astra")]));
+    user.shortcut(Key::Num4);
+    user.drop_files(&[east, west]);
+    user.sees("Sync would remove 1 entry.");
+    machine.write("west.json", "ERROR: please run az login");
+    user.waits_for("west.json can't be read any more");
+    assert!(!user.is_enabled("Sync…"));
+    user.does_not_see("The catalog is up to date.");
+}
+
+#[test]
+fn confirming_an_unknown_base_makes_its_rows_registered_until_they_move_again() {
+    let (machine, mut user) = open(TEAM);
+    let list = |base| machine.write("az.json", azure_list(&[("team-luna-east", base), ("other", base)]));
+    user.shortcut(Key::Num4);
+    user.drop_files(&[list("fern-2")]);
+    user.click("Choose the model for fern-2");
+    user.fill("Search bases", "gpt-5.2");
+    user.click("Use this model");
+    user.click("Register 2 deployments");
+    user.sees("2 registered");
+    list("fern-30");
+    user.waits_for("2 need review");
+}

@@ -139,7 +139,9 @@ fn a_key_is_refused_as_the_api_version() {
 #[test]
 fn from_an_inventory_through_verify_to_a_saved_catalog() {
     let server = StandIn::start(|request| match request.body["model"].as_str().unwrap() {
-        "plain" => Response::error(400, "Unrecognized request argument supplied: reasoning_effort"),
+        "plain" if !request.effort().is_empty() => {
+            Response::error(400, "Unrecognized request argument supplied: reasoning_effort")
+        }
         "forgetful" if request.is_chained() => Response::counting(request, 11),
         "down" => Response::text(403, ""),
         _ => Response::levels(request, &["low", "medium", "high"]),
@@ -177,4 +179,59 @@ fn a_selection_is_verified_with_an_address_for_each_platform() {
     user.sees("and at most 90");
     user.click("Send to 127.0.0.1");
     user.sees("3 deployments: 1 proven and 2 failing.");
+}
+
+#[test]
+fn two_azure_accounts_are_verified_in_one_run_and_each_keeps_its_address() {
+    let servers = [StandIn::start(Response::three_levels), StandIn::start(Response::three_levels)];
+    let (machine, mut user) = open(TEAM);
+    let list = |name: &str| {
+        let list = serde_json::json!([{"name": name, "properties": {"model": {"name": "fern"}}}]);
+        machine.write(&format!("{name}.json"), list.to_string())
+    };
+    user.shortcut(Key::Num4);
+    user.drop_files(&[list("east"), list("west")]);
+    user.click("Verify all…");
+    user.fill("URL for east.json", &servers[0].url);
+    user.fill("URL for west.json", &servers[1].url);
+    user.click("Send to 127.0.0.1");
+    user.click("Take the 2 entries that fit");
+    user.sees("2 registered");
+    for (server, name) in servers.iter().zip(["east", "west"]) {
+        assert!(
+            server.connections() > 0 && server.requests().iter().all(|request| request.body["model"] == name)
+        );
+    }
+    user.click("Verify all…");
+    assert_eq!(
+        ["east", "west"].map(|name| user.control(&format!("URL for {name}.json")).value()),
+        servers.each_ref().map(|it| Some(it.url.clone()))
+    );
+}
+
+#[test]
+fn an_effort_that_the_deployment_takes_and_the_entry_clamps_is_offered() {
+    let server =
+        StandIn::start(|request| Response::levels(request, &["low", "medium", "high", "xhigh", "max"]));
+    let (machine, mut user) = open(TEAM);
+    user.click("azure / team-astra-west");
+    user.click("Verify against the deployment…");
+    send(&mut user, &server);
+    user.click("Send xhigh");
+    user.click("Take the entry that fits");
+    user.save_anyway();
+    assert_eq!(
+        machine.entry("azure", "team-astra-west").unwrap().mapping.get(Effort::Xhigh),
+        Some(Effort::Xhigh)
+    );
+}
+
+#[test]
+fn the_proxy_of_eigents_settings_is_shown_before_anything_is_sent() {
+    let (machine, mut user) = open(TEAM);
+    machine.write(".eigent/.env", "HTTP_PROXY=http://ada:hunter2@proxy.invalid:3128");
+    user.command("verify");
+    user.fill("URL", "https://host.invalid");
+    user.sees("through the proxy proxy.invalid:3128");
+    user.does_not_see("hunter2");
 }

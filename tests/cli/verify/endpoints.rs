@@ -51,7 +51,7 @@ fn three_levels_with_tools_only_on_responses() {
     );
     assert!(ran.err.contains("billed") && ran.err.contains("127.0.0.1"));
     let requests = server.requests();
-    assert_eq!(requests.iter().filter(|request| !FIVE.contains(&request.effort())).count(), 1);
+    assert_eq!(requests.iter().filter(|request| request.effort() == "nonsense").count(), 1);
     for request in requests {
         assert_eq!(request.header("authorization"), Some(format!("Bearer {KEY}").as_str()));
         let path = if request.is_responses() { "/responses" } else { "/chat/completions" };
@@ -168,7 +168,7 @@ fn a_rate_limit_is_waited_out() {
         _ => Response::three_levels(request),
     });
     let ran = verify(&server, "openai fern --format json");
-    assert_eq!((server.requests().len(), &ran.json()["probes"][0]["result"]), (26, &json!("accepted")));
+    assert_eq!((server.requests().len(), &ran.json()["probes"][0]["result"]), (28, &json!("accepted")));
     assert!(ran.err.contains("waiting 1 s"));
 }
 
@@ -192,7 +192,7 @@ fn failures_teach_nothing_and_say_what_to_check() {
             Box::new(|_| {
                 Response::text(200, "data: {\"error\": {\"message\": \"Overloaded\"}}\n\ndata: [DONE]\n\n")
             }),
-            20,
+            14,
             "Overloaded",
         ),
     ];

@@ -102,7 +102,7 @@ fn a_reply_is_read_as_what_it_refuses() {
             "This model is only supported in v1/responses and not in v1/chat/completions.",
             Refusal::Transport,
         ),
-        (404, "Not Found", Refusal::Transport),
+        (400, "Model not supported with Responses API.", Refusal::Transport),
         (404, "The model `m` does not exist", Refusal::Other(Some(OtherTopic::MissingModel))),
         (
             400,

@@ -279,6 +279,9 @@ fn about(topic: OtherTopic) -> &'static str {
             "Check the address in the model's settings in Eigent, and your network, proxy and certificates."
         }
         OtherTopic::Server => "Try again later, and look at the provider's status page.",
+        OtherTopic::OutputLimit => {
+            "Raise or remove the output limit in Model Parameters, or choose a lower effort."
+        }
         OtherTopic::Verbosity => "Change or remove verbosity in Model Parameters.",
         OtherTopic::NoChatModel => "Choose a chat model in Eigent's settings.",
         OtherTopic::GatewayModelList => "Add the model to LiteLLM's list, or check that the list loaded.",

@@ -39,6 +39,7 @@ impl OtherTopic {
             Self::ToolSupport => "the model's support for tools",
             Self::Network => "the connection to the provider",
             Self::Server => "a fault on the provider's side",
+            Self::OutputLimit => "an output limit that the model used up",
             Self::Verbosity => "verbosity, a setting that has the same words as an effort",
             Self::NoChatModel => "a model that is not for chat",
             Self::GatewayModelList => "LiteLLM's own list of models",

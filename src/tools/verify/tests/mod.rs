@@ -4,6 +4,8 @@
 #[allow(dead_code, reason = "each kind of test uses a part of it")]
 pub mod stand_in;
 
+mod experiments;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,10 +15,12 @@ use super::plan::MAX_REQUESTS;
 use super::reply::{NetworkFailure, Reply, ReplyMeaning};
 use super::run::{Cancelled, Connection, probe_all};
 use super::*;
+use crate::system::installation::ProxyVariables;
 use crate::upstream::camel::Address;
 use crate::upstream::eigent::Effort::{self, *};
 use crate::upstream::eigent::Transport::{self, Chat, Responses};
 use crate::upstream::eigent::{Catalog, Entry, Mapping, Rules};
+use crate::upstream::models::Models;
 
 fn target(platform: &str, url: &str) -> Result<Target, TargetError> {
     Target::new(&TypedTarget {
@@ -27,8 +31,12 @@ fn target(platform: &str, url: &str) -> Result<Target, TargetError> {
     })
 }
 
-fn plan(platform: &str) -> ProbePlan {
-    ProbePlan::new(target(platform, "https://localhost/v1").unwrap())
+fn plan_for(target: Target, catalog: &Catalog) -> ProbePlan {
+    ProbePlan::new(target, catalog, Rules::newest(), &ProxyVariables::default())
+}
+
+fn plan(platform: &str, catalog: &Catalog) -> ProbePlan {
+    plan_for(target(platform, "https://localhost/v1").unwrap(), catalog)
 }
 
 struct Asked {
@@ -36,6 +44,12 @@ struct Asked {
     tools: bool,
     effort: Option<Effort>,
     body: Value,
+}
+
+impl Asked {
+    fn has_no_effort(&self) -> bool {
+        self.body.get("reasoning_effort").or(self.body.get("reasoning")).is_none()
+    }
 }
 
 struct Scripted<F> {
@@ -59,6 +73,11 @@ impl<F: FnMut(&Asked) -> Result<Reply, NetworkFailure>> Connection for Scripted<
     fn pause(&mut self, time: Duration) {
         self.waits.push(time.as_secs());
     }
+
+    fn wait(&mut self, time: Duration) -> Result<(), Cancelled> {
+        self.pause(time);
+        Ok(())
+    }
 }
 
 struct Ran {
@@ -72,13 +91,13 @@ fn ask(
     entry: Option<&Entry>,
     respond: impl FnMut(&Asked) -> Result<Reply, NetworkFailure>,
 ) -> Ran {
-    let (plan, mut line) = (plan(platform), Scripted { respond, requests: 0, waits: Vec::new() });
+    let catalog = Catalog::new("1".into(), entry.cloned().map(Arc::new));
+    let (plan, mut line) = (plan(platform, &catalog), Scripted { respond, requests: 0, waits: Vec::new() });
     let mut copy = Findings::default();
     let findings = probe_all(&plan, None, &mut line, &mut |event| copy.record(event));
     assert!(copy == findings && line.requests <= MAX_REQUESTS);
-    let catalog = Catalog::new("1".into(), entry.cloned().map(Arc::new));
     Ran {
-        report: VerifyReport::new(&plan, &findings, &catalog, Rules::newest()),
+        report: VerifyReport::new(&plan, &findings, &catalog, Rules::newest(), Models::built_in()),
         requests: line.requests,
         waits: line.waits,
     }
@@ -93,7 +112,7 @@ fn error(status: u16, message: &str) -> Result<Reply, NetworkFailure> {
 }
 
 fn takes(asked: &Asked, levels: &[Effort]) -> Result<Reply, NetworkFailure> {
-    if asked.effort.is_some_and(|effort| levels.contains(&effort)) {
+    if asked.has_no_effort() || asked.effort.is_some_and(|effort| levels.contains(&effort)) {
         return reply(200, json!({"choices": []}));
     }
     error(
@@ -136,7 +155,10 @@ fn plain_http_needs_loopback_and_a_url_must_be_unambiguous() {
 
 #[test]
 fn only_the_clients_own_transports_are_tried() {
-    assert_eq!(["azure", "llama.cpp", "gemini"].map(|platform| plan(platform).probes().len()), [21, 21, 11]);
+    assert_eq!(
+        ["azure", "llama.cpp", "gemini"].map(|platform| plan(platform, &Catalog::default()).probes().len()),
+        [23, 23, 13]
+    );
     assert_eq!(
         target("Azure", "https://host.invalid"),
         Err(TargetError::UnknownPlatform { nearest: Some("azure") })
@@ -163,9 +185,9 @@ fn a_success_must_be_a_models_whole_answer() {
             format!("event: x\ndata: {}", json!({"type": "response.failed", "response": {"error": refusal}})),
             ReplyMeaning::EffortRefused,
         ),
-        (r#"data: {"type":"error","message":"Overloaded"}"#.into(), ReplyMeaning::OtherComplaint),
-        (format!("{chunk}\n\nevent: error\ndata: overloaded\n\ndata: [DONE]"), ReplyMeaning::OtherComplaint),
-        (r#"{"object":"response","status":"failed"}"#.into(), ReplyMeaning::OtherComplaint),
+        (r#"data: {"type":"error","message":"Overloaded"}"#.into(), ReplyMeaning::ServerError),
+        (format!("{chunk}\n\nevent: error\ndata: overloaded\n\ndata: [DONE]"), ReplyMeaning::ServerError),
+        (r#"{"object":"response","status":"failed"}"#.into(), ReplyMeaning::ServerError),
         (chunk.into(), ReplyMeaning::NoAnswer),
         (
             "data: {\"type\":\"response.created\",\"response\":{}}\n\ndata: [DONE]".into(),
@@ -256,7 +278,7 @@ fn a_complaint_about_the_cap_is_met_with_another_cap() {
         Some(_) => error(400, "Unrecognized request argument supplied: max_completion_tokens"),
         None => takes(asked, &[Low]),
     });
-    assert_eq!((ran.requests, ran.report.entry.unwrap().default_transport), (24, Chat));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().default_transport), (26, Chat));
 }
 
 #[test]
@@ -269,7 +291,7 @@ fn an_overrun_shows_the_level_and_only_a_first_turn_is_asked_again() {
         Some(_) => takes(asked, &[Low]),
     });
     assert!(ran.report.findings.lacks(Chat));
-    assert_eq!((ran.requests, ran.report.entry.unwrap().transports), (24, vec![Responses]));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().transports), (26, vec![Responses]));
 }
 
 #[test]
@@ -290,7 +312,7 @@ fn waiting_and_hanging_are_bounded() {
     let ran = ask("openai", None, |asked| {
         if asked.transport == Chat { takes(asked, &[Low]) } else { Err(NetworkFailure::Timeout) }
     });
-    assert_eq!((ran.requests, ran.report.entry.unwrap().mapping.sent_levels()), (16, vec![Low]));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().mapping.sent_levels()), (18, vec![Low]));
 }
 
 #[test]
@@ -314,7 +336,8 @@ fn whatever_the_endpoint_says_the_entry_is_valid_and_sends_nothing_refused() {
         assert_eq!(Entry::from_value(&entry.to_value()).as_ref(), Some(entry), "{seed}");
         let fitted = Catalog::new("1".into(), [Arc::new(entry.clone())]);
         assert_eq!(
-            VerifyReport::new(&report.plan, &report.findings, &fitted, Rules::newest()).conflicts(),
+            VerifyReport::new(&report.plan, &report.findings, &fitted, Rules::newest(), Models::built_in())
+                .conflicts(),
             [],
             "{seed}"
         );
@@ -328,13 +351,16 @@ fn another_machine_is_reached_through_the_proxy_which_never_sees_the_key() {
     let (server, proxy) = (StandIn::start(Response::accepted), StandIn::start(|_| Response::text(407, "")));
     let mut target = target("openai", &server.url.replace("http", "https")).unwrap();
     target.is_loopback = false;
-    let (plan, key, cancel) = (ProbePlan::new(target), ApiKey::new("hunter2").ok(), false.into());
+    let mut variables = ProxyVariables::default();
+    variables.set("https_proxy", &proxy.url, false);
+    let plan = ProbePlan::new(target, &Catalog::default(), Rules::newest(), &variables);
+    let (key, cancel) = (ApiKey::new("hunter2").ok(), false.into());
     let pace = pace::Pace::new(&cancel);
-    let mut client = http::HttpClient::through(Some(proxy.url.clone()), &plan, key.as_ref(), &pace);
+    let mut client = http::HttpClient::new(&plan, key.as_ref(), &pace);
     let findings = probe_all(&plan, None, &mut client, &mut drop);
     assert_eq!(
         (findings.answers[0].reading, server.connections()),
-        (ReplyMeaning::Failed(NetworkFailure::Proxy), 0)
+        (ReplyMeaning::Failed(NetworkFailure::ProxyWantsPassword), 0)
     );
     let [asked] = &proxy.requests()[..] else { panic!("not one request") };
     assert!(server.url.ends_with(&asked.path) && !format!("{asked:?}").contains("hunter2"));
@@ -356,7 +382,7 @@ fn cancel_ends_a_run_that_hangs() {
     });
     let plan = ProbePlan {
         timeout: Duration::from_secs(3600),
-        ..ProbePlan::new(target("openai", &server.url).unwrap())
+        ..plan_for(target("openai", &server.url).unwrap(), &Catalog::default())
     };
     let mut findings = Findings::default();
     run(&[(plan, None)], &cancel, &mut |_, event| findings.record(event));

@@ -72,9 +72,9 @@ impl Response {
         Self::text(200, format!("data: {}\n\n", if request.is_responses() { responses } else { chat }))
     }
 
-    /// Takes these efforts everywhere.
+    /// Takes these efforts everywhere, and requests that have none.
     pub fn levels(request: &Request, levels: &[&str]) -> Self {
-        if levels.contains(&request.effort()) {
+        if request.effort().is_empty() || levels.contains(&request.effort()) {
             return Self::accepted(request);
         }
         let (effort, levels) = (request.effort(), levels.join("', '"));
@@ -85,9 +85,9 @@ impl Response {
         Self::text(400, json!({"error": {"message": message, "param": param, "code": "unsupported_value"}}))
     }
 
-    /// Takes low, medium and high, and tools only on Responses.
+    /// Takes low, medium and high, and tools with an effort only on Responses.
     pub fn three_levels(request: &Request) -> Self {
-        if request.has_tools() && !request.is_responses() {
+        if request.has_tools() && !request.is_responses() && !request.effort().is_empty() {
             let message = "Function tools with reasoning_effort are not supported for fern in /v1/chat/completions. \
                            Please use /v1/responses instead.";
             return Self::error(400, message);

@@ -41,6 +41,8 @@ pub struct Deployment {
     pub in_use: Vec<Arc<Version>>,
     /// How this machine stands to its source, whatever file is open.
     pub following: Arc<Following>,
+    /// Those that the project names. The setup has a gap if they can't be found.
+    pub inventory_files: Vec<PathBuf>,
     pub is_pending: bool,
     pub stamp: Stamp,
 }
@@ -110,6 +112,7 @@ impl Deployment {
             baseline: FoundBaseline { gap, ..FoundBaseline::default() },
             in_use: Vec::new(),
             following: Arc::default(),
+            inventory_files: Vec::new(),
             is_pending: true,
             stamp: Stamp::default(),
         }
@@ -130,6 +133,7 @@ impl Deployment {
             in_use: if has_eigent { in_use(&eigent, &local.own_rules()).0 } else { Vec::new() },
             // Doctor says why, if that can't be told.
             following: Following::of(&local).ok().flatten().unwrap_or_default().into(),
+            inventory_files: setup.project().inventory_files().unwrap_or_default(),
             setup: setup.with_accepted(baseline.past.as_ref()),
             baseline,
             is_pending: false,

@@ -115,7 +115,7 @@ fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Opt
     let field = match edit {
         Edit::Set(field, _) => *field,
         Edit::Effort(..) => Field::Efforts,
-        Edit::Map(..) => Field::Mapping,
+        Edit::Map(..) | Edit::SendAsAsked(_) => Field::Mapping,
         Edit::Transport(..) => Field::Transports,
     };
     let is_typed = matches!(field, Field::Platform | Field::Model | Field::Revision);

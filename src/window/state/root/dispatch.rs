@@ -104,6 +104,7 @@ impl App {
             Action::StartVerifying => self.start_verifying(),
             Action::NeedsNoEntry(patterns) => self.needs_no_entry(&patterns),
             Action::PutIntoEffect(request) => self.offer_to_apply(request),
+            Action::ReviewSync => self.review_sync(),
             Action::UpdateMachine => self.update_machine(),
             Action::ApplyWithoutWaiting => self.offer_without_waiting(),
             Action::Restore => {
@@ -355,6 +356,7 @@ impl App {
             }
             Some(Dialog::ChooseModel(choice)) => self.take_model(&choice),
             Some(Dialog::Promote(promoting)) => self.apply_and_show(promoting.promotion().proposal()),
+            Some(Dialog::Sync(shown)) => self.carry_out_sync(&shown),
             Some(Dialog::Apply(shown)) => self.put_into_effect(*shown),
             Some(Dialog::Restore(restoration)) => self.apply_and_show(restoration.proposal()),
             Some(Dialog::Adopt(entry)) => self.apply(Proposal::put([*entry])),

@@ -7,6 +7,7 @@ mod leaving;
 mod planning;
 mod reading;
 mod state;
+mod syncing;
 mod verifying;
 
 pub use state::{App, Inputs};

@@ -34,15 +34,17 @@ impl App {
         }
         let wanted = self.wanted();
         if let Some(found) = self.document.deployment.poll(wanted, &self.machine.host.eigent, &self.jobs) {
-            if found.setup.project().inventories != self.document.session.found.setup.project().inventories {
-                let lists = found
-                    .setup
-                    .project()
-                    .inventory_files()
-                    .unwrap_or_default()
-                    .into_iter()
-                    .map(LoadRequest::Inventory);
-                self.pending.restoring.start(lists.collect(), &self.document.session.rules, &self.jobs);
+            // A pattern of the project's may have come to match another file.
+            let known = &self.document.session.found.inventory_files;
+            let new: Vec<_> = found
+                .inventory_files
+                .iter()
+                .filter(|file| !known.contains(file))
+                .cloned()
+                .map(LoadRequest::Inventory)
+                .collect();
+            if !new.is_empty() {
+                self.pending.restoring.start(new, &self.document.session.rules, &self.jobs);
             }
             self.document.change(|session| session.set_found(found));
             self.follow_rules();
@@ -125,7 +127,7 @@ impl App {
             release: self.release_to_write(project),
             accepted: (project.accepted.is_none() && accepted.exists()).then_some(accepted),
             journals: self.references.journals.clone(),
-            inventories: self.pages.importer.paths().iter().flatten().cloned().collect(),
+            inventories: self.pages.importer.paths(),
             no_entry: Vec::new(),
         };
         match edit.write(catalog) {

@@ -204,6 +204,7 @@ impl App {
                 None => break,
             }
         }
+        self.pages.importer.lists.follow(&self.jobs);
         self.poll_dialog();
         self.follow_deployment();
         self.follow_history();

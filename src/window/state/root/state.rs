@@ -168,7 +168,7 @@ impl App {
                 Some(OtherVersion::Git(revision)) => BaselineChoice::Git(revision.clone()),
             },
             journals: self.references.journals.clone(),
-            inventories: self.pages.importer.paths().iter().flatten().cloned().collect(),
+            inventories: self.pages.importer.paths(),
             page: self.page.label().to_lowercase(),
             question: self.pages.inspector.last_question(),
         };

@@ -13,6 +13,7 @@ mod prompt;
 mod register;
 mod save;
 mod shell;
+mod sync;
 mod verify;
 
 pub use modal::show;

@@ -3,7 +3,7 @@
 use egui::{Frame, Id, Key, Modal, Modifiers, ScrollArea, Ui};
 
 use super::shell::Shell;
-use super::{apply, conflict, doctor, history, info, palette, promote, prompt, register, save, verify};
+use super::{apply, conflict, doctor, history, info, palette, promote, prompt, register, save, sync, verify};
 use crate::window::state::{Action, Dialog, Scene};
 use crate::window::theme::{DIALOG_RADIUS, colors, dialog_height, dialog_width, space};
 use crate::window::views::actions::{Actions, redraw};
@@ -66,6 +66,7 @@ fn content(ui: &mut Ui, scene: &Scene, dialog: &mut Dialog, shell: &Shell) {
         Dialog::Verify(verification) => verify::show(ui, scene, verification, shell),
         Dialog::Doctor(doctor) => doctor::show(ui, scene, doctor, shell),
         Dialog::Apply(applying) => apply::show(ui, scene, applying, shell),
+        Dialog::Sync(review) => sync::show(ui, review, shell),
         Dialog::Restore(restoration) => history::restore(ui, scene, restoration, shell),
         Dialog::Milestone(at) => history::milestone(ui, scene, *at, shell),
         Dialog::Palette { query, row } => palette::show(ui, scene, query, row, shell),

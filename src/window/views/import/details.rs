@@ -24,6 +24,21 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     if let Some(row) = rows.iter().find(|row| Some(row.scope()) == importer.selected.as_ref()) {
         selected(ui, scene, importer, row, out);
     }
+    if !held.renamings.is_empty() {
+        section(ui, "Renamed?");
+        prose(
+            ui,
+            muted(
+                "One deployment has gone, and another of the same model has come. Renaming keeps the entry's default and clamps.",
+            ),
+        );
+    }
+    for renaming in held.renamings.iter().take(MAX_GROUPS) {
+        let (from, to) = (Shown::name(renaming.from.written().1), Shown::name(renaming.to.written().1));
+        out.button(ui, Button::new(format!("Rename {from} to {to}")).small(), || {
+            Action::Apply(renaming.proposal())
+        });
+    }
     if !held.groups.is_empty() {
         section(ui, "To review, by base");
         prose(ui, muted("Modelcap doesn't know what these take. Choose the model once for each."));
@@ -39,13 +54,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     resume::more(ui, held.groups.len(), MAX_GROUPS);
     if let Some(heading) = held.import.orphans_heading() {
         section(ui, "Orphans");
-        prose(
-            ui,
-            muted(format!(
-                "{} Orphans are at the end of the table, and nothing here removes one.",
-                heading.trim_end_matches([':', '.']).to_owned() + "."
-            )),
-        );
+        prose(ui, muted(format!("{}. They are at the end of the table.", heading.trim_end_matches(':'))));
+        importer.ticked(scene).sync.kept_note().iter().for_each(|why| note(ui, Tone::Neutral, why));
     }
 }
 

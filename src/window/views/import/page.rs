@@ -1,5 +1,7 @@
 //! The page's panels: the lists that were read, their deployments, and registering the ticked ones.
 
+use std::path::PathBuf;
+
 use egui::{CentralPanel, Event, Panel, Ui};
 
 use super::{details, rows};
@@ -32,7 +34,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             },
         );
     }
-    if importer.inventories().is_empty() {
+    if importer.lists().is_empty() {
         CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, scene, importer, out));
         return;
     }
@@ -80,11 +82,13 @@ fn empty(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
 }
 
 fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) {
+    let name_of =
+        |path: &Option<PathBuf>| path.as_ref().map_or("Pasted".into(), |path| scene.machine.name_of(path));
     let mut removed = None;
     ui.horizontal_wrapped(|ui| {
-        for (index, (inventory, path)) in importer.inventories().iter().zip(importer.paths()).enumerate() {
-            let name = path.as_ref().map_or("Pasted".into(), |path| scene.machine.name_of(path));
-            let label = format!("{name} · {}", inventory.kind.label());
+        for (index, list) in importer.lists().iter().enumerate() {
+            let name = name_of(&list.path);
+            let label = format!("{name} · {}", list.inventory.kind.label());
             if Button::new(&label).icon(Icon::X).name(format!("Remove {name}")).clicked(ui) {
                 removed = Some(index);
             }
@@ -93,23 +97,35 @@ fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Action
             Action::Ask(PromptKind::Inventory)
         });
     });
-    for notice in importer.inventories().iter().flat_map(|inventory| &inventory.notices) {
-        note(ui, Tone::Warn, notice.to_string());
+    for list in importer.lists() {
+        match &list.fault {
+            Some(fault) => note(
+                ui,
+                Tone::Bad,
+                name_of(&list.path) + " can't be read any more, so its deployments are left out: " + fault,
+            ),
+            None => list.inventory.notices.iter().for_each(|notice| note(ui, Tone::Warn, notice.to_string())),
+        }
     }
     importer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
     if let Some(index) = removed {
-        importer.remove(index);
+        importer.lists.remove(index);
         redraw(ui);
     }
 }
 
 fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
     let ticked = importer.ticked(scene);
-    let steps = ticked.proposal.steps.len();
+    let (held, steps, can_sync) =
+        (importer.held(scene), ticked.proposal.steps.len(), !ticked.sync.proposal.steps.is_empty());
     let (tone, text) = match &ticked.preview {
-        _ if steps == 0 && importer.held(scene).is_settled() => {
-            (Tone::Good, "Nothing is left to register.".to_owned())
+        _ if steps == 0 && can_sync => {
+            (Tone::Neutral, format!("Sync would {}.", ticked.sync.tally(["add", "update", "remove"])))
         }
+        _ if steps == 0 && held.is_settled() && held.gap.is_some() => {
+            (Tone::Warn, "Some deployments may be missing from these lists.".to_owned())
+        }
+        _ if steps == 0 && held.is_settled() => (Tone::Good, "The catalog is up to date.".to_owned()),
         _ if steps == 0 => (Tone::Neutral, "Tick the deployments to register.".to_owned()),
         Ok(preview) => (preview.judgement.tone, preview.judgement.text().to_string()),
         Err(refusal) => (Tone::Bad, refusal.to_string()),
@@ -124,8 +140,11 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
         } else {
             format!("Register {}", count(steps, "deployment", "deployments"))
         };
-        let button = Button::new(&label).primary().enabled(steps > 0 && ticked.preview.is_ok());
+        let button = Button::new(&label).primary_if(steps > 0).enabled(steps > 0 && ticked.preview.is_ok());
         out.button(ui, button, || Action::Apply(ticked.proposal.clone()));
+        out.button(ui, Button::new("Sync…").primary_if(steps == 0 && can_sync).enabled(can_sync), || {
+            Action::ReviewSync
+        });
     };
     line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
     for warning in ticked.preview.iter().flat_map(|preview| &preview.warnings).take(3) {

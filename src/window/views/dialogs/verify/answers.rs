@@ -1,5 +1,6 @@
 //! The table that fills in, one deployment's answers, and taking the entries that fit.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use egui::Ui;
@@ -8,7 +9,7 @@ use super::super::shell::Shell;
 use super::grid;
 use crate::base::redact::Shown;
 use crate::base::report::{Markup, Tone, written};
-use crate::base::text::count;
+use crate::base::text::{count, join};
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{self, VerifyReport};
 use crate::window::state::{Action, Destination, Scene, Verification};
@@ -16,8 +17,8 @@ use crate::window::theme::{ROW_HEIGHT, column};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
 use crate::window::widgets::{
-    Button, Callout, Column, Icon, List, TableView, badge, bright, copy_button, muted, name_label, note,
-    progress, prose, section, strong,
+    Button, Callout, Checkbox, Column, Icon, List, TableView, badge, bright, copy_button, muted, name_label,
+    note, progress, prose, section, strong,
 };
 
 pub fn show(
@@ -35,6 +36,9 @@ pub fn show(
         match shown {
             Some(report) => one(ui, report, verification.is_one()),
             None => table(ui, verification, reports, shell),
+        }
+        if !is_running {
+            offers(ui, verification, reports);
         }
         match preview.as_deref().filter(|_| shown.is_none() || verification.is_one()) {
             Some(Ok(preview)) => resume::preview(ui, preview),
@@ -84,6 +88,32 @@ pub fn show(
         }
         shell.button(ui, Button::new("Close"), Action::Dismiss);
     });
+}
+
+/// What the answers allow besides the entries that fit.
+fn offers(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
+    let unsent: BTreeSet<_> = reports.iter().flat_map(|report| report.unsent()).collect();
+    if !unsent.is_empty() {
+        let place = if verification.is_one() { "" } else { " where the deployment takes it" };
+        if Checkbox::new(&format!("Send {} as asked{place}", join(unsent)))
+            .show(ui, &mut verification.sends_all)
+        {
+            redraw(ui);
+        }
+    }
+    if reports.iter().any(|report| report.needs_store_off()) {
+        copy_button(ui, Button::new("Copy for Model Parameters").small(), || {
+            r#"{"store": false}"#.to_owned()
+        });
+    }
+    if let Some(rows) = verify::model_rows(reports) {
+        note(
+            ui,
+            Tone::Neutral,
+            "Modelcap's table of models doesn't say this. A row in modelcap.toml makes it count from now on.",
+        );
+        copy_button(ui, Button::new("Copy for modelcap.toml").small(), || rows.to_string());
+    }
 }
 
 fn one(ui: &mut Ui, report: &VerifyReport, is_named: bool) {

@@ -1,10 +1,11 @@
-//! An address and a key for each platform, and what would be sent there.
+//! An address and a key for each list or platform, and what would be sent there.
 
 use egui::Ui;
 
 use super::super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
+use crate::base::text::sentence;
 use crate::tools::verify::{self, TargetError};
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::window::state::{Action, KeySource, Scene, TypedEndpoint, Verification};
@@ -15,6 +16,10 @@ use crate::window::widgets::{
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: &Shell) {
+    if let Err(why) = &verification.proxy_variables {
+        Callout::new(Tone::Bad, sentence(why)).show(ui);
+        return shell.close(ui);
+    }
     let is_alone = verification.endpoints.len() == 1;
     let errors = verification.errors(scene);
     if let ([Some(error)], true) = (&errors[..], is_alone)
@@ -31,14 +36,14 @@ pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: 
     );
     shell.body(ui, |ui| {
         for (at, (endpoint, error)) in verification.endpoints.iter_mut().zip(&errors).enumerate() {
-            let platform = Shown::name(&endpoint.target.platform);
+            let label = endpoint.label();
             // Each field's name must be the only one of its kind.
-            let of = if is_alone { String::new() } else { format!(" for {platform}") };
+            let of = if is_alone { String::new() } else { format!(" for {label}") };
             if !is_alone {
-                section(ui, &platform);
+                section(ui, &label);
             }
             if !error.as_ref().is_some_and(TargetError::is_final) {
-                stable_ids(ui, &platform, |ui| {
+                stable_ids(ui, &label, |ui| {
                     address(ui, scene, endpoint, &of, shell.is_fresh && at == 0);
                     key(ui, endpoint, &of);
                 });
@@ -110,7 +115,8 @@ fn address(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, of: &str, t
     recalled.into_iter().for_each(|earlier| endpoint.recall(earlier));
     if is_azure {
         control_row(ui, "API version", |ui| {
-            let field = TextField::new("verify", "API version").hint(AZURE_RESPONSES_VERSION);
+            let name = format!("API version{of}");
+            let field = TextField::new("verify", &name).hint(AZURE_RESPONSES_VERSION);
             field.width(column::WIDE_FIELD).show(ui, &mut endpoint.target.api_version)
         });
     }

@@ -5,7 +5,7 @@ use egui::{Role, Sense, Ui, WidgetInfo, vec2};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::tools::verify::{Level, Probe, ProbeVerdict, VerifyReport};
-use crate::upstream::eigent::Effort;
+
 use crate::window::theme::{CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, SMALL, colors, column, space};
 use crate::window::widgets::{caption, cell, elided, line, mono, muted, prose, strong};
 
@@ -27,10 +27,10 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
                 }
             });
         }
-        for level in Effort::ALL.map(Level::Effort).into_iter().chain([Level::Nonsense]) {
+        for level in report.levels() {
             line(ui, CONTROL_HEIGHT, |ui| {
                 cell(ui, column::BADGE, |ui| {
-                    ui.label(if level == Level::Nonsense { muted("nonsense") } else { mono(level.as_str()) })
+                    ui.label(if level.is_effort() { mono(level.as_str()) } else { muted(level.as_str()) })
                 });
                 columns.iter().for_each(|&column| answer_cell(ui, report, Probe { column, level }, width));
             });
@@ -48,7 +48,7 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
     let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::hover());
     let (verdict, is_claimed) = (report.findings.verdict(probe), report.claims.contains(&probe));
     let tone = match (verdict, probe.level) {
-        (None, Level::Nonsense) => return,
+        (None, Level::Nonsense | Level::NoEffort) if !is_claimed => return,
         (Some(ProbeVerdict::Accepted), Level::Nonsense) | (Some(ProbeVerdict::Inconclusive), _) => Tone::Warn,
         (Some(ProbeVerdict::Accepted), _) => Tone::Good,
         (Some(ProbeVerdict::Refused), _) if is_claimed => Tone::Bad,

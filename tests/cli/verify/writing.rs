@@ -1,0 +1,111 @@
+//! What Verify writes, and what other commands then make of it.
+
+use std::sync::Once;
+
+use serde_json::json;
+
+use super::run;
+use super::stand_in::{Request, Response, StandIn};
+use crate::Scratch;
+
+fn azure_list(deployments: &[(&str, &str)]) -> String {
+    let row = |(name, base): &(&str, &str)| json!({"name": name, "properties": {"model": {"name": base}}});
+    serde_json::Value::from_iter(deployments.iter().map(row)).to_string()
+}
+
+#[test]
+fn verifys_own_entries_are_no_drift() {
+    for has_project in [false, true] {
+        let (scratch, server) = (Scratch::new().with_team("a.json"), StandIn::start(Response::three_levels));
+        scratch.write("az.json", azure_list(&[("known", "gpt-6-luna"), ("unknown", "fern-2")]));
+        if has_project {
+            scratch.write("modelcap.toml", "inventories = ['az.json']");
+        }
+        assert_eq!(
+            run(
+                &scratch,
+                &format!("verify azure known unknown --catalog a.json --write --url {}", server.url),
+                None
+            )
+            .status,
+            0
+        );
+        assert_eq!(scratch.run("import a.json az.json").status, 0);
+    }
+}
+
+#[test]
+fn what_was_seen_beats_the_table_and_its_row_makes_that_last() {
+    let (scratch, server) = (Scratch::new().with_team("a.json"), StandIn::start(Response::three_levels));
+    let verify = || {
+        run(
+            &scratch,
+            &format!("verify vllm fern --catalog a.json --write --format json --url {}", server.url),
+            None,
+        )
+    };
+    let ran = verify();
+    assert_eq!((ran.status, &ran.json()["written"]), (0, &json!(true)), "{}", ran.out);
+    assert_eq!(
+        scratch.run("check a.json --deny-warnings").status,
+        1,
+        "the table says that vLLM keeps no responses"
+    );
+    scratch.write("modelcap.toml", ran.json()["model_row"].as_str().unwrap());
+    assert_eq!(
+        (scratch.run("check a.json --deny-warnings").status, &verify().json()["model_row"]),
+        (0, &json!(null))
+    );
+}
+
+#[test]
+fn an_edit_that_is_made_while_it_runs_stays() {
+    let scratch = Scratch::new().with_team("a.json");
+    let edited = scratch.read("a.json").replace("team-luna-east-1", "mine");
+    let (path, text, once) = (scratch.path("a.json"), edited.clone(), Once::new());
+    let server = StandIn::start(move |request| {
+        once.call_once(|| std::fs::write(&path, &text).unwrap());
+        Response::three_levels(request)
+    });
+    let command = format!(
+        "verify azure team-luna-east fresh --catalog a.json --write --allow-breaking --url {}",
+        server.url
+    );
+    assert_eq!(run(&scratch, &command, None).status, 1);
+    assert!(scratch.read("a.json").contains("\"fresh\""));
+    scratch.run("remove a.json azure/fresh --allow-breaking");
+    assert_eq!(scratch.read("a.json"), edited);
+}
+
+#[test]
+fn nothing_is_sent_if_the_result_could_not_be_written() {
+    let (scratch, server) =
+        (Scratch::new().with_team("a.json").with_team("locked.json"), StandIn::start(Response::accepted));
+    let mut permissions = scratch.path("locked.json").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(scratch.path("locked.json"), permissions).unwrap();
+    for flags in ["locked.json", "a.json --only-safe", "a.json --journal gone.db"] {
+        let ran =
+            run(&scratch, &format!("verify azure fern --url {} --write --catalog {flags}", server.url), None);
+        assert_eq!((ran.status, server.connections()), (2, 0), "{flags}");
+    }
+}
+
+#[test]
+fn an_entry_that_needs_store_off_holds_up_no_other() {
+    let respond = |request: &Request| match request.body["model"].as_str().unwrap() {
+        "private" if request.is_chained() => {
+            Response::error(400, "Previous response cannot be used due to Zero Data Retention.")
+        }
+        _ => Response::three_levels(request),
+    };
+    let (scratch, server) = (Scratch::new().with_team("a.json"), StandIn::start(respond));
+    let answer = run(
+        &scratch,
+        &format!("verify openai private usual --catalog a.json --write --format json --url {}", server.url),
+        None,
+    )
+    .json();
+    assert_eq!(answer["models"][0]["model_parameters"], json!({"store": false}));
+    assert!(scratch.read("a.json").contains("\"usual\"") && !scratch.read("a.json").contains("\"private\""));
+}
