@@ -12,8 +12,10 @@ const USER: u32 = 54321;
 fn machine() -> Option<Scratch> {
     let scratch = Scratch::new().with_team("private/team.json");
     fs::create_dir(scratch.path("home")).unwrap();
-    // CI may run as anybody, so this is no skip that should fail there.
-    chown(scratch.path("home"), Some(USER), Some(USER)).ok()?;
+    if chown(scratch.path("home"), Some(USER), Some(USER)).is_err() {
+        crate::support::say_skipped("only root can act for another user");
+        return None;
+    }
     fs::set_permissions(scratch.0.path(), Permissions::from_mode(0o755)).unwrap();
     fs::set_permissions(scratch.path("private"), Permissions::from_mode(0o700)).unwrap();
     Some(scratch)

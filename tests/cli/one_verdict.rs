@@ -324,7 +324,10 @@ fn by_verify(scratch: &Scratch, name: &str) -> Option<Answer> {
         if is_o3 {
             Response::levels(request, &["low", "medium", "high"])
         } else if request.has_tools() && !request.is_responses() {
-            Response::three_levels(request)
+            Response::error(
+                400,
+                "Function tools with reasoning_effort are not supported in /v1/chat/completions.",
+            )
         } else {
             Response::levels(request, &["low", "medium", "high", "xhigh", "max"])
         }

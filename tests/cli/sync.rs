@@ -72,6 +72,17 @@ fn a_deployment_that_moved_or_stands_for_two_models_is_never_registered() {
 }
 
 #[test]
+fn an_entry_that_stays_behind_on_a_base_that_needs_none_is_drift() {
+    let scratch = imported(&[("moved", LUNA)]);
+    scratch.write("modelcap.toml", "no_entry = ['fern-2']");
+    scratch.write("az.json", azure_list(&[("moved", "fern-2"), ("other", "fern-2")]));
+    assert_eq!(scratch.statuses("az.json"), json!(["differs", "skipped"]));
+    assert_eq!(scratch.run(SYNC).status, 0);
+    assert_eq!(scratch.entry_of("moved"), Value::Null);
+    assert_eq!(scratch.run("import a.json az.json").status, 0);
+}
+
+#[test]
 fn behind_a_gateway_an_entry_that_sends_more_than_its_base_takes_differs() {
     let scratch = Scratch::new();
     scratch.run("add a.json openai-compatible-model desk --like azure/gpt-6-luna");

@@ -70,7 +70,7 @@ fn read_named(path: &Path) -> Result<Journal, JournalError> {
         return read_database(path);
     }
     match reports::read(path, laptop_name(path, path))? {
-        JsonFile::Report(journal) => Ok(journal),
+        JsonFile::Report(journal) => Ok(*journal),
         JsonFile::Catalog | JsonFile::Other => Err(JournalError::NotDatabase),
     }
 }
@@ -117,7 +117,7 @@ fn read_found(path: &Path, named: &Path, depth: usize) -> Result<Option<Journal>
         return Ok(None);
     }
     match reports::read(path, laptop_name(path, named))? {
-        JsonFile::Report(journal) => Ok(Some(journal)),
+        JsonFile::Report(journal) => Ok(Some(*journal)),
         JsonFile::Other if depth == 0 => Err(JournalError::Report("holds something else")),
         JsonFile::Other | JsonFile::Catalog => Ok(None),
     }

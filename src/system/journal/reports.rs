@@ -12,7 +12,7 @@ use crate::system::files::{self, ReadError};
 use crate::upstream::eigent::Scope;
 
 pub enum JsonFile {
-    Report(Journal),
+    Report(Box<Journal>),
     Catalog,
     /// Whole JSON of another kind.
     Other,
@@ -49,7 +49,13 @@ pub fn read(path: &Path, name: String) -> Result<JsonFile, JournalError> {
     let written_at = report.written_at.map(|time| time as f64);
     let reads_file_directly = report.reads_file_directly();
     let laptop = Some(laptop(name, report));
-    Ok(JsonFile::Report(Journal { path: path.to_owned(), runs, written_at, laptop, reads_file_directly }))
+    Ok(JsonFile::Report(Box::new(Journal {
+        path: path.to_owned(),
+        runs,
+        written_at,
+        laptop,
+        reads_file_directly,
+    })))
 }
 
 fn laptop(name: String, report: DoctorReport) -> Laptop {

@@ -56,6 +56,8 @@ pub enum RowState {
     },
     /// It has an entry, which sends an effort to a model that takes none.
     Needless,
+    /// It has an entry that can't be shown to work, and the project says that it needs none.
+    Unwanted,
     /// It has no base, several, or one whose efforts are not known.
     NoTemplate,
     /// It has an entry, and nothing shows that this suits what it runs now. With the base that the entry records.
@@ -96,7 +98,7 @@ impl Row {
     pub fn status(&self) -> RowStatus {
         match self.state {
             RowState::Registered => RowStatus::Registered,
-            RowState::Differs(_) | RowState::Needless => RowStatus::Differs,
+            RowState::Differs(_) | RowState::Needless | RowState::Unwanted => RowStatus::Differs,
             RowState::New { .. } => RowStatus::New,
             RowState::Skipped(_)
             | RowState::UnusableName
@@ -173,6 +175,7 @@ impl Import {
     }
 
     /// Skips the new deployments and those that need review, if one of these names them, by the base or as `PLATFORM/MODEL`.
+    /// One that has an entry is never skipped, since Eigent would still use that.
     pub fn without(mut self, no_entry: &[String]) -> Self {
         let pattern =
             |typed: &String| Pattern::parse(typed).or_else(|_| Pattern::parse(&format!("base:{typed}"))).ok();
@@ -182,7 +185,11 @@ impl Import {
             self.rows.iter_mut().filter(|row| matches!(row.status(), RowStatus::New | RowStatus::NeedsReview))
         {
             if patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
-                (row.state, row.proposed) = (RowState::Skipped(Skip::NeedsNoEntry), None);
+                row.proposed = None;
+                row.state = match row.entry {
+                    Some(_) => RowState::Unwanted,
+                    None => RowState::Skipped(Skip::NeedsNoEntry),
+                };
             }
         }
         self

@@ -42,6 +42,7 @@ impl ListGap {
 pub enum RemovalReason {
     Retired,
     TakesNoEffort,
+    NeedsNoEntry,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -81,8 +82,12 @@ impl Import {
                     sync.updated.push(entry.scope.clone());
                     sync.proposal.steps.push(Step::Put(entry));
                 }
-                _ if row.state == RowState::Needless && !rules.ships(row.scope()) => {
+                _ if rules.ships(row.scope()) => {}
+                _ if row.state == RowState::Needless => {
                     sync.removed.push((row.scope().clone(), RemovalReason::TakesNoEffort));
+                }
+                _ if row.state == RowState::Unwanted => {
+                    sync.removed.push((row.scope().clone(), RemovalReason::NeedsNoEntry));
                 }
                 _ => {}
             }

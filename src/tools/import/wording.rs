@@ -38,6 +38,9 @@ impl Row {
             RowState::Needless => {
                 "Its base takes no effort, and its entry sends one. Remove the entry.".to_owned()
             }
+            RowState::Unwanted => {
+                "modelcap.toml says that it needs no entry, but it has one. Remove the entry.".to_owned()
+            }
             RowState::Skipped(Skip::TakesNoEffort) => match effort_by_prefix(self.scope()) {
                 Some(why) => format!("Its base takes no effort. {why}"),
                 None => "Its base takes no effort, and an entry would send one.".to_owned(),
@@ -194,6 +197,7 @@ impl CatalogSync {
                 + match reason {
                     RemovalReason::Retired => ": no list has it",
                     RemovalReason::TakesNoEffort => ": its model takes no effort",
+                    RemovalReason::NeedsNoEntry => ": modelcap.toml says that it needs no entry",
                 }
         })
     }

@@ -6,6 +6,7 @@ use super::rows;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{count, join};
+use crate::catalog::proposal::Base;
 use crate::tools::import::Row;
 use crate::tools::verify;
 use crate::window::state::{Action, Importer, Scene};
@@ -35,8 +36,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     }
     for renaming in held.renamings.iter().take(MAX_GROUPS) {
         let (from, to) = (Shown::name(renaming.from.written().1), Shown::name(renaming.to.written().1));
-        out.button(ui, Button::new(format!("Rename {from} to {to}")).small(), || {
-            Action::Apply(renaming.proposal())
+        card(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = space::TIGHT;
+            prose(ui, format!("{from} → {to}"));
+            let rename = Button::link("Rename the entry").name(format!("Rename {from} to {to}"));
+            out.button(ui, rename, || Action::Apply(renaming.proposal()));
         });
     }
     if !held.groups.is_empty() {
@@ -96,7 +100,10 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
         prose(ui, caption(row.note()));
     }
     for base in importer.suggestions(scene, row).iter().take(3) {
-        let label = Shown::from("It runs ") + &Shown::name(base.name()) + "…";
+        let label = match base {
+            Base::Entry(entry) if entry.scope == *row.scope() => Shown::from("Its entry is right…"),
+            other => Shown::from("It runs ") + &Shown::name(other.name()) + "…",
+        };
         out.button(ui, Button::new(&label).small(), || {
             Action::Review(Box::new(row.clone()), Some(base.clone()))
         });
