@@ -59,7 +59,7 @@ impl ImportRun {
             Choices::default(),
         );
         choices.tick_all(&import.rows);
-        let sync = import.sync(&choices, rules, ListGap::find(inventories, setup.project()));
+        let sync = import.sync(&choices, ListGap::find(inventories, setup.project()));
         Self { plan: import.review(&choices, catalog, setup), import, choices, sync }
     }
 }

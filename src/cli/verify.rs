@@ -1,7 +1,7 @@
 //! `modelcap verify`.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -13,14 +13,17 @@ use super::input;
 use super::output::{CommandResult, Output, Status, complain};
 use crate::base::redact::Shown;
 use crate::base::report::Block;
+use crate::base::text::join;
 use crate::catalog::document::Document;
 use crate::catalog::impact::{Bases, Pattern};
 use crate::catalog::plan::{Baseline, Version};
 use crate::catalog::proposal::Proposal;
+use crate::system::project::FILE_NAME;
+use crate::system::project_edit::ProjectEdit;
 use crate::system::setup::Setup;
 use crate::tools::verify::{
-    self, Event, Findings, KeyVariable, Level, Probe, ProbeAnswer, ProbePlan, Stop, Target, TargetError,
-    TypedTarget, VerifyReport,
+    self, Event, Findings, KeyVariable, Level, NoFit, Probe, ProbeAnswer, ProbePlan, Stop, Target,
+    TargetError, TypedTarget, VerifyReport,
 };
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 use crate::upstream::platforms;
@@ -48,7 +51,7 @@ pub struct Args {
     /// The catalog to compare the answers with [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     pub catalog: Option<PathBuf>,
-    /// Take the entries that fit into that catalog, through the plan
+    /// Take the entries that fit into that catalog, and the [[model]] rows that they need into modelcap.toml
     #[arg(long, requires = "catalog")]
     write: bool,
     /// Allow plain http to another machine, which exposes the key
@@ -132,18 +135,50 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         ));
     }
     let done = done?;
+    if let Some((writing, done)) = writing.zip(done.as_ref()) {
+        record_rows(&reports, writing.path, done)?;
+    }
     let is_taken = |report: &VerifyReport| {
         let done = done.as_ref().filter(|done| done.ending == Ending::Written);
         done.is_some_and(|done| done.review.plan.find(&report.plan.target.scope()).is_some())
     };
-    let statuses = reports
-        .iter()
-        .map(|report| if is_taken(report) { report.once_taken().fails() } else { report.fails() })
-        .map(|fails| fails.map_or(Status::CouldNotRun, Status::finding_if));
+    let statuses = reports.iter().map(|report| {
+        let fails = if is_taken(report) { report.once_taken().fails() } else { report.fails() };
+        match fails {
+            Some(true) => Status::finding_if(true),
+            Some(false) if args.write && report.no_fit == Some(NoFit::Unanswered) => Status::CouldNotRun,
+            Some(false) => Status::Clean,
+            None => Status::CouldNotRun,
+        }
+    });
     Ok(statuses.fold(
         Status::finding_if(done.as_ref().is_some_and(Done::falls_short) || !edited_meanwhile.is_empty()),
         Status::max,
     ))
+}
+
+/// Adds to the project what the catalog's entries now rest on.
+fn record_rows(reports: &[VerifyReport], catalog: &Path, done: &Done) -> Result<(), String> {
+    if !matches!(done.ending, Ending::Written | Ending::Unchanged) {
+        return Ok(());
+    }
+    let result = done.result();
+    let is_in_catalog = |report: &&VerifyReport| {
+        result.get(&report.plan.target.scope()).map(|entry| &**entry) == report.entry.as_ref()
+    };
+    let rows: Vec<_> = reports.iter().filter(is_in_catalog).filter_map(VerifyReport::row_for_entry).collect();
+    if rows.is_empty() {
+        return Ok(());
+    }
+    let names = join(rows.iter().map(|row| &row.name));
+    let project = ProjectEdit { rows, ..ProjectEdit::default() }
+        .write(catalog)
+        .map_err(|why| format!("cannot add the rows to {FILE_NAME}, so add them yourself: {why}"))?;
+    complain(&format!(
+        "recorded what was seen of {names} in {}. Keep that file with the catalog",
+        project.display()
+    ));
+    Ok(())
 }
 
 fn is_pattern(model: &str) -> bool {
@@ -265,7 +300,13 @@ impl Args {
             );
             let wrote = (done.ending == Ending::Written)
                 .then(|| Shown::from("Wrote the entries that fit to ") + &Shown::path(writing.path) + ".");
-            blocks.push(Block::Lines(wrote.into_iter().chain(writing.closing(done)).collect()));
+            let all_fit = reports.iter().all(|report| report.entry.is_some() && report.change().is_none());
+            let closing = if done.ending == Ending::Unchanged && done.review.whole.is_none() && !all_fit {
+                vec!["Nothing was written.".into()]
+            } else {
+                writing.closing(done)
+            };
+            blocks.push(Block::Lines(wrote.into_iter().chain(closing).collect()));
         }
         out.blocks(&blocks, markup);
     }

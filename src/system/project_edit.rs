@@ -1,13 +1,14 @@
-//! Changing `modelcap.toml`. Its comments, its rows and every other key stay as they are.
+//! Changing `modelcap.toml`. Its comments and every other key stay as they are.
 
 use std::path::{Path, PathBuf};
 
-use toml_edit::{Array, DocumentMut, InlineTable, Value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Table, Value};
 
 use super::files::{ReadError, Text};
 use super::paths;
 use super::project::{FILE_NAME, OtherVersion, Project, VERSION};
 use super::save::{self, Decision, InPlace};
+use crate::upstream::models::{ModelRow, Models};
 
 /// What to put into the file.
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub struct ProjectEdit {
     pub journals: Vec<PathBuf>,
     pub inventories: Vec<PathBuf>,
     pub no_entry: Vec<String>,
+    /// Each is for one deployment, and joins the row that this has.
+    pub rows: Vec<ModelRow>,
 }
 
 impl ProjectEdit {
@@ -61,8 +64,12 @@ impl ProjectEdit {
             set(&mut file, "accepted", relative(accepted).into());
         }
         extend(&mut file, "no_entry", self.no_entry.iter().cloned());
+        for row in &self.rows {
+            put_row(&mut file, row, &project.models)?;
+        }
 
         let edited = file.to_string();
+        Project::parse(&edited, path)?;
         Ok(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
     }
 }
@@ -72,7 +79,7 @@ fn missing<'a>(wanted: &'a [PathBuf], known: &'a [PathBuf]) -> impl Iterator<Ite
 }
 
 /// A comment after the old value stays.
-fn set(file: &mut DocumentMut, key: &str, mut value: Value) {
+fn set(file: &mut Table, key: &str, mut value: Value) {
     if let Some(old) = file.get(key).and_then(|item| item.as_value()) {
         *value.decor_mut() = old.decor().clone();
     }
@@ -86,4 +93,40 @@ fn extend(file: &mut DocumentMut, key: &str, texts: impl Iterator<Item = String>
             list.push(text);
         }
     }
+}
+
+fn put_row(file: &mut DocumentMut, row: &ModelRow, models: &Models) -> Result<(), String> {
+    let rows = file.entry("model").or_insert_with(|| ArrayOfTables::new().into());
+    let rows = rows.as_array_of_tables_mut().ok_or("its models aren't written as [[model]] rows")?;
+    let is_its_row = |table: &Table| {
+        let name = table.get("name").and_then(|name| name.as_str()).unwrap_or_default();
+        ModelRow { name: name.to_owned(), ..ModelRow::default() }.deployment() == row.deployment()
+    };
+    if !rows.iter().any(is_its_row) {
+        rows.push(Table::new());
+    }
+    for table in rows.iter_mut().filter(|table| table.is_empty() || is_its_row(table)) {
+        for key in outdated_keys(table, row, models) {
+            table.remove(key);
+        }
+        for (key, value) in row.keys() {
+            set(table, key, value);
+        }
+    }
+    Ok(())
+}
+
+/// The keys of a deployment's old row that can't stand beside the new one's.
+fn outdated_keys(old: &Table, new: &ModelRow, models: &Models) -> Vec<&'static str> {
+    let old_base = old.get("while_it_runs").and_then(|base| base.as_str());
+    let has_moved =
+        old_base.zip(new.while_it_runs.as_deref()).is_some_and(|(old, new)| !models.is_same_model(old, new));
+    let mut keys = Vec::new();
+    if has_moved || new.efforts.is_some() {
+        keys.extend(["efforts", "disputed", "default", "other_efforts"]);
+    }
+    if has_moved || new.tools.is_some() || new.responses_only.is_some() {
+        keys.extend(["tools", "tools_without_effort", "responses_only"]);
+    }
+    keys
 }

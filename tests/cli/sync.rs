@@ -83,6 +83,35 @@ fn an_entry_that_stays_behind_on_a_base_that_needs_none_is_drift() {
 }
 
 #[test]
+fn a_row_that_names_no_base_does_not_vouch_for_a_deployment_that_moved() {
+    let scratch = imported(&[("desk", LUNA)]);
+    scratch.write("modelcap.toml", "[[model]]\nname = 'azure/desk'\nefforts = ['low', 'high']");
+    scratch.write("az.json", azure_list(&[("desk", "gpt-4o")]));
+    scratch.run(SYNC);
+    assert_eq!(scratch.statuses("az.json"), json!(["needs_review"]));
+}
+
+#[test]
+fn an_entry_goes_when_its_deployment_becomes_no_chat_model() {
+    let scratch = imported(&[("desk", LUNA)]);
+    scratch.write("az.json", azure_list(&[("desk", "text-embedding-3-large")]));
+    assert_eq!(scratch.statuses("az.json"), json!(["differs"]));
+    assert_eq!((scratch.run(SYNC).status, scratch.entry_of("desk")), (0, Value::Null));
+}
+
+#[test]
+fn a_gateways_bare_alias_is_no_move() {
+    let scratch = Scratch::new();
+    scratch.write("config.yaml", "model_list: [{model_name: smart, litellm_params: {model: openai/o3}}]");
+    scratch.write("v1.json", r#"{"data": [{"id": "smart"}]}"#);
+    scratch.run("import a.json config.yaml --write");
+    for lists in ["v1.json", "v1.json config.yaml", "config.yaml v1.json"] {
+        let row = &scratch.run(&format!("import a.json {lists} --format json")).json()["deployments"][0];
+        assert_eq!(json!([row["status"], row["base"]]), json!(["registered", "o3"]), "{lists}");
+    }
+}
+
+#[test]
 fn behind_a_gateway_an_entry_that_sends_more_than_its_base_takes_differs() {
     let scratch = Scratch::new();
     scratch.run("add a.json openai-compatible-model desk --like azure/gpt-6-luna");
@@ -145,6 +174,7 @@ fn nothing_is_removed_on_lists_that_may_lack_a_deployment() {
     let whole = azure_list(&[("stays", LUNA), ("plain", "gpt-4o"), ("new", LUNA)]);
     let gaps = [
         ("other.json", "[]".to_owned(), "az.json other.json"),
+        ("az.json", format!("{whole}\n[]"), "az.json"),
         ("other.json", json!({"value": [{"name": "stays", "properties": {"model": {"name": LUNA}}}], "nextLink": "next"}).to_string(), "az.json other.json"),
         ("modelcap.toml", "inventories = ['az.json', 'west.json']".to_owned(), "az.json"),
         ("modelcap.toml", "inventories = ['az.json', 'gone-*.json']".to_owned(), "./az.json"),

@@ -88,7 +88,13 @@ impl Plan {
         if !tasks.untried.is_empty() {
             parts.push(format!("Not known to work. {}", tasks.untried.reason.trim_end_matches('.')));
         }
-        (tone, if parts.is_empty() { "No change".to_owned() } else { parts.join(". ") })
+        if parts.is_empty() {
+            parts.push(
+                if tasks.mends(None) { "They fail today, and this fixes that" } else { "No change" }
+                    .to_owned(),
+            );
+        }
+        (tone, parts.join(". "))
     }
 }
 

@@ -149,7 +149,11 @@ impl Setup {
     /// With these in place of the project's.
     pub fn with_inventories(mut self, inventories: Vec<Inventory>) -> Self {
         let listed = inventory::gather(&inventories, &self.project.models);
-        self.models = self.project.models.with_listings(inventory::listings(&inventories, &listed));
+        self.models = self.project.models.with_listings(inventory::listings(
+            &inventories,
+            &listed,
+            &self.project.models,
+        ));
         (self.inventories, self.gaps.inventories) = (inventories.into(), None);
         self
     }

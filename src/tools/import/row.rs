@@ -13,7 +13,7 @@ use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Rules, Scope, names};
 use crate::upstream::inventory::{self, Inventory, InventoryNotice, ListedName, Skip};
 use crate::upstream::model_name;
-use crate::upstream::models::{Model, Models, Serving, VERIFIED_REVISION};
+use crate::upstream::models::{BaseOrigin, Model, Models, Serving, VERIFIED_REVISION};
 use crate::upstream::wire::{self, ProviderFailure, TripCache};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +62,8 @@ pub enum RowState {
     NoTemplate,
     /// It has an entry, and nothing shows that this suits what it runs now. With the base that the entry records.
     Unproven(Option<String>),
+    /// It has moved from this base, and the project's row for it may still describe that.
+    RowInDoubt(String),
     /// Its base has entries on other platforms only, and they disagree.
     SeveralTemplates,
     /// Any entry would fail. `works_without` is whether tasks run as things are.
@@ -83,6 +85,8 @@ pub struct Row {
     pub proposed: Option<Entry>,
     /// The one that the catalog has.
     pub entry: Option<Arc<Entry>>,
+    /// Eigent has an entry of this name itself.
+    pub is_built_in: bool,
 }
 
 impl Row {
@@ -105,6 +109,7 @@ impl Row {
             | RowState::NoEntryWorks { works_without: true, .. } => RowStatus::Skipped,
             RowState::NoTemplate
             | RowState::Unproven(_)
+            | RowState::RowInDoubt(_)
             | RowState::SeveralTemplates
             | RowState::NoEntryWorks { .. } => RowStatus::NeedsReview,
         }
@@ -151,7 +156,7 @@ impl Import {
                 (!is_known && with_entry.contains(&*plain)).then_some(plain)
             });
         }
-        let models = models.with_listings(inventory::listings(inventories, &listed));
+        let models = models.with_listings(inventory::listings(inventories, &listed, models));
         let platforms: HashSet<_> = inventories.iter().map(|inventory| inventory.kind.platform()).collect();
         let scopes: HashSet<_> = listed.iter().map(|listed| &listed.scope).collect();
         let is_orphan = |entry: &&Arc<Entry>| {
@@ -214,11 +219,20 @@ struct RowJudge<'a> {
 }
 
 impl RowJudge<'_> {
-    fn row(&mut self, listed: ListedName) -> Row {
+    fn row(&mut self, mut listed: ListedName) -> Row {
         let entry = self.catalog.get(&listed.scope).cloned();
         let serving = self.models.serving(&listed.scope, entry.as_ref().map(|entry| &*entry.revision));
-        let mut row = Row { listed, serving, state: RowState::NoTemplate, proposed: None, entry };
+        // The list has only the name, and the entry says more.
+        if serving.base.as_ref().is_some_and(|base| base.origin == BaseOrigin::Revision) {
+            listed.bases.clear();
+        }
+        let is_built_in = self.rules.ships(&listed.scope);
+        let mut row =
+            Row { listed, serving, state: RowState::NoTemplate, proposed: None, entry, is_built_in };
         (row.state, row.proposed) = match (row.listed.skip, &row.entry) {
+            (Some(Skip::NoChatModel), Some(entry)) if self.earlier_base(&row, entry).is_some() => {
+                (RowState::Needless, None)
+            }
             (Some(skip), _) => (RowState::Skipped(skip), None),
             _ if model_name::is_home_path(row.scope().written().1) => {
                 (RowState::Skipped(Skip::HomePath), None)
@@ -275,9 +289,21 @@ impl RowJudge<'_> {
         row.serving.model.as_ref().filter(is_usable).cloned().map(Base::Model)
     }
 
+    /// The base that its entry records, if the list names another.
+    fn earlier_base(&self, row: &Row, entry: &Entry) -> Option<String> {
+        let (recorded, listed) = (self.models.recorded_in(&entry.revision)?, row.listed.base()?);
+        (!self.models.is_same_model(recorded, listed)).then(|| recorded.to_owned())
+    }
+
     /// With the entry to update it to.
     fn with_entry(&mut self, row: &Row, entry: &Entry) -> (RowState, Option<Entry>) {
-        let (listed, models) = (&row.listed, self.models);
+        let (listed, moved_from) = (&row.listed, self.earlier_base(row, entry));
+        let has_moved = moved_from.is_some();
+        if let Some(earlier) = &moved_from
+            && self.models.has_row_for_any_base(row.scope())
+        {
+            return (RowState::RowInDoubt(earlier.clone()), None);
+        }
         let (failure, is_made_for_base) = (self.trips_drift(entry), self.is_made_for_base(row, entry));
         // A gateway may turn an effort into what its model does take.
         if self.takes_no_effort(row) && (failure.is_some() || !is_made_for_base) {
@@ -286,9 +312,6 @@ impl RowJudge<'_> {
         if !listed.bases.is_empty() && listed.base().is_none() {
             return (RowState::Unproven(None), None);
         }
-        let has_moved =
-            listed.base().is_some_and(|base| models.records(&entry.revision, base) == Some(false));
-        let moved_from = models.recorded_in(&entry.revision).filter(|_| has_moved).map(str::to_owned);
         let base = Self::known_model(row).or_else(|| self.templates.of(listed).ok().map(Base::Entry));
         let Some(base) = base else {
             // Under its model's own name, a deployment can't have moved.

@@ -6,7 +6,7 @@ use super::{Choices, Import, Row, RowState, RowStatus};
 use crate::catalog::proposal::{Proposal, Step};
 use crate::system::paths;
 use crate::system::project::Project;
-use crate::upstream::eigent::{Rules, Scope};
+use crate::upstream::eigent::Scope;
 use crate::upstream::inventory::{Inventory, InventoryNotice};
 
 /// Why a deployment that the lists lack may exist all the same.
@@ -25,7 +25,7 @@ impl ListGap {
         for inventory in inventories {
             if inventory.notices.iter().any(InventoryNotice::is_gap) {
                 return Some(Self::Partial(inventory.name.clone()));
-            } else if inventory.deployments.is_empty() {
+            } else if inventory.has_empty_list {
                 return Some(Self::Empty(inventory.name.clone()));
             }
         }
@@ -70,7 +70,7 @@ impl Renaming {
 
 impl Import {
     /// Everything that needs no person's choice, and what `choices` has confirmed.
-    pub fn sync(&self, choices: &Choices, rules: &Rules, gap: Option<ListGap>) -> CatalogSync {
+    pub fn sync(&self, choices: &Choices, gap: Option<ListGap>) -> CatalogSync {
         let mut sync = CatalogSync::default();
         for row in &self.rows {
             match (choices.entry(row, &self.models), &row.entry) {
@@ -82,7 +82,7 @@ impl Import {
                     sync.updated.push(entry.scope.clone());
                     sync.proposal.steps.push(Step::Put(entry));
                 }
-                _ if rules.ships(row.scope()) => {}
+                _ if row.is_built_in => {}
                 _ if row.state == RowState::Needless => {
                     sync.removed.push((row.scope().clone(), RemovalReason::TakesNoEffort));
                 }

@@ -35,6 +35,9 @@ impl Row {
 
     fn reason(&self) -> String {
         match &self.state {
+            RowState::Needless | RowState::Unwanted if self.is_built_in => {
+                "Eigent's built-in entry of this name sends an effort, and always stays. Give the deployment another name.".to_owned()
+            }
             RowState::Needless => {
                 "Its base takes no effort, and its entry sends one. Remove the entry.".to_owned()
             }
@@ -54,7 +57,14 @@ impl Row {
             RowState::Registered if self.serving.model.is_none() => {
                 "Its model isn't known, so the entry can't be checked.".to_owned()
             }
+            RowState::Registered if self.listed.bases.is_empty() && self.base().is_some() => {
+                "No list says which model it runs, so this goes by its entry or its name.".to_owned()
+            }
             RowState::Registered => String::new(),
+            RowState::RowInDoubt(earlier) => format!(
+                "Its entry was made for {earlier}, and its row in modelcap.toml may still describe that. Remove the row, or give it \
+                 while_it_runs."
+            ),
             RowState::Differs(drift) => self.drift_text(drift),
             RowState::Unproven(Some(earlier)) => {
                 format!("Its entry was made for {earlier}. {}", self.why_no_template())
@@ -97,12 +107,27 @@ impl Row {
         match drift {
             Drift::Fails(failure) => failure.to_string(),
             Drift::FailsInClient => "Its entry fails in Eigent's client, before any request.".to_owned(),
-            Drift::Moved(earlier) => format!("Its entry was made for {earlier}, and it now runs {base}."),
+            Drift::Moved(earlier) => {
+                format!("Its entry was made for {earlier}, and it now runs {base}.{}", self.unsent_text())
+            }
             Drift::SendsMore(efforts) => {
                 format!("Its entry sends {}, which {base} doesn't take.", join(efforts))
             }
             Drift::WrongTransport => format!("Its entry uses Chat Completions where {base} needs Responses."),
         }
+    }
+
+    /// An update keeps the clamps, even where the new base needs none.
+    fn unsent_text(&self) -> String {
+        let (Some(model), Some(updated)) = (&self.serving.model, &self.proposed) else {
+            return String::new();
+        };
+        let mut unsent = model.certain_efforts().to_vec();
+        unsent.retain(|effort| !updated.mapping.sent_levels().contains(effort));
+        if unsent.is_empty() {
+            return String::new();
+        }
+        format!(" That also takes {}, which an update won't add.", join(unsent))
     }
 
     fn why_no_template(&self) -> String {
@@ -205,7 +230,7 @@ impl CatalogSync {
     pub fn kept_note(&self) -> Option<Shown> {
         let why = match self.kept_for.as_ref()? {
             ListGap::Partial(name) => format!("{name} is only part of a list"),
-            ListGap::Empty(name) => format!("{name} lists no deployments"),
+            ListGap::Empty(name) => format!("{name} has an empty list"),
             ListGap::Unread(file) => format!("{} was not read", file.display()),
             ListGap::Project(why) => why.clone(),
         };

@@ -44,7 +44,7 @@ pub enum Stop {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
-    /// In the order of sending, one for each probe.
+    /// In the order of sending, the last for each probe.
     pub answers: Vec<ProbeAnswer>,
     pub stopped: Option<Stop>,
     pub has_ended: bool,
@@ -139,6 +139,39 @@ impl Findings {
         self.on(transport).any(|answer| answer.reading == ReplyMeaning::Accepted)
     }
 
+    pub(super) fn serves_only_other_than(&self, transport: Transport) -> bool {
+        !self.serves(transport) && Transport::ALL.into_iter().any(|other| self.serves(other))
+    }
+
+    /// Some servers answer every request for an effort that they lack with a server error.
+    fn always_fails_on(&self, level: Level) -> bool {
+        let readings: Vec<_> = self
+            .answers
+            .iter()
+            .filter(|answer| answer.probe.level == level && self.serves(answer.probe.column.transport))
+            .map(|answer| answer.reading)
+            .collect();
+        readings.len() > 1 && readings.iter().all(|reading| *reading == ReplyMeaning::ServerError)
+    }
+
+    /// As they would be if each request that went unanswered on a working transport had passed.
+    pub(super) fn at_best(&self) -> Self {
+        let mut best = self.clone();
+        for answer in &mut best.answers {
+            if answer.probe.level.is_effort()
+                && self.verdict_on(answer) == ProbeVerdict::Inconclusive
+                && self.serves(answer.probe.column.transport)
+                && !self.always_fails_on(answer.probe.level)
+            {
+                answer.reading = ReplyMeaning::Accepted;
+            }
+        }
+        if matches!(self.second_turn, Some(SecondTurn::Failed(_) | SecondTurn::Unconfirmed)) {
+            best.second_turn = Some(SecondTurn::Kept);
+        }
+        best
+    }
+
     /// Whether it was turned away for its effort: the reply says so, or the same request passed with another or with none.
     pub(super) fn rejects_effort(&self, answer: &ProbeAnswer) -> bool {
         let passed_otherwise = |other: &ProbeAnswer| {
@@ -174,8 +207,8 @@ impl Findings {
         let rejects_plainest = self.answer(plainest).is_some_and(|answer| answer.reading.is_open_rejection());
         let says_so = self.on(transport).any(|answer| answer.reading == ReplyMeaning::NotServed)
             && !self.on(transport).any(|answer| answer.reading.is_conclusive());
-        let other_works = Transport::ALL.into_iter().any(|other| other != transport && self.serves(other));
-        !self.serves(transport) && ((rejects_plainest && other_works) || (says_so && self.has_learnt()))
+        (rejects_plainest && self.serves_only_other_than(transport))
+            || (says_so && !self.serves(transport) && self.has_learnt())
     }
 
     pub fn nonsense(&self) -> Option<&ProbeAnswer> {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use serde_json::json;
 
+use super::reply::ReplyMeaning;
 use super::{Findings, ProbeColumn, ProbePlan, ProbeVerdict};
 use crate::catalog::document::{Edit, edited};
 use crate::catalog::proposal::{Base, starting_entry};
@@ -58,16 +59,63 @@ impl Route {
     }
 }
 
-/// `None` unless at least one effort is known to work both with and without tools.
+/// Why no entry is proposed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoFit {
+    Unfinished,
+    Contradiction,
+    /// The entry depends on a request that got no answer.
+    Unanswered,
+    /// Efforts pass, but nothing shows that the endpoint reads them.
+    MayIgnoreEffort,
+    NoEffortWorks,
+}
+
 pub(super) fn entry(
     plan: &ProbePlan,
     findings: &Findings,
     old: Option<&Entry>,
     models: &Models,
-) -> Option<Entry> {
-    if !findings.is_complete() || findings.contradiction().is_some() {
-        return None;
+) -> Result<Entry, NoFit> {
+    if !findings.is_complete() {
+        return Err(NoFit::Unfinished);
+    } else if findings.contradiction().is_some() {
+        return Err(NoFit::Contradiction);
     }
+    let entry = entry_by_answers(plan, findings, old, models);
+    let at_best = entry_by_answers(plan, &findings.at_best(), old, models);
+    let sends = |entry: &Entry| (entry.mapping, Route::of(entry));
+    if entry.as_ref().map(sends) != at_best.as_ref().map(sends) {
+        return Err(NoFit::Unanswered);
+    }
+    let is_in_doubt = |column: ProbeColumn| {
+        column.tools && !findings.accepted(column).is_empty() && !findings.is_credible(column.transport)
+    };
+    let was_limited = findings.answers.iter().any(|answer| answer.reading == ReplyMeaning::RateLimited);
+    match entry {
+        Some(entry) => Ok(recording_a_move(entry, models)),
+        None if was_limited => Err(NoFit::Unanswered),
+        None if plan.columns().into_iter().any(is_in_doubt) => Err(NoFit::MayIgnoreEffort),
+        None => Err(NoFit::NoEffortWorks),
+    }
+}
+
+/// An entry that was made for another base has now been verified on the one that an inventory names.
+fn recording_a_move(entry: Entry, models: &Models) -> Entry {
+    let Some(base) = models.serving(&entry.scope, Some(&entry.revision)).base else { return entry };
+    if models.records(&entry.revision, &base.name) != Some(false) {
+        return entry;
+    }
+    Entry { revision: models.revision_for_base(&base.name).unwrap_or(VERIFIED_REVISION.to_owned()), ..entry }
+}
+
+/// `None` unless at least one effort is known to work both with and without tools.
+fn entry_by_answers(
+    plan: &ProbePlan,
+    findings: &Findings,
+    old: Option<&Entry>,
+    models: &Models,
+) -> Option<Entry> {
     // Where only Responses takes tools, a lost second turn is mended in Model Parameters.
     let lacks_tools_on_chat = || {
         Effort::ALL.iter().all(|&effort| {

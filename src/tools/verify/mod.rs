@@ -24,6 +24,7 @@ mod wording;
 use std::sync::atomic::AtomicBool;
 
 pub use findings::{Findings, ProbeAnswer, ProbeVerdict, Stop};
+pub use fit::NoFit;
 pub use key::{ApiKey, KeyError, KeyVariable};
 pub use overview::{hosts, model_rows, notice, overview, tally};
 pub use plan::{Level, Probe, ProbeColumn, ProbePlan};

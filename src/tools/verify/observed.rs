@@ -3,7 +3,7 @@
 use super::{ProbeColumn, ProbeVerdict, VerifyReport};
 use crate::upstream::eigent::{Effort, Entry, Transport};
 use crate::upstream::models::{
-    ModelRow, Models, NeedsResponses, Route, ToolsWithoutEffort, VERIFIED_REVISION,
+    ModelRow, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort, VERIFIED_REVISION,
 };
 
 const CHAT_WITH_TOOLS: ProbeColumn = ProbeColumn { transport: Transport::Chat, tools: true };
@@ -42,15 +42,14 @@ impl VerifyReport {
         } else {
             None
         };
-        let fails_without_effort = without_effort == Some(ProbeVerdict::Refused);
         Some(ModelRow {
             responses_only: findings.lacks(Transport::Chat).then_some(true),
             tools,
-            tools_without_effort: Some(if fails_without_effort {
-                ToolsWithoutEffort::Fail
-            } else {
-                ToolsWithoutEffort::Work
-            }),
+            tools_without_effort: match without_effort {
+                Some(ProbeVerdict::Accepted) => Some(ToolsWithoutEffort::Work),
+                Some(ProbeVerdict::Refused) => Some(ToolsWithoutEffort::Fail),
+                _ => None,
+            },
             keeps_responses: findings.chains(&self.plan),
             disputed: Some(open),
             efforts: Some(efforts),
@@ -70,15 +69,31 @@ impl VerifyReport {
     }
 
     fn known_need(&self) -> Option<NeedsResponses> {
-        let revision = self.entry.as_ref().map(|entry| &*entry.revision);
-        self.models.serving(&self.plan.target.scope(), revision).model?.needs_responses
+        self.known().model?.needs_responses
+    }
+
+    fn revision(&self) -> Option<&str> {
+        self.entry.as_ref().or(self.claimed.as_deref()).map(|entry| &*entry.revision)
+    }
+
+    /// What was known of the deployment before the run.
+    fn known(&self) -> Serving {
+        self.models.serving(&self.plan.target.scope(), self.revision())
+    }
+
+    /// The row that must go with the entry that fits. Without it, other commands would doubt the entry, and a sync might undo it.
+    pub fn row_for_entry(&self) -> Option<ModelRow> {
+        let (entry, row) = (self.entry.as_ref()?, self.model_row()?);
+        let known = self.known().model;
+        let is_known =
+            |effort: &Effort| known.as_ref().is_some_and(|model| model.certain_efforts().contains(effort));
+        let sends_more = row.efforts.is_some() && !entry.mapping.sent_levels().iter().all(is_known);
+        (sends_more || row.tools == Some(Transport::Chat) || row.keeps_responses == Some(true)).then_some(row)
     }
 
     /// The row for `modelcap.toml` that makes other commands know what this run has shown. `None` if they do.
     pub fn model_row(&self) -> Option<ModelRow> {
-        let seen = self.observed()?;
-        let revision = self.entry.as_ref().or(self.claimed.as_deref()).map(|entry| &*entry.revision);
-        let known = self.models.serving(&self.plan.target.scope(), revision);
+        let (seen, known, revision) = (self.observed()?, self.known(), self.revision());
         let mut row = ModelRow { name: seen.name.clone(), ..ModelRow::default() };
 
         let (taken, open) =
@@ -119,6 +134,9 @@ impl VerifyReport {
         {
             row.keeps_responses = seen.keeps_responses;
         }
-        (row != ModelRow { name: seen.name, ..ModelRow::default() }).then_some(row)
+        if row == (ModelRow { name: seen.name, ..ModelRow::default() }) {
+            return None;
+        }
+        Some(ModelRow { while_it_runs: known.base.map(|base| base.name), ..row })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use super::fit::NoFit;
 use super::plan::{MAX_REQUESTS, ProbePlan};
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
@@ -50,6 +51,7 @@ impl VerifyReport {
             _ if !self.findings.has_ended => "being asked",
             Some(true) => "failing",
             None => "not settled",
+            _ if self.no_fit == Some(NoFit::Unanswered) => "not settled",
             _ if self.needs_no_entry() => "without effort",
             _ if self.findings.ignores_effort() => "ignoring efforts",
             _ if self.claimed.is_none() => "without an entry",
@@ -101,6 +103,6 @@ pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Option<Shown> {
 }
 
 pub(super) fn model_rows_block(reports: &[impl Borrow<VerifyReport>]) -> Option<Block> {
-    let lead = "Modelcap's table of models doesn't say this. To have it count in other commands, add to modelcap.toml:";
+    let lead = "Modelcap's table of models doesn't say this. In modelcap.toml, this makes it count in other commands:";
     Some(Block::Code { lead: Some(lead.into()), language: "toml", text: model_rows(reports)? })
 }

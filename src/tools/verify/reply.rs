@@ -113,11 +113,9 @@ impl Reply {
             (401 | 403, _) => return (ReplyMeaning::Unauthorized, None),
             (300..=399, _) => ReplyMeaning::Redirect,
             (429, _) => ReplyMeaning::RateLimited,
-            (200..300, None) if events.iter().any(is_answer) || is_finished_stream(&self.body, &events) => {
-                ReplyMeaning::Accepted
-            }
+            (200..300, None) if is_whole(&self.body, &events) => ReplyMeaning::Accepted,
             (200..300, None) => ReplyMeaning::NoAnswer,
-            (200..300, Some(error)) => complaint(self.status, &error.to_string()),
+            (200..300, Some(error)) => complaint(status_of(error).unwrap_or(self.status), &error.to_string()),
             (408 | 500 | 502.., _) => ReplyMeaning::ServerError,
             _ => complaint(self.status, &self.body),
         };
@@ -125,6 +123,15 @@ impl Reply {
         let words = error.map(words_of).or_else(|| is_text.then(|| self.body.clone()));
         (reading, words.filter(|words| !words.trim().is_empty()))
     }
+}
+
+/// An error inside a success may still say that the request was at fault.
+fn status_of(error: &Value) -> Option<u16> {
+    let marks = [&error["type"], &error["code"]];
+    marks
+        .iter()
+        .any(|mark| **mark == "invalid_request_error" || **mark == 400 || **mark == "400")
+        .then_some(400)
 }
 
 fn complaint(status: u16, body: &str) -> ReplyMeaning {
@@ -198,7 +205,13 @@ fn is_answer(event: &Value) -> bool {
     }
 }
 
-fn is_finished_stream(body: &str, events: &[Value]) -> bool {
-    events.iter().any(|event| event.get("response").is_none())
-        && data_lines(body).any(|data| data == "[DONE]")
+fn is_whole(body: &str, events: &[Value]) -> bool {
+    let is_stream = data_lines(body).next().is_some();
+    // Azure opens a stream with such a chunk, before the model has seen the request.
+    let is_opening = |event: &Value| is_stream && event["choices"].as_array().is_some_and(Vec::is_empty);
+    let is_done = data_lines(body).any(|data| data == "[DONE]");
+    events
+        .iter()
+        .filter(|event| !is_opening(event))
+        .any(|event| is_answer(event) || (is_done && event.get("response").is_none()))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::plan::Level;
 use super::reply::ReplyMeaning;
-use super::{Findings, Probe, ProbePlan, ProbeVerdict, fit, plan};
+use super::{Findings, NoFit, Probe, ProbePlan, ProbeVerdict, fit, plan};
 
 use crate::catalog::document::{Edit, edited};
 use crate::tools::verify::ProbeAnswer;
@@ -28,6 +28,8 @@ pub struct VerifyReport {
     pub client_failure: Option<String>,
     /// The entry that fits.
     pub entry: Option<Entry>,
+    /// Set exactly if there is none.
+    pub no_fit: Option<NoFit>,
     /// What was known before the run.
     pub(super) models: Models,
 }
@@ -49,7 +51,7 @@ impl VerifyReport {
         let (claims, for_tools) =
             (plan::claims(&grid), grid.capability().map(|capability| capability.transport));
         let claimed = catalog.get(&scope).cloned();
-        let entry = fit::entry(plan, findings, claimed.as_deref(), models);
+        let fit = fit::entry(plan, findings, claimed.as_deref(), models);
         Self {
             plan: plan.clone(),
             findings: findings.clone(),
@@ -58,7 +60,8 @@ impl VerifyReport {
             claims,
             for_tools,
             client_failure,
-            entry,
+            no_fit: fit.as_ref().err().copied(),
+            entry: fit.ok(),
             models: models.clone(),
         }
     }

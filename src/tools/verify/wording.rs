@@ -4,7 +4,7 @@ use super::findings::SecondTurn;
 use super::overview::model_rows_block;
 use super::plan::MAX_REPLY_BYTES;
 use super::reply::{NetworkFailure, ReplyMeaning, TlsFault};
-use super::{Level, Probe, ProbeAnswer, ProbeColumn, ProbePlan, ProbeVerdict, Stop, VerifyReport};
+use super::{Level, NoFit, Probe, ProbeAnswer, ProbeColumn, ProbePlan, ProbeVerdict, Stop, VerifyReport};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table, Tone};
 use crate::base::text::{count, join};
@@ -28,6 +28,25 @@ impl Stop {
                 "This build of Modelcap has no network code: it was made without the feature \
                                     `verify`. A dry run still lists the requests as curl commands."
                     .into()
+            }
+        }
+    }
+}
+
+impl NoFit {
+    fn message(self) -> &'static str {
+        match self {
+            Self::Unfinished => "No entry is proposed, since the run didn't finish.",
+            Self::Contradiction => "No entry is proposed until its deployments agree.",
+            Self::Unanswered => {
+                "No entry is proposed, since it depends on requests that got no answer. Run Verify again."
+            }
+            Self::MayIgnoreEffort => {
+                "No entry is proposed, since nothing shows that the endpoint reads the effort."
+            }
+            Self::NoEffortWorks => {
+                "No entry is proposed: on the transports that it would use, no effort is known to \
+                 work both with and without tools."
             }
         }
     }
@@ -256,12 +275,8 @@ impl VerifyReport {
             if self.needs_no_entry() {
                 return Shown::from("It refuses every effort, so it needs no entry.")
                     + if self.claimed.is_some() { " Remove the one that it has." } else { "" };
-            } else if self.findings.contradiction().is_some() {
-                return "No entry is proposed until its deployments agree.".into();
             }
-            return "No entry is proposed: on the transports that it would use, no effort is known to \
-                    work both with and without tools."
-                .into();
+            return self.no_fit.map(NoFit::message).unwrap_or_default().into();
         };
         let mut text = match self.change() {
             Some(_) => format!("The entry that fits has {}", described(entry)),
@@ -297,12 +312,13 @@ impl VerifyReport {
             )));
         }
         let needs_a_note = |answer: &&ProbeAnswer| {
-            answer.probe.level != Level::Nonsense
-                && (findings.verdict_on(answer) == ProbeVerdict::Inconclusive
-                    || matches!(
-                        answer.reading,
-                        ReplyMeaning::EffortFieldRefused | ReplyMeaning::OtherComplaint
-                    ))
+            match answer.reading {
+                _ if answer.probe.level == Level::Nonsense => false,
+                ReplyMeaning::OtherComplaint => true,
+                // Where another effort passes, it isn't the field that is at fault, whatever the words.
+                ReplyMeaning::EffortFieldRefused => findings.accepted(answer.probe.column).is_empty(),
+                _ => findings.verdict_on(answer) == ProbeVerdict::Inconclusive,
+            }
         };
         let mut rest: Vec<_> = findings.answers.iter().filter(needs_a_note).collect();
         while let Some(&first) = rest.first() {

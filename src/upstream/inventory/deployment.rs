@@ -15,6 +15,8 @@ pub struct Inventory {
     /// In the file's order. A name repeats where it is load-balanced.
     pub deployments: Vec<Deployment>,
     pub notices: Vec<InventoryNotice>,
+    /// It lists nothing, or one of the lists that were appended in it does. A command that ran in the wrong account looks so.
+    pub has_empty_list: bool,
 }
 
 impl Inventory {

@@ -64,8 +64,16 @@ impl ListedName {
         self.bases.iter().any(|base| model_name::plain_spelling(base) != own)
     }
 
-    fn listing(&self) -> Listing {
+    /// Whether its list gives only its own name as the base, and that may be anybody's alias. Azure always names a model.
+    pub fn is_only_a_name(&self, models: &Models) -> bool {
+        *self.scope.platform != *Kind::Azure.platform()
+            && !self.is_alias()
+            && self.base().is_some_and(|base| !models.knows_of(base))
+    }
+
+    fn listing(&self, models: &Models) -> Listing {
         let base = match self.base() {
+            Some(base) if self.is_only_a_name(models) => ListedBase::OwnName(base.to_owned()),
             Some(base) => ListedBase::One(base.to_owned()),
             None if self.bases.is_empty() => ListedBase::Unstated,
             None => ListedBase::Mixed,
@@ -115,8 +123,18 @@ pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
     for (scope, deployment) in deployments(inventories, |kind| kind == Kind::Azure) {
         note(azure, scope, deployment, others);
     }
-    for (scope, deployment) in deployments(inventories, |kind| kind != Kind::Azure) {
+    for (scope, deployment) in
+        deployments(inventories, |kind| !matches!(kind, Kind::Azure | Kind::OpenAiCompatible))
+    {
         note(others, scope, deployment, azure);
+    }
+    // A gateway's /v1/models repeats the aliases of its configuration, which says more of them.
+    let configured: HashSet<_> = others.keys().cloned().collect();
+    for (scope, deployment) in deployments(inventories, |kind| kind == Kind::OpenAiCompatible) {
+        let is_only_a_name = matches!(&deployment.serves, Serves::Model { name, .. } if *name == deployment.name && !models.knows_of(name));
+        if !(is_only_a_name && configured.contains(&scope)) {
+            note(others, scope, deployment, azure);
+        }
     }
     let in_order = deployments(inventories, |_| true);
     let mut listed: Vec<_> =
@@ -128,22 +146,18 @@ pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
 }
 
 /// What [`Models`] keeps of the inventories. `listed` is what [`gather`] made of them.
-pub fn listings(inventories: &[Inventory], listed: &[ListedName]) -> Listings {
+pub fn listings(inventories: &[Inventory], listed: &[ListedName], models: &Models) -> Listings {
     let mut complete: HashSet<_> = inventories.iter().map(|inventory| inventory.kind.platform()).collect();
     for inventory in inventories {
         let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(Skip::Wildcard));
         let has_unnamed =
             inventory.notices.iter().any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
-        if has_wildcard
-            || has_unnamed
-            || inventory.deployments.is_empty()
-            || is_partial(inventory, inventories)
-        {
+        if has_wildcard || has_unnamed || inventory.has_empty_list || is_partial(inventory, inventories) {
             complete.remove(inventory.kind.platform());
         }
     }
     Listings {
-        by_scope: listed.iter().map(|name| (name.scope.clone(), name.listing())).collect(),
+        by_scope: listed.iter().map(|name| (name.scope.clone(), name.listing(models))).collect(),
         complete,
         is_partial: inventories.iter().any(|inventory| is_partial(inventory, inventories)),
     }

@@ -18,14 +18,16 @@ impl Inventory {
         }
         let mut room = MAX_BYTES;
         let (mut kinds, mut items, mut notices) = (Vec::new(), Vec::new(), Vec::new());
-        let mut has_further_page = false;
+        let (mut has_further_page, mut has_empty_list) = (false, false);
         for root in values(text, &mut room)? {
+            let is_first_page = !has_further_page;
             has_further_page = root["nextLink"].as_str().is_some_and(|link| !link.is_empty())
                 || root["has_more"] == true
                 || root["nextPageToken"].as_str().is_some_and(|token| !token.is_empty());
             let configs = match listed(&root) {
                 _ if litellm::is_config(&root) => vec![root],
                 Some((kind, listed)) => {
+                    has_empty_list |= listed.is_empty() && is_first_page && !has_further_page;
                     kinds.push(kind);
                     items.extend(listed);
                     continue;
@@ -44,8 +46,9 @@ impl Inventory {
         let unnamed = items.iter().filter(|item| item.is_none()).count();
         notices.extend((unnamed > 0).then_some(InventoryNotice::Unnamed(unnamed)));
         notices.extend(has_further_page.then_some(InventoryNotice::FurtherPage));
-        let deployments = items.into_iter().flatten().collect();
-        Ok(Self { name: path.display().to_string(), kind, deployments, notices })
+        let deployments: Vec<_> = items.into_iter().flatten().collect();
+        has_empty_list |= deployments.is_empty();
+        Ok(Self { name: path.display().to_string(), kind, deployments, notices, has_empty_list })
     }
 }
 

@@ -56,7 +56,7 @@ impl Models {
         for (at, row) in rows.iter().enumerate() {
             row.check().map_err(|fault| (at, fault))?;
             if let Some(scope) = row.deployment() {
-                if deployments.insert(scope, row.clone()).is_some() {
+                if deployments.insert(scope, row.clone()).is_some_and(|earlier| earlier != *row) {
                     return Err((at, RowFault::Repeated));
                 }
                 continue;
@@ -165,8 +165,14 @@ impl Models {
             }
             None => (None, None),
         };
+        let has_moved = |row: &ModelRow| match (&row.while_it_runs, &base) {
+            (Some(then), Some(now)) => !self.is_same_model(then, &now.name),
+            _ => false,
+        };
+        let corrected = |row: &ModelRow| Arc::new(row.correcting(model.as_deref()));
         let model = match self.deployments.get(scope) {
-            Some(row) => Some(Arc::new(row.correcting(model.as_deref()))),
+            Some(row) if has_moved(row) => row.about_the_server().as_ref().map(corrected).or(model),
+            Some(row) => Some(corrected(row)),
             None => model,
         };
         let route = self.listings.by_scope.get(scope).map(|listing| listing.route).unwrap_or_default();
@@ -194,6 +200,12 @@ impl Models {
         }
         match self.listings.by_scope.get(scope).map(|listing| &listing.base) {
             Some(ListedBase::One(base)) => return Some((base, BaseOrigin::Inventory)),
+            Some(ListedBase::OwnName(name)) => {
+                return Some(match revision.and_then(|revision| self.recorded_in(revision)) {
+                    Some(recorded) if !self.is_same_model(recorded, name) => (recorded, BaseOrigin::Revision),
+                    _ => (name, BaseOrigin::Inventory),
+                });
+            }
             Some(ListedBase::Mixed) => return None,
             Some(ListedBase::Unstated) | None => {}
         }
@@ -255,11 +267,27 @@ impl Models {
 
     /// Whether a revision records this base, or another. `None` if it records none.
     pub fn records(&self, revision: &str, base: &str) -> Option<bool> {
-        let recorded = self.recorded_in(revision)?;
-        Some(match (self.find(recorded), self.find(base)) {
-            (None, None) => in_revision_characters(recorded) == in_revision_characters(base),
-            (recorded, base) => recorded == base,
+        Some(self.is_same_model(self.recorded_in(revision)?, base))
+    }
+
+    pub fn is_same_model(&self, one: &str, other: &str) -> bool {
+        match (self.find(one), self.find(other)) {
+            (None, None) => in_revision_characters(one) == in_revision_characters(other),
+            (one, other) => one == other,
+        }
+    }
+
+    /// Whether the team has a row that says what this deployment takes, and doesn't say on which base.
+    pub fn has_row_for_any_base(&self, scope: &Scope) -> bool {
+        self.deployments.get(scope).is_some_and(|row| {
+            row.while_it_runs.is_none()
+                && (row.efforts.is_some() || row.tools.is_some() || row.responses_only.is_some())
         })
+    }
+
+    /// Whether the table has it, or it is a later GPT.
+    pub fn knows_of(&self, name: &str) -> bool {
+        self.find(name).is_some() || later_gpt(name).is_some()
     }
 
     /// The revision that records this model. `None` if its name could not be read back from one.

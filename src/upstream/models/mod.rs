@@ -11,4 +11,4 @@ mod tests;
 pub use known::{Models, VERIFIED_REVISION};
 pub use model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 pub use row::ModelRow;
-pub use serving::{ListedBase, Listing, Listings, Route, Serving};
+pub use serving::{BaseOrigin, ListedBase, Listing, Listings, Route, Serving};

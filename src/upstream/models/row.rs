@@ -12,6 +12,8 @@ use crate::upstream::platforms;
 pub struct ModelRow {
     /// A model, or one deployment as `PLATFORM/NAME`.
     pub name: String,
+    /// For a deployment: the base that the row describes. It no longer counts once the deployment runs another.
+    pub while_it_runs: Option<String>,
     #[serde(default)]
     pub spellings: Vec<String>,
     pub maker: Option<String>,
@@ -41,6 +43,8 @@ pub enum RowFault {
     TakenAndDisputed,
     #[error("a model with `responses_only` can't take tools on chat_completions")]
     ToolsWithoutChat,
+    #[error("`while_it_runs` is for one deployment, named as PLATFORM/NAME")]
+    BaseOfAModel,
     #[error("an earlier row describes the same model. Merge the two")]
     Repeated,
 }
@@ -53,15 +57,15 @@ impl ModelRow {
         Some(Scope::new(platforms::alias(platform.name), name))
     }
 
-    /// As `modelcap.toml` has it, with the keys that an endpoint can show.
-    pub fn to_toml(&self) -> String {
-        let list = |efforts: &Vec<Effort>| {
-            toml::Value::from(Vec::from_iter(efforts.iter().map(|effort| effort.as_str())))
-        };
+    /// Those that are set, of the keys that an endpoint can show.
+    pub fn keys(&self) -> Vec<(&'static str, toml_edit::Value)> {
+        let list =
+            |efforts: &Vec<Effort>| toml_edit::Value::from_iter(efforts.iter().map(|effort| effort.as_str()));
         let works_without = self.tools_without_effort == Some(ToolsWithoutEffort::Work)
             && self.tools == Some(Transport::Responses);
         let keys = [
             ("name", Some(self.name.as_str().into())),
+            ("while_it_runs", self.while_it_runs.as_deref().map(Into::into)),
             ("efforts", self.efforts.as_ref().map(list)),
             ("disputed", self.disputed.as_ref().filter(|disputed| !disputed.is_empty()).map(list)),
             ("responses_only", self.responses_only.map(Into::into)),
@@ -69,13 +73,27 @@ impl ModelRow {
             ("tools_without_effort", works_without.then(|| "work".into())),
             ("keeps_responses", self.keeps_responses.map(Into::into)),
         ];
-        let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("\n{key} = {}", value?)));
-        lines.fold("[[model]]".to_owned(), |text, line| text + &line)
+        keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+
+    /// As `modelcap.toml` has it.
+    pub fn to_toml(&self) -> String {
+        let lines: String = self.keys().iter().map(|(key, value)| format!("\n{key} = {value}")).collect();
+        format!("[[model]]{lines}")
+    }
+
+    /// What still holds when the deployment moves to another model.
+    pub(super) fn about_the_server(&self) -> Option<Self> {
+        let keeps_responses = Some(self.keeps_responses?);
+        Some(Self { name: self.name.clone(), keeps_responses, ..Self::default() })
     }
 
     pub(super) fn check(&self) -> Result<(), RowFault> {
         if self.name.trim().is_empty() || self.deployment().is_some_and(|scope| scope.model.is_empty()) {
             return Err(RowFault::Unnamed);
+        }
+        if self.while_it_runs.is_some() && self.deployment().is_none() {
+            return Err(RowFault::BaseOfAModel);
         }
         if self.responses_only == Some(true) && self.tools == Some(Transport::Chat) {
             return Err(RowFault::ToolsWithoutChat);

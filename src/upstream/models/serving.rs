@@ -25,6 +25,8 @@ pub enum Route {
 pub enum ListedBase {
     Unstated,
     One(String),
+    /// The list only repeats the deployment's name, which is no known model and so may be an alias.
+    OwnName(String),
     /// The name stands for several models, so nothing else may speak for it either.
     Mixed,
 }

@@ -122,7 +122,7 @@ impl Importer {
         self.ticked.get((scene.stamps(), [self.lists.stamp, self.choices_stamp]), || {
             let held = self.held(scene);
             let import = &held.import;
-            let sync = import.sync(&self.choices, scene.rules(), held.gap.clone());
+            let sync = import.sync(&self.choices, held.gap.clone());
             let proposal = import.proposal(&self.choices);
             let rows_plan = import.review(&self.choices, scene.catalog(), &scene.session.found.setup);
             Ticked { preview: scene.preview_knowing(&proposal, &import.models), proposal, rows_plan, sync }

@@ -19,7 +19,7 @@ use crate::tools::verify::{
     VerifyReport,
 };
 use crate::upstream::eigent::{Catalog, Entry, Mapping, Scope};
-use crate::upstream::models::Models;
+use crate::upstream::models::{ModelRow, Models};
 
 /// Where the entries that fit go.
 pub enum Destination {
@@ -378,6 +378,15 @@ impl Verification {
             }
         }
         fitting
+    }
+
+    /// What `modelcap.toml` must say for those entries to count as working.
+    pub fn rows_for_entries(&self, scene: &Scene) -> Vec<ModelRow> {
+        let reports = self.reports(scene);
+        let row = |entry: &Entry| {
+            reports.iter().find(|report| report.plan.target.scope() == entry.scope)?.row_for_entry()
+        };
+        self.fitting(scene).iter().filter_map(row).collect()
     }
 
     pub fn proposal(&self, scene: &Scene) -> Proposal {

@@ -169,6 +169,26 @@ fn from_an_inventory_through_verify_to_a_saved_catalog() {
 }
 
 #[test]
+fn taking_an_entry_that_the_table_doubts_records_what_was_seen() {
+    let server = StandIn::start(|request| match request.is_responses() {
+        true => Response::error(400, "No."),
+        false => Response::levels(request, &["low", "medium", "high"]),
+    });
+    let (machine, mut user) = open(TEAM);
+    user.shortcut(Key::Num4);
+    user.paste(r#"[{"name": "desk", "properties": {"model": {"name": "gpt-6-luna"}}}]"#);
+    user.click("Verify all…");
+    send(&mut user, &server);
+    user.click("Take the entry that fits");
+    user.waits_for("azure/desk: registered");
+    assert_eq!(
+        machine.read("modelcap.toml"),
+        "version = 1\n\n[[model]]\nname = \"azure/desk\"\nwhile_it_runs = \"gpt-6-luna\"\n\
+         efforts = [\"low\", \"medium\", \"high\"]\ntools = \"chat_completions\"\n"
+    );
+}
+
+#[test]
 fn a_selection_is_verified_with_an_address_for_each_platform() {
     let server = StandIn::start(Response::three_levels);
     let (_machine, mut user) = open(TEAM);

@@ -37,25 +37,72 @@ fn verifys_own_entries_are_no_drift() {
 #[test]
 fn what_was_seen_beats_the_table_and_its_row_makes_that_last() {
     let (scratch, server) = (Scratch::new().with_team("a.json"), StandIn::start(Response::three_levels));
-    let verify = || {
-        run(
-            &scratch,
-            &format!("verify vllm fern --catalog a.json --write --format json --url {}", server.url),
-            None,
-        )
+    let verify = |flags: &str| {
+        let command = format!("verify vllm fern --catalog a.json --format json --url {}{flags}", server.url);
+        run(&scratch, &command, None)
     };
-    let ran = verify();
+    let row = verify("").json()["model_row"].as_str().unwrap().to_owned();
+    assert!(row.contains("keeps_responses = true") && !scratch.path("modelcap.toml").exists());
+
+    let ran = verify(" --write");
     assert_eq!((ran.status, &ran.json()["written"]), (0, &json!(true)), "{}", ran.out);
+    assert_eq!(scratch.read("modelcap.toml"), format!("version = 1\n\n{row}\n"));
     assert_eq!(
-        scratch.run("check a.json --deny-warnings").status,
-        1,
-        "the table says that vLLM keeps no responses"
-    );
-    scratch.write("modelcap.toml", ran.json()["model_row"].as_str().unwrap());
-    assert_eq!(
-        (scratch.run("check a.json --deny-warnings").status, &verify().json()["model_row"]),
+        (scratch.run("check a.json --deny-warnings").status, &verify("").json()["model_row"]),
         (0, &json!(null))
     );
+    scratch.write("modelcap.toml", format!("{row}\n{row}"));
+    assert_eq!(scratch.run("check a.json --deny-warnings").status, 0, "pasting it too does no harm");
+    scratch.write("modelcap.toml", "");
+    assert_eq!(scratch.run("check a.json --deny-warnings").status, 1, "the table says that vLLM keeps none");
+}
+
+#[test]
+fn a_sync_keeps_what_verify_proved_until_the_deployment_moves() {
+    let server = StandIn::start(|request| match request.is_responses() {
+        true => Response::error(400, "No."),
+        false => Response::levels(request, &["low", "medium", "high"]),
+    });
+    let scratch = Scratch::new();
+    let project = "inventories = ['az.json']\n\n[[model]]\nname = 'azure/desk' # ours\nwhile_it_runs = 'o3'\nefforts = ['high']\n";
+    scratch.write("modelcap.toml", project);
+    scratch.write("az.json", azure_list(&[("desk", "gpt-6-luna")]));
+    let sync = || scratch.run("import a.json --write --sync --allow-breaking").status;
+    assert_eq!(sync(), 0);
+    let verify = format!("verify azure desk --catalog a.json --write --allow-breaking --url {}", server.url);
+    assert_eq!(run(&scratch, &verify, None).status, 0);
+    let (verified, project) = (scratch.read("a.json"), scratch.read("modelcap.toml"));
+    assert!(project.matches("[[model]]").count() == 1 && project.contains("# ours"), "{project}");
+    assert_eq!((scratch.run("import a.json").status, sync(), scratch.read("a.json")), (0, 0, verified));
+
+    scratch.write("az.json", azure_list(&[("desk", "gpt-4o")]));
+    assert_eq!((scratch.run("import a.json").status, sync()), (1, 0));
+    assert!(!scratch.read("a.json").contains("desk"));
+}
+
+#[test]
+fn verifying_a_deployment_that_moved_to_an_unknown_model_ends_its_review() {
+    let (scratch, server) = (Scratch::new(), StandIn::start(Response::three_levels));
+    scratch.write("modelcap.toml", "inventories = ['az.json']");
+    scratch.write("az.json", azure_list(&[("desk", "gpt-6-luna")]));
+    scratch.run("import a.json --write");
+    scratch.write("az.json", azure_list(&[("desk", "fern-2")]));
+    assert_eq!(scratch.run("import a.json").status, 1);
+    let verify = format!("verify azure desk --catalog a.json --write --allow-breaking --url {}", server.url);
+    assert_eq!((run(&scratch, &verify, None).status, scratch.run("import a.json").status), (0, 0));
+}
+
+#[test]
+fn an_entry_that_depends_on_a_missing_answer_is_not_written() {
+    let server = StandIn::start(|request| match request.effort() == "high" && request.has_tools() {
+        true => Response::text(200, ""),
+        false => Response::three_levels(request),
+    });
+    let scratch = Scratch::new().with_team("a.json");
+    let before = scratch.read("a.json");
+    let ran =
+        run(&scratch, &format!("verify azure fern --catalog a.json --write --url {}", server.url), None);
+    assert_eq!((ran.status, scratch.read("a.json")), (2, before));
 }
 
 #[test]

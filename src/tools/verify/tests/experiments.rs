@@ -106,6 +106,53 @@ fn one_bad_answer_changes_no_entry() {
 }
 
 #[test]
+fn one_lost_answer_changes_no_new_entry() {
+    let expected = ask("azure", None, terse).report.entry;
+    let cut = reply(200, r#"data: {"choices":[],"prompt_filter_results":[]}"#);
+    for lost in [Err(NetworkFailure::Broken), Err(NetworkFailure::Timeout), error(503, "Busy"), cut] {
+        // The very first answer decides whether the endpoint is there at all.
+        for at in 2..=25 {
+            let mut count = 0;
+            let respond = |asked: &Asked| {
+                count += 1;
+                if count == at { lost.clone() } else { terse(asked) }
+            };
+            assert_eq!(ask("azure", None, respond).report.entry, expected, "request {at}: {lost:?}");
+        }
+    }
+}
+
+#[test]
+fn no_entry_rests_on_an_effort_that_never_got_an_answer() {
+    for lost in [error(429, "Slow down"), Err(NetworkFailure::Broken), error(503, "Busy")] {
+        let respond = |asked: &Asked| {
+            if asked.tools && asked.effort == Some(High) { lost.clone() } else { terse(asked) }
+        };
+        let report = ask("azure", None, respond).report;
+        assert_eq!((report.no_fit, report.result()), (Some(NoFit::Unanswered), "not settled"), "{lost:?}");
+    }
+}
+
+#[test]
+fn an_endpoint_that_starts_to_reject_everything_has_rejected_no_effort() {
+    for last_good in 4..20 {
+        let mut count = 0;
+        let respond = |asked: &Asked| {
+            count += 1;
+            if count > last_good { error(400, RIDDLE) } else { keeping(asked) }
+        };
+        assert_eq!(ask("azure", Some(&full("azure")), respond).report.change(), None, "{last_good}");
+    }
+}
+
+#[test]
+fn a_key_that_may_use_only_chat_completions_gets_an_entry_there() {
+    let respond =
+        |asked: &Asked| if asked.transport == Responses { error(403, RIDDLE) } else { terse(asked) };
+    assert_eq!(ask("azure", Some(&full("azure")), respond).report.entry.unwrap().transports, [Chat]);
+}
+
+#[test]
 fn a_first_turn_that_is_lost_for_good_is_replaced_by_another() {
     let mut stored = 0;
     let respond = |asked: &Asked| {

@@ -189,6 +189,11 @@ fn a_success_must_be_a_models_whole_answer() {
         (format!("{chunk}\n\nevent: error\ndata: overloaded\n\ndata: [DONE]"), ReplyMeaning::ServerError),
         (r#"{"object":"response","status":"failed"}"#.into(), ReplyMeaning::ServerError),
         (chunk.into(), ReplyMeaning::NoAnswer),
+        (r#"data: {"choices":[],"prompt_filter_results":[]}"#.into(), ReplyMeaning::NoAnswer),
+        (
+            r#"data: {"error":{"type":"invalid_request_error","message":"No."}}"#.into(),
+            ReplyMeaning::OtherComplaint,
+        ),
         (
             "data: {\"type\":\"response.created\",\"response\":{}}\n\ndata: [DONE]".into(),
             ReplyMeaning::NoAnswer,
@@ -291,7 +296,7 @@ fn an_overrun_shows_the_level_and_only_a_first_turn_is_asked_again() {
         Some(_) => takes(asked, &[Low]),
     });
     assert!(ran.report.findings.lacks(Chat));
-    assert_eq!((ran.requests, ran.report.entry.unwrap().transports), (26, vec![Responses]));
+    assert_eq!((ran.requests, ran.report.entry.unwrap().transports), (27, vec![Responses]));
 }
 
 #[test]

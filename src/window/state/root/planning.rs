@@ -128,7 +128,7 @@ impl App {
             accepted: (project.accepted.is_none() && accepted.exists()).then_some(accepted),
             journals: self.references.journals.clone(),
             inventories: self.pages.importer.paths(),
-            no_entry: Vec::new(),
+            ..ProjectEdit::default()
         };
         match edit.write(catalog) {
             Ok(path) => self.tell(format!("Saved {}", self.machine.name_of(&path))),

@@ -4,8 +4,12 @@ use super::App;
 use crate::base::redact::Shown;
 use crate::catalog::proposal::Base;
 use crate::system::paths;
+use crate::system::project::FILE_NAME;
+use crate::system::project_edit::ProjectEdit;
 use crate::tools::import::{Row, RowStatus};
 use crate::upstream::eigent::{Entry, Scope};
+use crate::upstream::models::ModelRow;
+use crate::window::state::notice::Notice;
 use crate::window::state::{Claim, Destination, Dialog, ListName, Verification};
 
 impl App {
@@ -92,9 +96,22 @@ impl App {
                 inputs.pages.importer.confirm(&scene, key, Some(Base::Entry(first.into())))
             }
             _ => {
-                let proposal = verification.proposal(&scene);
+                let (proposal, rows) = (verification.proposal(&scene), verification.rows_for_entries(&scene));
                 self.apply(proposal);
+                self.record_rows(rows);
             }
         }
+    }
+
+    /// They are facts about the deployments, so they hold whether or not the entries are saved.
+    fn record_rows(&mut self, rows: Vec<ModelRow>) {
+        let Some(catalog) = &self.document.session.path else { return };
+        if rows.is_empty() {
+            return;
+        }
+        if let Err(why) = (ProjectEdit { rows, ..ProjectEdit::default() }).write(catalog) {
+            self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why));
+        }
+        self.document.deployment = Default::default();
     }
 }

@@ -38,7 +38,7 @@ pub fn show(
             None => table(ui, verification, reports, shell),
         }
         if !is_running {
-            offers(ui, verification, reports);
+            offers(ui, scene, verification, reports);
         }
         match preview.as_deref().filter(|_| shown.is_none() || verification.is_one()) {
             Some(Ok(preview)) => resume::preview(ui, preview),
@@ -91,7 +91,7 @@ pub fn show(
 }
 
 /// What the answers allow besides the entries that fit.
-fn offers(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
+fn offers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
     let unsent: BTreeSet<_> = reports.iter().flat_map(|report| report.unsent()).collect();
     if !unsent.is_empty() {
         let place = if verification.is_one() { "" } else { " where the deployment takes it" };
@@ -107,11 +107,15 @@ fn offers(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyRepo
         });
     }
     if let Some(rows) = verify::model_rows(reports) {
-        note(
-            ui,
-            Tone::Neutral,
-            "Modelcap's table of models doesn't say this. A row in modelcap.toml makes it count from now on.",
-        );
+        let is_recorded = matches!(verification.destination, Destination::Document)
+            && scene.session.path.is_some()
+            && !verification.rows_for_entries(scene).is_empty();
+        let text = if is_recorded {
+            "Modelcap's table of models says otherwise, so taking an entry also records what was seen in modelcap.toml."
+        } else {
+            "Modelcap's table of models doesn't say this. A row in modelcap.toml makes it count from now on."
+        };
+        note(ui, Tone::Neutral, text);
         copy_button(ui, Button::new("Copy for modelcap.toml").small(), || rows.to_string());
     }
 }

@@ -1,5 +1,8 @@
 //! The steps of a run: what is sent next, what is repeated, and when to give up.
 
+mod repeats;
+mod second_turn;
+
 use std::time::Duration;
 
 use super::findings::{ProbeVerdict, SecondTurn};
@@ -15,8 +18,6 @@ const MAX_RETRIES: usize = 2;
 const MAX_WAITING: Duration = Duration::from_secs(60);
 /// For a passing fault that names no time.
 const PAUSE: Duration = Duration::from_secs(1);
-/// The second turn once more, and then both turns.
-const REQUESTS_TO_CONFIRM_A_LOSS: usize = 3;
 const MAX_WORDS_CHARS: usize = 300;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +34,10 @@ impl Findings {
     /// Keeps a copy up to date from a run's events.
     pub fn record(&mut self, event: Event) {
         match event {
-            Event::Answered(answer) => self.answers.push(answer),
+            Event::Answered(answer) => {
+                self.answers.retain(|earlier| earlier.probe != answer.probe);
+                self.answers.push(answer);
+            }
             Event::Waiting(_) => {}
             Event::SecondTurn(turn) => self.second_turn = Some(turn),
             Event::Contradicted(probe) => self.contradicted = Some(probe),
@@ -68,6 +72,8 @@ struct Prober<'a> {
     waited: Duration,
     /// A first turn has been rejected, so the next is sent only where the same request has passed unstored.
     is_storing_in_doubt: bool,
+    /// A request has gone unanswered twice, so repeating others would only spend them.
+    has_lasting_fault: bool,
 }
 
 pub(super) fn probe_all(
@@ -92,6 +98,7 @@ pub(super) fn probe_all(
         pause: Duration::ZERO,
         waited: Duration::ZERO,
         is_storing_in_doubt: false,
+        has_lasting_fault: false,
     };
     let stopped = run.ask_all().err();
     run.tell(Event::Ended(stopped));
@@ -114,6 +121,7 @@ impl Prober<'_> {
     fn ask_all(&mut self) -> Result<(), Stop> {
         let plan = self.plan;
         self.steps(plan.first.iter().copied())?;
+        self.repeat_unanswered()?;
         if self.confirms_entry() {
             self.steps(plan.next_effort)?;
         }
@@ -125,6 +133,7 @@ impl Prober<'_> {
             self.steps(plan.grid())?;
         }
         self.steps(plan.without_effort.iter().copied())?;
+        self.repeat_unanswered()?;
         for transport in plan.target.transports() {
             let plainest = ProbeColumn { transport, tools: false }.without_effort();
             if self.is_unexplained(transport) && self.findings.answer(plainest).is_none() && self.take_spare()
@@ -136,7 +145,9 @@ impl Prober<'_> {
             return Ok(());
         }
         self.steps(self.nonsense())?;
-        self.ask_again()
+        self.repeat_unanswered()?;
+        self.repeat_an_accepted_request()?;
+        self.repeat_rejected()
     }
 
     fn confirms_entry(&self) -> bool {
@@ -192,100 +203,6 @@ impl Prober<'_> {
             _ if self.is_fruitless() => Err(Stop::Fruitless),
             _ => Ok(()),
         }
-    }
-
-    /// A server may need a moment before it has a first turn, or lose one. So a loss counts only if it happens again.
-    fn converse(&mut self, probe: Probe, first: Option<Answered>) -> Result<SecondTurn, Stop> {
-        let first = match first {
-            Some(first) => first,
-            None => match self.first_turn(probe)? {
-                Ok(first) => first,
-                Err(ending) => return Ok(ending),
-            },
-        };
-        let mut turn = self.second_turn(probe, &first)?;
-        if !turn.is_lost() {
-            return Ok(turn);
-        }
-        if self.spare < REQUESTS_TO_CONFIRM_A_LOSS {
-            return Ok(SecondTurn::Unconfirmed);
-        }
-        self.line.wait(PAUSE).map_err(|Cancelled| Stop::Cancelled)?;
-        self.take_spare();
-        turn = self.second_turn(probe, &first)?;
-        if turn.is_lost() && self.take_spare() {
-            turn = match self.first_turn(probe)? {
-                Ok(another) => self.second_turn(probe, &another)?,
-                Err(ending) => ending,
-            };
-        }
-        Ok(if turn == SecondTurn::Kept { SecondTurn::KeptLater } else { turn })
-    }
-
-    /// For a request that has passed unstored. Where it fails, that is what becomes of the second turn.
-    fn first_turn(&mut self, probe: Probe) -> Result<Result<Answered, SecondTurn>, Stop> {
-        if !self.take_spare() {
-            return Ok(Err(SecondTurn::Unconfirmed));
-        }
-        let (answer, first) = self.ask(probe, Turn::First)?;
-        Ok(match answer.reading {
-            ReplyMeaning::Accepted => Ok(first),
-            reading if reading.is_open_rejection() => Err(SecondTurn::Refused(answer.words)),
-            _ => Err(SecondTurn::Failed(answer)),
-        })
-    }
-
-    /// A server that has kept the first turn counts its tokens again in the second.
-    fn second_turn(&mut self, probe: Probe, first: &Answered) -> Result<SecondTurn, Stop> {
-        if first.id.is_none() {
-            return Ok(SecondTurn::Uncounted);
-        }
-        let (answer, second) = self.ask(probe, Turn::Second(first))?;
-        Ok(match (answer.reading, first.input_tokens.zip(second.input_tokens)) {
-            (ReplyMeaning::Accepted, Some((first, second))) if second > first => SecondTurn::Kept,
-            (ReplyMeaning::Accepted, Some((first, second))) if second < first => {
-                SecondTurn::Forgotten([first, second])
-            }
-            (ReplyMeaning::Accepted, _) => SecondTurn::Uncounted,
-            // The same request has just passed as a first turn.
-            (reading, _) if reading.is_open_rejection() => SecondTurn::Refused(answer.words),
-            _ => SecondTurn::Failed(answer),
-        })
-    }
-
-    /// One answer may be a slip, and behind a load balancer the next request goes to another deployment. Rejections of an
-    /// effort that passed elsewhere are the likeliest to show either.
-    fn ask_again(&mut self) -> Result<(), Stop> {
-        let findings = &self.findings;
-        let accepted = || {
-            findings
-                .answers
-                .iter()
-                .filter(|answer| answer.reading == ReplyMeaning::Accepted)
-                .map(|answer| answer.probe)
-        };
-        let passed = |level: Level| accepted().any(|other| other.level == level);
-        let stands_out = |answer: &&ProbeAnswer| {
-            answer.reading.is_open_rejection()
-                && (passed(answer.probe.level) || answer.probe.level == Level::NoEffort)
-                && accepted().any(|other| other.column == answer.probe.column && other.level.is_effort())
-        };
-        let mut repeats: Vec<_> =
-            findings.answers.iter().filter(stands_out).map(|answer| answer.probe).collect();
-        let rejected = findings
-            .answers
-            .iter()
-            .filter(|answer| answer.probe.level.is_effort() && findings.rejects_effort(answer));
-        if let Some(probe) = rejected.map(|answer| answer.probe).min_by_key(|probe| !passed(probe.level)) {
-            repeats.extend(std::iter::repeat_n(probe, if passed(probe.level) { 3 } else { 2 }));
-        }
-        for probe in repeats {
-            if self.take_spare() && self.ask(probe, Turn::Only)?.0.reading == ReplyMeaning::Accepted {
-                self.tell(Event::Contradicted(probe));
-                break;
-            }
-        }
-        Ok(())
     }
 
     /// It goes where efforts were accepted and none was refused, and for choice where a task's requests go.
@@ -361,6 +278,10 @@ impl Prober<'_> {
                 && self.plan.target.predates_responses()
             {
                 reading = ReplyMeaning::OldApiVersion;
+            }
+            // The key has passed on the other transport, so it is this one that it may not use.
+            if reply.status == 403 && self.findings.serves_only_other_than(transport) {
+                reading = ReplyMeaning::NotServed;
             }
             let pause = match reading {
                 ReplyMeaning::RateLimited => reply.retry_after.or(Some(PAUSE)),
