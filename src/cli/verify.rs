@@ -51,7 +51,7 @@ pub struct Args {
     /// The catalog to compare the answers with [default: the built-in one]
     #[arg(long, value_name = "FILE")]
     pub catalog: Option<PathBuf>,
-    /// Take the entries that fit into that catalog, and the [[model]] rows that they need into modelcap.toml
+    /// Take the entries that fit into that catalog, and what the table of models lacks into modelcap.toml
     #[arg(long, requires = "catalog")]
     write: bool,
     /// Allow plain http to another machine, which exposes the key
@@ -157,17 +157,10 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     ))
 }
 
-/// Adds to the project what the catalog's entries now rest on.
+/// Without these, other commands would go by the table, and a sync might undo what was verified.
 fn record_rows(reports: &[VerifyReport], catalog: &Path, done: &Done) -> Result<(), String> {
-    if !matches!(done.ending, Ending::Written | Ending::Unchanged) {
-        return Ok(());
-    }
-    let result = done.result();
-    let is_in_catalog = |report: &&VerifyReport| {
-        result.get(&report.plan.target.scope()).map(|entry| &**entry) == report.entry.as_ref()
-    };
-    let rows: Vec<_> = reports.iter().filter(is_in_catalog).filter_map(VerifyReport::row_for_entry).collect();
-    if rows.is_empty() {
+    let rows = verify::model_rows(reports);
+    if rows.is_empty() || !matches!(done.ending, Ending::Written | Ending::Unchanged) {
         return Ok(());
     }
     let names = join(rows.iter().map(|row| &row.name));
@@ -302,7 +295,7 @@ impl Args {
                 .then(|| Shown::from("Wrote the entries that fit to ") + &Shown::path(writing.path) + ".");
             let all_fit = reports.iter().all(|report| report.entry.is_some() && report.change().is_none());
             let closing = if done.ending == Ending::Unchanged && done.review.whole.is_none() && !all_fit {
-                vec!["Nothing was written.".into()]
+                vec![Shown::from("Nothing was written to ") + &Shown::path(writing.path) + "."]
             } else {
                 writing.closing(done)
             };

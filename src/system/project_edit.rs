@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Table, Value};
+use toml_edit::{Array, ArrayOfTables, Decor, DocumentMut, InlineTable, Table, Value};
 
 use super::files::{ReadError, Text};
 use super::paths;
 use super::project::{FILE_NAME, OtherVersion, Project, VERSION};
 use super::save::{self, Decision, InPlace};
+use crate::upstream::eigent::Effort;
 use crate::upstream::models::{ModelRow, Models};
 
 /// What to put into the file.
@@ -106,10 +107,11 @@ fn put_row(file: &mut DocumentMut, row: &ModelRow, models: &Models) -> Result<()
         rows.push(Table::new());
     }
     for table in rows.iter_mut().filter(|table| table.is_empty() || is_its_row(table)) {
-        for key in outdated_keys(table, row, models) {
-            table.remove(key);
+        let (outdated, keys) = (outdated_keys(table, row, models), row.keys());
+        for old in outdated.into_iter().filter(|old| keys.iter().all(|(new, _)| new != old)) {
+            comment_out(table, old);
         }
-        for (key, value) in row.keys() {
+        for (key, value) in keys {
             set(table, key, value);
         }
     }
@@ -123,10 +125,28 @@ fn outdated_keys(old: &Table, new: &ModelRow, models: &Models) -> Vec<&'static s
         old_base.zip(new.while_it_runs.as_deref()).is_some_and(|(old, new)| !models.is_same_model(old, new));
     let mut keys = Vec::new();
     if has_moved || new.efforts.is_some() {
-        keys.extend(["efforts", "disputed", "default", "other_efforts"]);
+        keys.extend(["efforts", "disputed", "other_efforts"]);
+    }
+    let default = old.get("default").and_then(|default| Effort::parse(default.as_str()?));
+    if has_moved
+        || default.zip(new.efforts.as_ref()).is_some_and(|(default, efforts)| !efforts.contains(&default))
+    {
+        keys.push("default");
     }
     if has_moved || new.tools.is_some() || new.responses_only.is_some() {
         keys.extend(["tools", "tools_without_effort", "responses_only"]);
     }
     keys
+}
+
+/// Somebody may have written that line, so it stays to be read, with its comments, above the row's name.
+fn comment_out(row: &mut Table, key: &str) {
+    let Some((key, item)) = row.remove_entry(key) else { return };
+    let text_above =
+        |decor: &Decor| decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned();
+    let line = format!("# {} ={item}", key.get()).replace('\n', "\n# ");
+    if let Some(mut name) = row.key_mut("name") {
+        let above = format!("{}{line}\n{}", text_above(key.leaf_decor()), text_above(name.leaf_decor()));
+        name.leaf_decor_mut().set_prefix(above);
+    }
 }

@@ -92,7 +92,7 @@ impl Choices {
         let fresh = entry_for(row.scope(), base, models);
         let entry = match &row.entry {
             // Nothing is known of this model's transports but what was just confirmed.
-            Some(old) => drift::updated(old, &fresh, base, row.listed.route, |_| true),
+            Some(old) => drift::updated(old, &fresh, base, row.serving.route, |_| true),
             None => fresh,
         };
         Some(recording_base(entry, row, models))

@@ -326,7 +326,7 @@ impl RowJudge<'_> {
             };
         };
         let is_in_doubt = listed.base().is_some() && !is_made_for_base;
-        let beyond = if is_in_doubt { Drift::beyond(entry, &base, listed.route) } else { None };
+        let beyond = if is_in_doubt { Drift::beyond(entry, &base, row.serving.route) } else { None };
         match moved_from.map(Drift::Moved).or(failure).or(beyond) {
             Some(drift) => self.mended(row, entry, &base, drift),
             None => (RowState::Registered, None),
@@ -342,7 +342,7 @@ impl RowJudge<'_> {
     fn mended(&mut self, row: &Row, old: &Entry, base: &Base, drift: Drift) -> (RowState, Option<Entry>) {
         let fresh = entry_for(row.scope(), base, self.models);
         let mut entry =
-            drift::updated(old, &fresh, base, row.listed.route, |entry| self.trips_drift(entry).is_some());
+            drift::updated(old, &fresh, base, row.serving.route, |entry| self.trips_drift(entry).is_some());
         if matches!(drift, Drift::Moved(_)) {
             entry =
                 recording_base(Entry { revision: first_revision(&entry.model), ..entry }, row, self.models);

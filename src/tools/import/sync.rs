@@ -8,6 +8,7 @@ use crate::system::paths;
 use crate::system::project::Project;
 use crate::upstream::eigent::Scope;
 use crate::upstream::inventory::{Inventory, InventoryNotice};
+use crate::upstream::models::{ModelRow, Models};
 
 /// Why a deployment that the lists lack may exist all the same.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,6 +66,12 @@ pub struct Renaming {
 impl Renaming {
     pub fn proposal(&self) -> Proposal {
         Proposal::rename(self.from.clone(), self.to.written().1, false)
+    }
+
+    /// The team's row for the old name, under the new one.
+    pub fn model_row(&self, models: &Models) -> Option<ModelRow> {
+        let (platform, model) = self.to.written();
+        Some(ModelRow { name: format!("{platform}/{model}"), ..models.row_for(&self.from)?.clone() })
     }
 }
 

@@ -84,7 +84,7 @@ impl Row {
                 let how = match transports {
                     Some([Transport::Responses, _]) => ", on Responses",
                     Some([_, Transport::Responses]) => ", with tools on Responses",
-                    _ if self.listed.route != Route::Unstated => ", on Chat Completions",
+                    _ if self.serving.route != Route::Unstated => ", on Chat Completions",
                     _ => "",
                 };
                 format!("{what}{how}.")

@@ -3,6 +3,7 @@
 // Without the client, the steps of a run and the reading of replies have no caller.
 #![cfg_attr(not(feature = "verify"), allow(dead_code))]
 
+mod accounts;
 mod findings;
 mod fit;
 #[cfg(feature = "verify")]
@@ -23,10 +24,11 @@ mod wording;
 
 use std::sync::atomic::AtomicBool;
 
+pub use accounts::{by_name, model_rows};
 pub use findings::{Findings, ProbeAnswer, ProbeVerdict, Stop};
 pub use fit::NoFit;
 pub use key::{ApiKey, KeyError, KeyVariable};
-pub use overview::{hosts, model_rows, notice, overview, tally};
+pub use overview::{hosts, model_rows_text, notice, overview, tally};
 pub use plan::{Level, Probe, ProbeColumn, ProbePlan};
 pub use report::VerifyReport;
 pub use run::Event;

@@ -44,6 +44,7 @@ impl VerifyReport {
         };
         Some(ModelRow {
             responses_only: findings.lacks(Transport::Chat).then_some(true),
+            chat_only: self.lacks_responses(),
             tools,
             tools_without_effort: match without_effort {
                 Some(ProbeVerdict::Accepted) => Some(ToolsWithoutEffort::Work),
@@ -68,6 +69,14 @@ impl VerifyReport {
         not_rejected.partition(|&effort| verdicts(effort) == [Some(ProbeVerdict::Accepted); 2])
     }
 
+    /// `None` if the run doesn't show it.
+    fn lacks_responses(&self) -> Option<bool> {
+        if self.findings.serves(Transport::Responses) {
+            return Some(false);
+        }
+        self.findings.lacks(Transport::Responses).then_some(true)
+    }
+
     fn known_need(&self) -> Option<NeedsResponses> {
         self.known().model?.needs_responses
     }
@@ -79,16 +88,6 @@ impl VerifyReport {
     /// What was known of the deployment before the run.
     fn known(&self) -> Serving {
         self.models.serving(&self.plan.target.scope(), self.revision())
-    }
-
-    /// The row that must go with the entry that fits. Without it, other commands would doubt the entry, and a sync might undo it.
-    pub fn row_for_entry(&self) -> Option<ModelRow> {
-        let (entry, row) = (self.entry.as_ref()?, self.model_row()?);
-        let known = self.known().model;
-        let is_known =
-            |effort: &Effort| known.as_ref().is_some_and(|model| model.certain_efforts().contains(effort));
-        let sends_more = row.efforts.is_some() && !entry.mapping.sent_levels().iter().all(is_known);
-        (sends_more || row.tools == Some(Transport::Chat) || row.keeps_responses == Some(true)).then_some(row)
     }
 
     /// The row for `modelcap.toml` that makes other commands know what this run has shown. `None` if they do.
@@ -105,6 +104,7 @@ impl VerifyReport {
                     && !model.disputed.contains(effort)
                     && taken.contains(effort) != model.certain_efforts().contains(effort)
             }),
+            None if taken.is_empty() => true,
             // Import can't check an older entry on an unknown base.
             None => revision.zip(known.base.as_ref()).is_some_and(|(revision, base)| {
                 revision != VERIFIED_REVISION && self.models.records(revision, &base.name) != Some(true)
@@ -128,10 +128,17 @@ impl VerifyReport {
             (row.tools, row.tools_without_effort) = (seen.tools, seen.tools_without_effort);
         }
 
-        if seen
-            .keeps_responses
-            .is_some_and(|keeps| keeps != known.keeps_responses(&self.plan.target.platform).unwrap_or(true))
-        {
+        let keeps_responses = known.keeps_responses(&self.plan.target.platform);
+        let is_taken_for_chat_only = known.route == Route::OnlyChat;
+        // Only where a later entry might otherwise be given Responses.
+        let may_get_responses =
+            !is_taken_for_chat_only && keeps_responses != Some(false) && known.base.is_some();
+        match seen.chat_only {
+            Some(true) if may_get_responses => row.chat_only = Some(true),
+            Some(false) if is_taken_for_chat_only => row.chat_only = Some(false),
+            _ => {}
+        }
+        if seen.keeps_responses.is_some_and(|keeps| keeps != keeps_responses.unwrap_or(true)) {
             row.keeps_responses = seen.keeps_responses;
         }
         if row == (ModelRow { name: seen.name, ..ModelRow::default() }) {

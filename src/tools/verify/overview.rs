@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use super::accounts::model_rows;
 use super::fit::NoFit;
 use super::plan::{MAX_REQUESTS, ProbePlan};
 use super::report::VerifyReport;
@@ -69,7 +70,7 @@ impl VerifyReport {
             }
             Some(false) if !self.findings.ignores_effort() => self.conclusion(),
             None if !self.findings.has_learnt() => self.notes().pop().unwrap_or_default(),
-            _ if self.change().is_some() || self.needs_store_off() => {
+            _ if self.change().is_some() || self.needs_store_off() || self.needs_no_entry() => {
                 self.headline() + " " + &self.conclusion()
             }
             _ => self.headline(),
@@ -95,14 +96,13 @@ pub fn overview(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
     blocks
 }
 
-/// What Modelcap's table lacks or has otherwise, as text for `modelcap.toml`.
-pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Option<Shown> {
-    let rows: Vec<_> =
-        reports.iter().filter_map(|report| report.borrow().model_row()).map(|row| row.to_toml()).collect();
+/// For `modelcap.toml`.
+pub fn model_rows_text(reports: &[impl Borrow<VerifyReport>]) -> Option<Shown> {
+    let rows: Vec<_> = model_rows(reports).iter().map(|row| row.to_toml()).collect();
     (!rows.is_empty()).then(|| Shown::lines(rows.join("\n\n")))
 }
 
 pub(super) fn model_rows_block(reports: &[impl Borrow<VerifyReport>]) -> Option<Block> {
     let lead = "Modelcap's table of models doesn't say this. In modelcap.toml, this makes it count in other commands:";
-    Some(Block::Code { lead: Some(lead.into()), language: "toml", text: model_rows(reports)? })
+    Some(Block::Code { lead: Some(lead.into()), language: "toml", text: model_rows_text(reports)? })
 }

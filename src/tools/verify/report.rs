@@ -125,13 +125,12 @@ impl VerifyReport {
 
     /// The same answers, held against a catalog that has taken the entry that fits.
     pub fn once_taken(&self) -> Self {
-        Self::new(
-            &self.plan,
-            &self.findings,
-            &Catalog::new(String::new(), self.entry.clone().map(Arc::new)),
-            &self.rules,
-            &self.models,
-        )
+        self.held_against(self.entry.as_ref())
+    }
+
+    pub(super) fn held_against(&self, entry: Option<&Entry>) -> Self {
+        let catalog = Catalog::new(String::new(), entry.cloned().map(Arc::new));
+        Self::new(&self.plan, &self.findings, &catalog, &self.rules, &self.models)
     }
 
     /// Whether a task gets past its first tool call, with the catalog as it is.

@@ -254,8 +254,8 @@ impl VerifyReport {
     fn second_turn_note(&self) -> Option<Shown> {
         let lost = format!("With tools on Responses a task is lost, unless it has {STORE_FIX}.");
         Some(match self.findings.second_turn.as_ref()? {
-            SecondTurn::Kept => "On Responses, the second turn had the first.".into(),
-            SecondTurn::KeptLater => "On Responses, the second turn was lost once, and had the first when it was asked again. If that is common, tasks will fail now and then.".into(),
+            SecondTurn::Kept => "On Responses, the server remembered the first turn.".into(),
+            SecondTurn::KeptLater => "On Responses, the server forgot the first turn once, and remembered it when asked again. If that is common, tasks will fail now and then.".into(),
             SecondTurn::Unconfirmed => "On Responses, no request was left to settle whether the first turn is kept. Run Verify again.".into(),
             SecondTurn::Refused(words) => {
                 words.iter().fold(Shown::new(format!("On Responses, the second turn is refused. {lost}")), |note, words| note + " It said: " + words)

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::model::Model;
 use super::row::{ModelRow, RowFault};
-use super::serving::{BaseOrigin, KnownBase, ListedBase, Listings, Serving};
+use super::serving::{BaseOrigin, KnownBase, ListedBase, Listings, Route, Serving};
 use super::table::{Key, Table};
 use crate::base::redact::{Shown, holds_credential};
 use crate::upstream::eigent::{Catalog, MAX_REVISION, ModelChoice, Scope, is_revision_char};
@@ -170,12 +170,18 @@ impl Models {
             _ => false,
         };
         let corrected = |row: &ModelRow| Arc::new(row.correcting(model.as_deref()));
-        let model = match self.deployments.get(scope) {
+        let row = self.deployments.get(scope);
+        let model = match row {
             Some(row) if has_moved(row) => row.about_the_server().as_ref().map(corrected).or(model),
             Some(row) => Some(corrected(row)),
             None => model,
         };
-        let route = self.listings.by_scope.get(scope).map(|listing| listing.route).unwrap_or_default();
+        let listed = self.listings.by_scope.get(scope).map(|listing| listing.route).unwrap_or_default();
+        let route = match row.and_then(|row| row.chat_only) {
+            Some(true) => Route::OnlyChat,
+            Some(false) if listed == Route::OnlyChat => Route::Unstated,
+            _ => listed,
+        };
         Serving { base, model, route }
     }
 
@@ -275,6 +281,11 @@ impl Models {
             (None, None) => in_revision_characters(one) == in_revision_characters(other),
             (one, other) => one == other,
         }
+    }
+
+    /// The team's row for one deployment.
+    pub fn row_for(&self, scope: &Scope) -> Option<&ModelRow> {
+        self.deployments.get(scope)
     }
 
     /// Whether the team has a row that says what this deployment takes, and doesn't say on which base.

@@ -22,6 +22,8 @@ pub struct ModelRow {
     pub default: Option<Effort>,
     pub other_efforts: Option<OtherEfforts>,
     pub responses_only: Option<bool>,
+    /// For a deployment: whether its server lacks Responses.
+    pub chat_only: Option<bool>,
     pub tools: Option<Transport>,
     pub tools_without_effort: Option<ToolsWithoutEffort>,
     pub keeps_responses: Option<bool>,
@@ -43,8 +45,8 @@ pub enum RowFault {
     TakenAndDisputed,
     #[error("a model with `responses_only` can't take tools on chat_completions")]
     ToolsWithoutChat,
-    #[error("`while_it_runs` is for one deployment, named as PLATFORM/NAME")]
-    BaseOfAModel,
+    #[error("`while_it_runs` and `chat_only` are for one deployment, named as PLATFORM/NAME")]
+    NoDeployment,
     #[error("an earlier row describes the same model. Merge the two")]
     Repeated,
 }
@@ -69,11 +71,20 @@ impl ModelRow {
             ("efforts", self.efforts.as_ref().map(list)),
             ("disputed", self.disputed.as_ref().filter(|disputed| !disputed.is_empty()).map(list)),
             ("responses_only", self.responses_only.map(Into::into)),
+            ("chat_only", self.chat_only.map(Into::into)),
             ("tools", self.tools.map(|transport| transport.as_str().into())),
             ("tools_without_effort", works_without.then(|| "work".into())),
             ("keeps_responses", self.keeps_responses.map(Into::into)),
         ];
         keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    }
+
+    pub fn says_all_of(&self, other: &Self) -> bool {
+        let own = self.keys();
+        other.keys().iter().all(|(key, value)| {
+            own.iter()
+                .any(|(own_key, own_value)| own_key == key && own_value.to_string() == value.to_string())
+        })
     }
 
     /// As `modelcap.toml` has it.
@@ -92,8 +103,8 @@ impl ModelRow {
         if self.name.trim().is_empty() || self.deployment().is_some_and(|scope| scope.model.is_empty()) {
             return Err(RowFault::Unnamed);
         }
-        if self.while_it_runs.is_some() && self.deployment().is_none() {
-            return Err(RowFault::BaseOfAModel);
+        if (self.while_it_runs.is_some() || self.chat_only.is_some()) && self.deployment().is_none() {
+            return Err(RowFault::NoDeployment);
         }
         if self.responses_only == Some(true) && self.tools == Some(Transport::Chat) {
             return Err(RowFault::ToolsWithoutChat);

@@ -16,9 +16,10 @@ use crate::catalog::proposal::{Base, Proposal};
 use crate::system::settings::Theme;
 use crate::tools::apply::ApplyRequest;
 use crate::tools::explain::CustomerSetup;
-use crate::tools::import::Row;
+use crate::tools::import::{Renaming, Row};
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, Release, Scope};
+use crate::upstream::models::ModelRow;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum OpenTarget {
@@ -87,6 +88,10 @@ pub enum Action {
     VerifyRows(Vec<Row>),
     /// Adds these to `no_entry` in the project file.
     NeedsNoEntry(Vec<String>),
+    /// Puts what Verify has seen into the project file.
+    RecordRows(Vec<ModelRow>),
+    /// From Import's offer.
+    TakeRenaming(Renaming),
     StartVerifying,
     /// Shows what it would do to this machine, and asks.
     PutIntoEffect(ApplyRequest),

@@ -59,6 +59,8 @@ pub struct Doctor {
 /// A sync as it was when the dialog opened.
 pub struct SyncReview {
     pub sync: CatalogSync,
+    /// It takes the place of one that went out of date before it was confirmed.
+    pub is_renewed: bool,
     pub preview: Result<ProposalPreview, ProposalError>,
 }
 

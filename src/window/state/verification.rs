@@ -350,23 +350,10 @@ impl Verification {
 
     /// The entries that fit, but for those that the open file has already.
     pub fn fitting(&self, scene: &Scene) -> Vec<Entry> {
-        let reports = self.reports(scene);
-        let entries: Vec<_> = reports
-            .iter()
-            .map(|report| if self.sends_all { report.entry_sending_all() } else { report.entry.clone() })
-            .collect();
-        let mut fitting = Vec::<Entry>::new();
-        for (entry, asked) in entries.iter().zip(&self.asked) {
-            let Some(entry) = entry else { continue };
-            // A name in two accounts has one entry, which must suit both.
-            let twins =
-                reports.iter().zip(&entries).filter(|(report, _)| report.plan.target.scope() == entry.scope);
-            if twins.map(|(_, other)| other).any(|other| other.as_ref() != Some(entry))
-                || fitting.iter().any(|known| known.scope == entry.scope)
-            {
-                continue;
-            }
-            match self.own_entry(asked.claim, scene) {
+        let mut fitting = Vec::new();
+        for name in verify::by_name(&self.reports(scene)) {
+            let Some(entry) = &name.entry(self.sends_all) else { continue };
+            match self.own_entry(self.asked[name.first].claim, scene) {
                 Some(own) if **own == *entry => {}
                 Some(_) => fitting.push(entry.clone()),
                 // Tasks run at every effort without an entry, so a new one rejects none.
@@ -380,13 +367,25 @@ impl Verification {
         fitting
     }
 
-    /// What `modelcap.toml` must say for those entries to count as working.
-    pub fn rows_for_entries(&self, scene: &Scene) -> Vec<ModelRow> {
-        let reports = self.reports(scene);
-        let row = |entry: &Entry| {
-            reports.iter().find(|report| report.plan.target.scope() == entry.scope)?.row_for_entry()
+    /// The rows that `modelcap.toml` lacks. None for a document that was never saved, since that file goes beside it.
+    pub fn rows_to_record(&self, scene: &Scene) -> Vec<ModelRow> {
+        if scene.session.path.is_none() || !scene.session.document.is_catalog() {
+            return Vec::new();
+        }
+        let project = &scene.session.found.setup.project().models;
+        let mut rows = verify::model_rows(&self.reports(scene));
+        let is_recorded = |row: &ModelRow| {
+            row.deployment().and_then(|scope| project.row_for(&scope)).is_some_and(|own| own.says_all_of(row))
         };
-        self.fitting(scene).iter().filter_map(row).collect()
+        rows.retain(|row| !is_recorded(row));
+        rows
+    }
+
+    /// The list that a report's deployment is from, if it is in several.
+    pub fn list_of(&self, report: usize) -> Option<&Shown> {
+        let claim = &self.claims[self.asked.get(report)?.claim];
+        let is_shared = self.claims.iter().filter(|other| other.scope == claim.scope).count() > 1;
+        if is_shared { claim.list.as_ref().map(|list| &list.label) } else { None }
     }
 
     pub fn proposal(&self, scene: &Scene) -> Proposal {

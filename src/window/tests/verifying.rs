@@ -156,9 +156,8 @@ fn from_an_inventory_through_verify_to_a_saved_catalog() {
     user.click("openai-compatible-model/forgetful");
     user.sees("it had 11 input tokens after 70");
     user.click("Back");
-    user.click("Mark 1 as needing no entry");
-    assert!(machine.read("modelcap.toml").contains("openai-compatible-model/plain"));
     user.click("Take the 2 entries that fit");
+    user.waits_for("openai-compatible-model/plain: skipped");
     user.shortcut(Key::S);
     let tools =
         |model| machine.entry("openai-compatible-model", model).map(|entry| entry.transport(true, None));
@@ -184,8 +183,48 @@ fn taking_an_entry_that_the_table_doubts_records_what_was_seen() {
     assert_eq!(
         machine.read("modelcap.toml"),
         "version = 1\n\n[[model]]\nname = \"azure/desk\"\nwhile_it_runs = \"gpt-6-luna\"\n\
-         efforts = [\"low\", \"medium\", \"high\"]\ntools = \"chat_completions\"\n"
+         efforts = [\"low\", \"medium\", \"high\"]\nchat_only = true\ntools = \"chat_completions\"\n"
     );
+    user.shortcut(Key::S);
+
+    // The row goes with a renaming.
+    user.click("Remove Pasted");
+    user.paste(r#"[{"name": "desk-2", "properties": {"model": {"name": "gpt-6-luna"}}}]"#);
+    user.click("Rename desk to desk-2");
+    user.waits_for("azure/desk-2: registered");
+}
+
+#[test]
+fn an_entry_on_a_deployment_that_rejects_every_effort_is_drift_once_that_is_recorded() {
+    let server = StandIn::start(|request| Response::levels(request, &[]));
+    let (_machine, mut user) = open(TEAM);
+    user.shortcut(Key::Num4);
+    user.paste(r#"[{"name": "team-luna-east", "properties": {"model": {"name": "gpt-6-luna"}}}]"#);
+    user.click("azure/team-luna-east: registered");
+    user.click("Verify…");
+    send(&mut user, &server);
+    user.click("Record in modelcap.toml");
+    user.click("Close");
+    user.waits_for("azure/team-luna-east: differs");
+}
+
+#[test]
+fn a_name_in_two_accounts_gets_the_entry_that_works_in_both() {
+    let wide = StandIn::start(|request| Response::levels(request, &["low", "medium", "high", "xhigh"]));
+    let narrow = StandIn::start(|request| Response::levels(request, &["low", "medium"]));
+    let (machine, mut user) = open(TEAM);
+    let list = |file| machine.write(file, r#"[{"name": "shared", "properties": {"model": {"name": "o3"}}}]"#);
+    user.shortcut(Key::Num4);
+    user.drop_files(&[list("east.json"), list("west.json")]);
+    user.click("Verify all…");
+    user.fill("URL for east.json", &wide.url);
+    user.fill("URL for west.json", &narrow.url);
+    user.click("Send to 127.0.0.1");
+    user.sees("azure/shared in west.json: failing");
+    user.click("Take the entry that fits");
+    user.shortcut(Key::S);
+    assert_eq!(machine.entry("azure", "shared").unwrap().mapping.sent_levels(), Effort::ALL[..2]);
+    assert!(machine.read("modelcap.toml").contains(r#"efforts = ["low", "medium"]"#));
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn a_sync_keeps_what_verify_proved_until_the_deployment_moves() {
         false => Response::levels(request, &["low", "medium", "high"]),
     });
     let scratch = Scratch::new();
-    let project = "inventories = ['az.json']\n\n[[model]]\nname = 'azure/desk' # ours\nwhile_it_runs = 'o3'\nefforts = ['high']\n";
+    let project = "inventories = ['az.json']\n\n[[model]]\nname = 'azure/desk' # ours\nwhile_it_runs = 'o3'\n# cheap\nefforts = ['high'] # for now\n# usual\ndefault = 'high' # too\n";
     scratch.write("modelcap.toml", project);
     scratch.write("az.json", azure_list(&[("desk", "gpt-6-luna")]));
     let sync = || scratch.run("import a.json --write --sync --allow-breaking").status;
@@ -72,12 +72,33 @@ fn a_sync_keeps_what_verify_proved_until_the_deployment_moves() {
     let verify = format!("verify azure desk --catalog a.json --write --allow-breaking --url {}", server.url);
     assert_eq!(run(&scratch, &verify, None).status, 0);
     let (verified, project) = (scratch.read("a.json"), scratch.read("modelcap.toml"));
-    assert!(project.matches("[[model]]").count() == 1 && project.contains("# ours"), "{project}");
-    assert_eq!((scratch.run("import a.json").status, sync(), scratch.read("a.json")), (0, 0, verified));
+    assert_eq!(project.matches("[[model]]").count(), 1);
+    for comment in ["# ours", "# cheap", "# for now", "# usual\n# default = 'high' # too"] {
+        assert!(project.contains(comment), "{project}");
+    }
+    assert_eq!(
+        (scratch.run("import a.json").status, sync(), scratch.read("a.json")),
+        (0, 0, verified.clone())
+    );
+
+    // The server still has no Responses, which this model needs.
+    scratch.write("az.json", azure_list(&[("desk", "gpt-6-astra")]));
+    assert_eq!((sync(), scratch.run("import a.json").status, scratch.read("a.json")), (0, 1, verified));
 
     scratch.write("az.json", azure_list(&[("desk", "gpt-4o")]));
     assert_eq!((scratch.run("import a.json").status, sync()), (1, 0));
     assert!(!scratch.read("a.json").contains("desk"));
+}
+
+#[test]
+fn an_effort_that_verify_saw_beyond_the_table_can_be_sent() {
+    let server = StandIn::start(|request| Response::levels(request, &["low", "medium", "high", "xhigh"]));
+    let scratch = Scratch::new();
+    scratch.run("add a.json azure desk --base o3");
+    run(&scratch, &format!("verify azure desk --catalog a.json --write --url {}", server.url), None);
+    scratch.run("set a.json azure/desk --add-effort xhigh --allow-breaking");
+    scratch.write("az.json", azure_list(&[("desk", "o3")]));
+    assert_eq!(scratch.run("import a.json az.json").status, 0);
 }
 
 #[test]

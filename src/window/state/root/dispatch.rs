@@ -104,6 +104,8 @@ impl App {
             Action::StartVerifying => self.start_verifying(),
             Action::NeedsNoEntry(patterns) => self.needs_no_entry(&patterns),
             Action::PutIntoEffect(request) => self.offer_to_apply(request),
+            Action::RecordRows(rows) => self.record_rows(rows),
+            Action::TakeRenaming(renaming) => self.take_renaming(&renaming),
             Action::ReviewSync => self.review_sync(),
             Action::UpdateMachine => self.update_machine(),
             Action::ApplyWithoutWaiting => self.offer_without_waiting(),

@@ -1,6 +1,7 @@
 //! Bringing the open catalog up to date with Import's lists.
 
 use super::App;
+use crate::tools::import::Renaming;
 use crate::window::state::{Dialog, SyncReview};
 
 impl App {
@@ -11,6 +12,7 @@ impl App {
         SyncReview {
             preview: scene.preview_knowing(&sync.proposal, &importer.held(&scene).import.models),
             sync,
+            is_renewed: false,
         }
     }
 
@@ -25,7 +27,14 @@ impl App {
         if now.sync == shown.sync {
             self.apply(now.sync.proposal);
         } else {
-            self.dialogs.push(Dialog::Sync(Box::new(now)));
+            self.dialogs.push(Dialog::Sync(Box::new(SyncReview { is_renewed: true, ..now })));
         }
+    }
+
+    /// The old name's row stays too, for Undo.
+    pub(super) fn take_renaming(&mut self, renaming: &Renaming) {
+        let row = renaming.model_row(&self.document.session.found.setup.project().models);
+        self.apply(renaming.proposal());
+        self.record_rows(Vec::from_iter(row));
     }
 }

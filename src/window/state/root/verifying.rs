@@ -2,6 +2,7 @@
 
 use super::App;
 use crate::base::redact::Shown;
+use crate::base::text::some_of;
 use crate::catalog::proposal::Base;
 use crate::system::paths;
 use crate::system::project::FILE_NAME;
@@ -87,6 +88,7 @@ impl App {
         let (scene, inputs) = self.split();
         let entries = verification.fitting(&scene);
         let Some(first) = entries.first().cloned() else { return };
+        let rows = verification.rows_to_record(&scene);
         match (&verification.destination, inputs.dialog) {
             (Destination::Picker, Some((Dialog::Register(register), _))) => register.take_verified(first),
             (Destination::Picker, Some((Dialog::ChooseModel(review), _))) => {
@@ -96,21 +98,25 @@ impl App {
                 inputs.pages.importer.confirm(&scene, key, Some(Base::Entry(first.into())))
             }
             _ => {
-                let (proposal, rows) = (verification.proposal(&scene), verification.rows_for_entries(&scene));
+                let proposal = verification.proposal(&scene);
                 self.apply(proposal);
-                self.record_rows(rows);
             }
         }
+        self.record_rows(rows);
     }
 
     /// They are facts about the deployments, so they hold whether or not the entries are saved.
-    fn record_rows(&mut self, rows: Vec<ModelRow>) {
+    pub(super) fn record_rows(&mut self, rows: Vec<ModelRow>) {
         let Some(catalog) = &self.document.session.path else { return };
         if rows.is_empty() {
             return;
         }
-        if let Err(why) = (ProjectEdit { rows, ..ProjectEdit::default() }).write(catalog) {
-            self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why));
+        let names: Vec<_> = rows.iter().map(|row| row.name.clone()).collect();
+        match (ProjectEdit { rows, ..ProjectEdit::default() }).write(catalog) {
+            Ok(path) => {
+                self.tell(format!("Recorded {} in {}", some_of(&names, 2), self.machine.name_of(&path)))
+            }
+            Err(why) => self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why)),
         }
         self.document.deployment = Default::default();
     }

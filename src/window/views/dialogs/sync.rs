@@ -16,6 +16,13 @@ pub fn show(ui: &mut Ui, review: &SyncReview, shell: &Shell) {
     let sync = &review.sync;
     shell.heading(ui, dialog_width::FORM, "Bring the catalog up to date?");
     shell.body(ui, |ui| {
+        if review.is_renewed {
+            Callout::new(
+                Tone::Warn,
+                "A list or the catalog changed meanwhile, so nothing was synced. Here's the new review.",
+            )
+            .show(ui);
+        }
         for (heading, scopes) in [("Add", &sync.added), ("Update", &sync.updated)] {
             if !scopes.is_empty() {
                 section(ui, heading);

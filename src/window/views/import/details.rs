@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             ui.spacing_mut().item_spacing.y = space::TIGHT;
             prose(ui, format!("{from} → {to}"));
             let rename = Button::link("Rename the entry").name(format!("Rename {from} to {to}"));
-            out.button(ui, rename, || Action::Apply(renaming.proposal()));
+            out.button(ui, rename, || Action::TakeRenaming(renaming.clone()));
         });
     }
     if !held.groups.is_empty() {
@@ -89,7 +89,11 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
     let tally = count(size, "deployment", "deployments");
     line(ui, TEXT_HEIGHT, |ui| sides(ui, |ui| name_label(ui, &title, strong), |ui| ui.label(caption(tally))));
     if let Some(base) = importer.choices().confirmed(&key) {
-        note(ui, Tone::Good, format!("Confirmed: {}", join(base.efforts())));
+        let efforts = match base {
+            Base::Entry(entry) => entry.mapping.sent_levels(),
+            other => other.efforts().to_vec(),
+        };
+        note(ui, Tone::Good, format!("Confirmed: {}", join(efforts)));
         if Button::link("Take that back").name(format!("Unconfirm {title}")).clicked(ui) {
             importer.confirm(scene, &key, None);
             redraw(ui);

@@ -126,7 +126,7 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
             (Tone::Warn, "Some deployments may be missing from these lists.".to_owned())
         }
         _ if steps == 0 && held.is_settled() => (Tone::Good, "The catalog is up to date.".to_owned()),
-        _ if steps == 0 => (Tone::Neutral, "Tick the deployments to register.".to_owned()),
+        _ if steps == 0 => (Tone::Neutral, "The rest need your review. Select one to see why.".to_owned()),
         Ok(preview) => (preview.judgement.tone, preview.judgement.text().to_string()),
         Err(refusal) => (Tone::Bad, refusal.to_string()),
     };

@@ -9,9 +9,9 @@ use super::super::shell::Shell;
 use super::grid;
 use crate::base::redact::Shown;
 use crate::base::report::{Markup, Tone, written};
-use crate::base::text::{count, join};
-use crate::tools::import::GroupKey;
+use crate::base::text::{count, join, some_of};
 use crate::tools::verify::{self, VerifyReport};
+use crate::upstream::wire::STORE_FIX;
 use crate::window::state::{Action, Destination, Scene, Verification};
 use crate::window::theme::{ROW_HEIGHT, column};
 use crate::window::views::actions::redraw;
@@ -34,13 +34,21 @@ pub fn show(
     let preview = is_planned.then(|| verification.preview(scene));
     shell.body(ui, |ui| {
         match shown {
-            Some(report) => one(ui, report, verification.is_one()),
+            Some(report) => {
+                if !verification.is_one() {
+                    let list = verification.shown.and_then(|at| verification.list_of(at));
+                    prose(ui, strong(in_list(report.plan.target.scope().shown(), list)));
+                }
+                one(ui, report);
+            }
             None => table(ui, verification, reports, shell),
         }
-        if !is_running {
-            offers(ui, scene, verification, reports);
+        // The rest is about the whole run.
+        if is_running || (shown.is_some() && !verification.is_one()) {
+            return;
         }
-        match preview.as_deref().filter(|_| shown.is_none() || verification.is_one()) {
+        offers(ui, scene, verification, reports);
+        match preview.as_deref() {
             Some(Ok(preview)) => resume::preview(ui, preview),
             Some(Err(refusal)) => note(ui, Tone::Bad, refusal.to_string()),
             None => {}
@@ -49,6 +57,7 @@ pub fn show(
     if is_running {
         return running(ui, verification, reports, shell);
     }
+    let rows = verification.rows_to_record(scene);
     let left = |ui: &mut Ui| {
         if Button::new("Back").icon(Icon::ArrowLeft).quiet().clicked(ui) {
             verification.back();
@@ -60,12 +69,6 @@ pub fn show(
             written(&blocks, Markup::Markdown).to_string()
         });
     };
-    let needless = reports.iter().filter(|report| {
-        report.needs_no_entry() && scene.catalog().get(&report.plan.target.scope()).is_none()
-    });
-    let needless = needless.map(|report| GroupKey::Alone(report.plan.target.scope()).pattern());
-    let needless: Vec<_> =
-        needless.filter(|it| !scene.session.found.setup.project().no_entry.contains(it)).collect();
     shell.footer(ui, left, |ui| {
         if fitting > 0 {
             let label = if fitting == 1 {
@@ -78,13 +81,8 @@ pub fn show(
                 Button::new(label).primary().enabled(preview.as_deref().is_none_or(Result::is_ok)),
                 Action::Confirm,
             );
-        }
-        if !needless.is_empty() {
-            shell.button(
-                ui,
-                Button::new(format!("Mark {} as needing no entry", needless.len())),
-                Action::NeedsNoEntry(needless),
-            );
+        } else if !rows.is_empty() {
+            shell.button(ui, Button::new("Record in modelcap.toml").primary(), Action::RecordRows(rows));
         }
         shell.button(ui, Button::new("Close"), Action::Dismiss);
     });
@@ -101,29 +99,61 @@ fn offers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, reports: 
             redraw(ui);
         }
     }
-    if reports.iter().any(|report| report.needs_store_off()) {
+    for name in verify::by_name(reports).iter().filter(|name| name.disagrees()) {
+        let scope = reports[name.first].plan.target.scope().shown();
+        note(
+            ui,
+            Tone::Warn,
+            scope
+                + " is in several accounts, and no entry is known to work in all of them. It is left as it is.",
+        );
+    }
+    let store_off: Vec<_> = reports
+        .iter()
+        .filter(|report| report.needs_store_off())
+        .map(|report| report.plan.target.scope())
+        .collect();
+    if !store_off.is_empty() {
+        if !verification.is_one() {
+            note(ui, Tone::Warn, format!("For {}, each user needs {STORE_FIX}.", some_of(&store_off, 5)));
+        }
         copy_button(ui, Button::new("Copy for Model Parameters").small(), || {
             r#"{"store": false}"#.to_owned()
         });
     }
-    if let Some(rows) = verify::model_rows(reports) {
-        let is_recorded = matches!(verification.destination, Destination::Document)
-            && scene.session.path.is_some()
-            && !verification.rows_for_entries(scene).is_empty();
-        let text = if is_recorded {
-            "Modelcap's table of models says otherwise, so taking an entry also records what was seen in modelcap.toml."
+    if !verification.rows_to_record(scene).is_empty() {
+        let how = if verification.fitting(scene).is_empty() {
+            "Record it"
         } else {
-            "Modelcap's table of models doesn't say this. A row in modelcap.toml makes it count from now on."
+            "Taking an entry also records it"
         };
-        note(ui, Tone::Neutral, text);
+        note(
+            ui,
+            Tone::Neutral,
+            format!(
+                "Modelcap's table of models doesn't say what Verify saw. {how} in modelcap.toml, so that it counts from now on."
+            ),
+        );
+    } else if scene.session.path.is_none()
+        && let Some(rows) = verify::model_rows_text(reports)
+    {
+        note(
+            ui,
+            Tone::Neutral,
+            "Modelcap's table of models doesn't say what Verify saw. Add it to modelcap.toml, so that it counts from now on.",
+        );
         copy_button(ui, Button::new("Copy for modelcap.toml").small(), || rows.to_string());
     }
 }
 
-fn one(ui: &mut Ui, report: &VerifyReport, is_named: bool) {
-    if !is_named {
-        prose(ui, strong(report.plan.target.scope().shown()));
+fn in_list(name: Shown, list: Option<&Shown>) -> Shown {
+    match list {
+        Some(list) => name + " in " + list,
+        None => name,
     }
+}
+
+fn one(ui: &mut Ui, report: &VerifyReport) {
     if !report.findings.has_ended {
         return grid::show(ui, report);
     }
@@ -137,9 +167,10 @@ fn one(ui: &mut Ui, report: &VerifyReport, is_named: bool) {
 fn table(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyReport>], shell: &Shell) {
     prose(ui, strong(verify::tally(reports)));
     let height = (ROW_HEIGHT * (reports.len() + 1) as f32).min(shell.room(ui, 0.0) * 0.6);
+    let name = |at: usize| in_list(Shown::name(&reports[at].plan.target.model), verification.list_of(at));
+    let names: Vec<_> = (0..reports.len()).map(name).collect();
     let columns = [
-        Column::fitting("Deployment", reports.iter().map(|report| report.plan.target.model.len() + 1))
-            .foremost(),
+        Column::fitting("Deployment", names.iter().map(|name| name.len() + 1)).foremost(),
         Column::fixed("Result", column::CHOICE),
         Column::fitting("", [100]),
     ];
@@ -148,10 +179,10 @@ fn table(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyRepor
             ui,
             |cells, at| {
                 let report = &reports[at];
-                cells.add(|ui| name_label(ui, Shown::name(&report.plan.target.model), bright));
+                cells.add(|ui| name_label(ui, &names[at], bright));
                 cells.add(|ui| badge(ui, report.tone(), report.result()));
                 cells.text(muted(report.brief()));
-                format!("{}: {}", report.plan.target.scope().shown(), report.result())
+                format!("{}/{}: {}", report.plan.target.scope().platform, names[at], report.result())
             },
         );
         if shown.activated.is_some() {
