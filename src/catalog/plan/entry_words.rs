@@ -89,10 +89,12 @@ impl Plan {
             parts.push(format!("Not known to work. {}", tasks.untried.reason.trim_end_matches('.')));
         }
         if parts.is_empty() {
-            parts.push(
-                if tasks.mends(None) { "They fail today, and this fixes that" } else { "No change" }
-                    .to_owned(),
-            );
+            let effect = match (tasks.failed_already, tasks.fails_every_task) {
+                (true, true) => "They still fail",
+                (true, false) => "They fail today, and this fixes that",
+                (false, _) => "No change",
+            };
+            parts.push(effect.to_owned());
         }
         (tone, parts.join(". "))
     }

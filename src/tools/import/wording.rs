@@ -54,7 +54,7 @@ impl Row {
                 format!("{} ({})", model_name::HOME_PATH, Code::HomePathInName.as_str())
             }
             RowState::NoEntryWorks { failure, .. } => format!("No entry would work. {failure}"),
-            RowState::Registered if self.serving.model.is_none() => {
+            RowState::Registered if self.serving.model.as_ref().is_none_or(|model| model.efforts.is_none()) => {
                 "Its model isn't known, so the entry can't be checked.".to_owned()
             }
             RowState::Registered if self.listed.bases.is_empty() && self.base().is_some() => {

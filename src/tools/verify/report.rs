@@ -97,9 +97,12 @@ impl VerifyReport {
         let findings = &self.findings;
         let (with_tools, plain): (Vec<&ProbeAnswer>, Vec<_>) =
             findings.answers.iter().partition(|answer| answer.probe.column.tools);
-        !with_tools.is_empty()
-            && with_tools.iter().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
-            && plain.iter().any(|answer| answer.reading == ReplyMeaning::Accepted)
+        let passed_without_tools = |answer: &&ProbeAnswer| {
+            answer.reading == ReplyMeaning::Accepted
+                && with_tools.iter().any(|other| other.probe.level == answer.probe.level)
+        };
+        with_tools.iter().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
+            && plain.iter().any(passed_without_tools)
     }
 
     pub fn sends_an_effort(&self) -> bool {

@@ -47,6 +47,7 @@ fn a_model_that_passes_only_without_an_effort_needs_no_entry() {
     for entry in [None, Some(&full("azure"))] {
         let report = ask("azure", entry, respond).report;
         assert_eq!((report.needs_no_entry(), report.fails()), (true, Some(entry.is_some())));
+        assert!(!report.refuses_tools());
     }
 }
 

@@ -58,7 +58,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     resume::more(ui, held.groups.len(), MAX_GROUPS);
     if let Some(heading) = held.import.orphans_heading() {
         section(ui, "Orphans");
-        prose(ui, muted(format!("{}. They are at the end of the table.", heading.trim_end_matches(':'))));
+        prose(ui, muted(format!("{}. See the end of the table.", heading.trim_end_matches(':'))));
         importer.ticked(scene).sync.kept_note().iter().for_each(|why| note(ui, Tone::Neutral, why));
     }
 }
