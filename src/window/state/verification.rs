@@ -367,9 +367,14 @@ impl Verification {
         fitting
     }
 
-    /// The rows that `modelcap.toml` lacks. None for a document that was never saved, since that file goes beside it.
+    /// `modelcap.toml` goes beside a saved catalog.
+    pub fn can_record(scene: &Scene) -> bool {
+        scene.session.path.is_some() && scene.session.document.is_catalog()
+    }
+
+    /// The rows that `modelcap.toml` lacks, if they can be recorded.
     pub fn rows_to_record(&self, scene: &Scene) -> Vec<ModelRow> {
-        if scene.session.path.is_none() || !scene.session.document.is_catalog() {
+        if !Self::can_record(scene) {
             return Vec::new();
         }
         let project = &scene.session.found.setup.project().models;

@@ -134,7 +134,7 @@ fn offers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, reports: 
                 "Modelcap's table of models doesn't say what Verify saw. {how} in modelcap.toml, so that it counts from now on."
             ),
         );
-    } else if scene.session.path.is_none()
+    } else if !Verification::can_record(scene)
         && let Some(rows) = verify::model_rows_text(reports)
     {
         note(
