@@ -145,9 +145,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let statuses = reports.iter().map(|report| {
         let fails = if is_taken(report) { report.once_taken().fails() } else { report.fails() };
         match fails {
-            Some(true) => Status::finding_if(true),
             Some(false) if args.write && report.no_fit == Some(NoFit::Unanswered) => Status::CouldNotRun,
-            Some(false) => Status::Clean,
+            Some(fails) => Status::finding_if(fails),
             None => Status::CouldNotRun,
         }
     });

@@ -104,9 +104,9 @@ fn put_row(file: &mut DocumentMut, row: &ModelRow, models: &Models) -> Result<()
         ModelRow { name: name.to_owned(), ..ModelRow::default() }.deployment() == row.deployment()
     };
     if !rows.iter().any(is_its_row) {
-        rows.push(Table::new());
+        rows.push(Table::from_iter([("name", &row.name)]));
     }
-    for table in rows.iter_mut().filter(|table| table.is_empty() || is_its_row(table)) {
+    for table in rows.iter_mut().filter(|table| is_its_row(table)) {
         let (outdated, keys) = (outdated_keys(table, row, models), row.keys());
         for old in outdated.into_iter().filter(|old| keys.iter().all(|(new, _)| new != old)) {
             comment_out(table, old);

@@ -2,6 +2,8 @@
 
 use std::borrow::Borrow;
 
+use foldhash::HashMap;
+
 use super::VerifyReport;
 use crate::upstream::eigent::Entry;
 use crate::upstream::models::ModelRow;
@@ -14,13 +16,14 @@ pub struct SameName<'a> {
 }
 
 pub fn by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<SameName<'_>> {
-    let mut names = Vec::<SameName>::new();
+    let mut names = Vec::new();
+    let mut places = HashMap::default();
     for (at, report) in reports.iter().map(Borrow::borrow).enumerate() {
-        let scope = report.plan.target.scope();
-        match names.iter_mut().find(|name| name.reports[0].plan.target.scope() == scope) {
-            Some(name) => name.reports.push(report),
-            None => names.push(SameName { reports: vec![report], first: at }),
-        }
+        let place = *places.entry(report.plan.target.scope()).or_insert_with(|| {
+            names.push(SameName { reports: Vec::new(), first: at });
+            names.len() - 1
+        });
+        names[place].reports.push(report);
     }
     names
 }

@@ -4,6 +4,7 @@
 #![cfg_attr(not(feature = "verify"), allow(dead_code))]
 
 mod accounts;
+mod advice;
 mod findings;
 mod fit;
 #[cfg(feature = "verify")]

@@ -65,7 +65,7 @@ impl ListedName {
     }
 
     /// Whether its list gives only its own name as the base, and that may be anybody's alias. Azure always names a model.
-    pub fn is_only_a_name(&self, models: &Models) -> bool {
+    fn is_only_a_name(&self, models: &Models) -> bool {
         *self.scope.platform != *Kind::Azure.platform()
             && !self.is_alias()
             && self.base().is_some_and(|base| !models.knows_of(base))

@@ -86,8 +86,8 @@ pub enum Action {
     /// For a deployment whose levels are being chosen.
     VerifyName(Scope),
     VerifyRows(Vec<Row>),
-    /// Adds these to `no_entry` in the project file.
-    NeedsNoEntry(Vec<String>),
+    /// Adds this to `no_entry` in the project file.
+    NeedsNoEntry(String),
     /// Puts what Verify has seen into the project file.
     RecordRows(Vec<ModelRow>),
     /// From Import's offer.

@@ -102,7 +102,7 @@ impl App {
             Action::VerifyName(scope) => self.verify([(scope, None)], Destination::Picker),
             Action::VerifyRows(rows) => self.verify_rows(&rows),
             Action::StartVerifying => self.start_verifying(),
-            Action::NeedsNoEntry(patterns) => self.needs_no_entry(&patterns),
+            Action::NeedsNoEntry(pattern) => self.needs_no_entry(&pattern),
             Action::PutIntoEffect(request) => self.offer_to_apply(request),
             Action::RecordRows(rows) => self.record_rows(rows),
             Action::TakeRenaming(renaming) => self.take_renaming(&renaming),

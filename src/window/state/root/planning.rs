@@ -1,12 +1,14 @@
 //! Keeping what is deployed up to date, and acting on the plan.
 
 use super::state::App;
+use crate::base::redact::Shown;
 use crate::base::text::{count, some_of};
 
 use crate::system::accepted::AcceptedFile;
 use crate::system::project::{FILE_NAME, OtherVersion, Project};
 use crate::system::project_edit::ProjectEdit;
 use crate::upstream::eigent::{Release, Rules};
+use crate::upstream::models::ModelRow;
 use crate::window::state::Page;
 
 use crate::window::state::loading::{LoadRequest, Use};
@@ -100,20 +102,32 @@ impl App {
         }
     }
 
-    pub(super) fn needs_no_entry(&mut self, patterns: &[String]) {
-        let no_file = format!("{FILE_NAME} goes beside the catalog, so save that first");
-        let catalog = self.document.session.path.clone().ok_or(no_file);
-        match catalog.and_then(|catalog| {
-            ProjectEdit { no_entry: patterns.to_vec(), ..ProjectEdit::default() }.write(&catalog)
-        }) {
-            Ok(path) => self.tell(format!(
-                "Added {} to no_entry in {}",
-                some_of(patterns, 2),
-                self.machine.name_of(&path)
-            )),
+    /// `told` gets the file's name, and says what was done.
+    fn edit_project(&mut self, edit: &ProjectEdit, told: impl FnOnce(Shown) -> String) {
+        let written = match &self.document.session.path {
+            Some(catalog) => edit.write(catalog),
+            None => Err(format!("{FILE_NAME} goes beside the catalog, so save that first")),
+        };
+        match written {
+            Ok(path) => self.tell(told(self.machine.name_of(&path))),
             Err(why) => self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why)),
         }
         self.document.deployment = Default::default();
+    }
+
+    pub(super) fn needs_no_entry(&mut self, pattern: &str) {
+        let edit = ProjectEdit { no_entry: vec![pattern.to_owned()], ..ProjectEdit::default() };
+        self.edit_project(&edit, |file| format!("Added {pattern} to no_entry in {file}"));
+    }
+
+    /// They are facts about the deployments, so they hold whether or not the entries are saved.
+    pub(super) fn record_rows(&mut self, rows: Vec<ModelRow>) {
+        if rows.is_empty() {
+            return;
+        }
+        let names: Vec<_> = rows.iter().map(|row| row.name.clone()).collect();
+        let edit = ProjectEdit { rows, ..ProjectEdit::default() };
+        self.edit_project(&edit, |file| format!("Recorded {} in {file}", some_of(&names, 2)));
     }
 
     /// What the project says already stays, unless something else has been chosen here.
@@ -130,11 +144,7 @@ impl App {
             inventories: self.pages.importer.paths(),
             ..ProjectEdit::default()
         };
-        match edit.write(catalog) {
-            Ok(path) => self.tell(format!("Saved {}", self.machine.name_of(&path))),
-            Err(why) => self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why)),
-        }
-        self.document.deployment = Default::default();
+        self.edit_project(&edit, |file| format!("Saved {file}"));
     }
 
     /// The release that was chosen here, or else the installed one, unless the project has that covered.

@@ -2,15 +2,10 @@
 
 use super::App;
 use crate::base::redact::Shown;
-use crate::base::text::some_of;
 use crate::catalog::proposal::Base;
 use crate::system::paths;
-use crate::system::project::FILE_NAME;
-use crate::system::project_edit::ProjectEdit;
 use crate::tools::import::{Row, RowStatus};
 use crate::upstream::eigent::{Entry, Scope};
-use crate::upstream::models::ModelRow;
-use crate::window::state::notice::Notice;
 use crate::window::state::{Claim, Destination, Dialog, ListName, Verification};
 
 impl App {
@@ -103,21 +98,5 @@ impl App {
             }
         }
         self.record_rows(rows);
-    }
-
-    /// They are facts about the deployments, so they hold whether or not the entries are saved.
-    pub(super) fn record_rows(&mut self, rows: Vec<ModelRow>) {
-        let Some(catalog) = &self.document.session.path else { return };
-        if rows.is_empty() {
-            return;
-        }
-        let names: Vec<_> = rows.iter().map(|row| row.name.clone()).collect();
-        match (ProjectEdit { rows, ..ProjectEdit::default() }).write(catalog) {
-            Ok(path) => {
-                self.tell(format!("Recorded {} in {}", some_of(&names, 2), self.machine.name_of(&path)))
-            }
-            Err(why) => self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why)),
-        }
-        self.document.deployment = Default::default();
     }
 }

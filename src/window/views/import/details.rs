@@ -116,7 +116,7 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
     line(ui, TEXT_HEIGHT, |ui| {
         out.button(ui, choose, || Action::Review(Box::new(row.clone()), None));
         out.button(ui, Button::link("Needs no entry").name(format!("Needs no entry: {title}")), || {
-            Action::NeedsNoEntry(vec![key.pattern()])
+            Action::NeedsNoEntry(key.pattern())
         });
     });
 }

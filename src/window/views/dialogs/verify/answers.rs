@@ -30,6 +30,7 @@ pub fn show(
 ) {
     let (shown, is_running) = (verification.shown.and_then(|at| reports.get(at)), verification.is_running());
     let fitting = if is_running { 0 } else { verification.fitting(scene).len() };
+    let rows = if is_running { Vec::new() } else { verification.rows_to_record(scene) };
     let is_planned = fitting > 0 && matches!(verification.destination, Destination::Document);
     let preview = is_planned.then(|| verification.preview(scene));
     shell.body(ui, |ui| {
@@ -47,7 +48,13 @@ pub fn show(
         if is_running || (shown.is_some() && !verification.is_one()) {
             return;
         }
-        offers(ui, scene, verification, reports);
+        offers(ui, verification, reports);
+        if !Verification::can_record(scene) {
+            offer_rows_to_copy(ui, reports);
+        } else if !rows.is_empty() {
+            let how = if fitting == 0 { "Record it" } else { "Taking an entry also records it" };
+            note_beyond_the_table(ui, &format!("{how} in modelcap.toml"));
+        }
         match preview.as_deref() {
             Some(Ok(preview)) => resume::preview(ui, preview),
             Some(Err(refusal)) => note(ui, Tone::Bad, refusal.to_string()),
@@ -57,7 +64,6 @@ pub fn show(
     if is_running {
         return running(ui, verification, reports, shell);
     }
-    let rows = verification.rows_to_record(scene);
     let left = |ui: &mut Ui| {
         if Button::new("Back").icon(Icon::ArrowLeft).quiet().clicked(ui) {
             verification.back();
@@ -89,7 +95,7 @@ pub fn show(
 }
 
 /// What the answers allow besides the entries that fit.
-fn offers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
+fn offers(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyReport>]) {
     let unsent: BTreeSet<_> = reports.iter().flat_map(|report| report.unsent()).collect();
     if !unsent.is_empty() {
         let place = if verification.is_one() { "" } else { " where the deployment takes it" };
@@ -121,29 +127,19 @@ fn offers(ui: &mut Ui, scene: &Scene, verification: &mut Verification, reports: 
             r#"{"store": false}"#.to_owned()
         });
     }
-    if !verification.rows_to_record(scene).is_empty() {
-        let how = if verification.fitting(scene).is_empty() {
-            "Record it"
-        } else {
-            "Taking an entry also records it"
-        };
-        note(
-            ui,
-            Tone::Neutral,
-            format!(
-                "Modelcap's table of models doesn't say what Verify saw. {how} in modelcap.toml, so that it counts from now on."
-            ),
-        );
-    } else if !Verification::can_record(scene)
-        && let Some(rows) = verify::model_rows_text(reports)
-    {
-        note(
-            ui,
-            Tone::Neutral,
-            "Modelcap's table of models doesn't say what Verify saw. Add it to modelcap.toml, so that it counts from now on.",
-        );
-        copy_button(ui, Button::new("Copy for modelcap.toml").small(), || rows.to_string());
-    }
+}
+
+fn note_beyond_the_table(ui: &mut Ui, advice: &str) {
+    let text = format!(
+        "Modelcap's table of models doesn't say what Verify saw. {advice}, so that it counts from now on."
+    );
+    note(ui, Tone::Neutral, text);
+}
+
+fn offer_rows_to_copy(ui: &mut Ui, reports: &[Rc<VerifyReport>]) {
+    let Some(rows) = verify::model_rows_text(reports) else { return };
+    note_beyond_the_table(ui, "Add it to modelcap.toml");
+    copy_button(ui, Button::new("Copy for modelcap.toml").small(), || rows.to_string());
 }
 
 fn in_list(name: Shown, list: Option<&Shown>) -> Shown {
