@@ -1,44 +1,69 @@
 //! `modelcap explain`.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::flags::{Format, Sources};
 use super::input;
-use super::output::{CommandResult, Output, Status};
+use super::output::{CommandResult, Output, Status, complain};
 use crate::base::redact::Shown;
-use crate::base::report;
-use crate::base::report::Markup;
+use crate::base::report::{self, Markup};
+use crate::base::text::join;
+use crate::catalog::check::model_parameters;
 use crate::system::files::ReadError;
-use crate::system::save::InPlace;
-use crate::system::{paths, save};
+use crate::system::save::Decision;
 use crate::tools::explain::{
-    self, Case, CaseFact, Complaint, Explanation, MAX_PASTE, Piece, PieceKind, Unreadable,
+    self, Case, CaseFact, Chosen, Explanation, MAX_PASTE, Piece, PieceKind, Symptom, Unreadable,
 };
-use crate::upstream::eigent::{Basis, FileKind, Rules, Scope};
+use crate::upstream::eigent::{Basis, Effort, FileKind, Rules, Scope};
+use crate::upstream::models::Models;
+use crate::upstream::platforms;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Errors, logs, Eigent's diagnostics zip, its journal, a doctor report or a catalog [default: standard input]
+    /// A ticket, logs, Eigent's diagnostics zip, its journal, a .env, a doctor report or a catalog [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     sources: Sources,
-    /// The catalog as it was when a Run started, to explain a refused Resume
+    /// The catalog as it was when a task started, to explain why it won't resume
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
     /// The model, if the text names none
     #[arg(long, value_name = "PLATFORM/MODEL", value_parser = input::scope)]
     model: Option<Scope>,
-    /// Ask why an effort does nothing, where there is no error
-    #[arg(long)]
+    /// What the customer sees go wrong [default: what the ticket says]
+    #[arg(long, value_parser = symptom())]
+    symptom: Option<Symptom>,
+    /// The same as --symptom no-effect, without reading standard input
+    #[arg(long, conflicts_with = "symptom")]
     no_error: bool,
-    /// Write their catalog with the first catalog cure applied, to attach to the reply
+    /// The known model that their deployment runs
+    #[arg(long, value_name = "MODEL")]
+    base: Option<String>,
+    /// The effort that they chose
+    #[arg(long, value_parser = effort)]
+    effort: Option<Effort>,
+    /// Their Model Parameters
+    #[arg(long, value_name = "JSON")]
+    config: Option<String>,
+    /// Write the catalog that the reply announces, to attach to it. A different file of that name is left alone
     #[arg(long, value_name = "FILE")]
     save_catalog: Option<PathBuf>,
-    /// `markdown` prints the newest error's reply alone
+    /// `markdown` prints the reply alone
     #[arg(long, default_value = "text")]
     format: Format,
+}
+
+fn symptom() -> impl TypedValueParser<Value = Symptom> {
+    PossibleValuesParser::new(Symptom::ALL.iter().map(<&str>::from)).try_map(|name| name.parse::<Symptom>())
+}
+
+fn effort(name: &str) -> Result<Effort, String> {
+    Effort::requested(&name.to_lowercase()).ok_or_else(|| format!("expected one of {}", join(Effort::ALL)))
 }
 
 pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
@@ -59,42 +84,51 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
             "\n----\n\n",
         )),
     }
-    args.save_catalog.as_deref().map_or(Ok(()), |path| save_catalog(path, args, &explanations))?;
+    args.save_catalog.as_deref().map_or(Ok(()), |path| save_catalog(path, &explanations))?;
     Ok(Status::Clean)
 }
 
-fn save_catalog(path: &Path, args: &Args, explanations: &[Explanation]) -> Result<(), String> {
-    let inputs = args
-        .files
-        .iter()
-        .chain(&args.sources.catalog)
-        .chain(&args.baseline)
-        .chain(&args.sources.capability_override);
-    if inputs.map(|input| paths::real(input)).any(|input| input == paths::real(path)) {
-        return Err(
-            "--save-catalog names a file of the case, so nothing was written. Give another name".to_owned()
-        );
+fn save_catalog(path: &Path, explanations: &[Explanation]) -> Result<(), String> {
+    let attachment = explanations.first().and_then(|first| first.attachment(|fix| fix.is_in_reply));
+    let file = attachment.ok_or("no catalog was written, since the reply has none to attach")?;
+    let is_new = input::update(path, |now| match now {
+        Err(ReadError::Missing) => Ok(Decision::write(&file.text, true)),
+        Ok(now) if now.text == file.text => Ok(Decision::leave(false)),
+        _ => Err(format!(
+            "{} exists and differs, so no catalog was written. Give another name",
+            path.display()
+        )),
+    })?;
+    let done = if is_new { "now holds" } else { "already holds" };
+    complain(&format!("{} {done} the catalog to attach. The reply calls it {}", path.display(), file.name));
+    Ok(())
+}
+
+fn chosen(args: &Args, rules: &Rules) -> Result<Chosen, String> {
+    if let Some(base) = args.base.as_deref().filter(|base| !Models::built_in().knows_of(base)) {
+        Models::built_in().named(base).map_err(|unknown| format!("--base {unknown}"))?;
     }
-    let first = |only_ticked: bool| {
-        explanations.iter().find_map(|it| it.attachment(|cure| cure.is_ticked || !only_ticked))
-    };
-    let file = first(true)
-        .or_else(|| first(false))
-        .ok_or("no catalog was written, since no cure changes a catalog that the case has")?;
-    save::write(path, &file.text, InPlace::Allow)
-        .map(drop)
-        .map_err(|error| input::cannot("write", path, error))
+    let parameters =
+        args.config.as_deref().map(model_parameters).transpose().map_err(|why| format!("--config: {why}"))?;
+    let (platform, model) = args.model.as_ref().map(Scope::written).unwrap_or_default();
+    Ok(Chosen {
+        symptom: if args.no_error { Some(Symptom::NoEffect) } else { args.symptom },
+        release: (rules.basis() == Basis::Chosen).then(|| rules.release()),
+        // People type "Azure" as Eigent's settings show it.
+        platform: platforms::spoken(platform).unwrap_or(platform).to_owned(),
+        model: model.to_owned(),
+        base: args.base.clone(),
+        effort: args.effort,
+        parameters,
+    })
 }
 
 fn case(args: &Args, rules: &Rules) -> Result<Case, String> {
     let mut case = Case::default();
-    case.complaint = args.no_error.then_some(Complaint::EffortDoesNothing);
-    case.chosen.release = (rules.basis() == Basis::Chosen).then(|| rules.release());
-    if let Some((platform, model)) = args.model.as_ref().map(Scope::written) {
-        (case.chosen.platform, case.chosen.model) = (platform.to_owned(), model.to_owned());
-    }
+    case.chosen = chosen(args, rules)?;
+    let is_whole_question = args.no_error || (args.symptom.is_some() && std::io::stdin().is_terminal());
     let standard_input = [PathBuf::from("-")];
-    for path in if args.files.is_empty() && !args.no_error { &standard_input[..] } else { &args.files } {
+    for path in if args.files.is_empty() && !is_whole_question { &standard_input[..] } else { &args.files } {
         pieces(path)?.into_iter().for_each(|piece| case.add(piece));
     }
     for (kind, path) in
@@ -146,28 +180,27 @@ fn text(explanation: &Explanation, case: &Case) -> Shown {
     let rows = [
         (
             "Cause",
-            Some(
-                Shown::from(explanation.cause.label())
-                    + if explanation.probable { " (probably)" } else { "" },
-            ),
+            Some(Shown::from(explanation.label()) + if explanation.probable { " (probably)" } else { "" }),
         ),
-        ("Refused by", explanation.refused_by.map(|refuser| refuser.label().into())),
+        ("Stopped by", explanation.refused_by.map(|refuser| refuser.label().into())),
         ("When", explanation.when().map(Shown::new)),
         ("Found in", place),
         ("Eigent", Some(with_origin(release, &facts.release.origin))),
         ("Platform", facts.platform.as_ref().map(named)),
-        ("Model", explanation.model()),
+        ("Model", facts.model.as_ref().map(named)),
+        ("Runs", facts.base.as_ref().map(named)),
+        ("Symptom", facts.symptom.as_ref().map(|it| with_origin(it.value.label().into(), &it.origin))),
         ("A catalog can fix it", Some(if explanation.catalog_can_fix() { "yes" } else { "no" }.into())),
     ];
     let notes = explanation.notes().into_iter().map(|note| ("Note", Some(note)));
     let others = explanation
-        .cures
+        .fixes
         .iter()
-        .filter(|cure| !cure.is_ticked && !cure.is_request())
-        .map(|cure| ("Not in the reply", Some(cure.text())));
+        .filter(|fix| !fix.is_in_reply)
+        .map(|fix| ("Not in the reply", Some(fix.text())));
     let attachment = explanation
-        .attachment(|cure| cure.is_ticked)
-        .map(|_| "the corrected catalog, which --save-catalog FILE writes".into());
+        .attachment(|fix| fix.is_in_reply)
+        .map(|_| "the catalog that --save-catalog FILE writes".into());
     let facts = rows
         .into_iter()
         .chain([("Attach", attachment)])

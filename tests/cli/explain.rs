@@ -111,6 +111,10 @@ fn what_cannot_be_read_says_why() {
         (scratch.run("explain shot.png"), "picture"),
         (scratch.run("explain huge.log"), "256 MiB"),
         (scratch.run("explain absent.log"), "no such file"),
+        (scratch.run("explain --symptom slow"), "cannot-resume"),
+        (scratch.run("explain --no-error --base gpt-55"), "gpt-5.5"),
+        (scratch.run("explain --no-error --effort most"), "xhigh"),
+        (scratch.run("explain --no-error --config [1]"), "JSON object"),
         (scratch.pipe("explain", &" ".repeat((1 << 20) + 1)), "1 MiB"),
     ] {
         assert!(ran.status == 2 && ran.err.contains(words), "{}", ran.err);
@@ -169,7 +173,7 @@ fn a_name_is_read_whole_and_by_its_words() {
 }
 
 #[test]
-fn the_corrected_catalog_is_their_own_bytes_with_the_cure_and_never_replaces_theirs() {
+fn the_corrected_catalog_is_their_own_bytes_with_the_fix_and_never_replaces_theirs() {
     let scratch = Scratch::new().with_team("theirs.json");
     let before = scratch.read("theirs.json");
     scratch.write(
@@ -178,7 +182,13 @@ fn the_corrected_catalog_is_their_own_bytes_with_the_cure_and_never_replaces_the
     );
     assert_eq!(scratch.run("explain ticket.txt theirs.json --save-catalog theirs.json").status, 2);
     assert_eq!(scratch.run("explain ticket.txt --save-catalog out.json").status, 2);
-    assert_eq!(scratch.run("explain ticket.txt theirs.json --save-catalog out.json").status, 0);
+    scratch.write("notes.json", "my notes");
+    let over = scratch.run("explain ticket.txt theirs.json --save-catalog notes.json");
+    assert_eq!((over.status, scratch.read("notes.json")), (2, "my notes".to_owned()));
+    for _ in 0..2 {
+        let saved = scratch.run("explain ticket.txt theirs.json --save-catalog out.json");
+        assert!(saved.status == 0 && saved.err.contains("out.json"), "{}", saved.err);
+    }
     let changed = scratch.run("diff theirs.json out.json --format json").json();
     assert_eq!(
         (changed["entries"].as_array().unwrap().len(), changed["entries"][0]["model"].as_str()),

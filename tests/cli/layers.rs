@@ -153,7 +153,7 @@ fn no_engine_assumes_a_release() {
         "cli",
         "system::installation::search",
         "system::setup",
-        "tools::explain::facts",
+        "tools::explain::facts::settle",
         "tools::explain::wording::json",
         "upstream::eigent::rules",
     ];

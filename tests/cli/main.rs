@@ -27,6 +27,7 @@ mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
 mod sync;
+mod tickets;
 mod verify;
 mod wire;
 mod writing;

@@ -205,8 +205,12 @@ fn explain_offers_no_fix_that_the_provider_rejects() {
     }
     let error = "Function tools with reasoning_effort are not supported for gpt-5.4 in /v1/chat/completions. Please use /v1/responses instead.";
     let answer = scratch.pipe("explain --model openrouter/openai/gpt-5.4 --format json", error).json();
-    assert!(answer["cures"].as_array().unwrap().iter().all(|cure| cure["tried"] == false), "{answer}");
-    assert!(answer["reply"].as_str().unwrap().contains("store"), "{answer}");
+    // The entry alone would lose the task there.
+    let fix = &answer["cures"][0];
+    assert!(
+        fix["entry"]["tools_transport"] == "responses" && fix["parameters"]["store"] == false,
+        "{answer}"
+    );
 }
 
 #[test]

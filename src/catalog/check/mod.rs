@@ -36,5 +36,5 @@ pub use finding::Remedy;
 pub use fixing::fix_all;
 pub use provider::{ProviderFix, provider_fix};
 pub use report::{MAX_LISTED, Problem, Report};
-pub use typed::{override_error, override_value, typed_value};
+pub use typed::{model_parameters, override_error, override_value, typed_value};
 pub use words::{is_harmless, is_own_key};

@@ -6,6 +6,7 @@ use crate::base::json::{Node, is_crowded};
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::upstream::eigent::FileKind;
+use crate::upstream::eigent::request::Config;
 
 /// Blank text is null. An error has the line and the cause.
 pub fn typed_value(text: &str) -> Result<Value, String> {
@@ -15,6 +16,15 @@ pub fn typed_value(text: &str) -> Result<Value, String> {
     match Node::parse(text).ok().filter(|_| !is_crowded(text)) {
         Some(node) => node.to_value().ok_or_else(unreadable),
         None => Err(first_error(&Document::new(text)).unwrap_or_else(unreadable)),
+    }
+}
+
+/// A Model Parameters box. Blank text is an empty one.
+pub fn model_parameters(text: &str) -> Result<Config, String> {
+    match typed_value(text)? {
+        Value::Null => Ok(Config::new()),
+        Value::Object(config) => Ok(config),
+        _ => Err("Model Parameters must be a JSON object, in curly braces.".to_owned()),
     }
 }
 

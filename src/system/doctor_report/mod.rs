@@ -20,6 +20,10 @@ const BUILT_IN: &str = "the built-in one";
 pub const ENVIRONMENT: &str = "environment";
 /// The code of the finding that there is no Eigent.
 pub const NOT_FOUND: &str = "eigent-not-found";
+/// The codes of the findings that Explain acts on.
+pub const OUTRANKED: &str = "env-outranked";
+pub const LINE_IGNORED: &str = "env-line-ignored";
+pub const LACKS_BUILT_IN: &str = "entries-missing";
 /// It is a note to the user, and news to the team.
 pub const HIDES_TEAM_ENTRY: &str = "personal-hides-team";
 
@@ -108,13 +112,12 @@ impl DoctorReport {
         matches!(&self.possible_catalogs[..], [only] if only.path.is_none())
     }
 
-    /// Whether the catalog in use was found, and Eigent reads and accepts it.
-    pub fn is_accepted(&self) -> bool {
-        self.catalog.valid == Some(true) && self.reads_catalogs()
-    }
-
     fn reads_catalogs(&self) -> bool {
         self.release().is_none_or(|release| release.reads_catalogs)
+    }
+
+    pub fn finding(&self, code: &str) -> Option<&ReportedFinding> {
+        self.findings.iter().find(|finding| finding.code == code)
     }
 
     /// Whether the machine has any trace of Eigent.
@@ -205,7 +208,7 @@ impl DoctorReport {
         if is_text { Some(Self::of_text(text)) } else { serde_json::from_str(text).ok() }
     }
 
-    /// Paths and fixes are left out, since nothing that reads a report uses them.
+    /// Fixes and most paths are left out, since nothing that reads a report uses them.
     fn of_text(text: &str) -> Self {
         let lines = || text.lines().map(str::trim);
         let value =
@@ -222,10 +225,14 @@ impl DoctorReport {
         };
         let (release, basis) = value("Rules: Eigent").split_once(" (").unwrap_or_default();
         let is_one = value("Possible catalog:").is_empty();
+        let stated = |label: &str| Some(value(label)).filter(|text| is_one && !text.is_empty());
+        let set_in = stated("Set in:").map(|place| place.rsplit_once(", line ").unwrap_or((ENVIRONMENT, "")));
         let catalog = ReportedCatalog {
+            set_in: set_in.map(|(file, _)| file.to_owned()),
+            line: set_in.and_then(|(_, line)| line.parse().ok()),
+            fingerprint: stated("Fingerprint:").map(str::to_owned),
             path: Some(value("Catalog in use:").to_owned()).filter(|path| path != BUILT_IN),
             valid: (is_one && value("Eigent accepts it:") == "yes").then_some(true),
-            ..ReportedCatalog::default()
         };
         Self {
             version: Some(value("Eigent version:").to_owned())

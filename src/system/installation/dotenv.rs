@@ -41,6 +41,20 @@ pub enum Slip {
     InsideQuotes,
 }
 
+impl Slip {
+    /// Fits after "because".
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::ByteOrderMark => {
+                "the file starts with a byte-order mark, which Eigent takes for part of the name"
+            }
+            Self::NoValue => "it has no = and no value",
+            Self::Malformed => "its quote is not closed, or something stands where only a comment may",
+            Self::InsideQuotes => "a quote that an earlier line opens runs over it",
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct IgnoredLine {
     pub line: usize,

@@ -2,6 +2,7 @@
 
 mod dotenv;
 mod env_edit;
+mod foreign;
 mod machine;
 mod proxy;
 mod search;
@@ -11,6 +12,7 @@ use std::path::Path;
 
 pub use dotenv::{IgnoredLine, Slip};
 pub use env_edit::{EnvFile, EnvUndo};
+pub use foreign::{ForeignSetting, PathSlip};
 pub use machine::EigentHome;
 pub use proxy::ProxyVariables;
 pub use search::{Installation, InstalledCatalog, VersionSource};

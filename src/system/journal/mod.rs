@@ -2,6 +2,7 @@
 
 mod database;
 mod folder;
+mod history;
 mod reports;
 
 use std::collections::HashSet;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub use database::{JournalError, is_database};
 pub use folder::{NamedJournals, read_all};
+pub use history::{CallEnd, History, ModelCall, TaskRecord, history};
 use rusqlite::{Connection, Row};
 use serde::Deserialize;
 use serde_json::Value;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::following::Update;
 use crate::base::report::Severity;
-use crate::system::doctor_report::{HIDES_TEAM_ENTRY, NOT_FOUND};
+use crate::system::doctor_report::{HIDES_TEAM_ENTRY, LACKS_BUILT_IN, LINE_IGNORED, NOT_FOUND, OUTRANKED};
 use crate::system::installation::{CatalogSetting, IgnoredLine, SetIn, dotenv_line};
 use crate::tools::apply::Waits;
 use crate::upstream::eigent::resume::Run;
@@ -162,8 +162,8 @@ impl DoctorFinding {
             Self::VersionNewer(_) => "version-newer",
             Self::ReadsNoCatalogs => "catalogs-not-read",
             Self::EnvNotUtf8 { .. } | Self::EnvUnreadable { .. } => "env-unreadable",
-            Self::LineIgnored { .. } => "env-line-ignored",
-            Self::Outranked(_) => "env-outranked",
+            Self::LineIgnored { .. } => LINE_IGNORED,
+            Self::Outranked(_) => OUTRANKED,
             Self::DependsOnUser => "env-several-users",
             Self::EmptyValue(_) => "catalog-empty-value",
             Self::NoSuchCatalog(_) => "catalog-missing",
@@ -171,7 +171,7 @@ impl DoctorFinding {
             Self::TooLargeToCheck(_) => "catalog-not-checked",
             Self::InvalidCatalog { .. } => "catalog-invalid",
             Self::Shortfall { shortfall: Shortfall::FailInClient(_), .. } => "client-fails",
-            Self::Shortfall { shortfall: Shortfall::Lacks(_), .. } => "entries-missing",
+            Self::Shortfall { shortfall: Shortfall::Lacks(_), .. } => LACKS_BUILT_IN,
             Self::Shortfall { shortfall: Shortfall::Outdated(_), .. } => "entries-outdated",
             Self::Shortfall { shortfall: Shortfall::StandIn(_), .. } => "entries-stand-in",
             Self::Unexpected { .. } => "catalog-unexpected",

@@ -6,7 +6,7 @@ use super::finding::{DoctorFinding, DoctorFix, Shortfall};
 use super::following::Update;
 use crate::base::redact::Shown;
 use crate::base::text::{count, sentence, some_of};
-use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, Slip};
+use crate::system::installation::{CATALOG_VARIABLE, CatalogSetting, PathSlip, Slip};
 use crate::upstream::eigent::NO_CATALOGS;
 
 const ALL_FAIL: &str = "so every model fails";
@@ -51,7 +51,7 @@ impl DoctorFinding {
             ),
             Self::EnvUnreadable { file, why } => format!("What {} sets is not known, as it cannot be read: {why}.", file.display()),
             Self::LineIgnored { file, line } => {
-                format!("Line {} of {} does not set {CATALOG_VARIABLE}, because {}.", line.line, file.display(), slip(line.slip))
+                format!("Line {} of {} does not set {CATALOG_VARIABLE}, because {}.", line.line, file.display(), line.slip.reason())
             }
             Self::Outranked(set_in) => format!("{CATALOG_VARIABLE} has another value in {}, which loses.", set_in),
             Self::DependsOnUser => {
@@ -105,30 +105,9 @@ impl Update {
     }
 }
 
-fn slip(slip: Slip) -> &'static str {
-    match slip {
-        Slip::ByteOrderMark => {
-            "the file starts with a byte-order mark, which Eigent takes for part of the name"
-        }
-        Slip::NoValue => "it has no = and no value",
-        Slip::Malformed => "its quote is not closed, or something stands where only a comment may",
-        Slip::InsideQuotes => "a quote that an earlier line opens runs over it",
-    }
-}
-
 fn no_such_catalog(setting: &CatalogSetting) -> String {
     let value = &setting.shown;
-    let reason = match &setting.file {
-        _ if value.contains(char::is_control) => {
-            " Inside double quotes, a backslash starts an escape such as \\n or \\t.".to_owned()
-        }
-        _ if value.starts_with(['~', '$', '%']) => {
-            " Eigent expands no ~, $NAME or %NAME%, and ${NAME} only in a .env file.".to_owned()
-        }
-        _ if value.trim() != value => " Eigent does not trim the spaces around it.".to_owned(),
-        _ if Path::new(value).is_absolute() => String::new(),
-        _ => " A relative path is taken from Eigent's backend folder.".to_owned(),
-    };
+    let reason = PathSlip::of(value).map(|slip| format!(" {}", slip.reason())).unwrap_or_default();
     if setting.file.is_none() && !value.starts_with(['~', '$', '%']) {
         return format!(
             "{CATALOG_VARIABLE} is \"{value}\", which is no full path. Unless that file is in Eigent's backend folder, every model fails."

@@ -1,181 +1,188 @@
-//! One row for each cause: what it is called, what the customer is told, and where its cures come from.
+//! `causes.toml`: what each cause is called, what the customer is told, and the advice that needs no setup.
 
-use super::cures::{self, CurePlanner, admission, client, notice, provider, resume, settings, silence};
-use super::finding::Cause;
+use std::sync::LazyLock;
 
-pub struct CauseRow {
-    pub label: &'static str,
-    /// With `{who}`, `{model}` and `{field}` to fill in. Particulars that the case adds have sentences of their own.
-    pub sentence: &'static str,
-    pub cures: fn(&mut CurePlanner),
+use serde::Deserialize;
+
+use super::finding::{Cause, Detail, Diagnosis, Refuser};
+use super::fix::{Harm, Merit, Missing};
+use crate::base::redact::Shown;
+use crate::system::installation::CATALOG_VARIABLE;
+use crate::upstream::camel::AZURE_RESPONSES_VERSION;
+use crate::upstream::eigent::request::Config;
+
+pub const PARAMETERS: &str = "the model's Model Parameters (JSON) in Eigent's settings";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Row {
+    cause: Cause,
+    detail: Option<Detail>,
+    /// The fields that it is for, if not any.
+    #[serde(default)]
+    fields: Vec<String>,
+    label: Option<String>,
+    why: Option<String>,
+    advice: Option<Vec<Advice>>,
+    asks: Option<Vec<Missing>>,
+    depends_on_catalog: Option<bool>,
 }
 
-impl Cause {
-    pub fn label(self) -> &'static str {
-        self.row().label
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Advice {
+    pub text: Option<String>,
+    pub remove: Vec<String>,
+    pub rename_to: Option<String>,
+    pub set: Config,
+    pub merit: Merit,
+    pub harm: Harm,
+    /// It is offered beside a fix that was found in their setup too.
+    pub always: bool,
+    pub in_parameters: bool,
+    pub when: Condition,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Condition {
+    pub by: Option<Refuser>,
+    pub platform: Option<String>,
+    pub not_platform: Option<String>,
+    pub has_catalog: Option<bool>,
+    pub has_journal: Option<bool>,
+    pub may_reason: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+struct Table {
+    row: Vec<Row>,
+    named: foldhash::HashMap<String, String>,
+}
+
+const SOURCE: &str = include_str!("causes.toml");
+
+/// A test shows that it parses.
+static TABLE: LazyLock<Table> = LazyLock::new(|| toml::from_str(SOURCE).unwrap_or_default());
+
+/// Advice that the search for a fix ends in.
+#[derive(Clone, Copy, Debug, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum NamedAdvice {
+    RenameDeployment,
+    UseCompatiblePlatform,
+    PlainName,
+    RemoveOverride,
+    ChooseThinkingModel,
+    NothingToChange,
+    CustomAgent,
+    Codex,
+    NewMessage,
+    RemoveVariable,
+}
+
+impl Diagnosis {
+    /// From the rows for its detail or field, or else from that of its cause.
+    fn look_up<T>(&self, key: impl Fn(&'static Row) -> Option<T>) -> Option<T> {
+        let field = self.field.clone().unwrap_or_default();
+        let fits = |row: &&Row| {
+            row.cause == self.cause
+                && row.detail.as_ref().is_none_or(|detail| *detail == self.detail)
+                && (row.fields.is_empty() || row.fields.contains(&field))
+        };
+        TABLE.row.iter().rev().filter(fits).find_map(key)
     }
 
-    pub(super) fn row(self) -> CauseRow {
-        let row = |label, sentence, cures| CauseRow { label, sentence, cures };
-        match self {
-            Self::UnsupportedEffort => row(
-                "This effort is not supported",
-                "{model} does not support the effort that was sent.",
-                admission::effort,
-            ),
-            Self::EffortParameterRejected => row(
-                "The effort field is refused",
-                "{who} does not accept {field} for {model}.",
-                provider::effort_field,
-            ),
-            Self::ToolsNeedResponses => row(
-                "Tools need the Responses API",
-                "{model} needs the Responses API for this task's tools, and Eigent sent the task to Chat Completions.",
-                provider::responses,
-            ),
-            Self::ModelNeedsResponses => row(
-                "The model needs the Responses API",
-                "{model} is served only through the Responses API, and Eigent sent the task to Chat Completions.",
-                provider::responses,
-            ),
-            Self::ResponsesUnavailable => row(
-                "The server has no Responses API",
-                "Eigent sent the task to the Responses API, which this server does not offer for {model}.",
-                provider::off_responses,
-            ),
-            Self::ResponsesNotStored => row(
-                "The server keeps no responses",
-                "The task fails after its first tool call. Eigent expects the server to keep the conversation, and this one does not.",
-                provider::off_responses,
-            ),
-            Self::AzureApiVersionTooOld => row(
-                "Azure's API version is too old",
-                "The API version in Eigent's Azure settings is too old for {model}.",
-                provider::api_version,
-            ),
-            Self::SamplingRejected => row(
-                "A sampling setting is refused",
-                "{who} does not accept {field} for {model}.",
-                settings::sampling_or_choice,
-            ),
-            Self::BudgetTokensRejected => row(
-                "A thinking budget is refused",
-                "{who} does not accept a fixed thinking budget for {model}.",
-                settings::thinking,
-            ),
-            Self::AdaptiveThinkingRejected => row(
-                "Adaptive thinking is refused",
-                "{who} does not accept adaptive thinking for {model}.",
-                settings::thinking,
-            ),
-            Self::ThinkingBudgetOutOfRange => row(
-                "The thinking budget is out of range",
-                "{who} does not accept a thinking budget of this size for {model}.",
-                settings::thinking,
-            ),
-            Self::ThinkingCannotBeDisabled => row(
-                "Thinking cannot be turned off",
-                "The request turns thinking off, and {model} always thinks.",
-                settings::thinking,
-            ),
-            Self::ThinkingNeedsStreaming => row(
-                "Thinking needs streaming",
-                "{model} can think only when its answer is streamed.",
-                settings::thinking,
-            ),
-            Self::ConflictingReasoningSettings => row(
-                "Two reasoning settings conflict",
-                "The request for {model} has two reasoning settings that contradict each other.",
-                settings::thinking,
-            ),
-            Self::ReasoningNotPassedBack => row(
-                "Earlier reasoning was not sent back",
-                "{model} needs its earlier reasoning sent back after a tool call, and that was missing or changed.",
-                settings::thinking,
-            ),
-            Self::ForcedToolChoiceRejected => row(
-                "A forced tool choice is refused",
-                "{who} does not accept a forced tool_choice for {model}.",
-                settings::sampling_or_choice,
-            ),
-            Self::StrictToolsRejected => row(
-                "Strict tools are refused",
-                "{who} does not accept strict tools for {model}.",
-                settings::strict,
-            ),
-            Self::OutputCapParameter => row(
-                "The output limit's field is refused",
-                "{who} does not accept {field} for {model}.",
-                settings::cap,
-            ),
-            Self::OutputCapTooLarge => row(
-                "The output limit is too large",
-                "The output limit is larger than {model} allows.",
-                settings::cap,
-            ),
-            Self::ClientRefused => row(
-                "The client fails before any request",
-                "The task failed inside Eigent, before any request was sent.",
-                client::refused,
-            ),
-            Self::InvalidCatalog => row(
-                "The catalog is invalid",
-                "Eigent cannot load its model catalog, so every model fails.",
-                admission::catalog,
-            ),
-            Self::InvalidOverride => row(
-                "The override is invalid",
-                "The override (model_capability in the provider's extra_params) is not a valid entry.",
-                admission::bad_override,
-            ),
-            Self::OverrideScopeMismatch => row(
-                "The override is for another model",
-                "The override (model_capability in the provider's extra_params) names another platform or model than the task uses.",
-                admission::bad_override,
-            ),
-            Self::UnsupportedTransport => row(
-                "This transport is not declared",
-                "The provider's api_mode is misspelt, or names an API that the model's catalog entry does not declare.",
-                admission::transport,
-            ),
-            Self::InvalidEffortName => row(
-                "Eigent has no effort of this name",
-                "The request's thinking_effort is not one of Eigent's efforts.",
-                admission::effort_name,
-            ),
-            Self::EffortForUnknownModel => row(
-                "The model is not registered",
-                "Eigent refuses an effort for {model}, because it has no catalog entry.",
-                admission::unknown_model,
-            ),
-            Self::RequestConfigRejected => row(
-                "The model settings are refused",
-                "Eigent refuses a model whose name is a path inside a home folder.",
-                admission::config,
-            ),
-            Self::ResumeCapabilityChanged => row(
-                "The capability changed before Resume",
-                "Eigent resumes a task only with the model settings that it started with, and those have changed.",
-                resume::capability,
-            ),
-            Self::ResumeModelChanged => row(
-                "The model changed before Resume",
-                "Eigent's settings name another platform or model than the task started with.",
-                resume::model,
-            ),
-            Self::DetailsHidden => row(
-                "Eigent's notice hides the error",
-                "Eigent refused the task before it started. Its log does not say why.",
-                notice::general,
-            ),
-            Self::NoEffect => row(
-                "The effort seems to do nothing",
-                "Eigent sends no effort to a model that is not in its catalog, and reports no error.",
-                silence::no_effect,
-            ),
-            Self::Unrecognized => {
-                row("Not recognised", "We could not find the error in what you sent.", cures::unrecognized)
+    pub fn label(&self) -> &'static str {
+        self.look_up(|row| row.label.as_deref()).unwrap_or_default()
+    }
+
+    pub fn why(&self, model: Option<&str>) -> Shown {
+        self.filled(self.look_up(|row| row.why.as_deref()).unwrap_or_default(), model)
+    }
+
+    pub fn advice(&self) -> &'static [Advice] {
+        self.look_up(|row| row.advice.as_deref()).unwrap_or_default()
+    }
+
+    /// What to ask for where their setup gives no fix.
+    pub fn asks(&self) -> &'static [Missing] {
+        self.look_up(|row| row.asks.as_deref()).unwrap_or_default()
+    }
+
+    /// Whether another catalog could end it.
+    pub fn depends_on_catalog(&self) -> bool {
+        self.look_up(|row| row.depends_on_catalog).unwrap_or_default()
+    }
+
+    pub fn named_advice(&self, name: NamedAdvice, model: Option<&str>) -> Shown {
+        self.filled(TABLE.named.get(<&str>::from(name)).map_or("", String::as_str), model)
+    }
+
+    /// The gaps are filled in one pass, so that braces in a customer's name stay text.
+    pub fn filled(&self, template: &str, model: Option<&str>) -> Shown {
+        // The version that Responses needs serves for every model before it too.
+        let api_version = self.limit.as_deref().filter(|asked| **asked > *AZURE_RESPONSES_VERSION);
+        let effort =
+            self.effort.as_ref().map_or("the selected effort".to_owned(), |it| format!("the effort {it}"));
+        let value = |gap: &str, is_first: bool| {
+            Some(match gap {
+                "who" if self.refuser == Some(Refuser::Gateway) => "Your gateway".to_owned(),
+                "who" => "The provider".to_owned(),
+                "model" => model
+                    .map_or(if is_first { "This model" } else { "this model" }.to_owned(), |it| {
+                        Shown::name(it).to_string()
+                    }),
+                "field" => self.field.as_deref().unwrap_or("the setting that the error names").to_owned(),
+                "effort" => effort.clone(),
+                "platform" => {
+                    self.platform.as_ref().map_or("of that name".to_owned(), |it| format!("\"{it}\""))
+                }
+                "parameters" => PARAMETERS.to_owned(),
+                "variable" => CATALOG_VARIABLE.to_owned(),
+                "api_version" => api_version.unwrap_or(AZURE_RESPONSES_VERSION).to_owned(),
+                _ => return None,
+            })
+        };
+        let mut parts = template.split('{');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part.split_once('}').and_then(|(gap, rest)| Some((value(gap, text.is_empty())?, rest))) {
+                Some((value, rest)) => text.extend([&*value, rest]),
+                None => text.extend(["{", part]),
             }
+        }
+        Shown::new(text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use strum::VariantArray;
+
+    use super::*;
+
+    #[test]
+    fn every_cause_and_every_named_advice_has_its_words() {
+        toml::from_str::<Table>(SOURCE).map(drop).unwrap();
+        for &cause in Cause::VARIANTS {
+            let finding = Diagnosis { cause, ..Diagnosis::default() };
+            assert!(!finding.label().is_empty() && finding.why(None).ends_with('.'), "{cause:?}");
+        }
+        for &name in NamedAdvice::VARIANTS {
+            assert!(Diagnosis::default().named_advice(name, None).ends_with('.'), "{name:?}");
+        }
+    }
+
+    #[test]
+    fn no_gap_is_left_unfilled() {
+        let gap = crate::base::text::regex(r"\{[a-z_]+\}");
+        let advice =
+            TABLE.row.iter().flat_map(|row| row.advice.iter().flatten()).filter_map(|it| it.text.as_ref());
+        for template in
+            TABLE.row.iter().filter_map(|row| row.why.as_ref()).chain(advice).chain(TABLE.named.values())
+        {
+            assert!(!gap.is_match(&Diagnosis::default().filled(template, None)), "{template}");
         }
     }
 }

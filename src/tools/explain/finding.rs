@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Release};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// Each has a row in `causes.toml`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     UnsupportedEffort,
@@ -98,7 +99,8 @@ pub enum EigentNotice {
 }
 
 /// Whether Eigent's Anthropic backend retries a call without `strict`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Retry {
     Yes,
     OtherStatus,
@@ -130,7 +132,6 @@ pub enum Detail {
     CapBelowBudget,
     /// Eigent's own retry without `strict` worked.
     Retried,
-    #[serde(skip)]
     StrictFlag(Retry),
     /// Some tools are strict and some are not.
     MixedStrict,
@@ -149,13 +150,28 @@ pub enum Detail {
     /// The SDK parses only the calls of strict tools.
     WantsStrict,
     HomePath,
-    /// No text tells of it, but the catalog has an entry on which the client fails.
-    Foreseen,
+    /// The server keeps nothing because the organisation has Zero Data Retention.
+    ZeroRetention,
+    /// No error is printed: the model just loses the task.
+    Silent,
+    /// The customer's setup, as far as the case shows it, doesn't lead to the symptom.
+    Unexplained,
     /// The log has only the status 422 of `/chat`.
     AdmissionRefused,
     Config(BuildFailure),
     Notice(EigentNotice),
     About(OtherTopic),
+}
+
+/// Who the words of an error are from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Voice {
+    #[default]
+    Printed,
+    /// A program's words inside a person's sentence.
+    Retold,
+    /// A person's own words. They describe a symptom, and are no error.
+    Loose,
 }
 
 /// How much a finding says. A notice or a hint gives way to the error that it stands for.
@@ -170,6 +186,12 @@ pub enum Rank {
     Error,
 }
 
+impl Cause {
+    pub fn is_of_resume(self) -> bool {
+        matches!(self, Self::ResumeCapabilityChanged | Self::ResumeModelChanged)
+    }
+}
+
 /// One distinct error. It holds no key, host or path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diagnosis {
@@ -177,6 +199,7 @@ pub struct Diagnosis {
     pub rank: Rank,
     pub refuser: Option<Refuser>,
     pub detail: Detail,
+    pub voice: Voice,
     /// Read from its facts, in a wording that is not known; or the same words could be about verbosity.
     pub probable: bool,
     /// The request field, as Model Parameters would spell it.
@@ -210,6 +233,20 @@ impl Diagnosis {
         )
     }
 
+    pub fn is_from_outside(&self) -> bool {
+        matches!(self.refuser, Some(Refuser::Gateway | Refuser::Provider))
+    }
+
+    /// The rejected effort, if Eigent has it.
+    pub fn rejected_effort(&self) -> Option<Effort> {
+        Effort::parse(self.effort.as_deref()?)
+    }
+
+    /// The model that a provider says it ran, which may be the base of a deployment.
+    pub fn echoed_model(&self) -> Option<&str> {
+        self.model.as_deref().filter(|_| !self.is_eigents_name)
+    }
+
     /// Whether `other` tells of the same error. One that leaves out the model or the field still does.
     pub fn is_like(&self, other: &Self) -> bool {
         fn agree<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
@@ -238,6 +275,7 @@ impl Diagnosis {
         ] {
             *own = own.take().or_else(|| theirs.clone());
         }
+        self.voice = self.voice.min(other.voice);
         self.supported = self.supported.take().or_else(|| other.supported.clone());
     }
 }

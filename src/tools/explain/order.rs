@@ -1,10 +1,11 @@
 //! Which of two catalogs is the one that the customer has now.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
-use super::evidence::runs_of;
+use super::evidence::{history_of, runs_of};
 use super::material::Piece;
-use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::resume::{Run, Verdict};
 use crate::upstream::eigent::{Release, Rules};
 
 const OLD: [&str; 12] = [
@@ -46,7 +47,7 @@ pub fn later(one: &Piece, other: &Piece, pieces: &[Piece]) -> Ordering {
         .then(apart.map_or(Ordering::Equal, |(one, other)| one.total_cmp(&other)))
 }
 
-/// When the last Run was active that resumes under `own` and not under `rival`.
+/// When the last task started that resumes under `own` and not under `rival`.
 fn last_run_under(own: &Piece, rival: &Piece, pieces: &[Piece]) -> Option<f64> {
     let [own, rival] = [&own.file()?.checked.preview, &rival.file()?.checked.preview];
     // The strict release resumes a Run only under the very catalog that it started with.
@@ -55,7 +56,12 @@ fn last_run_under(own: &Piece, rival: &Piece, pieces: &[Piece]) -> Option<f64> {
         [own, rival].map(|catalog| run.predict(Some(catalog), rules) == Some(Verdict::Blocked))
             == [false, true]
     });
-    only.map(|run| run.updated_at.unwrap_or_default()).reduce(f64::max)
+    // A Resume that is rejected moves a task's time of change, so that is only the second best.
+    let started = |run: &Arc<Run>| {
+        let task = history_of(pieces).and_then(|history| history.tasks.iter().find(|task| task.id == run.id));
+        task.and_then(|task| task.started_at).or(run.updated_at).unwrap_or_default()
+    };
+    only.map(started).reduce(f64::max)
 }
 
 fn age_in_name(piece: &Piece) -> i8 {

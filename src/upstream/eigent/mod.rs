@@ -26,7 +26,10 @@ pub use effort::{Effort, Mapping, Transport};
 pub use entry::{Entry, Field, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
 pub use file_kind::{CATALOG_KEYS, FileKind, OVERRIDE_KEY, PARAMS_KEY, recognised_kind};
 pub use names::Scope;
-pub use release::{NO_CATALOGS, Release, STAND_IN_MODEL, newer_version_caveat};
+pub use release::{
+    FIRST_CATALOG_REVISION, NO_CATALOGS, Release, STAND_IN_MODEL, lacks_model_parameters,
+    newer_version_caveat,
+};
 pub use resolve::{ModelChoice, is_legacy, steps, transport_without_entry};
 pub use rules::{Basis, Rules};
 

@@ -9,6 +9,9 @@ pub const NO_CATALOGS: &str =
 /// The built-in model whose revision is not known, so that Modelcap's copy of its entries has a stand-in.
 pub const STAND_IN_MODEL: &str = "gpt-6-sol";
 
+/// The top-level revision of Eigent's first catalog, which no release in [`ROWS`] has any more.
+pub const FIRST_CATALOG_REVISION: &str = "2026-09-11.1";
+
 /// The newest version that is known to exist.
 const NEWEST_VERSION: [u32; 3] = [1, 0, 8];
 
@@ -131,6 +134,11 @@ pub fn newer_version_caveat(version: &str) -> Option<String> {
     Some(format!(
         "Eigent {found} is newer than any release that Modelcap knows, so it is judged by the rules of {newest}. Its own may differ."
     ))
+}
+
+/// Model Parameters came with 1.0.2.
+pub fn lacks_model_parameters(version: &str) -> bool {
+    numbers(version).is_some_and(|found| found < [1, 0, 2])
 }
 
 /// A pre-release counts as its release.

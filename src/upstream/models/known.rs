@@ -321,7 +321,7 @@ fn later_gpt(name: &str) -> Option<Arc<Model>> {
 }
 
 /// On Azure, gateways and their own servers, people choose the names. Elsewhere the provider does.
-fn has_chosen_names(scope: &Scope) -> bool {
+pub fn has_chosen_names(scope: &Scope) -> bool {
     use crate::upstream::platforms::COMPATIBLE;
     matches!(&*scope.platform, "azure" | COMPATIBLE | "litellm" | "ollama" | "vllm" | "sglang" | "lmstudio")
 }

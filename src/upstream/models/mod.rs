@@ -8,7 +8,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use known::{Models, VERIFIED_REVISION};
+pub use known::{Models, VERIFIED_REVISION, has_chosen_names};
 pub use model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 pub use row::ModelRow;
 pub use serving::{BaseOrigin, ListedBase, Listing, Listings, Route, Serving};

@@ -129,16 +129,6 @@ impl Way {
         }
     }
 
-    /// For a provider's own error: ends each lane that arrives there, if `refuses` says so of what it carries.
-    pub fn refused_there(mut self, refuses: impl Fn(Option<&str>) -> bool) -> Self {
-        for lane in self.lanes.iter_mut().filter(|lane| lane.stop.is_none() && refuses(lane.sent.as_deref()))
-        {
-            (lane.stop, lane.tone) = (Some(Turn { stage: Stage::Provider, word: "rejected" }), Tone::Bad);
-            lane.predicate += ", and the provider rejects the request";
-        }
-        self
-    }
-
     /// What a screen reader says in place of the picture.
     pub fn text(&self) -> Shown {
         let lanes = self.lanes.iter().map(|lane| Shown::from(lane.asked.as_str()) + " " + &lane.predicate);

@@ -29,7 +29,9 @@ pub use dialog::{Applying, ChooseModel, Dialog, Doctor, ModelFor, SyncReview};
 pub use example::Example;
 pub use explainer::{Explainer, Rewritten, Viewpoint};
 pub use importer::Importer;
-pub use inspector::{Answered, Inspector, InspectorTab, ModelNames, Share, TextBox, question_about};
+pub use inspector::{
+    AnswerFolds, Answered, Inspector, InspectorTab, ModelNames, QuestionForm, Share, TextBox, question_about,
+};
 pub use machine::Host;
 pub use memo::Stamp;
 pub use open::deployment::UseHere;

@@ -113,7 +113,7 @@ impl<'a> Scene<'a> {
     /// The same, or `None` if Eigent refuses it.
     pub fn accepted_catalog(&self) -> Option<&'a Catalog> {
         let is_refused = self.session.document.is_catalog() && self.session.checked.report.is_refused();
-        (!self.theirs().map_or(is_refused, |theirs| theirs.is_refused)).then(|| self.catalog())
+        (!self.theirs().map_or(is_refused, |theirs| theirs.is_rejected)).then(|| self.catalog())
     }
 
     pub fn slot(&self) -> Option<&'a Slot> {

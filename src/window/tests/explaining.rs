@@ -21,11 +21,15 @@ fn from_a_paste_to_a_corrected_catalog_and_a_reply() {
     let (machine, mut user) = explain(&format!(
         "Provider: azure\nModel: luna-west\nAuthorization: Bearer {KEY}\nFunction tools with reasoning_effort are not supported for gpt-6-luna in /v1/chat/completions."
     ));
-    user.sees("the built-in one is assumed");
+    user.sees("this assumes Eigent's built-in one");
     user.drop_files(&[machine.write("theirs.json", built_in())]);
     user.sees("Eigent accepts their theirs.json");
     user.click("Copy the reply");
-    assert!(["attach it", "replace your key"].iter().all(|it| user.copied.contains(it)), "{}", user.copied);
+    assert!(
+        ["attached file", "replace your key"].iter().all(|it| user.copied.contains(it)),
+        "{}",
+        user.copied
+    );
     user.does_not_see("FAKE");
     user.click("Save the corrected catalog");
     let path = machine.write("out.json", "");
@@ -85,7 +89,7 @@ fn from_a_dropped_zip_to_a_copied_reply() {
     let theirs = revised(TEAM, "team-luna-east", "the-customers");
     user.drop_files(&[zip, machine.write("theirs.json", &theirs)]);
     assert_eq!(user.text(), TEAM, "the open document is untouched");
-    assert_eq!(user.control("Their Eigent").value().as_deref(), Some("1.0.5"));
+    assert_eq!(user.control("Their Eigent").value().as_deref(), Some("1.0.5 (from bug_report.txt)"));
     user.sees("Error 2 of 2");
     user.click("Previous error");
     user.sees("Error 1 of 2, on line 3004");
@@ -93,7 +97,7 @@ fn from_a_dropped_zip_to_a_copied_reply() {
     let whole = user.copied.clone();
     assert!(whole.contains("team-luna-east") && !whole.contains("acme"), "{whole}");
 
-    user.click("Put cure 1 in the reply");
+    user.click("Put fix 1 in the reply");
     user.control("The reply").focus();
     user.settle();
     user.write("Best wishes");
@@ -111,11 +115,11 @@ fn from_a_dropped_zip_to_a_copied_reply() {
 #[test]
 fn what_is_pasted_into_the_field_is_masked_and_a_message_can_be_typed() {
     let (_machine, mut user) = explain("");
-    user.click("The error text");
+    user.click("The ticket");
     user.paste(&refusal());
     user.write("Error: 400 level \"xhigh\" not supported, valid levels: low, medium");
     user.press(Key::Enter);
-    user.sees("2 distinct errors");
+    user.sees("2 problems");
     user.does_not_see("FAKE");
     user.fill("Platform", "azure");
     user.click("New case");
@@ -129,8 +133,8 @@ fn a_digest_finds_its_model_once_the_open_catalog_is_added() {
     user.click("azure / team-batch");
     user.click("Copy the digest with tools");
     user.shortcut(Key::Num3);
-    user.click("Add the open a.json as their catalog");
     user.paste(&user.copied.clone());
+    user.click("Use the open a.json");
     user.sees("azure/team-batch");
 }
 
@@ -154,17 +158,47 @@ fn ctrl_o_adds_their_catalog_to_the_case_and_its_error_to_the_reply() {
 }
 
 #[test]
-fn an_effort_that_does_nothing_gets_the_cure_for_its_platform() {
-    let (_machine, mut user) = explain("");
-    user.click("Effort does nothing");
+fn a_missing_fact_is_pointed_at_and_filling_it_in_gives_a_whole_catalog() {
+    let (machine, mut user) = explain("");
+    user.click("The effort makes no difference");
     user.fill("Platform", "anthropic");
     user.fill("Model", "claude-opus-5-5");
     user.sees("output_config");
 
     user.fill("Platform", "azure");
-    user.fill("Model", "acme-gpt-6-luna");
-    user.sees("extra_body");
-    user.does_not_see("output_config");
+    user.fill("Model", "acme-prod");
+    user.sees("Needed. The reply asks for it.");
+    user.fill("The model that it runs", "gpt-5.5");
+    user.fill("Model parameters JSON", r#"{"seed": 1}"#);
+    user.does_not_see("Needed.");
+    user.sees("Simulated");
+    user.click("Copy the reply");
+    assert!(user.copied.contains("remove seed") && user.copied.contains("CATALOG="), "{}", user.copied);
+    user.click("Save the corrected catalog");
+    let path = machine.write("out.json", "");
+    std::fs::remove_file(&path).unwrap();
+    user.give_path(&path);
+    let saved = crate::catalog::document::Document::new(std::fs::read_to_string(path).unwrap()).preview();
+    assert_eq!((saved.entries().len(), &*saved.entries()[6].revision), (7, "runs_gpt-5.5_1"));
+}
+
+#[test]
+fn a_typed_question_is_answered_from_the_setup() {
+    let (_machine, mut user) = explain("");
+    user.click("The ticket");
+    user.write("Max effort is rejected on gpt-6-sol");
+    user.press(Key::Enter);
+    user.sees("The effort is rejected");
+    user.sees("Assuming Eigent's built-in catalog");
+    user.click("Copy the reply");
+    assert!(user.copied.contains("to high") && !user.copied.contains("Model Parameters"), "{}", user.copied);
+}
+
+#[test]
+fn the_status_bar_names_entries_that_fail() {
+    let (machine, mut user) = explain("Every task fails");
+    user.drop_files(&[machine.write("theirs.json", TEAM.replace("team-luna-east", "gpt-4o"))]);
+    user.sees("In their theirs.json, 1 entry fails every task");
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn compare(theme: &str, results: &mut SnapshotResults) {
     user.paste(
         "'max' is not supported with the 'team-luna-east' model. Supported values are: 'low' and 'high'.",
     );
-    user.click("Add the open models.json");
+    user.click("Use the open models.json");
     picture(&mut user, "explain");
     user.shortcut(Key::Num4);
     user.paste(include_str!("../../../tests/inventories/az-deployment-list.json"));

@@ -113,7 +113,7 @@ fn the_catalog_that_this_machine_uses_opens_by_itself() {
     machine.write(".eigent/.env", "EIGENT_MODEL_CAPABILITY_CATALOG=~/a.json");
     user.press(Key::Escape);
     user.command("that eigent uses");
-    user.sees("Eigent expands no ~");
+    user.sees("Eigent doesn't expand ~");
 }
 
 #[test]
@@ -147,8 +147,8 @@ fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
     assert_eq!(Entry { revision: registered.revision.clone(), ..tried }, registered);
 
     let mut case = crate::tools::explain::Case::default();
-    (case.complaint, case.chosen.platform, case.chosen.model) =
-        (Some(crate::tools::explain::Complaint::EffortDoesNothing), asked.platform, asked.model);
+    (case.chosen.symptom, case.chosen.platform, case.chosen.model) =
+        (Some(crate::tools::explain::Symptom::NoEffect), asked.platform, asked.model);
     let cures = case.explain(rules)[0].to_json()["cures"].clone();
     assert_eq!(
         cures.as_array().unwrap().iter().find_map(|cure| Entry::from_value(&cure["entry"])),

@@ -173,17 +173,17 @@ fn nothing_is_passed_on_the_strength_of_a_refused_catalog() {
 }
 
 #[test]
-fn a_cures_harm_follows_the_customers_journal() {
+fn the_harm_of_a_fix_follows_the_customers_journal() {
     let (machine, mut user) = open(TEAM);
     user.shortcut(Key::Num3);
     user.paste(
         "Provider: azure\nModel: team-luna-east\nError code: 400 - Model not supported with Responses API.",
     );
-    user.click("Add the open a.json as their catalog");
-    user.sees("Blocks Resume");
+    user.click("Use the open a.json");
+    user.sees("Interrupted tasks won't resume");
     user.drop_files(&[machine.journal("runs.db")]);
-    user.sees("Strands no Run");
-    user.does_not_see("started again");
+    user.sees("Their interrupted tasks still resume");
+    user.does_not_see("have to start");
 }
 
 #[test]

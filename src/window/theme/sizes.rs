@@ -21,6 +21,7 @@ pub const REPORT_TABS_HEIGHT: f32 = 34.0;
 pub const TOOLBAR_HEIGHT: f32 = 40.0;
 pub const BANNER_HEIGHT: f32 = 36.0;
 pub const STATUS_HEIGHT: f32 = 25.0;
+pub const LEAST_LOG_HEIGHT: f32 = 140.0;
 pub const MENU_HEIGHT: f32 = 460.0;
 
 /// The side of a tick box or a radio button.

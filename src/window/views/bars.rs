@@ -13,7 +13,7 @@ use crate::base::text::count;
 use crate::catalog::check::Code;
 use crate::catalog::plan::Safety;
 use crate::tools::doctor::Update;
-use crate::tools::explain::CustomerSetup;
+use crate::tools::explain::{CatalogUse, CustomerSetup};
 use crate::window::state::{Action, Disk, Navigation, Page, ReportTab, Scene, Session, Stamp, UseHere};
 use crate::window::theme::{
     BANNER_HEIGHT, CONTROL_RADIUS, PAGE_TABS_WIDTH, SMALL, STATUS_HEIGHT, TEXT_HEIGHT, TOOLBAR_HEIGHT,
@@ -184,14 +184,26 @@ fn choices(ui: &mut Ui, scene: &Scene, out: &Actions) {
 
 fn customers_catalog(ui: &mut Ui, theirs: &CustomerSetup) {
     let (tone, text) = match &theirs.catalog_name {
-        None => (Tone::Neutral, "The case has no catalog, so the built-in one is assumed".to_owned()),
-        Some(_) if !theirs.rules.release().reads_catalogs => {
+        _ if !theirs.rules.release().reads_catalogs => {
             (Tone::Warn, "Their Eigent ignores catalogs".to_owned())
         }
-        Some(name) if theirs.is_refused => {
-            (Tone::Bad, format!("Eigent refuses their {name}, so every model fails"))
+        _ if theirs.is_rejected => {
+            (Tone::Bad, "Their Eigent can't load its catalog, so every model fails".to_owned())
         }
-        Some(name) => (Tone::Good, format!("Eigent accepts their {name}")),
+        Some(name) if theirs.failing_entries > 0 => {
+            let entries = count(theirs.failing_entries, "entry fails", "entries fail");
+            (Tone::Warn, format!("In their {name}, {entries} every task"))
+        }
+        // Valid is not the same as right, and the case may show that it isn't.
+        Some(name) => (Tone::Neutral, format!("Eigent accepts their {name}")),
+        None => {
+            let text = match theirs.catalog_use {
+                CatalogUse::BuiltIn => "Their Eigent reads its built-in catalog",
+                CatalogUse::Unseen => "Their Eigent reads a catalog that the case lacks",
+                CatalogUse::Assumed | CatalogUse::Theirs => "Assuming Eigent's built-in catalog",
+            };
+            (Tone::Neutral, text.to_owned())
+        }
     };
     ui.add_space(space::TIGHT);
     icon(ui, tone.icon(), tone.color(ui));

@@ -3,7 +3,10 @@
 use std::io::{Cursor, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use regex::Regex;
 
 use super::clues::Clues;
 use super::limits::{MAX_LOG, MAX_MEMBERS, MAX_PASTE, Unreadable};
@@ -11,11 +14,13 @@ use super::log::Log;
 use super::piece::{Piece, PieceContent, PieceKind};
 use super::search::Progress;
 use crate::base::json::is_too_deep;
-use crate::base::text::{Decoded, Encoding, decode_owned};
+use crate::base::text::{Decoded, Encoding, decode_owned, regex};
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
+use crate::system::installation::ForeignSetting;
 use crate::system::{files, journal, paths};
 use crate::tools::explain::finding::Rank;
+use crate::tools::explain::ticket::{MAX_TICKET, embedded_catalog};
 use crate::upstream::eigent::recognised_kind;
 
 pub fn is_journal(head: &[u8]) -> bool {
@@ -30,12 +35,10 @@ pub fn read_path(
 ) -> Result<Vec<Piece>, String> {
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     if path.is_file() && journal::is_database(path) {
-        let failed = journal::failures(path).map_err(|error| error.to_string())?;
-        return Ok(vec![Piece::journal(
-            &name,
-            failed,
-            journal::read(path).map_err(|error| error.to_string())?,
-        )]);
+        let read = || {
+            Ok(Piece::journal(&name, journal::failures(path)?, journal::read(path)?, journal::history(path)?))
+        };
+        return read().map(|piece| vec![piece]).map_err(|error: journal::JournalError| error.to_string());
     }
     let bytes = files::read_bytes(path, MAX_LOG).map_err(|error| error.to_string())?;
     let pieces = read_file(&name, bytes, cancel, progress).map_err(|error| error.to_string())?;
@@ -56,17 +59,18 @@ pub fn read_file(
     match bytes.as_slice() {
         _ if bytes.len() as u64 > MAX_LOG => Err(Unreadable::TooLarge),
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => read_zip(name, bytes, progress),
-        _ => Ok(vec![read_one(name, bytes, progress)?]),
+        _ => read_one(name, bytes, progress),
     }
 }
 
 impl Piece {
     /// A pasted catalog, override or report is taken for what it is.
-    pub fn paste(text: &str) -> Result<Self, Unreadable> {
+    pub fn paste(text: &str) -> Result<Vec<Self>, Unreadable> {
         if text.len() > MAX_PASTE {
             return Err(Unreadable::LongPaste);
         }
-        Ok(of_text("", text.to_owned(), Encoding::Utf8, &mut |_| ControlFlow::Continue(()))?.pasted())
+        let pieces = split("", text.to_owned(), Encoding::Utf8, &mut |_| ControlFlow::Continue(()))?;
+        Ok(pieces.into_iter().map(Self::pasted).collect())
     }
 
     /// The same, as something that came with no file. A zip's members keep their names.
@@ -111,10 +115,12 @@ fn read_zip(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>
             progress((start as f32 + done * (used - start) as f32) / declared.max(used) as f32)
         };
         match read_one(file, bytes, share) {
-            Ok(mut piece) => {
-                piece.clues.stated_version =
-                    piece.clues.stated_version.or_else(|| of_name.stated_version.clone());
-                pieces.push(piece);
+            Ok(read) => {
+                for mut piece in read {
+                    piece.clues.stated_version =
+                        piece.clues.stated_version.or_else(|| of_name.stated_version.clone());
+                    pieces.push(piece);
+                }
             }
             Err(Unreadable::Cancelled) => return Err(Unreadable::Cancelled),
             Err(why) => pieces.push(Piece::new(
@@ -128,7 +134,7 @@ fn read_zip(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>
     if pieces.is_empty() { Err(Unreadable::EmptyZip) } else { Ok(pieces) }
 }
 
-fn read_one(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Piece, Unreadable> {
+fn read_one(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>, Unreadable> {
     let pictures: [&[u8]; 4] = [b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF"];
     if is_journal(&bytes) {
         return Err(Unreadable::IsJournal);
@@ -149,7 +155,51 @@ fn read_one(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Piece, Unr
     } else if is_malformed && recognised_kind(&decoded).is_some() {
         return Err(Unreadable::CatalogNotUtf8);
     }
-    of_text(name, decoded.into_owned(), encoding, progress)
+    split(name, decoded.into_owned(), encoding, progress)
+}
+
+/// A catalog that was pasted into a message is a piece of its own.
+fn split(
+    name: &str,
+    mut text: String,
+    encoding: Encoding,
+    progress: Progress,
+) -> Result<Vec<Piece>, Unreadable> {
+    let is_message = text.len() <= MAX_PASTE && recognised_kind(&text).is_none();
+    let Some(span) = embedded_catalog(&text).filter(|span| is_message && !is_too_deep(&text[span.clone()]))
+    else {
+        return Ok(vec![of_text(name, text, encoding, progress)?]);
+    };
+    let catalog = Document::new(&text[span.clone()]);
+    text.replace_range(span, "");
+    Ok(vec![of_text(name, text, encoding, progress)?, Piece::document("catalog.json", catalog)])
+}
+
+/// Whether every line is a comment or sets a variable. A quoted value may go on over a few lines.
+fn is_env_file(text: &str) -> bool {
+    static SETTING: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"^\x{feff}?(export +|set +)?[A-Z][A-Z0-9_]* *="));
+    if text.len() > MAX_TICKET {
+        return false;
+    }
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let (settings, others): (Vec<_>, Vec<_>) = lines.partition(|line| SETTING.is_match(line));
+    !settings.is_empty() && others.len() <= settings.len() / 4
+}
+
+fn env_file(name: &str, text: &str, encoding: Encoding) -> Piece {
+    let setting = match encoding {
+        Encoding::Utf8 => Some(ForeignSetting::read(text)),
+        Encoding::Utf8WithMark => Some(ForeignSetting::read(&format!("\u{feff}{text}"))),
+        _ => None,
+    };
+    let Clues { system, has_key, .. } = Clues::of("", text);
+    Piece::new(
+        name,
+        PieceKind::Env,
+        PieceContent::Env(setting),
+        Clues { system, has_key, ..Clues::default() },
+    )
 }
 
 fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> Result<Piece, Unreadable> {
@@ -169,6 +219,9 @@ fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> 
             },
             clues,
         ));
+    }
+    if is_env_file(&text) {
+        return Ok(env_file(name, &text, encoding));
     }
     let is_document = recognised_kind(&text).is_some() && !is_too_deep(&text);
     let document = is_document.then(|| Document::read(text.clone(), encoding, None));

@@ -1,5 +1,6 @@
 //! What a text gives away besides its errors: Eigent's version, the system, and the names in the settings.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use memchr::memmem;
@@ -8,14 +9,8 @@ use regex::Regex;
 use crate::base::redact;
 use crate::base::text::regex;
 use crate::tools::explain::read::is_harmless;
+use crate::tools::explain::ticket::{MAX_TICKET, System};
 use crate::upstream::platforms;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum System {
-    Mac,
-    Windows,
-    Linux,
-}
 
 /// As Eigent's settings have them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,7 +21,7 @@ pub struct MentionedNames {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Clues {
-    /// What Eigent itself wrote when it made the file, or what the customer says.
+    /// What Eigent itself wrote when it made the file.
     pub stated_version: Option<String>,
     /// From a traceback, which may be older than the installation.
     pub traced_version: Option<String>,
@@ -35,9 +30,6 @@ pub struct Clues {
     pub names: MentionedNames,
     pub has_key: bool,
 }
-
-/// A longer text is no customer's own words.
-pub const MAX_TICKET: usize = 64 << 10;
 
 /// How far into a text, or back from an error, clues are looked for.
 const REACH: usize = 4 << 20;
@@ -50,20 +42,10 @@ fn version_at(text: &str) -> Option<String> {
 
 impl Clues {
     pub fn of(file_name: &str, text: &str) -> Self {
-        static STATED: LazyLock<Regex> = LazyLock::new(|| {
-            regex(r"(?i-u)(app version: *|eigent(-diagnostics-|-| version:? *|(\s|\\[rn])+)v?)[0-9]")
-        });
-        // Eigent's own line counts first. A customer who names several has the newest.
-        let stated = |text: &str| {
-            let named = STATED.find_iter(text).filter_map(|found| {
-                Some((found.as_str().contains("pp version"), version_at(&text[found.end() - 1..])?))
-            });
-            named
-                .max_by_key(|(is_own, version)| {
-                    (*is_own, Vec::from_iter(version.split('.').map(|part| part.parse::<u32>().ok())))
-                })
-                .map(|(_, version)| version)
-        };
+        static STATED: LazyLock<Regex> =
+            LazyLock::new(|| regex(r"(?i-u)(app version: *|eigent-(diagnostics-)?)[0-9]"));
+        let stated =
+            |text: &str| STATED.find_iter(text).find_map(|found| version_at(&text[found.end() - 1..]));
         let head = &text[..text.floor_char_boundary(64 << 10)];
         let traced = memmem::rfind_iter(text.as_bytes(), "backend-").take(1000).find_map(|at| {
             text[..at]
@@ -83,8 +65,15 @@ impl Clues {
 
 /// Within the start of a text. A key that the provider has starred out has not leaked.
 pub(super) fn has_key(text: &str) -> bool {
+    static ID_LABEL: LazyLock<Regex> = LazyLock::new(|| {
+        regex(r"(?i)(request|req|trace|correlation|activity|task|run|ray)[ _-]?id( is)?\W*$")
+    });
     let head = &text[..text.floor_char_boundary(256 << 10)];
-    redact::credential_spans(head).into_iter().any(|span| span.len() >= 8 && !head[span].contains(['*', '•']))
+    let is_key = |span: Range<usize>| {
+        let lead = &head[head.floor_char_boundary(span.start.saturating_sub(32))..span.start];
+        span.len() >= 8 && !head[span].contains(['*', '•']) && !ID_LABEL.is_match(lead)
+    };
+    redact::credential_spans(head).into_iter().any(is_key)
 }
 
 fn system(text: &str) -> Option<System> {

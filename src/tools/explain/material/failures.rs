@@ -35,6 +35,8 @@ pub struct ErrorTally {
     pub names: MentionedNames,
     /// What the log's own lines say of this very failure.
     pub logged: MentionedNames,
+    /// It stands only in the quoted history of a mail.
+    pub is_quoted: bool,
 }
 
 /// The mentions of one error that tell of one time that it happened.
@@ -54,7 +56,7 @@ pub(super) fn tally(
     mut mentions: Vec<Mention>,
 ) -> (Vec<Mention>, Vec<ErrorTally>) {
     let failures = failures(text, findings.len(), &mentions);
-    let best = findings.iter().map(|finding| finding.rank).max().unwrap_or_default();
+    let best = mentions.iter().map(|mention| findings[mention.error].rank).max().unwrap_or_default();
     let (mut tallies, mut places) = (Vec::<ErrorTally>::new(), vec![None; mentions.len()]);
     let mut last_mentions = Vec::new();
     for (at, failure) in failures.iter().enumerate() {
@@ -84,6 +86,7 @@ pub(super) fn tally(
                 time: None,
                 names: MentionedNames::default(),
                 logged,
+                is_quoted: false,
             });
             last_mentions.push(0);
         }

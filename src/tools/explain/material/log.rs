@@ -5,6 +5,8 @@ use std::ops::Range;
 use super::failures::{self, ErrorTally, Mention};
 use super::search::{Progress, Searched, search};
 use crate::base::redact::{self, Shown};
+use crate::tools::explain::finding::Rank;
+use crate::tools::explain::ticket::Ticket;
 
 /// Every so many lines have their start recorded.
 const STEP: usize = 64;
@@ -30,6 +32,7 @@ pub struct Log {
     mentions: Vec<Mention>,
     pub(in crate::tools::explain) tallies: Vec<ErrorTally>,
     pub(in crate::tools::explain) unread: usize,
+    pub(in crate::tools::explain) ticket: Ticket,
 }
 
 impl Log {
@@ -50,11 +53,22 @@ impl Log {
             counted = error_span.span.start;
             Mention { line, span: error_span.span, error: error_span.finding }
         });
-        let (mentions, tallies) = failures::tally(&text, &findings, mentions.collect());
-        Some(Self { mentions, tallies, unread, ..Self::plain(text) })
+        let mentions: Vec<_> = mentions.collect();
+        let printed = mentions.iter().filter(|mention| findings[mention.error].rank == Rank::Error);
+        let mut ticket = Ticket::read(&text, printed.map(|mention| mention.span.clone()));
+        ticket.find_current(&Vec::from_iter(mentions.iter().map(|it| it.span.start)));
+        let (quoted, own): (Vec<_>, Vec<_>) =
+            mentions.into_iter().partition(|mention| ticket.is_history(mention.span.start));
+        // Counted apart, so that an old error hides no notice of today's.
+        let (mut mentions, mut tallies) = failures::tally(&text, &findings, own);
+        let (quoted, quoted_tallies) = failures::tally(&text, &findings, quoted);
+        mentions.extend(quoted.into_iter().map(|it| Mention { error: it.error + tallies.len(), ..it }));
+        mentions.sort_by_key(|mention| mention.span.start);
+        tallies.extend(quoted_tallies.into_iter().map(|tally| ErrorTally { is_quoted: true, ..tally }));
+        Some(Self { mentions, tallies, unread, ticket, ..Self::plain(text) })
     }
 
-    pub(in crate::tools::explain) fn text(&self) -> &str {
+    pub(super) fn text(&self) -> &str {
         &self.text
     }
 
@@ -67,6 +81,10 @@ impl Log {
             &self.text[start..end]
         };
         self.mentions.iter().rev().take(20).map(around).any(super::clues::has_key)
+    }
+
+    pub(in crate::tools::explain) fn is_eigents(&self) -> bool {
+        self.text[..self.text.floor_char_boundary(1 << 20)].contains("]BACKEND: ")
     }
 
     pub fn line_count(&self) -> usize {

@@ -9,7 +9,7 @@ mod piece;
 mod search;
 
 pub use bytes::{read_file, read_path};
-pub use clues::{Clues, MAX_TICKET, MentionedNames, System};
+pub use clues::{Clues, MentionedNames};
 pub use limits::{MAX_PASTE, Unreadable};
 pub use log::{Log, LogLine};
 pub use piece::{Piece, PieceContent, PieceKind};

@@ -12,6 +12,8 @@ use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
+use crate::system::installation::ForeignSetting;
+use crate::system::journal::{CallEnd, History, ModelCall};
 use crate::tools::explain::read::is_harmless;
 use crate::upstream::eigent::resume::{FailedRun, Run};
 
@@ -25,6 +27,7 @@ pub enum PieceKind {
     Override,
     Journal,
     Doctor,
+    Env,
     /// A member of a zip that cannot be read.
     PassedOver,
 }
@@ -44,7 +47,10 @@ pub enum PieceContent {
     Journal {
         failures: Log,
         runs: Vec<Arc<Run>>,
+        history: History,
     },
+    /// Nothing else of a `.env` is kept, since it holds keys. `None` if Eigent can't decode it.
+    Env(Option<ForeignSetting>),
     Doctor {
         text: Log,
         report: Box<DoctorReport>,
@@ -87,7 +93,9 @@ impl Piece {
     }
 
     /// `failed` is oldest first.
-    pub fn journal(name: &str, failed: Vec<FailedRun>, runs: Vec<Arc<Run>>) -> Self {
+    pub fn journal(name: &str, mut failed: Vec<FailedRun>, runs: Vec<Arc<Run>>, history: History) -> Self {
+        failed.extend(lasting_failures(&history));
+        failed.sort_by(|a, b| a.at.unwrap_or_default().total_cmp(&b.at.unwrap_or_default()));
         let line = |run: &FailedRun| {
             // A Run that was refused has no model, and must not seem to have the one before it.
             let named =
@@ -107,7 +115,8 @@ impl Piece {
         let names_of =
             |run: &FailedRun| MentionedNames { platform: run.platform.clone(), model: run.model.clone() };
         for (error, tally) in failures.tallies.iter_mut().enumerate() {
-            tally.names = last_lines
+            tally.names = MentionedNames::default();
+            tally.logged = last_lines
                 .get(&error)
                 .and_then(|line| failed.get(line - 1))
                 .map(names_of)
@@ -117,7 +126,7 @@ impl Piece {
             names: failed.last().map(names_of).unwrap_or_default(),
             ..Clues::of("", failures.text())
         };
-        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, runs }, clues)
+        Self::new(name, PieceKind::Journal, PieceContent::Journal { failures, runs, history }, clues)
     }
 
     pub fn kind(&self) -> PieceKind {
@@ -130,7 +139,7 @@ impl Piece {
             PieceContent::Text(log)
             | PieceContent::Journal { failures: log, .. }
             | PieceContent::Doctor { text: log, .. } => Some(log),
-            PieceContent::File(_) | PieceContent::PassedOver(_) => None,
+            PieceContent::File(_) | PieceContent::Env(_) | PieceContent::PassedOver(_) => None,
         }
     }
 
@@ -142,4 +151,23 @@ impl Piece {
     pub(in crate::tools::explain) fn file(&self) -> Option<&CatalogFile> {
         if let PieceContent::File(file) = &*self.content { Some(file) } else { None }
     }
+}
+
+/// The failed calls, oldest first. One that a call to the same model has outlived is history.
+fn lasting_failures(history: &History) -> Vec<FailedRun> {
+    let newest_of_model = |(at, call): &(usize, &ModelCall)| {
+        history.calls[..*at].iter().all(|newer| newer.scope != call.scope || newer.end != CallEnd::Completed)
+    };
+    let failure = |(_, call): (usize, &ModelCall)| {
+        let CallEnd::Failed(message) = &call.end else { return None };
+        let (platform, model) = call.scope.written();
+        Some(FailedRun {
+            id: String::new(),
+            at: call.started_at,
+            message: message.clone(),
+            platform: Some(platform.to_owned()),
+            model: Some(model.to_owned()),
+        })
+    };
+    history.calls.iter().enumerate().rev().filter(newest_of_model).filter_map(failure).collect()
 }

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use regex::bytes::Regex;
 
 use crate::base::text::byte_regex;
-use crate::tools::explain::finding::Diagnosis;
+use crate::tools::explain::finding::{Diagnosis, Voice};
 use crate::tools::explain::read::read;
 
 /// A text up to this length is read whole. Of a longer one, only the records that may hold an error are.
@@ -27,10 +27,10 @@ const LAST_ERRORS: usize = 200;
 const SUBJECT: &str = "reasoning|think|thought.?sig|effort|temperature|top_?[pk]|penalty|logprobs|logit_bias|\
     max(imum)?.?(output|completion|new)?.?tokens|tool.?choice|strict|grammar|capabilit|model_transport|extra_body|\
     api.?version|/responses|responses api|chat.?completion|keyword argument|model platform|couldn|resume requires|\
-    output_config|home path|previous.response|/chat HTTP/1.1. 422|streaming is|supported values|valid levels|思考|推理|温度";
+    output_config|\\.adaptive|home path|previous.response|response with id|zero data retention|/chat HTTP/1.1. 422|streaming is|supported values|valid levels|思考|推理|温度";
 const COMPLAINT: &str = "error|exception| 422|not.{0,12}support|n.{1,6}t support|unsupported|invalid|unexpected|unknown|unrecogni|\
     couldn|changed|requires|must|should be|only|not (permitted|allowed|enabled|registered|accessible|work)|reject|\
-    cannot|too (large|many)|mismatch|missing|conflict|deprecated|mandatory|exceed|unavailable|不|错|无|非|必须|仅|只";
+    cannot|not (found|persisted)|too (large|many)|mismatch|missing|conflict|deprecated|mandatory|exceed|unavailable|不|错|无|非|必须|仅|只";
 /// Records with one of these have a budget of their own, so that a flood of vaguer ones cannot crowd them out.
 const REFUSAL: &str = "(code|status|http)[^a-z0-9]{1,4}4[0-9][0-9]|bad.?request|invalid_|unsupported|not support|keyword argument|model platform|\
     capabilit|resume requires|couldn|不支持";
@@ -83,7 +83,7 @@ pub fn search(text: &str, progress: Progress) -> Option<Searched> {
 impl Searched {
     fn read(&mut self, text: &str) -> Vec<ErrorSpan> {
         let mut spans = Vec::new();
-        for found in read(text) {
+        for found in read(text).into_iter().filter(|found| found.finding.voice != Voice::Loose) {
             let finding = self
                 .findings
                 .iter()

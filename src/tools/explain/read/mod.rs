@@ -12,6 +12,7 @@ mod surroundings;
 #[cfg(test)]
 mod tests;
 mod topic;
+mod voice;
 mod wordings;
 mod words;
 
@@ -60,6 +61,7 @@ pub fn read(original: &str) -> Vec<Occurrence> {
         let Occurrence { finding, span } = &mut found[index];
         let around = Surroundings::new(&text, span.clone(), free);
         complete(finding, &around);
+        finding.voice = voice::of(finding, original, &text.original(span), &around);
         if finding.cause == Cause::StrictToolsRejected
             && finding.detail == Detail::Plain
             && around.says("extrainputs")

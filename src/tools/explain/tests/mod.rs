@@ -1,9 +1,10 @@
 //! The conformance cases, whose answers are model-labelled, and what the other tests share.
 
-mod cures;
+mod fixes;
 mod material;
 mod phrasings;
 mod properties;
+mod resume;
 mod tickets;
 
 use serde_json::Value;
@@ -12,8 +13,9 @@ use super::finding::{OtherTopic, Refuser};
 use super::*;
 use crate::base::redact::{self, Shown};
 use crate::base::report::Markup;
+use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
-use crate::upstream::eigent::{Entry, Release, Rules};
+use crate::upstream::eigent::{Catalog, Entry, Release, Rules, Scope};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance");
 
@@ -41,15 +43,37 @@ fn vectors() -> Vec<Vector> {
             expect: case["expect"].clone(),
         }
     };
-    let files = ["errors", "errors-reported", "errors-missed"]
+    let files = ["errors", "errors-reported", "errors-missed", "errors-missed-2"]
         .map(|name| std::fs::read_to_string(format!("{FOLDER}/{name}.jsonl")).unwrap());
     files.iter().flat_map(|file| file.lines()).map(vector).collect()
 }
 
 fn pasted(text: &str) -> Case {
-    let mut case = Case::default();
-    case.add(Piece::paste(text).unwrap());
-    case
+    Piece::paste(text).unwrap().into_iter().fold(Case::default(), Case::with)
+}
+
+fn asked(symptom: Symptom, platform: &str, model: &str) -> Case {
+    Case::default().on(platform, model).showing(symptom)
+}
+
+fn named(name: &str, text: &str) -> Piece {
+    Piece::document(name, Document::new(text))
+}
+
+fn parsed(name: &str) -> Catalog {
+    Document::new(catalog_text(name)).preview()
+}
+
+fn luna_on(platform: &str, model: &str) -> Entry {
+    Rules::newest().built_in().get(&Scope::new("openai", "gpt-6-luna")).unwrap().renamed(platform, model)
+}
+
+fn text_of(revision: &str, entries: &[Entry]) -> String {
+    format!("{:#}", serde_json::json!({"schema_version": 1, "revision": revision, "models": entries}))
+}
+
+fn file_of(entries: &[Entry]) -> Piece {
+    named("theirs.json", &text_of("r.1", entries))
 }
 
 impl Case {
@@ -60,6 +84,16 @@ impl Case {
 
     fn under(mut self, release: Release) -> Self {
         self.chosen.release = Some(release);
+        self
+    }
+
+    fn showing(mut self, symptom: Symptom) -> Self {
+        self.chosen.symptom = Some(symptom);
+        self
+    }
+
+    fn running(mut self, base: &str) -> Self {
+        self.chosen.base = Some(base.to_owned());
         self
     }
 
@@ -81,7 +115,7 @@ impl Case {
     }
 }
 
-/// With every cure in it.
+/// With every fix in it.
 fn reply(explanation: &Explanation) -> Shown {
     explanation.reply_with(Markup::Text, |_| true)
 }
@@ -120,14 +154,12 @@ fn assert_none(faults: impl Iterator<Item = String>) {
 }
 
 fn assert_sound(explanation: &Explanation) {
-    assert!(explanation.why().ends_with(['.', '?']) && !explanation.cures.is_empty(), "{explanation:?}");
-    for cure in &explanation.cures {
-        assert!(!cure.text().split([' ', ',', '.']).any(|word| word == "none"), "{cure:?}");
-        if let Some(entry) =
-            cure.entry().filter(|entry| cure.file.is_none() && !redact::holds_credential(&entry.model))
-        {
-            let written = serde_json::from_str(&cure.snippet().unwrap()).unwrap();
-            assert_eq!(Entry::from_value(&written).as_ref(), Some(entry));
+    let has_reply = explanation.fixes.iter().any(|fix| fix.is_in_reply);
+    assert!(explanation.why().ends_with(['.', '?']) && has_reply, "{:?}", explanation.finding);
+    for fix in &explanation.fixes {
+        assert!(!fix.text().split([' ', ',', '.']).any(|word| word == "none"), "{fix:?}");
+        if let Some(file) = fix.attachment() {
+            assert!(Checked::of(&Document::new(&file.text), Rules::newest()).accepted().is_some(), "{fix:?}");
         }
     }
 }
@@ -141,7 +173,8 @@ fn every_vector_passes() {
 fn a_providers_vectors_are_also_read_from_their_facts_alone() {
     let is_providers = |vector: &Vector| {
         vector.expect["cause"] == "unrecognized"
-            || vector.expect["cause"] != "responses_not_stored"
+            || !["responses_not_stored", "no_effect"].map(Value::from).contains(&vector.expect["cause"])
+                && !vector.text.contains("***.enabled")
                 && matches!(
                     pasted(&vector.text).only().refused_by,
                     Some(Refuser::Provider | Refuser::Gateway)
@@ -168,8 +201,15 @@ fn a_log_lists_each_error_once_and_the_last_first() {
 }
 
 impl Explanation {
-    /// What the reply asks for.
-    fn requests(&self) -> Vec<Shown> {
-        self.cures.iter().filter(|cure| cure.is_request()).map(Cure::text).collect()
+    /// The fix in the reply.
+    #[track_caller]
+    fn lead(&self) -> &Fix {
+        self.fixes.iter().find(|fix| fix.is_in_reply && fix.request().is_none()).expect("a fix")
+    }
+
+    /// The catalog that the reply announces.
+    #[track_caller]
+    fn attached(&self) -> Catalog {
+        Document::new(&self.lead().attachment().expect("an attachment").text).preview()
     }
 }

@@ -62,7 +62,7 @@ fn a_whole_error_about_something_else_is_named_and_not_asked_for_again() {
     ] {
         let found = pasted(text).only();
         assert!(
-            found.cause == Unrecognized && found.why().contains(words) && found.requests().is_empty(),
+            found.cause == Unrecognized && found.why().contains(words) && found.missing().is_empty(),
             "{found:?}"
         );
     }

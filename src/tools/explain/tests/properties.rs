@@ -44,7 +44,15 @@ fn rewrapped(text: &str, rng: &mut Rng) -> String {
 
 #[test]
 fn wrappers_change_no_answer() {
-    let vectors = vectors();
+    // A name in a sentence is not expected to outlive a line break in its middle.
+    let is_in_sentence = |it: &Vector| {
+        pasted(&it.text).only().facts.model.is_some_and(|model| {
+            matches!(model.origin, FactOrigin::Piece(_))
+                && !it.text.contains("Model:")
+                && !it.text.contains("model_type")
+        })
+    };
+    let vectors: Vec<_> = vectors().into_iter().filter(|vector| !is_in_sentence(vector)).collect();
     assert_none(cases(900).filter_map(|seed| {
         let mut rng = Rng::with_seed(seed);
         let vector = &vectors[seed as usize % vectors.len()];
@@ -116,10 +124,10 @@ fn no_mutation_causes_a_panic() {
             .with(edited.clone())
             .with(base.clone())
             .under(rng.choice(Vec::from_iter(Release::all())).unwrap());
-        case.complaint = rng.choice(Complaint::SYMPTOMS).filter(|_| rng.u8(0..4) == 0);
+        case.chosen.symptom = rng.choice(Symptom::ALL).copied().filter(|_| rng.u8(0..4) == 0);
         let (platform, model) = rng.choice([("", ""), ("openai", "orchid-three"), ("azure", &text)]).unwrap();
         for explanation in case.clone().on(platform, model).all() {
-            assert!(!explanation.cures.is_empty() && explanation.to_json().is_object(), "{explanation:?}");
+            assert!(!explanation.fixes.is_empty() && explanation.to_json().is_object(), "{explanation:?}");
         }
         for line in case.pieces()[0].log().iter().flat_map(|log| log.lines(0..99)) {
             assert!(line.highlight.is_none_or(|span| line.text.get(span).is_some()));

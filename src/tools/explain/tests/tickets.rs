@@ -1,47 +1,14 @@
-//! Whole cases as customers send them, each with what its reply must and must not say.
+//! Whole cases as customers send them.
 
 use std::sync::atomic::AtomicBool;
 
 use super::*;
-use crate::upstream::eigent::resume::{Attempt, Pinned, Run};
-use crate::upstream::eigent::{ModelChoice, admit};
+use crate::upstream::eigent::Effort;
 
 fn file(name: &str) -> Piece {
     read_path(format!("{FOLDER}/running/{name}").as_ref(), &AtomicBool::new(false), &mut |_| {})
         .unwrap()
         .remove(0)
-}
-
-fn running(log: &str) -> Case {
-    Case::default().with(file(&format!("logs/{log}.log"))).with(file("logs/catalog.json"))
-}
-
-fn named(name: &str, text: &str) -> Piece {
-    Piece::document(name, Document::new(text))
-}
-
-/// An interrupted Run on each model, which started under this catalog.
-fn journal_under(text: &str, models: &[&str]) -> Piece {
-    let run = |names: &&str| {
-        let (platform, model) = names.split_once('/').unwrap();
-        let selection = ModelChoice::new(platform, model);
-        let admission =
-            admit(Some(&Document::new(text).preview()), &selection, None, Rules::newest()).unwrap();
-        Run {
-            id: model.into(),
-            project: "p".into(),
-            effort: None,
-            updated_at: None,
-            journal: std::path::Path::new("j").into(),
-            unresolved_tool_call: false,
-            release: None,
-            reported: None,
-            is_running: false,
-            pinned: Pinned::Attempt(Attempt::new(&selection, &admission)),
-        }
-        .into()
-    };
-    Piece::journal("run-journal.sqlite3", Vec::new(), models.iter().map(run).collect())
 }
 
 #[test]
@@ -73,31 +40,7 @@ fn faults(case: &Case, words: &str) -> Option<String> {
     let reply = case.all()[0].reply(Markup::Text);
     let is_wrong =
         |word: &&str| word.strip_prefix('!').map_or(!reply.contains(word), |word| reply.contains(word));
-    if std::env::var_os("SHOW_REPLIES").is_some() {
-        println!("=====\n{reply}");
-    }
     words.split('|').find(is_wrong).map(|word| format!("{word} in\n{reply}"))
-}
-
-#[test]
-fn each_ticket_gets_the_reply_that_ends_it() {
-    let (base, bumped) = (catalog_text("base.json"), catalog_text("bumped.json"));
-    let too_high = "Error code: 400 - Unsupported value: 'reasoning_effort' does not support 'max' with this model. Supported values are: 'low', 'medium', and 'high'.";
-    let tickets = [
-(running("tools-on-chat"), "attach it|unreg|Responses API|!provider_mapping|!finish"),
-(running("no-responses"), "attach it|Chat Completions for grok-4|!finish"),
-(running("old-api-version"), "API Version|prod-east|!attach"),
-(running("gemini-copy"), "attach it|copied|!finish"),
-(pasted("We need High and cannot upgrade before spring. Provider: Ollama\nModel: team-8b\nThis model doesn’t support the selected thinking effort.").on("ollama", "team-8b").under(Release::V1_0_5), "sends it low, medium and high|second entry|!Default|!Update"),
-(Case::default().with(named("b.json", &base)).with(named("a.json", &bumped)).with(journal_under(&base, &["azure/orchid-three"])), "top-level revision|resume 1 interrupted task|Replace your a.json|Press Resume"),
-(pasted(&format!("2026-12-08 09:00:01 ERROR {too_high}\n2026-12-29 08:12:44 ERROR Error code: 429 - Rate limit reached for requests")), "rate limit|!max"),
-(pasted("Aufgabe fehlgeschlagen. Erneut versuchen oder Support kontaktieren.").with(named("models.json", &base.replacen("]", ",]", 1))), "attach it|Line |!Report a bug"),
-(pasted(&format!("My key is sk-proj-{} and on Azure I get\n{too_high}", "FAKE1234abcd".repeat(4))), "effort in Eigent to high.|replace your key|!FAKE"),
-(pasted("Hi, orchid-three on azure stopped this morning: temperature is not supported with this model").with(named("models.json", &base)), "Remove temperature|orchid-three|!attach"),
-(pasted("Provider: vllm\nModel: qwen3\nError code: 400 - Previous response with id 'resp_1' not found."), "\"store\": false|first tool call"),
-({ let mut case = Case::default().on("anthropic", "claude-opus-5-5"); case.complaint = Some(Complaint::EffortDoesNothing); case }, "output_config|!catalog entry for"),
-];
-    assert_none(tickets.iter().filter_map(|(case, words)| faults(case, words)));
 }
 
 #[test]
@@ -114,64 +57,84 @@ fn the_errors_that_were_missed_get_their_advice() {
         "another provider|!newer",
         "address|!word for word",
     ];
+    let later = [
+        "tools_transport",
+        "\"store\": false",
+        "\"store\": false",
+        "output_config|!reasoning_effort",
+        "another name|!API Version",
+        "!key",
+        "adaptive",
+        "only one|!enabled",
+        "which model it runs",
+        "Update Eigent|1.0.2",
+    ];
     let all = vectors();
-    let first = all.iter().position(|vector| vector.text.contains("team-north")).unwrap();
-    assert_none(
-        all[first..].iter().zip(advice).filter_map(|(vector, words)| faults(&pasted(&vector.text), words)),
-    );
+    let from = |words: &str| all.iter().skip_while(|vector| !vector.text.contains(words)).collect::<Vec<_>>();
+    let pairs = from("team-north").into_iter().zip(advice).chain(from("My guess").into_iter().zip(later));
+    assert_none(pairs.filter_map(|(vector, words)| faults(&pasted(&vector.text), words)));
 }
 
+const LIMIT: &str = "Error code: 429 - Rate limit reached for requests";
+const SAMPLING: &str =
+    "Error code: 400 - Unsupported parameter: 'temperature' is not supported with this model.";
+
 #[test]
-fn the_current_catalog_is_told_whatever_the_order_of_adding() {
-    let (base, edited) = (catalog_text("base.json"), catalog_text("edited.json"));
-    for (old, new, has_journal) in [
-        ("x.json", "y.json", true),
-        ("models.json.bak", "models.json", false),
-        ("m-2026-11-30.json", "m-2026-12-02.json", false),
+fn a_customers_own_words_are_never_a_providers_error() {
+    for text in [
+        "Max effort is rejected on gpt-6-sol",
+        "effort max is not supported on gpt-6-sol?",
+        "this model doesn't support max effort (gpt-6-sol)",
+        "I set reasoning_effort to max on gpt-6-sol and it is rejected",
     ] {
-        for order in [[0, 1, 2], [1, 0, 2], [2, 1, 0], [2, 0, 1]] {
-            let pieces = [
-                Some(named(old, &base)),
-                Some(named(new, &edited)),
-                has_journal.then(|| journal_under(&base, &["azure/orchid-three"])),
-            ];
-            let mut case =
-                order.iter().filter_map(|&at| pieces[at].clone()).fold(Case::default(), Case::with);
-            assert_eq!(
-                (&*case.find(PieceKind::Catalog).unwrap().name, case.only().cause),
-                (new, Cause::ResumeCapabilityChanged)
-            );
-            case.swap_catalogs();
-            assert_eq!(
-                &*case
-                    .with(journal_under(&base, &["azure/orchid-three"]))
-                    .find(PieceKind::Catalog)
-                    .unwrap()
-                    .name,
-                old,
-                "a swap stays"
-            );
-        }
+        let found = pasted(text).only();
+        let read = (found.cause, found.refused_by, found.lead().steps.clone());
+        assert_eq!(
+            read,
+            (Cause::UnsupportedEffort, Some(Refuser::Admission), vec![fix::Step::Choose(Some(Effort::High))]),
+            "{text}"
+        );
+    }
+    for text in [
+        "I think the temperature parameter is not supported",
+        "Last month's 429 rate limit issue is resolved.",
+        "We hit our rate limit for invoices",
+    ] {
+        assert!(!pasted(text).only().is_cause_found(), "{text}");
     }
 }
 
 #[test]
-fn a_name_in_a_sentence_is_taken_and_one_from_the_provider_is_doubted() {
-    let error = "Error code: 400 - Function tools with reasoning_effort are not supported for gpt-5.4 in /v1/chat/completions.";
-    let ticket = |words: &str| pasted(&format!("{words}\n{error}")).with(catalog("base.json"));
-    let tickets = [
-        (ticket("Provider: Azure\rModel: acme-gpt54\r"), "knows acme-gpt54"),
-        (ticket("Our own Azure deployment acme-gpt54 fails."), "knows acme-gpt54|!tell us first"),
-        (ticket("My Azure deployment name is acme-gpt54, and it works on gpt-6-luna."), "knows acme-gpt54"),
-        (ticket("On Azure we moved from orchid-three to a new one."), "tell us first|!orchid-three"),
-        (
-            pasted(
-                "gpt-5.5 on Azure, Eigent 1.0.5: This model doesn’t support the selected thinking effort.",
-            ),
-            "through the Responses API|gpt-5.5|!sends no effort|!run it at high",
-        ),
-    ];
-    assert_none(tickets.iter().filter_map(|(case, words)| faults(case, words)));
+fn a_quoted_error_counts_only_where_the_newest_message_has_nothing_better() {
+    let thread = |newest: &str| pasted(&format!("{newest}\n\nOn Monday, Ann wrote:\n> {SAMPLING}")).all();
+    assert_eq!(thread("See below, every task still fails.")[0].cause, Cause::SamplingRejected);
+    assert_eq!(thread("That's fixed. Now Max is rejected on gpt-6-sol.")[0].cause, Cause::UnsupportedEffort);
+    assert_eq!(thread("That's fixed, but I can't resume the task.")[0].cause, Cause::DetailsHidden);
+}
+
+#[test]
+fn the_newest_error_leads_unless_it_cannot_be_what_they_complain_of() {
+    let log = format!("2026-12-08 09:00:01 ERROR {SAMPLING}\n2026-12-29 08:12:44 ERROR {LIMIT}");
+    let causes = |case: Case| Vec::from_iter(case.all().iter().map(|it| it.cause));
+    assert_eq!(causes(pasted(&log)), [Cause::Unrecognized, Cause::SamplingRejected]);
+    let silent = pasted(&log).showing(Symptom::NoEffect);
+    assert_eq!(causes(silent), [Cause::NoEffect, Cause::Unrecognized, Cause::SamplingRejected]);
+}
+
+#[test]
+fn a_catalog_inside_a_message_is_their_catalog() {
+    let text = format!(
+        "Effort makes no difference on azure/east. Here is my file:\n{}\nThanks!",
+        text_of("r", &[luna_on("openai", "east")])
+    );
+    let found = pasted(&text).only();
+    assert_eq!((found.cause, found.setup.catalog_use), (Cause::NoEffect, CatalogUse::Theirs));
+}
+
+#[test]
+fn a_key_in_a_ticket_is_named_and_not_repeated() {
+    let case = pasted(&format!("My key is sk-proj-{} and I get\n{SAMPLING}", "FAKE1234abcd".repeat(4)));
+    assert_none(faults(&case, "replace your key|!FAKE").into_iter());
 }
 
 #[test]
@@ -187,13 +150,38 @@ fn an_error_behind_broken_syntax_is_named_at_once() {
 }
 
 #[test]
-fn every_entry_that_blocks_a_run_goes_back_and_no_other() {
-    let (base, edited) = (catalog_text("base.json"), catalog_text("edited.json"));
-    let journal = journal_under(&base, &["azure/orchid-three", "openai/orchid-full"]);
-    let found =
-        Case::default().with(named("a.json", &base)).with(named("b.json", &edited)).with(journal).only();
+fn a_trouble_that_is_over_stays_in_the_history() {
+    let quoted = "On Monday, Ann wrote:\n> Error code: 401 - Incorrect API key provided";
+    let unread = pasted(&format!("The key is sorted. Something else is odd now.\n\n{quoted}"));
+    assert!(unread.all()[0].is_other_matter());
     assert_eq!(
-        (found.cures[0].runs, found.cures[0].proposal().unwrap().steps.len()),
-        (Some(cure::RunCounts { frees: 2, strands: 0 }), 2)
+        unread.on("openai", "gpt-5.5").showing(Symptom::Fails).all()[0].cause,
+        Cause::ToolsNeedResponses
     );
+}
+
+#[test]
+fn whoever_forwards_a_complaint_may_give_its_facts() {
+    let mail = "They have v1.0.4, and tutor-1 is an Azure deployment of gpt-5.2.\n\n-----Original Message-----\nFrom: A\n\nThe effort makes no difference.";
+    let facts = pasted(mail).only().facts;
+    assert_eq!((facts.release.value, facts.base.unwrap().value), (Release::BeforeCatalogs, "gpt-5.2".into()));
+}
+
+#[test]
+fn a_command_that_they_ran_is_no_error() {
+    let found =
+        pasted("I start it with\n\n  vllm serve m --enable-auto-tool-choice\n\nand every task fails").only();
+    assert!(!found.is_cause_found());
+}
+
+#[test]
+fn a_base_is_read_wherever_the_deployment_is_named() {
+    let mail = "Max is rejected on our deployment deep-1. We don't see why. deep-1 is an Azure deployment of gpt-6-astra.";
+    assert_eq!(pasted(mail).only().facts.base.unwrap().value, "gpt-6-astra");
+}
+
+#[test]
+fn a_model_that_is_introduced_outweighs_one_that_is_only_mentioned() {
+    let facts = pasted("Ollama, modelo qwen3.8:27b. Ele duplicou o bloco do gpt-6-luna.").only().facts;
+    assert_eq!(facts.model.unwrap().value, "qwen3.8:27b");
 }

@@ -2,62 +2,36 @@
 
 use serde_json::{Value, json};
 
+use super::steps::set_by;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
-use crate::tools::explain::cure::{Advice, Cure, CureAction};
-use crate::tools::explain::explanation::{Explanation, Insight};
+use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::finding::{Cause, Detail, Refuser};
+use crate::tools::explain::fix::{Fix, Missing, Step};
 use crate::upstream::eigent::Release;
 
 impl Explanation {
-    /// Whether a change to the catalog is among the cures, or would be if more were known.
+    /// Whether a change to the catalog is among the fixes, or would be if more were known.
     pub fn catalog_can_fix(&self) -> bool {
-        let is_in_catalog = |cure: &Cure| {
-            use Advice::*;
-            cure.proposal().is_some()
-                || cure.file.is_some()
-                || matches!(
-                    cure.action,
-                    CureAction::Advice(
-                        FitEntry | EntryOnResponses { .. } | EntryOnChat | LeaveUnregistered | RemoveVariable
-                    ) | CureAction::Otherwise(UndoChange)
-                )
+        let needs = |missing: &Missing| {
+            matches!(missing, Missing::Platform | Missing::Model | Missing::Base | Missing::Catalog)
         };
-        let lacks_names = self.facts.selection().is_none()
-            && matches!(
-                self.cause,
-                Cause::EffortForUnknownModel
-                    | Cause::UnsupportedTransport
-                    | Cause::NoEffect
-                    | Cause::ResumeCapabilityChanged
-                    | Cause::UnsupportedEffort
-            )
-            && !matches!(self.insight, Insight::Trips(_))
-            && self.cures.iter().any(Cure::is_request);
-        (lacks_names || self.cures.iter().any(is_in_catalog)) && self.facts.release.value.reads_catalogs
+        let may_once_known = self.finding.depends_on_catalog() && self.missing().iter().any(needs);
+        let has_change = self.fixes.iter().any(|fix| fix.catalog_step().is_some());
+        (has_change || may_once_known || self.cause == Cause::InvalidCatalog)
+            && self.facts.release.value.reads_catalogs
     }
 
     pub fn to_json(&self) -> Value {
-        let cure = |cure: &Cure| {
-            let parameters =
-                if let CureAction::Parameters(change) = &cure.action { Some(&change.set) } else { None };
-            json!({
-                "text": cure.text(),
-                "entry": cure.entry(),
-                "parameters": parameters.filter(|set| !set.is_empty()),
-                "harm": cure.harm.id(),
-                "tried": cure.tried,
-                "request": cure.is_request(), "in_reply": cure.is_ticked, "file": cure.file.is_some(), "frees": cure.runs.map(|runs| runs.frees), "strands": cure.runs.map(|runs| runs.strands),
-            })
-        };
         let party = self.refused_by.map(|refuser| match refuser {
             Refuser::Admission | Refuser::Building | Refuser::Resume => "eigent",
             Refuser::Client => "client",
             Refuser::Gateway => "gateway",
             Refuser::Provider => "provider",
         });
-        let release = &self.facts.release;
+        let facts = &self.facts;
+        let release = &facts.release;
         // "1.0.6 or later" is no version.
         let is_exact = matches!(release.origin, FactOrigin::Chosen | FactOrigin::Error)
             && release.value != Release::Newest;
@@ -70,16 +44,39 @@ impl Explanation {
             "reply": self.reply(Markup::Text),
             "why": self.why(),
             "probable": self.probable,
-            "times": self.times, "time": self.time.map(|time| time.to_string()),
+            "times": self.times,
+            "time": self.time.map(|time| time.to_string()),
             "catalog_can_fix": self.catalog_can_fix(),
-            "cures": self.cures.iter().map(cure).collect::<Value>(),
+            "cures": self.fixes.iter().map(fix_json).collect::<Value>(),
             "notes": self.notes(),
             "about": if let Detail::About(topic) = self.finding.detail { Some(topic) } else { None },
-            "platform": self.facts.platform.as_ref().map(|platform| Shown::name(&platform.value)),
-            "eigent_version": self.facts.version.as_deref().or(is_exact.then(|| release.value.version)),
+            "platform": facts.platform.as_ref().map(|platform| Shown::name(&platform.value)),
+            "eigent_version": facts.version.as_deref().or(is_exact.then(|| release.value.version)),
             "release": release.value,
             "file": self.source,
             "line": self.places.first().map(|place| place.line),
+            "symptom": facts.symptom.as_ref().map(|symptom| symptom.value.to_string()),
+            "base": facts.base.as_ref().map(|base| Shown::name(&base.value)),
+            "missing": self.missing(),
         })
     }
+}
+
+fn fix_json(fix: &Fix) -> Value {
+    let set = fix
+        .steps
+        .iter()
+        .find_map(|step| if let Step::Parameters { edits, .. } = step { Some(set_by(edits)) } else { None });
+    json!({
+        "text": fix.text(),
+        "entry": fix.entry(),
+        "parameters": set.filter(|set| !set.is_empty()),
+        "harm": fix.harm,
+        "tried": fix.is_simulated,
+        "request": fix.request().is_some(),
+        "in_reply": fix.is_in_reply,
+        "file": fix.attachment().is_some(),
+        "frees": fix.tasks.map(|tasks| tasks.frees),
+        "strands": fix.tasks.map(|tasks| tasks.strands),
+    })
 }

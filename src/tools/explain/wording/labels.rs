@@ -2,17 +2,19 @@
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
-use crate::tools::explain::cure::{Harm, RunCounts};
-use crate::tools::explain::explanation::{CaseRemark, Explanation, Insight, Suspect};
-use crate::tools::explain::facts::{FactOrigin, Holder};
-use crate::tools::explain::finding::{Detail, OtherTopic, Refuser};
+use crate::system::installation::ForeignSetting;
+use crate::tools::explain::explanation::{CaseRemark, Explanation};
+use crate::tools::explain::facts::{FactOrigin, Holder, Identified};
+use crate::tools::explain::finding::Refuser;
+use crate::tools::explain::fix::{Harm, TaskCounts};
+use crate::tools::explain::insight::{EffortLoss, Insight};
 use crate::tools::explain::material::{Piece, PieceContent, PieceKind};
 use crate::upstream::eigent::STAND_IN_MODEL;
 
 impl Refuser {
     pub fn label(self) -> &'static str {
         match self {
-            Self::Admission => "Eigent, at admission",
+            Self::Admission => "Eigent, before the task starts",
             Self::Building => "Eigent, while building the request",
             Self::Resume => "Eigent, at Resume",
             Self::Client => "Eigent's client library, before any request",
@@ -22,61 +24,26 @@ impl Refuser {
     }
 }
 
-impl OtherTopic {
-    /// Fits after "about".
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Key => "the API key",
-            Self::Permission => "the account's permissions",
-            Self::Quota => "the account's quota or credit",
-            Self::RateLimit => "a rate limit",
-            Self::ContextLimit => "the model's context limit",
-            Self::MissingModel => "a model or an address that the provider does not have",
-            Self::Address => "the address, where nothing answers such a request",
-            Self::ContentFilter => "the provider's content filter",
-            Self::History => "the order or content of the conversation's messages",
-            Self::ToolSchema => "a tool's schema",
-            Self::ToolSupport => "the model's support for tools",
-            Self::Network => "the connection to the provider",
-            Self::Server => "a fault on the provider's side",
-            Self::OutputLimit => "an output limit that the model used up",
-            Self::Verbosity => "verbosity, a setting that has the same words as an effort",
-            Self::NoChatModel => "a model that is not for chat",
-            Self::GatewayModelList => "LiteLLM's own list of models",
-            Self::OtherProgramsList => "another program's list of models",
-            Self::ByteOrderMark => "a JSON file that starts with a byte-order mark",
-            Self::Request => "another part of the request",
-        }
-    }
-}
-
 impl Harm {
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::GivesUp => "gives_up",
-            Self::MayBlockResume => "may_block_resume",
-            Self::BlocksResume => "blocks_resume",
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::None => "Harmless",
-            Self::GivesUp => "Gives something up",
-            Self::MayBlockResume => "May block Resume",
-            Self::BlocksResume => "Blocks Resume",
-        }
+    /// `None` if nothing is lost.
+    pub fn label(self) -> Option<&'static str> {
+        Some(match self {
+            Self::None => return None,
+            Self::GivesUp => "Drops a setting",
+            Self::MayBlockResume => "Some tasks may not resume",
+            Self::BlocksResume => "Interrupted tasks won't resume",
+        })
     }
 }
 
-impl RunCounts {
+impl TaskCounts {
     pub fn label(self) -> String {
+        let tasks = |tasks| count(tasks, "task", "tasks");
         match (self.frees, self.strands) {
-            (0, 0) => "Strands no Run".to_owned(),
-            (0, strands) => format!("Strands {}", count(strands, "Run", "Runs")),
-            (frees, 0) => format!("Frees {}", count(frees, "Run", "Runs")),
-            (frees, strands) => format!("Frees {}, strands {strands}", count(frees, "Run", "Runs")),
+            (0, 0) => "Their interrupted tasks still resume".to_owned(),
+            (0, strands) => format!("{} won't resume", tasks(strands)),
+            (frees, 0) => format!("{} will resume", tasks(frees)),
+            (frees, strands) => format!("{} will resume, {strands} won't", tasks(frees)),
         }
     }
 }
@@ -106,17 +73,6 @@ impl FactOrigin {
     }
 }
 
-impl Suspect {
-    pub(super) fn label(self) -> &'static str {
-        match self {
-            Self::InvalidCatalog => "a model catalog that Eigent cannot load",
-            Self::BadOverride => "a faulty override",
-            Self::ClientFailure => "a setting that the platform's client cannot take",
-            Self::ChangedDigest => "a change to the model's entry since the task started",
-        }
-    }
-}
-
 impl PieceKind {
     pub fn label(self) -> &'static str {
         match self {
@@ -127,6 +83,7 @@ impl PieceKind {
             Self::Override => "Override",
             Self::Journal => "Journal",
             Self::Doctor => "Doctor's report",
+            Self::Env => "Their .env",
             Self::PassedOver => "Passed over",
         }
     }
@@ -144,16 +101,19 @@ impl Piece {
                     count(errors.len(), "error", "distinct errors")
                 )
             }
+            PieceContent::Env(Some(ForeignSetting::Set { slip: None, .. })) => "Names a catalog".to_owned(),
+            PieceContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),
+            PieceContent::Env(_) => "Its line for the catalog doesn't work".to_owned(),
             PieceContent::PassedOver(why) => format!("Passed over: {why}"),
             PieceContent::File(file) if file.checked.report.is_refused() => {
-                format!("Eigent refuses it: {}", count(file.checked.report.errors, "error", "errors"))
+                format!("Eigent rejects it: {}", count(file.checked.report.errors, "error", "errors"))
             }
             PieceContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
-            PieceContent::Journal { failures, runs } => {
+            PieceContent::Journal { failures, runs, .. } => {
                 format!(
                     "{}, {}",
-                    count(failures.line_count(), "failed Run", "failed Runs"),
-                    count(runs.len(), "resumable Run", "resumable Runs")
+                    count(failures.line_count(), "failure", "failures"),
+                    count(runs.len(), "interrupted task", "interrupted tasks")
                 )
             }
             PieceContent::Doctor { report, .. } => {
@@ -164,13 +124,31 @@ impl Piece {
 }
 
 impl Explanation {
+    /// The cause in a few words.
+    pub fn label(&self) -> &'static str {
+        let of_insight = |insight: &Insight| match insight {
+            Insight::Env(trouble) if trouble.fails_every_model() => Some("Eigent can't load the catalog"),
+            Insight::Env(_) | Insight::RanWithoutEntry => Some("Eigent reads another catalog"),
+            Insight::BuiltInDropped => Some("The built-in entry is missing"),
+            Insight::NoEntry | Insight::NearMiss(_) => Some("The model has no entry"),
+            Insight::EffortLost(loss) => Some(match loss {
+                EffortLoss::ModelTakesNone => "The model takes no effort",
+                EffortLoss::ByPlatform | EffortLoss::ByClient(_) => "The client drops the effort",
+                EffortLoss::NoEntry | EffortLoss::Fixed(_) => "The model has no entry",
+                EffortLoss::NoCatalogs => "Their Eigent reads no catalog",
+                EffortLoss::Clamped(_) => "Efforts are clamped",
+                EffortLoss::Nowhere(_) => "Every effort is sent",
+            }),
+            Insight::StartedOnOlderEigent => Some("The task started on an older Eigent"),
+            Insight::OpenToolCall => Some("A tool call was cut off"),
+            Insight::Undoes(_) | Insight::EntryChanged(_) => None,
+        };
+        self.insights.iter().find_map(of_insight).unwrap_or_else(|| self.finding.label())
+    }
+
     /// A line that tells it from the case's other errors.
     pub fn title(&self) -> Shown {
-        let label = match self.finding.detail {
-            Detail::About(topic) => Shown::from("About ") + topic.label(),
-            _ => self.cause.label().into(),
-        };
-        Shown::join([label].into_iter().chain(self.effort()).chain(self.model()), " · ")
+        Shown::join([self.label().into()].into_iter().chain(self.effort()).chain(self.model()), " · ")
     }
 
     /// As Eigent knows it, if the case tells.
@@ -190,42 +168,36 @@ impl Explanation {
 
     /// For the engineer, and no part of the reply.
     pub fn notes(&self) -> Vec<Shown> {
-        let checks = if let Insight::Checks(checks) = &self.insight { &checks[..] } else { &[] };
-        let checks = checks.iter().map(|check| {
-            let verdict =
-                check.holds.map_or("The case cannot tell", |holds| if holds { "Found" } else { "Ruled out" });
-            format!("{verdict}: {}.", check.suspect.label())
-        });
-        let is_unknown = self.probable && self.finding.field.is_some();
-        let wording = is_unknown.then(|| {
-            "The wording is not a known one, so this was read from the field and the complaint.".to_owned()
-        });
-        self.remarks.iter().map(remark).chain(checks).chain(wording).map(Shown::new).collect()
+        let mut notes: Vec<_> = self.remarks.iter().map(remark).collect();
+        if self.probable && !self.places.is_empty() && self.finding.field.is_some() {
+            notes.push(
+                "The wording is not a known one, so this was read from the field and the complaint."
+                    .to_owned(),
+            );
+        }
+        if self.is_other_matter() {
+            notes.push("No symptom could be read. If the ticket is about a model or a task, choose one. Otherwise, pass it on.".to_owned());
+        }
+        if self.setup.failing_entries > 0 {
+            let entries = count(self.setup.failing_entries, "entry fails", "entries fail");
+            notes.push(format!("In their catalog, {entries} every task."));
+        }
+        notes.into_iter().map(Shown::new).collect()
     }
 }
 
 fn remark(remark: &CaseRemark) -> String {
     match remark {
-        CaseRemark::Digest { scope, holder } => format!("The digest is that of {scope} {}.", holder.label()),
+        CaseRemark::Digest(Identified { scope, holder }) => {
+            format!("The digest is that of {scope} {}.", holder.label())
+        }
         CaseRemark::NewerVersion(caveat) => caveat.clone(),
         CaseRemark::UnknownDigest => format!(
-            "The digest matches no entry at hand. That of the built-in {STAND_IN_MODEL} cannot be computed without an installed Eigent."
+            "The digest matches no entry at hand. That of the built-in {STAND_IN_MODEL} can't be computed without an installed Eigent."
         ),
-        CaseRemark::AssumedPlatform(scope) => format!(
-            "This answer is for {scope}. Set the platform and model if Eigent knows it by other names."
-        ),
-        CaseRemark::RefusedCatalog => {
-            "Eigent refuses the catalog, so with it every task fails. This answer rests on its valid entries."
-                .into()
-        }
-        CaseRemark::OmittingEffortIsNoCure => {
-            "Leaving the effort out is no cure: these models reason by default.".into()
-        }
+        CaseRemark::Doctor(warning) => format!("Doctor warns: {warning}"),
         CaseRemark::TakenAsCurrent(name) => {
             format!("{name} is taken for the current catalog, and the other for the earlier one. Check that.")
-        }
-        CaseRemark::FailingEntries(entries) => {
-            format!("In their catalog, {} every task.", count(*entries, "entry fails", "entries fail"))
         }
         CaseRemark::PassedOver(name, why) => format!("{name} was passed over: {why}."),
         CaseRemark::Unread(records) => format!(

@@ -1,6 +1,6 @@
-//! Every sentence of Explain. The customer reads the reply, and only the engineer the labels and notes.
+//! Explain's sentences, but for those in `causes.toml`. The customer reads the reply, and only the engineer the labels and notes.
 
-mod advice;
+mod catalog;
 mod json;
 mod labels;
 mod reply;

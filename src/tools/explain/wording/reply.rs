@@ -1,100 +1,122 @@
 //! The reply to the customer.
 
-use super::requests;
+use super::steps::platform_label;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, written};
-use crate::tools::explain::cure::{CorrectedCatalog, Cure, CureAction, Reach};
 use crate::tools::explain::explanation::Explanation;
-use crate::tools::explain::facts::{CaseFact, FactOrigin};
 use crate::tools::explain::finding::Cause;
+use crate::tools::explain::fix::{Attachment, Delivery, Fix, Step};
+use crate::tools::explain::their_catalog::CatalogUse;
+
+const REPLACE_KEY: &str = "What you sent us holds an API key or a password. Revoke it with the provider, and enter a new one in Eigent.";
+
+const OTHER_MATTER: &str = "Thank you for your message. We're looking into it, and will write again. \
+    If a task fails or a model misbehaves too, tell us what Eigent's window says, word for word.";
+
+fn heading(text: &'static str) -> Block {
+    Block::Summary(vec![text.into()])
+}
 
 impl Explanation {
     pub fn reply(&self, markup: Markup) -> Shown {
-        self.reply_with(markup, |cure| cure.is_ticked)
+        self.reply_with(markup, |fix| fix.is_in_reply)
     }
 
-    /// The corrected catalog that the reply announces.
-    pub fn attachment(&self, is_ticked: impl Fn(&Cure) -> bool) -> Option<&CorrectedCatalog> {
-        self.cures.iter().filter(|cure| is_ticked(cure)).find_map(|cure| cure.file.as_ref())
+    /// The catalog that the reply announces.
+    pub fn attachment(&self, is_in_reply: impl Fn(&Fix) -> bool) -> Option<&Attachment> {
+        self.fixes.iter().filter(|fix| is_in_reply(fix)).find_map(Fix::attachment)
     }
 
-    pub fn reply_with(&self, markup: Markup, is_ticked: impl Fn(&Cure) -> bool) -> Shown {
-        let ticked = self.cures.iter().filter(|cure| is_ticked(cure));
-        let (requests, steps): (Vec<_>, Vec<_>) = ticked.partition(|cure| cure.is_request());
-        let (fallbacks, steps): (Vec<_>, Vec<_>) =
-            steps.into_iter().partition(|cure| matches!(cure.action, CureAction::Otherwise(_)));
-        let heading = |text: &'static str| Block::Summary(vec![text.into()]);
-        let code = |language, text| Block::Indented(Block::code(language, text).into());
+    pub fn reply_with(&self, markup: Markup, is_in_reply: impl Fn(&Fix) -> bool) -> Shown {
+        if self.is_other_matter() && !self.has_key {
+            return written(&[Block::line(OTHER_MATTER)], markup);
+        }
+        let chosen = self.fixes.iter().filter(|fix| is_in_reply(fix));
+        let (requests, fixes): (Vec<_>, Vec<_>) = chosen.partition(|fix| fix.request().is_some());
         let mut blocks = vec![Block::line(Shown::from("Thank you for the report. ") + &self.why())];
-
-        match steps.len() {
-            0 => {}
-            1 => blocks.push(heading("What to do")),
-            _ if steps[0].reach == Reach::Needed => blocks.push(heading("What to do, in this order")),
-            _ => blocks.push(heading("What to do, in this order, until it works")),
+        for (index, fix) in fixes.iter().enumerate() {
+            blocks.push(heading(if index == 0 { "What to do" } else { "Or else" }));
+            blocks.extend(steps(fix));
+            blocks.extend(self.outlook(fix).map(Block::line));
         }
-        for (index, cure) in steps.iter().enumerate() {
-            let number = if steps.len() > 1 { format!("{}. ", index + 1) } else { String::new() };
-            blocks.push(Block::line(Shown::new(number) + &cure.text()));
-            blocks.extend(cure.snippet().map(|snippet| code("json", snippet)));
-        }
-        if steps.iter().any(|cure| cure.needs_a_catalog()) {
-            let (text, line) = requests::first_catalog(self.facts.system);
-            blocks.extend([Block::line(text), code("", Shown::new(line))]);
-        }
-        let is_resume = matches!(self.cause, Cause::ResumeCapabilityChanged | Cause::ResumeModelChanged)
-            || steps.iter().any(|cure| matches!(cure.action, CureAction::Undo { .. }));
-        blocks.extend(steps.last().and_then(|cure| cure.outlook(is_resume)).map(Block::line));
-        blocks.extend(fallbacks.iter().map(|cure| Block::line(cure.text())));
         if !requests.is_empty() {
-            blocks.push(heading(if steps.is_empty() {
+            blocks.push(heading(if fixes.is_empty() {
                 "What we need from you"
             } else {
                 "So that we can help further"
             }));
-            blocks.push(Block::List(requests.iter().map(|cure| cure.text()).collect()));
+            blocks.push(Block::List(requests.iter().map(|fix| fix.text()).collect()));
         }
         if self.has_key {
-            blocks.push(heading("Please replace your key"));
-            blocks.push(Block::line("What you sent us holds an API key or a password. Revoke it with the provider, and enter a new one in Eigent."));
+            blocks.extend([heading("Please replace your key"), Block::line(REPLACE_KEY)]);
         }
-        blocks.extend(self.basis().map(Block::line));
+        blocks.extend(self.assumptions().map(Block::line));
         written(&blocks, markup)
     }
 
-    /// The facts that the answer rests on, so that the customer can correct them.
-    fn basis(&self) -> Option<Shown> {
-        let facts = &self.facts;
-        let is_firm =
-            |fact: &&CaseFact<String>| !matches!(fact.origin, FactOrigin::Assumed | FactOrigin::Entry);
-        let release = facts
-            .version
-            .clone()
-            .or_else(|| facts.is_release_known().then(|| facts.release.value.label.into()));
-        let parts: Vec<_> = [
-            release.map(|release| Shown::from("Eigent ") + &release),
-            facts
-                .platform
-                .as_ref()
-                .filter(is_firm)
-                .map(|platform| Shown::from("the platform ") + &Shown::name(&platform.value)),
-            facts.model.as_ref().map(|model| Shown::from("the model ") + &Shown::name(&model.value)),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
-        let guess = facts
-            .platform
-            .as_ref()
-            .filter(|platform| !is_firm(platform) && self.cures.iter().any(|cure| cure.proposal.is_some()));
-        let guess = guess.map(|platform| {
-            format!(" We take its platform to be {}; tell us if it is set up under another.", platform.value)
-        });
-        let is_echoed = facts.model.as_ref().is_some_and(|model| model.origin == FactOrigin::Error)
-            && !self.finding.is_eigents_name;
-        let doubt = (is_echoed && self.cures.iter().any(|cure| cure.is_ticked && cure.proposal.is_some())).then_some(" That name is from the provider's error. If the model type in Eigent's settings is another, such as a deployment's name, tell us first: the entry must have that name.");
-        let guess = guess.unwrap_or_default() + doubt.unwrap_or_default();
-        (!parts.is_empty())
-            .then(|| Shown::new(format!("We went by {}.{guess}", crate::base::text::join(parts))))
+    /// What the customer will see once they have done it. `None` where the last step says so itself.
+    fn outlook(&self, fix: &Fix) -> Option<String> {
+        let is_corrected =
+            fix.catalog_step().is_some_and(|step| matches!(step.delivery, Delivery::Corrected(_)));
+        let no_restart = if is_corrected && fix.steps.len() == 1 { "Eigent needs no restart. " } else { "" };
+        let text = match fix.steps.last()? {
+            Step::Advice(_) => return None,
+            _ if self.cause.is_of_resume() => {
+                "Press Resume again, and the task should continue where it stopped."
+            }
+            Step::Choose(None) => "Your task should then run, with no particular effort.",
+            Step::Choose(Some(effort)) => &format!("Your task should then run at {effort}."),
+            _ if fix.is_simulated => {
+                "Your next task should then run as intended. If it doesn't, tell us what Eigent shows."
+            }
+            _ => "Then run the task again. If the trouble stays, tell us what Eigent shows.",
+        };
+        Some(format!("{no_restart}{text}"))
     }
+
+    /// The facts that the answer rests on, so that the customer can correct them.
+    fn assumptions(&self) -> Option<Shown> {
+        let facts = &self.facts;
+        if self.cause == Cause::InvalidCatalog
+            || (self.cause == Cause::Unrecognized && facts.symptom.is_none())
+        {
+            return None;
+        }
+        let mut model = self.model()?.to_string();
+        if let Some(base) = &facts.base {
+            model += &format!(" (running {})", Shown::name(&base.value));
+        }
+        if let Some(platform) = facts.platform.as_ref().filter(|_| {
+            facts.is_platform_known() || self.setup.question.is_some() && self.missing().is_empty()
+        }) {
+            model += &format!(" on {}", platform_label(&platform.value));
+        }
+        let rests_on_release =
+            facts.is_release_known() || (self.is_cause_found() && self.finding.depends_on_catalog());
+        let release = facts.version.as_deref().unwrap_or(facts.release.value.label);
+        let is_of_entries =
+            |step: &Step| matches!(step, Step::Choose(_) | Step::Catalog(_) | Step::Update(_));
+        let is_built_in = self.setup.catalog_use == CatalogUse::Assumed
+            && self.fixes.iter().filter(|fix| fix.is_in_reply).flat_map(|fix| &fix.steps).any(is_of_entries)
+            && facts.release.value.reads_catalogs
+            && self.missing().is_empty();
+        let with = match (rests_on_release, is_built_in) {
+            (true, true) => format!(", with Eigent {release} and its built-in catalog"),
+            (true, false) => format!(", with Eigent {release}"),
+            (false, _) => String::new(),
+        };
+        Some(Shown::anonymous(format!("This assumes you use {model}{with}.")))
+    }
+}
+
+fn steps(fix: &Fix) -> Vec<Block> {
+    let (steps, mut blocks) = (fix.written(), Vec::new());
+    let is_numbered = steps.len() > 1;
+    for (index, step) in steps.into_iter().enumerate() {
+        let number = if is_numbered { format!("{}. ", index + 1) } else { String::new() };
+        blocks.push(Block::line(Shown::new(number) + &step.text));
+        let code = |text: Shown| Block::code(if text.starts_with('{') { "json" } else { "" }, text);
+        blocks.extend(step.snippet.map(|text| Block::Indented(code(text).into())));
+    }
+    blocks
 }

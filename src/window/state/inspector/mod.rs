@@ -3,5 +3,5 @@
 mod form;
 mod page;
 
-pub use form::TextBox;
-pub use page::{Answered, Inspector, InspectorTab, ModelNames, Share, question_about};
+pub use form::{QuestionForm, TextBox};
+pub use page::{AnswerFolds, Answered, Inspector, InspectorTab, ModelNames, Share, question_about};

@@ -71,7 +71,32 @@ pub struct Answered {
     sections: Vec<Section>,
 }
 
+/// Which details of an answer are unfolded.
+#[derive(Default)]
+pub struct AnswerFolds {
+    /// In the order of the stages.
+    pub stages: [bool; 4],
+    pub payload: bool,
+}
+
+impl AnswerFolds {
+    pub fn is_any_open(&self) -> bool {
+        self.stages.contains(&true)
+    }
+}
+
 impl Answered {
+    pub fn new(answer: Answer) -> Self {
+        let mut sections = answer.sections();
+        let unknown = sections
+            .iter_mut()
+            .filter(|it| Topic::PROFILE.contains(&it.topic))
+            .flat_map(Section::take_unknown)
+            .collect();
+        sections.retain(|section| !section.blocks.is_empty());
+        Self { warning: answer.warning(), unusual: answer.unusual(), unknown, sections, answer }
+    }
+
     pub fn section(&self, topic: Topic) -> Option<&Section> {
         self.sections.iter().find(|section| section.topic == topic)
     }
@@ -97,9 +122,7 @@ pub struct Inspector {
     pub form: QuestionForm,
     pub tab: InspectorTab,
     pub shows_settings: bool,
-    pub shows_payload: bool,
-    /// In the order of the stages.
-    pub shows_stage: [bool; 4],
+    pub folds: AnswerFolds,
     /// The effort whose fixes were last asked for.
     pub fixing: Option<Effort>,
     pub shows_only_differences: bool,
@@ -190,15 +213,7 @@ impl Inspector {
     pub fn answered(&self, scene: &Scene) -> Option<Rc<Answered>> {
         let Some(question) = self.reading(scene).question.clone() else { return self.answered.last() };
         Some(self.answered.get((question.clone(), scene.stamps()), || {
-            let answer = Answer::new(scene.accepted_catalog(), &question, scene.rules(), scene.models());
-            let mut sections = answer.sections();
-            let unknown = sections
-                .iter_mut()
-                .filter(|it| Topic::PROFILE.contains(&it.topic))
-                .flat_map(Section::take_unknown)
-                .collect();
-            sections.retain(|section| !section.blocks.is_empty());
-            Answered { warning: answer.warning(), unusual: answer.unusual(), unknown, sections, answer }
+            Answered::new(Answer::new(scene.accepted_catalog(), &question, scene.rules(), scene.models()))
         }))
     }
 

@@ -196,14 +196,8 @@ impl App {
     }
 
     fn inspect_theirs(&mut self, setup: Option<CustomerSetup>) {
-        if let Some(CustomerSetup { choice: Some(choice), effort, .. }) = &setup {
-            // Admission always resolves with tools.
-            self.inspect(&Question {
-                effort: effort.map(|effort| effort.to_string()),
-                tools: true,
-                capability_override: choice.capability_override.clone(),
-                ..Question::new(&choice.platform, &choice.model)
-            });
+        if let Some(question) = setup.as_ref().and_then(|setup| setup.question.as_ref()) {
+            self.inspect(question);
         }
         self.references.set_theirs(setup);
     }

@@ -1,25 +1,31 @@
-//! The cause of an error, and its cures.
+//! The cause, the customer's setup that shows it, and the fixes.
 
 use egui::Ui;
 
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::tools::explain::{Cause, Cure, Explanation, Harm};
-use crate::window::state::{Action, Explainer};
+use crate::tools::explain::{CatalogUse, Cause, Explanation, Fix, Harm, Piece, PieceKind};
+use crate::window::state::{Action, Explainer, PromptKind, Scene};
 use crate::window::theme::{BADGE_HEIGHT, ROW_HEIGHT, space};
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::views::way::WayPicture;
+use crate::window::views::answer;
 use crate::window::widgets::{
-    Button, Checkbox, Icon, List, badge, body, caption, card, code, disclosure, elided, fact, heading, line,
-    muted, note, prose, section, sides,
+    Button, Checkbox, Icon, List, badge, body, caption, card, code, disclosure, elided, heading, line, muted,
+    note, prose, section, sides,
 };
+
+/// A longer snippet would push the other fixes out of sight, so it starts folded.
+const UNFOLDED_LINES: usize = 6;
 
 /// The choice among several distinct errors.
 pub fn errors(ui: &mut Ui, explained: &[Explanation], explainer: &mut Explainer) {
     if explained.len() < 2 {
         return;
     }
-    ui.label(muted(format!("{} distinct errors, the newest first", explained.len())));
+    ui.label(muted(format!(
+        "This case has {} problems. The reply is about the selected one.",
+        explained.len()
+    )));
     let list = List::new("Errors", explained.len()).selected(Some(explainer.selected));
     let shown =
         ui.allocate_ui(egui::vec2(ui.available_width(), ROW_HEIGHT * explained.len().min(4) as f32), |ui| {
@@ -40,90 +46,155 @@ pub fn errors(ui: &mut Ui, explained: &[Explanation], explainer: &mut Explainer)
     ui.add_space(space::GROUP);
 }
 
-pub fn verdict(ui: &mut Ui, explanation: &Explanation) {
+pub fn verdict(
+    ui: &mut Ui,
+    scene: &Scene,
+    explanation: &Explanation,
+    explainer: &mut Explainer,
+    out: &Actions,
+) {
     line(ui, BADGE_HEIGHT, |ui| {
         let tone = match explanation.cause {
-            Cause::Unrecognized => Tone::Neutral,
+            _ if !explanation.is_cause_found() => Tone::Neutral,
             Cause::NoEffect => Tone::Warn,
             _ => Tone::Bad,
         };
-        badge(ui, tone, explanation.cause.label());
-        if explanation.probable {
-            badge(ui, Tone::Neutral, "probably");
-        }
+        badge(ui, tone, explanation.label());
+        let by = explanation
+            .refused_by
+            .filter(|_| explanation.is_cause_found())
+            .map(|it| format!("Stopped by: {}", it.label()));
         let times = (explanation.times > 1).then(|| format!("{} times", explanation.times));
-        elided(ui, caption(Vec::from_iter(explanation.when().into_iter().chain(times)).join(" · ")));
+        elided(
+            ui,
+            caption(Vec::from_iter(by.into_iter().chain(explanation.when()).chain(times)).join(" · ")),
+        );
     });
     prose(ui, heading(explanation.why()));
-    if let Some(way) = &explanation.way() {
-        WayPicture { name: "Their setup", way, chosen: explanation.setup.effort, is_small: true }.show(ui);
+    if let Some(answered) = explainer.answered(explanation) {
+        _ = answer::picture(ui, "Their setup", &answered, &mut explainer.form.question, &mut explainer.folds);
+        if explainer.folds.is_any_open() {
+            explainer.shows_stages = true;
+        }
     }
-    explanation.refused_by.iter().for_each(|refuser| fact(ui, "Refused by", |ui| prose(ui, refuser.label())));
+    which_catalog(ui, scene, explanation, explainer, out);
     explanation.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
 }
 
-pub fn inspecting(ui: &mut Ui, explanation: &Explanation, out: &Actions) {
-    if explanation.setup.choice.is_some() {
-        out.button(ui, Button::new("Open in Inspect").icon(Icon::ScanSearch), || {
-            Action::InspectTheirs(Some(Box::new(explanation.setup.clone())))
-        });
+/// Says so where the answer doesn't rest on the customer's own catalog.
+fn which_catalog(
+    ui: &mut Ui,
+    scene: &Scene,
+    explanation: &Explanation,
+    explainer: &mut Explainer,
+    out: &Actions,
+) {
+    let text = match explanation.setup.catalog_use {
+        _ if explainer.case().find(PieceKind::Catalog).is_some() || !explanation.rests_on_catalog() => return,
+        CatalogUse::Assumed => "The case has no catalog, so this assumes Eigent's built-in one.",
+        CatalogUse::Unseen => "They have a catalog of their own, which the case lacks.",
+        CatalogUse::Theirs | CatalogUse::BuiltIn => return,
+    };
+    note(ui, Tone::Neutral, text);
+    ui.horizontal_wrapped(|ui| {
+        let session = scene.session;
+        let is_open = session.path.is_some() && session.document.is_catalog();
+        if is_open && Button::new(format!("Use the open {}", session.name)).small().clicked(ui) {
+            explainer.add(vec![Piece::document(&session.name, session.document.clone())]);
+            redraw(ui);
+        }
+        out.button(ui, Button::new("Add their catalog…").small(), || Action::Ask(PromptKind::Case));
+    });
+}
+
+/// Inspect's account of the customer's task, stage by stage.
+pub fn details(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, out: &Actions) {
+    if explanation.setup.question.is_none() {
+        return;
     }
+    ui.add_space(space::PANEL);
+    if let Some(answered) = explainer.answered(explanation) {
+        if disclosure(ui, "Their task, stage by stage", &mut explainer.shows_stages) {
+            answer::stages(ui, &answered, &mut explainer.form.question, &mut explainer.folds);
+        } else {
+            explainer.folds = Default::default();
+        }
+    }
+    out.button(ui, Button::new("Open in Inspect").icon(Icon::ScanSearch), || {
+        Action::InspectTheirs(Some(Box::new(explanation.setup.clone())))
+    });
 }
 
 /// Those in the reply to begin with, and the others folded away.
-pub fn cures(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
+pub fn fixes(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
     let (leading, others): (Vec<_>, Vec<_>) =
-        (1..).zip(&explanation.cures).partition(|(_, cure)| cure.is_ticked);
-    section(ui, "What to do");
-    leading.iter().for_each(|&(number, cure)| cure_card(ui, explanation, explainer, cure, number));
-    let label = count(others.len(), "other thing to try or ask", "other things to try or ask");
-    if !others.is_empty() && disclosure(ui, &label, &mut explainer.shows_other_cures) {
-        others.iter().for_each(|&(number, cure)| cure_card(ui, explanation, explainer, cure, number));
+        (1..).zip(&explanation.fixes).partition(|(_, fix)| fix.is_in_reply);
+    let (requests, leading): (Vec<_>, Vec<_>) =
+        leading.into_iter().partition(|(_, fix)| fix.request().is_some());
+    for (heading, fixes) in [("What to do", leading), ("What to ask for", requests)] {
+        if !fixes.is_empty() {
+            section(ui, heading);
+            fixes.iter().for_each(|&(number, fix)| fix_card(ui, explanation, explainer, fix, number));
+        }
+    }
+    let label = count(others.len(), "other fix", "other fixes");
+    if !others.is_empty() && disclosure(ui, &label, &mut explainer.shows_other_fixes) {
+        others.iter().for_each(|&(number, fix)| fix_card(ui, explanation, explainer, fix, number));
     }
 }
 
-fn cure_card(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, cure: &Cure, number: usize) {
+fn fix_card(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, fix: &Fix, number: usize) {
     card(ui, |ui| {
         ui.horizontal_top(|ui| {
-            if Checkbox::new(&format!("Put cure {number} in the reply"))
-                .label("")
-                .show(ui, &mut explainer.is_ticked(explanation, cure))
-            {
-                explainer.toggle(explanation, cure);
+            let name = format!("Put fix {number} in the reply");
+            if Checkbox::new(&name).label("").show(ui, &mut explainer.is_in_reply(explanation, fix)) {
+                explainer.toggle(explanation, fix);
                 redraw(ui);
             }
             ui.vertical(|ui| {
                 ui.add_space(space::TIGHT);
-                prose(ui, body(cure.text()).strong());
-                cure.snippet().iter().for_each(|text| snippet(ui, text, number));
-                qualities(ui, cure);
+                for (index, step) in fix.written().iter().enumerate() {
+                    prose(ui, body(&step.text).strong());
+                    step.snippet.iter().for_each(|text| snippet(ui, text, (number, index)));
+                }
+                qualities(ui, fix);
             });
         })
     });
 }
 
-/// A whole entry would push the other cures out of sight, so it starts folded.
-fn snippet(ui: &mut Ui, text: &str, number: usize) {
-    let id = ui.scope_id().with(("snippet", number));
+fn snippet(ui: &mut Ui, text: &str, place: (usize, usize)) {
+    let id = ui.scope_id().with(("snippet", place));
     let mut is_open = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-    if text.lines().count() <= 6 || disclosure(ui, &format!("The JSON of cure {number}"), &mut is_open) {
-        code::block(ui, text);
-    }
+    ui.push_id(place, |ui| {
+        if text.lines().count() <= UNFOLDED_LINES || disclosure(ui, "Show JSON", &mut is_open) {
+            code::block(ui, text);
+        }
+    });
     ui.data_mut(|data| data.insert_temp(id, is_open));
 }
 
-fn qualities(ui: &mut Ui, cure: &Cure) {
-    if !cure.tried && cure.harm == Harm::None {
+fn qualities(ui: &mut Ui, fix: &Fix) {
+    let harm = match (fix.tasks, fix.harm.label()) {
+        (Some(tasks), _) => Some((if tasks.strands > 0 { Tone::Bad } else { Tone::Good }, tasks.label())),
+        (None, Some(label)) => {
+            Some((if fix.harm == Harm::BlocksResume { Tone::Bad } else { Tone::Warn }, label.to_owned()))
+        }
+        (None, None) => None,
+    };
+    if !fix.is_simulated && !fix.is_guess() && harm.is_none() {
         return;
     }
     ui.horizontal_wrapped(|ui| {
-        if cure.tried {
-            badge(ui, Tone::Good, "tried on a copy")
-                .on_hover_text("On a copy of their setup, under their release, it gives the intended request. No provider was asked.");
+        if fix.is_simulated {
+            badge(ui, Tone::Good, "Simulated").on_hover_text(
+                "On a copy of their setup, the task that failed works with this fix. No provider was asked.",
+            );
         }
-        match cure.harm { _ if let Some(runs) = cure.runs => _ = badge(ui, if runs.strands > 0 { Tone::Bad } else { Tone::Good }, runs.label()), Harm::None => {}
-            Harm::BlocksResume => _ = badge(ui, Tone::Bad, cure.harm.label()),
-            Harm::GivesUp | Harm::MayBlockResume => _ = badge(ui, Tone::Warn, cure.harm.label()),
+        if fix.is_guess() {
+            badge(ui, Tone::Neutral, "A guess")
+                .on_hover_text("It rests on something that the case doesn't show.");
         }
+        harm.into_iter().for_each(|(tone, label)| _ = badge(ui, tone, label));
     });
 }

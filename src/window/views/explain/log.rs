@@ -6,7 +6,7 @@ use egui::{Align, ScrollArea, TextFormat, Ui};
 use crate::base::report::Tone;
 use crate::tools::explain::{Log, LogLine};
 use crate::window::state::Viewpoint;
-use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, colors, space};
+use crate::window::theme::{LEAST_LOG_HEIGHT, SMALL_MONO, TEXT_HEIGHT, colors, space};
 use crate::window::views::actions::redraw;
 use crate::window::widgets::{Button, Icon, caption, code, line, prose, sides, small_mono};
 
@@ -18,12 +18,12 @@ pub fn show(ui: &mut Ui, log: &Log, viewpoint: &mut Viewpoint) {
     let shown = at.saturating_sub(REACH + 1)..(at + REACH).min(log.line_count());
     let mut moved = None;
     line(ui, TEXT_HEIGHT, |ui| moved = stepping(ui, log, at));
-    let (is_new, height) =
-        (std::mem::take(&mut viewpoint.is_new), ui.available_height() - 2.0 * space::GROUP - space::HAIR);
+    let is_new = std::mem::take(&mut viewpoint.is_new);
+    let height = (ui.available_height() - space::SECTION - space::GROUP).max(LEAST_LOG_HEIGHT);
     code::well(ui, |ui| {
         ui.spacing_mut().item_spacing.y = space::HAIR;
         let area = ScrollArea::vertical().id_salt("log").auto_shrink(false).animated(false);
-        area.max_height(height.max(TEXT_HEIGHT)).min_scrolled_height(0.0).show(ui, |ui| {
+        area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
             if shown.start > 0 && Button::link("Earlier lines").clicked(ui) {
                 moved = Some(shown.start);
             }

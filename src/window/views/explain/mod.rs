@@ -2,6 +2,7 @@
 
 mod answer;
 mod case;
+mod facts;
 mod log;
 mod page;
 mod reply;

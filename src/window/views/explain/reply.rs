@@ -16,14 +16,14 @@ use crate::window::widgets::{
 
 /// Always in view, under the scrolling answer.
 pub fn bar(ui: &mut Ui, scene: &Scene, explanation: &Explanation, explainer: &mut Explainer, out: &Actions) {
-    let file = explanation.attachment(|cure| explainer.is_ticked(explanation, cure));
+    let file = explanation.attachment(|fix| explainer.is_in_reply(explanation, fix));
     let frame = surface(colors(ui).panel, padding(space::PAGE, space::GROUP));
     egui::Panel::bottom("copy the reply").resizable(false).frame(frame).show(ui, |ui| {
         let left = |ui: &mut Ui| {
             elided(
                 ui,
                 muted(if file.is_some() {
-                    "Attach the corrected catalog to the reply."
+                    "Attach the catalog to the reply."
                 } else {
                     "The reply has what is ticked."
                 }),
@@ -34,11 +34,8 @@ pub fn bar(ui: &mut Ui, scene: &Scene, explanation: &Explanation, explainer: &mu
                 explainer.reply_text(scene).unwrap_or_default()
             });
             if let Some(file) = file {
-                let name = if file.name.contains(".json") {
-                    file.name.replacen(".json", "-corrected.json", 1)
-                } else {
-                    "corrected.json".to_owned()
-                };
+                // Their own name may be that of the open file.
+                let name = format!("{}-fixed.json", file.name.trim_end_matches(".json"));
                 out.button(ui, Button::new("Save the catalog…").name("Save the corrected catalog"), || {
                     Action::Ask(PromptKind::Export { name, text: file.text.clone() })
                 });

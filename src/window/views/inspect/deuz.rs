@@ -4,7 +4,6 @@ use std::fmt::Display;
 
 use egui::Ui;
 
-use super::blocks;
 use super::question::json_box;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Tone};
@@ -12,6 +11,7 @@ use crate::tools::inspect::Topic;
 use crate::upstream::deuz::{self, Claims, Mode, PromptCaching, Protocol};
 use crate::window::state::{Answered, Inspector, Scene, TextBox};
 use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, column, max_width, min_width, space};
+use crate::window::views::blocks;
 use crate::window::widgets::{
     Button, Checkbox, at_end, badge, caption, columns, control_row, line, menu, menu_item, muted, note,
     prose, report_block, section, select,

@@ -2,21 +2,14 @@
 
 use egui::Ui;
 
-use super::blocks;
-use crate::base::report::Block;
 use crate::catalog::proposal::Proposal;
-use crate::tools::inspect::{EntryFix, Question, Topic};
+use crate::tools::inspect::EntryFix;
 use crate::upstream::eigent::Effort;
-use crate::upstream::wire::{Grid, Stage};
 use crate::window::state::{Action, Answered, Inspector, InspectorTab, Scene};
-use crate::window::theme::{min_width, space};
+use crate::window::theme::space;
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::views::grid::{self, GridChoice};
-use crate::window::views::way::WayPicture;
-use crate::window::widgets::{
-    Button, Icon, card, code, columns, context_menu, copy_button, disclosure, menu_item, muted, note, prose,
-    section,
-};
+use crate::window::views::answer;
+use crate::window::widgets::{Button, Icon, code, context_menu, copy_button, menu_item, note};
 
 pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &Actions) {
     let (asked, eigent) = (&answered.answer.question, &answered.answer.eigent);
@@ -34,44 +27,7 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &A
         None => {}
     }
     ui.add_space(space::GROUP);
-    for stage in Stage::ALL {
-        let label = match stage {
-            Stage::Admission => "Admission: the steps, the error and the digest",
-            Stage::Request => "Request: what Eigent changes in it",
-            Stage::Client => "Client: what it passes on",
-            Stage::Provider => "Provider: every effort, with and without tools",
-        };
-        let mut is_open = inspector.shows_stage[stage as usize];
-        if disclosure(ui, label, &mut is_open) {
-            card(ui, |ui| details(ui, inspector, answered, stage));
-        }
-        inspector.shows_stage[stage as usize] = is_open;
-    }
-}
-
-fn details(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, stage: Stage) {
-    match stage {
-        Stage::Admission => {
-            [Topic::Effort, Topic::Rejection, Topic::Steps]
-                .into_iter()
-                .for_each(|topic| blocks::topic(ui, answered, topic));
-            digest(ui, inspector, answered);
-        }
-        Stage::Request if answered.section(Topic::Request).is_some() => {
-            columns(ui, min_width::CODE, |ui, column| {
-                let is_before =
-                    |block: &Block| matches!(block, Block::Json(name, _) if name.id.contains("before"));
-                blocks::untitled(ui, answered, Topic::Request, |block| is_before(block) == (column == 0));
-            })
-        }
-        Stage::Client if answered.section(Topic::Wire).is_some() => {
-            blocks::untitled(ui, answered, Topic::Wire, |_| true)
-        }
-        Stage::Provider => {
-            effort_grid(ui, "Grid", &mut inspector.form.question, &answered.answer.eigent.grid)
-        }
-        _ => _ = prose(ui, muted("The task does not get this far.")),
-    }
+    answer::stages(ui, answered, &mut inspector.form.question, &mut inspector.folds);
 }
 
 /// The picture, whose lanes set the question's effort and whose stops offer their fixes.
@@ -83,20 +39,9 @@ pub fn way(
     answered: &Answered,
     out: &Actions,
 ) {
-    let clicks = WayPicture {
-        name,
-        way: &answered.answer.eigent.way,
-        chosen: answered.answer.lane(),
-        is_small: false,
-    }
-    .show(ui);
-    if let Some(effort) = clicks.stop.or(clicks.lane) {
-        inspector.form.question.effort = Some(effort.to_string());
-    }
-    if let Some(stage) = clicks.stage {
-        (inspector.tab, inspector.shows_stage) =
-            (InspectorTab::Eigent, Stage::ALL.map(|other| other == stage));
-        redraw(ui);
+    let clicks = answer::picture(ui, name, answered, &mut inspector.form.question, &mut inspector.folds);
+    if clicks.stage.is_some() {
+        inspector.tab = InspectorTab::Eigent;
     }
     inspector.fixing = clicks.stop.or(inspector.fixing);
     context_menu(ui, "fixes", clicks.stop.is_some(), |ui| {
@@ -135,28 +80,5 @@ pub fn fixes(
             out.push(Action::TryOverride(Box::new(answer.question.clone())))
         }
         _ => {}
-    }
-}
-
-/// A grid whose cells set the question's effort and tools.
-fn effort_grid(ui: &mut Ui, name: &str, question: &mut Question, shown: &Grid) {
-    let effort = question.effort.as_deref().map_or(Some(None), |typed| Effort::requested(typed).map(Some));
-    let chosen = effort.map(|effort| GridChoice { effort, tools: question.tools });
-    if let Some(GridChoice { effort, tools }) = grid::show(ui, name, shown, chosen) {
-        (question.effort, question.tools) = (effort.map(|effort| effort.to_string()), tools);
-    }
-}
-
-fn digest(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered) {
-    let Some(capability) = answered.section(Topic::Digest).and(answered.answer.eigent.capability.as_ref())
-    else {
-        return;
-    };
-    let is_payload = |block: &Block| matches!(block, Block::Verbatim(..));
-    section(ui, Topic::Digest.name().label);
-    blocks::untitled(ui, answered, Topic::Digest, |block| !is_payload(block));
-    copy_button(ui, Button::new("Copy the digest").small(), || capability.digest());
-    if disclosure(ui, "The payload that is hashed", &mut inspector.shows_payload) {
-        blocks::untitled(ui, answered, Topic::Digest, is_payload);
     }
 }

@@ -1,6 +1,5 @@
 //! The Inspect page.
 
-mod blocks;
 mod compare;
 mod deuz;
 mod eigent;

@@ -4,11 +4,11 @@ use egui::{Event, Ui};
 use serde_json::{Value, json};
 
 use crate::base::report::Tone;
+use crate::upstream::eigent::Transport;
 use crate::upstream::eigent::agent::{Agent, Url};
-use crate::upstream::eigent::{Effort, Transport};
 use crate::window::state::{Inspector, Scene, TextBox};
 use crate::window::theme::space;
-use crate::window::views::names;
+use crate::window::views::question::QuestionPanel;
 use crate::window::widgets::{
     Button, Checkbox, TextField, card, code, disclosure, form_row, note, segmented, select,
 };
@@ -31,34 +31,21 @@ pub fn json_box(
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
-    let catalog = scene.catalog();
-    let (platform, model) = (
-        TextField::new(SCOPE, "Platform").hint("Such as azure"),
-        TextField::new(SCOPE, "Model").hint("Registered or not"),
-    );
+    let names = ["Platform", "Model"].map(|name| TextField::new(SCOPE, name).id());
     let focused = ui.memory(|memory| memory.focused()).filter(|_| ui.text_edit_focused());
-    if !scene.has_dialog && focused.is_none_or(|id| id == platform.id() || id == model.id()) {
+    if !scene.has_dialog && focused.is_none_or(|id| names.contains(&id)) {
         take_pasted_body(ui, inspector);
     }
-    let question = &mut inspector.form.question;
-    let before = (question.platform.clone(), question.model.clone());
-    form_row(ui, "Platform", "model_platform", |ui| {
-        names::platform(ui, platform, catalog, &mut question.platform)
-    });
-    form_row(ui, "Model", "model_type", |ui| {
-        names::model(ui, model, catalog, &mut question.platform, &mut question.model)
-    });
-    if (&question.platform, &question.model) != (&before.0, &before.1) {
-        (question.deuz_provider, question.deuz_protocol) = (None, None);
-    }
-    form_row(ui, "Effort", "thinking_effort. The dash leaves it at Default.", |ui| {
-        effort(ui, &mut question.effort)
-    });
-    Checkbox::new("With function tools").show(ui, &mut question.tools);
-
-    form_row(ui, "Model Parameters", "model_config_dict", |ui| {
-        json_box(ui, scene, inspector, TextBox::Config, "Model parameters JSON", r#"{"temperature": 0.2}"#)
-    });
+    let reading = inspector.reading(scene);
+    let panel = QuestionPanel {
+        scope: SCOPE,
+        catalog: scene.catalog(),
+        models: scene.models(),
+        states: Default::default(),
+        parameters_error: reading.errors.get(&TextBox::Config),
+    };
+    panel.show(ui, &mut inspector.form);
+    Checkbox::new("With function tools").show(ui, &mut inspector.form.question.tools);
     let in_use = inspector.form.settings_in_use();
     let label = if in_use == 0 {
         "Request settings".to_owned()
@@ -92,17 +79,6 @@ fn take_pasted_body(ui: &Ui, inspector: &mut Inspector) {
             _ => true,
         });
     });
-}
-
-fn effort(ui: &mut Ui, effort: &mut Option<String>) {
-    let current = effort.as_deref().map(|typed| Effort::requested(typed).map_or("", Effort::as_str));
-    let options: Vec<_> = [(None, "–")]
-        .into_iter()
-        .chain(Effort::ALL.map(|effort| (Some(effort.as_str()), effort.as_str())))
-        .collect();
-    if let Some(chosen) = segmented(ui, "Effort", &current, &options) {
-        *effort = chosen.map(str::to_owned);
-    }
 }
 
 fn settings(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {

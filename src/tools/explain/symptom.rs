@@ -1,0 +1,28 @@
+//! What a customer says is wrong, whatever the cause.
+
+use strum::{Display, EnumString, IntoStaticStr, VariantArray};
+
+/// Its name in kebab case is the value of `--symptom`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Symptom {
+    Rejected,
+    NoEffect,
+    CannotResume,
+    Fails,
+    Forgets,
+}
+
+impl Symptom {
+    pub const ALL: &[Self] = Self::VARIANTS;
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Rejected => "An effort is rejected",
+            Self::NoEffect => "The effort makes no difference",
+            Self::CannotResume => "A task won't resume",
+            Self::Fails => "Tasks fail",
+            Self::Forgets => "The model forgets the task",
+        }
+    }
+}

@@ -1,0 +1,73 @@
+use super::*;
+use crate::tools::explain::symptom::Symptom;
+use crate::upstream::eigent::{Catalog, Effort};
+
+fn read<T>(text: &str, of: impl Fn(&Message) -> T) -> T {
+    let mut ticket = Ticket::read(text, [].into_iter());
+    ticket.find_current(&[]);
+    of(ticket.today().next().unwrap())
+}
+
+#[test]
+fn a_symptom_is_read_from_what_is_wrong_now() {
+    use Symptom::*;
+    for (text, expected) in [
+        ("Low, High, Max - makes zero difference.", Some(NoEffect)),
+        ("The thinking effort does nothing. No error at all.", Some(NoEffect)),
+        ("It won't let me pick Max", Some(Rejected)),
+        ("My paused task won't pick up again", Some(CannotResume)),
+        ("It runs one tool and then forgets the task", Some(Forgets)),
+        ("Your file fixed the effort popup, but now every task dies", Some(Fails)),
+        ("I cannot resume my subscription. My card was rejected.", None),
+        ("Restarting makes no difference, the window stays white", None),
+        ("Can you help?\n\nOn Monday, Ann wrote:\n> Max is rejected", Some(Rejected)),
+        ("> Max is rejected\nThat's solved. I can't resume the task though.", Some(CannotResume)),
+    ] {
+        assert_eq!(read(text, Message::symptom), expected, "{text}");
+    }
+}
+
+#[test]
+fn names_are_read_as_people_write_them() {
+    for (text, expected) in [
+        ("azure/gpt-6-sol fails", "azure gpt-6-sol -"),
+        ("GPT-6 Sol with my own OpenAI key", "openai gpt-6-sol -"),
+        ("Model type is fin-reasoner (that's our name for gpt-5.5 on Azure).", "azure fin-reasoner gpt-5.5"),
+        ("Our Azure OpenAI deployment o1-helpdesk runs gpt-4o-mini.", "azure o1-helpdesk gpt-4o-mini"),
+        ("It fails on gpt-6-sol. gpt-6-astra works fine.", "- gpt-6-sol -"),
+        ("We moved from gpt-5.4 to gpt-5.5 via OpenRouter", "openrouter gpt-5.5 -"),
+        ("Das Modell kanzlei-1 auf Azure geht nicht", "azure kanzlei-1 -"),
+        ("调用kimi-k2.6时出错", "- kimi-k2.6 -"),
+        ("gpt-5.4 and gpt-5.5 both fail, we use them together", "- - -"),
+        ("I copy-pasted the follow-up into models.json for INC0048812", "- - -"),
+    ] {
+        let names = |message: &Message| {
+            let model = message.model(&Catalog::default(), None).map(|named| named.model);
+            let base = model.as_deref().and_then(|model| message.base_of(model));
+            let platform = message.platform(model.as_deref());
+            [platform, model.as_deref(), base.as_deref()].map(|name| name.unwrap_or("-")).join(" ")
+        };
+        assert_eq!(read(text, names), expected, "{text}");
+    }
+}
+
+#[test]
+fn the_version_is_the_one_that_they_run() {
+    for (text, expected) in [
+        ("on v1.0.5 here", Some("1.0.5")),
+        ("It worked in 1.0.4. Since 1.0.7 it doesn't.", Some("1.0.7")),
+        ("I tried 1.0.8 and went back to 1.0.5", Some("1.0.5")),
+        ("Version 1.0.5. My colleague has 1.0.8.", Some("1.0.5")),
+        ("The server is 10.1.0.5 or 1.0.0.7, with Ollama 1.0.3", None),
+    ] {
+        assert_eq!(read(text, Message::version).as_deref(), expected, "{text}");
+    }
+}
+
+#[test]
+fn an_effort_and_a_box_are_taken_only_where_they_are_meant() {
+    assert_eq!(read("Extra High is rejected. High is fine.", Message::effort), Some(Effort::Xhigh));
+    assert_eq!(read("On my M3 Max the thinking fails with max_tokens", Message::effort), None);
+    assert_eq!(read("my box has {“seed”: 42}", Message::parameters).unwrap()["seed"], 42);
+    assert_eq!(read(r#"Model Parameters fail: {"error": {"message": "no"}}"#, Message::parameters), None);
+}
