@@ -75,6 +75,7 @@ pub enum NamedAdvice {
     RemoveOverride,
     ChooseThinkingModel,
     NothingToChange,
+    UseTheMenu,
     CustomAgent,
     Codex,
     NewMessage,

@@ -23,6 +23,12 @@ pub fn cause_of(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situat
         Symptom::CannotResume => blocked::cause(situation),
         Symptom::Forgets => forgetting(situation),
         Symptom::Rejected => failing_trip(notice, situation, true),
+        // A setup that fails every task can't be why only some fail.
+        Symptom::Fails
+            if do_other_tasks_work(situation) && situation.setup.trips().all(|trip| trip.fails()) =>
+        {
+            None
+        }
         Symptom::Fails => failing_trip(notice, situation, false).or_else(|| {
             // The general notice stands for a rejected Resume too.
             notice.filter(|it| it.detail == Detail::Notice(EigentNotice::Task))?;
@@ -36,7 +42,21 @@ pub fn cause_of(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situat
 pub fn cause_in_files(situation: &Situation) -> Option<Diagnosis> {
     let of_resume =
         || blocked::cause(situation).filter(|found| found.cause == Cause::ResumeCapabilityChanged);
-    unloadable_file(situation).or_else(of_resume)
+    let of_entry = || {
+        let fails_early =
+            situation.setup.entry().is_some() && situation.setup.trip(None).fails_before_sending();
+        failing_trip(None, situation, false).filter(|_| fails_early && situation.evidence.catalog.is_some())
+    };
+    let of_release = || {
+        let is_unread =
+            situation.evidence.catalog.is_some() && !situation.setup.rules.release().reads_catalogs;
+        is_unread.then(|| Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() })
+    };
+    unloadable_file(situation).or_else(of_resume).or_else(of_entry).or_else(of_release)
+}
+
+fn do_other_tasks_work(situation: &Situation) -> bool {
+    situation.evidence.written_today(|message| message.says_other_tasks_work().then_some(())).is_some()
 }
 
 fn unloadable_file(situation: &Situation) -> Option<Diagnosis> {

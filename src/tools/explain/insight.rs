@@ -20,6 +20,8 @@ pub enum Insight {
     Undoes(Vec<Change>),
     /// A task on this model won't resume, and what it started with can't be told.
     EntryChanged(Scope),
+    /// They write that they have selected another model since the task started.
+    SwitchedModel,
     StartedOnOlderEigent,
     OpenToolCall,
 }
@@ -38,6 +40,11 @@ pub enum EffortLoss {
     Fixed(String),
     /// Pairs of asked and sent effort.
     Clamped(Vec<(Effort, Effort)>),
-    /// The model gets every effort that it has.
-    Nowhere(Vec<Effort>),
+    /// Model Parameters have an effort, and the one from the menu replaces it.
+    MenuWins,
+    /// The model gets every effort that it has. `lacking` pairs each of the others with what is sent for it.
+    Nowhere {
+        sent: Vec<Effort>,
+        lacking: Vec<(Effort, Effort)>,
+    },
 }

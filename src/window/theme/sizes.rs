@@ -90,7 +90,7 @@ pub mod column {
     pub const BADGE: f32 = 76.0;
     pub const STATUS: f32 = 88.0;
     pub const CHOICE: f32 = 100.0;
-    pub const LABEL: f32 = 108.0;
+    pub const LABEL: f32 = 120.0;
     pub const VERDICT: f32 = 128.0;
     pub const WIDE_LABEL: f32 = 140.0;
     pub const NAME: f32 = 160.0;

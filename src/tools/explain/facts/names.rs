@@ -57,6 +57,10 @@ impl FactSources<'_> {
                 let (platform, piece) = today.or_else(|| self.evidence.written(of_model))?;
                 in_piece(Some(platform), piece)
             })
+            .or_else(|| {
+                let (_, piece) = self.evidence.written_today(|message| message.uses_codex().then_some(()))?;
+                in_piece(Some("openai"), piece)
+            })
             .or_else(|| self.platform_of_name(name?));
         (platform, model)
     }

@@ -27,7 +27,7 @@ pub fn fix(planner: &mut Planner) {
         _ if !situation.has_names() || !situation.knows_entry() => return,
         _ => loss_in(&setup),
     };
-    if !matches!(loss, EffortLoss::Nowhere(_)) {
+    if !matches!(loss, EffortLoss::Nowhere { .. }) {
         planner.insights.push(Insight::EffortLost(loss.clone()));
     }
     match &loss {
@@ -48,7 +48,8 @@ pub fn fix(planner: &mut Planner) {
         }
         EffortLoss::Clamped(_) if setup.entry().is_none() => register(planner),
         EffortLoss::Clamped(moves) => send_as_asked(planner, moves),
-        EffortLoss::Nowhere(efforts) => look_elsewhere(planner, efforts),
+        EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, Merit::Wanted, Harm::None),
+        EffortLoss::Nowhere { sent, .. } => look_elsewhere(planner, sent, &loss),
     }
 }
 
@@ -59,9 +60,11 @@ fn loss_in(setup: &TaskSetup) -> EffortLoss {
     let taken = setup.taken_efforts();
     let moved = |trip: &wire::Trip| {
         let (asked, sent) = (trip.asked?, trip.admission.as_ref()?.sent?);
-        (asked != sent && taken.as_ref().is_none_or(|taken| taken.contains(&asked))).then_some((asked, sent))
+        (asked != sent).then_some((asked, sent))
     };
-    let moves: Vec<_> = trips.iter().filter_map(moved).collect();
+    let may_be_taken =
+        |(asked, _): &(Effort, Effort)| taken.as_ref().is_none_or(|taken| taken.contains(asked));
+    let (moves, lacking): (Vec<_>, Vec<_>) = trips.iter().filter_map(moved).partition(may_be_taken);
     match first.outcome() {
         Outcome::FromParameters => EffortLoss::Fixed(first.sent().unwrap_or_default().to_owned()),
         _ if has_no_entry && !setup.rules.release().reads_catalogs => EffortLoss::NoCatalogs,
@@ -70,13 +73,20 @@ fn loss_in(setup: &TaskSetup) -> EffortLoss {
             EffortLoss::ByClient(first.client_reason().unwrap_or_default())
         }
         _ if !moves.is_empty() => EffortLoss::Clamped(moves),
+        _ if has_effort_parameter(setup) => EffortLoss::MenuWins,
         _ => {
             let sent = trips
                 .iter()
                 .filter_map(|trip| trip.asked.filter(|asked| trip.sent() == Some(asked.as_str())));
-            EffortLoss::Nowhere(sent.collect())
+            EffortLoss::Nowhere { sent: sent.collect(), lacking }
         }
     }
+}
+
+fn has_effort_parameter(setup: &TaskSetup) -> bool {
+    // `reasoning` may hold only other options, such as a summary.
+    let in_reasoning = setup.parameters.get("reasoning").is_some_and(|it| it.get("effort").is_some());
+    in_reasoning || EFFORT_KEYS.iter().any(|key| *key != "reasoning" && setup.has_parameter(key))
 }
 
 fn by_platform(planner: &mut Planner) {
@@ -119,7 +129,7 @@ fn send_as_asked(planner: &mut Planner, moves: &[(Effort, Effort)]) {
 }
 
 /// Their setup sends every effort, so either it isn't the one that runs, or nothing is wrong.
-fn look_elsewhere(planner: &mut Planner, sent: &[Effort]) {
+fn look_elsewhere(planner: &mut Planner, sent: &[Effort], loss: &EffortLoss) {
     let situation = planner.situation;
     let is_theirs = situation.catalog_use == CatalogUse::Theirs;
     let ran_without = situation.last_task().is_some_and(|task| task.source == Some(Source::Unknown));
@@ -127,7 +137,7 @@ fn look_elsewhere(planner: &mut Planner, sent: &[Effort]) {
         planner.insights.push(Insight::RanWithoutEntry);
         return planner.ask(Missing::EnvLine);
     }
-    planner.insights.push(Insight::EffortLost(EffortLoss::Nowhere(sent.to_vec())));
+    planner.insights.push(Insight::EffortLost(loss.clone()));
     let is_at_limit =
         situation.effort().is_none_or(|effort| !sent.contains(&effort)) && sent.len() < Effort::ALL.len();
     if is_at_limit && planner.start.setup.taken_efforts().is_some_and(|taken| taken == sent) {

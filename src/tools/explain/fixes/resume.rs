@@ -36,6 +36,13 @@ pub fn fix(planner: &mut Planner) {
     if finding.cause == Cause::ResumeModelChanged {
         let Some(original) = original_model(runs, situation) else { return };
         draft.last_steps.push(Step::SelectModel(original));
+    } else if blocked.is_empty()
+        && runs.is_empty()
+        && let Some(original) = original_model(runs, situation)
+    {
+        // Eigent compares digests before names, so another model gets this message too.
+        planner.insights.push(Insight::SwitchedModel);
+        draft.last_steps.push(Step::SelectModel(original));
     }
     let mut freed = Vec::new();
     let mut searches = 0;

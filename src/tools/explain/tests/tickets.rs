@@ -185,3 +185,26 @@ fn a_model_that_is_introduced_outweighs_one_that_is_only_mentioned() {
     let facts = pasted("Ollama, modelo qwen3.8:27b. Ele duplicou o bloco do gpt-6-luna.").only().facts;
     assert_eq!(facts.model.unwrap().value, "qwen3.8:27b");
 }
+
+#[test]
+fn a_setup_that_fails_every_task_does_not_explain_why_only_some_fail() {
+    let mail = "Tasks that post to our chat fail at the last step. All other tasks finish fine.";
+    assert!(!pasted(mail).on("openai", "gpt-5.5").showing(Symptom::Fails).only().is_cause_found());
+}
+
+#[test]
+fn a_switch_of_models_explains_the_notice_of_a_changed_capability() {
+    let mail = "I started it on gpt-6-astra. Then I changed my default to gpt-6-luna. Resume says: \
+        The model capability changed after this task started, so it can't be resumed.";
+    let astra = crate::upstream::eigent::Scope::new("openai", "gpt-6-astra");
+    let found = pasted(mail).on("openai", "gpt-6-luna").only();
+    let fix = found.fixes.iter().find(|fix| fix.is_in_reply).unwrap();
+    assert_eq!(fix.steps, [crate::tools::explain::fix::Step::SelectModel(astra)]);
+}
+
+#[test]
+fn an_effort_in_model_parameters_loses_to_the_menu() {
+    use crate::tools::explain::insight::{EffortLoss, Insight};
+    let mail = r#"Model Parameters for gpt-6-luna are {"reasoning_effort": "high"}. Why is my setting ignored on Low?"#;
+    assert_eq!(pasted(mail).only().insights, [Insight::EffortLost(EffortLoss::MenuWins)]);
+}

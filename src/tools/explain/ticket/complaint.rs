@@ -36,11 +36,12 @@ const REJECTING: &str = concat!(
 const NO_DIFFERENCE: &str = concat!(
     r"(no|zero|any|much|little) (\w+ )?(difference|effect)|(does|do|doing|changes?) nothing|nothing changes|",
     r"(n't|not) (seem to )?(do|change) anything|(is|are|gets?|being) ignored|ignores (the|my|it)|placebo|decorative|",
+    r"\b(setting|effort|choice) ignored|equally (fast|quick|slow|short|long|good)|(seems?|looks?|feels?) (identical|the same)|",
     r"(same|identical) (speed|answers?|results?|output|latency)|(the same|identical) (on|at|for|whether|regardless)|",
     r"tell (them|the levels) apart|behave (exactly )?(alike|the same)|flatlines|plateaus",
 );
 const TASKS_FAILING: &str = concat!(
-    r"\btasks? (\w+ ){0,3}(fail|die|crash|error|break|falls? over)|nothing (runs|works|starts)|everything (fails|is broken)|",
+    r"\btasks? (\w+ ){0,3}(fail|die|crash|error|break|falls? over|(go|turn)(es|s)? red)|nothing (runs|works|starts)|everything (fails|is broken)|",
     r"(fails?|failing|errors?|dies) (on |for |with )?(every|all|each|immediately|right away|instantly)|",
     r"(can'?t|cannot) (run|start) (any|a)|(not one|not a single|no) task|stopped working|keeps? failing",
 );
@@ -80,6 +81,16 @@ impl Message {
             self.clauses.iter().any(|clause| counts(*symptom, clause) && has_all(clause))
         };
         COMPILED.iter().find(fits).map(|(symptom, _)| *symptom)
+    }
+
+    /// Whether it says that only some tasks fail, and doesn't put that down to another model or effort.
+    pub fn says_other_tasks_work(&self) -> bool {
+        static OTHERS_WORK: LazyLock<Regex> = LazyLock::new(|| {
+            regex(
+                r"(?i)\b(other|most) tasks (all |still )?(finish|work|run|complete|are)( just)?( fine| ok| okay| well| normally)?\W*$",
+            )
+        });
+        self.clauses.iter().any(|clause| OTHERS_WORK.is_match(clause))
     }
 
     /// Whether it says that an earlier trouble is over.

@@ -6,6 +6,7 @@ use crate::system::installation::{CATALOG_VARIABLE, PathSlip, Slip};
 use crate::tools::explain::fix::{CatalogStep, Change, Delivery, EntrySource, Flaw, TaskCounts};
 use crate::tools::explain::their_catalog::{EnvTrouble, StrongerPlace};
 use crate::tools::explain::ticket::System;
+use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::{Effort, Entry, STAND_IN_MODEL, Scope, Transport};
 use crate::upstream::platforms;
 
@@ -102,7 +103,13 @@ impl CatalogStep {
                 };
                 let sent = join(entry.mapping.sent_levels());
                 let model = Shown::name(&entry.model);
-                format!("With its new entry, {model} gets {sent}{through}.{clamps}{doubt}")
+                format!(
+                    "With its new entry, {model} gets {sent}{through}.{clamps}{}{doubt}",
+                    api_version(entry)
+                )
+            }
+            Change::Edited { before, after } if api_version(before).is_empty() => {
+                edit_effect(before, after) + &api_version(after)
             }
             Change::Edited { before, after } => edit_effect(before, after),
         }
@@ -162,6 +169,14 @@ fn clamps(entry: &Entry, efforts: impl IntoIterator<Item = Effort>) -> Vec<Strin
         entry.mapping.get(asked).filter(|sent| *sent != asked).map(|sent| format!("{asked} as {sent}"))
     };
     efforts.into_iter().filter_map(clamp).collect()
+}
+
+/// What an entry on Azure's Responses API needs besides, with a space before it.
+fn api_version(entry: &Entry) -> String {
+    if *entry.scope.platform != *"azure" || entry.transport(true, None) != Transport::Responses {
+        return String::new();
+    }
+    format!(" The model's API Version in Eigent's settings must be {AZURE_RESPONSES_VERSION} or later.")
 }
 
 fn edit_effect(before: &Entry, after: &Entry) -> String {

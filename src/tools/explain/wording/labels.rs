@@ -137,9 +137,11 @@ impl Explanation {
                 EffortLoss::NoEntry | EffortLoss::Fixed(_) => "The model has no entry",
                 EffortLoss::NoCatalogs => "Their Eigent reads no catalog",
                 EffortLoss::Clamped(_) => "Efforts are clamped",
-                EffortLoss::Nowhere(_) => "Every effort is sent",
+                EffortLoss::MenuWins => "The menu overrides Model Parameters",
+                EffortLoss::Nowhere { .. } => "Every effort is sent",
             }),
             Insight::StartedOnOlderEigent => Some("The task started on an older Eigent"),
+            Insight::SwitchedModel => Some("Another model is selected"),
             Insight::OpenToolCall => Some("A tool call was cut off"),
             Insight::Undoes(_) | Insight::EntryChanged(_) => None,
         };

@@ -10,7 +10,7 @@ use crate::tools::explain::finding::{Cause, Detail};
 use crate::tools::explain::fix::Change;
 use crate::tools::explain::insight::{EffortLoss, Insight};
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Entry, Field};
+use crate::upstream::eigent::{Effort, Entry, Field};
 use crate::upstream::platforms;
 
 impl Explanation {
@@ -99,6 +99,7 @@ impl Explanation {
             Insight::EntryChanged(scope) => format!(
                 "The entry for {scope} or the catalog's top-level revision isn't what the task started with, and we can't tell from these files what it was."
             ),
+            Insight::SwitchedModel => "Selecting another model counts as such a change.".to_owned(),
             Insight::StartedOnOlderEigent => {
                 "The task started on Eigent 1.0.4 or older, and a later release can't resume such a task. Your settings and files aren't to blame.".to_owned()
             }
@@ -138,19 +139,35 @@ impl Explanation {
                 Shown::name(effort)
             ),
             EffortLoss::Clamped(moves) => {
-                let moves =
-                    join(moves.iter().map(|(asked, sent)| format!("{} as {sent}", effort_name(*asked))));
+                let moves = sent_as(moves);
                 let has_entry =
                     self.facts.scope().is_some_and(|scope| self.setup.catalog.get(&scope).is_some());
-                let because =
-                    if has_entry { "its catalog entry says so" } else { "the model has no catalog entry" };
+                let because = match has_entry {
+                    _ if self.facts.uses_codex => "you sign in with a Codex subscription",
+                    true => "its catalog entry says so",
+                    false => "the model has no catalog entry",
+                };
                 format!("For {name}, Eigent sends {moves}, because {because}.")
             }
-            EffortLoss::Nowhere(efforts) => {
-                format!("With this setup, Eigent sends {name} {} as you choose them.", join(efforts))
+            EffortLoss::MenuWins => format!(
+                "For {name}, Eigent sends the effort from its effort menu, in place of the one in Model Parameters."
+            ),
+            EffortLoss::Nowhere { sent, lacking } => {
+                let mut text =
+                    format!("With this setup, Eigent sends {name} {} as you choose them.", join(sent));
+                if !lacking.is_empty() {
+                    text +=
+                        &format!(" The model has no other efforts, so Eigent sends {}.", sent_as(lacking));
+                }
+                text
             }
         }
     }
+}
+
+/// "Max as xhigh", for pairs of asked and sent effort.
+fn sent_as(moves: &[(Effort, Effort)]) -> String {
+    join(moves.iter().map(|(asked, sent)| format!("{} as {sent}", effort_name(*asked))))
 }
 
 /// What happened to the catalog, given the change that undoes it.
