@@ -89,6 +89,7 @@ fn measure(entries: usize, file: PathBuf) {
     driver.send(key(Modifiers::COMMAND, Key::K));
     driver.send(Event::Text(format!("deployment-{:06}", entries / 2)));
     driver.send(key(Modifiers::NONE, Key::Enter));
+    driver.send(key(Modifiers::NONE, Key::F2));
     driver.send(key(Modifiers::NONE, Key::End));
     let keystroke = |n: usize| match n % 20 {
         0..10 => Event::Text((n % 7).to_string()),

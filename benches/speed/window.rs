@@ -106,7 +106,7 @@ pub fn run(folder: &Folder) {
     drop(window);
     let (window, _) = Running::start(ours().arg(folder.of(10_000)));
     xdotool("search --sync --name 10000.json windowfocus sleep 1 key ctrl+k sleep 1 type deployment-005000");
-    xdotool("sleep 1 key Return sleep 1 key End");
+    xdotool("sleep 1 key Return sleep 1 key F2 sleep 1 key End");
     xdotool(&format!("key --delay 120{}", " x y BackSpace BackSpace".repeat(250)));
     xdotool("key z sleep 3 search --name edited");
     let used = window.megabytes();

@@ -22,6 +22,7 @@ use crate::upstream::{platforms, wire};
 pub struct Args {
     /// The catalog to change. If it is missing, it starts from the built-in one
     pub file: PathBuf,
+    /// Such as openai, azure or ollama
     platform: String,
     /// One entry is added for each
     #[arg(required = true, value_name = "MODEL")]

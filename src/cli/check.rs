@@ -21,12 +21,13 @@ use crate::upstream::eigent::{Basis, FileKind, Rules};
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Catalogs or overrides
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// Read each file as this, whatever it looks like. `override` is the bare entry
     #[arg(long)]
     kind: Option<ReadAs>,
-    /// Apply the fixes that are certain and move no digest
+    /// Apply the fixes that are safe and change no digest
     #[arg(long)]
     fix: bool,
     /// Exit with 1 on warnings too
@@ -91,7 +92,7 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
 struct Examined {
     document: Document,
     report: Report,
-    /// Bytes that are not text: there is no document, but Eigent's verdict is known.
+    /// Bytes that aren't text: there is no document, but Eigent's verdict is known.
     undecodable: Option<Undecodable>,
     fixed: usize,
 }
@@ -108,8 +109,7 @@ fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> 
         Ok(document) => document,
         Err(error @ (ReadError::Binary | ReadError::NotUtf8 { .. })) => {
             let line = if let ReadError::NotUtf8 { line } = error { line } else { 1 };
-            let undecodable =
-                Some(Undecodable { line, message: format!("This is not UTF-8 text: {error}.") });
+            let undecodable = Some(Undecodable { line, message: format!("This isn't UTF-8 text: {error}.") });
             let document = Document::read(String::new(), Encoding::Utf8, kind);
             return Ok(Examined { document, report: Report::default(), undecodable, fixed: 0 });
         }
@@ -131,7 +131,7 @@ fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> 
     }
     if !found.document.is_recognised() {
         complain(&format!(
-            "{} does not look like a catalog or an override, so --fix leaves it alone",
+            "{} doesn't look like a catalog or an override, so --fix leaves it alone",
             path.display()
         ));
         return Ok(found);
@@ -240,10 +240,10 @@ impl Examined {
         } else {
             format!("Eigent {}", release.label)
         };
-        let mut verdict = format!("{eigent} {} this {kind}", if is_refused { "refuses" } else { "accepts" });
+        let mut verdict = format!("{eigent} {} this {kind}", if is_refused { "rejects" } else { "accepts" });
         if !release.reads_catalogs {
-            let later = if is_refused { "refuse" } else { "accept" };
-            return format!("{eigent} does not read this {kind}, and a later release would {later} it");
+            let later = if is_refused { "reject" } else { "accept" };
+            return format!("{eigent} doesn't read this {kind}, and a later release would {later} it");
         }
         if self.document.is_catalog() && is_refused {
             verdict += ", so every model would fail";

@@ -23,7 +23,7 @@ pub struct Args {
     /// Also write the JSON report to this file, whole or not at all, and readable by everybody
     #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// `json` serves as a journal, and has nothing of the Runs' content. `markdown` is for a ticket, and leaves your name out of the paths
+    /// `json` serves as a journal, and has nothing of the tasks' content. `markdown` is for a ticket, and leaves your name out of the paths
     #[arg(long, default_value = "text")]
     format: Format,
 }
@@ -56,7 +56,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
 fn read_expected(file: &Path, rules: &Rules) -> Result<(Document, Setup), String> {
     let document = input::document(file, Some(FileKind::Catalog))?;
     if Report::of(&document, rules).is_refused_once_saved() {
-        return Err(input::cannot("expect", file, "Eigent refuses it. `modelcap check` says what to mend"));
+        return Err(input::cannot("expect", file, "Eigent rejects it. `modelcap check` says what to fix"));
     }
     Ok((document, Setup::of_source(Some(file))))
 }

@@ -27,13 +27,13 @@ use crate::upstream::eigent::resume::Run;
 pub struct Args {
     /// A catalog in a git repository
     pub file: PathBuf,
-    /// Take back, by entry, what frees most Runs and strands none
+    /// Restore the entries that let the most tasks resume
     #[arg(long)]
     restore: bool,
     /// With --restore: take the earlier top-level revision too
     #[arg(long, requires = "restore")]
     revision: bool,
-    /// With --restore: for these entries, take the version that frees most Runs even if it strands others
+    /// With --restore: for these entries, take the version that lets the most tasks resume, even if others then won't
     #[arg(long, value_name = "PATTERN", value_parser = Pattern::parse, requires = "restore")]
     take: Vec<Pattern>,
     #[command(flatten)]
@@ -89,7 +89,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         match lost.is_empty() || args.flags.dry_run {
             true => Ok(restoration.proposal()),
             false => Err(format!(
-                "nothing was restored. Your edits to {} are not committed, and would be lost. Commit or discard them first",
+                "nothing was restored. Your edits to {} aren't committed, and would be lost. Commit or discard them first",
                 some_of(lost, 10)
             )),
         }
@@ -148,7 +148,7 @@ fn commits(history: &History) -> Table {
         ];
         cells.map(Shown::id).into_iter().chain([milestone.title()])
     };
-    let columns = ["Commit", "When", "Plan", "Runs started", "Blocks", "Changes", "Subject"];
+    let columns = ["Commit", "When", "Plan", "Tasks started", "Won't resume", "Changes", "Subject"];
     Table::new(columns).rows(history.milestones.iter().rev().map(row)).pad_at_most(48)
 }
 
@@ -158,7 +158,7 @@ fn blocked_runs(history: &History) -> Table {
         .iter()
         .rev()
         .flat_map(|milestone| milestone.blocks.iter().map(move |run| (run, milestone)));
-    Table::new(["Blocked Run", "Project", "Model", "Blocked by"]).rows(blocked.map(|(run, milestone)| {
+    Table::new(["Won't resume", "Project", "Model", "Because of"]).rows(blocked.map(|(run, milestone)| {
         let model = run.scope().map(|scope| scope.shown()).unwrap_or_default();
         [Shown::id(&run.id), Shown::id(&run.project), model, Shown::id(milestone.name())]
     }))
@@ -173,7 +173,7 @@ fn advice(restoration: &Restoration, is_restoring: bool) -> Vec<Shown> {
         lines.extend(choice.versions.first().filter(|_| choice.chosen != Some(0)).map(|earlier| {
             let flags = "--restore --allow-breaking --take and its name";
             format!(
-                "Runs want different versions of {}. {}. To choose that, give {flags}.",
+                "Tasks need different versions of {}. {}. To choose that, give {flags}.",
                 choice.scope,
                 earlier.text()
             )
@@ -183,7 +183,7 @@ fn advice(restoration: &Restoration, is_restoring: bool) -> Vec<Shown> {
         match (restoration.takes_revision, earlier.strands) {
             (true, _) => format!("{verb} the top-level revision. {}.", earlier.text()),
             (false, strands) => format!(
-                "The top-level revision blocks Runs. {}. To choose that, give --restore --revision{}.",
+                "The top-level revision keeps tasks from resuming. {}. To choose that, give --restore --revision{}.",
                 earlier.text(),
                 if strands > 0 { " --allow-breaking" } else { "" }
             ),

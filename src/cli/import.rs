@@ -21,7 +21,7 @@ use crate::upstream::inventory::{self, Inventory};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Without --write, the status is 1 if a deployment is new, needs review, or has an entry that is wrong for its base."
+    after_help = "Without --write, it exits with 1 if a deployment is new, needs review, or has an entry that is wrong for its base."
 )]
 pub struct Args {
     /// The catalog. With --write, a missing one starts from the built-in one
@@ -112,8 +112,8 @@ pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
     if !is_valid {
         let name = args.file.display();
         notices.push(format!(
-            "{name}: Eigent refuses this catalog, so nothing was added and the statuses are provisional. \
-             `modelcap check` says what to mend."
+            "{name}: Eigent rejects this catalog, so nothing was added and the statuses hold only once it's fixed. \
+             `modelcap check` says what to fix."
         ));
     }
     let planned = done.as_ref().filter(|_| is_valid);
@@ -152,7 +152,7 @@ pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
     notices.iter().for_each(|notice| complain(notice));
     match done.map_or(!is_valid || held.import.has_drift(), |done| done.falls_short()) {
         false if !args.write && held.import.is_partial => {
-            Err("some deployments were not read, so drift cannot be ruled out".to_owned())
+            Err("some deployments weren't read, so drift can't be ruled out".to_owned())
         }
         found => Ok(Status::finding_if(found)),
     }

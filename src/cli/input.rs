@@ -48,7 +48,7 @@ pub fn update<T>(
 }
 
 pub fn cannot(verb: &str, path: &Path, error: impl std::fmt::Display) -> String {
-    format!("cannot {verb} {}: {error}", path.display())
+    format!("can't {verb} {}: {error}", path.display())
 }
 
 pub fn open(path: &Path, kind: Option<FileKind>) -> Result<Document, ReadError> {

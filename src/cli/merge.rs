@@ -82,10 +82,10 @@ fn leave_markers(args: &Args) -> Result<&'static str, String> {
 fn cause(conflict: &Conflict, merge: &Merge) -> &'static str {
     match conflict.keeping_side() {
         _ if !merge.is_by_entry => {
-            ": it cannot be merged by entry, since one side is not JSON or not the same kind of file."
+            ": it can't be merged by entry, since one side isn't JSON or not the same kind of file."
         }
-        Some(Side::Mine) => ": ours changed it, and theirs does not have it.",
-        Some(Side::Theirs) => ": theirs changed it, and ours does not have it.",
+        Some(Side::Mine) => ": ours changed it, and theirs doesn't have it.",
+        Some(Side::Theirs) => ": theirs changed it, and ours doesn't have it.",
         None => ": the two sides changed this in different ways.",
     }
 }

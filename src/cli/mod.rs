@@ -26,7 +26,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Cli, CliCommand};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use output::{CommandResult, Output, Status, complain};
 
 use crate::base::redact::Shown;
@@ -35,7 +35,7 @@ use crate::system::setup::{LocalEigent, Setup};
 use crate::upstream::eigent::{Rules, schema};
 
 pub fn run() -> ExitCode {
-    let Cli { command, eigent } = match Cli::try_parse() {
+    let Cli { command, eigent } = match Cli::from_arguments() {
         Ok(cli) => cli,
         // clap repeats the argument that it could not use, which may be a key.
         Err(error) if error.use_stderr() => {

@@ -66,7 +66,7 @@ pub fn print(text: &str) -> Result<bool, String> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(format!("cannot write the output: {error}"))
+            Err(format!("can't write the output: {error}"))
         }
         written => Ok(written.is_ok()),
     }

@@ -36,7 +36,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         return Err(input::cannot(
             "promote from",
             &args.from,
-            "Eigent refuses it. `modelcap check` says what to mend",
+            "Eigent rejects it. `modelcap check` says what to fix",
         ));
     }
     let propose = |document: &Document| {

@@ -31,10 +31,11 @@ use crate::upstream::wire::STORE_FIX;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Exit status: 0 if all that the catalog would send was accepted, 1 if some of it fails, 2 if some of it is not settled.",
+    after_help = "Exits with 0 if all that the catalog would send was accepted, 1 if some of it fails, and 2 if some of it isn't settled.",
     mut_arg("dry_run", |flag| flag.help("List the requests as curl commands, and send nothing"))
 )]
 pub struct Args {
+    /// Such as openai, azure or ollama
     platform: String,
     /// On Azure, the deployment's name. With * or ?, or as base:MODEL, it is a pattern over the catalog
     #[arg(required = true, value_name = "MODEL")]
@@ -73,7 +74,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let checked = input::catalog(args.catalog.as_deref(), setup.rules())?;
     let catalog = checked
         .accepted()
-        .ok_or("Eigent refuses the catalog, so nothing was sent. `modelcap check` says what to mend")?;
+        .ok_or("Eigent rejects the catalog, so nothing was sent. `modelcap check` says what to fix")?;
     let plans = args.plans(catalog, setup)?;
     let notice = verify::notice(&Vec::from_iter(&plans));
     if args.flags.dry_run {
@@ -130,7 +131,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     }
     for report in reports.iter().filter(|report| args.write && args.leaves_out(report)) {
         complain(&format!(
-            "{} is not written, since it needs {STORE_FIX}. To write it, add --allow-breaking",
+            "{} isn't written, since it needs {STORE_FIX}. To write it, add --allow-breaking",
             report.plan.target.scope()
         ));
     }
@@ -165,7 +166,7 @@ fn record_rows(reports: &[VerifyReport], catalog: &Path, done: &Done) -> Result<
     let names = join(rows.iter().map(|row| &row.name));
     let project = ProjectEdit { rows, ..ProjectEdit::default() }
         .write(catalog)
-        .map_err(|why| format!("cannot add the rows to {FILE_NAME}, so add them yourself: {why}"))?;
+        .map_err(|why| format!("can't add the rows to {FILE_NAME}, so add them yourself: {why}"))?;
     complain(&format!(
         "recorded what was seen of {names} in {}. Keep that file with the catalog",
         project.display()
@@ -305,7 +306,7 @@ impl Args {
 
     fn list(&self, plans: &[ProbePlan], notice: Shown, variable: &KeyVariable, out: &mut Output) {
         let notice = notice
-            + " This is a dry run, so nothing was sent. The second turn needs an answer, and is not listed.";
+            + " This is a dry run, so nothing was sent. The second turn needs an answer, and isn't listed.";
         let commands =
             plans.iter().flat_map(|plan| plan.probes().into_iter().map(|probe| plan.curl(probe, variable)));
         let planned = |plan: &ProbePlan| {

@@ -22,7 +22,7 @@ impl AcceptedFile {
             match git::baseline(path, revision) {
                 Ok(CommittedFile::File { text, .. }) => file.earlier = text.text,
                 Ok(CommittedFile::Absent) | Err(GitError::NoRepository) => {}
-                Err(error) => return Err(format!("cannot read {} at {revision}: {error}", path.display())),
+                Err(error) => return Err(format!("can't read {} at {revision}: {error}", path.display())),
             }
         }
         Ok(file)
@@ -40,7 +40,7 @@ impl AcceptedFile {
             read => read.map(|file| file.text).map_err(|error| error.to_string()),
         };
         let accepted = text.and_then(|text| Accepted::new(text, &self.earlier));
-        accepted.map_err(|why| format!("cannot read {}: {why}", self.path.display()))
+        accepted.map_err(|why| format!("can't read {}: {why}", self.path.display()))
     }
 
     /// Adds those of the lines that it lacks, and says how many they were.
@@ -56,6 +56,6 @@ impl AcceptedFile {
             }
         };
         let updated = save::update(&self.path, InPlace::Allow, decide);
-        updated.map_err(|error| format!("cannot save {}: {error}", self.path.display()))?.outcome
+        updated.map_err(|error| format!("can't save {}: {error}", self.path.display()))?.outcome
     }
 }

@@ -71,12 +71,12 @@ pub fn in_use(eigent: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<
         };
         let version = setting.as_ref().map_or(Ok(Version::built_in(rules)), read);
         versions.push(version.unwrap_or_else(|why: String| {
-            lacking(format!("The catalog that this machine is set to cannot be read: {why}."))
+            lacking(format!("The catalog that this machine is set to can't be read: {why}."))
         }));
     }
     if versions.is_empty() {
         versions.push(lacking(
-            "Which catalog this machine uses is not known, since a .env cannot be read.".to_owned(),
+            "Which catalog this machine uses isn't known, since a .env can't be read.".to_owned(),
         ));
     }
     (versions.into_iter().map(Arc::new).collect(), gaps)

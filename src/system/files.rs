@@ -31,7 +31,7 @@ pub enum ReadError {
     )]
     Binary,
     #[error(
-        "line {line} is not valid UTF-8, so the file is probably in a legacy code page such as Windows-1252; save it as UTF-8"
+        "line {line} isn't valid UTF-8, so the file is probably in a legacy code page such as Windows-1252; save it as UTF-8"
     )]
     NotUtf8 { line: usize },
     #[error(transparent)]

@@ -56,7 +56,7 @@ impl EigentHome {
     pub fn hand_back_roots_files(&self) -> Result<(), String> {
         #[cfg(unix)]
         if let Some(owner) = unix::Owner::in_place_of_root(self.path()) {
-            let cannot = |error| format!("cannot give ~/.eigent back to its owner: {error}");
+            let cannot = |error| format!("can't give ~/.eigent back to its owner: {error}");
             return owner.take_over(&self.folder()).map_err(cannot);
         }
         Ok(())
@@ -96,7 +96,7 @@ mod unix {
         }
 
         pub fn act<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-            let cannot = |why: String| format!("cannot act as the owner of the home folder: {why}");
+            let cannot = |why: String| format!("can't act as the owner of the home folder: {why}");
             let other_groups: Vec<_> = self.other_groups.iter().map(Gid::to_string).collect();
             privdrop::PrivDrop::default()
                 .group(self.group.to_string())
@@ -106,7 +106,7 @@ mod unix {
                 .map_err(|error| cannot(error.to_string()))?;
             seteuid(self.user).map_err(|error| cannot(error.to_string()))?;
             let outcome = work();
-            seteuid(Uid::from_raw(0)).map_err(|error| format!("cannot become root again: {error}"))?;
+            seteuid(Uid::from_raw(0)).map_err(|error| format!("can't become root again: {error}"))?;
             outcome
         }
 

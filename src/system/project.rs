@@ -116,7 +116,7 @@ impl Project {
                     read.map_err(|error| error.to_string()).and_then(|file| Self::parse(&file.text, &path))
                 }
             };
-            return read.map_err(|why| format!("cannot read {}: {why}", path.display()));
+            return read.map_err(|why| format!("can't read {}: {why}", path.display()));
         }
         Ok(Self::default())
     }
@@ -173,8 +173,7 @@ impl Project {
 
     pub(super) fn read_inventories(&self) -> Result<Vec<Inventory>, String> {
         let read = |path: &PathBuf| {
-            open_inventory(path, &mut |_| ())
-                .map_err(|why| format!("cannot import {}: {why}", path.display()))
+            open_inventory(path, &mut |_| ()).map_err(|why| format!("can't import {}: {why}", path.display()))
         };
         self.inventory_files()?.iter().map(read).collect()
     }

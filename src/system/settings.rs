@@ -35,6 +35,9 @@ pub struct Settings {
     /// The installation or source checkout that the user pointed at.
     pub eigent_folder: Option<PathBuf>,
     pub left_off: LeftOff,
+    /// The window has said once how Eigent comes to use a saved catalog.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_explained_deploying: bool,
     /// The addresses that the user has typed into Verify, the latest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub endpoints: Vec<Endpoint>,
@@ -118,6 +121,7 @@ impl Default for Settings {
             eigent_version: None,
             eigent_folder: None,
             left_off: LeftOff::default(),
+            has_explained_deploying: false,
             endpoints: Vec::new(),
         }
     }
@@ -159,8 +163,17 @@ impl Settings {
 
     /// Every field is named here, so that a new one cannot be forgotten.
     fn fit_to_store(self) -> Self {
-        let Self { theme, zoom, window_size, recent, eigent_version, eigent_folder, left_off, mut endpoints } =
-            self;
+        let Self {
+            theme,
+            zoom,
+            window_size,
+            recent,
+            eigent_version,
+            eigent_folder,
+            left_off,
+            has_explained_deploying,
+            mut endpoints,
+        } = self;
         endpoints.retain(|it| {
             [&it.platform, &it.url, &it.api_version, &it.key_variable].iter().all(|text| is_fit_name(text))
                 && is_fit_path(it.inventory.as_ref())
@@ -191,6 +204,7 @@ impl Settings {
             eigent_version,
             eigent_folder,
             left_off,
+            has_explained_deploying,
             endpoints,
         }
     }

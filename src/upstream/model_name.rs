@@ -142,7 +142,7 @@ fn has_word(name: &str, words: &str) -> bool {
 }
 
 /// Why Eigent refuses a model for which [`is_home_path`] holds.
-pub const HOME_PATH: &str = "Eigent refuses a model whose name has a path in a home folder. Serve it under another \
+pub const HOME_PATH: &str = "Eigent rejects a model whose name has a path in a home folder. Serve it under another \
     name, with --served-model-name in vLLM or --alias in llama.cpp.";
 
 pub fn is_home_path(name: &str) -> bool {

@@ -26,8 +26,8 @@ pub enum Client {
 pub const COMPATIBLE: &str = "openai-compatible-model";
 
 /// Said wherever an Azure name is typed.
-pub const AZURE_NAME: &str = "On Azure, the name is what Eigent's settings call the model type. \
-    The Deployment Name field is ignored.";
+pub const AZURE_NAME: &str =
+    "On Azure, the name must match Model Type in Eigent's settings, not Deployment Name.";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Platform {

@@ -30,7 +30,7 @@ pub fn browse(app: &mut App, parent: &eframe::Frame) {
             let files = dialog.pick_files();
             Box::pin(async { files.await.unwrap_or_default() })
         }
-        PromptKind::EigentFolder => one(dialog.pick_folder()),
+        PromptKind::EigentFolder(_) => one(dialog.pick_folder()),
         _ => one(dialog.pick_file()),
     };
     prompt.browse(move || pollster::block_on(chosen).iter().map(PathBuf::from).collect(), &app.jobs);

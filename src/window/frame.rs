@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use egui::{Context, ThemePreference, Ui, ViewportCommand};
 
-use super::theme::{self, MIN_WINDOW};
+use super::theme::{self, LEAST_LAYOUT};
 use super::typeahead::Typeahead;
 use super::widgets::{self, Button};
 use super::{file_dialog, shortcuts};
@@ -16,16 +16,16 @@ use crate::system::Folders;
 use crate::system::installation::EigentHome;
 use crate::system::settings::Theme;
 use crate::tools::inspect::overrides;
-use crate::window::state::{Action, App, Host, Inputs, Page, Scene};
+use crate::window::state::{Action, Answered, App, Host, Inputs, Page, Scene};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::{Command, Zoom};
-use crate::window::views::{bars, dialogs, edit, explain, import, inspect};
+use crate::window::views::{banners, catalog, dialogs, explain, import, inspect, start, status_bar, toolbar};
 
 pub struct Window {
     pub app: App,
     /// Set from another thread when the process is told to end.
     pub is_told_to_end: Arc<AtomicBool>,
-    notice: bars::StatusNotice,
+    notice: banners::PassingNotice,
 
     title: String,
     size: Option<[f32; 2]>,
@@ -65,6 +65,7 @@ impl Window {
         let draft_trouble = self.app.document.draft.trouble.clone();
         let (scene, mut inputs) = self.app.split();
         widgets::track_input_device(ui);
+        widgets::follow_reading_order(ui);
         shortcuts::take(ui, &scene, out);
         let dropped: Vec<_> =
             ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
@@ -72,36 +73,38 @@ impl Window {
             out.push(Action::Dropped(dropped));
         }
         let mut draw = |ui: &mut Ui| {
-            bars::toolbar(ui, &scene, out);
+            toolbar::show(ui, &scene, out);
             let explainer = &inputs.pages.explainer;
             let explained = (scene.page == Page::Explain).then(|| explainer.explained(&scene));
             let of_case = explained
                 .as_ref()
                 .and_then(|all| all.get(explainer.selected).or(all.first()))
                 .map(|one| &one.setup);
-            bars::status(ui, &scene, of_case.or(scene.theirs()), notice, out);
+            status_bar::show(ui, &scene, of_case.or(scene.theirs()), out);
             if scene.theirs().is_some() {
                 let text = format!(
                     "This is the customer's setup: {} on Eigent {}.",
                     scene.catalog_name(),
                     scene.rules().release().label
                 );
-                bars::banner(ui, "theirs", Tone::Accent, &text, |ui| {
+                banners::banner(ui, "theirs", Tone::Accent, &text, |ui| {
                     out.button(ui, Button::new("Back to the open file"), || Action::InspectTheirs(None))
                 });
             }
-            bars::file_banner(ui, scene.session, out);
+            banners::file_trouble(ui, scene.session, out);
             if let Some(why) = &draft_trouble {
                 let text =
                     format!("A crash would lose your edits, because no recovery draft can be written: {why}");
-                bars::banner(ui, "draft", Tone::Warn, &text, |ui| {
+                banners::banner(ui, "draft", Tone::Warn, &text, |ui| {
                     out.button(ui, Button::new("Save now"), || Action::Save)
                 });
             }
+            if scene.page.tab() == Some(Page::Catalog) {
+                banners::how_to_deploy(ui, &scene, &mut inputs.edit.shows_how_to_deploy, out);
+            }
             page(ui, &scene, &mut inputs, out);
         };
-        // Zoomed far in, the window scrolls rather than crush its panels.
-        let (least, size) = (egui::Vec2::from(MIN_WINDOW) * 0.9, ui.available_size());
+        let (least, size) = (egui::Vec2::from(LEAST_LAYOUT), ui.available_size());
         if size.x < least.x || size.y < least.y {
             egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
                 let (_, rect) = ui.allocate_space(size.max(least));
@@ -110,7 +113,12 @@ impl Window {
         } else {
             draw(ui);
         }
-        dialogs::show(ui, &scene, inputs.dialog, out);
+        if !dialogs::show(ui, &scene, inputs.dialog, out) {
+            Typeahead::wait(ui);
+        }
+        if let Some(text) = notice {
+            banners::notice(ui, text);
+        }
     }
 
     /// Commands come last, so that a Save takes in a keystroke of the same frame.
@@ -125,6 +133,10 @@ impl Window {
     }
 
     fn run(&mut self, ctx: &Context, frame: &eframe::Frame, command: Command) {
+        let scene = self.app.scene();
+        if scene.is_reviewing && command.is_enabled(&scene) && !command.keeps_review_open() {
+            self.app.act(Action::CloseReview);
+        }
         let (scene, Inputs { pages, .. }) = self.app.split();
         let copied = match command {
             _ if !command.is_enabled(&scene) => return,
@@ -163,7 +175,12 @@ impl Window {
 
 fn page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
     match scene.page {
-        Page::Edit => edit::show(ui, scene, inputs.edit, out),
+        Page::Start => start::show(ui, scene, out),
+        Page::Catalog => {
+            let open_override =
+                inputs.pages.open_override.get(scene.stamps(), || Answered::of_open_override(scene));
+            catalog::show(ui, scene, inputs.edit, Option::as_ref(&open_override), out);
+        }
         Page::Inspect => inspect::show(ui, scene, &mut inputs.pages.inspector, out),
         Page::Explain => explain::show(ui, scene, &mut inputs.pages.explainer, out),
         Page::Import => import::show(ui, scene, &mut inputs.pages.importer, out),

@@ -66,10 +66,10 @@ pub fn main() -> ExitCode {
     let why = match error {
         // Its own text holds a source path and little else.
         eframe::Error::WinitEventLoop(_) => "there is no display, or its libraries are missing".to_owned(),
-        other => format!("graphics did not start ({other})"),
+        other => format!("graphics didn't start ({other})"),
     };
     complain(&format!(
-        "cannot open a window: {why}.\nThe command line needs no display: try `modelcap --help`."
+        "can't open a window: {why}.\nThe command line needs no display: try `modelcap --help`."
     ))
 }
 

@@ -4,14 +4,15 @@ use egui::{Event, Key, Ui};
 
 use crate::window::state::{Page, Scene};
 use crate::window::views::actions::Actions;
+use crate::window::views::catalog;
 use crate::window::views::commands::{self, Command};
-use crate::window::views::edit;
+use crate::window::widgets::is_focused_field_untouched;
 
 pub fn take(ui: &Ui, scene: &Scene, out: &Actions) {
     if !ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. }))) {
         return;
     }
-    if !scene.has_dialog {
+    if !scene.has_dialog || scene.is_reviewing {
         take_commands(ui, scene, out);
     }
     // egui's text inputs delete on these, as Emacs does. Only on macOS, where Ctrl is no shortcut key, is that expected.
@@ -22,10 +23,12 @@ pub fn take(ui: &Ui, scene: &Scene, out: &Actions) {
 fn take_commands(ui: &Ui, scene: &Scene, out: &Actions) {
     let is_typing = ui.text_edit_focused();
     // A field that does not edit the document has an undo of its own.
-    let has_own_undo = is_typing && (scene.page != Page::Edit || edit::is_searching(ui));
+    let has_own_undo = is_typing
+        && (scene.page != Page::Catalog || catalog::is_searching(ui))
+        && !is_focused_field_untouched(ui);
     let is_the_fields = |command: &Command| match command {
         Command::Undo | Command::Redo => has_own_undo,
-        Command::SelectAll => is_typing || scene.page != Page::Edit,
+        Command::SelectAll => is_typing || scene.is_reviewing || scene.page != Page::Catalog,
         _ => false,
     };
     let commands = commands::all().filter(|command| !is_the_fields(command));

@@ -32,6 +32,11 @@ impl egui::Plugin for Typeahead {
 }
 
 impl Typeahead {
+    /// Holds the input back for one more pass, while the focus is on its way into a dialog or out of one.
+    pub fn wait(ctx: &Context) {
+        ctx.with_plugin(|typeahead: &mut Self| typeahead.is_settling = true);
+    }
+
     fn pace(&mut self, ctx: &Context, events: &mut Vec<Event>) {
         self.held.append(events);
         if !std::mem::take(&mut self.is_settling) {

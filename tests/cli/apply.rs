@@ -83,7 +83,7 @@ fn nothing_changes_if_it_would_lose_entries_strand_runs_or_fail_every_model() {
     );
 
     scratch.edit("more.json", "team-batch-1", "team-batch-2");
-    assert_eq!(scratch.verdict("use more.json --dry-run"), (0, "safe".to_owned()), "it goes by the Runs");
+    assert_eq!(scratch.verdict("use more.json --dry-run"), (0, "safe".to_owned()), "it goes by the tasks");
     scratch.interrupt(".eigent/run-journal.sqlite3", "run-1", COPY, "azure/team-batch");
     assert_eq!(scratch.verdict("use more.json"), (1, "harmful".to_owned()));
     scratch.edit("team.json", "\"models\"", "<<<<<<< ours\n\"models\"");
@@ -164,7 +164,7 @@ fn going_back_to_a_catalog_that_fails_every_model_needs_a_yes() {
     assert!(gone.status == 1 && gone.out.contains("every model would fail"), "{}", gone.out);
 
     scratch.write(COPY, "<<<");
-    assert_eq!(scratch.run("use team.json").status, 0, "a damaged copy is mended without a yes");
+    assert_eq!(scratch.run("use team.json").status, 0, "a damaged copy is fixed without a yes");
     assert_eq!((scratch.run("use --undo").status, scratch.read(COPY)), (1, scratch.read("team.json")));
 }
 

@@ -46,7 +46,7 @@ fn what_is_no_catalog_gets_an_error_that_names_the_cause() {
     scratch.write("deep.json", "[".repeat(100_000));
     std::fs::File::create(scratch.path("huge.json")).unwrap().set_len(129 << 20).unwrap();
     let mut refusals = vec![
-        ("latin.json --fix", 1, "line 2 is not valid UTF-8"),
+        ("latin.json --fix", 1, "line 2 isn't valid UTF-8"),
         ("binary", 1, "binary file"),
         ("deep.json", 2, "128 levels"),
         ("huge.json", 2, "128 MiB"),
@@ -87,7 +87,7 @@ fn inspect_fails_only_for_a_rejection() {
     let scratch = Scratch::new();
     let ran = scratch.run("inspect openai gpt-6-sol --effort ultra");
     assert!(
-        ran.status == 1 && ran.out.contains("max is rejected: its entry lists only low, medium and high")
+        ran.status == 1 && ran.out.contains("max is rejected: its entry allows only low, medium and high")
     );
     assert_eq!(scratch.run("inspect openai gpt-6-astra --effort max --format markdown").status, 0);
     scratch.write("o.json", OVERRIDE);
@@ -157,8 +157,6 @@ fn check_says_what_fails_after_eigent_accepts_it_and_where_nothing_is_read() {
     );
     let ran = Scratch::new().pipe("check - --eigent 1.0.4", &text);
     assert!(
-        ran.status == 0
-            && ran.out.contains("does not read this catalog")
-            && !ran.out.contains("client-fails")
+        ran.status == 0 && ran.out.contains("doesn't read this catalog") && !ran.out.contains("client-fails")
     );
 }

@@ -66,13 +66,13 @@ fn a_mistake_leaves_the_file_alone_and_says_why() {
     let scratch = team();
     for (command, why) in [
         ("set c.json azure/* azure/nothing* --add-effort low", "azure/nothing* matches no entry"),
-        ("set c.json */* --default-effort max", "Eigent would refuse"),
-        ("set c.json */gpt-6-sol --map max=high", "Eigent would refuse"),
-        ("set c.json */* --remove-effort low,medium,high,xhigh,max", "Eigent would refuse"),
+        ("set c.json */* --default-effort max", "Eigent would reject"),
+        ("set c.json */gpt-6-sol --map max=high", "Eigent would reject"),
+        ("set c.json */* --remove-effort low,medium,high,xhigh,max", "Eigent would reject"),
         ("set c.json */* --add-effort ultra", "the efforts are"),
         ("set c.json */*", "required"),
         ("remove c.json luna", "PLATFORM/MODEL"),
-        ("remove none.json */*", "cannot read"),
+        ("remove none.json */*", "can't read"),
         ("remove - */*", "standard input"),
         ("rename c.json azure/nothing b", "no entry azure/nothing"),
         ("rename c.json azure/team-batch GPT-6-luna", "already has"),

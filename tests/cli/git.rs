@@ -89,12 +89,12 @@ fn a_link_whose_past_target_git_lacks_is_no_baseline() {
     let outside = outside.path().display();
     repository.0.git().shell(&format!("cp models.json {outside}; ln -s {outside}/models.json out.json; ln -s gone broken.json; ln -s loop.json loop.json"));
     repository.0.git().commit();
-    repository.cannot_read("HEAD out.json", "which git does not have");
+    repository.cannot_read("HEAD out.json", "which git doesn't have");
     repository
         .0
         .git()
         .shell("for name in out broken loop; do rm $name.json; cp bumped.json $name.json; done");
-    repository.cannot_read("HEAD out.json", "which git does not have");
+    repository.cannot_read("HEAD out.json", "which git doesn't have");
     repository.cannot_read("HEAD broken.json", "led to no file");
     repository.cannot_read("HEAD loop.json", "led to no file");
 }
@@ -159,7 +159,7 @@ fn a_partial_clone_says_what_it_has_not_downloaded_and_downloads_nothing() {
         repository.0.git().commit();
         repository.clone_with(&format!("--filter={filter}"));
         for _ in 0..2 {
-            repository.cannot_read("HEAD~ clone/models.json", "has not downloaded");
+            repository.cannot_read("HEAD~ clone/models.json", "hasn't downloaded");
         }
         repository.0.git().run("-C clone diff HEAD~");
         repository.sees_the_bump("HEAD~ clone/models.json");

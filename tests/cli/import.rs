@@ -118,7 +118,7 @@ fn what_cannot_be_read_is_named() {
     std::fs::remove_file(scratch.path("litellm-included.yaml")).unwrap();
     scratch.write("huge.json", vec![b' '; (32 << 20) + 1]);
     for (inventory, status, words) in [
-        ("litellm-config.yaml", 1, "litellm-included.yaml could not be read"),
+        ("litellm-config.yaml", 1, "litellm-included.yaml couldn't be read"),
         ("arm-deployments.json", 1, "further page"),
         ("ollama-tags.json openrouter-models.json --write", 2, "a public list of models"),
         ("models.json", 2, "an Eigent catalog"),
@@ -136,7 +136,7 @@ fn a_refused_catalog_is_left_alone() {
     scratch.write("models.json", &broken);
     let ran = scratch.run("import models.json az-deployment-list.json --write");
     assert_eq!((ran.status, scratch.read("models.json")), (1, broken));
-    assert!(ran.err.contains("Eigent refuses this catalog"), "{}", ran.err);
+    assert!(ran.err.contains("Eigent rejects this catalog"), "{}", ran.err);
 }
 
 #[test]

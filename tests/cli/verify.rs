@@ -66,14 +66,14 @@ fn what_cannot_be_verified_safely_sends_nothing() {
     let url = &server.url;
     for (arguments, words) in [
         (format!("anthropic fern --url {url}"), "output_config"),
-        (format!("mistral fern --url {url}"), "cannot help"),
+        (format!("mistral fern --url {url}"), "can't help"),
         (format!("aws-bedrock-converse fern --url {url}"), "Converse"),
         (format!("openai fern --url {url} --key-env sk-{KEY}"), "never the key itself"),
         (format!("openai fern --url {url}?key={KEY}"), "query"),
-        (format!("openai fern --url {url} --catalog broken.json"), "refuses the catalog"),
+        (format!("openai fern --url {url} --catalog broken.json"), "rejects the catalog"),
         (
             format!("openai fern --url {url} --key-env {KEY}"),
-            if cfg!(feature = "verify") { "is not set" } else { "no network code" },
+            if cfg!(feature = "verify") { "isn't set" } else { "no network code" },
         ),
     ] {
         let ran = run(&scratch, &format!("verify {arguments}"), Some(&server));

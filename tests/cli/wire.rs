@@ -216,7 +216,7 @@ fn an_answer_as_text_fits_a_screen_unless_all_is_asked_for() {
             <= 40
     );
     assert!(
-        scratch.run(r#"inspect openai gpt-6-astra --config {"temperature":0.2}"#).out.contains("may refuse")
+        scratch.run(r#"inspect openai gpt-6-astra --config {"temperature":0.2}"#).out.contains("may reject")
     );
     for model in [
         "openai gpt-6-sol",

@@ -38,7 +38,7 @@ impl Fault {
         match &self.kind {
             FaultKind::Empty => "There is no JSON here: the text is empty.",
             FaultKind::Crowded => {
-                "This holds over 100,000 values of a few bytes each, which no catalog does. They are not checked one by one."
+                "This holds over 100,000 values of a few bytes each, which no catalog does. They aren't checked one by one."
             }
             FaultKind::TrailingComma => "A trailing comma. JSON allows none after the last item.",
             FaultKind::MissingComma => "A comma is missing after this.",
@@ -51,7 +51,7 @@ impl Fault {
             FaultKind::UnquotedKey => "A key without quotes. JSON needs double quotes around it.",
             FaultKind::PythonLiteral => "Python's spelling. JSON writes true, false and null.",
             FaultKind::OddSpace => {
-                "An invisible character, such as a no-break space, that JSON does not allow."
+                "An invisible character, such as a no-break space, that JSON doesn't allow."
             }
             FaultKind::Conflict => {
                 "A merge conflict: git has marked two versions here, and neither has been chosen."
@@ -126,7 +126,7 @@ fn reason(error: &serde_json::Error, rest: &str) -> String {
     let plain = match said {
         _ if error.is_eof() => "The text ends too early: a bracket or a quote is never closed.",
         _ if rest.starts_with("NaN") || rest.starts_with("Infinity") => {
-            "NaN and Infinity are not JSON numbers."
+            "NaN and Infinity aren't JSON numbers."
         }
         _ if said.starts_with("control character") => {
             "A tab or a line break stands inside quotes. Is a closing quote missing?"
@@ -135,7 +135,7 @@ fn reason(error: &serde_json::Error, rest: &str) -> String {
         "invalid escape" => "A backslash starts no known escape. Write two for a backslash itself.",
         "expected value" | "expected ident" => "A value is expected here. Text needs double quotes.",
         "key must be a string" => "A key in double quotes is expected here.",
-        _ => return format!("This is not JSON: {said}."),
+        _ => return format!("This isn't JSON: {said}."),
     };
     plain.to_owned()
 }

@@ -95,7 +95,7 @@ fn top_level(document: &Document, root: &Object, rules: &Rules, out: &mut Vec<Fi
     if !missing.is_empty() && document.slots().iter().all(|slot| slot.reading.scope().is_some()) {
         let outcome = match rules.release() {
             release if release.refuses_missing_effort => {
-                &format!("Eigent {} refuses a task that asks for an effort on", release.label)
+                &format!("Eigent {} rejects a task that asks for an effort on", release.label)
             }
             _ => "Eigent will send no effort for",
         };

@@ -13,15 +13,15 @@ use crate::upstream::eigent::{Effort, Field, Mapping};
 pub const HELP: &[Help] = &[
     Help {
         code: Code::BadEffort,
-        explanation: "An effort is not exactly low, medium, high, xhigh or max.",
+        explanation: "An effort isn't exactly low, medium, high, xhigh or max.",
         example: r#""default_effort": "High""#,
-        fix: "Write one of the five. Certain for capitals, padding and aliases such as ultra.",
+        fix: "Write one of the five. The fix is safe for capitals, padding and aliases such as ultra.",
     },
     Help {
         code: Code::RepeatedEffort,
         explanation: "An effort is listed twice.",
         example: r#""supported_efforts": ["low", "low"]"#,
-        fix: "Certain: remove the repeat.",
+        fix: "Safe fix: remove the repeat.",
     },
     Help {
         code: Code::NoEfforts,
@@ -31,19 +31,19 @@ pub const HELP: &[Help] = &[
     },
     Help {
         code: Code::DefaultNotSupported,
-        explanation: "The default effort, which is medium unless it is written, is not supported.",
+        explanation: "The default effort, which is medium unless it is written, isn't supported.",
         example: r#""supported_efforts": ["low"], "default_effort": "high""#,
         fix: "Default to the nearest supported effort.",
     },
     Help {
         code: Code::MappingMissing,
-        explanation: "provider_mapping does not say what to send for a supported effort.",
+        explanation: "provider_mapping doesn't say what to send for a supported effort.",
         example: r#""supported_efforts": ["low"], "provider_mapping": {}"#,
         fix: "Send the effort as itself.",
     },
     Help {
         code: Code::MappingExtra,
-        explanation: "provider_mapping has an effort that is not supported.",
+        explanation: "provider_mapping has an effort that isn't supported.",
         example: r#""supported_efforts": ["low"], "provider_mapping": {"max": "max"}"#,
         fix: "Remove it, or support it.",
     },
@@ -68,25 +68,17 @@ fn read(node: Node) -> (Option<Effort>, Option<Finding>) {
     }
     let subject = words::this_value(node);
     let finding = |rest: String| {
-        Finding::new(Code::BadEffort, node.span(), format!("{subject} is not an effort {rest}"))
+        Finding::new(Code::BadEffort, node.span(), format!("{subject} isn't an effort. {rest}"))
     };
     if !text.is_ascii() && words::effort(&text).is_none() {
-        return (
-            None,
-            Some(finding(
-                "that Eigent has: it holds an accented, full-width or invisible character.".to_owned(),
-            )),
-        );
+        return (None, Some(finding("It holds an accented, full-width or invisible character.".to_owned())));
     }
     match words::effort(&text) {
         Some(guess) => {
-            let finding = finding(format!(
-                "in a catalog, which allows no capitals, padding or aliases. Write \"{}\".",
-                guess.meant
-            ));
+            let finding = finding(format!("Did you mean \"{}\"?", guess.meant));
             (Some(guess.meant), Some(finding.change_to(guess.meant.as_str()).certain_if(guess.is_certain)))
         }
-        None => (None, Some(finding(format!("that Eigent has. It has {}.", join(Effort::ALL))))),
+        None => (None, Some(finding(format!("Eigent has {}.", join(Effort::ALL))))),
     }
 }
 
@@ -142,7 +134,7 @@ fn default(entry: &Object, supported: Option<&[Effort]>, is_implied: bool) -> Op
         }
         None => return None,
     };
-    let message = format!("{subject} {effort}, which is not among the supported efforts.");
+    let message = format!("{subject} {effort}, which isn't among the supported efforts.");
     (!supported?.contains(&effort))
         .then(|| change(Finding::new(Code::DefaultNotSupported, span, message), effort))
 }
@@ -168,7 +160,7 @@ fn mapping(entry: &Object, node: Node, supported: Option<&[Effort]>) -> Vec<Find
             None => out.extend(misspelt.map(remove)),
             Some(asked) if supported.is_some_and(|supported| !supported.contains(&asked)) => {
                 let message = format!(
-                    "{asked} is mapped but not supported. The mapping's keys must be exactly the supported efforts."
+                    "{asked} is in provider_mapping but not supported. The mapping's keys must be exactly the supported efforts."
                 );
                 out.push(remove(Finding::new(Code::MappingExtra, member.key.span(), message)));
             }
@@ -188,7 +180,7 @@ fn mapping(entry: &Object, node: Node, supported: Option<&[Effort]>) -> Vec<Find
     }
     let order = Effort::ALL.map(Effort::as_str);
     for effort in supported.into_iter().flatten().filter(|effort| !mapped.contains(effort)) {
-        let message = format!("{effort} is supported, but {key} does not say what to send for it.");
+        let message = format!("{effort} is supported, but {key} doesn't say what to send for it.");
         let finding = Finding::new(Code::MappingMissing, node.start..node.start + 1, message);
         out.push(finding.fix(
             format!("Send {effort} as itself"),

@@ -26,7 +26,7 @@ pub const HELP: &[Help] = &[
     },
     Help {
         code: Code::InvalidEntry,
-        explanation: "Eigent refuses the entry for a reason that no other rule explains.",
+        explanation: "Eigent rejects the entry for a reason that no other rule explains.",
         example: "(none is known)",
         fix: "Compare it with a built-in entry, and please report it.",
     },
@@ -113,7 +113,7 @@ pub fn check(
     }
     // The verdict is the engine's. The rules above only explain it.
     if reading.entry().is_none() && !out.iter().any(Finding::is_error) {
-        out.push(Finding::new(Code::InvalidEntry, 0..1, "Eigent refuses this entry."));
+        out.push(Finding::new(Code::InvalidEntry, 0..1, "Eigent rejects this entry."));
     }
     out
 }

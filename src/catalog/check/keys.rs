@@ -12,21 +12,21 @@ use crate::upstream::eigent::{Field, MAX_REVISION, is_revision_char, is_valid_re
 pub const HELP: &[Help] = &[
     Help {
         code: Code::UnknownKey,
-        explanation: "Eigent refuses every key that it does not know.",
+        explanation: "Eigent rejects every key that it doesn't know.",
         example: r#""modelType": "team-east""#,
-        fix: "Rename or remove it. Certain for $schema, and where only case or separators differ.",
+        fix: "Rename or remove it. The fix is safe for $schema, and where only case or separators differ.",
     },
     Help {
         code: Code::MissingKey,
         explanation: "A required key is absent.",
         example: r#"{"revision": "r1", "models": []}"#,
-        fix: "Add it. Certain for schema_version.",
+        fix: "Add it. The fix is safe for schema_version.",
     },
     Help {
         code: Code::BadVersion,
-        explanation: "schema_version is not the number 1.",
+        explanation: "schema_version isn't the number 1.",
         example: r#""schema_version": "1""#,
-        fix: "Write 1. Certain if it is only in quotes.",
+        fix: "Write 1. The fix is safe if it is only in quotes.",
     },
     Help {
         code: Code::BadRevision,
@@ -59,16 +59,16 @@ pub fn unknown(
         let finding = |message| Finding::new(Code::UnknownKey, member.key.span(), message);
         out.push(if let Some(guess) = meant_key(&member.name, &absent) {
             absent.retain(|key| *key != guess.meant);
-            finding(format!("{key} is not a key of {owner}. Did you mean \"{}\"?", guess.meant))
+            finding(format!("{key} isn't a key of {owner}. Did you mean \"{}\"?", guess.meant))
                 .replace(format!("Rename to {}", guess.meant), &json!(guess.meant))
                 .certain_if(guess.is_certain)
                 .under(Field::from_key(guess.meant))
         } else if member.name == "$schema" {
-            finding("Eigent refuses every key that it does not know, \"$schema\" included. Set the schema in your editor instead.".to_owned())
+            finding("Eigent rejects every key that it doesn't know, \"$schema\" included. Set the schema in your editor instead.".to_owned())
                 .fix("Remove $schema", children.remove(index))
                 .certain_if(true)
         } else {
-            finding(format!("{key} is not a key of {owner}, and Eigent allows no others."))
+            finding(format!("{key} isn't a key of {owner}, and Eigent allows no others."))
                 .fix("Remove the key", children.remove(index))
         });
     }

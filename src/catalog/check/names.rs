@@ -24,15 +24,15 @@ pub const HELP: &[Help] = &[
     },
     Help {
         code: Code::HomePathInName,
-        explanation: "Eigent refuses every task on a model that is named by a path in a home folder, with HTTP 500.",
+        explanation: "Eigent rejects every task on a model that is named by a path in a home folder, with HTTP 500.",
         example: r#""model_type": "/home/ada/models/qwen.gguf""#,
         fix: "Serve the model under another name, and register that.",
     },
     Help {
         code: Code::PaddedName,
-        explanation: "A name has space around it. Matching ignores that, but the digest does not.",
+        explanation: "A name has space around it. Matching ignores that, but the digest doesn't.",
         example: r#""model_type": "team-east ""#,
-        fix: "Trim it, which moves the digest.",
+        fix: "Trim it, which changes the digest.",
     },
     Help {
         code: Code::SecretInName,
@@ -48,7 +48,7 @@ pub const HELP: &[Help] = &[
     },
     Help {
         code: Code::UnconfirmedRevision,
-        explanation: "The revision stands in for Eigent's own, which is not known. Deploying it blocks Resume for Runs that used the real entry.",
+        explanation: "The revision is a placeholder for Eigent's own, which isn't public. Interrupted tasks that used the real entry won't resume with it.",
         example: r#""revision": "sol-unconfirmed""#,
         fix: "Take the entry from Eigent's catalog.",
     },
@@ -121,7 +121,7 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
     if field == Field::Revision {
         if text == UNCONFIRMED_REVISION {
             let message = &format!(
-                "This revision is a stand-in, as Eigent's own for {STAND_IN_MODEL} is not known. Deploying it blocks Resume for Runs that used the real entry."
+                "This revision is a placeholder, because Eigent's own for {STAND_IN_MODEL} isn't public. Interrupted tasks that used the real entry won't resume with it."
             );
             out.push(
                 finding(Code::UnconfirmedRevision, message.into())
@@ -133,7 +133,7 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
     let stripped = names::strip(text);
     if stripped.len() != text.len() {
         let message = format!(
-            "{key} is padded with space at its start or end. Matching ignores that, but the digest does not."
+            "{key} is padded with space at its start or end. Matching ignores that, but the digest doesn't."
         );
         let padded = finding(Code::PaddedName, message);
         out.push(if stripped.is_empty() { padded } else { padded.replace("Trim it", &json!(stripped)) });

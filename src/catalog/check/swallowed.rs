@@ -14,7 +14,7 @@ pub const HELP: &[Help] = &[Help {
     code: Code::SwallowedEntry,
     explanation: "Two entries have run together, often because both sides of a merge conflict were kept. Eigent reads only the last name, so the other model has no entry.",
     example: r#""model_type": "team-east", "model_type": "team-west""#,
-    fix: "Part them. Each keeps its own values, and both get those that are written once.",
+    fix: "Separate them. Each keeps its own values, and both get those that are written once.",
 }];
 
 pub fn check(object: &Object, is_in_catalog: bool) -> Option<Finding> {
@@ -43,7 +43,7 @@ pub fn check(object: &Object, is_in_catalog: bool) -> Option<Finding> {
     let finding =
         Finding::new(Code::SwallowedEntry, hidden.span(), message).under(Field::from_key(&hidden.name));
     Some(match (is_in_catalog && anchors.len() <= MAX_PARTS).then(|| parted(object, &anchors)).flatten() {
-        Some(text) => finding.fix("Part the entries", Splice::new(object.node.span(), text)),
+        Some(text) => finding.fix("Separate the entries", Splice::new(object.node.span(), text)),
         None => finding,
     })
 }

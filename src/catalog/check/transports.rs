@@ -11,19 +11,19 @@ use crate::upstream::eigent::{Field, Transport};
 pub const HELP: &[Help] = &[
     Help {
         code: Code::BadTransport,
-        explanation: "A transport is not chat_completions or responses.",
+        explanation: "A transport isn't chat_completions or responses.",
         example: r#""default_transport": "chat""#,
-        fix: "Write one of the two. Certain where only case or separators differ.",
+        fix: "Write one of the two. The fix is safe where only case or separators differ.",
     },
     Help {
         code: Code::BadParameter,
         explanation: "Each transport has one parameter name, and this is another.",
         example: r#""transport_parameters": {"responses": "reasoning_effort"}"#,
-        fix: "Certain: write the transport's own.",
+        fix: "Safe fix: write the transport's own.",
     },
     Help {
         code: Code::TransportNotDeclared,
-        explanation: "The default or tools transport is not in transport_parameters.",
+        explanation: "The default or tools transport isn't in transport_parameters.",
         example: r#""transport_parameters": {}, "tools_transport": "responses""#,
         fix: "Declare it.",
     },
@@ -66,7 +66,7 @@ pub fn check(entry: &Object, default_is_implied: bool, out: &mut Vec<Finding>) {
         if let (Some(object), Some(declared)) = (&object, &declared)
             && !declared.contains(&transport)
         {
-            let message = format!("{subject} {transport}, which transport_parameters does not declare.");
+            let message = format!("{subject} {transport}, which transport_parameters doesn't declare.");
             let splice = object.set(
                 transport.as_str(),
                 &json!(transport.parameter()),
@@ -85,7 +85,7 @@ fn read(node: Node) -> (Option<Transport>, Option<Finding>) {
         return (Some(transport), None);
     }
     let message =
-        format!("{} is not a transport. Eigent has chat_completions and responses.", words::this_value(node));
+        format!("{} isn't a transport. Eigent has chat_completions and responses.", words::this_value(node));
     let finding = Finding::new(Code::BadTransport, node.span(), message);
     match words::transport(&text) {
         Some(guess) => {

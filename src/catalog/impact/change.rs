@@ -163,10 +163,6 @@ impl EntryChange {
         before.revision == UNCONFIRMED_REVISION && after.revision != before.revision
     }
 
-    pub fn is_unconfirmed(&self) -> bool {
-        self.before().into_iter().chain(self.after()).any(|entry| entry.revision == UNCONFIRMED_REVISION)
-    }
-
     pub fn reason(&self) -> Reason {
         let is_legacy = is_legacy(self.scope());
         match self.kind() {

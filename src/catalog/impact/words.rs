@@ -7,7 +7,7 @@ use crate::base::redact::Shown;
 impl Reason {
     pub fn sentence(self) -> &'static str {
         match self {
-            Self::NotRead => "This release does not read it, so nothing changes until Eigent is upgraded.",
+            Self::NotRead => "This release doesn't read it, so nothing changes until Eigent is upgraded.",
             Self::NeverMatched => {
                 "Eigent never matches an entry under this platform alias, so no task uses it."
             }
@@ -20,11 +20,13 @@ impl Reason {
             }
             Self::OverrideRemoved => "Without the override, the catalog or Eigent's fallbacks decide.",
             Self::FallsBackToLegacy => {
-                "Without an entry, the legacy prefix rule applies: low, medium and high."
+                "Without an entry, Eigent guesses from its name that it takes low, medium and high."
             }
             Self::FallsBackToUnknown => "Without an entry a model is unknown, and no effort is sent.",
             Self::OverrideAdded => "Tasks that used this model without the override won't resume with it.",
-            Self::WasLegacy => "Any tasks that started by the legacy prefix rule won't resume.",
+            Self::WasLegacy => {
+                "Any tasks that started without an entry won't resume: Eigent guessed their efforts from the model's name."
+            }
             Self::TransportMoves => {
                 "Any tasks that started without an entry won't resume: they used Chat Completions, and tools now go to Responses."
             }
@@ -54,11 +56,11 @@ impl DigestCause {
 impl InvalidEntry {
     pub fn note(&self) -> &'static str {
         match (&self.sides.before, &self.sides.after) {
-            (Presence::Invalid, Presence::Invalid) => "Eigent refuses it in both files, so it has no digest.",
+            (Presence::Invalid, Presence::Invalid) => "Eigent rejects it in both files, so it has no digest.",
             (Presence::Invalid, _) => {
-                "Eigent refuses the earlier entry, so there is no digest to compare with."
+                "Eigent rejects the earlier entry, so there is no digest to compare with."
             }
-            _ => "Eigent refuses it as it is now, so it has no digest until it is mended.",
+            _ => "Eigent rejects it as it is now, so it has no digest until it is fixed.",
         }
     }
 }

@@ -73,7 +73,7 @@ impl AcceptLine {
         if *line == self.text() {
             line
         } else {
-            Shown::from("# ") + &name + " cannot be shown. --record writes its line."
+            Shown::from("# ") + &name + " can't be shown. --record writes its line."
         }
     }
 }
@@ -92,7 +92,7 @@ impl Accepted {
         for (line, number) in text.lines().map(str::trim).zip(1..) {
             if line.strip_prefix(HEADING).is_some_and(|rest| rest.split_whitespace().next() != Some(VERSION))
             {
-                return Err(format!("line {number} names a version that this Modelcap does not know"));
+                return Err(format!("line {number} names a version that this Modelcap doesn't know"));
             } else if !line.is_empty() && !line.starts_with('#') {
                 let expected = || {
                     format!("line {number} should be CATALOG: PLATFORM/MODEL OLD -> NEW, as diff prints it")

@@ -7,7 +7,7 @@ use super::runs::DEPENDS;
 use crate::base::report::Tone;
 use crate::base::text::{join, some_of};
 use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::eigent::{Effort, Entry};
+use crate::upstream::eigent::{Effort, Entry, Scope};
 use crate::upstream::wire::Arrival;
 
 impl PlanEntry {
@@ -19,7 +19,7 @@ impl PlanEntry {
             }
             _ if self.is_unknown => (Tone::Warn, "Not known"),
             (ResumeRisk::IfThereAreAny, _) => (Tone::Warn, "Won't resume, if there are any"),
-            (ResumeRisk::IfAlreadyUsed, _) => (Tone::Warn, "Won't resume, if it's in use"),
+            (ResumeRisk::IfAlreadyUsed, _) => (Tone::Warn, "Won't resume, if you already use this model"),
             (ResumeRisk::None, Verdict::Blocked) if self.is_by_use => {
                 (Tone::Neutral, "Each machine waits for its own")
             }
@@ -44,6 +44,28 @@ impl PlanEntry {
 }
 
 impl Plan {
+    /// The one sentence for an edit that changes the digests of these models.
+    pub fn digest_warning<'a>(&self, scopes: impl IntoIterator<Item = &'a Scope>) -> (Tone, String) {
+        let entries: Vec<_> = scopes.into_iter().filter_map(|scope| self.find(scope)).collect();
+        let on = match &entries[..] {
+            [] => "this model".to_owned(),
+            [only] if only.change.after().is_some() => "this model".to_owned(),
+            [removed] => removed.scope().to_string(),
+            several => format!("{} models", several.len()),
+        };
+        let (tone, effect) = match entries.iter().map(|entry| entry.resume_risk).max() {
+            Some(ResumeRisk::Known) => (Tone::Bad, format!("interrupted tasks on {on} won't resume")),
+            Some(ResumeRisk::None) if self.journals().is_all_by_use() => {
+                (Tone::Neutral, "each machine waits for its own interrupted tasks".to_owned())
+            }
+            Some(ResumeRisk::None) if entries.iter().all(|entry| !entry.is_unknown) => {
+                (Tone::Neutral, "no interrupted task is affected".to_owned())
+            }
+            _ => (Tone::Warn, format!("interrupted tasks on {on} won't resume")),
+        };
+        (tone, format!("Digest changed: {effect}."))
+    }
+
     /// The label, with what the journals add to it.
     pub fn runs_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let runs = || self.runs.iter().flat_map(|runs| runs.on(entry.scope()));
@@ -65,7 +87,7 @@ impl Plan {
     pub fn tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let tasks = &entry.tasks;
         if entry.is_gone {
-            return (Tone::Neutral, "No inventory lists this deployment".to_owned());
+            return (Tone::Neutral, "None of your lists has this deployment".to_owned());
         }
         if entry.breaks_new_tasks() {
             let what = if tasks.fails_every_task {

@@ -166,6 +166,11 @@ impl Deployed {
 }
 
 impl Plan {
+    /// How many entries differ. One that is invalid on both sides can't be said to.
+    pub fn change_count(&self) -> usize {
+        self.entries.len() + self.invalid.iter().filter(|it| it.sides.before != it.sides.after).count()
+    }
+
     fn new(
         mut deployed: Deployed,
         baseline: Baseline,

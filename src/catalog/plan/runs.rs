@@ -12,7 +12,7 @@ use crate::base::text::{age, now};
 use crate::upstream::eigent::resume::{Run, Verdict};
 use crate::upstream::eigent::{Catalog, Rules, Scope, UNCONFIRMED_REVISION};
 
-const BEHIND: &str = "Its laptop has another catalog than the baseline, and it resumes there.";
+const BEHIND: &str = "Its laptop has another catalog than the deployed one, and it resumes there.";
 pub(super) const DEPENDS: &str = "It depends on the model's settings, which the journal lacks: with api_mode set to chat_completions, it resumes.";
 
 #[derive(Clone, Debug)]

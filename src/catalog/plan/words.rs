@@ -104,7 +104,7 @@ impl Plan {
                 true => "every request that carries it would fail",
                 false => "every model would fail and no task could resume",
             };
-            return vec![format!("{subject} refuses this file, so {result}.")];
+            return vec![format!("{subject} rejects this file, so {result}.")];
         }
         let mut sentences = Vec::new();
         if self.stranded() > 0 {
@@ -152,10 +152,8 @@ impl Plan {
             sentences.extend(self.those(holds).map(sentence));
         };
         say(&|entry| entry.resume_risk == ResumeRisk::IfThereAreAny, &|those| {
-            format!(
-                "Interrupted tasks on {those} won't resume, if there are any: {}.",
-                self.blind_spot_text()
-            )
+            let why = self.blind_spot_text().map(|why| format!(": {why}")).unwrap_or_default();
+            format!("Interrupted tasks on {those} won't resume, if there are any{why}.")
         });
         say(&|entry| entry.loses_entry() && !entry.is_gone, &|those| format!("{those} would have no entry."));
         say(&|entry| entry.loses_entry() && entry.is_gone, &|those| {
@@ -187,25 +185,26 @@ impl Plan {
         let others = self.invalid.iter().filter(|it| it.sides.after != Presence::Absent);
         let others: Vec<_> = others.map(|it| &it.scope).collect();
         if !others.is_empty() {
-            sentences.push(format!("Not compared, being invalid before or after: {}.", some_of(others, 5)));
+            sentences.push(format!(
+                "Not compared, because they're invalid before or after: {}.",
+                some_of(others, 5)
+            ));
         }
         sentences
     }
 
-    fn blind_spot_text(&self) -> String {
-        match self.blind_spot {
-            _ if self.baseline.first().checked.is_override => {
-                "no journal can tell if there are any".to_owned()
-            }
-            None | Some(BlindSpot::NoJournal) => "no journal was read".to_owned(),
-            Some(BlindSpot::Unreadable) => "a journal or report can't be read".to_owned(),
-            Some(BlindSpot::Outdated) => "a journal or report is over a day old".to_owned(),
-            Some(BlindSpot::NoEigent) => "no report is from a machine that has Eigent".to_owned(),
-            Some(BlindSpot::OnlyThisMachine) => "only this machine's journal was read".to_owned(),
-            Some(BlindSpot::Unjudged(runs)) => {
+    /// Why the journals that were read don't rule such tasks out.
+    fn blind_spot_text(&self) -> Option<String> {
+        Some(match self.blind_spot? {
+            BlindSpot::NoJournal => return None,
+            BlindSpot::Unreadable => "a journal or report can't be read".to_owned(),
+            BlindSpot::Outdated => "a journal or report is over a day old".to_owned(),
+            BlindSpot::NoEigent => "no report is from a machine that has Eigent".to_owned(),
+            BlindSpot::OnlyThisMachine => "only this machine's journal was read".to_owned(),
+            BlindSpot::Unjudged(runs) => {
                 format!("{} in the journals can't be judged", count(runs, "task", "tasks"))
             }
-        }
+        })
     }
 
     /// What is wrong whatever becomes of this change.
@@ -259,7 +258,7 @@ impl Plan {
         let ignored = self.journals().all().iter().filter(|journal| journal.is_ignored());
         let ignored: Vec<_> = ignored.map(|journal| Shown::path(&journal.path)).collect();
         if !ignored.is_empty() {
-            sentences.push(format!("Ignored, being over 30 days old: {}.", some_of(ignored, 10)));
+            sentences.push(format!("Ignored, because it's over 30 days old: {}.", some_of(ignored, 10)));
         }
         if self.comparison().moved_revision().is_some() && !self.baseline.is_failing {
             let remark = match self.baseline.is_of_machine {
@@ -306,6 +305,11 @@ impl Plan {
 
     /// What the plan rests on, and how old that is.
     pub fn basis(&self) -> Shown {
+        self.versions_text() + " · " + &self.journals_text()
+    }
+
+    /// What it is compared with, and under which releases.
+    pub fn versions_text(&self) -> Shown {
         let ago = |time: f64| age(now() - time);
         let versions = self.baseline.versions.iter().map(|version| match version.changed_at {
             Some(time) => format!("{} (changed {})", version.label, ago(time)),
@@ -315,6 +319,11 @@ impl Plan {
             [only] => only.to_string(),
             several => format!("Eigent {}", join(several.iter().map(|rules| rules.release().label))),
         };
+        Shown::from("Compared with ") + &Shown::id(join(versions)) + " · " + &Shown::new(releases)
+    }
+
+    fn journals_text(&self) -> Shown {
+        let ago = |time: f64| age(now() - time);
         let journals: Vec<&Journal> = self.journals().counted().collect();
         let tasks = count(self.journals().runs().len(), "interrupted task", "interrupted tasks");
         let oldest = journals.iter().filter_map(|journal| journal.written_at).reduce(f64::min);
@@ -334,6 +343,6 @@ impl Plan {
                 format!("{tasks} in {journals} journals, the oldest written {}", ago(oldest))
             }
         };
-        Shown::from("Against ") + &Shown::id(join(versions)) + " · " + &Shown::new(releases + " · " + &tasks)
+        Shown::new(tasks)
     }
 }

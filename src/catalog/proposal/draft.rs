@@ -14,7 +14,7 @@ use crate::upstream::eigent::{Entry, Field, Scope, is_valid_revision, names};
 /// Why a proposal cannot be applied. Nothing of it is then.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ProposalError {
-    #[error("The file's syntax is broken. Mend that first.")]
+    #[error("The file's syntax is broken. Fix that first.")]
     Broken,
     #[error("The file is no catalog with a list of models.")]
     NotACatalog,
@@ -28,7 +28,7 @@ pub enum ProposalError {
     Unnamed,
     #[error("The catalog already has this platform and model. Eigent ignores case and padding.")]
     Duplicate(Scope),
-    #[error("Eigent would refuse {scope}. {why}")]
+    #[error("Eigent would reject {scope}. {why}")]
     Invalid { scope: Scope, why: String },
     #[error("A revision has 1 to 128 letters, digits, dots, hyphens and underscores.")]
     BadRevision,

@@ -64,7 +64,7 @@ impl fmt::Display for EntryNote {
             Self::LeftOut { transport, platform } => {
                 write!(
                     f,
-                    "Left out {}: the client for {platform} cannot send an effort on it.",
+                    "Left out {}: the client for {platform} can't send an effort on it.",
                     transport.label()
                 )
             }

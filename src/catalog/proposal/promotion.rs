@@ -36,7 +36,7 @@ impl OfferKind {
             Self::Remove => "remove",
             Self::Mend => "replace an invalid entry",
             Self::Replace => "change",
-            Self::ReplaceStandIn => "replace the stand-in",
+            Self::ReplaceStandIn => "replace the placeholder",
             Self::Add => "add",
         }
     }
@@ -160,19 +160,17 @@ impl Promotion {
         let mut lines = vec![match (self.offers.len(), self.purpose) {
             (0, _) if self.refused != BeforeAfter::default() => "There is no valid entry to take.".to_owned(),
             (0, PromotionKind::Promote) => "Both catalogs have the same entries.".to_owned(),
-            (0, PromotionKind::Update) => {
-                "This catalog has each of those entries exactly as it is there.".to_owned()
-            }
+            (0, PromotionKind::Update) => "Nothing to update.".to_owned(),
             (n, _) => format!("{}.", count(n, "entry differs", "entries differ")),
         }];
         if self.revision.is_some() {
-            lines.push("The top-level revisions differ, and so does every digest. Taking theirs blocks Resume for every Run that started on this catalog.".to_owned());
+            lines.push("The top-level revisions differ, and so does every digest. If you take theirs, no task that started on this catalog will resume.".to_owned());
         }
         if self.refused.before {
-            lines.push("Eigent refuses this catalog as it is now.".to_owned());
+            lines.push("Eigent rejects this catalog as it is now.".to_owned());
         }
         if self.refused.after {
-            lines.push("Eigent refuses the other catalog, so only its valid entries are offered.".to_owned());
+            lines.push("Eigent rejects the other catalog, so only its valid entries are offered.".to_owned());
         }
         if !self.skipped.is_empty() {
             lines.push(format!("Invalid there: {}.", some_of(&self.skipped, 5)));

@@ -111,7 +111,7 @@ impl Proposal {
     pub fn sending_nearest(entry: &PlanEntry) -> Option<Self> {
         let edits =
             Some(entry.tasks.nearest_edits(entry.change.after()?)).filter(|edits| !edits.is_empty())?;
-        Some(Self::edit([entry.scope().clone()], edits).labelled("Send efforts as the nearest level"))
+        Some(Self::edit([entry.scope().clone()], edits).labelled("Clamp to the nearest effort"))
     }
 
     /// Takes back the changes that move a digest and no behaviour. It has no steps if there are none.
@@ -121,6 +121,6 @@ impl Proposal {
         let put = if comparison.is_of_overrides() { Step::Override } else { Step::Put };
         let revision = comparison.moved_revision().map(|moved| Step::Revision(moved.before.clone()));
         let steps = earlier.map(|entry| put((**entry).clone())).chain(revision).collect();
-        Self { label: "Undo changes that only move a digest".to_owned(), steps }
+        Self { label: "Revert edits that change only a digest".to_owned(), steps }
     }
 }

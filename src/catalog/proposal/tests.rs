@@ -322,7 +322,7 @@ fn a_plan_for_a_refused_catalog_is_provisional() {
         .unwrap()
         .plan(deployed(None), baseline_of(&document), &now)
         .judgement();
-    assert!(judgement.headline().contains("provisional") && judgement.safety == Safety::Caution);
+    assert!(judgement.headline().contains("only once") && judgement.safety == Safety::Caution);
 }
 
 #[test]

@@ -144,8 +144,7 @@ impl Vetted<'_> {
         // The top-level revision touches them all.
         let touched = self.revision().is_none().then(|| HashSet::from_iter(self.scopes()));
         if now.report.is_refused_once_saved() {
-            baseline = baseline
-                .with_gaps(["This is provisional, since Eigent refuses the file at present.".to_owned()]);
+            baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".to_owned()]);
         }
         let after = self.applied_to(&now.preview);
         deployed.plan(baseline, ComparedFile::accepted(&after, now.is_override), touched.as_ref())

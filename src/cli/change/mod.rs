@@ -83,7 +83,7 @@ pub struct Rename {
     entry: Scope,
     /// The new model name. The platform stays
     new_name: String,
-    /// Keep the entry under its old name too, so that its Runs can resume
+    /// Keep the entry under its old name too, so that its tasks can resume
     #[arg(long)]
     keep_old: bool,
     #[command(flatten)]

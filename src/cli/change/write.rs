@@ -23,7 +23,7 @@ use crate::system::save::Decision;
 use crate::upstream::eigent::{Catalog, FileKind, STAND_IN_MODEL, UNCONFIRMED_REVISION};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Options")]
+#[command(next_help_heading = "Writing")]
 pub struct Flags {
     /// Write even a change that needs approval. This records nothing
     #[arg(long)]
@@ -69,7 +69,7 @@ pub struct Writing<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
-    /// Eigent refuses the file, and would still.
+    /// Eigent rejects the file, and would still.
     Refused,
     /// It would break something, and nobody allowed that.
     Blocked,
@@ -80,7 +80,7 @@ pub enum Ending {
 
 pub struct Done {
     pub ending: Ending,
-    /// As proposed, unless it is refused.
+    /// As proposed, unless it is rejected.
     document: Document,
     pub review: PlanOutput,
     warnings: Vec<EntryWarning>,
@@ -154,7 +154,7 @@ impl Writing<'_> {
         })
     }
 
-    /// The plan is against the file as it is, so that earlier edits are not laid at this command's door.
+    /// The plan is against the file as it is, so that earlier edits aren't laid at this command's door.
     fn tried(
         &self,
         mut document: Document,
@@ -199,7 +199,7 @@ impl Writing<'_> {
         }
         let mut review = review_of(check(&document));
         if review.plan.is_refused && !was_refused {
-            return Err(format!("nothing was {}. Eigent would refuse the result.", self.kind));
+            return Err(format!("nothing was {}. Eigent would reject the result.", self.kind));
         } else if review.plan.is_refused {
             let (document, review) = (before.document.clone(), review_of(before.checked.clone()));
             return Ok(Done {
@@ -237,7 +237,7 @@ impl Writing<'_> {
         let name = Shown::path(self.path);
         let held: Vec<_> = done.review.held_back().map(PlanEntry::scope).collect();
         let ending = match done.ending {
-    Ending::Refused => Some(name + ": Eigent refuses this catalog, so nothing was " + &Shown::new(self.kind.to_string()) + ". Mend it first."),
+    Ending::Refused => Some(name + ": Eigent rejects this catalog, so nothing was " + &Shown::new(self.kind.to_string()) + ". Fix it first."),
     Ending::Blocked => Some("Nothing was written, since that could break somebody's work. To do it anyway, add --allow-breaking.".into()),
     Ending::Unchanged if held.is_empty() => Some(name + " is like that already, so nothing was written."),
     Ending::Unchanged => Some("Nothing was written.".into()),

@@ -40,10 +40,10 @@ pub struct Args {
     fallback: Option<String>,
     #[command(flatten)]
     journals: Journals,
-    /// Also write the journals' Runs and their verdicts to this file, for a spreadsheet
+    /// Also write the journals' tasks and their verdicts to this file, for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Report changes to these entries, and their Runs, without failing. PLATFORM/MODEL or base:MODEL, with * and ?
+    /// Report changes to these entries, and their tasks, without failing. PLATFORM/MODEL or base:MODEL, with * and ?
     #[arg(long, value_name = "PATTERN", value_parser = Pattern::parse)]
     accept: Vec<Pattern>,
     /// Accept exactly the changes that this file lists. A failing diff prints the lines to add
@@ -142,7 +142,7 @@ impl Args {
         }
         match (revision, &self.files[..]) {
             (Some(_), [_, _, ..]) if self.csv.is_some() => {
-                Err("--csv takes the Runs of one catalog".to_owned())
+                Err("--csv takes the tasks of one catalog".to_owned())
             }
             (Some(_), files) | (None, files @ [_]) => Ok(files),
             (None, [_, _]) => Ok(&self.files[1..]),
@@ -198,7 +198,7 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
             }
             _ => source
                 .read(Some(path), rules)
-                .map_err(|why| format!("cannot read {} at {}: {why}", path.display(), source.label()))?,
+                .map_err(|why| format!("can't read {} at {}: {why}", path.display(), source.label()))?,
         };
         let kind = old.as_ref().filter(|old| !old.checked.is_override).map(|_| FileKind::Catalog);
         let document = input::document(path, self.kind.map(FileKind::from).or(kind))?;

@@ -74,10 +74,8 @@ fn read_env(home: &EigentHome) -> Result<Option<String>, String> {
         Err(ReadError::Missing) => Ok(None),
         Ok(Text { text, encoding: Encoding::Utf8 }) => Ok(Some(text)),
         Ok(Text { text, encoding: Encoding::Utf8WithMark }) => Ok(Some(format!("\u{feff}{text}"))),
-        Ok(_) => {
-            Err("~/.eigent/.env is UTF-16, which Eigent cannot load either. Save it as UTF-8".to_owned())
-        }
-        Err(error) => Err(format!("cannot read ~/.eigent/.env: {error}")),
+        Ok(_) => Err("~/.eigent/.env is UTF-16, which Eigent can't load either. Save it as UTF-8".to_owned()),
+        Err(error) => Err(format!("can't read ~/.eigent/.env: {error}")),
     }
 }
 
@@ -94,7 +92,7 @@ impl Applied {
         let copy = match files::read_bytes(&copy_path, MAX_BYTES) {
             Ok(bytes) => Some(bytes),
             Err(ReadError::Missing) => None,
-            Err(error) => return Err(format!("cannot read {}: {error}", copy_path.display())),
+            Err(error) => return Err(format!("can't read {}: {error}", copy_path.display())),
         };
         let (mut record, is_record_damaged) = match StoredRecord::read(&home.record_path())? {
             StoredRecord::Whole(record) => (record, false),
@@ -176,12 +174,11 @@ impl Applied {
             }
         } else {
             let path = home.copy_path();
-            let path = path
-                .to_str()
-                .ok_or("no line of .env can name your home folder, whose path is not Unicode")?;
+            let path =
+                path.to_str().ok_or("no line of .env can name your home folder, whose path isn't Unicode")?;
             let (edited, undo) = home.env_file(self.env_text()).with(path).ok_or(format!(
                 "setting {CATALOG_VARIABLE} would change another variable of ~/.eigent/.env. Look there for a quote \
-                 that is not closed, or a line that uses it"
+                 that isn't closed, or a line that uses it"
             ))?;
             previous = Some(Previous::Setting { undo, had_file: self.env.is_some() });
             after.env = Some(edited);

@@ -64,7 +64,7 @@ pub struct Layers {
 fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Entry>, D::Error> {
     let values = Vec::<serde_json::Value>::deserialize(deserializer)?;
     let entries: Option<Vec<_>> = values.iter().map(Entry::from_value).collect();
-    entries.ok_or_else(|| serde::de::Error::custom("a personal entry is not valid"))
+    entries.ok_or_else(|| serde::de::Error::custom("a personal entry isn't valid"))
 }
 
 /// What takes one change back.
@@ -115,7 +115,7 @@ impl StoredRecord {
         let bytes = match files::read_bytes(path, u64::MAX / 2) {
             Ok(bytes) => bytes,
             Err(ReadError::Missing) => return Ok(Self::Missing),
-            Err(error) => return Err(format!("cannot read {}: {error}", path.display())),
+            Err(error) => return Err(format!("can't read {}: {error}", path.display())),
         };
         // The record is long and a login reads it every time, so it is parsed twice only if it has to be.
         match serde_json::from_slice::<Record>(&bytes) {

@@ -17,7 +17,7 @@ pub struct Turn {
 }
 
 fn cannot_write(error: io::Error) -> String {
-    format!("cannot write in ~/.eigent: {error}")
+    format!("can't write in ~/.eigent: {error}")
 }
 
 impl Turn {
@@ -79,7 +79,7 @@ impl Switch {
         if self.before.env == self.after.env {
             return Ok(());
         }
-        let cannot = |why: String| format!("cannot write ~/.eigent/.env: {why}");
+        let cannot = |why: String| format!("can't write ~/.eigent/.env: {why}");
         if read_env(home)? != self.before.env {
             return Err(cannot("another program has just changed it. Try again".to_owned()));
         }
@@ -96,7 +96,7 @@ impl Switch {
 fn write_text(path: &Path, of: &Applied) -> Result<(), String> {
     let Some(copy) = &of.copy else { return Ok(()) };
     let written = save::write(path, &String::from_utf8_lossy(copy), InPlace::Refuse);
-    written.map(drop).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    written.map(drop).map_err(|error| format!("can't write {}: {error}", path.display()))
 }
 
 /// Under the first name that is free, or that has these bytes already.

@@ -176,7 +176,8 @@ impl DoctorReport {
         }
         facts.extend(self.source.as_ref().map(|source| ("Made from", Shown::path(source.as_ref()))));
         let journal = self.journal.as_ref().map(|journal| {
-            let runs = journal.resumable_runs.map(|runs| count(runs, "resumable Run", "resumable Runs"));
+            let runs =
+                journal.resumable_runs.map(|runs| count(runs, "interrupted task", "interrupted tasks"));
             Shown::id(format!("{} ({})", journal.path, runs.as_deref().unwrap_or("cannot be read")))
         });
         facts.extend([("Journal", journal.unwrap_or("none".into())), ("Log", path(&self.log))]);

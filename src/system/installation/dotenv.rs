@@ -49,7 +49,7 @@ impl Slip {
                 "the file starts with a byte-order mark, which Eigent takes for part of the name"
             }
             Self::NoValue => "it has no = and no value",
-            Self::Malformed => "its quote is not closed, or something stands where only a comment may",
+            Self::Malformed => "its quote isn't closed, or something stands where only a comment may",
             Self::InsideQuotes => "a quote that an earlier line opens runs over it",
         }
     }

@@ -45,7 +45,7 @@ impl PathSlip {
             Self::NotExpanded => {
                 "Eigent doesn't expand ~, $NAME or %NAME%. Only ${NAME} works, and only in a .env file."
             }
-            Self::Padded => "Eigent does not trim the spaces around it.",
+            Self::Padded => "Eigent doesn't trim the spaces around it.",
             Self::CurlyQuotes => "Eigent takes curly quotes for a part of the path.",
             Self::Relative => "A relative path is taken from Eigent's backend folder.",
         }

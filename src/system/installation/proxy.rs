@@ -43,7 +43,7 @@ impl EigentHome {
         let text = match files::read(&self.folder().join(".env")) {
             Ok(file) => file.text,
             Err(ReadError::Missing | ReadError::Folder) => String::new(),
-            Err(error) => return Err(format!("cannot read ~/.eigent/.env, which may name a proxy: {error}")),
+            Err(error) => return Err(format!("can't read ~/.eigent/.env, which may name a proxy: {error}")),
         };
         let file = Dotenv::parse(&text, &self.environment);
         let mut variables = ProxyVariables::default();

@@ -24,23 +24,23 @@ pub enum JournalError {
     Missing,
     #[error("this folder holds no run journal, and no JSON report of doctor's")]
     EmptyFolder,
-    #[error("this is no run journal: it is not an SQLite database")]
+    #[error("this is no run journal: it isn't an SQLite database")]
     NotDatabase,
-    #[error("this database is no run journal: it has no table of Runs")]
+    #[error("this database is no run journal: it has no table of tasks")]
     NotJournal,
     #[error(
-        "this journal has schema version {0}, whose layout Modelcap cannot read (it knows {OLDEST_SCHEMA} to 42)"
+        "this journal has schema version {0}, whose layout Modelcap can't read (it knows {OLDEST_SCHEMA} to 42)"
     )]
     Schema(i64),
     #[error("this report {0}. Make it again there, with `modelcap doctor --format json`")]
     Report(&'static str),
     #[error(
-        "this report could not read its machine's journal. There, `modelcap doctor --format json` says why"
+        "this report couldn't read its machine's journal. There, `modelcap doctor --format json` says why"
     )]
     NoTasks,
     #[error("another program keeps the journal locked. Try again, or close that program")]
     Locked,
-    #[error("SQLite cannot read it: {0}")]
+    #[error("SQLite can't read it: {0}")]
     Sqlite(rusqlite::Error),
     #[error(transparent)]
     Io(io::Error),

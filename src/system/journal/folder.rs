@@ -25,7 +25,7 @@ pub struct NamedJournals {
 pub fn read_all(named: &[PathBuf]) -> NamedJournals {
     let mut all = NamedJournals::default();
     let mut seen = HashSet::new();
-    let cannot = |path: &Path, error: JournalError| format!("cannot read {}: {error}", path.display());
+    let cannot = |path: &Path, error: JournalError| format!("can't read {}: {error}", path.display());
     for named in named {
         // A checkout gives every file the time of the checkout.
         let committed = git::commit_times(named);

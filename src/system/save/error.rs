@@ -12,7 +12,7 @@ pub const PATIENCE: Duration = Duration::from_secs(30);
 pub enum Obstacle {
     #[error("it has a hard link, which would keep the old text if the file were replaced")]
     HardLink,
-    #[error("it is a single-file bind mount, which cannot be replaced")]
+    #[error("it is a single-file bind mount, which can't be replaced")]
     Mount,
     #[error("replacing it would change its owner or group, and could lock their Eigent out")]
     Owner,
@@ -28,7 +28,7 @@ pub enum SaveError {
     NotYours,
     #[error("a folder or a device has that name")]
     NotAFile,
-    #[error("its folder does not exist")]
+    #[error("its folder doesn't exist")]
     NoFolder,
     #[error("its folder is read-only, or not yours to write in")]
     Denied,

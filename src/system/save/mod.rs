@@ -23,7 +23,7 @@ use super::paths;
 /// How often to start again because a program that takes no lock saved meanwhile.
 const MAX_ROUNDS: usize = 50;
 
-pub const IN_PLACE_RISK: &str = "Writing in place keeps the file's links, owner and permissions. It is not one step, \
+pub const IN_PLACE_RISK: &str = "Writing in place keeps the file's links, owner and permissions. It isn't one step, \
     so a task that starts in that instant, or a power cut, could meet half a file.";
 
 /// Whether the file's own bytes may be overwritten when it cannot be replaced.

@@ -47,7 +47,7 @@ impl Setup {
             (Some(source), _) => Some(source),
             (None, None) => None,
             (None, Some(path)) => {
-                match git::has_commit(path).map_err(|why| format!("cannot read git HEAD: {why}"))? {
+                match git::has_commit(path).map_err(|why| format!("can't read git HEAD: {why}"))? {
                     None => Some(OtherVersion::Opened),
                     Some(has_commit) => has_commit.then(|| OtherVersion::Git("HEAD".to_owned())),
                 }
@@ -82,7 +82,7 @@ impl Setup {
     ) -> Result<(), String> {
         found.source = source;
         let (source, path) = (&found.source, self.catalog.as_deref());
-        let cannot = |why: &str| format!("cannot compare with {}: {why}", source.label());
+        let cannot = |why: &str| format!("can't compare with {}: {why}", source.label());
         let Some(version) = source.read(path, &self.rules).map_err(|why| cannot(&why))? else {
             return Ok(());
         };

@@ -152,7 +152,7 @@ impl Setup {
             // Eigent makes it with the first task.
             Err(JournalError::Missing) => Vec::new(),
             Err(error) => {
-                self.gaps.own_journal = Some(format!("This machine's journal cannot be read: {error}"));
+                self.gaps.own_journal = Some(format!("This machine's journal can't be read: {error}"));
                 return None;
             }
         };

@@ -107,7 +107,7 @@ impl InUse {
 /// What would keep Eigent from reading the copy, as a sentence.
 pub fn stronger_setting(eigent: &Configuration, home: &EigentHome) -> Option<String> {
     if let Some((file, _)) = eigent.faults.iter().find(|(_, fault)| !matches!(fault, EnvFault::Ignored(_))) {
-        return Some(format!("{} cannot be read, and may set {CATALOG_VARIABLE} too.", file.display()));
+        return Some(format!("{} can't be read, and may set {CATALOG_VARIABLE} too.", file.display()));
     }
     let copy = home.copy_path();
     if eigent.uses(&copy) {

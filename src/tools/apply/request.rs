@@ -34,7 +34,7 @@ impl ApplyRequest {
     pub fn update(local: &LocalEigent) -> Result<Self, String> {
         let Some(path) = Self::source_on(local)? else { return Ok(Self::Refresh) };
         let document = files::open(&path, Some(FileKind::Catalog)).map_err(|error| {
-            format!("cannot read {}, which this machine's catalog comes from: {error}", path.display())
+            format!("can't read {}, which this machine's catalog comes from: {error}", path.display())
         })?;
         Ok(Self::catalog(Some(&path), &document))
     }

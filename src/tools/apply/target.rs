@@ -63,7 +63,7 @@ impl TargetFinder<'_> {
             ApplyRequest::DropPersonal(scope) => {
                 let at = layers.personal.iter().position(|entry| entry.scope == *scope);
                 layers.personal.remove(at.ok_or(format!(
-                    "{scope} is not one of this machine's personal entries. `modelcap doctor` lists them"
+                    "{scope} isn't one of this machine's personal entries. `modelcap doctor` lists them"
                 ))?);
             }
             ApplyRequest::Refresh

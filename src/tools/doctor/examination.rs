@@ -154,12 +154,12 @@ impl Examination {
             return Some("its Eigent reads no catalog".to_owned());
         }
         if self.catalogs.is_empty() {
-            return Some("which one it uses is not known".to_owned());
+            return Some("which one it uses isn't known".to_owned());
         }
         let Some(in_use) =
             self.catalogs.iter().map(|in_use| in_use.catalog.as_ref()).collect::<Option<Vec<_>>>()
         else {
-            return Some("the one that it uses cannot be read, or Eigent rejects it".to_owned());
+            return Some("the one that it uses can't be read, or Eigent rejects it".to_owned());
         };
         // A team that deploys in another way has no layers, and wants the file as it is.
         let home = &self.local.home;

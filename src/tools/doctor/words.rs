@@ -18,19 +18,19 @@ impl DoctorFinding {
             Self::NotFound => "No Eigent was found on this machine.".to_owned(),
             Self::NotInFolder(folder) => format!("No Eigent was found in {}: there is no backend folder in it.", folder.display()),
             Self::ResourcesNotFound => {
-                "Eigent has run here, but its own files were not found, so Modelcap's copy of the built-in catalog stands in. \
+                "Eigent has run here, but its own files weren't found, so Modelcap's copy of the built-in catalog is used. \
                  An AppImage shows its files only while it runs."
                     .to_owned()
             }
             Self::BuiltInMissing { backend } => format!(
-                "{} has no built-in catalog. Either this Eigent is 1.0.4 or older, or it is not fully installed.",
+                "{} has no built-in catalog. Either this Eigent is 1.0.4 or older, or it isn't fully installed.",
                 backend.display()
             ),
-            Self::BuiltInUnreadable { path, why } => format!("The built-in catalog {} cannot be read: {why}.", path.display()),
+            Self::BuiltInUnreadable { path, why } => format!("The built-in catalog {} can't be read: {why}.", path.display()),
             Self::BuiltInInvalid { path, is_in_use } => format!(
-                "Eigent refuses its own built-in catalog {}, {}.",
+                "Eigent rejects its own built-in catalog {}, {}.",
                 path.display(),
-                if *is_in_use { ALL_FAIL } else { "though it is not using that one now" }
+                if *is_in_use { ALL_FAIL } else { "though it isn't using that one now" }
             ),
             Self::VersionUnknown(Some(release)) => {
                 format!("No version.txt states Eigent's version. Its built-in catalog is that of {}.", release.label)
@@ -46,25 +46,25 @@ impl DoctorFinding {
             Self::VersionNewer(caveat) => caveat.clone(),
             Self::ReadsNoCatalogs => NO_CATALOGS.to_owned(),
             Self::EnvNotUtf8 { file } => format!(
-                "{} is not UTF-8 text, so Eigent cannot load it either. Windows PowerShell's > and >> write such files.",
+                "{} isn't UTF-8 text, so Eigent can't load it either. Windows PowerShell's > and >> write such files.",
                 file.display()
             ),
-            Self::EnvUnreadable { file, why } => format!("What {} sets is not known, as it cannot be read: {why}.", file.display()),
+            Self::EnvUnreadable { file, why } => format!("What {} sets isn't known, as it can't be read: {why}.", file.display()),
             Self::LineIgnored { file, line } => {
-                format!("Line {} of {} does not set {CATALOG_VARIABLE}, because {}.", line.line, file.display(), line.slip.reason())
+                format!("Line {} of {} doesn't set {CATALOG_VARIABLE}, because {}.", line.line, file.display(), line.slip.reason())
             }
             Self::Outranked(set_in) => format!("{CATALOG_VARIABLE} has another value in {}, which loses.", set_in),
             Self::DependsOnUser => {
                 "Several users have a ~/.eigent/.env.NAME of their own, so the catalog depends on who is signed in, \
-                 and that cannot be told from outside."
+                 and that can't be told from outside."
                     .to_owned()
             }
-            Self::EmptyValue(_) => format!("{CATALOG_VARIABLE} is set but empty. Eigent does not fall back to its built-in catalog, {ALL_FAIL}."),
+            Self::EmptyValue(_) => format!("{CATALOG_VARIABLE} is set but empty. Eigent doesn't fall back to its built-in catalog, {ALL_FAIL}."),
             Self::NoSuchCatalog(setting) => no_such_catalog(setting),
-            Self::UnreadableCatalog { setting, why } => format!("The catalog {} cannot be read, {ALL_FAIL}: {why}.", setting.shown),
-            Self::TooLargeToCheck(setting) => format!("The catalog {} is past Modelcap's limit of 128 MiB, and was not checked.", setting.shown),
+            Self::UnreadableCatalog { setting, why } => format!("The catalog {} can't be read, {ALL_FAIL}: {why}.", setting.shown),
+            Self::TooLargeToCheck(setting) => format!("The catalog {} is past Modelcap's limit of 128 MiB, and wasn't checked.", setting.shown),
             Self::InvalidCatalog { file, errors, first } => format!(
-                "Eigent refuses {}, {ALL_FAIL}. It has {}; {first}",
+                "Eigent rejects {}, {ALL_FAIL}. It has {}; {first}",
                 file.display(),
                 count(*errors, "error", "errors")
             ),
@@ -72,7 +72,7 @@ impl DoctorFinding {
             Self::Repairable(finding) => return finding.message(),
             Self::RecordDamaged => "Modelcap's record of the source and your personal entries is damaged. The next update keeps every entry that the team's file lacks.".to_owned(),
             Self::Unexpected { expected, is_waiting: true, .. } => format!("This machine follows {}, but a change waits.", expected.display()),
-            Self::Unexpected { expected, why, .. } => format!("This machine does not use {}: {why}.", expected.display()),
+            Self::Unexpected { expected, why, .. } => format!("This machine doesn't use {}: {why}.", expected.display()),
 Self::UpdateAvailable(update) => update.sentence().to_owned(),
             Self::Waiting(waits) => {
                 let sentences = waits.sentences();
@@ -83,13 +83,13 @@ Self::UpdateAvailable(update) => update.sentence().to_owned(),
             Self::CopyEdited => "Eigent's copy was edited by hand. The next update replaces it, and keeps the edited file beside it.".to_owned(),
             Self::SourceUnreadable(why) | Self::RecordUnreadable(why) => sentence(why),
             Self::SourceRejected(file) => format!("Eigent would reject {}, so this machine keeps what it has.", file.display()),
-            Self::JournalUnreadable { why } => format!("The journal cannot be read: {why}."),
+            Self::JournalUnreadable { why } => format!("The journal can't be read: {why}."),
             Self::RunsBlocked(runs) => {
                 let mut models: Vec<_> = runs.iter().filter_map(|run| Some(run.scope()?.to_string())).collect();
                 models.sort();
                 models.dedup();
-                let runs = count(runs.len(), "Run", "Runs");
-                format!("{runs} cannot resume under the catalog in use: on {}.", some_of(models, NAMES_LISTED))
+                let runs = count(runs.len(), "task", "tasks");
+                format!("{runs} can't resume under the catalog in use: on {}.", some_of(models, NAMES_LISTED))
             }
         })
     }
@@ -128,7 +128,7 @@ impl Shortfall {
                 format!("{file} has another revision than the built-in catalog for {names}.")
             }
             Self::StandIn(_) => format!(
-                "{file} has a stand-in revision for {names}, so Runs that started on Eigent's own entry cannot resume."
+                "{file} has a placeholder revision for {names}, so tasks that started on Eigent's own entry can't resume."
             ),
         }
     }
@@ -151,7 +151,7 @@ impl DoctorFix {
                 "If it is installed, point Modelcap at its resources folder or at a source checkout.".to_owned()
             }
             Self::ChooseRelease => "Start Eigent once so that it records its version, or choose the release.".to_owned(),
-            Self::Upgrade => "Upgrade Eigent. Finish interrupted Runs first, as they do not resume afterwards.".to_owned(),
+            Self::Upgrade => "Upgrade Eigent. Finish interrupted tasks first, as they don't resume afterwards.".to_owned(),
             Self::UpgradeModelcap => "Look for a newer Modelcap.".to_owned(),
             Self::Reinstall => "Install Eigent again, or in a source checkout restore the file with git.".to_owned(),
             Self::ReplaceLine { set_in, line } => format!("Change it in {} to this, and restart Eigent: {line}", set_in),
@@ -175,7 +175,7 @@ impl DoctorFix {
             Self::CheckAccess(file) => format!("See that {} is an ordinary file that you may read.", file.display()),
             Self::OpenCatalog(file) => format!("Open {} in Modelcap, or run modelcap check on it, for each problem and its fix.", file.display()),
             Self::UpdateFromBuiltIn(file) => format!(
-                "Unless that is meant, open {} in Modelcap and take Eigent's entries (Catalog > Compare with another version), which shows the plan first.",
+                "Unless that is meant, open {} in Modelcap and take Eigent's entries (File > Review changes > Compare with another version).",
                 file.display()
             ),
             Self::Use(file) => format!("Run modelcap use {}.", file.display()),
@@ -189,7 +189,7 @@ Self::Update => "Run modelcap use. It takes what's safe, and waits for your task
             Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),
             Self::ReviewRuns => {
                 "Start those tasks anew, or go back to the catalog that they started under. \
-                 modelcap diff --journal shows first which Runs that would free, and which it would block."
+                 modelcap diff --journal shows first which tasks would resume again, and which no longer would."
                     .to_owned()
             }
         })

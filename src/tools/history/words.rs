@@ -17,16 +17,21 @@ impl History {
         let commits =
             count(self.milestones.iter().filter(|it| it.commit.is_some()).count(), "commit", "commits");
         match self.blocked() {
-            0 if !self.has_journals() => {
-                (Tone::Neutral, format!("{commits}. With a journal, each blocked Run points at its commit."))
-            }
+            0 if !self.has_journals() => (
+                Tone::Neutral,
+                format!("{commits}. Read a journal to see which commit keeps a task from resuming."),
+            ),
             0 if self.unexplained.is_empty() && self.unread().is_empty() => {
-                (Tone::Good, format!("{commits}, and no Run is blocked."))
+                (Tone::Good, format!("{commits}, and every interrupted task will resume."))
             }
-            0 => (Tone::Warn, format!("{commits}, and none of them is known to block a Run.")),
+            0 => (Tone::Warn, format!("{commits}, and none of them is known to keep a task from resuming.")),
             runs => (
                 Tone::Bad,
-                format!("{} blocked by {}.", count(runs, "Run is", "Runs are"), some_of(blockers, 3)),
+                format!(
+                    "{} resume, because of {}.",
+                    count(runs, "task won't", "tasks won't"),
+                    some_of(blockers, 3)
+                ),
             ),
         }
     }
@@ -37,14 +42,18 @@ impl History {
         let unexplained = Some(&self.unexplained).filter(|runs| !runs.is_empty()).map(|runs| {
             let ids = some_of(runs.iter().map(|run| &run.id), 5);
             format!(
-                "{} under no version here: {ids}.",
-                count(runs.len(), "blocked Run resumes", "blocked Runs resume")
+                "{} in no version here: {ids}.",
+                count(
+                    runs.len(),
+                    "task that won't resume has its digest",
+                    "tasks that won't resume have their digests"
+                )
             )
         });
         let is_refused =
             self.milestones.last().is_some_and(|it| it.snapshot.version.checked.report.is_refused());
         let own = [
-            is_refused.then(|| "Eigent refuses the file as it is, so every model fails.".to_owned()),
+            is_refused.then(|| "Eigent rejects the file as it is, so every model fails.".to_owned()),
             self.milestones
                 .iter()
                 .all(|it| it.commit.is_none())
@@ -59,8 +68,9 @@ impl History {
     fn unread(&self) -> Vec<String> {
         let journals = self.setup.journals();
         let ignored = journals.all().iter().filter(|journal| journal.is_ignored());
-        let ignored = ignored
-            .map(|journal| format!("Ignored, being over 30 days old: {}.", Shown::path(&journal.path)));
+        let ignored = ignored.map(|journal| {
+            format!("Ignored, because it's over 30 days old: {}.", Shown::path(&journal.path))
+        });
         self.setup
             .gaps()
             .into_iter()
@@ -94,7 +104,7 @@ impl Milestone {
     pub fn changes(&self) -> String {
         let Some((plan, _)) = &self.plan else { return "its parent is missing".to_owned() };
         if plan.is_refused {
-            return "Eigent refuses it".to_owned();
+            return "Eigent rejects it".to_owned();
         }
         let mut own: Vec<_> =
             plan.entries.iter().filter(|entry| entry.change.is_own()).map(|entry| &entry.change).collect();
@@ -117,7 +127,10 @@ impl<T> Earlier<T> {
             .as_ref()
             .map_or("before the first commit".to_owned(), |it| format!("at {}", it.short_id()));
         let strands = if self.strands == 0 { "none".to_owned() } else { self.strands.to_string() };
-        format!("{what} {at}: frees {}, strands {strands}", count(self.frees, "Run", "Runs"))
+        format!(
+            "{what} {at}: {} would resume again, and {strands} no longer would",
+            count(self.frees, "task", "tasks")
+        )
     }
 }
 

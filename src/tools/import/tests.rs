@@ -108,7 +108,7 @@ fn a_base_is_taken_from_the_nearest_entry_and_never_from_a_guess() {
     ];
     let rows = Import::new(&inventories, &catalog, Rules::newest(), Models::built_in()).rows;
     let notes: Vec<_> = rows.iter().map(|row| row.note().to_string()).collect();
-    let disagree = "Its base has entries on other platforms, and they disagree.";
+    let disagree = "Its model has entries on other platforms, and they disagree.";
     assert_eq!(
         notes,
         [

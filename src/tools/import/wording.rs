@@ -39,14 +39,14 @@ impl Row {
                 "Eigent's built-in entry of this name sends an effort, and always stays. Give the deployment another name.".to_owned()
             }
             RowState::Needless => {
-                "Its base takes no effort, and its entry sends one. Remove the entry.".to_owned()
+                "Its model takes no effort, and its entry sends one. Remove the entry.".to_owned()
             }
             RowState::Unwanted => {
                 "modelcap.toml says that it needs no entry, but it has one. Remove the entry.".to_owned()
             }
             RowState::Skipped(Skip::TakesNoEffort) => match effort_by_prefix(self.scope()) {
-                Some(why) => format!("Its base takes no effort. {why}"),
-                None => "Its base takes no effort, and an entry would send one.".to_owned(),
+                Some(why) => format!("Its model takes no effort. {why}"),
+                None => "Its model takes no effort, and an entry would send one.".to_owned(),
             },
             RowState::Skipped(Skip::Batch) => "It is a batch deployment, which answers no task.".to_owned(),
             RowState::Skipped(Skip::NotRunning(state)) => format!("Its state is {state}."),
@@ -91,7 +91,7 @@ impl Row {
             }
             RowState::NoTemplate => self.why_no_template(),
             RowState::SeveralTemplates => {
-                "Its base has entries on other platforms, and they disagree.".to_owned()
+                "Its model has entries on other platforms, and they disagree.".to_owned()
             }
             RowState::Skipped(Skip::NoChatModel) => "No chat model.".to_owned(),
             RowState::Skipped(Skip::NeedsNoEntry) => "modelcap.toml says that it needs no entry.".to_owned(),
@@ -141,12 +141,12 @@ impl Row {
                 format!("It is {only} in one place, and unknown in another.")
             }
             [only] if self.listed.host == Some("azure") && only.starts_with("claude") => {
-                "Azure serves Claude over Anthropic's protocol, which the azure platform does not speak."
+                "Azure serves Claude over Anthropic's protocol, which the azure platform doesn't speak."
                     .to_owned()
             }
             [_] => {
                 let why = self.serving.model.clone().and_then(|model| Base::Model(model).why_no_entry());
-                why.unwrap_or_else(|| "Modelcap doesn't know which efforts its base takes.".to_owned())
+                why.unwrap_or_else(|| "Modelcap doesn't know which efforts its model takes.".to_owned())
             }
             several => format!("It stands for several models: {}.", join(several)),
         }
@@ -197,8 +197,7 @@ impl Import {
     pub fn orphans_heading(&self) -> Option<Shown> {
         let doubt = if self.has_gaps { ", as far as they could be read" } else { "" };
         let orphans = count(self.orphans.len(), "entry is", "entries are");
-        (!self.orphans.is_empty())
-            .then(|| Shown::new(format!("{orphans} in none of the inventories{doubt}:")))
+        (!self.orphans.is_empty()).then(|| Shown::new(format!("{orphans} in none of the lists{doubt}:")))
     }
 }
 
@@ -231,7 +230,7 @@ impl CatalogSync {
         let why = match self.kept_for.as_ref()? {
             ListGap::Partial(name) => format!("{name} is only part of a list"),
             ListGap::Empty(name) => format!("{name} has an empty list"),
-            ListGap::Unread(file) => format!("{} was not read", file.display()),
+            ListGap::Unread(file) => format!("{} wasn't read", file.display()),
             ListGap::Project(why) => why.clone(),
         };
         Some(Shown::new(format!("No entry is removed, since {why}.")))

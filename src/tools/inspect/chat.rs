@@ -16,7 +16,7 @@ impl Question {
         };
         let codex = body["auth_source"] == "codex_subscription";
         if !codex && !body["auth_source"].is_null() {
-            return Err("Eigent refuses this body: auth_source must be null or codex_subscription.");
+            return Err("Eigent rejects this body: auth_source must be null or codex_subscription.");
         }
         let url = body["api_url"].as_str();
         let mut extra_params = extra_params(&body["extra_params"]);

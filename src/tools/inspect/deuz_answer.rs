@@ -50,7 +50,7 @@ impl DeuzAnswer {
         };
         let model = with(Some(question.claims.clone()));
         let unclaimed = (question.claims != Claims::default()).then(|| with(None));
-        let effort = question.effort.as_deref().and_then(effort);
+        let effort = question.deuz_effort();
         let options =
             Options { effort, tools: question.tools, ..with_parameters(&question.options, &question.config) };
         let outcome = model.call(&options);
@@ -70,23 +70,32 @@ impl DeuzAnswer {
         self.profile.matched == Match::Exact
     }
 
+    pub fn has_warnings(&self) -> bool {
+        matches!(&self.outcome, CallOutcome::Built { warnings, .. } if !warnings.is_empty())
+    }
+
     pub fn is_built(&self) -> bool {
         matches!(self.outcome, CallOutcome::Built { .. })
     }
 }
 
-/// Eigent's aliases are read first, so that both engines are asked for the same level.
-pub(super) fn effort(typed: &str) -> Option<Effort> {
-    let word = eigent::Effort::requested(typed).map_or_else(|| eigent::names::norm(typed), |e| e.to_string());
-    Effort::ALL.into_iter().find(|effort| effort.as_str() == word)
+impl Question {
+    /// Eigent's aliases are read first, so that both engines are asked for the same effort.
+    pub fn deuz_effort(&self) -> Option<Effort> {
+        let typed = self.effort.as_deref()?;
+        let word =
+            eigent::Effort::requested(typed).map_or_else(|| eigent::names::norm(typed), |e| e.to_string());
+        Effort::ALL.into_iter().find(|effort| effort.as_str() == word)
+    }
 }
 
 /// Model Parameters stand for the options that are not given, so that both engines are asked the same.
+/// Deuz's own spelling counts too.
 fn with_parameters(own: &Options, config: &serde_json::Value) -> Options {
-    let cap = ["max_tokens", "max_completion_tokens", "max_output_tokens"]
+    let cap = ["max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"]
         .iter()
         .find_map(|key| config[key].as_u64());
-    let choice = &config["tool_choice"];
+    let choice = config.get("tool_choice").unwrap_or(&config["toolChoice"]);
     let tool_choice = match choice.as_str().or(choice["type"].as_str()) {
         None => None,
         Some("auto") => Some(ToolChoice::Auto),
@@ -96,7 +105,7 @@ fn with_parameters(own: &Options, config: &serde_json::Value) -> Options {
     };
     Options {
         temperature: own.temperature.or(config["temperature"].as_f64()),
-        top_p: own.top_p.or(config["top_p"].as_f64()),
+        top_p: own.top_p.or(config["top_p"].as_f64()).or(config["topP"].as_f64()),
         max_output_tokens: own.max_output_tokens.or(cap),
         tool_choice: own.tool_choice.or(tool_choice),
         store: own.store.or(config["store"].as_bool()),

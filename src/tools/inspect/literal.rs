@@ -47,7 +47,7 @@ fn value(text: &str) -> Result<Value, Shown> {
     // Members that are pasted without their braces, and no members at all, are an object too.
     let text = if text.trim_start().starts_with(['{', '[']) { text } else { format!("{{{text}}}").into() };
     serde_json::from_str(&text).map_err(|error| {
-        Shown::new(format!("line {} cannot be read: write an object, such as {{ name: true }}", error.line()))
+        Shown::new(format!("line {} can't be read: write an object, such as {{ name: true }}", error.line()))
     })
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use super::deuz_answer::{self, WireEffort};
+use super::deuz_answer::WireEffort;
 use super::question::Question;
 use super::route::DeuzRoute;
 use super::section::Engine;
@@ -258,7 +258,7 @@ impl MatrixModel {
             (Heading::EffortNone, Self::Entry(_)) => Cell {
                 text: Outcome::Rejected.label().into(),
                 outcome: Some(Outcome::Rejected.into()),
-                reason: Some("A task cannot ask Eigent for none: its lowest effort is low.".into()),
+                reason: Some("A task can't ask Eigent for none: its lowest effort is low.".into()),
             },
             (Heading::Effort(effort), Self::Entry(entry)) => {
                 let trip = trip(entry, Some(effort), tools, rules, known);
@@ -271,7 +271,7 @@ impl MatrixModel {
             }
             (Heading::EffortNone, Self::Deuz(row)) => deuz_cell(row, Some(deuz::Effort::None), tools),
             (Heading::Effort(effort), Self::Deuz(row)) => {
-                deuz_cell(row, deuz_answer::effort(effort.as_str()), tools)
+                deuz_cell(row, deuz::Effort::ALL.into_iter().find(|it| it.as_str() == effort.as_str()), tools)
             }
             (Heading::MaxOutput | Heading::Feature(Feature::ContextWindow), _) => {
                 self.limit(heading).map_or("unknown".into(), |limit| Shown::new(tokens(limit))).into()

@@ -24,6 +24,7 @@ mod side_by_side;
 pub mod suggest;
 #[cfg(test)]
 mod tests;
+mod typescript;
 mod wording;
 
 pub use answer::Answer;

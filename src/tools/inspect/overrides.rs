@@ -8,9 +8,9 @@ use crate::upstream::eigent::{Catalog, Entry, Rules};
 use crate::upstream::models::Models;
 
 /// Where an override goes.
-pub const PLACE: &str = "An override goes in the request's extra_params.model_capability, or in a stored \
-    provider's encrypted_config.model_capability. Eigent's settings have no field for it: in Model Parameters \
-    it is ignored at admission, and then fails the task. On the desktop, use a catalog.";
+pub const PLACE: &str = "For Eigent's API. An override goes in a request's extra_params.model_capability, or in a stored \
+    provider's encrypted_config.model_capability. Don't paste it into Model Parameters, where it fails the task. \
+    On the desktop, apply it to this machine instead.";
 
 /// An override that does what the model does now. `None` if nothing says which model it runs.
 pub fn start(

@@ -68,7 +68,7 @@ impl Answer {
                     .request()
                     .is_some_and(|it| it.dropped.iter().all(|dropped| dropped != key))
         });
-        blocks.push(Block::line(self.deuz_summary() + if drops && sends { ". It would leave out the sampling settings that Eigent sends, so the provider may refuse those." } else { "." }));
+        blocks.push(Block::line(self.deuz_summary() + if drops && sends { ". It would leave out the sampling settings that Eigent sends, so the provider may reject those." } else { "." }));
         blocks.push(Block::line("--full shows every step, the request, the digest and Deuz's profile."));
         written(&blocks, Markup::Text)
     }
@@ -96,6 +96,31 @@ impl Answer {
         let mut blocks = self.blocks(sections, markup);
         blocks.push(closing(self.question.command(&[], files, &self.rules)));
         written(&blocks, markup)
+    }
+
+    /// Deuz's answer alone, for sharing: the call, its warnings and every clamp.
+    pub fn deuz_written(&self) -> Shown {
+        let topics = [Topic::Call, Topic::Warnings, Topic::Clamps, Topic::Caveats];
+        let sections = topics.into_iter().filter_map(|topic| self.section(topic));
+        let sections = sections.map(|section| Block::Section(section.topic.heading(), section.blocks));
+        let blocks: Vec<_> =
+            [Block::Summary(vec![self.deuz_subject()])].into_iter().chain(sections).collect();
+        written(&blocks, Markup::Text)
+    }
+
+    /// The model and the options of Deuz's call.
+    pub fn deuz_subject(&self) -> Shown {
+        let (options, mut parts) = (&self.deuz.options, Vec::new());
+        parts.push(options.effort.map_or("no effort".to_owned(), |effort| format!("effort {effort}")));
+        parts.push(if options.tools { "with tools" } else { "without tools" }.to_owned());
+        parts.extend(options.tool_choice.map(|choice| format!("toolChoice {choice}")));
+        parts.extend(options.temperature.map(|value| format!("temperature {value}")));
+        parts.extend(options.top_p.map(|value| format!("topP {value}")));
+        Shown::name(&self.deuz.route.provider)
+            + "/"
+            + &Shown::name(&self.question.model)
+            + ", "
+            + &Shown::new(parts.join(", "))
     }
 
     fn blocks(&self, sections: Vec<Section>, markup: Markup) -> Vec<Block> {

@@ -46,7 +46,7 @@ topics! {
     NearMisses = None, "near_misses", "Near misses";
     Differences = None, "differences", "Differences";
     Effort = EIGENT, "effort", "Effort";
-    Wire = EIGENT, "wire", "On the wire";
+    Wire = EIGENT, "wire", "What is sent";
     Rejection = EIGENT, "rejection", "Rejection";
     Remarks = EIGENT, "remarks", "Remarks";
     Grid = EIGENT, "grid", "Grid";

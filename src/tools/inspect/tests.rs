@@ -46,7 +46,7 @@ fn every_format(answer: &Answer) -> String {
 #[test]
 fn the_headline_says_what_happens() {
     let cases = [
-        ("gpt-6-sol", "max", true, "max is rejected: its entry lists only low, medium and high"),
+        ("gpt-6-sol", "max", true, "max is rejected: its entry allows only low, medium and high"),
         ("gpt-6-luna", " Ultra", false, "max is sent as asked on Responses"),
         ("gpt-6-luna", "", false, "The default effort, medium, is sent as medium on Responses"),
         (
@@ -55,7 +55,7 @@ fn the_headline_says_what_happens() {
             false,
             "max is clamped to high on Chat Completions: from its name, Eigent guesses that it takes only low, medium and high",
         ),
-        ("mystery", "low", false, "low is recorded but not sent: Eigent does not know this model"),
+        ("mystery", "low", false, "low is recorded but not sent: Eigent doesn't know this model"),
         ("o3", "none", true, "\"none\" is rejected: Eigent's efforts are low, medium, high, xhigh and max"),
     ];
     for (model, effort, rejected, headline) in cases {
@@ -211,7 +211,7 @@ fn an_unknown_model_is_unknown_and_a_claim_is_labelled() {
 fn the_rest_of_the_manuals_shows_where_it_applies() {
     let text = |model| answer(&ask("anthropic", model, "")).written(Markup::Text);
     assert!(
-        ["does not think in that turn", "top_k", "strict"]
+        ["doesn't think in that turn", "top_k", "strict"]
             .iter()
             .all(|it| text("claude-haiku-5-5").contains(it))
     );

@@ -11,20 +11,20 @@ impl ProbeAnswer {
     pub fn advice(&self, plan: &ProbePlan) -> Shown {
         Shown::new(match self.reading {
             ReplyMeaning::Accepted => "The request was accepted.".to_owned(),
-            ReplyMeaning::EffortRefused => "The effort was refused.".to_owned(),
+            ReplyMeaning::EffortRefused => "The effort was rejected.".to_owned(),
             ReplyMeaning::EffortFieldRefused => {
-                "The effort field itself was refused. A model that takes none needs \
+                "The effort field itself was rejected. A model that takes none needs \
                 no entry. Behind a gateway or on Azure, check its settings or the API version first."
                     .to_owned()
             }
-            ReplyMeaning::ToolsRefused => "Tools were refused on this transport.".to_owned(),
+            ReplyMeaning::ToolsRefused => "Tools were rejected on this transport.".to_owned(),
             ReplyMeaning::NotServed if plan.target.api_version.is_some() => {
-                "The model is not served there. Check the \
+                "The model isn't served there. Check the \
                 deployment's name, the API version, and that the URL is the account's endpoint with no path."
                     .to_owned()
             }
             ReplyMeaning::NotServed => {
-                "The model is not served there. Check its name, and that the URL is the one in \
+                "The model isn't served there. Check its name, and that the URL is the one in \
                 Eigent's settings, which often ends in /v1."
                     .to_owned()
             }
@@ -68,16 +68,16 @@ fn failure_advice(failure: NetworkFailure, plan: &ProbePlan) -> String {
         NetworkFailure::UnknownHost | NetworkFailure::NoConnection if let Some(proxy) = &plan.proxy => {
             format!("No connection could be made to {}. Check its address, and the VPN.", proxy.described())
         }
-        NetworkFailure::UnknownHost => "The host's name was not found. Check its spelling, the VPN and HTTPS_PROXY.".to_owned(),
+        NetworkFailure::UnknownHost => "The host's name wasn't found. Check its spelling, the VPN and HTTPS_PROXY.".to_owned(),
         NetworkFailure::NoConnection => {
             "No connection could be made. Check the host and the port, that the server is running, the VPN and HTTPS_PROXY.".to_owned()
         }
         NetworkFailure::Proxy if !plan.target.is_encrypted => {
-            "The proxy refused a tunnel (CONNECT) to this http:// address, as Squid does by default. Eigent needs none, so it may \
+            "The proxy rejected a tunnel (CONNECT) to this http:// address, as Squid does by default. Eigent needs none, so it may \
              work all the same. Use an https address, put the host in NO_PROXY, or run the dry run's curl commands."
                 .to_owned()
         }
-        NetworkFailure::Proxy => "The proxy did not let the request through. Check that it allows this host and port, and NO_PROXY.".to_owned(),
+        NetworkFailure::Proxy => "The proxy didn't let the request through. Check that it allows this host and port, and NO_PROXY.".to_owned(),
         NetworkFailure::ProxyWantsPassword => "The proxy asks for a user name and a password. Put them in its address.".to_owned(),
         NetworkFailure::UnusableProxy => "The proxy is SOCKS or no valid URL, so nothing was sent. Name an http or https proxy.".to_owned(),
         NetworkFailure::Tls(fault) => tls_advice(fault).to_owned(),
@@ -90,7 +90,7 @@ fn failure_advice(failure: NetworkFailure, plan: &ProbePlan) -> String {
             MAX_REPLY_BYTES >> 20
         ),
         NetworkFailure::Broken => {
-            "The connection broke, or the reply was not HTTP. Check the URL's scheme and port, \
+            "The connection broke, or the reply wasn't HTTP. Check the URL's scheme and port, \
             and the server's log."
                 .to_owned()
         }

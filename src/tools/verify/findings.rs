@@ -27,6 +27,10 @@ impl ProbeVerdict {
     pub fn as_str(self) -> &'static str {
         self.into()
     }
+
+    pub fn label(self) -> &'static str {
+        if self == Self::Refused { "rejected" } else { self.as_str() }
+    }
 }
 
 /// Why a run ended before its last request.

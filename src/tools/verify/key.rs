@@ -73,7 +73,7 @@ impl KeyVariable {
     pub fn read(&self) -> Result<ApiKey, String> {
         let is_usual = self.0.len() <= 40 && !self.0.contains(|c: char| c.is_ascii_lowercase());
         let name = if is_usual { &self.0 } else { "that was named" };
-        let value = std::env::var_os(&self.0).ok_or(format!("the environment variable {name} is not set"))?;
+        let value = std::env::var_os(&self.0).ok_or(format!("the environment variable {name} isn't set"))?;
         ApiKey::new(&value.to_string_lossy())
             .map_err(|error| format!("in the environment variable {name}, {error}"))
     }

@@ -23,15 +23,15 @@ pub struct TypedTarget {
 /// No message repeats the URL, which may hold a key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TargetError {
-    #[error("Verify cannot help on this platform. {0}")]
+    #[error("Verify can't help on this platform. {0}")]
     NoEntryHelps(&'static str),
     #[error(
-        "Verify cannot help on aws-bedrock-converse: its client calls Bedrock's Converse API with signed requests, \
+        "Verify can't help on aws-bedrock-converse: its client calls Bedrock's Converse API with signed requests, \
          and Verify speaks only Chat Completions and Responses."
     )]
     Converse,
     #[error(
-        "Verify cannot help on this platform: what its client sends is not established. For a gateway such as LiteLLM, use openai-compatible-model."
+        "Verify can't help on this platform: what its client sends isn't established. For a gateway such as LiteLLM, use openai-compatible-model."
     )]
     NotEstablished,
     #[error(

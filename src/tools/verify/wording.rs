@@ -11,7 +11,7 @@ use crate::upstream::eigent::{Effort, Entry, NO_CATALOGS, Transport};
 use crate::upstream::wire::STORE_FIX;
 
 const LEGEND: &str = "* marks what Eigent sends with this catalog. \
-                      Accepted means that the request was not refused, not that the effort had an effect.";
+                      Accepted means that the request wasn't rejected, not that the effort had an effect.";
 
 impl Stop {
     pub fn message(self) -> Shown {
@@ -81,23 +81,23 @@ impl VerifyReport {
     pub fn headline(&self) -> Shown {
         let (conflicts, columns) = (self.conflicts(), self.plan.columns());
         Shown::new(match (self.fails(), &self.client_failure) {
-            _ if !self.findings.has_learnt() => "Nothing could be learnt.".to_owned(),
+            _ if !self.findings.has_learnt() => "Verify learned nothing.".to_owned(),
             (_, Some(reason)) => format!("With this catalog, Eigent fails before it sends. {reason}"),
             _ if let Some(probe) = self.findings.contradiction() => format!(
                 "The answers contradict each other, as behind a load balancer whose deployments differ: {} is taken only some of the time.",
                 places(&columns, &[probe])
             ),
             _ if self.refuses_tools() && !conflicts.is_empty() => {
-                "The endpoint refuses tools for this model, and Eigent sends them with every task.".to_owned()
+                "The endpoint rejects tools for this model, and Eigent sends them with every task.".to_owned()
             }
             _ if !conflicts.is_empty() && !self.sends_an_effort() => {
                 let columns = join(conflicts.iter().map(|probe| probe.column.label()));
                 format!(
-                    "Tasks fail today: the endpoint refuses what Eigent sends without an effort, on {columns}."
+                    "Tasks fail today: the endpoint rejects what Eigent sends without an effort, on {columns}."
                 )
             }
             _ if !conflicts.is_empty() => {
-                format!("The endpoint refuses what Eigent would send: {}.", places(&columns, &conflicts))
+                format!("The endpoint rejects what Eigent would send: {}.", places(&columns, &conflicts))
             }
 
             _ if self.chains() == Some(false) => {
@@ -105,16 +105,16 @@ impl VerifyReport {
                     .to_owned()
             }
             (Some(true), _) => {
-                "The endpoint does not serve this model where Eigent would send its tasks.".to_owned()
+                "The endpoint doesn't serve this model where Eigent would send its tasks.".to_owned()
             }
             (None, _) if !self.findings.is_complete() => {
-                "The run did not finish, so it gives no verdict.".to_owned()
+                "The run didn't finish, so it gives no verdict.".to_owned()
             }
             (None, _) if self.unsettled().is_empty() => {
-                "It is not settled whether a task gets past its first tool call.".to_owned()
+                "It isn't settled whether a task gets past its first tool call.".to_owned()
             }
             (None, _) => format!(
-                "Nothing that Eigent would send was refused, but this is not settled: {}.",
+                "Nothing that Eigent would send was rejected, but this isn't settled: {}.",
                 places(&columns, &self.unsettled())
             ),
             _ if self.findings.ignores_effort() => {
@@ -145,7 +145,7 @@ impl VerifyReport {
             SecondTurn::KeptLater => "On Responses, the server forgot the first turn once, and remembered it when asked again. If that is common, tasks will fail now and then.".into(),
             SecondTurn::Unconfirmed => "On Responses, no request was left to settle whether the first turn is kept. Run Verify again.".into(),
             SecondTurn::Refused(words) => {
-                words.iter().fold(Shown::new(format!("On Responses, the second turn is refused. {lost}")), |note, words| note + " It said: " + words)
+                words.iter().fold(Shown::new(format!("On Responses, the second turn is rejected. {lost}")), |note, words| note + " It said: " + words)
             }
             SecondTurn::Forgotten([first, second]) => {
                 Shown::new(format!("On Responses, the second turn is answered without the first: it had {second} input tokens after {first}. {lost}"))
@@ -160,7 +160,7 @@ impl VerifyReport {
     pub fn conclusion(&self) -> Shown {
         let Some(entry) = &self.entry else {
             if self.needs_no_entry() {
-                return Shown::from("It refuses every effort, so it needs no entry.")
+                return Shown::from("It rejects every effort, so it needs no entry.")
                     + if self.claimed.is_some() { " Remove the one that it has." } else { "" };
             }
             return self.no_fit.map(NoFit::message).unwrap_or_default().into();
@@ -194,7 +194,7 @@ impl VerifyReport {
             let is_default = transport == Transport::Chat && self.claimed.is_none();
             let effect = if is_default { " Without an entry Eigent uses it, so tasks fail." } else { "" };
             notes.push(Shown::new(format!(
-                "The endpoint does not serve this model on {}.{effect}",
+                "The endpoint doesn't serve this model on {}.{effect}",
                 transport.label()
             )));
         }
@@ -234,15 +234,14 @@ impl VerifyReport {
         Some(Shown::new(match self.plan.target.transports().find(is_untried) {
             _ if self.findings.ignores_effort() => format!(
                 "A nonsense effort was accepted on {place}. The endpoint may ignore the field, or a gateway may drop it, \
-                 so what was accepted there shows no level."
+                 so what was accepted there shows no effort."
             ),
             Some(other) if other == asked.transport => format!(
                 "The nonsense effort got no clear answer on {place}, so the endpoint may ignore the field there."
             ),
-            Some(other) => format!(
-                "A nonsense effort was turned away on {place}. It was not tried on {}.",
-                other.label()
-            ),
+            Some(other) => {
+                format!("A nonsense effort was turned away on {place}. It wasn't tried on {}.", other.label())
+            }
             None => return None,
         }))
     }

@@ -6,18 +6,18 @@ const GLM: &str = "A model id never selects an endpoint: createGLM talks to BigM
     baseURL of Z.ai's international API. Whether an account may use glm-5.3 depends on its Coding Plan \
     history.";
 const QWEN: &str = "One profile covers every host of these open weights. Tool calls work only if the server \
-    runs the qwen3_coder tool parser, which Deuz cannot see, so it leaves tools unknown.";
+    runs the qwen3_coder tool parser, which Deuz can't see, so it leaves tools unknown.";
 const STATELESS: &str = "Deuz asks a Responses provider to keep nothing, unless you set store. A reasoning \
     model hands back its reasoning encrypted, and Deuz sends that again with the next turn.";
 const BUDGETED: &str = "Documented only: under a token or USD budget the placeholder cap is sent, not \
     omitted, so that the cost has a bound. A long answer can be cut off there.";
 const TOP_K: &str = "For Claude 5 and later, top_k is left out of every call, as temperature and top_p are.";
 const HAIKU: &str =
-    "Haiku 5.5 takes a forced tool choice, but does not think in that turn, whatever the effort.";
+    "Haiku 5.5 takes a forced tool choice, but doesn't think in that turn, whatever the effort.";
 const HAIKU_SAMPLING: &str =
     "Haiku 5.5 takes only the default temperature or top_p, and never both together.";
 const RESEARCHED: &str =
-    "These levels are the ones that OpenAI published on 2026-10-10. Deuz has not tried them against the API.";
+    "These efforts are the ones that OpenAI published on 2026-10-10. Deuz hasn't tried them against the API.";
 const UNKNOWN_CAP: &str = "Anthropic needs an output cap, so this Claude gets a placeholder of 4,096 tokens, which \
     can cut a long answer off. Raise it with maxOutputTokens on the call, or claim maxOutput for the model.";
 

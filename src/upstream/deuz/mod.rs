@@ -16,9 +16,9 @@ mod words;
 pub use call::{Call, CallOutcome, CallWarning, ThinkingPlan};
 pub use clamps::Clamp;
 pub use model::{Claims, Descriptor, Model};
-pub use options::{Options, ToolChoice};
+pub use options::{Options, TOOL, ToolChoice};
 pub use profile::Profile;
-pub use providers::{protocols, providers};
+pub use providers::{Factory, factory, protocols, providers};
 pub use registry::{RegistryRow, rows};
 pub use words::*;
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{Effort, Mode, PromptCaching};
 
 /// The one function tool that a call with tools offers.
-pub(super) const TOOL: &str = "lookup";
+pub const TOOL: &str = "lookup";
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "an object of call options")]

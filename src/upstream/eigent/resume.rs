@@ -168,16 +168,16 @@ impl Pinned {
         Some(match (self, rules.release().reads_catalogs) {
             (Self::Attempt(_), true) => return None,
             (Self::Attempt(_), false) => {
-                "A newer Eigent started it, with a digest that this one does not compute."
+                "A newer Eigent started it, with a digest that this one doesn't compute."
             }
             (Self::OlderDigest { .. }, true) => {
-                "An older Eigent started it, and Resume refuses that digest format with any catalog."
+                "An older Eigent started it, and Resume rejects that digest format with any catalog."
             }
             (Self::OlderDigest { .. }, false) => "It resumes until Eigent is upgraded to 1.0.5 or later.",
             (Self::Managed { .. }, _) => {
                 "A managed agent restores its model from its own snapshot, so no valid catalog affects it."
             }
-            (Self::Unreadable, _) => "Its stored environment has a layout that Modelcap cannot read.",
+            (Self::Unreadable, _) => "Its stored environment has a layout that Modelcap can't read.",
         })
     }
 }

@@ -8,13 +8,13 @@ pub fn json_schema() -> Value {
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Eigent model capability catalog",
-        "description": "A schema cannot say that entries differ in their trimmed, lowercased names. `modelcap check` tests that too.",
+        "description": "A schema can't say that entries differ in their trimmed, lowercased names. `modelcap check` tests that too.",
         "type": "object",
         "required": ["schema_version", "revision", "models"],
         "additionalProperties": false,
         "properties": {
             "schema_version": {"$ref": "#/$defs/version"},
-            "revision": {"$ref": "#/$defs/revision", "description": "Part of every entry's digest: a change blocks Resume for all of them."},
+            "revision": {"$ref": "#/$defs/revision", "description": "Part of every entry's digest: if it changes, no interrupted task resumes."},
             "models": {"type": "array", "items": {"$ref": "#/$defs/entry"}},
         },
         "$defs": {

@@ -139,7 +139,7 @@ impl fmt::Display for InventoryNotice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnreadInclude { path, reason } => {
-                write!(f, "The include {path} could not be read, so its models are missing: {reason}.")
+                write!(f, "The include {path} couldn't be read, so its models are missing: {reason}.")
             }
             Self::FurtherPage => f.write_str(
                 "This is one page of a longer list (it has nextLink or has_more). \
@@ -151,7 +151,7 @@ impl fmt::Display for InventoryNotice {
                 count(*items, "item was", "items were")
             ),
             Self::DropsParameters => f.write_str(
-                "drop_params is on, so LiteLLM drops the effort in silence for a model that it does not know.",
+                "drop_params is on, so LiteLLM drops the effort in silence for a model that it doesn't know.",
             ),
         }
     }

@@ -12,7 +12,7 @@ pub enum InventoryError {
     Empty,
     #[error("it is larger than the limit of {} MiB, counting its includes and expanded aliases", MAX_BYTES >> 20)]
     TooLarge,
-    #[error("it is not valid {format}: see line {line}, column {column}{hint}")]
+    #[error("it isn't valid {format}: see line {line}, column {column}{hint}")]
     Syntax { format: &'static str, line: u64, column: u64, hint: &'static str },
     #[error("it holds far more values than a list of deployments of its size can")]
     TooManyValues,

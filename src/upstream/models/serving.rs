@@ -60,7 +60,7 @@ impl BaseOrigin {
     pub fn label(self) -> &'static str {
         match self {
             Self::Chosen => "as chosen",
-            Self::Inventory => "from an inventory",
+            Self::Inventory => "from a list of deployments",
             Self::Name => "from its name",
             Self::Revision => "from its revision",
         }

@@ -19,10 +19,25 @@ impl Stage {
 
     pub fn label(self) -> &'static str {
         match self {
-            Self::Admission => "Admission",
+            Self::Admission => "Eigent's check",
             Self::Request => "Request",
-            Self::Client => "Client",
+            Self::Client => "Client library",
             Self::Provider => "Provider",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Admission => {
+                "Before a task starts, Eigent looks the model up. It accepts the effort, changes it or rejects it."
+            }
+            Self::Request => {
+                "Eigent puts the effort into a request, together with the model's Model Parameters."
+            }
+            Self::Client => {
+                "A library inside Eigent sends the request. On some platforms it drops the effort, or fails."
+            }
+            Self::Provider => "The effort that reaches the model's provider, and the API that carries it.",
         }
     }
 }
@@ -56,11 +71,20 @@ pub struct Way {
     pub lanes: [Lane; 5],
 }
 
+impl Way {
+    /// What becomes of each effort that ends otherwise than on `other`.
+    pub fn differences(&self, other: &Self) -> Vec<Shown> {
+        let changed =
+            self.lanes.iter().zip(&other.lanes).filter(|(own, other)| own.predicate != other.predicate);
+        changed.map(|(own, _)| Shown::from(own.asked.as_str()) + " " + &own.predicate).collect()
+    }
+}
+
 impl Lane {
     fn of(asked: Effort, trip: &Trip) -> Self {
         let (outcome, turn) = (trip.outcome(), |stage, word| Turn { stage, word });
         let admitted = trip.admission.as_ref().and_then(|it| {
-            Some((turn(Stage::Admission, if it.remapped { "clamped" } else { "mapped" }), it.sent?))
+            Some((turn(Stage::Admission, if it.remapped { "clamped" } else { "clamped" }), it.sent?))
         });
         let bend = match outcome {
             Outcome::FromParameters => {
@@ -74,7 +98,7 @@ impl Lane {
                 Stage::Admission,
                 match trip.end {
                     End::HomePath => "rejected, 500",
-                    End::Refused(_) => "rejected, 422",
+                    End::Refused(_) => "rejected",
                     _ => "rejected",
                 },
             )),
@@ -110,7 +134,7 @@ impl Way {
             Source::Override => "the override",
             Source::Codex => "Codex subscription",
             Source::Catalog => "catalog entry",
-            Source::Legacy => "guessed by prefix",
+            Source::Legacy => "guessed from its name",
             Source::Unknown => "no entry",
         });
         let has_effort = |trip: &Trip| matches!(&trip.end, End::Handed { built, .. } if built.sent.is_some());

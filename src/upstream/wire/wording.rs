@@ -26,7 +26,7 @@ impl Outcome {
         match self {
             Self::AsAsked => "sent as asked",
             Self::Default => "default",
-            Self::Mapped => "mapped",
+            Self::Mapped => "clamped",
             Self::Clamped => "clamped",
             Self::FromParameters => "from Model Parameters",
             Self::NotSent => "not sent",
@@ -113,7 +113,7 @@ impl Trip {
             Outcome::Clamped => format!("is clamped to {sent}"),
             Outcome::FromParameters => format!("gives way to {sent} from Model Parameters"),
             Outcome::NotSent => "is recorded but not sent".to_owned(),
-            Outcome::NotEstablished => "reaches a client whose behaviour is not established".to_owned(),
+            Outcome::NotEstablished => "reaches a client whose behaviour isn't established".to_owned(),
             outcome @ (Outcome::NotBuilt | Outcome::Fails) => outcome.label().to_owned(),
             outcome => format!("is {}", outcome.label()),
         }
@@ -192,7 +192,7 @@ pub fn client_reason(built: &Built, delivery: &Delivery) -> Option<String> {
     match delivery {
         Delivery::Fails(failure) => Some(why_it_fails(platform, transport, failure)),
         Delivery::NotEstablished => Some(format!(
-            "What the client for {platform} does with a request is not established for CAMEL {}.{}",
+            "What the client for {platform} does with a request isn't established for CAMEL {}.{}",
             camel::VERSION,
             if &**platform == "litellm" {
                 " For a LiteLLM proxy, use the platform openai-compatible-model."
@@ -218,7 +218,7 @@ fn why_it_fails(platform: &str, transport: Transport, failure: &ClientFailure) -
         }
         _ if failure.keys() == ["reasoning_effort"] => format!("The client for {platform} takes no effort."),
         _ => format!(
-            "The client for {platform} does not take {} on {}.",
+            "The client for {platform} doesn't take {} on {}.",
             join(failure.keys()),
             transport.label()
         ),

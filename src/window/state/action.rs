@@ -7,6 +7,7 @@ use super::inspector::InspectorTab;
 use super::open::document::Navigation;
 use super::open::editing::Operation;
 use super::prompt::PromptKind;
+use super::review::ReviewTab;
 use super::scene::Page;
 use super::undo::Direction;
 use crate::base::redact::Shown;
@@ -44,23 +45,25 @@ pub enum Action {
     /// Writes the lines that accept the plan's breaking changes.
     Record,
     WriteProject,
-    /// Shows what adding an override to a catalog would do, and asks.
+    /// Adds an override to a catalog as an entry, and shows what that does.
     AddToCatalog(Box<Entry>),
 
     Show(Page),
+    Review(ReviewTab),
+    CloseReview,
     ShowInspector(InspectorTab),
     Inspect(Box<Question>),
     TryOverride(Box<Question>),
     /// The same, for the question that Inspect has.
     OverrideQuestion,
-    /// Tries what the Register dialog has made.
-    TryRegistered,
     SaveOverride,
     DropOverride,
     NewCase,
 
     Ask(PromptKind),
     Chosen(PromptKind, Vec<PathBuf>),
+    /// Lets the prompt's export replace the file that is in its way.
+    Replace,
     Dropped(Vec<PathBuf>),
     CancelLoading,
     Open(OpenTarget),
@@ -75,10 +78,12 @@ pub enum Action {
     ForgetJournals,
 
     Register,
-    /// Settles the levels for an imported row's group, starting from a base if one is given.
-    Review(Box<Row>, Option<Base>),
+    /// Asks which model an imported row's group runs, starting from a base if one is given.
+    ChooseModelForGroup(Box<Row>, Option<Base>),
     /// Asks which model the selected entry runs, which is a new one.
     ChooseModel,
+    /// Offers the installed Eigent's entries in place of the placeholders, once it is known where that is.
+    ReplacePlaceholders,
     /// Opens a catalog, and offers it the installed Eigent's entries.
     OpenAndUpdate(PathBuf),
     /// The entries' names are all that Verify needs. Their values are the claims to hold the answers against.
@@ -86,6 +91,7 @@ pub enum Action {
     /// For a deployment whose levels are being chosen.
     VerifyName(Scope),
     VerifyRows(Vec<Row>),
+    VerifyAllListed,
     /// Adds this to `no_entry` in the project file.
     NeedsNoEntry(String),
     /// Puts what Verify has seen into the project file.
@@ -95,15 +101,14 @@ pub enum Action {
     StartVerifying,
     /// Shows what it would do to this machine, and asks.
     PutIntoEffect(ApplyRequest),
-    /// Shows what would bring the catalog up to date with Import's lists.
-    ReviewSync,
+    /// Brings the catalog up to date with the lists of deployments, and shows what that does.
+    Sync,
     /// From the machine's source, without a dialog unless something stands in the way.
     UpdateMachine,
     /// In the open Apply dialog: judge it again as if no task had to be waited for.
     ApplyWithoutWaiting,
     /// Offers the earlier versions that free blocked Runs.
     Restore,
-    ShowMilestone(usize),
     CancelHistory,
     ReadHistory,
     Doctor,

@@ -1,7 +1,5 @@
 //! The questions that the window can have open.
 
-use std::path::PathBuf;
-
 use super::jobs::Job;
 use super::notice::Notice;
 use super::open::outside::Resolution;
@@ -9,18 +7,15 @@ use super::open::session::Session;
 use super::promoting::Promoting;
 use super::prompt::Prompt;
 use super::register::{BasePicker, Register};
-use super::saving::PendingSave;
-use super::scene::ProposalPreview;
+use super::review::Review;
 use super::verification::Verification;
 use crate::base::redact::Shown;
 use crate::catalog::check::Code;
 use crate::catalog::document::EntryId;
-use crate::catalog::proposal::ProposalError;
 use crate::system::drafts::{Claim, Draft};
 use crate::tools::apply::{ApplyRequest, Approval, Rollout, Stop};
 use crate::tools::doctor::Examination;
 use crate::tools::history::Restoration;
-use crate::tools::import::CatalogSync;
 use crate::tools::import::GroupKey;
 use crate::upstream::eigent::{Entry, Scope};
 
@@ -48,20 +43,14 @@ pub struct ChooseModel {
 pub enum ModelFor {
     Imported(GroupKey),
     NewEntry(EntryId),
+    /// The override that is about to be tried.
+    Trial,
 }
 
 #[derive(Default)]
 pub struct Doctor {
     pub examining: Option<Job<Examination>>,
     pub examination: Option<Examination>,
-}
-
-/// A sync as it was when the dialog opened.
-pub struct SyncReview {
-    pub sync: CatalogSync,
-    /// It takes the place of one that went out of date before it was confirmed.
-    pub is_renewed: bool,
-    pub preview: Result<ProposalPreview, ProposalError>,
 }
 
 /// A request for this machine, as the dialog shows it.
@@ -81,40 +70,33 @@ impl Applying {
 
 /// `then` is where to go once the file is saved.
 pub enum Dialog {
-    Prompt {
-        prompt: Prompt,
-        then: Option<Leave>,
-    },
+    Prompt { prompt: Prompt, then: Option<Leave> },
     Unsaved(Leave),
-    ConfirmSave {
-        plan: Box<PendingSave>,
-        then: Option<Leave>,
-    },
-    /// Writing an export over a file that exists.
-    Overwrite {
-        path: PathBuf,
-        text: String,
-    },
+    Review { review: Box<Review>, then: Option<Leave> },
     Conflict(Resolution),
     Recover(Claim, Draft),
     Register(Box<Register>),
     ChooseModel(Box<ChooseModel>),
     Promote(Box<Promoting>),
-    /// Adding an override to the open catalog.
-    Adopt(Box<Entry>),
     Verify(Box<Verification>),
     Doctor(Box<Doctor>),
     Apply(Box<Applying>),
-    Sync(Box<SyncReview>),
     Restore(Box<Restoration>),
-    /// The plan of one version in the history.
-    Milestone(usize),
-    Palette {
-        query: String,
-        row: usize,
-    },
+    Palette { query: String, row: usize },
     Help(Code),
     Glossary,
     About,
     Message(Notice),
+}
+
+impl Dialog {
+    /// Whether it is the Review sheet, with a save that waits for a yes.
+    pub fn is_asking_to_save(&self) -> bool {
+        matches!(self, Self::Review { review, .. } if review.save.is_some())
+    }
+
+    /// Whether it is the Review sheet, which follows the document.
+    pub fn is_live_review(&self) -> bool {
+        matches!(self, Self::Review { review, .. } if review.save.is_none())
+    }
 }

@@ -42,6 +42,8 @@ pub struct Viewpoint {
 
 #[derive(Default)]
 pub struct Explainer {
+    /// For the ticket's field to take the keyboard, once.
+    pub wants_focus: bool,
     case: Case,
     /// One for each time that pieces came or went.
     earlier: Snapshots<Case>,

@@ -82,7 +82,7 @@ impl Importer {
         match Inventory::read(Path::new("Pasted"), text, &mut include) {
             Ok(inventory) => self.add(None, inventory),
             Err(error) => {
-                self.refusal = Some(Shown::new(format!("The paste was not used. {}", sentence(error))))
+                self.refusal = Some(Shown::new(format!("The paste wasn't used. {}", sentence(error))))
             }
         }
     }

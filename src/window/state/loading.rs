@@ -110,7 +110,7 @@ impl LoadRequest {
             Self::Version { .. } => "compare with",
             _ => "use",
         };
-        let title = format!("Cannot {verb} {}", self.name());
+        let title = format!("Can't {verb} {}", self.name());
         self.load(rules, worker).map_err(|why| Notice::new(title, why))
     }
 
@@ -127,7 +127,7 @@ impl LoadRequest {
                 let version = match source.read(of.as_deref(), rules)? {
                     Some(version) => version,
                     None if purpose == Use::Baseline => Version::built_in(rules),
-                    None => return Err("it does not have this file".to_owned()),
+                    None => return Err("it doesn't have this file".to_owned()),
                 };
                 Loaded::Version { version: Box::new(version), source, of, purpose }
             }
@@ -169,7 +169,7 @@ fn accepted_catalog(path: &Path, rules: &Rules) -> Result<Checked, String> {
         .find(|problem| problem.is_error() && !problem.finding.code.is_encoding())
     {
         Some(error) => {
-            Err(format!("Eigent would refuse it. Line {}: {}", error.position.line, error.finding.message))
+            Err(format!("Eigent would reject it. Line {}: {}", error.position.line, error.finding.message))
         }
         None => Ok(checked),
     }

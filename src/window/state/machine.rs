@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::redact::Shown;
-use crate::system::installation::{Configuration, EigentHome, Installation};
+use crate::system::installation::{Configuration, EigentHome, Installation, InstalledCatalog};
 use crate::system::project::Project;
 use crate::system::settings::Settings;
 use crate::system::setup::LocalEigent;
@@ -56,6 +56,12 @@ impl Machine {
     /// Eigent may have been installed, upgraded or set to another catalog since it was last looked for.
     pub fn find_eigent_again(&mut self) {
         *self = Self::found(self.host.clone(), self.settings.clone(), std::mem::take(&mut self.consulted));
+    }
+
+    /// Whether the built-in catalog in use is an installed Eigent's own file, and not Modelcap's copy.
+    pub fn has_eigents_catalog(&self) -> bool {
+        matches!(&self.installation.built_in,
+            Some(InstalledCatalog::Valid { rules, .. }) if rules.built_in_text() == self.rules().built_in_text())
     }
 
     pub fn chosen_release(&self) -> Option<Release> {

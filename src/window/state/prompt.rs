@@ -27,9 +27,19 @@ pub enum PromptKind {
 
     Inventory,
     Case,
-    EigentFolder,
+    EigentFolder(AfterLocating),
     /// The catalog to add this override to.
     CatalogFor(Box<Entry>),
+}
+
+/// What Eigent was looked for to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AfterLocating {
+    Examine,
+    /// Offer its own entries in place of the placeholders.
+    TakeItsEntries,
+    /// Go back to the Apply dialog.
+    Apply,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,8 +98,8 @@ pub struct Prompt {
     pub purpose: PromptKind,
     pub typed: String,
     pub error: Option<Shown>,
-    /// Enter takes entries from the other version, since that is what the prompt was opened for.
-    pub is_for_taking: bool,
+    /// The file that an export would replace. Only a click on Replace does that.
+    pub in_the_way: Option<PathBuf>,
     /// For the field to take the keyboard, once.
     pub wants_focus: bool,
     /// What the typed path may go on as.
@@ -110,7 +120,7 @@ impl Prompt {
             completed_for: typed.clone(),
             typed,
             error: None,
-            is_for_taking: false,
+            in_the_way: None,
             wants_focus: false,
             highlighted: None,
             completions: Vec::new(),
@@ -118,10 +128,6 @@ impl Prompt {
             completing: None,
             browsing: None,
         }
-    }
-
-    pub fn for_taking(self) -> Self {
-        Self { is_for_taking: true, ..self }
     }
 
     /// The typed path, gone on with the highlighted completion or as far as all agree. `None` if that adds nothing.

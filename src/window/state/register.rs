@@ -1,17 +1,14 @@
-//! Registering deployments: a base, a platform, and one name or many.
+//! Adding deployments: one name or many, a platform, and the model that they run.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Session;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
 use crate::base::text::WordFilter;
-use crate::catalog::impact::behaves_like;
 use crate::catalog::proposal::{
     Base, CustomModel, EntryNote, NewEntry, Proposal, ProposalError, names_in, starting_entry,
 };
-use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Scope};
 use crate::upstream::models::{Model, Models};
 use crate::upstream::platforms;
@@ -21,29 +18,32 @@ use crate::upstream::wire::Grid;
 const MAX_ENTRIES: usize = 200;
 
 /// A search among known models and entries, and what has been chosen from them.
+#[derive(Default)]
 pub struct BasePicker {
     pub search: String,
+    /// The deployment's name. The model that it suggests is listed first.
+    pub deployment: String,
     chosen: Option<Base>,
     /// Changes with the choice and with each edit of it.
     stamp: Stamp,
     /// The search that the choice was made under.
     searched: String,
-    matches: Memo<(String, [Stamp; 2]), Vec<Base>>,
+    matches: Memo<([String; 2], [Stamp; 2]), Vec<Base>>,
 }
 
 impl BasePicker {
     pub fn new(chosen: Option<Base>) -> Self {
-        Self {
-            search: String::new(),
-            chosen,
-            stamp: Stamp::default(),
-            searched: String::new(),
-            matches: Memo::default(),
-        }
+        Self { chosen, ..Self::default() }
     }
 
     pub fn matches(&self, scene: &Scene) -> Rc<Vec<Base>> {
-        self.matches.get((self.search.clone(), scene.stamps()), || bases(&self.search, scene))
+        let key = ([self.search.clone(), self.deployment.clone()], scene.stamps());
+        self.matches.get(key, || bases(&self.search, self.suggested(scene.models()), scene))
+    }
+
+    pub fn suggested<'a>(&self, models: &'a Models) -> Option<&'a Arc<Model>> {
+        let name = self.deployment.trim();
+        models.find(name).or_else(|| models.hinted_by(name))
     }
 
     pub fn base(&self) -> Option<&Base> {
@@ -88,7 +88,7 @@ fn named_platform(word: &str) -> Option<&'static str> {
 }
 
 /// The last is always a custom model, so there is never nothing to choose.
-fn bases(search: &str, scene: &Scene) -> Vec<Base> {
+fn bases(search: &str, suggested: Option<&Arc<Model>>, scene: &Scene) -> Vec<Base> {
     let (filter, models) = (WordFilter::new(search), scene.models());
     // In "azure luna", the platform says where the model runs, and is no part of its name.
     let others: Vec<_> = search.split_whitespace().filter(|word| named_platform(word).is_none()).collect();
@@ -100,7 +100,14 @@ fn bases(search: &str, scene: &Scene) -> Vec<Base> {
     let is_eigents =
         |model: &Model| scene.rules().built_in().entries().iter().any(|entry| *entry.model == model.name);
     let mut known: Vec<_> = models.all().filter(is_match).collect();
-    known.sort_by_key(|model| (exact != Some(model), !is_eigents(model), model.certain_efforts().is_empty()));
+    known.sort_by_key(|model| {
+        (
+            exact != Some(model),
+            suggested != Some(model),
+            !is_eigents(model),
+            model.certain_efforts().is_empty(),
+        )
+    });
 
     let entries =
         scene.catalog().entries().iter().filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
@@ -114,17 +121,7 @@ fn bases(search: &str, scene: &Scene) -> Vec<Base> {
     bases
 }
 
-/// What to offer first for another deployment like this one: its model, unless the entry has been tuned.
-fn base_like(entry: &Entry, models: &Models) -> Base {
-    let is_plain =
-        |base: &Base| behaves_like(entry, &starting_entry(base, &entry.platform, &entry.model, models).entry);
-    let model = models.serving(&entry.scope, Some(&entry.revision)).model;
-    model.map(Base::Model).filter(is_plain).unwrap_or_else(|| Base::Entry(Arc::new(entry.clone())))
-}
-
 pub struct Preview {
-    /// It stands for them all.
-    pub first: Entry,
     /// Zero until a name is typed.
     pub names: usize,
     /// Pasted names that the catalog has already.
@@ -135,103 +132,46 @@ pub struct Preview {
     pub preview: Result<ProposalPreview, ProposalError>,
 }
 
-/// Which way on is the dialog's main one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RegisterFor {
-    OpenFile,
-    ThisMachine,
-}
-
+#[derive(Default)]
 pub struct Register {
-    pub purpose: RegisterFor,
-    pub picker: BasePicker,
-    pub platform: String,
     /// One to a line.
     pub names: String,
-    /// These follow the base until the user types them.
-    pub has_own_platform: bool,
-    pub has_own_names: bool,
+    pub platform: String,
+    pub picker: BasePicker,
+    /// The model was chosen only because the name is that model's own.
+    is_model_from_name: bool,
     preview: Memo<([Stamp; 2], Stamp, [String; 2]), Option<Preview>>,
 }
 
 impl Register {
-    pub fn new(like: Option<&Entry>, models: &Models) -> Self {
-        Self {
-            purpose: RegisterFor::OpenFile,
-            picker: BasePicker::new(like.map(|entry| base_like(entry, models))),
-            platform: like.map(|entry| entry.platform.to_string()).unwrap_or_default(),
-            names: String::new(),
-            has_own_platform: false,
-            has_own_names: false,
-            preview: Memo::default(),
-        }
-    }
-
-    /// For a deployment from which no entry can be made unasked. Nothing is chosen on a guess.
-    pub fn for_trying(question: &Question, session: &Session) -> Self {
-        let model = session.models().serving(&question.selection().scope(), None).model;
-        let picker = BasePicker::new(model.map(Base::Model));
-        Self {
-            purpose: RegisterFor::ThisMachine,
-            picker,
-            platform: question.platform.clone(),
-            names: question.model.clone(),
-            has_own_platform: !question.platform.trim().is_empty(),
-            has_own_names: !question.model.trim().is_empty(),
-            preview: Memo::default(),
-        }
-    }
-
     pub fn first_scope(&self) -> Option<Scope> {
-        Some(Scope::new(platforms::alias(self.platform.trim()), names_in(&self.names).first()?))
+        let platform = Some(self.platform.trim()).filter(|platform| !platform.is_empty())?;
+        Some(Scope::new(platforms::alias(platform), names_in(&self.names).first()?))
     }
 
-    /// One for each name, once they are valid.
-    pub fn entries(&self, models: &Models) -> Option<Vec<Entry>> {
-        let template = self.picker.template()?;
-        let entry = |name: &String| {
-            Entry::from_value(&starting_entry(&template, &self.platform, name, models).entry.to_value())
-        };
-        names_in(&self.names)
-            .iter()
-            .map(entry)
-            .collect::<Option<Vec<_>>>()
-            .filter(|entries| !entries.is_empty())
+    /// A known model's own name needs no further choice. Any other name only suggests one.
+    pub fn follow_name(&mut self, models: &Models) {
+        let first = names_in(&self.names).into_iter().next().unwrap_or_default();
+        if first == self.picker.deployment {
+            return;
+        }
+        if self.is_model_from_name || self.picker.base().is_none() {
+            let model = models.find(&first).filter(|_| !self.names.contains('\n'));
+            self.is_model_from_name = model.is_some();
+            self.picker.choose(model.cloned().map(Base::Model));
+        }
+        self.picker.deployment = first;
     }
 
-    pub fn follow_base(&mut self, catalog: &Catalog) {
-        let (platform, name) = match self.picker.base() {
-            Some(Base::Entry(entry)) => (Some(entry.platform.to_string()), String::new()),
-            Some(Base::Model(model)) => {
-                let own = model.own_platforms();
-                let usual = own.first().copied().filter(|_| !own.contains(&&*self.platform));
-                let platform = self
-                    .picker
-                    .search
-                    .split_whitespace()
-                    .find_map(named_platform)
-                    .or(usual)
-                    .map(str::to_owned);
-                // A model that the catalog lacks is usually registered under its own name.
-                let is_registered = catalog.entries().iter().any(|entry| *entry.scope.model == model.name);
-                (platform, if is_registered { String::new() } else { model.name.clone() })
-            }
-            Some(Base::Custom(_)) | None => return,
-        };
-        if let Some(platform) = platform
-            && !self.has_own_platform
-        {
-            self.platform = platform;
-        }
-        if !self.has_own_names {
-            self.names = name;
-        }
+    /// The user has chosen a model, which the name no longer changes.
+    pub fn keep_model(&mut self) {
+        self.is_model_from_name = false;
     }
 
     /// The entry that an endpoint's answers fit becomes the base.
     pub fn take_verified(&mut self, entry: Entry) {
-        (self.picker, self.has_own_platform, self.has_own_names) =
-            (BasePicker::new(Some(Base::Entry(entry.into()))), true, true);
+        self.picker.choose(Some(Base::Entry(entry.into())));
+        self.keep_model();
     }
 
     /// `None` until there is a base with efforts.
@@ -266,7 +206,6 @@ impl Register {
                     notes: EntryNote::distinct(&new).into_iter().cloned().collect(),
                     preview: scene.preview(&proposal),
                     proposal,
-                    first,
                 })
             },
         )

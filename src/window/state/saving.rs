@@ -80,7 +80,7 @@ impl PendingSave {
                 baseline.behind(replaced)
             };
         } else if !is_known && !matches!(read, Err(ReadError::Missing)) {
-            baseline = baseline.with_gaps([format!("What {name} holds now cannot be compared.")]);
+            baseline = baseline.with_gaps([format!("What {name} holds now can't be compared.")]);
         }
         let mut plan = session.review(target.unwrap_or(&found.setup), baseline);
         if target.is_none() {

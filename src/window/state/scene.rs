@@ -3,7 +3,7 @@
 use super::jobs::Jobs;
 use super::machine::Machine;
 use super::memo::Stamp;
-use super::open::document::{Place, ReportTab};
+use super::open::document::Place;
 use super::open::history::HistoryFollower;
 use super::open::session::Session;
 use super::references::References;
@@ -17,25 +17,52 @@ use crate::tools::explain::CustomerSetup;
 use crate::upstream::eigent::{Catalog, Entry, Rules};
 use crate::upstream::models::Models;
 
+/// What fills the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
-    Edit,
+    /// What the program is for, and its three jobs.
+    Start,
+    Catalog,
+    /// Adding entries from a list, which is a step of the Catalog page.
+    Import,
     Inspect,
     Explain,
-    Import,
 }
 
 impl Page {
-    pub const ALL: [Self; 4] = [Self::Edit, Self::Inspect, Self::Explain, Self::Import];
+    pub const TABS: [Self; 3] = [Self::Catalog, Self::Inspect, Self::Explain];
 
-    /// The settings remember a page by this, in lower case.
+    /// The tab that is marked while this shows.
+    pub fn tab(self) -> Option<Self> {
+        match self {
+            Self::Start => None,
+            Self::Import => Some(Self::Catalog),
+            page => Some(page),
+        }
+    }
+
     pub fn label(self) -> &'static str {
         match self {
-            Self::Edit => "Edit",
+            Self::Start => "Start screen",
+            Self::Catalog => "Catalog",
+            Self::Import => "Add from a list",
             Self::Inspect => "Inspect",
             Self::Explain => "Explain",
-            Self::Import => "Import",
         }
+    }
+
+    /// The settings remember a page by this.
+    pub fn stored_name(self) -> &'static str {
+        match self {
+            Self::Start | Self::Catalog => "edit",
+            Self::Import => "import",
+            Self::Inspect => "inspect",
+            Self::Explain => "explain",
+        }
+    }
+
+    pub fn from_stored_name(name: &str) -> Option<Self> {
+        Self::TABS.into_iter().chain([Self::Import]).find(|page| page.stored_name() == name)
     }
 }
 
@@ -52,6 +79,8 @@ pub struct Scene<'a> {
     pub jobs: &'a Jobs,
     /// A dialog has the keyboard.
     pub has_dialog: bool,
+    /// That dialog is the Review sheet, over which shortcuts still work.
+    pub is_reviewing: bool,
     pub undo: Option<NextStep<'a>>,
     pub redo: Option<NextStep<'a>>,
 }
@@ -131,10 +160,9 @@ impl<'a> Scene<'a> {
         self.place.list.targets(self.session, &self.place.selection)
     }
 
-    /// The report's tab, unless it is folded away. An empty list of problems folds by itself.
-    pub fn open_report(&self) -> Option<ReportTab> {
-        let has_problems = !self.session.checked.report.problems.is_empty();
-        self.place.report_tab.filter(|tab| *tab != ReportTab::Problems || has_problems)
+    /// Whether the window offers what serves a team: history, laptops, journals and accepted changes.
+    pub fn is_for_a_team(&self) -> bool {
+        self.session.found.is_shared || !self.references.journals.is_empty()
     }
 
     pub fn preview(&self, proposal: &Proposal) -> Result<ProposalPreview, ProposalError> {

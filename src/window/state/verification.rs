@@ -398,7 +398,7 @@ impl Verification {
             [only] if !scene.session.document.is_catalog() => Proposal::overriding(only.clone()),
             all => Proposal::put(all.to_vec()),
         }
-        .labelled("Take the entries that fit")
+        .labelled("Update entries to match")
     }
 
     pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {

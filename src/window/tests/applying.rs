@@ -22,8 +22,9 @@ fn try_luna_prod(user: &mut User) {
     user.fill("Model", "luna-prod");
     user.click("Try an override");
     user.sees("Which model does it run?");
-    assert!(!user.is_enabled("Apply to this machine…"), "nothing is guessed");
-    user.fill("Search bases", "azure gpt-6-luna");
+    assert!(!user.is_enabled("Use this model"), "nothing is guessed");
+    user.write("gpt-6-luna");
+    user.press(Key::Enter);
 }
 
 #[test]
@@ -32,7 +33,6 @@ fn a_tried_override_goes_into_effect_shows_in_doctor_and_is_taken_back_after_a_r
     let machine = with_eigent(&env);
     let mut user = machine.start(None);
     try_luna_prod(&mut user);
-    user.click("Try as an override");
     user.click("With tools: Chat");
     user.sees("gpt-6-luna takes tools only on Responses");
     user.shortcut(Key::Z);
@@ -98,7 +98,7 @@ fn a_change_waits_for_its_task_and_then_goes_in_one_click() {
     user.sees("azure/team-batch waits for the interrupted task team-batch");
     assert_eq!(machine.read(COPY), revised(TEAM, "team-luna-east", "r3"));
     user.press(Key::Escape);
-    user.waits_for("In use here, but for changes that wait");
+    user.waits_for("In use here, but some changes are waiting");
 
     rusqlite::Connection::open(machine.path(JOURNAL)).unwrap().execute_batch("DELETE FROM runs").unwrap();
     user.waits_for("An update is ready for this machine");
@@ -174,8 +174,10 @@ fn doctors_report_is_saved_and_serves_as_a_laptops_row() {
     user.press(Key::Escape);
     user.command("read laptops");
     user.give_path(&machine.path("ada.json"));
+    user.press(Key::Escape);
     user.revise("azure / team-batch", "r2");
+    user.review();
     user.sees("1 won't resume: ada");
-    user.click("List: Laptops");
+    user.click("Laptops");
     user.sees("ada, 1.0.8, no, 1, 1 won't resume, just now");
 }

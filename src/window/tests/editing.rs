@@ -4,15 +4,17 @@ use super::*;
 fn with_no_file_the_built_in_catalog_can_be_explored_and_saved_as_a_copy() {
     let machine = Machine::new();
     let mut user = machine.start(None);
+    user.click("Start a new catalog");
     user.sees("Eigent accepts this file");
+    user.does_not_see("placeholder");
     user.click("openai / gpt-6-sol");
     user.sees("max with tools is rejected, HTTP 422 unsupported_thinking_effort");
-    user.sees("Unconfirmed");
+    user.sees("placeholder");
     user.click("Save a copy…");
     user.give_path(&machine.path("copy.json"));
     assert_eq!(machine.read("copy.json"), built_in());
     assert_eq!(user.app().title(), "copy.json – Modelcap");
-    user.sees("unconfirmed-revision");
+    user.does_not_see("warning");
 }
 
 #[test]
@@ -20,11 +22,11 @@ fn open_edit_break_fix_undo_and_save() {
     let crlf = TEAM.replace('\n', "\r\n");
     let (machine, mut user) = open(&crlf);
     user.revise("azure / team-batch", "has space");
-    user.sees("Eigent refuses this file, so every model fails");
+    user.sees("Eigent rejects this file, so every model fails");
     user.sees("bad-revision");
-    user.sees("Nothing resolves");
+    user.sees("Eigent sends nothing");
     user.click("Fix: Keep to");
-    user.sees("Plan: caution");
+    user.sees(": caution");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), revised(&crlf, "team-batch", "has space"));
     user.shortcut(Key::Y);
@@ -35,7 +37,7 @@ fn open_edit_break_fix_undo_and_save() {
     assert_eq!(machine.read("a.json"), crlf, "Enter alone cancels");
     user.save_anyway();
     assert_eq!(machine.read("a.json"), revised(&crlf, "team-batch", "has-space"));
-    user.sees("Plan: caution");
+    user.sees(": caution");
     assert!(!user.is_enabled("Save"));
 }
 
@@ -43,9 +45,11 @@ fn open_edit_break_fix_undo_and_save() {
 fn a_toggle_is_one_step_and_toggling_back_restores_every_byte() {
     let (_machine, mut user) = open(TEAM);
     user.click("Support medium");
-    user.sees("low, medium, high, xhigh, max\n→ low, high, xhigh, max");
+    user.sees("openai / gpt-6-astra, digest changed");
+    user.review();
+    user.sees("low, medium, high, xhigh, max → low, high, xhigh, max");
     user.sees("default_effort  medium → low");
-    user.sees("openai / gpt-6-astra, changed");
+    user.press(Key::Escape);
     user.shortcut(Key::Z);
     assert_eq!(user.text(), TEAM);
     for name in ["Support medium", "Declare Responses", "Support medium", "Declare Responses"] {
@@ -53,7 +57,7 @@ fn a_toggle_is_one_step_and_toggling_back_restores_every_byte() {
         assert!(!user.app().document.session.checked.report.is_refused());
     }
     assert_eq!(user.text(), TEAM);
-    user.does_not_see("Plan: ");
+    user.does_not_see("Review 1");
 }
 
 #[test]
@@ -65,10 +69,10 @@ fn the_profile_follows_the_form_and_a_flag_reverts_its_field() {
     user.sees("max with tools is sent as xhigh, and the provider rejects the request, reasoning_effort = xhigh on Chat");
     user.sees("max is sent as xhigh");
     user.click("Revert supported_efforts");
-    user.sees("Eigent changes no value on the way");
+    user.does_not_see("max is sent as xhigh");
     user.click("Revert tools_transport");
     assert_eq!(user.text(), TEAM);
-    user.click("Copy the digest with tools");
+    user.click("Copy the digest");
     assert!(user.copied.starts_with("modelcap_d3484855548a7dbb"), "{}", user.copied);
 }
 
@@ -102,8 +106,11 @@ fn entries_are_filtered_added_duplicated_and_removed() {
 fn a_rename_is_flagged_as_a_removal() {
     let (_machine, mut user) = open(TEAM);
     user.command("team-batch");
+    user.write("x");
+    assert_eq!(user.text(), TEAM, "the entry is selected, and not its name");
+    user.press(Key::F2);
     user.write("nightly");
-    user.sees("Renaming removes azure/team-batch");
+    user.sees("Digest changed: interrupted tasks on azure/team-batch won't resume.");
     user.click("Revert the name");
     assert_eq!(user.text(), TEAM);
 }
@@ -112,9 +119,9 @@ fn a_rename_is_flagged_as_a_removal() {
 fn the_top_level_revision_warns_first_and_then_flags_every_entry() {
     let (_machine, mut user) = open(TEAM);
     user.click("Catalog settings");
-    user.sees("Changing it blocks Resume for every interrupted Run");
+    user.sees("Leave this alone when you add an entry");
     user.fill("Catalog revision", "next");
-    user.sees("Plan: caution");
+    user.sees(": caution");
     user.click("Revert the catalog revision");
     assert_eq!(user.text(), TEAM);
 }
@@ -127,11 +134,11 @@ fn broken_syntax_opens_in_the_source_and_saving_it_needs_a_yes() {
     user.click("error at ");
     user.write(" ");
     user.sees("Eigent accepts this file");
-    user.does_not_see("Plan: ");
+    user.does_not_see("Review 1");
     user.press(Key::Enter);
     user.write("// note");
     user.shortcut(Key::S);
-    user.sees("Eigent refuses this file, so every model would fail");
+    user.sees("Eigent rejects this file, so every model would fail");
     user.click("Save anyway");
     assert_eq!(
         machine.read("a.json"),
@@ -172,11 +179,14 @@ fn the_form_shows_and_repairs_invalid_values() {
 fn an_override_keeps_its_wrapper_and_hides_its_secrets() {
     let text = OVERRIDE.replace("\"api_version\"", &format!("\"api_key\": \"{KEY}\",\n    \"api_version\""));
     let (machine, mut user) = open(&text);
-    user.sees("Profile: max with tools is sent as xhigh");
-    user.sees("Without the override: max with tools is recorded but not sent");
+    user.sees("max is sent as xhigh");
+    user.sees("max is recorded but not sent");
     user.fill("Revision", "mine-2");
-    user.click("Changes");
-    user.click("Source");
+    user.review();
+    user.click("JSON");
+    user.does_not_see("FAKE");
+    user.press(Key::Escape);
+    user.click("JSON");
     user.sees("\"api_key\": \"••••");
     user.does_not_see("FAKE");
     user.click("Show secrets");
@@ -192,7 +202,7 @@ fn a_large_file_with_a_problem_in_every_entry_is_edited_a_part_at_a_time() {
     let text = format!("{{\"models\": [\n{}\n]}}", entries.join(",\n"));
     let (_machine, mut user) = open(&text);
     assert!(user.app().document.session.checked.report.errors > 30_000);
-    user.click("Source");
+    user.click("JSON");
     user.does_not_see("m4999");
     user.command("go to a line");
     user.write("5001");
@@ -235,6 +245,7 @@ fn typing_into_a_value_too_long_to_show_keeps_the_rest_of_it() {
     let long = "n".repeat(5000);
     let (machine, mut user) = open(TEAM.replace("\"team-batch\"", &format!("\"{long}\"")));
     user.command("nnnn");
+    user.press(Key::F2);
     user.press(Key::Home);
     user.write("a");
     user.press(Key::End);
@@ -266,9 +277,10 @@ fn delete_removes_what_the_palette_has_selected() {
 
 #[test]
 fn the_first_screen_counts_only_the_problems_that_it_lists() {
-    let user = Machine::new().start(None);
+    let mut user = Machine::new().start(None);
+    user.shortcut(Key::Num1);
     let report = &user.app().document.session.checked.report;
     assert_eq!((report.errors + report.warnings(), report.unlisted()), (0, 0));
-    user.does_not_see("Problems 2");
+    user.does_not_see("problem");
     user.does_not_see("warning");
 }

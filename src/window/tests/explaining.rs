@@ -131,7 +131,7 @@ fn what_is_pasted_into_the_field_is_masked_and_a_message_can_be_typed() {
 fn a_digest_finds_its_model_once_the_open_catalog_is_added() {
     let (_machine, mut user) = open(TEAM);
     user.click("azure / team-batch");
-    user.click("Copy the digest with tools");
+    user.click("Copy the digest");
     user.shortcut(Key::Num3);
     user.paste(&user.copied.clone());
     user.click("Use the open a.json");
@@ -153,7 +153,7 @@ fn ctrl_o_adds_their_catalog_to_the_case_and_its_error_to_the_reply() {
         user.copied
     );
     user.click("Their catalog: theirs.json");
-    user.click("Open a copy in Edit");
+    user.click("Open a copy in Catalog");
     user.sees("bad-effort");
 }
 

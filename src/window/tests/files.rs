@@ -10,7 +10,7 @@ fn a_file_opens_by_typed_path_by_drop_and_from_the_recent_ones() {
     assert_eq!(user.text(), TEAM);
     user.drop_files(&[machine.write("o.json", OVERRIDE)]);
     assert_eq!(user.text(), OVERRIDE);
-    user.sees("Against my team.json");
+    user.sees("Using my team.json");
 
     let mut user = machine.start(None);
     assert_eq!(user.text(), OVERRIDE, "the last file comes back");
@@ -53,7 +53,7 @@ fn a_byte_order_mark_or_utf_16_is_an_error_that_saving_mends() {
     for (bytes, code) in [(format!("\u{feff}{TEAM}").into_bytes(), "byte-order-mark"), (utf16, "utf-16")] {
         let (machine, mut user) = open(bytes);
         user.sees(code);
-        user.sees("Eigent refuses this file");
+        user.sees("Eigent rejects this file");
         user.click("Fix: Save");
         assert_eq!(machine.read("a.json"), TEAM);
         user.sees("Eigent accepts this file");
@@ -96,7 +96,7 @@ fn saving_over_another_file_asks_first() {
     let (machine, mut user) = open(TEAM);
     user.command("save as");
     user.give_path(&machine.path("no/folder.json"));
-    user.sees("Its folder does not exist.");
+    user.sees("Its folder doesn't exist.");
     user.give_path(&machine.write("b.json", "precious"));
     assert_eq!(machine.read("b.json"), "precious");
     user.click("Replace");
@@ -147,7 +147,7 @@ fn version_1_settings_open_whole() {
 fn the_menus_work_from_the_keyboard_and_about_names_what_is_mirrored() {
     let mut user = Machine::new().start(None);
     user.press(Key::F10);
-    (0..5).for_each(|_| user.press(Key::ArrowRight));
+    (0..3).for_each(|_| user.press(Key::ArrowRight));
     for key in [Key::ArrowUp, Key::Enter] {
         user.press(key);
     }

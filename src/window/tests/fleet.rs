@@ -10,7 +10,7 @@ fn a_new_level_reaches_a_whole_family_in_three_actions() {
     user.settle();
     user.click("Select entries that behave like this one");
     user.click("Support xhigh");
-    user.sees("The digest changes for 2 of them.");
+    user.sees("Digest changed: interrupted tasks on 2 models won't resume.");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), TEAM, "one undo step");
     user.shortcut(Key::Y);
@@ -46,11 +46,11 @@ fn shift_and_ctrl_select_and_mixed_values_show_as_mixed() {
 fn the_filter_knows_efforts_transports_and_badges_and_select_all_obeys_it() {
     let (_machine, mut user) = open(TEAM);
     user.revise("azure / team-batch", "moved");
-    for (filter, rows) in [("azure max", 3), ("openai responses", 3), ("warning", 2), ("changed", 1)] {
+    for (filter, rows) in [("azure max", 3), ("openai responses", 3), ("changed", 1)] {
         user.fill("Filter entries", filter);
         assert_eq!(user.screen().lines().filter(|line| line.contains(" / ")).count(), rows, "{filter}");
     }
-    user.fill("Filter entries", "warning");
+    user.fill("Filter entries", "sol");
     user.click("openai / gpt-6-sol");
     user.shortcut(Key::A);
     user.press(Key::Delete);
@@ -96,10 +96,11 @@ fn the_source_has_find_replace_and_go_to_line() {
 fn pasted_names_become_one_entry_each_in_one_step() {
     let (machine, mut user) = open(TEAM);
     user.shortcut(Key::R);
-    user.write("azure gpt-6-luna");
-    user.press(Key::Enter);
     user.paste("north\r\nsouth\r\n\r\nwest\r\n");
-    user.click("Register 3");
+    user.write("azure");
+    user.press(Key::Enter);
+    user.write("gpt-6-luna");
+    user.click("Add 3 deployments");
     user.shortcut(Key::S);
     assert!(["north", "south", "west"].iter().all(|name| machine.entry("azure", name).is_some()));
     user.shortcut(Key::Z);
@@ -189,7 +190,7 @@ fn promotion_includes_removals_and_tells_two_files_of_one_name_apart() {
     let mut user = machine.start(Some("production/models.json"));
     user.take_entries_from(&machine.write("staging/models.json", &staging));
     let [production, from] = ["production", "staging"].map(|folder| Path::new(folder).join("models.json"));
-    user.sees(&format!("Promote into {} from {}", production.display(), from.display()));
+    user.sees(&format!("Take entries into {} from {}", production.display(), from.display()));
     assert!(user.screen().find("Take azure/team-batch") < user.screen().find("Take azure/team-luna-east"));
     user.click("Take azure/team-luna-east");
     user.click("Take 2");
@@ -218,14 +219,14 @@ fn many_journals_are_judged_at_once_and_exported() {
     let (machine, mut user) = rolling_out();
     user.sees("4 interrupted tasks won't resume.");
     user.sees("20 interrupted tasks in 2 journals");
-    user.click("List: Tasks");
+    user.click("Tasks");
     user.sees("west.sqlite3");
-    user.click("More about the plan");
-    user.click("Export the Runs as CSV…");
+    user.click("For the team");
+    user.click("Export the tasks as CSV…");
     user.press(Key::Enter);
     let csv = machine.read("runs.csv");
     assert_eq!((csv.lines().count(), csv.matches("east.sqlite3").count()), (21, 10));
-    user.click("List: Entries");
+    user.click("Changes");
     user.sees("2 won't resume: ");
 }
 
@@ -244,14 +245,16 @@ fn save_as_counts_the_tasks_that_would_not_resume() {
 #[test]
 fn a_click_on_a_base_selects_its_entries_and_the_keys_pass_it_by() {
     let (_machine, mut user) = open(TEAM);
-    user.click("Group the entries by base");
+    user.click("Group the entries by model");
     user.click("gpt-6-luna, a group of 2");
     user.click("Remove the selection");
     assert!(!user.text().contains("\"gpt-6-luna\"") && user.text().matches("\"gpt-6-astra\"").count() == 2);
     user.click("openai / gpt-6-sol");
     user.press(Key::ArrowUp);
     assert_eq!(user.control("Model").value().as_deref(), Some("gpt-6-astra"));
-    user.sees("In Deuz, for gpt-6-astra");
+    user.does_not_see("it changes these values");
+    user.click("In the Deuz SDK");
+    user.sees("For gpt-6-astra, it changes these values");
 }
 
 #[test]
@@ -259,9 +262,9 @@ fn in_the_least_window_the_profile_is_a_tab() {
     let (_machine, mut user) = open(TEAM);
     user.harness.set_size(crate::window::theme::MIN_WINDOW.into());
     user.settle();
-    user.does_not_see("Resolved profile");
-    user.click("Profile");
-    user.sees("Resolved profile");
+    user.does_not_see("Profile: max");
+    user.click("What Eigent sends");
+    user.sees("Profile: max");
     user.press(Key::F2);
     assert!(user.control("Model").is_focused());
 }

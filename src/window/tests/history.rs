@@ -20,6 +20,7 @@ fn committed(machine: &Machine, versions: &[&str]) -> Vec<String> {
 fn history(machine: &Machine) -> User {
     machine.write("modelcap.toml", "journals = ['laptops']");
     let mut user = machine.start(Some("a.json"));
+    user.click("Review");
     user.click("History");
     user
 }
@@ -31,13 +32,12 @@ fn a_blocked_run_points_at_its_commit_and_restore_leaves_later_ones_alone() {
     let ids = committed(&machine, &[&guilty, &later]);
     interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-batch");
     let mut user = history(&machine);
-    user.sees(&format!("team-batch on azure/team-batch is blocked by {}", ids[0]));
+    user.sees(&format!("team-batch on azure/team-batch won't resume because of {}", ids[0]));
     user.click(&format!("{}: changed azure/team-batch", ids[0]));
     user.sees("1 interrupted task won't resume.");
-    user.press(Key::Escape);
 
     user.click("Restore…");
-    user.sees("frees 1 Run, strands none");
+    user.sees("1 task would resume again, and none no longer would");
     user.click("Restore");
     user.sees("1 task can resume again.");
     user.shortcut(Key::Z);
@@ -45,8 +45,8 @@ fn a_blocked_run_points_at_its_commit_and_restore_leaves_later_ones_alone() {
     user.shortcut(Key::Y);
     user.shortcut(Key::S);
     assert_eq!(machine.read("a.json"), revised(TEAM, "team-luna-east", "r3"));
-    user.click("History");
-    user.sees("no Run is blocked");
+    user.command("show the history");
+    user.sees("every interrupted task will resume");
 }
 
 #[test]
@@ -69,6 +69,6 @@ fn where_runs_disagree_or_the_top_level_revision_is_the_cause_the_user_chooses()
 #[test]
 fn outside_git_it_says_what_is_missing() {
     let (_machine, mut user) = open(TEAM);
-    user.click("History");
-    user.sees("Git finds no repository");
+    user.command("show the history");
+    user.sees("This file isn't in a Git repository.");
 }

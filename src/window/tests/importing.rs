@@ -19,11 +19,11 @@ fn forty_deployments_are_registered_in_one_step() {
     let list: Value =
         (0..40).map(|n| deployment(&format!("fleet-{n}"), ["gpt-6-luna", "gpt-6-astra"][n % 2])).collect();
     let utf16: Vec<u8> = format!("\u{feff}{list:#}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.drop_files(&[machine.write("east.json", utf16)]);
     user.sees("40 new");
     user.click("Tick all");
-    user.click("Register 40 deployments");
+    user.click("Add 40 deployments");
     user.sees("40 registered");
     user.wait_until(|_| machine.stored().contains("fleet-39"));
     assert!(
@@ -52,14 +52,14 @@ fn levels_are_confirmed_once_for_a_base_and_only_chosen_rows_are_added() {
         ("three", "gpt-6-luna"),
         ("team-batch", "gpt-6-luna"),
     ];
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.paste(&Value::from_iter(rows.map(|(name, base)| deployment(name, base))).to_string());
     user.sees("azure/team-batch: differs");
-    user.sees("azure/team-luna-east: orphan");
+    user.sees("azure/team-luna-east: in no list");
     user.click("Choose the model for house-gpt-5.2");
-    user.fill("Search bases", "gpt-5.2");
+    user.fill("Search models", "gpt-5.2");
     user.click("Use this model");
-    user.click("Register 2 deployments");
+    user.click("Add 2 deployments");
     user.shortcut(Key::S);
     assert!(
         ["one", "two"].iter().all(|name| machine
@@ -80,7 +80,7 @@ fn several_lists_open_at_once_and_what_is_missing_or_no_list_is_named() {
     let (machine, mut user) = open(TEAM);
     let config = machine.write("config.yaml", include_str!("../../../tests/inventories/litellm-config.yaml"));
     let azure = machine.write("az.json", include_str!("../../../tests/inventories/az-deployment-list.json"));
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.drop_files(&[config, azure]);
     user.sees("litellm-included.yaml");
     user.sees("Remove az.json");
@@ -94,16 +94,16 @@ fn several_lists_open_at_once_and_what_is_missing_or_no_list_is_named() {
 fn a_known_model_needs_no_review_and_another_base_needs_no_entry_with_one_click() {
     let (machine, mut user) = open(TEAM);
     machine.write("modelcap.toml", "# ours\nno_entry = [ 'x' ] # why\n");
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.paste(&json!([deployment("think", "o3"), deployment("tiny", "phi-4")]).to_string());
     user.click("Choose the model for phi-4");
-    assert!(user.is_enabled("Takes low") && !user.is_enabled("Use this model"));
+    assert!(!user.is_enabled("Use this model"));
     user.press(Key::Escape);
     user.click("Needs no entry: phi-4");
     assert_eq!(machine.read("modelcap.toml"), "# ours\nno_entry = [ 'x' , \"phi-4\"] # why\n");
     user.waits_for("azure/tiny: skipped");
     user.click("Tick azure/think");
-    user.click("Register 1 deployment");
+    user.click("Add 1 deployment");
     user.shortcut(Key::S);
     assert_eq!(machine.entry("azure", "think").unwrap().mapping.sent_levels(), Effort::ALL[..3]);
 }
@@ -129,10 +129,10 @@ fn last_quarters_catalog_catches_up_with_this_quarters_lists() {
     );
     machine.write("a.json", built_in());
     let mut user = machine.start(Some("a.json"));
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.waits_for("5 new");
-    user.click("Sync…");
     user.click("Sync");
+    user.press(Key::Escape);
     user.shortcut(Key::S);
     user.sees("The catalog is up to date.");
     let last_quarter = machine.read("a.json");
@@ -150,14 +150,15 @@ fn last_quarters_catalog_catches_up_with_this_quarters_lists() {
 
     user.click("Rename old-name to new-name");
     let renamed = user.text().to_owned();
-    user.click("Sync…");
+    user.click("Sync");
     user.sees("azure/retired: no list has it");
     user.sees("azure/plain: its model takes no effort");
-    user.click("Sync");
+    user.sees("azure/moves: changed. Now sends");
     user.shortcut(Key::Z);
+    user.press(Key::Escape);
     assert_eq!(user.text(), renamed, "it is one step");
-    user.click("Sync…");
     user.click("Sync");
+    user.press(Key::Escape);
     user.save_anyway();
     user.sees("The catalog is up to date.");
 
@@ -184,12 +185,12 @@ fn a_list_that_can_no_longer_be_read_is_not_green_and_removes_nothing() {
     let (machine, mut user) = open(TEAM);
     let east = machine.write("east.json", azure_list(&[("team-luna-east", "gpt-6-luna")]));
     let west = machine.write("west.json", azure_list(&[("team-astra-west", "gpt-6-astra")]));
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.drop_files(&[east, west]);
     user.sees("Sync would remove 1 entry.");
     machine.write("west.json", "ERROR: please run az login");
     user.waits_for("west.json can't be read any more");
-    assert!(!user.is_enabled("Sync…"));
+    assert!(!user.is_enabled("Sync"));
     user.does_not_see("The catalog is up to date.");
 }
 
@@ -197,12 +198,12 @@ fn a_list_that_can_no_longer_be_read_is_not_green_and_removes_nothing() {
 fn confirming_an_unknown_base_makes_its_rows_registered_until_they_move_again() {
     let (machine, mut user) = open(TEAM);
     let list = |base| machine.write("az.json", azure_list(&[("team-luna-east", base), ("other", base)]));
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.drop_files(&[list("fern-2")]);
     user.click("Choose the model for fern-2");
-    user.fill("Search bases", "gpt-5.2");
+    user.fill("Search models", "gpt-5.2");
     user.click("Use this model");
-    user.click("Register 2 deployments");
+    user.click("Add 2 deployments");
     user.sees("2 registered");
     list("fern-30");
     user.waits_for("2 need review");

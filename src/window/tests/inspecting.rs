@@ -16,18 +16,19 @@ fn ask(platform: &str, model: &str) -> (Machine, User) {
 fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
     let (_machine, mut user) = ask("openai", "gpt-6-sol");
     user.click("Answer: max is rejected");
-    user.sees("max is rejected: its entry lists only low, medium and high");
+    user.sees("max is rejected: its entry allows only low, medium and high");
     user.sees("On openai/gpt-6-sol: low is sent as asked; medium is sent as asked; high is sent as asked; xhigh is rejected; max is rejected.");
-    user.sees("only because they are not yet confirmed");
+    user.sees("only because they aren't yet confirmed");
     user.does_not_see("\"unsupported_thinking_effort\"");
     user.click("Provider: every effort");
     user.click("Grid: max with tools");
-    user.click("Answer: details of Admission");
+    user.click("Answer: details of Eigent's check");
     user.sees("\"unsupported_thinking_effort\"");
+    user.click("More settings");
     user.click("With function tools");
     user.click("Effort: high");
     user.sees("openai/gpt-6-sol, effort high, without tools");
-    user.click("The payload that is hashed");
+    user.click("What the digest is made from");
     user.sees("\"catalog_revision\":\"2026-09-25.1\"");
 
     user.click("Effort: max");
@@ -81,12 +82,12 @@ fn a_pasted_body_fills_the_question_and_its_keys_are_gone() {
 #[test]
 fn a_broken_box_gets_its_line_and_the_answer_goes_stale() {
     let (_machine, mut user) = ask("openai", "gpt-6-luna");
-    user.click("Request settings");
+    user.click("More settings");
     user.fill("Model parameters JSON", "{\n\"a\": 1,}");
-    user.sees("Stale: this is the last answer that could be given. Line 2: A trailing comma");
+    user.sees("can't be read. Line 2: A trailing comma");
     user.fill("Model parameters JSON", "{}");
     user.fill("Override JSON", OVERRIDE);
-    user.does_not_see("Stale");
+    user.does_not_see("out of date");
     user.sees("azure/laptop-luna");
     user.sees("The override is rejected");
 }
@@ -95,7 +96,7 @@ fn a_broken_box_gets_its_line_and_the_answer_goes_stale() {
 fn each_kind_of_agent_gets_its_own_answer() {
     let (_machine, mut user) = ask("openai", "gpt-5.5");
     user.click("Effort: max");
-    user.click("Request settings");
+    user.click("More settings");
     user.click("Agent: Managed");
     user.sees("max is rejected for a managed agent");
     user.click("Agent: Custom");
@@ -112,19 +113,21 @@ fn deuz_has_its_own_clamps_controls_and_mapping() {
     user.click("Deuz");
     user.sees("max is sent as max by Eigent and as xhigh by Deuz.");
     assert_eq!(user.screen().matches("this call\n").count(), 1);
-    user.fill("Model parameters JSON", r#"{"temperature": 0.2}"#);
+    user.does_not_see("Model parameters JSON");
+    user.fill("temperature", "0.2");
     user.sees("temperature is dropped");
+    user.click("More options");
     user.click("Deuz protocol");
     user.click("chat_completions");
     user.sees("Deuz calls Chat Completions, as chosen");
     user.fill("Model", "never-heard-of-it");
-    user.sees("Deuz does not know this model. These are its fallback's rules");
+    user.sees("Deuz doesn't know this model. These are its fallback's rules");
     user.sees("Deuz sends nothing for max");
     assert_eq!(
         (user.screen().matches("Not known to Deuz").count(), user.screen().matches("unknown\n").count()),
         (1, 0)
     );
-    user.click("Add a claim");
+    user.click("Add a capability");
     user.click("reasoning");
     user.sees("Deuz sends max as xhigh");
 }
@@ -149,14 +152,13 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
     user.try_three_levels();
     user.click("Send max as");
     user.click("max");
-    user.sees("With the override: max is sent as asked");
+    user.sees("max is sent as asked");
     user.sees("max is recorded but not sent");
-    user.sees("in Model Parameters it is ignored at admission");
     user.fill("Model", "laptop-2");
     user.does_not_see("422");
     user.does_not_see("With the override");
     user.fill("Model", "laptop");
-    user.sees("With the override: max is sent as asked");
+    user.sees("max is sent as asked");
     let copied = |user: &mut User| {
         user.click("Copy for extra_params");
         serde_json::from_str::<Value>(&user.copied).unwrap()["extra_params"]["model_capability"].take()
@@ -165,12 +167,12 @@ fn an_override_is_tried_copied_and_moved_into_the_catalog_and_back() {
 
     user.click("Add to a catalog…");
     user.sees("in a way that isn't known to work.");
-    user.click("Add");
-    user.click("Drop it");
+    user.press(Key::Escape);
+    user.click("Discard the override");
     user.shortcut(Key::S);
     assert_eq!(serde_json::from_str::<Value>(&machine.read("a.json")).unwrap()["models"][9], bare);
     user.shortcut(Key::Num1);
-    user.click("Try as an override");
+    user.click("Try an override");
     assert_eq!(copied(&mut user)["provider_mapping"], bare["provider_mapping"]);
 }
 
@@ -182,8 +184,7 @@ fn an_open_override_answers_for_its_model_and_moves_into_a_catalog() {
     user.shortcut(Key::Num1);
     user.click("Add to a catalog…");
     user.give_path(&machine.write("team.json", TEAM));
-    user.click("Add");
-    user.shortcut(Key::S);
+    user.click("Save");
     assert!(machine.read("team.json").contains("\"model_type\": \"laptop-luna\""));
 }
 
@@ -194,7 +195,7 @@ fn models_are_compared_side_by_side_with_their_differences_marked() {
     user.fill("Other model", "gpt-6-sol");
     user.click("Add to the comparison");
     user.sees("openai/gpt-6-sol");
-    user.sees("≠ max");
+    user.sees("max differs");
     user.click("Copy the answer");
     let command = "modelcap inspect openai gpt-6-luna --catalog a.json --compare openai/gpt-6-sol --full\n";
     assert!(user.copied.contains("rejected") && user.copied.ends_with(command), "{}", user.copied);
@@ -210,6 +211,7 @@ fn models_are_compared_side_by_side_with_their_differences_marked() {
 fn a_claim_stays_with_its_model_and_is_labelled() {
     let (_machine, mut user) = ask("ollama", "mine");
     user.click("Deuz");
+    user.click("More options");
     user.fill("Capability claims", "{ tools: true, maxOutput: 32_000 }");
     user.sees("32,000 tokens (claimed)");
     user.fill("Model", "other");
@@ -238,9 +240,9 @@ fn the_palette_acts_on_the_question() {
     user.sees("With the override");
     user.command("copy tried");
     assert!(user.copied.contains("\"model_capability\""));
-    user.command("drop tried");
+    user.command("discard tried");
     user.does_not_see("With the override");
-    user.command("compare");
+    user.command("compare models");
     assert_eq!(user.app().pages.inspector.tab, crate::window::state::InspectorTab::Compare);
 }
 
@@ -249,7 +251,7 @@ fn undo_on_any_tab_is_the_overrides_while_one_is_tried() {
     let (_machine, mut user) = open(TEAM);
     user.revise("azure / team-batch", "r2");
     let edited = user.text().to_owned();
-    user.click("Try as an override");
+    user.click("Try an override");
     user.click("Eigent");
     (0..3).for_each(|_| user.shortcut(Key::Z));
     assert_eq!(user.text(), edited);
@@ -280,14 +282,14 @@ fn a_tried_override_and_a_comparison_come_back_at_the_next_start() {
     user.sees("azure/laptop with the override");
     user.sees("Stop comparing azure/team-batch");
     user.click("Override");
-    user.sees("With the override: max is sent as asked");
+    user.sees("max is sent as asked");
 }
 
 impl User {
     fn try_three_levels(&mut self) {
         self.click("Try an override");
-        self.fill("Search bases", "unheard-of");
-        ["Takes low", "Takes medium", "Takes high", "Try as an override"]
+        self.fill("Search models", "unheard-of");
+        ["Takes low", "Takes medium", "Takes high", "Use this model"]
             .into_iter()
             .for_each(|name| self.click(name));
     }
@@ -299,13 +301,13 @@ fn a_stop_offers_its_fix_in_the_catalog_and_notes_move_nothing() {
     let place = |user: &User| user.control("Answer: low is").rect();
     let before = place(&user);
     user.fill("Model parameters JSON", "{");
-    user.sees("Stale");
+    user.sees("out of date");
     assert_eq!(place(&user), before);
     user.fill("Model parameters JSON", "{}");
     user.click("Answer: fix max");
     assert_eq!(place(&user), before);
     user.click("Send max as medium");
-    user.sees("max is mapped, and sent as medium");
+    user.sees("max is clamped to medium");
     user.save_anyway();
     assert_eq!(machine.entry("azure", "team-batch").unwrap().mapping.get(Effort::Max), Some(Effort::Medium));
 }

@@ -9,6 +9,7 @@ mod history;
 mod importing;
 mod inspecting;
 mod looks;
+mod newcomer;
 mod outside;
 mod reach;
 mod recovery;
@@ -150,7 +151,7 @@ impl User {
 
     #[track_caller]
     fn sees(&self, text: &str) {
-        assert!(self.screen().contains(text), "{text:?} is not in:\n{}", self.screen());
+        assert!(self.screen().contains(text), "{text:?} isn't in:\n{}", self.screen());
     }
 
     #[track_caller]
@@ -254,6 +255,20 @@ impl User {
         self.command("compare another version");
         self.fill("Path", path.to_str().unwrap());
         self.click("Take entries…");
+    }
+
+    fn review(&mut self) {
+        self.command("review changes");
+    }
+
+    /// Fills in the dialog that adds a deployment.
+    fn describe(&mut self, name: &str, platform: &str, model: &str) {
+        self.shortcut(Key::R);
+        for text in [name, platform] {
+            self.write(text);
+            self.press(Key::Enter);
+        }
+        self.write(model);
     }
 
     fn save_anyway(&mut self) {

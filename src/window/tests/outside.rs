@@ -32,7 +32,7 @@ fn with_no_edits_every_kind_of_write_reloads_and_keeps_the_selection() {
         user.wait_until(|user| user.text() == text && !user.app().document.session.is_unsaved());
         assert_eq!(user.control("Revision").value(), Some(format!("b-{round}")));
     }
-    user.sees("Plan: caution");
+    user.sees(": caution");
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_conflict_between_two_secrets_says_why_its_sides_look_alike() {
         OVERRIDE.replacen("\"api_v", &format!("\"api_key\": \"sk-{}\",\n    \"api_v", letter.repeat(32)), 1)
     };
     let (machine, mut user) = open(with_key("a"));
-    user.click("Source");
+    user.click("JSON");
     user.fill("Source text", &with_key("b"));
     machine.write("a.json", with_key("c"));
     user.shortcut(Key::S);
@@ -139,7 +139,7 @@ fn undoing_past_a_colleagues_change_says_so_and_saving_asks() {
 fn the_caret_stays_on_its_word_when_the_file_changes_around_it() {
     let text = TEAM.replacen("\"team-astra-west\"", "5", 1);
     let (machine, mut user) = open(&text);
-    user.click("Source");
+    user.click("JSON");
     user.press(Key::F8);
     user.write("\"ab\"");
     user.press(Key::ArrowLeft);

@@ -40,7 +40,7 @@ fn sweep(user: &mut User, place: &str) {
         user.harness.key_press(Key::Tab);
         user.step();
     }
-    panic!("in {place}, Tab does not reach {unreached:?}");
+    panic!("in {place}, Tab doesn't reach {unreached:?}");
 }
 
 #[test]
@@ -48,9 +48,8 @@ fn every_page() {
     let (_machine, mut user) = open(TEAM);
     user.click("Support max");
     let places = [
-        "show problems",
-        "show resume impact",
-        "show runs",
+        "start screen",
+        "go to catalog",
         "select all",
         "find and replace",
         "eigent's answer",
@@ -58,7 +57,7 @@ fn every_page() {
         "override tab",
         "side by side",
         "go to explain",
-        "go to import",
+        "add from a list",
     ];
     for place in places {
         user.command(place);
@@ -81,8 +80,18 @@ fn every_dialog() {
     let (machine, mut user) = open(TEAM);
     user.click("Support max");
     let verify = crate::tools::verify::AVAILABLE.then_some("verify");
-    let places =
-        ["open…", "compare git", "register", "use in eigent", "doctor", "glossary", "about", "quit", "save"];
+    let places = [
+        "open…",
+        "compare git",
+        "register",
+        "use in eigent",
+        "doctor",
+        "review changes",
+        "glossary",
+        "about",
+        "quit",
+        "save",
+    ];
     for place in places.into_iter().chain(verify) {
         user.command(place);
         sweep(&mut user, place);
@@ -102,7 +111,7 @@ fn page_keys_scroll_an_answer() {
     let (_machine, mut user) = open(TEAM);
     user.harness.set_size(egui::vec2(900.0, 600.0));
     user.shortcut(Key::Num2);
-    user.click("Answer: details of Admission");
+    user.click("Answer: details of Eigent's check");
     let top = |user: &User| user.control("Copy the digest").rect().top();
     let start = top(&user);
     user.press(Key::PageDown);
@@ -125,9 +134,7 @@ fn a_small_window_shows_all_five_efforts_and_several_runs() {
     let (machine, mut user) = open(TEAM);
     user.harness.set_size(egui::vec2(900.0, 600.0));
     user.settle();
-    let are_in_view =
-        |user: &User| user.control("Support max").rect().bottom() < user.control("Problems").rect().top();
-    assert!(are_in_view(&user));
+    assert!(user.control("Support max").rect().bottom() < user.control("Eigent release").rect().top());
     for laptop in ["ada", "bo", "cy"] {
         interrupt(&machine, &format!("laptops/{laptop}.db"), TEAM, "team-batch");
     }
@@ -136,8 +143,7 @@ fn a_small_window_shows_all_five_efforts_and_several_runs() {
     user.command("openai/gpt-6-astra");
     user.command("read run journal");
     user.give_path(&machine.path("laptops"));
-    user.click("List: Tasks");
-    assert!(are_in_view(&user));
+    user.click("Tasks");
     let list = user.harness.get_by_label("Tasks list").rect();
     assert!(list.height() >= 3.0 * crate::window::theme::ROW_HEIGHT, "{list:?}");
 }
@@ -154,7 +160,7 @@ fn the_next_start_picks_up_the_file_its_baseline_the_journal_the_page_and_the_qu
     user.close();
     let mut user = machine.start(None);
     user.sees("openai/gpt-6-astra, effort xhigh");
-    user.sees("Plan: ");
+    user.sees("Review 1 change");
     assert_eq!(user.app().references.journals, [machine.path("runs.db")]);
     user.shortcut(Key::O);
     user.write(machine.path("depl").to_str().unwrap());

@@ -77,7 +77,7 @@ fn a_draft_holds_no_credential_from_around_an_override() {
     assert_eq!(user.text(), text.replace("laptop-luna-1", "unsaved"));
 
     // With a brace gone, the override seems to take in the settings after it.
-    user.click("Source");
+    user.click("JSON");
     user.fill(
         "Source text",
         &text.replace("laptop-luna-1", "half-typed").replace("    },\n    \"odd", "    ,\"odd"),
@@ -111,10 +111,12 @@ fn recovery_keeps_the_baseline_from_before_a_save() {
     crash(&machine, user, "new-model");
     let mut user = machine.start(None);
     user.click("Recover");
-    user.sees("Plan: caution");
+    user.sees(": caution");
     user.shortcut(Key::Z);
     assert_eq!(user.text(), machine.read("a.json"));
-    assert!(!user.is_enabled("Undo") && !user.is_enabled("Save"));
+    assert!(!user.is_enabled("Save"));
+    user.click("Edit menu");
+    assert!(!user.is_enabled("Undo"));
 }
 
 const RELEASED_CATALOG: &str = include_str!("../../../tests/compat/dc86485/team.json");

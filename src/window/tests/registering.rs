@@ -3,19 +3,17 @@ use crate::upstream::eigent::{Effort, Transport};
 use crate::upstream::models::Models;
 
 #[test]
-fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
+fn an_azure_alias_of_luna_is_added_without_changing_a_digest() {
     let (machine, mut user) = open(TEAM);
-    user.shortcut(Key::R);
-    user.write("azure gpt-6-luna");
-    user.press(Key::Enter);
-    user.write("Team-Batch ");
+    user.describe("Team-Batch ", "azure", "gpt-6-luna");
     user.sees("The catalog already has this platform and model");
     user.press(Key::Enter);
-    assert!(!user.is_enabled("Register"));
+    assert!(!user.is_enabled("Add deployment"));
     user.fill("Deployment name", "acme luna");
     user.sees("Nothing that works today would stop.");
     user.sees("Preview: high with tools is sent as asked, reasoning.effort = high on Responses");
-    user.press(Key::Enter);
+    user.click("Add deployment");
+    user.sees("Added azure/acme luna.");
     user.shortcut(Key::S);
 
     let (luna, alias) =
@@ -28,6 +26,7 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
         }
     );
     assert!(crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty());
+    user.review();
     user.click("Revert azure/acme luna");
     assert_eq!(user.text(), TEAM);
 }
@@ -35,8 +34,9 @@ fn an_azure_alias_of_luna_takes_two_typed_words_and_moves_no_digest() {
 #[test]
 fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
     let (machine, mut user) = open(TEAM);
-    user.click("Register…");
-    user.fill("Search bases", "nothing of the kind");
+    user.click("Add");
+    user.click("Add a deployment…");
+    user.fill("Search models", "nothing of the kind");
     user.fill("Deployment platform", "vllm");
     user.fill("Deployment name", "fern");
     let before = user.control("Takes max").rect();
@@ -44,7 +44,7 @@ fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
         user.click(name);
         assert_eq!(user.control("Takes max").rect(), before);
     }
-    user.click("Register");
+    user.click("Add deployment");
     user.shortcut(Key::S);
     let entry = machine.entry("vllm", "fern").unwrap();
     assert_eq!((entry.mapping.sent_levels(), entry.efforts), (vec![Effort::High], Effort::ALL.to_vec()));
@@ -53,12 +53,11 @@ fn a_custom_model_has_its_efforts_ticked_in_a_form_that_stays_still() {
 #[test]
 fn a_known_model_gives_a_working_entry_and_one_that_takes_no_effort_gives_none() {
     let (machine, mut user) = open(TEAM);
-    user.shortcut(Key::R);
-    user.fill("Search bases", "gpt-4o");
+    user.describe("gpt-4o", "openai", "");
     user.sees("takes no effort");
-    assert!(!user.is_enabled("Register"));
-    user.fill("Search bases", "gpt-5.4");
-    user.click("Register");
+    assert!(!user.is_enabled("Add deployment"));
+    user.fill("Deployment name", "gpt-5.4");
+    user.click("Add deployment");
     user.shortcut(Key::S);
     let entry = machine.entry("openai", "gpt-5.4").unwrap();
     assert_eq!(
@@ -76,7 +75,7 @@ fn the_form_says_what_an_entry_runs_and_a_new_entry_can_be_told() {
     user.does_not_see("Choose the model that it runs");
     user.shortcut(Key::N);
     user.click("Choose the model that it runs");
-    user.fill("Search bases", "o3");
+    user.fill("Search models", "o3");
     user.click("Use this model");
     user.sees("from its revision");
     user.shortcut(Key::S);
@@ -85,17 +84,19 @@ fn the_form_says_what_an_entry_runs_and_a_new_entry_can_be_told() {
 }
 
 #[test]
-fn updating_from_eigents_catalog_cures_the_stand_in_revision() {
+fn updating_from_eigents_catalog_replaces_the_placeholder_revision() {
     let ours = TEAM.replacen("astra-api-2026-09-11", "ours-on-purpose", 1);
     let (machine, mut user) = open(&ours);
     let newer = built_in().replace("sol-unconfirmed", "sol-real").replacen("gpt-6-luna", "gpt-7", 1);
-    user.click("Fix: Take");
-    user.give_path(&machine.write("model_capabilities.json", newer));
+    machine.write("checkout/backend/app/workspace_config/model_capabilities.json", newer);
+    user.click("openai / gpt-6-sol");
+    user.click("Locate Eigent to use its own…");
+    user.give_path(&machine.path("checkout"));
     user.sees("revision  ours-on-purpose → astra-api-2026-09-11");
     user.click("Take openai/gpt-7");
     user.click("Take 2");
     assert_eq!(user.text(), ours.replace("sol-unconfirmed", "sol-real"));
-    user.does_not_see("warning");
+    user.does_not_see("placeholder");
 }
 
 #[test]
@@ -119,11 +120,12 @@ fn the_catalog_that_this_machine_uses_opens_by_itself() {
 #[test]
 fn pasted_names_that_have_an_entry_are_named_and_left_out() {
     let (machine, mut user) = open(TEAM);
-    user.click("azure / team-luna-east");
     user.shortcut(Key::R);
     user.paste("one\nTeam-Batch\ntwo");
+    user.fill("Deployment platform", "azure");
+    user.fill("Search models", "team-luna-east");
     user.sees("has an entry already: azure/team-batch.");
-    user.click("Register 2");
+    user.click("Add 2 deployments");
     user.shortcut(Key::S);
     assert!(["one", "two"].iter().all(|name| machine.entry("azure", name).is_some()));
     assert_eq!(machine.entry("azure", "team-batch").unwrap().revision, "team-batch-1");
@@ -133,9 +135,8 @@ fn pasted_names_that_have_an_entry_are_named_and_left_out() {
 fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
     use crate::upstream::eigent::Entry;
     let (machine, mut user) = open(TEAM);
-    user.command("register a deployment");
-    user.fill("Search bases", "gpt-6.1-sol");
-    user.click("Register");
+    user.describe("gpt-6.1-sol", "openai", "");
+    user.click("Add deployment");
     user.shortcut(Key::S);
     let registered = machine.entry("openai", "gpt-6.1-sol").unwrap();
     assert_eq!(registered.tools_transport, Some(crate::upstream::eigent::Transport::Responses));

@@ -26,9 +26,7 @@ fn an_entry_that_fails_in_its_client_is_never_plain_green_and_has_a_fix() {
 #[test]
 fn registering_leaves_out_what_the_client_lacks_and_offers_claude_what_works() {
     let (_machine, mut user) = open(TEAM);
-    user.shortcut(Key::R);
-    user.fill("Deployment name", "claude-opus-5-5");
-    user.fill("Deployment platform", "deepseek");
+    user.describe("claude-opus-5-5", "deepseek", "gpt-6-astra");
     user.sees(
         "Preview: max with tools is sent as asked, and isn't known to work, reasoning_effort = max on Chat",
     );
@@ -43,6 +41,7 @@ fn the_release_is_chosen_in_the_status_bar_changes_every_answer_and_is_remembere
     let machine = Machine::new();
     let mut user = machine.start(None);
     user.shortcut(Key::Num2);
+    user.fill("Platform", "openai");
     user.fill("Model", "gpt-5.5");
     user.click("Effort: max");
     user.sees("Answer: max is clamped");
@@ -67,9 +66,9 @@ fn an_installation_gives_its_own_catalog_and_the_doctor_mends_ours() {
     machine.write(".eigent/.env", format!("OPENAI_API_KEY={KEY}\n{line}\n"));
     let mut user = machine.start(None);
     user.command("doctor");
-    user.click("Point at Eigent…");
+    user.click("Locate Eigent…");
     user.give_path(&machine.path("nowhere"));
-    user.sees("Eigent is not there");
+    user.sees("Eigent isn't there");
     user.give_path(&machine.path("checkout"));
     assert_eq!(user.app().machine.rules().built_in_text(), real);
     user.click("Copy for a ticket");
@@ -94,7 +93,7 @@ fn the_doctor_has_buttons_where_the_command_has_flags() {
     let mut user = machine.start(None);
     user.command("doctor");
     user.does_not_see("--eigent");
-    user.click("Point at Eigent…");
+    user.click("Locate Eigent…");
     user.give_path(&machine.path("checkout"));
     user.does_not_see("--eigent");
     user.click("It is 1.0.5");

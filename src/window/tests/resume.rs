@@ -8,15 +8,15 @@ fn the_journal_names_the_runs_that_an_edit_strands() {
     let mut user = machine.start_with(Harness::builder().allow_missing_glyphs(), Some("a.json"));
     user.command("compare another version");
     user.give_path(&machine.write("deployed.json", BASE));
-    user.sees("Against deployed.json (changed just now)");
-    user.click("Read a journal…");
+    user.sees("Compared with deployed.json (changed just now)");
+    user.command("read a journal");
     user.press(Key::Enter);
     user.sees("there is no such file");
     machine.journal(".eigent/run-journal.sqlite3");
     user.press(Key::Enter);
     user.sees("2 interrupted tasks won't resume.");
-    user.sees("2 tasks won't resume");
-    user.click("List: Tasks");
+    user.sees(": harmful");
+    user.click("Tasks");
 
     user.sees("run-orchid-01, ");
     user.does_not_see("run-orchid-02, ");
@@ -30,11 +30,10 @@ fn changes_that_only_move_a_digest_are_undone_by_themselves() {
     user.revise("azure / team-batch", "cosmetic");
     user.click("azure / team-luna-east");
     user.fill("Model", "Team-Luna-East");
-    user.click("Plan");
+    user.review();
     user.sees("azure/team-batch: changed. No change.");
-    user.sees("Interrupted tasks on 3 models won't resume, if there are any: no journal was read.");
-    user.click("More about the plan");
-    user.click("Undo changes that only move a digest");
+    user.sees("Interrupted tasks on 3 models won't resume, if there are any.");
+    user.click("Revert edits that change only a digest");
     assert_eq!(user.text(), real);
 }
 
@@ -45,9 +44,9 @@ fn a_git_revision_is_a_baseline_and_never_an_option() {
     machine.repository();
     machine.write("a.json", revised(TEAM, "team-batch", "pushed"));
     let mut user = machine.start(Some("a.json"));
-    user.click("Plan: caution");
-    user.sees("Against git HEAD");
-    user.click("Baseline");
+    user.click("Review 1 change: caution");
+    user.sees("Compared with git HEAD");
+    user.click("Compare with another version…");
     user.click("Version: Git");
     user.fill("Git revision", "--output=made");
     user.press(Key::Enter);
@@ -55,14 +54,15 @@ fn a_git_revision_is_a_baseline_and_never_an_option() {
     user.fill("Git revision", "HEAD");
     user.press(Key::Enter);
     user.sees("azure/team-batch: changed. No change. Won't resume, if there are any");
-    user.click("Changes");
+    user.click("JSON");
     user.sees("+       \"revision\": \"pushed\",");
     assert!(!machine.path("made").exists());
 
-    user.click("Baseline");
+    user.click("Compare with another version…");
     user.click("Version: Eigent's");
-    user.click("Plan against it");
-    user.sees("Against the built-in catalog");
+    user.click("Compare");
+    user.sees("Compared with the built-in catalog");
+    user.click("Changes");
     user.sees("azure/team-batch: added");
 }
 
@@ -73,15 +73,17 @@ fn an_entry_that_was_saved_since_the_baseline_is_guarded_too_and_save_has_the_pl
     user.shortcut(Key::S);
     assert!(machine.entry("openai", "new-model").is_some(), "a safe plan is saved without a question");
     user.click("Support low");
-    user.click("Plan");
-    user.sees("Against the file as opened and the file on disk");
+    user.review();
+    user.sees("Compared with the file as opened and the file on disk");
     let sentence = "low would stop working on openai/new-model.";
     user.sees(sentence);
     user.shortcut(Key::S);
-    assert_eq!(user.screen().lines().filter(|line| *line == sentence).count(), 2);
-    user.click("Cancel");
-    user.click("Send as nearest on openai/new-model");
+    user.sees("Save a.json?");
+    user.sees(sentence);
+    user.click("Clamp instead on openai/new-model");
     user.does_not_see("would stop");
+    user.does_not_see("Save a.json?");
+    user.press(Key::Escape);
 
     user.click("Support max");
     user.command("built-in catalog open");
@@ -117,14 +119,15 @@ fn the_plan_follows_git_the_project_and_a_folder_of_journals() {
     let git = machine.repository();
     let mut user = machine.start(Some("a.json"));
     user.revise("azure / team-batch", "r2");
-    user.click("Plan");
+    user.review();
     interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-luna-east");
     machine.write("modelcap.toml", "journals = ['laptops']\neigent = ['1.0.5', '1.0.8']");
-    user.waits_for("Plan: safe");
+    user.waits_for(": safe");
     user.sees("Eigent 1.0.5 and 1.0.6 or later · 1 interrupted task in a journal written just now");
     interrupt(&machine, "laptops/bo.sqlite3", TEAM, "team-batch");
-    user.waits_for("1 task won't resume");
-    user.save_anyway();
+    user.waits_for("1 interrupted task won't resume");
+    user.click("Save anyway");
+    user.review();
     git.commit();
     user.waits_for("1 task already can't resume.");
     machine.write("laptops/bo.sqlite3", "damaged");
@@ -150,7 +153,7 @@ fn saving_the_catalog_that_eigent_uses_here_reads_its_journal_at_that_moment() {
     interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-luna-east");
     let mut user = machine.start(Some("a.json"));
     user.revise("azure / team-batch", "r2");
-    user.sees("Plan: safe");
+    user.sees(": safe");
     interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-batch");
     user.shortcut(Key::S);
     user.sees("1 interrupted task won't resume.");
@@ -159,7 +162,7 @@ fn saving_the_catalog_that_eigent_uses_here_reads_its_journal_at_that_moment() {
     machine.write("other.json", TEAM);
     let mut user = machine.start(Some("other.json"));
     user.revise("azure / team-batch", "r2");
-    user.sees("Plan: caution");
+    user.sees(": caution");
 }
 
 #[test]
@@ -173,7 +176,7 @@ fn a_conflict_is_resolved_by_key_and_held_against_our_side() {
     user.click("Merge");
     assert_eq!(user.text(), TEAM.replace(line, &theirs));
     user.sees("Settled 1 conflict: 0 your way and 1 theirs.");
-    user.click("Plan");
+    user.review();
     user.sees("Interrupted tasks on azure/team-luna-east won't resume");
 }
 
@@ -206,7 +209,7 @@ fn a_promotion_is_narrowed_by_base_and_to_the_safe_and_its_rest_is_recorded() {
         "{recorded}"
     );
     assert!(machine.read("modelcap.toml").contains("accepted = \"accepted.txt\""));
-    user.waits_for("Plan: harmful, accepted");
+    user.waits_for(": harmful, accepted");
     user.shortcut(Key::S);
     assert_eq!(
         machine.read("a.json"),
@@ -216,7 +219,7 @@ fn a_promotion_is_narrowed_by_base_and_to_the_safe_and_its_rest_is_recorded() {
     user.fill("Filter entries", "base:o3");
     user.sees("azure / team-batch");
     user.does_not_see("azure / team-luna-east");
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.sees("1 registered");
 }
 
@@ -226,7 +229,7 @@ fn the_project_file_is_written_from_what_is_set_up() {
     user.command("compare another version");
     user.give_path(&machine.write("production/models.json", TEAM));
     interrupt(&machine, "laptops/ada.sqlite3", TEAM, "team-batch");
-    user.command("read a run journal");
+    user.command("read run journal");
     user.give_path(&machine.path("laptops"));
     user.command("rules of 1.0.5");
     user.command("write modelcap.toml");
@@ -257,7 +260,7 @@ fn a_yes_to_saving_is_not_asked_for_again() {
     user.shortcut(Key::N);
     user.shortcut(Key::S);
     assert!(machine.entry("azure", "new-model").is_some());
-    user.revise("azure / team-batch, changed", "r3");
+    user.revise("azure / team-batch, digest changed", "r3");
     user.shortcut(Key::S);
     user.sees("Save anyway");
 }

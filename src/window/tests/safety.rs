@@ -13,7 +13,9 @@ fn delete_never_removes_an_entry_that_the_filter_hides() {
     (0..3).for_each(|_| user.press(Key::Delete));
     assert_eq!(user.text().matches("\"model_type\"").count(), 8);
     assert!(!user.text().contains("team-luna-east"));
+    user.click("Edit menu");
     user.sees("Undo: Remove");
+    user.press(Key::Escape);
 
     user.fill("Filter entries", "azure");
     user.click("azure / team-batch");
@@ -24,7 +26,7 @@ fn delete_never_removes_an_entry_that_the_filter_hides() {
 #[test]
 fn no_control_key_deletes_text_in_silence() {
     let (_machine, mut user) = open(TEAM);
-    user.click("Source");
+    user.click("JSON");
     for key in [Key::H, Key::W, Key::U, Key::K] {
         user.click("Source text");
         user.harness.key_press_modifiers(Modifiers::CTRL | Modifiers::COMMAND, key);
@@ -46,18 +48,18 @@ fn a_cancelled_read_neither_applies_nor_closes_the_next_prompt() {
     std::thread::sleep(Duration::from_millis(100));
     user.settle();
     assert_eq!(user.text(), TEAM);
-    user.sees("Read a run journal");
+    user.sees("Read interrupted tasks");
 }
 
 #[test]
 fn secrets_are_hidden_again_in_the_next_file() {
     let text = OVERRIDE.replace("\"api_version\"", &format!("\"api_key\": \"{KEY}\", \"api_version\""));
     let (machine, mut user) = open(&text);
-    user.click("Source");
+    user.click("JSON");
     user.click("Show secrets");
     user.sees(KEY);
     user.drop_files(&[machine.write("b.json", &text)]);
-    user.click("Source");
+    user.click("JSON");
     user.does_not_see("FAKE");
 }
 
@@ -79,13 +81,13 @@ fn a_planted_credential_reaches_no_page_no_copy_no_draft_and_no_settings() {
             _ => TEAM.replacen("\"openai\"", &format!("\"{key}\""), 1),
         };
         let (machine, mut user) = open(&text);
-        user.click("Source");
+        user.click("JSON");
         user.fill("Source text", &text.replacen('{', "{\"edited\": 1, ", 1));
         user.wait_until(|_| machine.stored().contains("\"edited\":"));
         user.shortcut(Key::Z);
         let mut seen = machine.stored();
         for command in
-            ["form and source", "show changes", "go to inspect", "copy the answer", "show all models"]
+            ["form and json", "show changes json", "go to inspect", "copy the answer", "show all models"]
         {
             user.command(command);
 
@@ -155,7 +157,8 @@ fn a_name_of_megabytes_is_never_laid_out() {
     let text = TEAM.replacen("gpt-6-astra\"", &format!("{}\"", "long-".repeat(540_000)), 1);
     let (_machine, mut user) = open(&text);
     user.fill("Revision", "typed");
-    user.click("Changes");
+    user.review();
+    user.click("JSON");
     assert!(user.screen().len() < 20_000 && user.text().len() > 2_700_000);
 }
 
@@ -165,11 +168,9 @@ fn nothing_is_passed_on_the_strength_of_a_refused_catalog() {
     user.take_entries_from(&machine.write("theirs.json", built_in()));
     user.sees("Take openai/gpt-6-astra");
     user.click("Cancel");
-    user.shortcut(Key::R);
-    user.write("azure luna");
-    user.fill("Deployment name", "west");
-    user.sees("This is provisional");
-    user.sees("What Eigent would send (provisional)");
+    user.describe("west", "azure", "luna");
+    user.sees("This holds only once the file's errors are fixed.");
+    user.sees("What Eigent would send once the file is fixed");
 }
 
 #[test]
@@ -189,9 +190,8 @@ fn the_harm_of_a_fix_follows_the_customers_journal() {
 #[test]
 fn removing_the_last_match_selects_no_entry_that_the_filter_hides() {
     let (_machine, mut user) = open(TEAM);
-    user.shortcut(Key::R);
-    user.fill("Deployment name", "short-lived");
-    user.click("Register");
+    user.describe("short-lived", "openai", "gpt-6-astra");
+    user.click("Add deployment");
     user.fill("Filter entries", "short-lived");
     user.click("openai / short-lived");
     user.press(Key::Delete);

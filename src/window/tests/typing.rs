@@ -39,7 +39,16 @@ fn after(events: Vec<Event>) -> [String; 2] {
 fn a_search_does_not_spill_into_the_field_that_enter_moves_to() {
     let [register, save] = [Key::R, Key::S].map(|letter| key(Modifiers::COMMAND, letter));
     let enter = || key(Modifiers::NONE, Key::Enter);
-    let [edited, _] = after(vec![register, text("azure gpt-6-luna"), enter(), text("north"), enter(), save]);
+    let [edited, _] = after(vec![
+        register,
+        text("north"),
+        enter(),
+        text("azure"),
+        enter(),
+        text("gpt-6-luna"),
+        enter(),
+        save,
+    ]);
     assert!(edited.contains(r#""model_type": "north""#));
 }
 
@@ -47,7 +56,16 @@ fn a_search_does_not_spill_into_the_field_that_enter_moves_to() {
 fn a_filter_and_two_fields_each_get_their_own_text() {
     let [find, all] = [Key::F, Key::A].map(|letter| key(Modifiers::COMMAND, letter));
     let (enter, back) = (key(Modifiers::NONE, Key::Enter), key(Modifiers::SHIFT, Key::Tab));
-    let [edited, _] = after(vec![find, text("team-batch"), enter, text("night"), back, all, text("openai")]);
+    let [edited, _] = after(vec![
+        find,
+        text("team-batch"),
+        enter,
+        key(Modifiers::NONE, Key::F2),
+        text("night"),
+        back,
+        all,
+        text("openai"),
+    ]);
     let names = |platform, model| format!("{platform:?},\n      \"model_type\": {model:?}");
     assert_eq!(edited, TEAM.replace(&names("azure", "team-batch"), &names("openai", "night")));
     assert_ne!(edited, TEAM);
@@ -81,4 +99,11 @@ fn an_edit_to_a_very_long_value_changes_only_what_it_touches() {
     user.press(Key::End);
     user.press(Key::Backspace);
     assert_eq!(user.text(), TEAM.replace("team-batch-1", &long[..long.len() - 1]));
+}
+
+#[test]
+fn what_is_typed_into_an_opening_dialog_stays_out_of_the_field_behind_it() {
+    let rename = key(Modifiers::NONE, Key::F2);
+    let [edited, _] = after(vec![rename, key(Modifiers::COMMAND, Key::R), text("north")]);
+    assert_eq!(edited, TEAM);
 }

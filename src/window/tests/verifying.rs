@@ -18,10 +18,10 @@ fn from_verify_to_a_saved_entry() {
     user.click("openai / gpt-6-luna");
     user.click("Verify against the deployment…");
     send(&mut user, &server);
-    user.sees("max on Responses with tools: refused, claimed");
+    user.sees("max on Responses with tools: rejected, in use");
     user.sees("Interrupted tasks on openai/gpt-6-luna won't resume");
     user.click("Copy as Markdown");
-    user.click("Take the entry that fits");
+    user.click("Update entry to match");
     user.save_anyway();
     let entry = machine.entry("openai", "gpt-6-luna").unwrap();
     assert!(entry.mapping.iter().all(|(_, sent)| sent <= Effort::High));
@@ -30,7 +30,7 @@ fn from_verify_to_a_saved_entry() {
     user.click("Verify against the deployment…");
     assert_eq!(user.control("URL").value().as_ref(), Some(&server.url));
     user.click("Send to 127.0.0.1");
-    user.does_not_see("Take the entry that fits");
+    user.does_not_see("Update entry to match");
     user.click("Close");
     let seen = user.screen() + &user.copied;
     user.shortcut(Key::Z);
@@ -42,20 +42,19 @@ fn from_verify_to_a_saved_entry() {
 #[test]
 fn a_new_deployment_is_verified_from_register_and_from_an_imported_row() {
     let (machine, mut user) = open(TEAM);
-    user.shortcut(Key::R);
-    user.fill("Deployment name", "mine");
+    user.describe("mine", "openai", "");
     user.click("Verify…");
     send(&mut user, &StandIn::start(Response::three_levels));
-    user.click("Take the entry that fits");
-    user.click("Register");
+    user.click("Update entry to match");
+    user.click("Add deployment");
 
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.paste(r#"{"object": "list", "data": [{"id": "served", "object": "model"}]}"#);
     user.click("openai-compatible-model/served");
     user.click("Verify…");
     send(&mut user, &StandIn::start(Response::three_levels));
-    user.click("Take the entry that fits");
-    user.click("Register 1 deployment");
+    user.click("Update entry to match");
+    user.click("Add 1 deployment");
     user.shortcut(Key::S);
     for (platform, model) in [("openai", "mine"), ("openai-compatible-model", "served")] {
         assert_eq!(
@@ -78,7 +77,7 @@ fn a_run_can_be_cancelled_and_plain_http_needs_a_yes() {
     user.wait_until(|user| user.screen().contains("answered…") && server.connections() > 0);
     user.control("Cancel the requests").click();
     user.settle();
-    user.does_not_see("Take the entry that fits");
+    user.does_not_see("Update entry to match");
     user.sees("not asked");
 }
 
@@ -94,10 +93,7 @@ fn no_page_opens_a_connection_to_an_address_that_it_has_read() {
             Key::Num3,
             format!("POST {url}\n{{\"error\": {{\"message\": \"Unknown parameter: 'reasoning_effort'\"}}}}"),
         ),
-        (
-            Key::Num4,
-            format!("model_list:\n- model_name: x\n  litellm_params: {{model: y, api_base: '{url}'}}"),
-        ),
+        (Key::L, format!("model_list:\n- model_name: x\n  litellm_params: {{model: y, api_base: '{url}'}}")),
     ];
     for (page, text) in pastes {
         user.shortcut(page);
@@ -120,7 +116,7 @@ fn the_entry_that_fits_keeps_an_edit_that_was_made_on_disk_meanwhile() {
     let outside = TEAM.replacen("\"default_effort\": \"medium\"", "\"default_effort\": \"low\"", 1);
     machine.write("a.json", &outside);
     user.wait_until(|user| user.text() == outside);
-    user.click("Take the entry that fits");
+    user.click("Update entry to match");
     user.save_anyway();
     assert_eq!(machine.entry("openai", "gpt-6-astra").unwrap().default_effort, Effort::Low);
 }
@@ -147,7 +143,7 @@ fn from_an_inventory_through_verify_to_a_saved_catalog() {
         _ => Response::levels(request, &["low", "medium", "high"]),
     });
     let (machine, mut user) = open(TEAM);
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     let models = ["gpt-6-luna", "forgetful", "plain", "down"].map(|id| serde_json::json!({"id": id}));
     user.paste(&serde_json::json!({"data": models}).to_string());
     user.click("Verify all…");
@@ -156,7 +152,7 @@ fn from_an_inventory_through_verify_to_a_saved_catalog() {
     user.click("openai-compatible-model/forgetful");
     user.sees("it had 11 input tokens after 70");
     user.click("Back");
-    user.click("Take the 2 entries that fit");
+    user.click("Update 2 entries to match");
     user.waits_for("openai-compatible-model/plain: skipped");
     user.shortcut(Key::S);
     let tools =
@@ -174,11 +170,11 @@ fn taking_an_entry_that_the_table_doubts_records_what_was_seen() {
         false => Response::levels(request, &["low", "medium", "high"]),
     });
     let (machine, mut user) = open(TEAM);
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.paste(r#"[{"name": "desk", "properties": {"model": {"name": "gpt-6-luna"}}}]"#);
     user.click("Verify all…");
     send(&mut user, &server);
-    user.click("Take the entry that fits");
+    user.click("Update entry to match");
     user.waits_for("azure/desk: registered");
     assert_eq!(
         machine.read("modelcap.toml"),
@@ -198,7 +194,7 @@ fn taking_an_entry_that_the_table_doubts_records_what_was_seen() {
 fn an_entry_on_a_deployment_that_rejects_every_effort_is_drift_once_that_is_recorded() {
     let server = StandIn::start(|request| Response::levels(request, &[]));
     let (_machine, mut user) = open(TEAM);
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.paste(r#"[{"name": "team-luna-east", "properties": {"model": {"name": "gpt-6-luna"}}}]"#);
     user.click("azure/team-luna-east: registered");
     user.click("Verify…");
@@ -214,14 +210,14 @@ fn a_name_in_two_accounts_gets_the_entry_that_works_in_both() {
     let narrow = StandIn::start(|request| Response::levels(request, &["low", "medium"]));
     let (machine, mut user) = open(TEAM);
     let list = |file| machine.write(file, r#"[{"name": "shared", "properties": {"model": {"name": "o3"}}}]"#);
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.drop_files(&[list("east.json"), list("west.json")]);
     user.click("Verify all…");
     user.fill("URL for east.json", &wide.url);
     user.fill("URL for west.json", &narrow.url);
     user.click("Send to 127.0.0.1");
     user.sees("azure/shared in west.json: failing");
-    user.click("Take the entry that fits");
+    user.click("Update entry to match");
     user.shortcut(Key::S);
     assert_eq!(machine.entry("azure", "shared").unwrap().mapping.sent_levels(), Effort::ALL[..2]);
     assert!(machine.read("modelcap.toml").contains(r#"efforts = ["low", "medium"]"#));
@@ -248,13 +244,13 @@ fn two_azure_accounts_are_verified_in_one_run_and_each_keeps_its_address() {
         let list = serde_json::json!([{"name": name, "properties": {"model": {"name": "fern"}}}]);
         machine.write(&format!("{name}.json"), list.to_string())
     };
-    user.shortcut(Key::Num4);
+    user.shortcut(Key::L);
     user.drop_files(&[list("east"), list("west")]);
     user.click("Verify all…");
     user.fill("URL for east.json", &servers[0].url);
     user.fill("URL for west.json", &servers[1].url);
     user.click("Send to 127.0.0.1");
-    user.click("Take the 2 entries that fit");
+    user.click("Update 2 entries to match");
     user.sees("2 registered");
     for (server, name) in servers.iter().zip(["east", "west"]) {
         assert!(
@@ -277,7 +273,7 @@ fn an_effort_that_the_deployment_takes_and_the_entry_clamps_is_offered() {
     user.click("Verify against the deployment…");
     send(&mut user, &server);
     user.click("Send xhigh");
-    user.click("Take the entry that fits");
+    user.click("Update entry to match");
     user.save_anyway();
     assert_eq!(
         machine.entry("azure", "team-astra-west").unwrap().mapping.get(Effort::Xhigh),

@@ -3,6 +3,8 @@
 use egui::{Margin, Vec2, vec2};
 
 pub const MIN_WINDOW: [f32; 2] = [720.0, 600.0];
+/// Zoomed in until less than this is left, the window scrolls rather than crush its panels.
+pub const LEAST_LAYOUT: [f32; 2] = [648.0, 460.0];
 
 pub const CONTROL_RADIUS: u8 = 4;
 pub const CARD_RADIUS: u8 = 6;
@@ -17,10 +19,11 @@ pub const TEXT_HEIGHT: f32 = 20.0;
 pub const CODE_LINE_HEIGHT: f32 = 19.0;
 pub const BADGE_HEIGHT: f32 = 18.0;
 pub const TABS_HEIGHT: f32 = 38.0;
-pub const REPORT_TABS_HEIGHT: f32 = 34.0;
+pub const PROBLEMS_HEAD_HEIGHT: f32 = 30.0;
 pub const TOOLBAR_HEIGHT: f32 = 40.0;
-pub const BANNER_HEIGHT: f32 = 36.0;
 pub const STATUS_HEIGHT: f32 = 25.0;
+/// From the window's bottom to a passing notice, which clears the status bar and a bar of buttons.
+pub const NOTICE_OFFSET: f32 = 76.0;
 pub const LEAST_LOG_HEIGHT: f32 = 140.0;
 pub const MENU_HEIGHT: f32 = 460.0;
 
@@ -101,7 +104,6 @@ pub mod column {
 /// What each of several columns needs. With less, they go one under the other.
 pub mod min_width {
     pub const CODE: f32 = 220.0;
-    pub const FORM: f32 = 280.0;
     pub const FACTS: f32 = 330.0;
     pub const ANSWER: f32 = 420.0;
 }
@@ -123,18 +125,15 @@ pub mod max_width {
 pub mod room_for {
     /// A height.
     pub const EMPTY_STATE_ICON: f32 = 200.0;
-    /// The height of the editor, down to its last effort.
-    pub const EFFORTS: f32 = 364.0;
     pub const LABEL_COLUMN: f32 = 370.0;
     pub const RELEASE_BASIS: f32 = 440.0;
     pub const WIDE_LABEL_COLUMN: f32 = 520.0;
     /// With less, the profile is a tab of the editor, and the toolbar keeps only what the menus lack.
     pub const THREE_PANES: f32 = 940.0;
-    /// In the list of entries.
-    pub const TOOLS_WORD: f32 = 290.0;
+    /// In a row of the list of entries. With less, its tag takes the place of its efforts.
+    pub const TAG_AND_EFFORTS: f32 = 300.0;
     pub const WIDE_PROFILE: f32 = 1000.0;
-    pub const SECOND_PROFILE: f32 = 1100.0;
-    pub const PAGE_ICONS: f32 = 1120.0;
+    pub const PAGE_ICONS: f32 = 1000.0;
 }
 
 /// A side panel, which takes a share of the window within limits.
@@ -148,7 +147,6 @@ impl Pane {
     pub const ENTRIES: Self = Self { share: 0.28, least: 240.0, most: 400.0 };
     pub const PROFILE: Self = Self { share: 0.29, least: 324.0, most: 400.0 };
     pub const NARROW_PROFILE: Self = Self { least: 276.0, ..Self::PROFILE };
-    pub const SECOND_PROFILE: Self = Self { share: 0.0, ..Self::PROFILE };
     pub const QUESTION: Self = Self { share: 0.25, least: 256.0, most: 340.0 };
     pub const CASE: Self = Self { share: 0.36, least: 280.0, most: 620.0 };
     pub const DEPLOYMENT: Self = Self { share: 0.28, least: 270.0, most: 380.0 };
@@ -157,9 +155,6 @@ impl Pane {
         (whole * self.share).clamp(self.least, self.most).round()
     }
 }
-
-/// The width of the four pages' tabs with their icons, for centring them.
-pub const PAGE_TABS_WIDTH: f32 = 370.0;
 
 pub mod dialog_width {
     pub const QUESTION: f32 = 460.0;

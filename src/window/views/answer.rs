@@ -37,9 +37,9 @@ pub fn picture(
 pub fn stages(ui: &mut Ui, answered: &Answered, question: &mut Question, folds: &mut AnswerFolds) {
     for stage in Stage::ALL {
         let label = match stage {
-            Stage::Admission => "Admission: the steps, the error and the digest",
+            Stage::Admission => "Eigent's check: which entry applies, and the digest",
             Stage::Request => "Request: what Eigent changes in it",
-            Stage::Client => "Client: what it passes on",
+            Stage::Client => "Client library: what it passes on",
             Stage::Provider => "Provider: every effort, with and without tools",
         };
         let mut is_open = folds.stages[stage as usize];
@@ -69,7 +69,7 @@ fn details(ui: &mut Ui, answered: &Answered, question: &mut Question, folds: &mu
             blocks::untitled(ui, answered, Topic::Wire, |_| true)
         }
         Stage::Provider => effort_grid(ui, "Grid", question, &answered.answer.eigent.grid),
-        _ => _ = prose(ui, muted("The task does not get this far.")),
+        _ => _ = prose(ui, muted("The task doesn't get this far.")),
     }
 }
 
@@ -91,7 +91,7 @@ fn digest(ui: &mut Ui, answered: &Answered, folds: &mut AnswerFolds) {
     section(ui, Topic::Digest.name().label);
     blocks::untitled(ui, answered, Topic::Digest, |block| !is_payload(block));
     copy_button(ui, Button::new("Copy the digest").small(), || capability.digest());
-    if disclosure(ui, "The payload that is hashed", &mut folds.payload) {
+    if disclosure(ui, "What the digest is made from", &mut folds.payload) {
         blocks::untitled(ui, answered, Topic::Digest, is_payload);
     }
 }

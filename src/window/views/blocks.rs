@@ -9,8 +9,13 @@ use crate::window::widgets::{report_block, section};
 
 /// Draws nothing if the answer has nothing to say on the topic.
 pub fn topic(ui: &mut Ui, answered: &Answered, topic: Topic) {
+    titled(ui, answered, topic, topic.name().label);
+}
+
+/// The same, under a title of the view's own.
+pub fn titled(ui: &mut Ui, answered: &Answered, topic: Topic, title: &str) {
     if answered.section(topic).is_some() {
-        section(ui, topic.name().label);
+        section(ui, title);
         untitled(ui, answered, topic, |_| true);
     }
 }

@@ -1,8 +1,6 @@
-//! Each command's label, shortcut, availability and effect, once, for the menus, the toolbar and the palette.
+//! Each command's place, availability and effect, once, for the menus, the toolbar and the palette.
 
 use std::sync::LazyLock;
-
-use egui::{Context, Key, KeyboardShortcut, Modifiers};
 
 use crate::catalog::plan::Gate;
 use crate::catalog::proposal::Proposal;
@@ -12,8 +10,8 @@ use crate::tools::verify;
 use crate::upstream::eigent::{Entry, Release};
 use crate::window::state::open::editing;
 use crate::window::state::{
-    Action, Direction, EditorTab, Example, InspectorTab, Navigation, OpenTarget, Operation, Page, PromptKind,
-    ReportTab, Scene, Share, Tool, VersionKind, question_about,
+    Action, AfterLocating, Direction, EditorTab, Example, InspectorTab, Navigation, OpenTarget, Operation,
+    Page, PromptKind, ReviewTab, Scene, Share, Tool, VersionKind, question_about,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +41,8 @@ pub enum Command {
     NextProblem,
     FixAll,
     Register,
-    Import,
+    Sync,
+    VerifyAllListed,
     Compare,
     ApplyHere,
     UndoApply,
@@ -60,7 +59,7 @@ pub enum Command {
     /// `None` follows the installation.
     Release(Option<Release>),
     Page(Page),
-    Report(ReportTab),
+    Review(ReviewTab),
     Inspector(InspectorTab),
     CopyAnswer(Share),
     CopyOverride,
@@ -69,7 +68,7 @@ pub enum Command {
     NewCase,
     CopyReply,
     ToggleSource,
-    ToggleReport,
+    ToggleProblems,
     GroupByBase,
     Theme(Theme),
     Zoom(Zoom),
@@ -91,240 +90,93 @@ use Command as C;
 
 pub static RELEASES: LazyLock<Vec<Command>> =
     LazyLock::new(|| [None].into_iter().chain(Release::all().map(Some)).map(C::Release).collect());
-static RELEASE_LABELS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    Release::all().rev().map(|release| format!("Use the rules of Eigent {}", release.label)).collect()
-});
 
 /// The menus, in groups.
-pub const MENUS: [(&str, &[&[Command]]); 6] = [
-    ("File", &[&[C::Open, C::OpenEigentCatalog], &[C::Save, C::SaveAs, C::Discard], &[C::Quit]]),
+pub const MENUS: [(&str, &[&[Command]]); 4] = [
     (
-        "Edit",
+        "File",
         &[
-            &[C::Undo, C::Redo],
-            &[C::Find, C::Replace, C::GoToLine],
-            &[C::SelectAll, C::SelectAlike],
-            &[C::NextProblem, C::FixAll],
-        ],
-    ),
-    (
-        "Entry",
-        &[
-            &[C::Register, C::Add, C::Duplicate, C::Rename, C::Remove],
-            &[C::InspectEntry, C::TryOverride, C::AddToCatalog, C::Verify],
-        ],
-    ),
-    (
-        "Catalog",
-        &[
-            &[C::Import],
-            &[C::Compare, C::ReadJournal, C::WriteProject],
+            &[C::Open, C::OpenEigentCatalog],
+            &[C::Review(ReviewTab::Changes), C::Save, C::SaveAs, C::Discard],
             &[C::ApplyHere, C::UndoApply, C::Doctor],
+            &[C::Quit],
         ],
     ),
+    ("Edit", &[&[C::Undo, C::Redo], &[C::Find, C::Replace], &[C::Duplicate, C::Rename, C::Remove]]),
     (
         "View",
         &[
-            &[C::ToggleSource, C::ToggleReport, C::GroupByBase],
+            &[C::Page(Page::Catalog), C::Page(Page::Inspect), C::Page(Page::Explain)],
             &[C::Theme(Theme::System), C::Theme(Theme::Light), C::Theme(Theme::Dark)],
             &[C::Zoom(Zoom::In), C::Zoom(Zoom::Out), C::Zoom(Zoom::Reset)],
         ],
     ),
-    (
-        "Help",
-        &[
-            &[C::Palette, C::Glossary],
-            &[
-                C::OpenExample(Example::BuiltIn),
-                C::OpenExample(Example::Team),
-                C::OpenExample(Example::Override),
-            ],
-            &[C::About],
-        ],
-    ),
+    ("Help", &[&[C::Page(Page::Start), C::Palette, C::Glossary], &[C::About]]),
 ];
 
-/// Every command. Those that no menu has belong to a tab or a button of one page.
+/// The ways to add entries.
+pub const ADD_MENU: &[Command] = &[C::Register, C::Page(Page::Import), C::Add];
+
+/// What the Review sheet offers a team.
+pub const TEAM_MENU: &[&[Command]] =
+    &[&[C::ReadJournal, C::ExportRuns, C::ForgetJournals], &[C::Record, C::WriteProject]];
+
+/// These belong to a tab or a button of one page, or only to the palette.
+const IN_NO_MENU: &[Command] = &[
+    C::InspectEntry,
+    C::TryOverride,
+    C::AddToCatalog,
+    C::Verify,
+    C::VerifyAllListed,
+    C::Sync,
+    C::SelectAll,
+    C::SelectAlike,
+    C::GoToLine,
+    C::NextProblem,
+    C::FixAll,
+    C::ToggleSource,
+    C::ToggleProblems,
+    C::GroupByBase,
+    C::Review(ReviewTab::Json),
+    C::Review(ReviewTab::History),
+    C::Compare,
+    C::RevertCosmetic,
+    C::Restore,
+    C::CopyOverride,
+    C::SaveOverride,
+    C::DropOverride,
+    C::NewCase,
+    C::CopyReply,
+    C::LocateEigent,
+];
+
 pub fn all() -> impl Iterator<Item = Command> {
-    let in_menus =
-        MENUS.into_iter().flat_map(|(_, groups)| groups).copied().chain([&RELEASES[..]]).flatten().copied();
-    let reports =
-        [ReportTab::Problems, ReportTab::Plan, ReportTab::History, ReportTab::Changes].map(C::Report);
-    let tabs = reports.into_iter().chain(InspectorTab::ALL.map(C::Inspector));
-    in_menus.chain(Page::ALL.map(C::Page)).chain(tabs).chain(Share::ALL.map(C::CopyAnswer)).chain([
-        C::CopyOverride,
-        C::SaveOverride,
-        C::DropOverride,
-        C::NewCase,
-        C::CopyReply,
-        C::LocateEigent,
-        C::Restore,
-        C::RevertCosmetic,
-        C::Record,
-        C::ExportRuns,
-        C::ForgetJournals,
-    ])
-}
-
-const fn primary(key: Key) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::COMMAND, key)
-}
-
-const fn shifted(key: Key) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
-}
-
-const fn alone(key: Key) -> KeyboardShortcut {
-    KeyboardShortcut::new(Modifiers::NONE, key)
+    let menus = MENUS.into_iter().flat_map(|(_, groups)| groups).chain(TEAM_MENU).copied();
+    let listed = [ADD_MENU].into_iter().chain(menus).chain([IN_NO_MENU, &RELEASES[..]]).flatten().copied();
+    listed
+        .chain(InspectorTab::ALL.map(C::Inspector))
+        .chain(Share::ALL.map(C::CopyAnswer))
+        .chain(Example::ALL.map(C::OpenExample))
 }
 
 impl Command {
-    pub const OF_JOURNALS: &[Self] = &[C::ReadJournal, C::ExportRuns, C::ForgetJournals];
-    pub const OF_PLAN: &[Self] = &[C::Compare, C::RevertCosmetic, C::Record, C::WriteProject];
-
-    pub fn label(self) -> &'static str {
-        match self {
-            C::Open => "Open…",
-            C::OpenExample(Example::BuiltIn) => "Open the built-in catalog",
-            C::OpenExample(Example::Team) => "Open the team example",
-            C::OpenExample(Example::Override) => "Open the override example",
-            C::OpenEigentCatalog => "Open the catalog that Eigent uses",
-            C::Save => "Save",
-            C::SaveAs => "Save as…",
-            C::Discard => "Discard unsaved edits",
-            C::Quit => "Quit",
-            C::Undo => "Undo",
-            C::Redo => "Redo",
-            C::Find => "Find",
-            C::Replace => "Find and replace in the source",
-            C::GoToLine => "Go to a line",
-            C::SelectAll => "Select all entries in the list",
-            C::SelectAlike => "Select entries that behave like this one",
-            C::Add => "Add an entry",
-            C::Duplicate => "Duplicate the entry",
-            C::Rename => "Rename the entry",
-            C::Remove => "Remove the selection",
-            C::InspectEntry => "Open in Inspect",
-            C::TryOverride => "Try as an override",
-            C::AddToCatalog => "Add to a catalog…",
-            C::Verify => "Verify against the deployment…",
-            C::NextProblem => "Go to the next problem",
-            C::FixAll => "Apply all safe fixes",
-            C::Register => "Register a deployment…",
-            C::Import => "Import a list of deployments…",
-            C::Compare => "Compare with another version…",
-            C::ApplyHere => "Apply to this machine…",
-            C::UndoApply => "Undo last apply…",
-            C::Restore => "Restore from history…",
-            C::Report(ReportTab::History) => "Show the history",
-            C::RevertCosmetic => "Undo changes that only move a digest",
-            C::Record => "Record the breaking changes as accepted",
-            C::WriteProject => "Write modelcap.toml from this setup",
-            C::ReadJournal => "Read journals or laptops' reports…",
-            C::ExportRuns => "Export the Runs as CSV…",
-            C::ForgetJournals => "Forget the journals",
-
-            C::Doctor => "Examine this machine's Eigent (doctor)",
-            C::LocateEigent => "Point Modelcap at Eigent's folder…",
-            C::Release(None) => "Use the installed Eigent, or else the newest",
-            C::Release(Some(release)) => &RELEASE_LABELS[release as usize],
-            C::Page(Page::Edit) => "Go to Edit",
-            C::Page(Page::Inspect) => "Go to Inspect",
-            C::Page(Page::Explain) => "Go to Explain",
-            C::Page(Page::Import) => "Go to Import",
-            C::Report(ReportTab::Problems) => "Show Problems",
-            C::Report(ReportTab::Plan) => "Show the plan",
-            C::Report(ReportTab::Changes) => "Show Changes",
-            C::Inspector(InspectorTab::Eigent) => "Show Eigent's answer",
-            C::Inspector(InspectorTab::Deuz) => "Show Deuz's answer",
-            C::Inspector(InspectorTab::Override) => "Show the Override tab",
-            C::Inspector(InspectorTab::Compare) => "Compare models side by side",
-            C::Inspector(InspectorTab::AllModels) => "Show All models",
-            C::CopyAnswer(Share::Short) => "Copy the answer",
-            C::CopyAnswer(Share::Markdown) => "Copy the whole answer as Markdown",
-            C::CopyAnswer(Share::Json) => "Copy the whole answer as JSON",
-            C::CopyOverride => "Copy the tried override for extra_params",
-            C::SaveOverride => "Save the tried override as a file…",
-            C::DropOverride => "Drop the tried override",
-            C::NewCase => "Start a new case",
-            C::CopyReply => "Copy the reply",
-            C::ToggleSource => "Switch between form and source",
-            C::ToggleReport => "Show or hide the report",
-            C::GroupByBase => "Group the entries by base",
-            C::Theme(Theme::System) => "Follow the system's theme",
-            C::Theme(Theme::Light) => "Light theme",
-            C::Theme(Theme::Dark) => "Dark theme",
-            C::Zoom(Zoom::In) => "Zoom in",
-            C::Zoom(Zoom::Out) => "Zoom out",
-            C::Zoom(Zoom::Reset) => "Actual size",
-            C::Palette => "Find a command or a model…",
-            C::Browse => "Browse…",
-            C::Glossary => "Glossary",
-            C::About => "About Modelcap",
-        }
-    }
-
-    /// What people also call it, for the palette to find.
-    pub fn other_names(self) -> &'static str {
-        match self {
-            C::Compare => "baseline deployed promote update git",
-            C::Report(ReportTab::Plan) => "resume impact runs",
-            C::Release(_) => "release version",
-            C::Report(ReportTab::Changes) => "diff",
-            C::Import => "inventory",
-            C::ApplyHere => "use in eigent deploy",
-            C::UndoApply => "undo use",
-            C::ReadJournal => "a run journal",
-            _ => "",
-        }
-    }
-
-    /// The one to show comes first.
-    pub fn shortcuts(self) -> Vec<KeyboardShortcut> {
-        let key = match self {
-            C::SaveAs => return vec![shifted(Key::S)],
-            C::Redo => return vec![shifted(Key::Z), primary(Key::Y)],
-            // macOS hides the application on Cmd+H.
-            C::Replace if cfg!(target_os = "macos") => return vec![shifted(Key::F)],
-            C::SelectAlike => return vec![shifted(Key::A)],
-            C::Rename => return vec![alone(Key::F2)],
-            C::NextProblem => return vec![alone(Key::F8)],
-            C::Zoom(Zoom::In) => return vec![primary(Key::Plus), primary(Key::Equals)],
-            C::Palette => return vec![primary(Key::K), primary(Key::P)],
-            C::Open => Key::O,
-            C::Save => Key::S,
-            C::Quit => Key::Q,
-            C::Undo => Key::Z,
-            C::Find => Key::F,
-            C::Replace => Key::H,
-            C::GoToLine => Key::G,
-            C::SelectAll => Key::A,
-            C::Add => Key::N,
-            C::Duplicate => Key::D,
-            C::InspectEntry => Key::I,
-            C::Register => Key::R,
-            C::Page(page) => [Key::Num1, Key::Num2, Key::Num3, Key::Num4][page as usize],
-            C::ToggleSource => Key::E,
-            C::ToggleReport => Key::J,
-            C::Zoom(Zoom::Out) => Key::Minus,
-            C::Zoom(Zoom::Reset) => Key::Num0,
-            _ => return Vec::new(),
-        };
-        vec![primary(key)]
-    }
-
-    /// The label, with what an undo or a redo would do.
-    pub fn title(self, scene: &Scene) -> String {
-        let step = match self {
-            C::Undo => scene.undo,
-            C::Redo => scene.redo,
-            _ => None,
-        };
-        step.map_or_else(|| self.label().to_owned(), |step| format!("{}: {}", self.label(), step.label))
-    }
-
-    pub fn shortcut_text(self, ctx: &Context) -> String {
-        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+    /// Whether the Review sheet stays open behind it, to show what comes of it.
+    pub fn keeps_review_open(self) -> bool {
+        let is_teams = TEAM_MENU.iter().any(|group| group.contains(&self));
+        is_teams
+            || matches!(
+                self,
+                C::Undo
+                    | C::Redo
+                    | C::Compare
+                    | C::RevertCosmetic
+                    | C::Restore
+                    | C::Release(_)
+                    | C::Theme(_)
+                    | C::Zoom(_)
+                    | C::Browse
+                    | C::Palette
+            )
     }
 
     /// `None` for a command that is no state.
@@ -332,6 +184,7 @@ impl Command {
         match self {
             C::GroupByBase => Some(scene.place.list.is_grouped),
             C::Theme(theme) => Some(scene.machine.settings.theme == theme),
+            C::Page(page) if Page::TABS.contains(&page) => Some(scene.page.tab() == Some(page)),
             C::Release(release) => Some(scene.machine.chosen_release() == release),
             _ => None,
         }
@@ -340,8 +193,8 @@ impl Command {
     pub fn is_enabled(self, scene: &Scene) -> bool {
         let session = scene.session;
         let (document, problems) = (&session.document, &session.checked.report.problems);
-        let has_entry = || scene.page == Page::Edit && !document.is_broken() && scene.entry().is_some();
-        let edits_list = || scene.page == Page::Edit && document.takes_entries();
+        let has_entry = || scene.page == Page::Catalog && !document.is_broken() && scene.entry().is_some();
+        let edits_list = || scene.page == Page::Catalog && document.takes_entries();
         let has_runs = || session.plan.runs.is_some();
         match self {
             C::Save => session.can_save(),
@@ -352,11 +205,17 @@ impl Command {
             C::SelectAll => edits_list(),
             C::Duplicate | C::SelectAlike => edits_list() && has_entry(),
             C::Remove => edits_list() && !scene.targets().is_empty(),
-            C::InspectEntry | C::Rename => has_entry(),
+            C::InspectEntry => has_entry(),
+            C::Rename => {
+                scene.page == Page::Catalog
+                    && !document.is_broken()
+                    && scene.slot().is_some()
+                    && !scene.place.selection.is_many()
+            }
             C::Verify => (has_entry() || edits_list() && !scene.targets().is_empty()) && verify::AVAILABLE,
             C::TryOverride => scene.page == Page::Inspect || has_entry() && document.is_catalog(),
             C::AddToCatalog => has_entry() && !document.is_catalog(),
-            C::NextProblem => !problems.is_empty(),
+            C::NextProblem | C::ToggleProblems => !problems.is_empty(),
             C::FixAll => problems.iter().any(|problem| problem.has_certain_fix()),
             C::RevertCosmetic => {
                 let comparison = session.comparison();
@@ -379,6 +238,8 @@ impl Command {
             C::CopyAnswer(_) | C::CopyOverride | C::SaveOverride | C::DropOverride => {
                 scene.page == Page::Inspect
             }
+            C::Sync => scene.page == Page::Import && document.takes_entries(),
+            C::VerifyAllListed => scene.page == Page::Import && verify::AVAILABLE,
             C::CopyReply => scene.page == Page::Explain,
             _ => true,
         }
@@ -426,7 +287,8 @@ impl Command {
             C::NextProblem => Navigation::NextProblem.into(),
             C::FixAll => Operation::FixAll.into(),
             C::Register => Action::Register,
-            C::Import => Action::Ask(PromptKind::Inventory),
+            C::Sync => Action::Sync,
+            C::VerifyAllListed => Action::VerifyAllListed,
             C::Compare => Action::Ask(PromptKind::Compare(VersionKind::of(scene.chosen_baseline))),
             C::ApplyHere => {
                 Action::PutIntoEffect(ApplyRequest::catalog(session.path.as_deref(), &session.document))
@@ -444,10 +306,10 @@ impl Command {
             C::ForgetJournals => Action::ForgetJournals,
 
             C::Doctor => Action::Doctor,
-            C::LocateEigent => Action::Ask(PromptKind::EigentFolder),
+            C::LocateEigent => Action::Ask(PromptKind::EigentFolder(AfterLocating::Examine)),
             C::Release(release) => Action::SetRelease(release),
             C::Page(page) => Action::Show(page),
-            C::Report(tab) => Navigation::Report(Some(tab)).into(),
+            C::Review(tab) => Action::Review(tab),
             C::Inspector(tab) => Action::ShowInspector(tab),
             C::SaveOverride => Action::SaveOverride,
             C::DropOverride => Action::DropOverride,
@@ -456,11 +318,7 @@ impl Command {
                 Navigation::Editor(EditorTab::Source).into()
             }
             C::ToggleSource => Navigation::Editor(EditorTab::Form).into(),
-            C::ToggleReport if scene.open_report().is_some() => Navigation::Report(None).into(),
-            C::ToggleReport if session.checked.report.problems.is_empty() => {
-                Navigation::Report(Some(ReportTab::Plan)).into()
-            }
-            C::ToggleReport => Navigation::Report(Some(ReportTab::Problems)).into(),
+            C::ToggleProblems => Navigation::ShowProblems(!place.shows_problems).into(),
             C::GroupByBase => Navigation::ToggleGroups.into(),
             C::Theme(theme) => Action::SetTheme(theme),
             C::Palette => Action::Palette,
@@ -473,6 +331,7 @@ impl Command {
 
 #[cfg(test)]
 #[test]
-fn no_menu_is_long() {
-    assert!(MENUS.iter().all(|(_, groups)| groups.concat().len() <= 10));
+fn the_menus_stay_short() {
+    let lengths = MENUS.map(|(_, groups)| groups.concat().len());
+    assert!(lengths.iter().all(|length| *length <= 10) && lengths.iter().sum::<usize>() <= 30);
 }

@@ -24,10 +24,35 @@ pub fn label(field: Field) -> &'static str {
         Field::Efforts => "Efforts",
         Field::DefaultEffort => "Default effort",
         Field::Mapping => "Mapping",
-        Field::Transports => "Transports",
-        Field::DefaultTransport => "Default transport",
+        Field::Transports => "APIs",
+        Field::DefaultTransport => "Default API",
         Field::ToolsTransport => "With tools",
     }
+}
+
+/// What a field is for, and its key in the JSON.
+pub fn tooltip(field: Field) -> String {
+    let meaning = match field {
+        Field::SchemaVersion => "The version of the entry's format. It's always 1.",
+        Field::Revision => {
+            "A label for this version of the entry. It needs no change when you edit the entry."
+        }
+        Field::Platform => "Whose API serves the model, as Eigent names it: openai, azure, ollama and so on.",
+        Field::Model => {
+            "The model's or the deployment's name. It must match Model Type in Eigent's settings."
+        }
+        Field::Efforts | Field::DefaultEffort | Field::Mapping => {
+            "How hard the model can be asked to think. These are the choices in Eigent's effort menu."
+        }
+        Field::Transports => {
+            "The APIs that Eigent may use for this model: Chat Completions, Responses or both."
+        }
+        Field::DefaultTransport => "The API for a request without tools.",
+        Field::ToolsTransport => {
+            "The API for a request with tools, which almost every task has. Default means the same as above."
+        }
+    };
+    format!("{meaning}\nIn the JSON: {}", field.key())
 }
 
 #[derive(Clone, Copy)]
@@ -47,8 +72,7 @@ impl EntryControls<'_> {
     pub fn show_with(self, ui: &mut Ui, mut under: impl FnMut(&mut Ui, &'static [Field])) -> Option<Edit> {
         let mut edit = None;
         for fields in [EFFORTS, &[Field::Transports], &[Field::DefaultTransport], &[Field::ToolsTransport]] {
-            let keys = fields.iter().map(|field| field.key()).collect::<Vec<_>>().join("\n");
-            form_row(ui, label(fields[0]), &keys, |ui| {
+            form_row(ui, label(fields[0]), &tooltip(fields[0]), |ui| {
                 let made = match fields[0] {
                     Field::Efforts => self.efforts(ui),
                     Field::Transports => self.transports(ui),
@@ -93,9 +117,16 @@ impl EntryControls<'_> {
         let (default, mut edit) = (self.value(Field::DefaultEffort), None);
         ui.spacing_mut().item_spacing.y = space::HAIR;
         line(ui, TEXT_HEIGHT + space::TIGHT, |ui| {
-            cell(ui, column::CHOICE - space::GROUP, |ui| ui.label(caption("Supported")));
-            cell(ui, column::CHOICE + space::GROUP, |ui| ui.label(caption("Sent as")));
-            ui.label(caption("Default"));
+            cell(ui, column::CHOICE - space::GROUP, |ui| {
+                ui.label(caption("Allowed"))
+                    .on_hover_text("Eigent rejects a task that asks for an effort that isn't ticked.")
+            });
+            cell(ui, column::CHOICE + space::GROUP, |ui| {
+                ui.label(caption("Sent as")).on_hover_text(
+                    "What the provider gets. Choose another effort to clamp one that the model lacks.",
+                )
+            });
+            ui.label(caption("Default")).on_hover_text("The effort of a task that asks for none.");
         });
         for effort in Effort::ALL {
             let support = self.supports(effort);
@@ -172,7 +203,10 @@ impl EntryControls<'_> {
                 });
                 match declared {
                     Shared::Same(false) => {}
-                    Shared::Same(true) => _ = elided(ui, small_mono(transport.parameter()).weak()),
+                    Shared::Same(true) => {
+                        elided(ui, small_mono(transport.parameter()).weak())
+                            .on_hover_text("The field that carries the effort in this API");
+                    }
                     Shared::Mixed => _ = elided(ui, muted("mixed")),
                 }
             });

@@ -13,7 +13,7 @@ use crate::window::theme::{
     CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, colors, column, max_width, space, stroke, text_size,
 };
 use crate::window::widgets::{
-    body, caption, elided, focus_ring, mono, muted, note, prose, small_mono, strong,
+    body, caption, elided, focus_ring, mono, muted, note, prose, small_mono, strong, tooltip_over,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,18 +38,32 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) ->
             &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min))),
             column,
         );
+        let requests = if column.tools {
+            "Requests that offer the model tools, as almost every task does."
+        } else {
+            "Requests that offer the model no tools."
+        };
+        let tooltip =
+            format!("{requests} Below are the API that carries them, and its field for the effort.");
+        tooltip_over(ui, rect, (name, column.tools), tooltip);
     }
     let mut clicked = None;
     for (row, effort) in Grid::ROWS.into_iter().enumerate() {
         let top = whole.top() + HEAD + (CONTROL_HEIGHT + space::CELLS) * row as f32;
-        let label = effort.map_or_else(|| muted("omitted"), |effort| mono(effort.as_str()));
+        let (label, tooltip) = match effort {
+            Some(effort) => (mono(effort.as_str()), "The effort that is chosen in Eigent"),
+            None => (muted("not set"), "A task for which no effort is chosen in Eigent"),
+        };
         inside(ui, Rect::from_min_size(pos2(whole.left(), top), vec2(column::WORD, CONTROL_HEIGHT)))
-            .label(label);
+            .label(label)
+            .on_hover_text(tooltip);
         for (index, column) in grid.columns.iter().enumerate() {
             let rect = Rect::from_min_size(pos2(left(index), top), vec2(width, CONTROL_HEIGHT));
             let (trip, choice) = (column.trip(effort), GridChoice { effort, tools: column.tools });
             let words = described(column, trip);
-            let (value, word) = trip.cell_parts();
+            // The status is in the tooltip, where it can be explained.
+            let (value, word) =
+                if trip.outcome() == Outcome::Rejected { ("rejected", "") } else { trip.cell_parts() };
             // Where the words would fit beside some values only, they go for all.
             let is_plain = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.own_doubt().is_none();
             let word = if is_plain && width < column::CHOICE { "" } else { word };
@@ -67,11 +81,6 @@ pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) ->
 
 /// Why cells fail or lose their effort, with the error that the user would see.
 fn reasons(ui: &mut Ui, grid: &Grid) {
-    if let Some(End::Refused(rejection)) =
-        grid.trips().find(|trip| trip.admission.is_none()).map(|trip| &trip.end)
-    {
-        prose(ui, caption(format!("422 is {}", rejection.code())));
-    }
     for reason in grid.reasons() {
         note(ui, reason.tone, reason.text);
         if let Some(error) = reason.trip.error() {
@@ -88,7 +97,7 @@ fn heading(ui: &mut Ui, column: &GridColumn) {
     ui.spacing_mut().item_spacing.y = 0.0;
     elided(ui, strong(if column.tools { "With tools" } else { "No tools" }));
     let Ok(capability) = &column.capability else {
-        elided(ui, caption("Nothing resolves"));
+        elided(ui, caption("Nothing is sent"));
         return;
     };
     let endpoint = column.endpoint().map_or(capability.transport.label(), |endpoint| endpoint.label());

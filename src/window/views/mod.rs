@@ -2,11 +2,12 @@
 
 pub mod actions;
 mod answer;
-pub mod bars;
+pub mod banners;
 mod blocks;
+pub mod catalog;
+mod command_labels;
 pub mod commands;
 pub mod dialogs;
-pub mod edit;
 mod entry_controls;
 pub mod explain;
 mod grid;
@@ -14,7 +15,11 @@ pub mod import;
 pub mod inspect;
 mod menus;
 mod names;
+mod override_screen;
 mod question;
 mod resume;
+pub mod start;
+pub mod status_bar;
 mod strip;
+pub mod toolbar;
 mod way;

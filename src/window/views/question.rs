@@ -55,20 +55,26 @@ impl FieldState {
 }
 
 impl QuestionPanel<'_> {
-    pub fn show(&self, ui: &mut Ui, form: &mut QuestionForm) {
+    /// The platform and the model alone.
+    pub fn names(&self, ui: &mut Ui, form: &mut QuestionForm) {
         let (scope, states) = (self.scope, &self.states);
         let question = &mut form.question;
         let before = (question.platform.clone(), question.model.clone());
-        form_row(ui, "Platform", "The provider in Eigent's settings (model_platform)", |ui| {
+        form_row(ui, "Platform", "Whose API serves the model: the provider in Eigent's settings", |ui| {
             let field = states.platform.field(scope, "Platform", "e.g. azure");
             names::platform(ui, field, self.catalog, &mut question.platform);
             states.platform.point_at(ui);
         });
-        form_row(ui, "Model", "Model Type in Eigent's settings (model_type)", |ui| {
-            let field = states.model.field(scope, "Model", "e.g. prod-luna-eu");
-            names::model(ui, field, self.catalog, &mut question.platform, &mut question.model);
-            states.model.point_at(ui);
-        });
+        form_row(
+            ui,
+            "Model",
+            "The model's or the deployment's name: Model Type in Eigent's settings",
+            |ui| {
+                let field = states.model.field(scope, "Model", "e.g. prod-luna-eu");
+                names::model(ui, field, self.catalog, &mut question.platform, &mut question.model);
+                states.model.point_at(ui);
+            },
+        );
         if (&question.platform, &question.model) != (&before.0, &before.1) {
             question.deuz_provider = None;
             question.deuz_protocol = None;
@@ -77,25 +83,35 @@ impl QuestionPanel<'_> {
         if question.model != before.1 && !before.1.is_empty() {
             question.base = None;
         }
-        form_row(ui, "Runs", "The model behind a deployment's name", |ui| self.base(ui, &mut question.base));
-        form_row(ui, "Effort", "The thinking effort chosen in Eigent. The dash leaves it unset.", |ui| {
-            effort(ui, &mut question.effort);
-            if let Some(found) = states.effort.found.as_ref().filter(|_| question.effort.is_none()) {
-                note(ui, Tone::Neutral, found);
-            }
-            states.effort.point_at(ui);
-        });
+    }
+
+    pub fn show(&self, ui: &mut Ui, form: &mut QuestionForm) {
+        self.names(ui, form);
+        let (states, question) = (&self.states, &mut form.question);
         form_row(
             ui,
-            "Model Parameters",
-            "The JSON box in the model's settings in Eigent (model_config_dict)",
+            "Runs",
+            "The model behind a deployment's name. Leave it empty if the name is the model's own.",
+            |ui| self.base(ui, &mut question.base),
+        );
+        form_row(
+            ui,
+            "Effort",
+            "The thinking effort that is chosen in Eigent. The dash means that none is chosen.",
             |ui| {
-                let hint = states.parameters.found.as_deref().unwrap_or(r#"e.g. {"temperature": 0.2}"#);
-                code::editor(ui, "Model parameters JSON", hint, form.text(TextBox::Config), PARAMETER_ROWS);
-                self.parameters_error.into_iter().for_each(|error| note(ui, Tone::Bad, error));
-                states.parameters.point_at(ui);
+                effort(ui, &mut question.effort);
+                if let Some(found) = states.effort.found.as_ref().filter(|_| question.effort.is_none()) {
+                    note(ui, Tone::Neutral, found);
+                }
+                states.effort.point_at(ui);
             },
         );
+        form_row(ui, "Model Parameters", "The JSON box in the model's settings in Eigent", |ui| {
+            let hint = states.parameters.found.as_deref().unwrap_or(r#"e.g. {"temperature": 0.2}"#);
+            code::editor(ui, "Model parameters JSON", hint, form.text(TextBox::Config), PARAMETER_ROWS);
+            self.parameters_error.into_iter().for_each(|error| note(ui, Tone::Bad, error));
+            states.parameters.point_at(ui);
+        });
     }
 
     fn base(&self, ui: &mut Ui, base: &mut Option<String>) {
@@ -109,7 +125,7 @@ impl QuestionPanel<'_> {
         };
         let mut typed = base.clone().unwrap_or_default();
         let field =
-            self.states.base.field(self.scope, "The model that it runs", "Only if its name doesn't say");
+            self.states.base.field(self.scope, "The model that it runs", "The model behind it (optional)");
         let (response, _) = field.completing(ui, &mut typed, offer);
         *base = Some(typed).filter(|typed| !typed.is_empty());
         if base.as_deref().is_some_and(|name| !self.models.knows_of(name.trim())) && !response.has_focus() {

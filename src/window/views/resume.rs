@@ -11,13 +11,8 @@ use crate::catalog::proposal::EntryNote;
 use crate::window::state::ProposalPreview;
 use crate::window::theme::{SMALL_MONO, TEXT_HEIGHT, char_width, colors};
 use crate::window::widgets::{
-    Button, Callout, badge, copy_button, elided, line, muted, note, prose, strong, tight,
+    Button, Callout, badge, copy_button, line, muted, name_label, note, prose, strong, tight,
 };
-
-/// For a changed digest, which is never green even where the plan finds no harm in it.
-pub fn flag_tone(safety: Option<Safety>) -> Tone {
-    safety.filter(|safety| *safety != Safety::Safe).map_or(Tone::Neutral, Safety::tone)
-}
 
 /// What a proposal would do, and every warning that it brings.
 pub fn preview(ui: &mut Ui, preview: &ProposalPreview) {
@@ -45,8 +40,8 @@ pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
 pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
     tight(ui, |ui| {
         line(ui, TEXT_HEIGHT, |ui| {
-            badge(ui, entry.safety.tone(), entry.change.kind().as_str());
-            elided(ui, strong(entry.scope().shown()))
+            badge(ui, Tone::Neutral, entry.change.kind().as_str());
+            name_label(ui, entry.scope().shown(), strong)
         });
         prose(
             ui,

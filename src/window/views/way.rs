@@ -12,7 +12,7 @@ use crate::upstream::wire::{Lane, Stage, Way};
 use crate::window::theme::{
     self, CAPTION, CARD_RADIUS, CONTROL_RADIUS, MONO, colors, column, space, text_size, way as size,
 };
-use crate::window::widgets::focus_ring;
+use crate::window::widgets::{focus_ring, tooltip_over};
 
 #[must_use]
 pub struct WayPicture<'a> {
@@ -77,13 +77,21 @@ impl WayPicture<'_> {
             vec2(ui.available_width(), head + lane * self.way.lanes.len() as f32 + space::SNUG),
             Sense::hover(),
         );
-        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, self.way.text()));
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Image, true, format!("{}. {}", self.name, self.way.text()))
+        });
         let (places, mut clicks) = (Places { whole, head, lane }, WayClicks::default());
         for stage in Stage::ALL {
             clicks.stage = clicks.stage.or(self.stage(ui, &places, stage).then_some(stage));
         }
         for lane in &self.way.lanes {
             let row = self.control(ui, places.row(lane.asked), format!("{} {}", lane.asked, lane.predicate));
+            tooltip_over(
+                ui,
+                places.row(lane.asked),
+                (self.name, lane.asked),
+                format!("{} {}", lane.asked, lane.predicate),
+            );
             clicks.lane = clicks.lane.or(row.is_some_and(|row| row.clicked()).then_some(lane.asked));
         }
         // The chosen one is painted last, over the lane that it joins.
@@ -133,6 +141,7 @@ impl WayPicture<'_> {
         }
         let head = rect.with_max_y(rect.top() + places.head - space::HAIR);
         let response = self.control(ui, head, format!("details of {}", stage.label()));
+        tooltip_over(ui, head, (self.name, stage), stage.meaning());
         let caption = self.way.captions[stage as usize].to_string();
         let caption =
             if rect.width() < column::VERDICT { caption.replace(" Completions", "") } else { caption };

@@ -5,7 +5,7 @@ use egui::{
 };
 
 use super::focus::focus_ring;
-use super::text::{Icon, paint_icon};
+use super::text::{Icon, body, paint_icon, with_middle_cut};
 use crate::base::redact::{Show, Shown};
 use crate::base::report::Tone;
 use crate::window::theme::{
@@ -24,6 +24,7 @@ enum Variant {
 pub struct Button {
     label: Shown,
     name: Option<Shown>,
+    tooltip: Option<Shown>,
     icon: Option<Icon>,
     /// A chevron after the label.
     opens: bool,
@@ -39,6 +40,7 @@ impl Button {
         Self {
             label: label.shown(),
             name: None,
+            tooltip: None,
             icon: None,
             opens: false,
             variant: Variant::Outlined,
@@ -66,6 +68,10 @@ impl Button {
     /// For when several buttons have one label.
     pub fn name(self, name: impl Show) -> Self {
         Self { name: Some(name.shown()), ..self }
+    }
+
+    pub fn tooltip(self, tooltip: impl Show) -> Self {
+        Self { tooltip: Some(tooltip.shown()), ..self }
     }
 
     pub fn filled(self, tone: Tone) -> Self {
@@ -127,8 +133,10 @@ impl Button {
         } else {
             ui.max_rect().width().clamp(column::CHOICE, max_width::LABEL)
         };
-        let label = WidgetText::from(if self.shows_label { &*self.label } else { "" });
-        let galley = label.into_galley(ui, Some(TextWrapMode::Truncate), room - extras, font);
+        let whole = if self.shows_label { self.label.clone() } else { Shown::default() };
+        let label = with_middle_cut(ui, &whole, room - extras, |text| body(text).font(font.clone()));
+        let galley =
+            WidgetText::from(&label).into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, font);
         let width = if self.shows_label { (galley.size().x + extras).max(self.width) } else { height };
         let sense = if is_enabled { Sense::click() } else { Sense::hover() };
         let (rect, response) = ui.allocate_exact_size(vec2(width, height), sense);
@@ -163,14 +171,17 @@ impl Button {
                 colors(ui).muted,
             );
         }
-        let is_cut = galley.elided;
         ui.painter().galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, ink);
         focus_ring(
             ui,
             &response,
             rect.expand(f32::from(u8::from(matches!(self.variant, Variant::Filled(_))))),
         );
-        if is_cut || !self.shows_label { response.on_hover_text(self.label) } else { response }
+        match self.tooltip {
+            _ if label != self.label => response.on_hover_text(self.label),
+            Some(tooltip) => response.on_hover_text(tooltip),
+            None => response,
+        }
     }
 
     /// The fill, the outline and the text.

@@ -156,14 +156,15 @@ pub fn segmented<T: PartialEq + Clone>(
 pub struct Tab<'a, T> {
     pub value: T,
     label: &'a str,
+    tooltip: &'a str,
     icon: Option<Icon>,
     /// Shown unless it is zero.
     count: (usize, Tone),
 }
 
 impl<'a, T> Tab<'a, T> {
-    pub fn new(value: T, label: &'a str) -> Self {
-        Self { value, label, icon: None, count: (0, Tone::Neutral) }
+    pub fn new(value: T, label: &'a str, tooltip: &'a str) -> Self {
+        Self { value, label, tooltip, icon: None, count: (0, Tone::Neutral) }
     }
 
     pub fn icon(self, icon: Icon) -> Self {
@@ -183,7 +184,7 @@ pub fn tabs<'a, T: PartialEq>(
 ) -> Option<T> {
     let (colors, height, mut clicked) = (colors(ui), ui.available_height(), None);
     let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
-    for Tab { value, label, icon, count: (count, tone) } in tabs {
+    for Tab { value, label, tooltip, icon, count: (count, tone) } in tabs {
         let is_on = current.as_ref() == Some(&value);
         let text =
             ui.painter().layout_no_wrap(label.into(), theme::semibold(text_size::BODY), Color32::PLACEHOLDER);
@@ -222,7 +223,7 @@ pub fn tabs<'a, T: PartialEq>(
             ui.painter().rect_filled(bar, stroke::BAR / 2.0, colors.accent);
         }
         focus_ring(ui, &response, rect.shrink2(vec2(space::HAIR, space::SNUG)));
-        clicked = clicked.or(response.clicked().then_some(value));
+        clicked = clicked.or(response.on_hover_text(tooltip).clicked().then_some(value));
     }
     ui.spacing_mut().item_spacing.x = spacing;
     clicked

@@ -95,14 +95,13 @@ impl<'a> TextField<'a> {
         text: &mut String,
         suggest: impl FnOnce(&str) -> Vec<Completion>,
     ) -> (Response, Option<Completion>) {
-        let (id, has_focus) = (self.id, ui.memory(|memory| memory.has_focus(self.id)));
+        // The Tab that has just brought the focus here must not take it on.
+        let id = self.id;
+        let has_focus = ui.memory(|memory| memory.has_focus(id) && memory.had_focus_last_frame(id));
         let (mut offered, mut taken) = (Vec::new(), None);
         let response = self.with(ui, text, |ui, edit| {
             // Tab moves on, and keeps a name that is not on offer. The popup would hold it back.
-            if has_focus
-                && ui.memory(|memory| memory.had_focus_last_frame(id))
-                && ui.input(|input| input.key_pressed(Key::Tab))
-            {
+            if has_focus && ui.input(|input| input.key_pressed(Key::Tab)) {
                 let back = ui.input(|input| input.modifiers.shift);
                 let direction =
                     if back { egui::FocusDirection::Previous } else { egui::FocusDirection::Next };
@@ -186,6 +185,7 @@ impl<'a> TextField<'a> {
             ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(drawn.take()));
         }
 
+        note_typing(ui, &response);
         if let Some(tone) = self.tone {
             ui.painter().rect_stroke(
                 response.rect,
@@ -199,6 +199,32 @@ impl<'a> TextField<'a> {
         }
         response
     }
+}
+
+/// The field that has the focus, and whether it has been typed into since it got that.
+#[derive(Clone, Copy)]
+struct Focused {
+    id: Id,
+    is_touched: bool,
+}
+
+fn note_typing(ui: &Ui, field: &Response) {
+    let (has_focus, id) = (field.has_focus(), field.id);
+    ui.data_mut(|data| {
+        let before = data.get_temp::<Focused>(Id::NULL).filter(|it| it.id == id);
+        if has_focus {
+            let is_touched = field.changed() || before.is_some_and(|it| it.is_touched);
+            data.insert_temp(Id::NULL, Focused { id, is_touched });
+        } else if before.is_some() {
+            data.remove::<Focused>(Id::NULL);
+        }
+    });
+}
+
+/// A page puts the focus in its first field. Until something is typed there, the field has nothing to undo.
+pub fn is_focused_field_untouched(ui: &Ui) -> bool {
+    let noted = ui.data(|data| data.get_temp::<Focused>(Id::NULL));
+    noted.is_some_and(|it| !it.is_touched && ui.memory(|memory| memory.has_focus(it.id)))
 }
 
 /// Focuses a text input, so that typing replaces what it holds.

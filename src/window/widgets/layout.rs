@@ -1,9 +1,13 @@
 //! Arrangements.
 
-use egui::{Align, Color32, Frame, Key, Layout, Margin, Modifiers, ScrollArea, Stroke, Ui, vec2};
+use egui::{
+    Align, Color32, Frame, Key, Layout, Margin, Modifiers, Rect, ScrollArea, Sense, Stroke, Ui, vec2,
+};
 
-use super::text::{elided, mono, muted, strong};
-use crate::window::theme::{CARD_RADIUS, CONTROL_HEIGHT, MARK, colors, column, room_for, space};
+use super::tab_order::tab_here_last;
+use super::text::{elided, muted, strong, wrapped};
+use crate::base::redact::Show;
+use crate::window::theme::{CARD_RADIUS, CONTROL_HEIGHT, MARK, colors, column, padding, room_for, space};
 
 pub fn surface(fill: Color32, margin: impl Into<Margin>) -> Frame {
     Frame::new().fill(fill).inner_margin(margin)
@@ -96,6 +100,34 @@ pub fn sides<R, S>(ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnO
     });
 }
 
+/// A row whose `left` wraps onto further lines. `right` is laid out from the right edge, at the top.
+pub fn wrapping_sides<R, S>(ui: &mut Ui, left: impl FnOnce(&mut Ui) -> R, right: impl FnOnce(&mut Ui) -> S) {
+    let size = vec2(ui.available_width(), 0.0);
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Min), |ui| {
+        let spacing = ui.spacing().item_spacing;
+        right(ui);
+        ui.spacing_mut().item_spacing = spacing;
+        ui.with_layout(Layout::top_down(Align::Min), left);
+    });
+}
+
+/// A bar under a page, as high as its content.
+pub fn bottom_bar<R>(ui: &mut Ui, id: &'static str, content: impl FnOnce(&mut Ui) -> R) {
+    let frame = surface(colors(ui).panel, padding(space::PANEL, space::GROUP));
+    egui::Panel::bottom(id).resizable(false).frame(frame).show(ui, |ui| {
+        tab_here_last(ui);
+        content(ui);
+    });
+}
+
+/// Shows `text` while the pointer rests in `rect`, unless a control there has a tooltip of its own.
+pub fn tooltip_over(ui: &Ui, rect: Rect, name: impl egui::AsIdSalt, text: impl Show) {
+    let response = ui.interact(rect, ui.scope_id().with("tooltip").with(name), Sense::hover());
+    if response.contains_pointer() {
+        response.on_hover_text(text.shown());
+    }
+}
+
 /// Inside a row: a column of a set width.
 pub fn cell<R>(ui: &mut Ui, width: f32, content: impl FnOnce(&mut Ui) -> R) {
     ui.allocate_ui_with_layout(
@@ -145,30 +177,27 @@ fn labelled<R, S>(
     });
 }
 
-/// Controls under a label column, or in a narrow place under their label.
+/// Controls after their label, or in a narrow place under it. The label and the first control show `tooltip`.
 pub fn form_row<R>(ui: &mut Ui, label: &str, tooltip: &str, content: impl FnOnce(&mut Ui) -> R) {
-    let name = label;
+    let (name, top) = (label, ui.cursor());
     let content = |ui: &mut Ui| stable_ids(ui, name, content);
-    let label = |ui: &mut Ui| {
-        let response = elided(ui, label);
-        if !tooltip.is_empty() {
-            response.on_hover_text(mono(tooltip));
-        }
-    };
+    let label = |ui: &mut Ui| elided(ui, label);
+    let mut height = CONTROL_HEIGHT;
     match ui.available_width() {
         room_for::WIDE_LABEL_COLUMN.. => labelled(ui, column::WIDE_LABEL, CONTROL_HEIGHT, label, content),
         room_for::LABEL_COLUMN.. => labelled(ui, column::LABEL, CONTROL_HEIGHT, label, content),
         _ => tight(ui, |ui| {
-            label(ui);
+            height += label(ui).rect.height() + space::TIGHT;
             content(ui);
         }),
     }
+    tooltip_over(ui, Rect::from_min_size(top.min, vec2(ui.available_width(), height)), name, tooltip);
 }
 
 /// A value to read, after its label.
 pub fn fact<R>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> R) {
     let width = (ui.available_width() * 0.38).min(column::WIDE_LABEL);
-    labelled(ui, width, MARK, |ui| elided(ui, muted(label)), content);
+    labelled(ui, width, MARK, |ui| wrapped(ui, muted(label)), content);
 }
 
 pub fn card<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
@@ -207,6 +236,8 @@ pub fn columns_of(ui: &mut Ui, count: usize, min_width: f32, mut content: impl F
 }
 
 /// A control after its label, however narrow the place.
-pub fn control_row<R>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> R) {
-    labelled(ui, column::LABEL, CONTROL_HEIGHT, |ui| elided(ui, muted(label)), content);
+pub fn control_row<R>(ui: &mut Ui, label: &str, tooltip: &str, content: impl FnOnce(&mut Ui) -> R) {
+    let rect = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), CONTROL_HEIGHT));
+    labelled(ui, column::LABEL, CONTROL_HEIGHT, |ui| elided(ui, label), content);
+    tooltip_over(ui, rect, label, tooltip);
 }

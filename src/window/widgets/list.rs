@@ -1,5 +1,7 @@
 //! A list of any length that draws only its visible rows, and is one stop for the keyboard.
 
+use std::collections::BTreeMap;
+
 use egui::{
     Align, EventFilter, Id, Key, Layout, Modifiers, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
     vec2,
@@ -36,6 +38,33 @@ pub struct List<'a> {
     is_also_selected: &'a dyn Fn(usize) -> bool,
     /// The keys pass these rows by. No two are next to each other, and the last row is not one.
     is_heading: &'a dyn Fn(usize) -> bool,
+    wraps: bool,
+}
+
+/// The rows' heights. Those of a wrapping list are learnt as its rows come into view.
+#[derive(Clone, Default)]
+struct Heights(BTreeMap<usize, f32>);
+
+impl Heights {
+    fn of(&self, row: usize) -> f32 {
+        self.0.get(&row).copied().unwrap_or(ROW_HEIGHT)
+    }
+
+    fn top(&self, row: usize) -> f32 {
+        let extra: f32 = self.0.range(..row).map(|(_, height)| height - ROW_HEIGHT).sum();
+        row as f32 * ROW_HEIGHT + extra
+    }
+
+    /// The row at this distance from the top.
+    fn row_at(&self, y: f32) -> usize {
+        let mut row = (y.max(0.0) / ROW_HEIGHT) as usize;
+        let mut top = self.top(row);
+        while row > 0 && top > y {
+            row -= 1;
+            top -= self.of(row);
+        }
+        row
+    }
 }
 
 impl<'a> List<'a> {
@@ -47,6 +76,7 @@ impl<'a> List<'a> {
             driver: None,
             is_also_selected: &|_| false,
             is_heading: &|_| false,
+            wraps: false,
         }
     }
 
@@ -68,6 +98,43 @@ impl<'a> List<'a> {
 
     pub fn driven_by(self, driver: Id) -> Self {
         Self { driver: Some(driver), ..self }
+    }
+
+    /// Each row is laid out from the top, and is as high as its content.
+    pub fn wrapping(self) -> Self {
+        Self { wraps: true, ..self }
+    }
+
+    /// The height of all its rows, as far as they have been seen.
+    pub fn height(&self, ui: &Ui) -> f32 {
+        self.heights(ui).top(self.rows)
+    }
+
+    fn heights(&self, ui: &Ui) -> Heights {
+        ui.data(|data| data.get_temp(Self::id(self.name))).unwrap_or_default()
+    }
+
+    /// Draws a row's content, and returns its accessible name and the height that it needs.
+    fn fill(
+        &self,
+        ui: &mut Ui,
+        index: usize,
+        rect: Rect,
+        row: impl FnOnce(&mut Ui) -> String,
+    ) -> (String, f32) {
+        let builder = UiBuilder::new().id_salt(index);
+        if !self.wraps {
+            let builder = builder.max_rect(rect.shrink2(vec2(space::PANEL, 0.0)));
+            return (
+                row(&mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)))),
+                ROW_HEIGHT,
+            );
+        }
+        let builder = builder.max_rect(rect.shrink2(vec2(space::PANEL, space::TIGHT)));
+        let mut ui = ui.new_child(builder.layout(Layout::top_down(Align::Min)));
+        ui.spacing_mut().item_spacing.y = space::HAIR;
+        let name = row(&mut ui);
+        (name, (ui.min_rect().height() + 2.0 * space::TIGHT).max(ROW_HEIGHT).round())
     }
 
     /// `row` draws one and returns its accessible name.
@@ -103,24 +170,36 @@ impl<'a> List<'a> {
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .animated(false);
+        let mut heights = self.heights(ui);
         if let Some(index) = selected.filter(|_| selected != before) {
             let offset = ui.data(|data| data.get_temp(id)).unwrap_or(0.0_f32);
-            let top = index as f32 * ROW_HEIGHT;
-            area = area.vertical_scroll_offset(offset.max(top + ROW_HEIGHT - whole.rect.height()).min(top));
+            let (top, bottom) = (heights.top(index), heights.top(index + 1));
+            area = area.vertical_scroll_offset(offset.max(bottom - whole.rect.height()).min(top));
         }
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
-        let shown = area.show_rows(ui, ROW_HEIGHT, self.rows, |ui, visible| {
-            for index in visible {
-                let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let shown = area.show_viewport(ui, |ui, in_view| {
+            let (_, all) = ui.allocate_space(vec2(ui.available_width(), heights.top(self.rows)));
+            let first = heights.row_at(in_view.top());
+            let mut top = heights.top(first);
+            for index in first..self.rows {
+                if top >= in_view.bottom() {
+                    break;
+                }
+                let rect =
+                    Rect::from_min_size(all.min + vec2(0.0, top), vec2(all.width(), heights.of(index)));
                 let response = ui.interact(rect, id.with(index), Sense::CLICK);
                 let is_selected = selected == Some(index) || (self.is_also_selected)(index);
                 paint_row(ui, rect, is_selected, response.hovered());
                 if selected == Some(index) {
                     focus_ring(ui, &whole, rect.shrink(space::HAIR));
                 }
-                let builder = UiBuilder::new().id_salt(index).max_rect(rect.shrink2(vec2(space::PANEL, 0.0)));
-                let name =
-                    row(&mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center))), index);
+                let (name, height) = self.fill(ui, index, rect, |ui| row(ui, index));
+                if height != rect.height() {
+                    heights.0.insert(index, height);
+                    ui.request_discard("a row is drawn again once its height is known");
+                    ui.request_repaint();
+                }
+                top += height;
                 response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, is_selected, &name));
                 if response.secondary_clicked() {
                     out.asked_for_menu = Some(index);
@@ -134,6 +213,7 @@ impl<'a> List<'a> {
         ui.spacing_mut().item_spacing.y = spacing;
         ui.data_mut(|data| {
             data.insert_temp(id, out.picked.or(selected));
+            data.insert_temp(id, heights);
             data.insert_temp(id, shown.state.clamped_offset().y);
         });
         out

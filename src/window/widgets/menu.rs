@@ -6,7 +6,8 @@ use egui::{
 
 use super::button::Button;
 use super::focus::focus_ring;
-use super::text::{Icon, paint_icon};
+use super::text::{Icon, body, paint_icon, with_middle_cut};
+use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::window::theme::{
     BODY, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, MENU_HEIGHT, SMALL, colors, column, max_width, space, stroke,
@@ -107,7 +108,8 @@ fn menu_under(ui: &mut Ui, button: &egui::Response, content: impl FnOnce(&mut Ui
 /// `is_on` gives the item a place for a tick. A click closes the menu.
 pub fn menu_item(ui: &mut Ui, label: &str, hint: &str, is_on: Option<bool>) -> bool {
     let colors = colors(ui);
-    let text = WidgetText::from(label).into_galley(ui, Some(TextWrapMode::Truncate), max_width::LABEL, BODY);
+    let shown = with_middle_cut(ui, &Shown::id(label), max_width::LABEL, body);
+    let text = WidgetText::from(shown).into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, BODY);
     let hint = ui.painter().layout_no_wrap(hint.into(), SMALL, colors.muted);
     let indent = if is_on.is_some() { MARK + space::PANEL } else { space::INSET };
     let wanted = indent

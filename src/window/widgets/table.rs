@@ -9,6 +9,7 @@ use crate::window::theme::{TEXT_HEIGHT, char_width, colors, column, space};
 #[derive(Clone, Copy)]
 pub struct Column<'a> {
     title: &'a str,
+    tooltip: &'a str,
     wanted: f32,
     gives_way: GivesWay,
 }
@@ -22,16 +23,21 @@ enum GivesWay {
 }
 
 impl<'a> Column<'a> {
-    pub fn fixed(title: &'a str, width: f32) -> Self {
-        Self { title, wanted: width, gives_way: GivesWay::Never }
+    pub fn fixed(title: &'a str, tooltip: &'a str, width: f32) -> Self {
+        Self { title, tooltip, wanted: width, gives_way: GivesWay::Never }
+    }
+
+    /// For tick boxes and the like, which need no title.
+    pub fn untitled(width: f32) -> Self {
+        Self::fixed("", "", width)
     }
 
     /// As wide as its longest text, so that nothing is cut while another column is empty.
-    pub fn fitting(title: &'a str, lengths: impl IntoIterator<Item = usize>) -> Self {
+    pub fn fitting(title: &'a str, tooltip: &'a str, lengths: impl IntoIterator<Item = usize>) -> Self {
         /// More rows than this are too many to look at on every frame.
         const SAMPLE: usize = 500;
         let chars = lengths.into_iter().take(SAMPLE).fold(title.len(), usize::max);
-        Self { title, wanted: chars as f32 * char_width::BODY, gives_way: GivesWay::First }
+        Self { title, tooltip, wanted: chars as f32 * char_width::BODY, gives_way: GivesWay::First }
     }
 
     /// A column of names is cut only when the others are down to a word.
@@ -106,7 +112,13 @@ impl<'a> TableView<'a> {
         let widths = widths(self.columns, head.width());
         let mut titles = ui.new_child(UiBuilder::new().max_rect(head));
         let mut titles = Cells::new(&mut titles, &widths);
-        self.columns.iter().for_each(|column| titles.text(caption(column.title)));
+        for column in self.columns {
+            titles.add(|ui| {
+                if !column.title.is_empty() {
+                    elided(ui, caption(column.title)).on_hover_text(column.tooltip);
+                }
+            });
+        }
         let response = self.list.show(ui, |ui, index| row(&mut Cells::new(ui, &widths), index));
         ui.spacing_mut().item_spacing.y = spacing;
         response
@@ -120,7 +132,7 @@ mod tests {
     #[test]
     fn names_are_cut_last() {
         let columns =
-            [Column::fitting("", [60]).foremost(), Column::fitting("", [30]), Column::fixed("", 50.0)];
+            [Column::fitting("", "", [60]).foremost(), Column::fitting("", "", [30]), Column::untitled(50.0)];
         let [name, other, fixed] = columns.map(|column| column.wanted);
         let all = name + other + fixed + 2.0 * space::PANEL;
         let with = |room| widths(&columns, room).into_iter().map(f32::round).collect::<Vec<_>>();

@@ -78,18 +78,15 @@ pub fn small_mono(text: impl Show) -> RichText {
     body(text).font(SMALL_MONO)
 }
 
-/// A name that gives way in its middle, because deployments differ at their ends, where the region is.
-pub fn name_label(ui: &mut Ui, name: impl Show, style: impl Fn(Shown) -> RichText) -> Response {
-    let name = name.shown();
-    let width = |ui: &Ui, text: Shown| {
-        WidgetText::from(style(text))
-            .into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, BODY)
-            .size()
-            .x
+/// `name`, or as much of its two ends as fits. Deployments and paths differ at their ends.
+pub(super) fn with_middle_cut(ui: &Ui, name: &Shown, room: f32, style: impl Fn(Shown) -> RichText) -> Shown {
+    let fits = |text: Shown| {
+        let galley =
+            WidgetText::from(style(text)).into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, BODY);
+        galley.size().x <= room
     };
-    let room = ui.available_width();
-    if width(ui, name.clone()) <= room {
-        return ui.add(Label::new(style(name.clone())).extend());
+    if fits(name.clone()) {
+        return name.clone();
     }
     let chars: Vec<_> = name.chars().collect();
     let cut = |kept: usize| {
@@ -97,8 +94,17 @@ pub fn name_label(ui: &mut Ui, name: impl Show, style: impl Fn(Shown) -> RichTex
         Shown::id(String::from_iter(head.iter().chain(&['…']).chain(tail)))
     };
     let lengths: Vec<_> = (1..chars.len().min(200)).collect();
-    let kept = lengths.partition_point(|kept| width(ui, cut(*kept)) <= room);
-    let response = ui.add(Label::new(style(cut(kept))).truncate());
+    cut(lengths.partition_point(|kept| fits(cut(*kept))))
+}
+
+/// A name on one line. If it is cut, a tooltip has all of it.
+pub fn name_label(ui: &mut Ui, name: impl Show, style: impl Fn(Shown) -> RichText) -> Response {
+    let name = name.shown();
+    let shown = with_middle_cut(ui, &name, ui.available_width(), &style);
+    if shown == name {
+        return ui.add(Label::new(style(shown)).extend());
+    }
+    let response = ui.add(Label::new(style(shown)).truncate());
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(&*name));
     response.on_hover_text(name)
 }
@@ -121,6 +127,11 @@ pub fn prose(ui: &mut Ui, text: impl LabelText) -> Response {
     let response = ui.add(Label::new(text.label_text()).wrap().selectable(true));
     ui.memory_mut(|memory| memory.ignore_focus(response.id));
     response
+}
+
+/// Text that wraps, and leaves clicks to the row that it is in.
+pub fn wrapped(ui: &mut Ui, text: impl LabelText) -> Response {
+    ui.add(Label::new(text.label_text()).wrap())
 }
 
 pub fn icon(ui: &mut Ui, icon: Icon, color: Color32) {

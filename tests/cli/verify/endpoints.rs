@@ -237,5 +237,5 @@ fn a_model_that_takes_no_tools_fails_though_it_is_sent_no_effort() {
         false => Response::levels(request, &FIVE),
     });
     let ran = verify(&server, "openai fern");
-    assert!(ran.status == 1 && ran.out.contains("refuses tools"), "{}", ran.out);
+    assert!(ran.status == 1 && ran.out.contains("rejects tools"), "{}", ran.out);
 }

@@ -173,7 +173,7 @@ impl Explanation {
         let mut notes: Vec<_> = self.remarks.iter().map(remark).collect();
         if self.probable && !self.places.is_empty() && self.finding.field.is_some() {
             notes.push(
-                "The wording is not a known one, so this was read from the field and the complaint."
+                "The wording isn't a known one, so this was read from the field and the complaint."
                     .to_owned(),
             );
         }

@@ -27,9 +27,13 @@ impl Fix {
         self.steps.iter().map(write).collect()
     }
 
-    /// All its steps, without their snippets.
+    /// All its steps on one line, each with its text to copy.
     pub fn text(&self) -> Shown {
-        Shown::join(self.written().into_iter().map(|step| step.text), " ")
+        let on_one_line =
+            |snippet: Shown| Shown::join(snippet.lines().map(|line| Shown::id(line.trim())), " ");
+        let parts =
+            self.written().into_iter().flat_map(|step| [Some(step.text), step.snippet.map(on_one_line)]);
+        Shown::join(parts.flatten(), " ")
     }
 
     fn sentences(&self, step: &Step) -> String {

@@ -27,7 +27,7 @@ pub fn call(answer: &Answer) -> Vec<Block> {
     let outcome = Fact::new("outcome", "Outcome", summary(answer)).toned(tone);
     let facts = vec![
         Fact { is_claimed: deuz.call_is_claimed, ..outcome },
-        Fact::new("mapping", "Mapping", mapping(&deuz.route)),
+        Fact::new("mapping", "Route", mapping(&deuz.route)),
     ];
     let better = deuz.route.better.map(|protocol| {
         format!("Deuz knows this model better on {} (the protocol {protocol}).", protocol.label())
@@ -45,7 +45,7 @@ pub fn call(answer: &Answer) -> Vec<Block> {
 pub fn summary(answer: &Answer) -> String {
     let deuz = &answer.deuz;
     let protocol = deuz.route.protocol.label();
-    let because = if deuz.is_known() { "" } else { ": it does not know this model" };
+    let because = if deuz.is_known() { "" } else { ": it doesn't know this model" };
     match (&deuz.outcome, deuz.options.effort, deuz.written) {
         (CallOutcome::Rejected { reason: reason @ Reason::ToolsInStructuredCall }, ..) => {
             format!(
@@ -82,7 +82,7 @@ fn mapping(route: &DeuzRoute) -> String {
 pub fn warnings(deuz: &DeuzAnswer) -> Block {
     let warning = |warning: &CallWarning| {
         let what = match (warning.kind, warning.setting) {
-            (_, None) => "the table has no row for this id".to_owned(),
+            (_, None) => "Deuz doesn't know this model".to_owned(),
             (_, Some(Setting::Capabilities)) => "the Claude 5 rules overrule a claim".to_owned(),
             (WarningKind::Unsupported, Some(setting)) => format!("{setting} is dropped"),
             (_, Some(setting @ (Setting::Temperature | Setting::TopP))) => {
@@ -103,10 +103,10 @@ pub fn clamps(deuz: &DeuzAnswer) -> Vec<Block> {
     let note = match profile.matched {
         Match::Exact => profile.clamps.is_empty().then_some("Deuz changes no value for this model."),
         Match::Family => {
-            Some("Deuz does not know this model. These are its strictest rules for Claude 5 and later.")
+            Some("Deuz doesn't know this model. These are its strictest rules for Claude 5 and later.")
         }
         Match::Fallback => {
-            Some("Deuz does not know this model. These are its fallback's rules, not facts about the model.")
+            Some("Deuz doesn't know this model. These are its fallback's rules, not facts about the model.")
         }
     };
     let is_claimed = deuz.unclaimed.as_ref().is_some_and(|unclaimed| unclaimed.clamps != profile.clamps);
@@ -142,6 +142,6 @@ pub fn caveats(deuz: &DeuzAnswer) -> Block {
         CallOutcome::Rejected { .. } => None,
     };
     let strategy =
-        strategy.map(|it| format!("This structured call runs the {it} strategy. Its schema is not shown."));
+        strategy.map(|it| format!("This structured call runs the {it} strategy. Its schema isn't shown."));
     Block::notes(Tone::Plain, deuz.caveats.iter().copied().chain(strategy.as_deref()))
 }

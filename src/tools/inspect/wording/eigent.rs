@@ -11,7 +11,7 @@ use crate::upstream::eigent::{Admission, Capability, Source, steps as steps_of};
 use crate::upstream::platforms;
 use crate::upstream::wire::{End, Outcome, Trip};
 
-const UNCONFIRMED: &str = "Unconfirmed: this entry's revision is a stand-in, so Eigent's own digest differs.";
+const UNCONFIRMED: &str = "This entry's revision is a placeholder, so Eigent's own digest differs.";
 
 pub fn efforts(answer: &Answer) -> Vec<Block> {
     let Some(Admission { requested, effective, sent, .. }) = &answer.eigent.trip.admission else {
@@ -74,7 +74,7 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
     let later =
         [Source::Codex, Source::Catalog, Source::Legacy].into_iter().filter(|it| *it > capability.source);
     let later = later
-        .map(|source| step(source, "An earlier source wins, so this one is not tried.").toned(Tone::Neutral));
+        .map(|source| step(source, "An earlier source wins, so this one isn't tried.").toned(Tone::Neutral));
     let (column, label) =
         (&eigent.grid.columns[usize::from(eigent.selection.tools)], capability.transport.label());
     let called = column.endpoint().map(Endpoint::label).filter(|called| *called != label);
@@ -143,18 +143,18 @@ pub fn remark(remark: &Remark) -> String {
             "The configuration lists tools, so this counts as a request with tools."
         }
         Remark::TaskPins(transport) => &format!(
-            "Eigent admits every task as if it had tools. A real task therefore pins {} and the digest with \
+            "Eigent checks every task as if it had tools. A real task therefore pins {} and the digest with \
              tools, and its own agents follow that pin.",
             transport.label()
         ),
         Remark::SolUnconfirmed => {
-            "Eigent leaves out xhigh and max for Sol only because they are not yet confirmed. Verify can ask your deployment."
+            "Eigent leaves out xhigh and max for Sol only because they aren't yet confirmed. Verify can ask your deployment."
         }
         Remark::AzureName => platforms::AZURE_NAME,
         Remark::Managed => {
             "Managed agents are a preview that is off by default. They take no Codex subscription, override or \
              Cloud, and fail with explicit_model_endpoint_required unless their URL is plain https. The grid is a \
-             task's: where it says clamped, a managed agent is refused."
+             task's: where it says clamped, a managed agent is rejected."
         }
         Remark::NotCustom => "With no field of its own, the agent is built as the task's.",
         Remark::CustomHasNoPin => {

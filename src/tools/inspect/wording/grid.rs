@@ -7,7 +7,7 @@ use crate::upstream::eigent::{Effort, Transport};
 use crate::upstream::wire::{Grid, GridColumn, Trip};
 
 const MAX_ON_CHAT: &str = "OpenAI is reported to take max on Responses only. Without tools this model \
-    uses Chat Completions, so the provider may refuse a max that Eigent admits.";
+    uses Chat Completions, so the provider may reject a max that Eigent allows.";
 
 pub fn row_name(effort: Option<Effort>) -> Name {
     effort.map_or(name("no_effort", "no effort"), |effort| name(effort.as_str(), effort.as_str()))

@@ -15,19 +15,19 @@ pub fn of(answer: &Answer) -> String {
     match (&trip.end, &trip.admission) {
         (End::Malformed(field), _) => format!("The request is rejected: {field} must be a JSON object"),
         (End::HomePath, _) => {
-            "Eigent refuses this model with HTTP 500: its name has a path in a home folder".to_owned()
+            "Eigent rejects this model with HTTP 500: its name has a path in a home folder".to_owned()
         }
         (End::Refused(rejection), _) => rejected(rejection, &answer.eigent.agent),
         (End::RefusedAsManaged(refusal), _) => managed(refusal, answer.eigent.capability.as_ref()),
         (End::NotBuilt(failure), _) => not_built(failure, answer.rules.release()),
         (End::Handed { built, delivery: delivery @ Delivery::Fails(_) }, _) => {
             let reason = wire::client_reason(built, delivery).unwrap_or_default();
-            let who = if is_custom { "The custom agent" } else { "The task is admitted, then" };
+            let who = if is_custom { "The custom agent" } else { "The task starts, then" };
             format!("{who} fails in the client, before any request. {}", reason.trim_end_matches('.'))
         }
         (End::Handed { built, delivery: Delivery::NotEstablished }, _) => {
             let effort = built.sent.as_ref().map_or("no effort".into(), Shown::name);
-            format!("Eigent gives its client {effort}, but what that client sends is not established")
+            format!("Eigent gives its client {effort}, but what that client sends isn't established")
         }
         (End::Handed { built, delivery: Delivery::Sent(request) }, Some(admission)) if !is_custom => {
             of_task(answer, admission, built, request.endpoint.label())
@@ -53,9 +53,9 @@ fn of_task(answer: &Answer, admission: &Admission, built: &Built, on: &str) -> S
     let (trip, requested) = (&answer.eigent.trip, admission.requested);
     let sent = trip.sent_effort().map(|sent| Shown::name(&sent.value)).unwrap_or_default();
     let unknown = if answer.rules.release().reads_catalogs {
-        "Eigent does not know this model"
+        "Eigent doesn't know this model"
     } else {
-        "this Eigent reads no catalog, so it does not know this model"
+        "this Eigent reads no catalog, so it doesn't know this model"
     };
     match trip.outcome() {
         Outcome::FromParameters if built.sent.as_deref() == Some(&sent) && admission.sent.is_none() => {
@@ -79,7 +79,7 @@ fn of_task(answer: &Answer, admission: &Admission, built: &Built, on: &str) -> S
         _ if answer.question.effort.is_none() => {
             format!("The default effort, {requested}, is sent as {sent} on {on}")
         }
-        Outcome::Mapped => format!("{requested} is mapped, and sent as {sent} on {on}"),
+        Outcome::Mapped => format!("{requested} is clamped to {sent} on {on}, as its entry says"),
         _ => format!("{sent} is sent as asked on {on}"),
     }
 }
@@ -122,8 +122,8 @@ fn rejection_cause(rejection: &Rejection) -> String {
     match rejection {
         Rejection::InvalidEffortName(_) => format!("Eigent's efforts are {}", join(Effort::ALL)),
         Rejection::UnsupportedEffort { capability, .. } => supports(capability),
-        Rejection::InvalidCatalog => "Eigent refuses the whole catalog".to_owned(),
-        Rejection::InvalidOverride => "model_capability is not a valid entry".to_owned(),
+        Rejection::InvalidCatalog => "Eigent rejects the whole catalog".to_owned(),
+        Rejection::InvalidOverride => "model_capability isn't a valid entry".to_owned(),
         Rejection::ScopeMismatch { declared, asked } => {
             format!("model_capability is for {declared}, but the request is for {asked}")
         }
@@ -133,9 +133,9 @@ fn rejection_cause(rejection: &Rejection) -> String {
 
 fn supports(capability: &Capability) -> String {
     let subject = match capability.source {
-        Source::Override => "the override lists only",
-        Source::Catalog => "its entry lists only",
-        Source::Unknown => return "this Eigent takes no effort for a model that it does not know".to_owned(),
+        Source::Override => "the override allows only",
+        Source::Catalog => "its entry allows only",
+        Source::Unknown => return "this Eigent takes no effort for a model that it doesn't know".to_owned(),
         Source::Codex => "for Codex, Eigent sends only",
         Source::Legacy => "from its name, Eigent guesses that it takes only",
     };
@@ -145,27 +145,27 @@ fn supports(capability: &Capability) -> String {
 fn not_built(failure: &BuildFailure, release: Release) -> String {
     let cause = match failure {
         BuildFailure::Rejected(rejection) => &rejection_cause(rejection),
-        BuildFailure::ExtraBodyNotObject => "extra_body is not an object",
+        BuildFailure::ExtraBodyNotObject => "extra_body isn't an object",
         BuildFailure::ExtraBodyOverridesModel => "extra_body names a model",
         BuildFailure::CapabilityMisplaced => {
             "model_capability is in the configuration, but belongs in extra_params"
         }
-        BuildFailure::ReasoningNotObject => "reasoning is not an object",
-        BuildFailure::ExtraBodyReasoningNotObject => "extra_body.reasoning is not an object",
+        BuildFailure::ReasoningNotObject => "reasoning isn't an object",
+        BuildFailure::ExtraBodyReasoningNotObject => "extra_body.reasoning isn't an object",
         BuildFailure::TransportMismatch => "the agent resolves to another transport than the task pinned",
-        BuildFailure::UnsupportedParameter => "the pinned parameter is not one that carries an effort",
+        BuildFailure::UnsupportedParameter => "the pinned parameter isn't one that carries an effort",
         BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel
             if release.refuses_unregistered_parameter =>
         {
             &format!(
-                "the configuration has an effort, which Eigent {} refuses for an unknown model",
+                "the configuration has an effort, which Eigent {} rejects for an unknown model",
                 release.label
             )
         }
         BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
-            "the configuration has an effort, which Cloud refuses for an unknown model"
+            "the configuration has an effort, which Cloud rejects for an unknown model"
         }
-        BuildFailure::InvalidEffort => "an effort in the configuration is not a string",
+        BuildFailure::InvalidEffort => "an effort in the configuration isn't a string",
         BuildFailure::ConflictingEfforts => "the configuration has efforts that disagree",
         BuildFailure::UnsupportedProviderEffort => {
             "the configuration has an effort that this model's mapping never sends"
@@ -174,5 +174,5 @@ fn not_built(failure: &BuildFailure, release: Release) -> String {
             "the configuration has reasoning options, which need Responses"
         }
     };
-    format!("The task is admitted, then fails when its agent is built: {cause}")
+    format!("The task starts, then fails when its agent is built: {cause}")
 }

@@ -170,9 +170,9 @@ impl Answer {
             Difference::Endpoint { eigent, deuz } => {
                 format!("Eigent uses {} and Deuz uses {}.", eigent.label(), deuz.label())
             }
-            Difference::OnlyDeuzKnows => "Deuz knows this model, but Eigent does not.".to_owned(),
+            Difference::OnlyDeuzKnows => "Deuz knows this model, but Eigent doesn't.".to_owned(),
             Difference::OnlyEigentKnows => {
-                "Eigent has an entry for this name, but Deuz has no row.".to_owned()
+                "Eigent has an entry for this name, but Deuz doesn't know it.".to_owned()
             }
         }
     }

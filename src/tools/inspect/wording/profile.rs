@@ -92,7 +92,7 @@ fn effort(profile: &Profile) -> Vec<Fact> {
         (EffortNone::Send, _) => "none, where the protocol can say so".to_owned(),
         (EffortNone::Disabled, _) => "thinking is turned off".to_owned(),
         (EffortNone::BetweenTools, _) => "thinking only between tools".to_owned(),
-        (EffortNone::Lowest, Some(lowest)) => format!("{lowest}, the lowest level"),
+        (EffortNone::Lowest, Some(lowest)) => format!("{lowest}, the lowest effort"),
         (EffortNone::Lowest | EffortNone::Omit, _) => "dropped, with a warning".to_owned(),
     };
     let levels: Vec<_> = effort.levels.iter().map(Level::to_string).collect();
@@ -102,7 +102,7 @@ fn effort(profile: &Profile) -> Vec<Fact> {
             "Field",
             effort.field.map_or("no effort is sent".to_owned(), |field| field.to_string()),
         ),
-        Fact::new("levels_sent", "Levels sent", join(levels)),
+        Fact::new("levels_sent", "Efforts sent", join(levels)),
         Fact::known("provider_default", "Provider default", effort.default),
         Fact::new("none_becomes", "none becomes", none),
     ]

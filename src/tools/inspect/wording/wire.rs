@@ -10,9 +10,9 @@ use crate::upstream::eigent::Transport;
 use crate::upstream::eigent::request::Built;
 use crate::upstream::wire::{self, End, Outcome};
 
-const STORED: &str = "Eigent's Responses calls are stored by the provider by default, where Deuz's are not. \
+const STORED: &str = "Eigent's Responses calls are stored by the provider by default, where Deuz's aren't. \
     \"store\": false in Model Parameters turns that off.";
-pub const STRICT_RETRY: &str = "If a gateway refuses the tools' strict flag with a 400, Eigent tries once more \
+pub const STRICT_RETRY: &str = "If a gateway rejects the tools' strict flag with a 400, Eigent tries once more \
     without it, and leaves it out for the rest of that agent's calls.";
 
 pub fn blocks(answer: &Answer) -> Vec<Block> {

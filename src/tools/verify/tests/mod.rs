@@ -236,7 +236,7 @@ fn a_level_that_only_responses_takes_moves_the_default_there() {
     let levels =
         |asked: &Asked| takes(asked, if asked.transport == Chat { &Effort::ALL[..4] } else { &Effort::ALL });
     let report = ask("openai", Some(&full("openai")), levels).report;
-    assert_eq!(report.headline(), "The endpoint refuses what Eigent would send: max on Chat Completions.");
+    assert_eq!(report.headline(), "The endpoint rejects what Eigent would send: max on Chat Completions.");
     assert_eq!(report.entry, Some(Entry { default_transport: Responses, ..full("openai") }));
 }
 

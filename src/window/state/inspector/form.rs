@@ -20,6 +20,9 @@ pub enum TextBox {
     AgentConfig,
     AgentExtraParams,
     Claims,
+    Temperature,
+    TopP,
+    MaxOutputTokens,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -88,6 +91,7 @@ impl QuestionForm {
         let question = &self.question;
         let typed = [TextBox::Override, TextBox::ExtraParams].map(|b| !self.get(b).trim().is_empty());
         let chosen = [
+            !question.tools,
             question.codex,
             question.cloud,
             !question.api_mode.is_null(),
@@ -97,9 +101,9 @@ impl QuestionForm {
     }
 
     pub fn reset_settings(&mut self) {
-        let Question { platform, model, effort, tools, .. } = self.question.clone();
+        let Question { platform, model, base, effort, .. } = self.question.clone();
         let parameters = self.get(TextBox::Config).to_owned();
-        self.fill(&Question { effort, tools, ..Question::new(&platform, &model) });
+        self.fill(&Question { base, effort, ..Question::new(&platform, &model) });
         *self.text(TextBox::Config) = parameters;
     }
 
@@ -128,7 +132,15 @@ impl QuestionForm {
         question.extra_params = reader.read(TextBox::ExtraParams, typed_value);
         question.custom.config = reader.read(TextBox::AgentConfig, typed_value);
         question.custom.extra_params = reader.read(TextBox::AgentExtraParams, typed_value);
-
+        question.options.temperature = reader.read(TextBox::Temperature, number);
+        question.options.top_p = reader.read(TextBox::TopP, number);
+        question.options.max_output_tokens = reader.read(TextBox::MaxOutputTokens, |text| {
+            text.trim()
+                .replace([',', '_'], "")
+                .parse()
+                .map(Some)
+                .map_err(|_| "Type a whole number, such as 4096.")
+        });
         question.claims = reader.read(TextBox::Claims, inspect::claims);
         question.capability_override =
             reader.read(TextBox::Override, |text| override_value(&Document::new(text)));
@@ -177,4 +189,9 @@ impl FormReader<'_> {
 fn chat(text: &str) -> Result<Option<Question>, String> {
     let body = Some(typed_value(text)?).filter(|body| !body.is_null());
     body.map(|body| Question::from_chat(&body).map_err(str::to_owned)).transpose()
+}
+
+fn number(text: &str) -> Result<Option<f64>, &'static str> {
+    let number = text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+    number.map(Some).ok_or("Type a number, such as 0.2.")
 }

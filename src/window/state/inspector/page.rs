@@ -41,6 +41,16 @@ impl InspectorTab {
             Self::AllModels => "All models",
         }
     }
+
+    pub fn tooltip(self) -> &'static str {
+        match self {
+            Self::Eigent => "What Eigent sends to this model",
+            Self::Deuz => "What the Deuz SDK, a TypeScript library, sends to this model",
+            Self::Override => "Try other efforts for this model, without changing a file",
+            Self::Compare => "Ask several models the same question",
+            Self::AllModels => "Every model at every effort, in one table",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +58,12 @@ pub enum Share {
     Short,
     Markdown,
     Json,
+    /// Deuz's call.
+    TypeScript,
 }
 
 impl Share {
-    pub const ALL: [Self; 3] = [Self::Short, Self::Markdown, Self::Json];
+    pub const ALL: [Self; 4] = [Self::Short, Self::Markdown, Self::Json, Self::TypeScript];
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,6 +109,13 @@ impl Answered {
         Self { warning: answer.warning(), unusual: answer.unusual(), unknown, sections, answer }
     }
 
+    /// What the open file does to its model, if it is a valid override.
+    pub fn of_open_override(scene: &Scene) -> Option<Self> {
+        let entry = scene.entry().filter(|_| !scene.session.document.is_catalog())?;
+        let question = Question { capability_override: entry.to_value(), ..question_about(entry) };
+        Some(Self::new(Answer::new(scene.accepted_catalog(), &question, scene.rules(), scene.models())))
+    }
+
     pub fn section(&self, topic: Topic) -> Option<&Section> {
         self.sections.iter().find(|section| section.topic == topic)
     }
@@ -121,7 +140,10 @@ pub struct Trial {
 pub struct Inspector {
     pub form: QuestionForm,
     pub tab: InspectorTab,
+    /// For the first field to take the keyboard, once.
+    pub wants_focus: bool,
     pub shows_settings: bool,
+    pub shows_deuz_options: bool,
     pub folds: AnswerFolds,
     /// The effort whose fixes were last asked for.
     pub fixing: Option<Effort>,
@@ -256,6 +278,8 @@ impl Inspector {
             capability_override: path.filter(|_| self.reading(scene).uses_open_override),
         };
         Some(match (how, compared) {
+            (Share::TypeScript, _) => answer.deuz_typescript(),
+            (Share::Short, None) if self.tab == InspectorTab::Deuz => answer.deuz_written(),
             (Share::Short, None) => answer.to_short(&files, Markup::Text),
             (Share::Markdown, None) => answer.written(Markup::Markdown),
             (Share::Json, None) => Shown::pretty_json(&answer.to_json()),

@@ -43,6 +43,8 @@ pub struct Deployment {
     pub following: Arc<Following>,
     /// Those that the project names. The setup has a gap if they can't be found.
     pub inventory_files: Vec<PathBuf>,
+    /// The file is in a git repository, or has a project file.
+    pub is_shared: bool,
     pub is_pending: bool,
     pub stamp: Stamp,
 }
@@ -95,8 +97,8 @@ impl UseHere {
         match self {
             Self::NoEigent => "No Eigent on this machine",
             Self::This => "In use on this machine",
-            Self::AsSaved => "This machine uses it as saved",
-            Self::Partly => "In use here, but for changes that wait",
+            Self::AsSaved => "This machine uses the saved version",
+            Self::Partly => "In use here, but some changes are waiting",
             Self::BuiltIn => "This machine uses the built-in catalog",
             Self::Another => "This machine uses another catalog",
             Self::Broken => "Every model fails on this machine",
@@ -113,6 +115,7 @@ impl Deployment {
             in_use: Vec::new(),
             following: Arc::default(),
             inventory_files: Vec::new(),
+            is_shared: false,
             is_pending: true,
             stamp: Stamp::default(),
         }
@@ -128,12 +131,15 @@ impl Deployment {
         }
         let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
         let eigent = home.configuration(&local.installation);
+        let is_in_repository =
+            choices.path.as_deref().is_some_and(|path| !matches!(git::has_commit(path), Ok(None)));
         let has_eigent = local.installation.is_found() || eigent.candidates() != [None];
         Self {
             in_use: if has_eigent { in_use(&eigent, &local.own_rules()).0 } else { Vec::new() },
             // Doctor says why, if that can't be told.
             following: Following::of(&local).ok().flatten().unwrap_or_default().into(),
             inventory_files: setup.project().inventory_files().unwrap_or_default(),
+            is_shared: setup.project().file.is_some() || is_in_repository,
             setup: setup.with_accepted(baseline.past.as_ref()),
             baseline,
             is_pending: false,

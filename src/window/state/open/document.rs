@@ -16,13 +16,10 @@ use super::session::Session;
 use super::source::{Reveal, SourceView, Tool};
 use crate::base::redact::Shown;
 use crate::catalog::check::Problem;
-use crate::catalog::plan::LaptopRow;
 use crate::catalog::proposal::family;
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::{Field, Scope};
 use crate::window::state::jobs::Jobs;
-use crate::window::state::line_diff::DiffLine;
-use crate::window::state::memo::{Memo, Stamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EditorTab {
@@ -30,24 +27,7 @@ pub enum EditorTab {
     Source,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ReportTab {
-    Problems,
-    Plan,
-    History,
-    Changes,
-}
-
-/// What the Plan tab lists.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum PlanList {
-    #[default]
-    Entries,
-    Runs,
-    Laptops,
-}
-
-/// A move within the Edit page. None of them changes the text.
+/// A move within the Catalog page. None of them changes the text.
 #[derive(Clone, Debug)]
 pub enum Navigation {
     Select(Selected),
@@ -62,11 +42,11 @@ pub enum Navigation {
     Filter(String),
     ToggleGroups,
     FocusFilter,
+    FocusList,
     /// Moves the keyboard from the list to the selected entry.
     FocusEditor,
     Editor(EditorTab),
-    /// `None` folds the report away.
-    Report(Option<ReportTab>),
+    ShowProblems(bool),
     /// Brings an offset of the text into view in the Source tab.
     Source(usize),
     SourceTool(Tool),
@@ -74,7 +54,7 @@ pub enum Navigation {
     NextProblem,
 }
 
-/// What the Edit page's views keep between frames.
+/// What the Catalog page's views keep between frames.
 #[derive(Default)]
 pub struct EditView {
     /// For the form to move the focus to, once.
@@ -84,9 +64,9 @@ pub struct EditView {
     /// In a narrow window, in the editor's place.
     pub shows_profile: bool,
     pub source: SourceView,
-    pub plan_list: PlanList,
-    pub laptops: Memo<Stamp, Vec<LaptopRow>>,
-    pub changes: Memo<Stamp, Vec<DiffLine>>,
+    pub shows_deuz: bool,
+    /// The file has just had its first save, and no Eigent reads it yet.
+    pub shows_how_to_deploy: bool,
 }
 
 /// Where the user is in the document. Views only read it.
@@ -94,7 +74,7 @@ pub struct Place {
     pub selection: Selection,
     pub list: EntryList,
     pub editor_tab: EditorTab,
-    pub report_tab: Option<ReportTab>,
+    pub shows_problems: bool,
     last_problem_at: Option<usize>,
 }
 
@@ -118,7 +98,7 @@ impl OpenDocument {
             selection: Selection::first(&session),
             list: EntryList::default(),
             editor_tab: if session.document.is_broken() { EditorTab::Source } else { EditorTab::Form },
-            report_tab: Some(ReportTab::Problems),
+            shows_problems: true,
             last_problem_at: None,
         };
         // An example or a customer's copy stands for what is deployed somewhere else.
@@ -127,7 +107,7 @@ impl OpenDocument {
         let mut document = Self {
             session: Arc::new(session),
             place,
-            view: EditView::default(),
+            view: EditView { focuses_filter: true, ..EditView::default() },
             draft,
             baseline,
             deployment: DeploymentFollower::default(),
@@ -207,13 +187,14 @@ impl OpenDocument {
             Navigation::Filter(filter) => self.filter(filter),
             Navigation::ToggleGroups => place.list.is_grouped ^= true,
             Navigation::FocusFilter => self.view.focuses_filter = true,
+            Navigation::FocusList => self.view.focuses_list = true,
             Navigation::FocusEditor => self.view.focus = Some(Field::Model),
             Navigation::Editor(tab) => {
                 self.view.shows_profile = false;
                 place.editor_tab = tab;
                 self.reveal_selected();
             }
-            Navigation::Report(tab) => place.report_tab = tab,
+            Navigation::ShowProblems(is_shown) => place.shows_problems = is_shown,
             Navigation::Source(offset) => self.show_source(offset..offset),
             Navigation::SourceTool(tool) => {
                 place.editor_tab = EditorTab::Source;

@@ -157,9 +157,11 @@ impl Session {
     /// An entry's own problems, also where there are too many in the file to list.
     pub fn problems_of(&self, slot: &Slot) -> Vec<Problem> {
         let index = self.document.index_of(slot.id);
-        index
+        let mut problems = index
             .map(|index| self.checked.report.of_entry(&self.document, index, &self.rules, self.models()))
-            .unwrap_or_default()
+            .unwrap_or_default();
+        problems.retain(|problem| problem.finding.code != Code::UnconfirmedRevision);
+        problems
     }
 
     /// How bad the worst problem of the entry at `index` is.
@@ -208,14 +210,12 @@ impl Session {
 
     pub fn derive(&mut self) {
         let mut report = self.checker.run(&self.document, &self.rules);
-        if self.is_built_in() {
-            // The warning is about deploying a copy, so it waits for the first save.
-            report.forget_warning(Code::UnconfirmedRevision, &self.document);
-        }
+        // The entry's own form mentions the placeholder, and so does Apply where it matters.
+        report.forget_warning(Code::UnconfirmedRevision, &self.document);
         self.checked = Checked::new(&self.document, report);
         if self.opened.document.is_broken() && !self.document.is_broken() {
             self.opened =
-                Arc::new(Version::new("the file as first mended", self.document.clone(), &self.rules));
+                Arc::new(Version::new("the file as first fixed", self.document.clone(), &self.rules));
             self.was_mended = true;
         }
         self.is_edited = self.document.text() != *self.saved;
@@ -257,7 +257,7 @@ impl Session {
             Baseline::deployed(version.unwrap_or(&self.opened).clone()).with_gaps(found.baseline.gap.clone());
         if version.is_none() && self.was_mended {
             baseline = baseline.with_gaps([
-                "The file opened with broken syntax, so what it held before is not known.".to_owned(),
+                "The file opened with broken syntax, so what it held before isn't known.".to_owned(),
             ]);
         }
         let may_be_read = self.path.is_some() && (version.is_none() || found.setup.is_read_here());

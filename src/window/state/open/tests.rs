@@ -83,7 +83,12 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
                 let changed = |all: &Comparison| {
                     Vec::from_iter(all.changes().iter().map(|c| (c.kind(), all.digests(c))))
                 };
-                assert_eq!(session.checked.report.problems.len(), fresh.report.problems.len(), "seed {seed}");
+                let shown = fresh
+                    .report
+                    .problems
+                    .iter()
+                    .filter(|it| it.finding.code != crate::catalog::check::Code::UnconfirmedRevision);
+                assert_eq!(session.checked.report.problems.len(), shown.count(), "seed {seed}");
                 assert_eq!(session.checked.preview.entries(), fresh.preview.entries(), "seed {seed}");
                 let afresh = Comparison::new(&session.baseline().checked, &fresh, rules);
                 assert_eq!(changed(session.comparison()), changed(&afresh), "seed {seed}");

@@ -86,13 +86,13 @@ impl App {
         };
         match applying.rollout.carry_out(&turn) {
             Ok(kept) => self.after_applying(&applying, kept),
-            Err(why) => self.fail(Notice::new("That did not take effect", why)),
+            Err(why) => self.fail(Notice::new("That didn't take effect", why)),
         }
     }
 
     fn after_applying(&mut self, applying: &Applying, kept: Option<PathBuf>) {
         let rollout = &applying.rollout;
-        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Register(_) | Dialog::Doctor(_)));
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
         self.machine.find_eigent_again();
         self.document.deployment = Default::default();
         self.follow_catalog_in_use(applying);

@@ -3,28 +3,25 @@
 use std::path::PathBuf;
 
 use super::state::App;
-use crate::base::redact::Shown;
 use crate::catalog::check::{Problem, Remedy};
-use crate::catalog::proposal::{Base, PromotionKind as Taking, Proposal};
-use crate::system::installation::{CATALOG_VARIABLE, InstalledCatalog};
+use crate::catalog::proposal::PromotionKind as Taking;
+use crate::system::installation::CATALOG_VARIABLE;
 use crate::system::paths;
 use crate::system::project::OtherVersion;
 use crate::tools::explain::CustomerSetup;
 use crate::tools::history::Restoration;
-use crate::tools::import::Row;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
 use crate::window::state::action::{Action, OpenTarget};
-use crate::window::state::dialog::{ChooseModel, Dialog, Leave, ModelFor};
+use crate::window::state::dialog::{Dialog, Leave};
 use crate::window::state::explainer::Explainer;
 use crate::window::state::inspector::{InspectorTab, question_about};
 use crate::window::state::loading::{LoadRequest, Use};
 use crate::window::state::notice::Notice;
-use crate::window::state::open::document::{Navigation, ReportTab};
-use crate::window::state::open::editing::{Operation, running};
+use crate::window::state::open::document::Navigation;
+use crate::window::state::open::editing::Operation;
 use crate::window::state::open::session::Session;
 use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
-use crate::window::state::register::{BasePicker, Register};
 use crate::window::state::scene::Page;
 use crate::window::state::undo::{Direction, NextStep, Subject};
 use crate::window::state::verification::Destination;
@@ -48,6 +45,8 @@ impl App {
             Action::WriteProject => self.write_project(),
             Action::AddToCatalog(entry) => self.offer_override(entry),
             Action::Show(page) => self.show(page),
+            Action::Review(tab) => self.open_review(tab),
+            Action::CloseReview => self.close_review(),
             Action::ShowInspector(tab) => {
                 self.show(Page::Inspect);
                 self.pages.inspector.tab = tab;
@@ -59,15 +58,16 @@ impl App {
                 let reading = inputs.pages.inspector.reading(&scene);
                 reading.question.iter().for_each(|question| self.try_override(question));
             }
-            Action::TryRegistered => self.try_registered(),
             Action::SaveOverride => self.save_override(),
             Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => {
                 self.references.set_theirs(None);
-                (self.page, self.pages.explainer) = (Page::Explain, Explainer::default());
+                self.pages.explainer = Explainer::default();
+                self.turn_to(Page::Explain);
             }
             Action::Ask(purpose) => self.ask(purpose, None),
             Action::Chosen(purpose, paths) => self.chosen(purpose, paths),
+            Action::Replace => self.replace_with_export(),
             Action::Dropped(paths) => self.dropped(paths),
             Action::CancelLoading => self.cancel_loading(),
             Action::Open(origin) => self.open(origin),
@@ -81,12 +81,9 @@ impl App {
 
             Action::ForgetReference => self.references.set_behind_override(None),
             Action::ForgetJournals => self.references.journals.clear(),
-            Action::Register => {
-                let scene = self.scene();
-                let register = Register::new(scene.entry(), scene.models());
-                self.dialogs.push(Dialog::Register(Box::new(register)));
-            }
-            Action::Review(row, base) => self.review(&row, base),
+            Action::Register => self.dialogs.push(Dialog::Register(Box::default())),
+            Action::ChooseModelForGroup(row, base) => self.choose_model_for_group(&row, base),
+            Action::ReplacePlaceholders => self.replace_placeholders(),
             Action::ChooseModel => self.choose_model(),
 
             Action::OpenAndUpdate(path) => {
@@ -101,12 +98,13 @@ impl App {
             }
             Action::VerifyName(scope) => self.verify([(scope, None)], Destination::Picker),
             Action::VerifyRows(rows) => self.verify_rows(&rows),
+            Action::VerifyAllListed => self.verify_all_listed(),
             Action::StartVerifying => self.start_verifying(),
             Action::NeedsNoEntry(pattern) => self.needs_no_entry(&pattern),
             Action::PutIntoEffect(request) => self.offer_to_apply(request),
             Action::RecordRows(rows) => self.record_rows(rows),
             Action::TakeRenaming(renaming) => self.take_renaming(&renaming),
-            Action::ReviewSync => self.review_sync(),
+            Action::Sync => self.sync(),
             Action::UpdateMachine => self.update_machine(),
             Action::ApplyWithoutWaiting => self.offer_without_waiting(),
             Action::Restore => {
@@ -115,7 +113,6 @@ impl App {
                     self.document.history.history().map(restoration).map(Box::new).map(Dialog::Restore),
                 );
             }
-            Action::ShowMilestone(at) => self.dialogs.push(Dialog::Milestone(at)),
             Action::CancelHistory => self.document.history.cancel(),
             Action::ReadHistory => self.document.history = Default::default(),
             Action::Doctor => self.examine(),
@@ -147,8 +144,8 @@ impl App {
             Subject::TriedOverride => self.pages.inspector.step(direction),
             Subject::Case => self.pages.explainer.step(direction),
             Subject::Document => {
-                // Only the Edit page shows what it does to the file.
-                if scene.page != Page::Edit {
+                // Only the Catalog page shows what it does to the file.
+                if scene.page != Page::Catalog {
                     let notice = format!("{verb} “{label}” in {}", scene.session.name);
                     self.tell(notice);
                 }
@@ -157,42 +154,24 @@ impl App {
         }
     }
 
-    fn apply_and_show(&mut self, proposal: Proposal) {
-        self.apply(proposal);
-        self.navigate(Navigation::Report(Some(ReportTab::Plan)));
-    }
-
     fn fix(&mut self, problem: Problem) {
         match problem.finding.fix.as_ref().map(|fix| &fix.remedy) {
             Some(Remedy::SaveAsUtf8) => self.save(None),
-            Some(Remedy::TakeFromEigent) => self.update(),
+            Some(Remedy::TakeFromEigent) => self.replace_placeholders(),
             Some(Remedy::ResolveConflicts) => self.review_conflict(),
             _ => self.operate(Operation::Fix(problem)),
-        }
-    }
-
-    /// From the installed Eigent's own file, if one was found.
-    fn update(&mut self) {
-        match &self.machine.installation.built_in {
-            Some(InstalledCatalog::Valid { rules, .. })
-                if rules.built_in_text() == self.document.session.rules.built_in_text() =>
-            {
-                self.load_version(OtherVersion::BuiltIn, Use::Take(Taking::Update));
-            }
-            _ => {
-                let prompt = Prompt::new(PromptKind::Compare(VersionKind::Eigents), String::new());
-                self.dialogs.push(Dialog::Prompt { prompt: prompt.for_taking(), then: None });
-            }
         }
     }
 
     fn show(&mut self, page: Page) {
         // The first visit starts from what is selected, so that it already shows an answer.
         let selected = self.document.place.selection.entry_or_removed(&self.document.session);
-        if let Some(entry) = selected.filter(|_| page == Page::Inspect && self.pages.inspector.is_blank()) {
+        let is_first_visit =
+            page == Page::Inspect && self.page != Page::Start && self.pages.inspector.is_blank();
+        if let Some(entry) = selected.filter(|_| is_first_visit) {
             self.pages.inspector.ask(&question_about(entry));
         }
-        self.page = page;
+        self.turn_to(page);
     }
 
     fn inspect_theirs(&mut self, setup: Option<CustomerSetup>) {
@@ -203,6 +182,7 @@ impl App {
     }
 
     fn inspect(&mut self, question: &Question) {
+        self.close_review();
         if self.page != Page::Inspect {
             self.references.set_theirs(None);
         }
@@ -217,23 +197,13 @@ impl App {
         if self.page != Page::Inspect {
             self.inspect(question);
         }
+        if question.platform.trim().is_empty() || question.model.trim().is_empty() {
+            return self.tell("Type the platform and the model first.");
+        }
         let (scene, inputs) = self.split();
         if !inputs.pages.inspector.try_override(question, &scene) {
-            self.dialogs
-                .push(Dialog::Register(Box::new(Register::for_trying(question, &self.document.session))));
+            self.choose_model_for_trial(question);
         }
-    }
-
-    fn try_registered(&mut self) {
-        let Some(Dialog::Register(register)) = self.dialogs.pop() else { return };
-        let (scene, inputs) = self.split();
-        let (preview, inspector) = (register.preview(&scene), &mut inputs.pages.inspector);
-        let Some(preview) = Option::as_ref(&preview) else { return };
-        if inspector.form.question.selection().scope() != preview.first.scope {
-            inspector.ask(&question_about(&preview.first));
-        }
-        inspector.begin_trial(&preview.first, preview.notes.clone());
-        self.page = Page::Inspect;
     }
 
     fn save_override(&mut self) {
@@ -258,7 +228,7 @@ impl App {
     fn switch_to(&mut self, session: Session) {
         self.cancel_opening();
         self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. }));
-        self.page = Page::Edit;
+        self.page = Page::Catalog;
         self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: None });
     }
 
@@ -289,48 +259,6 @@ impl App {
         self.chosen(purpose, paths);
     }
 
-    fn review(&mut self, row: &Row, base: Option<Base>) {
-        let picker = BasePicker::new(Some(base.unwrap_or(Base::of_efforts(&[]))));
-        let title = row.base().map_or_else(|| row.scope().shown(), Shown::name);
-        let choice = ChooseModel {
-            subject: ModelFor::Imported(row.group_key()),
-            title,
-            scope: row.scope().clone(),
-            picker,
-        };
-        self.dialogs.push(Dialog::ChooseModel(Box::new(choice)));
-    }
-
-    fn choose_model(&mut self) {
-        let scene = self.scene();
-        let Some((slot, scope)) = scene.slot().and_then(|slot| Some((slot, slot.reading.scope()?))) else {
-            return;
-        };
-        let model =
-            scene.session.serving(slot).model.or_else(|| scene.models().hinted_by(&scope.model).cloned());
-        let picker = BasePicker::new(model.map(Base::Model));
-        let choice = ChooseModel {
-            subject: ModelFor::NewEntry(slot.id),
-            title: scope.shown(),
-            scope: scope.clone(),
-            picker,
-        };
-        self.dialogs.push(Dialog::ChooseModel(Box::new(choice)));
-    }
-
-    fn take_model(&mut self, choice: &ChooseModel) {
-        let (scene, inputs) = self.split();
-        let base = choice.picker.template();
-        match &choice.subject {
-            ModelFor::Imported(key) => inputs.pages.importer.confirm(&scene, key, base),
-            ModelFor::NewEntry(id) => {
-                if let Some(proposal) = base.and_then(|base| running(scene.session, *id, &base)) {
-                    self.operate(Operation::Propose(proposal));
-                }
-            }
-        }
-    }
-
     fn confirm(&mut self) {
         if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
             return match prompt.purpose.clone() {
@@ -340,22 +268,22 @@ impl App {
         }
         match self.dialogs.pop() {
             Some(Dialog::Unsaved(leave)) => self.save(Some(leave)),
-            Some(Dialog::ConfirmSave { plan, then }) => self.write(plan, then),
-            Some(Dialog::Overwrite { path, text }) => self.write_export(&path, &text),
+            Some(Dialog::Review { review, then }) => match review.save {
+                Some(save) => self.write(save, then),
+                None => self.save_as_reviewed(),
+            },
             Some(Dialog::Conflict(resolution)) => self.resolve(&resolution),
             Some(Dialog::Recover(claim, draft)) => self.load(vec![LoadRequest::Recover(claim, draft)]),
             Some(Dialog::Register(register)) => {
-                register
-                    .proposal(&self.scene())
-                    .into_iter()
-                    .for_each(|proposal| self.apply_and_show(proposal));
+                if let Some(proposal) = register.proposal(&self.scene()) {
+                    self.apply(proposal);
+                    self.navigate(Navigation::FocusList);
+                }
             }
             Some(Dialog::ChooseModel(choice)) => self.take_model(&choice),
-            Some(Dialog::Promote(promoting)) => self.apply_and_show(promoting.promotion().proposal()),
-            Some(Dialog::Sync(shown)) => self.carry_out_sync(&shown),
+            Some(Dialog::Promote(promoting)) => self.apply(promoting.promotion().proposal()),
             Some(Dialog::Apply(shown)) => self.put_into_effect(*shown),
-            Some(Dialog::Restore(restoration)) => self.apply_and_show(restoration.proposal()),
-            Some(Dialog::Adopt(entry)) => self.apply(Proposal::put([*entry])),
+            Some(Dialog::Restore(restoration)) => self.apply(restoration.proposal()),
             Some(Dialog::Verify(verification)) => self.take_verified(&verification),
             _ => {}
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::state::App;
 use crate::base::text::sentence;
+use crate::catalog::proposal::Proposal;
 use crate::system::files;
 use crate::system::project::OtherVersion;
 use crate::system::save::{self, InPlace};
@@ -17,6 +18,7 @@ use crate::window::state::open::outside::{self, Followed, Resolution};
 use crate::window::state::open::session::{Disk, Session};
 use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::references::NamedCatalog;
+use crate::window::state::review::Review;
 use crate::window::state::saving::{PendingSave, Saved, is_own_file};
 use crate::window::state::scene::Page;
 
@@ -56,9 +58,7 @@ impl App {
         self.dialogs.retain(|dialog| matches!(dialog, Dialog::Recover(..) | Dialog::Message(_)));
         match addition {
             Some(entry) if self.document.session.document.takes_entries() => self.offer_override(entry),
-            Some(_) => {
-                self.fail(Notice::new("The override was not added", "this file has no list of models"))
-            }
+            Some(_) => self.fail(Notice::new("The override wasn't added", "this file has no list of models")),
             None => {}
         }
     }
@@ -77,7 +77,8 @@ impl App {
 
     pub(super) fn offer_override(&mut self, entry: Box<Entry>) {
         if self.document.session.document.takes_entries() {
-            self.dialogs.push(Dialog::Adopt(entry));
+            let note = "As a catalog entry it has another digest, so tasks that started with the override resume only while they still carry it.";
+            self.apply_and_review(Proposal::put([*entry]), vec![note.into()]);
         } else {
             self.ask(PromptKind::CatalogFor(entry), None);
         }
@@ -101,7 +102,7 @@ impl App {
             PromptKind::SaveAs if session.document.is_catalog() => beside("model_capabilities.json"),
             PromptKind::SaveAs => beside("override.json"),
             PromptKind::Export { name, .. } => beside(name),
-            PromptKind::EigentFolder => self.machine.settings.eigent_folder.clone().unwrap_or_default(),
+            PromptKind::EigentFolder(_) => self.machine.settings.eigent_folder.clone().unwrap_or_default(),
             _ => PathBuf::new(),
         };
         self.dialogs
@@ -119,8 +120,8 @@ impl App {
     fn take_destination(&mut self, path: &Path) -> Option<Option<Leave>> {
         if path.is_dir() || !path.parent().is_some_and(Path::is_dir) {
             let why =
-                if path.is_dir() { "that is a folder. Add a file name" } else { "its folder does not exist" };
-            self.fail(Notice::new(format!("Cannot save {}", self.machine.name_of(path)), why));
+                if path.is_dir() { "that is a folder. Add a file name" } else { "its folder doesn't exist" };
+            self.fail(Notice::new(format!("Can't save {}", self.machine.name_of(path)), why));
             return None;
         }
         match self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. })) {
@@ -136,9 +137,37 @@ impl App {
     }
 
     fn save_to(&mut self, path: PathBuf, then: Option<Leave>) {
-        // The watcher can be late. If the file has news, the user sees that first.
+        match self.prepare_save(path) {
+            Some(save) if save.needs_a_yes() => self.ask_to_save(save, then),
+            Some(save) => self.write(save, then),
+            None => {}
+        }
+    }
+
+    /// Save in the Review sheet is the yes, unless a fresh look finds what the sheet didn't show.
+    pub(super) fn save_as_reviewed(&mut self) {
+        let Some(path) = self.document.session.path.clone() else { return self.save(None) };
+        let shown = self.document.session.judgement.sentences.clone();
+        let Some(save) = self.prepare_save(path) else { return };
+        if save.needs_a_yes() && (save.overwrites || save.judgement.sentences != shown) {
+            self.ask_to_save(save, None);
+        } else {
+            self.write(save, None);
+        }
+    }
+
+    fn ask_to_save(&mut self, save: Box<PendingSave>, then: Option<Leave>) {
+        self.close_review();
+        self.dialogs.push(Dialog::Review {
+            review: Box::new(Review { save: Some(save), ..Review::default() }),
+            then,
+        });
+    }
+
+    /// `None` if the file has changed on disk, which the user sees first. The watcher can be late.
+    fn prepare_save(&mut self, path: PathBuf) -> Option<Box<PendingSave>> {
         if is_own_file(&self.document.session, &path) && !self.is_up_to_date(&path) {
-            return;
+            return None;
         }
         // A yes must not rest on what was deployed a moment ago.
         let mut wanted = self.wanted();
@@ -151,13 +180,7 @@ impl App {
         let target = (!is_own_file(&self.document.session, &path))
             .then(|| Deployment::read(&elsewhere, &self.machine.host.eigent).setup);
         let (name, read) = (self.machine.name_of(&path), files::read(&path));
-        let plan =
-            Box::new(PendingSave::new(path, name, read, &self.document.session, &found, target.as_ref()));
-        if plan.needs_a_yes() {
-            self.dialogs.push(Dialog::ConfirmSave { plan, then });
-        } else {
-            self.write(plan, then);
-        }
+        Some(Box::new(PendingSave::new(path, name, read, &self.document.session, &found, target.as_ref())))
     }
 
     fn is_up_to_date(&mut self, path: &Path) -> bool {
@@ -185,37 +208,64 @@ impl App {
                 self.machine.change_settings(|settings| settings.remember(&plan.path));
                 self.tell(format!("Saved {}", plan.name));
                 self.document.change(|session| session.agreement.add(&plan.plan));
+                self.explain_deploying();
                 self.document.mark_saved(plan.path, plan.name, &self.jobs);
                 then.into_iter().for_each(|leave| self.leave_without_asking(leave));
             }
             Saved::Overtaken => self.save_to(plan.path, then),
             Saved::NeedsInPlace(obstacle) => {
                 plan.obstacle = Some(obstacle);
-                self.dialogs.push(Dialog::ConfirmSave { plan, then });
+                self.ask_to_save(plan, then);
             }
             Saved::Failed(error) => {
                 let text = "Your edits are still here. Save as… can put them elsewhere";
                 self.fail(Notice::new(
-                    format!("Cannot save {}", plan.name),
+                    format!("Can't save {}", plan.name),
                     format!("{} {text}", sentence(error)),
                 ));
             }
         }
     }
 
-    pub(super) fn export(&mut self, path: PathBuf, text: String) {
-        match self.take_destination(&path) {
-            Some(_) if path.exists() => self.dialogs.push(Dialog::Overwrite { path, text }),
-            Some(_) => self.write_export(&path, &text),
-            None => {}
+    /// After the first save of a new file, and after the first save ever.
+    fn explain_deploying(&mut self) {
+        let session = &self.document.session;
+        let is_news = session.path.is_none() || !self.machine.settings.has_explained_deploying;
+        if is_news
+            && session.document.is_catalog()
+            && !session.checked.report.is_refused()
+            && !session.use_here.is_this()
+        {
+            self.document.view.shows_how_to_deploy = true;
+            self.machine.change_settings(|settings| settings.has_explained_deploying = true);
         }
     }
 
-    pub(super) fn write_export(&mut self, path: &Path, text: &str) {
+    pub(super) fn export(&mut self, path: PathBuf, text: String) {
+        if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last_mut()
+            && path.exists()
+            && !path.is_dir()
+        {
+            prompt.in_the_way = Some(path);
+        } else if self.take_destination(&path).is_some() {
+            self.write_export(&path, &text);
+        }
+    }
+
+    pub(super) fn replace_with_export(&mut self) {
+        if let Some(Dialog::Prompt { prompt, .. }) =
+            self.dialogs.pop_if(|it| matches!(it, Dialog::Prompt { .. }))
+            && let (PromptKind::Export { text, .. }, Some(path)) = (prompt.purpose, prompt.in_the_way)
+        {
+            self.write_export(&path, &text);
+        }
+    }
+
+    fn write_export(&mut self, path: &Path, text: &str) {
         let name = self.machine.name_of(path);
         match save::write(path, text, InPlace::Allow) {
             Ok(_) => self.tell(format!("Saved {name}")),
-            Err(error) => self.fail(Notice::new(format!("Cannot save {name}"), error)),
+            Err(error) => self.fail(Notice::new(format!("Can't save {name}"), error)),
         }
     }
 
@@ -224,8 +274,8 @@ impl App {
             Some(resolution) if resolution.choices.is_empty() => self.resolve(&resolution),
             Some(resolution) => self.dialogs.push(Dialog::Conflict(resolution)),
             None if self.document.session.document.is_broken() => {
-                let text = "the two sides are not whole catalogs, so they cannot be merged by entry. Mend it in Source";
-                self.fail(Notice::new("Cannot part this conflict", text));
+                let text = "the two sides aren't whole catalogs, so they can't be merged by entry. Fix it on the JSON tab";
+                self.fail(Notice::new("Can't resolve this conflict", text));
             }
             None => {}
         }
@@ -233,7 +283,7 @@ impl App {
 
     pub(super) fn resolve(&mut self, resolution: &Resolution) {
         self.document.change(|session| resolution.apply(session));
-        self.page = Page::Edit;
+        self.page = Page::Catalog;
         self.tell(resolution.outcome() + " Nothing is saved yet.");
     }
 
@@ -242,8 +292,8 @@ impl App {
         followed.notice().into_iter().for_each(|notice| self.tell(notice));
         // What the user was about to confirm is no longer what would happen.
         let is_outdated =
-            |dialog: &Dialog| matches!(dialog, Dialog::Conflict(_) | Dialog::ConfirmSave { .. });
-        let was_saving = self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::ConfirmSave { .. }));
+            |dialog: &Dialog| matches!(dialog, Dialog::Conflict(_)) || dialog.is_asking_to_save();
+        let was_saving = self.dialogs.iter().any(Dialog::is_asking_to_save);
         if self.dialogs.iter().any(is_outdated) {
             self.dialogs.retain(|dialog| !is_outdated(dialog));
             if was_saving && followed != Followed::Noted { self.not_saved() } else { self.review_conflict() }

@@ -2,10 +2,13 @@
 //! `state`, `leaving`, `reading`, `planning`, `applying`, `verifying`, `dispatch`.
 
 mod applying;
+mod choosing;
 mod dispatch;
 mod leaving;
+mod locating;
 mod planning;
 mod reading;
+mod reviewing;
 mod state;
 mod syncing;
 mod verifying;

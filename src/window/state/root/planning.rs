@@ -9,12 +9,11 @@ use crate::system::project::{FILE_NAME, OtherVersion, Project};
 use crate::system::project_edit::ProjectEdit;
 use crate::upstream::eigent::{Release, Rules};
 use crate::upstream::models::ModelRow;
-use crate::window::state::Page;
-
+use crate::window::state::dialog::Dialog;
 use crate::window::state::loading::{LoadRequest, Use};
 use crate::window::state::notice::Notice;
 use crate::window::state::open::deployment::SetupChoices;
-use crate::window::state::open::document::{Navigation, ReportTab};
+use crate::window::state::review::ReviewTab;
 
 impl App {
     pub(super) fn wanted(&self) -> SetupChoices {
@@ -55,13 +54,9 @@ impl App {
 
     /// Only while it is on show, since it reads every commit.
     pub(super) fn follow_history(&mut self) {
-        let document = &mut self.document;
-        // A dialog may be about one of its versions.
-        if self.page == Page::Edit
-            && document.place.report_tab == Some(ReportTab::History)
-            && self.dialogs.is_empty()
+        if matches!(self.dialogs.last(), Some(Dialog::Review { review, .. }) if review.tab == ReviewTab::History)
         {
-            document.history.poll(&document.session, &self.jobs);
+            self.document.history.poll(&self.document.session, &self.jobs);
         }
     }
 
@@ -72,7 +67,7 @@ impl App {
         }
         self.dialogs.pop();
         (self.document.baseline, self.pending.other_versions) = (source, Default::default());
-        self.navigate(Navigation::Report(Some(ReportTab::Plan)));
+        self.open_review(ReviewTab::Changes);
     }
 
     /// The lines are for CI, which knows the deployed version and not this disk.
@@ -110,7 +105,7 @@ impl App {
         };
         match written {
             Ok(path) => self.tell(told(self.machine.name_of(&path))),
-            Err(why) => self.fail(Notice::new(format!("Cannot write {FILE_NAME}"), why)),
+            Err(why) => self.fail(Notice::new(format!("Can't write {FILE_NAME}"), why)),
         }
         self.document.deployment = Default::default();
     }

@@ -14,11 +14,11 @@ use crate::window::state::jobs::{Job, Waker};
 use crate::window::state::loading::{Arrival, LoadRequest, Loaded, Loads, Use};
 use crate::window::state::machine::Host;
 use crate::window::state::notice::Notice;
-use crate::window::state::open::document::{Navigation, ReportTab};
 use crate::window::state::open::session::Session;
 use crate::window::state::promoting::Promoting;
 use crate::window::state::prompt::{PromptKind, VersionKind};
 use crate::window::state::references::NamedCatalog;
+use crate::window::state::review::ReviewTab;
 use crate::window::state::scene::Page;
 
 impl App {
@@ -48,10 +48,12 @@ impl App {
             None => {
                 let has_own = left_off.file.as_ref().is_some_and(|path| path.exists());
                 let in_use = app.machine.catalog_in_use.clone().filter(|path| !has_own && path.is_file());
+                let has_file = has_own || in_use.is_some();
                 let files = left_off.file.into_iter().chain(in_use);
                 restored.extend(files.map(|path| LoadRequest::Open(path, None)).chain(baseline));
-                let is_left = |page: &Page| page.label().eq_ignore_ascii_case(&left_off.page);
-                app.page = Page::ALL.into_iter().find(is_left).unwrap_or(Page::Edit);
+                let page =
+                    Page::from_stored_name(&left_off.page).filter(|page| has_file || *page != Page::Catalog);
+                app.turn_to(page.unwrap_or(Page::Start));
             }
         }
         restored.extend(left_off.journals.into_iter().map(LoadRequest::Journals));
@@ -138,21 +140,10 @@ impl App {
             }
             PromptKind::Reference => self.load(vec![LoadRequest::Reference(path)]),
 
-            PromptKind::EigentFolder => self.locate_eigent(path),
+            PromptKind::EigentFolder(then) => self.locate_eigent(path, then),
             PromptKind::Open => self.load(vec![LoadRequest::Open(path, None)]),
             _ => {}
         }
-    }
-
-    fn locate_eigent(&mut self, folder: PathBuf) {
-        if self.machine.host.eigent.find(Some(&folder)).backend.is_none() {
-            let text =
-                "it has no backend folder. Choose Eigent's resources, the application, or a source checkout";
-            return self.fail(Notice::new("Eigent is not there", text));
-        }
-        self.machine.change_settings(|settings| settings.eigent_folder = Some(folder.clone()));
-        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Prompt { .. }));
-        self.examine();
     }
 
     /// Looks for Eigent again, and shows the doctor's findings.
@@ -249,19 +240,19 @@ impl App {
     }
 
     fn take_and_show(&mut self, loaded: Loaded) {
-        let (page, navigation) = match &loaded {
+        let changes_the_review =
+            matches!(loaded, Loaded::Version { purpose: Use::Baseline, .. } | Loaded::Journals(_));
+        self.page = match &loaded {
             // A catalog that is opened to import into leaves the lists in view.
-            Loaded::Document(..) if self.page == Page::Import => (self.page, None),
-            Loaded::Document(..) | Loaded::Recovered(..) => (Page::Edit, None),
-            Loaded::Version { purpose: Use::Baseline, .. } | Loaded::Journals(_) => {
-                (Page::Edit, Some(Navigation::Report(Some(ReportTab::Plan))))
-            }
-            Loaded::Inventory(..) => (Page::Import, None),
-            _ => (self.page, None),
+            Loaded::Document(..) if self.page == Page::Import => self.page,
+            Loaded::Document(..) | Loaded::Recovered(..) => Page::Catalog,
+            Loaded::Inventory(..) => Page::Import,
+            _ => self.page,
         };
-        self.page = page;
         self.take(loaded);
-        navigation.into_iter().for_each(|navigation| self.document.navigate(navigation));
+        if changes_the_review && self.dialogs.is_empty() {
+            self.open_review(ReviewTab::Changes);
+        }
     }
 
     fn take(&mut self, loaded: Loaded) {
@@ -294,7 +285,7 @@ impl App {
                 self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Recover(..)));
                 self.take_recovered(recovered.session, claim);
                 self.tell(match recovered.lost_values {
-                    0 => "Recovered your edits. They are not saved yet.",
+                    0 => "Recovered your edits. They aren't saved yet.",
                     _ => "Recovered your edits, except for unsaved values that may be credentials. Type those again.",
                 });
             }
@@ -312,7 +303,7 @@ impl App {
         if !version.is_built_in
             && version.document.is_catalog() != self.document.session.document.is_catalog()
         {
-            let title = format!("Cannot compare with {}", version.label);
+            let title = format!("Can't compare with {}", version.label);
             return self.fail(Notice::new(title, "one is a catalog and the other an override"));
         }
         if let OtherVersion::File(path) = &source {

@@ -1,17 +1,19 @@
 //! What the application holds.
 
 use crate::base::redact::Shown;
-use crate::catalog::proposal::Proposal;
+use crate::base::text::some_of;
+use crate::catalog::proposal::{Proposal, Step};
 use crate::system::project::OtherVersion;
 use crate::system::settings::{BaselineChoice, LeftOff};
 use crate::window::state::dialog::Dialog;
 use crate::window::state::example::Example;
 use crate::window::state::explainer::Explainer;
 use crate::window::state::importer::Importer;
-use crate::window::state::inspector::Inspector;
+use crate::window::state::inspector::{Answered, Inspector};
 use crate::window::state::jobs::{Jobs, Waker};
 use crate::window::state::loading::Loads;
 use crate::window::state::machine::{Host, Machine};
+use crate::window::state::memo::{Memo, Stamp};
 use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{EditView, OpenDocument};
 use crate::window::state::open::draft::DraftKeeper;
@@ -25,6 +27,8 @@ pub struct Pages {
     pub inspector: Inspector,
     pub explainer: Explainer,
     pub importer: Importer,
+    /// What the open override does, if the open file is one.
+    pub open_override: Memo<[Stamp; 2], Option<Answered>>,
 }
 
 impl Pages {
@@ -85,7 +89,7 @@ impl App {
         let draft = DraftKeeper::start(machine.host.folders.as_ref(), None, &jobs);
         Self {
             document: OpenDocument::new(Example::BuiltIn.session(&machine.rules()), draft, &jobs),
-            page: Page::Edit,
+            page: Page::Catalog,
             pages: Pages::default(),
             dialogs: Vec::new(),
             references: References::default(),
@@ -110,6 +114,7 @@ impl App {
             machine: &self.machine,
             jobs: &self.jobs,
             has_dialog: depth > 0,
+            is_reviewing: self.dialogs.last().is_some_and(Dialog::is_live_review),
             undo: self.pages.next_step(self.page, Direction::Undo, session.history.undo_label()),
             redo: self.pages.next_step(self.page, Direction::Redo, session.history.redo_label()),
         };
@@ -131,20 +136,44 @@ impl App {
     }
 
     pub(super) fn apply(&mut self, proposal: Proposal) {
-        self.tell(format!(
-            "Applied “{}” to {}. Save to keep it.",
-            proposal.label, self.document.session.name
-        ));
+        let added = |step: &Step| if let Step::Add(entry) = step { Some(entry.scope.clone()) } else { None };
+        let done = match proposal.steps.iter().map(added).collect::<Option<Vec<_>>>() {
+            Some(names) => format!("Added {}.", some_of(&names, 2)),
+            None => format!("Changed {}.", self.document.session.name),
+        };
+        self.tell(done + " Save to keep it.");
         self.document.deselect_others();
         self.operate(Operation::Propose(proposal));
     }
 
     pub(super) fn operate(&mut self, operation: Operation) {
         self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice));
+        // A save that waits for a yes was about the text before this edit.
+        if let Some(Dialog::Review { review, then }) = self.dialogs.last_mut() {
+            (review.save, *then) = (None, None);
+            review.notes.clear();
+        }
+    }
+
+    pub(super) fn close_review(&mut self) {
+        self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Review { .. }));
+    }
+
+    /// Shows a page, with the focus where one types.
+    pub(super) fn turn_to(&mut self, page: Page) {
+        self.page = page;
+        match page {
+            Page::Catalog => self.document.view.focuses_filter = true,
+            Page::Inspect => self.pages.inspector.wants_focus = true,
+            Page::Explain => self.pages.explainer.wants_focus = true,
+            Page::Start | Page::Import => {}
+        }
     }
 
     pub(super) fn navigate(&mut self, navigation: Navigation) {
-        self.page = Page::Edit;
+        self.close_review();
+        self.page = Page::Catalog;
+        self.document.view.focuses_filter = false;
         self.document.navigate(navigation);
     }
 
@@ -169,7 +198,7 @@ impl App {
             },
             journals: self.references.journals.clone(),
             inventories: self.pages.importer.paths(),
-            page: self.page.label().to_lowercase(),
+            page: self.page.stored_name().to_owned(),
             question: self.pages.inspector.last_question(),
         };
         if left_off != self.machine.settings.left_off {

@@ -1,34 +1,36 @@
-//! Bringing the open catalog up to date with Import's lists.
+//! Bringing the open catalog up to date with the lists of deployments.
 
 use super::App;
-use crate::tools::import::Renaming;
-use crate::window::state::{Dialog, SyncReview};
+use crate::base::redact::Shown;
+use crate::tools::import::{Renaming, RowStatus};
 
 impl App {
-    fn sync_review(&mut self) -> SyncReview {
+    pub(super) fn sync(&mut self) {
+        const MAX_REMOVALS: usize = 8;
         let (scene, inputs) = self.split();
-        let importer = &inputs.pages.importer;
-        let sync = importer.ticked(&scene).sync.clone();
-        SyncReview {
-            preview: scene.preview_knowing(&sync.proposal, &importer.held(&scene).import.models),
-            sync,
-            is_renewed: false,
+        let sync = inputs.pages.importer.ticked(&scene).sync.clone();
+        if sync.proposal.steps.is_empty() {
+            return self.tell("There's nothing to sync.");
         }
+        let tally = sync.tally(["added", "updated", "removed"]);
+        let mut notes =
+            vec![Shown::new(format!("Sync {tally}. Nothing is saved yet, and Undo takes it back."))];
+        notes.extend(
+            sync.removal_lines().take(MAX_REMOVALS).map(|line| Shown::from("Removed ") + &line + "."),
+        );
+        notes.extend(sync.kept_note());
+        self.apply_and_review(sync.proposal, notes);
     }
 
-    pub(super) fn review_sync(&mut self) {
-        let review = self.sync_review();
-        self.dialogs.push(Dialog::Sync(Box::new(review)));
-    }
-
-    /// A yes is to what was shown, and a list or the catalog may have changed on disk since.
-    pub(super) fn carry_out_sync(&mut self, shown: &SyncReview) {
-        let now = self.sync_review();
-        if now.sync == shown.sync {
-            self.apply(now.sync.proposal);
-        } else {
-            self.dialogs.push(Dialog::Sync(Box::new(SyncReview { is_renewed: true, ..now })));
+    pub(super) fn verify_all_listed(&mut self) {
+        let (scene, inputs) = self.split();
+        let held = inputs.pages.importer.held(&scene);
+        let rows: Vec<_> =
+            held.import.rows.iter().filter(|row| row.status() != RowStatus::Skipped).cloned().collect();
+        if rows.is_empty() {
+            return self.tell("There's no deployment to verify. Open a list first.");
         }
+        self.verify_rows(&rows);
     }
 
     /// The old name's row stays too, for Undo.

@@ -6,9 +6,10 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::some_of;
-use crate::tools::apply::{ApplyRequest, Rollout};
-use crate::window::state::{Action, Applying, Scene};
+use crate::tools::apply::{ApplyRequest, Rollout, Stop};
+use crate::window::state::{Action, AfterLocating, Applying, PromptKind, Scene};
 use crate::window::theme::dialog_width;
+use crate::window::views::commands::Command;
 use crate::window::views::resume;
 use crate::window::widgets::{Button, Callout, caption, muted, note, prose};
 
@@ -22,7 +23,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
         note(ui, Tone::Good, "Nothing to update.");
         return shell.close(ui);
     }
-    shell.body(ui, |ui| body(ui, applying));
+    shell.body(ui, |ui| body(ui, scene, applying, shell));
 
     if rollout.stop.is_some() {
         return shell.close(ui);
@@ -57,27 +58,41 @@ fn heading_and_verb(scene: &Scene, request: &ApplyRequest) -> (String, &'static 
     }
 }
 
-fn body(ui: &mut Ui, applying: &Applying) {
+/// What happens comes first, then what waits, and then the entries at risk.
+fn body(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
     let rollout = &applying.rollout;
-    if let Some(stop) = rollout.stop.as_ref().or(applying.overruled.as_ref()) {
+    let stop = rollout.stop.as_ref().or(applying.overruled.as_ref());
+    if let Some(stop) = stop {
         Callout::new(Tone::Bad, stop.sentence()).show(ui);
+    }
+    if rollout.stop.is_none() {
+        prose(ui, what_is_written(&applying.request, rollout));
+        waits(ui, rollout);
     }
     if !rollout.plan.entries.is_empty() || rollout.plan.is_refused {
         resume::plan(ui, &rollout.plan, &rollout.plan.judgement());
     }
-    if rollout.stop.is_some() {
+    let meets_placeholder =
+        stop == Some(&Stop::UnseenBuiltIn) || rollout.plan.entries.iter().any(|entry| entry.is_unknown);
+    if meets_placeholder && !scene.machine.has_eigents_catalog() {
+        let locate = Action::Ask(PromptKind::EigentFolder(AfterLocating::Apply));
+        shell.button(ui, Button::new(Command::LocateEigent.label()).small(), locate);
+    }
+    if rollout.stop.is_none() {
+        rollout.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
+        prose(ui, caption(rollout.plan.basis()));
+    }
+}
+
+fn waits(ui: &mut Ui, rollout: &Rollout) {
+    if rollout.waits.is_empty() {
         return;
     }
-    if !rollout.waits.is_empty() {
-        let sentences = rollout.waits.sentences();
-        Callout::new(Tone::Neutral, rollout.waits.headline()).show_with(ui, |ui| {
-            sentences.iter().take(MAX_WAITS).for_each(|sentence| _ = prose(ui, muted(sentence)));
-            resume::more(ui, sentences.len(), MAX_WAITS);
-        });
-    }
-    rollout.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
-    prose(ui, muted(what_is_written(&applying.request, rollout)));
-    prose(ui, caption(rollout.plan.basis()));
+    let sentences = rollout.waits.sentences();
+    Callout::new(Tone::Neutral, rollout.waits.headline()).show_with(ui, |ui| {
+        sentences.iter().take(MAX_WAITS).for_each(|sentence| _ = prose(ui, muted(sentence)));
+        resume::more(ui, sentences.len(), MAX_WAITS);
+    });
 }
 
 fn what_is_written(request: &ApplyRequest, rollout: &Rollout) -> Shown {
@@ -86,7 +101,7 @@ fn what_is_written(request: &ApplyRequest, rollout: &Rollout) -> Shown {
             "Eigent gets a copy in ~/.eigent/modelcap. The status bar says when there's an update.".into()
         }
         (ApplyRequest::AddPersonal(_), _) => {
-            "It becomes a personal entry, which stays through the team's updates.".into()
+            "Eigent uses it on this machine only, and keeps it when the team's catalog is updated.".into()
         }
         (ApplyRequest::DropPersonal(_), _) => {
             "The team's entry or Eigent's own takes its place, if there is one.".into()

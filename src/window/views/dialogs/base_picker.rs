@@ -2,19 +2,22 @@
 
 use egui::Ui;
 
-use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::proposal::{Base, starting_entry};
-use crate::upstream::eigent::{Effort, Transport};
+use crate::upstream::eigent::{Effort, Field, Transport};
 use crate::upstream::models::{Model, Models, NeedsResponses};
 use crate::window::state::{BasePicker, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, CONTROL_RADIUS, colors, space};
 use crate::window::views::actions::redraw;
+use crate::window::views::entry_controls;
 use crate::window::widgets::{
     Callout, Checkbox, List, TextField, bright, caption, control_row, elided, fact, is_submitted, line, mono,
-    name_and_note, prose, section, segmented, select_all, sides, strong,
+    name_and_note, prose, section, segmented, select_all, sides,
 };
+
+const TOOLTIP: &str =
+    "The model behind the name. Modelcap fills in the efforts and the API from what it knows of that model.";
 
 #[derive(Default)]
 pub struct Picked {
@@ -25,17 +28,17 @@ pub struct Picked {
 }
 
 pub fn search_field() -> TextField<'static> {
-    TextField::new("register", "Search bases").search().hint("Search models and entries")
+    TextField::new("register", "Search models").search().hint("Search, e.g. gpt-6-luna")
 }
 
 /// Fills `height`.
-pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, shell: &Shell) -> Picked {
+pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, takes_focus: bool) -> Picked {
     let (bottom, before) = (ui.cursor().top() + height, picker.base().cloned());
-    line(ui, CONTROL_HEIGHT, |ui| elided(ui, strong("Which model does it run?")));
-    if shell.is_fresh {
+    line(ui, CONTROL_HEIGHT, |ui| elided(ui, "Which model does it run?").on_hover_text(TOOLTIP));
+    if takes_focus {
         select_all(ui, search_field().id(), &picker.search);
     }
-    let response = search_field().show(ui, &mut picker.search);
+    let response = search_field().show(ui, &mut picker.search).on_hover_text(TOOLTIP);
 
     picker.follow_search(scene);
     let (_, rect) =
@@ -53,7 +56,8 @@ fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
     let bases = picker.matches(scene);
     let selected = bases.iter().position(|base| picker.is_chosen(base));
     let list = List::new("Bases", bases.len()).selected(selected).driven_by(search_field().id());
-    if let Some(index) = list.show(ui, |ui, index| row(ui, &bases[index])).picked
+    let suggested = picker.suggested(scene.models()).cloned().map(Base::Model);
+    if let Some(index) = list.show(ui, |ui, index| row(ui, &bases[index], suggested.as_ref())).picked
         && !picker.is_chosen(&bases[index])
     {
         picker.choose(Some(bases[index].clone()));
@@ -70,18 +74,21 @@ fn range(base: &Base) -> String {
     }
 }
 
-fn row(ui: &mut Ui, base: &Base) -> String {
+fn row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
     let (name, origin) = (Shown::name(base.name()), Shown::name(base.origin()));
     let (kind, label) = match base {
+        Base::Model(_) if suggested == Some(base) => ("suggested by the name · ", format!("Model {name}")),
         Base::Model(_) => ("", format!("Model {name}")),
-        Base::Entry(_) => (" · entry", format!("Base {origin} / {name}")),
+        Base::Entry(_) => ("copy this entry · ", format!("Copy {origin} / {name}")),
         Base::Custom(_) => {
             elided(ui, bright("Custom model…"));
             return "Custom model".to_owned();
         }
     };
     let left = |ui: &mut Ui| name_and_note(ui, &name, caption(&origin), bright);
-    sides(ui, left, |ui| ui.label(caption(range(base) + kind)));
+    sides(ui, left, |ui| {
+        ui.label(caption(kind.to_owned() + &range(base))).on_hover_text("The efforts that it takes")
+    });
     label
 }
 
@@ -99,7 +106,7 @@ pub fn values(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str, 
         Base::Custom(custom) => {
             section(ui, "The efforts that it takes");
             line(ui, CONTROL_HEIGHT, |ui| efforts(ui, picker, &custom.efforts));
-            control_row(ui, "With tools", |ui| {
+            control_row(ui, "With tools", &entry_controls::tooltip(Field::ToolsTransport), |ui| {
                 let now = starting_entry(&base, platform, name, models).entry.transport(true, None);
                 if let Some(chosen) =
                     segmented(ui, "With tools", &now, &Transport::ALL.map(|it| (it, it.label())))
@@ -116,8 +123,8 @@ fn facts(ui: &mut Ui, model: &Model) {
     section(ui, &Shown::name(&model.name));
     fact(ui, "Efforts", |ui| prose(ui, model.efforts_text()));
     match model.needs_responses {
-        Some(NeedsResponses::ForTools(_)) => fact(ui, "Needs Responses", |ui| prose(ui, "for tools")),
-        Some(NeedsResponses::Always) => fact(ui, "Needs Responses", |ui| prose(ui, "always")),
+        Some(NeedsResponses::ForTools(_)) => fact(ui, "API", |ui| prose(ui, "Needs Responses for tools")),
+        Some(NeedsResponses::Always) => fact(ui, "API", |ui| prose(ui, "Needs Responses")),
         None => {}
     }
     if !model.sources.is_empty() {

@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
     if resolution.is_disk_broken {
         Callout::new(
             Tone::Warn,
-            "The file on disk is not valid JSON, so Eigent refuses it. It may be half written.",
+            "The file on disk isn't valid JSON, so Eigent rejects it. It may be half written.",
         )
         .show(ui);
     }
@@ -78,7 +78,7 @@ fn sides(ui: &mut Ui, words: &SideNames, conflict: &Conflict, lines: &[DiffLine]
         prose(
             ui,
             muted(
-                "The markers do not say whether one side added it or the other removed it, so it starts as kept.",
+                "The markers don't say whether one side added it or the other removed it, so it starts as kept.",
             ),
         );
     }
@@ -112,6 +112,6 @@ fn sides(ui: &mut Ui, words: &SideNames, conflict: &Conflict, lines: &[DiffLine]
     });
     let marked = |mark| lines.iter().filter(move |line| line.mark == mark).map(|line| &line.text);
     if !lines.is_empty() && marked(Mark::Removed).eq(marked(Mark::Added)) {
-        note(ui, Tone::Neutral, "They differ only where you cannot see it, as in a masked secret.");
+        note(ui, Tone::Neutral, "They differ only where you can't see it, as in a masked secret.");
     }
 }

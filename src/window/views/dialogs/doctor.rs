@@ -9,7 +9,7 @@ use crate::tools::apply::{ApplyRequest, PersonalEntry};
 use crate::tools::doctor::Examination;
 use crate::tools::doctor::finding::{DoctorFinding, DoctorFix};
 use crate::upstream::eigent::Release;
-use crate::window::state::{Action, Doctor, OpenTarget, PromptKind, Scene};
+use crate::window::state::{Action, AfterLocating, Doctor, OpenTarget, PromptKind, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, dialog_width};
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
@@ -51,7 +51,7 @@ fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
     report_block(ui, &Block::Facts(examination.report().facts_without_personal()));
     personal_entries(ui, &examination.following.personal, shell);
     if examination.findings.is_empty() {
-        note(ui, Tone::Good, "Nothing is amiss.");
+        note(ui, Tone::Good, "Nothing is wrong.");
     }
     // The list of personal entries has said so.
     for finding in
@@ -92,11 +92,13 @@ fn fix(ui: &mut Ui, examination: &Examination, finding: &DoctorFinding, shell: &
         }
         DoctorFix::ChooseRelease => return releases(ui, shell),
         DoctorFix::Update => ("Update this machine", Action::UpdateMachine),
-        DoctorFix::PointAtEigent => ("Point at Eigent…", Action::Ask(PromptKind::EigentFolder)),
+        DoctorFix::PointAtEigent => {
+            (Command::LocateEigent.label(), Action::Ask(PromptKind::EigentFolder(AfterLocating::Examine)))
+        }
         DoctorFix::OpenCatalog(path) => ("Open the catalog", Action::Open(OpenTarget::File(path))),
         DoctorFix::UpdateFromBuiltIn(path) => ("Open it and update", Action::OpenAndUpdate(path)),
         DoctorFix::ReviewRuns if let Some(journal) = &examination.journal => {
-            ("Show the Runs", Action::Chosen(PromptKind::Journal, vec![journal.path.clone()]))
+            ("Show the tasks", Action::Chosen(PromptKind::Journal, vec![journal.path.clone()]))
         }
         _ => return,
     };

@@ -4,16 +4,16 @@ mod apply;
 mod base_picker;
 mod conflict;
 mod doctor;
-mod history;
 mod info;
 mod modal;
 mod palette;
 mod promote;
 mod prompt;
 mod register;
+mod restore;
+mod review;
 mod save;
 mod shell;
-mod sync;
 mod verify;
 
 pub use modal::show;

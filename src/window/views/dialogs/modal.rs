@@ -3,13 +3,15 @@
 use egui::{Frame, Id, Key, Modal, Modifiers, ScrollArea, Ui};
 
 use super::shell::Shell;
-use super::{apply, conflict, doctor, history, info, palette, promote, prompt, register, save, sync, verify};
+use super::{
+    apply, conflict, doctor, info, palette, promote, prompt, register, restore, review, save, verify,
+};
 use crate::window::state::{Action, Dialog, Scene};
 use crate::window::theme::{DIALOG_RADIUS, colors, dialog_height, dialog_width, space};
 use crate::window::views::actions::{Actions, redraw};
 
-/// `top` has how many dialogs are under it.
-pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: &Actions) {
+/// `top` has how many dialogs are under it. Returns whether the keyboard is where it should be.
+pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: &Actions) -> bool {
     let shown = Id::unique("shown dialog");
     let id = top.as_ref().map(|(dialog, depth)| Id::unique((std::mem::discriminant(&**dialog), depth)));
     let (last, is_ready) = ui.data(|data| data.get_temp::<(Option<Id>, bool)>(shown)).unwrap_or_default();
@@ -41,7 +43,8 @@ pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: 
         });
         // A stray click beside a dialog must not throw away what was typed into it.
         let is_light =
-            matches!(dialog, Dialog::Palette { .. } | Dialog::About | Dialog::Help(_) | Dialog::Glossary);
+            matches!(dialog, Dialog::Palette { .. } | Dialog::About | Dialog::Help(_) | Dialog::Glossary)
+                || dialog.is_live_review();
         let is_escaped =
             !response.any_popup_open && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         if is_escaped || (is_light && response.backdrop_response.clicked()) {
@@ -49,26 +52,23 @@ pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: 
         }
     }
     ui.data_mut(|data| data.insert_temp(shown, (id, is_ready)));
+    if id.is_some() { is_ready } else { last.is_none() }
 }
 
 fn content(ui: &mut Ui, scene: &Scene, dialog: &mut Dialog, shell: &Shell) {
     match dialog {
         Dialog::Prompt { prompt, .. } => prompt::show(ui, scene, prompt, shell),
         Dialog::Unsaved(_) => save::unsaved(ui, scene.session, shell),
-        Dialog::ConfirmSave { plan, .. } => save::confirm(ui, scene.session, plan, shell),
-        Dialog::Overwrite { path, .. } => save::overwrite(ui, &scene.machine.name_of(path), shell),
+        Dialog::Review { review, .. } => review::show(ui, scene, review, shell),
         Dialog::Recover(_, draft) => save::recover(ui, draft, shell),
         Dialog::Conflict(resolution) => conflict::show(ui, resolution, shell),
         Dialog::Register(register) => register::show(ui, scene, register, shell),
         Dialog::ChooseModel(choice) => register::choose_model(ui, scene, choice, shell),
         Dialog::Promote(promoting) => promote::show(ui, scene, promoting, shell),
-        Dialog::Adopt(entry) => promote::adopt(ui, scene, entry, shell),
         Dialog::Verify(verification) => verify::show(ui, scene, verification, shell),
         Dialog::Doctor(doctor) => doctor::show(ui, scene, doctor, shell),
         Dialog::Apply(applying) => apply::show(ui, scene, applying, shell),
-        Dialog::Sync(review) => sync::show(ui, review, shell),
-        Dialog::Restore(restoration) => history::restore(ui, scene, restoration, shell),
-        Dialog::Milestone(at) => history::milestone(ui, scene, *at, shell),
+        Dialog::Restore(restoration) => restore::show(ui, scene, restoration, shell),
         Dialog::Palette { query, row } => palette::show(ui, scene, query, row, shell),
         Dialog::Help(code) => info::help(ui, *code, shell),
         Dialog::Glossary => info::glossary(ui, shell),

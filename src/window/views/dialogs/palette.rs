@@ -10,7 +10,7 @@ use crate::window::state::{Action, Navigation, Scene, Selected};
 use crate::window::theme::{ROW_HEIGHT, colors, dialog_width};
 use crate::window::views::commands::{self, Command};
 use crate::window::widgets::{
-    EmptyState, Icon, List, TextField, body, caption, elided, icon, is_submitted, sides,
+    EmptyState, Icon, List, TextField, bright, caption, icon, is_submitted, name_label, sides,
 };
 
 const MAX_MODELS: usize = 50;
@@ -77,7 +77,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, query: &mut String, row: &mut usize, she
         PaletteTarget::Command(command) => shell.out.run(*command),
         PaletteTarget::Entry(index) => {
             shell.out.push(Navigation::Select(Selected::Entry(scene.session.document.slots()[*index].id)));
-            shell.out.push(Navigation::FocusEditor);
+            shell.out.push(Navigation::FocusList);
         }
         PaletteTarget::Deuz(row) => {
             shell.out.push(Action::Inspect(Box::new(row.question(Heading::Model, true))))
@@ -92,7 +92,11 @@ fn draw(ui: &mut Ui, target: &PaletteTarget, scene: &Scene) -> String {
         }
         PaletteTarget::Entry(index) => {
             let (platform, model) = scene.session.document.slots()[*index].reading.names();
-            (Icon::Pencil, format!("{}/{}", Shown::name(platform), Shown::name(model)), "Edit".to_owned())
+            (
+                Icon::List,
+                format!("{}/{}", Shown::name(platform), Shown::name(model)),
+                "Show in Catalog".to_owned(),
+            )
         }
         PaletteTarget::Deuz(row) => {
             (Icon::ScanSearch, format!("{}/{}", row.platform(), row.model()), "Inspect in Deuz".to_owned())
@@ -100,7 +104,7 @@ fn draw(ui: &mut Ui, target: &PaletteTarget, scene: &Scene) -> String {
     };
     let left = |ui: &mut Ui| {
         icon(ui, symbol, colors(ui).muted);
-        elided(ui, body(&label).strong());
+        name_label(ui, &label, bright);
     };
     sides(ui, left, |ui| ui.label(caption(hint)));
     label

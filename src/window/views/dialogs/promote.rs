@@ -1,4 +1,4 @@
-//! Bringing entries into the catalog: from another version of it, or from an override.
+//! Bringing entries into the catalog from another version of it.
 
 use egui::Ui;
 
@@ -6,8 +6,7 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::{Bases, DigestCause, Pattern};
-use crate::catalog::proposal::{Offer, OfferKind, Promotion, PromotionKind, Proposal};
-use crate::upstream::eigent::Entry;
+use crate::catalog::proposal::{Offer, OfferKind, Promotion, PromotionKind};
 use crate::window::state::{Action, Promoting, Scene};
 use crate::window::theme::{MARK, ROW_HEIGHT, dialog_width};
 use crate::window::views::actions::redraw;
@@ -19,7 +18,7 @@ use crate::window::widgets::{
 
 pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell) {
     let promotion = promoting.promotion();
-    let verb = if promotion.purpose == PromotionKind::Update { "Update" } else { "Promote into" };
+    let verb = if promotion.purpose == PromotionKind::Update { "Update" } else { "Take entries into" };
     shell.heading(
         ui,
         dialog_width::TWO_SIDES,
@@ -116,17 +115,18 @@ fn offers(ui: &mut Ui, promoting: &mut Promoting, rows: usize) {
     let promotion = promoting.promotion();
     let names = promotion.offers.iter().map(|offer| offer.scope.platform.len() + offer.scope.model.len() + 1);
     let columns = [
-        Column::fixed("", MARK),
-        Column::fitting("Entry", names.chain([22])),
+        Column::untitled(MARK),
+        Column::fitting("Entry", "The platform and the model", names.chain([22])),
         Column::fitting(
             "Action",
+            "What taking it does to the open file",
             promotion
                 .offers
                 .iter()
                 .map(|offer| offer.kind.label().len() + 1)
-                .chain(promotion.revision.iter().map(|_| 17)),
+                .chain(promotion.revision.iter().map(|_| 20)),
         ),
-        Column::fitting("Ours → theirs", [60]),
+        Column::fitting("Now → then", "Each value that differs, before and after", [60]),
     ];
     let mut clicked = None;
     let response = TableView::new(List::new("Offers", rows).selected(Some(promoting.row)), &columns).show(
@@ -150,7 +150,7 @@ fn offers(ui: &mut Ui, promoting: &mut Promoting, rows: usize) {
                     )
                 }
                 None => {
-                    let kind = (Tone::Bad, "moves every digest");
+                    let kind = (Tone::Bad, "changes every digest");
                     offer_row(cells, "The top-level revision".into(), promotion.takes_revision, kind, &causes)
                 }
             };
@@ -182,24 +182,4 @@ fn offer_row(
     cells.add(|ui| badge(ui, tone, word));
     cells.add(|ui| elided(ui, resume::in_a_row(ui, causes)));
     (name, is_toggled)
-}
-
-pub fn adopt(ui: &mut Ui, scene: &Scene, entry: &Entry, shell: &Shell) {
-    let verb = if scene.catalog().get(&entry.scope).is_some() { "Replace" } else { "Add" };
-    shell.heading(
-        ui,
-        dialog_width::QUESTION,
-        &format!("{verb} {} in {}?", entry.scope.shown(), scene.session.name),
-    );
-    let preview = scene.preview(&Proposal::put([entry.clone()]));
-    match &preview {
-        Ok(preview) => resume::preview(ui, preview),
-        Err(refusal) => Callout::new(Tone::Bad, refusal.to_string()).show(ui),
-    }
-    let text = "An override has another digest than the same entry in a catalog. Runs that used it resume only while they still carry it.";
-    prose(ui, muted(text));
-    shell.buttons(ui, |ui| {
-        shell.default_button(ui, Button::new(verb).primary().enabled(preview.is_ok()), Action::Confirm);
-        shell.cancel(ui);
-    });
 }

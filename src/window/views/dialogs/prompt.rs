@@ -14,8 +14,8 @@ use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, colors, column, dialog_wi
 use crate::window::views::actions::redraw;
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
-    Button, Icon, List, TextField, bright, caption, elided, icon, is_submitted, line, muted, name_label,
-    note, progress, prose, segmented, select_all,
+    Button, Icon, List, TextField, bright, caption, icon, is_submitted, line, muted, name_label, note,
+    progress, prose, segmented, select_all,
 };
 
 struct PromptWords {
@@ -29,7 +29,7 @@ fn words(purpose: &PromptKind) -> PromptWords {
     let (heading, sentence, verb) = match purpose {
         PromptKind::Open => ("Open a file", "A catalog or an override.", "Open"),
         PromptKind::SaveAs => {
-            ("Save as", "The file is written as plain UTF-8, which is all that Eigent reads.", "Save")
+            ("Save as", "Any name and folder will do. You tell Eigent about the file afterwards.", "Save")
         }
         PromptKind::Export { .. } => ("Save as a file", "The open document stays as it is.", "Save"),
         PromptKind::Compare(kind) => {
@@ -44,32 +44,36 @@ fn words(purpose: &PromptKind) -> PromptWords {
                 VersionKind::File => "Such as production's or staging's.",
                 VersionKind::Git => REVISION,
             };
-            ("Compare with another version", sentence, "Plan against it")
+            ("Compare with another version", sentence, "Compare")
         }
         PromptKind::Reference => {
             ("The catalog behind the override", "It shows what the model does without the override.", "Use")
         }
         PromptKind::Journal => (
-            "Read a run journal",
-            "One journal, or a folder of them. They are only read, and a running Eigent is not disturbed.",
+            "Read interrupted tasks",
+            "A journal is Eigent's database of tasks. Choose one, a laptop's report from modelcap doctor, or a folder of them. They're only read.",
             "Read",
         ),
         PromptKind::Inventory => (
-            "Import a list of deployments",
+            "Open a list of deployments",
             "The output of az cognitiveservices account deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from it.",
-            "Import",
+            "Open",
         ),
         PromptKind::Case => (
             "Add a file to the case",
             "A log, the diagnostics zip, their catalog, a journal or a doctor report. Your open document stays as it is.",
             "Add",
         ),
-        PromptKind::EigentFolder => {
-            ("Where is Eigent?", "The application, its resources folder, or a source checkout.", "Use")
-        }
-        PromptKind::CatalogFor(_) => {
-            ("Add the override to a catalog", "The catalog opens, and shows the plan first.", "Open")
-        }
+        PromptKind::EigentFolder(_) => (
+            "Where is Eigent?",
+            "Choose the application, its resources folder or a source checkout. If Eigent isn't on this machine, do this on one that has it.",
+            "Use",
+        ),
+        PromptKind::CatalogFor(_) => (
+            "Add the override to a catalog",
+            "The catalog opens with the new entry, and nothing is saved until you say so.",
+            "Open",
+        ),
     };
     PromptWords { heading, sentence, verb }
 }
@@ -119,7 +123,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
             field.width(ui.available_width() - if is_git { 0.0 } else { column::STATUS + space::GROUP });
         let response = field.tone(prompt.error.as_ref().map(|_| Tone::Bad)).show(ui, &mut prompt.typed);
         if response.changed() {
-            (prompt.error, prompt.highlighted) = (None, None);
+            (prompt.error, prompt.highlighted, prompt.in_the_way) = (None, None, None);
             ui.request_repaint();
         }
         is_entered = is_submitted(ui, &response);
@@ -132,13 +136,22 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     if let Some(error) = &prompt.error {
         note(ui, Tone::Bad, error);
     }
+    if let Some(path) = &prompt.in_the_way {
+        note(
+            ui,
+            Tone::Warn,
+            format!(
+                "{} already exists. If you replace it, what it holds will be lost.",
+                scene.machine.name_of(path)
+            ),
+        );
+    }
     let is_typed = !prompt.typed.trim().is_empty() || !prompt.purpose.needs_text();
     match offer_list(ui, offers(scene, prompt), prompt, id, is_entered) {
         Some(Effect::Act(action)) => shell.out.push(action),
         Some(Effect::Complete(text)) => complete(ui, id, prompt, text),
         // Where there is nothing to add, Tab moves on as it does everywhere else.
         None if is_tabbed && let Some(text) = prompt.completed() => complete(ui, id, prompt, text),
-        None if is_entered && is_typed && prompt.is_for_taking => shell.out.push(Action::Decline),
         None if is_entered && is_typed => shell.out.push(Action::Confirm),
         None => {}
     }
@@ -146,15 +159,17 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     shell.footer(ui, waiting, |ui| {
         let is_version = matches!(prompt.purpose, PromptKind::Compare(_));
         let name = if is_version { words.verb.to_owned() } else { format!("{} this path", words.verb) };
-        shell.button(
-            ui,
-            Button::new(words.verb).name(name).primary_if(!prompt.is_for_taking).enabled(is_typed),
-            Action::Confirm,
-        );
+        if prompt.in_the_way.is_some() {
+            shell.button(ui, Button::new("Replace").filled(Tone::Bad), Action::Replace);
+        } else {
+            shell.button(ui, Button::new(words.verb).name(name).primary().enabled(is_typed), Action::Confirm);
+        }
         if is_version && scene.session.document.takes_entries() {
             shell.button(
                 ui,
-                Button::new("Take entries…").primary_if(prompt.is_for_taking).enabled(is_typed),
+                Button::new("Take entries…")
+                    .tooltip("Choose entries of that version to copy into the open file")
+                    .enabled(is_typed),
                 Action::Decline,
             );
         }
@@ -183,7 +198,7 @@ fn complete(ui: &Ui, field: Id, prompt: &mut Prompt, text: String) {
     state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
     state.store(ui, field);
     ui.memory_mut(|memory| memory.request_focus(field));
-    (prompt.typed, prompt.highlighted, prompt.error) = (text, None, None);
+    (prompt.typed, prompt.highlighted, prompt.error, prompt.in_the_way) = (text, None, None, None);
     redraw(ui);
 }
 
@@ -248,7 +263,7 @@ fn offer_list(
             let offer = &offers[index];
             icon(ui, offer.icon, colors(ui).muted);
             name_label(ui, &offer.name, bright);
-            elided(ui, caption(&offer.note));
+            name_label(ui, &offer.note, caption);
             offer.name.to_string()
         })
     });

@@ -10,11 +10,11 @@ use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, TEXT_HEIGHT};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
     Button, Icon, List, TextField, at_end, bright, caption, elided, is_submitted, line, muted, name_label,
-    note, prose, sides, strong,
+    note, prose, select_all, sides, strong, take_focus_request,
 };
 
 pub fn message_field() -> TextField<'static> {
-    TextField::new("explain", "The ticket").hint("Paste a ticket, or type a question and press Enter")
+    TextField::new("explain", "The ticket").hint("Paste a ticket, or type and press Enter")
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions) {
@@ -27,7 +27,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
             });
         });
     });
-    let response = message_field().show(ui, &mut explainer.typed);
+    if !scene.has_dialog && take_focus_request(ui, &mut explainer.wants_focus) {
+        select_all(ui, message_field().id(), &explainer.typed);
+    }
+    let response = message_field()
+        .show(ui, &mut explainer.typed)
+        .on_hover_text("What the customer wrote, an error or part of a log. You can add several.");
     if is_submitted(ui, &response) {
         let typed = std::mem::take(&mut explainer.typed);
         explainer.paste(&typed);
@@ -113,7 +118,7 @@ fn viewer(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
 fn document(ui: &mut Ui, piece: &Piece, out: &Actions) {
     prose(ui, muted(format!("{}: {}", piece.kind().label(), piece.summary())));
     if let Some(document) = piece.as_document() {
-        out.button(ui, Button::new("Open a copy in Edit"), || {
+        out.button(ui, Button::new("Open a copy in Catalog"), || {
             Action::OpenCopy(piece.name.clone(), Box::new(document.clone()))
         });
     }

@@ -8,19 +8,19 @@ use egui::{Galley, TextBuffer, TextEdit, TextFormat, Ui};
 use crate::base::report::{Markup, Tone};
 use crate::tools::explain::Explanation;
 use crate::window::state::{Action, Explainer, PromptKind, Rewritten, Scene};
-use crate::window::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, colors, padding, space};
+use crate::window::theme::{BODY, CODE_LINE_HEIGHT, CONTROL_HEIGHT, MONO, colors, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
-    Button, at_end, copy_button, elided, line, muted, note, segmented, sides, strong, surface,
+    Button, at_end, bottom_bar, copy_button, line, muted, note, prose, segmented, strong, wrapping_sides,
 };
 
 /// Always in view, under the scrolling answer.
 pub fn bar(ui: &mut Ui, scene: &Scene, explanation: &Explanation, explainer: &mut Explainer, out: &Actions) {
     let file = explanation.attachment(|fix| explainer.is_in_reply(explanation, fix));
-    let frame = surface(colors(ui).panel, padding(space::PAGE, space::GROUP));
-    egui::Panel::bottom("copy the reply").resizable(false).frame(frame).show(ui, |ui| {
+    bottom_bar(ui, "copy the reply", |ui| {
         let left = |ui: &mut Ui| {
-            elided(
+            ui.add_space(space::TIGHT);
+            prose(
                 ui,
                 muted(if file.is_some() {
                     "Attach the catalog to the reply."
@@ -41,7 +41,7 @@ pub fn bar(ui: &mut Ui, scene: &Scene, explanation: &Explanation, explainer: &mu
                 });
             }
         };
-        line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
+        wrapping_sides(ui, left, right);
     });
 }
 

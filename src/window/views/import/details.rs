@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         });
     }
     if !held.groups.is_empty() {
-        section(ui, "To review, by base");
+        section(ui, "Models to choose");
         prose(ui, muted("Modelcap doesn't know what these take. Choose the model once for each."));
     }
     // What is confirmed makes room for what is not.
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     }
     resume::more(ui, held.groups.len(), MAX_GROUPS);
     if let Some(heading) = held.import.orphans_heading() {
-        section(ui, "Orphans");
+        section(ui, "In no list");
         prose(ui, muted(format!("{}. See the end of the table.", heading.trim_end_matches(':'))));
         importer.ticked(scene).sync.kept_note().iter().for_each(|why| note(ui, Tone::Neutral, why));
     }
@@ -94,7 +94,7 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
             other => other.efforts().to_vec(),
         };
         note(ui, Tone::Good, format!("Confirmed: {}", join(efforts)));
-        if Button::link("Take that back").name(format!("Unconfirm {title}")).clicked(ui) {
+        if Button::link("Undo").name(format!("Unconfirm {title}")).clicked(ui) {
             importer.confirm(scene, &key, None);
             redraw(ui);
         }
@@ -109,14 +109,18 @@ fn review(ui: &mut Ui, scene: &Scene, importer: &mut Importer, row: &Row, size: 
             other => Shown::from("It runs ") + &Shown::name(other.name()) + "…",
         };
         out.button(ui, Button::new(&label).small(), || {
-            Action::Review(Box::new(row.clone()), Some(base.clone()))
+            Action::ChooseModelForGroup(Box::new(row.clone()), Some(base.clone()))
         });
     }
     let choose = Button::link("Choose the model…").name(format!("Choose the model for {title}"));
-    line(ui, TEXT_HEIGHT, |ui| {
-        out.button(ui, choose, || Action::Review(Box::new(row.clone()), None));
-        out.button(ui, Button::link("Needs no entry").name(format!("Needs no entry: {title}")), || {
-            Action::NeedsNoEntry(key.pattern())
-        });
+    ui.horizontal_wrapped(|ui| {
+        out.button(ui, choose, || Action::ChooseModelForGroup(Box::new(row.clone()), None));
+        out.button(
+            ui,
+            Button::link("Needs no entry")
+                .name(format!("Needs no entry: {title}"))
+                .tooltip("Leave it out from now on. This is noted in modelcap.toml, beside the catalog."),
+            || Action::NeedsNoEntry(key.pattern()),
+        );
     });
 }

@@ -1,20 +1,20 @@
-//! The page's panels: the lists that were read, their deployments, and registering the ticked ones.
+//! Adding from a list: the lists that were read, their deployments, and adding the ticked ones.
 
 use std::path::PathBuf;
 
 use egui::{CentralPanel, Event, Panel, Ui};
 
 use super::{details, rows};
-use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
-use crate::window::state::{Action, Importer, PromptKind, Scene};
-use crate::window::theme::{CONTROL_HEIGHT, Pane, colors, padding, space};
+use crate::window::state::{Action, Importer, Page, PromptKind, Scene};
+use crate::window::theme::{Pane, colors, padding, space};
 use crate::window::views::actions::{Actions, redraw};
-use crate::window::views::bars;
+use crate::window::views::commands::Command;
+use crate::window::views::{banners, menus};
 use crate::window::widgets::{
-    Button, EmptyState, Icon, Scroller, body, canvas, code, copy_button, elided, icon, line, muted, note,
-    prose, sides, small_mono, surface,
+    Button, EmptyState, Icon, Scroller, bottom_bar, canvas, code, copy_button, note, prose, small_mono,
+    surface, wrapping_sides,
 };
 
 const AZ_COMMAND: &str = "az cognitiveservices account deployment list -g GROUP -n ACCOUNT";
@@ -24,28 +24,25 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         take_paste(ui, importer);
     }
     if !scene.session.document.takes_entries() {
-        bars::banner(
+        banners::banner(
             ui,
             "no catalog",
             Tone::Warn,
-            "Deployments can be added only to a catalog, and the open file is not one.",
+            "Deployments can be added only to a catalog, and the open file isn't one.",
             |ui| {
                 out.button(ui, Button::new("Open a catalog…"), || Action::Ask(PromptKind::Open));
             },
         );
     }
-    if importer.lists().is_empty() {
-        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, scene, importer, out));
-        return;
-    }
     let (panel, width) = (colors(ui).panel, Pane::DEPLOYMENT.width(ui.available_width()));
     let top =
         Panel::top("inventories").resizable(false).frame(surface(panel, padding(space::PANEL, space::GROUP)));
     top.show(ui, |ui| inventories(ui, scene, importer, out));
-    let bottom = Panel::bottom("register ticked")
-        .resizable(false)
-        .frame(surface(panel, padding(space::PANEL, space::GROUP)));
-    bottom.show(ui, |ui| footer(ui, scene, importer, out));
+    if importer.lists().is_empty() {
+        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, scene, out));
+        return;
+    }
+    bottom_bar(ui, "add the ticked", |ui| footer(ui, scene, importer, out));
     let table =
         Panel::left("deployments").resizable(false).exact_size(ui.available_width() - width).frame(canvas(0));
     table.show(ui, |ui| rows::show(ui, scene, importer, out));
@@ -64,12 +61,12 @@ fn take_paste(ui: &Ui, importer: &mut Importer) {
     });
 }
 
-fn empty(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
+fn empty(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let verbs = if scene.machine.host.loses_drops { "Open or paste" } else { "Open, drop or paste" };
     let sentence = &format!(
         "{verbs} Azure's deployment list, LiteLLM's config.yaml, a /v1/models reply or Ollama's tags. Only names are read from them."
     );
-    EmptyState::new(Icon::Import, "Register many deployments at once", sentence).show_with(ui, |ui| {
+    EmptyState::new(Icon::Import, "Add many deployments at once", sentence).show_with(ui, |ui| {
         ui.add_space(space::TIGHT);
         out.button(ui, Button::new("Open a list…").icon(Icon::FolderOpen).primary(), || {
             Action::Ask(PromptKind::Inventory)
@@ -77,7 +74,6 @@ fn empty(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
         ui.add_space(space::PANEL);
         code::well(ui, |ui| prose(ui, small_mono(AZ_COMMAND)));
         copy_button(ui, Button::link("Copy the command for Azure"), || AZ_COMMAND.to_owned());
-        importer.refusal.iter().for_each(|refusal| _ = prose(ui, body(refusal).color(colors(ui).bad)));
     });
 }
 
@@ -86,16 +82,25 @@ fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Action
         |path: &Option<PathBuf>| path.as_ref().map_or("Pasted".into(), |path| scene.machine.name_of(path));
     let mut removed = None;
     ui.horizontal_wrapped(|ui| {
+        let back = Button::new("Back to the entries").icon(Icon::ArrowLeft).quiet();
+        out.button(ui, back, || Action::Show(Page::Catalog));
         for (index, list) in importer.lists().iter().enumerate() {
             let name = name_of(&list.path);
             let label = format!("{name} · {}", list.inventory.kind.label());
-            if Button::new(&label).icon(Icon::X).name(format!("Remove {name}")).clicked(ui) {
+            if Button::new(&label)
+                .icon(Icon::X)
+                .name(format!("Remove {name}"))
+                .tooltip("Close this list")
+                .clicked(ui)
+            {
                 removed = Some(index);
             }
         }
-        out.button(ui, Button::new("Add a list…").icon(Icon::Plus).quiet(), || {
-            Action::Ask(PromptKind::Inventory)
-        });
+        if !importer.lists().is_empty() {
+            out.button(ui, Button::new("Open another list…").icon(Icon::FolderOpen).quiet(), || {
+                Action::Ask(PromptKind::Inventory)
+            });
+        }
     });
     for list in importer.lists() {
         match &list.fault {
@@ -119,34 +124,39 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
     let (held, steps, can_sync) =
         (importer.held(scene), ticked.proposal.steps.len(), !ticked.sync.proposal.steps.is_empty());
     let (tone, text) = match &ticked.preview {
-        _ if steps == 0 && can_sync => {
-            (Tone::Neutral, format!("Sync would {}.", ticked.sync.tally(["add", "update", "remove"])))
-        }
+        _ if steps == 0 && can_sync => (
+            Tone::Neutral,
+            format!(
+                "Tick the deployments to add. Sync would {}.",
+                ticked.sync.tally(["add", "update", "remove"])
+            ),
+        ),
         _ if steps == 0 && held.is_settled() && held.gap.is_some() => {
             (Tone::Warn, "Some deployments may be missing from these lists.".to_owned())
         }
         _ if steps == 0 && held.is_settled() => (Tone::Good, "The catalog is up to date.".to_owned()),
-        _ if steps == 0 => (Tone::Neutral, "The rest need your review. Select one to see why.".to_owned()),
+        _ if steps == 0 => {
+            (Tone::Neutral, "Modelcap needs to know more about the rest. Select one to see why.".to_owned())
+        }
         Ok(preview) => (preview.judgement.tone, preview.judgement.text().to_string()),
         Err(refusal) => (Tone::Bad, refusal.to_string()),
     };
     let left = |ui: &mut Ui| {
-        icon(ui, tone.icon(), tone.color(ui));
-        elided(ui, if steps == 0 { muted(text) } else { body(Shown::new(text)) })
+        ui.add_space(space::TIGHT);
+        note(ui, tone, text);
     };
     let right = |ui: &mut Ui| {
         let label = if steps == 0 {
-            "Register".to_owned()
+            "Add the ticked".to_owned()
         } else {
-            format!("Register {}", count(steps, "deployment", "deployments"))
+            format!("Add {}", count(steps, "deployment", "deployments"))
         };
         let button = Button::new(&label).primary_if(steps > 0).enabled(steps > 0 && ticked.preview.is_ok());
         out.button(ui, button, || Action::Apply(ticked.proposal.clone()));
-        out.button(ui, Button::new("Sync…").primary_if(steps == 0 && can_sync).enabled(can_sync), || {
-            Action::ReviewSync
-        });
+        let sync = Button::new("Sync").tooltip("Add, update and remove entries until the catalog matches these lists. You review it before you save.");
+        ui.add_enabled_ui(can_sync, |ui| menus::button(ui, scene, Command::Sync, sync, out));
     };
-    line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
+    wrapping_sides(ui, left, right);
     for warning in ticked.preview.iter().flat_map(|preview| &preview.warnings).take(3) {
         note(ui, Tone::Warn, warning);
     }

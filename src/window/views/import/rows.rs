@@ -10,11 +10,11 @@ use crate::tools::verify;
 use crate::upstream::eigent::Entry;
 
 use crate::window::state::{Action, Importer, Navigation, Scene, Selected};
-use crate::window::theme::{CONTROL_HEIGHT, MARK, column, padding, space};
+use crate::window::theme::{MARK, column, padding, space};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::widgets::{
-    Button, Cells, Checkbox, Column, List, TableView, badge, bright, caption, elided, line, muted,
-    name_and_note, name_label, sides, strong,
+    Button, Cells, Checkbox, Column, List, TableView, badge, bright, caption, muted, name_and_note,
+    name_label, prose, strong, wrapping_sides,
 };
 
 pub fn tone(status: RowStatus) -> Tone {
@@ -23,6 +23,18 @@ pub fn tone(status: RowStatus) -> Tone {
         RowStatus::NeedsReview | RowStatus::Differs => Tone::Warn,
         RowStatus::Registered => Tone::Good,
         RowStatus::Skipped => Tone::Neutral,
+    }
+}
+
+fn meaning(status: RowStatus) -> &'static str {
+    match status {
+        RowStatus::New => "The catalog has no entry for it. Tick it to add one.",
+        RowStatus::NeedsReview => {
+            "Modelcap doesn't know which efforts it takes. Choose its model at the right."
+        }
+        RowStatus::Differs => "Its entry doesn't suit the model that it runs now.",
+        RowStatus::Registered => "The catalog already has an entry for it.",
+        RowStatus::Skipped => "It needs no entry.",
     }
 }
 
@@ -46,18 +58,31 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         }
     };
     egui::Frame::new().inner_margin(padding(space::PANEL, space::TIGHT)).show(ui, |ui| {
-        line(ui, CONTROL_HEIGHT, |ui| sides(ui, |ui| elided(ui, strong(held.import.summary())), all_or_none));
+        wrapping_sides(ui, |ui| prose(ui, strong(held.import.summary())), all_or_none);
     });
     let columns = [
-        Column::fixed("", MARK),
+        Column::untitled(MARK),
         Column::fitting(
             "Deployment",
+            "Its name and its platform",
             rows.iter().map(|row| row.scope().model.len() + row.scope().platform.len().min(10) + 1),
         )
         .foremost(),
-        Column::fitting("Base", rows.iter().map(|row| row.base().map_or(0, str::len))),
-        Column::fixed("Status", column::STATUS),
-        Column::fitting("Resume", rows.iter().map(|row| row.resume_label(&ticked.rows_plan).len())),
+        Column::fitting(
+            "Runs",
+            "The model behind it, as the list says",
+            rows.iter().map(|row| row.base().map_or(0, str::len)),
+        ),
+        Column::fixed(
+            "Status",
+            "How it stands with the open catalog. Select a row to see why.",
+            column::STATUS,
+        ),
+        Column::fitting(
+            "Interrupted tasks",
+            "What adding or updating its entry does to tasks that already started on it",
+            rows.iter().map(|row| row.resume_label(&ticked.rows_plan).len()),
+        ),
     ];
     let selected =
         held.order.iter().position(|&index| Some(rows[index].scope()) == importer.selected.as_ref());
@@ -78,7 +103,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     }
     match response.activated.map(|at| (at, row_at(at))) {
         Some((_, Some(row))) if response.picked.is_none() && row.status() == RowStatus::NeedsReview => {
-            out.push(Action::Review(Box::new(row.clone()), None));
+            out.push(Action::ChooseModelForGroup(Box::new(row.clone()), None));
         }
         Some((at, None)) if let Some(slot) = scene.session.document.find(&orphans[at - rows.len()].scope) => {
             out.push(Navigation::Select(Selected::Entry(slot.id)));
@@ -111,7 +136,7 @@ fn deployment(
     let is_confirmed = row.status() == RowStatus::NeedsReview && choices.can_tick(row);
     let (tone, status) =
         if is_confirmed { (Tone::Accent, "reviewed") } else { (tone(row.status()), row.status().label()) };
-    cells.add(|ui| badge(ui, tone, status));
+    cells.add(|ui| badge(ui, tone, status).on_hover_text(meaning(row.status())));
     cells.text(muted(row.resume_label(plan)));
     format!("{name}: {status}")
 }
@@ -119,7 +144,10 @@ fn deployment(
 fn orphan(cells: &mut Cells, entry: &Entry) -> String {
     cells.add(|_| ());
     cells.add(|ui| names(ui, &entry.scope));
-    cells.text(muted("in no list"));
-    cells.add(|ui| badge(ui, Tone::Neutral, "orphan"));
-    format!("{}: orphan", entry.scope.shown())
+    cells.add(|_| ());
+    cells.add(|ui| {
+        badge(ui, Tone::Neutral, "in no list")
+            .on_hover_text("The catalog has this entry, but none of these lists has its deployment.")
+    });
+    format!("{}: in no list", entry.scope.shown())
 }

@@ -49,7 +49,8 @@ fn lines(ui: &mut Ui, inspector: &Inspector, compared: &SideBySide) {
             text if one.differs => body(text).strong(),
             text => muted(text),
         };
-        let label = if one.differs { format!("≠ {}", one.name.label) } else { one.name.label.to_owned() };
+        let label =
+            if one.differs { format!("{} differs", one.name.label) } else { one.name.label.to_owned() };
         row(ui, muted(label), one.cells.iter().map(styled), one.differs);
     }
 }

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::catalog::proposal::Proposal;
 use crate::tools::inspect::EntryFix;
 use crate::upstream::eigent::Effort;
-use crate::window::state::{Action, Answered, Inspector, InspectorTab, Scene};
+use crate::window::state::{Action, Answered, Inspector, Scene};
 use crate::window::theme::space;
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::answer;
@@ -19,11 +19,13 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered, out: &A
             code::block(ui, &cure.parameters());
             copy_button(ui, Button::new("Copy for Model Parameters").primary(), || cure.parameters());
         }
-        None if asked.capability_override.is_null() => {
-            out.button(ui, Button::new("Try an override").icon(Icon::FlaskConical), || {
-                Action::TryOverride(Box::new(asked.clone()))
-            })
-        }
+        None if asked.capability_override.is_null() => out.button(
+            ui,
+            Button::new("Try an override")
+                .icon(Icon::FlaskConical)
+                .tooltip("Try other efforts for this model, without changing a file"),
+            || Action::TryOverride(Box::new(asked.clone())),
+        ),
         None => {}
     }
     ui.add_space(space::GROUP);
@@ -40,9 +42,6 @@ pub fn way(
     out: &Actions,
 ) {
     let clicks = answer::picture(ui, name, answered, &mut inspector.form.question, &mut inspector.folds);
-    if clicks.stage.is_some() {
-        inspector.tab = InspectorTab::Eigent;
-    }
     inspector.fixing = clicks.stop.or(inspector.fixing);
     context_menu(ui, "fixes", clicks.stop.is_some(), |ui| {
         inspector.fixing.into_iter().for_each(|effort| fixes(ui, scene, inspector, answered, effort, out))

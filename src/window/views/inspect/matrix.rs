@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
             if scene.accepted_catalog().is_none() {
                 Callout::new(
                     Tone::Warn,
-                    "Provisional: Eigent refuses the open file, so with it every model fails.",
+                    "This holds only once the open file's errors are fixed. Until then, every model fails.",
                 )
                 .show(ui);
             }
@@ -62,8 +62,7 @@ fn controls(ui: &mut Ui, view: &mut MatrixOptions, total: usize) {
             }
         }
     });
-    let tally = count(total, "model", "models");
-    at_end(ui, |ui| elided(ui, muted(format!("{tally}. A number is a thinking budget in tokens."))));
+    at_end(ui, |ui| elided(ui, muted(count(total, "model", "models"))));
 }
 
 /// The model takes what the other columns leave.
@@ -136,7 +135,20 @@ fn sort_button(ui: &mut Ui, view: &mut MatrixOptions, heading: Heading) {
         false => " ↑",
     };
     let label = format!("{}{arrow}", heading.label());
+    let meaning = match heading {
+        Heading::Engine => {
+            "Whether the row is an entry of Eigent's catalog, or a model that the Deuz SDK knows"
+        }
+        Heading::Platform => "Whose API serves the model",
+        Heading::Model => "The model's or the deployment's name",
+        Heading::Endpoint => "The API that carries the request",
+        Heading::EffortNone | Heading::Effort(_) => {
+            "What is sent when this effort is asked for. A number is a thinking budget in tokens"
+        }
+        Heading::MaxOutput | Heading::Feature(_) => "What the Deuz SDK knows of this",
+    };
     let button = Button::new(&label).name(format!("Sort by {}", heading.label())).small();
+    let button = button.tooltip(format!("{meaning}. Click to sort."));
     if button.toned(if is_sorted { Tone::Accent } else { Tone::Neutral }).clicked(ui) {
         (view.descending, view.sort) = (is_sorted && !view.descending, heading);
     }

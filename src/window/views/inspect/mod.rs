@@ -2,6 +2,7 @@
 
 mod compare;
 mod deuz;
+mod deuz_call;
 mod eigent;
 mod matrix;
 mod page;

@@ -2,13 +2,11 @@
 
 use egui::{CentralPanel, Panel, Ui};
 
-use super::{compare, deuz, eigent, matrix, question, trial};
+use super::{compare, deuz, deuz_call, eigent, matrix, question, trial};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::upstream::wire::Outcome;
-use crate::window::state::{
-    Action, Answered, Inspector, InspectorTab, Navigation, ReportTab, Scene, Share, UseHere,
-};
+use crate::window::state::{Action, Answered, Inspector, InspectorTab, Navigation, Scene, Share, UseHere};
 use crate::window::theme::{
     self, CONTROL_HEIGHT, Pane, TABS_HEIGHT, colors, ends, max_width, space, text_size,
 };
@@ -17,7 +15,7 @@ use crate::window::views::commands::Command;
 use crate::window::views::{menus, way};
 use crate::window::widgets::{
     Button, Callout, EmptyState, Icon, Scroller, Tab, at_end, badge, body, canvas, caption, copy_button,
-    elided, line, menu, muted, note, prose, sides, stable_ids, strong, surface, tabs,
+    line, menu, muted, name_label, note, prose, sides, stable_ids, strong, surface, tabs,
 };
 
 pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions) {
@@ -29,12 +27,18 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     }
     let panel =
         Panel::left("question").resizable(false).exact_size(width).frame(surface(colors(ui).panel, 0));
-    panel.show(ui, |ui| Scroller::new("question").show(ui, |ui| question::show(ui, scene, inspector)));
+    panel.show(ui, |ui| match inspector.tab {
+        InspectorTab::Deuz => Scroller::new("call").show(ui, |ui| deuz_call::show(ui, scene, inspector)),
+        _ => Scroller::new("question").show(ui, |ui| question::show(ui, scene, inspector)),
+    });
     if inspector.form.take_chat_body() {
         out.push(Action::Tell("Filled in from the /chat body. Its keys and URL were discarded."));
     }
     inspector.follow_model();
     let asked = inspector.form.clone();
+    if inspector.tab == InspectorTab::Override {
+        trial::actions(ui, scene, inspector, out);
+    }
     CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match inspector.answered(scene) {
         Some(_) if !inspector.is_blank() && inspector.tab == InspectorTab::Compare => {
             canvas(space::PAGE).show(ui, |ui| {
@@ -42,13 +46,25 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
                 stable_ids(ui, "answer", |ui| compare::show(ui, scene, inspector));
             });
         }
+        Some(answered) if !inspector.is_blank() && inspector.tab == InspectorTab::Override => {
+            Scroller::page(inspector.tab, max_width::ANSWER).show(ui, |ui| {
+                stable_ids(ui, "override", |ui| trial::show(ui, scene, inspector, &answered, out));
+                troubles(ui, scene, inspector, out);
+            });
+        }
         Some(answered) if !inspector.is_blank() => {
             Scroller::page(inspector.tab, max_width::ANSWER)
                 .show(ui, |ui| answer(ui, scene, inspector, &answered, out));
         }
         _ => {
-            let sentence = "Type a platform and a model, registered or not, or paste a whole /chat body.";
-            EmptyState::new(Icon::ScanSearch, "What will Eigent send?", sentence).show(ui);
+            let heading = match inspector.tab {
+                InspectorTab::Override => "Which model is the override for?",
+                InspectorTab::Deuz => "What will Deuz send?",
+                _ => "What will Eigent send?",
+            };
+            let sentence =
+                "Type its platform and its name at the left. It doesn't need to be in the catalog.";
+            EmptyState::new(Icon::ScanSearch, heading, sentence).show(ui);
         }
     });
     // A control among the answer has changed the question.
@@ -63,15 +79,17 @@ fn tab_strip(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, indent: f32,
     Panel::top("answer tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
         line(ui, ui.available_height(), |ui| {
             let is_matrix = inspector.tab == InspectorTab::AllModels;
-            ui.label(strong(if is_matrix { "Every model by effort" } else { "Question" }));
+            ui.label(strong(if is_matrix { "Every model by effort" } else { "Ask about a model" }));
             ui.add_space((ui.max_rect().left() + indent - space::SNUG - ui.cursor().left()).max(0.0));
-            if let Some(tab) =
-                tabs(ui, Some(inspector.tab), InspectorTab::ALL.map(|tab| Tab::new(tab, tab.label())))
-            {
+            if let Some(tab) = tabs(
+                ui,
+                Some(inspector.tab),
+                InspectorTab::ALL.map(|tab| Tab::new(tab, tab.label(), tab.tooltip())),
+            ) {
                 inspector.tab = tab;
                 redraw(ui);
             }
-            if !is_matrix && !inspector.is_blank() {
+            if !is_matrix && inspector.tab != InspectorTab::Override && !inspector.is_blank() {
                 at_end(ui, |ui| sharing(ui, scene, inspector, out));
             }
         });
@@ -80,13 +98,12 @@ fn tab_strip(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, indent: f32,
 
 fn sharing(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     ui.spacing_mut().item_spacing.x = 0.0;
+    let ways: &[_] = match inspector.tab {
+        InspectorTab::Deuz => &[Command::CopyAnswer(Share::TypeScript), Command::CopyAnswer(Share::Json)],
+        _ => &[Command::CopyAnswer(Share::Markdown), Command::CopyAnswer(Share::Json)],
+    };
     menu(ui, Button::icon_only(Icon::ChevronDown, "More ways to copy"), |ui| {
-        menus::groups(
-            ui,
-            scene,
-            &[&[Command::CopyAnswer(Share::Markdown), Command::CopyAnswer(Share::Json)]],
-            out,
-        );
+        menus::groups(ui, scene, &[ways], out)
     });
     let short = || inspector.shared(Share::Short, scene).unwrap_or_default().to_string();
     copy_button(ui, Button::new("Copy").name("Copy the answer").quiet(), short);
@@ -106,15 +123,12 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
         way::copy_picture(ui, shown.response.rect.expand(space::TIGHT));
         out.push(Action::Tell("Copied the picture"));
     }
-    if inspector.tab == InspectorTab::Override {
-        stable_ids(ui, "override", |ui| trial::show(ui, scene, inspector, answered, out));
-    }
     troubles(ui, scene, inspector, out);
     if inspector.tab != InspectorTab::Deuz {
         qualifications(ui, scene, inspector, answered);
     }
     stable_ids(ui, "answer", |ui| match inspector.tab {
-        InspectorTab::Deuz => deuz::show(ui, scene, inspector, answered),
+        InspectorTab::Deuz => deuz::show(ui, inspector, answered),
         InspectorTab::Eigent => eigent::show(ui, inspector, answered, out),
         _ => {}
     });
@@ -125,15 +139,18 @@ fn troubles(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     let reading = inspector.reading(scene);
     if reading.question.is_none() {
         let why = reading.errors.values().next().map_or("The open override's JSON is broken.", |why| why);
-        Callout::new(Tone::Warn, format!("Stale: this is the last answer that could be given. {why}"))
-            .show(ui);
+        Callout::new(
+            Tone::Warn,
+            format!("This answer is out of date, because something that you typed can't be read. {why}"),
+        )
+        .show(ui);
     }
     if scene.accepted_catalog().is_none() {
-        Callout::new(Tone::Bad, format!("{} has errors, so Eigent refuses it.", scene.catalog_name()))
+        Callout::new(Tone::Bad, format!("{} has errors, so Eigent rejects it.", scene.catalog_name()))
             .show_with(ui, |ui| {
                 if scene.theirs().is_none() {
                     out.button(ui, Button::new("Show its problems").small(), || {
-                        Navigation::Report(Some(ReportTab::Problems))
+                        Navigation::ShowProblems(true)
                     });
                 }
             });
@@ -151,14 +168,20 @@ fn verdict(
     let (answer, tab, mut copies) = (&answered.answer, inspector.tab, false);
     let trip = &answer.eigent.trip;
     let (tone, verdict) = match (tab, trip.outcome()) {
-        (InspectorTab::Deuz, _) if answer.deuz.is_built() => (Tone::Good, "Deuz accepts"),
-        (InspectorTab::Deuz, _) => (Tone::Bad, "Deuz rejects"),
+        (InspectorTab::Deuz, _) if !answer.deuz.is_built() => (Tone::Bad, "Deuz rejects the call"),
+        (InspectorTab::Deuz, _) if !answer.deuz.is_known() => (Tone::Neutral, "Unknown to Deuz"),
+        (InspectorTab::Deuz, _) if answer.deuz.has_warnings() => (Tone::Warn, "Deuz changes the call"),
+        (InspectorTab::Deuz, _) => (Tone::Good, "Deuz accepts the call"),
         (_, Outcome::Default) if !trip.fails() => (trip.tone(), "sent"),
         _ => (trip.tone(), trip.label()),
     };
     let left = |ui: &mut Ui| {
         badge(ui, tone, verdict);
-        elided(ui, muted(answer.subject()))
+        name_label(
+            ui,
+            if tab == InspectorTab::Deuz { answer.deuz_subject() } else { answer.subject() },
+            muted,
+        )
     };
     let right = |ui: &mut Ui| {
         if tab == InspectorTab::Eigent {
@@ -189,12 +212,11 @@ fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool)
 }
 
 fn qualifications(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
-    if inspector.tab == InspectorTab::Override {
-        basis(ui, scene, answered);
-    }
     answered.warning.iter().for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
     if inspector.reading(scene).uses_open_override {
         note(ui, Tone::Accent, "The open override applies to this model.");
+    } else if inspector.tried().is_some() {
+        note(ui, Tone::Accent, "This is with the override that you're trying.");
     }
     let is_other = matches!(
         scene.session.use_here,

@@ -52,7 +52,7 @@ pub fn show(
         if !Verification::can_record(scene) {
             offer_rows_to_copy(ui, reports);
         } else if !rows.is_empty() {
-            let how = if fitting == 0 { "Record it" } else { "Taking an entry also records it" };
+            let how = if fitting == 0 { "Record it" } else { "Updating an entry also records it" };
             note_beyond_the_table(ui, &format!("{how} in modelcap.toml"));
         }
         match preview.as_deref() {
@@ -78,9 +78,9 @@ pub fn show(
     shell.footer(ui, left, |ui| {
         if fitting > 0 {
             let label = if fitting == 1 {
-                "Take the entry that fits".to_owned()
+                "Update entry to match".to_owned()
             } else {
-                format!("Take the {fitting} entries that fit")
+                format!("Update {fitting} entries to match")
             };
             shell.button(
                 ui,
@@ -166,9 +166,14 @@ fn table(ui: &mut Ui, verification: &mut Verification, reports: &[Rc<VerifyRepor
     let name = |at: usize| in_list(Shown::name(&reports[at].plan.target.model), verification.list_of(at));
     let names: Vec<_> = (0..reports.len()).map(name).collect();
     let columns = [
-        Column::fitting("Deployment", names.iter().map(|name| name.len() + 1)).foremost(),
-        Column::fixed("Result", column::CHOICE),
-        Column::fitting("", [100]),
+        Column::fitting(
+            "Deployment",
+            "Select one to see each of its answers",
+            names.iter().map(|name| name.len() + 1),
+        )
+        .foremost(),
+        Column::fixed("Result", "Whether the deployment accepts what Eigent would send it", column::CHOICE),
+        Column::fitting("", "", [100]),
     ];
     ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
         let shown = TableView::new(List::new("Verified deployments", reports.len()), &columns).show(

@@ -111,10 +111,12 @@ fn address(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, of: &str, t
             });
         }
     };
-    control_row(ui, "URL", |ui| line(ui, CONTROL_HEIGHT, |ui| sides(ui, url, history)));
+    control_row(ui, "URL", "The API's address, as in Eigent's settings for this model", |ui| {
+        line(ui, CONTROL_HEIGHT, |ui| sides(ui, url, history))
+    });
     recalled.into_iter().for_each(|earlier| endpoint.recall(earlier));
     if is_azure {
-        control_row(ui, "API version", |ui| {
+        control_row(ui, "API version", "Azure's API version, as in Eigent's settings for this model", |ui| {
             let name = format!("API version{of}");
             let field = TextField::new("verify", &name).hint(AZURE_RESPONSES_VERSION);
             field.width(column::WIDE_FIELD).show(ui, &mut endpoint.target.api_version)
@@ -123,7 +125,7 @@ fn address(ui: &mut Ui, scene: &Scene, endpoint: &mut TypedEndpoint, of: &str, t
 }
 
 fn key(ui: &mut Ui, endpoint: &mut TypedEndpoint, of: &str) {
-    control_row(ui, "Key", |ui| {
+    control_row(ui, "Key", "The API key. It goes only to this address, and is never stored.", |ui| {
         line(ui, CONTROL_HEIGHT, |ui| {
             let sources = [(KeySource::Typed, "Typed"), (KeySource::Variable, "From a variable")];
             endpoint.key_source = segmented(ui, &format!("Key{of}"), &endpoint.key_source, &sources)

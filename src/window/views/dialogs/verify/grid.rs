@@ -23,6 +23,9 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
                     let tools = if column.tools { "with tools" } else { "no tools" };
                     cell(ui, width, |ui| {
                         elided(ui, if is_first { strong(column.transport.label()) } else { caption(tools) })
+                            .on_hover_text(
+                                "The API that was asked, and whether the request offered the model a tool",
+                            )
                     });
                 }
             });
@@ -30,7 +33,15 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
         for level in report.levels() {
             line(ui, CONTROL_HEIGHT, |ui| {
                 cell(ui, column::BADGE, |ui| {
+                    let tooltip = match level {
+                        Level::Nonsense => {
+                            "A made-up effort. A deployment that accepts it may be ignoring the effort."
+                        }
+                        Level::NoEffort => "A request without an effort",
+                        _ => "The effort in the request",
+                    };
                     ui.label(if level.is_effort() { mono(level.as_str()) } else { muted(level.as_str()) })
+                        .on_hover_text(tooltip)
                 });
                 columns.iter().for_each(|&column| answer_cell(ui, report, Probe { column, level }, width));
             });
@@ -39,7 +50,7 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
     prose(
         ui,
         caption(
-            "“claimed” marks what Eigent sends with the entry as it is. Accepted means no more than that the request was not refused.",
+            "“in use” marks what Eigent sends with the entry as it is. Accepted means only that the request wasn't rejected.",
         ),
     );
 }
@@ -54,8 +65,7 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
         (Some(ProbeVerdict::Refused), _) if is_claimed => Tone::Bad,
         _ => Tone::Neutral,
     };
-    let word =
-        verdict.map_or(if report.findings.has_ended { "not asked" } else { "…" }, ProbeVerdict::as_str);
+    let word = verdict.map_or(if report.findings.has_ended { "not asked" } else { "…" }, ProbeVerdict::label);
     let (fill, outline) =
         if tone == Tone::Neutral { (egui::Color32::TRANSPARENT, 1.0) } else { (tone.tint(ui), 0.0) };
     let (painter, padding) = (ui.painter_at(rect), vec2(space::GROUP, 0.0));
@@ -65,7 +75,7 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
         painter.text(
             rect.right_center() - padding,
             egui::Align2::RIGHT_CENTER,
-            "claimed",
+            "in use",
             CAPTION,
             colors(ui).body,
         );
@@ -74,7 +84,7 @@ fn answer_cell(ui: &mut Ui, report: &VerifyReport, probe: Probe, width: f32) {
         "{} on {}: {word}{}",
         probe.level.as_str(),
         probe.column.label(),
-        if is_claimed { ", claimed" } else { "" }
+        if is_claimed { ", in use" } else { "" }
     );
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &name));
     if let Some(answer) = report.findings.answer(probe) {

@@ -1,0 +1,58 @@
+//! Asking which model a deployment runs, and using the answer.
+
+use super::state::App;
+use crate::base::redact::Shown;
+use crate::catalog::proposal::{Base, starting_entry};
+use crate::tools::import::Row;
+use crate::tools::inspect::Question;
+use crate::upstream::eigent::Scope;
+use crate::window::state::dialog::{ChooseModel, Dialog, ModelFor};
+use crate::window::state::open::editing::{Operation, running};
+use crate::window::state::register::BasePicker;
+
+impl App {
+    fn ask_for_model(&mut self, subject: ModelFor, title: Shown, scope: Scope, base: Option<Base>) {
+        let mut picker = BasePicker::new(base);
+        picker.deployment = scope.model.to_string();
+        self.dialogs.push(Dialog::ChooseModel(Box::new(ChooseModel { subject, title, scope, picker })));
+    }
+
+    pub(super) fn choose_model_for_group(&mut self, row: &Row, base: Option<Base>) {
+        let title = row.base().map_or_else(|| row.scope().shown(), Shown::name);
+        self.ask_for_model(ModelFor::Imported(row.group_key()), title, row.scope().clone(), base);
+    }
+
+    /// Nothing is chosen on a guess.
+    pub(super) fn choose_model_for_trial(&mut self, question: &Question) {
+        let scope = question.selection().scope();
+        let model = self.scene().models().serving(&scope, None).model;
+        self.ask_for_model(ModelFor::Trial, scope.shown(), scope, model.map(Base::Model));
+    }
+
+    /// For the selected entry.
+    pub(super) fn choose_model(&mut self) {
+        let scene = self.scene();
+        let Some(slot) = scene.slot() else { return };
+        let Some(scope) = slot.reading.scope().cloned() else { return };
+        let (subject, model) = (ModelFor::NewEntry(slot.id), scene.session.serving(slot).model);
+        self.ask_for_model(subject, scope.shown(), scope, model.map(Base::Model));
+    }
+
+    pub(super) fn take_model(&mut self, choice: &ChooseModel) {
+        let (scene, inputs) = self.split();
+        match (&choice.subject, choice.picker.template()) {
+            (ModelFor::Imported(key), base) => inputs.pages.importer.confirm(&scene, key, base),
+            (ModelFor::NewEntry(id), Some(base)) => {
+                if let Some(proposal) = running(scene.session, *id, &base) {
+                    self.operate(Operation::Propose(proposal));
+                }
+            }
+            (ModelFor::Trial, Some(base)) => {
+                let (platform, name) = choice.scope.written();
+                let new = starting_entry(&base, platform, name, scene.models());
+                inputs.pages.inspector.begin_trial(&new.entry, new.notes);
+            }
+            (_, None) => {}
+        }
+    }
+}
