@@ -74,7 +74,7 @@ fn what_cannot_be_judged_or_read_says_why() {
     let run = &runs(&scratch, "edited")[0];
     assert!(run["after"].is_null() && run["note"].as_str().unwrap().contains("can't read"));
     let error = |name: &str| scratch.run(&format!("diff base.json base.json --journal {name}")).err;
-    assert!(error("base.json").contains("not an SQLite database"));
+    assert!(error("base.json").contains("isn't an SQLite database"));
     eigent.execute_batch("DROP TABLE run_attempts; PRAGMA user_version = 5").unwrap();
     assert!(error("runs#1.db").contains("schema version 5"));
 }

@@ -252,7 +252,7 @@ fn the_journals_runs_are_counted_and_nothing_is_written() {
     let files = || home.0.path("").read_dir().unwrap().count();
     let (before, text) = (files(), home.run(&[], &[]).out);
     assert!(
-        text.contains("j.db (10 resumable Runs)") && text.contains("[runs-blocked] 1 Run cannot"),
+        text.contains("j.db (10 interrupted tasks)") && text.contains("[runs-blocked] 1 task can't"),
         "{text}"
     );
     assert!(text.contains("[client-fails]") && files() == before);

@@ -201,7 +201,7 @@ fn a_new_file_has_no_past_even_beside_a_deleted_one_of_another_kind() {
     repository.0.git().run("rm tsconfig.json");
     repository.0.write("new.json", bumped());
     let ran = repository.diff("HEAD new.json --format json");
-    assert!(ran.status == 1 && ran.out.contains("Against the built-in catalog"), "{}", ran.out);
+    assert!(ran.status == 1 && ran.out.contains("Compared with the built-in catalog"), "{}", ran.out);
     repository.cannot_read("HEAD mistyped.json", "no such file");
 }
 

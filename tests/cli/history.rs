@@ -107,7 +107,7 @@ fn a_removed_entry_returns_and_an_invalid_one_is_mended() {
 #[test]
 fn what_is_missing_is_said() {
     let outside = Scratch::new().run("history base.json");
-    assert!(outside.status == 2 && outside.err.contains("no repository"));
+    assert!(outside.status == 2 && outside.err.contains("isn't in a Git repository"));
     let scratch = team();
     assert!(scratch.run("history team.json --restore").err.contains("needs a --journal"));
     scratch.interrupt(JOURNAL, "run-1", "team.json", "azure/team-batch");
@@ -150,7 +150,7 @@ fn an_edit_that_no_commit_has_is_not_overwritten() {
     scratch.edit("team.json", "team-batch-2", "mine");
     let ran = scratch.run("history team.json --journal laptops --restore");
     assert!(
-        ran.status == 2 && ran.err.contains("not committed") && scratch.read("team.json").contains("mine")
+        ran.status == 2 && ran.err.contains("aren't committed") && scratch.read("team.json").contains("mine")
     );
 }
 

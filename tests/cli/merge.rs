@@ -121,7 +121,7 @@ fn a_file_that_both_sides_created_merges_and_a_broken_side_does_not() {
     assert_eq!(last_models(&scratch.read("ours")), ["day", "night"]);
     scratch.write("theirs", "{");
     let ran = scratch.run("merge base ours theirs");
-    assert!(ran.status == 1 && ran.out.contains("not JSON") && scratch.read("ours").contains("\"night\""));
+    assert!(ran.status == 1 && ran.out.contains("isn't JSON") && scratch.read("ours").contains("\"night\""));
 }
 
 #[test]

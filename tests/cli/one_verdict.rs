@@ -366,7 +366,7 @@ mod window {
         panic!("none of {texts:?} is in:\n{}", screen(harness));
     }
 
-    /// The status bar's verdict, and whether Save asks.
+    /// The Review button's verdict, and whether Save asks.
     pub fn answer(scratch: &Scratch) -> Answer {
         // Saving drops the byte-order mark, so there is something to save.
         let text = scratch.read("team/models.json");
@@ -376,10 +376,10 @@ mod window {
             .with_size([1280.0, 820.0])
             .build_eframe(|cc| modelcap::window::bare_window(&cc.egui_ctx, scratch.0.path(), file));
         wait_for(&mut harness, &["This machine uses another catalog", "The team's catalog has changed"]);
-        let shown = wait_for(&mut harness, &["Plan: ", "task won't resume"]);
+        let shown = wait_for(&mut harness, &["Review "]);
+        let button = shown.lines().find(|line| line.starts_with("Review ")).unwrap();
         let verdict =
-            ["safe", "caution"].into_iter().find(|verdict| shown.contains(&format!("Plan: {verdict}")));
-        let verdict = verdict.unwrap_or("harmful");
+            ["safe", "caution", "harmful"].into_iter().find(|verdict| button.contains(verdict)).unwrap();
 
         harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
         let asks = wait_for(&mut harness, &["Save anyway", "Saved "]).contains("Save anyway");

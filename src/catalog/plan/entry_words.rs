@@ -26,7 +26,9 @@ impl PlanEntry {
             (ResumeRisk::None, Verdict::Blocked) if self.could_strand() => {
                 (Tone::Neutral, "None would be affected")
             }
-            (ResumeRisk::None, Verdict::Blocked) => (Tone::Neutral, "None, as every task fails today"),
+            (ResumeRisk::None, Verdict::Blocked) => {
+                (Tone::Neutral, "None, since no task can start on it yet")
+            }
             (ResumeRisk::None, _) => (Tone::Neutral, "Will still resume"),
         };
         (tone, label.to_owned())
@@ -70,6 +72,10 @@ impl Plan {
     pub fn runs_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let runs = || self.runs.iter().flat_map(|runs| runs.on(entry.scope()));
         let (tone, mut text) = entry.resume_label();
+        let is_ruled_out = entry.resume_risk == ResumeRisk::None && entry.could_strand() && !entry.is_by_use;
+        if is_ruled_out && self.journals().is_only_this_machines() {
+            text += " on this machine";
+        }
         let projects: BTreeSet<_> = runs().filter(|it| it.is_stranded()).map(|it| &it.run.project).collect();
         if !projects.is_empty() {
             text += &format!(": {}", some_of(projects, 3));

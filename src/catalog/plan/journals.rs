@@ -125,6 +125,10 @@ impl Journals {
         !self.all.is_empty() || !self.unreadable.is_empty()
     }
 
+    pub(super) fn is_only_this_machines(&self) -> bool {
+        !self.all.is_empty() && self.all.iter().all(|journal| journal.written_at.is_none())
+    }
+
     pub fn all(&self) -> &[Journal] {
         &self.all
     }

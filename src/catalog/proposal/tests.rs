@@ -372,9 +372,10 @@ fn an_update_ticks_what_is_new_removes_nothing_and_claims_no_match_with_an_inval
 
     let summary =
         |ours: &str| Promotion::new(&checked(ours), &checked(TEAM), PromotionKind::Update, rules()).summary();
-    assert!(summary(TEAM)[0].contains("exactly"));
+    assert!(summary(TEAM)[0].contains("Nothing to update"));
     assert!(
-        !summary(&TEAM.replacen("\"schema_version\": 1", "\"schema_version\": 2", 1))[0].contains("exactly")
+        !summary(&TEAM.replacen("\"schema_version\": 1", "\"schema_version\": 2", 1))[0]
+            .contains("Nothing to update")
     );
 }
 

@@ -73,7 +73,7 @@ fn the_headline_says_what_happens() {
 fn a_rejection_has_its_body_and_an_unconfirmed_digest_is_marked() {
     let json = answer(&ask("openai", "gpt-6-sol", "max")).to_json();
     assert_eq!(json["eigent"]["rejection"]["http_422"]["detail"]["code"], "unsupported_thinking_effort");
-    assert!(json["eigent"]["digest"]["notes"][0].as_str().unwrap().starts_with("Unconfirmed"));
+    assert!(json["eigent"]["digest"]["notes"][0].as_str().unwrap().contains("placeholder"));
     assert_eq!(json["eigent"]["request"], Value::Null);
 }
 
@@ -97,7 +97,7 @@ fn sent_means_on_the_wire() {
             "on Converse",
             "max in additionalModelRequestFields.reasoning_effort",
         ),
-        ("cohere", true, Outcome::NotEstablished, "not established", "not established"),
+        ("cohere", true, Outcome::NotEstablished, "isn't established", "not established"),
     ];
     for (platform, to_responses, outcome, said, sent) in cases {
         let answer = answer(&registered(ask(platform, "m", "max"), to_responses));

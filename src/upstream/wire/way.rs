@@ -83,9 +83,8 @@ impl Way {
 impl Lane {
     fn of(asked: Effort, trip: &Trip) -> Self {
         let (outcome, turn) = (trip.outcome(), |stage, word| Turn { stage, word });
-        let admitted = trip.admission.as_ref().and_then(|it| {
-            Some((turn(Stage::Admission, if it.remapped { "clamped" } else { "clamped" }), it.sent?))
-        });
+        let admitted =
+            trip.admission.as_ref().and_then(|it| Some((turn(Stage::Admission, "clamped"), it.sent?)));
         let bend = match outcome {
             Outcome::FromParameters => {
                 Some(turn(Stage::Request, "replaced")).zip(trip.sent().and_then(Effort::parse))

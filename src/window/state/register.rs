@@ -83,6 +83,15 @@ impl BasePicker {
     }
 }
 
+/// The caption under the name already says what the name must match.
+fn notes_beside_the_caption(new: &[NewEntry]) -> Vec<EntryNote> {
+    EntryNote::distinct(new)
+        .into_iter()
+        .filter(|note| !matches!(note, EntryNote::AzureName))
+        .cloned()
+        .collect()
+}
+
 fn named_platform(word: &str) -> Option<&'static str> {
     platforms::all().map(|platform| platform.name).find(|name| name.eq_ignore_ascii_case(word))
 }
@@ -203,7 +212,7 @@ impl Register {
                         scene.rules(),
                         scene.models(),
                     ),
-                    notes: EntryNote::distinct(&new).into_iter().cloned().collect(),
+                    notes: notes_beside_the_caption(&new),
                     preview: scene.preview(&proposal),
                     proposal,
                 })

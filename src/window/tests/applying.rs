@@ -141,11 +141,30 @@ fn a_personal_entry_is_listed_and_removed_in_doctor() {
     try_luna_prod(&mut user);
     user.click("Apply to this machine…");
     user.click("Apply");
+    user.press(Key::Escape);
     user.waits_for("In use on this machine");
     user.click("In use on this machine");
     user.click("Remove azure/luna-prod");
     user.click("Remove");
     assert_eq!(machine.read(COPY), TEAM);
+}
+
+#[test]
+fn applying_an_override_keeps_the_teams_file_open_and_shows_the_way_back() {
+    let (machine, mut user) = following();
+    try_luna_prod(&mut user);
+    user.click("Apply to this machine…");
+    user.click("Apply");
+    user.sees("Applied to this machine");
+    user.press(Key::Escape);
+    assert!(machine.read(COPY).contains("luna-prod"));
+    assert_eq!(user.app().document.session.path, Some(machine.path("team.json")));
+
+    user.waits_for("You've applied an override");
+    user.click("Remove the applied override");
+    user.click("Remove");
+    assert_eq!(machine.read(COPY), TEAM);
+    assert_eq!(machine.read("team.json"), TEAM);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::*;
 fn with_no_file_the_built_in_catalog_can_be_explored_and_saved_as_a_copy() {
     let machine = Machine::new();
     let mut user = machine.start(None);
-    user.click("Start a new catalog");
+    user.click("Start from the built-in catalog");
     user.sees("Eigent accepts this file");
     user.does_not_see("placeholder");
     user.click("openai / gpt-6-sol");

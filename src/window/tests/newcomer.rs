@@ -11,7 +11,7 @@ fn focused(user: &User) -> String {
 fn a_first_catalog_is_made_from_the_start_screen_and_the_first_save_says_how_to_use_it() {
     let machine = Machine::new();
     let mut user = machine.start(None);
-    user.click("Start a new catalog");
+    user.click("Start from the built-in catalog");
     user.click("Add");
     user.click("Add a deployment…");
     user.write("prod-luna-eu");
@@ -152,7 +152,7 @@ fn deuz_takes_none_a_forced_tool_and_sampling_and_its_call_is_copied() {
     user.sees("toolChoice is changed");
     user.click("Copy the answer");
     assert!(user.copied.contains("topP is dropped") && !user.copied.contains("Eigent"), "{}", user.copied);
-    user.command("copy typescript");
+    user.click("Copy the call as TypeScript");
     let lines = [
         "import { createAnthropic } from '@deuz-sdk/core/anthropic';",
         "const provider = createAnthropic({ apiKey });",
@@ -209,4 +209,16 @@ fn a_long_problem_wraps_and_a_field_says_what_it_is_for() {
     assert!(user.control("error at ").rect().height() > crate::window::theme::ROW_HEIGHT);
     user.control("Platform").hover();
     user.waits_for("Whose API serves the model");
+}
+
+#[test]
+fn an_effort_that_only_deuz_has_is_not_asked_of_eigent() {
+    let (_machine, mut user) = open(TEAM);
+    user.command("deuz's answer");
+    user.fill("Platform", "openai");
+    user.fill("Model", "gpt-6-astra");
+    user.click("Deuz effort");
+    user.click("none");
+    user.click("Eigent");
+    assert_eq!(user.app().pages.inspector.form.question.effort, None);
 }

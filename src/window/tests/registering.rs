@@ -27,7 +27,7 @@ fn an_azure_alias_of_luna_is_added_without_changing_a_digest() {
     );
     assert!(crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty());
     user.review();
-    user.click("Revert azure/acme luna");
+    user.click("Remove azure/acme luna");
     assert_eq!(user.text(), TEAM);
 }
 

@@ -125,6 +125,8 @@ pub mod max_width {
 pub mod room_for {
     /// A height.
     pub const EMPTY_STATE_ICON: f32 = 200.0;
+    /// Beside Copy. With less, it is only in the menu there.
+    pub const TYPESCRIPT_BUTTON: f32 = 120.0;
     pub const LABEL_COLUMN: f32 = 370.0;
     pub const RELEASE_BASIS: f32 = 440.0;
     pub const WIDE_LABEL_COLUMN: f32 = 520.0;

@@ -47,8 +47,11 @@ fn jobs(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let sentence = "Tell Eigent about your team's models, and see what each edit does before you save it.";
     job(ui, "Add your team's deployments", sentence, |ui| {
         let has_file = scene.session.path.is_some();
-        let label =
-            if has_file { format!("Edit {}", scene.session.name) } else { "Start a new catalog".to_owned() };
+        let label = if has_file {
+            format!("Edit {}", scene.session.name)
+        } else {
+            "Start from the built-in catalog".to_owned()
+        };
         out.button(ui, Button::new(label).icon(Icon::List), || Action::Show(Page::Catalog));
         menus::button(ui, scene, Command::Open, Button::new("Open a catalog…").icon(Icon::FolderOpen), out);
     });

@@ -1,6 +1,6 @@
 //! The bar at the bottom: Eigent's verdict on the open file, the release, and this machine.
 
-use egui::{Panel, Ui};
+use egui::{Panel, Response, Ui};
 
 use super::actions::Actions;
 use super::commands::{Command, RELEASES};
@@ -45,10 +45,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, theirs: Option<&CustomerSetup>, out: &Ac
     });
 }
 
-fn status(ui: &mut Ui, tone: Tone, text: &str) {
+fn status(ui: &mut Ui, tone: Tone, text: &str) -> Response {
     ui.add_space(space::TIGHT);
     icon(ui, tone.icon(), tone.color(ui));
-    elided(ui, body(text).font(SMALL).color(tone.color(ui)));
+    elided(ui, body(text).font(SMALL).color(tone.color(ui)))
 }
 
 /// What comes of the open document, from Eigent's verdict to the client's.
@@ -84,7 +84,8 @@ fn open_file(ui: &mut Ui, session: &Session, out: &Actions) {
             problems,
         );
     } else {
-        status(ui, tone, &text);
+        status(ui, tone, &text)
+            .on_hover_text("Checked after every edit, by the rules that Eigent loads it by");
     }
     if let warnings @ 1.. = report.warnings() {
         out.button(
@@ -118,6 +119,8 @@ fn this_machine(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let label = match update {
         Some(Update::SourceChanged) => "The team's catalog has changed",
         Some(Update::CanGoNow) => "An update is ready for this machine",
+        // The built-in catalog has no file for the usual words to be about.
+        _ if use_here.is_this() && scene.session.is_built_in() => UseHere::BuiltIn.label(),
         Some(Update::Repair) | None => use_here.label(),
     };
     let button = Button::new(label)

@@ -85,13 +85,9 @@ impl WayPicture<'_> {
             clicks.stage = clicks.stage.or(self.stage(ui, &places, stage).then_some(stage));
         }
         for lane in &self.way.lanes {
-            let row = self.control(ui, places.row(lane.asked), format!("{} {}", lane.asked, lane.predicate));
-            tooltip_over(
-                ui,
-                places.row(lane.asked),
-                (self.name, lane.asked),
-                format!("{} {}", lane.asked, lane.predicate),
-            );
+            let (rect, words) = (places.row(lane.asked), format!("{} {}", lane.asked, lane.predicate));
+            let row = self.control(ui, rect, words.clone());
+            self.explain(ui, rect, row.as_ref(), &words);
             clicks.lane = clicks.lane.or(row.is_some_and(|row| row.clicked()).then_some(lane.asked));
         }
         // The chosen one is painted last, over the lane that it joins.
@@ -107,6 +103,14 @@ impl WayPicture<'_> {
                 .then_some(lane.asked));
         }
         clicks
+    }
+
+    /// A small picture has no controls to carry its tooltips.
+    fn explain(&self, ui: &Ui, rect: Rect, control: Option<&Response>, text: &str) {
+        match control {
+            Some(control) => _ = control.clone().on_hover_text_at_pointer(text),
+            None => tooltip_over(ui, rect, (self.name, text), text),
+        }
     }
 
     /// Whether the lane that this one joins says already how they end.
@@ -141,7 +145,7 @@ impl WayPicture<'_> {
         }
         let head = rect.with_max_y(rect.top() + places.head - space::HAIR);
         let response = self.control(ui, head, format!("details of {}", stage.label()));
-        tooltip_over(ui, head, (self.name, stage), stage.meaning());
+        self.explain(ui, head, response.as_ref(), stage.meaning());
         let caption = self.way.captions[stage as usize].to_string();
         let caption =
             if rect.width() < column::VERDICT { caption.replace(" Completions", "") } else { caption };

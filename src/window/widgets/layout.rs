@@ -124,7 +124,7 @@ pub fn bottom_bar<R>(ui: &mut Ui, id: &'static str, content: impl FnOnce(&mut Ui
 pub fn tooltip_over(ui: &Ui, rect: Rect, name: impl egui::AsIdSalt, text: impl Show) {
     let response = ui.interact(rect, ui.scope_id().with("tooltip").with(name), Sense::hover());
     if response.contains_pointer() {
-        response.on_hover_text(text.shown());
+        response.on_hover_text_at_pointer(text.shown());
     }
 }
 

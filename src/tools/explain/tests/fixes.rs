@@ -341,7 +341,8 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
             wire::send(Some(&after), &choice, &config, chosen.unwrap_or(effort), rules, Models::built_in());
         // Only the error that was reported can be known, and this endpoint may have another behind it.
         let is_endpoints = trip.error().is_none() && error.is_some();
-        assert!(!again.fails_before_sending() && !(is_endpoints && (endpoint.refuses)(&again)), "{about}");
+        assert!(!again.fails_before_sending(), "{about}");
+        assert!(!(is_endpoints && (endpoint.refuses)(&again)), "{about}");
         if fix.is_simulated && !is_endpoints {
             assert!(matches!(again.arrival(), Arrival::Works(_)), "{about}");
             simulated += 1;

@@ -208,3 +208,13 @@ fn an_effort_in_model_parameters_loses_to_the_menu() {
     let mail = r#"Model Parameters for gpt-6-luna are {"reasoning_effort": "high"}. Why is my setting ignored on Low?"#;
     assert_eq!(pasted(mail).only().insights, [Insight::EffortLost(EffortLoss::MenuWins)]);
 }
+
+#[test]
+fn what_works_at_the_end_of_a_sentence_leaves_the_trouble_before_it() {
+    for aside in [", High works.", " and High is fine.", ", everything else works fine."] {
+        let text = format!("I get an error when I pick Max on gpt-6-sol{aside} Eigent 1.0.8, OpenAI.");
+        let found = pasted(&text).only();
+        assert_eq!(found.model().as_deref(), Some("gpt-6-sol"), "{text}");
+        assert_eq!(found.effort().as_deref(), Some("max"), "{text}");
+    }
+}

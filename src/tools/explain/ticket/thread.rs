@@ -126,9 +126,16 @@ fn clauses(text: &str) -> Vec<String> {
         regex(r"[.!?;]+\s|[。！？；]|\n\s*\n|\n\s*[-*•]|(?i:,? (but|while|whereas|aber|mais|pero) )")
     });
     static NEW_LINE: LazyLock<Regex> = LazyLock::new(|| regex(r"\n(\p{Lu})"));
+    // "Max fails, High works" has the trouble and an aside in one sentence.
+    static CLOSING_ASIDE: LazyLock<Regex> = LazyLock::new(|| {
+        regex(
+            r"(?im)(?:,| and| though| -) ((?:[\w.-]+ ){1,4}(?:works?|is fine|are fine|is ok)(?: fine| well| ok)?(?:[.!;)]|$))",
+        )
+    });
     let words = without_json(text).replace('’', "'");
     let words = PRINTED.replace_all(&words, ".");
     let words = NEW_LINE.replace_all(&words, ". $1");
+    let words = CLOSING_ASIDE.replace_all(&words, ". $1");
     END.split(&words)
         .map(|clause| clause.trim().replace('\n', " "))
         .filter(|clause| !clause.is_empty())

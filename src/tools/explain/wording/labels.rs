@@ -95,11 +95,11 @@ impl Piece {
             PieceContent::Text(log) => {
                 let errors: foldhash::HashSet<_> =
                     log.mentions().iter().map(|mention| mention.error).collect();
-                format!(
-                    "{}, {}",
-                    count(log.line_count(), "line", "lines"),
-                    count(errors.len(), "error", "distinct errors")
-                )
+                let lines = count(log.line_count(), "line", "lines");
+                match errors.len() {
+                    0 => lines,
+                    n => format!("{lines}, {}", count(n, "error", "different errors")),
+                }
             }
             PieceContent::Env(Some(ForeignSetting::Set { slip: None, .. })) => "Names a catalog".to_owned(),
             PieceContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),

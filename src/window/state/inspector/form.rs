@@ -89,15 +89,16 @@ impl QuestionForm {
     /// How many of the settings behind the disclosure are in use.
     pub fn settings_in_use(&self) -> usize {
         let question = &self.question;
-        let typed = [TextBox::Override, TextBox::ExtraParams].map(|b| !self.get(b).trim().is_empty());
-        let chosen = [
+        // A tried override has a tab of its own, so it isn't hidden here.
+        let in_use = [
+            !self.get(TextBox::ExtraParams).trim().is_empty(),
             !question.tools,
             question.codex,
             question.cloud,
             !question.api_mode.is_null(),
             question.agent != Default::default(),
         ];
-        typed.into_iter().chain(chosen).filter(|used| *used).count()
+        in_use.into_iter().filter(|used| *used).count()
     }
 
     pub fn reset_settings(&mut self) {

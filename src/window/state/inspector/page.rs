@@ -180,6 +180,14 @@ impl Inspector {
         }
     }
 
+    /// An effort that only Deuz has, such as `none`, stays behind on Deuz's tab.
+    pub fn show_tab(&mut self, tab: InspectorTab) {
+        if self.tab == InspectorTab::Deuz && tab != InspectorTab::Deuz {
+            self.form.question.effort.take_if(|effort| Effort::requested(effort).is_none());
+        }
+        self.tab = tab;
+    }
+
     /// A tried override stays with its model when another is asked about, and comes back with it.
     pub fn follow_model(&mut self) {
         let scope = self.form.question.selection().scope();
@@ -301,7 +309,8 @@ impl Inspector {
     pub fn begin_trial(&mut self, entry: &Entry, notes: Vec<EntryNote>) {
         self.follow_model();
         self.set_trial(overrides::bare(entry));
-        (self.tab, self.trial.notes) = (InspectorTab::Override, notes);
+        self.trial.notes = notes;
+        self.show_tab(InspectorTab::Override);
     }
 
     /// The override in the box, for editing with the form's controls.

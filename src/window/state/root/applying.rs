@@ -1,6 +1,6 @@
 //! Putting a catalog into effect on this machine, and taking that back.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::App;
 use crate::base::redact::Shown;
@@ -9,7 +9,7 @@ use crate::system::paths;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout};
 use crate::window::state::dialog::{Applying, Dialog};
 use crate::window::state::notice::Notice;
-use crate::window::state::{Example, OpenTarget};
+use crate::window::state::{Example, InspectorTab, OpenTarget};
 
 /// All that the dialog shows of it.
 fn appearance(rollout: &Rollout) -> impl PartialEq + use<> {
@@ -100,33 +100,44 @@ impl App {
             return self.tell("This machine takes the change with its next update.");
         }
 
-        let done = if rollout.is_undo() { "Undone" } else { "Applied to this machine" };
+        let done = match applying.request {
+            ApplyRequest::Undo => "Undone",
+            ApplyRequest::DropPersonal(_) => "Removed from this machine",
+            _ => "Applied to this machine",
+        };
         let mut sentences = rollout.waits.sentences();
         sentences.extend(rollout.abandoned_note());
         sentences.extend(kept.map(|kept| rollout.kept_note(&kept)));
-        if sentences.is_empty() && !rollout.needs_restart() {
+        let is_override = matches!(applying.request, ApplyRequest::AddPersonal(_));
+        if sentences.is_empty() && !rollout.needs_restart() && !is_override {
             return self.tell(format!("{done}. {}", rollout.restart_note()));
         }
         sentences.push(rollout.restart_note());
+        if is_override {
+            sentences.push("To take it back, choose Undo last apply in the File menu.".into());
+        }
         self.dialogs.push(Dialog::Message(Notice { title: done.into(), text: Shown::join(sentences, " ") }));
     }
 
-    /// Whoever was looking at this machine's catalog goes on seeing it.
+    /// Whoever was looking at this machine's catalog goes on seeing it. A file of their own stays open.
     fn follow_catalog_in_use(&mut self, applying: &Applying) {
         let session = self.document.session.clone();
-        let is_at =
-            |path: &Path| session.path.as_deref().is_some_and(|own| paths::real(own) == paths::real(path));
+        let copy = paths::real(&self.machine.host.eigent.copy_path());
+        let is_at_copy = session.path.as_deref().is_some_and(|path| paths::real(path) == copy);
         let was_looking = match applying.request {
-            ApplyRequest::AddPersonal(_) => session.is_built_in() || session.use_here.is_this(),
-            ApplyRequest::Undo => is_at(&self.machine.host.eigent.copy_path()),
-            _ => false,
+            ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
+            ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,
+            ApplyRequest::Catalog { .. } | ApplyRequest::Refresh => false,
         };
-        if was_looking && matches!(applying.request, ApplyRequest::AddPersonal(_)) {
+        if !was_looking || session.is_unsaved() {
+            return;
+        }
+        if matches!(applying.request, ApplyRequest::AddPersonal(_)) {
+            // The catalog that opens has the entry, so there is nothing left to compare it with.
             self.pages.inspector.set_trial(String::new());
+            self.pages.inspector.show_tab(InspectorTab::Eigent);
         }
-        let path = &applying.rollout.path;
-        if was_looking && !session.is_unsaved() && !path.as_deref().is_some_and(is_at) {
-            self.reopen(path.clone().map_or(OpenTarget::Example(Example::BuiltIn), OpenTarget::File));
-        }
+        let in_use = applying.rollout.path.clone();
+        self.reopen(in_use.map_or(OpenTarget::Example(Example::BuiltIn), OpenTarget::File));
     }
 }

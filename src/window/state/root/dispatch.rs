@@ -49,7 +49,7 @@ impl App {
             Action::CloseReview => self.close_review(),
             Action::ShowInspector(tab) => {
                 self.show(Page::Inspect);
-                self.pages.inspector.tab = tab;
+                self.pages.inspector.show_tab(tab);
             }
             Action::Inspect(question) => self.inspect(&question),
             Action::TryOverride(question) => self.try_override(&question),

@@ -31,7 +31,10 @@ impl Flag {
     }
 
     pub fn revert(self, name: &str, action: impl Into<Action>) -> Self {
-        self.offer(Button::new("Revert").icon(Icon::RotateCcw).name(name), action)
+        self.offer(
+            Button::new("Revert").icon(Icon::RotateCcw).name(name).tooltip("Put it back as it was"),
+            action,
+        )
     }
 
     pub fn offer(mut self, button: Button, action: impl Into<Action>) -> Self {

@@ -128,7 +128,7 @@ fn facts(ui: &mut Ui, model: &Model) {
         None => {}
     }
     if !model.sources.is_empty() {
-        fact(ui, "Sources", |ui| prose(ui, Shown::new(model.sources_text())));
+        fact(ui, "Known from", |ui| prose(ui, Shown::new(model.sources_text())));
     }
 }
 

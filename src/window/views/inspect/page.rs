@@ -8,7 +8,7 @@ use crate::base::report::Tone;
 use crate::upstream::wire::Outcome;
 use crate::window::state::{Action, Answered, Inspector, InspectorTab, Navigation, Scene, Share, UseHere};
 use crate::window::theme::{
-    self, CONTROL_HEIGHT, Pane, TABS_HEIGHT, colors, ends, max_width, space, text_size,
+    self, CONTROL_HEIGHT, Pane, TABS_HEIGHT, colors, ends, max_width, room_for, space, text_size,
 };
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::Command;
@@ -86,7 +86,7 @@ fn tab_strip(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, indent: f32,
                 Some(inspector.tab),
                 InspectorTab::ALL.map(|tab| Tab::new(tab, tab.label(), tab.tooltip())),
             ) {
-                inspector.tab = tab;
+                inspector.show_tab(tab);
                 redraw(ui);
             }
             if !is_matrix && inspector.tab != InspectorTab::Override && !inspector.is_blank() {
@@ -107,6 +107,10 @@ fn sharing(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     });
     let short = || inspector.shared(Share::Short, scene).unwrap_or_default().to_string();
     copy_button(ui, Button::new("Copy").name("Copy the answer").quiet(), short);
+    if inspector.tab == InspectorTab::Deuz && ui.available_width() >= room_for::TYPESCRIPT_BUTTON {
+        let call = || inspector.shared(Share::TypeScript, scene).unwrap_or_default().to_string();
+        copy_button(ui, Button::new("TypeScript").name("Copy the call as TypeScript").quiet(), call);
+    }
 }
 
 /// Notes come after the picture and the controls, so that those stay where they are.

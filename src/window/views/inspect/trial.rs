@@ -3,7 +3,8 @@
 use egui::Ui;
 
 use crate::base::report::Tone;
-use crate::upstream::eigent::Entry;
+use crate::tools::apply::ApplyRequest;
+use crate::upstream::eigent::{Entry, Scope};
 use crate::window::state::{Action, Answered, Inspector, Page, Scene, TextBox};
 use crate::window::views::actions::Actions;
 use crate::window::views::entry_controls::EntryControls;
@@ -14,6 +15,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     let (reading, asked) = (inspector.reading(scene), &answered.answer.question);
     let try_it =
         |ui: &mut Ui, button: Button| out.button(ui, button, || Action::TryOverride(Box::new(asked.clone())));
+    applied_already(ui, scene, &asked.selection().scope(), out);
     let Some(text) = inspector.trial_text() else {
         reading.errors.get(&TextBox::Override).into_iter().for_each(|error| note(ui, Tone::Bad, error));
         if reading.uses_open_override {
@@ -39,6 +41,21 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     };
     override_screen::show(ui, scene, Some(answered), controls, out);
     edit.iter().for_each(|edit| inspector.edit_trial(edit));
+}
+
+/// The way back, for a model whose override has been applied.
+fn applied_already(ui: &mut Ui, scene: &Scene, scope: &Scope, out: &Actions) {
+    if !scene.session.found.following.personal.iter().any(|entry| entry.scope == *scope) {
+        return;
+    }
+    Callout::new(Tone::Neutral, "You've applied an override for this model to this machine.").show_with(
+        ui,
+        |ui| {
+            out.button(ui, Button::new("Remove it…").name("Remove the applied override").small(), || {
+                Action::PutIntoEffect(ApplyRequest::DropPersonal(scope.clone()))
+            });
+        },
+    );
 }
 
 /// The bar under a valid override.

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::check::Problem;
-use crate::catalog::impact::InvalidEntry;
+use crate::catalog::impact::{ChangeKind, InvalidEntry};
 use crate::catalog::plan::{Plan, PlanEntry};
 use crate::catalog::proposal::Proposal;
 use crate::upstream::eigent::Scope;
@@ -93,7 +93,11 @@ fn entry(ui: &mut Ui, session: &Session, plan: &Plan, entry: &PlanEntry, out: &A
     title(ui, &name, kind, |ui| {
         ui.spacing_mut().item_spacing.x = space::HAIR;
         if entry.change.is_own() {
-            out.button(ui, Button::link("Revert").name(format!("Revert {name}")), || {
+            let (verb, tooltip) = match entry.change.kind() {
+                ChangeKind::Added => ("Remove", "Take this new entry out again"),
+                _ => ("Revert", "Put this entry back as it was"),
+            };
+            out.button(ui, Button::link(verb).name(format!("{verb} {name}")).tooltip(tooltip), || {
                 reverting(session, entry.scope())
             });
         }

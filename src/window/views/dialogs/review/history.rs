@@ -86,7 +86,7 @@ fn timeline(ui: &mut Ui, history: &History) -> Option<usize> {
     let sample = || history.milestones.iter().rev().take(20);
     let columns = [
         Column::untitled(MARK),
-        Column::fixed("When", "When it was committed", column::BADGE),
+        Column::fixed("When", "When it was committed", column::CHOICE),
         Column::fixed("Commit", "The start of the commit's id", column::BADGE),
         Column::fitting("Subject", "The commit's message and author", sample().map(|it| it.title().len())),
         Column::fixed(
