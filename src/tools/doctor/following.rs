@@ -7,7 +7,7 @@ use crate::catalog::document::Document;
 use crate::system::applied::Applied;
 use crate::system::setup::LocalEigent;
 use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout, Stop, Waits};
-use crate::upstream::eigent::Catalog;
+use crate::upstream::eigent::{Catalog, Scope};
 
 #[derive(Clone, Debug, Default)]
 pub struct Following {
@@ -41,6 +41,10 @@ enum SourceFault {
 }
 
 impl Following {
+    pub fn has_personal_entry(&self, scope: &Scope) -> bool {
+        self.personal.iter().any(|entry| entry.scope == *scope)
+    }
+
     /// `None` unless Eigent is set to a copy whose layers are known.
     pub fn of(local: &LocalEigent) -> Result<Option<Self>, String> {
         if !local.home.configuration(&local.installation).uses(&local.home.copy_path()) {

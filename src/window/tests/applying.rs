@@ -200,3 +200,17 @@ fn doctors_report_is_saved_and_serves_as_a_laptops_row() {
     user.click("Laptops");
     user.sees("ada, 1.0.8, no, 1, 1 won't resume, just now");
 }
+
+#[test]
+fn the_catalog_page_says_where_an_applied_override_is_used_instead() {
+    let (_machine, mut user) = following();
+    user.command("openai/gpt-6-luna");
+    user.does_not_see("the override that you applied");
+    user.command("try an override");
+    user.click("Support max");
+    user.click("Apply to this machine…");
+    user.click("Apply");
+    user.press(Key::Escape);
+    user.shortcut(Key::Num1);
+    user.waits_for("the override that you applied is used instead");
+}

@@ -218,3 +218,15 @@ fn what_works_at_the_end_of_a_sentence_leaves_the_trouble_before_it() {
         assert_eq!(found.effort().as_deref(), Some("max"), "{text}");
     }
 }
+
+#[test]
+fn a_model_that_works_at_a_lower_effort_is_the_one_that_fails() {
+    for text in [
+        "gpt-6-sol works on high but xhigh is rejected. openai key",
+        "gpt-6-sol was fine on high but I bumped thinking to extra high and now every task dies. openai key",
+    ] {
+        let found = pasted(text).only();
+        assert_eq!(found.model().as_deref(), Some("gpt-6-sol"), "{text}");
+        assert_eq!(found.effort().as_deref(), Some("xhigh"), "{text}");
+    }
+}

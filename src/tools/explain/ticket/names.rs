@@ -78,8 +78,9 @@ impl Message {
             self.own_trouble().flat_map(|clause| candidates(clause, catalog)).collect();
         if candidates.is_empty() {
             // "It's fine on Low" is said of the very model that fails on Max.
-            static FINE_ON_LESS: LazyLock<Regex> =
-                LazyLock::new(|| regex(r"(?i)\b(on|at|with) (low|medium|default)\b"));
+            static FINE_ON_LESS: LazyLock<Regex> = LazyLock::new(|| {
+                regex(r"(?i)\b(on|at|with) (low|medium|high|x-?high|extra[ -]high|default)\b")
+            });
             let clauses = self.clauses.iter().filter(|clause| FINE_ON_LESS.is_match(clause));
             candidates = clauses.flat_map(|clause| self::candidates(clause, catalog)).collect();
         }

@@ -64,6 +64,10 @@ fn eigent(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     if let Some(caveat) = rules.caveat().or((!rules.release().reads_catalogs).then_some(NO_CATALOGS)) {
         Callout::new(Tone::Warn, caveat).show(ui);
     }
+    let is_machines_copy = session.path.as_deref() == Some(&scene.machine.host.eigent.copy_path());
+    if session.found.following.has_personal_entry(&entry.scope) && !is_machines_copy {
+        note(ui, Tone::Accent, "On this machine, the override that you applied is used instead.");
+    }
     grid.clamps().iter().for_each(|clamp| note(ui, Tone::Neutral, clamp));
     if rules.release().reads_catalogs {
         digest(ui, &grid);

@@ -53,7 +53,7 @@ fn heading_and_verb(scene: &Scene, request: &ApplyRequest) -> (String, &'static 
             format!("Apply {} to this machine?", some_of(entries.iter().map(|entry| &entry.scope), 2)),
             "Apply",
         ),
-        ApplyRequest::DropPersonal(scope) => (format!("Remove your personal entry for {scope}?"), "Remove"),
+        ApplyRequest::DropPersonal(scope) => (format!("Remove your override for {scope}?"), "Remove"),
         ApplyRequest::Undo => ("Undo the last apply?".to_owned(), "Undo"),
     }
 }
@@ -98,7 +98,8 @@ fn waits(ui: &mut Ui, rollout: &Rollout) {
 fn what_is_written(request: &ApplyRequest, rollout: &Rollout) -> Shown {
     let what = match (request, &rollout.path) {
         (ApplyRequest::Catalog { .. } | ApplyRequest::Refresh, _) => {
-            "Eigent gets a copy in ~/.eigent/modelcap. The status bar says when there's an update.".into()
+            "Eigent gets a copy in ~/.eigent/modelcap. The status bar says when the file has changed since."
+                .into()
         }
         (ApplyRequest::AddPersonal(_), _) => {
             "Eigent uses it on this machine only, and keeps it when the team's catalog is updated.".into()

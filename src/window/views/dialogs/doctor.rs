@@ -66,7 +66,7 @@ fn personal_entries(ui: &mut Ui, entries: &[PersonalEntry], shell: &Shell) {
     if entries.is_empty() {
         return;
     }
-    section(ui, "Personal entries");
+    section(ui, "Personal entries: overrides that you applied");
     for entry in entries {
         let name = entry.scope.shown();
         let left = |ui: &mut Ui| {

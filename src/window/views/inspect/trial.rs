@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
 
 /// The way back, for a model whose override has been applied.
 fn applied_already(ui: &mut Ui, scene: &Scene, scope: &Scope, out: &Actions) {
-    if !scene.session.found.following.personal.iter().any(|entry| entry.scope == *scope) {
+    if !scene.session.found.following.has_personal_entry(scope) {
         return;
     }
     Callout::new(Tone::Neutral, "You've applied an override for this model to this machine.").show_with(
