@@ -23,15 +23,18 @@ impl PlanEntry {
             (ResumeRisk::None, Verdict::Blocked) if self.is_by_use => {
                 (Tone::Neutral, "Each machine waits for its own")
             }
-            (ResumeRisk::None, Verdict::Blocked) if self.could_strand() => {
-                (Tone::Neutral, "None would be affected")
-            }
+            _ if self.is_cleared_by_journals() => (Tone::Neutral, "None would be affected"),
             (ResumeRisk::None, Verdict::Blocked) => {
                 (Tone::Neutral, "None, since no task can start on it yet")
             }
             (ResumeRisk::None, _) => (Tone::Neutral, "Will still resume"),
         };
         (tone, label.to_owned())
+    }
+
+    /// The change would stop interrupted tasks, but the journals show none on its model.
+    fn is_cleared_by_journals(&self) -> bool {
+        self.resume_risk == ResumeRisk::None && self.could_strand() && !self.is_by_use
     }
 
     /// Why, unless the label says it all.
@@ -72,8 +75,7 @@ impl Plan {
     pub fn runs_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let runs = || self.runs.iter().flat_map(|runs| runs.on(entry.scope()));
         let (tone, mut text) = entry.resume_label();
-        let is_ruled_out = entry.resume_risk == ResumeRisk::None && entry.could_strand() && !entry.is_by_use;
-        if is_ruled_out && self.journals().is_only_this_machines() {
+        if entry.is_cleared_by_journals() && self.journals().is_only_this_machines() {
             text += " on this machine";
         }
         let projects: BTreeSet<_> = runs().filter(|it| it.is_stranded()).map(|it| &it.run.project).collect();

@@ -161,7 +161,7 @@ impl<'a> Inquiry<'a> {
         if !says_little {
             return explanations;
         }
-        let nothing = CaseError { times: 1, ..CaseError::default() };
+        let nothing = CaseError::untold();
         let situation = self.situation(&nothing, None);
         let is_asked = !self.chosen.model.trim().is_empty() && self.evidence.pieces.is_empty();
         let found = follow::cause_in_files(&situation).or_else(|| {
@@ -191,7 +191,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn follow(&self, complaint: &Complaint<'a>) -> Explanation {
-        let error = complaint.notice.clone().unwrap_or(CaseError { times: 1, ..CaseError::default() });
+        let error = complaint.notice.clone().unwrap_or_else(CaseError::untold);
         let situation = self.situation(&error, Some(&complaint.symptom));
         let notice = complaint.notice.as_ref().map(|notice| &notice.finding);
         let finding: Diagnosis = follow::cause_of(complaint.symptom.value, notice, &situation);

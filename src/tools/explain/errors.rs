@@ -48,6 +48,11 @@ pub struct CaseError<'a> {
 }
 
 impl CaseError<'_> {
+    /// Stands for a failure that no text tells of.
+    pub fn untold() -> Self {
+        Self { times: 1, ..Self::default() }
+    }
+
     /// The symptom that it shows, if it is only a notice of Eigent's that hides the error.
     fn symptom(&self) -> Option<Symptom> {
         match (&self.finding.detail, self.finding.rank) {

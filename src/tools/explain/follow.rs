@@ -32,7 +32,7 @@ pub fn cause_of(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situat
         Symptom::Fails => failing_trip(notice, situation, false).or_else(|| {
             // The general notice stands for a rejected Resume too.
             notice.filter(|it| it.detail == Detail::Notice(EigentNotice::Task))?;
-            blocked::cause(situation).filter(|found| found.cause == Cause::ResumeCapabilityChanged)
+            changed_digest(situation)
         }),
     });
     found.unwrap_or_else(|| unexplained(symptom, notice, situation))
@@ -40,8 +40,6 @@ pub fn cause_of(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situat
 
 /// What the files show to be wrong, though nobody has complained of anything.
 pub fn cause_in_files(situation: &Situation) -> Option<Diagnosis> {
-    let of_resume =
-        || blocked::cause(situation).filter(|found| found.cause == Cause::ResumeCapabilityChanged);
     let of_entry = || {
         let fails_early =
             situation.setup.entry().is_some() && situation.setup.trip(None).fails_before_sending();
@@ -52,7 +50,11 @@ pub fn cause_in_files(situation: &Situation) -> Option<Diagnosis> {
             situation.evidence.catalog.is_some() && !situation.setup.rules.release().reads_catalogs;
         is_unread.then(|| Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() })
     };
-    unloadable_file(situation).or_else(of_resume).or_else(of_entry).or_else(of_release)
+    unloadable_file(situation).or_else(|| changed_digest(situation)).or_else(of_entry).or_else(of_release)
+}
+
+fn changed_digest(situation: &Situation) -> Option<Diagnosis> {
+    blocked::cause(situation).filter(|found| found.cause == Cause::ResumeCapabilityChanged)
 }
 
 fn do_other_tasks_work(situation: &Situation) -> bool {

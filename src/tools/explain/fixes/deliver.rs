@@ -1,5 +1,7 @@
 //! From a draft to a fix: its steps, the file to attach, and what it does to interrupted tasks.
 
+use serde_json::Value;
+
 use super::draft::{Draft, Goal};
 use crate::base::redact::{Hide, scrubbed};
 use crate::catalog::document::next_revision;
@@ -156,8 +158,8 @@ impl Draft<'_> {
         let origin = &self.situation.facts.parameters.as_ref()?.origin;
         let journal = self.situation.evidence.name_of(PieceKind::Journal);
         let is_rebuilt = matches!(origin, FactOrigin::Piece(name) if Some(name) == journal);
-        let value = self.setup.parameters.clone().into();
-        (!is_rebuilt && scrubbed(&value, Hide::Credentials) == value).then(|| self.setup.parameters.clone())
+        let parameters = &self.setup.parameters;
+        (!is_rebuilt && holds_no_secret(&parameters.clone().into())).then(|| parameters.clone())
     }
 
     fn changes(&self) -> Vec<Change> {
@@ -252,6 +254,9 @@ fn chosen_effort(step: &Step) -> Option<Goal> {
 
 /// With a part masked, Eigent would reject the entry or never match it.
 fn can_be_shown(entry: &Entry) -> bool {
-    let written = entry.to_value();
-    scrubbed(&written, Hide::Credentials) == written
+    holds_no_secret(&entry.to_value())
+}
+
+fn holds_no_secret(value: &Value) -> bool {
+    scrubbed(value, Hide::Credentials) == *value
 }

@@ -194,7 +194,9 @@ impl Draft<'_> {
             self.lower_to(Merit::GivesUp);
         }
         if trip.outcome() == Outcome::FromParameters {
-            return self.remove_parameters(&EFFORT_KEYS) | self.remove_parameters(&["output_config"]);
+            let had_effort = self.remove_parameters(&EFFORT_KEYS);
+            let had_output_config = self.remove_parameters(&["output_config"]);
+            return had_effort || had_output_config;
         }
         match self.situation.client() {
             Some(Client::Azure) if is_legacy(&self.setup.scope()) => {
@@ -230,10 +232,14 @@ impl Draft<'_> {
         self.edit_parameters(ParameterEdit::Set(key.to_owned(), value));
     }
 
+    fn can_an_entry_help(&self) -> bool {
+        !self.setup.choice.codex && wire::no_entry_helps(&self.setup.scope().platform).is_none()
+    }
+
     /// Gives the model an entry, if the case shows which efforts it takes.
     pub fn register(&mut self) -> bool {
         let scope = self.setup.scope();
-        if self.setup.choice.codex || wire::no_entry_helps(&scope.platform).is_some() {
+        if !self.can_an_entry_help() {
             return false;
         }
         if !self.setup.rules.release().reads_catalogs {
@@ -268,10 +274,7 @@ impl Draft<'_> {
     /// The same where nothing shows that. For a name that people choose, the customer is asked instead.
     pub fn register_guess(&mut self) -> bool {
         let scope = self.setup.scope();
-        if self.setup.choice.codex
-            || wire::no_entry_helps(&scope.platform).is_some()
-            || self.setup.taken_efforts().is_some()
-        {
+        if !self.can_an_entry_help() || self.setup.taken_efforts().is_some() {
             return false;
         }
         // A provider's error that calls for Responses is answered whatever the efforts are.

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::App;
 use crate::base::redact::Shown;
 use crate::system::applied::Turn;
-use crate::system::paths;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout};
 use crate::window::state::dialog::{Applying, Dialog};
 use crate::window::state::notice::Notice;
+use crate::window::state::saving::is_own_file;
 use crate::window::state::{Example, InspectorTab, OpenTarget};
 
 /// All that the dialog shows of it.
@@ -122,8 +122,7 @@ impl App {
     /// Whoever was looking at this machine's catalog goes on seeing it. A file of their own stays open.
     fn follow_catalog_in_use(&mut self, applying: &Applying) {
         let session = self.document.session.clone();
-        let copy = paths::real(&self.machine.host.eigent.copy_path());
-        let is_at_copy = session.path.as_deref().is_some_and(|path| paths::real(path) == copy);
+        let is_at_copy = is_own_file(&session, &self.machine.host.eigent.copy_path());
         let was_looking = match applying.request {
             ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
             ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,
