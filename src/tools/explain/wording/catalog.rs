@@ -144,7 +144,9 @@ impl CatalogStep {
             _ if self.is_all_failing => then += &format!(" You'll have to start {which} on {models} again."),
             _ => first += &format!("First finish {which} on {models}, which won't resume afterwards. "),
         }
-        let is_named_already = self.at_risk.iter().any(|scope| *scope.model == *STAND_IN_MODEL);
+        // The sentence for Resume names no model.
+        let is_named_already =
+            !self.is_for_resume && self.at_risk.iter().any(|scope| *scope.model == *STAND_IN_MODEL);
         if self.has_placeholder && !is_named_already {
             first += &format!(
                 "If you use {STAND_IN_MODEL}, finish its interrupted tasks before this step: they don't resume under a catalog from us. "
