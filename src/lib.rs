@@ -20,5 +20,8 @@ pub mod window;
 /// Property tests are quick by default. `MODELCAP_CASES` makes a long run of them.
 #[cfg(test)]
 fn cases(default: u64) -> std::ops::Range<u64> {
-    0..std::env::var("MODELCAP_CASES").ok().and_then(|n| n.parse().ok()).unwrap_or(default)
+    0..std::env::var("MODELCAP_CASES")
+        .ok()
+        .and_then(|n| n.parse().ok())
+        .unwrap_or(default)
 }

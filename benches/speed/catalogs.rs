@@ -13,8 +13,10 @@ pub fn text(entries: usize) -> String {
     let entry = |n: usize| {
         let efforts = &EFFORTS[..rng.usize(3..=5)];
         let listed: Vec<_> = efforts.iter().map(|effort| format!("\"{effort}\"")).collect();
-        let mapped: Vec<_> =
-            efforts.iter().map(|effort| format!("        \"{effort}\": \"{effort}\"")).collect();
+        let mapped: Vec<_> = efforts
+            .iter()
+            .map(|effort| format!("        \"{effort}\": \"{effort}\""))
+            .collect();
         let (listed, mapped) = (listed.join(", "), mapped.join(",\n"));
         let platform = ["azure", "openai", "openai-compatible-model"][rng.usize(..3)];
         let tools = ["\"responses\"", "null"][rng.usize(..2)];
@@ -39,7 +41,11 @@ pub fn text(entries: usize) -> String {
     }}"#
         )
     };
-    [head.to_owned()].into_iter().chain((6..entries).map(entry)).chain([tail.to_owned()]).collect()
+    [head.to_owned()]
+        .into_iter()
+        .chain((6..entries).map(entry))
+        .chain([tail.to_owned()])
+        .collect()
 }
 
 /// A temporary folder of generated catalogs.

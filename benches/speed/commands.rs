@@ -90,7 +90,9 @@ pub fn run(folder: &Folder) {
     println!("check, 100,000 entries: {checked_large:.0} ms, {:.1} times 10,000", checked_large / checked);
 
     let huge = folder.write("huge.json", "");
-    std::fs::File::create(&huge).and_then(|file| file.set_len(129 << 20)).expect("a sparse file");
+    std::fs::File::create(&huge)
+        .and_then(|file| file.set_len(129 << 20))
+        .expect("a sparse file");
     println!("refusing 129 MiB: {:.0} ms, {:.0} MB", check(&huge, 2), peak_bytes(&huge) / 1e6);
 
     if Command::new("check-jsonschema").arg("--version").output().is_err() {

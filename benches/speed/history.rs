@@ -85,7 +85,11 @@ fn timed(home: &Path, file: &Path, arguments: &[&str], status: i32) -> f64 {
 
 /// Returns the catalog.
 fn repository(folder: &Path, commits: usize, edit: impl Fn(&mut Value, usize)) -> PathBuf {
-    Command::new("git").args(["init", "-q", "-b", "main"]).arg(folder).status().expect("git");
+    Command::new("git")
+        .args(["init", "-q", "-b", "main"])
+        .arg(folder)
+        .status()
+        .expect("git");
     let mut import = Command::new("git")
         .current_dir(folder)
         .args(["fast-import", "--quiet"])

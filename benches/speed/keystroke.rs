@@ -33,10 +33,11 @@ impl<A: eframe::App> Driver<A> {
                 }
             }
             self.texts.clear();
-            self.texts.extend(output.shapes.iter().filter_map(|clipped| match &clipped.shape {
-                Shape::Text(text) => Some(text.galley.clone()),
-                _ => None,
-            }));
+            self.texts
+                .extend(output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+                    Shape::Text(text) => Some(text.galley.clone()),
+                    _ => None,
+                }));
             std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
         })
     }

@@ -25,8 +25,10 @@ fn admit_each(folder: &Folder, before: &Path) -> (Vec<Value>, Vec<Value>) {
     };
     let questions =
         std::fs::File::open(folder.write("questions", models.iter().map(question).collect::<String>()));
-    let answers =
-        Command::new(MODELCAP).args(["query", "resolve"]).stdin(questions.expect("the questions")).output();
+    let answers = Command::new(MODELCAP)
+        .args(["query", "resolve"])
+        .stdin(questions.expect("the questions"))
+        .output();
     let answers = answers.expect("the program").stdout;
     let admitted: Vec<Value> = serde_json::Deserializer::from_slice(&answers).into_iter().flatten().collect();
     (models.clone(), admitted)

@@ -36,10 +36,13 @@ impl Running {
     /// Returns the milliseconds until the window is mapped, which eframe does after its first frame.
     fn start(command: &mut Command) -> (Self, f64) {
         let mut xev = Command::new("stdbuf");
-        xev.args(["-oL", "xev", "-root", "-event", "substructure"]).stdout(Stdio::piped());
+        xev.args(["-oL", "xev", "-root", "-event", "substructure"])
+            .stdout(Stdio::piped());
         let mut xev = Self(xev.spawn().expect("xev"));
         sleep(Duration::from_millis(300));
-        let mut lines = BufReader::new(xev.0.stdout.take().expect("a pipe")).lines().map_while(Result::ok);
+        let mut lines = BufReader::new(xev.0.stdout.take().expect("a pipe"))
+            .lines()
+            .map_while(Result::ok);
         let mut child = None;
         let time = milliseconds(|| {
             child = command.spawn().ok().map(Self);
@@ -52,7 +55,8 @@ impl Running {
     fn status(&self, key: &str) -> f64 {
         let text = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).expect("/proc");
         let line = text.lines().find_map(|line| line.strip_prefix(key));
-        line.and_then(|line| line.split_whitespace().next()?.parse().ok()).expect("a figure")
+        line.and_then(|line| line.split_whitespace().next()?.parse().ok())
+            .expect("a figure")
     }
 
     fn megabytes(&self) -> f64 {
@@ -84,7 +88,10 @@ pub fn run(folder: &Folder) {
     }
     let at_home = |program: &std::path::Path| {
         let mut command = Command::new(program);
-        command.env("HOME", folder.0.path()).env_remove("XDG_CONFIG_HOME").env_remove("XDG_DATA_HOME");
+        command
+            .env("HOME", folder.0.path())
+            .env_remove("XDG_CONFIG_HOME")
+            .env_remove("XDG_DATA_HOME");
         command
     };
     let ours = || at_home(env!("CARGO_BIN_EXE_modelcap-gui").as_ref());

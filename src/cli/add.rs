@@ -7,6 +7,7 @@ use serde_json::json;
 use super::change::write::{Ending, Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output, Status};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Block;
 use crate::base::text::{join, some_of};
@@ -39,7 +40,7 @@ pub struct Args {
 
 impl Args {
     /// The model of each name, in order. Empty if they are copies of an entry.
-    fn known_bases(&self, models: &Models) -> Result<Vec<Base>, String> {
+    fn known_bases(&self, models: &Models) -> Result<Vec<Base>, ErrorMessage> {
         if self.like.is_some() {
             return Ok(Vec::new());
         }
@@ -56,15 +57,15 @@ impl Args {
                 format!("nothing was added. {unknown}. Name the model that it runs with --base, or copy an entry with --like")
             })
         };
-        self.models.iter().map(|name| base_of(name).map(Base::Model)).collect()
+        self.models.iter().map(|name| Ok(Base::Model(base_of(name)?))).collect()
     }
 
-    fn copied(&self, like: &Scope, document: &Document, rules: &Rules) -> Result<Base, String> {
+    fn copied(&self, like: &Scope, document: &Document, rules: &Rules) -> Result<Base, ErrorMessage> {
         let own = document.find(like).and_then(|slot| slot.reading.entry());
         let entry = own.or_else(|| rules.built_in().get(like));
         let missing =
             || format!("neither {} nor the built-in catalog has an entry {like}", self.file.display());
-        entry.cloned().map(Base::Entry).ok_or_else(missing)
+        Ok(Base::Entry(entry.ok_or_else(missing)?.clone()))
     }
 
     /// For a model that can have no entry.
@@ -105,7 +106,10 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             .collect();
         // A second run takes what the first held back.
         let is_there = |entry: &Entry| {
-            document.find(&entry.scope).and_then(|slot| slot.reading.entry()).is_some_and(|it| **it == *entry)
+            document
+                .find(&entry.scope)
+                .and_then(|slot| slot.reading.entry())
+                .is_some_and(|it| **it == *entry)
         };
         let entries = added.iter().map(|new| new.entry.clone());
         Ok(Proposal::add(entries.filter(|entry| !flags.may_be_second_run() || !is_there(entry))))

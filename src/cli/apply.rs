@@ -8,6 +8,7 @@ use super::diff::PlanOutput;
 use super::flags::Format;
 use super::output::{CommandResult, Output, Status, complain};
 use super::{excerpt, input};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup};
 use crate::catalog::check::Checked;
@@ -70,12 +71,16 @@ struct Outcome {
 pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
     let home = EigentHome::of_user();
     if home.is_unused_system_home() {
-        return Err(SYSTEM_HOME.to_owned());
+        return Err(SYSTEM_HOME.to_owned().into());
     }
     let read = |path: &Path| {
         Ok(NamedFile { document: input::document(path, None)?, project: Setup::of_source(Some(path)) })
     };
-    let named = args.file.as_deref().map(|path| home.as_owner_if_inside(path, || read(path))).transpose()?;
+    let named = args
+        .file
+        .as_deref()
+        .map(|path| home.as_owner_if_inside(path, || read(path)))
+        .transpose()?;
     if !args.dry_run {
         home.hand_back_roots_files()?;
     }
@@ -96,7 +101,7 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
             let document = Document::new(text);
             // An override's own errors say more than that it is no catalog.
             let own = Checked::on_any_release(&document).report;
-            excerpt::render(&name, &document, if own.is_refused() { &own } else { &rollout.report }, out);
+            excerpt::render(&name, &document, if own.is_rejected() { &own } else { &rollout.report }, out);
             out.blocks(&[Block::Lines(closing)], Markup::Text);
         }
         (Some(markup), _) => {
@@ -106,7 +111,7 @@ pub fn run(args: &Args, chosen: Option<&Rules>, out: &mut Output) -> CommandResu
     Ok(Status::finding_if(rollout.falls_short()))
 }
 
-fn carry_out(args: &Args, named: Option<&NamedFile>, local: &LocalEigent) -> Result<Outcome, String> {
+fn carry_out(args: &Args, named: Option<&NamedFile>, local: &LocalEigent) -> Result<Outcome, ErrorMessage> {
     let request = match (named, &args.drop) {
         (Some(named), _) => request_for(args.file.as_deref(), &named.document, local)?,
         (None, Some(scope)) => ApplyRequest::DropPersonal(scope.clone()),
@@ -137,7 +142,7 @@ fn carry_out(args: &Args, named: Option<&NamedFile>, local: &LocalEigent) -> Res
         kept = rollout.carry_out(&turn)?;
     }
     if let Some(Stop::UnknownTasks(why)) = &rollout.stop {
-        return Err(format!("nothing was changed. {why} To go on without it, add --allow-breaking."));
+        return Err(format!("nothing was changed. {why} To go on without it, add --allow-breaking.").into());
     }
     Ok(Outcome { request, rollout, kept })
 }
@@ -147,7 +152,7 @@ fn request_for(
     path: Option<&Path>,
     document: &Document,
     local: &LocalEigent,
-) -> Result<ApplyRequest, String> {
+) -> Result<ApplyRequest, ErrorMessage> {
     let catalog = ApplyRequest::catalog(path, document);
     if document.is_catalog() {
         return Ok(catalog);
@@ -155,16 +160,21 @@ fn request_for(
     let is_source = path
         .zip(ApplyRequest::source_on(local)?)
         .is_some_and(|(path, source)| paths::real(path) == paths::real(&source));
-    Ok(match Checked::on_any_release(&Document::new(document.text())).accepted().map(Catalog::entries) {
-        Some([entry]) if !is_source => ApplyRequest::AddPersonal(vec![Entry::clone(entry)]),
-        _ => catalog,
-    })
+    Ok(
+        match Checked::on_any_release(&Document::new(document.text()))
+            .accepted()
+            .map(Catalog::entries)
+        {
+            Some([entry]) if !is_source => ApplyRequest::AddPersonal(vec![Entry::clone(entry)]),
+            _ => catalog,
+        },
+    )
 }
 
 /// The plan of what goes, or of all that is stopped. A run with nothing to do has none.
 fn plan_blocks(rollout: &Rollout, markup: Markup) -> Vec<Block> {
     let plan = if rollout.stop.is_some() { &rollout.whole } else { &rollout.plan };
-    if plan.entries.is_empty() && !plan.is_refused {
+    if plan.entries.is_empty() && !plan.is_rejected {
         return Vec::new();
     }
     let mut output = PlanOutput::new(plan.clone(), rollout.report.clone());
@@ -265,8 +275,9 @@ fn as_json(args: &Args, rollout: &Rollout, closing: Vec<Shown>) -> Value {
     answer["verdict"] = json!(rollout.whole.safety());
     answer["runs"] = whole.to_json()["runs"].take();
     answer["gate"] = json!(if rollout.falls_short() { Gate::Stop } else { Gate::Go });
-    answer["warnings"] =
-        warnings.map(|it| json!({"code": it.finding.code.as_str(), "message": it.finding.message})).collect();
+    answer["warnings"] = warnings
+        .map(|it| json!({"code": it.finding.code.as_str(), "message": it.finding.message}))
+        .collect();
     answer["written"] = json!(rollout.changes_machine() && !args.dry_run);
     answer["path"] = json!(rollout.path.as_ref().map(|path| path.to_string_lossy()));
     answer["restart"] = json!(rollout.needs_restart());

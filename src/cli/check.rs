@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::flags::ReadAs;
 use super::output::{CommandResult, Output, Status, complain};
 use super::{excerpt, input};
+use crate::base::error::ErrorMessage;
 use crate::base::json::Position;
 use crate::base::redact::Shown;
 use crate::base::text::{Encoding, count};
@@ -47,7 +48,7 @@ enum CheckFormat {
 
 pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult {
     if args.fix && args.files.iter().any(|path| input::is_stdin(path)) {
-        return Err("--fix needs a file to write to, not standard input".to_owned());
+        return Err("--fix needs a file to write to, not standard input".into());
     }
     let mut status = Status::Clean;
     let mut listed = Vec::new();
@@ -56,7 +57,10 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
         let name = path.display().to_string();
         let setup = Setup::read(Some(path), local);
         let rules = setup.rules().clone();
-        if first_rules.as_ref().is_none_or(|first: &Rules| first.caveat() != rules.caveat()) {
+        if first_rules
+            .as_ref()
+            .is_none_or(|first: &Rules| first.caveat() != rules.caveat())
+        {
             rules.caveat().into_iter().for_each(complain);
         }
         first_rules.get_or_insert_with(|| rules.clone());
@@ -102,7 +106,7 @@ struct Undecodable {
     message: String,
 }
 
-fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> {
+fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, ErrorMessage> {
     let rules = setup.rules();
     let kind = args.kind.map(FileKind::from);
     let document = match input::open(path, kind) {
@@ -113,7 +117,7 @@ fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> 
             let document = Document::read(String::new(), Encoding::Utf8, kind);
             return Ok(Examined { document, report: Report::default(), undecodable, fixed: 0 });
         }
-        Err(error) => return Err(input::cannot("read", path, error)),
+        Err(error) => return Err(ErrorMessage::cannot("read", path, error)),
     };
 
     let examined = |document, fixed| Examined {
@@ -130,7 +134,7 @@ fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> 
         return Ok(found);
     }
     if !found.document.is_recognised() {
-        complain(&format!(
+        complain(format!(
             "{} doesn't look like a catalog or an override, so --fix leaves it alone",
             path.display()
         ));
@@ -138,7 +142,7 @@ fn examine(path: &Path, args: &Args, setup: &Setup) -> Result<Examined, String> 
     }
     input::update(path, |now| {
         let document = now.and_then(|text| text.into_document(kind));
-        let mut document = document.map_err(|error| input::cannot("read", path, error))?;
+        let mut document = document.map_err(|error| ErrorMessage::cannot("read", path, error))?;
         let is_recoded = document.is_recognised() && std::mem::take(&mut document.encoding) != Encoding::Utf8;
         Ok(match fix_all(&mut document, rules) + usize::from(is_recoded) {
             0 => Decision::leave(examined(document, 0)),
@@ -234,23 +238,23 @@ impl Examined {
     }
 
     fn verdict(&self, rules: &Rules) -> String {
-        let (kind, is_refused, release) = (self.kind(), self.errors() > 0, rules.release());
+        let (kind, is_rejected, release) = (self.kind(), self.errors() > 0, rules.release());
         let eigent = if rules.basis() == Basis::Assumed {
             "Eigent".to_owned()
         } else {
             format!("Eigent {}", release.label)
         };
-        let mut verdict = format!("{eigent} {} this {kind}", if is_refused { "rejects" } else { "accepts" });
+        let mut verdict = format!("{eigent} {} this {kind}", if is_rejected { "rejects" } else { "accepts" });
         if !release.reads_catalogs {
-            let later = if is_refused { "reject" } else { "accept" };
+            let later = if is_rejected { "reject" } else { "accept" };
             return format!("{eigent} doesn't read this {kind}, and a later release would {later} it");
         }
-        if self.document.is_catalog() && is_refused {
+        if self.document.is_catalog() && is_rejected {
             verdict += ", so every model would fail";
         } else if self.document.is_catalog() {
             verdict += &format!(" of {}", count(self.document.slots().len(), "entry", "entries"));
         }
-        if !is_refused && self.report.failing_entries > 0 {
+        if !is_rejected && self.report.failing_entries > 0 {
             verdict += &format!(
                 ", but {} every task",
                 count(self.report.failing_entries, "entry fails", "entries fail")

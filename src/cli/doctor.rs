@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::flags::Format;
 use super::input;
 use super::output::{CommandResult, Output, Status};
+use crate::base::error::ErrorMessage;
 use crate::catalog::check::Report;
 use crate::catalog::document::Document;
 use crate::system::installation::EigentHome;
@@ -41,7 +42,7 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     // The team needs the report most when the file is out of reach.
     if let Some(path) = &args.output {
         home.as_owner_if_inside(path, || {
-            report.write(path).map_err(|error| input::cannot("write", path, error))
+            report.write(path).map_err(|error| ErrorMessage::cannot("write", path, error))
         })?;
     }
     let is_as_expected = is_as_expected?;
@@ -53,10 +54,14 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
     Ok(Status::finding_if(examination.fails_models() || !is_as_expected))
 }
 
-fn read_expected(file: &Path, rules: &Rules) -> Result<(Document, Setup), String> {
+fn read_expected(file: &Path, rules: &Rules) -> Result<(Document, Setup), ErrorMessage> {
     let document = input::document(file, Some(FileKind::Catalog))?;
-    if Report::of(&document, rules).is_refused_once_saved() {
-        return Err(input::cannot("expect", file, "Eigent rejects it. `modelcap check` says what to fix"));
+    if Report::of(&document, rules).is_rejected_once_saved() {
+        return Err(ErrorMessage::cannot(
+            "expect",
+            file,
+            "Eigent rejects it. `modelcap check` says what to fix",
+        ));
     }
     Ok((document, Setup::of_source(Some(file))))
 }

@@ -68,7 +68,10 @@ fn hidden_spans(document: &Document, parts: &[Range<usize>]) -> Vec<Range<usize>
             return line_start(text, context, context - earliest);
         }
         let before = slots.partition_point(|slot| slot.span.start <= offset);
-        slots[..before].last().filter(|_| document.is_catalog()).map_or(0, |slot| slot.span.start)
+        slots[..before]
+            .last()
+            .filter(|_| document.is_catalog())
+            .map_or(0, |slot| slot.span.start)
     };
     let mut spans = Vec::new();
     let (mut start, mut reached, mut reader) = (0, 0, pieces(text).peekable());

@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use super::flags::{Format, Sources};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::{self, Markup};
 use crate::base::text::join;
@@ -76,19 +77,22 @@ pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
             first["others"] = all.collect();
             out.json(&first);
         }
-        Format::Markdown => {
-            explanations.iter().take(1).for_each(|newest| out.text(&newest.reply(Markup::Markdown)))
-        }
+        Format::Markdown => explanations
+            .iter()
+            .take(1)
+            .for_each(|newest| out.text(&newest.reply(Markup::Markdown))),
         Format::Text => out.text(&Shown::join(
             explanations.iter().map(|explanation| text(explanation, &case)),
             "\n----\n\n",
         )),
     }
-    args.save_catalog.as_deref().map_or(Ok(()), |path| save_catalog(path, &explanations))?;
+    args.save_catalog
+        .as_deref()
+        .map_or(Ok(()), |path| save_catalog(path, &explanations))?;
     Ok(Status::Clean)
 }
 
-fn save_catalog(path: &Path, explanations: &[Explanation]) -> Result<(), String> {
+fn save_catalog(path: &Path, explanations: &[Explanation]) -> Result<(), ErrorMessage> {
     let attachment = explanations.first().and_then(|first| first.attachment(|fix| fix.is_in_reply));
     let file = attachment.ok_or("no catalog was written, since the reply has none to attach")?;
     let is_new = input::update(path, |now| match now {
@@ -97,19 +101,24 @@ fn save_catalog(path: &Path, explanations: &[Explanation]) -> Result<(), String>
         _ => Err(format!(
             "{} exists and differs, so no catalog was written. Give another name",
             path.display()
-        )),
+        )
+        .into()),
     })?;
     let done = if is_new { "now holds" } else { "already holds" };
-    complain(&format!("{} {done} the catalog to attach. The reply calls it {}", path.display(), file.name));
+    complain(format!("{} {done} the catalog to attach. The reply calls it {}", path.display(), file.name));
     Ok(())
 }
 
-fn chosen(args: &Args, rules: &Rules) -> Result<Chosen, String> {
+fn chosen(args: &Args, rules: &Rules) -> Result<Chosen, ErrorMessage> {
     if let Some(base) = args.base.as_deref().filter(|base| !Models::built_in().knows_of(base)) {
         Models::built_in().named(base).map_err(|unknown| format!("--base {unknown}"))?;
     }
-    let parameters =
-        args.config.as_deref().map(model_parameters).transpose().map_err(|why| format!("--config: {why}"))?;
+    let parameters = args
+        .config
+        .as_deref()
+        .map(model_parameters)
+        .transpose()
+        .map_err(|why| format!("--config: {why}"))?;
     let (platform, model) = args.model.as_ref().map(Scope::written).unwrap_or_default();
     Ok(Chosen {
         symptom: if args.no_error { Some(Symptom::NoEffect) } else { args.symptom },
@@ -123,7 +132,7 @@ fn chosen(args: &Args, rules: &Rules) -> Result<Chosen, String> {
     })
 }
 
-fn case(args: &Args, rules: &Rules) -> Result<Case, String> {
+fn case(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
     let mut case = Case::default();
     case.chosen = chosen(args, rules)?;
     let is_whole_question = args.no_error || (args.symptom.is_some() && std::io::stdin().is_terminal());
@@ -149,18 +158,18 @@ fn name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-fn pieces(path: &Path) -> Result<Vec<Piece>, String> {
-    let (cannot, cancel) =
-        (|error: &dyn std::fmt::Display| input::cannot("read", path, error), &AtomicBool::new(false));
+fn pieces(path: &Path) -> Result<Vec<Piece>, ErrorMessage> {
+    let never_cancelled = &AtomicBool::new(false);
     if !input::is_stdin(path) {
-        return explain::read_path(path, cancel, &mut |_| {}).map_err(|error| cannot(&error));
+        let pieces = explain::read_path(path, never_cancelled, &mut |_| {});
+        return pieces.map_err(|error| error.for_file("read", path));
     }
     let bytes = input::bytes(path, MAX_PASTE as u64).map_err(|error| match error {
-        ReadError::TooLarge { .. } => cannot(&Unreadable::LongPaste),
-        error => cannot(&error),
+        ReadError::TooLarge { .. } => ErrorMessage::cannot("read", path, Unreadable::LongPaste),
+        error => ErrorMessage::cannot("read", path, error),
     })?;
-    let pieces =
-        explain::read_file(&name(path), bytes, cancel, &mut |_| {}).map_err(|error| cannot(&error))?;
+    let pieces = explain::read_file(&name(path), bytes, never_cancelled, &mut |_| {})
+        .map_err(|error| ErrorMessage::cannot("read", path, error))?;
     Ok(pieces.into_iter().map(Piece::pasted).collect())
 }
 
@@ -182,14 +191,20 @@ fn text(explanation: &Explanation, case: &Case) -> Shown {
             "Cause",
             Some(Shown::from(explanation.label()) + if explanation.probable { " (probably)" } else { "" }),
         ),
-        ("Stopped by", explanation.refused_by.map(|refuser| refuser.label().into())),
+        ("Stopped by", explanation.refused_by.map(|rejected_by| rejected_by.label().into())),
         ("When", explanation.when().map(Shown::new)),
         ("Found in", place),
         ("Eigent", Some(with_origin(release, &facts.release.origin))),
         ("Platform", facts.platform.as_ref().map(named)),
         ("Model", facts.model.as_ref().map(named)),
         ("Runs", facts.base.as_ref().map(named)),
-        ("Symptom", facts.symptom.as_ref().map(|it| with_origin(it.value.label().into(), &it.origin))),
+        (
+            "Symptom",
+            facts
+                .symptom
+                .as_ref()
+                .map(|it| with_origin(it.value.label().into(), &it.origin)),
+        ),
         ("A catalog can fix it", Some(if explanation.catalog_can_fix() { "yes" } else { "no" }.into())),
     ];
     let notes = explanation.notes().into_iter().map(|note| ("Note", Some(note)));

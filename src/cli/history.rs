@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::change::write::{Done, Ending, Flags, WriteKind, Writing};
 use super::diff::PlanOutput;
-use super::input;
 use super::output::{CommandResult, Output, Status};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Table};
 use crate::base::text::some_of;
@@ -20,7 +20,7 @@ use crate::system::setup::Setup;
 use crate::system::files::{self, MAX_BYTES};
 use crate::tools::history::{Choice, History, Milestone, Restoration};
 use crate::upstream::eigent::FileKind;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 
 #[derive(clap::Args)]
 #[command(mut_arg("only_safe", |flag| flag.hide(true)))]
@@ -48,18 +48,19 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .with_journals(&args.flags.journals.paths)
         .with_accepted(deployed.as_ref())
         .complete()?;
-    let text = files::read_within(path, MAX_BYTES).map_err(|error| input::cannot("read", path, error))?;
+    let text =
+        files::read_within(path, MAX_BYTES).map_err(|error| ErrorMessage::cannot("read", path, error))?;
     let document = text
         .clone()
         .into_document(Some(FileKind::Catalog))
-        .map_err(|error| input::cannot("read", path, error))?;
+        .map_err(|error| ErrorMessage::cannot("read", path, error))?;
     let history = History::read(path, text, &with_journals, &mut |_| ControlFlow::Continue(()));
     let history = history
-        .map_err(|error| input::cannot("read the history of", path, error))?
+        .map_err(|error| ErrorMessage::cannot("read the history of", path, error))?
         .ok_or("it was stopped")?;
 
     if args.restore && !history.has_journals() {
-        return Err("--restore goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
+        return Err("--restore goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".to_owned().into());
     }
     let catalog = document.preview();
     let bases = Bases::for_patterns(&args.take, setup.models(), vec![&catalog])?;
@@ -68,17 +69,25 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         restoration.takes_revision = args.revision;
         let is_named =
             |choice: &&mut Choice| args.take.iter().any(|pattern| pattern.matches(&choice.scope, &bases));
-        restoration.choices_mut().iter_mut().filter(is_named).for_each(|choice| choice.chosen = Some(0));
+        restoration
+            .choices_mut()
+            .iter_mut()
+            .filter(is_named)
+            .for_each(|choice| choice.chosen = Some(0));
         restoration
     };
     let mut restoration = choose(&Checked::of(&document, rules));
     let is_used = |pattern: &&Pattern| {
-        restoration.choices().iter().any(|choice| pattern.matches(&choice.scope, &bases))
+        restoration
+            .choices()
+            .iter()
+            .any(|choice| pattern.matches(&choice.scope, &bases))
     };
     if let Some(unused) = args.take.iter().find(|pattern| !is_used(pattern)) {
         return Err(format!(
             "nothing was restored. {unused} matches no entry that has a version to go back to"
-        ));
+        )
+        .into());
     }
     let setup = &setup.with_own_tasks(&history.own_tasks);
     let writing = Writing { path, flags: &args.flags, kind: WriteKind::Restored, setup };
@@ -91,7 +100,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
             false => Err(format!(
                 "nothing was restored. Your edits to {} aren't committed, and would be lost. Commit or discard them first",
                 some_of(lost, 10)
-            )),
+            ).into()),
         }
     };
     let done = args.restore.then(|| writing.carry_out(propose)).transpose()?;
@@ -107,11 +116,11 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     match args.flags.format.markup() {
         None => out.json(&as_json(&history, &restoration, done.as_ref(), closing)),
         Some(markup) => {
-            let summary = [history.headline().1].into_iter().chain(history.notes()).map(Shown::new).collect();
+            let summary = [Shown::new(history.headline().1)].into_iter().chain(history.notes()).collect();
             let mut blocks = vec![
                 Block::Summary(summary),
                 Block::Table(commits(&history)),
-                Block::Table(blocked_runs(&history)),
+                Block::Table(blocked_tasks(&history)),
             ];
             blocks.extend(
                 done.iter()
@@ -135,7 +144,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 
 fn commits(history: &History) -> Table {
     let row = |milestone: &Milestone| {
-        let runs = |runs: &[Arc<Run>]| if runs.is_empty() { String::new() } else { runs.len().to_string() };
+        let runs = |runs: &[Arc<Task>]| if runs.is_empty() { String::new() } else { runs.len().to_string() };
         let verdict = milestone.safety().map_or("", |safety| safety.label());
         let id = milestone.commit.as_ref().map_or("", |commit| commit.short_id());
         let cells = [
@@ -149,10 +158,12 @@ fn commits(history: &History) -> Table {
         cells.map(Shown::id).into_iter().chain([milestone.title()])
     };
     let columns = ["Commit", "When", "Plan", "Tasks started", "Won't resume", "Changes", "Subject"];
-    Table::new(columns).rows(history.milestones.iter().rev().map(row)).pad_at_most(48)
+    Table::new(columns)
+        .rows(history.milestones.iter().rev().map(row))
+        .pad_at_most(48)
 }
 
-fn blocked_runs(history: &History) -> Table {
+fn blocked_tasks(history: &History) -> Table {
     let blocked = history
         .milestones
         .iter()
@@ -169,7 +180,11 @@ fn advice(restoration: &Restoration, is_restoring: bool) -> Vec<Shown> {
     let verb = if is_restoring { "Taking back" } else { "--restore takes back" };
     let mut lines = Vec::new();
     for choice in restoration.choices() {
-        lines.extend(choice.taken().map(|earlier| format!("{verb} {}. {}.", choice.scope, earlier.text())));
+        lines.extend(
+            choice
+                .taken()
+                .map(|earlier| format!("{verb} {}. {}.", choice.scope, earlier.text())),
+        );
         lines.extend(choice.versions.first().filter(|_| choice.chosen != Some(0)).map(|earlier| {
             let flags = "--restore --allow-breaking --take and its name";
             format!(
@@ -180,12 +195,12 @@ fn advice(restoration: &Restoration, is_restoring: bool) -> Vec<Shown> {
         }));
     }
     lines.extend(restoration.revision.as_ref().map(|earlier| {
-        match (restoration.takes_revision, earlier.strands) {
+        match (restoration.takes_revision, earlier.blocks) {
             (true, _) => format!("{verb} the top-level revision. {}.", earlier.text()),
-            (false, strands) => format!(
+            (false, blocks) => format!(
                 "The top-level revision keeps tasks from resuming. {}. To choose that, give --restore --revision{}.",
                 earlier.text(),
-                if strands > 0 { " --allow-breaking" } else { "" }
+                if blocks > 0 { " --allow-breaking" } else { "" }
             ),
         }
     }));
@@ -193,11 +208,13 @@ fn advice(restoration: &Restoration, is_restoring: bool) -> Vec<Shown> {
 }
 
 fn as_json(history: &History, restoration: &Restoration, done: Option<&Done>, closing: Vec<Shown>) -> Value {
-    let ids = |runs: &[Arc<Run>]| Value::from_iter(runs.iter().map(|run| &*run.id));
+    let ids = |runs: &[Arc<Task>]| Value::from_iter(runs.iter().map(|run| &*run.id));
     let milestone = |milestone: &Milestone| {
         let commit = milestone.commit.as_ref();
-        let review =
-            milestone.plan.as_ref().map(|(plan, _)| PlanOutput::new(plan.clone(), Report::default()));
+        let review = milestone
+            .plan
+            .as_ref()
+            .map(|(plan, _)| PlanOutput::new(plan.clone(), Report::default()));
         json!({
             "commit": commit.map(|it| &it.id),
             "time": commit.map(|it| it.time as u64),
@@ -219,14 +236,17 @@ fn as_json(history: &History, restoration: &Restoration, done: Option<&Done>, cl
             }?;
             let (scope, commit) = (choice.scope.masked(), earlier.commit.as_ref().map(|it| &it.id));
             Some(
-                json!({"platform": scope.platform, "model": scope.model, "commit": commit, "frees": earlier.frees, "strands": earlier.strands}),
+                json!({"platform": scope.platform, "model": scope.model, "commit": commit, "frees": earlier.unblocks, "strands": earlier.blocks}),
             )
         };
         Value::from_iter(restoration.choices().iter().filter_map(row))
     };
     let (committed, uncommitted): (Vec<_>, Vec<_>) =
         history.milestones.iter().rev().partition(|it| it.commit.is_some());
-    let summary = [history.headline().1].into_iter().chain(history.notes()).map(Shown::new).chain(closing);
+    let summary = [Shown::new(history.headline().1)]
+        .into_iter()
+        .chain(history.notes())
+        .chain(closing);
     json!({
         "summary": Vec::from_iter(summary),
         "commits": Value::from_iter(committed.into_iter().map(milestone)),
@@ -236,7 +256,7 @@ fn as_json(history: &History, restoration: &Restoration, done: Option<&Done>, cl
         "restore": versions(true),
         "choices": versions(false),
         "revision": restoration.revision.as_ref().map(|it| {
-            json!({"revision": it.value, "commit": it.commit.as_ref().map(|it| &it.id), "frees": it.frees, "strands": it.strands})
+            json!({"revision": it.value, "commit": it.commit.as_ref().map(|it| &it.id), "frees": it.unblocks, "strands": it.blocks})
         }),
         "plan": done.map(|done| done.to_json()),
         "written": done.is_some_and(|done| done.ending == Ending::Written),

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::change::write::{Done, Ending, Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup};
 use crate::base::text::count;
@@ -65,8 +66,15 @@ impl ImportRun {
 }
 
 pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
-    if args.inventories.iter().chain([&args.file]).filter(|path| input::is_stdin(path)).count() > 1 {
-        return Err("only one file can come from standard input".to_owned());
+    if args
+        .inventories
+        .iter()
+        .chain([&args.file])
+        .filter(|path| input::is_stdin(path))
+        .count()
+        > 1
+    {
+        return Err("only one file can come from standard input".into());
     }
     if !args.inventories.is_empty() {
         setup =
@@ -75,7 +83,7 @@ pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
     let setup = &setup.complete()?;
     let inventories = setup.inventories();
     if inventories.is_empty() {
-        return Err("import needs an INVENTORY, or `inventories` in modelcap.toml".to_owned());
+        return Err("import needs an INVENTORY, or `inventories` in modelcap.toml".into());
     }
     // Drift needs no journal. Writing does, and reads them for itself.
     let mut with_journals = setup.clone().with_journals(&args.flags.journals.paths);
@@ -149,18 +157,19 @@ pub fn run(args: &Args, mut setup: Setup, out: &mut Output) -> CommandResult {
     }
     // After the table, where they are seen.
     out.flush()?;
-    notices.iter().for_each(|notice| complain(notice));
+    notices.iter().for_each(complain);
     match done.map_or(!is_valid || held.import.has_drift(), |done| done.falls_short()) {
         false if !args.write && held.import.is_partial => {
-            Err("some deployments weren't read, so drift can't be ruled out".to_owned())
+            Err("some deployments weren't read, so drift can't be ruled out".into())
         }
         found => Ok(Status::finding_if(found)),
     }
 }
 
-fn read(path: &Path) -> Result<Inventory, String> {
-    let text = input::text(path, inventory::MAX_BYTES).map_err(|error| input::cannot("read", path, error))?;
-    read_inventory(path, &text.text).map_err(|error| input::cannot("import", path, error))
+fn read(path: &Path) -> Result<Inventory, ErrorMessage> {
+    let text =
+        input::text(path, inventory::MAX_BYTES).map_err(|error| ErrorMessage::cannot("read", path, error))?;
+    read_inventory(path, &text.text).map_err(|error| ErrorMessage::cannot("import", path, error))
 }
 
 fn closing(args: &Args, held: &ImportRun, done: Option<&Done>) -> Vec<Shown> {
@@ -219,7 +228,11 @@ fn blocks(held: &ImportRun, markup: Markup) -> [Block; 3] {
         }
     }
     let bullet = if markup == Markup::Markdown { "- " } else { "  " };
-    let orphans = held.import.orphans.iter().map(|entry| Shown::from(bullet) + &entry.scope.shown());
+    let orphans = held
+        .import
+        .orphans
+        .iter()
+        .map(|entry| Shown::from(bullet) + &entry.scope.shown());
     let orphans = held.import.orphans_heading().into_iter().chain(orphans).collect();
     [Block::Table(held.import.table(&held.plan)), Block::Lines(reasons), Block::Lines(orphans)]
 }

@@ -5,6 +5,7 @@ use serde_json::Value;
 use super::flags::{Format, Sources};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::catalog::check::{override_error, override_value, typed_value};
@@ -88,10 +89,12 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let catalog = input::catalog(args.sources.catalog.as_deref(), rules)?;
     let questions = args.questions()?;
     if let Some(error) = catalog.report.first_error() {
-        complain(&format!("the catalog, line {}: {}", error.position.line, error.finding.message));
+        complain(format!("the catalog, line {}: {}", error.position.line, error.finding.message));
     }
-    let answers: Vec<_> =
-        questions.iter().map(|question| Answer::new(catalog.accepted(), question, rules, models)).collect();
+    let answers: Vec<_> = questions
+        .iter()
+        .map(|question| Answer::new(catalog.accepted(), question, rules, models))
+        .collect();
     let Sources { catalog, capability_override } = &args.sources;
     let files = Files { catalog: catalog.as_deref(), capability_override: capability_override.as_deref() };
     match (&answers[..], args.format.markup()) {
@@ -112,9 +115,9 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 
 impl Args {
     /// The question, then those that it is compared with.
-    fn questions(&self) -> Result<Vec<Question>, String> {
+    fn questions(&self) -> Result<Vec<Question>, ErrorMessage> {
         if self.compare.len() >= SideBySide::MAX {
-            return Err(format!("--compare: at most {} models fit side by side", SideBySide::MAX));
+            return Err(format!("--compare: at most {} models fit side by side", SideBySide::MAX).into());
         }
         let first = self.question()?;
         let other = |names: &String| {
@@ -125,7 +128,7 @@ impl Args {
         [Ok(first.clone())].into_iter().chain(self.compare.iter().map(other)).collect()
     }
 
-    fn question(&self) -> Result<Question, String> {
+    fn question(&self) -> Result<Question, ErrorMessage> {
         let custom = read("--custom-agent", &self.custom_agent, |text| {
             serde_json::from_value(typed_value(text)?)
                 .map_err(|error| Shown::anonymous(error.to_string()).to_string())
@@ -163,15 +166,15 @@ impl Args {
     }
 }
 
-fn capability_override(sources: &Sources) -> Result<Value, String> {
+fn capability_override(sources: &Sources) -> Result<Value, ErrorMessage> {
     let Some(path) = &sources.capability_override else { return Ok(Value::Null) };
     let document = input::document(path, None)?;
-    let value = override_value(&document).map_err(|error| input::cannot("read", path, error))?;
+    let value = override_value(&document).map_err(|error| ErrorMessage::cannot("read", path, error))?;
     if value.is_null() {
-        return Err(input::cannot("use", path, "it holds no override"));
+        return Err(ErrorMessage::cannot("use", path, "it holds no override"));
     }
     if let Some(error) = override_error(&document) {
-        complain(&format!("{}: {error}", path.display()));
+        complain(Shown::labelled(Shown::path(path), error.to_string()));
     }
     Ok(value)
 }
@@ -181,6 +184,9 @@ fn read<T, E: std::fmt::Display>(
     flag: &str,
     text: &Option<String>,
     parse: impl Fn(&str) -> Result<T, E>,
-) -> Result<Option<T>, String> {
-    text.as_deref().map(parse).transpose().map_err(|error| format!("{flag}: {error}"))
+) -> Result<Option<T>, ErrorMessage> {
+    text.as_deref()
+        .map(parse)
+        .transpose()
+        .map_err(|error| ErrorMessage::new(error).context(flag))
 }

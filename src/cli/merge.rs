@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::input;
 use super::output::{CommandResult, Output, Status};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::{count, decode};
 use crate::catalog::check::MAX_LISTED;
@@ -33,12 +34,12 @@ pub fn run(args: &Args, out: &mut Output) -> CommandResult {
     let (base, theirs) = match (base, ours, theirs) {
         (Ok(base), Ok(_), Ok(theirs)) => (base, theirs),
         (Err((path, error)), ..) | (_, Err((path, error)), _) | (.., Err((path, error))) => {
-            return Err(input::cannot("read", path, error) + leave_markers(args)?);
+            return Err(ErrorMessage::cannot("read", path, error).followed_by(leave_markers(args)?));
         }
     };
     let merge = input::update(&args.ours, |now| {
         let ours = now.and_then(|text| text.into_document(None));
-        let ours = ours.map_err(|error| input::cannot("read", &args.ours, error))?;
+        let ours = ours.map_err(|error| ErrorMessage::cannot("read", &args.ours, error))?;
         let merge = Merge::new(&base, &ours, &theirs);
         let text = merge.marked_text();
         Ok(if args.dry_run || text == ours.text() {
@@ -64,14 +65,14 @@ pub fn run(args: &Args, out: &mut Output) -> CommandResult {
 }
 
 /// Git takes a failed driver's file for a resolved one at `git add`, and their side would be gone.
-fn leave_markers(args: &Args) -> Result<&'static str, String> {
+fn leave_markers(args: &Args) -> Result<&'static str, ErrorMessage> {
     // Git always hands over three files, so a missing one is a slip of the hand.
     if args.dry_run || ![&args.base, &args.ours, &args.theirs].iter().all(|path| path.is_file()) {
         return Ok("");
     }
     let text = |path: &Path| match input::bytes(path, MAX_BYTES) {
         Ok(bytes) => decode(&bytes).text.replace('\0', "\u{fffd}"),
-        Err(error) => input::cannot("read", path, error),
+        Err(error) => ErrorMessage::cannot("read", path, error).to_string(),
     };
     let marked = Merge::marked_whole(&text(&args.ours), &text(&args.theirs));
     input::update(&args.ours, |_| {

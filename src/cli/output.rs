@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use annotate_snippets::{Group, Renderer};
 use serde_json::Value;
 
-use crate::base::redact::Shown;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::{Show, Shown};
 use crate::base::report::{Block, Markup, written};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,7 +24,7 @@ impl Status {
 }
 
 /// A status, or why the command could not run.
-pub type CommandResult = Result<Status, String>;
+pub type CommandResult = Result<Status, ErrorMessage>;
 
 /// Standard output. It is gathered first, so that a closed pipe cannot change the verdict.
 #[derive(Default)]
@@ -56,22 +57,22 @@ impl Output {
     }
 
     /// Returns whether anyone is still reading.
-    pub fn flush(&mut self) -> Result<bool, String> {
+    pub fn flush(&mut self) -> Result<bool, ErrorMessage> {
         print(&std::mem::take(&mut self.0))
     }
 }
 
 /// Returns whether anyone is still reading.
-pub fn print(text: &str) -> Result<bool, String> {
+pub fn print(text: &str) -> Result<bool, ErrorMessage> {
     let mut stdout = std::io::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(format!("can't write the output: {error}"))
+            Err(format!("can't write the output: {error}").into())
         }
         written => Ok(written.is_ok()),
     }
 }
 
-pub fn complain(reason: &str) {
-    let _ = writeln!(std::io::stderr(), "modelcap: {}", Shown::new(reason));
+pub fn complain(reason: impl Show) {
+    let _ = writeln!(std::io::stderr(), "modelcap: {}", reason.shown().on_one_line());
 }

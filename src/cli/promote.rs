@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::change::write::{Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output};
+use crate::base::error::ErrorMessage;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::impact::{Bases, Pattern};
@@ -32,8 +33,8 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     let rules = setup.rules();
     let theirs = input::catalog(Some(&args.from), rules)?;
     // An entry that cannot be read there would look like a removal.
-    if theirs.report.is_refused_once_saved() {
-        return Err(input::cannot(
+    if theirs.report.is_rejected_once_saved() {
+        return Err(ErrorMessage::cannot(
             "promote from",
             &args.from,
             "Eigent rejects it. `modelcap check` says what to fix",
@@ -44,10 +45,12 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         let bases =
             Bases::for_patterns(&args.patterns, setup.models(), vec![&theirs.preview, &ours.preview])?;
         let entries = || ours.preview.entries().iter().chain(theirs.preview.entries());
-        if let Some(idle) =
-            args.patterns.iter().find(|it| !entries().any(|entry| it.matches(&entry.scope, &bases)))
+        if let Some(idle) = args
+            .patterns
+            .iter()
+            .find(|it| !entries().any(|entry| it.matches(&entry.scope, &bases)))
         {
-            return Err(format!("nothing was written. {idle} matches no entry of either catalog"));
+            return Err(format!("nothing was written. {idle} matches no entry of either catalog").into());
         }
         let mut promotion = Promotion::new(&ours, &theirs, PromotionKind::Promote, rules);
         if !args.patterns.is_empty() {

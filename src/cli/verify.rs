@@ -11,6 +11,7 @@ use super::change::write::{Done, Ending, Flags, WriteKind, Writing};
 use super::flags::Format;
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Block;
 use crate::base::text::join;
@@ -82,15 +83,17 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         return Ok(Status::Clean);
     }
     if !verify::AVAILABLE {
-        return Err(Stop::NoNetworkCode.message().to_string());
+        return Err(Stop::NoNetworkCode.message().to_string().into());
     }
     let key = variable.map(|variable| variable.read()).transpose()?;
     if let Some(writing) = args.writing(setup) {
         writing.check_ready()?;
     }
     complain(&notice);
-    let (work, mut findings): (Vec<_>, Vec<_>) =
-        plans.iter().map(|plan| ((plan.clone(), key.clone()), Findings::default())).unzip();
+    let (work, mut findings): (Vec<_>, Vec<_>) = plans
+        .iter()
+        .map(|plan| ((plan.clone(), key.clone()), Findings::default()))
+        .unzip();
     verify::run(&work, &AtomicBool::new(false), &mut |at, event| {
         show_progress(&plans[at], &event, args.is_many());
         findings[at].record(event);
@@ -101,8 +104,11 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
         .map(|(plan, found)| VerifyReport::new(plan, found, catalog, setup.rules(), setup.models()))
         .collect();
 
-    let setup = &setup
-        .with_models(reports.iter().fold(setup.models().clone(), |models, report| report.teach(models)));
+    let setup = &setup.with_models(
+        reports
+            .iter()
+            .fold(setup.models().clone(), |models, report| report.teach(models)),
+    );
     // What was paid for is shown even if it cannot be written.
     let writing = args.writing(setup);
     let mut edited_meanwhile = Vec::new();
@@ -124,13 +130,13 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
     args.show(&reports, foreseen, writing.as_ref().zip(done.as_ref().ok().and_then(Option::as_ref)), out);
     out.flush()?;
     for entry in &edited_meanwhile {
-        complain(&format!(
+        complain(format!(
             "{} was edited while Verify ran, so it is left as it is. Run Verify again",
             entry.scope
         ));
     }
     for report in reports.iter().filter(|report| args.write && args.leaves_out(report)) {
-        complain(&format!(
+        complain(format!(
             "{} isn't written, since it needs {STORE_FIX}. To write it, add --allow-breaking",
             report.plan.target.scope()
         ));
@@ -158,7 +164,7 @@ pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
 }
 
 /// Without these, other commands would go by the table, and a sync might undo what was verified.
-fn record_rows(reports: &[VerifyReport], catalog: &Path, done: &Done) -> Result<(), String> {
+fn record_rows(reports: &[VerifyReport], catalog: &Path, done: &Done) -> Result<(), ErrorMessage> {
     let rows = verify::model_rows(reports);
     if rows.is_empty() || !matches!(done.ending, Ending::Written | Ending::Unchanged) {
         return Ok(());
@@ -167,7 +173,7 @@ fn record_rows(reports: &[VerifyReport], catalog: &Path, done: &Done) -> Result<
     let project = ProjectEdit { rows, ..ProjectEdit::default() }
         .write(catalog)
         .map_err(|why| format!("can't add the rows to {FILE_NAME}, so add them yourself: {why}"))?;
-    complain(&format!(
+    complain(format!(
         "recorded what was seen of {names} in {}. Keep that file with the catalog",
         project.display()
     ));
@@ -190,14 +196,17 @@ impl Args {
     }
 
     fn to_take<'a>(&self, reports: &'a [VerifyReport]) -> impl Iterator<Item = &'a Entry> {
-        reports.iter().filter(|report| !self.leaves_out(report)).filter_map(VerifyReport::change)
+        reports
+            .iter()
+            .filter(|report| !self.leaves_out(report))
+            .filter_map(VerifyReport::change)
     }
 
     fn is_many(&self) -> bool {
         self.models.len() > 1 || self.models.iter().any(|model| is_pattern(model))
     }
 
-    fn names(&self, catalog: &Catalog, setup: &Setup) -> Result<Vec<String>, String> {
+    fn names(&self, catalog: &Catalog, setup: &Setup) -> Result<Vec<String>, ErrorMessage> {
         let (platform, mut names) =
             (Scope::new(platforms::alias(self.platform.trim()), "").platform, Vec::new());
         for model in &self.models {
@@ -218,7 +227,9 @@ impl Args {
                 .filter(|it| it.scope.platform == platform && pattern[0].matches(&it.scope, &bases));
             names.extend(entries.map(|entry| entry.model.to_string()));
             if names.len() == before {
-                return Err(format!("nothing was sent. {} matches no entry of the catalog", pattern[0]));
+                return Err(
+                    format!("nothing was sent. {} matches no entry of the catalog", pattern[0]).into()
+                );
             }
         }
         let mut seen = foldhash::HashSet::default();
@@ -226,7 +237,7 @@ impl Args {
         Ok(names)
     }
 
-    fn plans(&self, catalog: &Catalog, setup: &Setup) -> Result<Vec<ProbePlan>, String> {
+    fn plans(&self, catalog: &Catalog, setup: &Setup) -> Result<Vec<ProbePlan>, ErrorMessage> {
         let variables = setup.local().home.proxy_variables()?;
         let plan = |model| {
             let (platform, url, api_version) =
@@ -248,7 +259,9 @@ impl Args {
 
     /// One model's keys stand at the top, and those of many under `models`.
     fn as_json(&self, mut models: Vec<Value>, summary: Shown) -> Value {
-        models.pop_if(|_| !self.is_many()).unwrap_or_else(|| json!({"models": models, "summary": summary}))
+        models
+            .pop_if(|_| !self.is_many())
+            .unwrap_or_else(|| json!({"models": models, "summary": summary}))
     }
 
     /// What `--write` would say, in one line. `None` if it would change nothing.
@@ -289,7 +302,10 @@ impl Args {
         blocks.extend(foreseen.map(Block::line));
         if let Some((writing, done)) = written {
             blocks.extend(
-                done.review.blocks(None, markup).into_iter().filter(|_| done.ending != Ending::Unchanged),
+                done.review
+                    .blocks(None, markup)
+                    .into_iter()
+                    .filter(|_| done.ending != Ending::Unchanged),
             );
             let wrote = (done.ending == Ending::Written)
                 .then(|| Shown::from("Wrote the entries that fit to ") + &Shown::path(writing.path) + ".");
@@ -307,8 +323,9 @@ impl Args {
     fn list(&self, plans: &[ProbePlan], notice: Shown, variable: &KeyVariable, out: &mut Output) {
         let notice = notice
             + " This is a dry run, so nothing was sent. The second turn needs an answer, and isn't listed.";
-        let commands =
-            plans.iter().flat_map(|plan| plan.probes().into_iter().map(|probe| plan.curl(probe, variable)));
+        let commands = plans
+            .iter()
+            .flat_map(|plan| plan.probes().into_iter().map(|probe| plan.curl(probe, variable)));
         let planned = |plan: &ProbePlan| {
             let probe = |probe| {
                 let mut planned = probe_json(probe);
@@ -333,12 +350,12 @@ impl Args {
 
 fn show_progress(plan: &ProbePlan, event: &Event, is_many: bool) {
     match event {
-        Event::Waiting(time) => complain(&format!("waiting {:.0} s for the endpoint", time.as_secs_f64())),
+        Event::Waiting(time) => complain(format!("waiting {:.0} s for the endpoint", time.as_secs_f64())),
         _ if !std::io::stderr().is_terminal() => {}
-        Event::Ended(_) if is_many => complain(&format!("asked {}", plan.target.model)),
+        Event::Ended(_) if is_many => complain(format!("asked {}", plan.target.model)),
         Event::Answered(ProbeAnswer { probe, status, .. }) if !is_many => {
             let status = status.map_or("no reply".to_owned(), |status| format!("HTTP {status}"));
-            complain(&format!("{} on {}: {status}", probe.level.as_str(), probe.column.label()));
+            complain(format!("{} on {}: {status}", probe.level.as_str(), probe.column.label()));
         }
         _ => {}
     }

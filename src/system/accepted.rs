@@ -7,6 +7,7 @@ use super::git::{self, CommittedFile, GitError};
 use super::paths;
 use super::project::OtherVersion;
 use super::save::{self, Decision, InPlace};
+use crate::base::error::ErrorMessage;
 use crate::catalog::plan::{AcceptLine, Accepted};
 
 pub struct AcceptedFile {
@@ -16,13 +17,15 @@ pub struct AcceptedFile {
 }
 
 impl AcceptedFile {
-    pub fn new(path: &Path, baseline: Option<&OtherVersion>) -> Result<Self, String> {
+    pub fn new(path: &Path, baseline: Option<&OtherVersion>) -> Result<Self, ErrorMessage> {
         let mut file = Self { path: path.to_owned(), earlier: String::new() };
         if let Some(OtherVersion::Git(revision)) = baseline {
             match git::baseline(path, revision) {
                 Ok(CommittedFile::File { text, .. }) => file.earlier = text.text,
                 Ok(CommittedFile::Absent) | Err(GitError::NoRepository) => {}
-                Err(error) => return Err(format!("can't read {} at {revision}: {error}", path.display())),
+                Err(error) => {
+                    return Err(format!("can't read {} at {revision}: {error}", path.display()).into());
+                }
             }
         }
         Ok(file)
@@ -34,17 +37,17 @@ impl AcceptedFile {
     }
 
     /// A missing file accepts nothing.
-    pub fn parse(&self, read: Result<Text, ReadError>) -> Result<Accepted, String> {
+    pub fn parse(&self, read: Result<Text, ReadError>) -> Result<Accepted, ErrorMessage> {
         let text = match read {
             Err(ReadError::Missing) => Ok(String::new()),
-            read => read.map(|file| file.text).map_err(|error| error.to_string()),
+            read => read.map(|file| file.text).map_err(ErrorMessage::new),
         };
-        let accepted = text.and_then(|text| Accepted::new(text, &self.earlier));
-        accepted.map_err(|why| format!("can't read {}: {why}", self.path.display()))
+        let accepted = text.and_then(|text| Ok(Accepted::new(text, &self.earlier)?));
+        accepted.map_err(|why| why.for_file("read", &self.path))
     }
 
     /// Adds those of the lines that it lacks, and says how many they were.
-    pub fn record(&self, lines: &[AcceptLine]) -> Result<usize, String> {
+    pub fn record(&self, lines: &[AcceptLine]) -> Result<usize, ErrorMessage> {
         let decide = |now| {
             let accepted = match self.parse(now) {
                 Ok(accepted) => accepted,
@@ -56,6 +59,8 @@ impl AcceptedFile {
             }
         };
         let updated = save::update(&self.path, InPlace::Allow, decide);
-        updated.map_err(|error| format!("can't save {}: {error}", self.path.display()))?.outcome
+        updated
+            .map_err(|error| ErrorMessage::cannot("save", &self.path, error))?
+            .outcome
     }
 }

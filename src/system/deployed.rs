@@ -7,6 +7,7 @@ use super::git::{self, CommittedFile};
 use super::installation::{CatalogSetting, Configuration};
 use super::project::OtherVersion;
 use super::{files, paths};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::plan::Version;
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
@@ -22,13 +23,13 @@ impl OtherVersion {
     }
 
     /// `of` is the catalog that it is a version of. `None` if that has no such past.
-    pub fn read(&self, of: Option<&Path>, rules: &Rules) -> Result<Option<Version>, String> {
+    pub fn read(&self, of: Option<&Path>, rules: &Rules) -> Result<Option<Version>, ErrorMessage> {
         let mut label = self.label();
         let document = match (self, of) {
             (Self::BuiltIn, _) => return Ok(Some(Version::built_in(rules))),
             (Self::File(path), _) => files::open(path, None),
             (Self::Git(revision), Some(path)) => match git::baseline(path, revision)
-                .map_err(|error| error.to_string())?
+                .map_err(ErrorMessage::new)?
             {
                 CommittedFile::File { text, renamed_from } => {
                     label += &renamed_from
@@ -39,7 +40,7 @@ impl OtherVersion {
             },
             _ => return Ok(None),
         };
-        Ok(Some(Version::new(label, document.map_err(|error| error.to_string())?, rules).readable()?))
+        Ok(Some(Version::new(label, document.map_err(ErrorMessage::new)?, rules).readable()?))
     }
 
     /// In Unix seconds.
@@ -53,10 +54,10 @@ impl OtherVersion {
 }
 
 /// Every catalog that Eigent may be reading here. One that cannot be read has no entries, and is a gap.
-pub fn in_use(eigent: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<String>) {
+pub fn in_use(eigent: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<Shown>) {
     let mut gaps = Vec::new();
     let mut lacking = |why: String| {
-        gaps.push(why);
+        gaps.push(Shown::new(why));
         Version { label: "no catalog".into(), ..Version::of_catalog(&Catalog::default()) }
     };
     let mut versions = Vec::new();

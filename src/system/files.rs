@@ -134,8 +134,9 @@ fn start_of_text(start: &[u8]) -> Result<Cow<'_, str>, ReadError> {
 
 fn size_of_file(path: &Path) -> Result<u64, ReadError> {
     // A shell's `<(…)` is a pipe that ends. Any other pipe or device might never do so.
-    let is_from_shell =
-        ["/dev/fd", "/proc/self/fd", "/dev/stdin"].iter().any(|start| path.starts_with(start));
+    let is_from_shell = ["/dev/fd", "/proc/self/fd", "/dev/stdin"]
+        .iter()
+        .any(|start| path.starts_with(start));
     match fs::metadata(path)? {
         found if found.is_file() => Ok(found.len()),
         found if found.is_dir() => Err(ReadError::Folder),
@@ -151,7 +152,11 @@ fn size_of_standard_input() -> Option<u64> {
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
     let mut file = File::from(handle.ok()?);
-    file.metadata().ok().filter(|found| found.is_file())?.len().checked_sub(file.stream_position().ok()?)
+    file.metadata()
+        .ok()
+        .filter(|found| found.is_file())?
+        .len()
+        .checked_sub(file.stream_position().ok()?)
 }
 
 pub fn open(path: &Path, kind: Option<FileKind>) -> Result<Document, ReadError> {

@@ -30,7 +30,9 @@ struct Versioned<T> {
 /// `None` if there is no file. One that is damaged, or from a later release, is set aside, never deleted.
 pub(super) fn read<T: DeserializeOwned>(path: &Path, version: u32) -> Option<T> {
     let bytes = fs::read(path).ok()?;
-    let file = serde_json::from_slice::<Versioned<T>>(&bytes).ok().filter(|file| file.version == version);
+    let file = serde_json::from_slice::<Versioned<T>>(&bytes)
+        .ok()
+        .filter(|file| file.version == version);
     if file.is_none() {
         let _ = set_aside(path);
     }

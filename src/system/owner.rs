@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use super::installation::EigentHome;
 use super::paths::{self, MAX_LINKS};
+use crate::base::error::ErrorMessage;
 
 impl EigentHome {
     /// Does `work` as the home's owner. Any thread of the program has that identity meanwhile.
-    pub fn as_owner<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    pub fn as_owner<T>(&self, work: impl FnOnce() -> Result<T, ErrorMessage>) -> Result<T, ErrorMessage> {
         #[cfg(unix)]
         if let Some(owner) = unix::Owner::in_place_of_root(self.path()) {
             return owner.act(work);
@@ -22,8 +23,8 @@ impl EigentHome {
     pub fn as_owner_if_inside<T>(
         &self,
         path: &Path,
-        work: impl FnOnce() -> Result<T, String>,
-    ) -> Result<T, String> {
+        work: impl FnOnce() -> Result<T, ErrorMessage>,
+    ) -> Result<T, ErrorMessage> {
         if self.is_on_the_way_to(path) { self.as_owner(work) } else { work() }
     }
 
@@ -47,16 +48,18 @@ impl EigentHome {
         #[cfg(unix)]
         let is_system = nix::unistd::geteuid().is_root() && !self.is_used_by_root();
         #[cfg(not(unix))]
-        let is_system =
-            self.path().file_name().is_some_and(|name| name.eq_ignore_ascii_case("systemprofile"));
+        let is_system = self
+            .path()
+            .file_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case("systemprofile"));
         is_system && !self.folder().is_dir()
     }
 
     /// Gives the owner Modelcap's folder and `.env`, if they are root's and so lock the owner's Eigent out.
-    pub fn hand_back_roots_files(&self) -> Result<(), String> {
+    pub fn hand_back_roots_files(&self) -> Result<(), ErrorMessage> {
         #[cfg(unix)]
         if let Some(owner) = unix::Owner::in_place_of_root(self.path()) {
-            let cannot = |error| format!("can't give ~/.eigent back to its owner: {error}");
+            let cannot = |error| ErrorMessage::new(error).context("can't give ~/.eigent back to its owner");
             return owner.take_over(&self.folder()).map_err(cannot);
         }
         Ok(())
@@ -70,6 +73,7 @@ mod unix {
     use std::os::unix::fs::{MetadataExt, fchown};
     use std::path::Path;
 
+    use crate::base::error::ErrorMessage;
     use nix::unistd::{Gid, Uid, User, geteuid, seteuid};
     use rustix::fs::{CWD, Dir, Mode, OFlags, openat};
 
@@ -95,8 +99,9 @@ mod unix {
             Some(Self { user, group: Gid::from_raw(group), other_groups: Vec::new() })
         }
 
-        pub fn act<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
-            let cannot = |why: String| format!("can't act as the owner of the home folder: {why}");
+        pub fn act<T>(&self, work: impl FnOnce() -> Result<T, ErrorMessage>) -> Result<T, ErrorMessage> {
+            let cannot =
+                |why: String| ErrorMessage::from(why).context("can't act as the owner of the home folder");
             let other_groups: Vec<_> = self.other_groups.iter().map(Gid::to_string).collect();
             privdrop::PrivDrop::default()
                 .group(self.group.to_string())

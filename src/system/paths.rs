@@ -10,9 +10,18 @@ pub(super) const MAX_LINKS: usize = 40;
 pub fn real(path: &Path) -> PathBuf {
     let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
     let start = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let last = std::iter::successors(Some(start), follow).take(MAX_LINKS).last().unwrap_or_default();
+    let last = std::iter::successors(Some(start), follow)
+        .take(MAX_LINKS)
+        .last()
+        .unwrap_or_default();
     let in_real_folder = || Some(canonical(last.parent()?)?.join(last.file_name()?));
     canonical(&last).or_else(in_real_folder).unwrap_or(last)
+}
+
+/// Keeps the path as it is if the current folder is unknown. Links are not followed.
+#[cfg(feature = "gui")]
+pub fn absolute(path: PathBuf) -> PathBuf {
+    std::path::absolute(&path).unwrap_or(path)
 }
 
 /// Windows answers with `\\?\` paths, which git cannot work in and people do not know.
@@ -77,7 +86,11 @@ pub fn distinct_names(paths: &[impl AsRef<Path>]) -> Vec<String> {
     let paths: Vec<_> = paths.iter().map(|path| absolute(path.as_ref())).collect();
     let name = |path: &PathBuf| {
         let shared_end = |other: &PathBuf| {
-            path.components().rev().zip(other.components().rev()).take_while(|(a, b)| a == b).count()
+            path.components()
+                .rev()
+                .zip(other.components().rev())
+                .take_while(|(a, b)| a == b)
+                .count()
         };
         let needed = paths.iter().filter(|other| *other != path).map(shared_end).max().unwrap_or(0) + 1;
         let skipped = path.components().count().saturating_sub(needed);
@@ -93,7 +106,15 @@ pub fn steps_to_repository(path: &Path) -> Option<usize> {
 
 /// When a file was last written, in Unix seconds.
 pub fn changed_at(path: &Path) -> Option<f64> {
-    Some(path.metadata().ok()?.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_secs_f64())
+    Some(
+        path.metadata()
+            .ok()?
+            .modified()
+            .ok()?
+            .duration_since(std::time::UNIX_EPOCH)
+            .ok()?
+            .as_secs_f64(),
+    )
 }
 
 /// The way from a folder to a path, with the slashes that every system reads.
@@ -122,7 +143,10 @@ mod tests {
         let folder = format!("{}/", root.path().display());
         let ends = |start: &str| -> Vec<_> {
             let found = completions(&format!("\"{folder}{start}"));
-            found.iter().map(|found| found.text.strip_prefix(&folder).unwrap().to_owned()).collect()
+            found
+                .iter()
+                .map(|found| found.text.strip_prefix(&folder).unwrap().to_owned())
+                .collect()
         };
         assert_eq!(ends("mo"), ["more/", "Models.json"]);
         assert_eq!(ends(""), ["more/", "Models.json", "other.json"]);

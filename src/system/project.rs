@@ -8,6 +8,7 @@ use wildmatch::WildMatch;
 
 use super::files::{self, ReadError};
 use super::paths;
+use crate::base::error::ErrorMessage;
 
 use crate::upstream::eigent::Rules;
 use crate::upstream::inventory::{self, Inventory, InventoryError};
@@ -108,33 +109,31 @@ impl Project {
             .collect()
     }
 
-    pub(super) fn of(catalog: &Path) -> Result<Self, String> {
+    pub(super) fn of(catalog: &Path) -> Result<Self, ErrorMessage> {
         for path in Self::candidates(catalog) {
             let read = match files::read(&path) {
                 Err(ReadError::Missing) => continue,
-                read => {
-                    read.map_err(|error| error.to_string()).and_then(|file| Self::parse(&file.text, &path))
-                }
+                read => read.map_err(ErrorMessage::new).and_then(|file| Self::parse(&file.text, &path)),
             };
-            return read.map_err(|why| format!("can't read {}: {why}", path.display()));
+            return read.map_err(|why| ErrorMessage::cannot("read", &path, why));
         }
         Ok(Self::default())
     }
 
-    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, String> {
+    pub(super) fn parse(text: &str, path: &Path) -> Result<Self, ErrorMessage> {
         let at = |offset: usize, why: &str| {
             format!("line {}: {why}", text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1)
         };
         let file: ProjectFile =
             toml::from_str(text).map_err(|it| at(it.span().unwrap_or_default().start, it.message()))?;
         if let Some(version) = file.version.filter(|version| *version.get_ref() != VERSION) {
-            return Err(at(version.span().start, "this Modelcap reads only version 1"));
+            return Err(at(version.span().start, "this Modelcap reads only version 1").into());
         }
         let release = |version: Spanned<String>| {
             let rules = Rules::of_version(version.get_ref()).map_err(|why| at(version.span().start, &why))?;
             Ok((version.into_inner(), rules))
         };
-        let mut releases = file.eigent.into_iter().map(release).collect::<Result<Vec<_>, String>>()?;
+        let mut releases = file.eigent.into_iter().map(release).collect::<Result<Vec<_>, ErrorMessage>>()?;
         releases.sort_by_key(|(_, rules)| rules.release());
         let rows: Vec<_> = file.model.iter().map(|row| row.get_ref().clone()).collect();
         let models = Models::of_team(&rows)
@@ -162,7 +161,7 @@ impl Project {
         self.deployed.clone().filter(|it| !is_itself(it))
     }
 
-    pub fn inventory_files(&self) -> Result<Vec<PathBuf>, String> {
+    pub fn inventory_files(&self) -> Result<Vec<PathBuf>, ErrorMessage> {
         let found = |pattern: &PathBuf| {
             Some(matching(pattern))
                 .filter(|found| !found.is_empty())
@@ -171,21 +170,21 @@ impl Project {
         Ok(self.inventories.iter().map(found).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    pub(super) fn read_inventories(&self) -> Result<Vec<Inventory>, String> {
+    pub(super) fn read_inventories(&self) -> Result<Vec<Inventory>, ErrorMessage> {
         let read = |path: &PathBuf| {
-            open_inventory(path, &mut |_| ()).map_err(|why| format!("can't import {}: {why}", path.display()))
+            open_inventory(path, &mut |_| ()).map_err(|why| ErrorMessage::cannot("import", path, why))
         };
         self.inventory_files()?.iter().map(read).collect()
     }
 }
 
 /// `before_reading` is told of the file, and of each that it includes.
-pub fn open_inventory(path: &Path, before_reading: &mut dyn FnMut(&Path)) -> Result<Inventory, String> {
+pub fn open_inventory(path: &Path, before_reading: &mut dyn FnMut(&Path)) -> Result<Inventory, ErrorMessage> {
     let mut read = |file: &Path| {
         before_reading(file);
         inventory_text(file)
     };
-    Inventory::read(path, &read(path)?, &mut read).map_err(|error| error.to_string())
+    Inventory::read(path, &read(path)?, &mut read).map_err(ErrorMessage::new)
 }
 
 /// For a text that was read already. Its includes are read from beside `path`.
@@ -194,7 +193,9 @@ pub fn read_inventory(path: &Path, text: &str) -> Result<Inventory, InventoryErr
 }
 
 fn inventory_text(path: &Path) -> Result<String, String> {
-    files::read_within(path, inventory::MAX_BYTES).map(|file| file.text).map_err(|error| error.to_string())
+    files::read_within(path, inventory::MAX_BYTES)
+        .map(|file| file.text)
+        .map_err(|error| error.to_string())
 }
 
 fn matching(pattern: &Path) -> Vec<PathBuf> {

@@ -8,6 +8,7 @@ use super::files::{ReadError, Text};
 use super::paths;
 use super::project::{FILE_NAME, OtherVersion, Project, VERSION};
 use super::save::{self, Decision, InPlace};
+use crate::base::error::ErrorMessage;
 use crate::upstream::eigent::Effort;
 use crate::upstream::models::{ModelRow, Models};
 
@@ -28,20 +29,22 @@ pub struct ProjectEdit {
 
 impl ProjectEdit {
     /// Changes a catalog's project file, which is made if need be, and gives its path.
-    pub fn write(&self, catalog: &Path) -> Result<PathBuf, String> {
+    pub fn write(&self, catalog: &Path) -> Result<PathBuf, ErrorMessage> {
         let path = Project::of(catalog)?.file.unwrap_or_else(|| catalog.with_file_name(FILE_NAME));
         let decide = |read| match self.applied(read, &path) {
             Ok(text) => Decision::write(text, Ok(())),
             Err(why) => Decision::leave(Err(why)),
         };
-        save::update(&path, InPlace::Allow, decide).map_err(|error| error.to_string())?.outcome?;
+        save::update(&path, InPlace::Allow, decide)
+            .map_err(ErrorMessage::new)?
+            .outcome?;
         Ok(path)
     }
 
-    fn applied(&self, read: Result<Text, ReadError>, path: &Path) -> Result<String, String> {
+    fn applied(&self, read: Result<Text, ReadError>, path: &Path) -> Result<String, ErrorMessage> {
         let text = match read {
             Err(ReadError::Missing) => format!("version = {VERSION}\n"),
-            read => read.map_err(|error| error.to_string())?.text,
+            read => read.map_err(ErrorMessage::new)?.text,
         };
         let project = Project::parse(&text, path)?;
         let mut file: DocumentMut =
@@ -76,7 +79,9 @@ impl ProjectEdit {
 }
 
 fn missing<'a>(wanted: &'a [PathBuf], known: &'a [PathBuf]) -> impl Iterator<Item = &'a PathBuf> {
-    wanted.iter().filter(|path| known.iter().all(|known| paths::real(known) != paths::real(path)))
+    wanted
+        .iter()
+        .filter(|path| known.iter().all(|known| paths::real(known) != paths::real(path)))
 }
 
 /// A comment after the old value stays.
@@ -96,9 +101,11 @@ fn extend(file: &mut DocumentMut, key: &str, texts: impl Iterator<Item = String>
     }
 }
 
-fn put_row(file: &mut DocumentMut, row: &ModelRow, models: &Models) -> Result<(), String> {
+fn put_row(file: &mut DocumentMut, row: &ModelRow, models: &Models) -> Result<(), ErrorMessage> {
     let rows = file.entry("model").or_insert_with(|| ArrayOfTables::new().into());
-    let rows = rows.as_array_of_tables_mut().ok_or("its models aren't written as [[model]] rows")?;
+    let rows = rows
+        .as_array_of_tables_mut()
+        .ok_or("its models aren't written as [[model]] rows")?;
     let is_its_row = |table: &Table| {
         let name = table.get("name").and_then(|name| name.as_str()).unwrap_or_default();
         ModelRow { name: name.to_owned(), ..ModelRow::default() }.deployment() == row.deployment()
@@ -121,15 +128,18 @@ fn put_row(file: &mut DocumentMut, row: &ModelRow, models: &Models) -> Result<()
 /// The keys of a deployment's old row that can't stand beside the new one's.
 fn outdated_keys(old: &Table, new: &ModelRow, models: &Models) -> Vec<&'static str> {
     let old_base = old.get("while_it_runs").and_then(|base| base.as_str());
-    let has_moved =
-        old_base.zip(new.while_it_runs.as_deref()).is_some_and(|(old, new)| !models.is_same_model(old, new));
+    let has_moved = old_base
+        .zip(new.while_it_runs.as_deref())
+        .is_some_and(|(old, new)| !models.is_same_model(old, new));
     let mut keys = Vec::new();
     if has_moved || new.efforts.is_some() {
         keys.extend(["efforts", "disputed", "other_efforts"]);
     }
     let default = old.get("default").and_then(|default| Effort::parse(default.as_str()?));
     if has_moved
-        || default.zip(new.efforts.as_ref()).is_some_and(|(default, efforts)| !efforts.contains(&default))
+        || default
+            .zip(new.efforts.as_ref())
+            .is_some_and(|(default, efforts)| !efforts.contains(&default))
     {
         keys.push("default");
     }

@@ -151,12 +151,15 @@ impl Settings {
 
     pub fn remember_endpoint(&mut self, mut endpoint: Endpoint) {
         // An address stays its list's when it is used again for one entry.
-        if let Some(known) =
-            self.endpoints.iter().find(|known| known.url == endpoint.url && endpoint.inventory.is_empty())
+        if let Some(known) = self
+            .endpoints
+            .iter()
+            .find(|known| known.url == endpoint.url && endpoint.inventory.is_empty())
         {
             endpoint.inventory.clone_from(&known.inventory);
         }
-        self.endpoints.retain(|known| (&known.platform, &known.url) != (&endpoint.platform, &endpoint.url));
+        self.endpoints
+            .retain(|known| (&known.platform, &known.url) != (&endpoint.platform, &endpoint.url));
         self.endpoints.insert(0, endpoint);
         self.endpoints.truncate(4 * MAX_RECENT);
     }
@@ -175,7 +178,9 @@ impl Settings {
             mut endpoints,
         } = self;
         endpoints.retain(|it| {
-            [&it.platform, &it.url, &it.api_version, &it.key_variable].iter().all(|text| is_fit_name(text))
+            [&it.platform, &it.url, &it.api_version, &it.key_variable]
+                .iter()
+                .all(|text| is_fit_name(text))
                 && is_fit_path(it.inventory.as_ref())
         });
         let LeftOff { file, baseline, journals, inventories, page, question } = left_off;

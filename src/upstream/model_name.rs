@@ -4,8 +4,9 @@
 pub fn without_route(mut name: &str) -> &str {
     const ROUTES: [&str; 7] =
         ["chat_completions", "responses", "converse", "converse_like", "invoke", "o_series", "gpt5_series"];
-    while let Some((_, rest)) =
-        name.split_once('/').filter(|(first, _)| is_region(first) || ROUTES.contains(first))
+    while let Some((_, rest)) = name
+        .split_once('/')
+        .filter(|(first, _)| is_region(first) || ROUTES.contains(first))
     {
         name = rest;
     }

@@ -143,8 +143,9 @@ const OTHERS: [(Client, &str); 2] = [
 ];
 
 pub fn all() -> impl Iterator<Item = Platform> {
-    let others =
-        OTHERS.into_iter().flat_map(|(client, names)| names.split(' ').map(move |name| row(name, client)));
+    let others = OTHERS
+        .into_iter()
+        .flat_map(|(client, names)| names.split(' ').map(move |name| row(name, client)));
     ROWS.iter().copied().chain(others)
 }
 
@@ -172,7 +173,9 @@ pub fn as_alias(platform: &str) -> Option<(&'static str, &'static str)> {
 
 /// What Eigent's settings call a platform, given by its name before or after aliasing.
 pub fn label(platform: &str) -> Option<&'static str> {
-    named(platform)?.label.or_else(|| ROWS.iter().find(|row| row.becomes == Some(platform))?.label)
+    named(platform)?
+        .label
+        .or_else(|| ROWS.iter().find(|row| row.becomes == Some(platform))?.label)
 }
 
 /// The platform for a provider of the public lists.
@@ -195,18 +198,29 @@ pub fn nearest_platform(name: &str) -> Option<&'static str> {
     /// No platform's name is near this long, and the distance is quadratic.
     const LONGEST: usize = 40;
     let letters = |name: &str| -> String {
-        name.chars().filter(|c| c.is_alphanumeric()).take(LONGEST).map(|c| c.to_ascii_lowercase()).collect()
+        name.chars()
+            .filter(|c| c.is_alphanumeric())
+            .take(LONGEST)
+            .map(|c| c.to_ascii_lowercase())
+            .collect()
     };
     let typed = letters(name);
     // Two edits would turn any short name into any other.
     let allowed = (typed.len() / 3).min(2);
     let distance = |row: Platform| {
-        let spellings =
-            [row.name].into_iter().chain(row.label).chain([row.mistaken_as, row.listed_as].concat());
-        let edits = spellings.map(|spelling| strsim::osa_distance(&typed, &letters(spelling))).min()?;
+        let spellings = [row.name]
+            .into_iter()
+            .chain(row.label)
+            .chain([row.mistaken_as, row.listed_as].concat());
+        let edits = spellings
+            .map(|spelling| strsim::osa_distance(&typed, &letters(spelling)))
+            .min()?;
         (edits <= allowed).then_some((edits, alias(row.name)))
     };
-    all().filter_map(distance).min_by_key(|(edits, _)| *edits).map(|(_, platform)| platform)
+    all()
+        .filter_map(distance)
+        .min_by_key(|(edits, _)| *edits)
+        .map(|(_, platform)| platform)
 }
 
 /// The platform whose client is in CAMEL's file `{name}_model.py`.
@@ -224,5 +238,7 @@ pub fn spoken(words: &str) -> Option<&'static str> {
     let words = words.trim().to_lowercase();
     let is_meant =
         |row: &Platform| row.name == words || row.label.is_some_and(|label| label.to_lowercase() == words);
-    (words == "azure openai").then_some("azure").or_else(|| all().find(is_meant).map(|row| row.name))
+    (words == "azure openai")
+        .then_some("azure")
+        .or_else(|| all().find(is_meant).map(|row| row.name))
 }

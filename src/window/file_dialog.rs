@@ -13,7 +13,9 @@ use crate::window::views::dialogs::prompt_heading;
 pub fn browse(app: &mut App, parent: &eframe::Frame) {
     let Some(Dialog::Prompt { prompt, .. }) = app.dialogs.last_mut() else { return };
     let typed = paths::typed(&prompt.typed);
-    let mut dialog = AsyncFileDialog::new().set_title(prompt_heading(&prompt.purpose)).set_parent(parent);
+    let mut dialog = AsyncFileDialog::new()
+        .set_title(prompt_heading(&prompt.purpose))
+        .set_parent(parent);
     let near = [Some(&typed), app.document.session.path.as_ref()]
         .into_iter()
         .flatten()
@@ -23,9 +25,9 @@ pub fn browse(app: &mut App, parent: &eframe::Frame) {
     }
     // macOS wants the dialog made on this thread; only the waiting happens on another.
     let chosen: Pin<Box<dyn Future<Output = Vec<FileHandle>> + Send>> = match &prompt.purpose {
-        purpose if purpose.writes() => {
-            one(dialog.set_file_name(typed.file_name().unwrap_or_default().to_string_lossy()).save_file())
-        }
+        purpose if purpose.writes() => one(dialog
+            .set_file_name(typed.file_name().unwrap_or_default().to_string_lossy())
+            .save_file()),
         purpose if purpose.takes_many() => {
             let files = dialog.pick_files();
             Box::pin(async { files.await.unwrap_or_default() })

@@ -16,7 +16,7 @@ use crate::system::Folders;
 use crate::system::installation::EigentHome;
 use crate::system::settings::Theme;
 use crate::tools::inspect::overrides;
-use crate::window::state::{Action, Answered, App, Host, Inputs, Page, Scene};
+use crate::window::state::{Action, Answered, App, DialogOutcome, Host, Inputs, Page, Scene};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::{Command, Zoom};
 use crate::window::views::{banners, catalog, dialogs, explain, import, inspect, start, status_bar, toolbar};
@@ -60,8 +60,11 @@ impl Window {
         });
     }
 
-    fn draw(&mut self, ui: &mut Ui, out: &Actions) {
-        let notice = self.notice.current(ui, self.app.notice.take(), self.app.document.session.own_stamp);
+    /// Returns the top dialog's outcome, if the user has just ended it.
+    fn draw(&mut self, ui: &mut Ui, out: &Actions) -> Option<DialogOutcome> {
+        let notice = self
+            .notice
+            .current(ui, self.app.notice.take(), self.app.document.session.own_stamp);
         let draft_trouble = self.app.document.draft.trouble.clone();
         let (scene, mut inputs) = self.app.split();
         widgets::track_input_device(ui);
@@ -113,12 +116,14 @@ impl Window {
         } else {
             draw(ui);
         }
-        if !dialogs::show(ui, &scene, inputs.dialog, out) {
+        let dialog = dialogs::show(ui, &scene, inputs.dialog, out);
+        if !dialog.is_focus_settled {
             Typeahead::wait(ui);
         }
         if let Some(text) = notice {
             banners::notice(ui, text);
         }
+        dialog.outcome
     }
 
     /// Commands come last, so that a Save takes in a keystroke of the same frame.
@@ -149,7 +154,8 @@ impl Window {
             Command::CopyReply => pages.explainer.reply_text(&scene),
             _ => return command.action(&scene).into_iter().for_each(|action| self.app.act(action)),
         };
-        self.app.act(Action::Tell(if copied.is_some() { "Copied" } else { "There is nothing to copy yet." }));
+        self.app
+            .act(Action::Tell(if copied.is_some() { "Copied" } else { "There is nothing to copy yet." }));
         copied.into_iter().for_each(|text| ctx.copy_text(text));
     }
 
@@ -177,8 +183,10 @@ fn page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
     match scene.page {
         Page::Start => start::show(ui, scene, out),
         Page::Catalog => {
-            let open_override =
-                inputs.pages.open_override.get(scene.stamps(), || Answered::of_open_override(scene));
+            let open_override = inputs
+                .pages
+                .open_override
+                .get(scene.stamps(), || Answered::of_open_override(scene));
             catalog::show(ui, scene, inputs.edit, Option::as_ref(&open_override), out);
         }
         Page::Inspect => inspect::show(ui, scene, &mut inputs.pages.inspector, out),
@@ -207,7 +215,10 @@ impl eframe::App for Window {
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let out = Actions::default();
-        self.draw(ui, &out);
+        if let Some(outcome) = self.draw(ui, &out) {
+            self.app.end_dialog(outcome);
+            redraw(ui);
+        }
         self.carry_out(ui, frame, out);
         self.follow(ui);
         let zoom = ui.zoom_factor();

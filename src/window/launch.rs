@@ -143,7 +143,9 @@ fn is_wayland() -> bool {
 #[cfg(unix)]
 fn has_local_x11() -> bool {
     let display = std::env::var("DISPLAY").unwrap_or_default();
-    let number = display.strip_prefix(':').and_then(|rest| rest.split('.').next()?.parse::<u16>().ok());
+    let number = display
+        .strip_prefix(':')
+        .and_then(|rest| rest.split('.').next()?.parse::<u16>().ok());
     number.is_some_and(|number| {
         std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}")).is_ok()
     })

@@ -9,7 +9,12 @@ use crate::window::views::commands::{self, Command};
 use crate::window::widgets::is_focused_field_untouched;
 
 pub fn take(ui: &Ui, scene: &Scene, out: &Actions) {
-    if !ui.input(|input| input.events.iter().any(|event| matches!(event, Event::Key { pressed: true, .. }))) {
+    if !ui.input(|input| {
+        input
+            .events
+            .iter()
+            .any(|event| matches!(event, Event::Key { pressed: true, .. }))
+    }) {
         return;
     }
     if !scene.has_dialog || scene.is_reviewing {
@@ -32,8 +37,9 @@ fn take_commands(ui: &Ui, scene: &Scene, out: &Actions) {
         _ => false,
     };
     let commands = commands::all().filter(|command| !is_the_fields(command));
-    let mut bound: Vec<_> =
-        commands.flat_map(|c| c.shortcuts().into_iter().map(move |keys| (c, keys))).collect();
+    let mut bound: Vec<_> = commands
+        .flat_map(|c| c.shortcuts().into_iter().map(move |keys| (c, keys)))
+        .collect();
     // A shortcut also matches with Shift held, so those that need it go first.
     bound.sort_by_key(|(_, keys)| !keys.modifiers.shift);
     for (command, keys) in bound {

@@ -32,7 +32,10 @@ fn run(scratch: &Scratch, home: &str, arguments: &str) -> Ran {
 
 fn each_file(path: &Path, visit: &dyn Fn(&Path)) {
     visit(path);
-    path.read_dir().into_iter().flatten().for_each(|entry| each_file(&entry.unwrap().path(), visit));
+    path.read_dir()
+        .into_iter()
+        .flatten()
+        .for_each(|entry| each_file(&entry.unwrap().path(), visit));
 }
 
 fn assert_all_are_the_users(scratch: &Scratch) {

@@ -44,7 +44,10 @@ fn what_is_no_catalog_gets_an_error_that_names_the_cause() {
     scratch.write("latin.json", b"{\n\"revision\": \"caf\xe9\"}");
     scratch.write("binary", b"\x89PNG\0\0");
     scratch.write("deep.json", "[".repeat(100_000));
-    std::fs::File::create(scratch.path("huge.json")).unwrap().set_len(129 << 20).unwrap();
+    std::fs::File::create(scratch.path("huge.json"))
+        .unwrap()
+        .set_len(129 << 20)
+        .unwrap();
     let mut refusals = vec![
         ("latin.json --fix", 1, "line 2 isn't valid UTF-8"),
         ("binary", 1, "binary file"),
@@ -91,7 +94,12 @@ fn inspect_fails_only_for_a_rejection() {
     );
     assert_eq!(scratch.run("inspect openai gpt-6-astra --effort max --format markdown").status, 0);
     scratch.write("o.json", OVERRIDE);
-    assert!(scratch.run("inspect azure laptop-luna --override o.json --effort max").out.contains("xhigh"));
+    assert!(
+        scratch
+            .run("inspect azure laptop-luna --override o.json --effort max")
+            .out
+            .contains("xhigh")
+    );
     let ran = scratch.run("inspect azure other --override o.json");
     assert!(ran.status == 1 && ran.out.contains("azure/laptop-luna") && ran.out.contains("azure/other"));
 }
@@ -107,7 +115,13 @@ fn a_malformed_question_does_not_stop_the_others() {
 #[test]
 fn the_generated_files_describe_the_product() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.run("schema").json()["$defs"]["entry"]["properties"].as_object().unwrap().len(), 10);
+    assert_eq!(
+        scratch.run("schema").json()["$defs"]["entry"]["properties"]
+            .as_object()
+            .unwrap()
+            .len(),
+        10
+    );
     assert!(scratch.run("completions bash").out.contains("--deny-warnings"));
     assert!(scratch.run("man").out.contains(".TH modelcap"));
 }
@@ -120,8 +134,10 @@ fn a_kill_in_the_middle_of_a_save_leaves_the_old_file_whole() {
     // Past this size limit, the system kills a process in the middle of its write.
     let script = "ulimit -c 0; ulimit -f 1; exec \"$0\" add a.json azure new --like azure/gpt-6-luna";
     let mut shell = std::process::Command::new("sh");
-    let ran =
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_modelcap")]).current_dir(scratch.path("")).output();
+    let ran = shell
+        .args(["-c", script, env!("CARGO_BIN_EXE_modelcap")])
+        .current_dir(scratch.path(""))
+        .output();
     assert!(!ran.unwrap().status.success());
     assert_eq!(scratch.read("a.json"), TEAM);
 }

@@ -53,7 +53,9 @@ fn every_file_gets_eigents_verdict() {
 fn the_exported_schema_gives_eigents_verdict_but_for_repeated_names() {
     let mut compiler = boon::Compiler::new();
     let mut schemas = boon::Schemas::new();
-    compiler.add_resource("urn:catalog", Scratch::new().run("schema").json()).unwrap();
+    compiler
+        .add_resource("urn:catalog", Scratch::new().run("schema").json())
+        .unwrap();
     let [catalog, entry] =
         ["urn:catalog", "urn:catalog#/$defs/entry"].map(|url| compiler.compile(url, &mut schemas).unwrap());
     let mut judged = 0;
@@ -97,8 +99,10 @@ fn the_built_in_catalog_gives_the_digests_that_eigents_tests_pin() {
 fn every_pasted_error_gets_its_cause() {
     let scratch = Scratch::new();
     for case in cases("errors.jsonl") {
-        let catalog =
-            case["input"]["catalog"].as_str().map(|name| format!(" --catalog {name}")).unwrap_or_default();
+        let catalog = case["input"]["catalog"]
+            .as_str()
+            .map(|name| format!(" --catalog {name}"))
+            .unwrap_or_default();
         let ran =
             scratch.pipe(&format!("explain --format json{catalog}"), case["input"]["text"].as_str().unwrap());
         for (key, expected) in case["expect"].as_object().unwrap() {

@@ -9,7 +9,9 @@ fn journal_sql() -> String {
 
 fn journal(scratch: &Scratch) -> Connection {
     let database = Connection::open(scratch.path("runs#1.db")).unwrap();
-    database.execute_batch(&format!("PRAGMA journal_mode = WAL; {}", journal_sql())).unwrap();
+    database
+        .execute_batch(&format!("PRAGMA journal_mode = WAL; {}", journal_sql()))
+        .unwrap();
     database
 }
 
@@ -24,8 +26,11 @@ fn every_verdict_in_the_journals_header_holds_for_rows_still_in_the_wal() {
     let eigent = journal(&scratch);
     eigent.execute_batch("BEGIN IMMEDIATE; DELETE FROM run_attempts;").unwrap();
     let sql = journal_sql();
-    let rows: Vec<Vec<_>> =
-        sql.lines().filter(|l| l.starts_with("--   run-")).map(|l| l.split_whitespace().collect()).collect();
+    let rows: Vec<Vec<_>> = sql
+        .lines()
+        .filter(|l| l.starts_with("--   run-"))
+        .map(|l| l.split_whitespace().collect())
+        .collect();
     assert_eq!(rows.len(), 14);
     for (column, catalog) in ["base", "reformatted", "added", "edited", "bumped"].into_iter().enumerate() {
         let runs = runs(&scratch, catalog);
@@ -70,12 +75,16 @@ fn a_closed_journal_is_left_exactly_as_it_was() {
 fn what_cannot_be_judged_or_read_says_why() {
     let scratch = Scratch::new();
     let eigent = journal(&scratch);
-    eigent.execute_batch("UPDATE effective_environment_specs SET spec_json = '{'").unwrap();
+    eigent
+        .execute_batch("UPDATE effective_environment_specs SET spec_json = '{'")
+        .unwrap();
     let run = &runs(&scratch, "edited")[0];
     assert!(run["after"].is_null() && run["note"].as_str().unwrap().contains("can't read"));
     let error = |name: &str| scratch.run(&format!("diff base.json base.json --journal {name}")).err;
     assert!(error("base.json").contains("isn't an SQLite database"));
-    eigent.execute_batch("DROP TABLE run_attempts; PRAGMA user_version = 5").unwrap();
+    eigent
+        .execute_batch("DROP TABLE run_attempts; PRAGMA user_version = 5")
+        .unwrap();
     assert!(error("runs#1.db").contains("schema version 5"));
 }
 
@@ -140,7 +149,9 @@ fn every_verdict_and_digest_agrees_with_the_queries() {
             "resolve",
             &|names| json!({"catalog": after, "platform": names["platform"], "model": names["model"]}),
         );
-        let diff = scratch.run(&format!("diff {before} {after} --eigent {eigent} --format json")).json();
+        let diff = scratch
+            .run(&format!("diff {before} {after} --eigent {eigent} --format json"))
+            .json();
         for (index, names) in asked.iter().enumerate() {
             let is_it =
                 |entry: &&Value| entry["platform"] == names["platform"] && entry["model"] == names["model"];
@@ -157,7 +168,12 @@ fn every_verdict_and_digest_agrees_with_the_queries() {
 #[test]
 fn the_release_decides_what_an_edit_does() {
     let scratch = Scratch::new();
-    assert!(scratch.run("diff base.json added.json --eigent 1.0.5").out.contains("makes no exception"));
+    assert!(
+        scratch
+            .run("diff base.json added.json --eigent 1.0.5")
+            .out
+            .contains("makes no exception")
+    );
     let old = scratch.run("diff base.json bumped.json --eigent 1.0.4");
     assert!(old.status == 0 && old.out.lines().next().unwrap().contains("1.0.4"), "{}", old.out);
 }
@@ -248,10 +264,13 @@ fn many_journals_count_once_each_and_every_run_names_its_own() {
     }
     scratch.write("all/notes.txt", "not a journal");
     let journals = "--journal all --journal runs#1.db --journal ./all/ben.db";
-    let answer =
-        scratch.run(&format!("diff {journals} base.json edited.json --format json --csv runs.csv")).json();
+    let answer = scratch
+        .run(&format!("diff {journals} base.json edited.json --format json --csv runs.csv"))
+        .json();
     let runs = answer["runs"].as_array().unwrap();
-    let of_ana = runs.iter().filter(|run| run["journal"].as_str().unwrap().ends_with("ana.sqlite3"));
+    let of_ana = runs
+        .iter()
+        .filter(|run| run["journal"].as_str().unwrap().ends_with("ana.sqlite3"));
     assert_eq!((runs.len(), of_ana.count(), &answer["entries"][0]["stranded"]), (30, 10, &json!(3)));
     assert_eq!(scratch.read("runs.csv").lines().count(), 31);
     assert_eq!(scratch.run("diff base.json edited.json --journal all --csv base.json").status, 2);
@@ -264,7 +283,12 @@ fn the_baseline_can_be_a_git_revision_that_is_never_an_option() {
     scratch.write("base.json", scratch.read("edited.json"));
     assert_eq!(scratch.run("diff --against HEAD base.json").status, 1);
     assert_eq!(scratch.run("diff --against HEAD nowhere.json").status, 2);
-    assert!(scratch.run("diff --against=--output=x base.json").err.contains("no such revision"));
+    assert!(
+        scratch
+            .run("diff --against=--output=x base.json")
+            .err
+            .contains("no such revision")
+    );
     assert!(!scratch.path("x").exists());
 }
 

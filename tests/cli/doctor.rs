@@ -50,7 +50,12 @@ impl Home {
     fn run(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Ran {
         let mut command = crate::program(self.path("").as_ref());
         let ran = Ran::from(
-            command.arg("doctor").args(arguments).envs(variables.iter().copied()).output().unwrap(),
+            command
+                .arg("doctor")
+                .args(arguments)
+                .envs(variables.iter().copied())
+                .output()
+                .unwrap(),
         );
         assert!(!ran.out.contains("private-value") && ran.err.is_empty(), "{}{}", ran.out, ran.err);
         ran
@@ -60,8 +65,12 @@ impl Home {
     fn report_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Value {
         let ran = self.run(&[arguments, &["--format", "json"]].concat(), variables);
         let mut report = ran.json();
-        report["codes"] =
-            report["findings"].as_array().unwrap().iter().map(|found| found["code"].clone()).collect();
+        report["codes"] = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|found| found["code"].clone())
+            .collect();
         report["status"] = ran.status.into();
         report
     }
@@ -92,7 +101,9 @@ fn an_installation_is_found_in_each_systems_layout() {
     for (resources, data, logs) in layouts {
         let (home, built_in, log) =
             (Home::new(), format!("{resources}/{BUILT_IN}"), format!("{logs}/main.log"));
-        home.put(&built_in, with_real_sol()).put(&format!("{data}/version.txt"), "1.0.7\r\n").put(&log, "");
+        home.put(&built_in, with_real_sol())
+            .put(&format!("{data}/version.txt"), "1.0.7\r\n")
+            .put(&log, "");
         let report = home.report();
         has(
             &report,
@@ -109,10 +120,12 @@ fn no_eigent_or_half_of_one_is_a_finding_and_no_failure() {
     let home = Home::new();
     let nothing = json!({"status": 0, "version": null, "built_in": null, "codes": ["eigent-not-found"]});
     has(&home.report_with(&["--eigent-dir", "nowhere"], &[]), nothing);
-    home.put("half/backend/main.py", "").put(".config/eigent/version.txt", "private-value");
+    home.put("half/backend/main.py", "")
+        .put(".config/eigent/version.txt", "private-value");
     let half = || home.report_with(&["--eigent-dir", "half"], &[]);
     has(&half(), json!({"status": 0, "version": null, "codes": ["built-in-missing", "version-unknown"]}));
-    home.put(".eigent/venvs/backend-1.0.10/x", "").put(".eigent/venvs/backend-1.0.5/x", "");
+    home.put(".eigent/venvs/backend-1.0.10/x", "")
+        .put(".eigent/venvs/backend-1.0.5/x", "");
     has(
         &half(),
         json!({"version": "1.0.10", "codes": ["built-in-missing", "version-newer", "version-hinted"]}),
@@ -137,8 +150,10 @@ fn the_built_in_catalog_corrects_a_version_that_is_too_old() {
 #[test]
 fn a_catalog_that_fails_every_model_gives_1_unless_the_release_reads_none() {
     let home = Home::new();
-    home.install("1.0.5", OF_1_0_5).put("bad.json", TEAM.replace("\"low\"", "\"lowest\""));
-    home.put("marked.json", format!("\u{feff}{TEAM}")).put("latin.json", b"{\"\xe9\": 1}");
+    home.install("1.0.5", OF_1_0_5)
+        .put("bad.json", TEAM.replace("\"low\"", "\"lowest\""));
+    home.put("marked.json", format!("\u{feff}{TEAM}"))
+        .put("latin.json", b"{\"\xe9\": 1}");
     let cases = [
         ("bad.json", "invalid"),
         ("marked.json", "invalid"),
@@ -166,8 +181,9 @@ fn every_dotenv_case_is_read_as_eigent_reads_it() {
     for case in std::fs::read_to_string(conformance("eigent/dotenv.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(case).unwrap();
         home.put(".eigent/.env", case["input"]["text"].as_str().unwrap());
-        let expected =
-            case["expect"]["value"].as_str().map(|value| value.replace("/home/user", &home.path("")));
+        let expected = case["expect"]["value"]
+            .as_str()
+            .map(|value| value.replace("/home/user", &home.path("")));
         has(&home.report(), json!({"catalog/path": expected, "status": i32::from(expected.is_some())}));
     }
 }
@@ -198,7 +214,9 @@ fn the_strongest_setting_wins_and_the_losers_are_named() {
     for name in ["a.json", "b.json", "c.json", "d.json"] {
         home.put(name, OF_1_0_5);
     }
-    home.install("1.0.5", OF_1_0_5).set_in(".eigent/.env", "a.json").set_in(".eigent/.env.bak", "gone.json");
+    home.install("1.0.5", OF_1_0_5)
+        .set_in(".eigent/.env", "a.json")
+        .set_in(".eigent/.env.bak", "gone.json");
     has(&home.report(), json!({"catalog/set_in": home.path(".eigent/.env"), "catalog/line": 2, "codes": []}));
     home.set_in("squashfs-root/resources/.env.development", "b.json");
     has(&home.report(), json!({"catalog/path": home.path("b.json"), "codes": ["env-outranked"]}));
@@ -269,7 +287,9 @@ fn a_version_newer_than_any_known_gets_the_newest_rules_and_says_so() {
     assert!(inspected.status == 0 && inspected.out.contains("Eigent 1.0.9 is newer than any release"));
     let checked = home.0.run("check base.json --eigent 1.0.9");
     assert!(checked.status == 0 && checked.err.contains("judged by the rules of 1.0.8"));
-    let explained = home.0.pipe("explain --format json", "On Eigent 2.4.0: invalid_model_capability_catalog");
+    let explained = home
+        .0
+        .pipe("explain --format json", "On Eigent 2.4.0: invalid_model_capability_catalog");
     assert!(explained.json()["notes"].to_string().contains("2.4.0 is newer"));
     assert_eq!(home.0.run("check base.json --eigent 1.0.8").err, "");
 }

@@ -91,7 +91,9 @@ fn a_doctors_report_is_read_in_each_of_its_formats() {
 fn a_journals_refused_first_message_is_read() {
     let scratch = Scratch::new();
     let journal = rusqlite::Connection::open(scratch.path("copy.bin")).unwrap();
-    journal.execute_batch(&std::fs::read_to_string(conformance("eigent/journal.sql")).unwrap()).unwrap();
+    journal
+        .execute_batch(&std::fs::read_to_string(conformance("eigent/journal.sql")).unwrap())
+        .unwrap();
     journal
         .execute_batch(
             r#"CREATE TABLE run_events (run_id TEXT, sequence INTEGER, event_type TEXT, payload_json TEXT, created_at REAL);
@@ -106,7 +108,10 @@ fn a_journals_refused_first_message_is_read() {
 fn what_cannot_be_read_says_why() {
     let scratch = Scratch::new();
     scratch.write("shot.png", b"\x89PNG\r\n");
-    std::fs::File::create(scratch.path("huge.log")).unwrap().set_len((256 << 20) + 1).unwrap();
+    std::fs::File::create(scratch.path("huge.log"))
+        .unwrap()
+        .set_len((256 << 20) + 1)
+        .unwrap();
     for (ran, words) in [
         (scratch.run("explain shot.png"), "picture"),
         (scratch.run("explain huge.log"), "256 MiB"),

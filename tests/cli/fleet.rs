@@ -13,7 +13,13 @@ fn team() -> Scratch {
 fn entry(scratch: &Scratch, platform: &str, model: &str) -> Value {
     let catalog: Value = serde_json::from_str(&scratch.read("c.json")).unwrap();
     let is_it = |entry: &&Value| entry["model_platform"] == platform && entry["model_type"] == model;
-    catalog["models"].as_array().unwrap().iter().find(is_it).cloned().unwrap_or_default()
+    catalog["models"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(is_it)
+        .cloned()
+        .unwrap_or_default()
 }
 
 #[test]
@@ -47,7 +53,9 @@ fn set_changes_every_match_once_and_no_other_byte() {
     let crlf = TEAM.replace('\n', "\r\n");
     scratch.write("c.json", &crlf);
     let set = |flags: &str| {
-        scratch.run(&format!("set c.json */gpt-6-luna OpenAI/gpt-6-l?na {flags} --allow-breaking")).status
+        scratch
+            .run(&format!("set c.json */gpt-6-luna OpenAI/gpt-6-l?na {flags} --allow-breaking"))
+            .status
     };
     assert_eq!(set("--remove-effort low,medium --map max=xhigh --tools-transport none"), 0);
     for platform in ["openai", "azure"] {
@@ -110,7 +118,10 @@ fn keeping_the_old_name_blocks_nothing_and_no_revision_moves() {
 fn a_new_name_that_strands_a_run_of_the_journal_needs_allowing_too() {
     let scratch = Scratch::new();
     let journal = std::fs::read_to_string(conformance("eigent/journal.sql")).unwrap();
-    rusqlite::Connection::open(scratch.path("runs.db")).unwrap().execute_batch(&journal).unwrap();
+    rusqlite::Connection::open(scratch.path("runs.db"))
+        .unwrap()
+        .execute_batch(&journal)
+        .unwrap();
     scratch
         .run("set base.json openai/orchid-full --map max=xhigh --tools-transport responses --allow-breaking");
     let rename = "rename base.json openai/orchid-full gpt-5.5 --keep-old --dry-run";

@@ -25,13 +25,19 @@ fn names(list: &Value) -> Vec<String> {
 
 impl Scratch {
     fn sql(&self, statement: &str) {
-        rusqlite::Connection::open(self.path(JOURNAL)).unwrap().execute_batch(statement).unwrap();
+        rusqlite::Connection::open(self.path(JOURNAL))
+            .unwrap()
+            .execute_batch(statement)
+            .unwrap();
     }
 
     fn findings(&self) -> Vec<String> {
         let report = self.run("doctor --format json").json();
-        let all =
-            report["findings"].as_array().unwrap().iter().map(|it| it["code"].as_str().unwrap().to_owned());
+        let all = report["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| it["code"].as_str().unwrap().to_owned());
         all.filter(|code| code != "resources-not-found").collect()
     }
 
@@ -64,8 +70,13 @@ fn what_is_safe_goes_and_the_next_run_takes_the_rest() {
 
     let ran = scratch.run("use --format json");
     let answer = ran.json();
-    let held: Value =
-        answer["entries"].as_array().unwrap().iter().filter(|it| it["held_back"] == true).cloned().collect();
+    let held: Value = answer["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["held_back"] == true)
+        .cloned()
+        .collect();
     assert_eq!(
         (ran.status, names(&held), &answer["waiting"][0]["runs"]),
         (1, vec![BATCH.to_owned()], &json!(["run-1"]))
@@ -142,7 +153,11 @@ fn personal_entries_survive_updates_and_are_taken_back_one_by_one() {
         ["use team.json --reviewed", "doctor --expect team.json"].map(|command| scratch.run(command).status),
         [0, 0]
     );
-    assert!(["mine-1", "my-batch", "east-2"].iter().all(|revision| scratch.read(COPY).contains(revision)));
+    assert!(
+        ["mine-1", "my-batch", "east-2"]
+            .iter()
+            .all(|revision| scratch.read(COPY).contains(revision))
+    );
     let personal = scratch.run("doctor --format json").json()["personal"].take();
     assert_eq!(names(&personal), ["azure/mine", BATCH]);
     assert_eq!([&personal[0]["hides_team_entry"], &personal[1]["hides_team_entry"]], [false, true]);
@@ -276,7 +291,11 @@ fn a_team_that_rolls_out_by_use_is_judged_on_new_tasks_alone() {
         (team.verdict("diff team.json"), team.run("check team.json --deny-warnings").status),
         ((0, "safe".to_owned()), 0)
     );
-    assert_eq!(team.verdict("set team.json azure/team-luna-east --remove-effort low --dry-run").0, 1);
+    assert_eq!(
+        team.verdict("set team.json azure/team-luna-east --remove-effort low --dry-run")
+            .0,
+        1
+    );
 
     let ada = laptop();
     ada.interrupt(JOURNAL, "run-1", COPY, BATCH);

@@ -215,7 +215,10 @@ fn a_link_into_a_submodule_is_read_at_the_commit_that_was_recorded() {
         .run(&format!("-c protocol.file.allow=always submodule add {} inner", inner.0.path("").display()));
     repository.0.git().shell("ln -s inner/models.json link.json");
     repository.0.git().commit();
-    repository.0.git().shell("cd inner; cp bumped.json models.json; git commit -qam Bump");
+    repository
+        .0
+        .git()
+        .shell("cd inner; cp bumped.json models.json; git commit -qam Bump");
     repository.sees_the_bump("HEAD link.json");
     assert_eq!(repository.diff("HEAD inner/models.json").status, 0);
 }

@@ -28,7 +28,11 @@ impl Scratch {
 
 /// The commits that block a Run, each with its Runs.
 fn blockers(answer: &Value) -> Value {
-    let commits = answer["commits"].as_array().unwrap().iter().filter(|it| it["blocks"] != json!([]));
+    let commits = answer["commits"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|it| it["blocks"] != json!([]));
     commits.map(|it| json!([it["commit"], it["blocks"]])).collect()
 }
 
@@ -64,7 +68,9 @@ fn the_commit_that_blocked_a_run_is_found_through_a_typo_a_merge_and_a_renaming(
 #[test]
 fn where_runs_want_different_versions_both_counts_are_shown_and_nothing_is_chosen() {
     let scratch = team();
-    ["old-1", "old-2"].iter().for_each(|id| scratch.interrupt(JOURNAL, id, "team.json", "azure/team-batch"));
+    ["old-1", "old-2"]
+        .iter()
+        .for_each(|id| scratch.interrupt(JOURNAL, id, "team.json", "azure/team-batch"));
     scratch.commit_edit("team-batch-1", "team-batch-2");
     scratch.interrupt(JOURNAL, "new-1", "team.json", "azure/team-batch");
     let (status, answer) = scratch.history(" --restore");
@@ -170,7 +176,9 @@ fn the_culprit_is_found_behind_a_pull_whatever_gits_settings() {
     let scratch = team();
     let culprit = diverged(&scratch);
     scratch.commit_edit("team-luna-east-1", "innocent");
-    scratch.git().shell("git commit -q --amend -m Größe; git pull -q --no-rebase --no-edit . main");
+    scratch
+        .git()
+        .shell("git commit -q --amend -m Größe; git pull -q --no-rebase --no-edit . main");
     let answer = scratch.history("").1;
     assert_eq!(blockers(&answer), json!([[culprit, ["run-1"]]]));
 
@@ -230,7 +238,9 @@ fn this_machines_own_tasks_count_without_being_named() {
     assert_eq!(answer["unexplained"], json!([]));
     scratch.interrupt(".eigent/run-journal.sqlite3", "run-2", "team.json", "azure/team-batch");
     let restore = |flag: &str| {
-        scratch.run(&format!("history team.json --restore --take azure/team-batch{flag}")).status
+        scratch
+            .run(&format!("history team.json --restore --take azure/team-batch{flag}"))
+            .status
     };
     assert!(restore("") == 1 && scratch.read("team.json").contains("team-batch-2"), "it would block run-2");
     assert!(restore(" --allow-breaking") == 0 && scratch.read("team.json").contains("team-batch-1"));

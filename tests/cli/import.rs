@@ -25,7 +25,9 @@ fn scratch() -> Scratch {
 
 fn rows(ran: &Ran) -> Vec<String> {
     let row = |row: &Value| {
-        ["platform", "model", "base", "status"].map(|key| row[key].as_str().unwrap_or("-")).join(" ")
+        ["platform", "model", "base", "status"]
+            .map(|key| row[key].as_str().unwrap_or("-"))
+            .join(" ")
     };
     ran.json()["deployments"].as_array().unwrap().iter().map(row).collect()
 }
@@ -61,7 +63,9 @@ fn the_drift_check_lists_each_deployment_and_writes_nothing() {
     );
     insta::assert_snapshot!(
         "import",
-        scratch.run("import models.json az-deployment-list.json litellm-config.yaml").out
+        scratch
+            .run("import models.json az-deployment-list.json litellm-config.yaml")
+            .out
     );
 }
 
@@ -94,7 +98,12 @@ fn a_catalog_that_is_up_to_date_passes_despite_orphans() {
     let list =
         json!([{"name": "team-luna-east", "properties": {"model": {"name": "gpt-6-luna"}}}]).to_string();
     assert_eq!(scratch.pipe("import models.json -", &list).status, 0);
-    assert_eq!(scratch.pipe("import models.json -", &list.replace("team-luna-east", "team-batch")).status, 1);
+    assert_eq!(
+        scratch
+            .pipe("import models.json -", &list.replace("team-luna-east", "team-batch"))
+            .status,
+        1
+    );
     assert_eq!(scratch.pipe("import fresh.json -", &list).status, 2);
     assert_eq!(scratch.pipe("import fresh.json - --write", &list).status, 0);
     assert_eq!(scratch.pipe("import fresh.json -", &list).status, 0);
@@ -184,7 +193,8 @@ fn each_further_form_gives_its_rows() {
         ("unusable-deployments.json", "Its state is Failed"),
         ("home-folder.json", "home-path-in-name"),
     ];
-    said.iter().for_each(|(file, words)| assert!(import(file).out.contains(words), "{file}"));
+    said.iter()
+        .for_each(|(file, words)| assert!(import(file).out.contains(words), "{file}"));
     assert_eq!(import("no-effort-model.json").status, 0);
     for (file, kind) in [("az.tsv", "--output tsv"), ("commented.bicep", "Bicep")] {
         let ran = import(file);
@@ -268,7 +278,12 @@ fn tools_that_a_route_would_lose_or_refuse_are_never_called_fine() {
         "caution"
     );
     scratch.write("other.yaml", route("old", "fern-2"));
-    assert_eq!(scratch.run("add c.json openai-compatible-model old --like openai/gpt-6-luna").status, 0);
+    assert_eq!(
+        scratch
+            .run("add c.json openai-compatible-model old --like openai/gpt-6-luna")
+            .status,
+        0
+    );
     let ran = scratch.run("import c.json other.yaml --format json");
     assert_eq!((ran.status, ran.json()["deployments"][0]["status"].as_str()), (1, Some("differs")));
 }

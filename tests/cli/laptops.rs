@@ -29,13 +29,16 @@ fn a_report_gives_the_verdicts_of_the_journal_that_it_is_from_and_none_of_its_co
         Vec::from_iter(format!("\u{feff}{report}").encode_utf16().flat_map(u16::to_le_bytes)),
     );
     let runs = |journal: &str| {
-        let answer =
-            scratch.run(&format!("diff base.json edited.json --format json --journal {journal}")).json();
+        let answer = scratch
+            .run(&format!("diff base.json edited.json --format json --journal {journal}"))
+            .json();
         answer["runs"].as_array().unwrap().clone()
     };
     let verdicts = |journal| {
         Vec::from_iter(
-            runs(journal).iter().map(|run| json!([run["run_id"], run["before"], run["after"], run["note"]])),
+            runs(journal)
+                .iter()
+                .map(|run| json!([run["run_id"], run["before"], run["after"], run["note"]])),
         )
     };
     assert!(verdicts("ada.json").len() > 3);
@@ -54,8 +57,11 @@ fn each_laptop_has_a_row_and_its_release_counts_for_its_own_runs() {
     scratch.write("laptops/ada.json", report("1.0.8", "azure/fresh"));
     scratch.write("laptops/bo.json", report("1.0.5", "azure/team-batch"));
     scratch.write("laptops/notes.json", "{}");
-    let diff =
-        |old: &str| scratch.run(&format!("diff {old} next.json --journal laptops --format json")).json();
+    let diff = |old: &str| {
+        scratch
+            .run(&format!("diff {old} next.json --journal laptops --format json"))
+            .json()
+    };
     let rows = |old| {
         let answer = diff(old);
         let row = |it: &serde_json::Value| {
@@ -68,7 +74,11 @@ fn each_laptop_has_a_row_and_its_release_counts_for_its_own_runs() {
         [json!(["ada", "1.0.6 or later", true, 1, 0]), json!(["bo", "1.0.5", true, 1, 0])]
     );
     assert_eq!(rows("next.json")[0][2], false);
-    assert!(diff("team.json")["summary"].to_string().contains("Eigent 1.0.5 and 1.0.6 or later"));
+    assert!(
+        diff("team.json")["summary"]
+            .to_string()
+            .contains("Eigent 1.0.5 and 1.0.6 or later")
+    );
     scratch.write("laptops/cy.json", report("1.0.5", "azure/fresh"));
     assert_eq!((&diff("team.json")["verdict"], &rows("team.json")[2][4]), (&json!("harmful"), &json!(1)));
 }

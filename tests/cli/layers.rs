@@ -20,7 +20,13 @@ fn modules() -> BTreeMap<Module, String> {
             return files.flatten().for_each(|file| walk(&file.path(), module.clone(), found));
         }
         let text = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-        let code = text.split("#[cfg(test)]\n#[test]").next().unwrap().split("mod tests {").next().unwrap();
+        let code = text
+            .split("#[cfg(test)]\n#[test]")
+            .next()
+            .unwrap()
+            .split("mod tests {")
+            .next()
+            .unwrap();
         found.insert(module, code.to_owned());
     }
     let mut found = BTreeMap::new();
@@ -31,10 +37,14 @@ fn modules() -> BTreeMap<Module, String> {
 #[test]
 fn each_part_imports_only_those_before_it_in_the_architecture() {
     // A row of the table is a wing, with its parts in order.
-    let rows = include_str!("../../docs/architecture.md").lines().filter(|line| line.starts_with("| `"));
+    let rows = include_str!("../../docs/architecture.md")
+        .lines()
+        .filter(|line| line.starts_with("| `"));
     let name = Regex::new(r"`([a-z_]+)`").unwrap();
     let mut order = Vec::new();
-    for cells in rows.map(|row| row.split('|').collect::<Vec<_>>()).filter(|cells| cells[1].ends_with("/` "))
+    for cells in rows
+        .map(|row| row.split('|').collect::<Vec<_>>())
+        .filter(|cells| cells[1].ends_with("/` "))
     {
         let wing = cells[1].trim_matches([' ', '`', '/']);
         order.extend(name.captures_iter(cells[2]).map(|part| (wing, part.get(1).unwrap().as_str())));
@@ -90,23 +100,25 @@ fn used_paths(module: &Module, text: &str, prefix: &str) -> Vec<Module> {
 
 /// The file that defines what a path names, through any re-exports.
 fn home(path: &[String], modules: &BTreeMap<Module, String>) -> Option<Module> {
-    let (module, text) = (1..=path.len()).rev().find_map(|length| modules.get_key_value(&path[..length]))?;
-    let passed_on =
-        used_paths(module, text, "pub ").into_iter().find(|other| other.last() == path.get(module.len()));
+    let (module, text) = (1..=path.len())
+        .rev()
+        .find_map(|length| modules.get_key_value(&path[..length]))?;
+    let passed_on = used_paths(module, text, "pub ")
+        .into_iter()
+        .find(|other| other.last() == path.get(module.len()));
     passed_on.and_then(|other| home(&other, modules)).or(Some(module.clone()))
 }
 
 #[test]
-fn the_files_of_the_upper_layers_import_each_other_in_one_direction() {
+fn no_files_import_each_other_in_a_cycle() {
     let modules = modules();
-    let upper = modules.iter().filter(|(module, _)| {
-        ["cli", "window"].contains(&&*module[0]) || module.get(1).is_some_and(|part| part == "explain")
-    });
     let imports = |(module, text): (&Module, &String)| {
-        let homes = used_paths(module, text, "").into_iter().filter_map(|path| home(&path, &modules));
+        let homes = used_paths(module, text, "")
+            .into_iter()
+            .filter_map(|path| home(&path, &modules));
         (module.clone(), homes.filter(|home| home != module).collect::<BTreeSet<_>>())
     };
-    let mut left: BTreeMap<_, _> = upper.map(imports).collect();
+    let mut left: BTreeMap<_, _> = modules.iter().map(imports).collect();
     assert!(left.values().map(BTreeSet::len).sum::<usize>() > 500, "the imports were found");
     // A file that imports none of those left, or that none of them imports, is on no cycle.
     while let Some(free) = left.iter().find(|(module, imports)| {
@@ -134,8 +146,9 @@ fn no_view_holds_the_application_or_touches_the_outside() {
 #[test]
 fn a_view_shows_text_only_through_the_widgets_which_mask_it() {
     let raw = Regex::new(r"RichText::new|Label::new|ui\.label\((&|format!)").unwrap();
-    for (module, text) in
-        modules().iter().filter(|(module, _)| module.get(1).is_some_and(|part| part == "views"))
+    for (module, text) in modules()
+        .iter()
+        .filter(|(module, _)| module.get(1).is_some_and(|part| part == "views"))
     {
         assert_eq!(raw.find(text).map(|found| found.as_str()), None, "{module:?}");
     }
@@ -145,8 +158,10 @@ fn a_view_shows_text_only_through_the_widgets_which_mask_it() {
 #[test]
 fn no_engine_assumes_a_release() {
     let named = Regex::new(r"Rules::newest|Release::(Newest|BeforeCatalogs|V\d)").unwrap();
-    let assuming =
-        modules().into_iter().filter(|(_, text)| named.is_match(text)).map(|(module, _)| module.join("::"));
+    let assuming = modules()
+        .into_iter()
+        .filter(|(_, text)| named.is_match(text))
+        .map(|(module, _)| module.join("::"));
     // Where no release is known, where releases do not differ, and where they are defined.
     let allowed = [
         "catalog::check::checked",
@@ -163,8 +178,9 @@ fn no_engine_assumes_a_release() {
 #[test]
 fn text_is_decoded_and_patterns_are_compiled_in_one_place() {
     let plumbing = Regex::new(r"encoding_rs|Regex::new|RegexBuilder").unwrap();
-    for (module, text) in
-        modules().iter().filter(|(module, _)| module.get(1).is_none_or(|part| part != "text"))
+    for (module, text) in modules()
+        .iter()
+        .filter(|(module, _)| module.get(1).is_none_or(|part| part != "text"))
     {
         assert_eq!(plumbing.find(text).map(|found| found.as_str()), None, "{module:?}");
     }

@@ -28,7 +28,10 @@ fn diagnostics(scratch: &Scratch, flags: &str) -> Vec<String> {
         .unwrap()
         .iter()
         .map(|found| found["code"].as_str().unwrap());
-    codes.filter(|code| *code != "unconfirmed-revision").map(str::to_owned).collect()
+    codes
+        .filter(|code| *code != "unconfirmed-revision")
+        .map(str::to_owned)
+        .collect()
 }
 
 fn last_models(text: &str) -> Vec<String> {
@@ -85,8 +88,10 @@ fn without_the_driver_neither_markers_nor_a_swallowed_entry_go_unseen() {
             assert!(scratch.run("check models.json").out.contains("| <<<<<<< HEAD"));
         }
         if style == "merge" {
-            let both: String =
-                marked.split_inclusive('\n').filter(|line| !line.starts_with(['<', '=', '>'])).collect();
+            let both: String = marked
+                .split_inclusive('\n')
+                .filter(|line| !line.starts_with(['<', '=', '>']))
+                .collect();
             scratch.write("models.json", &both);
             assert_eq!(diagnostics(&scratch, " --fix"), ["swallowed-entry"]);
             assert_eq!(scratch.read("models.json"), both);
@@ -158,9 +163,16 @@ fn the_documented_driver_falls_back_on_gits_own_merge() {
     let line = include_str!("../../docs/team.md")
         .lines()
         .find_map(|line| line.strip_prefix("git config merge.modelcap.driver "));
-    let missing = line.unwrap().trim_matches('\'').replace("modelcap", "modelcap-is-not-installed");
+    let missing = line
+        .unwrap()
+        .trim_matches('\'')
+        .replace("modelcap", "modelcap-is-not-installed");
     let add = |name: &str| format!("add models.json gemini {name} --like azure/team-batch");
     let scratch = Scratch::new();
     assert!(!merged(&scratch, &format!("merge.modelcap.driver={missing}"), [&add("fern"), &add("moss")]));
-    assert!(["<<<<<<<", "fern", "moss"].iter().all(|word| scratch.read("models.json").contains(word)));
+    assert!(
+        ["<<<<<<<", "fern", "moss"]
+            .iter()
+            .all(|word| scratch.read("models.json").contains(word))
+    );
 }

@@ -12,7 +12,13 @@ fn team() -> Scratch {
 
 fn entry(scratch: &Scratch, model: &str) -> Value {
     let catalog: Value = serde_json::from_str(&scratch.read("m.json")).unwrap();
-    catalog["models"].as_array().unwrap().iter().find(|entry| entry["model_type"] == model).unwrap().clone()
+    catalog["models"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|entry| entry["model_type"] == model)
+        .unwrap()
+        .clone()
 }
 
 fn warnings(scratch: &Scratch) -> Vec<String> {
@@ -22,7 +28,9 @@ fn warnings(scratch: &Scratch) -> Vec<String> {
 }
 
 fn with_sample(scratch: Scratch, name: &str) -> Scratch {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inventories/known-bases").join(name);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/inventories/known-bases")
+        .join(name);
     scratch.write(name, std::fs::read(path).unwrap());
     scratch
 }
@@ -43,7 +51,12 @@ fn a_named_model_gets_an_entry_that_works_and_records_it() {
         assert_eq!((ran.status, &ran.json()["provider"]["result"]), (0, &json!("works")), "{name}");
     }
     assert_eq!(warnings(&scratch), [""; 0]);
-    assert_eq!(scratch.run("set m.json base:gpt-5.4 --default-effort high --allow-breaking").status, 0);
+    assert_eq!(
+        scratch
+            .run("set m.json base:gpt-5.4 --default-effort high --allow-breaking")
+            .status,
+        0
+    );
     assert_eq!(entry(&scratch, "team-54")["default_effort"], "high");
 }
 
@@ -161,8 +174,10 @@ fn import_registers_every_deployment_of_a_known_model() {
     let import = "import m.json azure.json litellm.yaml spellings.json spellings.yaml --format json";
     let answer = scratch.run(&format!("{import} --write")).json();
     let rows = answer["deployments"].as_array().unwrap();
-    let others =
-        rows.iter().filter(|row| row["status"] != "new").map(|row| json!([row["model"], row["status"]]));
+    let others = rows
+        .iter()
+        .filter(|row| row["status"] != "new")
+        .map(|row| json!([row["model"], row["status"]]));
     assert_eq!(Value::from_iter(others), json!([["picture", "skipped"], ["quick", "skipped"]]));
     assert_eq!((rows.len(), &answer["written"]), (19, &json!(true)));
     assert_eq!(entry(&scratch, "opus")["revision"], "runs_claude-opus-4-6_1");
@@ -204,7 +219,9 @@ fn explain_offers_no_fix_that_the_provider_rejects() {
         }
     }
     let error = "Function tools with reasoning_effort are not supported for gpt-5.4 in /v1/chat/completions. Please use /v1/responses instead.";
-    let answer = scratch.pipe("explain --model openrouter/openai/gpt-5.4 --format json", error).json();
+    let answer = scratch
+        .pipe("explain --model openrouter/openai/gpt-5.4 --format json", error)
+        .json();
     // The entry alone would lose the task there.
     let fix = &answer["cures"][0];
     assert!(

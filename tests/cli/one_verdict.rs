@@ -12,10 +12,10 @@ enum Change {
     /// Registers `azure/NAME` for the base that the inventory gives it.
     Add(&'static str),
     /// A writing command, with `FILE` for the catalog.
-    Run(&'static str),
+    Task(&'static str),
 }
 
-const NEW_DEFAULT: Change = Change::Run("set FILE azure/team-luna-east --default-effort max");
+const NEW_DEFAULT: Change = Change::Task("set FILE azure/team-luna-east --default-effort max");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Answer {
@@ -168,19 +168,19 @@ fn situations() -> Vec<Situation> {
         also_here(
             "only the inventory knows that tools need Responses",
             |_| {},
-            Change::Run("set FILE azure/team-luna-east --tools-transport none"),
+            Change::Task("set FILE azure/team-luna-east --tools-transport none"),
             Stops("harmful"),
         ),
         situation(
             "a deployment that is in use loses its entry",
             |_| {},
-            Change::Run("remove FILE azure/team-luna-east"),
+            Change::Task("remove FILE azure/team-luna-east"),
             Stops("harmful"),
         ),
         situation(
             "a deployment that is gone loses its entry",
             |_| {},
-            Change::Run("remove FILE azure/team-batch"),
+            Change::Task("remove FILE azure/team-batch"),
             Stops("caution"),
         ),
         also_here(
@@ -222,7 +222,9 @@ fn situations() -> Vec<Situation> {
 }
 
 fn answer_in(plan: &Value) -> Answer {
-    let verdict = ["safe", "caution", "harmful"].into_iter().find(|verdict| plan["verdict"] == *verdict);
+    let verdict = ["safe", "caution", "harmful"]
+        .into_iter()
+        .find(|verdict| plan["verdict"] == *verdict);
     match (plan["gate"].as_str(), verdict) {
         (Some("go"), Some(verdict)) => Answer::Goes(verdict),
         (Some("stop"), Some(verdict)) => Answer::Stops(verdict),
@@ -248,7 +250,7 @@ fn every_command_and_the_window_give_one_verdict() {
         let scratch = team();
         let command = match situation.change {
             Change::Add(name) => format!("add FILE azure {name}"),
-            Change::Run(command) => command.to_owned(),
+            Change::Task(command) => command.to_owned(),
         };
         // Where the project can't be read, no command can make the edit.
         scratch.write("plain/models.json", scratch.read("team/models.json"));
@@ -285,7 +287,9 @@ fn every_command_and_the_window_give_one_verdict() {
 
         answers.retain(|(_, answer)| *answer != situation.answer);
         wrong.extend(
-            answers.iter().map(|(way, answer)| format!("{}: {way} gives {answer:?}", situation.name)),
+            answers
+                .iter()
+                .map(|(way, answer)| format!("{}: {way} gives {answer:?}", situation.name)),
         );
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
@@ -309,7 +313,12 @@ fn assert_import_and_explain_agree(scratch: &Scratch, name: &str, situation: &Si
         "explain error.txt {OWN_JOURNAL} --catalog team/models.json --model azure/{name} --format json"
     );
     let explained = scratch.run(&case).json();
-    let fix = explained["cures"].as_array().unwrap().iter().find(|cure| cure["entry"].is_object()).unwrap();
+    let fix = explained["cures"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|cure| cure["entry"].is_object())
+        .unwrap();
     assert_eq!(fix["harm"] == "blocks_resume", wont_resume, "{}: {fix}", situation.name);
 }
 
@@ -351,7 +360,11 @@ mod window {
 
     fn screen<A>(harness: &Harness<A>) -> String {
         let nodes = harness.root().children_recursive().map(|node| node.accesskit_node());
-        nodes.flat_map(|node| [node.label(), node.value()]).flatten().map(|text| text + "\n").collect()
+        nodes
+            .flat_map(|node| [node.label(), node.value()])
+            .flatten()
+            .map(|text| text + "\n")
+            .collect()
     }
 
     fn wait_for<A>(harness: &mut Harness<A>, texts: &[&str]) -> String {
@@ -378,8 +391,10 @@ mod window {
         wait_for(&mut harness, &["This machine uses another catalog", "The team's catalog has changed"]);
         let shown = wait_for(&mut harness, &["Review "]);
         let button = shown.lines().find(|line| line.starts_with("Review ")).unwrap();
-        let verdict =
-            ["safe", "caution", "harmful"].into_iter().find(|verdict| button.contains(verdict)).unwrap();
+        let verdict = ["safe", "caution", "harmful"]
+            .into_iter()
+            .find(|verdict| button.contains(verdict))
+            .unwrap();
 
         harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
         let asks = wait_for(&mut harness, &["Save anyway", "Saved "]).contains("Save anyway");
@@ -402,8 +417,11 @@ fn only_safe_keeps_an_entry_that_only_production_has_and_trusts_no_old_report() 
     }
     let promoted = scratch.run("promote staging.json team/models.json --only-safe --format json");
     let answer = promoted.json();
-    let entries =
-        answer["entries"].as_array().unwrap().iter().map(|entry| json!([entry["model"], entry["held_back"]]));
+    let entries = answer["entries"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|entry| json!([entry["model"], entry["held_back"]]));
     assert_eq!(
         Value::from_iter(entries),
         json!([["team-luna-east", true], ["team-batch", true], ["north", false]])
@@ -510,9 +528,13 @@ fn a_merge_is_not_blamed_for_what_is_deployed_already() {
     let scratch = Scratch::new().with_team("models.json");
     scratch.write("modelcap.toml", "deployed = 'main...'");
     let scratch = scratch.into_repository();
-    scratch.git().shell("git add -A; git commit -qm Project --allow-empty; git branch mine");
+    scratch
+        .git()
+        .shell("git add -A; git commit -qm Project --allow-empty; git branch mine");
     scratch.run("set models.json azure/team-batch --default-effort medium --allow-breaking");
-    scratch.git().shell("git commit -qam Theirs; git switch -q mine; git merge -q --no-ff --no-commit main");
+    scratch
+        .git()
+        .shell("git commit -qam Theirs; git switch -q mine; git merge -q --no-ff --no-commit main");
     assert_eq!(answer_of(&scratch, "diff --fallback HEAD models.json"), Answer::Goes("safe"));
 }
 

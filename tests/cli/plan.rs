@@ -16,7 +16,10 @@ fn assert_verdict(scratch: &Scratch, arguments: &str, status: i32, verdict: &str
 fn every_resume_of_a_running_eigent_is_foretold() {
     let scratch = Scratch::new();
     let sql = std::fs::read_to_string(conformance("running/journal.sql")).unwrap();
-    rusqlite::Connection::open(scratch.path("runs.db")).unwrap().execute_batch(&sql).unwrap();
+    rusqlite::Connection::open(scratch.path("runs.db"))
+        .unwrap()
+        .execute_batch(&sql)
+        .unwrap();
     for line in std::fs::read_to_string(conformance("running/resume.jsonl")).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         for side in ["before", "after"] {
@@ -43,7 +46,9 @@ fn every_resume_of_a_running_eigent_is_foretold() {
 #[test]
 fn a_copy_with_fewer_levels_names_the_efforts_that_stop() {
     let scratch = Scratch::new();
-    let added = scratch.run("add base.json azure o3-east --like azure/orchid-three --format json").json();
+    let added = scratch
+        .run("add base.json azure o3-east --like azure/orchid-three --format json")
+        .json();
     assert_eq!(json!([added["verdict"], added["entries"][0]["stops"]]), json!(["caution", ["xhigh", "max"]]));
     let text = scratch.run("add base.json azure o3-west --like azure/orchid-three").out;
     assert!(
@@ -96,7 +101,12 @@ fn a_first_catalog_is_held_against_the_built_in_one() {
 #[test]
 fn a_new_catalog_starts_from_the_installed_one_or_says_that_it_has_a_stand_in() {
     let scratch = Scratch::new();
-    assert!(scratch.run("add one.json gemini fern --like azure/gpt-6-luna").out.contains("placeholder"));
+    assert!(
+        scratch
+            .run("add one.json gemini fern --like azure/gpt-6-luna")
+            .out
+            .contains("placeholder")
+    );
     let installed = "squashfs-root/resources/backend/app/workspace_config/model_capabilities.json";
     scratch.write(installed, BUILT_IN.replace("sol-unconfirmed", "sol-real"));
     if cfg!(target_os = "linux") {
@@ -140,7 +150,11 @@ fn removing_an_entry_that_was_invalid_needs_a_yes() {
     scratch.run("remove new.json azure/team-luna-east --allow-breaking");
     assert_verdict(&scratch, "diff old.json new.json", 1, "caution");
     assert_verdict(&scratch, "diff old.json new.json --accepted ok.txt --record", 0, "caution");
-    assert!(scratch.read("ok.txt").ends_with("new.json: azure/team-luna-east invalid -> removed\n"));
+    assert!(
+        scratch
+            .read("ok.txt")
+            .ends_with("new.json: azure/team-luna-east invalid -> removed\n")
+    );
 }
 
 #[test]
@@ -160,8 +174,9 @@ fn the_hook_fails_a_breaking_commit_that_is_made_already_and_a_bare_entry() {
     let scratch = Scratch::new().with_team("models.json");
     let hook = |arguments: &str, from: &str| {
         let own = std::path::Path::new(env!("CARGO_BIN_EXE_modelcap")).parent().unwrap();
-        let mut command =
-            scratch.git().command(concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/pre-commit-hook"));
+        let mut command = scratch
+            .git()
+            .command(concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/pre-commit-hook"));
         command
             .env("PATH", format!("{}:{}", own.display(), std::env::var("PATH").unwrap()))
             .env("HOME", scratch.path(""));
@@ -200,7 +215,9 @@ fn wire(scratch: &Scratch, catalog: &str, release: &str, models: &[&str]) -> Vec
             format!("{}\n", json!({"catalog": catalog, "platform": platform, "model": model, "effort": effort, "eigent": release}))
         })
     };
-    let answers = scratch.pipe("query wire", &models.iter().flat_map(question).collect::<String>()).out;
+    let answers = scratch
+        .pipe("query wire", &models.iter().flat_map(question).collect::<String>())
+        .out;
     answers.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -217,8 +234,10 @@ fn whenever_the_plan_says_safe_nothing_that_worked_has_stopped() {
     let (mut safe, mut stopped) = (0, 0);
     for seed in 0..8 {
         let rng = &mut fastrand::Rng::with_seed(seed);
-        let scratch =
-            Scratch::new().with_team("models.json").with_team("staging.json").with_team("deployed.json");
+        let scratch = Scratch::new()
+            .with_team("models.json")
+            .with_team("staging.json")
+            .with_team("deployed.json");
         let release = ["1.0.5", "1.0.8"][rng.usize(..2)];
         scratch.write(
             "modelcap.toml",

@@ -103,7 +103,9 @@ fn its_inventories_give_each_deployments_base_and_what_needs_no_entry() {
 #[test]
 fn the_deployed_file_is_not_compared_with_itself() {
     assert_eq!(
-        project("deployed = { file = 'config/models.json' }").run("diff config/models.json").status,
+        project("deployed = { file = 'config/models.json' }")
+            .run("diff config/models.json")
+            .status,
         2
     );
 }
@@ -114,7 +116,9 @@ fn a_journal_is_as_old_as_its_commit_and_an_empty_one_is_not_passed_over() {
     let add = "add config/models.json azure o3-east --base o3 --dry-run";
     scratch.interrupt("laptops/ada/run-journal.sqlite3", "r", "config/models.json", "gemini/fern");
     assert_eq!(scratch.verdict(add).1, "safe");
-    scratch.git().shell("git add -A; GIT_COMMITTER_DATE='2020-01-01T00:00:00Z' git commit -qm Old");
+    scratch
+        .git()
+        .shell("git add -A; GIT_COMMITTER_DATE='2020-01-01T00:00:00Z' git commit -qm Old");
     assert_eq!(scratch.verdict(add).1, "caution");
     scratch.interrupt("laptops/ada/run-journal.sqlite3", "s", "config/models.json", "gemini/fern");
     assert_eq!(scratch.verdict(add).1, "safe");

@@ -12,14 +12,18 @@ fn scratch() -> Scratch {
     scratch.write("override.json", OVERRIDE);
     scratch.write(
         "typo.json",
-        TEAM.replacen("\"high\"", "\"hihg\"", 1).replacen("\"revision\"", "\"revison\"", 1),
+        TEAM.replacen("\"high\"", "\"hihg\"", 1)
+            .replacen("\"revision\"", "\"revison\"", 1),
     );
     scratch.write(
         "comma.json",
         TEAM.replacen("\"max\"\n", "\"max\",\n", 1).replacen("\"max\"]", "\"max\",]", 1),
     );
     let journal = std::fs::read_to_string(conformance("eigent/journal.sql")).unwrap();
-    Connection::open(scratch.path("runs.db")).unwrap().execute_batch(&journal).unwrap();
+    Connection::open(scratch.path("runs.db"))
+        .unwrap()
+        .execute_batch(&journal)
+        .unwrap();
     scratch
 }
 
@@ -160,8 +164,10 @@ fn set_remove_and_rename() {
 #[test]
 fn import() {
     let scratch = scratch();
-    for file in
-        std::fs::read_dir(conformance("../inventories")).unwrap().flatten().filter(|it| it.path().is_file())
+    for file in std::fs::read_dir(conformance("../inventories"))
+        .unwrap()
+        .flatten()
+        .filter(|it| it.path().is_file())
     {
         scratch.write(file.file_name().to_str().unwrap(), std::fs::read(file.path()).unwrap());
     }

@@ -5,7 +5,10 @@ use serde_json::json;
 use crate::Scratch;
 
 fn staged() -> Scratch {
-    let scratch = Scratch::new().with_team("staging.json").with_team("production.json").into_repository();
+    let scratch = Scratch::new()
+        .with_team("staging.json")
+        .with_team("production.json")
+        .into_repository();
     scratch.run("set staging.json azure/team-luna-* --default-effort low --allow-breaking");
     scratch.run("remove staging.json azure/team-batch --allow-breaking");
     scratch
@@ -45,7 +48,10 @@ fn a_promotion_holds_back_what_strands_a_run_and_takes_it_later() {
         json!([1, false])
     );
 
-    rusqlite::Connection::open(scratch.path("runs.db")).unwrap().execute_batch("DELETE FROM runs").unwrap();
+    rusqlite::Connection::open(scratch.path("runs.db"))
+        .unwrap()
+        .execute_batch("DELETE FROM runs")
+        .unwrap();
     assert_eq!(scratch.run(&only_safe).json()["written"], true);
     assert!(scratch.read("production.json").contains("team-batch"), "a removal is never written unasked");
     assert_eq!(scratch.run(&format!("{promote} --allow-breaking")).status, 0);
@@ -58,7 +64,13 @@ fn a_promotion_takes_what_is_named_and_the_revision_only_when_asked() {
     scratch.edit("staging.json", "2026-09-25.1", "next");
     let promote =
         |rest: &str| scratch.run(&format!("promote staging.json production.json {rest} --format json"));
-    assert_eq!(promote("azure/team-batch --allow-breaking").json()["entries"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        promote("azure/team-batch --allow-breaking").json()["entries"]
+            .as_array()
+            .unwrap()
+            .len(),
+        1
+    );
     assert_eq!(promote("azure/nothing").status, 2);
 
     scratch.interrupt("runs.db", "r", "production.json", "openai/gpt-6-astra");
@@ -148,7 +160,11 @@ fn an_addition_and_a_renaming_that_were_held_back_in_part_can_be_run_again() {
 fn what_cannot_be_judged_is_not_written_as_safe() {
     let scratch = staged();
     scratch.interrupt("runs.db", "r", "production.json", "azure/team-batch");
-    let promote = || scratch.run("promote staging.json production.json --only-safe --journal runs.db").status;
+    let promote = || {
+        scratch
+            .run("promote staging.json production.json --only-safe --journal runs.db")
+            .status
+    };
     scratch.edit("production.json", "team-batch-1", "not a revision");
     assert!(promote() == 1 && scratch.read("production.json").contains("team-batch"));
 

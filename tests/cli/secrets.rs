@@ -146,7 +146,13 @@ fn a_fine_tune_is_imported_verified_and_cured_under_its_own_name() {
 fn no_cure_asks_for_an_entry_with_a_masked_name() {
     let answer =
         Scratch::new().run("explain --no-error --model azure/sk-proj-FAKE00000000000000000000 --format json");
-    assert!(answer.json()["cures"].as_array().unwrap().iter().all(|cure| cure["entry"].is_null()));
+    assert!(
+        answer.json()["cures"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|cure| cure["entry"].is_null())
+    );
     assert!(!answer.out.to_lowercase().contains("fake"), "{}", answer.out);
 }
 

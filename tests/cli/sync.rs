@@ -22,7 +22,12 @@ fn imported(deployments: &[(&str, &str)]) -> Scratch {
 impl Scratch {
     fn statuses(&self, lists: &str) -> Value {
         let answer = self.run(&format!("import a.json {lists} --format json")).json();
-        answer["deployments"].as_array().unwrap().iter().map(|row| row["status"].clone()).collect()
+        answer["deployments"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| row["status"].clone())
+            .collect()
     }
 
     fn entry_of(&self, model: &str) -> Value {
@@ -147,7 +152,9 @@ fn a_sync_adds_updates_and_removes_through_the_review() {
     let ran = scratch.run(SYNC);
     assert!(
         ran.status == 0
-            && ["Removed azure/plain", "Removed azure/retired"].iter().all(|line| ran.out.contains(line)),
+            && ["Removed azure/plain", "Removed azure/retired"]
+                .iter()
+                .all(|line| ran.out.contains(line)),
         "{}",
         ran.out
     );
@@ -187,7 +194,9 @@ fn nothing_is_removed_on_lists_that_may_lack_a_deployment() {
         let ran = scratch.run(&format!("import a.json {lists} --write --sync --allow-breaking"));
         assert!(ran.err.contains("No entry is removed"), "{text}: {}", ran.err);
         assert!(
-            ["plain", "elsewhere", "new"].iter().all(|model| scratch.entry_of(model).is_object()),
+            ["plain", "elsewhere", "new"]
+                .iter()
+                .all(|model| scratch.entry_of(model).is_object()),
             "{text}"
         );
     }

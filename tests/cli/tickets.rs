@@ -29,13 +29,21 @@ fn texts(list: &Value) -> Vec<&str> {
 
 fn check_saved(saved: &Value, expected: &Value, id: &str) {
     for (model, wanted) in expected.as_object().unwrap() {
-        let entry = saved["models"].as_array().unwrap().iter().find(|entry| entry["model_type"] == **model);
+        let entry = saved["models"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|entry| entry["model_type"] == **model);
         assert_eq!(entry.is_some(), !wanted.is_null(), "{id}: {model}");
         let Some(entry) = entry else { continue };
         let tools = entry["tools_transport"].as_str().or(entry["default_transport"].as_str());
         assert!(wanted["tools"].is_null() || wanted["tools"].as_str() == tools, "{id}: {entry}");
-        let mut sent: Vec<_> =
-            entry["provider_mapping"].as_object().unwrap().values().filter_map(Value::as_str).collect();
+        let mut sent: Vec<_> = entry["provider_mapping"]
+            .as_object()
+            .unwrap()
+            .values()
+            .filter_map(Value::as_str)
+            .collect();
         sent.dedup();
         assert!(wanted["sends"].is_null() || texts(&wanted["sends"]) == sent, "{id}: {entry}");
     }
@@ -59,7 +67,12 @@ fn every_ticket_gets_its_cause_and_its_fix() {
             texts(&expect["reply_has"]).iter().all(has) && !texts(&expect["reply_lacks"]).iter().any(has),
             "{id}: {answer:#}"
         );
-        let lead = answer["cures"].as_array().unwrap().iter().find(|fix| fix["in_reply"] == true).unwrap();
+        let lead = answer["cures"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|fix| fix["in_reply"] == true)
+            .unwrap();
         assert!(expect["frees"].is_null() || expect["frees"] == lead["frees"], "{id}: {answer:#}");
         if !expect["saved"].is_null() {
             assert_eq!(scratch.run(&format!("{} --save-catalog saved.json", told.trim())).status, 0, "{id}");

@@ -25,7 +25,11 @@ const KEY: &str = "plainwordsonly";
 /// With the key in `TEST_KEY`, and with no proxy but `proxy`.
 fn run(scratch: &Scratch, arguments: &str, proxy: Option<&StandIn>) -> Ran {
     let mut command = crate::program(scratch.0.path());
-    command.envs(proxy.iter().flat_map(|proxy| ["HTTP_PROXY", "HTTPS_PROXY"].map(|name| (name, &proxy.url))));
+    command.envs(
+        proxy
+            .iter()
+            .flat_map(|proxy| ["HTTP_PROXY", "HTTPS_PROXY"].map(|name| (name, &proxy.url))),
+    );
     command.env("TEST_KEY", KEY).args(arguments.split(' '));
     let ran = Ran::from(command.stdin(Stdio::null()).output().unwrap());
     assert!(!ran.out.contains(KEY) && !ran.err.contains(KEY), "{}{}", ran.out, ran.err);
@@ -42,15 +46,22 @@ fn a_dry_run_sends_nothing_and_its_curl_commands_are_the_requests() {
     assert!(ran.out.contains("at most 30") && ran.out.contains("billed") && ran.out.contains("127.0.0.1"));
     assert_eq!(json["probes"][0]["curl"], ran.out.lines().nth(1).unwrap());
 
-    let shell =
-        |script| Command::new("sh").args(["-c", script]).env("TEST_KEY", KEY).env("no_proxy", "*").output();
+    let shell = |script| {
+        Command::new("sh")
+            .args(["-c", script])
+            .env("TEST_KEY", KEY)
+            .env("no_proxy", "*")
+            .output()
+    };
     if !shell("curl --version").is_ok_and(|output| output.status.success()) {
         return crate::support::say_skipped("there is no sh with curl");
     }
     shell(&ran.out).unwrap();
     let (sent, planned) = (
         server.requests(),
-        ["probes", "without_effort"].map(|key| json[key].as_array().unwrap().clone()).concat(),
+        ["probes", "without_effort"]
+            .map(|key| json[key].as_array().unwrap().clone())
+            .concat(),
     );
     assert_eq!(sent.len(), planned.len());
     for (sent, planned) in sent.iter().zip(planned) {
@@ -133,7 +144,10 @@ fn only_one_file_has_network_code_and_only_verify_reaches_it() {
     let files = |words: &[&str]| {
         let mut found = Vec::new();
         mentions(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), words, &mut found);
-        found.iter().filter_map(|path| Some(path.rsplit_once("/src/")?.1.to_owned())).collect::<Vec<_>>()
+        found
+            .iter()
+            .filter_map(|path| Some(path.rsplit_once("/src/")?.1.to_owned()))
+            .collect::<Vec<_>>()
     };
     assert_eq!(
         files(&["ureq::", "rustls::", "TcpStream", "TcpListener", "UdpSocket", "ToSocketAddrs"]),

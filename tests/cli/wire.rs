@@ -27,7 +27,12 @@ fn catalogs_and_overrides_are_read_from_1_0_5() {
         by_release("resolve", in_catalog.clone(), "source"),
         json!(["unknown_model", "catalog", "catalog"])
     );
-    assert!(ask("resolve", "1.0.4", in_catalog)["notes"][0].as_str().unwrap().contains("do nothing"));
+    assert!(
+        ask("resolve", "1.0.4", in_catalog)["notes"][0]
+            .as_str()
+            .unwrap()
+            .contains("do nothing")
+    );
     for broken in [json!({"override": {}}), json!({"catalog": "invalid-duplicate.json"})] {
         let mut question = broken;
         (question["platform"], question["model"]) = ("openai".into(), "o3".into());
@@ -96,7 +101,10 @@ fn only_the_newest_has_resumes_exception() {
     scratch.write("new.json", catalog.to_string());
     let question = json!({"before": "base.json", "after": "new.json", "attempt": asked, "current": asked});
     let verdict = |flag| {
-        scratch.pipe(&format!("query resume --eigent {flag}"), &question.to_string()).json()["verdict"].take()
+        scratch
+            .pipe(&format!("query resume --eigent {flag}"), &question.to_string())
+            .json()["verdict"]
+            .take()
     };
     assert_eq!(["1.0.4", "1.0.5", "1.0.7"].map(verdict), ["resumes", "blocked", "resumes_by_exception"]);
 }
@@ -197,11 +205,21 @@ fn inspect_says_what_happens_after_the_first_request() {
     let home = inspect("vllm /home/ada/qwen");
     assert!(home.status == 1 && home.out.contains("--served-model-name"), "{}", home.out);
     assert_eq!(inspect("vllm /models/qwen").status, 0);
-    assert!(inspect("ollama qwen --api-mode responses").out.contains("lost after its first tool call"));
     assert!(
-        !inspect(r#"ollama qwen --api-mode responses --config {"store":false}"#).out.contains("second turn")
+        inspect("ollama qwen --api-mode responses")
+            .out
+            .contains("lost after its first tool call")
     );
-    assert!(inspect("lmstudio qwen --api-mode responses").out.contains("Verify can test that"));
+    assert!(
+        !inspect(r#"ollama qwen --api-mode responses --config {"store":false}"#)
+            .out
+            .contains("second turn")
+    );
+    assert!(
+        inspect("lmstudio qwen --api-mode responses")
+            .out
+            .contains("Verify can test that")
+    );
     assert!(!inspect("openai gpt-5.5 --codex").out.contains("are stored"));
     assert!(inspect("litellm x").out.contains("use the platform openai-compatible-model"));
     let elsewhere = inspect("openrouter openai/gpt-6-luna --format json").json()["provider"].take();
@@ -212,11 +230,18 @@ fn inspect_says_what_happens_after_the_first_request() {
 fn an_answer_as_text_fits_a_screen_unless_all_is_asked_for() {
     let scratch = Scratch::new();
     assert!(
-        scratch.run("inspect openai gpt-6-luna --compare anthropic/claude-opus-5-5").out.lines().count()
+        scratch
+            .run("inspect openai gpt-6-luna --compare anthropic/claude-opus-5-5")
+            .out
+            .lines()
+            .count()
             <= 40
     );
     assert!(
-        scratch.run(r#"inspect openai gpt-6-astra --config {"temperature":0.2}"#).out.contains("may reject")
+        scratch
+            .run(r#"inspect openai gpt-6-astra --config {"temperature":0.2}"#)
+            .out
+            .contains("may reject")
     );
     for model in [
         "openai gpt-6-sol",

@@ -34,8 +34,11 @@ fn a_redirected_file_past_the_limit_is_refused_unread() {
     use std::io::Seek;
     let mut file = tempfile::tempfile().unwrap();
     file.set_len((128 << 20) + 1).unwrap();
-    let output =
-        Command::new(PROGRAM).args(["check", "-"]).stdin(file.try_clone().unwrap()).output().unwrap();
+    let output = Command::new(PROGRAM)
+        .args(["check", "-"])
+        .stdin(file.try_clone().unwrap())
+        .output()
+        .unwrap();
     assert_eq!((output.status.code(), file.stream_position().unwrap()), (Some(2), 0));
     assert!(String::from_utf8_lossy(&output.stderr).contains("128 MiB"));
 }
@@ -47,12 +50,19 @@ fn a_pipe_that_cannot_be_a_catalog_is_not_kept_on_its_way_to_the_limit() {
     use std::process::Stdio;
     for byte in [0, b'['] {
         let mut command = Command::new(PROGRAM);
-        let mut child =
-            command.args(["check", "-"]).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .args(["check", "-"])
+            .stdin(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let (mut pipe, mebibyte) = (child.stdin.take().unwrap(), vec![byte; 1 << 20]);
         (0..127).for_each(|_| pipe.write_all(&mebibyte).unwrap());
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")).unwrap();
+        let peak = status
+            .lines()
+            .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))
+            .unwrap();
         assert!(peak.trim().parse::<u32>().unwrap() < 64 << 10, "{peak}");
         while pipe.write_all(&mebibyte).is_ok() {}
         let output = child.wait_with_output().unwrap();
@@ -81,8 +91,11 @@ fn a_write_in_place_that_finds_no_room_touches_no_text() {
         scratch.write("a.json", TEAM);
         std::fs::hard_link(scratch.path("a.json"), scratch.path("b.json")).unwrap();
         let script = format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" {arguments}");
-        let ran =
-            Command::new("sh").current_dir(scratch.path("")).args(["-c", &script, PROGRAM]).output().unwrap();
+        let ran = Command::new("sh")
+            .current_dir(scratch.path(""))
+            .args(["-c", &script, PROGRAM])
+            .output()
+            .unwrap();
         assert_eq!((ran.status.code(), &*scratch.read("a.json")), (Some(2), TEAM));
     }
 }
@@ -113,7 +126,12 @@ mod shared_between_users {
         fs::set_permissions(scratch.path(""), Permissions::from_mode(0o777)).unwrap();
         // Copied by another process, since a program that this one has open for writing cannot be started.
         assert!(
-            Command::new("install").arg(PROGRAM).arg(scratch.path("modelcap")).status().unwrap().success()
+            Command::new("install")
+                .arg(PROGRAM)
+                .arg(scratch.path("modelcap"))
+                .status()
+                .unwrap()
+                .success()
         );
         Some(scratch)
     }
@@ -173,9 +191,13 @@ mod shared_between_users {
         scratch.write("a.json", "");
         let script = format!("mount --bind 'host file.json' a.json || exit 77; \"$0\" {}", add("mounted"));
         let mut command = Command::new("unshare");
-        command.current_dir(scratch.path("")).args(["--mount", "sh", "-c", &script, PROGRAM]);
-        let can_unshare =
-            Command::new("unshare").args(["--mount", "true"]).output().is_ok_and(|ran| ran.status.success());
+        command
+            .current_dir(scratch.path(""))
+            .args(["--mount", "sh", "-c", &script, PROGRAM]);
+        let can_unshare = Command::new("unshare")
+            .args(["--mount", "true"])
+            .output()
+            .is_ok_and(|ran| ran.status.success());
         let Some(output) = command.output().ok().filter(|ran| can_unshare && ran.status.code() != Some(77))
         else {
             return crate::support::say_skipped("this user cannot mount");

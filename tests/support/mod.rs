@@ -45,7 +45,11 @@ impl<'a> Git<'a> {
     /// The arguments are split at spaces. Returns what it printed.
     #[track_caller]
     pub fn run(self, arguments: &str) -> String {
-        let output = self.command("git").args(arguments.split(' ')).output().expect("the tests need git");
+        let output = self
+            .command("git")
+            .args(arguments.split(' '))
+            .output()
+            .expect("the tests need git");
         assert!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap().trim().to_owned()
     }

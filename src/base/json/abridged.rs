@@ -47,7 +47,9 @@ impl Abridged {
     fn cuts_follow_braces(&self) -> bool {
         let mut braces = tokens(&self.text).filter(|token| token.kind == TokenKind::Mark('}'));
         self.cuts.iter().all(|cut| {
-            braces.find(|brace| brace.span.end >= cut.at).is_some_and(|brace| brace.span.end == cut.at)
+            braces
+                .find(|brace| brace.span.end >= cut.at)
+                .is_some_and(|brace| brace.span.end == cut.at)
         })
     }
 
@@ -55,7 +57,9 @@ impl Abridged {
     pub fn faults(&self) -> Vec<Fault> {
         let placed = |fault: Fault| Fault {
             span: self.source(&fault.span),
-            repair: fault.repair.map(|repair| Splice { range: self.source(&repair.range), ..repair }),
+            repair: fault
+                .repair
+                .map(|repair| Splice { range: self.source(&repair.range), ..repair }),
             ..fault
         };
         faults(&self.text).into_iter().map(placed).collect()

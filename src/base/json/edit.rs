@@ -120,7 +120,8 @@ impl Style {
             }
             at += 1;
         }
-        old.children().refilled(parts.into_iter().map(|(index, text, _)| (index, text)), self)
+        old.children()
+            .refilled(parts.into_iter().map(|(index, text, _)| (index, text)), self)
     }
 
     fn rewrite_list(&self, node: Node, old: &[Node], items: &[Value]) -> Option<String> {

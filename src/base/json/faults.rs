@@ -88,7 +88,9 @@ pub fn faults(text: &str) -> Vec<Fault> {
     let mut offset = (line.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
     for repair in repairs() {
         if repair.range.start <= offset {
-            offset = (offset + repair.range.len()).saturating_sub(repair.text.len()).max(repair.range.start);
+            offset = (offset + repair.range.len())
+                .saturating_sub(repair.text.len())
+                .max(repair.range.start);
         }
     }
     let start = text.floor_char_boundary(if error.is_eof() { text.trim_end().len() - 1 } else { offset });
@@ -209,7 +211,9 @@ fn slips(text: &str) -> Vec<Fault> {
 fn comment_with_its_space(text: &str, span: &Range<usize>) -> Range<usize> {
     let start = text[..span.start].trim_end_matches([' ', '\t']).len();
     let alone = line_start(text, start, 1) == start && line_end(text, span.end, 2) == span.end;
-    let line_break = ["\r\n", "\n"].into_iter().find(|ending| alone && text[span.end..].starts_with(ending));
+    let line_break = ["\r\n", "\n"]
+        .into_iter()
+        .find(|ending| alone && text[span.end..].starts_with(ending));
     start..span.end + line_break.map_or(0, str::len)
 }
 

@@ -43,7 +43,9 @@ impl MarkedVersions {
                 continue;
             }
             keep(section, &text[done..token.span.start]);
-            done = text[token.span.end..].find('\n').map_or(text.len(), |at| token.span.end + at + 1);
+            done = text[token.span.end..]
+                .find('\n')
+                .map_or(text.len(), |at| token.span.end + at + 1);
             width = signs;
             section = match (section, sign) {
                 (ConflictSection::Shared, '<') => ConflictSection::Ours,

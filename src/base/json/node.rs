@@ -113,8 +113,9 @@ impl<'a> Node<'a> {
     }
 
     pub fn object(self) -> Option<Object<'a>> {
-        let members =
-            serde_json::Deserializer::from_str(self.text).deserialize_map(MemberReader(self)).ok()?;
+        let members = serde_json::Deserializer::from_str(self.text)
+            .deserialize_map(MemberReader(self))
+            .ok()?;
         Some(Object { node: self, members })
     }
 
@@ -128,7 +129,10 @@ impl<'a> Node<'a> {
         match self.kind() {
             ValueKind::Object => {
                 let object = self.object()?;
-                let pairs = object.winners().into_iter().map(|m| Some((m.name.to_string(), inner(m.value)?)));
+                let pairs = object
+                    .winners()
+                    .into_iter()
+                    .map(|m| Some((m.name.to_string(), inner(m.value)?)));
                 pairs.collect::<Option<Map<_, _>>>().map(Value::Object)
             }
             ValueKind::Array => self.items()?.into_iter().map(inner).collect(),

@@ -18,15 +18,26 @@ impl Splice {
         // Whole blocks compare many times faster than single bytes.
         const BLOCK: usize = 256;
         let (a, b) = (old.as_bytes(), new.as_bytes());
-        let blocks =
-            BLOCK * a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
+        let blocks = BLOCK
+            * a.chunks_exact(BLOCK)
+                .zip(b.chunks_exact(BLOCK))
+                .take_while(|(a, b)| a == b)
+                .count();
         let same = blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(a, b)| a == b).count();
         let start = old.floor_char_boundary(same);
         let (a, b) = (&a[start..], &b[start..]);
-        let blocks =
-            BLOCK * a.rchunks_exact(BLOCK).zip(b.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count();
-        let same =
-            blocks + a.iter().rev().zip(b.iter().rev()).skip(blocks).take_while(|(a, b)| a == b).count();
+        let blocks = BLOCK
+            * a.rchunks_exact(BLOCK)
+                .zip(b.rchunks_exact(BLOCK))
+                .take_while(|(a, b)| a == b)
+                .count();
+        let same = blocks
+            + a.iter()
+                .rev()
+                .zip(b.iter().rev())
+                .skip(blocks)
+                .take_while(|(a, b)| a == b)
+                .count();
         let end = old.ceil_char_boundary(old.len() - same);
         Self::new(start..end, &new[start..new.len() - (old.len() - end)])
     }

@@ -84,10 +84,15 @@ const MAX_OBJECT: usize = 2048;
 
 /// Whether a field, header or variable of this name holds a secret.
 pub fn is_secret_key(key: &str) -> bool {
-    let name: String =
-        key.chars().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect();
+    let name: String = key
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .map(|c| c.to_ascii_lowercase())
+        .collect();
     let is_header = key.starts_with("x-") || key.starts_with("X-");
-    let ends_in_key = ["_key", "-key", "Key", "_KEY", "-KEY"].iter().any(|ending| key.ends_with(ending));
+    let ends_in_key = ["_key", "-key", "Key", "_KEY", "-KEY"]
+        .iter()
+        .any(|ending| key.ends_with(ending));
     matches!(name.as_str(), "key" | "auth" | "sig" | "pwd" | "bearer" | "tokens" | "azureadtokenprovider")
         || (ends_in_key && !OTHER_KEYS.iter().any(|other| name.ends_with(other)))
         || (is_header && (name.ends_with("key") || name.ends_with("auth")))
@@ -108,7 +113,11 @@ pub(super) fn known(text: &str, edges: Edges) -> Vec<Span> {
 
 pub(super) fn digests(text: &str) -> impl Iterator<Item = Span> {
     let span = |(at, name): (usize, &str)| {
-        let hex = text[at + name.len()..].bytes().take(64).take_while(u8::is_ascii_hexdigit).count();
+        let hex = text[at + name.len()..]
+            .bytes()
+            .take(64)
+            .take_while(u8::is_ascii_hexdigit)
+            .count();
         at..at + name.len() + hex
     };
     text.match_indices("modelcap_").map(span)
@@ -155,8 +164,9 @@ fn known_shapes(text: &str, edges: Edges, spans: &mut Vec<Span>) {
 
 fn key_at(bytes: &[u8], at: usize, at_edge: bool) -> Option<Span> {
     let rest = &bytes[at..];
-    let (prefix, least) =
-        PREFIXES.iter().find(|(p, _)| p.as_bytes()[0] == rest[0] && rest.starts_with(p.as_bytes()))?;
+    let (prefix, least) = PREFIXES
+        .iter()
+        .find(|(p, _)| p.as_bytes()[0] == rest[0] && rest.starts_with(p.as_bytes()))?;
     let dotted = matches!(*prefix, "eyJ" | "ya29.");
     let takes = |b| is_token(b) || b == b'*' || (dotted && b == b'.');
     let body = &rest[prefix.len()..];
@@ -203,7 +213,9 @@ pub(super) fn bare(text: &str) -> Vec<Span> {
 fn is_bare_key(word: &str) -> bool {
     let is_alphanumeric = |part: &str| part.bytes().all(|b| b.is_ascii_alphanumeric());
     // Zhipu's keys have a second part, of 16 characters.
-    let first = word.split_once('.').filter(|(_, rest)| rest.len() == 16 && is_alphanumeric(rest));
+    let first = word
+        .split_once('.')
+        .filter(|(_, rest)| rest.len() == 16 && is_alphanumeric(rest));
     let token = first.map_or(word, |(first, _)| first);
     // Git's name for a commit makes a good revision, and no provider's key looks like one.
     let is_commit = word.len() == 40 && word.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'));
@@ -222,8 +234,9 @@ pub(super) fn random(text: &str) -> Vec<Span> {
     let wide = runs(text.as_bytes(), |b| is_token(b) || matches!(b, b'+' | b'/'));
     for outer in wide.filter(|span| span.len() >= 32) {
         let token = &text[outer.clone()];
-        let word =
-            text[text.ceil_char_boundary(outer.start.saturating_sub(80))..outer.start].rsplit(' ').next();
+        let word = text[text.ceil_char_boundary(outer.start.saturating_sub(80))..outer.start]
+            .rsplit(' ')
+            .next();
         // A digest, an Azure fine-tune and an OCI endpoint are known to look so.
         let is_known = |before: &str| before.ends_with("modelcap_") || before.ends_with("ft-");
         if word.is_some_and(|word| word.contains("ocid1.")) {
@@ -253,8 +266,10 @@ fn is_jumbled(token: &[u8]) -> bool {
 }
 
 fn is_random(token: &[u8]) -> bool {
-    let in_words: usize =
-        runs(token, |b| b.is_ascii_lowercase()).map(|word| word.len()).filter(|&n| n >= 4).sum();
+    let in_words: usize = runs(token, |b| b.is_ascii_lowercase())
+        .map(|word| word.len())
+        .filter(|&n| n >= 4)
+        .sum();
     let has_digit = token.iter().any(u8::is_ascii_digit);
     token.iter().all(u8::is_ascii_hexdigit) || is_jumbled(token) || (has_digit && in_words * 3 < token.len())
 }
@@ -335,7 +350,10 @@ fn scalar(bytes: &[u8], start: usize) -> Span {
     }
     let takes = |b: u8| !b.is_ascii_whitespace() && !b"\"',;&{}[]()".contains(&b);
     let end = run(bytes, start, takes);
-    if ["bearer", "basic", "token"].iter().any(|s| bytes[start..end].eq_ignore_ascii_case(s.as_bytes())) {
+    if ["bearer", "basic", "token"]
+        .iter()
+        .any(|s| bytes[start..end].eq_ignore_ascii_case(s.as_bytes()))
+    {
         let token = run(bytes, end, |b| b == b' ');
         return token..run(bytes, token, takes);
     }

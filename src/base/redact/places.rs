@@ -25,9 +25,15 @@ pub(super) fn find(text: &str) -> Vec<Span> {
     static PLACES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         // Unicode word edges would make the search slow on text that is not ASCII.
         let ascii = |pattern: &str| {
-            pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[0-9a-z_]").replace(r"\d", "[0-9]")
+            pattern
+                .replace(r"\b", r"(?-u:\b)")
+                .replace(r"\w", "[0-9a-z_]")
+                .replace(r"\d", "[0-9]")
         };
-        PATTERNS.iter().map(|pattern| regex(&format!("(?i){}", ascii(pattern)))).collect()
+        PATTERNS
+            .iter()
+            .map(|pattern| regex(&format!("(?i){}", ascii(pattern))))
+            .collect()
     });
     if !may_hold_a_place(text) {
         return Vec::new();
@@ -40,5 +46,7 @@ pub(super) fn find(text: &str) -> Vec<Span> {
 fn may_hold_a_place(text: &str) -> bool {
     let dots = text.split('.').skip(1);
     text.contains(['/', '\\', '=', ' ', '"', '\''])
-        || dots.enumerate().any(|(n, after)| n == 2 || after.starts_with(|c: char| c.is_ascii_alphabetic()))
+        || dots
+            .enumerate()
+            .any(|(n, after)| n == 2 || after.starts_with(|c: char| c.is_ascii_alphabetic()))
 }

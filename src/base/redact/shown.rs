@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Hide, anonymous, credentials, known_credentials, scrubbed};
-use crate::base::text::escape;
+use crate::base::text::{escape, sentence};
 
 /// A name is whole up to this many characters, which is more than Eigent allows.
 const NAME_CHARS: usize = 300;
@@ -86,6 +86,19 @@ impl Shown {
         Self(joined)
     }
 
+    /// "`label`: `text`", with each part masked by itself.
+    ///
+    /// Use this, not `format!`, after a name that the user chose. Masked as one string, "team-key: The catalog"
+    /// looks like a key and its value, and "The" would be hidden.
+    pub fn labelled(label: impl Show, text: impl Show) -> Self {
+        label.shown().on_one_line() + ": " + &text.shown()
+    }
+
+    /// With a capital letter and a full stop.
+    pub fn into_sentence(self) -> Self {
+        Self(sentence(self.0))
+    }
+
     /// With its line breaks written out.
     pub fn on_one_line(self) -> Self {
         Self(escape::plain(self.0))
@@ -93,7 +106,13 @@ impl Shown {
 
     /// With `margin` before each line.
     pub fn indented(&self, margin: &'static str) -> Self {
-        Self(self.0.lines().map(|line| [margin, line].concat()).collect::<Vec<_>>().join("\n"))
+        Self(
+            self.0
+                .lines()
+                .map(|line| [margin, line].concat())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     }
 
     /// One line of Markdown prose, safe in a table cell too.

@@ -112,7 +112,10 @@ impl SourceToken<'_> {
             return vec![self.span.clone()];
         }
         let found = redact::credential_spans(self.text);
-        found.into_iter().map(|inner| self.span.start + inner.start..self.span.start + inner.end).collect()
+        found
+            .into_iter()
+            .map(|inner| self.span.start + inner.start..self.span.start + inner.end)
+            .collect()
     }
 }
 

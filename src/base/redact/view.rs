@@ -67,8 +67,9 @@ impl MappedText {
         for line in source.split_inclusive('\n') {
             let quoted = line.trim_start_matches(is_margin);
             let shape = shape(quoted);
-            let prefix =
-                [&previous, &prefixed, &tagged].into_iter().map(|model| prefix_length(&shape, model));
+            let prefix = [&previous, &prefixed, &tagged]
+                .into_iter()
+                .map(|model| prefix_length(&shape, model));
             let prefix = prefix.max().unwrap_or(0);
             let body = quoted[prefix..].trim_start_matches(is_margin);
             let start = at + line.len() - body.len();
@@ -106,11 +107,18 @@ impl MappedText {
             }
             there.start + span.start.saturating_sub(here.start)..there.end - here.end.saturating_sub(span.end)
         };
-        self.pieces[first..].iter().take_while(|(here, _)| here.start < span.end).map(part).collect()
+        self.pieces[first..]
+            .iter()
+            .take_while(|(here, _)| here.start < span.end)
+            .map(part)
+            .collect()
     }
 
     pub fn source(&self, span: &Span) -> Span {
-        self.parts(span).into_iter().reduce(|first, last| first.start..last.end).unwrap_or_default()
+        self.parts(span)
+            .into_iter()
+            .reduce(|first, last| first.start..last.end)
+            .unwrap_or_default()
     }
 }
 
@@ -133,7 +141,10 @@ fn decode(text: &str, before: &str) -> Option<(char, usize)> {
     let rest = text.trim_start_matches('\\');
     let slashes = text.len() - rest.len();
     if slashes == 0 {
-        return NAMED.iter().find(|(name, _)| text.starts_with(name)).map(|(name, c)| (*c, name.len()));
+        return NAMED
+            .iter()
+            .find(|(name, _)| text.starts_with(name))
+            .map(|(name, c)| (*c, name.len()));
     }
     let code = |digits: usize| {
         let c = char::from_u32(u32::from_str_radix(rest.get(1..=digits)?, 16).ok()?)?;
@@ -160,7 +171,10 @@ fn decode(text: &str, before: &str) -> Option<(char, usize)> {
 /// The length of what follows the escape character in a terminal's control sequence.
 fn colour_length(text: &str) -> usize {
     let Some(rest) = text.strip_prefix('[') else { return 0 };
-    let numbers = rest.bytes().take_while(|b| b.is_ascii_digit() || matches!(b, b';' | b'?')).count();
+    let numbers = rest
+        .bytes()
+        .take_while(|b| b.is_ascii_digit() || matches!(b, b';' | b'?'))
+        .count();
     1 + numbers + usize::from(rest.as_bytes().get(numbers).is_some_and(u8::is_ascii_alphabetic))
 }
 

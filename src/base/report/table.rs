@@ -48,7 +48,10 @@ impl Table {
     }
 
     fn lines(&self) -> impl Iterator<Item = &Vec<Shown>> {
-        Some(&self.columns).filter(|columns| !columns.is_empty()).into_iter().chain(&self.rows)
+        Some(&self.columns)
+            .filter(|columns| !columns.is_empty())
+            .into_iter()
+            .chain(&self.rows)
     }
 
     /// No rows give no lines.
@@ -80,7 +83,10 @@ impl Table {
             Shown::from("| ") + &Shown::join(row.iter().map(Shown::markdown), " | ") + " |"
         };
         let rule = self.columns.iter().fold(Shown::from("|"), |rule, _| rule + " --- |");
-        [line(&self.columns), rule].into_iter().chain(self.rows.iter().map(line)).collect()
+        [line(&self.columns), rule]
+            .into_iter()
+            .chain(self.rows.iter().map(line))
+            .collect()
     }
 
     /// A whole file. Without the byte-order mark, Excel would not read it as UTF-8.

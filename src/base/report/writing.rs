@@ -31,7 +31,9 @@ fn text(block: &Block) -> Shown {
         Block::List(items) => lines(items.iter().map(|item| Shown::from("- ") + item)),
         Block::Notes(notes) => lines(notes.iter().map(|note| &note.text)),
         Block::Facts(facts) => lines(
-            Table::default().rows(facts.iter().map(|fact| [fact.name.label.into(), fact.text()])).text(),
+            Table::default()
+                .rows(facts.iter().map(|fact| [fact.name.label.into(), fact.text()]))
+                .text(),
         ),
         Block::Table(table) => lines(table.text()),
         Block::Code { lead, text, .. } => lines(lead.iter().chain([text])),
@@ -68,7 +70,9 @@ fn markdown(block: &Block) -> Shown {
         Block::Verbatim(name, text) => Shown::from(name.label) + ":\n\n" + &text.fenced("json"),
         Block::Indented(inner) => markdown(inner).indented("   "),
         Block::Section(title, blocks) => Shown::join(
-            [markdown(&Block::Title(3, title.clone()))].into_iter().chain(blocks.iter().map(markdown)),
+            [markdown(&Block::Title(3, title.clone()))]
+                .into_iter()
+                .chain(blocks.iter().map(markdown)),
             "\n\n",
         ),
     }

@@ -6,7 +6,14 @@ pub struct WordFilter(Vec<String>);
 
 impl WordFilter {
     pub fn new(typed: &str) -> Self {
-        Self(typed.to_lowercase().replace('/', " ").split_whitespace().map(str::to_owned).collect())
+        Self(
+            typed
+                .to_lowercase()
+                .replace('/', " ")
+                .split_whitespace()
+                .map(str::to_owned)
+                .collect(),
+        )
     }
 
     pub fn is_empty(&self) -> bool {
@@ -19,7 +26,9 @@ impl WordFilter {
 
     /// A word may also be one that `is_tag` knows.
     pub fn matches_or(&self, texts: &[&str], is_tag: impl Fn(&str) -> bool) -> bool {
-        self.0.iter().all(|word| texts.iter().any(|text| contains(text, word)) || is_tag(word))
+        self.0
+            .iter()
+            .all(|word| texts.iter().any(|text| contains(text, word)) || is_tag(word))
     }
 }
 

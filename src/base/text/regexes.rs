@@ -16,7 +16,10 @@ pub fn byte_regex(source: &str) -> regex::bytes::Regex {
 pub fn literal_regex(text: &str, ignores_case: bool) -> regex::Regex {
     let start: String = text.chars().take(500).collect();
     let mut builder = regex::RegexBuilder::new(&regex::escape(&start));
-    builder.case_insensitive(ignores_case).build().expect("a short, escaped text compiles")
+    builder
+        .case_insensitive(ignores_case)
+        .build()
+        .expect("a short, escaped text compiles")
 }
 
 #[cfg(test)]

@@ -32,7 +32,11 @@ pub fn closest<T: Copy>(
     if let Some(&meant) = among.iter().find(|&&word| bare(spelling(word)).eq(written.iter().copied())) {
         return Some(Guess { meant, is_certain: true });
     }
-    let (_, meant) = among.iter().copied().filter_map(distance).min_by_key(|(distance, _)| *distance)?;
+    let (_, meant) = among
+        .iter()
+        .copied()
+        .filter_map(distance)
+        .min_by_key(|(distance, _)| *distance)?;
     Some(Guess { meant, is_certain: false })
 }
 

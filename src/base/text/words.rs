@@ -45,5 +45,11 @@ pub fn age(seconds: f64) -> String {
 pub fn sentence(cause: impl Display) -> String {
     let text = cause.to_string();
     let mut chars = text.trim_end_matches('.').chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).chain(['.']).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(chars)
+        .chain(['.'])
+        .collect()
 }

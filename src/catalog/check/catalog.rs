@@ -94,7 +94,7 @@ fn top_level(document: &Document, root: &Object, rules: &Rules, out: &mut Vec<Fi
     // An entry whose names cannot be read may be the missing one.
     if !missing.is_empty() && document.slots().iter().all(|slot| slot.reading.scope().is_some()) {
         let outcome = match rules.release() {
-            release if release.refuses_missing_effort => {
+            release if release.rejects_missing_effort => {
                 &format!("Eigent {} rejects a task that asks for an effort on", release.label)
             }
             _ => "Eigent will send no effort for",
@@ -120,7 +120,9 @@ pub fn duplicates(document: &Document, indices: impl IntoIterator<Item = usize>)
     let twins: BTreeMap<_, _> = indices.into_iter().filter_map(twin).collect();
     let name = |slot: &Slot| {
         let node = document.node(slot);
-        node.object().and_then(|object| object.get(Field::Model.key())).map_or(brace(node), Node::span)
+        node.object()
+            .and_then(|object| object.get(Field::Model.key()))
+            .map_or(brace(node), Node::span)
     };
     let mut locator = Locator::new(document.text());
     let mut place = |index: usize| {

@@ -42,8 +42,10 @@ impl Checked {
     /// A document to compare against. A stray comma in it must not hide what an edit does to its entries.
     pub fn as_baseline(document: Document, rules: &Rules) -> (Document, Self) {
         // What git left in conflict was our side before.
-        let marked =
-            document.is_broken().then(|| crate::base::json::MarkedVersions::of(document.text())).flatten();
+        let marked = document
+            .is_broken()
+            .then(|| crate::base::json::MarkedVersions::of(document.text()))
+            .flatten();
         let document = marked.map_or(document, |marked| Document::new(marked.ours));
         Self::with_evident_repair(document, rules)
     }
@@ -51,7 +53,10 @@ impl Checked {
     /// The file's own problems, and the entries that it has once a slip of syntax is mended.
     pub fn with_evident_repair(document: Document, rules: &Rules) -> (Document, Self) {
         let report = Report::of(&document, rules);
-        let repaired = document.is_broken().then(|| crate::base::json::repaired(document.text())).flatten();
+        let repaired = document
+            .is_broken()
+            .then(|| crate::base::json::repaired(document.text()))
+            .flatten();
         let document = repaired.map_or(document, Document::new);
         let checked = Self::new(&document, report);
         (document, checked)
@@ -59,6 +64,6 @@ impl Checked {
 
     /// The catalog that Eigent loads, if it does.
     pub fn accepted(&self) -> Option<&Catalog> {
-        (!self.report.is_refused()).then_some(&self.preview)
+        (!self.report.is_rejected()).then_some(&self.preview)
     }
 }

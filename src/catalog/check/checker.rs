@@ -89,7 +89,9 @@ impl ProblemCounts {
     }
 
     fn severity(self) -> Option<Severity> {
-        (self.errors > 0).then_some(Severity::Error).or((self.warnings > 0).then_some(Severity::Warning))
+        (self.errors > 0)
+            .then_some(Severity::Error)
+            .or((self.warnings > 0).then_some(Severity::Warning))
     }
 }
 
@@ -162,11 +164,17 @@ impl Checker {
         let slots = document.slots();
         let is_same = |(known, slot): &(&CachedEntry, &Slot)| Arc::ptr_eq(&known.reading, &slot.reading);
         let head = self.known.iter().zip(slots).take_while(is_same).count();
-        let tail =
-            self.known[head..].iter().rev().zip(slots[head..].iter().rev()).take_while(is_same).count();
+        let tail = self.known[head..]
+            .iter()
+            .rev()
+            .zip(slots[head..].iter().rev())
+            .take_while(is_same)
+            .count();
         let between = head..self.known.len() - tail;
-        let moved: HashMap<_, _> =
-            self.known[between.clone()].iter().map(|known| (Arc::as_ptr(&known.reading), known)).collect();
+        let moved: HashMap<_, _> = self.known[between.clone()]
+            .iter()
+            .map(|known| (Arc::as_ptr(&known.reading), known))
+            .collect();
         let mut seen = ProblemCounts::default();
         let know = |slot: &Slot| {
             if let Some(&known) = moved.get(&Arc::as_ptr(&slot.reading)) {
@@ -213,9 +221,16 @@ pub(super) fn each_problem<'a>(
     // No fix for what a provider does is certain, so the team's own rows would change nothing here.
     let mut entry_rules = EntryRules::default();
     let own = slots.iter().flat_map(move |slot| {
-        entry_rules.check(document, slot, rules).findings.into_iter().map(|finding| placed(finding, slot))
+        entry_rules
+            .check(document, slot, rules)
+            .findings
+            .into_iter()
+            .map(|finding| placed(finding, slot))
     });
-    whole_file(document, rules).into_iter().map(|finding| Problem::new(finding, 0, None)).chain(own)
+    whole_file(document, rules)
+        .into_iter()
+        .map(|finding| Problem::new(finding, 0, None))
+        .chain(own)
 }
 
 impl Report {
@@ -234,7 +249,12 @@ impl Report {
     ) -> Vec<Problem> {
         let Some(slot) = self.severity_of(index).and(document.slots().get(index)) else { return Vec::new() };
         if self.unlisted() == 0 {
-            return self.problems.iter().filter(|problem| problem.entry == Some(slot.id)).cloned().collect();
+            return self
+                .problems
+                .iter()
+                .filter(|problem| problem.entry == Some(slot.id))
+                .cloned()
+                .collect();
         }
         let mut problems = catalog::duplicates(document, [index]);
         let findings = EntryRules::knowing(models).check(document, slot, rules).findings;

@@ -93,7 +93,10 @@ pub fn check(
         // Its repeated keys are this one problem, and their own fix would delete the hidden entry.
         let is_symptom = |finding: &Finding| {
             finding.code == Code::DuplicateKey
-                && object.members.binary_search_by_key(&finding.span.start, |member| member.key.start).is_ok()
+                && object
+                    .members
+                    .binary_search_by_key(&finding.span.start, |member| member.key.start)
+                    .is_ok()
         };
         out.retain(|finding| !is_symptom(finding) || swallowed.fix.is_none());
         out.push(swallowed);
@@ -126,9 +129,9 @@ fn fields(object: &Object) -> Vec<Finding> {
     for &field in absent.iter().filter(|field| field.is_required()) {
         let can_be_added = match field {
             Field::Platform | Field::Model => false,
-            Field::Efforts => {
-                object.get(Field::Mapping.key()).is_some_and(|node| node.kind() == ValueKind::Object)
-            }
+            Field::Efforts => object
+                .get(Field::Mapping.key())
+                .is_some_and(|node| node.kind() == ValueKind::Object),
             _ => true,
         };
         out.push(keys::missing(object, field.key(), can_be_added.then_some(Remedy::AddKey(field))));

@@ -85,7 +85,10 @@ fn meant_key(written: &str, absent: &[&'static str]) -> Option<Guess<&'static st
         "version" => "schema_version",
         _ => "",
     };
-    let synonym = absent.iter().find(|key| **key == synonym).map(|&meant| Guess { meant, is_certain: false });
+    let synonym = absent
+        .iter()
+        .find(|key| **key == synonym)
+        .map(|&meant| Guess { meant, is_certain: false });
     synonym.or_else(|| closest(written, absent, |key| key))
 }
 
@@ -95,9 +98,9 @@ pub fn missing(object: &Object, key: &str, remedy: Option<Remedy>) -> Finding {
         Finding::new(Code::MissingKey, brace, ["The required key \"", key, "\" is missing."].concat());
     let finding = finding.under(Field::from_key(key));
     match remedy {
-        Some(remedy) => {
-            finding.fix(["Add ", key].concat(), remedy).certain_if(key == Field::SchemaVersion.key())
-        }
+        Some(remedy) => finding
+            .fix(["Add ", key].concat(), remedy)
+            .certain_if(key == Field::SchemaVersion.key()),
         None => finding,
     }
 }
@@ -141,7 +144,9 @@ pub fn version(node: Node) -> Option<Finding> {
     } else {
         "schema_version must be the number 1."
     };
-    let finding = Finding::new(Code::BadVersion, node.span(), message).change_to(1).certain_if(is_quoted);
+    let finding = Finding::new(Code::BadVersion, node.span(), message)
+        .change_to(1)
+        .certain_if(is_quoted);
     Some(finding.under(Some(Field::SchemaVersion)))
 }
 

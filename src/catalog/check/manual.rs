@@ -62,8 +62,9 @@ mod tests {
             Code::NotRead,
             Code::ResponsesUnavailable,
         ];
-        for code in
-            <Code as strum::VariantArray>::VARIANTS.iter().filter(|code| !cannot_be_typed.contains(code))
+        for code in <Code as strum::VariantArray>::VARIANTS
+            .iter()
+            .filter(|code| !cannot_be_typed.contains(code))
         {
             let example = code.help().unwrap().example;
             let texts = [

@@ -6,7 +6,7 @@ use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
 use crate::base::json::{Node, Object, ValueKind};
 use crate::base::redact;
-use crate::upstream::eigent::{Entry, Field, STAND_IN_MODEL, UNCONFIRMED_REVISION, names};
+use crate::upstream::eigent::{Entry, Field, PLACEHOLDER_MODEL, UNCONFIRMED_REVISION, names};
 use crate::upstream::{model_name, platforms};
 
 pub const HELP: &[Help] = &[
@@ -61,7 +61,9 @@ pub fn are_unremarkable(entry: &Entry) -> bool {
         (Field::Model, &entry.model),
         (Field::Revision, &entry.revision),
     ];
-    fields.iter().all(|(field, text)| warnings(*field, text, Node::whole("")).is_empty())
+    fields
+        .iter()
+        .all(|(field, text)| warnings(*field, text, Node::whole("")).is_empty())
 }
 
 pub fn check(object: &Object, out: &mut Vec<Finding>) {
@@ -121,7 +123,7 @@ fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
     if field == Field::Revision {
         if text == UNCONFIRMED_REVISION {
             let message = &format!(
-                "This revision is a placeholder, because Eigent's own for {STAND_IN_MODEL} isn't public. Interrupted tasks that used the real entry won't resume with it."
+                "This revision is a placeholder, because Eigent's own for {PLACEHOLDER_MODEL} isn't public. Interrupted tasks that used the real entry won't resume with it."
             );
             out.push(
                 finding(Code::UnconfirmedRevision, message.into())
@@ -157,5 +159,7 @@ fn is_location(text: &str) -> bool {
     has_drive
         || text.contains("://")
         || text.contains(".azure.com")
-        || ["/", "~/", "./", "../", "\\\\", "www."].iter().any(|start| text.starts_with(start))
+        || ["/", "~/", "./", "../", "\\\\", "www."]
+            .iter()
+            .any(|start| text.starts_with(start))
 }

@@ -124,7 +124,10 @@ pub fn check(object: &Object, entry: &Entry, trips: &EntryTrips, is_in_catalog: 
             continue;
         }
         let places = [field, Field::DefaultTransport, Field::Model];
-        let span = places.iter().find_map(|field| object.get(field.key())).map_or(0..1, |node| node.span());
+        let span = places
+            .iter()
+            .find_map(|field| object.get(field.key()))
+            .map_or(0..1, |node| node.span());
         let finding = Finding::new(code, span, message(entry, failure)).under(Some(field));
         findings.push(match provider_fix(entry, failure) {
             Some(ProviderFix { label, edits }) => {

@@ -75,13 +75,15 @@ pub(super) struct EntryStatus {
 }
 
 impl Report {
-    pub fn is_refused(&self) -> bool {
+    pub fn is_rejected(&self) -> bool {
         self.errors > 0
     }
 
     /// Whether Eigent would refuse the text as we save it, which is always plain UTF-8.
-    pub fn is_refused_once_saved(&self) -> bool {
-        self.problems.iter().any(|problem| problem.is_error() && !problem.finding.code.is_encoding())
+    pub fn is_rejected_once_saved(&self) -> bool {
+        self.problems
+            .iter()
+            .any(|problem| problem.is_error() && !problem.finding.code.is_encoding())
     }
 
     pub fn first_error(&self) -> Option<&Problem> {
@@ -90,7 +92,11 @@ impl Report {
 
     /// Takes back a kind of warning, from the counts too.
     pub fn forget_warning(&mut self, code: Code, document: &Document) {
-        for gone in self.problems.extract_if(.., |problem| problem.finding.code == code).collect::<Vec<_>>() {
+        for gone in self
+            .problems
+            .extract_if(.., |problem| problem.finding.code == code)
+            .collect::<Vec<_>>()
+        {
             self.warnings -= 1;
             if let Some(index) = gone.entry.and_then(|id| document.index_of(id)) {
                 let left = self.problems.iter().filter(|problem| problem.entry == gone.entry);

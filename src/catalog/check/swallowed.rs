@@ -19,11 +19,14 @@ pub const HELP: &[Help] = &[Help {
 
 pub fn check(object: &Object, is_in_catalog: bool) -> Option<Finding> {
     let places = |field: Field| -> Vec<usize> {
-        (0..object.members.len()).filter(|&at| object.members[at].name == field.key()).collect()
+        (0..object.members.len())
+            .filter(|&at| object.members[at].name == field.key())
+            .collect()
     };
     let differ = |places: &[usize]| {
-        let mut names =
-            places.iter().map(|&at| object.members[at].value.as_str().map(|name| names::norm(&name)));
+        let mut names = places
+            .iter()
+            .map(|&at| object.members[at].value.as_str().map(|name| names::norm(&name)));
         names.next().is_some_and(|first| names.any(|name| name != first))
     };
     let (platforms, models) = (places(Field::Platform), places(Field::Model));
@@ -42,10 +45,15 @@ pub fn check(object: &Object, is_in_catalog: bool) -> Option<Finding> {
     );
     let finding =
         Finding::new(Code::SwallowedEntry, hidden.span(), message).under(Field::from_key(&hidden.name));
-    Some(match (is_in_catalog && anchors.len() <= MAX_PARTS).then(|| parted(object, &anchors)).flatten() {
-        Some(text) => finding.fix("Separate the entries", Splice::new(object.node.span(), text)),
-        None => finding,
-    })
+    Some(
+        match (is_in_catalog && anchors.len() <= MAX_PARTS)
+            .then(|| parted(object, &anchors))
+            .flatten()
+        {
+            Some(text) => finding.fix("Separate the entries", Splice::new(object.node.span(), text)),
+            None => finding,
+        },
+    )
 }
 
 /// One entry for each of `anchors`, which are the places of their names.

@@ -117,7 +117,11 @@ pub fn encoding(encoding: Encoding) -> Option<Finding> {
             (Code::Utf16, "The file is saved as UTF-16. Eigent reads only UTF-8 without a byte-order mark.")
         }
     };
-    Some(Finding::new(code, 0..0, message).fix("Save as plain UTF-8", Remedy::SaveAsUtf8).certain_if(true))
+    Some(
+        Finding::new(code, 0..0, message)
+            .fix("Save as plain UTF-8", Remedy::SaveAsUtf8)
+            .certain_if(true),
+    )
 }
 
 pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
@@ -132,9 +136,13 @@ pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
         FaultKind::OddSpace,
         FaultKind::Fence,
     ];
-    let grouped =
-        habits.iter().map(|kind| faults.iter().filter(|fault| fault.kind == *kind).collect::<Vec<_>>());
-    let single = faults.iter().filter(|fault| !habits.contains(&fault.kind)).map(|fault| vec![fault]);
+    let grouped = habits
+        .iter()
+        .map(|kind| faults.iter().filter(|fault| fault.kind == *kind).collect::<Vec<_>>());
+    let single = faults
+        .iter()
+        .filter(|fault| !habits.contains(&fault.kind))
+        .map(|fault| vec![fault]);
     grouped
         .chain(single)
         .filter_map(|group| Some(describe(text, &group, rules)?.certain_if(is_certain)))

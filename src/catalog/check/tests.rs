@@ -74,10 +74,15 @@ fn guesses_and_whatever_moves_a_digest_are_left_to_the_user() {
 
 #[test]
 fn all_problems_are_reported_at_once_with_their_places() {
-    let text = clean().replacen("\"high\", ", "\"High\", ", 1).replace("team-batch\"", "TEAM-LUNA-EAST\"");
+    let text = clean()
+        .replacen("\"high\", ", "\"High\", ", 1)
+        .replace("team-batch\"", "TEAM-LUNA-EAST\"");
     let report = Report::of(&Document::new(text), Rules::newest());
-    let places: Vec<_> =
-        report.problems.iter().map(|p| (p.finding.code, p.position.line, p.position.column)).collect();
+    let places: Vec<_> = report
+        .problems
+        .iter()
+        .map(|p| (p.finding.code, p.position.line, p.position.column))
+        .collect();
     assert_eq!(
         places,
         [(Code::BadEffort, 10, 46), (Code::DuplicateEntry, 131, 21), (Code::DuplicateEntry, 172, 21)]
@@ -122,7 +127,12 @@ fn a_file_of_the_other_kind_is_named_as_such() {
 fn an_unknown_key_is_named_unless_it_may_be_a_token() {
     let is_named = |key: &str| {
         let text = clean().replacen("\"model_type\"", &format!("\"{key}\": 1, \"model_type\""), 1);
-        Report::of(&Document::new(text), Rules::newest()).problems.remove(0).finding.message.contains(key)
+        Report::of(&Document::new(text), Rules::newest())
+            .problems
+            .remove(0)
+            .finding
+            .message
+            .contains(key)
     };
     for name in ["maxTokens", "context_128k", "model_type2", "x0"] {
         assert!(is_named(name), "{name}");
@@ -176,7 +186,9 @@ fn entries_that_ran_together_are_parted() {
         document.text(),
         text.replace(
             last,
-            &["team-batch", "b", "c"].map(|name| last.replace("team-batch", name)).join(",\n")
+            &["team-batch", "b", "c"]
+                .map(|name| last.replace("team-batch", name))
+                .join(",\n")
         )
     );
 }

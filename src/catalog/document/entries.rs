@@ -116,7 +116,9 @@ impl Document {
     pub fn free_name(&self, platform: &str, stem: &str) -> String {
         let numbered = (2..).map(|n| format!("{stem}-{n}"));
         let mut names = std::iter::once(stem.to_owned()).chain(numbered);
-        names.find(|name| self.find(&Scope::new(platform, name)).is_none()).unwrap_or_default()
+        names
+            .find(|name| self.find(&Scope::new(platform, name)).is_none())
+            .unwrap_or_default()
     }
 }
 
@@ -131,7 +133,9 @@ pub fn first_revision(model: &str) -> String {
 
 /// `a` becomes `a.1`, and `a.1` becomes `a.2`.
 pub fn next_revision(revision: &str) -> String {
-    let numbered = revision.rsplit_once('.').and_then(|(stem, n)| Some((stem, n.parse::<u32>().ok()?)));
+    let numbered = revision
+        .rsplit_once('.')
+        .and_then(|(stem, n)| Some((stem, n.parse::<u32>().ok()?)));
     let (stem, n) = numbered.unwrap_or((revision, 0));
     let suffix = format!(".{}", u64::from(n) + 1);
     stem.chars().take(MAX_REVISION - suffix.len()).chain(suffix.chars()).collect()

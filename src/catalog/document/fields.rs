@@ -80,7 +80,10 @@ impl EntryText {
 
     pub fn transports(&self) -> Vec<Transport> {
         let declared = self.value(Field::Transports);
-        Transport::ALL.into_iter().filter(|transport| declared.get(transport.as_str()).is_some()).collect()
+        Transport::ALL
+            .into_iter()
+            .filter(|transport| declared.get(transport.as_str()).is_some())
+            .collect()
     }
 
     pub fn set(&mut self, field: Field, value: &Value) {
@@ -191,8 +194,9 @@ impl EntryText {
         listed.retain(|item| item != effort.as_str());
         self.set(Field::Efforts, &Value::Array(listed));
         self.put(Field::Mapping, effort.as_str(), None, None);
-        if let Some(nearest) =
-            effort.nearest(&self.efforts()).filter(|_| self.default_effort() == Some(effort))
+        if let Some(nearest) = effort
+            .nearest(&self.efforts())
+            .filter(|_| self.default_effort() == Some(effort))
         {
             self.set(Field::DefaultEffort, &json!(nearest));
         }
@@ -231,8 +235,10 @@ impl EntryText {
             Some(value) if map.contains_key(key) => map[key] = value,
             Some(value) => {
                 let had = earlier.map(object).filter(|had| had.contains_key(key));
-                let usual =
-                    Effort::ALL.map(Effort::as_str).into_iter().chain(Transport::ALL.map(Transport::as_str));
+                let usual = Effort::ALL
+                    .map(Effort::as_str)
+                    .into_iter()
+                    .chain(Transport::ALL.map(Transport::as_str));
                 let order: Vec<&str> = match &had {
                     Some(had) => had.keys().map(String::as_str).collect(),
                     None => usual.collect(),

@@ -211,7 +211,11 @@ impl Document {
     }
 
     fn split(&mut self) {
-        let mut kept = self.slots.iter().filter(|slot| !slot.is_stale && slot.reading.is_plain).peekable();
+        let mut kept = self
+            .slots
+            .iter()
+            .filter(|slot| !slot.is_stale && slot.reading.is_plain)
+            .peekable();
         // An untouched entry is skipped by its length, and a plain new one is parsed as it is met.
         let mut met = Vec::new();
         let read_item = |rest: Node| {
@@ -219,8 +223,9 @@ impl Document {
             let known = kept.next_if(|slot| slot.span.start == rest.start).map(|slot| slot.span.len());
             known.or_else(|| Some(met.push_mut(Slot::plain(rest)?).span.len()))
         };
-        let found =
-            (!is_crowded(&self.text)).then(|| Outline::read(&self.text, self.forced, read_item)).flatten();
+        let found = (!is_crowded(&self.text))
+            .then(|| Outline::read(&self.text, self.forced, read_item))
+            .flatten();
         self.broken = found.is_none();
         if let Some((outline, nodes)) = found {
             self.slots = slot::renew(std::mem::take(&mut self.slots), met, &nodes);
@@ -239,8 +244,10 @@ impl Index {
     fn new(slots: &[Slot]) -> Self {
         let (mut firsts, mut twins) = (HashMap::with_capacity(slots.len()), BTreeMap::new());
         for (index, slot) in slots.iter().enumerate() {
-            let first =
-                slot.reading.scope().map_or(index, |scope| *firsts.entry(scope.clone()).or_insert(index));
+            let first = slot
+                .reading
+                .scope()
+                .map_or(index, |scope| *firsts.entry(scope.clone()).or_insert(index));
             if first != index {
                 twins.insert(index, first);
                 twins.entry(first).or_insert(index);

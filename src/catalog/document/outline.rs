@@ -43,7 +43,11 @@ impl Outline {
         let outline = Self {
             kind,
             root: Some(root.node.span()),
-            members: root.members.iter().map(|member| (member.key.span(), member.value.span())).collect(),
+            members: root
+                .members
+                .iter()
+                .map(|member| (member.key.span(), member.value.span()))
+                .collect(),
             revision: root.get("revision").and_then(Node::as_str).map(String::from),
         };
         Some((outline, entries))
@@ -59,6 +63,9 @@ impl Outline {
 
 /// Eigent reads the override in `extra_params`, so that one comes first.
 fn wrapped_entry<'a>(root: &Object<'a>) -> Option<Node<'a>> {
-    let nested = root.get(PARAMS_KEY).and_then(Node::object).and_then(|params| params.get(OVERRIDE_KEY));
+    let nested = root
+        .get(PARAMS_KEY)
+        .and_then(Node::object)
+        .and_then(|params| params.get(OVERRIDE_KEY));
     nested.or_else(|| root.get(OVERRIDE_KEY))
 }

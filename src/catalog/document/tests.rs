@@ -69,7 +69,7 @@ fn switching_off_and_on_in_any_order_restores_every_byte() {
         for on in [false, true] {
             for &effort in &efforts {
                 edit(&mut document, index, Edit::Effort(effort, on), &earlier);
-                assert!(!Report::of(&document, Rules::newest()).is_refused(), "seed {seed}");
+                assert!(!Report::of(&document, Rules::newest()).is_rejected(), "seed {seed}");
             }
             edit(&mut document, index, Edit::Transport(transport, on), &earlier);
             rng.shuffle(&mut efforts);
@@ -107,7 +107,7 @@ fn entries_go_into_an_empty_list() {
 fn the_last_of_a_repeated_key_is_the_one_edited() {
     let text = OVERRIDE.replace("\"revision\"", "\"revision\": 1e999, \"revision\"");
     assert_eq!(revised(&text, 0, "r2").text(), text.replace("laptop-luna-1", "r2"));
-    assert!(!Report::of(&Document::new(text), Rules::newest()).is_refused());
+    assert!(!Report::of(&Document::new(text), Rules::newest()).is_rejected());
 }
 
 #[test]
@@ -194,7 +194,11 @@ fn digests(catalog: &Catalog, entry: &Arc<Entry>) -> String {
 }
 
 fn problems(report: &Report) -> Vec<String> {
-    report.problems.iter().map(|p| format!("{:?} {:?} {:?}", p.position, p.span(), p.finding)).collect()
+    report
+        .problems
+        .iter()
+        .map(|p| format!("{:?} {:?} {:?}", p.position, p.span(), p.finding))
+        .collect()
 }
 
 #[test]
@@ -282,7 +286,7 @@ fn an_entry_is_reported_as_changed_exactly_when_its_digest_differs() {
         let mut document = Document::new(rng.choice(&layouts).unwrap());
         for _ in 0..rng.u8(..8) {
             if let Some(undo) = random_splice(&mut rng, &document).map(|splice| document.apply(&splice))
-                && Report::of(&document, Rules::newest()).is_refused()
+                && Report::of(&document, Rules::newest()).is_rejected()
             {
                 document.apply(&undo);
             }

@@ -49,7 +49,7 @@ pub enum Reason {
     /// The release reads no catalog.
     NotRead,
     NeverMatched,
-    ReplacesStandIn,
+    ReplacesPlaceholder,
     Cosmetic,
     Behaviour,
     OverrideRemoved,
@@ -154,11 +154,11 @@ impl EntryChange {
     /// Whether the digest moves although every request comes out the same.
     pub fn is_cosmetic(&self) -> bool {
         let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return false };
-        !self.replaces_stand_in() && behaves_like(before, after)
+        !self.replaces_placeholder() && behaves_like(before, after)
     }
 
     /// Whether an entry trades the stand-in revision for another, which is the cure for it.
-    pub fn replaces_stand_in(&self) -> bool {
+    pub fn replaces_placeholder(&self) -> bool {
         let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return false };
         before.revision == UNCONFIRMED_REVISION && after.revision != before.revision
     }
@@ -169,7 +169,7 @@ impl EntryChange {
             _ if is_never_matched(self.scope()) => Reason::NeverMatched,
             _ if self.verdict == Verdict::Resumes => Reason::NotRead,
             _ if self.verdict == Verdict::ResumesByException => Reason::TransportStays,
-            ChangeKind::Changed if self.replaces_stand_in() => Reason::ReplacesStandIn,
+            ChangeKind::Changed if self.replaces_placeholder() => Reason::ReplacesPlaceholder,
             ChangeKind::Changed if self.is_cosmetic() => Reason::Cosmetic,
             ChangeKind::Changed => Reason::Behaviour,
             ChangeKind::Removed if self.is_override => Reason::OverrideRemoved,
@@ -186,8 +186,10 @@ impl EntryChange {
         let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return None };
         let shown = |entry: &Entry, other: &Entry| match (field, entry.value(field)) {
             (Field::Mapping, _) => {
-                let differing =
-                    entry.mapping.iter().filter(|&(asked, sent)| other.mapping.get(asked) != Some(sent));
+                let differing = entry
+                    .mapping
+                    .iter()
+                    .filter(|&(asked, sent)| other.mapping.get(asked) != Some(sent));
                 listed(differing.map(|(asked, sent)| format!("{asked}: {sent}")))
             }
             (Field::Efforts, _) => listed(entry.efforts.iter().map(ToString::to_string)),

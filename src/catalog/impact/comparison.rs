@@ -18,7 +18,7 @@ pub struct ComparedFile<'a> {
     /// How many invalid entries have no names that can be read.
     unnamed: usize,
     is_override: bool,
-    pub is_refused: bool,
+    pub is_rejected: bool,
 }
 
 impl<'a> From<&'a Catalog> for ComparedFile<'a> {
@@ -34,7 +34,7 @@ impl<'a> From<&'a Checked> for ComparedFile<'a> {
             invalid: &checked.invalid,
             unnamed: checked.unnamed,
             is_override: checked.is_override,
-            is_refused: checked.report.is_refused(),
+            is_rejected: checked.report.is_rejected(),
         }
     }
 }
@@ -42,17 +42,17 @@ impl<'a> From<&'a Checked> for ComparedFile<'a> {
 impl<'a> ComparedFile<'a> {
     /// An override is a catalog of one entry.
     pub fn accepted(catalog: &'a Catalog, is_override: bool) -> Self {
-        Self { catalog, invalid: &[], unnamed: 0, is_override, is_refused: false }
+        Self { catalog, invalid: &[], unnamed: 0, is_override, is_rejected: false }
     }
 
     /// Saving writes plain UTF-8, so an error of the encoding does not count.
     pub fn once_saved(checked: &'a Checked) -> Self {
-        Self { is_refused: checked.report.is_refused_once_saved(), ..checked.into() }
+        Self { is_rejected: checked.report.is_rejected_once_saved(), ..checked.into() }
     }
 
     /// Whether an error hides all its entries, so that their absence says nothing.
     fn is_unreadable(&self) -> bool {
-        self.is_refused && self.catalog.entries().is_empty() && self.invalid.is_empty() && self.unnamed == 0
+        self.is_rejected && self.catalog.entries().is_empty() && self.invalid.is_empty() && self.unnamed == 0
     }
 }
 
@@ -97,12 +97,12 @@ impl Comparison {
         rules: &Rules,
     ) -> Self {
         let (before, after) = (before.into(), after.into());
-        let refused = BeforeAfter { before: before.is_refused, after: after.is_refused };
+        let refused = BeforeAfter { before: before.is_rejected, after: after.is_rejected };
         if after.is_unreadable() {
             return Self { refused, ..Self::empty(rules) };
         }
         // A revision that cannot be read is an error of its own, and not yet a change to every entry.
-        let is_missing = after.is_refused && after.catalog.revision.is_empty();
+        let is_missing = after.is_rejected && after.catalog.revision.is_empty();
         let revisions = BeforeAfter { before, after: if is_missing { before } else { after } };
         let revisions = (!after.is_override).then(|| revisions.map(|side| side.catalog.revision.clone()));
         let revision_moved = revisions.as_ref().is_some_and(|both| both.before != both.after);
@@ -139,7 +139,8 @@ impl Comparison {
     }
 
     pub fn find_invalid(&self, scope: &Scope) -> Option<&InvalidEntry> {
-        self.invalid.get(self.invalid.binary_search_by(|entry| entry.scope.cmp(scope)).ok()?)
+        self.invalid
+            .get(self.invalid.binary_search_by(|entry| entry.scope.cmp(scope)).ok()?)
     }
 
     /// The top-level revision, if it changed.
@@ -175,7 +176,9 @@ impl Comparison {
         let moved = self.moved_revision().filter(|_| change.kind() == ChangeKind::Changed).cloned();
         let top =
             moved.map(|BeforeAfter { before, after }| DigestCause { key: "catalog_revision", before, after });
-        top.into_iter().chain(change.fields.iter().filter_map(|&field| change.cause(field))).collect()
+        top.into_iter()
+            .chain(change.fields.iter().filter_map(|&field| change.cause(field)))
+            .collect()
     }
 }
 
@@ -196,15 +199,19 @@ fn differing(before: &Catalog, after: &Catalog, revision_moved: bool) -> Vec<Sid
 
 /// Lists the invalid entries, and takes the additions and removals that they explain out of `differing`.
 fn take_invalid(differing: &mut Vec<Sides>, versions: BeforeAfter<ComparedFile>) -> Vec<InvalidEntry> {
-    if !versions.before.is_refused && !versions.after.is_refused {
+    if !versions.before.is_rejected && !versions.after.is_rejected {
         return Vec::new();
     }
     let invalid_in = |version: ComparedFile, lacking: ChangeKind| {
         let mut scopes: HashSet<Scope> = version.invalid.iter().cloned().collect();
-        let missing =
-            differing.iter().filter(|sides| sides.kind() == lacking).map(|sides| &sides.entry().scope);
-        let missing: Vec<_> =
-            missing.filter(|scope| !scopes.contains(*scope)).take(version.unnamed + 1).collect();
+        let missing = differing
+            .iter()
+            .filter(|sides| sides.kind() == lacking)
+            .map(|sides| &sides.entry().scope);
+        let missing: Vec<_> = missing
+            .filter(|scope| !scopes.contains(*scope))
+            .take(version.unnamed + 1)
+            .collect();
         // What is missing may be the very entries whose names cannot be read.
         if missing.len() <= version.unnamed {
             scopes.extend(missing.into_iter().cloned());

@@ -10,7 +10,7 @@ use crate::cases;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
-use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
+use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Release, Rules, Scope, Transport, admit};
 use crate::upstream::models::Models;
 
@@ -78,8 +78,8 @@ fn attempt(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Attempt {
     Attempt::new(&selection, &admit(Some(catalog), &selection, None, rules).unwrap())
 }
 
-pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Run> {
-    Arc::new(Run {
+pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Task> {
+    Arc::new(Task {
         id: "0b9f6c1e-52aa-4d0e-9d3c-7e1f08a4b6c2".to_owned(),
         project: "=project".to_owned(),
         effort: None,
@@ -155,8 +155,11 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
     value["model_type"] = json!("other");
     value["tools_transport"] = json!(null);
     let comparison = compared(OVERRIDE, &value.to_string());
-    let found: Vec<_> =
-        comparison.changes().iter().map(|change| (change.reason(), change.verdict())).collect();
+    let found: Vec<_> = comparison
+        .changes()
+        .iter()
+        .map(|change| (change.reason(), change.verdict()))
+        .collect();
     assert_eq!(
         found,
         [(Reason::OverrideRemoved, Verdict::Blocked), (Reason::OverrideAdded, Verdict::Blocked)]
@@ -168,8 +171,11 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
 fn a_pattern_splits_at_its_first_slash_and_ignores_case() {
     let scope = Scope::new("openrouter", "OpenAI/gpt-6");
     let models = &Models::built_in().with_base(scope.clone(), "gpt-6-luna");
-    let matches =
-        |typed| Pattern::parse(typed).unwrap().matches(&scope, &Bases { models, catalogs: Vec::new() });
+    let matches = |typed| {
+        Pattern::parse(typed)
+            .unwrap()
+            .matches(&scope, &Bases { models, catalogs: Vec::new() })
+    };
     assert_eq!(
         ["*/*", " OpenRouter/*/GPT-?", "*/gpt-6", "open/*", "*/*6?"].map(matches),
         [true, true, false, false, false]

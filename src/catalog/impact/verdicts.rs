@@ -35,7 +35,11 @@ impl<'a> Judge<'a> {
             is_legacy: is_legacy(&entry.scope),
             transport: entry.transport(true, None),
         };
-        let known = self.known.iter().find(|(other, _)| *other == class).map(|(_, verdict)| *verdict);
+        let known = self
+            .known
+            .iter()
+            .find(|(other, _)| *other == class)
+            .map(|(_, verdict)| *verdict);
         let verdict = known.unwrap_or_else(|| {
             let verdict = self.ask(&sides);
             self.known.push((class, verdict));

@@ -11,7 +11,7 @@ impl Reason {
             Self::NeverMatched => {
                 "Eigent never matches an entry under this platform alias, so no task uses it."
             }
-            Self::ReplacesStandIn => {
+            Self::ReplacesPlaceholder => {
                 "This affects only tasks that started on the placeholder revision, if it was ever deployed."
             }
             Self::Cosmetic => "The digest changes, but no behaviour does.",

@@ -90,7 +90,9 @@ impl Accepted {
     pub fn new(text: String, earlier: &str) -> Result<Self, String> {
         let mut lines = HashMap::default();
         for (line, number) in text.lines().map(str::trim).zip(1..) {
-            if line.strip_prefix(HEADING).is_some_and(|rest| rest.split_whitespace().next() != Some(VERSION))
+            if line
+                .strip_prefix(HEADING)
+                .is_some_and(|rest| rest.split_whitespace().next() != Some(VERSION))
             {
                 return Err(format!("line {number} names a version that this Modelcap doesn't know"));
             } else if !line.is_empty() && !line.starts_with('#') {
@@ -123,8 +125,12 @@ impl Accepted {
 
     /// The models in lines of version 1, which name no catalog and no old digest, and so accept nothing.
     pub fn of_version_one(&self) -> Vec<&Scope> {
-        let mut scopes: Vec<_> =
-            self.lines.keys().filter(|line| line.old.is_empty()).map(|line| &line.scope).collect();
+        let mut scopes: Vec<_> = self
+            .lines
+            .keys()
+            .filter(|line| line.old.is_empty())
+            .map(|line| &line.scope)
+            .collect();
         scopes.sort();
         scopes.dedup();
         scopes
@@ -140,7 +146,9 @@ impl Accepted {
             let new = AcceptLine::parse(line)
                 .and_then(|old| by_old_form.get(&old))
                 .filter(|new| placed.insert(**new));
-            let comment = new.and_then(|new| line.rsplit_once(&new.new)).map_or("", |(_, comment)| comment);
+            let comment = new
+                .and_then(|new| line.rsplit_once(&new.new))
+                .map_or("", |(_, comment)| comment);
             lines.push(new.map_or(line.to_owned(), |new| new.text() + comment));
         }
         lines.extend(missing.iter().filter(|line| !placed.contains(line)).map(AcceptLine::text));

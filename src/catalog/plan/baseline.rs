@@ -12,7 +12,7 @@ pub struct Baseline {
     /// Never empty. The first is the one to go back to. The plan takes the worst result of them all.
     pub(super) versions: Vec<Arc<Version>>,
     /// What should be among them, and could not be read.
-    pub(super) gaps: Vec<String>,
+    pub(super) gaps: Vec<Shown>,
     /// Earlier edits may have left it unlike what is deployed, and the plan is not about those.
     pub(super) is_previous_step: bool,
     /// It is what one machine uses, and the reader is not editing it.
@@ -55,7 +55,7 @@ impl Baseline {
         self
     }
 
-    pub fn with_gaps(mut self, gaps: impl IntoIterator<Item = String>) -> Self {
+    pub fn with_gaps(mut self, gaps: impl IntoIterator<Item = Shown>) -> Self {
         self.gaps.extend(gaps);
         self
     }
@@ -129,6 +129,6 @@ impl Version {
         let is_named = || document.slots().iter().any(|slot| slot.reading.scope().is_some());
         let has_entries = !document.is_broken() && (document.takes_entries() || is_named());
         let why = "it is neither a catalog nor an override, so there is nothing to compare with";
-        (has_entries || !self.checked.report.is_refused()).then_some(self).ok_or(why)
+        (has_entries || !self.checked.report.is_rejected()).then_some(self).ok_or(why)
     }
 }

@@ -1,6 +1,7 @@
 //! Where a catalog is used: the releases, the models and the interrupted tasks.
 
 use super::journals::Journals;
+use crate::base::redact::Shown;
 use crate::upstream::eigent::Rules;
 use crate::upstream::models::Models;
 
@@ -12,11 +13,11 @@ pub struct Deployed {
     pub(super) models: Models,
     pub(super) journals: Journals,
     /// What could not be read. A plan that lacks anything is never safe.
-    pub(super) gaps: Vec<String>,
+    pub(super) gaps: Vec<Shown>,
 }
 
 impl Deployed {
-    pub fn new(mut releases: Vec<Rules>, models: Models, journals: Journals, gaps: Vec<String>) -> Self {
+    pub fn new(mut releases: Vec<Rules>, models: Models, journals: Journals, gaps: Vec<Shown>) -> Self {
         releases.sort_by_key(Rules::release);
         Self { releases, models, journals, gaps }
     }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::interrupted::DEPENDS;
 use super::judge::{Plan, PlanEntry, ResumeRisk};
-use super::runs::DEPENDS;
 use crate::base::report::Tone;
 use crate::base::text::{join, some_of};
 use crate::upstream::eigent::resume::Verdict;
@@ -15,7 +15,7 @@ impl PlanEntry {
     pub fn resume_label(&self) -> (Tone, String) {
         let (tone, label) = match (self.resume_risk, self.change.verdict()) {
             (ResumeRisk::Known, _) => {
-                return (Tone::Bad, format!("{} won't resume", self.stranded.unwrap_or_default()));
+                return (Tone::Bad, format!("{} won't resume", self.blocked_tasks.unwrap_or_default()));
             }
             _ if self.is_unknown => (Tone::Warn, "Not known"),
             (ResumeRisk::IfThereAreAny, _) => (Tone::Warn, "Won't resume, if there are any"),
@@ -34,7 +34,7 @@ impl PlanEntry {
 
     /// The change would stop interrupted tasks, but the journals show none on its model.
     fn is_cleared_by_journals(&self) -> bool {
-        self.resume_risk == ResumeRisk::None && self.could_strand() && !self.is_by_use
+        self.resume_risk == ResumeRisk::None && self.could_block_a_task() && !self.is_by_use
     }
 
     /// Why, unless the label says it all.
@@ -72,7 +72,7 @@ impl Plan {
     }
 
     /// The label, with what the journals add to it.
-    pub fn runs_text(&self, entry: &PlanEntry) -> (Tone, String) {
+    pub fn interrupted_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let runs = || self.runs.iter().flat_map(|runs| runs.on(entry.scope()));
         let (tone, mut text) = entry.resume_label();
         if entry.is_cleared_by_journals() && self.journals().is_only_this_machines() {
@@ -92,7 +92,7 @@ impl Plan {
     }
 
     /// What the change does to new tasks on its model.
-    pub fn tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
+    pub fn new_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
         let tasks = &entry.tasks;
         if entry.is_gone {
             return (Tone::Neutral, "None of your lists has this deployment".to_owned());

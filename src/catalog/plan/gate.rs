@@ -3,8 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::accepted::{AcceptLine, Accepted};
+use super::interrupted::TaskImpact;
 use super::judge::{Plan, PlanEntry, Safety};
-use super::runs::RunImpact;
+use crate::base::redact::Shown;
 use crate::catalog::impact::ChangeKind;
 use crate::upstream::eigent::Scope;
 
@@ -35,12 +36,13 @@ pub(super) struct Consents {
 #[derive(Clone, Debug, Default)]
 pub struct Agreement {
     lines: HashSet<AcceptLine>,
-    gaps: HashSet<String>,
+    gaps: HashSet<Shown>,
 }
 
 impl Agreement {
     pub fn add(&mut self, plan: &Plan) {
-        self.lines.extend(plan.needing_yes().iter().flat_map(|scope| plan.lines_for(scope, "")));
+        self.lines
+            .extend(plan.needing_yes().iter().flat_map(|scope| plan.lines_for(scope, "")));
         self.gaps.extend(plan.gaps().cloned());
     }
 }
@@ -49,15 +51,19 @@ impl Plan {
     /// Nothing opens the gate for a file that Eigent rejects.
     pub fn gate(&self) -> Gate {
         let has_open_gap = self.gaps().next().is_some() && !self.consents.allows_gaps;
-        if self.is_refused || has_open_gap || !self.unanswered().is_empty() { Gate::Stop } else { Gate::Go }
+        if self.is_rejected || has_open_gap || !self.unanswered().is_empty() { Gate::Stop } else { Gate::Go }
     }
 
     /// The models whose change needs a yes, each once, whether or not it has one.
     pub fn needing_yes(&self) -> Vec<Scope> {
         let changed = self.entries.iter().filter(|entry| entry.needs_yes).map(PlanEntry::scope);
-        let stranded = self.runs.iter().flat_map(|runs| runs.stranded()).filter_map(|it| it.run.scope());
+        let blocked_tasks = self
+            .runs
+            .iter()
+            .flat_map(|runs| runs.blocked_tasks())
+            .filter_map(|it| it.run.scope());
         let mut seen = HashSet::default();
-        let all = changed.chain(self.removed_invalid()).cloned().chain(stranded);
+        let all = changed.chain(self.removed_invalid()).cloned().chain(blocked_tasks);
         all.filter(|scope| seen.insert(scope.clone())).collect()
     }
 
@@ -68,7 +74,7 @@ impl Plan {
         !needing.is_empty()
             && needing.iter().all(is_accepted)
             && self.gaps().next().is_none()
-            && !self.is_refused
+            && !self.is_rejected
     }
 
     fn unanswered(&self) -> Vec<Scope> {
@@ -79,7 +85,9 @@ impl Plan {
 
     /// The changes that the gate holds back.
     pub fn waiting(&self) -> impl Iterator<Item = &PlanEntry> {
-        self.entries.iter().filter(|entry| entry.needs_yes && self.consent_to(entry.scope()).is_none())
+        self.entries
+            .iter()
+            .filter(|entry| entry.needs_yes && self.consent_to(entry.scope()).is_none())
     }
 
     pub fn consent_to(&self, scope: &Scope) -> Option<Consent> {
@@ -115,7 +123,7 @@ impl Plan {
 
     /// Asking to undo is itself the yes, but not for the tasks that have started since.
     pub fn allow_undoing(&mut self) {
-        self.consent(Consent::Allowed, |plan, scope| plan.stranded_on(scope).next().is_none());
+        self.consent(Consent::Allowed, |plan, scope| plan.blocked_on(scope).next().is_none());
         self.consents.allows_gaps = true;
     }
 
@@ -132,10 +140,12 @@ impl Plan {
         }
         self.consent(Consent::Accepted, |plan, scope| {
             // A laptop that is behind meets changes that were accepted long ago.
-            let is_past = plan.find(scope).is_none() && plan.stranded_on(scope).any(|it| it.is_behind);
+            let is_past = plan.find(scope).is_none() && plan.blocked_on(scope).any(|it| it.is_behind);
             let lines = plan.lines_for(scope, catalog);
             !lines.is_empty()
-                && lines.iter().all(|line| accepted.has(line) || is_past && accepted.once_left(line))
+                && lines
+                    .iter()
+                    .all(|line| accepted.has(line) || is_past && accepted.once_left(line))
         });
     }
 
@@ -150,14 +160,20 @@ impl Plan {
 
     /// The lines that would accept what has no yes yet.
     pub fn missing_lines(&self, catalog: &str) -> Vec<AcceptLine> {
-        if self.is_refused {
+        if self.is_rejected {
             return Vec::new();
         }
-        self.unanswered().iter().flat_map(|scope| self.lines_for(scope, catalog)).collect()
+        self.unanswered()
+            .iter()
+            .flat_map(|scope| self.lines_for(scope, catalog))
+            .collect()
     }
 
-    fn stranded_on<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a RunImpact> {
-        self.runs.iter().flat_map(move |runs| runs.on(scope)).filter(|it| it.is_stranded())
+    fn blocked_on<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a TaskImpact> {
+        self.runs
+            .iter()
+            .flat_map(move |runs| runs.on(scope))
+            .filter(|it| it.is_stranded())
     }
 
     /// Empty if nothing about this model needs a yes.
@@ -178,8 +194,12 @@ impl Plan {
         }
         // The entry is as it was, so only its tasks show that a digest goes.
         let mut lines = Vec::new();
-        for judged in self.stranded_on(scope) {
-            let pinned = judged.run.attempt().map(|attempt| &*attempt.digest).filter(|_| judged.is_behind);
+        for judged in self.blocked_on(scope) {
+            let pinned = judged
+                .run
+                .attempt()
+                .map(|attempt| &*attempt.digest)
+                .filter(|_| judged.is_behind);
             let next = match pinned {
                 Some(old) => line(old, self.deployed_digest(scope).as_deref().unwrap_or("removed")),
                 None => line("unknown", "stand-in"),

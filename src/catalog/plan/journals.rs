@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::predictions::Predictions;
+use crate::base::redact::Shown;
 use crate::base::text::now;
 
 use super::laptops::Laptop;
-use crate::upstream::eigent::resume::{Pinned, Run, Verdict};
+use crate::upstream::eigent::resume::{Pinned, Task, Verdict};
 
 const DAY_SECONDS: f64 = 24.0 * 3600.0;
 const IGNORED_AFTER_DAYS: f64 = 30.0;
@@ -15,7 +16,7 @@ const IGNORED_AFTER_DAYS: f64 = 30.0;
 #[derive(Clone, Debug)]
 pub struct Journal {
     pub path: PathBuf,
-    pub runs: Vec<Arc<Run>>,
+    pub runs: Vec<Arc<Task>>,
     /// Unix seconds. `None` for a machine's own, which is never out of date.
     pub written_at: Option<f64>,
     /// Set if it is one of doctor's reports.
@@ -26,7 +27,7 @@ pub struct Journal {
 
 impl Journal {
     /// A machine's own.
-    pub fn live(path: PathBuf, runs: Vec<Arc<Run>>) -> Self {
+    pub fn live(path: PathBuf, runs: Vec<Arc<Task>>) -> Self {
         Self { path, runs, written_at: None, laptop: None, reads_file_directly: false }
     }
 
@@ -87,18 +88,18 @@ pub(super) enum BlindSpot {
 pub struct Journals {
     all: Arc<[Journal]>,
     /// Those of the journals that count.
-    runs: Arc<[Arc<Run>]>,
+    runs: Arc<[Arc<Task>]>,
     /// A sentence for each file in a folder of journals that could not be read.
-    unreadable: Arc<[String]>,
+    unreadable: Arc<[Shown]>,
     coverage: Coverage,
     unjudged: usize,
     pub(super) predictions: Arc<Predictions>,
 }
 
 impl Journals {
-    pub fn new(all: Vec<Journal>, unreadable: Vec<String>, coverage: Coverage) -> Self {
+    pub fn new(all: Vec<Journal>, unreadable: Vec<Shown>, coverage: Coverage) -> Self {
         let counted = all.iter().filter(|journal| coverage.counts(journal));
-        let runs: Arc<[Arc<Run>]> = counted.flat_map(|journal| &journal.runs).cloned().collect();
+        let runs: Arc<[Arc<Task>]> = counted.flat_map(|journal| &journal.runs).cloned().collect();
         let unjudged = runs.iter().filter(|run| run.pinned == Pinned::Unreadable).count();
         Self {
             all: all.into(),
@@ -111,12 +112,12 @@ impl Journals {
     }
 
     /// The journal of the only machine that matters.
-    pub fn of_machine(runs: &[Arc<Run>]) -> Self {
+    pub fn of_machine(runs: &[Arc<Task>]) -> Self {
         Self::new(vec![Journal::live(PathBuf::new(), runs.to_vec())], Vec::new(), Coverage::Everybody)
     }
 
     /// The same journals, for a caller that knows which of their tasks a change can affect.
-    pub fn narrowed_to(&self, runs: &[Arc<Run>]) -> Self {
+    pub fn narrowed_to(&self, runs: &[Arc<Task>]) -> Self {
         Self { runs: runs.into(), ..self.clone() }
     }
 
@@ -143,12 +144,14 @@ impl Journals {
     }
 
     /// The tasks that a version of the file can block. Where `use` guards a machine, only those that are blocked there.
-    pub fn unguarded_runs(&self) -> Vec<Arc<Run>> {
+    pub fn unguarded_tasks(&self) -> Vec<Arc<Task>> {
         let mut runs = Vec::new();
         for journal in self.usable() {
             let is_copied_journal = journal.laptop.is_none() && journal.written_at.is_some();
-            let is_blocked = |run: &Run| {
-                run.reported.as_ref().is_some_and(|reported| reported.verdict == Verdict::Blocked)
+            let is_blocked = |run: &Task| {
+                run.reported
+                    .as_ref()
+                    .is_some_and(|reported| reported.verdict == Verdict::Blocked)
             };
             let all_count = self.coverage.counts(journal) || is_copied_journal;
             runs.extend(journal.runs.iter().filter(|run| all_count || is_blocked(run)).cloned());
@@ -161,7 +164,7 @@ impl Journals {
         self.coverage == Coverage::ByUse && self.counted().next().is_none()
     }
 
-    pub fn runs(&self) -> &[Arc<Run>] {
+    pub fn runs(&self) -> &[Arc<Task>] {
         &self.runs
     }
 
@@ -169,7 +172,7 @@ impl Journals {
         self.coverage
     }
 
-    pub fn unreadable(&self) -> &[String] {
+    pub fn unreadable(&self) -> &[Shown] {
         &self.unreadable
     }
 

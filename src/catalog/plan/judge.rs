@@ -8,9 +8,10 @@ use foldhash::{HashMap, HashSet};
 use super::baseline::{Baseline, Version};
 use super::deployed::Deployed;
 use super::gate::Consents;
+use super::interrupted::ResumeImpact;
 use super::journals::{BlindSpot, Journals};
-use super::runs::RunsImpact;
-use super::tasks::{TaskJudge, Tasks};
+use super::new_tasks::{NewTaskImpact, NewTaskJudge};
+use crate::base::redact::Shown;
 use crate::catalog::impact::{ChangeKind, ComparedFile, Comparison, EntryChange, InvalidEntry, Presence};
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Field, Scope};
@@ -43,9 +44,9 @@ pub enum ResumeRisk {
 #[derive(Clone, Debug)]
 pub struct PlanEntry {
     pub change: EntryChange,
-    pub tasks: Arc<Tasks>,
+    pub tasks: Arc<NewTaskImpact>,
     /// `None` if no journal was read.
-    pub stranded: Option<usize>,
+    pub blocked_tasks: Option<usize>,
     /// Only Modelcap's placeholder revision differs, so the digest may not change at all.
     pub is_unknown: bool,
     /// The entry goes, and the inventories no longer list its deployment.
@@ -75,7 +76,7 @@ impl PlanEntry {
     }
 
     /// Whether a task on this model, if there were one, could not resume.
-    pub(super) fn could_strand(&self) -> bool {
+    pub(super) fn could_block_a_task(&self) -> bool {
         let has_no_tasks = self.change.before().is_none() && self.tasks.failed_already;
         self.change.verdict() == Verdict::Blocked && !self.is_unknown && !has_no_tasks
     }
@@ -97,9 +98,9 @@ impl PlanEntry {
 
     fn judged(mut self, blind_spot: Option<BlindSpot>) -> Self {
         let is_new = self.change.before().is_none();
-        self.resume_risk = if self.stranded > Some(0) {
+        self.resume_risk = if self.blocked_tasks > Some(0) {
             ResumeRisk::Known
-        } else if !self.could_strand() || blind_spot.is_none() {
+        } else if !self.could_block_a_task() || blind_spot.is_none() {
             ResumeRisk::None
         } else if is_new {
             ResumeRisk::IfAlreadyUsed
@@ -146,9 +147,9 @@ pub struct Plan {
     /// The entries that Eigent rejects on either side, which cannot be judged.
     pub invalid: Vec<InvalidEntry>,
     /// `None` if no journal counts, and for an override, which no journal can judge.
-    pub runs: Option<RunsImpact>,
+    pub runs: Option<ResumeImpact>,
     /// Eigent would reject the file.
-    pub is_refused: bool,
+    pub is_rejected: bool,
     pub(super) deployed: Deployed,
     pub(super) baseline: Baseline,
     pub(super) blind_spot: Option<BlindSpot>,
@@ -189,21 +190,21 @@ impl Plan {
         let runs = (!is_override && has_journals).then(|| {
             let runs = deployed.journals.runs().iter();
             let runs = runs.filter(|run| only.is_none() || run.scope().is_none_or(|scope| is_wanted(&scope)));
-            RunsImpact::new(runs, &deployed, &baseline, (!after.is_refused).then_some(after.catalog))
+            ResumeImpact::new(runs, &deployed, &baseline, (!after.is_rejected).then_some(after.catalog))
         });
 
         let mut entries = Vec::<PlanEntry>::new();
         let mut by_scope = HashMap::<Scope, usize>::default();
-        let mut judge = TaskJudge::new(&deployed, &baseline);
+        let mut judge = NewTaskJudge::new(&deployed, &baseline);
         let is_by_use = !is_override && deployed.journals.is_all_by_use();
         for (version, comparison) in comparisons.iter().enumerate() {
             for change in comparison.changes().iter().filter(|change| is_wanted(change.scope())) {
                 let entry = PlanEntry {
                     tasks: judge.judge(change),
-                    stranded: runs.as_ref().map(|runs| runs.stranded_on(change.scope())),
+                    blocked_tasks: runs.as_ref().map(|runs| runs.blocked_on(change.scope())),
                     is_unknown: !is_by_use
                         && baseline.versions[version].is_built_in
-                        && change.replaces_stand_in()
+                        && change.replaces_placeholder()
                         && change.fields == [Field::Revision]
                         && comparison.moved_revision().is_none(),
                     is_gone: change.after().is_none() && deployed.models.is_gone(change.scope()),
@@ -231,17 +232,20 @@ impl Plan {
         if deployed.models.has_partial_inventory()
             && entries.iter().any(|entry| entry.lacks_base(&deployed.models))
         {
-            deployed.gaps.push(PARTIAL_INVENTORY.to_owned());
+            deployed.gaps.push(PARTIAL_INVENTORY.into());
         }
 
         let mut seen = HashSet::default();
         let invalid = comparisons.iter().flat_map(Comparison::invalid);
-        let invalid = invalid.filter(|it| is_wanted(&it.scope) && seen.insert(&it.scope)).cloned().collect();
+        let invalid = invalid
+            .filter(|it| is_wanted(&it.scope) && seen.insert(&it.scope))
+            .cloned()
+            .collect();
         Self {
             entries,
             invalid,
             runs,
-            is_refused: after.is_refused,
+            is_rejected: after.is_rejected,
             deployed,
             baseline,
             blind_spot,
@@ -252,7 +256,7 @@ impl Plan {
     }
 
     pub fn safety(&self) -> Safety {
-        let of_file = if self.is_refused || self.stranded() > 0 {
+        let of_file = if self.is_rejected || self.blocked_tasks() > 0 {
             Safety::Harmful
         } else if self.gaps().next().is_some() || !self.invalid.is_empty() {
             Safety::Caution
@@ -263,24 +267,28 @@ impl Plan {
     }
 
     pub fn resume_risk(&self) -> ResumeRisk {
-        if self.stranded() > 0 {
+        if self.blocked_tasks() > 0 {
             return ResumeRisk::Known;
         }
-        self.entries.iter().map(|entry| entry.resume_risk).max().unwrap_or(ResumeRisk::None)
+        self.entries
+            .iter()
+            .map(|entry| entry.resume_risk)
+            .max()
+            .unwrap_or(ResumeRisk::None)
     }
 
     /// What becomes of the interrupted tasks on an entry's model. `None` if that cannot be judged.
     pub fn resume_of(&self, entry: &PlanEntry) -> Option<Verdict> {
         match entry.resume_risk {
             _ if entry.is_unknown => None,
-            _ if entry.is_by_use && !self.is_refused => Some(Verdict::Resumes),
+            _ if entry.is_by_use && !self.is_rejected => Some(Verdict::Resumes),
             ResumeRisk::Known => Some(Verdict::Blocked),
             _ => Some(self.comparison_of(entry).verdict_as_it_stands(&entry.change)),
         }
     }
 
     /// What could not be read, each as a sentence.
-    pub fn gaps(&self) -> impl Iterator<Item = &String> {
+    pub fn gaps(&self) -> impl Iterator<Item = &Shown> {
         self.deployed.gaps.iter().chain(&self.baseline.gaps)
     }
 
@@ -311,12 +319,15 @@ impl Plan {
         &self.baseline.versions[entry.version]
     }
 
-    pub fn stranded(&self) -> usize {
-        self.runs.as_ref().map_or(0, |runs| runs.stranded().len())
+    pub fn blocked_tasks(&self) -> usize {
+        self.runs.as_ref().map_or(0, |runs| runs.blocked_tasks().len())
     }
 
     /// Entries that were invalid and are gone. Tasks may have started on them before they broke.
     pub fn removed_invalid(&self) -> impl Iterator<Item = &Scope> {
-        self.invalid.iter().filter(|it| it.sides.after == Presence::Absent).map(|it| &it.scope)
+        self.invalid
+            .iter()
+            .filter(|it| it.sides.after == Presence::Absent)
+            .map(|it| &it.scope)
     }
 }

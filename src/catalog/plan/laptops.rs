@@ -64,7 +64,7 @@ pub struct LaptopRow {
     /// `None` if its report does not say which catalog it uses.
     pub has_deployed: Option<bool>,
     pub runs: usize,
-    pub stranded: usize,
+    pub blocked_tasks: usize,
     /// They can't resume already.
     pub blocked: usize,
     pub age_seconds: f64,
@@ -115,7 +115,7 @@ impl LaptopRow {
                 },
             ),
             findings,
-            (if self.stranded > 0 { Tone::Bad } else { Tone::Plain }, Shown::new(self.tasks_text())),
+            (if self.blocked_tasks > 0 { Tone::Bad } else { Tone::Plain }, Shown::new(self.tasks_text())),
             (if self.is_outdated { Tone::Warn } else { Tone::Plain }, Shown::new(age(self.age_seconds))),
         ]
     }
@@ -131,8 +131,8 @@ impl LaptopRow {
             return String::new();
         }
         let mut text = self.runs.to_string();
-        if self.stranded > 0 {
-            text += &format!(", {} won't resume", self.stranded);
+        if self.blocked_tasks > 0 {
+            text += &format!(", {} won't resume", self.blocked_tasks);
         }
         if self.blocked > 0 {
             text += &format!(", {} can't resume already", self.blocked);
@@ -146,7 +146,7 @@ impl LaptopRow {
             Reverse([
                 !row.is_ignored,
                 laptop.fails_every_model(),
-                row.stranded > 0,
+                row.blocked_tasks > 0,
                 row.blocked > 0,
                 row.has_deployed != Some(true) && laptop.waiting.is_empty(),
                 !laptop.findings.is_empty(),
@@ -164,7 +164,7 @@ impl LaptopRow {
         has_nothing_open
             && self.has_deployed == Some(true)
             && !self.is_outdated
-            && self.stranded + self.blocked == 0
+            && self.blocked_tasks + self.blocked == 0
     }
 
     pub fn table(rows: Vec<Self>) -> Table {
@@ -175,7 +175,7 @@ impl LaptopRow {
 
 #[derive(Clone, Copy, Default)]
 struct Tally {
-    stranded: usize,
+    blocked_tasks: usize,
     blocked: usize,
 }
 
@@ -184,7 +184,7 @@ impl Tally {
     fn as_reported(journal: &Journal) -> Self {
         let reported = journal.runs.iter().filter_map(|run| run.reported.as_ref());
         Self {
-            stranded: 0,
+            blocked_tasks: 0,
             blocked: reported.filter(|reported| reported.verdict == Verdict::Blocked).count(),
         }
     }
@@ -196,7 +196,7 @@ impl Plan {
         let mut tallies = HashMap::<&Path, Tally>::default();
         for judged in self.runs.iter().flat_map(|runs| &runs.runs) {
             let tally = tallies.entry(&judged.run.journal).or_default();
-            tally.stranded += usize::from(judged.is_stranded());
+            tally.blocked_tasks += usize::from(judged.is_stranded());
             tally.blocked += usize::from(judged.was_blocked());
         }
         let deployed = &self.baseline.first().checked.preview;
@@ -211,7 +211,7 @@ impl Plan {
                 has_deployed: laptop.has(deployed),
                 laptop,
                 runs: journal.runs.len(),
-                stranded: tally.stranded,
+                blocked_tasks: tally.blocked_tasks,
                 blocked: tally.blocked,
                 age_seconds: now() - journal.written_at?,
                 is_outdated: journal.is_outdated(),

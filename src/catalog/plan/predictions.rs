@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 
-use crate::upstream::eigent::resume::{Attempt, Run, Verdict};
+use crate::upstream::eigent::resume::{Attempt, Task, Verdict};
 use crate::upstream::eigent::{Catalog, Entry, Release, Rules};
 
 /// A verdict, with all of the catalog that it depends on.
@@ -20,8 +20,8 @@ struct Prediction {
 pub(super) struct Predictions(Mutex<HashMap<Attempt, Vec<Prediction>>>);
 
 impl Predictions {
-    /// The same as [`Run::predict`].
-    pub fn of(&self, run: &Run, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
+    /// The same as [`Task::predict`].
+    pub fn of(&self, run: &Task, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
         let (Some(attempt), Some(accepted)) = (run.attempt(), catalog) else {
             return run.predict(catalog, rules);
         };

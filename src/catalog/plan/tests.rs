@@ -11,7 +11,7 @@ use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::ComparedFile;
 use crate::catalog::impact::tests::{checked, random_catalog, random_entry, run_on, scopes, text_of};
 use crate::catalog::proposal::{Base, Proposal, starting_entry};
-use crate::upstream::eigent::resume::{Pinned, Run, Verdict};
+use crate::upstream::eigent::resume::{Pinned, Task, Verdict};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Scope, Transport,
 };
@@ -22,7 +22,7 @@ fn deployed_with(releases: Vec<Rules>, journals: Journals) -> Deployed {
     Deployed::new(releases, Models::default(), journals, Vec::new())
 }
 
-pub fn deployed(runs: Option<&[Arc<Run>]>) -> Deployed {
+pub fn deployed(runs: Option<&[Arc<Task>]>) -> Deployed {
     deployed_with(vec![Rules::newest().clone()], runs.map(Journals::of_machine).unwrap_or_default())
 }
 
@@ -30,7 +30,11 @@ pub fn baseline(document: &Document) -> Baseline {
     Baseline::deployed(Version::new("the file", document.clone(), Rules::newest()))
 }
 
-pub fn planned<'a>(before: &Document, runs: Option<&[Arc<Run>]>, after: impl Into<ComparedFile<'a>>) -> Plan {
+pub fn planned<'a>(
+    before: &Document,
+    runs: Option<&[Arc<Task>]>,
+    after: impl Into<ComparedFile<'a>>,
+) -> Plan {
     deployed(runs).plan(baseline(before), after.into(), None)
 }
 
@@ -43,7 +47,9 @@ fn with_journals(journals: Vec<Journal>) -> Deployed {
 }
 
 fn with(entry: Entry) -> Catalog {
-    Proposal::put([entry]).tried_on(&checked(TEAM).preview, Rules::newest()).unwrap()
+    Proposal::put([entry])
+        .tried_on(&checked(TEAM).preview, Rules::newest())
+        .unwrap()
 }
 
 fn three_levels(platform: &str, model: &str) -> Entry {
@@ -62,8 +68,10 @@ fn three_levels_stop_what_was_clamped_and_the_nearest_level_cures_that() {
     assert_eq!(*plan.judgement().headline(), "xhigh and max would stop working on azure/o3-east.");
     assert_eq!(plan.judgement().safety, Safety::Caution);
 
-    let cured =
-        Proposal::sending_nearest(&plan.entries[0]).unwrap().tried_on(&after, Rules::newest()).unwrap();
+    let cured = Proposal::sending_nearest(&plan.entries[0])
+        .unwrap()
+        .tried_on(&after, Rules::newest())
+        .unwrap();
     assert_eq!(from_team(deployed(Some(&[])), &cured).judgement().safety, Safety::Safe);
     let by_default =
         with(starting_entry(&Base::usual_efforts(), "azure", "o3-east", Models::built_in()).entry);
@@ -76,7 +84,10 @@ fn what_stops_is_told_for_each_release() {
     let plan = from_team(deployed_with(releases, Journals::default()), &with(three_levels("gemini", "fern")));
     // 1.0.5 refuses those efforts already.
     assert_eq!(plan.entries[0].tasks.rejected, [(Release::Newest, [Effort::Xhigh, Effort::Max].into())]);
-    assert!(plan.entries[0].could_strand(), "and it makes no exception for a model that ran unregistered");
+    assert!(
+        plan.entries[0].could_block_a_task(),
+        "and it makes no exception for a model that ran unregistered"
+    );
 }
 
 #[test]
@@ -120,9 +131,9 @@ fn a_changed_digest_goes_on_only_by_fresh_journals_that_can_be_judged() {
     assert_eq!(verdict(with_journals(vec![aged(23.0)])), (Safety::Safe, Gate::Go));
     assert_eq!(verdict(with_journals(vec![aged(23.0), ancient.clone()])), (Safety::Safe, Gate::Go));
 
-    let unjudged = Arc::new(Run { pinned: Pinned::Unreadable, ..Run::clone(&run) });
+    let unjudged = Arc::new(Task { pinned: Pinned::Unreadable, ..Task::clone(&run) });
     let fresh = |unreadable: &[&str], coverage| {
-        let unreadable = unreadable.iter().map(|&text| text.to_owned()).collect();
+        let unreadable = unreadable.iter().map(crate::base::redact::Shown::new).collect();
         deployed_with(vec![Rules::newest().clone()], Journals::new(vec![aged(1.0)], unreadable, coverage))
     };
     for unsure in [
@@ -132,7 +143,7 @@ fn a_changed_digest_goes_on_only_by_fresh_journals_that_can_be_judged() {
         with_journals(vec![ancient]),
         fresh(&["A report cannot be read."], Coverage::Everybody),
         fresh(&[], Coverage::ThisMachine),
-        Deployed { gaps: vec!["An inventory cannot be read.".to_owned()], ..with_journals(vec![aged(1.0)]) },
+        Deployed { gaps: vec!["An inventory cannot be read.".into()], ..with_journals(vec![aged(1.0)]) },
     ] {
         assert_eq!(verdict(unsure), (Safety::Caution, Gate::Stop));
     }
@@ -149,7 +160,9 @@ fn each_sentence_counts_only_the_models_that_it_is_true_of() {
         remove(Effort::Max, "gpt-6-astra"),
         remove(Effort::Low, "gpt-6-luna"),
     ];
-    let after = steps.iter().fold(before, |catalog, step| step.tried_on(&catalog, Rules::newest()).unwrap());
+    let after = steps
+        .iter()
+        .fold(before, |catalog, step| step.tried_on(&catalog, Rules::newest()).unwrap());
     let sentences = from_team(deployed(Some(&[])), &after).judgement().sentences;
     assert_eq!(
         sentences,
@@ -171,7 +184,7 @@ fn mending_a_refused_file_does_not_hide_the_runs_that_it_leaves_behind() {
     let runs = [run_on(&checked(TEAM).preview, &Scope::new("azure", "team-luna-east"), "runs.db")];
     let refused = Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1));
     let plan = planned(&refused, Some(&runs), &checked(&TEAM.replace("team-luna-east-1", "r2")));
-    assert_eq!(plan.stranded(), 1);
+    assert_eq!(plan.blocked_tasks(), 1);
 }
 
 #[test]
@@ -207,10 +220,14 @@ fn what_stops_is_what_following_each_effort_shows_and_the_verdict_is_the_worst_e
             let grids: Vec<_> = releases.iter().map(grids).collect();
             let stops = |&effort: &Effort| {
                 let fails = |grid: &Grid, tools: usize| grid.columns[tools].trip(Some(effort)).fails();
-                grids.iter().any(|[was, is]| (0..2).any(|tools| !fails(was, tools) && fails(is, tools)))
+                grids
+                    .iter()
+                    .any(|[was, is]| (0..2).any(|tools| !fails(was, tools) && fails(is, tools)))
             };
-            let named =
-                plan.find(&scope).map(|entry| Vec::from_iter(entry.tasks.stops.clone())).unwrap_or_default();
+            let named = plan
+                .find(&scope)
+                .map(|entry| Vec::from_iter(entry.tasks.stops.clone()))
+                .unwrap_or_default();
             assert_eq!(named, Vec::from_iter(Effort::ALL.into_iter().filter(stops)), "seed {seed}: {scope}");
         }
         let worst = plan.entries.first().map_or(Safety::Safe, |entry| entry.safety);
@@ -254,7 +271,8 @@ fn safe_means_that_every_task_still_works_at_its_provider_and_resumes() {
         safe_changes += plan.entries.len();
         assert!(plan.gate() == Gate::Go && plan.missing_lines("a.json").is_empty(), "seed {seed}");
         assert!(
-            runs.iter().all(|run| run.predict(Some(&after), rules) != Some(Verdict::Blocked)),
+            runs.iter()
+                .all(|run| run.predict(Some(&after), rules) != Some(Verdict::Blocked)),
             "seed {seed}"
         );
         let [was, is] = [&before, &after].map(|catalog| {
@@ -283,7 +301,11 @@ fn a_plan_is_the_same_whatever_was_planned_before() {
         for after in [random_catalog(rng, &before), before.clone(), random_catalog(rng, &before)] {
             let verdicts = |plan: Plan| {
                 Vec::from_iter(
-                    plan.runs.unwrap().runs.iter().map(|run| (run.run.scope(), run.before, run.after)),
+                    plan.runs
+                        .unwrap()
+                        .runs
+                        .iter()
+                        .map(|run| (run.run.scope(), run.before, run.after)),
                 )
             };
             let again = used.clone().plan(baseline(&document), (&after).into(), None);

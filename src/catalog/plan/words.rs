@@ -2,9 +2,9 @@
 
 use super::entry_words::efforts_text;
 use super::gate::Gate;
+use super::interrupted::TaskImpact;
 use super::journals::{BlindSpot, Coverage, Journal};
 use super::judge::{Plan, PlanEntry, ResumeRisk, Safety};
-use super::runs::RunImpact;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{age, count, join, now, some_of};
@@ -59,32 +59,34 @@ impl Plan {
         let is_read = self.comparison().release.reads_catalogs;
         let mut sentences = Vec::new();
         if !is_read {
-            sentences.push(NO_CATALOGS.to_owned());
+            sentences.push(Shown::from(NO_CATALOGS));
         }
-        sentences.extend(self.harms());
-        sentences.extend(self.cautions());
+        sentences.extend(self.harms().into_iter().map(Shown::new));
+        sentences.extend(self.gaps().cloned());
+        sentences.extend(self.cautions().into_iter().map(Shown::new));
         if sentences.is_empty() {
             let clear = if self.entries.is_empty() {
                 "No digest changes."
             } else {
                 "Nothing that works today would stop."
             };
-            sentences.push(clear.to_owned());
+            sentences.push(Shown::from(clear));
         }
-        let troubles = self.other_troubles();
+        let unreadable = self.journals().unreadable().iter().take(MAX_UNREADABLE).cloned();
+        let troubles: Vec<_> = unreadable.chain(self.other_troubles().into_iter().map(Shown::new)).collect();
         let tone = if safety == Safety::Safe && (!troubles.is_empty() || !is_read) {
             Tone::Warn
         } else {
             safety.tone()
         };
         sentences.extend(troubles);
-        sentences.extend(self.remarks());
-        Judgement { safety, tone, sentences: sentences.into_iter().map(Shown::new).collect() }
+        sentences.extend(self.remarks().into_iter().map(Shown::new));
+        Judgement { safety, tone, sentences }
     }
 
     /// Whether it goes on, and why. `None` for a safe change, and for a file that Eigent rejects.
     pub fn gate_sentence(&self) -> Option<&'static str> {
-        if self.safety() == Safety::Safe || self.is_refused {
+        if self.safety() == Safety::Safe || self.is_rejected {
             return None;
         }
         Some(match self.gate() {
@@ -98,7 +100,7 @@ impl Plan {
     }
 
     fn harms(&self) -> Vec<String> {
-        if self.is_refused {
+        if self.is_rejected {
             let subject = if self.comparison().release.reads_catalogs { "Eigent" } else { "A later Eigent" };
             let result = match self.baseline.first().checked.is_override {
                 true => "every request that carries it would fail",
@@ -107,13 +109,13 @@ impl Plan {
             return vec![format!("{subject} rejects this file, so {result}.")];
         }
         let mut sentences = Vec::new();
-        if self.stranded() > 0 {
+        if self.blocked_tasks() > 0 {
             sentences.push(format!(
                 "{} won't resume.",
-                count(self.stranded(), "interrupted task", "interrupted tasks")
+                count(self.blocked_tasks(), "interrupted task", "interrupted tasks")
             ));
         }
-        if let behind @ 1.. = self.count_runs(|run| run.is_stranded() && run.is_behind) {
+        if let behind @ 1.. = self.count_tasks(|run| run.is_stranded() && run.is_behind) {
             sentences.push(format!(
                 "{} on a laptop that doesn't have the deployed catalog yet.",
                 count(behind, "task is", "tasks are")
@@ -121,20 +123,30 @@ impl Plan {
         }
         sentences.extend(self.for_each_kind(|entry| {
             let tasks = &entry.tasks;
-            entry.breaks_new_tasks().then(|| match (tasks.fails_every_task, tasks.loses_tasks) {
-                (true, true) => ("Every task on ".to_owned(), " would be lost after its first tool call."),
-                (true, false) => ("Every task on ".to_owned(), " would fail."),
-                (false, _) => (format!("{} would fail on ", efforts_text(&tasks.failing.efforts)), "."),
-            })
+            entry
+                .breaks_new_tasks()
+                .then(|| match (tasks.fails_every_task, tasks.loses_tasks) {
+                    (true, true) => {
+                        ("Every task on ".to_owned(), " would be lost after its first tool call.")
+                    }
+                    (true, false) => ("Every task on ".to_owned(), " would fail."),
+                    (false, _) => (format!("{} would fail on ", efforts_text(&tasks.failing.efforts)), "."),
+                })
         }));
         sentences
     }
 
     fn cautions(&self) -> Vec<String> {
-        let mut sentences: Vec<_> = self.gaps().cloned().collect();
+        let mut sentences = Vec::new();
         sentences.extend(self.for_each_kind(|entry| {
-            let efforts =
-                entry.tasks.rejected.iter().flat_map(|(_, efforts)| efforts).copied().map(Some).collect();
+            let efforts = entry
+                .tasks
+                .rejected
+                .iter()
+                .flat_map(|(_, efforts)| efforts)
+                .copied()
+                .map(Some)
+                .collect();
             let is_said = entry.is_gone || entry.breaks_new_tasks() && entry.tasks.fails_every_task;
             (!entry.tasks.rejected.is_empty() && !is_said)
                 .then(|| (format!("{} would stop working on ", efforts_text(&efforts)), "."))
@@ -210,12 +222,15 @@ impl Plan {
     /// What is wrong whatever becomes of this change.
     fn other_troubles(&self) -> Vec<String> {
         let unreadable = self.journals().unreadable();
-        let mut sentences: Vec<_> = unreadable.iter().take(MAX_UNREADABLE).cloned().collect();
+        let mut sentences = Vec::new();
         if unreadable.len() > MAX_UNREADABLE {
             sentences.push(format!("{} more can't be read.", unreadable.len() - MAX_UNREADABLE));
         }
-        let laptops =
-            || self.journals().usable().filter_map(|journal| Some((journal, journal.laptop.as_ref()?)));
+        let laptops = || {
+            self.journals()
+                .usable()
+                .filter_map(|journal| Some((journal, journal.laptop.as_ref()?)))
+        };
         let failing: Vec<_> = laptops()
             .filter(|(_, laptop)| laptop.fails_every_model())
             .map(|(_, laptop)| &laptop.name)
@@ -238,10 +253,10 @@ impl Plan {
                 some_of(&direct, 5)
             ));
         }
-        if let blocked @ 1.. = self.count_runs(RunImpact::was_blocked) {
+        if let blocked @ 1.. = self.count_tasks(TaskImpact::was_blocked) {
             sentences.push(format!("{} already can't resume.", count(blocked, "task", "tasks")));
         }
-        if let behind @ 1.. = self.count_runs(RunImpact::is_stranded_by_earlier_step) {
+        if let behind @ 1.. = self.count_tasks(TaskImpact::is_stranded_by_earlier_step) {
             sentences.push(format!(
                 "Because of an earlier change, {} won't resume once laptops get this file.",
                 count(behind, "task", "tasks")
@@ -252,7 +267,7 @@ impl Plan {
 
     fn remarks(&self) -> Vec<String> {
         let mut sentences = Vec::new();
-        if let freed @ 1.. = self.count_runs(RunImpact::is_freed) {
+        if let freed @ 1.. = self.count_tasks(TaskImpact::is_freed) {
             sentences.push(format!("{} can resume again.", count(freed, "task", "tasks")));
         }
         let ignored = self.journals().all().iter().filter(|journal| journal.is_ignored());
@@ -272,7 +287,7 @@ impl Plan {
         sentences
     }
 
-    fn count_runs(&self, holds: impl Fn(&RunImpact) -> bool) -> usize {
+    fn count_tasks(&self, holds: impl Fn(&TaskImpact) -> bool) -> usize {
         self.runs.as_ref().map_or(0, |runs| runs.count(holds))
     }
 

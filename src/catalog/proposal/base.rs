@@ -47,7 +47,11 @@ impl Base {
     /// The model that a deployment is known to run, with the catalog's help.
     pub fn known_for(scope: &Scope, catalog: &Catalog, models: &Models) -> Option<Self> {
         let revision = catalog.get(scope).map(|entry| &*entry.revision);
-        models.serving(scope, revision).model.filter(|model| model.efforts.is_some()).map(Self::Model)
+        models
+            .serving(scope, revision)
+            .model
+            .filter(|model| model.efforts.is_some())
+            .map(Self::Model)
     }
 
     /// The efforts that the model takes, or that the entry supports. No entry can be made without any.

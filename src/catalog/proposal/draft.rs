@@ -173,9 +173,13 @@ impl<'a> Staging<'a> {
     }
 
     fn slot(&self, id: EntryId) -> Result<StagedPosition, ProposalError> {
-        let by_id =
-            self.by_id.get_or_init(|| self.document.slots().iter().map(|slot| slot.id).zip(0..).collect());
-        by_id.get(&id).map(|&index| StagedPosition::Slot(index)).ok_or(ProposalError::Gone)
+        let by_id = self
+            .by_id
+            .get_or_init(|| self.document.slots().iter().map(|slot| slot.id).zip(0..).collect());
+        by_id
+            .get(&id)
+            .map(|&index| StagedPosition::Slot(index))
+            .ok_or(ProposalError::Gone)
     }
 
     fn find(&self, target: &EntryRef) -> Result<StagedPosition, ProposalError> {

@@ -43,7 +43,11 @@ impl EntryNote {
     /// Many entries from one template mostly share their notes.
     pub fn distinct(entries: &[NewEntry]) -> Vec<&Self> {
         let mut seen = HashSet::default();
-        entries.iter().flat_map(|new| &new.notes).filter(|note| seen.insert(*note)).collect()
+        entries
+            .iter()
+            .flat_map(|new| &new.notes)
+            .filter(|note| seen.insert(*note))
+            .collect()
     }
 
     /// Whether the entry will not do what it was asked for.
@@ -131,12 +135,16 @@ pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) 
     let mut new = NewEntry::fitted(&entry, models);
     if let Base::Model(model) = base
         && models.recorded_in(&entry.revision).is_some()
-        && models.serving(&scope, Some(&entry.revision)).base.is_none_or(|known| known.name != model.name)
+        && models
+            .serving(&scope, Some(&entry.revision))
+            .base
+            .is_none_or(|known| known.name != model.name)
     {
         new.notes.push(EntryNote::OtherBase(model.name.clone()));
     }
     if platform != typed {
-        new.notes.insert(0, EntryNote::Alias { typed: typed.to_owned(), platform: platform.to_owned() });
+        new.notes
+            .insert(0, EntryNote::Alias { typed: typed.to_owned(), platform: platform.to_owned() });
     }
     new
 }
@@ -229,8 +237,9 @@ impl NewEntry {
         let left_out = left_out
             .into_iter()
             .map(|transport| EntryNote::LeftOut { transport, platform: entry.platform.to_string() });
-        let mut notes: Vec<_> =
-            left_out.chain(wire::no_entry_helps(platform).map(EntryNote::NoEntryHelps)).collect();
+        let mut notes: Vec<_> = left_out
+            .chain(wire::no_entry_helps(platform).map(EntryNote::NoEntryHelps))
+            .collect();
         match platform {
             "anthropic" => {
                 let model = models.serving(&entry.scope, Some(&entry.revision)).model;
@@ -251,13 +260,23 @@ impl NewEntry {
 pub fn names_in(pasted: &str) -> Vec<String> {
     fn name(line: &str) -> &str {
         let line = names::strip(line);
-        let line = ["- ", "* ", "• "].iter().find_map(|mark| line.strip_prefix(mark)).unwrap_or(line);
+        let line = ["- ", "* ", "• "]
+            .iter()
+            .find_map(|mark| line.strip_prefix(mark))
+            .unwrap_or(line);
         let line = names::strip(line.trim_end_matches(','));
-        let unquoted =
-            ['"', '\'', '`'].iter().find_map(|&quote| line.strip_prefix(quote)?.strip_suffix(quote));
+        let unquoted = ['"', '\'', '`']
+            .iter()
+            .find_map(|&quote| line.strip_prefix(quote)?.strip_suffix(quote));
         names::strip(unquoted.unwrap_or(line))
     }
     let mut seen = HashSet::default();
-    let lines = pasted.split(['\n', '\r']).map(name).filter(|name| !matches!(*name, "" | "[" | "]"));
-    lines.filter(|name| seen.insert(names::lower(name))).map(str::to_owned).collect()
+    let lines = pasted
+        .split(['\n', '\r'])
+        .map(name)
+        .filter(|name| !matches!(*name, "" | "[" | "]"));
+    lines
+        .filter(|name| seen.insert(names::lower(name)))
+        .map(str::to_owned)
+        .collect()
 }

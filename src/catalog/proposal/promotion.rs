@@ -26,7 +26,7 @@ pub enum OfferKind {
     /// Ours is invalid.
     Mend,
     Replace,
-    ReplaceStandIn,
+    ReplacePlaceholder,
     Add,
 }
 
@@ -36,7 +36,7 @@ impl OfferKind {
             Self::Remove => "remove",
             Self::Mend => "replace an invalid entry",
             Self::Replace => "change",
-            Self::ReplaceStandIn => "replace the placeholder",
+            Self::ReplacePlaceholder => "replace the placeholder",
             Self::Add => "add",
         }
     }
@@ -60,7 +60,7 @@ impl Offer {
             ChangeKind::Added => OfferKind::Add,
             // Only the top-level revision moves its digest, and that is an offer of its own.
             ChangeKind::Changed if change.fields.is_empty() => return None,
-            ChangeKind::Changed if change.replaces_stand_in() => OfferKind::ReplaceStandIn,
+            ChangeKind::Changed if change.replaces_placeholder() => OfferKind::ReplacePlaceholder,
             ChangeKind::Changed => OfferKind::Replace,
         };
         let (scope, theirs) = (change.scope().clone(), change.after().cloned());
@@ -104,16 +104,20 @@ impl Promotion {
         let comparison = Comparison::new(ours, theirs, rules);
         let is_valid = |change: &&EntryChange| comparison.find_invalid(change.scope()).is_none();
         let changes = comparison.changes().iter().filter(is_valid).filter_map(Offer::of_change);
-        let mut offers: Vec<_> =
-            changes.chain(comparison.invalid().iter().filter_map(Offer::of_invalid)).collect();
+        let mut offers: Vec<_> = changes
+            .chain(comparison.invalid().iter().filter_map(Offer::of_invalid))
+            .collect();
         if purpose == PromotionKind::Update {
             offers.retain(|offer| offer.kind != OfferKind::Remove);
             for offer in &mut offers {
-                offer.is_chosen = matches!(offer.kind, OfferKind::Add | OfferKind::ReplaceStandIn);
+                offer.is_chosen = matches!(offer.kind, OfferKind::Add | OfferKind::ReplacePlaceholder);
             }
         }
         offers.sort_by_key(|offer| offer.kind);
-        let skipped = comparison.invalid().iter().filter(|entry| entry.sides.after == Presence::Invalid);
+        let skipped = comparison
+            .invalid()
+            .iter()
+            .filter(|entry| entry.sides.after == Presence::Invalid);
         Self {
             purpose,
             offers,
@@ -133,8 +137,11 @@ impl Promotion {
     /// Leaves ticked only what the gate lets through.
     pub fn untick_waiting(&mut self, plan: &Plan) {
         let waiting: foldhash::HashSet<_> = plan.waiting().map(|entry| entry.scope()).collect();
-        self.offers.iter_mut().for_each(|offer| offer.is_chosen &= !waiting.contains(&offer.scope));
-        self.takes_revision &= plan.stranded() == 0 && !plan.waiting().any(|entry| !entry.change.is_own());
+        self.offers
+            .iter_mut()
+            .for_each(|offer| offer.is_chosen &= !waiting.contains(&offer.scope));
+        self.takes_revision &=
+            plan.blocked_tasks() == 0 && !plan.waiting().any(|entry| !entry.change.is_own());
     }
 
     /// Ticks exactly the entries that match.

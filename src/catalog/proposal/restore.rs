@@ -59,7 +59,9 @@ impl Proposal {
         let successor = |old: &Slot| {
             let same_name = old.reading.scope().and_then(|scope| document.find(scope));
             let renamed = || present.get(&old.id).copied().filter(|slot| is_renamed(baseline, slot));
-            same_name.or_else(renamed).or(document.slots().first().filter(|_| !document.is_catalog()))
+            same_name
+                .or_else(renamed)
+                .or(document.slots().first().filter(|_| !document.is_catalog()))
         };
 
         let (mut steps, mut wanted, mut seen) = (Vec::new(), HashSet::default(), HashSet::default());

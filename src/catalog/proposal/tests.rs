@@ -108,14 +108,18 @@ fn what_is_applied_is_what_was_vetted_and_forecast_and_can_be_restored() {
         }
 
         let touched = vetted.scopes();
-        for slot in document.slots().iter().filter(|slot| !touched.contains(slot.reading.scope().unwrap())) {
+        for slot in document
+            .slots()
+            .iter()
+            .filter(|slot| !touched.contains(slot.reading.scope().unwrap()))
+        {
             assert!(changed.text().contains(document.node(slot).text), "seed {seed}");
         }
 
         let runs: Vec<_> = scopes().iter().map(|scope| run_on(&now.preview, scope, "runs.db")).collect();
         let foreseen = vetted.plan(deployed(Some(&runs)), baseline_of(&document), &now);
         let after_all = planned(&document, Some(&runs), &after);
-        assert_eq!(foreseen.stranded(), after_all.stranded(), "seed {seed}");
+        assert_eq!(foreseen.blocked_tasks(), after_all.blocked_tasks(), "seed {seed}");
         assert_eq!(foreseen.judgement().headline(), after_all.judgement().headline(), "seed {seed}");
 
         let mut back = Proposal::restore(&touched, &document, &changed);
@@ -158,7 +162,9 @@ fn no_proposal_yields_an_entry_that_fails_in_its_client_without_saying_so() {
 
         let mut proposal = Proposal::add([new.entry.clone()]);
         let to_responses = [Edit::Transport(Transport::Responses, true), random_edit(rng)];
-        proposal.steps.extend(rng.bool().then(|| Step::Edit(new.entry.scope.into(), to_responses.into())));
+        proposal
+            .steps
+            .extend(rng.bool().then(|| Step::Edit(new.entry.scope.into(), to_responses.into())));
         let Ok(vetted) = proposal.vet(&empty, rules(), Models::built_in()) else { continue };
         let codes = [Code::ClientFails, Code::EffortDropped, Code::UnknownPlatform];
         let is_said = vetted.warnings.iter().any(|warning| codes.contains(&warning.code));
@@ -186,7 +192,9 @@ fn a_new_entry_says_what_it_left_out_and_what_helps_instead() {
     );
     assert_eq!(notes("openai", "o"), "");
     assert_eq!(
-        starting_entry(&Base::Entry(luna().into()), "gemini", "g", Models::built_in()).entry.transports,
+        starting_entry(&Base::Entry(luna().into()), "gemini", "g", Models::built_in())
+            .entry
+            .transports,
         [Transport::Chat]
     );
 }
@@ -237,7 +245,11 @@ fn a_proposal_that_would_bring_an_error_is_refused_whole() {
         ProposalError::Duplicate(scope("azure/a"))
     );
     assert_eq!(refusal(&Proposal::add([named(" ")]), TEAM), ProposalError::Unnamed);
-    assert!(refusal(&Proposal::add([named(&"a".repeat(257))]), TEAM).to_string().contains("257 characters"));
+    assert!(
+        refusal(&Proposal::add([named(&"a".repeat(257))]), TEAM)
+            .to_string()
+            .contains("257 characters")
+    );
     let none = Proposal::edit([luna().scope], Effort::ALL.map(|effort| Edit::Effort(effort, false)));
     assert!(matches!(refusal(&none, TEAM), ProposalError::Invalid { .. }));
     assert!(matches!(
@@ -258,17 +270,28 @@ fn an_edit_that_changes_no_value_changes_no_byte() {
     let document = Document::new(TEAM.replace("      \"default_effort\": \"medium\",\n", ""));
     let edits = [Edit::Set(Field::DefaultEffort, json!("medium")), Edit::Effort(Effort::Low, true)];
     assert!(
-        Proposal::edit([luna().scope], edits).vet(&document, rules(), Models::built_in()).unwrap().is_empty()
+        Proposal::edit([luna().scope], edits)
+            .vet(&document, rules(), Models::built_in())
+            .unwrap()
+            .is_empty()
     );
-    assert!(Proposal::put([luna()]).vet(&document, rules(), Models::built_in()).unwrap().is_empty());
+    assert!(
+        Proposal::put([luna()])
+            .vet(&document, rules(), Models::built_in())
+            .unwrap()
+            .is_empty()
+    );
 }
 
 #[test]
 fn restoring_gives_back_every_byte_and_place() {
     let baseline = Document::new(TEAM);
     let ids: Vec<_> = baseline.slots().iter().map(|slot| slot.id).collect();
-    let all: Vec<_> =
-        baseline.entries().map(|entry| entry.scope.clone()).chain([scope("azure/new")]).collect();
+    let all: Vec<_> = baseline
+        .entries()
+        .map(|entry| entry.scope.clone())
+        .chain([scope("azure/new")])
+        .collect();
     for proposal in [
         Proposal::remove([ids[0], ids[1], ids[4]]),
         Proposal::rename(luna().scope, "new", false),
@@ -302,13 +325,14 @@ fn a_duplicate_follows_its_entry_and_cosmetic_changes_can_be_undone() {
 fn going_back_is_not_free_for_runs_that_started_since() {
     let (baseline, document) = (checked(TEAM), applied(&Proposal::revision("later"), &Document::new(TEAM)));
     let now = checked(document.text());
-    let back =
-        Proposal::revision(&baseline.preview.revision).vet(&document, rules(), Models::built_in()).unwrap();
+    let back = Proposal::revision(&baseline.preview.revision)
+        .vet(&document, rules(), Models::built_in())
+        .unwrap();
     let runs = [&baseline, &now].map(|version| run_on(&version.preview, &luna().scope, "runs.db"));
     let first = baseline_of(&Document::new(TEAM));
     assert_eq!(back.plan(deployed(Some(&runs)), first.clone(), &now).safety(), Safety::Safe);
     let both = first.and([Version::new("the file on disk", document.clone(), rules()).into()]);
-    assert_eq!(back.plan(deployed(Some(&runs)), both, &now).stranded(), 1);
+    assert_eq!(back.plan(deployed(Some(&runs)), both, &now).blocked_tasks(), 1);
 }
 
 #[test]
@@ -367,7 +391,7 @@ fn an_update_ticks_what_is_new_removes_nothing_and_claims_no_match_with_an_inval
         applied(&Proposal::remove([luna().scope]), &Document::new(TEAM.replacen("\"high\"", "\"hihg\"", 1)));
     let update = Promotion::new(&checked(ours.text()), &eigents, PromotionKind::Update, rules());
     let found: Vec<_> = update.offers.iter().map(|offer| (offer.kind, offer.is_chosen)).collect();
-    let stand_in = (OfferKind::ReplaceStandIn, true);
+    let stand_in = (OfferKind::ReplacePlaceholder, true);
     assert_eq!(found, [(OfferKind::Mend, false), stand_in, stand_in, (OfferKind::Add, true)]);
 
     let summary =

@@ -38,16 +38,18 @@ impl Proposal {
         models: &Models,
     ) -> Result<Vetted<'a>, ProposalError> {
         let mut draft = Staging::new(document, &self.steps)?;
-        draft.places.retain(|place, written| match (slot_at(document, *place), &*written) {
-            (None, written) => written.is_some(),
-            (Some(_), None) => true,
-            (Some(slot), Some(StagedEntry { content: EntryContent::Entry(entry), .. })) => {
-                slot.reading.entry() != Some(entry)
-            }
-            (Some(slot), Some(StagedEntry { content: EntryContent::Text(text), .. })) => {
-                document.node(slot).text != text.0
-            }
-        });
+        draft
+            .places
+            .retain(|place, written| match (slot_at(document, *place), &*written) {
+                (None, written) => written.is_some(),
+                (Some(_), None) => true,
+                (Some(slot), Some(StagedEntry { content: EntryContent::Entry(entry), .. })) => {
+                    slot.reading.entry() != Some(entry)
+                }
+                (Some(slot), Some(StagedEntry { content: EntryContent::Text(text), .. })) => {
+                    document.node(slot).text != text.0
+                }
+            });
         let (mut warnings, mut checker) = (Vec::new(), Checker::knowing(models));
         for (place, written) in &draft.places {
             let Some(written) = written else { continue };
@@ -102,19 +104,30 @@ impl Vetted<'_> {
 
     /// The valid entries that it writes.
     pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
-        self.draft.places.values().filter_map(|written| written.as_ref()?.entry.as_ref())
+        self.draft
+            .places
+            .values()
+            .filter_map(|written| written.as_ref()?.entry.as_ref())
     }
 
     /// The names that it writes, then those that it takes away.
     pub fn scopes(&self) -> Vec<Scope> {
         let mut seen = HashSet::default();
         let written = self.entries().map(|entry| &entry.scope);
-        written.chain(self.replaced()).filter(|scope| seen.insert(*scope)).cloned().collect()
+        written
+            .chain(self.replaced())
+            .filter(|scope| seen.insert(*scope))
+            .cloned()
+            .collect()
     }
 
     /// The names of the valid entries that it overwrites or removes.
     fn replaced(&self) -> impl Iterator<Item = &Scope> {
-        let slots = self.draft.places.keys().filter_map(|place| slot_at(self.draft.document, *place));
+        let slots = self
+            .draft
+            .places
+            .keys()
+            .filter_map(|place| slot_at(self.draft.document, *place));
         slots.filter_map(|slot| Some(&slot.reading.entry()?.scope))
     }
 
@@ -143,8 +156,8 @@ impl Vetted<'_> {
     pub fn plan(&self, deployed: Deployed, mut baseline: Baseline, now: &Checked) -> Plan {
         // The top-level revision touches them all.
         let touched = self.revision().is_none().then(|| HashSet::from_iter(self.scopes()));
-        if now.report.is_refused_once_saved() {
-            baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".to_owned()]);
+        if now.report.is_rejected_once_saved() {
+            baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".into()]);
         }
         let after = self.applied_to(&now.preview);
         deployed.plan(baseline, ComparedFile::accepted(&after, now.is_override), touched.as_ref())
@@ -186,8 +199,9 @@ impl Vetted<'_> {
             })
         });
         let entries = (!self.draft.places.is_empty()).then(|| document.edit_entries(edits)).flatten();
-        let revision =
-            self.revision().and_then(|revision| document.set_top_level("revision", &json!(revision)));
+        let revision = self
+            .revision()
+            .and_then(|revision| document.set_top_level("revision", &json!(revision)));
         Splice::combined(document.text(), entries.into_iter().chain(revision))
     }
 }

@@ -9,6 +9,7 @@ use write::{Flags, Writing};
 
 use super::input;
 use super::output::{CommandResult, Output};
+use crate::base::error::ErrorMessage;
 use crate::base::text::join;
 use crate::catalog::document::{Document, Edit, EntryId};
 use crate::catalog::impact::{Bases, Pattern};
@@ -125,13 +126,16 @@ pub fn rename(args: &Rename, setup: &Setup, out: &mut Output) -> CommandResult {
 
 impl Matching {
     /// Each match once, in the file's order.
-    fn targets(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, String> {
+    fn targets(&self, document: &Document, setup: &Setup) -> Result<Vec<EntryId>, ErrorMessage> {
         let catalog = document.preview();
         let bases = Bases::for_patterns(&self.patterns, setup.models(), vec![&catalog])?;
         let (slots, mut is_matched) = (document.slots(), vec![false; document.slots().len()]);
         for pattern in &self.patterns {
             let matches = |index: &usize| {
-                slots[*index].reading.scope().is_some_and(|scope| pattern.matches(scope, &bases))
+                slots[*index]
+                    .reading
+                    .scope()
+                    .is_some_and(|scope| pattern.matches(scope, &bases))
             };
             // A script may pass thousands of plain names, which must not each cost a pass over the file.
             let found: Vec<_> = match pattern.literal() {
@@ -142,7 +146,8 @@ impl Matching {
                 return Err(format!(
                     "nothing was written. {pattern} matches no entry of {}",
                     self.file.display()
-                ));
+                )
+                .into());
             }
             found.into_iter().for_each(|index| is_matched[index] = true);
         }
@@ -172,7 +177,8 @@ impl Edits {
         edits.extend(self.add_transport.map(|transport| Edit::Transport(transport, true)));
         edits.extend(self.remove_transport.map(|transport| Edit::Transport(transport, false)));
         edits.extend(
-            self.default_transport.map(|transport| Edit::Set(Field::DefaultTransport, json!(transport))),
+            self.default_transport
+                .map(|transport| Edit::Set(Field::DefaultTransport, json!(transport))),
         );
         edits.extend(self.tools_transport.clone());
         edits

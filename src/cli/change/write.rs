@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::base::text::{count, some_of};
@@ -20,7 +21,7 @@ use crate::system::files::ReadError;
 use crate::system::setup::Setup;
 
 use crate::system::save::Decision;
-use crate::upstream::eigent::{Catalog, FileKind, STAND_IN_MODEL, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, FileKind, PLACEHOLDER_MODEL, UNCONFIRMED_REVISION};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Writing")]
@@ -107,12 +108,12 @@ impl Done {
 
 impl Writing<'_> {
     /// For a command that pays for what it proposes: every refusal that doesn't depend on the proposal.
-    pub fn check_ready(&self) -> Result<(), String> {
+    pub fn check_ready(&self) -> Result<(), ErrorMessage> {
         self.full_setup()?;
         input::check_writable(self.path)
     }
 
-    fn full_setup(&self) -> Result<Setup, String> {
+    fn full_setup(&self) -> Result<Setup, ErrorMessage> {
         let deployed = self.setup.project().deployed_for(self.path);
         let setup = self
             .setup
@@ -124,10 +125,11 @@ impl Writing<'_> {
             return Err(format!(
                 "nothing was {}. {gap} To go on without it, add --allow-breaking.",
                 self.kind
-            ));
+            )
+            .into());
         }
         if self.flags.only_safe && !setup.journals().has_any() && !setup.journals().is_all_by_use() {
-            return Err("--only-safe goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".to_owned());
+            return Err("--only-safe goes by the interrupted tasks, so it needs a --journal, or `journals` in modelcap.toml".into());
         }
         Ok(setup)
     }
@@ -135,15 +137,15 @@ impl Writing<'_> {
     /// `propose` sees the file as it is under the lock, and may be asked again.
     pub fn carry_out(
         &self,
-        mut propose: impl FnMut(&Document) -> Result<Proposal, String>,
-    ) -> Result<Done, String> {
+        mut propose: impl FnMut(&Document) -> Result<Proposal, ErrorMessage>,
+    ) -> Result<Done, ErrorMessage> {
         let setup = self.full_setup()?;
         input::update(self.path, |now| {
             let (document, is_new) = match now.and_then(|text| text.into_document(Some(FileKind::Catalog))) {
                 Err(ReadError::Missing) if self.kind == WriteKind::Added => {
                     (Document::new(setup.rules().built_in_text()), true)
                 }
-                opened => (opened.map_err(|error| input::cannot("read", self.path, error))?, false),
+                opened => (opened.map_err(|error| ErrorMessage::cannot("read", self.path, error))?, false),
             };
             let done = self.tried(document, is_new, &setup, &mut propose)?;
             let text = (done.ending == Ending::Written).then(|| done.document.text().to_owned());
@@ -160,8 +162,8 @@ impl Writing<'_> {
         mut document: Document,
         is_new: bool,
         setup: &Setup,
-        propose: impl FnOnce(&Document) -> Result<Proposal, String>,
-    ) -> Result<Done, String> {
+        propose: impl FnOnce(&Document) -> Result<Proposal, ErrorMessage>,
+    ) -> Result<Done, ErrorMessage> {
         let (rules, mut checker) = (self.setup.rules(), Checker::default());
         let mut check = |document: &Document| Checked::new(document, checker.run(document, rules));
         let label = if is_new { "the built-in catalog" } else { "the file as it was" };
@@ -185,22 +187,27 @@ impl Writing<'_> {
             let (splice, lines, warnings) =
                 ((!vetted.is_empty()).then(|| vetted.splice()), vetted.warning_lines(), vetted.warnings);
             splice.iter().for_each(|splice| _ = document.apply(splice));
-            Ok::<_, String>((lines, warnings))
+            Ok::<_, ErrorMessage>((lines, warnings))
         };
         // A change to a refused file may be what mends it, such as removing the invalid entry.
-        let was_refused = before.checked.report.is_refused();
+        let was_refused = before.checked.report.is_rejected();
         let applied = propose(&document).and_then(|proposal| apply(&mut document, &proposal));
         let (mut warning_lines, warnings) = if was_refused { applied.unwrap_or_default() } else { applied? };
         if is_new
             && !setup.journals().is_all_by_use()
-            && before.checked.preview.entries().iter().any(|entry| entry.revision == UNCONFIRMED_REVISION)
+            && before
+                .checked
+                .preview
+                .entries()
+                .iter()
+                .any(|entry| entry.revision == UNCONFIRMED_REVISION)
         {
-            warning_lines.push(format!("Eigent's own files weren't found here, so the {STAND_IN_MODEL} entries have a placeholder revision. Finish interrupted tasks on {STAND_IN_MODEL} before you use this file."));
+            warning_lines.push(format!("Eigent's own files weren't found here, so the {PLACEHOLDER_MODEL} entries have a placeholder revision. Finish interrupted tasks on {PLACEHOLDER_MODEL} before you use this file."));
         }
         let mut review = review_of(check(&document));
-        if review.plan.is_refused && !was_refused {
-            return Err(format!("nothing was {}. Eigent would reject the result.", self.kind));
-        } else if review.plan.is_refused {
+        if review.plan.is_rejected && !was_refused {
+            return Err(format!("nothing was {}. Eigent would reject the result.", self.kind).into());
+        } else if review.plan.is_rejected {
             let (document, review) = (before.document.clone(), review_of(before.checked.clone()));
             return Ok(Done {
                 ending: Ending::Refused,
@@ -224,12 +231,14 @@ impl Writing<'_> {
         Ok(Done { ending, document, review, warnings, warning_lines })
     }
 
-    fn refused(&self, refusal: &ProposalError, proposal: &Proposal) -> String {
-        let which = match refusal {
-            ProposalError::Duplicate(scope) if proposal.steps.len() > 1 => format!("{scope}: "),
-            _ => String::new(),
+    fn refused(&self, refusal: &ProposalError, proposal: &Proposal) -> ErrorMessage {
+        let why = match refusal {
+            ProposalError::Duplicate(scope) if proposal.steps.len() > 1 => {
+                Shown::labelled(scope.shown(), refusal.to_string())
+            }
+            _ => Shown::new(refusal.to_string()),
         };
-        format!("nothing was {}. {which}{refusal}", self.kind)
+        ErrorMessage::from(Shown::new(format!("nothing was {}. ", self.kind)) + &why)
     }
 
     /// What was held back, and why nothing was written if nothing was.
@@ -256,7 +265,7 @@ impl Writing<'_> {
     /// Carries out a change to entries, and says how many were written.
     pub fn run(
         &self,
-        propose: impl FnMut(&Document) -> Result<Proposal, String>,
+        propose: impl FnMut(&Document) -> Result<Proposal, ErrorMessage>,
         out: &mut Output,
     ) -> CommandResult {
         let done = self.carry_out(propose)?;
@@ -285,8 +294,10 @@ impl Writing<'_> {
                 lines.iter().chain(&closing).for_each(|line| out.line(line));
             }
             Format::Markdown => {
-                let warnings =
-                    done.warning_lines.iter().map(|line| Shown::from("Warning: ") + &Shown::new(line));
+                let warnings = done
+                    .warning_lines
+                    .iter()
+                    .map(|line| Shown::from("Warning: ") + &Shown::new(line));
                 done.review.notes.extend(warnings.chain(lines).chain(closing));
                 out.blocks(&done.review.blocks(None, Markup::Markdown), Markup::Markdown);
             }

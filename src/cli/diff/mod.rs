@@ -11,7 +11,8 @@ pub use summary::PlanOutput;
 use super::flags::{Format, Journals, ReadAs};
 use super::input;
 use super::output::{CommandResult, Output, Status, complain};
-use crate::base::redact::Shown;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::{Show, Shown};
 use crate::base::report::{Block, Markup, written};
 use crate::base::text::some_of;
 use crate::catalog::check::Checked;
@@ -67,7 +68,7 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
         Shown::from("--accept ") + &Shown::name(pattern.to_string()) + " matches no change."
     };
     let unused: Vec<_> = unused.into_iter().map(note).collect();
-    let status = |review: &Result<PlanOutput, String>| {
+    let status = |review: &Result<PlanOutput, ErrorMessage>| {
         review
             .as_ref()
             .map_or(Status::CouldNotRun, |review| Status::finding_if(review.plan.gate() == Gate::Stop))
@@ -95,16 +96,17 @@ pub fn run(args: &Args, local: &LocalEigent, out: &mut Output) -> CommandResult 
 
 fn write_several(
     paths: &[PathBuf],
-    reviews: &[Result<PlanOutput, String>],
+    reviews: &[Result<PlanOutput, ErrorMessage>],
     notes: &[Shown],
     format: Format,
     out: &mut Output,
 ) {
-    reviews.iter().filter_map(|review| review.as_ref().err()).for_each(|reason| complain(reason));
+    reviews.iter().filter_map(|review| review.as_ref().err()).for_each(complain);
     let Some(markup) = format.markup() else {
-        let file = |(path, review): (&PathBuf, &Result<PlanOutput, String>)| {
-            let mut file =
-                review.as_ref().map_or_else(|reason| json!({"error": reason}), PlanOutput::to_json);
+        let file = |(path, review): (&PathBuf, &Result<PlanOutput, ErrorMessage>)| {
+            let mut file = review
+                .as_ref()
+                .map_or_else(|reason| json!({"error": reason}), PlanOutput::to_json);
             file["path"] = json!(path.to_string_lossy());
             file
         };
@@ -119,7 +121,7 @@ fn write_several(
             }
             (Ok(review), Markup::Markdown) => out.line(&written(&review.blocks(Some(&name), markup), markup)),
             (Err(reason), Markup::Markdown) => {
-                out.line(&written(&[Block::Summary(vec![Shown::new(reason)])], markup))
+                out.line(&written(&[Block::Summary(vec![reason.shown()])], markup))
             }
             (Err(_), Markup::Text) => {}
         }
@@ -129,34 +131,37 @@ fn write_several(
 
 impl Args {
     /// The files that are under review, once the arguments are found to make sense.
-    fn edited(&self) -> Result<&[PathBuf], String> {
-        let from_stdin = self.files.iter().chain(&self.accepted).filter(|path| input::is_stdin(path)).count();
+    fn edited(&self) -> Result<&[PathBuf], ErrorMessage> {
+        let from_stdin = self
+            .files
+            .iter()
+            .chain(&self.accepted)
+            .filter(|path| input::is_stdin(path))
+            .count();
         let revision = self.against.as_ref().or(self.fallback.as_ref());
         if from_stdin > 1 || revision.is_some() && self.files.iter().any(|path| input::is_stdin(path)) {
-            return Err("standard input can be only one side, and has no git history".to_owned());
+            return Err("standard input can be only one side, and has no git history".into());
         }
         if let Some(csv) = &self.csv
             && csv.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("csv"))
         {
-            return Err("--csv replaces its file, so that name must end in .csv".to_owned());
+            return Err("--csv replaces its file, so that name must end in .csv".into());
         }
         match (revision, &self.files[..]) {
-            (Some(_), [_, _, ..]) if self.csv.is_some() => {
-                Err("--csv takes the tasks of one catalog".to_owned())
-            }
+            (Some(_), [_, _, ..]) if self.csv.is_some() => Err("--csv takes the tasks of one catalog".into()),
             (Some(_), files) | (None, files @ [_]) => Ok(files),
             (None, [_, _]) => Ok(&self.files[1..]),
-            (None, _) => Err("diff takes one file, or OLD and NEW, or else --against REV".to_owned()),
+            (None, _) => Err("diff takes one file, or OLD and NEW, or else --against REV".into()),
         }
     }
 
-    fn baseline_source(&self, path: &Path, setup: &Setup) -> Result<OtherVersion, String> {
+    fn baseline_source(&self, path: &Path, setup: &Setup) -> Result<OtherVersion, ErrorMessage> {
         let deployed = setup.project().deployed_for(path);
         match (&self.against, &self.fallback, &self.files[..]) {
 (Some(revision), ..) => Ok(OtherVersion::Git(revision.clone())),
 (_, Some(revision), _) => Ok(deployed.unwrap_or(OtherVersion::Git(revision.clone()))),
 (_, _, [old, _]) => Ok(OtherVersion::File(old.clone())),
-_ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or another file or revision as `deployed` in modelcap.toml".to_owned()),
+_ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or another file or revision as `deployed` in modelcap.toml".to_owned().into()),
 }
     }
 
@@ -179,7 +184,7 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
         path: &Path,
         local: &LocalEigent,
         unused: &mut Vec<&Pattern>,
-    ) -> Result<PlanOutput, String> {
+    ) -> Result<PlanOutput, ErrorMessage> {
         let own = Setup::read(Some(path), local).complete()?;
         let source = self.baseline_source(path, &own)?;
         let setup = self
@@ -194,23 +199,25 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
         let old = match &source {
             OtherVersion::File(old) => {
                 let version = Version::new(Shown::path(old), input::document(old, None)?, rules);
-                Some(version.readable().map_err(|why| input::cannot("read", old, why))?)
+                Some(version.readable().map_err(|why| ErrorMessage::cannot("read", old, why))?)
             }
             _ => source
                 .read(Some(path), rules)
-                .map_err(|why| format!("can't read {} at {}: {why}", path.display(), source.label()))?,
+                .map_err(|why| why.context(format!("can't read {} at {}", path.display(), source.label())))?,
         };
         let kind = old.as_ref().filter(|old| !old.checked.is_override).map(|_| FileKind::Catalog);
         let document = input::document(path, self.kind.map(FileKind::from).or(kind))?;
         let (new, after) = Checked::with_evident_repair(document, rules);
-        let note = old.is_none().then(|| Shown::from("The file is new since ") + &source.label() + ".");
+        let note = old
+            .is_none()
+            .then(|| Shown::from("The file is new since ") + &source.label() + ".");
         let before = old.unwrap_or_else(|| {
             if after.is_override { Version::no_override() } else { Version::built_in(rules) }
         });
         if before.checked.is_override
             && (new.is_catalog() && !new.is_broken() || !self.journals.paths.is_empty())
         {
-            return Err("the baseline is an override, which can be compared only with an override and without a journal".to_owned());
+            return Err("the baseline is an override, which can be compared only with an override and without a journal".into());
         }
         let (file, mut accepted) = self.accepted_file(&source, &own)?;
         let mut plan = setup.review(Baseline::deployed(before), &after);
@@ -219,7 +226,9 @@ _ => deployed.ok_or("diff needs a baseline: OLD and NEW, --against REV, or anoth
         let name = file.name_of(path);
         plan.honour(&accepted, &name);
         let lines = plan.missing_lines(&name);
-        let place = self.accepted_path(&own).map_or("the file that --accepted names".into(), Shown::path);
+        let place = self
+            .accepted_path(&own)
+            .map_or("the file that --accepted names".into(), Shown::path);
         let lead = if self.record {
             file.record(&lines)?;
             (_, accepted) = self.accepted_file(&source, &own)?;
@@ -247,7 +256,7 @@ some_of(old, 5)
         plan: &mut Plan,
         setup: &Setup,
         unused: &mut Vec<&Pattern>,
-    ) -> Result<(), String> {
+    ) -> Result<(), ErrorMessage> {
         let before = plan.baseline().first().clone();
         let bases = Bases::for_patterns(&self.accept, setup.models(), vec![&before.checked.preview])?;
         plan.accept(|scope| {
@@ -265,18 +274,18 @@ some_of(old, 5)
         &self,
         source: &OtherVersion,
         setup: &Setup,
-    ) -> Result<(AcceptedFile, Accepted), String> {
+    ) -> Result<(AcceptedFile, Accepted), ErrorMessage> {
         let named = self.accepted_path(setup);
         let is_on_disk = named.is_some_and(|named| !input::is_stdin(named));
         if self.record && !is_on_disk {
-            return Err("--record needs a file: give --accepted, or `accepted` in modelcap.toml".to_owned());
+            return Err("--record needs a file: give --accepted, or `accepted` in modelcap.toml".into());
         }
         let file =
             AcceptedFile::new(named.unwrap_or(Path::new("accepted.txt")), is_on_disk.then_some(source))?;
         let accepted = match named.map(|named| input::text(named, MAX_BYTES)) {
             None => Accepted::default(),
             Some(Err(error @ ReadError::Missing)) if self.accepted.is_some() && !self.record => {
-                return Err(input::cannot("read", &file.path, error));
+                return Err(ErrorMessage::cannot("read", &file.path, error));
             }
             Some(read) => file.parse(read)?,
         };

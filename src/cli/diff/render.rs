@@ -7,7 +7,7 @@ use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, Table};
 use crate::base::text::some_of;
 use crate::catalog::impact::{DigestCause, InvalidEntry, Presence};
-use crate::catalog::plan::{AcceptLine, Consent, LaptopRow, Plan, PlanEntry, RunImpact};
+use crate::catalog::plan::{AcceptLine, Consent, LaptopRow, Plan, PlanEntry, TaskImpact};
 use crate::cli::check::Diagnostic;
 use crate::upstream::eigent::Scope;
 
@@ -28,10 +28,10 @@ impl PlanOutput {
                 "cosmetic": change.is_cosmetic(),
                 "accepted": plan.consent_to(entry.scope()) == Some(Consent::Accepted),
                 "digest": comparison.new_digest(change),
-                "stranded": entry.stranded,
+                "stranded": entry.blocked_tasks,
                 "stops": entry.tasks.stops,
                 "held_back": is_held,
-                "notes": [plan.tasks_text(entry).1, plan.runs_text(entry).1],
+                "notes": [plan.new_tasks_text(entry).1, plan.interrupted_tasks_text(entry).1],
             })
         };
         let mut entries: Vec<_> = self.entries().collect();
@@ -45,8 +45,8 @@ impl PlanOutput {
             json!({"platform": scope.platform, "model": scope.model, "before": sides.before, "after": sides.after})
         };
         let plan = &self.plan;
-        let errors = Diagnostic::all(&self.report).filter(|_| plan.is_refused);
-        let mut answer = json!({"valid": !plan.is_refused, "verdict": plan.safety(), "gate": plan.gate(), "summary": self.summary()});
+        let errors = Diagnostic::all(&self.report).filter(|_| plan.is_rejected);
+        let mut answer = json!({"valid": !plan.is_rejected, "verdict": plan.safety(), "gate": plan.gate(), "summary": self.summary()});
         answer["entries"] = self.entries_json();
         answer["runs"] = plan.runs.iter().flat_map(|runs| &runs.runs).map(run).collect();
         answer["diagnostics"] = errors.map(Diagnostic::into_json).collect();
@@ -61,8 +61,9 @@ impl PlanOutput {
     pub fn blocks(&self, file: Option<&Shown>, markup: Markup) -> Vec<Block> {
         let title = file.map_or("Plan".into(), |name| Shown::from("Plan for ") + name);
         let mut blocks = vec![Block::Title(3, title), Block::Summary(self.summary())];
-        let listed =
-            self.entries().filter(|(_, entry, _)| !self.lists_only_own_changes || entry.change.is_own());
+        let listed = self
+            .entries()
+            .filter(|(_, entry, _)| !self.lists_only_own_changes || entry.change.is_own());
         let rows = listed.map(|(plan, entry, is_held)| (entry.scope(), self.row(plan, entry, is_held)));
         match markup {
             Markup::Text => blocks.extend(rows.map(paragraph)),
@@ -83,8 +84,9 @@ impl PlanOutput {
         why.extend(entry.resume_reason().map(Shown::from));
         let nearest = entry.change.after().map(|after| entry.tasks.nearest(after)).unwrap_or_default();
         if !nearest.is_empty() {
-            let flags =
-                nearest.iter().map(|(asked, sent)| format!(" --add-effort {asked} --map {asked}={sent}"));
+            let flags = nearest
+                .iter()
+                .map(|(asked, sent)| format!(" --add-effort {asked} --map {asked}={sent}"));
             why.push(Shown::new(format!(
                 "To send those as the nearest effort, use set with{}",
                 flags.collect::<String>()
@@ -95,7 +97,8 @@ impl PlanOutput {
             Some(Consent::Accepted) if entry.needs_yes => " (accepted)",
             _ => "",
         };
-        let [tasks, runs] = [plan.tasks_text(entry), plan.runs_text(entry)].map(|(_, text)| Shown::new(text));
+        let [tasks, runs] = [plan.new_tasks_text(entry), plan.interrupted_tasks_text(entry)]
+            .map(|(_, text)| Shown::new(text));
         EntryRow { kind: entry.change.kind().as_str(), mark, tasks, runs, why }
     }
 }
@@ -147,7 +150,7 @@ fn presence(presence: Presence) -> &'static str {
     }
 }
 
-fn run(judged: &RunImpact) -> Value {
+fn run(judged: &TaskImpact) -> Value {
     json!({
         "run_id": judged.run.id,
         "before": judged.before,
@@ -169,7 +172,7 @@ fn laptop(row: &LaptopRow) -> Value {
         "findings": Vec::from_iter(laptop.findings.iter().map(|finding| &finding.code)),
         "has_deployed": row.has_deployed,
         "runs": row.runs,
-        "stranded": row.stranded,
+        "stranded": row.blocked_tasks,
         "blocked": row.blocked,
         "age_seconds": row.age_seconds as u64,
     })

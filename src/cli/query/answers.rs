@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::questions::{Asked, Task};
+use super::questions::{Asked, TaskQuestion};
 use crate::base::text::join;
 use crate::upstream::camel::Delivery;
 use crate::upstream::eigent::resume::{Attempt, Verdict};
@@ -17,7 +17,7 @@ pub fn note(answer: &mut Value, text: impl Into<Value>) {
     }
 }
 
-fn admitted(task: &Task, catalog: Option<&Catalog>, rules: &Rules) -> Result<Admission, Rejection> {
+fn admitted(task: &TaskQuestion, catalog: Option<&Catalog>, rules: &Rules) -> Result<Admission, Rejection> {
     admit(catalog, &task.selection, task.effort.map(Effort::as_str), rules)
 }
 
@@ -56,7 +56,7 @@ pub fn resolve(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value
 }
 
 pub fn request(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
-    let Some(Task { selection, effort, config }) = asked.task() else {
+    let Some(TaskQuestion { selection, effort, config }) = asked.task() else {
         return json!({"outcome": "rejected", "reason": "form_error"});
     };
     let built = eigent::request::build(catalog, &selection, &config, effort, asked.pinned.as_ref(), rules);
@@ -64,11 +64,11 @@ pub fn request(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value
 }
 
 pub fn wire(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
-    let Some(Task { selection, effort, config }) = asked.task() else { return form_error() };
+    let Some(TaskQuestion { selection, effort, config }) = asked.task() else { return form_error() };
     let trip = wire::send(catalog, &selection, &config, effort, rules, Models::built_in());
     let mut answer = match &trip.end {
         End::Refused(why) => return rejected(why),
-        End::Malformed(_) | End::RefusedAsManaged(_) => return form_error(),
+        End::Malformed(_) | End::RejectedAsManaged(_) => return form_error(),
         End::HomePath => return json!({"error": "home_path_in_name"}),
         End::NotBuilt(failure) => return eigent::request::to_value(&Err(failure.clone())),
         End::Handed { delivery: Delivery::NotEstablished, .. } => json!({"outcome": "not_established"}),
@@ -101,8 +101,9 @@ pub struct Moment<'a> {
 
 pub fn resume(then: &Moment, now: &Moment) -> Value {
     let blocked = |why: &str| json!({"verdict": Verdict::Blocked, "notes": [why]});
-    let attempt =
-        |task: Task| Some(Attempt::new(&task.selection, &admitted(&task, then.catalog, then.rules).ok()?));
+    let attempt = |task: TaskQuestion| {
+        Some(Attempt::new(&task.selection, &admitted(&task, then.catalog, then.rules).ok()?))
+    };
     match (then.asked.task().and_then(attempt), now.asked.task()) {
         (None, _) => blocked("The attempt would not have been admitted."),
         (_, None) => blocked("The Resume request is malformed."),

@@ -13,6 +13,7 @@ use serde_json::{Map, Value, json};
 use self::questions::{Asked, Resume, chosen};
 use super::input;
 use super::output::{CommandResult, Output, Status};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::{Decoded, decode};
 use crate::catalog::check::Checked;
@@ -63,20 +64,27 @@ pub fn run(topic: QueryTopic, rules: &Rules, out: &mut Output) -> CommandResult 
 }
 
 /// A line that is too long ends the run, since it may never end itself.
-fn next_line(input: &mut impl BufRead) -> Result<Option<Vec<u8>>, String> {
+fn next_line(input: &mut impl BufRead) -> Result<Option<Vec<u8>>, ErrorMessage> {
     let mut line = Vec::new();
     let mut limited = input.take((MAX_LINE_BYTES + "\r\n".len()) as u64);
-    limited.read_until(b'\n', &mut line).map_err(|error| format!("cannot read standard input: {error}"))?;
+    limited
+        .read_until(b'\n', &mut line)
+        .map_err(|error| format!("cannot read standard input: {error}"))?;
     let content = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(&line);
     if content.len() > MAX_LINE_BYTES {
-        return Err(
-            "a question is longer than the limit of 1 MiB a line, so the rest was not read".to_owned()
-        );
+        return Err("a question is longer than the limit of 1 MiB a line, so the rest was not read"
+            .to_owned()
+            .into());
     }
     Ok(Some(line).filter(|line| !line.is_empty()))
 }
 
-fn answer(topic: QueryTopic, line: &str, rules: &Rules, catalogs: &mut Catalogs) -> Result<Value, String> {
+fn answer(
+    topic: QueryTopic,
+    line: &str,
+    rules: &Rules,
+    catalogs: &mut Catalogs,
+) -> Result<Value, ErrorMessage> {
     let mut question: Map<String, Value> = serde_json::from_str(line).map_err(malformed)?;
     let rules = &chosen(&question.shift_remove("eigent").unwrap_or_default(), rules)?;
     let about_a_task = match topic {
@@ -89,13 +97,13 @@ fn answer(topic: QueryTopic, line: &str, rules: &Rules, catalogs: &mut Catalogs)
     };
     let asked: Asked = typed(question)?;
     if matches!(topic, QueryTopic::Wire) && asked.pinned.is_some() {
-        return Err("a wire question takes no pinned: its pin comes from its own admission".to_owned());
+        return Err("a wire question takes no pinned: its pin comes from its own admission".into());
     }
     catalogs.read(asked.catalog.as_deref())?;
     Ok(with_caveat(about_a_task(&asked, catalogs.get(asked.catalog.as_deref(), rules), rules), rules))
 }
 
-fn resume(asked: Resume, rules: &Rules, catalogs: &mut Catalogs) -> Result<Value, String> {
+fn resume(asked: Resume, rules: &Rules, catalogs: &mut Catalogs) -> Result<Value, ErrorMessage> {
     let (then, now) = (&chosen(&asked.attempt.eigent, rules)?, &chosen(&asked.current.eigent, rules)?);
     let (before, after) = (asked.before.as_deref(), asked.after.as_deref());
     catalogs.read(before)?;
@@ -116,13 +124,13 @@ fn with_caveat(mut answer: Value, rules: &Rules) -> Value {
     answer
 }
 
-fn typed<T: DeserializeOwned>(question: Map<String, Value>) -> Result<T, String> {
+fn typed<T: DeserializeOwned>(question: Map<String, Value>) -> Result<T, ErrorMessage> {
     T::deserialize(Value::Object(question)).map_err(malformed)
 }
 
 /// Serde quotes the value that it did not expect, which may be an address.
-fn malformed(error: serde_json::Error) -> String {
-    Shown::anonymous(error.to_string()).to_string()
+fn malformed(error: serde_json::Error) -> ErrorMessage {
+    Shown::anonymous(error.to_string()).into()
 }
 
 /// Each file is read once, however many questions name it. Every release that reads a file judges it alike.
@@ -130,10 +138,10 @@ fn malformed(error: serde_json::Error) -> String {
 struct Catalogs(HashMap<PathBuf, Checked>);
 
 impl Catalogs {
-    fn read(&mut self, path: Option<&Path>) -> Result<(), String> {
+    fn read(&mut self, path: Option<&Path>) -> Result<(), ErrorMessage> {
         let Some(path) = path.filter(|path| !self.0.contains_key(*path)) else { return Ok(()) };
         if input::is_stdin(path) {
-            return Err("standard input holds the questions, so it cannot hold a catalog".to_owned());
+            return Err("standard input holds the questions, so it cannot hold a catalog".into());
         }
         self.0.insert(
             path.to_owned(),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::base::error::ErrorMessage;
 use crate::upstream::eigent::request::{Config, Pin};
 use crate::upstream::eigent::{Effort, ModelChoice, Rules};
 
@@ -30,7 +31,7 @@ pub struct Asked {
     pub eigent: Value,
 }
 
-pub struct Task {
+pub struct TaskQuestion {
     pub selection: ModelChoice,
     pub effort: Option<Effort>,
     pub config: Config,
@@ -38,7 +39,7 @@ pub struct Task {
 
 impl Asked {
     /// `None` if Eigent would call the request malformed.
-    pub fn task(&self) -> Option<Task> {
+    pub fn task(&self) -> Option<TaskQuestion> {
         let codex = match self.auth_source.as_deref() {
             Some(source) => (source == "codex_subscription").then_some(true)?,
             None => false,
@@ -55,7 +56,7 @@ impl Asked {
             capability_override: self.capability_override.clone(),
             ..ModelChoice::new(&self.platform, &self.model)
         };
-        Some(Task { selection, effort, config: self.model_config.clone().unwrap_or_default() })
+        Some(TaskQuestion { selection, effort, config: self.model_config.clone().unwrap_or_default() })
     }
 }
 
@@ -69,9 +70,10 @@ pub struct Resume {
 }
 
 /// The rules that a question's `eigent` key chooses.
-pub fn chosen(version: &Value, otherwise: &Rules) -> Result<Rules, String> {
+pub fn chosen(version: &Value, otherwise: &Rules) -> Result<Rules, ErrorMessage> {
     if version.is_null() {
         return Ok(otherwise.clone());
     }
-    Rules::of_version(version.as_str().unwrap_or_default()).map_err(|known| format!("eigent: {known}"))
+    Rules::of_version(version.as_str().unwrap_or_default())
+        .map_err(|known| ErrorMessage::from(known).context("eigent"))
 }

@@ -12,6 +12,7 @@ pub use write::Turn;
 use super::files::{self, MAX_BYTES, ReadError, Text};
 use super::installation::{CATALOG_VARIABLE, EigentHome};
 use super::paths;
+use crate::base::error::ErrorMessage;
 use crate::base::text::{Encoding, now};
 
 /// Past this many, the second oldest step is forgotten. The oldest leads back to the user's own setting.
@@ -39,7 +40,9 @@ pub struct Switch {
 
 impl EigentHome {
     fn own_file(&self, name: &str) -> PathBuf {
-        dunce::simplified(&std::path::absolute(self.folder()).unwrap_or_default()).join(OWN_FOLDER).join(name)
+        dunce::simplified(&std::path::absolute(self.folder()).unwrap_or_default())
+            .join(OWN_FOLDER)
+            .join(name)
     }
 
     /// It keeps one name, so that only the first change needs a restart.
@@ -59,7 +62,9 @@ impl EigentHome {
     /// Whether this is the copy, or one that was kept aside.
     pub fn is_own_copy(&self, path: &Path) -> bool {
         let (path, copy) = (paths::real(path), paths::real(&self.copy_path()));
-        let is_kept = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(KEPT_PREFIX));
+        let is_kept = path
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(KEPT_PREFIX));
         path == copy || (is_kept && path.parent() == copy.parent())
     }
 
@@ -69,30 +74,31 @@ impl EigentHome {
 }
 
 /// With its byte-order mark, which python-dotenv takes for a character. `None` if there is no file.
-fn read_env(home: &EigentHome) -> Result<Option<String>, String> {
+fn read_env(home: &EigentHome) -> Result<Option<String>, ErrorMessage> {
     match files::read(&home.folder().join(".env")) {
         Err(ReadError::Missing) => Ok(None),
         Ok(Text { text, encoding: Encoding::Utf8 }) => Ok(Some(text)),
         Ok(Text { text, encoding: Encoding::Utf8WithMark }) => Ok(Some(format!("\u{feff}{text}"))),
-        Ok(_) => Err("~/.eigent/.env is UTF-16, which Eigent can't load either. Save it as UTF-8".to_owned()),
-        Err(error) => Err(format!("can't read ~/.eigent/.env: {error}")),
+        Ok(_) => Err("~/.eigent/.env is UTF-16, which Eigent can't load either. Save it as UTF-8".into()),
+        Err(error) => Err(format!("can't read ~/.eigent/.env: {error}").into()),
     }
 }
 
 impl Applied {
     /// It reads in the opposite order to a writer, so it needs no lock.
-    pub fn read(home: &EigentHome) -> Result<Self, String> {
+    pub fn read(home: &EigentHome) -> Result<Self, ErrorMessage> {
         let (env, copy_path) = (read_env(home)?, home.copy_path());
         if copy_path.is_symlink() {
             return Err(format!(
                 "{} is a link, so writing there would change another file. Remove the link",
                 copy_path.display()
-            ));
+            )
+            .into());
         }
         let copy = match files::read_bytes(&copy_path, MAX_BYTES) {
             Ok(bytes) => Some(bytes),
             Err(ReadError::Missing) => None,
-            Err(error) => return Err(format!("can't read {}: {error}", copy_path.display())),
+            Err(error) => return Err(ErrorMessage::cannot("read", &copy_path, error)),
         };
         let (mut record, is_record_damaged) = match StoredRecord::read(&home.record_path())? {
             StoredRecord::Whole(record) => (record, false),
@@ -145,7 +151,9 @@ impl Applied {
     }
 
     fn names_copy(&self, home: &EigentHome) -> bool {
-        home.env_file(self.env_text()).value().is_some_and(|value| home.copy_path() == *value)
+        home.env_file(self.env_text())
+            .value()
+            .is_some_and(|value| home.copy_path() == *value)
     }
 
     /// The steps lead back only while the variable names the copy.
@@ -158,12 +166,15 @@ impl Applied {
         self.record.written = Some(text.to_owned());
     }
 
-    pub fn using(self, text: &str, layers: Layers, home: &EigentHome) -> Result<Switch, String> {
+    pub fn using(self, text: &str, layers: Layers, home: &EigentHome) -> Result<Switch, ErrorMessage> {
         let mut after = Self { is_record_damaged: false, ..self.clone() };
         let mut previous = None;
         if self.names_copy(home) {
-            let old_text =
-                self.copy.as_deref().map(String::from_utf8_lossy).or(self.written().map(Into::into));
+            let old_text = self
+                .copy
+                .as_deref()
+                .map(String::from_utf8_lossy)
+                .or(self.written().map(Into::into));
             let old_personal = self.layers().map_or(&[][..], |old| &old.personal);
             // A login script that finds nothing to do must not use up the steps.
             if old_text.as_deref() != Some(text) || old_personal != layers.personal {
@@ -174,8 +185,9 @@ impl Applied {
             }
         } else {
             let path = home.copy_path();
-            let path =
-                path.to_str().ok_or("no line of .env can name your home folder, whose path isn't Unicode")?;
+            let path = path
+                .to_str()
+                .ok_or("no line of .env can name your home folder, whose path isn't Unicode")?;
             let (edited, undo) = home.env_file(self.env_text()).with(path).ok_or(format!(
                 "setting {CATALOG_VARIABLE} would change another variable of ~/.eigent/.env. Look there for a quote \
                  that isn't closed, or a line that uses it"
@@ -195,15 +207,16 @@ impl Applied {
         Ok(Switch { before: self, after, is_undo: false })
     }
 
-    pub fn undoing(self, home: &EigentHome) -> Result<Switch, String> {
+    pub fn undoing(self, home: &EigentHome) -> Result<Switch, ErrorMessage> {
         let mut after = self.clone();
         let Some(step) = after.record.steps.pop() else {
-            return Err("there is nothing to undo: no catalog was put into effect here".to_owned());
+            return Err("there is nothing to undo: no catalog was put into effect here".into());
         };
         if !self.names_copy(home) {
             return Err(format!(
                 "there is nothing to undo: {CATALOG_VARIABLE} no longer names Modelcap's copy"
-            ));
+            )
+            .into());
         }
         after.record.layers = step.layers;
         match step.previous {

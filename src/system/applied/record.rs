@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::base::error::ErrorMessage;
 use crate::system::files::{self, ReadError};
 use crate::system::installation::EnvUndo;
 use crate::system::paths;
@@ -107,7 +108,7 @@ pub(super) enum StoredRecord {
 }
 
 impl StoredRecord {
-    pub fn read(path: &Path) -> Result<Self, String> {
+    pub fn read(path: &Path) -> Result<Self, ErrorMessage> {
         #[derive(Deserialize)]
         struct Header {
             version: u32,
@@ -115,13 +116,14 @@ impl StoredRecord {
         let bytes = match files::read_bytes(path, u64::MAX / 2) {
             Ok(bytes) => bytes,
             Err(ReadError::Missing) => return Ok(Self::Missing),
-            Err(error) => return Err(format!("can't read {}: {error}", path.display())),
+            Err(error) => return Err(ErrorMessage::cannot("read", path, error)),
         };
         // The record is long and a login reads it every time, so it is parsed twice only if it has to be.
         match serde_json::from_slice::<Record>(&bytes) {
             Ok(record) if record.version <= VERSION => Ok(Self::Whole(record)),
             _ if serde_json::from_slice(&bytes).is_ok_and(|header: Header| header.version > VERSION) => {
-                Err(format!("{} is from a later Modelcap than this one. Upgrade Modelcap", path.display()))
+                Err(format!("{} is from a later Modelcap than this one. Upgrade Modelcap", path.display())
+                    .into())
             }
             _ => Ok(Self::Damaged),
         }

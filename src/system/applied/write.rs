@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::record::VERSION;
 use super::{Applied, KEPT_PREFIX, OWN_FOLDER, Switch, read_env};
+use crate::base::error::ErrorMessage;
 use crate::system::files::{self, MAX_BYTES};
 use crate::system::installation::EigentHome;
 use crate::system::save::{self, InPlace};
@@ -21,16 +22,20 @@ fn cannot_write(error: io::Error) -> String {
 }
 
 impl Turn {
-    pub fn take(home: &EigentHome) -> Result<Self, String> {
+    pub fn take(home: &EigentHome) -> Result<Self, ErrorMessage> {
         if home.is_used_by_root() {
             return Err(
                 "this runs as root, so what it wrote would lock the home's owner out. Run it as them"
-                    .to_owned(),
+                    .to_owned()
+                    .into(),
             );
         }
         own::create_folder(&home.folder().join(OWN_FOLDER)).map_err(cannot_write)?;
-        let lock =
-            File::options().create(true).append(true).open(home.own_file("lock")).map_err(cannot_write)?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .open(home.own_file("lock"))
+            .map_err(cannot_write)?;
         // On a disk that has no locks, `carry_out` still notices another writer.
         let _ = lock.lock();
         Ok(Self { _lock: lock })
@@ -39,10 +44,10 @@ impl Turn {
 
 impl Switch {
     /// Nothing is written if a file has changed since it was read. Returns where the old copy was kept, if it was.
-    pub fn carry_out(&self, home: &EigentHome, _: &Turn) -> Result<Option<PathBuf>, String> {
+    pub fn carry_out(&self, home: &EigentHome, _: &Turn) -> Result<Option<PathBuf>, ErrorMessage> {
         let (before, after) = (&self.before, &self.after);
         if Applied::read(home)? != *before {
-            return Err("another program has just changed Eigent's settings. Try again".to_owned());
+            return Err("another program has just changed Eigent's settings. Try again".into());
         }
         if before.is_record_damaged {
             own::set_aside(&home.record_path()).map_err(cannot_write)?;
@@ -55,8 +60,10 @@ impl Switch {
         {
             kept = Some(keep_aside(home, copy).map_err(cannot_write)?);
         }
-        let write_record =
-            |of: &Applied| own::write(&home.record_path(), VERSION, &of.record).map_err(cannot_write);
+        let write_record = |of: &Applied| {
+            own::write(&home.record_path(), VERSION, &of.record)
+                .map_err(|error| ErrorMessage::from(cannot_write(error)))
+        };
         let write_copy =
             |of: &Applied| if before.copy == after.copy { Ok(()) } else { write_text(&home.copy_path(), of) };
         if self.is_undo {
@@ -75,11 +82,11 @@ impl Switch {
         Ok(kept)
     }
 
-    fn write_env(&self, home: &EigentHome) -> Result<(), String> {
+    fn write_env(&self, home: &EigentHome) -> Result<(), ErrorMessage> {
         if self.before.env == self.after.env {
             return Ok(());
         }
-        let cannot = |why: String| format!("can't write ~/.eigent/.env: {why}");
+        let cannot = |why: String| ErrorMessage::from(why).context("can't write ~/.eigent/.env");
         if read_env(home)? != self.before.env {
             return Err(cannot("another program has just changed it. Try again".to_owned()));
         }
@@ -93,10 +100,10 @@ impl Switch {
     }
 }
 
-fn write_text(path: &Path, of: &Applied) -> Result<(), String> {
+fn write_text(path: &Path, of: &Applied) -> Result<(), ErrorMessage> {
     let Some(copy) = &of.copy else { return Ok(()) };
     let written = save::write(path, &String::from_utf8_lossy(copy), InPlace::Refuse);
-    written.map(drop).map_err(|error| format!("can't write {}: {error}", path.display()))
+    written.map(drop).map_err(|error| ErrorMessage::cannot("write", path, error))
 }
 
 /// Under the first name that is free, or that has these bytes already.

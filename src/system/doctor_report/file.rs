@@ -23,7 +23,10 @@ impl DoctorReport {
 
     /// Anybody on the team may have put a link in that place, so it is replaced and not followed.
     pub fn write(&self, path: &Path) -> io::Result<()> {
-        if path.symlink_metadata().is_ok_and(|found| !found.is_file() && !found.is_symlink()) {
+        if path
+            .symlink_metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_symlink())
+        {
             return Err(io::Error::other("a folder or a device has that name"));
         }
         if files::read(path).is_ok_and(|file| recognised_kind(&file.text).is_some()) {

@@ -1,10 +1,10 @@
 //! What doctor hands over, as JSON or as text. Both forms are read back into this one struct.
 
 mod file;
-mod runs;
+mod tasks;
 
-pub use runs::ReportedRun;
 use serde::{Deserialize, Serialize};
+pub use tasks::ReportedTask;
 
 use super::applied::{COPY_NAME, OWN_FOLDER};
 use crate::base::redact::Shown;
@@ -45,7 +45,7 @@ pub struct DoctorReport {
     /// Unix seconds.
     pub written_at: Option<u64>,
     /// `None` if the journal cannot be read.
-    pub runs: Option<Vec<ReportedRun>>,
+    pub runs: Option<Vec<ReportedTask>>,
     /// The file that Modelcap's copy is made from.
     pub source: Option<String>,
     /// Of that file as it was last taken. `None` while any of it is missing here.
@@ -129,7 +129,11 @@ impl DoctorReport {
     pub fn reads_file_directly(&self) -> bool {
         let is_copy = |path: &String| path.rsplit(['/', '\\']).take(2).eq([COPY_NAME, OWN_FOLDER]);
         self.reads_catalogs()
-            && !self.possible_catalogs.iter().filter_map(|catalog| catalog.path.as_ref()).all(is_copy)
+            && !self
+                .possible_catalogs
+                .iter()
+                .filter_map(|catalog| catalog.path.as_ref())
+                .all(is_copy)
     }
 
     /// Why every model fails there.
@@ -141,7 +145,10 @@ impl DoctorReport {
     pub fn facts(&self) -> Vec<Fact> {
         let mut facts = self.facts_without_personal();
         if !self.personal.is_empty() {
-            let names = self.personal.iter().map(|entry| Scope::new(&entry.platform, &entry.model).shown());
+            let names = self
+                .personal
+                .iter()
+                .map(|entry| Scope::new(&entry.platform, &entry.model).shown());
             facts.push(Fact::labelled("Personal entries", Shown::join(names, ", ")));
         }
         facts
@@ -176,8 +183,9 @@ impl DoctorReport {
         }
         facts.extend(self.source.as_ref().map(|source| ("Made from", Shown::path(source.as_ref()))));
         let journal = self.journal.as_ref().map(|journal| {
-            let runs =
-                journal.resumable_runs.map(|runs| count(runs, "interrupted task", "interrupted tasks"));
+            let runs = journal
+                .resumable_runs
+                .map(|runs| count(runs, "interrupted task", "interrupted tasks"));
             Shown::id(format!("{} ({})", journal.path, runs.as_deref().unwrap_or("cannot be read")))
         });
         facts.extend([("Journal", journal.unwrap_or("none".into())), ("Log", path(&self.log))]);
@@ -185,7 +193,10 @@ impl DoctorReport {
     }
 
     pub fn text(&self) -> Shown {
-        let facts = self.facts().into_iter().map(|fact| Shown::from(fact.name.label) + ": " + &fact.value);
+        let facts = self
+            .facts()
+            .into_iter()
+            .map(|fact| Shown::from(fact.name.label) + ": " + &fact.value);
         let mut blocks = vec![Block::Lines([TITLE.into()].into_iter().chain(facts).collect())];
         for ReportedFinding { code, severity, message, fix } in &self.findings {
             blocks.push(Block::line(format!("{} [{code}] {message}\n  Fix: {fix}", severity.as_str())));

@@ -42,7 +42,9 @@ fn between<'a, 'b>(mut parts: impl Iterator<Item = &'b str>, file: &'a str) -> O
 /// The first release stored an override without its settings, and with dots for what looked like a credential.
 pub(super) fn restore_entry(texts: [Arc<String>; 3], on_disk: Option<&str>) -> Restored {
     let file = on_disk.map(Document::new).filter(|file| file.kind() == FileKind::Wrapped);
-    let entry = file.as_ref().and_then(|file| Some((file.text(), file.node(file.slots().first()?))));
+    let entry = file
+        .as_ref()
+        .and_then(|file| Some((file.text(), file.node(file.slots().first()?))));
     let whole = |text: Arc<String>| {
         let (text, lost) = without_dots(&text, entry.map_or("", |(_, node)| node.text));
         (entry.map_or(text.clone(), |(file, node)| Splice::new(node.span(), text).applied_to(file)), lost)

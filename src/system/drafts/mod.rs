@@ -42,7 +42,11 @@ pub struct Claim {
 
 impl Claim {
     fn take(path: PathBuf) -> io::Result<Self> {
-        let lock = File::options().create(true).append(true).read(true).open(path.with_extension("lock"))?;
+        let lock = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(path.with_extension("lock"))?;
         lock.try_lock()?;
         Ok(Self { path, _lock: lock })
     }
@@ -69,9 +73,14 @@ fn folder(folders: &Folders) -> PathBuf {
 
 /// Drafts that no running window owns, oldest first. Each is claimed, so that no second window offers it.
 pub fn orphans(folders: &Folders) -> Vec<(Claim, Draft)> {
-    let files = fs::read_dir(folder(folders)).into_iter().flatten().flatten().map(|file| file.path());
-    let mut paths: Vec<_> =
-        files.filter(|path| path.extension().is_some_and(|ending| ending == "json")).collect();
+    let files = fs::read_dir(folder(folders))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|file| file.path());
+    let mut paths: Vec<_> = files
+        .filter(|path| path.extension().is_some_and(|ending| ending == "json"))
+        .collect();
     paths.sort();
     let adopt = |path| {
         let claim = Claim::take(path).ok()?;

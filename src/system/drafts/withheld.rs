@@ -98,7 +98,9 @@ pub fn restore(stored: Stored, on_disk: Option<&str>) -> Restored {
     if stored.is_entry_only {
         return earlier::restore_entry(texts, on_disk);
     }
-    let file = on_disk.filter(|_| texts.iter().any(|text| text.contains(EDGE))).unwrap_or_default();
+    let file = on_disk
+        .filter(|_| texts.iter().any(|text| text.contains(EDGE)))
+        .unwrap_or_default();
     let mut values = labelled_values(file);
     values.extend(earlier::numbered_values(&texts[1], file, &values));
     let [(opened, _), (saved, _), (edited, lost_values)] = texts.map(|text| filled(&text, &values));

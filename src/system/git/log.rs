@@ -83,8 +83,11 @@ impl Log {
     pub fn of(path: &Path) -> Result<Self, GitError> {
         let place = SplitPath::of(&paths::real(path));
         let repository = Repository::around(&place.folder)?;
-        let path =
-            place.folder.strip_prefix(&repository.top).map_err(|_| GitError::NoRepository)?.join(&place.rest);
+        let path = place
+            .folder
+            .strip_prefix(&repository.top)
+            .map_err(|_| GitError::NoRepository)?
+            .join(&place.rest);
         let Ok(head) = repository.resolve("HEAD") else {
             return Ok(Self {
                 repository,
@@ -137,12 +140,17 @@ impl Log {
             return Ok(Vec::new());
         }
         let options =
-            OPTIONS.split(' ').chain(["--full-history", "--topo-order", "--no-renames", &self.head, "--"]);
+            OPTIONS
+                .split(' ')
+                .chain(["--full-history", "--topo-order", "--no-renames", &self.head, "--"]);
         let listed = self
             .repository
             .read(self.repository.command(&Vec::from_iter(options)).args(paths), &self.head)?;
-        let own: HashSet<_> =
-            self.commits.iter().map(|logged| (&logged.commit.id, &logged.before.blob)).collect();
+        let own: HashSet<_> = self
+            .commits
+            .iter()
+            .map(|logged| (&logged.commit.id, &logged.before.blob))
+            .collect();
 
         let (mut blobs, mut parsed, mut changes) =
             (Blobs::start(self)?, HashMap::<String, T>::new(), Vec::new());

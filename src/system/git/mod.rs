@@ -48,7 +48,11 @@ pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> 
 pub fn committed_at(path: &Path, revision: &str) -> Option<f64> {
     let repository = Repository::around(&SplitPath::of(path).folder).ok()?;
     let commit = repository.resolve(revision).ok()?;
-    repository.ask(&["log", "-1", "--no-show-signature", "--format=%ct", &commit]).ok()??.parse().ok()
+    repository
+        .ask(&["log", "-1", "--no-show-signature", "--format=%ct", &commit])
+        .ok()??
+        .parse()
+        .ok()
 }
 
 /// When each file at or below a path was last committed, if it is still as it was then.
@@ -64,14 +68,17 @@ pub fn commit_times(path: &Path) -> HashMap<PathBuf, f64> {
         };
         let file = |name: &str| repository.top.join(name.trim_start_matches('\n'));
         let mut times = HashMap::new();
-        for commit in
-            ask(&["log", "--no-show-signature", "--reverse", "--format=%x01%ct"])?.split('\u{1}').skip(1)
+        for commit in ask(&["log", "--no-show-signature", "--reverse", "--format=%x01%ct"])?
+            .split('\u{1}')
+            .skip(1)
         {
             let mut parts = commit.split('\0');
             let time: f64 = parts.next()?.trim().parse().ok()?;
             times.extend(parts.map(|name| (file(name), time)));
         }
-        ask(&["diff", "HEAD"])?.split('\0').for_each(|name| _ = times.remove(&file(name)));
+        ask(&["diff", "HEAD"])?
+            .split('\0')
+            .for_each(|name| _ = times.remove(&file(name)));
         Some(times)
     };
     times().unwrap_or_default()
@@ -80,15 +87,23 @@ pub fn commit_times(path: &Path) -> HashMap<PathBuf, f64> {
 /// The files and folders of which one changes whenever a revision comes to mean another commit.
 pub fn reference_paths(path: &Path) -> Vec<PathBuf> {
     let Ok(repository) = Repository::around(&SplitPath::of(path).folder) else { return Vec::new() };
-    let names = ["HEAD", "refs", "packed-refs", "reftable"].map(|name| ["--git-path", name]).concat();
-    let printed = repository.ask(&[&["rev-parse"], &names[..]].concat()).ok().flatten().unwrap_or_default();
+    let names = ["HEAD", "refs", "packed-refs", "reftable"]
+        .map(|name| ["--git-path", name])
+        .concat();
+    let printed = repository
+        .ask(&[&["rev-parse"], &names[..]].concat())
+        .ok()
+        .flatten()
+        .unwrap_or_default();
     printed.lines().map(|line| repository.top.join(line)).collect()
 }
 
 /// `None` outside a repository.
 pub fn has_commit(path: &Path) -> Result<Option<bool>, GitError> {
     let has_repository = |path: &Path| paths::steps_to_repository(path).is_some();
-    let Some(path) = [path.to_owned(), paths::real(path)].into_iter().find(|path| has_repository(path))
+    let Some(path) = [path.to_owned(), paths::real(path)]
+        .into_iter()
+        .find(|path| has_repository(path))
     else {
         return Ok(None);
     };
@@ -98,8 +113,11 @@ pub fn has_commit(path: &Path) -> Result<Option<bool>, GitError> {
 fn look_up(place: &SplitPath, revision: &str) -> Result<CommittedFile, GitError> {
     let repository = Repository::around(&place.folder)?;
     let commit = repository.resolve(revision)?;
-    let path =
-        place.folder.strip_prefix(&repository.top).map_err(|_| GitError::NoRepository)?.join(&place.rest);
+    let path = place
+        .folder
+        .strip_prefix(&repository.top)
+        .map_err(|_| GitError::NoRepository)?
+        .join(&place.rest);
     let tree = Tree { repository: &repository, commit: &commit };
     let content = match tree.read(&path)? {
         Some(text) => CommittedFile::File { text, renamed_from: None },

@@ -46,7 +46,9 @@ pub fn follow(tree: &Tree, path: &Path) -> Result<CommittedFile, GitError> {
         vanished.retain(|old| *old != from);
     }
     // Git sees no rename if the new file is not added yet, or was reformatted. Its entries still tell.
-    let now = files::read(&tree.repository.top.join(path)).map(|file| scopes(&file)).unwrap_or_default();
+    let now = files::read(&tree.repository.top.join(path))
+        .map(|file| scopes(&file))
+        .unwrap_or_default();
     let shared_names = |old: &PathBuf| old.iter().filter(|name| path.iter().any(|own| own == *name)).count();
     vanished.sort_by_key(|old| std::cmp::Reverse(shared_names(old)));
     let mut best = (0, CommittedFile::Absent);
@@ -67,7 +69,11 @@ pub fn follow(tree: &Tree, path: &Path) -> Result<CommittedFile, GitError> {
 }
 
 fn scopes(file: &Text) -> HashSet<Scope> {
-    Document::new(&*file.text).slots().iter().filter_map(|slot| slot.reading.scope().cloned()).collect()
+    Document::new(&*file.text)
+        .slots()
+        .iter()
+        .filter_map(|slot| slot.reading.scope().cloned())
+        .collect()
 }
 
 struct FileRename {
@@ -90,7 +96,9 @@ fn changes(tree: &Tree, renames: &str) -> Result<TreeChanges, GitError> {
     let mut changes = TreeChanges::default();
     while let Some((status, from)) = fields.next().zip(fields.next().map(path_of)) {
         if status.starts_with(b"R") {
-            changes.renames.extend(fields.next().map(|to| FileRename { from, to: path_of(to) }));
+            changes
+                .renames
+                .extend(fields.next().map(|to| FileRename { from, to: path_of(to) }));
         } else {
             changes.vanished.push(from);
         }

@@ -33,7 +33,10 @@ impl Repository {
 
     fn located_by(command: &mut Command) -> Result<Self, GitError> {
         let output = run(command.args(["rev-parse", "--show-toplevel", "--absolute-git-dir"]))?;
-        let mut lines = output.stdout.split(|&byte| byte == b'\n').map(|line| paths::real(&path_of(line)));
+        let mut lines = output
+            .stdout
+            .split(|&byte| byte == b'\n')
+            .map(|line| paths::real(&path_of(line)));
         match (lines.next(), lines.next()) {
             (Some(top), Some(git_folder)) if output.status.success() => Ok(Self { top, git_folder }),
             _ => {
@@ -46,7 +49,10 @@ impl Repository {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = without_hook_variables();
-        command.current_dir(&self.top).env("GIT_DIR", &self.git_folder).env("GIT_WORK_TREE", &self.top);
+        command
+            .current_dir(&self.top)
+            .env("GIT_DIR", &self.git_folder)
+            .env("GIT_WORK_TREE", &self.top);
         command.args(arguments);
         command
     }
@@ -54,7 +60,10 @@ impl Repository {
     /// What git prints, trimmed. `None` if it says no.
     pub fn ask(&self, arguments: &[&str]) -> Result<Option<String>, GitError> {
         let output = run(&mut self.command(arguments))?;
-        Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
+        Ok(output
+            .status
+            .success()
+            .then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned()))
     }
 
     /// The id of an object that this clone has. From then on git sees only that, never what the user typed.
@@ -97,7 +106,11 @@ impl Repository {
         Err(match self.ask(&["config", "--get-regexp", partial])? {
             Some(_) => GitError::NotDownloaded(commit.chars().take(12).collect()),
             None => GitError::Failed(
-                String::from_utf8_lossy(&output.stderr).lines().last().unwrap_or_default().into(),
+                String::from_utf8_lossy(&output.stderr)
+                    .lines()
+                    .last()
+                    .unwrap_or_default()
+                    .into(),
             ),
         })
     }

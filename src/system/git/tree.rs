@@ -66,9 +66,13 @@ impl Tree<'_> {
     /// A link's target may be absolute, or climb out of the repository and in again.
     fn back_inside(&self, target: &Path) -> Result<PathBuf, GitError> {
         let top = target.ancestors().filter(|start| paths::real(start) == self.repository.top);
-        let inside =
-            top.filter_map(|top| target.strip_prefix(top).ok()).filter(|inside| !inside.starts_with(".."));
-        inside.last().map(Path::to_owned).ok_or_else(|| GitError::LinkLeaves(target.to_owned()))
+        let inside = top
+            .filter_map(|top| target.strip_prefix(top).ok())
+            .filter(|inside| !inside.starts_with(".."));
+        inside
+            .last()
+            .map(Path::to_owned)
+            .ok_or_else(|| GitError::LinkLeaves(target.to_owned()))
     }
 
     fn in_submodule(&self, folder: &Path, commit: &str, rest: &Path) -> Result<Option<Text>, GitError> {
@@ -79,7 +83,8 @@ impl Tree<'_> {
     }
 
     fn git(&self, arguments: &[&str], path: Option<&Path>) -> Result<Vec<u8>, GitError> {
-        self.repository.read(self.repository.command(arguments).args(path.map(spelt_for_git)), self.commit)
+        self.repository
+            .read(self.repository.command(arguments).args(path.map(spelt_for_git)), self.commit)
     }
 
     fn item(&self, path: &Path) -> Result<Option<TreeItem>, GitError> {
@@ -128,7 +133,10 @@ impl Tree<'_> {
         let mut command = self.repository.command(&["check-attr", "-z", "filter", "--"]);
         let output = run(command.arg(spelt_for_git(path)).envs(attribute_source(attributes)))?;
         let answer = String::from_utf8_lossy(&output.stdout);
-        let name = answer.split('\0').nth(2).filter(|name| !["unspecified", "unset", "set"].contains(name));
+        let name = answer
+            .split('\0')
+            .nth(2)
+            .filter(|name| !["unspecified", "unset", "set"].contains(name));
         Ok(name.map(str::to_owned))
     }
 }

@@ -109,7 +109,9 @@ impl Dotenv {
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (String, Value)> {
-        self.assignments.iter().filter_map(|(key, set)| Some((system_name(key), set.as_ref()?.value.clone())))
+        self.assignments
+            .iter()
+            .filter_map(|(key, set)| Some((system_name(key), set.as_ref()?.value.clone())))
     }
 
     /// Whether every variable but `key` is the same in both.
@@ -198,7 +200,11 @@ impl<'a> DotenvReader<'a> {
     }
 
     fn binding(&mut self) -> Option<Binding<'a>> {
-        if self.0.strip_prefix("export").is_some_and(|rest| rest.starts_with(|c| is_space(c) && c != '\n')) {
+        if self
+            .0
+            .strip_prefix("export")
+            .is_some_and(|rest| rest.starts_with(|c| is_space(c) && c != '\n'))
+        {
             self.take("export".len());
             self.skip_blanks();
         }
@@ -225,15 +231,20 @@ impl<'a> DotenvReader<'a> {
         if let Some(quote @ ('\'' | '"')) = self.0.chars().next() {
             // Any backslash before a quote escapes it, even a doubled one, unless no other quote follows.
             let inside = &self.0[1..];
-            let closing =
-                inside.match_indices(quote).map(|(at, _)| at).find(|&at| !inside[..at].ends_with('\\'));
+            let closing = inside
+                .match_indices(quote)
+                .map(|(at, _)| at)
+                .find(|&at| !inside[..at].ends_with('\\'));
             return Some(Literal {
                 written: self.quoted(closing.or_else(|| inside.rfind(quote))?),
                 quote: Some(quote),
             });
         }
         let line = self.take_while(|c| c != '\n');
-        let comment = line.match_indices('#').map(|(at, _)| at).find(|&at| line[..at].ends_with(is_space));
+        let comment = line
+            .match_indices('#')
+            .map(|(at, _)| at)
+            .find(|&at| line[..at].ends_with(is_space));
         Some(Literal {
             written: line[..comment.unwrap_or(line.len())].trim_end_matches(is_space),
             quote: None,

@@ -44,11 +44,16 @@ impl<'a> EnvFile<'a> {
         let bytes = self.text.as_bytes();
         let is_break =
             |at: &usize| bytes[*at] == b'\n' || bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
-        let mut starts =
-            [0].into_iter().chain((0..bytes.len()).filter(is_break).map(|at| at + 1)).skip(set.line - 1);
+        let mut starts = [0]
+            .into_iter()
+            .chain((0..bytes.len()).filter(is_break).map(|at| at + 1))
+            .skip(set.line - 1);
         let line = starts.next()?..starts.next().unwrap_or(bytes.len());
         let after_sign = self.text[line.clone()].trim_end_matches(['\r', '\n']).len() + line.start;
-        let rest = self.text[line.start..after_sign].split_once('=')?.1.trim_start_matches(dotenv::is_space);
+        let rest = self.text[line.start..after_sign]
+            .split_once('=')?
+            .1
+            .trim_start_matches(dotenv::is_space);
         let start = after_sign - rest.len();
         Some((line, start..start + set.written.len() + 2 * usize::from(rest.starts_with(['"', '\'']))))
     }
@@ -80,7 +85,9 @@ impl<'a> EnvFile<'a> {
     }
 
     fn is_set_in_block(&self) -> bool {
-        self.spans().zip(self.block()).is_some_and(|((line, _), block)| block.contains(&line.start))
+        self.spans()
+            .zip(self.block())
+            .is_some_and(|((line, _), block)| block.contains(&line.start))
     }
 
     /// `None` if no line can give it this value and leave the other variables as they are.
@@ -128,7 +135,11 @@ impl<'a> EnvFile<'a> {
             EnvUndo::Value(old) => self.spliced(value, old)?,
             EnvUndo::RemoveLine { with_break: true } if line.end == self.text.len() => {
                 let before = &self.text[..line.start];
-                before.strip_suffix("\r\n").or(before.strip_suffix('\n')).unwrap_or(before).to_owned()
+                before
+                    .strip_suffix("\r\n")
+                    .or(before.strip_suffix('\n'))
+                    .unwrap_or(before)
+                    .to_owned()
             }
             EnvUndo::RemoveLine { .. } => self.spliced(line, "")?,
         };

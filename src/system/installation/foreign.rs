@@ -83,7 +83,9 @@ impl ForeignSetting {
             let name = line.split_once('=').map_or("", |(name, _)| name.trim());
             !name.starts_with('#') && closest(name, &["eigent_model_capability_catalog"], |it| it).is_some()
         };
-        text.lines().position(is_near).map_or(Self::NotSet, |index| Self::Misspelt(index + 1))
+        text.lines()
+            .position(is_near)
+            .map_or(Self::NotSet, |index| Self::Misspelt(index + 1))
     }
 }
 
@@ -93,7 +95,9 @@ fn with_home_variable(written: &str) -> String {
         LazyLock::new(|| regex(r"^(?i:[a-z]:[/\\]+Users[/\\]+[^/\\]+|%USERPROFILE%|\$env:USERPROFILE)"));
     static ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(/home/[^/]+|/Users/[^/]+|~|\$HOME)"));
     let path = written.trim_matches(|c: char| c.is_whitespace() || "“”„‘’".contains(c));
-    let is_shared = ["/users/shared/", r":\users\public\"].iter().any(|it| path.to_lowercase().contains(it));
+    let is_shared = ["/users/shared/", r":\users\public\"]
+        .iter()
+        .any(|it| path.to_lowercase().contains(it));
     match (ON_WINDOWS.find(path), ELSEWHERE.find(path)) {
         _ if is_shared => path.to_owned(),
         (Some(home), _) => format!("${{USERPROFILE}}{}", &path[home.end()..]),

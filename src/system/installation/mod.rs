@@ -57,8 +57,10 @@ mod tests {
             .replace(crate::upstream::eigent::UNCONFIRMED_REVISION, "sol-real");
         for resources in ["Eigent.app/Contents/Resources", ".mount_EigentAb12Cd/resources"] {
             let root = tempfile::tempdir().unwrap();
-            let catalog =
-                root.path().join(resources).join("backend/app/workspace_config/model_capabilities.json");
+            let catalog = root
+                .path()
+                .join(resources)
+                .join("backend/app/workspace_config/model_capabilities.json");
             std::fs::create_dir_all(catalog.parent().unwrap()).unwrap();
             std::fs::write(&catalog, &real).unwrap();
             let application_folders = vec![root.path().to_owned()];

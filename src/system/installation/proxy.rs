@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::dotenv::{Dotenv, system_name};
 use super::machine::EigentHome;
+use crate::base::error::ErrorMessage;
 use crate::system::files::{self, ReadError};
 
 const NAMES: [&str; 8] = [
@@ -34,16 +35,19 @@ impl ProxyVariables {
     }
 
     pub fn set(&mut self, name: &'static str, value: &str, is_from_eigent: bool) {
-        self.0.insert(name, ProxyVariable { value: value.trim().to_owned(), is_from_eigent });
+        self.0
+            .insert(name, ProxyVariable { value: value.trim().to_owned(), is_from_eigent });
     }
 }
 
 impl EigentHome {
-    pub fn proxy_variables(&self) -> Result<ProxyVariables, String> {
+    pub fn proxy_variables(&self) -> Result<ProxyVariables, ErrorMessage> {
         let text = match files::read(&self.folder().join(".env")) {
             Ok(file) => file.text,
             Err(ReadError::Missing | ReadError::Folder) => String::new(),
-            Err(error) => return Err(format!("can't read ~/.eigent/.env, which may name a proxy: {error}")),
+            Err(error) => {
+                return Err(format!("can't read ~/.eigent/.env, which may name a proxy: {error}").into());
+            }
         };
         let file = Dotenv::parse(&text, &self.environment);
         let mut variables = ProxyVariables::default();

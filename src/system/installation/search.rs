@@ -84,13 +84,18 @@ impl Installation {
         };
         let user_data = user_data(machine);
         let of_checkout = backend.as_deref().and_then(checkout_version);
-        let version =
-            of_checkout.or_else(|| stated_version(user_data.as_deref()?)).or_else(|| hinted_version(machine));
+        let version = of_checkout
+            .or_else(|| stated_version(user_data.as_deref()?))
+            .or_else(|| hinted_version(machine));
         let logs = [
             Some(machine.home.join("Library/Logs/eigent")),
             user_data.as_ref().map(|data| data.join("logs")),
         ];
-        let log = logs.into_iter().flatten().map(|folder| folder.join("main.log")).find(|log| log.is_file());
+        let log = logs
+            .into_iter()
+            .flatten()
+            .map(|folder| folder.join("main.log"))
+            .find(|log| log.is_file());
         let built_in = backend.as_deref().and_then(InstalledCatalog::read);
         Self { pointed_at, backend, user_data, version, built_in, log }
     }
@@ -108,7 +113,10 @@ impl Installation {
 
     /// The stated version's release, unless the built-in catalog proves a later one.
     pub fn release(&self) -> Option<Release> {
-        self.version.as_ref().map(|version| version.release).max(self.shipped().map(Rules::release))
+        self.version
+            .as_ref()
+            .map(|version| version.release)
+            .max(self.shipped().map(Rules::release))
     }
 
     /// The rules to answer by. The installed built-in catalog is used unless another release is chosen.
@@ -123,7 +131,9 @@ impl Installation {
     /// With the installed built-in catalog, if these are the rules of the installed release.
     pub fn with_own_catalog(&self, rules: Rules) -> Rules {
         let shipped = self.shipped().filter(|_| self.release() == Some(rules.release()));
-        shipped.and_then(|shipped| rules.with_built_in(shipped.built_in_text())).unwrap_or(rules)
+        shipped
+            .and_then(|shipped| rules.with_built_in(shipped.built_in_text()))
+            .unwrap_or(rules)
     }
 }
 
@@ -159,14 +169,21 @@ fn backend_in(folder: &Path) -> Option<PathBuf> {
 
 /// For a user who pointed too deep: at the backend, or at the catalog itself.
 fn backend_around(path: &Path) -> Option<PathBuf> {
-    path.ancestors().find(|folder| path.exists() && has_catalog(folder)).map(Path::to_owned)
+    path.ancestors()
+        .find(|folder| path.exists() && has_catalog(folder))
+        .map(Path::to_owned)
 }
 
 fn user_data(machine: &EigentHome) -> Option<PathBuf> {
-    let named = ["XDG_CONFIG_HOME", "APPDATA"].into_iter().filter_map(|name| machine.folder_in(name));
+    let named = ["XDG_CONFIG_HOME", "APPDATA"]
+        .into_iter()
+        .filter_map(|name| machine.folder_in(name));
     let usual: [&[&str]; 3] = [&["Library", "Application Support"], &["AppData", "Roaming"], &[".config"]];
     let usual = usual.map(|way| machine.home.join(PathBuf::from_iter(way)));
-    named.chain(usual).map(|folder| folder.join("eigent")).find(|folder| folder.is_dir())
+    named
+        .chain(usual)
+        .map(|folder| folder.join("eigent"))
+        .find(|folder| folder.is_dir())
 }
 
 fn version(text: &str, source: VersionSource) -> Option<InstalledVersion> {
@@ -196,5 +213,8 @@ fn hinted_version(machine: &EigentHome) -> Option<InstalledVersion> {
     let numbers = |hint: &InstalledVersion| {
         Vec::from_iter(hint.text.split(['.', '-']).map(|part| part.parse::<u32>().ok()))
     };
-    listed(&machine.folder().join("venvs")).into_iter().filter_map(hint).max_by_key(numbers)
+    listed(&machine.folder().join("venvs"))
+        .into_iter()
+        .filter_map(hint)
+        .max_by_key(numbers)
 }

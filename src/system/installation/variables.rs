@@ -37,7 +37,10 @@ pub struct CatalogSetting {
 impl CatalogSetting {
     /// The path to print. That of a file that is not there may hold a secret.
     pub fn shown_path(&self) -> PathBuf {
-        self.file.clone().filter(|file| file.exists()).unwrap_or_else(|| self.shown.clone().into())
+        self.file
+            .clone()
+            .filter(|file| file.exists())
+            .unwrap_or_else(|| self.shown.clone().into())
     }
 }
 
@@ -86,8 +89,9 @@ impl Configuration {
         // From the weakest to the strongest.
         let mut settings = Vec::new();
         for path in [env_file.clone()].into_iter().chain(beside_backend) {
-            let given =
-                env_text.filter(|_| path == env_file).map(|text| Dotenv::parse(text, &loader.variables));
+            let given = env_text
+                .filter(|_| path == env_file)
+                .map(|text| Dotenv::parse(text, &loader.variables));
             let Some(file) = given.or_else(|| loader.load(&path)) else { continue };
             settings.extend(loader.setting_in(&file, &path));
             loader.variables.extend(file.variables());
@@ -142,8 +146,11 @@ impl Configuration {
 }
 
 fn is_users_file(path: &Path) -> bool {
-    let user = name_of(path).strip_prefix(".env.").filter(|user| !user.is_empty() && !user.ends_with('~'));
-    user.and_then(|user| user.rsplit('.').next()).is_some_and(|ending| !SPARE_ENDINGS.contains(&ending))
+    let user = name_of(path)
+        .strip_prefix(".env.")
+        .filter(|user| !user.is_empty() && !user.ends_with('~'));
+    user.and_then(|user| user.rsplit('.').next())
+        .is_some_and(|ending| !SPARE_ENDINGS.contains(&ending))
         && path.is_file()
 }
 
@@ -184,8 +191,10 @@ impl Loader<'_> {
         // Eigent neither trims the value nor expands a tilde.
         let file = self.opened_as(Path::new(&value.text)).filter(|_| !value.text.is_empty());
         let is_lost = !file.as_ref().is_some_and(|file| file.is_file()) && value.text == value.shown;
-        let meant =
-            [&value.text, written].into_iter().filter(|_| is_lost).find_map(|text| self.meant_by(text));
+        let meant = [&value.text, written]
+            .into_iter()
+            .filter(|_| is_lost)
+            .find_map(|text| self.meant_by(text));
         let shown = match value.shown.split_once('=') {
             // `echo KEY=… >>` joins its line to a last one that has no line break.
             Some((path, _)) if !file.as_ref().is_some_and(|file| file.exists()) => format!("{path}={MASK}"),
@@ -201,8 +210,9 @@ impl Loader<'_> {
     /// The file that a shell would find, or that lies beside `~/.eigent/.env`.
     fn meant_by(&self, text: &str) -> Option<PathBuf> {
         let text = text.trim().trim_matches(['"', '\'', '“', '”']);
-        let from_home =
-            ["$HOME", "%USERPROFILE%"].iter().find_map(|home| Some(format!("~{}", text.strip_prefix(home)?)));
+        let from_home = ["$HOME", "%USERPROFILE%"]
+            .iter()
+            .find_map(|home| Some(format!("~{}", text.strip_prefix(home)?)));
         let path =
             paths::with_home(Path::new(from_home.as_deref().unwrap_or(text)), Some(&self.machine.home));
         Some(self.machine.folder().join(path)).filter(|path| path.is_file())

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::reports::{self, JsonFile};
 use super::{JournalError, files_of, is_database, read};
+use crate::base::error::ErrorMessage;
 use crate::catalog::plan::Journal;
 use crate::system::{git, paths};
 
@@ -17,15 +18,15 @@ pub struct NamedJournals {
     /// Each once.
     pub journals: Vec<Journal>,
     /// Why a path that was named gave nothing.
-    pub faults: Vec<String>,
+    pub faults: Vec<ErrorMessage>,
     /// Why a file inside a folder could not be read.
-    pub unreadable: Vec<String>,
+    pub unreadable: Vec<ErrorMessage>,
 }
 
 pub fn read_all(named: &[PathBuf]) -> NamedJournals {
     let mut all = NamedJournals::default();
     let mut seen = HashSet::new();
-    let cannot = |path: &Path, error: JournalError| format!("can't read {}: {error}", path.display());
+    let cannot = |path: &Path, error: JournalError| ErrorMessage::cannot("read", path, error);
     for named in named {
         // A checkout gives every file the time of the checkout.
         let committed = git::commit_times(named);
@@ -80,7 +81,9 @@ fn read_database(path: &Path) -> Result<Journal, JournalError> {
 }
 
 fn read_folder(folder: &Path, named: &Path, depth: usize) -> Vec<Outcome> {
-    let listed = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let listed = folder
+        .read_dir()
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = match listed {
         Ok(paths) => paths,
         Err(error) => return vec![(folder.to_owned(), Err(error.into()))],
@@ -124,11 +127,17 @@ fn read_found(path: &Path, named: &Path, depth: usize) -> Result<Option<Journal>
 }
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+    path.extension()
+        .is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
 }
 
 /// Its path below the folder that was named, without the ending.
 fn laptop_name(report: &Path, named: &Path) -> String {
     let below = report.strip_prefix(named).ok().filter(|_| report != named);
-    below.or(report.file_name().map(Path::new)).unwrap_or(report).with_extension("").display().to_string()
+    below
+        .or(report.file_name().map(Path::new))
+        .unwrap_or(report)
+        .with_extension("")
+        .display()
+        .to_string()
 }

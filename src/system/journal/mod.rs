@@ -17,7 +17,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::paths;
-use crate::upstream::eigent::resume::{Attempt, FailedRun, Pinned, Run};
+use crate::upstream::eigent::resume::{Attempt, FailedTask, Pinned, Task};
 use crate::upstream::eigent::{Scope, Source, Transport};
 
 const MAX_FAILURES: usize = 1000;
@@ -44,14 +44,14 @@ const LATEST_SPEC: &str = "
     SELECT spec_json FROM run_attempts JOIN effective_environment_specs USING (environment_spec_id)
     WHERE run_id = ?1 ORDER BY attempt_number DESC";
 
-pub fn read(path: &Path) -> Result<Vec<Arc<Run>>, JournalError> {
+pub fn read(path: &Path) -> Result<Vec<Arc<Task>>, JournalError> {
     let database = database::open(path)?;
     let version = database.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let mut query = database.prepare(RESUMABLE).map_err(|_| JournalError::Schema(version))?;
     let (journal, unresolved) = (Arc::<Path>::from(path), with_unresolved_tool_calls(&database)?);
     let runs = query.query_map([], |row| {
         let id = text(row, "run_id").unwrap_or_default();
-        Ok(Arc::new(Run {
+        Ok(Arc::new(Task {
             project: text(row, "project_id").unwrap_or_default(),
             effort: text(row, "thinking_effort_requested"),
             updated_at: row.get("updated_at").ok(),
@@ -76,21 +76,24 @@ pub fn files_of(path: &Path) -> [PathBuf; 2] {
 
 fn with_unresolved_tool_calls(database: &Connection) -> rusqlite::Result<HashSet<String>> {
     let Ok(mut query) = database.prepare(UNRESOLVED) else { return Ok(HashSet::new()) };
-    query.query_map([], |row| Ok(text(row, "run_id").unwrap_or_default()))?.collect()
+    query
+        .query_map([], |row| Ok(text(row, "run_id").unwrap_or_default()))?
+        .collect()
 }
 
 /// The latest `run.failed` events, oldest first. Only newer builds store a refused first message there.
-pub fn failures(path: &Path) -> Result<Vec<FailedRun>, JournalError> {
+pub fn failures(path: &Path) -> Result<Vec<FailedTask>, JournalError> {
     let database = database::open(path)?;
     let Ok(mut query) = database.prepare(FAILURES) else { return Ok(Vec::new()) };
     let failure = |row: &Row| {
         let (id, payload) = (text(row, "run_id").unwrap_or_default(), json(row, "payload_json"));
         let message = string(&payload["message"])?;
         // A message that is refused at admission has no attempt, and so no model.
-        let spec =
-            database.query_row(LATEST_SPEC, [&id], |row| Ok(json(row, "spec_json"))).unwrap_or_default();
+        let spec = database
+            .query_row(LATEST_SPEC, [&id], |row| Ok(json(row, "spec_json")))
+            .unwrap_or_default();
         let (platform, model) = names(&spec).unzip();
-        Some(FailedRun { id, at: row.get("created_at").ok(), message, platform, model })
+        Some(FailedTask { id, at: row.get("created_at").ok(), message, platform, model })
     };
     let rows = query.query_map([], |row| Ok(failure(row)))?.filter_map(Result::transpose);
     let mut failures = rows.take(MAX_FAILURES).collect::<Result<Vec<_>, _>>()?;
@@ -103,7 +106,9 @@ fn text(row: &Row, column: &str) -> Option<String> {
 }
 
 fn json(row: &Row, column: &str) -> Value {
-    text(row, column).and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
+    text(row, column)
+        .and_then(|json| serde_json::from_str(&json).ok())
+        .unwrap_or_default()
 }
 
 fn string(value: &Value) -> Option<String> {

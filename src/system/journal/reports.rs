@@ -42,7 +42,7 @@ pub fn read(path: &Path, name: String) -> Result<JsonFile, JournalError> {
         };
     };
     let runs = match report.format {
-        Some(FORMAT) => report.read_runs(&name, path).unwrap_or_default(),
+        Some(FORMAT) => report.read_tasks(&name, path).unwrap_or_default(),
         Some(_) => return Err(fault("is from a later Modelcap than this one")),
         None => return Err(fault("lists no tasks")),
     };

@@ -5,13 +5,18 @@ use super::*;
 fn journal(path: &Path, more: &str) -> Connection {
     let database = Connection::open(path).unwrap();
     let rows = include_str!("../../../tests/conformance/eigent/journal.sql");
-    database.execute_batch(&format!("PRAGMA synchronous = OFF; {more}; {rows}")).unwrap();
+    database
+        .execute_batch(&format!("PRAGMA synchronous = OFF; {more}; {rows}"))
+        .unwrap();
     database
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
-    let mut names: Vec<_> =
-        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    let mut names: Vec<_> = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
     names.sort();
     names
 }
@@ -21,7 +26,9 @@ fn a_locked_journal_that_is_not_in_wal_mode_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("j.sqlite3");
     let writer = journal(&path, "");
-    writer.execute_batch("PRAGMA cache_size = 0; BEGIN EXCLUSIVE; DELETE FROM run_attempts").unwrap();
+    writer
+        .execute_batch("PRAGMA cache_size = 0; BEGIN EXCLUSIVE; DELETE FROM run_attempts")
+        .unwrap();
     assert!(matches!(read(&path), Err(JournalError::Locked)));
     writer.execute_batch("ROLLBACK").unwrap();
     assert_eq!(read(&path).unwrap().len(), 10);
@@ -50,7 +57,10 @@ fn a_folder_means_its_journals_and_hides_no_damaged_one() {
     assert_eq!(read().faults.len(), 1);
     fs::create_dir(at("ada")).unwrap();
     let _open = ["ada/run-journal.sqlite3", "bo"].map(|name| journal(&at(name), "PRAGMA journal_mode = WAL"));
-    Connection::open(at("other.db")).unwrap().execute_batch("CREATE TABLE other (a)").unwrap();
+    Connection::open(at("other.db"))
+        .unwrap()
+        .execute_batch("CREATE TABLE other (a)")
+        .unwrap();
     for name in ["notes.txt", "._bo.sqlite3", "cut.sqlite3"] {
         fs::write(at(name), "This is long enough to be no database").unwrap();
     }
@@ -71,7 +81,13 @@ fn a_folder_means_its_journals_and_hides_no_damaged_one() {
     );
     assert_eq!((found.faults.len(), found.unreadable.len()), (0, 6), "{:?}", found.unreadable);
     for name in damaged.map(|(name, _)| name).into_iter().chain(["cut.sqlite3"]) {
-        assert!(found.unreadable.iter().any(|why| why.contains(&*at(name).to_string_lossy())), "{name}");
+        assert!(
+            found
+                .unreadable
+                .iter()
+                .any(|why| why.to_string().contains(&*at(name).to_string_lossy())),
+            "{name}"
+        );
     }
 }
 
@@ -98,6 +114,9 @@ fn unresolved_tool_calls_managed_agents_and_failures_are_read() {
     let managed = runs.iter().find(|run| run.id == "run-orchid-02").unwrap();
     assert_eq!(managed.pinned, Pinned::Managed { scope: Some(Scope::new("openai", "gpt-5")) });
     let failures = failures(&path).unwrap();
-    let told: Vec<_> = failures.iter().map(|failed| (&*failed.message, failed.model.as_deref())).collect();
+    let told: Vec<_> = failures
+        .iter()
+        .map(|failed| (&*failed.message, failed.model.as_deref()))
+        .collect();
     assert_eq!(told, [("first", Some("gpt-5")), ("second", None)]);
 }

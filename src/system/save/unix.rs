@@ -81,7 +81,9 @@ fn copy_identity(old: &File, new: &File) -> Result<(), SaveError> {
     // The folder's default list may grant what the old file did not.
     let _ = new.remove_xattr(ACCESS_LISTS[0]);
     for name in old.list_xattr().into_iter().flatten() {
-        let copied = old.get_xattr(&name).and_then(|value| new.set_xattr(&name, &value.unwrap_or_default()));
+        let copied = old
+            .get_xattr(&name)
+            .and_then(|value| new.set_xattr(&name, &value.unwrap_or_default()));
         if copied.is_err() && ACCESS_LISTS.map(OsStr::new).contains(&&*name) {
             return Err(SaveError::NeedsInPlace(Obstacle::AccessList));
         }
@@ -100,5 +102,7 @@ fn is_mount_point(target: &Path) -> bool {
     };
     let listed: Vec<u8> = target.as_os_str().as_bytes().iter().flat_map(escape).collect();
     let mounts = fs::read("/proc/self/mountinfo").unwrap_or_default();
-    mounts.split(|&byte| byte == b'\n').any(|line| line.split(|&byte| byte == b' ').nth(4) == Some(&listed))
+    mounts
+        .split(|&byte| byte == b'\n')
+        .any(|line| line.split(|&byte| byte == b' ').nth(4) == Some(&listed))
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Setup;
-use crate::base::text::sentence;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
 use crate::catalog::plan::Version;
 use crate::system::project::OtherVersion;
 use crate::system::{git, paths};
@@ -18,7 +19,7 @@ pub struct FoundBaseline {
     /// The revision or file that was asked for, even if the catalog isn't there yet.
     pub past: Option<OtherVersion>,
     /// Why it can't be read, as a sentence.
-    pub gap: Option<String>,
+    pub gap: Option<Shown>,
 }
 
 impl Default for FoundBaseline {
@@ -31,7 +32,10 @@ impl Setup {
     /// The `chosen` version, or else the project's, or else the file at git's `HEAD`, or else the file as opened.
     pub fn find_baseline(&self, chosen: Option<&OtherVersion>, is_catalog: bool) -> FoundBaseline {
         let mut found = FoundBaseline::default();
-        found.gap = self.fill_baseline(&mut found, chosen, is_catalog).err().map(sentence);
+        found.gap = self
+            .fill_baseline(&mut found, chosen, is_catalog)
+            .err()
+            .map(|why| why.to_sentence());
         found
     }
 
@@ -40,7 +44,7 @@ impl Setup {
         found: &mut FoundBaseline,
         chosen: Option<&OtherVersion>,
         is_catalog: bool,
-    ) -> Result<(), String> {
+    ) -> Result<(), ErrorMessage> {
         let path = self.catalog.as_deref();
         let deployed = path.and_then(|path| self.project.deployed_for(path));
         found.past = match (chosen.cloned().or(deployed.clone()), path) {
@@ -79,15 +83,15 @@ impl Setup {
         found: &mut FoundBaseline,
         source: OtherVersion,
         is_catalog: bool,
-    ) -> Result<(), String> {
+    ) -> Result<(), ErrorMessage> {
         found.source = source;
         let (source, path) = (&found.source, self.catalog.as_deref());
-        let cannot = |why: &str| format!("can't compare with {}: {why}", source.label());
-        let Some(version) = source.read(path, &self.rules).map_err(|why| cannot(&why))? else {
+        let cannot = |why: ErrorMessage| why.context(format!("can't compare with {}", source.label()));
+        let Some(version) = source.read(path, &self.rules).map_err(cannot)? else {
             return Ok(());
         };
         if version.document.is_catalog() != is_catalog {
-            return Err(cannot("one is a catalog and the other an override"));
+            return Err(cannot("one is a catalog and the other an override".into()));
         }
         found.version = Some(Arc::new(Version { changed_at: source.changed_at(path), ..version }));
         Ok(())

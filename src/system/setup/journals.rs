@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{LocalEigent, Setup};
-use crate::base::text::sentence;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Coverage, Journal, Journals};
 use crate::system::applied::Applied;
 use crate::system::installation::Configuration;
 use crate::system::journal::{self, JournalError, NamedJournals};
 use crate::system::paths;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Basis, Catalog, Release, Rules};
 
 /// What this machine's Eigent has to do with the catalog.
@@ -56,8 +57,10 @@ impl Setup {
                 let counted = journals
                     .iter()
                     .filter(|journal| journal.is_usable() && (!is_by_use || journal.reads_file_directly));
-                let reported: HashSet<_> =
-                    counted.flat_map(|journal| &journal.runs).map(|run| (&run.id, &run.pinned)).collect();
+                let reported: HashSet<_> = counted
+                    .flat_map(|journal| &journal.runs)
+                    .map(|run| (&run.id, &run.pinned))
+                    .collect();
                 own.runs.retain(|run| {
                     !reported.contains(&(&run.id, &run.pinned)) && !self.rests_on_another_layer(run)
                 });
@@ -76,14 +79,15 @@ impl Setup {
         } else {
             Coverage::ThisMachine
         };
-        self.journals = Journals::new(journals, unreadable.iter().map(sentence).collect(), coverage);
+        self.journals =
+            Journals::new(journals, unreadable.iter().map(ErrorMessage::to_sentence).collect(), coverage);
         self.gaps.journals = faults;
         self.add_machines_releases();
         self
     }
 
     /// With tasks that History has traced to this file. It goes on with [`Self::with_journals`].
-    pub fn with_own_tasks(&self, runs: &[Arc<Run>]) -> Self {
+    pub fn with_own_tasks(&self, runs: &[Arc<Task>]) -> Self {
         Self { own_tasks: runs.to_vec(), ..self.clone() }
     }
 
@@ -105,7 +109,7 @@ impl Setup {
     }
 
     /// Whether a task resumes here thanks to a personal, built-in or waiting entry, which no edit to the file touches.
-    fn rests_on_another_layer(&self, run: &Run) -> bool {
+    fn rests_on_another_layer(&self, run: &Task) -> bool {
         let LocalUse::Source { team, copy } = &self.use_here else { return false };
         let rules = self.local.own_rules();
         run.may_resume(copy, &rules) && !run.may_resume(team, &rules)
@@ -123,7 +127,7 @@ impl Setup {
     }
 
     /// For a caller that knows which of the tasks a change can affect.
-    pub fn narrowed_to(&self, runs: &[Arc<Run>]) -> Self {
+    pub fn narrowed_to(&self, runs: &[Arc<Task>]) -> Self {
         Self { journals: self.journals.narrowed_to(runs), ..self.clone() }
     }
 
@@ -142,8 +146,8 @@ impl Setup {
     }
 
     /// Why this machine's own journal is missing from the review, as a sentence.
-    pub fn unread_own_journal(&self) -> Option<String> {
-        self.gaps.own_journal.as_ref().map(sentence)
+    pub fn unread_own_journal(&self) -> Option<Shown> {
+        self.gaps.own_journal.as_ref().map(ErrorMessage::to_sentence)
     }
 
     fn read_own_journal(&mut self, path: &Path, release: Option<Release>) -> Option<Journal> {
@@ -152,11 +156,11 @@ impl Setup {
             // Eigent makes it with the first task.
             Err(JournalError::Missing) => Vec::new(),
             Err(error) => {
-                self.gaps.own_journal = Some(format!("This machine's journal can't be read: {error}"));
+                self.gaps.own_journal = Some(format!("This machine's journal can't be read: {error}").into());
                 return None;
             }
         };
-        let on_release = |run: Arc<Run>| Arc::new(Run { release, ..Arc::unwrap_or_clone(run) });
+        let on_release = |run: Arc<Task>| Arc::new(Task { release, ..Arc::unwrap_or_clone(run) });
         Some(Journal::live(path.to_owned(), runs.into_iter().map(on_release).collect()))
     }
 

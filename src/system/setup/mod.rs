@@ -13,13 +13,14 @@ use super::accepted::AcceptedFile;
 use super::files;
 use super::installation::{EigentHome, Installation};
 use super::project::{OtherVersion, Project};
-use crate::base::text::sentence;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
 use crate::catalog::check::{Checked, Checker};
 use crate::catalog::impact::ComparedFile;
 use crate::catalog::plan::{Accepted, Baseline, Deployed, Journals, Plan};
 use crate::catalog::proposal::Vetted;
 use crate::upstream::eigent::Rules;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::upstream::inventory::{self, Inventory};
 use crate::upstream::models::Models;
 
@@ -45,7 +46,10 @@ impl LocalEigent {
         };
         named.dedup_by_key(|rules| rules.release());
         if !named.is_empty() {
-            return named.into_iter().map(|rules| self.installation.with_own_catalog(rules)).collect();
+            return named
+                .into_iter()
+                .map(|rules| self.installation.with_own_catalog(rules))
+                .collect();
         }
         let installed = self.installation.rules(None);
         vec![if installed.release().reads_catalogs { installed } else { Rules::newest().clone() }]
@@ -68,11 +72,11 @@ impl LocalEigent {
 /// What could not be read. Each part has its own, so that a caller who replaces the part is rid of them.
 #[derive(Clone, Default)]
 struct Gaps {
-    project: Option<String>,
-    inventories: Option<String>,
-    journals: Vec<String>,
-    own_journal: Option<String>,
-    accepted: Option<String>,
+    project: Option<ErrorMessage>,
+    inventories: Option<ErrorMessage>,
+    journals: Vec<ErrorMessage>,
+    own_journal: Option<ErrorMessage>,
+    accepted: Option<ErrorMessage>,
 }
 
 /// Nothing here fails. What can't be read is a gap, which [`Self::complete`] names and which no plan calls safe.
@@ -92,7 +96,7 @@ pub struct Setup {
     accepted: Option<Arc<(Accepted, String)>>,
     use_here: LocalUse,
     /// This machine's tasks that count although no journal is named for them.
-    own_tasks: Vec<Arc<Run>>,
+    own_tasks: Vec<Arc<Task>>,
     gaps: Gaps,
 }
 
@@ -124,12 +128,12 @@ impl Setup {
     }
 
     /// The project alone, for a caller that only needs to know where its files are.
-    pub fn project_of(catalog: &Path) -> Result<Project, String> {
+    pub fn project_of(catalog: &Path) -> Result<Project, ErrorMessage> {
         Project::of(catalog)
     }
 
     /// For a machine of which nothing is known but this, such as a customer's.
-    pub fn of_case(rules: &Rules, models: &Models, runs: Option<&[Arc<Run>]>) -> Self {
+    pub fn of_case(rules: &Rules, models: &Models, runs: Option<&[Arc<Task>]>) -> Self {
         Self {
             catalog: None,
             local: Arc::default(),
@@ -175,19 +179,24 @@ impl Setup {
     }
 
     /// For a command, which cannot go on with a gap. Only this machine's own journal can be done without.
-    pub fn complete(self) -> Result<Self, String> {
+    pub fn complete(self) -> Result<Self, ErrorMessage> {
         let gap = self.fatal_gaps().next().cloned();
         gap.map_or(Ok(self), Err)
     }
 
-    fn fatal_gaps(&self) -> impl Iterator<Item = &String> {
+    fn fatal_gaps(&self) -> impl Iterator<Item = &ErrorMessage> {
         let gaps = &self.gaps;
-        gaps.project.iter().chain(&gaps.inventories).chain(&gaps.journals).chain(&gaps.accepted)
+        gaps.project
+            .iter()
+            .chain(&gaps.inventories)
+            .chain(&gaps.journals)
+            .chain(&gaps.accepted)
     }
 
     /// Each as a sentence.
-    pub fn gaps(&self) -> Vec<String> {
-        self.fatal_gaps().chain(&self.gaps.own_journal).map(sentence).collect()
+    pub fn gaps(&self) -> Vec<Shown> {
+        let all = self.fatal_gaps().chain(&self.gaps.own_journal);
+        all.map(ErrorMessage::to_sentence).collect()
     }
 
     pub fn project(&self) -> &Project {

@@ -11,7 +11,7 @@ use crate::system::applied::{Applied, CatalogSource, Layers};
 use crate::system::deployed::in_use;
 use crate::system::installation::{CATALOG_VARIABLE, Configuration, EigentHome, EnvFault, InstalledCatalog};
 use crate::system::setup::Setup;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, Rules};
 
 /// Which file Eigent is set to read.
@@ -46,7 +46,7 @@ impl InUse {
         };
         let (mut versions, gaps) = in_use(&eigent, rules);
         let mut version = versions.swap_remove(0);
-        let is_broken = !gaps.is_empty() || version.checked.report.is_refused();
+        let is_broken = !gaps.is_empty() || version.checked.report.is_rejected();
         if let Some(written) = applied.written()
             && is_broken
             && origin == Origin::Copy
@@ -61,19 +61,24 @@ impl InUse {
     }
 
     /// The entries that tasks need. If the line of `.env` was lost, those that started on the copy can still be saved.
-    pub fn needed_by(&self, runs: &[Arc<Run>], applied: &Applied, rules: &Rules) -> Catalog {
+    pub fn needed_by(&self, runs: &[Arc<Task>], applied: &Applied, rules: &Rules) -> Catalog {
         let current = self.catalog();
-        let Some(written) =
-            applied.written().filter(|_| self.origin != Origin::Copy && applied.layers().is_some())
+        let Some(written) = applied
+            .written()
+            .filter(|_| self.origin != Origin::Copy && applied.layers().is_some())
         else {
             return current.clone();
         };
         let copy = Document::new(written).preview();
         let (resumable, blocked): (Vec<_>, Vec<_>) =
             runs.iter().partition(|run| run.may_resume(current, rules));
-        let saved = blocked.iter().filter(|run| run.may_resume(&copy, rules)).filter_map(|run| run.scope());
-        let saved: Vec<_> =
-            saved.filter(|scope| resumable.iter().all(|run| run.scope().as_ref() != Some(scope))).collect();
+        let saved = blocked
+            .iter()
+            .filter(|run| run.may_resume(&copy, rules))
+            .filter_map(|run| run.scope());
+        let saved: Vec<_> = saved
+            .filter(|scope| resumable.iter().all(|run| run.scope().as_ref() != Some(scope)))
+            .collect();
         let entries = replaced(current, saved.iter().map(|scope| (scope.clone(), copy.get(scope).cloned())));
         let needed = Catalog::new(copy.revision.clone(), entries.entries().iter().cloned());
         let harms_none = resumable.iter().all(|run| run.may_resume(&needed, rules));
@@ -113,8 +118,11 @@ pub fn stronger_setting(eigent: &Configuration, home: &EigentHome) -> Option<Str
     if eigent.uses(&copy) {
         return None;
     }
-    let stronger =
-        eigent.candidates().iter().flatten().find(|setting| setting.file.as_ref() != Some(&copy))?;
+    let stronger = eigent
+        .candidates()
+        .iter()
+        .flatten()
+        .find(|setting| setting.file.as_ref() != Some(&copy))?;
     Some(sentence(format!(
         "{CATALOG_VARIABLE} is also set in {}, which would win. Remove it there first",
         stronger.set_in

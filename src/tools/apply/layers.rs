@@ -73,7 +73,9 @@ impl BuiltIn {
             Catalog::new(team.revision.clone(), team.entries().iter().chain(self.catalog.entries()).cloned());
         let all = replaced(
             &both,
-            personal.iter().map(|entry| (entry.scope.clone(), Some(Arc::new(entry.clone())))),
+            personal
+                .iter()
+                .map(|entry| (entry.scope.clone(), Some(Arc::new(entry.clone())))),
         );
         Catalog::new(all.revision.clone(), all.entries().iter().map(|entry| self.without_placeholder(entry)))
     }
@@ -97,7 +99,10 @@ impl BuiltIn {
 
 fn is_like_a_shipped_entry(entry: &Entry) -> bool {
     Release::all().any(|release| {
-        Rules::of(release).built_in().get(&entry.scope).is_some_and(|shipped| behaves_like(shipped, entry))
+        Rules::of(release)
+            .built_in()
+            .get(&entry.scope)
+            .is_some_and(|shipped| behaves_like(shipped, entry))
     })
 }
 

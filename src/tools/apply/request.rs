@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::error::ErrorMessage;
 use crate::catalog::document::Document;
 use crate::catalog::impact::Pattern;
 use crate::system::applied::{Applied, CatalogSource};
@@ -31,7 +32,7 @@ impl ApplyRequest {
     }
 
     /// The machine's source as it is now, if it has one.
-    pub fn update(local: &LocalEigent) -> Result<Self, String> {
+    pub fn update(local: &LocalEigent) -> Result<Self, ErrorMessage> {
         let Some(path) = Self::source_on(local)? else { return Ok(Self::Refresh) };
         let document = files::open(&path, Some(FileKind::Catalog)).map_err(|error| {
             format!("can't read {}, which this machine's catalog comes from: {error}", path.display())
@@ -40,7 +41,7 @@ impl ApplyRequest {
     }
 
     /// The file that Eigent is set to read in place of the copy, or else the one that the copy is made from.
-    pub fn source_on(local: &LocalEigent) -> Result<Option<PathBuf>, String> {
+    pub fn source_on(local: &LocalEigent) -> Result<Option<PathBuf>, ErrorMessage> {
         let eigent = local.home.configuration(&local.installation);
         if let Some(file) = eigent.catalog_files().next()
             && !eigent.uses(&local.home.copy_path())

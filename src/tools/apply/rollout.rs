@@ -8,6 +8,7 @@ use super::layers::{PersonalEntry, personal_entries, written_as};
 use super::request::{ApplyRequest, Approval};
 use super::target::{Target, TargetFinder};
 use super::waiting::{TaskGuard, WaitReason, Waits, is_abandoned};
+use crate::base::error::ErrorMessage;
 use crate::catalog::check::{Checked, Report};
 use crate::catalog::document::Document;
 use crate::catalog::impact::Bases;
@@ -16,7 +17,7 @@ use crate::system::applied::{Applied, Switch, Turn};
 use crate::system::deployed::in_use;
 use crate::system::installation::CatalogSetting;
 use crate::system::setup::{LocalEigent, Setup};
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, FileKind, Scope};
 
 /// Why nothing at all is written.
@@ -63,7 +64,7 @@ pub struct Rollout {
     pub waits: Waits,
     pub stop: Option<Stop>,
     /// The tasks that are too old to wait for, and won't resume.
-    pub abandoned: Vec<Arc<Run>>,
+    pub abandoned: Vec<Arc<Task>>,
     pub personal: Vec<PersonalEntry>,
     /// The entries of the earlier catalog that become personal.
     pub adopted: Vec<Scope>,
@@ -78,30 +79,45 @@ pub struct Rollout {
 }
 
 fn without_abandoned(setup: &Setup) -> Setup {
-    let recent: Vec<_> = setup.journals().runs().iter().filter(|run| !is_abandoned(run)).cloned().collect();
+    let recent: Vec<_> = setup
+        .journals()
+        .runs()
+        .iter()
+        .filter(|run| !is_abandoned(run))
+        .cloned()
+        .collect();
     setup.narrowed_to(&recent)
 }
 
 impl Rollout {
     /// For a caller that may read the source's project with its own rights.
-    pub fn on(local: &LocalEigent, request: &ApplyRequest, approval: &Approval) -> Result<Self, String> {
+    pub fn on(
+        local: &LocalEigent,
+        request: &ApplyRequest,
+        approval: &Approval,
+    ) -> Result<Self, ErrorMessage> {
         let setup = Setup::of_source(request.project_file(local).as_deref()).for_machine(local);
         Self::new(request, approval, &setup)
     }
 
     /// `setup` is that of the catalog's source, for this machine.
-    pub fn new(request: &ApplyRequest, approval: &Approval, setup: &Setup) -> Result<Self, String> {
+    pub fn new(request: &ApplyRequest, approval: &Approval, setup: &Setup) -> Result<Self, ErrorMessage> {
         let applied = Applied::read(&setup.local().home)?;
         let in_use = InUse::find(setup, &applied);
         let (mut rollout, result) = match request {
             ApplyRequest::Undo => Self::undoing(applied, &in_use, approval, &without_abandoned(setup))?,
             _ => Self::applying(request, applied, &in_use, approval, setup)?,
         };
-        let is_lost = |run: &Arc<Run>| {
+        let is_lost = |run: &Arc<Task>| {
             run.may_resume(in_use.catalog(), setup.rules()) && !run.may_resume(&result, setup.rules())
         };
-        rollout.abandoned =
-            setup.journals().runs().iter().filter(|run| is_abandoned(run) && is_lost(run)).cloned().collect();
+        rollout.abandoned = setup
+            .journals()
+            .runs()
+            .iter()
+            .filter(|run| is_abandoned(run) && is_lost(run))
+            .cloned()
+            .collect();
         Ok(rollout)
     }
 
@@ -112,7 +128,7 @@ impl Rollout {
         in_use: &InUse,
         approval: &Approval,
         setup: &Setup,
-    ) -> Result<(Self, Catalog), String> {
+    ) -> Result<(Self, Catalog), ErrorMessage> {
         let (local, rules) = (setup.local(), setup.rules());
         let named = match request {
             ApplyRequest::Catalog { text, .. } => Some(Checked::of(
@@ -121,7 +137,7 @@ impl Rollout {
             )),
             _ => None,
         };
-        if let Some(rejected) = named.as_ref().filter(|named| named.report.is_refused()) {
+        if let Some(rejected) = named.as_ref().filter(|named| named.report.is_rejected()) {
             let plan = setup.review(in_use.baseline(), rejected);
             let rollout = Self::of_plan(plan, rejected.report.clone(), Switch::none(applied), in_use, local);
             return Ok((Self { stop: Some(Stop::Rejected), ..rollout }, in_use.catalog().clone()));
@@ -160,17 +176,21 @@ impl Rollout {
         let then = local.home.configuration_with(&local.installation, switch.after.env_text());
         let unknown_tasks =
             if approval.allows_breaking || in_use.is_broken { None } else { setup.unread_own_journal() };
-        let stop = if checked.report.is_refused() {
+        let stop = if checked.report.is_rejected() {
             Some(Stop::Rejected)
         } else if let Some(why) = stronger_setting(&then, &local.home) {
             Some(Stop::StrongerSetting(why))
         } else if let Some(why) = unknown_tasks {
-            Some(Stop::UnknownTasks(why))
+            Some(Stop::UnknownTasks(why.to_string()))
         } else if !lacking.is_empty() {
             Some(Stop::OtherSource(lacking.clone()))
         } else if !failing.is_empty() {
             Some(Stop::PersonalEntryFails)
-        } else if waits.entries.values().any(|reason| matches!(reason, WaitReason::UnseenBuiltIn(_))) {
+        } else if waits
+            .entries
+            .values()
+            .any(|reason| matches!(reason, WaitReason::UnseenBuiltIn(_)))
+        {
             Some(Stop::UnseenBuiltIn)
         } else {
             None
@@ -187,7 +207,7 @@ impl Rollout {
         now: &InUse,
         approval: &Approval,
         setup: &Setup,
-    ) -> Result<(Self, Catalog), String> {
+    ) -> Result<(Self, Catalog), ErrorMessage> {
         let (local, rules) = (setup.local(), setup.rules());
         let mut switch = applied.undoing(&local.home)?;
         let then = local.home.configuration_with(&local.installation, switch.after.env_text());
@@ -273,14 +293,14 @@ impl Rollout {
     }
 
     /// Returns where the old copy was kept, if it wasn't known to be as Modelcap left it.
-    pub fn carry_out(&self, turn: &Turn) -> Result<Option<PathBuf>, String> {
+    pub fn carry_out(&self, turn: &Turn) -> Result<Option<PathBuf>, ErrorMessage> {
         if !self.has_writes() {
             return Ok(None);
         }
         let home = &self.local.home;
         let kept = self.switch.carry_out(home, turn)?;
         match stronger_setting(&home.configuration(&self.local.installation), home) {
-            Some(why) if !self.is_undo() => Err(why),
+            Some(why) if !self.is_undo() => Err(why.into()),
             _ => Ok(kept),
         }
     }

@@ -7,6 +7,7 @@ use super::in_use::{InUse, Origin};
 use super::layers::{BuiltIn, put_personal, replaced, written_as};
 use super::request::ApplyRequest;
 use super::waiting::{WaitReason, Waits};
+use crate::base::error::ErrorMessage;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Baseline, Plan, Version};
@@ -40,7 +41,7 @@ pub struct TargetFinder<'a> {
 }
 
 impl TargetFinder<'_> {
-    pub fn find(&self, request: &ApplyRequest) -> Result<Target, String> {
+    pub fn find(&self, request: &ApplyRequest) -> Result<Target, ErrorMessage> {
         let mut layers = self.in_use.layers(self.applied);
         let built_in = BuiltIn::find(self.setup, &layers);
         layers.built_in.clone_from(&built_in.seen);
@@ -69,16 +70,16 @@ impl TargetFinder<'_> {
             ApplyRequest::Refresh
                 if self.applied.layers().is_none() && self.in_use.origin != Origin::Copy =>
             {
-                return Err(
-                    "this machine has no source yet. Name the team's catalog: modelcap use FILE".to_owned()
-                );
+                return Err("this machine has no source yet. Name the team's catalog: modelcap use FILE"
+                    .to_owned()
+                    .into());
             }
             ApplyRequest::Refresh | ApplyRequest::Undo => {}
         }
         let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
         let is_made_here = self.applied.layers().is_some() && !matches!(self.in_use.origin, Origin::File(_));
-        if (self.in_use.is_broken && !is_made_here) || Checked::on_any_release(&team).report.is_refused() {
-            return Err("the catalog that this machine is set to is missing or broken. Repair it first: modelcap use FILE".to_owned());
+        if (self.in_use.is_broken && !is_made_here) || Checked::on_any_release(&team).report.is_rejected() {
+            return Err("the catalog that this machine is set to is missing or broken. Repair it first: modelcap use FILE".into());
         }
         let wanted = built_in.under(&team.preview(), &layers.personal);
         Ok(Target { adopted, ..self.target(layers, team, wanted) })
@@ -112,7 +113,13 @@ impl TargetFinder<'_> {
         let is_edited = |entry: &&Arc<Entry>| {
             !personal.contains(entry) && known.iter().all(|catalog| catalog.get(&entry.scope) != Some(entry))
         };
-        Document::new(text).preview().entries().iter().filter(is_edited).cloned().collect()
+        Document::new(text)
+            .preview()
+            .entries()
+            .iter()
+            .filter(is_edited)
+            .cloned()
+            .collect()
     }
 
     fn with_team_file(
@@ -132,7 +139,9 @@ impl TargetFinder<'_> {
         for entry in &plan.entries {
             let is_in_file = file.get(entry.scope()).is_some();
             if is_in_file && entry.breaks_new_tasks() && !is_approved(entry.scope()) {
-                held_back.entries.insert(entry.scope().clone(), WaitReason::Fails(plan.tasks_text(entry).1));
+                held_back
+                    .entries
+                    .insert(entry.scope().clone(), WaitReason::Fails(plan.new_tasks_text(entry).1));
             }
         }
 
@@ -151,7 +160,10 @@ impl TargetFinder<'_> {
 
         let approved = replaced(
             &file,
-            held_back.entries.keys().map(|scope| (scope.clone(), earlier.get(scope).cloned())),
+            held_back
+                .entries
+                .keys()
+                .map(|scope| (scope.clone(), earlier.get(scope).cloned())),
         );
         let team =
             if held_back.is_empty() { document } else { Document::new(written_as(&document, &approved)) };

@@ -26,7 +26,7 @@ use crate::{cases, support};
 const DAY_SECONDS: f64 = 24.0 * 3600.0;
 const RESOURCES: &str = "Applications/Eigent/resources";
 
-struct Task {
+struct Started {
     attempt: Attempt,
     age_days: f64,
     /// It could finish on the entry that it started on.
@@ -37,7 +37,7 @@ struct Machine {
     home: tempfile::TempDir,
     /// With the real built-in catalog, which Modelcap doesn't always see.
     eigent: Rules,
-    tasks: Vec<Task>,
+    tasks: Vec<Started>,
     personal: BTreeMap<Scope, Entry>,
 }
 
@@ -68,7 +68,8 @@ impl Machine {
         self.show_files(self.home.path().join(RESOURCES).exists());
         // Before its first login, Eigent's own catalog changes under a machine, and no tool can wait for that.
         let (catalog, eigent) = (self.catalog(), &self.eigent);
-        self.tasks.retain(|task| task.attempt.predict(Some(&catalog), eigent) != Verdict::Blocked);
+        self.tasks
+            .retain(|task| task.attempt.predict(Some(&catalog), eigent) != Verdict::Blocked);
     }
 
     /// An AppImage shows them only while it runs.
@@ -101,13 +102,14 @@ impl Machine {
         };
         let grid = Grid::new(Some(&catalog), &choice, &self.eigent, Models::built_in());
         let works = !grid.with_tools().trip(Some(Effort::Medium)).fails();
-        self.tasks.push(Task { attempt: Attempt::new(&choice, &admission), age_days, works });
+        self.tasks
+            .push(Started { attempt: Attempt::new(&choice, &admission), age_days, works });
     }
 
     fn write_journal(&self) {
         let path = self.home.path().join(".eigent/run-journal.sqlite3");
         let _ = fs::remove_file(&path);
-        let admitted = |Task { attempt, .. }: &Task| json!({"source": attempt.source, "transport": attempt.transport, "provider_value": attempt.provider_value, "digest": attempt.digest});
+        let admitted = |Started { attempt, .. }: &Started| json!({"source": attempt.source, "transport": attempt.transport, "provider_value": attempt.provider_value, "digest": attempt.digest});
         let admitted: Vec<_> = self.tasks.iter().map(admitted).collect();
         let runs = self.tasks.iter().zip(&admitted).enumerate();
         support::add_runs(
@@ -133,9 +135,9 @@ impl Machine {
         rollout.carry_out(&Turn::take(&local.home).unwrap()).unwrap();
         match request {
             _ if rollout.stop.is_some() => {}
-            ApplyRequest::AddPersonal(entries) => {
-                self.personal.extend(entries.iter().map(|entry| (entry.scope.clone(), entry.clone())))
-            }
+            ApplyRequest::AddPersonal(entries) => self
+                .personal
+                .extend(entries.iter().map(|entry| (entry.scope.clone(), entry.clone()))),
             ApplyRequest::DropPersonal(scope) => _ = self.personal.remove(scope),
             _ => {}
         }
@@ -149,9 +151,14 @@ impl Machine {
 
     fn blocked_task(&self) -> Option<&Attempt> {
         let catalog = self.catalog();
-        let guarded =
-            self.tasks.iter().filter(|task| task.works && task.age_days < 30.0).map(|task| &task.attempt);
-        guarded.into_iter().find(|attempt| attempt.predict(Some(&catalog), &self.eigent) == Verdict::Blocked)
+        let guarded = self
+            .tasks
+            .iter()
+            .filter(|task| task.works && task.age_days < 30.0)
+            .map(|task| &task.attempt);
+        guarded
+            .into_iter()
+            .find(|attempt| attempt.predict(Some(&catalog), &self.eigent) == Verdict::Blocked)
     }
 }
 

@@ -8,22 +8,23 @@ use super::layers::replaced;
 use crate::base::text::now;
 use crate::catalog::plan::Plan;
 use crate::system::doctor_report::ReportedWait;
-use crate::upstream::eigent::resume::{Pinned, Run};
+use crate::upstream::eigent::resume::{Pinned, Task};
 use crate::upstream::eigent::{Catalog, Effort, Rules, Scope, Source, UNCONFIRMED_REVISION};
 
 pub const MAX_WAIT_DAYS: u32 = 30;
 
 /// A task that nobody has touched for so long holds nothing up.
-pub fn is_abandoned(run: &Run) -> bool {
-    run.updated_at.is_some_and(|time| now() - time > f64::from(MAX_WAIT_DAYS * 24 * 3600))
+pub fn is_abandoned(run: &Task) -> bool {
+    run.updated_at
+        .is_some_and(|time| now() - time > f64::from(MAX_WAIT_DAYS * 24 * 3600))
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum WaitReason {
     /// They would not resume after the change.
-    Tasks(Vec<Arc<Run>>),
+    Tasks(Vec<Arc<Task>>),
     /// They need Eigent's own entry, which can't be copied since Eigent's files weren't found.
-    UnseenBuiltIn(Vec<Arc<Run>>),
+    UnseenBuiltIn(Vec<Arc<Task>>),
     /// The new entry is known to fail, in these words.
     Fails(String),
 }
@@ -32,7 +33,7 @@ pub enum WaitReason {
 pub struct Waits {
     pub entries: BTreeMap<Scope, WaitReason>,
     /// The tasks that the top-level revision waits for.
-    pub revision: Vec<Arc<Run>>,
+    pub revision: Vec<Arc<Task>>,
 }
 
 impl Waits {
@@ -51,7 +52,7 @@ impl Waits {
 
     /// One for each model that something waits on.
     pub fn reported(&self) -> Vec<ReportedWait> {
-        let report = |scope: Option<&Scope>, reason: &str, runs: &[Arc<Run>]| {
+        let report = |scope: Option<&Scope>, reason: &str, runs: &[Arc<Task>]| {
             let scope = scope.map(Scope::masked);
             ReportedWait {
                 platform: scope.as_ref().map(|scope| scope.platform.to_string()),
@@ -77,7 +78,7 @@ impl Waits {
     }
 }
 
-fn by_scope<'a>(runs: impl IntoIterator<Item = &'a Arc<Run>>) -> BTreeMap<Option<Scope>, Vec<Arc<Run>>> {
+fn by_scope<'a>(runs: impl IntoIterator<Item = &'a Arc<Task>>) -> BTreeMap<Option<Scope>, Vec<Arc<Task>>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for run in runs {
         groups.entry(run.scope()).or_default().push(run.clone());
@@ -109,7 +110,7 @@ impl TaskGuard<'_> {
         let mut result = wanted.clone();
         if wanted.revision != current.revision {
             let revision_alone = Catalog::new(wanted.revision.clone(), current.entries().iter().cloned());
-            let needs_revision = |run: &&Arc<Run>| {
+            let needs_revision = |run: &&Arc<Task>| {
                 !run.may_resume(wanted, self.rules) && !run.may_resume(&revision_alone, self.rules)
             };
             waits.revision.extend(resumable.iter().filter(needs_revision).cloned());
@@ -124,23 +125,29 @@ impl TaskGuard<'_> {
         let mut held = by_scope(resumable.iter().filter(|run| !run.may_resume(&result, self.rules)));
         for entry in current.entries() {
             if may_have_tasks(&entry.scope) && wanted.get(&entry.scope) != Some(entry) {
-                held.entry(Some(entry.scope.clone())).or_default().extend(unjudged.iter().cloned());
+                held.entry(Some(entry.scope.clone()))
+                    .or_default()
+                    .extend(unjudged.iter().cloned());
             }
         }
         let held: Vec<_> = held.into_iter().filter_map(|(scope, runs)| Some((scope?, runs))).collect();
         result =
             replaced(&result, held.iter().map(|(scope, _)| (scope.clone(), current.get(scope).cloned())));
-        waits.entries.extend(held.into_iter().map(|(scope, runs)| (scope, WaitReason::Tasks(runs))));
+        waits
+            .entries
+            .extend(held.into_iter().map(|(scope, runs)| (scope, WaitReason::Tasks(runs))));
 
         for (scope, runs) in by_scope(unseen.iter().filter(|run| !run.may_resume(&result, self.rules))) {
-            waits.entries.extend(scope.map(|scope| (scope, WaitReason::UnseenBuiltIn(runs))));
+            waits
+                .entries
+                .extend(scope.map(|scope| (scope, WaitReason::UnseenBuiltIn(runs))));
         }
         result
     }
 
     /// Those that resume today, or may, and that no change is allowed to block.
-    fn guarded_tasks(&self) -> impl Iterator<Item = Arc<Run>> {
-        let is_guarded = |run: &&Arc<Run>| {
+    fn guarded_tasks(&self) -> impl Iterator<Item = Arc<Task>> {
+        let is_guarded = |run: &&Arc<Task>| {
             let effort = run.effort.as_deref().and_then(Effort::parse);
             let may_resume = run.may_resume(self.current, self.rules) || self.may_need_unseen_entry(run);
             may_resume && run.scope().is_none_or(|scope| !self.goes_now(&scope, effort))
@@ -159,7 +166,7 @@ impl TaskGuard<'_> {
     }
 
     /// Modelcap's copy of the built-in catalog has a placeholder for Sol, and may lack a newer Eigent's entries.
-    fn may_need_unseen_entry(&self, run: &Run) -> bool {
+    fn may_need_unseen_entry(&self, run: &Task) -> bool {
         let Some(attempt) = run.attempt() else { return false };
         if *self.origin != (Origin::BuiltIn { is_seen: false }) || attempt.source != Source::Catalog {
             return false;

@@ -8,12 +8,12 @@ use super::waiting::{MAX_WAIT_DAYS, WaitReason, Waits};
 use crate::base::redact::Shown;
 use crate::base::text::{age, count, now, some_of};
 use crate::system::installation::CATALOG_VARIABLE;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 
 const NAMES_LISTED: usize = 5;
 
 /// "the interrupted task run-1 (last used 3 days ago)", or "2 interrupted tasks: run-1 and run-2".
-fn tasks(runs: &[Arc<Run>]) -> String {
+fn tasks(runs: &[Arc<Task>]) -> String {
     match runs {
         [only] => match only.updated_at {
             Some(time) => format!("the interrupted task {} (last used {})", only.id, age(now() - time)),

@@ -8,7 +8,7 @@ use crate::catalog::check::Checked;
 use crate::catalog::impact::{ChangeKind, Comparison};
 use crate::system::files::{self, ReadError};
 use crate::system::installation::{CatalogSetting, Installation, InstalledCatalog};
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::{Task, Verdict};
 use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, Release, Rules, UNCONFIRMED_REVISION};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{ClientTrouble, TripCache};
@@ -26,7 +26,7 @@ pub struct CatalogInUse {
 pub(super) struct Examiner<'a> {
     pub installation: &'a Installation,
     pub rules: &'a Rules,
-    pub runs: &'a [Arc<Run>],
+    pub runs: &'a [Arc<Task>],
 }
 
 impl Examiner<'_> {
@@ -41,7 +41,10 @@ impl Examiner<'_> {
             Some(setting) => self.replacement(setting, &mut found),
         };
         found.extend(
-            catalog.as_ref().and_then(|catalog| self.blocked_runs(catalog)).filter(|_| is_valid.is_some()),
+            catalog
+                .as_ref()
+                .and_then(|catalog| self.blocked_tasks(catalog))
+                .filter(|_| is_valid.is_some()),
         );
         // Whatever is wrong with a catalog, it harms no Eigent that never reads one.
         if self.rules.release().reads_catalogs {
@@ -106,10 +109,10 @@ impl Examiner<'_> {
         }
     }
 
-    fn blocked_runs(&self, catalog: &Catalog) -> Option<DoctorFinding> {
-        let is_blocked = |run: &&Arc<Run>| run.predict(Some(catalog), self.rules) == Some(Verdict::Blocked);
+    fn blocked_tasks(&self, catalog: &Catalog) -> Option<DoctorFinding> {
+        let is_blocked = |run: &&Arc<Task>| run.predict(Some(catalog), self.rules) == Some(Verdict::Blocked);
         let blocked: Vec<_> = self.runs.iter().filter(is_blocked).cloned().collect();
-        (!blocked.is_empty()).then_some(DoctorFinding::RunsBlocked(blocked))
+        (!blocked.is_empty()).then_some(DoctorFinding::TasksBlocked(blocked))
     }
 }
 
@@ -119,10 +122,10 @@ fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
     for change in comparison.existing() {
         // Beside a stand-in, another revision proves nothing. A stand-in has a finding of its own.
         let mut entries = change.before().into_iter().chain(change.after());
-        let is_stand_in = entries.any(|entry| entry.revision == UNCONFIRMED_REVISION);
+        let is_placeholder = entries.any(|entry| entry.revision == UNCONFIRMED_REVISION);
         if change.kind() == ChangeKind::Removed {
             lacking.push(change.scope().clone());
-        } else if change.fields.len() > usize::from(is_stand_in)
+        } else if change.fields.len() > usize::from(is_placeholder)
             && (change.fields == [Field::Revision] || change.after().is_some_and(|it| was_shipped(it)))
         {
             outdated.push(change.scope().clone());

@@ -11,7 +11,7 @@ use crate::base::report::Severity;
 use crate::base::text::{now, some_of};
 use crate::catalog::document::Document;
 use crate::system::doctor_report::{
-    DoctorReport, ENVIRONMENT, FORMAT, ReportedCatalog, ReportedFinding, ReportedJournal, ReportedRun,
+    DoctorReport, ENVIRONMENT, FORMAT, ReportedCatalog, ReportedFinding, ReportedJournal, ReportedTask,
 };
 use crate::system::installation::{
     EigentHome, EnvFault, Installation, InstalledCatalog, SetIn, VersionSource,
@@ -20,7 +20,7 @@ use crate::system::journal::{self, JournalError};
 use crate::system::paths;
 use crate::system::setup::{LocalEigent, Setup};
 use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout};
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Release, Rules};
 
 #[derive(Clone)]
@@ -40,7 +40,7 @@ pub struct Examination {
 pub struct FoundJournal {
     pub path: PathBuf,
     /// The resumable ones. `None` if the journal cannot be read.
-    pub runs: Option<Vec<Arc<Run>>>,
+    pub runs: Option<Vec<Arc<Task>>>,
 }
 
 impl Examination {
@@ -61,8 +61,10 @@ impl Examination {
 
         let examiner = Examiner { installation: &installation, rules: &rules, runs };
         let candidates = configuration.candidates();
-        let catalogs =
-            candidates.iter().map(|setting| examiner.examine(setting.as_ref(), &mut findings)).collect();
+        let catalogs = candidates
+            .iter()
+            .map(|setting| examiner.examine(setting.as_ref(), &mut findings))
+            .collect();
         if candidates.len() > 1 {
             findings.push(DoctorFinding::DependsOnUser);
         }
@@ -72,11 +74,14 @@ impl Examination {
             chosen: chosen.map(Rules::of),
         };
         let following = Following::of(&local).unwrap_or_else(|why| {
-            findings.push(DoctorFinding::RecordUnreadable(why));
+            findings.push(DoctorFinding::RecordUnreadable(why.to_string()));
             None
         });
         if let Some(following) = &following {
-            findings = findings.into_iter().filter_map(|finding| following.about_copy(finding)).collect();
+            findings = findings
+                .into_iter()
+                .filter_map(|finding| following.about_copy(finding))
+                .collect();
             findings.extend(following.findings());
         }
         findings.sort_by_key(|finding| Reverse(finding.severity()));
@@ -110,9 +115,9 @@ impl Examination {
             resumable_runs: journal.runs.as_ref().map(Vec::len),
         };
         let runs = self.journal.as_ref().map_or(Some(&[][..]), |journal| journal.runs.as_deref());
-        let run = |run: &Arc<Run>| {
+        let run = |run: &Arc<Task>| {
             let only = if let [only] = &self.catalogs[..] { only.is_valid.and(Some(only)) } else { None };
-            ReportedRun::new(run, only.and_then(|only| run.predict(only.catalog.as_ref(), &self.rules)))
+            ReportedTask::new(run, only.and_then(|only| run.predict(only.catalog.as_ref(), &self.rules)))
         };
         DoctorReport {
             version: self.local.installation.version.as_ref().map(|version| version.text.clone()),
@@ -138,13 +143,16 @@ impl Examination {
     pub fn expect(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
         let Some(why) = self.why_unexpected(file, document, project) else { return true };
         let following = &self.following;
-        let is_source =
-            following.source.as_ref().is_some_and(|source| paths::real(source) == paths::real(file));
+        let is_source = following
+            .source
+            .as_ref()
+            .is_some_and(|source| paths::real(source) == paths::real(file));
         let is_waiting = is_source
             && following.update.is_none()
             && !following.is_copy_edited
             && following.waits.has_tasks();
-        self.findings.insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why, is_waiting });
+        self.findings
+            .insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why, is_waiting });
         self.findings.sort_by_key(|finding| Reverse(finding.severity()));
         false
     }
@@ -156,8 +164,11 @@ impl Examination {
         if self.catalogs.is_empty() {
             return Some("which one it uses isn't known".to_owned());
         }
-        let Some(in_use) =
-            self.catalogs.iter().map(|in_use| in_use.catalog.as_ref()).collect::<Option<Vec<_>>>()
+        let Some(in_use) = self
+            .catalogs
+            .iter()
+            .map(|in_use| in_use.catalog.as_ref())
+            .collect::<Option<Vec<_>>>()
         else {
             return Some("the one that it uses can't be read, or Eigent rejects it".to_owned());
         };
@@ -170,7 +181,7 @@ impl Examination {
         let request = ApplyRequest::catalog(Some(file), document);
         let rollout = match Rollout::new(&request, &Approval::default(), &project.for_machine(&self.local)) {
             Ok(rollout) => rollout,
-            Err(why) => return Some(why),
+            Err(why) => return Some(why.to_string()),
         };
         let mut differing: Vec<_> = rollout.whole.entries.iter().map(|entry| entry.scope()).collect();
         if !is_on_copy {

@@ -8,7 +8,7 @@ use crate::base::report::Severity;
 use crate::system::doctor_report::{HIDES_TEAM_ENTRY, LACKS_BUILT_IN, LINE_IGNORED, NOT_FOUND, OUTRANKED};
 use crate::system::installation::{CatalogSetting, IgnoredLine, SetIn, dotenv_line};
 use crate::tools::apply::Waits;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Release, Scope};
 
 #[derive(Clone, Debug)]
@@ -90,7 +90,7 @@ pub enum DoctorFinding {
     JournalUnreadable {
         why: String,
     },
-    RunsBlocked(Vec<Arc<Run>>),
+    TasksBlocked(Vec<Arc<Task>>),
 }
 
 /// What is amiss in a catalog that Eigent accepts.
@@ -145,7 +145,7 @@ pub enum DoctorFix {
     CheckSource,
     UseAsRoot,
     CheckJournal,
-    ReviewRuns,
+    ReviewTasks,
 }
 
 impl DoctorFinding {
@@ -185,7 +185,7 @@ impl DoctorFinding {
             Self::SourceRejected(_) => "source-invalid",
             Self::RecordUnreadable(_) => "record-unreadable",
             Self::JournalUnreadable { .. } => "journal-unreadable",
-            Self::RunsBlocked(_) => "runs-blocked",
+            Self::TasksBlocked(_) => "runs-blocked",
         }
     }
 
@@ -249,7 +249,7 @@ impl DoctorFinding {
             Self::SourceRejected(file) => DoctorFix::OpenCatalog(file.clone()),
             Self::RecordUnreadable(_) => DoctorFix::UseAsRoot,
             Self::JournalUnreadable { .. } => DoctorFix::CheckJournal,
-            Self::RunsBlocked(_) => DoctorFix::ReviewRuns,
+            Self::TasksBlocked(_) => DoctorFix::ReviewTasks,
         }
     }
 }

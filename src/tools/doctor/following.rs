@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::finding::{DoctorFinding, Shortfall};
+use crate::base::error::ErrorMessage;
 use crate::catalog::document::Document;
 use crate::system::applied::Applied;
 use crate::system::setup::LocalEigent;
@@ -46,7 +47,7 @@ impl Following {
     }
 
     /// `None` unless Eigent is set to a copy whose layers are known.
-    pub fn of(local: &LocalEigent) -> Result<Option<Self>, String> {
+    pub fn of(local: &LocalEigent) -> Result<Option<Self>, ErrorMessage> {
         if !local.home.configuration(&local.installation).uses(&local.home.copy_path()) {
             return Ok(None);
         }
@@ -63,7 +64,7 @@ impl Following {
 
         let (mut source_fault, mut as_it_is) = (None, None);
         match ApplyRequest::update(local) {
-            Err(why) => source_fault = Some(SourceFault::Unreadable(why)),
+            Err(why) => source_fault = Some(SourceFault::Unreadable(why.to_string())),
             Ok(ApplyRequest::Catalog { text, .. }) if layers.team.as_ref() == Some(&text) => {}
             Ok(ApplyRequest::Refresh) => {}
             Ok(request) => match Rollout::on(local, &request, &Approval::default())? {
@@ -129,7 +130,9 @@ impl Following {
         }
         // A repair is offered with the error.
         findings.extend(
-            self.update.filter(|update| *update != Update::Repair).map(DoctorFinding::UpdateAvailable),
+            self.update
+                .filter(|update| *update != Update::Repair)
+                .map(DoctorFinding::UpdateAvailable),
         );
         findings.extend(self.source_fault.clone().map(|fault| match fault {
             SourceFault::Unreadable(why) => DoctorFinding::SourceUnreadable(why),

@@ -84,7 +84,7 @@ Self::UpdateAvailable(update) => update.sentence().to_owned(),
             Self::SourceUnreadable(why) | Self::RecordUnreadable(why) => sentence(why),
             Self::SourceRejected(file) => format!("Eigent would reject {}, so this machine keeps what it has.", file.display()),
             Self::JournalUnreadable { why } => format!("The journal can't be read: {why}."),
-            Self::RunsBlocked(runs) => {
+            Self::TasksBlocked(runs) => {
                 let mut models: Vec<_> = runs.iter().filter_map(|run| Some(run.scope()?.to_string())).collect();
                 models.sort();
                 models.dedup();
@@ -107,7 +107,9 @@ impl Update {
 
 fn no_such_catalog(setting: &CatalogSetting) -> String {
     let value = &setting.shown;
-    let reason = PathSlip::of(value).map(|slip| format!(" {}", slip.reason())).unwrap_or_default();
+    let reason = PathSlip::of(value)
+        .map(|slip| format!(" {}", slip.reason()))
+        .unwrap_or_default();
     if setting.file.is_none() && !value.starts_with(['~', '$', '%']) {
         return format!(
             "{CATALOG_VARIABLE} is \"{value}\", which is no full path. Unless that file is in Eigent's backend folder, every model fails."
@@ -187,7 +189,7 @@ Self::Update => "Run modelcap use. It takes what's safe, and waits for your task
             Self::CheckSource => "Try again when the file is in reach. If it has moved, run modelcap use with its new path.".to_owned(),
             Self::UseAsRoot => "If ~/.eigent/modelcap belongs to root, run modelcap use as root once more, with HOME set to this home.".to_owned(),
             Self::CheckJournal => "Close Eigent and try again. If it stays, check EIGENT_RUN_JOURNAL_PATH.".to_owned(),
-            Self::ReviewRuns => {
+            Self::ReviewTasks => {
                 "Start those tasks anew, or go back to the catalog that they started under. \
                  modelcap diff --journal shows first which tasks would resume again, and which no longer would."
                     .to_owned()

@@ -1,13 +1,13 @@
 //! Which of the customer's tasks won't resume, and why.
 
-use super::finding::{Cause, Diagnosis, Refuser};
+use super::finding::{Cause, Diagnosis, RejectedBy};
 use super::situation::Situation;
 use super::symptom::Symptom;
 use super::task_setup::TaskSetup;
 use super::their_catalog::CatalogUse;
 use super::ticket::Message;
 use crate::catalog::impact::Comparison;
-use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
+use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
 use crate::upstream::eigent::{ModelChoice, Release, Scope, UNCONFIRMED_REVISION, admit};
 
 /// `None` if the case doesn't show it.
@@ -15,19 +15,24 @@ pub fn cause(situation: &Situation) -> Option<Diagnosis> {
     let found = |cause, probable| Diagnosis {
         cause,
         probable,
-        refuser: Some(Refuser::Resume),
+        rejected_by: Some(RejectedBy::Resume),
         ..Diagnosis::default()
     };
     if !blocked(situation).is_empty() {
         return Some(found(Cause::ResumeCapabilityChanged, situation.evidence.runs.is_none()));
     }
     let Some(runs) = situation.evidence.runs.filter(|runs| !runs.is_empty()) else {
-        let has_switched =
-            situation.evidence.written_today(|it| it.model_before_switch(&situation.setup.catalog));
+        let has_switched = situation
+            .evidence
+            .written_today(|it| it.model_before_switch(&situation.setup.catalog));
         return has_switched.map(|_| found(Cause::ResumeModelChanged, true));
     };
     let selected = situation.facts.scope();
-    let newest = situation.evidence.history.and_then(|history| history.tasks.first()).map(|task| &task.scope);
+    let newest = situation
+        .evidence
+        .history
+        .and_then(|history| history.tasks.first())
+        .map(|task| &task.scope);
     let is_left = |other: &Scope| runs.iter().all(|run| run.scope().as_ref() != Some(other));
     let has_moved_on = selected.as_ref().is_some_and(is_left) || newest.is_some_and(is_left);
     // With the catalog ruled out, the model in their settings is what remains.
@@ -44,7 +49,7 @@ pub fn is_blocked(pinned: &Pinned, setup: &TaskSetup) -> bool {
 /// What each task that won't resume started with, those on the case's model alone if there are any.
 pub fn blocked(situation: &Situation) -> Vec<Pinned> {
     let setup = &situation.setup;
-    let can_be_judged = |run: &Run| {
+    let can_be_judged = |run: &Task| {
         let entry = run.scope().and_then(|scope| setup.catalog.get(&scope).cloned());
         let is_placeholder = entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION);
         match situation.catalog_use {
@@ -56,7 +61,11 @@ pub fn blocked(situation: &Situation) -> Vec<Pinned> {
         }
     };
     let mut all: Vec<_> = match situation.evidence.runs {
-        Some(runs) => runs.iter().filter(|run| can_be_judged(run)).map(|run| run.pinned.clone()).collect(),
+        Some(runs) => runs
+            .iter()
+            .filter(|run| can_be_judged(run))
+            .map(|run| run.pinned.clone())
+            .collect(),
         None if has_updated_from_old(situation) => {
             vec![Pinned::OlderDigest { scope: situation.facts.scope() }]
         }
@@ -71,7 +80,11 @@ pub fn blocked(situation: &Situation) -> Vec<Pinned> {
 /// Whether they write of an update from an Eigent whose digests the newer ones don't compute.
 fn has_updated_from_old(situation: &Situation) -> bool {
     let earlier = situation.evidence.written_today(Message::earlier_version);
-    let is_asked = situation.facts.symptom.as_ref().is_some_and(|it| it.value == Symptom::CannotResume);
+    let is_asked = situation
+        .facts
+        .symptom
+        .as_ref()
+        .is_some_and(|it| it.value == Symptom::CannotResume);
     is_asked
         && earlier
             .and_then(|(version, _)| Release::of_found_version(&version))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::finding::{Cause, Detail, Diagnosis, Refuser};
+use super::finding::{Cause, Detail, Diagnosis, RejectedBy};
 use super::fix::{Harm, Merit, Missing};
 use crate::base::redact::Shown;
 use crate::system::installation::CATALOG_VARIABLE;
@@ -46,7 +46,7 @@ pub struct Advice {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Condition {
-    pub by: Option<Refuser>,
+    pub by: Option<RejectedBy>,
     pub platform: Option<String>,
     pub not_platform: Option<String>,
     pub has_catalog: Option<bool>,
@@ -124,11 +124,13 @@ impl Diagnosis {
     pub fn filled(&self, template: &str, model: Option<&str>) -> Shown {
         // The version that Responses needs serves for every model before it too.
         let api_version = self.limit.as_deref().filter(|asked| **asked > *AZURE_RESPONSES_VERSION);
-        let effort =
-            self.effort.as_ref().map_or("the selected effort".to_owned(), |it| format!("the effort {it}"));
+        let effort = self
+            .effort
+            .as_ref()
+            .map_or("the selected effort".to_owned(), |it| format!("the effort {it}"));
         let value = |gap: &str, is_first: bool| {
             Some(match gap {
-                "who" if self.refuser == Some(Refuser::Gateway) => "Your gateway".to_owned(),
+                "who" if self.rejected_by == Some(RejectedBy::Gateway) => "Your gateway".to_owned(),
                 "who" => "The provider".to_owned(),
                 "model" => model
                     .map_or(if is_first { "This model" } else { "this model" }.to_owned(), |it| {
@@ -136,9 +138,10 @@ impl Diagnosis {
                     }),
                 "field" => self.field.as_deref().unwrap_or("the setting that the error names").to_owned(),
                 "effort" => effort.clone(),
-                "platform" => {
-                    self.platform.as_ref().map_or("of that name".to_owned(), |it| format!("\"{it}\""))
-                }
+                "platform" => self
+                    .platform
+                    .as_ref()
+                    .map_or("of that name".to_owned(), |it| format!("\"{it}\"")),
                 "parameters" => PARAMETERS.to_owned(),
                 "variable" => CATALOG_VARIABLE.to_owned(),
                 "api_version" => api_version.unwrap_or(AZURE_RESPONSES_VERSION).to_owned(),
@@ -148,7 +151,10 @@ impl Diagnosis {
         let mut parts = template.split('{');
         let mut text = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            match part.split_once('}').and_then(|(gap, rest)| Some((value(gap, text.is_empty())?, rest))) {
+            match part
+                .split_once('}')
+                .and_then(|(gap, rest)| Some((value(gap, text.is_empty())?, rest)))
+            {
                 Some((value, rest)) => text.extend([&*value, rest]),
                 None => text.extend(["{", part]),
             }
@@ -178,10 +184,17 @@ mod tests {
     #[test]
     fn no_gap_is_left_unfilled() {
         let gap = crate::base::text::regex(r"\{[a-z_]+\}");
-        let advice =
-            TABLE.row.iter().flat_map(|row| row.advice.iter().flatten()).filter_map(|it| it.text.as_ref());
-        for template in
-            TABLE.row.iter().filter_map(|row| row.why.as_ref()).chain(advice).chain(TABLE.named.values())
+        let advice = TABLE
+            .row
+            .iter()
+            .flat_map(|row| row.advice.iter().flatten())
+            .filter_map(|it| it.text.as_ref());
+        for template in TABLE
+            .row
+            .iter()
+            .filter_map(|row| row.why.as_ref())
+            .chain(advice)
+            .chain(TABLE.named.values())
         {
             assert!(!gap.is_match(&Diagnosis::default().filled(template, None)), "{template}");
         }

@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 
 use super::evidence::Evidence;
 use super::facts::{CaseFact, FactOrigin};
-use super::finding::{Cause, Detail, Diagnosis, EigentNotice, OtherTopic, Rank, Refuser, Voice};
+use super::finding::{Cause, Detail, Diagnosis, EigentNotice, OtherTopic, Rank, RejectedBy, Voice};
 use super::material::{MentionedNames, Piece};
 use super::symptom::Symptom;
 use super::ticket::Message;
@@ -58,7 +58,9 @@ impl CaseError<'_> {
         match (&self.finding.detail, self.finding.rank) {
             (Detail::Notice(EigentNotice::Resume), _) => Some(Symptom::CannotResume),
             (_, Rank::GeneralNotice) => Some(Symptom::Fails),
-            (_, Rank::Hint) if self.finding.refuser == Some(Refuser::Admission) => Some(Symptom::Rejected),
+            (_, Rank::Hint) if self.finding.rejected_by == Some(RejectedBy::Admission) => {
+                Some(Symptom::Rejected)
+            }
             _ => None,
         }
     }
@@ -91,7 +93,7 @@ impl Complaint<'_> {
             Symptom::CannotResume => cause.is_of_resume() || cause == Cause::InvalidCatalog,
             _ if !is_certain && !error.is_quoted && !error.is_about_something_else() => true,
             Symptom::Rejected if notice.is_some_and(|notice| notice.finding.rank == Rank::Hint) => {
-                error.finding.refuser == Some(Refuser::Admission) || cause == Cause::UnsupportedEffort
+                error.finding.rejected_by == Some(RejectedBy::Admission) || cause == Cause::UnsupportedEffort
             }
             Symptom::Rejected => !cause.is_of_resume() && !error.is_about_something_else(),
             Symptom::NoEffect => false,
@@ -143,8 +145,10 @@ fn complaint<'a>(
     let written =
         written.filter(|it| shown.is_none() || !matches!(it.value, Symptom::NoEffect | Symptom::Forgets));
     // That tasks fail says the least, so any other symptom narrows it down.
-    let mut said: Vec<_> =
-        if chosen.is_some() { [chosen, shown] } else { [shown, written] }.into_iter().flatten().collect();
+    let mut said: Vec<_> = if chosen.is_some() { [chosen, shown] } else { [shown, written] }
+        .into_iter()
+        .flatten()
+        .collect();
     said.sort_by_key(|symptom| symptom.value == Symptom::Fails);
     Some(Complaint { symptom: said.into_iter().next()?, notice })
 }

@@ -10,7 +10,7 @@ use crate::catalog::document::Document;
 use crate::system::doctor_report::DoctorReport;
 use crate::system::journal::History;
 use crate::upstream::eigent::Entry;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 
 pub struct File<'a> {
     pub name: &'a Shown,
@@ -19,8 +19,8 @@ pub struct File<'a> {
 }
 
 impl File<'_> {
-    pub fn is_refused(&self) -> bool {
-        self.checked.report.is_refused()
+    pub fn is_rejected(&self) -> bool {
+        self.checked.report.is_rejected()
     }
 }
 
@@ -33,7 +33,7 @@ pub struct Evidence<'a> {
     pub override_entry: Option<&'a Entry>,
     pub report: Option<&'a DoctorReport>,
     /// `None` without a journal.
-    pub runs: Option<&'a [Arc<Run>]>,
+    pub runs: Option<&'a [Arc<Task>]>,
     pub history: Option<&'a History>,
 }
 
@@ -46,7 +46,7 @@ pub fn history_of(pieces: &[Piece]) -> Option<&History> {
 }
 
 /// Those of the last journal or report.
-pub fn runs_of(pieces: &[Piece]) -> Option<&[Arc<Run>]> {
+pub fn tasks_of(pieces: &[Piece]) -> Option<&[Arc<Task>]> {
     pieces.iter().rev().find_map(|piece| match &*piece.content {
         PieceContent::Journal { runs, .. } | PieceContent::Doctor { runs: Some(runs), .. } => Some(&runs[..]),
         _ => None,
@@ -73,7 +73,7 @@ impl<'a> Evidence<'a> {
                 .and_then(|file| file.document.entries().next().map(Arc::as_ref)),
             override_file,
             report: pieces.iter().rev().find_map(report),
-            runs: runs_of(pieces),
+            runs: tasks_of(pieces),
             history: history_of(pieces),
         }
     }
@@ -91,7 +91,8 @@ impl<'a> Evidence<'a> {
 
     /// The same without the history.
     pub fn written_today<T>(&self, of: impl Fn(&'a Message) -> Option<T>) -> Option<(T, &'a Shown)> {
-        self.tickets().find_map(|(log, name)| Some((log.ticket.today().find_map(&of)?, name)))
+        self.tickets()
+            .find_map(|(log, name)| Some((log.ticket.today().find_map(&of)?, name)))
     }
 
     /// Pastes first, and of those the latest.

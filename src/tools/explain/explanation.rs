@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::errors::{CaseError, ErrorId, LogPosition};
 use super::facts::{FactOrigin, Facts, Identified};
-use super::finding::{Cause, Detail, Diagnosis, Refuser};
+use super::finding::{Cause, Detail, Diagnosis, RejectedBy};
 use super::fix::{Fix, Missing};
 use super::fixes;
 use super::insight::Insight;
@@ -22,7 +22,7 @@ use crate::upstream::wire::Way;
 pub struct Explanation {
     pub id: ErrorId,
     pub cause: Cause,
-    pub refused_by: Option<Refuser>,
+    pub refused_by: Option<RejectedBy>,
     /// The wording is not a known one, or the setup only suggests the cause.
     pub probable: bool,
     /// How often it happened.
@@ -90,7 +90,7 @@ impl Explanation {
         Self {
             id: id.unwrap_or_else(untold),
             cause: finding.cause,
-            refused_by: finding.refuser,
+            refused_by: finding.rejected_by,
             probable: finding.probable,
             times,
             time,
@@ -117,7 +117,11 @@ impl Explanation {
 
     /// What the reply asks for.
     pub fn missing(&self) -> Vec<Missing> {
-        self.fixes.iter().filter(|fix| fix.is_in_reply).filter_map(Fix::request).collect()
+        self.fixes
+            .iter()
+            .filter(|fix| fix.is_in_reply)
+            .filter_map(Fix::request)
+            .collect()
     }
 
     /// Whether this picture of their setup shows the cause. One in which all goes well would contradict it.
@@ -141,7 +145,11 @@ impl Explanation {
 
     /// The engineer has named a model, and nothing is said or found to be wrong with it.
     pub(super) fn is_plain_question(&self) -> bool {
-        let is_named = self.facts.model.as_ref().is_some_and(|model| model.origin == FactOrigin::Chosen);
+        let is_named = self
+            .facts
+            .model
+            .as_ref()
+            .is_some_and(|model| model.origin == FactOrigin::Chosen);
         is_named && self.finding == Diagnosis::default()
     }
 
@@ -157,12 +165,22 @@ impl Explanation {
 impl CustomerSetup {
     fn of(situation: &Situation, finding: &Diagnosis) -> Self {
         let setup = &situation.setup;
-        let file =
-            situation.evidence.catalog.as_ref().filter(|_| situation.catalog_use == CatalogUse::Theirs);
-        let question =
-            situation.facts.platform.as_ref().filter(|_| situation.has_names()).map(|platform| Question {
+        let file = situation
+            .evidence
+            .catalog
+            .as_ref()
+            .filter(|_| situation.catalog_use == CatalogUse::Theirs);
+        let question = situation
+            .facts
+            .platform
+            .as_ref()
+            .filter(|_| situation.has_names())
+            .map(|platform| Question {
                 base: situation.facts.base.as_ref().map(|base| base.value.clone()),
-                effort: situation.effort().or(finding.rejected_effort()).map(|effort| effort.to_string()),
+                effort: situation
+                    .effort()
+                    .or(finding.rejected_effort())
+                    .map(|effort| effort.to_string()),
                 codex: setup.choice.codex,
                 capability_override: setup.choice.capability_override.clone(),
                 config: situation

@@ -48,7 +48,7 @@ pub enum Cause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Refuser {
+pub enum RejectedBy {
     Admission,
     Building,
     Resume,
@@ -197,7 +197,7 @@ impl Cause {
 pub struct Diagnosis {
     pub cause: Cause,
     pub rank: Rank,
-    pub refuser: Option<Refuser>,
+    pub rejected_by: Option<RejectedBy>,
     pub detail: Detail,
     pub voice: Voice,
     /// Read from its facts, in a wording that is not known; or the same words could be about verbosity.
@@ -234,7 +234,7 @@ impl Diagnosis {
     }
 
     pub fn is_from_outside(&self) -> bool {
-        matches!(self.refuser, Some(Refuser::Gateway | Refuser::Provider))
+        matches!(self.rejected_by, Some(RejectedBy::Gateway | RejectedBy::Provider))
     }
 
     /// The rejected effort, if Eigent has it.
@@ -264,7 +264,7 @@ impl Diagnosis {
     /// Takes from another occurrence of the error what this one lacks.
     pub fn complete_from(&mut self, other: &Self) {
         if self.probable && !other.probable {
-            (self.probable, self.detail, self.refuser) = (false, other.detail.clone(), other.refuser);
+            (self.probable, self.detail, self.rejected_by) = (false, other.detail.clone(), other.rejected_by);
         }
         for (own, theirs) in [
             (&mut self.field, &other.field),

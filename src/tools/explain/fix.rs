@@ -60,8 +60,8 @@ pub enum Merit {
 /// What a fix does to the interrupted tasks in the customer's journal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TaskCounts {
-    pub frees: usize,
-    pub strands: usize,
+    pub unblocks: usize,
+    pub blocks: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -215,7 +215,9 @@ impl Fix {
     }
 
     pub(super) fn catalog_step(&self) -> Option<&CatalogStep> {
-        self.steps.iter().find_map(|step| if let Step::Catalog(step) = step { Some(&**step) } else { None })
+        self.steps
+            .iter()
+            .find_map(|step| if let Step::Catalog(step) = step { Some(&**step) } else { None })
     }
 
     /// The catalog to send with the reply.

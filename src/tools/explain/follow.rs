@@ -1,7 +1,7 @@
 //! Finding a symptom's cause by following the customer's setup, where no error names it.
 
 use super::blocked;
-use super::finding::{Cause, Detail, Diagnosis, EigentNotice, Rank, Refuser};
+use super::finding::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
 use super::situation::Situation;
 use super::symptom::Symptom;
 use super::task_setup::is_effort_rejected;
@@ -50,7 +50,10 @@ pub fn cause_in_files(situation: &Situation) -> Option<Diagnosis> {
             situation.evidence.catalog.is_some() && !situation.setup.rules.release().reads_catalogs;
         is_unread.then(|| Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() })
     };
-    unloadable_file(situation).or_else(|| changed_digest(situation)).or_else(of_entry).or_else(of_release)
+    unloadable_file(situation)
+        .or_else(|| changed_digest(situation))
+        .or_else(of_entry)
+        .or_else(of_release)
 }
 
 fn changed_digest(situation: &Situation) -> Option<Diagnosis> {
@@ -58,7 +61,10 @@ fn changed_digest(situation: &Situation) -> Option<Diagnosis> {
 }
 
 fn do_other_tasks_work(situation: &Situation) -> bool {
-    situation.evidence.written_today(|message| message.says_other_tasks_work().then_some(())).is_some()
+    situation
+        .evidence
+        .written_today(|message| message.says_other_tasks_work().then_some(()))
+        .is_some()
 }
 
 fn unloadable_file(situation: &Situation) -> Option<Diagnosis> {
@@ -70,7 +76,7 @@ fn unloadable_file(situation: &Situation) -> Option<Diagnosis> {
         .override_file
         .as_ref()
         .filter(|_| situation.setup.rules.release().reads_catalogs)?;
-    if file.is_refused() {
+    if file.is_rejected() {
         return Some(in_eigent(Cause::InvalidOverride));
     }
     let is_for_another = situation.has_firm_names() && !situation.setup.has_override();
@@ -81,7 +87,7 @@ fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situati
     match (symptom, notice) {
         (Symptom::Rejected, _) => Diagnosis {
             cause: Cause::UnsupportedEffort,
-            refuser: notice.and_then(|notice| notice.refuser),
+            rejected_by: notice.and_then(|notice| notice.rejected_by),
             effort: situation.effort().map(|effort| effort.to_string()),
             detail: Detail::Unexplained,
             ..Diagnosis::default()
@@ -154,11 +160,11 @@ fn depends_on_entry(found: &Diagnosis) -> bool {
 
 /// Whether Eigent would show this notice for that failure.
 fn is_shown_as(notice: &Diagnosis, found: &Diagnosis) -> bool {
-    let is_effort_422 = found.refuser == Some(Refuser::Admission)
+    let is_effort_422 = found.rejected_by == Some(RejectedBy::Admission)
         && matches!(found.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
     match notice.detail {
         Detail::AdmissionRefused => {
-            found.refuser == Some(Refuser::Admission) && (!is_effort_422 || !found.probable)
+            found.rejected_by == Some(RejectedBy::Admission) && (!is_effort_422 || !found.probable)
         }
         Detail::Notice(EigentNotice::Request) => found.is_from_outside(),
         Detail::Notice(_) => !is_effort_422,
@@ -177,9 +183,15 @@ fn forgetting(situation: &Situation) -> Option<Diagnosis> {
         return platforms::forgets_responses(&situation.setup.choice.platform).then(|| lost(true));
     }
     let trip = situation.setup.trip(situation.effort());
-    let is_lost = trip.provider_failures().iter().any(|it| matches!(it, ProviderFailure::TaskLost(_)));
+    let is_lost = trip
+        .provider_failures()
+        .iter()
+        .any(|it| matches!(it, ProviderFailure::TaskLost(_)));
     let is_on_responses = trip.request().is_some_and(|request| request.endpoint == Endpoint::Responses);
-    let serving = situation.setup.models.serving_of(Some(&situation.setup.catalog), &situation.setup.choice);
+    let serving = situation
+        .setup
+        .models
+        .serving_of(Some(&situation.setup.catalog), &situation.setup.choice);
     let may_be_lost = is_on_responses
         && serving.keeps_responses(&situation.setup.choice.platform).is_none()
         && !situation.setup.has_parameter("store");

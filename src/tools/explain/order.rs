@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::evidence::{history_of, runs_of};
+use super::evidence::{history_of, tasks_of};
 use super::material::Piece;
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::{Task, Verdict};
 use crate::upstream::eigent::{Release, Rules};
 
 const OLD: [&str; 12] = [
@@ -31,9 +31,16 @@ const SAVED_TOGETHER_SECONDS: f64 = 3600.0;
 pub fn later(one: &Piece, other: &Piece, pieces: &[Piece]) -> Ordering {
     let (started, revision) = (
         [(one, other), (other, one)].map(|(own, rival)| last_run_under(own, rival, pieces)),
-        |piece: &Piece| piece.file().map(|file| numbers(&file.checked.preview.revision)).unwrap_or_default(),
+        |piece: &Piece| {
+            piece
+                .file()
+                .map(|file| numbers(&file.checked.preview.revision))
+                .unwrap_or_default()
+        },
     );
-    let by_runs = started[0].zip(started[1]).map_or(Ordering::Equal, |(one, other)| one.total_cmp(&other));
+    let by_runs = started[0]
+        .zip(started[1])
+        .map_or(Ordering::Equal, |(one, other)| one.total_cmp(&other));
     let apart = one
         .changed_at
         .zip(other.changed_at)
@@ -52,12 +59,12 @@ fn last_run_under(own: &Piece, rival: &Piece, pieces: &[Piece]) -> Option<f64> {
     let [own, rival] = [&own.file()?.checked.preview, &rival.file()?.checked.preview];
     // The strict release resumes a Run only under the very catalog that it started with.
     let rules = &Rules::of(Release::strict());
-    let only = runs_of(pieces)?.iter().filter(|run| {
+    let only = tasks_of(pieces)?.iter().filter(|run| {
         [own, rival].map(|catalog| run.predict(Some(catalog), rules) == Some(Verdict::Blocked))
             == [false, true]
     });
     // A Resume that is rejected moves a task's time of change, so that is only the second best.
-    let started = |run: &Arc<Run>| {
+    let started = |run: &Arc<Task>| {
         let task = history_of(pieces).and_then(|history| history.tasks.iter().find(|task| task.id == run.id));
         task.and_then(|task| task.started_at).or(run.updated_at).unwrap_or_default()
     };
@@ -73,7 +80,9 @@ fn age_in_name(piece: &Piece) -> i8 {
 
 /// Those of a date or a version, in order.
 fn numbers(text: &str) -> Vec<u64> {
-    text.split(|c: char| !c.is_ascii_digit()).filter_map(|digits| digits.parse().ok()).collect()
+    text.split(|c: char| !c.is_ascii_digit())
+        .filter_map(|digits| digits.parse().ok())
+        .collect()
 }
 
 fn both(one: Vec<u64>, other: Vec<u64>) -> Ordering {

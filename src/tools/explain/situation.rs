@@ -48,7 +48,7 @@ impl<'a> Situation<'a> {
             None => rules.built_in().clone(),
         };
         let is_catalog_rejected = rules.release().reads_catalogs
-            && (attached.is_some_and(|file| file.is_refused())
+            && (attached.is_some_and(|file| file.is_rejected())
                 || trouble.as_ref().is_some_and(EnvTrouble::fails_every_model));
         let models = match &facts.base {
             Some(base) => Models::built_in().with_base(scope.clone(), &base.value),
@@ -131,7 +131,11 @@ impl<'a> Situation<'a> {
 
     /// The journal's newest task on the model.
     pub fn last_task(&self) -> Option<&'a TaskRecord> {
-        self.evidence.history?.tasks.iter().find(|task| task.scope == self.setup.scope())
+        self.evidence
+            .history?
+            .tasks
+            .iter()
+            .find(|task| task.scope == self.setup.scope())
     }
 
     pub fn client(&self) -> Option<Client> {

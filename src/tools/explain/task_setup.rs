@@ -45,8 +45,12 @@ impl TaskSetup {
         if !self.rules.release().reads_catalogs {
             return None;
         }
-        let of_catalog =
-            || self.catalog.get(&self.scope()).filter(|_| !self.choice.codex).map(|it| Entry::clone(it));
+        let of_catalog = || {
+            self.catalog
+                .get(&self.scope())
+                .filter(|_| !self.choice.codex)
+                .map(|it| Entry::clone(it))
+        };
         Entry::from_value(&self.choice.capability_override).or_else(of_catalog)
     }
 

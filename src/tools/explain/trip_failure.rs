@@ -1,6 +1,6 @@
 //! How a trip fails, as the cause that Explain would read from the error that it gives.
 
-use super::finding::{Cause, Detail, Diagnosis, Refuser};
+use super::finding::{Cause, Detail, Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Effort, Rejection, Transport};
 use crate::upstream::wire::{Doubt, End, ProviderFailure, RejectedSetting, Trip};
@@ -11,11 +11,11 @@ pub fn is_from_entry(key: &str) -> bool {
 }
 
 pub fn in_eigent(cause: Cause) -> Diagnosis {
-    Diagnosis { cause, refuser: Some(Refuser::Admission), ..Diagnosis::default() }
+    Diagnosis { cause, rejected_by: Some(RejectedBy::Admission), ..Diagnosis::default() }
 }
 
 pub fn at_provider(cause: Cause) -> Diagnosis {
-    Diagnosis { cause, refuser: Some(Refuser::Provider), ..Diagnosis::default() }
+    Diagnosis { cause, rejected_by: Some(RejectedBy::Provider), ..Diagnosis::default() }
 }
 
 fn listed(efforts: &[Effort]) -> Option<Vec<String>> {
@@ -24,7 +24,11 @@ fn listed(efforts: &[Effort]) -> Option<Vec<String>> {
 
 /// All that a trip is known to fail with. A provider may have several reasons.
 pub fn failures(trip: &Trip) -> Vec<Diagnosis> {
-    let later = trip.provider_failures().iter().skip(1).map(|failure| of_provider(failure, trip));
+    let later = trip
+        .provider_failures()
+        .iter()
+        .skip(1)
+        .map(|failure| of_provider(failure, trip));
     failure(trip).into_iter().chain(later).collect()
 }
 
@@ -37,11 +41,11 @@ pub fn failure(trip: &Trip) -> Option<Diagnosis> {
             ..in_eigent(Cause::UnsupportedEffort)
         },
         End::Refused(Rejection::UnsupportedTransport) => in_eigent(Cause::UnsupportedTransport),
-        End::Refused(_) | End::RefusedAsManaged(_) | End::Malformed(_) => return None,
+        End::Refused(_) | End::RejectedAsManaged(_) | End::Malformed(_) => return None,
         End::HomePath => Diagnosis { detail: Detail::HomePath, ..in_eigent(Cause::RequestConfigRejected) },
         End::NotBuilt(failure) => Diagnosis {
             cause: Cause::RequestConfigRejected,
-            refuser: Some(Refuser::Building),
+            rejected_by: Some(RejectedBy::Building),
             detail: Detail::Config(failure.clone()),
             ..Diagnosis::default()
         },
@@ -53,10 +57,15 @@ pub fn failure(trip: &Trip) -> Option<Diagnosis> {
 }
 
 fn in_client(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
-    let on_responses =
-        trip.admission.as_ref().is_some_and(|it| it.capability.transport == Transport::Responses);
-    let mut found =
-        Diagnosis { cause: Cause::ClientRefused, refuser: Some(Refuser::Client), ..Diagnosis::default() };
+    let on_responses = trip
+        .admission
+        .as_ref()
+        .is_some_and(|it| it.capability.transport == Transport::Responses);
+    let mut found = Diagnosis {
+        cause: Cause::ClientRefused,
+        rejected_by: Some(RejectedBy::Client),
+        ..Diagnosis::default()
+    };
     match failure {
         ClientFailure::UnknownPlatform(name) => {
             found.detail = Detail::UnknownPlatform;
@@ -106,7 +115,10 @@ fn of_provider(failure: &ProviderFailure, trip: &Trip) -> Diagnosis {
 
 fn asks_for_adaptive(trip: &Trip) -> bool {
     let End::Handed { built, .. } = &trip.end else { return false };
-    let thinking = built.config.get("thinking").or_else(|| built.config.get("extra_body")?.get("thinking"));
+    let thinking = built
+        .config
+        .get("thinking")
+        .or_else(|| built.config.get("extra_body")?.get("thinking"));
     thinking.is_some_and(|thinking| thinking["type"] == "adaptive")
 }
 

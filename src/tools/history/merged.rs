@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::versions::Snapshot;
 use super::{History, Milestone};
 use crate::system::git::SideChange;
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::{Task, Verdict};
 
 /// Positions in the list of changes.
 struct SideStory {
@@ -67,7 +67,7 @@ impl History {
 
     fn side_story(
         &mut self,
-        run: &Arc<Run>,
+        run: &Arc<Task>,
         changes: &[SideChange<Snapshot>],
         until: f64,
     ) -> Option<SideStory> {
@@ -97,8 +97,10 @@ impl History {
         added: &'a mut BTreeMap<usize, Milestone>,
     ) -> &'a mut Milestone {
         let change = &changes[at];
-        if let Some(known) =
-            self.milestones.iter_mut().find(|milestone| milestone.commit.as_ref() == Some(&change.commit))
+        if let Some(known) = self
+            .milestones
+            .iter_mut()
+            .find(|milestone| milestone.commit.as_ref() == Some(&change.commit))
         {
             return known;
         }
@@ -111,8 +113,11 @@ impl History {
     /// The last milestone must stay the file as it is.
     fn insert_by_time(&mut self, milestone: Milestone) {
         let time = |milestone: &Milestone| milestone.commit.as_ref().map_or(f64::MAX, |commit| commit.time);
-        let mut at =
-            self.milestones.iter().rposition(|other| time(other) <= time(&milestone)).map_or(0, |at| at + 1);
+        let mut at = self
+            .milestones
+            .iter()
+            .rposition(|other| time(other) <= time(&milestone))
+            .map_or(0, |at| at + 1);
         if let Some(last) = self.milestones.last()
             && at == self.milestones.len()
             && (is_pull_merge(last) || !last.snapshot.is_like(&milestone.snapshot))

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use super::Milestone;
+use crate::base::redact::Shown;
 use crate::system::deployed::in_use;
 use crate::system::setup::Setup;
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::{Task, Verdict};
 
 pub struct OwnTasks {
-    pub runs: Vec<Arc<Run>>,
+    pub runs: Vec<Arc<Task>>,
     /// Why they aren't known, as a sentence.
-    pub gap: Option<String>,
+    pub gap: Option<Shown>,
 }
 
 impl OwnTasks {
     /// Those that aren't `known` already, and that the file's history may have a bearing on.
-    pub fn find(setup: &Setup, known: &[Arc<Run>], milestones: &[Milestone]) -> Self {
+    pub fn find(setup: &Setup, known: &[Arc<Task>], milestones: &[Milestone]) -> Self {
         let local = setup.local();
         let here = setup.clone().for_machine(local);
         let (versions, _) = in_use(&local.home.configuration(&local.installation), here.rules());
@@ -27,13 +28,14 @@ impl OwnTasks {
         });
         // Where the machine follows this file, the setup has all the tasks that the file can block.
         let is_at_risk = has_a_version && !setup.is_used_here() && !setup.journals().is_all_by_use();
-        let is_blocked_here = |run: &Run| {
+        let is_blocked_here = |run: &Task| {
             versions
                 .iter()
                 .all(|in_use| run.predict(in_use.checked.accepted(), here.rules()) == Some(Verdict::Blocked))
         };
         // This machine's report may be among the team's.
-        let is_known = |run: &Run| known.iter().any(|other| other.id == run.id && other.pinned == run.pinned);
+        let is_known =
+            |run: &Task| known.iter().any(|other| other.id == run.id && other.pinned == run.pinned);
         let runs = here
             .journals()
             .runs()

@@ -9,7 +9,7 @@ use super::History;
 use crate::catalog::check::Checked;
 use crate::catalog::proposal::{Proposal, Step};
 use crate::system::git::Commit;
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 
 /// Going back to an earlier value, and what that does to the Runs.
@@ -18,8 +18,8 @@ pub struct Earlier<T> {
     pub value: T,
     /// The last commit that had it. `None` for what was there before the first.
     pub commit: Option<Commit>,
-    pub frees: usize,
-    pub strands: usize,
+    pub unblocks: usize,
+    pub blocks: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ impl Restoration {
     /// `now` is the file that is to change.
     pub fn new(history: &History, now: &Checked) -> Self {
         // Broken syntax hides every entry, which would make each task seem to need an earlier one.
-        if now.report.is_refused() && now.preview.revision.is_empty() && now.preview.entries().is_empty() {
+        if now.report.is_rejected() && now.preview.revision.is_empty() && now.preview.entries().is_empty() {
             return Self { choices: Default::default(), revision: None, takes_revision: false };
         }
         let search = Search::new(history, now);
@@ -61,20 +61,23 @@ impl Restoration {
             Self { choices: [as_it_is.choices, Vec::new()], revision: None, takes_revision: false };
 
         // Only a revision that a task started under can free one.
-        let mut wanted: HashSet<_> =
-            history.runs.iter().filter_map(|run| history.verdicts.revision_of(run)).collect();
+        let mut wanted: HashSet<_> = history
+            .runs
+            .iter()
+            .filter_map(|run| history.verdicts.revision_of(run))
+            .collect();
         wanted.remove(&*now.preview.revision);
-        let mut most_freed = as_it_is.effect.frees;
+        let mut most_freed = as_it_is.effect.unblocks;
         for (commit, catalog) in past(history).filter(|(_, catalog)| wanted.remove(&*catalog.revision)) {
-            let Outcome { choices, effect: Effect { frees, strands } } = search.under(&catalog.revision);
-            if frees > most_freed {
-                most_freed = frees;
+            let Outcome { choices, effect: Effect { unblocks, blocks } } = search.under(&catalog.revision);
+            if unblocks > most_freed {
+                most_freed = unblocks;
                 restoration.choices[1] = choices;
                 restoration.revision = Some(Earlier {
                     value: catalog.revision.clone(),
                     commit: commit.cloned(),
-                    frees,
-                    strands,
+                    unblocks,
+                    blocks,
                 });
             }
         }
@@ -96,7 +99,11 @@ impl Restoration {
     /// The entries that would be replaced, and that no commit has as they are.
     pub fn uncommitted(&self, history: &History, now: &Checked) -> Vec<&Scope> {
         let commits = || {
-            history.milestones.iter().filter(|it| it.commit.is_some()).map(|it| &it.snapshot.version.checked)
+            history
+                .milestones
+                .iter()
+                .filter(|it| it.commit.is_some())
+                .map(|it| &it.snapshot.version.checked)
         };
         let is_new = |scope: &&Scope| match now.preview.get(scope) {
             _ if now.invalid.contains(*scope) => {
@@ -119,8 +126,11 @@ impl Restoration {
                 None => Step::Remove(choice.scope.clone().into()),
             })
         };
-        let revision =
-            self.revision.as_ref().filter(|_| self.takes_revision).map(|it| Step::Revision(it.value.clone()));
+        let revision = self
+            .revision
+            .as_ref()
+            .filter(|_| self.takes_revision)
+            .map(|it| Step::Revision(it.value.clone()));
         Proposal {
             label: "Restore from history".to_owned(),
             steps: self.choices().iter().filter_map(step).chain(revision).collect(),
@@ -136,13 +146,15 @@ fn past(history: &History) -> impl Iterator<Item = (Option<&Commit>, &Catalog)> 
         .rev()
         .filter(|milestone| milestone.commit.is_some() && milestone.snapshot.theirs.is_none());
     let first = (!history.is_cut_short).then(|| (None, &history.built_in.checked.preview));
-    commits.map(|milestone| (milestone.commit.as_ref(), milestone.snapshot.catalog())).chain(first)
+    commits
+        .map(|milestone| (milestone.commit.as_ref(), milestone.snapshot.catalog()))
+        .chain(first)
 }
 
 #[derive(Clone, Copy, Default)]
 struct Effect {
-    frees: usize,
-    strands: usize,
+    unblocks: usize,
+    blocks: usize,
 }
 
 /// The choices under one top-level revision, and the effect of those that are made to start with.
@@ -155,8 +167,8 @@ struct Outcome {
 /// One model's tasks, and the entries that it has had.
 #[derive(Default)]
 struct ModelPast<'a> {
-    resumable: Vec<&'a Run>,
-    blocked: Vec<&'a Run>,
+    resumable: Vec<&'a Task>,
+    blocked: Vec<&'a Task>,
     /// Each once, with the last commit that had it, and without the present one.
     entries: Vec<(Option<&'a Commit>, Option<&'a Arc<Entry>>)>,
 }
@@ -196,10 +208,10 @@ impl<'a> Search<'a> {
     fn effect(&self, model: &ModelPast, revision: &str, entry: Option<&Arc<Entry>>) -> Effect {
         let verdicts = &self.history.verdicts;
         let alone = LazyCell::new(|| Catalog::new(revision.to_owned(), entry.cloned()));
-        let is_blocked = |run: &Run| verdicts.rules_out(run, revision) || verdicts.blocks(run, &alone);
+        let is_blocked = |run: &Task| verdicts.rules_out(run, revision) || verdicts.blocks(run, &alone);
         Effect {
-            frees: model.blocked.iter().filter(|run| !is_blocked(run)).count(),
-            strands: model.resumable.iter().filter(|run| is_blocked(run)).count(),
+            unblocks: model.blocked.iter().filter(|run| !is_blocked(run)).count(),
+            blocks: model.resumable.iter().filter(|run| is_blocked(run)).count(),
         }
     }
 
@@ -214,19 +226,26 @@ impl<'a> Search<'a> {
             };
             let mut versions = Vec::new();
             for &(commit, entry) in &model.entries {
-                let Effect { frees, strands } = self.effect(model, revision, entry);
+                let Effect { unblocks, blocks } = self.effect(model, revision, entry);
                 // An entry that Eigent rejects blocks every task, so any valid version of it is better.
-                if frees > left_alone.frees || is_invalid {
-                    versions.push(Earlier { value: entry.cloned(), commit: commit.cloned(), frees, strands });
+                if unblocks > left_alone.unblocks || is_invalid {
+                    versions.push(Earlier {
+                        value: entry.cloned(),
+                        commit: commit.cloned(),
+                        unblocks,
+                        blocks,
+                    });
                 }
             }
             versions
-                .sort_by_key(|earlier| (Reverse(earlier.frees), earlier.strands, earlier.value.is_none()));
-            let chosen = versions.iter().position(|earlier| earlier.strands <= left_alone.strands);
-            let effect = chosen
-                .map_or(left_alone, |at| Effect { frees: versions[at].frees, strands: versions[at].strands });
-            outcome.effect.frees += effect.frees;
-            outcome.effect.strands += effect.strands;
+                .sort_by_key(|earlier| (Reverse(earlier.unblocks), earlier.blocks, earlier.value.is_none()));
+            let chosen = versions.iter().position(|earlier| earlier.blocks <= left_alone.blocks);
+            let effect = chosen.map_or(left_alone, |at| Effect {
+                unblocks: versions[at].unblocks,
+                blocks: versions[at].blocks,
+            });
+            outcome.effect.unblocks += effect.unblocks;
+            outcome.effect.blocks += effect.blocks;
             if !versions.is_empty() {
                 outcome.choices.push(Choice {
                     scope: scope.clone(),

@@ -9,12 +9,13 @@ use foldhash::HashMap;
 use super::own_tasks::OwnTasks;
 use super::verdicts::Verdicts;
 use super::versions::{Reader, Snapshot};
+use crate::base::redact::Shown;
 use crate::catalog::plan::{Baseline, Judgement, Plan, Version};
 use crate::system::files::Text;
 use crate::system::git::{Commit, GitError, Log};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::Catalog;
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::{Task, Verdict};
 
 /// One version of the catalog.
 pub struct Milestone {
@@ -25,9 +26,9 @@ pub struct Milestone {
     before: Option<Arc<Version>>,
     /// Against the version before it.
     pub plan: Option<(Plan, Judgement)>,
-    pub started: Vec<Arc<Run>>,
+    pub started: Vec<Arc<Task>>,
     /// The tasks that cannot resume now because of it.
-    pub blocks: Vec<Arc<Run>>,
+    pub blocks: Vec<Arc<Task>>,
 }
 
 impl Milestone {
@@ -36,7 +37,7 @@ impl Milestone {
     }
 
     fn is_rejected(&self) -> bool {
-        self.snapshot.version.checked.report.is_refused()
+        self.snapshot.version.checked.report.is_rejected()
     }
 }
 
@@ -44,17 +45,17 @@ pub struct History {
     /// Oldest first. The last is the file as it is.
     pub milestones: Vec<Milestone>,
     /// Blocked tasks that resume under no version here.
-    pub unexplained: Vec<Arc<Run>>,
+    pub unexplained: Vec<Arc<Task>>,
     pub is_cut_short: bool,
     /// What comes before the first commit.
     pub(super) built_in: Arc<Version>,
     pub(super) setup: Setup,
-    pub(super) runs: Vec<Arc<Run>>,
+    pub(super) runs: Vec<Arc<Task>>,
     pub(super) verdicts: Verdicts,
     /// This machine's tasks that started on a version of the file, and that no named journal has.
-    pub own_tasks: Vec<Arc<Run>>,
+    pub own_tasks: Vec<Arc<Task>>,
     /// Why this machine's own journal is missing.
-    pub(super) own_gap: Option<String>,
+    pub(super) own_gap: Option<Shown>,
 }
 
 /// Where a task stands on the first-parent line.
@@ -94,7 +95,7 @@ impl History {
             Milestone::new(commit, snapshot, earlier)
         };
         let milestones: Vec<_> = versions.into_iter().map(milestone).collect();
-        let mut runs = setup.journals().unguarded_runs();
+        let mut runs = setup.journals().unguarded_tasks();
         let own = OwnTasks::find(setup, &runs, &milestones);
         runs.extend(own.runs.iter().cloned());
         let mut history = Self {
@@ -108,22 +109,24 @@ impl History {
             own_tasks: own.runs,
             own_gap: own.gap,
         };
-        history.place_runs();
+        history.place_tasks();
         if history.needs_merged_branches() {
             history.follow_merged_branches(
                 &log.side_changes(|commit, text| reader.read(commit.short_id(), text))?,
             );
         }
         // Nobody named this machine's journal, so a task that has nothing to do with this file is no finding.
-        let unrelated: Vec<_> =
-            history.unexplained.extract_if(.., |run| history.own_tasks.contains(run)).collect();
+        let unrelated: Vec<_> = history
+            .unexplained
+            .extract_if(.., |run| history.own_tasks.contains(run))
+            .collect();
         history.runs.retain(|run| !unrelated.contains(run));
         history.own_tasks.retain(|run| !unrelated.contains(run));
         history.plan_each();
         Ok(Some(history))
     }
 
-    fn place_runs(&mut self) {
+    fn place_tasks(&mut self) {
         let runs = self.runs.clone();
         let mut known = HashMap::default();
         for run in &runs {
@@ -133,7 +136,10 @@ impl History {
                 (verdicts, standing)
             });
             let is_older = |at: &usize| {
-                self.milestones[*at].commit.as_ref().is_some_and(|commit| Some(commit.time) <= run.updated_at)
+                self.milestones[*at]
+                    .commit
+                    .as_ref()
+                    .is_some_and(|commit| Some(commit.time) <= run.updated_at)
             };
             let mut exact = (0..verdicts.len()).filter(|&at| verdicts[at] == Some(Verdict::Resumes));
             if let Some(at) = exact.clone().rfind(is_older).or(exact.next()) {
@@ -148,8 +154,13 @@ impl History {
     }
 
     /// The verdicts go by each version's valid entries, so that a slip of syntax on the way does not take the blame.
-    fn standing(&self, run: &Run, verdicts: &[Option<Verdict>]) -> Standing {
-        let rejected = self.milestones.iter().rev().take_while(|milestone| milestone.is_rejected()).count();
+    fn standing(&self, run: &Task, verdicts: &[Option<Verdict>]) -> Standing {
+        let rejected = self
+            .milestones
+            .iter()
+            .rev()
+            .take_while(|milestone| milestone.is_rejected())
+            .count();
         match verdicts.iter().rposition(|verdict| *verdict != Some(Verdict::Blocked)) {
             Some(last) if last + 1 < verdicts.len() => Standing::BlockedAt(last + 1),
             Some(_) if rejected > 0 => Standing::BlockedAt(verdicts.len() - rejected),
@@ -167,9 +178,10 @@ impl History {
             let after = &milestone.snapshot.version.checked;
             let plan = match milestone.commit {
                 // A task that a later commit has freed again is not held against this one.
-                Some(_) => {
-                    self.setup.narrowed_to(&milestone.blocks).review(Baseline::previous_step(before), after)
-                }
+                Some(_) => self
+                    .setup
+                    .narrowed_to(&milestone.blocks)
+                    .review(Baseline::previous_step(before), after),
                 None => self.setup.review(Baseline::deployed(before), after),
             };
             let judgement = plan.judgement();

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Milestone;
 use super::versions::Snapshot;
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::{Task, Verdict};
 use crate::upstream::eigent::{Catalog, Rules, Source};
 
 pub struct Verdicts {
@@ -15,8 +15,10 @@ pub struct Verdicts {
 }
 
 /// `None` for a task that started without an entry, whose digest has no top-level revision in it.
-fn catalog_digest(run: &Run) -> Option<&str> {
-    run.attempt().filter(|attempt| attempt.source == Source::Catalog).map(|attempt| &*attempt.digest)
+fn catalog_digest(run: &Task) -> Option<&str> {
+    run.attempt()
+        .filter(|attempt| attempt.source == Source::Catalog)
+        .map(|attempt| &*attempt.digest)
 }
 
 impl Verdicts {
@@ -25,15 +27,15 @@ impl Verdicts {
     }
 
     /// The top-level revision that a task started under, if a version has shown it.
-    pub fn revision_of(&self, run: &Run) -> Option<&str> {
+    pub fn revision_of(&self, run: &Task) -> Option<&str> {
         self.revisions.get(catalog_digest(run)?).map(String::as_str)
     }
 
-    pub fn rules_out(&self, run: &Run, revision: &str) -> bool {
+    pub fn rules_out(&self, run: &Task, revision: &str) -> bool {
         self.revision_of(run).is_some_and(|own| own != revision)
     }
 
-    fn predict(&self, run: &Run, catalog: &Catalog) -> Option<Verdict> {
+    fn predict(&self, run: &Task, catalog: &Catalog) -> Option<Verdict> {
         match run.release {
             _ if self.rules_out(run, &catalog.revision) => Some(Verdict::Blocked),
             Some(own) => run.predict(Some(catalog), &Rules::of(own)),
@@ -41,12 +43,12 @@ impl Verdicts {
         }
     }
 
-    pub fn blocks(&self, run: &Run, catalog: &Catalog) -> bool {
+    pub fn blocks(&self, run: &Task, catalog: &Catalog) -> bool {
         self.predict(run, catalog) == Some(Verdict::Blocked)
     }
 
     /// Conflict markers bring in what their other side says, so the commit that resolves them is not to blame for it.
-    pub fn under(&mut self, run: &Run, snapshot: &Snapshot) -> Option<Verdict> {
+    pub fn under(&mut self, run: &Task, snapshot: &Snapshot) -> Option<Verdict> {
         let verdict = self.predict(run, snapshot.catalog());
         if let Some(digest) = catalog_digest(run)
             && verdict == Some(Verdict::Resumes)
@@ -60,9 +62,12 @@ impl Verdicts {
     }
 
     /// One verdict for each milestone.
-    pub fn trace(&mut self, run: &Run, milestones: &[Milestone]) -> Vec<Option<Verdict>> {
+    pub fn trace(&mut self, run: &Task, milestones: &[Milestone]) -> Vec<Option<Verdict>> {
         let is_older = |milestone: &Milestone| {
-            milestone.commit.as_ref().is_some_and(|commit| Some(commit.time) <= run.updated_at)
+            milestone
+                .commit
+                .as_ref()
+                .is_some_and(|commit| Some(commit.time) <= run.updated_at)
         };
         // A task mostly started shortly before it was last touched.
         let split = milestones.iter().rposition(is_older).map_or(0, |at| at + 1);

@@ -27,7 +27,7 @@ impl Snapshot {
 
     pub fn is_like(&self, other: &Self) -> bool {
         self.catalog().has_digests_of(other.catalog())
-            && self.version.checked.report.is_refused() == other.version.checked.report.is_refused()
+            && self.version.checked.report.is_rejected() == other.version.checked.report.is_rejected()
     }
 }
 

@@ -12,8 +12,13 @@ use crate::upstream::eigent::Entry;
 
 impl History {
     pub fn headline(&self) -> (Tone, String) {
-        let blockers: Vec<_> =
-            self.milestones.iter().rev().filter(|it| !it.blocks.is_empty()).map(Milestone::name).collect();
+        let blockers: Vec<_> = self
+            .milestones
+            .iter()
+            .rev()
+            .filter(|it| !it.blocks.is_empty())
+            .map(Milestone::name)
+            .collect();
         let commits =
             count(self.milestones.iter().filter(|it| it.commit.is_some()).count(), "commit", "commits");
         match self.blocked() {
@@ -37,7 +42,7 @@ impl History {
     }
 
     /// What is missing from it.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Shown> {
         let shallow = "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`, or check out with `fetch-depth: 0`.";
         let unexplained = Some(&self.unexplained).filter(|runs| !runs.is_empty()).map(|runs| {
             let ids = some_of(runs.iter().map(|run| &run.id), 5);
@@ -50,10 +55,12 @@ impl History {
                 )
             )
         });
-        let is_refused =
-            self.milestones.last().is_some_and(|it| it.snapshot.version.checked.report.is_refused());
+        let is_rejected = self
+            .milestones
+            .last()
+            .is_some_and(|it| it.snapshot.version.checked.report.is_rejected());
         let own = [
-            is_refused.then(|| "Eigent rejects the file as it is, so every model fails.".to_owned()),
+            is_rejected.then(|| "Eigent rejects the file as it is, so every model fails.".to_owned()),
             self.milestones
                 .iter()
                 .all(|it| it.commit.is_none())
@@ -61,15 +68,15 @@ impl History {
             self.is_cut_short.then(|| shallow.to_owned()),
             unexplained,
         ];
-        own.into_iter().flatten().chain(self.unread()).collect()
+        own.into_iter().flatten().map(Shown::id).chain(self.unread()).collect()
     }
 
     /// The journals whose tasks are missing here.
-    fn unread(&self) -> Vec<String> {
+    fn unread(&self) -> Vec<Shown> {
         let journals = self.setup.journals();
         let ignored = journals.all().iter().filter(|journal| journal.is_ignored());
         let ignored = ignored.map(|journal| {
-            format!("Ignored, because it's over 30 days old: {}.", Shown::path(&journal.path))
+            Shown::from("Ignored, because it's over 30 days old: ") + &Shown::path(&journal.path) + "."
         });
         self.setup
             .gaps()
@@ -87,7 +94,9 @@ impl Milestone {
     }
 
     pub fn when(&self) -> String {
-        self.commit.as_ref().map_or("on disk".to_owned(), |commit| age(now() - commit.time))
+        self.commit
+            .as_ref()
+            .map_or("on disk".to_owned(), |commit| age(now() - commit.time))
     }
 
     pub fn title(&self) -> Shown {
@@ -103,18 +112,24 @@ impl Milestone {
     /// "changed azure/east, added 3 entries".
     pub fn changes(&self) -> String {
         let Some((plan, _)) = &self.plan else { return "its parent is missing".to_owned() };
-        if plan.is_refused {
+        if plan.is_rejected {
             return "Eigent rejects it".to_owned();
         }
-        let mut own: Vec<_> =
-            plan.entries.iter().filter(|entry| entry.change.is_own()).map(|entry| &entry.change).collect();
+        let mut own: Vec<_> = plan
+            .entries
+            .iter()
+            .filter(|entry| entry.change.is_own())
+            .map(|entry| &entry.change)
+            .collect();
         own.sort_by_key(|change| change.kind());
         let parts = own.chunk_by(|a, b| a.kind() == b.kind()).map(|alike| match alike {
             [only] => format!("{} {}", only.kind().as_str(), only.scope()),
             _ => format!("{} {} entries", alike[0].kind().as_str(), alike.len()),
         });
-        let revision =
-            plan.comparison().moved_revision().map(|_| "changed the top-level revision".to_owned());
+        let revision = plan
+            .comparison()
+            .moved_revision()
+            .map(|_| "changed the top-level revision".to_owned());
         let parts: Vec<_> = revision.into_iter().chain(parts).collect();
         if parts.is_empty() { "no digest changes".to_owned() } else { parts.join(", ") }
     }
@@ -126,10 +141,10 @@ impl<T> Earlier<T> {
             .commit
             .as_ref()
             .map_or("before the first commit".to_owned(), |it| format!("at {}", it.short_id()));
-        let strands = if self.strands == 0 { "none".to_owned() } else { self.strands.to_string() };
+        let blocks = if self.blocks == 0 { "none".to_owned() } else { self.blocks.to_string() };
         format!(
-            "{what} {at}: {} would resume again, and {strands} no longer would",
-            count(self.frees, "task", "tasks")
+            "{what} {at}: {} would resume again, and {blocks} no longer would",
+            count(self.unblocks, "task", "tasks")
         )
     }
 }

@@ -55,7 +55,9 @@ impl Choices {
 
     /// Ticks every row that can be added. An existing entry changes only by a tick of its own.
     pub fn tick_all<'a>(&mut self, rows: impl IntoIterator<Item = &'a Row>) {
-        rows.into_iter().filter(|row| Tick::of(row) == Tick::Add).for_each(|row| self.tick(row, true));
+        rows.into_iter()
+            .filter(|row| Tick::of(row) == Tick::Add)
+            .for_each(|row| self.tick(row, true));
     }
 
     pub fn untick_all(&mut self) {
@@ -68,8 +70,10 @@ impl Choices {
             Some(template) => self.confirmed.insert(key.clone(), template),
             None => self.confirmed.remove(key),
         };
-        for row in
-            import.rows.iter().filter(|row| row.status() == RowStatus::NeedsReview && row.group_key() == *key)
+        for row in import
+            .rows
+            .iter()
+            .filter(|row| row.status() == RowStatus::NeedsReview && row.group_key() == *key)
         {
             self.tick(row, true);
         }
@@ -112,11 +116,17 @@ impl Import {
 
     /// The review of every row that can be ticked, whether or not it is. `catalog` is the one that the rows were held against.
     pub fn review(&self, choices: &Choices, catalog: &Catalog, setup: &Setup) -> Plan {
-        let entries: Vec<_> =
-            self.rows.iter().filter_map(|row| choices.entry(row, &self.models)).map(Arc::new).collect();
+        let entries: Vec<_> = self
+            .rows
+            .iter()
+            .filter_map(|row| choices.entry(row, &self.models))
+            .map(Arc::new)
+            .collect();
         let replaced = entries.iter().filter_map(|entry| catalog.get(&entry.scope)).cloned();
         let before = Version::of_catalog(&Catalog::new(catalog.revision.clone(), replaced));
         let after = Catalog::new(catalog.revision.clone(), entries);
-        setup.with_models(self.models.clone()).review(Baseline::previous_step(before), &after)
+        setup
+            .with_models(self.models.clone())
+            .review(Baseline::previous_step(before), &after)
     }
 }

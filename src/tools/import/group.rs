@@ -46,8 +46,11 @@ impl Import {
     /// Those with a base first.
     pub fn groups(&self) -> Vec<RowGroup> {
         let (mut groups, mut places) = (Vec::<RowGroup>::new(), HashMap::default());
-        for (at, row) in
-            self.rows.iter().enumerate().filter(|(_, row)| row.status() == RowStatus::NeedsReview)
+        for (at, row) in self
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| row.status() == RowStatus::NeedsReview)
         {
             let place = *places.entry(row.group_key()).or_insert_with_key(|key| {
                 groups.push(RowGroup { key: key.clone(), rows: Vec::new() });
@@ -73,10 +76,15 @@ impl Import {
             .chain([&*row.scope().model])
         {
             let model = self.models.find(name).or_else(|| self.models.hinted_by(name));
-            let model = model.filter(|model| !model.certain_efforts().is_empty()).cloned().map(Base::Model);
+            let model = model
+                .filter(|model| !model.certain_efforts().is_empty())
+                .cloned()
+                .map(Base::Model);
             let plain = model_name::plain_spelling(name);
-            let entries =
-                catalog.entries().iter().filter(|entry| model.is_none() && *entry.scope.model == *plain);
+            let entries = catalog
+                .entries()
+                .iter()
+                .filter(|entry| model.is_none() && *entry.scope.model == *plain);
             for base in entries.cloned().map(Base::Entry).chain(model.clone()) {
                 if !found.contains(&base) {
                     found.push(base);

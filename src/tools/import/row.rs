@@ -174,7 +174,9 @@ impl Import {
                 .iter()
                 .flat_map(|inventory| &inventory.notices)
                 .any(InventoryNotice::is_gap),
-            is_partial: inventories.iter().any(|inventory| inventory::is_partial(inventory, inventories)),
+            is_partial: inventories
+                .iter()
+                .any(|inventory| inventory::is_partial(inventory, inventories)),
             models,
         }
     }
@@ -186,8 +188,10 @@ impl Import {
             |typed: &String| Pattern::parse(typed).or_else(|_| Pattern::parse(&format!("base:{typed}"))).ok();
         let patterns: Vec<_> = no_entry.iter().filter_map(pattern).collect();
         let bases = Bases { models: &self.models, catalogs: Vec::new() };
-        for row in
-            self.rows.iter_mut().filter(|row| matches!(row.status(), RowStatus::New | RowStatus::NeedsReview))
+        for row in self
+            .rows
+            .iter_mut()
+            .filter(|row| matches!(row.status(), RowStatus::New | RowStatus::NeedsReview))
         {
             if patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
                 row.proposed = None;
@@ -206,7 +210,9 @@ impl Import {
 
     /// Whether the catalog is behind the deployments. Orphans do not count.
     pub fn has_drift(&self) -> bool {
-        self.rows.iter().any(|row| !matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
+        self.rows
+            .iter()
+            .any(|row| !matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
     }
 }
 
@@ -269,7 +275,10 @@ impl RowJudge<'_> {
     /// Whether its revision says that somebody chose it for the row's base, or that Verify did for this deployment.
     fn is_made_for_base(&self, row: &Row, entry: &Entry) -> bool {
         entry.revision == VERIFIED_REVISION
-            || row.listed.base().is_some_and(|base| self.models.records(&entry.revision, base) == Some(true))
+            || row
+                .listed
+                .base()
+                .is_some_and(|base| self.models.records(&entry.revision, base) == Some(true))
     }
 
     /// For a name that stands for several models, that must hold of each.
@@ -367,7 +376,10 @@ impl RowJudge<'_> {
         if let Some(like) = Self::known_model(row) {
             return RowState::New { like };
         }
-        match self.templates.of(&row.listed).or_else(|why| self.templates.of_siblings(&row.listed).ok_or(why))
+        match self
+            .templates
+            .of(&row.listed)
+            .or_else(|why| self.templates.of_siblings(&row.listed).ok_or(why))
         {
             Ok(entry) => RowState::New { like: Base::Entry(entry) },
             Err(why) => why,

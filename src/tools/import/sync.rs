@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Choices, Import, Row, RowState, RowStatus};
+use crate::base::error::ErrorMessage;
 use crate::catalog::proposal::{Proposal, Step};
 use crate::system::paths;
 use crate::system::project::Project;
@@ -18,7 +19,7 @@ pub enum ListGap {
     Empty(String),
     Unread(PathBuf),
     /// Why the project's own can't be found.
-    Project(String),
+    Project(ErrorMessage),
 }
 
 impl ListGap {
@@ -30,10 +31,15 @@ impl ListGap {
                 return Some(Self::Empty(inventory.name.clone()));
             }
         }
-        let read: Vec<_> =
-            inventories.iter().map(|inventory| paths::real(Path::new(&inventory.name))).collect();
+        let read: Vec<_> = inventories
+            .iter()
+            .map(|inventory| paths::real(Path::new(&inventory.name)))
+            .collect();
         match project.inventory_files() {
-            Ok(named) => named.into_iter().find(|file| !read.contains(&paths::real(file))).map(Self::Unread),
+            Ok(named) => named
+                .into_iter()
+                .find(|file| !read.contains(&paths::real(file)))
+                .map(Self::Unread),
             Err(why) => Some(Self::Project(why)),
         }
     }
@@ -100,13 +106,19 @@ impl Import {
             }
         }
         // A wildcard may serve any name, so its platform has no retired ones.
-        let retired = self.orphans.iter().filter(|entry| gap.is_some() || self.models.is_gone(&entry.scope));
-        sync.removed.extend(retired.map(|entry| (entry.scope.clone(), RemovalReason::Retired)));
+        let retired = self
+            .orphans
+            .iter()
+            .filter(|entry| gap.is_some() || self.models.is_gone(&entry.scope));
+        sync.removed
+            .extend(retired.map(|entry| (entry.scope.clone(), RemovalReason::Retired)));
         if gap.is_some() && !sync.removed.is_empty() {
             sync.removed.clear();
             sync.kept_for = gap;
         }
-        sync.proposal.steps.extend(sync.removed.iter().map(|(scope, _)| Step::Remove(scope.clone().into())));
+        sync.proposal
+            .steps
+            .extend(sync.removed.iter().map(|(scope, _)| Step::Remove(scope.clone().into())));
         sync.proposal.label = "Sync with the lists".to_owned();
         sync
     }

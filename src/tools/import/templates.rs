@@ -20,8 +20,11 @@ pub struct Templates<'a> {
 impl<'a> Templates<'a> {
     pub fn new(catalog: &'a Catalog, listed: &[ListedName], rules: &Rules, models: &Models) -> Self {
         // A deployment called gpt-5 may serve another model, and then its entry says nothing about gpt-5.
-        let aliases: HashSet<_> =
-            listed.iter().filter(|listed| listed.is_alias()).map(|listed| &listed.scope).collect();
+        let aliases: HashSet<_> = listed
+            .iter()
+            .filter(|listed| listed.is_alias())
+            .map(|listed| &listed.scope)
+            .collect();
         let is_template = |entry: &&Arc<Entry>| {
             !aliases.contains(&entry.scope) || rules.built_in().get(&entry.scope).is_some()
         };
@@ -57,7 +60,10 @@ impl<'a> Templates<'a> {
         };
         let has_alike = all.iter().any(|it| is_alike(&it));
         let mut siblings = all.iter().filter(|it| is_alike(it) || !has_alike).map(|(entry, _)| *entry);
-        siblings.next().filter(|first| siblings.all(|other| behaves_like(first, other))).cloned()
+        siblings
+            .next()
+            .filter(|first| siblings.all(|other| behaves_like(first, other)))
+            .cloned()
     }
 
     /// The base's entry where it is hosted, else on the deployment's own platform, else anywhere.
@@ -67,9 +73,18 @@ impl<'a> Templates<'a> {
             .and_then(|base| self.by_model.get(&*names::norm(base)))
             .ok_or(RowState::NoTemplate)?;
         let on = |platform: &str| entries.iter().find(|entry| &*entry.scope.platform == platform);
-        let near = listed.host.into_iter().chain([&*listed.scope.platform, "openai", "azure"]).find_map(on);
-        let agreed =
-            || entries.first().filter(|first| entries.iter().all(|other| behaves_like(first, other)));
-        near.or_else(agreed).map(|&entry| entry.clone()).ok_or(RowState::SeveralTemplates)
+        let near = listed
+            .host
+            .into_iter()
+            .chain([&*listed.scope.platform, "openai", "azure"])
+            .find_map(on);
+        let agreed = || {
+            entries
+                .first()
+                .filter(|first| entries.iter().all(|other| behaves_like(first, other)))
+        };
+        near.or_else(agreed)
+            .map(|&entry| entry.clone())
+            .ok_or(RowState::SeveralTemplates)
     }
 }

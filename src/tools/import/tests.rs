@@ -55,7 +55,11 @@ fn catalog(more: impl IntoIterator<Item = Entry>) -> Catalog {
 fn statuses(inventories: &[Inventory], catalog: &Catalog) -> Vec<String> {
     let row =
         |row: &Row| format!("{} {} {}", row.scope().model, row.base().unwrap_or("-"), row.status().code());
-    Import::new(inventories, catalog, Rules::newest(), Models::built_in()).rows.iter().map(row).collect()
+    Import::new(inventories, catalog, Rules::newest(), Models::built_in())
+        .rows
+        .iter()
+        .map(row)
+        .collect()
 }
 
 #[test]
@@ -138,7 +142,9 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
     assert_eq!(Vec::from_iter(import.orphans.iter().map(|entry| &*entry.model)), ["gone"]);
     let old = Rules::of(crate::upstream::eigent::Release::BeforeCatalogs);
     assert!(
-        Import::new(&inventories, Rules::newest().built_in(), &old, Models::built_in()).orphans.is_empty()
+        Import::new(&inventories, Rules::newest().built_in(), &old, Models::built_in())
+            .orphans
+            .is_empty()
     );
     choices.tick_all(&import.rows);
     let after = import.proposal(&choices).tried_on(&before, Rules::newest()).unwrap();
@@ -152,7 +158,12 @@ fn what_was_imported_is_registered_and_nothing_else_changes() {
     let narrow = &again.rows[1];
     assert_eq!(narrow.proposed, Some(three_levels("azure", "narrow")));
     assert_eq!(
-        again.review(&choices, &after, &bare_setup()).find(narrow.scope()).unwrap().change.verdict(),
+        again
+            .review(&choices, &after, &bare_setup())
+            .find(narrow.scope())
+            .unwrap()
+            .change
+            .verdict(),
         Verdict::Blocked
     );
     choices.tick(narrow, true);

@@ -175,7 +175,9 @@ impl Import {
     pub const COLUMNS: [&str; 5] = ["Deployment", "Base", "Status", "Resume", "Note"];
 
     pub fn table(&self, plan: &Plan) -> Table {
-        Table::new(Self::COLUMNS).rows(self.rows.iter().map(|row| row.cells(plan))).pad_at_most(48)
+        Table::new(Self::COLUMNS)
+            .rows(self.rows.iter().map(|row| row.cells(plan)))
+            .pad_at_most(48)
     }
 
     /// "4 deployments: 1 new, 2 need review and 1 skipped."
@@ -231,7 +233,7 @@ impl CatalogSync {
             ListGap::Partial(name) => format!("{name} is only part of a list"),
             ListGap::Empty(name) => format!("{name} has an empty list"),
             ListGap::Unread(file) => format!("{} wasn't read", file.display()),
-            ListGap::Project(why) => why.clone(),
+            ListGap::Project(why) => why.to_string(),
         };
         Some(Shown::new(format!("No entry is removed, since {why}.")))
     }

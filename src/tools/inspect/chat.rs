@@ -20,11 +20,17 @@ impl Question {
         }
         let url = body["api_url"].as_str();
         let mut extra_params = extra_params(&body["extra_params"]);
-        let mut take =
-            |key| extra_params.as_object_mut().and_then(|all| all.shift_remove(key)).unwrap_or_default();
+        let mut take = |key| {
+            extra_params
+                .as_object_mut()
+                .and_then(|all| all.shift_remove(key))
+                .unwrap_or_default()
+        };
         let (api_mode, capability_override) = (take("api_mode"), take("model_capability"));
         let agents = body["new_agents"].as_array().into_iter().flatten();
-        let custom = agents.map(|agent| custom(&agent["custom_model_config"], url)).find(Custom::is_custom);
+        let custom = agents
+            .map(|agent| custom(&agent["custom_model_config"], url))
+            .find(Custom::is_custom);
         let effort = match scrubbed(&body["thinking_effort"], Hide::Identity) {
             Value::Null => None,
             Value::String(text) => Some(text),

@@ -10,7 +10,7 @@ use crate::upstream::wire;
 
 /// Model Parameters that were tried, and put the level on the wire.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ClaudeCure {
+pub struct ClaudeFix {
     pub level: Effort,
     /// The efforts that the model takes. Empty if they are not known.
     pub levels: Vec<Effort>,
@@ -20,7 +20,7 @@ pub struct ClaudeCure {
     pub needs_plain_model: bool,
 }
 
-impl ClaudeCure {
+impl ClaudeFix {
     pub(super) fn find(
         catalog: Option<&Catalog>,
         selection: &ModelChoice,
@@ -59,7 +59,10 @@ impl ClaudeCure {
             needs_default_effort,
             needs_plain_model,
         };
-        [(false, false), (false, true), (true, false), (true, true)].into_iter().map(cure).find(works)
+        [(false, false), (false, true), (true, false), (true, true)]
+            .into_iter()
+            .map(cure)
+            .find(works)
     }
 
     /// The text to paste.

@@ -23,7 +23,10 @@ impl Question {
     pub fn command(&self, compared: &[Self], files: &Files, rules: &Rules) -> Shown {
         let switches =
             [("--no-tools", !self.tools), ("--codex", self.codex), ("--cloud", self.cloud), ("--full", true)];
-        let switches = switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| Shown::from(flag));
+        let switches = switches
+            .into_iter()
+            .filter(|(_, is_on)| *is_on)
+            .map(|(flag, _)| Shown::from(flag));
         let with_value = |(flag, value): (&'static str, Option<Shown>)| {
             let value = value?;
             Some(Shown::from(flag) + if value.starts_with('-') { "=" } else { " " } + &quoted(&value))

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::claude::ClaudeCure;
+use super::claude::ClaudeFix;
 use super::question::Question;
 use super::remark::{self, Remark};
 use crate::upstream::eigent::agent::Agent;
@@ -28,7 +28,7 @@ pub struct EigentAnswer {
     pub agent_config: Config,
     /// Model Parameters that work on Chat Completions and fail on Responses.
     pub broken_by_responses: Vec<String>,
-    pub cure: Option<ClaudeCure>,
+    pub cure: Option<ClaudeFix>,
     pub remarks: Vec<Remark>,
 }
 
@@ -57,7 +57,7 @@ impl EigentAnswer {
                 .then(|| grid_of(&without_override())),
             broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
             cure: needs_cure
-                .then(|| ClaudeCure::find(catalog, &selection, &config, asked, rules, models))
+                .then(|| ClaudeFix::find(catalog, &selection, &config, asked, rules, models))
                 .flatten(),
             remarks: remark::all(catalog, question, rules),
             way: way(catalog, question, rules, models),

@@ -14,7 +14,11 @@ pub struct EntryFix {
 impl Answer {
     /// None for a model that has no entry, which needs one first.
     pub fn fixes(&self, effort: Effort) -> Vec<EntryFix> {
-        let Some(entry) = self.eigent.capability.as_ref().and_then(|capability| capability.entry.as_deref())
+        let Some(entry) = self
+            .eigent
+            .capability
+            .as_ref()
+            .and_then(|capability| capability.entry.as_deref())
         else {
             return Vec::new();
         };
@@ -35,8 +39,10 @@ impl Answer {
             }
         }
         let trip = self.eigent.grid.columns[usize::from(self.eigent.agent.tools)].trip(Some(effort));
-        for ProviderFix { label, edits } in
-            trip.provider_failures().iter().filter_map(|failure| provider_fix(entry, failure))
+        for ProviderFix { label, edits } in trip
+            .provider_failures()
+            .iter()
+            .filter_map(|failure| provider_fix(entry, failure))
         {
             offer(label, edits);
         }

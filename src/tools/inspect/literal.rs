@@ -26,7 +26,9 @@ static NOT_JSON: LazyLock<Regex> = LazyLock::new(|| {
 pub fn claims(text: &str) -> Result<Claims, Shown> {
     // The manual shows them inside a factory's settings.
     let mut value = value(text)?;
-    let is_wrapped = value.as_object().is_some_and(|all| all.len() == 1 && all.contains_key("capabilities"));
+    let is_wrapped = value
+        .as_object()
+        .is_some_and(|all| all.len() == 1 && all.contains_key("capabilities"));
     typed(if is_wrapped { value["capabilities"].take() } else { value })
 }
 
@@ -54,7 +56,9 @@ fn value(text: &str) -> Result<Value, Shown> {
 /// Serde quotes the value that it did not expect, and would take an array for the fields in order.
 fn typed<T: DeserializeOwned>(value: Value) -> Result<T, Shown> {
     let object = serde_json::from_value(value).map(Value::Object);
-    object.and_then(serde_json::from_value).map_err(|error| Shown::anonymous(error.to_string()))
+    object
+        .and_then(serde_json::from_value)
+        .map_err(|error| Shown::anonymous(error.to_string()))
 }
 
 #[cfg(test)]

@@ -169,8 +169,12 @@ impl MatrixOptions {
                 self.order(&mut models, |model| model.cell(self.sort, self.tools, rules, known).text)
             }
             Heading::EffortNone | Heading::Effort(_) => self.order(&mut models, |model| {
-                let outcome =
-                    || model.cell(self.sort, self.tools, rules, known).outcome.map(|outcome| outcome.rank);
+                let outcome = || {
+                    model
+                        .cell(self.sort, self.tools, rules, known)
+                        .outcome
+                        .map(|outcome| outcome.rank)
+                };
                 let MatrixModel::Entry(entry) = model else { return outcome() };
                 *outcomes
                     .entry((Behaviour::of(entry, known), is_legacy(&entry.scope)))
@@ -273,9 +277,10 @@ impl MatrixModel {
             (Heading::Effort(effort), Self::Deuz(row)) => {
                 deuz_cell(row, deuz::Effort::ALL.into_iter().find(|it| it.as_str() == effort.as_str()), tools)
             }
-            (Heading::MaxOutput | Heading::Feature(Feature::ContextWindow), _) => {
-                self.limit(heading).map_or("unknown".into(), |limit| Shown::new(tokens(limit))).into()
-            }
+            (Heading::MaxOutput | Heading::Feature(Feature::ContextWindow), _) => self
+                .limit(heading)
+                .map_or("unknown".into(), |limit| Shown::new(tokens(limit)))
+                .into(),
             (Heading::Feature(feature), _) => {
                 let stated = self.profile().and_then(|profile| profile.capabilities.get(&feature).copied());
                 Shown::from(stated.unwrap_or(Support::Unknown).as_str()).into()

@@ -143,6 +143,9 @@ impl Question {
             fields.push(("the custom agent's model_config_dict", &custom.config));
             fields.push(("the custom agent's extra_params", &custom.extra_params));
         }
-        fields.into_iter().find(|(_, value)| !value.is_null() && !value.is_object()).map(|(name, _)| name)
+        fields
+            .into_iter()
+            .find(|(_, value)| !value.is_null() && !value.is_object())
+            .map(|(name, _)| name)
     }
 }

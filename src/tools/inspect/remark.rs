@@ -40,7 +40,7 @@ pub(super) fn all(catalog: Option<&Catalog>, question: &Question, rules: &Rules)
     let is_unknown = asked.as_ref().is_some_and(|capability| capability.source == Source::Unknown);
     let is_sol = asked.as_ref().is_some_and(|it| {
         it.source == Source::Catalog
-            && *it.scope.model == *crate::upstream::eigent::STAND_IN_MODEL
+            && *it.scope.model == *crate::upstream::eigent::PLACEHOLDER_MODEL
             && it.efforts == Effort::ALL[..3]
     });
     let has_unasked_tools = selection.tools && !question.tools;
@@ -55,7 +55,10 @@ pub(super) fn all(catalog: Option<&Catalog>, question: &Question, rules: &Rules)
         question.config.get("api_mode").map(|_| Remark::ApiModeInConfiguration),
         (has_unasked_tools && question.agent != Agent::Managed && question.custom_agent().is_none())
             .then_some(Remark::ConfigurationListsTools),
-        pinned.as_ref().filter(|_| pinned != asked).map(|pinned| Remark::TaskPins(pinned.transport)),
+        pinned
+            .as_ref()
+            .filter(|_| pinned != asked)
+            .map(|pinned| Remark::TaskPins(pinned.transport)),
         is_sol.then_some(Remark::SolUnconfirmed),
         (is_unknown && selection.platform == "azure").then_some(Remark::AzureName),
     ];

@@ -36,8 +36,10 @@ impl Answer {
             self.runs(),
             self.release(),
         ]);
-        let guesses =
-            self.near_misses.iter().map(|miss| Shown::name(&miss.platform) + "/" + &Shown::name(&miss.model));
+        let guesses = self
+            .near_misses
+            .iter()
+            .map(|miss| Shown::name(&miss.platform) + "/" + &Shown::name(&miss.model));
         let mut blocks = vec![
             Block::Summary(head.collect()),
             Block::Lines(lanes.collect()),
@@ -91,8 +93,11 @@ impl Answer {
             (!section.blocks.is_empty()).then_some(section)
         };
         let topics = [Topic::Differences, Topic::Wire, Topic::Rejection, Topic::Call, Topic::Model];
-        let sections: Vec<_> =
-            topics.into_iter().filter_map(|topic| self.section(topic)).filter_map(kept).collect();
+        let sections: Vec<_> = topics
+            .into_iter()
+            .filter_map(|topic| self.section(topic))
+            .filter_map(kept)
+            .collect();
         let mut blocks = self.blocks(sections, markup);
         blocks.push(closing(self.question.command(&[], files, &self.rules)));
         written(&blocks, markup)
@@ -103,15 +108,21 @@ impl Answer {
         let topics = [Topic::Call, Topic::Warnings, Topic::Clamps, Topic::Caveats];
         let sections = topics.into_iter().filter_map(|topic| self.section(topic));
         let sections = sections.map(|section| Block::Section(section.topic.heading(), section.blocks));
-        let blocks: Vec<_> =
-            [Block::Summary(vec![self.deuz_subject()])].into_iter().chain(sections).collect();
+        let blocks: Vec<_> = [Block::Summary(vec![self.deuz_subject()])]
+            .into_iter()
+            .chain(sections)
+            .collect();
         written(&blocks, Markup::Text)
     }
 
     /// The model and the options of Deuz's call.
     pub fn deuz_subject(&self) -> Shown {
         let (options, mut parts) = (&self.deuz.options, Vec::new());
-        parts.push(options.effort.map_or("no effort".to_owned(), |effort| format!("effort {effort}")));
+        parts.push(
+            options
+                .effort
+                .map_or("no effort".to_owned(), |effort| format!("effort {effort}")),
+        );
         parts.push(if options.tools { "with tools" } else { "without tools" }.to_owned());
         parts.extend(options.tool_choice.map(|choice| format!("toolChoice {choice}")));
         parts.extend(options.temperature.map(|value| format!("temperature {value}")));
@@ -131,8 +142,9 @@ impl Answer {
             .chain(subject)
             .chain([self.runs(), self.release()])
             .chain(self.release_notes());
-        let sections =
-            sections.into_iter().map(|section| Block::Section(section.topic.heading(), section.blocks));
+        let sections = sections
+            .into_iter()
+            .map(|section| Block::Section(section.topic.heading(), section.blocks));
         [Block::Title(2, self.subject()), Block::Summary(summary.collect())]
             .into_iter()
             .chain(sections)
@@ -184,7 +196,11 @@ fn members(block: Block) -> Vec<(&'static str, Value)> {
             let claimed: Vec<_> =
                 facts.iter().filter(|fact| fact.is_claimed).map(|fact| fact.name.id).collect();
             let claimed = (!claimed.is_empty()).then(|| ("claimed", json!(claimed)));
-            facts.iter().map(|fact| (fact.name.id, json!(fact.value))).chain(claimed).collect()
+            facts
+                .iter()
+                .map(|fact| (fact.name.id, json!(fact.value)))
+                .chain(claimed)
+                .collect()
         }
         Block::Table(table) => {
             let object = |row: &Vec<Shown>| {

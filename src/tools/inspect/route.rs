@@ -42,7 +42,12 @@ impl DeuzRoute {
             }
             _ => (offered[0], ProtocolReason::FactoryDefault),
         };
-        let rows = || deuz::rows().iter().filter(|row| row.id == question.model).map(|row| row.protocol);
+        let rows = || {
+            deuz::rows()
+                .iter()
+                .filter(|row| row.id == question.model)
+                .map(|row| row.protocol)
+        };
         let knowledge = |protocol| knowledge(provider, &question.model, protocol);
         let better_than = |protocol| rows().filter(move |other| knowledge(*other) > knowledge(protocol));
         let (protocol, reason) = match question.deuz_protocol {

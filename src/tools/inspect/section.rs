@@ -104,7 +104,9 @@ impl Section {
         for block in &mut self.blocks {
             if let Block::Facts(facts) = block {
                 unknown.extend(
-                    facts.extract_if(.., |fact| &*fact.value == "unknown").map(|fact| fact.name.label),
+                    facts
+                        .extract_if(.., |fact| &*fact.value == "unknown")
+                        .map(|fact| fact.name.label),
                 );
             }
         }

@@ -146,7 +146,9 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
         ],
         Topic::Grid => {
             let column = &eigent.grid.columns[usize::from(eigent.selection.tools)];
-            return Grid::ROWS.map(|effort| (row_name(effort), column.trip(effort).cell_text())).into();
+            return Grid::ROWS
+                .map(|effort| (row_name(effort), column.trip(effort).cell_text()))
+                .into();
         }
         Topic::Clamps => {
             return super::clamps_by_setting(&answer.deuz.profile)
@@ -160,7 +162,10 @@ fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
         if let Block::Facts(stated) = block {
             // The mapping is a sentence about the question, and the outcome names its protocol.
             facts.extend(
-                stated.iter().filter(|fact| fact.name.id != "mapping").map(|fact| (fact.name, fact.text())),
+                stated
+                    .iter()
+                    .filter(|fact| fact.name.id != "mapping")
+                    .map(|fact| (fact.name, fact.text())),
             );
         }
     }

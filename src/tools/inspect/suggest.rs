@@ -83,7 +83,9 @@ pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
     let own: BTreeMap<_, _> = entries.map(|entry| (&entry.scope.platform, &entry.scope)).collect();
     let own = own.into_values().map(|scope| scope.requested_platform().to_owned());
     let names = |is_offered| {
-        platforms::all().filter(move |row| row.label.is_some() == is_offered).map(|row| row.name.to_owned())
+        platforms::all()
+            .filter(move |row| row.label.is_some() == is_offered)
+            .map(|row| row.name.to_owned())
     };
     let (filter, start, mut seen) = (WordFilter::new(typed), names::norm(typed), BTreeSet::new());
     let mut found: Vec<_> = (names(true).chain(own).chain(names(false)))
@@ -92,7 +94,9 @@ pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
         .filter(|platform| filter.matches(&[&platform.name, platform.label.unwrap_or_default()]))
         .collect();
     found.sort_by_cached_key(|it| {
-        ![&it.name, it.label.unwrap_or_default()].iter().any(|text| names::lower(text).starts_with(&start))
+        ![&it.name, it.label.unwrap_or_default()]
+            .iter()
+            .any(|text| names::lower(text).starts_with(&start))
     });
     found.truncate(names(true).count());
     found
@@ -121,7 +125,7 @@ pub(super) fn near_misses(
     let rank = |candidate: Candidate| {
         let model = candidate.model();
         let extended = model.len() > 3 && (typed.starts_with(&*model) || typed.ends_with(&*model));
-        let edits = edits(typed.as_bytes(), model.as_bytes(), allowed).or(extended.then_some(3))?;
+        let edits = edits(typed, &model, allowed).or(extended.then_some(3))?;
         Some((edits, !candidate.is_on(&scope.platform), typed.len().abs_diff(model.len())))
     };
     best(Candidate::all(catalog, with_rows), rank, MAX_NEAR_MISSES)
@@ -148,21 +152,18 @@ fn best<'a, R: Ord>(
     ranked.sort_by(|a, b| a.0.cmp(&b.0));
     let mut seen = BTreeSet::new();
     let suggestions = ranked.into_iter().map(|(_, candidate)| candidate.suggestion());
-    suggestions.filter(|s| seen.insert((s.platform.clone(), s.model.clone()))).take(limit).collect()
+    suggestions
+        .filter(|s| seen.insert((s.platform.clone(), s.model.clone())))
+        .take(limit)
+        .collect()
 }
 
-/// The edit distance, a swap counting as one, if it is within `allowed`. The bound keeps the work linear.
-fn edits(a: &[u8], b: &[u8], allowed: usize) -> Option<usize> {
-    if a.len().abs_diff(b.len()) > allowed {
+/// The edit distance, with a swap counting as one edit, if it is at most `allowed`.
+fn edits(typed: &str, model: &str, allowed: usize) -> Option<usize> {
+    // The distance takes quadratic time, so most names are ruled out by their length first.
+    if typed.len().abs_diff(model.len()) > allowed {
         return None;
     }
-    let common = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[common..], &b[common..]);
-    if a.is_empty() || b.is_empty() {
-        return Some(a.len() + b.len());
-    }
-    let left = allowed.checked_sub(1)?;
-    let swapped = a.get(1) == b.first() && b.get(1) == a.first();
-    let skips = [(1, 1), (1, 0), (0, 1)].into_iter().chain(swapped.then_some((2, 2)));
-    skips.filter_map(|(i, j)| edits(&a[i..], &b[j..], left)).min().map(|rest| rest + 1)
+    let distance = strsim::osa_distance(typed, model);
+    if distance <= allowed { Some(distance) } else { None }
 }

@@ -113,7 +113,12 @@ fn model_parameters_are_followed_to_the_wire() {
         answer(&Question { config, ..question }).to_json()["eigent"]["wire"].take()
     };
     let today = wire(ask("azure", "m", ""), json!({"stop": ["x"], "seed": 1}));
-    assert!(today["notes"][0].as_str().unwrap().ends_with("would make every call fail on stop and seed."));
+    assert!(
+        today["notes"][0]
+            .as_str()
+            .unwrap()
+            .ends_with("would make every call fail on stop and seed.")
+    );
     let moved = wire(registered(ask("azure", "m", ""), true), json!({"stop": ["x"], "seed": 1}));
     assert_eq!((&moved["failing"], &moved["stage"]), (&json!("stop and seed"), &json!("call")));
     assert_eq!(wire(ask("openai", "o3", ""), json!({"temperature": 0}))["dropped"], "temperature");
@@ -129,7 +134,13 @@ fn claudes_cure_says_what_else_it_needs() {
     let cured =
         answer(&Question { config: serde_json::from_str(&cure.parameters()).unwrap(), ..question.clone() });
     assert_eq!((cured.eigent.trip.sent_effort().unwrap().value.as_str(), &cured.eigent.cure), ("max", &None));
-    assert!(answer(&registered(question.clone(), true)).eigent.cure.unwrap().needs_plain_model);
+    assert!(
+        answer(&registered(question.clone(), true))
+            .eigent
+            .cure
+            .unwrap()
+            .needs_plain_model
+    );
     assert!(
         Answer::new(built_in(), &question, &Rules::of(Release::V1_0_5), Models::built_in())
             .eigent
@@ -164,8 +175,11 @@ fn the_engines_differ_on_astra_at_max() {
     let json = answer(&ask("openai", "gpt-6-astra", "max")).to_json();
     assert_eq!(json["differences"]["notes"], json!(["max is sent as max by Eigent and as xhigh by Deuz."]));
     let clamps = json["deuz"]["clamps"]["rows"].as_array().unwrap();
-    let triggered: Vec<_> =
-        clamps.iter().filter(|row| row["triggered"] == "yes").map(|row| &row["to"]).collect();
+    let triggered: Vec<_> = clamps
+        .iter()
+        .filter(|row| row["triggered"] == "yes")
+        .map(|row| &row["to"])
+        .collect();
     assert_eq!(triggered, ["xhigh"]);
 }
 
@@ -203,7 +217,9 @@ fn an_unknown_model_is_unknown_and_a_claim_is_labelled() {
     assert!(claimed.written(Markup::Text).contains("32,000 tokens (claimed)"));
     assert!(claimed.to_short(&Files::default(), Markup::Text).contains("Claimed"));
     assert!(
-        !answer(&question.about("anthropic", "claude-opus-5-5")).written(Markup::Text).contains("claimed")
+        !answer(&question.about("anthropic", "claude-opus-5-5"))
+            .written(Markup::Text)
+            .contains("claimed")
     );
 }
 
@@ -240,7 +256,9 @@ fn a_configured_effort_passes_through_except_on_cloud() {
     let cloud = answer(&Question { cloud: true, ..question.clone() });
     assert!(matches!(cloud.eigent.trip.end, End::NotBuilt(_)) && cloud.headline().contains("Cloud"));
     assert!(
-        answer(&Question { config: json!([]), ..question }).headline().ends_with("must be a JSON object")
+        answer(&Question { config: json!([]), ..question })
+            .headline()
+            .ends_with("must be a JSON object")
     );
 }
 
@@ -263,8 +281,13 @@ fn side_by_side_marks_what_differs() {
     let with = registered(ask("openai", "o3", "max"), true);
     let beside = SideBySide::new(&[answer(&with), answer(&with.without_override())]);
     assert_eq!(beside.headings, ["openai/o3 with the override", "openai/o3 without it"]);
-    let line =
-        |topic, id| beside.lines.iter().find(|line| (line.topic, line.name.id) == (topic, id)).unwrap();
+    let line = |topic, id| {
+        beside
+            .lines
+            .iter()
+            .find(|line| (line.topic, line.name.id) == (topic, id))
+            .unwrap()
+    };
     assert_eq!(line(Topic::Grid, "max").cells, ["max (fails at the provider)", "high (clamped)"]);
     assert_eq!([line(Topic::Grid, "max").differs, line(Topic::Grid, "low").differs], [true, false]);
     assert!(line(Topic::Wire, "endpoint").differs);
@@ -280,14 +303,19 @@ fn an_override_for_another_model_names_both_scopes() {
 #[test]
 fn a_starting_override_sends_what_is_sent_now() {
     let wire = |grid: &Grid| {
-        grid.columns
-            .each_ref()
-            .map(|column| column.capability.clone().map(|c| (c.transport, c.mapping.sent_levels())).unwrap())
+        grid.columns.each_ref().map(|column| {
+            column
+                .capability
+                .clone()
+                .map(|c| (c.transport, c.mapping.sent_levels()))
+                .unwrap()
+        })
     };
     let codex = Question { codex: true, ..ask("openai", "mystery", "") };
     for mut question in [ask("openai", "gpt-6-sol", ""), codex] {
-        let entry =
-            overrides::start(built_in(), &question, Rules::newest(), Models::built_in()).unwrap().entry;
+        let entry = overrides::start(built_in(), &question, Rules::newest(), Models::built_in())
+            .unwrap()
+            .entry;
         assert_eq!(Entry::from_plain_text(&overrides::bare(&entry)).unwrap().0, entry);
         question.extra_params =
             serde_json::from_str::<Value>(&overrides::wrapped(&entry)).unwrap()["extra_params"].take();
@@ -348,7 +376,10 @@ fn typed_secrets_and_markup_do_not_reach_a_report() {
 fn an_unknown_name_gets_near_misses() {
     let first = |platform, model| {
         let misses = answer(&ask(platform, model, "")).near_misses;
-        misses.first().map(|miss| format!("{}/{}", miss.platform, miss.model)).unwrap_or_default()
+        misses
+            .first()
+            .map(|miss| format!("{}/{}", miss.platform, miss.model))
+            .unwrap_or_default()
     };
     assert_eq!(first("azure", "gpt-6-lnua"), "azure/gpt-6-luna");
     assert_eq!(first("opnai", "gpt-6-sol"), "openai/gpt-6-sol");
@@ -405,7 +436,10 @@ fn the_matrix_filters_by_several_names_and_sorts() {
         let cell = |model: &MatrixModel| {
             format!("{} {}", model.model(), model.cell(sort, true, Rules::newest(), Models::built_in()).text)
         };
-        view.models(built_in(), Rules::newest(), Models::built_in()).iter().map(cell).collect::<Vec<_>>()
+        view.models(built_in(), Rules::newest(), Models::built_in())
+            .iter()
+            .map(cell)
+            .collect::<Vec<_>>()
     };
     let max = Heading::Effort(Effort::Max);
     assert_eq!(cells("EIGENT azure", max), ["gpt-6-sol rejected", "gpt-6-astra max", "gpt-6-luna max"]);
@@ -413,7 +447,9 @@ fn the_matrix_filters_by_several_names_and_sorts() {
     assert_eq!(cells("azure sol, opus-5-5", Heading::Feature(Feature::ContextWindow)), expected);
     assert_eq!(cells("haiku-5-5 opus-5-5", max).len(), 2);
     assert_eq!(
-        MatrixOptions { extras: Extra::ALL.into(), ..MatrixOptions::default() }.headings().len(),
+        MatrixOptions { extras: Extra::ALL.into(), ..MatrixOptions::default() }
+            .headings()
+            .len(),
         9 + 1 + 2 + 7
     );
 }

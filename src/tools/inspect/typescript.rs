@@ -20,7 +20,12 @@ impl Answer {
         let mut members = vec![format!("model: provider({model})"), "prompt: 'Hello'".to_owned()];
         // These two are no options of Deuz's own.
         let own = set_members(json!(Options { tools: false, budgeted: false, ..options.clone() }));
-        members.extend(own.as_object().into_iter().flatten().map(|(key, value)| format!("{key}: {value}")));
+        members.extend(
+            own.as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, value)| format!("{key}: {value}")),
+        );
         if options.tools {
             members.push(format!(
                 "tools: {{ {}: {{ description: 'An example', parameters: {ANY_OBJECT} }} }}",

@@ -63,7 +63,11 @@ impl SameName<'_> {
     fn narrowest(&self) -> Option<&VerifyReport> {
         let suits_all =
             |report: &&VerifyReport| report.entry.as_ref().is_some_and(|entry| self.all_take(entry));
-        self.reports.iter().copied().filter(suits_all).min_by_key(|report| report.unsent().len())
+        self.reports
+            .iter()
+            .copied()
+            .filter(suits_all)
+            .min_by_key(|report| report.unsent().len())
     }
 
     fn all_take(&self, entry: &Entry) -> bool {

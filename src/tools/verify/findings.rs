@@ -109,7 +109,8 @@ impl Findings {
                 && answer.probe.level.is_effort()
                 && !self.accepted(answer.probe.column).is_empty()
         };
-        self.contradicted.or(self.answers.iter().find(is_odd).map(|answer| answer.probe))
+        self.contradicted
+            .or(self.answers.iter().find(is_odd).map(|answer| answer.probe))
     }
 
     pub(super) fn is_complete(&self) -> bool {
@@ -194,11 +195,16 @@ impl Findings {
     }
 
     pub(super) fn accepted(&self, column: ProbeColumn) -> Vec<Effort> {
-        Effort::ALL.into_iter().filter(|&effort| self.is(ProbeVerdict::Accepted, column, effort)).collect()
+        Effort::ALL
+            .into_iter()
+            .filter(|&effort| self.is(ProbeVerdict::Accepted, column, effort))
+            .collect()
     }
 
     pub(super) fn on(&self, transport: Transport) -> impl DoubleEndedIterator<Item = &ProbeAnswer> {
-        self.answers.iter().filter(move |answer| answer.probe.column.transport == transport)
+        self.answers
+            .iter()
+            .filter(move |answer| answer.probe.column.transport == transport)
     }
 
     pub fn has_learnt(&self) -> bool {

@@ -38,12 +38,17 @@ impl Route {
     }
 
     fn refuses(self, findings: &Findings, sent: Effort) -> bool {
-        self.columns().iter().any(|&column| findings.is(ProbeVerdict::Refused, column, sent))
+        self.columns()
+            .iter()
+            .any(|&column| findings.is(ProbeVerdict::Refused, column, sent))
     }
 
     /// The efforts that are known to work on this route.
     fn taken(self, findings: &Findings) -> Vec<Effort> {
-        Effort::ALL.into_iter().filter(|&effort| self.accepts(findings, effort)).collect()
+        Effort::ALL
+            .into_iter()
+            .filter(|&effort| self.accepts(findings, effort))
+            .collect()
     }
 
     /// What an entry on this route would send for each effort that needs no new clamp.
@@ -91,7 +96,10 @@ pub(super) fn entry(
     let is_in_doubt = |column: ProbeColumn| {
         column.tools && !findings.accepted(column).is_empty() && !findings.is_credible(column.transport)
     };
-    let was_limited = findings.answers.iter().any(|answer| answer.reading == ReplyMeaning::RateLimited);
+    let was_limited = findings
+        .answers
+        .iter()
+        .any(|answer| answer.reading == ReplyMeaning::RateLimited);
     match entry {
         Some(entry) => Ok(recording_a_move(entry, models)),
         None if was_limited => Err(NoFit::Unanswered),
@@ -127,12 +135,18 @@ fn entry_by_answers(
         })
     };
     let has_responses = findings.chains(plan) != Some(false) || lacks_tools_on_chat();
-    let usable: Vec<_> =
-        plan.target.transports().filter(|&transport| transport == Transport::Chat || has_responses).collect();
+    let usable: Vec<_> = plan
+        .target
+        .transports()
+        .filter(|&transport| transport == Transport::Chat || has_responses)
+        .collect();
     let route = best_route(&usable, findings.chains(plan).is_some(), findings, old)?;
     let (mapping, taken) = (route.mapping(findings, old), route.taken(findings));
-    let known: Vec<_> =
-        taken.iter().copied().filter(|effort| mapping.sent_levels().contains(effort)).collect();
+    let known: Vec<_> = taken
+        .iter()
+        .copied()
+        .filter(|effort| mapping.sent_levels().contains(effort))
+        .collect();
     if known.is_empty() {
         return None;
     }
@@ -155,7 +169,9 @@ fn entry_by_answers(
     let declares = |&transport: &Transport| match old {
         _ if transport == route.plain || transport == route.tools => true,
         Some(old) => old.transports.contains(&transport) && !findings.lacks(transport),
-        None => known.iter().all(|&sent| Route { plain: transport, ..route }.accepts(findings, sent)),
+        None => known
+            .iter()
+            .all(|&sent| Route { plain: transport, ..route }.accepts(findings, sent)),
     };
     let declared: Vec<_> = usable.iter().copied().filter(declares).collect();
     edits.extend(Edit::using(Field::DefaultTransport, route.plain));
@@ -174,8 +190,9 @@ fn entry_by_answers(
 /// Its revision says what it was verified on, so that Import can tell when the deployment moves to another model.
 fn new_entry(plan: &ProbePlan, efforts: &[Effort], models: &Models) -> Entry {
     let base = models.serving(&plan.target.scope(), None).base;
-    let revision =
-        base.and_then(|base| models.revision_for_base(&base.name)).unwrap_or(VERIFIED_REVISION.to_owned());
+    let revision = base
+        .and_then(|base| models.revision_for_base(&base.name))
+        .unwrap_or(VERIFIED_REVISION.to_owned());
     // What the table says of the model must not shape it.
     let new = starting_entry(
         &Base::of_efforts(efforts),

@@ -31,7 +31,10 @@ impl<'a> HttpClient<'a> {
             std::env::vars_os().any(|(name, _)| name.to_string_lossy().to_lowercase().ends_with("_proxy"));
         let of_system = || Proxy::try_from_env().filter(|_| !has_variable && !plan.target.is_loopback);
         let proxy = match plan.proxy.as_ref().map(|proxy| proxy.url()) {
-            Some(url) => Proxy::new(url).ok().filter(|_| url.to_lowercase().starts_with("http")).map(Some),
+            Some(url) => Proxy::new(url)
+                .ok()
+                .filter(|_| url.to_lowercase().starts_with("http"))
+                .map(Some),
             None => Some(of_system()),
         };
         Self { agent: proxy.map(|proxy| Self::agent(proxy, plan)), key, pace }
@@ -61,8 +64,10 @@ impl Connection for HttpClient<'_> {
         self.pace.wait_for_turn()?;
         let Some(agent) = &self.agent else { return Ok(Err(NetworkFailure::UnusableProxy)) };
         let mut request = agent.post(&address.url).content_type("application/json");
-        for (key, (name, before_key)) in
-            self.key.into_iter().flat_map(|key| address.key.headers().iter().map(move |it| (key, it)))
+        for (key, (name, before_key)) in self
+            .key
+            .into_iter()
+            .flat_map(|key| address.key.headers().iter().map(move |it| (key, it)))
         {
             request = request.header(*name, format!("{before_key}{}", key.expose()));
         }
@@ -93,7 +98,11 @@ fn read(response: ureq::http::Response<ureq::Body>) -> Result<Reply, Error> {
     let mut bytes = Vec::new();
     // The status says all, and a body that never ends must not hide it.
     if !matches!(status, 300..=399 | 401 | 403) {
-        response.into_body().into_reader().take(MAX_REPLY_BYTES + 1).read_to_end(&mut bytes)?;
+        response
+            .into_body()
+            .into_reader()
+            .take(MAX_REPLY_BYTES + 1)
+            .read_to_end(&mut bytes)?;
     }
     if bytes.len() as u64 > MAX_REPLY_BYTES {
         return Err(Error::BodyExceedsLimit(MAX_REPLY_BYTES));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::base::error::ErrorMessage;
 use crate::base::redact::{MASK, Shown};
 
 /// Has no `Display` and no `Serialize`.
@@ -70,12 +71,12 @@ impl KeyVariable {
     }
 
     /// The message leaves the name out unless it looks like one, in case it is the key.
-    pub fn read(&self) -> Result<ApiKey, String> {
+    pub fn read(&self) -> Result<ApiKey, ErrorMessage> {
         let is_usual = self.0.len() <= 40 && !self.0.contains(|c: char| c.is_ascii_lowercase());
         let name = if is_usual { &self.0 } else { "that was named" };
         let value = std::env::var_os(&self.0).ok_or(format!("the environment variable {name} isn't set"))?;
         ApiKey::new(&value.to_string_lossy())
-            .map_err(|error| format!("in the environment variable {name}, {error}"))
+            .map_err(|error| format!("in the environment variable {name}, {error}").into())
     }
 }
 

@@ -138,7 +138,10 @@ impl VerifyReport {
             Some(false) if is_taken_for_chat_only => row.chat_only = Some(false),
             _ => {}
         }
-        if seen.keeps_responses.is_some_and(|keeps| keeps != keeps_responses.unwrap_or(true)) {
+        if seen
+            .keeps_responses
+            .is_some_and(|keeps| keeps != keeps_responses.unwrap_or(true))
+        {
             row.keeps_responses = seen.keeps_responses;
         }
         if row == (ModelRow { name: seen.name, ..ModelRow::default() }) {

@@ -22,8 +22,10 @@ pub fn notice(plans: &[&ProbePlan]) -> Shown {
     let (usual, most) =
         (plans.iter().map(|plan| plan.usual_requests()).sum::<usize>(), plans.len() * MAX_REQUESTS);
     let can_store = plans.iter().any(|plan| plan.columns().len() > 2);
-    let mut proxies: Vec<_> =
-        plans.iter().filter_map(|plan| Some(plan.proxy.as_ref()?.described().to_string())).collect();
+    let mut proxies: Vec<_> = plans
+        .iter()
+        .filter_map(|plan| Some(plan.proxy.as_ref()?.described().to_string()))
+        .collect();
     proxies.sort_unstable();
     proxies.dedup();
     let through = if proxies.is_empty() {
@@ -82,7 +84,9 @@ impl VerifyReport {
 pub fn tally(reports: &[impl Borrow<VerifyReport>]) -> Shown {
     let mut results: Vec<_> = reports.iter().map(|report| report.borrow().result()).collect();
     results.sort_by_key(|result| (*result != "proven", *result));
-    let parts = results.chunk_by(|a, b| a == b).map(|alike| format!("{} {}", alike.len(), alike[0]));
+    let parts = results
+        .chunk_by(|a, b| a == b)
+        .map(|alike| format!("{} {}", alike.len(), alike[0]));
     Shown::new(format!("{}: {}.", count(reports.len(), "deployment", "deployments"), join(parts)))
 }
 

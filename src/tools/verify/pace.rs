@@ -29,7 +29,8 @@ impl<'a> Pace<'a> {
 
     /// Pauses every lane, and closes one once its deployment is done.
     pub fn slow_down(&self, pause: Duration) {
-        self.paused_until.fetch_max((self.start.elapsed() + pause).as_millis() as u64, Ordering::Relaxed);
+        self.paused_until
+            .fetch_max((self.start.elapsed() + pause).as_millis() as u64, Ordering::Relaxed);
         let _ = self
             .lanes
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |lanes| (lanes > 1).then(|| lanes - 1));

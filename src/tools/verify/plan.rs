@@ -204,7 +204,8 @@ impl ProbePlan {
     pub fn probes(&self) -> Vec<Probe> {
         let mut probes = if self.first.is_empty() { self.grid() } else { self.first.clone() };
         probes.extend(
-            self.next_effort.or(probes.first().map(|first| Probe { level: Level::Nonsense, ..*first })),
+            self.next_effort
+                .or(probes.first().map(|first| Probe { level: Level::Nonsense, ..*first })),
         );
         probes.extend(&self.without_effort);
         probes

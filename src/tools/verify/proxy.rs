@@ -17,7 +17,10 @@ impl Proxy {
     pub(super) fn chosen(is_encrypted: bool, authority: &str, variables: &ProxyVariables) -> Option<Self> {
         // The name in lower case wins even if it is empty.
         let set = |name: &str| {
-            variables.get(name).or(variables.get(&name.to_uppercase())).filter(|set| !set.value.is_empty())
+            variables
+                .get(name)
+                .or(variables.get(&name.to_uppercase()))
+                .filter(|set| !set.value.is_empty())
         };
         let proxy = set(if is_encrypted { "https_proxy" } else { "http_proxy" }).or(set("all_proxy"))?;
         let exempt = set("no_proxy").map(|list| list.value.to_lowercase()).unwrap_or_default();
@@ -35,7 +38,13 @@ impl Proxy {
     /// "the proxy HOST:PORT (from the environment)".
     pub fn described(&self) -> Shown {
         let address = self.url.split_once("://").map_or(&*self.url, |(_, rest)| rest);
-        let host = address.rsplit('@').next().unwrap_or_default().split('/').next().unwrap_or_default();
+        let host = address
+            .rsplit('@')
+            .next()
+            .unwrap_or_default()
+            .split('/')
+            .next()
+            .unwrap_or_default();
         Shown::from("the proxy ")
             + &Shown::id(host)
             + if self.is_from_eigent { " (from ~/.eigent/.env)" } else { " (from the environment)" }
@@ -51,7 +60,12 @@ impl fmt::Debug for Proxy {
 /// `corp.test` stands for that host and those under it, and `.corp.test` only for those under it. A network stands
 /// only for its own address.
 fn exempts(entry: &str, authority: &str) -> bool {
-    let entry = entry.split_once("://").map_or(entry, |(_, rest)| rest).split('/').next().unwrap_or_default();
+    let entry = entry
+        .split_once("://")
+        .map_or(entry, |(_, rest)| rest)
+        .split('/')
+        .next()
+        .unwrap_or_default();
     let host = authority
         .rsplit_once(':')
         .filter(|(_, port)| port.parse::<u16>().is_ok())

@@ -185,11 +185,17 @@ fn error_in(event: &Value) -> Option<&Value> {
             .any(|word| matches!(word.as_str(), Some("error" | "failed" | "response.failed")));
     let is_bare_message = event["message"].is_string() && !is_answer(event);
     let is_set = |error: &&Value| !(error.is_null() || **error == false || **error == "");
-    nested.into_iter().find(is_set).or((is_error || is_bare_message).then_some(event))
+    nested
+        .into_iter()
+        .find(is_set)
+        .or((is_error || is_bare_message).then_some(event))
 }
 
 fn words_of(error: &Value) -> String {
-    error["message"].as_str().or(error.as_str()).map_or_else(|| error.to_string(), str::to_owned)
+    error["message"]
+        .as_str()
+        .or(error.as_str())
+        .map_or_else(|| error.to_string(), str::to_owned)
 }
 
 /// A whole reply, or a stream's last event. Running into the cap is an answer too.

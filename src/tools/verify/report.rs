@@ -87,7 +87,9 @@ impl VerifyReport {
     /// The claims that were neither accepted nor refused.
     pub fn unsettled(&self) -> Vec<Probe> {
         let is_open = |probe: &Probe| {
-            self.findings.verdict(*probe).is_none_or(|verdict| verdict == ProbeVerdict::Inconclusive)
+            self.findings
+                .verdict(*probe)
+                .is_none_or(|verdict| verdict == ProbeVerdict::Inconclusive)
         };
         self.claims.iter().copied().filter(is_open).collect()
     }
@@ -101,7 +103,9 @@ impl VerifyReport {
             answer.reading == ReplyMeaning::Accepted
                 && with_tools.iter().any(|other| other.probe.level == answer.probe.level)
         };
-        with_tools.iter().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
+        with_tools
+            .iter()
+            .all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
             && plain.iter().any(passed_without_tools)
     }
 
@@ -118,7 +122,10 @@ impl VerifyReport {
 
     /// The efforts that the deployment takes, and that the entry which fits still clamps.
     pub fn unsent(&self) -> Vec<Effort> {
-        self.entry.as_ref().map(|entry| fit::unsent(entry, &self.findings)).unwrap_or_default()
+        self.entry
+            .as_ref()
+            .map(|entry| fit::unsent(entry, &self.findings))
+            .unwrap_or_default()
     }
 
     /// The entry that fits, with those sent as asked.
@@ -166,7 +173,9 @@ impl VerifyReport {
         let mut with_effort = findings.answers.iter().filter(|answer| answer.probe.level != Level::NoEffort);
         findings.is_complete()
             && findings.contradiction().is_none()
-            && with_effort.clone().all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
+            && with_effort
+                .clone()
+                .all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
             && with_effort.any(|answer| findings.rejects_effort(answer))
     }
 

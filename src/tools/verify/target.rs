@@ -123,7 +123,10 @@ impl Target {
     /// Azure's versions start with a date, but for names such as `preview`.
     pub(super) fn predates_responses(&self) -> bool {
         let date = |version: &'_ str| {
-            version.get(.."2025-03-01".len()).filter(|date| date.starts_with("20")).map(str::to_owned)
+            version
+                .get(.."2025-03-01".len())
+                .filter(|date| date.starts_with("20"))
+                .map(str::to_owned)
         };
         self.api_version
             .as_deref()
@@ -133,7 +136,12 @@ impl Target {
 
     /// Every client has Chat Completions, which also stands in for a transport that it lacks.
     pub(super) fn address(&self, transport: Transport) -> &Address {
-        &self.addresses.iter().find(|(own, _)| *own == transport).unwrap_or(&self.addresses[0]).1
+        &self
+            .addresses
+            .iter()
+            .find(|(own, _)| *own == transport)
+            .unwrap_or(&self.addresses[0])
+            .1
     }
 }
 
@@ -160,9 +168,11 @@ impl<'a> UrlOrigin<'a> {
         };
         let name = host.trim_end_matches('.');
         // Some resolvers take `127.1` or `0x7f000001` for an address.
-        let is_name =
-            name.rsplit('.').next().is_some_and(|last| last.starts_with(|c: char| c.is_ascii_alphabetic()))
-                && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b));
+        let is_name = name
+            .rsplit('.')
+            .next()
+            .is_some_and(|last| last.starts_with(|c: char| c.is_ascii_alphabetic()))
+            && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b));
         let is_plain = rest.bytes().all(|b| b.is_ascii_graphic() && !b"\\\"<>`".contains(&b));
         if !((is_encrypted || scheme.eq_ignore_ascii_case("http"))
             && (is_name || address.is_some())

@@ -53,8 +53,11 @@ impl NoFit {
 /// "xhigh and max on Responses; low on Chat Completions with tools".
 fn places(columns: &[ProbeColumn], probes: &[Probe]) -> String {
     let place = |&column: &ProbeColumn| {
-        let levels: Vec<_> =
-            probes.iter().filter(|probe| probe.column == column).map(|probe| probe.level.as_str()).collect();
+        let levels: Vec<_> = probes
+            .iter()
+            .filter(|probe| probe.column == column)
+            .map(|probe| probe.level.as_str())
+            .collect();
         (!levels.is_empty()).then(|| format!("{} on {}", join(levels), column.label()))
     };
     columns.iter().filter_map(place).collect::<Vec<_>>().join("; ")
@@ -188,7 +191,10 @@ impl VerifyReport {
         let findings = &self.findings;
         let mut notes = Vec::from_iter(findings.stopped.map(Stop::message));
         notes.extend(
-            self.second_turn_note().into_iter().chain(self.nonsense_note()).chain(self.unsent_note()),
+            self.second_turn_note()
+                .into_iter()
+                .chain(self.nonsense_note())
+                .chain(self.unsent_note()),
         );
         for transport in self.plan.target.transports().filter(|&transport| findings.lacks(transport)) {
             let is_default = transport == Transport::Chat && self.claimed.is_none();
@@ -300,13 +306,19 @@ impl VerifyReport {
             return blocks;
         }
         let target = &self.plan.target;
-        let version =
-            target.api_version.as_ref().map(|version| format!(", API version {version}")).unwrap_or_default();
+        let version = target
+            .api_version
+            .as_ref()
+            .map(|version| format!(", API version {version}"))
+            .unwrap_or_default();
         let mut blocks = vec![
             Block::Title(3, Shown::new(format!("{}, asked on {date}", target.scope()))),
             Block::line(self.headline()),
         ];
-        blocks.extend(grid.into_iter().chain([Block::List(self.notes()), Block::line(self.conclusion())]));
+        blocks.extend(
+            grid.into_iter()
+                .chain([Block::List(self.notes()), Block::line(self.conclusion())]),
+        );
         blocks.extend(self.entry.as_ref().map(|fitting| Block::code("json", entry(fitting))));
 
         blocks.extend(model_rows_block(&[self]));

@@ -16,7 +16,7 @@ impl Client {
     }
 
     /// The class whose constructor ends up with an `api_mode` that it does not take.
-    pub(super) fn refuses_api_mode(self) -> Option<&'static str> {
+    pub(super) fn rejects_api_mode(self) -> Option<&'static str> {
         match self {
             Self::ChatOnly => Some("OpenAI"),
             Self::Anthropic => Some("Anthropic"),

@@ -173,7 +173,7 @@ pub fn deliver(handover: &Handover) -> Delivery {
             _ => Delivery::NotEstablished,
         };
     };
-    if let Some(class) = client.refuses_api_mode().filter(|_| handover.api_mode.is_some()) {
+    if let Some(class) = client.rejects_api_mode().filter(|_| handover.api_mode.is_some()) {
         return Delivery::Fails(ClientFailure::ApiMode { class });
     }
 

@@ -99,7 +99,11 @@ impl Model {
     /// False if tools may be offered only on other protocols. The Anthropic adapter never checks.
     pub fn carries_tools(&self) -> bool {
         self.protocol == Protocol::Anthropic
-            || self.caps.tool_surfaces.as_ref().is_none_or(|allowed| allowed.contains(&self.protocol))
+            || self
+                .caps
+                .tool_surfaces
+                .as_ref()
+                .is_none_or(|allowed| allowed.contains(&self.protocol))
     }
 
     pub fn call(&self, options: &Options) -> CallOutcome {
@@ -113,7 +117,8 @@ impl Model {
         let (plan, effort_warning) = self.plan(options.effort);
         let mut body = Body::new(self, options, plan, strategy);
         if self.matched != Match::Exact {
-            body.warnings.insert(CallWarning { kind: WarningKind::UnknownModel, setting: None });
+            body.warnings
+                .insert(CallWarning { kind: WarningKind::UnknownModel, setting: None });
         }
         if self.overruled {
             body.warn(WarningKind::Unsupported, Setting::Capabilities);

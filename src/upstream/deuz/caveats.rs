@@ -40,6 +40,8 @@ impl Model {
             (self.protocol == Protocol::Responses, STATELESS),
             (sends_placeholder, BUDGETED),
         ];
-        all.into_iter().filter_map(|(applies, caveat)| applies.then_some(caveat)).collect()
+        all.into_iter()
+            .filter_map(|(applies, caveat)| applies.then_some(caveat))
+            .collect()
     }
 }

@@ -106,7 +106,9 @@ impl Model {
         match (self.none, self.levels.first()) {
             (EffortNone::Lowest, Some(lowest)) => Some(Clamp::new(Setting::Effort, "none", lowest)),
             (EffortNone::Lowest | EffortNone::Omit, _) => Some(Clamp::dropped(Setting::Effort, "none")),
-            _ => self.lowers_effort_when_off().then(|| Clamp::new(Setting::Effort, "none", Level::Low)),
+            _ => self
+                .lowers_effort_when_off()
+                .then(|| Clamp::new(Setting::Effort, "none", Level::Low)),
         }
     }
 }

@@ -111,11 +111,16 @@ impl Model {
         }
         let (field, channel_levels) = channel(&id, protocol, caps.effort_wire);
         let usable = caps.effort_levels.as_deref().unwrap_or(channel_levels);
-        let levels =
-            Level::ALL.into_iter().filter(|level| caps.reasoning && usable.contains(level)).collect();
+        let levels = Level::ALL
+            .into_iter()
+            .filter(|level| caps.reasoning && usable.contains(level))
+            .collect();
         let channel_none = matches!(field, Field::Flat | Field::Nested).then_some(EffortNone::Send);
-        let none =
-            caps.effort_none.or(channel_none).filter(|_| caps.reasoning).unwrap_or(EffortNone::ModelDefault);
+        let none = caps
+            .effort_none
+            .or(channel_none)
+            .filter(|_| caps.reasoning)
+            .unwrap_or(EffortNone::ModelDefault);
         Self {
             provider,
             id,
@@ -137,7 +142,11 @@ impl Model {
 
     /// The highest usable level that is not above `asked`; failing that, the lowest.
     pub(super) fn fit(&self, asked: Level) -> Option<Level> {
-        self.levels.iter().rfind(|level| **level <= asked).or(self.levels.first()).copied()
+        self.levels
+            .iter()
+            .rfind(|level| **level <= asked)
+            .or(self.levels.first())
+            .copied()
     }
 
     /// The budget of a level that shares it with another, which the SDK reports as a clamp.

@@ -164,7 +164,8 @@ impl Model {
             (Feature::NativePdf, claims.native_pdf, caps.native_pdf),
             (Feature::Audio, claims.audio, caps.audio),
         ];
-        all.map(|(feature, claim, value)| (feature, self.known(feature, claim, value).into())).into()
+        all.map(|(feature, claim, value)| (feature, self.known(feature, claim, value).into()))
+            .into()
     }
 
     fn thinking_mode(&self) -> ThinkingMode {

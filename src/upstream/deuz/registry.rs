@@ -118,7 +118,10 @@ pub fn rows() -> &'static [RegistryRow] {
 /// Ids are compared byte for byte, and the provider takes no part.
 pub(super) fn find(id: &str, protocol: Protocol) -> (&'static RowFacts, Match) {
     let native = protocol == Protocol::Native;
-    match rows().iter().find(|row| row.id == id && (row.protocol == Protocol::Native) == native) {
+    match rows()
+        .iter()
+        .find(|row| row.id == id && (row.protocol == Protocol::Native) == native)
+    {
         Some(row) => (&row.facts, Match::Exact),
         None if native => (&TABLE.native_fallback, Match::Fallback),
         None if protocol == Protocol::Anthropic && is_claude_5(id) => (&TABLE.claude_5_family, Match::Family),

@@ -36,7 +36,12 @@ fn the_table_names_its_source_and_holds_no_stray_key() {
     let table: Value = serde_json::from_str(include_str!("../../../catalogs/deuz.json")).unwrap();
     assert_eq!([&table["source"]["version"], &table["source"]["commit"]], [VERSION, COMMIT]);
     assert_eq!(rows().len(), 77);
-    for key in table["models"].as_array().unwrap().iter().flat_map(|row| row.as_object().unwrap().keys()) {
+    for key in table["models"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|row| row.as_object().unwrap().keys())
+    {
         assert!(
             table["defaults"].get(key).is_some() || ["id", "provider", "protocol"].contains(&&**key),
             "{key}"
@@ -82,7 +87,9 @@ fn random_claims(rng: &mut fastrand::Rng) -> Claims {
     let nones = [ModelDefault, Send, Disabled, BetweenTools, Lowest, Omit];
     Claims {
         reasoning: rng.choice([None, Some(true), Some(false)]).flatten(),
-        effort_wire: rng.choice([EffortWire::BudgetTokens, EffortWire::OutputConfig]).filter(|_| rng.bool()),
+        effort_wire: rng
+            .choice([EffortWire::BudgetTokens, EffortWire::OutputConfig])
+            .filter(|_| rng.bool()),
         effort_levels: rng.bool().then_some(levels),
         effort_default: rng.choice(Level::ALL).filter(|_| rng.bool()),
         effort_none: rng.choice(nones).filter(|_| rng.bool()),
@@ -106,7 +113,12 @@ fn effort_clamps_agree_with_the_warnings_of_calls() {
             let warned = warnings.iter().filter(|w| w.setting == Some(Setting::Effort)).map(|w| w.kind);
             let listed: Vec<_> = clamps.iter().filter(|clamp| clamp.from == effort.to_string()).collect();
             assert!(warned.eq(listed.iter().map(|clamp| clamp.warning)), "{effort}: {model:?}");
-            assert!(clamps.iter().filter(|c| c.is_triggered(&options, &outcome)).eq(listed.iter().copied()));
+            assert!(
+                clamps
+                    .iter()
+                    .filter(|c| c.is_triggered(&options, &outcome))
+                    .eq(listed.iter().copied())
+            );
 
             // The level that a clamp promises is the one on the wire.
             let promised = listed.first().map_or(effort.to_string(), |clamp| clamp.to.clone());

@@ -110,7 +110,7 @@ pub fn admit(
 
 pub fn settle(capability: Capability, effort: Option<Effort>, rules: &Rules) -> Result<Admission, Rejection> {
     let requested = effort.unwrap_or(capability.default_effort);
-    let is_lenient = !rules.release().refuses_missing_effort;
+    let is_lenient = !rules.release().rejects_missing_effort;
     let effective = match capability.source {
         Source::Unknown if is_lenient || effort.is_none() => Effort::Medium,
         Source::Legacy if is_lenient => requested.nearest(&capability.efforts).unwrap_or(requested),

@@ -143,7 +143,10 @@ impl Provider {
         };
         let nested = self.extra_params.get("model_config_dict").and_then(Value::as_object);
         let layers = self.extra_params.iter().filter(is_loose).chain(nested.into_iter().flatten());
-        layers.chain(&self.config).map(|(key, value)| (key.clone(), value.clone())).collect()
+        layers
+            .chain(&self.config)
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
     }
 
     /// Tools in the configuration count as the agent's.

@@ -52,7 +52,10 @@ impl Catalog {
             let mut digests: Vec<_> = self.entries.iter().map(digest).collect();
             digests.sort();
             // A longer one would be masked as a key.
-            Sha256::digest(digests.concat())[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+            Sha256::digest(digests.concat())[..8]
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect()
         })
     }
 

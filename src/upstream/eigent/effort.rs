@@ -123,7 +123,10 @@ impl Mapping {
     /// All five efforts. One that is not among `levels` is sent as the nearest below it, or else as the lowest.
     pub fn onto(levels: &[Effort]) -> Self {
         let sent = |effort| levels.iter().filter(|level| **level <= effort).max().or(levels.iter().min());
-        Effort::ALL.into_iter().filter_map(|effort| Some((effort, *sent(effort)?))).collect()
+        Effort::ALL
+            .into_iter()
+            .filter_map(|effort| Some((effort, *sent(effort)?)))
+            .collect()
     }
 
     /// Each level that some effort is sent as, from the lowest.

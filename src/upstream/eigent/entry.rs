@@ -220,7 +220,9 @@ impl UncheckedEntry<'_> {
             && efforts.len() == mapped.len()
             && mapped.iter().all(|(effort, _)| efforts.contains(effort))
             && efforts.contains(&self.default_effort)
-            && parameters.iter().all(|(transport, name)| transport.parameter() == name.as_str())
+            && parameters
+                .iter()
+                .all(|(transport, name)| transport.parameter() == name.as_str())
             && transports.contains(&self.default_transport)
             && self.tools_transport.is_none_or(|tools| transports.contains(&tools));
         let scope = valid.then(|| Scope::new(&self.model_platform, &self.model_type))?;

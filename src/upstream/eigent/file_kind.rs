@@ -52,8 +52,12 @@ pub fn recognised_kind(text: &str) -> Option<FileKind> {
     let has_entry = keys.fields.iter().any(|fields| {
         fields.len() >= 4 || (fields.len() >= 2 && OWN_FIELDS.iter().any(|field| fields.contains(field)))
     });
-    let own: Option<BTreeSet<_>> =
-        keys.outer.iter().filter(|key| **key != "$schema").map(|key| catalog_key(key)).collect();
+    let own: Option<BTreeSet<_>> = keys
+        .outer
+        .iter()
+        .filter(|key| **key != "$schema")
+        .map(|key| catalog_key(key))
+        .collect();
     let is_empty_catalog = !keys.has_models && own.is_some_and(|own| own.len() > 1 && own.contains("models"));
     (has_entry || is_empty_catalog).then(|| keys.kind())
 }

@@ -23,7 +23,7 @@ const EXTRA_PARAMS: [&str; 3] = ["api_mode", "timeout", "max_retries"];
 
 /// In the order that Eigent checks. Between the second and the third it refuses a URL that is not plain https.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ManagedRefusal {
+pub enum ManagedRejection {
     Platform,
     Transport,
     Parameters(Vec<String>),
@@ -33,7 +33,7 @@ pub enum ManagedRefusal {
     Conflict(Effort),
 }
 
-impl ManagedRefusal {
+impl ManagedRejection {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Platform | Self::Transport => "agent_profile_unsupported",
@@ -56,26 +56,29 @@ pub fn refusal(
     provider: &Provider,
     effort: Option<Effort>,
     rules: &Rules,
-) -> Option<ManagedRefusal> {
+) -> Option<ManagedRejection> {
     let capability = rules.resolve(catalog, &selection(provider), true).ok()?;
     let outside = |given: &Config, allowed: &[&str]| {
         let keys: Vec<_> = given.keys().filter(|key| !allowed.contains(&key.as_str())).cloned().collect();
         Some(keys).filter(|keys| !keys.is_empty())
     };
     let of_settings = (provider.platform != "openai")
-        .then_some(ManagedRefusal::Platform)
-        .or((capability.transport != Transport::Chat).then_some(ManagedRefusal::Transport))
-        .or_else(|| outside(&provider.config, &PARAMETERS).map(ManagedRefusal::Parameters))
-        .or_else(|| outside(&provider.extra_params, &EXTRA_PARAMS).map(ManagedRefusal::ExtraParams));
+        .then_some(ManagedRejection::Platform)
+        .or((capability.transport != Transport::Chat).then_some(ManagedRejection::Transport))
+        .or_else(|| outside(&provider.config, &PARAMETERS).map(ManagedRejection::Parameters))
+        .or_else(|| outside(&provider.extra_params, &EXTRA_PARAMS).map(ManagedRejection::ExtraParams));
     of_settings.or_else(|| {
         let requested = effort.unwrap_or(capability.default_effort);
         let is_known = capability.source != Source::Unknown;
         let Some(admission) = settle(capability, effort, rules).ok().filter(|admission| !admission.remapped)
         else {
-            return Some(ManagedRefusal::Effort(requested));
+            return Some(ManagedRejection::Effort(requested));
         };
         let given = provider.config.get("reasoning_effort").filter(|_| is_known)?;
-        admission.sent.filter(|sent| given != sent.as_str()).map(ManagedRefusal::Conflict)
+        admission
+            .sent
+            .filter(|sent| given != sent.as_str())
+            .map(ManagedRejection::Conflict)
     })
 }
 

@@ -27,7 +27,7 @@ pub use entry::{Entry, Field, MAX_REVISION, is_revision_char, is_valid_revision,
 pub use file_kind::{CATALOG_KEYS, FileKind, OVERRIDE_KEY, PARAMS_KEY, recognised_kind};
 pub use names::Scope;
 pub use release::{
-    FIRST_CATALOG_REVISION, NO_CATALOGS, Release, STAND_IN_MODEL, lacks_model_parameters,
+    FIRST_CATALOG_REVISION, NO_CATALOGS, PLACEHOLDER_MODEL, Release, lacks_model_parameters,
     newer_version_caveat,
 };
 pub use resolve::{ModelChoice, is_legacy, steps, transport_without_entry};

@@ -42,7 +42,9 @@ impl Scope {
 
     /// The platform for a request that is to reach this scope. A key in its place keeps the case by which it is masked.
     pub fn requested_platform(&self) -> &str {
-        Some(self.written().0).filter(|written| redact::holds_credential(written)).unwrap_or(&self.platform)
+        Some(self.written().0)
+            .filter(|written| redact::holds_credential(written))
+            .unwrap_or(&self.platform)
     }
 
     /// The same names without credentials, for showing. It finds no entry.

@@ -7,7 +7,7 @@ pub const NO_CATALOGS: &str =
     "Eigent 1.0.4 and older read no catalog and no override, so they do nothing until Eigent is upgraded.";
 
 /// The built-in model whose revision is not known, so that Modelcap's copy of its entries has a stand-in.
-pub const STAND_IN_MODEL: &str = "gpt-6-sol";
+pub const PLACEHOLDER_MODEL: &str = "gpt-6-sol";
 
 /// The top-level revision of Eigent's first catalog, which no release in [`ROWS`] has any more.
 pub const FIRST_CATALOG_REVISION: &str = "2026-09-11.1";
@@ -35,9 +35,9 @@ pub struct Behaviours {
     /// Catalogs, overrides and the digest that Modelcap computes came together.
     pub reads_catalogs: bool,
     /// A legacy or unknown model's task gets a 422 for an effort that the model lacks.
-    pub refuses_missing_effort: bool,
+    pub rejects_missing_effort: bool,
     /// An unknown model's effort in Model Parameters fails away from Cloud too.
-    pub refuses_unregistered_parameter: bool,
+    pub rejects_unregistered_parameter: bool,
     /// A model that ran unregistered may gain an entry and still resume.
     pub has_resume_exception: bool,
 }
@@ -50,8 +50,8 @@ const ROWS: &[Behaviours] = &[
         built_in: include_str!("../../../catalogs/built-in-1.0.4.json"),
         new_model: None,
         reads_catalogs: false,
-        refuses_missing_effort: false,
-        refuses_unregistered_parameter: false,
+        rejects_missing_effort: false,
+        rejects_unregistered_parameter: false,
         has_resume_exception: false,
     },
     Behaviours {
@@ -61,8 +61,8 @@ const ROWS: &[Behaviours] = &[
         built_in: include_str!("../../../catalogs/built-in-1.0.5.json"),
         new_model: None,
         reads_catalogs: true,
-        refuses_missing_effort: true,
-        refuses_unregistered_parameter: true,
+        rejects_missing_effort: true,
+        rejects_unregistered_parameter: true,
         has_resume_exception: false,
     },
     // Which of 1.0.6 to 1.0.8 first has these rules is not known.
@@ -71,10 +71,10 @@ const ROWS: &[Behaviours] = &[
         label: "1.0.6 or later",
         version: "1.0.6",
         built_in: include_str!("../../../catalogs/built-in.json"),
-        new_model: Some(STAND_IN_MODEL),
+        new_model: Some(PLACEHOLDER_MODEL),
         reads_catalogs: true,
-        refuses_missing_effort: false,
-        refuses_unregistered_parameter: false,
+        rejects_missing_effort: false,
+        rejects_unregistered_parameter: false,
         has_resume_exception: true,
     },
 ];
@@ -101,12 +101,17 @@ impl Release {
 
     /// The release that is to blame when a model without an entry is refused an effort.
     pub fn strict() -> Self {
-        Self::all().find(|release| release.refuses_missing_effort).unwrap_or(Self::Newest)
+        Self::all()
+            .find(|release| release.rejects_missing_effort)
+            .unwrap_or(Self::Newest)
     }
 
     /// A version that someone typed. It must be one that exists, or be newer than all that are known.
     pub fn of_version(version: &str) -> Result<Self, String> {
-        if ["newest", "latest"].iter().any(|word| version.trim().eq_ignore_ascii_case(word)) {
+        if ["newest", "latest"]
+            .iter()
+            .any(|word| version.trim().eq_ignore_ascii_case(word))
+        {
             return Ok(Self::Newest);
         }
         let exists = numbers(version).is_some_and(|[major, minor, _]| major > 0 || minor == 0);
@@ -144,5 +149,10 @@ pub fn lacks_model_parameters(version: &str) -> bool {
 /// A pre-release counts as its release.
 fn numbers(version: &str) -> Option<[u32; 3]> {
     let version = version.trim().trim_start_matches(['v', 'V']).split(['-', '+']).next()?;
-    version.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<_>>>()?.try_into().ok()
+    version
+        .split('.')
+        .map(|part| part.parse().ok())
+        .collect::<Option<Vec<_>>>()?
+        .try_into()
+        .ok()
 }

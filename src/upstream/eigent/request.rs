@@ -189,7 +189,9 @@ fn check_structure(config: &Config) -> Result<(), BuildFailure> {
         (is_no_object(config.get("reasoning")), BuildFailure::ReasoningNotObject),
         (is_no_object(inner("reasoning")), BuildFailure::ExtraBodyReasoningNotObject),
     ];
-    checks.into_iter().try_for_each(|(failed, failure)| if failed { Err(failure) } else { Ok(()) })
+    checks
+        .into_iter()
+        .try_for_each(|(failed, failure)| if failed { Err(failure) } else { Ok(()) })
 }
 
 /// Everything about reasoning that was taken out of a configuration.
@@ -230,7 +232,8 @@ impl ReasoningSettings {
         if self.options.insert(key, value).is_some() {
             self.changes.push(Adjustment::Overridden { place, by: "the one in extra_body" });
         } else if !prefix.is_empty() {
-            self.changes.push(Adjustment::Moved { from: format!("{prefix}{place}"), to: place });
+            self.changes
+                .push(Adjustment::Moved { from: format!("{prefix}{place}"), to: place });
         }
     }
 
@@ -265,8 +268,8 @@ impl ReasoningSettings {
         release: Release,
     ) -> Result<Option<String>, BuildFailure> {
         let known = capability.source != Source::Unknown;
-        let needs_entry = cloud || release.refuses_unregistered_parameter;
-        let is_refused = needs_entry && !self.supplied.is_empty();
+        let needs_entry = cloud || release.rejects_unregistered_parameter;
+        let is_rejected = needs_entry && !self.supplied.is_empty();
         match (pin, effort) {
             (Some(pin), _) if pin.value != PROVIDER_DEFAULT => {
                 pin.parameter
@@ -275,15 +278,17 @@ impl ReasoningSettings {
                     .ok_or(BuildFailure::UnsupportedParameter)?;
                 Ok(Some(pin.value.clone()))
             }
-            (Some(_), _) if is_refused => Err(BuildFailure::EffortNotAdmitted),
-            (None, Some(effort)) if known || release.refuses_missing_effort => {
+            (Some(_), _) if is_rejected => Err(BuildFailure::EffortNotAdmitted),
+            (None, Some(effort)) if known || release.rejects_missing_effort => {
                 let rejection =
                     || Rejection::UnsupportedEffort { effort, capability: capability.clone().into() };
-                let sent =
-                    capability.mapping.get(effort).ok_or_else(|| BuildFailure::Rejected(rejection()))?;
+                let sent = capability
+                    .mapping
+                    .get(effort)
+                    .ok_or_else(|| BuildFailure::Rejected(rejection()))?;
                 Ok(Some(sent.to_string()))
             }
-            (None, Some(_)) if is_refused => Err(BuildFailure::UnknownModel),
+            (None, Some(_)) if is_rejected => Err(BuildFailure::UnknownModel),
             (Some(_), _) | (None, Some(_)) => self.single(),
             (None, None) => match self.single()? {
                 Some(_) if !known && needs_entry => Err(BuildFailure::UnknownModel),
@@ -320,7 +325,10 @@ impl ReasoningSettings {
             Transport::Chat if !self.options.is_empty() => return Err(BuildFailure::OptionsRequireResponses),
             Transport::Chat => config.extend(sent.map(|sent| ("reasoning_effort".to_owned(), sent.into()))),
         }
-        if config.get("extra_body").is_some_and(|body| body.as_object().is_none_or(Map::is_empty)) {
+        if config
+            .get("extra_body")
+            .is_some_and(|body| body.as_object().is_none_or(Map::is_empty))
+        {
             config.shift_remove("extra_body");
             self.note_dropped("extra_body".to_owned(), "nothing is left in it");
         }

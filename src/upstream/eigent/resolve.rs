@@ -59,7 +59,11 @@ pub fn resolve(
     let catalog = catalog.ok_or(Rejection::InvalidCatalog)?;
     let api_mode = match &selection.api_mode {
         Value::Null => None,
-        mode => Some(mode.as_str().and_then(Transport::parse).ok_or(Rejection::UnsupportedTransport)?),
+        mode => Some(
+            mode.as_str()
+                .and_then(Transport::parse)
+                .ok_or(Rejection::UnsupportedTransport)?,
+        ),
     };
     let scope = selection.scope();
     let declared = |entry: &Arc<Entry>, revision| {

@@ -109,7 +109,7 @@ impl Attempt {
 
 /// A Run in a journal that Resume may be asked for.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Run {
+pub struct Task {
     pub id: String,
     pub project: String,
     pub effort: Option<String>,
@@ -182,7 +182,7 @@ impl Pinned {
     }
 }
 
-impl Run {
+impl Task {
     pub fn attempt(&self) -> Option<&Attempt> {
         match &self.pinned {
             Pinned::Attempt(attempt) => Some(attempt),
@@ -211,13 +211,17 @@ impl Run {
     /// What holds whatever the catalog says.
     pub fn notes(&self, rules: &Rules) -> Vec<&'static str> {
         let tool_call = "It has an unresolved tool call, so it may not resume anyway.";
-        self.pinned.note(rules).into_iter().chain(self.unresolved_tool_call.then_some(tool_call)).collect()
+        self.pinned
+            .note(rules)
+            .into_iter()
+            .chain(self.unresolved_tool_call.then_some(tool_call))
+            .collect()
     }
 }
 
 /// A `run.failed` event of Eigent's journal.
 #[derive(Clone, Debug, PartialEq)]
-pub struct FailedRun {
+pub struct FailedTask {
     pub id: String,
     /// Unix seconds.
     pub at: Option<f64>,

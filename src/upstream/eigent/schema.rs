@@ -31,8 +31,11 @@ fn entry() -> Value {
     let name = |field: Field| json!({"type": "string", "minLength": 1, "maxLength": field.max_chars()});
     let effort = json!({"$ref": "#/$defs/effort"});
     let parameters = Transport::ALL.map(|t| (t.as_str().to_owned(), json!({"const": t.parameter()})));
-    let required: Vec<_> =
-        Field::ALL.into_iter().filter(|field| field.is_required()).map(Field::key).collect();
+    let required: Vec<_> = Field::ALL
+        .into_iter()
+        .filter(|field| field.is_required())
+        .map(Field::key)
+        .collect();
     json!({
         "type": "object",
         "required": required,

@@ -36,9 +36,13 @@ pub(super) fn deployment(item: &Value) -> Option<Deployment> {
     let is_batch = text(&item["sku"]["name"]).is_some_and(|sku| sku.to_lowercase().contains("batch"));
     let states =
         ["provisioningState", "deploymentState"].map(|key| text(&properties[key]).unwrap_or_default());
-    let stopped =
-        STOPPED.into_iter().find(|stopped| states.iter().any(|state| state.eq_ignore_ascii_case(stopped)));
-    deployment.skip = deployment.skip.or(stopped.map(Skip::NotRunning)).or(is_batch.then_some(Skip::Batch));
+    let stopped = STOPPED
+        .into_iter()
+        .find(|stopped| states.iter().any(|state| state.eq_ignore_ascii_case(stopped)));
+    deployment.skip = deployment
+        .skip
+        .or(stopped.map(Skip::NotRunning))
+        .or(is_batch.then_some(Skip::Batch));
     Some(deployment)
 }
 

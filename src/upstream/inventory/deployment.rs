@@ -22,7 +22,10 @@ pub struct Inventory {
 impl Inventory {
     pub fn lists(&self, scope: &Scope) -> bool {
         *scope.platform == *self.kind.platform()
-            && self.deployments.iter().any(|deployment| names::norm(&deployment.name) == *scope.model)
+            && self
+                .deployments
+                .iter()
+                .any(|deployment| names::norm(&deployment.name) == *scope.model)
     }
 }
 

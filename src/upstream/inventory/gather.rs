@@ -137,8 +137,9 @@ pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
         }
     }
     let in_order = deployments(inventories, |_| true);
-    let mut listed: Vec<_> =
-        in_order.filter_map(|(scope, _)| azure.remove(&scope).or_else(|| others.remove(&scope))).collect();
+    let mut listed: Vec<_> = in_order
+        .filter_map(|(scope, _)| azure.remove(&scope).or_else(|| others.remove(&scope)))
+        .collect();
     for name in &mut listed {
         name.respell(|base| models.find(base).map(|model| model.name.clone()));
     }
@@ -150,8 +151,10 @@ pub fn listings(inventories: &[Inventory], listed: &[ListedName], models: &Model
     let mut complete: HashSet<_> = inventories.iter().map(|inventory| inventory.kind.platform()).collect();
     for inventory in inventories {
         let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(Skip::Wildcard));
-        let has_unnamed =
-            inventory.notices.iter().any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
+        let has_unnamed = inventory
+            .notices
+            .iter()
+            .any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
         if has_wildcard || has_unnamed || inventory.has_empty_list || is_partial(inventory, inventories) {
             complete.remove(inventory.kind.platform());
         }
@@ -190,10 +193,13 @@ fn deployments(
     inventories: &[Inventory],
     wanted: fn(Kind) -> bool,
 ) -> impl Iterator<Item = (Scope, &Deployment)> {
-    inventories.iter().filter(move |inventory| wanted(inventory.kind)).flat_map(|inventory| {
-        inventory
-            .deployments
-            .iter()
-            .map(|deployment| (Scope::new(inventory.kind.platform(), &deployment.name), deployment))
-    })
+    inventories
+        .iter()
+        .filter(move |inventory| wanted(inventory.kind))
+        .flat_map(|inventory| {
+            inventory
+                .deployments
+                .iter()
+                .map(|deployment| (Scope::new(inventory.kind.platform(), &deployment.name), deployment))
+        })
 }

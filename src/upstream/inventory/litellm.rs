@@ -40,7 +40,10 @@ pub(super) fn deployments(
     }
     let mut deployments: Vec<_> = rows.iter().map(deployment).collect();
     let drops_for_all = drops_effort(&config["litellm_settings"]);
-    deployments.iter_mut().flatten().for_each(|row| row.drops_effort |= drops_for_all);
+    deployments
+        .iter_mut()
+        .flatten()
+        .for_each(|row| row.drops_effort |= drops_for_all);
     let aliases =
         [&config["router_settings"]["model_group_alias"], &config["litellm_settings"]["model_alias_map"]];
     for aliases in aliases.into_iter().filter_map(Value::as_object) {
@@ -54,12 +57,17 @@ pub(super) fn deployments(
 
 fn is_true(value: &Value) -> bool {
     *value == true
-        || value.as_str().is_some_and(|word| matches!(&*word.to_lowercase(), "true" | "yes" | "on"))
+        || value
+            .as_str()
+            .is_some_and(|word| matches!(&*word.to_lowercase(), "true" | "yes" | "on"))
 }
 
 fn drops_effort(settings: &Value) -> bool {
     let dropped = settings["additional_drop_params"].as_array();
-    dropped.into_iter().flatten().any(|name| name == "reasoning_effort" || name == "reasoning")
+    dropped
+        .into_iter()
+        .flatten()
+        .any(|name| name == "reasoning_effort" || name == "reasoning")
 }
 
 /// The configurations inside a Kubernetes manifest, Helm's values or an Argo application, which hold them as values or
@@ -76,9 +84,11 @@ pub(super) fn nested(value: &Value, depth: usize, room: &mut u64) -> Result<Vec<
             return nested(&yaml::parse(text, room)?, depth + 1, room);
         }
         // The manifest as it was last applied is the same list again.
-        Value::Object(members) => {
-            members.iter().filter(|(key, _)| *key != "annotations").map(|(_, inner)| inner).collect()
-        }
+        Value::Object(members) => members
+            .iter()
+            .filter(|(key, _)| *key != "annotations")
+            .map(|(_, inner)| inner)
+            .collect(),
         Value::Array(items) => items.iter().collect(),
         _ => Vec::new(),
     };
@@ -122,7 +132,11 @@ fn route(params: &Value) -> Route {
 
 fn includes(config: &Value) -> impl Iterator<Item = &str> {
     let include = &config["include"];
-    include.as_array().map_or(std::slice::from_ref(include), Vec::as_slice).iter().filter_map(Value::as_str)
+    include
+        .as_array()
+        .map_or(std::slice::from_ref(include), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
 }
 
 /// As LiteLLM does it: each file once, level by level. A list is extended, and any other value replaced.
@@ -246,14 +260,18 @@ fn aliased(
     }
     let mut rows = Vec::new();
     for (alias, target) in aliases {
-        let group = text(target).or_else(|| text(&target["model"])).and_then(|name| groups.get(name));
+        let group = text(target)
+            .or_else(|| text(&target["model"]))
+            .and_then(|name| groups.get(name));
         yaml::spend(room, group.map_or(0, Vec::len) as u64 * (ROW_BYTES + alias.len() as u64))?;
         match (text(&alias.as_str().into()), group) {
             (None, _) => rows.push(None),
             (Some(name), None) => rows.push(Some(Deployment::new(name, Serves::Unknown))),
             (Some(name), Some(group)) => {
                 rows.extend(
-                    group.iter().map(|&row| Some(Deployment { name: name.to_owned(), ..row.clone() })),
+                    group
+                        .iter()
+                        .map(|&row| Some(Deployment { name: name.to_owned(), ..row.clone() })),
                 );
             }
         }

@@ -6,7 +6,10 @@ use crate::base::redact;
 
 /// A value that the file itself states.
 pub(super) fn text(value: &Value) -> Option<&str> {
-    value.as_str().map(str::trim).filter(|text| !text.is_empty() && !text.starts_with("os.environ/"))
+    value
+        .as_str()
+        .map(str::trim)
+        .filter(|text| !text.is_empty() && !text.starts_with("os.environ/"))
 }
 
 /// Where a model is expected, files also have URLs, ARNs with an account in them, and local paths.

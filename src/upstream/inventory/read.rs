@@ -86,16 +86,19 @@ fn values(text: &str, room: &mut u64) -> Result<Vec<Value>, InventoryError> {
     }
     let mut room_as_yaml = *room;
     yaml::spend(room, text.len() as u64)?;
-    serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().or_else(|error| {
-        let (line, column) = (error.line() as u64, error.column() as u64);
-        // YAML's flow style starts as JSON does.
-        let root = yaml::parse(text, &mut room_as_yaml).map_err(|as_yaml| match as_yaml {
-            InventoryError::TooLarge => as_yaml,
-            _ => InventoryError::syntax("JSON", text, line, column),
-        })?;
-        *room = room_as_yaml;
-        Ok(vec![root])
-    })
+    serde_json::Deserializer::from_str(text)
+        .into_iter()
+        .collect::<Result<_, _>>()
+        .or_else(|error| {
+            let (line, column) = (error.line() as u64, error.column() as u64);
+            // YAML's flow style starts as JSON does.
+            let root = yaml::parse(text, &mut room_as_yaml).map_err(|as_yaml| match as_yaml {
+                InventoryError::TooLarge => as_yaml,
+                _ => InventoryError::syntax("JSON", text, line, column),
+            })?;
+            *room = room_as_yaml;
+            Ok(vec![root])
+        })
 }
 
 /// A list that was copied from a chat or a ticket may still be in its Markdown code block.
@@ -107,7 +110,8 @@ fn unfenced(text: &str) -> &str {
 
 fn listed(root: &Value) -> Option<(Kind, Vec<Option<Deployment>>)> {
     let list_of = |list: &'_ Value, is_item: fn(&Value) -> bool| {
-        list.as_array().is_some_and(|items| items.is_empty() || items.iter().any(is_item))
+        list.as_array()
+            .is_some_and(|items| items.is_empty() || items.iter().any(is_item))
     };
     let is_model: fn(&Value) -> bool = |item| item["id"].is_string();
     let is_tag: fn(&Value) -> bool = |item| item["name"].is_string() && item.get("displayName").is_none();
@@ -178,13 +182,16 @@ const TFVARS: &str = "a Terraform variables file (tfvars)";
 const TEMPLATE: &str = "Terraform, Bicep or an ARM template, which needs evaluating";
 
 fn is_template(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with("resource ") && line.contains(['\'', '"']))
+    text.lines()
+        .any(|line| line.starts_with("resource ") && line.contains(['\'', '"']))
 }
 
 /// Its first statement is `name = value`, which in YAML would be mere text.
 fn is_tfvars(text: &str) -> bool {
-    let mut statements =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(['#', '/', '*']));
+    let mut statements = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with(['#', '/', '*']));
     let Some((name, value)) = statements.next().and_then(|line| line.split_once(" =")) else { return false };
     name.trim_end().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) && !value.is_empty()
 }

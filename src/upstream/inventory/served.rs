@@ -32,7 +32,10 @@ pub(super) fn gemini_model(item: &Value) -> Option<Deployment> {
 
 /// The table that `ollama list` prints, as the reply of `/api/tags`.
 pub(super) fn ollama_table(text: &str) -> Option<Value> {
-    let mut lines = text.lines().map(str::split_whitespace).filter(|words| words.clone().next().is_some());
+    let mut lines = text
+        .lines()
+        .map(str::split_whitespace)
+        .filter(|words| words.clone().next().is_some());
     lines.next()?.take(3).eq(["NAME", "ID", "SIZE"]).then(|| {
         serde_json::json!({"models": Value::from_iter(lines.map(|mut words| serde_json::json!({"name": words.next()})))})
     })

@@ -16,7 +16,9 @@ fn sample(name: &str) -> Result<Inventory, InventoryError> {
 fn with_files(text: &str, files: &[(&str, &str)]) -> Result<Inventory, InventoryError> {
     Inventory::read(Path::new("team/config.yaml"), text, &mut |path| {
         let found = files.iter().find(|(name, _)| Path::new(name) == path);
-        found.map(|(_, text)| (*text).to_owned()).ok_or_else(|| "there is no such file".to_owned())
+        found
+            .map(|(_, text)| (*text).to_owned())
+            .ok_or_else(|| "there is no such file".to_owned())
     })
 }
 
@@ -82,7 +84,14 @@ fn azures_capabilities_are_strings_and_may_be_absent() {
     let second = json!([item("d", "painter", json!({"imageGenerations": "true"})), {"name": 3}]);
     let inventory = read(&format!("{first}\r\n{second}\r\n")).unwrap();
     assert_eq!(rows(&inventory), ["a = fern", "b = fern", "c NoChatModel", "d NoChatModel"]);
-    assert_eq!(inventory.deployments.iter().filter(|row| row.route == Route::OnlyResponses).count(), 1);
+    assert_eq!(
+        inventory
+            .deployments
+            .iter()
+            .filter(|row| row.route == Route::OnlyResponses)
+            .count(),
+        1
+    );
     assert_eq!(inventory.notices, [InventoryNotice::Unnamed(1)]);
     assert_eq!(rows(&read("- name: a\n  properties: {model: {name: fern}}").unwrap()), ["a = fern"]);
 }

@@ -99,7 +99,8 @@ impl Models {
 
     /// The same for a name that the user typed.
     pub fn named(&self, name: &str) -> Result<&Arc<Model>, UnknownModel> {
-        self.find(name).ok_or_else(|| UnknownModel { name: name.to_owned(), nearest: self.nearest(name) })
+        self.find(name)
+            .ok_or_else(|| UnknownModel { name: name.to_owned(), nearest: self.nearest(name) })
     }
 
     /// The team's models, then the built-in ones that it has not corrected.
@@ -136,13 +137,17 @@ impl Models {
     /// The model whose name stands in this one, as in `acme-gpt-6-luna`. That is a guess, and never a fact.
     pub fn suggested_by(&self, name: &str) -> Option<&Arc<Model>> {
         let name = plain_spelling(name);
-        self.all().filter(|model| names_base(&name, &model.name)).max_by_key(|model| model.name.len())
+        self.all()
+            .filter(|model| names_base(&name, &model.name))
+            .max_by_key(|model| model.name.len())
     }
 
     /// The same, or the GPT-6 that is named by its last word alone, as in `prod-luna-eu`.
     pub fn hinted_by(&self, name: &str) -> Option<&Arc<Model>> {
-        let by_nickname =
-            || name.split(|c: char| !c.is_alphabetic()).find_map(|word| self.find(&format!("gpt-6-{word}")));
+        let by_nickname = || {
+            name.split(|c: char| !c.is_alphabetic())
+                .find_map(|word| self.find(&format!("gpt-6-{word}")))
+        };
         self.suggested_by(name).or_else(by_nickname)
     }
 
@@ -176,7 +181,12 @@ impl Models {
             Some(row) => Some(corrected(row)),
             None => model,
         };
-        let listed = self.listings.by_scope.get(scope).map(|listing| listing.route).unwrap_or_default();
+        let listed = self
+            .listings
+            .by_scope
+            .get(scope)
+            .map(|listing| listing.route)
+            .unwrap_or_default();
         let route = match row.and_then(|row| row.chat_only) {
             Some(true) => Route::OnlyChat,
             Some(false) if listed == Route::OnlyChat => Route::Unstated,
@@ -195,7 +205,10 @@ impl Models {
 
     /// The first of these revisions that records a base.
     pub fn first_recording<'a>(&self, revisions: [Option<&'a str>; 2]) -> Option<&'a str> {
-        revisions.into_iter().flatten().find(|revision| self.recorded_in(revision).is_some())
+        revisions
+            .into_iter()
+            .flatten()
+            .find(|revision| self.recorded_in(revision).is_some())
     }
 
     fn base_name<'a>(&'a self, scope: &'a Scope, revision: Option<&'a str>) -> Option<(&'a str, BaseOrigin)> {
@@ -254,9 +267,14 @@ impl Models {
     /// The model's name in a revision that records one. People may have added to its end.
     pub fn recorded_in<'a>(&self, revision: &'a str) -> Option<&'a str> {
         let rest = revision.strip_prefix(RECORD)?;
-        let candidates =
-            || rest.rmatch_indices('_').map(|(at, _)| &rest[..at]).filter(|name| !name.is_empty());
-        candidates().find(|name| self.find(name).is_some()).or_else(|| candidates().next())
+        let candidates = || {
+            rest.rmatch_indices('_')
+                .map(|(at, _)| &rest[..at])
+                .filter(|name| !name.is_empty())
+        };
+        candidates()
+            .find(|name| self.find(name).is_some())
+            .or_else(|| candidates().next())
     }
 
     /// The revision that records a base by its name, whether or not that is a known model.

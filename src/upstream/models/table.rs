@@ -28,7 +28,12 @@ impl Key {
             return Self(plain);
         }
         // A revision has no other characters, and must lead back to the model that it names.
-        Self(plain.chars().map(|c| if is_kept(c) || c.is_alphanumeric() { c } else { '-' }).collect())
+        Self(
+            plain
+                .chars()
+                .map(|c| if is_kept(c) || c.is_alphanumeric() { c } else { '-' })
+                .collect(),
+        )
     }
 }
 

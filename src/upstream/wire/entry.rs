@@ -65,7 +65,9 @@ impl EntryTrips {
     }
 
     pub fn fails_every_task(&self) -> bool {
-        self.arrivals.iter().all(|arrival| matches!(arrival, Arrival::Rejected | Arrival::Fails))
+        self.arrivals
+            .iter()
+            .all(|arrival| matches!(arrival, Arrival::Rejected | Arrival::Fails))
     }
 }
 
@@ -124,7 +126,9 @@ pub struct TripCache(HashMap<Behaviour, EntryTrips>);
 
 impl TripCache {
     pub fn of(&mut self, entry: &Entry, rules: &Rules, models: &Models) -> &EntryTrips {
-        self.0.entry(Behaviour::of(entry, models)).or_insert_with(|| EntryTrips::of(entry, rules, models))
+        self.0
+            .entry(Behaviour::of(entry, models))
+            .or_insert_with(|| EntryTrips::of(entry, rules, models))
     }
 }
 

@@ -18,18 +18,27 @@ const SAMPLING: [&str; 2] = ["temperature", "top_p"];
 
 /// Deuz's profile of exactly this model, wherever it is hosted.
 pub fn profile_of(model: &str) -> Option<Profile> {
-    deuz::rows().iter().find(|row| row.id.eq_ignore_ascii_case(model)).map(|row| row.model().profile())
+    deuz::rows()
+        .iter()
+        .find(|row| row.id.eq_ignore_ascii_case(model))
+        .map(|row| row.model().profile())
 }
 
 pub(super) fn rejected(model: &str, config: &Config, request: &SentRequest) -> Vec<RejectedSetting> {
     let sent = |key: &str| {
         let is_dropped = request.dropped.iter().any(|dropped| dropped == key);
         let value = if is_dropped { None } else { config.get(key) };
-        value.or_else(|| config.get("extra_body")?.get(key)).filter(|value| !value.is_null())
+        value
+            .or_else(|| config.get("extra_body")?.get(key))
+            .filter(|value| !value.is_null())
     };
     let mut rejected = Vec::new();
     // Most requests have none of these, and need not load the registry.
-    if SAMPLING.into_iter().chain(["tool_choice", "thinking"]).all(|key| sent(key).is_none()) {
+    if SAMPLING
+        .into_iter()
+        .chain(["tool_choice", "thinking"])
+        .all(|key| sent(key).is_none())
+    {
         return rejected;
     }
     let Some(profile) = profile_of(model) else { return rejected };
@@ -53,7 +62,10 @@ pub(super) fn rejected(model: &str, config: &Config, request: &SentRequest) -> V
         rejected.push(RejectedSetting::ForcedTool);
     }
     if let Some(asked) = sent("thinking").and_then(|thinking| thinking["type"].as_str())
-        && profile.thinking.types.is_some_and(|types| types.iter().all(|known| *known != asked))
+        && profile
+            .thinking
+            .types
+            .is_some_and(|types| types.iter().all(|known| *known != asked))
     {
         rejected.push(RejectedSetting::ThinkingType);
     }

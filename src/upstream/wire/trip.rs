@@ -29,7 +29,7 @@ pub enum End {
     Malformed(&'static str),
     /// The task does not start.
     Refused(Rejection),
-    RefusedAsManaged(managed::ManagedRefusal),
+    RejectedAsManaged(managed::ManagedRejection),
     /// The model is named by a path in a home folder.
     HomePath,
     /// The task starts, and fails when Eigent builds the agent.
@@ -127,7 +127,7 @@ pub fn send_as(
     if let Sender::Managed(provider) = sender
         && let Some(refusal) = managed::refusal(catalog, provider, asked, rules)
     {
-        return Trip::stopped(asked, End::RefusedAsManaged(refusal));
+        return Trip::stopped(asked, End::RejectedAsManaged(refusal));
     }
     let admission = match admit(catalog, task, asked.map(Effort::as_str), rules) {
         Ok(admission) => admission,
@@ -286,7 +286,10 @@ impl Trip {
         // Messages reads a field of its own, which only Model Parameters can fill.
         let is_carried =
             |request: &SentRequest| request.effort.is_some() && request.endpoint != Endpoint::Messages;
-        match admission.sent.filter(|_| !self.is_custom && self.request().is_some_and(is_carried)) {
+        match admission
+            .sent
+            .filter(|_| !self.is_custom && self.request().is_some_and(is_carried))
+        {
             None => Outcome::of(built, delivery),
             Some(_) if admission.remapped => Outcome::Clamped,
             Some(sent) if sent != admission.requested => Outcome::Mapped,

@@ -74,17 +74,24 @@ pub struct Way {
 impl Way {
     /// What becomes of each effort that ends otherwise than on `other`.
     pub fn differences(&self, other: &Self) -> Vec<Shown> {
-        let changed =
-            self.lanes.iter().zip(&other.lanes).filter(|(own, other)| own.predicate != other.predicate);
-        changed.map(|(own, _)| Shown::from(own.asked.as_str()) + " " + &own.predicate).collect()
+        let changed = self
+            .lanes
+            .iter()
+            .zip(&other.lanes)
+            .filter(|(own, other)| own.predicate != other.predicate);
+        changed
+            .map(|(own, _)| Shown::from(own.asked.as_str()) + " " + &own.predicate)
+            .collect()
     }
 }
 
 impl Lane {
     fn of(asked: Effort, trip: &Trip) -> Self {
         let (outcome, turn) = (trip.outcome(), |stage, word| Turn { stage, word });
-        let admitted =
-            trip.admission.as_ref().and_then(|it| Some((turn(Stage::Admission, "clamped"), it.sent?)));
+        let admitted = trip
+            .admission
+            .as_ref()
+            .and_then(|it| Some((turn(Stage::Admission, "clamped"), it.sent?)));
         let bend = match outcome {
             Outcome::FromParameters => {
                 Some(turn(Stage::Request, "replaced")).zip(trip.sent().and_then(Effort::parse))
@@ -141,8 +148,10 @@ impl Way {
             .map(|it| it.transport.parameter())
             .filter(|_| trips.iter().any(has_effort))
             .unwrap_or("no effort");
-        let endpoint =
-            trips.iter().find_map(Trip::request).map_or("nothing", |request| request.endpoint.label());
+        let endpoint = trips
+            .iter()
+            .find_map(Trip::request)
+            .map_or("nothing", |request| request.endpoint.label());
         let client =
             platforms::label(&choice.platform).map_or_else(|| Shown::name(&choice.platform), Shown::from);
         Self {
@@ -154,7 +163,10 @@ impl Way {
 
     /// What a screen reader says in place of the picture.
     pub fn text(&self) -> Shown {
-        let lanes = self.lanes.iter().map(|lane| Shown::from(lane.asked.as_str()) + " " + &lane.predicate);
+        let lanes = self
+            .lanes
+            .iter()
+            .map(|lane| Shown::from(lane.asked.as_str()) + " " + &lane.predicate);
         Shown::from("On ") + &self.subject + ": " + &Shown::join(lanes, "; ") + "."
     }
 }

@@ -160,7 +160,9 @@ impl Grid {
     pub fn clamps(&self) -> Vec<String> {
         let is_clamp = |trip: &&Trip| !matches!(trip.outcome(), Outcome::AsAsked | Outcome::Rejected);
         let trips = self.deciding().into_iter().flat_map(|column| column.trips()).filter(is_clamp);
-        trips.filter_map(|trip| Some(format!("{} {}", trip.asked?, trip.predicate_until_sent()))).collect()
+        trips
+            .filter_map(|trip| Some(format!("{} {}", trip.asked?, trip.predicate_until_sent())))
+            .collect()
     }
 
     /// Each reason for which a trip fails, loses its effort or is not known to work, once, with the first trip that has it.

@@ -22,12 +22,6 @@ use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Entry, Release, Scope};
 use crate::upstream::models::ModelRow;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum OpenTarget {
-    File(PathBuf),
-    Example(Example),
-}
-
 #[derive(Clone, Debug)]
 pub enum Action {
     Operate(Operation),
@@ -61,12 +55,11 @@ pub enum Action {
     NewCase,
 
     Ask(PromptKind),
-    Chosen(PromptKind, Vec<PathBuf>),
-    /// Lets the prompt's export replace the file that is in its way.
-    Replace,
+    ReadJournal(PathBuf),
     Dropped(Vec<PathBuf>),
     CancelLoading,
-    Open(OpenTarget),
+    OpenFile(PathBuf),
+    OpenExample(Example),
     /// A document that has no file of its own, such as a copy of a customer's.
     OpenCopy(Shown, Box<Document>),
     OpenEigentCatalog,
@@ -105,8 +98,6 @@ pub enum Action {
     Sync,
     /// From the machine's source, without a dialog unless something stands in the way.
     UpdateMachine,
-    /// In the open Apply dialog: judge it again as if no task had to be waited for.
-    ApplyWithoutWaiting,
     /// Offers the earlier versions that free blocked Runs.
     Restore,
     CancelHistory,
@@ -119,12 +110,6 @@ pub enum Action {
     Tell(&'static str),
     SetTheme(Theme),
     SetRelease(Option<Release>),
-
-    /// The top dialog's main button.
-    Confirm,
-    /// Its other way on: to discard edits or a draft, or to take entries from the other version.
-    Decline,
-    Dismiss,
 }
 
 impl From<Operation> for Action {

@@ -1,18 +1,23 @@
 //! The questions that the window can have open.
 
+use std::path::PathBuf;
+
+use super::example::Example;
 use super::jobs::Job;
 use super::notice::Notice;
 use super::open::outside::Resolution;
 use super::open::session::Session;
 use super::promoting::Promoting;
-use super::prompt::Prompt;
+use super::prompt::{Prompt, PromptKind};
 use super::register::{BasePicker, Register};
 use super::review::Review;
 use super::verification::Verification;
 use crate::base::redact::Shown;
 use crate::catalog::check::Code;
 use crate::catalog::document::EntryId;
+use crate::catalog::proposal::PromotionKind;
 use crate::system::drafts::{Claim, Draft};
+use crate::system::project::OtherVersion;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout, Stop};
 use crate::tools::doctor::Examination;
 use crate::tools::history::Restoration;
@@ -29,6 +34,12 @@ pub enum Leave {
         /// The draft that the session was recovered from.
         claim: Option<Claim>,
     },
+}
+
+impl Leave {
+    pub fn switch_to(session: Session) -> Self {
+        Self::Switch { session: Box::new(session), addition: None, claim: None }
+    }
 }
 
 /// Saying which model something runs.
@@ -87,6 +98,45 @@ pub enum Dialog {
     Glossary,
     About,
     Message(Notice),
+}
+
+/// What the user decided in a dialog.
+#[derive(Clone, Debug)]
+pub enum DialogOutcome {
+    /// Cancel, Close or Escape, in any dialog.
+    Close,
+
+    // From a prompt.
+    UsePaths(PromptKind, Vec<PathBuf>),
+    OpenExample(Example),
+    /// With `None`, Modelcap chooses the baseline.
+    CompareWith(Option<OtherVersion>),
+    TakeEntriesFrom(OtherVersion, PromotionKind),
+    /// Writes an export over the file that is in its way.
+    ReplaceFile {
+        path: PathBuf,
+        text: String,
+    },
+
+    // From the dialogs that guard edits.
+    Save,
+    DiscardEdits,
+    Merge,
+    RecoverDraft,
+    DiscardDraft,
+
+    // From the dialogs that change the open catalog.
+    AddDeployments,
+    UseModel,
+    TakeEntries,
+    RestoreEntries,
+    /// Makes the entries match what Verify found.
+    UpdateEntries,
+
+    // From the Apply dialog.
+    ApplyToMachine,
+    /// Asks again, this time without waiting for interrupted tasks.
+    StopWaiting,
 }
 
 impl Dialog {

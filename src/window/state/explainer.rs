@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::inspector::{AnswerFolds, Answered, QuestionForm, TextBox};
-use super::loading::Loads;
 use super::memo::{Memo, Stamp};
 use super::scene::Scene;
 use super::undo::{Direction, NextStep, Snapshots, Subject};
@@ -64,7 +63,6 @@ pub struct Explainer {
     pub shows_stages: bool,
     pub folds: AnswerFolds,
     pub markup: Markup,
-    pub loads: Loads,
     edits: HashMap<ErrorId, ReplyEdits>,
 
     explained: Memo<Stamp, Vec<Explanation>>,
@@ -94,7 +92,12 @@ impl Explainer {
             release: self.release,
             platform: question.platform.clone(),
             model: question.model.clone(),
-            base: question.base.as_deref().map(str::trim).filter(|base| !base.is_empty()).map(str::to_owned),
+            base: question
+                .base
+                .as_deref()
+                .map(str::trim)
+                .filter(|base| !base.is_empty())
+                .map(str::to_owned),
             effort: question.effort.as_deref().and_then(Effort::requested),
             // While the box can't be read, the last answer stays.
             parameters: self.parameters().unwrap_or_else(|_| self.case.chosen.parameters.clone()),
@@ -147,7 +150,8 @@ impl Explainer {
     }
 
     pub fn explained(&self, scene: &Scene) -> Rc<Vec<Explanation>> {
-        self.explained.get(self.stamp, || self.case.explain(&scene.machine.installation.rules(None)))
+        self.explained
+            .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(None)))
     }
 
     /// Inspect's answer for the customer's setup, if it shows the cause.
@@ -156,14 +160,19 @@ impl Explainer {
             let setup = &explanation.setup;
             let catalog = if setup.is_rejected { None } else { Some(&*setup.catalog) };
             let answer = Answer::new(catalog, setup.question.as_ref()?, &setup.rules, &setup.models);
-            explanation.is_shown_by(&answer.eigent.way).then(|| Rc::new(Answered::new(answer)))
+            explanation
+                .is_shown_by(&answer.eigent.way)
+                .then(|| Rc::new(Answered::new(answer)))
         });
         Option::clone(&answered)
     }
 
     pub fn is_in_reply(&self, explanation: &Explanation, fix: &Fix) -> bool {
         fix.is_in_reply
-            != self.edits.get(&explanation.id).is_some_and(|edits| edits.toggled.contains(&fix.text()))
+            != self
+                .edits
+                .get(&explanation.id)
+                .is_some_and(|edits| edits.toggled.contains(&fix.text()))
     }
 
     /// A reply has one attachment, so ticking a second corrected catalog unticks the first.

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::lists::{List, Lists};
-use super::loading::Loads;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
 use crate::base::redact::Shown;
@@ -32,7 +31,10 @@ pub struct GroupedImport {
 
 impl GroupedImport {
     pub fn is_settled(&self) -> bool {
-        self.import.rows.iter().all(|row| matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
+        self.import
+            .rows
+            .iter()
+            .all(|row| matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
     }
 }
 
@@ -57,7 +59,6 @@ pub struct Importer {
     pub selected: Option<Scope>,
     /// Why the last paste was no list.
     pub refusal: Option<Shown>,
-    pub loads: Loads,
     held: Memo<([Stamp; 2], Stamp), GroupedImport>,
     ticked: Memo<([Stamp; 2], [Stamp; 2]), Ticked>,
     suggestions: Memo<([Stamp; 2], Stamp), Suggestions>,
@@ -94,8 +95,11 @@ impl Importer {
             let inventories: Vec<_> = readable.map(|list| list.inventory.clone()).collect();
             let import = Import::new(&inventories, scene.catalog(), scene.rules(), &project.models)
                 .without(&project.no_entry);
-            let unread =
-                self.lists().iter().find(|list| list.fault.is_some()).and_then(|list| list.path.clone());
+            let unread = self
+                .lists()
+                .iter()
+                .find(|list| list.fault.is_some())
+                .and_then(|list| list.path.clone());
             let gap = unread.map(ListGap::Unread).or_else(|| ListGap::find(&inventories, project));
             let mut order: Vec<_> = (0..import.rows.len()).collect();
             order.sort_by_key(|&index| (import.rows[index].status() as u8, import.rows[index].base()));

@@ -75,7 +75,9 @@ impl<T> Job<T> {
     }
 
     pub fn percent(&self) -> u8 {
-        self.ticket.as_ref().map_or(100, |ticket| ticket.signals.percent.load(Ordering::Relaxed))
+        self.ticket
+            .as_ref()
+            .map_or(100, |ticket| ticket.signals.percent.load(Ordering::Relaxed))
     }
 
     pub fn is_running(&self) -> bool {
@@ -129,7 +131,10 @@ impl Jobs {
     /// What the user is waiting for.
     pub fn progress(&self) -> Option<String> {
         let tickets = self.tickets.borrow();
-        let ticket = tickets.iter().filter_map(Weak::upgrade).rfind(|ticket| !ticket.label.is_empty())?;
+        let ticket = tickets
+            .iter()
+            .filter_map(Weak::upgrade)
+            .rfind(|ticket| !ticket.label.is_empty())?;
         Some(match ticket.signals.percent.load(Ordering::Relaxed) {
             0 => format!("{}…", ticket.label),
             percent => format!("{}… {percent}%", ticket.label),

@@ -79,8 +79,9 @@ pub fn diff(before: &str, after: &str) -> Vec<DiffLine> {
         (Pieces::new(after, range.start..range.start + text.len()), Pieces::new(before, range));
     let (old_slices, new_slices) = (old.slices(), new.slices());
     // Past the timeout the result is still right, only longer.
-    let diff =
-        TextDiff::configure().timeout(Duration::from_millis(200)).diff_slices(&old_slices, &new_slices);
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_millis(200))
+        .diff_slices(&old_slices, &new_slices);
     let mut lines = Vec::new();
     for group in diff.grouped_ops(CONTEXT_LINES) {
         if !lines.is_empty() {

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::jobs::{Job, Jobs};
 use super::memo::Stamp;
-use crate::base::redact::Shown;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::{Show, Shown};
 use crate::system::paths;
 use crate::system::project::open_inventory;
 use crate::system::watch::{Poller, fingerprints};
@@ -21,7 +22,7 @@ pub struct List {
     pub fault: Option<Shown>,
 }
 
-type Reading = Vec<(PathBuf, Result<Inventory, String>)>;
+type Reading = Vec<(PathBuf, Result<Inventory, ErrorMessage>)>;
 
 #[derive(Default)]
 pub struct Lists {
@@ -75,7 +76,7 @@ impl Lists {
             match read {
                 Ok(inventory) if list.fault.is_none() && inventory == list.inventory => continue,
                 Ok(inventory) => (list.inventory, list.fault) = (inventory, None),
-                Err(why) => list.fault = Some(Shown::new(why)),
+                Err(why) => list.fault = Some(why.shown()),
             }
             self.stamp = Stamp::default();
         }
@@ -92,8 +93,10 @@ impl Lists {
             // Each file is looked at before it is read, which leaves no moment in which a change would be missed.
             let mut seen = Vec::new();
             let mut note = |file: &Path| seen.push(([file.to_owned()], fingerprints(&[file.to_owned()])));
-            let reading =
-                paths.into_iter().map(|path| (path.clone(), open_inventory(&path, &mut note))).collect();
+            let reading = paths
+                .into_iter()
+                .map(|path| (path.clone(), open_inventory(&path, &mut note)))
+                .collect();
             let has_changed = move || seen.iter().any(|(file, earlier)| fingerprints(file) != *earlier);
             let on_change = move || {
                 is_outdated.store(true, Ordering::Relaxed);

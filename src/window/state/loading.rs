@@ -1,176 +1,125 @@
-//! Reading files on a worker thread.
-
-use std::fmt::Display;
-use std::path::{Path, PathBuf};
+//! Reading files on a worker thread, and handing each result to the code that asked for it.
 
 use super::jobs::{Job, Jobs, Worker};
+use super::memo::Stamp;
 use super::notice::Notice;
-use super::open::draft::{self, Recovered};
-use super::open::session::{Session, file_name};
-use crate::base::redact::Shown;
-use crate::catalog::check::Checked;
-use crate::catalog::plan::Version;
-use crate::catalog::proposal;
-use crate::system::drafts::{self, Claim, Draft};
-use crate::system::project::{OtherVersion, read_inventory};
-use crate::system::{Folders, files, journal};
-use crate::tools::explain::{self, Piece};
-use crate::upstream::eigent::{Entry, FileKind, Rules};
+use crate::base::error::ErrorMessage;
 
-use crate::upstream::inventory::{self, Inventory};
+/// What to do with a file that has been read. It runs on the window's thread.
+pub type Finish<App> = Box<dyn FnOnce(&mut App) + Send>;
 
-/// What the open file is to be held against another version for.
+pub type LoadResult<App> = Result<Finish<App>, Notice>;
+
+/// The worker's side of a load, for reporting progress and noticing that it was cancelled.
+pub type LoadWorker<App> = Worker<LoadResult<App>>;
+
+type Read<App> = Box<dyn FnOnce(&LoadWorker<App>) -> LoadResult<App> + Send>;
+
+/// One file to read, and what to do with it afterwards.
+pub struct Load<App> {
+    /// Shown in the status bar meanwhile. Empty if the user isn't waiting for it.
+    label: String,
+    read: Read<App>,
+}
+
+impl<App: 'static> Load<App> {
+    /// `read` runs on a worker, and `finish` then gets its value. If it fails, the user sees "Can't `verb` `name`".
+    pub fn new<T: Send + 'static>(
+        verb: &str,
+        name: &str,
+        read: impl FnOnce(&LoadWorker<App>) -> Result<T, ErrorMessage> + Send + 'static,
+        finish: impl FnOnce(&mut App, T) + Send + 'static,
+    ) -> Self {
+        let title = format!("Can't {verb} {name}");
+        let read: Read<App> = Box::new(move |worker| match read(worker) {
+            Ok(value) => Ok(Box::new(move |app| finish(app, value))),
+            Err(why) => Err(Notice::new(title, why)),
+        });
+        Self { label: format!("Reading {name}"), read }
+    }
+
+    /// Shows no progress in the status bar.
+    pub fn in_background(self) -> Self {
+        Self { label: String::new(), ..self }
+    }
+
+    /// Adds a step after the load has finished without an error.
+    pub fn then(self, next: impl FnOnce(&mut App) + Send + 'static) -> Self {
+        let Self { label, read } = self;
+        let read: Read<App> = Box::new(move |worker| {
+            let finish = read(worker)?;
+            Ok(Box::new(move |app| {
+                finish(app);
+                next(app);
+            }))
+        });
+        Self { label, read }
+    }
+}
+
+/// Who is waiting for a load. This decides when it is cancelled, and where its error shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
-    Baseline,
-    Take(proposal::PromotionKind),
+pub enum Queue {
+    /// The file that the user asked for last.
+    Opening,
+    /// Other versions of the open file. They are cancelled when another file opens.
+    OtherVersions,
+    /// Files for the support case. They are cancelled when a new case starts.
+    CaseFiles,
+    /// What was open when Modelcap last closed. A file that has gone since is no reason for a dialog.
+    LastRun,
+    /// The prompt with this id. They are cancelled when it closes.
+    Prompt(Stamp),
+    Other,
 }
 
-pub enum LoadRequest {
-    /// With an override to offer to that catalog.
-    Open(PathBuf, Option<Box<Entry>>),
-    /// `of` is the open file.
-    Version {
-        source: OtherVersion,
-        of: Option<PathBuf>,
-        purpose: Use,
-    },
-    Reference(PathBuf),
-    /// A journal, or a folder of them.
-    Journals(PathBuf),
-
-    Inventory(PathBuf),
-    Evidence(PathBuf),
-    Drafts(Folders),
-    Recover(Claim, Draft),
+/// The loads that are running.
+pub struct Loads<App> {
+    running: Vec<(Queue, Job<LoadResult<App>>)>,
 }
 
-pub enum Loaded {
-    Document(Box<Session>, Option<Box<Entry>>),
-    Version { version: Box<Version>, source: OtherVersion, of: Option<PathBuf>, purpose: Use },
-    Reference(PathBuf, Box<Checked>),
-    Journals(PathBuf),
-
-    Inventory(PathBuf, Inventory),
-    Evidence(Vec<Piece>),
-    Drafts(Vec<(Claim, Draft)>),
-    Recovered(Claim, Box<Recovered>),
+impl<App> Default for Loads<App> {
+    fn default() -> Self {
+        Self { running: Vec::new() }
+    }
 }
 
-pub type Arrival = Result<Loaded, Notice>;
-
-/// Reads that someone is waiting for. Dropping this cancels them.
-#[derive(Default)]
-pub struct Loads(Vec<Job<Arrival>>);
-
-impl Loads {
-    /// The results come in the order of the requests.
-    pub fn start(&mut self, mut requests: Vec<LoadRequest>, rules: &Rules, jobs: &Jobs) {
-        let (Some(last), rules) = (requests.pop(), rules.clone()) else { return };
-        self.0.push(jobs.start(requests.first().unwrap_or(&last).label(), move |worker| {
-            for request in requests {
-                worker.send(request.read(&rules, worker));
+impl<App: 'static> Loads<App> {
+    /// Reads the files one after another on one worker, so that they finish in order.
+    pub fn start(&mut self, queue: Queue, mut loads: Vec<Load<App>>, jobs: &Jobs) {
+        let Some(last) = loads.pop() else { return };
+        let label = loads.first().unwrap_or(&last).label.clone();
+        let job = jobs.start(label, move |worker| {
+            for load in loads {
+                worker.send((load.read)(worker));
             }
-            last.read(&rules, worker)
-        }));
+            (last.read)(worker)
+        });
+        self.running.push((queue, job));
     }
 
-    pub fn extend(&mut self, others: Self) {
-        self.0.extend(others.0);
+    pub fn cancel(&mut self, queue: Queue) {
+        self.retain(|other| other != queue);
     }
 
-    pub fn next(&mut self) -> Option<Arrival> {
-        let arrival = self.0.iter_mut().find_map(Job::poll);
-        self.0.retain(Job::is_running);
-        arrival
+    /// Cancels the loads of every queue for which `is_wanted` is false.
+    pub fn retain(&mut self, is_wanted: impl Fn(Queue) -> bool) {
+        self.running.retain(|(queue, _)| is_wanted(*queue));
     }
-}
 
-impl LoadRequest {
-    fn name(&self) -> Shown {
-        match self {
-            Self::Version { source, .. } => source.label(),
-            Self::Recover(_, draft) => Shown::id(&draft.name),
-            Self::Drafts(_) => Shown::default(),
-            Self::Open(path, _)
-            | Self::Reference(path)
-            | Self::Journals(path)
-            | Self::Inventory(path)
-            | Self::Evidence(path) => file_name(path),
+    pub fn move_all(&mut self, from: Queue, to: Queue) {
+        for (queue, _) in &mut self.running {
+            if *queue == from {
+                *queue = to;
+            }
         }
     }
 
-    fn label(&self) -> String {
-        if matches!(self, Self::Drafts(_)) { String::new() } else { format!("Reading {}", self.name()) }
-    }
-
-    fn read(self, rules: &Rules, worker: &Worker<Arrival>) -> Arrival {
-        let verb = match self {
-            Self::Open(..) => "open",
-            Self::Version { .. } => "compare with",
-            _ => "use",
-        };
-        let title = format!("Can't {verb} {}", self.name());
-        self.load(rules, worker).map_err(|why| Notice::new(title, why))
-    }
-
-    fn load(self, rules: &Rules, worker: &Worker<Arrival>) -> Result<Loaded, String> {
-        Ok(match self {
-            Self::Open(path, addition) => {
-                let document = files::open(&path, None).map_err(why)?;
-                Loaded::Document(
-                    Box::new(Session::new(file_name(&path), Some(path), document, rules)),
-                    addition,
-                )
-            }
-            Self::Version { source, of, purpose } => {
-                let version = match source.read(of.as_deref(), rules)? {
-                    Some(version) => version,
-                    None if purpose == Use::Baseline => Version::built_in(rules),
-                    None => return Err("it doesn't have this file".to_owned()),
-                };
-                Loaded::Version { version: Box::new(version), source, of, purpose }
-            }
-            Self::Reference(path) => {
-                let checked = accepted_catalog(&path, rules)?;
-                Loaded::Reference(path, Box::new(checked))
-            }
-            Self::Journals(path) => journal::read_all(std::slice::from_ref(&path))
-                .faults
-                .pop()
-                .map_or(Ok(Loaded::Journals(path)), Err)?,
-            Self::Inventory(path) => {
-                let file = files::read_within(&path, inventory::MAX_BYTES).map_err(why)?;
-                let inventory = read_inventory(&path, &file.text).map_err(why)?;
-                Loaded::Inventory(path, inventory)
-            }
-            Self::Evidence(path) => {
-                Loaded::Evidence(explain::read_path(&path, worker.cancelled(), &mut |done| {
-                    worker.progress(done)
-                })?)
-            }
-            Self::Drafts(folders) => Loaded::Drafts(drafts::orphans(&folders)),
-            Self::Recover(claim, stored) => Loaded::Recovered(claim, Box::new(draft::recover(stored, rules))),
-        })
-    }
-}
-
-fn why(error: impl Display) -> String {
-    error.to_string()
-}
-
-fn accepted_catalog(path: &Path, rules: &Rules) -> Result<Checked, String> {
-    let checked = Checked::of(&files::open(path, Some(FileKind::Catalog)).map_err(why)?, rules);
-    // Only the entries are wanted, so the file's encoding does no harm.
-    match checked
-        .report
-        .problems
-        .iter()
-        .find(|problem| problem.is_error() && !problem.finding.code.is_encoding())
-    {
-        Some(error) => {
-            Err(format!("Eigent would reject it. Line {}: {}", error.position.line, error.finding.message))
-        }
-        None => Ok(checked),
+    /// The next result that has arrived in this queue.
+    pub fn next(&mut self, queue: Queue) -> Option<LoadResult<App>> {
+        let mut in_queue = self.running.iter_mut().filter(|(other, _)| *other == queue);
+        let result = in_queue.find_map(|(_, job)| job.poll());
+        self.running.retain(|(_, job)| job.is_running());
+        result
     }
 }

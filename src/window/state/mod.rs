@@ -25,8 +25,8 @@ mod scene;
 mod undo;
 mod verification;
 
-pub use action::{Action, OpenTarget};
-pub use dialog::{Applying, ChooseModel, Dialog, Doctor, ModelFor};
+pub use action::Action;
+pub use dialog::{Applying, ChooseModel, Dialog, DialogOutcome, Doctor, ModelFor};
 pub use example::Example;
 pub use explainer::{Explainer, Rewritten, Viewpoint};
 pub use importer::Importer;

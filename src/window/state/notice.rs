@@ -1,9 +1,6 @@
 //! What the window has to say in a dialog of its own, mostly when something did not work.
 
-use std::fmt::Display;
-
-use crate::base::redact::Shown;
-use crate::base::text::sentence;
+use crate::base::redact::{Show, Shown};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Notice {
@@ -12,7 +9,11 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn new(title: impl AsRef<str>, cause: impl Display) -> Self {
-        Self { title: Shown::new(title), text: Shown::new(sentence(cause)) }
+    pub fn new(title: impl AsRef<str>, cause: impl Show) -> Self {
+        Self { title: Shown::new(title), text: cause.shown().on_one_line().into_sentence() }
+    }
+
+    pub fn on_one_line(self) -> Shown {
+        self.title + ". " + &self.text
     }
 }

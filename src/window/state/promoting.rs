@@ -67,6 +67,7 @@ impl Promoting {
     }
 
     pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {
-        self.preview.get((scene.stamps(), self.ticks), || scene.preview(&self.promotion.proposal()))
+        self.preview
+            .get((scene.stamps(), self.ticks), || scene.preview(&self.promotion.proposal()))
     }
 }

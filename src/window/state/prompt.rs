@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::jobs::{Job, Jobs};
-use super::loading::Loads;
+use super::memo::Stamp;
 use crate::base::redact::Shown;
 use crate::system::paths::{self, PathCompletion};
 use crate::system::project::OtherVersion;
@@ -106,8 +106,8 @@ pub struct Prompt {
     pub completions: Vec<PathCompletion>,
     /// The offer under the field that the arrow keys are on.
     pub highlighted: Option<usize>,
-    /// Dismissing the prompt drops these, and so cancels them.
-    pub loads: Loads,
+    /// Ties the files that are being read to this prompt.
+    pub id: Stamp,
     completing: Option<Job<Vec<PathCompletion>>>,
     completed_for: String,
     browsing: Option<Job<(Vec<PathBuf>, Duration)>>,
@@ -124,7 +124,7 @@ impl Prompt {
             wants_focus: false,
             highlighted: None,
             completions: Vec::new(),
-            loads: Loads::default(),
+            id: Stamp::default(),
             completing: None,
             browsing: None,
         }

@@ -38,7 +38,8 @@ impl BasePicker {
 
     pub fn matches(&self, scene: &Scene) -> Rc<Vec<Base>> {
         let key = ([self.search.clone(), self.deployment.clone()], scene.stamps());
-        self.matches.get(key, || bases(&self.search, self.suggested(scene.models()), scene))
+        self.matches
+            .get(key, || bases(&self.search, self.suggested(scene.models()), scene))
     }
 
     pub fn suggested<'a>(&self, models: &'a Models) -> Option<&'a Arc<Model>> {
@@ -93,21 +94,32 @@ fn notes_beside_the_caption(new: &[NewEntry]) -> Vec<EntryNote> {
 }
 
 fn named_platform(word: &str) -> Option<&'static str> {
-    platforms::all().map(|platform| platform.name).find(|name| name.eq_ignore_ascii_case(word))
+    platforms::all()
+        .map(|platform| platform.name)
+        .find(|name| name.eq_ignore_ascii_case(word))
 }
 
 /// The last is always a custom model, so there is never nothing to choose.
 fn bases(search: &str, suggested: Option<&Arc<Model>>, scene: &Scene) -> Vec<Base> {
     let (filter, models) = (WordFilter::new(search), scene.models());
     // In "azure luna", the platform says where the model runs, and is no part of its name.
-    let others: Vec<_> = search.split_whitespace().filter(|word| named_platform(word).is_none()).collect();
+    let others: Vec<_> = search
+        .split_whitespace()
+        .filter(|word| named_platform(word).is_none())
+        .collect();
     let by_model = WordFilter::new(&if others.is_empty() { search.to_owned() } else { others.join(" ") });
     let exact = search.split_whitespace().find_map(|word| models.find(word));
     let is_match = |model: &&Arc<Model>| {
         exact == Some(model) || by_model.matches(&[model.maker.as_deref().unwrap_or_default(), &model.name])
     };
-    let is_eigents =
-        |model: &Model| scene.rules().built_in().entries().iter().any(|entry| *entry.model == model.name);
+    let is_eigents = |model: &Model| {
+        scene
+            .rules()
+            .built_in()
+            .entries()
+            .iter()
+            .any(|entry| *entry.model == model.name)
+    };
     let mut known: Vec<_> = models.all().filter(is_match).collect();
     known.sort_by_key(|model| {
         (
@@ -118,8 +130,11 @@ fn bases(search: &str, suggested: Option<&Arc<Model>>, scene: &Scene) -> Vec<Bas
         )
     });
 
-    let entries =
-        scene.catalog().entries().iter().filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
+    let entries = scene
+        .catalog()
+        .entries()
+        .iter()
+        .filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
     let mut bases: Vec<_> = known.into_iter().cloned().map(Base::Model).collect();
     bases.extend(entries.take(MAX_ENTRIES).cloned().map(Base::Entry));
     // An entry comes first if it is named exactly, and no model is.

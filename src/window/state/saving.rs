@@ -68,8 +68,11 @@ impl PendingSave {
         let is_known =
             is_own_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
         let mut baseline = session.baseline_in(found, session.is_edited());
-        let other =
-            read.as_ref().ok().filter(|_| !is_known).and_then(|file| file.clone().into_document(None).ok());
+        let other = read
+            .as_ref()
+            .ok()
+            .filter(|_| !is_known)
+            .and_then(|file| file.clone().into_document(None).ok());
         let other =
             other.and_then(|document| Version::new(name.clone(), document, &session.rules).readable().ok());
         if let Some(replaced) = other.filter(|other| other.checked.is_override == session.checked.is_override)
@@ -80,7 +83,7 @@ impl PendingSave {
                 baseline.behind(replaced)
             };
         } else if !is_known && !matches!(read, Err(ReadError::Missing)) {
-            baseline = baseline.with_gaps([format!("What {name} holds now can't be compared.")]);
+            baseline = baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]);
         }
         let mut plan = session.review(target.unwrap_or(&found.setup), baseline);
         if target.is_none() {

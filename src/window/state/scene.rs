@@ -62,7 +62,10 @@ impl Page {
     }
 
     pub fn from_stored_name(name: &str) -> Option<Self> {
-        Self::TABS.into_iter().chain([Self::Import]).find(|page| page.stored_name() == name)
+        Self::TABS
+            .into_iter()
+            .chain([Self::Import])
+            .find(|page| page.stored_name() == name)
     }
 }
 
@@ -119,9 +122,12 @@ impl<'a> Scene<'a> {
             _ if let Some(theirs) = self.theirs() => &theirs.catalog,
             _ if self.session.document.is_catalog() => &self.session.checked.preview,
             Some(behind) => &behind.checked.preview,
-            None => {
-                self.session.found.in_use.first().map_or(self.rules().built_in(), |it| &it.checked.preview)
-            }
+            None => self
+                .session
+                .found
+                .in_use
+                .first()
+                .map_or(self.rules().built_in(), |it| &it.checked.preview),
         }
     }
 
@@ -133,16 +139,19 @@ impl<'a> Scene<'a> {
             }
             _ if self.session.document.is_catalog() => self.session.name.clone(),
             Some(behind) => behind.name.clone(),
-            None => {
-                self.session.found.in_use.first().map_or("the built-in catalog".into(), |it| it.label.clone())
-            }
+            None => self
+                .session
+                .found
+                .in_use
+                .first()
+                .map_or("the built-in catalog".into(), |it| it.label.clone()),
         }
     }
 
     /// The same, or `None` if Eigent refuses it.
     pub fn accepted_catalog(&self) -> Option<&'a Catalog> {
-        let is_refused = self.session.document.is_catalog() && self.session.checked.report.is_refused();
-        (!self.theirs().map_or(is_refused, |theirs| theirs.is_rejected)).then(|| self.catalog())
+        let is_rejected = self.session.document.is_catalog() && self.session.checked.report.is_rejected();
+        (!self.theirs().map_or(is_rejected, |theirs| theirs.is_rejected)).then(|| self.catalog())
     }
 
     pub fn slot(&self) -> Option<&'a Slot> {
@@ -152,7 +161,10 @@ impl<'a> Scene<'a> {
     /// The one selected entry, if it is valid.
     pub fn entry(&self) -> Option<&'a Entry> {
         let selection = &self.place.selection;
-        selection.entry(self.session).filter(|_| !selection.is_many()).map(|entry| &**entry)
+        selection
+            .entry(self.session)
+            .filter(|_| !selection.is_many())
+            .map(|entry| &**entry)
     }
 
     /// The selected entries that are in view.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use super::jobs::Job;
 use super::memo::{Memo, Stamp};
 use super::scene::{ProposalPreview, Scene};
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::{count, sentence};
 use crate::catalog::document::{Edit, edited};
@@ -88,7 +89,7 @@ pub struct Verification {
     /// With what Import's lists say, which the project may not name.
     pub listed_models: Option<Models>,
     /// Or why they aren't known, in which case nothing is sent.
-    pub proxy_variables: Result<ProxyVariables, String>,
+    pub proxy_variables: Result<ProxyVariables, ErrorMessage>,
     /// The entries are to send every effort that their deployments take.
     pub sends_all: bool,
     /// Empty until the run starts.
@@ -112,7 +113,9 @@ impl TypedEndpoint {
 
     /// Tells it from the others.
     pub fn label(&self) -> Shown {
-        self.list.as_ref().map_or_else(|| Shown::name(&self.target.platform), |list| list.label.clone())
+        self.list
+            .as_ref()
+            .map_or_else(|| Shown::name(&self.target.platform), |list| list.label.clone())
     }
 
     pub fn recall(&mut self, earlier: &Endpoint) {
@@ -128,13 +131,15 @@ impl TypedEndpoint {
     }
 
     /// A local server may need none.
-    fn read_key(&self) -> Result<Option<ApiKey>, String> {
+    fn read_key(&self) -> Result<Option<ApiKey>, ErrorMessage> {
         match (self.key_source, ApiKey::new(&self.key)) {
             (KeySource::Typed, Err(KeyError::Empty)) => Ok(None),
-            (KeySource::Typed, key) => key.map(Some).map_err(|error| error.to_string()),
-            (KeySource::Variable, _) => {
-                self.variable().ok_or("give the variable's name, not its value")?.read().map(Some)
-            }
+            (KeySource::Typed, key) => key.map(Some).map_err(ErrorMessage::new),
+            (KeySource::Variable, _) => self
+                .variable()
+                .ok_or("give the variable's name, not its value")?
+                .read()
+                .map(Some),
         }
     }
 }
@@ -145,7 +150,7 @@ impl Verification {
         claims: Vec<Claim>,
         destination: Destination,
         remembered: &[Endpoint],
-        proxy_variables: Result<ProxyVariables, String>,
+        proxy_variables: Result<ProxyVariables, ErrorMessage>,
     ) -> Self {
         let mut endpoints = Vec::<TypedEndpoint>::new();
         for claim in &claims {
@@ -166,8 +171,11 @@ impl Verification {
                 || remembered.iter().filter(|earlier| earlier.platform == endpoint.target.platform);
             let own = on_platform().find(|earlier| !path.is_empty() && earlier.inventory == path);
             // Another account's address is no guess for this one.
-            let is_alone =
-                platforms.iter().filter(|platform| **platform == endpoint.target.platform).count() == 1;
+            let is_alone = platforms
+                .iter()
+                .filter(|platform| **platform == endpoint.target.platform)
+                .count()
+                == 1;
             let usual =
                 on_platform().find(|earlier| is_alone && (path.is_empty() || earlier.inventory.is_empty()));
             if let Some(earlier) = own.or(usual) {
@@ -204,7 +212,9 @@ impl Verification {
     /// The file can change on disk while the dialog is open.
     fn own_entry<'a>(&self, claim: usize, scene: &Scene<'a>) -> Option<&'a Arc<Entry>> {
         let slot = scene.session.document.find(&self.claims[claim].scope)?;
-        slot.reading.entry().filter(|_| matches!(self.destination, Destination::Document))
+        slot.reading
+            .entry()
+            .filter(|_| matches!(self.destination, Destination::Document))
     }
 
     /// With only the entry that a deployment's answers are held against.
@@ -217,7 +227,10 @@ impl Verification {
         let typed = self.endpoints.iter().map(|endpoint| endpoint.target.clone()).collect();
         let variables = self.proxy_variables.clone().unwrap_or_default();
         let plan = |claim: usize| {
-            let typed = self.endpoint_of(claim).map(|endpoint| endpoint.target.clone()).unwrap_or_default();
+            let typed = self
+                .endpoint_of(claim)
+                .map(|endpoint| endpoint.target.clone())
+                .unwrap_or_default();
             let target = Target::new(&TypedTarget {
                 model: self.claims[claim].scope.written().1.to_owned(),
                 ..typed
@@ -225,7 +238,8 @@ impl Verification {
             let plan = ProbePlan::new(target, &self.catalog_for(claim, scene), scene.rules(), &variables);
             Ok(if self.claims.len() > 1 { plan.among_many(scene.catalog(), scene.rules()) } else { plan })
         };
-        self.plans.get((typed, scene.stamps()), || (0..self.claims.len()).map(plan).collect())
+        self.plans
+            .get((typed, scene.stamps()), || (0..self.claims.len()).map(plan).collect())
     }
 
     /// For each endpoint, why none of its deployments can be asked.
@@ -233,7 +247,9 @@ impl Verification {
         let plans = self.plans(scene);
         let error = |endpoint: &TypedEndpoint| {
             let own = plans.iter().zip(&self.claims).filter(|(_, claim)| endpoint.serves(claim));
-            own.map(|(plan, _)| plan.as_ref().err().cloned()).collect::<Option<Vec<_>>>()?.pop()
+            own.map(|(plan, _)| plan.as_ref().err().cloned())
+                .collect::<Option<Vec<_>>>()?
+                .pop()
         };
         self.endpoints.iter().map(error).collect()
     }
@@ -255,7 +271,11 @@ impl Verification {
 
     /// Asks every deployment that has an address. Returns what to remember of those.
     pub fn start(&mut self, scene: &Scene) -> Vec<Endpoint> {
-        for endpoint in self.endpoints.iter_mut().filter(|endpoint| !endpoint.target.url.trim().is_empty()) {
+        for endpoint in self
+            .endpoints
+            .iter_mut()
+            .filter(|endpoint| !endpoint.target.url.trim().is_empty())
+        {
             endpoint.key_error = endpoint.read_key().err().map(|why| Shown::new(sentence(why)));
         }
         let (mut work, mut typed) = (Vec::new(), Vec::new());
@@ -263,8 +283,10 @@ impl Verification {
             let (Ok(plan), Some(endpoint)) = (plan, self.endpoint_of(claim)) else { continue };
             let Ok(key) = endpoint.read_key() else { return Vec::new() };
             let TypedTarget { platform, url, api_version, .. } = endpoint.target.clone();
-            let key_variable =
-                endpoint.variable().map(|variable| variable.shown().to_string()).unwrap_or_default();
+            let key_variable = endpoint
+                .variable()
+                .map(|variable| variable.shown().to_string())
+                .unwrap_or_default();
             let inventory = endpoint.list.as_ref().map(|list| list.path.clone()).unwrap_or_default();
             typed.push(Endpoint {
                 platform,
@@ -380,7 +402,9 @@ impl Verification {
         let project = &scene.session.found.setup.project().models;
         let mut rows = verify::model_rows(&self.reports(scene));
         let is_recorded = |row: &ModelRow| {
-            row.deployment().and_then(|scope| project.row_for(&scope)).is_some_and(|own| own.says_all_of(row))
+            row.deployment()
+                .and_then(|scope| project.row_for(&scope))
+                .is_some_and(|own| own.says_all_of(row))
         };
         rows.retain(|row| !is_recorded(row));
         rows

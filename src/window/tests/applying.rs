@@ -100,7 +100,10 @@ fn a_change_waits_for_its_task_and_then_goes_in_one_click() {
     user.press(Key::Escape);
     user.waits_for("In use here, but some changes are waiting");
 
-    rusqlite::Connection::open(machine.path(JOURNAL)).unwrap().execute_batch("DELETE FROM runs").unwrap();
+    rusqlite::Connection::open(machine.path(JOURNAL))
+        .unwrap()
+        .execute_batch("DELETE FROM runs")
+        .unwrap();
     user.waits_for("An update is ready for this machine");
     user.click("Update this machine now");
     user.waits_for("In use on this machine");

@@ -54,7 +54,7 @@ fn a_toggle_is_one_step_and_toggling_back_restores_every_byte() {
     assert_eq!(user.text(), TEAM);
     for name in ["Support medium", "Declare Responses", "Support medium", "Declare Responses"] {
         user.click(name);
-        assert!(!user.app().document.session.checked.report.is_refused());
+        assert!(!user.app().document.session.checked.report.is_rejected());
     }
     assert_eq!(user.text(), TEAM);
     user.does_not_see("Review 1");
@@ -197,8 +197,9 @@ fn an_override_keeps_its_wrapper_and_hides_its_secrets() {
 
 #[test]
 fn a_large_file_with_a_problem_in_every_entry_is_edited_a_part_at_a_time() {
-    let entries: Vec<_> =
-        (0..5000).map(|n| format!("{{\"model_type\": \"m{n}\", \"note\": \"{:40}\"}}", "")).collect();
+    let entries: Vec<_> = (0..5000)
+        .map(|n| format!("{{\"model_type\": \"m{n}\", \"note\": \"{:40}\"}}", ""))
+        .collect();
     let text = format!("{{\"models\": [\n{}\n]}}", entries.join(",\n"));
     let (_machine, mut user) = open(&text);
     assert!(user.app().document.session.checked.report.errors > 30_000);

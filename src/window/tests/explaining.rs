@@ -108,7 +108,9 @@ fn from_a_dropped_zip_to_a_copied_reply() {
     user.paste(&refusal());
     user.click("Copy the reply");
     assert!(
-        ["team-luna-east", "theirs.json", "a.json", "Best wishes"].iter().all(|it| !user.copied.contains(it))
+        ["team-luna-east", "theirs.json", "a.json", "Best wishes"]
+            .iter()
+            .all(|it| !user.copied.contains(it))
     );
 }
 

@@ -24,7 +24,10 @@ fn what_cannot_be_opened_says_why_and_disturbs_nothing() {
     let (machine, mut user) = open(TEAM);
     user.click("Support max");
     let edited = user.text().to_owned();
-    std::fs::File::create(machine.path("huge.json")).unwrap().set_len(129 << 20).unwrap();
+    std::fs::File::create(machine.path("huge.json"))
+        .unwrap()
+        .set_len(129 << 20)
+        .unwrap();
     user.shortcut(Key::O);
     for (path, why) in [
         (machine.path("none.json"), "There is no such file."),
@@ -83,7 +86,11 @@ fn closing_or_opening_with_unsaved_edits_asks_first() {
             .commands
             .contains(&egui::ViewportCommand::CancelClose)
     );
-    user.harness.input_mut().viewports.values_mut().for_each(|viewport| viewport.events.clear());
+    user.harness
+        .input_mut()
+        .viewports
+        .values_mut()
+        .for_each(|viewport| viewport.events.clear());
     user.settle();
     assert!(!user.app().may_quit);
     user.click("Save and go on");

@@ -102,7 +102,11 @@ fn pasted_names_become_one_entry_each_in_one_step() {
     user.write("gpt-6-luna");
     user.click("Add 3 deployments");
     user.shortcut(Key::S);
-    assert!(["north", "south", "west"].iter().all(|name| machine.entry("azure", name).is_some()));
+    assert!(
+        ["north", "south", "west"]
+            .iter()
+            .all(|name| machine.entry("azure", name).is_some())
+    );
     user.shortcut(Key::Z);
     assert_eq!(user.text(), TEAM);
 }

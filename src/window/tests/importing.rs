@@ -16,8 +16,9 @@ fn deployment(name: &str, base: &str) -> Value {
 #[test]
 fn forty_deployments_are_registered_in_one_step() {
     let (machine, mut user) = open(TEAM);
-    let list: Value =
-        (0..40).map(|n| deployment(&format!("fleet-{n}"), ["gpt-6-luna", "gpt-6-astra"][n % 2])).collect();
+    let list: Value = (0..40)
+        .map(|n| deployment(&format!("fleet-{n}"), ["gpt-6-luna", "gpt-6-astra"][n % 2]))
+        .collect();
     let utf16: Vec<u8> = format!("\u{feff}{list:#}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     user.shortcut(Key::L);
     user.drop_files(&[machine.write("east.json", utf16)]);
@@ -36,7 +37,9 @@ fn forty_deployments_are_registered_in_one_step() {
         (machine.entry("azure", "gpt-6-luna").unwrap(), machine.entry("azure", "fleet-38").unwrap());
     assert!(crate::catalog::impact::behaves_like(&luna, &copy));
     assert!(
-        crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty(),
+        crate::base::json::Splice::between(TEAM, &machine.read("a.json"))
+            .range
+            .is_empty(),
         "only an insertion"
     );
     user.shortcut(Key::Z);
@@ -70,7 +73,9 @@ fn levels_are_confirmed_once_for_a_base_and_only_chosen_rows_are_added() {
     );
     assert!(machine.entry("azure", "three").is_none());
     assert!(
-        crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty(),
+        crate::base::json::Splice::between(TEAM, &machine.read("a.json"))
+            .range
+            .is_empty(),
         "no entry changes unasked"
     );
 }

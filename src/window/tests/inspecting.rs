@@ -40,7 +40,14 @@ fn the_answer_follows_the_question_the_grid_and_unsaved_edits() {
     user.click("Copy the whole answer as JSON");
     assert_eq!(serde_json::from_str::<Value>(&user.copied).unwrap()["rejected"], false);
     user.click("Copy the answer");
-    assert!(user.copied.trim_end().lines().last().unwrap().contains("modelcap inspect openai gpt-6-sol"));
+    assert!(
+        user.copied
+            .trim_end()
+            .lines()
+            .last()
+            .unwrap()
+            .contains("modelcap inspect openai gpt-6-sol")
+    );
     user.command("copy markdown");
     assert!(user.copied.contains("openai/gpt-6-sol, effort max"), "{}", user.copied);
 }
@@ -76,7 +83,11 @@ fn a_pasted_body_fills_the_question_and_its_keys_are_gone() {
 
     user.sees("azure/team-luna-east, effort high");
     user.sees("\"reasoning_effort\": \"low\"");
-    assert!(["FAKE", "acme"].iter().all(|secret| !(user.screen() + &machine.stored()).contains(secret)));
+    assert!(
+        ["FAKE", "acme"]
+            .iter()
+            .all(|secret| !(user.screen() + &machine.stored()).contains(secret))
+    );
 }
 
 #[test]
@@ -140,7 +151,13 @@ fn the_matrix_filters_sorts_and_opens_a_cell() {
     user.fill("Filter models", "eigent azure");
     user.click("Sort by max");
     user.click("Sort by max");
-    assert!(user.screen().lines().find(|line| line.contains(" at max: ")).unwrap().ends_with("rejected"));
+    assert!(
+        user.screen()
+            .lines()
+            .find(|line| line.contains(" at max: "))
+            .unwrap()
+            .ends_with("rejected")
+    );
     user.click("Matrix with tools");
     user.click("Eigent azure/gpt-6-sol at xhigh");
     user.sees("azure/gpt-6-sol, effort xhigh, without tools");

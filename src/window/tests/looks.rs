@@ -19,8 +19,10 @@ fn compare(theme: &str, results: &mut SnapshotResults) {
     machine.write("models.json", TEAM);
     let mut user = machine.start_with(Harness::builder().renderer(renderer), Some("models.json"));
     user.harness.set_size(egui::vec2(1120.0, 700.0));
-    let options =
-        SnapshotOptions::new().output_path("tests/pictures").threshold(2.0).max_failed_pixels(MAX_ODD_PIXELS);
+    let options = SnapshotOptions::new()
+        .output_path("tests/pictures")
+        .threshold(2.0)
+        .max_failed_pixels(MAX_ODD_PIXELS);
     let picture = |user: &mut User, page: &str| {
         user.harness.remove_cursor();
         user.settle();

@@ -87,8 +87,9 @@ impl Machine {
             eigent: EigentHome::at(self.0.path()),
         };
         let file = file.map(|name| self.path(name));
-        let harness =
-            builder.with_size([1400.0, 1300.0]).build_eframe(|cc| Window::new(&cc.egui_ctx, host, file));
+        let harness = builder
+            .with_size([1400.0, 1300.0])
+            .build_eframe(|cc| Window::new(&cc.egui_ctx, host, file));
         let mut user = User { harness, copied: String::new() };
         user.settle();
         user
@@ -146,7 +147,11 @@ impl User {
     fn screen(&self) -> String {
         let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
         let nodes = nodes.filter(|node| node.role() != Role::TextRun);
-        nodes.flat_map(|node| [node.label(), node.value()]).flatten().map(|text| text + "\n").collect()
+        nodes
+            .flat_map(|node| [node.label(), node.value()])
+            .flatten()
+            .map(|text| text + "\n")
+            .collect()
     }
 
     #[track_caller]

@@ -4,7 +4,10 @@ use super::*;
 
 fn focused(user: &User) -> String {
     let mut nodes = user.harness.root().children_recursive();
-    nodes.find(|node| node.is_focused()).and_then(|node| node.accesskit_node().label()).unwrap_or_default()
+    nodes
+        .find(|node| node.is_focused())
+        .and_then(|node| node.accesskit_node().label())
+        .unwrap_or_default()
 }
 
 #[test]
@@ -65,7 +68,12 @@ fn a_changed_digest_gets_one_tag_and_one_sentence() {
     user.click("Support low");
     user.click("With tools: Chat");
     let screen = user.screen();
-    assert_eq!(screen.matches("Digest changed: interrupted tasks on this model won't resume.").count(), 1);
+    assert_eq!(
+        screen
+            .matches("Digest changed: interrupted tasks on this model won't resume.")
+            .count(),
+        1
+    );
     assert_eq!(screen.lines().filter(|line| *line == "digest changed").count(), 1);
 }
 
@@ -74,7 +82,9 @@ fn review_saves_what_it_shows_without_asking_again_and_keeps_a_teams_tools_for_a
     let (machine, mut user) = open(TEAM);
     user.revise("azure / team-batch", "r2");
     user.click("Review 1 change");
-    ["History", "For the team", "journal"].into_iter().for_each(|word| user.does_not_see(word));
+    ["History", "For the team", "journal"]
+        .into_iter()
+        .for_each(|word| user.does_not_see(word));
     user.press(Key::Enter);
     assert_eq!(machine.read("a.json"), TEAM, "Enter alone closes it");
     user.click("Review 1 change");
@@ -98,7 +108,10 @@ fn review_asks_again_if_a_fresh_look_finds_a_task_that_it_did_not_show() {
     user.review();
     resume::interrupt(&machine, ".eigent/run-journal.sqlite3", TEAM, "team-batch");
     // Straight to the app, so that the sheet can't hear of the task first.
-    user.harness.state_mut().app.act(crate::window::state::Action::Confirm);
+    user.harness
+        .state_mut()
+        .app
+        .end_dialog(crate::window::state::DialogOutcome::Save);
     user.settle();
     user.sees("1 interrupted task won't resume.");
     assert_eq!(machine.read("a.json"), TEAM);
@@ -190,7 +203,9 @@ fn at_150_percent_on_1280_by_800_every_main_button_is_in_view() {
         let window = egui::Rect::from_min_size(egui::Pos2::ZERO, size);
         assert!(window.contains_rect(user.control(name).rect()), "{name}");
     };
-    ["Add", "Review 1", "Save", "Eigent release"].into_iter().for_each(|name| is_in_view(&user, name));
+    ["Add", "Review 1", "Save", "Eigent release"]
+        .into_iter()
+        .for_each(|name| is_in_view(&user, name));
     for (command, button) in [("review changes", "Save anyway"), ("add a deployment", "Add deployment")] {
         user.command(command);
         is_in_view(&user, button);

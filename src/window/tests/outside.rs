@@ -99,7 +99,10 @@ fn a_change_that_lands_while_save_is_being_confirmed_is_not_overwritten() {
     let theirs = revised(TEAM, "team-luna-east", "theirs");
     machine.write("a.json", &theirs);
     // Straight to the app, since a frame would give the watcher its turn.
-    user.harness.state_mut().app.act(crate::window::state::Action::Confirm);
+    user.harness
+        .state_mut()
+        .app
+        .end_dialog(crate::window::state::DialogOutcome::Save);
     user.settle();
     user.sees("Not saved yet");
     assert_eq!(machine.read("a.json"), theirs);

@@ -122,7 +122,12 @@ fn page_keys_scroll_an_answer() {
     assert_eq!(top(&user), start);
 
     user.click("All models");
-    let first = user.screen().lines().find(|line| line.contains(" at low: ")).unwrap().to_owned();
+    let first = user
+        .screen()
+        .lines()
+        .find(|line| line.contains(" at low: "))
+        .unwrap()
+        .to_owned();
     for (key, is_at_top) in [(Key::End, false), (Key::Home, true), (Key::PageDown, false)] {
         user.press(key);
         assert_eq!(user.screen().contains(&first), is_at_top, "{key:?}");
@@ -164,6 +169,8 @@ fn the_next_start_picks_up_the_file_its_baseline_the_journal_the_page_and_the_qu
     assert_eq!(user.app().references.journals, [machine.path("runs.db")]);
     user.shortcut(Key::O);
     user.write(machine.path("depl").to_str().unwrap());
-    [Key::ArrowDown, Key::Enter, Key::Enter].into_iter().for_each(|key| user.press(key));
+    [Key::ArrowDown, Key::Enter, Key::Enter]
+        .into_iter()
+        .for_each(|key| user.press(key));
     assert_eq!(user.text(), TEAM, "a path completes");
 }

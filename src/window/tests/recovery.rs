@@ -80,7 +80,9 @@ fn a_draft_holds_no_credential_from_around_an_override() {
     user.click("JSON");
     user.fill(
         "Source text",
-        &text.replace("laptop-luna-1", "half-typed").replace("    },\n    \"odd", "    ,\"odd"),
+        &text
+            .replace("laptop-luna-1", "half-typed")
+            .replace("    },\n    \"odd", "    ,\"odd"),
     );
     crash(&machine, user, "half-typed");
     assert!(is_clean());

@@ -25,7 +25,11 @@ fn an_azure_alias_of_luna_is_added_without_changing_a_digest() {
             ..luna.renamed("azure", "acme luna")
         }
     );
-    assert!(crate::base::json::Splice::between(TEAM, &machine.read("a.json")).range.is_empty());
+    assert!(
+        crate::base::json::Splice::between(TEAM, &machine.read("a.json"))
+            .range
+            .is_empty()
+    );
     user.review();
     user.click("Remove azure/acme luna");
     assert_eq!(user.text(), TEAM);
@@ -87,7 +91,9 @@ fn the_form_says_what_an_entry_runs_and_a_new_entry_can_be_told() {
 fn updating_from_eigents_catalog_replaces_the_placeholder_revision() {
     let ours = TEAM.replacen("astra-api-2026-09-11", "ours-on-purpose", 1);
     let (machine, mut user) = open(&ours);
-    let newer = built_in().replace("sol-unconfirmed", "sol-real").replacen("gpt-6-luna", "gpt-7", 1);
+    let newer = built_in()
+        .replace("sol-unconfirmed", "sol-real")
+        .replacen("gpt-6-luna", "gpt-7", 1);
     machine.write("checkout/backend/app/workspace_config/model_capabilities.json", newer);
     user.click("openai / gpt-6-sol");
     user.click("Locate Eigent to use its own…");
@@ -143,8 +149,9 @@ fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
 
     let rules = crate::upstream::eigent::Rules::newest();
     let asked = crate::tools::inspect::Question::new("openai", "gpt-6.1-sol");
-    let tried =
-        crate::tools::inspect::overrides::start(None, &asked, rules, Models::built_in()).unwrap().entry;
+    let tried = crate::tools::inspect::overrides::start(None, &asked, rules, Models::built_in())
+        .unwrap()
+        .entry;
     assert_eq!(Entry { revision: registered.revision.clone(), ..tried }, registered);
 
     let mut case = crate::tools::explain::Case::default();
@@ -152,7 +159,11 @@ fn register_an_override_and_a_cure_make_one_entry_from_the_same_facts() {
         (Some(crate::tools::explain::Symptom::NoEffect), asked.platform, asked.model);
     let cures = case.explain(rules)[0].to_json()["cures"].clone();
     assert_eq!(
-        cures.as_array().unwrap().iter().find_map(|cure| Entry::from_value(&cure["entry"])),
+        cures
+            .as_array()
+            .unwrap()
+            .iter()
+            .find_map(|cure| Entry::from_value(&cure["entry"])),
         Some(registered)
     );
 }

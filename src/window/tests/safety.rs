@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use super::*;
-use crate::window::state::{Action, PromptKind};
+use crate::window::state::{Action, DialogOutcome, PromptKind};
 
 #[test]
 fn delete_never_removes_an_entry_that_the_filter_hides() {
@@ -42,8 +42,8 @@ fn a_cancelled_read_neither_applies_nor_closes_the_next_prompt() {
     // Straight to the app, so that the result cannot arrive before the Cancel.
     let app = &mut user.harness.state_mut().app;
     app.act(Action::Ask(PromptKind::Open));
-    app.act(Action::Chosen(PromptKind::Open, vec![machine.write("o.json", OVERRIDE)]));
-    app.act(Action::Dismiss);
+    app.end_dialog(DialogOutcome::UsePaths(PromptKind::Open, vec![machine.write("o.json", OVERRIDE)]));
+    app.end_dialog(DialogOutcome::Close);
     app.act(Action::Ask(PromptKind::Journal));
     std::thread::sleep(Duration::from_millis(100));
     user.settle();
@@ -65,7 +65,9 @@ fn secrets_are_hidden_again_in_the_next_file() {
 
 #[test]
 fn a_planted_credential_reaches_no_page_no_copy_no_draft_and_no_settings() {
-    let entry = crate::upstream::eigent::Rules::newest().built_in().entries()[0].to_value().to_string();
+    let entry = crate::upstream::eigent::Rules::newest().built_in().entries()[0]
+        .to_value()
+        .to_string();
     for seed in crate::cases(6) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let tail: String = (0..36).map(|_| rng.alphanumeric()).collect();

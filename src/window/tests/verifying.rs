@@ -58,7 +58,13 @@ fn a_new_deployment_is_verified_from_register_and_from_an_imported_row() {
     user.shortcut(Key::S);
     for (platform, model) in [("openai", "mine"), ("openai-compatible-model", "served")] {
         assert_eq!(
-            machine.entry(platform, model).unwrap().mapping.iter().map(|(_, sent)| sent).max(),
+            machine
+                .entry(platform, model)
+                .unwrap()
+                .mapping
+                .iter()
+                .map(|(_, sent)| sent)
+                .max(),
             Some(Effort::High)
         );
     }
@@ -155,8 +161,11 @@ fn from_an_inventory_through_verify_to_a_saved_catalog() {
     user.click("Update 2 entries to match");
     user.waits_for("openai-compatible-model/plain: skipped");
     user.shortcut(Key::S);
-    let tools =
-        |model| machine.entry("openai-compatible-model", model).map(|entry| entry.transport(true, None));
+    let tools = |model| {
+        machine
+            .entry("openai-compatible-model", model)
+            .map(|entry| entry.transport(true, None))
+    };
     assert_eq!(
         ["gpt-6-luna", "forgetful", "plain", "down"].map(tools),
         [Some(Transport::Responses), Some(Transport::Chat), None, None]

@@ -75,7 +75,10 @@ fn details(ui: &mut Ui, answered: &Answered, question: &mut Question, folds: &mu
 
 /// A grid whose cells set the question's effort and tools.
 fn effort_grid(ui: &mut Ui, name: &str, question: &mut Question, shown: &Grid) {
-    let effort = question.effort.as_deref().map_or(Some(None), |typed| Effort::requested(typed).map(Some));
+    let effort = question
+        .effort
+        .as_deref()
+        .map_or(Some(None), |typed| Effort::requested(typed).map(Some));
     let chosen = effort.map(|effort| GridChoice { effort, tools: question.tools });
     if let Some(GridChoice { effort, tools }) = grid::show(ui, name, shown, chosen) {
         (question.effort, question.tools) = (effort.map(|effort| effort.to_string()), tools);

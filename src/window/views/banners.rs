@@ -45,8 +45,14 @@ pub fn how_to_deploy(ui: &mut Ui, scene: &Scene, is_shown: &mut bool, out: &Acti
 
 /// What has happened to the file, while it needs an answer.
 pub fn file_trouble(ui: &mut Ui, session: &Session, out: &Actions) {
-    let has_markers =
-        || session.checked.report.problems.iter().any(|p| p.finding.code == Code::MergeConflict);
+    let has_markers = || {
+        session
+            .checked
+            .report
+            .problems
+            .iter()
+            .any(|p| p.finding.code == Code::MergeConflict)
+    };
     let (text, label, action) = match &session.disk {
         Disk::Same if has_markers() => {
             ("Git left a merge conflict in this file.".to_owned(), "Choose sides…", Action::ReviewConflict)
@@ -78,7 +84,9 @@ impl PassingNotice {
     pub fn current(&mut self, ui: &Ui, fresh: Option<Shown>, version: Stamp) -> Option<&str> {
         const STAY: Duration = Duration::from_secs(6);
         let now = ui.input(|input| input.time);
-        let latest = fresh.map(|text| (text, now + STAY.as_secs_f64(), version)).or(self.shown.take());
+        let latest = fresh
+            .map(|text| (text, now + STAY.as_secs_f64(), version))
+            .or(self.shown.take());
         self.shown = latest.filter(|(_, until, about)| now < *until && *about == version);
         let (text, until, _) = self.shown.as_ref()?;
         ui.request_repaint_after(Duration::from_secs_f64(until - now + 0.05));
@@ -88,14 +96,17 @@ impl PassingNotice {
 
 /// It floats over the page, and lets clicks through.
 pub fn notice(ui: &Ui, text: &str) {
-    let area =
-        Area::new(Id::unique(("notice", text))).order(Order::Tooltip).interactable(false).fade_in(false);
+    let area = Area::new(Id::unique(("notice", text)))
+        .order(Order::Tooltip)
+        .interactable(false)
+        .fade_in(false);
     area.anchor(Align2::CENTER_BOTTOM, [0.0, -NOTICE_OFFSET]).show(ui, |ui| {
         ui.set_max_width(max_width::LOW_EMPTY_STATE.min(ui.content_rect().width() - 2.0 * space::SECTION));
         let frame = Frame::new().fill(colors(ui).strong).corner_radius(CARD_RADIUS);
         frame.inner_margin(padding(space::PANEL, space::SNUG)).show(ui, |ui| {
             let response = wrapped(ui, body(text).color(colors(ui).canvas));
-            ui.ctx().accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
+            ui.ctx()
+                .accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
         });
     });
 }

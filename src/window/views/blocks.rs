@@ -22,5 +22,7 @@ pub fn titled(ui: &mut Ui, answered: &Answered, topic: Topic, title: &str) {
 
 pub fn untitled(ui: &mut Ui, answered: &Answered, topic: Topic, is_wanted: impl Fn(&Block) -> bool) {
     let blocks = answered.section(topic).into_iter().flat_map(|section| &section.blocks);
-    blocks.filter(|block| is_wanted(block)).for_each(|block| report_block(ui, block));
+    blocks
+        .filter(|block| is_wanted(block))
+        .for_each(|block| report_block(ui, block));
 }

@@ -10,7 +10,10 @@ use crate::upstream::eigent::Release;
 use crate::window::state::{Example, InspectorTab, Page, ReviewTab, Scene, Share};
 
 static RELEASE_LABELS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    Release::all().rev().map(|release| format!("Use the rules of Eigent {}", release.label)).collect()
+    Release::all()
+        .rev()
+        .map(|release| format!("Use the rules of Eigent {}", release.label))
+        .collect()
 });
 
 const fn primary(key: Key) -> KeyboardShortcut {
@@ -66,7 +69,7 @@ impl Command {
             C::Record => "Record the breaking changes as accepted",
             C::WriteProject => "Save this setup as modelcap.toml",
             C::ReadJournal => "Read interrupted tasks from a journal…",
-            C::ExportRuns => "Export the tasks as CSV…",
+            C::ExportTasks => "Export the tasks as CSV…",
             C::ForgetJournals => "Forget the journals",
 
             C::Doctor => "Check this machine's Eigent…",
@@ -179,6 +182,9 @@ impl Command {
     }
 
     pub fn shortcut_text(self, ctx: &Context) -> String {
-        self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default()
+        self.shortcuts()
+            .first()
+            .map(|shortcut| ctx.format_shortcut(shortcut))
+            .unwrap_or_default()
     }
 }

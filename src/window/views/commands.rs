@@ -10,8 +10,8 @@ use crate::tools::verify;
 use crate::upstream::eigent::{Entry, Release};
 use crate::window::state::open::editing;
 use crate::window::state::{
-    Action, AfterLocating, Direction, EditorTab, Example, InspectorTab, Navigation, OpenTarget, Operation,
-    Page, PromptKind, ReviewTab, Scene, Share, Tool, VersionKind, question_about,
+    Action, AfterLocating, Direction, EditorTab, Example, InspectorTab, Navigation, Operation, Page,
+    PromptKind, ReviewTab, Scene, Share, Tool, VersionKind, question_about,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub enum Command {
     Record,
     WriteProject,
     ReadJournal,
-    ExportRuns,
+    ExportTasks,
     ForgetJournals,
 
     Doctor,
@@ -119,7 +119,7 @@ pub const ADD_MENU: &[Command] = &[C::Register, C::Page(Page::Import), C::Add];
 
 /// What the Review sheet offers a team.
 pub const TEAM_MENU: &[&[Command]] =
-    &[&[C::ReadJournal, C::ExportRuns, C::ForgetJournals], &[C::Record, C::WriteProject]];
+    &[&[C::ReadJournal, C::ExportTasks, C::ForgetJournals], &[C::Record, C::WriteProject]];
 
 /// These belong to a tab or a button of one page, or only to the palette.
 const IN_NO_MENU: &[Command] = &[
@@ -152,7 +152,12 @@ const IN_NO_MENU: &[Command] = &[
 
 pub fn all() -> impl Iterator<Item = Command> {
     let menus = MENUS.into_iter().flat_map(|(_, groups)| groups).chain(TEAM_MENU).copied();
-    let listed = [ADD_MENU].into_iter().chain(menus).chain([IN_NO_MENU, &RELEASES[..]]).flatten().copied();
+    let listed = [ADD_MENU]
+        .into_iter()
+        .chain(menus)
+        .chain([IN_NO_MENU, &RELEASES[..]])
+        .flatten()
+        .copied();
     listed
         .chain(InspectorTab::ALL.map(C::Inspector))
         .chain(Share::ALL.map(C::CopyAnswer))
@@ -195,7 +200,7 @@ impl Command {
         let (document, problems) = (&session.document, &session.checked.report.problems);
         let has_entry = || scene.page == Page::Catalog && !document.is_broken() && scene.entry().is_some();
         let edits_list = || scene.page == Page::Catalog && document.takes_entries();
-        let has_runs = || session.plan.runs.is_some();
+        let has_tasks = || session.plan.runs.is_some();
         match self {
             C::Save => session.can_save(),
             C::Discard => session.is_edited(),
@@ -225,12 +230,12 @@ impl Command {
             }
             C::Record => {
                 session.path.is_some()
-                    && !session.plan.is_refused
+                    && !session.plan.is_rejected
                     && session.plan.gate() == Gate::Stop
                     && !session.plan.needing_yes().is_empty()
             }
             C::WriteProject => session.path.is_some() && document.is_catalog(),
-            C::ExportRuns => has_runs(),
+            C::ExportTasks => has_tasks(),
             C::ForgetJournals => !scene.references.journals.is_empty(),
             C::ApplyHere | C::ReadJournal => document.is_catalog(),
             C::UndoApply => scene.machine.can_undo_apply,
@@ -252,7 +257,7 @@ impl Command {
             C::Open if scene.page == Page::Explain => Action::Ask(PromptKind::Case),
             C::Open if scene.page == Page::Import => Action::Ask(PromptKind::Inventory),
             C::Open => Action::Ask(PromptKind::Open),
-            C::OpenExample(example) => Action::Open(OpenTarget::Example(example)),
+            C::OpenExample(example) => Action::OpenExample(example),
             C::OpenEigentCatalog => Action::OpenEigentCatalog,
             C::Save => Action::Save,
             C::SaveAs => Action::Ask(PromptKind::SaveAs),
@@ -277,8 +282,10 @@ impl Command {
             C::TryOverride => Action::TryOverride(Box::new(question_about(scene.entry()?))),
             C::AddToCatalog => Action::AddToCatalog(Box::new(scene.entry()?.clone())),
             C::Verify => {
-                let slots =
-                    scene.targets().into_iter().filter_map(|id| session.document.slot(id)?.reading.entry());
+                let slots = scene
+                    .targets()
+                    .into_iter()
+                    .filter_map(|id| session.document.slot(id)?.reading.entry());
                 let entries: Vec<_> = scene
                     .entry()
                     .map_or_else(|| slots.map(|it| Entry::clone(it)).collect(), |one| vec![one.clone()]);
@@ -299,7 +306,7 @@ impl Command {
             C::Record => Action::Record,
             C::WriteProject => Action::WriteProject,
             C::ReadJournal => Action::Ask(PromptKind::Journal),
-            C::ExportRuns => Action::Ask(PromptKind::Export {
+            C::ExportTasks => Action::Ask(PromptKind::Export {
                 name: "runs.csv".to_owned(),
                 text: session.plan.runs.as_ref()?.csv(),
             }),

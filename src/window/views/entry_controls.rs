@@ -126,7 +126,8 @@ impl EntryControls<'_> {
                     "What the provider gets. Choose another effort to clamp one that the model lacks.",
                 )
             });
-            ui.label(caption("Default")).on_hover_text("The effort of a task that asks for none.");
+            ui.label(caption("Default"))
+                .on_hover_text("The effort of a task that asks for none.");
         });
         for effort in Effort::ALL {
             let support = self.supports(effort);
@@ -186,7 +187,9 @@ impl EntryControls<'_> {
             }
         };
         let unset = sent.is_none().then(|| (None, unset.to_owned()));
-        let options = unset.into_iter().chain(Effort::ALL.map(|option| (Some(option), option.to_string())));
+        let options = unset
+            .into_iter()
+            .chain(Effort::ALL.map(|option| (Some(option), option.to_string())));
         let is_chosen = select(ui, &format!("Send {effort} as"), width, &mut sent, options);
         sent.filter(|_| is_chosen).map(|sent| Edit::Map(effort, sent))
     }

@@ -100,7 +100,9 @@ fn heading(ui: &mut Ui, column: &GridColumn) {
         elided(ui, caption("Nothing is sent"));
         return;
     };
-    let endpoint = column.endpoint().map_or(capability.transport.label(), |endpoint| endpoint.label());
+    let endpoint = column
+        .endpoint()
+        .map_or(capability.transport.label(), |endpoint| endpoint.label());
     let field = column.trips().iter().find_map(effort_field).unwrap_or("no effort field");
     let (endpoint, font) = if ui.available_width() < column::CHOICE {
         (endpoint.trim_end_matches(" Completions"), FontId::proportional(text_size::TINY_CODE))

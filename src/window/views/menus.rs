@@ -4,7 +4,7 @@ use egui::{Key, Modifiers, Ui};
 
 use super::actions::Actions;
 use super::commands::{Command, MENUS};
-use crate::window::state::{Action, OpenTarget, Scene};
+use crate::window::state::{Action, Scene};
 use crate::window::theme::space;
 use crate::window::widgets::{Button, Icon, menu_bar, menu_item};
 
@@ -34,11 +34,15 @@ pub fn groups(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], out: &Actions) 
 }
 
 pub fn recent(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let others =
-        scene.machine.settings.recent.iter().filter(|path| Some(*path) != scene.session.path.as_ref());
+    let others = scene
+        .machine
+        .settings
+        .recent
+        .iter()
+        .filter(|path| Some(*path) != scene.session.path.as_ref());
     for path in others.take(4) {
         if menu_item(ui, &scene.machine.name_of(path), "recent", None) {
-            out.push(Action::Open(OpenTarget::File(path.clone())));
+            out.push(Action::OpenFile(path.clone()));
         }
     }
 }

@@ -49,8 +49,9 @@ pub fn model(
         let may_be_whole = !typed.is_empty() && models.iter().any(|offered| offered.model.starts_with(typed));
         let is_offered = models.iter().any(|offered| offered.model == typed);
         let own = (may_be_whole && !is_offered).then(|| Completion::as_typed(typed));
-        let offers =
-            models.into_iter().map(|offered| Completion { text: offered.model, note: offered.platform });
+        let offers = models
+            .into_iter()
+            .map(|offered| Completion { text: offered.model, note: offered.platform });
         own.into_iter().chain(offers).collect()
     };
     let (response, taken) = field.completing(ui, model, offer);

@@ -73,14 +73,22 @@ fn catalog_behind(ui: &mut Ui, scene: &Scene, out: &Actions) {
         return;
     }
     let button = Button::new(format!("Using {}", scene.catalog_name())).name("Catalog behind the override");
-    menu(ui, button.tooltip("The catalog that applies without the override").quiet().small().opens(), |ui| {
-        if menu_item(ui, "What this machine uses", "", None) {
-            out.push(Action::ForgetReference);
-        }
-        if menu_item(ui, "Another catalog…", "", None) {
-            out.push(Action::Ask(PromptKind::Reference));
-        }
-    });
+    menu(
+        ui,
+        button
+            .tooltip("The catalog that applies without the override")
+            .quiet()
+            .small()
+            .opens(),
+        |ui| {
+            if menu_item(ui, "What this machine uses", "", None) {
+                out.push(Action::ForgetReference);
+            }
+            if menu_item(ui, "Another catalog…", "", None) {
+                out.push(Action::Ask(PromptKind::Reference));
+            }
+        },
+    );
 }
 
 fn what_changes(ui: &mut Ui, answered: &Answered, differences: &[Shown]) {
@@ -106,7 +114,9 @@ pub fn actions(ui: &mut Ui, entry: &Entry, more: impl FnOnce(&mut Ui), out: &Act
             out.button(ui, add.tooltip("Make it an entry, for everyone who uses that catalog"), || {
                 Action::AddToCatalog(Box::new(entry.clone()))
             });
-            let copy = Button::new("Copy as JSON").name("Copy for extra_params").tooltip(overrides::PLACE);
+            let copy = Button::new("Copy as JSON")
+                .name("Copy for extra_params")
+                .tooltip(overrides::PLACE);
             copy_button(ui, copy.quiet(), || overrides::wrapped(entry));
             more(ui);
         });

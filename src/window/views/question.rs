@@ -117,15 +117,19 @@ impl QuestionPanel<'_> {
     fn base(&self, ui: &mut Ui, base: &mut Option<String>) {
         let offer = |typed: &str| {
             let filter = WordFilter::new(typed);
-            let matching =
-                self.models.all().filter(|model| !typed.is_empty() && filter.matches(&[&model.name]));
+            let matching = self
+                .models
+                .all()
+                .filter(|model| !typed.is_empty() && filter.matches(&[&model.name]));
             let offers =
                 matching.map(|model| Completion { text: model.name.clone(), note: model.efforts_text() });
             offers.take(MAX_OFFERED).collect()
         };
         let mut typed = base.clone().unwrap_or_default();
         let field =
-            self.states.base.field(self.scope, "The model that it runs", "The model behind it (optional)");
+            self.states
+                .base
+                .field(self.scope, "The model that it runs", "The model behind it (optional)");
         let (response, _) = field.completing(ui, &mut typed, offer);
         *base = Some(typed).filter(|typed| !typed.is_empty());
         if base.as_deref().is_some_and(|name| !self.models.knows_of(name.trim())) && !response.has_focus() {
@@ -136,7 +140,9 @@ impl QuestionPanel<'_> {
 }
 
 fn effort(ui: &mut Ui, effort: &mut Option<String>) {
-    let current = effort.as_deref().map(|typed| Effort::requested(typed).map_or("", Effort::as_str));
+    let current = effort
+        .as_deref()
+        .map(|typed| Effort::requested(typed).map_or("", Effort::as_str));
     let named = Effort::ALL.map(|effort| (Some(effort.as_str()), effort.as_str()));
     let options: Vec<_> = [(None, "–")].into_iter().chain(named).collect();
     if let Some(chosen) = segmented(ui, "Effort", &current, &options) {

@@ -28,7 +28,9 @@ pub fn preview(ui: &mut Ui, preview: &ProposalPreview) {
 pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
     const MAX_ENTRIES: usize = 8;
     Callout::new(judgement.tone, judgement.headline()).show_with(ui, |ui| {
-        judgement.sentences[1..].iter().for_each(|sentence| _ = prose(ui, muted(sentence)));
+        judgement.sentences[1..]
+            .iter()
+            .for_each(|sentence| _ = prose(ui, muted(sentence)));
     });
     // The sentences say all that there is to say of a lone entry.
     let is_listed = |entry: &&PlanEntry| entry.safety != Safety::Safe && plan.entries.len() > 1;
@@ -47,8 +49,8 @@ pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
             ui,
             muted(format!(
                 "New tasks: {}. Interrupted tasks: {}.",
-                plan.tasks_text(entry).1,
-                plan.runs_text(entry).1
+                plan.new_tasks_text(entry).1,
+                plan.interrupted_tasks_text(entry).1
             )),
         );
     });

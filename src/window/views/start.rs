@@ -5,7 +5,7 @@ use egui::{CentralPanel, Ui};
 use super::actions::Actions;
 use super::commands::Command;
 use super::menus;
-use crate::window::state::{Action, Example, InspectorTab, OpenTarget, Page, Scene};
+use crate::window::state::{Action, Example, InspectorTab, Page, Scene};
 use crate::window::theme::{max_width, space};
 use crate::window::widgets::{Button, Icon, Scroller, canvas, card, heading, muted, prose, tight, title};
 
@@ -74,16 +74,14 @@ fn files(ui: &mut Ui, scene: &Scene, out: &Actions) {
         ui.horizontal_wrapped(|ui| {
             ui.label(muted("Recent"));
             for path in recent.iter().take(MAX_RECENT) {
-                out.button(ui, Button::link(scene.machine.name_of(path)), || {
-                    Action::Open(OpenTarget::File(path.clone()))
-                });
+                out.button(ui, Button::link(scene.machine.name_of(path)), || Action::OpenFile(path.clone()));
             }
         });
     }
     ui.horizontal_wrapped(|ui| {
         ui.label(muted("Examples"));
         for example in Example::ALL {
-            out.button(ui, Button::link(example.label()), || Action::Open(OpenTarget::Example(example)));
+            out.button(ui, Button::link(example.label()), || Action::OpenExample(example));
         }
     });
 }

@@ -31,18 +31,22 @@ pub fn show(ui: &mut Ui, scene: &Scene, theirs: Option<&CustomerSetup>, out: &Ac
         }
     };
     let frame = surface(colors(ui).panel, padding(space::SNUG, 0.0));
-    Panel::bottom("status").exact_size(STATUS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-        tab_here_last(ui);
-        ui.spacing_mut().item_spacing.x = space::TIGHT;
-        line(ui, ui.available_height(), |ui| {
-            match theirs {
-                Some(theirs) => customers_catalog(ui, theirs),
-                None if matches!(scene.page, Page::Explain | Page::Start) => {}
-                None => open_file(ui, scene.session, out),
-            }
-            at_end(ui, right);
+    Panel::bottom("status")
+        .exact_size(STATUS_HEIGHT)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| {
+            tab_here_last(ui);
+            ui.spacing_mut().item_spacing.x = space::TIGHT;
+            line(ui, ui.available_height(), |ui| {
+                match theirs {
+                    Some(theirs) => customers_catalog(ui, theirs),
+                    None if matches!(scene.page, Page::Explain | Page::Start) => {}
+                    None => open_file(ui, scene.session, out),
+                }
+                at_end(ui, right);
+            });
         });
-    });
 }
 
 fn status(ui: &mut Ui, tone: Tone, text: &str) -> Response {
@@ -58,10 +62,10 @@ fn verdict(session: &Session) -> (Tone, String) {
         _ if !session.rules.release().reads_catalogs => {
             (Tone::Warn, "This Eigent ignores catalogs and overrides")
         }
-        _ if report.is_refused() && is_catalog => {
+        _ if report.is_rejected() && is_catalog => {
             (Tone::Bad, "Eigent rejects this file, so every model fails")
         }
-        _ if report.is_refused() => (Tone::Bad, "Eigent rejects this override"),
+        _ if report.is_rejected() => (Tone::Bad, "Eigent rejects this override"),
         0 if is_catalog => (Tone::Good, "Eigent accepts this file"),
         0 => (Tone::Good, "Eigent accepts this override"),
         n => {
@@ -80,7 +84,11 @@ fn open_file(ui: &mut Ui, session: &Session, out: &Actions) {
     if tone == Tone::Bad {
         out.button(
             ui,
-            Button::new(&text).icon(tone.icon()).toned(tone).small().tooltip("Show the problems"),
+            Button::new(&text)
+                .icon(tone.icon())
+                .toned(tone)
+                .small()
+                .tooltip("Show the problems"),
             problems,
         );
     } else {

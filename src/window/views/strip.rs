@@ -46,7 +46,8 @@ pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], would_stop: impl Fn(Effort) -> 
 /// The title of a column of strips.
 pub fn heading(ui: &mut Ui) {
     let (rect, response) = ui.allocate_exact_size(vec2(EFFORT_BOXES, TEXT_HEIGHT), Sense::hover());
-    ui.painter().text(rect.center(), Align2::CENTER_CENTER, "low … max", CAPTION, colors(ui).muted);
+    ui.painter()
+        .text(rect.center(), Align2::CENTER_CENTER, "low … max", CAPTION, colors(ui).muted);
     response.on_hover_text(LEGEND);
 }
 

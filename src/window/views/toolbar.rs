@@ -16,14 +16,18 @@ use crate::window::widgets::{Button, Icon, Tab, at_end, badge, line, name_label,
 pub fn show(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let is_roomy = ui.available_width() >= room_for::PAGE_ICONS;
     let frame = surface(colors(ui).panel, ends(space::TIGHT, space::PANEL));
-    Panel::top("toolbar").exact_size(TOOLBAR_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-        line(ui, ui.available_height(), |ui| {
-            menus::bar(ui, scene, out);
-            ui.add(egui::Separator::default().vertical().shrink(space::INSET));
-            pages(ui, scene, is_roomy, out);
-            at_end(ui, |ui| file(ui, scene, is_roomy, out));
+    Panel::top("toolbar")
+        .exact_size(TOOLBAR_HEIGHT)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| {
+            line(ui, ui.available_height(), |ui| {
+                menus::bar(ui, scene, out);
+                ui.add(egui::Separator::default().vertical().shrink(space::INSET));
+                pages(ui, scene, is_roomy, out);
+                at_end(ui, |ui| file(ui, scene, is_roomy, out));
+            });
         });
-    });
 }
 
 fn pages(ui: &mut Ui, scene: &Scene, is_roomy: bool, out: &Actions) {
@@ -67,7 +71,7 @@ fn review(ui: &mut Ui, scene: &Scene, is_roomy: bool, out: &Actions) {
     let changes = plan.change_count();
     let has_news = changes > 0
         || session.is_edited()
-        || (judgement.tone != Tone::Good && !session.found.is_pending && !plan.is_refused);
+        || (judgement.tone != Tone::Good && !session.found.is_pending && !plan.is_rejected);
     if !has_news && !scene.is_for_a_team() {
         return;
     }

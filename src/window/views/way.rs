@@ -131,7 +131,8 @@ impl WayPicture<'_> {
         })?;
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{}: {words}", self.name)));
         if response.hovered() {
-            ui.painter().rect_filled(rect, CONTROL_RADIUS, colors(ui).muted.gamma_multiply(0.1));
+            ui.painter()
+                .rect_filled(rect, CONTROL_RADIUS, colors(ui).muted.gamma_multiply(0.1));
         }
         focus_ring(ui, &response, rect);
         Some(response)
@@ -210,7 +211,12 @@ impl WayPicture<'_> {
             painter.line_segment([to, end], stroke);
         }
         // Its own row is free from there on, unless another lane bends into it.
-        if self.way.lanes.iter().all(|other| other.bend.is_none_or(|(_, sent)| sent != lane.asked)) {
+        if self
+            .way
+            .lanes
+            .iter()
+            .all(|other| other.bend.is_none_or(|(_, sent)| sent != lane.asked))
+        {
             painter.text(pos2(to.x, start.y), Align2::LEFT_CENTER, turn.word, CAPTION, Tone::Warn.color(ui));
         }
     }

@@ -147,7 +147,8 @@ impl Button {
         });
 
         let (fill, outline, ink) = self.inks(ui, &response);
-        ui.painter().rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
+        ui.painter()
+            .rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
         let spare = if self.opens { 0.0 } else { (width - extras - galley.size().x) / 2.0 };
         let mut left = rect.left() + padding + spare;
         if let Some(icon) = self.icon {
@@ -171,7 +172,8 @@ impl Button {
                 colors(ui).muted,
             );
         }
-        ui.painter().galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, ink);
+        ui.painter()
+            .galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, ink);
         focus_ring(
             ui,
             &response,

@@ -143,7 +143,8 @@ pub fn segmented<T: PartialEq + Clone>(
         });
         if is_on {
             let fill = if ui.visuals().dark_mode { colors.edge } else { colors.canvas };
-            ui.painter().rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, colors.edge), StrokeKind::Inside);
+            ui.painter()
+                .rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, colors.edge), StrokeKind::Inside);
         }
         let ink = if is_on || response.hovered() { colors.strong } else { colors.muted };
         ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
@@ -187,18 +188,21 @@ pub fn tabs<'a, T: PartialEq>(
     for Tab { value, label, tooltip, icon, count: (count, tone) } in tabs {
         let is_on = current.as_ref() == Some(&value);
         let text =
-            ui.painter().layout_no_wrap(label.into(), theme::semibold(text_size::BODY), Color32::PLACEHOLDER);
+            ui.painter()
+                .layout_no_wrap(label.into(), theme::semibold(text_size::BODY), Color32::PLACEHOLDER);
         let number =
             (count > 0).then(|| ui.painter().layout_no_wrap(count.to_string(), CAPTION, tone.color(ui)));
-        let pill_width =
-            number.as_ref().map_or(0.0, |number| number.size().x.max(space::SNUG) + 2.0 * space::SNUG);
+        let pill_width = number
+            .as_ref()
+            .map_or(0.0, |number| number.size().x.max(space::SNUG) + 2.0 * space::SNUG);
         let indent = space::INSET + if icon.is_some() { icon_size::ROW + space::SNUG } else { 0.0 };
         let width =
             indent + text.size().x + space::INSET + if count > 0 { pill_width + space::SNUG } else { 0.0 };
         let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_on, label));
         let ink = if is_on || response.hovered() { colors.strong } else { colors.muted };
-        ui.painter().galley(pos2(rect.left() + indent, rect.center().y - text.size().y / 2.0), text, ink);
+        ui.painter()
+            .galley(pos2(rect.left() + indent, rect.center().y - text.size().y / 2.0), text, ink);
         if let Some(icon) = icon {
             paint_icon(
                 ui,

@@ -60,7 +60,10 @@ impl Highlight<'_> {
                 .next_if(|Underline { span, .. }| span.end.max(span.start + 1) <= token.span.start)
                 .is_some()
             {}
-            let mark = marks.peek().filter(|mark| mark.span.start < token.span.end).map(|mark| mark.tone);
+            let mark = marks
+                .peek()
+                .filter(|mark| mark.span.start < token.span.end)
+                .map(|mark| mark.tone);
             // Space joins the token after it, which halves the sections of a large file.
             if mark.is_some() {
                 append(done..token.span.start, color, None);
@@ -76,8 +79,9 @@ impl Highlight<'_> {
     /// For a text editor, which asks on every frame.
     pub fn galley(self, ui: &Ui, id: Id, text: &str, wrap_width: f32) -> Arc<egui::Galley> {
         let key = egui::epaint::util::hash((text, self.shows_secrets, self.marks, ui.visuals().dark_mode));
-        let known =
-            ui.data(|data| data.get_temp::<(u64, Arc<LayoutJob>)>(id)).filter(|(known, _)| *known == key);
+        let known = ui
+            .data(|data| data.get_temp::<(u64, Arc<LayoutJob>)>(id))
+            .filter(|(known, _)| *known == key);
         let (_, job) = known.unwrap_or_else(|| {
             let made = (key, Arc::new(self.job(ui, text)));
             ui.data_mut(|data| data.insert_temp(id, made.clone()));
@@ -91,7 +95,8 @@ impl Highlight<'_> {
 
 /// Names a masked editor, and keeps its secrets from screen readers too.
 pub fn name_editor(ui: &Ui, response: Response, name: &str, galley: &egui::Galley) -> Response {
-    ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(galley.text()));
+    ui.ctx()
+        .accesskit_node_builder(response.id, |node| node.set_value(galley.text()));
     response.accessible_name(name)
 }
 
@@ -104,11 +109,20 @@ pub fn editor(ui: &mut Ui, name: &str, hint: &str, text: &mut String, max_rows: 
         Highlight::default().galley(ui, id, text.as_str(), width)
     };
     let height = CODE_LINE_HEIGHT * max_rows as f32 + space::INSET;
-    let area = egui::ScrollArea::vertical().id_salt(name).max_height(height).min_scrolled_height(height);
+    let area = egui::ScrollArea::vertical()
+        .id_salt(name)
+        .max_height(height)
+        .min_scrolled_height(height);
     let output = area.show(ui, |ui| {
-        let edit =
-            TextEdit::multiline(text).id(id).font(BODY).hint_text(hint.to_owned()).char_limit(MAX_CHARS);
-        edit.desired_rows(2).desired_width(f32::INFINITY).layouter(&mut layouter).show(ui)
+        let edit = TextEdit::multiline(text)
+            .id(id)
+            .font(BODY)
+            .hint_text(hint.to_owned())
+            .char_limit(MAX_CHARS);
+        edit.desired_rows(2)
+            .desired_width(f32::INFINITY)
+            .layouter(&mut layouter)
+            .show(ui)
     });
     name_editor(ui, output.inner.response.response, name, &output.inner.galley)
 }
@@ -128,7 +142,9 @@ pub fn block(ui: &mut Ui, text: &str) {
 
 /// The surface that read-only text stands on.
 pub fn well<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
-    let frame = Frame::new().fill(colors(ui).panel).stroke(Stroke::new(1.0, colors(ui).hairline));
+    let frame = Frame::new()
+        .fill(colors(ui).panel)
+        .stroke(Stroke::new(1.0, colors(ui).hairline));
     frame.corner_radius(CARD_RADIUS).inner_margin(space::GROUP).show(ui, |ui| {
         ui.set_width(ui.available_width());
         content(ui);

@@ -124,8 +124,10 @@ impl<'a> TextField<'a> {
                 };
                 offered.iter().map(suggestion).collect()
             });
-            let note =
-                output.accepted.as_ref().and_then(|accepted| accepted.content.text().map(String::from));
+            let note = output
+                .accepted
+                .as_ref()
+                .and_then(|accepted| accepted.content.text().map(String::from));
             let matching = offered
                 .iter()
                 .filter(|offer| output.accepted.as_ref().is_some_and(|a| a.insert == offer.text));
@@ -176,13 +178,17 @@ impl<'a> TextField<'a> {
             .desired_width(self.width)
             .layouter(&mut layouter);
         if self.is_search {
-            edit = edit
-                .prefix(RichText::new(char::from(Icon::Search)).font(theme::icons(text_size::BODY)).weak());
+            edit = edit.prefix(
+                RichText::new(char::from(Icon::Search))
+                    .font(theme::icons(text_size::BODY))
+                    .weak(),
+            );
         }
         let response = show(ui, edit).accessible_name(self.name);
         if !is_open {
             // A screen reader gets no more than the eye does.
-            ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(drawn.take()));
+            ui.ctx()
+                .accesskit_node_builder(response.id, |node| node.set_value(drawn.take()));
         }
 
         note_typing(ui, &response);
@@ -230,7 +236,9 @@ pub fn is_focused_field_untouched(ui: &Ui) -> bool {
 /// Focuses a text input, so that typing replaces what it holds.
 pub fn select_all(ui: &Ui, id: Id, text: &str) {
     let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state
+        .cursor
+        .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.store(ui, id);
     ui.memory_mut(|memory| memory.request_focus(id));
 }

@@ -43,15 +43,19 @@ impl Scroller {
 
     pub fn show<R>(self, ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
         let height = ui.available_height();
-        ScrollArea::vertical().id_salt(self.id).auto_shrink(false).animated(false).show(ui, |ui| {
-            Frame::new().inner_margin(self.margin).show(ui, |ui| {
-                ui.set_width(ui.available_width().min(self.max_width));
-                content(ui)
+        ScrollArea::vertical()
+            .id_salt(self.id)
+            .auto_shrink(false)
+            .animated(false)
+            .show(ui, |ui| {
+                Frame::new().inner_margin(self.margin).show(ui, |ui| {
+                    ui.set_width(ui.available_width().min(self.max_width));
+                    content(ui)
+                });
+                if self.takes_keys {
+                    scroll_by_keys(ui, height, ui.min_rect().height());
+                }
             });
-            if self.takes_keys {
-                scroll_by_keys(ui, height, ui.min_rect().height());
-            }
-        });
     }
 }
 
@@ -62,7 +66,9 @@ pub fn scroll_by_keys(ui: &Ui, seen: f32, whole: f32) {
     }
     let step = seen * 0.9;
     // A text input needs Home and End for its caret.
-    let ends = [(Key::Home, whole), (Key::End, -whole)].into_iter().filter(|_| !ui.text_edit_focused());
+    let ends = [(Key::Home, whole), (Key::End, -whole)]
+        .into_iter()
+        .filter(|_| !ui.text_edit_focused());
     for (key, delta) in [(Key::PageUp, step), (Key::PageDown, -step)].into_iter().chain(ends) {
         if ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)) {
             ui.scroll_with_delta(vec2(0.0, delta));
@@ -201,7 +207,9 @@ pub fn fact<R>(ui: &mut Ui, label: &str, content: impl FnOnce(&mut Ui) -> R) {
 }
 
 pub fn card<R>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> R) {
-    let frame = Frame::new().stroke(Stroke::new(1.0, colors(ui).hairline)).corner_radius(CARD_RADIUS);
+    let frame = Frame::new()
+        .stroke(Stroke::new(1.0, colors(ui).hairline))
+        .corner_radius(CARD_RADIUS);
     frame.inner_margin(space::PANEL).show(ui, |ui| {
         ui.set_width(ui.available_width());
         content(ui);

@@ -222,7 +222,9 @@ impl<'a> List<'a> {
     fn moved(&self, ui: &Ui, from: Option<usize>, has_ends: bool) -> Option<usize> {
         let last = self.rows.checked_sub(1)?;
         let near = [(Key::ArrowDown, 1), (Key::ArrowUp, -1), (Key::PageDown, 10), (Key::PageUp, -10)];
-        let ends = [(Key::End, isize::MAX), (Key::Home, isize::MIN)].into_iter().filter(|_| has_ends);
+        let ends = [(Key::End, isize::MAX), (Key::Home, isize::MIN)]
+            .into_iter()
+            .filter(|_| has_ends);
         let pressed =
             |(key, _): &(Key, isize)| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key));
         let (_, step) = near.into_iter().chain(ends).find(pressed)?;
@@ -238,7 +240,8 @@ impl<'a> List<'a> {
 fn paint_row(ui: &Ui, rect: Rect, is_selected: bool, is_hovered: bool) {
     if is_selected {
         ui.painter().rect_filled(rect, 0, Tone::Accent.tint(ui));
-        ui.painter().rect_filled(rect.with_max_x(rect.left() + stroke::BAR), 0, colors(ui).accent);
+        ui.painter()
+            .rect_filled(rect.with_max_x(rect.left() + stroke::BAR), 0, colors(ui).accent);
     } else if is_hovered {
         ui.painter().rect_filled(rect, 0, colors(ui).field);
     }

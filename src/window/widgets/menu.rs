@@ -27,7 +27,9 @@ pub fn menu(ui: &mut Ui, button: Button, content: impl FnOnce(&mut Ui)) {
 pub fn context_menu(ui: &mut Ui, name: &str, opens: bool, content: impl FnOnce(&mut Ui)) {
     let popup =
         Popup::new(Id::unique(name), ui.ctx().clone(), egui::PopupAnchor::PointerFixed, ui.layer_id());
-    let popup = popup.kind(egui::PopupKind::Menu).layout(egui::Layout::top_down_justified(egui::Align::Min));
+    let popup = popup
+        .kind(egui::PopupKind::Menu)
+        .layout(egui::Layout::top_down_justified(egui::Align::Min));
     popup.open_memory(opens.then_some(egui::SetOpenCommand::Bool(true))).show(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         content(ui);
@@ -43,8 +45,9 @@ pub fn menu_bar(ui: &mut Ui, titles: &[&str], takes_focus: bool, mut content: im
         .map(|title| Button::new(title).name(format!("{title} menu")).quiet().show(ui))
         .collect();
     ui.spacing_mut().item_spacing.x = spacing;
-    if let Some(open) =
-        buttons.iter().position(|button| Popup::is_id_open(ui, Popup::default_response_id(button)))
+    if let Some(open) = buttons
+        .iter()
+        .position(|button| Popup::is_id_open(ui, Popup::default_response_id(button)))
     {
         let steps = [(Key::ArrowRight, 1), (Key::ArrowLeft, buttons.len() - 1)];
         let step = steps.into_iter().find(|(key, _)| ui.input(|input| input.key_pressed(*key)));
@@ -124,7 +127,9 @@ pub fn menu_item(ui: &mut Ui, label: &str, hint: &str, is_on: Option<bool>) -> b
     });
     if ui.is_enabled() {
         ui.data_mut(|data| {
-            data.get_temp_mut_or_default::<Items>(Id::NULL).0.push((response.id, is_on == Some(true)))
+            data.get_temp_mut_or_default::<Items>(Id::NULL)
+                .0
+                .push((response.id, is_on == Some(true)))
         });
     }
     if response.hovered() || response.has_focus() {
@@ -159,8 +164,11 @@ pub fn select<T: PartialEq>(
     options: impl IntoIterator<Item = (T, String)>,
 ) -> bool {
     let options: Vec<_> = options.into_iter().collect();
-    let label =
-        options.iter().find(|(value, _)| value == current).map_or("Choose…", |(_, label)| label).to_owned();
+    let label = options
+        .iter()
+        .find(|(value, _)| value == current)
+        .map_or("Choose…", |(_, label)| label)
+        .to_owned();
     let mut is_chosen = false;
     menu(ui, Button::new(&label).name(name).opens().width(width.min(ui.available_width())), |ui| {
         for (value, label) in options {

@@ -33,7 +33,8 @@ pub fn badge(ui: &mut Ui, tone: Tone, text: impl Show) -> Response {
     } else {
         (tone.tint(ui), Color32::TRANSPARENT)
     };
-    ui.painter().rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
+    ui.painter()
+        .rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
     ui.painter().galley(rect.center() - galley.size() / 2.0, galley, tone.color(ui));
     response
 }

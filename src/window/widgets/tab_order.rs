@@ -12,13 +12,16 @@ const BOTTOM_BARS: &str = "bottom bars";
 /// Call this in a panel that is drawn before what stands above it.
 pub fn tab_here_last(ui: &Ui) {
     ui.data_mut(|data| {
-        data.get_temp_mut_or_default::<Vec<Rect>>(Id::unique(BOTTOM_BARS)).push(ui.clip_rect())
+        data.get_temp_mut_or_default::<Vec<Rect>>(Id::unique(BOTTOM_BARS))
+            .push(ui.clip_rect())
     });
 }
 
 /// Call this before any widget is drawn. It offers egui the last pass's controls in reading order.
 pub fn follow_reading_order(ui: &Ui) {
-    let bars: Vec<Rect> = ui.data_mut(|data| data.remove_temp(Id::unique(BOTTOM_BARS))).unwrap_or_default();
+    let bars: Vec<Rect> = ui
+        .data_mut(|data| data.remove_temp(Id::unique(BOTTOM_BARS)))
+        .unwrap_or_default();
     if !ui.input(|input| input.key_pressed(Key::Tab)) {
         return;
     }
@@ -26,7 +29,10 @@ pub fn follow_reading_order(ui: &Ui) {
     let layer = modal.unwrap_or(ui.layer_id());
     let mut controls: Vec<WidgetRect> = ui.viewport(|viewport| {
         let widgets = viewport.prev_pass.widgets.get_layer(layer);
-        widgets.filter(|widget| widget.enabled && widget.sense.is_focusable()).copied().collect()
+        widgets
+            .filter(|widget| widget.enabled && widget.sense.is_focusable())
+            .copied()
+            .collect()
     });
     // An open menu handles the keys itself.
     if focused.is_some_and(|id| controls.iter().all(|control| control.id != id)) {

@@ -81,8 +81,9 @@ impl<'a> Cells<'a> {
         let width = self.widths.next().copied().unwrap_or_default().floor();
         let rect = Rect::from_x_y_ranges(self.left..=self.left + width, self.ui.max_rect().y_range());
         self.left += width + space::PANEL;
-        let mut ui =
-            self.ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+        let mut ui = self
+            .ui
+            .new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
         ui.shrink_clip_rect(rect.expand(space::TIGHT));
         content(&mut ui)
     }
@@ -107,7 +108,8 @@ impl<'a> TableView<'a> {
     pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Cells, usize) -> String) -> ListResponse {
         let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
         let (_, head) = ui.allocate_space(vec2(ui.available_width(), TEXT_HEIGHT + space::TIGHT));
-        ui.painter().hline(head.x_range(), head.bottom() - 0.5, (1.0, colors(ui).hairline));
+        ui.painter()
+            .hline(head.x_range(), head.bottom() - 0.5, (1.0, colors(ui).hairline));
         let head = head.shrink2(vec2(space::PANEL, 0.0));
         let widths = widths(self.columns, head.width());
         let mut titles = ui.new_child(UiBuilder::new().max_rect(head));

@@ -20,7 +20,11 @@ fn verify(server: &StandIn, arguments: &str) -> Ran {
 
 fn results(ran: &Ran, transport: &str) -> Vec<String> {
     let json = ran.json();
-    let probes = json["probes"].as_array().unwrap().iter().filter(|probe| probe["transport"] == transport);
+    let probes = json["probes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|probe| probe["transport"] == transport);
     let mut results: Vec<_> = probes.map(|probe| probe["result"].as_str().unwrap().to_owned()).collect();
     results.sort();
     results.dedup();
@@ -30,8 +34,13 @@ fn results(ran: &Ran, transport: &str) -> Vec<String> {
 fn shape(ran: &Ran) -> Value {
     let entry = &ran.json()["entry"];
     let transports: Vec<_> = entry["transport_parameters"].as_object().unwrap().keys().collect();
-    let is_sent =
-        |level: &&str| entry["provider_mapping"].as_object().unwrap().values().any(|sent| sent == level);
+    let is_sent = |level: &&str| {
+        entry["provider_mapping"]
+            .as_object()
+            .unwrap()
+            .values()
+            .any(|sent| sent == level)
+    };
     json!([
         Vec::from_iter(FIVE.into_iter().filter(is_sent)),
         transports,

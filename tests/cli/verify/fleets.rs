@@ -14,7 +14,9 @@ const THREE: [&str; 3] = ["low", "medium", "high"];
 fn fleet(names: &str) -> Scratch {
     let scratch = Scratch::new().with_team("a.json");
     assert_eq!(
-        scratch.run(&format!("add a.json openai-compatible-model {names} --like azure/gpt-6-sol")).status,
+        scratch
+            .run(&format!("add a.json openai-compatible-model {names} --like azure/gpt-6-sol"))
+            .status,
         0
     );
     scratch
@@ -36,7 +38,8 @@ fn a_server_keeps_refuses_or_forgets_the_first_turn() {
         (|_| None, 0, json!("kept")),
         (
             |it| {
-                it.is_chained().then(|| Response::error(400, "Previous response with id 'resp_1' not found."))
+                it.is_chained()
+                    .then(|| Response::error(400, "Previous response with id 'resp_1' not found."))
             },
             1,
             json!("refused"),
@@ -65,7 +68,10 @@ fn a_server_keeps_refuses_or_forgets_the_first_turn() {
         assert!((1..=2).contains(&requests.iter().filter(|it| it.body["store"] == true).count()));
         assert!(requests.iter().all(|it| it.body["stream"] == true));
         assert!(
-            requests.iter().filter(|it| it.is_chained()).all(|it| it.body["input"][0]["call_id"] == "call_1")
+            requests
+                .iter()
+                .filter(|it| it.is_chained())
+                .all(|it| it.body["input"][0]["call_id"] == "call_1")
         );
     }
 }

@@ -12,7 +12,10 @@ use crate::{Ran, Scratch};
 
 fn verify(scratch: &Scratch, variables: &[(&str, &str)], arguments: &str) -> Ran {
     let mut command = crate::program(scratch.0.path());
-    command.envs(variables.iter().copied()).args(["verify", "openai", "fern"]).args(arguments.split(' '));
+    command
+        .envs(variables.iter().copied())
+        .args(["verify", "openai", "fern"])
+        .args(arguments.split(' '));
     command.output().unwrap().into()
 }
 
@@ -49,7 +52,10 @@ fn a_trusted_certificate_that_is_its_own_authority_is_named_as_the_cause() {
     let scratch = Scratch::new();
     let make = "req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=localhost \
                 -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:TRUE -config /dev/null";
-    let made = Command::new("openssl").current_dir(scratch.0.path()).args(make.split_whitespace()).output();
+    let made = Command::new("openssl")
+        .current_dir(scratch.0.path())
+        .args(make.split_whitespace())
+        .output();
     if !cfg!(target_os = "linux") || !made.is_ok_and(|made| made.status.success()) {
         return crate::support::say_skipped("only Linux with openssl can trust a certificate for one test");
     }

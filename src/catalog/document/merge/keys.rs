@@ -35,15 +35,23 @@ impl Merge {
         let (mine, theirs) = (read(texts.mine)?, read(texts.theirs)?);
         let base = texts.base.map_or(Some(None), |base| read(base).map(Some))?;
         // Which entry a new name belongs to is a guess, so a renamed one is chosen whole.
-        base.iter().chain([&theirs]).all(|other| other.scope == mine.scope).then_some(())?;
+        base.iter()
+            .chain([&theirs])
+            .all(|other| other.scope == mine.scope)
+            .then_some(())?;
         let is_changed =
             |side: &Entry, field| base.as_ref().is_none_or(|base| base.value(field) != side.value(field));
-        let of_theirs = mine.differences(&theirs).into_iter().filter(|&field| is_changed(&theirs, field));
+        let of_theirs = mine
+            .differences(&theirs)
+            .into_iter()
+            .filter(|&field| is_changed(&theirs, field));
         let (mut disputed, taken): (Vec<_>, Vec<_>) = of_theirs.partition(|&field| is_changed(&mine, field));
 
         let is_list_settled = disputed.contains(&Field::Mapping) && !disputed.contains(&Field::Efforts);
-        let mapping =
-            base.as_ref().filter(|_| is_list_settled).and_then(|base| by_effort(base, &mine, &theirs));
+        let mapping = base
+            .as_ref()
+            .filter(|_| is_list_settled)
+            .and_then(|base| by_effort(base, &mine, &theirs));
         let theirs = EntryText(texts.theirs.to_owned());
         let mut merged = with(&EntryText(texts.mine.to_owned()), &taken, &theirs);
         if let Some(mapping) = mapping {

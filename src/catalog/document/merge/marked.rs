@@ -16,8 +16,12 @@ impl Merge {
     }
 
     pub fn marked_text(&self) -> String {
-        let frame =
-            |side| self.frame.as_ref().and_then(|frame| self.side(frame, |_| side)).unwrap_or_default();
+        let frame = |side| {
+            self.frame
+                .as_ref()
+                .and_then(|frame| self.side(frame, |_| side))
+                .unwrap_or_default()
+        };
         let frames = [Side::Mine, Side::Theirs].map(frame);
         let [ours, theirs] = frames
             .each_ref()
@@ -43,8 +47,9 @@ impl Merge {
         let is_on_both = |item: &MergeItem| {
             self.entry(item, Side::Mine).is_some() && self.entry(item, Side::Theirs).is_some()
         };
-        let (items, last) =
-            self.items.split_at(self.items.iter().rposition(is_on_both).map_or(0, |at| at + 1));
+        let (items, last) = self
+            .items
+            .split_at(self.items.iter().rposition(is_on_both).map_or(0, |at| at + 1));
         let mut space = &*self.opening;
         for (at, item) in items.iter().enumerate() {
             out.push(space);
@@ -88,7 +93,10 @@ struct MarkerWriter {
 
 impl MarkerWriter {
     fn push(&mut self, text: &str) {
-        let rest = text.strip_prefix('\n').or(text.strip_prefix("\r\n")).filter(|_| self.is_after_marker);
+        let rest = text
+            .strip_prefix('\n')
+            .or(text.strip_prefix("\r\n"))
+            .filter(|_| self.is_after_marker);
         self.text += rest.unwrap_or(text);
         self.is_after_marker &= text.is_empty();
     }
@@ -106,7 +114,8 @@ impl MarkerWriter {
             self.text.extend([&sign.repeat(MARKER_WIDTH), label, self.line_break]);
             let lines = [&lead, side].concat();
             if sign != ">" && !lines.trim().is_empty() {
-                self.text.extend([&*lines, if lines.ends_with('\n') { "" } else { self.line_break }]);
+                self.text
+                    .extend([&*lines, if lines.ends_with('\n') { "" } else { self.line_break }]);
             }
         }
         self.is_after_marker = true;
@@ -118,9 +127,15 @@ impl MarkerWriter {
             return self.push(ours);
         }
         let shared = |(a, b): (&str, &str)| (a == b).then_some(a.len());
-        let head: usize =
-            ours.split_inclusive('\n').zip(theirs.split_inclusive('\n')).map_while(shared).sum();
-        let ends = ours[head..].split_inclusive('\n').rev().zip(theirs[head..].split_inclusive('\n').rev());
+        let head: usize = ours
+            .split_inclusive('\n')
+            .zip(theirs.split_inclusive('\n'))
+            .map_while(shared)
+            .sum();
+        let ends = ours[head..]
+            .split_inclusive('\n')
+            .rev()
+            .zip(theirs[head..].split_inclusive('\n').rev());
         let tail: usize = ends.map_while(shared).sum();
         self.push(&ours[..head]);
         self.conflict(&ours[head..ours.len() - tail], &theirs[head..theirs.len() - tail]);

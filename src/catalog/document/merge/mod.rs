@@ -52,7 +52,11 @@ impl Merge {
         // Git merges lines, so a side can be left with a comma too many or too few.
         let read = |text: String| {
             let document = Document::new(text);
-            document.is_broken().then(|| repaired(document.text())).flatten().map_or(document, Document::new)
+            document
+                .is_broken()
+                .then(|| repaired(document.text()))
+                .flatten()
+                .map_or(document, Document::new)
         };
         let MarkedVersions { ours, base, theirs } = MarkedVersions::of(text)?;
         let (base, mine, theirs) = (base.map(read), read(ours), read(theirs));
@@ -91,8 +95,10 @@ impl Merge {
         merge.opening = sides.map(|side| side.opening).layout().unwrap_or_default().to_owned();
         merge.closing = sides.map(|side| side.closing).layout().unwrap_or_default().to_owned();
         merge.blank = sides.map(|side| side.blank).layout().unwrap_or_default().to_owned();
-        let usual_gap =
-            sides.map(|side| side.usual_gap).layout().map_or(format!(",{}", merge.opening), str::to_owned);
+        let usual_gap = sides
+            .map(|side| side.usual_gap)
+            .layout()
+            .map_or(format!(",{}", merge.opening), str::to_owned);
 
         for key in order(sides) {
             let entries = sides.map(|side| side.entries.get(&key));

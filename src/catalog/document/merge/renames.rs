@@ -54,7 +54,10 @@ fn find<'a>(base: &Parts<'a>, side: &Parts<'a>) -> HashMap<EntryKey<'a>, EntryRe
     let mut by_revision: HashMap<&str, Option<EntryKey>> = HashMap::default();
     for (key, entry) in base.order.iter().filter_map(|key| Some((key, entry(base, key)?))) {
         // Copies share a revision, which then names none of them.
-        by_revision.entry(&entry.revision).and_modify(|only| *only = None).or_insert(Some(*key));
+        by_revision
+            .entry(&entry.revision)
+            .and_modify(|only| *only = None)
+            .or_insert(Some(*key));
     }
     let by_place: HashMap<_, _> = gone.into_iter().map(|(key, place)| (place, key)).collect();
     let mut unnamed = Vec::new();
@@ -72,7 +75,10 @@ fn find<'a>(base: &Parts<'a>, side: &Parts<'a>) -> HashMap<EntryKey<'a>, EntryRe
         else {
             continue;
         };
-        if differences.iter().all(|field| matches!(field, Field::Platform | Field::Model | Field::Revision)) {
+        if differences
+            .iter()
+            .all(|field| matches!(field, Field::Platform | Field::Model | Field::Revision))
+        {
             renames
                 .entry(from)
                 .or_insert(EntryRename { to, is_sure: !differences.contains(&Field::Revision) });

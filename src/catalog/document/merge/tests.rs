@@ -94,8 +94,11 @@ fn markers_that_cut_through_entries_are_resolved_by_entry() {
     let marked = shared.replace(lines, &format!("<<<<<<< HEAD\n{a}=======\n{b}>>>>>>> it's theirs\n"));
     for line_break in ["\n", "\r\n"] {
         let merged = Merge::of_markers(&marked.replace('\n', line_break)).unwrap();
-        let choices: Vec<_> =
-            merged.conflicts.iter().map(|conflict| conflict.keeping_side().unwrap()).collect();
+        let choices: Vec<_> = merged
+            .conflicts
+            .iter()
+            .map(|conflict| conflict.keeping_side().unwrap())
+            .collect();
         assert_eq!(merged.text(&choices), with(&with(TEAM, "a"), "b").replace('\n', line_break));
     }
     assert!(
@@ -169,8 +172,10 @@ fn a_clean_merge_loses_no_entry_and_no_change_to_a_key() {
         clean += 1;
         assert_eq!((merged.conflicts.len(), merged.marked_text()), (0, merged.text(&[])), "seed {seed}");
         let ([base, mine, theirs], result) = (sides.map(|side| side.preview()), accepted(&merged.text(&[])));
-        for scope in
-            [&base, &mine, &theirs, &result].iter().flat_map(|side| side.entries()).map(|entry| &entry.scope)
+        for scope in [&base, &mine, &theirs, &result]
+            .iter()
+            .flat_map(|side| side.entries())
+            .map(|entry| &entry.scope)
         {
             if let [Some(base), Some(mine), Some(theirs)] =
                 [&base, &mine, &theirs].map(|side| side.get(scope))

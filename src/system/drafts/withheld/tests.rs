@@ -45,7 +45,8 @@ fn typed_into(text: &str, secret: &str, rng: &mut fastrand::Rng) -> String {
         if end < spared.start || start > spared.end {
             text.replace_range(
                 start..end,
-                rng.choice(["", "x", "\"", "'", ",", ":", "{", "}", "]", "\n", "é", "\0"]).unwrap(),
+                rng.choice(["", "x", "\"", "'", ",", ":", "{", "}", "]", "\n", "é", "\0"])
+                    .unwrap(),
             );
         }
     }
@@ -56,7 +57,9 @@ fn typed_into(text: &str, secret: &str, rng: &mut fastrand::Rng) -> String {
 fn no_credential_is_stored_and_the_saved_text_comes_back_whole() {
     for seed in crate::cases(400) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let secret = rng.choice([KEY, "hunter2-Zq9", "9xKq2LmZ7pRt4VbN8cWd3YhF6sJg1AeU5oPi"]).unwrap();
+        let secret = rng
+            .choice([KEY, "hunter2-Zq9", "9xKq2LmZ7pRt4VbN8cWd3YhF6sJg1AeU5oPi"])
+            .unwrap();
         let file = rng.choice(holding(secret)).unwrap();
         let edited = typed_into(&file, secret, &mut rng);
         let saved = rng.choice([&file, TEAM]).unwrap();
@@ -73,8 +76,9 @@ fn no_credential_is_stored_and_the_saved_text_comes_back_whole() {
 fn edits_to_an_ordinary_catalog_are_kept_byte_for_byte() {
     for seed in crate::cases(150) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let saved =
-            rng.choice([TEAM.replace("team-batch-1", COMMIT), TEAM.replace('\n', "\r\n"), bare()]).unwrap();
+        let saved = rng
+            .choice([TEAM.replace("team-batch-1", COMMIT), TEAM.replace('\n', "\r\n"), bare()])
+            .unwrap();
         let edited = typed_into(&saved, COMMIT, &mut rng);
         let versions = Versions { opened: saved.clone(), saved, edited };
         let restored = restore(stored(&versions.saved, &versions.edited), None);

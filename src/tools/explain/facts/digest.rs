@@ -16,7 +16,10 @@ impl FactSources<'_> {
                 .supported
                 .as_ref()
                 .is_none_or(|listed| entry.efforts.iter().map(|effort| effort.as_str()).eq(listed))
-                && entry.transports.iter().any(|transport| on(transport).digest().starts_with(digest))
+                && entry
+                    .transports
+                    .iter()
+                    .any(|transport| on(transport).digest().starts_with(digest))
         };
         let found = |entry: &Arc<Entry>, holder| Identified { scope: entry.scope.clone(), holder };
         let now = self.evidence.catalog.as_ref().map(|file| &file.checked.preview);
@@ -48,8 +51,10 @@ impl FactSources<'_> {
 
 /// A legacy digest depends only on the names, so the case's model and the well-known ones can be tried.
 fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
-    let known =
-        Models::built_in().all().map(|model| model.name.clone()).filter(|name| model_name::is_openais(name));
+    let known = Models::built_in()
+        .all()
+        .map(|model| model.name.clone())
+        .filter(|name| model_name::is_openais(name));
     let (rules, empty) = (Rules::of(Release::strict()), Catalog::default());
     model.map(str::to_owned).into_iter().chain(known).find_map(|model| {
         let settings = ["openai", "azure"]

@@ -104,7 +104,9 @@ impl Facts {
     }
 
     pub(in crate::tools::explain) fn is_platform_known(&self) -> bool {
-        self.platform.as_ref().is_some_and(|platform| platform.origin != FactOrigin::Assumed)
+        self.platform
+            .as_ref()
+            .is_some_and(|platform| platform.origin != FactOrigin::Assumed)
     }
 
     /// The settings that reach the model, if it has both its names.

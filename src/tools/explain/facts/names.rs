@@ -27,8 +27,9 @@ impl FactSources<'_> {
     /// The platform and the model.
     pub(super) fn names(&self) -> (Name, Name) {
         let stated = self.stated();
-        let written =
-            self.evidence.written(|message| message.model(self.catalog(), self.finding.echoed_model()));
+        let written = self
+            .evidence
+            .written(|message| message.model(self.catalog(), self.finding.echoed_model()));
         let in_error = fact(self.finding.model.clone(), FactOrigin::Error);
         let model = chosen(&self.chosen.model)
             .or_else(|| stated.iter().find_map(|(names, piece)| in_piece(names.model.as_deref(), piece)))
@@ -66,7 +67,10 @@ impl FactSources<'_> {
     }
 
     fn catalog(&self) -> &Catalog {
-        self.evidence.catalog.as_ref().map_or(self.rules.built_in(), |file| &file.checked.preview)
+        self.evidence
+            .catalog
+            .as_ref()
+            .map_or(self.rules.built_in(), |file| &file.checked.preview)
     }
 
     /// What a program or a form states: beside the error, and then in another piece.
@@ -75,7 +79,12 @@ impl FactSources<'_> {
         let is_wanted = |names: &MentionedNames| {
             names.model.is_some() && (self.finding.model.is_none() || self.finding.model == names.model)
         };
-        let others = self.evidence.pieces.iter().rev().filter(|piece| piece.kind != PieceKind::Journal);
+        let others = self
+            .evidence
+            .pieces
+            .iter()
+            .rev()
+            .filter(|piece| piece.kind != PieceKind::Journal);
         let elsewhere = others.filter(|piece| is_wanted(&piece.clues.names));
         self.beside
             .clone()
@@ -85,7 +94,9 @@ impl FactSources<'_> {
     }
 
     fn journal_name(&self) -> Option<&Shown> {
-        self.evidence.name_of(PieceKind::Journal).or(self.evidence.name_of(PieceKind::Doctor))
+        self.evidence
+            .name_of(PieceKind::Journal)
+            .or(self.evidence.name_of(PieceKind::Doctor))
     }
 
     /// The models of the journal's tasks, the newest first.
@@ -94,14 +105,17 @@ impl FactSources<'_> {
             let tasks = history.tasks.iter().map(|task| &task.scope);
             tasks.chain(history.calls.iter().map(|call| &call.scope)).cloned()
         });
-        started.chain(self.evidence.runs.into_iter().flatten().filter_map(|run| run.scope())).collect()
+        started
+            .chain(self.evidence.runs.into_iter().flatten().filter_map(|run| run.scope()))
+            .collect()
     }
 
     /// The models of the tasks that won't resume or, if all would, of those that are interrupted.
     fn waiting_to_resume(&self) -> Vec<Scope> {
         let runs = self.evidence.runs.unwrap_or_default();
-        let blocked =
-            runs.iter().filter(|run| run.predict(Some(self.catalog()), self.rules) == Some(Verdict::Blocked));
+        let blocked = runs
+            .iter()
+            .filter(|run| run.predict(Some(self.catalog()), self.rules) == Some(Verdict::Blocked));
         let blocked: Vec<_> = blocked.filter_map(|run| run.scope()).collect();
         if blocked.is_empty() { runs.iter().filter_map(|run| run.scope()).collect() } else { blocked }
     }
@@ -154,17 +168,24 @@ impl FactSources<'_> {
     /// That of its one entry. Where several platforms serve the model, its maker's is only assumed.
     fn platform_of_name(&self, model: &str) -> Name {
         let name = names::norm(model);
-        let entries =
-            self.evidence.override_entry.into_iter().chain(self.catalog().entries().iter().map(Arc::as_ref));
-        let of_entries: Vec<_> =
-            entries.filter(|it| *it.scope.model == name).map(|it| &*it.scope.platform).collect();
+        let entries = self
+            .evidence
+            .override_entry
+            .into_iter()
+            .chain(self.catalog().entries().iter().map(Arc::as_ref));
+        let of_entries: Vec<_> = entries
+            .filter(|it| *it.scope.model == name)
+            .map(|it| &*it.scope.platform)
+            .collect();
         if let Some(platform) = only(of_entries.iter()).filter(|it| platforms::as_alias(it).is_none()) {
             return fact(Some((*platform).to_owned()), FactOrigin::Entry);
         }
-        let of_maker =
-            Models::built_in().find(&name).and_then(|known| known.own_platforms().first().copied());
-        let assumed =
-            of_maker.or(model_name::is_openais(&name).then_some("openai")).or(of_entries.first().copied());
+        let of_maker = Models::built_in()
+            .find(&name)
+            .and_then(|known| known.own_platforms().first().copied());
+        let assumed = of_maker
+            .or(model_name::is_openais(&name).then_some("openai"))
+            .or(of_entries.first().copied());
         fact(assumed.map(str::to_owned), FactOrigin::Assumed)
     }
 }

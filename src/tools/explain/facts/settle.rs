@@ -51,7 +51,9 @@ impl FactSources<'_> {
             .report
             .and_then(DoctorReport::installed_release)
             .zip(evidence.name_of(PieceKind::Doctor));
-        let of_version = version.as_ref().and_then(|(it, name)| Some((Release::of_found_version(it)?, name)));
+        let of_version = version
+            .as_ref()
+            .and_then(|(it, name)| Some((Release::of_found_version(it)?, name)));
         // No other release prints this error for a legacy name.
         let is_legacy = identified.is_some_and(|found| found.holder == Holder::Legacy)
             && self.finding.cause == Cause::UnsupportedEffort;

@@ -27,11 +27,13 @@ fn holds(condition: &Condition, planner: &Planner) -> bool {
     let situation = planner.situation;
     let platform = situation.setup.scope().platform;
     let has_catalog = situation.catalog_use == CatalogUse::Theirs && situation.has_firm_names();
-    condition.by.is_none_or(|by| planner.finding.refuser == Some(by))
+    condition.by.is_none_or(|by| planner.finding.rejected_by == Some(by))
         && condition.platform.as_ref().is_none_or(|wanted| **wanted == *platform)
         && condition.not_platform.as_ref().is_none_or(|other| **other != *platform)
         && condition.has_catalog.is_none_or(|wanted| wanted == has_catalog)
-        && condition.has_journal.is_none_or(|wanted| wanted == situation.evidence.runs.is_some())
+        && condition
+            .has_journal
+            .is_none_or(|wanted| wanted == situation.evidence.runs.is_some())
         && condition.may_reason.is_none_or(|wanted| wanted == situation.may_reason)
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::draft::{Draft, Goal};
 use crate::base::redact::{Hide, scrubbed};
 use crate::catalog::document::next_revision;
-use crate::catalog::plan::{Baseline, ResumeRisk, RunImpact, Version};
+use crate::catalog::plan::{Baseline, ResumeRisk, TaskImpact, Version};
 use crate::catalog::proposal::{self, Proposal};
 use crate::system::setup::Setup;
 use crate::tools::explain::facts::FactOrigin;
@@ -83,7 +83,10 @@ impl Draft<'_> {
             && !self.finding.probable
             && !is_blind
             && self.setup.doubtful_sampling().is_none()
-            && !self.parameter_edits.iter().any(|edit| matches!(edit, ParameterEdit::IntoExtraBody(_)))
+            && !self
+                .parameter_edits
+                .iter()
+                .any(|edit| matches!(edit, ParameterEdit::IntoExtraBody(_)))
             && matches!(self.entry_source, EntrySource::Known | EntrySource::NearMiss(_))
             && !self.first_steps.iter().chain(&self.last_steps).any(is_outside)
     }
@@ -228,8 +231,8 @@ impl Draft<'_> {
             has_placeholder: false,
             models: at_risk.map(|entry| entry.scope().clone()).collect(),
             tasks: plan.runs.as_ref().map(|runs| TaskCounts {
-                frees: runs.count(RunImpact::is_freed),
-                strands: runs.stranded().len(),
+                unblocks: runs.count(TaskImpact::is_freed),
+                blocks: runs.blocked_tasks().len(),
             }),
         };
         // Our placeholder has another digest than the entry in their Eigent, which the review can't see.

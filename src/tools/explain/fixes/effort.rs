@@ -51,7 +51,9 @@ fn untraced(planner: &mut Planner) {
         Some(effort) => {
             planner.push_step(Step::Choose(Some(effort)), Merit::Nearest, Harm::None);
             // With these, a lasting fix can follow.
-            [Missing::Platform, Missing::Model, Missing::Catalog].into_iter().for_each(|it| planner.ask(it));
+            [Missing::Platform, Missing::Model, Missing::Catalog]
+                .into_iter()
+                .for_each(|it| planner.ask(it));
             return;
         }
         None => return,
@@ -67,8 +69,10 @@ fn choose(planner: &mut Planner, rejected: Option<Effort>) -> Option<Effort> {
         draft.last_steps.push(Step::Choose(effort));
         Some(draft).filter(|draft| !draft.changes_entries() && !draft.setup.trip(effort).fails())
     };
-    let working: Vec<_> =
-        Effort::ALL.into_iter().filter(|it| Some(*it) != rejected && with(Some(*it)).is_some()).collect();
+    let working: Vec<_> = Effort::ALL
+        .into_iter()
+        .filter(|it| Some(*it) != rejected && with(Some(*it)).is_some())
+        .collect();
     let nearest = rejected.unwrap_or(Effort::Max).nearest(&working);
     let draft = with(nearest)?;
     planner.offer(
@@ -108,8 +112,9 @@ fn lacked_by_entry(planner: &mut Planner, effort: Effort) {
     }
     planner.offer(draft, if is_taken { Merit::Wanted } else { Merit::Nearest }, goal);
 
-    let may_take =
-        setup.model().is_none_or(|model| model.efforts.is_none() || model.disputed.contains(&effort));
+    let may_take = setup
+        .model()
+        .is_none_or(|model| model.efforts.is_none() || model.disputed.contains(&effort));
     if !is_taken && may_take {
         let mut draft = planner.start.clone();
         draft.edit(as_asked(&[effort]));

@@ -22,7 +22,7 @@ pub fn load_their_catalog(planner: &mut Planner) {
     let file = situation.evidence.catalog.as_ref();
     if let Some(trouble) = &situation.env_trouble {
         // The file itself says more than doctor's summary of it.
-        let is_in_file = matches!(trouble, EnvTrouble::Reported(_)) && file.is_some_and(File::is_refused);
+        let is_in_file = matches!(trouble, EnvTrouble::Reported(_)) && file.is_some_and(File::is_rejected);
         if !is_in_file {
             planner.insights.push(Insight::Env(trouble.clone()));
             draft.first_steps.push(Step::Env(trouble.clone()));
@@ -53,7 +53,7 @@ pub fn fix_override(planner: &mut Planner) {
     let situation = planner.situation;
     let mut draft = planner.start.clone();
     match (&situation.evidence.override_file, situation.evidence.override_entry) {
-        (Some(file), _) if file.is_refused() => {
+        (Some(file), _) if file.is_rejected() => {
             let flaws = mended(file, &draft.setup.rules).flaws;
             planner.push_step(Step::MendOverride(flaws), Merit::Wanted, Harm::None);
         }
@@ -82,7 +82,7 @@ struct Mended {
 
 /// The file with every certain fix made, if Eigent rejects it.
 fn mended(file: &File, rules: &Rules) -> Mended {
-    if !file.is_refused() {
+    if !file.is_rejected() {
         return Mended { document: file.document.clone(), checked: file.checked.clone(), flaws: Vec::new() };
     }
     let mut document = file.document.clone();

@@ -56,7 +56,10 @@ pub fn fix(planner: &mut Planner) {
 fn loss_in(setup: &TaskSetup) -> EffortLoss {
     let trips: Vec<_> = setup.trips().collect();
     let first = &trips[0];
-    let has_no_entry = first.admission.as_ref().is_some_and(|it| it.capability.source == Source::Unknown);
+    let has_no_entry = first
+        .admission
+        .as_ref()
+        .is_some_and(|it| it.capability.source == Source::Unknown);
     let taken = setup.taken_efforts();
     let moved = |trip: &wire::Trip| {
         let (asked, sent) = (trip.asked?, trip.admission.as_ref()?.sent?);

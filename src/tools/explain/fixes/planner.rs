@@ -54,7 +54,7 @@ impl<'a> Planner<'a> {
                     .field
                     .as_deref()
                     .is_none_or(|key| is_from_entry(key) || self.start.setup.has_parameter(key));
-            found.refuser.is_some() && found.cause == finding.cause && is_same_key
+            found.rejected_by.is_some() && found.cause == finding.cause && is_same_key
         };
         let is_unknown_model =
             finding.cause == Cause::EffortForUnknownModel && self.start.setup.entry().is_none();
@@ -122,7 +122,7 @@ impl<'a> Planner<'a> {
         let is_lacking = match missing {
             Missing::Message => {
                 !matches!(self.finding.detail, Detail::Notice(_))
-                    && (self.finding.refuser.is_none() || self.finding.detail == Detail::AdmissionRefused)
+                    && (self.finding.rejected_by.is_none() || self.finding.detail == Detail::AdmissionRefused)
             }
             Missing::Platform => !facts.is_platform_known(),
             Missing::Model => facts.model.is_none() || self.situation.is_name_doubtful,

@@ -96,8 +96,12 @@ impl Draft<'_> {
             return self.remove_parameters(&EFFORT_KEYS);
         }
         let inner = self.setup.parameters.get("extra_body").and_then(|body| body.as_object());
-        let keys: Vec<_> =
-            inner.into_iter().flatten().chain(&self.setup.parameters).map(|(key, _)| key.clone()).collect();
+        let keys: Vec<_> = inner
+            .into_iter()
+            .flatten()
+            .chain(&self.setup.parameters)
+            .map(|(key, _)| key.clone())
+            .collect();
         let is_culprit = |key: &String| {
             let mut without = self.setup.clone();
             ParameterEdit::Remove(key.clone()).apply(&mut without.parameters);
@@ -142,7 +146,9 @@ impl Draft<'_> {
     fn mend_at_provider(&mut self, failure: &ProviderFailure, trip: &Trip) -> bool {
         match failure {
             ProviderFailure::Settings(_, rejected) => {
-                rejected.iter().for_each(|setting| _ = self.remove_parameters(&[key_of(*setting)]));
+                rejected
+                    .iter()
+                    .for_each(|setting| _ = self.remove_parameters(&[key_of(*setting)]));
                 true
             }
             ProviderFailure::TakesNoEffort(_) => self.send_no_effort(trip),
@@ -185,7 +191,9 @@ impl Draft<'_> {
     fn may_need_responses(&self) -> bool {
         let (models, scope) = (&self.setup.models, self.setup.scope());
         let is_known = self.setup.model().is_some_and(|model| model.maker.is_some());
-        let is_hinted = models.hinted_by(&scope.model).is_some_and(|model| model.needs_responses.is_some());
+        let is_hinted = models
+            .hinted_by(&scope.model)
+            .is_some_and(|model| model.needs_responses.is_some());
         !is_known && (is_hinted || !platforms::forgets_responses(&scope.platform))
     }
 
@@ -283,7 +291,12 @@ impl Draft<'_> {
             self.lower_to(Merit::Guess);
             self.needs.push(Missing::Base);
         }
-        match self.setup.models.hinted_by(&scope.model).filter(|model| !model.certain_efforts().is_empty()) {
+        match self
+            .setup
+            .models
+            .hinted_by(&scope.model)
+            .filter(|model| !model.certain_efforts().is_empty())
+        {
             Some(model) => self.add_entry(&Base::Model(model.clone()), EntrySource::Like(model.name.clone())),
             None => self.add_entry(&Base::usual_efforts(), EntrySource::Guessed),
         }
@@ -296,8 +309,10 @@ impl Draft<'_> {
             // A guess must not travel with the catalog as a fact.
             entry.revision = first_revision(&choice.model);
         }
-        let lacking: Vec<_> =
-            Effort::ALL.into_iter().filter(|effort| !entry.efforts.contains(effort)).collect();
+        let lacking: Vec<_> = Effort::ALL
+            .into_iter()
+            .filter(|effort| !entry.efforts.contains(effort))
+            .collect();
         let nearest = as_nearest(&entry, &lacking);
         self.put(entry);
         // A model without an entry takes every effort, and a copy must not turn one into a rejection.
@@ -327,7 +342,9 @@ fn near_miss(setup: &TaskSetup) -> Option<Entry> {
     let scope = setup.scope();
     let letters = |scope: &Scope| scope.model.replace(|c: char| !c.is_alphanumeric(), "");
     let own = setup.catalog.entries().iter().filter(|entry| !setup.rules.ships(&entry.scope));
-    own.into_iter().find(|entry| letters(&entry.scope) == letters(&scope)).map(|entry| Entry::clone(entry))
+    own.into_iter()
+        .find(|entry| letters(&entry.scope) == letters(&scope))
+        .map(|entry| Entry::clone(entry))
 }
 
 fn key_of(setting: RejectedSetting) -> &'static str {

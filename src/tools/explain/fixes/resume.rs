@@ -14,7 +14,7 @@ use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::tools::explain::ticket::{Message, only};
 use crate::upstream::eigent::Scope;
-use crate::upstream::eigent::resume::{Pinned, Run};
+use crate::upstream::eigent::resume::{Pinned, Task};
 
 /// The search for a way back is made for no more kinds of task than this.
 const MAX_SEARCHES: usize = 20;
@@ -65,7 +65,9 @@ pub fn fix(planner: &mut Planner) {
     match draft.to_fix(Merit::Wanted, true).filter(|_| has_way_back) {
         Some(fix) => {
             let changes = fix.catalog_step().map(|step| step.changes.clone()).unwrap_or_default();
-            planner.insights.extend((!changes.is_empty()).then_some(Insight::Undoes(changes)));
+            planner
+                .insights
+                .extend((!changes.is_empty()).then_some(Insight::Undoes(changes)));
             let is_simulated =
                 !freed.is_empty() && draft.first_steps.is_empty() && !draft.setup.is_catalog_rejected;
             let tasks = situation.evidence.runs.map(|runs| counts(runs, &situation.setup, &draft.setup));
@@ -77,12 +79,12 @@ pub fn fix(planner: &mut Planner) {
     }
 }
 
-fn counts(runs: &[Arc<Run>], before: &TaskSetup, after: &TaskSetup) -> TaskCounts {
-    let mut counts = TaskCounts { frees: 0, strands: 0 };
+fn counts(runs: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) -> TaskCounts {
+    let mut counts = TaskCounts { unblocks: 0, blocks: 0 };
     for run in runs {
         match (is_blocked(&run.pinned, before), is_blocked(&run.pinned, after)) {
-            (true, false) => counts.frees += 1,
-            (false, true) => counts.strands += 1,
+            (true, false) => counts.unblocks += 1,
+            (false, true) => counts.blocks += 1,
             _ => {}
         }
     }
@@ -90,7 +92,7 @@ fn counts(runs: &[Arc<Run>], before: &TaskSetup, after: &TaskSetup) -> TaskCount
 }
 
 /// That of the interrupted tasks, if there is just one besides what the engineer says is selected now.
-fn original_model(runs: &[Arc<Run>], situation: &Situation) -> Option<Scope> {
+fn original_model(runs: &[Arc<Task>], situation: &Situation) -> Option<Scope> {
     if runs.is_empty() {
         let (before, _) = situation
             .evidence

@@ -38,7 +38,12 @@ fn search(attempt: &Attempt, draft: &Draft) -> Option<(String, Entry)> {
     let (scope, catalog) = (attempt.scope(), &draft.setup.catalog);
     let earlier = draft.situation.evidence.earlier.as_ref().map(|file| &file.checked.preview);
     let shipped: Vec<_> = Release::all().map(Rules::of).collect();
-    let catalogs = || [&**catalog].into_iter().chain(earlier).chain(shipped.iter().map(Rules::built_in));
+    let catalogs = || {
+        [&**catalog]
+            .into_iter()
+            .chain(earlier)
+            .chain(shipped.iter().map(Rules::built_in))
+    };
 
     let mut likely: Vec<_> = catalogs().map(|it| it.revision.clone()).collect();
     likely.push(FIRST_CATALOG_REVISION.to_owned());
@@ -49,19 +54,27 @@ fn search(attempt: &Attempt, draft: &Draft) -> Option<(String, Entry)> {
         let gives_digest = |it: &&String| {
             Capability::of_entry(&entry, Some(it), attempt.transport).digest() == attempt.digest
         };
-        revisions.iter().find(gives_digest).map(|revision| (revision.clone(), Entry::clone(&entry)))
+        revisions
+            .iter()
+            .find(gives_digest)
+            .map(|revision| (revision.clone(), Entry::clone(&entry)))
     };
     let mut known = catalogs().filter_map(|it| it.get(&scope)).map(|entry| Entry::clone(entry));
     if let Some(found) = known.find_map(|entry| with_any(&likely, entry)) {
         return Some(found);
     }
     let task = draft.situation.evidence.history.and_then(|history| {
-        history.tasks.iter().find(|task| task.scope == scope && task.source == Some(Source::Catalog))
+        history
+            .tasks
+            .iter()
+            .find(|task| task.scope == scope && task.source == Some(Source::Catalog))
     });
     match catalog.get(&scope).map(|entry| Entry::clone(entry)) {
         Some(now) => {
             let redated = || {
-                earlier_revisions(&now.revision).into_iter().map(|revision| Entry { revision, ..now.clone() })
+                earlier_revisions(&now.revision)
+                    .into_iter()
+                    .map(|revision| Entry { revision, ..now.clone() })
             };
             with_any(&earlier_revisions(&catalog.revision), now.clone())
                 .or_else(|| redated().find_map(|entry| with_any(&likely[..1], entry)))
@@ -70,8 +83,11 @@ fn search(attempt: &Attempt, draft: &Draft) -> Option<(String, Entry)> {
         // It was removed or renamed, so a neighbour may still have its form.
         None => {
             let (platform, model) = (&attempt.platform, &attempt.model);
-            let neighbours =
-                catalog.entries().iter().filter(|it| it.scope.platform == scope.platform).take(200);
+            let neighbours = catalog
+                .entries()
+                .iter()
+                .filter(|it| it.scope.platform == scope.platform)
+                .take(200);
             let copies = neighbours.flat_map(|it| {
                 [it.revision.clone(), first_revision(model)]
                     .map(|revision| Entry { revision, ..it.renamed(platform, model) })
@@ -107,10 +123,16 @@ fn earlier_forms(now: &Entry, task: Option<&TaskRecord>) -> impl Iterator<Item =
     }
     let defaults: Vec<Effort> = entry.efforts.clone();
     let with_defaults = forms.into_iter().flat_map(move |form| {
-        defaults.clone().into_iter().map(move |default_effort| Entry { default_effort, ..form.clone() })
+        defaults
+            .clone()
+            .into_iter()
+            .map(move |default_effort| Entry { default_effort, ..form.clone() })
     });
     with_defaults.flat_map(move |form| {
-        revisions.clone().into_iter().map(move |revision| Entry { revision, ..form.clone() })
+        revisions
+            .clone()
+            .into_iter()
+            .map(move |revision| Entry { revision, ..form.clone() })
     })
 }
 

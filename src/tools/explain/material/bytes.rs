@@ -13,6 +13,7 @@ use super::limits::{MAX_LOG, MAX_MEMBERS, MAX_PASTE, Unreadable};
 use super::log::Log;
 use super::piece::{Piece, PieceContent, PieceKind};
 use super::search::Progress;
+use crate::base::error::ErrorMessage;
 use crate::base::json::is_too_deep;
 use crate::base::text::{Decoded, Encoding, decode_owned, regex};
 use crate::catalog::document::Document;
@@ -32,17 +33,22 @@ pub fn read_path(
     path: &Path,
     cancel: &AtomicBool,
     progress: &mut dyn FnMut(f32),
-) -> Result<Vec<Piece>, String> {
+) -> Result<Vec<Piece>, ErrorMessage> {
     let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
     if path.is_file() && journal::is_database(path) {
         let read = || {
             Ok(Piece::journal(&name, journal::failures(path)?, journal::read(path)?, journal::history(path)?))
         };
-        return read().map(|piece| vec![piece]).map_err(|error: journal::JournalError| error.to_string());
+        return read()
+            .map(|piece| vec![piece])
+            .map_err(|error: journal::JournalError| ErrorMessage::new(error));
     }
-    let bytes = files::read_bytes(path, MAX_LOG).map_err(|error| error.to_string())?;
-    let pieces = read_file(&name, bytes, cancel, progress).map_err(|error| error.to_string())?;
-    Ok(pieces.into_iter().map(|piece| Piece { changed_at: paths::changed_at(path), ..piece }).collect())
+    let bytes = files::read_bytes(path, MAX_LOG).map_err(ErrorMessage::new)?;
+    let pieces = read_file(&name, bytes, cancel, progress).map_err(ErrorMessage::new)?;
+    Ok(pieces
+        .into_iter()
+        .map(|piece| Piece { changed_at: paths::changed_at(path), ..piece })
+        .collect())
 }
 
 /// A zip gives a piece for each file in it, and anything else one. `progress` gets a fraction.
@@ -98,7 +104,13 @@ fn read_zip(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>
         let path = String::from_utf8_lossy(member.name_raw()).into_owned();
         let (start, mut bytes) = (used, Vec::new());
         // The declared size is only a claim.
-        while member.by_ref().take(4 << 20).read_to_end(&mut bytes).map_err(|_| Unreadable::BadZip)? > 0 {
+        while member
+            .by_ref()
+            .take(4 << 20)
+            .read_to_end(&mut bytes)
+            .map_err(|_| Unreadable::BadZip)?
+            > 0
+        {
             used = start + bytes.len() as u64;
             if used > MAX_LOG {
                 return Err(Unreadable::ExpandsTooFar);
@@ -149,7 +161,10 @@ fn read_one(name: &str, bytes: Vec<u8>, progress: Progress) -> Result<Vec<Piece>
     let Decoded { text: decoded, encoding, is_malformed } = decode_owned(bytes);
     let head = &decoded[..decoded.floor_char_boundary(8 << 10)];
     // A crash can leave a log with a run of NULs, so only text that is mostly unreadable is refused.
-    let strays = head.chars().filter(|&c| matches!(c, '\0'..='\u{8}' | char::REPLACEMENT_CHARACTER)).count();
+    let strays = head
+        .chars()
+        .filter(|&c| matches!(c, '\0'..='\u{8}' | char::REPLACEMENT_CHARACTER))
+        .count();
     if strays > 16 && (strays * 3 > head.chars().count()) && !head.contains(": ") {
         return Err(Unreadable::Binary);
     } else if is_malformed && recognised_kind(&decoded).is_some() {
@@ -182,7 +197,10 @@ fn is_env_file(text: &str) -> bool {
     if text.len() > MAX_TICKET {
         return false;
     }
-    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let lines = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'));
     let (settings, others): (Vec<_>, Vec<_>) = lines.partition(|line| SETTING.is_match(line));
     !settings.is_empty() && others.len() <= settings.len() / 4
 }
@@ -214,7 +232,7 @@ fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> 
             PieceKind::Doctor,
             PieceContent::Doctor {
                 text: Log::plain(text),
-                runs: report.read_runs(name, name.as_ref()),
+                runs: report.read_tasks(name, name.as_ref()),
                 report: Box::new(report),
             },
             clues,
@@ -225,7 +243,9 @@ fn of_text(name: &str, text: String, encoding: Encoding, progress: Progress) -> 
     }
     let is_document = recognised_kind(&text).is_some() && !is_too_deep(&text);
     let document = is_document.then(|| Document::read(text.clone(), encoding, None));
-    if let Some(catalog) = document.as_ref().filter(|document| document.is_catalog() && !document.is_broken())
+    if let Some(catalog) = document
+        .as_ref()
+        .filter(|document| document.is_catalog() && !document.is_broken())
     {
         return Ok(Piece::document(name, catalog.clone()));
     }

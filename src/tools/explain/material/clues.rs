@@ -83,7 +83,10 @@ fn system(text: &str) -> Option<System> {
         (System::Linux, &["-linux-", ": linux", "/home/", "/tmp/.mount_"]),
     ];
     let has = |sign: &&str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
-    signs.into_iter().find(|(_, signs)| signs.iter().any(has)).map(|(system, _)| system)
+    signs
+        .into_iter()
+        .find(|(_, signs)| signs.iter().any(has))
+        .map(|(system, _)| system)
 }
 
 impl MentionedNames {
@@ -144,8 +147,13 @@ impl MentionedNames {
 fn assigned(text: &str) -> Option<String> {
     let is_wrapper = |c| matches!(c, '"' | '\'' | '\\' | ' ');
     let text = &text[..text.floor_char_boundary(300)];
-    let value = text.trim_start_matches(is_wrapper).strip_prefix(['=', ':'])?.trim_start_matches(is_wrapper);
-    let length = value.find(|c: char| !c.is_alphanumeric() && !"-_.:/@".contains(c)).unwrap_or(value.len());
+    let value = text
+        .trim_start_matches(is_wrapper)
+        .strip_prefix(['=', ':'])?
+        .trim_start_matches(is_wrapper);
+    let length = value
+        .find(|c: char| !c.is_alphanumeric() && !"-_.:/@".contains(c))
+        .unwrap_or(value.len());
     let name = value[..length].trim_end_matches(['.', ':']);
     // A traceback shows source lines, such as `model_type=options.model_type`.
     let is_variable = ["model_type", "model_platform", "model_name", "model_id", "model_config"]

@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 use memchr::memmem;
 
 use super::clues::MentionedNames;
-use crate::tools::explain::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, Refuser};
+use crate::tools::explain::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
 
 /// A logger's line, the traceback and the exception raised from it all lie within this many lines.
 const ECHO_LINES: usize = 200;
@@ -56,7 +56,11 @@ pub(super) fn tally(
     mut mentions: Vec<Mention>,
 ) -> (Vec<Mention>, Vec<ErrorTally>) {
     let failures = failures(text, findings.len(), &mentions);
-    let best = mentions.iter().map(|mention| findings[mention.error].rank).max().unwrap_or_default();
+    let best = mentions
+        .iter()
+        .map(|mention| findings[mention.error].rank)
+        .max()
+        .unwrap_or_default();
     let (mut tallies, mut places) = (Vec::<ErrorTally>::new(), vec![None; mentions.len()]);
     let mut last_mentions = Vec::new();
     for (at, failure) in failures.iter().enumerate() {
@@ -129,7 +133,9 @@ fn failures(text: &str, findings: usize, mentions: &[Mention]) -> Vec<Failure> {
         if let Some(failure) = latest[mention.error].and_then(|index| failures.get_mut(index)).filter(goes_on)
         {
             failure.mentions.push(at);
-            failure.leads.extend((failure.line < mention.line && time.is_none()).then_some(lead));
+            failure
+                .leads
+                .extend((failure.line < mention.line && time.is_none()).then_some(lead));
             failure.line = mention.line;
         } else {
             latest[mention.error] = Some(failures.len());
@@ -164,14 +170,18 @@ fn last_time(text: &str) -> Option<DateTime> {
 
 fn time_of(line: &str) -> Option<DateTime> {
     let at = memmem::find(&line.as_bytes()[..line.len().min(32)], b"20")?;
-    line.get(at..at + "2026-01-01 00:00:00".len())?.parse().ok().filter(|_| line.as_bytes()[at + 13] == b':')
+    line.get(at..at + "2026-01-01 00:00:00".len())?
+        .parse()
+        .ok()
+        .filter(|_| line.as_bytes()[at + 13] == b':')
 }
 
 /// The lines just before a failure's first mention that are as new as it is.
 fn own_lines<'a>(text: &'a str, span: &Range<usize>, time: Option<DateTime>) -> &'a str {
     let before = &text[text.floor_char_boundary(span.start.saturating_sub(ECHO_BYTES))..span.start];
     let is_older = |line: &&str| {
-        time.zip(time_of(line)).is_some_and(|(now, then)| now.duration_since(then).as_secs() > ECHO_SECONDS)
+        time.zip(time_of(line))
+            .is_some_and(|(now, then)| now.duration_since(then).as_secs() > ECHO_SECONDS)
     };
     let length: usize = before
         .split_inclusive('\n')
@@ -208,7 +218,7 @@ fn on_its_transport(
         cause,
         rank: Rank::Error,
         detail: Detail::Plain,
-        refuser: Some(Refuser::Provider),
+        rejected_by: Some(RejectedBy::Provider),
         ..finding.clone()
     }
 }
@@ -222,5 +232,7 @@ fn lead(text: &str, mention: &Mention) -> u64 {
     let words = line
         .split(|b| !b.is_ascii_alphanumeric() && *b != b'-')
         .filter(|word| !word.iter().any(u8::is_ascii_digit));
-    words.flatten().fold(0, |hash: u64, byte| hash.wrapping_mul(31).wrapping_add(u64::from(*byte)))
+    words
+        .flatten()
+        .fold(0, |hash: u64, byte| hash.wrapping_mul(31).wrapping_add(u64::from(*byte)))
 }

@@ -104,14 +104,18 @@ impl Log {
             .chain([self.text.len()]);
         let spans = ends.scan(from, |start, end| Some(std::mem::replace(start, end + 1)..end));
         let wanted = range.start..range.end.min(self.line_count);
-        wanted.zip(spans.skip(range.start % STEP)).map(|(index, span)| self.line(index + 1, span)).collect()
+        wanted
+            .zip(spans.skip(range.start % STEP))
+            .map(|(index, span)| self.line(index + 1, span))
+            .collect()
     }
 
     fn line(&self, number: usize, whole: Range<usize>) -> LogLine {
         let text = &self.text;
         let whole = whole.start..whole.start + text[whole.clone()].trim_end_matches('\r').len();
-        let next =
-            self.mentions.get(self.mentions.partition_point(|mention| mention.span.end <= whole.start));
+        let next = self
+            .mentions
+            .get(self.mentions.partition_point(|mention| mention.span.end <= whole.start));
         let marked = next.map(|mention| &mention.span).filter(|span| span.start < whole.end);
         let is_far = |span: &&Range<usize>| span.end > whole.start + SHOWN_BYTES;
         let start = marked.filter(is_far).map_or(whole.start, |span| {

@@ -15,7 +15,7 @@ use crate::system::doctor_report::DoctorReport;
 use crate::system::installation::ForeignSetting;
 use crate::system::journal::{CallEnd, History, ModelCall};
 use crate::tools::explain::read::is_harmless;
-use crate::upstream::eigent::resume::{FailedRun, Run};
+use crate::upstream::eigent::resume::{FailedTask, Task};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PieceKind {
@@ -46,7 +46,7 @@ pub enum PieceContent {
     /// The log has one failure to a line.
     Journal {
         failures: Log,
-        runs: Vec<Arc<Run>>,
+        runs: Vec<Arc<Task>>,
         history: History,
     },
     /// Nothing else of a `.env` is kept, since it holds keys. `None` if Eigent can't decode it.
@@ -54,7 +54,7 @@ pub enum PieceContent {
     Doctor {
         text: Log,
         report: Box<DoctorReport>,
-        runs: Option<Vec<Arc<Run>>>,
+        runs: Option<Vec<Arc<Task>>>,
     },
 }
 
@@ -93,10 +93,10 @@ impl Piece {
     }
 
     /// `failed` is oldest first.
-    pub fn journal(name: &str, mut failed: Vec<FailedRun>, runs: Vec<Arc<Run>>, history: History) -> Self {
+    pub fn journal(name: &str, mut failed: Vec<FailedTask>, runs: Vec<Arc<Task>>, history: History) -> Self {
         failed.extend(lasting_failures(&history));
         failed.sort_by(|a, b| a.at.unwrap_or_default().total_cmp(&b.at.unwrap_or_default()));
-        let line = |run: &FailedRun| {
+        let line = |run: &FailedTask| {
             // A Run that was refused has no model, and must not seem to have the one before it.
             let named =
                 |name: &Option<String>| name.clone().filter(|name| is_harmless(name)).unwrap_or_default();
@@ -110,10 +110,13 @@ impl Piece {
         };
         let text: String = failed.iter().map(line).collect();
         let mut failures = Log::searched(text, &mut |_| ControlFlow::Continue(())).unwrap_or_default();
-        let last_lines: foldhash::HashMap<_, _> =
-            failures.mentions().iter().map(|mention| (mention.error, mention.line)).collect();
+        let last_lines: foldhash::HashMap<_, _> = failures
+            .mentions()
+            .iter()
+            .map(|mention| (mention.error, mention.line))
+            .collect();
         let names_of =
-            |run: &FailedRun| MentionedNames { platform: run.platform.clone(), model: run.model.clone() };
+            |run: &FailedTask| MentionedNames { platform: run.platform.clone(), model: run.model.clone() };
         for (error, tally) in failures.tallies.iter_mut().enumerate() {
             tally.names = MentionedNames::default();
             tally.logged = last_lines
@@ -154,14 +157,16 @@ impl Piece {
 }
 
 /// The failed calls, oldest first. One that a call to the same model has outlived is history.
-fn lasting_failures(history: &History) -> Vec<FailedRun> {
+fn lasting_failures(history: &History) -> Vec<FailedTask> {
     let newest_of_model = |(at, call): &(usize, &ModelCall)| {
-        history.calls[..*at].iter().all(|newer| newer.scope != call.scope || newer.end != CallEnd::Completed)
+        history.calls[..*at]
+            .iter()
+            .all(|newer| newer.scope != call.scope || newer.end != CallEnd::Completed)
     };
     let failure = |(_, call): (usize, &ModelCall)| {
         let CallEnd::Failed(message) = &call.end else { return None };
         let (platform, model) = call.scope.written();
-        Some(FailedRun {
+        Some(FailedTask {
             id: String::new(),
             at: call.started_at,
             message: message.clone(),
@@ -169,5 +174,12 @@ fn lasting_failures(history: &History) -> Vec<FailedRun> {
             model: Some(model.to_owned()),
         })
     };
-    history.calls.iter().enumerate().rev().filter(newest_of_model).filter_map(failure).collect()
+    history
+        .calls
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(newest_of_model)
+        .filter_map(failure)
+        .collect()
 }

@@ -68,8 +68,9 @@ pub fn search(text: &str, progress: Progress) -> Option<Searched> {
     let [subject, complaint, refusal, any_error] = &*PATTERNS;
     let mut suspects = records(text, subject, &mut |done| progress(0.6 * done))?;
     suspects.retain(|record| complaint.is_match(&text.as_bytes()[record.clone()]));
-    let (likely, vague): (Vec<_>, Vec<_>) =
-        suspects.into_iter().partition(|record| refusal.is_match(&text.as_bytes()[record.clone()]));
+    let (likely, vague): (Vec<_>, Vec<_>) = suspects
+        .into_iter()
+        .partition(|record| refusal.is_match(&text.as_bytes()[record.clone()]));
     searched.read_records(text, &likely, &mut |done| progress(0.6 + 0.2 * done))?;
     searched.read_records(text, &vague, &mut |done| progress(0.8 + 0.1 * done))?;
     let mut others = records(text, any_error, &mut |done| progress(0.9 + 0.1 * done))?;
@@ -141,7 +142,10 @@ fn without_serials(record: &str, steady: &mut Vec<u8>) {
         }
         let is_status = matches!(word, [b'4', b'0' | b'2', _]);
         let is_model = word[0].is_ascii_alphabetic()
-            && word.iter().take_while(|b| b.is_ascii_alphanumeric()).any(|b| !b.is_ascii_hexdigit())
+            && word
+                .iter()
+                .take_while(|b| b.is_ascii_alphanumeric())
+                .any(|b| !b.is_ascii_hexdigit())
             && word
                 .split(|b| !b.is_ascii_alphanumeric())
                 .all(|part| part.len() <= 8 || part.iter().all(u8::is_ascii_alphabetic))

@@ -105,10 +105,14 @@ pub fn translate(text: &str) -> Option<(&'static str, usize)> {
     type ByStart = foldhash::HashMap<char, Vec<(&'static str, &'static str)>>;
     static TERMS: std::sync::LazyLock<ByStart> = std::sync::LazyLock::new(|| {
         let mut terms = ByStart::default();
-        for (term, english) in
-            GLOSSARY.iter().flat_map(|(all, english)| all.split('|').map(|term| (term, *english)))
+        for (term, english) in GLOSSARY
+            .iter()
+            .flat_map(|(all, english)| all.split('|').map(|term| (term, *english)))
         {
-            terms.entry(term.chars().next().unwrap_or_default()).or_default().push((term, english));
+            terms
+                .entry(term.chars().next().unwrap_or_default())
+                .or_default()
+                .push((term, english));
         }
         terms
     });

@@ -83,7 +83,9 @@ impl CompactText {
     }
 
     pub fn is_capital(&self, at: usize) -> bool {
-        self.origins.get(at).is_some_and(|&origin| self.source.text.as_bytes()[origin].is_ascii_uppercase())
+        self.origins
+            .get(at)
+            .is_some_and(|&origin| self.source.text.as_bytes()[origin].is_ascii_uppercase())
     }
 
     /// Whether a word may end or start here. A wrap can add an edge, but takes none away.
@@ -103,7 +105,9 @@ impl CompactText {
 
     /// Where the word that starts at `start` ends.
     pub fn word_end(&self, start: usize) -> usize {
-        (start + 1..self.text.len()).find(|&at| self.is_edge(at)).unwrap_or(self.text.len())
+        (start + 1..self.text.len())
+            .find(|&at| self.is_edge(at))
+            .unwrap_or(self.text.len())
     }
 
     /// The stretch of the original text that `span` came from.

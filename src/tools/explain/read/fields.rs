@@ -137,7 +137,10 @@ pub static FIELDS: &[RequestField] = &[
 pub fn spelt(spelling: &str) -> Option<&'static RequestField> {
     static SPELLINGS: std::sync::LazyLock<foldhash::HashMap<String, &RequestField>> =
         std::sync::LazyLock::new(|| {
-            FIELDS.iter().flat_map(|field| field.spellings().map(move |spelling| (spelling, field))).collect()
+            FIELDS
+                .iter()
+                .flat_map(|field| field.spellings().map(move |spelling| (spelling, field)))
+                .collect()
         });
     SPELLINGS.get(spelling).copied()
 }

@@ -6,7 +6,7 @@ use super::compact::CompactText;
 use super::fields::{self, RequestField, SettingKind, is_effort_only_word, is_level};
 use super::surroundings::{Param, Surroundings, list_at};
 use super::wordings::{COMPILED, Meaning, Wording};
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank, Refuser};
+use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy};
 
 /// One match of a wording.
 pub struct Hit {
@@ -21,8 +21,10 @@ pub fn hits(text: &CompactText) -> Vec<Hit> {
     let mut hits = Vec::new();
     for (wording, regex) in COMPILED.iter() {
         for groups in regex.captures_iter(text.text.as_bytes()) {
-            let holes =
-                regex.capture_names().flatten().filter_map(|name| Some((name, groups.name(name)?.range())));
+            let holes = regex
+                .capture_names()
+                .flatten()
+                .filter_map(|name| Some((name, groups.name(name)?.range())));
             let hit = Hit { wording, span: groups.get_match().range(), holes: holes.collect() };
             if hit.has_whole_words(text)
                 && !hit.runs_into_an_offer(text)
@@ -39,20 +41,25 @@ pub fn hits(text: &CompactText) -> Vec<Hit> {
 
 impl Hit {
     fn hole(&self, name: &str) -> Option<Range<usize>> {
-        self.holes.iter().find(|(group, _)| group.starts_with(name)).map(|(_, span)| span.clone())
+        self.holes
+            .iter()
+            .find(|(group, _)| group.starts_with(name))
+            .map(|(_, span)| span.clone())
     }
 
     /// `reasoning` is not matched in `reasoning_content` or `reasoning.summary`, nor `max` in `max_tokens`.
     fn has_whole_words(&self, text: &CompactText) -> bool {
         let is_whole = |span: Range<usize>| text.is_edge(span.start) && text.is_edge(span.end);
-        self.hole("field").is_none_or(|span| is_whole(span.clone()) && !text.is_path_dot(span.end))
+        self.hole("field")
+            .is_none_or(|span| is_whole(span.clone()) && !text.is_path_dot(span.end))
             && self.hole("effort").is_none_or(|span| text.is_edge(span.end))
     }
 
     /// A field in a list of accepted ones is not the refused one.
     fn runs_into_an_offer(&self, text: &CompactText) -> bool {
-        let lead =
-            self.hole("field").and_then(|field| text.text[self.span.start..field.start].split_once(','));
+        let lead = self
+            .hole("field")
+            .and_then(|field| text.text[self.span.start..field.start].split_once(','));
         lead.is_some_and(|(_, listed)| {
             ["oneof", "expected", "allowed", "valid", "accepted", "supported"]
                 .iter()
@@ -77,7 +84,7 @@ impl Hit {
             .or_else(|| self.hole("list").and_then(|_| around.input()));
         let listed = self.hole("list").map(|span| list_at(text, span.end)).or_else(|| around.list());
         let mut finding = Diagnosis {
-            refuser: Some(self.wording.by.unwrap_or(Refuser::Provider)),
+            rejected_by: Some(self.wording.by.unwrap_or(RejectedBy::Provider)),
             detail: self.wording.detail.clone(),
             field: self.field(text).map(|field| field.key.to_owned()).or_else(|| name_after("key")),
             model: self

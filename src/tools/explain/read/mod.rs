@@ -23,7 +23,7 @@ use statement::Statement;
 use surroundings::{REACH, Surroundings};
 use wordings::{Meaning, WORDINGS};
 
-use super::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, Refuser};
+use super::finding::{Cause, Detail, Diagnosis, OtherTopic, Rank, RejectedBy};
 use crate::base::redact::{Shown, Unwrapped};
 use crate::upstream::eigent::Release;
 use crate::upstream::model_name;
@@ -76,8 +76,10 @@ pub fn read(original: &str) -> Vec<Occurrence> {
             ));
         }
     }
-    let mut found: Vec<_> =
-        found.into_iter().map(|one| Occurrence { span: text.original(&one.span), ..one }).collect();
+    let mut found: Vec<_> = found
+        .into_iter()
+        .map(|one| Occurrence { span: text.original(&one.span), ..one })
+        .collect();
     add_notices(original, &mut found);
     found
 }
@@ -94,8 +96,10 @@ fn add_notices(original: &str, found: &mut Vec<Occurrence>) {
         text.push(letter);
         origins.resize(text.len(), at);
     }
-    for (notice, words) in
-        WORDINGS.notice.iter().flat_map(|notice| notice.patterns.iter().map(move |words| (notice, words)))
+    for (notice, words) in WORDINGS
+        .notice
+        .iter()
+        .flat_map(|notice| notice.patterns.iter().map(move |words| (notice, words)))
     {
         let Meaning::Hint(cause) = notice.means else { continue };
         for (at, words) in
@@ -103,10 +107,10 @@ fn add_notices(original: &str, found: &mut Vec<Occurrence>) {
         {
             let span = unwrapped
                 .source(&(origins[at]..unwrapped.text.ceil_char_boundary(origins[at + words.len() - 1] + 1)));
-            let (rank, refuser) = if cause == Cause::DetailsHidden {
+            let (rank, rejected_by) = if cause == Cause::DetailsHidden {
                 (Rank::GeneralNotice, None)
             } else {
-                (Rank::Hint, Some(Refuser::Admission))
+                (Rank::Hint, Some(RejectedBy::Admission))
             };
             found.retain(|one| {
                 !one.finding.probable || one.span.end <= span.start || span.end <= one.span.start
@@ -115,7 +119,7 @@ fn add_notices(original: &str, found: &mut Vec<Occurrence>) {
                 finding: Diagnosis {
                     cause,
                     rank,
-                    refuser,
+                    rejected_by,
                     detail: notice.detail.clone(),
                     ..Diagnosis::default()
                 },
@@ -168,19 +172,25 @@ fn add_by_facts(text: &CompactText, found: &mut Vec<Occurrence>, loose: &[usize]
     for statement in words::clauses(text).filter_map(|clause| Statement::read(text, clause)) {
         let Some(finding) = statement.diagnosis() else { continue };
         // It rests on more than one field's being refused, which is all that a loose wording sees.
-        let of_field =
-            finding.field.as_deref().and_then(fields::at_end_of).and_then(|field| field.setting.refused());
+        let of_field = finding
+            .field
+            .as_deref()
+            .and_then(fields::at_end_of)
+            .and_then(|field| field.setting.refused());
         let is_specific = of_field != Some(finding.cause) || finding.detail != Detail::Plain;
         let span = statement.span;
         let before = found.partition_point(|other| other.span.start < span.end);
-        let known =
-            found[..before].iter_mut().rev().take(NEIGHBOURS).find(|other| other.finding.rank == Rank::Error);
+        let known = found[..before]
+            .iter_mut()
+            .rev()
+            .take(NEIGHBOURS)
+            .find(|other| other.finding.rank == Rank::Error);
         if let Some(known) = known.filter(|known| continues(text, &known.span, &span)) {
             let is_loose = loose.binary_search(&known.span.start).is_ok() && span.start < known.span.end;
             if is_loose && is_specific && known.finding.cause != finding.cause {
                 known.finding = Diagnosis {
                     model: known.finding.model.take(),
-                    refuser: known.finding.refuser,
+                    rejected_by: known.finding.rejected_by,
                     ..finding
                 };
             }
@@ -221,8 +231,11 @@ fn add_topics(text: &CompactText, found: &mut Vec<Occurrence>, refuted: Vec<Occu
         Occurrence { finding, span }
     };
     let is_verbosity = |one: &Occurrence| one.finding.field.as_deref() == Some("verbosity");
-    let mut others: Vec<_> =
-        refuted.into_iter().filter(is_verbosity).map(|one| about(OtherTopic::Verbosity, one.span)).collect();
+    let mut others: Vec<_> = refuted
+        .into_iter()
+        .filter(is_verbosity)
+        .map(|one| about(OtherTopic::Verbosity, one.span))
+        .collect();
     let taken: Vec<_> = found
         .iter()
         .filter(|one| one.finding.rank >= Rank::Hint)
@@ -248,11 +261,16 @@ fn add_topics(text: &CompactText, found: &mut Vec<Occurrence>, refuted: Vec<Occu
 fn complete(finding: &mut Diagnosis, around: &Surroundings) {
     let (group, own) = (around.model_group(), finding.model.take().filter(|name| !name.is_empty()));
     finding.is_eigents_name = group.is_some();
-    finding.model =
-        group.or(own).or_else(|| around.model()).map(|name| model_name::without_route(&name).to_owned());
+    finding.model = group
+        .or(own)
+        .or_else(|| around.model())
+        .map(|name| model_name::without_route(&name).to_owned());
     let of_azure = (finding.cause == Cause::AzureApiVersionTooOld).then_some("azure");
-    finding.platform = finding.platform.take().or_else(|| around.platform().or(of_azure).map(str::to_owned));
-    finding.refuser = finding.refuser.and_then(|usual| refuser(usual, finding.cause, around));
+    finding.platform = finding
+        .platform
+        .take()
+        .or_else(|| around.platform().or(of_azure).map(str::to_owned));
+    finding.rejected_by = finding.rejected_by.and_then(|usual| rejected_by(usual, finding.cause, around));
     match finding.cause {
         Cause::UnsupportedEffort | Cause::InvalidEffortName => {}
         Cause::EffortForUnknownModel => {
@@ -284,15 +302,17 @@ pub fn is_harmless(name: &str) -> bool {
     name.len() <= 256 && *Shown::anonymous(name) == *name
 }
 
-fn refuser(usual: Refuser, cause: Cause, around: &Surroundings) -> Option<Refuser> {
+fn rejected_by(usual: RejectedBy, cause: Cause, around: &Surroundings) -> Option<RejectedBy> {
     // Admission answers with a 422. The same words as a bare exception come from building an agent.
-    let is_raised = ["configerror:", "efforterror:"].iter().any(|name| around.before.ends_with(name));
+    let is_raised = ["configerror:", "efforterror:"]
+        .iter()
+        .any(|name| around.before.ends_with(name));
     let has_eigents_code = || around.opening().is_some_and(|own| own.contains("unsupported_thinking_effort"));
     Some(match usual {
         _ if matches!(cause, Cause::Unrecognized | Cause::DetailsHidden) => return None,
-        Refuser::Admission if is_raised && !around.mentions("admission") => Refuser::Building,
-        Refuser::Provider if has_eigents_code() => Refuser::Admission,
-        Refuser::Provider if around.mentions("unsupportedparamserror") => Refuser::Gateway,
+        RejectedBy::Admission if is_raised && !around.mentions("admission") => RejectedBy::Building,
+        RejectedBy::Provider if has_eigents_code() => RejectedBy::Admission,
+        RejectedBy::Provider if around.mentions("unsupportedparamserror") => RejectedBy::Gateway,
         usual => usual,
     })
 }

@@ -8,7 +8,7 @@ use super::surroundings::{Param, Surroundings};
 use super::wordings::{Rule, WORDINGS};
 use super::words::Word::{self, *};
 use super::words::WordToken;
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank, Refuser};
+use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy};
 
 /// How many unknown words may stand between a field and the complaint about it.
 const MAX_BETWEEN: usize = 5;
@@ -45,12 +45,16 @@ impl<'a> Statement<'a> {
         {
             return None;
         }
-        let offer = (complaint..tokens.len()).find(|&at| tokens[at].word == Offer).unwrap_or(tokens.len());
+        let offer = (complaint..tokens.len())
+            .find(|&at| tokens[at].word == Offer)
+            .unwrap_or(tokens.len());
         let is_demand = |token: &WordToken| {
             let written = &text.text[token.span.clone()];
             token.word == Only
                 || token.word == Invalid
-                    && ["be", "expected", "equal", "restrictedto"].iter().any(|end| written.ends_with(end))
+                    && ["be", "expected", "equal", "restrictedto"]
+                        .iter()
+                        .any(|end| written.ends_with(end))
         };
         let demand = tokens[..offer].iter().position(is_demand).unwrap_or(offer);
         Some(Self { text, tokens, offer, demand, span, around })
@@ -58,9 +62,9 @@ impl<'a> Statement<'a> {
 
     pub fn diagnosis(&self) -> Option<Diagnosis> {
         let field = match (self.refused_field(), self.around.param()) {
-            (own, Some(Param::Ours(named))) => {
-                own.filter(|it| !it.is_ordinary_word() && it.setting == named.setting).or(Some(named))
-            }
+            (own, Some(Param::Ours(named))) => own
+                .filter(|it| !it.is_ordinary_word() && it.setting == named.setting)
+                .or(Some(named)),
             (_, Some(Param::Other(name)))
                 if !["tools", "model", "body", "request", "messages", "input"]
                     .iter()
@@ -91,7 +95,7 @@ impl<'a> Statement<'a> {
             supported: self.levels().filter(|_| is_of_level),
             probable: true,
             rank: Rank::Error,
-            refuser: Some(Refuser::Provider),
+            rejected_by: Some(RejectedBy::Provider),
             ..Diagnosis::default()
         })
     }
@@ -257,8 +261,10 @@ impl<'a> Statement<'a> {
         };
         // What stands before a colon is a log's prefix, unless nothing else says that this is no thermometer.
         let has_figure = self.tokens.iter().any(|token| token.word == Number);
-        let first =
-            self.tokens.iter().find(|token| matches!(token.word, Field(_)) || is_complaint(token.word));
+        let first = self
+            .tokens
+            .iter()
+            .find(|token| matches!(token.word, Field(_)) || is_complaint(token.word));
         let prefix = first
             .filter(|_| has_figure || !self.around.says("temperature"))
             .and_then(|first| self.text.text[self.span.start..first.span.start].rfind(':'));

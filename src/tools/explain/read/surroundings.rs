@@ -53,7 +53,10 @@ impl<'a> Surroundings<'a> {
 
     /// What precedes the message inside its own error object.
     pub fn opening(&self) -> Option<&'a str> {
-        self.before.rsplit_once('{').map(|(_, own)| own).filter(|own| !own.contains('}'))
+        self.before
+            .rsplit_once('{')
+            .map(|(_, own)| own)
+            .filter(|own| !own.contains('}'))
     }
 
     /// What follows the message inside its own error object, and before the next record of a log.
@@ -88,7 +91,9 @@ impl<'a> Surroundings<'a> {
             byte_regex(r"(^|\D)4(00|04|22)(\D|$)|message:|msg:|invalid_|badrequest|exception|apierror")
         });
         let start = self.message.start - self.before.len();
-        all(&SIGN, &self.text.text[start..self.message.end + self.rest().len()]).next().is_some()
+        all(&SIGN, &self.text.text[start..self.message.end + self.rest().len()])
+            .next()
+            .is_some()
     }
 
     /// `None` also if it is null or a relay blanked it.
@@ -117,8 +122,9 @@ impl<'a> Surroundings<'a> {
         };
         let before = || self.opening().and_then(|own| named(self.message.start - own.len(), own));
         let value = named(self.message.end, self.rest()).or_else(before)?;
-        let is_blank =
-            ["null", "none", "undefined", "nil", "redacted", "masked"].iter().any(|b| value.starts_with(b));
+        let is_blank = ["null", "none", "undefined", "nil", "redacted", "masked"]
+            .iter()
+            .any(|b| value.starts_with(b));
         // Some relays put the kind of error there, or the request's id.
         let is_blank = is_blank
             || value.contains("error")
@@ -168,14 +174,16 @@ impl<'a> Surroundings<'a> {
             byte_regex("input(_value)?[:=]|received(value)?[:=]?|got(value)?(:|is)?|youpassed:?")
         });
         let (start, whole) = self.whole();
-        all(&LEAD, whole).filter(|lead| self.text.is_edge(start + lead.start)).find_map(|lead| {
-            let quoted = || {
-                self.text
-                    .quoted_after(start + lead.end)
-                    .filter(|word| !word.is_empty() && !word.contains([' ', ':', ',']))
-            };
-            level_at(self.text, start + lead.end).map(str::to_owned).or_else(quoted)
-        })
+        all(&LEAD, whole)
+            .filter(|lead| self.text.is_edge(start + lead.start))
+            .find_map(|lead| {
+                let quoted = || {
+                    self.text
+                        .quoted_after(start + lead.end)
+                        .filter(|word| !word.is_empty() && !word.contains([' ', ':', ',']))
+                };
+                level_at(self.text, start + lead.end).map(str::to_owned).or_else(quoted)
+            })
     }
 
     /// LiteLLM's model group, which is the name that Eigent asked for.
@@ -198,8 +206,11 @@ impl<'a> Surroundings<'a> {
             (is_name && name.starts_with(|c: char| c.is_ascii_alphabetic())).then_some(name)
         };
         let start = self.message.start - self.before.len();
-        let trailer =
-            || all(&TRAILER, self.after).next().and_then(|found| named(self.message.end + found.end));
+        let trailer = || {
+            all(&TRAILER, self.after)
+                .next()
+                .and_then(|found| named(self.message.end + found.end))
+        };
         let tag = || {
             self.names_in(self.message.start - self.before.len().min(160)..self.message.start)
                 .filter(|name| self.is_tag(name))
@@ -247,7 +258,9 @@ impl<'a> Surroundings<'a> {
         });
         let found = all(&FAMILY, &self.text.text[start..end])
             .map(move |found| start + found.start..start + found.end);
-        found.filter(|found| self.text.is_edge(found.start)).filter_map(|found| self.name_of(found))
+        found
+            .filter(|found| self.text.is_edge(found.start))
+            .filter_map(|found| self.name_of(found))
     }
 
     fn name_of(&self, found: Range<usize>) -> Option<String> {
@@ -263,7 +276,11 @@ impl<'a> Surroundings<'a> {
             || ["-latest", "-reasoner", "-chat"].iter().any(|end| name.ends_with(end));
         // "gpt-5 models" are a family.
         let is_family = !is_label
-            && self.text.text.get(start + name.len()..).is_some_and(|rest| rest.starts_with("models"));
+            && self
+                .text
+                .text
+                .get(start + name.len()..)
+                .is_some_and(|rest| rest.starts_with("models"));
         let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
             && !name.contains([' ', '_'])
             && !name.starts_with("v1");
@@ -289,14 +306,20 @@ impl<'a> Surroundings<'a> {
         ];
         // Behind a gateway, these name the gateway's upstream and not what Eigent's settings say.
         let is_relayed = self.mentions("litellm");
-        signs.into_iter().find(|(sign, _)| self.mentions(sign) && !is_relayed).map(|(_, platform)| platform)
+        signs
+            .into_iter()
+            .find(|(sign, _)| self.mentions(sign) && !is_relayed)
+            .map(|(_, platform)| platform)
     }
 
     pub fn status(&self) -> Option<u16> {
         static STATUS: LazyRegex = LazyLock::new(|| byte_regex(r"(code|status|http|error)[:=]?[45]\d\d"));
         let start = self.message.start - self.before.len();
         let head = &self.text.text[start..self.message.end];
-        let end = all(&STATUS, head).last().filter(|found| self.text.is_edge(start + found.end))?.end;
+        let end = all(&STATUS, head)
+            .last()
+            .filter(|found| self.text.is_edge(start + found.end))?
+            .end;
         head[end - 3..end].parse().ok()
     }
 
@@ -348,7 +371,11 @@ pub fn list_at(text: &CompactText, mut at: usize) -> Vec<String> {
             at += colon + 1;
         }
         let rest = &text.text[at..];
-        let strange = rest.bytes().take(16).take_while(|b| b.is_ascii_lowercase() || *b == b'_').count();
+        let strange = rest
+            .bytes()
+            .take(16)
+            .take_while(|b| b.is_ascii_lowercase() || *b == b'_')
+            .count();
         let word = match level_at(text, at) {
             Some(level) => {
                 known = words.len() + 1;

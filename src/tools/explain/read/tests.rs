@@ -7,7 +7,12 @@ use super::*;
 
 /// What the text is read as, of the highest rank.
 fn best(text: &str) -> Diagnosis {
-    read(text).into_iter().map(|one| one.finding).rev().max_by_key(|finding| finding.rank).unwrap_or_default()
+    read(text)
+        .into_iter()
+        .map(|one| one.finding)
+        .rev()
+        .max_by_key(|finding| finding.rank)
+        .unwrap_or_default()
 }
 
 #[test]
@@ -30,16 +35,24 @@ fn every_example_is_read_and_no_counter_example() {
         let holds = |found: &Diagnosis| {
             !found.probable && detail.as_ref().is_none_or(|detail| *detail == found.detail)
         };
-        examples.iter().for_each(|it| expect(it.get(1).unwrap_or(it), cause.or(it.get(0)).unwrap(), &holds));
+        examples
+            .iter()
+            .for_each(|it| expect(it.get(1).unwrap_or(it), cause.or(it.get(0)).unwrap(), &holds));
         counter_examples.iter().for_each(|text| expect(text, &nothing, &|_| true));
     }
     for row in file["topic"].as_array().unwrap() {
         let about = Detail::About(row["about"].clone().try_into().unwrap());
-        list(row, "examples").iter().for_each(|text| expect(text, &nothing, &|found| found.detail == about));
+        list(row, "examples")
+            .iter()
+            .for_each(|text| expect(text, &nothing, &|found| found.detail == about));
     }
     for (cause, texts) in file["unseen"].as_table().unwrap() {
         let holds = |found: &Diagnosis| found.probable || found.cause == Cause::Unrecognized;
-        texts.as_array().unwrap().iter().for_each(|text| expect(text, &Value::from(&**cause), &holds));
+        texts
+            .as_array()
+            .unwrap()
+            .iter()
+            .for_each(|text| expect(text, &Value::from(&**cause), &holds));
     }
     assert!(faults.is_empty() && !COMPILED.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::surroundings::Surroundings;
 use crate::base::text::regex;
-use crate::tools::explain::finding::{Cause, Diagnosis, Rank, Refuser, Voice};
+use crate::tools::explain::finding::{Cause, Diagnosis, Rank, RejectedBy, Voice};
 
 /// How far a sentence is followed on each side, in bytes.
 const REACH: usize = 300;
@@ -36,7 +36,7 @@ static TRADE_TERM: LazyLock<Regex> =
 /// `span` is the error's place in `text`.
 pub fn of(finding: &Diagnosis, text: &str, span: &Range<usize>, around: &Surroundings) -> Voice {
     let is_other_topic = finding.rank == Rank::OtherError;
-    let is_providers = matches!(finding.refuser, Some(Refuser::Provider | Refuser::Gateway));
+    let is_providers = matches!(finding.rejected_by, Some(RejectedBy::Provider | RejectedBy::Gateway));
     if !is_providers && !is_other_topic {
         // Nobody says Eigent's own messages by chance.
         return Voice::Printed;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::fields::{FIELDS, LEVELS, SettingKind};
 use super::words::Word;
 use crate::base::text::byte_regex;
-use crate::tools::explain::finding::{Cause, Detail, OtherTopic, Refuser};
+use crate::tools::explain::finding::{Cause, Detail, OtherTopic, RejectedBy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,7 +23,7 @@ pub enum Meaning {
 #[derive(Deserialize)]
 pub struct Wording {
     pub means: Meaning,
-    pub by: Option<Refuser>,
+    pub by: Option<RejectedBy>,
     #[serde(default)]
     pub detail: Detail,
     pub patterns: Vec<String>,
@@ -67,7 +67,11 @@ pub static COMPILED: LazyLock<Vec<(&Wording, Regex)>> = LazyLock::new(|| {
 });
 
 pub static TOPICS: LazyLock<Vec<(OtherTopic, Regex)>> = LazyLock::new(|| {
-    WORDINGS.topic.iter().map(|topic| (topic.about, compiled(&topic.patterns.join("|")))).collect()
+    WORDINGS
+        .topic
+        .iter()
+        .map(|topic| (topic.about, compiled(&topic.patterns.join("|"))))
+        .collect()
 });
 
 /// Every repeat is bounded, which keeps a search for all matches linear.

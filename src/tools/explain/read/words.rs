@@ -263,10 +263,13 @@ fn phrase(text: &CompactText, at: usize) -> Option<WordToken> {
         let phrases = PHRASES
             .iter()
             .flat_map(|(word, all)| all.split('|').map(|one| (one.replace([' ', '\''], ""), *word)));
-        let fields =
-            FIELDS.iter().flat_map(|field| field.spellings().map(move |spelling| (spelling, Field(field))));
-        let mut all: Vec<_> =
-            fields.chain(phrases).chain(LEVELS.map(|level| (level.to_owned(), Effort(level)))).collect();
+        let fields = FIELDS
+            .iter()
+            .flat_map(|field| field.spellings().map(move |spelling| (spelling, Field(field))));
+        let mut all: Vec<_> = fields
+            .chain(phrases)
+            .chain(LEVELS.map(|level| (level.to_owned(), Effort(level))))
+            .collect();
         all.sort_by_key(|(phrase, _)| std::cmp::Reverse(phrase.len()));
         let mut by_start = HashMap::<_, Vec<_>>::default();
         for (phrase, word) in all {
@@ -328,8 +331,11 @@ fn unknown(text: &CompactText, at: usize, is_child: bool) -> WordToken {
 
 /// Whether two numbers and a closing bracket start at `at`, as in `[1, 8192]`.
 fn is_interval(text: &CompactText, at: usize) -> bool {
-    let length =
-        text.text[at..].bytes().take(24).take_while(|b| b.is_ascii_digit() || b".,".contains(b)).count();
+    let length = text.text[at..]
+        .bytes()
+        .take(24)
+        .take_while(|b| b.is_ascii_digit() || b".,".contains(b))
+        .count();
     // A single number may have a comma too, but then three digits follow it at once.
     let is_pair = |(low, high): (&str, &str)| {
         !low.is_empty() && !high.contains(',') && (high.len() != 3 || text.gap(at + low.len() + 1).is_open())
@@ -351,8 +357,12 @@ pub fn clauses(text: &CompactText) -> impl Iterator<Item = Vec<WordToken>> {
         let mut clause: Vec<WordToken> = Vec::new();
         while at < text.text.len() && clause.len() < MAX_CLAUSE {
             // Pydantic puts the field on a line of its own, above the complaint.
-            let is_heading =
-                || clause.iter().rev().all(|token| matches!(token.word, Field(_) | Filler | WhileThinking));
+            let is_heading = || {
+                clause
+                    .iter()
+                    .rev()
+                    .all(|token| matches!(token.word, Field(_) | Filler | WhileThinking))
+            };
             if !clause.is_empty() && starts_a_line(text, at) && !is_heading() {
                 return Some(clause);
             }

@@ -45,7 +45,10 @@ fn a_rejected_effort_is_avoided_unless_their_own_entry_sends_it() {
     let built_in = pasted(TOO_HIGH).on("azure", "gpt-6-luna").only();
     assert_eq!(built_in.lead().steps, [Step::Choose(Some(Effort::High))]);
     assert!(built_in.missing().is_empty() && built_in.lead().is_simulated);
-    let theirs = pasted(TOO_HIGH).on("azure", "east").with(file_of(&[luna_on("azure", "east")])).only();
+    let theirs = pasted(TOO_HIGH)
+        .on("azure", "east")
+        .with(file_of(&[luna_on("azure", "east")]))
+        .only();
     assert_eq!(sent_for(&theirs, Effort::Max), Some(Effort::High));
 }
 
@@ -68,7 +71,12 @@ fn an_entry_that_lacks_an_effort_is_widened_only_for_a_model_known_to_take_it() 
 fn no_other_release_or_platform_is_assumed_to_make_an_answer_fit() {
     let unknown_release = asked(Symptom::Rejected, "azure", "acme-prod").only();
     assert!(!unknown_release.is_cause_found() && unknown_release.missing().contains(&Missing::Version));
-    assert!(asked(Symptom::Rejected, "azure", "acme-prod").under(Release::V1_0_5).only().is_cause_found());
+    assert!(
+        asked(Symptom::Rejected, "azure", "acme-prod")
+            .under(Release::V1_0_5)
+            .only()
+            .is_cause_found()
+    );
     let unknown_platform = asked(Symptom::NoEffect, "", "claude-opus-5-5").only();
     assert!(!unknown_platform.is_cause_found() && unknown_platform.missing().contains(&Missing::Platform));
 }
@@ -86,7 +94,14 @@ fn a_fix_fits_the_platform() {
     }
     assert!(pasted(NO_FIELD).on("azure", "m-1").only().lead().text().contains("API Version"));
     assert!(!reply(&pasted(NO_FIELD).on("azure", "m-1").running("gpt-4o").only()).contains("API Version"));
-    assert!(pasted(TOOLS).on("gemini", "m-1").only().fixes.iter().all(|fix| fix.entry().is_none()));
+    assert!(
+        pasted(TOOLS)
+            .on("gemini", "m-1")
+            .only()
+            .fixes
+            .iter()
+            .all(|fix| fix.entry().is_none())
+    );
 }
 
 #[test]
@@ -111,8 +126,9 @@ fn no_entry_is_sent_under_a_name_that_only_the_provider_gave() {
 
 #[test]
 fn an_entry_under_nearly_the_right_names_is_copied() {
-    let found =
-        asked(Symptom::NoEffect, "azure", "east-1").with(file_of(&[luna_on("openai", "east_1")])).only();
+    let found = asked(Symptom::NoEffect, "azure", "east-1")
+        .with(file_of(&[luna_on("openai", "east_1")]))
+        .only();
     assert_eq!(found.lead().entry().unwrap().scope, Scope::new("azure", "east-1"));
 }
 
@@ -120,7 +136,12 @@ fn an_entry_under_nearly_the_right_names_is_copied() {
 fn a_stock_rejection_is_not_blamed_on_another_catalog() {
     let legacy = pasted(&refusal_of("azure", "gpt-5", Release::V1_0_5)).only();
     assert_eq!((legacy.facts.release.value, legacy.model().unwrap()), (Release::V1_0_5, "gpt-5".into()));
-    assert!(legacy.fixes.iter().any(|fix| fix.steps == [Step::Update(Gain::Admits(Some(Effort::High)))]));
+    assert!(
+        legacy
+            .fixes
+            .iter()
+            .any(|fix| fix.steps == [Step::Update(Gain::Admits(Some(Effort::High)))])
+    );
     assert!(legacy.missing().is_empty());
 
     let unknown = pasted(&refusal_of("ollama", "q-1", Release::V1_0_5)).on("ollama", "q-1").only();
@@ -151,8 +172,10 @@ fn a_bare_digest_is_found_in_each_place() {
     ] {
         let digest = capability.digest();
         for text in [&digest, &digest[9..], &digest[..21]] {
-            let case =
-                pasted(text).with(catalog("bumped.json")).with(catalog("base.json")).with(given.clone());
+            let case = pasted(text)
+                .with(catalog("bumped.json"))
+                .with(catalog("base.json"))
+                .with(given.clone());
             assert!(case.only().notes()[0].contains(place), "{place}");
         }
     }
@@ -162,7 +185,13 @@ fn a_bare_digest_is_found_in_each_place() {
 fn a_notice_is_followed_through_the_case() {
     let missing = pasted(NOTICE).only().missing();
     assert!(missing.contains(&Missing::Log) && missing.contains(&Missing::Catalog));
-    assert!(!pasted(NOTICE).with(catalog("base.json")).only().missing().contains(&Missing::Catalog));
+    assert!(
+        !pasted(NOTICE)
+            .with(catalog("base.json"))
+            .only()
+            .missing()
+            .contains(&Missing::Catalog)
+    );
     let on_windows = reply(&pasted(&format!(r"C:\Users\a\x {NOTICE}")).only());
     assert!(on_windows.contains("%APPDATA%") && !on_windows.contains('~'), "{on_windows}");
 
@@ -228,8 +257,9 @@ fn a_silent_effort_gets_an_entry_where_one_can_help_and_else_a_fixed_effort() {
     assert!(hinted.attachment(|fix| fix.is_in_reply).is_none() && hinted.missing().contains(&Missing::Base));
     let old = silent("azure", "a-1").running("o3").under(Release::BeforeCatalogs).only();
     assert!(matches!(old.lead().steps[..], [Step::Update(Gain::ReadsCatalogs), _, Step::Catalog(_), _]));
-    let dropped =
-        silent("aws-bedrock-converse", "c-1").with(file_of(&[luna_on("aws-bedrock-converse", "c-1")])).only();
+    let dropped = silent("aws-bedrock-converse", "c-1")
+        .with(file_of(&[luna_on("aws-bedrock-converse", "c-1")]))
+        .only();
     assert_eq!(dropped.lead().entry().unwrap().tools_transport, None);
 }
 
@@ -255,8 +285,9 @@ fn removing_a_key_that_nobody_has_seen_is_not_simulated() {
     let found = pasted(error).on("openai", "o3").only();
     let removal = Step::Parameters { edits: vec![ParameterEdit::Remove("temperature".into())], whole: None };
     assert_eq!((&found.lead().steps[..], found.lead().is_simulated), (&[removal][..], false));
-    let elsewhere =
-        pasted(&format!("Model Parameters: {{\"user\": \"u\"}}\n{error}")).on("openai", "o3").only();
+    let elsewhere = pasted(&format!("Model Parameters: {{\"user\": \"u\"}}\n{error}"))
+        .on("openai", "o3")
+        .only();
     assert!(matches!(elsewhere.lead().steps[..], [Step::Advice(_)]));
 }
 
@@ -267,8 +298,10 @@ struct Endpoint400 {
 }
 
 fn some_endpoint(rng: &mut Rng) -> Endpoint400 {
-    let on_chat =
-        |trip: &Trip| trip.request().is_some_and(|request| request.endpoint == Endpoint::ChatCompletions);
+    let on_chat = |trip: &Trip| {
+        trip.request()
+            .is_some_and(|request| request.endpoint == Endpoint::ChatCompletions)
+    };
     match rng.u8(0..4) {
         0 => Endpoint400 { refuses: Box::new(|trip| trip.sent().is_some()), message: NO_FIELD.into() },
         1 => Endpoint400 {
@@ -301,9 +334,13 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
         let platform = if rng.bool() {
             rng.choice(["openai", "azure"]).unwrap()
         } else {
-            rng.choice(Vec::from_iter(platforms::all().filter(|row| row.label.is_some()))).unwrap().name
+            rng.choice(Vec::from_iter(platforms::all().filter(|row| row.label.is_some())))
+                .unwrap()
+                .name
         };
-        let model = rng.choice(["team-1", "gpt-5.4", "o3", "gpt-6-luna", "claude-opus-5-5"]).unwrap();
+        let model = rng
+            .choice(["team-1", "gpt-5.4", "o3", "gpt-6-luna", "claude-opus-5-5"])
+            .unwrap();
         let choice = ModelChoice::new(platform, model);
         let entry = rng.choice(shapes.entries()).unwrap().renamed(&choice.platform, model);
         let file = file_of(&[entry][..rng.usize(0..2)]);
@@ -332,8 +369,10 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
             continue;
         }
         let after = fix.attachment().map_or(before, |file| Document::new(&file.text).preview());
-        let chosen =
-            fix.steps.iter().find_map(|step| if let Step::Choose(it) = step { Some(*it) } else { None });
+        let chosen = fix
+            .steps
+            .iter()
+            .find_map(|step| if let Step::Choose(it) = step { Some(*it) } else { None });
         let is_updated = matches!(fix.steps[0], Step::Update(_));
         let rules = if is_updated { Rules::newest() } else { &rules };
         let config = parameters_after(fix, config);
@@ -354,9 +393,15 @@ fn the_fix_in_the_reply_ends_its_error_and_a_simulated_one_works() {
 
 #[test]
 fn an_entry_under_a_platforms_other_name_is_moved() {
-    let attached =
-        asked(Symptom::NoEffect, "grok", "g-1").with(file_of(&[luna_on("grok", "g-1")])).only().attached();
-    let own: Vec<_> =
-        attached.entries().iter().filter(|entry| &*entry.model == "g-1").map(|it| &*it.platform).collect();
+    let attached = asked(Symptom::NoEffect, "grok", "g-1")
+        .with(file_of(&[luna_on("grok", "g-1")]))
+        .only()
+        .attached();
+    let own: Vec<_> = attached
+        .entries()
+        .iter()
+        .filter(|entry| &*entry.model == "g-1")
+        .map(|it| &*it.platform)
+        .collect();
     assert_eq!(own, [platforms::COMPATIBLE]);
 }

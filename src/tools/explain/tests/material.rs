@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::*;
 use crate::tools::explain::material::limits::MAX_LOG;
-use crate::upstream::eigent::resume::FailedRun;
+use crate::upstream::eigent::resume::FailedTask;
 
 const ERROR: &str = "Error code: 400 - {'error': {'message': \"Unsupported parameter: 'temperature' is not supported with this model.\"}}";
 
@@ -117,7 +117,12 @@ fn the_kind_is_told_by_content() {
 
 #[test]
 fn limits_are_named_and_a_read_can_be_cancelled() {
-    assert!(Piece::paste(&" ".repeat(MAX_PASTE + 1)).unwrap_err().to_string().contains("1 MiB"));
+    assert!(
+        Piece::paste(&" ".repeat(MAX_PASTE + 1))
+            .unwrap_err()
+            .to_string()
+            .contains("1 MiB")
+    );
     let mut bomb = zipped(&[("a.log", b"x")]);
     let size = memchr::memmem::find(&bomb, b"PK\x01\x02").unwrap() + 24;
     bomb[size..size + 4].copy_from_slice(&(MAX_LOG as u32 + 1).to_le_bytes());
@@ -145,17 +150,20 @@ fn one_failure_is_counted_once_however_often_it_is_told() {
 #[test]
 fn an_error_deep_in_a_long_log_gets_the_answer_that_it_gets_alone() {
     let noise = noise(700);
-    assert_none(vectors().iter().filter(|vector| vector.expect["cause"] != "no_effect").filter_map(
-        |vector| {
-            let log = format!("{noise}{}{}", record(1, &vector.text), record(2, "done"));
-            let [found] = &case_of("x", log).all()[..] else {
-                return Some(format!("several in {}", vector.text));
-            };
-            let is_placed = found.cause == Cause::Unrecognized || found.places[0].line > 700;
-            (serde_json::json!(found.cause) != vector.expect["cause"] || !is_placed)
-                .then(|| format!("{:?} in {}", found.cause, vector.text))
-        },
-    ));
+    assert_none(
+        vectors()
+            .iter()
+            .filter(|vector| vector.expect["cause"] != "no_effect")
+            .filter_map(|vector| {
+                let log = format!("{noise}{}{}", record(1, &vector.text), record(2, "done"));
+                let [found] = &case_of("x", log).all()[..] else {
+                    return Some(format!("several in {}", vector.text));
+                };
+                let is_placed = found.cause == Cause::Unrecognized || found.places[0].line > 700;
+                (serde_json::json!(found.cause) != vector.expect["cause"] || !is_placed)
+                    .then(|| format!("{:?} in {}", found.cause, vector.text))
+            }),
+    );
 }
 
 #[test]
@@ -178,7 +186,7 @@ fn lines_are_masked_cut_and_highlighted() {
 
 #[test]
 fn a_journals_failures_keep_their_own_models() {
-    let failed = |message: &str, model: Option<&str>| FailedRun {
+    let failed = |message: &str, model: Option<&str>| FailedTask {
         at: None,
         id: "r".into(),
         message: message.into(),
@@ -199,8 +207,9 @@ fn a_journals_failures_keep_their_own_models() {
 #[test]
 fn an_archive_inside_a_zip_is_named() {
     let inner = zipped(&[("main.log", b"ERROR: hidden")]);
-    let notes =
-        case_of("a.zip", zipped(&[("inner.zip", &inner), ("old.log.gz", b"\x1f\x8b\x08: ")])).only().notes();
+    let notes = case_of("a.zip", zipped(&[("inner.zip", &inner), ("old.log.gz", b"\x1f\x8b\x08: ")]))
+        .only()
+        .notes();
     assert!(
         notes[0].starts_with("inner.zip was passed over") && notes[1].starts_with("old.log.gz was"),
         "{notes:?}"

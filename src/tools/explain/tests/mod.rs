@@ -9,7 +9,7 @@ mod tickets;
 
 use serde_json::Value;
 
-use super::finding::{OtherTopic, Refuser};
+use super::finding::{OtherTopic, RejectedBy};
 use super::*;
 use crate::base::redact::{self, Shown};
 use crate::base::report::Markup;
@@ -65,7 +65,11 @@ fn parsed(name: &str) -> Catalog {
 }
 
 fn luna_on(platform: &str, model: &str) -> Entry {
-    Rules::newest().built_in().get(&Scope::new("openai", "gpt-6-luna")).unwrap().renamed(platform, model)
+    Rules::newest()
+        .built_in()
+        .get(&Scope::new("openai", "gpt-6-luna"))
+        .unwrap()
+        .renamed(platform, model)
 }
 
 fn text_of(revision: &str, entries: &[Entry]) -> String {
@@ -131,8 +135,12 @@ fn fault(vector: &Vector, text: &str) -> Option<String> {
     };
     assert_sound(explanation);
     let json = explanation.to_json();
-    if let Some((key, _)) =
-        vector.expect.as_object().unwrap().iter().find(|(key, expected)| json[key] != **expected)
+    if let Some((key, _)) = vector
+        .expect
+        .as_object()
+        .unwrap()
+        .iter()
+        .find(|(key, expected)| json[key] != **expected)
     {
         return Some(format!("{key} is {} in\n{text}", json[key]));
     }
@@ -173,16 +181,20 @@ fn every_vector_passes() {
 fn a_providers_vectors_are_also_read_from_their_facts_alone() {
     let is_providers = |vector: &Vector| {
         vector.expect["cause"] == "unrecognized"
-            || !["responses_not_stored", "no_effect"].map(Value::from).contains(&vector.expect["cause"])
+            || !["responses_not_stored", "no_effect"]
+                .map(Value::from)
+                .contains(&vector.expect["cause"])
                 && !vector.text.contains("***.enabled")
                 && matches!(
                     pasted(&vector.text).only().refused_by,
-                    Some(Refuser::Provider | Refuser::Gateway)
+                    Some(RejectedBy::Provider | RejectedBy::Gateway)
                 )
     };
     assert_none(vectors().into_iter().filter(is_providers).filter_map(|vector| {
-        let cause =
-            read::by_facts_alone(&vector.text).first().map(|finding| finding.cause).unwrap_or_default();
+        let cause = read::by_facts_alone(&vector.text)
+            .first()
+            .map(|finding| finding.cause)
+            .unwrap_or_default();
         (vector.expect["cause"] != serde_json::json!(cause)).then(|| format!("{cause:?} in {}", vector.text))
     }));
 }
@@ -204,7 +216,10 @@ impl Explanation {
     /// The fix in the reply.
     #[track_caller]
     fn lead(&self) -> &Fix {
-        self.fixes.iter().find(|fix| fix.is_in_reply && fix.request().is_none()).expect("a fix")
+        self.fixes
+            .iter()
+            .find(|fix| fix.is_in_reply && fix.request().is_none())
+            .expect("a fix")
     }
 
     /// The catalog that the reply announces.

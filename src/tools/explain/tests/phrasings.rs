@@ -83,7 +83,7 @@ fn a_key_in_place_of_a_name_is_not_kept() {
 #[test]
 fn eigents_own_code_outweighs_a_providers_wording() {
     let paste = r#"{"code": "unsupported_thinking_effort", "message": "Thinking level HIGH is not supported for this model."}"#;
-    assert_eq!(pasted(paste).only().refused_by, Some(Refuser::Admission));
+    assert_eq!(pasted(paste).only().refused_by, Some(RejectedBy::Admission));
 }
 
 #[test]

@@ -31,7 +31,10 @@ fn rewrapped(text: &str, rng: &mut Rng) -> String {
         1 => json!({"log": text}).to_string(),
         2 => format!(
             "'{}'",
-            text.replace('\\', r"\\").replace('\'', r"\'").replace('\n', r"\n").replace('\r', "")
+            text.replace('\\', r"\\")
+                .replace('\'', r"\'")
+                .replace('\n', r"\n")
+                .replace('\r', "")
         ),
         3 => format!("On Monday, Ann wrote:\n{}", each_line(text, |line| format!("> {line}"))),
         4 => each_line(text, |line| format!("2026-11-02 09:14:{:02} ERROR worker: {line}", rng.u8(0..60))),

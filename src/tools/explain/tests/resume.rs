@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::*;
 use crate::system::journal::{History, TaskRecord};
 use crate::tools::explain::fix::{Step, TaskCounts};
-use crate::upstream::eigent::resume::{Attempt, Pinned, Run, Verdict};
+use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
 use crate::upstream::eigent::{Effort, Mapping, ModelChoice, Transport, admit};
 
 const RESUME: &str = "The model capability changed after this task started, so it can't be resumed.";
@@ -16,7 +16,7 @@ fn journal(tasks: &[(&str, &str)]) -> Piece {
         let (platform, model) = names.split_once('/').unwrap();
         let choice = ModelChoice::new(platform, model);
         let admission = admit(Some(&Document::new(*text).preview()), &choice, None, Rules::newest()).unwrap();
-        let run = Run {
+        let run = Task {
             id: model.into(),
             project: "p".into(),
             effort: None,
@@ -73,7 +73,7 @@ fn the_way_back_is_found_from_the_catalog_and_the_journal_alone() {
             .only();
         assert_eq!(
             (found.lead().tasks, found.lead().is_simulated),
-            (Some(TaskCounts { frees: 1, strands: 0 }), true),
+            (Some(TaskCounts { unblocks: 1, blocks: 0 }), true),
             "{now}"
         );
         let (attached, scope) = (found.attached(), &east.scope);
@@ -98,7 +98,9 @@ fn a_new_message_is_advised_only_where_there_is_no_way_back() {
 #[test]
 fn where_the_catalog_is_innocent_the_original_model_is_named() {
     let base = catalog_text("base.json");
-    let case = Case::default().with(named("m.json", &base)).with(journal(&[(&base, "azure/orchid-three")]));
+    let case = Case::default()
+        .with(named("m.json", &base))
+        .with(journal(&[(&base, "azure/orchid-three")]));
     let found = case.clone().showing(Symptom::CannotResume).on("openai", "gpt-6-luna").only();
     assert_eq!((found.cause, found.probable), (Cause::ResumeModelChanged, false));
     assert_eq!(found.lead().steps, [Step::SelectModel(Scope::new("azure", "orchid-three"))]);
@@ -112,7 +114,7 @@ fn going_back_counts_the_tasks_that_started_since() {
     assert_eq!(found.model().unwrap(), "orchid-three");
     assert_eq!(
         (found.lead().tasks, found.lead().harm),
-        (Some(TaskCounts { frees: 1, strands: 1 }), Harm::BlocksResume)
+        (Some(TaskCounts { unblocks: 1, blocks: 1 }), Harm::BlocksResume)
     );
 }
 
@@ -120,9 +122,12 @@ fn going_back_counts_the_tasks_that_started_since() {
 fn every_entry_that_blocks_a_task_goes_back_and_no_other() {
     let (base, edited) = (catalog_text("base.json"), catalog_text("edited.json"));
     let tasks = journal(&[(&base, "azure/orchid-three"), (&base, "openai/orchid-full")]);
-    let found =
-        Case::default().with(named("a.json", &base)).with(named("b.json", &edited)).with(tasks).only();
-    assert_eq!(found.lead().tasks, Some(TaskCounts { frees: 2, strands: 0 }));
+    let found = Case::default()
+        .with(named("a.json", &base))
+        .with(named("b.json", &edited))
+        .with(tasks)
+        .only();
+    assert_eq!(found.lead().tasks, Some(TaskCounts { unblocks: 2, blocks: 0 }));
     assert_eq!(found.lead().catalog_step().unwrap().changes.len(), 2);
 }
 
@@ -161,15 +166,21 @@ fn the_current_catalog_is_told_whatever_the_order_of_adding() {
                 Some(named(new, &edited)),
                 has_journal.then(|| journal(&[(&base, "azure/orchid-three")])),
             ];
-            let mut case =
-                order.iter().filter_map(|&at| pieces[at].clone()).fold(Case::default(), Case::with);
+            let mut case = order
+                .iter()
+                .filter_map(|&at| pieces[at].clone())
+                .fold(Case::default(), Case::with);
             assert_eq!(
                 (&*case.find(PieceKind::Catalog).unwrap().name, case.only().cause),
                 (new, Cause::ResumeCapabilityChanged)
             );
             case.swap_catalogs();
             assert_eq!(
-                &*case.with(journal(&[(&base, "azure/orchid-three")])).find(PieceKind::Catalog).unwrap().name,
+                &*case
+                    .with(journal(&[(&base, "azure/orchid-three")]))
+                    .find(PieceKind::Catalog)
+                    .unwrap()
+                    .name,
                 old,
                 "a swap stays"
             );
@@ -185,6 +196,8 @@ fn with_no_files_what_they_say_has_changed_is_the_probable_cause() {
     assert!(
         matches!(&switched.lead().steps[..], [Step::SelectModel(scope)] if &*scope.model == "gpt-6-astra")
     );
-    let updated = pasted("Je suis passé de la v1.0.4 à la v1.0.8.").showing(Symptom::CannotResume).only();
+    let updated = pasted("Je suis passé de la v1.0.4 à la v1.0.8.")
+        .showing(Symptom::CannotResume)
+        .only();
     assert!(updated.probable && says_new_message(&updated));
 }

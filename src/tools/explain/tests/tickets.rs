@@ -38,8 +38,10 @@ fn every_log_of_a_running_backend_is_read() {
 /// The words to find in the reply, and with `!` those that must not be there.
 fn faults(case: &Case, words: &str) -> Option<String> {
     let reply = case.all()[0].reply(Markup::Text);
-    let is_wrong =
-        |word: &&str| word.strip_prefix('!').map_or(!reply.contains(word), |word| reply.contains(word));
+    let is_wrong = |word: &&str| {
+        word.strip_prefix('!')
+            .map_or(!reply.contains(word), |word| reply.contains(word))
+    };
     words.split('|').find(is_wrong).map(|word| format!("{word} in\n{reply}"))
 }
 
@@ -71,7 +73,10 @@ fn the_errors_that_were_missed_get_their_advice() {
     ];
     let all = vectors();
     let from = |words: &str| all.iter().skip_while(|vector| !vector.text.contains(words)).collect::<Vec<_>>();
-    let pairs = from("team-north").into_iter().zip(advice).chain(from("My guess").into_iter().zip(later));
+    let pairs = from("team-north")
+        .into_iter()
+        .zip(advice)
+        .chain(from("My guess").into_iter().zip(later));
     assert_none(pairs.filter_map(|(vector, words)| faults(&pasted(&vector.text), words)));
 }
 
@@ -91,7 +96,11 @@ fn a_customers_own_words_are_never_a_providers_error() {
         let read = (found.cause, found.refused_by, found.lead().steps.clone());
         assert_eq!(
             read,
-            (Cause::UnsupportedEffort, Some(Refuser::Admission), vec![fix::Step::Choose(Some(Effort::High))]),
+            (
+                Cause::UnsupportedEffort,
+                Some(RejectedBy::Admission),
+                vec![fix::Step::Choose(Some(Effort::High))]
+            ),
             "{text}"
         );
     }
@@ -182,14 +191,22 @@ fn a_base_is_read_wherever_the_deployment_is_named() {
 
 #[test]
 fn a_model_that_is_introduced_outweighs_one_that_is_only_mentioned() {
-    let facts = pasted("Ollama, modelo qwen3.8:27b. Ele duplicou o bloco do gpt-6-luna.").only().facts;
+    let facts = pasted("Ollama, modelo qwen3.8:27b. Ele duplicou o bloco do gpt-6-luna.")
+        .only()
+        .facts;
     assert_eq!(facts.model.unwrap().value, "qwen3.8:27b");
 }
 
 #[test]
 fn a_setup_that_fails_every_task_does_not_explain_why_only_some_fail() {
     let mail = "Tasks that post to our chat fail at the last step. All other tasks finish fine.";
-    assert!(!pasted(mail).on("openai", "gpt-5.5").showing(Symptom::Fails).only().is_cause_found());
+    assert!(
+        !pasted(mail)
+            .on("openai", "gpt-5.5")
+            .showing(Symptom::Fails)
+            .only()
+            .is_cause_found()
+    );
 }
 
 #[test]

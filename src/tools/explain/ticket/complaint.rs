@@ -106,10 +106,15 @@ impl Message {
             )
         });
         let of_clause = |clause| {
-            let plain =
-                NAMED.captures_iter(clause).filter(|it| it.name("chip").or(it.name("rest")).is_none());
+            let plain = NAMED
+                .captures_iter(clause)
+                .filter(|it| it.name("chip").or(it.name("rest")).is_none());
             plain.map(|found| Effort::parse(&found["effort"].to_lowercase()).unwrap_or(Effort::Xhigh))
         };
-        only(self.own_trouble().filter(|clause| ABOUT_EFFORT.is_match(clause)).flat_map(of_clause))
+        only(
+            self.own_trouble()
+                .filter(|clause| ABOUT_EFFORT.is_match(clause))
+                .flat_map(of_clause),
+        )
     }
 }

@@ -145,10 +145,14 @@ impl Message {
         let of_maker = || {
             let own = Models::built_in().find(model?)?.own_platforms();
             let words = self.own_trouble().flat_map(words);
-            words.filter_map(|word| platforms::spoken(&word)).find(|platform| own.contains(platform))
+            words
+                .filter_map(|word| platforms::spoken(&word))
+                .find(|platform| own.contains(platform))
         };
         let beside_model = self.clauses.iter().map(String::as_str).filter(names_model);
-        choose(beside_model.flat_map(platforms_in).collect()).or_else(|| choose(all)).or_else(of_maker)
+        choose(beside_model.flat_map(platforms_in).collect())
+            .or_else(|| choose(all))
+            .or_else(of_maker)
     }
 
     /// The model that they used before they changed to another.
@@ -218,7 +222,10 @@ fn continues_name(start: &str, word: &str) -> bool {
 
 /// A word as a platform, if it starts with one, and a name.
 fn bare(word: &str) -> (Option<&'static str>, &str) {
-    match word.split_once('/').and_then(|(platform, name)| Some((platforms::spoken(platform)?, name))) {
+    match word
+        .split_once('/')
+        .and_then(|(platform, name)| Some((platforms::spoken(platform)?, name)))
+    {
         Some((platform, name)) => (Some(platform), name),
         None => (None, word),
     }
@@ -245,7 +252,10 @@ fn candidates(clause: &str, catalog: &Catalog) -> Vec<Candidate> {
             return None;
         }
         let is_registered = !is_known(name)
-            && catalog.entries().iter().any(|entry| entry.scope.model.eq_ignore_ascii_case(name));
+            && catalog
+                .entries()
+                .iter()
+                .any(|entry| entry.scope.model.eq_ignore_ascii_case(name));
         let lead = words[..at].iter().rev().find(|word| !is_one_of(word, &LINKING));
         let is_introduced = lead.is_some_and(|lead| is_one_of(lead, &INTRODUCING));
         let sign = match name {

@@ -45,7 +45,9 @@ fn names_are_read_as_people_write_them() {
             let model = message.model(&Catalog::default(), None).map(|named| named.model);
             let base = model.as_deref().and_then(|model| message.base_of(model));
             let platform = message.platform(model.as_deref());
-            [platform, model.as_deref(), base.as_deref()].map(|name| name.unwrap_or("-")).join(" ")
+            [platform, model.as_deref(), base.as_deref()]
+                .map(|name| name.unwrap_or("-"))
+                .join(" ")
         };
         assert_eq!(read(text, names), expected, "{text}");
     }

@@ -90,7 +90,11 @@ fn messages(text: &str) -> Vec<Message> {
         let span = offset..offset + whole.len();
         offset = span.end;
         let line = whole.trim_start_matches(['>', ' ', '\t']).trim_end();
-        let depth = whole.chars().take_while(|c| matches!(c, '>' | ' ')).filter(|c| *c == '>').count();
+        let depth = whole
+            .chars()
+            .take_while(|c| matches!(c, '>' | ' '))
+            .filter(|c| *c == '>')
+            .count();
         let is_attribution = ATTRIBUTION.is_match(line);
         // Where the quote has marks, the writer may go on beneath it.
         let opens_unmarked_quote = is_attribution && {
@@ -106,8 +110,9 @@ fn messages(text: &str) -> Vec<Message> {
             continue;
         }
         let is_old_subject = OLD_SUBJECT.is_match(line);
-        let message =
-            messages.entry(if is_old_subject { (usize::MAX, 0) } else { (section, depth) }).or_default();
+        let message = messages
+            .entry(if is_old_subject { (usize::MAX, 0) } else { (section, depth) })
+            .or_default();
         message.spans.push(span);
         has_body |= !line.is_empty() && !is_old_subject;
         if !LOG_LINE.is_match(line) {

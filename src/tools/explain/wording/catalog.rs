@@ -7,15 +7,19 @@ use crate::tools::explain::fix::{CatalogStep, Change, Delivery, EntrySource, Fla
 use crate::tools::explain::their_catalog::{EnvTrouble, StrongerPlace};
 use crate::tools::explain::ticket::System;
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
-use crate::upstream::eigent::{Effort, Entry, STAND_IN_MODEL, Scope, Transport};
+use crate::upstream::eigent::{Effort, Entry, PLACEHOLDER_MODEL, Scope, Transport};
 use crate::upstream::platforms;
 
 const MAX_LISTED: usize = 5;
 
 impl CatalogStep {
     pub(super) fn text(&self, tasks: Option<TaskCounts>) -> String {
-        let changes: String =
-            self.changes.iter().take(MAX_LISTED).map(|it| format!(" {}", self.effect(it))).collect();
+        let changes: String = self
+            .changes
+            .iter()
+            .take(MAX_LISTED)
+            .map(|it| format!(" {}", self.effect(it)))
+            .collect();
         let (first, cost) = self.cost(tasks);
         let is_only_revision = self.changes.iter().all(|change| matches!(change, Change::Revision { .. }));
         let put_back = match (self.is_for_resume, is_only_revision) {
@@ -57,8 +61,12 @@ impl CatalogStep {
         match &self.delivery {
             Delivery::Corrected(_) | Delivery::New(_) => None,
             Delivery::ByHand(_) => {
-                let entries: Vec<_> =
-                    self.changes.iter().flat_map(Change::written).map(super::steps::entry_json).collect();
+                let entries: Vec<_> = self
+                    .changes
+                    .iter()
+                    .flat_map(Change::written)
+                    .map(super::steps::entry_json)
+                    .collect();
                 (!entries.is_empty()).then(|| Shown::join(entries, ",\n"))
             }
         }
@@ -118,22 +126,22 @@ impl CatalogStep {
     /// What it does to interrupted tasks: the sentences that go before the step, and those that follow it.
     fn cost(&self, tasks: Option<TaskCounts>) -> (String, String) {
         let interrupted = |tasks| count(tasks, "interrupted task", "interrupted tasks");
-        let TaskCounts { frees, strands } = tasks.unwrap_or(TaskCounts { frees: 0, strands: 0 });
+        let TaskCounts { unblocks, blocks } = tasks.unwrap_or(TaskCounts { unblocks: 0, blocks: 0 });
         let (mut first, mut then) = (String::new(), String::new());
-        if frees > 0 {
-            then += &format!(" That lets you resume {}.", interrupted(frees));
+        if unblocks > 0 {
+            then += &format!(" That lets you resume {}.", interrupted(unblocks));
         }
         let models = model_names(self.at_risk.iter());
-        let which = if strands > 0 {
-            format!("your {}", interrupted(strands))
+        let which = if blocks > 0 {
+            format!("your {}", interrupted(blocks))
         } else {
             "any interrupted tasks".to_owned()
         };
         match self.at_risk[..] {
             [] => {}
             _ if self.is_for_resume => {
-                let which = if strands > 0 {
-                    format!("the {}", count(strands, "task", "tasks"))
+                let which = if blocks > 0 {
+                    format!("the {}", count(blocks, "task", "tasks"))
                 } else {
                     "any tasks".to_owned()
                 };
@@ -146,10 +154,10 @@ impl CatalogStep {
         }
         // The sentence for Resume names no model.
         let is_named_already =
-            !self.is_for_resume && self.at_risk.iter().any(|scope| *scope.model == *STAND_IN_MODEL);
+            !self.is_for_resume && self.at_risk.iter().any(|scope| *scope.model == *PLACEHOLDER_MODEL);
         if self.has_placeholder && !is_named_already {
             first += &format!(
-                "If you use {STAND_IN_MODEL}, finish its interrupted tasks before this step: they don't resume under a catalog from us. "
+                "If you use {PLACEHOLDER_MODEL}, finish its interrupted tasks before this step: they don't resume under a catalog from us. "
             );
         }
         (first, then)
@@ -169,7 +177,11 @@ fn model_names<'a>(scopes: impl Iterator<Item = &'a Scope>) -> String {
 /// "max as xhigh", for those of `efforts` that the entry sends as another.
 fn clamps(entry: &Entry, efforts: impl IntoIterator<Item = Effort>) -> Vec<String> {
     let clamp = |asked: Effort| {
-        entry.mapping.get(asked).filter(|sent| *sent != asked).map(|sent| format!("{asked} as {sent}"))
+        entry
+            .mapping
+            .get(asked)
+            .filter(|sent| *sent != asked)
+            .map(|sent| format!("{asked} as {sent}"))
     };
     efforts.into_iter().filter_map(clamp).collect()
 }
@@ -183,7 +195,11 @@ fn api_version(entry: &Entry) -> String {
 }
 
 fn edit_effect(before: &Entry, after: &Entry) -> String {
-    let changed = || Effort::ALL.into_iter().filter(|it| before.mapping.get(*it) != after.mapping.get(*it));
+    let changed = || {
+        Effort::ALL
+            .into_iter()
+            .filter(|it| before.mapping.get(*it) != after.mapping.get(*it))
+    };
     let as_asked: Vec<_> = changed().filter(|effort| after.mapping.get(*effort) == Some(*effort)).collect();
     let mut effects = Vec::new();
     if !as_asked.is_empty() {
@@ -226,8 +242,11 @@ fn instruction(change: &Change) -> String {
 /// Sentences, each with a space before it.
 pub fn flaws(flaws: &[Flaw], with_fixes: bool) -> String {
     let sentence = |flaw: &Flaw| {
-        let fix =
-            flaw.fix.as_ref().filter(|_| with_fixes).map(|fix| format!(" {}.", fix.trim_end_matches('.')));
+        let fix = flaw
+            .fix
+            .as_ref()
+            .filter(|_| with_fixes)
+            .map(|fix| format!(" {}.", fix.trim_end_matches('.')));
         format!(" Line {}: {}{}", flaw.line, flaw.message, fix.unwrap_or_default())
     };
     let more = match flaws.len().saturating_sub(MAX_LISTED) {

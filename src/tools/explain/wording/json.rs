@@ -7,7 +7,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::FactOrigin;
-use crate::tools::explain::finding::{Cause, Detail, Refuser};
+use crate::tools::explain::finding::{Cause, Detail, RejectedBy};
 use crate::tools::explain::fix::{Fix, Missing, Step};
 use crate::upstream::eigent::Release;
 
@@ -24,11 +24,11 @@ impl Explanation {
     }
 
     pub fn to_json(&self) -> Value {
-        let party = self.refused_by.map(|refuser| match refuser {
-            Refuser::Admission | Refuser::Building | Refuser::Resume => "eigent",
-            Refuser::Client => "client",
-            Refuser::Gateway => "gateway",
-            Refuser::Provider => "provider",
+        let party = self.refused_by.map(|rejected_by| match rejected_by {
+            RejectedBy::Admission | RejectedBy::Building | RejectedBy::Resume => "eigent",
+            RejectedBy::Client => "client",
+            RejectedBy::Gateway => "gateway",
+            RejectedBy::Provider => "provider",
         });
         let facts = &self.facts;
         let release = &facts.release;
@@ -76,7 +76,7 @@ fn fix_json(fix: &Fix) -> Value {
         "request": fix.request().is_some(),
         "in_reply": fix.is_in_reply,
         "file": fix.attachment().is_some(),
-        "frees": fix.tasks.map(|tasks| tasks.frees),
-        "strands": fix.tasks.map(|tasks| tasks.strands),
+        "frees": fix.tasks.map(|tasks| tasks.unblocks),
+        "strands": fix.tasks.map(|tasks| tasks.blocks),
     })
 }

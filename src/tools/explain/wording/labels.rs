@@ -5,13 +5,13 @@ use crate::base::text::count;
 use crate::system::installation::ForeignSetting;
 use crate::tools::explain::explanation::{CaseRemark, Explanation};
 use crate::tools::explain::facts::{FactOrigin, Holder, Identified};
-use crate::tools::explain::finding::Refuser;
+use crate::tools::explain::finding::RejectedBy;
 use crate::tools::explain::fix::{Harm, TaskCounts};
 use crate::tools::explain::insight::{EffortLoss, Insight};
 use crate::tools::explain::material::{Piece, PieceContent, PieceKind};
-use crate::upstream::eigent::STAND_IN_MODEL;
+use crate::upstream::eigent::PLACEHOLDER_MODEL;
 
-impl Refuser {
+impl RejectedBy {
     pub fn label(self) -> &'static str {
         match self {
             Self::Admission => "Eigent, before the task starts",
@@ -39,11 +39,11 @@ impl Harm {
 impl TaskCounts {
     pub fn label(self) -> String {
         let tasks = |tasks| count(tasks, "task", "tasks");
-        match (self.frees, self.strands) {
+        match (self.unblocks, self.blocks) {
             (0, 0) => "Their interrupted tasks still resume".to_owned(),
-            (0, strands) => format!("{} won't resume", tasks(strands)),
-            (frees, 0) => format!("{} will resume", tasks(frees)),
-            (frees, strands) => format!("{} will resume, {strands} won't", tasks(frees)),
+            (0, blocks) => format!("{} won't resume", tasks(blocks)),
+            (unblocks, 0) => format!("{} will resume", tasks(unblocks)),
+            (unblocks, blocks) => format!("{} will resume, {blocks} won't", tasks(unblocks)),
         }
     }
 }
@@ -105,7 +105,7 @@ impl Piece {
             PieceContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),
             PieceContent::Env(_) => "Its line for the catalog doesn't work".to_owned(),
             PieceContent::PassedOver(why) => format!("Passed over: {why}"),
-            PieceContent::File(file) if file.checked.report.is_refused() => {
+            PieceContent::File(file) if file.checked.report.is_rejected() => {
                 format!("Eigent rejects it: {}", count(file.checked.report.errors, "error", "errors"))
             }
             PieceContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
@@ -145,7 +145,10 @@ impl Explanation {
             Insight::OpenToolCall => Some("A tool call was cut off"),
             Insight::Undoes(_) | Insight::EntryChanged(_) => None,
         };
-        self.insights.iter().find_map(of_insight).unwrap_or_else(|| self.finding.label())
+        self.insights
+            .iter()
+            .find_map(of_insight)
+            .unwrap_or_else(|| self.finding.label())
     }
 
     /// A line that tells it from the case's other errors.
@@ -195,7 +198,7 @@ fn remark(remark: &CaseRemark) -> String {
         }
         CaseRemark::NewerVersion(caveat) => caveat.clone(),
         CaseRemark::UnknownDigest => format!(
-            "The digest matches no entry at hand. That of the built-in {STAND_IN_MODEL} can't be computed without an installed Eigent."
+            "The digest matches no entry at hand. That of the built-in {PLACEHOLDER_MODEL} can't be computed without an installed Eigent."
         ),
         CaseRemark::Doctor(warning) => format!("Doctor warns: {warning}"),
         CaseRemark::TakenAsCurrent(name) => {

@@ -56,8 +56,9 @@ impl Explanation {
 
     /// What the customer will see once they have done it. `None` where the last step says so itself.
     fn outlook(&self, fix: &Fix) -> Option<String> {
-        let is_corrected =
-            fix.catalog_step().is_some_and(|step| matches!(step.delivery, Delivery::Corrected(_)));
+        let is_corrected = fix
+            .catalog_step()
+            .is_some_and(|step| matches!(step.delivery, Delivery::Corrected(_)));
         let no_restart = if is_corrected && fix.steps.len() == 1 { "Eigent needs no restart. " } else { "" };
         let text = match fix.steps.last()? {
             Step::Advice(_) => return None,
@@ -97,7 +98,12 @@ impl Explanation {
         let is_of_entries =
             |step: &Step| matches!(step, Step::Choose(_) | Step::Catalog(_) | Step::Update(_));
         let is_built_in = self.setup.catalog_use == CatalogUse::Assumed
-            && self.fixes.iter().filter(|fix| fix.is_in_reply).flat_map(|fix| &fix.steps).any(is_of_entries)
+            && self
+                .fixes
+                .iter()
+                .filter(|fix| fix.is_in_reply)
+                .flat_map(|fix| &fix.steps)
+                .any(is_of_entries)
             && facts.release.value.reads_catalogs
             && self.missing().is_empty();
         let with = match (rests_on_release, is_built_in) {

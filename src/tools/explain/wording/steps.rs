@@ -31,8 +31,10 @@ impl Fix {
     pub fn text(&self) -> Shown {
         let on_one_line =
             |snippet: Shown| Shown::join(snippet.lines().map(|line| Shown::id(line.trim())), " ");
-        let parts =
-            self.written().into_iter().flat_map(|step| [Some(step.text), step.snippet.map(on_one_line)]);
+        let parts = self
+            .written()
+            .into_iter()
+            .flat_map(|step| [Some(step.text), step.snippet.map(on_one_line)]);
         Shown::join(parts.flatten(), " ")
     }
 
@@ -118,8 +120,9 @@ pub fn set_by(edits: &[ParameterEdit]) -> Config {
 }
 
 fn parameters(edits: &[ParameterEdit], whole: Option<&Config>) -> String {
-    let removed =
-        edits.iter().filter_map(|edit| if let ParameterEdit::Remove(key) = edit { Some(key) } else { None });
+    let removed = edits
+        .iter()
+        .filter_map(|edit| if let ParameterEdit::Remove(key) = edit { Some(key) } else { None });
     let removed: Vec<_> = removed.collect();
     let mut actions = Vec::new();
     if !removed.is_empty() {

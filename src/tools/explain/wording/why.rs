@@ -35,8 +35,10 @@ impl Explanation {
         let is_vague = matches!(self.cause, Cause::NoEffect | Cause::DetailsHidden)
             || finding.detail == Detail::Unexplained;
         let allowed = finding.listed().filter(|listed| !listed.is_empty()).map(join);
-        let effort =
-            finding.effort.as_ref().map_or("the selected effort".to_owned(), |it| format!("the effort {it}"));
+        let effort = finding
+            .effort
+            .as_ref()
+            .map_or("the selected effort".to_owned(), |it| format!("the effort {it}"));
         Some(match (self.cause, &finding.limit) {
             _ if is_vague && !self.insights.is_empty() => return None,
             _ if self.insights.contains(&Insight::StartedOnOlderEigent) => return None,
@@ -113,16 +115,23 @@ impl Explanation {
         let name = self.name();
         match loss {
             EffortLoss::ModelTakesNone => {
-                let runs =
-                    self.facts.base.as_ref().map(|base| format!(" runs {}, which", Shown::name(&base.value)));
+                let runs = self
+                    .facts
+                    .base
+                    .as_ref()
+                    .map(|base| format!(" runs {}, which", Shown::name(&base.value)));
                 format!(
                     "{name}{} takes no thinking effort, so the effort menu can't change anything for it.",
                     runs.unwrap_or_default()
                 )
             }
             EffortLoss::ByPlatform => {
-                let platform =
-                    self.facts.platform.as_ref().map(|it| platform_label(&it.value)).unwrap_or_default();
+                let platform = self
+                    .facts
+                    .platform
+                    .as_ref()
+                    .map(|it| platform_label(&it.value))
+                    .unwrap_or_default();
                 format!(
                     "On {platform}, the effort that you choose in Eigent never reaches {name}, and no catalog entry can change that."
                 )
@@ -192,7 +201,9 @@ fn what_changed(undo: &Change) -> String {
             )
         }
         Change::Edited { before, after } => {
-            let fields = Field::ALL.into_iter().filter(|field| before.value(*field) != after.value(*field));
+            let fields = Field::ALL
+                .into_iter()
+                .filter(|field| before.value(*field) != after.value(*field));
             format!("The entry for {} changed in {}.", after.scope, join(fields.map(Field::key)))
         }
     }

@@ -109,7 +109,10 @@ pub fn clamps(deuz: &DeuzAnswer) -> Vec<Block> {
             Some("Deuz doesn't know this model. These are its fallback's rules, not facts about the model.")
         }
     };
-    let is_claimed = deuz.unclaimed.as_ref().is_some_and(|unclaimed| unclaimed.clamps != profile.clamps);
+    let is_claimed = deuz
+        .unclaimed
+        .as_ref()
+        .is_some_and(|unclaimed| unclaimed.clamps != profile.clamps);
     let claimed = is_claimed.then_some("This list follows what is claimed, and not Deuz's table alone.");
     let is_met = |clamp: &Clamp| clamp.is_triggered(&deuz.options, &deuz.outcome);
     let row = |clamp: &Clamp| {
@@ -132,7 +135,9 @@ pub fn clamps(deuz: &DeuzAnswer) -> Vec<Block> {
         name("triggered", "Triggered"),
     ];
     let mut table = Table::named(&columns).rows(profile.clamps.iter().map(row));
-    table.marked.extend((0..profile.clamps.len()).filter(|&at| is_met(&profile.clamps[at])));
+    table
+        .marked
+        .extend((0..profile.clamps.len()).filter(|&at| is_met(&profile.clamps[at])));
     vec![Block::notes(Tone::Plain, note.into_iter().chain(claimed)), Block::Table(table)]
 }
 

@@ -54,7 +54,9 @@ pub fn rejection(trip: &Trip) -> Vec<Block> {
         End::Refused(rejection) => {
             rejection.body().map(|body| Block::Json(name("http_422", "HTTP 422"), body))
         }
-        End::RefusedAsManaged(refusal) => Some(Block::Facts(vec![Fact::new("code", "Code", refusal.code())])),
+        End::RejectedAsManaged(refusal) => {
+            Some(Block::Facts(vec![Fact::new("code", "Code", refusal.code())]))
+        }
         _ => None,
     };
     block.into_iter().collect()
@@ -71,8 +73,9 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
             step(source, why)
         }
     });
-    let later =
-        [Source::Codex, Source::Catalog, Source::Legacy].into_iter().filter(|it| *it > capability.source);
+    let later = [Source::Codex, Source::Catalog, Source::Legacy]
+        .into_iter()
+        .filter(|it| *it > capability.source);
     let later = later
         .map(|source| step(source, "An earlier source wins, so this one isn't tried.").toned(Tone::Neutral));
     let (column, label) =
@@ -85,7 +88,9 @@ pub fn steps(answer: &Answer) -> Vec<Block> {
         format!("{label}. {}{}", steps.transport, called.unwrap_or_default()),
     );
     let trip = column.trip(None);
-    let client = trip.client_reason().map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warn));
+    let client = trip
+        .client_reason()
+        .map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warn));
     vec![Block::Facts(tried.chain(later).chain([transport]).chain(client).collect())]
 }
 
@@ -120,7 +125,11 @@ pub fn request(answer: &EigentAnswer) -> Vec<Block> {
 }
 
 pub fn digest(answer: &Answer) -> Vec<Block> {
-    let capability = answer.eigent.capability.as_ref().filter(|_| answer.rules.release().reads_catalogs);
+    let capability = answer
+        .eigent
+        .capability
+        .as_ref()
+        .filter(|_| answer.rules.release().reads_catalogs);
     let Some(capability) = capability else { return Vec::new() };
     let masked = Capability { scope: capability.scope.masked(), ..capability.clone() };
     vec![

@@ -43,7 +43,11 @@ pub fn notes(grid: &Grid, trip: &Trip) -> Block {
     for reason in grid.reasons() {
         let is_said = said.iter().flatten().any(|said| said.contains(&reason.text));
         if !is_said {
-            let error = reason.trip.error().map(|error| format!(" The error: {error}")).unwrap_or_default();
+            let error = reason
+                .trip
+                .error()
+                .map(|error| format!(" The error: {error}"))
+                .unwrap_or_default();
             notes.push(Note::new(reason.tone, reason.text + &error));
         }
     }

@@ -4,7 +4,7 @@ use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
 use crate::upstream::camel::Delivery;
-use crate::upstream::eigent::managed::ManagedRefusal;
+use crate::upstream::eigent::managed::ManagedRejection;
 use crate::upstream::eigent::request::{BuildFailure, Built};
 use crate::upstream::eigent::{Admission, Capability, Effort, ModelChoice, Rejection, Release, Source};
 use crate::upstream::wire::{self, End, Outcome};
@@ -18,7 +18,7 @@ pub fn of(answer: &Answer) -> String {
             "Eigent rejects this model with HTTP 500: its name has a path in a home folder".to_owned()
         }
         (End::Refused(rejection), _) => rejected(rejection, &answer.eigent.agent),
-        (End::RefusedAsManaged(refusal), _) => managed(refusal, answer.eigent.capability.as_ref()),
+        (End::RejectedAsManaged(refusal), _) => managed(refusal, answer.eigent.capability.as_ref()),
         (End::NotBuilt(failure), _) => not_built(failure, answer.rules.release()),
         (End::Handed { built, delivery: delivery @ Delivery::Fails(_) }, _) => {
             let reason = wire::client_reason(built, delivery).unwrap_or_default();
@@ -84,21 +84,21 @@ fn of_task(answer: &Answer, admission: &Admission, built: &Built, on: &str) -> S
     }
 }
 
-fn managed(refusal: &ManagedRefusal, capability: Option<&Capability>) -> String {
+fn managed(refusal: &ManagedRejection, capability: Option<&Capability>) -> String {
     let cause = match refusal {
-        ManagedRefusal::Platform => "it runs only on the platform openai",
-        ManagedRefusal::Transport => {
+        ManagedRejection::Platform => "it runs only on the platform openai",
+        ManagedRejection::Transport => {
             "it runs only on Chat Completions, and this model's tools go to Responses"
         }
-        ManagedRefusal::Parameters(keys) => &format!("it takes no {} in Model Parameters", join(keys)),
-        ManagedRefusal::ExtraParams(keys) => &format!("it takes no {} in extra_params", join(keys)),
-        ManagedRefusal::Effort(effort) => {
+        ManagedRejection::Parameters(keys) => &format!("it takes no {} in Model Parameters", join(keys)),
+        ManagedRejection::ExtraParams(keys) => &format!("it takes no {} in extra_params", join(keys)),
+        ManagedRejection::Effort(effort) => {
             return format!(
                 "{effort} is rejected for a managed agent: {}",
                 capability.map(supports).unwrap_or_default()
             );
         }
-        ManagedRefusal::Conflict(sent) => {
+        ManagedRejection::Conflict(sent) => {
             &format!("its reasoning_effort parameter differs from the admitted {sent}")
         }
     };
@@ -155,7 +155,7 @@ fn not_built(failure: &BuildFailure, release: Release) -> String {
         BuildFailure::TransportMismatch => "the agent resolves to another transport than the task pinned",
         BuildFailure::UnsupportedParameter => "the pinned parameter isn't one that carries an effort",
         BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel
-            if release.refuses_unregistered_parameter =>
+            if release.rejects_unregistered_parameter =>
         {
             &format!(
                 "the configuration has an effort, which Eigent {} rejects for an unknown model",

@@ -71,7 +71,11 @@ impl Answer {
         let of_release = self.release_notes().into_iter().filter(|_| is_notable).map(|text| {
             Note::new(if self.rules.release().reads_catalogs { Tone::Plain } else { Tone::Warn }, text)
         });
-        notes(Topic::Wire).filter(is_news).chain(notes(Topic::Remarks)).chain(of_release).collect()
+        notes(Topic::Wire)
+            .filter(is_news)
+            .chain(notes(Topic::Remarks))
+            .chain(of_release)
+            .collect()
     }
 
     /// What Deuz does, in one sentence.
@@ -96,13 +100,19 @@ impl Answer {
 
     /// That catalogs do nothing on this release, and one line for the releases that differ.
     pub fn release_notes(&self) -> Vec<Shown> {
-        let others: Vec<_> =
-            self.other_releases.chunk_by(|a, b| a.trip.ends_like(&b.trip)).map(on_releases).collect();
+        let others: Vec<_> = self
+            .other_releases
+            .chunk_by(|a, b| a.trip.ends_like(&b.trip))
+            .map(on_releases)
+            .collect();
         let differ =
             (!others.is_empty()).then(|| Shown::new(format!("Releases differ: {}.", others.join("; "))));
         let is_old = !self.rules.release().reads_catalogs;
         let old = is_old.then(|| Shown::from(NO_CATALOGS) + " Up to 1.0.2, no effort is sent at all.");
-        old.into_iter().chain(self.rules.caveat().map(Shown::new)).chain(differ).collect()
+        old.into_iter()
+            .chain(self.rules.caveat().map(Shown::new))
+            .chain(differ)
+            .collect()
     }
 
     pub fn sections(&self) -> Vec<Section> {
@@ -137,8 +147,10 @@ impl Answer {
     }
 
     fn near_miss_table(&self) -> Block {
-        let rows =
-            self.near_misses.iter().map(|miss| [&miss.platform, &miss.model, miss.origin].map(Shown::name));
+        let rows = self
+            .near_misses
+            .iter()
+            .map(|miss| [&miss.platform, &miss.model, miss.origin].map(Shown::name));
         let columns = [name("platform", "Platform"), name("model", "Model"), name("from", "From")];
         Block::Table(Table::named(&columns).rows(rows))
     }

@@ -37,7 +37,9 @@ pub fn claimed_facts(topic: Topic, answer: &DeuzAnswer, claims: &Claims) -> Vec<
     let (unclaimed, claims) = (facts(topic, unclaimed), set_members(json!(claims)));
     let is_stated = |fact: &Fact| {
         let feature = Feature::ALL.into_iter().find(|feature| id(*feature) == fact.name.id);
-        let key = feature.map(Feature::as_str).or((fact.name.id == "maximum_output").then_some("maxOutput"));
+        let key = feature
+            .map(Feature::as_str)
+            .or((fact.name.id == "maximum_output").then_some("maxOutput"));
         key.is_some_and(|key| claims.get(key).is_some())
     };
     for fact in &mut claimed {
@@ -110,7 +112,10 @@ fn effort(profile: &Profile) -> Vec<Fact> {
 
 fn thinking(profile: &Profile) -> Vec<Fact> {
     let thinking = &profile.thinking;
-    let counted = profile.usage.reasoning_inclusive.map(|counted| if counted { "yes" } else { "no" });
+    let counted = profile
+        .usage
+        .reasoning_inclusive
+        .map(|counted| if counted { "yes" } else { "no" });
     vec![
         word("mode", "Thinking mode", thinking.mode, ThinkingMode::Unknown),
         Fact::known("types", "Types", thinking.types.map(join)),
@@ -121,7 +126,9 @@ fn thinking(profile: &Profile) -> Vec<Fact> {
 
 fn limits(profile: &Profile) -> Vec<Fact> {
     let limits = &profile.limits;
-    let cap = limits.default_output_cap.map_or("omitted, so the provider decides".to_owned(), tokens);
+    let cap = limits
+        .default_output_cap
+        .map_or("omitted, so the provider decides".to_owned(), tokens);
     vec![
         Fact::known(
             id(Feature::ContextWindow),

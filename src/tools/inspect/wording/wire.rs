@@ -4,7 +4,7 @@ use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Note, Tone, name};
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
-use crate::tools::inspect::claude::ClaudeCure;
+use crate::tools::inspect::claude::ClaudeFix;
 use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Delivery, Endpoint, Renamed, SentRequest};
 use crate::upstream::eigent::Transport;
 use crate::upstream::eigent::request::Built;
@@ -36,7 +36,7 @@ pub fn blocks(answer: &Answer) -> Vec<Block> {
         _ => notes.extend(wire::no_entry_helps(&eigent.agent.platform).map(|why| Note::new(Tone::Warn, why))),
     }
     notes.extend(eigent.cure.iter().flat_map(cure_notes).map(|text| Note::new(Tone::Plain, text)));
-    let parameters = |cure: &ClaudeCure| {
+    let parameters = |cure: &ClaudeFix| {
         Block::Verbatim(name("model_parameters", "For Model Parameters"), Shown::new(cure.parameters()))
     };
     [Block::Facts(facts), Block::Notes(notes)]
@@ -74,8 +74,10 @@ fn of_delivery(delivery: &Delivery) -> Vec<Fact> {
 
 fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
     let agent = &answer.eigent.agent;
-    let renamed =
-        request.renamed.iter().map(|Renamed { from, to }| format!("The client sends {from} as {to}."));
+    let renamed = request
+        .renamed
+        .iter()
+        .map(|Renamed { from, to }| format!("The client sends {from} as {to}."));
     // Eigent turns storing off for Codex itself.
     let is_chained = request.stored_by_default && !agent.codex;
     let is_azure_responses = agent.platform == "azure" && request.endpoint == Endpoint::Responses;
@@ -87,11 +89,17 @@ fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
         (request.endpoint == Endpoint::Messages && agent.tools).then(|| STRICT_RETRY.to_owned()),
     ];
     let plain = |text: String| Note::new(Tone::Plain, text);
-    renamed.map(plain).chain(storing).chain(others.into_iter().flatten().map(plain)).collect()
+    renamed
+        .map(plain)
+        .chain(storing)
+        .chain(others.into_iter().flatten().map(plain))
+        .collect()
 }
 
 fn move_to_responses(answer: &Answer, built: &Built) -> Option<String> {
-    let keys = Some(&answer.eigent.broken_by_responses).filter(|keys| !keys.is_empty()).map(join)?;
+    let keys = Some(&answer.eigent.broken_by_responses)
+        .filter(|keys| !keys.is_empty())
+        .map(join)?;
     Some(match built.capability.transport {
         Transport::Chat => format!(
             "An entry that moves this model's tools to Responses, as a copy of a built-in one does, would make \
@@ -104,7 +112,7 @@ fn move_to_responses(answer: &Answer, built: &Built) -> Option<String> {
     })
 }
 
-fn cure_notes(cure: &ClaudeCure) -> Vec<String> {
+fn cure_notes(cure: &ClaudeFix) -> Vec<String> {
     let levels = if cure.levels.is_empty() {
         "Modelcap doesn't know this model, so check that it takes an effort. An older Claude takes a thinking budget \
          instead, which the client passes on too.".to_owned()
@@ -112,8 +120,10 @@ fn cure_notes(cure: &ClaudeCure) -> Vec<String> {
         format!("This model takes {}.", join(&cure.levels))
     };
     let needs = [
-        cure.needs_plain_model.then_some("First remove the model's entry, override and api_mode."),
-        cure.needs_default_effort.then_some("Leave the task's thinking effort at Default."),
+        cure.needs_plain_model
+            .then_some("First remove the model's entry, override and api_mode."),
+        cure.needs_default_effort
+            .then_some("Leave the task's thinking effort at Default."),
     ];
     needs.into_iter().flatten().map(str::to_owned).chain([levels]).collect()
 }

@@ -207,8 +207,11 @@ impl Prober<'_> {
 
     /// It goes where efforts were accepted and none was refused, and for choice where a task's requests go.
     fn nonsense(&self) -> Option<Probe> {
-        let columns =
-            self.plan.columns().into_iter().filter(|&column| !self.findings.accepted(column).is_empty());
+        let columns = self
+            .plan
+            .columns()
+            .into_iter()
+            .filter(|&column| !self.findings.accepted(column).is_empty());
         let column =
             columns.min_by_key(|column| (self.findings.discerns(column.transport), !column.tools))?;
         Some(Probe { column, level: Level::Nonsense })

@@ -225,8 +225,9 @@ fn a_key_is_hidden_however_it_is_repeated() {
 #[test]
 fn an_entry_that_agrees_is_left_as_it_is() {
     let mut entry = Entry { efforts: vec![Max, Low, Medium, High, Xhigh], ..full("openai") };
-    entry.mapping =
-        [(Low, Low), (Medium, Medium), (High, High), (Xhigh, High), (Max, High)].into_iter().collect();
+    entry.mapping = [(Low, Low), (Medium, Medium), (High, High), (Xhigh, High), (Max, High)]
+        .into_iter()
+        .collect();
     let report = ask("openai", Some(&entry), |asked| takes(asked, &[Low, Medium, High])).report;
     assert_eq!((report.fails(), report.change(), report.entry.clone()), (Some(false), None, Some(entry)));
 }
@@ -325,8 +326,10 @@ fn whatever_the_endpoint_says_the_entry_is_valid_and_sends_nothing_refused() {
     for seed in crate::cases(150) {
         let mut random = fastrand::Rng::with_seed(seed);
         let old = random.bool().then(|| {
-            let mapping: Mapping =
-                Effort::ALL.into_iter().map(|effort| (effort, Effort::ALL[random.usize(..5)])).collect();
+            let mapping: Mapping = Effort::ALL
+                .into_iter()
+                .map(|effort| (effort, Effort::ALL[random.usize(..5)]))
+                .collect();
             Entry { mapping, tools_transport: random.bool().then_some(Responses), ..full("azure") }
         });
         let report = ask("azure", old.as_ref(), |asked| match random.u8(..12) {

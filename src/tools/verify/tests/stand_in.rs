@@ -17,7 +17,10 @@ pub struct Request {
 
 impl Request {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.headers.iter().find(|(own, _)| own == name).map(|(_, value)| value.as_str())
+        self.headers
+            .iter()
+            .find(|(own, _)| own == name)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn is_responses(&self) -> bool {
@@ -117,7 +120,10 @@ impl StandIn {
             Self { url: format!("http://{}", listener.local_addr().unwrap()), seen: Arc::default() };
         let (seen, respond) = (stand_in.seen.clone(), Arc::new(respond));
         std::thread::spawn(move || {
-            for stream in listener.incoming().flatten().take_while(|_| !seen.is_closed.load(Ordering::SeqCst))
+            for stream in listener
+                .incoming()
+                .flatten()
+                .take_while(|_| !seen.is_closed.load(Ordering::SeqCst))
             {
                 seen.connections.fetch_add(1, Ordering::SeqCst);
                 let (seen, respond) = (seen.clone(), respond.clone());
@@ -150,19 +156,31 @@ impl Drop for StandIn {
 fn read(stream: &TcpStream) -> Option<Request> {
     let mut reader = BufReader::new(stream);
     // A TLS greeting has no line to wait for.
-    reader.fill_buf().ok()?.first().filter(|byte| byte.is_ascii_uppercase()).or_else(|| {
-        let _ = write(stream, Response::text(400, ""));
-        None
-    })?;
-    let head: Vec<_> =
-        reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
+    reader
+        .fill_buf()
+        .ok()?
+        .first()
+        .filter(|byte| byte.is_ascii_uppercase())
+        .or_else(|| {
+            let _ = write(stream, Response::text(400, ""));
+            None
+        })?;
+    let head: Vec<_> = reader
+        .by_ref()
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
     let headers = head.iter().filter_map(|line| line.split_once(": "));
     let mut request = Request {
         path: head.first()?.split(' ').nth(1)?.to_owned(),
         headers: headers.map(|(name, value)| (name.to_lowercase(), value.to_owned())).collect(),
         body: Value::Null,
     };
-    let length = request.header("content-length").and_then(|length| length.parse().ok()).unwrap_or(0);
+    let length = request
+        .header("content-length")
+        .and_then(|length| length.parse().ok())
+        .unwrap_or(0);
     request.body = serde_json::from_reader(reader.take(length)).unwrap_or_default();
     Some(request)
 }

@@ -17,7 +17,8 @@ fn with_override() -> Provider {
 }
 
 fn build_custom(task: &Provider, custom: &Custom) -> Result<Built, BuildFailure> {
-    task.customised(custom).build_custom(Some(Rules::newest().built_in()), true, Rules::newest())
+    task.customised(custom)
+        .build_custom(Some(Rules::newest().built_in()), true, Rules::newest())
 }
 
 fn own_key() -> Custom {

@@ -111,7 +111,12 @@ impl QuestionForm {
     /// Leaves a box that cannot be read as it is.
     pub fn add_claim(&mut self, key: &str, value: &str) {
         let text = self.text(TextBox::Claims);
-        let known = text.trim().trim_start_matches('{').trim_end_matches('}').trim().trim_end_matches(',');
+        let known = text
+            .trim()
+            .trim_start_matches('{')
+            .trim_end_matches('}')
+            .trim()
+            .trim_end_matches(',');
         let added = format!("{{ {known}{}{key}: {value} }}", if known.is_empty() { "" } else { ", " });
         if inspect::claims(&added).is_ok() {
             *text = added;
@@ -120,8 +125,9 @@ impl QuestionForm {
 
     /// A whole body fills the inputs and is then forgotten, keys and all. Returns whether it did.
     pub fn take_chat_body(&mut self) -> bool {
-        let read =
-            Some(self.get(TextBox::Chat)).filter(|text| !text.is_empty()).and_then(|text| chat(text).ok());
+        let read = Some(self.get(TextBox::Chat))
+            .filter(|text| !text.is_empty())
+            .and_then(|text| chat(text).ok());
         read.flatten().map(|question| self.fill(&question)).is_some()
     }
 
@@ -193,6 +199,11 @@ fn chat(text: &str) -> Result<Option<Question>, String> {
 }
 
 fn number(text: &str) -> Result<Option<f64>, &'static str> {
-    let number = text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+    let number = text
+        .trim()
+        .replace(',', ".")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite());
     number.map(Some).ok_or("Type a number, such as 0.2.")
 }

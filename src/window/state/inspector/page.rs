@@ -203,7 +203,8 @@ impl Inspector {
                 std::mem::replace(self.form.text(TextBox::Override), text),
                 std::mem::replace(&mut self.trial, trial),
             );
-            self.set_aside.extend(Some((left, old)).filter(|(_, (text, _))| !text.is_empty()));
+            self.set_aside
+                .extend(Some((left, old)).filter(|(_, (text, _))| !text.is_empty()));
         }
     }
 
@@ -216,7 +217,11 @@ impl Inspector {
             effort,
             tools: *tools,
             tab: self.tab.label().to_lowercase(),
-            compared: self.others.iter().map(|names| [names.platform.clone(), names.model.clone()]).collect(),
+            compared: self
+                .others
+                .iter()
+                .map(|names| [names.platform.clone(), names.model.clone()])
+                .collect(),
             tried: self.tried().map(|entry| entry.to_value()),
         })
     }
@@ -231,7 +236,10 @@ impl Inspector {
         });
         let is_left = |known: &InspectorTab| known.label().eq_ignore_ascii_case(&tab);
         self.tab = InspectorTab::ALL.into_iter().find(is_left).unwrap_or_default();
-        self.others = compared.into_iter().map(|[platform, model]| ModelNames { platform, model }).collect();
+        self.others = compared
+            .into_iter()
+            .map(|[platform, model]| ModelNames { platform, model })
+            .collect();
     }
 
     pub fn reading(&self, scene: &Scene) -> Rc<FormReading> {
@@ -251,10 +259,19 @@ impl Inspector {
     pub fn compared(&self, scene: &Scene) -> Vec<Question> {
         let Some(answered) = self.answered(scene) else { return Vec::new() };
         let asked = &answered.answer.question;
-        let without =
-            answered.answer.eigent.grid_without_override.is_some().then(|| asked.without_override());
+        let without = answered
+            .answer
+            .eigent
+            .grid_without_override
+            .is_some()
+            .then(|| asked.without_override());
         let others = self.others.iter().map(|names| asked.about(&names.platform, &names.model));
-        [asked.clone()].into_iter().chain(without).chain(others).take(SideBySide::MAX).collect()
+        [asked.clone()]
+            .into_iter()
+            .chain(without)
+            .chain(others)
+            .take(SideBySide::MAX)
+            .collect()
     }
 
     pub fn side_by_side(&self, scene: &Scene) -> Rc<SideBySide> {
@@ -343,7 +360,9 @@ impl Inspector {
     /// One undo step.
     pub fn set_trial(&mut self, text: String) {
         if text != self.form.get(TextBox::Override) {
-            self.trial.history.record(std::mem::replace(self.form.text(TextBox::Override), text));
+            self.trial
+                .history
+                .record(std::mem::replace(self.form.text(TextBox::Override), text));
         }
     }
 

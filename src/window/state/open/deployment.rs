@@ -68,7 +68,10 @@ impl UseHere {
     pub fn of(found: &Deployment, now: &Checked, on_disk: &Checked) -> Self {
         let following = &found.following;
         let is_taken = |ours: &Checked| {
-            let team = following.team.as_ref().filter(|_| !ours.is_override && !following.is_copy_edited);
+            let team = following
+                .team
+                .as_ref()
+                .filter(|_| !ours.is_override && !following.is_copy_edited);
             team.zip(ours.accepted()).is_some_and(|(team, ours)| team.has_digests_of(ours))
         };
         let all_have = |ours: &Checked| {
@@ -78,7 +81,10 @@ impl UseHere {
         };
         match &found.in_use[..] {
             [] => Self::NoEigent,
-            all if all.iter().any(|it| it.checked.report.is_refused() || it.document.text().is_empty()) => {
+            all if all
+                .iter()
+                .any(|it| it.checked.report.is_rejected() || it.document.text().is_empty()) =>
+            {
                 Self::Broken
             }
             _ if all_have(now) => Self::This,
@@ -108,7 +114,7 @@ impl UseHere {
 
 impl Deployment {
     pub fn pending(rules: &Rules) -> Self {
-        let gap = Some("What is deployed is still being read.".to_owned());
+        let gap = Some("What is deployed is still being read.".into());
         Self {
             setup: Setup::of_case(rules, Models::built_in(), None),
             baseline: FoundBaseline { gap, ..FoundBaseline::default() },
@@ -131,8 +137,10 @@ impl Deployment {
         }
         let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
         let eigent = home.configuration(&local.installation);
-        let is_in_repository =
-            choices.path.as_deref().is_some_and(|path| !matches!(git::has_commit(path), Ok(None)));
+        let is_in_repository = choices
+            .path
+            .as_deref()
+            .is_some_and(|path| !matches!(git::has_commit(path), Ok(None)));
         let has_eigent = local.installation.is_found() || eigent.candidates() != [None];
         Self {
             in_use: if has_eigent { in_use(&eigent, &local.own_rules()).0 } else { Vec::new() },
@@ -160,7 +168,13 @@ fn change_test(wanted: &SetupChoices, home: &EigentHome) -> impl Fn() -> bool + 
             .into_iter()
             .flatten(),
     );
-    watched.extend(wanted.journals.iter().chain(&project.journals).flat_map(|path| journal::files_of(path)));
+    watched.extend(
+        wanted
+            .journals
+            .iter()
+            .chain(&project.journals)
+            .flat_map(|path| journal::files_of(path)),
+    );
     watched.extend(project.accepted.clone());
     for source in [&wanted.baseline, &project.deployed] {
         if let Some(OtherVersion::File(path)) = source {

@@ -156,7 +156,10 @@ impl OpenDocument {
     fn select_near(&mut self, row: usize) {
         let rows = self.place.list.rows(&self.session);
         let (before, after) = rows.split_at(row.min(rows.len()));
-        let near = after.iter().chain(before.iter().rev()).find(|row| row.id(&self.session).is_some());
+        let near = after
+            .iter()
+            .chain(before.iter().rev())
+            .find(|row| row.id(&self.session).is_some());
         match near.or(rows.last()) {
             Some(near) => self.select(near.selected(&self.session)),
             // Any entry would be one that the filter hides.
@@ -258,7 +261,10 @@ impl OpenDocument {
     fn show_next_problem(&mut self) {
         let report = &self.session.checked.report;
         // Warnings wait until Eigent accepts the file.
-        let mut problems = report.problems.iter().filter(|problem| problem.is_error() == report.is_refused());
+        let mut problems = report
+            .problems
+            .iter()
+            .filter(|problem| problem.is_error() == report.is_rejected());
         let is_later = |problem: &&Problem| Some(problem.span().start) > self.place.last_problem_at;
         if let Some(next) = problems.clone().find(is_later).or_else(|| problems.next()) {
             self.show_problem(&next.clone());
@@ -278,10 +284,16 @@ impl OpenDocument {
 
     fn reveal_selected(&mut self) {
         let session = &self.session;
-        let error =
-            session.checked.report.problems.iter().find(|problem| !problem.finding.code.is_encoding());
+        let error = session
+            .checked
+            .report
+            .problems
+            .iter()
+            .find(|problem| !problem.finding.code.is_encoding());
         let error = error.filter(|_| session.document.is_broken()).map(|error| error.span().start);
-        let start = error.or(self.place.selection.slot(session).map(|slot| slot.span.start)).unwrap_or(0);
+        let start = error
+            .or(self.place.selection.slot(session).map(|slot| slot.span.start))
+            .unwrap_or(0);
         self.reveal(start..start, false);
     }
 
@@ -290,7 +302,8 @@ impl OpenDocument {
     }
 
     pub fn mark_saved(&mut self, path: PathBuf, name: Shown, jobs: &Jobs) {
-        self.baseline.take_if(|it| *it == OtherVersion::Opened && self.session.path.is_none());
+        self.baseline
+            .take_if(|it| *it == OtherVersion::Opened && self.session.path.is_none());
         if self.session.path.as_ref() != Some(&path) {
             self.follower = Some(Follower::start(path.clone(), jobs));
         }

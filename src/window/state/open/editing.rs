@@ -108,8 +108,14 @@ fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, Pro
 fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Option<Toggles>) {
     let Some(slot) = session.document.slot(id) else { return };
     let before = session.document.entry_text(slot);
-    let run = toggles.take().filter(|run| (run.id, run.stamp) == (id, session.stamp)).map(|run| run.before);
-    let opened = session.opened.slot_for(slot).map(|slot| session.opened.document.entry_text(slot));
+    let run = toggles
+        .take()
+        .filter(|run| (run.id, run.stamp) == (id, session.stamp))
+        .map(|run| run.before);
+    let opened = session
+        .opened
+        .slot_for(slot)
+        .map(|slot| session.opened.document.entry_text(slot));
     let mut text = before.clone();
     text.edit(edit, &run.iter().cloned().chain(opened).collect::<Vec<_>>());
     let field = match edit {
@@ -142,7 +148,10 @@ fn type_in_source(session: &mut Session, splice: &Splice) {
 fn fix(session: &mut Session, problem: &Problem) {
     // Offsets hold only for the version in which the problem was found.
     let is_same = |now: &Problem| now.span() == problem.span() && now.finding == problem.finding;
-    let own = problem.entry.and_then(|id| session.document.slot(id)).map(|slot| session.problems_of(slot));
+    let own = problem
+        .entry
+        .and_then(|id| session.document.slot(id))
+        .map(|slot| session.problems_of(slot));
     let is_current = own.iter().flatten().chain(&session.checked.report.problems).any(is_same);
     if let Some(splice) = is_current.then(|| problem.splice(&session.document, &session.rules)).flatten() {
         session.splice(&splice, &format!("Fix {}", problem.finding.code.as_str()), None);
@@ -151,8 +160,10 @@ fn fix(session: &mut Session, problem: &Problem) {
 
 fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
     let slot = session.document.slot(id)?;
-    let earlier =
-        session.baseline().document.entry_text(session.baseline().slot_for(slot).or(session.former(id))?);
+    let earlier = session
+        .baseline()
+        .document
+        .entry_text(session.baseline().slot_for(slot).or(session.former(id))?);
     let mut text = session.document.entry_text(slot);
     for &field in fields {
         if text.value(field) != earlier.value(field) {
@@ -178,7 +189,10 @@ pub fn running(session: &Session, id: EntryId, base: &Base) -> Option<Proposal> 
 }
 
 pub fn reverting(session: &Session, scope: &Scope) -> Proposal {
-    let version = session.plan.find(scope).map_or(session.baseline(), |entry| session.plan.version_of(entry));
+    let version = session
+        .plan
+        .find(scope)
+        .map_or(session.baseline(), |entry| session.plan.version_of(entry));
     Proposal::restore([scope], &version.document, &session.document)
 }
 

@@ -131,7 +131,10 @@ fn matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
     let (platform, model) = slot.reading.names();
     let is_trait = |entry: &Entry, word: &str| {
         entry.efforts.iter().any(|effort| effort.as_str() == word)
-            || entry.transports.iter().any(|transport| transport.as_str().split('_').next() == Some(word))
+            || entry
+                .transports
+                .iter()
+                .any(|transport| transport.as_str().split('_').next() == Some(word))
             || entry.transports.iter().any(|transport| transport.as_str() == word)
     };
     filter.matches_or(&[platform, model], |word| match word {

@@ -62,8 +62,11 @@ impl Excerpt {
     /// From an offset in the file to the nearest one in `shown`.
     pub fn in_shown(&self, offset: usize) -> usize {
         let offset = offset.saturating_sub(self.range.start);
-        let skipped =
-            self.carriage_returns.iter().enumerate().take_while(|(before, at)| *at + before < offset);
+        let skipped = self
+            .carriage_returns
+            .iter()
+            .enumerate()
+            .take_while(|(before, at)| *at + before < offset);
         self.shown.floor_char_boundary(offset - skipped.count())
     }
 
@@ -80,7 +83,9 @@ impl Excerpt {
 /// Where an offset in `old` stands in `new`, however many places differ.
 pub fn moved(old: &str, new: &str, offset: usize) -> usize {
     let [old_lines, new_lines] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(Duration::from_millis(50)).diff_slices(&old_lines, &new_lines);
+    let diff = TextDiff::configure()
+        .timeout(Duration::from_millis(50))
+        .diff_slices(&old_lines, &new_lines);
     let (mut old_at, mut new_at) = (0, 0);
     for op in diff.ops() {
         let length = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
@@ -106,7 +111,9 @@ mod tests {
             let mut rng = fastrand::Rng::with_seed(seed);
             let line_end = ["\n", "\r\n"][seed as usize % 2];
             let mut words = |n| {
-                (0..rng.usize(..n)).map(|_| ["a", "é", "\n", "漢", " "][rng.usize(..5)]).collect::<String>()
+                (0..rng.usize(..n))
+                    .map(|_| ["a", "é", "\n", "漢", " "][rng.usize(..5)])
+                    .collect::<String>()
             };
             let (head, cut, put, tail) = (words(9), words(4), words(4), words(9));
             let file = format!("\n{head}{cut}{tail}").replace('\n', line_end);

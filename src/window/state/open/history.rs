@@ -55,7 +55,7 @@ impl HistoryFollower {
     }
 
     pub fn cancel(&mut self) {
-        (self.reading, self.read) = (None, Some(Err("Reading it was cancelled.".to_owned())));
+        (self.reading, self.read) = (None, Some(Err("Reading it was cancelled.".into())));
     }
 
     pub fn history(&self) -> Option<&History> {

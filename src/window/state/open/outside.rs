@@ -161,7 +161,11 @@ impl Resolution {
         Some(Self {
             is_disk_broken: on_disk.as_ref().is_some_and(|theirs| Node::parse(&theirs.text).is_err()),
             differences: merge.conflicts.iter().take(30).map(compare).collect(),
-            choices: merge.conflicts.iter().map(|it| it.keeping_side().filter(|_| !it.has_base)).collect(),
+            choices: merge
+                .conflicts
+                .iter()
+                .map(|it| it.keeping_side().filter(|_| !it.has_base))
+                .collect(),
             merge,
             on_disk,
         })

@@ -33,7 +33,13 @@ impl Selection {
     }
 
     pub fn first(session: &Session) -> Self {
-        Self::of(session.document.slots().first().map_or(Selected::File, |slot| Selected::Entry(slot.id)))
+        Self::of(
+            session
+                .document
+                .slots()
+                .first()
+                .map_or(Selected::File, |slot| Selected::Entry(slot.id)),
+        )
     }
 
     /// Selects just these. The lead stays if it is among them.
@@ -62,7 +68,12 @@ impl Selection {
         if !self.is_many() {
             return Vec::from_iter(self.slot(session));
         }
-        session.document.slots().iter().filter(|slot| self.many.contains(&slot.id)).collect()
+        session
+            .document
+            .slots()
+            .iter()
+            .filter(|slot| self.many.contains(&slot.id))
+            .collect()
     }
 
     pub fn slot<'a>(&self, session: &'a Session) -> Option<&'a Slot> {

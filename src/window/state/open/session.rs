@@ -106,7 +106,10 @@ impl Session {
     /// What is known of the deployment that an entry is for, valid or not.
     pub fn serving(&self, slot: &Slot) -> Serving {
         let revision = slot.reading.entry().map(|entry| &*entry.revision);
-        slot.reading.scope().map(|scope| self.models().serving(scope, revision)).unwrap_or_default()
+        slot.reading
+            .scope()
+            .map(|scope| self.models().serving(scope, revision))
+            .unwrap_or_default()
     }
 
     /// The version to go back to.
@@ -122,7 +125,9 @@ impl Session {
     /// The baseline's entry that this one was when the file was opened, whatever it is called now.
     pub fn former(&self, id: EntryId) -> Option<&Slot> {
         let baseline = &self.baseline().document;
-        baseline.slot(id).or_else(|| baseline.find(self.opened.document.slot(id)?.reading.scope()?))
+        baseline
+            .slot(id)
+            .or_else(|| baseline.find(self.opened.document.slot(id)?.reading.scope()?))
     }
 
     /// Whether closing would lose text.
@@ -151,7 +156,9 @@ impl Session {
     /// The removal that renaming this entry amounts to.
     pub fn renamed_from(&self, slot: &Slot) -> Option<&EntryChange> {
         let before = self.former(slot.id)?.reading.scope()?;
-        self.comparison().find(before).filter(|change| change.kind() == ChangeKind::Removed)
+        self.comparison()
+            .find(before)
+            .filter(|change| change.kind() == ChangeKind::Removed)
     }
 
     /// An entry's own problems, also where there are too many in the file to list.
@@ -257,7 +264,7 @@ impl Session {
             Baseline::deployed(version.unwrap_or(&self.opened).clone()).with_gaps(found.baseline.gap.clone());
         if version.is_none() && self.was_mended {
             baseline = baseline.with_gaps([
-                "The file opened with broken syntax, so what it held before isn't known.".to_owned(),
+                "The file opened with broken syntax, so what it held before isn't known.".into(),
             ]);
         }
         let may_be_read = self.path.is_some() && (version.is_none() || found.setup.is_read_here());

@@ -96,7 +96,9 @@ impl SourceView {
     /// An index into the matches.
     pub fn current_match(&self, session: &Session) -> Option<usize> {
         let matches = self.matches(session);
-        matches.partition_point(|span| span.start < self.search_from).checked_rem(matches.len())
+        matches
+            .partition_point(|span| span.start < self.search_from)
+            .checked_rem(matches.len())
     }
 
     /// Moves by `step` matches, round the ends, and brings that one into view.

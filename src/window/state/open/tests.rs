@@ -70,7 +70,10 @@ fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_fi
                 Navigation::Filter(rng.choice(["", "", "azure", "max", "changed"]).unwrap().to_owned()),
                 Navigation::SelectAlike,
             ];
-            moves.into_iter().filter(|_| rng.u8(..3) == 0).for_each(|navigation| open.navigate(navigation));
+            moves
+                .into_iter()
+                .filter(|_| rng.u8(..3) == 0)
+                .for_each(|navigation| open.navigate(navigation));
             let Some(operation) = random_operation(&mut rng, &open) else { continue };
             open.operate(operation);
             let (session, text) = (&open.session, open.session.document.text());

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use super::App;
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::system::applied::Turn;
 use crate::tools::apply::{ApplyRequest, Approval, Rollout};
-use crate::window::state::dialog::{Applying, Dialog};
+use crate::window::state::dialog::{Applying, Dialog, Leave};
+use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
 use crate::window::state::saving::is_own_file;
-use crate::window::state::{Example, InspectorTab, OpenTarget};
+use crate::window::state::{Example, InspectorTab};
 
 /// All that the dialog shows of it.
 fn appearance(rollout: &Rollout) -> impl PartialEq + use<> {
@@ -19,7 +21,11 @@ fn appearance(rollout: &Rollout) -> impl PartialEq + use<> {
 }
 
 impl App {
-    fn judge_for_machine(&mut self, request: ApplyRequest, approval: Approval) -> Result<Applying, String> {
+    fn judge_for_machine(
+        &mut self,
+        request: ApplyRequest,
+        approval: Approval,
+    ) -> Result<Applying, ErrorMessage> {
         self.machine.find_eigent_again();
         let local = self.machine.local();
         let rollout = Rollout::on(&local, &request, &approval)?;
@@ -36,24 +42,16 @@ impl App {
         Ok(applying)
     }
 
-    fn offer(&mut self, judged: Result<Applying, String>) {
+    fn offer(&mut self, judged: Result<Applying, ErrorMessage>) {
         match judged {
             Ok(applying) => self.dialogs.push(Dialog::Apply(Box::new(applying))),
             Err(why) => self.fail(Notice::new("Nothing was changed", why)),
         }
     }
 
-    pub(super) fn offer_to_apply(&mut self, request: ApplyRequest) {
-        let judged = self.judge_for_machine(request, Approval::default());
+    pub(super) fn offer_to_apply(&mut self, request: ApplyRequest, approval: Approval) {
+        let judged = self.judge_for_machine(request, approval);
         self.offer(judged);
-    }
-
-    pub(super) fn offer_without_waiting(&mut self) {
-        if let Some(Dialog::Apply(shown)) = self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Apply(_))) {
-            let judged = self
-                .judge_for_machine(shown.request, Approval { allows_breaking: true, ..Approval::default() });
-            self.offer(judged);
-        }
     }
 
     pub(super) fn update_machine(&mut self) {
@@ -116,7 +114,8 @@ impl App {
         if is_override {
             sentences.push("To take it back, choose Undo last apply in the File menu.".into());
         }
-        self.dialogs.push(Dialog::Message(Notice { title: done.into(), text: Shown::join(sentences, " ") }));
+        self.dialogs
+            .push(Dialog::Message(Notice { title: done.into(), text: Shown::join(sentences, " ") }));
     }
 
     /// Whoever was looking at this machine's catalog goes on seeing it. A file of their own stays open.
@@ -136,7 +135,10 @@ impl App {
             self.pages.inspector.set_trial(String::new());
             self.pages.inspector.show_tab(InspectorTab::Eigent);
         }
-        let in_use = applying.rollout.path.clone();
-        self.reopen(in_use.map_or(OpenTarget::Example(Example::BuiltIn), OpenTarget::File));
+        // Either way the page stays as it is.
+        match applying.rollout.path.clone() {
+            Some(path) => self.start_loads(Queue::LastRun, vec![self.document_load(path, None)]),
+            None => self.leave(Leave::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
+        }
     }
 }

@@ -14,7 +14,8 @@ impl App {
     fn ask_for_model(&mut self, subject: ModelFor, title: Shown, scope: Scope, base: Option<Base>) {
         let mut picker = BasePicker::new(base);
         picker.deployment = scope.model.to_string();
-        self.dialogs.push(Dialog::ChooseModel(Box::new(ChooseModel { subject, title, scope, picker })));
+        self.dialogs
+            .push(Dialog::ChooseModel(Box::new(ChooseModel { subject, title, scope, picker })));
     }
 
     pub(super) fn choose_model_for_group(&mut self, row: &Row, base: Option<Base>) {

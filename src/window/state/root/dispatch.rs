@@ -1,27 +1,21 @@
 //! Where each action goes.
 
-use std::path::PathBuf;
-
 use super::state::App;
 use crate::catalog::check::{Problem, Remedy};
-use crate::catalog::proposal::PromotionKind as Taking;
-use crate::system::installation::CATALOG_VARIABLE;
-use crate::system::paths;
-use crate::system::project::OtherVersion;
+use crate::tools::apply::Approval;
 use crate::tools::explain::CustomerSetup;
 use crate::tools::history::Restoration;
 use crate::tools::inspect::{Question, overrides};
 use crate::upstream::eigent::Entry;
-use crate::window::state::action::{Action, OpenTarget};
+use crate::window::state::action::Action;
 use crate::window::state::dialog::{Dialog, Leave};
 use crate::window::state::explainer::Explainer;
 use crate::window::state::inspector::{InspectorTab, question_about};
-use crate::window::state::loading::{LoadRequest, Use};
-use crate::window::state::notice::Notice;
+use crate::window::state::loading::Queue;
 use crate::window::state::open::document::Navigation;
 use crate::window::state::open::editing::Operation;
 use crate::window::state::open::session::Session;
-use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
+use crate::window::state::prompt::PromptKind;
 use crate::window::state::scene::Page;
 use crate::window::state::undo::{Direction, NextStep, Subject};
 use crate::window::state::verification::Destination;
@@ -62,17 +56,18 @@ impl App {
             Action::DropOverride => self.pages.inspector.set_trial(String::new()),
             Action::NewCase => {
                 self.references.set_theirs(None);
+                self.loads.cancel(Queue::CaseFiles);
                 self.pages.explainer = Explainer::default();
                 self.turn_to(Page::Explain);
             }
             Action::Ask(purpose) => self.ask(purpose, None),
-            Action::Chosen(purpose, paths) => self.chosen(purpose, paths),
-            Action::Replace => self.replace_with_export(),
-            Action::Dropped(paths) => self.dropped(paths),
-            Action::CancelLoading => self.cancel_loading(),
-            Action::Open(origin) => self.open(origin),
+            Action::ReadJournal(path) => self.use_paths(PromptKind::Journal, vec![path]),
+            Action::Dropped(paths) => self.use_dropped_files(paths),
+            Action::CancelLoading => self.loads.retain(|queue| matches!(queue, Queue::Prompt(_))),
+            Action::OpenFile(path) => self.open_file(path, None),
+            Action::OpenExample(example) => self.open_example(example),
             Action::OpenCopy(name, document) => {
-                self.switch_to(Session::new(name, None, *document, &self.machine.rules()))
+                self.open_without_file(Session::new(name, None, *document, &self.machine.rules()))
             }
             Action::OpenEigentCatalog => self.open_eigent_catalog(),
             Action::Save => self.save(None),
@@ -86,13 +81,7 @@ impl App {
             Action::ReplacePlaceholders => self.replace_placeholders(),
             Action::ChooseModel => self.choose_model(),
 
-            Action::OpenAndUpdate(path) => {
-                let (source, purpose) = (OtherVersion::BuiltIn, Use::Take(Taking::Update));
-                self.load(vec![
-                    LoadRequest::Open(path.clone(), None),
-                    LoadRequest::Version { source, of: Some(path), purpose },
-                ]);
-            }
+            Action::OpenAndUpdate(path) => self.open_and_update(path),
             Action::Verify(entries) => {
                 self.verify(entries.into_iter().map(|it| (it.scope.clone(), Some(it))), Destination::Document)
             }
@@ -101,16 +90,20 @@ impl App {
             Action::VerifyAllListed => self.verify_all_listed(),
             Action::StartVerifying => self.start_verifying(),
             Action::NeedsNoEntry(pattern) => self.needs_no_entry(&pattern),
-            Action::PutIntoEffect(request) => self.offer_to_apply(request),
+            Action::PutIntoEffect(request) => self.offer_to_apply(request, Approval::default()),
             Action::RecordRows(rows) => self.record_rows(rows),
             Action::TakeRenaming(renaming) => self.take_renaming(&renaming),
             Action::Sync => self.sync(),
             Action::UpdateMachine => self.update_machine(),
-            Action::ApplyWithoutWaiting => self.offer_without_waiting(),
             Action::Restore => {
                 let restoration = |history| Restoration::new(history, &self.document.session.checked);
                 self.dialogs.extend(
-                    self.document.history.history().map(restoration).map(Box::new).map(Dialog::Restore),
+                    self.document
+                        .history
+                        .history()
+                        .map(restoration)
+                        .map(Box::new)
+                        .map(Dialog::Restore),
                 );
             }
             Action::CancelHistory => self.document.history.cancel(),
@@ -123,13 +116,11 @@ impl App {
             Action::SetTheme(theme) => self.machine.change_settings(|settings| settings.theme = theme),
             Action::SetRelease(release) => {
                 let version = release.map(|release| release.version.to_owned());
-                self.machine.change_settings(|settings| settings.eigent_version.clone_from(&version));
+                self.machine
+                    .change_settings(|settings| settings.eigent_version.clone_from(&version));
                 self.follow_rules();
             }
             Action::Tell(notice) => self.tell(notice),
-            Action::Confirm => self.confirm(),
-            Action::Decline => self.decline(),
-            Action::Dismiss => _ = self.dialogs.pop(),
         }
     }
 
@@ -215,95 +206,6 @@ impl App {
                 None,
             ),
             None => self.tell("There is no valid override to save."),
-        }
-    }
-
-    fn open(&mut self, origin: OpenTarget) {
-        match origin {
-            OpenTarget::File(path) => self.chosen(PromptKind::Open, vec![path]),
-            OpenTarget::Example(example) => self.switch_to(example.session(&self.machine.rules())),
-        }
-    }
-
-    fn switch_to(&mut self, session: Session) {
-        self.cancel_opening();
-        self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. }));
-        self.page = Page::Catalog;
-        self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: None });
-    }
-
-    fn open_eigent_catalog(&mut self) {
-        self.machine.find_eigent_again();
-        let is_set = self.machine.configuration.candidates().iter().any(Option::is_some);
-        match self.machine.catalog_in_use.clone().filter(|path| path.is_file()) {
-            Some(path) => self.open(OpenTarget::File(path)),
-            // The doctor says what is wrong with the setting.
-            None if is_set => self.examine(),
-            None => {
-                let text =
-                    format!("{CATALOG_VARIABLE} is set neither in the environment nor in ~/.eigent/.env");
-                self.fail(Notice::new("Eigent uses its built-in catalog here", text));
-            }
-        }
-    }
-
-    /// Files answer a prompt that is showing, or else go to the page.
-    fn dropped(&mut self, paths: Vec<PathBuf>) {
-        let purpose = match (self.dialogs.last(), self.page) {
-            (Some(Dialog::Prompt { prompt, .. }), _) => prompt.purpose.clone(),
-            (Some(_), _) => return self.tell("Close the dialog first, and drop the file again."),
-            (None, Page::Explain) => PromptKind::Case,
-            (None, Page::Import) => PromptKind::Inventory,
-            (None, _) => PromptKind::Open,
-        };
-        self.chosen(purpose, paths);
-    }
-
-    fn confirm(&mut self) {
-        if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
-            return match prompt.purpose.clone() {
-                PromptKind::Compare(kind) => self.plan_against(kind.source(&prompt.typed)),
-                purpose => self.chosen(purpose, vec![paths::typed(&prompt.typed)]),
-            };
-        }
-        match self.dialogs.pop() {
-            Some(Dialog::Unsaved(leave)) => self.save(Some(leave)),
-            Some(Dialog::Review { review, then }) => match review.save {
-                Some(save) => self.write(save, then),
-                None => self.save_as_reviewed(),
-            },
-            Some(Dialog::Conflict(resolution)) => self.resolve(&resolution),
-            Some(Dialog::Recover(claim, draft)) => self.load(vec![LoadRequest::Recover(claim, draft)]),
-            Some(Dialog::Register(register)) => {
-                if let Some(proposal) = register.proposal(&self.scene()) {
-                    self.apply(proposal);
-                    self.navigate(Navigation::FocusList);
-                }
-            }
-            Some(Dialog::ChooseModel(choice)) => self.take_model(&choice),
-            Some(Dialog::Promote(promoting)) => self.apply(promoting.promotion().proposal()),
-            Some(Dialog::Apply(shown)) => self.put_into_effect(*shown),
-            Some(Dialog::Restore(restoration)) => self.apply(restoration.proposal()),
-            Some(Dialog::Verify(verification)) => self.take_verified(&verification),
-            _ => {}
-        }
-    }
-
-    fn decline(&mut self) {
-        if let Some(Dialog::Prompt {
-            prompt: Prompt { purpose: PromptKind::Compare(kind), typed, .. }, ..
-        }) = self.dialogs.last()
-        {
-            let taking = if *kind == VersionKind::Eigents { Taking::Update } else { Taking::Promote };
-            return kind
-                .source(typed)
-                .into_iter()
-                .for_each(|source| self.load_version(source, Use::Take(taking)));
-        }
-        match self.dialogs.pop() {
-            Some(Dialog::Unsaved(leave)) => self.leave_without_asking(leave),
-            Some(Dialog::Recover(claim, _)) => claim.discard(),
-            _ => {}
         }
     }
 }

@@ -10,6 +10,7 @@ use crate::system::project::OtherVersion;
 use crate::system::save::{self, InPlace};
 use crate::upstream::eigent::Entry;
 use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
 use crate::window::state::open::deployment::{Deployment, SetupChoices};
 use crate::window::state::open::document::OpenDocument;
@@ -48,14 +49,15 @@ impl App {
         let draft = DraftKeeper::start(self.machine.host.folders.as_ref(), claim, &self.jobs);
         let old = std::mem::replace(&mut self.document, OpenDocument::new(*session, draft, &self.jobs));
         self.hold_override_against(&old.session);
-        self.pending.other_versions = Default::default();
+        self.loads.cancel(Queue::OtherVersions);
         self.machine.change_settings(|settings| {
             if settings.left_off.file != self.document.session.path {
                 (settings.left_off.file, settings.left_off.baseline) =
                     (self.document.session.path.clone(), Default::default());
             }
         });
-        self.dialogs.retain(|dialog| matches!(dialog, Dialog::Recover(..) | Dialog::Message(_)));
+        self.dialogs
+            .retain(|dialog| matches!(dialog, Dialog::Recover(..) | Dialog::Message(_)));
         match addition {
             Some(entry) if self.document.session.document.takes_entries() => self.offer_override(entry),
             Some(_) => self.fail(Notice::new("The override wasn't added", "this file has no list of models")),
@@ -233,7 +235,7 @@ impl App {
         let is_news = session.path.is_none() || !self.machine.settings.has_explained_deploying;
         if is_news
             && session.document.is_catalog()
-            && !session.checked.report.is_refused()
+            && !session.checked.report.is_rejected()
             && !session.use_here.is_this()
         {
             self.document.view.shows_how_to_deploy = true;
@@ -252,20 +254,11 @@ impl App {
         }
     }
 
-    pub(super) fn replace_with_export(&mut self) {
-        if let Some(Dialog::Prompt { prompt, .. }) =
-            self.dialogs.pop_if(|it| matches!(it, Dialog::Prompt { .. }))
-            && let (PromptKind::Export { text, .. }, Some(path)) = (prompt.purpose, prompt.in_the_way)
-        {
-            self.write_export(&path, &text);
-        }
-    }
-
-    fn write_export(&mut self, path: &Path, text: &str) {
+    pub(super) fn write_export(&mut self, path: &Path, text: &str) {
         let name = self.machine.name_of(path);
         match save::write(path, text, InPlace::Allow) {
             Ok(_) => self.tell(format!("Saved {name}")),
-            Err(error) => self.fail(Notice::new(format!("Can't save {name}"), error)),
+            Err(error) => self.fail(Notice::new(format!("Can't save {name}"), error.to_string())),
         }
     }
 

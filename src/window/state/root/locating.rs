@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::state::App;
 use crate::catalog::proposal::PromotionKind;
 use crate::system::project::OtherVersion;
+use crate::tools::apply::Approval;
 use crate::window::state::dialog::Dialog;
-use crate::window::state::loading::Use;
 use crate::window::state::notice::Notice;
 use crate::window::state::prompt::{AfterLocating, PromptKind};
 
@@ -20,7 +20,7 @@ impl App {
     }
 
     fn offer_eigents_entries(&mut self) {
-        self.load_version(OtherVersion::BuiltIn, Use::Take(PromotionKind::Update));
+        self.take_entries_from(OtherVersion::BuiltIn, PromotionKind::Update);
     }
 
     pub(super) fn locate_eigent(&mut self, folder: PathBuf, then: AfterLocating) {
@@ -29,7 +29,8 @@ impl App {
                 "it has no backend folder. Choose the application, its resources folder or a source checkout";
             return self.fail(Notice::new("Eigent isn't there", text));
         }
-        self.machine.change_settings(|settings| settings.eigent_folder = Some(folder.clone()));
+        self.machine
+            .change_settings(|settings| settings.eigent_folder = Some(folder.clone()));
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Prompt { .. }));
         self.machine.find_eigent_again();
         self.follow_rules();
@@ -48,7 +49,7 @@ impl App {
                 if let Some(Dialog::Apply(shown)) =
                     self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Apply(_)))
                 {
-                    self.offer_to_apply(shown.request);
+                    self.offer_to_apply(shown.request, Approval::default());
                 }
             }
         }

@@ -1,14 +1,23 @@
-//! The application itself: what it holds, and the flows that cross its parts. Each file calls only those before it:
-//! `state`, `leaving`, `reading`, `planning`, `applying`, `verifying`, `dispatch`.
+//! The application itself: what it holds, and the flows that cross its parts.
+//!
+//! Each file adds the methods of one flow to [`App`]. Start at `dispatch` for what a view asks for, at
+//! `outcomes` for what a dialog returns, and at `receiving` for what workers bring.
 
 mod applying;
 mod choosing;
+mod chosen_paths;
+mod comparing;
 mod dispatch;
+mod examining;
 mod leaving;
 mod locating;
+mod opening;
+mod other_files;
+mod outcomes;
 mod planning;
-mod reading;
+mod receiving;
 mod reviewing;
+mod starting;
 mod state;
 mod syncing;
 mod verifying;

@@ -1,16 +1,17 @@
 //! Keeping what is deployed up to date, and acting on the plan.
 
+use super::other_files::list_load;
 use super::state::App;
 use crate::base::redact::Shown;
 use crate::base::text::{count, some_of};
 
 use crate::system::accepted::AcceptedFile;
-use crate::system::project::{FILE_NAME, OtherVersion, Project};
+use crate::system::project::{FILE_NAME, Project};
 use crate::system::project_edit::ProjectEdit;
 use crate::upstream::eigent::{Release, Rules};
 use crate::upstream::models::ModelRow;
 use crate::window::state::dialog::Dialog;
-use crate::window::state::loading::{LoadRequest, Use};
+use crate::window::state::loading::Queue;
 use crate::window::state::notice::Notice;
 use crate::window::state::open::deployment::SetupChoices;
 use crate::window::state::review::ReviewTab;
@@ -42,11 +43,9 @@ impl App {
                 .iter()
                 .filter(|file| !known.contains(file))
                 .cloned()
-                .map(LoadRequest::Inventory)
+                .map(list_load)
                 .collect();
-            if !new.is_empty() {
-                self.pending.restoring.start(new, &self.document.session.rules, &self.jobs);
-            }
+            self.start_loads(Queue::LastRun, new);
             self.document.change(|session| session.set_found(found));
             self.follow_rules();
         }
@@ -58,16 +57,6 @@ impl App {
         {
             self.document.history.poll(&self.document.session, &self.jobs);
         }
-    }
-
-    /// A version that has to be read is chosen only once it has been.
-    pub(super) fn plan_against(&mut self, source: Option<OtherVersion>) {
-        if let Some(source) = source.clone().filter(|source| *source != OtherVersion::Opened) {
-            return self.load_version(source, Use::Baseline);
-        }
-        self.dialogs.pop();
-        (self.document.baseline, self.pending.other_versions) = (source, Default::default());
-        self.open_review(ReviewTab::Changes);
     }
 
     /// The lines are for CI, which knows the deployed version and not this disk.
@@ -101,7 +90,7 @@ impl App {
     fn edit_project(&mut self, edit: &ProjectEdit, told: impl FnOnce(Shown) -> String) {
         let written = match &self.document.session.path {
             Some(catalog) => edit.write(catalog),
-            None => Err(format!("{FILE_NAME} goes beside the catalog, so save that first")),
+            None => Err(format!("{FILE_NAME} goes beside the catalog, so save that first").into()),
         };
         match written {
             Ok(path) => self.tell(told(self.machine.name_of(&path))),
@@ -155,8 +144,10 @@ impl App {
             }
             None => return None,
         };
-        let installed =
-            installation.version.as_ref().filter(|version| Release::of_version(&version.text) == Ok(release));
+        let installed = installation
+            .version
+            .as_ref()
+            .filter(|version| Release::of_version(&version.text) == Ok(release));
         Some(match installed {
             Some(version) => version.text.clone(),
             // Its row has the oldest version with these rules, which nobody may run.

@@ -13,6 +13,12 @@ impl App {
             .push(Dialog::Review { review: Box::new(Review { tab, ..Review::default() }), then: None });
     }
 
+    pub(super) fn show_review_if_no_dialog(&mut self) {
+        if self.dialogs.is_empty() {
+            self.open_review(ReviewTab::Changes);
+        }
+    }
+
     /// Makes an edit that is too large to take in at a glance, and shows what it does.
     pub(super) fn apply_and_review(&mut self, proposal: Proposal, notes: Vec<Shown>) {
         let before = self.document.session.own_stamp;

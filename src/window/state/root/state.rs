@@ -1,6 +1,6 @@
 //! What the application holds.
 
-use crate::base::redact::Shown;
+use crate::base::redact::{Show, Shown};
 use crate::base::text::some_of;
 use crate::catalog::proposal::{Proposal, Step};
 use crate::system::project::OtherVersion;
@@ -11,7 +11,7 @@ use crate::window::state::explainer::Explainer;
 use crate::window::state::importer::Importer;
 use crate::window::state::inspector::{Answered, Inspector};
 use crate::window::state::jobs::{Jobs, Waker};
-use crate::window::state::loading::Loads;
+use crate::window::state::loading::{Load, Loads, Queue};
 use crate::window::state::machine::{Host, Machine};
 use crate::window::state::memo::{Memo, Stamp};
 use crate::window::state::notice::Notice;
@@ -55,18 +55,6 @@ pub struct Inputs<'a> {
     pub dialog: Option<(&'a mut Dialog, usize)>,
 }
 
-/// The reads that no page and no prompt is waiting for.
-#[derive(Default)]
-pub(super) struct Pending {
-    /// Only the file that was asked for last.
-    pub opening: Loads,
-    /// Other versions of the open file, which go when it does.
-    pub other_versions: Loads,
-    pub references: Loads,
-    /// What the last run left. A file that has since gone is no reason for a dialog.
-    pub restoring: Loads,
-}
-
 pub struct App {
     pub document: OpenDocument,
     pub page: Page,
@@ -80,7 +68,7 @@ pub struct App {
     pub notice: Option<Shown>,
     /// Nothing is left to ask, so the window may close.
     pub may_quit: bool,
-    pub(super) pending: Pending,
+    pub(super) loads: Loads<Self>,
 }
 
 impl App {
@@ -97,7 +85,7 @@ impl App {
             jobs,
             notice: None,
             may_quit: false,
-            pending: Pending::default(),
+            loads: Loads::default(),
         }
     }
 
@@ -131,8 +119,18 @@ impl App {
         format!("{}{} – Modelcap", session.name, if session.is_unsaved() { " (edited)" } else { "" })
     }
 
-    pub(super) fn tell(&mut self, notice: impl AsRef<str>) {
-        self.notice = Some(Shown::new(notice));
+    /// If a prompt is showing, it waits for the loads in place of `queue`, and shows their errors.
+    pub(super) fn start_loads(&mut self, mut queue: Queue, loads: Vec<Load<Self>>) {
+        let is_users_request = queue != Queue::LastRun;
+        if is_users_request && let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
+            queue = Queue::Prompt(prompt.id);
+            self.loads.cancel(queue);
+        }
+        self.loads.start(queue, loads, &self.jobs);
+    }
+
+    pub(super) fn tell(&mut self, notice: impl Show) {
+        self.notice = Some(notice.shown().on_one_line());
     }
 
     pub(super) fn apply(&mut self, proposal: Proposal) {
@@ -147,7 +145,10 @@ impl App {
     }
 
     pub(super) fn operate(&mut self, operation: Operation) {
-        self.document.operate(operation).into_iter().for_each(|notice| self.tell(notice));
+        self.document
+            .operate(operation)
+            .into_iter()
+            .for_each(|notice| self.tell(notice));
         // A save that waits for a yes was about the text before this edit.
         if let Some(Dialog::Review { review, then }) = self.dialogs.last_mut() {
             (review.save, *then) = (None, None);
@@ -180,7 +181,7 @@ impl App {
     /// Shows a failure in the prompt that led to it, or else by itself.
     pub(super) fn fail(&mut self, failure: Notice) {
         match self.dialogs.last_mut() {
-            Some(Dialog::Prompt { prompt, .. }) => prompt.error = Some(failure.title + ". " + &failure.text),
+            Some(Dialog::Prompt { prompt, .. }) => prompt.error = Some(failure.on_one_line()),
             _ => self.dialogs.push(Dialog::Message(failure)),
         }
     }

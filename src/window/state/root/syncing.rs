@@ -16,7 +16,9 @@ impl App {
         let mut notes =
             vec![Shown::new(format!("Sync {tally}. Nothing is saved yet, and Undo takes it back."))];
         notes.extend(
-            sync.removal_lines().take(MAX_REMOVALS).map(|line| Shown::from("Removed ") + &line + "."),
+            sync.removal_lines()
+                .take(MAX_REMOVALS)
+                .map(|line| Shown::from("Removed ") + &line + "."),
         );
         notes.extend(sync.kept_note());
         self.apply_and_review(sync.proposal, notes);
@@ -25,8 +27,13 @@ impl App {
     pub(super) fn verify_all_listed(&mut self) {
         let (scene, inputs) = self.split();
         let held = inputs.pages.importer.held(&scene);
-        let rows: Vec<_> =
-            held.import.rows.iter().filter(|row| row.status() != RowStatus::Skipped).cloned().collect();
+        let rows: Vec<_> = held
+            .import
+            .rows
+            .iter()
+            .filter(|row| row.status() != RowStatus::Skipped)
+            .cloned()
+            .collect();
         if rows.is_empty() {
             return self.tell("There's no deployment to verify. Open a list first.");
         }

@@ -26,7 +26,8 @@ impl App {
         let claims = claims.into_iter().map(|(scope, entry)| Claim::new(scope, entry));
         // Entries that are selected in the editor may be in several accounts too.
         let claims = claims.flat_map(|claim| self.in_each_list(claim)).collect();
-        self.dialogs.push(Dialog::Verify(Box::new(self.verification(claims, destination))));
+        self.dialogs
+            .push(Dialog::Verify(Box::new(self.verification(claims, destination))));
     }
 
     /// The claim once for each list that has its deployment.

@@ -39,22 +39,26 @@ pub fn filter_has_focus(ctx: &Context) -> bool {
 
 pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
     let frame = egui::Frame::new().inner_margin(padding(space::GROUP, space::SNUG));
-    let top = Panel::top("filter").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-        let mut typed = scene.place.list.filter.clone();
-        if !scene.has_dialog && take_focus_request(ui, &mut view.focuses_filter) {
-            select_all(ui, filter().id(), &typed);
-        }
-        let hint = format!("Filter {}", count(scene.session.document.slots().len(), "entry", "entries"));
-        let response = filter().hint(&hint).show(ui, &mut typed);
-        if response.changed() {
-            out.push(Navigation::Filter(typed));
-        }
-        let is_entered = is_submitted(ui, &response);
-        response.on_hover_text(
-            "Part of a name or platform, or a whole word: max, responses, new, changed, warning",
-        );
-        is_entered
-    });
+    let top = Panel::top("filter")
+        .exact_size(TABS_HEIGHT)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| {
+            let mut typed = scene.place.list.filter.clone();
+            if !scene.has_dialog && take_focus_request(ui, &mut view.focuses_filter) {
+                select_all(ui, filter().id(), &typed);
+            }
+            let hint = format!("Filter {}", count(scene.session.document.slots().len(), "entry", "entries"));
+            let response = filter().hint(&hint).show(ui, &mut typed);
+            if response.changed() {
+                out.push(Navigation::Filter(typed));
+            }
+            let is_entered = is_submitted(ui, &response);
+            response.on_hover_text(
+                "Part of a name or platform, or a whole word: max, responses, new, changed, warning",
+            );
+            is_entered
+        });
     if take_focus_request(ui, &mut view.focuses_list) {
         ui.memory_mut(|memory| memory.request_focus(List::id(LIST)));
     }
@@ -73,7 +77,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
 
 fn heading(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let label = if scene.place.list.is_grouped { "By model" } else { "In file order" };
-    let order = Button::new(label).name(Command::GroupByBase.label()).icon(Icon::Layers).quiet().small();
+    let order = Button::new(label)
+        .name(Command::GroupByBase.label())
+        .icon(Icon::Layers)
+        .quiet()
+        .small();
     ui.add_space(space::TIGHT);
     menus::button(
         ui,

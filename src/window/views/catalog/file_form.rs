@@ -44,7 +44,10 @@ pub fn show(ui: &mut Ui, session: &Session, out: &Actions) {
         ui.add_space(space::TIGHT);
         prose(
             ui,
-            session.path.as_ref().map_or_else(|| muted("Not saved yet"), |path| mono(Shown::path(path))),
+            session
+                .path
+                .as_ref()
+                .map_or_else(|| muted("Not saved yet"), |path| mono(Shown::path(path))),
         );
     });
 }

@@ -19,7 +19,9 @@ fn field(name: &'static str) -> TextField<'static> {
 }
 
 pub fn has_focus(ctx: &Context) -> bool {
-    FIELDS.into_iter().any(|name| ctx.memory(|memory| memory.has_focus(field(name).id())))
+    FIELDS
+        .into_iter()
+        .any(|name| ctx.memory(|memory| memory.has_focus(field(name).id())))
 }
 
 pub fn show(ui: &mut Ui, session: &Session, view: &mut SourceView, out: &Actions) {
@@ -107,8 +109,9 @@ fn find(ui: &mut Ui, session: &Session, view: &mut SourceView, response: &Respon
 fn replace(ui: &mut Ui, session: &Session, view: &mut SourceView, response: &Response, out: &Actions) {
     let has_match = view.current_match(session).is_some();
     let is_asked = Button::new("Replace").name("Replace this match").enabled(has_match).clicked(ui);
-    if let Some(splice) =
-        (is_asked || is_submitted(ui, response)).then(|| view.replacing_one(session)).flatten()
+    if let Some(splice) = (is_asked || is_submitted(ui, response))
+        .then(|| view.replacing_one(session))
+        .flatten()
     {
         out.push(Operation::Replace(splice));
     }

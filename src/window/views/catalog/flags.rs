@@ -32,7 +32,10 @@ impl Flag {
 
     pub fn revert(self, name: &str, action: impl Into<Action>) -> Self {
         self.offer(
-            Button::new("Revert").icon(Icon::RotateCcw).name(name).tooltip("Put it back as it was"),
+            Button::new("Revert")
+                .icon(Icon::RotateCcw)
+                .name(name)
+                .tooltip("Put it back as it was"),
             action,
         )
     }
@@ -46,7 +49,9 @@ impl Flag {
         let start = ui.cursor();
         Callout::new(self.tone, &self.text).show_with(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
-                self.buttons.into_iter().for_each(|(button, action)| out.button(ui, button, || action));
+                self.buttons
+                    .into_iter()
+                    .for_each(|(button, action)| out.button(ui, button, || action));
             });
         });
         let rect = egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), start.top()..=ui.cursor().top());

@@ -68,7 +68,12 @@ pub fn show(
 }
 
 fn broken(ui: &mut Ui, session: &Session, out: &Actions) {
-    let first = session.checked.report.problems.iter().find(|problem| !problem.finding.code.is_encoding());
+    let first = session
+        .checked
+        .report
+        .problems
+        .iter()
+        .find(|problem| !problem.finding.code.is_encoding());
     let sentence = first.map_or("", |problem| &problem.finding.message);
     EmptyState::new(Icon::Braces, "The JSON is broken", sentence).show_with(ui, |ui| match first {
         Some(problem) if problem.finding.code == Code::MergeConflict => {
@@ -132,7 +137,11 @@ impl Form<'_> {
         // It is seldom edited, and a low window needs the room above for the efforts.
         name_row(ui, Field::Revision);
         // It is always 1, so it shows only where it is wrong.
-        if self.problems.iter().any(|problem| problem.finding.field == Some(Field::SchemaVersion)) {
+        if self
+            .problems
+            .iter()
+            .any(|problem| problem.finding.field == Some(Field::SchemaVersion))
+        {
             self.schema_version(ui);
         }
     }
@@ -163,8 +172,9 @@ impl Form<'_> {
 
     fn name_field(&self, ui: &mut Ui, field: Field) {
         let node = self.text.node(field);
-        let mut value =
-            node.map(|node| node.as_str().map_or(node.text.to_owned(), String::from)).unwrap_or_default();
+        let mut value = node
+            .map(|node| node.as_str().map_or(node.text.to_owned(), String::from))
+            .unwrap_or_default();
         let own = self.problems.iter().filter(|problem| problem.finding.field == Some(field));
         let tone = own.map(|problem| problem.finding.code.severity()).max().map(Severity::tone);
         let input = TextField::new("form", entry_controls::label(field)).tone(tone);
@@ -176,7 +186,8 @@ impl Form<'_> {
             _ => input.show(ui, &mut value),
         };
         if response.changed() {
-            self.out.push(Operation::Field(self.slot.id, Edit::Set(field, Value::String(value))));
+            self.out
+                .push(Operation::Field(self.slot.id, Edit::Set(field, Value::String(value))));
         }
         self.under(ui, &[field]);
         if field == Field::Model {
@@ -207,7 +218,8 @@ impl Form<'_> {
         self.problems_of(ui, |field| field.is_some_and(|field| fields.contains(&field)));
         if self.focus.is_some_and(|field| fields.contains(&field)) {
             ui.scroll_to_rect(
-                top.with_min_y(top.top() - CONTROL_HEIGHT - space::PANEL).with_max_y(ui.cursor().top()),
+                top.with_min_y(top.top() - CONTROL_HEIGHT - space::PANEL)
+                    .with_max_y(ui.cursor().top()),
                 None,
             );
         }

@@ -38,17 +38,27 @@ pub fn form(ui: &mut Ui, scene: &Scene, out: &Actions) {
             }
             _ => None,
         };
-        let edits: Vec<_> =
-            chosen.map(|transport| Edit::Transport(transport, true)).into_iter().chain([edit]).collect();
+        let edits: Vec<_> = chosen
+            .map(|transport| Edit::Transport(transport, true))
+            .into_iter()
+            .chain([edit])
+            .collect();
         out.push(Proposal::edit(valid.iter().map(|(id, _)| *id), edits));
     }
 }
 
 fn flag(ui: &mut Ui, scene: &Scene, out: &Actions) {
     let session = scene.session;
-    let changes = scene.place.selection.slots(session).into_iter().filter_map(|slot| session.change_of(slot));
-    let scopes: Vec<_> =
-        changes.filter(|it| it.kind() == ChangeKind::Changed && it.blocks()).map(|it| it.scope()).collect();
+    let changes = scene
+        .place
+        .selection
+        .slots(session)
+        .into_iter()
+        .filter_map(|slot| session.change_of(slot));
+    let scopes: Vec<_> = changes
+        .filter(|it| it.kind() == ChangeKind::Changed && it.blocks())
+        .map(|it| it.scope())
+        .collect();
     if !scopes.is_empty() {
         let revert =
             Proposal::restore(scopes.iter().copied(), &session.baseline().document, &session.document);

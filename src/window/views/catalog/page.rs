@@ -44,7 +44,9 @@ pub fn show(
         .frame(panel)
         .show(ui, |ui| entries::show(ui, scene, view, out));
     if width < room_for::THREE_PANES {
-        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| editor(ui, scene, view, true, None, out));
+        CentralPanel::no_frame()
+            .frame(canvas(0))
+            .show(ui, |ui| editor(ui, scene, view, true, None, out));
         return;
     }
     // The profile is drawn last, so that Tab goes from the list to the form.
@@ -53,7 +55,9 @@ pub fn show(
     let editor_panel =
         left("editor", (ui.available_width() - profile_width).max(column::NAME)).frame(canvas(0));
     editor_panel.show(ui, |ui| editor(ui, scene, view, false, None, out));
-    CentralPanel::no_frame().frame(panel).show(ui, |ui| profile::show(ui, scene, &mut view.shows_deuz, out));
+    CentralPanel::no_frame()
+        .frame(panel)
+        .show(ui, |ui| profile::show(ui, scene, &mut view.shows_deuz, out));
 }
 
 fn unsaved_example(ui: &mut Ui, scene: &Scene, out: &Actions) {
@@ -79,29 +83,34 @@ fn editor(
     view.shows_profile &= has_profile && view.focus.is_none();
     let (tab, session) = (scene.place.editor_tab, scene.session);
     let frame = canvas(ends(space::SNUG, space::GROUP));
-    Panel::top("editor tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-        line(ui, ui.available_height(), |ui| {
-            let all = [
-                Tab::new(Some(EditorTab::Form), "Form", "Edit the selected entry"),
-                Tab::new(Some(EditorTab::Source), "JSON", "Edit the whole file as text"),
-            ];
-            let profile = has_profile.then(|| Tab::new(None, profile::TITLE, "What becomes of each effort"));
-            if let Some(tab) =
-                tabs(ui, Some((!view.shows_profile).then_some(tab)), all.into_iter().chain(profile))
-            {
-                view.shows_profile = tab.is_none();
-                tab.into_iter().for_each(|tab| out.push(Navigation::Editor(tab)));
-            }
-            at_end(ui, |ui| {
-                ui.spacing_mut().item_spacing.x = space::HAIR;
-                if tab == EditorTab::Source && !view.shows_profile {
-                    source::buttons(ui, session, &mut view.source, out);
-                } else {
-                    entry_buttons(ui, scene, out);
+    Panel::top("editor tabs")
+        .exact_size(TABS_HEIGHT)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| {
+            line(ui, ui.available_height(), |ui| {
+                let all = [
+                    Tab::new(Some(EditorTab::Form), "Form", "Edit the selected entry"),
+                    Tab::new(Some(EditorTab::Source), "JSON", "Edit the whole file as text"),
+                ];
+                let profile =
+                    has_profile.then(|| Tab::new(None, profile::TITLE, "What becomes of each effort"));
+                if let Some(tab) =
+                    tabs(ui, Some((!view.shows_profile).then_some(tab)), all.into_iter().chain(profile))
+                {
+                    view.shows_profile = tab.is_none();
+                    tab.into_iter().for_each(|tab| out.push(Navigation::Editor(tab)));
                 }
+                at_end(ui, |ui| {
+                    ui.spacing_mut().item_spacing.x = space::HAIR;
+                    if tab == EditorTab::Source && !view.shows_profile {
+                        source::buttons(ui, session, &mut view.source, out);
+                    } else {
+                        entry_buttons(ui, scene, out);
+                    }
+                });
             });
         });
-    });
     match tab {
         _ if view.shows_profile => profile::show(ui, scene, &mut view.shows_deuz, out),
         EditorTab::Form => form::show(ui, scene, &mut view.focus, open_override, out),

@@ -92,7 +92,9 @@ fn row(ui: &mut Ui, session: &Session, problem: &Problem, out: &Actions) -> Stri
     let (finding, position, code) = (&problem.finding, problem.position, problem.finding.code.as_str());
     let slots = session.document.slots();
     let slot = slots.get(slots.partition_point(|slot| slot.span.end <= problem.span().start));
-    let scope = slot.filter(|slot| Some(slot.id) == problem.entry).and_then(|slot| slot.reading.scope());
+    let scope = slot
+        .filter(|slot| Some(slot.id) == problem.entry)
+        .and_then(|slot| slot.reading.scope());
     let place = match scope.filter(|_| session.document.is_catalog()) {
         Some(scope) => format!("Line {}, {scope}", position.line),
         None => format!("Line {}", position.line),

@@ -54,7 +54,7 @@ fn eigent(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     if session.document.is_broken() {
         Callout::new(Tone::Warn, "This is from before the JSON broke. Eigent rejects the file as it is now.")
             .show(ui);
-    } else if session.checked.report.is_refused() {
+    } else if session.checked.report.is_rejected() {
         Callout::new(
             Tone::Warn,
             "This holds only once the file's errors are fixed. Until then, Eigent rejects it.",
@@ -107,7 +107,11 @@ fn digest(ui: &mut Ui, grid: &Grid) {
 fn deuz(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
     const INTRODUCTION: &str =
         "Deuz is a TypeScript library that calls the same models, and has no effect on Eigent.";
-    let base = scene.models().serving(&entry.scope, Some(&entry.revision)).base.map(|base| base.name);
+    let base = scene
+        .models()
+        .serving(&entry.scope, Some(&entry.revision))
+        .base
+        .map(|base| base.name);
     let known = base
         .and_then(|base| Some((inspect::clamps_by_setting(&wire::profile_of(&base)?), Shown::name(base))));
     tight(ui, |ui| {
@@ -119,7 +123,9 @@ fn deuz(ui: &mut Ui, scene: &Scene, entry: &Entry, out: &Actions) {
             }
             Some((clamps, base)) => {
                 prose(ui, format!("For {base}, it changes these values:"));
-                clamps.iter().for_each(|(setting, text)| fact(ui, setting, |ui| prose(ui, text)));
+                clamps
+                    .iter()
+                    .for_each(|(setting, text)| fact(ui, setting, |ui| prose(ui, text)));
             }
         }
         if Button::link("Try a Deuz call").clicked(ui) {

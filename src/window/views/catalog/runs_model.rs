@@ -27,7 +27,9 @@ pub fn show(ui: &mut Ui, session: &Session, slot: &Slot, out: &Actions) {
         (Some(base), _) => name_and_note(ui, Shown::name(&base.name), caption(base.origin.label()), bright),
         (None, Some(_)) => _ = elided(ui, muted("Described in modelcap.toml")),
         (None, None) => {
-            let guess = hint.map(|model| format!(". Its name suggests {}", model.name)).unwrap_or_default();
+            let guess = hint
+                .map(|model| format!(". Its name suggests {}", model.name))
+                .unwrap_or_default();
             elided(ui, muted(format!("Not known{guess}")));
         }
     };

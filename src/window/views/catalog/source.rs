@@ -68,25 +68,34 @@ pub fn show(ui: &mut Ui, scene: &Scene, view: &mut EditView, out: &Actions) {
         |ui: &Ui, text: &dyn egui::TextBuffer, width| highlight.galley(ui, id, text.as_str(), width);
     let mut text = excerpt.shown.clone();
     let size = ui.available_size();
-    let output = ScrollArea::vertical().id_salt("source").auto_shrink(false).animated(false).show(ui, |ui| {
-        let frame =
-            Frame::new().inner_margin(Margin { left: gutter as i8, ..padding(space::PANEL, space::GROUP) });
-        // Tab moves on to the next control, so the keyboard is never trapped here.
-        let filter = EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
-        let edit = TextEdit::multiline(&mut text).id(id).font(MONO).frame(frame).event_filter(filter);
-        let output = edit.desired_width(size.x).min_size(size).layouter(&mut layouter).show(ui);
-        paint_gutter(ui, scene, excerpt, &marks, &output);
-        paint_matches(ui, session, state, excerpt, &output);
-        if let Some(caret) = target {
-            let row = output.galley.pos_from_cursor(caret).translate(output.galley_pos.to_vec2());
-            if !ui.clip_rect().shrink2(egui::vec2(0.0, space::SECTION)).contains(row.center())
-                || row.top() > ui.clip_rect().center().y
-            {
-                ui.scroll_to_rect(row.with_min_y(row.top() - size.y * 0.2), Some(Align::Min));
+    let output = ScrollArea::vertical()
+        .id_salt("source")
+        .auto_shrink(false)
+        .animated(false)
+        .show(ui, |ui| {
+            let frame = Frame::new()
+                .inner_margin(Margin { left: gutter as i8, ..padding(space::PANEL, space::GROUP) });
+            // Tab moves on to the next control, so the keyboard is never trapped here.
+            let filter =
+                EventFilter { horizontal_arrows: true, vertical_arrows: true, ..EventFilter::default() };
+            let edit = TextEdit::multiline(&mut text)
+                .id(id)
+                .font(MONO)
+                .frame(frame)
+                .event_filter(filter);
+            let output = edit.desired_width(size.x).min_size(size).layouter(&mut layouter).show(ui);
+            paint_gutter(ui, scene, excerpt, &marks, &output);
+            paint_matches(ui, session, state, excerpt, &output);
+            if let Some(caret) = target {
+                let row = output.galley.pos_from_cursor(caret).translate(output.galley_pos.to_vec2());
+                if !ui.clip_rect().shrink2(egui::vec2(0.0, space::SECTION)).contains(row.center())
+                    || row.top() > ui.clip_rect().center().y
+                {
+                    ui.scroll_to_rect(row.with_min_y(row.top() - size.y * 0.2), Some(Align::Min));
+                }
             }
-        }
-        output
-    });
+            output
+        });
     let output = output.inner;
     let caret = output.cursor_range.map(|range| range.primary.index.0);
     if name_editor(ui, output.response.response, "Source text", &output.galley).changed() {
@@ -132,8 +141,10 @@ fn paint_gutter(ui: &Ui, scene: &Scene, excerpt: &Excerpt, marks: &[Underline], 
     let (colors, origin, document) = (colors(ui), output.galley_pos, &scene.session.document);
     let slot = scene.slot().filter(|_| document.is_catalog() && !document.is_broken());
     let entry = slot.map(|slot| excerpt.in_shown(slot.span.start)..excerpt.in_shown(slot.span.end));
-    let mut lines =
-        excerpt.shown.split('\n').scan(0, |at, line| Some(std::mem::replace(at, *at + line.len() + 1)..*at));
+    let mut lines = excerpt
+        .shown
+        .split('\n')
+        .scan(0, |at, line| Some(std::mem::replace(at, *at + line.len() + 1)..*at));
     let (mut number, mut span, mut starts_line) = (excerpt.first_line, 0..0, true);
     for row in &output.galley.rows {
         if starts_line {
@@ -153,7 +164,10 @@ fn paint_gutter(ui: &Ui, scene: &Scene, excerpt: &Excerpt, marks: &[Underline], 
                     color,
                 );
             }
-            if entry.as_ref().is_some_and(|entry| entry.start < span.end && span.start < entry.end) {
+            if entry
+                .as_ref()
+                .is_some_and(|entry| entry.start < span.end && span.start < entry.end)
+            {
                 let bar = Rect::from_x_y_ranges(
                     Rangef::point(origin.x - space::GROUP).expand(stroke::BAR / 2.0),
                     rect.y_range(),

@@ -7,7 +7,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::some_of;
 use crate::tools::apply::{ApplyRequest, Rollout, Stop};
-use crate::window::state::{Action, AfterLocating, Applying, PromptKind, Scene};
+use crate::window::state::{Action, AfterLocating, Applying, DialogOutcome, PromptKind, Scene};
 use crate::window::theme::dialog_width;
 use crate::window::views::commands::Command;
 use crate::window::views::resume;
@@ -29,15 +29,23 @@ pub fn show(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
         return shell.close(ui);
     }
     if applying.needs_explicit_yes() {
-        return shell.explicit_yes(ui, Button::new(format!("{verb} anyway")).filled(Tone::Bad));
+        return shell.explicit_yes(
+            ui,
+            Button::new(format!("{verb} anyway")).filled(Tone::Bad),
+            DialogOutcome::ApplyToMachine,
+        );
     }
     let without_waiting = |ui: &mut Ui| {
         if !rollout.waits.is_empty() {
-            shell.button(ui, Button::new("Don't wait…").quiet(), Action::ApplyWithoutWaiting);
+            shell.button(ui, Button::new("Don't wait…").quiet(), DialogOutcome::StopWaiting);
         }
     };
     shell.footer(ui, without_waiting, |ui| {
-        shell.default_button(ui, Button::new(verb).primary().enabled(rollout.has_writes()), Action::Confirm);
+        shell.default_button(
+            ui,
+            Button::new(verb).primary().enabled(rollout.has_writes()),
+            DialogOutcome::ApplyToMachine,
+        );
         shell.cancel(ui);
     });
 }
@@ -45,7 +53,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
 fn heading_and_verb(scene: &Scene, request: &ApplyRequest) -> (String, &'static str) {
     match request {
         ApplyRequest::Catalog { source, .. } => {
-            let name = source.path().map_or(scene.session.name.clone(), |path| scene.machine.name_of(path));
+            let name = source
+                .path()
+                .map_or(scene.session.name.clone(), |path| scene.machine.name_of(path));
             (format!("Apply {name} to this machine?"), "Apply")
         }
         ApplyRequest::Refresh => ("Update this machine?".to_owned(), "Update"),
@@ -69,14 +79,16 @@ fn body(ui: &mut Ui, scene: &Scene, applying: &Applying, shell: &Shell) {
         prose(ui, what_is_written(&applying.request, rollout));
         waits(ui, rollout);
     }
-    if !rollout.plan.entries.is_empty() || rollout.plan.is_refused {
+    if !rollout.plan.entries.is_empty() || rollout.plan.is_rejected {
         resume::plan(ui, &rollout.plan, &rollout.plan.judgement());
     }
     let meets_placeholder =
         stop == Some(&Stop::UnseenBuiltIn) || rollout.plan.entries.iter().any(|entry| entry.is_unknown);
     if meets_placeholder && !scene.machine.has_eigents_catalog() {
         let locate = Action::Ask(PromptKind::EigentFolder(AfterLocating::Apply));
-        shell.button(ui, Button::new(Command::LocateEigent.label()).small(), locate);
+        shell
+            .out
+            .button(ui, Button::new(Command::LocateEigent.label()).small(), || locate);
     }
     if rollout.stop.is_none() {
         rollout.notes().iter().for_each(|text| note(ui, Tone::Neutral, text));
@@ -90,7 +102,10 @@ fn waits(ui: &mut Ui, rollout: &Rollout) {
     }
     let sentences = rollout.waits.sentences();
     Callout::new(Tone::Neutral, rollout.waits.headline()).show_with(ui, |ui| {
-        sentences.iter().take(MAX_WAITS).for_each(|sentence| _ = prose(ui, muted(sentence)));
+        sentences
+            .iter()
+            .take(MAX_WAITS)
+            .for_each(|sentence| _ = prose(ui, muted(sentence)));
         resume::more(ui, sentences.len(), MAX_WAITS);
     });
 }

@@ -28,7 +28,9 @@ pub struct Picked {
 }
 
 pub fn search_field() -> TextField<'static> {
-    TextField::new("register", "Search models").search().hint("Search, e.g. gpt-6-luna")
+    TextField::new("register", "Search models")
+        .search()
+        .hint("Search, e.g. gpt-6-luna")
 }
 
 /// Fills `height`.
@@ -43,7 +45,8 @@ pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, 
     picker.follow_search(scene);
     let (_, rect) =
         ui.allocate_space(egui::vec2(ui.available_width(), (bottom - ui.cursor().top()).max(CONTROL_HEIGHT)));
-    ui.painter().rect_stroke(rect, CONTROL_RADIUS, (1.0, colors(ui).hairline), egui::StrokeKind::Inside);
+    ui.painter()
+        .rect_stroke(rect, CONTROL_RADIUS, (1.0, colors(ui).hairline), egui::StrokeKind::Inside);
     matches(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect.shrink(1.0))), scene, picker);
     let has_changed = before.as_ref() != picker.base();
     if has_changed {
@@ -55,7 +58,9 @@ pub fn search(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker, height: f32, 
 fn matches(ui: &mut Ui, scene: &Scene, picker: &mut BasePicker) {
     let bases = picker.matches(scene);
     let selected = bases.iter().position(|base| picker.is_chosen(base));
-    let list = List::new("Bases", bases.len()).selected(selected).driven_by(search_field().id());
+    let list = List::new("Bases", bases.len())
+        .selected(selected)
+        .driven_by(search_field().id());
     let suggested = picker.suggested(scene.models()).cloned().map(Base::Model);
     if let Some(index) = list.show(ui, |ui, index| row(ui, &bases[index], suggested.as_ref())).picked
         && !picker.is_chosen(&bases[index])
@@ -87,7 +92,8 @@ fn row(ui: &mut Ui, base: &Base, suggested: Option<&Base>) -> String {
     };
     let left = |ui: &mut Ui| name_and_note(ui, &name, caption(&origin), bright);
     sides(ui, left, |ui| {
-        ui.label(caption(kind.to_owned() + &range(base))).on_hover_text("The efforts that it takes")
+        ui.label(caption(kind.to_owned() + &range(base)))
+            .on_hover_text("The efforts that it takes")
     });
     label
 }
@@ -101,7 +107,9 @@ pub fn values(ui: &mut Ui, picker: &mut BasePicker, platform: &str, name: &str, 
         Base::Entry(_) => {}
         Base::Model(model) => {
             facts(ui, model);
-            base.why_no_entry().iter().for_each(|why| Callout::new(Tone::Neutral, why).show(ui));
+            base.why_no_entry()
+                .iter()
+                .for_each(|why| Callout::new(Tone::Neutral, why).show(ui));
         }
         Base::Custom(custom) => {
             section(ui, "The efforts that it takes");
@@ -136,7 +144,10 @@ fn efforts(ui: &mut Ui, picker: &mut BasePicker, taken: &[Effort]) {
     ui.spacing_mut().item_spacing.x = space::PANEL;
     for effort in Effort::ALL {
         let mut is_taken = taken.contains(&effort);
-        if Checkbox::new(&format!("Takes {effort}")).label(mono(effort.as_str())).show(ui, &mut is_taken) {
+        if Checkbox::new(&format!("Takes {effort}"))
+            .label(mono(effort.as_str()))
+            .show(ui, &mut is_taken)
+        {
             picker.change_custom(|custom| custom.set_effort(effort, is_taken));
             redraw(ui);
         }

@@ -6,7 +6,7 @@ use super::shell::Shell;
 use crate::base::report::Tone;
 use crate::catalog::document::{Conflict, Side};
 use crate::window::state::line_diff::{DiffLine, Mark};
-use crate::window::state::{Action, Resolution};
+use crate::window::state::{DialogOutcome, Resolution};
 use crate::window::theme::{colors, dialog_width, min_width, text_size};
 use crate::window::views::resume;
 use crate::window::widgets::{
@@ -65,8 +65,8 @@ pub fn show(ui: &mut Ui, resolution: &mut Resolution, shell: &Shell) {
         }
     };
     shell.footer(ui, rest, |ui| {
-        shell.button(ui, Button::new("Merge").primary().enabled(is_settled), Action::Confirm);
-        shell.default_button(ui, Button::new("Later"), Action::Dismiss);
+        shell.button(ui, Button::new("Merge").primary().enabled(is_settled), DialogOutcome::Merge);
+        shell.default_button(ui, Button::new("Later"), DialogOutcome::Close);
     });
 }
 

@@ -9,7 +9,7 @@ use crate::tools::apply::{ApplyRequest, PersonalEntry};
 use crate::tools::doctor::Examination;
 use crate::tools::doctor::finding::{DoctorFinding, DoctorFix};
 use crate::upstream::eigent::Release;
-use crate::window::state::{Action, AfterLocating, Doctor, OpenTarget, PromptKind, Scene};
+use crate::window::state::{Action, AfterLocating, DialogOutcome, Doctor, PromptKind, Scene};
 use crate::window::theme::{CONTROL_HEIGHT, dialog_width};
 use crate::window::views::commands::Command;
 use crate::window::widgets::{
@@ -26,7 +26,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
     let left = |ui: &mut Ui| {
         let Some(examination) = &doctor.examination else { return };
         copy_button(ui, Button::new("Copy for a ticket"), || examination.report().ticket().to_string());
-        shell.button(ui, Button::new("Look again").icon(Icon::RefreshCw).quiet(), Action::Doctor);
+        shell
+            .out
+            .button(ui, Button::new("Look again").icon(Icon::RefreshCw).quiet(), || Action::Doctor);
         let report = || {
             Action::Ask(PromptKind::Export {
                 name: "report.json".to_owned(),
@@ -36,13 +38,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, doctor: &Doctor, shell: &Shell) {
         shell.out.button(ui, Button::new("Save the report…").quiet(), report);
     };
     shell.footer(ui, left, |ui| {
-        shell.default_button(ui, Button::new("Close"), Action::Dismiss);
+        shell.default_button(ui, Button::new("Close"), DialogOutcome::Close);
         if Command::UndoApply.is_enabled(scene) {
-            shell.button(
-                ui,
-                Button::new(Command::UndoApply.label()),
-                Action::PutIntoEffect(ApplyRequest::Undo),
-            );
+            shell.out.button(ui, Button::new(Command::UndoApply.label()), || {
+                Action::PutIntoEffect(ApplyRequest::Undo)
+            });
         }
     });
 }
@@ -54,8 +54,10 @@ fn report(ui: &mut Ui, examination: &Examination, shell: &Shell) {
         note(ui, Tone::Good, "Nothing is wrong.");
     }
     // The list of personal entries has said so.
-    for finding in
-        examination.findings.iter().filter(|finding| !matches!(finding, DoctorFinding::HidesTeamEntry(_)))
+    for finding in examination
+        .findings
+        .iter()
+        .filter(|finding| !matches!(finding, DoctorFinding::HidesTeamEntry(_)))
     {
         Callout::new(finding.severity().tone(), finding.message())
             .show_with(ui, |ui| fix(ui, examination, finding, shell));
@@ -75,7 +77,9 @@ fn personal_entries(ui: &mut Ui, entries: &[PersonalEntry], shell: &Shell) {
         };
         let right = |ui: &mut Ui| {
             let button = Button::new("Remove…").name(format!("Remove {name}")).small();
-            shell.button(ui, button, Action::PutIntoEffect(ApplyRequest::DropPersonal(entry.scope.clone())));
+            shell.out.button(ui, button, || {
+                Action::PutIntoEffect(ApplyRequest::DropPersonal(entry.scope.clone()))
+            });
         };
         line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
     }
@@ -95,15 +99,15 @@ fn fix(ui: &mut Ui, examination: &Examination, finding: &DoctorFinding, shell: &
         DoctorFix::PointAtEigent => {
             (Command::LocateEigent.label(), Action::Ask(PromptKind::EigentFolder(AfterLocating::Examine)))
         }
-        DoctorFix::OpenCatalog(path) => ("Open the catalog", Action::Open(OpenTarget::File(path))),
+        DoctorFix::OpenCatalog(path) => ("Open the catalog", Action::OpenFile(path)),
         DoctorFix::UpdateFromBuiltIn(path) => ("Open it and update", Action::OpenAndUpdate(path)),
-        DoctorFix::ReviewRuns if let Some(journal) = &examination.journal => {
-            ("Show the tasks", Action::Chosen(PromptKind::Journal, vec![journal.path.clone()]))
+        DoctorFix::ReviewTasks if let Some(journal) = &examination.journal => {
+            ("Show the tasks", Action::ReadJournal(journal.path.clone()))
         }
         _ => return,
     };
     if Button::new(label).small().clicked(ui) {
-        shell.out.push(Action::Dismiss);
+        shell.finish(DialogOutcome::Close);
         shell.out.push(action);
     }
 }

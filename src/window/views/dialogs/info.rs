@@ -46,7 +46,8 @@ pub fn about(ui: &mut Ui, shell: &Shell) {
         let texture = ui.data(|data| data.get_temp::<egui::TextureHandle>(id)).unwrap_or_else(|| {
             let icon = eframe::icon_data::from_png_bytes(ICON).unwrap_or_default();
             let texture =
-                ui.ctx().load_texture("logo", egui::ColorImage::from(icon), egui::TextureOptions::LINEAR);
+                ui.ctx()
+                    .load_texture("logo", egui::ColorImage::from(icon), egui::TextureOptions::LINEAR);
             ui.data_mut(|data| data.insert_temp(id, texture.clone()));
             texture
         });

@@ -6,53 +6,86 @@ use super::shell::Shell;
 use super::{
     apply, conflict, doctor, info, palette, promote, prompt, register, restore, review, save, verify,
 };
-use crate::window::state::{Action, Dialog, Scene};
+use crate::window::state::{Dialog, DialogOutcome, Scene};
 use crate::window::theme::{DIALOG_RADIUS, colors, dialog_height, dialog_width, space};
 use crate::window::views::actions::{Actions, redraw};
 
-/// `top` has how many dialogs are under it. Returns whether the keyboard is where it should be.
-pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: &Actions) -> bool {
-    let shown = Id::unique("shown dialog");
-    let id = top.as_ref().map(|(dialog, depth)| Id::unique((std::mem::discriminant(&**dialog), depth)));
-    let (last, is_ready) = ui.data(|data| data.get_temp::<(Option<Id>, bool)>(shown)).unwrap_or_default();
-    let mut is_ready = is_ready && last == id;
-    if let (Some((dialog, _)), Some(id)) = (top, id) {
-        let frame = Frame::popup(ui.style()).inner_margin(space::PAGE).corner_radius(DIALOG_RADIUS);
-        let mut modal = Modal::new(id).backdrop_color(colors(ui).backdrop).frame(frame);
-        // These change in height as the user types, and their input must stay put.
-        if matches!(dialog, Dialog::Palette { .. } | Dialog::Prompt { .. }) {
-            modal = modal.area(
-                Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, dialog_height::CLEARANCE]),
-            );
+pub struct DialogResponse {
+    /// False in the frames in which a dialog opens or closes. Typed keys wait until it is true.
+    pub is_focus_settled: bool,
+    /// Set if the user has just ended the dialog.
+    pub outcome: Option<DialogOutcome>,
+}
+
+/// What egui remembers about the top dialog from one frame to the next.
+#[derive(Clone, Copy, Default)]
+struct Remembered {
+    id: Option<Id>,
+    has_taken_focus: bool,
+}
+
+/// `top` is the top dialog, with the number of dialogs under it.
+pub fn show(ui: &mut Ui, scene: &Scene, top: Option<(&mut Dialog, usize)>, out: &Actions) -> DialogResponse {
+    let memory_id = Id::unique("shown dialog");
+    let last: Remembered = ui.data(|data| data.get_temp(memory_id)).unwrap_or_default();
+    let Some((dialog, depth)) = top else {
+        ui.data_mut(|data| data.insert_temp(memory_id, Remembered::default()));
+        return DialogResponse { is_focus_settled: last.id.is_none(), outcome: None };
+    };
+
+    let id = Id::unique((std::mem::discriminant(dialog), depth));
+    let mut has_taken_focus = last.has_taken_focus && last.id == Some(id);
+    let response = modal(ui, id, dialog).show(ui, |ui| {
+        // Nothing can take the focus in a pass that only measures, or before egui knows that this is on top.
+        let is_on_top = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
+        let is_fresh = !has_taken_focus && is_on_top && !ui.is_sizing_pass();
+        if is_fresh {
+            has_taken_focus = true;
+        } else if !has_taken_focus {
+            redraw(ui);
         }
-        let response = modal.show(ui, |ui| {
-            // Nothing can take the focus in a pass that only measures, or before egui knows that this is on top.
-            let is_on_top = ui.memory(|memory| memory.top_modal_layer()) == Some(ui.layer_id());
-            let is_fresh = !is_ready && is_on_top && !ui.is_sizing_pass();
-            is_ready |= is_fresh;
-            if !is_ready {
-                redraw(ui);
-            }
-            let room = (ui.content_rect().size() - egui::Vec2::splat(2.0 * space::SECTION))
-                .max(egui::Vec2::splat(dialog_height::LEAST_BODY));
-            let area = ScrollArea::new([room.x < dialog_width::NARROWED, room.y < dialog_height::UNSCROLLED])
-                .max_width(room.x)
-                .max_height(room.y);
-            let area = area.min_scrolled_width(room.x).min_scrolled_height(room.y);
-            area.show(ui, |ui| content(ui, scene, dialog, &Shell { is_fresh, out }));
-        });
-        // A stray click beside a dialog must not throw away what was typed into it.
-        let is_light =
-            matches!(dialog, Dialog::Palette { .. } | Dialog::About | Dialog::Help(_) | Dialog::Glossary)
-                || dialog.is_live_review();
-        let is_escaped =
-            !response.any_popup_open && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
-        if is_escaped || (is_light && response.backdrop_response.clicked()) {
-            out.push(Action::Dismiss);
-        }
+        let shell = Shell::new(is_fresh, out);
+        scroll_area(ui).show(ui, |ui| content(ui, scene, dialog, &shell));
+        shell.into_outcome()
+    });
+    ui.data_mut(|data| data.insert_temp(memory_id, Remembered { id: Some(id), has_taken_focus }));
+
+    let is_escaped =
+        !response.any_popup_open && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+    let is_clicked_away = closes_on_click_outside(dialog) && response.backdrop_response.clicked();
+    let mut outcome = response.inner;
+    if outcome.is_none() && (is_escaped || is_clicked_away) {
+        outcome = Some(DialogOutcome::Close);
     }
-    ui.data_mut(|data| data.insert_temp(shown, (id, is_ready)));
-    if id.is_some() { is_ready } else { last.is_none() }
+    DialogResponse { is_focus_settled: has_taken_focus, outcome }
+}
+
+fn modal(ui: &Ui, id: Id, dialog: &Dialog) -> Modal {
+    let frame = Frame::popup(ui.style()).inner_margin(space::PAGE).corner_radius(DIALOG_RADIUS);
+    let modal = Modal::new(id).backdrop_color(colors(ui).backdrop).frame(frame);
+    // These change in height as the user types, and their field must stay put.
+    if matches!(dialog, Dialog::Palette { .. } | Dialog::Prompt { .. }) {
+        modal.area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, dialog_height::CLEARANCE]))
+    } else {
+        modal
+    }
+}
+
+/// Scrolls the whole dialog, but only in a window that is too small for it.
+fn scroll_area(ui: &Ui) -> ScrollArea {
+    let room = ui.content_rect().size() - egui::Vec2::splat(2.0 * space::SECTION);
+    let room = room.max(egui::Vec2::splat(dialog_height::LEAST_BODY));
+    ScrollArea::new([room.x < dialog_width::NARROWED, room.y < dialog_height::UNSCROLLED])
+        .max_width(room.x)
+        .max_height(room.y)
+        .min_scrolled_width(room.x)
+        .min_scrolled_height(room.y)
+}
+
+/// A stray click beside a dialog must not throw away what was typed into it.
+fn closes_on_click_outside(dialog: &Dialog) -> bool {
+    matches!(dialog, Dialog::Palette { .. } | Dialog::About | Dialog::Help(_) | Dialog::Glossary)
+        || dialog.is_live_review()
 }
 
 fn content(ui: &mut Ui, scene: &Scene, dialog: &mut Dialog, shell: &Shell) {

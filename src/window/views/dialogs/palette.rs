@@ -6,7 +6,7 @@ use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::text::WordFilter;
 use crate::tools::inspect::matrix::{Heading, MatrixModel};
-use crate::window::state::{Action, Navigation, Scene, Selected};
+use crate::window::state::{Action, DialogOutcome, Navigation, Scene, Selected};
 use crate::window::theme::{ROW_HEIGHT, colors, dialog_width};
 use crate::window::views::commands::{self, Command};
 use crate::window::widgets::{
@@ -35,7 +35,9 @@ fn targets(query: &str, scene: &Scene) -> Vec<PaletteTarget> {
         commands.sort_by_key(|command| command.label().len());
     }
     let entries = scene.session.document.slots().iter().enumerate().filter(|(_, slot)| {
-        slot.reading.scope().is_some_and(|scope| filter.matches(&[&scope.platform, &scope.model]))
+        slot.reading
+            .scope()
+            .is_some_and(|scope| filter.matches(&[&scope.platform, &scope.model]))
     });
     let rows = crate::upstream::deuz::rows()
         .iter()
@@ -51,9 +53,16 @@ fn targets(query: &str, scene: &Scene) -> Vec<PaletteTarget> {
 
 pub fn show(ui: &mut Ui, scene: &Scene, query: &mut String, row: &mut usize, shell: &Shell) {
     shell.set_width(ui, dialog_width::FORM);
-    let field = TextField::new("palette", "Command or model").search().hint("Type a command or a model");
+    let field = TextField::new("palette", "Command or model")
+        .search()
+        .hint("Type a command or a model");
     let id = field.id();
-    ui.memory_mut(|memory| memory.focused().is_none_or(|_| shell.is_fresh).then(|| memory.request_focus(id)));
+    ui.memory_mut(|memory| {
+        memory
+            .focused()
+            .is_none_or(|_| shell.is_fresh)
+            .then(|| memory.request_focus(id))
+    });
     let response = field.show(ui, query);
     if response.changed() {
         *row = 0;
@@ -72,11 +81,13 @@ pub fn show(ui: &mut Ui, scene: &Scene, query: &mut String, row: &mut usize, she
         (*row, chosen) = (response.picked.unwrap_or(*row), response.activated.or(chosen));
     });
     let Some(target) = chosen.and_then(|index| targets.get(index)) else { return };
-    shell.out.push(Action::Dismiss);
+    shell.finish(DialogOutcome::Close);
     match target {
         PaletteTarget::Command(command) => shell.out.run(*command),
         PaletteTarget::Entry(index) => {
-            shell.out.push(Navigation::Select(Selected::Entry(scene.session.document.slots()[*index].id)));
+            shell
+                .out
+                .push(Navigation::Select(Selected::Entry(scene.session.document.slots()[*index].id)));
             shell.out.push(Navigation::FocusList);
         }
         PaletteTarget::Deuz(row) => {

@@ -7,7 +7,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::catalog::impact::{Bases, DigestCause, Pattern};
 use crate::catalog::proposal::{Offer, OfferKind, Promotion, PromotionKind};
-use crate::window::state::{Action, Promoting, Scene};
+use crate::window::state::{DialogOutcome, Promoting, Scene};
 use crate::window::theme::{MARK, ROW_HEIGHT, dialog_width};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
@@ -32,8 +32,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
     let field = TextField::new("promote", "Tick by pattern")
         .hint("Tick by pattern, such as azure/team-* or base:gpt-6-luna");
     if rows > 1 && field.show(ui, &mut promoting.pattern).changed() {
-        let patterns: Vec<_> =
-            promoting.pattern.split(',').filter_map(|typed| Pattern::parse(typed).ok()).collect();
+        let patterns: Vec<_> = promoting
+            .pattern
+            .split(',')
+            .filter_map(|typed| Pattern::parse(typed).ok())
+            .collect();
         let theirs = promoting.theirs.checked.preview.clone();
         let bases = Bases { models: scene.models(), catalogs: vec![&theirs, scene.catalog()] };
         promoting.tick(|promotion| promotion.choose(&patterns, &bases));
@@ -68,7 +71,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, promoting: &mut Promoting, shell: &Shell
         shell.default_button(
             ui,
             Button::new(format!("Take {chosen}")).primary().enabled(is_ready),
-            Action::Confirm,
+            DialogOutcome::TakeEntries,
         );
         shell.cancel(ui);
     });
@@ -104,16 +107,21 @@ fn differences(ui: &mut Ui, promotion: &Promotion, row: usize) {
     }
     ui.separator();
     ui.allocate_ui(egui::vec2(ui.available_width(), 2.0 * ROW_HEIGHT), |ui| {
-        Scroller::new(("differences", row)).margin(0.0).show(ui, |ui| match &causes_of(promotion, row)[..] {
-            [] => _ = ui.label(muted("Select a changed entry to see its values in full.")),
-            causes => tight(ui, |ui| resume::stacked(ui, causes)),
-        });
+        Scroller::new(("differences", row))
+            .margin(0.0)
+            .show(ui, |ui| match &causes_of(promotion, row)[..] {
+                [] => _ = ui.label(muted("Select a changed entry to see its values in full.")),
+                causes => tight(ui, |ui| resume::stacked(ui, causes)),
+            });
     });
 }
 
 fn offers(ui: &mut Ui, promoting: &mut Promoting, rows: usize) {
     let promotion = promoting.promotion();
-    let names = promotion.offers.iter().map(|offer| offer.scope.platform.len() + offer.scope.model.len() + 1);
+    let names = promotion
+        .offers
+        .iter()
+        .map(|offer| offer.scope.platform.len() + offer.scope.model.len() + 1);
     let columns = [
         Column::untitled(MARK),
         Column::fitting("Entry", "The platform and the model", names.chain([22])),
@@ -139,7 +147,7 @@ fn offers(ui: &mut Ui, promoting: &mut Promoting, rows: usize) {
                     let tone = match offer.kind {
                         OfferKind::Remove => Tone::Bad,
                         OfferKind::Replace => Tone::Warn,
-                        OfferKind::Mend | OfferKind::ReplaceStandIn | OfferKind::Add => Tone::Good,
+                        OfferKind::Mend | OfferKind::ReplacePlaceholder | OfferKind::Add => Tone::Good,
                     };
                     offer_row(
                         cells,

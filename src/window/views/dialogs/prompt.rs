@@ -8,8 +8,9 @@ use egui::{Id, Key, TextEdit, Ui};
 use super::shell::Shell;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::system::paths::PathCompletion;
-use crate::window::state::{Action, Example, OpenTarget, Prompt, PromptKind, Scene, VersionKind};
+use crate::catalog::proposal::PromotionKind;
+use crate::system::paths::{self, PathCompletion};
+use crate::window::state::{DialogOutcome, Example, Prompt, PromptKind, Scene, VersionKind};
 use crate::window::theme::{CONTROL_HEIGHT, ROW_HEIGHT, colors, column, dialog_width, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::commands::Command;
@@ -93,7 +94,7 @@ struct PromptRow {
 enum Effect {
     /// Puts this in the field.
     Complete(String),
-    Act(Action),
+    Finish(DialogOutcome),
 }
 
 pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
@@ -103,7 +104,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     prose(ui, muted(words.sentence));
     if matches!(prompt.purpose, PromptKind::Compare(VersionKind::Automatic | VersionKind::Opened)) {
         return shell.buttons(ui, |ui| {
-            shell.default_button(ui, Button::new(words.verb).primary(), Action::Confirm);
+            shell.default_button(ui, Button::new(words.verb).primary(), outcome(prompt));
             shell.cancel(ui);
         });
     }
@@ -148,33 +149,60 @@ pub fn show(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt, shell: &Shell) {
     }
     let is_typed = !prompt.typed.trim().is_empty() || !prompt.purpose.needs_text();
     match offer_list(ui, offers(scene, prompt), prompt, id, is_entered) {
-        Some(Effect::Act(action)) => shell.out.push(action),
+        Some(Effect::Finish(outcome)) => shell.finish(outcome),
         Some(Effect::Complete(text)) => complete(ui, id, prompt, text),
         // Where there is nothing to add, Tab moves on as it does everywhere else.
         None if is_tabbed && let Some(text) = prompt.completed() => complete(ui, id, prompt, text),
-        None if is_entered && is_typed => shell.out.push(Action::Confirm),
+        None if is_entered && is_typed => shell.finish(outcome(prompt)),
         None => {}
     }
     let waiting = |ui: &mut Ui| scene.jobs.progress().map(|label| progress(ui, &label));
     shell.footer(ui, waiting, |ui| {
         let is_version = matches!(prompt.purpose, PromptKind::Compare(_));
         let name = if is_version { words.verb.to_owned() } else { format!("{} this path", words.verb) };
-        if prompt.in_the_way.is_some() {
-            shell.button(ui, Button::new("Replace").filled(Tone::Bad), Action::Replace);
+        if let Some(replace) = replace_outcome(prompt) {
+            shell.button(ui, Button::new("Replace").filled(Tone::Bad), replace);
         } else {
-            shell.button(ui, Button::new(words.verb).name(name).primary().enabled(is_typed), Action::Confirm);
+            shell.button(ui, Button::new(words.verb).name(name).primary().enabled(is_typed), outcome(prompt));
         }
-        if is_version && scene.session.document.takes_entries() {
+        if scene.session.document.takes_entries()
+            && let Some(take_entries) = take_entries_outcome(prompt)
+        {
             shell.button(
                 ui,
                 Button::new("Take entries…")
                     .tooltip("Choose entries of that version to copy into the open file")
                     .enabled(is_typed),
-                Action::Decline,
+                take_entries,
             );
         }
         shell.cancel(ui);
     });
+}
+
+/// What Enter and the main button do.
+fn outcome(prompt: &Prompt) -> DialogOutcome {
+    match &prompt.purpose {
+        PromptKind::Compare(kind) => DialogOutcome::CompareWith(kind.source(&prompt.typed)),
+        purpose => DialogOutcome::UsePaths(purpose.clone(), vec![paths::typed(&prompt.typed)]),
+    }
+}
+
+/// `None` unless a file is in an export's way.
+fn replace_outcome(prompt: &Prompt) -> Option<DialogOutcome> {
+    let path = prompt.in_the_way.clone()?;
+    let PromptKind::Export { text, .. } = &prompt.purpose else { return None };
+    Some(DialogOutcome::ReplaceFile { path, text: text.clone() })
+}
+
+/// `None` unless the prompt asks for another version.
+fn take_entries_outcome(prompt: &Prompt) -> Option<DialogOutcome> {
+    let PromptKind::Compare(version) = prompt.purpose else { return None };
+    let kind = match version {
+        VersionKind::Eigents => PromotionKind::Update,
+        _ => PromotionKind::Promote,
+    };
+    Some(DialogOutcome::TakeEntriesFrom(version.source(&prompt.typed)?, kind))
 }
 
 fn version_kinds(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt) {
@@ -185,7 +213,13 @@ fn version_kinds(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt) {
         (VersionKind::File, "A file"),
     ];
     kinds.extend(scene.session.path.as_ref().map(|_| (VersionKind::Git, "Git")));
-    kinds.extend(scene.session.document.is_catalog().then_some((VersionKind::Eigents, "Eigent's")));
+    kinds.extend(
+        scene
+            .session
+            .document
+            .is_catalog()
+            .then_some((VersionKind::Eigents, "Eigent's")),
+    );
     let Some(kind) = segmented(ui, "Version", &kind, &kinds) else { return };
     let typed = if kind == VersionKind::Git { "HEAD" } else { "" };
     *prompt = Prompt::new(PromptKind::Compare(kind), typed.to_owned());
@@ -195,7 +229,9 @@ fn version_kinds(ui: &mut Ui, scene: &Scene, prompt: &mut Prompt) {
 
 fn complete(ui: &Ui, field: Id, prompt: &mut Prompt, text: String) {
     let mut state = TextEdit::load_state(ui, field).unwrap_or_default();
-    state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
+    state
+        .cursor
+        .set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
     state.store(ui, field);
     ui.memory_mut(|memory| memory.request_focus(field));
     (prompt.typed, prompt.highlighted, prompt.error, prompt.in_the_way) = (text, None, None, None);
@@ -205,7 +241,7 @@ fn complete(ui: &Ui, field: Id, prompt: &mut Prompt, text: String) {
 /// What the typed path may go on as, or with nothing typed, the files that are known.
 fn offers(scene: &Scene, prompt: &Prompt) -> Vec<PromptRow> {
     let (purpose, machine) = (&prompt.purpose, scene.machine);
-    let choose = |path: PathBuf| Effect::Act(Action::Chosen(purpose.clone(), vec![path]));
+    let choose = |path: PathBuf| Effect::Finish(DialogOutcome::UsePaths(purpose.clone(), vec![path]));
     if !prompt.typed.trim().is_empty() {
         let completions = prompt.completions.iter().filter(|one| one.text != prompt.typed);
         let offer = |one: &PathCompletion| PromptRow {
@@ -231,16 +267,24 @@ fn offers(scene: &Scene, prompt: &Prompt) -> Vec<PromptRow> {
         note,
         effect: choose(path.clone()),
     };
-    let in_use =
-        machine.catalog_in_use.iter().map(|path| file(path, "The catalog that Eigent uses here".into()));
-    let recent = machine.settings.recent.iter().filter(|path| Some(*path) != machine.catalog_in_use.as_ref());
+    let in_use = machine
+        .catalog_in_use
+        .iter()
+        .map(|path| file(path, "The catalog that Eigent uses here".into()));
+    let recent = machine
+        .settings
+        .recent
+        .iter()
+        .filter(|path| Some(*path) != machine.catalog_in_use.as_ref());
     let recent = recent.map(|path| file(path, Shown::path(path.parent().unwrap_or(path))));
-    let examples =
-        Example::ALL.into_iter().filter(|_| *purpose == PromptKind::Open).map(|example| PromptRow {
+    let examples = Example::ALL
+        .into_iter()
+        .filter(|_| *purpose == PromptKind::Open)
+        .map(|example| PromptRow {
             icon: Icon::BookOpen,
             name: example.label().into(),
             note: "Comes with Modelcap".into(),
-            effect: Effect::Act(Action::Open(OpenTarget::Example(example))),
+            effect: Effect::Finish(DialogOutcome::OpenExample(example)),
         });
     in_use.chain(recent).chain(examples).collect()
 }
@@ -256,7 +300,9 @@ fn offer_list(
     if offers.is_empty() {
         return None;
     }
-    let list = List::new("Known files", offers.len()).selected(prompt.highlighted).driven_by(field);
+    let list = List::new("Known files", offers.len())
+        .selected(prompt.highlighted)
+        .driven_by(field);
     let size = egui::vec2(ui.available_width(), ROW_HEIGHT * offers.len().min(7) as f32);
     let shown = ui.allocate_ui(size, |ui| {
         list.show(ui, |ui, index| {

@@ -10,7 +10,7 @@ use crate::catalog::proposal::{Base, starting_entry};
 use crate::tools::verify;
 use crate::upstream::eigent::{Field, ModelChoice, Scope};
 use crate::upstream::wire::Grid;
-use crate::window::state::{Action, ChooseModel, ModelFor, Preview, Register, Scene};
+use crate::window::state::{Action, ChooseModel, DialogOutcome, ModelFor, Preview, Register, Scene};
 use crate::window::theme::{dialog_height, dialog_width, ends, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::{entry_controls, grid, names, resume};
@@ -70,7 +70,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) 
 
     let is_ready = register.proposal(scene).is_some();
     if is_entered && is_ready {
-        shell.out.push(Action::Confirm);
+        shell.finish(DialogOutcome::AddDeployments);
     }
     let names = Option::as_ref(&register.preview(scene)).map_or(0, |preview| preview.names);
     let label = if names > 1 { format!("Add {names} deployments") } else { "Add deployment".to_owned() };
@@ -78,7 +78,7 @@ pub fn show(ui: &mut Ui, scene: &Scene, register: &mut Register, shell: &Shell) 
         ui,
         |ui| verify_button(ui, register.first_scope(), shell),
         |ui| {
-            shell.button(ui, Button::new(label).primary().enabled(is_ready), Action::Confirm);
+            shell.button(ui, Button::new(label).primary().enabled(is_ready), DialogOutcome::AddDeployments);
             shell.cancel(ui);
         },
     );
@@ -218,13 +218,17 @@ pub fn choose_model(ui: &mut Ui, scene: &Scene, choice: &mut ChooseModel, shell:
     });
     let is_ready = choice.picker.template().is_some();
     if is_entered && is_ready {
-        shell.out.push(Action::Confirm);
+        shell.finish(DialogOutcome::UseModel);
     }
     shell.footer(
         ui,
         |ui| verify_button(ui, Some(choice.scope.clone()), shell),
         |ui| {
-            shell.button(ui, Button::new("Use this model").primary().enabled(is_ready), Action::Confirm);
+            shell.button(
+                ui,
+                Button::new("Use this model").primary().enabled(is_ready),
+                DialogOutcome::UseModel,
+            );
             shell.cancel(ui);
         },
     );

@@ -6,7 +6,7 @@ use super::shell::Shell;
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::tools::history::{Choice, Restoration};
-use crate::window::state::{Action, Scene};
+use crate::window::state::{DialogOutcome, Scene};
 use crate::window::theme::{dialog_width, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
@@ -40,7 +40,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, restoration: &mut Restoration, shell: &S
         }
     });
     shell.buttons(ui, |ui| {
-        shell.default_button(ui, Button::new("Restore").primary().enabled(is_ready), Action::Confirm);
+        shell.default_button(
+            ui,
+            Button::new("Restore").primary().enabled(is_ready),
+            DialogOutcome::RestoreEntries,
+        );
         shell.cancel(ui);
     });
 }
@@ -50,7 +54,11 @@ fn versions(ui: &mut Ui, choice: &mut Choice) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         prose(ui, strong(&name));
-        let earlier = choice.versions.iter().enumerate().map(|(at, earlier)| (Some(at), earlier.text()));
+        let earlier = choice
+            .versions
+            .iter()
+            .enumerate()
+            .map(|(at, earlier)| (Some(at), earlier.text()));
         let as_it_is = (None, format!("As it is: {} won't resume", count(choice.blocked, "task", "tasks")));
         for (option, label) in Vec::from_iter(earlier.chain([as_it_is])) {
             if radio(ui, choice.chosen == option, &label, &format!("{name}: {label}")) {

@@ -1,8 +1,10 @@
 //! What every dialog is built with.
 
+use std::cell::Cell;
+
 use egui::{Response, ScrollArea, Ui};
 
-use crate::window::state::Action;
+use crate::window::state::DialogOutcome;
 use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, dialog_height, dialog_width, space};
 use crate::window::views::actions::Actions;
 use crate::window::widgets::{Button, heading, line, prose, sides};
@@ -10,10 +12,25 @@ use crate::window::widgets::{Button, heading, line, prose, sides};
 pub struct Shell<'a> {
     /// It has just opened, so something should take the focus.
     pub is_fresh: bool,
+    /// For requests that leave the dialog open, or that follow its outcome.
     pub out: &'a Actions,
+    outcome: Cell<Option<DialogOutcome>>,
 }
 
-impl Shell<'_> {
+impl<'a> Shell<'a> {
+    pub fn new(is_fresh: bool, out: &'a Actions) -> Self {
+        Self { is_fresh, out, outcome: Cell::new(None) }
+    }
+
+    /// Ends the dialog with what the user decided.
+    pub fn finish(&self, outcome: DialogOutcome) {
+        self.outcome.set(Some(outcome));
+    }
+
+    pub fn into_outcome(self) -> Option<DialogOutcome> {
+        self.outcome.into_inner()
+    }
+
     pub fn set_width(&self, ui: &mut Ui, width: f32) {
         ui.set_width(
             width.min((ui.content_rect().width() - dialog_height::CLEARANCE).max(dialog_width::NARROWED)),
@@ -53,36 +70,37 @@ impl Shell<'_> {
         line(ui, CONTROL_HEIGHT, |ui| sides(ui, left, right));
     }
 
-    pub fn button(&self, ui: &mut Ui, button: Button, action: Action) -> Response {
+    /// A button that ends the dialog.
+    pub fn button(&self, ui: &mut Ui, button: Button, outcome: DialogOutcome) -> Response {
         let response = button.show(ui);
         if response.clicked() {
-            self.out.push(action);
+            self.finish(outcome);
         }
         response
     }
 
     /// The button that Enter presses until the focus moves.
-    pub fn default_button(&self, ui: &mut Ui, button: Button, action: Action) {
-        let response = self.button(ui, button, action);
+    pub fn default_button(&self, ui: &mut Ui, button: Button, outcome: DialogOutcome) {
+        let response = self.button(ui, button, outcome);
         if self.is_fresh {
             response.request_focus();
         }
     }
 
     pub fn cancel(&self, ui: &mut Ui) {
-        self.button(ui, Button::new("Cancel"), Action::Dismiss);
+        self.button(ui, Button::new("Cancel"), DialogOutcome::Close);
     }
 
     /// Enter alone must not be the explicit yes.
-    pub fn explicit_yes(&self, ui: &mut Ui, button: Button) {
+    pub fn explicit_yes(&self, ui: &mut Ui, button: Button, outcome: DialogOutcome) {
         self.buttons(ui, |ui| {
-            self.button(ui, button, Action::Confirm);
-            self.default_button(ui, Button::new("Cancel"), Action::Dismiss);
+            self.button(ui, button, outcome);
+            self.default_button(ui, Button::new("Cancel"), DialogOutcome::Close);
         });
     }
 
     /// The footer of a dialog that only tells.
     pub fn close(&self, ui: &mut Ui) {
-        self.buttons(ui, |ui| self.default_button(ui, Button::new("Close"), Action::Dismiss));
+        self.buttons(ui, |ui| self.default_button(ui, Button::new("Close"), DialogOutcome::Close));
     }
 }

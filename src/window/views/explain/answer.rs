@@ -134,12 +134,16 @@ pub fn fixes(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) 
     for (heading, fixes) in [("What to do", leading), ("What to ask for", requests)] {
         if !fixes.is_empty() {
             section(ui, heading);
-            fixes.iter().for_each(|&(number, fix)| fix_card(ui, explanation, explainer, fix, number));
+            fixes
+                .iter()
+                .for_each(|&(number, fix)| fix_card(ui, explanation, explainer, fix, number));
         }
     }
     let label = count(others.len(), "other fix", "other fixes");
     if !others.is_empty() && disclosure(ui, &label, &mut explainer.shows_other_fixes) {
-        others.iter().for_each(|&(number, fix)| fix_card(ui, explanation, explainer, fix, number));
+        others
+            .iter()
+            .for_each(|&(number, fix)| fix_card(ui, explanation, explainer, fix, number));
     }
 }
 
@@ -147,7 +151,10 @@ fn fix_card(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer, f
     card(ui, |ui| {
         ui.horizontal_top(|ui| {
             let name = format!("Put fix {number} in the reply");
-            if Checkbox::new(&name).label("").show(ui, &mut explainer.is_in_reply(explanation, fix)) {
+            if Checkbox::new(&name)
+                .label("")
+                .show(ui, &mut explainer.is_in_reply(explanation, fix))
+            {
                 explainer.toggle(explanation, fix);
                 redraw(ui);
             }
@@ -176,7 +183,7 @@ fn snippet(ui: &mut Ui, text: &str, place: (usize, usize)) {
 
 fn qualities(ui: &mut Ui, fix: &Fix) {
     let harm = match (fix.tasks, fix.harm.label()) {
-        (Some(tasks), _) => Some((if tasks.strands > 0 { Tone::Bad } else { Tone::Good }, tasks.label())),
+        (Some(tasks), _) => Some((if tasks.blocks > 0 { Tone::Bad } else { Tone::Good }, tasks.label())),
         (None, Some(label)) => {
             Some((if fix.harm == Harm::BlocksResume { Tone::Bad } else { Tone::Warn }, label.to_owned()))
         }

@@ -40,9 +40,16 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
     explainer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
     let explained = explainer.explained(scene);
     let explanation = explained.get(explainer.selected);
-    let latest = explainer.case().pieces().len().checked_sub(1).map(|piece| LogPosition { piece, line: 1 });
+    let latest = explainer
+        .case()
+        .pieces()
+        .len()
+        .checked_sub(1)
+        .map(|piece| LogPosition { piece, line: 1 });
     if explainer.viewpoint.is_none() {
-        let place = explanation.and_then(|explanation| explanation.places.last().copied()).or(latest);
+        let place = explanation
+            .and_then(|explanation| explanation.places.last().copied())
+            .or(latest);
         explainer.viewpoint = place.map(|place| Viewpoint { place, is_new: true });
     }
     pieces(ui, explainer);
@@ -76,8 +83,10 @@ fn pieces(ui: &mut Ui, explainer: &mut Explainer) {
         })
     });
     if let Some(piece) = shown.inner.picked {
-        let line =
-            pieces[piece].log().and_then(|log| log.mentions().last()).map_or(1, |mention| mention.line);
+        let line = pieces[piece]
+            .log()
+            .and_then(|log| log.mentions().last())
+            .map_or(1, |mention| mention.line);
         explainer.viewpoint = Some(Viewpoint { place: LogPosition { piece, line }, is_new: true });
     }
     if let Some(index) = removed {
@@ -104,8 +113,10 @@ fn catalogs(ui: &mut Ui, explainer: &mut Explainer) {
 }
 
 fn viewer(ui: &mut Ui, explainer: &mut Explainer, out: &Actions) {
-    let Some(piece) =
-        explainer.viewpoint.and_then(|at| explainer.case().pieces().get(at.place.piece)).cloned()
+    let Some(piece) = explainer
+        .viewpoint
+        .and_then(|at| explainer.case().pieces().get(at.place.piece))
+        .cloned()
     else {
         return;
     };

@@ -14,20 +14,25 @@ pub fn show(ui: &mut Ui, scene: &Scene, explainer: &mut Explainer, out: &Actions
         take_paste(ui, explainer);
     }
     let width = Pane::CASE.width(ui.available_width());
-    let panel = Panel::left("case").resizable(false).exact_size(width).frame(surface(colors(ui).panel, 0));
+    let panel = Panel::left("case")
+        .resizable(false)
+        .exact_size(width)
+        .frame(surface(colors(ui).panel, 0));
     panel.show(ui, |ui| Scroller::new("case").show(ui, |ui| case::show(ui, scene, explainer, out)));
     let explained = explainer.explained(scene);
     explainer.selected = explainer.selected.min(explained.len().saturating_sub(1));
     if let Some(one) = explained.get(explainer.selected) {
         reply::bar(ui, scene, one, explainer, out);
     }
-    CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match explained.get(explainer.selected) {
-        Some(one) => {
-            let scroller = Scroller::page(&one.id, max_width::PROSE);
-            scroller.show(ui, |ui| explanation(ui, scene, &explained, one, explainer, out));
-        }
-        None => empty(ui, explainer, out),
-    });
+    CentralPanel::no_frame()
+        .frame(canvas(0))
+        .show(ui, |ui| match explained.get(explainer.selected) {
+            Some(one) => {
+                let scroller = Scroller::page(&one.id, max_width::PROSE);
+                scroller.show(ui, |ui| explanation(ui, scene, &explained, one, explainer, out));
+            }
+            None => empty(ui, explainer, out),
+        });
     // A click in the picture sets the effort.
     if explainer.take_question() {
         redraw(ui);

@@ -68,7 +68,10 @@ pub fn show(ui: &mut Ui, explanation: &Explanation, explainer: &mut Explainer) {
             "The case or the ticks have changed since you edited this. Discard your edits to see the new reply.",
         );
     }
-    let editor = TextEdit::multiline(&mut text).id(egui::Id::unique("reply")).font(BODY).margin(space::GROUP);
+    let editor = TextEdit::multiline(&mut text)
+        .id(egui::Id::unique("reply"))
+        .font(BODY)
+        .margin(space::GROUP);
     if ui
         .add(editor.desired_width(f32::INFINITY).layouter(&mut with_code_in_monospace))
         .accessible_name("The reply")

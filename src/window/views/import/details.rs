@@ -59,7 +59,12 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
     if let Some(heading) = held.import.orphans_heading() {
         section(ui, "In no list");
         prose(ui, muted(format!("{}. See the end of the table.", heading.trim_end_matches(':'))));
-        importer.ticked(scene).sync.kept_note().iter().for_each(|why| note(ui, Tone::Neutral, why));
+        importer
+            .ticked(scene)
+            .sync
+            .kept_note()
+            .iter()
+            .for_each(|why| note(ui, Tone::Neutral, why));
     }
 }
 
@@ -71,8 +76,11 @@ fn selected(ui: &mut Ui, scene: &Scene, importer: &Importer, row: &Row, out: &Ac
     if !row.note().is_empty() {
         prose(ui, row.note());
     }
-    if let Some(why) =
-        importer.ticked(scene).rows_plan.find(row.scope()).and_then(|entry| entry.resume_reason())
+    if let Some(why) = importer
+        .ticked(scene)
+        .rows_plan
+        .find(row.scope())
+        .and_then(|entry| entry.resume_reason())
     {
         prose(ui, muted(why));
     }

@@ -35,16 +35,19 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
         );
     }
     let (panel, width) = (colors(ui).panel, Pane::DEPLOYMENT.width(ui.available_width()));
-    let top =
-        Panel::top("inventories").resizable(false).frame(surface(panel, padding(space::PANEL, space::GROUP)));
+    let top = Panel::top("inventories")
+        .resizable(false)
+        .frame(surface(panel, padding(space::PANEL, space::GROUP)));
     top.show(ui, |ui| inventories(ui, scene, importer, out));
     if importer.lists().is_empty() {
         CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| empty(ui, scene, out));
         return;
     }
     bottom_bar(ui, "add the ticked", |ui| footer(ui, scene, importer, out));
-    let table =
-        Panel::left("deployments").resizable(false).exact_size(ui.available_width() - width).frame(canvas(0));
+    let table = Panel::left("deployments")
+        .resizable(false)
+        .exact_size(ui.available_width() - width)
+        .frame(canvas(0));
     table.show(ui, |ui| rows::show(ui, scene, importer, out));
     CentralPanel::no_frame().frame(surface(panel, 0)).show(ui, |ui| {
         Scroller::new("import details").show(ui, |ui| details::show(ui, scene, importer, out));
@@ -109,7 +112,11 @@ fn inventories(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Action
                 Tone::Bad,
                 name_of(&list.path) + " can't be read any more, so its deployments are left out: " + fault,
             ),
-            None => list.inventory.notices.iter().for_each(|notice| note(ui, Tone::Warn, notice.to_string())),
+            None => list
+                .inventory
+                .notices
+                .iter()
+                .for_each(|notice| note(ui, Tone::Warn, notice.to_string())),
         }
     }
     importer.refusal.iter().for_each(|refusal| note(ui, Tone::Bad, refusal));
@@ -151,7 +158,9 @@ fn footer(ui: &mut Ui, scene: &Scene, importer: &Importer, out: &Actions) {
         } else {
             format!("Add {}", count(steps, "deployment", "deployments"))
         };
-        let button = Button::new(&label).primary_if(steps > 0).enabled(steps > 0 && ticked.preview.is_ok());
+        let button = Button::new(&label)
+            .primary_if(steps > 0)
+            .enabled(steps > 0 && ticked.preview.is_ok());
         out.button(ui, button, || Action::Apply(ticked.proposal.clone()));
         let sync = Button::new("Sync").tooltip("Add, update and remove entries until the catalog matches these lists. You review it before you save.");
         ui.add_enabled_ui(can_sync, |ui| menus::button(ui, scene, Command::Sync, sync, out));

@@ -57,15 +57,18 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             redraw(ui);
         }
     };
-    egui::Frame::new().inner_margin(padding(space::PANEL, space::TIGHT)).show(ui, |ui| {
-        wrapping_sides(ui, |ui| prose(ui, strong(held.import.summary())), all_or_none);
-    });
+    egui::Frame::new()
+        .inner_margin(padding(space::PANEL, space::TIGHT))
+        .show(ui, |ui| {
+            wrapping_sides(ui, |ui| prose(ui, strong(held.import.summary())), all_or_none);
+        });
     let columns = [
         Column::untitled(MARK),
         Column::fitting(
             "Deployment",
             "Its name and its platform",
-            rows.iter().map(|row| row.scope().model.len() + row.scope().platform.len().min(10) + 1),
+            rows.iter()
+                .map(|row| row.scope().model.len() + row.scope().platform.len().min(10) + 1),
         )
         .foremost(),
         Column::fitting(
@@ -84,8 +87,10 @@ pub fn show(ui: &mut Ui, scene: &Scene, importer: &mut Importer, out: &Actions) 
             rows.iter().map(|row| row.resume_label(&ticked.rows_plan).len()),
         ),
     ];
-    let selected =
-        held.order.iter().position(|&index| Some(rows[index].scope()) == importer.selected.as_ref());
+    let selected = held
+        .order
+        .iter()
+        .position(|&index| Some(rows[index].scope()) == importer.selected.as_ref());
     let list = List::new("Deployments", rows.len() + orphans.len()).selected(selected);
     let row_at = |at: usize| held.order.get(at).map(|&index| &rows[index]);
     let mut clicked = None;

@@ -34,12 +34,18 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     ui.spacing_mut().item_spacing.y = 0.0;
     // The names stay in view over the rows.
     row(ui, body(""), compared.headings.iter().map(strong), false);
-    Scroller::page("compared", f32::INFINITY).margin(0.0).show(ui, |ui| lines(ui, inspector, &compared));
+    Scroller::page("compared", f32::INFINITY)
+        .margin(0.0)
+        .show(ui, |ui| lines(ui, inspector, &compared));
 }
 
 fn lines(ui: &mut Ui, inspector: &Inspector, compared: &SideBySide) {
     let mut topic = None;
-    for one in compared.lines.iter().filter(|one| one.differs || !inspector.shows_only_differences) {
+    for one in compared
+        .lines
+        .iter()
+        .filter(|one| one.differs || !inspector.shows_only_differences)
+    {
         if topic.replace(one.topic) != Some(one.topic) {
             ui.add_space(space::PANEL);
             row(ui, strong(one.topic.heading()), std::iter::empty(), false);
@@ -64,12 +70,17 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         names::platform(ui, field("Other platform", "Platform"), scene.catalog(), platform);
         let response = names::model(ui, field("Other model", "Model"), scene.catalog(), platform, model);
         let is_ready = has_room && !model.trim().is_empty();
-        let is_clicked =
-            Button::new("Add").icon(Icon::Plus).name("Add to the comparison").enabled(is_ready).clicked(ui);
+        let is_clicked = Button::new("Add")
+            .icon(Icon::Plus)
+            .name("Add to the comparison")
+            .enabled(is_ready)
+            .clicked(ui);
         if (is_clicked || is_submitted(ui, &response)) && is_ready {
             let platform =
                 if platform.trim().is_empty() { &inspector.form.question.platform } else { &*platform };
-            inspector.others.push(ModelNames { platform: platform.clone(), model: std::mem::take(model) });
+            inspector
+                .others
+                .push(ModelNames { platform: platform.clone(), model: std::mem::take(model) });
             response.surrender_focus();
             redraw(ui);
         }
@@ -78,7 +89,11 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         let before = inspector.others.len();
         inspector.others.retain(|names| {
             let label = Shown::name(&names.platform) + "/" + &Shown::name(&names.model);
-            !Button::new(&label).icon(Icon::X).small().name(format!("Stop comparing {label}")).clicked(ui)
+            !Button::new(&label)
+                .icon(Icon::X)
+                .small()
+                .name(format!("Stop comparing {label}"))
+                .clicked(ui)
         });
         if inspector.others.len() != before {
             redraw(ui);
@@ -91,24 +106,27 @@ fn choosing(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
 
 fn row(ui: &mut Ui, label: RichText, cells: impl ExactSizeIterator<Item = RichText>, is_marked: bool) {
     let fill = if is_marked { Tone::Accent.tint(ui) } else { egui::Color32::TRANSPARENT };
-    let shown = Frame::new().fill(fill).inner_margin(padding(space::SNUG, space::TIGHT)).show(ui, |ui| {
-        ui.set_width(ui.available_width());
-        let (whole, count) = (ui.available_width(), cells.len() as f32);
-        let first = if count == 0.0 { whole } else { (whole * 0.2).min(column::FIELD) };
-        let width = (whole - first) / count.max(1.0) - space::GROUP;
-        ui.horizontal_top(|ui| {
-            for (text, width) in [(label, first)].into_iter().chain(cells.map(|text| (text, width))) {
-                ui.allocate_ui_with_layout(
-                    vec2(width, 0.0),
-                    egui::Layout::top_down(egui::Align::Min),
-                    |ui| {
-                        ui.set_width(width);
-                        prose(ui, text)
-                    },
-                );
-            }
+    let shown = Frame::new()
+        .fill(fill)
+        .inner_margin(padding(space::SNUG, space::TIGHT))
+        .show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            let (whole, count) = (ui.available_width(), cells.len() as f32);
+            let first = if count == 0.0 { whole } else { (whole * 0.2).min(column::FIELD) };
+            let width = (whole - first) / count.max(1.0) - space::GROUP;
+            ui.horizontal_top(|ui| {
+                for (text, width) in [(label, first)].into_iter().chain(cells.map(|text| (text, width))) {
+                    ui.allocate_ui_with_layout(
+                        vec2(width, 0.0),
+                        egui::Layout::top_down(egui::Align::Min),
+                        |ui| {
+                            ui.set_width(width);
+                            prose(ui, text)
+                        },
+                    );
+                }
+            });
         });
-    });
     let rect = shown.response.rect;
     ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, colors(ui).hairline));
 }

@@ -25,7 +25,9 @@ pub fn show(ui: &mut Ui, inspector: &mut Inspector, answered: &Answered) {
     ui.add_space(space::PANEL);
     let halves = Topic::PROFILE.split_at(3);
     columns(ui, min_width::FACTS, |ui, column| {
-        [halves.0, halves.1][column].iter().for_each(|&topic| blocks::topic(ui, answered, topic))
+        [halves.0, halves.1][column]
+            .iter()
+            .for_each(|&topic| blocks::topic(ui, answered, topic))
     });
     if !answered.unknown.is_empty() {
         ui.add_space(space::TIGHT);

@@ -43,7 +43,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
     ];
     for (which, label, tooltip, inherited) in numbers {
         form_row(ui, label, tooltip, |ui| {
-            TextField::new("deuz", label).hint(&unset_label(inherited)).show(ui, inspector.form.text(which));
+            TextField::new("deuz", label)
+                .hint(&unset_label(inherited))
+                .show(ui, inspector.form.text(which));
             inspector
                 .reading(scene)
                 .errors
@@ -53,7 +55,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector) {
         });
     }
     if disclosure(ui, "More options", &mut inspector.shows_deuz_options) {
-        answered.iter().for_each(|answered| route(ui, &mut inspector.form.question, answered));
+        answered
+            .iter()
+            .for_each(|answered| route(ui, &mut inspector.form.question, answered));
         rare_options(ui, &mut inspector.form.question.options);
         claims(ui, scene, inspector);
     }

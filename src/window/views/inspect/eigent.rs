@@ -44,7 +44,10 @@ pub fn way(
     let clicks = answer::picture(ui, name, answered, &mut inspector.form.question, &mut inspector.folds);
     inspector.fixing = clicks.stop.or(inspector.fixing);
     context_menu(ui, "fixes", clicks.stop.is_some(), |ui| {
-        inspector.fixing.into_iter().for_each(|effort| fixes(ui, scene, inspector, answered, effort, out))
+        inspector
+            .fixing
+            .into_iter()
+            .for_each(|effort| fixes(ui, scene, inspector, answered, effort, out))
     });
 }
 

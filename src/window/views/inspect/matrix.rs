@@ -104,10 +104,13 @@ fn table(
     let (headings, tools) = (view.headings(), view.tools);
     ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
     let seen = ui.available_height() - ROW_HEIGHT;
-    let table =
-        TableBuilder::new(ui).id_salt(("matrix", headings.len())).auto_shrink(false).animate_scrolling(false);
-    let table =
-        table.cell_layout(Layout::left_to_right(Align::Center)).cell_margin(padding(space::HAIR, 0.0));
+    let table = TableBuilder::new(ui)
+        .id_salt(("matrix", headings.len()))
+        .auto_shrink(false)
+        .animate_scrolling(false);
+    let table = table
+        .cell_layout(Layout::left_to_right(Align::Center))
+        .cell_margin(padding(space::HAIR, 0.0));
     let table = widths(&headings, room)
         .into_iter()
         .fold(table, |table, width| table.column(Column::exact(width).clip(true)));

@@ -22,11 +22,15 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     let width = Pane::QUESTION.width(ui.available_width());
     tab_strip(ui, scene, inspector, width, out);
     if inspector.tab == InspectorTab::AllModels {
-        CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| matrix::show(ui, scene, inspector, out));
+        CentralPanel::no_frame()
+            .frame(canvas(0))
+            .show(ui, |ui| matrix::show(ui, scene, inspector, out));
         return;
     }
-    let panel =
-        Panel::left("question").resizable(false).exact_size(width).frame(surface(colors(ui).panel, 0));
+    let panel = Panel::left("question")
+        .resizable(false)
+        .exact_size(width)
+        .frame(surface(colors(ui).panel, 0));
     panel.show(ui, |ui| match inspector.tab {
         InspectorTab::Deuz => Scroller::new("call").show(ui, |ui| deuz_call::show(ui, scene, inspector)),
         _ => Scroller::new("question").show(ui, |ui| question::show(ui, scene, inspector)),
@@ -39,34 +43,36 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
     if inspector.tab == InspectorTab::Override {
         trial::actions(ui, scene, inspector, out);
     }
-    CentralPanel::no_frame().frame(canvas(0)).show(ui, |ui| match inspector.answered(scene) {
-        Some(_) if !inspector.is_blank() && inspector.tab == InspectorTab::Compare => {
-            canvas(space::PAGE).show(ui, |ui| {
-                troubles(ui, scene, inspector, out);
-                stable_ids(ui, "answer", |ui| compare::show(ui, scene, inspector));
-            });
-        }
-        Some(answered) if !inspector.is_blank() && inspector.tab == InspectorTab::Override => {
-            Scroller::page(inspector.tab, max_width::ANSWER).show(ui, |ui| {
-                stable_ids(ui, "override", |ui| trial::show(ui, scene, inspector, &answered, out));
-                troubles(ui, scene, inspector, out);
-            });
-        }
-        Some(answered) if !inspector.is_blank() => {
-            Scroller::page(inspector.tab, max_width::ANSWER)
-                .show(ui, |ui| answer(ui, scene, inspector, &answered, out));
-        }
-        _ => {
-            let heading = match inspector.tab {
-                InspectorTab::Override => "Which model is the override for?",
-                InspectorTab::Deuz => "What will Deuz send?",
-                _ => "What will Eigent send?",
-            };
-            let sentence =
-                "Type its platform and its name at the left. It doesn't need to be in the catalog.";
-            EmptyState::new(Icon::ScanSearch, heading, sentence).show(ui);
-        }
-    });
+    CentralPanel::no_frame()
+        .frame(canvas(0))
+        .show(ui, |ui| match inspector.answered(scene) {
+            Some(_) if !inspector.is_blank() && inspector.tab == InspectorTab::Compare => {
+                canvas(space::PAGE).show(ui, |ui| {
+                    troubles(ui, scene, inspector, out);
+                    stable_ids(ui, "answer", |ui| compare::show(ui, scene, inspector));
+                });
+            }
+            Some(answered) if !inspector.is_blank() && inspector.tab == InspectorTab::Override => {
+                Scroller::page(inspector.tab, max_width::ANSWER).show(ui, |ui| {
+                    stable_ids(ui, "override", |ui| trial::show(ui, scene, inspector, &answered, out));
+                    troubles(ui, scene, inspector, out);
+                });
+            }
+            Some(answered) if !inspector.is_blank() => {
+                Scroller::page(inspector.tab, max_width::ANSWER)
+                    .show(ui, |ui| answer(ui, scene, inspector, &answered, out));
+            }
+            _ => {
+                let heading = match inspector.tab {
+                    InspectorTab::Override => "Which model is the override for?",
+                    InspectorTab::Deuz => "What will Deuz send?",
+                    _ => "What will Eigent send?",
+                };
+                let sentence =
+                    "Type its platform and its name at the left. It doesn't need to be in the catalog.";
+                EmptyState::new(Icon::ScanSearch, heading, sentence).show(ui);
+            }
+        });
     // A control among the answer has changed the question.
     if asked != inspector.form {
         redraw(ui);
@@ -76,24 +82,28 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, out: &Actions
 /// The tabs start at `indent`, over the answer.
 fn tab_strip(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, indent: f32, out: &Actions) {
     let frame = surface(colors(ui).panel, ends(space::PANEL, space::GROUP));
-    Panel::top("answer tabs").exact_size(TABS_HEIGHT).resizable(false).frame(frame).show(ui, |ui| {
-        line(ui, ui.available_height(), |ui| {
-            let is_matrix = inspector.tab == InspectorTab::AllModels;
-            ui.label(strong(if is_matrix { "Every model by effort" } else { "Ask about a model" }));
-            ui.add_space((ui.max_rect().left() + indent - space::SNUG - ui.cursor().left()).max(0.0));
-            if let Some(tab) = tabs(
-                ui,
-                Some(inspector.tab),
-                InspectorTab::ALL.map(|tab| Tab::new(tab, tab.label(), tab.tooltip())),
-            ) {
-                inspector.show_tab(tab);
-                redraw(ui);
-            }
-            if !is_matrix && inspector.tab != InspectorTab::Override && !inspector.is_blank() {
-                at_end(ui, |ui| sharing(ui, scene, inspector, out));
-            }
+    Panel::top("answer tabs")
+        .exact_size(TABS_HEIGHT)
+        .resizable(false)
+        .frame(frame)
+        .show(ui, |ui| {
+            line(ui, ui.available_height(), |ui| {
+                let is_matrix = inspector.tab == InspectorTab::AllModels;
+                ui.label(strong(if is_matrix { "Every model by effort" } else { "Ask about a model" }));
+                ui.add_space((ui.max_rect().left() + indent - space::SNUG - ui.cursor().left()).max(0.0));
+                if let Some(tab) = tabs(
+                    ui,
+                    Some(inspector.tab),
+                    InspectorTab::ALL.map(|tab| Tab::new(tab, tab.label(), tab.tooltip())),
+                ) {
+                    inspector.show_tab(tab);
+                    redraw(ui);
+                }
+                if !is_matrix && inspector.tab != InspectorTab::Override && !inspector.is_blank() {
+                    at_end(ui, |ui| sharing(ui, scene, inspector, out));
+                }
+            });
         });
-    });
 }
 
 fn sharing(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
@@ -142,7 +152,11 @@ fn answer(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answ
 fn troubles(ui: &mut Ui, scene: &Scene, inspector: &Inspector, out: &Actions) {
     let reading = inspector.reading(scene);
     if reading.question.is_none() {
-        let why = reading.errors.values().next().map_or("The open override's JSON is broken.", |why| why);
+        let why = reading
+            .errors
+            .values()
+            .next()
+            .map_or("The open override's JSON is broken.", |why| why);
         Callout::new(
             Tone::Warn,
             format!("This answer is out of date, because something that you typed can't be read. {why}"),
@@ -216,7 +230,10 @@ fn headline(ui: &mut Ui, tab: InspectorTab, answered: &Answered, is_stale: bool)
 }
 
 fn qualifications(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &Answered) {
-    answered.warning.iter().for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
+    answered
+        .warning
+        .iter()
+        .for_each(|warning| Callout::new(Tone::Bad, warning).show(ui));
     if inspector.reading(scene).uses_open_override {
         note(ui, Tone::Accent, "The open override applies to this model.");
     } else if inspector.tried().is_some() {

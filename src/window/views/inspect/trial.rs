@@ -17,7 +17,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
         |ui: &mut Ui, button: Button| out.button(ui, button, || Action::TryOverride(Box::new(asked.clone())));
     applied_already(ui, scene, &asked.selection().scope(), out);
     let Some(text) = inspector.trial_text() else {
-        reading.errors.get(&TextBox::Override).into_iter().for_each(|error| note(ui, Tone::Bad, error));
+        reading
+            .errors
+            .get(&TextBox::Override)
+            .into_iter()
+            .for_each(|error| note(ui, Tone::Bad, error));
         if reading.uses_open_override {
             let sentence = "The open file is an override for this model.";
             return EmptyState::new(Icon::FlaskConical, "It already has one", sentence).show_with(ui, |ui| {
@@ -36,7 +40,11 @@ pub fn show(ui: &mut Ui, scene: &Scene, inspector: &mut Inspector, answered: &An
     let mut edit = None;
     let controls = |ui: &mut Ui| {
         edit = EntryControls::One(&text).show(ui);
-        reading.errors.get(&TextBox::Override).into_iter().for_each(|error| note(ui, Tone::Bad, error));
+        reading
+            .errors
+            .get(&TextBox::Override)
+            .into_iter()
+            .for_each(|error| note(ui, Tone::Bad, error));
         resume::notes(ui, &inspector.trial.notes);
     };
     override_screen::show(ui, scene, Some(answered), controls, out);

@@ -28,8 +28,12 @@ enum Row<'a> {
 pub fn show(ui: &mut Ui, scene: &Scene, plan: &Plan, out: &Actions) {
     const MAX_ERRORS: usize = 20;
     let session = scene.session;
-    let errors =
-        session.checked.report.problems.iter().filter(|it| it.is_error() && !it.finding.code.is_encoding());
+    let errors = session
+        .checked
+        .report
+        .problems
+        .iter()
+        .filter(|it| it.is_error() && !it.finding.code.is_encoding());
     let mut rows: Vec<_> = errors.take(MAX_ERRORS).map(Row::Error).collect();
     rows.extend(plan.comparison().moved_revision().map(|_| Row::Revision));
     rows.extend(plan.entries.iter().map(Row::Entry).chain(plan.invalid.iter().map(Row::Invalid)));
@@ -118,7 +122,10 @@ fn entry(ui: &mut Ui, session: &Session, plan: &Plan, entry: &PlanEntry, out: &A
             strip::show(ui, arrivals, |effort| entry.tasks.stops.contains(&effort));
         }
     });
-    let effects = [("New tasks", plan.tasks_text(entry)), ("Interrupted tasks", plan.runs_text(entry))];
+    let effects = [
+        ("New tasks", plan.new_tasks_text(entry)),
+        ("Interrupted tasks", plan.interrupted_tasks_text(entry)),
+    ];
     for (whose, (tone, text)) in &effects {
         let color = if *tone == Tone::Neutral { colors(ui).body } else { tone.color(ui) };
         wrapped(ui, body(format!("{whose}: {text}.")).color(color));

@@ -6,7 +6,7 @@ use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::tools::history::{History, Milestone};
-use crate::upstream::eigent::resume::Run;
+use crate::upstream::eigent::resume::Task;
 use crate::window::state::{Action, Review, Scene};
 use crate::window::theme::{MARK, ROW_HEIGHT, colors, column, padding, space, stroke};
 use crate::window::views::actions::{Actions, redraw};
@@ -59,7 +59,7 @@ fn headline(ui: &mut Ui, scene: &Scene, history: &History, out: &Actions) {
     ui.spacing_mut().item_spacing.y = space::TIGHT;
     ui.add_space(space::TIGHT);
     wrapping_sides(ui, left, right);
-    history.notes().iter().for_each(|text| _ = prose(ui, muted(Shown::id(text))));
+    history.notes().iter().for_each(|text| _ = prose(ui, muted(text)));
 }
 
 fn commit(ui: &mut Ui, milestone: &Milestone) {
@@ -116,8 +116,10 @@ fn timeline(ui: &mut Ui, history: &History) -> Option<usize> {
 /// A commit is a dot on the line, and a task hangs from the commit above it. `goes_on` is upwards and downwards.
 fn rail(ui: &mut Ui, tone: Tone, is_commit: bool, goes_on: [bool; 2]) {
     let (rect, painter) = (ui.max_rect(), ui.painter());
-    for (end, _) in
-        [rect.center_top(), rect.center_bottom()].into_iter().zip(goes_on).filter(|(_, goes_on)| *goes_on)
+    for (end, _) in [rect.center_top(), rect.center_bottom()]
+        .into_iter()
+        .zip(goes_on)
+        .filter(|(_, goes_on)| *goes_on)
     {
         painter.line_segment([rect.center(), end], (stroke::RING, colors(ui).edge));
     }
@@ -143,7 +145,7 @@ fn commit_row(cells: &mut Cells, milestone: &Milestone) -> String {
     format!("{}: {changes}. {started} started under it", milestone.name())
 }
 
-fn run_row(cells: &mut Cells, run: &Run, milestone: &Milestone) -> String {
+fn run_row(cells: &mut Cells, run: &Task, milestone: &Milestone) -> String {
     let model = run.scope().map(|scope| scope.shown()).unwrap_or_default();
     cells.add(|ui| elided(ui, body("won't resume").color(colors(ui).bad)));
     cells.add(|_| ());

@@ -11,8 +11,9 @@ use crate::window::widgets::{EmptyState, Icon, elided, mono};
 
 pub fn show(ui: &mut Ui, session: &Session, plan: &Plan, review: &Review) {
     let before = plan.baseline().first();
-    let lines =
-        review.changed_lines.get(session.stamp, || diff(before.document.text(), session.document.text()));
+    let lines = review
+        .changed_lines
+        .get(session.stamp, || diff(before.document.text(), session.document.text()));
     if lines.is_empty() {
         let sentence = format!("The text is the same as in {}.", before.label);
         return EmptyState::new(Icon::FileText, "No changes", &sentence).show(ui);

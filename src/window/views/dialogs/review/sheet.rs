@@ -8,7 +8,7 @@ use super::{changes, history, json, tasks};
 use crate::base::report::Tone;
 use crate::base::text::count;
 use crate::catalog::plan::{Gate, Judgement, LaptopRow, Plan, Safety};
-use crate::window::state::{Action, PendingSave, Review, ReviewTab, Scene};
+use crate::window::state::{DialogOutcome, PendingSave, Review, ReviewTab, Scene};
 use crate::window::theme::{PROBLEMS_HEAD_HEIGHT, colors, dialog_height, dialog_width, space};
 use crate::window::views::actions::redraw;
 use crate::window::views::commands::{Command, TEAM_MENU};
@@ -24,8 +24,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, review: &mut Review, shell: &Shell) {
     // Taken out for this pass, so that the tabs can have the rest of the state.
     let pending = review.save.take();
     let session = scene.session;
-    let (plan, judgement) =
-        pending.as_deref().map_or((&*session.plan, &session.judgement), |it| (&it.plan, &it.judgement));
+    let (plan, judgement) = pending
+        .as_deref()
+        .map_or((&*session.plan, &session.judgement), |it| (&it.plan, &it.judgement));
     shell.heading(ui, dialog_width::TWO_SIDES, &heading(scene, plan, pending.as_deref()));
     // One height for every tab, so that the buttons stay where they are.
     let (_, body) = ui.allocate_space(vec2(
@@ -51,7 +52,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, review: &mut Review, shell: &Shell) {
     }
     basis(ui, scene, plan, pending.is_none(), shell);
     match pending.as_deref() {
-        Some(pending) => shell.explicit_yes(ui, save_anyway(judgement, pending.overwrites)),
+        Some(pending) => {
+            shell.explicit_yes(ui, save_anyway(judgement, pending.overwrites), DialogOutcome::Save)
+        }
         None => buttons(ui, scene, shell),
     }
     review.save = pending;
@@ -69,9 +72,11 @@ fn heading(scene: &Scene, plan: &Plan, pending: Option<&PendingSave>) -> String 
 }
 
 fn verdict(ui: &mut Ui, review: &Review, judgement: &Judgement, pending: Option<&PendingSave>, most: f32) {
-    egui::ScrollArea::vertical().id_salt("verdict").max_height(most).min_scrolled_height(0.0).show(
-        ui,
-        |ui| {
+    egui::ScrollArea::vertical()
+        .id_salt("verdict")
+        .max_height(most)
+        .min_scrolled_height(0.0)
+        .show(ui, |ui| {
             if let Some(save) = pending.filter(|save| save.overwrites) {
                 note(
                     ui,
@@ -83,8 +88,7 @@ fn verdict(ui: &mut Ui, review: &Review, judgement: &Judgement, pending: Option<
                 judgement.sentences[1..].iter().for_each(|sentence| _ = prose(ui, sentence));
             });
             review.notes.iter().for_each(|text| note(ui, Tone::Neutral, text));
-        },
-    );
+        });
 }
 
 fn tab_strip(ui: &mut Ui, scene: &Scene, plan: &Plan, review: &mut Review) {
@@ -106,7 +110,8 @@ fn tab_strip(ui: &mut Ui, scene: &Scene, plan: &Plan, review: &mut Review) {
         review.tab = ReviewTab::Changes;
     }
     line(ui, PROBLEMS_HEAD_HEIGHT, |ui| {
-        ui.painter().hline(ui.max_rect().x_range(), ui.max_rect().bottom(), (1.0, colors(ui).hairline));
+        ui.painter()
+            .hline(ui.max_rect().x_range(), ui.max_rect().bottom(), (1.0, colors(ui).hairline));
         if let Some(tab) = tabs(ui, Some(review.tab), all) {
             review.tab = tab;
             redraw(ui);
@@ -172,8 +177,8 @@ fn buttons(ui: &mut Ui, scene: &Scene, shell: &Shell) {
                 Gate::Stop => save_anyway(&session.judgement, false),
                 Gate::Go => Button::new("Save").primary(),
             };
-            shell.button(ui, save, Action::Confirm);
+            shell.button(ui, save, DialogOutcome::Save);
         }
-        shell.default_button(ui, Button::new("Close"), Action::Dismiss);
+        shell.default_button(ui, Button::new("Close"), DialogOutcome::Close);
     });
 }

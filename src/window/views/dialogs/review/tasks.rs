@@ -4,13 +4,13 @@ use egui::Ui;
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::catalog::plan::{LaptopRow, RunsImpact};
+use crate::catalog::plan::{LaptopRow, ResumeImpact};
 use crate::upstream::eigent::resume::Verdict;
 
 use crate::window::theme::{padding, space};
 use crate::window::widgets::{Column, List, TableView, badge, body, elided, muted, name_label, small_mono};
 
-/// In the order of [`RunsImpact::cells`].
+/// In the order of [`ResumeImpact::cells`].
 const TASK_COLUMNS: [(&str, &str); 8] = [
     ("Task", "The task's id in Eigent's journal"),
     ("Project", "The project that the task is in"),
@@ -33,7 +33,7 @@ const LAPTOP_TOOLTIPS: [&str; 7] = [
     "When the report was written",
 ];
 
-pub fn show(ui: &mut Ui, runs: &RunsImpact) {
+pub fn show(ui: &mut Ui, runs: &ResumeImpact) {
     let affected = runs.affected();
     if affected.is_empty() {
         let frame = egui::Frame::new().inner_margin(padding(space::PANEL, space::HAIR));
@@ -52,7 +52,9 @@ pub fn show(ui: &mut Ui, runs: &RunsImpact) {
             return String::new();
         };
         row.add(|ui| name_label(ui, id, small_mono));
-        [project, model, effort].into_iter().for_each(|text| _ = row.add(|ui| name_label(ui, text, body)));
+        [project, model, effort]
+            .into_iter()
+            .for_each(|text| _ = row.add(|ui| name_label(ui, text, body)));
         row.text(muted(age));
         row.add(|ui| verdict(ui, run.before, before));
         row.add(|ui| verdict(ui, run.after, after));

@@ -12,7 +12,7 @@ use crate::base::report::{Markup, Tone, written};
 use crate::base::text::{count, join, some_of};
 use crate::tools::verify::{self, VerifyReport};
 use crate::upstream::wire::STORE_FIX;
-use crate::window::state::{Action, Destination, Scene, Verification};
+use crate::window::state::{Action, Destination, DialogOutcome, Scene, Verification};
 use crate::window::theme::{ROW_HEIGHT, column};
 use crate::window::views::actions::redraw;
 use crate::window::views::resume;
@@ -84,13 +84,17 @@ pub fn show(
             };
             shell.button(
                 ui,
-                Button::new(label).primary().enabled(preview.as_deref().is_none_or(Result::is_ok)),
-                Action::Confirm,
+                Button::new(label)
+                    .primary()
+                    .enabled(preview.as_deref().is_none_or(Result::is_ok)),
+                DialogOutcome::UpdateEntries,
             );
         } else if !rows.is_empty() {
-            shell.button(ui, Button::new("Record in modelcap.toml").primary(), Action::RecordRows(rows));
+            shell
+                .out
+                .button(ui, Button::new("Record in modelcap.toml").primary(), || Action::RecordRows(rows));
         }
-        shell.button(ui, Button::new("Close"), Action::Dismiss);
+        shell.button(ui, Button::new("Close"), DialogOutcome::Close);
     });
 }
 

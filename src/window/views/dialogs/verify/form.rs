@@ -76,7 +76,9 @@ pub fn show(ui: &mut Ui, scene: &Scene, verification: &mut Verification, shell: 
     shell.footer(ui, curl, |ui| {
         let label =
             if ready.is_empty() { "Send".into() } else { Shown::from("Send to ") + &verify::hosts(&ready) };
-        shell.button(ui, Button::new(label).primary().enabled(!ready.is_empty()), Action::StartVerifying);
+        shell
+            .out
+            .button(ui, Button::new(label).primary().enabled(!ready.is_empty()), || Action::StartVerifying);
         shell.cancel(ui);
     });
 }

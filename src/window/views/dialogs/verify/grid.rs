@@ -43,7 +43,9 @@ pub fn show(ui: &mut Ui, report: &VerifyReport) {
                     ui.label(if level.is_effort() { mono(level.as_str()) } else { muted(level.as_str()) })
                         .on_hover_text(tooltip)
                 });
-                columns.iter().for_each(|&column| answer_cell(ui, report, Probe { column, level }, width));
+                columns
+                    .iter()
+                    .for_each(|&column| answer_cell(ui, report, Probe { column, level }, width));
             });
         }
     });

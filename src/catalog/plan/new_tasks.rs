@@ -39,7 +39,7 @@ impl Affected {
 }
 
 #[derive(Debug, Default)]
-pub struct Tasks {
+pub struct NewTaskImpact {
     /// Of a task, under the newest release in use. `None` if the entry behaves as it did.
     pub arrivals: Option<[BeforeAfter<Arrival>; 5]>,
     /// The efforts that work today and would not, at whichever stage.
@@ -69,7 +69,7 @@ fn request_of(trip: &Trip) -> Option<(Transport, Option<&str>)> {
     Some((built.capability.transport, effort))
 }
 
-impl Tasks {
+impl NewTaskImpact {
     /// Whether a task at this effort fails today, and would not afterwards.
     pub fn mends(&self, effort: Option<Effort>) -> bool {
         if self.failed_already && !self.fails_every_task {
@@ -126,8 +126,13 @@ impl Tasks {
         rejected: &mut BTreeSet<Effort>,
     ) {
         // What Eigent sends today counts as working, unless it is known to fail.
-        let working: Vec<_> =
-            columns.before.trips().iter().filter(|trip| !trip.fails()).map(request_of).collect();
+        let working: Vec<_> = columns
+            .before
+            .trips()
+            .iter()
+            .filter(|trip| !trip.fails())
+            .map(request_of)
+            .collect();
         for (before, after) in columns.before.trips().iter().zip(columns.after.trips()) {
             let worked = !before.fails();
             if worked && after.fails() {
@@ -158,7 +163,7 @@ struct ChangeClass {
     transport_without_entry: Transport,
 }
 
-pub(super) struct TaskJudge<'a> {
+pub(super) struct NewTaskJudge<'a> {
     releases: &'a [Rules],
     models: &'a Models,
     is_override: bool,
@@ -166,11 +171,11 @@ pub(super) struct TaskJudge<'a> {
     is_repair: bool,
     /// Each machine adds the built-in entries that the file lacks.
     is_built_in_supplied: bool,
-    known: HashMap<ChangeClass, Arc<Tasks>>,
-    unchanged: Arc<Tasks>,
+    known: HashMap<ChangeClass, Arc<NewTaskImpact>>,
+    unchanged: Arc<NewTaskImpact>,
 }
 
-impl<'a> TaskJudge<'a> {
+impl<'a> NewTaskJudge<'a> {
     pub fn new(deployed: &'a Deployed, baseline: &Baseline) -> Self {
         let is_override = baseline.first().checked.is_override;
         Self {
@@ -194,11 +199,13 @@ impl<'a> TaskJudge<'a> {
         self.releases.iter().all(|rules| self.supplied(scope, rules).is_some())
     }
 
-    pub fn judge(&mut self, change: &EntryChange) -> Arc<Tasks> {
+    pub fn judge(&mut self, change: &EntryChange) -> Arc<NewTaskImpact> {
         let (scope, entries) =
             (change.scope(), BeforeAfter { before: change.before(), after: change.after() });
-        let is_alike =
-            entries.before.zip(entries.after).is_some_and(|(before, after)| behaves_like(before, after));
+        let is_alike = entries
+            .before
+            .zip(entries.after)
+            .is_some_and(|(before, after)| behaves_like(before, after));
         if is_alike || is_never_matched(scope) {
             return self.unchanged.clone();
         }
@@ -218,7 +225,7 @@ impl<'a> TaskJudge<'a> {
         tasks
     }
 
-    fn follow(&self, change: &EntryChange) -> Tasks {
+    fn follow(&self, change: &EntryChange) -> NewTaskImpact {
         let (scope, entries) =
             (change.scope(), BeforeAfter { before: change.before(), after: change.after() });
         // The deployment runs one model, with an entry or without, so either side's revision speaks for both.
@@ -228,7 +235,7 @@ impl<'a> TaskJudge<'a> {
             None => self.models,
         };
         let releases: Vec<_> = self.releases.iter().filter(|rules| rules.release().reads_catalogs).collect();
-        let mut tasks = Tasks { failed_already: !releases.is_empty(), ..Tasks::default() };
+        let mut tasks = NewTaskImpact { failed_already: !releases.is_empty(), ..NewTaskImpact::default() };
         for rules in releases {
             let supplied = self.supplied(scope, rules);
             let grids = entries.map(|entry| {
@@ -244,14 +251,15 @@ impl<'a> TaskJudge<'a> {
             tasks.add_release(rules.release(), change.kind(), &grids);
         }
         if self.is_repair {
-            let Tasks { arrivals, failing, fails_every_task, loses_tasks, failed_already, .. } = tasks;
-            return Tasks {
+            let NewTaskImpact { arrivals, failing, fails_every_task, loses_tasks, failed_already, .. } =
+                tasks;
+            return NewTaskImpact {
                 arrivals,
                 failing,
                 fails_every_task,
                 loses_tasks,
                 failed_already,
-                ..Tasks::default()
+                ..NewTaskImpact::default()
             };
         }
         tasks

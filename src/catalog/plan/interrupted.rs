@@ -9,15 +9,15 @@ use super::deployed::Deployed;
 use crate::base::redact::Shown;
 use crate::base::report::Table;
 use crate::base::text::{age, now};
-use crate::upstream::eigent::resume::{Run, Verdict};
+use crate::upstream::eigent::resume::{Task, Verdict};
 use crate::upstream::eigent::{Catalog, Rules, Scope, UNCONFIRMED_REVISION};
 
 const BEHIND: &str = "Its laptop has another catalog than the deployed one, and it resumes there.";
 pub(super) const DEPENDS: &str = "It depends on the model's settings, which the journal lacks: with api_mode set to chat_completions, it resumes.";
 
 #[derive(Clone, Debug)]
-pub struct RunImpact {
-    pub run: Arc<Run>,
+pub struct TaskImpact {
+    pub run: Arc<Task>,
     /// `None` if the task cannot be judged.
     pub before: Option<Verdict>,
     pub after: Option<Verdict>,
@@ -29,7 +29,7 @@ pub struct RunImpact {
     is_earlier_steps_doing: bool,
 }
 
-impl RunImpact {
+impl TaskImpact {
     /// Whether it won't resume, for whatever reason.
     pub fn is_blocked(&self) -> bool {
         self.after == Some(Verdict::Blocked)
@@ -59,38 +59,44 @@ impl RunImpact {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct RunsImpact {
+pub struct ResumeImpact {
     /// The stranded ones, then the others that the change affects, then the rest.
-    pub runs: Vec<RunImpact>,
-    stranded: usize,
+    pub runs: Vec<TaskImpact>,
+    blocked_tasks: usize,
     affected: usize,
     /// Positions in `runs`.
     by_scope: HashMap<Scope, Vec<usize>>,
     has_many_journals: bool,
 }
 
-struct RunJudge<'a> {
+struct ResumeJudge<'a> {
     deployed: &'a Deployed,
     baseline: &'a Baseline,
     /// `None` if Eigent rejects it.
     after: Option<&'a Catalog>,
 }
 
-impl RunJudge<'_> {
+impl ResumeJudge<'_> {
     /// Under its machine's release, or else the one in use that does worst by it.
-    fn judge(&self, run: &Arc<Run>) -> RunImpact {
+    fn judge(&self, run: &Arc<Task>) -> TaskImpact {
         if let Some(release) = run.release {
             return self.under(run, &Rules::of(release));
         }
-        let weight = |judged: &RunImpact| (judged.is_stranded(), judged.before != Some(Verdict::Blocked));
+        let weight = |judged: &TaskImpact| (judged.is_stranded(), judged.before != Some(Verdict::Blocked));
         let judged = self.deployed.releases.iter().map(|rules| self.under(run, rules));
-        judged.max_by_key(weight).unwrap_or_else(|| self.under(run, self.deployed.strictest()))
+        judged
+            .max_by_key(weight)
+            .unwrap_or_else(|| self.under(run, self.deployed.strictest()))
     }
 
-    fn under(&self, run: &Arc<Run>, rules: &Rules) -> RunImpact {
+    fn under(&self, run: &Arc<Task>, rules: &Rules) -> TaskImpact {
         let after = self.deployed.journals.predictions.of(run, self.after, rules);
         // A task counts as resumable if any version lets it resume.
-        let by_version = self.baseline.versions.iter().map(|version| self.before(run, version, after, rules));
+        let by_version = self
+            .baseline
+            .versions
+            .iter()
+            .map(|version| self.before(run, version, after, rules));
         let mut before = by_version.min().flatten();
         let reported = run.reported.as_ref().filter(|reported| {
             before == Some(Verdict::Blocked)
@@ -102,7 +108,10 @@ impl RunJudge<'_> {
 
         let is_behind = reported.is_some();
         let mut notes = run.notes(rules);
-        if run.attempt().is_some_and(|attempt| attempt.depends_on_api_mode(self.after, rules)) {
+        if run
+            .attempt()
+            .is_some_and(|attempt| attempt.depends_on_api_mode(self.after, rules))
+        {
             notes.push(DEPENDS);
         }
         if is_behind && after == Some(Verdict::Blocked) {
@@ -110,10 +119,16 @@ impl RunJudge<'_> {
         }
         let is_earlier_steps_doing =
             is_behind && self.baseline.is_previous_step && self.leaves_alone(run, self.baseline.first());
-        RunImpact { run: run.clone(), before, after, notes, is_behind, is_earlier_steps_doing }
+        TaskImpact { run: run.clone(), before, after, notes, is_behind, is_earlier_steps_doing }
     }
 
-    fn before(&self, run: &Run, version: &Version, after: Option<Verdict>, rules: &Rules) -> Option<Verdict> {
+    fn before(
+        &self,
+        run: &Task,
+        version: &Version,
+        after: Option<Verdict>,
+        rules: &Rules,
+    ) -> Option<Verdict> {
         // Mending a rejected file must not hide which of its tasks the edit leaves behind.
         let is_lost = self.after.is_some() && after == Some(Verdict::Blocked);
         let catalog = version.checked.accepted().or(is_lost.then_some(&version.checked.preview));
@@ -136,7 +151,7 @@ impl RunJudge<'_> {
     }
 
     /// Whether the change leaves all that this task depends on as it is in `version`.
-    fn leaves_alone(&self, run: &Run, version: &Version) -> bool {
+    fn leaves_alone(&self, run: &Task, version: &Version) -> bool {
         let (before, Some(after), Some(scope)) = (&version.checked.preview, self.after, run.scope()) else {
             return false;
         };
@@ -144,23 +159,23 @@ impl RunJudge<'_> {
     }
 }
 
-impl RunsImpact {
+impl ResumeImpact {
     /// `after` is `None` if Eigent rejects it.
     pub(super) fn new<'a>(
-        runs: impl Iterator<Item = &'a Arc<Run>>,
+        runs: impl Iterator<Item = &'a Arc<Task>>,
         deployed: &Deployed,
         baseline: &Baseline,
         after: Option<&Catalog>,
     ) -> Self {
-        let judge = RunJudge { deployed, baseline, after };
+        let judge = ResumeJudge { deployed, baseline, after };
         // Many tasks share few attempts.
         let mut known = HashMap::default();
-        let judged = |run: &'a Arc<Run>| {
+        let judged = |run: &'a Arc<Task>| {
             let key = (&run.pinned, run.unresolved_tool_call, run.release, &run.reported);
-            RunImpact { run: run.clone(), ..known.entry(key).or_insert_with(|| judge.judge(run)).clone() }
+            TaskImpact { run: run.clone(), ..known.entry(key).or_insert_with(|| judge.judge(run)).clone() }
         };
         let mut runs: Vec<_> = runs.map(judged).collect();
-        let is_affected = |run: &RunImpact| run.before != run.after && !run.is_earlier_steps_doing;
+        let is_affected = |run: &TaskImpact| run.before != run.after && !run.is_earlier_steps_doing;
         runs.sort_by_key(|run| (!run.is_stranded(), !is_affected(run)));
         let mut by_scope = HashMap::<_, Vec<_>>::default();
         for (at, judged) in runs.iter().enumerate() {
@@ -169,7 +184,7 @@ impl RunsImpact {
             }
         }
         Self {
-            stranded: runs.partition_point(RunImpact::is_stranded),
+            blocked_tasks: runs.partition_point(TaskImpact::is_stranded),
             affected: runs.partition_point(is_affected),
             runs,
             by_scope,
@@ -177,24 +192,24 @@ impl RunsImpact {
         }
     }
 
-    pub fn stranded(&self) -> &[RunImpact] {
-        &self.runs[..self.stranded]
+    pub fn blocked_tasks(&self) -> &[TaskImpact] {
+        &self.runs[..self.blocked_tasks]
     }
 
     /// The tasks that fare otherwise after the change.
-    pub fn affected(&self) -> &[RunImpact] {
+    pub fn affected(&self) -> &[TaskImpact] {
         &self.runs[..self.affected]
     }
 
-    pub fn on(&self, scope: &Scope) -> impl Iterator<Item = &RunImpact> {
+    pub fn on(&self, scope: &Scope) -> impl Iterator<Item = &TaskImpact> {
         self.by_scope.get(scope).into_iter().flatten().map(|&at| &self.runs[at])
     }
 
-    pub fn count(&self, holds: impl Fn(&RunImpact) -> bool) -> usize {
+    pub fn count(&self, holds: impl Fn(&TaskImpact) -> bool) -> usize {
         self.runs.iter().filter(|run| holds(run)).count()
     }
 
-    pub(super) fn stranded_on(&self, scope: &Scope) -> usize {
+    pub(super) fn blocked_on(&self, scope: &Scope) -> usize {
         self.on(scope).filter(|run| run.is_stranded()).count()
     }
 
@@ -204,13 +219,15 @@ impl RunsImpact {
     }
 
     /// One text for each of [`Self::columns`].
-    pub fn cells(&self, run: &RunImpact) -> Vec<Shown> {
+    pub fn cells(&self, run: &TaskImpact) -> Vec<Shown> {
         cells(run).into_iter().take(self.columns().len()).collect()
     }
 
     /// Of the affected tasks.
     pub fn table(&self) -> Table {
-        Table::new(self.columns()).rows(self.affected().iter().map(|run| self.cells(run))).pad_at_most(48)
+        Table::new(self.columns())
+            .rows(self.affected().iter().map(|run| self.cells(run)))
+            .pad_at_most(48)
     }
 
     /// A file for a spreadsheet, in which every Run names its journal.
@@ -222,12 +239,13 @@ impl RunsImpact {
 const COLUMNS: [&str; 8] =
     ["Run", "Project", "Model", "Effort", "Age", "Baseline", "With this edit", "Journal"];
 
-fn cells(judged: &RunImpact) -> [Shown; 8] {
+fn cells(judged: &TaskImpact) -> [Shown; 8] {
     let run = &judged.run;
 
     let verdict = |verdict: Option<Verdict>| Shown::from(verdict.map_or("unknown", Verdict::label));
-    let as_sent =
-        run.attempt().map(|attempt| Shown::join([&attempt.platform, &attempt.model].map(Shown::name), "/"));
+    let as_sent = run
+        .attempt()
+        .map(|attempt| Shown::join([&attempt.platform, &attempt.model].map(Shown::name), "/"));
     [
         Shown::id(&run.id),
         Shown::id(&run.project),

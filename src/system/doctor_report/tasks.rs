@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::DoctorReport;
 use crate::base::redact::MASK;
-use crate::upstream::eigent::resume::{Attempt, Pinned, ReportedResume, Run, Verdict};
+use crate::upstream::eigent::resume::{Attempt, Pinned, ReportedResume, Task, Verdict};
 use crate::upstream::eigent::{Basis, Scope, Source, Transport};
 
 /// The field names are the JSON's keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ReportedRun {
+pub struct ReportedTask {
     run_id: String,
     /// Unix seconds.
     updated_at: Option<u64>,
@@ -40,8 +40,8 @@ enum PinKind {
     Unreadable,
 }
 
-impl ReportedRun {
-    pub fn new(run: &Run, resume: Option<Verdict>) -> Self {
+impl ReportedTask {
+    pub fn new(run: &Task, resume: Option<Verdict>) -> Self {
         let (attempt, scope) = (run.attempt(), run.scope());
         let (platform, model) = scope.as_ref().map(Scope::written).unzip();
         Self {
@@ -98,11 +98,11 @@ impl DoctorReport {
     }
 
     /// A report names no project, so `laptop` stands for it. `None` if it has no list of Runs.
-    pub fn read_runs(&self, laptop: &str, file: &Path) -> Option<Vec<Arc<Run>>> {
+    pub fn read_tasks(&self, laptop: &str, file: &Path) -> Option<Vec<Arc<Task>>> {
         let journal = Arc::<Path>::from(file);
         let fingerprint = self.catalog.fingerprint.as_deref().map(Arc::<str>::from);
-        let run = |run: &ReportedRun| {
-            Arc::new(Run {
+        let run = |run: &ReportedTask| {
+            Arc::new(Task {
                 id: run.run_id.clone(),
                 project: laptop.to_owned(),
                 effort: run.effort.clone(),

@@ -1,0 +1,121 @@
+//! Opening a catalog or an override, and recovering the edits that a crash left behind.
+
+use std::path::PathBuf;
+
+use super::state::App;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
+use crate::system::drafts::{self, Claim, Draft};
+use crate::system::installation::CATALOG_VARIABLE;
+use crate::system::{Folders, files, paths};
+use crate::upstream::eigent::Entry;
+use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::example::Example;
+use crate::window::state::loading::{Load, Queue};
+use crate::window::state::notice::Notice;
+use crate::window::state::open::draft::{self, Recovered};
+use crate::window::state::open::session::{Session, file_name};
+use crate::window::state::scene::Page;
+
+impl App {
+    /// Opens the file and shows it. If there is an `addition`, that override is then added to it.
+    pub(super) fn open_file(&mut self, path: PathBuf, addition: Option<Box<Entry>>) {
+        let load = self.document_load(paths::absolute(path), addition).then(Self::show_opened_file);
+        self.cancel_opening();
+        self.start_loads(Queue::Opening, vec![load]);
+    }
+
+    /// Reads the file and makes it the open document, without changing the page.
+    pub(super) fn document_load(&self, path: PathBuf, addition: Option<Box<Entry>>) -> Load<Self> {
+        let rules = self.machine.rules();
+        let name = file_name(&path);
+        let read = move |_: &_| {
+            let document = files::open(&path, None).map_err(ErrorMessage::new)?;
+            Ok(Box::new(Session::new(file_name(&path), Some(path), document, &rules)))
+        };
+        Load::new("open", &name, read, |app: &mut Self, session| {
+            app.leave(Leave::Switch { session, addition, claim: None });
+        })
+    }
+
+    pub(super) fn show_opened_file(&mut self) {
+        // A catalog that is opened to import into leaves the lists in view.
+        if self.page != Page::Import {
+            self.page = Page::Catalog;
+        }
+    }
+
+    /// A slow file must not replace one that was asked for later.
+    pub(super) fn cancel_opening(&mut self) {
+        self.loads.cancel(Queue::Opening);
+        self.loads.cancel(Queue::LastRun);
+    }
+
+    pub(super) fn open_example(&mut self, example: Example) {
+        self.open_without_file(example.session(&self.machine.rules()));
+    }
+
+    pub(super) fn open_without_file(&mut self, session: Session) {
+        self.cancel_opening();
+        self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. }));
+        self.page = Page::Catalog;
+        self.leave(Leave::switch_to(session));
+    }
+
+    /// Opens the catalog that Eigent uses on this machine, or says why there is none.
+    pub(super) fn open_eigent_catalog(&mut self) {
+        self.machine.find_eigent_again();
+        let is_variable_set = self.machine.configuration.candidates().iter().any(Option::is_some);
+        match self.machine.catalog_in_use.clone() {
+            Some(path) if path.is_file() => self.open_file(path, None),
+            // Doctor says what is wrong with the setting.
+            _ if is_variable_set => self.examine(),
+            _ => {
+                let text =
+                    format!("{CATALOG_VARIABLE} is set neither in the environment nor in ~/.eigent/.env");
+                self.fail(Notice::new("Eigent uses its built-in catalog here", text));
+            }
+        }
+    }
+
+    /// Offers to recover each draft that no running Modelcap is using.
+    pub(super) fn look_for_drafts(&mut self, folders: Folders) {
+        let read = move |_: &_| Ok(drafts::orphans(&folders));
+        let load = Load::new("read", "the drafts", read, |app: &mut Self, drafts| {
+            for (claim, draft) in drafts {
+                app.dialogs.push(Dialog::Recover(claim, draft));
+            }
+        });
+        self.start_loads(Queue::Other, vec![load.in_background()]);
+    }
+
+    pub(super) fn recover_draft(&mut self, claim: Claim, stored: Draft) {
+        let rules = self.document.session.rules.clone();
+        let name = Shown::id(&stored.name);
+        let read = move |_: &_| Ok(draft::recover(stored, &rules));
+        let load = Load::new("use", &name, read, |app: &mut Self, recovered| {
+            app.open_recovered(recovered, claim);
+        });
+        self.cancel_opening();
+        self.start_loads(Queue::Opening, vec![load]);
+    }
+
+    fn open_recovered(&mut self, recovered: Recovered, claim: Claim) {
+        let Recovered { session, lost_values } = recovered;
+        // Further drafts stay on disk for the next start.
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Recover(..)));
+        self.page = Page::Catalog;
+
+        let first_changed = session.comparison().changes().first().map(|change| change.scope().clone());
+        self.leave(Leave::Switch { session: Box::new(session), addition: None, claim: Some(claim) });
+        self.document.select_written(first_changed.as_slice());
+
+        if lost_values == 0 {
+            self.tell("Recovered your edits. They aren't saved yet.");
+        } else {
+            self.tell(
+                "Recovered your edits, except for unsaved values that may be credentials. Type those again.",
+            );
+        }
+    }
+}

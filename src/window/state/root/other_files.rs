@@ -1,0 +1,98 @@
+//! Reading the files that are used beside the open one: journals, lists, case files and a reference catalog.
+
+use std::path::{Path, PathBuf};
+
+use super::state::App;
+use crate::base::error::ErrorMessage;
+use crate::catalog::check::Checked;
+use crate::system::project::read_inventory;
+use crate::system::{files, journal};
+use crate::tools::explain;
+use crate::upstream::eigent::{FileKind, Rules};
+use crate::upstream::inventory;
+use crate::window::state::loading::{Load, LoadWorker, Queue};
+use crate::window::state::open::session::file_name;
+use crate::window::state::references::NamedCatalog;
+use crate::window::state::scene::Page;
+
+impl App {
+    pub(super) fn read_journals(&mut self, paths: Vec<PathBuf>) {
+        let loads = paths
+            .into_iter()
+            .map(|path| journal_load(path).then(Self::show_review_if_no_dialog));
+        self.start_loads(Queue::Other, loads.collect());
+    }
+
+    pub(super) fn read_lists(&mut self, paths: Vec<PathBuf>) {
+        let loads = paths
+            .into_iter()
+            .map(|path| list_load(path).then(|app| app.page = Page::Import));
+        self.start_loads(Queue::Other, loads.collect());
+    }
+
+    pub(super) fn read_case_files(&mut self, paths: Vec<PathBuf>) {
+        self.start_loads(Queue::CaseFiles, paths.into_iter().map(case_file_load).collect());
+    }
+
+    /// Reads the catalog that shows what a model does without the open override.
+    pub(super) fn read_reference(&mut self, path: PathBuf) {
+        let name = file_name(&path);
+        let read = {
+            let path = path.clone();
+            let rules = self.document.session.rules.clone();
+            move |_: &_| read_valid_catalog(&path, &rules)
+        };
+        let load = Load::new("use", &name, read, move |app: &mut Self, checked| {
+            let name = app.machine.name_of(&path);
+            app.references.set_behind_override(Some(NamedCatalog { name, checked }));
+        });
+        self.start_loads(Queue::Other, vec![load]);
+    }
+}
+
+/// Checks that a journal, or a folder of them, can be read, and adds it to those that the plan uses.
+pub(super) fn journal_load(path: PathBuf) -> Load<App> {
+    let name = file_name(&path);
+    let read = move |_: &_| match journal::read_all(std::slice::from_ref(&path)).faults.pop() {
+        Some(fault) => Err(fault),
+        None => Ok(path),
+    };
+    Load::new("use", &name, read, |app: &mut App, path| {
+        app.references.journals.retain(|known| *known != path);
+        app.references.journals.push(path);
+    })
+}
+
+pub(super) fn list_load(path: PathBuf) -> Load<App> {
+    let name = file_name(&path);
+    let read = move |_: &_| {
+        let file = files::read_within(&path, inventory::MAX_BYTES).map_err(ErrorMessage::new)?;
+        let inventory = read_inventory(&path, &file.text).map_err(ErrorMessage::new)?;
+        Ok((path, inventory))
+    };
+    Load::new("use", &name, read, |app: &mut App, (path, inventory)| {
+        app.machine.note_consulted(&path);
+        app.pages.importer.add(Some(path), inventory);
+    })
+}
+
+fn case_file_load(path: PathBuf) -> Load<App> {
+    let name = file_name(&path);
+    let read = move |worker: &LoadWorker<App>| {
+        explain::read_path(&path, worker.cancelled(), &mut |done| worker.progress(done))
+    };
+    Load::new("use", &name, read, |app: &mut App, pieces| app.pages.explainer.add(pieces))
+}
+
+fn read_valid_catalog(path: &Path, rules: &Rules) -> Result<Checked, ErrorMessage> {
+    let document = files::open(path, Some(FileKind::Catalog)).map_err(ErrorMessage::new)?;
+    let checked = Checked::of(&document, rules);
+    for problem in &checked.report.problems {
+        // Only the entries are wanted, so the file's encoding does no harm.
+        if problem.is_error() && !problem.finding.code.is_encoding() {
+            let line = problem.position.line;
+            return Err(format!("Eigent would reject it. Line {line}: {}", problem.finding.message).into());
+        }
+    }
+    Ok(checked)
+}

@@ -1,0 +1,59 @@
+//! Carrying out what the user decided in a dialog.
+
+use super::state::App;
+use crate::tools::apply::Approval;
+use crate::window::state::dialog::{Dialog, DialogOutcome};
+use crate::window::state::open::document::Navigation;
+
+impl App {
+    /// `outcome` is what the top dialog returned.
+    pub fn end_dialog(&mut self, outcome: DialogOutcome) {
+        match outcome {
+            // A prompt stays open until its file has been read, so that a typo can be corrected in place.
+            DialogOutcome::UsePaths(purpose, paths) => self.use_paths(purpose, paths),
+            DialogOutcome::OpenExample(example) => self.open_example(example),
+            DialogOutcome::CompareWith(source) => self.compare_with(source),
+            DialogOutcome::TakeEntriesFrom(source, kind) => self.take_entries_from(source, kind),
+            outcome => {
+                if let Some(dialog) = self.dialogs.pop() {
+                    self.after_closing(dialog, outcome);
+                }
+            }
+        }
+    }
+
+    /// The closed dialog has what its outcome is about, such as the file that was waiting to open.
+    fn after_closing(&mut self, dialog: Dialog, outcome: DialogOutcome) {
+        use DialogOutcome as Outcome;
+        match (outcome, dialog) {
+            (Outcome::ReplaceFile { path, text }, _) => self.write_export(&path, &text),
+            (Outcome::Save, Dialog::Unsaved(leave)) => self.save(Some(leave)),
+            (Outcome::DiscardEdits, Dialog::Unsaved(leave)) => self.leave_without_asking(leave),
+            (Outcome::Save, Dialog::Review { review, then }) => match review.save {
+                Some(save) => self.write(save, then),
+                None => self.save_as_reviewed(),
+            },
+            (Outcome::Merge, Dialog::Conflict(resolution)) => self.resolve(&resolution),
+            (Outcome::RecoverDraft, Dialog::Recover(claim, draft)) => self.recover_draft(claim, draft),
+            (Outcome::DiscardDraft, Dialog::Recover(claim, _)) => claim.discard(),
+            (Outcome::AddDeployments, Dialog::Register(register)) => {
+                if let Some(proposal) = register.proposal(&self.scene()) {
+                    self.apply(proposal);
+                    self.navigate(Navigation::FocusList);
+                }
+            }
+            (Outcome::UseModel, Dialog::ChooseModel(choice)) => self.take_model(&choice),
+            (Outcome::TakeEntries, Dialog::Promote(promoting)) => {
+                self.apply(promoting.promotion().proposal())
+            }
+            (Outcome::RestoreEntries, Dialog::Restore(restoration)) => self.apply(restoration.proposal()),
+            (Outcome::UpdateEntries, Dialog::Verify(verification)) => self.take_verified(&verification),
+            (Outcome::ApplyToMachine, Dialog::Apply(shown)) => self.put_into_effect(*shown),
+            (Outcome::StopWaiting, Dialog::Apply(shown)) => {
+                self.offer_to_apply(shown.request, Approval { allows_breaking: true, ..Approval::default() });
+            }
+            // The dialog was only closed.
+            _ => {}
+        }
+    }
+}

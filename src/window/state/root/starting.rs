@@ -1,0 +1,86 @@
+//! What the window opens when it starts.
+
+use std::path::PathBuf;
+
+use super::other_files::{journal_load, list_load};
+use super::state::App;
+use crate::system::paths;
+use crate::system::project::OtherVersion;
+use crate::system::settings::{BaselineChoice, LeftOff};
+use crate::window::state::jobs::Waker;
+use crate::window::state::loading::{Load, Queue};
+use crate::window::state::machine::Host;
+use crate::window::state::scene::Page;
+
+impl App {
+    /// With no file, it picks up where the user left off, or else opens the catalog that this machine uses.
+    pub fn new(host: Host, file: Option<PathBuf>, waker: Waker) -> Self {
+        let mut app = Self::blank(host, waker);
+        let left_off = app.machine.settings.left_off.clone();
+
+        let mut from_last_run = Vec::new();
+        match file {
+            Some(path) => app.open_named_file(paths::absolute(path), &left_off),
+            None => from_last_run = app.go_on_from(&left_off),
+        }
+        from_last_run.extend(left_off.journals.into_iter().map(journal_load));
+        from_last_run.extend(left_off.inventories.into_iter().map(list_load));
+        app.start_loads(Queue::LastRun, from_last_run);
+
+        if let Some(folders) = app.machine.host.folders.clone() {
+            app.look_for_drafts(folders);
+        }
+        if let Some(question) = left_off.question {
+            app.pages.inspector.restore(question);
+        }
+        app
+    }
+
+    /// Opens the file from the command line. If it was open last time too, it keeps its baseline.
+    fn open_named_file(&mut self, path: PathBuf, left_off: &LeftOff) {
+        let was_open = left_off.file.as_ref() == Some(&path);
+        let mut loads = vec![self.document_load(path, None).then(Self::show_opened_file)];
+        if was_open && let Some(baseline) = self.last_baseline_load(left_off) {
+            loads.push(baseline.then(Self::show_review_if_no_dialog));
+        }
+        self.start_loads(Queue::Opening, loads);
+    }
+
+    /// Turns to the page that was showing, and returns the loads for its file.
+    fn go_on_from(&mut self, left_off: &LeftOff) -> Vec<Load<Self>> {
+        let mut loads = Vec::new();
+        let mut has_file = false;
+        // A file that has gone is tried all the same, so that the user hears why it isn't open.
+        if let Some(path) = &left_off.file {
+            has_file = path.exists();
+            loads.push(self.document_load(path.clone(), None));
+        }
+        if !has_file
+            && let Some(path) = &self.machine.catalog_in_use
+            && path.is_file()
+        {
+            has_file = true;
+            loads.push(self.document_load(path.clone(), None));
+        }
+        loads.extend(self.last_baseline_load(left_off));
+
+        let page = match Page::from_stored_name(&left_off.page) {
+            Some(Page::Catalog) if !has_file => Page::Start,
+            Some(page) => page,
+            None => Page::Start,
+        };
+        self.turn_to(page);
+        loads
+    }
+
+    fn last_baseline_load(&self, left_off: &LeftOff) -> Option<Load<Self>> {
+        let file = left_off.file.clone()?;
+        let source = match left_off.baseline.clone() {
+            BaselineChoice::Automatic => return None,
+            BaselineChoice::BuiltIn => OtherVersion::BuiltIn,
+            BaselineChoice::File(path) => OtherVersion::File(path),
+            BaselineChoice::Git(revision) => OtherVersion::Git(revision),
+        };
+        Some(self.baseline_load(source, Some(file)))
+    }
+}
