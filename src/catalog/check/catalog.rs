@@ -1,26 +1,18 @@
-//! Problems of a file as a whole: its outer object, and what entries have to do with each other.
+//! The rules for a file's outermost object. In a catalog, that has `schema_version`, `revision` and `models`.
+//! In a wrapped override, it has provider settings, with the entry under `model_capability`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::HashMap;
 use serde_json::json;
 
 use super::code::{Code, Help};
-use super::finding::{Finding, Remedy};
+use super::finding::{Finding, Remedy, opening_brace};
 use super::keys;
-use super::report::Problem;
-use crate::base::json::{Locator, Node, Object, ValueKind};
+use crate::base::json::{Member, Node, Object, ValueKind};
 use crate::base::text::join;
-use crate::catalog::document::{Document, Slot};
-use crate::upstream::eigent::{CATALOG_KEYS, Entry, Field, FileKind, NO_CATALOGS, Rules};
+use crate::catalog::document::Document;
+use crate::upstream::eigent::{CATALOG_KEYS, Entry, FileKind, NO_CATALOGS, Rules};
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
-    Help {
-        code: Code::DuplicateEntry,
-        explanation: "Two entries have the same platform and model, but for case or padding. Both are marked.",
-        example: r#"{"model_platform": "azure", "model_type": "a"}, {"model_platform": "Azure", "model_type": "A"}"#,
-        fix: "Remove or rename one.",
-    },
     Help {
         code: Code::MissingBuiltIn,
         explanation: "A catalog replaces Eigent's built-in one, so a built-in model that it lacks is no longer registered.",
@@ -35,110 +27,116 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-pub fn unread(rules: &Rules) -> Option<Finding> {
-    (!rules.release().reads_catalogs).then(|| Finding::new(Code::NotRead, 0..0, NO_CATALOGS))
+/// Warns if the release of Eigent is too old to read the file at all.
+pub fn check_release(rules: &Rules) -> Option<Finding> {
+    if rules.release().reads_catalogs {
+        return None;
+    }
+    Some(Finding::new(Code::NotRead, 0..0, NO_CATALOGS))
 }
 
+/// Checks everything outside the entries. The document's syntax must not be broken.
 pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
-    let mut out = Vec::new();
     match (document.kind(), document.root()) {
-        (FileKind::Catalog, Some(root))
-            if FileKind::of_keys(|key| root.get(key).is_some()) != FileKind::Catalog =>
-        {
-            let message = "This is an override (one entry), but a catalog belongs here. A catalog has schema_version, revision and a models list of such entries.";
-            out.push(Finding::new(Code::WrongKind, brace(root.node), message));
-        }
-        (FileKind::Catalog, Some(root)) => top_level(document, &root, rules, &mut out),
-        (FileKind::Catalog, None) => out.extend(Node::parse(document.text()).map(|node| {
-            let finding =
-                Finding::wrong_type(node, "A catalog", "an object with schema_version, revision and models");
-            Finding { span: brace(node), ..finding }
-        })),
-        (FileKind::Wrapped, Some(root)) => {
-            keys::repeated(&root, None, &mut out);
-            if let Some(params) = root.get("extra_params").and_then(Node::object) {
-                keys::repeated(&params, None, &mut out);
-            }
-            if document.slots().is_empty() {
-                let message = "These settings hold no model_capability, so there is no override to check.";
-                out.push(Finding::new(Code::NoOverride, brace(root.node), message));
-            }
-        }
-        _ => {}
+        (FileKind::Catalog, Some(root)) => check_catalog(document, &root, rules),
+        (FileKind::Catalog, None) => not_an_object(document),
+        (FileKind::Wrapped, Some(root)) => check_wrapper(document, &root),
+        // Neither of these has an object around its entry.
+        (FileKind::Override, _) | (FileKind::Wrapped, None) => Vec::new(),
     }
-    out
 }
 
-fn brace(node: Node) -> std::ops::Range<usize> {
-    node.start..node.start + 1
+/// The error for a catalog that is JSON, but is a list or a plain value.
+fn not_an_object(document: &Document) -> Vec<Finding> {
+    let Ok(node) = Node::parse(document.text()) else { return Vec::new() };
+    let expected = "an object with schema_version, revision and models";
+    let mut finding = Finding::wrong_type(node, "A catalog", expected);
+    // The value is the whole file, so only its first character is marked.
+    finding.span = opening_brace(node);
+    vec![finding]
 }
 
-fn top_level(document: &Document, root: &Object, rules: &Rules, out: &mut Vec<Finding>) {
-    for key in keys::unknown(root, &CATALOG_KEYS, "a catalog", out) {
-        let value = match key {
-            "schema_version" => json!(1),
-            "revision" => json!(rules.built_in().revision),
-            _ => json!([]),
-        };
-        let splice = root.set(key, &value, &CATALOG_KEYS);
-        out.push(keys::missing(root, key, Some(splice.into())));
+/// Checks the provider settings around a wrapped override.
+fn check_wrapper(document: &Document, root: &Object) -> Vec<Finding> {
+    let mut findings = keys::check_repeated(root);
+    if let Some(extra_params) = root.get("extra_params").and_then(Node::object) {
+        findings.extend(keys::check_repeated(&extra_params));
     }
-    keys::repeated(root, None, out);
-    out.extend(root.get("schema_version").and_then(keys::version));
-    out.extend(root.get("revision").and_then(keys::revision));
-    let Some(models) = root.index("models").map(|index| &root.members[index]) else { return };
+    if document.slots().is_empty() {
+        let message = "These settings hold no model_capability, so there is no override to check.";
+        findings.push(Finding::new(Code::NoOverride, opening_brace(root.node), message));
+    }
+    findings
+}
+
+fn check_catalog(document: &Document, root: &Object, rules: &Rules) -> Vec<Finding> {
+    let apparent_kind = FileKind::of_keys(|key| root.get(key).is_some());
+    if apparent_kind != FileKind::Catalog {
+        let message = "This is an override (one entry), but a catalog belongs here. \
+                       A catalog has schema_version, revision and a models list of such entries.";
+        return vec![Finding::new(Code::WrongKind, opening_brace(root.node), message)];
+    }
+
+    let mut findings = Vec::new();
+    let absent_keys = keys::check_unknown(root, &CATALOG_KEYS, "a catalog", &mut findings);
+    for key in absent_keys {
+        findings.push(missing_key(root, key, rules));
+    }
+    findings.extend(keys::check_repeated(root));
+
+    if let Some(version) = root.get("schema_version") {
+        findings.extend(keys::check_version(version));
+    }
+    if let Some(revision) = root.get("revision") {
+        findings.extend(keys::check_revision(revision));
+    }
+    if let Some(index) = root.index("models") {
+        findings.extend(check_models(document, &root.members[index], rules));
+    }
+    findings
+}
+
+/// The error for a missing top-level key, with a fix that adds it.
+fn missing_key(root: &Object, key: &str, rules: &Rules) -> Finding {
+    let value = match key {
+        "schema_version" => json!(1),
+        "revision" => json!(rules.built_in().revision),
+        _ => json!([]),
+    };
+    let add_key = root.set(key, &value, &CATALOG_KEYS);
+    keys::missing(root, key, Some(Remedy::Splice(add_key)))
+}
+
+/// Checks that `models` is a list, and that it has an entry for each of Eigent's built-in models.
+fn check_models(document: &Document, models: &Member, rules: &Rules) -> Option<Finding> {
     if models.value.kind() != ValueKind::Array {
-        return out.push(Finding::wrong_type(models.value, "models", "a list of entries"));
+        return Some(Finding::wrong_type(models.value, "models", "a list of entries"));
     }
-    let missing: Vec<_> = missing_built_in(document, rules).map(|entry| &entry.scope).collect();
+
+    let missing = missing_built_in(document, rules);
+    if missing.is_empty() {
+        return None;
+    }
     // An entry whose names cannot be read may be the missing one.
-    if !missing.is_empty() && document.slots().iter().all(|slot| slot.reading.scope().is_some()) {
-        let outcome = match rules.release() {
-            release if release.rejects_missing_effort => {
-                &format!("Eigent {} rejects a task that asks for an effort on", release.label)
-            }
-            _ => "Eigent will send no effort for",
-        };
-        let message = format!(
-            "This catalog replaces the built-in one, and lacks {}. {outcome} what is missing.",
-            join(missing)
-        );
-        let finding = Finding::new(Code::MissingBuiltIn, models.key.span(), message);
-        out.push(finding.fix("Add the built-in entries", Remedy::AddBuiltIn));
+    if document.slots().iter().any(|slot| slot.reading.scope().is_none()) {
+        return None;
     }
+
+    let names = join(missing.iter().map(|entry| &entry.scope));
+    let release = rules.release();
+    let outcome = if release.rejects_missing_effort {
+        format!("Eigent {} rejects a task that asks for an effort on", release.label)
+    } else {
+        "Eigent will send no effort for".to_owned()
+    };
+    let message =
+        format!("This catalog replaces the built-in one, and lacks {names}. {outcome} what is missing.");
+    let finding = Finding::new(Code::MissingBuiltIn, models.key.span(), message);
+    Some(finding.with_fix("Add the built-in entries", Remedy::AddBuiltIn))
 }
 
-pub fn missing_built_in<'a>(document: &'a Document, rules: &'a Rules) -> impl Iterator<Item = &'a Entry> {
-    let entries = rules.built_in().entries().iter().map(|entry| &**entry);
-    entries.filter(|entry| document.find(&entry.scope).is_none())
-}
-
-/// A problem at each of these entries whose names another has too, naming the other's line.
-pub fn duplicates(document: &Document, indices: impl IntoIterator<Item = usize>) -> Vec<Problem> {
-    let slots = document.slots();
-    let twin = |index| Some((index, *document.twins().get(&index)?));
-    let twins: BTreeMap<_, _> = indices.into_iter().filter_map(twin).collect();
-    let name = |slot: &Slot| {
-        let node = document.node(slot);
-        node.object()
-            .and_then(|object| object.get(Field::Model.key()))
-            .map_or(brace(node), Node::span)
-    };
-    let mut locator = Locator::new(document.text());
-    let mut place = |index: usize| {
-        let span = name(&slots[index]);
-        (index, (locator.locate(span.start).line, span))
-    };
-    let ascending: BTreeSet<_> = twins.keys().chain(twins.values()).collect();
-    let places: HashMap<_, _> = ascending.into_iter().map(|&index| place(index)).collect();
-    let problem = |(&index, &other): (&usize, &usize)| {
-        let is_exact = slots[index].reading.names() == slots[other].reading.names();
-        let how = if is_exact { "" } else { " but for case or padding, which Eigent ignores" };
-        let line = places[&other].0;
-        let message = format!("Duplicate: the entry on line {line} has the same platform and model{how}.");
-        let finding = Finding::new(Code::DuplicateEntry, places[&index].1.clone(), message);
-        let finding = finding.fix("Remove this entry", Remedy::RemoveEntry).under(Some(Field::Model));
-        Problem::new(finding, 0, Some(slots[index].id))
-    };
-    twins.iter().map(problem).collect()
+/// Eigent's built-in entries for which the document has no entry, valid or not.
+pub fn missing_built_in<'a>(document: &Document, rules: &'a Rules) -> Vec<&'a Entry> {
+    let built_in = rules.built_in().entries().iter().map(|entry| entry.as_ref());
+    built_in.filter(|entry| document.find(&entry.scope).is_none()).collect()
 }

@@ -1,69 +1,86 @@
-//! One version of a document as Eigent would take it.
+//! One version of a document after checking: its problems, and which of its entries are valid.
+//! This is what a comparison or a plan needs to know about a file.
 
 use super::report::Report;
+use crate::base::json::{self, MarkedVersions};
 use crate::catalog::document::Document;
 use crate::upstream::eigent::{Catalog, Rules, Scope};
 
+/// A document's problems, with its entries sorted into valid and invalid ones.
 #[derive(Clone, Debug, Default)]
 pub struct Checked {
     pub report: Report,
     /// The valid entries. Whatever is shown from them is provisional while the file has an error.
     pub preview: Catalog,
-    /// The names of the entries that are not valid.
+    /// The platform and model of each invalid entry in which they can be read.
+    // RENAME: invalid_scopes
     pub invalid: Vec<Scope>,
-    /// How many more are not valid, and have names that cannot be read.
-    pub unnamed: usize,
+    /// The number of invalid entries whose platform or model cannot be read.
+    pub unnamed_count: usize,
+    /// Whether the file is an override, bare or wrapped, and not a catalog.
     pub is_override: bool,
 }
 
 impl Checked {
+    /// Sorts the document's entries, given a report that the caller has made already.
     pub fn new(document: &Document, report: Report) -> Self {
         let preview = document.preview();
-        let doubtful = if preview.entries().len() == document.slots().len() { &[] } else { document.slots() };
-        let invalid = doubtful.iter().filter(|slot| slot.reading.entry().is_none());
-        Self {
-            report,
-            preview,
-            unnamed: invalid.clone().filter(|slot| slot.reading.scope().is_none()).count(),
-            invalid: invalid.filter_map(|slot| slot.reading.scope().cloned()).collect(),
-            is_override: !document.is_catalog(),
+        let mut scopes_of_invalid = Vec::new();
+        let mut unnamed_count = 0;
+
+        // Usually every entry is in the preview, which saves a pass over them.
+        if preview.entries().len() != document.slots().len() {
+            for slot in document.slots().iter().filter(|slot| slot.reading.entry().is_none()) {
+                match slot.reading.scope() {
+                    Some(scope) => scopes_of_invalid.push(scope.clone()),
+                    None => unnamed_count += 1,
+                }
+            }
         }
+        let is_override = !document.is_catalog();
+        Self { report, preview, invalid: scopes_of_invalid, unnamed_count, is_override }
     }
 
+    /// Checks a document from scratch, knowing only the built-in table of models.
     pub fn of(document: &Document, rules: &Rules) -> Self {
         Self::new(document, Report::of(document, rules))
     }
 
-    /// For what needs only the errors and the entries, in which no release differs from another.
+    /// Checks a document for a caller that needs only its errors and entries, which are the same in every
+    /// release of Eigent.
     pub fn on_any_release(document: &Document) -> Self {
         Self::of(document, Rules::newest())
     }
 
-    /// A document to compare against. A stray comma in it must not hide what an edit does to its entries.
-    pub fn as_baseline(document: Document, rules: &Rules) -> (Document, Self) {
-        // What git left in conflict was our side before.
-        let marked = document
-            .is_broken()
-            .then(|| crate::base::json::MarkedVersions::of(document.text()))
-            .flatten();
-        let document = marked.map_or(document, |marked| Document::new(marked.ours));
+    /// Checks a document that others will be compared against. Its syntax is repaired where that is possible,
+    /// because a stray comma in it must not hide what an edit does to its entries.
+    pub fn as_baseline(mut document: Document, rules: &Rules) -> (Document, Self) {
+        // If git left conflict markers in the file, our side is what it held before the merge.
+        if document.is_broken()
+            && let Some(versions) = MarkedVersions::of(document.text())
+        {
+            document = Document::new(versions.ours);
+        }
         Self::with_evident_repair(document, rules)
     }
 
-    /// The file's own problems, and the entries that it has once a slip of syntax is mended.
-    pub fn with_evident_repair(document: Document, rules: &Rules) -> (Document, Self) {
+    /// Checks a document, and repairs its syntax if the repair is evident, as for a trailing comma.
+    ///
+    /// The report is about the text as it was given. The entries and the returned document are the repaired
+    /// ones.
+    pub fn with_evident_repair(mut document: Document, rules: &Rules) -> (Document, Self) {
         let report = Report::of(&document, rules);
-        let repaired = document
-            .is_broken()
-            .then(|| crate::base::json::repaired(document.text()))
-            .flatten();
-        let document = repaired.map_or(document, Document::new);
+        if document.is_broken()
+            && let Some(repaired_text) = json::repaired(document.text())
+        {
+            document = Document::new(repaired_text);
+        }
         let checked = Self::new(&document, report);
         (document, checked)
     }
 
-    /// The catalog that Eigent loads, if it does.
+    /// The catalog that Eigent loads, or `None` if it rejects the file.
     pub fn accepted(&self) -> Option<&Catalog> {
-        (!self.report.is_rejected()).then_some(&self.preview)
+        if self.report.is_rejected() { None } else { Some(&self.preview) }
     }
 }

@@ -1,151 +1,99 @@
-//! Running every rule over a document, and over the next version of it for much less.
+//! Runs every rule over a document, and makes its [`Report`].
+//!
+//! This happens on every keystroke, so a [`Checker`] keeps each entry's result for the next version of the
+//! document. An entry that an edit didn't touch keeps its `Arc<ParsedEntry>`, so that pointer is the cache's
+//! key.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 use super::code::Code;
+use super::counts::ProblemCounts;
+use super::entry_checker::{CheckedEntry, EntryChecker};
 use super::finding::Finding;
-use super::report::{EntryStatus, MAX_LISTED, Problem, Report, listed};
-use super::{catalog, entry, syntax};
+use super::report::{EntryStatus, MAX_LISTED, Problem, Report, select_and_locate};
+use super::{catalog, duplicates, syntax};
 use crate::base::report::Severity;
 use crate::catalog::document::{Document, ParsedEntry, Slot};
 use crate::upstream::eigent::{FileKind, Release, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{Arrival, TripCache};
+use crate::upstream::wire::Arrival;
 
-/// Remembers what each entry's own text decides, from one version to the next.
+/// Checks one version of a document after another, and looks again only at the entries that changed.
 #[derive(Clone, Debug, Default)]
 pub struct Checker {
-    /// What else the findings depend on.
-    context: Option<(FileKind, Release)>,
-    /// One for each entry of the last whole version.
-    known: Vec<CachedEntry>,
-    entry_rules: EntryRules,
+    /// One result for each entry of the last version whose syntax wasn't broken, in the same order.
+    cache: Vec<CachedEntry>,
+    /// The kind of file and the release for which `cache` holds. An entry's findings depend on both.
+    cached_for: Option<(FileKind, Release)>,
+    entry_checker: EntryChecker,
+    /// See [`Self::with_built_in_supplied`].
     is_built_in_supplied: bool,
 }
 
-/// Checks one entry at a time.
-#[derive(Clone, Debug, Default)]
-struct EntryRules {
-    models: Models,
-    trips: TripCache,
-}
-
-impl EntryRules {
-    fn knowing(models: &Models) -> Self {
-        Self { models: models.clone(), trips: TripCache::default() }
-    }
-
-    fn check(&mut self, document: &Document, slot: &Slot, rules: &Rules) -> CheckedEntry {
-        let trips = slot.reading.entry().map(|entry| self.trips.of(entry, rules, &self.models));
-        CheckedEntry {
-            findings: entry::check(document, slot, trips, rules, &self.models),
-            arrivals: trips.map(|trips| trips.arrivals),
-            fails_every_task: rules.release().reads_catalogs
-                && trips.is_some_and(|trips| trips.fails_every_task()),
-        }
-    }
-}
-
-struct CheckedEntry {
-    findings: Vec<Finding>,
-    arrivals: Option<[Arrival; 5]>,
-    fails_every_task: bool,
-}
-
+/// What is kept of one entry's check.
 #[derive(Clone, Debug)]
 struct CachedEntry {
+    /// The parse that was checked. Only its address is compared.
     reading: Arc<ParsedEntry>,
-    tally: ProblemCounts,
+    counts: ProblemCounts,
+    /// How a task ends at each of the five efforts, or `None` if the entry is invalid.
     arrivals: Option<[Arrival; 5]>,
-    /// Kept only if they may be listed, since a file can have millions.
+    /// The findings are kept only if a report may list them, since a file can have millions.
     findings: Option<Arc<[Arc<Finding>]>>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-struct ProblemCounts {
-    errors: usize,
-    warnings: usize,
-    failing: usize,
-}
-
-impl ProblemCounts {
-    fn of(findings: &[Finding]) -> Self {
-        let errors = findings.iter().filter(|finding| finding.is_error()).count();
-        Self { errors, warnings: findings.len() - errors, failing: 0 }
-    }
-
-    fn add(&mut self, other: Self) {
-        self.errors += other.errors;
-        self.warnings += other.warnings;
-        self.failing += other.failing;
-    }
-
-    /// Whether any of `next` can still be listed after these.
-    fn has_room_for(self, next: Self) -> bool {
-        (next.errors > 0 && self.errors < MAX_LISTED)
-            || (next.warnings > 0 && self.errors + self.warnings < MAX_LISTED)
-    }
-
-    fn severity(self) -> Option<Severity> {
-        (self.errors > 0)
-            .then_some(Severity::Error)
-            .or((self.warnings > 0).then_some(Severity::Warning))
+impl CachedEntry {
+    /// Whether this result is for the text that `slot` holds.
+    fn is_for(&self, slot: &Slot) -> bool {
+        Arc::ptr_eq(&self.reading, &slot.reading)
     }
 }
 
 impl Checker {
+    /// A checker that goes by this table of models. The default checker knows only the built-in table.
+    // RENAME: with_models
     pub fn knowing(models: &Models) -> Self {
-        Self { entry_rules: EntryRules::knowing(models), ..Self::default() }
+        Self { entry_checker: EntryChecker::new(models), ..Self::default() }
     }
 
-    /// For a catalog to which each machine adds its own Eigent's entries.
+    /// Sets whether each machine adds its own Eigent's built-in entries to the catalog. If so, a report has
+    /// no warning that built-in entries are missing or have the placeholder revision.
     pub fn with_built_in_supplied(self, is_built_in_supplied: bool) -> Self {
         Self { is_built_in_supplied, ..self }
     }
 
-    /// Whether both would find the same.
+    /// Whether both checkers would find the same problems in any document.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        self.entry_rules.models == other.entry_rules.models
+        self.entry_checker.models == other.entry_checker.models
             && self.is_built_in_supplied == other.is_built_in_supplied
     }
 
+    /// Checks the document. While its syntax is broken, its entries aren't checked.
     pub fn run(&mut self, document: &Document, rules: &Rules) -> Report {
-        let whole = whole_file(document, rules);
-        let mut total = ProblemCounts::of(&whole);
-        let mut problems: Vec<_> = whole.into_iter().map(|finding| Problem::new(finding, 0, None)).collect();
+        let file_findings = check_file(document, rules);
+        let mut counts = ProblemCounts::of(&file_findings);
+        let mut problems: Vec<_> = file_findings.into_iter().map(Problem::in_file).collect();
         let mut entries = Vec::new();
-        if !document.is_broken() {
-            self.catch_up(document, rules);
-            entries.extend(
-                self.known
-                    .iter()
-                    .map(|known| EntryStatus { severity: known.tally.severity(), arrivals: known.arrivals }),
-            );
-            let twins = document.twins();
-            twins.keys().for_each(|&index| entries[index].severity = Some(Severity::Error));
-            total.errors += twins.len();
-            problems.extend(catalog::duplicates(document, twins.keys().copied().take(MAX_LISTED)));
 
-            let mut own = ProblemCounts::default();
-            for (known, slot) in self.known.iter_mut().zip(document.slots()) {
-                if own.has_room_for(known.tally) {
-                    let findings = known.findings.get_or_insert_with(|| {
-                        shared(self.entry_rules.check(document, slot, rules).findings)
-                    });
-                    problems.extend(findings.iter().map(|finding| placed(finding.clone(), slot)));
-                }
-                own.add(known.tally);
-            }
-            total.add(own);
+        if !document.is_broken() {
+            self.update_cache(document, rules);
+            entries = self.entry_statuses(document);
+
+            let twins = document.twins();
+            counts.errors += twins.len();
+            problems.extend(duplicates::check(document, twins.keys().copied().take(MAX_LISTED)));
+
+            let entry_counts = self.add_entry_problems(document, rules, &mut problems);
+            counts.add(entry_counts);
         }
-        let ProblemCounts { errors, warnings, failing: failing_entries } = total;
+
         let mut report = Report {
-            problems: listed(problems, document.text()),
-            errors,
-            warnings,
-            failing_entries,
+            problems: select_and_locate(problems, document.text()),
+            errors: counts.errors,
+            warnings: counts.warnings,
+            failing_entries: counts.failing_entries,
             entries,
         };
         if self.is_built_in_supplied {
@@ -155,91 +103,139 @@ impl Checker {
         report
     }
 
-    /// Checks the entries that are new since the last run.
-    fn catch_up(&mut self, document: &Document, rules: &Rules) {
-        let context = Some((document.kind(), rules.release()));
-        if std::mem::replace(&mut self.context, context) != context {
-            self.known.clear();
-        }
-        let slots = document.slots();
-        let is_same = |(known, slot): &(&CachedEntry, &Slot)| Arc::ptr_eq(&known.reading, &slot.reading);
-        let head = self.known.iter().zip(slots).take_while(is_same).count();
-        let tail = self.known[head..]
+    /// The status of each entry, from the cache, which must be up to date.
+    fn entry_statuses(&self, document: &Document) -> Vec<EntryStatus> {
+        let mut statuses: Vec<_> = self
+            .cache
             .iter()
-            .rev()
-            .zip(slots[head..].iter().rev())
-            .take_while(is_same)
-            .count();
-        let between = head..self.known.len() - tail;
-        let moved: HashMap<_, _> = self.known[between.clone()]
-            .iter()
-            .map(|known| (Arc::as_ptr(&known.reading), known))
+            .map(|cached| EntryStatus { severity: cached.counts.worst_severity(), arrivals: cached.arrivals })
             .collect();
-        let mut seen = ProblemCounts::default();
-        let know = |slot: &Slot| {
-            if let Some(&known) = moved.get(&Arc::as_ptr(&slot.reading)) {
-                return known.clone();
+
+        // Being a duplicate depends on the other entries, so the cache doesn't hold that error.
+        for &index in document.twins().keys() {
+            statuses[index].severity = Some(Severity::Error);
+        }
+        statuses
+    }
+
+    /// Adds the entries' problems to `problems` while a report has room for them. Returns the counts of all
+    /// their problems, added or not. The cache must be up to date.
+    fn add_entry_problems(
+        &mut self,
+        document: &Document,
+        rules: &Rules,
+        problems: &mut Vec<Problem>,
+    ) -> ProblemCounts {
+        let mut counts = ProblemCounts::default();
+        for (cached, slot) in self.cache.iter_mut().zip(document.slots()) {
+            if counts.has_room_for(cached.counts) {
+                // If the findings were dropped for lack of room, the entry has to be checked again.
+                let findings = cached.findings.get_or_insert_with(|| {
+                    let checked = self.entry_checker.check(document, slot, rules);
+                    into_shared(checked.findings)
+                });
+                problems.extend(findings.iter().map(|finding| Problem::in_entry(finding.clone(), slot)));
             }
-            let CheckedEntry { findings, arrivals, fails_every_task } =
-                self.entry_rules.check(document, slot, rules);
-            let tally =
-                ProblemCounts { failing: usize::from(fails_every_task), ..ProblemCounts::of(&findings) };
-            let findings = seen.has_room_for(tally).then(|| shared(findings));
-            seen.add(tally);
-            CachedEntry { reading: slot.reading.clone(), tally, arrivals, findings }
-        };
-        let fresh: Vec<_> = slots[head..slots.len() - tail].iter().map(know).collect();
-        self.known.splice(between, fresh);
+            counts.add(cached.counts);
+        }
+        counts
+    }
+
+    /// Brings the cache in line with the document, checking only the entries that it hasn't seen.
+    fn update_cache(&mut self, document: &Document, rules: &Rules) {
+        let needed_for = Some((document.kind(), rules.release()));
+        if self.cached_for != needed_for {
+            self.cached_for = needed_for;
+            self.cache.clear();
+        }
+
+        // An edit usually leaves a long stretch of entries at each end as they were.
+        let slots = document.slots();
+        let head = count_unchanged(self.cache.iter(), slots.iter());
+        let tail = count_unchanged(self.cache[head..].iter().rev(), slots[head..].iter().rev());
+        let old_middle = head..self.cache.len() - tail;
+        let new_middle = &slots[head..slots.len() - tail];
+
+        // An entry in between may be unchanged too, and only have moved.
+        let reusable: HashMap<*const ParsedEntry, &CachedEntry> = self.cache[old_middle.clone()]
+            .iter()
+            .map(|cached| (Arc::as_ptr(&cached.reading), cached))
+            .collect();
+
+        let mut results = Vec::with_capacity(new_middle.len());
+        let mut new_counts = ProblemCounts::default();
+        for slot in new_middle {
+            if let Some(&cached) = reusable.get(&Arc::as_ptr(&slot.reading)) {
+                results.push(cached.clone());
+                continue;
+            }
+            let CheckedEntry { findings, counts, arrivals } = self.entry_checker.check(document, slot, rules);
+            let findings = if new_counts.has_room_for(counts) { Some(into_shared(findings)) } else { None };
+            new_counts.add(counts);
+            results.push(CachedEntry { reading: slot.reading.clone(), counts, arrivals, findings });
+        }
+        self.cache.splice(old_middle, results);
     }
 }
 
-fn whole_file(document: &Document, rules: &Rules) -> Vec<Finding> {
-    let mut found = Vec::from_iter(syntax::encoding(document.encoding));
-    found.extend(catalog::unread(rules));
-    found.extend(if document.is_broken() {
-        syntax::check(document, rules)
-    } else {
-        catalog::check(document, rules)
-    });
-    found
+/// The number of cached results that are for their slots, up to the first that isn't.
+fn count_unchanged<'a>(
+    cache: impl Iterator<Item = &'a CachedEntry>,
+    slots: impl Iterator<Item = &'a Slot>,
+) -> usize {
+    cache.zip(slots).take_while(|(cached, slot)| cached.is_for(slot)).count()
 }
 
-fn shared(findings: Vec<Finding>) -> Arc<[Arc<Finding>]> {
+/// Wraps findings so that the cache and each report can hold them without a copy.
+fn into_shared(findings: Vec<Finding>) -> Arc<[Arc<Finding>]> {
     findings.into_iter().map(Arc::new).collect()
 }
 
-fn placed(finding: impl Into<Arc<Finding>>, slot: &Slot) -> Problem {
-    Problem::new(finding, slot.span.start, Some(slot.id))
+/// Finds the problems that belong to no entry.
+fn check_file(document: &Document, rules: &Rules) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if let Some(finding) = syntax::check_encoding(document.encoding) {
+        findings.push(finding);
+    }
+    if let Some(finding) = catalog::check_release(rules) {
+        findings.push(finding);
+    }
+    if document.is_broken() {
+        findings.extend(syntax::check(document, rules));
+    } else {
+        findings.extend(catalog::check(document, rules));
+    }
+    findings
 }
 
-/// Every problem but duplicates, with no limit and no positions.
-pub(super) fn each_problem<'a>(
+/// Every problem except duplicate entries, for `fix_all`. There is no limit on their number, so they are made
+/// one entry at a time. Their `position` isn't filled in.
+pub(super) fn all_problems<'a>(
     document: &'a Document,
     rules: &'a Rules,
 ) -> impl Iterator<Item = Problem> + 'a {
+    let file_problems = check_file(document, rules).into_iter().map(Problem::in_file);
+
+    // The built-in table of models is enough: a team's own models only affect problems at the provider, and
+    // no fix for those is certain.
+    let mut entry_checker = EntryChecker::default();
     let slots = if document.is_broken() { &[] } else { document.slots() };
-    // No fix for what a provider does is certain, so the team's own rows would change nothing here.
-    let mut entry_rules = EntryRules::default();
-    let own = slots.iter().flat_map(move |slot| {
-        entry_rules
-            .check(document, slot, rules)
-            .findings
-            .into_iter()
-            .map(|finding| placed(finding, slot))
+    let entry_problems = slots.iter().flat_map(move |slot| {
+        let findings = entry_checker.check(document, slot, rules).findings;
+        findings.into_iter().map(|finding| Problem::in_entry(finding, slot))
     });
-    whole_file(document, rules)
-        .into_iter()
-        .map(|finding| Problem::new(finding, 0, None))
-        .chain(own)
+
+    file_problems.chain(entry_problems)
 }
 
 impl Report {
-    /// Knowing only the built-in models.
+    /// Checks a document from scratch, knowing only the built-in table of models.
     pub fn of(document: &Document, rules: &Rules) -> Self {
         Checker::default().run(document, rules)
     }
 
-    /// The problems of the entry at `index`, also if the report had no room for them.
+    /// The problems of the entry at `index`, even if the report had no room to list them.
+    // RENAME: problems_of_entry
     pub fn of_entry(
         &self,
         document: &Document,
@@ -247,18 +243,20 @@ impl Report {
         rules: &Rules,
         models: &Models,
     ) -> Vec<Problem> {
-        let Some(slot) = self.severity_of(index).and(document.slots().get(index)) else { return Vec::new() };
-        if self.unlisted() == 0 {
-            return self
-                .problems
-                .iter()
-                .filter(|problem| problem.entry == Some(slot.id))
-                .cloned()
-                .collect();
+        if self.severity_of(index).is_none() {
+            return Vec::new();
         }
-        let mut problems = catalog::duplicates(document, [index]);
-        let findings = EntryRules::knowing(models).check(document, slot, rules).findings;
-        problems.extend(findings.into_iter().map(|finding| placed(finding, slot)));
-        listed(problems, document.text())
+        let Some(slot) = document.slots().get(index) else { return Vec::new() };
+
+        if self.unlisted() == 0 {
+            let listed = self.problems.iter().filter(|problem| problem.entry == Some(slot.id));
+            return listed.cloned().collect();
+        }
+
+        // Some of the entry's problems may be among the unlisted ones, so it is checked again.
+        let mut problems = duplicates::check(document, [index]);
+        let findings = EntryChecker::new(models).check(document, slot, rules).findings;
+        problems.extend(findings.into_iter().map(|finding| Problem::in_entry(finding, slot)));
+        select_and_locate(problems, document.text())
     }
 }

@@ -1,13 +1,17 @@
-//! Entries that Eigent accepts, and that their platform's client then fails on or ignores.
+//! The rules for an entry that Eigent accepts, but that its platform's client then fails on or ignores.
+//!
+//! The client is the code in CAMEL, the library under Eigent, that sends a request to one platform.
+//! `upstream::wire` works out what goes wrong there, and this file turns that into a warning and a fix.
 
 use super::code::{Code, Help};
-use super::finding::{Finding, Remedy};
+use super::finding::{Finding, opening_brace};
 use crate::base::json::{Object, Splice};
 use crate::catalog::document::EntryText;
-use crate::upstream::eigent::{Entry, Field};
+use crate::upstream::eigent::{Entry, Field, FileKind};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{self, ClientTrouble};
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
     Help {
         code: Code::ClientFails,
@@ -29,54 +33,65 @@ pub const HELP: &[Help] = &[
     },
 ];
 
+/// The warning for the `trouble` that the client has with `entry`. `object` is that entry's JSON.
 pub fn check(
     object: &Object,
     entry: &Entry,
     trouble: &ClientTrouble,
-    is_in_catalog: bool,
+    file_kind: FileKind,
     models: &Models,
 ) -> Option<Finding> {
     let reason = trouble.reason(&entry.scope.masked().platform);
-    let who = |every_task| if every_task { "every task" } else { "an agent without tools" };
-    let (code, every_task, message) = match trouble {
-        ClientTrouble::UnknownPlatform { nearest } => {
-            let finding =
-                Finding::new(Code::UnknownPlatform, object.get(Field::Platform.key())?.span(), reason);
-            let finding = finding.under(Some(Field::Platform));
-            return Some(if let Some(nearest) = nearest { finding.change_to(*nearest) } else { finding });
-        }
+    let (code, outcome, every_task) = match trouble {
+        ClientTrouble::UnknownPlatform { nearest } => return unknown_platform(object, reason, *nearest),
         ClientTrouble::Fails { every_task, failure, .. } => {
-            let message = format!(
-                "With this entry, {} fails. {reason} The error is: {}.",
-                who(*every_task),
-                failure.error()
-            );
-            (Code::ClientFails, *every_task, message)
+            (Code::ClientFails, format!("fails. {reason} The error is: {}.", failure.error()), *every_task)
         }
-        ClientTrouble::EffortDropped { every_task, .. } => (
-            Code::EffortDropped,
-            *every_task,
-            format!("With this entry, {} runs without its effort. {reason}", who(*every_task)),
-        ),
+        ClientTrouble::EffortDropped { every_task, .. } => {
+            (Code::EffortDropped, format!("runs without its effort. {reason}"), *every_task)
+        }
     };
-    let hopeless = wire::no_entry_helps(&entry.scope.platform);
-    let field = match hopeless {
-        Some(_) => Field::Platform,
-        None if every_task && entry.tools_transport.is_some() => Field::ToolsTransport,
-        None => Field::DefaultTransport,
+    let affected = if every_task { "every task" } else { "an agent without tools" };
+    let message = format!("With this entry, {affected} {outcome}");
+
+    // On some platforms no entry works, so the only fix is to have none.
+    if let Some(advice) = wire::no_entry_helps(&entry.scope.platform) {
+        let finding = finding_at(object, Field::Platform, code, format!("{message} {advice}"));
+        if file_kind == FileKind::Catalog {
+            return Some(finding.with_fix_removing_entry());
+        }
+        return Some(finding);
+    }
+
+    // On the others, the key that selects the transport is to blame.
+    let is_tools_transport = every_task && entry.tools_transport.is_some();
+    let field = if is_tools_transport { Field::ToolsTransport } else { Field::DefaultTransport };
+    let finding = finding_at(object, field, code, message);
+    Some(finding.with_fix("Use only Chat Completions", keep_usable_transports(object, entry, models)))
+}
+
+/// The warning for a platform that has no client. `nearest` is the real name that it most resembles.
+fn unknown_platform(object: &Object, message: String, nearest: Option<&str>) -> Option<Finding> {
+    let platform = object.get(Field::Platform.key())?;
+    let finding = Finding::new(Code::UnknownPlatform, platform.span(), message).under(Field::Platform);
+    match nearest {
+        Some(nearest) => Some(finding.with_change_to(nearest)),
+        None => Some(finding),
+    }
+}
+
+/// A finding at the value of `field`, or at the start of the entry if that key isn't written.
+fn finding_at(object: &Object, field: Field, code: Code, message: String) -> Finding {
+    let span = match object.get(field.key()) {
+        Some(value) => value.span(),
+        None => opening_brace(object.node),
     };
-    let span = object.get(field.key()).map_or(0..1, |node| node.span());
-    let mut finding = Finding::new(code, span, message).under(Some(field));
+    Finding::new(code, span, message).under(field)
+}
 
-    finding.message.extend(hopeless.into_iter().flat_map(|advice| [" ", advice]));
-
-    Some(if hopeless.is_none() {
-        let mut text = EntryText(object.node.text.to_owned());
-        text.become_entry(&wire::fitted(entry, models).entry);
-        finding.fix("Use only Chat Completions", Splice::between(object.node.text, &text.0))
-    } else if is_in_catalog {
-        finding.fix("Remove this entry", Remedy::RemoveEntry)
-    } else {
-        finding
-    })
+/// The change that leaves an entry with only the transports on which a task can finish.
+fn keep_usable_transports(object: &Object, entry: &Entry, models: &Models) -> Splice {
+    let mut fixed = EntryText(object.node.text.to_owned());
+    fixed.become_entry(&wire::fitted(entry, models).entry);
+    Splice::between(object.node.text, &fixed.0)
 }

@@ -1,21 +1,28 @@
-//! The stable code of each kind of problem.
+//! The code of each kind of problem, such as `trailing-comma`. Scripts rely on these names, so they never
+//! change. The `HELP` table beside each rule explains its codes, and so does `docs/problems.md`.
 
 use crate::base::report::Severity;
 
-/// What a rule says of itself. Each stands beside its rule.
+/// The help for one code, as the window and `docs/problems.md` show it.
 #[derive(Debug)]
 pub struct Help {
     pub code: Code,
+    /// What the problem is.
     pub explanation: &'static str,
-    /// One line that has the problem.
+    /// One line of text that has the problem.
     pub example: &'static str,
+    /// What to do about it. The help calls a fix "safe" if it is certain, so that `fix_all` applies it.
     pub fix: &'static str,
 }
 
-/// The errors come first, and the warnings start at [`Code::DuplicateKey`].
+/// A kind of problem.
+///
+/// The order of the variants decides their severity: those before [`Code::DuplicateKey`] are errors, and the
+/// others are warnings. It is also the order of the tables in `docs/problems.md`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Code {
+    // Errors in the encoding or the syntax.
     ByteOrderMark,
     #[strum(serialize = "utf-16")]
     Utf16,
@@ -35,6 +42,8 @@ pub enum Code {
     PythonLiteral,
     OddSpace,
     MergeConflict,
+
+    // Errors in the keys and values.
     WrongKind,
     WrongType,
     UnknownKey,
@@ -54,6 +63,7 @@ pub enum Code {
     DuplicateEntry,
     InvalidEntry,
 
+    // Warnings. `DuplicateKey` has to stay the first of them.
     DuplicateKey,
     PlatformAlias,
     PaddedName,
@@ -77,6 +87,7 @@ pub enum Code {
 }
 
 impl Code {
+    /// The name that users see, such as `trailing-comma`.
     pub fn as_str(self) -> &'static str {
         self.into()
     }
@@ -85,6 +96,7 @@ impl Code {
         if self < Self::DuplicateKey { Severity::Error } else { Severity::Warning }
     }
 
+    /// Whether the problem is in the file's encoding, and so goes away when Modelcap saves the file.
     pub fn is_encoding(self) -> bool {
         matches!(self, Self::ByteOrderMark | Self::Utf16)
     }

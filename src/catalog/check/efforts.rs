@@ -1,15 +1,21 @@
-//! The supported efforts, their default and their mapping.
+//! The rules for an entry's efforts: the list in `supported_efforts`, the `default_effort`, and
+//! `provider_mapping`, which says what is sent to the provider for each supported effort.
+//!
+//! A misspelt effort counts as the one that was meant, so that one slip gives one problem. Where `supported`
+//! is `None`, the list couldn't be read, and nothing is compared with it.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::code::{Code, Help};
-use super::finding::Finding;
-use super::{keys, words};
-use crate::base::json::{Children, Node, Object, Style};
+use super::finding::{Finding, all_under, opening_brace};
+use super::vocabulary::{self, Spelling};
+use super::{keys, quoting};
+use crate::base::json::{Children, Node, Object, Splice, Style};
 use crate::base::text::join;
 use crate::catalog::document::field_keys;
 use crate::upstream::eigent::{Effort, Field, Mapping};
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
     Help {
         code: Code::BadEffort,
@@ -49,143 +55,216 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-pub fn check(entry: &Object, default_is_implied: bool, out: &mut Vec<Finding>) {
-    let mut under = |field, found: Vec<Finding>| out.extend(found.into_iter().map(|f| f.under(Some(field))));
-    let mut found = Vec::new();
-    let supported = entry.get(Field::Efforts.key()).and_then(|node| list(node, &mut found));
-    under(Field::Efforts, found);
-    under(Field::DefaultEffort, Vec::from_iter(default(entry, supported.as_deref(), default_is_implied)));
-    if let Some(node) = entry.get(Field::Mapping.key()) {
-        under(Field::Mapping, mapping(entry, node, supported.as_deref()));
+/// The effort that Eigent defaults to when an entry has no `default_effort`.
+const IMPLIED_DEFAULT: Effort = Effort::Medium;
+
+/// Checks an entry's three keys about efforts. `absent_fields` are those that it lacks under any spelling.
+pub fn check(entry: &Object, absent_fields: &[Field]) -> Vec<Finding> {
+    let mut findings = Vec::new();
+
+    let mut supported = None;
+    if let Some(list) = entry.get(Field::Efforts.key()) {
+        let mut list_findings = Vec::new();
+        supported = check_list(list, &mut list_findings);
+        findings.extend(all_under(Field::Efforts, list_findings));
     }
+    let supported = supported.as_deref();
+
+    let default_finding = match entry.get(Field::DefaultEffort.key()) {
+        Some(default) => check_written_default(entry, default, supported),
+        None if absent_fields.contains(&Field::DefaultEffort) => check_implied_default(entry, supported),
+        // The key is there under a misspelt name, which has its own error.
+        None => None,
+    };
+    if let Some(finding) = default_finding {
+        findings.push(finding.under(Field::DefaultEffort));
+    }
+
+    if let Some(mapping) = entry.get(Field::Mapping.key()) {
+        findings.extend(all_under(Field::Mapping, check_mapping(entry, mapping, supported)));
+    }
+    findings
 }
 
-/// The effort that a value is, or was meant as, and the finding if it is not exact.
-fn read(node: Node) -> (Option<Effort>, Option<Finding>) {
+/// Reads a key or a value that should be an effort.
+fn read_effort(node: Node) -> Spelling<Effort> {
     let text = node.as_str().unwrap_or_default();
     if let Some(effort) = Effort::parse(&text) {
-        return (Some(effort), None);
+        return Spelling::Exact(effort);
     }
-    let subject = words::this_value(node);
-    let finding = |rest: String| {
-        Finding::new(Code::BadEffort, node.span(), format!("{subject} isn't an effort. {rest}"))
+
+    let guess = vocabulary::guess_effort(&text);
+    let hint = match guess {
+        Some(guess) => format!("Did you mean \"{}\"?", guess.meant),
+        None if text.is_ascii() => format!("Eigent has {}.", join(Effort::ALL)),
+        None => "It holds an accented, full-width or invisible character.".to_owned(),
     };
-    if !text.is_ascii() && words::effort(&text).is_none() {
-        return (None, Some(finding("It holds an accented, full-width or invisible character.".to_owned())));
-    }
-    match words::effort(&text) {
-        Some(guess) => {
-            let finding = finding(format!("Did you mean \"{}\"?", guess.meant));
-            (Some(guess.meant), Some(finding.change_to(guess.meant.as_str()).certain_if(guess.is_certain)))
-        }
-        None => (None, Some(finding(format!("Eigent has {}.", join(Effort::ALL))))),
-    }
+    let message = format!("{} isn't an effort. {hint}", quoting::value_as_subject(node));
+    let finding = Finding::new(Code::BadEffort, node.span(), message);
+
+    let Some(guess) = guess else { return Spelling::Unknown(finding) };
+    let finding = finding.with_change_to(guess.meant.as_str()).certain_if(guess.is_certain);
+    Spelling::Misspelt { meant: guess.meant, finding }
 }
 
-/// Misspelt efforts count as what they were meant as, so that one slip gives one problem.
-fn list(node: Node, out: &mut Vec<Finding>) -> Option<Vec<Effort>> {
-    let Some(items) = node.items() else {
-        let finding = Finding::wrong_type(node, Field::Efforts.key(), "a list");
-        let text = node.as_str().unwrap_or_default();
-        let listed: Option<Vec<_>> = text.split(',').map(Effort::requested).collect();
-        out.push(match listed {
-            Some(listed) => finding.replace("Make it a list", &json!(listed)),
-            None => finding,
-        });
+/// Checks `supported_efforts`. Returns the efforts that it lists, or `None` if there isn't one to be read.
+fn check_list(list: Node, findings: &mut Vec<Finding>) -> Option<Vec<Effort>> {
+    let Some(items) = list.items() else {
+        findings.push(not_a_list(list));
         return None;
     };
     if items.is_empty() {
-        out.push(Finding::new(Code::NoEfforts, node.span(), "An entry must support at least one effort."));
+        let message = "An entry must support at least one effort.";
+        findings.push(Finding::new(Code::NoEfforts, list.span(), message));
         return None;
     }
-    let children = Children::of_list(node, &items);
+
+    let children = Children::of_list(list, &items);
     let mut supported = Vec::new();
     for (index, &item) in items.iter().enumerate() {
-        match read(item) {
-            (Some(effort), _) if supported.contains(&effort) => {
-                let finding =
-                    Finding::new(Code::RepeatedEffort, item.span(), format!("{effort} is listed twice."));
-                out.push(finding.fix("Remove the repeat", children.remove(index)).certain_if(true));
+        match read_effort(item) {
+            Spelling::Exact(effort) | Spelling::Misspelt { meant: effort, .. }
+                if supported.contains(&effort) =>
+            {
+                let message = format!("{effort} is listed twice.");
+                let finding = Finding::new(Code::RepeatedEffort, item.span(), message);
+                findings.push(finding.with_fix("Remove the repeat", children.remove(index)).certain());
             }
-            (Some(effort), finding) => {
-                supported.push(effort);
-                out.extend(finding);
+            Spelling::Exact(effort) => supported.push(effort),
+            Spelling::Misspelt { meant, finding } => {
+                supported.push(meant);
+                findings.push(finding);
             }
-            (None, finding) => {
-                out.extend(finding.map(|finding| finding.fix("Remove it", children.remove(index))))
+            Spelling::Unknown(finding) => {
+                findings.push(finding.with_fix("Remove it", children.remove(index)))
             }
         }
     }
-    Some(supported).filter(|supported| !supported.is_empty())
+    if supported.is_empty() { None } else { Some(supported) }
 }
 
-fn default(entry: &Object, supported: Option<&[Effort]>, is_implied: bool) -> Option<Finding> {
-    let key = Field::DefaultEffort.key();
-    let change = |finding: Finding, near: Effort| match near.nearest(supported.unwrap_or(&Effort::ALL)) {
-        Some(best) => finding.fix(format!("Default to {best}"), entry.set(key, &json!(best), &field_keys())),
+/// The error for a `supported_efforts` that isn't a list. Text such as `"low, high"` gets a fix.
+fn not_a_list(value: Node) -> Finding {
+    let finding = Finding::wrong_type(value, Field::Efforts.key(), "a list");
+    let text = value.as_str().unwrap_or_default();
+    let efforts: Option<Vec<Effort>> = text.split(',').map(Effort::requested).collect();
+    match efforts {
+        Some(efforts) => finding.with_replacement("Make it a list", &json!(efforts)),
         None => finding,
-    };
-    let (effort, span, subject) = match entry.get(key).map(|node| (node, read(node))) {
-        Some((_, (None, Some(finding)))) => return Some(change(finding, Effort::Medium)),
-        Some((_, (_, Some(finding)))) => return Some(finding),
-        Some((node, (effort, None))) => (effort?, node.span(), "The default is"),
-        None if is_implied => {
-            (Effort::Medium, entry.get(Field::Efforts.key())?.span(), "Without default_effort the default is")
-        }
-        None => return None,
-    };
-    let message = format!("{subject} {effort}, which isn't among the supported efforts.");
-    (!supported?.contains(&effort))
-        .then(|| change(Finding::new(Code::DefaultNotSupported, span, message), effort))
+    }
 }
 
-fn mapping(entry: &Object, node: Node, supported: Option<&[Effort]>) -> Vec<Finding> {
-    let key = Field::Mapping.key();
-    let Some(object) = node.object() else {
-        let identity = Style::of(entry).render(&json!(Mapping::identity(supported.unwrap_or_default())));
-        let splice = crate::base::json::Splice::new(node.span(), identity);
-        return vec![Finding::wrong_type(node, key, "an object").fix("Send each effort as itself", splice)];
+/// Checks that the value of `default_effort` is an effort, and a supported one.
+fn check_written_default(entry: &Object, default: Node, supported: Option<&[Effort]>) -> Option<Finding> {
+    let effort = match read_effort(default) {
+        Spelling::Exact(effort) => effort,
+        Spelling::Misspelt { finding, .. } => return Some(finding),
+        Spelling::Unknown(finding) => {
+            let candidates = supported.unwrap_or(&Effort::ALL);
+            return Some(with_nearest_default(finding, entry, IMPLIED_DEFAULT, candidates));
+        }
     };
-    let mut out = Vec::new();
-    keys::repeated(&object, None, &mut out);
-    let children = object.children();
-    let mut mapped = Vec::new();
-    for (index, (member, shadowed)) in object.members.iter().zip(object.shadowed()).enumerate() {
-        if shadowed {
+
+    let supported = supported?;
+    if supported.contains(&effort) {
+        return None;
+    }
+    let message = format!("The default is {effort}, which isn't among the supported efforts.");
+    let finding = Finding::new(Code::DefaultNotSupported, default.span(), message);
+    Some(with_nearest_default(finding, entry, effort, supported))
+}
+
+/// Checks that an entry without `default_effort` supports the effort that Eigent then defaults to.
+fn check_implied_default(entry: &Object, supported: Option<&[Effort]>) -> Option<Finding> {
+    let supported = supported?;
+    if supported.contains(&IMPLIED_DEFAULT) {
+        return None;
+    }
+    let list = entry.get(Field::Efforts.key())?;
+    let message = format!(
+        "Without default_effort the default is {IMPLIED_DEFAULT}, which isn't among the supported efforts."
+    );
+    let finding = Finding::new(Code::DefaultNotSupported, list.span(), message);
+    Some(with_nearest_default(finding, entry, IMPLIED_DEFAULT, supported))
+}
+
+/// Adds a fix that sets `default_effort` to whichever of the `candidates` is nearest to `target`.
+fn with_nearest_default(finding: Finding, entry: &Object, target: Effort, candidates: &[Effort]) -> Finding {
+    let Some(nearest) = target.nearest(candidates) else { return finding };
+    let set_default = entry.set(Field::DefaultEffort.key(), &json!(nearest), &field_keys());
+    finding.with_fix(format!("Default to {nearest}"), set_default)
+}
+
+/// Checks that `provider_mapping` is an object whose keys are exactly the supported efforts.
+fn check_mapping(entry: &Object, value: Node, supported: Option<&[Effort]>) -> Vec<Finding> {
+    let supported_efforts = supported.unwrap_or_default();
+    let Some(mapping) = value.object() else {
+        let identity = Style::of(entry).render(&json!(Mapping::identity(supported_efforts)));
+        let finding = Finding::wrong_type(value, Field::Mapping.key(), "an object");
+        return vec![finding.with_fix("Send each effort as itself", Splice::new(value.span(), identity))];
+    };
+
+    let mut findings = keys::check_repeated(&mapping);
+    let covered = check_mapping_members(&mapping, supported, &mut findings);
+    for &effort in supported_efforts {
+        if !covered.contains(&effort) {
+            findings.push(missing_from_mapping(&mapping, effort));
+        }
+    }
+    findings
+}
+
+/// Checks each key and value of the mapping. Returns the supported efforts that it has a key for.
+fn check_mapping_members(
+    mapping: &Object,
+    supported: Option<&[Effort]>,
+    findings: &mut Vec<Finding>,
+) -> Vec<Effort> {
+    let children = mapping.children();
+    let mut covered = Vec::new();
+    for (index, member) in keys::effective_members(mapping) {
+        let with_removal = |finding: Finding| finding.with_fix("Remove it", children.remove(index));
+
+        let key = read_effort(member.key);
+        let effort = match key {
+            Spelling::Exact(effort) | Spelling::Misspelt { meant: effort, .. } => effort,
+            Spelling::Unknown(finding) => {
+                findings.push(with_removal(finding));
+                continue;
+            }
+        };
+        if supported.is_some_and(|supported| !supported.contains(&effort)) {
+            findings.push(with_removal(unsupported_in_mapping(member.key, effort)));
             continue;
         }
-        let remove = |finding: Finding| finding.fix("Remove it", children.remove(index));
-        let (asked, misspelt) = read(member.key);
-        match asked {
-            None => out.extend(misspelt.map(remove)),
-            Some(asked) if supported.is_some_and(|supported| !supported.contains(&asked)) => {
-                let message = format!(
-                    "{asked} is in provider_mapping but not supported. The mapping's keys must be exactly the supported efforts."
-                );
-                out.push(remove(Finding::new(Code::MappingExtra, member.key.span(), message)));
-            }
-            Some(asked) => {
-                // Renaming onto a key that is there already would silently drop one of two values.
-                let is_taken = mapped.contains(&asked) || object.index(asked.as_str()).is_some();
-                out.extend(misspelt.map(|finding| if is_taken { remove(finding) } else { finding }));
-                mapped.push(asked);
-                let (sent, finding) = read(member.value);
-                out.extend(
-                    finding.map(
-                        |finding| if sent.is_some() { finding } else { finding.change_to(asked.as_str()) },
-                    ),
-                );
-            }
+        if let Spelling::Misspelt { finding, .. } = key {
+            // Renaming onto a key that is there already would silently drop one of two values.
+            let is_taken = covered.contains(&effort) || mapping.index(effort.as_str()).is_some();
+            findings.push(if is_taken { with_removal(finding) } else { finding });
+        }
+        covered.push(effort);
+
+        match read_effort(member.value) {
+            Spelling::Exact(_) => {}
+            Spelling::Misspelt { finding, .. } => findings.push(finding),
+            Spelling::Unknown(finding) => findings.push(finding.with_change_to(effort.as_str())),
         }
     }
-    let order = Effort::ALL.map(Effort::as_str);
-    for effort in supported.into_iter().flatten().filter(|effort| !mapped.contains(effort)) {
-        let message = format!("{effort} is supported, but {key} doesn't say what to send for it.");
-        let finding = Finding::new(Code::MappingMissing, node.start..node.start + 1, message);
-        out.push(finding.fix(
-            format!("Send {effort} as itself"),
-            object.set(effort.as_str(), &Value::from(effort.as_str()), &order),
-        ));
-    }
-    out
+    covered
+}
+
+fn unsupported_in_mapping(key: Node, effort: Effort) -> Finding {
+    let message = format!(
+        "{effort} is in provider_mapping but not supported. \
+         The mapping's keys must be exactly the supported efforts."
+    );
+    Finding::new(Code::MappingExtra, key.span(), message)
+}
+
+fn missing_from_mapping(mapping: &Object, effort: Effort) -> Finding {
+    let message = format!("{effort} is supported, but provider_mapping doesn't say what to send for it.");
+    let key_order = Effort::ALL.map(Effort::as_str);
+    let add_effort = mapping.set(effort.as_str(), &json!(effort.as_str()), &key_order);
+    Finding::new(Code::MappingMissing, opening_brace(mapping.node), message)
+        .with_fix(format!("Send {effort} as itself"), add_effort)
 }

@@ -1,16 +1,18 @@
-//! The problems that one entry's own text decides. Offsets count from the entry's start.
-
-use serde_json::{Value, json};
+//! Finds the problems of one entry, by checking its shape and then calling the rules for its keys.
+//!
+//! Nothing here looks at another entry, and every span counts from the start of the entry. So the findings
+//! can be kept while the text around the entry changes.
 
 use super::code::{Code, Help};
-use super::finding::{Finding, Remedy};
+use super::finding::{Finding, Remedy, opening_brace};
 use super::{client, efforts, keys, names, provider, swallowed, transports};
-use crate::base::json::{Node, Object, Splice, ValueKind};
-use crate::catalog::document::{Document, EntryText, Slot, field_keys, first_revision};
-use crate::upstream::eigent::{Effort, Field, FileKind, Mapping, Rules, Transport};
+use crate::base::json::{Node, Object, ValueKind};
+use crate::catalog::document::{Document, Slot, field_keys};
+use crate::upstream::eigent::{Entry, Field, FileKind, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::wire::EntryTrips;
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
     Help {
         code: Code::WrongKind,
@@ -38,7 +40,8 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// `trips` are those of the entry, if it is valid.
+/// Checks the entry in `slot`. `trips` says what the client and the provider do with its requests, and is
+/// `None` if the entry is invalid.
 pub fn check(
     document: &Document,
     slot: &Slot,
@@ -46,126 +49,139 @@ pub fn check(
     rules: &Rules,
     models: &Models,
 ) -> Vec<Finding> {
-    let reading = &slot.reading;
-    let troubled = reading
-        .entry()
-        .zip(trips)
-        .filter(|(_, trips)| rules.release().reads_catalogs && !trips.is_untroubled());
-    if reading.is_plain
-        && troubled.is_none()
-        && reading.entry().is_some_and(|entry| names::are_unremarkable(entry))
-    {
+    let valid_entry = slot.reading.entry();
+    let has_trouble = rules.release().reads_catalogs && trips.is_some_and(|trips| !trips.is_untroubled());
+
+    // Nearly every entry leaves here. Its text isn't touched before, since even slicing it is a cache miss.
+    if slot.reading.is_plain && !has_trouble && valid_entry.is_some_and(|entry| !names::has_warning(entry)) {
         return Vec::new();
     }
-    // Not before: even slicing the text costs a cache miss for each entry.
+
+    let file_kind = document.kind();
     let node = Node::whole(document.node(slot).text);
-    let Some(object) = node.object() else {
-        if document.kind() == FileKind::Wrapped && node.kind() == ValueKind::Null {
-            return vec![Finding::new(
-                Code::NoOverride,
-                node.span(),
-                "model_capability is null, which means no override.",
-            )];
+    let Some(object) = node.object() else { return vec![not_an_object(node, file_kind)] };
+    if let Some(finding) = check_kind(&object) {
+        return vec![finding];
+    }
+
+    let mut findings = check_fields(&object);
+    if let Some(swallowed) = swallowed::check(&object, file_kind) {
+        // The repeated keys are part of this one problem, and their own fix would delete the hidden entry.
+        if swallowed.fix.is_some() {
+            findings.retain(|finding| !is_repeated_key_of(&object, finding));
         }
-        let finding = Finding::wrong_type(node, "An entry", "an object");
-        return vec![if document.is_catalog() {
-            finding.fix("Remove this entry", Remedy::RemoveEntry)
-        } else {
-            finding
-        }];
+        findings.push(swallowed);
+    }
+    if has_trouble
+        && let Some(entry) = valid_entry
+        && let Some(trips) = trips
+    {
+        add_request_warnings(&object, entry, trips, file_kind, models, &mut findings);
+    }
+
+    // `upstream::eigent` decides whether an entry is valid. The rules above only explain its verdict.
+    if valid_entry.is_none() && !findings.iter().any(Finding::is_error) {
+        findings.push(Finding::new(Code::InvalidEntry, opening_brace(node), "Eigent rejects this entry."));
+    }
+    findings
+}
+
+/// The finding for a list or a plain value that stands where an entry belongs.
+fn not_an_object(value: Node, file_kind: FileKind) -> Finding {
+    if file_kind == FileKind::Wrapped && value.kind() == ValueKind::Null {
+        let message = "model_capability is null, which means no override.";
+        return Finding::new(Code::NoOverride, value.span(), message);
+    }
+    let finding = Finding::wrong_type(value, "An entry", "an object");
+    if file_kind == FileKind::Catalog { finding.with_fix_removing_entry() } else { finding }
+}
+
+/// Reports a whole catalog, or a wrapped override, that stands where one bare entry belongs.
+fn check_kind(object: &Object) -> Option<Finding> {
+    if object.get(Field::Model.key()).is_some() {
+        return None;
+    }
+    let message = match FileKind::of_keys(|key| object.get(key).is_some()) {
+        FileKind::Catalog if object.get("models").is_some() => {
+            "This is a whole catalog, but one entry belongs here, as in an override. \
+             Use a single object from its models list."
+        }
+        FileKind::Wrapped => {
+            "The entry is still wrapped. Only the object under model_capability belongs here."
+        }
+        FileKind::Catalog | FileKind::Override => return None,
     };
-    let has_entry_keys = object.get(Field::Model.key()).is_some();
-    let misplaced = match FileKind::of_keys(|key| object.get(key).is_some()) {
-        FileKind::Catalog if object.get("models").is_some() && !has_entry_keys => Some(
-            "This is a whole catalog, but one entry belongs here, as in an override. Use a single object from its models list.",
-        ),
-        FileKind::Wrapped if !has_entry_keys => {
-            Some("The entry is still wrapped. Only the object under model_capability belongs here.")
+    Some(Finding::new(Code::WrongKind, opening_brace(object.node), message))
+}
+
+/// Runs the rules for an entry's keys and their values.
+fn check_fields(object: &Object) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let absent_keys = keys::check_unknown(object, &field_keys(), "an entry", &mut findings);
+    let absent_fields: Vec<Field> = absent_keys.into_iter().filter_map(Field::from_key).collect();
+    for &field in &absent_fields {
+        if field.is_required() {
+            findings.push(missing_field(object, field));
         }
-        _ => None,
-    };
-    if let Some(message) = misplaced {
-        return vec![Finding::new(Code::WrongKind, 0..1, message)];
     }
+    findings.extend(keys::check_repeated(object));
 
-    let mut out = fields(&object);
-    if let Some(swallowed) = swallowed::check(&object, document.is_catalog()) {
-        // Its repeated keys are this one problem, and their own fix would delete the hidden entry.
-        let is_symptom = |finding: &Finding| {
-            finding.code == Code::DuplicateKey
-                && object
-                    .members
-                    .binary_search_by_key(&finding.span.start, |member| member.key.start)
-                    .is_ok()
-        };
-        out.retain(|finding| !is_symptom(finding) || swallowed.fix.is_none());
-        out.push(swallowed);
+    if let Some(version) = object.get(Field::SchemaVersion.key()) {
+        findings.extend(keys::check_version(version));
     }
-    if let Some((entry, trips)) = troubled {
-        // The message for an unknown platform repeats its name.
-        let hides_platform = out.iter().any(|finding| {
-            finding.field == Some(Field::Platform)
-                && matches!(finding.code, Code::SecretInName | Code::LocationInName)
-        });
-        if let Some(trouble) = &trips.client
-            && !hides_platform
-        {
-            out.extend(client::check(&object, entry, trouble, document.is_catalog(), models));
-        }
-        out.extend(provider::check(&object, entry, trips, document.is_catalog()));
+    if let Some(revision) = object.get(Field::Revision.key()) {
+        findings.extend(keys::check_revision(revision));
     }
-    // The verdict is the engine's. The rules above only explain it.
-    if reading.entry().is_none() && !out.iter().any(Finding::is_error) {
-        out.push(Finding::new(Code::InvalidEntry, 0..1, "Eigent rejects this entry."));
-    }
-    out
+    findings.extend(names::check(object));
+    findings.extend(efforts::check(object, &absent_fields));
+    findings.extend(transports::check(object, &absent_fields));
+    findings
 }
 
-fn fields(object: &Object) -> Vec<Finding> {
-    let mut out = Vec::new();
-    let order = field_keys();
-    let absent = keys::unknown(object, &order, "an entry", &mut out);
-    let absent: Vec<_> = absent.into_iter().filter_map(Field::from_key).collect();
-    for &field in absent.iter().filter(|field| field.is_required()) {
-        let can_be_added = match field {
-            Field::Platform | Field::Model => false,
-            Field::Efforts => object
-                .get(Field::Mapping.key())
-                .is_some_and(|node| node.kind() == ValueKind::Object),
-            _ => true,
-        };
-        out.push(keys::missing(object, field.key(), can_be_added.then_some(Remedy::AddKey(field))));
-    }
-    keys::repeated(object, None, &mut out);
-    out.extend(object.get(Field::SchemaVersion.key()).and_then(keys::version));
-    out.extend(object.get(Field::Revision.key()).and_then(keys::revision));
-    names::check(object, &mut out);
-    efforts::check(object, absent.contains(&Field::DefaultEffort), &mut out);
-    transports::check(object, absent.contains(&Field::DefaultTransport), &mut out);
-    out
-}
-
-pub fn with_key(object: &Object, field: Field) -> Option<Splice> {
-    Some(object.set(field.key(), &starting_value(object, field)?, &field_keys()))
-}
-
-/// What a missing key can start as, judged by the other keys.
-fn starting_value(object: &Object, field: Field) -> Option<Value> {
-    let text = EntryText(object.node.text.to_owned());
-    match field {
-        Field::SchemaVersion => Some(json!(1)),
-        Field::Revision => Some(json!(first_revision(""))),
+/// The error for a missing key. It has a fix if a value can be worked out from the other keys.
+fn missing_field(object: &Object, field: Field) -> Finding {
+    let can_be_added = match field {
+        Field::Platform | Field::Model => false,
+        // The supported efforts are taken from the mapping's keys.
         Field::Efforts => {
-            let mapping = text.value(Field::Mapping);
-            let mapped = mapping.as_object()?.keys().filter_map(|key| Effort::parse(key));
-            Some(json!(mapped.collect::<Vec<_>>()))
+            let mapping = object.get(Field::Mapping.key());
+            mapping.is_some_and(|mapping| mapping.kind() == ValueKind::Object)
         }
-        Field::Mapping => Some(json!(Mapping::identity(&text.efforts()))),
-        Field::Transports => {
-            let used = [Field::DefaultTransport, Field::ToolsTransport].map(|field| text.value(field));
-            let used = Transport::ALL.into_iter().filter(|transport| used.contains(&json!(transport)));
-            Some(Value::Object(used.map(|t| (t.as_str().to_owned(), json!(t.parameter()))).collect()))
-        }
-        _ => None,
+        _ => true,
+    };
+    let remedy = if can_be_added { Some(Remedy::AddKey(field)) } else { None };
+    keys::missing(object, field.key(), remedy)
+}
+
+/// Whether `finding` is about a repeated key of `object` itself, and not of an object inside it.
+fn is_repeated_key_of(object: &Object, finding: &Finding) -> bool {
+    if finding.code != Code::DuplicateKey {
+        return false;
     }
+    let member_index = object
+        .members
+        .binary_search_by_key(&finding.span.start, |member| member.key.start);
+    member_index.is_ok()
+}
+
+/// Adds the warnings for what goes wrong with a valid entry's requests, in the client or at the provider.
+fn add_request_warnings(
+    object: &Object,
+    entry: &Entry,
+    trips: &EntryTrips,
+    file_kind: FileKind,
+    models: &Models,
+    findings: &mut Vec<Finding>,
+) {
+    // The message for an unknown platform repeats its name, so it is left out if that is a key or an address.
+    let is_platform_private = findings.iter().any(|finding| {
+        finding.field == Some(Field::Platform)
+            && matches!(finding.code, Code::SecretInName | Code::LocationInName)
+    });
+    if let Some(trouble) = &trips.client
+        && !is_platform_private
+    {
+        findings.extend(client::check(object, entry, trouble, file_kind, models));
+    }
+    findings.extend(provider::check(object, entry, trips, file_kind));
 }

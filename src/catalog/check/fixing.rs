@@ -1,62 +1,112 @@
-//! Turning fixes into changes to the text.
+//! Turns fixes into changes to a document's text, either for one problem or for all that have a certain fix.
+//! A fix is certain if the author can have meant only one thing, and it changes no digest.
 
-use super::checker::each_problem;
+use serde_json::{Map, Value, json};
+
+use super::catalog::missing_built_in;
+use super::checker::all_problems;
 use super::code::Code;
 use super::finding::Remedy;
 use super::report::Problem;
-use super::{catalog, entry};
-use crate::base::json::{Node, Splice};
-use crate::catalog::document::Document;
-use crate::upstream::eigent::Rules;
+use crate::base::json::{Node, Object, Splice};
+use crate::catalog::document::{Document, EntryText, field_keys, first_revision};
+use crate::upstream::eigent::{Effort, Field, Mapping, Rules, Transport};
+
+/// How often `fix_all` checks and fixes a document at most. It is only a backstop against an endless loop.
+const MAX_ROUNDS: usize = 16;
 
 impl Problem {
-    /// The fix as a change to the text, if it is one.
+    /// The problem's fix as a change to the document's text. `None` if it has no fix, or one of another kind.
+    // RENAME: fix_splice
     pub fn splice(&self, document: &Document, rules: &Rules) -> Option<Splice> {
-        match &self.finding.fix.as_ref()?.remedy {
-            Remedy::Splice(splice) => Some(splice.clone().shifted(self.base)),
+        let fix = self.finding.fix.as_ref()?;
+        match &fix.remedy {
+            Remedy::Splice(splice) => Some(splice.clone().shifted(self.base_offset)),
             Remedy::AddKey(field) => {
-                let slot = document.slot_at(self.base)?;
-                Some(
-                    entry::with_key(&Node::whole(document.node(slot).text).object()?, *field)?
-                        .shifted(self.base),
-                )
+                let slot = document.slot_at(self.base_offset)?;
+                let entry = Node::whole(document.node(slot).text).object()?;
+                let value = starting_value(&entry, *field)?;
+                let add_key = entry.set(field.key(), &value, &field_keys());
+                Some(add_key.shifted(self.base_offset))
             }
-            Remedy::RemoveEntry => document.remove(document.index_of(self.entry?)?),
+            Remedy::RemoveEntry => {
+                let index = document.index_of(self.entry?)?;
+                document.remove(index)
+            }
             Remedy::AddBuiltIn => {
-                document.insert(document.slots().len(), catalog::missing_built_in(document, rules))
+                let end = document.slots().len();
+                document.insert(end, missing_built_in(document, rules))
             }
             Remedy::SaveAsUtf8 | Remedy::TakeFromEigent | Remedy::ResolveConflicts => None,
         }
     }
 }
 
-/// Applies the fixes that are certain and move no digest, until none is left. Returns how many.
-/// A file of another kind is left alone.
+/// A value for a key that an entry lacks, worked out from its other keys.
+fn starting_value(entry: &Object, field: Field) -> Option<Value> {
+    let text = EntryText(entry.node.text.to_owned());
+    match field {
+        Field::SchemaVersion => Some(json!(1)),
+        Field::Revision => Some(json!(first_revision(""))),
+        Field::Efforts => {
+            let mapping = text.value(Field::Mapping);
+            let mapping_keys = mapping.as_object()?.keys();
+            let efforts: Vec<Effort> = mapping_keys.filter_map(|key| Effort::parse(key)).collect();
+            Some(json!(efforts))
+        }
+        Field::Mapping => Some(json!(Mapping::identity(&text.efforts()))),
+        Field::Transports => {
+            let selected = [text.value(Field::DefaultTransport), text.value(Field::ToolsTransport)];
+            let mut parameters = Map::new();
+            for transport in Transport::ALL {
+                if selected.contains(&json!(transport)) {
+                    parameters.insert(transport.as_str().to_owned(), json!(transport.parameter()));
+                }
+            }
+            Some(Value::Object(parameters))
+        }
+        _ => None,
+    }
+}
+
+/// Applies certain fixes until none is left, and returns how many it applied. A file that wasn't meant as a
+/// catalog or an override is left alone.
 pub fn fix_all(document: &mut Document, rules: &Rules) -> usize {
-    // One fix can uncover the next: syntax, then a key, then its value. The bound is only a backstop.
-    const ROUNDS: usize = 16;
     if !document.is_recognised() {
         return 0;
     }
-    let (mut fixed, mut may_have_joined) = (0, false);
-    for _ in 0..ROUNDS {
-        // A comma between two entries that ran together would make a valid file that lacks one of them.
-        let is_due = |problem: &Problem| {
-            problem.has_certain_fix() || (may_have_joined && problem.finding.code == Code::SwallowedEntry)
-        };
-        let (mut splices, mut adds_comma) = (Vec::new(), false);
-        for problem in each_problem(document, rules).filter(is_due) {
-            adds_comma |= problem.finding.code == Code::MissingComma;
-            splices.extend(problem.splice(document, rules));
+
+    let mut fixed_count = 0;
+    let mut has_added_comma = false;
+    // One fix can uncover the next problem: first the syntax, then a key, then its value.
+    for _ in 0..MAX_ROUNDS {
+        // Adding a comma between two entries that ran together makes a valid file that lacks one of them. So
+        // after that, such entries are separated too, although that fix isn't certain.
+        let separates_entries = has_added_comma;
+
+        let mut splices = Vec::new();
+        for problem in all_problems(document, rules) {
+            let code = problem.finding.code;
+            let should_fix = problem.has_certain_fix() || (separates_entries && code == Code::SwallowedEntry);
+            if !should_fix {
+                continue;
+            }
+            if code == Code::MissingComma {
+                has_added_comma = true;
+            }
+            if let Some(splice) = problem.splice(document, rules) {
+                splices.push(splice);
+            }
         }
-        may_have_joined |= adds_comma;
-        splices.sort_by_key(|splice| splice.range.start);
-        splices.dedup_by(|next, kept| next.range.start < kept.range.end);
         if splices.is_empty() {
             break;
         }
-        fixed += splices.len();
+
+        // A fix that overlaps an earlier one has to wait for the next round.
+        splices.sort_by_key(|splice| splice.range.start);
+        splices.dedup_by(|next, kept| next.range.start < kept.range.end);
+        fixed_count += splices.len();
         document.apply(&Splice::combined(document.text(), splices));
     }
-    fixed
+    fixed_count
 }

@@ -1,33 +1,41 @@
-//! Problems and their fixes, a file per family of rules.
+//! Finds the problems in a catalog or an override, and their fixes. Start at `checker`, which runs the rules.
 //!
-//! An error means that Eigent refuses the file, and nothing else does. What Eigent accepts but is probably a
-//! mistake, or fails later, is a warning.
+//! A problem is an error only if it makes Eigent reject the file. What Eigent accepts, but is probably a
+//! mistake or fails later, is a warning.
 
-mod catalog;
+// What a check produces.
 mod checked;
-mod checker;
-mod client;
 mod code;
+mod counts;
+mod finding;
+mod report;
 
+// Running the rules, and applying their fixes.
+mod checker;
+mod entry_checker;
+mod fixing;
+mod user_json;
+
+// The rules. Each file also has the help for its codes.
+mod catalog;
+mod client;
+mod duplicates;
 mod efforts;
 mod entry;
-mod finding;
-mod fixing;
 mod keys;
-mod manual;
-
 mod names;
-
 mod provider;
-mod report;
 mod swallowed;
 mod syntax;
+mod transports;
+
+// The words in messages and help.
+mod manual;
+mod quoting;
+mod vocabulary;
+
 #[cfg(test)]
 mod tests;
-
-mod transports;
-mod typed;
-mod words;
 
 pub use checked::Checked;
 pub use checker::Checker;
@@ -35,6 +43,7 @@ pub use code::Code;
 pub use finding::Remedy;
 pub use fixing::fix_all;
 pub use provider::{ProviderFix, provider_fix};
+pub use quoting::is_harmless;
 pub use report::{MAX_LISTED, Problem, Report};
-pub use typed::{model_parameters, override_error, override_value, typed_value};
-pub use words::{is_harmless, is_own_key};
+pub use user_json::{model_parameters, override_error, override_value, typed_value};
+pub use vocabulary::is_own_key;

@@ -1,14 +1,20 @@
-//! The platform, the model and the revision as names: what Eigent refuses, and what it accepts in vain.
+//! The rules for an entry's three names: its platform, its model and its revision.
+//!
+//! The errors are for a platform or model that Eigent rejects; those for a revision are in `keys`. The
+//! warnings are for names that Eigent accepts but that are probably a mistake, such as a pasted API key.
+
+use std::ops::Range;
 
 use serde_json::json;
 
 use super::code::{Code, Help};
-use super::finding::{Finding, Remedy};
+use super::finding::{Finding, Remedy, all_under};
 use crate::base::json::{Node, Object, ValueKind};
 use crate::base::redact;
 use crate::upstream::eigent::{Entry, Field, PLACEHOLDER_MODEL, UNCONFIRMED_REVISION, names};
 use crate::upstream::{model_name, platforms};
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
     Help {
         code: Code::BadName,
@@ -54,112 +60,145 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// Lets nearly every entry skip the search for spans.
-pub fn are_unremarkable(entry: &Entry) -> bool {
-    let fields = [
-        (Field::Platform, &*entry.platform),
-        (Field::Model, &entry.model),
-        (Field::Revision, &entry.revision),
-    ];
-    fields
-        .iter()
-        .all(|(field, text)| warnings(*field, text, Node::whole("")).is_empty())
+/// Whether one of a valid entry's names has a warning. This needs no spans, so that nearly every entry can
+/// be passed without parsing its text again.
+pub fn has_warning(entry: &Entry) -> bool {
+    const NO_SPAN: Range<usize> = 0..0;
+    !warnings(Field::Platform, &entry.platform, NO_SPAN).is_empty()
+        || !warnings(Field::Model, &entry.model, NO_SPAN).is_empty()
+        || !warnings(Field::Revision, &entry.revision, NO_SPAN).is_empty()
 }
 
-pub fn check(object: &Object, out: &mut Vec<Finding>) {
+/// Checks each of the three names that the entry has.
+pub fn check(entry: &Object) -> Vec<Finding> {
+    let mut findings = Vec::new();
     for field in [Field::Platform, Field::Model, Field::Revision] {
-        let Some(node) = object.get(field.key()) else { continue };
-        let text = node.as_str();
-        let mut found = text.as_ref().map(|text| warnings(field, text, node)).unwrap_or_default();
-        if field != Field::Revision {
-            found.extend(error(field, text.as_deref(), node));
+        let Some(value) = entry.get(field.key()) else { continue };
+        let name = value.as_str();
+
+        if let Some(name) = &name {
+            findings.extend(all_under(field, warnings(field, name, value.span())));
         }
-        out.extend(found.into_iter().map(|finding| finding.under(Some(field))));
+        if field != Field::Revision
+            && let Some(error) = error(field, value, name.as_deref())
+        {
+            findings.push(error.under(field));
+        }
     }
+    findings
 }
 
-fn error(field: Field, text: Option<&str>, node: Node) -> Option<Finding> {
-    let (key, limit) = (field.key(), field.max_chars());
-    let message = match text.map(|text| text.chars().count()) {
-        None if node.kind() == ValueKind::String => {
-            format!("{key} holds half of a surrogate pair, which is no character.")
-        }
-        None if node.kind() == ValueKind::Number => {
-            return Some(
-                Finding::wrong_type(node, key, "text").replace("Put it in quotes", &json!(node.text)),
-            );
-        }
-        None => return Some(Finding::wrong_type(node, key, "text")),
+/// The error for a platform or model that Eigent rejects. `name` is the `value` as text, if it can be read
+/// so.
+fn error(field: Field, value: Node, name: Option<&str>) -> Option<Finding> {
+    let key = field.key();
+    if value.kind() != ValueKind::String {
+        return Some(Finding::not_text(value, key));
+    }
+
+    let limit = field.max_chars();
+    let message = match name.map(|name| name.chars().count()) {
+        None => format!("{key} holds half of a surrogate pair, which is no character."),
         Some(0) => format!("{key} is empty."),
         Some(length) if length > limit => {
             format!("{key} has {length} characters, and Eigent allows {limit}.")
         }
         Some(_) => return None,
     };
-    Some(Finding::new(Code::BadName, node.span(), message))
+    Some(Finding::new(Code::BadName, value.span(), message))
 }
 
-fn warnings(field: Field, text: &str, node: Node) -> Vec<Finding> {
-    let mut out = Vec::new();
-    let key = field.key();
-    let finding = |code, message: String| Finding::new(code, node.span(), message);
+/// The warnings about one name, each marked at `span`.
+fn warnings(field: Field, name: &str, span: Range<usize>) -> Vec<Finding> {
+    const MAX_BYTES_PER_CHAR: usize = 4;
+
+    let mut findings = Vec::new();
     // A name this long is an error already, and may have megabytes.
-    if text.len() > 4 * field.max_chars() {
-        return out;
+    if name.len() > MAX_BYTES_PER_CHAR * field.max_chars() {
+        return findings;
     }
-    if redact::holds_credential(text) {
-        let message = format!(
-            "{key} looks as if it holds an API key or token. A catalog is shared and logged, so keep credentials out."
-        );
-        out.push(finding(Code::SecretInName, message));
-    } else if field == Field::Model && model_name::is_home_path(text) {
-        out.push(finding(Code::HomePathInName, model_name::HOME_PATH.to_owned()));
-    } else if is_location(text) {
-        let message = format!(
-            "{key} looks like a URL or a file path. Use the name that requests carry, and keep endpoints and paths out."
-        );
-        out.push(finding(Code::LocationInName, message));
+    if let Some(finding) = check_secret_or_location(field, name, &span) {
+        findings.push(finding);
     }
+
     if field == Field::Revision {
-        if text == UNCONFIRMED_REVISION {
-            let message = &format!(
-                "This revision is a placeholder, because Eigent's own for {PLACEHOLDER_MODEL} isn't public. Interrupted tasks that used the real entry won't resume with it."
-            );
-            out.push(
-                finding(Code::UnconfirmedRevision, message.into())
-                    .fix("Take from Eigent's catalog…", Remedy::TakeFromEigent),
-            );
+        if name == UNCONFIRMED_REVISION {
+            findings.push(placeholder_revision(span));
         }
-        return out;
+        return findings;
     }
-    let stripped = names::strip(text);
-    if stripped.len() != text.len() {
+
+    let trimmed = names::strip(name);
+    if trimmed.len() != name.len() {
+        findings.push(padded_name(field, trimmed, span.clone()));
+    }
+    if field == Field::Platform
+        && let Some((alias, platform)) = platforms::as_alias(trimmed)
+    {
         let message = format!(
-            "{key} is padded with space at its start or end. Matching ignores that, but the digest doesn't."
+            "{alias} is an alias: Eigent turns it into {platform} before it looks for an entry, \
+             so no request for {alias} will match."
         );
-        let padded = finding(Code::PaddedName, message);
-        out.push(if stripped.is_empty() { padded } else { padded.replace("Trim it", &json!(stripped)) });
+        findings.push(Finding::new(Code::PlatformAlias, span, message).with_change_to(platform));
     }
-    if let Some((from, to)) = platforms::as_alias(stripped).filter(|_| field == Field::Platform) {
-        let message = format!(
-            "{from} is an alias: Eigent turns it into {to} before it looks for an entry, so no request for {from} will match."
-        );
-        out.push(finding(Code::PlatformAlias, message).change_to(to));
-    }
-    out
+    findings
 }
 
-fn is_location(text: &str) -> bool {
-    if !text.bytes().any(|b| matches!(b, b'/' | b'\\' | b'.')) {
+/// Warns if a name looks like a credential, a path or a URL.
+fn check_secret_or_location(field: Field, name: &str, span: &Range<usize>) -> Option<Finding> {
+    let key = field.key();
+    if redact::holds_credential(name) {
+        let message = format!(
+            "{key} looks as if it holds an API key or token. \
+             A catalog is shared and logged, so keep credentials out."
+        );
+        return Some(Finding::new(Code::SecretInName, span.clone(), message));
+    }
+    if field == Field::Model && model_name::is_home_path(name) {
+        return Some(Finding::new(Code::HomePathInName, span.clone(), model_name::HOME_PATH));
+    }
+    if is_url_or_path(name) {
+        let message = format!(
+            "{key} looks like a URL or a file path. \
+             Use the name that requests carry, and keep endpoints and paths out."
+        );
+        return Some(Finding::new(Code::LocationInName, span.clone(), message));
+    }
+    None
+}
+
+fn placeholder_revision(span: Range<usize>) -> Finding {
+    let message = format!(
+        "This revision is a placeholder, because Eigent's own for {PLACEHOLDER_MODEL} isn't public. \
+         Interrupted tasks that used the real entry won't resume with it."
+    );
+    Finding::new(Code::UnconfirmedRevision, span, message)
+        .with_fix("Take from Eigent's catalog…", Remedy::TakeFromEigent)
+}
+
+/// The warning for a name with space around it. The fix trims it, unless nothing would be left.
+fn padded_name(field: Field, trimmed: &str, span: Range<usize>) -> Finding {
+    let key = field.key();
+    let message = format!(
+        "{key} is padded with space at its start or end. Matching ignores that, but the digest doesn't."
+    );
+    let finding = Finding::new(Code::PaddedName, span, message);
+    if trimmed.is_empty() { finding } else { finding.with_replacement("Trim it", &json!(trimmed)) }
+}
+
+fn is_url_or_path(name: &str) -> bool {
+    const PREFIXES: [&str; 6] = ["/", "~/", "./", "../", r"\\", "www."];
+
+    // Each pattern below has one of these characters, so this rules out most names in one pass.
+    if !name.bytes().any(|byte| matches!(byte, b'/' | b'\\' | b'.')) {
         return false;
     }
-    let text = text.trim_start();
-    let has_drive =
-        matches!(text.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
-    has_drive
-        || text.contains("://")
-        || text.contains(".azure.com")
-        || ["/", "~/", "./", "../", "\\\\", "www."]
-            .iter()
-            .any(|start| text.starts_with(start))
+
+    let name = name.trim_start();
+    let starts_with_drive =
+        matches!(name.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic());
+    starts_with_drive
+        || name.contains("://")
+        || name.contains(".azure.com")
+        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }

@@ -1,17 +1,23 @@
-//! Entries whose request is sent, and which the provider is known to reject or to lose.
+//! The rules for an entry whose request is sent, but which the provider is known to reject or to lose.
+//!
+//! `upstream::wire` works out those failures, and this file turns them into warnings and fixes. Chat
+//! Completions and Responses are the two transports, which are the APIs that can carry a request.
+
+use std::ops::Range;
 
 use serde_json::Value;
 
 use super::code::{Code, Help};
-use super::finding::{Finding, Remedy};
+use super::finding::{Finding, opening_brace};
 use crate::base::json::{Object, Splice};
 use crate::base::text::join;
 use crate::catalog::document::{Edit, EntryText};
-use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
+use crate::upstream::eigent::{Effort, Entry, Field, FileKind, Mapping, Transport};
 use crate::upstream::models::Model;
 use crate::upstream::platforms::Client;
 use crate::upstream::wire::{EntryTrips, ProviderFailure};
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
     Help {
         code: Code::TakesNoEffort,
@@ -51,107 +57,126 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-/// Edits to an entry that end one failure at the provider.
+/// One warning for each kind of failure in the `trips` of `entry`. `object` is that entry's JSON.
+pub fn check(object: &Object, entry: &Entry, trips: &EntryTrips, file_kind: FileKind) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = Vec::new();
+    for failure in &trips.provider {
+        let Some((code, field)) = code_and_field(failure) else { continue };
+        if findings.iter().any(|finding| finding.code == code) {
+            continue;
+        }
+
+        let mut finding = Finding::new(code, span_of(object, field), message(entry, failure)).under(field);
+        if let Some(fix) = provider_fix(entry, failure) {
+            finding = finding.with_fix(fix.label, splice_for(object, &fix.edits));
+        } else if code == Code::TakesNoEffort && file_kind == FileKind::Catalog {
+            finding = finding.with_fix_removing_entry();
+        }
+        findings.push(finding);
+    }
+    findings
+}
+
+/// The code for a failure, and the entry's field that is to blame for it.
+fn code_and_field(failure: &ProviderFailure) -> Option<(Code, Field)> {
+    match failure {
+        ProviderFailure::TakesNoEffort(_) => Some((Code::TakesNoEffort, Field::Model)),
+        ProviderFailure::EffortNotAccepted(..) => Some((Code::EffortNotAccepted, Field::Mapping)),
+        ProviderFailure::NeedsResponses(_) => Some((Code::ModelNeedsResponses, Field::DefaultTransport)),
+        ProviderFailure::ToolsNeedResponses(_) => Some((Code::ToolsNeedResponses, Field::ToolsTransport)),
+        ProviderFailure::NoResponses => Some((Code::ResponsesUnavailable, Field::ToolsTransport)),
+        ProviderFailure::TaskLost(_) => Some((Code::ResponsesNotStored, Field::ToolsTransport)),
+        // This one comes from Model Parameters, which an entry doesn't have.
+        ProviderFailure::Settings(..) => None,
+    }
+}
+
+/// Where to mark a warning about `field`. The transport keys are optional, so other keys may have to serve.
+fn span_of(object: &Object, field: Field) -> Range<usize> {
+    for candidate in [field, Field::DefaultTransport, Field::Model] {
+        if let Some(value) = object.get(candidate.key()) {
+            return value.span();
+        }
+    }
+    opening_brace(object.node)
+}
+
+fn message(entry: &Entry, failure: &ProviderFailure) -> String {
+    let ProviderFailure::EffortNotAccepted(model, _) = failure else { return failure.to_string() };
+
+    // The failure names one effort, but the one warning has to cover all that the model lacks.
+    let accepted = join(model.certain_efforts());
+    let rejected = join(rejected_mapping(entry, model).sent_levels());
+    format!("{} takes only {accepted}, so the provider rejects {rejected}.", model.name)
+}
+
+/// The change to an entry's text that makes these edits.
+fn splice_for(object: &Object, edits: &[Edit]) -> Splice {
+    let mut fixed = EntryText(object.node.text.to_owned());
+    for edit in edits {
+        fixed.edit(edit, &[]);
+    }
+    Splice::between(object.node.text, &fixed.0)
+}
+
+/// The edits to an entry that end one failure at the provider.
 pub struct ProviderFix {
+    /// What the fix is called, such as "Send tools on Responses".
     pub label: String,
     pub edits: Vec<Edit>,
 }
 
-/// `None` where no edit to the entry helps.
+/// The fix for a failure of `entry`, or `None` if no edit to the entry helps.
 pub fn provider_fix(entry: &Entry, failure: &ProviderFailure) -> Option<ProviderFix> {
-    let has_responses = Client::of(&entry.scope.platform).has_responses();
-    let (label, edits) = match failure {
-        ProviderFailure::EffortNotAccepted(model, _) => return clamping(entry, model),
-        ProviderFailure::NeedsResponses(_) if has_responses => {
-            let mut edits = Edit::using(Field::DefaultTransport, Transport::Responses).to_vec();
+    let client_has_responses = Client::of(&entry.scope.platform).has_responses();
+    let mut edits = Vec::new();
+    let label = match failure {
+        ProviderFailure::EffortNotAccepted(model, _) => return clamping_fix(entry, model),
+        ProviderFailure::NeedsResponses(_) if client_has_responses => {
+            edits.extend(Edit::using(Field::DefaultTransport, Transport::Responses));
             if entry.tools_transport.is_some() {
                 edits.extend(Edit::using(Field::ToolsTransport, Transport::Responses));
             }
-            ("Use Responses for everything", edits)
+            "Use Responses for everything"
         }
-        ProviderFailure::ToolsNeedResponses(_) if has_responses => {
-            ("Send tools on Responses", Edit::using(Field::ToolsTransport, Transport::Responses).to_vec())
+        ProviderFailure::ToolsNeedResponses(_) if client_has_responses => {
+            edits.extend(Edit::using(Field::ToolsTransport, Transport::Responses));
+            "Send tools on Responses"
         }
         ProviderFailure::NoResponses => {
-            let mut edits = Edit::using(Field::DefaultTransport, Transport::Chat).to_vec();
-            edits.extend([
-                Edit::Set(Field::ToolsTransport, Value::Null),
-                Edit::Transport(Transport::Responses, false),
-            ]);
-            ("Use only Chat Completions", edits)
+            let stop_declaring_responses = Edit::Transport(Transport::Responses, false);
+            edits.extend(Edit::using(Field::DefaultTransport, Transport::Chat));
+            edits.push(Edit::Set(Field::ToolsTransport, Value::Null));
+            edits.push(stop_declaring_responses);
+            "Use only Chat Completions"
         }
+        // With `Some(model)`, that model needs Responses, so Chat Completions is no way out.
         ProviderFailure::TaskLost(None) => {
-            ("Send tools on Chat Completions", Edit::using(Field::ToolsTransport, Transport::Chat).to_vec())
+            edits.extend(Edit::using(Field::ToolsTransport, Transport::Chat));
+            "Send tools on Chat Completions"
         }
         _ => return None,
     };
     Some(ProviderFix { label: label.to_owned(), edits })
 }
 
-/// The pairs of asked and sent effort in which the model lacks the second.
-fn not_accepted<'a>(entry: &'a Entry, model: &'a Model) -> impl Iterator<Item = (Effort, Effort)> + 'a {
-    entry
-        .mapping
-        .iter()
-        .filter(|(_, sent)| !model.certain_efforts().contains(sent) && !model.disputed.contains(sent))
-}
-
-fn clamping(entry: &Entry, model: &Model) -> Option<ProviderFix> {
-    let nearest = Mapping::onto(model.certain_efforts());
-    let (mut moves, mut edits) = (Vec::new(), Vec::new());
-    for (asked, sent) in not_accepted(entry, model) {
-        let instead = nearest.get(sent)?;
-        moves.push(format!("{asked} as {instead}"));
-        edits.push(Edit::Map(asked, instead));
+/// The fix that sends each rejected effort as one that the model takes, such as "Send max as high".
+fn clamping_fix(entry: &Entry, model: &Model) -> Option<ProviderFix> {
+    let onto_accepted = Mapping::onto(model.certain_efforts());
+    let mut descriptions = Vec::new();
+    let mut edits = Vec::new();
+    for (asked, sent) in rejected_mapping(entry, model).iter() {
+        let accepted = onto_accepted.get(sent)?;
+        descriptions.push(format!("{asked} as {accepted}"));
+        edits.push(Edit::Map(asked, accepted));
     }
-    Some(ProviderFix { label: format!("Send {}", join(moves)), edits })
+    Some(ProviderFix { label: format!("Send {}", join(descriptions)), edits })
 }
 
-pub fn check(object: &Object, entry: &Entry, trips: &EntryTrips, is_in_catalog: bool) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = Vec::new();
-    for failure in &trips.provider {
-        let (code, field) = match failure {
-            ProviderFailure::TakesNoEffort(_) => (Code::TakesNoEffort, Field::Model),
-            ProviderFailure::EffortNotAccepted(..) => (Code::EffortNotAccepted, Field::Mapping),
-            ProviderFailure::NeedsResponses(_) => (Code::ModelNeedsResponses, Field::DefaultTransport),
-            ProviderFailure::ToolsNeedResponses(_) => (Code::ToolsNeedResponses, Field::ToolsTransport),
-            ProviderFailure::NoResponses => (Code::ResponsesUnavailable, Field::ToolsTransport),
-            ProviderFailure::TaskLost(_) => (Code::ResponsesNotStored, Field::ToolsTransport),
-            // An entry has no Model Parameters.
-            ProviderFailure::Settings(..) => continue,
-        };
-        if findings.iter().any(|finding| finding.code == code) {
-            continue;
-        }
-        let places = [field, Field::DefaultTransport, Field::Model];
-        let span = places
-            .iter()
-            .find_map(|field| object.get(field.key()))
-            .map_or(0..1, |node| node.span());
-        let finding = Finding::new(code, span, message(entry, failure)).under(Some(field));
-        findings.push(match provider_fix(entry, failure) {
-            Some(ProviderFix { label, edits }) => {
-                let mut text = EntryText(object.node.text.to_owned());
-                edits.iter().for_each(|edit| text.edit(edit, &[]));
-                finding.fix(label, Splice::between(object.node.text, &text.0))
-            }
-            None if code == Code::TakesNoEffort && is_in_catalog => {
-                finding.fix("Remove this entry", Remedy::RemoveEntry)
-            }
-            None => finding,
-        });
-    }
-    findings
-}
-
-/// One warning covers all the efforts that the model lacks.
-fn message(entry: &Entry, failure: &ProviderFailure) -> String {
-    let ProviderFailure::EffortNotAccepted(model, _) = failure else { return failure.to_string() };
-    let lacking: Mapping = not_accepted(entry, model).collect();
-    format!(
-        "{} takes only {}, so the provider rejects {}.",
-        model.name,
-        join(model.certain_efforts()),
-        join(lacking.sent_levels())
-    )
+/// The part of the entry's mapping that sends an effort which the model lacks. An effort on which the sources
+/// disagree isn't counted as lacking.
+fn rejected_mapping(entry: &Entry, model: &Model) -> Mapping {
+    let is_lacking =
+        |sent: &Effort| !model.certain_efforts().contains(sent) && !model.disputed.contains(sent);
+    entry.mapping.iter().filter(|(_, sent)| is_lacking(sent)).collect()
 }

@@ -1,15 +1,22 @@
-//! Entries that ran together into one object, as when both sides of a conflict are kept.
+//! The rule for entries that have run together into one object, as when both sides of a merge conflict are
+//! kept: `{"model_type": "a", "model_type": "b", ...}`. Eigent reads only the last of a repeated key, so the
+//! last entry swallows the others.
+//!
+//! The fix separates the object into "parts", one for each name. An index here is one into `object.members`.
+
+use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::code::{Code, Help};
 use super::finding::Finding;
-use crate::base::json::{Object, Splice};
-use crate::upstream::eigent::{Field, names};
+use crate::base::json::{Member, Object, Splice, Style};
+use crate::upstream::eigent::{Field, FileKind, names};
 
-/// Each part repeats the keys that they share, so this bounds the size of a fix.
+/// The most parts that a fix makes. Each part repeats the keys that they share, so this bounds its size.
 const MAX_PARTS: usize = 64;
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[Help {
     code: Code::SwallowedEntry,
     explanation: "Two entries have run together, often because both sides of a merge conflict were kept. Eigent reads only the last name, so the other model has no entry.",
@@ -17,80 +24,146 @@ pub const HELP: &[Help] = &[Help {
     fix: "Separate them. Each keeps its own values, and both get those that are written once.",
 }];
 
-pub fn check(object: &Object, is_in_catalog: bool) -> Option<Finding> {
-    let places = |field: Field| -> Vec<usize> {
-        (0..object.members.len())
-            .filter(|&at| object.members[at].name == field.key())
-            .collect()
-    };
-    let differ = |places: &[usize]| {
-        let mut names = places
-            .iter()
-            .map(|&at| object.members[at].value.as_str().map(|name| names::norm(&name)));
-        names.next().is_some_and(|first| names.any(|name| name != first))
-    };
-    let (platforms, models) = (places(Field::Platform), places(Field::Model));
-    let anchors = if differ(&models) {
-        models
-    } else if differ(&platforms) && (models.len() > 1 || places(Field::Revision).len() > 1) {
-        platforms
-    } else {
-        return None;
-    };
-    let hidden = &object.members[anchors[0]];
+/// Warns if `object` is several entries that ran together. Only a catalog can hold them all, so only there
+/// does the warning have a fix.
+pub fn check(object: &Object, file_kind: FileKind) -> Option<Finding> {
+    let name_indices = find_names(object)?;
+    let part_count = name_indices.len();
+
+    let first_name = &object.members[name_indices[0]];
+    let key = &first_name.name;
     let message = format!(
-        "{} entries have run together: {} appears again further on, and Eigent reads only the last. This model has no entry.",
-        anchors.len(),
-        hidden.name
+        "{part_count} entries have run together: {key} appears again further on, \
+         and Eigent reads only the last. This model has no entry."
     );
-    let finding =
-        Finding::new(Code::SwallowedEntry, hidden.span(), message).under(Field::from_key(&hidden.name));
-    Some(
-        match (is_in_catalog && anchors.len() <= MAX_PARTS)
-            .then(|| parted(object, &anchors))
-            .flatten()
-        {
-            Some(text) => finding.fix("Separate the entries", Splice::new(object.node.span(), text)),
-            None => finding,
-        },
-    )
+    let finding = Finding::new(Code::SwallowedEntry, first_name.span(), message).under_key(key);
+
+    if file_kind == FileKind::Catalog
+        && part_count <= MAX_PARTS
+        && let Some(entries) = separated_text(object, &name_indices)
+    {
+        return Some(finding.with_fix("Separate the entries", Splice::new(object.node.span(), entries)));
+    }
+    Some(finding)
 }
 
-/// One entry for each of `anchors`, which are the places of their names.
-fn parted(object: &Object, anchors: &[usize]) -> Option<String> {
-    let mut places: HashMap<&str, Vec<usize>> = HashMap::default();
-    for (at, member) in object.members.iter().enumerate() {
-        places.entry(&member.name).or_default().push(at);
+/// The index of the member that names each part, or `None` if the object is just one entry.
+fn find_names(object: &Object) -> Option<Vec<usize>> {
+    let models = indices_of(object, Field::Model);
+    if names_differ(object, &models) {
+        return Some(models);
     }
-    // From the first key that is repeated to its repeat, the text is the first entry's alone.
-    let first_run = places
-        .values()
-        .filter(|places| places.len() > 1)
-        .min_by_key(|places| places[0])
-        .map(|places| places[0]..places[1])?;
-    let is_kept = |part: usize, at: usize| {
-        let name = &*object.members[at].name;
-        match places[name][..] {
-            [_] => {
-                part == 0 || !first_run.contains(&at) || Field::from_key(name).is_some_and(Field::is_required)
-            }
-            ref all if all.len() == anchors.len() => all[part] == at,
-            ref all => {
-                let after = all.partition_point(|&place| place < anchors[part]);
-                let around = &all[after.saturating_sub(1)..all.len().min(after + 1)];
-                around.iter().min_by_key(|place| place.abs_diff(anchors[part])) == Some(&at)
+
+    // Two platforms alone are only a repeated key. It takes a second model or revision to show a second
+    // entry.
+    let platforms = indices_of(object, Field::Platform);
+    if !names_differ(object, &platforms) {
+        return None;
+    }
+    let repeats_another_name = models.len() > 1 || indices_of(object, Field::Revision).len() > 1;
+    if repeats_another_name { Some(platforms) } else { None }
+}
+
+/// The index of each member that has the key of `field`.
+fn indices_of(object: &Object, field: Field) -> Vec<usize> {
+    (0..object.members.len())
+        .filter(|&index| object.members[index].name == field.key())
+        .collect()
+}
+
+/// Whether the members at `indices` hold more than one name, apart from case and padding.
+fn names_differ(object: &Object, indices: &[usize]) -> bool {
+    let Some((&first, others)) = indices.split_first() else { return false };
+    let first_name = normalized_name(&object.members[first]);
+    others
+        .iter()
+        .any(|&index| normalized_name(&object.members[index]) != first_name)
+}
+
+fn normalized_name(member: &Member) -> Option<String> {
+    let name = member.value.as_str()?;
+    Some(names::norm(&name))
+}
+
+/// The text of one entry for each of `name_indices`, with commas between them.
+fn separated_text(object: &Object, name_indices: &[usize]) -> Option<String> {
+    let separation = Separation::new(object, name_indices)?;
+    let children = object.children();
+    let style = Style::of(object);
+
+    let mut entries = Vec::new();
+    for part in 0..name_indices.len() {
+        let mut kept_members = Vec::new();
+        for (index, member) in object.members.iter().enumerate() {
+            if separation.belongs_to(part, index) {
+                let member_text = object.node.slice(member.span()).to_owned();
+                kept_members.push((Some(index), member_text));
             }
         }
-    };
-    let (children, style) = (object.children(), crate::base::json::Style::of(object));
-    let part = |part: usize| {
-        let kept = (0..object.members.len()).filter(|&at| is_kept(part, at));
-        children.refilled(
-            kept.map(|at| (Some(at), object.node.slice(object.members[at].span()).to_owned())),
-            &style,
-        )
-    };
-    let closing = object.node.slice(object.members.last()?.value.end()..object.node.end() - 1);
-    let separator = if closing.contains('\n') { format!(",{closing}") } else { ", ".to_owned() };
-    Some((0..anchors.len()).map(part).collect::<Option<Vec<_>>>()?.join(&separator))
+        entries.push(children.refilled(kept_members.into_iter(), &style)?);
+    }
+
+    // If the closing brace is on a line of its own, each entry starts on a new line with that indentation.
+    let closing_brace = object.node.end() - 1;
+    let space_before_brace = object.node.slice(object.members.last()?.value.end()..closing_brace);
+    let separator =
+        if space_before_brace.contains('\n') { format!(",{space_before_brace}") } else { ", ".to_owned() };
+    Some(entries.join(&separator))
+}
+
+/// Decides which of an object's members go into which part.
+struct Separation<'a> {
+    members: &'a [Member<'a>],
+    /// The index of the member that names each part.
+    name_indices: &'a [usize],
+    /// The indices at which each key occurs, in ascending order.
+    occurrences: HashMap<&'a str, Vec<usize>>,
+    /// The members from the first key that is repeated up to its repeat. They were written for the first
+    /// part.
+    first_part: Range<usize>,
+}
+
+impl<'a> Separation<'a> {
+    /// Returns `None` if no key is repeated.
+    fn new(object: &'a Object, name_indices: &'a [usize]) -> Option<Self> {
+        let mut occurrences: HashMap<&str, Vec<usize>> = HashMap::default();
+        for (index, member) in object.members.iter().enumerate() {
+            occurrences.entry(&member.name).or_default().push(index);
+        }
+
+        let repeated_keys = occurrences.values().filter(|indices| indices.len() > 1);
+        let first_repeated = repeated_keys.min_by_key(|indices| indices[0])?;
+        let first_part = first_repeated[0]..first_repeated[1];
+        Some(Self { members: &object.members, name_indices, occurrences, first_part })
+    }
+
+    /// Whether the member at `index` goes into `part`. The parts are numbered from 0.
+    fn belongs_to(&self, part: usize, index: usize) -> bool {
+        let key: &str = &self.members[index].name;
+        let occurrences = &self.occurrences[key];
+
+        // A key that is written once goes into every part, unless it is an optional one of the first part.
+        if occurrences.len() == 1 {
+            let is_required = Field::from_key(key).is_some_and(Field::is_required);
+            return part == 0 || !self.first_part.contains(&index) || is_required;
+        }
+        // A key that is written once for each part is handed out in order.
+        if occurrences.len() == self.name_indices.len() {
+            return occurrences[part] == index;
+        }
+        // Of any other key, a part gets the occurrence that is nearest to its name.
+        nearest(occurrences, self.name_indices[part]) == Some(index)
+    }
+}
+
+/// The number in `ascending` that is nearest to `target`. Of two that are equally near, it is the lower one.
+fn nearest(ascending: &[usize], target: usize) -> Option<usize> {
+    // Only the last number below the target and the one after it can be the nearest.
+    let count_below = ascending.partition_point(|&number| number < target);
+    let start = count_below.saturating_sub(1);
+    let end = ascending.len().min(count_below + 1);
+    ascending[start..end]
+        .iter()
+        .copied()
+        .min_by_key(|number| number.abs_diff(target))
 }

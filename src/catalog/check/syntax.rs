@@ -1,4 +1,5 @@
-//! Problems that keep Eigent from reading a file as JSON at all.
+//! The rules for what keeps Eigent from reading a file as JSON at all: its encoding and its syntax.
+//! `base::json` finds the faults in the syntax and their repairs, and this file gives them codes and labels.
 
 use super::code::{Code, Help};
 use super::finding::{Finding, Remedy};
@@ -7,6 +8,7 @@ use crate::base::text::Encoding;
 use crate::catalog::document::Document;
 use crate::upstream::eigent::Rules;
 
+/// The help for the codes that this file reports.
 pub const HELP: &[Help] = &[
     Help {
         code: Code::ByteOrderMark,
@@ -106,54 +108,88 @@ pub const HELP: &[Help] = &[
     },
 ];
 
-pub fn encoding(encoding: Encoding) -> Option<Finding> {
-    let (code, message) = match encoding {
+/// Whoever makes one of these faults makes it everywhere, so all those of a kind are reported as one problem.
+const HABITUAL_FAULTS: &[FaultKind] = &[
+    FaultKind::CurlyQuotes,
+    FaultKind::SingleQuotes,
+    FaultKind::UnquotedKey,
+    FaultKind::OddSpace,
+    FaultKind::Fence,
+];
+
+/// Reports any encoding but UTF-8 without a byte-order mark.
+pub fn check_encoding(encoding: Encoding) -> Option<Finding> {
+    let finding = match encoding {
         Encoding::Utf8 => return None,
-        Encoding::Utf8WithMark => (
-            Code::ByteOrderMark,
-            "The file starts with a byte-order mark (BOM). Eigent reads only UTF-8 without one.",
-        ),
+        Encoding::Utf8WithMark => {
+            let message =
+                "The file starts with a byte-order mark (BOM). Eigent reads only UTF-8 without one.";
+            Finding::new(Code::ByteOrderMark, 0..0, message)
+        }
         Encoding::Utf16 => {
-            (Code::Utf16, "The file is saved as UTF-16. Eigent reads only UTF-8 without a byte-order mark.")
+            let message = "The file is saved as UTF-16. Eigent reads only UTF-8 without a byte-order mark.";
+            Finding::new(Code::Utf16, 0..0, message)
         }
     };
-    Some(
-        Finding::new(code, 0..0, message)
-            .fix("Save as plain UTF-8", Remedy::SaveAsUtf8)
-            .certain_if(true),
-    )
+    Some(finding.with_fix("Save as plain UTF-8", Remedy::SaveAsUtf8).certain())
 }
 
+/// Reports the faults of a document whose syntax is broken.
 pub fn check(document: &Document, rules: &Rules) -> Vec<Finding> {
-    let (text, faults) = (document.text(), document.abridged().faults());
-    // Repairs are certain only if together they make the text whole.
-    let is_certain = faults.iter().all(|fault| fault.repair.is_some());
-    // Whoever writes one of these writes them everywhere, so each kind is one problem.
-    let habits = [
-        FaultKind::CurlyQuotes,
-        FaultKind::SingleQuotes,
-        FaultKind::UnquotedKey,
-        FaultKind::OddSpace,
-        FaultKind::Fence,
-    ];
-    let grouped = habits
-        .iter()
-        .map(|kind| faults.iter().filter(|fault| fault.kind == *kind).collect::<Vec<_>>());
-    let single = faults
-        .iter()
-        .filter(|fault| !habits.contains(&fault.kind))
-        .map(|fault| vec![fault]);
-    grouped
-        .chain(single)
-        .filter_map(|group| Some(describe(text, &group, rules)?.certain_if(is_certain)))
-        .collect()
+    let faults = document.abridged().faults();
+    // The repairs are certain only if together they turn the text into JSON.
+    let is_repairable = faults.iter().all(|fault| fault.repair.is_some());
+
+    let mut findings = Vec::new();
+    for group in group_faults(&faults) {
+        if let Some(finding) = describe(&group, document.text(), rules) {
+            findings.push(finding.certain_if(is_repairable));
+        }
+    }
+    findings
 }
 
-fn describe(text: &str, group: &[&Fault], rules: &Rules) -> Option<Finding> {
+/// Makes one group for each habitual kind of fault, which may be empty, and then one for each other fault.
+fn group_faults(faults: &[Fault]) -> Vec<Vec<&Fault>> {
+    let mut groups = Vec::new();
+    for kind in HABITUAL_FAULTS {
+        groups.push(faults.iter().filter(|fault| fault.kind == *kind).collect());
+    }
+    for fault in faults {
+        if !HABITUAL_FAULTS.contains(&fault.kind) {
+            groups.push(vec![fault]);
+        }
+    }
+    groups
+}
+
+/// One finding for a group of faults of the same kind, or `None` if the group is empty. It is marked at the
+/// first fault, and its fix repairs them all.
+fn describe(group: &[&Fault], text: &str, rules: &Rules) -> Option<Finding> {
     let first = group.first()?;
-    let (code, label) = match first.kind {
-        FaultKind::Empty => (Code::EmptyFile, ""),
-        FaultKind::Crowded => (Code::TooManyValues, ""),
+    let (code, fix_label) = code_and_fix_label(&first.kind);
+    let mut finding = Finding::new(code, first.span.clone(), first.message());
+    if group.len() > 1 {
+        finding.message += &format!(" This is the first of {} places.", group.len());
+    }
+
+    let remedy = match first.kind {
+        FaultKind::Empty => Remedy::Splice(Splice::new(0..text.len(), rules.built_in_text())),
+        FaultKind::Conflict => Remedy::ResolveConflicts,
+        _ if first.repair.is_none() => return Some(finding),
+        _ => {
+            let repairs = group.iter().filter_map(|fault| fault.repair.clone());
+            Remedy::Splice(Splice::combined(text, repairs))
+        }
+    };
+    Some(finding.with_fix(fix_label, remedy))
+}
+
+/// The code for a kind of fault, and the label of its fix. The label is empty for a kind that never has a
+/// fix.
+fn code_and_fix_label(kind: &FaultKind) -> (Code, &'static str) {
+    match kind {
+        FaultKind::Empty => (Code::EmptyFile, "Start from the built-in catalog"),
         FaultKind::TrailingComma => (Code::TrailingComma, "Remove the comma"),
         FaultKind::MissingComma => (Code::MissingComma, "Add the comma"),
         FaultKind::Comment => (Code::Comment, "Remove the comment"),
@@ -163,21 +199,9 @@ fn describe(text: &str, group: &[&Fault], rules: &Rules) -> Option<Finding> {
         FaultKind::UnquotedKey => (Code::UnquotedKey, "Add the quotes"),
         FaultKind::PythonLiteral => (Code::PythonLiteral, "Use JSON's spelling"),
         FaultKind::OddSpace => (Code::OddSpace, "Use plain spaces"),
-        FaultKind::Conflict | FaultKind::LeftOverMarker => (Code::MergeConflict, ""),
+        FaultKind::Conflict => (Code::MergeConflict, "Choose sides by entry…"),
+        FaultKind::LeftOverMarker => (Code::MergeConflict, ""),
+        FaultKind::Crowded => (Code::TooManyValues, ""),
         FaultKind::Other(_) => (Code::Syntax, ""),
-    };
-    let mut finding = Finding::new(code, first.span.clone(), first.message());
-    if group.len() > 1 {
-        finding.message += &format!(" This is the first of {} places.", group.len());
     }
-    if first.kind == FaultKind::Empty {
-        return Some(
-            finding.fix("Start from the built-in catalog", Splice::new(0..text.len(), rules.built_in_text())),
-        );
-    }
-    if first.kind == FaultKind::Conflict {
-        return Some(finding.fix("Choose sides by entry…", Remedy::ResolveConflicts));
-    }
-    let repairs = group.iter().filter_map(|fault| fault.repair.clone());
-    Some(if first.repair.is_some() { finding.fix(label, Splice::combined(text, repairs)) } else { finding })
 }

@@ -1,4 +1,8 @@
-//! What happened to one entry, and what that means for the Runs that used its model.
+//! What happened to one entry between two versions of a file, and what that means for interrupted tasks.
+//!
+//! A task stores a digest of its model's entry and of the catalog's revision. Its verdict is that it resumes
+//! if the digest is still the same, and otherwise that it is blocked. The one exception is for a task that
+//! started without an entry: some releases let it resume with one, if its transport stays the same.
 
 use std::sync::Arc;
 
@@ -8,6 +12,7 @@ use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Entry, Field, Scope, Transport, UNCONFIRMED_REVISION, is_legacy};
 use crate::upstream::platforms;
 
+/// A value in the earlier version of a file, and in the later one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BeforeAfter<T> {
     pub before: T,
@@ -15,12 +20,12 @@ pub struct BeforeAfter<T> {
 }
 
 impl<T> BeforeAfter<T> {
-    pub fn map<U>(self, mut each: impl FnMut(T) -> U) -> BeforeAfter<U> {
-        BeforeAfter { before: each(self.before), after: each(self.after) }
+    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> BeforeAfter<U> {
+        BeforeAfter { before: convert(self.before), after: convert(self.after) }
     }
 }
 
-/// The gravest first.
+/// What happened to an entry. The most serious kind sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum ChangeKind {
@@ -35,7 +40,7 @@ impl ChangeKind {
     }
 }
 
-/// A key that moves a digest, with the part of its value that differs.
+/// A key that changes a digest, with the part of its value that differs, as text for the user.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DigestCause {
     pub key: &'static str,
@@ -43,46 +48,68 @@ pub struct DigestCause {
     pub after: String,
 }
 
-/// Why a change has its verdict.
+/// Why a change has its verdict. A "legacy" model is one whose efforts Eigent guesses from its name when it
+/// has no entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reason {
-    /// The release reads no catalog.
+    /// The release of Eigent reads no catalog.
     NotRead,
+    /// The entry's platform is an alias, so no task uses the entry.
     NeverMatched,
+    /// The entry had the placeholder revision, and gets another.
     ReplacesPlaceholder,
+    /// The digest changes, although every request stays the same.
     Cosmetic,
+    /// The digest changes, and so do the requests.
     Behaviour,
+    /// The model loses its override.
     OverrideRemoved,
+    /// A legacy model loses its entry.
     FallsBackToLegacy,
+    /// Any other model loses its entry.
     FallsBackToUnknown,
+    /// The model gains an override.
     OverrideAdded,
+    /// A legacy model gains an entry.
     WasLegacy,
+    /// The model gains an entry that moves its tasks from Chat Completions to Responses.
     TransportMoves,
-    /// The release lacks the exception for a model that ran unregistered.
+    /// The model gains an entry that keeps its transport, but the release makes no exception for that.
     NoException,
+    /// The model gains an entry that keeps its transport, and the release makes the exception.
     TransportStays,
 }
 
+/// The versions of an entry whose digest differs between two files.
 #[derive(Clone, Debug)]
-pub(super) enum Sides {
+pub(super) enum EntryVersions {
     Added(Arc<Entry>),
     Changed(BeforeAfter<Arc<Entry>>),
     Removed(Arc<Entry>),
 }
 
-impl Sides {
-    /// The entry as it is now, or as it was if it is gone.
-    pub fn entry(&self) -> &Arc<Entry> {
-        let (Self::Added(entry) | Self::Changed(BeforeAfter { after: entry, .. }) | Self::Removed(entry)) =
-            self;
-        entry
+impl EntryVersions {
+    /// The entry in the later file, or in the earlier one if it was removed.
+    pub fn latest(&self) -> &Arc<Entry> {
+        match self {
+            Self::Added(entry) | Self::Removed(entry) => entry,
+            Self::Changed(entries) => &entries.after,
+        }
     }
 
-    pub fn entries(&self) -> BeforeAfter<Option<&Arc<Entry>>> {
+    pub fn before(&self) -> Option<&Arc<Entry>> {
         match self {
-            Self::Added(entry) => BeforeAfter { before: None, after: Some(entry) },
-            Self::Changed(both) => BeforeAfter { before: Some(&both.before), after: Some(&both.after) },
-            Self::Removed(entry) => BeforeAfter { before: Some(entry), after: None },
+            Self::Added(_) => None,
+            Self::Changed(entries) => Some(&entries.before),
+            Self::Removed(entry) => Some(entry),
+        }
+    }
+
+    pub fn after(&self) -> Option<&Arc<Entry>> {
+        match self {
+            Self::Added(entry) => Some(entry),
+            Self::Changed(entries) => Some(&entries.after),
+            Self::Removed(_) => None,
         }
     }
 
@@ -95,134 +122,172 @@ impl Sides {
     }
 }
 
+/// An entry whose digest differs between two files, with the verdict for the tasks on its model.
 #[derive(Clone, Debug)]
 pub struct EntryChange {
-    pub(super) sides: Sides,
-    /// The entry's own keys that differ. Empty if only the top-level revision moves its digest.
+    versions: EntryVersions,
+    /// The keys of a changed entry that differ. It is empty if only the top-level revision changes the
+    /// digest.
     pub fields: Vec<Field>,
     verdict: Verdict,
+    /// Whether the files are overrides, and not catalogs.
     is_override: bool,
 }
 
 impl EntryChange {
-    pub(super) fn new(sides: Sides, verdict: Verdict, is_override: bool) -> Self {
-        let fields = match &sides {
-            Sides::Changed(BeforeAfter { before, after }) if !Arc::ptr_eq(before, after) => {
+    pub(super) fn new(versions: EntryVersions, verdict: Verdict, is_override: bool) -> Self {
+        let fields = match &versions {
+            // A new top-level revision changes every entry, and most of those share one allocation.
+            EntryVersions::Changed(BeforeAfter { before, after }) if !Arc::ptr_eq(before, after) => {
                 before.differences(after)
             }
             _ => Vec::new(),
         };
-        Self { sides, fields, verdict, is_override }
+        Self { versions, fields, verdict, is_override }
     }
 
     pub fn kind(&self) -> ChangeKind {
-        self.sides.kind()
+        self.versions.kind()
     }
 
-    /// The entry as it is now, or as it was if it is gone.
+    /// The entry in the later file, or in the earlier one if it was removed.
     pub fn entry(&self) -> &Arc<Entry> {
-        self.sides.entry()
+        self.versions.latest()
     }
 
+    /// The entry's platform and model.
     pub fn scope(&self) -> &Scope {
         &self.entry().scope
     }
 
     pub fn before(&self) -> Option<&Arc<Entry>> {
-        self.sides.entries().before
+        self.versions.before()
     }
 
     pub fn after(&self) -> Option<&Arc<Entry>> {
-        self.sides.entries().after
+        self.versions.after()
     }
 
-    /// For attempts on this model that were admitted before, provided that Eigent accepts the file.
+    /// Whether a task that started on this model before the change resumes, if Eigent accepts the later file.
     pub fn verdict(&self) -> Verdict {
         self.verdict
     }
 
-    /// Whether it blocks Resume for an entry that existed.
+    /// Whether the entry existed before, and the tasks that used it won't resume.
+    // RENAME: blocks_resume
     pub fn blocks(&self) -> bool {
         self.before().is_some() && self.verdict == Verdict::Blocked
     }
 
-    /// Whether the entry itself differs, and not only the top-level revision.
+    /// Whether the entry itself was added, removed or edited, and not only the top-level revision.
+    // RENAME: entry_itself_differs
     pub fn is_own(&self) -> bool {
         self.kind() != ChangeKind::Changed || !self.fields.is_empty()
     }
 
-    /// Whether the digest moves although every request comes out the same.
+    /// Whether the digest changes although every request stays the same. Replacing a placeholder doesn't
+    /// count.
     pub fn is_cosmetic(&self) -> bool {
-        let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return false };
+        let EntryVersions::Changed(BeforeAfter { before, after }) = &self.versions else { return false };
         !self.replaces_placeholder() && behaves_like(before, after)
     }
 
-    /// Whether an entry trades the stand-in revision for another, which is the cure for it.
+    /// Whether the entry had the placeholder revision and gets another, which is how a placeholder is fixed.
     pub fn replaces_placeholder(&self) -> bool {
-        let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return false };
+        let EntryVersions::Changed(BeforeAfter { before, after }) = &self.versions else { return false };
         before.revision == UNCONFIRMED_REVISION && after.revision != before.revision
     }
 
+    /// Why the change has its verdict.
     pub fn reason(&self) -> Reason {
+        if is_never_matched(self.scope()) {
+            return Reason::NeverMatched;
+        }
+        match self.verdict {
+            // The digest differs, so tasks can be unaffected only if the release doesn't read the file.
+            Verdict::Resumes => Reason::NotRead,
+            Verdict::ResumesByException => Reason::TransportStays,
+            Verdict::Blocked => self.reason_for_blocking(),
+        }
+    }
+
+    fn reason_for_blocking(&self) -> Reason {
         let is_legacy = is_legacy(self.scope());
         match self.kind() {
-            _ if is_never_matched(self.scope()) => Reason::NeverMatched,
-            _ if self.verdict == Verdict::Resumes => Reason::NotRead,
-            _ if self.verdict == Verdict::ResumesByException => Reason::TransportStays,
             ChangeKind::Changed if self.replaces_placeholder() => Reason::ReplacesPlaceholder,
             ChangeKind::Changed if self.is_cosmetic() => Reason::Cosmetic,
             ChangeKind::Changed => Reason::Behaviour,
+
             ChangeKind::Removed if self.is_override => Reason::OverrideRemoved,
             ChangeKind::Removed if is_legacy => Reason::FallsBackToLegacy,
             ChangeKind::Removed => Reason::FallsBackToUnknown,
+
             ChangeKind::Added if self.is_override => Reason::OverrideAdded,
             ChangeKind::Added if is_legacy => Reason::WasLegacy,
-            ChangeKind::Added if self.entry().transport(true, None) == Transport::Chat => Reason::NoException,
+            ChangeKind::Added if task_transport(self.entry()) == Transport::Chat => Reason::NoException,
             ChangeKind::Added => Reason::TransportMoves,
         }
     }
 
+    /// How `field` differs in a changed entry, or `None` if it doesn't.
     pub fn cause(&self, field: Field) -> Option<DigestCause> {
-        let Sides::Changed(BeforeAfter { before, after }) = &self.sides else { return None };
-        let shown = |entry: &Entry, other: &Entry| match (field, entry.value(field)) {
-            (Field::Mapping, _) => {
-                let differing = entry
-                    .mapping
-                    .iter()
-                    .filter(|&(asked, sent)| other.mapping.get(asked) != Some(sent));
-                listed(differing.map(|(asked, sent)| format!("{asked}: {sent}")))
-            }
-            (Field::Efforts, _) => listed(entry.efforts.iter().map(ToString::to_string)),
-            (Field::Transports, _) => listed(entry.transports.iter().map(ToString::to_string)),
-            // Quotes show padding.
-            (Field::Platform | Field::Model, Value::String(name)) => format!("\"{name}\""),
-            (_, Value::String(text)) => text,
-            (_, other) => other.to_string(),
-        };
-        self.fields.contains(&field).then(|| DigestCause {
+        let EntryVersions::Changed(BeforeAfter { before, after }) = &self.versions else { return None };
+        if !self.fields.contains(&field) {
+            return None;
+        }
+        Some(DigestCause {
             key: field.key(),
-            before: shown(before, after),
-            after: shown(after, before),
+            before: describe_value(field, before, after),
+            after: describe_value(field, after, before),
         })
     }
 }
 
-/// Eigent replaces a platform alias before it looks for an entry, so no task uses an entry that has one.
+/// The value of `field` in `entry`, as text. Of a mapping, it has only the pairs that `other` lacks.
+fn describe_value(field: Field, entry: &Entry, other: &Entry) -> String {
+    match field {
+        Field::Mapping => {
+            let differing = entry
+                .mapping
+                .iter()
+                .filter(|&(asked, sent)| other.mapping.get(asked) != Some(sent));
+            comma_separated(differing.map(|(asked, sent)| format!("{asked}: {sent}")))
+        }
+        Field::Efforts => comma_separated(entry.efforts.iter().map(ToString::to_string)),
+        Field::Transports => comma_separated(entry.transports.iter().map(ToString::to_string)),
+        _ => match entry.value(field) {
+            // The quotes let the user see any padding.
+            Value::String(name) if matches!(field, Field::Platform | Field::Model) => format!("\"{name}\""),
+            Value::String(text) => text,
+            value => value.to_string(),
+        },
+    }
+}
+
+fn comma_separated(items: impl Iterator<Item = String>) -> String {
+    let text = items.collect::<Vec<_>>().join(", ");
+    if text.is_empty() { "(not set)".to_owned() } else { text }
+}
+
+/// The transport that a task's digest is made with: that of a request with tools and without `api_mode`.
+pub(super) fn task_transport(entry: &Entry) -> Transport {
+    let has_tools = true;
+    entry.transport(has_tools, None)
+}
+
+/// Whether no task can use an entry with these names. That is so if the platform is an alias, because Eigent
+/// replaces an alias before it looks for an entry.
 pub fn is_never_matched(scope: &Scope) -> bool {
     platforms::as_alias(&scope.platform).is_some()
 }
 
-/// Whether Eigent builds the same requests from both, whatever their names, revisions and order of efforts.
-pub fn behaves_like(one: &Entry, other: &Entry) -> bool {
-    // The mapping's keys are the efforts.
-    one.mapping == other.mapping
-        && one.default_effort == other.default_effort
-        && one.transports == other.transports
-        && one.default_transport == other.default_transport
-        && one.tools_transport == other.tools_transport
-}
-
-fn listed(items: impl Iterator<Item = String>) -> String {
-    let text = items.collect::<Vec<_>>().join(", ");
-    if text.is_empty() { "(not set)".to_owned() } else { text }
+/// Whether Eigent builds the same requests from both entries, whatever their names, revisions and order of
+/// efforts.
+pub fn behaves_like(entry: &Entry, other: &Entry) -> bool {
+    // The mapping's keys are the supported efforts, so those need no comparison of their own.
+    entry.mapping == other.mapping
+        && entry.default_effort == other.default_effort
+        && entry.transports == other.transports
+        && entry.default_transport == other.default_transport
+        && entry.tools_transport == other.tools_transport
 }

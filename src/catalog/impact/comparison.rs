@@ -1,244 +1,211 @@
-//! Two versions of a catalog or an override, entry by entry.
+//! Compares two versions of a catalog or an override, entry by entry.
+//!
+//! Entries are paired by their scope, which is their platform and model. A pair counts as changed if its
+//! digest differs. The digest also covers the catalog's top-level revision, so a new one changes every entry.
 
 use std::sync::{Arc, OnceLock};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, Sides};
-use super::verdicts::Judge;
-use crate::catalog::check::Checked;
+use super::change::{BeforeAfter, ChangeKind, DigestCause, EntryChange, EntryVersions, task_transport};
+use super::compared_file::ComparedFile;
+use super::invalid::{InvalidEntry, take_invalid};
+use super::verdicts::VerdictCache;
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Capability, Catalog, Entry, Release, Rules, Scope};
 
-/// One side of a comparison. It is made from a [`Checked`] file, or from a [`Catalog`] that Eigent accepts.
-#[derive(Clone, Copy)]
-pub struct ComparedFile<'a> {
-    pub catalog: &'a Catalog,
-    invalid: &'a [Scope],
-    /// How many invalid entries have no names that can be read.
-    unnamed: usize,
-    is_override: bool,
-    pub is_rejected: bool,
-}
-
-impl<'a> From<&'a Catalog> for ComparedFile<'a> {
-    fn from(catalog: &'a Catalog) -> Self {
-        Self::accepted(catalog, false)
-    }
-}
-
-impl<'a> From<&'a Checked> for ComparedFile<'a> {
-    fn from(checked: &'a Checked) -> Self {
-        Self {
-            catalog: &checked.preview,
-            invalid: &checked.invalid,
-            unnamed: checked.unnamed,
-            is_override: checked.is_override,
-            is_rejected: checked.report.is_rejected(),
-        }
-    }
-}
-
-impl<'a> ComparedFile<'a> {
-    /// An override is a catalog of one entry.
-    pub fn accepted(catalog: &'a Catalog, is_override: bool) -> Self {
-        Self { catalog, invalid: &[], unnamed: 0, is_override, is_rejected: false }
-    }
-
-    /// Saving writes plain UTF-8, so an error of the encoding does not count.
-    pub fn once_saved(checked: &'a Checked) -> Self {
-        Self { is_rejected: checked.report.is_rejected_once_saved(), ..checked.into() }
-    }
-
-    /// Whether an error hides all its entries, so that their absence says nothing.
-    fn is_unreadable(&self) -> bool {
-        self.is_rejected && self.catalog.entries().is_empty() && self.invalid.is_empty() && self.unnamed == 0
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Presence {
-    Absent,
-    Invalid,
-    Valid(Arc<Entry>),
-}
-
-/// An entry that Eigent refuses on at least one side. It has no digest there, so it is no change of any kind.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InvalidEntry {
-    pub scope: Scope,
-    pub sides: BeforeAfter<Presence>,
-}
-
+/// The differences between an earlier and a later file.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    /// Changed and removed entries in their earlier order, then added ones.
+    /// The changed and removed entries in the order of the earlier file, and then the added ones.
     changes: Vec<EntryChange>,
-    existing: usize,
+    /// The index in `changes` at which the added entries start.
+    first_added: usize,
+    /// The entries that are invalid in either file, in the order of their names.
     invalid: Vec<InvalidEntry>,
-    /// An override has none.
+    /// The top-level revisions, or `None` for overrides, which have none.
     revisions: Option<BeforeAfter<String>>,
-    /// Where Eigent refuses the file, only its valid entries are compared, and the result is provisional.
+    /// Whether Eigent rejects each file. If it does, only that file's valid entries are compared, and the
+    /// result is provisional.
+    // RENAME: rejected
     pub refused: BeforeAfter<bool>,
+    /// The release of Eigent for which the verdicts hold.
     pub release: Release,
-    by_scope: OnceLock<HashMap<Scope, usize>>,
+    /// Each scope's index in `changes`. It is built on the first call to [`Self::find`].
+    index_by_scope: OnceLock<HashMap<Scope, usize>>,
 }
 
 impl Comparison {
-    /// Of nothing with nothing.
+    /// A comparison with no differences.
     pub fn empty(rules: &Rules) -> Self {
-        let (changes, existing, invalid, revisions, refused, by_scope) = Default::default();
-        Self { changes, existing, invalid, revisions, refused, release: rules.release(), by_scope }
+        Self {
+            changes: Vec::new(),
+            first_added: 0,
+            invalid: Vec::new(),
+            revisions: None,
+            refused: BeforeAfter::default(),
+            release: rules.release(),
+            index_by_scope: OnceLock::new(),
+        }
     }
 
+    /// Compares two files. If an error hides all the entries of the later one, there are no changes.
     pub fn new<'a>(
         before: impl Into<ComparedFile<'a>>,
         after: impl Into<ComparedFile<'a>>,
         rules: &Rules,
     ) -> Self {
-        let (before, after) = (before.into(), after.into());
-        let refused = BeforeAfter { before: before.is_rejected, after: after.is_rejected };
+        let before = before.into();
+        let after = after.into();
+        let is_rejected = BeforeAfter { before: before.is_rejected, after: after.is_rejected };
         if after.is_unreadable() {
-            return Self { refused, ..Self::empty(rules) };
+            return Self { refused: is_rejected, ..Self::empty(rules) };
         }
-        // A revision that cannot be read is an error of its own, and not yet a change to every entry.
-        let is_missing = after.is_rejected && after.catalog.revision.is_empty();
-        let revisions = BeforeAfter { before, after: if is_missing { before } else { after } };
-        let revisions = (!after.is_override).then(|| revisions.map(|side| side.catalog.revision.clone()));
-        let revision_moved = revisions.as_ref().is_some_and(|both| both.before != both.after);
 
-        let mut differing = differing(before.catalog, after.catalog, revision_moved);
-        let invalid = take_invalid(&mut differing, BeforeAfter { before, after });
-        let mut judge = Judge::new(revisions.as_ref(), rules);
-        let changes: Vec<_> = differing.into_iter().map(|sides| judge.judge(sides)).collect();
-        let existing = changes.partition_point(|change| change.kind() != ChangeKind::Added);
-        Self { changes, existing, invalid, revisions, refused, ..Self::empty(rules) }
+        let revisions = top_level_revisions(before, after);
+        let revision_differs =
+            revisions.as_ref().is_some_and(|revisions| revisions.before != revisions.after);
+        let mut differences = differing_entries(before.catalog, after.catalog, revision_differs);
+        let invalid = take_invalid(&mut differences, before, after);
+
+        let mut verdicts = VerdictCache::new(revisions.as_ref(), rules);
+        let mut changes = Vec::with_capacity(differences.len());
+        for versions in differences {
+            let verdict = verdicts.verdict(&versions);
+            changes.push(EntryChange::new(versions, verdict, after.is_override));
+        }
+        let first_added = changes.partition_point(|change| change.kind() != ChangeKind::Added);
+
+        Self { changes, first_added, invalid, revisions, refused: is_rejected, ..Self::empty(rules) }
     }
 
+    /// The changed and removed entries in the order of the earlier file, and then the added ones.
     pub fn changes(&self) -> &[EntryChange] {
         &self.changes
     }
 
-    /// The changes to entries that existed: changed and removed ones.
+    /// The changes to entries that the earlier file has.
+    // RENAME: changed_or_removed
     pub fn existing(&self) -> &[EntryChange] {
-        &self.changes[..self.existing]
+        &self.changes[..self.first_added]
     }
 
+    /// The changed and removed entries whose interrupted tasks won't resume.
     pub fn blocking(&self) -> impl Iterator<Item = &EntryChange> {
         self.existing().iter().filter(|change| change.blocks())
     }
 
+    /// The change to the entry for `scope`, if there is one.
     pub fn find(&self, scope: &Scope) -> Option<&EntryChange> {
-        let index = || self.changes.iter().map(|change| change.scope().clone()).zip(0..).collect();
-        self.changes.get(*self.by_scope.get_or_init(index).get(scope)?)
+        let index_by_scope = self.index_by_scope.get_or_init(|| build_index(&self.changes));
+        let index = *index_by_scope.get(scope)?;
+        self.changes.get(index)
     }
 
-    /// In the order of their names.
+    /// The entries that are invalid in either file, in the order of their names.
     pub fn invalid(&self) -> &[InvalidEntry] {
         &self.invalid
     }
 
     pub fn find_invalid(&self, scope: &Scope) -> Option<&InvalidEntry> {
-        self.invalid
-            .get(self.invalid.binary_search_by(|entry| entry.scope.cmp(scope)).ok()?)
+        let index = self.invalid.binary_search_by(|entry| entry.scope.cmp(scope)).ok()?;
+        self.invalid.get(index)
     }
 
-    /// The top-level revision, if it changed.
+    /// The two top-level revisions, if they differ.
     pub fn moved_revision(&self) -> Option<&BeforeAfter<String>> {
-        self.revisions.as_ref().filter(|both| both.before != both.after)
+        self.revisions.as_ref().filter(|revisions| revisions.before != revisions.after)
     }
 
+    /// Whether the files are overrides, and not catalogs. It is also true if nothing could be compared.
+    // RENAME: compares_overrides
     pub fn is_of_overrides(&self) -> bool {
         self.revisions.is_none()
     }
 
-    /// The verdict if the file were deployed as it stands, errors and all.
+    /// The verdict if the later file were deployed with its errors. A file that Eigent rejects blocks every
+    /// task.
     pub fn verdict_as_it_stands(&self, change: &EntryChange) -> Verdict {
         if self.refused.after && self.release.reads_catalogs { Verdict::Blocked } else { change.verdict() }
     }
 
-    /// The digests that an attempt stores, where the entry exists.
+    /// The digest that a task stores with each of the two files, or `None` where the file lacks the entry.
     pub fn digests(&self, change: &EntryChange) -> BeforeAfter<Option<String>> {
         BeforeAfter { before: self.old_digest(change.before()), after: self.new_digest(change) }
     }
 
-    /// Of an entry on the earlier side, whether or not it changes.
+    /// The digest of an entry of the earlier file, whether or not it changes.
     pub fn old_digest(&self, entry: Option<&Arc<Entry>>) -> Option<String> {
-        digest(entry, self.revisions.as_ref().map(|both| &*both.before))
+        let revision = self.revisions.as_ref().map(|revisions| revisions.before.as_str());
+        Some(digest(entry?, revision))
     }
 
+    /// The digest of the entry in the later file, or `None` if it was removed.
     pub fn new_digest(&self, change: &EntryChange) -> Option<String> {
-        digest(change.after(), self.revisions.as_ref().map(|both| &*both.after))
+        let revision = self.revisions.as_ref().map(|revisions| revisions.after.as_str());
+        Some(digest(change.after()?, revision))
     }
 
-    /// Each responsible key with its value before and after.
+    /// Each key that makes a changed entry's digest differ, starting with the top-level revision.
     pub fn causes(&self, change: &EntryChange) -> Vec<DigestCause> {
-        let moved = self.moved_revision().filter(|_| change.kind() == ChangeKind::Changed).cloned();
-        let top =
-            moved.map(|BeforeAfter { before, after }| DigestCause { key: "catalog_revision", before, after });
-        top.into_iter()
-            .chain(change.fields.iter().filter_map(|&field| change.cause(field)))
-            .collect()
-    }
-}
-
-fn digest(entry: Option<&Arc<Entry>>, catalog_revision: Option<&str>) -> Option<String> {
-    entry.map(|entry| Capability::of_entry(entry, catalog_revision, entry.transport(true, None)).digest())
-}
-
-/// The valid entries whose digests differ, additions last.
-fn differing(before: &Catalog, after: &Catalog, revision_moved: bool) -> Vec<Sides> {
-    let existing = before.entries().iter().filter_map(|old| match after.get(&old.scope) {
-        None => Some(Sides::Removed(old.clone())),
-        Some(new) => (revision_moved || old != new)
-            .then(|| Sides::Changed(BeforeAfter { before: old.clone(), after: new.clone() })),
-    });
-    let added = after.entries().iter().filter(|new| before.get(&new.scope).is_none());
-    existing.chain(added.cloned().map(Sides::Added)).collect()
-}
-
-/// Lists the invalid entries, and takes the additions and removals that they explain out of `differing`.
-fn take_invalid(differing: &mut Vec<Sides>, versions: BeforeAfter<ComparedFile>) -> Vec<InvalidEntry> {
-    if !versions.before.is_rejected && !versions.after.is_rejected {
-        return Vec::new();
-    }
-    let invalid_in = |version: ComparedFile, lacking: ChangeKind| {
-        let mut scopes: HashSet<Scope> = version.invalid.iter().cloned().collect();
-        let missing = differing
-            .iter()
-            .filter(|sides| sides.kind() == lacking)
-            .map(|sides| &sides.entry().scope);
-        let missing: Vec<_> = missing
-            .filter(|scope| !scopes.contains(*scope))
-            .take(version.unnamed + 1)
-            .collect();
-        // What is missing may be the very entries whose names cannot be read.
-        if missing.len() <= version.unnamed {
-            scopes.extend(missing.into_iter().cloned());
+        let mut causes = Vec::new();
+        if change.kind() == ChangeKind::Changed
+            && let Some(revisions) = self.moved_revision()
+        {
+            causes.push(DigestCause {
+                key: "catalog_revision",
+                before: revisions.before.clone(),
+                after: revisions.after.clone(),
+            });
         }
-        scopes
-    };
-    let (was_invalid, is_invalid) =
-        (invalid_in(versions.before, ChangeKind::Added), invalid_in(versions.after, ChangeKind::Removed));
-    differing.retain(|sides| match sides {
-        Sides::Added(entry) => !was_invalid.contains(&entry.scope),
-        Sides::Removed(entry) => !is_invalid.contains(&entry.scope),
-        Sides::Changed(_) => true,
-    });
-    let presence =
-        |scope: &Scope, version: ComparedFile, invalid: &HashSet<Scope>| match version.catalog.get(scope) {
-            _ if invalid.contains(scope) => Presence::Invalid,
-            Some(entry) => Presence::Valid(entry.clone()),
-            None => Presence::Absent,
+        causes.extend(change.fields.iter().filter_map(|&field| change.cause(field)));
+        causes
+    }
+}
+
+/// The top-level revisions to compare, or `None` for overrides.
+fn top_level_revisions(before: ComparedFile, after: ComparedFile) -> Option<BeforeAfter<String>> {
+    if after.is_override {
+        return None;
+    }
+    let old_revision = &before.catalog.revision;
+    let mut new_revision = &after.catalog.revision;
+    // A revision that cannot be read is an error of its own, and not yet a change to every entry.
+    if after.is_rejected && new_revision.is_empty() {
+        new_revision = old_revision;
+    }
+    Some(BeforeAfter { before: old_revision.clone(), after: new_revision.clone() })
+}
+
+/// The valid entries whose digests differ, with the added ones last.
+fn differing_entries(before: &Catalog, after: &Catalog, revision_differs: bool) -> Vec<EntryVersions> {
+    let mut differences = Vec::new();
+    for old in before.entries() {
+        let Some(new) = after.get(&old.scope) else {
+            differences.push(EntryVersions::Removed(old.clone()));
+            continue;
         };
-    let mut scopes: Vec<_> = was_invalid.union(&is_invalid).collect();
-    scopes.sort();
-    let entry = |scope: &Scope| InvalidEntry {
-        scope: scope.clone(),
-        sides: BeforeAfter {
-            before: presence(scope, versions.before, &was_invalid),
-            after: presence(scope, versions.after, &is_invalid),
-        },
-    };
-    scopes.into_iter().map(entry).collect()
+        if revision_differs || old != new {
+            differences.push(EntryVersions::Changed(BeforeAfter { before: old.clone(), after: new.clone() }));
+        }
+    }
+    for new in after.entries() {
+        if before.get(&new.scope).is_none() {
+            differences.push(EntryVersions::Added(new.clone()));
+        }
+    }
+    differences
+}
+
+fn build_index(changes: &[EntryChange]) -> HashMap<Scope, usize> {
+    changes
+        .iter()
+        .enumerate()
+        .map(|(index, change)| (change.scope().clone(), index))
+        .collect()
+}
+
+/// The digest that a task on `entry` stores. `catalog_revision` is `None` for an override.
+fn digest(entry: &Arc<Entry>, catalog_revision: Option<&str>) -> String {
+    Capability::of_entry(entry, catalog_revision, task_transport(entry)).digest()
 }

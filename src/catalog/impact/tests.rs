@@ -1,3 +1,6 @@
+//! Tests of comparisons and patterns. The public functions make catalogs and tasks, and the tests of other
+//! modules use them too.
+
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,73 +14,125 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
-use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Release, Rules, Scope, Transport, admit};
+use crate::upstream::eigent::{
+    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Scope, Transport, admit,
+};
 use crate::upstream::models::Models;
 
+impl Comparison {
+    /// Whether Eigent accepts both files, and cannot tell them apart.
+    pub fn is_identical(&self) -> bool {
+        let accepts_both = !self.refused.before && !self.refused.after;
+        accepts_both && self.changes().is_empty() && self.moved_revision().is_none()
+    }
+}
+
+/// Checks a text by the rules of the newest release.
 pub fn checked(text: &str) -> Checked {
     Checked::of(&Document::new(text), Rules::newest())
 }
 
-fn compared(before: &str, after: &str) -> Comparison {
+fn compare(before: &str, after: &str) -> Comparison {
     Comparison::new(&checked(before), &checked(after), Rules::newest())
 }
 
+/// True once in `times` calls, on average.
+fn one_in(times: u8, rng: &mut Rng) -> bool {
+    rng.u8(..times) == 0
+}
+
+/// A valid entry with these names, and a random revision, efforts and transports.
 pub fn random_entry(rng: &mut Rng, platform: &str, model: &str) -> Entry {
     let mut efforts = Effort::ALL.to_vec();
     rng.shuffle(&mut efforts);
-    efforts.truncate(rng.usize(1..=5));
-    let transports =
-        [&Transport::ALL[..], &Transport::ALL[..1], &Transport::ALL[1..]][rng.usize(..3)].to_vec();
+    efforts.truncate(rng.usize(1..=Effort::ALL.len()));
+
+    let transports = match rng.usize(..3) {
+        0 => Transport::ALL.to_vec(),
+        1 => vec![Transport::Chat],
+        _ => vec![Transport::Responses],
+    };
+    let revision = format!("r{}", rng.u8(..2));
+
+    let mut mapping = Mapping::default();
+    for &asked in &efforts {
+        let sent = if one_in(5, rng) { Effort::Low } else { asked };
+        mapping.set(asked, Some(sent));
+    }
+
+    let default_transport = *rng.choice(&transports).unwrap();
+    let other_transport = *rng.choice(&transports).unwrap();
+    let tools_transport = if rng.bool() { Some(other_transport) } else { None };
+
     Entry {
-        revision: format!("r{}", rng.u8(..2)),
+        revision,
         platform: platform.into(),
         model: model.into(),
         scope: Scope::new(platform, model),
         default_effort: efforts[0],
-        mapping: efforts
-            .iter()
-            .map(|&asked| (asked, if rng.u8(..5) == 0 { Effort::Low } else { asked }))
-            .collect(),
         efforts,
-        default_transport: *rng.choice(&transports).unwrap(),
-        tools_transport: rng.choice(transports.clone()).filter(|_| rng.bool()),
+        mapping,
         transports,
+        default_transport,
+        tools_transport,
     }
 }
 
+/// The platforms and models that a random catalog can have entries for.
+// RENAME: sample_scopes
 pub fn scopes() -> Vec<Scope> {
-    let models = ["gpt-5.6-x", "o3", "orchid", "lily"];
-    ["openai", "azure", "gemini"]
-        .iter()
-        .flat_map(|platform| models.map(|model| Scope::new(platform, model)))
-        .collect()
+    let mut all = Vec::new();
+    for platform in ["openai", "azure", "gemini"] {
+        for model in ["gpt-5.6-x", "o3", "orchid", "lily"] {
+            all.push(Scope::new(platform, model));
+        }
+    }
+    all
 }
 
-/// Like `base`, with some entries changed, added, removed and moved.
+/// A catalog like `base`, with some entries changed, added, removed and moved.
 pub fn random_catalog(rng: &mut Rng, base: &Catalog) -> Catalog {
     let mut entries = Vec::new();
     for scope in scopes() {
-        match rng.u8(..4) {
-            0 => {}
-            1 => entries.push(Arc::new(random_entry(rng, &scope.platform, &scope.model))),
-            _ => entries.extend(base.get(&scope).cloned()),
+        // A quarter of the models get no entry, a quarter get a new one, and half stay as they are.
+        let entry = match rng.u8(..4) {
+            0 => None,
+            1 => Some(Arc::new(random_entry(rng, &scope.platform, &scope.model))),
+            _ => base.get(&scope).cloned(),
+        };
+        if let Some(entry) = entry {
+            entries.push(entry);
         }
     }
     if rng.bool() {
         rng.shuffle(&mut entries);
     }
-    Catalog::new(if rng.u8(..5) == 0 { "b" } else { "a" }.to_owned(), entries)
+
+    let revision = if one_in(5, rng) { "b" } else { "a" };
+    Catalog::new(revision.to_owned(), entries)
 }
 
+/// The text of a file that holds `catalog`.
 pub fn text_of(catalog: &Catalog) -> String {
-    format!("{:#}\n", json!({"schema_version": 1, "revision": catalog.revision, "models": catalog.entries()}))
+    let value = json!({"schema_version": 1, "revision": catalog.revision, "models": catalog.entries()});
+    format!("{value:#}\n")
 }
 
-fn attempt(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Attempt {
-    let selection = ModelChoice::of_scope(scope);
-    Attempt::new(&selection, &admit(Some(catalog), &selection, None, rules).unwrap())
+/// What Eigent stores when it starts a task on `scope` with this catalog.
+fn start_attempt(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Attempt {
+    let choice = ModelChoice::of_scope(scope);
+    let admission = admit(Some(catalog), &choice, None, rules).unwrap();
+    Attempt::new(&choice, &admission)
 }
 
+/// The digest that a task on `scope` stores, or `None` if the catalog has no entry for it.
+fn stored_digest(catalog: &Catalog, scope: &Scope, rules: &Rules) -> Option<String> {
+    catalog.get(scope)?;
+    Some(start_attempt(catalog, scope, rules).digest)
+}
+
+/// An interrupted task that started on `scope` with this catalog, as if read from the file `journal`.
+// RENAME: task_started_on
 pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Task> {
     Arc::new(Task {
         id: "0b9f6c1e-52aa-4d0e-9d3c-7e1f08a4b6c2".to_owned(),
@@ -89,7 +144,7 @@ pub fn run_on(catalog: &Catalog, scope: &Scope, journal: &str) -> Arc<Task> {
         release: None,
         reported: None,
         is_running: false,
-        pinned: Pinned::Attempt(attempt(catalog, scope, Rules::newest())),
+        pinned: Pinned::Attempt(start_attempt(catalog, scope, Rules::newest())),
     })
 }
 
@@ -100,24 +155,23 @@ fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
         let first = random_catalog(rng, &Catalog::default());
         let before = random_catalog(rng, &first);
         let after = random_catalog(rng, &before);
-        let rules = &Rules::of(rng.choice(Vec::from_iter(Release::all())).unwrap());
+        let releases: Vec<Release> = Release::all().collect();
+        let rules = &Rules::of(rng.choice(releases).unwrap());
+
         let comparison = Comparison::new(&before, &after, rules);
         for scope in scopes() {
-            let change = comparison.find(&scope);
-            let pinned = attempt(&before, &scope, rules);
-            let expected = pinned.resume(Some(&after), &ModelChoice::of_scope(&scope), rules);
-            assert_eq!(
-                change.map_or(Verdict::Resumes, EntryChange::verdict),
-                expected,
-                "seed {seed}: {scope}"
-            );
-            if let Some(change) = change.filter(|_| rules.release().reads_catalogs) {
-                let digest =
-                    |catalog: &Catalog| catalog.get(&scope).map(|_| attempt(catalog, &scope, rules).digest);
-                assert_eq!(
-                    comparison.digests(change),
-                    BeforeAfter { before: &before, after: &after }.map(digest)
-                );
+            let attempt = start_attempt(&before, &scope, rules);
+            let real_verdict = attempt.resume(Some(&after), &ModelChoice::of_scope(&scope), rules);
+            let Some(change) = comparison.find(&scope) else {
+                assert_eq!(real_verdict, Verdict::Resumes, "seed {seed}: {scope}");
+                continue;
+            };
+            assert_eq!(change.verdict(), real_verdict, "seed {seed}: {scope}");
+
+            if rules.release().reads_catalogs {
+                let digests = comparison.digests(change);
+                assert_eq!(digests.before, stored_digest(&before, &scope, rules), "seed {seed}: {scope}");
+                assert_eq!(digests.after, stored_digest(&after, &scope, rules), "seed {seed}: {scope}");
             }
         }
     }
@@ -125,43 +179,51 @@ fn every_verdict_and_digest_is_that_of_resuming_a_real_attempt() {
 
 #[test]
 fn an_invalid_entry_is_neither_removed_nor_added_nor_a_match() {
-    let invalid = TEAM.replacen("\"high\"", "\"hihg\"", 1);
-    let unnamed = TEAM.replacen("\"model_type\"", "\"model_typo\"", 1);
-    for text in [&invalid, &unnamed] {
-        let (broke, mended) = (compared(TEAM, text), compared(text, TEAM));
-        for comparison in [&broke, &mended] {
-            assert!(comparison.changes().is_empty() && !comparison.is_identical());
+    // Both typos are in the catalog's first entry.
+    let scope = Scope::new("openai", "gpt-6-astra");
+    let with_bad_effort = TEAM.replacen("\"high\"", "\"hihg\"", 1);
+    let without_model_name = TEAM.replacen("\"model_type\"", "\"model_typo\"", 1);
+
+    for text in [&with_bad_effort, &without_model_name] {
+        let breaking = compare(TEAM, text);
+        let fixing = compare(text, TEAM);
+        for comparison in [&breaking, &fixing] {
+            assert!(comparison.changes().is_empty());
+            assert!(!comparison.is_identical());
         }
-        let scope = Scope::new("openai", "gpt-6-astra");
-        assert_eq!(broke.find_invalid(&scope).unwrap().sides.after, Presence::Invalid);
-        assert_eq!(mended.find_invalid(&scope).unwrap().sides.before, Presence::Invalid);
+        assert_eq!(breaking.find_invalid(&scope).unwrap().sides.after, Presence::Invalid);
+        assert_eq!(fixing.find_invalid(&scope).unwrap().sides.before, Presence::Invalid);
     }
-    assert!(!compared(&invalid, &invalid).is_identical() && compared(TEAM, TEAM).is_identical());
+    assert!(!compare(&with_bad_effort, &with_bad_effort).is_identical());
+    assert!(compare(TEAM, TEAM).is_identical());
 }
 
 #[test]
 fn what_an_error_hides_is_not_reported_as_changed() {
-    for text in
-        ["{", &TEAM.replacen("\"models\"", "\"modles\"", 1), &TEAM.replacen("\"revision\"", "\"rev\"", 1)]
-    {
-        let comparison = compared(TEAM, text);
-        assert!(comparison.changes().is_empty() && comparison.refused.after, "{text}");
+    let without_models = TEAM.replacen("\"models\"", "\"modles\"", 1);
+    let without_revision = TEAM.replacen("\"revision\"", "\"rev\"", 1);
+    for text in ["{", &without_models, &without_revision] {
+        let comparison = compare(TEAM, text);
+        assert!(comparison.changes().is_empty(), "{text}");
+        assert!(comparison.refused.after, "{text}");
     }
 }
 
 #[test]
 fn an_override_has_no_exception_and_no_top_level_revision() {
-    let mut value: serde_json::Value = checked(OVERRIDE).preview.entries()[0].to_value();
-    value["model_type"] = json!("other");
-    value["tools_transport"] = json!(null);
-    let comparison = compared(OVERRIDE, &value.to_string());
-    let found: Vec<_> = comparison
+    let mut for_other_model = checked(OVERRIDE).preview.entries()[0].to_value();
+    for_other_model["model_type"] = json!("other");
+    for_other_model["tools_transport"] = json!(null);
+
+    let comparison = compare(OVERRIDE, &for_other_model.to_string());
+
+    let outcomes: Vec<_> = comparison
         .changes()
         .iter()
         .map(|change| (change.reason(), change.verdict()))
         .collect();
     assert_eq!(
-        found,
+        outcomes,
         [(Reason::OverrideRemoved, Verdict::Blocked), (Reason::OverrideAdded, Verdict::Blocked)]
     );
     assert!(comparison.moved_revision().is_none());
@@ -171,22 +233,13 @@ fn an_override_has_no_exception_and_no_top_level_revision() {
 fn a_pattern_splits_at_its_first_slash_and_ignores_case() {
     let scope = Scope::new("openrouter", "OpenAI/gpt-6");
     let models = &Models::built_in().with_base(scope.clone(), "gpt-6-luna");
-    let matches = |typed| {
-        Pattern::parse(typed)
-            .unwrap()
-            .matches(&scope, &Bases { models, catalogs: Vec::new() })
-    };
-    assert_eq!(
-        ["*/*", " OpenRouter/*/GPT-?", "*/gpt-6", "open/*", "*/*6?"].map(matches),
-        [true, true, false, false, false]
-    );
-    assert_eq!(["base:GPT-6-*", "base:gpt-6"].map(matches), [true, false]);
-    assert!(Pattern::parse("*").is_err());
-}
+    let bases = Bases { models, catalogs: Vec::new() };
 
-impl Comparison {
-    /// Whether Eigent accepts both, and cannot tell them apart.
-    pub fn is_identical(&self) -> bool {
-        self.changes().is_empty() && self.moved_revision().is_none() && self.refused == BeforeAfter::default()
+    for matching in ["*/*", " OpenRouter/*/GPT-?", "base:GPT-6-*"] {
+        assert!(Pattern::parse(matching).unwrap().matches(&scope, &bases), "{matching}");
     }
+    for not_matching in ["*/gpt-6", "open/*", "*/*6?", "base:gpt-6"] {
+        assert!(!Pattern::parse(not_matching).unwrap().matches(&scope, &bases), "{not_matching}");
+    }
+    assert!(Pattern::parse("*").is_err());
 }

@@ -1,81 +1,93 @@
-//! Asks `eigent::resume` about changes, once for each kind of change, since asking hashes.
+//! Works out whether an interrupted task resumes after a change to its model's entry.
+//!
+//! The verdict comes from `upstream::eigent`, by starting a task before the change and resuming it
+//! afterwards. That computes digests, which is slow, so it is done once for each class of change.
 
-use super::change::{BeforeAfter, ChangeKind, EntryChange, Sides, is_never_matched};
+use std::sync::Arc;
+
+use super::change::{BeforeAfter, ChangeKind, EntryVersions, is_never_matched, task_transport};
 use crate::upstream::eigent::resume::{Attempt, Verdict};
-use crate::upstream::eigent::{Catalog, ModelChoice, Rules, Transport, admit, is_legacy};
+use crate::upstream::eigent::{Catalog, Entry, ModelChoice, Rules, Scope, Transport, admit, is_legacy};
 
-/// All that Resume can tell of a change besides that the digest moved. Changes that agree in it share a verdict.
+/// Everything that a verdict depends on, given that the digest differs. Changes of one class share a verdict.
 #[derive(PartialEq)]
-struct Class {
+struct ChangeClass {
     kind: ChangeKind,
+    /// Whether Eigent guesses the model's efforts from its name when it has no entry.
     is_legacy: bool,
     transport: Transport,
 }
 
-pub struct Judge<'a> {
-    /// `None` for overrides.
+/// Gives the verdicts for the changes in one comparison.
+pub struct VerdictCache<'a> {
+    /// The top-level revisions of the two catalogs, or `None` if the files are overrides.
     revisions: Option<&'a BeforeAfter<String>>,
     rules: &'a Rules,
-    known: Vec<(Class, Verdict)>,
+    /// The verdicts so far. There are only a dozen classes, so a list is quick enough.
+    verdicts: Vec<(ChangeClass, Verdict)>,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> VerdictCache<'a> {
     pub fn new(revisions: Option<&'a BeforeAfter<String>>, rules: &'a Rules) -> Self {
-        Self { revisions, rules, known: Vec::new() }
+        Self { revisions, rules, verdicts: Vec::new() }
     }
 
-    /// The digests of the two sides must differ.
-    pub fn judge(&mut self, sides: Sides) -> EntryChange {
-        let entry = sides.entry();
+    /// The verdict for a task that started before the change. The digests of the two versions must differ.
+    pub fn verdict(&mut self, versions: &EntryVersions) -> Verdict {
+        let entry = versions.latest();
         if is_never_matched(&entry.scope) {
-            return EntryChange::new(sides, Verdict::Resumes, self.revisions.is_none());
+            return Verdict::Resumes;
         }
-        let class = Class {
-            kind: sides.kind(),
+
+        let class = ChangeClass {
+            kind: versions.kind(),
             is_legacy: is_legacy(&entry.scope),
-            transport: entry.transport(true, None),
+            transport: task_transport(entry),
         };
-        let known = self
-            .known
-            .iter()
-            .find(|(other, _)| *other == class)
-            .map(|(_, verdict)| *verdict);
-        let verdict = known.unwrap_or_else(|| {
-            let verdict = self.ask(&sides);
-            self.known.push((class, verdict));
-            verdict
-        });
-        EntryChange::new(sides, verdict, self.revisions.is_none())
+        if let Some((_, verdict)) = self.verdicts.iter().find(|(known_class, _)| *known_class == class) {
+            return *verdict;
+        }
+
+        let verdict = self.simulate_resume(versions);
+        self.verdicts.push((class, verdict));
+        verdict
     }
 
-    /// Admits a task before the change, and resumes it afterwards.
-    fn ask(&self, sides: &Sides) -> Verdict {
-        let (entries, plain) = (sides.entries(), ModelChoice::of_scope(&sides.entry().scope));
-        let (catalogs, selections) = match self.revisions {
-            Some(BeforeAfter { before, after }) => (
-                BeforeAfter {
-                    before: Catalog::new(before.clone(), entries.before.cloned()),
-                    after: Catalog::new(after.clone(), entries.after.cloned()),
-                },
-                entries.map(|_| plain.clone()),
-            ),
-            None => (
-                BeforeAfter::default(),
-                entries.map(|entry| ModelChoice {
-                    capability_override: entry.map(|entry| entry.to_value()).unwrap_or_default(),
-                    ..plain.clone()
-                }),
-            ),
+    /// Starts a task with the earlier version of the entry, and resumes it with the later one.
+    fn simulate_resume(&self, versions: &EntryVersions) -> Verdict {
+        let scope = &versions.latest().scope;
+        let old_revision = self.revisions.map(|revisions| revisions.before.as_str());
+        let new_revision = self.revisions.map(|revisions| revisions.after.as_str());
+        let before = TaskInputs::new(scope, versions.before(), old_revision);
+        let after = TaskInputs::new(scope, versions.after(), new_revision);
+
+        let requested_effort = None;
+        let Ok(admission) = admit(Some(&before.catalog), &before.choice, requested_effort, self.rules) else {
+            return Verdict::Blocked;
         };
-        admit(Some(&catalogs.before), &selections.before, None, self.rules).map_or(
-            Verdict::Blocked,
-            |admission| {
-                Attempt::new(&selections.before, &admission).resume(
-                    Some(&catalogs.after),
-                    &selections.after,
-                    self.rules,
-                )
-            },
-        )
+        let attempt = Attempt::new(&before.choice, &admission);
+        attempt.resume(Some(&after.catalog), &after.choice, self.rules)
+    }
+}
+
+/// What Eigent goes by when it starts or resumes a task.
+struct TaskInputs {
+    catalog: Catalog,
+    /// The model that the task asks for, with its override if it has one.
+    choice: ModelChoice,
+}
+
+impl TaskInputs {
+    /// The inputs for a task on `scope`. With a `catalog_revision`, `entry` is the catalog's only entry.
+    /// Without one, it is the task's override, and the catalog is empty.
+    fn new(scope: &Scope, entry: Option<&Arc<Entry>>, catalog_revision: Option<&str>) -> Self {
+        let mut choice = ModelChoice::of_scope(scope);
+        if let Some(revision) = catalog_revision {
+            let catalog = Catalog::new(revision.to_owned(), entry.cloned());
+            return Self { catalog, choice };
+        }
+
+        choice.capability_override = entry.map(|entry| entry.to_value()).unwrap_or_default();
+        Self { catalog: Catalog::default(), choice }
     }
 }

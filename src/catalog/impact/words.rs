@@ -1,11 +1,12 @@
-//! A comparison in words.
+//! The sentences that explain a comparison to the user: why interrupted tasks do or don't resume after a
+//! change, which value changed a digest, and why an invalid entry has no digest.
 
 use super::change::{DigestCause, EntryChange, Reason};
-use super::comparison::{InvalidEntry, Presence};
+use super::invalid::{InvalidEntry, Presence};
 use crate::base::redact::Shown;
 
 impl Reason {
-    pub fn sentence(self) -> &'static str {
+    fn sentence(self) -> &'static str {
         match self {
             Self::NotRead => "This release doesn't read it, so nothing changes until Eigent is upgraded.",
             Self::NeverMatched => {
@@ -25,13 +26,16 @@ impl Reason {
             Self::FallsBackToUnknown => "Without an entry a model is unknown, and no effort is sent.",
             Self::OverrideAdded => "Tasks that used this model without the override won't resume with it.",
             Self::WasLegacy => {
-                "Any tasks that started without an entry won't resume: Eigent guessed their efforts from the model's name."
+                "Any tasks that started without an entry won't resume: \
+                 Eigent guessed their efforts from the model's name."
             }
             Self::TransportMoves => {
-                "Any tasks that started without an entry won't resume: they used Chat Completions, and tools now go to Responses."
+                "Any tasks that started without an entry won't resume: \
+                 they used Chat Completions, and tools now go to Responses."
             }
             Self::NoException => {
-                "Any tasks that started without an entry won't resume: this release makes no exception for them."
+                "Any tasks that started without an entry won't resume: \
+                 this release makes no exception for them."
             }
             Self::TransportStays => {
                 "Any tasks that started without an entry still resume, since the transport stays the same."
@@ -48,12 +52,16 @@ impl EntryChange {
 }
 
 impl DigestCause {
+    /// The cause on one line, such as "default_effort: medium → max", with any credential masked.
     pub fn shown(&self) -> Shown {
-        Shown::from(self.key) + ": " + &Shown::name(&self.before) + " → " + &Shown::name(&self.after)
+        let before = Shown::name(&self.before);
+        let after = Shown::name(&self.after);
+        Shown::from(self.key) + ": " + &before + " → " + &after
     }
 }
 
 impl InvalidEntry {
+    /// Why the entry can't be compared, in one sentence.
     pub fn note(&self) -> &'static str {
         match (&self.sides.before, &self.sides.after) {
             (Presence::Invalid, Presence::Invalid) => "Eigent rejects it in both files, so it has no digest.",
