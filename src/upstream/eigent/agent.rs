@@ -1,4 +1,7 @@
 //! The settings that each kind of agent is built from.
+//!
+//! A task has one provider's settings, and its agents normally use those. A custom agent replaces some of
+//! them with its own, and inherits the rest.
 
 #[cfg(test)]
 mod tests;
@@ -31,11 +34,19 @@ pub const CLIENT_KEYS: [&str; 17] = [
     "default_headers",
 ];
 
+/// Keys of `extra_params` that Eigent reads by name, and so doesn't copy into the configuration.
+const SPECIAL_KEYS: [&str; 3] = ["model_capability", "api_mode", "model_config_dict"];
+
+/// The kinds of agent, which differ in how their requests are built.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+// RENAME: AgentKind
 pub enum Agent {
+    /// An agent that uses the task's model and effort.
     #[default]
     Task,
+    /// An agent with a `custom_model_config`.
     Custom,
+    /// An agent of Eigent's preview feature, which accepts far fewer settings.
     Managed,
 }
 
@@ -51,16 +62,20 @@ impl Agent {
     }
 }
 
-/// All that matters about a custom agent's `api_url`.
+/// How a custom agent's `api_url` relates to the task's. Nothing else about the URL matters to
+/// Eigent's rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+// RENAME: AgentUrl
 pub enum Url {
+    /// The agent has no URL of its own.
     #[default]
     Inherited,
-    /// Its own, but equal to the task's.
+    /// The agent has a URL of its own, which equals the task's.
     Same,
+    /// The agent has another URL, which isn't Eigent Cloud.
     Other,
-    /// Not the task's, and Eigent Cloud.
+    /// The agent has another URL, which is Eigent Cloud.
     #[serde(rename = "cloud")]
     OtherCloud,
 }
@@ -68,12 +83,17 @@ pub enum Url {
 impl Url {
     pub const ALL: [Self; 4] = [Self::Inherited, Self::Same, Self::Other, Self::OtherCloud];
 
-    pub fn of(own: Option<&str>, task: Option<&str>) -> Self {
-        match own {
-            None => Self::Inherited,
-            Some(_) if own == task => Self::Same,
-            Some(own) if names::is_cloud(own) => Self::OtherCloud,
-            Some(_) => Self::Other,
+    // RENAME: classify
+    pub fn of(agent_url: Option<&str>, task_url: Option<&str>) -> Self {
+        let Some(agent_url) = agent_url else {
+            return Self::Inherited;
+        };
+        if task_url == Some(agent_url) {
+            Self::Same
+        } else if names::is_cloud(agent_url) {
+            Self::OtherCloud
+        } else {
+            Self::Other
         }
     }
 
@@ -87,119 +107,149 @@ impl Url {
     }
 }
 
-/// An agent's `custom_model_config`, without its key and URL. `None` and null are inherited from the task.
+/// An agent's `custom_model_config`, without the text of its API key and URL.
+///
+/// A field that is `None` or null is inherited from the task.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "an object")]
+// RENAME: CustomSettings
 pub struct Custom {
     pub platform: Option<String>,
     pub model: Option<String>,
+    /// Whether the agent has an API key of its own.
     pub own_key: bool,
     #[serde(rename = "location")]
     pub url: Url,
+    /// The agent's `model_config_dict`.
     pub config: Value,
     pub extra_params: Value,
 }
 
 impl Custom {
-    /// With no field set, the agent is the task's own.
+    /// Whether any field is set. Otherwise Eigent treats the agent as one of the task's own.
     pub fn is_custom(&self) -> bool {
         *self != Self::default()
     }
 }
 
-/// The model fields of a request.
+/// The part of a request to Eigent that says which model to use, and how.
 #[derive(Clone, Debug, Default, PartialEq)]
+// RENAME: ProviderSettings
 pub struct Provider {
-    /// After aliasing.
+    /// The platform after Eigent has replaced an alias such as `z.ai`.
     pub platform: String,
     pub model: String,
+    /// Whether the request signs in with a Codex subscription.
     pub codex: bool,
+    /// Whether the request goes to Eigent Cloud.
     pub cloud: bool,
-    /// `model_config_dict`.
+    /// The request's `model_config_dict`, which the user knows as Model Parameters.
     pub config: Config,
     pub extra_params: Config,
 }
 
 impl Provider {
-    pub fn selection(&self, tools: bool) -> ModelChoice {
-        let extra = |key| self.extra_params.get(key).cloned().unwrap_or_default();
+    /// The settings that Eigent looks the model up with.
+    // RENAME: model_choice
+    pub fn selection(&self, has_tools: bool) -> ModelChoice {
+        let extra_param = |key| self.extra_params.get(key).cloned().unwrap_or(Value::Null);
         ModelChoice {
             platform: self.platform.clone(),
             model: self.model.clone(),
             codex: self.codex,
-            api_mode: extra("api_mode"),
-            tools,
+            api_mode: extra_param("api_mode"),
+            tools: has_tools,
             cloud: self.cloud,
-            capability_override: extra("model_capability"),
+            capability_override: extra_param("model_capability"),
         }
     }
 
-    /// Loose keys of `extra_params`, under its own `model_config_dict`, under the request's.
+    /// The configuration that a request is built from.
+    ///
+    /// It is merged from three layers, one level deep. From the weakest, they are the ordinary keys of
+    /// `extra_params`, `extra_params.model_config_dict`, and the request's `model_config_dict`.
+    // RENAME: merged_config
     pub fn merged(&self) -> Config {
-        let is_loose = |(key, value): &(&String, &Value)| {
-            let is_read_elsewhere =
-                matches!(key.as_str(), "model_capability" | "api_mode" | "model_config_dict");
-            !is_blank(value) && !is_read_elsewhere && !CLIENT_KEYS.contains(&key.as_str())
-        };
-        let nested = self.extra_params.get("model_config_dict").and_then(Value::as_object);
-        let layers = self.extra_params.iter().filter(is_loose).chain(nested.into_iter().flatten());
-        layers
-            .chain(&self.config)
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect()
+        let mut merged = Config::new();
+        for (key, value) in &self.extra_params {
+            let is_reserved = SPECIAL_KEYS.contains(&key.as_str()) || CLIENT_KEYS.contains(&key.as_str());
+            if !is_reserved && !is_blank(value) {
+                merged.insert(key.clone(), value.clone());
+            }
+        }
+        if let Some(Value::Object(nested_config)) = self.extra_params.get("model_config_dict") {
+            merged.extend(nested_config.clone());
+        }
+        merged.extend(self.config.clone());
+        merged
     }
 
-    /// Tools in the configuration count as the agent's.
+    /// Whether the configuration lists tools. Eigent then counts the agent as having tools.
     pub fn configures_tools(&self) -> bool {
         let config = self.merged();
-        let inner = config.get("extra_body").and_then(|body| body.get("tools"));
-        config.get("tools").into_iter().chain(inner).any(is_truthy)
+        let at_top_level = config.get("tools");
+        let in_extra_body = config.get("extra_body").and_then(|body| body.get("tools"));
+        at_top_level.is_some_and(is_truthy) || in_extra_body.is_some_and(is_truthy)
     }
 
-    /// The settings of a custom agent in this task. The two objects are inherited or replaced whole.
+    /// The settings of a custom agent in a task that has these settings.
+    ///
+    /// `config` and `extra_params` are each inherited or replaced as a whole, and never merged.
     pub fn customised(&self, custom: &Custom) -> Self {
-        let platform = custom.platform.as_deref().map_or(&*self.platform, platforms::alias);
+        let platform = match &custom.platform {
+            Some(platform) => platforms::alias(platform),
+            None => &self.platform,
+        };
         let model = custom.model.as_ref().unwrap_or(&self.model);
-        let elsewhere = matches!(custom.url, Url::Other | Url::OtherCloud);
+        let has_other_url = matches!(custom.url, Url::Other | Url::OtherCloud);
+
+        // The task's override is inherited only for the very same model at the same URL.
         let mut extra_params = custom.extra_params.as_object().unwrap_or(&self.extra_params).clone();
-        if !custom.extra_params.is_object()
-            && (platform != self.platform || *model != self.model || elsewhere)
-        {
+        let inherits_extra_params = !custom.extra_params.is_object();
+        let is_other_deployment = platform != self.platform || *model != self.model || has_other_url;
+        if inherits_extra_params && is_other_deployment {
             extra_params.shift_remove("model_capability");
         }
-        // Only admission refuses a blank one, and it never looks at a custom agent.
-        extra_params.retain(|key, value| key != "api_mode" || !is_blank(value));
+
+        // Only the check at a task's start rejects a blank `api_mode`, and it never looks at a custom agent.
+        if extra_params.get("api_mode").is_some_and(is_blank) {
+            extra_params.shift_remove("api_mode");
+        }
+
         Self {
             platform: platform.to_owned(),
             model: model.clone(),
             codex: self.codex && !custom.own_key,
-            cloud: if elsewhere { custom.url == Url::OtherCloud } else { self.cloud },
+            cloud: if has_other_url { custom.url == Url::OtherCloud } else { self.cloud },
             config: custom.config.as_object().unwrap_or(&self.config).clone(),
             extra_params,
         }
     }
 
-    /// A custom agent's request, which gets no pin and no effort from its task.
+    /// Builds the request of a custom agent that has these settings.
+    ///
+    /// Such an agent gets no effort from its task. It sends one only if its configuration has one.
     pub fn build_custom(
         &self,
         catalog: Option<&Catalog>,
-        tools: bool,
+        has_tools: bool,
         rules: &Rules,
     ) -> Result<Built, BuildFailure> {
-        let selection = self.selection(tools || self.configures_tools());
-        request::build(catalog, &selection, &self.merged(), None, None, rules)
+        let choice = self.selection(has_tools || self.configures_tools());
+        request::build(catalog, &choice, &self.merged(), None, None, rules)
     }
 }
 
+/// Whether a value is null, or a string of nothing but whitespace.
 fn is_blank(value: &Value) -> bool {
     value.is_null() || value.as_str().is_some_and(|text| names::strip(text).is_empty())
 }
 
-/// Python's sense of "not empty".
+/// Whether Python would treat the value as true.
 fn is_truthy(value: &Value) -> bool {
     match value {
         Value::Null => false,
-        Value::Bool(yes) => *yes,
+        Value::Bool(flag) => *flag,
         Value::Number(number) => number.as_f64() != Some(0.0),
         Value::String(text) => !text.is_empty(),
         Value::Array(items) => !items.is_empty(),

@@ -1,4 +1,7 @@
-//! What a model resolves to, and its digest.
+//! A model's capability: the efforts that Eigent believes it takes, and the transport that it gets.
+//!
+//! The digest is a hash of the capability. A task stores it, and resumes only if it is still the same. So the
+//! JSON that is hashed here has to match Eigent's byte for byte.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,17 +11,21 @@ use sha2::{Digest, Sha256};
 
 use super::{Effort, Entry, Mapping, Scope, Transport, UNCONFIRMED_REVISION};
 
-/// Where a capability comes from, in the order that Eigent tries them.
+/// Where a capability comes from. The variants are in the order in which Eigent tries them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Source {
+    /// The request carries an entry of its own.
     #[serde(rename = "provider_override")]
     Override,
+    /// The request signs in with a Codex subscription.
     #[serde(rename = "codex_subscription")]
     Codex,
     #[serde(rename = "catalog")]
     Catalog,
+    /// The model has no entry, but Eigent knows how its name starts, such as `o3` or `gpt-5`.
     #[serde(rename = "legacy_adapter")]
     Legacy,
+    /// Nothing else applies, so the model has no efforts.
     #[serde(rename = "unknown_model")]
     Unknown,
 }
@@ -35,16 +42,18 @@ impl Source {
     }
 }
 
+/// What Eigent has worked out about a model for one request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Capability {
     pub source: Source,
     pub scope: Scope,
     /// Whether the request came with the Codex `auth_source`, even if an override won.
     pub codex: bool,
-    /// Set for the catalog source only.
+    /// The catalog's top-level revision. It is set only if the source is the catalog.
     pub catalog_revision: Option<String>,
-    /// The catalog entry or the override.
+    /// The catalog entry or the override, if the source is one of those.
     pub entry: Option<Arc<Entry>>,
+    /// The efforts that a user may ask for.
     pub efforts: Vec<Effort>,
     pub mapping: Mapping,
     pub default_effort: Effort,
@@ -52,7 +61,7 @@ pub struct Capability {
 }
 
 impl Capability {
-    /// An entry on one transport: in a catalog with the given revision, or else as an override.
+    /// The capability of an entry on one transport. Without a catalog's revision, the entry is an override.
     pub fn of_entry(entry: &Arc<Entry>, catalog_revision: Option<&str>, transport: Transport) -> Self {
         Self {
             source: if catalog_revision.is_some() { Source::Catalog } else { Source::Override },
@@ -67,54 +76,65 @@ impl Capability {
         }
     }
 
-    /// The request field for the effort. An unknown model has none.
+    /// The request field that carries the effort. An unknown model has none.
     pub fn parameter(&self) -> Option<&'static str> {
-        (self.source != Source::Unknown).then(|| self.transport.parameter())
+        if self.source == Source::Unknown { None } else { Some(self.transport.parameter()) }
     }
 
-    /// The canonical JSON that is hashed.
+    /// The JSON text that is hashed for the digest. It has sorted keys and no whitespace.
     pub fn payload(&self) -> String {
         let payload = Payload {
-            auth_source: self.codex.then_some("codex_subscription"),
+            auth_source: if self.codex { Some("codex_subscription") } else { None },
             catalog_revision: self.catalog_revision.as_deref(),
             default_effort: self.default_effort,
-            metadata: self.entry.as_deref().map(Metadata::of),
+            metadata: self.entry.as_deref().map(EntryPayload::new),
             model_platform: &self.scope.platform,
             model_type: &self.scope.model,
-            provider_mapping: ByName(self.mapping),
+            provider_mapping: AlphabeticalMapping(self.mapping),
             provider_parameter_name: self.parameter(),
             schema_version: 2,
             source: self.source,
             supported_efforts: &self.efforts,
             transport: self.transport,
         };
-        // Nothing in it can fail to serialise.
+        // Nothing in the payload can fail to serialise.
         serde_json::to_string(&payload).unwrap_or_default()
     }
 
-    /// Eigent calls this the capability revision.
+    /// `modelcap_` and the payload's SHA-256 in hex. Eigent calls this the capability revision.
     pub fn digest(&self) -> String {
-        let hash: [u8; 32] = Sha256::digest(self.payload()).into();
-        let half = |bytes: &[u8]| bytes.try_into().map_or(0, u128::from_be_bytes);
-        format!("modelcap_{:032x}{:032x}", half(&hash[..16]), half(&hash[16..]))
+        let mut digest = String::from("modelcap_");
+        push_hex(&mut digest, &Sha256::digest(self.payload()));
+        digest
     }
 
-    /// True if the digest rests on a stand-in revision, so that Eigent's own differs.
+    /// Whether the entry's revision is Modelcap's placeholder. If so, Eigent computes another digest.
+    // RENAME: has_placeholder_revision
     pub fn is_unconfirmed(&self) -> bool {
         self.entry.as_ref().is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION)
     }
 }
 
-/// The canonical form sorts its keys, so these fields must stay in alphabetical order.
+/// Appends two lowercase hex digits for each byte.
+pub(super) fn push_hex(text: &mut String, bytes: &[u8]) {
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    text.reserve(2 * bytes.len());
+    for &byte in bytes {
+        text.push(char::from(DIGITS[usize::from(byte / 16)]));
+        text.push(char::from(DIGITS[usize::from(byte % 16)]));
+    }
+}
+
+/// The object that is hashed. Eigent sorts its keys, so these fields must stay in alphabetical order.
 #[derive(Serialize)]
 struct Payload<'a> {
     auth_source: Option<&'a str>,
     catalog_revision: Option<&'a str>,
     default_effort: Effort,
-    metadata: Option<Metadata<'a>>,
+    metadata: Option<EntryPayload<'a>>,
     model_platform: &'a str,
     model_type: &'a str,
-    provider_mapping: ByName,
+    provider_mapping: AlphabeticalMapping,
     provider_parameter_name: Option<&'a str>,
     schema_version: u8,
     source: Source,
@@ -122,14 +142,14 @@ struct Payload<'a> {
     transport: Transport,
 }
 
-/// An entry with its defaults spelt out, in alphabetical order too.
+/// An entry as it is hashed, with its defaults spelt out. These fields must stay in alphabetical order too.
 #[derive(Serialize)]
-struct Metadata<'a> {
+struct EntryPayload<'a> {
     default_effort: Effort,
     default_transport: Transport,
     model_platform: &'a str,
     model_type: &'a str,
-    provider_mapping: ByName,
+    provider_mapping: AlphabeticalMapping,
     revision: &'a str,
     schema_version: u8,
     supported_efforts: &'a [Effort],
@@ -137,33 +157,40 @@ struct Metadata<'a> {
     transport_parameters: BTreeMap<&'a str, &'a str>,
 }
 
-impl<'a> Metadata<'a> {
-    fn of(entry: &'a Entry) -> Self {
+impl<'a> EntryPayload<'a> {
+    fn new(entry: &'a Entry) -> Self {
+        let transport_parameters = entry
+            .transports
+            .iter()
+            .map(|transport| (transport.as_str(), transport.parameter()))
+            .collect();
         Self {
             default_effort: entry.default_effort,
             default_transport: entry.default_transport,
             model_platform: &entry.platform,
             model_type: &entry.model,
-            provider_mapping: ByName(entry.mapping),
+            provider_mapping: AlphabeticalMapping(entry.mapping),
             revision: &entry.revision,
             schema_version: 1,
             supported_efforts: &entry.efforts,
             tools_transport: entry.tools_transport,
-            transport_parameters: entry
-                .transports
-                .iter()
-                .map(|each| (each.as_str(), each.parameter()))
-                .collect(),
+            transport_parameters,
         }
     }
 }
 
-struct ByName(Mapping);
+/// Serialises a mapping with its keys in alphabetical order: high, low, max, medium, xhigh.
+struct AlphabeticalMapping(Mapping);
 
-impl Serialize for ByName {
+impl Serialize for AlphabeticalMapping {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(mapping) = self;
         let mut efforts = Effort::ALL;
         efforts.sort_by_key(|effort| effort.as_str());
-        serializer.collect_map(efforts.into_iter().filter_map(|effort| Some((effort, self.0.get(effort)?))))
+
+        let pairs = efforts
+            .into_iter()
+            .filter_map(|asked| mapping.get(asked).map(|sent| (asked, sent)));
+        serializer.collect_map(pairs)
     }
 }

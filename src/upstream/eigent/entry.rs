@@ -1,4 +1,7 @@
-//! A catalog entry, which is also the shape of an override. The verdict on an entry comes from here.
+//! A catalog entry, which describes one model on one platform. An override has the same shape.
+//!
+//! This file alone decides whether Eigent accepts an entry. Serde checks the keys and their types as it reads
+//! an `UncheckedEntry`, and `UncheckedEntry::validate` checks the rules that remain.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -6,99 +9,60 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use super::effort::{Pairs, Parameter};
-use super::{Effort, Mapping, Scope, Transport};
+use super::pairs::Pairs;
+use super::transport::EffortParameter;
+use super::{Effort, Field, Mapping, Scope, Transport};
 
+/// The most characters that a revision may have.
+// RENAME: MAX_REVISION_LENGTH
 pub const MAX_REVISION: usize = 128;
-
-/// The ten keys of an entry, in the order that Eigent's own file uses.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr, strum::EnumString,
-)]
-#[strum(serialize_all = "snake_case")]
-pub enum Field {
-    SchemaVersion,
-    Revision,
-    #[strum(serialize = "model_platform")]
-    Platform,
-    #[strum(serialize = "model_type")]
-    Model,
-    #[strum(serialize = "supported_efforts")]
-    Efforts,
-    DefaultEffort,
-    #[strum(serialize = "provider_mapping")]
-    Mapping,
-    #[strum(serialize = "transport_parameters")]
-    Transports,
-    DefaultTransport,
-    ToolsTransport,
-}
-
-impl Field {
-    pub const ALL: [Self; 10] = [
-        Self::SchemaVersion,
-        Self::Revision,
-        Self::Platform,
-        Self::Model,
-        Self::Efforts,
-        Self::DefaultEffort,
-        Self::Mapping,
-        Self::Transports,
-        Self::DefaultTransport,
-        Self::ToolsTransport,
-    ];
-
-    pub fn key(self) -> &'static str {
-        self.into()
-    }
-
-    pub fn from_key(key: &str) -> Option<Self> {
-        key.parse().ok()
-    }
-
-    pub fn is_required(self) -> bool {
-        !matches!(self, Self::DefaultEffort | Self::DefaultTransport | Self::ToolsTransport)
-    }
-
-    /// The most code points that a text field may hold.
-    pub fn max_chars(self) -> usize {
-        if self == Self::Model { 256 } else { 128 }
-    }
-}
 
 /// An entry that Eigent accepts. Two entries are equal exactly when their digests are.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Entry {
     pub revision: String,
-    /// As written. Set both names with [`Entry::renamed`], which keeps `scope` in step.
+    /// The platform as it is written. Change it with [`Entry::renamed`], which keeps `scope` in step.
     pub platform: Arc<str>,
+    /// The model as it is written. Change it with [`Entry::renamed`] too.
     pub model: Arc<str>,
+    /// The two names, normalised.
     pub scope: Scope,
-    /// In declared order, which the digest keeps.
+    /// The supported efforts in the file's order, which is part of the digest.
     pub efforts: Vec<Effort>,
     pub default_effort: Effort,
     pub mapping: Mapping,
-    /// Ascending, whatever the order in the file.
+    /// The declared transports. They are sorted, whatever their order in the file.
     pub transports: Vec<Transport>,
     pub default_transport: Transport,
+    /// The transport for requests that have tools, if the entry sets one.
     pub tools_transport: Option<Transport>,
 }
 
 impl Entry {
-    /// Eigent's verdict on a parsed value.
+    /// Reads an entry from parsed JSON. Returns `None` if Eigent would reject it.
     pub fn from_value(value: &Value) -> Option<Self> {
-        value.as_object()?;
+        // Serde would also read a struct from an array.
+        if !value.is_object() {
+            return None;
+        }
         UncheckedEntry::deserialize(value).ok()?.validate()
     }
 
-    /// The quick way for ordinary text: the entry that it starts with, and that entry's length in bytes.
-    /// `None` also for a repeated key, which Eigent allows.
+    /// Reads the entry at the start of `text`, and returns it with its length in bytes.
+    ///
+    /// This is the quick way for ordinary text. `None` doesn't prove that the entry is invalid: a repeated
+    /// key also gives `None`, although Eigent allows it.
     pub fn from_plain_text(text: &str) -> Option<(Self, usize)> {
-        text.starts_with('{').then_some(())?;
-        let mut values = serde_json::Deserializer::from_str(text).into_iter::<UncheckedEntry>();
-        Some((values.next()?.ok()?.validate()?, values.byte_offset()))
+        if !text.starts_with('{') {
+            return None;
+        }
+        let mut stream = serde_json::Deserializer::from_str(text).into_iter::<UncheckedEntry>();
+        let unchecked = stream.next()?.ok()?;
+        let entry = unchecked.validate()?;
+        Some((entry, stream.byte_offset()))
     }
 
+    /// A copy of this entry for another platform and model.
     pub fn renamed(&self, platform: &str, model: &str) -> Self {
         Self {
             platform: platform.into(),
@@ -108,7 +72,7 @@ impl Entry {
         }
     }
 
-    /// One key's value, with its default spelt out.
+    /// One key's value as JSON. A key that the file leaves out has its default.
     pub fn value(&self, field: Field) -> Value {
         match field {
             Field::SchemaVersion => json!(1),
@@ -119,22 +83,30 @@ impl Entry {
             Field::DefaultEffort => json!(self.default_effort),
             Field::Mapping => json!(self.mapping),
             Field::Transports => {
-                let pair = |t: &Transport| (t.as_str().to_owned(), json!(t.parameter()));
-                Value::Object(self.transports.iter().map(pair).collect())
+                let mut parameters = Map::with_capacity(self.transports.len());
+                for transport in &self.transports {
+                    parameters.insert(transport.as_str().to_owned(), json!(transport.parameter()));
+                }
+                Value::Object(parameters)
             }
             Field::DefaultTransport => json!(self.default_transport),
             Field::ToolsTransport => json!(self.tools_transport),
         }
     }
 
+    /// The whole entry as JSON, with all ten keys.
     pub fn to_value(&self) -> Value {
-        let pair = |field: Field| (field.key().to_owned(), self.value(field));
-        Value::Object(Map::from_iter(Field::ALL.map(pair)))
+        let members = Field::ALL.into_iter().map(|field| (field.key().to_owned(), self.value(field)));
+        Value::Object(members.collect())
     }
 
-    /// The keys whose values differ.
+    /// The keys whose values differ between the two entries.
     pub fn differences(&self, other: &Self) -> Vec<Field> {
-        let differs = |field: &Field| match field {
+        Field::ALL.into_iter().filter(|&field| self.differs_in(field, other)).collect()
+    }
+
+    fn differs_in(&self, field: Field, other: &Self) -> bool {
+        match field {
             Field::SchemaVersion => false,
             Field::Revision => self.revision != other.revision,
             Field::Platform => self.platform != other.platform,
@@ -145,14 +117,16 @@ impl Entry {
             Field::Transports => self.transports != other.transports,
             Field::DefaultTransport => self.default_transport != other.default_transport,
             Field::ToolsTransport => self.tools_transport != other.tools_transport,
-        };
-        Field::ALL.into_iter().filter(differs).collect()
+        }
     }
 
-    /// The transport that a request selects, declared or not. The tools transport beats `api_mode`.
-    pub fn transport(&self, tools: bool, api_mode: Option<Transport>) -> Transport {
-        let for_tools = self.tools_transport.filter(|_| tools);
-        for_tools.or(api_mode).unwrap_or(self.default_transport)
+    /// The transport that a request selects. With an `api_mode`, it may be one that the entry
+    /// doesn't declare.
+    pub fn transport(&self, has_tools: bool, api_mode: Option<Transport>) -> Transport {
+        if has_tools && let Some(tools_transport) = self.tools_transport {
+            return tools_transport;
+        }
+        api_mode.unwrap_or(self.default_transport)
     }
 }
 
@@ -162,7 +136,7 @@ impl Serialize for Entry {
     }
 }
 
-/// Equal to 1 in Python's sense, where `true` and `1.0` are too.
+/// Whether a `schema_version` equals 1 in Python, where `true` and `1.0` do too.
 pub fn is_version_one(value: &Value) -> bool {
     value.as_bool() == Some(true) || value.as_f64() == Some(1.0)
 }
@@ -175,7 +149,7 @@ pub fn is_valid_revision(text: &str) -> bool {
     (1..=MAX_REVISION).contains(&text.len()) && text.chars().all(is_revision_char)
 }
 
-/// An entry whose values have the right types, before the rules that relate them.
+/// An entry whose keys and types are right, but whose values haven't been checked.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct UncheckedEntry<'a> {
@@ -186,61 +160,87 @@ struct UncheckedEntry<'a> {
     #[serde(borrow)]
     model_type: Cow<'a, str>,
     supported_efforts: Vec<Effort>,
-    #[serde(default = "medium")]
+    #[serde(default = "implied_default_effort")]
     default_effort: Effort,
     provider_mapping: Pairs<Effort, Effort>,
-    transport_parameters: Pairs<Transport, Parameter>,
-    #[serde(default = "chat")]
+    transport_parameters: Pairs<Transport, EffortParameter>,
+    #[serde(default = "implied_default_transport")]
     default_transport: Transport,
     #[serde(default)]
     tools_transport: Option<Transport>,
 }
 
-fn medium() -> Effort {
+fn implied_default_effort() -> Effort {
     Effort::Medium
 }
 
-fn chat() -> Transport {
+fn implied_default_transport() -> Transport {
     Transport::Chat
 }
 
 impl UncheckedEntry<'_> {
+    /// Returns `None` if Eigent would reject the entry.
     fn validate(self) -> Option<Entry> {
-        let fits = |name: &str, field: Field| (1..=field.max_chars()).contains(&name.chars().count());
-        let efforts = self.supported_efforts;
-        let mapped = self.provider_mapping.0;
-        let parameters = self.transport_parameters.0;
+        let is_valid = is_version_one(&self.schema_version)
+            && is_valid_revision(&self.revision)
+            && has_valid_length(&self.model_platform, Field::Platform)
+            && has_valid_length(&self.model_type, Field::Model)
+            && self.has_valid_efforts()
+            && self.has_valid_transports();
+        if !is_valid {
+            return None;
+        }
+
+        let Pairs(mapping) = self.provider_mapping;
+        let Pairs(parameters) = self.transport_parameters;
         let mut transports: Vec<_> = parameters.iter().map(|(transport, _)| *transport).collect();
         transports.sort();
-        // The mapping's keys are distinct, so covering them at equal length leaves no repeat.
-        let valid = is_version_one(&self.schema_version)
-            && is_valid_revision(&self.revision)
-            && fits(&self.model_platform, Field::Platform)
-            && fits(&self.model_type, Field::Model)
-            && efforts.len() == mapped.len()
-            && mapped.iter().all(|(effort, _)| efforts.contains(effort))
-            && efforts.contains(&self.default_effort)
-            && parameters
-                .iter()
-                .all(|(transport, name)| transport.parameter() == name.as_str())
-            && transports.contains(&self.default_transport)
-            && self.tools_transport.is_none_or(|tools| transports.contains(&tools));
-        let scope = valid.then(|| Scope::new(&self.model_platform, &self.model_type))?;
-        // Most names are written as Eigent compares them, and are then held once.
-        let name = |written: &str, normal: &Arc<str>| {
-            if written == &**normal { normal.clone() } else { written.into() }
-        };
+
+        let scope = Scope::new(&self.model_platform, &self.model_type);
         Some(Entry {
             revision: self.revision,
-            platform: name(&self.model_platform, &scope.platform),
-            model: name(&self.model_type, &scope.model),
+            platform: shared_if_equal(&self.model_platform, &scope.platform),
+            model: shared_if_equal(&self.model_type, &scope.model),
             scope,
-            efforts,
+            efforts: self.supported_efforts,
             default_effort: self.default_effort,
-            mapping: mapped.into_iter().collect(),
+            mapping: mapping.into_iter().collect(),
             transports,
             default_transport: self.default_transport,
             tools_transport: self.tools_transport,
         })
     }
+
+    /// The mapping's keys must be exactly the supported efforts, and the default must be one of them.
+    fn has_valid_efforts(&self) -> bool {
+        let supported = &self.supported_efforts;
+        let Pairs(mapping) = &self.provider_mapping;
+
+        // The mapping's keys are distinct, so this also rules out a supported effort that is listed twice.
+        let keys_match =
+            supported.len() == mapping.len() && mapping.iter().all(|(asked, _)| supported.contains(asked));
+        keys_match && supported.contains(&self.default_effort)
+    }
+
+    /// Each declared transport must have its own parameter, and the entry may select only declared ones.
+    fn has_valid_transports(&self) -> bool {
+        let Pairs(parameters) = &self.transport_parameters;
+        let is_declared = |selected| parameters.iter().any(|(transport, _)| *transport == selected);
+
+        let parameters_match = parameters
+            .iter()
+            .all(|(transport, parameter)| transport.parameter() == parameter.as_str());
+        parameters_match
+            && is_declared(self.default_transport)
+            && self.tools_transport.is_none_or(is_declared)
+    }
+}
+
+fn has_valid_length(name: &str, field: Field) -> bool {
+    (1..=field.max_chars()).contains(&name.chars().count())
+}
+
+/// Most names are written in their normalised form. Those share one allocation with the scope.
+fn shared_if_equal(written: &str, normalised: &Arc<str>) -> Arc<str> {
+    if written == &**normalised { normalised.clone() } else { written.into() }
 }

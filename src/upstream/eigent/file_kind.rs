@@ -1,129 +1,197 @@
-//! Telling a catalog or an override, however faulty, from a file of another kind.
+//! Tells a catalog or an override from a file of another kind, by the keys that it has.
+//!
+//! The file may be badly broken, since users open files to repair them. So this reads tokens instead of
+//! parsing JSON, and forgives misspelt keys.
 
 use std::collections::BTreeSet;
 
 use super::Field;
-use crate::base::json::{TokenKind, tokens};
+use crate::base::json::{Token, TokenKind, tokens};
 use crate::base::text::closest;
 
+/// The top-level keys of a catalog.
 pub const CATALOG_KEYS: [&str; 3] = ["schema_version", "revision", "models"];
-pub const OVERRIDE_KEY: &str = "model_capability";
-pub const PARAMS_KEY: &str = "extra_params";
-/// The keys of an entry that no other format is known to have.
-const OWN_FIELDS: [Field; 3] = [Field::Efforts, Field::Mapping, Field::Transports];
-/// A file that shows no entry this far in is taken for something else.
-const REACH_BYTES: usize = 256 << 10;
 
+/// The key of `extra_params` that holds an override.
+pub const OVERRIDE_KEY: &str = "model_capability";
+
+/// The key of a provider's settings that holds the override, among other things.
+// RENAME: EXTRA_PARAMS_KEY
+pub const PARAMS_KEY: &str = "extra_params";
+
+/// The keys of an entry that no other format is known to have.
+const DISTINCTIVE_FIELDS: [Field; 3] = [Field::Efforts, Field::Mapping, Field::Transports];
+
+/// An object with this many of an entry's keys is an entry, even if none of them is distinctive.
+const FIELDS_THAT_PROVE_AN_ENTRY: usize = 4;
+
+/// An object with this many keys that only an entry has is no catalog, even if it has `models`.
+const ENTRY_KEYS_THAT_OUTWEIGH_MODELS: usize = 3;
+
+/// Only this much of a file is read. A file that shows no entry by then is taken for something else.
+const MAX_SCANNED_BYTES: usize = 256 * 1024;
+
+/// What a file that Modelcap can edit holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     Catalog,
-    /// One bare entry.
+    /// One entry with nothing around it.
     Override,
-    /// An override among provider settings, which may hold credentials.
+    /// An override inside a provider's settings, which may hold credentials.
+    // RENAME: WrappedOverride
     Wrapped,
 }
 
 impl FileKind {
-    /// What an object is read as, given a test for its keys.
-    pub fn of_keys(has: impl Fn(&str) -> bool) -> Self {
-        // The first two keys of an entry are a catalog's too.
-        let entry_keys = Field::ALL[2..].iter().filter(|field| has(field.key())).count();
-        if has("models") && entry_keys < 3 {
+    /// What an object is read as, judging by its keys. In doubt it is a catalog.
+    pub fn of_keys(has_key: impl Fn(&str) -> bool) -> Self {
+        let entry_only_keys =
+            Field::ALL.into_iter().map(Field::key).filter(|key| !CATALOG_KEYS.contains(key));
+        let entry_key_count = entry_only_keys.filter(|key| has_key(key)).count();
+
+        if has_key("models") && entry_key_count < ENTRY_KEYS_THAT_OUTWEIGH_MODELS {
             Self::Catalog
-        } else if has(OVERRIDE_KEY) || has(PARAMS_KEY) {
+        } else if has_key(OVERRIDE_KEY) || has_key(PARAMS_KEY) {
             Self::Wrapped
-        } else if entry_keys > 0 {
+        } else if entry_key_count > 0 {
             Self::Override
         } else {
             Self::Catalog
         }
     }
 
-    /// What a text is read as, which need not be JSON.
+    /// What a text is read as. The text need not be valid JSON.
     pub fn of_text(text: &str) -> Self {
-        Keys::of(text).kind()
+        ScannedKeys::scan(text).file_kind()
     }
 }
 
-/// `None` unless the text was meant as a catalog or an override.
+/// Like [`FileKind::of_text`], but returns `None` unless the text was meant as a catalog or an override.
 pub fn recognised_kind(text: &str) -> Option<FileKind> {
-    let keys = Keys::of(text);
-    // An entry's first two keys are common in other formats, and Eigent's own provider settings have the next two.
-    let has_entry = keys.fields.iter().any(|fields| {
-        fields.len() >= 4 || (fields.len() >= 2 && OWN_FIELDS.iter().any(|field| fields.contains(field)))
-    });
-    let own: Option<BTreeSet<_>> = keys
-        .outer
-        .iter()
-        .filter(|key| **key != "$schema")
-        .map(|key| catalog_key(key))
-        .collect();
-    let is_empty_catalog = !keys.has_models && own.is_some_and(|own| own.len() > 1 && own.contains("models"));
-    (has_entry || is_empty_catalog).then(|| keys.kind())
+    let keys = ScannedKeys::scan(text);
+    let has_entry = looks_like_entry(&keys.top_level_fields) || looks_like_entry(&keys.nested_fields);
+    if has_entry || keys.looks_like_empty_catalog() { Some(keys.file_kind()) } else { None }
 }
 
-fn catalog_key(written: &str) -> Option<&'static str> {
+/// A few keys alone prove nothing: `schema_version` and `revision` are common in other formats, and Eigent's
+/// provider settings have `model_platform` and `model_type`.
+fn looks_like_entry(fields: &BTreeSet<Field>) -> bool {
+    let has_distinctive_field = DISTINCTIVE_FIELDS.iter().any(|field| fields.contains(field));
+    fields.len() >= FIELDS_THAT_PROVE_AN_ENTRY || (has_distinctive_field && fields.len() > 1)
+}
+
+/// The catalog's key that was probably meant, such as "models" for "modles".
+fn intended_catalog_key(written: &str) -> Option<&'static str> {
     closest(written, &CATALOG_KEYS, |key| key).map(|guess| guess.meant)
 }
 
-/// The keys of a text's outer object and of the places where an entry belongs, with slips in spelling forgiven.
+/// The keys of a text's outer object, and of the places where an entry belongs.
 #[derive(Default)]
-struct Keys<'a> {
-    outer: Vec<&'a str>,
-    /// In the outer object, and in its list or its override.
-    fields: [BTreeSet<Field>; 2],
-    /// Whether anything stands in the list of models.
+struct ScannedKeys<'a> {
+    /// The keys of the outer object, as they are spelt.
+    top_level: Vec<&'a str>,
+    /// The keys of an entry that the outer object has.
+    top_level_fields: BTreeSet<Field>,
+    /// The keys of an entry that occur in the list of models or in a wrapped override.
+    nested_fields: BTreeSet<Field>,
+    /// Whether the list of models has anything in it.
     has_models: bool,
 }
 
-impl<'a> Keys<'a> {
-    /// Reads tokens, so that no fault of syntax stops it.
-    fn of(text: &'a str) -> Self {
-        let text = &text[..text.floor_char_boundary(REACH_BYTES)];
-        let is_noise = |kind, written: &str| {
-            matches!(kind, TokenKind::Comment | TokenKind::OddSpace | TokenKind::ConflictMarker(_))
-                || written.starts_with("```")
-        };
-        let tokens = tokens(text).map(|token| (token.kind, &text[token.span]));
-        let mut tokens = tokens.filter(|(kind, written)| !is_noise(*kind, written)).peekable();
+impl<'a> ScannedKeys<'a> {
+    fn scan(text: &'a str) -> Self {
+        let text = &text[..text.floor_char_boundary(MAX_SCANNED_BYTES)];
+        let mut tokens = tokens(text).filter(|token| !is_noise(token, text)).peekable();
         let mut keys = Self::default();
-        // The opening brace may have been left behind, but prose or a list is another kind of file.
-        if tokens.next_if(|(kind, _)| *kind == TokenKind::Mark('{')).is_none()
-            && tokens.peek().is_none_or(|(kind, _)| *kind != TokenKind::Quoted)
-        {
+
+        // A copy may have missed the opening brace. But prose or a list is another kind of file.
+        let has_opening_brace = tokens.next_if(|token| token.kind == TokenKind::Mark('{')).is_some();
+        if !has_opening_brace && tokens.peek().is_none_or(|token| token.kind != TokenKind::Quoted) {
             return keys;
         }
-        // The key under which each open bracket stands. The items of a list have none.
-        let (mut open, mut key) = (Vec::<&str>::new(), "");
-        while let Some((kind, written)) = tokens.next() {
-            let is_in_models = open.first().is_some_and(|key| catalog_key(key) == Some("models"));
-            keys.has_models |= is_in_models && kind != TokenKind::Mark(']');
-            match kind {
-                TokenKind::Mark('{' | '[') => open.push(std::mem::take(&mut key)),
-                TokenKind::Mark('}' | ']') => _ = open.pop(),
-                TokenKind::Quoted | TokenKind::Word
-                    if tokens.next_if(|(next, _)| *next == TokenKind::Mark(':')).is_some() =>
-                {
-                    key = written.trim_matches(|c: char| !c.is_alphanumeric() && c != '$');
-                    let fields = match open[..] {
-                        [] => &mut keys.fields[0],
-                        [OVERRIDE_KEY] | [PARAMS_KEY, OVERRIDE_KEY] => &mut keys.fields[1],
-                        [_] | [_, ""] if is_in_models => &mut keys.fields[1],
-                        _ => continue,
-                    };
-                    fields.extend(closest(key, &Field::ALL, Field::key).map(|guess| guess.meant));
-                    keys.outer.extend(open.is_empty().then_some(key));
-                }
-                _ => key = "",
+
+        // `path` has the key of each bracket that is open, and "" for an item of a list. Inside an entry of a
+        // catalog it is `["models", ""]`.
+        let mut path: Vec<&str> = Vec::new();
+        let mut last_key = "";
+        while let Some(token) = tokens.next() {
+            let is_in_models = is_inside_models(&path);
+            if is_in_models && token.kind != TokenKind::Mark(']') {
+                keys.has_models = true;
             }
-            if is_in_models && keys.fields[1].len() >= 4 {
+
+            let is_text = matches!(token.kind, TokenKind::Quoted | TokenKind::Word);
+            let is_key = is_text && tokens.next_if(|next| next.kind == TokenKind::Mark(':')).is_some();
+            if is_key {
+                last_key = without_quotes(&text[token.span]);
+                keys.record(last_key, &path);
+            } else if matches!(token.kind, TokenKind::Mark('{' | '[')) {
+                path.push(last_key);
+                last_key = "";
+            } else if matches!(token.kind, TokenKind::Mark('}' | ']')) {
+                path.pop();
+            } else {
+                last_key = "";
+            }
+
+            if is_in_models && keys.nested_fields.len() >= FIELDS_THAT_PROVE_AN_ENTRY {
                 break;
             }
         }
         keys
     }
 
-    fn kind(&self) -> FileKind {
-        FileKind::of_keys(|key| self.outer.contains(&key))
+    /// Notes a key that was found at `path`, unless no entry belongs there.
+    fn record(&mut self, key: &'a str, path: &[&str]) {
+        let fields = match path {
+            [] => {
+                self.top_level.push(key);
+                &mut self.top_level_fields
+            }
+            [OVERRIDE_KEY] | [PARAMS_KEY, OVERRIDE_KEY] => &mut self.nested_fields,
+            // The key is directly under `models`, or in one of its items.
+            [_] | [_, ""] if is_inside_models(path) => &mut self.nested_fields,
+            _ => return,
+        };
+        if let Some(guess) = closest(key, &Field::ALL, Field::key) {
+            fields.insert(guess.meant);
+        }
     }
+
+    /// Whether the text has an empty `models`, another key of a catalog, and nothing foreign but `$schema`.
+    fn looks_like_empty_catalog(&self) -> bool {
+        if self.has_models {
+            return false;
+        }
+        let mut catalog_keys = BTreeSet::new();
+        for &key in &self.top_level {
+            if key == "$schema" {
+                continue;
+            }
+            let Some(catalog_key) = intended_catalog_key(key) else {
+                return false;
+            };
+            catalog_keys.insert(catalog_key);
+        }
+        catalog_keys.contains("models") && catalog_keys.len() > 1
+    }
+
+    fn file_kind(&self) -> FileKind {
+        FileKind::of_keys(|key| self.top_level.contains(&key))
+    }
+}
+
+/// Whether a token is something that often comes along with pasted JSON, such as a Markdown fence.
+fn is_noise(token: &Token, text: &str) -> bool {
+    matches!(token.kind, TokenKind::Comment | TokenKind::OddSpace | TokenKind::ConflictMarker(_))
+        || text[token.span.clone()].starts_with("```")
+}
+
+fn is_inside_models(path: &[&str]) -> bool {
+    path.first().is_some_and(|key| intended_catalog_key(key) == Some("models"))
+}
+
+/// Removes quotes of any kind, and other punctuation, from around a key. The `$` of `$schema` stays.
+fn without_quotes(written: &str) -> &str {
+    written.trim_matches(|c: char| !c.is_alphanumeric() && c != '$')
 }

@@ -1,12 +1,17 @@
-//! Managed agents: a preview, off by default, that takes far less than a task does.
+//! The checks that Eigent makes on a managed agent.
+//!
+//! Managed agents are a preview feature that is off by default. They accept far fewer platforms and settings
+//! than an ordinary task does.
 
 use serde_json::Value;
 
+use super::admission::settle_effort;
 use super::agent::Provider;
 use super::request::Config;
-use super::{Catalog, Effort, ModelChoice, Rules, Source, Transport, settle};
+use super::{Capability, Catalog, Effort, ModelChoice, Rules, Source, Transport};
 
-const PARAMETERS: [&str; 10] = [
+/// The only keys that a managed agent's Model Parameters may have.
+const ALLOWED_PARAMETERS: [&str; 10] = [
     "temperature",
     "top_p",
     "max_tokens",
@@ -19,21 +24,30 @@ const PARAMETERS: [&str; 10] = [
     "reasoning_effort",
 ];
 
-const EXTRA_PARAMS: [&str; 3] = ["api_mode", "timeout", "max_retries"];
+/// The only keys that a managed agent's `extra_params` may have.
+const ALLOWED_EXTRA_PARAMS: [&str; 3] = ["api_mode", "timeout", "max_retries"];
 
-/// In the order that Eigent checks. Between the second and the third it refuses a URL that is not plain https.
+/// Why Eigent rejects a managed agent. The variants are in the order in which Eigent checks.
+///
+/// After the transport, Eigent also rejects a URL that isn't plain https. That check isn't mirrored here.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ManagedRejection {
+    /// The platform isn't exactly `openai`.
     Platform,
+    /// The transport isn't Chat Completions.
     Transport,
+    /// Model Parameters have these keys, which aren't allowed.
     Parameters(Vec<String>),
+    /// `extra_params` has these keys, which aren't allowed.
     ExtraParams(Vec<String>),
+    /// The model lacks this effort.
     Effort(Effort),
-    /// Model Parameters have a `reasoning_effort` other than this admitted one.
+    /// Eigent would send this effort, but Model Parameters have another `reasoning_effort`.
     Conflict(Effort),
 }
 
 impl ManagedRejection {
+    /// Eigent's error code.
     pub fn code(&self) -> &'static str {
         match self {
             Self::Platform | Self::Transport => "agent_profile_unsupported",
@@ -45,41 +59,73 @@ impl ManagedRejection {
     }
 }
 
-/// A managed agent resolves with tools, and without Codex, an override or Cloud.
-pub fn selection(provider: &Provider) -> ModelChoice {
-    ModelChoice { codex: false, cloud: false, capability_override: Value::Null, ..provider.selection(true) }
+/// What a managed agent's model is looked up with: always tools, and never Codex, Cloud or an override.
+// RENAME: model_choice
+pub fn selection(settings: &Provider) -> ModelChoice {
+    let has_tools = true;
+    ModelChoice {
+        codex: false,
+        cloud: false,
+        capability_override: Value::Null,
+        ..settings.selection(has_tools)
+    }
 }
 
-/// `None` also if the model does not resolve, which fails as it does for a task.
+/// The first reason for which Eigent rejects a managed agent with these settings.
+///
+/// It is also `None` if the model doesn't resolve, because that fails just as it does for an ordinary task.
+// RENAME: rejection
 pub fn refusal(
     catalog: Option<&Catalog>,
-    provider: &Provider,
+    settings: &Provider,
     effort: Option<Effort>,
     rules: &Rules,
 ) -> Option<ManagedRejection> {
-    let capability = rules.resolve(catalog, &selection(provider), true).ok()?;
-    let outside = |given: &Config, allowed: &[&str]| {
-        let keys: Vec<_> = given.keys().filter(|key| !allowed.contains(&key.as_str())).cloned().collect();
-        Some(keys).filter(|keys| !keys.is_empty())
+    let capability = rules.resolve_for_task(catalog, &selection(settings)).ok()?;
+    if settings.platform != "openai" {
+        return Some(ManagedRejection::Platform);
+    }
+    if capability.transport != Transport::Chat {
+        return Some(ManagedRejection::Transport);
+    }
+
+    let forbidden_parameters = forbidden_keys(&settings.config, &ALLOWED_PARAMETERS);
+    if !forbidden_parameters.is_empty() {
+        return Some(ManagedRejection::Parameters(forbidden_parameters));
+    }
+    let forbidden_extra_params = forbidden_keys(&settings.extra_params, &ALLOWED_EXTRA_PARAMS);
+    if !forbidden_extra_params.is_empty() {
+        return Some(ManagedRejection::ExtraParams(forbidden_extra_params));
+    }
+
+    effort_rejection(capability, effort, &settings.config, rules)
+}
+
+fn forbidden_keys(object: &Config, allowed: &[&str]) -> Vec<String> {
+    object.keys().filter(|key| !allowed.contains(&key.as_str())).cloned().collect()
+}
+
+fn effort_rejection(
+    capability: Capability,
+    effort: Option<Effort>,
+    config: &Config,
+    rules: &Rules,
+) -> Option<ManagedRejection> {
+    // Where a task would get the nearest effort, a managed agent is rejected.
+    let requested = effort.unwrap_or(capability.default_effort);
+    let admission = match settle_effort(capability, effort, rules) {
+        Ok(admission) if !admission.remapped => admission,
+        _ => return Some(ManagedRejection::Effort(requested)),
     };
-    let of_settings = (provider.platform != "openai")
-        .then_some(ManagedRejection::Platform)
-        .or((capability.transport != Transport::Chat).then_some(ManagedRejection::Transport))
-        .or_else(|| outside(&provider.config, &PARAMETERS).map(ManagedRejection::Parameters))
-        .or_else(|| outside(&provider.extra_params, &EXTRA_PARAMS).map(ManagedRejection::ExtraParams));
-    of_settings.or_else(|| {
-        let requested = effort.unwrap_or(capability.default_effort);
-        let is_known = capability.source != Source::Unknown;
-        let Some(admission) = settle(capability, effort, rules).ok().filter(|admission| !admission.remapped)
-        else {
-            return Some(ManagedRejection::Effort(requested));
-        };
-        let given = provider.config.get("reasoning_effort").filter(|_| is_known)?;
-        admission
-            .sent
-            .filter(|sent| given != sent.as_str())
-            .map(ManagedRejection::Conflict)
-    })
+
+    if admission.capability.source != Source::Unknown
+        && let Some(sent) = admission.sent
+        && let Some(configured) = config.get("reasoning_effort")
+        && configured != sent.as_str()
+    {
+        return Some(ManagedRejection::Conflict(sent));
+    }
+    None
 }
 
 #[cfg(test)]
@@ -88,35 +134,52 @@ mod tests {
 
     use super::*;
 
+    /// Settings on `openai`. They have Codex and Cloud turned on, which a managed agent must ignore.
+    fn settings(model: &str, config: Value, extra_params: Value) -> Provider {
+        Provider {
+            platform: "openai".into(),
+            model: model.into(),
+            codex: true,
+            cloud: true,
+            config: config.as_object().unwrap().clone(),
+            extra_params: extra_params.as_object().unwrap().clone(),
+        }
+    }
+
+    fn rejection_code(settings: &Provider, effort: Effort) -> Option<&'static str> {
+        let rules = Rules::newest();
+        refusal(Some(rules.built_in()), settings, Some(effort), rules)
+            .as_ref()
+            .map(ManagedRejection::code)
+    }
+
+    /// Most of these settings would fail later checks too, so this also tests the order.
     #[test]
     fn each_check_has_its_code_and_the_first_wins() {
-        let code = |platform: &str, model: &str, config: Value, extra_params: Value, effort| {
-            let object = |value: Value| value.as_object().cloned().unwrap_or_default();
-            let provider = Provider {
-                platform: platform.into(),
-                model: model.into(),
-                codex: true,
-                cloud: true,
-                config: object(config),
-                extra_params: object(extra_params),
-            };
-            let rules = Rules::newest();
-            refusal(Some(rules.built_in()), &provider, Some(effort), rules)
-                .map_or("", |refusal| refusal.code())
-        };
-        let (none, max) = (|| Value::Null, Effort::Max);
-        let with_override = || json!({"model_capability": {}});
-        let low = || json!({"reasoning_effort": "low"});
-        assert_eq!(code("azure", "o3", json!({"stop": []}), none(), max), "agent_profile_unsupported");
-        assert_eq!(code("openai", "gpt-6-luna", none(), none(), max), "agent_profile_unsupported");
-        assert_eq!(
-            code("openai", "o3", json!({"stop": []}), with_override(), max),
-            "model_parameter_unsupported"
-        );
-        assert_eq!(code("openai", "o3", none(), with_override(), max), "model_constructor_unsupported");
-        assert_eq!(code("openai", "o3", low(), none(), max), "model_effort_unsupported");
-        assert_eq!(code("openai", "o3", low(), none(), Effort::High), "model_effort_conflict");
-        assert_eq!(code("openai", "o3", low(), json!({"timeout": 5}), Effort::Low), "");
-        assert_eq!(code("openai", "mystery", low(), none(), max), "");
+        let on_azure =
+            Provider { platform: "azure".into(), ..settings("o3", json!({"stop": []}), json!({})) };
+        assert_eq!(rejection_code(&on_azure, Effort::Max), Some("agent_profile_unsupported"));
+
+        let on_responses = settings("gpt-6-luna", json!({}), json!({}));
+        assert_eq!(rejection_code(&on_responses, Effort::Max), Some("agent_profile_unsupported"));
+
+        let with_stop = settings("o3", json!({"stop": []}), json!({"model_capability": {}}));
+        assert_eq!(rejection_code(&with_stop, Effort::Max), Some("model_parameter_unsupported"));
+
+        let with_override = settings("o3", json!({}), json!({"model_capability": {}}));
+        assert_eq!(rejection_code(&with_override, Effort::Max), Some("model_constructor_unsupported"));
+
+        let with_low_effort = settings("o3", json!({"reasoning_effort": "low"}), json!({}));
+        assert_eq!(rejection_code(&with_low_effort, Effort::Max), Some("model_effort_unsupported"));
+        assert_eq!(rejection_code(&with_low_effort, Effort::High), Some("model_effort_conflict"));
+    }
+
+    #[test]
+    fn a_configured_effort_passes_if_it_matches_or_the_model_is_unknown() {
+        let matching = settings("o3", json!({"reasoning_effort": "low"}), json!({"timeout": 5}));
+        assert_eq!(rejection_code(&matching, Effort::Low), None);
+
+        let unknown_model = settings("mystery", json!({"reasoning_effort": "low"}), json!({}));
+        assert_eq!(rejection_code(&unknown_model, Effort::Max), None);
     }
 }

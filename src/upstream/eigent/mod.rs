@@ -1,4 +1,7 @@
-//! Eigent's rules as pure functions over validated types.
+//! Eigent's rules, mirrored as pure functions over validated types.
+//!
+//! A task goes through them in this order: `resolve` finds what the model can do, `admission` settles the
+//! effort, and `request` builds the request. Later, `resume` says whether an interrupted task can go on.
 
 mod admission;
 pub mod agent;
@@ -6,32 +9,43 @@ mod capability;
 mod catalog;
 mod effort;
 mod entry;
+mod field;
 mod file_kind;
 pub mod managed;
+mod mapping;
 pub mod names;
-
+mod pairs;
+mod rejection;
 mod release;
 pub mod request;
+mod resolution_steps;
 mod resolve;
 pub mod resume;
 mod rules;
 pub mod schema;
 #[cfg(test)]
 mod tests;
+mod transport;
+mod word_enum;
 
-pub use admission::{Admission, PROVIDER_DEFAULT, Rejection, admit, settle};
+pub use admission::{Admission, PROVIDER_DEFAULT, admit};
 pub use capability::{Capability, Source};
-pub use catalog::{Catalog, UNCONFIRMED_REVISION};
-pub use effort::{Effort, Mapping, Transport};
-pub use entry::{Entry, Field, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
+pub use catalog::Catalog;
+pub use effort::Effort;
+pub use entry::{Entry, MAX_REVISION, is_revision_char, is_valid_revision, is_version_one};
+pub use field::Field;
 pub use file_kind::{CATALOG_KEYS, FileKind, OVERRIDE_KEY, PARAMS_KEY, recognised_kind};
+pub use mapping::Mapping;
 pub use names::Scope;
+pub use rejection::Rejection;
 pub use release::{
-    FIRST_CATALOG_REVISION, NO_CATALOGS, PLACEHOLDER_MODEL, Release, lacks_model_parameters,
-    newer_version_caveat,
+    FIRST_CATALOG_REVISION, NO_CATALOGS, PLACEHOLDER_MODEL, Release, UNCONFIRMED_REVISION,
+    lacks_model_parameters, newer_version_caveat,
 };
-pub use resolve::{ModelChoice, is_legacy, steps, transport_without_entry};
+pub use resolution_steps::steps;
+pub use resolve::{ModelChoice, is_legacy, transport_without_entry};
 pub use rules::{Basis, Rules};
+pub use transport::Transport;
 
 /// The commit of `eigent-ai/eigent` whose capability rules are mirrored.
 pub const COMMIT: &str = "078969e35b9e";

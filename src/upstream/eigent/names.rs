@@ -1,4 +1,7 @@
-//! How Eigent compares and aliases platform and model names.
+//! How Eigent compares the names of platforms and models.
+//!
+//! Eigent normalises a name with Python's `strip().lower()`, which differs slightly from Rust's `trim` and
+//! `to_lowercase`. A [`Scope`] is the pair of normalised names that identifies an entry.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -7,15 +10,19 @@ use std::sync::Arc;
 
 use crate::base::redact::{self, Shown};
 
-/// The normalised names that identify an entry. Show them through [`Scope::masked`] or `Display`.
+/// The normalised platform and model that identify an entry. Only these two are compared and hashed.
+///
+/// A user may have pasted an API key as a name, so show a scope through [`Scope::masked`] or `Display`.
 #[derive(Clone, Debug)]
 pub struct Scope {
     pub platform: Arc<str>,
     pub model: Arc<str>,
-    /// Only if it differs. A key that was pasted as a name cannot be recognised once it is lower-cased.
+    /// The names before lowercasing, or `None` if both are lowercase ASCII already. They are kept for
+    /// masking, which can't recognise an API key once it is lowercased.
     spelling: Option<Arc<Spelling>>,
 }
 
+/// A scope's names without their padding, in the case in which they were written.
 #[derive(Debug)]
 struct Spelling {
     platform: String,
@@ -24,47 +31,64 @@ struct Spelling {
 
 impl Scope {
     pub fn new(platform: &str, model: &str) -> Self {
-        let (platform, model) = (strip(platform), strip(model));
-        let is_lower = |name: &str| name.bytes().all(|b| b.is_ascii() && !b.is_ascii_uppercase());
-        if is_lower(platform) && is_lower(model) {
+        let platform = strip(platform);
+        let model = strip(model);
+        if is_lowercase_ascii(platform) && is_lowercase_ascii(model) {
             return Self { platform: platform.into(), model: model.into(), spelling: None };
         }
-        let spelling = Some(Arc::new(Spelling { platform: platform.into(), model: model.into() }));
-        Self { platform: lower(platform).into(), model: lower(model).into(), spelling }
+
+        let spelling = Spelling { platform: platform.into(), model: model.into() };
+        Self {
+            platform: lower(platform).into(),
+            model: lower(model).into(),
+            spelling: Some(Arc::new(spelling)),
+        }
     }
 
-    /// The platform and the model in the case in which they were written.
+    /// The platform and the model, in the case in which they were written.
     pub fn written(&self) -> (&str, &str) {
-        self.spelling
-            .as_ref()
-            .map_or((&self.platform, &self.model), |as_typed| (&as_typed.platform, &as_typed.model))
+        match &self.spelling {
+            Some(spelling) => (&spelling.platform, &spelling.model),
+            None => (&self.platform, &self.model),
+        }
     }
 
-    /// The platform for a request that is to reach this scope. A key in its place keeps the case by which it is masked.
+    /// The platform to put into a request for this scope.
+    ///
+    /// That is the normalised name, unless it holds an API key. A key keeps its case, so that masking still
+    /// recognises it.
     pub fn requested_platform(&self) -> &str {
-        Some(self.written().0)
-            .filter(|written| redact::holds_credential(written))
-            .unwrap_or(&self.platform)
+        let (written_platform, _) = self.written();
+        if redact::holds_credential(written_platform) { written_platform } else { &self.platform }
     }
 
-    /// The same names without credentials, for showing. It finds no entry.
+    /// The same names with credentials hidden. The result is for showing, not for looking up an entry.
     pub fn masked(&self) -> Self {
         let (platform, model) = self.written();
-        let masked = |name| redact::normalised(name, lower).into();
-        Self { platform: masked(platform), model: masked(model), spelling: None }
+        Self {
+            platform: redact::normalised(platform, lower).into(),
+            model: redact::normalised(model, lower).into(),
+            spelling: None,
+        }
     }
 
-    /// `platform/model`, however long the names are.
+    /// The masked text `platform/model`. A very long name is shortened.
     pub fn shown(&self) -> Shown {
         let (platform, model) = self.written();
-        let shown = |name| match self.spelling {
-            None => Shown::name(name),
-            Some(_) => Shown::new(lower(&Shown::name(name))),
-        };
-        shown(platform) + "/" + &shown(model)
+        self.shown_name(platform) + "/" + &self.shown_name(model)
     }
 
-    fn key(&self) -> (&str, &str) {
+    /// Masks one of this scope's written names, and lowercases it.
+    fn shown_name(&self, written_name: &str) -> Shown {
+        let masked = Shown::name(written_name);
+        if self.spelling.is_none() {
+            return masked;
+        }
+        // It is masked a second time, since a key may be recognisable only in lowercase.
+        Shown::new(lower(&masked))
+    }
+
+    fn comparison_key(&self) -> (&str, &str) {
         (&self.platform, &self.model)
     }
 }
@@ -79,13 +103,13 @@ impl Eq for Scope {}
 
 impl PartialEq for Scope {
     fn eq(&self, other: &Self) -> bool {
-        self.key() == other.key()
+        self.comparison_key() == other.comparison_key()
     }
 }
 
 impl Ord for Scope {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.key().cmp(&other.key())
+        self.comparison_key().cmp(&other.comparison_key())
     }
 }
 
@@ -97,35 +121,44 @@ impl PartialOrd for Scope {
 
 impl Hash for Scope {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
+        self.comparison_key().hash(state);
     }
 }
 
-/// Python's `strip().lower()`.
+fn is_lowercase_ascii(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
+}
+
+/// Does what Python's `strip().lower()` does.
+// RENAME: normalise
 pub fn norm(text: &str) -> String {
     lower(strip(text))
 }
 
-/// Python's `strip()`, which also counts four separator controls as space.
+/// Does what Python's `strip()` does. Unlike `trim`, it also removes the four ASCII separator controls.
 pub fn strip(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&c))
 }
 
-/// Python 3.11's `lower()`. It knows Unicode 14, so it leaves later capitals alone.
+/// Does what Python 3.11's `lower()` does. That Python knows Unicode 14, so it leaves newer capitals alone.
 pub fn lower(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
+
+    // Whole pieces are lowercased, not single characters, because the lowercase of "Σ" depends on its place.
     let mut lowered = String::with_capacity(text.len());
-    for piece in text.split_inclusive(is_later_capital) {
-        let known = piece.strip_suffix(is_later_capital).unwrap_or(piece);
-        lowered += &known.to_lowercase();
-        lowered += &piece[known.len()..];
+    for piece in text.split_inclusive(is_capital_after_unicode_14) {
+        let ordinary_part = piece.strip_suffix(is_capital_after_unicode_14).unwrap_or(piece);
+        let newer_capital = &piece[ordinary_part.len()..];
+        lowered.push_str(&ordinary_part.to_lowercase());
+        lowered.push_str(newer_capital);
     }
     lowered
 }
 
-fn is_later_capital(c: char) -> bool {
+/// Whether Rust lowercases this character although Python 3.11 doesn't.
+fn is_capital_after_unicode_14(c: char) -> bool {
     matches!(
         u32::from(c),
         0x1C89 | 0xA7CB | 0xA7CC | 0xA7CE | 0xA7D2 | 0xA7D4 | 0xA7DA | 0xA7DC
@@ -134,7 +167,7 @@ fn is_later_capital(c: char) -> bool {
     )
 }
 
-/// Whether a request's `api_url` is Eigent Cloud.
+/// Whether a request's `api_url` points to Eigent Cloud.
 pub fn is_cloud(api_url: &str) -> bool {
     api_url.contains("eigent-proxy") || api_url.contains("proxy.eigent.ai")
 }

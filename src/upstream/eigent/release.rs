@@ -1,47 +1,64 @@
-//! Eigent's releases, in groups that behave alike, with one row of behaviours for each.
+//! Eigent's releases, and how their rules differ.
+//!
+//! Versions that behave alike count as one [`Release`]. Each release has a row of [`Behaviours`] in [`ROWS`],
+//! and dereferences to it, so `release.reads_catalogs` reads that row.
+
+use std::fmt;
 
 use serde::{Serialize, Serializer};
+use strum::VariantArray;
 
-/// The one useful answer for a release that reads no catalogs.
+use crate::base::text::join;
+
+/// What to tell a user whose release reads no catalogs.
 pub const NO_CATALOGS: &str =
     "Eigent 1.0.4 and older read no catalog and no override, so they do nothing until Eigent is upgraded.";
 
-/// The built-in model whose revision is not known, so that Modelcap's copy of its entries has a stand-in.
+/// The built-in model whose revision isn't public. Modelcap's copy of its entries has a placeholder.
 pub const PLACEHOLDER_MODEL: &str = "gpt-6-sol";
 
-/// The top-level revision of Eigent's first catalog, which no release in [`ROWS`] has any more.
+/// The revision that Modelcap gives the built-in entries of [`PLACEHOLDER_MODEL`].
+// RENAME: PLACEHOLDER_REVISION
+pub const UNCONFIRMED_REVISION: &str = "sol-unconfirmed";
+
+/// The top-level revision of Eigent's first catalog. No release in [`ROWS`] has it.
 pub const FIRST_CATALOG_REVISION: &str = "2026-09-11.1";
 
 /// The newest version that is known to exist.
-const NEWEST_VERSION: [u32; 3] = [1, 0, 8];
+const NEWEST_VERSION: Version = Version { major: 1, minor: 0, patch: 8 };
 
-/// Oldest first, like [`ROWS`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::VariantArray)]
+const FIRST_VERSION_WITH_MODEL_PARAMETERS: Version = Version { major: 1, minor: 0, patch: 2 };
+
+/// A group of Eigent's versions that behave alike. The variants are in the order of [`ROWS`], oldest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, VariantArray)]
 pub enum Release {
     BeforeCatalogs,
     V1_0_5,
     Newest,
 }
 
+/// A release's names, and the ways in which it differs from other releases.
 pub struct Behaviours {
-    /// Its name in JSON.
+    /// The release's name in JSON.
     pub id: &'static str,
     pub label: &'static str,
-    /// A version that is read as this release. From the second row on, it is the first such.
+    /// The release's first version. The oldest release has its last version here.
     pub version: &'static str,
+    /// The text of the release's built-in catalog.
     pub(super) built_in: &'static str,
-    /// A built-in model that earlier releases lack, by which an installation is told from them.
+    /// A built-in model that earlier releases lack. It tells an installation of this release from theirs.
     pub(super) new_model: Option<&'static str>,
-    /// Catalogs, overrides and the digest that Modelcap computes came together.
+    /// Whether it reads catalogs. Overrides and the digest that Modelcap computes came with them.
     pub reads_catalogs: bool,
-    /// A legacy or unknown model's task gets a 422 for an effort that the model lacks.
+    /// Whether a task on a legacy or unknown model gets HTTP 422 for an effort that the model lacks.
     pub rejects_missing_effort: bool,
-    /// An unknown model's effort in Model Parameters fails away from Cloud too.
+    /// Whether an effort in an unknown model's Model Parameters fails everywhere, not only on Eigent Cloud.
     pub rejects_unregistered_parameter: bool,
-    /// A model that ran unregistered may gain an entry and still resume.
+    /// Whether a task that started without an entry may still resume after its model gains one.
     pub has_resume_exception: bool,
 }
 
+/// One row for each [`Release`], in the same order.
 const ROWS: &[Behaviours] = &[
     Behaviours {
         id: "1.0.4",
@@ -94,65 +111,98 @@ impl Serialize for Release {
 }
 
 impl Release {
-    /// Newest first.
+    /// Every release, newest first.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> {
-        <Self as strum::VariantArray>::VARIANTS.iter().rev().copied()
+        Self::VARIANTS.iter().rev().copied()
     }
 
-    /// The release that is to blame when a model without an entry is refused an effort.
+    /// The release that rejects an effort for a model without an entry. Such a rejection points to it.
     pub fn strict() -> Self {
         Self::all()
             .find(|release| release.rejects_missing_effort)
             .unwrap_or(Self::Newest)
     }
 
-    /// A version that someone typed. It must be one that exists, or be newer than all that are known.
-    pub fn of_version(version: &str) -> Result<Self, String> {
-        if ["newest", "latest"]
-            .iter()
-            .any(|word| version.trim().eq_ignore_ascii_case(word))
-        {
+    /// The release for a version that a user typed, or for the word "newest" or "latest".
+    ///
+    /// The version must be one that can exist. A version newer than all the known ones is accepted.
+    pub fn of_version(text: &str) -> Result<Self, String> {
+        let word = text.trim();
+        if word.eq_ignore_ascii_case("newest") || word.eq_ignore_ascii_case("latest") {
             return Ok(Self::Newest);
         }
-        let exists = numbers(version).is_some_and(|[major, minor, _]| major > 0 || minor == 0);
-        Self::of_found_version(version).filter(|_| exists).ok_or_else(|| {
-            let known = crate::base::text::join(Self::all().rev().map(|release| release.label));
-            format!("Modelcap knows no such Eigent. It knows {known} (or: newest)")
-        })
+        if let Some(version) = Version::parse(text)
+            && version.can_exist()
+        {
+            return Ok(Self::containing(version));
+        }
+
+        let known = join(Self::all().rev().map(|release| release.label));
+        Err(format!("Modelcap knows no such Eigent. It knows {known} (or: newest)"))
     }
 
-    /// A version that an installation or a log states.
-    pub fn of_found_version(version: &str) -> Option<Self> {
-        let found = numbers(version)?;
-        Some(
-            Self::all()
-                .find(|release| numbers(release.version) <= Some(found))
-                .unwrap_or(Self::BeforeCatalogs),
-        )
+    /// The release for a version that an installation or a log states. `None` if the text is no version.
+    // RENAME: of_stated_version
+    pub fn of_found_version(text: &str) -> Option<Self> {
+        Version::parse(text).map(Self::containing)
+    }
+
+    /// The newest release that began at or before this version.
+    fn containing(version: Version) -> Self {
+        for release in Self::all() {
+            if Version::parse(release.version).is_some_and(|first| first <= version) {
+                return release;
+            }
+        }
+        Self::BeforeCatalogs
     }
 }
 
-/// What to say of a version that is newer than any that is known.
-pub fn newer_version_caveat(version: &str) -> Option<String> {
-    let [found, newest] = [numbers(version).filter(|found| *found > NEWEST_VERSION)?, NEWEST_VERSION]
-        .map(|[major, minor, patch]| format!("{major}.{minor}.{patch}"));
+/// A warning if this version is newer than any that Modelcap knows.
+pub fn newer_version_caveat(text: &str) -> Option<String> {
+    let version = Version::parse(text)?;
+    if version <= NEWEST_VERSION {
+        return None;
+    }
     Some(format!(
-        "Eigent {found} is newer than any release that Modelcap knows, so it is judged by the rules of {newest}. Its own may differ."
+        "Eigent {version} is newer than any release that Modelcap knows, \
+         so it is judged by the rules of {NEWEST_VERSION}. Its own may differ."
     ))
 }
 
-/// Model Parameters came with 1.0.2.
-pub fn lacks_model_parameters(version: &str) -> bool {
-    numbers(version).is_some_and(|found| found < [1, 0, 2])
+/// Whether this version is too old to have the Model Parameters box in its settings.
+pub fn lacks_model_parameters(text: &str) -> bool {
+    Version::parse(text).is_some_and(|version| version < FIRST_VERSION_WITH_MODEL_PARAMETERS)
 }
 
-/// A pre-release counts as its release.
-fn numbers(version: &str) -> Option<[u32; 3]> {
-    let version = version.trim().trim_start_matches(['v', 'V']).split(['-', '+']).next()?;
-    version
-        .split('.')
-        .map(|part| part.parse().ok())
-        .collect::<Option<Vec<_>>>()?
-        .try_into()
-        .ok()
+/// A version number such as 1.0.5.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Version {
+    major: u32,
+    minor: u32,
+    patch: u32,
+}
+
+impl Version {
+    /// Reads "1.0.5" or "v1.0.5". A pre-release such as "1.0.5-beta.1" counts as its release.
+    fn parse(text: &str) -> Option<Self> {
+        let without_prefix = text.trim().trim_start_matches(['v', 'V']);
+        let without_suffix = without_prefix.split(['-', '+']).next()?;
+        let numbers: Vec<&str> = without_suffix.split('.').collect();
+        let [major, minor, patch] = numbers[..] else {
+            return None;
+        };
+        Some(Self { major: major.parse().ok()?, minor: minor.parse().ok()?, patch: patch.parse().ok()? })
+    }
+
+    /// Below 1.0.0, only versions of the form 0.0.x count as real. So 0.0.85 can exist, and 0.9.0 can't.
+    fn can_exist(self) -> bool {
+        self.major > 0 || self.minor == 0
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.major, self.minor, self.patch)
+    }
 }

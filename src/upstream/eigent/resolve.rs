@@ -1,41 +1,55 @@
-//! From a platform and a model to a capability.
+//! Resolution: how Eigent gets from a platform and a model to a [`Capability`], which says what
+//! the model takes.
+//!
+//! The first source that applies wins. Eigent tries an override, a Codex subscription, a catalog entry and
+//! its legacy rule for OpenAI's names, in that order. Any other model is unknown, and has no efforts.
 
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Capability, Catalog, Effort, Entry, Mapping, Rejection, Release, Scope, Source, Transport};
+use super::{Capability, Catalog, Effort, Entry, Mapping, Rejection, Scope, Source, Transport};
 use crate::upstream::platforms;
 
-/// The provider settings that resolution reads.
+/// How the names of legacy models start.
+const LEGACY_PREFIXES: [&str; 5] = ["codex", "gpt-5", "o1", "o3", "o4"];
+
+/// The efforts that Eigent assumes a legacy model takes.
+const LEGACY_EFFORTS: [Effort; 3] = [Effort::Low, Effort::Medium, Effort::High];
+
+/// The model that a request asks for, with the other settings that resolution reads.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ModelChoice {
-    /// After aliasing, but not normalised.
+    /// The platform after Eigent has replaced an alias such as `z.ai`. It isn't trimmed or lowercased.
     pub platform: String,
     pub model: String,
+    /// Whether the request signs in with a Codex subscription.
     pub codex: bool,
-    /// As given, since anything but a transport's name is rejected. Null is unset.
+    /// `extra_params.api_mode` as given. Null means unset, and anything else must be a transport's name.
     pub api_mode: Value,
+    /// Whether the request has tools.
     pub tools: bool,
+    /// Whether the request goes to Eigent Cloud.
     pub cloud: bool,
-    /// `extra_params.model_capability`, as given. Null is no override.
+    /// `extra_params.model_capability` as given. Null means that there is no override.
     pub capability_override: Value,
 }
 
 impl ModelChoice {
-    /// A request's names, with the platform aliased, and with tools as at admission.
+    /// The choice for the names in a request. It has tools, as every task does when it starts.
     pub fn new(platform: &str, model: &str) -> Self {
-        Self {
-            platform: platforms::alias(platform).to_owned(),
-            model: model.to_owned(),
-            tools: true,
-            ..Self::default()
-        }
+        Self::without_aliasing(platforms::alias(platform), model)
     }
 
-    /// The settings that reach a scope, whose platform must not be aliased again.
+    /// The choice that leads to this scope.
     pub fn of_scope(scope: &Scope) -> Self {
-        Self { platform: scope.requested_platform().to_owned(), ..Self::new("", scope.written().1) }
+        let (_, model) = scope.written();
+        Self::without_aliasing(scope.requested_platform(), model)
+    }
+
+    /// Like [`Self::new`], for a platform whose alias must not be replaced.
+    pub(super) fn without_aliasing(platform: &str, model: &str) -> Self {
+        Self { platform: platform.to_owned(), model: model.to_owned(), tools: true, ..Self::default() }
     }
 
     pub fn scope(&self) -> Scope {
@@ -43,135 +57,106 @@ impl ModelChoice {
     }
 }
 
-/// Whether a model without an entry gets the legacy adapter.
+/// Whether Eigent guesses this model's efforts from its name when it has no entry.
 pub fn is_legacy(scope: &Scope) -> bool {
-    let prefixes = ["codex", "gpt-5", "o1", "o3", "o4"];
     matches!(&*scope.platform, "openai" | "azure")
-        && prefixes.iter().any(|prefix| scope.model.starts_with(prefix))
+        && LEGACY_PREFIXES.iter().any(|prefix| scope.model.starts_with(prefix))
 }
 
-/// `catalog` is `None` when Eigent refuses the file. Admission always passes `has_effort`.
+/// The transport of an ordinary task, which has tools, while its model has no entry.
+pub fn transport_without_entry(scope: &Scope) -> Transport {
+    if &*scope.platform == "azure" && scope.model.starts_with("gpt-5.6") {
+        Transport::Responses
+    } else {
+        Transport::Chat
+    }
+}
+
+/// Finds the capability of the chosen model, in a release that reads catalogs.
+///
+/// `catalog` is `None` when Eigent rejects the file, and then no model resolves. `has_effort` says whether
+/// the request has an effort.
 pub fn resolve(
     catalog: Option<&Catalog>,
-    selection: &ModelChoice,
+    choice: &ModelChoice,
     has_effort: bool,
 ) -> Result<Capability, Rejection> {
     let catalog = catalog.ok_or(Rejection::InvalidCatalog)?;
-    let api_mode = match &selection.api_mode {
-        Value::Null => None,
-        mode => Some(
-            mode.as_str()
-                .and_then(Transport::parse)
-                .ok_or(Rejection::UnsupportedTransport)?,
-        ),
-    };
-    let scope = selection.scope();
-    let declared = |entry: &Arc<Entry>, revision| {
-        let transport = entry.transport(selection.tools, api_mode);
-        if !entry.transports.contains(&transport) {
-            return Err(Rejection::UnsupportedTransport);
-        }
-        Ok(Capability { codex: selection.codex, ..Capability::of_entry(entry, revision, transport) })
-    };
+    let api_mode = parse_api_mode(&choice.api_mode)?;
+    let scope = choice.scope();
 
-    if !selection.capability_override.is_null() {
-        let entry = Entry::from_value(&selection.capability_override).ok_or(Rejection::InvalidOverride)?;
+    if !choice.capability_override.is_null() {
+        let entry = Entry::from_value(&choice.capability_override).ok_or(Rejection::InvalidOverride)?;
         if entry.scope != scope {
             return Err(Rejection::ScopeMismatch { declared: entry.scope, asked: scope });
         }
-        return declared(&Arc::new(entry), None);
+        return entry_capability(&Arc::new(entry), None, choice, api_mode);
     }
-    if let Some(entry) = catalog.get(&scope).filter(|_| !selection.codex) {
-        return declared(entry, Some(&catalog.revision));
+    if choice.codex {
+        return Ok(codex_capability(scope));
+    }
+    if let Some(entry) = catalog.get(&scope) {
+        return entry_capability(entry, Some(&catalog.revision), choice, api_mode);
     }
 
-    let plain = api_mode.unwrap_or(Transport::Chat);
-    let (source, efforts, transport) = if selection.codex {
-        (Source::Codex, &Effort::ALL[..], Transport::Responses)
-    } else if is_legacy(&scope) {
-        let moved = transport_without_entry(&scope) == Transport::Responses
-            && selection.tools
-            && has_effort
-            && !selection.cloud;
-        (Source::Legacy, &Effort::ALL[..3], if moved { Transport::Responses } else { plain })
-    } else {
-        (Source::Unknown, &[][..], plain)
-    };
-    let mut mapping = Mapping::identity(efforts);
-    if selection.codex {
-        mapping.set(Effort::Max, Some(Effort::Xhigh));
+    let usual_transport = api_mode.unwrap_or(Transport::Chat);
+    if !is_legacy(&scope) {
+        return Ok(capability_without_entry(Source::Unknown, scope, &[], usual_transport));
     }
-    Ok(Capability {
+    let prefers_responses = transport_without_entry(&scope) == Transport::Responses;
+    let moves_to_responses = prefers_responses && choice.tools && has_effort && !choice.cloud;
+    let transport = if moves_to_responses { Transport::Responses } else { usual_transport };
+    Ok(capability_without_entry(Source::Legacy, scope, &LEGACY_EFFORTS, transport))
+}
+
+/// The transport that an `api_mode` names, or `None` if it is unset.
+fn parse_api_mode(api_mode: &Value) -> Result<Option<Transport>, Rejection> {
+    if api_mode.is_null() {
+        return Ok(None);
+    }
+    match api_mode.as_str().and_then(Transport::parse) {
+        Some(transport) => Ok(Some(transport)),
+        None => Err(Rejection::UnsupportedTransport),
+    }
+}
+
+/// The capability that an entry gives. `catalog_revision` is `None` if the entry is an override.
+fn entry_capability(
+    entry: &Arc<Entry>,
+    catalog_revision: Option<&str>,
+    choice: &ModelChoice,
+    api_mode: Option<Transport>,
+) -> Result<Capability, Rejection> {
+    let transport = entry.transport(choice.tools, api_mode);
+    if !entry.transports.contains(&transport) {
+        return Err(Rejection::UnsupportedTransport);
+    }
+    Ok(Capability { codex: choice.codex, ..Capability::of_entry(entry, catalog_revision, transport) })
+}
+
+/// A Codex subscription takes every effort, clamps `max` to `xhigh`, and always uses Responses.
+fn codex_capability(scope: Scope) -> Capability {
+    let mut capability = capability_without_entry(Source::Codex, scope, &Effort::ALL, Transport::Responses);
+    capability.mapping.set(Effort::Max, Some(Effort::Xhigh));
+    capability
+}
+
+/// A capability that sends each of `efforts` as itself.
+fn capability_without_entry(
+    source: Source,
+    scope: Scope,
+    efforts: &[Effort],
+    transport: Transport,
+) -> Capability {
+    Capability {
         source,
         scope,
-        codex: selection.codex,
+        codex: source == Source::Codex,
         catalog_revision: None,
         entry: None,
         efforts: efforts.to_vec(),
-        mapping,
+        mapping: Mapping::identity(efforts),
         default_effort: Effort::Medium,
         transport,
-    })
-}
-
-/// Where a task's tools go while the model has no entry.
-pub fn transport_without_entry(scope: &Scope) -> Transport {
-    let is_moved = &*scope.platform == "azure" && scope.model.starts_with("gpt-5.6");
-    if is_moved { Transport::Responses } else { Transport::Chat }
-}
-
-/// Why a capability came out as it did.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Steps {
-    /// Each source tried, with why it did not apply. The last one won.
-    pub sources: Vec<(Source, &'static str)>,
-    pub transport: &'static str,
-}
-
-pub fn steps(selection: &ModelChoice, capability: &Capability, release: Release) -> Steps {
-    let order = [
-        (
-            Source::Override,
-            "The request carries an override for this model.",
-            "The request carries no override.",
-        ),
-        (
-            Source::Codex,
-            "The request signs in with a Codex subscription.",
-            "The request uses no Codex subscription.",
-        ),
-        (Source::Catalog, "An entry has this platform and model.", "No entry has this platform and model."),
-        (
-            Source::Legacy,
-            "An OpenAI or Azure name starts with codex, gpt-5, o1, o3 or o4.",
-            "It is no OpenAI or Azure name that starts with codex, gpt-5, o1, o3 or o4.",
-        ),
-        (Source::Unknown, "Nothing else applies, so Eigent knows no efforts for it.", ""),
-    ];
-    let sources = order
-        .into_iter()
-        .take_while(|(source, ..)| *source <= capability.source)
-        .map(|(source, won, lost)| match source {
-            _ if source == capability.source => (source, won),
-            Source::Override | Source::Catalog if !release.reads_catalogs => {
-                (source, "This Eigent reads none.")
-            }
-            _ => (source, lost),
-        })
-        .collect();
-    let for_tools = capability.entry.as_ref().and_then(|entry| entry.tools_transport);
-    let transport = if capability.source == Source::Codex {
-        "A Codex subscription always uses Responses."
-    } else if selection.tools && for_tools.is_some() {
-        "The request has tools, and tools_transport beats api_mode."
-    } else if selection.api_mode == capability.transport.as_str() {
-        "The request's api_mode selects it."
-    } else if capability.entry.is_some() {
-        "It is the entry's default_transport."
-    } else if capability.transport == Transport::Responses {
-        "Azure gpt-5.6 models move to Responses when they have tools and an effort."
-    } else {
-        "Without an api_mode, Eigent uses Chat Completions."
-    };
-    Steps { sources, transport }
+    }
 }

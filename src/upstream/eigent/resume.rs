@@ -1,20 +1,26 @@
-//! Whether an interrupted Run may resume.
+//! Whether an interrupted task can resume.
+//!
+//! When a task starts, Eigent stores the digest of its model's capability in the journal, its
+//! database of tasks. On Resume it looks the model up again, and goes on only if the digest and
+//! the names are still the same.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Admission, Catalog, ModelChoice, PROVIDER_DEFAULT, Release, Rules, Scope, Source, Transport, names,
+    Admission, Capability, Catalog, ModelChoice, PROVIDER_DEFAULT, Release, Rules, Scope, Source, Transport,
+    names,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize)]
+/// What happens when the user tries to resume a task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
     Resumes,
-    /// The digest differs, but Eigent lets a model that ran unregistered gain an entry.
+    /// The digest differs, but only because the model had no entry and has gained one. Eigent allows that.
     ResumesByException,
     Blocked,
 }
@@ -29,25 +35,26 @@ impl Verdict {
     }
 }
 
-/// What an attempt stored when it was admitted.
+/// What Eigent stored about the model when it started a task. Each start or Resume is an attempt to Eigent.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Attempt {
-    /// Aliased and normalised.
+    /// The platform with its alias replaced, trimmed and lowercased.
     pub platform: String,
-    /// As sent.
+    /// The model exactly as the request named it.
     pub model: String,
     pub source: Source,
     pub transport: Transport,
+    /// The effort that is sent, or [`PROVIDER_DEFAULT`] if there is none.
     pub provider_value: String,
     pub digest: String,
 }
 
 impl Attempt {
-    pub fn new(selection: &ModelChoice, admission: &Admission) -> Self {
+    pub fn new(choice: &ModelChoice, admission: &Admission) -> Self {
         let capability = &admission.capability;
         Self {
             platform: capability.scope.platform.to_string(),
-            model: selection.model.clone(),
+            model: choice.model.clone(),
             source: capability.source,
             transport: capability.transport,
             provider_value: admission.provider_value().to_owned(),
@@ -59,127 +66,151 @@ impl Attempt {
         Scope::new(&self.platform, &self.model)
     }
 
-    /// Eigent's check, given the provider settings as they are now.
+    /// Makes Eigent's check with the `current` provider settings. `catalog` is `None` if Eigent
+    /// rejects the file.
     pub fn resume(&self, catalog: Option<&Catalog>, current: &ModelChoice, rules: &Rules) -> Verdict {
-        let Ok(capability) = rules.resolve(catalog, current, true) else {
+        let Ok(capability) = rules.resolve_for_task(catalog, current) else {
             return Verdict::Blocked;
         };
+        // Here Eigent lowercases the platform without trimming it, and compares the model exactly.
         if self.platform != names::lower(&current.platform) || self.model != current.model {
             return Verdict::Blocked;
         }
+
         if capability.digest() == self.digest {
-            return Verdict::Resumes;
+            Verdict::Resumes
+        } else if self.gets_exception(&capability, current, rules) {
+            Verdict::ResumesByException
+        } else {
+            Verdict::Blocked
         }
-        let unregistered = || rules.resolve(Some(&Catalog::default()), current, true);
-        let excepted = rules.release().has_resume_exception
-            && self.provider_value == PROVIDER_DEFAULT
-            && self.source == Source::Unknown
-            && capability.source == Source::Catalog
-            && capability.transport == self.transport
-            && unregistered().is_ok_and(|before| before.digest() == self.digest);
-        if excepted { Verdict::ResumesByException } else { Verdict::Blocked }
     }
 
-    /// The verdict if provider settings are unchanged. The journal keeps only their effect.
+    /// Whether the digest changed only because an unknown model gained an entry that keeps its transport.
+    fn gets_exception(&self, capability: &Capability, current: &ModelChoice, rules: &Rules) -> bool {
+        let started_unknown = self.source == Source::Unknown && self.provider_value == PROVIDER_DEFAULT;
+        let has_entry = capability.source == Source::Catalog;
+        let keeps_transport = capability.transport == self.transport;
+        if !(rules.release().has_resume_exception && started_unknown && has_entry && keeps_transport) {
+            return false;
+        }
+
+        let without_entry = rules.resolve_for_task(Some(&Catalog::default()), current);
+        without_entry.is_ok_and(|capability| capability.digest() == self.digest)
+    }
+
+    /// The verdict if the provider settings haven't changed.
+    ///
+    /// The journal keeps only the effect of those settings, so they have to be inferred from it.
     pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Verdict {
-        if catalog.is_some() && matches!(self.source, Source::Override | Source::Codex) {
+        let ignores_entries = matches!(self.source, Source::Override | Source::Codex);
+        if ignores_entries && catalog.is_some() {
             return Verdict::Resumes;
         }
-        // An unknown model pins Chat Completions with or without `api_mode`; unset is the usual case.
-        let unset = self.source == Source::Unknown && self.transport == Transport::Chat;
-        self.resume_with(unset, catalog, rules)
+
+        // An unknown model gets Chat Completions with or without an `api_mode`. Having none is
+        // the usual case.
+        let probably_had_no_api_mode = self.source == Source::Unknown && self.transport == Transport::Chat;
+        let api_mode = if probably_had_no_api_mode { None } else { Some(self.transport) };
+        self.resume(catalog, &self.inferred_choice(api_mode), rules)
     }
 
-    /// Whether it is blocked only if its settings have no `api_mode`, which the journal does not say.
+    /// Whether the task is blocked only if its settings have no `api_mode`, which the journal doesn't say.
     pub fn depends_on_api_mode(&self, catalog: Option<&Catalog>, rules: &Rules) -> bool {
-        self.predict(catalog, rules) == Verdict::Blocked
-            && self.resume_with(false, catalog, rules) != Verdict::Blocked
+        if self.predict(catalog, rules) != Verdict::Blocked {
+            return false;
+        }
+        let with_api_mode = self.inferred_choice(Some(self.transport));
+        self.resume(catalog, &with_api_mode, rules) != Verdict::Blocked
     }
 
-    fn resume_with(&self, unset: bool, catalog: Option<&Catalog>, rules: &Rules) -> Verdict {
-        let current = ModelChoice {
-            platform: self.platform.clone(),
-            api_mode: if unset { Value::Null } else { self.transport.as_str().into() },
-            cloud: true,
-            ..ModelChoice::new("", &self.model)
+    /// Provider settings that could have led to this attempt.
+    fn inferred_choice(&self, api_mode: Option<Transport>) -> ModelChoice {
+        let api_mode = match api_mode {
+            Some(transport) => Value::from(transport.as_str()),
+            None => Value::Null,
         };
-        self.resume(catalog, &current, rules)
+        // On Cloud, Eigent never moves a legacy model to Responses, so `api_mode` alone gives its transport.
+        ModelChoice { api_mode, cloud: true, ..ModelChoice::without_aliasing(&self.platform, &self.model) }
     }
 }
 
-/// A Run in a journal that Resume may be asked for.
+/// What the journal has stored about a task's model.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Pinned {
+    /// The usual case: everything that Resume compares.
+    Attempt(Attempt),
+    /// Eigent 1.0.3 or 1.0.4 started the task, with a digest in an older format.
+    OlderDigest { scope: Option<Scope> },
+    /// The task is a managed agent's, which restores its capability from a snapshot of its own.
+    Managed { scope: Option<Scope> },
+    /// The stored data has a layout that Modelcap can't read.
+    Unreadable,
+}
+
+impl Pinned {
+    /// The verdict if the provider settings haven't changed, or `None` if the journal doesn't say enough.
+    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
+        // The newer format of digests came together with catalogs.
+        let reads_catalogs = rules.release().reads_catalogs;
+        let verdict = match self {
+            Self::Attempt(attempt) if reads_catalogs => attempt.predict(catalog, rules),
+            Self::Attempt(_) => Verdict::Blocked,
+            Self::OlderDigest { .. } if reads_catalogs => Verdict::Blocked,
+            Self::OlderDigest { .. } => Verdict::Resumes,
+            Self::Managed { .. } if reads_catalogs && catalog.is_none() => Verdict::Blocked,
+            Self::Managed { .. } => Verdict::Resumes,
+            Self::Unreadable => return None,
+        };
+        Some(verdict)
+    }
+
+    /// Explains a verdict that doesn't come from comparing digests.
+    fn note(&self, rules: &Rules) -> Option<&'static str> {
+        let reads_catalogs = rules.release().reads_catalogs;
+        let note = match self {
+            Self::Attempt(_) if reads_catalogs => return None,
+            Self::Attempt(_) => "A newer Eigent started it, with a digest that this one doesn't compute.",
+            Self::OlderDigest { .. } if reads_catalogs => {
+                "An older Eigent started it, and Resume rejects that digest format with any catalog."
+            }
+            Self::OlderDigest { .. } => "It resumes until Eigent is upgraded to 1.0.5 or later.",
+            Self::Managed { .. } => {
+                "A managed agent restores its model from its own snapshot, so no valid catalog affects it."
+            }
+            Self::Unreadable => "Its stored environment has a layout that Modelcap can't read.",
+        };
+        Some(note)
+    }
+}
+
+/// A task in a journal that the user may want to resume.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Task {
     pub id: String,
     pub project: String,
     pub effort: Option<String>,
-    /// Unix seconds.
+    /// The time of its last change, in Unix seconds.
     pub updated_at: Option<f64>,
     /// The file that it was read from.
     pub journal: Arc<Path>,
-    /// A tool call was dispatched, timed out or ended unknown, and may not be one that can be replayed.
+    /// Whether a tool call was dispatched, timed out or ended unknown. Eigent may be unable to replay it.
     pub unresolved_tool_call: bool,
-    /// The journal has it as started and not yet interrupted.
+    /// Whether the journal has the task as started and not yet interrupted.
     pub is_running: bool,
     pub pinned: Pinned,
-    /// Of the machine that it is on, if that is known.
+    /// The release on the task's machine, if that is known.
     pub release: Option<Release>,
+    /// What that machine's report says about the task, if it came from a report.
     pub reported: Option<ReportedResume>,
 }
 
-/// What a machine's report says of a task, under the catalog that the machine uses.
+/// The verdict that a machine's report gives for a task, under the catalog that the machine uses.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ReportedResume {
     pub verdict: Verdict,
-    /// Of that catalog.
+    /// The fingerprint of that catalog.
     pub fingerprint: Option<Arc<str>>,
-}
-
-/// What a Run's latest environment says about its model.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Pinned {
-    Attempt(Attempt),
-    /// Eigent 1.0.3 or 1.0.4 started it.
-    OlderDigest {
-        scope: Option<Scope>,
-    },
-    /// It restores its capability from its own snapshot.
-    Managed {
-        scope: Option<Scope>,
-    },
-    Unreadable,
-}
-
-impl Pinned {
-    /// `None` if the journal does not say enough.
-    pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
-        let resumes_if = |yes| if yes { Verdict::Resumes } else { Verdict::Blocked };
-        let has_new_digests = rules.release().reads_catalogs;
-        Some(match self {
-            Self::Attempt(attempt) if has_new_digests => attempt.predict(catalog, rules),
-            Self::Attempt(_) => Verdict::Blocked,
-            Self::OlderDigest { .. } => resumes_if(!has_new_digests),
-            Self::Managed { .. } => resumes_if(catalog.is_some() || !has_new_digests),
-            Self::Unreadable => return None,
-        })
-    }
-
-    fn note(&self, rules: &Rules) -> Option<&'static str> {
-        Some(match (self, rules.release().reads_catalogs) {
-            (Self::Attempt(_), true) => return None,
-            (Self::Attempt(_), false) => {
-                "A newer Eigent started it, with a digest that this one doesn't compute."
-            }
-            (Self::OlderDigest { .. }, true) => {
-                "An older Eigent started it, and Resume rejects that digest format with any catalog."
-            }
-            (Self::OlderDigest { .. }, false) => "It resumes until Eigent is upgraded to 1.0.5 or later.",
-            (Self::Managed { .. }, _) => {
-                "A managed agent restores its model from its own snapshot, so no valid catalog affects it."
-            }
-            (Self::Unreadable, _) => "Its stored environment has a layout that Modelcap can't read.",
-        })
-    }
 }
 
 impl Task {
@@ -190,6 +221,7 @@ impl Task {
         }
     }
 
+    /// The task's platform and model, if the journal names them.
     pub fn scope(&self) -> Option<Scope> {
         match &self.pinned {
             Pinned::Attempt(attempt) => Some(attempt.scope()),
@@ -198,32 +230,35 @@ impl Task {
         }
     }
 
-    /// What the catalog does to it. `None` if the journal does not say enough.
+    /// The verdict under this catalog, or `None` if the journal doesn't say enough.
     pub fn predict(&self, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
         self.pinned.predict(catalog, rules)
     }
 
-    /// Whether it resumes under a catalog that Eigent accepts, or cannot be judged.
+    /// Whether the task resumes under this valid catalog, or can't be judged.
     pub fn may_resume(&self, catalog: &Catalog, rules: &Rules) -> bool {
         self.predict(Some(catalog), rules) != Some(Verdict::Blocked)
     }
 
-    /// What holds whatever the catalog says.
+    /// Remarks about the task that hold whatever the catalog says.
     pub fn notes(&self, rules: &Rules) -> Vec<&'static str> {
-        let tool_call = "It has an unresolved tool call, so it may not resume anyway.";
-        self.pinned
-            .note(rules)
-            .into_iter()
-            .chain(self.unresolved_tool_call.then_some(tool_call))
-            .collect()
+        let mut notes = Vec::new();
+        if let Some(note) = self.pinned.note(rules) {
+            notes.push(note);
+        }
+        if self.unresolved_tool_call {
+            notes.push("It has an unresolved tool call, so it may not resume anyway.");
+        }
+        notes
     }
 }
 
-/// A `run.failed` event of Eigent's journal.
+/// A task that failed, from a `run.failed` event in the journal.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FailedTask {
     pub id: String,
-    /// Unix seconds.
+    /// The time of the failure, in Unix seconds.
+    // RENAME: failed_at
     pub at: Option<f64>,
     pub message: String,
     pub platform: Option<String>,

@@ -1,4 +1,7 @@
-//! The Eigent that an answer is about. Every answer takes its rules as a value, so none can assume a release.
+//! The Eigent that an answer is about: its release, its built-in catalog, and how Modelcap knows the release.
+//!
+//! Every answer takes its [`Rules`] as a value. There is no default, so no code assumes a
+//! release by accident.
 
 use std::fmt;
 use std::sync::{Arc, LazyLock};
@@ -13,8 +16,11 @@ use super::{Capability, Catalog, ModelChoice, Rejection, Release, Scope, newer_v
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Basis {
+    /// Nothing says which release it is.
     Assumed,
+    /// The user named it.
     Chosen,
+    /// It was read from an installation.
     Installed,
     /// A customer's log or diagnostics state it.
     Case,
@@ -31,86 +37,102 @@ impl Basis {
     }
 }
 
-/// A release with its built-in catalog. A clone is cheap.
+/// A release with its built-in catalog. Cloning it is cheap.
 #[derive(Clone, Debug)]
 pub struct Rules {
     release: Release,
     basis: Basis,
-    built_in: Arc<EmbeddedCatalog>,
-    /// That the version is newer than any that is known, if it is.
+    built_in: Arc<BuiltInCatalog>,
+    /// A warning that the version is newer than any that Modelcap knows, if it is.
     caveat: Option<Arc<str>>,
 }
 
+/// The catalog that comes with an Eigent, both as text and parsed.
 #[derive(Debug, Default)]
-struct EmbeddedCatalog {
+struct BuiltInCatalog {
     text: String,
     catalog: Catalog,
 }
 
-impl EmbeddedCatalog {
-    fn read(text: &str) -> Option<Arc<Self>> {
-        let catalog = Catalog::from_value(&serde_json::from_str(text).ok()?)?;
+impl BuiltInCatalog {
+    /// Returns `None` if Eigent would reject the text.
+    fn parse(text: &str) -> Option<Arc<Self>> {
+        let value = serde_json::from_str(text).ok()?;
+        let catalog = Catalog::from_value(&value)?;
         Some(Arc::new(Self { text: text.to_owned(), catalog }))
     }
 
-    fn of(release: Release) -> Arc<Self> {
-        static SHIPPED: LazyLock<Vec<Arc<EmbeddedCatalog>>> = LazyLock::new(|| {
-            Release::all()
-                .rev()
-                .map(|release| EmbeddedCatalog::read(release.built_in).unwrap_or_default())
+    /// Modelcap's copy of a release's catalog. Each is parsed only once.
+    fn shipped_with(release: Release) -> Arc<Self> {
+        static BY_RELEASE: LazyLock<Vec<Arc<BuiltInCatalog>>> = LazyLock::new(|| {
+            let oldest_first = Release::all().rev();
+            oldest_first
+                .map(|release| BuiltInCatalog::parse(release.built_in).unwrap_or_default())
                 .collect()
         });
-        SHIPPED[release as usize].clone()
+        BY_RELEASE[release as usize].clone()
+    }
+
+    /// Whether the catalog has an entry for this model on any platform.
+    fn has_model(&self, model: &str) -> bool {
+        self.catalog.entries().iter().any(|entry| &*entry.scope.model == model)
     }
 }
 
 impl Rules {
-    /// What holds when nobody has named a release.
+    /// The rules that apply when nobody has named a release.
     pub fn newest() -> &'static Self {
         static NEWEST: LazyLock<Rules> =
             LazyLock::new(|| Rules::of(Release::Newest).known_by(Basis::Assumed));
         &NEWEST
     }
 
-    /// A release that the user chose.
+    /// The rules of a release that the user chose.
     pub fn of(release: Release) -> Self {
-        Self { release, basis: Basis::Chosen, built_in: EmbeddedCatalog::of(release), caveat: None }
+        Self { release, basis: Basis::Chosen, built_in: BuiltInCatalog::shipped_with(release), caveat: None }
     }
 
-    /// A version that the user typed.
+    /// The rules of a version that the user typed.
     pub fn of_version(version: &str) -> Result<Self, String> {
-        Ok(Self::of(Release::of_version(version)?).for_version(version))
+        let release = Release::of_version(version)?;
+        Ok(Self::of(release).for_version(version))
     }
 
-    /// The oldest release that can have shipped this built-in catalog. `None` if Eigent would refuse it.
+    /// The rules of the Eigent that has this built-in catalog. The models in it tell which release that is.
+    ///
+    /// Returns `None` if Eigent would reject the text.
     pub fn of_built_in(text: &str) -> Option<Self> {
-        let built_in = EmbeddedCatalog::read(text)?;
-        let has = |model| built_in.catalog.entries().iter().any(|entry| &*entry.scope.model == model);
-        let release =
-            Release::all().find(|release| release.reads_catalogs && release.new_model.is_none_or(has))?;
-        Some(Self { built_in, ..Self::of(release) })
+        let built_in = BuiltInCatalog::parse(text)?;
+        for release in Release::all() {
+            let has_its_models = release.new_model.is_none_or(|model| built_in.has_model(model));
+            if release.reads_catalogs && has_its_models {
+                return Some(Self { built_in, ..Self::of(release) });
+            }
+        }
+        None
     }
 
+    /// The same rules, with a caveat if `version` is newer than any that Modelcap knows.
+    // RENAME: with_caveat_for
     pub fn for_version(self, version: &str) -> Self {
         Self { caveat: newer_version_caveat(version).map(Arc::from), ..self }
     }
 
-    /// The rules that an upgrade would bring. `None` if these are the newest.
-    pub fn upgraded(&self) -> Option<Self> {
-        (self.release < Release::Newest).then(|| Self::of(Release::Newest))
-    }
-
-    pub fn caveat(&self) -> Option<&str> {
-        self.caveat.as_deref()
-    }
-
+    // RENAME: with_basis
     pub fn known_by(self, basis: Basis) -> Self {
         Self { basis, ..self }
     }
 
-    /// With an installation's own built-in catalog. `None` if Eigent would refuse that text.
+    /// The same rules with an installation's built-in catalog. Returns `None` if Eigent would
+    /// reject the text.
     pub fn with_built_in(&self, text: &str) -> Option<Self> {
-        Some(Self { built_in: EmbeddedCatalog::read(text)?, ..self.clone() })
+        let built_in = BuiltInCatalog::parse(text)?;
+        Some(Self { built_in, ..self.clone() })
+    }
+
+    /// The rules that an upgrade would bring, or `None` if these are the newest.
+    pub fn upgraded(&self) -> Option<Self> {
+        if self.release < Release::Newest { Some(Self::of(Release::Newest)) } else { None }
     }
 
     pub fn release(&self) -> Release {
@@ -121,31 +143,50 @@ impl Rules {
         self.basis
     }
 
-    pub fn built_in(&self) -> &Catalog {
-        &self.built_in.catalog
+    pub fn caveat(&self) -> Option<&str> {
+        self.caveat.as_deref()
     }
 
-    /// Whether Eigent has an entry of its own for this, in this release or a later one.
-    pub fn ships(&self, scope: &Scope) -> bool {
-        [self, Self::newest()].iter().any(|rules| rules.built_in().get(scope).is_some())
+    pub fn built_in(&self) -> &Catalog {
+        &self.built_in.catalog
     }
 
     pub fn built_in_text(&self) -> &str {
         &self.built_in.text
     }
 
-    /// `catalog` is `None` when Eigent refuses the file. Admission always passes `has_effort`.
+    /// Whether Eigent comes with an entry for this scope, in this release or in the newest.
+    // RENAME: ships_entry_for
+    pub fn ships(&self, scope: &Scope) -> bool {
+        self.built_in().get(scope).is_some() || Self::newest().built_in().get(scope).is_some()
+    }
+
+    /// Finds what the chosen model can do in this release.
+    ///
+    /// `catalog` is `None` when Eigent rejects the file. `has_effort` says whether the request has an effort.
     pub fn resolve(
         &self,
         catalog: Option<&Catalog>,
-        selection: &ModelChoice,
+        choice: &ModelChoice,
         has_effort: bool,
     ) -> Result<Capability, Rejection> {
         if self.release.reads_catalogs {
-            return resolve(catalog, selection, has_effort);
+            return resolve(catalog, choice, has_effort);
         }
-        let selection = ModelChoice { capability_override: Value::Null, ..selection.clone() };
-        resolve(Some(&Catalog::default()), &selection, has_effort)
+        // An older release behaves as if the catalog were empty and there were no override.
+        let without_override = ModelChoice { capability_override: Value::Null, ..choice.clone() };
+        resolve(Some(&Catalog::default()), &without_override, has_effort)
+    }
+
+    /// Resolves a model as Eigent does when a task starts or resumes. It then always assumes that the
+    /// request has an effort, even if none was asked for.
+    pub fn resolve_for_task(
+        &self,
+        catalog: Option<&Catalog>,
+        choice: &ModelChoice,
+    ) -> Result<Capability, Rejection> {
+        let has_effort = true;
+        self.resolve(catalog, choice, has_effort)
     }
 }
 
@@ -159,7 +200,9 @@ impl Eq for Rules {}
 
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
-        (self.release, self.basis, &self.caveat) == (other.release, other.basis, &other.caveat)
+        self.release == other.release
+            && self.basis == other.basis
+            && self.caveat == other.caveat
             && self.built_in.text == other.built_in.text
     }
 }

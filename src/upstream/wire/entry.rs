@@ -1,4 +1,7 @@
-//! What the trips of an entry come to. A catalog has few kinds of entry, so each kind is followed once.
+//! Whether a catalog entry works in practice, summed up from the trips of all its efforts.
+//!
+//! A trip follows one request through Eigent and its client library to the provider. Even a large catalog has
+//! few entries that behave differently, so [`TripCache`] follows each kind of entry only once.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -6,74 +9,103 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::grid::{Grid, GridColumn};
+use super::outcome::{Arrival, Outcome};
 use super::provider::ProviderFailure;
-use super::trip::{Arrival, Outcome, Trip};
+use super::trip::Trip;
 use crate::upstream::camel::ClientFailure;
-use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport, names};
+use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, ModelChoice, Rules, Transport};
 use crate::upstream::model_name::is_home_path;
-use crate::upstream::models::{Models, Route, Serving};
-use crate::upstream::platforms::{self, Client, nearest_platform};
+use crate::upstream::models::{Models, Serving};
+use crate::upstream::platforms::{self, nearest_platform};
 
-/// `every_task` is false if only an agent without tools takes that transport.
+/// What goes wrong with an entry's requests in Eigent's client library.
+///
+/// `every_task` is true if it happens with tools, which every task has. It is false if only an agent without
+/// tools uses that transport.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ClientTrouble {
+    /// There is no client for the platform. `nearest` is the platform that was probably meant.
     UnknownPlatform { nearest: Option<&'static str> },
+    /// The client fails before it sends anything.
     Fails { transport: Transport, every_task: bool, failure: ClientFailure },
+    /// The client sends the request without the effort.
     EffortDropped { transport: Transport, every_task: bool },
 }
 
-/// With ordinary settings: no `api_mode`, no Model Parameters and a lowercase platform.
+/// How an entry fares with ordinary settings: no `api_mode`, no Model Parameters and a lowercase platform.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryTrips {
-    /// Of a task at each effort.
+    /// How a task ends at each effort, in the order of [`Effort::ALL`].
     pub arrivals: [Arrival; 5],
-    /// The worst that the client does.
+    /// The worst thing that the client does, if anything.
+    // RENAME: client_trouble
     pub client: Option<ClientTrouble>,
-    /// Each once, and those with tools first.
+    /// Each failure at the provider once, starting with those of requests that have tools.
+    // RENAME: provider_failures
     pub provider: Vec<ProviderFailure>,
 }
 
 impl EntryTrips {
     pub fn of(entry: &Entry, rules: &Rules, models: &Models) -> Self {
-        let platform = &*entry.scope.platform;
-        // No request has an aliased platform, so no client ever gets such an entry.
-        if platforms::as_alias(platform).is_some() {
+        // Eigent replaces an alias in every request, so an entry that is declared for one is never used.
+        if platforms::as_alias(&entry.scope.platform).is_some() {
             return Self { arrivals: [Arrival::NotKnown(None); 5], client: None, provider: Vec::new() };
         }
-        // An Eigent that reads no catalog says nothing about the entry.
+
+        // A release that reads no catalogs says nothing about the entry, so the newest release judges it.
         let upgraded = if rules.release().reads_catalogs { None } else { rules.upgraded() };
+        let rules = upgraded.as_ref().unwrap_or(rules);
+
         let catalog = Catalog::new(String::new(), [Arc::new(entry.clone())]);
-        let request = ModelChoice::of_scope(&entry.scope);
-        let grid = Grid::new(Some(&catalog), &request, upgraded.as_ref().unwrap_or(rules), models);
-        let mut provider = Vec::new();
-        for failure in grid.trips().flat_map(Trip::provider_failures) {
-            if !provider.contains(failure) {
-                provider.push(failure.clone());
-            }
-        }
-        let troubles = grid.columns.iter().rev().filter_map(client_trouble);
+        let grid = Grid::new(Some(&catalog), &ModelChoice::of_scope(&entry.scope), rules, models);
         Self {
             arrivals: Effort::ALL.map(|effort| grid.with_tools().trip(Some(effort)).arrival()),
-            client: troubles.min_by_key(|trouble| matches!(trouble, ClientTrouble::EffortDropped { .. })),
-            provider,
+            client: worst_client_trouble(&grid),
+            provider: distinct_provider_failures(&grid),
         }
     }
 
-    /// Nothing is known to fail or to lose the effort.
+    /// Whether nothing is known to fail or to lose the effort.
     pub fn is_untroubled(&self) -> bool {
         self.client.is_none() && self.provider.is_empty()
     }
 
     pub fn fails_every_task(&self) -> bool {
-        self.arrivals
-            .iter()
-            .all(|arrival| matches!(arrival, Arrival::Rejected | Arrival::Fails))
+        self.arrivals.iter().all(|arrival| arrival.is_rejected_or_fails())
     }
 }
 
-fn client_trouble(column: &GridColumn) -> Option<ClientTrouble> {
-    let (trip, every_task) = (column.trip(None), column.tools);
+fn distinct_provider_failures(grid: &Grid) -> Vec<ProviderFailure> {
+    let mut failures = Vec::new();
+    for failure in grid.trips().flat_map(Trip::provider_failures) {
+        if !failures.contains(failure) {
+            failures.push(failure.clone());
+        }
+    }
+    failures
+}
+
+/// A failure is worse than a dropped effort. Between two of a kind, the one with tools is worse.
+fn worst_client_trouble(grid: &Grid) -> Option<ClientTrouble> {
+    let mut dropped_effort = None;
+    for trouble in grid.columns_with_tools_first().filter_map(client_trouble_in) {
+        let is_failure = !matches!(trouble, ClientTrouble::EffortDropped { .. });
+        if is_failure {
+            return Some(trouble);
+        }
+        if dropped_effort.is_none() {
+            dropped_effort = Some(trouble);
+        }
+    }
+    dropped_effort
+}
+
+/// What goes wrong in the client at the entry's default effort.
+fn client_trouble_in(column: &GridColumn) -> Option<ClientTrouble> {
     let transport = column.capability.as_ref().ok()?.transport;
+    let every_task = column.tools;
+    let trip = column.trip(None);
+
     match trip.client_failure() {
         Some(ClientFailure::UnknownPlatform(name)) => {
             Some(ClientTrouble::UnknownPlatform { nearest: nearest_platform(name) })
@@ -86,15 +118,18 @@ fn client_trouble(column: &GridColumn) -> Option<ClientTrouble> {
     }
 }
 
-/// All that an entry's trips depend on.
+/// Everything about an entry that its trips depend on. Entries that are equal in this fare alike.
 #[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: EntryBehaviour
 pub struct Behaviour {
     platform: Arc<str>,
-    sent: [Option<Effort>; 5],
+    mapping: Mapping,
     default_effort: Effort,
-    /// Without tools, and with them.
-    transports: [Transport; 2],
+    transport_without_tools: Transport,
+    transport_with_tools: Transport,
+    /// Whether the model is named by a path in a home folder, which Eigent rejects.
     is_home_path: bool,
+    /// What is known of the model that really runs under the entry's name.
     serving: Serving,
 }
 
@@ -102,9 +137,10 @@ impl Behaviour {
     pub fn of(entry: &Entry, models: &Models) -> Self {
         Self {
             platform: entry.scope.platform.clone(),
-            sent: Effort::ALL.map(|effort| entry.mapping.get(effort)),
+            mapping: entry.mapping,
             default_effort: entry.default_effort,
-            transports: [false, true].map(|tools| entry.transport(tools, None)),
+            transport_without_tools: entry.transport(false, None),
+            transport_with_tools: entry.transport(true, None),
             is_home_path: is_home_path(&entry.scope.model),
             serving: models.serving(&entry.scope, Some(&entry.revision)),
         }
@@ -112,54 +148,32 @@ impl Behaviour {
 }
 
 impl Hash for Behaviour {
-    /// A model's name stands for the rest of its row.
+    /// Hashes only enough to tell most entries apart. A model's name stands for all that is known about it.
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let base = self.serving.base.as_ref().map(|base| &base.name);
-        let model = self.serving.model.as_ref().map(|model| &model.name);
-        (&self.platform, self.sent, self.transports, base, model).hash(state);
+        let base_name = self.serving.base.as_ref().map(|base| &base.name);
+        let model_name = self.serving.model.as_ref().map(|model| &model.name);
+
+        self.platform.hash(state);
+        self.mapping.hash(state);
+        self.transport_without_tools.hash(state);
+        self.transport_with_tools.hash(state);
+        base_name.hash(state);
+        model_name.hash(state);
     }
 }
 
-/// It serves one release and one set of models.
+/// Remembers the trips of each kind of entry. Use one cache with only one release and one set of models.
 #[derive(Clone, Debug, Default)]
-pub struct TripCache(HashMap<Behaviour, EntryTrips>);
+pub struct TripCache {
+    by_behaviour: HashMap<Behaviour, EntryTrips>,
+}
 
 impl TripCache {
+    // RENAME: trips_of
     pub fn of(&mut self, entry: &Entry, rules: &Rules, models: &Models) -> &EntryTrips {
-        self.0
-            .entry(Behaviour::of(entry, models))
+        let behaviour = Behaviour::of(entry, models);
+        self.by_behaviour
+            .entry(behaviour)
             .or_insert_with(|| EntryTrips::of(entry, rules, models))
     }
-}
-
-/// The transports that an entry for this deployment should declare. Nothing is ruled out on a guess.
-fn transports(platform: &str, serving: &Serving) -> &'static [Transport] {
-    let platform = names::norm(platform);
-    let client = Client::of(&platform);
-    let has_responses = client.has_responses() || matches!(client, Client::Untried | Client::Unknown);
-    if !has_responses || serving.route == Route::OnlyChat || serving.keeps_responses(&platform) == Some(false)
-    {
-        &[Transport::Chat]
-    } else {
-        &Transport::ALL
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fitted {
-    pub entry: Entry,
-    pub left_out: Vec<Transport>,
-}
-
-/// The entry with only the transports on which its client and its server can finish a task.
-pub fn fitted(entry: &Entry, models: &Models) -> Fitted {
-    let usable = transports(&entry.scope.platform, &models.serving(&entry.scope, Some(&entry.revision)));
-    let (kept, left_out): (Vec<_>, Vec<_>) = entry.transports.iter().partition(|each| usable.contains(each));
-    let mut entry = entry.clone();
-    entry.transports = if kept.is_empty() { usable.to_vec() } else { kept };
-    entry.tools_transport.take_if(|transport| left_out.contains(transport));
-    if left_out.contains(&entry.default_transport) {
-        entry.default_transport = Transport::Chat;
-    }
-    Fitted { entry, left_out }
 }

@@ -1,46 +1,61 @@
-//! Every effort, with and without tools, followed to the provider.
+//! A table of what happens to a model's requests: one row for each effort, and columns without
+//! and with tools.
+//!
+//! Each cell is a [`Trip`], which follows one request as far as it gets.
 
-use super::{Trip, api, send};
+use super::send::{api, send};
+use super::trip::Trip;
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rejection, Rules};
 use crate::upstream::models::Models;
 use crate::upstream::platforms::Client;
 
-/// One setting of tools.
+/// The trips of every effort, either with tools or without.
 #[derive(Clone, Debug, PartialEq)]
 pub struct GridColumn {
+    /// Whether the requests have tools.
     pub tools: bool,
+    /// What Eigent believes the model takes, or why it rejects the model.
     pub capability: Result<Capability, Rejection>,
     client: Client,
     trips: [Trip; Grid::ROWS.len()],
 }
 
 impl GridColumn {
+    /// The trip of a request that asks for this effort, or for none.
     pub fn trip(&self, effort: Option<Effort>) -> &Trip {
-        &self.trips[effort.map_or(0, |effort| effort as usize + 1)]
+        let row = match effort {
+            None => 0,
+            Some(effort) => 1 + effort as usize,
+        };
+        &self.trips[row]
     }
 
-    /// In the order of [`Grid::ROWS`].
+    /// The trips in the order of [`Grid::ROWS`].
     pub fn trips(&self) -> &[Trip] {
         &self.trips
     }
 
-    /// The endpoint that is really called, if any effort gets that far.
+    /// The endpoint that the client really calls, if any effort gets that far.
     pub fn endpoint(&self) -> Option<Endpoint> {
-        let transport = self.capability.as_ref().ok()?.transport;
-        Endpoint::of(self.client, api(transport))
-            .filter(|_| self.trips.iter().any(|trip| !trip.fails_before_sending()))
+        let capability = self.capability.as_ref().ok()?;
+        if self.trips.iter().all(Trip::fails_before_sending) {
+            return None;
+        }
+        Endpoint::of(self.client, api(capability.transport))
     }
 }
 
+/// Every trip of one model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grid {
-    /// Without tools, then with them.
+    /// The column without tools, then the one with tools.
     pub columns: [GridColumn; 2],
 }
 
 impl Grid {
+    /// The effort that each row asks for. The first row asks for none.
     pub const ROWS: [Option<Effort>; 6] = [
         None,
         Some(Effort::Low),
@@ -50,46 +65,55 @@ impl Grid {
         Some(Effort::Max),
     ];
 
-    /// With empty Model Parameters.
-    pub fn new(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules, models: &Models) -> Self {
-        Self::with_config(catalog, selection, &Config::new(), rules, models)
+    /// The grid of a model whose Model Parameters are empty. `catalog` is `None` if Eigent rejects the file.
+    pub fn new(catalog: Option<&Catalog>, choice: &ModelChoice, rules: &Rules, models: &Models) -> Self {
+        Self::with_config(catalog, choice, &Config::new(), rules, models)
     }
 
+    /// The grid of a model that has `config` as its Model Parameters.
     pub fn with_config(
         catalog: Option<&Catalog>,
-        selection: &ModelChoice,
+        choice: &ModelChoice,
         config: &Config,
         rules: &Rules,
         models: &Models,
     ) -> Self {
-        let column = |tools| {
-            let selection = ModelChoice { tools, ..selection.clone() };
-            GridColumn {
-                tools,
-                capability: rules.resolve(catalog, &selection, true),
-                client: Client::of(&selection.platform),
-                trips: Self::ROWS.map(|effort| send(catalog, &selection, config, effort, rules, models)),
-            }
-        };
-        Self { columns: [false, true].map(column) }
+        let without_tools = ModelChoice { tools: false, ..choice.clone() };
+        let with_tools = ModelChoice { tools: true, ..choice.clone() };
+        let columns = [without_tools, with_tools].map(|choice| GridColumn {
+            tools: choice.tools,
+            capability: rules.resolve_for_task(catalog, &choice),
+            client: Client::of(&choice.platform),
+            trips: Self::ROWS.map(|effort| send(catalog, &choice, config, effort, rules, models)),
+        });
+        Self { columns }
     }
 
-    /// Eigent gives every task tools.
+    /// The column that matters most, since Eigent gives every task tools.
     pub fn with_tools(&self) -> &GridColumn {
-        &self.columns[1]
+        let [_, with_tools] = &self.columns;
+        with_tools
     }
 
-    /// Those with tools first.
+    pub(super) fn columns_with_tools_first(&self) -> impl Iterator<Item = &GridColumn> {
+        self.columns.iter().rev()
+    }
+
+    /// Every trip, starting with those that have tools.
     pub fn trips(&self) -> impl Iterator<Item = &Trip> {
-        self.columns.iter().rev().flat_map(GridColumn::trips)
+        self.columns_with_tools_first().flat_map(GridColumn::trips)
     }
 
-    /// The column with tools, which is what a Run pins; failing that, the one without.
-    pub(super) fn deciding(&self) -> Option<&GridColumn> {
-        self.columns.iter().rev().find(|column| column.capability.is_ok())
+    /// The column that stands for the model as a whole.
+    ///
+    /// That is the one with tools, whose capability a task stores. If Eigent rejects the model there, it is
+    /// the one without tools. If Eigent rejects the model in both, there is none.
+    pub(super) fn main_column(&self) -> Option<&GridColumn> {
+        self.columns_with_tools_first().find(|column| column.capability.is_ok())
     }
 
+    /// The model's capability with tools, or else without them.
     pub fn capability(&self) -> Option<&Capability> {
-        self.deciding()?.capability.as_ref().ok()
+        self.main_column()?.capability.as_ref().ok()
     }
 }

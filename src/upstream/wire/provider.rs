@@ -1,57 +1,84 @@
-//! The trip's last stage: what the provider does with a request that the client has sent.
+//! Predicts what the provider does with a request that the client has sent.
+//!
+//! The facts come from the table of models and from the user's lists of deployments. The table's built-in
+//! rules are certain only where the model's maker serves it. On any other server, breaking one is a [`Doubt`]
+//! and not a [`ProviderFailure`].
 
 use std::sync::Arc;
 
-use super::settings::{self, RejectedSetting};
+use super::settings::{RejectedSetting, rejected_settings};
 use crate::upstream::camel::{Endpoint, SentRequest};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, ModelChoice};
 use crate::upstream::models::{Model, NeedsResponses, OtherEfforts, Route, Serving, ToolsWithoutEffort};
 
+/// What the provider does with a request.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ProviderResult {
     Works,
-    /// Never empty.
+    /// The request fails for these reasons. There is at least one.
     Fails(Vec<ProviderFailure>),
     NotKnown(Doubt),
 }
 
+/// Why a request fails at the provider.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ProviderFailure {
+    /// The request has an effort, and the model takes none.
     TakesNoEffort(Arc<Model>),
+    /// The model takes some efforts, but not this one.
     EffortNotAccepted(Arc<Model>, Effort),
-    /// Without a model, it is Azure's list that says so.
+    /// The model is available only on Responses. If the model isn't known, Azure's list of
+    /// deployments says so.
     NeedsResponses(Option<Arc<Model>>),
+    /// The request has tools, and the model takes such a request only on Responses.
     ToolsNeedResponses(Arc<Model>),
-    /// Azure's list says that the deployment has none.
+    /// Azure's list says that the deployment has no Responses.
     NoResponses,
-    /// The server keeps no responses. With a model, that needs Responses all the same.
+    /// The server keeps no responses, so it loses the task after its first tool call. The model is given if
+    /// it needs Responses all the same.
     TaskLost(Option<Arc<Model>>),
+    /// The model with this name rejects these Model Parameters.
     Settings(String, Vec<RejectedSetting>),
 }
 
-/// Why the sources do not settle it.
+/// Why Modelcap can't tell whether a request works.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Doubt {
-    /// With the base, if only its name is known.
+    /// Nothing says which efforts the model takes. This holds the name of the model that runs,
+    /// if that is known.
     UnknownModel(Option<String>),
-    /// It is none of Eigent's five.
+    /// The effort that is sent is none of Eigent's five.
     UnknownEffort(Arc<Model>),
+    /// The sources disagree on whether the model takes this effort.
     Disputed(Arc<Model>, Effort),
-    /// The model lacks the effort, and this server may reject, ignore or replace it.
+    /// The model lacks this effort, and this server may reject, ignore or replace it.
     Unlisted(Arc<Model>, Effort),
+    /// The model lacks this effort, and ignores it.
     Ignored(Arc<Model>, Effort),
-    /// Its maker would need Responses for this request.
+    /// The model's maker would need Responses for such a request, but this one may pass without.
     Transport(Arc<Model>),
+    /// The server may not keep a task past its first tool call.
     SecondTurn,
+    /// The model may not read an effort on Bedrock's Converse API.
     ConverseField,
+    /// Azure serves Claude over a protocol that Eigent's `azure` platform doesn't speak.
     ClaudeOnAzure,
-    /// The platform is another maker's.
+    /// The platform belongs to another maker than the model does.
+    // RENAME: OtherMakersPlatform
     Foreign(Arc<Model>),
+    /// The model with this name rejects these Model Parameters, but this server may leave them out.
     Settings(String, Vec<RejectedSetting>),
 }
 
-/// What one rule makes of a request.
+impl Doubt {
+    /// Whether the doubt says more than that the model is unknown.
+    pub(super) fn is_specific(&self) -> bool {
+        !matches!(self, Self::UnknownModel(_))
+    }
+}
+
+/// The result of one check on a request.
 enum Finding {
     Fine,
     Fails(ProviderFailure),
@@ -59,99 +86,155 @@ enum Finding {
 }
 
 /// A request as the provider gets it.
-pub(super) struct Received<'a> {
-    pub agent: &'a ModelChoice,
+pub(super) struct ReceivedRequest<'a> {
+    /// The model and the settings of the agent that sent it.
+    pub choice: &'a ModelChoice,
+    /// The configuration that Eigent gave to the client.
     pub config: &'a Config,
     pub request: &'a SentRequest,
+    /// What is known of the model that really runs, and of how it is reached.
     pub serving: &'a Serving,
 }
 
-impl Received<'_> {
+impl ReceivedRequest<'_> {
+    /// Makes every check. Failures outweigh doubts, and of several doubts only one is kept.
     pub fn result(&self) -> ProviderResult {
-        let (mut failures, mut doubts) = (Vec::new(), Vec::new());
-        for finding in [self.transport(), self.effort(), self.second_turn(), self.settings()] {
+        let findings =
+            [self.check_transport(), self.check_effort(), self.check_second_turn(), self.check_settings()];
+
+        let mut failures = Vec::new();
+        let mut doubts = Vec::new();
+        for finding in findings {
             match finding {
                 Finding::Fine => {}
                 Finding::Fails(failure) => failures.push(failure),
                 Finding::Doubtful(doubt) => doubts.push(doubt),
             }
         }
-        if failures.is_empty() {
-            // An unknown model is the doubt that says least.
-            let doubt = doubts.into_iter().min_by_key(|doubt| matches!(doubt, Doubt::UnknownModel(_)));
-            doubt.map_or(ProviderResult::Works, ProviderResult::NotKnown)
-        } else {
-            ProviderResult::Fails(failures)
+
+        if !failures.is_empty() {
+            return ProviderResult::Fails(failures);
         }
+        if doubts.is_empty() {
+            return ProviderResult::Works;
+        }
+        let most_telling = doubts.iter().position(Doubt::is_specific).unwrap_or(0);
+        ProviderResult::NotKnown(doubts.swap_remove(most_telling))
     }
 
+    /// Whether the model's maker gets the request directly.
+    ///
     /// Eigent Cloud and a Codex subscription put another server in front, whatever the platform.
     fn goes_to_maker(&self, model: &Model) -> bool {
-        !self.agent.cloud && !self.agent.codex && model.own_platforms().contains(&&*self.agent.platform)
+        let has_server_in_front = self.choice.cloud || self.choice.codex;
+        !has_server_in_front && model.own_platforms().contains(&self.choice.platform.as_str())
     }
 
-    fn transport(&self) -> Finding {
-        let (route, model) = (self.serving.route, self.serving.model.as_ref());
-        match (self.request.endpoint, route) {
-            (Endpoint::Responses, Route::OnlyChat) => return Finding::Fails(ProviderFailure::NoResponses),
-            (Endpoint::Responses, _) => return Finding::Fine,
-            (_, Route::OnlyResponses) => {
-                return Finding::Fails(ProviderFailure::NeedsResponses(model.cloned()));
-            }
-            _ => {}
+    /// Checks that the deployment and its model take this request on the API that carries it.
+    fn check_transport(&self) -> Finding {
+        let is_on_responses = self.request.endpoint == Endpoint::Responses;
+        if is_on_responses && self.serving.route == Route::OnlyChat {
+            return Finding::Fails(ProviderFailure::NoResponses);
         }
-        let Some(model) = model else { return Finding::Fine };
-        let doubtful = Finding::Doubtful(Doubt::Transport(model.clone()));
-        let sent = self.request.effort.as_ref().map(|effort| Effort::parse(&effort.value));
-        let failure = match (model.needs_responses, sent) {
-            (None, _) => return Finding::Fine,
-            (Some(NeedsResponses::Always), _) => ProviderFailure::NeedsResponses(Some(model.clone())),
-            _ if !self.agent.tools || route == Route::MovesTools => return Finding::Fine,
-            (Some(NeedsResponses::ForTools(ToolsWithoutEffort::Work)), None) => return Finding::Fine,
-            (Some(NeedsResponses::ForTools(ToolsWithoutEffort::DisputedOnAzure)), None)
-                if self.agent.platform == "azure" =>
-            {
-                return doubtful;
-            }
-            // A value such as `none` may turn reasoning off, and with it the rule.
-            (_, Some(None)) => return doubtful,
-            _ => ProviderFailure::ToolsNeedResponses(model.clone()),
+        if is_on_responses {
+            return Finding::Fine;
+        }
+        if self.serving.route == Route::OnlyResponses {
+            return Finding::Fails(ProviderFailure::NeedsResponses(self.serving.model.clone()));
+        }
+
+        let Some(model) = &self.serving.model else {
+            return Finding::Fine;
         };
+        match model.needs_responses {
+            None => Finding::Fine,
+            Some(NeedsResponses::Always) => {
+                self.broken_transport_rule(model, ProviderFailure::NeedsResponses(Some(model.clone())))
+            }
+            Some(NeedsResponses::ForTools(without_effort)) => {
+                self.check_tools_off_responses(model, without_effort)
+            }
+        }
+    }
+
+    /// Checks a request that isn't on Responses, for a model that needs Responses for tools.
+    fn check_tools_off_responses(&self, model: &Arc<Model>, without_effort: ToolsWithoutEffort) -> Finding {
+        let gateway_moves_tools = self.serving.route == Route::MovesTools;
+        if !self.choice.tools || gateway_moves_tools {
+            return Finding::Fine;
+        }
+
+        let is_uncertain = match &self.request.effort {
+            // A value such as `none` may turn reasoning off, and with it the rule.
+            Some(effort) => Effort::parse(&effort.value).is_none(),
+            None => match without_effort {
+                ToolsWithoutEffort::Work => return Finding::Fine,
+                ToolsWithoutEffort::DisputedOnAzure => self.choice.platform == "azure",
+                ToolsWithoutEffort::Fail => false,
+            },
+        };
+        if is_uncertain {
+            return Finding::Doubtful(Doubt::Transport(model.clone()));
+        }
+        self.broken_transport_rule(model, ProviderFailure::ToolsNeedResponses(model.clone()))
+    }
+
+    /// Gives `failure` where the model's rule about transports is known to hold, and a doubt elsewhere.
+    fn broken_transport_rule(&self, model: &Arc<Model>, failure: ProviderFailure) -> Finding {
         if model.transports_hold_anywhere || self.goes_to_maker(model) {
             Finding::Fails(failure)
         } else {
-            doubtful
+            Finding::Doubtful(Doubt::Transport(model.clone()))
         }
     }
 
-    fn effort(&self) -> Finding {
-        let Some(model) = self.serving.model.as_ref().filter(|model| model.efforts.is_some()) else {
-            return Finding::Doubtful(Doubt::UnknownModel(
-                self.serving.base.as_ref().map(|base| base.name.clone()),
-            ));
+    /// Checks that the model's efforts are known on this platform, and then the effort that is sent.
+    fn check_effort(&self) -> Finding {
+        let model = match &self.serving.model {
+            Some(model) if model.efforts.is_some() => model,
+            _ => {
+                let base_name = self.serving.base.as_ref().map(|base| base.name.clone());
+                return Finding::Doubtful(Doubt::UnknownModel(base_name));
+            }
         };
-        if model.is_out_of_reach_on(&self.agent.platform) && !model.efforts_hold_anywhere {
-            return Finding::Doubtful(Doubt::ClaudeOnAzure);
+
+        if !model.efforts_hold_anywhere {
+            if model.is_out_of_reach_on(&self.choice.platform) {
+                return Finding::Doubtful(Doubt::ClaudeOnAzure);
+            }
+            if model.is_foreign_to(&self.choice.platform) {
+                return Finding::Doubtful(Doubt::Foreign(model.clone()));
+            }
         }
-        if model.is_foreign_to(&self.agent.platform) && !model.efforts_hold_anywhere {
-            return Finding::Doubtful(Doubt::Foreign(model.clone()));
+
+        match &self.request.effort {
+            Some(effort) => self.check_sent_effort(model, &effort.value),
+            None => Finding::Fine,
         }
-        let Some(sent) = &self.request.effort else { return Finding::Fine };
-        let rejects_others = model.other_efforts == Some(OtherEfforts::Rejected)
-            && (model.efforts_hold_anywhere || self.goes_to_maker(model));
-        if rejects_others && model.takes_no_effort() {
+    }
+
+    /// Checks the effort that is sent to a model whose efforts are known.
+    fn check_sent_effort(&self, model: &Arc<Model>, sent_text: &str) -> Finding {
+        let rules_hold_here = model.efforts_hold_anywhere || self.goes_to_maker(model);
+        let rejects_other_efforts = rules_hold_here && model.other_efforts == Some(OtherEfforts::Rejected);
+        if rejects_other_efforts && model.takes_no_effort() {
             return Finding::Fails(ProviderFailure::TakesNoEffort(model.clone()));
         }
-        let (Some(efforts), Some(sent)) = (&model.efforts, Effort::parse(&sent.value)) else {
+        let Some(sent) = Effort::parse(sent_text) else {
             return Finding::Doubtful(Doubt::UnknownEffort(model.clone()));
         };
-        if efforts.contains(&sent) {
+
+        if model.certain_efforts().contains(&sent) {
             // The sources describe other APIs than Converse, where the field is passed on as it is.
-            let is_described = self.request.endpoint != Endpoint::Converse || model.efforts_hold_anywhere;
-            if is_described { Finding::Fine } else { Finding::Doubtful(Doubt::ConverseField) }
-        } else if model.disputed.contains(&sent) {
+            if self.request.endpoint == Endpoint::Converse && !model.efforts_hold_anywhere {
+                return Finding::Doubtful(Doubt::ConverseField);
+            }
+            return Finding::Fine;
+        }
+
+        if model.disputed.contains(&sent) {
             Finding::Doubtful(Doubt::Disputed(model.clone(), sent))
-        } else if rejects_others {
+        } else if rejects_other_efforts {
             Finding::Fails(ProviderFailure::EffortNotAccepted(model.clone(), sent))
         } else if model.other_efforts == Some(OtherEfforts::Ignored) {
             Finding::Doubtful(Doubt::Ignored(model.clone(), sent))
@@ -160,32 +243,41 @@ impl Received<'_> {
         }
     }
 
-    /// After a tool call, the client sends only the tool's result, and leaves the rest to the server.
-    fn second_turn(&self) -> Finding {
-        // Eigent turns storing off for Codex itself.
-        let is_stored = !self.agent.codex && self.config.get("store").is_none_or(|store| *store != false);
-        if self.request.endpoint != Endpoint::Responses || !is_stored {
+    /// Checks that a task on Responses survives its first tool call.
+    ///
+    /// After a tool call, the client sends only the tool's result, and relies on the server to have stored
+    /// the rest. It doesn't rely on that if `store` is false.
+    fn check_second_turn(&self) -> Finding {
+        // For a Codex subscription, Eigent turns storing off by itself.
+        let is_storing_off =
+            self.choice.codex || self.config.get("store").is_some_and(|store| *store == false);
+        if self.request.endpoint != Endpoint::Responses || is_storing_off {
             return Finding::Fine;
         }
-        match self.serving.keeps_responses(&self.agent.platform) {
+
+        match self.serving.keeps_responses(&self.choice.platform) {
             Some(true) => Finding::Fine,
-            Some(false) if self.agent.tools => {
-                let needing = self.serving.model.clone().filter(|model| model.needs_responses.is_some());
-                Finding::Fails(ProviderFailure::TaskLost(needing))
+            Some(false) if self.choice.tools => {
+                let model_needing_responses =
+                    self.serving.model.clone().filter(|model| model.needs_responses.is_some());
+                Finding::Fails(ProviderFailure::TaskLost(model_needing_responses))
             }
-            _ => Finding::Doubtful(Doubt::SecondTurn),
+            Some(false) | None => Finding::Doubtful(Doubt::SecondTurn),
         }
     }
 
-    fn settings(&self) -> Finding {
-        let Some(model) = &self.serving.model else { return Finding::Fine };
-        let rejected = settings::rejected(&model.name, self.config, self.request);
+    /// Checks the other Model Parameters, such as `temperature`.
+    fn check_settings(&self) -> Finding {
+        let Some(model) = &self.serving.model else {
+            return Finding::Fine;
+        };
+        let rejected = rejected_settings(&model.name, self.config, self.request);
         if rejected.is_empty() {
             Finding::Fine
-        } else if self.goes_to_maker(model) || self.agent.platform.starts_with("aws-bedrock") {
+        } else if self.goes_to_maker(model) || self.choice.platform.starts_with("aws-bedrock") {
             Finding::Fails(ProviderFailure::Settings(model.name.clone(), rejected))
         } else {
-            // A gateway may leave them out.
+            // A gateway may leave these settings out.
             Finding::Doubtful(Doubt::Settings(model.name.clone(), rejected))
         }
     }

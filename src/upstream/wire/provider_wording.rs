@@ -1,4 +1,4 @@
-//! What the provider does, in words. Each is a whole sentence or two.
+//! The sentences that say why a request fails at the provider, or why it isn't known to work there.
 
 use std::fmt;
 
@@ -6,67 +6,42 @@ use super::provider::{Doubt, ProviderFailure};
 use super::settings::RejectedSetting;
 use crate::base::redact::Shown;
 use crate::base::text::join;
+use crate::upstream::eigent::{Scope, is_legacy};
 use crate::upstream::models::{Model, NeedsResponses, ToolsWithoutEffort};
 
-/// What fixes a server that keeps no responses, whatever the entry says.
+/// The setting that fixes a server that keeps no responses, whatever the entry says.
 pub const STORE_FIX: &str = r#""store": false in Model Parameters"#;
-
-/// "gpt-5.4 takes an effort together with tools only on Responses".
-fn responses_rule(model: &Model) -> String {
-    let rule = match model.needs_responses {
-        Some(NeedsResponses::ForTools(ToolsWithoutEffort::Work)) => "takes an effort together with tools",
-        Some(NeedsResponses::ForTools(_)) => "takes tools",
-        Some(NeedsResponses::Always) | None => "is available",
-    };
-    format!("{} {rule} only on Responses", model.name)
-}
-
-fn settings_text(rejected: &[RejectedSetting]) -> String {
-    join(rejected.iter().map(|setting| match setting {
-        RejectedSetting::Sampling(key) => key,
-        RejectedSetting::BothSampling => "temperature together with top_p",
-        RejectedSetting::ThinkingType => "this type of thinking",
-        RejectedSetting::ForcedTool => "a forced tool_choice",
-    }))
-}
-
-fn what_it_takes(model: &Model) -> String {
-    match model.certain_efforts() {
-        [] if model.takes_no_effort() => format!("{} takes no effort", model.name),
-        [] => format!("No effort is confirmed for {}", model.name),
-        efforts => format!("{} takes only {}", model.name, join(efforts)),
-    }
-}
 
 impl fmt::Display for ProviderFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::TakesNoEffort(model) => {
-                write!(f, "{}, so the provider rejects any request that has one.", what_it_takes(model))
+                write!(f, "{}, so the provider rejects any request that has one.", efforts_clause(model))
             }
             Self::EffortNotAccepted(model, sent) => {
-                write!(f, "{}, so the provider rejects {sent}.", what_it_takes(model))
+                write!(f, "{}, so the provider rejects {sent}.", efforts_clause(model))
             }
             Self::NeedsResponses(model) => {
-                let name = model.as_ref().map_or("This deployment", |model| &model.name);
+                let name = match model {
+                    Some(model) => model.name.as_str(),
+                    None => "This deployment",
+                };
                 write!(f, "{name} is available only on Responses, so the provider rejects Chat Completions.")
             }
             Self::ToolsNeedResponses(model) => {
-                write!(f, "{}, so the provider rejects this on Chat Completions.", responses_rule(model))
+                write!(f, "{}, so the provider rejects this on Chat Completions.", responses_clause(model))
             }
             Self::NoResponses => f.write_str("Azure's list says that this deployment has no Responses."),
-            Self::TaskLost(needing) => {
+            Self::TaskLost(model_needing_responses) => {
                 f.write_str("This server keeps no responses, so a task is lost after its first tool call. ")?;
-                match needing {
-                    Some(model) => write!(f, "{}, so set {STORE_FIX}.", responses_rule(model)),
+                match model_needing_responses {
+                    Some(model) => write!(f, "{}, so set {STORE_FIX}.", responses_clause(model)),
                     None => write!(f, "Keep tools on Chat Completions, or set {STORE_FIX}."),
                 }
             }
-            Self::Settings(model, rejected) => write!(
-                f,
-                "According to Deuz, {model} rejects {}. Take that out of Model Parameters.",
-                settings_text(rejected)
-            ),
+            Self::Settings(model_name, rejected) => {
+                write!(f, "{}. Take that out of Model Parameters.", settings_clause(model_name, rejected))
+            }
         }
     }
 }
@@ -75,8 +50,8 @@ impl fmt::Display for Doubt {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::UnknownModel(None) => f.write_str("Modelcap doesn't know which model this runs."),
-            Self::UnknownModel(Some(base)) => {
-                write!(f, "Modelcap doesn't know what {} takes.", Shown::name(base))
+            Self::UnknownModel(Some(base_name)) => {
+                write!(f, "Modelcap doesn't know what {} takes.", Shown::name(base_name))
             }
             Self::UnknownEffort(model) => {
                 write!(f, "No source says whether {} takes this effort.", model.name)
@@ -85,19 +60,21 @@ impl fmt::Display for Doubt {
                 write!(f, "The sources disagree on whether {} takes {sent}.", model.name)
             }
             Self::Unlisted(model, sent) => {
-                write!(f, "{}. This server may reject {sent}, ignore it or replace it.", what_it_takes(model))
-            }
-            Self::Ignored(model, sent) => write!(f, "{}, and ignores {sent}.", what_it_takes(model)),
-            Self::Transport(model) => {
                 write!(
                     f,
-                    "At OpenAI, {}. This server may or may not take it on Chat Completions.",
-                    responses_rule(model)
+                    "{}. This server may reject {sent}, ignore it or replace it.",
+                    efforts_clause(model)
                 )
+            }
+            Self::Ignored(model, sent) => write!(f, "{}, and ignores {sent}.", efforts_clause(model)),
+            Self::Transport(model) => {
+                let rule = responses_clause(model);
+                write!(f, "At OpenAI, {rule}. This server may or may not take it on Chat Completions.")
             }
             Self::SecondTurn => write!(
                 f,
-                "This server may not keep a task past its first tool call. Verify can test that, and {STORE_FIX} fixes it."
+                "This server may not keep a task past its first tool call. \
+                 Verify can test that, and {STORE_FIX} fixes it."
             ),
             Self::ConverseField => {
                 f.write_str("No source says whether the model reads an effort on Converse.")
@@ -108,11 +85,62 @@ impl fmt::Display for Doubt {
             Self::ClaudeOnAzure => f.write_str(
                 "Azure serves Claude over Anthropic's protocol, which the azure platform doesn't speak.",
             ),
-            Self::Settings(model, rejected) => write!(
-                f,
-                "According to Deuz, {model} rejects {}. This server may or may not pass that on.",
-                settings_text(rejected)
-            ),
+            Self::Settings(model_name, rejected) => {
+                write!(
+                    f,
+                    "{}. This server may or may not pass that on.",
+                    settings_clause(model_name, rejected)
+                )
+            }
         }
     }
+}
+
+/// Says which efforts a model takes, such as "o3 takes only low, medium and high".
+fn efforts_clause(model: &Model) -> String {
+    let efforts = model.certain_efforts();
+    if model.takes_no_effort() {
+        format!("{} takes no effort", model.name)
+    } else if efforts.is_empty() {
+        format!("No effort is confirmed for {}", model.name)
+    } else {
+        format!("{} takes only {}", model.name, join(efforts))
+    }
+}
+
+/// Says what a model needs Responses for, such as "gpt-5.4 takes an effort together with tools
+/// only on Responses".
+fn responses_clause(model: &Model) -> String {
+    let rule = match model.needs_responses {
+        Some(NeedsResponses::ForTools(ToolsWithoutEffort::Work)) => "takes an effort together with tools",
+        Some(NeedsResponses::ForTools(_)) => "takes tools",
+        Some(NeedsResponses::Always) | None => "is available",
+    };
+    format!("{} {rule} only on Responses", model.name)
+}
+
+/// Says which settings a model rejects, such as "According to Deuz, o3 rejects temperature".
+fn settings_clause(model_name: &str, rejected: &[RejectedSetting]) -> String {
+    let settings = join(rejected.iter().map(setting_label));
+    format!("According to Deuz, {model_name} rejects {settings}")
+}
+
+fn setting_label(setting: &RejectedSetting) -> &'static str {
+    match setting {
+        RejectedSetting::Sampling(key) => key,
+        RejectedSetting::BothSampling => "temperature together with top_p",
+        RejectedSetting::ThinkingType => "this type of thinking",
+        RejectedSetting::ForcedTool => "a forced tool_choice",
+    }
+}
+
+/// A warning to add after saying that a deployment's model takes no effort.
+///
+/// Having no entry normally fixes that. It doesn't if the deployment has a legacy name such as `gpt-5-mine`,
+/// for which Eigent sends an effort anyway. Any other name gives `None`.
+// RENAME: legacy_name_warning
+pub fn effort_by_prefix(scope: &Scope) -> Option<&'static str> {
+    const WARNING: &str = "Eigent sends it one even without an entry, because of how its name starts, \
+                           so its tasks fail. Use it under another name.";
+    if is_legacy(scope) { Some(WARNING) } else { None }
 }

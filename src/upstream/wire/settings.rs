@@ -1,4 +1,6 @@
-//! The Model Parameters that a model rejects, according to Deuz's registry.
+//! Finds the Model Parameters that a model rejects, such as a `temperature` on a reasoning model.
+//!
+//! The facts come from the registry of Deuz, a TypeScript library that calls the same models.
 
 use serde_json::Value;
 
@@ -6,68 +8,107 @@ use crate::upstream::camel::SentRequest;
 use crate::upstream::deuz::{self, Accepted, Profile, Support};
 use crate::upstream::eigent::request::Config;
 
+/// A setting in Model Parameters that the model rejects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RejectedSetting {
+    /// The value of this key, which is `temperature` or `top_p`.
     Sampling(&'static str),
+    /// `temperature` together with `top_p`.
     BothSampling,
+    /// A `tool_choice` that forces the model to call a tool.
     ForcedTool,
+    /// The `type` in `thinking`.
     ThinkingType,
 }
 
-const SAMPLING: [&str; 2] = ["temperature", "top_p"];
+const SAMPLING_KEYS: [&str; 2] = ["temperature", "top_p"];
+
+/// The default of both sampling keys.
+const DEFAULT_SAMPLING_VALUE: f64 = 1.0;
+
+/// The model that rejects a request with both sampling keys.
+const MODEL_REJECTING_BOTH_SAMPLING_KEYS: &str = "claude-haiku-5-5";
 
 /// Deuz's profile of exactly this model, wherever it is hosted.
+// RENAME: deuz_profile
 pub fn profile_of(model: &str) -> Option<Profile> {
-    deuz::rows()
-        .iter()
-        .find(|row| row.id.eq_ignore_ascii_case(model))
-        .map(|row| row.model().profile())
+    let row = deuz::rows().iter().find(|row| row.id.eq_ignore_ascii_case(model))?;
+    Some(row.model().profile())
 }
 
-pub(super) fn rejected(model: &str, config: &Config, request: &SentRequest) -> Vec<RejectedSetting> {
-    let sent = |key: &str| {
-        let is_dropped = request.dropped.iter().any(|dropped| dropped == key);
-        let value = if is_dropped { None } else { config.get(key) };
-        value
-            .or_else(|| config.get("extra_body")?.get(key))
-            .filter(|value| !value.is_null())
-    };
-    let mut rejected = Vec::new();
-    // Most requests have none of these, and need not load the registry.
-    if SAMPLING
-        .into_iter()
-        .chain(["tool_choice", "thinking"])
-        .all(|key| sent(key).is_none())
-    {
-        return rejected;
-    }
-    let Some(profile) = profile_of(model) else { return rejected };
+/// The settings in `config` that reach the model in this request, and that it rejects.
+pub(super) fn rejected_settings(model: &str, config: &Config, request: &SentRequest) -> Vec<RejectedSetting> {
+    let sent = SentSettings { config, request };
+    let tool_choice = sent.get("tool_choice");
+    let thinking = sent.get("thinking");
 
-    // OpenAI's reasoning models let the default of 1 pass.
-    let is_rejected = |value: &Value| match profile.sampling.accepted {
-        Accepted::None if model.starts_with("claude") => true,
-        Accepted::None | Accepted::DefaultsOnly => value.as_f64() != Some(1.0),
-        Accepted::Any | Accepted::Unknown => false,
-    };
-    if model == "claude-haiku-5-5" && SAMPLING.iter().all(|key| sent(key).is_some()) {
-        rejected.push(RejectedSetting::BothSampling);
-    } else {
-        let keys = SAMPLING.into_iter().filter(|key| sent(key).is_some_and(is_rejected));
-        rejected.extend(keys.map(RejectedSetting::Sampling));
+    // Most requests have none of these settings, and need not load Deuz's registry.
+    let has_sampling = SAMPLING_KEYS.iter().any(|key| sent.get(key).is_some());
+    if !has_sampling && tool_choice.is_none() && thinking.is_none() {
+        return Vec::new();
     }
+    let Some(profile) = profile_of(model) else {
+        return Vec::new();
+    };
 
-    let is_forced =
-        |choice: &Value| !matches!(choice.as_str().or(choice["type"].as_str()), Some("auto" | "none"));
-    if profile.forced_tool_choice == Support::Unsupported && sent("tool_choice").is_some_and(is_forced) {
+    let mut rejected = rejected_sampling(model, &profile, &sent);
+    if profile.forced_tool_choice == Support::Unsupported && tool_choice.is_some_and(forces_a_tool) {
         rejected.push(RejectedSetting::ForcedTool);
     }
-    if let Some(asked) = sent("thinking").and_then(|thinking| thinking["type"].as_str())
-        && profile
-            .thinking
-            .types
-            .is_some_and(|types| types.iter().all(|known| *known != asked))
+    if let Some(thinking) = thinking
+        && let Some(thinking_type) = thinking["type"].as_str()
+        && let Some(accepted_types) = profile.thinking.types
+        && accepted_types.iter().all(|accepted| *accepted != thinking_type)
     {
         rejected.push(RejectedSetting::ThinkingType);
     }
     rejected
+}
+
+fn rejected_sampling(model: &str, profile: &Profile, sent: &SentSettings) -> Vec<RejectedSetting> {
+    let has_both_keys = SAMPLING_KEYS.iter().all(|key| sent.get(key).is_some());
+    if has_both_keys && model == MODEL_REJECTING_BOTH_SAMPLING_KEYS {
+        return vec![RejectedSetting::BothSampling];
+    }
+
+    let mut rejected = Vec::new();
+    for key in SAMPLING_KEYS {
+        let Some(value) = sent.get(key) else {
+            continue;
+        };
+        let is_rejected = match profile.sampling.accepted {
+            Accepted::None if model.starts_with("claude") => true,
+            // OpenAI's reasoning models let the default pass, even where Deuz says that they take no value.
+            Accepted::None | Accepted::DefaultsOnly => value.as_f64() != Some(DEFAULT_SAMPLING_VALUE),
+            Accepted::Any | Accepted::Unknown => false,
+        };
+        if is_rejected {
+            rejected.push(RejectedSetting::Sampling(key));
+        }
+    }
+    rejected
+}
+
+/// A `tool_choice` is either a word such as `"auto"`, or an object that has such a word as its `type`.
+fn forces_a_tool(tool_choice: &Value) -> bool {
+    let word = tool_choice.as_str().or(tool_choice["type"].as_str());
+    !matches!(word, Some("auto" | "none"))
+}
+
+/// The part of a configuration that the client really sends.
+struct SentSettings<'a> {
+    config: &'a Config,
+    request: &'a SentRequest,
+}
+
+impl SentSettings<'_> {
+    /// The value that is sent for a key, from the top level or else from `extra_body`. Null counts as unset.
+    fn get(&self, key: &str) -> Option<&Value> {
+        let is_dropped_by_client = self.request.dropped.iter().any(|dropped| dropped == key);
+        let value = match self.config.get(key) {
+            Some(value) if !is_dropped_by_client => value,
+            _ => self.config.get("extra_body")?.get(key)?,
+        };
+        if value.is_null() { None } else { Some(value) }
+    }
 }

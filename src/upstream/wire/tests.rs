@@ -1,4 +1,4 @@
-//! The provider's stage, and what the conformance cases leave out.
+//! Tests of what the provider does with a request, and of what the conformance cases leave out.
 
 use std::sync::Arc;
 
@@ -6,50 +6,45 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::upstream::camel::Endpoint;
+use crate::upstream::eigent::Transport::{Chat, Responses};
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
 use crate::upstream::models::Models;
-use crate::upstream::platforms;
-use crate::upstream::platforms::nearest_platform;
+use crate::upstream::platforms::{self, Client, nearest_platform};
 
-fn copy(platform: &str) -> Entry {
-    Rules::newest().built_in().entries()[0].renamed(platform, "m")
+/// A copy of the built-in entry for `gpt-6-astra`, which has all five efforts and both transports.
+fn astra_entry_for(platform: &str, model: &str) -> Entry {
+    Rules::newest().built_in().entries()[0].renamed(platform, model)
 }
 
-fn config(value: Value) -> Config {
-    value.as_object().unwrap().clone()
+fn to_config(object: Value) -> Config {
+    object.as_object().unwrap().clone()
 }
 
-fn grid(entry: &Entry, parameters: Value) -> Grid {
+fn trips_of(entry: &Entry) -> EntryTrips {
+    EntryTrips::of(entry, Rules::newest(), Models::built_in())
+}
+
+fn grid_of(entry: &Entry, parameters: Value) -> Grid {
     let catalog = Catalog::new("r".into(), [Arc::new(entry.clone())]);
-    Grid::with_config(
-        Some(&catalog),
-        &ModelChoice::of_scope(&entry.scope),
-        &config(parameters),
-        Rules::newest(),
-        Models::built_in(),
-    )
+    let choice = ModelChoice::of_scope(&entry.scope);
+    Grid::with_config(Some(&catalog), &choice, &to_config(parameters), Rules::newest(), Models::built_in())
 }
 
-fn trouble(entry: &Entry) -> Option<ClientTrouble> {
-    EntryTrips::of(entry, Rules::newest(), Models::built_in()).client
+/// The trip of a task that asks for no effort, with an empty catalog.
+fn send_with_empty_catalog(choice: &ModelChoice, parameters: Value) -> Trip {
+    send(Some(&Catalog::default()), choice, &to_config(parameters), None, Rules::newest(), Models::built_in())
 }
 
-/// How a task ends on a model that has no entry, with these Model Parameters.
-fn unregistered(name: &str, api_mode: Transport, parameters: Value) -> Trip {
+/// The trip of a task on `name`, which is `platform/model` and has no entry.
+fn trip_without_entry(name: &str, api_mode: Transport, parameters: Value) -> Trip {
     let (platform, model) = name.split_once('/').unwrap();
-    let request = ModelChoice { api_mode: json!(api_mode), ..ModelChoice::new(platform, model) };
-    send(Some(&Catalog::default()), &request, &config(parameters), None, Rules::newest(), Models::built_in())
+    let choice = ModelChoice { api_mode: json!(api_mode), ..ModelChoice::new(platform, model) };
+    send_with_empty_catalog(&choice, parameters)
 }
 
-/// A copy of Astra's entry with its tools on this transport.
-fn registered(name: &str, tools: Transport) -> EntryTrips {
-    let (platform, model) = name.split_once('/').unwrap();
-    let entry = Entry { tools_transport: Some(tools), ..copy(platform).renamed(platform, model) };
-    EntryTrips::of(&entry, Rules::newest(), Models::built_in())
-}
-
-fn word(arrival: Arrival) -> &'static str {
+/// A short form of an arrival, for the tables below.
+fn abbreviate(arrival: Arrival) -> &'static str {
     match arrival {
         Arrival::Works(_) => "works",
         Arrival::NotKnown(_) => "?",
@@ -60,8 +55,8 @@ fn word(arrival: Arrival) -> &'static str {
 
 #[test]
 fn the_provider_fails_an_entry_only_where_the_sources_say_so() {
-    use Transport::*;
-    for (name, tools, expected) in [
+    // Each case has a model, its transport for tools, and how a task ends at each effort from low to max.
+    let cases = [
         ("openai/gpt-4o", Responses, "fails fails fails fails fails"),
         ("azure/o3", Chat, "works works works fails fails"),
         ("azure/gpt-5.4", Chat, "fails fails fails fails fails"),
@@ -78,15 +73,19 @@ fn the_provider_fails_an_entry_only_where_the_sources_say_so() {
         ("openai-compatible-model/claude-haiku-4-5", Chat, "? ? ? ? ?"),
         ("ollama/gpt-oss:20b", Chat, "works works works ? ?"),
         ("ollama/gpt-oss:20b", Responses, "fails fails fails fails fails"),
-    ] {
-        assert_eq!(registered(name, tools).arrivals.map(word).join(" "), expected, "{name} on {tools}");
+    ];
+    for (name, tools_transport, expected) in cases {
+        let (platform, model) = name.split_once('/').unwrap();
+        let entry = Entry { tools_transport: Some(tools_transport), ..astra_entry_for(platform, model) };
+
+        let arrivals = trips_of(&entry).arrivals.map(abbreviate);
+        assert_eq!(arrivals.join(" "), expected, "{name} on {tools_transport}");
     }
 }
 
 #[test]
-fn the_provider_has_a_say_without_an_entry_too() {
-    use Transport::*;
-    for (name, api_mode, parameters, expected) in [
+fn the_provider_can_fail_a_model_without_an_entry_too() {
+    let cases = [
         ("openai/gpt-4o", Chat, json!({}), "works"),
         ("openai/gpt-4o", Chat, json!({"extra_body": {"reasoning_effort": "high"}}), "fails"),
         ("openai/gpt-5.5", Chat, json!({}), "fails"),
@@ -95,92 +94,94 @@ fn the_provider_has_a_say_without_an_entry_too() {
         ("azure/east", Chat, json!({}), "?"),
         ("ollama/gpt-oss", Responses, json!({}), "fails"),
         ("ollama/gpt-oss", Responses, json!({"store": false}), "works"),
-    ] {
-        assert_eq!(word(unregistered(name, api_mode, parameters).arrival()), expected, "{name}");
+    ];
+    for (name, api_mode, parameters, expected) in cases {
+        let trip = trip_without_entry(name, api_mode, parameters);
+        assert_eq!(abbreviate(trip.arrival()), expected, "{name}");
     }
 }
 
 #[test]
 fn eigent_cloud_is_a_gateway_whatever_the_platform() {
-    let request = ModelChoice { cloud: true, ..ModelChoice::new("openai", "gpt-5.5") };
-    let trip =
-        send(Some(&Catalog::default()), &request, &Config::new(), None, Rules::newest(), Models::built_in());
-    assert_eq!(word(trip.arrival()), "?");
+    let choice = ModelChoice { cloud: true, ..ModelChoice::new("openai", "gpt-5.5") };
+    let trip = send_with_empty_catalog(&choice, json!({}));
+    assert!(matches!(trip.arrival(), Arrival::NotKnown(_)));
 }
 
 #[test]
 fn a_fitted_entry_is_valid_and_works_unless_no_entry_can() {
-    for platform in platforms::all()
-        .map(|row| row.name)
-        .filter(|name| platforms::Client::of(name) != platforms::Client::Unknown)
-    {
-        let only_responses = Entry {
-            transports: vec![Transport::Responses],
-            default_transport: Transport::Responses,
-            ..copy(platform)
+    for platform in platforms::all().map(|row| row.name) {
+        if Client::of(platform) == Client::Unknown {
+            continue;
+        }
+        let with_both_transports = astra_entry_for(platform, "m");
+        let with_only_responses = Entry {
+            transports: vec![Responses],
+            default_transport: Responses,
+            ..with_both_transports.clone()
         };
-        for entry in [copy(platform), only_responses] {
-            let Fitted { entry: after, left_out } = fitted(&entry, Models::built_in());
+
+        for before in [with_both_transports, with_only_responses] {
+            let Fitted { entry: after, left_out } = fitted(&before, Models::built_in());
+
             assert_eq!(Entry::from_value(&after.to_value()).as_ref(), Some(&after));
-            assert_eq!(trouble(&after).is_some(), no_entry_helps(platform).is_some(), "{platform}");
-            assert_eq!(left_out.is_empty(), after == entry);
+            assert_eq!(trips_of(&after).client.is_some(), no_entry_helps(platform).is_some(), "{platform}");
+            assert_eq!(left_out.is_empty(), after == before);
         }
     }
 }
 
 #[test]
 fn claudes_effort_comes_only_from_model_parameters() {
-    let entry = fitted(&copy("anthropic"), Models::built_in()).entry;
-    let [_, plain] = grid(&entry, json!({})).columns;
-    assert_eq!(
-        (plain.trip(Some(Effort::Max)).outcome(), plain.endpoint()),
-        (Outcome::Dropped, Some(Endpoint::Messages))
-    );
-    let [_, cured] = grid(&entry, serde_json::from_str(&claude_parameters("max")).unwrap()).columns;
-    let trip = cured.trip(Some(Effort::Max));
-    assert_eq!((trip.outcome(), trip.sent()), (Outcome::FromParameters, Some("max")));
+    let entry = fitted(&astra_entry_for("anthropic", "m"), Models::built_in()).entry;
+
+    let without_parameters = grid_of(&entry, json!({}));
+    let column = without_parameters.with_tools();
+    assert_eq!(column.trip(Some(Effort::Max)).outcome(), Outcome::Dropped);
+    assert_eq!(column.endpoint(), Some(Endpoint::Messages));
+
+    let parameters = serde_json::from_str(&claude_parameters("max")).unwrap();
+    let with_parameters = grid_of(&entry, parameters);
+    let trip = with_parameters.with_tools().trip(Some(Effort::Max));
+    assert_eq!(trip.outcome(), Outcome::FromParameters);
+    assert_eq!(trip.sent(), Some("max"));
 }
 
-/// As recorded from the real clients, beyond the conformance cases.
+/// The expected values were recorded from CAMEL's real clients.
 #[test]
-fn rarer_parameters_fare_as_they_did_in_camel() {
-    let trip = |platform, model, api_mode, parameters| {
-        let selection = ModelChoice { api_mode: json!(api_mode), ..ModelChoice::new(platform, model) };
-        send(
-            Some(&Catalog::default()),
-            &selection,
-            &config(parameters),
-            None,
-            Rules::newest(),
-            Models::built_in(),
-        )
-    };
-    let format = json!({"stop": [], "response_format": {"type": "json_object"}});
-    let failed = trip("openai", "m", "responses", format.clone());
-    assert_eq!(failed.client_failure().unwrap().keys(), ["response_format", "stop"]);
-    assert!(failed.error().unwrap().starts_with("AttributeError"));
-    assert_eq!(
-        trip("openai", "m", "chat_completions", format).request().unwrap().untried,
-        ["response_format"]
-    );
-    assert!(trip("groq", "m", "chat_completions", json!({"top_k": 1})).fails_before_sending());
-    let dropped = |trip: Trip| trip.request().unwrap().dropped.join(" ");
-    assert_eq!(dropped(trip("groq", "m", "responses", json!({"n": 1, "max_tokens": 1}))), "n");
-    assert_eq!(
-        dropped(trip("deepseek", "deepseek-reasoner", "chat_completions", json!({"logprobs": true}))),
-        "logprobs"
-    );
-    assert_eq!(
-        dropped(trip("aws-bedrock-converse", "m", "responses", json!({"top_k": null, "stop": "x"}))),
-        "stop top_k"
-    );
+fn rarer_parameters_fail_as_they_did_in_camel() {
+    let with_format = json!({"stop": [], "response_format": {"type": "json_object"}});
+
+    let on_responses = trip_without_entry("openai/m", Responses, with_format.clone());
+    assert_eq!(on_responses.client_failure().unwrap().keys(), ["response_format", "stop"]);
+    assert!(on_responses.error().unwrap().starts_with("AttributeError"));
+
+    let on_chat = trip_without_entry("openai/m", Chat, with_format);
+    assert_eq!(on_chat.request().unwrap().untried, ["response_format"]);
+
+    let on_groq = trip_without_entry("groq/m", Chat, json!({"top_k": 1}));
+    assert!(on_groq.fails_before_sending());
+}
+
+/// The expected values were recorded from CAMEL's real clients.
+#[test]
+fn rarer_parameters_are_dropped_as_they_were_in_camel() {
+    let on_groq = trip_without_entry("groq/m", Responses, json!({"n": 1, "max_tokens": 1}));
+    assert_eq!(on_groq.request().unwrap().dropped, ["n"]);
+
+    let on_deepseek = trip_without_entry("deepseek/deepseek-reasoner", Chat, json!({"logprobs": true}));
+    assert_eq!(on_deepseek.request().unwrap().dropped, ["logprobs"]);
+
+    let on_converse =
+        trip_without_entry("aws-bedrock-converse/m", Responses, json!({"top_k": null, "stop": "x"}));
+    assert_eq!(on_converse.request().unwrap().dropped, ["stop", "top_k"]);
 }
 
 #[test]
-fn only_what_works_today_is_broken_by_responses() {
-    let parameters =
-        config(json!({"stop": [], "top_k": 1, "seed": 1, "max_tokens": 1, "reasoning_effort": "low"}));
-    assert_eq!(broken_by_responses(&ModelChoice::new("azure", "m"), &parameters), ["stop", "seed"]);
+fn only_what_works_on_chat_completions_is_broken_by_responses() {
+    let parameters = json!({"stop": [], "top_k": 1, "seed": 1, "max_tokens": 1, "reasoning_effort": "low"});
+    let broken = broken_by_responses(&ModelChoice::new("azure", "m"), &to_config(parameters));
+    assert_eq!(broken, ["stop", "seed"]);
 }
 
 #[test]
@@ -199,5 +200,6 @@ fn a_wrong_platform_leads_to_the_name_that_an_entry_needs() {
     for (typed, meant) in cases {
         assert_eq!(nearest_platform(typed), Some(meant), "{typed}");
     }
-    assert_eq!([nearest_platform("acme"), nearest_platform(" ")], [None, None]);
+    assert_eq!(nearest_platform("acme"), None);
+    assert_eq!(nearest_platform(" "), None);
 }

@@ -1,11 +1,16 @@
-//! Where each effort ends up on its way from the user's choice to the provider, as facts for a picture or a table.
+//! The facts for the picture of where each effort ends up, on its way from the user's choice to the provider.
+//!
+//! The picture has a column for each [`Stage`], and a line, called a [`Lane`], for each effort. A lane bends
+//! where its effort is changed into another, and stops where the effort is lost or the request fails.
 
-use super::trip::{End, Outcome, Trip};
+use super::outcome::Outcome;
+use super::trip::{End, Trip};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::upstream::eigent::{Capability, Effort, ModelChoice, Source};
 use crate::upstream::platforms;
 
+/// One of the four stages that an effort passes, in their order. [`Stage::meaning`] describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Stage {
     Admission,
@@ -26,10 +31,12 @@ impl Stage {
         }
     }
 
+    /// What happens at this stage, in a sentence or two for the user.
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Admission => {
-                "Before a task starts, Eigent looks the model up. It accepts the effort, changes it or rejects it."
+                "Before a task starts, Eigent looks the model up. \
+                 It accepts the effort, changes it or rejects it."
             }
             Self::Request => {
                 "Eigent puts the effort into a request, together with the model's Model Parameters."
@@ -42,131 +49,183 @@ impl Stage {
     }
 }
 
-/// Something that happens to an effort, and where.
+/// Something that happens to an effort, and the stage at which it happens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: LaneEvent
 pub struct Turn {
     pub stage: Stage,
+    /// A word or two to write at that point, such as "clamped".
     pub word: &'static str,
 }
 
+/// The way of one effort through the stages.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lane {
+    /// The effort that the user asks for.
     pub asked: Effort,
     pub tone: Tone,
-    /// It goes on as this other effort.
+    /// Where the effort is changed, and the effort that it becomes.
     pub bend: Option<(Turn, Effort)>,
+    /// Where the lane ends early. It is `None` if the effort reaches the provider and isn't known to fail.
     pub stop: Option<Turn>,
-    /// Any text, since one from Model Parameters is passed through.
+    /// The effort that is sent. It can be any text, since one from Model Parameters is passed through.
     pub sent: Option<Shown>,
-    /// Follows the effort's name: "is clamped to high".
+    /// What becomes of the effort, worded to follow its name, such as "is clamped to high".
+    // RENAME: phrase
     pub predicate: Shown,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Way {
-    /// `platform/model`.
-    pub subject: Shown,
-    /// What stands at each stage, in the order of [`Stage::ALL`].
-    pub captions: [Shown; 4],
-    pub lanes: [Lane; 5],
-}
-
-impl Way {
-    /// What becomes of each effort that ends otherwise than on `other`.
-    pub fn differences(&self, other: &Self) -> Vec<Shown> {
-        let changed = self
-            .lanes
-            .iter()
-            .zip(&other.lanes)
-            .filter(|(own, other)| own.predicate != other.predicate);
-        changed
-            .map(|(own, _)| Shown::from(own.asked.as_str()) + " " + &own.predicate)
-            .collect()
-    }
-}
-
 impl Lane {
-    fn of(asked: Effort, trip: &Trip) -> Self {
-        let (outcome, turn) = (trip.outcome(), |stage, word| Turn { stage, word });
-        let admitted = trip
-            .admission
-            .as_ref()
-            .and_then(|it| Some((turn(Stage::Admission, "clamped"), it.sent?)));
-        let bend = match outcome {
-            Outcome::FromParameters => {
-                Some(turn(Stage::Request, "replaced")).zip(trip.sent().and_then(Effort::parse))
-            }
-            Outcome::NotSent => None,
-            _ => admitted,
-        };
-        let stop = match outcome {
-            Outcome::Rejected => Some(turn(
-                Stage::Admission,
-                match trip.end {
-                    End::HomePath => "rejected, 500",
-                    End::Refused(_) => "rejected",
-                    _ => "rejected",
-                },
-            )),
-            _ if !trip.provider_failures().is_empty() => Some(turn(Stage::Provider, trip.provider_word())),
-            Outcome::NotBuilt => Some(turn(Stage::Request, "fails")),
-            Outcome::NotSent => Some(turn(Stage::Request, "not sent")),
-            Outcome::Fails => Some(turn(Stage::Client, "fails")),
-            Outcome::Dropped => Some(turn(Stage::Client, "dropped")),
-            Outcome::NotEstablished => Some(turn(Stage::Client, "not known")),
-            _ => None,
-        };
-        let tone = if outcome == Outcome::NotSent && !trip.fails() { Tone::Warn } else { trip.tone() };
+    fn new(asked: Effort, trip: &Trip) -> Self {
+        // In a lane the user did ask for an effort, so sending none deserves a warning.
+        let is_silently_lost = trip.outcome() == Outcome::NotSent && !trip.fails();
         Self {
             asked,
-            tone,
-            bend: bend.filter(|(_, sent)| *sent != asked),
-            stop,
+            tone: if is_silently_lost { Tone::Warn } else { trip.tone() },
+            bend: find_bend(asked, trip),
+            stop: find_stop(trip),
             sent: trip.sent().map(Shown::name),
             predicate: Shown::new(trip.predicate()),
         }
     }
+
+    /// The lane in words, such as "max is clamped to high".
+    fn description(&self) -> Shown {
+        Shown::from(self.asked.as_str()) + " " + &self.predicate
+    }
+}
+
+/// Where the effort is changed into another of the five, and into which.
+fn find_bend(asked: Effort, trip: &Trip) -> Option<(Turn, Effort)> {
+    let (event, new_effort) = match trip.outcome() {
+        Outcome::NotSent => return None,
+        Outcome::FromParameters => {
+            let configured = Effort::parse(trip.sent()?)?;
+            (Turn { stage: Stage::Request, word: "replaced" }, configured)
+        }
+        _ => {
+            let admitted = trip.admission.as_ref()?.sent?;
+            (Turn { stage: Stage::Admission, word: "clamped" }, admitted)
+        }
+    };
+    if new_effort == asked { None } else { Some((event, new_effort)) }
+}
+
+/// Where the effort is lost, or the request fails.
+fn find_stop(trip: &Trip) -> Option<Turn> {
+    if trip.fails_at_provider() {
+        return Some(Turn { stage: Stage::Provider, word: trip.provider_failure_label() });
+    }
+
+    let (stage, word) = match trip.outcome() {
+        Outcome::Rejected if trip.end == End::HomePath => (Stage::Admission, "rejected, 500"),
+        Outcome::Rejected => (Stage::Admission, "rejected"),
+        Outcome::NotBuilt => (Stage::Request, "fails"),
+        Outcome::NotSent => (Stage::Request, "not sent"),
+        Outcome::Fails => (Stage::Client, "fails"),
+        Outcome::Dropped => (Stage::Client, "dropped"),
+        Outcome::NotEstablished => (Stage::Client, "not known"),
+        Outcome::AsAsked
+        | Outcome::Default
+        | Outcome::Mapped
+        | Outcome::Clamped
+        | Outcome::FromParameters => {
+            return None;
+        }
+    };
+    Some(Turn { stage, word })
+}
+
+/// The whole picture for one model.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Way {
+    /// The model, as `platform/model`.
+    pub subject: Shown,
+    /// A caption for each stage in the order of [`Stage::ALL`], such as "catalog entry" for the first.
+    pub captions: [Shown; 4],
+    /// A lane for each effort, in the order of [`Effort::ALL`].
+    pub lanes: [Lane; 5],
 }
 
 impl Way {
-    /// `capability` is what the model resolves to, and `follow` sends one task.
+    /// `capability` is what the model resolves to, and `follow` gives the trip of a task with one effort.
     pub fn new(
         choice: &ModelChoice,
         capability: Option<&Capability>,
         follow: impl Fn(Effort) -> Trip,
     ) -> Self {
-        let trips = Effort::ALL.map(&follow);
-        let source = capability.map_or("nothing resolves", |capability| match capability.source {
-            Source::Override => "the override",
-            Source::Codex => "Codex subscription",
-            Source::Catalog => "catalog entry",
-            Source::Legacy => "guessed from its name",
-            Source::Unknown => "no entry",
-        });
-        let has_effort = |trip: &Trip| matches!(&trip.end, End::Handed { built, .. } if built.sent.is_some());
-        let field = capability
-            .map(|it| it.transport.parameter())
-            .filter(|_| trips.iter().any(has_effort))
-            .unwrap_or("no effort");
-        let endpoint = trips
-            .iter()
-            .find_map(Trip::request)
-            .map_or("nothing", |request| request.endpoint.label());
-        let client =
-            platforms::label(&choice.platform).map_or_else(|| Shown::name(&choice.platform), Shown::from);
+        let trips = Effort::ALL.map(follow);
         Self {
             subject: Shown::name(&choice.platform) + "/" + &Shown::name(&choice.model),
-            captions: [source.into(), field.into(), client, endpoint.into()],
-            lanes: Effort::ALL.map(|effort| Lane::of(effort, &trips[effort as usize])),
+            captions: [
+                Shown::from(admission_caption(capability)),
+                Shown::from(request_caption(capability, &trips)),
+                client_caption(&choice.platform),
+                Shown::from(provider_caption(&trips)),
+            ],
+            lanes: Effort::ALL.map(|effort| Lane::new(effort, &trips[effort as usize])),
         }
+    }
+
+    /// Describes each lane of this picture that ends differently in `other`.
+    pub fn differences(&self, other: &Self) -> Vec<Shown> {
+        let mut descriptions = Vec::new();
+        for (lane, other_lane) in self.lanes.iter().zip(&other.lanes) {
+            if lane.predicate != other_lane.predicate {
+                descriptions.push(lane.description());
+            }
+        }
+        descriptions
     }
 
     /// What a screen reader says in place of the picture.
     pub fn text(&self) -> Shown {
-        let lanes = self
-            .lanes
-            .iter()
-            .map(|lane| Shown::from(lane.asked.as_str()) + " " + &lane.predicate);
-        Shown::from("On ") + &self.subject + ": " + &Shown::join(lanes, "; ") + "."
+        let lanes = Shown::join(self.lanes.iter().map(Lane::description), "; ");
+        Shown::from("On ") + &self.subject + ": " + &lanes + "."
+    }
+}
+
+/// Names where Eigent's knowledge of the model comes from.
+fn admission_caption(capability: Option<&Capability>) -> &'static str {
+    let Some(capability) = capability else {
+        return "nothing resolves";
+    };
+    match capability.source {
+        Source::Override => "the override",
+        Source::Codex => "Codex subscription",
+        Source::Catalog => "catalog entry",
+        Source::Legacy => "guessed from its name",
+        Source::Unknown => "no entry",
+    }
+}
+
+/// Names the field in which Eigent puts the effort, if it puts one into any of the requests.
+fn request_caption(capability: Option<&Capability>, trips: &[Trip]) -> &'static str {
+    match capability {
+        Some(capability) if trips.iter().any(is_built_with_effort) => capability.transport.parameter(),
+        _ => "no effort",
+    }
+}
+
+fn is_built_with_effort(trip: &Trip) -> bool {
+    match &trip.end {
+        End::Handed { built, .. } => built.sent.is_some(),
+        _ => false,
+    }
+}
+
+/// Names the platform, as Eigent's settings do if they know it.
+fn client_caption(platform: &str) -> Shown {
+    match platforms::label(platform) {
+        Some(label) => Shown::from(label),
+        None => Shown::name(platform),
+    }
+}
+
+/// Names the API that the client calls, if any of the requests is sent.
+fn provider_caption(trips: &[Trip]) -> &'static str {
+    match trips.iter().find_map(Trip::endpoint) {
+        Some(endpoint) => endpoint.label(),
+        None => "nothing",
     }
 }

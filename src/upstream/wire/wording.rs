@@ -1,16 +1,17 @@
-//! The sentences for what happens on the way. They hold users' names and keys as typed.
+//! The labels, colours and sentences for a trip, which is one request followed from Eigent to the provider.
+//!
+//! A result of type `String` or `&str` may hold the user's names and keys as typed, so it must
+//! be masked before it is shown.
 
-use serde_json::json;
-
-use super::{ClientTrouble, Doubt, End, Grid, Outcome, ProviderFailure, Trip};
+use super::client_wording::client_reason;
+use super::grid::Grid;
+use super::outcome::Outcome;
+use super::provider::{Doubt, ProviderFailure};
+use super::trip::{End, Trip};
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
-use crate::base::text::join;
-use crate::upstream::camel::{self, ClientFailure, Delivery, Endpoint};
-use crate::upstream::eigent::request::Built;
-use crate::upstream::eigent::{Scope, is_legacy};
-use crate::upstream::eigent::{Transport, names};
-use crate::upstream::platforms::{Client, nearest_platform};
+use crate::upstream::camel::ClientFailure;
+use crate::upstream::model_name::HOME_PATH;
 
 impl Outcome {
     pub fn tone(self) -> Tone {
@@ -26,8 +27,7 @@ impl Outcome {
         match self {
             Self::AsAsked => "sent as asked",
             Self::Default => "default",
-            Self::Mapped => "clamped",
-            Self::Clamped => "clamped",
+            Self::Mapped | Self::Clamped => "clamped",
             Self::FromParameters => "from Model Parameters",
             Self::NotSent => "not sent",
             Self::Dropped => "dropped by the client",
@@ -39,83 +39,110 @@ impl Outcome {
     }
 }
 
+/// The text of a table's cell for an outcome and the effort that is sent, such as "high (clamped)".
+pub fn cell_text(outcome: Outcome, sent: Option<&str>) -> Shown {
+    match sent {
+        Some(sent) if outcome == Outcome::AsAsked => Shown::name(sent),
+        _ => effort_with_label(sent, outcome.label()),
+    }
+}
+
+/// Gives "effort (label)", or just the label if no effort is sent.
+fn effort_with_label(sent: Option<&str>, label: &'static str) -> Shown {
+    match sent {
+        Some(sent) => Shown::name(sent) + " (" + label + ")",
+        None => Shown::from(label),
+    }
+}
+
 impl Trip {
-    /// Green only if it is known to work.
+    /// The trip's colour. It is green only if the request is known to work.
     pub fn tone(&self) -> Tone {
-        match self.outcome().tone() {
-            _ if self.fails() => Tone::Bad,
-            Tone::Good if self.doubt().is_some() => Tone::Neutral,
-            tone => tone,
+        if self.fails() {
+            return Tone::Bad;
         }
+        let tone = self.outcome().tone();
+        if tone == Tone::Good && self.doubt().is_some() { Tone::Neutral } else { tone }
     }
 
-    /// How it ends, in a few words.
+    /// How the trip ends, in a few words.
     pub fn label(&self) -> &'static str {
-        if self.provider_failures().is_empty() { self.outcome().label() } else { "fails at the provider" }
+        if self.fails_at_provider() { "fails at the provider" } else { self.outcome().label() }
     }
 
-    /// What the provider does to a request that fails there.
-    pub(super) fn provider_word(&self) -> &'static str {
-        if matches!(self.provider_failures(), [ProviderFailure::TaskLost(_)]) {
-            "task lost"
-        } else {
-            "rejected"
-        }
+    /// A word or two for what the provider does to a request that fails there.
+    pub(super) fn provider_failure_label(&self) -> &'static str {
+        if self.only_loses_the_task() { "task lost" } else { "rejected" }
     }
 
-    /// A doubt about this very request. That the model is unknown holds for all alike, and is said once.
-    pub fn own_doubt(&self) -> Option<&Doubt> {
-        self.doubt().filter(|doubt| !matches!(doubt, Doubt::UnknownModel(_)))
+    /// Whether the provider accepts the first request, and then loses the task after a tool call.
+    fn only_loses_the_task(&self) -> bool {
+        matches!(self.provider_failures(), [ProviderFailure::TaskLost(_)])
     }
 
-    /// For a grid's cell: "high (clamped)".
+    /// The text of the trip's cell in a table, such as "high (clamped)".
     pub fn cell_text(&self) -> Shown {
-        match self.sent() {
-            _ if self.provider_failures().is_empty() => cell_text(self.outcome(), self.sent()),
-            Some(sent) => Shown::name(sent) + " (" + self.label() + ")",
-            None => self.label().into(),
+        if self.fails_at_provider() {
+            effort_with_label(self.sent(), self.label())
+        } else {
+            cell_text(self.outcome(), self.sent())
         }
     }
 
-    /// The same where room is short: a value, and a word or two beside it.
+    /// The text of a narrow cell in two parts: the main value, and a short note to put beside it.
     pub fn cell_parts(&self) -> (&str, &'static str) {
-        match self.outcome() {
-            _ if !self.provider_failures().is_empty() => (self.sent().unwrap_or("–"), self.provider_word()),
-            Outcome::AsAsked | Outcome::Default if self.own_doubt().is_some() => {
-                (self.sent().unwrap_or("–"), "not known")
-            }
+        let sent = self.sent().unwrap_or("–");
+        if self.fails_at_provider() {
+            return (sent, self.provider_failure_label());
+        }
+
+        let outcome = self.outcome();
+        match outcome {
+            Outcome::AsAsked | Outcome::Default if self.own_doubt().is_some() => (sent, "not known"),
+            Outcome::AsAsked => (sent, "as asked"),
+            Outcome::Default
+            | Outcome::Mapped
+            | Outcome::Clamped
+            | Outcome::FromParameters
+            | Outcome::NotSent => (sent, outcome.label()),
+            Outcome::Dropped => ("dropped", "by the client"),
+            Outcome::NotEstablished => ("?", "not established"),
+            // The value of a rejected task is the HTTP status that Eigent replies with.
             Outcome::Rejected if self.end == End::HomePath => ("500", "rejected"),
             Outcome::Rejected => ("422", "rejected"),
-            outcome @ (Outcome::Fails | Outcome::NotBuilt | Outcome::Dropped) => {
-                outcome.label().split_once(' ').unwrap_or_default()
-            }
-            Outcome::NotEstablished => ("?", "not established"),
-            outcome => (self.sent().unwrap_or("–"), outcome.label().trim_start_matches("sent ")),
+            Outcome::NotBuilt => ("fails", "in Eigent"),
+            Outcome::Fails => ("fails", "in the client"),
         }
     }
 
-    /// What becomes of the effort, to follow its name: "is clamped to high".
+    /// What becomes of the effort, worded to follow its name. After "max" it may be "is clamped to high".
+    // RENAME: effort_phrase
     pub fn predicate(&self) -> String {
-        let at_provider = match self.provider_failures() {
-            [] if self.own_doubt().is_some() => ", and isn't known to work",
-            [] => "",
-            [ProviderFailure::TaskLost(_)] => ", and the task is lost after its first tool call",
-            _ => ", and the provider rejects the request",
+        let at_provider = if self.only_loses_the_task() {
+            ", and the task is lost after its first tool call"
+        } else if self.fails_at_provider() {
+            ", and the provider rejects the request"
+        } else if self.own_doubt().is_some() {
+            ", and isn't known to work"
+        } else {
+            ""
         };
-        self.predicate_until_sent() + at_provider
+        self.effort_phrase_before_provider() + at_provider
     }
 
-    fn predicate_until_sent(&self) -> String {
+    /// The part of [`Self::effort_phrase`] that is about Eigent and its client.
+    fn effort_phrase_before_provider(&self) -> String {
         let sent = self.sent().unwrap_or_default();
-        match self.outcome() {
+        let outcome = self.outcome();
+        match outcome {
             Outcome::Default => "is the default".to_owned(),
             Outcome::Mapped => format!("is sent as {sent}"),
             Outcome::Clamped => format!("is clamped to {sent}"),
             Outcome::FromParameters => format!("gives way to {sent} from Model Parameters"),
             Outcome::NotSent => "is recorded but not sent".to_owned(),
             Outcome::NotEstablished => "reaches a client whose behaviour isn't established".to_owned(),
-            outcome @ (Outcome::NotBuilt | Outcome::Fails) => outcome.label().to_owned(),
-            outcome => format!("is {}", outcome.label()),
+            Outcome::NotBuilt | Outcome::Fails => outcome.label().to_owned(),
+            Outcome::AsAsked | Outcome::Dropped | Outcome::Rejected => format!("is {}", outcome.label()),
         }
     }
 
@@ -125,161 +152,76 @@ impl Trip {
             End::Refused(rejection) => Some(rejection.message()),
             End::NotBuilt(failure) => Some(failure.message()),
             End::HomePath => Some("device-local home path is forbidden in Cloud projection".to_owned()),
-            _ => self.client_failure().map(ClientFailure::error),
+            End::Handed { .. } => self.client_failure().map(ClientFailure::error),
+            End::Malformed(_) | End::RejectedAsManaged(_) => None,
         }
     }
 
-    /// Why it fails or is not known to work at the provider.
+    /// Why the request fails at the provider, or isn't known to work there.
     pub fn provider_reason(&self) -> Option<String> {
-        match self.provider_failures() {
-            [] => self.doubt().map(Doubt::to_string),
-            failures => Some(failures.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")),
+        if !self.fails_at_provider() {
+            return self.doubt().map(Doubt::to_string);
         }
+        let sentences: Vec<_> = self.provider_failures().iter().map(ProviderFailure::to_string).collect();
+        Some(sentences.join(" "))
     }
 
-    /// Why no request is made, or the client does not send the effort that Eigent gave it.
+    /// Why the client fails, drops the effort or can't be predicted, or why a home path stops the request.
     pub fn client_reason(&self) -> Option<String> {
         match &self.end {
             End::Handed { built, delivery } => client_reason(built, delivery),
-            End::HomePath => Some(crate::upstream::model_name::HOME_PATH.to_owned()),
+            End::HomePath => Some(HOME_PATH.to_owned()),
             _ => None,
         }
     }
-}
 
-pub fn cell_text(outcome: Outcome, sent: Option<&str>) -> Shown {
-    match sent.map(Shown::name) {
-        Some(sent) if outcome == Outcome::AsAsked => sent,
-        Some(sent) => sent + " (" + outcome.label() + ")",
-        None => outcome.label().into(),
-    }
-}
-
-impl Grid {
-    /// Every value that changes or is lost before it is sent.
-    pub fn clamps(&self) -> Vec<String> {
-        let is_clamp = |trip: &&Trip| !matches!(trip.outcome(), Outcome::AsAsked | Outcome::Rejected);
-        let trips = self.deciding().into_iter().flat_map(|column| column.trips()).filter(is_clamp);
-        trips
-            .filter_map(|trip| Some(format!("{} {}", trip.asked?, trip.predicate_until_sent())))
-            .collect()
-    }
-
-    /// Each reason for which a trip fails, loses its effort or is not known to work, once, with the first trip that has it.
-    pub fn reasons(&self) -> Vec<Reason<'_>> {
-        let mut reasons: Vec<Reason> = Vec::new();
-        for trip in self.trips() {
-            let of_client = trip.client_reason().map(|text| (trip.outcome().tone(), text));
-            let failures = trip.provider_failures().iter().map(|failure| (Tone::Bad, failure.to_string()));
-            let doubt = trip.doubt().map(|doubt| (Tone::Neutral, doubt.to_string()));
-            for (tone, text) in of_client.into_iter().chain(failures).chain(doubt) {
-                if reasons.iter().all(|said| said.text != text) {
-                    reasons.push(Reason { tone, text, trip });
-                }
-            }
+    /// The trip's reasons from the client, and then those from the provider.
+    fn reasons(&self) -> Vec<Reason<'_>> {
+        let mut reasons = Vec::new();
+        if let Some(text) = self.client_reason() {
+            reasons.push(Reason { tone: self.outcome().tone(), text, trip: self });
+        }
+        for failure in self.provider_failures() {
+            reasons.push(Reason { tone: Tone::Bad, text: failure.to_string(), trip: self });
+        }
+        if let Some(doubt) = self.doubt() {
+            reasons.push(Reason { tone: Tone::Neutral, text: doubt.to_string(), trip: self });
         }
         reasons
     }
 }
 
+/// Why a trip fails, loses its effort or isn't known to work.
 pub struct Reason<'a> {
     pub tone: Tone,
     pub text: String,
     pub trip: &'a Trip,
 }
 
-/// Why the client fails, drops the effort, or cannot be predicted.
-pub fn client_reason(built: &Built, delivery: &Delivery) -> Option<String> {
-    let (platform, transport) = (&built.capability.scope.platform, built.capability.transport);
-    match delivery {
-        Delivery::Fails(failure) => Some(why_it_fails(platform, transport, failure)),
-        Delivery::NotEstablished => Some(format!(
-            "What the client for {platform} does with a request isn't established for CAMEL {}.{}",
-            camel::VERSION,
-            if &**platform == "litellm" {
-                " For a LiteLLM proxy, use the platform openai-compatible-model."
-            } else {
-                ""
+impl Grid {
+    /// A phrase for each effort that is changed or lost before it is sent, such as "max is clamped to high".
+    pub fn clamps(&self) -> Vec<String> {
+        let Some(column) = self.main_column() else {
+            return Vec::new();
+        };
+        let mut phrases = Vec::new();
+        for trip in column.trips() {
+            let is_changed_or_lost = !matches!(trip.outcome(), Outcome::AsAsked | Outcome::Rejected);
+            if is_changed_or_lost && let Some(asked) = trip.asked {
+                phrases.push(format!("{asked} {}", trip.effort_phrase_before_provider()));
             }
-        )),
-        Delivery::Sent(_) => {
-            (Outcome::of(built, delivery) == Outcome::Dropped).then(|| why_dropped(platform))
         }
+        phrases
     }
-}
 
-fn why_it_fails(platform: &str, transport: Transport, failure: &ClientFailure) -> String {
-    let client = Client::of(platform);
-    match failure {
-        ClientFailure::UnknownPlatform(typed) => no_client(typed, nearest_platform(typed)),
-        _ if transport == Transport::Responses && !client.has_responses() => {
-            format!("The client for {platform} has no Responses.")
+    /// The reasons of all the trips. Each is given once, with the first trip that has it.
+    pub fn reasons(&self) -> Vec<Reason<'_>> {
+        let mut distinct: Vec<Reason> = Vec::new();
+        for reason in self.trips().flat_map(Trip::reasons) {
+            if distinct.iter().all(|earlier| earlier.text != reason.text) {
+                distinct.push(reason);
+            }
         }
-        ClientFailure::ApiMode { .. } => {
-            format!("The client for {platform} takes no api_mode, whatever its value.")
-        }
-        _ if failure.keys() == ["reasoning_effort"] => format!("The client for {platform} takes no effort."),
-        _ => format!(
-            "The client for {platform} doesn't take {} on {}.",
-            join(failure.keys()),
-            transport.label()
-        ),
+        distinct
     }
-}
-
-fn no_client(platform: &str, nearest: Option<&str>) -> String {
-    let guess = nearest.map(|nearest| format!(" Did you mean {nearest}?")).unwrap_or_default();
-    format!("Eigent has no client for the platform \"{platform}\".{guess}")
-}
-
-fn why_dropped(platform: &str) -> String {
-    match Client::of(platform) {
-        Client::Converse => format!(
-            "The client for {platform} calls {}, and passes an effort on only when the transport is chat_completions.",
-            Endpoint::Converse.label()
-        ),
-        _ => format!(
-            "The client for {platform} calls {}, and leaves Eigent's effort out.",
-            Endpoint::Messages.label()
-        ),
-    }
-}
-
-impl ClientTrouble {
-    /// `platform` is the entry's, normalised.
-    pub fn reason(&self, platform: &str) -> String {
-        match self {
-            Self::UnknownPlatform { nearest } => no_client(platform, *nearest),
-            Self::Fails { transport, failure, .. } => why_it_fails(platform, *transport, failure),
-            Self::EffortDropped { .. } => why_dropped(platform),
-        }
-    }
-}
-
-/// On a platform where no entry gets an effort to the wire: why, and what to do.
-pub fn no_entry_helps(platform: &str) -> Option<&'static str> {
-    match Client::of(&names::norm(platform)) {
-        Client::Anthropic => Some(
-            "No entry can set an effort on anthropic, because its client leaves Eigent's effort out. \
-             Set output_config in the model's Model Parameters instead.",
-        ),
-        Client::Mistral => Some(
-            "No entry can help on mistral: a registered model always gets an effort, and its client fails on any. \
-             Leave the model unregistered, and it runs at Mistral's own default (on Eigent 1.0.5, with the task's \
-             effort at Default).",
-        ),
-        _ => None,
-    }
-}
-
-/// The text for Model Parameters that sets Claude's effort on `anthropic`.
-pub fn claude_parameters(level: &str) -> String {
-    format!(r#"{{"output_config": {{"effort": {}}}}}"#, json!(level))
-}
-
-/// Why a deployment of a model that takes no effort is sent one even without an entry. `None` if it isn't.
-pub fn effort_by_prefix(scope: &Scope) -> Option<&'static str> {
-    is_legacy(scope).then_some(
-"Eigent sends it one even without an entry, because of how its name starts, so its tasks fail. Use it under another name.",
-)
 }

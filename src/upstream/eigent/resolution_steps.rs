@@ -1,0 +1,71 @@
+//! Says in words why a model got its capability: which sources Eigent tried, and what chose the transport.
+//!
+//! The sentences describe the rules in `resolve.rs`, so the two files change together.
+
+use super::{Capability, ModelChoice, Release, Source, Transport};
+
+/// Why a capability came out as it did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: ResolutionSteps
+pub struct Steps {
+    /// Each source that Eigent tried, with a sentence about it. The last one applied, and the others didn't.
+    pub sources: Vec<(Source, &'static str)>,
+    /// A sentence on why the request uses its transport.
+    // RENAME: transport_reason
+    pub transport: &'static str,
+}
+
+/// The sources that can be passed over, in the order that Eigent tries them, each with the usual reason.
+const REASONS_TO_PASS_OVER: [(Source, &str); 4] = [
+    (Source::Override, "The request carries no override."),
+    (Source::Codex, "The request uses no Codex subscription."),
+    (Source::Catalog, "No entry has this platform and model."),
+    (Source::Legacy, "It is no OpenAI or Azure name that starts with codex, gpt-5, o1, o3 or o4."),
+];
+
+/// Explains how `choice` resolved to `capability` in this release.
+// RENAME: explain_resolution
+pub fn steps(choice: &ModelChoice, capability: &Capability, release: Release) -> Steps {
+    let mut sources = Vec::new();
+    for (source, usual_reason) in REASONS_TO_PASS_OVER {
+        if source == capability.source {
+            break;
+        }
+        let needs_catalog_support = matches!(source, Source::Override | Source::Catalog);
+        if needs_catalog_support && !release.reads_catalogs {
+            sources.push((source, "This Eigent reads none."));
+        } else {
+            sources.push((source, usual_reason));
+        }
+    }
+    sources.push((capability.source, why_source_applies(capability.source)));
+
+    Steps { sources, transport: why_this_transport(choice, capability) }
+}
+
+fn why_source_applies(source: Source) -> &'static str {
+    match source {
+        Source::Override => "The request carries an override for this model.",
+        Source::Codex => "The request signs in with a Codex subscription.",
+        Source::Catalog => "An entry has this platform and model.",
+        Source::Legacy => "An OpenAI or Azure name starts with codex, gpt-5, o1, o3 or o4.",
+        Source::Unknown => "Nothing else applies, so Eigent knows no efforts for it.",
+    }
+}
+
+fn why_this_transport(choice: &ModelChoice, capability: &Capability) -> &'static str {
+    let has_tools_transport = capability.entry.as_ref().is_some_and(|entry| entry.tools_transport.is_some());
+    if capability.source == Source::Codex {
+        "A Codex subscription always uses Responses."
+    } else if choice.tools && has_tools_transport {
+        "The request has tools, and tools_transport beats api_mode."
+    } else if choice.api_mode == capability.transport.as_str() {
+        "The request's api_mode selects it."
+    } else if capability.entry.is_some() {
+        "It is the entry's default_transport."
+    } else if capability.transport == Transport::Responses {
+        "Azure gpt-5.6 models move to Responses when they have tools and an effort."
+    } else {
+        "Without an api_mode, Eigent uses Chat Completions."
+    }
+}

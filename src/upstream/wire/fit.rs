@@ -1,0 +1,53 @@
+//! Removes the transports from an entry on which its platform's client or its server can't finish a task.
+//!
+//! For example, a copy of an OpenAI entry for `ollama` loses Responses.
+
+use crate::upstream::eigent::{Entry, Transport, names};
+use crate::upstream::models::{Models, Route, Serving};
+use crate::upstream::platforms::Client;
+
+/// An entry that declares only usable transports.
+#[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: FittedEntry
+pub struct Fitted {
+    pub entry: Entry,
+    /// The transports that were removed.
+    pub left_out: Vec<Transport>,
+}
+
+/// A copy of the entry without its unusable transports. If that leaves none, it gets the usable ones.
+// RENAME: fit_transports
+pub fn fitted(entry: &Entry, models: &Models) -> Fitted {
+    let serving = models.serving(&entry.scope, Some(&entry.revision));
+    let usable = usable_transports(&entry.scope.platform, &serving);
+    let (kept, left_out): (Vec<_>, Vec<_>) =
+        entry.transports.iter().partition(|transport| usable.contains(transport));
+
+    let mut entry = entry.clone();
+    entry.transports = if kept.is_empty() { usable.to_vec() } else { kept };
+    if entry.tools_transport.is_some_and(|transport| left_out.contains(&transport)) {
+        entry.tools_transport = None;
+    }
+    if left_out.contains(&entry.default_transport) {
+        entry.default_transport = Transport::Chat;
+    }
+    Fitted { entry, left_out }
+}
+
+/// Responses is ruled out only where it is known not to work, and never on a guess.
+fn usable_transports(platform: &str, serving: &Serving) -> &'static [Transport] {
+    let platform = names::norm(platform);
+    let client = Client::of(&platform);
+
+    let is_client_known = !matches!(client, Client::Untried | Client::Unknown);
+    let client_lacks_responses = is_client_known && !client.has_responses();
+    let server_lacks_responses = serving.route == Route::OnlyChat;
+    // A server that keeps no responses loses a task after its first tool call.
+    let server_loses_tasks = serving.keeps_responses(&platform) == Some(false);
+
+    if client_lacks_responses || server_lacks_responses || server_loses_tasks {
+        &[Transport::Chat]
+    } else {
+        &Transport::ALL
+    }
+}

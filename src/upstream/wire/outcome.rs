@@ -1,0 +1,84 @@
+//! Two summaries of what became of an effort on its way to the provider.
+//!
+//! [`Outcome`] covers Eigent and its client library, and stops once the request is sent. [`Arrival`] also
+//! includes the provider's answer.
+
+use serde::Serialize;
+
+use crate::upstream::camel::Delivery;
+use crate::upstream::eigent::Effort;
+use crate::upstream::eigent::request::Built;
+
+/// Whether a task works in the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    /// The provider accepts the request, which has this effort or none of the five.
+    Works(Option<Effort>),
+    /// Modelcap can't tell whether the request works. The effort is the one that is sent, if that is known.
+    NotKnown(Option<Effort>),
+    /// Eigent doesn't start the task.
+    Rejected,
+    /// The task starts, and fails in Eigent, in the client or at the provider.
+    Fails,
+}
+
+impl Arrival {
+    /// The effort that is sent, unless the task is rejected or fails.
+    pub fn sent(self) -> Option<Effort> {
+        match self {
+            Self::Works(sent) | Self::NotKnown(sent) => sent,
+            Self::Rejected | Self::Fails => None,
+        }
+    }
+
+    /// Whether the task is known not to work, at whichever stage.
+    pub(super) fn is_rejected_or_fails(self) -> bool {
+        matches!(self, Self::Rejected | Self::Fails)
+    }
+}
+
+/// What Eigent and its client library do with the effort.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// The effort that the user asked for is sent.
+    AsAsked,
+    /// No effort was asked for, so the model's default is sent.
+    Default,
+    /// The model supports the effort, but its mapping sends another one for it.
+    #[serde(rename = "mapped")]
+    // RENAME: ClampedByMapping
+    Mapped,
+    /// The model lacks the effort, so the nearest one is sent.
+    Clamped,
+    /// The effort in Model Parameters is sent, whatever the task asked for.
+    FromParameters,
+    /// Eigent puts no effort into the request.
+    NotSent,
+    /// Eigent puts an effort into the request, and the client leaves it out.
+    Dropped,
+    /// Modelcap doesn't know what this platform's client does.
+    NotEstablished,
+    /// Eigent doesn't start the task.
+    Rejected,
+    /// The task starts, but Eigent fails to build the request.
+    NotBuilt,
+    /// The client fails before it sends anything.
+    Fails,
+}
+
+impl Outcome {
+    /// The outcome of a request that reached the client, where the task's own effort isn't what gets sent.
+    ///
+    /// So any effort in the request counts as one from Model Parameters.
+    // RENAME: of_delivery
+    pub fn of(built: &Built, delivery: &Delivery) -> Self {
+        match delivery {
+            Delivery::Fails(_) => Self::Fails,
+            Delivery::NotEstablished => Self::NotEstablished,
+            Delivery::Sent(request) if request.effort.is_some() => Self::FromParameters,
+            Delivery::Sent(_) if built.sent.is_some() => Self::Dropped,
+            Delivery::Sent(_) => Self::NotSent,
+        }
+    }
+}

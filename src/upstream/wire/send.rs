@@ -1,0 +1,152 @@
+//! Simulates sending one agent's request, and records each stage in a [`Trip`]. Nothing goes
+//! over the network.
+//!
+//! The stages are Eigent's admission of the task, the request that Eigent builds, the client in the CAMEL
+//! library, and the provider.
+
+use super::provider::{ProviderResult, ReceivedRequest};
+use super::trip::{End, Trip};
+use crate::upstream::camel::{self, Api, Delivery, Endpoint, Handover};
+use crate::upstream::eigent::agent::Provider;
+use crate::upstream::eigent::request::{self, Built, Config, Pin};
+use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Transport, admit, managed};
+use crate::upstream::model_name::is_home_path;
+use crate::upstream::models::Models;
+use crate::upstream::platforms::Client;
+
+/// The agent whose request is followed.
+#[derive(Clone, Copy)]
+pub enum Sender<'a> {
+    /// An ordinary agent, which uses the task's model and effort.
+    Task,
+    /// A managed agent with these settings, which must pass stricter checks first.
+    Managed(&'a Provider),
+    /// An agent with settings of its own.
+    Custom {
+        // RENAME: settings
+        own: &'a Provider,
+        /// Whether the agent has tools.
+        tools: bool,
+    },
+}
+
+/// Follows the request of a task's ordinary agent.
+///
+/// `catalog` is `None` when Eigent rejects the file, and `config` holds the task's Model Parameters.
+pub fn send(
+    catalog: Option<&Catalog>,
+    choice: &ModelChoice,
+    config: &Config,
+    asked: Option<Effort>,
+    rules: &Rules,
+    models: &Models,
+) -> Trip {
+    send_as(Sender::Task, catalog, choice, config, asked, rules, models)
+}
+
+/// Like [`send`], for any kind of agent. `task_choice`, `config` and `asked` are still those of the task.
+pub fn send_as(
+    sender: Sender,
+    catalog: Option<&Catalog>,
+    task_choice: &ModelChoice,
+    config: &Config,
+    asked: Option<Effort>,
+    rules: &Rules,
+    models: &Models,
+) -> Trip {
+    if let Sender::Managed(provider) = sender
+        && let Some(reason) = managed::refusal(catalog, provider, asked, rules)
+    {
+        return Trip::stopped(asked, End::RejectedAsManaged(reason));
+    }
+    let admission = match admit(catalog, task_choice, asked.map(Effort::as_str), rules) {
+        Ok(admission) => admission,
+        Err(rejection) => return Trip::stopped(asked, End::Refused(rejection)),
+    };
+    if rules.release().reads_catalogs && is_home_path(&task_choice.model) {
+        return Trip::stopped(asked, End::HomePath);
+    }
+
+    let (agent_choice, build_result) = match sender {
+        Sender::Custom { own: agent, tools } => {
+            (&agent.selection(tools), agent.build_custom(catalog, tools, rules))
+        }
+        Sender::Task | Sender::Managed(_) => {
+            let pin = Pin::from(&admission);
+            (task_choice, request::build(catalog, task_choice, config, asked, Some(&pin), rules))
+        }
+    };
+
+    let end = match build_result {
+        Ok(built) => hand_to_client(agent_choice, built),
+        Err(failure) => End::NotBuilt(failure),
+    };
+    let provider = predict_provider(&end, agent_choice, catalog, models);
+    let is_custom_agent = matches!(sender, Sender::Custom { .. });
+    Trip { asked, admission: Some(admission), end, provider, is_custom_agent }
+}
+
+fn hand_to_client(choice: &ModelChoice, built: Built) -> End {
+    // Eigent gives the client an `api_mode` for Responses, and whenever the settings have one.
+    let transport = built.capability.transport;
+    let passes_api_mode = transport == Transport::Responses || !choice.api_mode.is_null();
+    let api_mode = if passes_api_mode { Some(api(transport)) } else { None };
+
+    let handover =
+        Handover { platform: &choice.platform, model: &choice.model, api_mode, config: &built.config };
+    let delivery = camel::deliver(&handover);
+    End::Handed { built: Box::new(built), delivery }
+}
+
+/// What the provider does, or `None` if no request is known to reach it.
+fn predict_provider(
+    end: &End,
+    choice: &ModelChoice,
+    catalog: Option<&Catalog>,
+    models: &Models,
+) -> Option<ProviderResult> {
+    let End::Handed { built, delivery: Delivery::Sent(request) } = end else {
+        return None;
+    };
+    let serving = models.serving_of(catalog, choice);
+    let received = ReceivedRequest { choice, config: &built.config, request, serving: &serving };
+    Some(received.result())
+}
+
+/// CAMEL's name for one of Eigent's transports.
+// RENAME: camel_api
+pub fn api(transport: Transport) -> Api {
+    match transport {
+        Transport::Chat => Api::Chat,
+        Transport::Responses => Api::Responses,
+    }
+}
+
+/// The endpoint that a platform's client calls for a transport, or `None` if that isn't known.
+pub fn endpoint(platform: &str, transport: Transport) -> Option<Endpoint> {
+    Endpoint::of(Client::of(platform), api(transport))
+}
+
+/// The keys of Model Parameters that work on Chat Completions and fail on Responses.
+pub fn broken_by_responses(choice: &ModelChoice, config: &Config) -> Vec<String> {
+    let failing_on_chat = keys_that_fail_the_client(choice, config, Api::Chat);
+    let mut broken = Vec::new();
+    for key in keys_that_fail_the_client(choice, config, Api::Responses) {
+        // Eigent moves an effort to the field of whichever transport it uses.
+        let is_moved_by_eigent = key == "reasoning_effort";
+        let is_users_key = config.contains_key(&key);
+        if is_users_key && !is_moved_by_eigent && !failing_on_chat.contains(&key) {
+            broken.push(key);
+        }
+    }
+    broken
+}
+
+fn keys_that_fail_the_client(choice: &ModelChoice, config: &Config, api_mode: Api) -> Vec<String> {
+    let handover =
+        Handover { platform: &choice.platform, model: &choice.model, api_mode: Some(api_mode), config };
+    match camel::deliver(&handover) {
+        Delivery::Fails(failure) => failure.keys().into_iter().map(str::to_owned).collect(),
+        Delivery::Sent(_) | Delivery::NotEstablished => Vec::new(),
+    }
+}
