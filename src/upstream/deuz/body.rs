@@ -1,26 +1,32 @@
-//! Writing a call's fields on each of the four protocols.
+//! Writes the body of a request as the Deuz SDK does, on each of its four protocols. The fields are shown
+//! in the order in which they are written. A "budget" is a number of thinking tokens that stands for an
+//! effort, and the "cap" is the limit on output tokens.
 
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use super::options::TOOL;
 use super::registry::is_gemini_3;
 use super::{
-    CallOutcome, CallWarning, Handling, Mode, Model, Options, PromptCaching, Protocol, Setting, ThinkingPlan,
-    ToolChoice, WarningKind,
+    CallOutcome, CallWarning, Handling, Mode, Model, Options, PromptCaching, Protocol, Setting, TOOL,
+    ThinkingPlan, ToolChoice, WarningKind,
 };
 
 /// The tokens that Anthropic's cap must leave for the answer, above the thinking budget.
-const ANSWER_ROOM: u64 = 1024;
+const TOKENS_FOR_ANSWER: u64 = 1024;
 
+/// The tool through which the SDK gets an object, if it uses no JSON schema.
+const OBJECT_TOOL: &str = "json_output";
+
+/// A request's body while it is being written, with the warnings so far.
 pub(super) struct Body<'a> {
     model: &'a Model,
     options: &'a Options,
     plan: ThinkingPlan,
+    /// How the call gets an object, which is `Json` or `Tool`. `None` if it asks for text.
     strategy: Option<Mode>,
     fields: Map<String, Value>,
-    pub warnings: BTreeSet<CallWarning>,
+    warnings: BTreeSet<CallWarning>,
 }
 
 impl<'a> Body<'a> {
@@ -32,167 +38,255 @@ impl<'a> Body<'a> {
         self.warnings.insert(CallWarning { kind, setting: Some(setting) });
     }
 
-    pub fn write(mut self) -> CallOutcome {
+    pub fn warn_of_unknown_model(&mut self) {
+        self.warnings
+            .insert(CallWarning { kind: WarningKind::UnknownModel, setting: None });
+    }
+
+    /// Writes all the fields.
+    pub fn build(mut self) -> CallOutcome {
         match self.model.protocol {
-            Protocol::Anthropic => self.anthropic(),
-            Protocol::Chat => self.chat(),
-            Protocol::Responses => self.responses(),
-            Protocol::Native => self.native(),
+            Protocol::Anthropic => self.write_anthropic(),
+            Protocol::Chat => self.write_chat(),
+            Protocol::Responses => self.write_responses(),
+            Protocol::Native => self.write_gemini(),
         }
-        self.tool_choice();
-        // Provider options are copied to the top of any body, whether or not its protocol knows them.
+        self.write_tool_choice();
+
+        // The SDK copies provider options to the top of any body, whether or not its protocol knows them.
         self.set("store", self.options.store);
-        self.set("structuredOutputStrategy", self.strategy.map(|strategy| strategy.to_string()));
+        self.set("structuredOutputStrategy", self.strategy.map(Mode::as_str));
         CallOutcome::Built { fields: self.fields, warnings: self.warnings }
     }
 
-    /// Dots in `path` mean nesting. A null, and so a `None`, writes nothing.
+    /// Sets a field. Dots in `path` mean nested objects. A `None` or a JSON null writes nothing.
     fn set(&mut self, path: &str, value: impl Into<Value>) {
         let value = value.into();
-        if !value.is_null() {
-            let mut keys = path.split('.');
-            let top = self.fields.entry(keys.next().unwrap_or(path)).or_insert(Value::Null);
-            *keys.fold(top, |object, key| &mut object[key]) = value;
+        if value.is_null() {
+            return;
         }
+
+        let mut keys = path.split('.');
+        let top_key = keys.next().unwrap_or(path);
+        let mut field = self.fields.entry(top_key).or_insert(Value::Null);
+        for key in keys {
+            // Indexing turns a null into an object, and adds the key if it is missing.
+            field = &mut field[key];
+        }
+        *field = value;
     }
 
-    fn anthropic(&mut self) {
-        let given = self.options.max_output_tokens;
-        let floor = self.budget().map_or(0, |budget| budget + ANSWER_ROOM);
-        self.set("max_tokens", given.unwrap_or(self.model.caps.max_output).max(floor));
-        if given.is_some_and(|given| given < floor) {
+    fn write_anthropic(&mut self) {
+        self.write_anthropic_cap();
+        self.write_anthropic_thinking();
+        self.write_sampling("temperature", "top_p");
+        self.write_anthropic_caching();
+        self.write_schema_format("output_config.format.type");
+    }
+
+    /// Anthropic always gets a cap. It is raised if the thinking budget leaves too little for the answer.
+    fn write_anthropic_cap(&mut self) {
+        let minimum = match self.thinking_budget() {
+            Some(budget) => budget + TOKENS_FOR_ANSWER,
+            None => 0,
+        };
+        let asked = self.options.max_output_tokens;
+        let cap = asked.unwrap_or(self.model.capabilities.max_output);
+        self.set("max_tokens", cap.max(minimum));
+
+        if asked.is_some() && cap < minimum {
             self.warn(WarningKind::Clamped, Setting::MaxOutputTokens);
         }
-        match (self.plan, self.budget()) {
-            (_, Some(budget)) => self.set("thinking", json!({"type": "enabled", "budget_tokens": budget})),
-            (ThinkingPlan::Off(kind), _) => {
-                self.set("thinking.type", kind);
-                self.set("output_config.effort", self.model.lowers_effort_when_off().then_some("low"));
-            }
-            _ => self.set("output_config.effort", self.effort()),
-        }
-        self.sampling("temperature", "top_p");
-        match self.options.prompt_caching {
-            Some(caching) if self.model.caps.caching => {
-                self.set("cache_control.type", "ephemeral");
-                self.set("cache_control.ttl", (caching == PromptCaching::OneHour).then_some("1h"));
-            }
-            Some(_) => self.warn(WarningKind::Unsupported, Setting::PromptCaching),
-            None => {}
-        }
-        self.set("output_config.format.type", self.format());
     }
 
-    fn chat(&mut self) {
-        let restricted = self.model.caps.sampling_restrictions;
-        self.set(if restricted { "max_completion_tokens" } else { "max_tokens" }, self.cap());
-        self.sampling("temperature", "top_p");
-        self.set("reasoning_effort", self.effort());
-        self.set("response_format.type", self.format());
+    fn write_anthropic_thinking(&mut self) {
+        if let Some(budget) = self.thinking_budget() {
+            self.set("thinking", json!({"type": "enabled", "budget_tokens": budget}));
+        } else if let ThinkingPlan::Off(thinking_type) = self.plan {
+            self.set("thinking.type", thinking_type);
+            if self.model.lowers_effort_when_off() {
+                self.set("output_config.effort", "low");
+            }
+        } else {
+            self.set("output_config.effort", self.effort_word());
+        }
     }
 
-    fn responses(&mut self) {
-        self.set("max_output_tokens", self.cap());
-        self.sampling("temperature", "top_p");
-        self.set("reasoning.effort", self.effort());
+    fn write_anthropic_caching(&mut self) {
+        let Some(caching) = self.options.prompt_caching else { return };
+        if !self.model.capabilities.caching {
+            self.warn(WarningKind::Unsupported, Setting::PromptCaching);
+            return;
+        }
+
+        self.set("cache_control.type", "ephemeral");
+        if caching == PromptCaching::OneHour {
+            self.set("cache_control.ttl", "1h");
+        }
+    }
+
+    fn write_chat(&mut self) {
+        if self.model.capabilities.sampling_restrictions {
+            self.set("max_completion_tokens", self.optional_cap());
+        } else {
+            self.set("max_tokens", self.optional_cap());
+        }
+        self.write_sampling("temperature", "top_p");
+        self.set("reasoning_effort", self.effort_word());
+        self.write_schema_format("response_format.type");
+    }
+
+    fn write_responses(&mut self) {
+        self.set("max_output_tokens", self.optional_cap());
+        self.write_sampling("temperature", "top_p");
+        self.set("reasoning.effort", self.effort_word());
         self.set("store", false);
-        self.set("include", self.model.caps.reasoning.then(|| json!(["reasoning.encrypted_content"])));
-        self.set("text.format.type", self.format());
+        if self.model.capabilities.reasoning {
+            self.set("include", json!(["reasoning.encrypted_content"]));
+        }
+        self.write_schema_format("text.format.type");
     }
 
-    fn native(&mut self) {
+    fn write_gemini(&mut self) {
+        // This object is sent even if it stays empty.
         self.set("generationConfig", Map::new());
-        self.set("generationConfig.maxOutputTokens", self.cap());
-        self.sampling("generationConfig.temperature", "generationConfig.topP");
-        if let ThinkingPlan::Level(level) = self.plan {
-            let value = self.budget().map_or_else(|| json!(level), Value::from);
-            self.set("generationConfig.thinkingConfig.includeThoughts", true);
-            self.set(&format!("generationConfig.{}", self.model.field), value);
-        }
-        if self.strategy.is_some() {
-            let schema = if is_gemini_3(&self.model.id) { "responseJsonSchema" } else { "responseSchema" };
-            self.set("generationConfig.responseMimeType", "application/json");
-            self.set(&format!("generationConfig.{schema}"), true);
-        }
-    }
+        self.set("generationConfig.maxOutputTokens", self.optional_cap());
+        self.write_sampling("generationConfig.temperature", "generationConfig.topP");
 
-    fn sampling(&mut self, temperature: &str, top_p: &str) {
-        let values = [
-            (Setting::Temperature, temperature, self.options.temperature),
-            (Setting::TopP, top_p, self.options.top_p),
-        ];
-        for (setting, path, value) in values {
-            let Some(value) = value else { continue };
-            match self.model.handling() {
-                Handling::Stripped => self.warn(WarningKind::Unsupported, setting),
-                Handling::StrippedWhileThinking if self.budget().is_some() => {
-                    self.warn(WarningKind::Clamped, setting);
-                }
-                _ => self.set(path, number(value)),
+        if let ThinkingPlan::Level(level) = self.plan {
+            self.set("generationConfig.thinkingConfig.includeThoughts", true);
+            let effort_path = format!("generationConfig.{}", self.model.effort_field);
+            match self.thinking_budget() {
+                Some(budget) => self.set(&effort_path, budget),
+                None => self.set(&effort_path, level.as_str()),
+            }
+        }
+
+        // Gemini gets a schema with either strategy. `true` stands for the schema itself.
+        if self.strategy.is_some() {
+            self.set("generationConfig.responseMimeType", "application/json");
+            if is_gemini_3(&self.model.id) {
+                self.set("generationConfig.responseJsonSchema", true);
+            } else {
+                self.set("generationConfig.responseSchema", true);
             }
         }
     }
 
-    fn tool_choice(&mut self) {
+    fn write_sampling(&mut self, temperature_path: &str, top_p_path: &str) {
+        if let Some(temperature) = self.options.temperature {
+            self.write_sampling_value(Setting::Temperature, temperature_path, temperature);
+        }
+        if let Some(top_p) = self.options.top_p {
+            self.write_sampling_value(Setting::TopP, top_p_path, top_p);
+        }
+    }
+
+    /// Writes `temperature` or `topP`, or warns that it is left out.
+    fn write_sampling_value(&mut self, setting: Setting, path: &str, value: f64) {
+        let is_thinking = self.thinking_budget().is_some();
+        match self.model.sampling_handling() {
+            Handling::Stripped => self.warn(WarningKind::Unsupported, setting),
+            Handling::StrippedWhileThinking if is_thinking => self.warn(WarningKind::Clamped, setting),
+            Handling::StrippedWhileThinking | Handling::Sent => self.set(path, javascript_number(value)),
+        }
+    }
+
+    fn write_schema_format(&mut self, path: &str) {
+        if self.strategy == Some(Mode::Json) {
+            self.set(path, "json_schema");
+        }
+    }
+
+    fn write_tool_choice(&mut self) {
         let protocol = self.model.protocol;
-        let path =
-            if protocol == Protocol::Native { "toolConfig.functionCallingConfig" } else { "tool_choice" };
+        let path = match protocol {
+            Protocol::Native => "toolConfig.functionCallingConfig",
+            _ => "tool_choice",
+        };
+
         if self.options.tools {
             let mut choice = self.options.tool_choice.unwrap_or(ToolChoice::Auto);
-            let thinking = protocol == Protocol::Anthropic && matches!(self.plan, ThinkingPlan::Level(_));
-            let may_force = self.model.caps.forced_tool_choice.unwrap_or(!thinking);
-            if matches!(choice, ToolChoice::Required | ToolChoice::Named) && !may_force {
+            let is_forced = matches!(choice, ToolChoice::Required | ToolChoice::Named);
+            if is_forced && !self.may_force_tool() {
                 choice = ToolChoice::Auto;
                 self.warn(WarningKind::Clamped, Setting::ToolChoice);
             }
-            self.set(path, written_choice(protocol, choice, TOOL));
+            self.set(path, tool_choice_json(protocol, choice, TOOL));
         } else if self.strategy == Some(Mode::Tool) && protocol != Protocol::Native {
-            self.set(path, written_choice(protocol, ToolChoice::Named, "json_output"));
+            self.set(path, tool_choice_json(protocol, ToolChoice::Named, OBJECT_TOOL));
         }
     }
 
-    fn cap(&self) -> Option<u64> {
-        // A budget reserves against the cap, so then even a placeholder is sent.
-        let reserved = self.options.budgeted.then_some(self.model.caps.max_output);
-        self.options.max_output_tokens.or(self.model.default_cap()).or(reserved)
+    /// Unless the model's capabilities say, a tool can be forced except while the model thinks on Anthropic.
+    fn may_force_tool(&self) -> bool {
+        if let Some(is_allowed) = self.model.capabilities.forced_tool_choice {
+            return is_allowed;
+        }
+        let is_thinking = matches!(self.plan, ThinkingPlan::Level(_));
+        !(is_thinking && self.model.protocol == Protocol::Anthropic)
     }
 
-    fn effort(&self) -> Option<String> {
+    /// The cap on the protocols that don't require one, which are all but Anthropic's.
+    fn optional_cap(&self) -> Option<u64> {
+        if let Some(asked) = self.options.max_output_tokens {
+            return Some(asked);
+        }
+        // A spending limit reserves tokens against the cap, so then even a placeholder is sent.
+        if self.options.budgeted {
+            return Some(self.model.capabilities.max_output);
+        }
+        self.model.default_output_cap()
+    }
+
+    fn effort_word(&self) -> Option<&'static str> {
         match self.plan {
-            ThinkingPlan::Level(level) => Some(level.to_string()),
-            ThinkingPlan::LiteralNone => Some("none".to_owned()),
+            ThinkingPlan::Level(level) => Some(level.as_str()),
+            ThinkingPlan::LiteralNone => Some("none"),
             ThinkingPlan::Nothing | ThinkingPlan::Off(_) => None,
         }
     }
 
-    fn budget(&self) -> Option<u64> {
-        if let ThinkingPlan::Level(level) = self.plan { self.model.budget(level) } else { None }
-    }
-
-    fn format(&self) -> Option<&'static str> {
-        (self.strategy == Some(Mode::Json)).then_some("json_schema")
-    }
-}
-
-fn written_choice(protocol: Protocol, choice: ToolChoice, name: &str) -> Value {
-    match (protocol, choice) {
-        (Protocol::Anthropic, ToolChoice::Auto) => json!({"type": "auto"}),
-        (Protocol::Anthropic, ToolChoice::None) => json!({"type": "none"}),
-        (Protocol::Anthropic, ToolChoice::Required) => json!({"type": "any"}),
-        (Protocol::Anthropic, ToolChoice::Named) => json!({"type": "tool", "name": name}),
-        (Protocol::Native, ToolChoice::Auto) => json!({"mode": "AUTO"}),
-        (Protocol::Native, ToolChoice::None) => json!({"mode": "NONE"}),
-        (Protocol::Native, ToolChoice::Required) => json!({"mode": "ANY"}),
-        (Protocol::Native, ToolChoice::Named) => json!({"mode": "ANY", "allowedFunctionNames": [name]}),
-        (_, ToolChoice::Auto) => Value::Null,
-        (_, ToolChoice::None) => json!("none"),
-        (_, ToolChoice::Required) => json!("required"),
-        (Protocol::Chat, ToolChoice::Named) => json!({"type": "function", "function": {"name": name}}),
-        (Protocol::Responses, ToolChoice::Named) => json!({"type": "function", "name": name}),
+    fn thinking_budget(&self) -> Option<u64> {
+        match self.plan {
+            ThinkingPlan::Level(level) => self.model.budget(level),
+            _ => None,
+        }
     }
 }
 
-/// JavaScript writes a whole number without a fraction.
-fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+/// A tool choice as a protocol spells it. It is null if the protocol leaves the field out.
+fn tool_choice_json(protocol: Protocol, choice: ToolChoice, tool_name: &str) -> Value {
+    match protocol {
+        Protocol::Anthropic => match choice {
+            ToolChoice::Auto => json!({"type": "auto"}),
+            ToolChoice::None => json!({"type": "none"}),
+            ToolChoice::Required => json!({"type": "any"}),
+            ToolChoice::Named => json!({"type": "tool", "name": tool_name}),
+        },
+        Protocol::Native => match choice {
+            ToolChoice::Auto => json!({"mode": "AUTO"}),
+            ToolChoice::None => json!({"mode": "NONE"}),
+            ToolChoice::Required => json!({"mode": "ANY"}),
+            ToolChoice::Named => json!({"mode": "ANY", "allowedFunctionNames": [tool_name]}),
+        },
+        Protocol::Chat | Protocol::Responses => match choice {
+            ToolChoice::Auto => Value::Null,
+            ToolChoice::None => json!("none"),
+            ToolChoice::Required => json!("required"),
+            ToolChoice::Named if protocol == Protocol::Chat => {
+                json!({"type": "function", "function": {"name": tool_name}})
+            }
+            ToolChoice::Named => json!({"type": "function", "name": tool_name}),
+        },
+    }
+}
+
+/// JavaScript writes a whole number without a fraction: `1`, not `1.0`.
+fn javascript_number(value: f64) -> Value {
+    /// Any whole number below this converts to an `i64` exactly.
+    const EXACT_INTEGER_LIMIT: f64 = 1e15;
+
+    let is_whole = value.fract() == 0.0 && value.abs() < EXACT_INTEGER_LIMIT;
+    if is_whole { json!(value as i64) } else { json!(value) }
 }

@@ -1,4 +1,6 @@
-//! The profile's list of every value that a call changes.
+//! Lists the option values that the Deuz SDK changes or drops for a model. Each such rule is a "clamp", and
+//! the list is part of the model's profile. Its order and its strings are the SDK's own, down to the quote
+//! marks.
 
 use std::fmt::Display;
 
@@ -9,15 +11,20 @@ use super::{
     WarningKind,
 };
 
-const REQUIRED: &str = "'required'";
-const NAMED: &str = "{ type: 'tool' }";
+// How the SDK spells these values in a clamp.
+const ANY_VALUE: &str = "*";
+const DROPPED: &str = "dropped";
+const REQUIRED_TOOL_CHOICE: &str = "'required'";
+const NAMED_TOOL_CHOICE: &str = "{ type: 'tool' }";
 
+/// One rule: when a call gives `setting` the value `from`, the SDK sends `to` instead and warns.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Clamp {
     pub setting: Setting,
     pub from: String,
     pub to: String,
     pub warning: WarningKind,
+    /// The condition, in words, if the rule doesn't hold for every call.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<&'static str>,
 }
@@ -33,82 +40,121 @@ impl Clamp {
         }
     }
 
-    fn dropped(setting: Setting, from: impl Display) -> Self {
-        Self { warning: WarningKind::Unsupported, ..Self::new(setting, from, "dropped") }
+    /// A rule that drops a value which the model doesn't support.
+    fn unsupported(setting: Setting, from: impl Display) -> Self {
+        Self { warning: WarningKind::Unsupported, ..Self::new(setting, from, DROPPED) }
     }
 
-    fn while_thinking(self) -> Self {
+    fn only_while_thinking(self) -> Self {
         Self { when: Some("effort is set (extended thinking is on)"), ..self }
     }
 
-    /// Whether the call that `options` describe, and that ended in `outcome`, meets this row.
+    /// Whether this rule applied to the call that had these options and ended in `outcome`.
     pub fn is_triggered(&self, options: &Options, outcome: &CallOutcome) -> bool {
         let CallOutcome::Built { warnings, .. } = outcome else { return false };
-        let asked = match self.setting {
-            Setting::Effort => options.effort.is_some_and(|effort| effort.to_string() == self.from),
-            Setting::ToolChoice => {
-                (options.tool_choice == Some(ToolChoice::Required)) == (self.from == REQUIRED)
-            }
+        let warning = CallWarning { kind: self.warning, setting: Some(self.setting) };
+        if !warnings.contains(&warning) {
+            return false;
+        }
+
+        // Effort and tool choice each have several rules with the same warning, so the value must match too.
+        match self.setting {
+            Setting::Effort => options.effort.is_some_and(|effort| effort.as_str() == self.from),
+            Setting::ToolChoice => match options.tool_choice {
+                Some(ToolChoice::Required) => self.from == REQUIRED_TOOL_CHOICE,
+                _ => self.from == NAMED_TOOL_CHOICE,
+            },
             _ => true,
-        };
-        asked && warnings.contains(&CallWarning { kind: self.warning, setting: Some(self.setting) })
+        }
     }
 }
 
 impl Model {
+    /// All the rules for this model, in the SDK's order.
     pub(super) fn clamps(&self) -> Vec<Clamp> {
-        let mut clamps: Vec<_> = Level::ALL.into_iter().filter_map(|level| self.level_clamp(level)).collect();
-        clamps.extend(self.none_clamp());
-        for setting in [Setting::Temperature, Setting::TopP] {
-            clamps.extend(match self.handling() {
-                Handling::Stripped => Some(Clamp::dropped(setting, "*")),
-                Handling::StrippedWhileThinking => Some(Clamp::new(setting, "*", "dropped").while_thinking()),
-                Handling::Sent => None,
-            });
+        let mut clamps = self.level_clamps();
+        if let Some(clamp) = self.effort_none_clamp() {
+            clamps.push(clamp);
         }
-        for from in [REQUIRED, NAMED] {
-            let clamp = Clamp::new(Setting::ToolChoice, from, "auto");
-            match self.caps.forced_tool_choice {
-                Some(false) => clamps.push(clamp),
-                None if self.thinks_on_anthropic() => clamps.push(clamp.while_thinking()),
-                _ => {}
-            }
-        }
-        let mode = Clamp::new(Setting::Mode, "'tool'", "json");
+        clamps.extend(self.sampling_clamps());
+        clamps.extend(self.tool_choice_clamps());
+
+        let mode_clamp = Clamp::new(Setting::Mode, "'tool'", "json");
         if self.needs_json_strategy() {
-            clamps.push(mode);
+            clamps.push(mode_clamp);
         } else if self.thinks_on_anthropic() {
-            clamps.push(mode.while_thinking());
+            clamps.push(mode_clamp.only_while_thinking());
         }
-        if self.thinks_by_budget() {
-            let floor = "thinking.budget_tokens + 1024";
-            clamps
-                .push(Clamp::new(Setting::MaxOutputTokens, format!("below {floor}"), floor).while_thinking());
+
+        if self.thinks_by_anthropic_budget() {
+            let minimum = "thinking.budget_tokens + 1024";
+            let cap_clamp = Clamp::new(Setting::MaxOutputTokens, format!("below {minimum}"), minimum);
+            clamps.push(cap_clamp.only_while_thinking());
         }
-        if self.protocol == Protocol::Anthropic && !self.caps.caching {
-            clamps.push(Clamp::dropped(Setting::PromptCaching, "*"));
+
+        if self.protocol == Protocol::Anthropic && !self.capabilities.caching {
+            clamps.push(Clamp::unsupported(Setting::PromptCaching, ANY_VALUE));
         }
         clamps
     }
 
-    fn level_clamp(&self, level: Level) -> Option<Clamp> {
-        match self.fit(level) {
-            None => Some(Clamp::dropped(Setting::Effort, level)),
-            Some(fit) if fit != level => Some(Clamp::new(Setting::Effort, level, fit)),
-            Some(_) => {
-                let budget = self.shared_budget(level)?;
-                Some(Clamp::new(Setting::Effort, level, format!("{} {budget}", self.field)))
+    /// The rules for the efforts from `low` to `max`.
+    fn level_clamps(&self) -> Vec<Clamp> {
+        let mut clamps = Vec::new();
+        for asked in Level::ALL {
+            let Some(sent) = self.nearest_level(asked) else {
+                clamps.push(Clamp::unsupported(Setting::Effort, asked));
+                continue;
+            };
+            if sent != asked {
+                clamps.push(Clamp::new(Setting::Effort, asked, sent));
+            } else if let Some(budget) = self.shared_budget(asked) {
+                clamps.push(Clamp::new(Setting::Effort, asked, format!("{} {budget}", self.effort_field)));
             }
+        }
+        clamps
+    }
+
+    /// The rule for the effort `none`, if there is one.
+    fn effort_none_clamp(&self) -> Option<Clamp> {
+        if self.lowers_effort_when_off() {
+            return Some(Clamp::new(Setting::Effort, "none", Level::Low));
+        }
+        match self.effort_none {
+            EffortNone::Lowest => match self.levels.first() {
+                Some(lowest) => Some(Clamp::new(Setting::Effort, "none", lowest)),
+                None => Some(Clamp::unsupported(Setting::Effort, "none")),
+            },
+            EffortNone::Omit => Some(Clamp::unsupported(Setting::Effort, "none")),
+            _ => None,
         }
     }
 
-    fn none_clamp(&self) -> Option<Clamp> {
-        match (self.none, self.levels.first()) {
-            (EffortNone::Lowest, Some(lowest)) => Some(Clamp::new(Setting::Effort, "none", lowest)),
-            (EffortNone::Lowest | EffortNone::Omit, _) => Some(Clamp::dropped(Setting::Effort, "none")),
-            _ => self
-                .lowers_effort_when_off()
-                .then(|| Clamp::new(Setting::Effort, "none", Level::Low)),
+    fn sampling_clamps(&self) -> Vec<Clamp> {
+        let mut clamps = Vec::new();
+        for setting in [Setting::Temperature, Setting::TopP] {
+            match self.sampling_handling() {
+                Handling::Stripped => clamps.push(Clamp::unsupported(setting, ANY_VALUE)),
+                Handling::StrippedWhileThinking => {
+                    clamps.push(Clamp::new(setting, ANY_VALUE, DROPPED).only_while_thinking());
+                }
+                Handling::Sent => {}
+            }
         }
+        clamps
+    }
+
+    /// The rules for the two tool choices that force the model to use a tool.
+    fn tool_choice_clamps(&self) -> Vec<Clamp> {
+        let mut clamps = Vec::new();
+        for forced_choice in [REQUIRED_TOOL_CHOICE, NAMED_TOOL_CHOICE] {
+            let clamp = Clamp::new(Setting::ToolChoice, forced_choice, "auto");
+            match self.capabilities.forced_tool_choice {
+                Some(false) => clamps.push(clamp),
+                None if self.thinks_on_anthropic() => clamps.push(clamp.only_while_thinking()),
+                _ => {}
+            }
+        }
+        clamps
     }
 }

@@ -1,25 +1,35 @@
-//! The Deuz SDK's registry, profile and call rules as pure functions.
+//! Predicts what the Deuz SDK, a TypeScript library, knows about a model and sends to its provider.
+//!
+//! Start with [`Model::new`]. [`Model::profile`] then gives what the SDK knows, and [`Model::call`] gives the
+//! request that it would build. Nothing here runs the SDK or uses the network.
 
 mod body;
 mod call;
 mod caveats;
+mod claims;
 mod clamps;
 mod model;
 mod options;
+mod outcome;
 mod profile;
 mod providers;
 mod registry;
 #[cfg(test)]
 mod tests;
+mod thinking;
+mod word_enum;
 mod words;
 
-pub use call::{Call, CallOutcome, CallWarning, ThinkingPlan};
+pub use call::Call;
+pub use claims::Claims;
 pub use clamps::Clamp;
-pub use model::{Claims, Descriptor, Model};
+pub use model::{Descriptor, Model};
 pub use options::{Options, TOOL, ToolChoice};
+pub use outcome::{CallOutcome, CallWarning};
 pub use profile::Profile;
 pub use providers::{Factory, factory, protocols, providers};
 pub use registry::{RegistryRow, rows};
+pub use thinking::ThinkingPlan;
 pub use words::*;
 
 /// The release of the SDK whose table and rules are mirrored.

@@ -1,10 +1,13 @@
-//! A descriptor resolved: its row with the claims laid over it, and its effort channel.
+//! A model as the Deuz SDK sees it: its row in the SDK's table, changed by the caller's claims about what
+//! it can do. This file also has the small rules that profiles and calls share. A "level" is an effort from
+//! `low` to `max`, and a "budget" is a number of thinking tokens that some APIs take in place of a level.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::registry::{self, Caps, Meta};
-use super::{EffortNone, EffortWire, Field, Handling, Level, Match, Protocol};
+use super::registry::{self, Capabilities, Documentation};
+use super::{Claims, EffortNone, EffortWire, Field, Handling, Level, Match, Protocol};
 
+/// How a caller of the SDK names a model.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with provider, model and protocol")]
 pub struct Descriptor {
@@ -14,70 +17,7 @@ pub struct Descriptor {
     pub capabilities: Option<Claims>,
 }
 
-/// A `capabilities` override. Each value that is set replaces the row's, and counts as known.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "an object of capabilities")]
-pub struct Claims {
-    pub tools: Option<bool>,
-    pub vision: Option<bool>,
-    pub reasoning: Option<bool>,
-    pub structured_output: Option<bool>,
-    pub caching: Option<bool>,
-    pub native_pdf: Option<bool>,
-    pub audio: Option<bool>,
-    pub context_window: Option<u64>,
-    pub max_output: Option<u64>,
-    pub sampling_restrictions: Option<bool>,
-    pub effort_wire: Option<EffortWire>,
-    pub effort_levels: Option<Vec<Level>>,
-    pub effort_default: Option<Level>,
-    pub effort_none: Option<EffortNone>,
-    pub forced_tool_choice: Option<bool>,
-    pub tool_surfaces: Option<Vec<Protocol>>,
-    /// These two steer only how a response is read.
-    pub usage_per_chunk: Option<bool>,
-    pub tool_index_all_zero: Option<bool>,
-}
-
-impl Claims {
-    /// The claims that change a call, each with a value to start from.
-    pub const EXAMPLES: [(&str, &str); 10] = [
-        ("reasoning", "true"),
-        ("effortLevels", r#"["low", "medium", "high"]"#),
-        ("effortNone", r#""omit""#),
-        ("effortWire", r#""output_config""#),
-        ("samplingRestrictions", "true"),
-        ("maxOutput", "32000"),
-        ("structuredOutput", "true"),
-        ("forcedToolChoice", "false"),
-        ("toolSurfaces", r#"["responses"]"#),
-        ("caching", "true"),
-    ];
-
-    fn over(&self, row: &Caps) -> Caps {
-        Caps {
-            tools: self.tools.unwrap_or(row.tools),
-            vision: self.vision.unwrap_or(row.vision),
-            reasoning: self.reasoning.unwrap_or(row.reasoning),
-            structured_output: self.structured_output.unwrap_or(row.structured_output),
-            caching: self.caching.unwrap_or(row.caching),
-            native_pdf: self.native_pdf.unwrap_or(row.native_pdf),
-            audio: self.audio.unwrap_or(row.audio),
-            context_window: self.context_window.unwrap_or(row.context_window),
-            max_output: self.max_output.unwrap_or(row.max_output),
-            max_output_is_placeholder: row.max_output_is_placeholder && self.max_output.is_none(),
-            sampling_restrictions: self.sampling_restrictions.unwrap_or(row.sampling_restrictions),
-            effort_wire: self.effort_wire.unwrap_or(row.effort_wire),
-            effort_levels: self.effort_levels.as_ref().or(row.effort_levels.as_ref()).cloned(),
-            effort_default: self.effort_default.or(row.effort_default),
-            effort_none: self.effort_none.or(row.effort_none),
-            forced_tool_choice: self.forced_tool_choice.or(row.forced_tool_choice),
-            tool_surfaces: self.tool_surfaces.as_ref().or(row.tool_surfaces.as_ref()).cloned(),
-        }
-    }
-}
-
-/// What the profile and every call are derived from.
+/// One model on one provider and protocol. Its profile and its calls are derived from this.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(super) provider: String,
@@ -85,122 +25,177 @@ pub struct Model {
     pub(super) protocol: Protocol,
     pub(super) matched: Match,
     pub(super) claims: Claims,
-    pub(super) caps: Caps,
-    pub(super) meta: &'static Meta,
-    /// The Claude 5 rules undid a claim.
-    pub(super) overruled: bool,
-    /// The protocol's effort field, even if the model has no level to put there.
-    pub(super) field: Field,
-    /// The levels that reach the wire, ascending.
+    /// The row's values, with the claims applied.
+    pub(super) capabilities: Capabilities,
+    pub(super) documentation: &'static Documentation,
+    /// Whether the SDK's fixed rules for Claude 5 and later undid one of the claims.
+    pub(super) has_overruled_claim: bool,
+    /// The request field for an effort. It is set even if the model has no level to put there.
+    pub(super) effort_field: Field,
+    /// The levels that can be sent, in ascending order.
     pub(super) levels: Vec<Level>,
-    pub(super) none: EffortNone,
+    pub(super) effort_none: EffortNone,
 }
 
 impl Model {
     pub fn new(descriptor: Descriptor) -> Self {
-        let Descriptor { provider, model: id, protocol, capabilities } = descriptor;
-        let claims = capabilities.unwrap_or_default();
-        let (facts, matched) = registry::find(&id, protocol);
-        let mut caps = claims.over(&facts.caps);
-        let mut overruled = false;
-        if protocol == Protocol::Anthropic && registry::is_claude_5(&id) {
-            overruled = claims.effort_wire == Some(EffortWire::BudgetTokens)
+        let Descriptor { provider, model: id, protocol, capabilities: claims } = descriptor;
+        let claims = claims.unwrap_or_default();
+        let (row, matched) = registry::find(&id, protocol);
+        let mut capabilities = claims.applied_to(&row.capabilities);
+
+        // The SDK fixes two values for Claude 5 and later, whatever is claimed.
+        let mut has_overruled_claim = false;
+        if protocol == Protocol::Anthropic && registry::is_claude_5_or_later(&id) {
+            capabilities.effort_wire = EffortWire::OutputConfig;
+            capabilities.sampling_restrictions = true;
+            has_overruled_claim = claims.effort_wire == Some(EffortWire::BudgetTokens)
                 || claims.sampling_restrictions == Some(false);
-            caps.effort_wire = EffortWire::OutputConfig;
-            caps.sampling_restrictions = true;
         }
-        let (field, channel_levels) = channel(&id, protocol, caps.effort_wire);
-        let usable = caps.effort_levels.as_deref().unwrap_or(channel_levels);
-        let levels = Level::ALL
-            .into_iter()
-            .filter(|level| caps.reasoning && usable.contains(level))
-            .collect();
-        let channel_none = matches!(field, Field::Flat | Field::Nested).then_some(EffortNone::Send);
-        let none = caps
-            .effort_none
-            .or(channel_none)
-            .filter(|_| caps.reasoning)
-            .unwrap_or(EffortNone::ModelDefault);
+
+        let effort_field = effort_field(&id, protocol, capabilities.effort_wire);
+        let levels = usable_levels(&id, effort_field, &capabilities);
+        let effort_none = treatment_of_none(effort_field, &capabilities);
         Self {
             provider,
             id,
             protocol,
             matched,
             claims,
-            caps,
-            meta: &facts.meta,
-            overruled,
-            field,
+            capabilities,
+            documentation: &row.documentation,
+            has_overruled_claim,
+            effort_field,
             levels,
-            none,
+            effort_none,
         }
     }
 
+    /// Whether the model has a row of its own in the SDK's table, or got a shared one.
     pub fn matched(&self) -> Match {
         self.matched
     }
 
-    /// The highest usable level that is not above `asked`; failing that, the lowest.
-    pub(super) fn fit(&self, asked: Level) -> Option<Level> {
-        self.levels
-            .iter()
-            .rfind(|level| **level <= asked)
-            .or(self.levels.first())
-            .copied()
+    /// The tokens that are sent in place of a level. `None` if the model's effort field takes a word.
+    pub fn budget(&self, level: Level) -> Option<u64> {
+        self.effort_field.budget(level)
     }
 
-    /// The budget of a level that shares it with another, which the SDK reports as a clamp.
+    /// Whether a call may offer tools on this protocol. The SDK never checks that on Anthropic's.
+    pub fn carries_tools(&self) -> bool {
+        if self.protocol == Protocol::Anthropic {
+            return true;
+        }
+        match &self.capabilities.tool_surfaces {
+            Some(allowed) => allowed.contains(&self.protocol),
+            None => true,
+        }
+    }
+
+    /// The level that is sent for `asked`: the highest usable one that isn't above it, or else the lowest.
+    pub(super) fn nearest_level(&self, asked: Level) -> Option<Level> {
+        let highest_not_above = self.levels.iter().rfind(|level| **level <= asked);
+        highest_not_above.or(self.levels.first()).copied()
+    }
+
+    /// The budget of `xhigh` or `max`. The two levels share one, which the SDK reports as a clamp.
     pub(super) fn shared_budget(&self, level: Level) -> Option<u64> {
-        self.field.budget(level).filter(|_| level >= Level::Xhigh)
+        match level {
+            Level::Xhigh | Level::Max => self.budget(level),
+            Level::Low | Level::Medium | Level::High => None,
+        }
     }
 
-    /// Anthropic turns thinking off only at `high` or below, so a higher or unknown default is lowered.
+    /// Whether turning thinking off also sends the effort `low`. Anthropic turns thinking off only at `high`
+    /// or below, so a default that is higher or unknown has to be lowered.
     pub(super) fn lowers_effort_when_off(&self) -> bool {
-        self.field == Field::OutputConfig
-            && matches!(self.none, EffortNone::Disabled | EffortNone::BetweenTools)
-            && self.caps.effort_default.is_none_or(|default| default > Level::High)
+        let can_turn_off = matches!(self.effort_none, EffortNone::Disabled | EffortNone::BetweenTools);
+        let default_may_be_too_high =
+            self.capabilities.effort_default.is_none_or(|level| level > Level::High);
+        self.effort_field == Field::AnthropicEffort && can_turn_off && default_may_be_too_high
     }
 
-    pub(super) fn thinks_by_budget(&self) -> bool {
-        self.caps.reasoning && self.field == Field::BudgetTokens
+    /// Whether the model reasons, and gets its effort as Anthropic's `thinking.budget_tokens`.
+    pub(super) fn thinks_by_anthropic_budget(&self) -> bool {
+        self.capabilities.reasoning && self.effort_field == Field::AnthropicBudget
     }
 
+    /// Whether the model reasons, and is called on Anthropic's protocol.
     pub(super) fn thinks_on_anthropic(&self) -> bool {
-        self.caps.reasoning && self.protocol == Protocol::Anthropic
+        self.capabilities.reasoning && self.protocol == Protocol::Anthropic
     }
 
-    /// Whether a structured call can never be answered through a forced tool.
+    /// Whether a call that asks for an object must use a JSON schema, and can never use a forced tool.
     pub(super) fn needs_json_strategy(&self) -> bool {
-        self.caps.forced_tool_choice == Some(false) || self.field == Field::OutputConfig
+        self.capabilities.forced_tool_choice == Some(false) || self.effort_field == Field::AnthropicEffort
     }
 
-    pub(super) fn handling(&self) -> Handling {
-        if self.caps.sampling_restrictions && self.protocol != Protocol::Native {
+    /// What the SDK does with `temperature` and `topP`.
+    pub(super) fn sampling_handling(&self) -> Handling {
+        if self.capabilities.sampling_restrictions && self.protocol != Protocol::Native {
             Handling::Stripped
-        } else if self.thinks_by_budget() {
+        } else if self.thinks_by_anthropic_budget() {
             Handling::StrippedWhileThinking
         } else {
             Handling::Sent
         }
     }
 
-    /// The cap of a call that names none. Only Anthropic requires one, so a placeholder is sent only there.
-    pub(super) fn default_cap(&self) -> Option<u64> {
-        let omitted = self.caps.max_output_is_placeholder && self.protocol != Protocol::Anthropic;
-        (!omitted).then_some(self.caps.max_output)
+    /// The limit on output tokens for a call that sets none. A limit that is only a placeholder is left out,
+    /// except for Anthropic, which requires one.
+    pub(super) fn default_output_cap(&self) -> Option<u64> {
+        if self.capabilities.max_output_is_placeholder && self.protocol != Protocol::Anthropic {
+            return None;
+        }
+        Some(self.capabilities.max_output)
     }
 }
 
-pub(super) fn channel(id: &str, protocol: Protocol, wire: EffortWire) -> (Field, &'static [Level]) {
+fn effort_field(id: &str, protocol: Protocol, effort_wire: EffortWire) -> Field {
     match protocol {
-        Protocol::Anthropic if wire == EffortWire::OutputConfig => (Field::OutputConfig, &Level::ALL),
-        Protocol::Anthropic => (Field::BudgetTokens, &Level::ALL),
-        Protocol::Chat => (Field::Flat, &Level::ALL[..4]),
-        Protocol::Responses => (Field::Nested, &Level::ALL[..4]),
-        Protocol::Native if registry::is_gemini_3_pro(id) => {
-            (Field::ThinkingLevel, &[Level::Low, Level::High])
-        }
-        Protocol::Native if registry::is_gemini_3(id) => (Field::ThinkingLevel, &Level::ALL[..3]),
-        Protocol::Native => (Field::ThinkingBudget, &Level::ALL),
+        Protocol::Anthropic => match effort_wire {
+            EffortWire::OutputConfig => Field::AnthropicEffort,
+            EffortWire::BudgetTokens => Field::AnthropicBudget,
+        },
+        Protocol::Chat => Field::ChatEffort,
+        Protocol::Responses => Field::ResponsesEffort,
+        Protocol::Native if registry::is_gemini_3(id) => Field::GeminiLevel,
+        Protocol::Native => Field::GeminiBudget,
+    }
+}
+
+/// The levels that can be sent to a model, in ascending order and without repeats.
+fn usable_levels(id: &str, field: Field, capabilities: &Capabilities) -> Vec<Level> {
+    if !capabilities.reasoning {
+        return Vec::new();
+    }
+    let listed = match &capabilities.effort_levels {
+        Some(levels) => levels,
+        None => usual_levels(id, field),
+    };
+    Level::ALL.into_iter().filter(|level| listed.contains(level)).collect()
+}
+
+/// The levels that the SDK assumes when neither the row nor a claim lists any.
+fn usual_levels(id: &str, field: Field) -> &'static [Level] {
+    match field {
+        Field::AnthropicEffort | Field::AnthropicBudget | Field::GeminiBudget => &Level::ALL,
+        Field::ChatEffort | Field::ResponsesEffort => &[Level::Low, Level::Medium, Level::High, Level::Xhigh],
+        Field::GeminiLevel if registry::is_gemini_3_pro(id) => &[Level::Low, Level::High],
+        Field::GeminiLevel => &[Level::Low, Level::Medium, Level::High],
+    }
+}
+
+/// What the SDK does when a call asks this model for the effort `none`.
+fn treatment_of_none(field: Field, capabilities: &Capabilities) -> EffortNone {
+    if !capabilities.reasoning {
+        return EffortNone::ModelDefault;
+    }
+    if let Some(stated) = capabilities.effort_none {
+        return stated;
+    }
+    match field {
+        Field::ChatEffort | Field::ResponsesEffort => EffortNone::Send,
+        _ => EffortNone::ModelDefault,
     }
 }

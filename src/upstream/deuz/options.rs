@@ -1,16 +1,17 @@
-//! What a caller can ask of one call.
+//! The options that a caller of the Deuz SDK can set on one call, and their JSON form.
 
 use std::fmt;
-use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Effort, Mode, PromptCaching};
 
-/// The one function tool that a call with tools offers.
+/// The name of the example tool that a call with tools offers.
+// RENAME: EXAMPLE_TOOL
 pub const TOOL: &str = "lookup";
 
+/// The options of one call. `None` means that the caller leaves the option out.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "an object of call options")]
 pub struct Options {
@@ -18,50 +19,61 @@ pub struct Options {
     pub temperature: Option<f64>,
     pub top_p: Option<f64>,
     pub max_output_tokens: Option<u64>,
-    #[serde(skip_serializing_if = "Not::not")]
+    /// Whether the call offers the example tool.
+    #[serde(skip_serializing_if = "is_false")]
     pub tools: bool,
     pub tool_choice: Option<ToolChoice>,
-    /// Any mode makes the call a structured one.
+    /// Setting any mode makes the call a structured one, which asks for an object rather than text.
     pub mode: Option<Mode>,
     pub prompt_caching: Option<PromptCaching>,
+    /// Whether the provider is asked to keep the response.
     pub store: Option<bool>,
-    /// The call runs under a token or USD budget. Its rule rests on Deuz's documentation alone.
-    #[serde(skip_serializing_if = "Not::not")]
+    /// Whether the call runs under a spending limit in tokens or USD. What that changes is known only from
+    /// Deuz's documentation.
+    #[serde(skip_serializing_if = "is_false")]
     pub budgeted: bool,
 }
 
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+/// Whether the model may or must use a tool. In JSON, `Named` is an object and the others are strings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Value", into = "Value")]
 pub enum ToolChoice {
     Auto,
     None,
     Required,
-    /// The offered tool, by its name.
+    /// The model must use the example tool, which the call names.
     Named,
 }
 
 impl ToolChoice {
     pub const ALL: [Self; 4] = [Self::Auto, Self::None, Self::Required, Self::Named];
-}
 
-impl From<ToolChoice> for Value {
-    fn from(choice: ToolChoice) -> Self {
-        if choice == ToolChoice::Named {
-            json!({"type": "tool", "toolName": TOOL})
-        } else {
-            choice.to_string().into()
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::None => "none",
+            Self::Required => "required",
+            Self::Named => "named",
         }
     }
 }
 
 impl fmt::Display for ToolChoice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Auto => "auto",
-            Self::None => "none",
-            Self::Required => "required",
-            Self::Named => "named",
-        })
+        f.pad(self.as_str())
+    }
+}
+
+impl From<ToolChoice> for Value {
+    fn from(choice: ToolChoice) -> Self {
+        match choice {
+            ToolChoice::Named => json!({"type": "tool", "toolName": TOOL}),
+            _ => json!(choice.as_str()),
+        }
     }
 }
 
@@ -69,8 +81,11 @@ impl TryFrom<Value> for ToolChoice {
     type Error = String;
 
     fn try_from(value: Value) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|choice| Value::from(*choice) == value);
-        found
-            .ok_or_else(|| format!("toolChoice must be auto, none, required or {}", Value::from(Self::Named)))
+        for choice in Self::ALL {
+            if Value::from(choice) == value {
+                return Ok(choice);
+            }
+        }
+        Err(format!("toolChoice must be auto, none, required or {}", Value::from(Self::Named)))
     }
 }

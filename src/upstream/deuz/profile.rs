@@ -1,4 +1,6 @@
-//! The record that `resolveModelProfile` returns. It serialises as the SDK's does, less the prose.
+//! A model's profile: all that the Deuz SDK knows about it, as the SDK's `resolveModelProfile` returns it.
+//! Its JSON is the same as the SDK's, without the fields that hold prose. A "claim" is a value that the
+//! caller gave, which replaces the one in the model's row of the SDK's table.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +11,7 @@ use super::{
     Replay, Status, Support, ThinkingMode,
 };
 
+/// What the SDK knows about one model on one provider and protocol.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Profile {
@@ -25,40 +28,52 @@ pub struct Profile {
     pub thinking: Thinking,
     pub limits: Limits,
     pub sampling: Sampling,
+    /// Whether a call may force the model to use a tool.
     pub forced_tool_choice: Support,
+    /// The only protocols on which the model takes tools. `None` means any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tool_protocols: Option<Vec<Protocol>>,
+    /// Whether a call may supply the start of the model's answer.
     pub prefill: Support,
     pub usage: Usage,
     pub cache: Cache,
     pub refusal: Refusal,
+    /// The option values that the SDK changes or drops.
     pub clamps: Vec<Clamp>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source_url: Option<&'static str>,
+    /// The date on which the page at `source_url` was read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked_at: Option<&'static str>,
+    /// Always false, because Deuz has checked none of these facts against a live API.
     pub live_verified: bool,
 }
 
+/// Which efforts the model can be sent, and how.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct EffortRules {
+    /// The request field for an effort. `None` if the model takes no level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub field: Option<Field>,
     pub levels: Vec<Level>,
-    /// The provider's own, which the SDK never sends.
+    /// The level that the provider uses by itself. The SDK never sends it unasked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default: Option<Level>,
+    /// What the SDK does with the effort `none`.
     pub none: EffortNone,
 }
 
+/// When the model thinks, and what becomes of its reasoning.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Thinking {
     pub mode: ThinkingMode,
+    /// The kinds of thinking that the provider documents, such as `adaptive`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub types: Option<&'static [String]>,
     pub replay: Replay,
 }
 
+/// The model's limits, in tokens. The first two are `None` if they aren't known.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Limits {
@@ -66,157 +81,210 @@ pub struct Limits {
     pub context_window: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub max_output: Option<u64>,
-    #[serde(serialize_with = "or_omitted")]
+    /// The output limit that the SDK sends for a call that sets none. `None` if it sends no limit.
+    #[serde(serialize_with = "number_or_omitted")]
     pub default_output_cap: Option<u64>,
 }
 
+/// What the SDK does with `temperature` and `topP`, and which values the provider takes.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Sampling {
     pub handling: Handling,
     pub accepted: Accepted,
 }
 
+/// How the provider counts tokens.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Usage {
     /// Whether the count of output tokens includes the reasoning.
-    #[serde(serialize_with = "or_unknown")]
+    #[serde(serialize_with = "bool_or_unknown")]
     pub reasoning_inclusive: Option<bool>,
 }
 
+/// How prompts are cached.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cache {
     pub mode: CacheMode,
+    /// Whether a call's `promptCaching` option has an effect.
     pub prompt_caching: Support,
 }
 
-fn or_omitted<S: Serializer>(cap: &Option<u64>, serializer: S) -> Result<S::Ok, S::Error> {
-    match cap {
-        Some(cap) => cap.serialize(serializer),
+fn number_or_omitted<S: Serializer>(number: &Option<u64>, serializer: S) -> Result<S::Ok, S::Error> {
+    match number {
+        Some(number) => number.serialize(serializer),
         None => "omitted".serialize(serializer),
     }
 }
 
-fn or_unknown<S: Serializer>(known: &Option<bool>, serializer: S) -> Result<S::Ok, S::Error> {
-    match known {
-        Some(known) => known.serialize(serializer),
+fn bool_or_unknown<S: Serializer>(flag: &Option<bool>, serializer: S) -> Result<S::Ok, S::Error> {
+    match flag {
+        Some(flag) => flag.serialize(serializer),
         None => "unknown".serialize(serializer),
     }
 }
 
 impl Model {
     pub fn profile(&self) -> Profile {
-        let (caps, meta) = (&self.caps, self.meta);
-        let anthropic = self.protocol == Protocol::Anthropic;
-        let reasoning_inclusive = match self.protocol {
-            Protocol::Chat if self.provider != "openai" => None,
-            protocol => Some(protocol != Protocol::Native),
+        let documentation = self.documentation;
+        let refusal = match self.protocol {
+            Protocol::Anthropic => Refusal::StopReason,
+            _ => Refusal::Unknown,
         };
         Profile {
             provider: self.provider.clone(),
             requested_id: self.id.clone(),
-            resolved_id: meta.resolved_id.as_deref(),
+            resolved_id: documentation.resolved_id.as_deref(),
             protocol: self.protocol,
             matched: self.matched,
-            status: meta.status.unwrap_or(Status::Unknown),
-            capabilities: self.capabilities(),
-            effort: EffortRules {
-                field: (!self.levels.is_empty()).then_some(self.field),
-                levels: self.levels.clone(),
-                default: caps.effort_default,
-                none: self.none,
-            },
+            status: documentation.status.unwrap_or(Status::Unknown),
+            capabilities: self.feature_support(),
+            effort: self.effort_rules(),
             thinking: Thinking {
-                mode: meta.thinking_mode.unwrap_or_else(|| self.thinking_mode()),
-                types: meta.thinking_types.as_deref(),
+                mode: self.thinking_mode(),
+                types: documentation.thinking_types.as_deref(),
                 replay: self.replay(),
             },
             limits: self.limits(),
-            sampling: Sampling { handling: self.handling(), accepted: self.accepted() },
-            forced_tool_choice: caps.forced_tool_choice.into(),
-            tool_protocols: caps.tool_surfaces.clone(),
-            prefill: meta.prefill.unwrap_or(Support::Unknown),
-            usage: Usage { reasoning_inclusive },
-            cache: Cache { mode: self.cache_mode(), prompt_caching: Some(anthropic && caps.caching).into() },
-            refusal: if anthropic { Refusal::StopReason } else { Refusal::Unknown },
+            sampling: Sampling { handling: self.sampling_handling(), accepted: self.accepted_sampling() },
+            forced_tool_choice: Support::from(self.capabilities.forced_tool_choice),
+            tool_protocols: self.capabilities.tool_surfaces.clone(),
+            prefill: documentation.prefill.unwrap_or(Support::Unknown),
+            usage: self.usage(),
+            cache: self.cache(),
+            refusal,
             clamps: self.clamps(),
-            source_url: meta.source_url.as_deref(),
-            checked_at: meta.checked_at.as_deref(),
+            source_url: documentation.source_url.as_deref(),
+            checked_at: documentation.checked_at.as_deref(),
             live_verified: false,
         }
     }
 
-    /// A row's value is a fact only if the row is the model's own and its source states it.
-    fn known<T>(&self, feature: Feature, claim: Option<T>, value: T) -> Option<T> {
-        let stated = self.matched == Match::Exact && !self.meta.unknown.contains(&feature);
-        claim.or(stated.then_some(value))
+    /// A feature's value, if it counts as known. A claim always does. The row's value does only if the row
+    /// is the model's own, and the provider's documentation doesn't leave the feature open.
+    fn known_value<T>(&self, feature: Feature, claim: Option<T>, row_value: T) -> Option<T> {
+        if claim.is_some() {
+            return claim;
+        }
+        let is_documented = self.matched == Match::Exact && !self.documentation.unknown.contains(&feature);
+        if is_documented { Some(row_value) } else { None }
     }
 
-    fn capabilities(&self) -> BTreeMap<Feature, Support> {
-        let (claims, caps) = (&self.claims, &self.caps);
-        let all = [
-            (Feature::Tools, claims.tools, caps.tools),
-            (Feature::Vision, claims.vision, caps.vision),
-            (Feature::Reasoning, claims.reasoning, caps.reasoning),
-            (Feature::StructuredOutput, claims.structured_output, caps.structured_output),
-            (Feature::Caching, claims.caching, caps.caching),
-            (Feature::NativePdf, claims.native_pdf, caps.native_pdf),
-            (Feature::Audio, claims.audio, caps.audio),
-        ];
-        all.map(|(feature, claim, value)| (feature, self.known(feature, claim, value).into()))
-            .into()
+    fn feature_support(&self) -> BTreeMap<Feature, Support> {
+        let claims = &self.claims;
+        let row = &self.capabilities;
+        let mut support = BTreeMap::new();
+        for (feature, claim, row_value) in [
+            (Feature::Tools, claims.tools, row.tools),
+            (Feature::Vision, claims.vision, row.vision),
+            (Feature::Reasoning, claims.reasoning, row.reasoning),
+            (Feature::StructuredOutput, claims.structured_output, row.structured_output),
+            (Feature::Caching, claims.caching, row.caching),
+            (Feature::NativePdf, claims.native_pdf, row.native_pdf),
+            (Feature::Audio, claims.audio, row.audio),
+        ] {
+            let is_supported = self.known_value(feature, claim, row_value);
+            support.insert(feature, Support::from(is_supported));
+        }
+        support
+    }
+
+    fn effort_rules(&self) -> EffortRules {
+        EffortRules {
+            field: if self.levels.is_empty() { None } else { Some(self.effort_field) },
+            levels: self.levels.clone(),
+            default: self.capabilities.effort_default,
+            none: self.effort_none,
+        }
     }
 
     fn thinking_mode(&self) -> ThinkingMode {
-        match (self.known(Feature::Reasoning, self.claims.reasoning, self.caps.reasoning), self.none) {
-            (None, _) => ThinkingMode::Unknown,
-            (Some(false), _) => ThinkingMode::Never,
-            _ if self.field == Field::BudgetTokens => ThinkingMode::OptIn,
-            (_, EffortNone::Send | EffortNone::Disabled | EffortNone::BetweenTools) => ThinkingMode::Default,
-            (_, EffortNone::Lowest | EffortNone::Omit) => ThinkingMode::Always,
-            (_, EffortNone::ModelDefault) => ThinkingMode::Unknown,
+        if let Some(documented) = self.documentation.thinking_mode {
+            return documented;
+        }
+        match self.known_value(Feature::Reasoning, self.claims.reasoning, self.capabilities.reasoning) {
+            None => return ThinkingMode::Unknown,
+            Some(false) => return ThinkingMode::Never,
+            Some(true) => {}
+        }
+        if self.effort_field == Field::AnthropicBudget {
+            return ThinkingMode::OptIn;
+        }
+
+        // What is left depends on whether the effort `none` can turn thinking off.
+        match self.effort_none {
+            EffortNone::Send | EffortNone::Disabled | EffortNone::BetweenTools => ThinkingMode::Default,
+            EffortNone::Lowest | EffortNone::Omit => ThinkingMode::Always,
+            EffortNone::ModelDefault => ThinkingMode::Unknown,
         }
     }
 
     fn replay(&self) -> Replay {
-        match (self.protocol, self.provider.as_str()) {
-            _ if self.matched == Match::Fallback && self.claims.reasoning.is_none() => Replay::Unknown,
-            _ if !self.caps.reasoning => Replay::None,
-            (Protocol::Anthropic, _) => Replay::ThinkingBlocks,
-            (Protocol::Responses, _) => Replay::EncryptedReasoning,
-            (Protocol::Native, _) => Replay::ThoughtSignatures,
-            (Protocol::Chat, "deepseek" | "moonshot") => Replay::ReasoningContent,
-            (Protocol::Chat, "openai") => Replay::None,
-            (Protocol::Chat, _) => Replay::Unknown,
+        if self.matched == Match::Fallback && self.claims.reasoning.is_none() {
+            return Replay::Unknown;
+        }
+        if !self.capabilities.reasoning {
+            return Replay::None;
+        }
+
+        match self.protocol {
+            Protocol::Anthropic => Replay::ThinkingBlocks,
+            Protocol::Responses => Replay::EncryptedReasoning,
+            Protocol::Native => Replay::ThoughtSignatures,
+            Protocol::Chat => match self.provider.as_str() {
+                "deepseek" | "moonshot" => Replay::ReasoningContent,
+                "openai" => Replay::None,
+                _ => Replay::Unknown,
+            },
         }
     }
 
     fn limits(&self) -> Limits {
-        let (claims, caps) = (&self.claims, &self.caps);
-        let stated =
-            (self.matched == Match::Exact && !caps.max_output_is_placeholder).then_some(caps.max_output);
-        Limits {
-            context_window: self.known(Feature::ContextWindow, claims.context_window, caps.context_window),
-            max_output: claims.max_output.or(self.meta.provider_max_output).or(stated),
-            default_output_cap: self.default_cap(),
+        let context_window = self.known_value(
+            Feature::ContextWindow,
+            self.claims.context_window,
+            self.capabilities.context_window,
+        );
+
+        let mut max_output = self.claims.max_output.or(self.documentation.provider_max_output);
+        let row_has_real_limit = self.matched == Match::Exact && !self.capabilities.max_output_is_placeholder;
+        if max_output.is_none() && row_has_real_limit {
+            max_output = Some(self.capabilities.max_output);
+        }
+        Limits { context_window, max_output, default_output_cap: self.default_output_cap() }
+    }
+
+    fn accepted_sampling(&self) -> Accepted {
+        if let Some(documented) = self.documentation.sampling_accepted {
+            documented
+        } else if self.matched != Match::Exact {
+            Accepted::Unknown
+        } else if self.capabilities.sampling_restrictions {
+            Accepted::None
+        } else {
+            Accepted::Any
         }
     }
 
-    fn accepted(&self) -> Accepted {
-        self.meta.sampling_accepted.unwrap_or(match self.matched {
-            Match::Exact if self.caps.sampling_restrictions => Accepted::None,
-            Match::Exact => Accepted::Any,
-            Match::Family | Match::Fallback => Accepted::Unknown,
-        })
+    fn usage(&self) -> Usage {
+        let reasoning_inclusive = match self.protocol {
+            Protocol::Native => Some(false),
+            Protocol::Chat if self.provider != "openai" => None,
+            Protocol::Chat | Protocol::Responses | Protocol::Anthropic => Some(true),
+        };
+        Usage { reasoning_inclusive }
     }
 
-    fn cache_mode(&self) -> CacheMode {
-        match self.protocol {
+    fn cache(&self) -> Cache {
+        let mode = match self.protocol {
             Protocol::Anthropic => CacheMode::Breakpoints,
             Protocol::Native => CacheMode::CachedContent,
-            _ if self.provider == "openai" => CacheMode::Implicit,
-            _ => CacheMode::Unknown,
-        }
+            Protocol::Chat | Protocol::Responses if self.provider == "openai" => CacheMode::Implicit,
+            Protocol::Chat | Protocol::Responses => CacheMode::Unknown,
+        };
+        let takes_option = self.protocol == Protocol::Anthropic && self.capabilities.caching;
+        let prompt_caching = if takes_option { Support::Supported } else { Support::Unsupported };
+        Cache { mode, prompt_caching }
     }
 }

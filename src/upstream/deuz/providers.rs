@@ -1,89 +1,150 @@
-//! The providers of Deuz's factories.
+//! The providers that the Deuz SDK knows, the protocols that each speaks, and their factories. A factory is
+//! the TypeScript function, such as `createOpenAI`, through which a program reaches a provider's models.
+
+use serde_json::Value;
 
 use super::{Descriptor, Model, Protocol, RegistryRow};
 use crate::upstream::platforms;
 
-const PROVIDERS: &str = "anthropic azure bedrock cerebras cohere deepinfra deepseek fireworks glm google groq \
-    hyperbolic lmstudio minimax mistral moonshot nvidia ollama openai openrouter perplexity qwen sambanova \
-    together vertex-anthropic vertex-google xai yunwu";
+/// The ids of the providers that have a factory of their own.
+const PROVIDERS: &[&str] = &[
+    "anthropic",
+    "azure",
+    "bedrock",
+    "cerebras",
+    "cohere",
+    "deepinfra",
+    "deepseek",
+    "fireworks",
+    "glm",
+    "google",
+    "groq",
+    "hyperbolic",
+    "lmstudio",
+    "minimax",
+    "mistral",
+    "moonshot",
+    "nvidia",
+    "ollama",
+    "openai",
+    "openrouter",
+    "perplexity",
+    "qwen",
+    "sambanova",
+    "together",
+    "vertex-anthropic",
+    "vertex-google",
+    "xai",
+    "yunwu",
+];
 
+/// The providers with a factory in the SDK's `providers` module, as the factories' names spell them.
+const COMPATIBLE_FACTORIES: &[&str] = &[
+    "Cerebras",
+    "Cohere",
+    "DeepInfra",
+    "DeepSeek",
+    "Fireworks",
+    "GLM",
+    "Groq",
+    "Hyperbolic",
+    "LMStudio",
+    "MiniMax",
+    "Mistral",
+    "Moonshot",
+    "Nvidia",
+    "Ollama",
+    "OpenRouter",
+    "Perplexity",
+    "Qwen",
+    "SambaNova",
+    "Together",
+];
+
+// The settings that factories take, as TypeScript. What only the user knows is in capitals.
+const KEY_SETTING: &str = "apiKey";
+const AZURE_SETTINGS: &str = "apiKey, resourceName: 'RESOURCE'";
+const VERTEX_SETTINGS: &str = "project: 'PROJECT', location: 'LOCATION'";
+
+/// The ids of the providers that have a factory of their own, in alphabetical order.
 pub fn providers() -> impl Iterator<Item = &'static str> {
-    PROVIDERS.split_whitespace()
+    PROVIDERS.iter().copied()
 }
 
-/// What a provider's factories speak, the default first. Any other id is an OpenAI-compatible host.
+/// The protocols that a provider's factories speak, the default first.
 pub fn protocols(provider: &str) -> &'static [Protocol] {
     match provider {
         "anthropic" | "vertex-anthropic" => &[Protocol::Anthropic],
         "google" | "vertex-google" => &[Protocol::Chat, Protocol::Native],
-        _ if provider != "openai" && providers().any(|known| known == provider) => &[Protocol::Chat],
+        "openai" => &[Protocol::Chat, Protocol::Responses],
+        known if PROVIDERS.contains(&known) => &[Protocol::Chat],
+        // Any other id is taken to be an OpenAI-compatible host.
         _ => &[Protocol::Chat, Protocol::Responses],
     }
 }
 
-/// The function that makes a provider's models.
+/// What is needed to write the TypeScript that imports and calls a factory.
 pub struct Factory {
+    /// The function's name, such as `createOpenAI`.
     pub name: String,
-    /// Of the package.
+    /// The module of the SDK's package that exports the function.
     pub module: &'static str,
-    /// The members of its argument, as TypeScript.
+    /// The members of the object that the function takes, as TypeScript.
     pub settings: String,
 }
 
-/// Those in the module `providers`, as their names spell them.
-const COMPATIBLE: &str = "Cerebras Cohere DeepInfra DeepSeek Fireworks GLM Groq Hyperbolic LMStudio MiniMax Mistral \
-    Moonshot Nvidia Ollama OpenRouter Perplexity Qwen SambaNova Together";
-
-pub fn factory(provider: &str, protocol: Protocol) -> Factory {
-    const KEY: &str = "apiKey";
-    const VERTEX: &str = "project: 'PROJECT', location: 'LOCATION'";
-    let made = |name: &str, module, settings: &str| Factory {
-        name: format!("create{name}"),
-        module,
-        settings: settings.to_owned(),
-    };
-    match (provider, protocol) {
-        ("anthropic", _) => made("Anthropic", "anthropic", KEY),
-        ("openai", Protocol::Responses) => made("OpenAIResponses", "openai", KEY),
-        ("openai", _) => made("OpenAI", "openai", KEY),
-        ("google", Protocol::Native) => made("GoogleNative", "google", KEY),
-        ("google", _) => made("Google", "google", KEY),
-        ("xai", Protocol::Chat) => made("Xai", "xai", KEY),
-        ("azure", Protocol::Chat) => made("Azure", "azure", &format!("{KEY}, resourceName: 'RESOURCE'")),
-        ("bedrock", Protocol::Chat) => made("Bedrock", "bedrock", KEY),
-        ("vertex-anthropic", _) => made("VertexAnthropic", "vertex", VERTEX),
-        ("vertex-google", Protocol::Native) => made("VertexGoogleNative", "vertex", VERTEX),
-        ("vertex-google", _) => made("VertexGoogle", "vertex", VERTEX),
-        ("yunwu", Protocol::Chat) => made("YunwuChat", "yunwu", KEY),
-        (_, Protocol::Chat)
-            if let Some(name) =
-                COMPATIBLE.split_whitespace().find(|it| it.eq_ignore_ascii_case(provider)) =>
-        {
-            made(name, "providers", KEY)
-        }
-        _ => {
-            let id = serde_json::Value::from(provider);
-            made(
-                "OpenAICompatible",
-                "providers",
-                &format!("id: {id}, baseURL: 'URL', surface: '{protocol}', {KEY}"),
-            )
-        }
+impl Factory {
+    fn new(name_after_create: &str, module: &'static str, settings: &str) -> Self {
+        Self { name: format!("create{name_after_create}"), module, settings: settings.to_owned() }
     }
 }
 
+/// The factory for calling a provider on a protocol.
+pub fn factory(provider: &str, protocol: Protocol) -> Factory {
+    match (provider, protocol) {
+        ("anthropic", _) => Factory::new("Anthropic", "anthropic", KEY_SETTING),
+        ("openai", Protocol::Responses) => Factory::new("OpenAIResponses", "openai", KEY_SETTING),
+        ("openai", _) => Factory::new("OpenAI", "openai", KEY_SETTING),
+        ("google", Protocol::Native) => Factory::new("GoogleNative", "google", KEY_SETTING),
+        ("google", _) => Factory::new("Google", "google", KEY_SETTING),
+        ("xai", Protocol::Chat) => Factory::new("Xai", "xai", KEY_SETTING),
+        ("azure", Protocol::Chat) => Factory::new("Azure", "azure", AZURE_SETTINGS),
+        ("bedrock", Protocol::Chat) => Factory::new("Bedrock", "bedrock", KEY_SETTING),
+        ("vertex-anthropic", _) => Factory::new("VertexAnthropic", "vertex", VERTEX_SETTINGS),
+        ("vertex-google", Protocol::Native) => Factory::new("VertexGoogleNative", "vertex", VERTEX_SETTINGS),
+        ("vertex-google", _) => Factory::new("VertexGoogle", "vertex", VERTEX_SETTINGS),
+        ("yunwu", Protocol::Chat) => Factory::new("YunwuChat", "yunwu", KEY_SETTING),
+        _ => compatible_factory(provider, protocol),
+    }
+}
+
+/// The factory for an OpenAI-compatible host: its own if it has one for this protocol, or the general one.
+fn compatible_factory(provider: &str, protocol: Protocol) -> Factory {
+    if protocol == Protocol::Chat
+        && let Some(name) = COMPATIBLE_FACTORIES.iter().find(|name| name.eq_ignore_ascii_case(provider))
+    {
+        return Factory::new(name, "providers", KEY_SETTING);
+    }
+
+    let quoted_id = Value::from(provider);
+    let settings = format!("id: {quoted_id}, baseURL: 'URL', surface: '{protocol}', {KEY_SETTING}");
+    Factory::new("OpenAICompatible", "providers", &settings)
+}
+
 impl RegistryRow {
-    /// On its usual provider and protocol.
+    /// This row's model on its usual provider and protocol.
     pub fn model(&self) -> Model {
-        let (provider, model) = (self.provider.clone(), self.id.clone());
-        Model::new(Descriptor { provider, model, protocol: self.protocol, capabilities: None })
+        Model::new(Descriptor {
+            provider: self.provider.clone(),
+            model: self.id.clone(),
+            protocol: self.protocol,
+            capabilities: None,
+        })
     }
 
     /// The platform, as a request to Eigent spells it, on which this model is normally used.
     pub fn platform(&self) -> &str {
-        if self.provider == "*" {
-            return "ollama";
-        }
-        platforms::of_deuz(&self.provider)
+        let runs_on_any_host = self.provider == "*";
+        if runs_on_any_host { "ollama" } else { platforms::of_deuz(&self.provider) }
     }
 }

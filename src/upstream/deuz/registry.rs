@@ -1,4 +1,5 @@
-//! The table of models, and finding an id's row in it.
+//! The Deuz SDK's table of models, which is compiled in from `catalogs/deuz.json`, and how a model id finds
+//! its row. An id without a row of its own gets a shared one: the row for Claude 5 and later, or a fallback.
 
 use std::sync::LazyLock;
 
@@ -10,10 +11,10 @@ use super::{
     Accepted, EffortNone, EffortWire, Feature, Level, Match, Protocol, Status, Support, ThinkingMode,
 };
 
-/// The values that steer a request. Claims replace them.
+/// The values of a row that steer a request. A caller of the SDK can replace them with its own claims.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Caps {
+pub(super) struct Capabilities {
     pub tools: bool,
     pub vision: bool,
     pub reasoning: bool,
@@ -23,24 +24,31 @@ pub(super) struct Caps {
     pub audio: bool,
     pub context_window: u64,
     pub max_output: u64,
+    /// Whether `max_output` is only the SDK's guess.
     pub max_output_is_placeholder: bool,
+    /// Whether `temperature` and `topP` have to be left out.
     pub sampling_restrictions: bool,
     pub effort_wire: EffortWire,
+    /// The levels that the model takes. `None` means the usual ones for its protocol.
     pub effort_levels: Option<Vec<Level>>,
+    /// The level that the provider uses when it is sent none.
     pub effort_default: Option<Level>,
     pub effort_none: Option<EffortNone>,
+    /// Whether a call may force the model to use a tool.
     pub forced_tool_choice: Option<bool>,
+    /// The only protocols on which the model takes tools. `None` means any.
     pub tool_surfaces: Option<Vec<Protocol>>,
 }
 
-/// What a row's source says. Claims never touch it.
+/// What the provider's documentation says about a model. A caller's claims never change it.
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Meta {
+pub(super) struct Documentation {
     pub status: Option<Status>,
     pub resolved_id: Option<String>,
     pub source_url: Option<String>,
     pub checked_at: Option<String>,
+    /// The features that the documentation leaves open.
     pub unknown: Vec<Feature>,
     pub provider_max_output: Option<u64>,
     pub thinking_mode: Option<ThinkingMode>,
@@ -49,27 +57,28 @@ pub(super) struct Meta {
     pub prefill: Option<Support>,
 }
 
+/// The values that every row has, including the shared rows.
 #[derive(Debug, PartialEq, Deserialize)]
 pub(super) struct RowFacts {
     #[serde(flatten)]
-    pub caps: Caps,
+    pub capabilities: Capabilities,
     #[serde(flatten)]
-    pub meta: Meta,
+    pub documentation: Documentation,
 }
 
+/// The row of one model.
 #[derive(Debug, PartialEq, Deserialize)]
 pub struct RegistryRow {
     pub id: String,
     /// Where the model is normally used, or `*` for any host. It takes no part in matching.
     pub provider: String,
-    /// The `native` rows form a table of their own; the others serve all three other protocols.
+    /// The usual protocol. A `native` row matches only that protocol, and any other row all three others.
     pub protocol: Protocol,
     #[serde(flatten)]
     facts: RowFacts,
 }
 
-impl RegistryRow {}
-
+/// The whole table.
 struct Registry {
     rows: Vec<RegistryRow>,
     claude_5_family: RowFacts,
@@ -77,81 +86,102 @@ struct Registry {
     native_fallback: RowFacts,
 }
 
-static TABLE: LazyLock<Registry> = LazyLock::new(|| {
+type JsonObject = Map<String, Value>;
+
+/// The layout of `deuz.json`, where each row has only the values that differ from `defaults`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct RegistryFile {
+    defaults: JsonObject,
+    claude5_family: JsonObject,
+    fallback: JsonObject,
+    native_fallback: JsonObject,
+    models: Vec<JsonObject>,
+}
+
+static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     Registry::parse(include_str!("../../../catalogs/deuz.json"))
         .expect("the tests load the compiled-in table")
 });
 
 impl Registry {
     fn parse(text: &str) -> serde_json::Result<Self> {
-        type Object = Map<String, Value>;
+        let file: RegistryFile = serde_json::from_str(text)?;
 
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct RegistryFile {
-            defaults: Object,
-            claude5_family: Object,
-            fallback: Object,
-            native_fallback: Object,
-            models: Vec<Object>,
+        let mut rows = Vec::new();
+        for row in file.models {
+            rows.push(with_defaults(row, &file.defaults)?);
         }
-
-        fn fill<T: DeserializeOwned>(defaults: &Object, row: Object) -> serde_json::Result<T> {
-            serde_json::from_value(defaults.clone().into_iter().chain(row).collect())
-        }
-
-        let RegistryFile { defaults, claude5_family, fallback, native_fallback, models } =
-            serde_json::from_str(text)?;
         Ok(Self {
-            rows: models.into_iter().map(|row| fill(&defaults, row)).collect::<Result<_, _>>()?,
-            claude_5_family: fill(&defaults, claude5_family)?,
-            fallback: fill(&defaults, fallback)?,
-            native_fallback: fill(&defaults, native_fallback)?,
+            rows,
+            claude_5_family: with_defaults(file.claude5_family, &file.defaults)?,
+            fallback: with_defaults(file.fallback, &file.defaults)?,
+            native_fallback: with_defaults(file.native_fallback, &file.defaults)?,
         })
     }
 }
 
-pub fn rows() -> &'static [RegistryRow] {
-    &TABLE.rows
+/// Reads a row, taking the values that it leaves out from `defaults`.
+fn with_defaults<T: DeserializeOwned>(row: JsonObject, defaults: &JsonObject) -> serde_json::Result<T> {
+    let mut complete_row = defaults.clone();
+    complete_row.extend(row);
+    serde_json::from_value(Value::Object(complete_row))
 }
 
-/// Ids are compared byte for byte, and the provider takes no part.
+/// The rows of all the models that have their own.
+pub fn rows() -> &'static [RegistryRow] {
+    &REGISTRY.rows
+}
+
+/// The row for a model id, and how it matched. Ids are compared byte for byte, whatever the provider.
 pub(super) fn find(id: &str, protocol: Protocol) -> (&'static RowFacts, Match) {
-    let native = protocol == Protocol::Native;
-    match rows()
-        .iter()
-        .find(|row| row.id == id && (row.protocol == Protocol::Native) == native)
-    {
-        Some(row) => (&row.facts, Match::Exact),
-        None if native => (&TABLE.native_fallback, Match::Fallback),
-        None if protocol == Protocol::Anthropic && is_claude_5(id) => (&TABLE.claude_5_family, Match::Family),
-        None => (&TABLE.fallback, Match::Fallback),
+    let is_native = protocol == Protocol::Native;
+    for row in rows() {
+        let row_is_native = row.protocol == Protocol::Native;
+        if row.id == id && row_is_native == is_native {
+            return (&row.facts, Match::Exact);
+        }
+    }
+
+    if is_native {
+        (&REGISTRY.native_fallback, Match::Fallback)
+    } else if protocol == Protocol::Anthropic && is_claude_5_or_later(id) {
+        (&REGISTRY.claude_5_family, Match::Family)
+    } else {
+        (&REGISTRY.fallback, Match::Fallback)
     }
 }
 
-/// Generation 5 or later. The number is read as text, since it may be of any size.
-pub(super) fn is_claude_5(id: &str) -> bool {
-    let lines = ["claude-fable-", "claude-opus-", "claude-sonnet-", "claude-haiku-"];
-    lines.iter().filter_map(|line| id.strip_prefix(line)).any(|rest| {
-        let (digits, tail) = split_digits(rest);
-        let number = digits.trim_start_matches('0');
-        (number.len() > 1 || number >= "5")
-            && (tail.is_empty() || tail.starts_with(['-', '.', '@', ':', '_']))
-    })
+/// True for `claude-opus-5` and `claude-haiku-10@x`, but not for `claude-opus-4-9` or `claude-opus-5x`.
+pub(super) fn is_claude_5_or_later(id: &str) -> bool {
+    const PREFIXES: [&str; 4] = ["claude-fable-", "claude-opus-", "claude-sonnet-", "claude-haiku-"];
+    let Some(version) = PREFIXES.iter().find_map(|prefix| id.strip_prefix(prefix)) else {
+        return false;
+    };
+    let (digits, rest) = split_leading_digits(version);
+
+    // The generation is compared as text, because it may be too large for any integer.
+    let generation = digits.trim_start_matches('0');
+    let is_5_or_later = generation.len() > 1 || generation >= "5";
+    let generation_ends_here = rest.is_empty() || rest.starts_with(['-', '.', '@', ':', '_']);
+    is_5_or_later && generation_ends_here
 }
 
 pub(super) fn is_gemini_3(id: &str) -> bool {
     id.starts_with("gemini-3")
 }
 
+/// True for ids that start like `gemini-3-pro` or `gemini-3.1-pro`.
 pub(super) fn is_gemini_3_pro(id: &str) -> bool {
-    let minor = id.strip_prefix("gemini-3.").map(split_digits);
-    id.starts_with("gemini-3-pro")
-        || minor.is_some_and(|(digits, tail)| !digits.is_empty() && tail.starts_with("-pro"))
+    let Some(after_dot) = id.strip_prefix("gemini-3.") else {
+        return id.starts_with("gemini-3-pro");
+    };
+    let (minor_version, rest) = split_leading_digits(after_dot);
+    !minor_version.is_empty() && rest.starts_with("-pro")
 }
 
-fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+/// Splits `"12-pro"` into `"12"` and `"-pro"`.
+fn split_leading_digits(text: &str) -> (&str, &str) {
+    let digit_count = text.bytes().take_while(u8::is_ascii_digit).count();
+    text.split_at(digit_count)
 }
-
-impl RegistryRow {}

@@ -1,35 +1,44 @@
-//! What is kept of a team's list of deployments.
+//! The types for an inventory, which is what Modelcap keeps of a file that lists a team's deployments.
+//! A deployment is a model under a name of the team's own, such as `prod-luna-eu` on Azure.
 
 use std::fmt;
 
+use super::names::is_model_name;
 use crate::base::text::count;
 use crate::upstream::eigent::{Scope, names};
-use crate::upstream::model_name;
 use crate::upstream::models::Route;
+use crate::upstream::{model_name, platforms};
 
+/// The deployments in one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Inventory {
-    /// The path that it was read from.
+    /// The path that the file was read from.
     pub name: String,
     pub kind: Kind,
-    /// In the file's order. A name repeats where it is load-balanced.
+    /// The deployments in the file's order. A name repeats where it is load-balanced.
     pub deployments: Vec<Deployment>,
     pub notices: Vec<InventoryNotice>,
-    /// It lists nothing, or one of the lists that were appended in it does. A command that ran in the wrong account looks so.
+    /// Whether the file lists nothing, or one of several lists that were appended in it is empty. That is
+    /// what a command prints when it ran in the wrong account.
     pub has_empty_list: bool,
 }
 
 impl Inventory {
+    /// Whether the file has a deployment with this platform and name.
+    // RENAME: has_deployment
     pub fn lists(&self, scope: &Scope) -> bool {
-        *scope.platform == *self.kind.platform()
-            && self
-                .deployments
-                .iter()
-                .any(|deployment| names::norm(&deployment.name) == *scope.model)
+        if *scope.platform != *self.kind.platform() {
+            return false;
+        }
+        self.deployments
+            .iter()
+            .any(|deployment| names::norm(&deployment.name) == *scope.model)
     }
 }
 
+/// The program or API that a list of deployments comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: InventoryKind
 pub enum Kind {
     Azure,
     LiteLlm,
@@ -53,88 +62,118 @@ impl Kind {
     pub fn platform(self) -> &'static str {
         match self {
             Self::Azure => "azure",
-            Self::LiteLlm | Self::OpenAiCompatible => crate::upstream::platforms::COMPATIBLE,
+            Self::LiteLlm | Self::OpenAiCompatible => platforms::COMPATIBLE,
             Self::Ollama => "ollama",
             Self::Gemini => "gemini",
         }
     }
 }
 
+/// One item of a list of deployments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deployment {
     /// The name that Eigent sends.
     pub name: String,
     pub serves: Serves,
+    /// Why importing should give it no catalog entry, if there is a reason.
     pub skip: Option<Skip>,
+    /// What the file says about the APIs through which it can be reached.
     pub route: Route,
-    /// The gateway is set to drop the effort.
+    /// Whether the gateway is set to drop the effort from its requests.
     pub drops_effort: bool,
 }
 
 impl Deployment {
+    /// The deployment starts out skipped if it serves something whose name isn't that of a chat model, such
+    /// as `text-embedding-3-small`.
     pub(super) fn new(name: &str, serves: Serves) -> Self {
-        let is_other = matches!(&serves, Serves::Model { name, .. } | Serves::AzureDeployment(name) if model_name::is_no_chat_model(name));
+        let is_no_chat_model = match &serves {
+            Serves::Model { name: served, .. } | Serves::AzureDeployment(served) => {
+                model_name::is_no_chat_model(served)
+            }
+            Serves::Unknown => false,
+        };
         Self {
             name: name.to_owned(),
             serves,
-            skip: is_other.then_some(Skip::NoChatModel),
+            skip: if is_no_chat_model { Some(Skip::NoChatModel) } else { None },
             route: Route::Unstated,
             drops_effort: false,
         }
+    }
+
+    /// A gateway's route for a pattern of names, such as `groq/*`.
+    pub(super) fn wildcard(pattern: &str) -> Self {
+        Self { skip: Some(Skip::Wildcard), ..Self::new(pattern, Serves::Unknown) }
     }
 }
 
 /// What stands behind a deployment's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Serves {
-    /// A bare model name, and the platform of whoever hosts it if the file says so.
     Model {
+        /// The model's name, without a provider in front.
         name: String,
+        /// The platform that hosts the model, if the file says.
         host: Option<&'static str>,
     },
-    /// A gateway's route to an Azure deployment, whose model only Azure's own list tells.
+    /// A gateway's route to the Azure deployment of this name. Only Azure's own list says what that runs.
     AzureDeployment(String),
     Unknown,
 }
 
 impl Serves {
+    /// The named model. It is `Unknown` if the name is missing, or is really something like a path or a URL.
     pub(super) fn model(name: Option<&str>, host: Option<&'static str>) -> Self {
-        let name = name.filter(|name| super::names::is_model_name(name));
-        name.map_or(Self::Unknown, |name| Self::Model { name: name.to_owned(), host })
+        match name {
+            Some(name) if is_model_name(name) => Self::Model { name: name.to_owned(), host },
+            _ => Self::Unknown,
+        }
     }
 }
 
+/// Why importing gives a deployment no catalog entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: SkipReason
 pub enum Skip {
+    /// Its model is for something else, such as embeddings, speech or pictures.
     NoChatModel,
+    /// Its name is a pattern, such as `groq/*`.
     Wildcard,
     /// Azure serves it only to the Batch API.
     Batch,
-    /// Azure's state for it.
+    /// It is in this state on Azure, such as `Paused`.
     NotRunning(&'static str),
+    /// Its model takes no effort, and an entry would send one.
     TakesNoEffort,
+    /// Its name has a path in a home folder, which Eigent rejects.
     HomePath,
-    /// The project says so.
+    /// The project's `modelcap.toml` says that it needs no entry.
     NeedsNoEntry,
 }
 
-/// Something about a file that its rows do not show.
+/// Something to tell the user about a file, which its deployments don't show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum InventoryNotice {
-    UnreadInclude {
-        path: String,
-        reason: String,
-    },
+    /// A file that a LiteLLM configuration includes couldn't be read.
+    UnreadInclude { path: String, reason: String },
+    /// The file is one page of a list, and points to a further page.
     FurtherPage,
-    /// How many items have no name, or one that comes from the environment.
+    /// This many items have no name, or one that comes from the environment.
     Unnamed(usize),
+    /// LiteLLM's `drop_params` setting is on.
     DropsParameters,
 }
 
 impl InventoryNotice {
-    /// Whether deployments may be missing, so that an orphan may be none.
+    /// Whether deployments may be missing from the list. A catalog entry that matches none of the listed
+    /// ones may then still be in use.
+    // RENAME: may_hide_deployments
     pub fn is_gap(&self) -> bool {
-        *self != Self::DropsParameters
+        match self {
+            Self::UnreadInclude { .. } | Self::FurtherPage | Self::Unnamed(_) => true,
+            Self::DropsParameters => false,
+        }
     }
 }
 

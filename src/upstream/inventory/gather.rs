@@ -1,4 +1,6 @@
-//! What all the inventories together say about each name.
+//! Merges what all of a team's inventories, its lists of deployments, say about each name. A name can be in
+//! several files, and several times in one if it is load-balanced. The model that a deployment runs is its
+//! "base", and a `Scope` is a platform with a name.
 
 use foldhash::{HashMap, HashSet};
 
@@ -7,43 +9,48 @@ use crate::upstream::eigent::{Scope, names};
 use crate::upstream::model_name;
 use crate::upstream::models::{ListedBase, Listing, Listings, Models, Route};
 
-/// One name on one platform, however many lists and load-balanced rows have it.
+/// How many different bases are kept for one name.
+const MAX_BASES: usize = 4;
+
+/// One name on one platform, merged from all the rows that have it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ListedName {
     pub scope: Scope,
-    /// The distinct models behind it, up to a few.
+    /// The different models behind the name, up to [`MAX_BASES`].
     pub bases: Vec<String>,
-    /// Some row of it does not say which model it serves.
+    /// Whether any row doesn't say which model it serves.
+    // RENAME: has_unknown_base
     pub has_unknown: bool,
-    /// The platform of whoever hosts its first base.
+    /// The platform that hosts the base, according to the first row that says.
     pub host: Option<&'static str>,
     pub route: Route,
+    /// Whether a gateway is set to drop the effort on any row.
     pub drops_effort: bool,
-    /// The Azure deployment that a gateway routes it to, if no list says what that runs.
+    /// The Azure deployment that a gateway routes the name to, if no list says what that runs.
     pub routed_to: Option<String>,
-    /// Set if that holds for every row of it.
+    /// Why the name needs no catalog entry. It is set only if every row has a reason.
     pub skip: Option<Skip>,
 }
 
-const MAX_BASES: usize = 4;
+type NamesByScope = HashMap<Scope, ListedName>;
 
 impl ListedName {
-    /// Skipped until a row says otherwise.
-    fn new(scope: Scope, route: Route) -> Self {
-        let skip = Some(Skip::NoChatModel);
+    /// A name that is about to get `first_row`, through [`Self::add_row`].
+    fn new(scope: Scope, first_row: &Deployment) -> Self {
         Self {
             scope,
             bases: Vec::new(),
             has_unknown: false,
             host: None,
-            route,
+            route: first_row.route,
             drops_effort: false,
             routed_to: None,
-            skip,
+            // Any reason will do here, because the first row replaces or clears it.
+            skip: Some(Skip::NoChatModel),
         }
     }
 
-    /// The one model that it is known to serve.
+    /// The model that the name serves, if all its rows agree on one.
     pub fn base(&self) -> Option<&str> {
         match &self.bases[..] {
             [only] if !self.has_unknown => Some(only),
@@ -51,29 +58,34 @@ impl ListedName {
         }
     }
 
-    /// Spells each base as the model that is known, where it is another spelling of one.
-    pub fn respell(&mut self, known_as: impl Fn(&str) -> Option<String>) {
+    /// Replaces each base for which `known_spelling` gives a name. Bases that become the same are merged.
+    // RENAME: respell_bases
+    pub fn respell(&mut self, known_spelling: impl Fn(&str) -> Option<String>) {
         for base in std::mem::take(&mut self.bases) {
-            self.add_base(&known_as(&base).unwrap_or(base), None);
+            let spelling = known_spelling(&base).unwrap_or(base);
+            self.add_base(&spelling, None);
         }
     }
 
-    /// Whether its name is not that of the model which it serves.
+    /// Whether the name differs from that of a model which it serves.
     pub fn is_alias(&self) -> bool {
-        let own = model_name::plain_spelling(&self.scope.model);
-        self.bases.iter().any(|base| model_name::plain_spelling(base) != own)
+        let name = model_name::plain_spelling(&self.scope.model);
+        self.bases.iter().any(|base| model_name::plain_spelling(base) != name)
     }
 
-    /// Whether its list gives only its own name as the base, and that may be anybody's alias. Azure always names a model.
-    fn is_only_a_name(&self, models: &Models) -> bool {
-        *self.scope.platform != *Kind::Azure.platform()
-            && !self.is_alias()
-            && self.base().is_some_and(|base| !models.knows_of(base))
+    /// Whether the lists only repeat the name as its base, and that is no known model, so that it may be
+    /// anybody's alias. Azure's list always names a real model.
+    fn base_may_be_an_alias(&self, models: &Models) -> bool {
+        let is_on_azure = *self.scope.platform == *Kind::Azure.platform();
+        if is_on_azure || self.is_alias() {
+            return false;
+        }
+        self.base().is_some_and(|base| !models.knows_of(base))
     }
 
-    fn listing(&self, models: &Models) -> Listing {
+    fn to_listing(&self, models: &Models) -> Listing {
         let base = match self.base() {
-            Some(base) if self.is_only_a_name(models) => ListedBase::OwnName(base.to_owned()),
+            Some(base) if self.base_may_be_an_alias(models) => ListedBase::OwnName(base.to_owned()),
             Some(base) => ListedBase::One(base.to_owned()),
             None if self.bases.is_empty() => ListedBase::Unstated,
             None => ListedBase::Mixed,
@@ -82,124 +94,180 @@ impl ListedName {
     }
 
     fn add_base(&mut self, name: &str, host: Option<&'static str>) {
-        if self.bases.len() < MAX_BASES
-            && !self.bases.iter().any(|base| names::lower(base) == names::lower(name))
-        {
+        let is_same = |base: &String| names::lower(base) == names::lower(name);
+        if self.bases.len() < MAX_BASES && !self.bases.iter().any(is_same) {
             self.bases.push(name.to_owned());
         }
         self.host = self.host.or(host);
     }
 
-    fn add(&mut self, deployment: &Deployment, azure: &HashMap<Scope, ListedName>) {
-        let mut skip = deployment.skip;
-        match &deployment.serves {
+    /// Merges one row into this name. `azure_names` is for looking up where a gateway's row leads.
+    fn add_row(&mut self, row: &Deployment, azure_names: &NamesByScope) {
+        let mut row_skip = row.skip;
+        match &row.serves {
             Serves::Model { name, host } => self.add_base(name, *host),
             Serves::Unknown => self.has_unknown = true,
-            // A gateway offers both transports whatever stands behind it, so only the model carries over.
-            Serves::AzureDeployment(name) => match azure.get(&Scope::new(Kind::Azure.platform(), name)) {
-                Some(behind) => {
-                    behind.bases.iter().for_each(|base| self.add_base(base, behind.host));
-                    self.has_unknown |= behind.has_unknown;
-                    skip = skip.or(behind.skip);
+            Serves::AzureDeployment(azure_name) => {
+                let azure_scope = Scope::new(Kind::Azure.platform(), azure_name);
+                if let Some(target) = azure_names.get(&azure_scope) {
+                    // The target's route isn't taken over, since a gateway offers both transports anyway.
+                    for base in &target.bases {
+                        self.add_base(base, target.host);
+                    }
+                    self.has_unknown |= target.has_unknown;
+                    row_skip = row_skip.or(target.skip);
+                } else {
+                    self.has_unknown = true;
+                    self.routed_to = Some(azure_name.clone());
                 }
-                None => (self.has_unknown, self.routed_to) = (true, Some(name.clone())),
-            },
+            }
         }
-        // A limit on one row of a load-balanced name holds for the name. A convenience must hold on every row.
-        self.route = match (self.route, deployment.route) {
-            (Route::MovesTools, Route::MovesTools) => Route::MovesTools,
-            (Route::MovesTools | Route::Unstated, Route::MovesTools | Route::Unstated) => Route::Unstated,
-            (limit, Route::MovesTools | Route::Unstated) | (_, limit) => limit,
-        };
-        self.drops_effort |= deployment.drops_effort;
-        self.skip = self.skip.and(skip);
+
+        self.route = combined_route(self.route, row.route);
+        self.drops_effort |= row.drops_effort;
+        // Once one row isn't skipped, the name never is.
+        if self.skip.is_some() {
+            self.skip = row_skip;
+        }
     }
 }
 
-/// In the order of first mention. Which file comes first changes nothing else.
+/// The route of a load-balanced name, where any row may get a request. A restriction on one row holds for the
+/// name, and of two restrictions the later one is kept. `MovesTools` is a help, so it must hold on every row.
+fn combined_route(earlier: Route, later: Route) -> Route {
+    let is_restriction = |route| matches!(route, Route::OnlyResponses | Route::OnlyChat | Route::Bridged);
+    if is_restriction(later) {
+        later
+    } else if is_restriction(earlier) {
+        earlier
+    } else if earlier == Route::MovesTools && later == Route::MovesTools {
+        Route::MovesTools
+    } else {
+        Route::Unstated
+    }
+}
+
+/// Every name in the inventories, in the order in which they are first mentioned.
 pub fn gather(inventories: &[Inventory], models: &Models) -> Vec<ListedName> {
-    let mut found = [HashMap::default(), HashMap::default()];
-    let [azure, others] = &mut found;
-    for (scope, deployment) in deployments(inventories, |kind| kind == Kind::Azure) {
-        note(azure, scope, deployment, others);
-    }
-    for (scope, deployment) in
-        deployments(inventories, |kind| !matches!(kind, Kind::Azure | Kind::OpenAiCompatible))
-    {
-        note(others, scope, deployment, azure);
-    }
-    // A gateway's /v1/models repeats the aliases of its configuration, which says more of them.
-    let configured: HashSet<_> = others.keys().cloned().collect();
-    for (scope, deployment) in deployments(inventories, |kind| kind == Kind::OpenAiCompatible) {
-        let is_only_a_name = matches!(&deployment.serves, Serves::Model { name, .. } if *name == deployment.name && !models.knows_of(name));
-        if !(is_only_a_name && configured.contains(&scope)) {
-            note(others, scope, deployment, azure);
+    // Azure's lists are read first, wherever they stand, because a gateway's rows may lead to them.
+    let mut azure_names = gather_azure(inventories);
+    let mut other_names = gather_others(inventories, &azure_names, models);
+
+    let mut listed = Vec::new();
+    for (scope, _) in rows_of(inventories, |_| true) {
+        // Removing the name means that it is taken only at its first mention.
+        if let Some(mut name) = azure_names.remove(&scope).or_else(|| other_names.remove(&scope)) {
+            name.respell(|base| models.find(base).map(|model| model.name.clone()));
+            listed.push(name);
         }
-    }
-    let in_order = deployments(inventories, |_| true);
-    let mut listed: Vec<_> = in_order
-        .filter_map(|(scope, _)| azure.remove(&scope).or_else(|| others.remove(&scope)))
-        .collect();
-    for name in &mut listed {
-        name.respell(|base| models.find(base).map(|model| model.name.clone()));
     }
     listed
 }
 
-/// What [`Models`] keeps of the inventories. `listed` is what [`gather`] made of them.
+fn gather_azure(inventories: &[Inventory]) -> NamesByScope {
+    let mut azure_names = NamesByScope::default();
+    // Azure's own rows never lead to another deployment, so there is nothing to look up.
+    let no_names = NamesByScope::default();
+    for (scope, row) in rows_of(inventories, |kind| kind == Kind::Azure) {
+        name_for_row(&mut azure_names, scope, row).add_row(row, &no_names);
+    }
+    azure_names
+}
+
+fn gather_others(inventories: &[Inventory], azure_names: &NamesByScope, models: &Models) -> NamesByScope {
+    let mut other_names = NamesByScope::default();
+    for (scope, row) in rows_of(inventories, |kind| !matches!(kind, Kind::Azure | Kind::OpenAiCompatible)) {
+        name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
+    }
+
+    // A gateway's `/v1/models` repeats the names in its configuration, which says more about them.
+    let configured_scopes: HashSet<_> = other_names.keys().cloned().collect();
+    for (scope, row) in rows_of(inventories, |kind| kind == Kind::OpenAiCompatible) {
+        let gives_only_its_name = match &row.serves {
+            Serves::Model { name, .. } => *name == row.name && !models.knows_of(name),
+            _ => false,
+        };
+        if gives_only_its_name && configured_scopes.contains(&scope) {
+            continue;
+        }
+        name_for_row(&mut other_names, scope, row).add_row(row, azure_names);
+    }
+    other_names
+}
+
+/// The name that a row belongs to, which is added if this is its first row.
+fn name_for_row<'a>(names: &'a mut NamesByScope, scope: Scope, row: &Deployment) -> &'a mut ListedName {
+    names.entry(scope.clone()).or_insert_with(|| ListedName::new(scope, row))
+}
+
+/// The rows of the inventories whose kind passes `has_kind`, each with its scope.
+fn rows_of(
+    inventories: &[Inventory],
+    has_kind: fn(Kind) -> bool,
+) -> impl Iterator<Item = (Scope, &Deployment)> {
+    inventories
+        .iter()
+        .filter(move |inventory| has_kind(inventory.kind))
+        .flat_map(scoped_rows)
+}
+
+fn scoped_rows(inventory: &Inventory) -> impl Iterator<Item = (Scope, &Deployment)> {
+    let platform = inventory.kind.platform();
+    inventory
+        .deployments
+        .iter()
+        .map(move |row| (Scope::new(platform, &row.name), row))
+}
+
+/// The summary of the inventories that [`Models`] keeps. `listed` is what [`gather`] made of them.
 pub fn listings(inventories: &[Inventory], listed: &[ListedName], models: &Models) -> Listings {
-    let mut complete: HashSet<_> = inventories.iter().map(|inventory| inventory.kind.platform()).collect();
+    let mut complete_platforms: HashSet<_> =
+        inventories.iter().map(|inventory| inventory.kind.platform()).collect();
     for inventory in inventories {
-        let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(Skip::Wildcard));
-        let has_unnamed = inventory
-            .notices
-            .iter()
-            .any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
-        if has_wildcard || has_unnamed || inventory.has_empty_list || is_partial(inventory, inventories) {
-            complete.remove(inventory.kind.platform());
+        if may_lack_names(inventory, inventories) {
+            complete_platforms.remove(inventory.kind.platform());
         }
     }
+
     Listings {
-        by_scope: listed.iter().map(|name| (name.scope.clone(), name.listing(models))).collect(),
-        complete,
+        by_scope: listed
+            .iter()
+            .map(|name| (name.scope.clone(), name.to_listing(models)))
+            .collect(),
+        complete: complete_platforms,
         is_partial: inventories.iter().any(|inventory| is_partial(inventory, inventories)),
     }
 }
 
-/// Whether an include or a page is missing. A page that points to a further one is fine if the last page is there too.
-pub fn is_partial(inventory: &Inventory, all: &[Inventory]) -> bool {
-    let is_last_page = |other: &Inventory| {
-        other.kind == inventory.kind && !other.notices.contains(&InventoryNotice::FurtherPage)
-    };
-    inventory.notices.iter().any(|notice| match notice {
-        InventoryNotice::FurtherPage => !all.iter().any(is_last_page),
-        other => matches!(other, InventoryNotice::UnreadInclude { .. }),
-    })
-}
-
-fn note(
-    found: &mut HashMap<Scope, ListedName>,
-    scope: Scope,
-    deployment: &Deployment,
-    azure: &HashMap<Scope, ListedName>,
-) {
-    found
-        .entry(scope.clone())
-        .or_insert_with(|| ListedName::new(scope, deployment.route))
-        .add(deployment, azure);
-}
-
-fn deployments(
-    inventories: &[Inventory],
-    wanted: fn(Kind) -> bool,
-) -> impl Iterator<Item = (Scope, &Deployment)> {
-    inventories
+/// Whether the inventory's platform may have deployments that it doesn't list by name.
+fn may_lack_names(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
+    let has_wildcard = inventory.deployments.iter().any(|row| row.skip == Some(Skip::Wildcard));
+    let has_unnamed = inventory
+        .notices
         .iter()
-        .filter(move |inventory| wanted(inventory.kind))
-        .flat_map(|inventory| {
-            inventory
-                .deployments
-                .iter()
-                .map(|deployment| (Scope::new(inventory.kind.platform(), &deployment.name), deployment))
-        })
+        .any(|notice| matches!(notice, InventoryNotice::Unnamed(_)));
+    has_wildcard || has_unnamed || inventory.has_empty_list || is_partial(inventory, all_inventories)
+}
+
+/// Whether one of the inventory's includes or pages is missing. A page that points to a further one is fine
+/// if a last page of the same kind is among `all_inventories`.
+pub fn is_partial(inventory: &Inventory, all_inventories: &[Inventory]) -> bool {
+    let has_unread_include = inventory
+        .notices
+        .iter()
+        .any(|notice| matches!(notice, InventoryNotice::UnreadInclude { .. }));
+    if has_unread_include {
+        return true;
+    }
+    if is_last_page(inventory) {
+        return false;
+    }
+    let has_last_page = all_inventories
+        .iter()
+        .any(|other| other.kind == inventory.kind && is_last_page(other));
+    !has_last_page
+}
+
+fn is_last_page(inventory: &Inventory) -> bool {
+    !inventory.notices.contains(&InventoryNotice::FurtherPage)
 }

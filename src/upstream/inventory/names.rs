@@ -1,29 +1,36 @@
-//! Telling a model's name from what surrounds it in these files.
+//! Tells which strings in a list of deployments are usable names. Where a name is expected, these files may
+//! have a URL, a path, a key, or `os.environ/NAME`, which is how LiteLLM refers to an environment variable.
 
 use serde_json::Value;
 
 use crate::base::redact;
 
-/// A value that the file itself states.
-pub(super) fn text(value: &Value) -> Option<&str> {
-    value
-        .as_str()
-        .map(str::trim)
-        .filter(|text| !text.is_empty() && !text.starts_with("os.environ/"))
+const ENVIRONMENT_PREFIX: &str = "os.environ/";
+
+/// The trimmed text of a JSON string. `None` if it is no string, is blank or comes from the environment.
+pub(super) fn stated_text(value: &Value) -> Option<&str> {
+    stated_str(value.as_str()?)
 }
 
-/// Where a model is expected, files also have URLs, ARNs with an account in them, and local paths.
+/// The trimmed text. `None` if it is blank or comes from the environment.
+pub(super) fn stated_str(text: &str) -> Option<&str> {
+    let text = text.trim();
+    if text.is_empty() || text.starts_with(ENVIRONMENT_PREFIX) {
+        return None;
+    }
+    Some(text)
+}
+
+/// Whether this can be kept as the name of a model.
 pub(super) fn is_model_name(name: &str) -> bool {
-    let is_place = name.starts_with(['/', '.', '~'])
-        || ["\\", ":/", "arn:", "projects/"].iter().any(|mark| name.contains(mark));
-    !name.is_empty()
-        && !is_place
-        && !name.contains(['*', '$'])
-        && !name.contains("os.environ/")
-        && redact::credential_spans(name).is_empty()
-}
+    /// These mark a Windows path, a URL, or the id of a cloud resource, which has an account in it.
+    const LOCATION_MARKS: [&str; 4] = ["\\", ":/", "arn:", "projects/"];
 
-/// Whether a LiteLLM `mode` is one that Eigent can talk to.
-pub(super) fn is_chat_mode(mode: &str) -> bool {
-    matches!(mode, "chat" | "responses")
+    let is_path = name.starts_with(['/', '.', '~']);
+    let is_other_location = LOCATION_MARKS.iter().any(|mark| name.contains(mark));
+    let is_wildcard_or_variable = name.contains(['*', '$']) || name.contains(ENVIRONMENT_PREFIX);
+    if name.is_empty() || is_path || is_other_location || is_wildcard_or_variable {
+        return false;
+    }
+    redact::credential_spans(name).is_empty()
 }

@@ -1,214 +1,127 @@
-//! Recognising a file by its content.
+//! Reads one file into an [`Inventory`], the list of the deployments in it. The file's kind is told from its
+//! content. A JSON file may hold several lists or pages one after the other, if they are all of one kind.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::litellm::{self, Include};
-use super::{Deployment, Inventory, InventoryError, InventoryNotice, Kind, MAX_BYTES, azure, served, yaml};
-use crate::base::json::is_crowded;
-use crate::upstream::eigent::{FileKind, recognised_kind};
+use super::error::OtherFile;
+use super::litellm::{self, ReadInclude};
+use super::size_limit::SizeLimit;
+use super::{Deployment, Inventory, InventoryError, InventoryNotice, Kind, lists, other_files, parse};
 
 impl Inventory {
-    /// `include` is asked for each file that a LiteLLM configuration includes, by a path beside `path`.
-    pub fn read(path: &Path, text: &str, include: Include) -> Result<Self, InventoryError> {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        if name.ends_with(".tfvars") || name.ends_with(".tfvars.json") {
-            return Err(InventoryError::OtherKind(TFVARS));
+    /// Reads `text`, which is the content of the file at `path`. `read_include` is called for each file that
+    /// a LiteLLM configuration includes, with a path that is worked out from `path`.
+    pub fn read(path: &Path, text: &str, read_include: ReadInclude) -> Result<Self, InventoryError> {
+        if other_files::has_tfvars_name(path) {
+            return Err(InventoryError::OtherKind(OtherFile::TerraformVariables));
         }
-        let mut room = MAX_BYTES;
-        let (mut kinds, mut items, mut notices) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut has_further_page, mut has_empty_list) = (false, false);
-        for root in values(text, &mut room)? {
-            let is_first_page = !has_further_page;
-            has_further_page = root["nextLink"].as_str().is_some_and(|link| !link.is_empty())
-                || root["has_more"] == true
-                || root["nextPageToken"].as_str().is_some_and(|token| !token.is_empty());
-            let configs = match listed(&root) {
-                _ if litellm::is_config(&root) => vec![root],
-                Some((kind, listed)) => {
-                    has_empty_list |= listed.is_empty() && is_first_page && !has_further_page;
-                    kinds.push(kind);
-                    items.extend(listed);
-                    continue;
-                }
-                None => Some(litellm::nested(&root, 0, &mut room)?)
-                    .filter(|found| !found.is_empty())
-                    .ok_or_else(|| other_kind(text, &root))?,
-            };
-            kinds.push(Kind::LiteLlm);
-            for config in configs {
-                items.extend(litellm::deployments(path, config, include, &mut room, &mut notices)?);
-            }
-        }
-        kinds.dedup();
-        let [kind] = kinds[..] else { return Err(InventoryError::MixedKinds) };
-        let unnamed = items.iter().filter(|item| item.is_none()).count();
-        notices.extend((unnamed > 0).then_some(InventoryNotice::Unnamed(unnamed)));
-        notices.extend(has_further_page.then_some(InventoryNotice::FurtherPage));
-        let deployments: Vec<_> = items.into_iter().flatten().collect();
-        has_empty_list |= deployments.is_empty();
-        Ok(Self { name: path.display().to_string(), kind, deployments, notices, has_empty_list })
-    }
-}
 
-/// One value, or several where lists or pages were appended to one JSON file.
-fn values(text: &str, room: &mut u64) -> Result<Vec<Value>, InventoryError> {
-    let text = unfenced(text);
-    if text.trim().is_empty() {
-        return Err(InventoryError::Empty);
-    }
-    if is_crowded(text) {
-        return Err(InventoryError::TooManyValues);
-    }
-    if let Some(tags) = served::ollama_table(text) {
-        return Ok(vec![tags]);
-    }
-    if is_template(text) {
-        return Err(InventoryError::OtherKind(TEMPLATE));
-    }
-    if is_tfvars(text) {
-        return Err(InventoryError::OtherKind(TFVARS));
-    }
-    if !text.trim_start().starts_with(['[', '{', '/']) {
-        return match yaml::parse(text, room) {
-            Ok(root) => Ok(vec![root]),
-            Err(InventoryError::Syntax { .. }) if let Some(kind) = other_text(text) => {
-                Err(InventoryError::OtherKind(kind))
-            }
-            Err(InventoryError::SeveralDocuments)
-                if text.lines().any(|line| line.starts_with("apiVersion:")) =>
-            {
-                Ok(vec![yaml::documents(text).ok_or(InventoryError::SeveralDocuments)?])
-            }
-            Err(error) => Err(error),
+        let mut reader = Reader {
+            path,
+            text,
+            read_include,
+            limit: SizeLimit::new(),
+            kinds: Vec::new(),
+            items: Vec::new(),
+            notices: Vec::new(),
+            has_further_page: false,
+            has_empty_list: false,
         };
+        for root in parse::top_level_values(text, &mut reader.limit)? {
+            reader.read_value(root)?;
+        }
+        reader.finish()
     }
-    let mut room_as_yaml = *room;
-    yaml::spend(room, text.len() as u64)?;
-    serde_json::Deserializer::from_str(text)
-        .into_iter()
-        .collect::<Result<_, _>>()
-        .or_else(|error| {
-            let (line, column) = (error.line() as u64, error.column() as u64);
-            // YAML's flow style starts as JSON does.
-            let root = yaml::parse(text, &mut room_as_yaml).map_err(|as_yaml| match as_yaml {
-                InventoryError::TooLarge => as_yaml,
-                _ => InventoryError::syntax("JSON", text, line, column),
-            })?;
-            *room = room_as_yaml;
-            Ok(vec![root])
-        })
 }
 
-/// A list that was copied from a chat or a ticket may still be in its Markdown code block.
-fn unfenced(text: &str) -> &str {
-    let inner = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-    // The first line break stays, and so do the line numbers.
-    inner.and_then(|inner| Some(&inner[inner.find('\n')?..])).unwrap_or(text)
+/// One file that is being read, and what has been found in it so far.
+struct Reader<'a> {
+    path: &'a Path,
+    text: &'a str,
+    read_include: ReadInclude<'a>,
+    limit: SizeLimit,
+    /// The kind of each list.
+    kinds: Vec<Kind>,
+    /// The items of all the lists. `None` stands for an item without a usable name.
+    items: Vec<Option<Deployment>>,
+    notices: Vec<InventoryNotice>,
+    /// Whether the value that was read last points to a further page.
+    has_further_page: bool,
+    has_empty_list: bool,
 }
 
-fn listed(root: &Value) -> Option<(Kind, Vec<Option<Deployment>>)> {
-    let list_of = |list: &'_ Value, is_item: fn(&Value) -> bool| {
-        list.as_array()
-            .is_some_and(|items| items.is_empty() || items.iter().any(is_item))
-    };
-    let is_model: fn(&Value) -> bool = |item| item["id"].is_string();
-    let is_tag: fn(&Value) -> bool = |item| item["name"].is_string() && item.get("displayName").is_none();
-    let (kind, list, read): (_, _, fn(&Value) -> Option<Deployment>) = match root {
-        _ if azure::is_deployment(root) => return Some((Kind::Azure, vec![azure::deployment(root)])),
-        _ if list_of(root, azure::is_deployment) => (Kind::Azure, root, azure::deployment),
-        _ if list_of(root, azure::is_brief) => (Kind::Azure, root, azure::brief),
-        _ if list_of(root, |item| {
-            item["id"].is_string()
-                && item["type"] != "Microsoft.CognitiveServices/accounts"
-                && item.get("location").is_none()
-        }) =>
-        {
-            (Kind::OpenAiCompatible, root, served::model)
-        }
-        _ if list_of(&root["value"], azure::is_deployment) => {
-            (Kind::Azure, &root["value"], azure::deployment)
-        }
-        _ if is_public_list(root) || root.get("schema_version").is_some() => {
-            return None;
-        }
-        _ if list_of(&root["data"], is_model) => (Kind::OpenAiCompatible, &root["data"], served::model),
-        _ if list_of(&root["models"], is_tag) => (Kind::Ollama, &root["models"], served::tag),
-        _ if list_of(&root["models"], |item| {
-            item["name"].as_str().is_some_and(|name| name.starts_with("models/"))
-        }) =>
-        {
-            (Kind::Gemini, &root["models"], served::gemini_model)
-        }
-        _ => return None,
-    };
-    Some((kind, list.as_array()?.iter().map(read).collect()))
-}
+impl Reader<'_> {
+    /// Reads one of the file's top-level values.
+    fn read_value(&mut self, root: Value) -> Result<(), InventoryError> {
+        let is_first_page = !self.has_further_page;
+        self.has_further_page = points_to_further_page(&root);
 
-fn other_kind(text: &str, root: &Value) -> InventoryError {
-    let has = |key: &str| root.get(key).is_some();
-    InventoryError::OtherKind(match root {
-        _ if let Some(kind) = recognised_kind(text) => {
-            if kind == FileKind::Catalog {
-                "an Eigent catalog"
-            } else {
-                "an Eigent override"
+        if litellm::is_config(&root) {
+            return self.read_litellm_config(root);
+        }
+
+        if let Some(list) = lists::read(&root) {
+            let is_only_page = is_first_page && !self.has_further_page;
+            if is_only_page && list.items.is_empty() {
+                self.has_empty_list = true;
             }
+            self.kinds.push(list.kind);
+            self.items.extend(list.items);
+            return Ok(());
         }
-        _ if is_public_list(root) => "a public list of models",
-        _ if has("error") || has("detail") => "a server's error reply",
-        _ if has("format_version") && has("terraform_version") => "what `terraform show -json` prints",
-        _ if has("resources") || has("terraform_version") => TEMPLATE,
-        _ if has("apiVersion") && has("kind") => "a Kubernetes manifest without a model_list",
-        _ if root[0]["type"] == "Microsoft.CognitiveServices/accounts" => "a list of Azure accounts",
-        _ => other_text(text).unwrap_or("a file of another kind"),
-    })
+
+        let configs = litellm::embedded_configs(&root, &mut self.limit)?;
+        if configs.is_empty() {
+            return Err(InventoryError::OtherKind(other_files::identify(self.text, &root)));
+        }
+        for config in configs {
+            self.read_litellm_config(config)?;
+        }
+        Ok(())
+    }
+
+    fn read_litellm_config(&mut self, mut config: Value) -> Result<(), InventoryError> {
+        let unread_includes =
+            litellm::merge_includes(&mut config, self.path, self.read_include, &mut self.limit)?;
+        self.notices.extend(unread_includes);
+        if litellm::drops_unknown_parameters(&config) {
+            self.notices.push(InventoryNotice::DropsParameters);
+        }
+
+        self.kinds.push(Kind::LiteLlm);
+        self.items.extend(litellm::deployments(&config, &mut self.limit)?);
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Inventory, InventoryError> {
+        self.kinds.dedup();
+        let [kind] = self.kinds[..] else {
+            return Err(InventoryError::MixedKinds);
+        };
+
+        let unnamed_count = self.items.iter().filter(|item| item.is_none()).count();
+        if unnamed_count > 0 {
+            self.notices.push(InventoryNotice::Unnamed(unnamed_count));
+        }
+        if self.has_further_page {
+            self.notices.push(InventoryNotice::FurtherPage);
+        }
+
+        let deployments: Vec<_> = self.items.into_iter().flatten().collect();
+        Ok(Inventory {
+            name: self.path.display().to_string(),
+            kind,
+            has_empty_list: self.has_empty_list || deployments.is_empty(),
+            deployments,
+            notices: self.notices,
+        })
+    }
 }
 
-/// OpenRouter's or Anthropic's `/v1/models`. An ordinary server's reply has none of their marks, or names an owner.
-fn is_public_list(root: &Value) -> bool {
-    let is_public = |item: &Value| {
-        let is_anthropics = item["type"] == "model" && item["display_name"].is_string();
-        let is_openrouters = ["supported_parameters", "canonical_slug", "reasoning"]
-            .iter()
-            .any(|mark| item.get(mark).is_some());
-        item.get("owned_by").is_none() && (is_anthropics || is_openrouters)
-    };
-    root["data"].as_array().is_some_and(|items| items.iter().any(is_public))
-}
-
-const TFVARS: &str = "a Terraform variables file (tfvars)";
-const TEMPLATE: &str = "Terraform, Bicep or an ARM template, which needs evaluating";
-
-fn is_template(text: &str) -> bool {
-    text.lines()
-        .any(|line| line.starts_with("resource ") && line.contains(['\'', '"']))
-}
-
-/// Its first statement is `name = value`, which in YAML would be mere text.
-fn is_tfvars(text: &str) -> bool {
-    let mut statements = text
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with(['#', '/', '*']));
-    let Some((name, value)) = statements.next().and_then(|line| line.split_once(" =")) else { return false };
-    name.trim_end().chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) && !value.is_empty()
-}
-
-fn other_text(text: &str) -> Option<&'static str> {
-    let has_line = |start: &str| text.lines().any(|line| line.starts_with(start));
-    Some(match text.trim_start() {
-        start if start.starts_with('<') => "a web page or XML",
-        _ if text.contains("\t/subscriptions/") || text.contains("/deployments/") && text.contains('\t') => {
-            "what az prints with `--output tsv`"
-        }
-        start if start.starts_with("Name ") && has_line("----") => {
-            "the table that az prints with `--output table`"
-        }
-        start if start.starts_with("WARNING") || start.starts_with("ERROR") => {
-            "a command's output that starts with a warning or an error"
-        }
-        _ => return None,
-    })
+/// Whether a list says that it goes on in another page. Each API has its own key for that.
+fn points_to_further_page(root: &Value) -> bool {
+    let has_text = |key: &str| root[key].as_str().is_some_and(|text| !text.is_empty());
+    has_text("nextLink") || root["has_more"] == true || has_text("nextPageToken")
 }

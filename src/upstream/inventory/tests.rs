@@ -1,45 +1,88 @@
-//! The deployment lists, on the samples and on files as people write them.
+//! Tests reading lists of deployments, on the samples in `tests/inventories/` and on files as people write
+//! them. The word `hunter2` stands for a secret, which no error or notice may quote.
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::error::{Format, OtherFile, SyntaxHint};
 use super::*;
 use crate::upstream::models::Route;
 
-fn sample(name: &str) -> Result<Inventory, InventoryError> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inventories").join(name);
-    let mut from_disk = |path: &Path| std::fs::read_to_string(path).map_err(|error| error.to_string());
-    Inventory::read(&path, &from_disk(&path).unwrap(), &mut from_disk)
+fn read_sample(file_name: &str) -> Result<Inventory, InventoryError> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/inventories").join(file_name);
+    let mut read_from_disk = |path: &Path| std::fs::read_to_string(path).map_err(|error| error.to_string());
+    let text = read_from_disk(&path).unwrap();
+    Inventory::read(&path, &text, &mut read_from_disk)
 }
 
-fn with_files(text: &str, files: &[(&str, &str)]) -> Result<Inventory, InventoryError> {
-    Inventory::read(Path::new("team/config.yaml"), text, &mut |path| {
-        let found = files.iter().find(|(name, _)| Path::new(name) == path);
-        found
-            .map(|(_, text)| (*text).to_owned())
-            .ok_or_else(|| "there is no such file".to_owned())
-    })
+/// Reads `text` as `team/config.yaml`. Each of `files` is the path and text of a file that it can include.
+fn read_with_files(text: &str, files: &[(&str, &str)]) -> Result<Inventory, InventoryError> {
+    Inventory::read(Path::new("team/config.yaml"), text, &mut |path| text_of(path, files))
+}
+
+fn text_of(path: &Path, files: &[(&str, &str)]) -> Result<String, String> {
+    for &(file_path, text) in files {
+        if Path::new(file_path) == path {
+            return Ok(text.to_owned());
+        }
+    }
+    Err("there is no such file".to_owned())
 }
 
 fn read(text: &str) -> Result<Inventory, InventoryError> {
-    with_files(text, &[])
+    read_with_files(text, &[])
 }
 
+/// One line for each deployment: `name = model`, `name > azure-deployment`, `name ?` if what it serves is
+/// unknown, or the name and the reason why it is skipped.
 fn rows(inventory: &Inventory) -> Vec<String> {
-    let row = |row: &Deployment| match (&row.serves, row.skip) {
-        (_, Some(skip)) => format!("{} {skip:?}", row.name),
-        (Serves::Model { name, .. }, _) => format!("{} = {name}", row.name),
-        (Serves::AzureDeployment(name), _) => format!("{} > {name}", row.name),
-        (Serves::Unknown, _) => format!("{} ?", row.name),
-    };
-    inventory.deployments.iter().map(row).collect()
+    inventory.deployments.iter().map(describe).collect()
+}
+
+fn describe(deployment: &Deployment) -> String {
+    let name = &deployment.name;
+    if let Some(reason) = deployment.skip {
+        return format!("{name} {reason:?}");
+    }
+    match &deployment.serves {
+        Serves::Model { name: model, .. } => format!("{name} = {model}"),
+        Serves::AzureDeployment(target) => format!("{name} > {target}"),
+        Serves::Unknown => format!("{name} ?"),
+    }
+}
+
+/// Checks what a sample gives, and that none of its made-up keys, hosts and account numbers is kept.
+#[track_caller]
+fn check_sample(file_name: &str, kind: Kind, expected_rows: &[&str], notices: &[InventoryNotice]) {
+    let inventory = read_sample(file_name).unwrap();
+    assert_eq!(rows(&inventory), expected_rows);
+    assert_eq!(inventory.kind, kind);
+    assert_eq!(inventory.notices, notices);
+
+    let kept = format!("{:?}", inventory.deployments);
+    for private_text in ["FAKE", "example", "0000"] {
+        assert!(!kept.contains(private_text), "{kept}");
+    }
 }
 
 #[test]
-fn each_sample_gives_its_names_and_nothing_else() {
-    let azure = ["orchid-east = gpt-6-astra", "orchid-code = gpt-5.3-codex"];
-    let litellm = [
+fn azures_samples_give_their_names_and_nothing_else() {
+    let az_rows = [
+        "orchid-east = gpt-6-astra",
+        "orchid-code = gpt-5.3-codex",
+        "orchid-claude = claude-sonnet-4-6",
+        "orchid-embed NoChatModel",
+    ];
+    check_sample("az-deployment-list.json", Kind::Azure, &az_rows, &[]);
+
+    let arm_rows = ["orchid-east = gpt-6-astra", "orchid-code = gpt-5.3-codex"];
+    check_sample("arm-deployments.json", Kind::Azure, &arm_rows, &[InventoryNotice::FurtherPage]);
+}
+
+#[test]
+fn litellms_sample_gives_its_names_and_nothing_else() {
+    let expected_rows = [
         "team-deep = gpt-6-astra",
         "team-deep = gpt-6-astra",
         "team-mixed = gpt-6-luna",
@@ -51,49 +94,43 @@ fn each_sample_gives_its_names_and_nothing_else() {
         "team-default = gpt-6-astra",
         "team-default = gpt-6-astra",
     ];
-    let az = [azure[0], azure[1], "orchid-claude = claude-sonnet-4-6", "orchid-embed NoChatModel"];
-    let served = ["gpt-6-luna = gpt-6-luna", "team-local = fakeorg/qwen3.8-27b", "team-relay = team-relay"];
-    for (file, kind, expected, notices) in [
-        ("az-deployment-list.json", Kind::Azure, &az[..], vec![]),
-        ("arm-deployments.json", Kind::Azure, &azure, vec![InventoryNotice::FurtherPage]),
-        ("litellm-config.yaml", Kind::LiteLlm, &litellm, vec![InventoryNotice::DropsParameters]),
-        ("openai-v1-models.json", Kind::OpenAiCompatible, &served, vec![]),
-        (
-            "ollama-tags.json",
-            Kind::Ollama,
-            &["orchid:20b = orchid:20b", "orchid:cloud = orchid:cloud"],
-            vec![],
-        ),
-    ] {
-        let inventory = sample(file).unwrap();
-        assert_eq!(rows(&inventory), expected);
-        assert_eq!((inventory.kind, &inventory.notices), (kind, &notices));
-        let kept = format!("{:?}", inventory.deployments);
-        assert!(!["FAKE", "example", "0000"].iter().any(|private| kept.contains(private)), "{kept}");
-    }
+    check_sample("litellm-config.yaml", Kind::LiteLlm, &expected_rows, &[InventoryNotice::DropsParameters]);
+}
+
+#[test]
+fn the_servers_samples_give_their_names_and_nothing_else() {
+    let openai_rows =
+        ["gpt-6-luna = gpt-6-luna", "team-local = fakeorg/qwen3.8-27b", "team-relay = team-relay"];
+    check_sample("openai-v1-models.json", Kind::OpenAiCompatible, &openai_rows, &[]);
+
+    let ollama_rows = ["orchid:20b = orchid:20b", "orchid:cloud = orchid:cloud"];
+    check_sample("ollama-tags.json", Kind::Ollama, &ollama_rows, &[]);
+}
+
+fn azure_item(name: &str, model: &str, capabilities: Value) -> Value {
+    json!({"name": name, "properties": {"model": {"name": model}, "capabilities": capabilities}})
 }
 
 #[test]
 fn azures_capabilities_are_strings_and_may_be_absent() {
-    let item = |name, model, capabilities| json!({"name": name, "properties": {"model": {"name": model}, "capabilities": capabilities}});
-    let first = json!([
-        item("a", "fern", json!({"chatCompletion": "False", "responses": "true"})),
-        item("b", "fern", json!(null)),
-        item("c", "text-embedding-3-small", json!(null)),
+    let first_list = json!([
+        azure_item("a", "fern", json!({"chatCompletion": "False", "responses": "true"})),
+        azure_item("b", "fern", json!(null)),
+        azure_item("c", "text-embedding-3-small", json!(null)),
     ]);
-    let second = json!([item("d", "painter", json!({"imageGenerations": "true"})), {"name": 3}]);
-    let inventory = read(&format!("{first}\r\n{second}\r\n")).unwrap();
+    let second_list = json!([azure_item("d", "painter", json!({"imageGenerations": "true"})), {"name": 3}]);
+    let inventory = read(&format!("{first_list}\r\n{second_list}\r\n")).unwrap();
+
     assert_eq!(rows(&inventory), ["a = fern", "b = fern", "c NoChatModel", "d NoChatModel"]);
-    assert_eq!(
-        inventory
-            .deployments
-            .iter()
-            .filter(|row| row.route == Route::OnlyResponses)
-            .count(),
-        1
-    );
+    let routes: Vec<_> = inventory.deployments.iter().map(|deployment| deployment.route).collect();
+    assert_eq!(routes, [Route::OnlyResponses, Route::Unstated, Route::Unstated, Route::Unstated]);
     assert_eq!(inventory.notices, [InventoryNotice::Unnamed(1)]);
-    assert_eq!(rows(&read("- name: a\n  properties: {model: {name: fern}}").unwrap()), ["a = fern"]);
+}
+
+#[test]
+fn azures_list_may_be_yaml() {
+    let inventory = read("- name: a\n  properties: {model: {name: fern}}").unwrap();
+    assert_eq!(rows(&inventory), ["a = fern"]);
 }
 
 #[test]
@@ -119,6 +156,7 @@ fn a_base_is_a_bare_name_and_never_a_place() {
             format!("model_list:\n- {{model_name: x, litellm_params: {{{params}}}, model_info: {{{info}}}}}");
         assert_eq!(rows(&read(&text).unwrap()), [expected], "{params}");
     }
+
     let served =
         json!({"data": [{"id": "x", "root": "/home/ann/fern"}, {"id": "y", "root": "C:\\models\\fern"}]});
     assert_eq!(rows(&read(&served.to_string()).unwrap()), ["x = x", "y = y"]);
@@ -150,63 +188,107 @@ fn includes_nest_are_read_once_and_are_named_when_missing() {
         ("team/more/b.yaml", "model_list: [{model_name: b}]"),
         ("team/broken.yaml", "api_key: \"hunter2"),
     ];
-    let inventory = with_files("include: [more/a.yaml, gone.yaml, broken.yaml]", &files).unwrap();
+    let inventory = read_with_files("include: [more/a.yaml, gone.yaml, broken.yaml]", &files).unwrap();
     assert_eq!(rows(&inventory), ["a ?", "b ?"]);
-    let notices: Vec<_> = inventory.notices.iter().map(InventoryNotice::to_string).collect();
-    assert!(notices[0].contains("gone.yaml") && notices[1].contains("broken.yaml"), "{notices:?}");
-    assert!(notices.len() == 2 && !notices[1].contains("hunter2"));
+
+    let [
+        InventoryNotice::UnreadInclude { path: missing_path, .. },
+        InventoryNotice::UnreadInclude { path: broken_path, .. },
+    ] = &inventory.notices[..]
+    else {
+        panic!("expected two unread includes: {:?}", inventory.notices);
+    };
+    assert!(missing_path.ends_with("gone.yaml"), "{missing_path}");
+    assert!(broken_path.ends_with("broken.yaml"), "{broken_path}");
+    assert!(!inventory.notices[1].to_string().contains("hunter2"));
 }
 
 #[test]
-fn the_limit_counts_expanded_aliases_and_spares_honest_files() {
-    let mut laughs = "model_list: []\nl0: &l0 [lol]\n".to_owned();
-    for level in 1..40 {
-        laughs += &format!("l{level}: &l{level} [{}]\n", format!("*l{}, ", level - 1).repeat(9));
+fn the_limit_counts_expanded_aliases() {
+    // Each list holds the one before it nine times.
+    let mut nested_aliases = "model_list: []\nl0: &l0 [lol]\n".to_owned();
+    for depth in 1..40 {
+        let aliases = format!("*l{}, ", depth - 1).repeat(9);
+        nested_aliases += &format!("l{depth}: &l{depth} [{aliases}]\n");
     }
-    let long = format!("model_list: []\na: &a {}\nb: [{}]", "x".repeat(64 << 10), "*a, ".repeat(513));
-    for text in [laughs, long] {
-        assert_eq!(read(&text), Err(InventoryError::TooLarge));
-    }
+    assert_eq!(read(&nested_aliases), Err(InventoryError::TooLarge));
+
+    // 512 copies of 64 KiB would just reach the limit of 32 MiB.
+    let long_value = "x".repeat(64 << 10);
+    let aliases = "*a, ".repeat(513);
+    let repeated_value = format!("model_list: []\na: &a {long_value}\nb: [{aliases}]");
+    assert_eq!(read(&repeated_value), Err(InventoryError::TooLarge));
+}
+
+#[test]
+fn the_limit_spares_a_large_honest_file() {
     let row = "- {model_name: a, litellm_params: {<<: *shared}}\n";
-    let honest = format!("shared: &shared {{model: fern}}\nmodel_list:\n{}", row.repeat(10_500));
-    assert_eq!(read(&honest).unwrap().deployments.len(), 10_500);
+    let config = format!("shared: &shared {{model: fern}}\nmodel_list:\n{}", row.repeat(10_500));
+    assert_eq!(read(&config).unwrap().deployments.len(), 10_500);
+}
+
+/// The error for a text, after checking that it doesn't quote the secret.
+#[track_caller]
+fn error_for(text: &str) -> InventoryError {
+    let error = read(text).unwrap_err();
+    assert!(!format!("{error:?}").contains("hunter2"), "{error:?}");
+    error
 }
 
 #[test]
 fn another_file_is_named_and_never_quoted() {
-    assert_eq!(sample("openrouter-models.json"), Err(InventoryError::OtherKind("a public list of models")));
-    assert_eq!(sample("anthropic-v1-models.json"), Err(InventoryError::OtherKind("a public list of models")));
-    for (text, words) in [
-        (include_str!("../../../catalogs/team.json"), "an Eigent catalog"),
-        (" \n", "empty"),
-        ("{\"error\": {\"message\": \"hunter2\"}}", "error reply"),
-        ("<html>hunter2", "web page"),
-        ("resource \"azurerm_cognitive_deployment\" \"hunter2\" {\n  name = \"a\"\n}", "Terraform"),
-        ("Name    ResourceGroup\n------  ---\nhunter2  b", "--output table"),
-        ("[{\"name\": \"hunter2\"", "isn't valid JSON: see line 1"),
-        ("model_list:\n- api_key: *hunter2", "isn't valid YAML: see line 2"),
-        ("model_list: []\n---\nhunter2: 1", "several YAML documents"),
-        ("[] {\"data\": []}", "different kinds"),
-        (&"- ".repeat(5000), "too deeply"),
-        (&"[".repeat(5000), "isn't valid JSON"),
-        ("// hunter2\n[{\n\"a\": 1}]", "JSON has no comments"),
-        ("```yaml\nmodel_list:\n\t- hunter2\n```", "line 3, column 2. That line is indented with a tab"),
-        ("hunter2", "another kind"),
+    for file_name in ["openrouter-models.json", "anthropic-v1-models.json"] {
+        assert_eq!(read_sample(file_name), Err(InventoryError::OtherKind(OtherFile::PublicModelList)));
+    }
+
+    for (text, expected) in [
+        (include_str!("../../../catalogs/team.json"), OtherFile::EigentCatalog),
+        ("{\"error\": {\"message\": \"hunter2\"}}", OtherFile::ErrorReply),
+        ("<html>hunter2", OtherFile::WebPage),
+        ("resource \"azurerm_cognitive_deployment\" \"hunter2\" {\n  name = \"a\"\n}", OtherFile::Template),
+        ("Name    ResourceGroup\n------  ---\nhunter2  b", OtherFile::AzTable),
+        ("hunter2", OtherFile::Unrecognised),
     ] {
-        let error = read(text).unwrap_err();
-        assert!(
-            error.to_string().contains(words) && !format!("{error:?}").contains("hunter2"),
-            "{words}: {error}"
-        );
+        assert_eq!(error_for(text), InventoryError::OtherKind(expected));
     }
 }
 
 #[test]
+fn a_file_with_the_wrong_structure_is_rejected_and_never_quoted() {
+    assert_eq!(error_for(" \n"), InventoryError::Empty);
+    assert_eq!(error_for("model_list: []\n---\nhunter2: 1"), InventoryError::SeveralDocuments);
+    assert_eq!(error_for("[] {\"data\": []}"), InventoryError::MixedKinds);
+    assert_eq!(error_for(&"- ".repeat(5000)), InventoryError::TooDeep);
+}
+
+#[test]
+fn a_syntax_error_is_located_and_never_quoted() {
+    let error = error_for("[{\"name\": \"hunter2\"");
+    assert!(matches!(error, InventoryError::Syntax { format: Format::Json, line: 1, .. }), "{error}");
+
+    let error = error_for("model_list:\n- api_key: *hunter2");
+    assert!(matches!(error, InventoryError::Syntax { format: Format::Yaml, line: 2, .. }), "{error}");
+
+    let error = error_for(&"[".repeat(5000));
+    assert!(matches!(error, InventoryError::Syntax { format: Format::Json, .. }), "{error}");
+
+    let error = error_for("// hunter2\n[{\n\"a\": 1}]");
+    assert!(matches!(error, InventoryError::Syntax { hint: SyntaxHint::JsonComment, .. }), "{error}");
+
+    assert_eq!(
+        error_for("```yaml\nmodel_list:\n\t- hunter2\n```"),
+        InventoryError::Syntax { format: Format::Yaml, line: 3, column: 2, hint: SyntaxHint::TabIndent }
+    );
+}
+
+/// The route of a LiteLLM row that sends its requests to `model`.
+fn route_to(model: &str) -> Route {
+    let config = json!({"model_list": [{"model_name": "a", "litellm_params": {"model": model}}]});
+    read(&config.to_string()).unwrap().deployments[0].route
+}
+
+#[test]
 fn litellm_passes_responses_on_only_to_providers_that_have_it() {
-    let route = |model: &str| {
-        let config = json!({"model_list": [{"model_name": "a", "litellm_params": {"model": model}}]});
-        read(&config.to_string()).unwrap().deployments[0].route
-    };
     for model in [
         "anthropic/claude-opus-5",
         "nvidia_nim/x",
@@ -216,21 +298,24 @@ fn litellm_passes_responses_on_only_to_providers_that_have_it() {
         "bedrock/us.anthropic.claude-opus-5",
         "azure_ai/deepseek-v4-pro",
     ] {
-        assert_eq!(route(model), Route::Bridged, "{model}");
+        assert_eq!(route_to(model), Route::Bridged, "{model}");
     }
     for model in
         ["openai/gpt-5.2", "azure/east", "xai/grok-4.5", "azure_ai/gpt-5.4", "bedrock/us.openai.gpt-6-luna"]
     {
-        assert_eq!(route(model), Route::Unstated, "{model}");
+        assert_eq!(route_to(model), Route::Unstated, "{model}");
     }
     for model in ["openai/gpt-5.4", "azure/eu/gpt-6-luna", "gpt-5.5"] {
-        assert_eq!(route(model), Route::MovesTools, "{model}");
+        assert_eq!(route_to(model), Route::MovesTools, "{model}");
     }
 }
 
 #[test]
 fn a_bare_y_or_n_is_a_name() {
-    let config = "model_list:\n- {model_name: y, litellm_params: {model: o3}}\n- {model_name: N, litellm_params: {model: o3, drop_params: yes}}";
+    let config = "\
+model_list:
+- {model_name: y, litellm_params: {model: o3}}
+- {model_name: N, litellm_params: {model: o3, drop_params: yes}}";
     let inventory = read(config).unwrap();
     assert_eq!(rows(&inventory), ["y = o3", "N = o3"]);
     assert_eq!(inventory.notices, [InventoryNotice::DropsParameters]);

@@ -1,4 +1,6 @@
-//! YAML as Python's loader reads it, within the limit on size.
+//! Parses YAML as PyYAML does, because LiteLLM reads its configuration with that. An alias (`*name`) repeats
+//! the value that has the anchor `&name`, so a small file can expand enormously. The expanded size is
+//! therefore checked before parsing.
 
 use foldhash::HashMap;
 use serde_json::Value;
@@ -7,44 +9,54 @@ use serde_saphyr::options::{DuplicateKeyPolicy, NonFiniteFloatPolicy};
 use serde_saphyr::{Budget, Error, Options};
 
 use super::InventoryError;
+use super::error::Format;
+use super::size_limit::SizeLimit;
 
-/// Takes the size of `text`, with its aliases expanded, out of `room`.
-pub(super) fn parse(text: &str, room: &mut u64) -> Result<Value, InventoryError> {
-    spend(room, expanded_bytes(text))?;
-    serde_saphyr::from_str_with_options(text, options()).map_err(|error| match error.original_error() {
+/// The least that a value counts as. However short it is, it takes ten times this much in memory.
+const MIN_VALUE_BYTES: u64 = 32;
+
+/// What a list or a map counts as, without its contents.
+const COLLECTION_BYTES: u64 = 2 * MIN_VALUE_BYTES;
+
+/// How many parser events may be kept for anchored values.
+const MAX_ANCHORED_EVENTS: usize = 8 << 20;
+
+/// Parses a text with one document, and takes its expanded size out of `limit`.
+pub(super) fn parse(text: &str, limit: &mut SizeLimit) -> Result<Value, InventoryError> {
+    limit.spend(expanded_bytes(text))?;
+    serde_saphyr::from_str_with_options(text, parser_options()).map_err(|error| inventory_error(&error, text))
+}
+
+/// Parses a text with several documents, such as Kubernetes manifests, into an array of them. Call this only
+/// after [`parse`], which has checked the size.
+pub(super) fn parse_several_documents(text: &str) -> Option<Value> {
+    let documents = serde_saphyr::from_multiple_with_options(text, parser_options()).ok()?;
+    Some(Value::Array(documents))
+}
+
+fn inventory_error(error: &Error, text: &str) -> InventoryError {
+    match error.original_error() {
         Error::MultipleDocuments { .. } => InventoryError::SeveralDocuments,
         Error::Budget { .. } | Error::AliasReplayStackDepthExceeded { .. } => InventoryError::TooDeep,
-        _ => {
-            let (line, column) = error.location().map_or((1, 1), |at| (at.line(), at.column()));
-            InventoryError::syntax("YAML", text, line, column)
-        }
-    })
+        _ => match error.location() {
+            Some(location) => InventoryError::syntax(Format::Yaml, text, location.line(), location.column()),
+            None => InventoryError::syntax(Format::Yaml, text, 1, 1),
+        },
+    }
 }
 
-/// The documents of a file that has several, as Kubernetes' manifests do. Its size has been taken already.
-pub(super) fn documents(text: &str) -> Option<Value> {
-    serde_saphyr::from_multiple_with_options(text, options()).ok().map(Value::Array)
-}
-
-pub(super) fn spend(room: &mut u64, bytes: u64) -> Result<(), InventoryError> {
-    *room = room.checked_sub(bytes).ok_or(InventoryError::TooLarge)?;
-    Ok(())
-}
-
-/// The crate's own counts would refuse a large honest file, such as one anchor used a thousand times.
-fn options() -> Options {
+fn parser_options() -> Options {
+    // The parser's own limits would reject a large honest file, such as one that uses an anchor a thousand
+    // times. The check of the expanded size takes their place.
     let mut budget = Budget::default();
     budget.enforce_alias_anchor_ratio = false;
-    for count in [
-        &mut budget.max_events,
-        &mut budget.max_nodes,
-        &mut budget.max_aliases,
-        &mut budget.max_anchors,
-        &mut budget.max_merge_keys,
-    ] {
-        *count = usize::MAX;
-    }
-    budget.max_recorded_anchor_events = 8 << 20;
+    budget.max_events = usize::MAX;
+    budget.max_nodes = usize::MAX;
+    budget.max_aliases = usize::MAX;
+    budget.max_anchors = usize::MAX;
+    budget.max_merge_keys = usize::MAX;
+    budget.max_recorded_anchor_events = MAX_ANCHORED_EVENTS;
+
     let mut options = Options::default();
     options.budget = Some(budget);
     options.alias_limits.max_total_replayed_events = usize::MAX;
@@ -56,28 +68,43 @@ fn options() -> Options {
     options
 }
 
-/// The text's size with its aliases expanded, found without expanding any.
+/// A list or a map whose end hasn't been reached yet.
+struct OpenCollection {
+    anchor_id: usize,
+    /// The size of all that came before it.
+    bytes_before: u64,
+}
+
+/// The size that the text would have with its aliases expanded. No alias is expanded to find that out.
 fn expanded_bytes(text: &str) -> u64 {
-    /// A value counts as at least this, since it takes ten times as much in memory however short it is.
-    const VALUE_BYTES: u64 = 32;
-    let mut sizes: HashMap<usize, u64> = HashMap::default();
-    let (mut open, mut total) = (Vec::new(), 0_u64);
-    for (event, _) in Parser::new_from_str(text).map_while(Result::ok) {
-        total = total.saturating_add(match event {
+    let mut bytes_by_anchor: HashMap<usize, u64> = HashMap::default();
+    let mut open_collections = Vec::new();
+    let mut total_bytes: u64 = 0;
+
+    for parsed in Parser::new_from_str(text) {
+        // A syntax error is reported later, by the real parse.
+        let Ok((event, _span)) = parsed else { break };
+        match event {
             Event::Scalar { value, anchor_id, .. } => {
-                *sizes.entry(anchor_id).insert_entry(VALUE_BYTES.max(value.len() as u64)).get()
+                let bytes = MIN_VALUE_BYTES.max(value.len() as u64);
+                bytes_by_anchor.insert(anchor_id, bytes);
+                total_bytes = total_bytes.saturating_add(bytes);
             }
             Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
-                open.push((anchor_id, total));
-                2 * VALUE_BYTES
+                open_collections.push(OpenCollection { anchor_id, bytes_before: total_bytes });
+                total_bytes = total_bytes.saturating_add(COLLECTION_BYTES);
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
-                sizes.extend(open.pop().map(|(anchor_id, start)| (anchor_id, total - start)));
-                0
+                if let Some(collection) = open_collections.pop() {
+                    bytes_by_anchor.insert(collection.anchor_id, total_bytes - collection.bytes_before);
+                }
             }
-            Event::Alias { anchor_id, .. } => sizes.get(&anchor_id).copied().unwrap_or_default(),
-            _ => 0,
-        });
+            Event::Alias { anchor_id, .. } => {
+                let bytes = bytes_by_anchor.get(&anchor_id).copied().unwrap_or_default();
+                total_bytes = total_bytes.saturating_add(bytes);
+            }
+            _ => {}
+        }
     }
-    total.max(text.len() as u64)
+    total_bytes.max(text.len() as u64)
 }

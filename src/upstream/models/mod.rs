@@ -1,14 +1,22 @@
-//! What each model takes, and which model a deployment runs. Every tool asks [`Models`].
+//! What each model takes, and which model a deployment runs. That model is the deployment's "base".
+//!
+//! Every tool asks [`Models`]. It is defined in `known`, and has further methods in `deployments`, `guess`
+//! and `revision`.
 
+mod deployments;
+mod guess;
 mod known;
 mod model;
+mod revision;
 mod row;
 mod serving;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub use known::{Models, VERIFIED_REVISION, has_chosen_names};
+pub use deployments::has_chosen_names;
+pub use known::Models;
 pub use model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
+pub use revision::VERIFIED_REVISION;
 pub use row::ModelRow;
 pub use serving::{BaseOrigin, ListedBase, Listing, Listings, Route, Serving};

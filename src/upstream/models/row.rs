@@ -1,18 +1,23 @@
-//! A `[[model]]` row as it is written, in the built-in table or in a team's `modelcap.toml`.
+//! A `[[model]]` row as it is written in the built-in table or in a team's `modelcap.toml`. A team's row adds
+//! a model, corrects a known one, or describes a single deployment. `docs/models.md` explains the keys to
+//! users.
 
 use serde::Deserialize;
+use toml_edit::Value;
 
 use super::model::{Model, NeedsResponses, OtherEfforts, ToolsWithoutEffort};
 use crate::upstream::eigent::{Effort, Scope, Transport};
 use crate::upstream::platforms;
 
-/// A key that is left out keeps the value of the model that the row corrects.
+/// One row. A key that is left out keeps the value of the model that the row corrects. The fields without a
+/// comment mean the same as in [`Model`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ModelRow {
-    /// A model, or one deployment as `PLATFORM/NAME`.
+    /// The name of a model, or of one deployment as `PLATFORM/NAME`.
     pub name: String,
-    /// For a deployment: the base that the row describes. It no longer counts once the deployment runs another.
+    /// For a deployment: the model that the row describes. Once the deployment runs another model, only
+    /// `keeps_responses` and `chat_only` still count.
     pub while_it_runs: Option<String>,
     #[serde(default)]
     pub spellings: Vec<String>,
@@ -21,10 +26,13 @@ pub struct ModelRow {
     pub disputed: Option<Vec<Effort>>,
     pub default: Option<Effort>,
     pub other_efforts: Option<OtherEfforts>,
+    /// Whether the model lacks Chat Completions.
     pub responses_only: Option<bool>,
     /// For a deployment: whether its server lacks Responses.
     pub chat_only: Option<bool>,
+    /// The transport that a request with tools needs.
     pub tools: Option<Transport>,
+    /// If `tools` is Responses: whether tools still work on Chat Completions when no effort is sent.
     pub tools_without_effort: Option<ToolsWithoutEffort>,
     pub keeps_responses: Option<bool>,
     #[serde(default)]
@@ -52,85 +60,114 @@ pub enum RowFault {
 }
 
 impl ModelRow {
-    /// The deployment that it describes, if its name starts with a platform.
+    /// The deployment that the row describes, if its name starts with a platform and a slash.
     pub fn deployment(&self) -> Option<Scope> {
-        let (platform, name) = self.name.trim().split_once('/')?;
-        let platform = platforms::all().find(|known| known.name.eq_ignore_ascii_case(platform))?;
+        let (prefix, name) = self.name.trim().split_once('/')?;
+        let platform = platforms::all().find(|platform| platform.name.eq_ignore_ascii_case(prefix))?;
         Some(Scope::new(platforms::alias(platform.name), name))
     }
 
-    /// Those that are set, of the keys that an endpoint can show.
-    pub fn keys(&self) -> Vec<(&'static str, toml_edit::Value)> {
-        let list =
-            |efforts: &Vec<Effort>| toml_edit::Value::from_iter(efforts.iter().map(|effort| effort.as_str()));
-        let works_without = self.tools_without_effort == Some(ToolsWithoutEffort::Work)
-            && self.tools == Some(Transport::Responses);
-        let keys = [
-            ("name", Some(self.name.as_str().into())),
-            ("while_it_runs", self.while_it_runs.as_deref().map(Into::into)),
-            ("efforts", self.efforts.as_ref().map(list)),
-            ("disputed", self.disputed.as_ref().filter(|disputed| !disputed.is_empty()).map(list)),
-            ("responses_only", self.responses_only.map(Into::into)),
-            ("chat_only", self.chat_only.map(Into::into)),
-            ("tools", self.tools.map(|transport| transport.as_str().into())),
-            ("tools_without_effort", works_without.then(|| "work".into())),
-            ("keeps_responses", self.keeps_responses.map(Into::into)),
-        ];
-        keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
+    /// The keys and values to write to `modelcap.toml`, in order. They cover only what can be learned by
+    /// asking a deployment, so `maker`, for example, is never among them.
+    // RENAME: toml_values
+    pub fn keys(&self) -> Vec<(&'static str, Value)> {
+        let mut values = vec![("name", Value::from(&self.name))];
+        if let Some(base) = &self.while_it_runs {
+            values.push(("while_it_runs", Value::from(base)));
+        }
+        if let Some(efforts) = &self.efforts {
+            values.push(("efforts", toml_list(efforts)));
+        }
+        if let Some(disputed) = &self.disputed
+            && !disputed.is_empty()
+        {
+            values.push(("disputed", toml_list(disputed)));
+        }
+        if let Some(responses_only) = self.responses_only {
+            values.push(("responses_only", Value::from(responses_only)));
+        }
+        if let Some(chat_only) = self.chat_only {
+            values.push(("chat_only", Value::from(chat_only)));
+        }
+        if let Some(transport) = self.tools {
+            values.push(("tools", Value::from(transport.as_str())));
+        }
+        if self.tools == Some(Transport::Responses)
+            && self.tools_without_effort == Some(ToolsWithoutEffort::Work)
+        {
+            values.push(("tools_without_effort", Value::from("work")));
+        }
+        if let Some(keeps_responses) = self.keeps_responses {
+            values.push(("keeps_responses", Value::from(keeps_responses)));
+        }
+        values
     }
 
+    /// Whether this row already has every key and value that `other` would write.
+    // RENAME: has_all_values_of
     pub fn says_all_of(&self, other: &Self) -> bool {
-        let own = self.keys();
-        other.keys().iter().all(|(key, value)| {
-            own.iter()
-                .any(|(own_key, own_value)| own_key == key && own_value.to_string() == value.to_string())
-        })
+        let own_lines = self.toml_lines();
+        other.toml_lines().iter().all(|line| own_lines.contains(line))
     }
 
-    /// As `modelcap.toml` has it.
+    /// The row as it is written in `modelcap.toml`.
     pub fn to_toml(&self) -> String {
-        let lines: String = self.keys().iter().map(|(key, value)| format!("\n{key} = {value}")).collect();
-        format!("[[model]]{lines}")
+        format!("[[model]]\n{}", self.toml_lines().join("\n"))
     }
 
-    /// What still holds when the deployment moves to another model.
-    pub(super) fn about_the_server(&self) -> Option<Self> {
-        let keeps_responses = Some(self.keeps_responses?);
-        Some(Self { name: self.name.clone(), keeps_responses, ..Self::default() })
+    fn toml_lines(&self) -> Vec<String> {
+        self.keys().iter().map(|(key, value)| format!("{key} = {value}")).collect()
     }
 
+    /// The row cut down to `keeps_responses`, which is about the server and so still holds when the
+    /// deployment moves to another model. `None` if the row doesn't set it.
+    pub(super) fn only_about_server(&self) -> Option<Self> {
+        let keeps_responses = self.keeps_responses?;
+        Some(Self { name: self.name.clone(), keeps_responses: Some(keeps_responses), ..Self::default() })
+    }
+
+    /// Finds the faults that can be seen from this row alone.
     pub(super) fn check(&self) -> Result<(), RowFault> {
-        if self.name.trim().is_empty() || self.deployment().is_some_and(|scope| scope.model.is_empty()) {
+        let deployment = self.deployment();
+        let names_only_a_platform = deployment.as_ref().is_some_and(|scope| scope.model.is_empty());
+        if self.name.trim().is_empty() || names_only_a_platform {
             return Err(RowFault::Unnamed);
         }
-        if (self.while_it_runs.is_some() || self.chat_only.is_some()) && self.deployment().is_none() {
+
+        let has_deployment_keys = self.while_it_runs.is_some() || self.chat_only.is_some();
+        if has_deployment_keys && deployment.is_none() {
             return Err(RowFault::NoDeployment);
         }
         if self.responses_only == Some(true) && self.tools == Some(Transport::Chat) {
             return Err(RowFault::ToolsWithoutChat);
         }
+
         let Some(efforts) = &self.efforts else { return Ok(()) };
-        if self.default.is_some_and(|default| !efforts.contains(&default)) {
+        if let Some(default) = self.default
+            && !efforts.contains(&default)
+        {
             return Err(RowFault::DefaultNotTaken);
         }
-        if self.disputed.iter().flatten().any(|disputed| efforts.contains(disputed)) {
+        if let Some(disputed) = &self.disputed
+            && disputed.iter().any(|effort| efforts.contains(effort))
+        {
             return Err(RowFault::TakenAndDisputed);
         }
         Ok(())
     }
 
     fn needs_responses(&self) -> Option<NeedsResponses> {
-        match (self.responses_only, self.tools) {
-            (Some(true), _) => Some(NeedsResponses::Always),
-            (_, Some(Transport::Responses)) => {
-                Some(NeedsResponses::ForTools(self.tools_without_effort.unwrap_or_default()))
-            }
-            _ => None,
+        if self.responses_only == Some(true) {
+            Some(NeedsResponses::Always)
+        } else if self.tools == Some(Transport::Responses) {
+            Some(NeedsResponses::ForTools(self.tools_without_effort.unwrap_or_default()))
+        } else {
+            None
         }
     }
 
-    /// For a row of the built-in table.
-    pub(super) fn into_model(self) -> Model {
+    /// The model that a row of the built-in table describes.
+    pub(super) fn into_built_in_model(self) -> Model {
         Model {
             needs_responses: self.needs_responses(),
             name: self.name,
@@ -143,16 +180,22 @@ impl ModelRow {
             keeps_responses: self.keeps_responses,
             sources: self.sources,
             checked: self.checked,
-            ..Model::default()
+            efforts_hold_anywhere: false,
+            transports_hold_anywhere: false,
         }
     }
 
-    /// For a team's row: what it says, on top of what was known.
-    pub(super) fn correcting(&self, known: Option<&Model>) -> Model {
-        let unknown = || Model { name: self.name.trim().to_owned(), ..Model::default() };
-        let mut model = known.cloned().unwrap_or_else(unknown);
+    /// The model that a team's row describes: what the row says, on top of the known model if there is one.
+    pub(super) fn applied_to(&self, known_model: Option<&Model>) -> Model {
+        let mut model = match known_model {
+            Some(known_model) => known_model.clone(),
+            None => Model { name: self.name.trim().to_owned(), ..Model::default() },
+        };
+
+        // A team's list of efforts is taken as complete, unless the keys further down say otherwise.
         if let Some(efforts) = &self.efforts {
-            model.efforts = Some(Effort::ALL.into_iter().filter(|effort| efforts.contains(effort)).collect());
+            let ascending = Effort::ALL.into_iter().filter(|effort| efforts.contains(effort)).collect();
+            model.efforts = Some(ascending);
             model.disputed.clear();
             model.other_efforts = Some(OtherEfforts::Rejected);
             model.efforts_hold_anywhere = true;
@@ -161,15 +204,22 @@ impl ModelRow {
             model.needs_responses = self.needs_responses();
             model.transports_hold_anywhere = true;
         }
-        model.spellings.extend(self.spellings.iter().cloned());
+
+        model.spellings.extend_from_slice(&self.spellings);
         model.maker = self.maker.clone().or(model.maker);
         model.disputed = self.disputed.clone().unwrap_or(model.disputed);
         model.default = self.default.or(model.default);
         model.other_efforts = self.other_efforts.or(model.other_efforts);
         model.keeps_responses = self.keeps_responses.or(model.keeps_responses);
+
+        // The known model's sources and date are never kept.
         model.sources =
             if self.sources.is_empty() { vec!["modelcap.toml".to_owned()] } else { self.sources.clone() };
         model.checked.clone_from(&self.checked);
         model
     }
+}
+
+fn toml_list(efforts: &[Effort]) -> Value {
+    efforts.iter().map(|effort| effort.as_str()).collect()
 }

@@ -1,4 +1,6 @@
-//! What is known of one deployment: the model that it runs, and how it is reached.
+//! The types that describe one deployment: its "base", which is the model that it runs, and how it is
+//! reached. Much of that comes from inventories, a team's lists of deployments. The two transports are the
+//! Chat Completions and Responses APIs.
 
 use std::sync::Arc;
 
@@ -8,51 +10,61 @@ use super::model::Model;
 use crate::upstream::eigent::Scope;
 use crate::upstream::platforms;
 
-/// What an inventory says of a deployment's transports.
+/// What an inventory says about a deployment's transports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Route {
+    /// Nothing special is known.
     #[default]
     Unstated,
     OnlyResponses,
     OnlyChat,
-    /// LiteLLM turns Responses into another protocol, and keeps no responses.
+    /// The LiteLLM gateway turns Responses into another protocol, and remembers no earlier turns.
     Bridged,
-    /// LiteLLM moves a Chat Completions request with tools onto Responses by itself.
+    /// The LiteLLM gateway moves a Chat Completions request with tools onto Responses by itself.
     MovesTools,
 }
 
+/// What the inventories say about a deployment's base.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ListedBase {
+    /// They list the deployment, but not what it runs.
     Unstated,
+    /// They agree on this model.
     One(String),
-    /// The list only repeats the deployment's name, which is no known model and so may be an alias.
+    /// They only repeat the deployment's name, which is no known model and so may be an alias.
     OwnName(String),
-    /// The name stands for several models, so nothing else may speak for it either.
+    /// The name stands for several models, or for a model and something unknown. No base is then taken from
+    /// the name or from a revision either.
     Mixed,
 }
 
-/// What the inventories say of one deployment.
+/// What the inventories say about one deployment.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Listing {
     pub base: ListedBase,
     pub route: Route,
 }
 
+/// What all the inventories say together.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Listings {
+    /// Each listed deployment, by its platform and name.
     pub by_scope: HashMap<Scope, Listing>,
     /// The platforms of which every deployment is listed.
     pub complete: HashSet<&'static str>,
-    /// An include or a page is missing.
+    /// Whether an included file or a page of some inventory is missing.
     pub is_partial: bool,
 }
 
 /// Where a deployment's base is known from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BaseOrigin {
+    /// The user chose it, such as with `--base`.
     Chosen,
     Inventory,
+    /// The deployment is named after the model.
     Name,
+    /// The revision of the deployment's catalog entry records it, as `runs_gpt-6-luna_1` does.
     Revision,
 }
 
@@ -70,28 +82,35 @@ impl BaseOrigin {
 /// The model that a deployment runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KnownBase {
-    /// The table's spelling, if it has one.
+    /// The model's name, spelt as in the table of models if it is there.
     pub name: String,
     pub origin: BaseOrigin,
 }
 
+/// All that is known about one deployment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Serving {
     pub base: Option<KnownBase>,
-    /// The base's row, under the team's row for this very deployment. `None` if there is neither.
+    /// The facts about the base, corrected by the team's row for this very deployment. `None` if there are
+    /// neither facts nor a row.
     pub model: Option<Arc<Model>>,
     pub route: Route,
 }
 
 impl Serving {
-    /// Whether the server remembers a task's first turn on Responses. `None` if that is not known.
+    /// Whether the server remembers a task's first turn on Responses. `None` if that isn't known.
     pub fn keeps_responses(&self, platform: &str) -> Option<bool> {
-        if let Some(stated) = self.model.as_ref().and_then(|model| model.keeps_responses) {
-            return Some(stated);
+        if let Some(model) = &self.model
+            && model.keeps_responses.is_some()
+        {
+            return model.keeps_responses;
         }
         if self.route == Route::Bridged || platforms::forgets_responses(platform) {
             return Some(false);
         }
-        matches!(platform, "openai" | "azure").then_some(true)
+        match platform {
+            "openai" | "azure" => Some(true),
+            _ => None,
+        }
     }
 }

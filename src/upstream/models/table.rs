@@ -1,4 +1,5 @@
-//! Models by any spelling of their names.
+//! A table that finds a model by any spelling of its name. There is a built-in one, made from
+//! `catalogs/models.toml`, and a team's own rows make another.
 
 use std::sync::{Arc, LazyLock};
 
@@ -10,53 +11,67 @@ use super::row::ModelRow;
 use crate::upstream::eigent::is_revision_char;
 use crate::upstream::model_name::plain_spelling;
 
+/// `catalogs/models.toml`, which the build script has converted to JSON.
+const BUILT_IN_JSON: &str = include_str!(concat!(env!("OUT_DIR"), "/models.json"));
+
+/// Models in the order in which they were added, with an index by name.
 #[derive(Debug, Default, PartialEq)]
 pub struct Table {
     models: Vec<Arc<Model>>,
-    by_key: HashMap<String, usize>,
+    /// For the [`NameKey`] of each name and spelling, the model's index in `models`.
+    index_by_key: HashMap<String, usize>,
 }
 
-/// What all spellings of a model's name have in common.
-pub struct Key(String);
+/// What all spellings of a model's name have in common. For example, `anthropic/Claude-Opus-5.5` and
+/// `claude-opus-5-5` have the same key.
+pub struct NameKey(String);
 
-impl Key {
-    pub fn of(name: &str) -> Self {
+impl NameKey {
+    pub fn new(name: &str) -> Self {
         let plain = plain_spelling(name);
         // `claude-opus-5.5` is `claude-opus-5-5`, but `gpt-5-2` may be somebody's second deployment of GPT-5.
-        let is_kept = |c: char| is_revision_char(c) && (c != '.' || plain.starts_with("gpt-"));
-        if plain.chars().all(is_kept) {
+        let keeps_dots = plain.starts_with("gpt-");
+        if plain.chars().all(|c| is_kept_in_key(c, keeps_dots)) {
             return Self(plain);
         }
-        // A revision has no other characters, and must lead back to the model that it names.
-        Self(
-            plain
-                .chars()
-                .map(|c| if is_kept(c) || c.is_alphanumeric() { c } else { '-' })
-                .collect(),
-        )
+        Self(plain.replace(|c| !is_kept_in_key(c, keeps_dots), "-"))
     }
+}
+
+/// Whether a character stays in a key, rather than becoming a hyphen. A catalog entry's revision can record
+/// a model's name, with hyphens for the punctuation that a revision may not have. Keys replace that
+/// punctuation too, so that the recorded name still finds its model.
+fn is_kept_in_key(c: char, keeps_dots: bool) -> bool {
+    if c == '.' { keeps_dots } else { is_revision_char(c) || c.is_alphanumeric() }
+}
+
+/// The layout of `catalogs/models.toml`.
+#[derive(Default, Deserialize)]
+struct BuiltInFile {
+    model: Vec<ModelRow>,
 }
 
 impl Table {
     pub fn built_in() -> &'static Self {
-        #[derive(Default, Deserialize)]
-        struct File {
-            model: Vec<ModelRow>,
+        static BUILT_IN: LazyLock<Table> = LazyLock::new(Table::parse_built_in);
+        &BUILT_IN
+    }
+
+    fn parse_built_in() -> Self {
+        // The tests show that the file parses.
+        let file: BuiltInFile = serde_json::from_str(BUILT_IN_JSON).unwrap_or_default();
+        let mut table = Self::default();
+        for row in file.model {
+            table.add(row.into_built_in_model());
         }
-        static TABLE: LazyLock<Table> = LazyLock::new(|| {
-            // The tests show that it parses.
-            let file: File = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/models.json")))
-                .unwrap_or_default();
-            let mut table = Table::default();
-            file.model.into_iter().for_each(|row| table.add(row.into_model()));
-            table
-        });
-        &TABLE
+        table
     }
 
     pub fn add(&mut self, model: Model) {
-        for name in [&model.name].into_iter().chain(&model.spellings) {
-            self.by_key.insert(Key::of(name).0, self.models.len());
+        let index = self.models.len();
+        self.index_by_key.insert(NameKey::new(&model.name).0, index);
+        for spelling in &model.spellings {
+            self.index_by_key.insert(NameKey::new(spelling).0, index);
         }
         self.models.push(Arc::new(model));
     }
@@ -65,8 +80,13 @@ impl Table {
         &self.models
     }
 
-    pub fn get(&self, key: &Key) -> Option<&Arc<Model>> {
-        let unpinned = || self.by_key.get(key.0.strip_suffix("-latest")?);
-        self.models.get(*self.by_key.get(&key.0).or_else(unpinned)?)
+    /// The model with this key. If there is none, a key such as `grok-4-latest` also finds `grok-4`.
+    pub fn get(&self, NameKey(key): &NameKey) -> Option<&Arc<Model>> {
+        if let Some(&index) = self.index_by_key.get(key) {
+            return self.models.get(index);
+        }
+        let key_without_latest = key.strip_suffix("-latest")?;
+        let &index = self.index_by_key.get(key_without_latest)?;
+        self.models.get(index)
     }
 }

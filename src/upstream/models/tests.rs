@@ -1,14 +1,19 @@
+//! Tests the built-in table of models, a team's own rows, and how a deployment's base, the model that it
+//! runs, is found.
+
 use super::row::RowFault;
-use super::serving::BaseOrigin;
+use super::serving::KnownBase;
 use super::*;
 use crate::upstream::eigent::{Effort, Rules, Scope};
 
-fn team(text: &str) -> Result<Models, (usize, RowFault)> {
+/// The models of a team whose `modelcap.toml` has this text. An error has the index of the faulty row.
+fn team_models(text: &str) -> Result<Models, (usize, RowFault)> {
     #[derive(serde::Deserialize)]
     struct File {
         model: Vec<ModelRow>,
     }
-    Models::of_team(&toml::from_str::<File>(text).unwrap().model)
+    let file: File = toml::from_str(text).unwrap();
+    Models::of_team(&file.model)
 }
 
 #[test]
@@ -17,9 +22,13 @@ fn every_row_is_sound_and_has_its_sources_and_date() {
     assert!(models.all().count() > 250);
     for model in models.all() {
         assert!(model.efforts.as_ref().is_some_and(|efforts| efforts.is_sorted()), "{model:?}");
-        assert!(model.maker.is_some() && !model.sources.is_empty() && model.checked.is_some(), "{model:?}");
-        for name in [&model.name].into_iter().chain(&model.spellings) {
-            assert_eq!(models.find(name), Some(model), "two rows have the spelling {name}");
+        assert!(model.maker.is_some(), "{model:?}");
+        assert!(!model.sources.is_empty(), "{model:?}");
+        assert!(model.checked.is_some(), "{model:?}");
+
+        assert_eq!(models.find(&model.name), Some(model), "two rows have the name {}", model.name);
+        for spelling in &model.spellings {
+            assert_eq!(models.find(spelling), Some(model), "two rows have the spelling {spelling}");
         }
     }
 }
@@ -27,16 +36,14 @@ fn every_row_is_sound_and_has_its_sources_and_date() {
 #[test]
 fn eigents_own_entries_decide_what_their_models_are_sent() {
     for entry in Rules::newest().built_in().entries() {
-        assert_eq!(
-            Models::built_in().find(&entry.model).unwrap().certain_efforts(),
-            entry.mapping.sent_levels()
-        );
+        let model = Models::built_in().find(&entry.model).unwrap();
+        assert_eq!(model.certain_efforts(), entry.mapping.sent_levels());
     }
 }
 
 #[test]
 fn a_model_is_found_under_each_hosts_spelling() {
-    let found = |name| Models::built_in().find(name).map(|model| &*model.name);
+    let name_in_table = |spelling| Models::built_in().find(spelling).map(|model| model.name.as_str());
     for (spelling, model) in [
         ("gpt-oss:20b", "gpt-oss-20b"),
         ("gpt-oss:120b-cloud", "gpt-oss-120b"),
@@ -54,60 +61,84 @@ fn a_model_is_found_under_each_hosts_spelling() {
         ("deepseek-v3", "deepseek-v3"),
         ("grok-4.5-latest", "grok-4.5"),
     ] {
-        assert_eq!(found(spelling), Some(model), "{spelling}");
+        assert_eq!(name_in_table(spelling), Some(model), "{spelling}");
     }
     for name in ["gpt-5-2", "prod-luna-eu", "acme-gpt-6-luna", "mistral-small:24b", "", ":", "é.é:é-"] {
-        assert_eq!(found(name), None, "{name}");
+        assert_eq!(name_in_table(name), None, "{name}");
     }
 }
 
+const LUNA_REVISION: &str = "runs_gpt-6-luna_1";
+
+/// A deployment's base, if an inventory says that Azure's `o3` runs GPT-4o and its `gpt-5` several models.
+fn base_of(platform: &str, name: &str, revision: &str) -> Option<KnownBase> {
+    let mut listings = Listings::default();
+    for (listed_name, base) in
+        [("o3", ListedBase::One("gpt-4o-2024-08-06".into())), ("gpt-5", ListedBase::Mixed)]
+    {
+        let listing = Listing { base, route: Route::Unstated };
+        listings.by_scope.insert(Scope::new("azure", listed_name), listing);
+    }
+    let models = Models::built_in().with_listings(listings);
+    models.serving(&Scope::new(platform, name), Some(revision)).base
+}
+
+fn known_base(name: &str, origin: BaseOrigin) -> Option<KnownBase> {
+    Some(KnownBase { name: name.to_owned(), origin })
+}
+
 #[test]
-fn the_base_is_the_inventorys_then_the_names_then_the_revisions() {
-    let listing = |name, base| (Scope::new("azure", name), Listing { base, route: Route::Unstated });
-    let listed =
-        [listing("o3", ListedBase::One("gpt-4o-2024-08-06".into())), listing("gpt-5", ListedBase::Mixed)];
-    let models = Models::built_in()
-        .with_listings(Listings { by_scope: listed.into_iter().collect(), ..Listings::default() });
-    let base = |platform, name, revision| {
-        let base = models.serving(&Scope::new(platform, name), Some(revision)).base?;
-        Some((base.name, base.origin))
-    };
-    let luna = "runs_gpt-6-luna_1";
-    assert_eq!(base("azure", "o3", luna), Some(("gpt-4o".into(), BaseOrigin::Inventory)));
-    assert_eq!(base("azure", "gpt-5", luna), None);
-    assert_eq!(base("azure", "gpt-5.4", "r1"), Some(("gpt-5.4".into(), BaseOrigin::Name)));
-    assert_eq!(base("openai", "gpt-5.4", luna), Some(("gpt-5.4".into(), BaseOrigin::Name)));
-    assert_eq!(base("azure", "gpt-5.4", luna), None, "people choose the names there, and the two disagree");
-    assert_eq!(base("azure", "prod-luna-eu", "r1"), None);
-    for revision in [luna, "runs_gpt-6-luna_1.2", "runs_gpt-6-luna_2_hotfix"] {
+fn the_base_comes_first_from_an_inventory() {
+    assert_eq!(base_of("azure", "o3", LUNA_REVISION), known_base("gpt-4o", BaseOrigin::Inventory));
+    assert_eq!(base_of("azure", "gpt-5", LUNA_REVISION), None);
+}
+
+#[test]
+fn the_base_comes_next_from_the_name() {
+    assert_eq!(base_of("azure", "gpt-5.4", "r1"), known_base("gpt-5.4", BaseOrigin::Name));
+    assert_eq!(base_of("openai", "gpt-5.4", LUNA_REVISION), known_base("gpt-5.4", BaseOrigin::Name));
+    // People choose the names on Azure, so there a revision that disagrees leaves the base unknown.
+    assert_eq!(base_of("azure", "gpt-5.4", LUNA_REVISION), None);
+}
+
+#[test]
+fn the_base_comes_last_from_the_revision() {
+    assert_eq!(base_of("azure", "prod-luna-eu", "r1"), None);
+    for revision in [LUNA_REVISION, "runs_gpt-6-luna_1.2", "runs_gpt-6-luna_2_hotfix"] {
         assert_eq!(
-            base("azure", "prod-luna-eu", revision),
-            Some(("gpt-6-luna".into(), BaseOrigin::Revision))
+            base_of("azure", "prod-luna-eu", revision),
+            known_base("gpt-6-luna", BaseOrigin::Revision)
         );
     }
 }
 
 #[test]
 fn a_teams_rows_win_and_keep_what_they_leave_out() {
-    let models = team(
-        r#"model = [
+    let rows = r#"model = [
         { name = "GPT-6-sol", efforts = ["max", "low"] },
         { name = "House 9", efforts = ["high"] },
         { name = "vllm/team-qwen", keeps_responses = true },
-    ]"#,
-    )
-    .unwrap();
+    ]"#;
+    let models = team_models(rows).unwrap();
+
+    // The first row corrects a built-in model.
     let sol = models.find("gpt-6-sol").unwrap();
-    assert_eq!((sol.certain_efforts(), sol.disputed.len()), (&[Effort::Low, Effort::Max][..], 0));
+    assert_eq!(sol.certain_efforts(), [Effort::Low, Effort::Max]);
+    assert!(sol.disputed.is_empty());
     assert!(sol.needs_responses.is_some());
     assert_eq!(models.all().filter(|model| model.name == "gpt-6-sol").count(), 1);
 
-    let revision = models.revision_recording(models.find("house 9").unwrap()).unwrap();
+    // The second adds a model, which a revision can record although its name has a space.
+    let house = models.find("house 9").unwrap();
+    let revision = models.revision_recording(house).unwrap();
     assert_eq!(revision, "runs_house-9_1");
-    assert_eq!(models.serving(&Scope::new("azure", "east"), Some(&revision)).base.unwrap().name, "House 9");
+    let serving = models.serving(&Scope::new("azure", "east"), Some(&revision));
+    assert_eq!(serving.base.unwrap().name, "House 9");
 
-    let keeps = |name| models.serving(&Scope::new("vllm", name), None).keeps_responses("vllm");
-    assert_eq!([keeps("team-qwen"), keeps("other")], [Some(true), Some(false)]);
+    // The third holds for one deployment only.
+    let keeps_responses = |name| models.serving(&Scope::new("vllm", name), None).keeps_responses("vllm");
+    assert_eq!(keeps_responses("team-qwen"), Some(true));
+    assert_eq!(keeps_responses("other"), Some(false));
 }
 
 #[test]
@@ -119,6 +150,7 @@ fn a_faulty_row_is_pointed_at() {
         (r#"{ name = "a", efforts = ["low"], default = "max" }"#, RowFault::DefaultNotTaken),
         (r#"{ name = "a", efforts = ["low"], disputed = ["low"] }"#, RowFault::TakenAndDisputed),
     ] {
-        assert_eq!(team(&format!(r#"model = [{{ name = "o3" }}, {row}]"#)).unwrap_err(), (1, fault));
+        let rows = format!(r#"model = [{{ name = "o3" }}, {row}]"#);
+        assert_eq!(team_models(&rows).unwrap_err(), (1, fault));
     }
 }

@@ -1,0 +1,104 @@
+//! Records a deployment's base, the model that it runs, in the revision of its catalog entry, and reads it
+//! back. For example, `runs_gpt-6-luna_1` records `gpt-6-luna`. That way the base travels with the catalog.
+
+use super::known::Models;
+use super::model::Model;
+use crate::base::redact::holds_credential;
+use crate::upstream::eigent::{MAX_REVISION, is_revision_char};
+use crate::upstream::model_name::plain_spelling;
+
+/// How a revision that records a base starts.
+const BASE_PREFIX: &str = "runs_";
+
+/// The revision of an entry that Verify made for a deployment whose base it didn't know.
+pub const VERIFIED_REVISION: &str = "verified_1";
+
+impl Models {
+    /// The name of the base that a revision records, if it records one.
+    ///
+    /// People may have added to the revision's end, as in `runs_gpt-6-luna_2_hotfix`, so the name can end at
+    /// any underscore. The longest name that is a known model wins, or else the longest of all.
+    // RENAME: base_recorded_in
+    pub fn recorded_in<'a>(&self, revision: &'a str) -> Option<&'a str> {
+        let after_prefix = revision.strip_prefix(BASE_PREFIX)?;
+
+        let mut longest_name = None;
+        for (underscore_index, _) in after_prefix.rmatch_indices('_') {
+            let name = &after_prefix[..underscore_index];
+            if name.is_empty() {
+                continue;
+            }
+            if self.find(name).is_some() {
+                return Some(name);
+            }
+            if longest_name.is_none() {
+                longest_name = Some(name);
+            }
+        }
+        longest_name
+    }
+
+    /// The first of these revisions that records a base.
+    // RENAME: first_revision_with_base
+    pub fn first_recording<'a>(&self, revisions: [Option<&'a str>; 2]) -> Option<&'a str> {
+        revisions
+            .into_iter()
+            .flatten()
+            .find(|revision| self.recorded_in(revision).is_some())
+    }
+
+    /// `Some(true)` if the revision records this base, `Some(false)` if another, and `None` if none.
+    // RENAME: revision_records_base
+    pub fn records(&self, revision: &str, base: &str) -> Option<bool> {
+        let recorded_base = self.recorded_in(revision)?;
+        Some(self.is_same_model(recorded_base, base))
+    }
+
+    /// Whether two names mean the same model. Two unknown names do if a revision would spell them alike.
+    pub fn is_same_model(&self, first_name: &str, second_name: &str) -> bool {
+        let first_model = self.find(first_name);
+        let second_model = self.find(second_name);
+        if first_model.is_none() && second_model.is_none() {
+            return spelling_in_revision(first_name) == spelling_in_revision(second_name);
+        }
+        first_model == second_model
+    }
+
+    /// The revision that records a known model. `None` if it would be too long, or if the model couldn't be
+    /// found again from it.
+    // RENAME: revision_for_model
+    pub fn revision_recording(&self, model: &Model) -> Option<String> {
+        let spelling = spelling_in_revision(&model.name);
+        let model_read_back = self.find(&spelling)?;
+        if model_read_back.name != model.name {
+            return None;
+        }
+        first_revision_for(&spelling)
+    }
+
+    /// The revision that records a base by its name, whether or not that is a known model. `None` if the name
+    /// is too long, looks like a key, or couldn't be read back.
+    pub fn revision_for_base(&self, base: &str) -> Option<String> {
+        if let Some(model) = self.find(base) {
+            return self.revision_recording(model);
+        }
+
+        let revision = first_revision_for(&spelling_in_revision(base))?;
+        if holds_credential(base) {
+            return None;
+        }
+        let can_be_read_back = self.records(&revision, base) == Some(true);
+        if can_be_read_back { Some(revision) } else { None }
+    }
+}
+
+/// `runs_SPELLING_1`, unless that is longer than Eigent allows.
+fn first_revision_for(spelling: &str) -> Option<String> {
+    let revision = format!("{BASE_PREFIX}{spelling}_1");
+    if revision.len() <= MAX_REVISION { Some(revision) } else { None }
+}
+
+/// A model's plain name, with a hyphen for each character that a revision may not have.
+fn spelling_in_revision(name: &str) -> String {
+    plain_spelling(name).replace(|c| !is_revision_char(c), "-")
+}
