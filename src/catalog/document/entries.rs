@@ -1,142 +1,169 @@
-//! Splices that add, replace and remove whole entries.
+//! Works out the splices that add, replace and remove whole entries.
+//!
+//! Nothing here changes the document: the caller applies the [`Splice`]. New text copies the layout of the
+//! text around it, such as its indentation, line breaks and order of keys.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::{Document, EntryText, Slot};
-use crate::base::json::{Children, Splice, Style, ValueKind};
-use crate::base::redact::holds_credential;
-use crate::upstream::eigent::{CATALOG_KEYS, Entry, MAX_REVISION, Scope, is_revision_char};
+use crate::base::json::{Children, Node, Object, Splice, Style, ValueKind};
+use crate::upstream::eigent::{CATALOG_KEYS, Entry, Scope};
 
-/// A change to one entry. Indices are those of the document before any change.
+/// How many entries on each side are searched for a layout to copy. Without a limit, inserting many entries
+/// would take quadratic time.
+const NEIGHBOURS_SEARCHED: usize = 100;
+
+/// A change to one entry. Its index counts the entries as they are before any of the changes.
 #[derive(Clone, Debug)]
 pub enum EntryEdit<'a> {
+    /// Gives an entry other values. A valid entry keeps its layout.
     Replace(usize, &'a Entry),
-    Rewrite(usize, EntryText),
+    /// Replaces an entry with exactly this text.
+    ReplaceText(usize, EntryText),
     Remove(usize),
-    /// Before the entry at this index, in its neighbour's style.
+    /// Inserts an entry before the one at this index, or last if the index is past the end.
+    /// It takes the layout of a neighbour.
     Insert(usize, &'a Entry),
+    /// Inserts exactly this text, at the same place as `Insert` would.
     InsertText(usize, EntryText),
 }
 
 impl Document {
-    /// The `models` list and the style around it. `None` if entries cannot be added.
-    pub(super) fn list(&self) -> Option<(Children<'_>, Style)> {
-        let root = self.root().filter(|_| self.is_catalog())?;
-        let node = root.get("models").filter(|node| node.kind() == ValueKind::Array)?;
-        let spans = self.slots.iter().map(|slot| slot.span.clone()).collect();
-        Some((Children { node, spans }, Style::of(&root)))
+    /// The outermost object, if the document is a catalog and its syntax is whole.
+    fn catalog_root(&self) -> Option<Object<'_>> {
+        if self.is_catalog() { self.root() } else { None }
     }
 
+    /// The catalog's `models` list. `None` if there is no such list, or the syntax is broken.
+    pub(super) fn models_list(&self) -> Option<Node<'_>> {
+        let models = self.catalog_root()?.get("models")?;
+        if models.kind() == ValueKind::Array { Some(models) } else { None }
+    }
+
+    /// Whether entries can be added and removed: the syntax is whole, and this is a catalog with a list.
+    // RENAME: has_models_list
     pub fn takes_entries(&self) -> bool {
-        let models = self.root().and_then(|root| root.get("models"));
-        self.is_catalog() && models.is_some_and(|node| node.kind() == ValueKind::Array)
+        self.models_list().is_some()
     }
 
+    /// A copy of the entry's text.
     pub fn entry_text(&self, slot: &Slot) -> EntryText {
         EntryText(self.node(slot).text.to_owned())
     }
 
+    /// The smallest splice that gives an entry this text.
+    // RENAME: splice_to_rewrite
     pub fn rewrite(&self, slot: &Slot, text: &EntryText) -> Splice {
         Splice::between(self.node(slot).text, &text.0).shifted(slot.span.start)
     }
 
-    /// Makes a slot say `entry`. A valid one keeps its layout.
-    pub fn replace(&self, slot: &Slot, entry: &Entry) -> Splice {
-        let mut text = match slot.reading.entry() {
-            Some(_) => self.entry_text(slot),
-            None => {
-                self.styled(entry, self.slots.partition_point(|other| other.span.start < slot.span.start))
-            }
+    /// The splice that turns the slot's entry into `entry`. A valid entry keeps its layout, and an invalid
+    /// one takes a neighbour's.
+    fn splice_to_replace(&self, slot: &Slot, entry: &Entry) -> Splice {
+        let mut text = if slot.reading.entry().is_some() {
+            self.entry_text(slot)
+        } else {
+            let index = self.slots.partition_point(|other| other.span.start < slot.span.start);
+            self.text_like_neighbour(entry, index)
         };
         text.become_entry(entry);
         self.rewrite(slot, &text)
     }
 
-    /// `entry` in the style of the nearest plain entry before `index`, or else after it.
-    fn styled(&self, entry: &Entry, index: usize) -> EntryText {
-        // Further off, the search would make many insertions quadratic.
-        const REACH: usize = 100;
-        let (before, after) = self.slots.split_at(index.min(self.slots.len()));
-        let mut near = before.iter().rev().take(REACH).chain(after.iter().take(REACH));
-        let Some(neighbour) = near.find(|slot| slot.reading.is_plain) else {
-            let root = self.root().filter(|_| self.takes_entries());
-            let style = root.map_or_else(Style::default, |root| Style::of(&root).inner());
-            return EntryText(style.render(&entry.to_value()));
+    /// Writes `entry` in the layout of an entry near `index`, or else in that of the catalog's top level.
+    fn text_like_neighbour(&self, entry: &Entry, index: usize) -> EntryText {
+        if let Some(neighbour) = self.plain_neighbour(index) {
+            let mut text = self.entry_text(neighbour);
+            text.become_entry(entry);
+            return text;
+        }
+        let style = match self.root() {
+            Some(root) if self.takes_entries() => Style::of(&root).inner(),
+            _ => Style::default(),
         };
-        let mut text = self.entry_text(neighbour);
-        text.become_entry(entry);
-        text
+        EntryText(style.render(&entry.to_value()))
     }
 
-    /// All the edits as one splice, in linear time. An entry that is removed takes no other edit.
+    /// The nearest entry that is valid and repeats no key. One before `index` is preferred.
+    fn plain_neighbour(&self, index: usize) -> Option<&Slot> {
+        let (before, after) = self.slots.split_at(index.min(self.slots.len()));
+        let backwards = before.iter().rev().take(NEIGHBOURS_SEARCHED);
+        let forwards = after.iter().take(NEIGHBOURS_SEARCHED);
+        backwards.chain(forwards).find(|slot| slot.reading.is_plain)
+    }
+
+    /// One splice that makes all the edits, worked out in linear time. A removal wins over a replacement.
+    ///
     /// `None` if an index is wrong, the syntax is broken, or there is no list to add to or remove from.
+    // RENAME: splice_to_edit_entries
     pub fn edit_entries<'a>(&self, edits: impl IntoIterator<Item = EntryEdit<'a>>) -> Option<Splice> {
-        let slot = |index: usize| self.slots.get(index).filter(|_| !self.broken);
-        let (mut changed, mut removed) = (BTreeMap::new(), BTreeSet::new());
-        let mut inserted: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut replaced: BTreeMap<usize, Splice> = BTreeMap::new();
+        let mut removed: BTreeSet<usize> = BTreeSet::new();
+        let mut inserted: BTreeMap<usize, Vec<String>> = BTreeMap::new();
         for edit in edits {
             match edit {
                 EntryEdit::Replace(index, entry) => {
-                    changed.extend([(index, self.replace(slot(index)?, entry))])
+                    replaced.insert(index, self.splice_to_replace(self.editable_slot(index)?, entry));
                 }
-                EntryEdit::Rewrite(index, text) => {
-                    changed.extend([(index, self.rewrite(slot(index)?, &text))])
+                EntryEdit::ReplaceText(index, text) => {
+                    replaced.insert(index, self.rewrite(self.editable_slot(index)?, &text));
                 }
-                EntryEdit::Remove(index) => removed.extend([slot(index).and(Some(index))?]),
+                EntryEdit::Remove(index) => {
+                    self.editable_slot(index)?;
+                    removed.insert(index);
+                }
                 EntryEdit::Insert(index, entry) => {
-                    inserted.entry(index).or_default().push(self.styled(entry, index).0)
+                    let text = self.text_like_neighbour(entry, index);
+                    inserted.entry(index).or_default().push(text.0);
                 }
                 EntryEdit::InsertText(index, text) => inserted.entry(index).or_default().push(text.0),
             }
         }
-        changed.retain(|index, _| !removed.contains(index));
+        replaced.retain(|index, _| !removed.contains(index));
+
         let mut splices = Vec::new();
         if !removed.is_empty() || !inserted.is_empty() {
-            let (list, style) = self.list()?;
-            splices = list.edited(&removed, &inserted, &style);
+            let node = self.models_list()?;
+            let spans = self.slots.iter().map(|slot| slot.span.clone()).collect();
+            let style = Style::of(&self.root()?);
+            splices = Children { node, spans }.edited(&removed, &inserted, &style);
         }
-        Some(Splice::combined(&self.text, splices.into_iter().chain(changed.into_values())))
+        splices.extend(replaced.into_values());
+        Some(Splice::combined(&self.text, splices))
     }
 
+    /// The slot at this index. `None` also while the syntax is broken, because the slots are then outdated.
+    fn editable_slot(&self, index: usize) -> Option<&Slot> {
+        if self.is_broken { None } else { self.slots.get(index) }
+    }
+
+    /// The splice that inserts entries before the one at `index`, or last if the index is past the end.
+    // RENAME: splice_to_insert
     pub fn insert<'a>(&self, index: usize, entries: impl IntoIterator<Item = &'a Entry>) -> Option<Splice> {
         self.edit_entries(entries.into_iter().map(|entry| EntryEdit::Insert(index, entry)))
     }
 
+    // RENAME: splice_to_remove
     pub fn remove(&self, index: usize) -> Option<Splice> {
         self.edit_entries([EntryEdit::Remove(index)])
     }
 
+    /// The splice that sets one of a catalog's top-level keys, such as `revision`.
+    // RENAME: splice_to_set_top_level
     pub fn set_top_level(&self, key: &str, value: &Value) -> Option<Splice> {
-        Some(self.root().filter(|_| self.is_catalog())?.set(key, value, &CATALOG_KEYS))
+        Some(self.catalog_root()?.set(key, value, &CATALOG_KEYS))
     }
 
-    /// `stem`, with a number if the platform already has a model of that name.
+    /// The first of `stem`, `stem-2`, `stem-3` and so on that no entry on this platform has as its model.
     pub fn free_name(&self, platform: &str, stem: &str) -> String {
-        let numbered = (2..).map(|n| format!("{stem}-{n}"));
-        let mut names = std::iter::once(stem.to_owned()).chain(numbered);
-        names
-            .find(|name| self.find(&Scope::new(platform, name)).is_none())
-            .unwrap_or_default()
+        let mut name = stem.to_owned();
+        let mut number = 1;
+        while self.find(&Scope::new(platform, &name)).is_some() {
+            number += 1;
+            name = format!("{stem}-{number}");
+        }
+        name
     }
-}
-
-/// A valid first revision for a new entry.
-pub fn first_revision(model: &str) -> String {
-    let words: Vec<_> = model.split(|c| !is_revision_char(c)).filter(|word| !word.is_empty()).collect();
-    let mut stem =
-        if words.is_empty() || holds_credential(model) { "deployment".to_owned() } else { words.join("-") };
-    stem.truncate(MAX_REVISION - 2);
-    stem + "-1"
-}
-
-/// `a` becomes `a.1`, and `a.1` becomes `a.2`.
-pub fn next_revision(revision: &str) -> String {
-    let numbered = revision
-        .rsplit_once('.')
-        .and_then(|(stem, n)| Some((stem, n.parse::<u32>().ok()?)));
-    let (stem, n) = numbered.unwrap_or((revision, 0));
-    let suffix = format!(".{}", u64::from(n) + 1);
-    stem.chars().take(MAX_REVISION - suffix.len()).chain(suffix.chars()).collect()
 }

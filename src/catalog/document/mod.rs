@@ -1,12 +1,18 @@
-//! A catalog or override as text: entries with stable ids, edits and undo.
+//! A catalog or an override, held as its text, with edits, undo and merging.
 //!
-//! The text is the document. Every change is a splice, after which only what it touched is read again.
+//! Every change is a [`Splice`], which replaces one range of the text, so bytes that nobody edited never
+//! change. Each entry has a [`Slot`] with its place in the text and its parse. After a change, only what the
+//! splice touched is parsed again. An entry is called *plain* if it is valid and repeats no key.
 
+mod edit;
 mod entries;
-mod fields;
+mod entry_text;
 mod history;
 mod merge;
+mod name_index;
 mod outline;
+mod reparse;
+mod revisions;
 mod slot;
 #[cfg(test)]
 pub mod tests;
@@ -15,32 +21,40 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-pub use entries::{EntryEdit, first_revision, next_revision};
-pub use fields::{Edit, EntryText, edited, field_keys};
-use foldhash::{HashMap, HashMapExt};
+pub use edit::{Edit, edited};
+pub use entries::EntryEdit;
+pub use entry_text::{EntryText, field_keys};
 pub use history::{History, Typing};
 pub use merge::{Conflict, Merge, Side};
+use name_index::NameIndex;
 use outline::Outline;
+use reparse::{EntryReader, renew_slots};
+pub use revisions::{first_revision, next_revision};
 pub use slot::{EntryId, ParsedEntry, Slot};
 
 use crate::base::json::{Abridged, Member, Node, Object, Splice, is_crowded, is_too_deep};
 use crate::base::text::Encoding;
 use crate::upstream::eigent::{Catalog, Entry, FileKind, Scope, recognised_kind};
 
+/// A file's text, and what was parsed from it. The text may be anything, even broken JSON.
+///
+/// While the syntax is broken, `outline` and `slots` describe the last text that parsed.
 #[derive(Clone, Debug)]
 pub struct Document {
-    /// Shared with copies, the saved text and the draft until the next edit.
+    /// Copies of the document, the saved text and the draft share this string until the next edit.
     text: Arc<String>,
+    /// The encoding that the text was decoded from.
     pub encoding: Encoding,
-    forced: Option<FileKind>,
-    /// While the syntax is broken, this and the slots describe the last text that was whole.
+    /// The kind of file to read the text as. With `None`, the text's keys decide.
+    forced_kind: Option<FileKind>,
     outline: Outline,
+    /// One slot for each entry, valid or not, in the order of the text.
     slots: Vec<Slot>,
-    broken: bool,
-    /// The entry in which the syntax broke, if nothing outside it has changed since.
+    is_broken: bool,
+    /// The index of the entry in which the syntax broke, if nothing outside that entry has changed since.
     broken_entry: Option<usize>,
-    /// Made on demand, for each version.
-    index: OnceLock<Index>,
+    /// Built when it is first needed, and dropped whenever an entry is parsed again.
+    name_index: OnceLock<NameIndex>,
 }
 
 impl Document {
@@ -48,24 +62,27 @@ impl Document {
         Self::read(text.into(), Encoding::Utf8, None)
     }
 
+    /// Like [`Self::new`], but without copying the text.
+    // RENAME: from_shared_text
     pub fn sharing(text: &Arc<String>) -> Self {
         Self::read(text.clone(), Encoding::Utf8, None)
     }
 
-    pub fn read(text: impl Into<Arc<String>>, encoding: Encoding, forced: Option<FileKind>) -> Self {
+    /// Parses a text that was decoded from `encoding`. Without a `forced_kind`, its keys decide its kind.
+    pub fn read(text: impl Into<Arc<String>>, encoding: Encoding, forced_kind: Option<FileKind>) -> Self {
         let text = text.into();
-        let outline = Outline::guess(&text, forced);
+        let outline = Outline::guess(&text, forced_kind);
         let mut document = Self {
             text,
             encoding,
-            forced,
+            forced_kind,
             outline,
             slots: Vec::new(),
-            broken: false,
+            is_broken: false,
             broken_entry: None,
-            index: OnceLock::new(),
+            name_index: OnceLock::new(),
         };
-        document.split();
+        document.parse_whole_text();
         document
     }
 
@@ -85,24 +102,25 @@ impl Document {
         self.kind() == FileKind::Catalog
     }
 
+    /// Whether the text could not be read as JSON.
     pub fn is_broken(&self) -> bool {
-        self.broken
+        self.is_broken
     }
 
-    /// Whether brackets nest past the limit. Plain entries cannot, so they are not looked at.
+    /// Whether brackets nest past the parser's limit. Those of a plain entry cannot, so they are skipped.
     pub fn is_too_deep(&self) -> bool {
         is_too_deep(&self.abridged().text)
     }
 
-    /// Whether the text was meant as a catalog or an override, whatever it is read as.
+    /// Whether the text was meant as a catalog or an override. Any text has a [`Self::kind`], even prose.
     pub fn is_recognised(&self) -> bool {
         recognised_kind(&self.text).is_some()
     }
 
-    /// The text without most of its plain entries, which is where to look for whatever is wrong with it.
+    /// The text without most of its plain entries. Whatever is wrong with the syntax is in what is left.
     pub fn abridged(&self) -> Abridged {
-        let plain = self.slots.iter().filter(|slot| !slot.is_stale && slot.reading.is_plain);
-        let spans: Vec<_> = plain.map(|slot| slot.span.clone()).collect();
+        let plain_slots = self.slots.iter().filter(|slot| slot.is_untouched_and_plain());
+        let spans: Vec<_> = plain_slots.map(|slot| slot.span.clone()).collect();
         Abridged::new(&self.text, &spans)
     }
 
@@ -118,141 +136,166 @@ impl Document {
         self.slots.get(self.index_of(id)?)
     }
 
-    /// The entry whose text holds `offset`.
+    /// The entry whose text includes the byte at `offset`.
     pub fn slot_at(&self, offset: usize) -> Option<&Slot> {
         self.slots.get(self.index_at(offset)?)
     }
 
     fn index_at(&self, offset: usize) -> Option<usize> {
         let index = self.slots.partition_point(|slot| slot.span.end <= offset);
-        self.slots.get(index).filter(|slot| slot.span.start <= offset).and(Some(index))
+        let slot = self.slots.get(index)?;
+        if slot.span.start <= offset { Some(index) } else { None }
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.slots))
+    fn name_index(&self) -> &NameIndex {
+        self.name_index.get_or_init(|| NameIndex::new(&self.slots))
     }
 
-    /// Where the first entry with these names stands, valid or not.
+    /// The index of the first entry with this platform and model, valid or not.
     pub fn position(&self, scope: &Scope) -> Option<usize> {
-        self.index().firsts.get(scope).copied()
+        self.name_index().first_by_scope.get(scope).copied()
     }
 
+    /// The first entry with this platform and model, valid or not.
     pub fn find(&self, scope: &Scope) -> Option<&Slot> {
         self.slots.get(self.position(scope)?)
     }
 
-    /// Each entry whose names another has too, with such another.
+    /// Maps the index of each entry whose platform and model are repeated to the index of another such entry.
+    // RENAME: duplicates
     pub fn twins(&self) -> &BTreeMap<usize, usize> {
-        &self.index().twins
+        &self.name_index().duplicates
     }
 
-    /// The entry's text. While the syntax is broken it may be no value at all.
+    /// The entry's text. While the syntax is broken, it may not be a JSON value.
     pub fn node(&self, slot: &Slot) -> Node<'_> {
-        Node::at(&self.text, slot.span.clone())
+        self.node_at(&slot.span)
     }
 
-    /// The outermost object, if the text is one.
+    fn node_at(&self, span: &Range<usize>) -> Node<'_> {
+        Node::at(&self.text, span.clone())
+    }
+
+    /// The outermost object. `None` if the syntax is broken, or the text is another kind of value.
     pub fn root(&self) -> Option<Object<'_>> {
-        let at = |span: &Range<usize>| Node::at(&self.text, span.clone());
-        let node = at(self.outline.root.as_ref().filter(|_| !self.broken)?);
-        let members = self.outline.members.iter().map(|(key, value)| Member::new(at(key), at(value)));
-        Some(Object { node, members: members.collect() })
+        if self.is_broken {
+            return None;
+        }
+        let node = self.node_at(self.outline.root.as_ref()?);
+        let mut members = Vec::with_capacity(self.outline.members.len());
+        for member in &self.outline.members {
+            members.push(Member::new(self.node_at(&member.key), self.node_at(&member.value)));
+        }
+        Some(Object { node, members })
     }
 
-    /// A catalog's top-level revision, if it is text.
+    /// A catalog's top-level revision, if it is a string.
     pub fn revision(&self) -> Option<&str> {
-        self.outline.revision.as_deref().filter(|_| self.is_catalog())
+        if self.is_catalog() { self.outline.revision.as_deref() } else { None }
     }
 
+    /// The valid entries, in order.
     pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
         self.slots.iter().filter_map(|slot| slot.reading.entry())
     }
 
-    /// The valid entries as a catalog. It is Eigent's only if the checks find no error.
+    /// The valid entries as a catalog. Eigent would load this catalog only if the checks find no error.
     pub fn preview(&self) -> Catalog {
         Catalog::new(self.revision().unwrap_or_default().to_owned(), self.entries().cloned())
     }
 
-    /// Returns the splice that takes the change back.
+    /// Changes the text, and returns the splice that undoes the change.
     pub fn apply(&mut self, splice: &Splice) -> Splice {
         let start = splice.range.start;
         let inverse = Splice::new(start..start + splice.text.len(), &self.text[splice.range.clone()]);
-        let holds =
-            |span: &Range<usize>| splice.touches(span) && span.start <= start && splice.range.end <= span.end;
-        let slot = self.index_at(start).filter(|&index| holds(&self.slots[index].span));
-        let revision = self.root().and_then(|root| root.get("revision")).map(Node::span).filter(holds);
+        let edited_entry = self.entry_around(splice);
+        let edited_revision = self.revision_around(splice);
 
         Arc::make_mut(&mut self.text).replace_range(splice.range.clone(), &splice.text);
-        self.outline.follow(splice);
-        let before = self.slots.partition_point(|slot| slot.span.end <= start);
-        for slot in &mut self.slots[before..] {
-            slot.is_stale |= splice.touches(&slot.span);
-            slot.span = splice.moved(&slot.span);
+        self.move_spans(splice);
+
+        // Parsing one value is enough only if the text around that value is known to be well-formed.
+        let is_in_broken_entry = edited_entry.is_some() && edited_entry == self.broken_entry;
+        let is_rest_well_formed = !self.is_broken || is_in_broken_entry;
+        if !self.is_catalog() || !is_rest_well_formed {
+            self.parse_whole_text();
+            self.broken_entry = None;
+            return inverse;
         }
 
-        // A change that leaves one value one value cannot have altered anything around it.
-        let is_local = self.is_catalog() && (!self.broken || (slot.is_some() && slot == self.broken_entry));
-        let value_at = |span: Range<usize>| {
-            let text = &self.text[span];
-            Node::parse(text)
-                .ok()
-                .filter(|node| is_local && node.text.len() == text.len() && !is_crowded(text))
-        };
-        if let Some((index, node)) = slot.and_then(|i| Some((i, value_at(self.slots[i].span.clone())?))) {
-            (self.slots[index].reading, self.slots[index].is_stale) = (ParsedEntry::new(node).into(), false);
-            (self.broken, self.index) = (false, OnceLock::new());
-        } else if let Some(node) = revision.and_then(|span| value_at(splice.moved(&span))) {
+        // A change after which one value is still one value cannot have altered anything around it.
+        if let Some(index) = edited_entry
+            && let Some(node) = single_value(&self.text[self.slots[index].span.clone()])
+        {
+            self.slots[index].reading = Arc::new(ParsedEntry::new(node));
+            self.slots[index].is_stale = false;
+            self.is_broken = false;
+            self.name_index = OnceLock::new();
+        } else if let Some(old_span) = edited_revision
+            && let Some(node) = single_value(&self.text[splice.moved(&old_span)])
+        {
             self.outline.revision = node.as_str().map(String::from);
         } else {
-            self.split();
-            self.broken_entry = slot.filter(|_| is_local);
+            self.parse_whole_text();
+            self.broken_entry = edited_entry;
         }
         inverse
     }
 
-    fn split(&mut self) {
-        let mut kept = self
-            .slots
-            .iter()
-            .filter(|slot| !slot.is_stale && slot.reading.is_plain)
-            .peekable();
-        // An untouched entry is skipped by its length, and a plain new one is parsed as it is met.
-        let mut met = Vec::new();
-        let read_item = |rest: Node| {
-            while kept.next_if(|slot| slot.span.start < rest.start).is_some() {}
-            let known = kept.next_if(|slot| slot.span.start == rest.start).map(|slot| slot.span.len());
-            known.or_else(|| Some(met.push_mut(Slot::plain(rest)?).span.len()))
+    /// The index of the entry that the splice stays inside.
+    fn entry_around(&self, splice: &Splice) -> Option<usize> {
+        let index = self.index_at(splice.range.start)?;
+        if stays_inside(splice, &self.slots[index].span) { Some(index) } else { None }
+    }
+
+    /// The span of the top-level revision's value, if the splice stays inside it.
+    fn revision_around(&self, splice: &Splice) -> Option<Range<usize>> {
+        let span = self.root()?.get("revision")?.span();
+        if stays_inside(splice, &span) { Some(span) } else { None }
+    }
+
+    /// Moves each span to where its text is after the splice, and marks the touched entries as stale.
+    fn move_spans(&mut self, splice: &Splice) {
+        self.outline.move_spans(splice);
+        let first_affected = self.slots.partition_point(|slot| slot.span.end <= splice.range.start);
+        for slot in &mut self.slots[first_affected..] {
+            slot.is_stale |= splice.touches(&slot.span);
+            slot.span = splice.moved(&slot.span);
+        }
+    }
+
+    /// Finds the outline and the entries again. Entries that no edit has touched keep their parse.
+    fn parse_whole_text(&mut self) {
+        // A crowded text has so many values that parsing them would take too much memory.
+        if is_crowded(&self.text) {
+            self.is_broken = true;
+            return;
+        }
+
+        let mut reader = EntryReader::new(&self.slots);
+        let parsed = Outline::read(&self.text, self.forced_kind, |rest| reader.read_length(rest));
+        let Some((outline, entry_nodes)) = parsed else {
+            self.is_broken = true;
+            return;
         };
-        let found = (!is_crowded(&self.text))
-            .then(|| Outline::read(&self.text, self.forced, read_item))
-            .flatten();
-        self.broken = found.is_none();
-        if let Some((outline, nodes)) = found {
-            self.slots = slot::renew(std::mem::take(&mut self.slots), met, &nodes);
-            (self.outline, self.index) = (outline, OnceLock::new());
-        }
+
+        let parsed_slots = reader.into_parsed_slots();
+        let old_slots = std::mem::take(&mut self.slots);
+        self.slots = renew_slots(old_slots, parsed_slots, &entry_nodes);
+        self.outline = outline;
+        self.is_broken = false;
+        self.name_index = OnceLock::new();
     }
 }
 
-#[derive(Clone, Debug)]
-struct Index {
-    firsts: HashMap<Scope, usize>,
-    twins: BTreeMap<usize, usize>,
+/// Whether the splice changes something in `span`, and nothing outside it.
+fn stays_inside(splice: &Splice, span: &Range<usize>) -> bool {
+    splice.touches(span) && span.start <= splice.range.start && splice.range.end <= span.end
 }
 
-impl Index {
-    fn new(slots: &[Slot]) -> Self {
-        let (mut firsts, mut twins) = (HashMap::with_capacity(slots.len()), BTreeMap::new());
-        for (index, slot) in slots.iter().enumerate() {
-            let first = slot
-                .reading
-                .scope()
-                .map_or(index, |scope| *firsts.entry(scope.clone()).or_insert(index));
-            if first != index {
-                twins.insert(index, first);
-                twins.entry(first).or_insert(index);
-            }
-        }
-        Self { firsts, twins }
-    }
+/// Parses a text that is exactly one JSON value, with no space around it.
+fn single_value(text: &str) -> Option<Node<'_>> {
+    let node = Node::parse(text).ok()?;
+    let fills_text = node.text.len() == text.len();
+    if fills_text && !is_crowded(text) { Some(node) } else { None }
 }

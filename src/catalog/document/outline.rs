@@ -1,71 +1,102 @@
-//! Where a text's entries stand.
+//! Reads the outer structure of a file: its kind, its top-level keys, and where its entries are.
+//!
+//! A catalog has its entries in the `models` list. An override is a single entry, which is either the whole
+//! file or wrapped in a provider's settings.
 
 use std::ops::Range;
 
 use crate::base::json::{Node, Object, Splice, split};
 use crate::upstream::eigent::{FileKind, OVERRIDE_KEY, PARAMS_KEY};
 
+/// The top level of a file. Its spans are byte ranges in the file's text.
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     pub kind: FileKind,
-    /// The outermost object, with the keys and values of its members.
+    /// The span of the outermost object, if the text is an object.
     pub root: Option<Range<usize>>,
-    pub members: Vec<(Range<usize>, Range<usize>)>,
+    /// The members of the outermost object.
+    pub members: Vec<MemberSpans>,
+    /// The top-level `revision`, if it is a string.
     pub revision: Option<String>,
 }
 
+/// Where one `"key": value` pair is.
+#[derive(Clone, Debug)]
+pub(super) struct MemberSpans {
+    pub key: Range<usize>,
+    pub value: Range<usize>,
+}
+
 impl Outline {
-    /// For text that does not parse.
-    pub fn guess(text: &str, forced: Option<FileKind>) -> Self {
-        let kind = forced.unwrap_or_else(|| FileKind::of_text(text));
+    /// An outline that has only a kind, for a text that may not parse.
+    pub fn guess(text: &str, forced_kind: Option<FileKind>) -> Self {
+        let kind = forced_kind.unwrap_or_else(|| FileKind::of_text(text));
         Self { kind, root: None, members: Vec::new(), revision: None }
     }
 
-    /// The outline and the entries, or `None` if the text is not JSON.
+    /// The outline, and the text of each entry. `None` if the text is not JSON.
+    ///
+    /// `read_item` is given the text from the start of each item of `models` on. If it returns the item's
+    /// length, the item is not read again here.
     pub fn read<'a>(
         text: &'a str,
-        forced: Option<FileKind>,
+        forced_kind: Option<FileKind>,
         read_item: impl FnMut(Node<'a>) -> Option<usize>,
     ) -> Option<(Self, Vec<Node<'a>>)> {
         let Some((root, models)) = split(text, "models", read_item) else {
-            let is_object = text.trim_start().starts_with('{');
-            let node = (!is_object).then(|| Node::parse(text).ok())??;
-            let outline = Self::guess("", forced);
-            let entries = if outline.kind == FileKind::Override { vec![node] } else { Vec::new() };
-            return Some((outline, entries));
+            return Self::read_other_value(text, forced_kind);
         };
-        let kind = forced.unwrap_or_else(|| FileKind::of_keys(|key| root.get(key).is_some()));
+
+        let kind = forced_kind.unwrap_or_else(|| FileKind::of_keys(|key| root.get(key).is_some()));
         let entries = match kind {
             FileKind::Catalog => models,
             FileKind::Override => vec![root.node],
-            FileKind::Wrapped => wrapped_entry(&root).into_iter().collect(),
+            FileKind::Wrapped => match wrapped_entry(&root) {
+                Some(entry) => vec![entry],
+                None => Vec::new(),
+            },
         };
-        let outline = Self {
-            kind,
-            root: Some(root.node.span()),
-            members: root
-                .members
-                .iter()
-                .map(|member| (member.key.span(), member.value.span()))
-                .collect(),
-            revision: root.get("revision").and_then(Node::as_str).map(String::from),
-        };
+
+        let mut members = Vec::with_capacity(root.members.len());
+        for member in &root.members {
+            members.push(MemberSpans { key: member.key.span(), value: member.value.span() });
+        }
+        let revision = root.get("revision").and_then(Node::as_str).map(String::from);
+        Some((Self { kind, root: Some(root.node.span()), members, revision }, entries))
+    }
+
+    /// Reads a text that is not a well-formed object. It may still be JSON, such as a list or a number.
+    fn read_other_value(text: &str, forced_kind: Option<FileKind>) -> Option<(Self, Vec<Node<'_>>)> {
+        let is_broken_object = text.trim_start().starts_with('{');
+        if is_broken_object {
+            return None;
+        }
+        let value = Node::parse(text).ok()?;
+
+        // Such a value has no keys to tell its kind by, just as an empty text has none.
+        let outline = Self::guess("", forced_kind);
+        let entries = if outline.kind == FileKind::Override { vec![value] } else { Vec::new() };
         Some((outline, entries))
     }
 
-    pub fn follow(&mut self, splice: &Splice) {
-        let members = self.members.iter_mut().flat_map(|(key, value)| [key, value]);
-        for span in members.chain(&mut self.root) {
-            *span = splice.moved(span);
+    /// Moves each span to where its text is after the splice.
+    pub fn move_spans(&mut self, splice: &Splice) {
+        for member in &mut self.members {
+            member.key = splice.moved(&member.key);
+            member.value = splice.moved(&member.value);
+        }
+        if let Some(root) = &mut self.root {
+            *root = splice.moved(root);
         }
     }
 }
 
-/// Eigent reads the override in `extra_params`, so that one comes first.
+/// The override in a provider's settings. Eigent reads the one in `extra_params`, so that one is preferred.
 fn wrapped_entry<'a>(root: &Object<'a>) -> Option<Node<'a>> {
-    let nested = root
-        .get(PARAMS_KEY)
-        .and_then(Node::object)
-        .and_then(|params| params.get(OVERRIDE_KEY));
-    nested.or_else(|| root.get(OVERRIDE_KEY))
+    if let Some(params) = root.get(PARAMS_KEY).and_then(Node::object)
+        && let Some(entry) = params.get(OVERRIDE_KEY)
+    {
+        return Some(entry);
+    }
+    root.get(OVERRIDE_KEY)
 }

@@ -1,130 +1,142 @@
-//! One entry's place in the text, and what its own text decides.
+//! One entry of a document: where its text is, and what was parsed from that text.
+//!
+//! An entry is called *plain* if it is valid and repeats no key. Nearly all are, and they are parsed straight
+//! into an [`Entry`]. Any other entry takes a slower way, which reads it as Eigent's Python does.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use foldhash::HashMap;
-
-use crate::base::json::{Node, is_too_deep};
+use crate::base::json::{Node, Object, is_too_deep};
 use crate::upstream::eigent::{Entry, Field, Scope};
 
-/// Follows an entry through edits, renaming included. No two documents share one unless one is a copy.
+/// Identifies an entry through edits, including a rename. Two documents share ids only if one is a copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryId(u64);
 
+impl EntryId {
+    fn unused() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// One entry of a document, valid or not.
 #[derive(Clone, Debug)]
 pub struct Slot {
     pub id: EntryId,
+    /// The entry's bytes in the document's text.
     pub span: Range<usize>,
+    // RENAME: parsed
     pub reading: Arc<ParsedEntry>,
-    /// The text has changed since it was read.
+    /// Whether the entry's text has changed since it was parsed.
     pub(super) is_stale: bool,
 }
 
 impl Slot {
-    fn new(span: Range<usize>, reading: ParsedEntry) -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self {
-            id: EntryId(NEXT.fetch_add(1, Ordering::Relaxed)),
-            span,
-            reading: reading.into(),
-            is_stale: false,
+    /// A slot with a new id.
+    pub(super) fn new(span: Range<usize>, parsed: ParsedEntry) -> Self {
+        Self { id: EntryId::unused(), span, reading: Arc::new(parsed), is_stale: false }
+    }
+
+    /// Parses the entry that `rest` starts with, and ignores what follows. `None` unless the entry is plain.
+    pub(super) fn parse_plain(rest: Node) -> Option<Self> {
+        let (entry, length) = Entry::from_plain_text(rest.text)?;
+        Some(Self::new(rest.start..rest.start + length, ParsedEntry::plain(entry)))
+    }
+
+    /// Whether the entry's text is known to be a plain entry, without parsing it again.
+    pub(super) fn is_untouched_and_plain(&self) -> bool {
+        !self.is_stale && self.reading.is_plain
+    }
+}
+
+/// What one entry's text says. Nothing here depends on the rest of the file.
+#[derive(Debug)]
+pub struct ParsedEntry {
+    /// Whether the entry is valid and repeats no key, so that its structure needs no further checks.
+    pub is_plain: bool,
+    content: Content,
+}
+
+/// Whether Eigent accepts an entry, with as much of the entry as could be read.
+#[derive(Debug)]
+enum Content {
+    Valid(Arc<Entry>),
+    Invalid(Box<InvalidEntryNames>),
+}
+
+impl ParsedEntry {
+    pub(super) fn new(node: Node) -> Self {
+        if let Some((entry, _length)) = Entry::from_plain_text(node.text) {
+            return Self::plain(entry);
+        }
+        let content = match parse_with_repeated_keys(node) {
+            Some(entry) => Content::Valid(Arc::new(entry)),
+            None => Content::Invalid(Box::new(InvalidEntryNames::read(node))),
+        };
+        Self { is_plain: false, content }
+    }
+
+    fn plain(entry: Entry) -> Self {
+        Self { is_plain: true, content: Content::Valid(Arc::new(entry)) }
+    }
+
+    /// The entry, unless Eigent rejects it.
+    pub fn entry(&self) -> Option<&Arc<Entry>> {
+        match &self.content {
+            Content::Valid(entry) => Some(entry),
+            Content::Invalid(_) => None,
         }
     }
 
-    /// The plain entry that `rest` starts with, if it does.
-    pub(super) fn plain(rest: Node) -> Option<Self> {
-        let (entry, length) = Entry::from_plain_text(rest.text)?;
-        Some(Self::new(
-            rest.start..rest.start + length,
-            ParsedEntry { is_plain: true, content: Ok(Arc::new(entry)) },
-        ))
+    /// The platform and the model as Eigent compares them. `None` if either is missing or is not a string.
+    pub fn scope(&self) -> Option<&Scope> {
+        match &self.content {
+            Content::Valid(entry) => Some(&entry.scope),
+            Content::Invalid(names) => names.scope.as_ref(),
+        }
+    }
+
+    /// The platform and the model as they are written. One that is missing or is not a string is empty.
+    pub fn names(&self) -> (&str, &str) {
+        match &self.content {
+            Content::Valid(entry) => (&entry.platform, &entry.model),
+            Content::Invalid(names) => (&names.platform, &names.model),
+        }
     }
 }
 
-#[derive(Debug)]
-pub struct ParsedEntry {
-    /// Valid, with no repeated key: there is nothing to look for in its structure.
-    pub is_plain: bool,
-    content: Result<Arc<Entry>, Box<InvalidNames>>,
+/// Parses an entry as Eigent does, where the last of a repeated key wins. `None` if Eigent rejects it.
+fn parse_with_repeated_keys(node: Node) -> Option<Entry> {
+    if is_too_deep(node.text) {
+        return None;
+    }
+    Entry::from_value(&node.to_value()?)
 }
 
-/// What can be told of an entry that Eigent refuses.
-#[derive(Debug)]
-struct InvalidNames {
+/// The names of an entry that Eigent rejects, as far as it has any.
+#[derive(Debug, Default)]
+struct InvalidEntryNames {
     platform: String,
     model: String,
     scope: Option<Scope>,
 }
 
-impl ParsedEntry {
-    pub(super) fn new(node: Node) -> Self {
-        let plain = Entry::from_plain_text(node.text).map(|(entry, _)| entry);
-        let is_plain = plain.is_some();
-        let entry = plain
-            .or_else(|| Entry::from_value(&Some(node).filter(|node| !is_too_deep(node.text))?.to_value()?));
-        let content = entry.map(Arc::new).ok_or_else(|| {
-            let object = node.object();
-            let name = |field: Field| object.as_ref()?.get(field.key())?.as_str();
-            let (platform, model) = (name(Field::Platform), name(Field::Model));
-            let scope = platform.as_ref().zip(model.as_ref()).map(|(p, m)| Scope::new(p, m));
-            Box::new(InvalidNames {
-                platform: platform.unwrap_or_default().into(),
-                model: model.unwrap_or_default().into(),
-                scope,
-            })
-        });
-        Self { is_plain, content }
-    }
-
-    pub fn entry(&self) -> Option<&Arc<Entry>> {
-        self.content.as_ref().ok()
-    }
-
-    pub fn scope(&self) -> Option<&Scope> {
-        match &self.content {
-            Ok(entry) => Some(&entry.scope),
-            Err(names) => names.scope.as_ref(),
-        }
-    }
-
-    /// The platform and the model as written. One that is not text is empty.
-    pub fn names(&self) -> (&str, &str) {
-        match &self.content {
-            Ok(entry) => (&entry.platform, &entry.model),
-            Err(names) => (&names.platform, &names.model),
-        }
+impl InvalidEntryNames {
+    fn read(node: Node) -> Self {
+        let Some(object) = node.object() else { return Self::default() };
+        let platform = string_field(&object, Field::Platform);
+        let model = string_field(&object, Field::Model);
+        let scope = match (&platform, &model) {
+            (Some(platform), Some(model)) => Some(Scope::new(platform, model)),
+            _ => None,
+        };
+        Self { platform: platform.unwrap_or_default().into(), model: model.unwrap_or_default().into(), scope }
     }
 }
 
-/// Slots for `nodes`, keeping the readings of untouched entries and the ids of recognisable ones.
-/// `met` has those of the new ones that are parsed already.
-pub(super) fn renew(old: Vec<Slot>, met: Vec<Slot>, nodes: &[Node]) -> Vec<Slot> {
-    let (mut old, mut met) = (old.into_iter().peekable(), met.into_iter().peekable());
-    let (mut gone, mut fresh) = (Vec::new(), Vec::new());
-    let mut slots = Vec::with_capacity(nodes.len());
-    for node in nodes {
-        gone.extend(std::iter::from_fn(|| old.next_if(|slot| slot.is_stale || slot.span.start < node.start)));
-        let kept = old.next_if(|slot| slot.span == node.span());
-        slots.push(kept.unwrap_or_else(|| {
-            fresh.push(slots.len());
-            while met.next_if(|slot| slot.span.start < node.start).is_some() {}
-            met.next_if(|slot| slot.span == node.span())
-                .unwrap_or_else(|| Slot::new(node.span(), ParsedEntry::new(*node)))
-        }));
-    }
-    gone.extend(old);
-
-    if let ([before], &[index]) = (&gone[..], &fresh[..]) {
-        slots[index].id = before.id;
-    } else if !gone.is_empty() {
-        let mut ids: HashMap<_, _> =
-            gone.iter().map(|slot| (slot.reading.scope().cloned(), slot.id)).collect();
-        for index in fresh {
-            let slot = &mut slots[index];
-            slot.id = ids.remove(&slot.reading.scope().cloned()).unwrap_or(slot.id);
-        }
-    }
-    slots
+fn string_field<'a>(object: &Object<'a>, field: Field) -> Option<Cow<'a, str>> {
+    object.get(field.key())?.as_str()
 }

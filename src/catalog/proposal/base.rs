@@ -1,4 +1,5 @@
-//! What a new entry can start from.
+//! What a new entry can start from: a model that Modelcap knows, an entry to copy, or a model that the user
+//! describes. That starting point is called the entry's base.
 
 use std::sync::Arc;
 
@@ -6,25 +7,27 @@ use crate::base::text::join;
 use crate::upstream::eigent::{Catalog, Effort, Entry, Scope, Transport};
 use crate::upstream::models::{Model, Models};
 
+/// Where a new entry gets its efforts and transports from.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Base {
-    /// A model of the table, or of the team's rows.
+    /// A model in Modelcap's table of models, or one that the team has added to it.
     Model(Arc<Model>),
-    /// An entry to copy. It names no model.
+    /// An entry to copy. It doesn't say which model the new entry runs.
     Entry(Arc<Entry>),
     Custom(CustomModel),
 }
 
-/// A model that the table lacks, as the user or its server describes it.
+/// A model that the table lacks, as the user or the model's server describes it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CustomModel {
-    /// Ascending.
+    /// The efforts that the model takes, from the lowest.
     pub efforts: Vec<Effort>,
-    /// `None` leaves tools where they go without an entry.
+    /// The transport for requests with tools. `None` leaves them where they go without an entry.
     pub tools: Option<Transport>,
 }
 
 impl CustomModel {
+    /// Adds or removes one of the efforts that the model takes.
     pub fn set_effort(&mut self, effort: Effort, is_taken: bool) {
         self.efforts.retain(|other| *other != effort);
         if is_taken {
@@ -35,23 +38,23 @@ impl CustomModel {
 }
 
 impl Base {
+    /// A custom model that takes these efforts.
     pub fn of_efforts(efforts: &[Effort]) -> Self {
         Self::Custom(CustomModel { efforts: efforts.to_vec(), tools: None })
     }
 
-    /// For a model of which nothing is known.
+    /// The base to assume for a model of which nothing is known.
     pub fn usual_efforts() -> Self {
-        Self::of_efforts(&Effort::ALL[..3])
+        Self::of_efforts(&[Effort::Low, Effort::Medium, Effort::High])
     }
 
-    /// The model that a deployment is known to run, with the catalog's help.
+    /// The model that a deployment is known to run. `None` also if that model's efforts are not known.
+    ///
+    /// The catalog helps, because the revision of the deployment's entry may record the model.
     pub fn known_for(scope: &Scope, catalog: &Catalog, models: &Models) -> Option<Self> {
-        let revision = catalog.get(scope).map(|entry| &*entry.revision);
-        models
-            .serving(scope, revision)
-            .model
-            .filter(|model| model.efforts.is_some())
-            .map(Self::Model)
+        let revision = catalog.get(scope).map(|entry| entry.revision.as_str());
+        let model = models.serving(scope, revision).model?;
+        if model.efforts.is_some() { Some(Self::Model(model)) } else { None }
     }
 
     /// The efforts that the model takes, or that the entry supports. No entry can be made without any.
@@ -63,25 +66,26 @@ impl Base {
         }
     }
 
-    /// Why no entry can be made from a model, as a sentence.
+    /// A sentence that says why no entry can be made from this model. `None` if one can, and for other bases.
     pub fn why_no_entry(&self) -> Option<String> {
         let Self::Model(model) = self else { return None };
         let name = &model.name;
         if model.takes_no_effort() {
-            Some(format!("{name} takes no effort, and any entry would send it one."))
-        } else if !model.certain_efforts().is_empty() {
-            None
-        } else if model.disputed.is_empty() {
-            Some(format!("Modelcap doesn't know which efforts {name} takes. Verify can ask your deployment."))
-        } else {
-            let disputed = join(&model.disputed);
-            Some(format!(
-                "The sources disagree on whether {name} takes {disputed}. Verify can ask your deployment."
-            ))
+            return Some(format!("{name} takes no effort, and any entry would send it one."));
         }
+        if !model.certain_efforts().is_empty() {
+            return None;
+        }
+
+        let reason = if model.disputed.is_empty() {
+            format!("Modelcap doesn't know which efforts {name} takes.")
+        } else {
+            format!("The sources disagree on whether {name} takes {}.", join(&model.disputed))
+        };
+        Some(format!("{reason} Verify can ask your deployment."))
     }
 
-    /// Empty for a custom model.
+    /// The name of the model or of the entry. It is empty for a custom model.
     pub fn name(&self) -> &str {
         match self {
             Self::Model(model) => &model.name,
@@ -90,7 +94,7 @@ impl Base {
         }
     }
 
-    /// Who makes the model, or where the entry is.
+    /// Who makes the model, or which platform the entry is on. It is empty for a custom model.
     pub fn origin(&self) -> &str {
         match self {
             Self::Model(model) => model.maker.as_deref().unwrap_or("your team"),

@@ -1,73 +1,101 @@
-//! Many entries seen as one, for editing them together.
+//! Sums up several entries, so that the user can edit them together in one form.
 
 use crate::catalog::document::{Document, EntryId};
 use crate::catalog::impact::behaves_like;
 use crate::upstream::eigent::{Effort, Entry, Transport};
 
+/// One setting across several entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: SameOrMixed
 pub enum Shared<T> {
+    /// Every entry has this value.
     Same(T),
     Mixed,
 }
 
 impl<T: PartialEq> Shared<T> {
-    /// `None` without values.
+    /// `None` if there are no values.
     fn of(mut values: impl Iterator<Item = T>) -> Option<Self> {
         let first = values.next()?;
-        Some(if values.all(|value| value == first) { Self::Same(first) } else { Self::Mixed })
+        if values.all(|value| value == first) { Some(Self::Same(first)) } else { Some(Self::Mixed) }
     }
 }
 
-/// A default, a mapping or a choice of transport can be set on all only if all have that effort or transport.
+/// The settings of several entries, each with its value if the entries agree on it.
+///
+/// A default, a mapping or a choice of transport can be set on all of the entries only if they all have that
+/// effort or transport. [`Self::supports`] and [`Self::declares`] tell whether they do.
 #[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: CommonSettings
 pub struct Common {
+    /// The number of entries.
     pub count: usize,
     pub default_effort: Shared<Effort>,
     pub default_transport: Shared<Transport>,
     pub tools_transport: Shared<Option<Transport>>,
+    // These arrays are in the order of `Effort::ALL` and `Transport::ALL`.
     supports: [Shared<bool>; Effort::ALL.len()],
     sent: [Option<Shared<Effort>>; Effort::ALL.len()],
     declares: [Shared<bool>; Transport::ALL.len()],
 }
 
 impl Common {
-    /// `None` without entries.
+    /// `None` if there are no entries.
     pub fn of<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Option<Self> {
         let entries: Vec<_> = entries.into_iter().collect();
-        let each = || entries.iter();
-        let whether = |has: &dyn Fn(&Entry) -> bool| {
-            Shared::of(each().map(|entry| has(entry))).unwrap_or(Shared::Mixed)
-        };
         Some(Self {
             count: entries.len(),
-            default_effort: Shared::of(each().map(|entry| entry.default_effort))?,
-            default_transport: Shared::of(each().map(|entry| entry.default_transport))?,
-            tools_transport: Shared::of(each().map(|entry| entry.tools_transport))?,
-            supports: Effort::ALL.map(|effort| whether(&|entry| entry.efforts.contains(&effort))),
-            sent: Effort::ALL.map(|effort| Shared::of(each().filter_map(|entry| entry.mapping.get(effort)))),
-            declares: Transport::ALL.map(|transport| whether(&|entry| entry.transports.contains(&transport))),
+            default_effort: Shared::of(entries.iter().map(|entry| entry.default_effort))?,
+            default_transport: Shared::of(entries.iter().map(|entry| entry.default_transport))?,
+            tools_transport: Shared::of(entries.iter().map(|entry| entry.tools_transport))?,
+            supports: Effort::ALL.map(|effort| all_support(&entries, effort)),
+            sent: Effort::ALL.map(|effort| all_send_as(&entries, effort)),
+            declares: Transport::ALL.map(|transport| all_declare(&entries, transport)),
         })
     }
 
+    /// Whether the entries support this effort.
     pub fn supports(&self, effort: Effort) -> Shared<bool> {
         self.supports[effort as usize]
     }
 
-    /// Among those that support it. `None` if none does.
+    /// What this effort is sent as, by the entries that support it. `None` if none of them does.
     pub fn sent(&self, effort: Effort) -> Option<Shared<Effort>> {
         self.sent[effort as usize]
     }
 
+    /// Whether the entries declare this transport.
     pub fn declares(&self, transport: Transport) -> Shared<bool> {
         self.declares[transport as usize]
     }
 }
 
-/// The entries that behave like `entry`, on any platform, in the file's order.
+fn all_support(entries: &[&Entry], effort: Effort) -> Shared<bool> {
+    let answers = entries.iter().map(|entry| entry.efforts.contains(&effort));
+    Shared::of(answers).unwrap_or(Shared::Mixed)
+}
+
+fn all_send_as(entries: &[&Entry], effort: Effort) -> Option<Shared<Effort>> {
+    let sent_efforts = entries.iter().filter_map(|entry| entry.mapping.get(effort));
+    Shared::of(sent_efforts)
+}
+
+fn all_declare(entries: &[&Entry], transport: Transport) -> Shared<bool> {
+    let answers = entries.iter().map(|entry| entry.transports.contains(&transport));
+    Shared::of(answers).unwrap_or(Shared::Mixed)
+}
+
+/// The entries with the same efforts, mapping, defaults and transports as `entry`, on any platform.
+/// They are in the file's order.
+// RENAME: entries_behaving_like
 pub fn family(document: &Document, entry: &Entry) -> Vec<EntryId> {
-    let slots = document.slots().iter();
-    slots
-        .filter(|slot| slot.reading.entry().is_some_and(|other| behaves_like(entry, other)))
-        .map(|slot| slot.id)
-        .collect()
+    let mut ids = Vec::new();
+    for slot in document.slots() {
+        if let Some(other) = slot.reading.entry()
+            && behaves_like(entry, other)
+        {
+            ids.push(slot.id);
+        }
+    }
+    ids
 }

@@ -1,13 +1,19 @@
-//! A set of entry changes: built, vetted, planned and applied as one step. Every new entry is made here.
+//! Changes that Modelcap suggests to a catalog, and the making of every new entry.
+//!
+//! A [`Proposal`] is a list of steps, such as "add this entry". Vetting it against a document either rejects
+//! it whole or gives a [`Vetted`] proposal. That can show its plan, which says what the change would do to
+//! people's tasks, and can be applied as one undo step.
 
 mod base;
 mod common;
-mod draft;
-
+mod entry_note;
+mod error;
 mod new_entry;
+mod pasted_names;
 mod promotion;
+mod ready_made;
 mod restore;
-
+mod staging;
 mod steps;
 #[cfg(test)]
 mod tests;
@@ -15,9 +21,10 @@ mod vetted;
 
 pub use base::{Base, CustomModel};
 pub use common::{Common, Shared, family};
-pub use draft::ProposalError;
-pub use new_entry::{EntryNote, NewEntry, names_in, starting_entry};
+pub use entry_note::EntryNote;
+pub use error::ProposalError;
+pub use new_entry::{NewEntry, starting_entry};
+pub use pasted_names::names_in;
 pub use promotion::{Offer, OfferKind, Promotion, PromotionKind};
-
 pub use steps::{EntryContent, Placement, Proposal, Step};
 pub use vetted::{EntryWarning, Vetted};

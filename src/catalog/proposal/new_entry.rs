@@ -1,185 +1,154 @@
-//! The one way to a new entry, and what the person who asked for it should know.
-
-use std::fmt;
+//! Makes new entries. Every new entry comes from [`starting_entry`].
+//!
+//! An entry starts from a [`Base`], which is a known model, an entry to copy or a custom model. It is then
+//! fitted to its platform, so that it declares only transports on which a task can finish there.
 
 use foldhash::HashSet;
 
-use super::base::Base;
-use crate::base::text::join;
+use super::base::{Base, CustomModel};
+use super::entry_note::EntryNote;
 use crate::catalog::document::{Edit, edited, first_revision};
 use crate::upstream::eigent::{
     Catalog, Effort, Entry, Field, Mapping, ModelChoice, Rules, Scope, Transport, names,
     transport_without_entry,
 };
-use crate::upstream::models::{Model, Models, NeedsResponses, Route, Serving};
+use crate::upstream::models::{Model, Models, NeedsResponses, Route};
 use crate::upstream::platforms::Client;
 use crate::upstream::{platforms, wire};
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum EntryNote {
-    /// Eigent looks up the typed platform under another name, which the entry has instead.
-    Alias {
-        typed: String,
-        platform: String,
-    },
-    /// The base has a transport on which no task would finish here.
-    LeftOut {
-        transport: Transport,
-        platform: String,
-    },
-    /// Why, and what does help.
-    NoEntryHelps(&'static str),
-    /// The text for Model Parameters, and the efforts that this Claude is known to take.
-    ClaudeParameters {
-        text: String,
-        efforts: Vec<Effort>,
-    },
-    AzureName,
-    /// The name or an inventory says that it runs something other than this model.
-    OtherBase(String),
-}
+/// The efforts that Eigent sends with a Codex subscription. It sends `max` as `xhigh`.
+const CODEX_EFFORTS: [Effort; 4] = [Effort::Low, Effort::Medium, Effort::High, Effort::Xhigh];
 
-impl EntryNote {
-    /// Many entries from one template mostly share their notes.
-    pub fn distinct(entries: &[NewEntry]) -> Vec<&Self> {
-        let mut seen = HashSet::default();
-        entries
-            .iter()
-            .flat_map(|new| &new.notes)
-            .filter(|note| seen.insert(*note))
-            .collect()
-    }
-
-    /// Whether the entry will not do what it was asked for.
-    pub fn is_warning(&self) -> bool {
-        matches!(self, Self::NoEntryHelps(_) | Self::OtherBase(_))
-    }
-}
-
-impl fmt::Display for EntryNote {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Alias { typed, platform } => {
-                write!(f, "Eigent looks up requests for {typed} under {platform}.")
-            }
-            Self::LeftOut { platform, .. } if Client::of(&names::norm(platform)).has_responses() => {
-                write!(f, "Left out Responses, on which this server can't finish a task.")
-            }
-            Self::LeftOut { transport, platform } => {
-                write!(
-                    f,
-                    "Left out {}: the client for {platform} can't send an effort on it.",
-                    transport.label()
-                )
-            }
-            Self::NoEntryHelps(why) => f.write_str(why),
-            Self::ClaudeParameters { text, efforts } if efforts.is_empty() => {
-                write!(f, "For Model Parameters: {text}. Check that this model takes that effort.")
-            }
-            Self::ClaudeParameters { text, efforts } => {
-                write!(f, "For Model Parameters: {text}. This model takes {}.", join(efforts))
-            }
-            Self::AzureName => f.write_str(platforms::AZURE_NAME),
-            Self::OtherBase(base) => write!(
-                f,
-                "Its name or an inventory stands for another model than {base}, so Modelcap won't take it to run {base}. An inventory in modelcap.toml has the last word."
-            ),
-        }
-    }
-}
-
-/// Not yet vetted: its names may be empty, too long or taken.
+/// A new entry with its notes. It is not vetted yet, so its names may be empty, too long or already taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct NewEntry {
     pub entry: Entry,
     pub notes: Vec<EntryNote>,
 }
 
-/// An entry for a deployment of `base`, under the names that requests carry, with a revision of its own.
-///
-/// A copy of an entry keeps its efforts. Any other has all five, so that no task which ran is rejected.
-/// It has none, and is invalid, if the base has none.
-pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) -> NewEntry {
-    let (typed, name) = (names::strip(platform), names::strip(name));
-    let platform = platforms::alias(typed);
-    let scope = Scope::new(platform, name);
-    let mut entry = match base {
-        Base::Entry(entry) => Entry { revision: first_revision(name), ..entry.renamed(platform, name) },
-        Base::Model(model) => {
-            // The team's row for this very deployment goes on top of its model's.
-            let serving = models.with_base(scope.clone(), &model.name).serving(&scope, None);
-            let own = serving.model.as_ref().unwrap_or(model);
-            let mut entry = blank_entry(platform, name, own.certain_efforts(), own.default);
-            route(&mut entry, own.needs_responses, &serving);
-            entry.revision = models.revision_recording(model).unwrap_or(entry.revision);
-            entry
-        }
-        Base::Custom(custom) => {
-            let serving = models.serving(&scope, None);
-            let needs = match custom.tools {
-                Some(Transport::Responses) => Some(NeedsResponses::ForTools(Default::default())),
-                Some(Transport::Chat) => None,
-                None => serving.model.as_ref().and_then(|model| model.needs_responses),
-            };
-            let mut entry = blank_entry(platform, name, &custom.efforts, None);
-            route(&mut entry, needs, &serving);
-            if custom.tools == Some(Transport::Chat) {
-                entry.tools_transport = None;
+impl EntryNote {
+    /// The notes of these entries, each once. Entries that are made from one base mostly share their notes.
+    pub fn distinct(new_entries: &[NewEntry]) -> Vec<&Self> {
+        let mut seen = HashSet::default();
+        let mut notes = Vec::new();
+        for note in new_entries.iter().flat_map(|new_entry| &new_entry.notes) {
+            if seen.insert(note) {
+                notes.push(note);
             }
-            entry
         }
-    };
-    if models.serving(&scope, None).route == Route::OnlyResponses {
-        use_only_responses(&mut entry);
+        notes
     }
-    let mut new = NewEntry::fitted(&entry, models);
-    if let Base::Model(model) = base
-        && models.recorded_in(&entry.revision).is_some()
-        && models
-            .serving(&scope, Some(&entry.revision))
-            .base
-            .is_none_or(|known| known.name != model.name)
-    {
-        new.notes.push(EntryNote::OtherBase(model.name.clone()));
-    }
-    if platform != typed {
-        new.notes
-            .insert(0, EntryNote::Alias { typed: typed.to_owned(), platform: platform.to_owned() });
-    }
-    new
 }
 
-/// It stays on the transports that the model has without an entry. That keeps its tasks working, and lets
-/// interrupted ones resume where any entry can.
-fn blank_entry(platform: &str, name: &str, efforts: &[Effort], default: Option<Effort>) -> Entry {
-    let (scope, mapping) = (Scope::new(platform, name), Mapping::onto(efforts));
-    let has_both = matches!(Client::of(&scope.platform), Client::OpenAi | Client::Azure);
-    let moves_tools = transport_without_entry(&scope) == Transport::Responses;
+/// An entry for a deployment of `base`, under the names that requests carry, with a revision of its own.
+///
+/// A copy of an entry keeps that entry's efforts. Any other new entry supports all five, so that no task
+/// which ran without it is rejected. If the base has no efforts, the entry has none either and is invalid.
+pub fn starting_entry(base: &Base, platform: &str, name: &str, models: &Models) -> NewEntry {
+    let typed_platform = names::strip(platform);
+    let platform = platforms::alias(typed_platform);
+    let name = names::strip(name);
+    let scope = Scope::new(platform, name);
+
+    let mut entry = match base {
+        Base::Entry(original) => Entry { revision: first_revision(name), ..original.renamed(platform, name) },
+        Base::Model(model) => entry_for_known_model(model, platform, name, models),
+        Base::Custom(custom) => entry_for_custom_model(custom, platform, name, models),
+    };
+    if models.serving(&scope, None).route == Route::OnlyResponses {
+        send_everything_on_responses(&mut entry);
+    }
+    let wire::Fitted { entry, left_out } = wire::fitted(&entry, models);
+
+    let mut notes = Vec::new();
+    if platform != typed_platform {
+        notes.push(EntryNote::Alias { typed: typed_platform.to_owned(), platform: platform.to_owned() });
+    }
+    for transport in left_out {
+        notes.push(EntryNote::LeftOut { transport, platform: entry.platform.to_string() });
+    }
+    notes.extend(platform_notes(&entry, models));
+    if let Base::Model(model) = base
+        && is_recorded_model_overruled(&entry, model, models)
+    {
+        notes.push(EntryNote::OtherBase(model.name.clone()));
+    }
+    NewEntry { entry, notes }
+}
+
+/// An entry for a model in the table. Where possible, its revision records which model that is.
+fn entry_for_known_model(model: &Model, platform: &str, name: &str, models: &Models) -> Entry {
+    // What the team has written about this very deployment goes on top of what is known about its model.
+    let scope = Scope::new(platform, name);
+    let serving = models.with_base(scope.clone(), &model.name).serving(&scope, None);
+    let deployment = serving.model.as_deref().unwrap_or(model);
+
+    let mut entry = entry_for_efforts(platform, name, deployment.certain_efforts(), deployment.default);
+    use_responses_where_needed(&mut entry, deployment.needs_responses, serving.route);
+    if let Some(revision) = models.revision_recording(model) {
+        entry.revision = revision;
+    }
+    entry
+}
+
+fn entry_for_custom_model(custom: &CustomModel, platform: &str, name: &str, models: &Models) -> Entry {
+    let serving = models.serving(&Scope::new(platform, name), None);
+    let needs_responses = match custom.tools {
+        Some(Transport::Responses) => Some(NeedsResponses::ForTools(Default::default())),
+        Some(Transport::Chat) => None,
+        None => serving.model.and_then(|model| model.needs_responses),
+    };
+
+    let mut entry = entry_for_efforts(platform, name, &custom.efforts, None);
+    use_responses_where_needed(&mut entry, needs_responses, serving.route);
+    if custom.tools == Some(Transport::Chat) {
+        entry.tools_transport = None;
+    }
+    entry
+}
+
+/// An entry that clamps every effort to one of `efforts`.
+///
+/// It stays on the transports that the model uses without an entry. That keeps its tasks working, and lets
+/// interrupted ones resume wherever any entry would.
+fn entry_for_efforts(platform: &str, name: &str, efforts: &[Effort], model_default: Option<Effort>) -> Entry {
+    let scope = Scope::new(platform, name);
+    let mapping = Mapping::onto(efforts);
+    let default_effort = match model_default {
+        Some(effort) if efforts.contains(&effort) => effort,
+        _ => Effort::Medium.nearest(efforts).unwrap_or(Effort::Medium),
+    };
+    let transports = match Client::of(&scope.platform) {
+        Client::OpenAi | Client::Azure => Transport::ALL.to_vec(),
+        _ => vec![Transport::Chat],
+    };
+    let tools_transport = match transport_without_entry(&scope) {
+        Transport::Responses => Some(Transport::Responses),
+        Transport::Chat => None,
+    };
     Entry {
         revision: first_revision(name),
         platform: platform.into(),
         model: name.into(),
         scope,
-        efforts: mapping.iter().map(|(effort, _)| effort).collect(),
-        default_effort: default
-            .filter(|default| efforts.contains(default))
-            .or(Effort::Medium.nearest(efforts))
-            .unwrap_or(Effort::Medium),
+        efforts: mapping.iter().map(|(effort, _sent)| effort).collect(),
+        default_effort,
         mapping,
-        transports: if has_both { Transport::ALL.to_vec() } else { vec![Transport::Chat] },
+        transports,
         default_transport: Transport::Chat,
-        tools_transport: moves_tools.then_some(Transport::Responses),
+        tools_transport,
     }
 }
 
-/// Moves to Responses what has to go there.
-fn route(entry: &mut Entry, needs: Option<NeedsResponses>, serving: &Serving) {
-    match needs {
+/// Moves the requests that the model takes only on Responses onto that transport.
+fn use_responses_where_needed(entry: &mut Entry, needs_responses: Option<NeedsResponses>, route: Route) {
+    let gateway_moves_tools = route == Route::MovesTools;
+    match needs_responses {
         Some(NeedsResponses::Always) => {
             entry.transports = vec![Transport::Responses];
             entry.default_transport = Transport::Responses;
         }
-        Some(NeedsResponses::ForTools(_)) if serving.route != Route::MovesTools => {
+        Some(NeedsResponses::ForTools(_)) if !gateway_moves_tools => {
             entry.transports = Transport::ALL.to_vec();
             entry.tools_transport = Some(Transport::Responses);
         }
@@ -187,96 +156,111 @@ fn route(entry: &mut Entry, needs: Option<NeedsResponses>, serving: &Serving) {
     }
 }
 
-fn use_only_responses(entry: &mut Entry) {
+fn send_everything_on_responses(entry: &mut Entry) {
     if !entry.transports.contains(&Transport::Responses) {
         entry.transports.push(Transport::Responses);
     }
     entry.default_transport = Transport::Responses;
-    entry.tools_transport = entry.tools_transport.and(Some(Transport::Responses));
+    if entry.tools_transport.is_some() {
+        entry.tools_transport = Some(Transport::Responses);
+    }
+}
+
+/// The notes that come with the entry's platform.
+fn platform_notes(entry: &Entry, models: &Models) -> Vec<EntryNote> {
+    let platform = &*entry.scope.platform;
+    let mut notes = Vec::new();
+    if let Some(why) = wire::no_entry_helps(platform) {
+        notes.push(EntryNote::NoEntryHelps(why));
+    }
+    if platform == "anthropic"
+        && let Some(note) = claude_parameters_note(entry, models)
+    {
+        notes.push(note);
+    }
+    if platform == "azure" {
+        notes.push(EntryNote::AzureName);
+    }
+    notes
+}
+
+/// Suggests Model Parameters with this Claude's highest known effort, or else with `high`.
+/// `None` if the model takes no effort.
+fn claude_parameters_note(entry: &Entry, models: &Models) -> Option<EntryNote> {
+    let efforts = match models.serving(&entry.scope, Some(&entry.revision)).model {
+        Some(model) if model.takes_no_effort() => return None,
+        Some(model) => model.certain_efforts().to_vec(),
+        None => Vec::new(),
+    };
+    let suggested_effort = efforts.last().unwrap_or(&Effort::High);
+    let text = wire::claude_parameters(suggested_effort.as_str());
+    Some(EntryNote::ClaudeParameters { text, efforts })
+}
+
+/// Whether the entry's revision records a model, and yet the deployment is not taken to run `model`.
+/// The deployment's name and an inventory both count for more than the revision.
+fn is_recorded_model_overruled(entry: &Entry, model: &Model, models: &Models) -> bool {
+    if models.recorded_in(&entry.revision).is_none() {
+        return false;
+    }
+    let serving = models.serving(&entry.scope, Some(&entry.revision));
+    serving.base.is_none_or(|base| base.name != model.name)
 }
 
 impl NewEntry {
-    /// An override to start from: the one that is given, or else the model's starting entry. `None` if nothing says
-    /// which efforts it takes, or if no entry can have these names.
+    /// An override for the user to start from: the one that `choice` has, or else a new one for its model.
+    /// Without a `catalog`, Eigent's built-in one is used.
+    ///
+    /// `None` if nothing says which efforts the model takes, or if no entry can have these names.
+    // RENAME: starting_override
     pub fn overriding(
         catalog: Option<&Catalog>,
-        asked: &ModelChoice,
+        choice: &ModelChoice,
         rules: &Rules,
         models: &Models,
     ) -> Option<Self> {
-        let (scope, catalog) = (asked.scope(), catalog.unwrap_or(rules.built_in()));
-        let given = Entry::from_value(&asked.capability_override);
-        let base = match (&given, catalog.get(&scope)) {
-            // Its spelling and transports are part of the digest, so only an override for another model is changed.
-            (Some(entry), _) if entry.scope == scope => {
-                return Some(Self { entry: entry.clone(), notes: Vec::new() });
-            }
-            (Some(other), _) => Base::Entry(other.clone().into()),
-            (None, _) if asked.codex => Base::of_efforts(&Effort::ALL[..4]),
-            (None, Some(entry)) => Base::Entry(entry.clone()),
-            (None, None) => Base::known_for(&scope, catalog, models)?,
-        };
-        let mut new = starting_entry(&base, &asked.platform, &asked.model, models);
-        match given {
-            Some(other) => new.entry.revision = other.revision,
-            None if !matches!(base, Base::Model(_)) => new.entry.revision = "override-1".to_owned(),
-            None => {}
+        let catalog = catalog.unwrap_or(rules.built_in());
+        let given_override = Entry::from_value(&choice.capability_override);
+        // An override's spelling and transports are part of its digest, so one for this model stays as it is.
+        if let Some(given) = &given_override
+            && given.scope == choice.scope()
+        {
+            return Some(Self { entry: given.clone(), notes: Vec::new() });
         }
-        let mut edits = Vec::new();
+
+        let base = match &given_override {
+            Some(given) => Base::Entry(given.clone().into()),
+            None => base_without_override(choice, catalog, models)?,
+        };
+        let Self { mut entry, notes } = starting_entry(&base, &choice.platform, &choice.model, models);
+
+        // An entry for a known model keeps its revision, which may record that model.
+        if let Some(given) = given_override {
+            entry.revision = given.revision;
+        } else if !matches!(base, Base::Model(_)) {
+            entry.revision = "override-1".to_owned();
+        }
+
         // A Codex subscription always uses Responses.
-        if asked.codex && asked.capability_override.is_null() {
+        let mut edits = Vec::new();
+        if choice.codex && choice.capability_override.is_null() {
             edits.extend(Edit::using(Field::DefaultTransport, Transport::Responses));
             edits.extend(Edit::using(Field::ToolsTransport, Transport::Responses));
         }
-        Some(Self { entry: edited(&new.entry, edits)?, ..new })
-    }
-
-    fn fitted(entry: &Entry, models: &Models) -> Self {
-        let wire::Fitted { entry, left_out } = wire::fitted(entry, models);
-        let platform = &*entry.scope.platform;
-        let left_out = left_out
-            .into_iter()
-            .map(|transport| EntryNote::LeftOut { transport, platform: entry.platform.to_string() });
-        let mut notes: Vec<_> = left_out
-            .chain(wire::no_entry_helps(platform).map(EntryNote::NoEntryHelps))
-            .collect();
-        match platform {
-            "anthropic" => {
-                let model = models.serving(&entry.scope, Some(&entry.revision)).model;
-                if !model.as_deref().is_some_and(Model::takes_no_effort) {
-                    let efforts = model.map(|model| model.certain_efforts().to_vec()).unwrap_or_default();
-                    let text = wire::claude_parameters(efforts.last().unwrap_or(&Effort::High).as_str());
-                    notes.push(EntryNote::ClaudeParameters { text, efforts });
-                }
-            }
-            "azure" => notes.push(EntryNote::AzureName),
-            _ => {}
-        }
-        Self { entry, notes }
+        // Even without edits, this checks that Eigent accepts the entry.
+        let entry = edited(&entry, edits)?;
+        Some(Self { entry, notes })
     }
 }
 
-/// The names in a paste, one to a line, each once. List marks, quotes and trailing commas are no part of them.
-pub fn names_in(pasted: &str) -> Vec<String> {
-    fn name(line: &str) -> &str {
-        let line = names::strip(line);
-        let line = ["- ", "* ", "• "]
-            .iter()
-            .find_map(|mark| line.strip_prefix(mark))
-            .unwrap_or(line);
-        let line = names::strip(line.trim_end_matches(','));
-        let unquoted = ['"', '\'', '`']
-            .iter()
-            .find_map(|&quote| line.strip_prefix(quote)?.strip_suffix(quote));
-        names::strip(unquoted.unwrap_or(line))
+/// What says which efforts a model takes while it has no override.
+fn base_without_override(choice: &ModelChoice, catalog: &Catalog, models: &Models) -> Option<Base> {
+    if choice.codex {
+        return Some(Base::of_efforts(&CODEX_EFFORTS));
     }
-    let mut seen = HashSet::default();
-    let lines = pasted
-        .split(['\n', '\r'])
-        .map(name)
-        .filter(|name| !matches!(*name, "" | "[" | "]"));
-    lines
-        .filter(|name| seen.insert(names::lower(name)))
-        .map(str::to_owned)
-        .collect()
+    let scope = choice.scope();
+    match catalog.get(&scope) {
+        Some(entry) => Some(Base::Entry(entry.clone())),
+        None => Base::known_for(&scope, catalog, models),
+    }
 }

@@ -1,6 +1,12 @@
-//! Taking over what another catalog has, entry by entry.
+//! Takes over entries from another catalog, such as from staging into production.
+//!
+//! "Ours" is the catalog that is being edited, and "theirs" is the other one. Each difference between them
+//! becomes an [`Offer`] that the user can tick, and the ticked offers become a [`Proposal`]. The comparison
+//! goes from ours to theirs, so in it `before` is ours and `after` is theirs.
 
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::steps::{Proposal, Step};
 use crate::base::text::{count, some_of};
@@ -11,21 +17,32 @@ use crate::catalog::impact::{
 use crate::catalog::plan::Plan;
 use crate::upstream::eigent::{Entry, Rules, Scope};
 
+/// How many of their invalid entries the summary names before it says "and 2 more".
+const MAX_INVALID_NAMES: usize = 5;
+
+const REVISIONS_DIFFER: &str = "The top-level revisions differ, and so does every digest. \
+    If you take theirs, no task that started on this catalog will resume.";
+
+/// Why entries are being taken over. It decides what is offered, and what starts ticked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PromotionKind {
-    /// To become like theirs. Every entry starts ticked.
+    /// To make our catalog like theirs. Every offer starts ticked.
     Promote,
-    /// To catch up with Eigent's own catalog, which has none of the team's entries and so removes none.
-    /// An entry that differs may have been changed on purpose, and starts unticked unless it is a stand-in.
+    /// To catch up with Eigent's own catalog. That has none of the team's entries, so no removal is offered.
+    /// An entry that differs may have been changed on purpose, so it starts unticked unless ours has a
+    /// placeholder revision.
     Update,
 }
 
+/// What an offer would do to our catalog. Offers are listed in the order of these variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum OfferKind {
     Remove,
-    /// Ours is invalid.
+    /// Replaces an entry of ours that is invalid.
+    // RENAME: ReplaceInvalid
     Mend,
     Replace,
+    /// Replaces an entry of ours whose revision is Modelcap's placeholder for an unknown one.
     ReplacePlaceholder,
     Add,
 }
@@ -42,146 +59,190 @@ impl OfferKind {
     }
 }
 
+/// One entry in which the two catalogs differ.
 #[derive(Clone, Debug)]
 pub struct Offer {
     pub kind: OfferKind,
     pub scope: Scope,
     /// `None` for a removal.
-    pub theirs: Option<Arc<Entry>>,
-    /// With its verdict. `None` if ours is invalid, and so has no digest.
+    pub their_entry: Option<Arc<Entry>>,
+    /// The change, with its verdict on resuming tasks. `None` if our entry is invalid, and so has no digest.
     pub change: Option<EntryChange>,
+    /// Whether the offer is ticked.
     pub is_chosen: bool,
 }
 
 impl Offer {
-    fn of_change(change: &EntryChange) -> Option<Self> {
+    /// `None` if only the top-level revision changes the entry's digest. That revision is offered separately.
+    fn for_change(change: &EntryChange) -> Option<Self> {
         let kind = match change.kind() {
             ChangeKind::Removed => OfferKind::Remove,
             ChangeKind::Added => OfferKind::Add,
-            // Only the top-level revision moves its digest, and that is an offer of its own.
             ChangeKind::Changed if change.fields.is_empty() => return None,
             ChangeKind::Changed if change.replaces_placeholder() => OfferKind::ReplacePlaceholder,
             ChangeKind::Changed => OfferKind::Replace,
         };
-        let (scope, theirs) = (change.scope().clone(), change.after().cloned());
-        Some(Self { kind, scope, theirs, change: Some(change.clone()), is_chosen: true })
+        Some(Self {
+            kind,
+            scope: change.scope().clone(),
+            their_entry: change.after().cloned(),
+            change: Some(change.clone()),
+            is_chosen: true,
+        })
     }
 
-    fn of_invalid(entry: &InvalidEntry) -> Option<Self> {
-        let (kind, theirs) = match &entry.sides.after {
+    /// The offer for an entry that is invalid in one of the catalogs. `None` if it is invalid in theirs.
+    fn for_invalid_entry(invalid: &InvalidEntry) -> Option<Self> {
+        let their_entry = match &invalid.sides.after {
             Presence::Invalid => return None,
-            Presence::Absent => (OfferKind::Remove, None),
-            Presence::Valid(theirs) => (OfferKind::Mend, Some(theirs.clone())),
+            Presence::Absent => None,
+            Presence::Valid(entry) => Some(entry.clone()),
         };
-        Some(Self { kind, scope: entry.scope.clone(), theirs, change: None, is_chosen: true })
+        let kind = if their_entry.is_some() { OfferKind::Mend } else { OfferKind::Remove };
+        Some(Self { kind, scope: invalid.scope.clone(), their_entry, change: None, is_chosen: true })
     }
 
-    /// How theirs differs from ours.
+    /// The keys in which their entry differs from ours, with both values.
     pub fn causes(&self) -> Vec<DigestCause> {
-        self.change
-            .iter()
-            .flat_map(|change| change.fields.iter().filter_map(|&field| change.cause(field)))
-            .collect()
+        let Some(change) = &self.change else { return Vec::new() };
+        change.fields.iter().filter_map(|&field| change.cause(field)).collect()
+    }
+
+    fn step(&self) -> Step {
+        match &self.their_entry {
+            Some(entry) => Step::Put(Entry::clone(entry)),
+            None => Step::Remove(self.scope.clone().into()),
+        }
     }
 }
 
+/// All that can be taken over from their catalog, and what of it is ticked.
 #[derive(Clone, Debug)]
 pub struct Promotion {
+    // RENAME: kind
     pub purpose: PromotionKind,
-    /// Removals first.
+    /// The offers, sorted by their kind, so that removals come first.
     pub offers: Vec<Offer>,
-    /// Ours and theirs, if the top-level revisions differ.
+    /// Our top-level revision and theirs, if they differ.
     pub revision: Option<BeforeAfter<String>>,
-    /// It starts unticked, since it moves every digest.
+    /// Whether to take their top-level revision too. That changes every digest, so it starts unticked.
     pub takes_revision: bool,
     /// Their invalid entries, which cannot be taken.
     pub skipped: Vec<Scope>,
-    refused: BeforeAfter<bool>,
+    is_ours_rejected: bool,
+    is_theirs_rejected: bool,
 }
 
 impl Promotion {
-    pub fn new(ours: &Checked, theirs: &Checked, purpose: PromotionKind, rules: &Rules) -> Self {
+    pub fn new(ours: &Checked, theirs: &Checked, promotion_kind: PromotionKind, rules: &Rules) -> Self {
         let comparison = Comparison::new(ours, theirs, rules);
-        let is_valid = |change: &&EntryChange| comparison.find_invalid(change.scope()).is_none();
-        let changes = comparison.changes().iter().filter(is_valid).filter_map(Offer::of_change);
-        let mut offers: Vec<_> = changes
-            .chain(comparison.invalid().iter().filter_map(Offer::of_invalid))
-            .collect();
-        if purpose == PromotionKind::Update {
+
+        let mut offers = all_offers(&comparison);
+        if promotion_kind == PromotionKind::Update {
             offers.retain(|offer| offer.kind != OfferKind::Remove);
             for offer in &mut offers {
                 offer.is_chosen = matches!(offer.kind, OfferKind::Add | OfferKind::ReplacePlaceholder);
             }
         }
         offers.sort_by_key(|offer| offer.kind);
+
         let skipped = comparison
             .invalid()
             .iter()
-            .filter(|entry| entry.sides.after == Presence::Invalid);
+            .filter(|invalid| invalid.sides.after == Presence::Invalid)
+            .map(|invalid| invalid.scope.clone())
+            .collect();
         Self {
-            purpose,
+            purpose: promotion_kind,
             offers,
             revision: comparison.moved_revision().cloned(),
             takes_revision: false,
-            skipped: skipped.map(|entry| entry.scope.clone()).collect(),
-            refused: comparison.refused,
+            skipped,
+            is_ours_rejected: comparison.refused.before,
+            is_theirs_rejected: comparison.refused.after,
         }
     }
 
-    /// The top-level revision too.
+    /// Ticks or unticks every offer, and the top-level revision too.
     pub fn choose_all(&mut self, is_chosen: bool) {
-        self.offers.iter_mut().for_each(|offer| offer.is_chosen = is_chosen);
+        for offer in &mut self.offers {
+            offer.is_chosen = is_chosen;
+        }
         self.takes_revision = is_chosen && self.revision.is_some();
     }
 
-    /// Leaves ticked only what the gate lets through.
+    /// Unticks the changes that the plan holds back until somebody approves them.
     pub fn untick_waiting(&mut self, plan: &Plan) {
-        let waiting: foldhash::HashSet<_> = plan.waiting().map(|entry| entry.scope()).collect();
-        self.offers
-            .iter_mut()
-            .for_each(|offer| offer.is_chosen &= !waiting.contains(&offer.scope));
-        self.takes_revision &=
-            plan.blocked_tasks() == 0 && !plan.waiting().any(|entry| !entry.change.is_own());
+        let waiting_scopes: HashSet<_> = plan.waiting().map(|entry| entry.scope()).collect();
+        for offer in &mut self.offers {
+            if waiting_scopes.contains(&offer.scope) {
+                offer.is_chosen = false;
+            }
+        }
+
+        // An entry that waits although it has no change of its own waits because of the top-level revision.
+        let is_revision_waiting = plan.waiting().any(|entry| !entry.change.is_own());
+        if is_revision_waiting || plan.blocked_tasks() > 0 {
+            self.takes_revision = false;
+        }
     }
 
-    /// Ticks exactly the entries that match.
+    /// Ticks the offers that match one of the patterns, and unticks the others.
     pub fn choose(&mut self, patterns: &[Pattern], bases: &Bases) {
-        let matches = |scope: &Scope| patterns.iter().any(|pattern| pattern.matches(scope, bases));
-        self.offers.iter_mut().for_each(|offer| offer.is_chosen = matches(&offer.scope));
+        for offer in &mut self.offers {
+            offer.is_chosen = patterns.iter().any(|pattern| pattern.matches(&offer.scope, bases));
+        }
     }
 
-    /// What is ticked.
+    /// The proposal that takes over what is ticked.
     pub fn proposal(&self) -> Proposal {
-        let step = |offer: &Offer| match &offer.theirs {
-            Some(entry) => Step::Put(Entry::clone(entry)),
-            None => Step::Remove(offer.scope.clone().into()),
-        };
-        let revision = self.revision.iter().filter(|_| self.takes_revision);
-        let entries = self.offers.iter().filter(|offer| offer.is_chosen).map(step);
-        let steps: Vec<_> = entries.chain(revision.map(|both| Step::Revision(both.after.clone()))).collect();
+        let mut steps: Vec<_> = self.offers.iter().filter(|offer| offer.is_chosen).map(Offer::step).collect();
+        if self.takes_revision
+            && let Some(revisions) = &self.revision
+        {
+            steps.push(Step::Revision(revisions.after.clone()));
+        }
         Proposal { label: format!("Take {}", count(steps.len(), "change", "changes")), steps }
     }
 
-    /// What there is to take, then what qualifies that. It claims a match only where Eigent accepts both.
+    /// A sentence on how much there is to take, followed by any caveats.
     pub fn summary(&self) -> Vec<String> {
-        let mut lines = vec![match (self.offers.len(), self.purpose) {
-            (0, _) if self.refused != BeforeAfter::default() => "There is no valid entry to take.".to_owned(),
-            (0, PromotionKind::Promote) => "Both catalogs have the same entries.".to_owned(),
-            (0, PromotionKind::Update) => "Nothing to update.".to_owned(),
-            (n, _) => format!("{}.", count(n, "entry differs", "entries differ")),
-        }];
+        let mut lines = vec![self.headline()];
         if self.revision.is_some() {
-            lines.push("The top-level revisions differ, and so does every digest. If you take theirs, no task that started on this catalog will resume.".to_owned());
+            lines.push(REVISIONS_DIFFER.to_owned());
         }
-        if self.refused.before {
+        if self.is_ours_rejected {
             lines.push("Eigent rejects this catalog as it is now.".to_owned());
         }
-        if self.refused.after {
+        if self.is_theirs_rejected {
             lines.push("Eigent rejects the other catalog, so only its valid entries are offered.".to_owned());
         }
         if !self.skipped.is_empty() {
-            lines.push(format!("Invalid there: {}.", some_of(&self.skipped, 5)));
+            lines.push(format!("Invalid there: {}.", some_of(&self.skipped, MAX_INVALID_NAMES)));
         }
         lines
     }
+
+    fn headline(&self) -> String {
+        if !self.offers.is_empty() {
+            return format!("{}.", count(self.offers.len(), "entry differs", "entries differ"));
+        }
+        // The catalogs are said to match only if Eigent accepts both.
+        if self.is_ours_rejected || self.is_theirs_rejected {
+            return "There is no valid entry to take.".to_owned();
+        }
+        match self.purpose {
+            PromotionKind::Promote => "Both catalogs have the same entries.".to_owned(),
+            PromotionKind::Update => "Nothing to update.".to_owned(),
+        }
+    }
+}
+
+/// A ticked offer for each difference that can be taken over.
+fn all_offers(comparison: &Comparison) -> Vec<Offer> {
+    let changes = comparison.changes().iter();
+    let valid_changes = changes.filter(|change| comparison.find_invalid(change.scope()).is_none());
+    let mut offers: Vec<_> = valid_changes.filter_map(Offer::for_change).collect();
+    offers.extend(comparison.invalid().iter().filter_map(Offer::for_invalid_entry));
+    offers
 }

@@ -1,128 +1,202 @@
-//! Proposals that are worked out from a document: going back to a baseline, and copying an entry.
-
-use std::sync::Arc;
+//! Proposals that revert changes, by going back to what a baseline has.
+//!
+//! A *baseline* is an earlier version of the file, such as the one that is deployed. Its entries are matched
+//! with the document's by *scope*, which is their platform and model. If the document was made by editing the
+//! baseline, the entries also share ids, which lets a renamed entry be recognised.
 
 use foldhash::{HashMap, HashSet};
 
+use super::staging::indices_by_id;
 use super::steps::{EntryContent, Placement, Proposal, Step};
-use super::{Base, starting_entry};
 use crate::catalog::document::{Document, EntryId, Slot};
-use crate::catalog::impact::{Comparison, EntryChange};
+use crate::catalog::impact::Comparison;
 use crate::catalog::plan::{Plan, PlanEntry, ResumeRisk};
-use crate::upstream::eigent::Scope;
-use crate::upstream::models::Models;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Renames {
-    /// Restoring either name of a renamed entry undoes the renaming.
-    Followed,
-    /// Each name stands alone, so that a harmless new name outlives the return of the old one.
-    Apart,
-}
+use crate::upstream::eigent::{Entry, Scope};
 
 impl Proposal {
-    /// A copy under a free name, right behind the entry. `None` if that is invalid.
-    pub fn duplicate(document: &Document, id: EntryId) -> Option<Self> {
-        let base = document.slot(id)?.reading.entry()?;
-        let name = document.free_name(&base.platform, &format!("{}-copy", base.model));
-        let copy =
-            starting_entry(&Base::Entry(base.clone()), &base.platform, &name, Models::built_in()).entry;
-        Some(Self::counted(
-            "Duplicate",
-            [Step::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)))],
-        ))
-    }
-
-    /// Makes these names what they are in `baseline`: an addition goes, a removal returns to its place, and a
-    /// renamed entry gets its name back. The file's own earlier text comes back to the byte.
+    /// Makes these scopes what they are in `baseline`: an added entry goes, a removed one returns to its
+    /// place, and a renamed one gets its name back. The file's own earlier text returns byte for byte.
     pub fn restore<'a>(
         scopes: impl IntoIterator<Item = &'a Scope>,
         baseline: &Document,
         document: &Document,
     ) -> Self {
-        Self::restoring(scopes, baseline, document, Renames::Followed)
+        let restorer = Restorer::new(baseline, document, Renames::Undone);
+        Self::counted("Revert", restorer.steps(scopes))
     }
 
-    fn restoring<'a>(
-        scopes: impl IntoIterator<Item = &'a Scope>,
-        baseline: &Document,
-        document: &Document,
-        renames: Renames,
-    ) -> Self {
-        let earlier: HashMap<_, _> = baseline.slots().iter().map(|slot| slot.id).zip(0..).collect();
-        let present: HashMap<_, _> = document.slots().iter().map(|slot| (slot.id, slot)).collect();
-        let is_own = present.is_empty() || present.keys().any(|id| earlier.contains_key(id));
-        let is_renamed = |other: &Document, slot: &Slot| {
-            renames == Renames::Followed
-                && slot.reading.scope().is_none_or(|scope| other.find(scope).is_none())
-        };
-        let successor = |old: &Slot| {
-            let same_name = old.reading.scope().and_then(|scope| document.find(scope));
-            let renamed = || present.get(&old.id).copied().filter(|slot| is_renamed(baseline, slot));
-            same_name
-                .or_else(renamed)
-                .or(document.slots().first().filter(|_| !document.is_catalog()))
-        };
-
-        let (mut steps, mut wanted, mut seen) = (Vec::new(), HashSet::default(), HashSet::default());
-        for scope in scopes.into_iter().filter(|scope| seen.insert(*scope)) {
-            let added = document.find(scope);
-            let renamed_from = || {
-                earlier
-                    .get(&added?.id)
-                    .copied()
-                    .filter(|&index| is_renamed(document, &baseline.slots()[index]))
-            };
-            let only = (!document.is_catalog() && !baseline.slots().is_empty()).then_some(0);
-            match baseline.position(scope).or_else(renamed_from).or(only) {
-                Some(index) => wanted.extend([index]),
-                None => steps.extend(added.map(|slot| Step::Remove(slot.id.into()))),
-            }
-        }
-        // A removed entry goes behind the nearest one before it that is still there.
-        let mut behind = Placement::First;
-        for (index, old) in baseline.slots().iter().enumerate() {
-            let now = successor(old).map(|slot| slot.id);
-            if wanted.contains(&index) {
-                let content = match old.reading.entry() {
-                    Some(entry) if !is_own => EntryContent::Entry(entry.clone()),
-                    _ => EntryContent::Text(baseline.entry_text(old)),
-                };
-                steps.push(Step::Write(now.map_or(behind, Placement::Over), content));
-            }
-            behind = now.map_or(behind, Placement::After);
-        }
-        Self::counted("Revert", steps)
-    }
-
-    /// Takes back the changes that the gate holds back, and keeps the rest. It has no steps if there are none.
+    /// Reverts the changes that the plan holds back until somebody approves them, and keeps the rest.
+    /// The proposal has no steps if there are no such changes.
+    // RENAME: revert_waiting
     pub fn only_safe(plan: &Plan, document: &Document) -> Self {
         let mut steps = Vec::new();
+        // A plan can have several baselines, and each change goes back to the one that it was compared with.
         for version in plan.baseline().versions() {
-            let its = || plan.waiting().filter(|entry| std::ptr::eq(plan.version_of(entry), &**version));
-            let edited = its().filter(|entry| entry.change.is_own()).map(PlanEntry::scope);
-            steps.extend(Self::restoring(edited, &version.document, document, Renames::Apart).steps);
-            let moved = its().find(|entry| entry.change.blocks() && entry.resume_risk != ResumeRisk::None);
-            let moved = moved.and_then(|entry| plan.comparison_of(entry).moved_revision());
-            steps.extend(moved.map(|moved| Step::Revision(moved.before.clone())));
+            let waiting: Vec<&PlanEntry> = plan
+                .waiting()
+                .filter(|entry| std::ptr::eq(plan.version_of(entry), &**version))
+                .collect();
+
+            let edited_entries = waiting.iter().filter(|entry| entry.change.is_own());
+            let restorer = Restorer::new(&version.document, document, Renames::Ignored);
+            steps.extend(restorer.steps(edited_entries.map(|entry| entry.scope())));
+
+            // The top-level revision is part of every digest, so tasks resume only if it goes back too.
+            if let Some(entry) = waiting.iter().find(|entry| may_block_tasks(entry))
+                && let Some(revisions) = plan.comparison_of(entry).moved_revision()
+            {
+                steps.push(Step::Revision(revisions.before.clone()));
+            }
         }
         Self { label: "Hold back what needs approval".to_owned(), steps }
     }
 
-    /// Sends each effort that would be refused as the nearest level. `None` if there is none.
-    pub fn sending_nearest(entry: &PlanEntry) -> Option<Self> {
-        let edits =
-            Some(entry.tasks.nearest_edits(entry.change.after()?)).filter(|edits| !edits.is_empty())?;
-        Some(Self::edit([entry.scope().clone()], edits).labelled("Clamp to the nearest effort"))
-    }
-
-    /// Takes back the changes that move a digest and no behaviour. It has no steps if there are none.
+    /// Reverts the changes that alter a digest but no request, such as a new revision. The proposal has no
+    /// steps if there are no such changes.
     pub fn undo_cosmetic(comparison: &Comparison) -> Self {
-        let is_cosmetic = |change: &&EntryChange| !change.fields.is_empty() && change.is_cosmetic();
-        let earlier = comparison.existing().iter().filter(is_cosmetic).filter_map(EntryChange::before);
-        let put = if comparison.is_of_overrides() { Step::Override } else { Step::Put };
-        let revision = comparison.moved_revision().map(|moved| Step::Revision(moved.before.clone()));
-        let steps = earlier.map(|entry| put((**entry).clone())).chain(revision).collect();
+        let mut steps = Vec::new();
+        for change in comparison.existing() {
+            let is_cosmetic_edit = !change.fields.is_empty() && change.is_cosmetic();
+            if is_cosmetic_edit && let Some(old_entry) = change.before() {
+                let old_entry = Entry::clone(old_entry);
+                if comparison.is_of_overrides() {
+                    steps.push(Step::Override(old_entry));
+                } else {
+                    steps.push(Step::Put(old_entry));
+                }
+            }
+        }
+        if let Some(revisions) = comparison.moved_revision() {
+            steps.push(Step::Revision(revisions.before.clone()));
+        }
         Self { label: "Revert edits that change only a digest".to_owned(), steps }
     }
+}
+
+/// Whether the change keeps interrupted tasks from resuming, and there may be such tasks.
+fn may_block_tasks(entry: &PlanEntry) -> bool {
+    entry.change.blocks() && entry.resume_risk != ResumeRisk::None
+}
+
+/// How restoring treats an entry that was renamed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Renames {
+    /// Restoring either its old or its new name undoes the rename.
+    Undone,
+    /// The two names count as separate entries, so a harmless new name stays when the old one returns.
+    Ignored,
+}
+
+/// Works out the steps that take some of a document's entries back to a baseline.
+struct Restorer<'a> {
+    baseline: &'a Document,
+    document: &'a Document,
+    renames: Renames,
+    baseline_indices_by_id: HashMap<EntryId, usize>,
+    current_slots_by_id: HashMap<EntryId, &'a Slot>,
+}
+
+impl<'a> Restorer<'a> {
+    fn new(baseline: &'a Document, document: &'a Document, renames: Renames) -> Self {
+        Self {
+            baseline,
+            document,
+            renames,
+            baseline_indices_by_id: indices_by_id(baseline),
+            current_slots_by_id: document.slots().iter().map(|slot| (slot.id, slot)).collect(),
+        }
+    }
+
+    /// The steps that restore these scopes: first the removals, and then the writes in the baseline's order.
+    fn steps<'s>(&self, scopes: impl IntoIterator<Item = &'s Scope>) -> Vec<Step> {
+        let mut steps = Vec::new();
+        let mut indices_to_write = HashSet::default();
+        let mut seen = HashSet::default();
+        for scope in scopes {
+            if !seen.insert(scope) {
+                continue;
+            }
+            if let Some(index) = self.baseline_index(scope) {
+                indices_to_write.insert(index);
+            } else if let Some(added_slot) = self.document.find(scope) {
+                steps.push(Step::Remove(added_slot.id.into()));
+            }
+        }
+        steps.extend(self.write_steps(&indices_to_write));
+        steps
+    }
+
+    /// The steps that write the baseline's entries at these indices back into the document.
+    fn write_steps(&self, indices: &HashSet<usize>) -> Vec<Step> {
+        let is_same_file = self.is_same_file();
+        let mut steps = Vec::new();
+        // A removed entry goes behind the nearest entry before it that is still there.
+        let mut placement_if_removed = Placement::First;
+        for (index, old_slot) in self.baseline.slots().iter().enumerate() {
+            let placement = match self.current_slot(old_slot) {
+                Some(current_slot) => {
+                    placement_if_removed = Placement::After(current_slot.id);
+                    Placement::Over(current_slot.id)
+                }
+                None => placement_if_removed,
+            };
+            if !indices.contains(&index) {
+                continue;
+            }
+
+            // An entry from another file takes this file's layout, unless it is invalid.
+            let content = match old_slot.reading.entry() {
+                Some(entry) if !is_same_file => EntryContent::Entry(entry.clone()),
+                _ => EntryContent::Text(self.baseline.entry_text(old_slot)),
+            };
+            steps.push(Step::Write(placement, content));
+        }
+        steps
+    }
+
+    /// Whether the document was made by editing the baseline. That is assumed if it has no entries.
+    fn is_same_file(&self) -> bool {
+        let slots = self.document.slots();
+        slots.is_empty() || slots.iter().any(|slot| self.baseline_indices_by_id.contains_key(&slot.id))
+    }
+
+    /// The index of the baseline's entry that restoring this scope brings back. `None` for an added entry.
+    fn baseline_index(&self, scope: &Scope) -> Option<usize> {
+        if let Some(index) = self.baseline.position(scope) {
+            return Some(index);
+        }
+        if self.renames == Renames::Undone
+            && let Some(current_slot) = self.document.find(scope)
+            && let Some(&index) = self.baseline_indices_by_id.get(&current_slot.id)
+            && lacks_scope_of(self.document, &self.baseline.slots()[index])
+        {
+            return Some(index);
+        }
+        // An override has one entry, which is the same entry whatever its names become.
+        if !self.document.is_catalog() && !self.baseline.slots().is_empty() {
+            return Some(0);
+        }
+        None
+    }
+
+    /// What an entry of the baseline has become in the document. `None` if it was removed.
+    fn current_slot(&self, old_slot: &Slot) -> Option<&'a Slot> {
+        if let Some(scope) = old_slot.reading.scope()
+            && let Some(slot) = self.document.find(scope)
+        {
+            return Some(slot);
+        }
+        if self.renames == Renames::Undone
+            && let Some(&slot) = self.current_slots_by_id.get(&old_slot.id)
+            && lacks_scope_of(self.baseline, slot)
+        {
+            return Some(slot);
+        }
+        if self.document.is_catalog() { None } else { self.document.slots().first() }
+    }
+}
+
+/// Whether `document` has no entry with the scope of `slot`, which belongs to the other version.
+fn lacks_scope_of(document: &Document, slot: &Slot) -> bool {
+    slot.reading.scope().is_none_or(|scope| document.find(scope).is_none())
 }

@@ -1,4 +1,6 @@
-//! What can be proposed.
+//! A proposal, and the steps that it can consist of.
+//!
+//! A proposal is only a description. Nothing is checked or changed until it is vetted against a document.
 
 use std::sync::Arc;
 
@@ -6,11 +8,13 @@ use crate::base::text::count;
 use crate::catalog::document::{Edit, EntryId, EntryText};
 use crate::upstream::eigent::{Entry, Scope};
 
+/// The entry that a step is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EntryRef {
+    /// The entry with this platform and model.
     Named(Scope),
-    /// Also reaches an entry that has no names, or shares them with another.
-    Slot(EntryId),
+    /// The entry with this id. That also reaches an entry that has no names, or shares them with another.
+    Id(EntryId),
 }
 
 impl From<Scope> for EntryRef {
@@ -21,69 +25,81 @@ impl From<Scope> for EntryRef {
 
 impl From<EntryId> for EntryRef {
     fn from(id: EntryId) -> Self {
-        Self::Slot(id)
+        Self::Id(id)
     }
 }
 
+/// What a step writes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum EntryContent {
-    /// Takes the layout of what it replaces, or of its neighbour.
+    /// An entry's values. They take the layout of the entry that they replace, or of a neighbour.
     Entry(Arc<Entry>),
-    /// Goes in byte for byte.
+    /// Text that goes in byte for byte.
     Text(EntryText),
 }
 
+/// Where [`Step::Write`] puts an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
+    /// In place of this entry.
     Over(EntryId),
     After(EntryId),
+    /// At the start of the list.
     First,
 }
 
+/// One change in a proposal.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
-    /// Appends an entry whose names must be free.
+    /// Appends an entry. No other entry may have its platform and model.
     Add(Entry),
-    /// Replaces the entry of these names, or else appends it.
+    /// Replaces the entry that has the same platform and model, or appends it if there is none.
     Put(Entry),
     /// Replaces the one entry of an override file.
     Override(Entry),
     Remove(EntryRef),
-    /// The revision stays as it is.
+    /// Gives an entry another model name. Its revision stays as it is.
     Rename {
         target: EntryRef,
         model: String,
+        /// Whether the old entry stays, with the renamed one as a copy behind it.
         keeps_old: bool,
     },
+    /// Makes these edits to an entry, in order.
     Edit(EntryRef, Arc<[Edit]>),
+    /// Writes an entry at an exact place.
     Write(Placement, EntryContent),
-    /// The top-level revision.
+    /// Sets the catalog's top-level revision.
     Revision(String),
 }
 
-/// Each step sees the result of those before it.
+/// Changes that are applied together or not at all. Each step sees the result of those before it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Proposal {
-    /// Names the undo step, such as "Add 3 entries". It holds nothing from a file.
+    /// The name of the undo step, such as "Add 3 entries". It holds no text from a file.
     pub label: String,
     pub steps: Vec<Step>,
 }
 
 impl Proposal {
-    /// Labelled with `verb` and the number of steps.
+    /// A proposal whose label is `verb` and the number of steps, such as "Add 3 entries".
     pub(super) fn counted(verb: &str, steps: impl IntoIterator<Item = Step>) -> Self {
         let steps: Vec<_> = steps.into_iter().collect();
-        Self { label: format!("{verb} {}", count(steps.len(), "entry", "entries")), steps }
+        let label = format!("{verb} {}", count(steps.len(), "entry", "entries"));
+        Self { label, steps }
     }
 
     pub fn add(entries: impl IntoIterator<Item = Entry>) -> Self {
         Self::counted("Add", entries.into_iter().map(Step::Add))
     }
 
+    /// Adds each entry, or replaces the one that has the same platform and model.
     pub fn put(entries: impl IntoIterator<Item = Entry>) -> Self {
         Self::counted("Set", entries.into_iter().map(Step::Put))
     }
 
+    /// Replaces the one entry of an override file.
+    // RENAME: replace_override
     pub fn overriding(entry: Entry) -> Self {
         Self { label: "Change the override".to_owned(), steps: vec![Step::Override(entry)] }
     }
@@ -92,19 +108,23 @@ impl Proposal {
         Self::counted("Remove", targets.into_iter().map(|target| Step::Remove(target.into())))
     }
 
+    /// Gives an entry another model name. With `keeps_old`, the old entry stays and a copy gets the name.
     pub fn rename(target: impl Into<EntryRef>, model: &str, keeps_old: bool) -> Self {
-        Self::counted("Rename", [Step::Rename { target: target.into(), model: model.to_owned(), keeps_old }])
+        let step = Step::Rename { target: target.into(), model: model.to_owned(), keeps_old };
+        Self::counted("Rename", [step])
     }
 
-    /// The same edits, in order, on every target.
+    /// Makes the same edits, in order, to every target.
     pub fn edit(
         targets: impl IntoIterator<Item = impl Into<EntryRef>>,
         edits: impl Into<Arc<[Edit]>>,
     ) -> Self {
         let edits = edits.into();
-        Self::counted("Change", targets.into_iter().map(|target| Step::Edit(target.into(), edits.clone())))
+        let steps = targets.into_iter().map(|target| Step::Edit(target.into(), edits.clone()));
+        Self::counted("Change", steps)
     }
 
+    /// Sets the catalog's top-level revision.
     pub fn revision(revision: &str) -> Self {
         Self {
             label: "Set the top-level revision".to_owned(),
@@ -112,6 +132,7 @@ impl Proposal {
         }
     }
 
+    /// The same steps under another label.
     pub fn labelled(self, label: impl Into<String>) -> Self {
         Self { label: label.into(), ..self }
     }

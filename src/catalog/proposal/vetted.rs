@@ -1,20 +1,27 @@
-//! A proposal that fits a document, with what it would bring.
+//! Vets a proposal: checks that its steps fit a document, and that the entries it writes have no errors.
+//!
+//! A vetted proposal can say what it would change, and gives the one splice that makes the change. A *scope*
+//! is an entry's platform and model.
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use serde_json::json;
 
-use super::draft::{ProposalError, StagedEntry, StagedPosition, Staging};
+use super::error::ProposalError;
+use super::staging::{Position, StagedChange, Staging};
 use super::steps::{EntryContent, EntryRef, Proposal, Step};
 use crate::base::json::Splice;
 use crate::base::text::some_of;
 use crate::catalog::check::{Checked, Checker, Code};
-use crate::catalog::document::{Document, EntryEdit, Slot};
+use crate::catalog::document::{Document, EntryEdit};
 use crate::catalog::impact::ComparedFile;
 use crate::catalog::plan::{Baseline, Deployed, Plan};
 use crate::upstream::eigent::{Catalog, Entry, Rules, Scope};
 use crate::upstream::models::Models;
+
+/// How many entries a warning names before it says "and 2 more".
+const MAX_NAMES_IN_WARNING: usize = 3;
 
 /// What `check` would say of an entry that the proposal writes, such as that it fails in its client.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,184 +31,254 @@ pub struct EntryWarning {
     pub message: String,
 }
 
+/// A proposal that can be applied to the document that it borrows.
 pub struct Vetted<'a> {
-    draft: Staging<'a>,
+    /// The document, and only those changes that make a difference to it.
+    staging: Staging<'a>,
     pub warnings: Vec<EntryWarning>,
 }
 
 impl Proposal {
-    /// Refused if it would bring an error. One that the document has already is no obstacle.
+    /// Fails if the proposal would bring a new error. An error that the document already has is no obstacle.
     pub fn vet<'a>(
         &self,
         document: &'a Document,
         rules: &Rules,
         models: &Models,
     ) -> Result<Vetted<'a>, ProposalError> {
-        let mut draft = Staging::new(document, &self.steps)?;
-        draft
-            .places
-            .retain(|place, written| match (slot_at(document, *place), &*written) {
-                (None, written) => written.is_some(),
-                (Some(_), None) => true,
-                (Some(slot), Some(StagedEntry { content: EntryContent::Entry(entry), .. })) => {
-                    slot.reading.entry() != Some(entry)
-                }
-                (Some(slot), Some(StagedEntry { content: EntryContent::Text(text), .. })) => {
-                    document.node(slot).text != text.0
-                }
-            });
-        let (mut warnings, mut checker) = (Vec::new(), Checker::knowing(models));
-        for (place, written) in &draft.places {
-            let Some(written) = written else { continue };
-            let old = slot_at(document, *place).map(|slot| &slot.reading);
-            let scope = written.scope.as_ref().or(old.and_then(|old| old.scope()));
-            let scope = scope.cloned().unwrap_or_else(|| Scope::new("?", "?"));
-            let was_invalid = old.is_some_and(|old| old.entry().is_none());
-            let is_still_invalid = was_invalid && matches!(written.content, EntryContent::Text(_));
-            for problem in checker.run(&Document::new(written.text().0), rules).by_severity() {
-                let (scope, message) = (scope.clone(), problem.finding.message.clone());
-                if problem.is_error() && !is_still_invalid {
-                    return Err(ProposalError::Invalid { scope, why: message });
-                }
-                warnings.push(EntryWarning { scope, code: problem.finding.code, message });
-            }
-        }
-        Ok(Vetted { draft, warnings })
+        let mut staging = Staging::new(document, &self.steps)?;
+        staging.drop_needless_changes();
+        let warnings = check_written_entries(&staging, rules, models)?;
+        Ok(Vetted { staging, warnings })
     }
 
-    /// The catalog as it would be, for trying a cure where there is no file. Steps must name their entries.
+    /// The catalog as it would be after the proposal. This is for trying a fix where there is no file.
+    ///
+    /// The steps must name their entries by scope, because a [`Catalog`] has no ids.
+    // RENAME: simulated_on
     pub fn tried_on(&self, catalog: &Catalog, rules: &Rules) -> Result<Catalog, ProposalError> {
-        let mut named = HashSet::default();
+        // Vetting needs a document, and one with only the entries that the steps name is enough.
+        let scopes = self.named_scopes();
+        let entries: Vec<_> = scopes.iter().filter_map(|scope| catalog.get(scope)).collect();
+        let excerpt = json!({"schema_version": 1, "revision": catalog.revision, "models": entries});
+        let document = Document::new(excerpt.to_string());
+
+        let vetted = self.vet(&document, rules, Models::built_in())?;
+        Ok(vetted.applied_to(catalog))
+    }
+
+    /// The scopes that the steps name, including the new name in a rename.
+    fn named_scopes(&self) -> HashSet<Scope> {
+        let mut scopes = HashSet::default();
         for step in &self.steps {
             match step {
-                Step::Add(entry) | Step::Put(entry) => named.extend([entry.scope.clone()]),
+                Step::Add(entry) | Step::Put(entry) => {
+                    scopes.insert(entry.scope.clone());
+                }
                 Step::Remove(EntryRef::Named(scope)) | Step::Edit(EntryRef::Named(scope), _) => {
-                    named.extend([scope.clone()])
+                    scopes.insert(scope.clone());
                 }
                 Step::Rename { target: EntryRef::Named(scope), model, .. } => {
-                    named.extend([scope.clone(), Scope::new(&scope.platform, model)]);
+                    scopes.insert(scope.clone());
+                    scopes.insert(Scope::new(&scope.platform, model));
                 }
                 _ => {}
             }
         }
-        let models: Vec<_> = named.iter().filter_map(|scope| catalog.get(scope)).collect();
-        let excerpt = json!({"schema_version": 1, "revision": catalog.revision, "models": models});
-        let document = Document::new(excerpt.to_string());
-        Ok(self.vet(&document, rules, Models::built_in())?.applied_to(catalog))
+        scopes
     }
 }
 
-fn slot_at(document: &Document, place: StagedPosition) -> Option<&Slot> {
-    let StagedPosition::Slot(index) = place else { return None };
-    document.slots().get(index)
+/// Checks each written entry by itself. Returns the first new error, or else all other problems as warnings.
+fn check_written_entries(
+    staging: &Staging,
+    rules: &Rules,
+    models: &Models,
+) -> Result<Vec<EntryWarning>, ProposalError> {
+    let mut warnings = Vec::new();
+    let mut checker = Checker::knowing(models);
+    for (position, change) in &staging.changes {
+        let StagedChange::Write(staged) = change else { continue };
+        let old_slot = position.slot_in(staging.document);
+
+        // An entry that has lost its names is reported under those that it had.
+        let old_scope = old_slot.and_then(|slot| slot.reading.scope());
+        let scope = match staged.scope.as_ref().or(old_scope) {
+            Some(scope) => scope.clone(),
+            None => Scope::new("?", "?"),
+        };
+
+        // The text of an invalid entry may be edited without fixing all that is wrong with it.
+        let was_invalid = old_slot.is_some_and(|slot| slot.reading.entry().is_none());
+        let allows_errors = was_invalid && matches!(staged.content, EntryContent::Text(_));
+
+        let entry_document = Document::new(staged.text().0);
+        for problem in checker.run(&entry_document, rules).by_severity() {
+            let message = problem.finding.message.clone();
+            if problem.is_error() && !allows_errors {
+                return Err(ProposalError::Invalid { scope, why: message });
+            }
+            warnings.push(EntryWarning { scope: scope.clone(), code: problem.finding.code, message });
+        }
+    }
+    Ok(warnings)
+}
+
+/// The entries that have the same warning.
+struct WarningGroup<'a> {
+    message: &'a str,
+    scopes: Vec<&'a Scope>,
 }
 
 impl Vetted<'_> {
     /// Whether the document already is as the proposal would make it.
     pub fn is_empty(&self) -> bool {
-        self.draft.places.is_empty() && self.draft.revision.is_none()
+        self.staging.changes.is_empty() && self.staging.revision.is_none()
     }
 
-    /// The valid entries that it writes.
+    /// The valid entries that the proposal writes.
     pub fn entries(&self) -> impl Iterator<Item = &Arc<Entry>> {
-        self.draft
-            .places
-            .values()
-            .filter_map(|written| written.as_ref()?.entry.as_ref())
+        self.staging.changes.values().filter_map(|change| match change {
+            StagedChange::Write(staged) => staged.entry.as_ref(),
+            StagedChange::Remove => None,
+        })
     }
 
-    /// The names that it writes, then those that it takes away.
+    /// The scopes that the proposal writes, followed by those that it takes away. Each is listed once.
     pub fn scopes(&self) -> Vec<Scope> {
+        let written_scopes = self.entries().map(|entry| &entry.scope);
         let mut seen = HashSet::default();
-        let written = self.entries().map(|entry| &entry.scope);
-        written
-            .chain(self.replaced())
-            .filter(|scope| seen.insert(*scope))
-            .cloned()
-            .collect()
+        let mut scopes = Vec::new();
+        for scope in written_scopes.chain(self.replaced_scopes()) {
+            if seen.insert(scope) {
+                scopes.push(scope.clone());
+            }
+        }
+        scopes
     }
 
-    /// The names of the valid entries that it overwrites or removes.
-    fn replaced(&self) -> impl Iterator<Item = &Scope> {
-        let slots = self
-            .draft
-            .places
-            .keys()
-            .filter_map(|place| slot_at(self.draft.document, *place));
-        slots.filter_map(|slot| Some(&slot.reading.entry()?.scope))
+    /// The scopes of the valid entries that the proposal overwrites or removes.
+    fn replaced_scopes(&self) -> impl Iterator<Item = &Scope> {
+        let positions = self.staging.changes.keys();
+        let old_slots = positions.filter_map(|position| position.slot_in(self.staging.document));
+        old_slots.filter_map(|slot| slot.reading.entry()).map(|entry| &entry.scope)
     }
 
-    /// The new top-level revision, if it sets one.
+    /// The new top-level revision, if the proposal changes it.
     pub fn revision(&self) -> Option<&str> {
-        self.draft.revision.as_deref()
+        self.staging.revision.as_deref()
     }
 
-    /// `catalog` holds the document's entries, or some of them.
-    pub(super) fn applied_to(&self, catalog: &Catalog) -> Catalog {
-        let mut gone: HashSet<_> = self.replaced().collect();
-        // Of two entries with one name, one may be removed and the other left.
-        let slots = self.draft.document.slots().iter().enumerate().filter(|_| !gone.is_empty());
-        let left = slots.filter(|(index, _)| !self.draft.places.contains_key(&StagedPosition::Slot(*index)));
-        let survivors: Vec<_> = left
-            .filter_map(|(_, slot)| slot.reading.entry())
-            .filter(|entry| gone.contains(&entry.scope))
-            .collect();
-        gone.extend(self.entries().map(|entry| &entry.scope));
-        let kept = catalog.entries().iter().filter(|entry| !gone.contains(&entry.scope));
-        let revision = self.revision().unwrap_or(&catalog.revision).to_owned();
-        Catalog::new(revision, kept.chain(self.entries()).chain(survivors).cloned())
+    /// `catalog` as it would be afterwards. It must agree with the document on the entries that change.
+    fn applied_to(&self, catalog: &Catalog) -> Catalog {
+        let mut changed_scopes: HashSet<_> = self.replaced_scopes().collect();
+        let remaining_duplicates = self.untouched_entries_with(&changed_scopes);
+        changed_scopes.extend(self.entries().map(|entry| &entry.scope));
+
+        let unchanged = catalog.entries().iter().filter(|entry| !changed_scopes.contains(&entry.scope));
+        let entries = unchanged.chain(self.entries()).chain(remaining_duplicates);
+        let revision = self.revision().unwrap_or(&catalog.revision);
+        Catalog::new(revision.to_owned(), entries.cloned())
     }
 
-    /// The part of the plan that it would have a hand in. `now` is the document that it was vetted against.
-    pub fn plan(&self, deployed: Deployed, mut baseline: Baseline, now: &Checked) -> Plan {
-        // The top-level revision touches them all.
-        let touched = self.revision().is_none().then(|| HashSet::from_iter(self.scopes()));
-        if now.report.is_rejected_once_saved() {
+    /// The valid entries that have one of these scopes, and that the proposal leaves alone. Of two entries
+    /// with the same scope, it may remove one and leave the other.
+    fn untouched_entries_with(&self, scopes: &HashSet<&Scope>) -> Vec<&Arc<Entry>> {
+        let mut entries = Vec::new();
+        if scopes.is_empty() {
+            return entries;
+        }
+        for (index, slot) in self.staging.document.slots().iter().enumerate() {
+            let Some(entry) = slot.reading.entry() else { continue };
+            let is_touched = self.staging.changes.contains_key(&Position::Existing(index));
+            if !is_touched && scopes.contains(&entry.scope) {
+                entries.push(entry);
+            }
+        }
+        entries
+    }
+
+    /// The plan for going from `baseline` to the proposal's result, limited to the entries that the proposal
+    /// affects. `current` is the checked form of the document that the proposal was vetted against.
+    pub fn plan(&self, deployed: Deployed, mut baseline: Baseline, current: &Checked) -> Plan {
+        // A new top-level revision affects every entry, so the plan is then not limited.
+        let only_scopes = match self.revision() {
+            Some(_) => None,
+            None => Some(HashSet::from_iter(self.scopes())),
+        };
+        if current.report.is_rejected_once_saved() {
             baseline = baseline.with_gaps(["This holds only once the file's errors are fixed.".into()]);
         }
-        let after = self.applied_to(&now.preview);
-        deployed.plan(baseline, ComparedFile::accepted(&after, now.is_override), touched.as_ref())
+        let after = self.applied_to(&current.preview);
+        deployed.plan(baseline, ComparedFile::accepted(&after, current.is_override), only_scopes.as_ref())
     }
 
-    /// Each distinct warning once, with the entries that it is about if there are several in all.
+    /// One line for each distinct warning. If the proposal changes several entries, each line starts with
+    /// the entries that it is about.
     pub fn warning_lines(&self) -> Vec<String> {
-        let (mut groups, mut places) = (Vec::<(&str, Vec<&Scope>)>::new(), HashMap::default());
-        for warning in &self.warnings {
-            let place = *places.entry(&warning.message).or_insert_with(|| {
-                groups.push((&warning.message, Vec::new()));
-                groups.len() - 1
-            });
-            groups[place].1.push(&warning.scope);
+        let changes_one_entry = self.staging.changes.len() == 1;
+        let mut lines = Vec::new();
+        for WarningGroup { message, scopes } in group_by_message(&self.warnings) {
+            if changes_one_entry {
+                lines.push(message.to_owned());
+            } else {
+                lines.push(format!("{}: {message}", some_of(scopes, MAX_NAMES_IN_WARNING)));
+            }
         }
-        let is_single = self.draft.places.len() == 1;
-        let line = |(message, scopes): (&str, Vec<&Scope>)| {
-            if is_single { message.to_owned() } else { format!("{}: {message}", some_of(scopes, 3)) }
-        };
-        groups.into_iter().map(line).collect()
+        lines
     }
 
     /// The whole proposal as one change to the text. Bytes that it does not concern stay as they are.
     pub fn splice(&self) -> Splice {
-        let document = self.draft.document;
-        let edits = self.draft.places.iter().filter_map(|(place, written)| {
-            Some(match (*place, written.as_ref().map(|written| &written.content)) {
-                (StagedPosition::Slot(index), None) => EntryEdit::Remove(index),
-                (StagedPosition::Slot(index), Some(EntryContent::Entry(entry))) => {
-                    EntryEdit::Replace(index, entry)
-                }
-                (StagedPosition::Slot(index), Some(EntryContent::Text(text))) => {
-                    EntryEdit::Rewrite(index, text.clone())
-                }
-                (StagedPosition::New { before, .. }, content) => match content? {
-                    EntryContent::Entry(entry) => EntryEdit::Insert(before, entry),
-                    EntryContent::Text(text) => EntryEdit::InsertText(before, text.clone()),
-                },
-            })
-        });
-        let entries = (!self.draft.places.is_empty()).then(|| document.edit_entries(edits)).flatten();
-        let revision = self
-            .revision()
-            .and_then(|revision| document.set_top_level("revision", &json!(revision)));
-        Splice::combined(document.text(), entries.into_iter().chain(revision))
+        let document = self.staging.document;
+        let mut splices = Vec::new();
+
+        let changes = &self.staging.changes;
+        let edits = changes.iter().filter_map(|(position, change)| entry_edit(*position, change));
+        if !changes.is_empty()
+            && let Some(splice) = document.edit_entries(edits)
+        {
+            splices.push(splice);
+        }
+
+        if let Some(revision) = self.revision()
+            && let Some(splice) = document.set_top_level("revision", &json!(revision))
+        {
+            splices.push(splice);
+        }
+        Splice::combined(document.text(), splices)
     }
+}
+
+/// Groups the warnings, in the order in which each message first appears.
+fn group_by_message(warnings: &[EntryWarning]) -> Vec<WarningGroup<'_>> {
+    let mut groups = Vec::new();
+    let mut indices_by_message = HashMap::default();
+    for warning in warnings {
+        let index = *indices_by_message.entry(&warning.message).or_insert(groups.len());
+        if index == groups.len() {
+            groups.push(WarningGroup { message: &warning.message, scopes: Vec::new() });
+        }
+        groups[index].scopes.push(&warning.scope);
+    }
+    groups
+}
+
+/// The document's edit for one staged change. `None` for removing an entry that the document never had.
+fn entry_edit(position: Position, change: &StagedChange) -> Option<EntryEdit<'_>> {
+    let StagedChange::Write(staged) = change else {
+        return match position {
+            Position::Existing(index) => Some(EntryEdit::Remove(index)),
+            Position::New { .. } => None,
+        };
+    };
+    let edit = match (position, &staged.content) {
+        (Position::Existing(index), EntryContent::Entry(entry)) => EntryEdit::Replace(index, entry),
+        (Position::Existing(index), EntryContent::Text(text)) => EntryEdit::ReplaceText(index, text.clone()),
+        (Position::New { before, .. }, EntryContent::Entry(entry)) => EntryEdit::Insert(before, entry),
+        (Position::New { before, .. }, EntryContent::Text(text)) => {
+            EntryEdit::InsertText(before, text.clone())
+        }
+    };
+    Some(edit)
 }

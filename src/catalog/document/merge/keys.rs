@@ -1,101 +1,167 @@
-//! Merging one entry that both sides changed, key by key.
+//! Merges an entry that both sides changed, key by key.
+//!
+//! The result starts as my text, and takes each field that only they changed. A field is *disputed* if both
+//! sides changed it to different values, and then becomes a conflict for the user to settle.
 
-use super::ThreeWay;
-use super::outcome::{Conflict, Merge, MergePart};
+use serde_json::json;
+
+use super::outcome::{Conflict, FieldDispute, Merge, MergePart};
+use super::three_way::ThreeWay;
 use crate::base::redact::Shown;
 use crate::catalog::document::EntryText;
 use crate::upstream::eigent::{Effort, Entry, Field, Mapping};
 
-/// `text`, with some fields as `other` has them.
-pub(super) fn with<'a>(
-    text: &EntryText,
-    fields: impl IntoIterator<Item = &'a Field>,
-    other: &EntryText,
-) -> EntryText {
-    let mut text = text.clone();
-    fields.into_iter().for_each(|&field| text.restore(field, other));
-    text
+impl Merge {
+    /// Merges the texts of one entry, and records a conflict for each dispute.
+    ///
+    /// `None` if only a whole entry can be chosen, because a version or the result would be invalid, or the
+    /// entry was renamed.
+    pub(super) fn merge_by_key(&mut self, title: &Shown, texts: ThreeWay<&str>) -> Option<MergePart> {
+        let entries = parse_versions(texts)?;
+        // Which entry a new name belongs to is only a guess, so the user chooses a renamed entry whole.
+        if is_renamed(&entries) {
+            return None;
+        }
+
+        let TheirChanges { undisputed, mut disputed } = their_changes(&entries);
+        let their_text = EntryText(texts.theirs.to_owned());
+        let mut merged = EntryText(texts.mine.to_owned()).with_fields_from(&their_text, &undisputed);
+
+        // Unless the list of efforts is disputed too, the two sides may have clamped different efforts.
+        if disputed.contains(&Field::Mapping)
+            && !disputed.contains(&Field::Efforts)
+            && let Some(mapping) = merge_mappings(&entries)
+        {
+            merged.set(Field::Mapping, &json!(mapping));
+            disputed.retain(|&field| field != Field::Mapping);
+        }
+
+        if !is_valid(&merged) || !is_valid(&merged.with_fields_from(&their_text, &disputed)) {
+            return None;
+        }
+        if disputed.is_empty() {
+            return Some(MergePart::Settled(merged.0));
+        }
+
+        let mut disputes = Vec::new();
+        for fields in group_into_choices(disputed, &merged, &their_text) {
+            let conflict_index = self.add_conflict(Conflict {
+                title: title.clone() + ", " + fields[0].key(),
+                mine: Some(field_lines(&merged, &fields)),
+                theirs: Some(field_lines(&their_text, &fields)),
+                has_base: entries.base.is_some(),
+            });
+            disputes.push(FieldDispute { conflict_index, fields });
+        }
+        Some(MergePart::ByKey { merged, their_text, disputes })
+    }
 }
 
-/// `None` if both sides changed what one effort is sent as.
-fn by_effort(base: &Entry, mine: &Entry, theirs: &Entry) -> Option<Mapping> {
+/// `None` if the entry is invalid or repeats a key.
+fn parse_entry(text: &str) -> Option<Entry> {
+    let (entry, _length) = Entry::from_plain_text(text)?;
+    Some(entry)
+}
+
+fn is_valid(text: &EntryText) -> bool {
+    parse_entry(&text.0).is_some()
+}
+
+/// `None` if any of the versions doesn't parse.
+fn parse_versions(texts: ThreeWay<&str>) -> Option<ThreeWay<Entry>> {
+    let mine = parse_entry(texts.mine)?;
+    let theirs = parse_entry(texts.theirs)?;
+    let base = match texts.base {
+        Some(text) => Some(parse_entry(text)?),
+        None => None,
+    };
+    Some(ThreeWay { base, mine, theirs })
+}
+
+fn is_renamed(entries: &ThreeWay<Entry>) -> bool {
+    let my_scope = &entries.mine.scope;
+    let differs_from_base = entries.base.as_ref().is_some_and(|base| base.scope != *my_scope);
+    differs_from_base || entries.theirs.scope != *my_scope
+}
+
+/// The fields that they changed, and whose values differ from mine.
+#[derive(Default)]
+struct TheirChanges {
+    /// The fields that I didn't change.
+    undisputed: Vec<Field>,
+    /// The fields that I changed too.
+    disputed: Vec<Field>,
+}
+
+fn their_changes(entries: &ThreeWay<Entry>) -> TheirChanges {
+    let mut changes = TheirChanges::default();
+    for field in entries.mine.differences(&entries.theirs) {
+        // Without a base, nothing says which side made the change.
+        let Some(base) = &entries.base else {
+            changes.disputed.push(field);
+            continue;
+        };
+        let base_value = base.value(field);
+        if entries.theirs.value(field) == base_value {
+            continue;
+        }
+        if entries.mine.value(field) == base_value {
+            changes.undisputed.push(field);
+        } else {
+            changes.disputed.push(field);
+        }
+    }
+    changes
+}
+
+/// Merges the mappings effort by effort. `None` if there is no base, or if the two sides changed what one
+/// effort is sent as in different ways.
+fn merge_mappings(entries: &ThreeWay<Entry>) -> Option<Mapping> {
+    let base = entries.base.as_ref()?;
     let mut merged = Mapping::default();
     for effort in Effort::ALL {
-        let [base, mine, theirs] = [base, mine, theirs].map(|side| side.mapping.get(effort));
-        merged
-            .set(effort, if mine == base { theirs } else { [base, mine].contains(&theirs).then_some(mine)? });
+        let sent_in_base = base.mapping.get(effort);
+        let sent_in_mine = entries.mine.mapping.get(effort);
+        let sent_in_theirs = entries.theirs.mapping.get(effort);
+        if sent_in_mine == sent_in_base {
+            merged.set(effort, sent_in_theirs);
+        } else if sent_in_theirs == sent_in_base || sent_in_theirs == sent_in_mine {
+            merged.set(effort, sent_in_mine);
+        } else {
+            return None;
+        }
     }
     Some(merged)
 }
 
-impl Merge {
-    /// `None` if a side or the result would be invalid, so that only a whole entry can be chosen.
-    pub(super) fn by_key(&mut self, title: &Shown, texts: ThreeWay<&str>) -> Option<MergePart> {
-        let read = |text: &str| Entry::from_plain_text(text).map(|(entry, _)| entry);
-        let (mine, theirs) = (read(texts.mine)?, read(texts.theirs)?);
-        let base = texts.base.map_or(Some(None), |base| read(base).map(Some))?;
-        // Which entry a new name belongs to is a guess, so a renamed one is chosen whole.
-        base.iter()
-            .chain([&theirs])
-            .all(|other| other.scope == mine.scope)
-            .then_some(())?;
-        let is_changed =
-            |side: &Entry, field| base.as_ref().is_none_or(|base| base.value(field) != side.value(field));
-        let of_theirs = mine
-            .differences(&theirs)
-            .into_iter()
-            .filter(|&field| is_changed(&theirs, field));
-        let (mut disputed, taken): (Vec<_>, Vec<_>) = of_theirs.partition(|&field| is_changed(&mine, field));
-
-        let is_list_settled = disputed.contains(&Field::Mapping) && !disputed.contains(&Field::Efforts);
-        let mapping = base
-            .as_ref()
-            .filter(|_| is_list_settled)
-            .and_then(|base| by_effort(base, &mine, &theirs));
-        let theirs = EntryText(texts.theirs.to_owned());
-        let mut merged = with(&EntryText(texts.mine.to_owned()), &taken, &theirs);
-        if let Some(mapping) = mapping {
-            merged.set(Field::Mapping, &serde_json::json!(mapping));
-            disputed.retain(|&field| field != Field::Mapping);
+/// Groups the disputed fields so that the user makes one choice for each group. No group is empty.
+///
+/// Each field is a choice by itself, except that the efforts and their mapping are valid only together. If
+/// taking one group alone from `their_text` would make the entry invalid, all fields are one choice.
+fn group_into_choices(disputed: Vec<Field>, merged: &EntryText, their_text: &EntryText) -> Vec<Vec<Field>> {
+    let mut groups: Vec<Vec<Field>> = Vec::new();
+    for &field in &disputed {
+        // The fields are in the order of `Field::ALL`, so the efforts come before the mapping.
+        if field == Field::Mapping
+            && let Some(efforts_group) = groups.iter_mut().find(|group| group.contains(&Field::Efforts))
+        {
+            efforts_group.push(field);
+        } else {
+            groups.push(vec![field]);
         }
-        read(&merged.0).and(read(&with(&merged, &disputed, &theirs).0))?;
-        if disputed.is_empty() {
-            return Some(MergePart::Settled(merged.0));
-        }
-        // Keys that are valid only together are one choice.
-        let family = |field: &Field| match field {
-            Field::Mapping => Field::Efforts,
-            other => *other,
-        };
-        let mut groups: Vec<Vec<Field>> = Vec::new();
-        for field in &disputed {
-            match groups.iter_mut().find(|group| family(&group[0]) == family(field)) {
-                Some(group) => group.push(*field),
-                None => groups.push(vec![*field]),
-            }
-        }
-        if groups.iter().any(|fields| read(&with(&merged, fields, &theirs).0).is_none()) {
-            groups = vec![disputed];
-        }
-        let conflict = |fields: Vec<Field>| {
-            let lines = |text: &EntryText| {
-                Some(
-                    fields
-                        .iter()
-                        .map(|&field| format!("\"{}\": {}\n", field.key(), text.value(field)))
-                        .collect(),
-                )
-            };
-            let title = title.clone() + ", " + fields[0].key();
-            self.conflicts.push(Conflict {
-                title,
-                mine: lines(&merged),
-                theirs: lines(&theirs),
-                has_base: base.is_some(),
-            });
-            (self.conflicts.len() - 1, fields)
-        };
-        let open = groups.into_iter().map(conflict).collect();
-        Some(MergePart::ByKey { merged, theirs, open })
     }
+
+    let are_independent = groups
+        .iter()
+        .all(|fields| is_valid(&merged.with_fields_from(their_text, fields)));
+    if are_independent { groups } else { vec![disputed] }
+}
+
+/// One `"key": value` line for each field, to show as one side of a conflict.
+fn field_lines(text: &EntryText, fields: &[Field]) -> String {
+    let mut lines = String::new();
+    for &field in fields {
+        lines += &format!("\"{}\": {}\n", field.key(), text.value(field));
+    }
+    lines
 }

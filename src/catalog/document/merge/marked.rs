@@ -1,145 +1,253 @@
-//! A merge as git leaves one: with markers around each conflict, so that either side of it is well-formed.
+//! Writes a merge as git leaves one, with `<<<<<<<`, `=======` and `>>>>>>>` around each conflict.
+//!
+//! The markers go around whole entries and their commas, so keeping either side gives well-formed JSON.
+//! Git's "ours" is [`Side::Mine`]. The *frame* is the text around the entries, with [`HOLE`] in their place.
 
 use std::borrow::Cow;
 
-use super::outcome::{HOLE, Merge, MergeItem, MergePart, Side};
+use super::outcome::{Merge, MergePart, MergedEntry};
+use super::parts::HOLE;
+use super::three_way::Side;
 
-/// The width that git's markers have unless an attribute says otherwise.
-const MARKER_WIDTH: usize = 7;
+// These have the width that git's markers have unless an attribute says otherwise.
+const OURS_MARKER: &str = "<<<<<<< ours";
+const MIDDLE_MARKER: &str = "=======";
+const THEIRS_MARKER: &str = ">>>>>>> theirs";
+
+/// One side's frame, cut where the entries go.
+struct FrameHalves<'a> {
+    before_entries: &'a str,
+    after_entries: &'a str,
+}
 
 impl Merge {
-    /// Both texts whole between markers, for when one of them cannot be read.
+    /// Puts both texts whole between markers. This is for when one of them cannot be read.
     pub fn marked_whole(ours: &str, theirs: &str) -> String {
-        let mut out = MarkerWriter { text: String::new(), line_break: "\n", is_after_marker: false };
-        out.conflict(ours, theirs);
-        out.text
+        let mut writer = MarkerWriter::new("\n");
+        writer.write_conflict(ours, theirs);
+        writer.text
     }
 
+    /// The merged text, with markers around each conflict.
     pub fn marked_text(&self) -> String {
-        let frame = |side| {
-            self.frame
-                .as_ref()
-                .and_then(|frame| self.side(frame, |_| side))
-                .unwrap_or_default()
-        };
-        let frames = [Side::Mine, Side::Theirs].map(frame);
-        let [ours, theirs] = frames
-            .each_ref()
-            .map(|frame| frame.split_once(HOLE).filter(|_| self.is_by_entry).unwrap_or((frame, "")));
-        let is_crlf = [ours.0, ours.1, &self.opening].iter().any(|text| text.contains("\r\n"));
-        let mut out = MarkerWriter {
-            text: String::new(),
-            line_break: if is_crlf { "\r\n" } else { "\n" },
-            is_after_marker: false,
-        };
-        out.differing_lines(ours.0, theirs.0);
-        self.write_items(&mut out);
-        out.differing_lines(ours.1, theirs.1);
-        out.text
+        let our_frame = self.frame_text(|_| Side::Mine);
+        let their_frame = self.frame_text(|_| Side::Theirs);
+        let our_halves = self.split_frame(&our_frame);
+        let their_halves = self.split_frame(&their_frame);
+
+        let our_texts = [our_halves.before_entries, our_halves.after_entries, &self.opening];
+        let is_crlf = our_texts.iter().any(|text| text.contains("\r\n"));
+        let mut writer = MarkerWriter::new(if is_crlf { "\r\n" } else { "\n" });
+
+        writer.write_marking_differences(our_halves.before_entries, their_halves.before_entries);
+        self.write_entries(&mut writer);
+        writer.write_marking_differences(our_halves.after_entries, their_halves.after_entries);
+        writer.text
     }
 
-    fn entry<'a>(&'a self, item: &'a MergeItem, side: Side) -> Option<Cow<'a, str>> {
-        self.side(&item.part, |_| side)
+    fn split_frame<'a>(&self, frame: &'a str) -> FrameHalves<'a> {
+        if self.is_by_entry
+            && let Some((before_entries, after_entries)) = frame.split_once(HOLE)
+        {
+            return FrameHalves { before_entries, after_entries };
+        }
+        FrameHalves { before_entries: frame, after_entries: "" }
     }
 
-    fn write_items(&self, out: &mut MarkerWriter) {
-        // Up to the last entry that both sides have, a comma can go with the entry before it.
-        let is_on_both = |item: &MergeItem| {
-            self.entry(item, Side::Mine).is_some() && self.entry(item, Side::Theirs).is_some()
+    /// The entry's text if this side wins every conflict. `None` if this side doesn't have the entry.
+    fn entry_text<'a>(&'a self, entry: &'a MergedEntry, side: Side) -> Option<Cow<'a, str>> {
+        self.part_text(&entry.part, |_| side)
+    }
+
+    fn is_on_both_sides(&self, entry: &MergedEntry) -> bool {
+        self.entry_text(entry, Side::Mine).is_some() && self.entry_text(entry, Side::Theirs).is_some()
+    }
+
+    /// Writes all that goes between the brackets of the list.
+    ///
+    /// Up to the last entry that both sides have, each comma goes with the entry before it. The entries after
+    /// that one are a single conflict, in which each comma goes with the entry after it. So neither side is
+    /// left with a comma at the end of the list.
+    fn write_entries(&self, writer: &mut MarkerWriter) {
+        let leading_count = match self.entries.iter().rposition(|entry| self.is_on_both_sides(entry)) {
+            Some(last_shared) => last_shared + 1,
+            None => 0,
         };
-        let (items, last) = self
-            .items
-            .split_at(self.items.iter().rposition(is_on_both).map_or(0, |at| at + 1));
-        let mut space = &*self.opening;
-        for (at, item) in items.iter().enumerate() {
-            out.push(space);
-            let gap = items.get(at + 1).map_or("", |next| &next.gap);
-            let comma;
-            (comma, space) = gap.split_at(gap.find(',').map_or(0, |at| at + 1));
-            match &item.part {
-                MergePart::Settled(text) => [text, comma].into_iter().for_each(|text| out.push(text)),
-                _ => {
-                    let [ours, theirs] = [Side::Mine, Side::Theirs].map(|which| {
-                        self.entry(item, which).map_or(String::new(), |text| [&text, comma].concat())
-                    });
-                    out.conflict(&ours, &theirs);
-                }
+        let (leading, trailing) = self.entries.split_at(leading_count);
+
+        self.write_leading_entries(leading, writer);
+        if !trailing.is_empty() {
+            let ours = self.trailing_text(leading, trailing, Side::Mine);
+            let theirs = self.trailing_text(leading, trailing, Side::Theirs);
+            writer.write_conflict(&ours, &theirs);
+        }
+        writer.write(if self.entries.is_empty() { &self.empty_list } else { &self.closing });
+    }
+
+    /// Writes each entry with the comma after it, if another of these entries follows.
+    fn write_leading_entries(&self, entries: &[MergedEntry], writer: &mut MarkerWriter) {
+        let mut space_before = self.opening.as_str();
+        for (index, entry) in entries.iter().enumerate() {
+            let (comma, space_after) = match entries.get(index + 1) {
+                Some(next_entry) => split_after_comma(&next_entry.gap),
+                None => ("", ""),
+            };
+
+            writer.write(space_before);
+            if let MergePart::Settled(text) = &entry.part {
+                writer.write(text);
+                writer.write(comma);
+            } else {
+                let ours = self.text_with_comma(entry, comma, Side::Mine);
+                let theirs = self.text_with_comma(entry, comma, Side::Theirs);
+                writer.write_conflict(&ours, &theirs);
             }
+            space_before = space_after;
         }
-        if !last.is_empty() {
-            let [ours, theirs] = [Side::Mine, Side::Theirs].map(|which| {
-                let mut text = String::new();
-                for (gap, entry) in last.iter().filter_map(|item| Some((&item.gap, self.entry(item, which)?)))
-                {
-                    text.extend([
-                        if items.is_empty() && text.is_empty() { &self.opening } else { gap },
-                        &*entry,
-                    ]);
-                }
-                text
-            });
-            out.conflict(&ours, &theirs);
+    }
+
+    /// One side's text of the entry, followed by `comma`. It is empty if the side doesn't have the entry.
+    fn text_with_comma(&self, entry: &MergedEntry, comma: &str, side: Side) -> String {
+        match self.entry_text(entry, side) {
+            Some(text) => format!("{text}{comma}"),
+            None => String::new(),
         }
-        out.push(if self.items.is_empty() { &self.blank } else { &self.closing });
+    }
+
+    /// The `trailing` entries that one side has, each with the comma and the space before it.
+    fn trailing_text(&self, leading: &[MergedEntry], trailing: &[MergedEntry], side: Side) -> String {
+        let mut text = String::new();
+        for entry in trailing {
+            let Some(entry_text) = self.entry_text(entry, side) else { continue };
+            let is_first_in_list = leading.is_empty() && text.is_empty();
+            text += if is_first_in_list { &self.opening } else { &entry.gap };
+            text += &entry_text;
+        }
+        text
     }
 }
 
+/// Splits the text between two entries into the part up to and including the comma, and the space after it.
+fn split_after_comma(gap: &str) -> (&str, &str) {
+    match gap.find(',') {
+        Some(comma_offset) => gap.split_at(comma_offset + 1),
+        None => ("", gap),
+    }
+}
+
+/// Builds a text in which each conflict marker is on a line of its own.
 struct MarkerWriter {
     text: String,
     line_break: &'static str,
-    /// The closing marker has ended the line already.
+    /// Whether a closing marker has just ended the line, so that a line break after it would be one too many.
     is_after_marker: bool,
 }
 
 impl MarkerWriter {
-    fn push(&mut self, text: &str) {
-        let rest = text
-            .strip_prefix('\n')
-            .or(text.strip_prefix("\r\n"))
-            .filter(|_| self.is_after_marker);
-        self.text += rest.unwrap_or(text);
-        self.is_after_marker &= text.is_empty();
+    fn new(line_break: &'static str) -> Self {
+        Self { text: String::new(), line_break, is_after_marker: false }
     }
 
-    fn conflict(&mut self, ours: &str, theirs: &str) {
-        let line_start = self.text.rfind('\n').map_or(0, |at| at + 1);
-        // Indentation, or a brace that only one side follows with a comma, moves inside the markers.
-        let lead = if matches!(self.text[line_start..].trim(), "" | "}") {
-            self.text.split_off(line_start)
-        } else {
-            self.text += self.line_break;
-            String::new()
-        };
-        for (sign, label, side) in [("<", " ours", ours), ("=", "", theirs), (">", " theirs", "")] {
-            self.text.extend([&sign.repeat(MARKER_WIDTH), label, self.line_break]);
-            let lines = [&lead, side].concat();
-            if sign != ">" && !lines.trim().is_empty() {
-                self.text
-                    .extend([&*lines, if lines.ends_with('\n') { "" } else { self.line_break }]);
-            }
+    /// Writes text that both sides have.
+    fn write(&mut self, text: &str) {
+        if text.is_empty() {
+            return;
         }
+        if self.is_after_marker {
+            self.text += without_leading_line_break(text);
+        } else {
+            self.text += text;
+        }
+        self.is_after_marker = false;
+    }
+
+    fn write_conflict(&mut self, ours: &str, theirs: &str) {
+        let line_prefix = self.start_marker_line();
+        self.write_marker(OURS_MARKER);
+        self.write_side(&line_prefix, ours);
+        self.write_marker(MIDDLE_MARKER);
+        self.write_side(&line_prefix, theirs);
+        self.write_marker(THEIRS_MARKER);
         self.is_after_marker = true;
     }
 
-    /// Markers around the lines between those that both texts start and end with.
-    fn differing_lines(&mut self, ours: &str, theirs: &str) {
-        if ours == theirs {
-            return self.push(ours);
+    /// Makes the text end at the start of a line, and returns what was cut off to go before each side.
+    ///
+    /// Indentation moves inside the markers in this way, and so does a brace that only one side follows with
+    /// a comma. Any other unfinished line is ended.
+    fn start_marker_line(&mut self) -> String {
+        let line_start = match self.text.rfind('\n') {
+            Some(line_break_offset) => line_break_offset + 1,
+            None => 0,
+        };
+        let unfinished_line = self.text[line_start..].trim();
+        if unfinished_line.is_empty() || unfinished_line == "}" {
+            return self.text.split_off(line_start);
         }
-        let shared = |(a, b): (&str, &str)| (a == b).then_some(a.len());
-        let head: usize = ours
-            .split_inclusive('\n')
-            .zip(theirs.split_inclusive('\n'))
-            .map_while(shared)
-            .sum();
-        let ends = ours[head..]
-            .split_inclusive('\n')
-            .rev()
-            .zip(theirs[head..].split_inclusive('\n').rev());
-        let tail: usize = ends.map_while(shared).sum();
-        self.push(&ours[..head]);
-        self.conflict(&ours[head..ours.len() - tail], &theirs[head..theirs.len() - tail]);
-        self.is_after_marker = tail == 0;
-        self.push(&ours[ours.len() - tail..]);
+        self.text += self.line_break;
+        String::new()
     }
+
+    fn write_marker(&mut self, marker: &str) {
+        self.text += marker;
+        self.text += self.line_break;
+    }
+
+    /// Writes one side of a conflict as whole lines, or nothing if it would be blank.
+    fn write_side(&mut self, line_prefix: &str, side_text: &str) {
+        let lines = format!("{line_prefix}{side_text}");
+        if lines.trim().is_empty() {
+            return;
+        }
+        self.text += &lines;
+        if !lines.ends_with('\n') {
+            self.text += self.line_break;
+        }
+    }
+
+    /// Writes the lines that both texts start and end with once, and all between them as one conflict.
+    fn write_marking_differences(&mut self, ours: &str, theirs: &str) {
+        if ours == theirs {
+            self.write(ours);
+            return;
+        }
+
+        let head_bytes = shared_bytes(lines(ours), lines(theirs));
+        let (head, our_rest) = ours.split_at(head_bytes);
+        let their_rest = &theirs[head_bytes..];
+
+        let tail_bytes = shared_bytes(lines(our_rest).rev(), lines(their_rest).rev());
+        let (our_middle, tail) = our_rest.split_at(our_rest.len() - tail_bytes);
+        let their_middle = &their_rest[..their_rest.len() - tail_bytes];
+
+        self.write(head);
+        self.write_conflict(our_middle, their_middle);
+        // The tail is whole lines, so a line break at its start is an empty line, which must stay.
+        self.is_after_marker = tail.is_empty();
+        self.write(tail);
+    }
+}
+
+fn without_leading_line_break(text: &str) -> &str {
+    text.strip_prefix('\n').or(text.strip_prefix("\r\n")).unwrap_or(text)
+}
+
+/// The lines of a text, each with its line break.
+fn lines(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split_inclusive('\n')
+}
+
+/// The total length of the lines that come before the first pair that differs.
+fn shared_bytes<'a>(
+    our_lines: impl Iterator<Item = &'a str>,
+    their_lines: impl Iterator<Item = &'a str>,
+) -> usize {
+    let mut bytes = 0;
+    for (our_line, their_line) in our_lines.zip(their_lines) {
+        if our_line != their_line {
+            break;
+        }
+        bytes += our_line.len();
+    }
+    bytes
 }

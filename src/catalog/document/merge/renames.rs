@@ -1,113 +1,160 @@
-//! Telling a rename from a removal and an addition. It matters where the other side touched that entry too.
+//! Tells a renamed entry from a removed entry and an added one.
+//!
+//! A merge matches entries by their [`EntryKey`], which is their platform and model, so a rename looks like
+//! those two changes. That is harmless unless the other side touched the same entry. In that case the renamed
+//! entry is given its old key, so that the two changes meet as one conflict.
 
 use foldhash::HashMap;
 
-use super::parts::{EntryKey, PartVersion, Parts};
+use super::parts::{EntryKey, Parts};
 use crate::upstream::eigent::{Entry, Field};
 
-struct EntryRename<'a> {
-    to: EntryKey<'a>,
-    /// The revision stayed. Otherwise only its place and its behaviour say that it is the same entry.
-    is_sure: bool,
+/// The entries that one side renamed, by their keys in the base.
+type Renames<'a> = HashMap<EntryKey<'a>, Rename<'a>>;
+
+/// What one side renamed an entry to.
+struct Rename<'a> {
+    new_key: EntryKey<'a>,
+    /// Whether the entry kept its revision. If it didn't, only its position and its behaviour suggest that it
+    /// is the same entry.
+    is_certain: bool,
 }
 
-/// Files each such renamed entry under its old names, so that the two changes meet as one conflict.
-pub(super) fn pair<'a>(base: &Parts<'a>, mine: &mut Parts<'a>, theirs: &mut Parts<'a>) {
-    let (my_renames, their_renames) = (find(base, mine), find(base, theirs));
-    let contested = |renames: &HashMap<EntryKey<'a>, EntryRename<'a>>,
-                     other: &Parts<'a>,
-                     others: &HashMap<EntryKey<'a>, EntryRename<'a>>| {
-        let is_contested = |(from, rename): &(&EntryKey<'a>, &EntryRename<'a>)| {
-            let is_touched = match other.entries.get(from) {
-                Some(kept) => !kept.version.says_the_same(base.entries[from].version),
-                None => rename.is_sure || others.contains_key(from),
-            };
-            // Where both have the new name, it meets itself.
-            is_touched && !other.entries.contains_key(&rename.to)
-        };
-        renames
-            .iter()
-            .filter(is_contested)
-            .map(|(from, rename)| (rename.to, *from))
-            .collect::<HashMap<_, _>>()
-    };
-    let old_keys =
-        [contested(&my_renames, theirs, &their_renames), contested(&their_renames, mine, &my_renames)];
-    for (side, old_keys) in [mine, theirs].into_iter().zip(old_keys) {
-        for key in &mut side.order {
-            if let Some(&old) = old_keys.get(key) {
-                let renamed = side.entries.remove(key);
-                side.entries.extend(renamed.map(|renamed| (old, renamed)));
-                *key = old;
-            }
+/// Gives each renamed entry its old key, if the other side touched that entry too.
+pub(super) fn pair_renamed_entries<'a>(base: &Parts<'a>, mine: &mut Parts<'a>, theirs: &mut Parts<'a>) {
+    let my_renames = find_renames(base, mine);
+    let their_renames = find_renames(base, theirs);
+    let my_old_keys = contested_old_keys(&my_renames, base, theirs, &their_renames);
+    let their_old_keys = contested_old_keys(&their_renames, base, mine, &my_renames);
+    restore_old_keys(mine, &my_old_keys);
+    restore_old_keys(theirs, &their_old_keys);
+}
+
+/// Maps new key to old key, for each renamed entry that the other side changed, removed or renamed.
+fn contested_old_keys<'a>(
+    renames: &Renames<'a>,
+    base: &Parts<'a>,
+    other_side: &Parts<'a>,
+    other_renames: &Renames<'a>,
+) -> HashMap<EntryKey<'a>, EntryKey<'a>> {
+    let mut old_keys = HashMap::default();
+    for (old_key, rename) in renames {
+        // If both sides have the new name, those two entries are matched already.
+        if other_side.entries.contains_key(&rename.new_key) {
+            continue;
         }
+        let is_contested = match other_side.entries.get(old_key) {
+            Some(other_entry) => !other_entry.version().is_equivalent_to(base.entries[old_key].version()),
+            None => rename.is_certain || other_renames.contains_key(old_key),
+        };
+        if is_contested {
+            old_keys.insert(rename.new_key, *old_key);
+        }
+    }
+    old_keys
+}
+
+/// Changes only the keys. The entries' texts keep their new names.
+fn restore_old_keys<'a>(side: &mut Parts<'a>, old_keys: &HashMap<EntryKey<'a>, EntryKey<'a>>) {
+    for key in &mut side.order {
+        let Some(&old_key) = old_keys.get(key) else { continue };
+        if let Some(entry) = side.entries.remove(key) {
+            side.entries.insert(old_key, entry);
+        }
+        *key = old_key;
     }
 }
 
-/// The renames of one side, by their old keys.
-fn find<'a>(base: &Parts<'a>, side: &Parts<'a>) -> HashMap<EntryKey<'a>, EntryRename<'a>> {
-    let (gone, new) = (only_in(base, side), only_in(side, base));
-    let mut renames = HashMap::default();
-    if gone.is_empty() {
+/// Finds the entries that one side renamed.
+fn find_renames<'a>(base: &Parts<'a>, side: &Parts<'a>) -> Renames<'a> {
+    let mut renames = Renames::default();
+    let removed_entries = entries_only_in(base, side);
+    if removed_entries.is_empty() {
         return renames;
     }
-    let mut by_revision: HashMap<&str, Option<EntryKey>> = HashMap::default();
-    for (key, entry) in base.order.iter().filter_map(|key| Some((key, entry(base, key)?))) {
-        // Copies share a revision, which then names none of them.
-        by_revision
-            .entry(&entry.revision)
-            .and_modify(|only| *only = None)
-            .or_insert(Some(*key));
-    }
-    let by_place: HashMap<_, _> = gone.into_iter().map(|(key, place)| (place, key)).collect();
-    let mut unnamed = Vec::new();
-    for (to, place) in new {
-        let from = entry(side, &to).and_then(|entry| *by_revision.get(&*entry.revision)?);
-        match from.filter(|from| !side.entries.contains_key(from) && !renames.contains_key(from)) {
-            Some(from) => renames.extend([(from, EntryRename { to, is_sure: true })]),
-            None => unnamed.push((to, place)),
+
+    // An added entry is a renamed one if it has the revision of a removed entry.
+    let base_keys_by_revision = keys_by_revision(base);
+    let mut unmatched_entries = Vec::new();
+    for added in entries_only_in(side, base) {
+        if let Some(entry) = valid_entry(side, added.key)
+            && let Some(&Some(old_key)) = base_keys_by_revision.get(entry.revision.as_str())
+            && !side.entries.contains_key(&old_key)
+            && !renames.contains_key(&old_key)
+        {
+            renames.insert(old_key, Rename { new_key: added.key, is_certain: true });
+        } else {
+            unmatched_entries.push(added);
         }
     }
-    for (to, place) in unnamed {
-        let Some(&from) = by_place.get(&place) else { continue };
-        let Some(differences) =
-            entry(base, &from).zip(entry(side, &to)).map(|(old, new)| old.differences(new))
-        else {
-            continue;
-        };
-        if differences
-            .iter()
-            .all(|field| matches!(field, Field::Platform | Field::Model | Field::Revision))
-        {
-            renames
-                .entry(from)
-                .or_insert(EntryRename { to, is_sure: !differences.contains(&Field::Revision) });
+
+    // It is also a renamed one if it stands where a removed entry stood, and behaves like that entry.
+    let removed_by_position: HashMap<_, _> =
+        removed_entries.iter().map(|removed| (removed.position, removed.key)).collect();
+    for added in unmatched_entries {
+        let Some(&old_key) = removed_by_position.get(&added.position) else { continue };
+        let Some(old_entry) = valid_entry(base, old_key) else { continue };
+        let Some(new_entry) = valid_entry(side, added.key) else { continue };
+        if differs_only_in_names_and_revision(old_entry, new_entry) {
+            let is_certain = old_entry.revision == new_entry.revision;
+            renames.entry(old_key).or_insert(Rename { new_key: added.key, is_certain });
         }
     }
     renames
 }
 
-/// Where an entry stands among those that both versions have.
+fn differs_only_in_names_and_revision(old_entry: &Entry, new_entry: &Entry) -> bool {
+    let differences = old_entry.differences(new_entry);
+    differences
+        .iter()
+        .all(|field| matches!(field, Field::Platform | Field::Model | Field::Revision))
+}
+
+/// The key of the entry that has each revision. It is `None` if several entries share the revision, as copies
+/// do, because the revision then identifies none of them.
+fn keys_by_revision<'a>(parts: &Parts<'a>) -> HashMap<&'a str, Option<EntryKey<'a>>> {
+    let mut keys = HashMap::default();
+    for &key in &parts.order {
+        let Some(entry) = valid_entry(parts, key) else { continue };
+        keys.entry(entry.revision.as_str())
+            .and_modify(|known_key| *known_key = None)
+            .or_insert(Some(key));
+    }
+    keys
+}
+
+/// An entry that only one of two versions has.
+struct UnsharedEntry<'a> {
+    key: EntryKey<'a>,
+    position: Position<'a>,
+}
+
+/// Where an entry stands, counted from the entries that both versions have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct EntryPosition<'a> {
+struct Position<'a> {
+    /// The nearest shared entry before it. `None` is the start of the list.
     after: Option<EntryKey<'a>>,
+    /// How many entries stand between that one and this one.
     distance: usize,
 }
 
-fn only_in<'a>(parts: &Parts<'a>, other: &Parts<'a>) -> Vec<(EntryKey<'a>, EntryPosition<'a>)> {
-    let (mut found, mut place) = (Vec::new(), EntryPosition { after: None, distance: 0 });
+/// The entries that `parts` has and `other` lacks, in order.
+fn entries_only_in<'a>(parts: &Parts<'a>, other: &Parts<'a>) -> Vec<UnsharedEntry<'a>> {
+    let mut unshared = Vec::new();
+    let mut position = Position { after: None, distance: 0 };
     for &key in &parts.order {
         if other.entries.contains_key(&key) {
-            place = EntryPosition { after: Some(key), distance: 0 };
+            position = Position { after: Some(key), distance: 0 };
         } else {
-            found.push((key, place));
-            place.distance += 1;
+            unshared.push(UnsharedEntry { key, position });
+            position.distance += 1;
         }
     }
-    found
+    unshared
 }
 
-fn entry<'a>(parts: &Parts<'a>, key: &EntryKey<'a>) -> Option<&'a Entry> {
-    let PartVersion::Entry(_, reading) = parts.entries.get(key)?.version else { return None };
-    reading.entry().map(|entry| &**entry)
+/// The entry with this key, unless it is absent or Eigent rejects it.
+fn valid_entry<'a>(parts: &Parts<'a>, key: EntryKey<'a>) -> Option<&'a Entry> {
+    let entry = parts.entries.get(&key)?.parsed.entry()?;
+    Some(entry)
 }

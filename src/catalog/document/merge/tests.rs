@@ -1,202 +1,284 @@
-use super::*;
-use crate::catalog::document::EntryEdit;
-use crate::catalog::document::tests::{OVERRIDE, TEAM, layouts};
-use crate::upstream::eigent::{Capability, Catalog, Effort, Entry, Scope};
+//! Tests of three-way merging. Most start from the sample catalog `TEAM`, whose last entry, at index 8, is
+//! `azure/team-batch` with the revision `team-batch-1`.
 
-fn merge(base: &str, mine: &str, theirs: &str) -> Merge {
+use fastrand::Rng;
+
+use super::{Merge, Side};
+use crate::base::json::MarkedVersions;
+use crate::cases;
+use crate::catalog::document::tests::{OVERRIDE, TEAM, digest, layouts};
+use crate::catalog::document::{Document, EntryEdit};
+use crate::upstream::eigent::{Catalog, Effort, Entry, Field, Scope};
+
+fn merge_texts(base: &str, mine: &str, theirs: &str) -> Merge {
     Merge::new(&Document::new(base), &Document::new(mine), &Document::new(theirs))
 }
 
-fn titles(merge: &Merge) -> Vec<&str> {
+fn conflict_titles(merge: &Merge) -> Vec<&str> {
     merge.conflicts.iter().map(|conflict| &*conflict.title).collect()
 }
 
-fn with(text: &str, name: &str) -> String {
+/// Asserts that a merge has no conflicts, and returns its text.
+#[track_caller]
+fn clean_text(merge: &Merge) -> String {
+    assert!(merge.conflicts.is_empty(), "{:?}", conflict_titles(merge));
+    merge.text(&[])
+}
+
+/// `text` with a copy of its first entry at the end, named `azure/{name}` and with the revision `{name}-1`.
+fn with_entry(text: &str, name: &str) -> String {
     let document = Document::new(text);
-    let entry =
-        Entry { revision: format!("{name}-1"), ..document.entries().next().unwrap().renamed("azure", name) };
+    let first_entry = document.entries().next().unwrap();
+    let entry = Entry { revision: format!("{name}-1"), ..first_entry.renamed("azure", name) };
     document.insert(usize::MAX, [&entry]).unwrap().applied_to(text)
 }
 
-fn without(text: &str, index: usize) -> String {
+fn without_entry(text: &str, index: usize) -> String {
     Document::new(text).remove(index).unwrap().applied_to(text)
+}
+
+/// `TEAM` with another model name for `team-batch`, whose revision stays.
+fn with_batch_renamed(name: &str) -> String {
+    TEAM.replace("\"team-batch\"", &format!("\"{name}\""))
 }
 
 #[test]
 fn changes_to_different_entries_merge_with_every_byte_of_each_side() {
-    let grouped = TEAM.replace(
-        "},\n    {\n      \"schema_version\": 1,\n      \"revision\": \"team",
-        "},\n\n\n    {\n      \"schema_version\": 1,\n      \"revision\": \"team",
-    );
-    for base in layouts().into_iter().chain([grouped]) {
-        let mine = |text: &str| with(&text.replace("team-luna-east-1", "mine"), "added");
-        let theirs = without(&base.replace("\"team-astra-west-2\"", "  \"theirs\""), 0);
-        let merged = merge(&base, &mine(&base), &theirs);
-        assert_eq!((titles(&merged), merged.text(&[])), (vec![], mine(&theirs)));
+    let team_entry_start = "    {\n      \"schema_version\": 1,\n      \"revision\": \"team";
+    let with_blank_lines =
+        TEAM.replace(&format!("}},\n{team_entry_start}"), &format!("}},\n\n\n{team_entry_start}"));
+    let mut bases = layouts().to_vec();
+    bases.push(with_blank_lines);
+
+    let with_my_changes = |text: &str| with_entry(&text.replace("team-luna-east-1", "mine"), "added");
+    for base in bases {
+        let theirs = without_entry(&base.replace("\"team-astra-west-2\"", "  \"theirs\""), 0);
+        let merge = merge_texts(&base, &with_my_changes(&base), &theirs);
+        assert_eq!(clean_text(&merge), with_my_changes(&theirs));
     }
 }
 
 #[test]
 fn a_side_that_only_reformats_is_no_conflict() {
-    let [plain, .., sorted] = layouts();
-    let merged = merge(&plain, &sorted, &plain.replace("team-batch-1", "r2").replace("2026-09-25.1", "v2"));
-    assert!(
-        merged.conflicts.is_empty()
-            && ["\"r2\"", "\"v2\""].iter().all(|value| merged.text(&[]).contains(value))
-    );
+    let [base, .., with_sorted_keys] = layouts();
+    let theirs = base.replace("team-batch-1", "r2").replace("2026-09-25.1", "v2");
+    let text = clean_text(&merge_texts(&base, &with_sorted_keys, &theirs));
+    assert!(text.contains("\"r2\""));
+    assert!(text.contains("\"v2\""));
+}
+
+/// Asserts that the two sides have one conflict, over `team-batch`, and that each choice gives that side.
+#[track_caller]
+fn assert_one_conflict_over_batch(mine: &str, theirs: &str) {
+    let merge = merge_texts(TEAM, mine, theirs);
+    let titles = conflict_titles(&merge);
+    assert_eq!(titles.len(), 1, "{titles:?}");
+    assert!(titles[0].starts_with("azure/team-batch"), "{titles:?}");
+    assert_eq!(merge.text(&[Side::Mine]), mine);
+    assert_eq!(merge.text(&[Side::Theirs]), theirs);
 }
 
 #[test]
 fn two_changes_to_one_entry_are_one_conflict() {
-    let named = |name: &str| TEAM.replace("\"team-batch\"", &format!("\"{name}\""));
-    let (revised, removed) = (TEAM.replace("team-batch-1", "r2"), without(TEAM, 8));
-    for (mine, theirs) in [
-        (&TEAM.replace("team-batch-1", "r3"), &revised),
-        (&named("a"), &named("b")),
-        (&TEAM.replace("team-batch", "a"), &TEAM.replace("team-batch", "b")),
-        (&named("a"), &revised),
-        (&named("a"), &removed),
-        (&removed, &revised),
-    ] {
-        let merged = merge(TEAM, mine, theirs);
-        assert!(
-            matches!(&titles(&merged)[..], [only] if only.starts_with("azure/team-batch")),
-            "{:?}",
-            titles(&merged)
-        );
-        assert_eq!((&merged.text(&[Side::Mine]), &merged.text(&[Side::Theirs])), (mine, theirs));
-    }
-    assert_eq!(titles(&merge(TEAM, &named("a"), &with(&named("a"), "b"))), [""; 0]);
-    assert_eq!(titles(&merge(TEAM, &with(&removed, "a"), &with(&removed, "b"))), [""; 0]);
+    let renamed = with_batch_renamed("a");
+    let revised = TEAM.replace("team-batch-1", "r2");
+    let removed = without_entry(TEAM, 8);
+
+    assert_one_conflict_over_batch(&TEAM.replace("team-batch-1", "r3"), &revised);
+    assert_one_conflict_over_batch(&renamed, &with_batch_renamed("b"));
+    // Here each side changes the revision along with the name.
+    assert_one_conflict_over_batch(&TEAM.replace("team-batch", "a"), &TEAM.replace("team-batch", "b"));
+    assert_one_conflict_over_batch(&renamed, &revised);
+    assert_one_conflict_over_batch(&renamed, &removed);
+    assert_one_conflict_over_batch(&removed, &revised);
+}
+
+#[test]
+fn the_same_rename_or_removal_on_both_sides_is_no_conflict() {
+    let renamed = with_batch_renamed("a");
+    let merge = merge_texts(TEAM, &renamed, &with_entry(&renamed, "b"));
+    assert_eq!(merge.conflicts, []);
+
+    let removed = without_entry(TEAM, 8);
+    let merge = merge_texts(TEAM, &with_entry(&removed, "a"), &with_entry(&removed, "b"));
+    assert_eq!(merge.conflicts, []);
 }
 
 #[test]
 fn what_cannot_be_taken_apart_is_one_conflict() {
-    let (mine, broken) = (with(TEAM, "a"), TEAM.replace("team-batch-1\"", ""));
-    let merged = merge(TEAM, &mine, &broken);
-    assert_eq!([Side::Mine, Side::Theirs].map(|side| merged.text(&[side])), [mine.clone(), broken.clone()]);
-    let marked = MarkedVersions::of(&merged.marked_text()).unwrap();
-    assert_eq!((marked.ours, marked.theirs), (mine, broken));
+    let mine = with_entry(TEAM, "a");
+    let broken = TEAM.replace("team-batch-1\"", "");
+    let merge = merge_texts(TEAM, &mine, &broken);
+    assert_eq!(merge.text(&[Side::Mine]), mine);
+    assert_eq!(merge.text(&[Side::Theirs]), broken);
+
+    let marked = MarkedVersions::of(&merge.marked_text()).unwrap();
+    assert_eq!(marked.ours, mine);
+    assert_eq!(marked.theirs, broken);
 }
 
 #[test]
 fn an_override_and_its_settings_merge_apart() {
-    let mine = |text: &str| text.replace("laptop-luna-1", "r2");
+    let with_my_change = |text: &str| text.replace("laptop-luna-1", "r2");
     let theirs = OVERRIDE.replace("api_version", "version");
-    assert_eq!(merge(OVERRIDE, &mine(OVERRIDE), &theirs).text(&[]), mine(&theirs));
+    let merge = merge_texts(OVERRIDE, &with_my_change(OVERRIDE), &theirs);
+    assert_eq!(merge.text(&[]), with_my_change(&theirs));
 }
 
 #[test]
 fn markers_that_cut_through_entries_are_resolved_by_entry() {
-    let shared = with(TEAM, "NAME");
-    let lines = "      \"revision\": \"NAME-1\",\n      \"model_platform\": \"azure\",\n      \"model_type\": \"NAME\",\n";
-    let [a, b] = ["a", "b"].map(|name| lines.replace("NAME", name));
-    let marked = shared.replace(lines, &format!("<<<<<<< HEAD\n{a}=======\n{b}>>>>>>> it's theirs\n"));
+    // Each side added an entry, and git marked only the lines in which those two entries differ.
+    let name_lines = concat!(
+        "      \"revision\": \"NAME-1\",\n",
+        "      \"model_platform\": \"azure\",\n",
+        "      \"model_type\": \"NAME\",\n",
+    );
+    let our_lines = name_lines.replace("NAME", "a");
+    let their_lines = name_lines.replace("NAME", "b");
+    let conflict = format!("<<<<<<< HEAD\n{our_lines}=======\n{their_lines}>>>>>>> it's theirs\n");
+    let marked = with_entry(TEAM, "NAME").replace(name_lines, &conflict);
+
+    let with_both = with_entry(&with_entry(TEAM, "a"), "b");
     for line_break in ["\n", "\r\n"] {
-        let merged = Merge::of_markers(&marked.replace('\n', line_break)).unwrap();
-        let choices: Vec<_> = merged
+        let merge = Merge::of_markers(&marked.replace('\n', line_break)).unwrap();
+        let choices: Vec<_> = merge
             .conflicts
             .iter()
             .map(|conflict| conflict.keeping_side().unwrap())
             .collect();
-        assert_eq!(merged.text(&choices), with(&with(TEAM, "a"), "b").replace('\n', line_break));
+        assert_eq!(merge.text(&choices), with_both.replace('\n', line_break));
     }
-    assert!(
-        Merge::of_markers(&marked.replace("=======\n", "")).is_none() && Merge::of_markers(TEAM).is_none()
-    );
 
-    // With the base in view, a change on one side is not a question.
-    let line = "      \"revision\": \"team-batch-1\",\n";
-    let theirs = line.replace("team-batch-1", "r2");
-    let diff3 = TEAM.replace(
-        line,
-        &format!("<<<<<<< ours\n {line}||||||| base\n{line}=======\n{theirs}>>>>>>> theirs\n"),
-    );
-    let merged = Merge::of_markers(&diff3).unwrap();
-    assert_eq!((titles(&merged), merged.text(&[])), (vec![], TEAM.replace(line, &theirs)));
+    let with_incomplete_markers = marked.replace("=======\n", "");
+    assert!(Merge::of_markers(&with_incomplete_markers).is_none());
+    assert!(Merge::of_markers(TEAM).is_none());
 }
 
-fn randomly_edited(base: &str, rng: &mut fastrand::Rng) -> Document {
+#[test]
+fn markers_that_include_the_base_settle_a_change_on_one_side() {
+    let base_line = "      \"revision\": \"team-batch-1\",\n";
+    let our_line = format!(" {base_line}");
+    let their_line = base_line.replace("team-batch-1", "r2");
+    let conflict =
+        format!("<<<<<<< ours\n{our_line}||||||| base\n{base_line}=======\n{their_line}>>>>>>> theirs\n");
+
+    let merge = Merge::of_markers(&TEAM.replace(base_line, &conflict)).unwrap();
+    assert_eq!(clean_text(&merge), TEAM.replace(base_line, &their_line));
+}
+
+/// `base` after up to three random changes, each of which leaves a valid catalog.
+fn randomly_edited(base: &str, rng: &mut Rng) -> Document {
     let mut document = Document::new(base);
     for _ in 0..rng.usize(..4) {
         let index = rng.usize(..document.slots().len());
-        let old = (**document.slots()[index].reading.entry().unwrap()).clone();
+        let old_entry = Entry::clone(document.slots()[index].reading.entry().unwrap());
         let name = format!("new-{}", rng.u8(..4));
-        let is_free = document.find(&Scope::new("azure", &name)).is_none();
+        let is_name_free = document.find(&Scope::new("azure", &name)).is_none();
+        let renamed_entry = old_entry.renamed("azure", &name);
+
+        let replace_with = |entry: Entry| document.edit_entries([EntryEdit::Replace(index, &entry)]);
         let splice = match rng.u8(..13) {
             0..3 => document.remove(index),
-            3..5 => document.edit_entries([EntryEdit::Replace(index, &Entry { revision: name, ..old })]),
-            5 => document
-                .edit_entries([EntryEdit::Replace(index, &Entry { default_effort: Effort::Low, ..old })]),
-            6..8 if is_free => {
-                document.edit_entries([EntryEdit::Replace(index, &old.renamed("azure", &name))])
-            }
-            8..11 if is_free => document.insert(rng.usize(..12), [&old.renamed("azure", &name)]),
+            3..5 => replace_with(Entry { revision: name, ..old_entry }),
+            5 => replace_with(Entry { default_effort: Effort::Low, ..old_entry }),
+            6..8 if is_name_free => replace_with(renamed_entry),
+            8..11 if is_name_free => document.insert(rng.usize(..12), [&renamed_entry]),
             11 => document.set_top_level("revision", &name.into()),
-            _ => document.edit_entries([EntryEdit::Remove(index), EntryEdit::Insert(rng.usize(..12), &old)]),
+            _ => {
+                let new_index = rng.usize(..12);
+                document.edit_entries([EntryEdit::Remove(index), EntryEdit::Insert(new_index, &old_entry)])
+            }
         };
         document.apply(&splice.unwrap());
     }
     document
 }
 
-fn accepted(text: &str) -> Catalog {
-    Catalog::from_value(&serde_json::from_str(text).unwrap_or_default())
-        .unwrap_or_else(|| panic!("refused: {text}"))
+/// Loads a text as Eigent does, and fails the test if Eigent rejects it.
+fn load_catalog(text: &str) -> Catalog {
+    let value = serde_json::from_str(text).unwrap_or_default();
+    Catalog::from_value(&value).unwrap_or_else(|| panic!("rejected: {text}"))
 }
 
 #[test]
 fn a_clean_merge_loses_no_entry_and_no_change_to_a_key() {
     let layouts = layouts();
-    let digest = |catalog: &Catalog, scope: &Scope| {
-        let entry = catalog.get(scope)?;
-        Some(Capability::of_entry(entry, Some(&catalog.revision), entry.transport(true, None)).digest())
-    };
-    let mut clean = 0;
-    for seed in crate::cases(400) {
-        let mut rng = fastrand::Rng::with_seed(seed);
-        let text = rng.choice(&layouts).unwrap();
-        let sides = [Document::new(text), randomly_edited(text, &mut rng), randomly_edited(text, &mut rng)];
-        let merged = Merge::new(&sides[0], &sides[1], &sides[2]);
-        if let Some(marked) = MarkedVersions::of(&merged.marked_text()) {
-            for (side, text) in [(Side::Mine, marked.ours), (Side::Theirs, marked.theirs)] {
-                let chosen = accepted(&merged.text(&vec![side; merged.conflicts.len()]));
-                assert_eq!(
-                    (accepted(&text).entries(), accepted(&text).revision),
-                    (chosen.entries(), chosen.revision.clone()),
-                    "seed {seed}"
-                );
-            }
+    let mut clean_merges = 0;
+    for seed in cases(400) {
+        let mut rng = Rng::with_seed(seed);
+        let base_text = rng.choice(&layouts).unwrap();
+        let base = Document::new(base_text);
+        let mine = randomly_edited(base_text, &mut rng);
+        let theirs = randomly_edited(base_text, &mut rng);
+        let merge = Merge::new(&base, &mine, &theirs);
+
+        if let Some(marked) = MarkedVersions::of(&merge.marked_text()) {
+            assert_marked_side_equals_choosing_it(&merge, Side::Mine, &marked.ours, seed);
+            assert_marked_side_equals_choosing_it(&merge, Side::Theirs, &marked.theirs, seed);
             continue;
         }
-        clean += 1;
-        assert_eq!((merged.conflicts.len(), merged.marked_text()), (0, merged.text(&[])), "seed {seed}");
-        let ([base, mine, theirs], result) = (sides.map(|side| side.preview()), accepted(&merged.text(&[])));
-        for scope in [&base, &mine, &theirs, &result]
-            .iter()
-            .flat_map(|side| side.entries())
-            .map(|entry| &entry.scope)
-        {
-            if let [Some(base), Some(mine), Some(theirs)] =
-                [&base, &mine, &theirs].map(|side| side.get(scope))
-            {
-                for field in crate::upstream::eigent::Field::ALL {
-                    let changer = if mine.value(field) == base.value(field) { theirs } else { mine };
-                    assert_eq!(result.get(scope).unwrap().value(field), changer.value(field), "seed {seed}");
-                    assert!(
-                        [base.value(field), changer.value(field)].contains(&theirs.value(field)),
-                        "seed {seed}"
-                    );
-                }
-                continue;
-            }
-            let changer = if mine.get(scope) == base.get(scope) { &theirs } else { &mine };
-            assert_eq!(result.get(scope), changer.get(scope), "seed {seed}");
-            assert!([base.get(scope), result.get(scope)].contains(&theirs.get(scope)), "seed {seed}");
-            if digest(&mine, scope) == digest(&theirs, scope) {
-                assert_eq!(digest(&result, scope), digest(&mine, scope), "seed {seed}");
+        clean_merges += 1;
+        assert_eq!(merge.conflicts, [], "seed {seed}");
+        assert_eq!(merge.marked_text(), merge.text(&[]), "seed {seed}");
+
+        let catalogs = Catalogs {
+            base: base.preview(),
+            mine: mine.preview(),
+            theirs: theirs.preview(),
+            merged: load_catalog(&merge.text(&[])),
+        };
+        for catalog in [&catalogs.base, &catalogs.mine, &catalogs.theirs, &catalogs.merged] {
+            for entry in catalog.entries() {
+                assert_no_change_is_lost(&catalogs, &entry.scope, seed);
             }
         }
     }
-    assert!(clean > 0);
+    assert!(clean_merges > 0);
+}
+
+/// Keeping one side of every marker gives the same catalog as choosing that side in every conflict.
+fn assert_marked_side_equals_choosing_it(merge: &Merge, side: Side, marked_side_text: &str, seed: u64) {
+    let chosen = load_catalog(&merge.text(&vec![side; merge.conflicts.len()]));
+    let kept = load_catalog(marked_side_text);
+    assert_eq!(kept.entries(), chosen.entries(), "seed {seed}");
+    assert_eq!(kept.revision, chosen.revision, "seed {seed}");
+}
+
+/// The inputs and the result of a merge without conflicts.
+struct Catalogs {
+    base: Catalog,
+    mine: Catalog,
+    theirs: Catalog,
+    merged: Catalog,
+}
+
+fn assert_no_change_is_lost(catalogs: &Catalogs, scope: &Scope, seed: u64) {
+    let base = catalogs.base.get(scope);
+    let mine = catalogs.mine.get(scope);
+    let theirs = catalogs.theirs.get(scope);
+    let merged = catalogs.merged.get(scope);
+
+    // An entry that every version has is merged key by key.
+    if let (Some(base), Some(mine), Some(theirs)) = (base, mine, theirs) {
+        for field in Field::ALL {
+            let expected = the_one_change(base.value(field), mine.value(field), theirs.value(field), seed);
+            assert_eq!(merged.unwrap().value(field), expected, "seed {seed}");
+        }
+        return;
+    }
+
+    assert_eq!(merged, the_one_change(base, mine, theirs, seed), "seed {seed}");
+    let my_digest = digest(&catalogs.mine, scope);
+    if my_digest == digest(&catalogs.theirs, scope) {
+        assert_eq!(digest(&catalogs.merged, scope), my_digest, "seed {seed}");
+    }
+}
+
+/// The value of the side that changed it. Fails the test if the two sides changed it in different ways.
+fn the_one_change<T: PartialEq>(base: T, mine: T, theirs: T, seed: u64) -> T {
+    if mine == base {
+        return theirs;
+    }
+    assert!(theirs == base || theirs == mine, "seed {seed}");
+    mine
 }

@@ -1,0 +1,105 @@
+//! Keeps as much as possible when a document's whole text is parsed again after an edit.
+//!
+//! An entry that the edit didn't touch keeps its [`Slot`], so it is not parsed twice. An entry that the edit
+//! changed gets a new slot, but keeps its id if it can be recognised. Every list here is in the text's order.
+
+use std::iter::Peekable;
+use std::slice;
+
+use foldhash::HashMap;
+
+use super::slot::{ParsedEntry, Slot};
+use crate::base::json::Node;
+
+/// Reads the items of the `models` list while the text is being split, so that no entry is read twice.
+pub(super) struct EntryReader<'a> {
+    /// The slots from before the edit that the reader hasn't passed yet. Their spans are already moved.
+    old_slots: Peekable<slice::Iter<'a, Slot>>,
+    /// The plain entries (valid, with no repeated key) that were new or changed, and so had to be parsed.
+    parsed_slots: Vec<Slot>,
+}
+
+impl<'a> EntryReader<'a> {
+    pub fn new(old_slots: &'a [Slot]) -> Self {
+        Self { old_slots: old_slots.iter().peekable(), parsed_slots: Vec::new() }
+    }
+
+    /// The length in bytes of the entry that `rest` starts with. `None` unless that entry is plain.
+    pub fn read_length(&mut self, rest: Node) -> Option<usize> {
+        let is_of_no_use = |slot: &&Slot| !slot.is_untouched_and_plain() || slot.span.start < rest.start;
+        while self.old_slots.peek().is_some_and(is_of_no_use) {
+            self.old_slots.next();
+        }
+        if let Some(untouched) = self.old_slots.next_if(|slot| slot.span.start == rest.start) {
+            return Some(untouched.span.len());
+        }
+
+        let slot = Slot::parse_plain(rest)?;
+        let length = slot.span.len();
+        self.parsed_slots.push(slot);
+        Some(length)
+    }
+
+    pub fn into_parsed_slots(self) -> Vec<Slot> {
+        self.parsed_slots
+    }
+}
+
+/// Returns one slot for each of `entry_nodes`.
+///
+/// That is the old slot if the entry is untouched, or else the one in `parsed_slots`, which an
+/// [`EntryReader`] made. An entry that is in neither list is parsed here.
+pub(super) fn renew_slots(old_slots: Vec<Slot>, parsed_slots: Vec<Slot>, entry_nodes: &[Node]) -> Vec<Slot> {
+    let mut old_slots = old_slots.into_iter().peekable();
+    let mut parsed_slots = parsed_slots.into_iter().peekable();
+    let mut slots = Vec::with_capacity(entry_nodes.len());
+    let mut dropped_slots = Vec::new();
+    let mut new_indices = Vec::new();
+
+    for node in entry_nodes {
+        while let Some(slot) = old_slots.next_if(|slot| slot.is_stale || slot.span.start < node.start) {
+            dropped_slots.push(slot);
+        }
+        if let Some(untouched) = old_slots.next_if(|slot| slot.span == node.span()) {
+            slots.push(untouched);
+            continue;
+        }
+
+        while parsed_slots.peek().is_some_and(|slot| slot.span.start < node.start) {
+            parsed_slots.next();
+        }
+        let new_slot = match parsed_slots.next_if(|slot| slot.span == node.span()) {
+            Some(slot) => slot,
+            None => Slot::new(node.span(), ParsedEntry::new(*node)),
+        };
+        new_indices.push(slots.len());
+        slots.push(new_slot);
+    }
+    dropped_slots.extend(old_slots);
+
+    pass_on_ids(&dropped_slots, &mut slots, &new_indices);
+    slots
+}
+
+/// Gives each new slot the id of the dropped slot that was the same entry, if there is one.
+fn pass_on_ids(dropped_slots: &[Slot], slots: &mut [Slot], new_indices: &[usize]) {
+    if dropped_slots.is_empty() {
+        return;
+    }
+    // If one entry went and one came, they count as the same entry even if the names differ.
+    if let ([dropped], &[index]) = (dropped_slots, new_indices) {
+        slots[index].id = dropped.id;
+        return;
+    }
+
+    let mut ids_by_scope: HashMap<_, _> = dropped_slots
+        .iter()
+        .map(|slot| (slot.reading.scope().cloned(), slot.id))
+        .collect();
+    for &index in new_indices {
+        let slot = &mut slots[index];
+        if let Some(id) = ids_by_scope.remove(&slot.reading.scope().cloned()) {
+            slot.id = id;
+        }
+    }
+}

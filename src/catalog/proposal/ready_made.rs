@@ -1,0 +1,35 @@
+//! Two proposals that the user gets with one click: copying an entry, and clamping its rejected efforts.
+
+use std::sync::Arc;
+
+use super::base::Base;
+use super::new_entry::starting_entry;
+use super::steps::{EntryContent, Placement, Proposal, Step};
+use crate::catalog::document::{Document, EntryId};
+use crate::catalog::plan::PlanEntry;
+use crate::upstream::models::Models;
+
+impl Proposal {
+    /// Adds a copy of an entry right behind it, under a free name. `None` if the entry is gone or invalid.
+    pub fn duplicate(document: &Document, id: EntryId) -> Option<Self> {
+        let original = document.slot(id)?.reading.entry()?;
+        let name = document.free_name(&original.platform, &format!("{}-copy", original.model));
+        let base = Base::Entry(original.clone());
+        let copy = starting_entry(&base, &original.platform, &name, Models::built_in()).entry;
+
+        let step = Step::Write(Placement::After(id), EntryContent::Entry(Arc::new(copy)));
+        Some(Self::counted("Duplicate", [step]))
+    }
+
+    /// Sends each effort that Eigent would reject after a planned change as the nearest effort that the entry
+    /// does send. `None` if there is no such effort, or the change removes the entry.
+    // RENAME: clamp_to_nearest
+    pub fn sending_nearest(plan_entry: &PlanEntry) -> Option<Self> {
+        let changed_entry = plan_entry.change.after()?;
+        let edits = plan_entry.tasks.nearest_edits(changed_entry);
+        if edits.is_empty() {
+            return None;
+        }
+        Some(Self::edit([plan_entry.scope().clone()], edits).labelled("Clamp to the nearest effort"))
+    }
+}

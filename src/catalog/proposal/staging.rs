@@ -1,0 +1,337 @@
+//! Carries out a proposal's steps without changing the document.
+//!
+//! The result is a set of *staged* changes: what is to be written or removed at each position in the list of
+//! entries. Later steps see the staged changes of earlier ones. A *scope* is an entry's platform and model.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use serde_json::json;
+
+use super::error::ProposalError;
+use super::steps::{EntryContent, EntryRef, Placement, Step};
+use crate::catalog::document::{Document, Edit, EntryId, EntryText, Slot};
+use crate::upstream::eigent::{Entry, Field, Scope, is_valid_revision, names};
+
+/// A position in the list of entries. Its indices are those of the unchanged document's slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Position {
+    /// The entry that the document has at this index.
+    Existing(usize),
+    /// A new position in front of the entry at index `before`, or at the end of the list if there is none.
+    /// Several new entries in front of the same one are sorted by `order`.
+    New { before: usize, order: usize },
+}
+
+impl Position {
+    /// The entry that the document has here. `None` for a new position.
+    pub fn slot_in(self, document: &Document) -> Option<&Slot> {
+        match self {
+            Self::Existing(index) => document.slots().get(index),
+            Self::New { .. } => None,
+        }
+    }
+}
+
+/// What is to happen at one position.
+#[derive(Clone, Debug)]
+pub enum StagedChange {
+    Write(StagedEntry),
+    Remove,
+}
+
+/// An entry that is to be written, with what can be parsed from it.
+#[derive(Clone, Debug)]
+pub struct StagedEntry {
+    pub content: EntryContent,
+    /// The parsed entry. `None` if Eigent rejects it.
+    pub entry: Option<Arc<Entry>>,
+    /// `None` if the platform or the model is missing or is not a string.
+    pub scope: Option<Scope>,
+}
+
+impl StagedEntry {
+    fn new(content: EntryContent) -> Self {
+        let entry = match &content {
+            // An entry's fields are public, so it may have been made invalid and is checked again.
+            EntryContent::Entry(entry) => Entry::from_value(&entry.to_value()),
+            EntryContent::Text(text) => parse_entry(text),
+        };
+        let scope = match (&content, &entry) {
+            (EntryContent::Entry(given), _) => Some(Scope::new(&given.platform, &given.model)),
+            (EntryContent::Text(_), Some(parsed)) => Some(parsed.scope.clone()),
+            (EntryContent::Text(text), None) => scope_of_invalid_entry(text),
+        };
+        Self { content, entry: entry.map(Arc::new), scope }
+    }
+
+    pub fn text(&self) -> EntryText {
+        match &self.content {
+            EntryContent::Entry(entry) => EntryText(entry.to_value().to_string()),
+            EntryContent::Text(text) => text.clone(),
+        }
+    }
+}
+
+/// `None` if Eigent rejects the entry.
+fn parse_entry(text: &EntryText) -> Option<Entry> {
+    if let Some((entry, _length)) = Entry::from_plain_text(&text.0) {
+        return Some(entry);
+    }
+    // The quick way above also fails on a repeated key, which Eigent allows.
+    let value = serde_json::from_str(&text.0).ok()?;
+    Entry::from_value(&value)
+}
+
+fn scope_of_invalid_entry(text: &EntryText) -> Option<Scope> {
+    let platform = text.value(Field::Platform);
+    let model = text.value(Field::Model);
+    Some(Scope::new(platform.as_str()?, model.as_str()?))
+}
+
+/// A document, and the changes that some steps would make to it.
+pub struct Staging<'a> {
+    pub document: &'a Document,
+    pub changes: BTreeMap<Position, StagedChange>,
+    /// The new top-level revision, if it differs from the document's.
+    pub revision: Option<String>,
+    /// The scopes that steps have given to a position, or have freed (`None`). Any other scope is where
+    /// the document has it.
+    moved_scopes: HashMap<Scope, Option<Position>>,
+    /// The index of each of the document's entries. It is built when a step first names an entry by id.
+    indices_by_id: OnceCell<HashMap<EntryId, usize>>,
+}
+
+impl<'a> Staging<'a> {
+    /// Stages the steps in order, and stops at the first that cannot be carried out.
+    pub fn new(document: &'a Document, steps: &[Step]) -> Result<Self, ProposalError> {
+        if document.is_broken() {
+            return Err(ProposalError::Broken);
+        }
+        let has_models_list = document.takes_entries();
+        let has_override = !document.is_catalog() && !document.slots().is_empty();
+
+        let mut staging = Self {
+            document,
+            changes: BTreeMap::new(),
+            revision: None,
+            moved_scopes: HashMap::default(),
+            indices_by_id: OnceCell::new(),
+        };
+        for step in steps {
+            if matches!(step, Step::Override(_)) && !has_override {
+                return Err(ProposalError::NotAnOverride);
+            }
+            if needs_catalog(step) && !has_models_list {
+                return Err(ProposalError::NotACatalog);
+            }
+            staging.stage(step)?;
+        }
+        Ok(staging)
+    }
+
+    /// Forgets the changes that would leave the document as it is.
+    pub fn drop_needless_changes(&mut self) {
+        let document = self.document;
+        self.changes
+            .retain(|position, change| alters_document(document, *position, change));
+    }
+
+    fn stage(&mut self, step: &Step) -> Result<(), ProposalError> {
+        match step {
+            Step::Add(entry) => self.write_entry(self.new_position_at_end(), entry),
+            Step::Put(entry) => {
+                let position = self.position_of_scope(&entry.scope).unwrap_or(self.new_position_at_end());
+                self.write_entry(position, entry)
+            }
+            Step::Override(entry) => self.write_entry(Position::Existing(0), entry),
+            Step::Remove(target) => {
+                let position = self.position_of_target(target)?;
+                self.free_scope_at(position);
+                self.changes.insert(position, StagedChange::Remove);
+                Ok(())
+            }
+            Step::Rename { target, model, keeps_old } => {
+                let old_position = self.position_of_target(target)?;
+                let set_name = Edit::Set(Field::Model, json!(names::strip(model)));
+                let renamed = self.content_after_edits(old_position, &[set_name]);
+                let position = if *keeps_old { self.new_position_after(old_position) } else { old_position };
+                self.write(position, renamed)
+            }
+            Step::Edit(target, edits) => {
+                let position = self.position_of_target(target)?;
+                self.write(position, self.content_after_edits(position, edits))
+            }
+            Step::Write(placement, content) => {
+                let position = match *placement {
+                    Placement::Over(id) => self.position_of_id(id)?,
+                    Placement::After(id) => self.new_position_after(self.position_of_id(id)?),
+                    Placement::First => self.new_position_before(0),
+                };
+                self.write(position, content.clone())
+            }
+            Step::Revision(revision) => self.set_revision(revision),
+        }
+    }
+
+    fn set_revision(&mut self, revision: &str) -> Result<(), ProposalError> {
+        if !is_valid_revision(revision) {
+            return Err(ProposalError::BadRevision);
+        }
+        let is_unchanged = self.document.revision() == Some(revision);
+        self.revision = if is_unchanged { None } else { Some(revision.to_owned()) };
+        Ok(())
+    }
+
+    /// A position in front of the entry at this index, and behind any new entries that are already there.
+    fn new_position_before(&self, index: usize) -> Position {
+        Position::New { before: index, order: self.changes.len() }
+    }
+
+    fn new_position_at_end(&self) -> Position {
+        self.new_position_before(self.document.slots().len())
+    }
+
+    fn new_position_after(&self, position: Position) -> Position {
+        match position {
+            Position::Existing(index) => self.new_position_before(index + 1),
+            Position::New { before, .. } => self.new_position_before(before),
+        }
+    }
+
+    /// Where the entry with this scope is after the steps so far.
+    fn position_of_scope(&self, scope: &Scope) -> Option<Position> {
+        match self.moved_scopes.get(scope) {
+            Some(position) => *position,
+            None => self.document.position(scope).map(Position::Existing),
+        }
+    }
+
+    fn position_of_id(&self, id: EntryId) -> Result<Position, ProposalError> {
+        let indices_by_id = self.indices_by_id.get_or_init(|| indices_by_id(self.document));
+        match indices_by_id.get(&id) {
+            Some(&index) => Ok(Position::Existing(index)),
+            None => Err(ProposalError::Gone),
+        }
+    }
+
+    /// Where the entry that a step is about is. It is an error if an earlier step has removed that entry.
+    fn position_of_target(&self, target: &EntryRef) -> Result<Position, ProposalError> {
+        let position = match target {
+            EntryRef::Named(scope) => self
+                .position_of_scope(scope)
+                .ok_or_else(|| ProposalError::Missing(scope.clone()))?,
+            EntryRef::Id(id) => self.position_of_id(*id)?,
+        };
+        if let Some(StagedChange::Remove) = self.changes.get(&position) {
+            return Err(ProposalError::Gone);
+        }
+        Ok(position)
+    }
+
+    /// The scope of the entry at this position after the steps so far.
+    fn scope_at(&self, position: Position) -> Option<&Scope> {
+        match self.changes.get(&position) {
+            Some(StagedChange::Write(staged)) => staged.scope.as_ref(),
+            Some(StagedChange::Remove) => None,
+            None => position.slot_in(self.document)?.reading.scope(),
+        }
+    }
+
+    /// What the entry at this position becomes with these edits.
+    fn content_after_edits(&self, position: Position, edits: &[Edit]) -> EntryContent {
+        let Some(StagedChange::Write(staged)) = self.changes.get(&position) else {
+            let text = match position.slot_in(self.document) {
+                Some(slot) => self.document.entry_text(slot),
+                None => EntryText(String::new()),
+            };
+            return EntryContent::Text(text_after_edits(text, edits));
+        };
+
+        let text = text_after_edits(staged.text(), edits);
+        // An entry that was staged as values stays values, so that it still gets the file's layout.
+        if let EntryContent::Entry(_) = staged.content
+            && let Some((entry, _length)) = Entry::from_plain_text(&text.0)
+        {
+            return EntryContent::Entry(Arc::new(entry));
+        }
+        EntryContent::Text(text)
+    }
+
+    /// Lets later steps use the scope of the entry at this position.
+    fn free_scope_at(&mut self, position: Position) {
+        let Some(scope) = self.scope_at(position) else { return };
+        // If several entries share a scope, only the first of them holds it.
+        if self.position_of_scope(scope) == Some(position) {
+            self.moved_scopes.insert(scope.clone(), None);
+        }
+    }
+
+    fn write_entry(&mut self, position: Position, entry: &Entry) -> Result<(), ProposalError> {
+        self.write(position, EntryContent::Entry(Arc::new(entry.clone())))
+    }
+
+    /// Stages an entry. If that gives the position another scope, the scope must be complete and free.
+    fn write(&mut self, position: Position, content: EntryContent) -> Result<(), ProposalError> {
+        let staged = StagedEntry::new(content);
+        if let Some(scope) = &staged.scope
+            && self.scope_at(position) != Some(scope)
+        {
+            if scope.platform.is_empty() || scope.model.is_empty() {
+                return Err(ProposalError::Unnamed);
+            }
+            if self.position_of_scope(scope).is_some() {
+                return Err(ProposalError::Duplicate(scope.clone()));
+            }
+            self.free_scope_at(position);
+            self.moved_scopes.insert(scope.clone(), Some(position));
+        }
+        self.changes.insert(position, StagedChange::Write(staged));
+        Ok(())
+    }
+}
+
+/// Maps the id of each of a document's entries to its index.
+pub fn indices_by_id(document: &Document) -> HashMap<EntryId, usize> {
+    document
+        .slots()
+        .iter()
+        .enumerate()
+        .map(|(index, slot)| (slot.id, index))
+        .collect()
+}
+
+/// Whether a step needs a catalog with a list of models. The others change one entry where it is.
+fn needs_catalog(step: &Step) -> bool {
+    match step {
+        Step::Override(_) | Step::Edit(..) | Step::Write(Placement::Over(_), _) => false,
+        Step::Rename { keeps_old, .. } => *keeps_old,
+        Step::Add(_) | Step::Put(_) | Step::Remove(_) | Step::Write(..) | Step::Revision(_) => true,
+    }
+}
+
+fn text_after_edits(mut text: EntryText, edits: &[Edit]) -> EntryText {
+    for edit in edits {
+        // Setting a value that already holds could spell out a default, which changes bytes and nothing else.
+        if let Edit::Set(field, value) = edit
+            && text.value(*field) == *value
+        {
+            continue;
+        }
+        text.edit(edit, &[]);
+    }
+    text
+}
+
+/// Whether a change makes a difference to what the document has at this position.
+fn alters_document(document: &Document, position: Position, change: &StagedChange) -> bool {
+    let old_slot = position.slot_in(document);
+    let StagedChange::Write(staged) = change else { return old_slot.is_some() };
+    let Some(old_slot) = old_slot else { return true };
+    match &staged.content {
+        EntryContent::Entry(entry) => old_slot.reading.entry() != Some(entry),
+        EntryContent::Text(text) => document.node(old_slot).text != text.0,
+    }
+}
