@@ -1,4 +1,14 @@
-//! The accepted file: changes that somebody has agreed to, each for one catalog and from one digest to another.
+//! The accepted file, in which a team records the risky changes that it has approved.
+//!
+//! Each line approves one change to one entry, from an old digest to a new one. A line of the file's version
+//! 1 names neither the catalog nor the old digest, so it can be read but approves nothing.
+//!
+//! ```text
+//! # Modelcap's accepted changes, version 2
+//! production/models.json: azure/team-batch modelcap_5f62 -> modelcap_420d   # a comment
+//! production/models.json: azure/team-old modelcap_7f06 -> removed
+//! azure/a-line-of-version-1 modelcap_420d
+//! ```
 
 use std::sync::LazyLock;
 
@@ -11,65 +21,99 @@ use crate::upstream::eigent::Scope;
 
 const HEADING: &str = "# Modelcap's accepted changes, version ";
 const VERSION: &str = "2";
+const DIGEST_PREFIX: &str = "modelcap_";
+
+/// Takes the old digest's place if the model had no entry.
+pub(super) const ABSENT: &str = "absent";
+/// Takes the old digest's place if Eigent rejected the entry.
+pub(super) const INVALID: &str = "invalid";
+/// Takes the old digest's place if that isn't known.
+pub(super) const UNKNOWN: &str = "unknown";
+/// Takes the new digest's place if the entry is removed.
+pub(super) const REMOVED: &str = "removed";
+/// Takes the new digest's place if the entry is unchanged and blocks tasks all the same, as one does that has
+/// Modelcap's placeholder revision.
+pub(super) const PLACEHOLDER: &str = "stand-in";
+
+// A name may hold spaces and `#`, so a line is recognised by the digests at its end.
+const NAMES_PATTERN: &str = r"(?<platform>[^/]+)/(?<model>.+?)";
+const OLD_DIGEST_PATTERN: &str = r"(?<old_digest>absent|invalid|unknown|modelcap_\w+)";
+const NEW_DIGEST_PATTERN: &str = r"(?<new_digest>removed|stand-in|modelcap_\w+)";
+const COMMENT_PATTERN: &str = r"\s*(?:#.*)?";
+
+/// Matches `CATALOG: PLATFORM/MODEL OLD -> NEW`.
+static LINE: LazyLock<Regex> = LazyLock::new(|| {
+    let digests = format!(r"{OLD_DIGEST_PATTERN}\s+->\s+{NEW_DIGEST_PATTERN}");
+    regex(&format!(r"^(?<catalog>.+?):\s+{NAMES_PATTERN}\s+{digests}{COMMENT_PATTERN}$"))
+});
+
+/// Matches `PLATFORM/MODEL NEW`.
+static VERSION_ONE_LINE: LazyLock<Regex> =
+    LazyLock::new(|| regex(&format!(r"^{NAMES_PATTERN}\s+{NEW_DIGEST_PATTERN}{COMMENT_PATTERN}$")));
 
 /// One change, as a line of the file names it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct AcceptLine {
-    /// From the accepted file's folder. It is empty in a line of version 1, as the old digest is.
+    /// The catalog's path from the accepted file's folder. It is empty in a line of version 1.
     catalog: String,
     pub scope: Scope,
-    old: String,
-    new: String,
+    /// This is empty in a line of version 1.
+    old_digest: String,
+    new_digest: String,
 }
 
 impl AcceptLine {
-    pub(super) fn new(catalog: &str, scope: &Scope, old: &str, new: &str) -> Self {
-        // What cannot be typed is written out, so that a name cannot start a line of its own.
+    /// Makes a line that reads back the same once it has been written.
+    pub(super) fn new(catalog: &str, scope: &Scope, old_digest: &str, new_digest: &str) -> Self {
+        // Characters that can't be typed are escaped, so that a name can't start a line of its own.
         let scope = Scope::new(&escape::plain(&*scope.platform), &escape::plain(&*scope.model));
-        // Nor must the catalog's path read as a comment, or seem to end early.
-        let lead = if catalog.starts_with(['#', ' ']) { "./" } else { "" };
-        let catalog = format!("{lead}{}", escape::plain(catalog).replace(": ", r":\x20"));
-        // A report may hold any text as a digest, and a line must read back.
-        let is_word = old.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        let is_known = ["absent", "invalid"].contains(&old)
-            || old.len() > "modelcap_".len() && old.starts_with("modelcap_") && is_word;
-        let old = if is_known { old } else { "unknown" };
-        Self { catalog, scope, old: old.to_owned(), new: new.to_owned() }
+
+        // The catalog's path must not read as a comment, lose a leading space, or seem to end early.
+        let prefix = if catalog.starts_with(['#', ' ']) { "./" } else { "" };
+        let escaped_path = escape::plain(catalog).replace(": ", r":\x20");
+        let catalog = format!("{prefix}{escaped_path}");
+
+        // The old digest may come from a laptop's report, which can hold any text there.
+        let reads_back = old_digest == ABSENT || old_digest == INVALID || looks_like_digest(old_digest);
+        let old_digest = if reads_back { old_digest } else { UNKNOWN };
+
+        Self { catalog, scope, old_digest: old_digest.to_owned(), new_digest: new_digest.to_owned() }
     }
 
-    fn parse(line: &str) -> Option<Self> {
-        // A name may hold spaces and `#`, so a line is told by its end.
-        static LINE: LazyLock<Regex> = LazyLock::new(|| {
-            regex(
-                r"^(?:(.+?):\s+([^/]+)/(.+?)\s+(absent|invalid|unknown|modelcap_\w+)\s+->|([^/]+)/(.+?))\s+(removed|stand-in|modelcap_\w+)\s*(?:#.*)?$",
-            )
-        });
-        let found = LINE.captures(line.trim())?;
-        let part = |at: usize| found.get(at).map(|part| part.as_str());
-        let scope = Scope::new(part(2).or(part(5))?, part(3).or(part(6))?);
-        let [catalog, old, new] = [1, 4, 7].map(|at| part(at).unwrap_or_default().to_owned());
-        Some(Self { catalog, scope, old, new })
+    /// Reads a line of either version.
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let captures = LINE.captures(text).or_else(|| VERSION_ONE_LINE.captures(text))?;
+        let group_or_empty = |name| captures.name(name).map(|group| group.as_str()).unwrap_or_default();
+        Some(Self {
+            catalog: group_or_empty("catalog").to_owned(),
+            scope: Scope::new(group_or_empty("platform"), group_or_empty("model")),
+            old_digest: group_or_empty("old_digest").to_owned(),
+            new_digest: group_or_empty("new_digest").to_owned(),
+        })
     }
 
-    fn of_version_one(&self) -> Self {
-        Self { catalog: String::new(), old: String::new(), ..self.clone() }
+    fn is_version_one(&self) -> bool {
+        self.old_digest.is_empty()
     }
 
-    /// Never masked, since one mask stands for many names.
+    /// The line that version 1 of the file would have for the same change.
+    fn to_version_one(&self) -> Self {
+        Self { catalog: String::new(), old_digest: String::new(), ..self.clone() }
+    }
+
+    /// The line as it is written to the file. It is never masked, since one mask stands for many names.
     fn text(&self) -> String {
-        format!("{}: {}/{} {} -> {}", self.catalog, self.scope.platform, self.scope.model, self.old, self.new)
+        let Self { catalog, scope, old_digest, new_digest } = self;
+        format!("{catalog}: {}/{} {old_digest} -> {new_digest}", scope.platform, scope.model)
     }
 
-    /// A comment, if its name has to be masked.
+    /// The line for the user to copy. If any of it has to be masked, a copy wouldn't work, so this gives a
+    /// comment.
     pub fn shown(&self) -> Shown {
         let name = self.scope.shown();
-        let line = Shown::id(&self.catalog)
-            + ": "
-            + &name
-            + " "
-            + &Shown::id(&self.old)
-            + " -> "
-            + &Shown::id(&self.new);
+        let digests = Shown::id(&self.old_digest) + " -> " + &Shown::id(&self.new_digest);
+        let line = Shown::id(&self.catalog) + ": " + &name + " " + &digests;
         if *line == self.text() {
             line
         } else {
@@ -78,80 +122,121 @@ impl AcceptLine {
     }
 }
 
+fn looks_like_digest(text: &str) -> bool {
+    let Some(hash) = text.strip_prefix(DIGEST_PREFIX) else {
+        return false;
+    };
+    !hash.is_empty() && hash.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// The contents of an accepted file.
 #[derive(Clone, Debug, Default)]
 pub struct Accepted {
     text: String,
-    /// How often each line stands there, less how often it stood there at the baseline.
-    lines: HashMap<AcceptLine, isize>,
+    /// For each line in the file, how many more times it is there than it was at the baseline.
+    times_added: HashMap<AcceptLine, isize>,
 }
 
 impl Accepted {
-    /// `earlier` is the file at the baseline. Its lines were for changes that are past.
-    pub fn new(text: String, earlier: &str) -> Result<Self, String> {
-        let mut lines = HashMap::default();
-        for (line, number) in text.lines().map(str::trim).zip(1..) {
-            if line
-                .strip_prefix(HEADING)
-                .is_some_and(|rest| rest.split_whitespace().next() != Some(VERSION))
-            {
+    /// Reads the file. `baseline_text` is the same file at the git revision that the change is compared with.
+    /// The lines that were there already were for past changes, so they don't approve this one.
+    pub fn new(text: String, baseline_text: &str) -> Result<Self, String> {
+        let mut times_added = HashMap::default();
+        for (index, line_text) in text.lines().map(str::trim).enumerate() {
+            let number = index + 1;
+            if is_heading_of_other_version(line_text) {
                 return Err(format!("line {number} names a version that this Modelcap doesn't know"));
-            } else if !line.is_empty() && !line.starts_with('#') {
-                let expected = || {
-                    format!("line {number} should be CATALOG: PLATFORM/MODEL OLD -> NEW, as diff prints it")
-                };
-                *lines.entry(AcceptLine::parse(line).ok_or_else(expected)?).or_default() += 1;
+            }
+            if line_text.is_empty() || line_text.starts_with('#') {
+                continue;
+            }
+            let Some(line) = AcceptLine::parse(line_text) else {
+                return Err(format!(
+                    "line {number} should be CATALOG: PLATFORM/MODEL OLD -> NEW, as diff prints it"
+                ));
+            };
+            *times_added.entry(line).or_default() += 1;
+        }
+
+        for line in baseline_text.lines().filter_map(AcceptLine::parse) {
+            if let Some(times) = times_added.get_mut(&line) {
+                *times -= 1;
             }
         }
-        for line in earlier.lines().filter_map(AcceptLine::parse) {
-            lines.entry(line).and_modify(|times| *times -= 1);
-        }
-        Ok(Self { text, lines })
+        Ok(Self { text, times_added })
     }
 
+    /// Whether this line has been added since the baseline.
     pub fn has(&self, line: &AcceptLine) -> bool {
-        self.lines.get(line).is_some_and(|&times| times > 0)
+        self.times_added.get(line).is_some_and(|&times| times > 0)
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.lines.is_empty()
+        self.times_added.is_empty()
     }
 
-    /// Whether any line, however old, accepted leaving the digest that this one starts from.
-    pub(super) fn once_left(&self, line: &AcceptLine) -> bool {
-        self.lines.keys().any(|known| {
-            (&known.catalog, &known.scope, &known.old) == (&line.catalog, &line.scope, &line.old)
+    /// Whether any line, however old, approves a change to the same entry from the same old digest as `line`.
+    pub(super) fn ever_gave_up_digest(&self, line: &AcceptLine) -> bool {
+        self.times_added.keys().any(|other| {
+            other.catalog == line.catalog && other.scope == line.scope && other.old_digest == line.old_digest
         })
     }
 
-    /// The models in lines of version 1, which name no catalog and no old digest, and so accept nothing.
+    /// The models that lines of version 1 name, sorted and each once.
+    // RENAME: version_one_scopes
     pub fn of_version_one(&self) -> Vec<&Scope> {
-        let mut scopes: Vec<_> = self
-            .lines
-            .keys()
-            .filter(|line| line.old.is_empty())
-            .map(|line| &line.scope)
-            .collect();
+        let old_lines = self.times_added.keys().filter(|line| line.is_version_one());
+        let mut scopes: Vec<_> = old_lines.map(|line| &line.scope).collect();
         scopes.sort();
         scopes.dedup();
         scopes
     }
 
-    /// The text with these lines too. Each takes the place of its line of version 1, if there is one.
-    pub fn with(&self, missing: &[AcceptLine]) -> String {
-        let by_old_form: HashMap<_, _> = missing.iter().map(|line| (line.of_version_one(), line)).collect();
-        let line_break = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let (mut lines, mut placed) = (Vec::new(), HashSet::default());
-        lines.extend((!self.text.contains(HEADING)).then(|| format!("{HEADING}{VERSION}")));
-        for line in self.text.lines() {
-            let new = AcceptLine::parse(line)
-                .and_then(|old| by_old_form.get(&old))
-                .filter(|new| placed.insert(**new));
-            let comment = new
-                .and_then(|new| line.rsplit_once(&new.new))
-                .map_or("", |(_, comment)| comment);
-            lines.push(new.map_or(line.to_owned(), |new| new.text() + comment));
+    /// The file's text with `new_lines` added. Each replaces its line of version 1 if there is one, and
+    /// otherwise goes at the end.
+    // RENAME: text_with
+    pub fn with(&self, new_lines: &[AcceptLine]) -> String {
+        let replacements: HashMap<_, _> =
+            new_lines.iter().map(|line| (line.to_version_one(), line)).collect();
+        let mut placed = HashSet::default();
+        let mut output = Vec::new();
+
+        if !self.text.contains(HEADING) {
+            output.push(format!("{HEADING}{VERSION}"));
         }
-        lines.extend(missing.iter().filter(|line| !placed.contains(line)).map(AcceptLine::text));
-        lines.join(line_break) + line_break
+        for old_text in self.text.lines() {
+            if let Some(old_line) = AcceptLine::parse(old_text)
+                && let Some(&new_line) = replacements.get(&old_line)
+                && !placed.contains(new_line)
+            {
+                placed.insert(new_line);
+                output.push(new_line.text() + comment_after(&new_line.new_digest, old_text));
+            } else {
+                output.push(old_text.to_owned());
+            }
+        }
+        for new_line in new_lines {
+            if !placed.contains(new_line) {
+                output.push(new_line.text());
+            }
+        }
+
+        let line_break = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
+        output.join(line_break) + line_break
+    }
+}
+
+fn is_heading_of_other_version(line_text: &str) -> bool {
+    match line_text.strip_prefix(HEADING) {
+        Some(rest) => rest.split_whitespace().next() != Some(VERSION),
+        None => false,
+    }
+}
+
+/// What follows the last occurrence of `digest` in a line.
+fn comment_after<'a>(digest: &str, line_text: &'a str) -> &'a str {
+    match line_text.rsplit_once(digest) {
+        Some((_, comment)) => comment,
+        None => "",
     }
 }

@@ -1,4 +1,7 @@
-//! What a change is compared with.
+//! What a change is compared with: the earlier versions of the catalog that tasks may have started on.
+//!
+//! There is usually one version. There are more where, for example, both the deployed catalog and the file on
+//! disk are in use.
 
 use std::sync::Arc;
 
@@ -7,29 +10,33 @@ use crate::catalog::check::Checked;
 use crate::catalog::document::{Document, Slot};
 use crate::upstream::eigent::{Catalog, Rules};
 
+/// The versions that a plan compares an edited file with.
 #[derive(Clone, Debug)]
 pub struct Baseline {
-    /// Never empty. The first is the one to go back to. The plan takes the worst result of them all.
+    /// This is never empty. The first version is the one to go back to, and the plan takes the worst result
+    /// of all.
     pub(super) versions: Vec<Arc<Version>>,
-    /// What should be among them, and could not be read.
+    /// A sentence for each thing that the baseline needs and that couldn't be read.
     pub(super) gaps: Vec<Shown>,
-    /// Earlier edits may have left it unlike what is deployed, and the plan is not about those.
+    /// Whether this is the file just before one command or commit. Earlier edits may have left it unlike what
+    /// is deployed, and the plan doesn't hold those against this step.
     pub(super) is_previous_step: bool,
-    /// It is what one machine uses, and the reader is not editing it.
+    /// Whether this is the catalog that one machine uses, in which case the plan's reader isn't editing the
+    /// file.
     pub(super) is_of_machine: bool,
-    /// Eigent cannot load it, so no change stops anything that works.
-    pub(super) is_failing: bool,
+    /// Whether Eigent can't load this catalog, in which case no change stops anything that works.
+    pub(super) fails_to_load: bool,
 }
 
 impl Baseline {
-    /// What people are using.
+    /// The version that people are using.
     pub fn deployed(version: impl Into<Arc<Version>>) -> Self {
         Self {
             versions: vec![version.into()],
             gaps: Vec::new(),
             is_previous_step: false,
             is_of_machine: false,
-            is_failing: false,
+            fails_to_load: false,
         }
     }
 
@@ -38,34 +45,40 @@ impl Baseline {
         Self { is_previous_step: true, ..Self::deployed(version) }
     }
 
+    /// The catalog that one machine uses.
     pub fn of_machine(version: impl Into<Arc<Version>>) -> Self {
         Self { is_of_machine: true, ..Self::deployed(version) }
     }
 
-    /// What can be told of a machine's catalog that is missing or broken.
+    /// A machine's catalog that is missing or broken. `entries` is whatever can still be read of it.
+    // RENAME: of_broken_catalog
     pub fn failing(entries: &Catalog) -> Self {
-        let version =
-            Version { label: "this machine's broken catalog".into(), ..Version::of_catalog(entries) };
-        Self { is_failing: true, ..Self::of_machine(version) }
+        let mut version = Version::of_catalog(entries);
+        version.label = "this machine's broken catalog".into();
+        Self { fails_to_load: true, ..Self::of_machine(version) }
     }
 
-    /// Tasks may have started on these too.
+    /// Adds other versions that tasks may have started on too.
+    // RENAME: with_other_versions
     pub fn and(mut self, others: impl IntoIterator<Item = Arc<Version>>) -> Self {
         self.versions.extend(others);
         self
     }
 
+    /// Adds sentences about what couldn't be read. A plan with such a gap is never safe.
     pub fn with_gaps(mut self, gaps: impl IntoIterator<Item = Shown>) -> Self {
         self.gaps.extend(gaps);
         self
     }
 
-    /// With another version to go back to. The earlier ones still count.
+    /// Makes `first` the version to go back to. The other versions still count.
+    // RENAME: with_first_version
     pub fn behind(mut self, first: Version) -> Self {
         self.versions.insert(0, first.into());
         self
     }
 
+    /// The version to go back to.
     pub fn first(&self) -> &Arc<Version> {
         &self.versions[0]
     }
@@ -73,62 +86,86 @@ impl Baseline {
     pub fn versions(&self) -> &[Arc<Version>] {
         &self.versions
     }
+
+    /// The valid entries of the first version.
+    pub(super) fn first_catalog(&self) -> &Catalog {
+        &self.first().checked.preview
+    }
+
+    /// Whether the file is an override, which is one entry that takes the place of the catalog for one model.
+    pub(super) fn is_override(&self) -> bool {
+        self.first().checked.is_override
+    }
 }
 
-/// A version of the catalog on which tasks may have started.
+/// A version of the catalog that tasks may have started on.
 #[derive(Clone, Debug)]
 pub struct Version {
+    /// What a sentence calls it, such as "the built-in catalog".
     pub label: Shown,
     pub document: Document,
     pub checked: Checked,
-    /// It is Eigent's built-in catalog, so a stand-in revision in it means a real one that is not known.
+    /// Whether this is Eigent's built-in catalog. A placeholder revision in it stands for a real one that
+    /// isn't known.
     pub is_built_in: bool,
-    /// Unix seconds.
+    /// When it last changed, in Unix seconds.
     pub changed_at: Option<f64>,
 }
 
 impl Version {
+    /// Checks `document`. If it has conflict markers, our side is used, and a slip of syntax in it is
+    /// repaired.
     pub fn new(label: impl Into<Shown>, document: Document, rules: &Rules) -> Self {
         let (document, checked) = Checked::as_baseline(document, rules);
         Self::checked(label, document, checked)
     }
 
+    /// A version whose document has been checked already.
+    // RENAME: already_checked
     pub fn checked(label: impl Into<Shown>, document: Document, checked: Checked) -> Self {
         Self { label: label.into(), document, checked, is_built_in: false, changed_at: None }
     }
 
     pub fn built_in(rules: &Rules) -> Self {
-        Self {
-            is_built_in: true,
-            ..Self::new("the built-in catalog", Document::new(rules.built_in_text()), rules)
-        }
+        let document = Document::new(rules.built_in_text());
+        Self { is_built_in: true, ..Self::new("the built-in catalog", document, rules) }
     }
 
-    /// For entries that are known without their text.
+    /// A version whose entries are known without their text.
     pub fn of_catalog(catalog: &Catalog) -> Self {
         let checked = Checked { preview: catalog.clone(), ..Checked::default() };
         Self::checked("the catalog", Document::new(""), checked)
     }
 
-    /// The past of an override that is new.
+    /// What a new override is compared with.
     pub fn no_override() -> Self {
         let mut version = Self::of_catalog(&Catalog::default());
-        (version.label, version.checked.is_override) = ("no override".into(), true);
+        version.label = "no override".into();
+        version.checked.is_override = true;
         version
     }
 
-    /// This side of an entry: the one with its names, or the one that it was renamed from.
+    /// Finds an entry of the edited document in this version: the one with the same platform and model, or
+    /// else the one that it was renamed from.
     pub fn slot_for(&self, slot: &Slot) -> Option<&Slot> {
-        let named = slot.reading.scope().and_then(|scope| self.document.find(scope));
-        named.or_else(|| self.document.slot(slot.id))
+        let with_same_names = slot.reading.scope().and_then(|scope| self.document.find(scope));
+        with_same_names.or_else(|| self.document.slot(slot.id))
     }
 
-    /// The same, if its entries can be told. Otherwise every entry would pass for an addition.
+    /// Fails if an error hides this version's entries, since every entry would then pass for an addition.
+    // RENAME: require_readable
     pub fn readable(self) -> Result<Self, &'static str> {
-        let document = &self.document;
-        let is_named = || document.slots().iter().any(|slot| slot.reading.scope().is_some());
-        let has_entries = !document.is_broken() && (document.takes_entries() || is_named());
-        let why = "it is neither a catalog nor an override, so there is nothing to compare with";
-        (has_entries || !self.checked.report.is_rejected()).then_some(self).ok_or(why)
+        if self.checked.report.is_rejected() && !shows_its_entries(&self.document) {
+            return Err("it is neither a catalog nor an override, so there is nothing to compare with");
+        }
+        Ok(self)
     }
+}
+
+/// Whether it can be told which entries a document has.
+fn shows_its_entries(document: &Document) -> bool {
+    if document.is_broken() {
+        return false;
+    }
+    document.takes_entries() || document.slots().iter().any(|slot| slot.reading.scope().is_some())
 }

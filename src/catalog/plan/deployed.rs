@@ -1,18 +1,19 @@
-//! Where a catalog is used: the releases, the models and the interrupted tasks.
+//! The facts about where a catalog is used, which every plan rests on: the releases of Eigent, the models
+//! behind the deployments, and the journals of interrupted tasks.
 
 use super::journals::Journals;
 use crate::base::redact::Shown;
 use crate::upstream::eigent::Rules;
 use crate::upstream::models::Models;
 
-/// Only `system::setup` makes one, so that every plan rests on the same facts.
+/// Where a catalog is used. Only `system::setup` makes one, so that every plan rests on the same facts.
 #[derive(Clone, Debug)]
 pub struct Deployed {
-    /// Oldest first, and never empty.
+    /// The rules of each release of Eigent that is in use, the oldest first. This is never empty.
     pub(super) releases: Vec<Rules>,
     pub(super) models: Models,
     pub(super) journals: Journals,
-    /// What could not be read. A plan that lacks anything is never safe.
+    /// A sentence for each thing that couldn't be read. A plan with such a gap is never safe.
     pub(super) gaps: Vec<Shown>,
 }
 
@@ -22,10 +23,25 @@ impl Deployed {
         Self { releases, models, journals, gaps }
     }
 
-    /// The release in use under which fewest tasks resume.
+    /// The release in use under which the fewest tasks resume. On a tie, it is the oldest.
     pub fn strictest(&self) -> &Rules {
-        let lenience =
-            |rules: &&Rules| (!rules.release().reads_catalogs, rules.release().has_resume_exception);
-        self.releases.iter().min_by_key(lenience).unwrap_or(&self.releases[0])
+        let strictest = self.releases.iter().min_by_key(|rules| Lenience::of(rules));
+        strictest.unwrap_or(&self.releases[0])
+    }
+}
+
+/// How readily a release lets tasks resume. The fields are compared from the top, and `true` is more lenient.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Lenience {
+    /// No edit blocks a task on a release that reads no catalog.
+    ignores_catalogs: bool,
+    /// The exception lets a task resume after its model has gained an entry.
+    has_resume_exception: bool,
+}
+
+impl Lenience {
+    fn of(rules: &Rules) -> Self {
+        let release = rules.release();
+        Self { ignores_catalogs: !release.reads_catalogs, has_resume_exception: release.has_resume_exception }
     }
 }

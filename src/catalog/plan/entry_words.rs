@@ -1,50 +1,71 @@
-//! What one entry's change does, in words.
+//! What the change to one entry does to interrupted tasks and to new tasks, in words.
+//!
+//! Most functions return the text with the tone to show it in. The text isn't masked yet.
 
 use std::collections::BTreeSet;
 
-use super::interrupted::DEPENDS;
-use super::judge::{Plan, PlanEntry, ResumeRisk};
+use super::entry::{PlanEntry, ResumeRisk};
+use super::new_tasks::NewTaskImpact;
+use super::verdict::Plan;
 use crate::base::report::Tone;
 use crate::base::text::{join, some_of};
 use crate::upstream::eigent::resume::Verdict;
 use crate::upstream::eigent::{Effort, Entry, Scope};
-use crate::upstream::wire::Arrival;
+
+/// How many projects with blocked tasks are named before "and 3 more".
+const MAX_PROJECT_NAMES: usize = 3;
 
 impl PlanEntry {
-    /// What happens to the interrupted tasks on its model, in a few words.
+    /// What happens to the interrupted tasks on this entry's model, in a few words.
     pub fn resume_label(&self) -> (Tone, String) {
-        let (tone, label) = match (self.resume_risk, self.change.verdict()) {
-            (ResumeRisk::Known, _) => {
-                return (Tone::Bad, format!("{} won't resume", self.blocked_tasks.unwrap_or_default()));
-            }
-            _ if self.is_unknown => (Tone::Warn, "Not known"),
-            (ResumeRisk::IfThereAreAny, _) => (Tone::Warn, "Won't resume, if there are any"),
-            (ResumeRisk::IfAlreadyUsed, _) => (Tone::Warn, "Won't resume, if you already use this model"),
-            (ResumeRisk::None, Verdict::Blocked) if self.is_by_use => {
-                (Tone::Neutral, "Each machine waits for its own")
-            }
-            _ if self.is_cleared_by_journals() => (Tone::Neutral, "None would be affected"),
-            (ResumeRisk::None, Verdict::Blocked) => {
-                (Tone::Neutral, "None, since no task can start on it yet")
-            }
-            (ResumeRisk::None, _) => (Tone::Neutral, "Will still resume"),
+        if self.resume_risk == ResumeRisk::Known {
+            return (Tone::Bad, format!("{} won't resume", self.blocked_tasks.unwrap_or_default()));
+        }
+        let (tone, label) = if self.is_unknown {
+            (Tone::Warn, "Not known")
+        } else if self.resume_risk == ResumeRisk::IfThereAreAny {
+            (Tone::Warn, "Won't resume, if there are any")
+        } else if self.resume_risk == ResumeRisk::IfAlreadyUsed {
+            (Tone::Warn, "Won't resume, if you already use this model")
+        } else {
+            (Tone::Neutral, self.why_no_task_is_at_risk())
         };
         (tone, label.to_owned())
     }
 
-    /// The change would stop interrupted tasks, but the journals show none on its model.
-    fn is_cleared_by_journals(&self) -> bool {
-        self.resume_risk == ResumeRisk::None && self.could_block_a_task() && !self.is_by_use
+    fn why_no_task_is_at_risk(&self) -> &'static str {
+        if self.change.verdict() != Verdict::Blocked {
+            "Will still resume"
+        } else if self.is_guarded_by_use {
+            "Each machine waits for its own"
+        } else if self.is_cleared_by_journals() {
+            "None would be affected"
+        } else {
+            "None, since no task can start on it yet"
+        }
     }
 
-    /// Why, unless the label says it all.
+    /// Whether the change would block interrupted tasks, but the journals show none on this model.
+    fn is_cleared_by_journals(&self) -> bool {
+        self.resume_risk == ResumeRisk::None && self.could_block_a_task() && !self.is_guarded_by_use
+    }
+
+    /// The reason for [`Self::resume_label`]. `None` if the label says it all.
     pub fn resume_reason(&self) -> Option<&'static str> {
-        let is_ruled_out = self.resume_risk == ResumeRisk::None && self.change.verdict() == Verdict::Blocked;
-        let is_unforeseen =
-            self.resume_risk == ResumeRisk::Known && self.change.verdict() != Verdict::Blocked;
-        let is_needless =
-            self.is_unknown || self.is_by_use || is_unforeseen || is_ruled_out && !self.change.is_cosmetic();
-        (!is_needless).then(|| self.change.note())
+        if self.is_unknown || self.is_guarded_by_use {
+            return None;
+        }
+
+        // The change's note is about tasks in general, so it is left out where the known tasks fare
+        // otherwise. The exception is a change that alters only the digest, which is always worth pointing
+        // out.
+        let blocks_in_general = self.change.verdict() == Verdict::Blocked;
+        let blocks_unexpectedly = !blocks_in_general && self.resume_risk == ResumeRisk::Known;
+        let has_nothing_to_block = blocks_in_general && self.resume_risk == ResumeRisk::None;
+        if blocks_unexpectedly || (has_nothing_to_block && !self.change.is_cosmetic()) {
+            return None;
+        }
+        Some(self.change.note())
     }
 }
 
@@ -52,136 +73,171 @@ impl Plan {
     /// The one sentence for an edit that changes the digests of these models.
     pub fn digest_warning<'a>(&self, scopes: impl IntoIterator<Item = &'a Scope>) -> (Tone, String) {
         let entries: Vec<_> = scopes.into_iter().filter_map(|scope| self.find(scope)).collect();
-        let on = match &entries[..] {
-            [] => "this model".to_owned(),
-            [only] if only.change.after().is_some() => "this model".to_owned(),
-            [removed] => removed.scope().to_string(),
+        let worst_risk = entries.iter().map(|entry| entry.resume_risk).max();
+
+        if worst_risk == Some(ResumeRisk::None) {
+            if self.journals().is_all_by_use() {
+                let sentence = "Digest changed: each machine waits for its own interrupted tasks.";
+                return (Tone::Neutral, sentence.to_owned());
+            }
+            if entries.iter().all(|entry| !entry.is_unknown) {
+                return (Tone::Neutral, "Digest changed: no interrupted task is affected.".to_owned());
+            }
+        }
+
+        let models = match entries.as_slice() {
+            [entry] if entry.is_removed() => entry.scope().to_string(),
+            [] | [_] => "this model".to_owned(),
             several => format!("{} models", several.len()),
         };
-        let (tone, effect) = match entries.iter().map(|entry| entry.resume_risk).max() {
-            Some(ResumeRisk::Known) => (Tone::Bad, format!("interrupted tasks on {on} won't resume")),
-            Some(ResumeRisk::None) if self.journals().is_all_by_use() => {
-                (Tone::Neutral, "each machine waits for its own interrupted tasks".to_owned())
-            }
-            Some(ResumeRisk::None) if entries.iter().all(|entry| !entry.is_unknown) => {
-                (Tone::Neutral, "no interrupted task is affected".to_owned())
-            }
-            _ => (Tone::Warn, format!("interrupted tasks on {on} won't resume")),
-        };
-        (tone, format!("Digest changed: {effect}."))
+        let tone = if worst_risk == Some(ResumeRisk::Known) { Tone::Bad } else { Tone::Warn };
+        (tone, format!("Digest changed: interrupted tasks on {models} won't resume."))
     }
 
-    /// The label, with what the journals add to it.
+    /// The entry's [`PlanEntry::resume_label`], followed by what the journals add to it.
     pub fn interrupted_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
-        let runs = || self.runs.iter().flat_map(|runs| runs.on(entry.scope()));
+        let scope = entry.scope();
         let (tone, mut text) = entry.resume_label();
-        if entry.is_cleared_by_journals() && self.journals().is_only_this_machines() {
+        if entry.is_cleared_by_journals() && self.journals().has_only_live_journals() {
             text += " on this machine";
         }
-        let projects: BTreeSet<_> = runs().filter(|it| it.is_stranded()).map(|it| &it.run.project).collect();
+
+        let projects: BTreeSet<_> = self.newly_blocked_on(scope).map(|impact| &impact.run.project).collect();
         if !projects.is_empty() {
-            text += &format!(": {}", some_of(projects, 3));
+            text += &format!(": {}", some_of(projects, MAX_PROJECT_NAMES));
         }
-        if runs().any(|it| it.notes.contains(&DEPENDS)) {
+        if self.tasks_on(scope).any(|impact| impact.depends_on_api_mode) {
             text += ". That depends on their api_mode";
         }
-        if runs().any(|it| it.run.is_running) {
+        if self.tasks_on(scope).any(|impact| impact.run.is_running) {
             text += ". A task is running, and reads the change for its next agent";
         }
         (tone, text)
     }
 
-    /// What the change does to new tasks on its model.
+    /// What the change does to new tasks on the entry's model. The text has no final full stop.
     pub fn new_tasks_text(&self, entry: &PlanEntry) -> (Tone, String) {
-        let tasks = &entry.tasks;
-        if entry.is_gone {
+        let impact = &entry.tasks;
+        if entry.is_deployment_gone {
             return (Tone::Neutral, "None of your lists has this deployment".to_owned());
         }
         if entry.breaks_new_tasks() {
-            let what = if tasks.fails_every_task {
-                "Every task".to_owned()
-            } else {
-                efforts_text(&tasks.failing.efforts)
-            };
-            return (Tone::Bad, format!("{what} would fail. {}", tasks.failing.reason.trim_end_matches('.')));
+            return (Tone::Bad, failure_text(impact));
         }
-        let mut losses = Vec::new();
-        for (release, efforts) in &tasks.rejected {
-            let efforts = efforts_text(&efforts.iter().copied().map(Some).collect());
-            losses.push(format!("{efforts} would be rejected by Eigent {}", release.label));
+
+        let mut parts = lost_efforts(impact);
+        if let Some(text) = newly_sent_efforts(impact) {
+            parts.push(text);
         }
-        if !tasks.unsent.is_empty() {
-            losses.push(format!("{} would no longer be sent", join(&tasks.unsent)));
-        }
-        let tone = if losses.is_empty() && tasks.untried.is_empty() { Tone::Neutral } else { Tone::Warn };
-        let mut parts = [losses, differences(entry)].concat();
-        if !tasks.untried.is_empty() {
-            parts.push(format!("Not known to work. {}", tasks.untried.reason.trim_end_matches('.')));
+        parts.extend(changed_settings(entry));
+        if !impact.untried.is_empty() {
+            parts.push(format!("Not known to work. {}", impact.untried.reason.trim_end_matches('.')));
         }
         if parts.is_empty() {
-            let effect = match (tasks.failed_already, tasks.fails_every_task) {
-                (true, true) => "They still fail",
-                (true, false) => "They fail today, and this fixes that",
-                (false, _) => "No change",
-            };
-            parts.push(effect.to_owned());
+            parts.push(overall_effect(impact).to_owned());
         }
+
+        let tone = if impact.may_lose_efforts() { Tone::Warn } else { Tone::Neutral };
         (tone, parts.join(". "))
     }
 }
 
-/// "xhigh and max". Default is named only where it stands alone.
+/// Names some efforts, as in "xhigh and max". `None` is Default, which is named only if it is the only one.
 pub(super) fn efforts_text(efforts: &BTreeSet<Option<Effort>>) -> String {
-    match efforts.iter().flatten().count() {
-        0 => "The default effort".to_owned(),
-        5 => "Every effort".to_owned(),
-        _ => join(efforts.iter().flatten()),
+    let named_count = efforts.iter().flatten().count();
+    if named_count == 0 {
+        "The default effort".to_owned()
+    } else if named_count == Effort::ALL.len() {
+        "Every effort".to_owned()
+    } else {
+        join(efforts.iter().flatten())
     }
 }
 
-/// What a task would send otherwise than today.
-fn differences(entry: &PlanEntry) -> Vec<String> {
-    let mut parts = Vec::from_iter(newly_sent(entry));
-    let (Some(before), Some(after)) = (entry.change.before(), entry.change.after()) else {
-        let moved = entry
-            .tasks
-            .moved_tools
-            .map(|it| format!("With tools: {} → {}", it.before.label(), it.after.label()));
-        return parts.into_iter().chain(moved).collect();
-    };
-    let transports = |entry: &Entry| join(entry.transports.iter().map(|transport| transport.label()));
-    let facts = |entry: &Entry| {
-        [
-            ("Default effort", entry.default_effort.to_string()),
-            ("With tools", entry.transport(true, None).label().to_owned()),
-            ("Without tools", entry.transport(false, None).label().to_owned()),
-            ("Transports", transports(entry)),
-        ]
-    };
-    for ((name, was), (_, is)) in facts(before).into_iter().zip(facts(after)) {
-        if was != is {
-            parts.push(format!("{name}: {was} → {is}"));
-        }
+fn failure_text(impact: &NewTaskImpact) -> String {
+    let subject =
+        if impact.fails_every_task { "Every task".to_owned() } else { efforts_text(&impact.failing.efforts) };
+    format!("{subject} would fail. {}", impact.failing.reason.trim_end_matches('.'))
+}
+
+/// Says which efforts would be rejected, and which would no longer be sent.
+fn lost_efforts(impact: &NewTaskImpact) -> Vec<String> {
+    let mut parts = Vec::new();
+    for (release, efforts) in &impact.rejected {
+        let efforts = efforts_text(&efforts.iter().copied().map(Some).collect());
+        parts.push(format!("{efforts} would be rejected by Eigent {}", release.label));
+    }
+    if !impact.unsent.is_empty() {
+        parts.push(format!("{} would no longer be sent", join(&impact.unsent)));
     }
     parts
 }
 
-fn newly_sent(entry: &PlanEntry) -> Option<String> {
-    let sent = |arrival: Arrival| match arrival {
-        Arrival::Works(sent) | Arrival::NotKnown(sent) => sent,
-        Arrival::Rejected | Arrival::Fails => None,
-    };
-    let (mut as_asked, mut parts) = (Vec::new(), Vec::new());
-    for (effort, arrival) in Effort::ALL.into_iter().zip(entry.tasks.arrivals?) {
-        match sent(arrival.after) {
-            now if now == sent(arrival.before) => {}
-            Some(sent) if sent == effort => as_asked.push(effort),
-            Some(sent) => parts.push(format!("{effort} as {sent}")),
-            None => {}
+/// Gives, for example, "Now sends low and high as asked, max as high". `None` if no effort is sent in a new
+/// way.
+fn newly_sent_efforts(impact: &NewTaskImpact) -> Option<String> {
+    let mut sent_as_asked = Vec::new();
+    let mut parts = Vec::new();
+    for (asked, arrival) in Effort::ALL.into_iter().zip(impact.arrivals?) {
+        let Some(sent) = arrival.after.sent() else { continue };
+        if arrival.before.sent() == Some(sent) {
+            continue;
+        }
+        if sent == asked {
+            sent_as_asked.push(asked);
+        } else {
+            parts.push(format!("{asked} as {sent}"));
         }
     }
-    if !as_asked.is_empty() {
-        parts.insert(0, format!("{} as asked", join(as_asked)));
+
+    if !sent_as_asked.is_empty() {
+        parts.insert(0, format!("{} as asked", join(sent_as_asked)));
     }
-    (!parts.is_empty()).then(|| format!("Now sends {}", parts.join(", ")))
+    if parts.is_empty() { None } else { Some(format!("Now sends {}", parts.join(", "))) }
+}
+
+/// Says how the default effort and the transports change, as in "Default effort: medium → max".
+fn changed_settings(entry: &PlanEntry) -> Vec<String> {
+    let mut parts = Vec::new();
+    if let (Some(before), Some(after)) = (entry.change.before(), entry.change.after()) {
+        for (old, new) in settings(before).into_iter().zip(settings(after)) {
+            if old.value != new.value {
+                parts.push(format!("{}: {} → {}", old.label, old.value, new.value));
+            }
+        }
+    } else if let Some(transport) = entry.tasks.changed_tools_transport {
+        // An added or removed entry has no other side to compare with, so this comes from the simulated
+        // requests.
+        parts.push(format!("With tools: {} → {}", transport.before.label(), transport.after.label()));
+    }
+    parts
+}
+
+/// One of an entry's settings, as the user sees it.
+struct Setting {
+    label: &'static str,
+    value: String,
+}
+
+fn settings(entry: &Entry) -> [Setting; 4] {
+    let transport_with_tools = entry.transport(true, None);
+    let transport_without_tools = entry.transport(false, None);
+    let all_transports = join(entry.transports.iter().map(|transport| transport.label()));
+    [
+        Setting { label: "Default effort", value: entry.default_effort.to_string() },
+        Setting { label: "With tools", value: transport_with_tools.label().to_owned() },
+        Setting { label: "Without tools", value: transport_without_tools.label().to_owned() },
+        Setting { label: "Transports", value: all_transports },
+    ]
+}
+
+/// What to say of new tasks if no effort and no setting differs.
+fn overall_effect(impact: &NewTaskImpact) -> &'static str {
+    if !impact.failed_already {
+        "No change"
+    } else if impact.fails_every_task {
+        "They still fail"
+    } else {
+        "They fail today, and this fixes that"
+    }
 }

@@ -1,217 +1,143 @@
-//! Whether a change may go on: what in it needs a yes, and who has given one.
+//! Whether a plan may go on: what in it needs approval, and what still lacks it.
+//!
+//! Approval is given model by model, and separately for the plan's gaps, which are the things that it
+//! couldn't read. A team records its approvals as lines in the accepted file, and this file also says which
+//! lines a change needs.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
-use super::accepted::{AcceptLine, Accepted};
+use super::accepted::{ABSENT, AcceptLine, INVALID, PLACEHOLDER, REMOVED, UNKNOWN};
+use super::consent::Consent;
+use super::entry::PlanEntry;
 use super::interrupted::TaskImpact;
-use super::judge::{Plan, PlanEntry, Safety};
-use crate::base::redact::Shown;
-use crate::catalog::impact::ChangeKind;
+use super::verdict::Plan;
 use crate::upstream::eigent::Scope;
 
+/// Whether a change may go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Gate {
-    /// Status 0, and no prompt.
+    /// A command exits with 0, and the window doesn't ask.
     Go,
-    /// Status 1, or a prompt.
+    /// A command exits with 1, and the window asks first.
     Stop,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Consent {
-    /// By the accepted file or `--accept`.
-    Accepted,
-    /// Just this once. Nothing records it.
-    Allowed,
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Consents {
-    by_scope: HashMap<Scope, Consent>,
-    allows_gaps: bool,
-}
-
-/// What somebody has said yes to, so that they aren't asked about it again.
-#[derive(Clone, Debug, Default)]
-pub struct Agreement {
-    lines: HashSet<AcceptLine>,
-    gaps: HashSet<Shown>,
-}
-
-impl Agreement {
-    pub fn add(&mut self, plan: &Plan) {
-        self.lines
-            .extend(plan.needing_yes().iter().flat_map(|scope| plan.lines_for(scope, "")));
-        self.gaps.extend(plan.gaps().cloned());
-    }
-}
-
 impl Plan {
-    /// Nothing opens the gate for a file that Eigent rejects.
+    /// Whether the change may go on. No approval lets a file through that Eigent rejects.
     pub fn gate(&self) -> Gate {
-        let has_open_gap = self.gaps().next().is_some() && !self.consents.allows_gaps;
-        if self.is_rejected || has_open_gap || !self.unanswered().is_empty() { Gate::Stop } else { Gate::Go }
+        let has_unapproved_gap = self.has_gaps() && !self.consents.allows_gaps;
+        if self.is_rejected || has_unapproved_gap || !self.unapproved_scopes().is_empty() {
+            Gate::Stop
+        } else {
+            Gate::Go
+        }
     }
 
-    /// The models whose change needs a yes, each once, whether or not it has one.
+    /// The models whose change needs approval, each once, whether or not it has been given.
+    // RENAME: scopes_needing_approval
     pub fn needing_yes(&self) -> Vec<Scope> {
-        let changed = self.entries.iter().filter(|entry| entry.needs_yes).map(PlanEntry::scope);
-        let blocked_tasks = self
-            .runs
-            .iter()
-            .flat_map(|runs| runs.blocked_tasks())
-            .filter_map(|it| it.run.scope());
-        let mut seen = HashSet::default();
-        let all = changed.chain(self.removed_invalid()).cloned().chain(blocked_tasks);
-        all.filter(|scope| seen.insert(scope.clone())).collect()
+        let risky_entries = self.entries.iter().filter(|entry| entry.needs_yes);
+        let mut scopes: Vec<_> = risky_entries.map(|entry| entry.scope().clone()).collect();
+        scopes.extend(self.removed_invalid().cloned());
+        scopes.extend(self.newly_blocked_tasks().iter().filter_map(|impact| impact.run.scope()));
+        without_repeats(scopes)
     }
 
-    /// Whether it goes on only because it has been accepted.
+    /// Whether the change needs approval, and the accepted file or `--accept` gives all of it.
     pub fn is_accepted(&self) -> bool {
-        let needing = self.needing_yes();
-        let is_accepted = |scope| self.consent_to(scope) == Some(Consent::Accepted);
-        !needing.is_empty()
-            && needing.iter().all(is_accepted)
-            && self.gaps().next().is_none()
-            && !self.is_rejected
+        if self.is_rejected || self.has_gaps() {
+            return false;
+        }
+        let scopes = self.needing_yes();
+        !scopes.is_empty() && scopes.iter().all(|scope| self.consent_to(scope) == Some(Consent::Accepted))
     }
 
-    fn unanswered(&self) -> Vec<Scope> {
+    /// The models whose change needs approval and doesn't have it.
+    fn unapproved_scopes(&self) -> Vec<Scope> {
         let mut scopes = self.needing_yes();
         scopes.retain(|scope| self.consent_to(scope).is_none());
         scopes
     }
 
-    /// The changes that the gate holds back.
+    /// The changed entries that need approval and don't have it.
+    // RENAME: unapproved_entries
     pub fn waiting(&self) -> impl Iterator<Item = &PlanEntry> {
         self.entries
             .iter()
             .filter(|entry| entry.needs_yes && self.consent_to(entry.scope()).is_none())
     }
 
+    /// How the change to a model was approved. `None` if it wasn't.
     pub fn consent_to(&self, scope: &Scope) -> Option<Consent> {
         self.consents.by_scope.get(scope).copied()
     }
 
-    /// Gives a yes for the models that `agrees` picks, unless they have one.
-    fn consent(&mut self, consent: Consent, mut agrees: impl FnMut(&Self, &Scope) -> bool) {
-        let changed = self.entries.iter().map(|entry| entry.scope().clone());
-        let agreed: Vec<_> = changed.chain(self.needing_yes()).filter(|scope| agrees(self, scope)).collect();
-        for scope in agreed {
-            self.consents.by_scope.entry(scope).or_insert(consent);
-        }
-    }
-
-    /// `--accept`.
-    pub fn accept(&mut self, mut matches: impl FnMut(&Scope) -> bool) {
-        self.consent(Consent::Accepted, |_, scope| matches(scope));
-    }
-
-    /// `--allow-breaking`.
-    pub fn allow_all(&mut self) {
-        self.consent(Consent::Allowed, |_, _| true);
-        self.consents.allows_gaps = true;
-    }
-
-    /// Asking to restore is itself the yes, unless the result is harmful or removes an entry.
-    pub fn allow_restoring(&mut self) {
-        let is_mild =
-            |entry: &PlanEntry| entry.safety != Safety::Harmful && entry.change.kind() != ChangeKind::Removed;
-        self.consent(Consent::Allowed, |plan, scope| plan.find(scope).is_some_and(is_mild));
-    }
-
-    /// Asking to undo is itself the yes, but not for the tasks that have started since.
-    pub fn allow_undoing(&mut self) {
-        self.consent(Consent::Allowed, |plan, scope| plan.blocked_on(scope).next().is_none());
-        self.consents.allows_gaps = true;
-    }
-
-    /// On one machine, everything goes on but what is held there. What a team has accepted doesn't speak for that.
-    pub fn hold_only(&mut self, is_held: impl Fn(&Scope) -> bool) {
-        self.allow_all();
-        self.consents.by_scope.retain(|scope, _| !is_held(scope));
-    }
-
-    /// `catalog` is what the file's lines call this catalog.
-    pub fn honour(&mut self, accepted: &Accepted, catalog: &str) {
-        if accepted.is_empty() {
-            return;
-        }
-        self.consent(Consent::Accepted, |plan, scope| {
-            // A laptop that is behind meets changes that were accepted long ago.
-            let is_past = plan.find(scope).is_none() && plan.blocked_on(scope).any(|it| it.is_behind);
-            let lines = plan.lines_for(scope, catalog);
-            !lines.is_empty()
-                && lines
-                    .iter()
-                    .all(|line| accepted.has(line) || is_past && accepted.once_left(line))
-        });
-    }
-
-    pub fn honour_agreement(&mut self, agreement: &Agreement) {
-        self.consent(Consent::Allowed, |plan, scope| {
-            let lines = plan.lines_for(scope, "");
-            !lines.is_empty() && lines.iter().all(|line| agreement.lines.contains(line))
-        });
-        let are_gaps_known = self.gaps().all(|gap| agreement.gaps.contains(gap));
-        self.consents.allows_gaps |= are_gaps_known;
-    }
-
-    /// The lines that would accept what has no yes yet.
-    pub fn missing_lines(&self, catalog: &str) -> Vec<AcceptLine> {
+    /// The lines that the accepted file needs in order to approve the rest of this change.
+    /// `catalog_name` is what that file calls this catalog.
+    // RENAME: missing_accept_lines
+    pub fn missing_lines(&self, catalog_name: &str) -> Vec<AcceptLine> {
         if self.is_rejected {
             return Vec::new();
         }
-        self.unanswered()
+        let scopes = self.unapproved_scopes();
+        scopes
             .iter()
-            .flat_map(|scope| self.lines_for(scope, catalog))
+            .flat_map(|scope| self.accept_lines_for(scope, catalog_name))
             .collect()
     }
 
-    fn blocked_on<'a>(&'a self, scope: &'a Scope) -> impl Iterator<Item = &'a TaskImpact> {
-        self.runs
-            .iter()
-            .flat_map(move |runs| runs.on(scope))
-            .filter(|it| it.is_stranded())
+    /// The tasks on one model that this change blocks.
+    pub(super) fn newly_blocked_on(&self, scope: &Scope) -> impl Iterator<Item = &TaskImpact> {
+        self.tasks_on(scope).filter(|impact| impact.is_newly_blocked())
     }
 
-    /// Empty if nothing about this model needs a yes.
-    fn lines_for(&self, scope: &Scope, catalog: &str) -> Vec<AcceptLine> {
-        let line = |old: &str, new: &str| AcceptLine::new(catalog, scope, old, new);
+    /// The lines of the accepted file that approve the change to one model. There are none if it needs no
+    /// approval.
+    pub(super) fn accept_lines_for(&self, scope: &Scope, catalog_name: &str) -> Vec<AcceptLine> {
         if let Some(entry) = self.find(scope) {
             if !entry.needs_yes {
                 return Vec::new();
             }
             let digests = self.comparison_of(entry).digests(&entry.change);
-            return vec![line(
-                digests.before.as_deref().unwrap_or("absent"),
-                digests.after.as_deref().unwrap_or("removed"),
-            )];
+            let old_digest = digests.before.as_deref().unwrap_or(ABSENT);
+            let new_digest = digests.after.as_deref().unwrap_or(REMOVED);
+            return vec![AcceptLine::new(catalog_name, scope, old_digest, new_digest)];
         }
+
         if self.removed_invalid().any(|removed| removed == scope) {
-            return vec![line("invalid", "removed")];
+            return vec![AcceptLine::new(catalog_name, scope, INVALID, REMOVED)];
         }
-        // The entry is as it was, so only its tasks show that a digest goes.
+
+        // The entry is the same as in the baseline, so only its blocked tasks show that a digest is lost.
         let mut lines = Vec::new();
-        for judged in self.blocked_on(scope) {
-            let pinned = judged
-                .run
-                .attempt()
-                .map(|attempt| &*attempt.digest)
-                .filter(|_| judged.is_behind);
-            let next = match pinned {
-                Some(old) => line(old, self.deployed_digest(scope).as_deref().unwrap_or("removed")),
-                None => line("unknown", "stand-in"),
-            };
-            if !lines.contains(&next) {
-                lines.push(next);
+        for impact in self.newly_blocked_on(scope) {
+            let line = self.accept_line_for_task(impact, scope, catalog_name);
+            if !lines.contains(&line) {
+                lines.push(line);
             }
         }
         lines
     }
 
-    fn deployed_digest(&self, scope: &Scope) -> Option<String> {
-        self.comparison().old_digest(self.baseline.first().checked.preview.get(scope))
+    /// The line that approves blocking a task whose entry doesn't differ from the baseline.
+    fn accept_line_for_task(&self, impact: &TaskImpact, scope: &Scope, catalog_name: &str) -> AcceptLine {
+        if impact.is_laptop_behind
+            && let Some(attempt) = impact.run.attempt()
+        {
+            // The task's laptop goes from the digest that the task stored to the one that is deployed.
+            let deployed_entry = self.baseline.first_catalog().get(scope);
+            let deployed_digest = self.comparison().old_digest(deployed_entry);
+            let new_digest = deployed_digest.as_deref().unwrap_or(REMOVED);
+            return AcceptLine::new(catalog_name, scope, &attempt.digest, new_digest);
+        }
+        AcceptLine::new(catalog_name, scope, UNKNOWN, PLACEHOLDER)
     }
+}
+
+/// Keeps the first occurrence of each model.
+fn without_repeats(mut scopes: Vec<Scope>) -> Vec<Scope> {
+    let mut seen = HashSet::default();
+    scopes.retain(|scope| seen.insert(scope.clone()));
+    scopes
 }

@@ -1,132 +1,179 @@
 //! The journals that were read, and whether they rule out further interrupted tasks.
+//!
+//! A journal is Eigent's database of tasks. Here it is a machine's live one, a copy of one, or the report
+//! that `modelcap doctor` wrote on a laptop. A machine that gets its catalog through `modelcap use` is called
+//! guarded, because that command holds a change back while a task there still needs the old entry.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::laptop::Laptop;
 use super::predictions::Predictions;
 use crate::base::redact::Shown;
 use crate::base::text::now;
-
-use super::laptops::Laptop;
 use crate::upstream::eigent::resume::{Pinned, Task, Verdict};
 
-const DAY_SECONDS: f64 = 24.0 * 3600.0;
+const SECONDS_PER_DAY: f64 = 24.0 * 3600.0;
+const OUTDATED_AFTER_DAYS: f64 = 1.0;
 const IGNORED_AFTER_DAYS: f64 = 30.0;
 
+/// The interrupted tasks of one machine.
 #[derive(Clone, Debug)]
 pub struct Journal {
     pub path: PathBuf,
+    // RENAME: interrupted_tasks
     pub runs: Vec<Arc<Task>>,
-    /// Unix seconds. `None` for a machine's own, which is never out of date.
+    /// When the copy or report was written, in Unix seconds. `None` for a live journal, which is never out of
+    /// date.
     pub written_at: Option<f64>,
-    /// Set if it is one of doctor's reports.
+    /// What a report says of its machine. `None` if this is no report.
     pub laptop: Option<Laptop>,
-    /// Its machine is known to read a catalog other than through `modelcap use`.
+    /// Whether its machine is known to read a catalog other than through `modelcap use`.
     pub reads_file_directly: bool,
 }
 
 impl Journal {
-    /// A machine's own.
-    pub fn live(path: PathBuf, runs: Vec<Arc<Task>>) -> Self {
-        Self { path, runs, written_at: None, laptop: None, reads_file_directly: false }
+    /// The journal that a machine's Eigent is writing to.
+    pub fn live(path: PathBuf, tasks: Vec<Arc<Task>>) -> Self {
+        Self { path, runs: tasks, written_at: None, laptop: None, reads_file_directly: false }
     }
 
-    /// A copy says nothing of the tasks that were interrupted since.
+    /// Whether it is too old to rule tasks out. A copy says nothing of the tasks that were interrupted since.
     pub(super) fn is_outdated(&self) -> bool {
-        self.is_older_than(1.0)
+        self.is_older_than(OUTDATED_AFTER_DAYS)
     }
 
+    /// Whether it is so old that its tasks aren't judged at all.
     pub fn is_ignored(&self) -> bool {
         self.is_older_than(IGNORED_AFTER_DAYS)
     }
 
-    /// Whether it says anything of today's tasks. A home with no trace of Eigent may just be the wrong account.
-    pub fn is_usable(&self) -> bool {
-        !self.is_ignored() && self.laptop.as_ref().is_none_or(|laptop| laptop.has_eigent || laptop.is_set_up)
+    fn is_older_than(&self, days: f64) -> bool {
+        self.written_at.is_some_and(|time| now() - time > days * SECONDS_PER_DAY)
     }
 
+    /// Whether it says anything of today's tasks.
+    pub fn is_usable(&self) -> bool {
+        if self.is_ignored() {
+            return false;
+        }
+        match &self.laptop {
+            // A report with no trace of Eigent may just be from the wrong account.
+            Some(laptop) => laptop.has_eigent || laptop.is_set_up,
+            None => true,
+        }
+    }
+
+    /// Whether it is a report from a machine whose journal couldn't be read.
     pub fn lacks_tasks(&self) -> bool {
         self.laptop.as_ref().is_some_and(|laptop| !laptop.are_tasks_known)
     }
 
-    fn is_older_than(&self, days: f64) -> bool {
-        self.written_at.is_some_and(|time| now() - time > days * DAY_SECONDS)
+    /// Whether it is a copy of Eigent's database, and neither a live journal nor a report.
+    fn is_copy(&self) -> bool {
+        self.laptop.is_none() && self.written_at.is_some()
     }
 }
 
-/// Whose tasks some journals stand for.
+/// Whether a task comes from a report which says that it can't resume on its machine.
+pub(super) fn is_reported_as_blocked(task: &Task) -> bool {
+    task.reported
+        .as_ref()
+        .is_some_and(|reported| reported.verdict == Verdict::Blocked)
+}
+
+/// Whose tasks a set of journals stands for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Coverage {
-    /// Everybody who uses the catalog.
+    /// They stand for everybody who uses the catalog.
     #[default]
     Everybody,
-    /// This machine, and others may use the catalog too.
+    /// They stand only for this machine, and others may use the catalog too.
     ThisMachine,
     /// `modelcap use` guards each machine's tasks, so only a machine that reads the file directly counts.
+    // RENAME: GuardedByUse
     ByUse,
 }
 
 impl Coverage {
+    /// Whether a change is judged by this journal's tasks.
     fn counts(self, journal: &Journal) -> bool {
-        journal.is_usable() && (self != Self::ByUse || journal.reads_file_directly)
+        let is_guarded = self == Self::ByUse && !journal.reads_file_directly;
+        journal.is_usable() && !is_guarded
     }
 }
 
 /// Why there may be interrupted tasks that no journal shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum BlindSpot {
+    /// A journal or report can't be read.
     Unreadable,
     NoJournal,
+    /// A journal or report is over a day old.
     Outdated,
+    /// No report is from a machine that has Eigent.
     NoEigent,
+    /// Only this machine's journal was read, and others may use the catalog too.
     OnlyThisMachine,
-    Unjudged(usize),
+    /// Some tasks are stored in a layout that Modelcap can't read.
+    Unjudged {
+        task_count: usize,
+    },
 }
 
-/// A clone is cheap.
+/// All the journals around one catalog. A clone is cheap.
 #[derive(Clone, Debug, Default)]
 pub struct Journals {
     all: Arc<[Journal]>,
-    /// Those of the journals that count.
-    runs: Arc<[Arc<Task>]>,
-    /// A sentence for each file in a folder of journals that could not be read.
+    /// The tasks of the journals that count.
+    interrupted_tasks: Arc<[Arc<Task>]>,
+    /// A sentence for each file in a folder of journals that couldn't be read.
     unreadable: Arc<[Shown]>,
     coverage: Coverage,
-    unjudged: usize,
+    /// How many of the tasks are stored in a layout that Modelcap can't read.
+    unjudged_count: usize,
+    /// A cache that all clones share, so that it lasts from one plan to the next.
     pub(super) predictions: Arc<Predictions>,
 }
 
 impl Journals {
     pub fn new(all: Vec<Journal>, unreadable: Vec<Shown>, coverage: Coverage) -> Self {
         let counted = all.iter().filter(|journal| coverage.counts(journal));
-        let runs: Arc<[Arc<Task>]> = counted.flat_map(|journal| &journal.runs).cloned().collect();
-        let unjudged = runs.iter().filter(|run| run.pinned == Pinned::Unreadable).count();
+        let interrupted_tasks: Arc<[Arc<Task>]> =
+            counted.flat_map(|journal| &journal.runs).cloned().collect();
+        let unjudged_count = interrupted_tasks
+            .iter()
+            .filter(|task| task.pinned == Pinned::Unreadable)
+            .count();
         Self {
             all: all.into(),
-            runs,
+            interrupted_tasks,
             unreadable: unreadable.into(),
             coverage,
-            unjudged,
+            unjudged_count,
             predictions: Arc::default(),
         }
     }
 
-    /// The journal of the only machine that matters.
-    pub fn of_machine(runs: &[Arc<Task>]) -> Self {
-        Self::new(vec![Journal::live(PathBuf::new(), runs.to_vec())], Vec::new(), Coverage::Everybody)
+    /// The live journal of the only machine that matters.
+    pub fn of_machine(tasks: &[Arc<Task>]) -> Self {
+        let journal = Journal::live(PathBuf::new(), tasks.to_vec());
+        Self::new(vec![journal], Vec::new(), Coverage::Everybody)
     }
 
-    /// The same journals, for a caller that knows which of their tasks a change can affect.
-    pub fn narrowed_to(&self, runs: &[Arc<Task>]) -> Self {
-        Self { runs: runs.into(), ..self.clone() }
+    /// The same journals with only these tasks to judge, for a caller that knows which tasks a change can
+    /// affect.
+    pub fn narrowed_to(&self, tasks: &[Arc<Task>]) -> Self {
+        Self { interrupted_tasks: tasks.into(), ..self.clone() }
     }
 
-    /// Whether any was named or found, however old or unreadable.
+    /// Whether any journal was named or found, however old or unreadable.
     pub fn has_any(&self) -> bool {
         !self.all.is_empty() || !self.unreadable.is_empty()
     }
 
-    pub(super) fn is_only_this_machines(&self) -> bool {
+    /// Whether this machine's live journal was read, and no copy or report.
+    pub(super) fn has_only_live_journals(&self) -> bool {
         !self.all.is_empty() && self.all.iter().all(|journal| journal.written_at.is_none())
     }
 
@@ -134,69 +181,86 @@ impl Journals {
         &self.all
     }
 
+    /// The journals that say anything of today's tasks.
     pub fn usable(&self) -> impl Iterator<Item = &Journal> {
         self.all.iter().filter(|journal| journal.is_usable())
     }
 
-    /// Those whose tasks a change is judged by.
+    /// The journals by whose tasks a change is judged: the usable ones, except those of guarded machines.
     pub fn counted(&self) -> impl Iterator<Item = &Journal> {
         self.all.iter().filter(|journal| self.coverage.counts(journal))
     }
 
-    /// The tasks that a version of the file can block. Where `use` guards a machine, only those that are blocked there.
+    pub(super) fn has_counted(&self) -> bool {
+        self.counted().next().is_some()
+    }
+
+    /// The tasks by which a change is judged.
+    // RENAME: interrupted_tasks
+    pub fn runs(&self) -> &[Arc<Task>] {
+        &self.interrupted_tasks
+    }
+
+    /// The tasks that some version of the file can block. From a guarded machine's report, these are only the
+    /// tasks that are blocked there in spite of the guard.
     pub fn unguarded_tasks(&self) -> Vec<Arc<Task>> {
-        let mut runs = Vec::new();
+        let mut tasks = Vec::new();
         for journal in self.usable() {
-            let is_copied_journal = journal.laptop.is_none() && journal.written_at.is_some();
-            let is_blocked = |run: &Task| {
-                run.reported
-                    .as_ref()
-                    .is_some_and(|reported| reported.verdict == Verdict::Blocked)
-            };
-            let all_count = self.coverage.counts(journal) || is_copied_journal;
-            runs.extend(journal.runs.iter().filter(|run| all_count || is_blocked(run)).cloned());
+            if self.coverage.counts(journal) || journal.is_copy() {
+                tasks.extend_from_slice(&journal.runs);
+            } else {
+                tasks.extend(journal.runs.iter().filter(|task| is_reported_as_blocked(task)).cloned());
+            }
         }
-        runs
+        tasks
     }
 
     /// Whether `modelcap use` guards the tasks of every machine, as far as is known.
+    // RENAME: is_every_machine_guarded
     pub fn is_all_by_use(&self) -> bool {
-        self.coverage == Coverage::ByUse && self.counted().next().is_none()
-    }
-
-    pub fn runs(&self) -> &[Arc<Task>] {
-        &self.runs
+        self.coverage == Coverage::ByUse && !self.has_counted()
     }
 
     pub(super) fn coverage(&self) -> Coverage {
         self.coverage
     }
 
+    /// A sentence for each file in a folder of journals that couldn't be read.
     pub fn unreadable(&self) -> &[Shown] {
         &self.unreadable
     }
 
-    /// `None` if the journals rule out further interrupted tasks that a change could block.
+    /// Why a change might block tasks that these journals don't show. `None` if they rule that out.
     pub(super) fn blind_spot(&self) -> Option<BlindSpot> {
+        // A team whose machines are guarded can do without journals.
         let needs_journals = self.coverage != Coverage::ByUse;
-        if (needs_journals && !self.unreadable.is_empty()) || self.counted().any(Journal::lacks_tasks) {
-            Some(BlindSpot::Unreadable)
-        } else if needs_journals && self.all.is_empty() {
-            Some(BlindSpot::NoJournal)
-        } else if self.counted().any(Journal::is_outdated) {
-            Some(BlindSpot::Outdated)
-        } else if needs_journals && self.counted().next().is_none() {
-            Some(if self.all.iter().any(Journal::is_ignored) {
-                BlindSpot::Outdated
-            } else {
-                BlindSpot::NoEigent
-            })
-        } else if self.coverage == Coverage::ThisMachine {
-            Some(BlindSpot::OnlyThisMachine)
-        } else if self.unjudged > 0 {
-            Some(BlindSpot::Unjudged(self.unjudged))
+
+        let has_unreadable_file = needs_journals && !self.unreadable.is_empty();
+        if has_unreadable_file || self.counted().any(Journal::lacks_tasks) {
+            return Some(BlindSpot::Unreadable);
+        }
+        if needs_journals && !self.has_counted() {
+            return Some(self.why_none_counts());
+        }
+        if self.counted().any(Journal::is_outdated) {
+            return Some(BlindSpot::Outdated);
+        }
+        if self.coverage == Coverage::ThisMachine {
+            return Some(BlindSpot::OnlyThisMachine);
+        }
+        if self.unjudged_count > 0 {
+            return Some(BlindSpot::Unjudged { task_count: self.unjudged_count });
+        }
+        None
+    }
+
+    fn why_none_counts(&self) -> BlindSpot {
+        if self.all.is_empty() {
+            BlindSpot::NoJournal
+        } else if self.all.iter().any(Journal::is_ignored) {
+            BlindSpot::Outdated
         } else {
-            None
+            BlindSpot::NoEigent
         }
     }
 }

@@ -1,28 +1,43 @@
 //! What a change to a catalog does to new and to interrupted tasks, and whether it may go on.
 //!
-//! [`Plan`] has the one verdict and the one gate. `system::setup::Setup::review` gives it.
+//! The answer is a [`Plan`]. Every command and the window get theirs from `system::setup::Setup::review`, so
+//! they all reach the same verdict. To see how a plan is made, start with `planner`.
 
 mod accepted;
+mod approving;
 mod baseline;
+mod basis;
+mod consent;
 mod deployed;
+mod entry;
 mod entry_words;
 mod gate;
 mod interrupted;
+mod interrupted_table;
 mod journals;
-mod judge;
-mod laptops;
+mod judgement;
+mod laptop;
+mod laptop_table;
+mod new_task_judge;
 mod new_tasks;
+mod planner;
 mod predictions;
+mod reasons;
+mod resume_judge;
 #[cfg(test)]
 pub mod tests;
-mod words;
+mod verdict;
 
 pub use accepted::{AcceptLine, Accepted};
+pub use approving::Agreement;
 pub use baseline::{Baseline, Version};
+pub use consent::Consent;
 pub use deployed::Deployed;
-pub use gate::{Agreement, Consent, Gate};
+pub use entry::{PlanEntry, ResumeRisk, Safety};
+pub use gate::Gate;
 pub use interrupted::{ResumeImpact, TaskImpact};
 pub use journals::{Coverage, Journal, Journals};
-pub use judge::{Plan, PlanEntry, ResumeRisk, Safety};
-pub use laptops::{Laptop, LaptopFinding, LaptopRow};
-pub use words::Judgement;
+pub use judgement::Judgement;
+pub use laptop::{Laptop, LaptopFinding};
+pub use laptop_table::LaptopRow;
+pub use verdict::Plan;

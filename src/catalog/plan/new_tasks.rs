@@ -1,31 +1,27 @@
-//! What a change to one entry does to new tasks, at each effort and under each release.
+//! What a change to one entry does to the tasks that start after it.
+//!
+//! A [`Trip`] is one request followed from Eigent to the provider, and a [`Grid`] holds a trip for every
+//! effort, in one column without tools and one with them. This file compares the grids from before and after
+//! the change.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::baseline::Baseline;
-use super::deployed::Deployed;
 use crate::catalog::document::Edit;
-use crate::catalog::impact::{BeforeAfter, ChangeKind, EntryChange, behaves_like, is_never_matched};
+use crate::catalog::impact::{BeforeAfter, ChangeKind};
 use crate::upstream::camel::Delivery;
-use crate::upstream::eigent::{
-    Catalog, Effort, Entry, Mapping, ModelChoice, Release, Rules, Scope, Transport, is_legacy,
-    transport_without_entry,
-};
-use crate::upstream::models::Models;
-use crate::upstream::wire::{Arrival, Behaviour, End, Grid, GridColumn, ProviderFailure, Trip};
+use crate::upstream::eigent::{Effort, Entry, Mapping, Release, Transport};
+use crate::upstream::wire::{Arrival, End, Grid, GridColumn, ProviderFailure, Trip};
 
-/// Some efforts, and why they are singled out. `None` among them is Default.
+/// Some efforts that have a problem, and the reason for it.
 #[derive(Debug, Default)]
-pub struct Affected {
+pub struct AffectedEfforts {
+    /// `None` stands for a task that leaves its effort at Default.
     pub efforts: BTreeSet<Option<Effort>>,
-    /// Whole sentences.
+    /// The reason for the first effort that was added, in whole sentences.
     pub reason: String,
 }
 
-impl Affected {
+impl AffectedEfforts {
     pub fn is_empty(&self) -> bool {
         self.efforts.is_empty()
     }
@@ -38,230 +34,197 @@ impl Affected {
     }
 }
 
+/// What a change to one entry does to new tasks, gathered over all the releases in use.
 #[derive(Debug, Default)]
 pub struct NewTaskImpact {
-    /// Of a task, under the newest release in use. `None` if the entry behaves as it did.
+    /// How a task ends at each effort, under the newest release in use. `None` if the entry behaves as it
+    /// did.
     pub arrivals: Option<[BeforeAfter<Arrival>; 5]>,
-    /// The efforts that work today and would not, at whichever stage.
+    /// The efforts that work today and would stop working, whether in Eigent, in its client or at the
+    /// provider.
+    // RENAME: stopped_efforts
     pub stops: BTreeSet<Effort>,
-    /// Those of them that Eigent itself would reject, for each release that has any.
+    /// The stopped efforts that Eigent itself would reject, for each release that has any.
     pub rejected: Vec<(Release, BTreeSet<Effort>)>,
-    /// They are sent today, and would run without an effort.
+    /// The efforts that are sent today, and whose tasks would run without any effort being sent.
     pub unsent: BTreeSet<Effort>,
-    /// They work today, and would be sent in a way that is not known to work.
-    pub untried: Affected,
-    /// They would newly be sent in a way that is known to fail.
-    pub failing: Affected,
-    /// No task would finish, whatever its effort.
+    /// The efforts that work today, and would be sent in a way that isn't known to work.
+    pub untried: AffectedEfforts,
+    /// The efforts that would newly be sent in a way that is known to fail.
+    pub failing: AffectedEfforts,
+    /// Whether, under some release, no task would finish at any effort.
     pub fails_every_task: bool,
-    /// The server would lose them after the first tool call.
+    /// Whether every task would fail because the server loses it after its first tool call.
     pub loses_tasks: bool,
-    /// The transports that a task's tools take, if they differ.
-    pub moved_tools: Option<BeforeAfter<Transport>>,
-    /// No task finishes today, so none is worth resuming.
+    /// The transport of a request with tools, if it changes under the newest release in use.
+    pub changed_tools_transport: Option<BeforeAfter<Transport>>,
+    /// Whether no task finishes today under any release, so that none is worth resuming.
     pub failed_already: bool,
 }
 
-/// What the provider is asked, or would be if the client's part were established.
-fn request_of(trip: &Trip) -> Option<(Transport, Option<&str>)> {
-    let End::Handed { built, delivery } = &trip.end else { return None };
-    let effort = if *delivery == Delivery::NotEstablished { built.sent.as_deref() } else { trip.sent() };
-    Some((built.capability.transport, effort))
-}
-
 impl NewTaskImpact {
-    /// Whether a task at this effort fails today, and would not afterwards.
+    /// Whether a task at this effort fails today, and wouldn't after the change. `None` is the Default
+    /// effort.
+    // RENAME: fixes
     pub fn mends(&self, effort: Option<Effort>) -> bool {
         if self.failed_already && !self.fails_every_task {
             return true;
         }
-        let Some((arrivals, effort)) = self.arrivals.zip(effort) else { return false };
+        let (Some(arrivals), Some(effort)) = (self.arrivals, effort) else {
+            return false;
+        };
         let arrival = arrivals[effort as usize];
         arrival.before == Arrival::Fails && arrival.after != Arrival::Fails
     }
 
-    /// Each effort that Eigent would reject, with the nearest one that the entry sends.
+    /// Whether an effort that works today would be rejected, left out, or sent in a way that isn't known to
+    /// work.
+    pub(super) fn may_lose_efforts(&self) -> bool {
+        !self.rejected.is_empty() || !self.unsent.is_empty() || !self.untried.is_empty()
+    }
+
+    /// Pairs each effort that Eigent would reject with the nearest effort that `entry` sends, such as
+    /// `(Max, High)`.
+    // RENAME: suggested_clamps
     pub fn nearest(&self, entry: &Entry) -> Vec<(Effort, Effort)> {
         if self.fails_every_task {
             return Vec::new();
         }
-        let onto = Mapping::onto(&entry.mapping.sent_levels());
-        onto.iter()
-            .filter(|(effort, _)| self.stops.contains(effort) && entry.mapping.get(*effort).is_none())
+        let clamped_to_nearest = Mapping::onto(&entry.mapping.sent_levels());
+        clamped_to_nearest
+            .iter()
+            .filter(|(asked, _)| self.stops.contains(asked) && entry.mapping.get(*asked).is_none())
             .collect()
     }
 
+    /// The edits that make `entry` send each effort that Eigent would reject as the nearest one.
+    // RENAME: clamping_edits
     pub fn nearest_edits(&self, entry: &Entry) -> Vec<Edit> {
         self.nearest(entry).into_iter().flat_map(Edit::sending).collect()
     }
 
-    fn add_release(&mut self, release: Release, kind: ChangeKind, grids: &BeforeAfter<Grid>) {
-        let with_tools = BeforeAfter { before: grids.before.with_tools(), after: grids.after.with_tools() };
+    /// Adds what the change does under one release. Releases must be added from the oldest to the newest.
+    pub(super) fn add_release(&mut self, release: Release, kind: ChangeKind, grids: &BeforeAfter<Grid>) {
         let mut rejected = BTreeSet::new();
+        // The column with tools goes first, so that it supplies the reasons. Eigent gives every task tools.
         for (before, after) in grids.before.columns.iter().zip(&grids.after.columns).rev() {
-            self.add_column(kind, BeforeAfter { before, after }, &mut rejected);
+            self.compare_columns(kind, before, after, &mut rejected);
         }
         if !rejected.is_empty() {
             self.rejected.push((release, rejected));
         }
-        let is_lost = |trip: &Trip| matches!(trip.provider_failures(), [ProviderFailure::TaskLost(_)]);
-        let all_fail = with_tools.map(|column| column.trips().iter().all(Trip::fails));
-        self.failed_already &= all_fail.before;
-        let transports =
-            with_tools.map(|column| request_of(column.trip(None)).map(|(transport, _)| transport));
-        self.moved_tools = match (transports.before, transports.after) {
-            (Some(before), Some(after)) if before != after => Some(BeforeAfter { before, after }),
-            _ => None,
-        };
-        self.fails_every_task |= all_fail.after;
-        self.loses_tasks |= all_fail.after && is_lost(with_tools.after.trip(None));
-        self.arrivals =
-            Some(Effort::ALL.map(|effort| with_tools.map(|column| column.trip(Some(effort)).arrival())));
+
+        self.add_task_outcomes(grids.before.with_tools(), grids.after.with_tools());
     }
 
-    fn add_column(
+    /// Records how whole tasks end under one release, given the columns with tools.
+    fn add_task_outcomes(&mut self, before: &GridColumn, after: &GridColumn) {
+        if !before.trips().iter().all(Trip::fails) {
+            self.failed_already = false;
+        }
+        if after.trips().iter().all(Trip::fails) {
+            self.fails_every_task = true;
+            if matches!(after.trip(None).provider_failures(), [ProviderFailure::TaskLost(_)]) {
+                self.loses_tasks = true;
+            }
+        }
+
+        self.changed_tools_transport = changed_transport(before.trip(None), after.trip(None));
+        self.arrivals = Some(Effort::ALL.map(|effort| BeforeAfter {
+            before: before.trip(Some(effort)).arrival(),
+            after: after.trip(Some(effort)).arrival(),
+        }));
+    }
+
+    /// Compares the trip of each effort before and after. The efforts that Eigent newly rejects go into
+    /// `rejected`.
+    fn compare_columns(
         &mut self,
         kind: ChangeKind,
-        columns: BeforeAfter<&GridColumn>,
+        column_before: &GridColumn,
+        column_after: &GridColumn,
         rejected: &mut BTreeSet<Effort>,
     ) {
         // What Eigent sends today counts as working, unless it is known to fail.
-        let working: Vec<_> = columns
-            .before
+        let working_requests: Vec<_> = column_before
             .trips()
             .iter()
             .filter(|trip| !trip.fails())
-            .map(request_of)
+            .map(provider_request)
             .collect();
-        for (before, after) in columns.before.trips().iter().zip(columns.after.trips()) {
-            let worked = !before.fails();
-            if worked && after.fails() {
-                self.stops.extend(after.asked);
+
+        for (before, after) in column_before.trips().iter().zip(column_after.trips()) {
+            // A new entry that fails counts even if its model failed without an entry too.
+            let is_old_failure = before.arrival() == Arrival::Fails && kind != ChangeKind::Added;
+            if after.arrival() == Arrival::Fails && !is_old_failure {
+                self.failing.add(after);
             }
-            match after.arrival() {
-                // A new entry has no excuse in that its model failed before.
-                Arrival::Fails if before.arrival() != Arrival::Fails || kind == ChangeKind::Added => {
-                    self.failing.add(after)
-                }
-                Arrival::Rejected if worked && after.end == End::HomePath => self.failing.add(after),
-                Arrival::Rejected if worked => rejected.extend(after.asked),
-                Arrival::Fails | Arrival::Rejected => {}
-                _ if !worked => {}
-                _ if before.sent().is_some() && after.sent().is_none() => self.unsent.extend(after.asked),
-                Arrival::NotKnown(_) if !working.contains(&request_of(after)) => self.untried.add(after),
-                Arrival::NotKnown(_) | Arrival::Works(_) => {}
+
+            // An effort that doesn't work today has nothing else to lose.
+            if before.fails() {
+                continue;
+            }
+            if after.fails() {
+                self.add_stopped_effort(after, rejected);
+            } else if before.sent().is_some() && after.sent().is_none() {
+                insert_asked_effort(&mut self.unsent, after);
+            } else if matches!(after.arrival(), Arrival::NotKnown(_))
+                && !working_requests.contains(&provider_request(after))
+            {
+                self.untried.add(after);
             }
         }
     }
+
+    /// Records an effort that works today, given the trip on which it would fail.
+    fn add_stopped_effort(&mut self, trip: &Trip, rejected: &mut BTreeSet<Effort>) {
+        insert_asked_effort(&mut self.stops, trip);
+        if trip.end == End::HomePath {
+            // Eigent rejects the model's name here, and not the effort.
+            self.failing.add(trip);
+        } else if trip.arrival() == Arrival::Rejected {
+            insert_asked_effort(rejected, trip);
+        }
+    }
+
+    /// Forgets which efforts stop or are sent differently, and keeps what fails. This is for a change to a
+    /// catalog that Eigent can't load, under which nothing works today.
+    pub(super) fn forget_losses(&mut self) {
+        self.stops.clear();
+        self.rejected.clear();
+        self.unsent.clear();
+        self.untried = AffectedEfforts::default();
+        self.changed_tools_transport = None;
+    }
 }
 
-/// All that the trips of a change depend on. A fleet has few of these.
-#[derive(PartialEq, Eq, Hash)]
-struct ChangeClass {
-    entries: BeforeAfter<Option<Behaviour>>,
-    is_legacy: bool,
-    transport_without_entry: Transport,
+/// Adds the effort that a trip asked for, unless that is Default.
+fn insert_asked_effort(efforts: &mut BTreeSet<Effort>, trip: &Trip) {
+    if let Some(effort) = trip.asked {
+        efforts.insert(effort);
+    }
 }
 
-pub(super) struct NewTaskJudge<'a> {
-    releases: &'a [Rules],
-    models: &'a Models,
-    is_override: bool,
-    /// Eigent cannot load the earlier catalog, so nothing works under it.
-    is_repair: bool,
-    /// Each machine adds the built-in entries that the file lacks.
-    is_built_in_supplied: bool,
-    known: HashMap<ChangeClass, Arc<NewTaskImpact>>,
-    unchanged: Arc<NewTaskImpact>,
+/// The parts of a request that a change to an entry can affect.
+#[derive(PartialEq)]
+struct ProviderRequest<'a> {
+    transport: Transport,
+    effort: Option<&'a str>,
 }
 
-impl<'a> NewTaskJudge<'a> {
-    pub fn new(deployed: &'a Deployed, baseline: &Baseline) -> Self {
-        let is_override = baseline.first().checked.is_override;
-        Self {
-            releases: &deployed.releases,
-            models: &deployed.models,
-            is_override,
-            is_repair: baseline.is_failing,
-            is_built_in_supplied: !is_override && deployed.journals.is_all_by_use(),
-            known: HashMap::default(),
-            unchanged: Arc::default(),
-        }
-    }
+/// What the provider is asked for. `None` if the trip ends before Eigent hands a request to its client.
+fn provider_request(trip: &Trip) -> Option<ProviderRequest<'_>> {
+    let End::Handed { built, delivery } = &trip.end else {
+        return None;
+    };
+    // Where it isn't established what the client does, assume that it passes Eigent's effort on.
+    let effort = if *delivery == Delivery::NotEstablished { built.sent.as_deref() } else { trip.sent() };
+    Some(ProviderRequest { transport: built.capability.transport, effort })
+}
 
-    /// The entry that a machine of this release uses where the file has none.
-    fn supplied(&self, scope: &Scope, rules: &Rules) -> Option<Arc<Entry>> {
-        if self.is_built_in_supplied { rules.built_in().get(scope).cloned() } else { None }
-    }
-
-    /// Whether every machine has an entry for it, whatever the file says.
-    pub fn is_supplied(&self, scope: &Scope) -> bool {
-        self.releases.iter().all(|rules| self.supplied(scope, rules).is_some())
-    }
-
-    pub fn judge(&mut self, change: &EntryChange) -> Arc<NewTaskImpact> {
-        let (scope, entries) =
-            (change.scope(), BeforeAfter { before: change.before(), after: change.after() });
-        let is_alike = entries
-            .before
-            .zip(entries.after)
-            .is_some_and(|(before, after)| behaves_like(before, after));
-        if is_alike || is_never_matched(scope) {
-            return self.unchanged.clone();
-        }
-        if self.releases.iter().any(|rules| self.supplied(scope, rules).is_some()) {
-            return Arc::new(self.follow(change));
-        }
-        let class = ChangeClass {
-            entries: entries.map(|side| side.map(|entry| Behaviour::of(entry, self.models))),
-            is_legacy: is_legacy(scope),
-            transport_without_entry: transport_without_entry(scope),
-        };
-        if let Some(tasks) = self.known.get(&class) {
-            return tasks.clone();
-        }
-        let tasks = Arc::new(self.follow(change));
-        self.known.insert(class, tasks.clone());
-        tasks
-    }
-
-    fn follow(&self, change: &EntryChange) -> NewTaskImpact {
-        let (scope, entries) =
-            (change.scope(), BeforeAfter { before: change.before(), after: change.after() });
-        // The deployment runs one model, with an entry or without, so either side's revision speaks for both.
-        let revisions = [entries.after, entries.before].map(|side| side.map(|entry| &*entry.revision));
-        let models = match self.models.serving(scope, self.models.first_recording(revisions)).base {
-            Some(base) => &self.models.with_base(scope.clone(), &base.name),
-            None => self.models,
-        };
-        let releases: Vec<_> = self.releases.iter().filter(|rules| rules.release().reads_catalogs).collect();
-        let mut tasks = NewTaskImpact { failed_already: !releases.is_empty(), ..NewTaskImpact::default() };
-        for rules in releases {
-            let supplied = self.supplied(scope, rules);
-            let grids = entries.map(|entry| {
-                let entry = entry.or(supplied.as_ref());
-                let mut request = ModelChoice::of_scope(scope);
-                if let Some(entry) = entry
-                    && self.is_override
-                {
-                    request.capability_override = entry.to_value();
-                }
-                Grid::new(Some(&Catalog::new(String::new(), entry.cloned())), &request, rules, models)
-            });
-            tasks.add_release(rules.release(), change.kind(), &grids);
-        }
-        if self.is_repair {
-            let NewTaskImpact { arrivals, failing, fails_every_task, loses_tasks, failed_already, .. } =
-                tasks;
-            return NewTaskImpact {
-                arrivals,
-                failing,
-                fails_every_task,
-                loses_tasks,
-                failed_already,
-                ..NewTaskImpact::default()
-            };
-        }
-        tasks
-    }
+/// The transports of two trips, if both have one and they differ.
+fn changed_transport(before: &Trip, after: &Trip) -> Option<BeforeAfter<Transport>> {
+    let before = provider_request(before)?.transport;
+    let after = provider_request(after)?.transport;
+    if before == after { None } else { Some(BeforeAfter { before, after }) }
 }

@@ -1,4 +1,7 @@
-//! The last verdict on each task, kept from one plan to the next. Each costs a hash, and a keystroke changes one entry.
+//! A cache of whether each interrupted task resumes, kept from one plan to the next.
+//!
+//! Each prediction computes a digest. The window makes a plan for every keystroke, and a keystroke changes
+//! only one entry, so nearly all predictions can be reused.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -7,41 +10,53 @@ use foldhash::HashMap;
 use crate::upstream::eigent::resume::{Attempt, Task, Verdict};
 use crate::upstream::eigent::{Catalog, Entry, Release, Rules};
 
-/// A verdict, with all of the catalog that it depends on.
+/// A verdict, with everything besides the task that it depends on.
 #[derive(Debug)]
 struct Prediction {
     release: Release,
+    /// The catalog's top-level revision.
     revision: String,
+    /// The catalog's entry for the task's model.
     entry: Option<Arc<Entry>>,
     verdict: Option<Verdict>,
 }
 
+impl Prediction {
+    fn holds_for(&self, release: Release, revision: &str, entry: Option<&Arc<Entry>>) -> bool {
+        self.release == release && self.revision == revision && self.entry.as_ref() == entry
+    }
+}
+
+/// The latest prediction under each release, for each [`Attempt`], which is what a task stored about its
+/// model.
 #[derive(Debug, Default)]
-pub(super) struct Predictions(Mutex<HashMap<Attempt, Vec<Prediction>>>);
+pub(super) struct Predictions {
+    by_attempt: Mutex<HashMap<Attempt, Vec<Prediction>>>,
+}
 
 impl Predictions {
-    /// The same as [`Task::predict`].
-    pub fn of(&self, run: &Task, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
-        let (Some(attempt), Some(accepted)) = (run.attempt(), catalog) else {
-            return run.predict(catalog, rules);
+    /// Gives the same answer as [`Task::predict`]. `catalog` is `None` if Eigent rejects the file.
+    pub fn predict(&self, task: &Task, catalog: Option<&Catalog>, rules: &Rules) -> Option<Verdict> {
+        let (Some(attempt), Some(catalog)) = (task.attempt(), catalog) else {
+            return task.predict(catalog, rules);
         };
-        let (release, entry) = (rules.release(), accepted.get(&attempt.scope()));
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let holds = |last: &&Prediction| {
-            last.release == release && last.revision == accepted.revision && last.entry.as_ref() == entry
-        };
-        if let Some(last) = known.get(attempt).into_iter().flatten().find(holds) {
-            return last.verdict;
+        let release = rules.release();
+        let entry = catalog.get(&attempt.scope());
+
+        let mut by_attempt = self.by_attempt.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(predictions) = by_attempt.get(attempt) {
+            for prediction in predictions {
+                if prediction.holds_for(release, &catalog.revision, entry) {
+                    return prediction.verdict;
+                }
+            }
         }
-        let verdict = run.predict(catalog, rules);
-        let by_release = known.entry(attempt.clone()).or_default();
-        by_release.retain(|last| last.release != release);
-        by_release.push(Prediction {
-            release,
-            revision: accepted.revision.clone(),
-            entry: entry.cloned(),
-            verdict,
-        });
+
+        let verdict = task.predict(Some(catalog), rules);
+        let revision = catalog.revision.clone();
+        let predictions = by_attempt.entry(attempt.clone()).or_default();
+        predictions.retain(|prediction| prediction.release != release);
+        predictions.push(Prediction { release, revision, entry: entry.cloned(), verdict });
         verdict
     }
 }

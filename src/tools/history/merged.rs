@@ -1,129 +1,180 @@
-//! Looking into merged branches. After a `git pull`, the versions that the team had are on the merge's second parent.
+//! Looks into merged branches for the commits that blocked tasks.
+//!
+//! A history follows git's first parents, so a merged branch is one change in it. That can hide the real
+//! cause: after a `git pull`, the versions that the team had are on the merge's second parent. The commits of
+//! such a branch that explain a task are added to the history as milestones.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
+use super::milestone::Milestone;
+use super::predictor::ResumePredictor;
+use super::timeline::History;
 use super::versions::Snapshot;
-use super::{History, Milestone};
-use crate::system::git::SideChange;
+use crate::system::git::{Commit, SideChange};
 use crate::upstream::eigent::resume::{Task, Verdict};
 
-/// Positions in the list of changes.
-struct SideStory {
+/// A time that is later than that of any commit.
+const END_OF_TIME: f64 = f64::MAX;
+
+/// The changes on the merged branches, and the milestones that have been made for some of them.
+struct Branches<'a> {
+    /// The changes, the newest first.
+    changes: &'a [SideChange<Snapshot>],
+    /// The milestones that aren't in the history yet, by the index of their change.
+    new_milestones: BTreeMap<usize, Milestone>,
+}
+
+/// The changes that explain a blocked task, as indices into [`Branches::changes`].
+struct Explanation {
+    /// The change that blocked the task.
     culprit: usize,
     /// The change that made the version which the task started under.
     origin: Option<usize>,
 }
 
-fn is_pull_merge(milestone: &Milestone) -> bool {
-    milestone.commit.as_ref().is_some_and(|commit| commit.is_pull_merge())
-}
-
 impl History {
+    /// Whether the merged branches may explain some task better than the first parents do.
     pub(super) fn needs_merged_branches(&self) -> bool {
-        self.unexplained.iter().any(|run| run.attempt().is_some())
-            || self
-                .milestones
-                .iter()
-                .any(|milestone| is_pull_merge(milestone) && !milestone.blocks.is_empty())
+        // Only a task that stored a digest of today's kind can be traced to a version.
+        let has_traceable_task = self.unexplained.iter().any(|task| task.attempt().is_some());
+        let blames_a_pull = self
+            .milestones
+            .iter()
+            .any(|milestone| pull_merge(milestone).is_some() && !milestone.blocks.is_empty());
+        has_traceable_task || blames_a_pull
     }
 
     /// Adds the commits of merged branches that explain a task. `changes` has the newest first.
     pub(super) fn follow_merged_branches(&mut self, changes: &[SideChange<Snapshot>]) {
-        let mut added = BTreeMap::new();
-        for run in std::mem::take(&mut self.unexplained) {
-            match self.side_story(&run, changes, f64::MAX) {
-                Some(story) => {
-                    if let Some(origin) = story.origin {
-                        self.milestone_for(origin, changes, &mut added).started.push(run.clone());
-                    }
-                    self.milestone_for(story.culprit, changes, &mut added).blocks.push(run);
-                }
-                None => self.unexplained.push(run),
-            }
+        let mut branches = Branches { changes, new_milestones: BTreeMap::new() };
+        self.blame_unexplained_tasks(&mut branches);
+        for index in 0..self.milestones.len() {
+            self.pass_on_blame_of_pull(index, &mut branches);
         }
-        for at in 0..self.milestones.len() {
-            let Some(merged_at) = self.milestones[at]
-                .commit
-                .as_ref()
-                .filter(|commit| commit.is_pull_merge())
-                .map(|commit| commit.time)
-            else {
-                continue;
-            };
-            for run in std::mem::take(&mut self.milestones[at].blocks) {
-                match self.side_story(&run, changes, merged_at) {
-                    Some(story) if !changes[story.culprit].is_merge => {
-                        self.milestone_for(story.culprit, changes, &mut added).blocks.push(run)
-                    }
-                    _ => self.milestones[at].blocks.push(run),
-                }
-            }
-        }
-        for milestone in added.into_values().rev() {
+
+        let oldest_first = branches.new_milestones.into_values().rev();
+        for milestone in oldest_first {
             self.insert_by_time(milestone);
         }
     }
 
-    fn side_story(
-        &mut self,
-        run: &Arc<Task>,
-        changes: &[SideChange<Snapshot>],
-        until: f64,
-    ) -> Option<SideStory> {
-        let (mut culprit, mut origin) = (None, None);
-        for (at, change) in changes.iter().enumerate().filter(|(_, change)| change.commit.time <= until) {
-            let mut resumes = |snapshot| self.verdicts.under(run, snapshot) != Some(Verdict::Blocked);
-            match (change.before.as_ref().is_some_and(&mut resumes), resumes(&change.after)) {
-                // A merge only repeats what an older commit did, if there is one.
-                (true, false) if culprit.is_none_or(|known: usize| changes[known].is_merge) => {
-                    culprit = Some(at)
-                }
-                (false, true) if !change.is_merge => {
-                    origin = Some(at);
-                    break;
-                }
-                (_, true) => origin = Some(at),
-                _ => {}
+    /// Assigns each unexplained task to the changes that explain it, if there are any.
+    fn blame_unexplained_tasks(&mut self, branches: &mut Branches) {
+        for task in std::mem::take(&mut self.unexplained) {
+            let Some(explanation) = explain(&task, branches.changes, END_OF_TIME, &mut self.predictor) else {
+                self.unexplained.push(task);
+                continue;
+            };
+            if let Some(origin) = explanation.origin {
+                self.milestone_for(origin, branches).started.push(task.clone());
             }
+            self.milestone_for(explanation.culprit, branches).blocks.push(task);
         }
-        Some(SideStory { culprit: culprit?, origin })
     }
 
-    fn milestone_for<'a>(
-        &'a mut self,
-        at: usize,
-        changes: &[SideChange<Snapshot>],
-        added: &'a mut BTreeMap<usize, Milestone>,
-    ) -> &'a mut Milestone {
-        let change = &changes[at];
-        if let Some(known) = self
-            .milestones
-            .iter_mut()
-            .find(|milestone| milestone.commit.as_ref() == Some(&change.commit))
-        {
-            return known;
+    /// If a milestone is the merge of a `git pull`, moves each task that it blocks to the pulled commit that
+    /// did it.
+    fn pass_on_blame_of_pull(&mut self, milestone_index: usize, branches: &mut Branches) {
+        let Some(merge) = pull_merge(&self.milestones[milestone_index]) else {
+            return;
+        };
+        let merged_at = merge.time;
+
+        for task in std::mem::take(&mut self.milestones[milestone_index].blocks) {
+            if let Some(explanation) = explain(&task, branches.changes, merged_at, &mut self.predictor)
+                && !branches.changes[explanation.culprit].is_merge
+            {
+                self.milestone_for(explanation.culprit, branches).blocks.push(task);
+            } else {
+                self.milestones[milestone_index].blocks.push(task);
+            }
         }
-        let before = change.before.as_ref().map_or(&self.built_in, |before| &before.version).clone();
-        added.entry(at).or_insert_with(|| {
+    }
+
+    /// The milestone for a change's commit. It is made if neither the history nor `branches` has it yet.
+    fn milestone_for<'a>(&'a mut self, change_index: usize, branches: &'a mut Branches) -> &'a mut Milestone {
+        let change = &branches.changes[change_index];
+        for milestone in &mut self.milestones {
+            if milestone.commit.as_ref() == Some(&change.commit) {
+                return milestone;
+            }
+        }
+
+        let before = match &change.before {
+            Some(snapshot) => snapshot.version.clone(),
+            None => self.built_in.clone(),
+        };
+        branches.new_milestones.entry(change_index).or_insert_with(|| {
             Milestone::new(Some(change.commit.clone()), change.after.clone(), Some(before))
         })
     }
 
-    /// The last milestone must stay the file as it is.
+    /// Inserts a milestone after the last one that isn't newer than it.
     fn insert_by_time(&mut self, milestone: Milestone) {
-        let time = |milestone: &Milestone| milestone.commit.as_ref().map_or(f64::MAX, |commit| commit.time);
-        let mut at = self
-            .milestones
-            .iter()
-            .rposition(|other| time(other) <= time(&milestone))
-            .map_or(0, |at| at + 1);
-        if let Some(last) = self.milestones.last()
-            && at == self.milestones.len()
-            && (is_pull_merge(last) || !last.snapshot.is_like(&milestone.snapshot))
+        let time = commit_time(&milestone);
+        let mut index = match self.milestones.iter().rposition(|other| commit_time(other) <= time) {
+            Some(last_earlier) => last_earlier + 1,
+            None => 0,
+        };
+
+        // The last milestone must stay the file as it is, and a pull must come after what it brought in.
+        if index == self.milestones.len()
+            && let Some(last) = self.milestones.last()
         {
-            at -= 1;
+            let must_stay_last = pull_merge(last).is_some() || !last.snapshot.is_like(&milestone.snapshot);
+            if must_stay_last {
+                index -= 1;
+            }
         }
-        self.milestones.insert(at, milestone);
+        self.milestones.insert(index, milestone);
+    }
+}
+
+/// Goes back through the changes that were committed by the time `until`, to find the one that blocked a task
+/// and the one that it started under. `None` if none of them blocked it.
+fn explain(
+    task: &Task,
+    changes: &[SideChange<Snapshot>],
+    until: f64,
+    predictor: &mut ResumePredictor,
+) -> Option<Explanation> {
+    let mut resumes_under = |snapshot| predictor.verdict_under(task, snapshot) != Some(Verdict::Blocked);
+    let mut culprit: Option<usize> = None;
+    let mut origin = None;
+
+    for (index, change) in changes.iter().enumerate() {
+        if change.commit.time > until {
+            continue;
+        }
+        let resumed_before = match &change.before {
+            Some(snapshot) => resumes_under(snapshot),
+            None => false,
+        };
+        let resumes_after = resumes_under(&change.after);
+
+        // A merge only repeats what an older commit did, if there is one, so the search goes on past a merge.
+        if resumes_after {
+            origin = Some(index);
+            let introduced_the_digest = !resumed_before && !change.is_merge;
+            if introduced_the_digest {
+                break;
+            }
+        } else if resumed_before && culprit.is_none_or(|newer| changes[newer].is_merge) {
+            culprit = Some(index);
+        }
+    }
+    Some(Explanation { culprit: culprit?, origin })
+}
+
+/// The milestone's commit, if it is a merge that `git pull` made.
+fn pull_merge(milestone: &Milestone) -> Option<&Commit> {
+    milestone.commit.as_ref().filter(|commit| commit.is_pull_merge())
+}
+
+/// When a milestone was committed. What isn't committed is newer than any commit.
+fn commit_time(milestone: &Milestone) -> f64 {
+    match &milestone.commit {
+        Some(commit) => commit.time,
+        None => END_OF_TIME,
     }
 }

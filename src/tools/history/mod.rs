@@ -1,12 +1,22 @@
-//! A catalog's commits: what each did, which one blocked each Run, and the way back.
+//! A catalog's history in git: what each commit did, which commit blocked each interrupted task, and which
+//! earlier entries would let those tasks resume.
+//!
+//! [`History`] answers the first two questions, and [`Restoration`] the third. Start with `read`.
 
+mod blame;
+mod choice;
 mod merged;
+mod milestone;
 mod own_tasks;
+mod predictor;
+mod read;
 mod restore;
+mod restore_search;
 mod timeline;
-mod verdicts;
 mod versions;
 mod words;
 
-pub use restore::{Choice, Restoration};
-pub use timeline::{History, Milestone};
+pub use choice::Choice;
+pub use milestone::Milestone;
+pub use restore::Restoration;
+pub use timeline::History;

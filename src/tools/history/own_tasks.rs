@@ -1,47 +1,69 @@
-//! This machine's tasks, where nobody has named its journal.
+//! Finds the interrupted tasks on this machine that a catalog's history may explain, although nobody has
+//! named this machine's journal.
 
 use std::sync::Arc;
 
-use super::Milestone;
+use super::milestone::Milestone;
 use crate::base::redact::Shown;
+use crate::catalog::plan::Version;
 use crate::system::deployed::in_use;
 use crate::system::setup::Setup;
+use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::resume::{Task, Verdict};
 
+/// What this machine's own journal adds to a history.
 pub struct OwnTasks {
-    pub runs: Vec<Arc<Task>>,
-    /// Why they aren't known, as a sentence.
+    pub tasks: Vec<Arc<Task>>,
+    /// Why the journal couldn't be read, as a sentence. `None` if it was read, or if the setup reports that
+    /// already.
     pub gap: Option<Shown>,
 }
 
 impl OwnTasks {
-    /// Those that aren't `known` already, and that the file's history may have a bearing on.
-    pub fn find(setup: &Setup, known: &[Arc<Task>], milestones: &[Milestone]) -> Self {
+    /// Finds this machine's tasks that are blocked here, or that a version of the file could block. Those
+    /// among `known_tasks` are left out.
+    pub fn find(setup: &Setup, known_tasks: &[Arc<Task>], milestones: &[Milestone]) -> Self {
         let local = setup.local();
-        let here = setup.clone().for_machine(local);
-        let (versions, _) = in_use(&local.home.configuration(&local.installation), here.rules());
-        let has_a_version = versions.iter().any(|in_use| {
-            !in_use.is_built_in
-                && milestones
-                    .iter()
-                    .any(|milestone| milestone.snapshot.catalog().has_digests_of(&in_use.checked.preview))
-        });
-        // Where the machine follows this file, the setup has all the tasks that the file can block.
-        let is_at_risk = has_a_version && !setup.is_used_here() && !setup.journals().is_all_by_use();
-        let is_blocked_here = |run: &Task| {
-            versions
+        let machine = setup.clone().for_machine(local);
+        let configuration = local.home.configuration(&local.installation);
+        let (versions_in_use, _gaps) = in_use(&configuration, machine.rules());
+
+        // If the machine uses this very file, the setup already has all the tasks that the file can block. If
+        // it has only a copy of some version, all its tasks are at risk, unless `modelcap use` guards them.
+        let has_copy_of_file = versions_in_use.iter().any(|version| is_in_history(version, milestones));
+        let are_all_at_risk = has_copy_of_file && !setup.is_used_here() && !setup.journals().is_all_by_use();
+
+        let mut tasks = Vec::new();
+        for task in machine.journals().runs() {
+            // This machine's report may be among the team's.
+            let is_known = known_tasks
                 .iter()
-                .all(|in_use| run.predict(in_use.checked.accepted(), here.rules()) == Some(Verdict::Blocked))
-        };
-        // This machine's report may be among the team's.
-        let is_known =
-            |run: &Task| known.iter().any(|other| other.id == run.id && other.pinned == run.pinned);
-        let runs = here
-            .journals()
-            .runs()
-            .iter()
-            .filter(|run| !is_known(run) && (is_at_risk || is_blocked_here(run)));
-        let gap = if setup.unread_own_journal().is_some() { None } else { here.unread_own_journal() };
-        Self { runs: runs.cloned().collect(), gap }
+                .any(|known| known.id == task.id && known.pinned == task.pinned);
+            if is_known {
+                continue;
+            }
+            if are_all_at_risk || is_blocked_by_all(task, &versions_in_use, machine.rules()) {
+                tasks.push(task.clone());
+            }
+        }
+
+        let is_gap_reported = setup.unread_own_journal().is_some();
+        let gap = if is_gap_reported { None } else { machine.unread_own_journal() };
+        Self { tasks, gap }
     }
+}
+
+/// Whether a catalog that the machine may be using is a version of the file. The built-in catalog never is.
+fn is_in_history(version: &Version, milestones: &[Milestone]) -> bool {
+    let catalog = &version.checked.preview;
+    !version.is_built_in
+        && milestones
+            .iter()
+            .any(|milestone| milestone.snapshot.catalog().has_digests_of(catalog))
+}
+
+fn is_blocked_by_all(task: &Task, versions: &[Arc<Version>], rules: &Rules) -> bool {
+    versions
+        .iter()
+        .all(|version| task.predict(version.checked.accepted(), rules) == Some(Verdict::Blocked))
 }

@@ -1,4 +1,4 @@
-//! Reading one version of the file after another.
+//! Parses and checks one version of a catalog file after another, as git hands them over.
 
 use std::sync::Arc;
 
@@ -11,53 +11,81 @@ use crate::catalog::plan::Version;
 use crate::system::files::{ReadError, Text};
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
-/// One version, without its text. A clone is cheap.
+/// One version of the file, without its text. A clone is cheap.
 #[derive(Clone)]
 pub struct Snapshot {
-    /// Our side, if it has conflict markers.
+    /// The checked file. If it has git's conflict markers, its entries are those of our side.
     pub version: Arc<Version>,
-    /// The other side of those.
-    pub theirs: Option<Catalog>,
+    /// The entries of the other side, if the file has conflict markers.
+    pub their_side: Option<Catalog>,
 }
 
 impl Snapshot {
-    pub fn catalog(&self) -> &Catalog {
-        &self.version.checked.preview
+    pub fn checked(&self) -> &Checked {
+        &self.version.checked
     }
 
+    /// The valid entries, even if Eigent rejects the file.
+    pub fn catalog(&self) -> &Catalog {
+        &self.checked().preview
+    }
+
+    pub fn is_rejected(&self) -> bool {
+        self.checked().report.is_rejected()
+    }
+
+    pub fn has_conflict_markers(&self) -> bool {
+        self.their_side.is_some()
+    }
+
+    /// Whether both have the same digests, and Eigent either accepts both or rejects both.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.catalog().has_digests_of(other.catalog())
-            && self.version.checked.report.is_rejected() == other.version.checked.report.is_rejected()
+        self.catalog().has_digests_of(other.catalog()) && self.is_rejected() == other.is_rejected()
     }
 }
 
-/// Follows one document from version to version, so that the entries which stay are parsed once and shared.
-pub struct Reader<'a> {
+/// Edits one document from each version into the next, so that the entries which stay are parsed once and
+/// shared.
+pub struct SnapshotReader<'a> {
+    /// The version that was read last.
     document: Document,
     checker: Checker,
     rules: &'a Rules,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SnapshotReader<'a> {
     pub fn new(rules: &'a Rules) -> Self {
         let document = Document::read(String::new(), Encoding::Utf8, Some(FileKind::Catalog));
         Self { document, checker: Checker::default(), rules }
     }
 
-    /// A file that is missing or no text is an empty one, which Eigent rejects too.
-    pub fn read(&mut self, label: &str, read: Result<Text, ReadError>) -> Snapshot {
-        let Text { text, encoding } = read.unwrap_or(Text { text: String::new(), encoding: Encoding::Utf8 });
-        self.document.apply(&Splice::between(self.document.text(), &text));
-        self.document.encoding = encoding;
-        let mut theirs = None;
-        let checked = if self.document.is_broken() {
-            theirs = MarkedVersions::of(&text).map(|sides| Document::new(sides.theirs).preview());
-            let readable =
-                Checked::as_baseline(Document::read(text, encoding, Some(FileKind::Catalog)), self.rules).1;
-            Checked { report: Report::of(&self.document, self.rules), ..readable }
-        } else {
-            Checked::new(&self.document, self.checker.run(&self.document, self.rules))
-        };
-        Snapshot { version: Arc::new(Version::checked(Shown::id(label), Document::new(""), checked)), theirs }
+    /// Reads the next version. A file that is missing or isn't text counts as empty, which Eigent rejects
+    /// too.
+    pub fn read(&mut self, label: &str, file: Result<Text, ReadError>) -> Snapshot {
+        let file = file.unwrap_or(Text { text: String::new(), encoding: Encoding::Utf8 });
+        self.document.apply(&Splice::between(self.document.text(), &file.text));
+        self.document.encoding = file.encoding;
+
+        if self.document.is_broken() {
+            return self.read_broken(label, file);
+        }
+        let report = self.checker.run(&self.document, self.rules);
+        let checked = Checked::new(&self.document, report);
+        Snapshot { version: version_without_text(label, checked), their_side: None }
     }
+
+    /// Reads a version that isn't valid JSON. It keeps its errors, and has the entries that can be recovered
+    /// from it.
+    fn read_broken(&self, label: &str, file: Text) -> Snapshot {
+        let their_side = MarkedVersions::of(&file.text).map(|sides| Document::new(sides.theirs).preview());
+
+        let document = Document::read(file.text, file.encoding, Some(FileKind::Catalog));
+        let (_repaired_document, mut checked) = Checked::as_baseline(document, self.rules);
+        checked.report = Report::of(&self.document, self.rules);
+        Snapshot { version: version_without_text(label, checked), their_side }
+    }
+}
+
+fn version_without_text(label: &str, checked: Checked) -> Arc<Version> {
+    Arc::new(Version::checked(Shown::id(label), Document::new(""), checked))
 }

@@ -1,162 +1,186 @@
-//! The sentences of a history.
+//! The sentences and labels that describe a history, its milestones, and the earlier values that can be
+//! restored.
+//!
+//! A milestone is a commit that changed the catalog, or the edits on disk that aren't committed.
 
-use std::sync::Arc;
-
-use super::restore::Earlier;
-use super::{History, Milestone};
+use super::choice::{Earlier, EarlierEntry};
+use super::milestone::Milestone;
+use super::timeline::History;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::{age, count, now, some_of};
-use crate::catalog::plan::Safety;
-use crate::upstream::eigent::Entry;
+use crate::catalog::plan::Plan;
+
+/// How many commits the headline names before it says "and 3 more".
+const MAX_COMMIT_NAMES: usize = 3;
+/// The same limit for the ids of tasks that no commit explains.
+const MAX_TASK_IDS: usize = 5;
+
+const SHALLOW_CLONE_NOTE: &str = "This clone is shallow, so older commits are missing. \
+    Run `git fetch --unshallow`, or check out with `fetch-depth: 0`.";
 
 impl History {
+    /// Says whether any commit keeps a task from resuming, and gives the tone to show that in.
     pub fn headline(&self) -> (Tone, String) {
-        let blockers: Vec<_> = self
-            .milestones
-            .iter()
-            .rev()
-            .filter(|it| !it.blocks.is_empty())
-            .map(Milestone::name)
-            .collect();
-        let commits =
-            count(self.milestones.iter().filter(|it| it.commit.is_some()).count(), "commit", "commits");
-        match self.blocked() {
-            0 if !self.has_journals() => (
+        if self.blocked() > 0 {
+            let culprits = self.milestones.iter().rev().filter(|milestone| !milestone.blocks.is_empty());
+            let culprits = some_of(culprits.map(Milestone::name), MAX_COMMIT_NAMES);
+            let tasks_wont = count(self.blocked(), "task won't", "tasks won't");
+            return (Tone::Bad, format!("{tasks_wont} resume, because of {culprits}."));
+        }
+
+        let commit_count = self.milestones.iter().filter(|milestone| milestone.is_committed()).count();
+        let commits = count(commit_count, "commit", "commits");
+        if !self.has_journals() {
+            (
                 Tone::Neutral,
                 format!("{commits}. Read a journal to see which commit keeps a task from resuming."),
-            ),
-            0 if self.unexplained.is_empty() && self.unread().is_empty() => {
-                (Tone::Good, format!("{commits}, and every interrupted task will resume."))
-            }
-            0 => (Tone::Warn, format!("{commits}, and none of them is known to keep a task from resuming.")),
-            runs => (
-                Tone::Bad,
-                format!(
-                    "{} resume, because of {}.",
-                    count(runs, "task won't", "tasks won't"),
-                    some_of(blockers, 3)
-                ),
-            ),
+            )
+        } else if self.unexplained.is_empty() && self.unread_sentences().is_empty() {
+            (Tone::Good, format!("{commits}, and every interrupted task will resume."))
+        } else {
+            (Tone::Warn, format!("{commits}, and none of them is known to keep a task from resuming."))
         }
     }
 
-    /// What is missing from it.
+    /// Sentences about what is wrong with the file, and what is missing from its history.
     pub fn notes(&self) -> Vec<Shown> {
-        let shallow = "This clone is shallow, so older commits are missing. Run `git fetch --unshallow`, or check out with `fetch-depth: 0`.";
-        let unexplained = Some(&self.unexplained).filter(|runs| !runs.is_empty()).map(|runs| {
-            let ids = some_of(runs.iter().map(|run| &run.id), 5);
-            format!(
-                "{} in no version here: {ids}.",
-                count(
-                    runs.len(),
-                    "task that won't resume has its digest",
-                    "tasks that won't resume have their digests"
-                )
-            )
-        });
-        let is_rejected = self
-            .milestones
-            .last()
-            .is_some_and(|it| it.snapshot.version.checked.report.is_rejected());
-        let own = [
-            is_rejected.then(|| "Eigent rejects the file as it is, so every model fails.".to_owned()),
-            self.milestones
-                .iter()
-                .all(|it| it.commit.is_none())
-                .then(|| "Git has no commit of this file.".to_owned()),
-            self.is_cut_short.then(|| shallow.to_owned()),
-            unexplained,
-        ];
-        own.into_iter().flatten().map(Shown::id).chain(self.unread()).collect()
+        let mut notes = Vec::new();
+        if self.milestones.last().is_some_and(|last| last.snapshot.is_rejected()) {
+            notes.push("Eigent rejects the file as it is, so every model fails.".into());
+        }
+        if !self.milestones.iter().any(Milestone::is_committed) {
+            notes.push("Git has no commit of this file.".into());
+        }
+        if self.is_cut_short {
+            notes.push(SHALLOW_CLONE_NOTE.into());
+        }
+        if !self.unexplained.is_empty() {
+            notes.push(self.unexplained_tasks_sentence());
+        }
+        notes.extend(self.unread_sentences());
+        notes
     }
 
-    /// The journals whose tasks are missing here.
-    fn unread(&self) -> Vec<Shown> {
+    fn unexplained_tasks_sentence(&self) -> Shown {
+        let subject = count(
+            self.unexplained.len(),
+            "task that won't resume has its digest",
+            "tasks that won't resume have their digests",
+        );
+        let ids = some_of(self.unexplained.iter().map(|task| &task.id), MAX_TASK_IDS);
+        Shown::id(format!("{subject} in no version here: {ids}."))
+    }
+
+    /// A sentence for each journal or other input that couldn't be read, and for each journal that is too
+    /// old.
+    fn unread_sentences(&self) -> Vec<Shown> {
         let journals = self.setup.journals();
-        let ignored = journals.all().iter().filter(|journal| journal.is_ignored());
-        let ignored = ignored.map(|journal| {
-            Shown::from("Ignored, because it's over 30 days old: ") + &Shown::path(&journal.path) + "."
-        });
-        self.setup
-            .gaps()
-            .into_iter()
-            .chain(self.own_gap.clone())
-            .chain(journals.unreadable().iter().cloned())
-            .chain(ignored)
-            .collect()
+        let mut sentences = self.setup.gaps();
+        if let Some(gap) = &self.own_journal_gap {
+            sentences.push(gap.clone());
+        }
+        sentences.extend_from_slice(journals.unreadable());
+        for journal in journals.all() {
+            if journal.is_ignored() {
+                let path = Shown::path(&journal.path);
+                sentences.push(Shown::from("Ignored, because it's over 30 days old: ") + &path + ".");
+            }
+        }
+        sentences
     }
 }
 
 impl Milestone {
+    /// What a sentence calls this milestone.
     pub fn name(&self) -> &str {
-        self.commit.as_ref().map_or("an uncommitted edit", |commit| commit.short_id())
+        match &self.commit {
+            Some(commit) => commit.short_id(),
+            None => "an uncommitted edit",
+        }
     }
 
+    /// How long ago it was committed, such as "3 days ago".
+    // RENAME: age_text
     pub fn when(&self) -> String {
-        self.commit
-            .as_ref()
-            .map_or("on disk".to_owned(), |commit| age(now() - commit.time))
+        match &self.commit {
+            Some(commit) => age(now() - commit.time),
+            None => "on disk".to_owned(),
+        }
     }
 
+    /// The commit's subject and author.
     pub fn title(&self) -> Shown {
-        self.commit
-            .as_ref()
-            .map_or("Not committed".into(), |it| Shown::new(format!("{} ({})", it.subject, it.author)))
+        match &self.commit {
+            Some(commit) => Shown::new(format!("{} ({})", commit.subject, commit.author)),
+            None => "Not committed".into(),
+        }
     }
 
-    pub fn safety(&self) -> Option<Safety> {
-        self.plan.as_ref().map(|(_, judgement)| judgement.safety)
-    }
-
-    /// "changed azure/east, added 3 entries".
+    /// What it changed, such as "changed azure/east, added 3 entries".
+    // RENAME: changes_text
     pub fn changes(&self) -> String {
-        let Some((plan, _)) = &self.plan else { return "its parent is missing".to_owned() };
+        let Some((plan, _judgement)) = &self.plan else {
+            return "its parent is missing".to_owned();
+        };
         if plan.is_rejected {
             return "Eigent rejects it".to_owned();
         }
-        let mut own: Vec<_> = plan
-            .entries
-            .iter()
-            .filter(|entry| entry.change.is_own())
-            .map(|entry| &entry.change)
-            .collect();
-        own.sort_by_key(|change| change.kind());
-        let parts = own.chunk_by(|a, b| a.kind() == b.kind()).map(|alike| match alike {
-            [only] => format!("{} {}", only.kind().as_str(), only.scope()),
-            _ => format!("{} {} entries", alike[0].kind().as_str(), alike.len()),
-        });
-        let revision = plan
-            .comparison()
-            .moved_revision()
-            .map(|_| "changed the top-level revision".to_owned());
-        let parts: Vec<_> = revision.into_iter().chain(parts).collect();
+
+        let mut parts = Vec::new();
+        if plan.comparison().moved_revision().is_some() {
+            parts.push("changed the top-level revision".to_owned());
+        }
+        parts.extend(entry_change_phrases(plan));
         if parts.is_empty() { "no digest changes".to_owned() } else { parts.join(", ") }
     }
 }
 
-impl<T> Earlier<T> {
-    fn described(&self, what: &str) -> String {
-        let at = self
-            .commit
-            .as_ref()
-            .map_or("before the first commit".to_owned(), |it| format!("at {}", it.short_id()));
-        let blocks = if self.blocks == 0 { "none".to_owned() } else { self.blocks.to_string() };
-        format!(
-            "{what} {at}: {} would resume again, and {blocks} no longer would",
-            count(self.unblocks, "task", "tasks")
-        )
+/// One phrase each for the removed, the changed and the added entries, if there are any. An entry whose
+/// digest changes only with the top-level revision is left out.
+fn entry_change_phrases(plan: &Plan) -> Vec<String> {
+    let mut changes: Vec<_> = plan
+        .entries
+        .iter()
+        .map(|entry| &entry.change)
+        .filter(|change| change.is_own())
+        .collect();
+    changes.sort_by_key(|change| change.kind());
+
+    let mut phrases = Vec::new();
+    for same_kind in changes.chunk_by(|left, right| left.kind() == right.kind()) {
+        let verb = same_kind[0].kind().as_str();
+        phrases.push(match same_kind {
+            [change] => format!("{verb} {}", change.scope()),
+            several => format!("{verb} {} entries", several.len()),
+        });
     }
+    phrases
 }
 
-impl Earlier<Option<Arc<Entry>>> {
+impl EarlierEntry {
+    /// Gives, for example, "As it was at 1a2b3c4d: 2 tasks would resume again, and none no longer would".
     pub fn text(&self) -> String {
-        self.described(if self.value.is_some() { "As it was" } else { "No entry, as" })
+        let opening = if self.value.is_some() { "As it was" } else { "No entry, as" };
+        format!("{opening} {}", self.commit_and_effect())
     }
 }
 
 impl Earlier<String> {
+    /// The same for a top-level revision, which the text starts with.
     pub fn text(&self) -> String {
-        self.described(&format!("{}, as", self.value))
+        format!("{}, as {}", self.value, self.commit_and_effect())
+    }
+}
+
+impl<T> Earlier<T> {
+    fn commit_and_effect(&self) -> String {
+        let when = match &self.commit {
+            Some(commit) => format!("at {}", commit.short_id()),
+            None => "before the first commit".to_owned(),
+        };
+        let unblocked = count(self.unblocks, "task", "tasks");
+        let blocked = if self.blocks == 0 { "none".to_owned() } else { self.blocks.to_string() };
+        format!("{when}: {unblocked} would resume again, and {blocked} no longer would")
     }
 }

@@ -1,0 +1,124 @@
+//! The ways to approve a plan: a flag, the team's accepted file, an earlier answer in the window, or the kind
+//! of command that was asked for.
+//!
+//! Approval is given model by model, and separately for the plan's gaps, which are the things that it
+//! couldn't read.
+
+use foldhash::HashSet;
+
+use super::accepted::{AcceptLine, Accepted};
+use super::consent::Consent;
+use super::entry::Safety;
+use super::verdict::Plan;
+use crate::base::redact::Shown;
+use crate::upstream::eigent::Scope;
+
+/// An [`Agreement`] is about one open file, so its lines needn't name the catalog.
+const NO_CATALOG_NAME: &str = "";
+
+/// What the user has agreed to while a file is open, so that they aren't asked about it again.
+#[derive(Clone, Debug, Default)]
+pub struct Agreement {
+    /// The changes, each from one digest to another.
+    lines: HashSet<AcceptLine>,
+    gaps: HashSet<Shown>,
+}
+
+impl Agreement {
+    /// Remembers everything in `plan` that needs approval.
+    pub fn add(&mut self, plan: &Plan) {
+        for scope in plan.needing_yes() {
+            self.lines.extend(plan.accept_lines_for(&scope, NO_CATALOG_NAME));
+        }
+        self.gaps.extend(plan.gaps().cloned());
+    }
+
+    /// Whether the user has agreed to the very change that `plan` makes to this model.
+    fn covers(&self, plan: &Plan, scope: &Scope) -> bool {
+        let lines = plan.accept_lines_for(scope, NO_CATALOG_NAME);
+        !lines.is_empty() && lines.iter().all(|line| self.lines.contains(line))
+    }
+}
+
+impl Plan {
+    /// Approves the models that match, as `--accept` does.
+    pub fn accept(&mut self, mut matches: impl FnMut(&Scope) -> bool) {
+        self.approve_where(Consent::Accepted, |_, scope| matches(scope));
+    }
+
+    /// Approves every change and every gap, as `--allow-breaking` does.
+    pub fn allow_all(&mut self) {
+        self.approve_where(Consent::Allowed, |_, _| true);
+        self.consents.allows_gaps = true;
+    }
+
+    /// Asking to restore entries approves their changes, except those that are harmful or remove an entry.
+    pub fn allow_restoring(&mut self) {
+        self.approve_where(Consent::Allowed, |plan, scope| {
+            plan.find(scope)
+                .is_some_and(|entry| entry.safety != Safety::Harmful && !entry.is_removed())
+        });
+    }
+
+    /// Asking to undo approves everything, except changes that block the tasks that have started since.
+    pub fn allow_undoing(&mut self) {
+        self.approve_where(Consent::Allowed, |plan, scope| plan.newly_blocked_on(scope).next().is_none());
+        self.consents.allows_gaps = true;
+    }
+
+    /// Approves everything but the models that one machine holds back. Those lose any approval that they had,
+    /// since what a team has accepted doesn't speak for that machine.
+    // RENAME: allow_all_except
+    pub fn hold_only(&mut self, is_held_back: impl Fn(&Scope) -> bool) {
+        self.allow_all();
+        self.consents.by_scope.retain(|scope, _| !is_held_back(scope));
+    }
+
+    /// Approves the changes that the accepted file lists. `catalog_name` is what that file calls this
+    /// catalog.
+    // RENAME: apply_accepted_file
+    pub fn honour(&mut self, accepted: &Accepted, catalog_name: &str) {
+        if accepted.is_empty() {
+            return;
+        }
+        self.approve_where(Consent::Accepted, |plan, scope| plan.is_listed_in(accepted, catalog_name, scope));
+    }
+
+    /// Whether the accepted file has every line that the change to this model needs.
+    fn is_listed_in(&self, accepted: &Accepted, catalog_name: &str, scope: &Scope) -> bool {
+        let lines = self.accept_lines_for(scope, catalog_name);
+        if lines.is_empty() {
+            return false;
+        }
+
+        // A laptop that is behind meets changes that were accepted long ago, so old lines count for its
+        // tasks.
+        let is_entry_unchanged = self.find(scope).is_none();
+        let old_lines_count =
+            is_entry_unchanged && self.newly_blocked_on(scope).any(|impact| impact.is_laptop_behind);
+        lines
+            .iter()
+            .all(|line| accepted.has(line) || (old_lines_count && accepted.ever_gave_up_digest(line)))
+    }
+
+    /// Approves what the user has agreed to before.
+    // RENAME: apply_agreement
+    pub fn honour_agreement(&mut self, agreement: &Agreement) {
+        self.approve_where(Consent::Allowed, |plan, scope| agreement.covers(plan, scope));
+        if self.gaps().all(|gap| agreement.gaps.contains(gap)) {
+            self.consents.allows_gaps = true;
+        }
+    }
+
+    /// Gives `consent` to each model that changes or needs approval, if `is_approved` picks it. A model that
+    /// has an approval already keeps that one.
+    fn approve_where(&mut self, consent: Consent, mut is_approved: impl FnMut(&Self, &Scope) -> bool) {
+        let mut scopes: Vec<_> = self.entries.iter().map(|entry| entry.scope().clone()).collect();
+        scopes.extend(self.needing_yes());
+        for scope in scopes {
+            if is_approved(self, &scope) {
+                self.consents.by_scope.entry(scope).or_insert(consent);
+            }
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! One changed entry in a plan, and the rules that say how safe its change is.
+//!
+//! A change can do two kinds of harm. New tasks on the entry's model may fail, and interrupted tasks may be
+//! blocked: a task stores its entry's digest when it starts, and resumes only if that digest is still the
+//! same.
+
+use std::sync::Arc;
+
+use super::journals::BlindSpot;
+use super::new_tasks::NewTaskImpact;
+use crate::base::report::Tone;
+use crate::catalog::impact::{ChangeKind, EntryChange};
+use crate::upstream::eigent::Scope;
+use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::wire::Arrival;
+
+/// The verdict on one entry's change or on a whole plan. A greater value is worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Safety {
+    /// Nothing that works today would stop, and that was checked.
+    Safe,
+    /// An effort or an entry would be lost, or something couldn't be checked.
+    Caution,
+    /// Something is known to fail, or a known task won't resume.
+    Harmful,
+}
+
+impl Safety {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Safe => "safe",
+            Self::Caution => "caution",
+            Self::Harmful => "harmful",
+        }
+    }
+
+    pub fn tone(self) -> Tone {
+        match self {
+            Self::Safe => Tone::Good,
+            Self::Caution => Tone::Warn,
+            Self::Harmful => Tone::Bad,
+        }
+    }
+}
+
+/// How likely a change is to block an interrupted task. A greater value is worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ResumeRisk {
+    None,
+    /// The entry is new, and its model may have interrupted tasks from before it had an entry.
+    IfAlreadyUsed,
+    /// The digest changes or the entry is removed, and the journals don't rule out interrupted tasks.
+    IfThereAreAny,
+    /// A journal shows a task that the change blocks.
+    Known,
+}
+
+/// The change to one entry, with what it does to tasks and how safe it is.
+#[derive(Clone, Debug)]
+pub struct PlanEntry {
+    pub change: EntryChange,
+    /// What the change does to tasks that start after it.
+    // RENAME: new_tasks
+    pub tasks: Arc<NewTaskImpact>,
+    /// How many interrupted tasks on this model the change blocks. `None` if no journal was read.
+    // RENAME: blocked_task_count
+    pub blocked_tasks: Option<usize>,
+    /// Whether the only difference is that a revision replaces Modelcap's placeholder in a built-in entry.
+    /// Eigent's real entry may have that very revision, so the digest may not change at all.
+    // RENAME: is_digest_change_unknown
+    pub is_unknown: bool,
+    /// Whether the entry is removed and the team's inventories no longer list its deployment.
+    pub(super) is_deployment_gone: bool,
+    /// Whether each machine gets the change through `modelcap use`, which waits for that machine's own tasks.
+    pub(super) is_guarded_by_use: bool,
+    /// Whether removing the entry would take nothing away, either because each machine then uses Eigent's
+    /// built-in entry, or because Eigent couldn't load the earlier catalog anyway.
+    pub(super) is_removal_harmless: bool,
+    pub resume_risk: ResumeRisk,
+    pub safety: Safety,
+    /// Whether the plan must stop unless somebody approves this change.
+    // RENAME: needs_approval
+    pub needs_yes: bool,
+    /// A sort key that puts changed and removed entries in their earlier order, and added ones after them.
+    // RENAME: file_order
+    pub order: usize,
+    /// The index of the baseline's version against which this entry's change is worst.
+    pub(super) version_index: usize,
+}
+
+impl PlanEntry {
+    /// The platform and model that the entry is for.
+    pub fn scope(&self) -> &Scope {
+        self.change.scope()
+    }
+
+    /// How a new task would end at each effort after the change. `None` if the entry behaves as it did.
+    pub fn arrivals(&self) -> Option<[Arrival; 5]> {
+        let arrivals = self.tasks.arrivals?;
+        Some(arrivals.map(|arrival| arrival.after))
+    }
+
+    fn is_added(&self) -> bool {
+        self.change.kind() == ChangeKind::Added
+    }
+
+    pub(super) fn is_removed(&self) -> bool {
+        self.change.kind() == ChangeKind::Removed
+    }
+
+    /// Whether the change would block an interrupted task on this model, if there were one.
+    pub(super) fn could_block_a_task(&self) -> bool {
+        // A model on which every task failed while it had no entry has no task worth resuming.
+        let has_no_tasks = self.is_added() && self.tasks.failed_already;
+        self.change.verdict() == Verdict::Blocked && !self.is_unknown && !has_no_tasks
+    }
+
+    /// Whether the change newly sends something that is known to fail, to a deployment that is of use today.
+    pub fn breaks_new_tasks(&self) -> bool {
+        let removes_useless_entry =
+            self.is_removed() && self.tasks.failed_already && self.tasks.stops.is_empty();
+        !self.tasks.failing.is_empty() && !self.is_deployment_gone && !removes_useless_entry
+    }
+
+    /// Whether a model loses an entry that may have been of some use to it.
+    pub(super) fn loses_entry(&self) -> bool {
+        // Removing the entry of a deployment that is gone always gets a caution, even if its tasks would
+        // fail.
+        let may_have_been_useful = !self.tasks.failed_already || self.is_deployment_gone;
+        self.is_removed() && self.change.blocks() && !self.is_removal_harmless && may_have_been_useful
+    }
+
+    /// Works out the resume risk, the safety and the need for approval from the other fields.
+    ///
+    /// `blind_spot` says why there may be interrupted tasks that no journal shows.
+    pub(super) fn rate(&mut self, blind_spot: Option<BlindSpot>) {
+        // Each step reads the result of the one before it.
+        self.resume_risk = self.rate_resume_risk(blind_spot);
+        self.safety = self.rate_safety();
+        self.needs_yes = self.rate_need_for_approval(blind_spot);
+    }
+
+    fn rate_resume_risk(&self, blind_spot: Option<BlindSpot>) -> ResumeRisk {
+        if self.blocked_tasks.is_some_and(|count| count > 0) {
+            return ResumeRisk::Known;
+        }
+        let journals_show_every_task = blind_spot.is_none();
+        if journals_show_every_task || !self.could_block_a_task() {
+            return ResumeRisk::None;
+        }
+        if self.is_added() { ResumeRisk::IfAlreadyUsed } else { ResumeRisk::IfThereAreAny }
+    }
+
+    fn rate_safety(&self) -> Safety {
+        if self.resume_risk == ResumeRisk::Known || self.breaks_new_tasks() {
+            return Safety::Harmful;
+        }
+        let may_block_a_task = self.resume_risk != ResumeRisk::None;
+        if may_block_a_task || self.tasks.may_lose_efforts() || self.loses_entry() || self.is_unknown {
+            return Safety::Caution;
+        }
+        Safety::Safe
+    }
+
+    fn rate_need_for_approval(&self, blind_spot: Option<BlindSpot>) -> bool {
+        match self.safety {
+            Safety::Safe => false,
+            // A new entry goes on with a note, unless a journal that can't be read may hide a task that it
+            // blocks.
+            Safety::Caution if self.is_added() => {
+                self.resume_risk != ResumeRisk::None && blind_spot == Some(BlindSpot::Unreadable)
+            }
+            Safety::Caution => !self.is_unknown,
+            Safety::Harmful => true,
+        }
+    }
+
+    pub(super) fn is_worse_than(&self, other: &Self) -> bool {
+        self.badness() > other.badness()
+    }
+
+    fn badness(&self) -> Badness {
+        Badness {
+            safety: self.safety,
+            needs_approval: self.needs_yes,
+            blocks_resume: self.change.blocks(),
+            stopped_efforts: self.tasks.stops.len(),
+        }
+    }
+}
+
+/// Ranks two changes to the same entry. The fields are compared from the top, and the greater value is worse.
+#[derive(PartialEq, PartialOrd)]
+struct Badness {
+    safety: Safety,
+    needs_approval: bool,
+    blocks_resume: bool,
+    stopped_efforts: usize,
+}

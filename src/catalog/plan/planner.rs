@@ -1,0 +1,208 @@
+//! Makes a [`Plan`]: compares the edited file with the baseline, then judges the interrupted tasks and each
+//! changed entry.
+//!
+//! The baseline is one or more earlier versions that tasks may have started on. An entry that differs from
+//! several of them appears in the plan once, with its worst result.
+
+use std::cmp::Reverse;
+use std::collections::hash_map;
+
+use foldhash::{HashMap, HashSet};
+
+use super::baseline::Baseline;
+use super::consent::Consents;
+use super::deployed::Deployed;
+use super::entry::{PlanEntry, ResumeRisk, Safety};
+use super::interrupted::ResumeImpact;
+use super::journals::BlindSpot;
+use super::new_task_judge::NewTaskJudge;
+use super::resume_judge::ResumeJudge;
+use super::verdict::Plan;
+use crate::catalog::impact::{ComparedFile, Comparison, EntryChange, InvalidEntry};
+use crate::upstream::eigent::{Field, Scope};
+use crate::upstream::models::Models;
+
+const PARTIAL_INVENTORY_GAP: &str =
+    "An inventory lacks a page or an include, which may say what a changed deployment runs.";
+
+impl Deployed {
+    /// Plans the change from `baseline` to `after`. If `only` is given, the plan covers just those models.
+    pub fn plan(mut self, baseline: Baseline, after: ComparedFile, only: Option<&HashSet<Scope>>) -> Plan {
+        let comparisons: Vec<_> = baseline
+            .versions
+            .iter()
+            .map(|version| Comparison::new(&version.checked, after, self.strictest()))
+            .collect();
+        let blind_spot =
+            if baseline.is_override() { Some(BlindSpot::NoJournal) } else { self.journals.blind_spot() };
+
+        let planner =
+            Planner { deployed: &self, baseline: &baseline, comparisons: &comparisons, blind_spot, only };
+        let interrupted = planner.judge_interrupted_tasks(after);
+        let entries = planner.judge_entries(interrupted.as_ref());
+        let invalid = planner.invalid_entries();
+
+        let needs_inventory = |entry| changes_requests_to_unknown_model(entry, &self.models);
+        if self.models.has_partial_inventory() && entries.iter().any(needs_inventory) {
+            self.gaps.push(PARTIAL_INVENTORY_GAP.into());
+        }
+
+        Plan {
+            index_by_scope: index_entries(&entries),
+            entries,
+            invalid,
+            runs: interrupted,
+            is_rejected: after.is_rejected,
+            deployed: self,
+            baseline,
+            blind_spot,
+            consents: Consents::default(),
+            comparisons,
+        }
+    }
+}
+
+/// What the steps of making one plan share.
+struct Planner<'a> {
+    deployed: &'a Deployed,
+    baseline: &'a Baseline,
+    /// The edited file compared with each version of the baseline, in the same order.
+    comparisons: &'a [Comparison],
+    /// Why there may be interrupted tasks that no journal shows.
+    blind_spot: Option<BlindSpot>,
+    /// The models that the plan covers. `None` means all of them.
+    only: Option<&'a HashSet<Scope>>,
+}
+
+impl Planner<'_> {
+    fn covers(&self, scope: &Scope) -> bool {
+        self.only.is_none_or(|scopes| scopes.contains(scope))
+    }
+
+    /// Judges the tasks in the journals. `None` if no journal counts, and for an override, which none can
+    /// judge.
+    fn judge_interrupted_tasks(&self, after: ComparedFile) -> Option<ResumeImpact> {
+        let journals = &self.deployed.journals;
+        let has_journals = journals.has_counted() || !journals.runs().is_empty();
+        if self.baseline.is_override() || !has_journals {
+            return None;
+        }
+
+        // A task whose model isn't known is always included. `only` is tested first, because
+        // `Task::scope` allocates.
+        let covered_tasks = journals
+            .runs()
+            .iter()
+            .filter(|task| self.only.is_none() || task.scope().is_none_or(|scope| self.covers(&scope)));
+        let catalog_after = if after.is_rejected { None } else { Some(after.catalog) };
+        let judge = ResumeJudge { deployed: self.deployed, baseline: self.baseline, catalog_after };
+        Some(judge.judge_all(covered_tasks))
+    }
+
+    /// Judges every changed entry, and returns them with the worst first.
+    fn judge_entries(&self, interrupted: Option<&ResumeImpact>) -> Vec<PlanEntry> {
+        let mut new_task_judge = NewTaskJudge::new(self.deployed, self.baseline);
+        let mut entries = Vec::new();
+        let mut index_by_scope = HashMap::default();
+
+        for (version_index, comparison) in self.comparisons.iter().enumerate() {
+            for change in comparison.changes() {
+                if !self.covers(change.scope()) {
+                    continue;
+                }
+                let mut entry = self.judge_change(change, version_index, interrupted, &mut new_task_judge);
+                entry.order = entries.len();
+                keep_worst(entry, &mut entries, &mut index_by_scope);
+            }
+        }
+
+        entries.sort_by_key(|entry| (Reverse(entry.safety), entry.change.kind()));
+        entries
+    }
+
+    /// Judges how one entry differs from one version of the baseline.
+    fn judge_change(
+        &self,
+        change: &EntryChange,
+        version_index: usize,
+        interrupted: Option<&ResumeImpact>,
+        new_task_judge: &mut NewTaskJudge,
+    ) -> PlanEntry {
+        let scope = change.scope();
+        let is_guarded_by_use = new_task_judge.is_guarded_by_use;
+        let mut entry = PlanEntry {
+            change: change.clone(),
+            tasks: new_task_judge.judge(change),
+            blocked_tasks: interrupted.map(|impact| impact.newly_blocked_count_on(scope)),
+            is_unknown: !is_guarded_by_use && self.only_replaces_placeholder(change, version_index),
+            is_deployment_gone: change.after().is_none() && self.deployed.models.is_gone(scope),
+            is_guarded_by_use,
+            is_removal_harmless: self.baseline.fails_to_load || new_task_judge.always_has_fallback(scope),
+            version_index,
+            // The caller sets this.
+            order: 0,
+            // `rate` sets these three.
+            resume_risk: ResumeRisk::None,
+            safety: Safety::Safe,
+            needs_yes: false,
+        };
+        entry.rate(self.blind_spot);
+        entry
+    }
+
+    /// Whether all that changes is that a revision replaces the placeholder in Modelcap's copy of a built-in
+    /// entry.
+    fn only_replaces_placeholder(&self, change: &EntryChange, version_index: usize) -> bool {
+        self.baseline.versions[version_index].is_built_in
+            && change.replaces_placeholder()
+            && change.fields == [Field::Revision]
+            && self.comparisons[version_index].moved_revision().is_none()
+    }
+
+    /// The entries that Eigent rejects in any of the comparisons, each model once.
+    fn invalid_entries(&self) -> Vec<InvalidEntry> {
+        let mut invalid = Vec::new();
+        let mut seen_scopes = HashSet::default();
+        for entry in self.comparisons.iter().flat_map(Comparison::invalid) {
+            if self.covers(&entry.scope) && seen_scopes.insert(&entry.scope) {
+                invalid.push(entry.clone());
+            }
+        }
+        invalid
+    }
+}
+
+/// Adds `entry` to `entries`. If its model is there already, keeps the worse of the two, or the first on a
+/// tie.
+fn keep_worst(entry: PlanEntry, entries: &mut Vec<PlanEntry>, index_by_scope: &mut HashMap<Scope, usize>) {
+    match index_by_scope.entry(entry.scope().clone()) {
+        hash_map::Entry::Vacant(index) => {
+            index.insert(entries.len());
+            entries.push(entry);
+        }
+        hash_map::Entry::Occupied(index) => {
+            let earlier_entry = &mut entries[*index.get()];
+            if entry.is_worse_than(earlier_entry) {
+                *earlier_entry = entry;
+            }
+        }
+    }
+}
+
+fn index_entries(entries: &[PlanEntry]) -> HashMap<Scope, usize> {
+    entries
+        .iter()
+        .enumerate()
+        .map(|(index, entry)| (entry.scope().clone(), index))
+        .collect()
+}
+
+/// Whether `entry` changes what is sent to a deployment whose model isn't known.
+fn changes_requests_to_unknown_model(entry: &PlanEntry, models: &Models) -> bool {
+    let behaves_as_before = entry.tasks.arrivals.is_none();
+    if behaves_as_before {
+        return false;
+    }
+    let serving = models.serving(entry.scope(), Some(&entry.change.entry().revision));
+    serving.base.is_none() && serving.model.is_none()
+}

@@ -1,0 +1,305 @@
+//! The sentences that give the reasons for a plan's verdict. `judgement` masks them and puts them in order.
+//!
+//! A sentence that is true of one model names it, as in "azure/east would have no entry". One that is true of
+//! several counts them, as in "3 models would have no entry".
+
+use std::collections::BTreeSet;
+
+use super::entry::{PlanEntry, ResumeRisk};
+use super::entry_words::efforts_text;
+use super::interrupted::TaskImpact;
+use super::journals::{BlindSpot, Coverage};
+use super::verdict::Plan;
+use crate::base::redact::Shown;
+use crate::base::text::{count, some_of};
+use crate::catalog::impact::Presence;
+use crate::upstream::eigent::Scope;
+
+/// How many models or laptops a sentence names before it says "and 3 more".
+const MAX_NAMES: usize = 5;
+/// The same limit for the paths of journals that are ignored.
+const MAX_IGNORED_PATHS: usize = 10;
+
+/// The reasons that make a change harmful.
+pub fn harms(plan: &Plan) -> Vec<String> {
+    if plan.is_rejected {
+        return vec![rejected_file_sentence(plan)];
+    }
+
+    let mut sentences = Vec::new();
+    if plan.blocked_tasks() > 0 {
+        let tasks = count(plan.blocked_tasks(), "interrupted task", "interrupted tasks");
+        sentences.push(format!("{tasks} won't resume."));
+    }
+    let behind_count = count_tasks(plan, |impact| impact.is_newly_blocked() && impact.is_laptop_behind);
+    if behind_count > 0 {
+        let tasks_are = count(behind_count, "task is", "tasks are");
+        sentences.push(format!("{tasks_are} on a laptop that doesn't have the deployed catalog yet."));
+    }
+    sentences.extend(grouped_sentences(plan, failing_template));
+    sentences
+}
+
+fn rejected_file_sentence(plan: &Plan) -> String {
+    let eigent = if plan.comparison().release.reads_catalogs { "Eigent" } else { "A later Eigent" };
+    let result = if plan.baseline.is_override() {
+        "every request that carries it would fail"
+    } else {
+        "every model would fail and no task could resume"
+    };
+    format!("{eigent} rejects this file, so {result}.")
+}
+
+/// The reasons that make a change call for caution.
+pub fn cautions(plan: &Plan) -> Vec<String> {
+    let mut sentences = grouped_sentences(plan, rejected_efforts_template);
+    sentences.extend(grouped_sentences(plan, untried_efforts_template));
+
+    if let Some(models) = models_where(plan, |entry| entry.resume_risk == ResumeRisk::IfThereAreAny) {
+        sentences.push(match blind_spot_text(plan) {
+            Some(reason) => {
+                format!("Interrupted tasks on {models} won't resume, if there are any: {reason}.")
+            }
+            None => format!("Interrupted tasks on {models} won't resume, if there are any."),
+        });
+    }
+    if let Some(models) = models_where(plan, |entry| entry.loses_entry() && !entry.is_deployment_gone) {
+        sentences.push(format!("{models} would have no entry."));
+    }
+    if let Some(models) = models_where(plan, |entry| entry.loses_entry() && entry.is_deployment_gone) {
+        sentences.push(format!("{models}, which no inventory lists, would have no entry."));
+    }
+    if let Some(models) = models_where(plan, |entry| entry.resume_risk == ResumeRisk::IfAlreadyUsed) {
+        sentences.push(match models.count {
+            1 => format!("Already using {models}? Finish its interrupted tasks first."),
+            count => {
+                format!("Already using any of {count} new models? Finish their interrupted tasks first.")
+            }
+        });
+    }
+    if let Some(models) = models_where(plan, |entry| entry.is_unknown) {
+        sentences.push(format!(
+            "Eigent's own files weren't found here, so the built-in revision of {models} isn't known."
+        ));
+    }
+    if let Some(models) = models_where(plan, stops_receiving_an_effort) {
+        sentences.push(format!("{models} would stop receiving an effort."));
+    }
+
+    sentences.extend(invalid_entry_sentences(plan));
+    sentences
+}
+
+fn stops_receiving_an_effort(entry: &PlanEntry) -> bool {
+    !entry.tasks.unsent.is_empty() && !entry.is_deployment_gone
+}
+
+/// Why the journals that were read don't rule out interrupted tasks. `None` if they do, or if none was read.
+fn blind_spot_text(plan: &Plan) -> Option<String> {
+    let text = match plan.blind_spot? {
+        BlindSpot::NoJournal => return None,
+        BlindSpot::Unreadable => "a journal or report can't be read".to_owned(),
+        BlindSpot::Outdated => "a journal or report is over a day old".to_owned(),
+        BlindSpot::NoEigent => "no report is from a machine that has Eigent".to_owned(),
+        BlindSpot::OnlyThisMachine => "only this machine's journal was read".to_owned(),
+        BlindSpot::Unjudged { task_count } => {
+            format!("{} in the journals can't be judged", count(task_count, "task", "tasks"))
+        }
+    };
+    Some(text)
+}
+
+fn invalid_entry_sentences(plan: &Plan) -> Vec<String> {
+    let mut sentences = Vec::new();
+
+    let removed: Vec<_> = plan.removed_invalid().collect();
+    if !removed.is_empty() {
+        let names = some_of(removed, MAX_NAMES);
+        sentences.push(format!(
+            "An invalid entry goes, and tasks that started on it before it broke won't resume: {names}."
+        ));
+    }
+
+    let remaining: Vec<_> = plan
+        .invalid
+        .iter()
+        .filter(|entry| entry.sides.after != Presence::Absent)
+        .map(|entry| &entry.scope)
+        .collect();
+    if !remaining.is_empty() {
+        let names = some_of(remaining, MAX_NAMES);
+        sentences.push(format!("Not compared, because they're invalid before or after: {names}."));
+    }
+    sentences
+}
+
+/// What is wrong on the team's laptops, whatever becomes of this change.
+pub fn laptop_troubles(plan: &Plan) -> Vec<String> {
+    let mut failing = Vec::new();
+    let mut reading_directly = Vec::new();
+    for journal in plan.journals().usable() {
+        let Some(laptop) = &journal.laptop else { continue };
+        if laptop.fails_every_model() {
+            failing.push(&laptop.name);
+        }
+        if journal.reads_file_directly {
+            reading_directly.push(&laptop.name);
+        }
+    }
+
+    let mut sentences = Vec::new();
+    if !failing.is_empty() {
+        let laptops = count(failing.len(), "laptop", "laptops");
+        let names = some_of(failing, MAX_NAMES);
+        sentences.push(format!("Every model fails on {laptops}: {names}."));
+    }
+    if plan.journals().coverage() == Coverage::ByUse && !reading_directly.is_empty() {
+        let laptops_read = count(reading_directly.len(), "laptop reads", "laptops read");
+        let names = some_of(reading_directly, MAX_NAMES);
+        sentences
+            .push(format!("{laptops_read} a catalog directly, so no change waits for tasks there: {names}."));
+    }
+    sentences
+}
+
+/// The tasks that won't resume, whatever becomes of this change.
+pub fn task_troubles(plan: &Plan) -> Vec<String> {
+    let mut sentences = Vec::new();
+
+    let already_blocked = count_tasks(plan, TaskImpact::is_already_blocked);
+    if already_blocked > 0 {
+        let tasks = count(already_blocked, "task", "tasks");
+        sentences.push(format!("{tasks} already can't resume."));
+    }
+
+    let blocked_earlier = count_tasks(plan, TaskImpact::is_blocked_by_earlier_step);
+    if blocked_earlier > 0 {
+        let tasks = count(blocked_earlier, "task", "tasks");
+        sentences
+            .push(format!("Because of an earlier change, {tasks} won't resume once laptops get this file."));
+    }
+    sentences
+}
+
+/// What is worth knowing, and has no bearing on the verdict or its tone.
+pub fn remarks(plan: &Plan) -> Vec<String> {
+    let mut sentences = Vec::new();
+
+    let unblocked = count_tasks(plan, TaskImpact::is_freed);
+    if unblocked > 0 {
+        sentences.push(format!("{} can resume again.", count(unblocked, "task", "tasks")));
+    }
+
+    let ignored_journals = plan.journals().all().iter().filter(|journal| journal.is_ignored());
+    let ignored_paths: Vec<_> = ignored_journals.map(|journal| Shown::path(&journal.path)).collect();
+    if !ignored_paths.is_empty() {
+        let paths = some_of(ignored_paths, MAX_IGNORED_PATHS);
+        sentences.push(format!("Ignored, because it's over 30 days old: {paths}."));
+    }
+
+    if plan.comparison().moved_revision().is_some() && !plan.baseline.fails_to_load {
+        // Somebody who is only putting the catalog into effect needs no advice on editing it.
+        let remark = if plan.baseline.is_of_machine {
+            "The top-level revision changes, and with it every entry's digest."
+        } else {
+            "The top-level revision is part of every entry's digest. Leave it alone when adding an entry."
+        };
+        sentences.push(remark.to_owned());
+    }
+    sentences
+}
+
+fn count_tasks(plan: &Plan, condition: impl Fn(&TaskImpact) -> bool) -> usize {
+    match &plan.runs {
+        Some(interrupted) => interrupted.count(condition),
+        None => 0,
+    }
+}
+
+/// The models that a sentence is about. They are displayed as "azure/east" or as "3 models".
+struct ModelGroup<'a> {
+    first: &'a Scope,
+    count: usize,
+}
+
+impl std::fmt::Display for ModelGroup<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.count {
+            1 => write!(f, "{}", self.first),
+            count => write!(f, "{count} models"),
+        }
+    }
+}
+
+/// The changed models whose entries meet a condition. `None` if there are none.
+fn models_where(plan: &Plan, condition: impl Fn(&PlanEntry) -> bool) -> Option<ModelGroup<'_>> {
+    let mut entries = plan.entries.iter().filter(|entry| condition(entry));
+    let first = entries.next()?.scope();
+    Some(ModelGroup { first, count: 1 + entries.count() })
+}
+
+/// A sentence with room for some models between its start and its end.
+#[derive(PartialEq)]
+struct Template {
+    start: String,
+    end: &'static str,
+}
+
+/// Gives one sentence for each group of entries that have the same template. `template_for` gives `None` for
+/// an entry of which there is nothing to say.
+fn grouped_sentences(plan: &Plan, template_for: impl Fn(&PlanEntry) -> Option<Template>) -> Vec<String> {
+    let mut groups: Vec<(Template, ModelGroup)> = Vec::new();
+    for entry in &plan.entries {
+        let Some(template) = template_for(entry) else { continue };
+        match groups.iter_mut().find(|(other_template, _)| *other_template == template) {
+            Some((_, models)) => models.count += 1,
+            None => groups.push((template, ModelGroup { first: entry.scope(), count: 1 })),
+        }
+    }
+    groups
+        .iter()
+        .map(|(Template { start, end }, models)| format!("{start}{models}{end}"))
+        .collect()
+}
+
+fn failing_template(entry: &PlanEntry) -> Option<Template> {
+    if !entry.breaks_new_tasks() {
+        return None;
+    }
+    let impact = &entry.tasks;
+    if impact.fails_every_task {
+        let end =
+            if impact.loses_tasks { " would be lost after its first tool call." } else { " would fail." };
+        return Some(Template { start: "Every task on ".to_owned(), end });
+    }
+    let efforts = efforts_text(&impact.failing.efforts);
+    Some(Template { start: format!("{efforts} would fail on "), end: "." })
+}
+
+fn rejected_efforts_template(entry: &PlanEntry) -> Option<Template> {
+    let impact = &entry.tasks;
+    // If every task would fail, one of the harms says so already.
+    let is_among_harms = entry.breaks_new_tasks() && impact.fails_every_task;
+    if impact.rejected.is_empty() || entry.is_deployment_gone || is_among_harms {
+        return None;
+    }
+
+    let mut rejected_by_any_release = BTreeSet::new();
+    for (_release, efforts) in &impact.rejected {
+        rejected_by_any_release.extend(efforts.iter().copied().map(Some));
+    }
+    let efforts = efforts_text(&rejected_by_any_release);
+    Some(Template { start: format!("{efforts} would stop working on "), end: "." })
+}
+
+fn untried_efforts_template(entry: &PlanEntry) -> Option<Template> {
+    let untried = &entry.tasks.untried;
+    if untried.is_empty() || entry.is_deployment_gone {
+        return None;
+    }
+    let efforts = efforts_text(&untried.efforts);
+    Some(Template {
+        start: format!("{efforts} would be sent to "),
+        end: " in a way that isn't known to work.",
+    })
+}

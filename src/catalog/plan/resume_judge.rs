@@ -1,0 +1,176 @@
+//! Works out whether each interrupted task resumes before a change and after it.
+//!
+//! "Before" is the baseline, which is one or more earlier versions of the catalog. A laptop may still have
+//! another catalog than those, so what its report says of a task counts too.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::baseline::{Baseline, Version};
+use super::deployed::Deployed;
+use super::interrupted::{ResumeImpact, TaskImpact};
+use crate::upstream::eigent::resume::{Pinned, ReportedResume, Task, Verdict};
+use crate::upstream::eigent::{Catalog, Release, Rules, UNCONFIRMED_REVISION};
+
+const LAPTOP_BEHIND_NOTE: &str =
+    "Its laptop has another catalog than the deployed one, and it resumes there.";
+const API_MODE_NOTE: &str = "It depends on the model's settings, which the journal lacks: \
+    with api_mode set to chat_completions, it resumes.";
+
+/// The cache key for a task. It holds every field of the task that its verdicts and notes depend on.
+#[derive(PartialEq, Eq, Hash)]
+struct TaskClass<'a> {
+    pinned: &'a Pinned,
+    unresolved_tool_call: bool,
+    release: Option<Release>,
+    reported: Option<&'a ReportedResume>,
+}
+
+/// Judges the interrupted tasks of one plan.
+pub(super) struct ResumeJudge<'a> {
+    pub deployed: &'a Deployed,
+    pub baseline: &'a Baseline,
+    /// The catalog after the change. `None` if Eigent rejects it.
+    pub catalog_after: Option<&'a Catalog>,
+}
+
+impl ResumeJudge<'_> {
+    pub fn judge_all<'t>(&self, tasks: impl Iterator<Item = &'t Arc<Task>>) -> ResumeImpact {
+        // Many tasks started on the same few entries, so each class of task is judged once.
+        let mut cache = HashMap::default();
+        let mut impacts = Vec::new();
+        for task in tasks {
+            let class = TaskClass {
+                pinned: &task.pinned,
+                unresolved_tool_call: task.unresolved_tool_call,
+                release: task.release,
+                reported: task.reported.as_ref(),
+            };
+            let impact_on_class = cache.entry(class).or_insert_with(|| self.judge(task));
+            impacts.push(TaskImpact { run: task.clone(), ..impact_on_class.clone() });
+        }
+        ResumeImpact::new(impacts, self.deployed.journals.all().len())
+    }
+
+    /// Judges a task under its machine's release. If that isn't known, takes the worst result of the releases
+    /// in use.
+    fn judge(&self, task: &Arc<Task>) -> TaskImpact {
+        if let Some(release) = task.release {
+            return self.judge_under(task, &Rules::of(release));
+        }
+        // The worst release is one under which the change blocks the task. The next choice is one under which
+        // the task isn't blocked already. On a tie, the newest release is taken.
+        let impacts = self.deployed.releases.iter().map(|rules| self.judge_under(task, rules));
+        let worst =
+            impacts.max_by_key(|impact| (impact.is_newly_blocked(), impact.before != Some(Verdict::Blocked)));
+        worst.unwrap_or_else(|| self.judge_under(task, self.deployed.strictest()))
+    }
+
+    fn judge_under(&self, task: &Arc<Task>, rules: &Rules) -> TaskImpact {
+        let after = self.deployed.journals.predictions.predict(task, self.catalog_after, rules);
+        let mut before = self.verdict_under_baseline(task, after, rules);
+        let mut is_laptop_behind = false;
+        if before == Some(Verdict::Blocked)
+            && let Some(verdict_on_laptop) = self.verdict_on_laptop_that_is_behind(task)
+        {
+            before = Some(verdict_on_laptop);
+            is_laptop_behind = true;
+        }
+
+        let depends_on_api_mode = task
+            .attempt()
+            .is_some_and(|attempt| attempt.depends_on_api_mode(self.catalog_after, rules));
+        let mut notes = task.notes(rules);
+        if depends_on_api_mode {
+            notes.push(API_MODE_NOTE);
+        }
+        if is_laptop_behind && after == Some(Verdict::Blocked) {
+            notes.push(LAPTOP_BEHIND_NOTE);
+        }
+
+        let is_due_to_earlier_step = is_laptop_behind
+            && self.baseline.is_previous_step
+            && self.leaves_alone(task, self.baseline.first());
+        TaskImpact {
+            run: task.clone(),
+            before,
+            after,
+            notes,
+            depends_on_api_mode,
+            is_laptop_behind,
+            is_due_to_earlier_step,
+        }
+    }
+
+    /// The verdict in the laptop's report, if the task resumes there under another catalog than the
+    /// baseline's.
+    fn verdict_on_laptop_that_is_behind(&self, task: &Task) -> Option<Verdict> {
+        let reported = task.reported.as_ref()?;
+        if reported.verdict == Verdict::Blocked {
+            return None;
+        }
+        let has_baseline =
+            reported.fingerprint.as_deref() == Some(self.baseline.first_catalog().fingerprint());
+        if has_baseline { None } else { Some(reported.verdict) }
+    }
+
+    /// The task's verdict before the change. It is blocked only if every version of the baseline blocks it,
+    /// and unknown if any version can't judge it. `after` is its verdict after the change.
+    fn verdict_under_baseline(&self, task: &Task, after: Option<Verdict>, rules: &Rules) -> Option<Verdict> {
+        let mut best = Verdict::Blocked;
+        for version in &self.baseline.versions {
+            let verdict = self.verdict_under_version(task, version, after, rules)?;
+            // Verdicts are ordered from `Resumes` to `Blocked`.
+            best = best.min(verdict);
+        }
+        Some(best)
+    }
+
+    fn verdict_under_version(
+        &self,
+        task: &Task,
+        version: &Version,
+        after: Option<Verdict>,
+        rules: &Rules,
+    ) -> Option<Verdict> {
+        // A version that Eigent rejects blocks every task, which would hide the tasks that an edit blocks
+        // while it fixes the file. Such a task is judged by the valid entries of that version instead.
+        let is_blocked_by_valid_catalog = self.catalog_after.is_some() && after == Some(Verdict::Blocked);
+        let catalog = if is_blocked_by_valid_catalog {
+            Some(&version.checked.preview)
+        } else {
+            version.checked.accepted()
+        };
+        let Some(catalog) = catalog else {
+            return task.predict(None, rules);
+        };
+
+        // Each prediction computes a digest, and most changes touch few entries, so `after` is reused if it
+        // can be.
+        let verdict =
+            if self.leaves_alone(task, version) { after } else { task.predict(Some(catalog), rules) };
+
+        // The real built-in entry has a revision that isn't known, and may well let the task resume.
+        if verdict == Some(Verdict::Blocked) && version.is_built_in && has_placeholder_for(task, catalog) {
+            return None;
+        }
+        verdict
+    }
+
+    /// Whether the change leaves the task's entry and the top-level revision as they are in `version`.
+    fn leaves_alone(&self, task: &Task, version: &Version) -> bool {
+        let (Some(after), Some(scope)) = (self.catalog_after, task.scope()) else {
+            return false;
+        };
+        let before = &version.checked.preview;
+        before.revision == after.revision && before.get(&scope) == after.get(&scope)
+    }
+}
+
+/// Whether the entry for the task's model has the revision that Modelcap makes up where it can't find
+/// Eigent's own.
+fn has_placeholder_for(task: &Task, catalog: &Catalog) -> bool {
+    let entry = task.attempt().and_then(|attempt| catalog.get(&attempt.scope()));
+    entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION)
+}

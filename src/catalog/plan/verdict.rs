@@ -1,0 +1,157 @@
+//! The [`Plan`] type, and its verdict on a change as a whole.
+//!
+//! A plan compares an edited catalog with a baseline, which is one or more earlier versions that tasks may
+//! have started on. `planner` makes a plan, `gate` says whether it may go on, and `judgement` puts it into
+//! words.
+
+use foldhash::HashMap;
+
+use super::baseline::{Baseline, Version};
+use super::consent::Consents;
+use super::deployed::Deployed;
+use super::entry::{PlanEntry, ResumeRisk, Safety};
+use super::interrupted::{ResumeImpact, TaskImpact};
+use super::journals::{BlindSpot, Journals};
+use crate::base::redact::Shown;
+use crate::catalog::impact::{Comparison, InvalidEntry, Presence};
+use crate::upstream::eigent::Scope;
+use crate::upstream::eigent::resume::Verdict;
+
+/// What a change to a catalog or an override does to new and to interrupted tasks.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The entries that differ from the baseline, the worst first.
+    pub entries: Vec<PlanEntry>,
+    /// The entries that Eigent rejects before or after the change, which can't be judged.
+    pub invalid: Vec<InvalidEntry>,
+    /// What the change does to each task in the journals. `None` if no journal counts, and for an override,
+    /// which no journal can judge.
+    // RENAME: interrupted_tasks
+    pub runs: Option<ResumeImpact>,
+    /// Whether Eigent would reject the edited file.
+    pub is_rejected: bool,
+    pub(super) deployed: Deployed,
+    pub(super) baseline: Baseline,
+    /// Why there may be interrupted tasks that no journal shows.
+    pub(super) blind_spot: Option<BlindSpot>,
+    /// The approvals that have been given so far.
+    pub(super) consents: Consents,
+    /// The edited file compared with each version of the baseline, in the same order.
+    pub(super) comparisons: Vec<Comparison>,
+    /// Each model's index in `entries`.
+    pub(super) index_by_scope: HashMap<Scope, usize>,
+}
+
+impl Plan {
+    /// The worse of two verdicts: that on the worst entry, and that on the file as a whole.
+    pub fn safety(&self) -> Safety {
+        let file_safety = if self.is_rejected || self.blocked_tasks() > 0 {
+            Safety::Harmful
+        } else if self.has_gaps() || !self.invalid.is_empty() {
+            Safety::Caution
+        } else {
+            Safety::Safe
+        };
+        match self.entries.first() {
+            Some(worst_entry) => worst_entry.safety.max(file_safety),
+            None => file_safety,
+        }
+    }
+
+    /// The greatest risk to any interrupted task.
+    pub fn resume_risk(&self) -> ResumeRisk {
+        if self.blocked_tasks() > 0 {
+            return ResumeRisk::Known;
+        }
+        let risks = self.entries.iter().map(|entry| entry.resume_risk);
+        risks.max().unwrap_or(ResumeRisk::None)
+    }
+
+    /// What becomes of the interrupted tasks on an entry's model. `None` if that can't be judged.
+    // RENAME: resume_verdict
+    pub fn resume_of(&self, entry: &PlanEntry) -> Option<Verdict> {
+        if entry.is_unknown {
+            return None;
+        }
+        if entry.is_guarded_by_use && !self.is_rejected {
+            return Some(Verdict::Resumes);
+        }
+        if entry.resume_risk == ResumeRisk::Known {
+            return Some(Verdict::Blocked);
+        }
+        Some(self.comparison_of(entry).verdict_as_it_stands(&entry.change))
+    }
+
+    /// How many entries differ. An entry that is invalid both before and after isn't counted.
+    pub fn change_count(&self) -> usize {
+        let changed_invalid = self.invalid.iter().filter(|entry| entry.sides.before != entry.sides.after);
+        self.entries.len() + changed_invalid.count()
+    }
+
+    /// How many of the tasks in the journals this change blocks.
+    // RENAME: blocked_task_count
+    pub fn blocked_tasks(&self) -> usize {
+        self.newly_blocked_tasks().len()
+    }
+
+    /// The tasks in the journals that this change blocks.
+    pub(super) fn newly_blocked_tasks(&self) -> &[TaskImpact] {
+        match &self.runs {
+            Some(impact) => impact.blocked_tasks(),
+            None => &[],
+        }
+    }
+
+    /// The interrupted tasks on one model. There are none if no journal counts.
+    pub(super) fn tasks_on(&self, scope: &Scope) -> impl Iterator<Item = &TaskImpact> {
+        self.runs.iter().flat_map(move |impact| impact.tasks_on(scope))
+    }
+
+    /// A sentence for each thing that the plan needs and that couldn't be read. A plan with a gap is never
+    /// safe.
+    pub fn gaps(&self) -> impl Iterator<Item = &Shown> {
+        self.deployed.gaps.iter().chain(&self.baseline.gaps)
+    }
+
+    pub(super) fn has_gaps(&self) -> bool {
+        self.gaps().next().is_some()
+    }
+
+    pub fn baseline(&self) -> &Baseline {
+        &self.baseline
+    }
+
+    pub fn journals(&self) -> &Journals {
+        &self.deployed.journals
+    }
+
+    /// The change to one model's entry, if there is one.
+    pub fn find(&self, scope: &Scope) -> Option<&PlanEntry> {
+        let index = *self.index_by_scope.get(scope)?;
+        self.entries.get(index)
+    }
+
+    /// The comparison with the baseline's first version.
+    pub fn comparison(&self) -> &Comparison {
+        &self.comparisons[0]
+    }
+
+    /// The comparison that an entry's change comes from.
+    pub fn comparison_of(&self, entry: &PlanEntry) -> &Comparison {
+        &self.comparisons[entry.version_index]
+    }
+
+    /// The version to go back to in order to revert an entry's change.
+    pub fn version_of(&self, entry: &PlanEntry) -> &Version {
+        &self.baseline.versions[entry.version_index]
+    }
+
+    /// The models whose entries were invalid and are removed. Tasks may have started on them before they
+    /// broke.
+    pub(super) fn removed_invalid(&self) -> impl Iterator<Item = &Scope> {
+        self.invalid
+            .iter()
+            .filter(|entry| entry.sides.after == Presence::Absent)
+            .map(|entry| &entry.scope)
+    }
+}

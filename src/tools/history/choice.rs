@@ -1,0 +1,46 @@
+//! What the user can choose to restore: earlier values, each with its effect on the interrupted tasks.
+
+use std::sync::Arc;
+
+use crate::system::git::Commit;
+use crate::upstream::eigent::{Entry, Scope};
+
+/// A value that the catalog once had, and what going back to it would do.
+#[derive(Clone, Debug)]
+pub struct Earlier<T> {
+    pub value: T,
+    /// The last commit that had this value. `None` for the built-in catalog, which comes before the first
+    /// commit.
+    pub commit: Option<Commit>,
+    /// How many tasks that are blocked today would resume again.
+    pub unblocks: usize,
+    /// How many tasks that resume today would be blocked.
+    pub blocks: usize,
+}
+
+/// An earlier version of one model's entry. Its value is `None` if the model had no entry then.
+pub type EarlierEntry = Earlier<Option<Arc<Entry>>>;
+
+/// The earlier versions of one model's entry that are worth restoring, and which of them is chosen.
+#[derive(Clone, Debug)]
+// RENAME: EntryChoice
+pub struct Choice {
+    pub scope: Scope,
+    /// How many tasks on this model are blocked today.
+    // RENAME: blocked_task_count
+    pub blocked: usize,
+    /// The versions on offer. Those that unblock the most tasks come first.
+    pub versions: Vec<EarlierEntry>,
+    /// The index of the version to restore, or `None` to leave the entry alone. At first it is the best
+    /// version that blocks no more tasks than leaving the entry alone would.
+    // RENAME: chosen_index
+    pub chosen: Option<usize>,
+}
+
+impl Choice {
+    /// The version to restore. `None` if the entry is left alone.
+    // RENAME: chosen_version
+    pub fn taken(&self) -> Option<&EarlierEntry> {
+        self.versions.get(self.chosen?)
+    }
+}

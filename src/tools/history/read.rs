@@ -1,0 +1,114 @@
+//! Reads a catalog's [`History`] from git.
+//!
+//! Each commit that changed the file becomes a milestone. Each blocked task is then blamed on one milestone,
+//! and finally each milestone gets a plan, which says how safe that step was.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::milestone::Milestone;
+use super::own_tasks::OwnTasks;
+use super::predictor::ResumePredictor;
+use super::timeline::History;
+use super::versions::SnapshotReader;
+use crate::catalog::plan::{Baseline, Version};
+use crate::system::files::Text;
+use crate::system::git::{GitError, Log};
+use crate::system::setup::Setup;
+use crate::upstream::eigent::Rules;
+
+impl History {
+    /// Reads the history of the file at `path`, whose present text is `on_disk`.
+    ///
+    /// `progress` is called with values from 0 to 1. If it asks to stop, the result is `Ok(None)`.
+    pub fn read(
+        path: &Path,
+        on_disk: Text,
+        setup: &Setup,
+        progress: &mut dyn FnMut(f32) -> ControlFlow<()>,
+    ) -> Result<Option<Self>, GitError> {
+        let log = Log::of(path)?;
+        let rules = setup.strictest();
+        let mut reader = SnapshotReader::new(&rules);
+
+        let mut milestones = Vec::new();
+        log.read(|commit, text| {
+            let snapshot = reader.read(commit.short_id(), text);
+            milestones.push(Milestone::new(Some(commit.clone()), snapshot, None));
+            progress(milestones.len() as f32 / log.commits() as f32)
+        })?;
+        if progress(1.0).is_break() {
+            return Ok(None);
+        }
+
+        let current = reader.read("the file on disk", Ok(on_disk));
+        let is_committed = milestones.last().is_some_and(|last| last.snapshot.is_like(&current));
+        if !is_committed {
+            milestones.push(Milestone::new(None, current, None));
+        }
+
+        let mut history = Self::new(milestones, &log, setup, &rules);
+        history.link_milestones();
+        history.assign_tasks();
+        if history.needs_merged_branches() {
+            let changes = log.side_changes(|commit, text| reader.read(commit.short_id(), text))?;
+            history.follow_merged_branches(&changes);
+        }
+        history.drop_unrelated_own_tasks();
+        history.plan_each_milestone();
+        Ok(Some(history))
+    }
+
+    /// Gathers the interrupted tasks. None of them is assigned to a milestone yet.
+    fn new(milestones: Vec<Milestone>, log: &Log, setup: &Setup, rules: &Rules) -> Self {
+        let mut interrupted_tasks = setup.journals().unguarded_tasks();
+        let this_machine = OwnTasks::find(setup, &interrupted_tasks, &milestones);
+        interrupted_tasks.extend_from_slice(&this_machine.tasks);
+        Self {
+            milestones,
+            unexplained: Vec::new(),
+            is_cut_short: log.is_cut_short,
+            built_in: Arc::new(Version::built_in(rules)),
+            setup: setup.clone(),
+            interrupted_tasks,
+            predictor: ResumePredictor::new(rules),
+            own_tasks: this_machine.tasks,
+            own_journal_gap: this_machine.gap,
+        }
+    }
+
+    /// Tells each milestone which version came before it.
+    fn link_milestones(&mut self) {
+        let mut previous = if self.is_cut_short { None } else { Some(self.built_in.clone()) };
+        for milestone in &mut self.milestones {
+            milestone.before = previous;
+            previous = Some(milestone.snapshot.version.clone());
+        }
+    }
+
+    /// Forgets this machine's tasks that resume under no version of the file. Nobody named this machine's
+    /// journal, so a task in it that has nothing to do with the file isn't worth reporting.
+    fn drop_unrelated_own_tasks(&mut self) {
+        let unrelated: Vec<_> =
+            self.unexplained.extract_if(.., |task| self.own_tasks.contains(task)).collect();
+        self.interrupted_tasks.retain(|task| !unrelated.contains(task));
+        self.own_tasks.retain(|task| !unrelated.contains(task));
+    }
+
+    fn plan_each_milestone(&mut self) {
+        for milestone in &mut self.milestones {
+            let Some(before) = milestone.before.clone() else { continue };
+            let after = milestone.snapshot.checked();
+            let plan = if milestone.is_committed() {
+                // A task that a later commit has unblocked again isn't held against this one.
+                let setup = self.setup.narrowed_to(&milestone.blocks);
+                setup.review(Baseline::previous_step(before), after)
+            } else {
+                self.setup.review(Baseline::deployed(before), after)
+            };
+            let judgement = plan.judgement();
+            milestone.plan = Some((plan, judgement));
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Searches a catalog's history for the version of each entry that lets the most interrupted tasks resume.
+//!
+//! A task's verdict depends only on its own model's entry and on the catalog's top-level revision. So for a
+//! given revision, each model can be searched by itself.
+
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::choice::{Choice, EarlierEntry};
+use super::timeline::History;
+use crate::catalog::check::Checked;
+use crate::system::git::Commit;
+use crate::upstream::eigent::resume::Task;
+use crate::upstream::eigent::{Catalog, Entry, Scope};
+
+/// A version of the catalog that can be restored from.
+pub struct PastVersion<'a> {
+    /// `None` for the built-in catalog.
+    pub commit: Option<&'a Commit>,
+    pub catalog: &'a Catalog,
+}
+
+/// The versions to restore from, the newest first: each commit without conflict markers, and then the
+/// built-in catalog, unless a shallow clone hides the commits in between.
+pub fn past_versions(history: &History) -> Vec<PastVersion<'_>> {
+    let mut versions = Vec::new();
+    for milestone in history.milestones.iter().rev() {
+        if let Some(commit) = &milestone.commit
+            && !milestone.snapshot.has_conflict_markers()
+        {
+            versions.push(PastVersion { commit: Some(commit), catalog: milestone.snapshot.catalog() });
+        }
+    }
+    if !history.is_cut_short {
+        versions.push(PastVersion { commit: None, catalog: &history.built_in.checked.preview });
+    }
+    versions
+}
+
+/// What restoring something does to the interrupted tasks.
+#[derive(Clone, Copy, Default)]
+pub struct Effect {
+    /// How many tasks that are blocked today would resume again.
+    pub unblocks: usize,
+    /// How many tasks that resume today would be blocked.
+    pub blocks: usize,
+}
+
+/// What the search finds under one top-level revision.
+#[derive(Default)]
+pub struct Outcome {
+    /// A choice for each model that has a version worth restoring, in the order of the models' names.
+    pub choices: Vec<Choice>,
+    /// The combined effect of that revision and of the versions that are chosen at first.
+    pub effect: Effect,
+}
+
+/// One version that a model's entry has had.
+struct PastEntry<'a> {
+    /// The last commit that had it. `None` for the built-in catalog.
+    commit: Option<&'a Commit>,
+    /// `None` if the model had no entry.
+    entry: Option<&'a Arc<Entry>>,
+}
+
+/// What the search knows of one model.
+#[derive(Default)]
+struct Model<'a> {
+    /// Whether Eigent rejects the model's entry in today's file.
+    is_invalid: bool,
+    resumable_tasks: Vec<&'a Task>,
+    blocked_tasks: Vec<&'a Task>,
+    /// The versions of its entry other than today's, each once and the newest first. They are gathered only
+    /// if the model has a blocked task or an invalid entry.
+    past_entries: Vec<PastEntry<'a>>,
+}
+
+/// The tasks and the earlier entries of each model, gathered once so that several revisions can be tried.
+pub struct Search<'a> {
+    history: &'a History,
+    /// Today's valid entries.
+    current: &'a Catalog,
+    /// The models that have an interrupted task or an invalid entry.
+    models: BTreeMap<Scope, Model<'a>>,
+}
+
+impl<'a> Search<'a> {
+    /// `current` is the file that is to change.
+    pub fn new(history: &'a History, current: &'a Checked) -> Self {
+        let mut models = BTreeMap::new();
+        for scope in &current.invalid {
+            models.insert(scope.clone(), Model { is_invalid: true, ..Model::default() });
+        }
+
+        for task in &history.interrupted_tasks {
+            let Some(scope) = task.scope() else { continue };
+            let model = models.entry(scope).or_default();
+            if model.is_invalid || history.predictor.is_blocked(task, &current.preview) {
+                model.blocked_tasks.push(task);
+            } else {
+                model.resumable_tasks.push(task);
+            }
+        }
+
+        let versions = past_versions(history);
+        for (scope, model) in &mut models {
+            if model.is_invalid || !model.blocked_tasks.is_empty() {
+                model.gather_past_entries(scope, &versions, &current.preview);
+            }
+        }
+        Self { history, current: &current.preview, models }
+    }
+
+    /// Finds the best entries for a catalog that has this top-level revision.
+    pub fn best_under(&self, revision: &str) -> Outcome {
+        let mut outcome = Outcome::default();
+        for (scope, model) in &self.models {
+            // Even an entry that is left alone has an effect, if the revision differs from today's.
+            let if_left_alone = if model.is_invalid {
+                Effect::default()
+            } else {
+                self.effect_of(self.current.get(scope), model, revision)
+            };
+            let versions = self.versions_worth_restoring(model, revision, if_left_alone);
+
+            // Choose the best version that blocks no more tasks than leaving the entry alone would.
+            let best_index = versions.iter().position(|version| version.blocks <= if_left_alone.blocks);
+            let effect = match best_index {
+                Some(index) => Effect { unblocks: versions[index].unblocks, blocks: versions[index].blocks },
+                None => if_left_alone,
+            };
+            outcome.effect.unblocks += effect.unblocks;
+            outcome.effect.blocks += effect.blocks;
+
+            if !versions.is_empty() {
+                outcome.choices.push(Choice {
+                    scope: scope.clone(),
+                    blocked: model.blocked_tasks.len(),
+                    versions,
+                    chosen: best_index,
+                });
+            }
+        }
+        outcome
+    }
+
+    /// The model's earlier entries that do better than leaving its entry alone, the best first.
+    fn versions_worth_restoring(
+        &self,
+        model: &Model,
+        revision: &str,
+        if_left_alone: Effect,
+    ) -> Vec<EarlierEntry> {
+        let mut versions = Vec::new();
+        for past in &model.past_entries {
+            let effect = self.effect_of(past.entry, model, revision);
+            // An entry that Eigent rejects blocks every task, so any valid version of it is better.
+            if model.is_invalid || effect.unblocks > if_left_alone.unblocks {
+                versions.push(EarlierEntry {
+                    value: past.entry.cloned(),
+                    commit: past.commit.cloned(),
+                    unblocks: effect.unblocks,
+                    blocks: effect.blocks,
+                });
+            }
+        }
+
+        // The best version unblocks the most tasks, then blocks the fewest, and then is an entry rather than
+        // none. Versions that tie stay in their order, the newest first.
+        versions.sort_by_key(|version| (Reverse(version.unblocks), version.blocks, version.value.is_none()));
+        versions
+    }
+
+    /// What a catalog with this entry and this top-level revision would do to the model's tasks.
+    fn effect_of(&self, entry: Option<&Arc<Entry>>, model: &Model, revision: &str) -> Effect {
+        let predictor = &self.history.predictor;
+        // The revision alone often settles a task's verdict, so the catalog is built only if it is needed.
+        let catalog = LazyCell::new(|| Catalog::new(revision.to_owned(), entry.cloned()));
+        let would_be_blocked = |task: &Task| {
+            predictor.needs_other_revision(task, revision) || predictor.is_blocked(task, &catalog)
+        };
+        Effect {
+            unblocks: model.blocked_tasks.iter().filter(|task| !would_be_blocked(task)).count(),
+            blocks: model.resumable_tasks.iter().filter(|task| would_be_blocked(task)).count(),
+        }
+    }
+}
+
+impl<'a> Model<'a> {
+    fn gather_past_entries(&mut self, scope: &Scope, versions: &[PastVersion<'a>], current: &Catalog) {
+        let current_entry = current.get(scope);
+        for version in versions {
+            let entry = version.catalog.get(scope);
+            if !self.is_invalid && entry == current_entry {
+                continue;
+            }
+            // A repeat is most likely of the entry that was added last, so the search starts there.
+            let is_repeat = self.past_entries.iter().rev().any(|past| past.entry == entry);
+            if !is_repeat {
+                self.past_entries.push(PastEntry { commit: version.commit, entry });
+            }
+        }
+    }
+}
