@@ -1,146 +1,136 @@
-//! What Modelcap remembers of its copy: what it is made of, and the way back.
+//! Reads and writes the record, `~/.eigent/modelcap/previous.json`.
+//!
+//! The record describes the *copy*, which is the catalog that Modelcap writes for Eigent to read. It says
+//! what the copy is made of, and has a step to undo each change. The field and variant names here are its
+//! format.
 
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
+use super::layers::Layers;
 use crate::base::error::ErrorMessage;
 use crate::system::files::{self, ReadError};
 use crate::system::installation::EnvUndo;
-use crate::system::paths;
-use crate::upstream::eigent::Entry;
+use crate::system::own;
 
-/// Version 1 has only the steps, without their layers.
-pub(super) const VERSION: u32 = 2;
+/// The version of the format that is written. Version 1 has only the steps, without their layers.
+const VERSION: u32 = 2;
+/// How many undo steps are remembered.
+const MAX_STEPS: usize = 20;
+/// The record holds many whole catalogs, so the size limit for one catalog doesn't apply to it.
+const NO_SIZE_LIMIT: u64 = u64::MAX / 2;
 
-/// Where the team's catalog comes from.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CatalogSource {
-    /// Absolute. Links stay, since a team may point one at each new version.
-    File(PathBuf),
-    /// A pipe, or a document that was never saved. It cannot be read again.
-    Unnamed,
-}
-
-impl CatalogSource {
-    pub fn of_path(path: &Path) -> Self {
-        let is_stream = path == Path::new("-")
-            || ["/dev/fd", "/dev/stdin", "/proc"].iter().any(|start| path.starts_with(start));
-        match std::path::absolute(path) {
-            // JSON cannot hold a path that is not Unicode.
-            Ok(path) if !is_stream && path.to_str().is_some() => Self::File(path),
-            _ => Self::Unnamed,
-        }
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) => Some(path),
-            Self::Unnamed => None,
-        }
-    }
-
-    pub fn is_file(&self, path: &Path) -> bool {
-        self.path().is_some_and(|own| paths::real(own) == paths::real(path))
-    }
-
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        self == other || other.path().is_some_and(|path| self.is_file(path))
-    }
-}
-
-/// What the copy is to be made of, once nothing waits.
+/// The content of the record's file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layers {
-    pub source: Option<CatalogSource>,
-    /// The team's catalog as it was last taken, less the changes that were held back. `None` if there is no team.
-    pub team: Option<String>,
-    /// Eigent's built-in catalog as it was last seen. An AppImage shows its files only while it runs.
-    pub built_in: Option<String>,
-    #[serde(deserialize_with = "entries")]
-    pub personal: Vec<Entry>,
+pub(super) struct Record {
+    /// The version that the file had when it was read. A write always puts in [`VERSION`].
+    #[serde(skip_serializing)]
+    version: u32,
+    /// The steps that undo each change, oldest first.
+    pub steps: Vec<UndoStep>,
+    /// What the copy is made of, if that is known.
+    pub layers: Option<Layers>,
+    /// The text that Modelcap last wrote to the copy.
+    pub written: Option<String>,
+    /// When Modelcap last gave the variable in `.env` another value, in Unix seconds.
+    pub setting_changed_at: Option<u64>,
 }
 
-fn entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Entry>, D::Error> {
-    let values = Vec::<serde_json::Value>::deserialize(deserializer)?;
-    let entries: Option<Vec<_>> = values.iter().map(Entry::from_value).collect();
-    entries.ok_or_else(|| serde::de::Error::custom("a personal entry isn't valid"))
-}
-
-/// What takes one change back.
+/// What it takes to undo one change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct UndoStep {
     #[serde(flatten)]
     pub previous: Previous,
+    /// What the copy was made of before the change.
     pub layers: Option<Layers>,
 }
 
+/// How Eigent got its catalog before a change.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Previous {
-    /// The variable named the copy already, which had this text.
+    /// The variable in `.env` named the copy already, and the copy had this text.
     Copy(String),
+    /// The variable had another value, or none.
     Setting {
+        /// Brings the variable back as it was.
         undo: EnvUndo,
+        /// Whether `.env` existed.
         had_file: bool,
     },
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Record {
-    /// As it was read.
-    #[serde(skip_serializing)]
-    version: u32,
-    pub steps: Vec<UndoStep>,
-    /// `None` where it isn't known what the copy is made of.
-    pub layers: Option<Layers>,
-    /// The text that Modelcap last gave the copy.
-    pub written: Option<String>,
-    /// When Modelcap last changed `.env`, in Unix seconds.
-    pub setting_changed_at: Option<u64>,
+impl Record {
+    /// Forgets the second oldest step if there are too many. The oldest has to stay, because it leads back to
+    /// the user's own setting.
+    pub fn limit_steps(&mut self) {
+        if self.steps.len() > MAX_STEPS {
+            self.steps.remove(1);
+        }
+    }
+
+    /// Drops the newest step if its change isn't in the copy, whose bytes on disk are `copy`.
+    ///
+    /// A change is written to the record before the copy, so a kill between the two leaves such a step. It
+    /// shows in that the copy still has the text from before the step.
+    pub fn drop_unfinished_step(&mut self, copy: &[u8]) {
+        let is_copy_as_recorded = self.written.as_ref().is_some_and(|written| written.as_bytes() == copy);
+        if is_copy_as_recorded {
+            return;
+        }
+        if let Some(newest) = self.steps.last()
+            && let Previous::Copy(previous_text) = &newest.previous
+            && previous_text.as_bytes() == copy
+        {
+            self.layers = newest.layers.clone();
+            self.written = Some(previous_text.clone());
+            self.steps.pop();
+        }
+    }
+
+    pub fn write(&self, path: &Path) -> io::Result<()> {
+        own::write(path, VERSION, self)
+    }
 }
 
+/// What was found at the record's path.
 pub(super) enum StoredRecord {
     Missing,
+    /// There is a file, but it doesn't parse as a record.
     Damaged,
-    Whole(Record),
+    Valid(Record),
 }
 
 impl StoredRecord {
+    /// Fails if the file can't be read, or is from a later Modelcap.
     pub fn read(path: &Path) -> Result<Self, ErrorMessage> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-        }
-        let bytes = match files::read_bytes(path, u64::MAX / 2) {
+        let bytes = match files::read_bytes(path, NO_SIZE_LIMIT) {
             Ok(bytes) => bytes,
             Err(ReadError::Missing) => return Ok(Self::Missing),
             Err(error) => return Err(ErrorMessage::cannot("read", path, error)),
         };
-        // The record is long and a login reads it every time, so it is parsed twice only if it has to be.
-        match serde_json::from_slice::<Record>(&bytes) {
-            Ok(record) if record.version <= VERSION => Ok(Self::Whole(record)),
-            _ if serde_json::from_slice(&bytes).is_ok_and(|header: Header| header.version > VERSION) => {
-                Err(format!("{} is from a later Modelcap than this one. Upgrade Modelcap", path.display())
-                    .into())
-            }
-            _ => Ok(Self::Damaged),
+
+        // The record is long and a login script reads it every time, so the usual case parses it only once.
+        if let Ok(record) = serde_json::from_slice::<Record>(&bytes)
+            && record.version <= VERSION
+        {
+            return Ok(Self::Valid(record));
         }
+        if has_later_version(&bytes) {
+            let path = path.display();
+            return Err(format!("{path} is from a later Modelcap than this one. Upgrade Modelcap").into());
+        }
+        Ok(Self::Damaged)
     }
 }
 
-impl Record {
-    /// Drops the steps that never reached the copy. The record is written first, so a kill can leave such a step.
-    pub fn settle(&mut self, copy: &[u8]) {
-        while self.written.as_ref().is_none_or(|written| written.as_bytes() != copy) {
-            let has_copy = |step: &mut UndoStep| matches!(&step.previous, Previous::Copy(text) if text.as_bytes() == copy);
-            let Some(UndoStep { previous: Previous::Copy(text), layers }) = self.steps.pop_if(has_copy)
-            else {
-                return;
-            };
-            self.layers = layers;
-            self.written = Some(text);
-        }
+/// Whether the JSON states a later version than this Modelcap writes, whatever else it holds.
+fn has_later_version(json: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
     }
+    serde_json::from_slice::<Header>(json).is_ok_and(|header| header.version > VERSION)
 }

@@ -1,122 +1,145 @@
-//! A Run as a report has it: what a Resume verdict needs, and nothing of its content.
+//! Converts an interrupted task to the form that it has in doctor's report, and back.
+//!
+//! The report has what it takes to tell whether the task will resume, and nothing of the task's content. That
+//! is mostly what the task *pinned*: the model, transport and digest that Eigent stored when it admitted the
+//! task.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::DoctorReport;
 use crate::base::redact::MASK;
 use crate::upstream::eigent::resume::{Attempt, Pinned, ReportedResume, Task, Verdict};
-use crate::upstream::eigent::{Basis, Scope, Source, Transport};
+use crate::upstream::eigent::{Release, Scope, Source, Transport};
 
-/// The field names are the JSON's keys.
+/// A task in doctor's report. The field names are the JSON's keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ReportedTask {
-    run_id: String,
-    /// Unix seconds.
+    #[serde(rename = "run_id")]
+    id: String,
+    /// When the task last changed, in Unix seconds.
     updated_at: Option<u64>,
     kind: PinKind,
     platform: Option<String>,
     model: Option<String>,
+    // These four are the rest of an `Attempt`, and are `None` for every other kind.
     source: Option<Source>,
     transport: Option<Transport>,
     provider_value: Option<String>,
     digest: Option<String>,
+    /// The effort that the task asked for.
     effort: Option<String>,
     running: bool,
     unresolved_tool_call: bool,
-    /// Under the catalog that the machine uses.
+    /// Whether the task resumes under the catalog that its machine uses.
     resume: Option<Verdict>,
 }
 
+/// Which variant of [`Pinned`] a task has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum PinKind {
     Attempt,
     OlderDigest,
     Managed,
+    /// A kind that this Modelcap doesn't know is read as this one too.
     #[serde(other)]
     Unreadable,
 }
 
+/// What all the tasks of one report have in common.
+pub(super) struct TaskOrigin<'a> {
+    pub laptop_name: &'a str,
+    pub report_path: Arc<Path>,
+    /// The Eigent release on the laptop, if it is known.
+    pub release: Option<Release>,
+    /// The fingerprint of the catalog that the laptop uses.
+    pub catalog_fingerprint: Option<Arc<str>>,
+}
+
 impl ReportedTask {
-    pub fn new(run: &Task, resume: Option<Verdict>) -> Self {
-        let (attempt, scope) = (run.attempt(), run.scope());
-        let (platform, model) = scope.as_ref().map(Scope::written).unzip();
+    /// `resume` is the task's verdict under the catalog that this machine uses, if that is known.
+    pub fn new(task: &Task, resume: Option<Verdict>) -> Self {
+        let kind = match task.pinned {
+            Pinned::Attempt(_) => PinKind::Attempt,
+            Pinned::OlderDigest { .. } => PinKind::OlderDigest,
+            Pinned::Managed { .. } => PinKind::Managed,
+            Pinned::Unreadable => PinKind::Unreadable,
+        };
+        let attempt = task.attempt();
+        let scope = task.scope();
+        let names: Option<(&str, &str)> = match attempt {
+            Some(attempt) => Some((&attempt.platform, &attempt.model)),
+            None => scope.as_ref().map(Scope::written),
+        };
+
         Self {
-            run_id: run.id.clone(),
-            updated_at: run.updated_at.map(|time| time as u64),
-            kind: match run.pinned {
-                Pinned::Attempt(_) => PinKind::Attempt,
-                Pinned::OlderDigest { .. } => PinKind::OlderDigest,
-                Pinned::Managed { .. } => PinKind::Managed,
-                Pinned::Unreadable => PinKind::Unreadable,
-            },
-            platform: attempt.map(|it| &*it.platform).or(platform).map(str::to_owned),
-            model: attempt.map(|it| &*it.model).or(model).map(str::to_owned),
-            source: attempt.map(|it| it.source),
-            transport: attempt.map(|it| it.transport),
-            provider_value: attempt.map(|it| it.provider_value.clone()),
-            digest: attempt.map(|it| it.digest.clone()),
-            effort: run.effort.clone(),
-            running: run.is_running,
-            unresolved_tool_call: run.unresolved_tool_call,
+            id: task.id.clone(),
+            updated_at: task.updated_at.map(|time| time as u64),
+            kind,
+            platform: names.map(|(platform, _)| platform.to_owned()),
+            model: names.map(|(_, model)| model.to_owned()),
+            source: attempt.map(|attempt| attempt.source),
+            transport: attempt.map(|attempt| attempt.transport),
+            provider_value: attempt.map(|attempt| attempt.provider_value.clone()),
+            digest: attempt.map(|attempt| attempt.digest.clone()),
+            effort: task.effort.clone(),
+            running: task.is_running,
+            unresolved_tool_call: task.unresolved_tool_call,
             resume,
         }
     }
 
+    /// The task as a journal would give it.
+    pub(super) fn to_task(&self, origin: &TaskOrigin) -> Task {
+        let reported = self
+            .resume
+            .map(|verdict| ReportedResume { verdict, fingerprint: origin.catalog_fingerprint.clone() });
+        Task {
+            id: self.id.clone(),
+            project: origin.laptop_name.to_owned(),
+            effort: self.effort.clone(),
+            updated_at: self.updated_at.map(|time| time as f64),
+            journal: origin.report_path.clone(),
+            unresolved_tool_call: self.unresolved_tool_call,
+            is_running: self.running,
+            pinned: self.pinned(),
+            release: origin.release,
+            reported,
+        }
+    }
+
     fn pinned(&self) -> Pinned {
-        // A name that was masked on its way out identifies nothing.
-        let names = self.platform.clone().zip(self.model.clone());
-        let names = names.filter(|(platform, model)| !platform.contains(MASK) && !model.contains(MASK));
-        let scope = names.as_ref().map(|(platform, model)| Scope::new(platform, model));
-        let attempt = |(platform, model)| {
-            let (provider_value, digest) = (self.provider_value.clone()?, self.digest.clone()?);
-            Some(Attempt {
-                platform,
-                model,
-                source: self.source?,
-                transport: self.transport?,
-                provider_value,
-                digest,
-            })
-        };
         match self.kind {
-            PinKind::Attempt => names.and_then(attempt).map_or(Pinned::Unreadable, Pinned::Attempt),
-            PinKind::OlderDigest => Pinned::OlderDigest { scope },
-            PinKind::Managed => Pinned::Managed { scope },
+            PinKind::Attempt => match self.attempt() {
+                Some(attempt) => Pinned::Attempt(attempt),
+                None => Pinned::Unreadable,
+            },
+            PinKind::OlderDigest => Pinned::OlderDigest { scope: self.scope() },
+            PinKind::Managed => Pinned::Managed { scope: self.scope() },
             PinKind::Unreadable => Pinned::Unreadable,
         }
     }
+
+    /// Returns `None` if the report lacks any part of the attempt.
+    fn attempt(&self) -> Option<Attempt> {
+        Some(Attempt {
+            platform: unless_masked(&self.platform)?.to_owned(),
+            model: unless_masked(&self.model)?.to_owned(),
+            source: self.source?,
+            transport: self.transport?,
+            provider_value: self.provider_value.clone()?,
+            digest: self.digest.clone()?,
+        })
+    }
+
+    fn scope(&self) -> Option<Scope> {
+        Some(Scope::new(unless_masked(&self.platform)?, unless_masked(&self.model)?))
+    }
 }
 
-impl DoctorReport {
-    /// The release that the machine is known to run.
-    pub fn known_release(&self) -> Option<crate::upstream::eigent::Release> {
-        self.release().filter(|_| self.release_basis != Basis::Assumed)
-    }
-
-    /// A report names no project, so `laptop` stands for it. `None` if it has no list of Runs.
-    pub fn read_tasks(&self, laptop: &str, file: &Path) -> Option<Vec<Arc<Task>>> {
-        let journal = Arc::<Path>::from(file);
-        let fingerprint = self.catalog.fingerprint.as_deref().map(Arc::<str>::from);
-        let run = |run: &ReportedTask| {
-            Arc::new(Task {
-                id: run.run_id.clone(),
-                project: laptop.to_owned(),
-                effort: run.effort.clone(),
-                updated_at: run.updated_at.map(|time| time as f64),
-                journal: journal.clone(),
-                unresolved_tool_call: run.unresolved_tool_call,
-                is_running: run.running,
-                pinned: run.pinned(),
-                release: self.known_release(),
-                reported: run
-                    .resume
-                    .map(|verdict| ReportedResume { verdict, fingerprint: fingerprint.clone() }),
-            })
-        };
-        Some(self.runs.as_ref()?.iter().map(run).collect())
-    }
+/// A name that was masked when the report was written identifies nothing, so it counts as missing.
+fn unless_masked(name: &Option<String>) -> Option<&str> {
+    name.as_deref().filter(|name| !name.contains(MASK))
 }

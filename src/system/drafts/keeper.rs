@@ -1,45 +1,56 @@
-//! Keeping one window's draft on disk: at once after an edit, and again after a failure.
+//! Keeps one window's recovery draft on disk, from a thread of its own.
+//!
+//! The window sends orders through a [`Keeper`]. The thread writes the draft at once, and keeps trying if
+//! that fails. A [`Claim`] is the lock that makes a draft file this window's.
 
 use std::io;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crate::system::drafts::{Claim, Draft};
+use super::file::{Claim, Draft};
 use crate::system::own::Folders;
 
+/// How long the thread waits before it tries a failed write again.
 const RETRY_DELAY: Duration = Duration::from_secs(2);
 
-/// Makes the draft, off the window's thread. `None` means that there is nothing to keep.
-type Maker = Box<dyn FnOnce() -> Option<Draft> + Send>;
+/// Makes the draft, so that this work too is off the window's thread. It returns `None` if there is nothing
+/// to keep.
+type MakeDraft = Box<dyn FnOnce() -> Option<Draft> + Send>;
 
+/// What the window asks of the thread.
 enum Order {
-    Keep(Maker),
+    /// Write this draft, or delete the draft file if there is nothing to keep.
+    Keep(MakeDraft),
+    /// Use this draft file from here on, and delete the one in use.
     Adopt(Claim),
 }
 
-/// Writes on a thread of its own. Dropping it, also in a panic, waits for the last order.
+/// The window's handle on the thread. Dropping it, even in a panic, waits until the last order is carried
+/// out.
 pub struct Keeper {
+    // Both are `Some` until the keeper is dropped.
     orders: Option<Sender<Order>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Keeper {
-    /// `listener` hears when drafts stop being written, and when they are written again.
+    /// Starts the thread. It calls `listener` with the error when writes start to fail, and with `Ok` when
+    /// they stop failing.
     pub fn start(folders: &Folders, listener: impl Fn(io::Result<()>) + Send + 'static) -> Self {
         let (orders, inbox) = channel();
-        let writer = DraftWriter { folders: folders.clone(), claim: None, owed: None };
-        Self {
-            orders: Some(orders),
-            thread: Some(std::thread::spawn(move || writer.serve(&inbox, listener))),
-        }
+        let writer = DraftWriter { folders: folders.clone(), claim: None, unwritten: None };
+        let thread = std::thread::spawn(move || writer.serve(&inbox, listener));
+        Self { orders: Some(orders), thread: Some(thread) }
     }
 
-    /// Cheap enough for every edit: of those that pile up behind a write, only the newest is called.
-    pub fn keep(&self, make: impl FnOnce() -> Option<Draft> + Send + 'static) {
-        self.send(Order::Keep(Box::new(make)));
+    /// Asks for a draft to be made and written. This is cheap enough for every edit: if several requests pile
+    /// up behind a write, only the newest `make_draft` is called.
+    pub fn keep(&self, make_draft: impl FnOnce() -> Option<Draft> + Send + 'static) {
+        self.send(Order::Keep(Box::new(make_draft)));
     }
 
+    /// Asks for the draft to be deleted.
     pub fn clear(&self) {
         self.keep(|| None);
     }
@@ -58,128 +69,169 @@ impl Keeper {
 
 impl Drop for Keeper {
     fn drop(&mut self) {
+        // Closing the channel tells the thread to finish.
         self.orders = None;
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }
 
+/// The state of the thread.
 struct DraftWriter {
     folders: Folders,
+    /// The window's draft file, if it has one.
     claim: Option<Claim>,
-    /// The draft that is not on disk yet.
-    owed: Option<Draft>,
+    /// The draft that isn't on disk yet. It stays here for as long as writing it fails.
+    unwritten: Option<Draft>,
 }
 
 impl DraftWriter {
+    /// Carries out orders until the channel closes, and then gives an unwritten draft one last try.
     fn serve(mut self, inbox: &Receiver<Order>, listener: impl Fn(io::Result<()>)) {
-        let mut is_open = true;
-        while is_open {
-            let was_failing = self.owed.is_some();
-            let first = inbox.recv_timeout(if was_failing { RETRY_DELAY } else { Duration::MAX });
-            is_open = !matches!(first, Err(RecvTimeoutError::Disconnected));
-            self.obey(first.into_iter().chain(inbox.try_iter()));
-            let written = self.write();
-            if written.is_err() != was_failing {
-                listener(written);
+        let mut is_channel_open = true;
+        while is_channel_open {
+            let was_failing = self.unwritten.is_some();
+            let timeout = if was_failing { RETRY_DELAY } else { Duration::MAX };
+
+            let mut orders = Vec::new();
+            match inbox.recv_timeout(timeout) {
+                Ok(order) => orders.push(order),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => is_channel_open = false,
+            }
+            orders.extend(inbox.try_iter());
+            self.take_orders(orders);
+
+            let outcome = self.write_draft();
+            let is_failing = outcome.is_err();
+            if is_failing != was_failing {
+                listener(outcome);
             }
         }
     }
 
-    fn obey(&mut self, orders: impl Iterator<Item = Order>) {
-        let mut newest = None;
+    /// Works through orders that have piled up, oldest first. Only the newest draft among them is made.
+    fn take_orders(&mut self, orders: Vec<Order>) {
+        let mut make_newest_draft = None;
         for order in orders {
             match order {
-                Order::Keep(make) => newest = Some(make),
+                Order::Keep(make_draft) => make_newest_draft = Some(make_draft),
                 Order::Adopt(claim) => {
-                    (newest, self.owed) = (None, None);
-                    self.change_claim(Some(claim));
+                    make_newest_draft = None;
+                    self.unwritten = None;
+                    self.delete_draft_file();
+                    self.claim = Some(claim);
                 }
             }
         }
-        if let Some(make) = newest {
-            self.owed = make();
-            if self.owed.is_none() {
-                self.change_claim(None);
+
+        if let Some(make_draft) = make_newest_draft {
+            self.unwritten = make_draft();
+            if self.unwritten.is_none() {
+                self.delete_draft_file();
             }
         }
     }
 
-    fn change_claim(&mut self, new: Option<Claim>) {
-        if let Some(old) = std::mem::replace(&mut self.claim, new) {
-            old.discard();
+    fn delete_draft_file(&mut self) {
+        if let Some(claim) = self.claim.take() {
+            claim.discard();
         }
     }
 
-    fn write(&mut self) -> io::Result<()> {
-        if let Some(draft) = &self.owed {
-            let claim = self.claim.take().map_or_else(|| Claim::fresh(&self.folders), Ok)?;
-            self.claim.insert(claim).write(draft)?;
-        }
-        self.owed = None;
+    /// Writes the unwritten draft, if there is one. A window that has no draft file gets one first.
+    fn write_draft(&mut self) -> io::Result<()> {
+        let Some(draft) = &self.unwritten else { return Ok(()) };
+        let claim = match &self.claim {
+            Some(claim) => claim,
+            None => self.claim.insert(Claim::new_file(&self.folders)?),
+        };
+        claim.write(draft)?;
+        self.unwritten = None;
         Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::orphans;
-    use super::*;
+    use std::fs;
 
-    fn folders(root: &tempfile::TempDir) -> Folders {
+    use super::*;
+    use crate::system::drafts::orphans;
+
+    fn folders_in(root: &tempfile::TempDir) -> Folders {
         Folders { config: root.path().to_owned(), data: root.path().to_owned() }
     }
 
-    fn draft(edited: &str) -> Option<Draft> {
+    fn draft(edited: &str) -> Draft {
         let stored = include_str!("../../../tests/compat/e830a90/draft.json");
-        Some(Draft { edited: edited.to_owned().into(), ..serde_json::from_str(stored).unwrap() })
+        Draft { edited: edited.to_owned().into(), ..serde_json::from_str(stored).unwrap() }
     }
 
-    fn on_disk(folders: &Folders) -> Vec<String> {
-        let files = folders.data.join("drafts").read_dir().unwrap().map(|file| file.unwrap().path());
-        let drafts =
-            files.filter_map(|path| serde_json::from_slice::<Draft>(&std::fs::read(path).ok()?).ok());
-        drafts.map(|draft| draft.edited.to_string()).collect()
+    /// The edited text of each draft on disk. Lock files don't parse, and are skipped.
+    fn edits_on_disk(folders: &Folders) -> Vec<String> {
+        let mut edits = Vec::new();
+        for file in folders.data.join("drafts").read_dir().unwrap() {
+            if let Ok(bytes) = fs::read(file.unwrap().path())
+                && let Ok(draft) = serde_json::from_slice::<Draft>(&bytes)
+            {
+                edits.push(draft.edited.to_string());
+            }
+        }
+        edits
     }
 
     #[test]
     fn a_recovered_draft_is_this_windows_until_it_is_cleared() {
         let root = tempfile::tempdir().unwrap();
-        let first = Keeper::start(&folders(&root), |_| {});
-        first.keep(|| draft("first"));
-        first.keep(|| draft("last"));
-        drop(first);
-        assert_eq!(on_disk(&folders(&root)), ["last"]);
-        let second = Keeper::start(&folders(&root), |_| {});
-        second.adopt(orphans(&folders(&root)).pop().unwrap().0);
-        assert!(orphans(&folders(&root)).is_empty());
-        second.clear();
-        drop(second);
+        let folders = folders_in(&root);
+
+        let first_window = Keeper::start(&folders, |_| {});
+        first_window.keep(|| Some(draft("first")));
+        first_window.keep(|| Some(draft("last")));
+        drop(first_window);
+        assert_eq!(edits_on_disk(&folders), ["last"]);
+
+        let second_window = Keeper::start(&folders, |_| {});
+        let (claim, _) = orphans(&folders).pop().unwrap();
+        second_window.adopt(claim);
+        assert!(orphans(&folders).is_empty());
+
+        second_window.clear();
+        drop(second_window);
         assert_eq!(root.path().join("drafts").read_dir().unwrap().count(), 0);
     }
 
     #[test]
     fn a_window_that_dies_leaves_its_last_edit() {
         let root = tempfile::tempdir().unwrap();
-        let keeper = Keeper::start(&folders(&root), |_| {});
+        let folders = folders_in(&root);
+        let keeper = Keeper::start(&folders, |_| {});
+
         let window = std::thread::spawn(move || {
-            keeper.keep(|| draft("last"));
+            keeper.keep(|| Some(draft("last")));
             panic!("the display is gone");
         });
         assert!(window.join().is_err());
-        assert_eq!(on_disk(&folders(&root)), ["last"]);
+        assert_eq!(edits_on_disk(&folders), ["last"]);
     }
 
     #[test]
     fn a_draft_that_failed_is_written_later_with_no_further_edit() {
         let root = tempfile::tempdir().unwrap();
+        let folders = folders_in(&root);
+        // A file stands where the folder for drafts belongs.
         let obstacle = root.path().join("drafts");
-        std::fs::write(&obstacle, "").unwrap();
-        let (tell, told) = channel();
-        let keeper = Keeper::start(&folders(&root), move |result| tell.send(result.is_ok()).unwrap());
-        keeper.keep(|| draft("edit"));
-        assert_eq!(told.recv(), Ok(false));
-        std::fs::remove_file(obstacle).unwrap();
-        assert_eq!(told.recv(), Ok(true));
-        assert_eq!(on_disk(&folders(&root)), ["edit"]);
+        fs::write(&obstacle, "").unwrap();
+        let (sender, write_succeeded) = channel();
+        let keeper = Keeper::start(&folders, move |outcome| sender.send(outcome.is_ok()).unwrap());
+
+        keeper.keep(|| Some(draft("edit")));
+        assert_eq!(write_succeeded.recv(), Ok(false));
+
+        fs::remove_file(obstacle).unwrap();
+        assert_eq!(write_succeeded.recv(), Ok(true));
+        assert_eq!(edits_on_disk(&folders), ["edit"]);
     }
 }

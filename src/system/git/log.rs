@@ -1,252 +1,167 @@
-//! Every version that a file has had on the current branch. One git lists them, and one more reads them all.
+//! Gives every version that a file has had on the current branch. One git process lists them, and one more
+//! reads them all.
+//!
+//! The *main line* is the history that follows each merge's first parent. A merge counts there as one change,
+//! since that is when its branch went live. The commits of the merged branches are *side changes*.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{BufRead, BufReader, Read, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::path::Path;
 
-use super::repository::{Repository, path_of, spelt_for_git};
-use super::tree::{Tree, within_limit};
-use super::{GitError, SplitPath};
+use super::error::GitError;
+use super::filters::{Attributes, filter_name};
+use super::log_record::{Commit, FileVersion, LogRecord, read_log};
+use super::repository::{Repository, path_for_git};
+use super::split_path::SplitPath;
+use super::version_reader::{Storage, VersionReader};
 use crate::system::files::{ReadError, Text};
 use crate::system::paths;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Commit {
-    pub id: String,
-    /// When it was committed, in Unix seconds.
-    pub time: f64,
-    pub author: String,
-    pub subject: String,
+/// The commits that changed one file.
+// RENAME: FileLog
+pub struct Log {
+    repository: Repository,
+    /// The id of the commit that is checked out. It is empty if the repository has no commit.
+    head: String,
+    /// The changes on the main line, oldest first.
+    main_line: Vec<LogRecord>,
+    storage: Storage,
+    /// Whether older changes may be missing: the clone is shallow, and the file is older than its oldest
+    /// commit.
+    pub is_cut_short: bool,
 }
 
-impl Commit {
-    /// Whether git worded it as `git pull` does. Its second parent is then the line that the team had been on.
-    pub fn is_pull_merge(&self) -> bool {
-        let is_from_address = self.subject.starts_with("Merge branch '") && self.subject.contains("' of ");
-        is_from_address || self.subject.starts_with("Merge remote-tracking branch '")
-    }
-
-    pub fn short_id(&self) -> &str {
-        self.id.get(..8).unwrap_or(&self.id)
-    }
-}
-
-/// The file as one side of a change has it.
-#[derive(Clone)]
-struct Stored {
-    mode: String,
-    blob: String,
-}
-
-impl Stored {
-    fn is_plain_file(&self) -> bool {
-        matches!(&*self.mode, "100644" | "100755")
-    }
-}
-
-/// What a commit did to the file, against one parent.
-#[derive(Clone)]
-struct Logged {
-    commit: Commit,
-    is_merge: bool,
-    /// The file's path then.
-    path: PathBuf,
-    before: Stored,
-    after: Stored,
-}
-
-/// A change that is not between two versions of the first-parent line.
+/// A change to the file that isn't between two versions of the main line. `T` is a parsed version.
 pub struct SideChange<T> {
     pub commit: Commit,
     pub is_merge: bool,
-    /// `None` if the parent has no such file.
+    /// The parent's version, or `None` if the parent has no such file.
     pub before: Option<T>,
     pub after: T,
 }
 
-const OPTIONS: &str = "log -m --root --raw --no-abbrev -z --no-show-signature --no-color --format=%x01%H%x00%ct%x00%an%x00%s%x00%P";
-
-pub struct Log {
-    repository: Repository,
-    head: String,
-    /// Oldest first.
-    commits: Vec<Logged>,
-    is_filtered: bool,
-    /// The clone is shallow, and the file is older than its oldest commit.
-    pub is_cut_short: bool,
-}
-
 impl Log {
-    /// A merge counts as one change, since that is when its branch went live.
+    /// Lists the changes to the file at `path` on the main line, also from before it was renamed.
+    // RENAME: of_file
     pub fn of(path: &Path) -> Result<Self, GitError> {
-        let place = SplitPath::of(&paths::real(path));
-        let repository = Repository::around(&place.folder)?;
-        let path = place
-            .folder
-            .strip_prefix(&repository.top)
-            .map_err(|_| GitError::NoRepository)?
-            .join(&place.rest);
-        let Ok(head) = repository.resolve("HEAD") else {
-            return Ok(Self {
-                repository,
-                head: String::new(),
-                commits: Vec::new(),
-                is_filtered: false,
-                is_cut_short: false,
-            });
+        let split_path = SplitPath::new(&paths::real(path));
+        let repository = Repository::around(&split_path.folder)?;
+        let path = split_path.inside(&repository)?;
+        let Ok(head) = repository.resolve("HEAD") else { return Ok(Self::without_commits(repository)) };
+
+        let mut main_line =
+            read_log(&repository, &["--follow", "--first-parent"], &head, [path_for_git(&path)])?;
+        main_line.reverse();
+
+        let is_cut_short = repository.is_shallow() && !has_commit_before(&repository, &main_line);
+        let storage = match filter_name(&repository, &path, Attributes::InWorkingTree)? {
+            Some(_) => Storage::Filtered,
+            None => Storage::Plain,
         };
-        let mut command = repository.command(&Vec::from_iter(OPTIONS.split(' ').chain([
-            "--follow",
-            "--first-parent",
-            &head,
-            "--",
-        ])));
-        let listed = repository.read(command.arg(spelt_for_git(&path)), &head)?;
-        let commits: Vec<_> = listed.split(|&byte| byte == 1).rev().filter_map(logged).collect();
-        let has_parent = |it: &Logged| repository.resolve(&format!("{}^", it.commit.id)).is_ok();
-        let is_cut_short = repository.is_shallow() && !commits.first().is_some_and(has_parent);
-        let is_filtered = Tree { repository: &repository, commit: &head }.filter(&path, None)?.is_some();
-        Ok(Self { repository, head, commits, is_filtered, is_cut_short })
+        Ok(Self { repository, head, main_line, storage, is_cut_short })
     }
 
+    fn without_commits(repository: Repository) -> Self {
+        Self {
+            repository,
+            head: String::new(),
+            main_line: Vec::new(),
+            storage: Storage::Plain,
+            is_cut_short: false,
+        }
+    }
+
+    /// How many commits on the main line changed the file.
+    // RENAME: commit_count
     pub fn commits(&self) -> usize {
-        self.commits.len()
+        self.main_line.len()
     }
 
-    /// Oldest first, and one at a time, since they may not fit in memory together. A commit that deleted the file
-    /// gives [`ReadError::Missing`].
+    /// Calls `visit` with each version on the main line, oldest first, until it asks to stop. The versions
+    /// come one at a time, since they may not fit in memory together. A commit that deleted the file gives
+    /// [`ReadError::Missing`].
+    // RENAME: for_each_version
     pub fn read(
         &self,
-        mut each: impl FnMut(&Commit, Result<Text, ReadError>) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Commit, Result<Text, ReadError>) -> ControlFlow<()>,
     ) -> Result<(), GitError> {
-        let mut blobs = Blobs::start(self)?;
-        for logged in &self.commits {
-            if each(&logged.commit, blobs.text(logged, &logged.after)?).is_break() {
+        let mut reader = VersionReader::start(&self.repository, self.storage)?;
+        for record in &self.main_line {
+            let text = reader.read(record, &record.after)?;
+            if visit(&record.commit, text).is_break() {
                 break;
             }
         }
         Ok(())
     }
 
-    /// The changes on every merged branch, the newest first. `parse` is asked once for each version.
+    /// Returns the changes on every merged branch, newest first. `parse` is called once for each distinct
+    /// version.
     pub fn side_changes<T: Clone>(
         &self,
-        mut parse: impl FnMut(&Commit, Result<Text, ReadError>) -> T,
+        parse: impl FnMut(&Commit, Result<Text, ReadError>) -> T,
     ) -> Result<Vec<SideChange<T>>, GitError> {
-        let paths: BTreeSet<_> = self.commits.iter().map(|logged| spelt_for_git(&logged.path)).collect();
-        if paths.is_empty() {
+        if self.main_line.is_empty() {
             return Ok(Vec::new());
         }
-        let options =
-            OPTIONS
-                .split(' ')
-                .chain(["--full-history", "--topo-order", "--no-renames", &self.head, "--"]);
-        let listed = self
-            .repository
-            .read(self.repository.command(&Vec::from_iter(options)).args(paths), &self.head)?;
-        let own: HashSet<_> = self
-            .commits
-            .iter()
-            .map(|logged| (&logged.commit.id, &logged.before.blob))
-            .collect();
+        let records = self.side_records()?;
+        let reader = VersionReader::start(&self.repository, self.storage)?;
+        let mut versions = ParsedVersions { reader, parse, by_blob_id: HashMap::new() };
 
-        let (mut blobs, mut parsed, mut changes) =
-            (Blobs::start(self)?, HashMap::<String, T>::new(), Vec::new());
-        for logged in listed.split(|&byte| byte == 1).filter_map(logged) {
-            if !logged.after.is_plain_file() || own.contains(&(&logged.commit.id, &logged.before.blob)) {
-                continue;
-            }
-            let mut version = |stored: &Stored| -> Result<T, GitError> {
-                if let Some(known) = parsed.get(&stored.blob) {
-                    return Ok(known.clone());
-                }
-                let version = parse(&logged.commit, blobs.text(&logged, stored)?);
-                parsed.insert(stored.blob.clone(), version.clone());
-                Ok(version)
+        let mut changes = Vec::new();
+        for record in records {
+            let after = versions.get(&record, &record.after)?;
+            let before = if record.before.is_plain_file() {
+                Some(versions.get(&record, &record.before)?)
+            } else {
+                None
             };
-            let after = version(&logged.after)?;
-            let before = if logged.before.is_plain_file() { Some(version(&logged.before)?) } else { None };
-            changes.push(SideChange { commit: logged.commit, is_merge: logged.is_merge, before, after });
+            changes.push(SideChange { commit: record.commit, is_merge: record.is_merge, before, after });
         }
         Ok(changes)
     }
-}
 
-/// One git that reads any number of versions.
-struct Blobs<'a> {
-    log: &'a Log,
-    git: Child,
-    pipes: Option<(ChildStdin, BufReader<ChildStdout>)>,
-}
+    /// Lists the changes off the main line that left a plain file, under any path that the file has had.
+    fn side_records(&self) -> Result<Vec<LogRecord>, GitError> {
+        let paths: BTreeSet<_> = self.main_line.iter().map(|record| path_for_git(&record.path)).collect();
+        let options = ["--full-history", "--topo-order", "--no-renames"];
+        let mut records = read_log(&self.repository, &options, &self.head, paths)?;
 
-impl<'a> Blobs<'a> {
-    fn start(log: &'a Log) -> Result<Self, GitError> {
-        let mut command = log.repository.command(&["cat-file", "--batch"]);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let mut git = command.spawn().map_err(GitError::NotStarted)?;
-        let pipes = git.stdin.take().zip(git.stdout.take().map(BufReader::new));
-        Ok(Self { log, git, pipes })
+        let main_line_changes: HashSet<_> = self.main_line.iter().map(change_id).collect();
+        records
+            .retain(|record| record.after.is_plain_file() && !main_line_changes.contains(&change_id(record)));
+        Ok(records)
     }
+}
 
-    /// The inner error is for a version that is missing or no text, which is no reason to stop.
-    fn text(&mut self, logged: &Logged, stored: &Stored) -> Result<Result<Text, ReadError>, GitError> {
-        match self.read(logged, stored) {
-            Ok(text) => Ok(Ok(text)),
-            Err(GitError::Read(
-                error @ (ReadError::Missing | ReadError::Binary | ReadError::NotUtf8 { .. }),
-            )) => Ok(Err(error)),
-            Err(error) => Err(error),
+/// Identifies a change by its commit and the version before it. A merge has one change for each parent, so
+/// the commit alone isn't enough.
+fn change_id(record: &LogRecord) -> (&str, &str) {
+    (&record.commit.id, &record.before.blob_id)
+}
+
+/// Whether the clone has the parent of the main line's oldest commit.
+fn has_commit_before(repository: &Repository, main_line: &[LogRecord]) -> bool {
+    let Some(oldest) = main_line.first() else { return false };
+    repository.resolve(&format!("{}^", oldest.commit.id)).is_ok()
+}
+
+/// Reads and parses versions of the file, each distinct content only once.
+struct ParsedVersions<'a, T, Parse> {
+    reader: VersionReader<'a>,
+    parse: Parse,
+    by_blob_id: HashMap<String, T>,
+}
+
+impl<T: Clone, Parse: FnMut(&Commit, Result<Text, ReadError>) -> T> ParsedVersions<'_, T, Parse> {
+    /// Returns the parsed `version`, which is one side of `record`.
+    fn get(&mut self, record: &LogRecord, version: &FileVersion) -> Result<T, GitError> {
+        if let Some(parsed) = self.by_blob_id.get(&version.blob_id) {
+            return Ok(parsed.clone());
         }
+        let text = self.reader.read(record, version)?;
+        let parsed = (self.parse)(&record.commit, text);
+        self.by_blob_id.insert(version.blob_id.clone(), parsed.clone());
+        Ok(parsed)
     }
-
-    fn read(&mut self, logged: &Logged, stored: &Stored) -> Result<Text, GitError> {
-        let tree = Tree { repository: &self.log.repository, commit: &logged.commit.id };
-        match &mut self.pipes {
-            _ if stored.mode == "000000" => Err(ReadError::Missing.into()),
-            _ if !stored.is_plain_file() => tree.read(&logged.path)?.ok_or(ReadError::Missing.into()),
-            Some((asks, answers)) if !self.log.is_filtered => {
-                let lacking = || GitError::NotDownloaded(logged.commit.short_id().to_owned());
-                Ok(Text::decode(blob(&stored.blob, asks, answers)?.ok_or_else(lacking)?)?)
-            }
-            _ => tree.text(&stored.blob, &logged.path),
-        }
-    }
-}
-
-impl Drop for Blobs<'_> {
-    fn drop(&mut self) {
-        // Git ends when its input does.
-        self.pipes = None;
-        let _ = self.git.wait();
-    }
-}
-
-fn logged(record: &[u8]) -> Option<Logged> {
-    let mut fields = record.split(|&byte| byte == 0).filter(|field| *field != b"\n");
-    let mut next = || Some(String::from_utf8_lossy(fields.next()?).into_owned());
-    let commit = Commit { id: next()?, time: next()?.parse().ok()?, author: next()?, subject: next()? };
-    let is_merge = next()?.contains(' ');
-    // ":MODE MODE BLOB BLOB STATUS", and then the path, or both paths of a renaming.
-    let change = next()?;
-    let [old_mode, mode, old_blob, blob, status] =
-        <[_; 5]>::try_from(Vec::from_iter(change.trim().trim_start_matches(':').split(' '))).ok()?;
-    let path = path_of(fields.nth(usize::from(status.starts_with(['R', 'C'])))?);
-    let stored = |mode: &str, blob: &str| Stored { mode: mode.to_owned(), blob: blob.to_owned() };
-    Some(Logged { commit, is_merge, path, before: stored(old_mode, old_blob), after: stored(mode, blob) })
-}
-
-/// `None` if this clone does not have it.
-fn blob(id: &str, asks: &mut impl Write, answers: &mut impl BufRead) -> Result<Option<Vec<u8>>, ReadError> {
-    let mut header = String::new();
-    writeln!(asks, "{id}")?;
-    answers.read_line(&mut header)?;
-    let Some(size) = header.split_whitespace().nth(2).and_then(|size| size.parse().ok()) else {
-        return Ok(None);
-    };
-    within_limit(size)?;
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    answers.take(size + 1).read_to_end(&mut bytes)?;
-    Ok(bytes.pop().map(|_| bytes))
 }

@@ -1,10 +1,14 @@
-//! Which file of a revision has become the one at hand.
+//! Finds the name that a catalog had at an earlier commit, if it has been renamed since.
+//!
+//! Git's own pairing of renamed files is tried first. Git sees no rename if the new file isn't added yet or
+//! was reformatted, so the files that have vanished since the commit are then compared by their entries.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::error::GitError;
-use super::repository::{path_of, spelt_for_git};
+use super::repository::path_from_git;
 use super::tree::Tree;
 use crate::catalog::document::Document;
 use crate::system::files::{self, Text};
@@ -13,94 +17,127 @@ use crate::upstream::eigent::Scope;
 /// How many vanished files are opened to see whether they held the same entries.
 const MAX_CANDIDATES: usize = 100;
 
-#[derive(Debug)]
-pub enum CommittedFile {
-    File {
-        text: Text,
-        /// Its path then, from the top of the repository.
-        renamed_from: Option<String>,
-    },
-    /// The revision was read, and has no such file under this name or another.
-    Absent,
+/// A file as the commit has it under another name.
+pub struct RenamedFile {
+    /// Its path at the commit, from the top of the repository.
+    pub old_path: PathBuf,
+    pub old_text: Text,
 }
 
-pub fn follow(tree: &Tree, path: &Path) -> Result<CommittedFile, GitError> {
-    let renamed = |old: &Path, text| CommittedFile::File {
-        text,
-        renamed_from: Some(spelt_for_git(old).to_string_lossy().into_owned()),
-    };
-    // Without this first look, a partial clone would be asked for files that cannot matter.
-    let mut vanished = changes(tree, "--no-renames")?.vanished;
-    vanished.retain(|old| {
-        old.extension() == path.extension() || old.extension().is_some_and(|end| end == "json")
-    });
-    if vanished.is_empty() {
-        return Ok(CommittedFile::Absent);
+/// Finds the file of `tree` that has become the working tree's file at `path`, which is taken from the top.
+pub fn find_renamed_file(tree: &Tree, path: &Path) -> Result<Option<RenamedFile>, GitError> {
+    // Pairing renames makes git read files. Without this first look at names alone, a partial clone would be
+    // asked for files that can't matter.
+    let mut candidates = changes_since(tree, "--no-renames")?.vanished;
+    candidates.retain(|old_path| has_fitting_extension(old_path, path));
+    if candidates.is_empty() {
+        return Ok(None);
     }
-    for FileRename { from, to } in changes(tree, "--find-renames")?.renames {
-        if to == path
-            && let Some(text) = tree.read(&from)?
+
+    for rename in changes_since(tree, "--find-renames")?.renames {
+        if rename.to == path
+            && let Some(old_text) = tree.read(&rename.from)?
         {
-            return Ok(renamed(&from, text));
+            return Ok(Some(RenamedFile { old_path: rename.from, old_text }));
         }
-        vanished.retain(|old| *old != from);
+        // Git has accounted for this file.
+        candidates.retain(|old_path| *old_path != rename.from);
     }
-    // Git sees no rename if the new file is not added yet, or was reformatted. Its entries still tell.
-    let now = files::read(&tree.repository.top.join(path))
-        .map(|file| scopes(&file))
-        .unwrap_or_default();
-    let shared_names = |old: &PathBuf| old.iter().filter(|name| path.iter().any(|own| own == *name)).count();
-    vanished.sort_by_key(|old| std::cmp::Reverse(shared_names(old)));
-    let mut best = (0, CommittedFile::Absent);
-    for old in vanished.iter().take(MAX_CANDIDATES) {
-        match tree.read(old) {
-            Ok(Some(text)) => {
-                let then = scopes(&text);
-                let kept = then.intersection(&now).count();
-                if kept > best.0 && kept * 2 >= then.len() {
-                    best = (kept, renamed(old, text));
-                }
-            }
-            Err(error @ (GitError::NotDownloaded(_) | GitError::Filter(_))) => return Err(error),
-            Ok(None) | Err(_) => {}
-        }
-    }
-    Ok(best.1)
+
+    candidates.sort_by_key(|old_path| Reverse(count_shared_names(old_path, path)));
+    candidates.truncate(MAX_CANDIDATES);
+    find_by_entries(tree, path, candidates)
 }
 
-fn scopes(file: &Text) -> HashSet<Scope> {
-    Document::new(&*file.text)
+/// Whether the old file is JSON, or has the same extension as the new one.
+fn has_fitting_extension(old_path: &Path, new_path: &Path) -> bool {
+    let old_extension = old_path.extension();
+    old_extension == new_path.extension() || old_extension.is_some_and(|extension| extension == "json")
+}
+
+/// How many of the folder and file names in `old_path` are also somewhere in `new_path`.
+fn count_shared_names(old_path: &Path, new_path: &Path) -> usize {
+    let is_in_new_path = |name| new_path.iter().any(|new_name| new_name == name);
+    old_path.iter().filter(|&name| is_in_new_path(name)).count()
+}
+
+/// Picks the first of the candidates that share the most entries with the file at `path`. That file has to
+/// have at least half of the candidate's entries.
+fn find_by_entries(
+    tree: &Tree,
+    path: &Path,
+    candidates: Vec<PathBuf>,
+) -> Result<Option<RenamedFile>, GitError> {
+    let current_entries = match files::read(&tree.repository.top.join(path)) {
+        Ok(file) => entry_scopes(&file),
+        Err(_) => HashSet::new(),
+    };
+
+    let mut best_match = None;
+    let mut most_shared = 0;
+    for old_path in candidates {
+        let old_text = match tree.read(&old_path) {
+            Ok(Some(text)) => text,
+            // This may be the very file, so passing over it could give a wrong answer.
+            Err(error @ (GitError::NotDownloaded(_) | GitError::Filter(_))) => return Err(error),
+            Ok(None) | Err(_) => continue,
+        };
+        let old_entries = entry_scopes(&old_text);
+        let shared = old_entries.intersection(&current_entries).count();
+        let is_half_kept = shared * 2 >= old_entries.len();
+        if is_half_kept && shared > most_shared {
+            most_shared = shared;
+            best_match = Some(RenamedFile { old_path, old_text });
+        }
+    }
+    Ok(best_match)
+}
+
+/// The platform and model of each entry in a catalog.
+fn entry_scopes(file: &Text) -> HashSet<Scope> {
+    let document = Document::new(file.text.as_str());
+    document
         .slots()
         .iter()
         .filter_map(|slot| slot.reading.scope().cloned())
         .collect()
 }
 
+/// Two paths that git takes for the same file.
 struct FileRename {
     from: PathBuf,
     to: PathBuf,
 }
 
+/// What has become of a commit's files in the working tree.
 #[derive(Default)]
 struct TreeChanges {
-    /// Deleted, or turned into a symlink.
+    /// The files that were deleted, or turned into something else, such as a symlink.
     vanished: Vec<PathBuf>,
     renames: Vec<FileRename>,
 }
 
-/// From the revision to the working tree.
-fn changes(tree: &Tree, renames: &str) -> Result<TreeChanges, GitError> {
-    let arguments = ["diff-index", "-z", "--name-status", "--diff-filter=DRT", renames, tree.commit, "--"];
-    let listed = tree.repository.read(&mut tree.repository.command(&arguments), tree.commit)?;
-    let mut fields = listed.split(|&byte| byte == 0);
+/// Compares the commit with the working tree. `rename_option` is `--find-renames` or `--no-renames`.
+fn changes_since(tree: &Tree, rename_option: &str) -> Result<TreeChanges, GitError> {
+    // The filter keeps the files that were deleted (D), renamed (R) or changed in type (T).
+    let arguments =
+        ["diff-index", "-z", "--name-status", "--diff-filter=DRT", rename_option, tree.commit, "--"];
+    let listing = tree
+        .repository
+        .read_objects(&mut tree.repository.command(&arguments), tree.commit)?;
+
+    // Each change is a status and a path, and a rename has a second path. Every field ends in a NUL.
+    let mut fields = listing.split(|&byte| byte == b'\0');
     let mut changes = TreeChanges::default();
-    while let Some((status, from)) = fields.next().zip(fields.next().map(path_of)) {
-        if status.starts_with(b"R") {
-            changes
-                .renames
-                .extend(fields.next().map(|to| FileRename { from, to: path_of(to) }));
-        } else {
-            changes.vanished.push(from);
+    while let Some(status) = fields.next()
+        && let Some(old_path) = fields.next()
+    {
+        let old_path = path_from_git(old_path);
+        let is_rename = status.starts_with(b"R");
+        if !is_rename {
+            changes.vanished.push(old_path);
+        } else if let Some(new_path) = fields.next() {
+            changes.renames.push(FileRename { from: old_path, to: path_from_git(new_path) });
         }
     }
     Ok(changes)

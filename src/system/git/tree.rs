@@ -1,151 +1,120 @@
-//! Reading one file out of a revision, through that revision's own symlinks, submodules and filters.
+//! Reads one file out of a commit, through that commit's own symlinks, submodules and filters.
+//!
+//! Git stores the content of a file, or the target of a symlink, as a *blob* with an id. A *filter*, such as
+//! git-crypt or Git LFS, turns a blob back into the file's text.
 
-use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use super::error::GitError;
-use super::repository::{Repository, path_of, run, spelt_for_git};
-use crate::system::files::{MAX_BYTES, ReadError, Text};
-use crate::system::paths::{self, MAX_LINKS};
+use super::filters::{Attributes, filter_name, read_through_filter};
+use super::modes;
+use super::repository::{Repository, check_size, path_for_git, path_from_git};
+use super::walk::Walk;
+use crate::system::files::Text;
+use crate::system::paths::MAX_LINKS;
 
+/// The files of one commit.
 pub struct Tree<'a> {
     pub repository: &'a Repository,
+    /// The commit's id.
     pub commit: &'a str,
 }
 
+/// What a commit has at one path.
 enum TreeItem {
     Folder,
-    File { id: String },
-    Link { id: String },
+    File { blob_id: String },
+    Link { blob_id: String },
     Submodule { commit: String },
 }
 
 impl Tree<'_> {
-    /// `path` is taken from the top of the repository. `None` if the revision has nothing there.
+    /// Reads the file at `path`, which is taken from the top of the repository. Returns `None` if the commit
+    /// has nothing there.
     pub fn read(&self, path: &Path) -> Result<Option<Text>, GitError> {
-        let (mut walked, mut ahead) = (PathBuf::new(), path.to_owned());
-        // A name that is missing inside a link's target means a broken link, not a new file.
-        let mut own_names = path.components().count();
-        let mut links = 0;
+        let mut walk = Walk::new(&self.repository.top, path);
+        let mut links_followed = 0;
         loop {
-            let mut parts = ahead.components();
-            let part = parts.next().ok_or(ReadError::Folder)?;
-            let rest = parts.as_path();
-            let is_own = parts.count() < own_names;
-            own_names -= usize::from(is_own);
-            let missing = if is_own { Ok(None) } else { Err(GitError::BrokenLink) };
-            ahead = match part {
-                Component::CurDir => rest.to_owned(),
-                Component::ParentDir if walked.pop() => rest.to_owned(),
-                Component::Normal(name) => match self.item(&walked.join(name))? {
-                    Some(TreeItem::Folder) => {
-                        walked.push(name);
-                        rest.to_owned()
+            let step = walk.next_step()?;
+            let is_last_step = walk.rest().as_os_str().is_empty();
+            match self.item_at(&step.path)? {
+                Some(TreeItem::Folder) => walk.enter_folder(step),
+                Some(TreeItem::Link { blob_id }) => {
+                    if links_followed == MAX_LINKS {
+                        return Err(GitError::BrokenLink);
                     }
-                    Some(TreeItem::File { id }) if rest.as_os_str().is_empty() => {
-                        return self.text(&id, &walked.join(name)).map(Some);
-                    }
-                    Some(TreeItem::Link { id }) if links < MAX_LINKS => {
-                        links += 1;
-                        path_of(&self.blob(&id)?).components().chain(rest.components()).collect()
-                    }
-                    Some(TreeItem::Link { .. }) => return Err(GitError::BrokenLink),
-                    Some(TreeItem::Submodule { commit }) => {
-                        return self.in_submodule(&walked.join(name), &commit, rest);
-                    }
-                    Some(TreeItem::File { .. }) | None => return missing,
-                },
-                _ => {
-                    walked.clear();
-                    self.back_inside(&self.repository.top.join(&ahead))?
+                    links_followed += 1;
+                    walk.follow_link(&path_from_git(&self.read_blob(&blob_id)?));
                 }
-            };
+                Some(TreeItem::Submodule { commit }) => {
+                    return self.read_in_submodule(&step.path, &commit, walk.rest());
+                }
+                Some(TreeItem::File { blob_id }) if is_last_step => {
+                    return Ok(Some(self.file_text(&blob_id, &step.path)?));
+                }
+                // The name is missing, or is a file where the path needs a folder. Inside a link's target
+                // that means a broken link, and not a file that is new.
+                Some(TreeItem::File { .. }) | None => {
+                    return if step.is_from_link { Err(GitError::BrokenLink) } else { Ok(None) };
+                }
+            }
         }
     }
 
-    /// A link's target may be absolute, or climb out of the repository and in again.
-    fn back_inside(&self, target: &Path) -> Result<PathBuf, GitError> {
-        let top = target.ancestors().filter(|start| paths::real(start) == self.repository.top);
-        let inside = top
-            .filter_map(|top| target.strip_prefix(top).ok())
-            .filter(|inside| !inside.starts_with(".."));
-        inside
-            .last()
-            .map(Path::to_owned)
-            .ok_or_else(|| GitError::LinkLeaves(target.to_owned()))
+    /// The text of the file at `path`, whose blob is known. It goes through the file's filter, if there is
+    /// one at this commit or in the working tree.
+    pub fn file_text(&self, blob_id: &str, path: &Path) -> Result<Text, GitError> {
+        let stored_bytes = self.read_blob(blob_id)?;
+        let filter_at_commit = filter_name(self.repository, path, Attributes::AtCommit(self.commit))?;
+        let current_filter = filter_name(self.repository, path, Attributes::InWorkingTree)?;
+        let Some(filter) = filter_at_commit.or(current_filter) else {
+            return Ok(Text::decode(stored_bytes)?);
+        };
+
+        match read_through_filter(self.repository, self.commit, path, blob_id)? {
+            Some(text) => Ok(text),
+            None => Err(GitError::Filter(filter)),
+        }
     }
 
-    fn in_submodule(&self, folder: &Path, commit: &str, rest: &Path) -> Result<Option<Text>, GitError> {
+    /// Reads `path` from a commit of the submodule in `folder`. The submodule has to be checked out there.
+    fn read_in_submodule(&self, folder: &Path, commit: &str, path: &Path) -> Result<Option<Text>, GitError> {
         let folder = self.repository.top.join(folder);
-        let repository = Repository::around(&folder).ok().filter(|found| found.top == folder);
-        let repository = repository.ok_or_else(|| GitError::LinkLeaves(folder.join(rest)))?;
-        Tree { repository: &repository, commit }.read(rest)
+        match Repository::around(&folder) {
+            Ok(submodule) if submodule.top == folder => Tree { repository: &submodule, commit }.read(path),
+            _ => Err(GitError::LinkLeaves(folder.join(path))),
+        }
     }
 
-    fn git(&self, arguments: &[&str], path: Option<&Path>) -> Result<Vec<u8>, GitError> {
-        self.repository
-            .read(self.repository.command(arguments).args(path.map(spelt_for_git)), self.commit)
-    }
+    fn item_at(&self, path: &Path) -> Result<Option<TreeItem>, GitError> {
+        let mut command = self.repository.command(&["ls-tree", "-z", "--full-tree", self.commit, "--"]);
+        command.arg(path_for_git(path));
+        let output = self.repository.read_objects(&mut command, self.commit)?;
 
-    fn item(&self, path: &Path) -> Result<Option<TreeItem>, GitError> {
-        let listed = self.git(&["ls-tree", "-z", "--full-tree", self.commit, "--"], Some(path))?;
-        let listed = String::from_utf8_lossy(&listed);
-        let mut words = listed.split([' ', '\t']);
-        Ok(words.next().zip(words.nth(1).map(str::to_owned)).map(|(mode, id)| match mode {
-            "040000" => TreeItem::Folder,
-            "120000" => TreeItem::Link { id },
-            "160000" => TreeItem::Submodule { commit: id },
-            _ => TreeItem::File { id },
+        // Git prints "MODE TYPE ID", a tab and the path, or nothing if the commit has nothing there.
+        let listing = String::from_utf8_lossy(&output);
+        let words: Vec<&str> = listing.split([' ', '\t']).collect();
+        let [mode, _type, id, ..] = words[..] else { return Ok(None) };
+
+        let id = id.to_owned();
+        Ok(Some(match mode {
+            modes::FOLDER => TreeItem::Folder,
+            modes::SYMLINK => TreeItem::Link { blob_id: id },
+            modes::SUBMODULE => TreeItem::Submodule { commit: id },
+            _ => TreeItem::File { blob_id: id },
         }))
     }
 
-    fn blob(&self, id: &str) -> Result<Vec<u8>, GitError> {
-        let size = self.git(&["cat-file", "-s", id], None)?;
-        within_limit(String::from_utf8_lossy(&size).trim().parse().unwrap_or_default())?;
-        self.git(&["cat-file", "blob", id], None)
+    /// The bytes as git stores them. Their size is checked before they are read.
+    fn read_blob(&self, blob_id: &str) -> Result<Vec<u8>, GitError> {
+        let printed_size = self.cat_file("-s", blob_id)?;
+        let size = String::from_utf8_lossy(&printed_size).trim().parse().unwrap_or_default();
+        check_size(size)?;
+        self.cat_file("blob", blob_id)
     }
 
-    /// A filter may have come or gone since, so the revision's attributes are tried first, and then today's.
-    pub fn text(&self, id: &str, path: &Path) -> Result<Text, GitError> {
-        let stored = self.blob(id)?;
-        let filters = [self.filter(path, Some(self.commit))?, self.filter(path, None)?];
-        let Some(name) = filters.iter().flatten().next() else { return Ok(Text::decode(stored)?) };
-        for attributes in [Some(self.commit), None] {
-            let mut option = OsString::from("--path=");
-            option.push(spelt_for_git(path));
-            let mut command = self.repository.command(&["cat-file", "--filters"]);
-            let output = run(command.arg(option).arg(id).envs(attribute_source(attributes)))?;
-            // Unless a filter is marked as required, git passes the stored bytes on when it fails.
-            if !output.status.success() || String::from_utf8_lossy(&output.stderr).contains("error: ") {
-                break;
-            }
-            within_limit(output.stdout.len() as u64)?;
-            let is_readable =
-                |file: &Text| ["\"models\"", "\"model_type\""].iter().any(|key| file.text.contains(key));
-            if let Some(text) = Text::decode(output.stdout).ok().filter(is_readable) {
-                return Ok(text);
-            }
-        }
-        Err(GitError::Filter(name.clone()))
+    fn cat_file(&self, argument: &str, blob_id: &str) -> Result<Vec<u8>, GitError> {
+        let mut command = self.repository.command(&["cat-file", argument, blob_id]);
+        self.repository.read_objects(&mut command, self.commit)
     }
-
-    pub fn filter(&self, path: &Path, attributes: Option<&str>) -> Result<Option<String>, GitError> {
-        let mut command = self.repository.command(&["check-attr", "-z", "filter", "--"]);
-        let output = run(command.arg(spelt_for_git(path)).envs(attribute_source(attributes)))?;
-        let answer = String::from_utf8_lossy(&output.stdout);
-        let name = answer
-            .split('\0')
-            .nth(2)
-            .filter(|name| !["unspecified", "unset", "set"].contains(name));
-        Ok(name.map(str::to_owned))
-    }
-}
-
-/// Git before 2.41 ignores this, and uses today's attributes.
-fn attribute_source(commit: Option<&str>) -> Option<(&str, &str)> {
-    commit.map(|commit| ("GIT_ATTR_SOURCE", commit))
-}
-
-pub fn within_limit(bytes: u64) -> Result<(), ReadError> {
-    if bytes > MAX_BYTES { Err(ReadError::TooLarge { limit_bytes: MAX_BYTES }) } else { Ok(()) }
 }

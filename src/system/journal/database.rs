@@ -1,113 +1,110 @@
-//! Opening a journal without changing it, leaving files beside it, or holding up a running Eigent.
+//! Opens Eigent's journal without changing it, leaving files beside it, or holding up a running Eigent.
+//!
+//! The journal is an SQLite database, usually in WAL mode. In that mode the newest changes are in a *log*
+//! beside it, `NAME-wal`, and `NAME-shm` is the log's *index*. A running Eigent has both, but a copied
+//! journal may not.
 
 use std::fmt::Write;
 use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, OpenFlags};
 
+use super::error::JournalError;
 use crate::system::paths;
 
-/// The first schema version that stores environments.
-const OLDEST_SCHEMA: i64 = 6;
-const MAGIC: &[u8] = b"SQLite format 3\0";
-/// Where the header has a 2 for a database in WAL mode.
-const WAL_FLAG_AT: usize = 18;
-const LOCKLESS_SYSTEM: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
+/// Every SQLite database starts with these bytes.
+const SQLITE_MAGIC: &[u8] = b"SQLite format 3\0";
+/// The byte at this offset is [`WAL_MODE`] if the database is in WAL mode.
+const MODE_OFFSET: usize = 18;
+const WAL_MODE: u8 = 2;
 
-#[derive(Debug, thiserror::Error)]
-pub enum JournalError {
-    #[error("there is no such file")]
-    Missing,
-    #[error("this folder holds no run journal, and no JSON report of doctor's")]
-    EmptyFolder,
-    #[error("this is no run journal: it isn't an SQLite database")]
-    NotDatabase,
-    #[error("this database is no run journal: it has no table of tasks")]
-    NotJournal,
-    #[error(
-        "this journal has schema version {0}, whose layout Modelcap can't read (it knows {OLDEST_SCHEMA} to 42)"
-    )]
-    Schema(i64),
-    #[error("this report {0}. Make it again there, with `modelcap doctor --format json`")]
-    Report(&'static str),
-    #[error(
-        "this report couldn't read its machine's journal. There, `modelcap doctor --format json` says why"
-    )]
-    NoTasks,
-    #[error("another program keeps the journal locked. Try again, or close that program")]
-    Locked,
-    #[error("SQLite can't read it: {0}")]
-    Sqlite(rusqlite::Error),
-    #[error(transparent)]
-    Io(io::Error),
-    #[error(transparent)]
-    File(crate::system::files::ReadError),
-}
+const LOG_SUFFIX: &str = "-wal";
+const INDEX_SUFFIX: &str = "-shm";
 
-impl From<rusqlite::Error> for JournalError {
-    fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            Some(ErrorCode::NotADatabase) => Self::NotDatabase,
-            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked,
-            _ => Self::Sqlite(error),
-        }
-    }
-}
+/// The name of SQLite's file layer that takes no locks.
+const LOCKLESS_VFS: &str = if cfg!(windows) { "win32-none" } else { "unix-none" };
+/// How long to wait for a program that has locked the journal.
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
-impl From<io::Error> for JournalError {
-    fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Io(error) }
-    }
-}
-
+/// Whether the file starts like an SQLite database.
 pub fn is_database(path: &Path) -> bool {
-    header(path).is_ok_and(|header| header.starts_with(MAGIC))
+    read_header(path).is_ok_and(|header| header.starts_with(SQLITE_MAGIC))
 }
 
-fn header(path: &Path) -> Result<Vec<u8>, JournalError> {
+/// The files that change when a journal does: the database itself, and the log that a running Eigent writes
+/// to.
+// RENAME: database_and_log
+pub fn files_of(path: &Path) -> [PathBuf; 2] {
+    [path.to_owned(), with_suffix(&paths::real(path), LOG_SUFFIX)]
+}
+
+/// Opens a journal for reading. The connection is inside one transaction, so every query sees the same
+/// moment.
+pub fn open(path: &Path) -> Result<Connection, JournalError> {
+    let path = paths::real(path);
+    let is_wal_mode = read_header(&path)?.get(MODE_OFFSET) == Some(&WAL_MODE);
+    let has_log = with_suffix(&path, LOG_SUFFIX).exists();
+    let has_index = with_suffix(&path, INDEX_SUFFIX).exists();
+
+    // Left to itself, SQLite would create a missing log or index, or fail in a read-only folder.
+    let database = if is_wal_mode && !has_log {
+        connect(&path, "&immutable=1")?
+    } else if has_log && !has_index {
+        connect_with_index_in_memory(&path)?
+    } else {
+        connect(&path, "")?
+    };
+
+    database.busy_timeout(BUSY_TIMEOUT)?;
+    database.execute_batch("BEGIN")?;
+    if !has_table(&database, "runs")? {
+        return Err(JournalError::NotJournal);
+    }
+    Ok(database)
+}
+
+pub fn has_table(database: &Connection, table: &str) -> rusqlite::Result<bool> {
+    database.table_exists(None::<&str>, table)
+}
+
+/// Opens the database read-only. `more_parameters` is added to the end of its URI.
+fn connect(path: &Path, more_parameters: &str) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    Connection::open_with_flags(format!("{}?mode=ro{more_parameters}", file_uri(path)), flags)
+}
+
+/// In exclusive locking mode, SQLite builds the log's index in memory. With the lockless file layer, no lock
+/// is really taken.
+fn connect_with_index_in_memory(path: &Path) -> rusqlite::Result<Connection> {
+    let database = connect(path, &format!("&vfs={LOCKLESS_VFS}"))?;
+    // Closing the connection must not move the log's changes into the database.
+    database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    database.pragma_update(None, "locking_mode", "exclusive")?;
+    Ok(database)
+}
+
+/// The file's first bytes, up to and including the one at [`MODE_OFFSET`].
+fn read_header(path: &Path) -> Result<Vec<u8>, JournalError> {
     if !path.metadata()?.is_file() {
         return Err(JournalError::NotDatabase);
     }
     let mut header = Vec::new();
-    File::open(path)?.take(WAL_FLAG_AT as u64 + 1).read_to_end(&mut header)?;
+    File::open(path)?.take(MODE_OFFSET as u64 + 1).read_to_end(&mut header)?;
     Ok(header)
 }
 
-/// A connection inside one read transaction, so that every query sees the same moment.
-pub fn open(path: &Path) -> Result<Connection, JournalError> {
-    let path = paths::real(path);
-    let has = |ending: &str| {
-        let mut name = path.clone().into_os_string();
-        name.push(ending);
-        Path::new(&name).exists()
-    };
-    let is_wal = header(&path)?.get(WAL_FLAG_AT) == Some(&2);
-    let connect = |options: &str| {
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-        Connection::open_with_flags(format!("{}?mode=ro{options}", uri(&path)), flags)
-    };
-    // A running Eigent has both files. Without them, SQLite would make them, or fail in a read-only folder.
-    let database = match (has("-wal"), has("-shm")) {
-        (false, _) if is_wal => connect("&immutable=1")?,
-        (true, false) => {
-            // In this mode the WAL's index is built in memory. No lock is really taken.
-            let database = connect(&format!("&vfs={LOCKLESS_SYSTEM}"))?;
-            database.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
-            database.pragma_update(None, "locking_mode", "exclusive")?;
-            database
-        }
-        _ => connect("")?,
-    };
-    database.busy_timeout(Duration::from_secs(5))?;
-    database.execute_batch("BEGIN")?;
-    if database.table_exists(None::<&str>, "runs")? { Ok(database) } else { Err(JournalError::NotJournal) }
+fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(suffix);
+    PathBuf::from(name)
 }
 
-fn uri(path: &Path) -> String {
+/// The path as a `file:` URI, with everything but letters, digits and slashes percent-encoded.
+fn file_uri(path: &Path) -> String {
     let mut uri = String::from("file:");
     for &byte in path.as_os_str().as_encoded_bytes() {
         if byte.is_ascii_alphanumeric() || byte == b'/' {

@@ -1,143 +1,139 @@
-//! Reading the journals and reports that somebody names, as files or as folders of them.
+//! Finds and reads the journals at a path that the user named, which is a file or a folder to search.
+//!
+//! A journal is Eigent's SQLite database of tasks, or a JSON report of `modelcap doctor`. In a folder, a file
+//! that is plainly something else is skipped, but one that may be a damaged journal gives an error.
 
-use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
 
-use super::reports::{self, JsonFile};
-use super::{JournalError, files_of, is_database, read};
-use crate::base::error::ErrorMessage;
+use super::database::is_database;
+use super::error::JournalError;
+use super::reports::{JsonFile, looks_like_report, read_json_file};
+use super::tasks;
 use crate::catalog::plan::Journal;
-use crate::system::{git, paths};
 
-/// How deep below a folder journals are looked for. They all have one name, so people keep a folder for each.
+/// How many folders deep journals are looked for. Eigent gives them all one name, so people keep a folder for
+/// each.
 const MAX_DEPTH: usize = 6;
-const DATABASE_ENDINGS: [&str; 3] = ["sqlite3", "sqlite", "db"];
+const DATABASE_EXTENSIONS: [&str; 3] = ["sqlite3", "sqlite", "db"];
 
-#[derive(Default)]
-pub struct NamedJournals {
-    /// Each once.
-    pub journals: Vec<Journal>,
-    /// Why a path that was named gave nothing.
-    pub faults: Vec<ErrorMessage>,
-    /// Why a file inside a folder could not be read.
-    pub unreadable: Vec<ErrorMessage>,
+/// A journal, or the reason why a file or a folder couldn't be read.
+pub struct ReadAttempt {
+    pub path: PathBuf,
+    pub outcome: Result<Journal, JournalError>,
 }
 
-pub fn read_all(named: &[PathBuf]) -> NamedJournals {
-    let mut all = NamedJournals::default();
-    let mut seen = HashSet::new();
-    let cannot = |path: &Path, error: JournalError| ErrorMessage::cannot("read", path, error);
-    for named in named {
-        // A checkout gives every file the time of the checkout.
-        let committed = git::commit_times(named);
-        let time_of =
-            |file: &PathBuf| committed.get(&paths::real(file)).copied().or_else(|| paths::changed_at(file));
-        let outcomes = if named.is_dir() {
-            read_folder(named, named, 0)
-        } else {
-            vec![(named.clone(), read_named(named))]
-        };
-        if outcomes.is_empty() {
-            all.faults.push(cannot(named, JournalError::EmptyFolder));
-        }
-        for (path, outcome) in outcomes {
-            match outcome {
-                Err(error) if path == *named => all.faults.push(cannot(&path, error)),
-                Ok(journal) if path == *named && journal.lacks_tasks() => {
-                    all.faults.push(cannot(&path, JournalError::NoTasks))
-                }
-                _ if !seen.insert(paths::real(&path)) => {}
-                Err(error) => all.unreadable.push(cannot(&path, error)),
-                Ok(mut journal) => {
-                    // Copying a report must not make it look newer than it says it is.
-                    let saved_at = files_of(&path).iter().filter_map(time_of).reduce(f64::max);
-                    let written_at = saved_at.into_iter().chain(journal.written_at).reduce(f64::min);
-                    journal.written_at = Some(written_at.unwrap_or_default());
-                    if journal.lacks_tasks() && !journal.is_ignored() {
-                        all.unreadable.push(cannot(&path, JournalError::NoTasks));
-                    }
-                    all.journals.push(journal);
-                }
-            }
-        }
+/// Reads the file at `path`, or the journals in and below the folder at `path` in the order of their names.
+pub fn read_file_or_folder(path: &Path) -> Vec<ReadAttempt> {
+    if path.is_dir() {
+        return read_folder(path, path, 0);
     }
-    all
+    vec![ReadAttempt { path: path.to_owned(), outcome: read_named_file(path) }]
 }
 
-type Outcome = (PathBuf, Result<Journal, JournalError>);
-
-fn read_named(path: &Path) -> Result<Journal, JournalError> {
-    if is_database(path) || has_ending(path, &DATABASE_ENDINGS) {
+/// Reads a file that the user named, so it is an error if it isn't a journal.
+fn read_named_file(path: &Path) -> Result<Journal, JournalError> {
+    if is_database(path) || has_extension(path, &DATABASE_EXTENSIONS) {
         return read_database(path);
     }
-    match reports::read(path, laptop_name(path, path))? {
+    let file_name = match path.file_name() {
+        Some(name) => Path::new(name),
+        None => path,
+    };
+    match read_json_file(path, laptop_name(file_name))? {
         JsonFile::Report(journal) => Ok(*journal),
         JsonFile::Catalog | JsonFile::Other => Err(JournalError::NotDatabase),
     }
 }
 
-fn read_database(path: &Path) -> Result<Journal, JournalError> {
-    Ok(Journal::live(path.to_owned(), read(path)?))
-}
-
-fn read_folder(folder: &Path, named: &Path, depth: usize) -> Vec<Outcome> {
-    let listed = folder
-        .read_dir()
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = match listed {
+/// Searches `folder`, which is `depth` folders below `named_folder`.
+fn read_folder(folder: &Path, named_folder: &Path, depth: usize) -> Vec<ReadAttempt> {
+    let paths = match sorted_paths_in(folder) {
         Ok(paths) => paths,
-        Err(error) => return vec![(folder.to_owned(), Err(error.into()))],
+        Err(error) => return vec![ReadAttempt { path: folder.to_owned(), outcome: Err(error.into()) }],
     };
-    paths.sort();
-    let mut outcomes = Vec::new();
+
+    let mut attempts = Vec::new();
     for path in paths {
-        if !path.is_dir() {
-            outcomes.extend(read_found(&path, named, depth).transpose().map(|outcome| (path, outcome)));
-        } else if depth < MAX_DEPTH {
-            outcomes.extend(read_folder(&path, named, depth + 1));
+        if path.is_dir() {
+            if depth < MAX_DEPTH {
+                attempts.extend(read_folder(&path, named_folder, depth + 1));
+            }
+            continue;
+        }
+        match read_file_in_folder(&path, named_folder, depth) {
+            Ok(Some(journal)) => attempts.push(ReadAttempt { path, outcome: Ok(journal) }),
+            Ok(None) => {}
+            Err(error) => attempts.push(ReadAttempt { path, outcome: Err(error) }),
         }
     }
-    outcomes
+    attempts
 }
 
-/// `None` for a file that is plainly something else. Deeper down there may be whole copies of `~/.eigent`.
-fn read_found(path: &Path, named: &Path, depth: usize) -> Result<Option<Journal>, JournalError> {
+fn sorted_paths_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for folder_entry in folder.read_dir()? {
+        paths.push(folder_entry?.path());
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// Returns `None` for a file that is plainly something other than a journal.
+///
+/// Subfolders may be whole copies of `~/.eigent`, with many other files. So only in the named folder itself
+/// is a file recognised by its content alone, and only there is JSON of another kind an error.
+fn read_file_in_folder(
+    path: &Path,
+    named_folder: &Path,
+    depth: usize,
+) -> Result<Option<Journal>, JournalError> {
+    let is_in_named_folder = depth == 0;
     let name = path.file_name().unwrap_or_default();
-    // macOS puts such a twin beside each file that it copies or zips, and Windows keeps its previews so.
+
+    // macOS puts a `._NAME` beside each file that it copies or zips, and Windows keeps previews in
+    // `Thumbs.db`.
     if name.as_encoded_bytes().starts_with(b"._") || name.eq_ignore_ascii_case("Thumbs.db") {
         return Ok(None);
     }
-    if has_ending(path, &DATABASE_ENDINGS) || depth == 0 && is_database(path) {
+
+    if has_extension(path, &DATABASE_EXTENSIONS) || (is_in_named_folder && is_database(path)) {
         return match read_database(path) {
+            Ok(journal) => Ok(Some(journal)),
+            // Another program's database is skipped. An empty file may be a failed copy of a journal, so it
+            // isn't.
             Err(JournalError::NotJournal) if path.metadata()?.len() > 0 => Ok(None),
-            outcome => outcome.map(Some),
+            Err(error) => Err(error),
         };
     }
-    let is_json = has_ending(path, &["json"]);
+
     // A report that is still being written has a hidden name.
     let is_hidden = name.as_encoded_bytes().starts_with(b".");
-    if !is_json && (depth > 0 || is_hidden || !reports::seems_one(path)) {
+    let may_be_report =
+        has_extension(path, &["json"]) || (is_in_named_folder && !is_hidden && looks_like_report(path));
+    if !may_be_report {
         return Ok(None);
     }
-    match reports::read(path, laptop_name(path, named))? {
+
+    let path_in_folder = path.strip_prefix(named_folder).unwrap_or(Path::new(name));
+    match read_json_file(path, laptop_name(path_in_folder))? {
         JsonFile::Report(journal) => Ok(Some(*journal)),
-        JsonFile::Other if depth == 0 => Err(JournalError::Report("holds something else")),
+        JsonFile::Other if is_in_named_folder => Err(JournalError::Report("holds something else")),
         JsonFile::Other | JsonFile::Catalog => Ok(None),
     }
 }
 
-fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension()
-        .is_some_and(|ending| endings.iter().any(|known| ending.eq_ignore_ascii_case(known)))
+fn read_database(path: &Path) -> Result<Journal, JournalError> {
+    Ok(Journal::live(path.to_owned(), tasks::read(path)?))
 }
 
-/// Its path below the folder that was named, without the ending.
-fn laptop_name(report: &Path, named: &Path) -> String {
-    let below = report.strip_prefix(named).ok().filter(|_| report != named);
-    below
-        .or(report.file_name().map(Path::new))
-        .unwrap_or(report)
-        .with_extension("")
-        .display()
-        .to_string()
+/// Whether the path has one of these extensions, in any case.
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let Some(extension) = path.extension() else { return false };
+    extensions.iter().any(|candidate| extension.eq_ignore_ascii_case(candidate))
+}
+
+/// A laptop is named after its report: `london/ada.json` gives `london/ada`.
+fn laptop_name(relative_path: &Path) -> String {
+    relative_path.with_extension("").display().to_string()
 }

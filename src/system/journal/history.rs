@@ -1,16 +1,22 @@
-//! Which model and effort each task really used. A task's messages and the model's answers are never selected.
+//! Reads from Eigent's journal which model and effort each task really used, and how its calls to the model
+//! ended.
+//!
+//! The journal calls a task a *run*. A task's messages and the model's answers are never selected.
 
 use std::path::Path;
 
 use rusqlite::{Connection, Row};
-use serde::Deserialize;
 use serde_json::Value;
 
-use super::{JournalError, database, json, manifest, names, text};
+use super::columns::{json_column, text_column, time_column};
+use super::database;
+use super::environment::Environment;
+use super::error::JournalError;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Mapping, Scope, Source};
 
-/// Every task with its first pinned environment, whatever became of it.
+/// Selects the newest tasks, whatever became of them, each with the environment that it was first admitted
+/// with.
 const TASKS: &str = "
     SELECT run.*, attempt.thinking_effort_requested, spec.spec_json
     FROM runs AS run
@@ -20,19 +26,24 @@ const TASKS: &str = "
     JOIN effective_environment_specs AS spec USING (environment_spec_id)
     ORDER BY run.rowid DESC LIMIT 1000";
 
-/// SQLite cuts the configuration out of the request, and the prompt and the tools out of that.
+/// Selects the newest calls. SQLite itself cuts the configuration out of the request, and removes the prompt
+/// and the tools from it, so that those never reach Modelcap.
 const CALLS: &str = "
     SELECT started_at, provider, model, thinking_effort, status, error_message,
            CASE WHEN json_valid(request_json) AND json_type(request_json, '$.model_config_dict') = 'object'
-                THEN json_remove(json_extract(request_json, '$.model_config_dict'), '$.tools', '$.instructions')
+                THEN json_remove(json_extract(request_json, '$.model_config_dict'),
+                                 '$.tools', '$.instructions')
            END AS config
     FROM model_invocations ORDER BY started_at DESC LIMIT 1000";
 
-/// Both lists have the newest first.
+/// The keys under which a request's configuration has the effort.
+const EFFORT_KEYS: [&str; 2] = ["reasoning", "reasoning_effort"];
+
+/// What a journal says about past tasks. Both lists have the newest first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct History {
     pub tasks: Vec<TaskRecord>,
-    /// Only newer builds record these, and not always.
+    /// Only newer builds of Eigent record calls, and not always.
     pub calls: Vec<ModelCall>,
 }
 
@@ -40,95 +51,123 @@ pub struct History {
 #[derive(Clone, Debug, PartialEq)]
 pub struct TaskRecord {
     pub id: String,
-    /// Unix seconds. Unlike the time of its last change, a rejected Resume doesn't move it.
+    /// When the task was created, in Unix seconds. Unlike the time of its last change, a rejected Resume
+    /// doesn't move this.
     pub started_at: Option<f64>,
+    /// The task's platform and model.
     pub scope: Scope,
+    /// Where the model's capability came from, such as the catalog or an override.
     pub source: Option<Source>,
+    /// The effort that the task asked for.
+    // RENAME: requested_effort
     pub asked: Option<Effort>,
-    /// What its entry allowed, in the entry's order.
+    /// The efforts that the model's entry allowed, in the entry's order.
     pub efforts: Vec<Effort>,
+    /// What the provider was to receive for each effort.
     pub mapping: Mapping,
 }
 
+/// One request that Eigent made to a model.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ModelCall {
-    /// Unix seconds.
+    /// When the call started, in Unix seconds.
     pub started_at: Option<f64>,
+    /// The platform and the model that were called.
     pub scope: Scope,
-    /// What Eigent handed to the client, which may still drop it.
+    /// The effort that Eigent handed to the client, which may still have dropped it.
     pub effort: Option<String>,
-    /// Model Parameters, with whatever Eigent added besides the effort.
+    /// The user's Model Parameters, with whatever Eigent added to them apart from the effort.
     pub parameters: Option<Config>,
+    // RENAME: outcome
     pub end: CallEnd,
 }
 
+/// How a call to a model ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: ModelCallOutcome
 pub enum CallEnd {
     Completed,
+    /// It holds the error message.
     Failed(String),
     Unknown,
 }
 
+/// Reads the newest tasks and calls of the journal at `path`.
+// RENAME: read_history
 pub fn history(path: &Path) -> Result<History, JournalError> {
     let database = database::open(path)?;
-    let mut tasks = rows(&database, "effective_environment_specs", TASKS, task)?;
-    tasks.sort_by(|a, b| b.started_at.unwrap_or_default().total_cmp(&a.started_at.unwrap_or_default()));
-    Ok(History { tasks, calls: rows(&database, "model_invocations", CALLS, call)? })
-}
+    let mut past = History::default();
 
-/// None if the journal is too old to have `table`.
-fn rows<T>(
-    database: &Connection,
-    table: &str,
-    query: &str,
-    read: fn(&Row) -> Option<T>,
-) -> Result<Vec<T>, JournalError> {
-    if !database.table_exists(None::<&str>, table)? {
-        return Ok(Vec::new());
+    // An older journal lacks one of these tables, or both.
+    if database::has_table(&database, "effective_environment_specs")? {
+        past.tasks = read_rows(&database, TASKS, task_from_row)?;
     }
-    let mut query = database.prepare(query)?;
-    let rows = query.query_map([], |row| Ok(read(row)))?;
-    Ok(rows.filter_map(Result::transpose).collect::<Result<_, _>>()?)
+    if database::has_table(&database, "model_invocations")? {
+        past.calls = read_rows(&database, CALLS, call_from_row)?;
+    }
+
+    let start_time = |task: &TaskRecord| task.started_at.unwrap_or_default();
+    past.tasks.sort_by(|left, right| start_time(right).total_cmp(&start_time(left)));
+    Ok(past)
 }
 
-fn task(row: &Row) -> Option<TaskRecord> {
-    let spec = json(row, "spec_json");
-    let (platform, model) = names(&spec)?;
-    let capability = &manifest(&spec)["model_capability"];
-    let effort = |value: &Value| Effort::parse(value.as_str()?);
-    let mapped = |asked: Effort| Some((asked, effort(&capability["provider_mapping"][asked.as_str()])?));
+/// Runs a query, and converts its rows. A row for which `convert` gives `None` is skipped.
+fn read_rows<T>(
+    database: &Connection,
+    sql: &str,
+    convert: fn(&Row) -> Option<T>,
+) -> rusqlite::Result<Vec<T>> {
+    let mut query = database.prepare(sql)?;
+    let mut rows = query.query([])?;
+    let mut items = Vec::new();
+    while let Some(row) = rows.next()? {
+        if let Some(item) = convert(row) {
+            items.push(item);
+        }
+    }
+    Ok(items)
+}
+
+/// Returns `None` if the row has no id or names no model.
+fn task_from_row(row: &Row) -> Option<TaskRecord> {
+    let environment = Environment::from_row(row);
+    let requested_text = text_column(row, "thinking_effort_requested");
     Some(TaskRecord {
-        id: text(row, "run_id")?,
-        started_at: row.get("created_at").ok(),
-        scope: Scope::new(&platform, &model),
-        source: Source::deserialize(&capability["source"]).ok(),
-        asked: text(row, "thinking_effort_requested").as_deref().and_then(Effort::requested),
-        efforts: capability["supported_efforts"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(effort)
-            .collect(),
-        mapping: Effort::ALL.into_iter().filter_map(mapped).collect(),
+        id: text_column(row, "run_id")?,
+        started_at: time_column(row, "created_at"),
+        scope: environment.scope()?,
+        source: environment.source(),
+        asked: requested_text.as_deref().and_then(Effort::requested),
+        efforts: environment.supported_efforts(),
+        mapping: environment.mapping(),
     })
 }
 
-fn call(row: &Row) -> Option<ModelCall> {
-    let end = match (text(row, "status").as_deref(), text(row, "error_message")) {
-        (Some("completed"), _) => CallEnd::Completed,
-        (_, Some(message)) => CallEnd::Failed(message),
-        _ => CallEnd::Unknown,
-    };
+/// Returns `None` if the row names no platform or no model.
+fn call_from_row(row: &Row) -> Option<ModelCall> {
+    let platform = text_column(row, "provider")?;
+    let model = text_column(row, "model")?;
     Some(ModelCall {
-        started_at: row.get("started_at").ok(),
-        scope: Scope::new(&text(row, "provider")?, &text(row, "model")?),
-        effort: text(row, "thinking_effort"),
-        parameters: json(row, "config").as_object().cloned().map(without_effort),
-        end,
+        started_at: time_column(row, "started_at"),
+        scope: Scope::new(&platform, &model),
+        effort: text_column(row, "thinking_effort"),
+        parameters: parameters_from_row(row),
+        end: outcome_from_row(row),
     })
 }
 
-fn without_effort(mut config: Config) -> Config {
-    config.retain(|key, _| !matches!(key.as_str(), "reasoning" | "reasoning_effort"));
-    config
+fn parameters_from_row(row: &Row) -> Option<Config> {
+    let Value::Object(mut config) = json_column(row, "config") else { return None };
+    config.retain(|key, _| !EFFORT_KEYS.contains(&key.as_str()));
+    Some(config)
+}
+
+fn outcome_from_row(row: &Row) -> CallEnd {
+    if text_column(row, "status").as_deref() == Some("completed") {
+        return CallEnd::Completed;
+    }
+    match text_column(row, "error_message") {
+        Some(message) => CallEnd::Failed(message),
+        None => CallEnd::Unknown,
+    }
 }

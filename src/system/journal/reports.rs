@@ -1,87 +1,108 @@
-//! Doctor's JSON reports, read as journals.
+//! Reads a JSON report of `modelcap doctor` as the journal of the laptop that it was made on.
+//!
+//! A team collects these reports in a folder. Each lists its laptop's interrupted tasks, as a journal would.
 
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::JournalError;
+use super::error::JournalError;
 use crate::base::report::Severity;
 use crate::catalog::plan::{Journal, Laptop, LaptopFinding};
-use crate::system::doctor_report::{DoctorReport, FORMAT, HIDES_TEAM_ENTRY, MAX_BYTES, ReportedWait, TITLE};
+use crate::system::doctor_report::{
+    DoctorReport, FORMAT, HIDES_TEAM_ENTRY, MAX_BYTES, ReportedFinding, ReportedWait, TITLE,
+};
 use crate::system::files::{self, ReadError};
 use crate::upstream::eigent::Scope;
 
+/// Every JSON report has this key near its start, so even one that is cut short has it.
+const REPORT_KEY: &str = "\"release_basis\"";
+
+/// What a file that may be a report turned out to be.
 pub enum JsonFile {
     Report(Box<Journal>),
     Catalog,
-    /// Whole JSON of another kind.
+    /// Valid JSON of another kind.
     Other,
 }
 
-/// Every report has this key near its start.
-const MARK: &str = "\"release_basis\"";
-
-/// For a file whose name doesn't say.
-pub fn seems_one(path: &Path) -> bool {
-    files::read_within(path, MAX_BYTES as u64)
-        .is_ok_and(|file| file.text.contains(MARK) || file.text.starts_with(TITLE))
+/// Whether a file's content looks like a report, as JSON or as text. This is for a file whose name doesn't
+/// say.
+pub fn looks_like_report(path: &Path) -> bool {
+    let Ok(file) = files::read_within(path, MAX_BYTES as u64) else { return false };
+    file.text.contains(REPORT_KEY) || file.text.starts_with(TITLE)
 }
 
-pub fn read(path: &Path, name: String) -> Result<JsonFile, JournalError> {
-    let fault = JournalError::Report;
+/// Reads a file that may be a report. `laptop_name` is what to call the laptop if it is.
+pub fn read_json_file(path: &Path, laptop_name: String) -> Result<JsonFile, JournalError> {
     let text = match files::read_within(path, MAX_BYTES as u64) {
         Ok(file) => file.text,
         Err(ReadError::Missing) => return Err(JournalError::Missing),
         Err(error) => return Err(JournalError::File(error)),
     };
-    let Some(report) = DoctorReport::read(&text) else {
-        return match serde_json::from_str::<Value>(&text) {
-            Ok(json) if json["models"].is_array() => Ok(JsonFile::Catalog),
-            Ok(_) if !text.contains(MARK) => Ok(JsonFile::Other),
-            _ => Err(fault("is empty, cut short, or has other text in it")),
-        };
-    };
-    let runs = match report.format {
-        Some(FORMAT) => report.read_tasks(&name, path).unwrap_or_default(),
-        Some(_) => return Err(fault("is from a later Modelcap than this one")),
-        None => return Err(fault("lists no tasks")),
-    };
-    let written_at = report.written_at.map(|time| time as f64);
-    let reads_file_directly = report.reads_file_directly();
-    let laptop = Some(laptop(name, report));
-    Ok(JsonFile::Report(Box::new(Journal {
-        path: path.to_owned(),
-        runs,
-        written_at,
-        laptop,
-        reads_file_directly,
-    })))
+
+    if let Some(report) = DoctorReport::read(&text) {
+        let journal = journal_from_report(report, path, laptop_name)?;
+        return Ok(JsonFile::Report(Box::new(journal)));
+    }
+    match serde_json::from_str::<Value>(&text) {
+        Ok(json) if json["models"].is_array() => Ok(JsonFile::Catalog),
+        Ok(_) if !text.contains(REPORT_KEY) => Ok(JsonFile::Other),
+        _ => Err(JournalError::Report("is empty, cut short, or has other text in it")),
+    }
 }
 
-fn laptop(name: String, report: DoctorReport) -> Laptop {
-    let waiting_name = |wait: &ReportedWait| match (&wait.platform, &wait.model) {
-        (Some(platform), Some(model)) => Scope::new(platform, model).to_string(),
-        _ => "the top-level revision".to_owned(),
-    };
-    let findings = report
-        .findings
-        .iter()
-        .filter(|finding| finding.severity != Severity::Note || finding.code == HIDES_TEAM_ENTRY);
-    let findings = findings.map(|finding| LaptopFinding {
-        code: finding.code.clone(),
-        severity: finding.severity,
-        message: finding.message.clone(),
-    });
+fn journal_from_report(
+    report: DoctorReport,
+    path: &Path,
+    laptop_name: String,
+) -> Result<Journal, JournalError> {
+    match report.format {
+        Some(FORMAT) => {}
+        Some(_) => return Err(JournalError::Report("is from a later Modelcap than this one")),
+        // The text form and the first JSON form state no version.
+        None => return Err(JournalError::Report("lists no tasks")),
+    }
+    Ok(Journal {
+        path: path.to_owned(),
+        runs: report.read_tasks(&laptop_name, path).unwrap_or_default(),
+        written_at: report.written_at.map(|time| time as f64),
+        reads_file_directly: report.reads_file_directly(),
+        laptop: Some(laptop_from_report(report, laptop_name)),
+    })
+}
+
+fn laptop_from_report(report: DoctorReport, name: String) -> Laptop {
     Laptop {
         name,
         has_eigent: report.has_eigent(),
         are_tasks_known: report.runs.is_some(),
         is_set_up: !report.uses_built_in(),
         release: report.known_release(),
-        waiting: report.waiting.iter().map(waiting_name).collect(),
-        findings: findings.collect(),
+        waiting: report.waiting.iter().map(name_of_waiting_change).collect(),
+        findings: findings_for_team(&report.findings),
         version: report.version,
         fingerprint: report.catalog.fingerprint,
         team_fingerprint: report.source_fingerprint,
     }
+}
+
+fn name_of_waiting_change(wait: &ReportedWait) -> String {
+    match (&wait.platform, &wait.model) {
+        (Some(platform), Some(model)) => Scope::new(platform, model).to_string(),
+        _ => "the top-level revision".to_owned(),
+    }
+}
+
+/// Notes are only for the laptop's user, except the one that a personal entry hides the team's.
+fn findings_for_team(findings: &[ReportedFinding]) -> Vec<LaptopFinding> {
+    findings
+        .iter()
+        .filter(|finding| finding.severity != Severity::Note || finding.code == HIDES_TEAM_ENTRY)
+        .map(|finding| LaptopFinding {
+            code: finding.code.clone(),
+            severity: finding.severity,
+            message: finding.message.clone(),
+        })
+        .collect()
 }

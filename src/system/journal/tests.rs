@@ -1,22 +1,34 @@
+//! Tests the reading of journals, with real SQLite files that are made from the conformance fixture.
+
 use std::fs;
+use std::path::Path;
 
-use super::*;
+use rusqlite::Connection;
 
-fn journal(path: &Path, more: &str) -> Connection {
+use super::{JournalError, failures, read, read_all};
+use crate::upstream::eigent::Scope;
+use crate::upstream::eigent::resume::Pinned;
+
+/// How many tasks of the fixture may be resumed.
+const RESUMABLE_TASKS: usize = 10;
+const WAL_MODE: &str = "PRAGMA journal_mode = WAL";
+
+/// Creates a journal, running `setup_sql` first. While the connection is open, it stands for a running
+/// Eigent.
+fn create_journal(path: &Path, setup_sql: &str) -> Connection {
     let database = Connection::open(path).unwrap();
-    let rows = include_str!("../../../tests/conformance/eigent/journal.sql");
+    let fixture = include_str!("../../../tests/conformance/eigent/journal.sql");
     database
-        .execute_batch(&format!("PRAGMA synchronous = OFF; {more}; {rows}"))
+        .execute_batch(&format!("PRAGMA synchronous = OFF; {setup_sql}; {fixture}"))
         .unwrap();
     database
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
-    let mut names: Vec<_> = folder
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
-        .collect();
+fn sorted_names_in(folder: &Path) -> Vec<String> {
+    let mut names = Vec::new();
+    for file in folder.read_dir().unwrap() {
+        names.push(file.unwrap().file_name().into_string().unwrap());
+    }
     names.sort();
     names
 }
@@ -25,98 +37,131 @@ fn names_in(folder: &Path) -> Vec<String> {
 fn a_locked_journal_that_is_not_in_wal_mode_says_so() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("j.sqlite3");
-    let writer = journal(&path, "");
-    writer
+    let eigent = create_journal(&path, "");
+
+    eigent
         .execute_batch("PRAGMA cache_size = 0; BEGIN EXCLUSIVE; DELETE FROM run_attempts")
         .unwrap();
     assert!(matches!(read(&path), Err(JournalError::Locked)));
-    writer.execute_batch("ROLLBACK").unwrap();
-    assert_eq!(read(&path).unwrap().len(), 10);
+
+    eigent.execute_batch("ROLLBACK").unwrap();
+    assert_eq!(read(&path).unwrap().len(), RESUMABLE_TASKS);
 }
 
 #[test]
 fn a_wal_without_its_index_is_read_and_nothing_is_made_or_changed() {
-    let (live, copy) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let _eigent = journal(&live.path().join("j"), "PRAGMA journal_mode = WAL");
-    let names = ["j", "j-wal"];
-    for name in names {
-        fs::copy(live.path().join(name), copy.path().join(name)).unwrap();
+    let live_folder = tempfile::tempdir().unwrap();
+    let copy_folder = tempfile::tempdir().unwrap();
+    let _eigent = create_journal(&live_folder.path().join("j"), WAL_MODE);
+    let copied_names = ["j", "j-wal"];
+    for name in copied_names {
+        fs::copy(live_folder.path().join(name), copy_folder.path().join(name)).unwrap();
     }
-    let bytes = || names.map(|name| fs::read(copy.path().join(name)).unwrap());
-    let before = bytes();
-    assert_eq!(read(&copy.path().join("j")).unwrap().len(), 10);
-    assert_eq!(names_in(copy.path()), names);
-    assert!(bytes() == before);
+    let copied_bytes = || copied_names.map(|name| fs::read(copy_folder.path().join(name)).unwrap());
+    let bytes_before = copied_bytes();
+
+    assert_eq!(read(&copy_folder.path().join("j")).unwrap().len(), RESUMABLE_TASKS);
+    assert_eq!(sorted_names_in(copy_folder.path()), copied_names);
+    assert!(copied_bytes() == bytes_before);
+}
+
+#[test]
+fn a_folder_without_journals_is_a_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(read_all(&[folder.path().to_owned()]).faults.len(), 1);
 }
 
 #[test]
 fn a_folder_means_its_journals_and_hides_no_damaged_one() {
-    let folder = tempfile::tempdir().unwrap();
-    let at = |name: &str| folder.path().join(name);
-    let read = || read_all(&[folder.path().to_owned()]);
-    assert_eq!(read().faults.len(), 1);
-    fs::create_dir(at("ada")).unwrap();
-    let _open = ["ada/run-journal.sqlite3", "bo"].map(|name| journal(&at(name), "PRAGMA journal_mode = WAL"));
-    Connection::open(at("other.db"))
-        .unwrap()
-        .execute_batch("CREATE TABLE other (a)")
-        .unwrap();
-    for name in ["notes.txt", "._bo.sqlite3", "cut.sqlite3"] {
-        fs::write(at(name), "This is long enough to be no database").unwrap();
-    }
-    fs::write(at("models.json"), r#"{"models": []}"#).unwrap();
-    fs::write(at("ada/mcp.json"), "{}").unwrap();
-    let damaged: [(&str, &[u8]); 5] = [
-        ("ada/deep.json", br#"{"version": null, "rel"#),
-        ("empty.json", b""),
-        ("error.json", b"modelcap: command not found"),
-        ("other.json", br#"{"error": "denied"}"#),
-        ("wide.json", b"{\0}\0"),
+    const NO_DATABASE: &str = "This is long enough to be no database";
+    const JOURNALS: [&str; 2] = ["ada/run-journal.sqlite3", "bo"];
+    const UNRELATED_FILES: [(&str, &str); 4] = [
+        ("notes.txt", NO_DATABASE),
+        ("._bo.sqlite3", NO_DATABASE),
+        ("models.json", r#"{"models": []}"#),
+        ("ada/mcp.json", "{}"),
     ];
-    damaged.iter().for_each(|(name, bytes)| fs::write(at(name), bytes).unwrap());
-    let found = read();
-    assert_eq!(
-        Vec::from_iter(found.journals.into_iter().map(|it| it.path)),
-        ["ada/run-journal.sqlite3", "bo"].map(at)
-    );
-    assert_eq!((found.faults.len(), found.unreadable.len()), (0, 6), "{:?}", found.unreadable);
-    for name in damaged.map(|(name, _)| name).into_iter().chain(["cut.sqlite3"]) {
-        assert!(
-            found
-                .unreadable
-                .iter()
-                .any(|why| why.to_string().contains(&*at(name).to_string_lossy())),
-            "{name}"
-        );
+    const DAMAGED_FILES: [(&str, &str); 6] = [
+        ("cut.sqlite3", NO_DATABASE),
+        ("ada/deep.json", r#"{"version": null, "rel"#),
+        ("empty.json", ""),
+        ("error.json", "modelcap: command not found"),
+        ("other.json", r#"{"error": "denied"}"#),
+        ("wide.json", "{\0}\0"),
+    ];
+
+    let folder = tempfile::tempdir().unwrap();
+    let path_of = |name: &str| folder.path().join(name);
+    fs::create_dir(path_of("ada")).unwrap();
+    let _running_eigents = JOURNALS.map(|name| create_journal(&path_of(name), WAL_MODE));
+    let other_database = Connection::open(path_of("other.db")).unwrap();
+    other_database.execute_batch("CREATE TABLE other (a)").unwrap();
+    drop(other_database);
+    for (name, content) in UNRELATED_FILES.into_iter().chain(DAMAGED_FILES) {
+        fs::write(path_of(name), content).unwrap();
+    }
+
+    let gathered = read_all(&[folder.path().to_owned()]);
+    let journal_paths: Vec<_> = gathered.journals.into_iter().map(|journal| journal.path).collect();
+    assert_eq!(journal_paths, JOURNALS.map(path_of));
+    assert_eq!(gathered.faults, []);
+    assert_eq!(gathered.unreadable.len(), DAMAGED_FILES.len(), "{:?}", gathered.unreadable);
+    for (name, _) in DAMAGED_FILES {
+        let path = path_of(name).display().to_string();
+        assert!(gathered.unreadable.iter().any(|error| error.to_string().contains(&path)), "{name}");
     }
 }
 
 #[test]
-fn unresolved_tool_calls_managed_agents_and_failures_are_read() {
+fn a_task_with_an_unresolved_tool_call_is_marked() {
+    const TOOL_CALLS: &str = "
+        CREATE TABLE tool_calls (run_id, status);
+        INSERT INTO tool_calls VALUES ('run-orchid-01', 'outcome_unknown'), ('run-orchid-02', 'completed')";
+
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("j");
-    let eigent = journal(&path, "");
-    assert_eq!(failures(&path).unwrap(), []);
-    let more = r#"
-        CREATE TABLE tool_calls (run_id, status);
-        INSERT INTO tool_calls VALUES ('run-orchid-01', 'outcome_unknown'), ('run-orchid-02', 'completed');
+    let eigent = create_journal(&path, "");
+    eigent.execute_batch(TOOL_CALLS).unwrap();
+
+    let tasks = read(&path).unwrap();
+    let marked_ids: Vec<_> = tasks
+        .iter()
+        .filter(|task| task.unresolved_tool_call)
+        .map(|task| &task.id)
+        .collect();
+    assert_eq!(marked_ids, ["run-orchid-01"]);
+}
+
+#[test]
+fn managed_agents_and_failures_are_read() {
+    const MANAGED_AGENT: &str = r#"
         UPDATE effective_environment_specs SET spec_json = '{"semantic_spec": {"runtime_capability_manifest":
             {"managed_agent": {"model_platform": "openai", "model_type": "gpt-5"}}}}'
-        WHERE environment_spec_id IN (SELECT environment_spec_id FROM run_attempts WHERE run_id = 'run-orchid-02');
+        WHERE environment_spec_id IN (
+            SELECT environment_spec_id FROM run_attempts WHERE run_id = 'run-orchid-02')"#;
+    const EVENTS: &str = r#"
         CREATE TABLE run_events (run_id, event_type, payload_json);
-        INSERT INTO run_events VALUES ('run-orchid-02', 'run.failed', '{"message": "first"}'),
-            ('x', 'run.completed', '{"message": "fine"}'), ('y', 'run.failed', '{'),
+        INSERT INTO run_events VALUES
+            ('run-orchid-02', 'run.failed', '{"message": "first"}'),
+            ('x', 'run.completed', '{"message": "fine"}'),
+            ('y', 'run.failed', '{'),
             ('z', 'run.failed', '{"message": "second"}')"#;
-    eigent.execute_batch(more).unwrap();
-    let runs = read(&path).unwrap();
-    let unresolved: Vec<_> = runs.iter().filter(|run| run.unresolved_tool_call).map(|run| &run.id).collect();
-    assert_eq!(unresolved, ["run-orchid-01"]);
-    let managed = runs.iter().find(|run| run.id == "run-orchid-02").unwrap();
-    assert_eq!(managed.pinned, Pinned::Managed { scope: Some(Scope::new("openai", "gpt-5")) });
-    let failures = failures(&path).unwrap();
-    let told: Vec<_> = failures
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("j");
+    let eigent = create_journal(&path, "");
+    assert_eq!(failures(&path).unwrap(), []);
+
+    eigent.execute_batch(MANAGED_AGENT).unwrap();
+    let tasks = read(&path).unwrap();
+    let managed_task = tasks.iter().find(|task| task.id == "run-orchid-02").unwrap();
+    assert_eq!(managed_task.pinned, Pinned::Managed { scope: Some(Scope::new("openai", "gpt-5")) });
+
+    eigent.execute_batch(EVENTS).unwrap();
+    let failed_tasks = failures(&path).unwrap();
+    let messages_and_models: Vec<_> = failed_tasks
         .iter()
-        .map(|failed| (&*failed.message, failed.model.as_deref()))
+        .map(|task| (task.message.as_str(), task.model.as_deref()))
         .collect();
-    assert_eq!(told, [("first", Some("gpt-5")), ("second", None)]);
+    assert_eq!(messages_and_models, [("first", Some("gpt-5")), ("second", None)]);
 }

@@ -1,0 +1,87 @@
+//! Describes what Modelcap's copy of the catalog is made of: the team's catalog, Eigent's built-in entries,
+//! and the user's personal entries on top.
+//!
+//! These types are stored in `~/.eigent/modelcap/previous.json`, so their field and variant names are a
+//! format.
+
+use std::path::{Path, PathBuf};
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::system::paths;
+use crate::upstream::eigent::Entry;
+
+/// A path below one of these names a stream, such as standard input or a shell's `<(…)`.
+const STREAM_PATHS: [&str; 3] = ["/dev/fd", "/dev/stdin", "/proc"];
+
+/// The parts that the copy is to be made of. The copy lacks a change to them for as long as that change has
+/// to wait, for example for an interrupted task.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layers {
+    /// Where the team's catalog came from.
+    pub source: Option<CatalogSource>,
+    /// The text of the team's catalog as it was last taken, without the changes that were held back.
+    /// It is `None` if there is no team.
+    pub team: Option<String>,
+    /// The text of Eigent's built-in catalog as it was last seen. It is remembered because an AppImage shows
+    /// its files only while it runs.
+    pub built_in: Option<String>,
+    /// The overrides that the user applied.
+    #[serde(deserialize_with = "deserialize_entries")]
+    pub personal: Vec<Entry>,
+}
+
+/// Reads a list of entries, and fails if any of them is invalid.
+fn deserialize_entries<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Entry>, D::Error> {
+    let values = Vec::<serde_json::Value>::deserialize(deserializer)?;
+    let entries: Option<Vec<Entry>> = values.iter().map(Entry::from_value).collect();
+    entries.ok_or_else(|| D::Error::custom("a personal entry isn't valid"))
+}
+
+/// Where the team's catalog comes from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CatalogSource {
+    /// A file, by its absolute path. Links aren't resolved, since a team may point one at each new version.
+    File(PathBuf),
+    /// A pipe, or a document that was never saved. It can't be read again.
+    Unnamed,
+}
+
+impl CatalogSource {
+    /// The source for a path that the user gave. The path `-` means standard input.
+    // RENAME: from_path
+    pub fn of_path(path: &Path) -> Self {
+        let is_stream = path == Path::new("-") || STREAM_PATHS.iter().any(|start| path.starts_with(start));
+        if is_stream {
+            return Self::Unnamed;
+        }
+        match std::path::absolute(path) {
+            // JSON can't hold a path that isn't Unicode.
+            Ok(absolute) if absolute.to_str().is_some() => Self::File(absolute),
+            _ => Self::Unnamed,
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) => Some(path),
+            Self::Unnamed => None,
+        }
+    }
+
+    /// Whether this source and `path` lead to the same file once links are followed.
+    // RENAME: is_same_file
+    pub fn is_file(&self, path: &Path) -> bool {
+        match self {
+            Self::File(source_path) => paths::real(source_path) == paths::real(path),
+            Self::Unnamed => false,
+        }
+    }
+
+    /// Whether both sources lead to the same file. All unnamed sources count as one.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self == other || other.path().is_some_and(|path| self.is_file(path))
+    }
+}

@@ -1,0 +1,117 @@
+//! Stores drafts as JSON files in the data folder's `drafts/`, and finds those that a crash left behind.
+//!
+//! Each `NAME.json` has a `NAME.lock` beside it. A window holds that lock for as long as the draft is its
+//! own, so a draft whose lock is free is an *orphan*: its window is gone.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::text::now;
+use crate::system::own::{self, Folders};
+
+/// The version of the draft format.
+const VERSION: u32 = 1;
+const MICROSECONDS_PER_SECOND: f64 = 1e6;
+
+/// One document's unsaved edits. The field names are the keys in the draft's file.
+///
+/// The texts hold no credentials. `withheld::store` takes those out, and `withheld::restore` puts them back.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Draft {
+    /// The document's file, or `None` if it was never saved.
+    pub path: Option<PathBuf>,
+    /// The name to show for the document.
+    pub name: String,
+    /// When the draft was made, in Unix seconds.
+    pub written_at: f64,
+    /// Whether the texts are an override alone, without the settings around it, which may hold credentials.
+    /// Only the first release wrote such drafts.
+    pub is_entry_only: bool,
+    /// The text that the edits started from. It is needed to merge them if the file has changed since.
+    pub saved: Arc<String>,
+    /// The text with the edits.
+    pub edited: Arc<String>,
+    /// The text as it was opened, if the file has been saved since.
+    #[serde(default)]
+    pub opened: Option<Arc<String>>,
+}
+
+/// The sole right to one draft file. It lasts until this is dropped or the process ends.
+#[derive(Debug)]
+pub struct Claim {
+    draft_path: PathBuf,
+    _locked_file: File,
+}
+
+impl Claim {
+    /// Claims a new file name, made of the time and the process id. Such names sort by age.
+    pub(super) fn new_file(folders: &Folders) -> io::Result<Self> {
+        let folder = drafts_folder(folders);
+        own::create_folder(&folder)?;
+        let microseconds = now() * MICROSECONDS_PER_SECOND;
+        Self::acquire(folder.join(format!("{microseconds:.0}-{}.json", std::process::id())))
+    }
+
+    /// Fails at once if somebody else has the claim.
+    fn acquire(draft_path: PathBuf) -> io::Result<Self> {
+        let file = File::options()
+            .create(true)
+            .append(true)
+            .read(true)
+            .open(lock_path(&draft_path))?;
+        file.try_lock()?;
+        Ok(Self { draft_path, _locked_file: file })
+    }
+
+    pub(super) fn write(&self, draft: &Draft) -> io::Result<()> {
+        own::write(&self.draft_path, VERSION, draft)
+    }
+
+    /// Deletes the draft and its lock file.
+    pub fn discard(self) {
+        let _ = fs::remove_file(&self.draft_path);
+        let _ = fs::remove_file(lock_path(&self.draft_path));
+    }
+}
+
+/// Returns the drafts that no running window owns, oldest first. Each is claimed, so that no second window
+/// offers to recover it.
+// RENAME: claim_orphans
+pub fn orphans(folders: &Folders) -> Vec<(Claim, Draft)> {
+    let mut claimed = Vec::new();
+    for path in draft_paths(folders) {
+        let Ok(claim) = Claim::acquire(path) else { continue };
+        match own::read(&claim.draft_path, VERSION) {
+            Some(draft) => claimed.push((claim, draft)),
+            None => {
+                // The draft is gone or unusable, so its lock file guards nothing.
+                let _ = fs::remove_file(lock_path(&claim.draft_path));
+            }
+        }
+    }
+    claimed
+}
+
+/// The paths of all drafts, oldest first.
+fn draft_paths(folders: &Folders) -> Vec<PathBuf> {
+    let Ok(files) = fs::read_dir(drafts_folder(folders)) else { return Vec::new() };
+    let mut paths: Vec<PathBuf> = files
+        .filter_map(Result::ok)
+        .map(|file| file.path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+        .collect();
+    paths.sort();
+    paths
+}
+
+fn drafts_folder(folders: &Folders) -> PathBuf {
+    folders.data.join("drafts")
+}
+
+fn lock_path(draft_path: &Path) -> PathBuf {
+    draft_path.with_extension("lock")
+}

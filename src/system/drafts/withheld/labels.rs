@@ -1,0 +1,70 @@
+//! Makes the labels by which a recovery draft refers to a value that it doesn't store, such as an API key.
+//!
+//! A *key label* is a hash of the value's key, and a *value label* adds `#` and a short hash of the value
+//! itself. Neither depends on a position, so the value is found wherever it has moved to in the file. Labels
+//! are stored in drafts, so their form must not change.
+
+use foldhash::HashMap;
+use sha2::{Digest, Sha256};
+
+use super::sensitive::{TextKind, is_sensitive};
+use crate::base::redact::source::{Role, SourceToken, pieces};
+use crate::catalog::check::is_own_key;
+
+const KEY_HASH_BYTES: usize = 4;
+/// Three bytes tell a file's values apart, and are too few to guess a value from.
+const VALUE_HASH_BYTES: usize = 3;
+
+/// The values of one text, by their labels.
+pub(super) type ValuesByLabel<'a> = HashMap<String, &'a str>;
+
+/// The label that names a value by its key alone. It finds a setting even after its value has changed on
+/// disk.
+pub(super) fn key_label(token: &SourceToken) -> String {
+    short_hash(token.key, KEY_HASH_BYTES)
+}
+
+/// The label that tells apart several values under the same key.
+pub(super) fn value_label(token: &SourceToken) -> String {
+    format!("{}#{}", key_label(token), short_hash(token.text, VALUE_HASH_BYTES))
+}
+
+/// Finds every value in `text` that a draft may refer to. A label that fits two different values is left out.
+pub(super) fn values_by_label(text: &str) -> ValuesByLabel<'_> {
+    let mut values = ValuesByLabel::default();
+    let mut ambiguous_labels = Vec::new();
+    for token in pieces(text) {
+        // The second test adds empty secrets, such as an `api_key` that has been cleared.
+        let may_be_referred_to = is_sensitive(&token, TextKind::Settings) || !token.secrets().is_empty();
+        if !may_be_referred_to {
+            continue;
+        }
+        for label in labels_of(&token) {
+            match values.get(&label) {
+                Some(&earlier_value) if earlier_value != token.text => ambiguous_labels.push(label),
+                Some(_) => {}
+                None => {
+                    values.insert(label, token.text);
+                }
+            }
+        }
+    }
+
+    for label in &ambiguous_labels {
+        values.remove(label);
+    }
+    values
+}
+
+/// The labels under which a token can be found.
+fn labels_of(token: &SourceToken) -> Vec<String> {
+    // An entry's keys, such as `model_type`, are in every entry, so they never say which value is meant.
+    let is_setting = !token.key.is_empty() && !is_own_key(token.key) && token.role != Role::Key;
+    if is_setting { vec![key_label(token), value_label(token)] } else { vec![value_label(token)] }
+}
+
+/// The first bytes of a text's SHA-256, in hexadecimal.
+fn short_hash(text: &str, byte_count: usize) -> String {
+    let hash = Sha256::digest(text);
+    hash[..byte_count].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,65 @@
+//! Finds the values for the numbered notes of older recovery drafts. Such notes are read, but never written.
+//!
+//! A *note* stands in a draft in the place of a credential, and its *label* says which value of the user's
+//! file goes there. A numbered label such as `ba5e6447!0` is a hash of the value's key, then `!` or `.`, and
+//! then the value's position among those under that key.
+
+use super::labels::ValuesByLabel;
+use super::notes::{DELIMITER, SAVED_PREFIX};
+
+/// One of these stands between the key's hash and the position.
+const POSITION_MARKS: [char; 2] = ['.', '!'];
+
+/// Returns the file's value for each numbered label in `stored_text`, which is the draft's saved text.
+///
+/// A position can be trusted only while the rest of the file is as it was saved. If it isn't, the key's hash
+/// is looked up in `file_values`, which has it if the file has only one value under that key.
+pub(super) fn values_of_numbered_notes<'a>(
+    stored_text: &str,
+    file_text: &'a str,
+    file_values: &ValuesByLabel<'a>,
+) -> ValuesByLabel<'a> {
+    // Ordinary text and the contents of notes take turns.
+    let ordinary_parts: Vec<&str> = stored_text.split(DELIMITER).step_by(2).collect();
+    let notes = stored_text.split(DELIMITER).skip(1).step_by(2);
+    let values_in_order = values_between(&ordinary_parts, file_text);
+
+    let mut values = ValuesByLabel::default();
+    for (index, note) in notes.enumerate() {
+        let label = note.trim_start_matches(SAVED_PREFIX);
+        let Some((key_hash, _position)) = label.split_once(POSITION_MARKS) else { continue };
+        let value = match &values_in_order {
+            Some(values_in_order) => values_in_order.get(index),
+            None => file_values.get(key_hash),
+        };
+        if let Some(&value) = value {
+            values.insert(label.to_owned(), value);
+        }
+    }
+    values
+}
+
+/// Returns what `file_text` has between the `parts`, or `None` unless it is just those parts with one value
+/// between each two. For the parts `{"a": "` and `"}`, the text `{"a": "x"}` gives `x`.
+fn values_between<'a>(parts: &[&str], file_text: &'a str) -> Option<Vec<&'a str>> {
+    let (first_part, later_parts) = parts.split_first()?;
+    let mut rest = file_text.strip_prefix(first_part)?;
+
+    let mut values = Vec::new();
+    for part in later_parts {
+        // An empty part is taken for the end of the text, so its value is all that is left.
+        let (value, after_part) = if part.is_empty() { (rest, "") } else { rest.split_once(part)? };
+        if !is_single_value(value) {
+            return None;
+        }
+        values.push(value);
+        rest = after_part;
+    }
+    if rest.is_empty() { Some(values) } else { None }
+}
+
+/// Whether the text could be the inside of one JSON string: it has no line break, and only escaped quotes.
+fn is_single_value(text: &str) -> bool {
+    let without_escaped_quotes = text.replace("\\\"", "");
+    !without_escaped_quotes.contains(['"', '\n'])
+}

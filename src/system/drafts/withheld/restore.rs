@@ -1,0 +1,48 @@
+//! Puts the credentials back into the texts of a recovery draft.
+//!
+//! The draft has a *note* in the place of each value that may be a credential. The note's *label* finds that
+//! value in the user's file on disk.
+
+use super::entry_only::restore_entry_only;
+use super::labels::{ValuesByLabel, values_by_label};
+use super::notes::{DELIMITER, fill_notes};
+use super::numbered_notes::values_of_numbered_notes;
+use super::texts::{Restored, Stored, Versions};
+
+/// Restores a draft's texts. `on_disk` is the text of the user's file, if that can be read. If the file
+/// hasn't changed since the draft was made, the restored `saved` text equals it.
+pub fn restore(stored: Stored, on_disk: Option<&str>) -> Restored {
+    let texts = Versions {
+        opened: stored.opened.as_ref().unwrap_or(&stored.saved).as_str(),
+        saved: stored.saved.as_str(),
+        edited: stored.edited.as_str(),
+    };
+    if stored.is_entry_only {
+        return restore_entry_only(&texts, on_disk);
+    }
+
+    // A draft without notes needs nothing from the file, so the file isn't searched.
+    let has_notes = [texts.opened, texts.saved, texts.edited]
+        .iter()
+        .any(|text| text.contains(DELIMITER));
+    let file_text = if has_notes { on_disk.unwrap_or_default() } else { "" };
+    let values = values_for_notes(texts.saved, file_text);
+
+    let opened = fill_notes(texts.opened, &values);
+    let saved = fill_notes(texts.saved, &values);
+    let edited = fill_notes(texts.edited, &values);
+    Restored {
+        versions: Versions { opened: opened.text, saved: saved.text, edited: edited.text },
+        belongs_to_file: true,
+        lost_values: edited.lost_values,
+    }
+}
+
+/// The file's values by their labels, including the numbered labels that an older draft's saved text may
+/// have.
+fn values_for_notes<'a>(stored_saved_text: &str, file_text: &'a str) -> ValuesByLabel<'a> {
+    let mut values = values_by_label(file_text);
+    let numbered_values = values_of_numbered_notes(stored_saved_text, file_text, &values);
+    values.extend(numbered_values);
+    values
+}

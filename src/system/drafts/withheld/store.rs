@@ -1,0 +1,118 @@
+//! Takes the credentials out of a document's texts, so that they can be stored in a recovery draft.
+//!
+//! Each token (a key, a value or a comment) that may be a credential is *withheld*: a [`Note`] takes its
+//! place. The note's *label* says where the saved file has that value, so that recovery can take it from
+//! there.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::labels::{ValuesByLabel, key_label, value_label, values_by_label};
+use super::notes::{DELIMITER, ESCAPED_DELIMITER, Note};
+use super::sensitive::{TextKind, is_sensitive, may_hold_settings};
+use super::texts::{Stored, Versions};
+use crate::base::json::Splice;
+use crate::base::redact::source::{Role, SourceToken, pieces};
+use crate::catalog::check::is_own_key;
+
+/// A value with fewer bytes isn't taken for a withheld one merely because it has the same text.
+const MIN_MOVED_VALUE_BYTES: usize = 6;
+
+/// Returns the texts as a draft may store them.
+pub fn store(versions: Versions<&Arc<String>>) -> Stored {
+    let Versions { opened, saved, edited } = versions;
+    let is_saved_since_opening = opened != saved;
+
+    // If any version holds settings, all of them are treated with that care.
+    let has_settings = may_hold_settings(saved)
+        || may_hold_settings(edited)
+        || (is_saved_since_opening && may_hold_settings(opened));
+    let kind = if has_settings { TextKind::Settings } else { TextKind::Catalog };
+
+    let withholder = Withholder::new(saved, kind);
+    Stored {
+        opened: if is_saved_since_opening { Some(withholder.withhold(opened)) } else { None },
+        saved: withholder.withhold(saved),
+        edited: withholder.withhold(edited),
+        is_entry_only: false,
+    }
+}
+
+/// Writes notes into any version of a document, given what its saved text has.
+struct Withholder<'a> {
+    kind: TextKind,
+    /// What each label finds in the saved text.
+    saved_values: ValuesByLabel<'a>,
+    /// The label of each value that is withheld from the saved text.
+    saved_labels: HashMap<&'a str, String>,
+}
+
+impl<'a> Withholder<'a> {
+    fn new(saved_text: &'a str, kind: TextKind) -> Self {
+        let withheld: Vec<_> = pieces(saved_text).filter(|token| is_sensitive(token, kind)).collect();
+        let saved_values =
+            if withheld.is_empty() { ValuesByLabel::default() } else { values_by_label(saved_text) };
+
+        let mut saved_labels = HashMap::default();
+        for token in &withheld {
+            // The key's label is the better one, since it still fits after the value has changed on disk.
+            let label_of_key = key_label(token);
+            let label =
+                if saved_values.contains_key(&label_of_key) { label_of_key } else { value_label(token) };
+            saved_labels.insert(token.text, label);
+        }
+        Self { kind, saved_values, saved_labels }
+    }
+
+    /// Returns `text` with a note in the place of each token that is withheld.
+    fn withhold(&self, text: &str) -> Arc<String> {
+        let withheld: Vec<_> = pieces(text)
+            .filter(|token| is_sensitive(token, self.kind) || self.is_moved_value(token))
+            .collect();
+        let withheld_values: HashSet<&str> = withheld.iter().map(|token| token.text).collect();
+
+        let mut splices = Vec::new();
+        for token in &withheld {
+            let note = self.note_for(token, &withheld_values);
+            splices.push(Splice::new(token.span.clone(), note.to_text()));
+        }
+        for (offset, delimiter) in text.match_indices(DELIMITER) {
+            splices.push(Splice::new(offset..offset + delimiter.len(), ESCAPED_DELIMITER));
+        }
+        Arc::new(Splice::combined(text, splices).applied_to(text))
+    }
+
+    /// Whether the token repeats a value that is withheld from the saved text. Such a value stays withheld
+    /// when an edit moves it, unless it becomes a key or a value of a catalog entry.
+    fn is_moved_value(&self, token: &SourceToken) -> bool {
+        token.role != Role::Key
+            && token.text.len() >= MIN_MOVED_VALUE_BYTES
+            && !is_own_key(token.key)
+            && self.saved_labels.contains_key(token.text)
+    }
+
+    /// Chooses the note for a withheld token. `withheld_values` has all that is withheld from the token's
+    /// text.
+    fn note_for(&self, token: &SourceToken, withheld_values: &HashSet<&str>) -> Note {
+        let label_of_key = key_label(token);
+        let saved_under_key = self.saved_values.get(&label_of_key).copied();
+
+        // The saved text has this value under the same key.
+        if saved_under_key == Some(token.text) {
+            return Note::Saved { label: label_of_key };
+        }
+        // The saved text has this value, but the key doesn't lead to it.
+        if let Some(label) = self.saved_labels.get(token.text) {
+            return Note::Saved { label: label.clone() };
+        }
+        // The value was typed over the saved one, which hasn't moved elsewhere, so that can come back
+        // instead.
+        if let Some(saved_value) = saved_under_key
+            && !withheld_values.contains(saved_value)
+        {
+            return Note::Lost { label: label_of_key };
+        }
+        Note::Lost { label: String::new() }
+    }
+}

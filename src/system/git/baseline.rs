@@ -1,0 +1,83 @@
+//! Reads a file as a checkout of some revision would show it. That is the *baseline* which changes are
+//! compared with.
+//!
+//! A symlink that the revision has is followed to where it led then. One that git doesn't know is followed to
+//! where it leads on disk, which may be in another repository.
+
+use std::path::Path;
+
+use super::error::GitError;
+use super::renames::find_renamed_file;
+use super::repository::{Repository, path_for_git};
+use super::split_path::SplitPath;
+use super::tree::Tree;
+use crate::system::files::{ReadError, Text};
+use crate::system::paths::{self, MAX_LINKS};
+
+/// What a revision has for a file.
+#[derive(Debug)]
+pub enum CommittedFile {
+    File {
+        text: Text,
+        /// The path that the file had at the revision, from the top of the repository, if that was another.
+        renamed_from: Option<String>,
+    },
+    /// The revision was read, and has no such file under this name or another.
+    Absent,
+}
+
+/// Reads the file at `path` as it was at `revision`. The revision `REV...` stands for the merge base of `REV`
+/// and `HEAD`.
+pub fn baseline(path: &Path, revision: &str) -> Result<CommittedFile, GitError> {
+    let mut path = std::path::absolute(path).map_err(ReadError::from)?;
+    // The target of the last committed link that led out of its repository.
+    let mut outside_target = None;
+
+    // Each round follows one symlink on disk.
+    for _ in 0..MAX_LINKS {
+        let split_path = SplitPath::new(&path);
+        let outcome = read_committed(&split_path, revision);
+
+        let Some(target_on_disk) = split_path.follow_link() else {
+            // A link that leads to no repository is more use to the user than "this file isn't in a
+            // repository".
+            if let Err(GitError::NoRepository) = outcome
+                && let Some(target) = outside_target
+            {
+                return Err(GitError::LinkLeaves(target));
+            }
+            return outcome;
+        };
+
+        match outcome {
+            // Git knows nothing of this link, so only the one on disk can be followed.
+            Ok(CommittedFile::Absent) | Err(GitError::NoRepository | GitError::NoRevision) => {}
+            // The link led to the same place as on disk, and another repository may have that.
+            Err(GitError::LinkLeaves(target)) if paths::real(&target) == paths::real(&target_on_disk) => {
+                outside_target = Some(target);
+            }
+            _ => return outcome,
+        }
+        path = target_on_disk;
+    }
+    Err(GitError::BrokenLink)
+}
+
+/// Looks for the file in one repository, under its own name and then under an earlier one.
+fn read_committed(split_path: &SplitPath, revision: &str) -> Result<CommittedFile, GitError> {
+    let repository = Repository::around(&split_path.folder)?;
+    let commit = repository.resolve(revision)?;
+    let path = split_path.inside(&repository)?;
+    let tree = Tree { repository: &repository, commit: &commit };
+
+    if let Some(text) = tree.read(&path)? {
+        return Ok(CommittedFile::File { text, renamed_from: None });
+    }
+    // The caller follows a link that the revision lacks, so no earlier name is looked for.
+    if split_path.follow_link().is_some() {
+        return Ok(CommittedFile::Absent);
+    }
+    let Some(renamed) = find_renamed_file(&tree, &path)? else { return Ok(CommittedFile::Absent) };
+    let old_path = path_for_git(&renamed.old_path).to_string_lossy().into_owned();
+    Ok(CommittedFile::File { text: renamed.old_text, renamed_from: Some(old_path) })
+}

@@ -1,0 +1,93 @@
+//! Answers small questions about the Git repository around a path: whether it has commits, when they were
+//! made, and which of its files to watch for new ones.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::error::GitError;
+use super::repository::{Repository, run};
+use super::split_path::SplitPath;
+use crate::system::paths;
+
+/// The files and folders in `.git` that say which commit each branch, each tag and `HEAD` stand for.
+const REFERENCE_STORES: [&str; 4] = ["HEAD", "refs", "packed-refs", "reftable"];
+
+/// Whether the repository around `path` has a commit. Returns `None` outside a repository.
+pub fn has_commit(path: &Path) -> Result<Option<bool>, GitError> {
+    // A symlink may be in a repository itself, or lead into one.
+    for candidate in [path, &paths::real(path)] {
+        let is_in_repository = paths::steps_to_repository(candidate).is_some();
+        if is_in_repository {
+            let repository = repository_around(candidate)?;
+            return Ok(Some(repository.resolve("HEAD").is_ok()));
+        }
+    }
+    Ok(None)
+}
+
+/// When `revision` of the repository around `path` was committed, in Unix seconds.
+pub fn committed_at(path: &Path, revision: &str) -> Option<f64> {
+    let repository = repository_around(path).ok()?;
+    let commit = repository.resolve(revision).ok()?;
+    let arguments = ["log", "-1", "--no-show-signature", "--format=%ct", &commit];
+    let Ok(Some(time)) = repository.ask(&arguments) else { return None };
+    time.parse().ok()
+}
+
+/// When each file at or below `path` was last committed, in Unix seconds, by the file's real path. A file
+/// that has changed since is left out. The map is empty if git can't tell.
+pub fn commit_times(path: &Path) -> HashMap<PathBuf, f64> {
+    read_commit_times(&paths::real(path)).unwrap_or_default()
+}
+
+fn read_commit_times(path: &Path) -> Option<HashMap<PathBuf, f64>> {
+    if !matches!(has_commit(path), Ok(Some(true))) {
+        return None;
+    }
+    let repository = repository_around(path).ok()?;
+    // Git prints a line break before the first name of each commit.
+    let full_path = |name: &str| repository.top.join(name.trim_start_matches('\n'));
+
+    // Each commit is the byte 1, its time and the names of its files. The oldest is first, so the newest time
+    // wins.
+    let log_arguments = ["log", "--no-show-signature", "--reverse", "--format=%x01%ct"];
+    let log = list_file_names(&repository, &log_arguments, path)?;
+    let mut times = HashMap::new();
+    for commit in log.split('\u{1}').skip(1) {
+        let mut fields = commit.split('\0');
+        let time: f64 = fields.next()?.trim().parse().ok()?;
+        for name in fields {
+            times.insert(full_path(name), time);
+        }
+    }
+
+    let changed_files = list_file_names(&repository, &["diff", "HEAD"], path)?;
+    for name in changed_files.split('\0') {
+        times.remove(&full_path(name));
+    }
+    Some(times)
+}
+
+/// Runs `git log` or `git diff` so that it names the files at or below `path`, with a NUL after each.
+fn list_file_names(repository: &Repository, arguments: &[&str], path: &Path) -> Option<String> {
+    let mut command = repository.command(arguments);
+    command.args(["--name-only", "-z", "--"]).arg(path);
+    let output = run(&mut command).ok()?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The files and folders to watch in the repository around `path`. One of them changes whenever a revision
+/// comes to mean another commit.
+pub fn reference_paths(path: &Path) -> Vec<PathBuf> {
+    let Ok(repository) = repository_around(path) else { return Vec::new() };
+    let mut arguments = vec!["rev-parse"];
+    for name in REFERENCE_STORES {
+        arguments.extend(["--git-path", name]);
+    }
+    let Ok(Some(listing)) = repository.ask(&arguments) else { return Vec::new() };
+    listing.lines().map(|line| repository.top.join(line)).collect()
+}
+
+fn repository_around(path: &Path) -> Result<Repository, GitError> {
+    Repository::around(&SplitPath::new(path).folder)
+}

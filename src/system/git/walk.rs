@@ -1,0 +1,106 @@
+//! Keeps track of a walk along a path inside a git revision, one name at a time.
+//!
+//! The caller looks each name up in the revision, and says whether it was a folder or a symlink. The walk
+//! deals with `.`, `..` and absolute paths, which the target of a symlink may have.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::error::GitError;
+use crate::system::files::ReadError;
+use crate::system::paths;
+
+/// How far a walk has come.
+pub struct Walk<'a> {
+    /// The real path of the repository's top folder.
+    top: &'a Path,
+    /// The folder that has been reached, from the top.
+    folder: PathBuf,
+    /// The part of the path that is still ahead.
+    rest: PathBuf,
+    /// How many parts at the end of `rest` are from the path that was asked for. Any before them are from a
+    /// link.
+    original_parts_left: usize,
+}
+
+/// The next thing to look up in the revision.
+pub struct Step {
+    /// Its path from the top of the repository.
+    pub path: PathBuf,
+    /// Whether its name comes from the target of a symlink.
+    pub is_from_link: bool,
+}
+
+impl<'a> Walk<'a> {
+    /// Starts at the repository's `top`, which `path` is relative to.
+    pub fn new(top: &'a Path, path: &Path) -> Self {
+        Self {
+            top,
+            folder: PathBuf::new(),
+            rest: path.to_owned(),
+            original_parts_left: path.components().count(),
+        }
+    }
+
+    /// The part of the path that follows the last step.
+    pub fn rest(&self) -> &Path {
+        &self.rest
+    }
+
+    /// Moves on to the next name. Fails if the path ends in a folder, or leaves the repository for good.
+    pub fn next_step(&mut self) -> Result<Step, GitError> {
+        loop {
+            let mut parts = self.rest.components();
+            let Some(part) = parts.next() else { return Err(ReadError::Folder.into()) };
+            let after_part = parts.as_path().to_owned();
+
+            let is_from_link = parts.count() >= self.original_parts_left;
+            if !is_from_link {
+                self.original_parts_left -= 1;
+            }
+
+            let is_at_top = self.folder.as_os_str().is_empty();
+            match part {
+                Component::Normal(name) => {
+                    let path = self.folder.join(name);
+                    self.rest = after_part;
+                    return Ok(Step { path, is_from_link });
+                }
+                Component::CurDir => self.rest = after_part,
+                Component::ParentDir if !is_at_top => {
+                    self.folder.pop();
+                    self.rest = after_part;
+                }
+                // A link's target may be absolute, or climb out of the repository, and still end inside it.
+                Component::ParentDir | Component::RootDir | Component::Prefix(_) => {
+                    self.folder.clear();
+                    self.rest = path_from_top(self.top, &self.top.join(&self.rest))?;
+                }
+            }
+        }
+    }
+
+    /// Goes on inside the last step, which was a folder.
+    pub fn enter_folder(&mut self, step: Step) {
+        self.folder = step.path;
+    }
+
+    /// Goes on with the target of the last step, which was a symlink.
+    pub fn follow_link(&mut self, target: &Path) {
+        self.rest = target.components().chain(self.rest.components()).collect();
+    }
+}
+
+/// Finds where the absolute path `target` enters the repository, and returns the rest of it. If it enters
+/// more than once, the first place counts from which it doesn't climb straight out again.
+fn path_from_top(top: &Path, target: &Path) -> Result<PathBuf, GitError> {
+    let longest_first: Vec<&Path> = target.ancestors().collect();
+    for start in longest_first.into_iter().rev() {
+        if paths::real(start) == top
+            && let Ok(rest) = target.strip_prefix(start)
+            && !rest.starts_with("..")
+        {
+            return Ok(rest.to_owned());
+        }
+    }
+    Err(GitError::LinkLeaves(target.to_owned()))
+}
