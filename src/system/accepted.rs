@@ -1,4 +1,8 @@
-//! The accepted file on disk and in git.
+//! Reads and extends a team's "accepted file".
+//!
+//! Each line of that file names one digest change that the team has agreed to, although it may keep
+//! interrupted tasks from resuming. Lines that were already there at the baseline (the version that a catalog
+//! is compared with) belong to past changes and don't count.
 
 use std::path::{Path, PathBuf};
 
@@ -10,57 +14,75 @@ use super::save::{self, Decision, InPlace};
 use crate::base::error::ErrorMessage;
 use crate::catalog::plan::{AcceptLine, Accepted};
 
+/// An accepted file, which need not exist yet.
 pub struct AcceptedFile {
     pub path: PathBuf,
-    /// Its text at the baseline, if that is in git.
-    earlier: String,
+    /// The file's text at the baseline. It is empty unless the baseline is a git revision that has the file.
+    baseline_text: String,
 }
 
 impl AcceptedFile {
+    /// Reads the file's earlier text from git, if `baseline` is a revision. The file on disk isn't read yet.
     pub fn new(path: &Path, baseline: Option<&OtherVersion>) -> Result<Self, ErrorMessage> {
-        let mut file = Self { path: path.to_owned(), earlier: String::new() };
-        if let Some(OtherVersion::Git(revision)) = baseline {
-            match git::baseline(path, revision) {
-                Ok(CommittedFile::File { text, .. }) => file.earlier = text.text,
-                Ok(CommittedFile::Absent) | Err(GitError::NoRepository) => {}
-                Err(error) => {
-                    return Err(format!("can't read {} at {revision}: {error}", path.display()).into());
-                }
-            }
-        }
-        Ok(file)
+        let baseline_text = match baseline {
+            Some(OtherVersion::Git(revision)) => text_at_revision(path, revision)?,
+            _ => String::new(),
+        };
+        Ok(Self { path: path.to_owned(), baseline_text })
     }
 
-    /// What its lines call a catalog.
+    /// The name that a catalog has in this file's lines, which is its path from this file's folder.
+    // RENAME: catalog_name
     pub fn name_of(&self, catalog: &Path) -> String {
-        paths::relative(catalog, self.path.parent().unwrap_or(&self.path))
+        let folder = self.path.parent().unwrap_or(&self.path);
+        paths::relative(catalog, folder)
     }
 
-    /// A missing file accepts nothing.
-    pub fn parse(&self, read: Result<Text, ReadError>) -> Result<Accepted, ErrorMessage> {
-        let text = match read {
-            Err(ReadError::Missing) => Ok(String::new()),
-            read => read.map(|file| file.text).map_err(ErrorMessage::new),
+    /// Parses the result of reading the file. A missing file is no error, and accepts nothing.
+    pub fn parse(&self, contents: Result<Text, ReadError>) -> Result<Accepted, ErrorMessage> {
+        let text = match contents {
+            Ok(file) => file.text,
+            Err(ReadError::Missing) => String::new(),
+            Err(error) => return Err(ErrorMessage::cannot("read", &self.path, error)),
         };
-        let accepted = text.and_then(|text| Ok(Accepted::new(text, &self.earlier)?));
-        accepted.map_err(|why| why.for_file("read", &self.path))
+        Accepted::new(text, &self.baseline_text)
+            .map_err(|error| ErrorMessage::cannot("read", &self.path, error))
     }
 
-    /// Adds those of the lines that it lacks, and says how many they were.
+    /// Adds each of `lines` that the file lacks, and returns how many were added.
     pub fn record(&self, lines: &[AcceptLine]) -> Result<usize, ErrorMessage> {
-        let decide = |now| {
-            let accepted = match self.parse(now) {
-                Ok(accepted) => accepted,
-                Err(why) => return Decision::leave(Err(why)),
-            };
-            match Vec::from_iter(lines.iter().filter(|line| !accepted.has(line)).cloned()) {
-                missing if missing.is_empty() => Decision::leave(Ok(0)),
-                missing => Decision::write(accepted.with(&missing), Ok(missing.len())),
-            }
+        let updated = save::update(&self.path, InPlace::Allow, |contents| self.add_missing(contents, lines))
+            .map_err(|error| ErrorMessage::cannot("save", &self.path, error))?;
+        updated.outcome
+    }
+
+    /// Decides what [`Self::record`] writes, given the file's current contents.
+    fn add_missing(
+        &self,
+        contents: Result<Text, ReadError>,
+        lines: &[AcceptLine],
+    ) -> Decision<Result<usize, ErrorMessage>> {
+        let accepted = match self.parse(contents) {
+            Ok(accepted) => accepted,
+            Err(error) => return Decision::leave(Err(error)),
         };
-        let updated = save::update(&self.path, InPlace::Allow, decide);
-        updated
-            .map_err(|error| ErrorMessage::cannot("save", &self.path, error))?
-            .outcome
+
+        let missing: Vec<_> = lines.iter().filter(|line| !accepted.has(line)).cloned().collect();
+        if missing.is_empty() {
+            return Decision::leave(Ok(0));
+        }
+        Decision::write(accepted.with(&missing), Ok(missing.len()))
+    }
+}
+
+/// A file's text at a git revision. It is empty if the file didn't exist then, or isn't in a repository.
+fn text_at_revision(path: &Path, revision: &str) -> Result<String, ErrorMessage> {
+    match git::baseline(path, revision) {
+        Ok(CommittedFile::File { text: file, .. }) => Ok(file.text),
+        Ok(CommittedFile::Absent) | Err(GitError::NoRepository) => Ok(String::new()),
+        Err(error) => {
+            let context = format!("can't read {} at {revision}", path.display());
+            Err(ErrorMessage::new(error).context(context))
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Reading a catalog's other versions: in git, in another file, and in use on this machine.
+//! Reads the versions that a catalog can be compared with: the same file at a git revision, another file, the
+//! built-in catalog, or whichever catalogs this machine's Eigent is using.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -9,76 +10,121 @@ use super::project::OtherVersion;
 use super::{files, paths};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
+use crate::catalog::document::Document;
 use crate::catalog::plan::Version;
 use crate::upstream::eigent::{Catalog, FileKind, Rules};
 
 impl OtherVersion {
+    /// What messages call this version, such as "git HEAD".
     pub fn label(&self) -> Shown {
         match self {
             Self::Opened => "the file as opened".into(),
             Self::BuiltIn => "the built-in catalog".into(),
-            Self::File(path) => Shown::path(path.file_name().map_or(path, Path::new)),
+            Self::File(path) => match path.file_name() {
+                Some(name) => Shown::path(Path::new(name)),
+                None => Shown::path(path),
+            },
             Self::Git(revision) => Shown::from("git ") + &Shown::id(revision),
         }
     }
 
-    /// `of` is the catalog that it is a version of. `None` if that has no such past.
-    pub fn read(&self, of: Option<&Path>, rules: &Rules) -> Result<Option<Version>, ErrorMessage> {
-        let mut label = self.label();
-        let document = match (self, of) {
-            (Self::BuiltIn, _) => return Ok(Some(Version::built_in(rules))),
-            (Self::File(path), _) => files::open(path, None),
-            (Self::Git(revision), Some(path)) => match git::baseline(path, revision)
-                .map_err(ErrorMessage::new)?
-            {
-                CommittedFile::File { text, renamed_from } => {
-                    label += &renamed_from
-                        .map_or_else(Shown::default, |old| Shown::from(", renamed from ") + &Shown::id(old));
-                    text.into_document(None)
-                }
-                CommittedFile::Absent => return Ok(None),
+    /// Reads this version of the file at `catalog`.
+    ///
+    /// Returns `None` if there is nothing to read: for [`Self::Opened`], which only the caller has, and for a
+    /// git revision if the catalog has no path or didn't exist then.
+    pub fn read(&self, catalog: Option<&Path>, rules: &Rules) -> Result<Option<Version>, ErrorMessage> {
+        match self {
+            Self::Opened => Ok(None),
+            Self::BuiltIn => Ok(Some(Version::built_in(rules))),
+            Self::File(path) => {
+                let document = files::open(path, None).map_err(ErrorMessage::new)?;
+                comparable_version(self.label(), document, rules).map(Some)
+            }
+            Self::Git(revision) => match catalog {
+                Some(catalog) => read_from_git(catalog, revision, self.label(), rules),
+                None => Ok(None),
             },
-            _ => return Ok(None),
-        };
-        Ok(Some(Version::new(label, document.map_err(ErrorMessage::new)?, rules).readable()?))
+        }
     }
 
-    /// In Unix seconds.
-    pub fn changed_at(&self, of: Option<&Path>) -> Option<f64> {
+    /// When this version of the file at `catalog` was written or committed, in Unix seconds.
+    pub fn changed_at(&self, catalog: Option<&Path>) -> Option<f64> {
         match self {
             Self::File(path) => paths::changed_at(path),
-            Self::Git(revision) => git::committed_at(of?, revision),
-            _ => None,
+            Self::Git(revision) => git::committed_at(catalog?, revision),
+            Self::Opened | Self::BuiltIn => None,
         }
     }
 }
 
-/// Every catalog that Eigent may be reading here. One that cannot be read has no entries, and is a gap.
-pub fn in_use(eigent: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<Shown>) {
-    let mut gaps = Vec::new();
-    let mut lacking = |why: String| {
-        gaps.push(Shown::new(why));
-        Version { label: "no catalog".into(), ..Version::of_catalog(&Catalog::default()) }
+fn read_from_git(
+    catalog: &Path,
+    revision: &str,
+    mut label: Shown,
+    rules: &Rules,
+) -> Result<Option<Version>, ErrorMessage> {
+    let committed = git::baseline(catalog, revision).map_err(ErrorMessage::new)?;
+    let CommittedFile::File { text, renamed_from } = committed else {
+        return Ok(None);
     };
+
+    if let Some(old_name) = renamed_from {
+        label += ", renamed from ";
+        label += &Shown::id(old_name);
+    }
+    let document = text.into_document(None).map_err(ErrorMessage::new)?;
+    comparable_version(label, document, rules).map(Some)
+}
+
+/// Fails if the document is neither a catalog nor an override.
+fn comparable_version(label: Shown, document: Document, rules: &Rules) -> Result<Version, ErrorMessage> {
+    Version::new(label, document, rules).readable().map_err(ErrorMessage::from)
+}
+
+/// Reads every catalog that Eigent may be using on this machine.
+///
+/// Returns at least one version, and a sentence for each that can't be read. Such a catalog is still among
+/// the versions, with no entries.
+// RENAME: catalogs_in_use
+pub fn in_use(configuration: &Configuration, rules: &Rules) -> (Vec<Arc<Version>>, Vec<Shown>) {
+    let candidates = configuration.candidates();
+    if candidates.is_empty() {
+        let gap = Shown::new("Which catalog this machine uses isn't known, since a .env can't be read.");
+        return (vec![Arc::new(version_without_entries())], vec![gap]);
+    }
+
     let mut versions = Vec::new();
-    for setting in eigent.candidates() {
-        let read = |setting: &CatalogSetting| {
-            let file = setting.file.as_ref().ok_or("it names no file".to_owned())?;
-            let document = files::open(file, Some(FileKind::Catalog)).map_err(|error| error.to_string())?;
-            let version = Version::new("this machine's catalog", document, rules)
-                .readable()
-                .map_err(|_| "its JSON is broken, or is no catalog")?;
-            Ok(Version { changed_at: paths::changed_at(file), ..version })
+    let mut gaps = Vec::new();
+    for candidate in candidates {
+        let version = match candidate {
+            Some(setting) => read_configured_catalog(setting, rules),
+            None => Ok(Version::built_in(rules)),
         };
-        let version = setting.as_ref().map_or(Ok(Version::built_in(rules)), read);
-        versions.push(version.unwrap_or_else(|why: String| {
-            lacking(format!("The catalog that this machine is set to can't be read: {why}."))
-        }));
+        match version {
+            Ok(version) => versions.push(Arc::new(version)),
+            Err(reason) => {
+                let gap = format!("The catalog that this machine is set to can't be read: {reason}.");
+                gaps.push(Shown::new(gap));
+                versions.push(Arc::new(version_without_entries()));
+            }
+        }
     }
-    if versions.is_empty() {
-        versions.push(lacking(
-            "Which catalog this machine uses isn't known, since a .env can't be read.".to_owned(),
-        ));
-    }
-    (versions.into_iter().map(Arc::new).collect(), gaps)
+    (versions, gaps)
+}
+
+/// Reads the file that Eigent's catalog variable names. The error is a reason that fits after a colon.
+fn read_configured_catalog(setting: &CatalogSetting, rules: &Rules) -> Result<Version, String> {
+    let Some(file) = &setting.file else {
+        return Err("it names no file".to_owned());
+    };
+    let document = files::open(file, Some(FileKind::Catalog)).map_err(|error| error.to_string())?;
+    let Ok(version) = Version::new("this machine's catalog", document, rules).readable() else {
+        return Err("its JSON is broken, or is no catalog".to_owned());
+    };
+    Ok(Version { changed_at: paths::changed_at(file), ..version })
+}
+
+/// What takes the place of a catalog that can't be read.
+fn version_without_entries() -> Version {
+    Version { label: "no catalog".into(), ..Version::of_catalog(&Catalog::default()) }
 }

@@ -1,7 +1,10 @@
-//! What touches the disk: files, watching, drafts, git, the journal and Eigent's installation.
+//! The parts of Modelcap that touch the disk: reading, watching and saving files, settings and drafts, git,
+//! Eigent's journal of tasks, and Eigent's installation.
 
 pub mod accepted;
 pub mod applied;
+#[cfg(test)]
+mod compat;
 pub mod deployed;
 pub mod doctor_report;
 pub mod drafts;
@@ -9,7 +12,6 @@ pub mod files;
 pub mod git;
 pub mod installation;
 pub mod journal;
-
 mod own;
 mod owner;
 pub mod paths;
@@ -22,6 +24,3 @@ pub mod setup;
 pub mod watch;
 
 pub use own::Folders;
-
-#[cfg(test)]
-mod compat;

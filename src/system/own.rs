@@ -1,25 +1,41 @@
-//! Modelcap's own files: versioned JSON that only the user can read.
+//! Reads and writes Modelcap's own files, such as its settings and drafts.
+//!
+//! Each is a JSON object with a `version` key. On Unix, the files and their folders are created so that only
+//! the user can read them.
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
+#[cfg(unix)]
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+#[cfg(unix)]
+const PRIVATE_FILE_MODE: u32 = 0o600;
+#[cfg(unix)]
+const PRIVATE_FOLDER_MODE: u32 = 0o700;
+
+/// The folders in which Modelcap keeps its own files.
 #[derive(Clone, Debug)]
 pub struct Folders {
+    /// The folder for the settings.
     pub config: PathBuf,
+    /// The folder for the drafts of unsaved edits.
     pub data: PathBuf,
 }
 
 impl Folders {
+    /// The operating system's usual folders. `None` if the user's home folder isn't known.
+    // RENAME: for_current_user
     pub fn of_user() -> Option<Self> {
-        let project = directories::ProjectDirs::from("", "", "Modelcap")?;
-        Some(Self { config: project.config_dir().to_owned(), data: project.data_local_dir().to_owned() })
+        let folders = directories::ProjectDirs::from("", "", "Modelcap")?;
+        Some(Self { config: folders.config_dir().to_owned(), data: folders.data_local_dir().to_owned() })
     }
 }
 
+/// A file as it is stored: a `version` key, followed by the keys of the content.
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
     version: u32,
@@ -27,48 +43,64 @@ struct Versioned<T> {
     content: T,
 }
 
-/// `None` if there is no file. One that is damaged, or from a later release, is set aside, never deleted.
+/// Reads a file that must have the given version. `None` if it can't be read or used.
+///
+/// A file that is damaged or has another version is set aside, never deleted.
 pub(super) fn read<T: DeserializeOwned>(path: &Path, version: u32) -> Option<T> {
     let bytes = fs::read(path).ok()?;
-    let file = serde_json::from_slice::<Versioned<T>>(&bytes)
-        .ok()
-        .filter(|file| file.version == version);
-    if file.is_none() {
-        let _ = set_aside(path);
+    match serde_json::from_slice::<Versioned<T>>(&bytes) {
+        Ok(file) if file.version == version => Some(file.content),
+        _ => {
+            let _ = set_aside(path);
+            None
+        }
     }
-    Some(file?.content)
 }
 
+/// Renames a file to the first free name of the form `settings.damaged-1`, `settings.damaged-2` and so on.
 pub(super) fn set_aside(path: &Path) -> io::Result<()> {
-    let mut names = (1..).map(|n| path.with_extension(format!("damaged-{n}")));
-    fs::rename(path, names.find(|name| !name.exists()).unwrap_or_default())
+    let mut number = 1;
+    loop {
+        let new_path = path.with_extension(format!("damaged-{number}"));
+        if !new_path.exists() {
+            return fs::rename(path, new_path);
+        }
+        number += 1;
+    }
 }
 
+/// Replaces a file in one step, and creates its folder if that is missing.
 pub(super) fn write(path: &Path, version: u32, content: &impl Serialize) -> io::Result<()> {
     create_folder(path.parent().unwrap_or(path))?;
+
     #[cfg_attr(not(unix), allow(unused_mut))]
     let mut options = atomic_write_file::OpenOptions::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.mode(PRIVATE_FILE_MODE);
     let mut file = options.open(path)?;
+
     let mut writer = BufWriter::new(&mut file);
     serde_json::to_writer_pretty(&mut writer, &Versioned { version, content })?;
     writer.flush()?;
     drop(writer);
+
     file.commit()
 }
 
+/// Creates a folder that only the user can open, with any missing parents.
 pub(super) fn create_folder(folder: &Path) -> io::Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.mode(PRIVATE_FOLDER_MODE);
     builder.recursive(true).create(folder)
 }
 
-/// An empty file that only the user can read, for what will hold keys.
+/// Creates an empty file that only the user can read, for content that will hold API keys.
+/// Fails if the file exists.
 pub(super) fn create_private(path: &Path) -> io::Result<()> {
     let mut options = fs::OpenOptions::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path).map(drop)
+    options.mode(PRIVATE_FILE_MODE);
+    options.write(true).create_new(true).open(path)?;
+    Ok(())
 }

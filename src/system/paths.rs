@@ -1,157 +1,225 @@
-//! Paths as people type them and as they are shown.
+//! Helpers for paths: following symlinks, reading and completing a path that the user types, and shortening
+//! paths for display.
 
 use std::fs;
-use std::path::{Path, PathBuf, is_separator};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
+use std::time::UNIX_EPOCH;
 
-/// Past this many symlinks, the system too gives up.
+/// How many symlinks in a row are followed. The operating system gives up at this number too.
 pub(super) const MAX_LINKS: usize = 40;
+const MAX_COMPLETIONS: usize = 200;
 
-/// Where a path leads, even if a symlink's target does not exist yet.
+/// The absolute path that `path` leads to through any symlinks, even if no file exists there yet.
 pub fn real(path: &Path) -> PathBuf {
-    let follow = |path: &PathBuf| Some(path.parent()?.join(fs::read_link(path).ok()?));
-    let start = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let last = std::iter::successors(Some(start), follow)
-        .take(MAX_LINKS)
-        .last()
-        .unwrap_or_default();
-    let in_real_folder = || Some(canonical(last.parent()?)?.join(last.file_name()?));
-    canonical(&last).or_else(in_real_folder).unwrap_or(last)
+    let target = link_chain(absolute(path.to_owned())).last().unwrap_or_default();
+    if let Some(existing) = canonical(&target) {
+        return existing;
+    }
+
+    // The target doesn't exist, but its folder may.
+    if let Some(folder) = target.parent().and_then(canonical)
+        && let Some(name) = target.file_name()
+    {
+        return folder.join(name);
+    }
+    target
 }
 
-/// Keeps the path as it is if the current folder is unknown. Links are not followed.
-#[cfg(feature = "gui")]
+/// Yields `start`, then its target if it is a symlink, then that one's target, and so on.
+pub(super) fn link_chain(start: PathBuf) -> impl Iterator<Item = PathBuf> {
+    std::iter::successors(Some(start), |path| link_target(path)).take(MAX_LINKS)
+}
+
+/// The path that a symlink points to. `None` if `link` isn't a symlink.
+fn link_target(link: &Path) -> Option<PathBuf> {
+    let folder = link.parent()?;
+    let target = fs::read_link(link).ok()?;
+    Some(folder.join(target))
+}
+
+/// Makes a path absolute without following symlinks. It stays as it is if the current folder is unknown.
 pub fn absolute(path: PathBuf) -> PathBuf {
     std::path::absolute(&path).unwrap_or(path)
 }
 
-/// Windows answers with `\\?\` paths, which git cannot work in and people do not know.
+/// Like [`fs::canonicalize`], but avoids Windows' `\\?\` form, which git can't work in and people don't know.
 fn canonical(path: &Path) -> Option<PathBuf> {
-    let real = dunce::canonicalize(path).ok()?;
-    let share = real.to_str().and_then(|text| text.strip_prefix(r"\\?\UNC\"));
-    Some(share.map(|share| format!(r"\\{share}").into()).unwrap_or(real))
+    let resolved = dunce::canonicalize(path).ok()?;
+    // `dunce` leaves that form on a network share.
+    if let Some(text) = resolved.to_str()
+        && let Some(share) = text.strip_prefix(r"\\?\UNC\")
+    {
+        return Some(PathBuf::from(format!(r"\\{share}")));
+    }
+    Some(resolved)
 }
 
-/// A path as people type or paste it: perhaps padded, quoted, or starting with `~`.
+/// Reads a path as people type or paste it: perhaps padded, quoted, or starting with `~`.
+// RENAME: from_typed_text
 pub fn typed(text: &str) -> PathBuf {
-    with_home(Path::new(unquoted(text)), std::env::home_dir().as_deref())
+    let home = std::env::home_dir();
+    expand_tilde(Path::new(unquoted(text)), home.as_deref())
 }
 
 fn unquoted(text: &str) -> &str {
     text.trim().trim_matches(['"', '\''])
 }
 
-pub(super) fn with_home(path: &Path, home: Option<&Path>) -> PathBuf {
+/// Replaces a leading `~` with the home folder, if that is known.
+pub(super) fn expand_tilde(path: &Path, home: Option<&Path>) -> PathBuf {
     match (path.strip_prefix("~"), home) {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => path.to_owned(),
     }
 }
 
+/// A file or folder that a half-typed path could go on to name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PathCompletion {
-    /// The whole text for the prompt. A folder's ends in a separator.
+    /// The whole text to put in the field. For a folder, it ends in a separator.
     pub text: String,
+    /// The name of the file or folder alone.
     pub name: String,
     pub is_folder: bool,
 }
 
-/// What a half-typed path may go on as, folders first. Hidden files show once their dot is typed.
+/// Lists the completions of a half-typed path, ignoring case, with folders first.
+///
+/// Hidden files are listed only once their leading dot is typed.
 pub fn completions(text: &str) -> Vec<PathCompletion> {
-    const MAX_LISTED: usize = 200;
     let text = unquoted(text);
-    let (folder, start) = text.split_at(text.rfind(is_separator).map_or(0, |at| at + 1));
-    let separator = folder.chars().last().unwrap_or(std::path::MAIN_SEPARATOR);
-    let start = start.to_lowercase();
-    let complete = |entry: fs::DirEntry| {
-        let name = entry.file_name().into_string().ok()?;
-        if !name.to_lowercase().starts_with(&start) || (start.is_empty() && name.starts_with('.')) {
-            return None;
-        }
-        let kind = entry.file_type().ok()?;
-        let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
-        let mut text = format!("{folder}{name}");
-        text.extend(is_folder.then_some(separator));
-        Some(PathCompletion { text, name, is_folder })
+    let name_offset = match text.rfind(is_separator) {
+        Some(separator_offset) => separator_offset + 1,
+        None => 0,
     };
-    let entries = fs::read_dir(typed(if folder.is_empty() { "." } else { folder }));
-    let mut found: Vec<_> = entries.into_iter().flatten().flatten().filter_map(complete).collect();
-    found.sort_by_cached_key(|found| (!found.is_folder, found.name.to_lowercase()));
-    found.truncate(MAX_LISTED);
-    found
+    let (typed_folder, typed_name) = text.split_at(name_offset);
+    let lowercase_prefix = typed_name.to_lowercase();
+
+    let folder = if typed_folder.is_empty() { "." } else { typed_folder };
+    let Ok(entries) = fs::read_dir(typed(folder)) else {
+        return Vec::new();
+    };
+    let mut completions: Vec<_> = entries
+        .flatten()
+        .filter_map(|entry| completion_for(&entry, typed_folder, &lowercase_prefix))
+        .collect();
+
+    completions.sort_by_cached_key(|completion| (!completion.is_folder, completion.name.to_lowercase()));
+    completions.truncate(MAX_COMPLETIONS);
+    completions
 }
 
-/// For each path, the shortest end of it that no other path has: `staging/models.json`, `prod/models.json`.
+/// The completion that leads to a folder's entry. `None` if the entry's name doesn't match the prefix.
+fn completion_for(
+    entry: &fs::DirEntry,
+    typed_folder: &str,
+    lowercase_prefix: &str,
+) -> Option<PathCompletion> {
+    let name = entry.file_name().into_string().ok()?;
+    let is_hidden = name.starts_with('.') && lowercase_prefix.is_empty();
+    if is_hidden || !name.to_lowercase().starts_with(lowercase_prefix) {
+        return None;
+    }
+
+    let file_type = entry.file_type().ok()?;
+    let is_folder = file_type.is_dir() || (file_type.is_symlink() && entry.path().is_dir());
+    let mut text = format!("{typed_folder}{name}");
+    if is_folder {
+        // Windows has two separators, so this repeats the one that the user typed last.
+        let separator = typed_folder.chars().last().unwrap_or(MAIN_SEPARATOR);
+        text.push(separator);
+    }
+    Some(PathCompletion { text, name, is_folder })
+}
+
+/// For each path, the shortest ending that no other path has: `staging/models.json`, `prod/models.json`.
 pub fn distinct_names(paths: &[impl AsRef<Path>]) -> Vec<String> {
-    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let paths: Vec<_> = paths.iter().map(|path| absolute(path.as_ref())).collect();
-    let name = |path: &PathBuf| {
-        let shared_end = |other: &PathBuf| {
-            path.components()
-                .rev()
-                .zip(other.components().rev())
-                .take_while(|(a, b)| a == b)
-                .count()
-        };
-        let needed = paths.iter().filter(|other| *other != path).map(shared_end).max().unwrap_or(0) + 1;
-        let skipped = path.components().count().saturating_sub(needed);
-        path.components().skip(skipped).collect::<PathBuf>().display().to_string()
-    };
-    paths.iter().map(name).collect()
+    let paths: Vec<_> = paths.iter().map(|path| absolute(path.as_ref().to_owned())).collect();
+    paths.iter().map(|path| distinct_name(path, &paths)).collect()
 }
 
-/// How many folders up from a path the root of its git repository is.
+fn distinct_name(path: &Path, all_paths: &[PathBuf]) -> String {
+    let mut needed_parts = 1;
+    for other in all_paths {
+        if other != path {
+            needed_parts = needed_parts.max(count_shared_last_parts(path, other) + 1);
+        }
+    }
+
+    let skipped_parts = path.components().count().saturating_sub(needed_parts);
+    let ending: PathBuf = path.components().skip(skipped_parts).collect();
+    ending.display().to_string()
+}
+
+fn count_shared_last_parts(first: &Path, second: &Path) -> usize {
+    let pairs = first.components().rev().zip(second.components().rev());
+    pairs.take_while(|(left, right)| left == right).count()
+}
+
+/// How many folders up from `path` the root of its git repository is. `None` outside a repository.
 pub fn steps_to_repository(path: &Path) -> Option<usize> {
     path.ancestors().position(|folder| folder.join(".git").exists())
 }
 
 /// When a file was last written, in Unix seconds.
 pub fn changed_at(path: &Path) -> Option<f64> {
-    Some(
-        path.metadata()
-            .ok()?
-            .modified()
-            .ok()?
-            .duration_since(std::time::UNIX_EPOCH)
-            .ok()?
-            .as_secs_f64(),
-    )
+    let modified = path.metadata().ok()?.modified().ok()?;
+    let since_epoch = modified.duration_since(UNIX_EPOCH).ok()?;
+    Some(since_epoch.as_secs_f64())
 }
 
-/// The way from a folder to a path, with the slashes that every system reads.
+/// Writes `path` relative to `folder`, such as `../team/models.json`. Every system reads these
+/// forward slashes.
 pub fn relative(path: &Path, folder: &Path) -> String {
-    let whole = |path: &Path| real(&std::path::absolute(Path::new(".").join(path)).unwrap_or_default());
-    // The file's own name stays, since a link may be one of several that lead to it.
-    let path = whole(path.parent().unwrap_or(path)).join(path.file_name().unwrap_or_default());
-    let folder = whole(folder);
-    let shared = path.iter().zip(&folder).take_while(|(a, b)| a == b).count();
-    let up = folder.iter().skip(shared).map(|_| "..".into());
-    let parts: Vec<_> = up.chain(path.iter().skip(shared).map(|part| part.to_string_lossy())).collect();
+    // The file's own name isn't resolved, since a symlink may be one of several that lead to the same file.
+    let parent = real_folder(path.parent().unwrap_or(path));
+    let path = parent.join(path.file_name().unwrap_or_default());
+    let folder = real_folder(folder);
+    let shared_parts = path.iter().zip(&folder).take_while(|(left, right)| left == right).count();
+
+    let mut parts = Vec::new();
+    for _ in folder.iter().skip(shared_parts) {
+        parts.push("..".into());
+    }
+    for part in path.iter().skip(shared_parts) {
+        parts.push(part.to_string_lossy());
+    }
     if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+}
+
+/// Like [`real`], but takes the empty path, which is the parent of a bare file name, for the current folder.
+fn real_folder(folder: &Path) -> PathBuf {
+    let folder = std::path::absolute(Path::new(".").join(folder)).unwrap_or_default();
+    real(&folder)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Completes a path in `folder` that was typed with an opening quote, and drops the folder
+    /// from each result.
+    fn completed_names(folder: &Path, typed_name: &str) -> Vec<String> {
+        let folder = format!("{}/", folder.display());
+        completions(&format!("\"{folder}{typed_name}"))
+            .iter()
+            .map(|completion| completion.text.strip_prefix(&folder).unwrap().to_owned())
+            .collect()
+    }
+
     #[test]
     fn a_typed_start_completes_to_folders_and_then_files() {
         let root = tempfile::tempdir().unwrap();
-        fs::create_dir(root.path().join("more")).unwrap();
+        let folder = root.path();
+        fs::create_dir(folder.join("more")).unwrap();
         for name in ["Models.json", "other.json", ".env"] {
-            fs::write(root.path().join(name), "").unwrap();
+            fs::write(folder.join(name), "").unwrap();
         }
-        let folder = format!("{}/", root.path().display());
-        let ends = |start: &str| -> Vec<_> {
-            let found = completions(&format!("\"{folder}{start}"));
-            found
-                .iter()
-                .map(|found| found.text.strip_prefix(&folder).unwrap().to_owned())
-                .collect()
-        };
-        assert_eq!(ends("mo"), ["more/", "Models.json"]);
-        assert_eq!(ends(""), ["more/", "Models.json", "other.json"]);
-        assert_eq!(ends("."), [".env"]);
-        assert!(ends("none/").is_empty());
+
+        assert_eq!(completed_names(folder, "mo"), ["more/", "Models.json"]);
+        assert_eq!(completed_names(folder, ""), ["more/", "Models.json", "other.json"]);
+        assert_eq!(completed_names(folder, "."), [".env"]);
+        assert!(completed_names(folder, "none/").is_empty());
     }
 
     #[test]

@@ -1,4 +1,6 @@
-//! The catalog's line in a `.env` from another machine, where no file can be looked for.
+//! Reads the catalog variable from a `.env` file that comes from another machine, such as a customer's.
+//!
+//! The file that the variable names can't be looked for here, so mistakes are found from the text alone.
 
 use std::sync::LazyLock;
 
@@ -8,14 +10,19 @@ use super::dotenv::{Dotenv, IgnoredLine, Value, Variables};
 use super::variables::CATALOG_VARIABLE;
 use crate::base::text::{closest, regex};
 
-/// Why a value of the variable names no file.
+/// The quotes that a word processor puts in place of straight ones.
+const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
+
+/// Why a value of the catalog variable doesn't name the file that it was meant to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: PathMistake
 pub enum PathSlip {
     Empty,
-    /// Double quotes turned a backslash and a letter into a control character.
+    /// Double quotes turned a backslash and a letter into a control character, as in `"C:\team.json"`.
     Escape,
-    /// It starts with `~`, `$NAME` or `%NAME%`.
+    /// The value starts with `~`, `$NAME` or `%NAME%`, none of which Eigent expands.
     NotExpanded,
+    /// The value starts or ends with a space.
     Padded,
     /// A word processor's quotes are part of the value.
     CurlyQuotes,
@@ -23,21 +30,27 @@ pub enum PathSlip {
 }
 
 impl PathSlip {
-    /// `None` for a full path of any system.
+    /// Finds the mistake in a value. `None` if it is an absolute path, whether for Unix or for Windows.
+    // RENAME: find_in
     pub fn of(value: &str) -> Option<Self> {
-        let has_drive =
-            matches!(value.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
-        Some(match value {
-            "" => Self::Empty,
-            _ if value.contains(char::is_control) => Self::Escape,
-            _ if value.starts_with(['~', '$', '%']) => Self::NotExpanded,
-            _ if value.trim() != value => Self::Padded,
-            _ if value.starts_with(['“', '”', '„', '‘', '’']) => Self::CurlyQuotes,
-            _ if has_drive || value.starts_with(['/', '\\']) => return None,
-            _ => Self::Relative,
-        })
+        if value.is_empty() {
+            Some(Self::Empty)
+        } else if value.contains(char::is_control) {
+            Some(Self::Escape)
+        } else if value.starts_with(['~', '$', '%']) {
+            Some(Self::NotExpanded)
+        } else if value.trim() != value {
+            Some(Self::Padded)
+        } else if value.starts_with(CURLY_QUOTES) {
+            Some(Self::CurlyQuotes)
+        } else if value.starts_with(['/', '\\']) || starts_with_drive(value) {
+            None
+        } else {
+            Some(Self::Relative)
+        }
     }
 
+    /// A sentence that explains the mistake to the user.
     pub fn reason(self) -> &'static str {
         match self {
             Self::Empty => "Eigent doesn't fall back to its built-in catalog when the value is empty.",
@@ -52,59 +65,93 @@ impl PathSlip {
     }
 }
 
-/// No other line's value is kept, since it may be a key.
+/// Whether a path starts like `C:\` or `C:/`.
+fn starts_with_drive(path: &str) -> bool {
+    match path.as_bytes() {
+        [letter, b':', b'/' | b'\\', ..] => letter.is_ascii_alphabetic(),
+        _ => false,
+    }
+}
+
+/// What another machine's `.env` says about the catalog. No other line's value is kept,
+/// since it may be a key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ForeignSetting {
     Set {
-        /// As it stands there, without its quotes, and with the home folder as a variable.
+        /// The path as it is written, but without its quotes and with a variable in place of the home folder.
         path: String,
+        // RENAME: mistake
         slip: Option<PathSlip>,
     },
+    /// A line names the variable but doesn't set it.
     Ignored(IgnoredLine),
-    /// This line's name is nearly the variable's.
+    /// The line with this number sets a name that is nearly the variable's.
     Misspelt(usize),
     NotSet,
 }
 
 impl ForeignSetting {
     pub fn read(text: &str) -> Self {
-        // Any full path can stand for the home folder.
-        let home = ["HOME", "USERPROFILE"].map(|name| (name.to_owned(), Value::plain("/home")));
-        let file = Dotenv::parse(text, &Variables::from(home));
-        if let Some(set) = file.get(CATALOG_VARIABLE) {
-            // `echo KEY=… >>` joins its line to a last one that has no line break.
-            let written = set.written.split(['=', '\n']).next().unwrap_or_default();
-            return Self::Set { path: with_home_variable(written), slip: PathSlip::of(&set.value.text) };
+        // The other machine's home folder isn't known, and any absolute path will do in its place.
+        let environment = Variables::from([
+            ("HOME".to_owned(), Value::plain("/home")),
+            ("USERPROFILE".to_owned(), Value::plain("/home")),
+        ]);
+        let file = Dotenv::parse(text, &environment);
+
+        if let Some(assignment) = file.get(CATALOG_VARIABLE) {
+            // What follows a `=` or a line break may be another variable's secret. For example,
+            // `echo KEY=secret >> .env` appends to the last line if that has no line break.
+            let written = assignment.written.split(['=', '\n']).next().unwrap_or_default();
+            return Self::Set {
+                path: with_home_variable(written),
+                slip: PathSlip::of(&assignment.value.text),
+            };
         }
         if let Some(line) = file.ignored_line(CATALOG_VARIABLE) {
             return Self::Ignored(line);
         }
-        let is_near = |line: &str| {
-            let name = line.split_once('=').map_or("", |(name, _)| name.trim());
-            !name.starts_with('#') && closest(name, &["eigent_model_capability_catalog"], |it| it).is_some()
-        };
-        text.lines()
-            .position(is_near)
-            .map_or(Self::NotSet, |index| Self::Misspelt(index + 1))
+        match text.lines().position(nearly_sets_catalog_variable) {
+            Some(index) => Self::Misspelt(index + 1),
+            None => Self::NotSet,
+        }
     }
 }
 
-/// The path in a form that Eigent expands, and that names no user.
+fn nearly_sets_catalog_variable(line: &str) -> bool {
+    let Some((name, _value)) = line.split_once('=') else {
+        return false;
+    };
+    let name = name.trim();
+    let is_comment = name.starts_with('#');
+    !is_comment && closest(name, &["eigent_model_capability_catalog"], |spelling| spelling).is_some()
+}
+
+/// Replaces the home folder at the start of a path with `${HOME}` or `${USERPROFILE}`.
+///
+/// Eigent expands that form, and it doesn't give away the user's name.
 fn with_home_variable(written: &str) -> String {
-    static ON_WINDOWS: LazyLock<Regex> =
+    static WINDOWS_HOME: LazyLock<Regex> =
         LazyLock::new(|| regex(r"^(?i:[a-z]:[/\\]+Users[/\\]+[^/\\]+|%USERPROFILE%|\$env:USERPROFILE)"));
-    static ELSEWHERE: LazyLock<Regex> = LazyLock::new(|| regex(r"^(/home/[^/]+|/Users/[^/]+|~|\$HOME)"));
-    let path = written.trim_matches(|c: char| c.is_whitespace() || "“”„‘’".contains(c));
-    let is_shared = ["/users/shared/", r":\users\public\"]
-        .iter()
-        .any(|it| path.to_lowercase().contains(it));
-    match (ON_WINDOWS.find(path), ELSEWHERE.find(path)) {
-        _ if is_shared => path.to_owned(),
-        (Some(home), _) => format!("${{USERPROFILE}}{}", &path[home.end()..]),
-        (_, Some(home)) if path.contains('\\') => format!("${{USERPROFILE}}{}", &path[home.end()..]),
-        (_, Some(home)) => format!("${{HOME}}{}", &path[home.end()..]),
-        (None, None) => path.to_owned(),
+    static UNIX_HOME: LazyLock<Regex> = LazyLock::new(|| regex(r"^(/home/[^/]+|/Users/[^/]+|~|\$HOME)"));
+
+    let path = written.trim_matches(|c: char| c.is_whitespace() || CURLY_QUOTES.contains(&c));
+
+    // These two folders look like home folders, but all users share them.
+    let lowercase_path = path.to_lowercase();
+    if lowercase_path.contains("/users/shared/") || lowercase_path.contains(r":\users\public\") {
+        return path.to_owned();
     }
+
+    if let Some(home) = WINDOWS_HOME.find(path) {
+        return "${USERPROFILE}".to_owned() + &path[home.end()..];
+    }
+    if let Some(home) = UNIX_HOME.find(path) {
+        // A backslash shows that a path such as `~\team.json` was written on Windows.
+        let variable = if path.contains('\\') { "${USERPROFILE}" } else { "${HOME}" };
+        return variable.to_owned() + &path[home.end()..];
+    }
+    path.to_owned()
 }
 
 #[cfg(test)]
@@ -112,24 +159,32 @@ mod tests {
     use super::*;
     use crate::system::installation::Slip;
 
+    /// Reads a file whose second line gives the catalog variable this value.
+    fn read_value(value: &str) -> ForeignSetting {
+        ForeignSetting::read(&format!("KEY=x\n{CATALOG_VARIABLE}={value}\n"))
+    }
+
     #[test]
-    fn each_slip_is_found_without_the_disk() {
-        let read = |value: &str| ForeignSetting::read(&format!("KEY=x\n{CATALOG_VARIABLE}={value}\n"));
-        let set = |path: &str, slip| ForeignSetting::Set { path: path.to_owned(), slip };
-        assert_eq!(
-            read(r#""C:\Users\ann\team.json""#),
-            set(r"${USERPROFILE}\team.json", Some(PathSlip::Escape))
-        );
-        assert_eq!(read(r"C:\Users\ann\team.json"), set(r"${USERPROFILE}\team.json", None));
-        assert_eq!(read("~/m.json"), set("${HOME}/m.json", Some(PathSlip::NotExpanded)));
-        assert_eq!(read("${HOME}/m.json"), set("${HOME}/m.json", None));
-        assert_eq!(read("“/Users/ann/m.json”"), set("${HOME}/m.json", Some(PathSlip::CurlyQuotes)));
-        assert_eq!(read("m.json"), set("m.json", Some(PathSlip::Relative)));
-        assert_eq!(read(""), set("", Some(PathSlip::Empty)));
-        assert_eq!(
-            read("\"/m.json"),
-            ForeignSetting::Ignored(IgnoredLine { line: 2, slip: Slip::Malformed })
-        );
+    fn each_mistake_in_a_path_is_found_without_the_disk() {
+        let cases = [
+            (r#""C:\Users\ann\team.json""#, r"${USERPROFILE}\team.json", Some(PathSlip::Escape)),
+            (r"C:\Users\ann\team.json", r"${USERPROFILE}\team.json", None),
+            ("~/m.json", "${HOME}/m.json", Some(PathSlip::NotExpanded)),
+            ("${HOME}/m.json", "${HOME}/m.json", None),
+            ("“/Users/ann/m.json”", "${HOME}/m.json", Some(PathSlip::CurlyQuotes)),
+            ("m.json", "m.json", Some(PathSlip::Relative)),
+            ("", "", Some(PathSlip::Empty)),
+        ];
+        for (value, expected_path, expected_mistake) in cases {
+            let expected = ForeignSetting::Set { path: expected_path.to_owned(), slip: expected_mistake };
+            assert_eq!(read_value(value), expected, "{value}");
+        }
+    }
+
+    #[test]
+    fn a_line_that_sets_no_catalog_is_told_apart() {
+        let unclosed_quote = IgnoredLine { line: 2, slip: Slip::Malformed };
+        assert_eq!(read_value("\"/m.json"), ForeignSetting::Ignored(unclosed_quote));
         assert_eq!(ForeignSetting::read("EIGENT_MODEL_CAPABILITIES_CATALOG=/m"), ForeignSetting::Misspelt(1));
         assert_eq!(ForeignSetting::read(&format!("# {CATALOG_VARIABLE}=/m")), ForeignSetting::NotSet);
     }

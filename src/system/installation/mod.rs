@@ -1,12 +1,18 @@
-//! This machine's Eigent: where it is installed, and what its variables say. Everything here only reads.
+//! Finds out about the Eigent on this machine: where it is installed, and what its environment variables say.
+//!
+//! Everything starts from an [`EigentHome`], and nothing here writes to the disk. The most important variable
+//! is [`CATALOG_VARIABLE`], which names the catalog that Eigent uses and is usually set in `~/.eigent/.env`.
 
 mod dotenv;
 mod env_edit;
 mod foreign;
+mod loader;
 mod machine;
+mod places;
 mod proxy;
 mod search;
 mod variables;
+mod version;
 
 use std::path::Path;
 
@@ -15,64 +21,68 @@ pub use env_edit::{EnvFile, EnvUndo};
 pub use foreign::{ForeignSetting, PathSlip};
 pub use machine::EigentHome;
 pub use proxy::ProxyVariables;
-pub use search::{Installation, InstalledCatalog, VersionSource};
+pub use search::{Installation, InstalledCatalog};
 pub use variables::{CATALOG_VARIABLE, CatalogSetting, Configuration, EnvFault, SetIn};
+pub use version::VersionSource;
 
 impl EigentHome {
-    /// `folder` is where the user says that it is: its resources, the application, or a source checkout.
+    /// Looks for Eigent in the usual places, or in `folder` if the user named one.
+    ///
+    /// That folder may be the application, its resources, or a source checkout.
+    // RENAME: find_installation
     pub fn find(&self, folder: Option<&Path>) -> Installation {
         Installation::find(self, folder)
     }
 
+    /// Works out which catalog and journal Eigent uses, from the environment and its `.env` files.
     pub fn configuration(&self, installation: &Installation) -> Configuration {
-        Configuration::read(self, installation.backend.as_deref(), None)
+        loader::read_configuration(self, installation.backend.as_deref(), None)
     }
 
-    /// As it would be with this text in `~/.eigent/.env`.
+    /// The configuration as it would be if `~/.eigent/.env` held `env_text`.
     pub fn configuration_with(&self, installation: &Installation, env_text: &str) -> Configuration {
-        Configuration::read(self, installation.backend.as_deref(), Some(env_text))
+        loader::read_configuration(self, installation.backend.as_deref(), Some(env_text))
     }
 
-    /// The catalog's variable in a text of `~/.eigent/.env`.
+    /// Parses a text of `~/.eigent/.env`, in order to read or change the catalog variable in it.
     pub fn env_file<'a>(&'a self, text: &'a str) -> EnvFile<'a> {
         EnvFile::new(text, CATALOG_VARIABLE, &self.environment)
     }
 }
 
-/// The line for `~/.eigent/.env` that makes Eigent use a file. `None` for a path that is not Unicode.
+/// The line for `~/.eigent/.env` that makes Eigent use the catalog at `path`. `None` if that isn't Unicode.
 pub fn dotenv_line(path: &Path) -> Option<String> {
     let path = std::path::absolute(path).ok()?;
-    Some(dotenv::line(CATALOG_VARIABLE, dunce::simplified(&path).to_str()?))
+    let path_text = dunce::simplified(&path).to_str()?;
+    Some(dotenv::assignment_line(CATALOG_VARIABLE, path_text))
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
-    use crate::upstream::eigent::{Basis, Release, Rules};
+    use crate::upstream::eigent::{Basis, Release, Rules, UNCONFIRMED_REVISION};
 
     #[test]
     fn an_installation_outside_the_home_folder_gives_its_own_rules() {
-        let real = Rules::newest()
-            .built_in_text()
-            .replace(crate::upstream::eigent::UNCONFIRMED_REVISION, "sol-real");
+        let installed_text = Rules::newest().built_in_text().replace(UNCONFIRMED_REVISION, "sol-real");
         for resources in ["Eigent.app/Contents/Resources", ".mount_EigentAb12Cd/resources"] {
             let root = tempfile::tempdir().unwrap();
-            let catalog = root
-                .path()
-                .join(resources)
-                .join("backend/app/workspace_config/model_capabilities.json");
-            std::fs::create_dir_all(catalog.parent().unwrap()).unwrap();
-            std::fs::write(&catalog, &real).unwrap();
-            let application_folders = vec![root.path().to_owned()];
-            let found =
-                EigentHome { application_folders, ..EigentHome::at(&root.path().join("home")) }.find(None);
-            let rules = found.rules(None);
-            assert_eq!(
-                (rules.release(), rules.basis(), rules.built_in_text()),
-                (Release::Newest, Basis::Installed, &*real)
-            );
-            assert_eq!(found.rules(Some(Release::Newest)).built_in_text(), real);
-            assert_eq!(found.rules(Some(Release::V1_0_5)), Rules::of(Release::V1_0_5));
+            let catalog_folder = root.path().join(resources).join("backend/app/workspace_config");
+            fs::create_dir_all(&catalog_folder).unwrap();
+            fs::write(catalog_folder.join("model_capabilities.json"), &installed_text).unwrap();
+            let mut home = EigentHome::at(&root.path().join("home"));
+            home.application_folders = vec![root.path().to_owned()];
+
+            let installation = home.find(None);
+
+            let rules = installation.rules(None);
+            assert_eq!(rules.release(), Release::Newest);
+            assert_eq!(rules.basis(), Basis::Installed);
+            assert_eq!(rules.built_in_text(), installed_text);
+            assert_eq!(installation.rules(Some(Release::Newest)).built_in_text(), installed_text);
+            assert_eq!(installation.rules(Some(Release::V1_0_5)), Rules::of(Release::V1_0_5));
         }
     }
 }

@@ -1,12 +1,15 @@
-//! Why a file cannot be saved.
+//! The reasons why a file can't be saved.
+//!
+//! A file is normally saved by putting a whole new file in its place. Where that would do harm, the old
+//! file's bytes can be overwritten instead, which is called writing "in place".
 
 use std::io::{self, ErrorKind};
 use std::time::Duration;
 
-/// How long another writer may hold the lock without writing anything.
-pub const PATIENCE: Duration = Duration::from_secs(30);
+/// How long another writer may hold the lock without changing the file, before a save gives up.
+pub const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Why putting a new file in the old one's place would do harm.
+/// Why putting a new file in the old one's place would do harm or fail. These are detected only on Unix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(windows, allow(dead_code))]
 pub enum Obstacle {
@@ -20,27 +23,29 @@ pub enum Obstacle {
     AccessList,
 }
 
+/// Why a save failed. Each message fits after "can't save FILE: ".
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
     #[error("the file is read-only")]
     ReadOnly,
     #[error("you have no permission to write this file")]
-    NotYours,
+    FileDenied,
     #[error("a folder or a device has that name")]
     NotAFile,
     #[error("its folder doesn't exist")]
     NoFolder,
     #[error("its folder is read-only, or not yours to write in")]
-    Denied,
+    FolderDenied,
     #[error("the disk is full")]
-    Full,
+    DiskFull,
     #[error("another program, perhaps Eigent or a virus scanner, is holding it open. Try again in a moment")]
     #[cfg(windows)]
     HeldOpen,
-    #[error("another program has kept it or its folder locked for {} seconds", PATIENCE.as_secs())]
+    #[error("another program has kept it or its folder locked for {} seconds", LOCK_TIMEOUT.as_secs())]
     Locked,
     #[error("another program keeps changing it")]
     KeepsChanging,
+    /// The file can't be replaced, and the caller didn't allow writing it in place.
     #[error("{0}")]
     #[cfg_attr(not(unix), allow(dead_code))]
     NeedsInPlace(Obstacle),
@@ -52,8 +57,8 @@ impl From<io::Error> for SaveError {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Self::NoFolder,
-            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Self::Denied,
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::Full,
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Self::FolderDenied,
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::DiskFull,
             _ => Self::Io(error),
         }
     }

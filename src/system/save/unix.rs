@@ -1,6 +1,8 @@
-//! Locking and replacing a file on Linux and macOS.
+//! Locks and replaces a file on Linux and macOS. `windows.rs` has the same items for Windows.
+//!
+//! The new file gets the old one's owner, permissions and extended attributes. Where that is impossible, or
+//! where replacing would do other harm, the error says that the file needs to be written in place.
 
-use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
@@ -13,28 +15,47 @@ use xattr::FileExt;
 
 use super::error::{Obstacle, SaveError};
 
-const ACCESS_LISTS: [&str; 2] = ["system.posix_acl_access", "system.nfs4_acl"];
+/// The extended attribute that holds a file's access control list on a local disk.
+const POSIX_ACCESS_LIST: &str = "system.posix_acl_access";
+/// The extended attribute that holds a file's access control list on NFS.
+const NFS_ACCESS_LIST: &str = "system.nfs4_acl";
+const PRIVATE_FILE_MODE: u32 = 0o600;
+/// The index of the mount point among the fields on a line of `/proc/self/mountinfo`.
+const MOUNT_POINT_FIELD: usize = 4;
 
-/// The folder's lock outlives a rename and covers a file that is not there yet, and needs no lock file.
-/// The file's own lock covers its other names, in other folders.
+/// A lock on a file and on its folder, which is held until it is dropped.
+///
+/// The folder's lock outlives a rename, covers a file that doesn't exist yet, and needs no lock file. The
+/// file's own lock covers its hard links in other folders.
 pub struct Lock {
-    _held: Vec<File>,
+    _locked_files: Vec<File>,
 }
 
 impl Lock {
-    /// `None` while someone else has it. What cannot be locked at all is guarded by the reread alone.
+    /// Returns `None` while somebody else has the lock.
+    ///
+    /// What can't be locked at all is skipped. Then the save is guarded only by reading the file again.
     pub fn try_take(target: &Path) -> Option<Self> {
-        let mut held = Vec::new();
-        // Opening a pipe would wait for a writer.
-        let folder = target.parent().filter(|folder| folder.is_dir());
-        for path in folder.into_iter().chain(target.is_file().then_some(target)) {
+        // Only a folder and a regular file are opened, since opening a pipe would wait for a writer.
+        let mut paths = Vec::new();
+        if let Some(folder) = target.parent()
+            && folder.is_dir()
+        {
+            paths.push(folder);
+        }
+        if target.is_file() {
+            paths.push(target);
+        }
+
+        let mut locked_files = Vec::new();
+        for path in paths {
             let Ok(file) = File::open(path) else { continue };
             if let Err(TryLockError::WouldBlock) = file.try_lock() {
                 return None;
             }
-            held.push(file);
+            locked_files.push(file);
         }
-        Some(Self { _held: held })
+        Some(Self { _locked_files: locked_files })
     }
 }
 
@@ -42,67 +63,107 @@ pub fn open_to_write(target: &Path) -> Result<File, SaveError> {
     Ok(File::options().write(true).open(target)?)
 }
 
-/// The new file, whole and on disk. Dropping it leaves nothing behind.
-pub struct Replacement(AtomicWriteFile);
+/// A complete new file on disk that is ready to take the target's place. Dropping it leaves nothing behind.
+pub struct Replacement {
+    new_file: AtomicWriteFile,
+}
 
 impl Replacement {
-    pub fn prepare(target: &Path, old: Option<&File>, text: &str) -> Result<Self, SaveError> {
+    /// Writes `text` to a temporary file. `old_file` is the open target, if that exists.
+    pub fn prepare(target: &Path, old_file: Option<&File>, text: &str) -> Result<Self, SaveError> {
         let mut options = AtomicWriteFile::options();
         options.preserve_mode(false).preserve_owner(false);
-        if let Some(old) = old {
-            if old.metadata()?.nlink() > 1 {
+        if let Some(old_file) = old_file {
+            if old_file.metadata()?.nlink() > 1 {
                 return Err(SaveError::NeedsInPlace(Obstacle::HardLink));
             }
             if is_mount_point(target) {
                 return Err(SaveError::NeedsInPlace(Obstacle::Mount));
             }
-            options.mode(0o600);
+            // The new file stays private until it gets the old one's permissions.
+            options.mode(PRIVATE_FILE_MODE);
         }
-        let mut new = options.open(target)?;
-        if let Some(old) = old {
-            copy_identity(old, new.as_file())?;
+
+        let mut new_file = options.open(target)?;
+        if let Some(old_file) = old_file {
+            copy_owner_and_permissions(old_file, new_file.as_file())?;
         }
-        new.write_all(text.as_bytes())?;
-        new.sync_all()?;
-        Ok(Self(new))
+        new_file.write_all(text.as_bytes())?;
+        new_file.sync_all()?;
+        Ok(Self { new_file })
     }
 
-    pub fn commit_if(self, is_wanted: impl Fn() -> bool) -> Result<bool, SaveError> {
-        Ok(is_wanted() && self.0.commit().map(|()| true)?)
+    /// Replaces the target if `is_unchanged` says that nobody else has written it. Returns whether it did.
+    pub fn commit_if(self, is_unchanged: impl Fn() -> bool) -> Result<bool, SaveError> {
+        if !is_unchanged() {
+            return Ok(false);
+        }
+        self.new_file.commit()?;
+        Ok(true)
     }
 }
 
-fn copy_identity(old: &File, new: &File) -> Result<(), SaveError> {
-    let (was, is) = (old.metadata()?, new.metadata()?);
-    if (was.uid(), was.gid()) != (is.uid(), is.gid()) {
-        fchown(new, Some(was.uid()), Some(was.gid()))
+fn copy_owner_and_permissions(old_file: &File, new_file: &File) -> Result<(), SaveError> {
+    let old_metadata = old_file.metadata()?;
+    let new_metadata = new_file.metadata()?;
+    if old_metadata.uid() != new_metadata.uid() || old_metadata.gid() != new_metadata.gid() {
+        fchown(new_file, Some(old_metadata.uid()), Some(old_metadata.gid()))
             .map_err(|_| SaveError::NeedsInPlace(Obstacle::Owner))?;
     }
-    // The folder's default list may grant what the old file did not.
-    let _ = new.remove_xattr(ACCESS_LISTS[0]);
-    for name in old.list_xattr().into_iter().flatten() {
-        let copied = old
-            .get_xattr(&name)
-            .and_then(|value| new.set_xattr(&name, &value.unwrap_or_default()));
-        if copied.is_err() && ACCESS_LISTS.map(OsStr::new).contains(&&*name) {
-            return Err(SaveError::NeedsInPlace(Obstacle::AccessList));
-        }
-    }
-    if new.metadata()?.mode() != was.mode() {
-        new.set_permissions(was.permissions())?;
+
+    copy_extended_attributes(old_file, new_file)?;
+
+    // The mode is read again, since copying an access control list can change it.
+    if new_file.metadata()?.mode() != old_metadata.mode() {
+        new_file.set_permissions(old_metadata.permissions())?;
     }
     Ok(())
 }
 
-/// Device numbers cannot tell: a bind mount may share its folder's, and an overlay's files do not.
-fn is_mount_point(target: &Path) -> bool {
-    let escape = |&byte: &u8| match byte {
-        b' ' | b'\t' | b'\n' | b'\\' => format!("\\{byte:03o}").into_bytes(),
-        _ => vec![byte],
+/// Copies as many attributes as it can. Only an access control list that can't be copied is an error.
+fn copy_extended_attributes(old_file: &File, new_file: &File) -> Result<(), SaveError> {
+    // The new file may have inherited a list from its folder that grants what the old file didn't.
+    let _ = new_file.remove_xattr(POSIX_ACCESS_LIST);
+
+    let Ok(names) = old_file.list_xattr() else {
+        return Ok(());
     };
-    let listed: Vec<u8> = target.as_os_str().as_bytes().iter().flat_map(escape).collect();
+    for name in names {
+        let copied = old_file
+            .get_xattr(&name)
+            .and_then(|value| new_file.set_xattr(&name, &value.unwrap_or_default()));
+        let is_access_list = name == POSIX_ACCESS_LIST || name == NFS_ACCESS_LIST;
+        if copied.is_err() && is_access_list {
+            return Err(SaveError::NeedsInPlace(Obstacle::AccessList));
+        }
+    }
+    Ok(())
+}
+
+/// Whether the file is mounted by itself, as it often is in a container. This goes by Linux's list of mounts.
+///
+/// Device numbers can't tell: a bind mount may have its folder's number, and a file on an
+/// overlay has another.
+fn is_mount_point(target: &Path) -> bool {
+    let escaped_target = escape_as_in_mountinfo(target);
     let mounts = fs::read("/proc/self/mountinfo").unwrap_or_default();
-    mounts
-        .split(|&byte| byte == b'\n')
-        .any(|line| line.split(|&byte| byte == b' ').nth(4) == Some(&listed))
+    for line in mounts.split(|&byte| byte == b'\n') {
+        let mount_point = line.split(|&byte| byte == b' ').nth(MOUNT_POINT_FIELD);
+        if mount_point == Some(&escaped_target) {
+            return true;
+        }
+    }
+    false
+}
+
+/// The list of mounts writes white space and backslashes in octal, such as `\040` for a space.
+fn escape_as_in_mountinfo(path: &Path) -> Vec<u8> {
+    let mut escaped = Vec::new();
+    for &byte in path.as_os_str().as_bytes() {
+        match byte {
+            b' ' | b'\t' | b'\n' | b'\\' => escaped.extend_from_slice(format!("\\{byte:03o}").as_bytes()),
+            _ => escaped.push(byte),
+        }
+    }
+    escaped
 }

@@ -1,4 +1,4 @@
-//! Finding the version that an open file is compared with.
+//! Finds the baseline of an open file, which is the version that the file's changes are compared with.
 
 use std::sync::Arc;
 
@@ -9,91 +9,115 @@ use crate::catalog::plan::Version;
 use crate::system::project::OtherVersion;
 use crate::system::{git, paths};
 
-#[derive(Clone)]
+/// The result of looking for a baseline.
+#[derive(Clone, Default)]
 pub struct FoundBaseline {
-    pub source: OtherVersion,
-    /// `None` where that is the file as opened, or can't be read.
+    /// The baseline's content. `None` if the baseline is the file as it was opened, or can't be read.
     pub version: Option<Arc<Version>>,
-    /// The file has no past, and is compared with what Eigent would use without it.
+    /// Whether the file has no earlier version, and so is compared with what Eigent would use without it.
+    // RENAME: is_first_version
     pub is_first: bool,
-    /// The revision or file that was asked for, even if the catalog isn't there yet.
+    /// The revision or file that was asked for. It is set even if the catalog isn't there yet.
+    // RENAME: requested_source
     pub past: Option<OtherVersion>,
-    /// Why it can't be read, as a sentence.
+    /// A sentence that says why the baseline can't be read.
     pub gap: Option<Shown>,
 }
 
-impl Default for FoundBaseline {
-    fn default() -> Self {
-        Self { source: OtherVersion::Opened, version: None, is_first: false, past: None, gap: None }
-    }
-}
-
 impl Setup {
-    /// The `chosen` version, or else the project's, or else the file at git's `HEAD`, or else the file as opened.
+    /// Finds and reads the baseline. `is_catalog` is false if the open file is an override.
     pub fn find_baseline(&self, chosen: Option<&OtherVersion>, is_catalog: bool) -> FoundBaseline {
-        let mut found = FoundBaseline::default();
-        found.gap = self
-            .fill_baseline(&mut found, chosen, is_catalog)
-            .err()
-            .map(|why| why.to_sentence());
-        found
-    }
-
-    fn fill_baseline(
-        &self,
-        found: &mut FoundBaseline,
-        chosen: Option<&OtherVersion>,
-        is_catalog: bool,
-    ) -> Result<(), ErrorMessage> {
-        let path = self.catalog.as_deref();
-        let deployed = path.and_then(|path| self.project.deployed_for(path));
-        found.past = match (chosen.cloned().or(deployed.clone()), path) {
-            (Some(source), _) => Some(source),
-            (None, None) => None,
-            (None, Some(path)) => {
-                match git::has_commit(path).map_err(|why| format!("can't read git HEAD: {why}"))? {
-                    None => Some(OtherVersion::Opened),
-                    Some(has_commit) => has_commit.then(|| OtherVersion::Git("HEAD".to_owned())),
-                }
+        let requested = match self.source_to_request(chosen) {
+            Ok(requested) => requested,
+            Err(error) => {
+                return FoundBaseline { gap: Some(error.to_sentence()), ..FoundBaseline::default() };
             }
         };
-        if let Some(source) = found.past.clone() {
-            self.read_baseline(found, source, is_catalog)?;
-            if found.version.is_some() || found.source == OtherVersion::Opened {
-                return Ok(());
+
+        if let Some(source) = &requested {
+            let baseline = self.read_baseline(source, is_catalog);
+            let is_absent_from_source =
+                *source != OtherVersion::Opened && baseline.version.is_none() && baseline.gap.is_none();
+            if !is_absent_from_source {
+                return FoundBaseline { past: requested, ..baseline };
             }
         }
-        found.is_first = true;
-        let eigent = self.local.home.configuration(&self.local.installation);
-        let source = match eigent.catalog_files().next() {
-            _ if !is_catalog => OtherVersion::Opened,
-            // CI compares it with this, so the window must too.
-            _ if deployed.is_some() => OtherVersion::BuiltIn,
-            Some(file) if path.is_some_and(|path| paths::real(path) == paths::real(&file)) => {
-                OtherVersion::Opened
-            }
-            Some(file) => OtherVersion::File(file),
-            None => OtherVersion::BuiltIn,
-        };
-        self.read_baseline(found, source, is_catalog)
+
+        let source = if is_catalog { self.source_for_new_catalog() } else { OtherVersion::Opened };
+        FoundBaseline { is_first: true, past: requested, ..self.read_baseline(&source, is_catalog) }
     }
 
-    fn read_baseline(
+    /// Picks the user's choice, or else the project's deployed version, or else git's `HEAD`, or else the
+    /// file as opened.
+    ///
+    /// Returns `None` if the file can't have an earlier version: it has no path, or its
+    /// repository has no commit.
+    fn source_to_request(&self, chosen: Option<&OtherVersion>) -> Result<Option<OtherVersion>, ErrorMessage> {
+        if let Some(chosen) = chosen {
+            return Ok(Some(chosen.clone()));
+        }
+        let Some(catalog) = &self.catalog else {
+            return Ok(None);
+        };
+        if let Some(deployed) = self.project.deployed_for(catalog) {
+            return Ok(Some(deployed));
+        }
+
+        let has_commit = git::has_commit(catalog).map_err(|error| format!("can't read git HEAD: {error}"))?;
+        match has_commit {
+            Some(true) => Ok(Some(OtherVersion::Git("HEAD".to_owned()))),
+            Some(false) => Ok(None),
+            // The file isn't in a repository.
+            None => Ok(Some(OtherVersion::Opened)),
+        }
+    }
+
+    /// What to compare a catalog with if it has no earlier version, which is what Eigent would
+    /// use without it.
+    fn source_for_new_catalog(&self) -> OtherVersion {
+        // CI compares a project's new catalog with the built-in one, so the window must too.
+        if let Some(catalog) = &self.catalog
+            && self.project.deployed_for(catalog).is_some()
+        {
+            return OtherVersion::BuiltIn;
+        }
+
+        let configuration = self.local.home.configuration(&self.local.installation);
+        let Some(file_in_use) = configuration.catalog_files().next() else {
+            return OtherVersion::BuiltIn;
+        };
+        if let Some(catalog) = &self.catalog
+            && paths::real(catalog) == paths::real(&file_in_use)
+        {
+            return OtherVersion::Opened;
+        }
+        OtherVersion::File(file_in_use)
+    }
+
+    /// Reads one source. A failure becomes the baseline's gap.
+    fn read_baseline(&self, source: &OtherVersion, is_catalog: bool) -> FoundBaseline {
+        match self.read_version(source, is_catalog) {
+            Ok(version) => FoundBaseline { version, ..FoundBaseline::default() },
+            Err(error) => {
+                let error = error.context(format!("can't compare with {}", source.label()));
+                FoundBaseline { gap: Some(error.to_sentence()), ..FoundBaseline::default() }
+            }
+        }
+    }
+
+    fn read_version(
         &self,
-        found: &mut FoundBaseline,
-        source: OtherVersion,
+        source: &OtherVersion,
         is_catalog: bool,
-    ) -> Result<(), ErrorMessage> {
-        found.source = source;
-        let (source, path) = (&found.source, self.catalog.as_deref());
-        let cannot = |why: ErrorMessage| why.context(format!("can't compare with {}", source.label()));
-        let Some(version) = source.read(path, &self.rules).map_err(cannot)? else {
-            return Ok(());
+    ) -> Result<Option<Arc<Version>>, ErrorMessage> {
+        let catalog = self.catalog.as_deref();
+        let Some(mut version) = source.read(catalog, &self.rules)? else {
+            return Ok(None);
         };
         if version.document.is_catalog() != is_catalog {
-            return Err(cannot("one is a catalog and the other an override".into()));
+            return Err("one is a catalog and the other an override".into());
         }
-        found.version = Some(Arc::new(Version { changed_at: source.changed_at(path), ..version }));
-        Ok(())
+        version.changed_at = source.changed_at(catalog);
+        Ok(Some(Arc::new(version)))
     }
 }

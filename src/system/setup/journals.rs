@@ -1,10 +1,15 @@
-//! Which journals a review goes by.
+//! Decides which journals a review goes by, and reads them into a [`Setup`].
+//!
+//! A journal lists one machine's interrupted tasks, which a change to the catalog could keep from resuming.
+//! It is Eigent's own database, a copy of that, or a report from `modelcap doctor`. The "local" journal is
+//! the database on this machine.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{LocalEigent, Setup};
+use super::Setup;
+use super::local::{LocalEigent, LocalUse};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::catalog::document::Document;
@@ -14,121 +19,79 @@ use crate::system::installation::Configuration;
 use crate::system::journal::{self, JournalError, NamedJournals};
 use crate::system::paths;
 use crate::upstream::eigent::resume::Task;
-use crate::upstream::eigent::{Basis, Catalog, Release, Rules};
-
-/// What this machine's Eigent has to do with the catalog.
-#[derive(Clone)]
-pub(super) enum LocalUse {
-    None,
-    /// It reads the file itself.
-    Direct,
-    /// It reads Modelcap's copy, which is made from the file. `team` is the file as it was last taken.
-    Source {
-        team: Catalog,
-        copy: Catalog,
-    },
-}
+use crate::upstream::eigent::{Basis, Release, Rules};
 
 impl Setup {
-    /// Reads the `named` journals, or else the project's, and this machine's own if its catalog comes from this file.
-    pub fn with_journals(mut self, named: &[PathBuf]) -> Self {
-        let is_by_use = self.project.rolls_out_by_use;
-        let paths = if named.is_empty() { &self.project.journals } else { named };
-        let NamedJournals { mut journals, mut faults, mut unreadable } = journal::read_all(paths);
-        if is_by_use && paths == self.project.journals {
-            // They only show progress, so the review can do without them.
-            unreadable.append(&mut faults);
-        }
+    /// Reads the journals at `named_paths`, or the project's if that list is empty.
+    ///
+    /// The local journal is read too, if this machine's catalog comes from this setup's file.
+    pub fn with_journals(mut self, named_paths: &[PathBuf]) -> Self {
+        let NamedJournals { mut journals, faults, unreadable } = self.read_named_journals(named_paths);
+        let configuration = self.local.home.configuration(&self.local.installation);
+        self.local_use = self.find_local_use(&configuration);
 
-        let eigent = self.local.home.configuration(&self.local.installation);
-        self.use_here = self.find_use_here(&eigent);
-        // This machine's own is never out of date, even where somebody has named it.
-        let own_path = paths::real(&eigent.journal);
-        let is_own = |journal: &Journal| journal.laptop.is_none() && paths::real(&journal.path) == own_path;
-        let is_own_named = journals.iter().any(is_own);
-        let speaks_for_all = is_own_named || journals.iter().any(Journal::is_usable);
-        journals.retain(|journal| !is_own(journal));
-        if (self.is_used_here() || is_own_named)
-            && let Some(mut own) = self.read_own_journal(&eigent.journal, self.local.installation.release())
+        let local_path = paths::real(&configuration.journal);
+        let is_local_named = journals.iter().any(|journal| is_database_at(journal, &local_path));
+        let has_usable_named_journal = is_local_named || journals.iter().any(Journal::is_usable);
+
+        // A named journal counts as a copy that grows old. The local one is never out of date, so if it was
+        // named, it is dropped here and read again as a live journal.
+        journals.retain(|journal| !is_database_at(journal, &local_path));
+        if (self.is_used_here() || is_local_named)
+            && let Some(mut local_journal) =
+                self.read_local_journal(&configuration.journal, self.local.installation.release())
         {
-            own.reads_file_directly = self.is_read_here();
-            if !is_own_named {
-                // This machine's report may be among the team's, and a task counts once.
-                let counted = journals
-                    .iter()
-                    .filter(|journal| journal.is_usable() && (!is_by_use || journal.reads_file_directly));
-                let reported: HashSet<_> = counted
-                    .flat_map(|journal| &journal.runs)
-                    .map(|run| (&run.id, &run.pinned))
-                    .collect();
-                own.runs.retain(|run| {
-                    !reported.contains(&(&run.id, &run.pinned)) && !self.rests_on_another_layer(run)
-                });
+            local_journal.reads_file_directly = self.is_read_here();
+            if !is_local_named {
+                self.drop_tasks_that_do_not_count(&mut local_journal, &journals);
             }
-            journals.push(own);
+            journals.push(local_journal);
         }
 
-        if !self.own_tasks.is_empty() && !is_by_use {
-            journals.push(Journal::live(eigent.journal, self.own_tasks.clone()));
+        if !self.traced_tasks.is_empty() && !self.project.rolls_out_by_use {
+            journals.push(Journal::live(configuration.journal, self.traced_tasks.clone()));
         }
 
-        let coverage = if is_by_use {
+        let coverage = if self.project.rolls_out_by_use {
             Coverage::ByUse
-        } else if speaks_for_all || !self.is_shared() {
+        } else if has_usable_named_journal || !self.may_be_shared() {
             Coverage::Everybody
         } else {
             Coverage::ThisMachine
         };
-        self.journals =
-            Journals::new(journals, unreadable.iter().map(ErrorMessage::to_sentence).collect(), coverage);
+        let unreadable = unreadable.iter().map(ErrorMessage::to_sentence).collect();
+        self.journals = Journals::new(journals, unreadable, coverage);
         self.gaps.journals = faults;
-        self.add_machines_releases();
+        self.add_releases_of_machines();
         self
     }
 
-    /// With tasks that History has traced to this file. It goes on with [`Self::with_journals`].
-    pub fn with_own_tasks(&self, runs: &[Arc<Task>]) -> Self {
-        Self { own_tasks: runs.to_vec(), ..self.clone() }
+    /// Adds local tasks that History has traced to this file. Call [`Self::with_journals`] afterwards
+    /// to make them count.
+    // RENAME: with_traced_tasks
+    pub fn with_own_tasks(&self, tasks: &[Arc<Task>]) -> Self {
+        Self { traced_tasks: tasks.to_vec(), ..self.clone() }
     }
 
-    fn find_use_here(&self, eigent: &Configuration) -> LocalUse {
-        let (Some(catalog), home) = (&self.catalog, &self.local.home) else { return LocalUse::None };
-        if eigent.uses(catalog) {
-            return LocalUse::Direct;
-        }
-        let as_source = || {
-            let applied = Applied::read(home).ok()?;
-            let layers = applied.layers()?;
-            if !layers.source.as_ref()?.is_file(catalog) {
-                return None;
-            }
-            let (team, copy) = (Document::new(layers.team.as_ref()?), Document::new(applied.written()?));
-            Some(LocalUse::Source { team: team.preview(), copy: copy.preview() })
-        };
-        if eigent.uses(&home.copy_path()) { as_source().unwrap_or(LocalUse::None) } else { LocalUse::None }
-    }
-
-    /// Whether a task resumes here thanks to a personal, built-in or waiting entry, which no edit to the file touches.
-    fn rests_on_another_layer(&self, run: &Task) -> bool {
-        let LocalUse::Source { team, copy } = &self.use_here else { return false };
-        let rules = self.local.own_rules();
-        run.may_resume(copy, &rules) && !run.may_resume(team, &rules)
-    }
-
-    /// For putting a catalog into effect there, where only that machine's release and tasks count.
+    /// Prepares for putting the catalog into effect on one machine, where only its release and
+    /// its tasks count.
     pub fn for_machine(mut self, local: &LocalEigent) -> Self {
         self.local = Arc::new(local.clone());
         self.rules = local.own_rules();
         self.releases = vec![self.rules.clone()];
-        let eigent = local.home.configuration(&local.installation);
-        let own = self.read_own_journal(&eigent.journal, Some(self.rules.release()));
-        self.journals = Journals::new(Vec::from_iter(own), Vec::new(), Coverage::Everybody);
+
+        let configuration = local.home.configuration(&local.installation);
+        let journals = match self.read_local_journal(&configuration.journal, Some(self.rules.release())) {
+            Some(local_journal) => vec![local_journal],
+            None => Vec::new(),
+        };
+        self.journals = Journals::new(journals, Vec::new(), Coverage::Everybody);
         self
     }
 
-    /// For a caller that knows which of the tasks a change can affect.
-    pub fn narrowed_to(&self, runs: &[Arc<Task>]) -> Self {
-        Self { journals: self.journals.narrowed_to(runs), ..self.clone() }
+    /// Keeps only these tasks, for a caller that knows which ones a change can affect.
+    pub fn narrowed_to(&self, tasks: &[Arc<Task>]) -> Self {
+        Self { journals: self.journals.narrowed_to(tasks), ..self.clone() }
     }
 
     pub fn journals(&self) -> &Journals {
@@ -136,51 +99,139 @@ impl Setup {
     }
 
     /// Whether this machine's Eigent reads this very file.
+    // RENAME: is_read_directly_here
     pub fn is_read_here(&self) -> bool {
-        matches!(self.use_here, LocalUse::Direct)
+        matches!(self.local_use, LocalUse::Direct)
     }
 
-    /// Whether this machine's catalog is this file, or is made from it.
+    /// Whether this machine's Eigent reads this file, or a copy that is made from it.
     pub fn is_used_here(&self) -> bool {
-        !matches!(self.use_here, LocalUse::None)
+        !matches!(self.local_use, LocalUse::Unused)
     }
 
-    /// Why this machine's own journal is missing from the review, as a sentence.
+    /// A sentence that says why the local journal is missing from the review, if it couldn't be read.
+    // RENAME: local_journal_gap
     pub fn unread_own_journal(&self) -> Option<Shown> {
-        self.gaps.own_journal.as_ref().map(ErrorMessage::to_sentence)
+        self.gaps.local_journal.as_ref().map(ErrorMessage::to_sentence)
     }
 
-    fn read_own_journal(&mut self, path: &Path, release: Option<Release>) -> Option<Journal> {
-        let runs = match journal::read(path) {
-            Ok(runs) => runs,
-            // Eigent makes it with the first task.
+    fn read_named_journals(&self, named_paths: &[PathBuf]) -> NamedJournals {
+        let paths = if named_paths.is_empty() { &self.project.journals } else { named_paths };
+        let mut named = journal::read_all(paths);
+
+        // Where `modelcap use` guards each machine's tasks, the project's journals only show the rollout's
+        // progress. The review can do without them, so a fault in one is noted but doesn't become a gap.
+        if self.project.rolls_out_by_use && paths == self.project.journals {
+            named.unreadable.append(&mut named.faults);
+        }
+        named
+    }
+
+    /// Reads the local journal, and marks its tasks as running on `release`. A failure is recorded as a gap.
+    fn read_local_journal(&mut self, path: &Path, release: Option<Release>) -> Option<Journal> {
+        let mut tasks = match journal::read(path) {
+            Ok(tasks) => tasks,
+            // Eigent creates its journal with the first task.
             Err(JournalError::Missing) => Vec::new(),
             Err(error) => {
-                self.gaps.own_journal = Some(format!("This machine's journal can't be read: {error}").into());
+                let gap = format!("This machine's journal can't be read: {error}");
+                self.gaps.local_journal = Some(gap.into());
                 return None;
             }
         };
-        let on_release = |run: Arc<Task>| Arc::new(Task { release, ..Arc::unwrap_or_clone(run) });
-        Some(Journal::live(path.to_owned(), runs.into_iter().map(on_release).collect()))
+        for task in &mut tasks {
+            Arc::make_mut(task).release = release;
+        }
+        Some(Journal::live(path.to_owned(), tasks))
     }
 
-    /// Whether other machines may get this catalog.
-    fn is_shared(&self) -> bool {
-        let is_in_repository = |catalog: &PathBuf| {
-            let file = paths::real(&std::path::absolute(catalog).unwrap_or_default());
-            paths::steps_to_repository(file.parent().unwrap_or(&file)).is_some()
+    /// Drops the local tasks that another journal has too, and those that no edit to this file can affect.
+    fn drop_tasks_that_do_not_count(&self, local_journal: &mut Journal, other_journals: &[Journal]) {
+        // This machine's own report may be among the team's, and a task must count only once.
+        let mut reported = HashSet::new();
+        for journal in other_journals {
+            let is_guarded_by_use = self.project.rolls_out_by_use && !journal.reads_file_directly;
+            if journal.is_usable() && !is_guarded_by_use {
+                reported.extend(journal.runs.iter().map(|task| (&task.id, &task.pinned)));
+            }
+        }
+
+        local_journal.runs.retain(|task| {
+            let is_reported = reported.contains(&(&task.id, &task.pinned));
+            !is_reported && !self.resumes_by_entry_from_elsewhere(task)
+        });
+    }
+
+    /// Whether a task resumes thanks to an entry that is in Modelcap's copy but not in this file.
+    ///
+    /// That is a personal entry, a built-in one, or an old one whose update waits for the task to finish.
+    fn resumes_by_entry_from_elsewhere(&self, task: &Task) -> bool {
+        let LocalUse::ThroughCopy { source, copy } = &self.local_use else {
+            return false;
         };
-        self.project.file.is_some() || self.catalog.as_ref().is_none_or(is_in_repository)
+        let rules = self.local.own_rules();
+        task.may_resume(copy, &rules) && !task.may_resume(source, &rules)
     }
 
-    /// The releases of the machines that use the catalog count as in use.
-    fn add_machines_releases(&mut self) {
-        let own = if self.is_used_here() { self.local.installation.release() } else { None };
-        let laptops = self.journals.usable().filter_map(|journal| journal.laptop.as_ref()?.release);
-        for release in laptops.chain(own) {
-            if self.releases.iter().all(|known| known.release() != release) {
+    fn find_local_use(&self, configuration: &Configuration) -> LocalUse {
+        let Some(catalog) = &self.catalog else {
+            return LocalUse::Unused;
+        };
+        if configuration.uses(catalog) {
+            return LocalUse::Direct;
+        }
+        if configuration.uses(&self.local.home.copy_path()) {
+            return self.use_through_copy(catalog).unwrap_or(LocalUse::Unused);
+        }
+        LocalUse::Unused
+    }
+
+    /// Returns `None` unless Modelcap's record shows that its copy is made from the file at `catalog`.
+    fn use_through_copy(&self, catalog: &Path) -> Option<LocalUse> {
+        let applied = Applied::read(&self.local.home).ok()?;
+        let layers = applied.layers()?;
+        if !layers.source.as_ref()?.is_file(catalog) {
+            return None;
+        }
+        let source = Document::new(layers.team.as_ref()?);
+        let copy = Document::new(applied.written()?);
+        Some(LocalUse::ThroughCopy { source: source.preview(), copy: copy.preview() })
+    }
+
+    /// Whether other machines may get this catalog: it has a project file, is in git, or has no path yet.
+    fn may_be_shared(&self) -> bool {
+        if self.project.file.is_some() {
+            return true;
+        }
+        let Some(catalog) = &self.catalog else {
+            return true;
+        };
+        let file = paths::real(&std::path::absolute(catalog).unwrap_or_default());
+        paths::steps_to_repository(file.parent().unwrap_or(&file)).is_some()
+    }
+
+    /// Adds the release of each machine that uses the catalog to the releases in use.
+    fn add_releases_of_machines(&mut self) {
+        let mut releases: Vec<Release> = self
+            .journals
+            .usable()
+            .filter_map(|journal| journal.laptop.as_ref()?.release)
+            .collect();
+        if self.is_used_here()
+            && let Some(installed) = self.local.installation.release()
+        {
+            releases.push(installed);
+        }
+
+        for release in releases {
+            if !self.releases.iter().any(|rules| rules.release() == release) {
                 self.releases.push(Rules::of(release).known_by(Basis::Installed));
             }
         }
     }
+}
+
+/// Whether a journal was read from the database at `real_path`, and isn't one of doctor's reports.
+fn is_database_at(journal: &Journal, real_path: &Path) -> bool {
+    journal.laptop.is_none() && paths::real(&journal.path) == real_path
 }

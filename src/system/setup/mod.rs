@@ -1,17 +1,24 @@
-//! Everything around one catalog that a verdict rests on, read in one way for every command and the window.
+//! Gathers what is needed to judge a change to a catalog: its project file, the Eigent releases in use, the
+//! team's inventories of models, and the journals of interrupted tasks.
+//!
+//! The window and every command build a [`Setup`] and get their [`Plan`], which says whether the change is
+//! safe, from it. That way they can't disagree.
 
 mod baseline;
+mod gaps;
 mod journals;
+mod local;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use baseline::FoundBaseline;
-use journals::LocalUse;
+use gaps::Gaps;
+pub use local::LocalEigent;
+use local::LocalUse;
 
 use super::accepted::AcceptedFile;
 use super::files;
-use super::installation::{EigentHome, Installation};
 use super::project::{OtherVersion, Project};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
@@ -24,116 +31,92 @@ use crate::upstream::eigent::resume::Task;
 use crate::upstream::inventory::{self, Inventory};
 use crate::upstream::models::Models;
 
-/// This machine's Eigent, and the release that the user chose in its place.
-#[derive(Clone, Default)]
-pub struct LocalEigent {
-    pub home: EigentHome,
-    pub installation: Installation,
-    pub chosen: Option<Rules>,
-}
-
-impl LocalEigent {
-    /// `folder` is where the user says that it is installed.
-    pub fn find(home: EigentHome, folder: Option<&Path>, chosen: Option<Rules>) -> Self {
-        Self { installation: home.find(folder), home, chosen }
-    }
-
-    /// Oldest first: the chosen release, or else the project's, or else the installed one if it reads catalogs, or else the newest.
-    fn releases(&self, project: &Project) -> Vec<Rules> {
-        let mut named: Vec<_> = match &self.chosen {
-            Some(chosen) => vec![chosen.clone()],
-            None => project.releases.iter().map(|(_, rules)| rules.clone()).collect(),
-        };
-        named.dedup_by_key(|rules| rules.release());
-        if !named.is_empty() {
-            return named
-                .into_iter()
-                .map(|rules| self.installation.with_own_catalog(rules))
-                .collect();
-        }
-        let installed = self.installation.rules(None);
-        vec![if installed.release().reads_catalogs { installed } else { Rules::newest().clone() }]
-    }
-
-    /// Those of the newest release that a project uses.
-    pub fn rules_for(&self, project: &Project) -> Rules {
-        self.releases(project).pop().unwrap_or_else(|| Rules::newest().clone())
-    }
-
-    /// Those that this machine runs by, whatever a project says.
-    pub fn own_rules(&self) -> Rules {
-        match &self.chosen {
-            Some(chosen) => self.installation.with_own_catalog(chosen.clone()),
-            None => self.installation.rules(None),
-        }
-    }
-}
-
-/// What could not be read. Each part has its own, so that a caller who replaces the part is rid of them.
-#[derive(Clone, Default)]
-struct Gaps {
-    project: Option<ErrorMessage>,
-    inventories: Option<ErrorMessage>,
-    journals: Vec<ErrorMessage>,
-    own_journal: Option<ErrorMessage>,
-    accepted: Option<ErrorMessage>,
-}
-
-/// Nothing here fails. What can't be read is a gap, which [`Self::complete`] names and which no plan calls safe.
+/// Everything around one catalog that a review depends on.
+///
+/// Building one never fails. Whatever can't be read is recorded as a "gap", and a plan with a gap is never
+/// called safe. [`Self::require_complete`] turns a gap into an error.
 #[derive(Clone)]
 pub struct Setup {
+    /// The path of the catalog, if it has one.
     catalog: Option<PathBuf>,
     local: Arc<LocalEigent>,
     project: Arc<Project>,
-    /// The ones that answers are for.
+    /// The rules of the release that answers are given for.
     rules: Rules,
-    /// With those of the machines whose journals were read.
+    /// The rules of every release in use, including those on the machines whose journals were read.
     releases: Vec<Rules>,
+    /// The table of models, with what the project and the inventories add to it.
     models: Models,
     inventories: Arc<[Inventory]>,
     journals: Journals,
-    /// With what its lines call the catalog.
-    accepted: Option<Arc<(Accepted, String)>>,
-    use_here: LocalUse,
-    /// This machine's tasks that count although no journal is named for them.
-    own_tasks: Vec<Arc<Task>>,
+    accepted: Option<Arc<AcceptedChanges>>,
+    local_use: LocalUse,
+    /// Tasks on this machine that count although no journal was named for them.
+    traced_tasks: Vec<Arc<Task>>,
     gaps: Gaps,
 }
 
+/// The digest changes that the team has agreed to, from the project's accepted file.
+struct AcceptedChanges {
+    lines: Accepted,
+    /// The name that this setup's catalog has in those lines.
+    catalog_name: String,
+}
+
+impl AcceptedChanges {
+    fn read(path: &Path, catalog: &Path, baseline: Option<&OtherVersion>) -> Result<Self, ErrorMessage> {
+        let file = AcceptedFile::new(path, baseline)?;
+        let lines = file.parse(files::read(path))?;
+        Ok(Self { lines, catalog_name: file.name_of(catalog) })
+    }
+}
+
 impl Setup {
-    /// Reads the catalog's project and inventories. A review needs [`Self::with_journals`] too.
+    /// Reads the catalog's project file and inventories. A review needs [`Self::with_journals`] too.
     pub fn read(catalog: Option<&Path>, local: &LocalEigent) -> Self {
-        let (project, fault) = match catalog.map(Project::of).transpose() {
-            Ok(project) => (project.unwrap_or_default(), None),
-            Err(why) => (Project::default(), Some(why)),
-        };
-        let inventories = project.read_inventories();
+        let mut project = Project::default();
+        let mut gaps = Gaps::default();
+        if let Some(catalog) = catalog {
+            match Project::for_catalog(catalog) {
+                Ok(catalogs_project) => project = catalogs_project,
+                Err(error) => gaps.project = Some(error),
+            }
+        }
+
+        let bare_setup = Self::of_case(&local.rules_for(&project), &project.models, None);
         let mut setup = Self {
             catalog: catalog.map(Path::to_owned),
             local: Arc::new(local.clone()),
-            releases: local.releases(&project),
-            ..Self::of_case(&local.rules_for(&project), &project.models, None)
+            releases: local.releases_for(&project),
+            project: Arc::new(project),
+            gaps,
+            ..bare_setup
         };
-        (setup.project, setup.gaps.project) = (Arc::new(project), fault);
-        match inventories {
+
+        match setup.project.read_inventories() {
             Ok(inventories) => setup = setup.with_inventories(inventories),
-            Err(why) => setup.gaps.inventories = Some(why),
+            Err(error) => setup.gaps.inventories = Some(error),
         }
         setup
     }
 
-    /// What a rollout needs of the catalog's project. It goes on with [`Self::for_machine`].
+    /// Reads what is needed from a catalog's project to put that catalog into effect on a machine.
+    /// [`Self::for_machine`] then adds the machine.
+    // RENAME: for_rollout
     pub fn of_source(catalog: Option<&Path>) -> Self {
         Self::read(catalog, &LocalEigent::default()).with_accepted(None)
     }
 
-    /// The project alone, for a caller that only needs to know where its files are.
+    /// Reads only a catalog's project, for a caller that just needs to know where the project's files are.
+    // RENAME: read_project
     pub fn project_of(catalog: &Path) -> Result<Project, ErrorMessage> {
-        Project::of(catalog)
+        Project::for_catalog(catalog)
     }
 
-    /// For a machine of which nothing is known but this, such as a customer's.
-    pub fn of_case(rules: &Rules, models: &Models, runs: Option<&[Arc<Task>]>) -> Self {
+    /// A setup that reads nothing from the disk. It is for a machine of which only these facts are known,
+    /// such as a customer's.
+    // RENAME: from_facts
+    pub fn of_case(rules: &Rules, models: &Models, tasks: Option<&[Arc<Task>]>) -> Self {
         Self {
             catalog: None,
             local: Arc::default(),
@@ -142,61 +125,57 @@ impl Setup {
             releases: vec![rules.clone()],
             models: models.clone(),
             inventories: Arc::default(),
-            journals: runs.map(Journals::of_machine).unwrap_or_default(),
+            journals: tasks.map(Journals::of_machine).unwrap_or_default(),
             accepted: None,
-            use_here: LocalUse::None,
-            own_tasks: Vec::new(),
+            local_use: LocalUse::Unused,
+            traced_tasks: Vec::new(),
             gaps: Gaps::default(),
         }
     }
 
-    /// With these in place of the project's.
+    /// Uses these inventories in place of the project's.
     pub fn with_inventories(mut self, inventories: Vec<Inventory>) -> Self {
-        let listed = inventory::gather(&inventories, &self.project.models);
-        self.models = self.project.models.with_listings(inventory::listings(
-            &inventories,
-            &listed,
-            &self.project.models,
-        ));
-        (self.inventories, self.gaps.inventories) = (inventories.into(), None);
+        let project_models = &self.project.models;
+        let listed_models = inventory::gather(&inventories, project_models);
+        let listings = inventory::listings(&inventories, &listed_models, project_models);
+
+        self.models = project_models.with_listings(listings);
+        self.inventories = inventories.into();
+        self.gaps.inventories = None;
         self
     }
 
-    /// With what Import or Verify has learnt.
+    /// Uses another table of models, such as one with what Import or Verify has learnt.
     pub fn with_models(&self, models: Models) -> Self {
         Self { models, ..self.clone() }
     }
 
-    /// With the project's accepted file. Against a `baseline` in git, only the lines that were added since then count.
+    /// Reads the project's accepted file. If `baseline` is a git revision, only the lines added since count.
     pub fn with_accepted(mut self, baseline: Option<&OtherVersion>) -> Self {
-        let (Some(path), Some(catalog)) = (&self.project.accepted, &self.catalog) else { return self };
-        let read = |file: AcceptedFile| Ok((file.parse(files::read(path))?, file.name_of(catalog)));
-        match AcceptedFile::new(path, baseline).and_then(read) {
-            Ok(accepted) => self.accepted = Some(Arc::new(accepted)),
-            Err(why) => self.gaps.accepted = Some(why),
+        if let Some(path) = &self.project.accepted
+            && let Some(catalog) = &self.catalog
+        {
+            match AcceptedChanges::read(path, catalog, baseline) {
+                Ok(accepted) => self.accepted = Some(Arc::new(accepted)),
+                Err(error) => self.gaps.accepted = Some(error),
+            }
         }
         self
     }
 
-    /// For a command, which cannot go on with a gap. Only this machine's own journal can be done without.
+    /// Fails with the first gap, since a command can't go on with one. A gap in this machine's own
+    /// journal is the exception.
+    // RENAME: require_complete
     pub fn complete(self) -> Result<Self, ErrorMessage> {
-        let gap = self.fatal_gaps().next().cloned();
-        gap.map_or(Ok(self), Err)
+        if let Some(&gap) = self.gaps.fatal().first() {
+            return Err(gap.clone());
+        }
+        Ok(self)
     }
 
-    fn fatal_gaps(&self) -> impl Iterator<Item = &ErrorMessage> {
-        let gaps = &self.gaps;
-        gaps.project
-            .iter()
-            .chain(&gaps.inventories)
-            .chain(&gaps.journals)
-            .chain(&gaps.accepted)
-    }
-
-    /// Each as a sentence.
+    /// A sentence for each thing that couldn't be read.
     pub fn gaps(&self) -> Vec<Shown> {
-        let all = self.fatal_gaps().chain(&self.gaps.own_journal);
-        all.map(ErrorMessage::to_sentence).collect()
+        self.gaps.sentences()
     }
 
     pub fn project(&self) -> &Project {
@@ -219,35 +198,43 @@ impl Setup {
         &self.inventories
     }
 
-    /// Knows the team's models, and whether `use` supplies the built-in entries.
+    /// A checker that knows the team's models, and whether the catalog may leave out the built-in entries.
     pub fn checker(&self) -> Checker {
-        let is_by_use = self.project.rolls_out_by_use
-            && self.journals.counted().all(|journal| !journal.reads_file_directly);
-        Checker::knowing(&self.models).with_built_in_supplied(is_by_use)
+        // `modelcap use` adds the built-in entries, but a machine that reads the file directly
+        // doesn't get them.
+        let is_built_in_supplied = self.project.rolls_out_by_use
+            && !self.journals.counted().any(|journal| journal.reads_file_directly);
+        Checker::knowing(&self.models).with_built_in_supplied(is_built_in_supplied)
     }
 
-    /// The release in use under which fewest tasks resume.
+    /// The rules of the release in use under which the fewest tasks resume.
+    // RENAME: strictest_rules
     pub fn strictest(&self) -> Rules {
         self.deployed().strictest().clone()
     }
 
-    /// The only way to a plan.
+    /// Judges the change from `before` to `after`. A plan can only be had from a setup.
     pub fn review<'a>(&self, before: Baseline, after: impl Into<ComparedFile<'a>>) -> Plan {
-        self.honouring(self.deployed().plan(before, after.into(), None))
+        let plan = self.deployed().plan(before, after.into(), None);
+        self.mark_accepted_changes(plan)
     }
 
-    /// The part of the review that a proposal would have a hand in. `now` is the document that it was vetted against.
-    pub fn review_proposal(&self, before: Baseline, proposal: &Vetted, now: &Checked) -> Plan {
-        self.honouring(proposal.plan(self.deployed(), before, now))
+    /// Like [`Self::review`], but only for the part of the change that a proposal would have a hand in.
+    ///
+    /// `current` is the document that the proposal was vetted against.
+    pub fn review_proposal(&self, before: Baseline, proposal: &Vetted, current: &Checked) -> Plan {
+        let plan = proposal.plan(self.deployed(), before, current);
+        self.mark_accepted_changes(plan)
     }
 
+    /// What the planner needs to know about the machines that use the catalog.
     fn deployed(&self) -> Deployed {
         Deployed::new(self.releases.clone(), self.models.clone(), self.journals.clone(), self.gaps())
     }
 
-    fn honouring(&self, mut plan: Plan) -> Plan {
-        if let Some((accepted, catalog)) = self.accepted.as_deref() {
-            plan.honour(accepted, catalog);
+    fn mark_accepted_changes(&self, mut plan: Plan) -> Plan {
+        if let Some(accepted) = &self.accepted {
+            plan.honour(&accepted.lines, &accepted.catalog_name);
         }
         plan
     }

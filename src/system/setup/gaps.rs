@@ -1,0 +1,43 @@
+//! Keeps track of what a `Setup` needed and couldn't read. Each such failure is called a gap.
+
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
+
+/// The gaps of a setup. Each part has its own field, so that replacing a part also clears its gap.
+#[derive(Clone, Default)]
+pub struct Gaps {
+    pub project: Option<ErrorMessage>,
+    pub inventories: Option<ErrorMessage>,
+    /// The gaps in the journals that the user or the project named.
+    pub journals: Vec<ErrorMessage>,
+    /// The gap in this machine's own journal. It is the only one that doesn't stop a command.
+    pub local_journal: Option<ErrorMessage>,
+    pub accepted: Option<ErrorMessage>,
+}
+
+impl Gaps {
+    /// The gaps that a command can't go on with.
+    pub fn fatal(&self) -> Vec<&ErrorMessage> {
+        let mut gaps = Vec::new();
+        if let Some(gap) = &self.project {
+            gaps.push(gap);
+        }
+        if let Some(gap) = &self.inventories {
+            gaps.push(gap);
+        }
+        gaps.extend(&self.journals);
+        if let Some(gap) = &self.accepted {
+            gaps.push(gap);
+        }
+        gaps
+    }
+
+    /// A sentence for every gap, with the fatal ones first.
+    pub fn sentences(&self) -> Vec<Shown> {
+        let mut gaps = self.fatal();
+        if let Some(gap) = &self.local_journal {
+            gaps.push(gap);
+        }
+        gaps.into_iter().map(ErrorMessage::to_sentence).collect()
+    }
+}
