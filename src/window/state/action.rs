@@ -1,4 +1,6 @@
-//! What a view can ask for.
+//! Everything that a view can ask the application to do.
+//!
+//! Views only read the state. They push actions while they draw, and `App::act` carries those out afterwards.
 
 use std::path::PathBuf;
 
@@ -24,92 +26,120 @@ use crate::upstream::models::ModelRow;
 
 #[derive(Clone, Debug)]
 pub enum Action {
+    // Editing the open document.
+    // RENAME: Edit
     Operate(Operation),
+    /// Undo or redo, of whatever the current page edits.
     Step(Direction),
+    /// Moves the selection or the focus on the Catalog page.
     Navigate(Navigation),
-    /// A fix may need a file or a choice, and so more than an operation.
+    /// Applies a problem's fix. Some fixes save the file or open a dialog, so this is more than an edit.
     Fix(Problem),
-    /// Adds an entry, and puts the keyboard in its name.
+    /// Adds an entry, and puts the keyboard focus in its name.
     AddAndName(Proposal),
-    /// Applies a proposal from another page or a dialog, and says so.
+    /// Makes an edit that another page or a dialog proposed, and tells the user.
+    // RENAME: ApplyProposal
     Apply(Proposal),
-    /// Asks Inspect about a customer's setup, or with `None` about the open file again.
-    InspectTheirs(Option<Box<CustomerSetup>>),
-
-    /// Writes the lines that accept the plan's breaking changes.
-    Record,
-    WriteProject,
-    /// Adds an override to a catalog as an entry, and shows what that does.
+    /// Adds an override to a catalog as an entry, and opens Review.
     AddToCatalog(Box<Entry>),
+    /// Opens the dialog for adding a deployment.
+    // RENAME: AddDeployment
+    Register,
+    /// Asks which model the selected, newly added entry runs.
+    ChooseModel,
+    /// Offers the installed Eigent's entries in place of the placeholders. If need be, it first asks where Eigent is.
+    ReplacePlaceholders,
 
-    Show(Page),
+    // Files.
+    /// Opens a prompt for a path or a git revision.
+    // RENAME: Prompt
+    Ask(PromptKind),
+    OpenFile(PathBuf),
+    OpenExample(Example),
+    /// Opens a document that has no file, such as a copy of a customer's catalog, under this name.
+    OpenCopy(Shown, Box<Document>),
+    OpenEigentCatalog,
+    /// Opens a catalog, and offers it the installed Eigent's entries.
+    OpenAndUpdate(PathBuf),
+    /// Files were dropped on the window.
+    Dropped(Vec<PathBuf>),
+    CancelLoading,
+    Save,
+    Quit,
+    /// Opens the dialog that merges the edits with a conflicting change on disk.
+    ReviewConflict,
+    ReadJournal(PathBuf),
+    ForgetJournals,
+    /// Stops comparing the open override with the catalog that the user chose.
+    ForgetReference,
+
+    // Review, and the team's files.
     Review(ReviewTab),
     CloseReview,
+    /// Adds the plan's breaking changes to the accepted file.
+    // RENAME: RecordAccepted
+    Record,
+    /// Saves the window's setup in `modelcap.toml`.
+    WriteProject,
+    ReadHistory,
+    CancelHistory,
+    /// Offers the earlier versions of entries that would let blocked tasks resume.
+    Restore,
+
+    // Pages.
+    Show(Page),
     ShowInspector(InspectorTab),
     Inspect(Box<Question>),
+    /// Makes Inspect answer for a customer's setup, or with `None` for the open file again.
+    // RENAME: InspectCustomerSetup
+    InspectTheirs(Option<Box<CustomerSetup>>),
     TryOverride(Box<Question>),
-    /// The same, for the question that Inspect has.
+    /// Tries an override for the model that Inspect is showing.
+    // RENAME: TryOverrideForQuestion
     OverrideQuestion,
     SaveOverride,
     DropOverride,
+    /// Empties the Explain page.
     NewCase,
 
-    Ask(PromptKind),
-    ReadJournal(PathBuf),
-    Dropped(Vec<PathBuf>),
-    CancelLoading,
-    OpenFile(PathBuf),
-    OpenExample(Example),
-    /// A document that has no file of its own, such as a copy of a customer's.
-    OpenCopy(Shown, Box<Document>),
-    OpenEigentCatalog,
-    Save,
-    Quit,
-    ReviewConflict,
-
-    ForgetReference,
-    ForgetJournals,
-
-    Register,
-    /// Asks which model an imported row's group runs, starting from a base if one is given.
+    // Lists of deployments.
+    /// Asks which model this row's group runs. If a base is given, it starts as chosen.
     ChooseModelForGroup(Box<Row>, Option<Base>),
-    /// Asks which model the selected entry runs, which is a new one.
-    ChooseModel,
-    /// Offers the installed Eigent's entries in place of the placeholders, once it is known where that is.
-    ReplacePlaceholders,
-    /// Opens a catalog, and offers it the installed Eigent's entries.
-    OpenAndUpdate(PathBuf),
-    /// The entries' names are all that Verify needs. Their values are the claims to hold the answers against.
+    /// Adds this pattern to `no_entry` in `modelcap.toml`.
+    NeedsNoEntry(String),
+    /// Renames an entry, as Import has offered for a deployment that changed its name.
+    TakeRenaming(Renaming),
+    /// Brings the catalog up to date with the lists, and opens Review.
+    Sync,
+
+    // Verify. The first four only open its dialog.
     Verify(Vec<Entry>),
-    /// For a deployment whose levels are being chosen.
+    /// For a deployment that has no entry yet, from a dialog in which its model is being chosen.
     VerifyName(Scope),
     VerifyRows(Vec<Row>),
     VerifyAllListed,
-    /// Adds this to `no_entry` in the project file.
-    NeedsNoEntry(String),
-    /// Puts what Verify has seen into the project file.
-    RecordRows(Vec<ModelRow>),
-    /// From Import's offer.
-    TakeRenaming(Renaming),
     StartVerifying,
-    /// Shows what it would do to this machine, and asks.
+    /// Puts what Verify has found into `modelcap.toml`.
+    RecordRows(Vec<ModelRow>),
+
+    // This machine.
+    /// Opens the Apply dialog, which shows what the request would do to this machine.
+    // RENAME: ApplyToMachine
     PutIntoEffect(ApplyRequest),
-    /// Brings the catalog up to date with the lists of deployments, and shows what that does.
-    Sync,
-    /// From the machine's source, without a dialog unless something stands in the way.
+    /// Applies the team's file again. A dialog opens only if something stands in the way.
     UpdateMachine,
-    /// Offers the earlier versions that free blocked Runs.
-    Restore,
-    CancelHistory,
-    ReadHistory,
     Doctor,
+    SetRelease(Option<Release>),
+
+    // The window itself.
     Palette,
+    /// Explains a problem's code.
     Help(Code),
     Glossary,
     About,
+    /// Shows a short notice.
     Tell(&'static str),
     SetTheme(Theme),
-    SetRelease(Option<Release>),
 }
 
 impl From<Operation> for Action {

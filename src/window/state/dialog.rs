@@ -1,7 +1,10 @@
-//! The questions that the window can have open.
+//! The dialogs that the window can have open, and the outcomes that they return.
+//!
+//! Dialogs form a stack, of which only the top one shows. Larger ones have their state in a file of their own.
 
 use std::path::PathBuf;
 
+use super::base_picker::BasePicker;
 use super::example::Example;
 use super::jobs::Job;
 use super::notice::Notice;
@@ -9,7 +12,7 @@ use super::open::outside::Resolution;
 use super::open::session::Session;
 use super::promoting::Promoting;
 use super::prompt::{Prompt, PromptKind};
-use super::register::{BasePicker, Register};
+use super::register::Register;
 use super::review::Review;
 use super::verification::Verification;
 use crate::base::redact::Shown;
@@ -24,14 +27,14 @@ use crate::tools::history::Restoration;
 use crate::tools::import::GroupKey;
 use crate::upstream::eigent::{Entry, Scope};
 
-/// A way of leaving the open document.
+/// What replaces the open document. If that has unsaved edits, this waits until the user has decided about them.
 pub enum Leave {
     Quit,
     Switch {
         session: Box<Session>,
-        /// An override to offer to the new catalog.
+        /// An override to add to the new catalog once it is open.
         addition: Option<Box<Entry>>,
-        /// The draft that the session was recovered from.
+        /// The lock on the draft that the session was recovered from.
         claim: Option<Claim>,
     },
 }
@@ -42,58 +45,82 @@ impl Leave {
     }
 }
 
-/// Saying which model something runs.
+/// The dialog that asks which model a deployment runs.
 pub struct ChooseModel {
     pub subject: ModelFor,
     pub title: Shown,
-    /// The entry's, or that of the group's first deployment. Verify asks it.
+    /// The deployment's platform and name. For a group, they are those of its first deployment.
     pub scope: Scope,
     pub picker: BasePicker,
 }
 
+/// What the chosen model is used for.
 pub enum ModelFor {
+    /// A group of rows on the Import page.
     Imported(GroupKey),
     NewEntry(EntryId),
-    /// The override that is about to be tried.
+    /// The override that Inspect is about to try.
     Trial,
 }
 
+/// The dialog with doctor's findings about this machine's Eigent.
 #[derive(Default)]
 pub struct Doctor {
     pub examining: Option<Job<Examination>>,
+    /// `None` until the job has finished.
     pub examination: Option<Examination>,
 }
 
-/// A request for this machine, as the dialog shows it.
+/// The Apply dialog, which shows what a request would change on this machine.
 pub struct Applying {
     pub request: ApplyRequest,
+    /// What the user approves by pressing the dialog's main button.
     pub approval: Approval,
-    /// What would have stopped it. The rollout is what "Apply anyway" does.
+    /// What would stop the request without that approval. If this is set, the button says "Apply anyway".
     pub overruled: Option<Stop>,
+    /// What the main button would do.
     pub rollout: Rollout,
 }
 
 impl Applying {
+    /// Whether the main button approves anything, and so must not be pressed by Enter alone.
     pub fn needs_explicit_yes(&self) -> bool {
         self.approval.is_reviewed || self.approval.allows_breaking
     }
 }
 
-/// `then` is where to go once the file is saved.
 pub enum Dialog {
-    Prompt { prompt: Prompt, then: Option<Leave> },
+    /// If the prompt is "Save as" on the way to another file or to quitting, `then` is what follows the save.
+    Prompt {
+        prompt: Prompt,
+        then: Option<Leave>,
+    },
+    /// Asks whether to save the edits before leaving.
     Unsaved(Leave),
-    Review { review: Box<Review>, then: Option<Leave> },
+    /// If Save opened the sheet to ask for approval, `then` is what follows the save.
+    Review {
+        review: Box<Review>,
+        then: Option<Leave>,
+    },
+    /// Asks which side wins where the file on disk conflicts with the edits.
     Conflict(Resolution),
+    /// Offers a draft that a crash left behind.
     Recover(Claim, Draft),
+    /// Adds a deployment.
     Register(Box<Register>),
     ChooseModel(Box<ChooseModel>),
+    /// Takes entries from another version.
     Promote(Box<Promoting>),
     Verify(Box<Verification>),
     Doctor(Box<Doctor>),
     Apply(Box<Applying>),
+    /// Restores entries from the file's history.
     Restore(Box<Restoration>),
-    Palette { query: String, row: usize },
+    /// The search for commands and models. `row` is the highlighted match.
+    Palette {
+        query: String,
+        row: usize,
+    },
     Help(Code),
     Glossary,
     About,
@@ -140,12 +167,12 @@ pub enum DialogOutcome {
 }
 
 impl Dialog {
-    /// Whether it is the Review sheet, with a save that waits for a yes.
+    /// Whether it is the Review sheet, opened by Save to ask for approval.
     pub fn is_asking_to_save(&self) -> bool {
         matches!(self, Self::Review { review, .. } if review.save.is_some())
     }
 
-    /// Whether it is the Review sheet, which follows the document.
+    /// Whether it is the Review sheet with no save waiting. It then follows further edits.
     pub fn is_live_review(&self) -> bool {
         matches!(self, Self::Review { review, .. } if review.save.is_none())
     }

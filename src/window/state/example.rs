@@ -22,6 +22,7 @@ impl Example {
         }
     }
 
+    /// The example as an open document that has no file.
     pub fn session(self, rules: &Rules) -> Session {
         let text = match self {
             Self::BuiltIn => rules.built_in_text(),

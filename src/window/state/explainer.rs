@@ -1,4 +1,7 @@
-//! The Explain page: one customer's case. It lives here and nowhere else, and a new one starts from nothing.
+//! The state of the Explain page, where a support engineer works on one customer's case.
+//!
+//! A case is made of pieces, such as a pasted ticket or a log, and of the facts that the engineer filled in.
+//! It is kept only here, in memory, and a new case starts from nothing.
 
 use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
@@ -16,57 +19,63 @@ use crate::tools::inspect::Answer;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Release};
 
-/// What the engineer has done to one error's reply.
+/// What the engineer has changed in the reply to one error.
 #[derive(Default)]
 pub struct ReplyEdits {
-    /// The fixes that were ticked or unticked. By their text, so that a tick does not pass to another fix when the list changes.
+    /// The fixes that were ticked or unticked. They are known by their text, so that a tick doesn't pass to
+    /// another fix when the list changes.
     toggled: BTreeSet<Shown>,
-    /// It is kept until it is given up on purpose.
+    /// Set once the engineer types into the reply. It stays until they discard it.
     pub rewritten: Option<Rewritten>,
 }
 
+/// A reply that the engineer has edited by hand.
 pub struct Rewritten {
-    /// The reply that the edits started from.
+    /// The generated reply that the edits started from.
     pub source: String,
     pub text: String,
 }
 
-/// Which part of the case is in view.
+/// The place in the case's texts that the page shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Viewpoint {
     pub place: LogPosition,
-    /// The view has yet to scroll there.
+    /// Whether the view still has to scroll there.
+    // RENAME: needs_scrolling
     pub is_new: bool,
 }
 
 #[derive(Default)]
 pub struct Explainer {
-    /// For the ticket's field to take the keyboard, once.
+    /// Asks the ticket's field to take the keyboard focus. The view clears it.
     pub wants_focus: bool,
     case: Case,
-    /// One for each time that pieces came or went.
-    earlier: Snapshots<Case>,
+    /// The case as it was before each time that pieces were added or removed.
+    undo_history: Snapshots<Case>,
+    /// Changes whenever the case does.
     stamp: Stamp,
-    /// The question as the engineer has filled it in. [`Self::take_question`] puts it into the case.
+    /// The question as the engineer has filled it in. [`Self::take_question`] copies it into the case.
     pub form: QuestionForm,
     pub symptom: Option<Symptom>,
     pub release: Option<Release>,
-    /// A message that is being typed, as from a picture of it.
+    /// A message that is being typed in, for example from a customer's screenshot.
     pub typed: String,
-    /// Why the last paste was not taken.
+    /// Why the last paste couldn't be used.
+    // RENAME: paste_error
     pub refusal: Option<Shown>,
-    /// An index into the explanations.
+    /// The index of the explanation that is showing.
     pub selected: usize,
-    /// `None` follows the selected error.
+    /// With `None`, the page shows the place of the selected error.
     pub viewpoint: Option<Viewpoint>,
     pub shows_other_fixes: bool,
     pub shows_stages: bool,
     pub folds: AnswerFolds,
+    /// Whether the reply is plain text or Markdown.
     pub markup: Markup,
     edits: HashMap<ErrorId, ReplyEdits>,
 
-    explained: Memo<Stamp, Vec<Explanation>>,
-    answered: Memo<(Stamp, ErrorId), Option<Rc<Answered>>>,
+    explanations: Memo<Stamp, Vec<Explanation>>,
+    inspect_answer: Memo<(Stamp, ErrorId), Option<Rc<Answered>>>,
 }
 
 impl Explainer {
@@ -78,131 +87,162 @@ impl Explainer {
         self.case.pieces().is_empty() && self.case.chosen == Chosen::default()
     }
 
-    /// `None` while the box is empty, and the case's own count.
+    /// The Model Parameters in the form. `None` while that box is empty, so that the case's own are used.
     pub fn parameters(&self) -> Result<Option<Config>, Shown> {
-        let text = Some(self.form.get(TextBox::Config)).filter(|text| !text.trim().is_empty());
-        text.map(model_parameters).transpose().map_err(Shown::new)
+        let text = self.form.get(TextBox::Config);
+        if text.trim().is_empty() {
+            return Ok(None);
+        }
+        model_parameters(text).map(Some).map_err(Shown::new)
     }
 
-    /// Returns whether the question has changed.
+    /// Copies the form into the case. Returns whether that changed anything.
     pub fn take_question(&mut self) -> bool {
+        let chosen = self.chosen_in_form();
+        if chosen == self.case.chosen {
+            return false;
+        }
+        self.case.chosen = chosen;
+        self.case_changed();
+        self.selected = 0;
+        true
+    }
+
+    fn chosen_in_form(&self) -> Chosen {
         let question = &self.form.question;
-        let chosen = Chosen {
+        let base = question.base.as_deref().unwrap_or_default().trim();
+        Chosen {
             symptom: self.symptom,
             release: self.release,
             platform: question.platform.clone(),
             model: question.model.clone(),
-            base: question
-                .base
-                .as_deref()
-                .map(str::trim)
-                .filter(|base| !base.is_empty())
-                .map(str::to_owned),
+            base: if base.is_empty() { None } else { Some(base.to_owned()) },
             effort: question.effort.as_deref().and_then(Effort::requested),
-            // While the box can't be read, the last answer stays.
+            // While the box isn't valid JSON, the last parameters stay.
             parameters: self.parameters().unwrap_or_else(|_| self.case.chosen.parameters.clone()),
-        };
-        let is_new = chosen != self.case.chosen;
-        if is_new {
-            self.change(|case| case.chosen = chosen);
-            self.selected = 0;
         }
-        is_new
     }
 
-    fn change(&mut self, change: impl FnOnce(&mut Case)) {
-        change(&mut self.case);
-        (self.stamp, self.refusal) = Default::default();
+    fn case_changed(&mut self) {
+        self.stamp = Stamp::default();
+        self.refusal = None;
     }
 
-    /// One undo step.
+    /// Adds or removes pieces, as one undo step.
     pub fn change_pieces(&mut self, change: impl FnOnce(&mut Case)) {
-        self.earlier.record(self.case.clone());
-        self.change(change);
-        (self.selected, self.viewpoint) = (0, None);
+        self.undo_history.record(self.case.clone());
+        change(&mut self.case);
+        self.case_changed();
+        self.selected = 0;
+        self.viewpoint = None;
     }
 
+    /// What Undo or Redo would do on this page, if anything.
     pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
-        self.earlier
-            .can(direction)
-            .then_some(NextStep { subject: Subject::Case, label: "Change what the case holds" })
+        if !self.undo_history.can(direction) {
+            return None;
+        }
+        Some(NextStep { subject: Subject::Case, label: "Change what the case holds" })
     }
 
-    /// What the engineer has set by hand stays.
+    /// Undoes or redoes a change to the pieces. The facts that the engineer filled in stay as they are.
     pub fn step(&mut self, direction: Direction) {
-        let mut other = self.case.clone();
-        self.earlier.go(direction, &mut other);
-        other.chosen = self.case.chosen.clone();
-        self.change(|case| *case = other);
+        let chosen = self.case.chosen.clone();
+        self.undo_history.go(direction, &mut self.case);
+        self.case.chosen = chosen;
+        self.case_changed();
         self.viewpoint = None;
     }
 
     pub fn add(&mut self, pieces: Vec<Piece>) {
-        self.change_pieces(|case| pieces.into_iter().for_each(|piece| case.add(piece)));
+        self.change_pieces(|case| {
+            for piece in pieces {
+                case.add(piece);
+            }
+        });
     }
 
     pub fn paste(&mut self, text: &str) {
+        if text.trim().is_empty() {
+            return;
+        }
         match Piece::paste(text) {
-            _ if text.trim().is_empty() => {}
             Ok(pieces) => self.add(pieces),
             Err(why) => self.refusal = Some(Shown::new(sentence(why))),
         }
     }
 
+    /// One explanation for each problem in the case, with the leading one first.
+    // RENAME: explanations
     pub fn explained(&self, scene: &Scene) -> Rc<Vec<Explanation>> {
-        self.explained
+        self.explanations
             .get(self.stamp, || self.case.explain(&scene.machine.installation.rules(None)))
     }
 
-    /// Inspect's answer for the customer's setup, if it shows the cause.
+    /// Inspect's answer for the customer's setup, or `None` if its picture wouldn't show the cause.
+    // RENAME: inspect_answer
     pub fn answered(&self, explanation: &Explanation) -> Option<Rc<Answered>> {
-        let answered = self.answered.get((self.stamp, explanation.id.clone()), || {
-            let setup = &explanation.setup;
-            let catalog = if setup.is_rejected { None } else { Some(&*setup.catalog) };
-            let answer = Answer::new(catalog, setup.question.as_ref()?, &setup.rules, &setup.models);
-            explanation
-                .is_shown_by(&answer.eigent.way)
-                .then(|| Rc::new(Answered::new(answer)))
-        });
-        Option::clone(&answered)
+        let key = (self.stamp, explanation.id.clone());
+        let answer = self.inspect_answer.get(key, || answer_showing_cause(explanation));
+        Option::clone(&answer)
     }
 
     pub fn is_in_reply(&self, explanation: &Explanation, fix: &Fix) -> bool {
-        fix.is_in_reply
-            != self
-                .edits
-                .get(&explanation.id)
-                .is_some_and(|edits| edits.toggled.contains(&fix.text()))
+        let edits = self.edits.get(&explanation.id);
+        let was_toggled = edits.is_some_and(|edits| edits.toggled.contains(&fix.text()));
+        if was_toggled { !fix.is_in_reply } else { fix.is_in_reply }
     }
 
-    /// A reply has one attachment, so ticking a second corrected catalog unticks the first.
+    /// Ticks or unticks a fix. A reply has only one attachment, so ticking a second corrected catalog unticks
+    /// the first.
     pub fn toggle(&mut self, explanation: &Explanation, fix: &Fix) {
-        let is_rival = |other: &&Fix| {
-            fix.attachment().is_some()
-                && other.attachment().is_some()
-                && *other != fix
-                && self.is_in_reply(explanation, other)
-        };
-        let texts: BTreeSet<_> =
-            explanation.fixes.iter().filter(is_rival).chain([fix]).map(Fix::text).collect();
-        let edits = self.edits(explanation);
-        edits.toggled = &edits.toggled ^ &texts;
+        let mut to_toggle = BTreeSet::from([fix.text()]);
+        if fix.attachment().is_some() {
+            for other in &explanation.fixes {
+                if other.attachment().is_some() && self.is_in_reply(explanation, other) {
+                    to_toggle.insert(other.text());
+                }
+            }
+        }
+
+        let toggled = &mut self.edits(explanation).toggled;
+        for text in to_toggle {
+            if toggled.contains(&text) {
+                toggled.remove(&text);
+            } else {
+                toggled.insert(text);
+            }
+        }
     }
 
     pub fn edits(&mut self, explanation: &Explanation) -> &mut ReplyEdits {
         self.edits.entry(explanation.id.clone()).or_default()
     }
 
-    /// The reply as the ticks make it.
+    /// The generated reply, with the fixes that are ticked.
+    // RENAME: generated_reply
     pub fn composed(&self, explanation: &Explanation) -> Shown {
         explanation.reply_with(self.markup, |fix| self.is_in_reply(explanation, fix))
     }
 
-    /// The selected error's reply, as it would be copied.
+    /// The reply to the selected error, as it would be copied.
     pub fn reply_text(&mut self, scene: &Scene) -> Option<String> {
-        let explained = self.explained(scene);
-        let explanation = explained.get(self.selected).or(explained.first())?;
-        let rewritten = self.edits(explanation).rewritten.as_ref().map(|reply| reply.text.clone());
-        rewritten.or_else(|| Some(self.composed(explanation).to_string()))
+        let explanations = self.explained(scene);
+        let explanation = explanations.get(self.selected).or(explanations.first())?;
+        match &self.edits(explanation).rewritten {
+            Some(reply) => Some(reply.text.clone()),
+            None => Some(self.composed(explanation).to_string()),
+        }
     }
+}
+
+fn answer_showing_cause(explanation: &Explanation) -> Option<Rc<Answered>> {
+    let setup = &explanation.setup;
+    let question = setup.question.as_ref()?;
+    let catalog = if setup.is_rejected { None } else { Some(&*setup.catalog) };
+    let answer = Answer::new(catalog, question, &setup.rules, &setup.models);
+    if !explanation.is_shown_by(&answer.eigent.way) {
+        return None;
+    }
+    Some(Rc::new(Answered::new(answer)))
 }

@@ -1,4 +1,6 @@
-//! The Import page: lists of deployments, held against the open catalog.
+//! The state of the Import page, which compares lists of deployments with the open catalog.
+//!
+//! Each deployment is a row. The user ticks rows to add, and says which model an unknown group of rows runs.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -7,7 +9,7 @@ use std::rc::Rc;
 
 use super::lists::{List, Lists};
 use super::memo::{Memo, Stamp};
-use super::scene::{ProposalPreview, Scene};
+use super::scene::{ProposalPreview, Scene, SceneStamps};
 use crate::base::redact::Shown;
 use crate::base::text::sentence;
 use crate::catalog::plan::Plan;
@@ -18,11 +20,11 @@ use crate::tools::import::{
 use crate::upstream::eigent::Scope;
 use crate::upstream::inventory::Inventory;
 
-/// The deployments against one version of the catalog.
+/// The listed deployments, compared with one version of the catalog.
 pub struct GroupedImport {
     pub import: Import,
     pub groups: Vec<RowGroup>,
-    /// Positions in the rows: by status, and those of one base together.
+    /// The indexes of the rows in the order in which they are shown: by status, and then by base model.
     pub order: Vec<usize>,
     pub renamings: Vec<Renaming>,
     /// Why some deployments may be missing from the lists.
@@ -30,38 +32,65 @@ pub struct GroupedImport {
 }
 
 impl GroupedImport {
+    fn new(lists: &[List], scene: &Scene) -> Self {
+        let project = scene.session.found.setup.project();
+        let readable = lists.iter().filter(|list| list.fault.is_none());
+        let inventories: Vec<_> = readable.map(|list| list.inventory.clone()).collect();
+        let import = Import::new(&inventories, scene.catalog(), scene.rules(), &project.models)
+            .without(&project.no_entry);
+
+        let unreadable = lists.iter().find(|list| list.fault.is_some());
+        let gap = match unreadable.and_then(|list| list.path.clone()) {
+            Some(path) => Some(ListGap::Unread(path)),
+            None => ListGap::find(&inventories, project),
+        };
+        // With a gap, a deployment that seems to have been renamed may only be missing from the lists.
+        let renamings = if gap.is_some() { Vec::new() } else { import.renamings() };
+
+        let mut order: Vec<_> = (0..import.rows.len()).collect();
+        order.sort_by_key(|&index| {
+            let row = &import.rows[index];
+            (row.status() as u8, row.base())
+        });
+        Self { groups: import.groups(), order, renamings, gap, import }
+    }
+
+    /// Whether no row needs anything done.
     pub fn is_settled(&self) -> bool {
-        self.import
-            .rows
-            .iter()
+        let rows = &self.import.rows;
+        rows.iter()
             .all(|row| matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
     }
 }
 
-/// What the ticks would do.
+/// What the page's buttons would do with the rows that are ticked.
 pub struct Ticked {
+    /// Adds the ticked rows.
     pub proposal: Proposal,
-    /// Of every row that can be ticked.
+    /// The plan for every row that can be ticked, whether it is or not.
     pub rows_plan: Plan,
     pub preview: Result<ProposalPreview, ProposalError>,
     pub sync: CatalogSync,
 }
 
-/// Filled in group by group, as they come into view.
+/// The models that each group of rows might run. A group is looked up when it first comes into view.
 type Suggestions = RefCell<HashMap<GroupKey, Rc<Vec<Base>>>>;
 
 #[derive(Default)]
 pub struct Importer {
     pub lists: Lists,
+    /// The user's ticks, and the models that they chose for groups.
     choices: Choices,
     choices_stamp: Stamp,
     /// The row whose details are shown.
     pub selected: Option<Scope>,
-    /// Why the last paste was no list.
+    /// Why the last paste couldn't be read as a list.
+    // RENAME: paste_error
     pub refusal: Option<Shown>,
-    held: Memo<([Stamp; 2], Stamp), GroupedImport>,
-    ticked: Memo<([Stamp; 2], [Stamp; 2]), Ticked>,
-    suggestions: Memo<([Stamp; 2], Stamp), Suggestions>,
+
+    grouped: Memo<(SceneStamps, Stamp), GroupedImport>,
+    ticked: Memo<(SceneStamps, Stamp, Stamp), Ticked>,
+    suggestions: Memo<(SceneStamps, Stamp), Suggestions>,
 }
 
 impl Importer {
@@ -69,6 +98,7 @@ impl Importer {
         self.lists.all()
     }
 
+    /// The files of the lists. A pasted list has none.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.lists().iter().filter_map(|list| list.path.clone()).collect()
     }
@@ -88,55 +118,52 @@ impl Importer {
         }
     }
 
+    /// The lists, compared with the open catalog as it is now.
+    // RENAME: grouped
     pub fn held(&self, scene: &Scene) -> Rc<GroupedImport> {
-        self.held.get((scene.stamps(), self.lists.stamp), || {
-            let project = scene.session.found.setup.project();
-            let readable = self.lists().iter().filter(|list| list.fault.is_none());
-            let inventories: Vec<_> = readable.map(|list| list.inventory.clone()).collect();
-            let import = Import::new(&inventories, scene.catalog(), scene.rules(), &project.models)
-                .without(&project.no_entry);
-            let unread = self
-                .lists()
-                .iter()
-                .find(|list| list.fault.is_some())
-                .and_then(|list| list.path.clone());
-            let gap = unread.map(ListGap::Unread).or_else(|| ListGap::find(&inventories, project));
-            let mut order: Vec<_> = (0..import.rows.len()).collect();
-            order.sort_by_key(|&index| (import.rows[index].status() as u8, import.rows[index].base()));
-            let renamings = if gap.is_some() { Vec::new() } else { import.renamings() };
-            GroupedImport { groups: import.groups(), order, renamings, gap, import }
-        })
+        self.grouped
+            .get((scene.stamps(), self.lists.stamp), || GroupedImport::new(self.lists(), scene))
     }
 
     pub fn choices(&self) -> &Choices {
         &self.choices
     }
 
+    // RENAME: change_choices
     pub fn choose(&mut self, change: impl FnOnce(&mut Choices)) {
         change(&mut self.choices);
         self.choices_stamp = Stamp::default();
     }
 
-    pub fn confirm(&mut self, scene: &Scene, key: &GroupKey, template: Option<Base>) {
-        let held = self.held(scene);
-        self.choose(|choices| choices.confirm(&held.import, key, template));
+    /// Records which model the group with this key runs. `None` takes an earlier answer back.
+    // RENAME: set_group_base
+    pub fn confirm(&mut self, scene: &Scene, key: &GroupKey, base: Option<Base>) {
+        let grouped = self.held(scene);
+        self.choose(|choices| choices.confirm(&grouped.import, key, base));
     }
 
     pub fn ticked(&self, scene: &Scene) -> Rc<Ticked> {
-        self.ticked.get((scene.stamps(), [self.lists.stamp, self.choices_stamp]), || {
-            let held = self.held(scene);
-            let import = &held.import;
-            let sync = import.sync(&self.choices, held.gap.clone());
+        let key = (scene.stamps(), self.lists.stamp, self.choices_stamp);
+        self.ticked.get(key, || {
+            let grouped = self.held(scene);
+            let import = &grouped.import;
             let proposal = import.proposal(&self.choices);
-            let rows_plan = import.review(&self.choices, scene.catalog(), &scene.session.found.setup);
-            Ticked { preview: scene.preview_knowing(&proposal, &import.models), proposal, rows_plan, sync }
+            Ticked {
+                sync: import.sync(&self.choices, grouped.gap.clone()),
+                rows_plan: import.review(&self.choices, scene.catalog(), &scene.session.found.setup),
+                preview: scene.preview_knowing(&proposal, &import.models),
+                proposal,
+            }
         })
     }
 
-    /// Where a row's levels could come from.
+    /// The known models and entries that this row's deployment might run.
     pub fn suggestions(&self, scene: &Scene, row: &Row) -> Rc<Vec<Base>> {
-        let known = self.suggestions.get((scene.stamps(), self.lists.stamp), RefCell::default);
-        let find = || Rc::new(self.held(scene).import.suggestions(row, scene.catalog()));
-        known.borrow_mut().entry(row.group_key()).or_insert_with(find).clone()
+        let cache = self.suggestions.get((scene.stamps(), self.lists.stamp), RefCell::default);
+        let mut by_group = cache.borrow_mut();
+        let suggestions = by_group
+            .entry(row.group_key())
+            .or_insert_with(|| Rc::new(self.held(scene).import.suggestions(row, scene.catalog())));
+        suggestions.clone()
     }
 }

@@ -1,14 +1,14 @@
-//! Work that must not hold up the window.
+//! Runs slow work on another thread, so that the window stays responsive.
 //!
-//! Whatever waits for a job owns it, and dropping a job cancels it. So a result cannot arrive once its prompt
-//! or its document has gone.
+//! The code that waits for a [`Job`] owns it, and dropping a job cancels it. So a result can't arrive after the
+//! dialog or the document that wanted it has gone.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::sync::{Arc, Weak};
 
-/// Makes the window run a frame. It is called from any thread.
+/// Makes the window draw a frame. Any thread may call it.
 pub type Waker = Arc<dyn Fn() + Send + Sync>;
 
 /// What a job shares with its thread.
@@ -19,7 +19,7 @@ struct Signals {
     percent: AtomicU8,
 }
 
-/// The thread's side of a job.
+/// What the work is given on its thread, to report progress and to notice that it was cancelled.
 pub struct Worker<T> {
     signals: Arc<Signals>,
     results: Sender<T>,
@@ -27,6 +27,7 @@ pub struct Worker<T> {
 }
 
 impl<T> Worker<T> {
+    /// Becomes true when the job is dropped. Long work should check it and stop.
     pub fn cancelled(&self) -> &AtomicBool {
         &self.signals.is_cancelled
     }
@@ -39,7 +40,7 @@ impl<T> Worker<T> {
         }
     }
 
-    /// Hands over a result before the last.
+    /// Hands over an early result. The work's return value is always the last one.
     pub fn send(&self, result: T) {
         if self.results.send(result).is_ok() {
             (self.waker)();
@@ -47,8 +48,9 @@ impl<T> Worker<T> {
     }
 }
 
+/// Lives as long as a job is wanted, and cancels the work when it is dropped.
 struct Ticket {
-    /// Empty for work that nobody is waiting for.
+    /// Shown in the status bar. Empty if the user isn't waiting for the work.
     label: String,
     signals: Arc<Signals>,
 }
@@ -59,32 +61,38 @@ impl Drop for Ticket {
     }
 }
 
+/// The window's handle on some work that is running.
 pub struct Job<T> {
     results: Receiver<T>,
+    /// `None` once the work has ended and all its results have been taken.
     ticket: Option<Arc<Ticket>>,
 }
 
 impl<T> Job<T> {
     /// The next result that has arrived.
     pub fn poll(&mut self) -> Option<T> {
-        let received = self.results.try_recv();
-        if matches!(received, Err(TryRecvError::Disconnected)) {
-            self.ticket = None;
+        match self.results.try_recv() {
+            Ok(result) => Some(result),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => {
+                self.ticket = None;
+                None
+            }
         }
-        received.ok()
     }
 
     pub fn percent(&self) -> u8 {
-        self.ticket
-            .as_ref()
-            .map_or(100, |ticket| ticket.signals.percent.load(Ordering::Relaxed))
+        match &self.ticket {
+            Some(ticket) => ticket.signals.percent.load(Ordering::Relaxed),
+            None => 100,
+        }
     }
 
     pub fn is_running(&self) -> bool {
         self.ticket.is_some()
     }
 
-    /// The result of a job that has only one, which ends the job.
+    /// For a job with a single result: if that has arrived, returns it and sets `job` to `None`.
     pub fn finish(job: &mut Option<Self>) -> Option<T> {
         let result = job.as_mut()?.poll()?;
         *job = None;
@@ -112,14 +120,17 @@ impl Jobs {
         label: impl Into<String>,
         work: impl FnOnce(&Worker<T>) -> T + Send + 'static,
     ) -> Job<T> {
-        let (signals, (sender, results)) = (Arc::<Signals>::default(), channel());
+        let signals = Arc::new(Signals::default());
         let ticket = Arc::new(Ticket { label: label.into(), signals: signals.clone() });
         let mut tickets = self.tickets.borrow_mut();
         tickets.retain(|ticket| ticket.strong_count() > 0);
         tickets.push(Arc::downgrade(&ticket));
+
+        let (sender, results) = channel();
         let worker = Worker { signals, results: sender, waker: self.waker() };
         std::thread::spawn(move || {
-            let (result, Worker { results, waker, .. }) = (work(&worker), worker);
+            let result = work(&worker);
+            let Worker { results, waker, .. } = worker;
             // The channel closes before the window wakes, so that one frame sees both the result and the end.
             let _ = results.send(result);
             drop(results);
@@ -128,7 +139,7 @@ impl Jobs {
         Job { results, ticket: Some(ticket) }
     }
 
-    /// What the user is waiting for.
+    /// The label and the progress of the newest job that the user is waiting for.
     pub fn progress(&self) -> Option<String> {
         let tickets = self.tickets.borrow();
         let ticket = tickets

@@ -1,4 +1,4 @@
-//! The inventories on the Import page, read again whenever one of their files changes.
+//! The lists of deployments on the Import page. Their files are watched, and read again when one changes.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,22 +14,30 @@ use crate::system::watch::{Poller, fingerprints};
 use crate::upstream::inventory::Inventory;
 
 pub struct List {
-    /// A paste has none.
+    /// `None` for a list that was pasted.
     pub path: Option<PathBuf>,
-    /// As it was last read.
+    /// The list as it was last read without an error.
     pub inventory: Inventory,
     /// Why the file can't be read any more. Its deployments then don't count.
     pub fault: Option<Shown>,
 }
 
-type Reading = Vec<(PathBuf, Result<Inventory, ErrorMessage>)>;
+/// What a worker brings back from reading every list's file.
+struct Reading {
+    results: Vec<(PathBuf, Result<Inventory, ErrorMessage>)>,
+    /// Watches those files, and the files that they include.
+    poller: Poller,
+}
 
 #[derive(Default)]
 pub struct Lists {
     all: Vec<List>,
+    /// Changes whenever a list does.
     pub stamp: Stamp,
-    reading: Option<Job<(Reading, Poller)>>,
+    reading: Option<Job<Reading>>,
+    /// Only held, since dropping it stops the watching.
     _poller: Option<Poller>,
+    /// Set when the files have to be read again, also from the poller's thread.
     is_outdated: Arc<AtomicBool>,
 }
 
@@ -38,19 +46,22 @@ impl Lists {
         &self.all
     }
 
-    /// A file that was read before is replaced, however its path is spelt.
+    /// Adds a list. If its file is listed already, under any spelling of the path, that list is replaced.
     pub fn add(&mut self, path: Option<PathBuf>, inventory: Inventory) {
-        let real = path.as_deref().map(paths::real);
+        let existing = path.as_deref().and_then(|path| self.index_of_file(path));
         let list = List { path, inventory, fault: None };
-        match self
-            .all
-            .iter_mut()
-            .find(|known| real.is_some() && known.path.as_deref().map(paths::real) == real)
-        {
-            Some(known) => *known = list,
+        match existing {
+            Some(index) => self.all[index] = list,
             None => self.all.push(list),
         }
         self.changed();
+    }
+
+    fn index_of_file(&self, path: &Path) -> Option<usize> {
+        let real = paths::real(path);
+        self.all
+            .iter()
+            .position(|list| list.path.as_deref().is_some_and(|other| paths::real(other) == real))
     }
 
     pub fn remove(&mut self, index: usize) {
@@ -58,51 +69,72 @@ impl Lists {
         self.changed();
     }
 
+    /// Reading the files again also starts watching the right ones.
     fn changed(&mut self) {
         self.stamp = Stamp::default();
         self.is_outdated.store(true, Ordering::Relaxed);
     }
 
+    /// Keeps the lists in step with their files. Call it before every frame.
     pub fn follow(&mut self, jobs: &Jobs) {
         if self.is_outdated.load(Ordering::Relaxed) {
             self.start_reading(jobs);
         }
-        let Some((reading, poller)) = Job::finish(&mut self.reading) else { return };
-        self._poller = Some(poller);
-        for (path, read) in reading {
-            let Some(list) = self.all.iter_mut().find(|list| list.path.as_ref() == Some(&path)) else {
-                continue;
-            };
-            match read {
-                Ok(inventory) if list.fault.is_none() && inventory == list.inventory => continue,
-                Ok(inventory) => (list.inventory, list.fault) = (inventory, None),
-                Err(why) => list.fault = Some(why.shown()),
-            }
-            self.stamp = Stamp::default();
+        let Some(reading) = Job::finish(&mut self.reading) else { return };
+        self._poller = Some(reading.poller);
+        for (path, result) in reading.results {
+            self.update(&path, result);
         }
     }
 
+    fn update(&mut self, path: &Path, result: Result<Inventory, ErrorMessage>) {
+        let Some(list) = self.all.iter_mut().find(|list| list.path.as_deref() == Some(path)) else { return };
+        match result {
+            Ok(inventory) if list.fault.is_none() && inventory == list.inventory => return,
+            Ok(inventory) => {
+                list.inventory = inventory;
+                list.fault = None;
+            }
+            Err(why) => list.fault = Some(why.shown()),
+        }
+        self.stamp = Stamp::default();
+    }
+
     fn start_reading(&mut self, jobs: &Jobs) {
-        (self.reading, self._poller, self.is_outdated) = Default::default();
+        self.reading = None;
+        self._poller = None;
+        // The flag is a new one, so that a poller which is still stopping can't set it.
+        self.is_outdated = Arc::default();
+
         let paths: Vec<_> = self.all.iter().filter_map(|list| list.path.clone()).collect();
         if paths.is_empty() {
             return;
         }
-        let (is_outdated, waker) = (self.is_outdated.clone(), jobs.waker());
-        self.reading = Some(jobs.start("", move |_| {
-            // Each file is looked at before it is read, which leaves no moment in which a change would be missed.
-            let mut seen = Vec::new();
-            let mut note = |file: &Path| seen.push(([file.to_owned()], fingerprints(&[file.to_owned()])));
-            let reading = paths
-                .into_iter()
-                .map(|path| (path.clone(), open_inventory(&path, &mut note)))
-                .collect();
-            let has_changed = move || seen.iter().any(|(file, earlier)| fingerprints(file) != *earlier);
-            let on_change = move || {
-                is_outdated.store(true, Ordering::Relaxed);
-                waker();
-            };
-            (reading, Poller::start(has_changed, on_change))
-        }));
+        let is_outdated = self.is_outdated.clone();
+        let wake = jobs.waker();
+        let on_change = move || {
+            is_outdated.store(true, Ordering::Relaxed);
+            wake();
+        };
+        self.reading = Some(jobs.start("", move |_| read_and_watch(paths, on_change)));
     }
+}
+
+fn read_and_watch(paths: Vec<PathBuf>, on_change: impl Fn() + Send + 'static) -> Reading {
+    // Each file's fingerprint is taken before it is read, which leaves no moment in which a change is missed.
+    let mut files = Vec::new();
+    let mut before_reading = Vec::new();
+    let mut note_file = |file: &Path| {
+        files.push(file.to_owned());
+        before_reading.extend(fingerprints(&[file.to_owned()]));
+    };
+
+    let mut results = Vec::new();
+    for path in paths {
+        let result = open_inventory(&path, &mut note_file);
+        results.push((path, result));
+    }
+
+    let has_changed = move || fingerprints(&files) != before_reading;
+    Reading { results, poller: Poller::start(has_changed, on_change) }
 }

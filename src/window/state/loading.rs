@@ -66,8 +66,8 @@ pub enum Queue {
     OtherVersions,
     /// Files for the support case. They are cancelled when a new case starts.
     CaseFiles,
-    /// What was open when Modelcap last closed. A file that has gone since is no reason for a dialog.
-    LastRun,
+    /// Files that the user didn't just ask for, such as those that were open last time. An error is only a notice.
+    Automatic,
     /// The prompt with this id. They are cancelled when it closes.
     Prompt(Stamp),
     Other,

@@ -1,4 +1,4 @@
-//! This machine: the settings that are remembered, and the Eigent that is installed.
+//! What the window knows about this machine: Modelcap's own settings, and the Eigent that is installed.
 
 use std::path::{Path, PathBuf};
 
@@ -10,13 +10,13 @@ use crate::system::setup::LocalEigent;
 use crate::system::{Folders, paths};
 use crate::upstream::eigent::{Release, Rules};
 
-/// The places on this machine that the window uses.
+/// The folders that the window uses. Tests point them at a temporary folder.
 #[derive(Clone, Default)]
 pub struct Host {
-    /// Without them nothing is remembered, and no draft is kept.
+    /// Where settings and drafts go. With `None`, neither is kept.
     pub folders: Option<Folders>,
     pub eigent: EigentHome,
-    /// On Wayland a file that is dropped on the window never arrives.
+    /// True on Wayland, where a file that is dropped on the window never arrives.
     pub loses_drops: bool,
 }
 
@@ -24,21 +24,22 @@ pub struct Machine {
     pub host: Host,
     pub settings: Settings,
     pub installation: Installation,
+    /// What Eigent's `.env` files and the environment say.
     pub configuration: Configuration,
-    /// The replacement catalog that Eigent is set to read.
+    /// The file that Eigent is set to read in place of its built-in catalog.
     pub catalog_in_use: Option<PathBuf>,
     pub can_undo_apply: bool,
-    /// The files that have been read since the start. With the recent ones, they decide how a file is named.
+    /// The other files that have been read since the start, for [`Self::name_of`].
     consulted: Vec<PathBuf>,
 }
 
 impl Machine {
     pub fn new(host: Host) -> Self {
         let settings = host.folders.as_ref().map(Settings::load).unwrap_or_default();
-        Self::found(host, settings, Vec::new())
+        Self::look_for_eigent(host, settings, Vec::new())
     }
 
-    fn found(host: Host, settings: Settings, consulted: Vec<PathBuf>) -> Self {
+    fn look_for_eigent(host: Host, settings: Settings, consulted: Vec<PathBuf>) -> Self {
         let installation = host.eigent.find(settings.eigent_folder.as_deref());
         let configuration = host.eigent.configuration(&installation);
         let catalog_in_use = configuration.catalog_files().next();
@@ -55,19 +56,27 @@ impl Machine {
 
     /// Eigent may have been installed, upgraded or set to another catalog since it was last looked for.
     pub fn find_eigent_again(&mut self) {
-        *self = Self::found(self.host.clone(), self.settings.clone(), std::mem::take(&mut self.consulted));
+        let consulted = std::mem::take(&mut self.consulted);
+        *self = Self::look_for_eigent(self.host.clone(), self.settings.clone(), consulted);
     }
 
     /// Whether the built-in catalog in use is an installed Eigent's own file, and not Modelcap's copy.
     pub fn has_eigents_catalog(&self) -> bool {
-        matches!(&self.installation.built_in,
-            Some(InstalledCatalog::Valid { rules, .. }) if rules.built_in_text() == self.rules().built_in_text())
+        match &self.installation.built_in {
+            Some(InstalledCatalog::Valid { rules, .. }) => {
+                rules.built_in_text() == self.rules().built_in_text()
+            }
+            _ => false,
+        }
     }
 
+    /// The Eigent release that the user picked in the status bar, if any.
     pub fn chosen_release(&self) -> Option<Release> {
         Release::of_version(self.settings.eigent_version.as_deref()?).ok()
     }
 
+    /// This machine's Eigent, in the form that the engines take.
+    // RENAME: local_eigent
     pub fn local(&self) -> LocalEigent {
         LocalEigent {
             home: self.host.eigent.clone(),
@@ -76,32 +85,39 @@ impl Machine {
         }
     }
 
-    /// For a file whose project has not been read.
+    /// The rules to use until a file's `modelcap.toml` has been read.
     pub fn rules(&self) -> Rules {
         self.local().rules_for(&Project::default())
     }
 
-    /// Changes the stored settings, which another window may have changed since they were read.
+    /// Changes the settings in memory and on disk. The stored ones are read again first, because another
+    /// window may have changed them.
     pub fn change_settings(&mut self, change: impl Fn(&mut Settings)) {
         change(&mut self.settings);
         if let Some(folders) = &self.host.folders {
             let mut stored = Settings::load(folders);
             change(&mut stored);
-            // A forgotten theme or recent file is not worth an interruption.
+            // If this fails, only a theme or a recent file is forgotten, which isn't worth a dialog.
             let _ = stored.save(folders);
         }
     }
 
+    /// Remembers a file, so that [`Self::name_of`] tells others of the same name from it.
     pub fn note_consulted(&mut self, path: &Path) {
         if !self.consulted.iter().any(|known| known == path) {
             self.consulted.push(path.to_owned());
         }
     }
 
-    /// Enough of a path to tell it from every other known file of the same name.
+    /// A file's name, with as many folders as it takes to tell it from the other known files of that name.
     pub fn name_of(&self, path: &Path) -> Shown {
-        let known = self.settings.recent.iter().chain(&self.consulted).map(PathBuf::as_path);
-        let all: Vec<_> = [path].into_iter().chain(known.filter(|other| *other != path)).collect();
-        Shown::id(paths::distinct_names(&all).swap_remove(0))
+        let mut all = vec![path];
+        for other in self.settings.recent.iter().chain(&self.consulted) {
+            if other != path {
+                all.push(other);
+            }
+        }
+        let mut names = paths::distinct_names(&all);
+        Shown::id(names.swap_remove(0))
     }
 }

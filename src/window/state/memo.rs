@@ -1,10 +1,12 @@
-//! Derived values, made again only when what they depend on has changed.
+//! A cache for values that views need on every frame, but that are slow to work out.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// Names one state of one thing, and so stands for it in a key. Every new one differs from all others.
+/// A version number for something large, which a cache key holds in place of the thing itself.
+///
+/// `Stamp::default()` gives a number that was never used before. So to mark a change, assign a new stamp.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Stamp(u64);
 
@@ -15,7 +17,7 @@ impl Default for Stamp {
     }
 }
 
-/// The last value and its key. It works behind a shared reference, so a view that only reads can ask it.
+/// Caches one value with its key. It works behind a shared reference, so a view that only reads can use it.
 pub struct Memo<K, V>(RefCell<Option<(K, Rc<V>)>>);
 
 impl<K, V> Default for Memo<K, V> {
@@ -25,8 +27,11 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: PartialEq, V> Memo<K, V> {
+    /// Returns the cached value if it was made for `key`, and otherwise makes and caches a new one.
     pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Rc<V> {
-        if let Some((_, value)) = self.0.borrow().as_ref().filter(|(known, _)| *known == key) {
+        if let Some((cached_key, value)) = &*self.0.borrow()
+            && *cached_key == key
+        {
             return value.clone();
         }
         let value = Rc::new(make());
@@ -34,7 +39,7 @@ impl<K: PartialEq, V> Memo<K, V> {
         value
     }
 
-    /// Whatever was made last, for whichever key.
+    /// The cached value, whichever key it was made for.
     pub fn last(&self) -> Option<Rc<V>> {
         self.0.borrow().as_ref().map(|(_, value)| value.clone())
     }

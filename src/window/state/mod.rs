@@ -1,6 +1,9 @@
-//! The window's state and actions, with no toolkit type in it.
+//! The window's state, with no egui type in it.
+//!
+//! [`App`] holds everything. Views read it through a [`Scene`], and ask for changes with an [`Action`].
 
 mod action;
+mod base_picker;
 mod dialog;
 mod example;
 mod explainer;
@@ -22,10 +25,12 @@ mod review;
 mod root;
 mod saving;
 mod scene;
+mod typed_endpoint;
 mod undo;
 mod verification;
 
 pub use action::Action;
+pub use base_picker::BasePicker;
 pub use dialog::{Applying, ChooseModel, Dialog, DialogOutcome, Doctor, ModelFor};
 pub use example::Example;
 pub use explainer::{Explainer, Rewritten, Viewpoint};
@@ -45,10 +50,11 @@ pub use open::session::{Disk, Session};
 pub use open::source::{Reveal, SourceView, Tool};
 pub use promoting::Promoting;
 pub use prompt::{AfterLocating, Prompt, PromptKind, VersionKind};
-pub use register::{BasePicker, Preview, Register};
+pub use register::{Preview, Register};
 pub use review::{Review, ReviewTab};
 pub use root::{App, Inputs};
 pub use saving::PendingSave;
 pub use scene::{Page, ProposalPreview, Scene};
+pub use typed_endpoint::{Claim, KeySource, ListName, TypedEndpoint};
 pub use undo::Direction;
-pub use verification::{Claim, Destination, KeySource, ListName, TypedEndpoint, Verification};
+pub use verification::{Destination, Verification};

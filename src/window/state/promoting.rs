@@ -1,4 +1,6 @@
-//! Taking entries from another version of the catalog.
+//! The state of the dialog for taking entries from another version of the catalog.
+//!
+//! Each difference between the two versions is an offer, which the user can tick.
 
 use std::rc::Rc;
 
@@ -6,28 +8,32 @@ use foldhash::HashSet;
 
 use super::memo::{Memo, Stamp};
 use super::open::session::Session;
-use super::scene::{ProposalPreview, Scene};
+use super::scene::{ProposalPreview, Scene, SceneStamps};
 use crate::catalog::plan::Version;
 use crate::catalog::proposal::{Offer, Promotion, PromotionKind, ProposalError};
 
 pub struct Promoting {
+    /// The version that entries are taken from.
+    // RENAME: source
     pub theirs: Version,
-    /// The row whose differences are shown in full.
+    /// The index of the row whose differences are shown in full.
+    // RENAME: selected_row
     pub row: usize,
-    /// Typing one ticks what it matches.
+    /// Typing a pattern, such as `azure/team-*`, ticks the offers that it matches.
     pub pattern: String,
     promotion: Promotion,
-    /// The version of ours that the offers were made for.
+    /// The version of the open document that the offers were made for.
     made_for: Stamp,
+    /// Changes with every tick.
     ticks: Stamp,
-    preview: Memo<([Stamp; 2], Stamp), Result<ProposalPreview, ProposalError>>,
+    preview: Memo<(SceneStamps, Stamp), Result<ProposalPreview, ProposalError>>,
 }
 
 impl Promoting {
-    pub fn new(session: &Session, theirs: Version, purpose: PromotionKind) -> Self {
-        let promotion = Promotion::new(&session.checked, &theirs.checked, purpose, &session.rules);
+    pub fn new(session: &Session, source: Version, purpose: PromotionKind) -> Self {
+        let promotion = Promotion::new(&session.checked, &source.checked, purpose, &session.rules);
         Self {
-            theirs,
+            theirs: source,
             row: 0,
             pattern: String::new(),
             promotion,
@@ -37,35 +43,41 @@ impl Promoting {
         }
     }
 
-    /// The file can change on disk while the dialog is open. Ticks stay, and what nobody has seen gets none.
+    /// Makes the offers again if the open file has changed on disk meanwhile. An offer that is still the same
+    /// keeps its tick. A new one starts unticked, since the user hasn't seen it.
     pub fn follow(&mut self, session: &Session) {
         if self.made_for == session.own_stamp {
             return;
         }
-        let seen = std::mem::replace(self, Self::new(session, self.theirs.clone(), self.promotion.purpose))
-            .promotion;
+        let fresh = Self::new(session, self.theirs.clone(), self.promotion.purpose);
+        let old = std::mem::replace(self, fresh).promotion;
+
         let identity = |offer: &Offer| (offer.scope.clone(), offer.kind, offer.causes());
-        let ticked: HashSet<_> = seen.offers.iter().filter(|offer| offer.is_chosen).map(identity).collect();
+        let ticked: HashSet<_> = old.offers.iter().filter(|offer| offer.is_chosen).map(identity).collect();
         for offer in &mut self.promotion.offers {
             offer.is_chosen = ticked.contains(&identity(offer));
         }
-        self.promotion.takes_revision = seen.takes_revision && seen.revision == self.promotion.revision;
+        self.promotion.takes_revision = old.takes_revision && old.revision == self.promotion.revision;
     }
 
     pub fn promotion(&self) -> &Promotion {
         &self.promotion
     }
 
+    // RENAME: change_ticks
     pub fn tick(&mut self, change: impl FnOnce(&mut Promotion)) {
         change(&mut self.promotion);
         self.ticks = Stamp::default();
     }
 
+    /// The number of ticks, counting the one for the top-level revision.
+    // RENAME: tick_count
     pub fn chosen(&self) -> usize {
-        let offers = self.promotion.offers.iter().filter(|offer| offer.is_chosen);
-        offers.count() + usize::from(self.promotion.takes_revision)
+        let entries = self.promotion.offers.iter().filter(|offer| offer.is_chosen).count();
+        if self.promotion.takes_revision { entries + 1 } else { entries }
     }
 
+    /// What taking the ticked offers would do to the open document.
     pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {
         self.preview
             .get((scene.stamps(), self.ticks), || scene.preview(&self.promotion.proposal()))

@@ -1,4 +1,4 @@
-//! Asking for a path or a git revision.
+//! The state of the prompt, which is the dialog that asks for a path or a git revision.
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -10,50 +10,60 @@ use crate::system::paths::{self, PathCompletion};
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::Entry;
 
-/// What the answer is wanted for.
+/// Where no file dialog is installed, opening one looks like Cancel. But no user cancels this quickly.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
+
+/// What the prompt asks for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum PromptKind {
     Open,
     SaveAs,
-    /// Writing a text other than the open document.
+    /// Where to save a text other than the open document. `name` is the suggested file name.
     Export {
         name: String,
         text: String,
     },
-    /// Another version, to plan against or to take entries from.
+    /// Another version of the open file, to compare with or to take entries from.
     Compare(VersionKind),
+    /// The catalog to compare an open override with.
     Reference,
     Journal,
-
+    /// A list of deployments.
     Inventory,
+    /// A file for the support case.
     Case,
+    /// Where Eigent is installed.
     EigentFolder(AfterLocating),
     /// The catalog to add this override to.
     CatalogFor(Box<Entry>),
 }
 
-/// What Eigent was looked for to do.
+/// What to go on with once the user has said where Eigent is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum AfterLocating {
+    /// Show doctor's findings.
     Examine,
-    /// Offer its own entries in place of the placeholders.
+    /// Offer Eigent's own entries in place of the placeholders.
     TakeItsEntries,
     /// Go back to the Apply dialog.
     Apply,
 }
 
+/// The tabs of the prompt for another version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VersionKind {
-    /// What the project, git or this machine says is deployed.
+    /// Whatever `modelcap.toml`, git or this machine says is deployed.
     Automatic,
+    /// The file as it was when it was opened.
     Opened,
-    /// Eigent's own, from the installation or from a file.
+    /// Eigent's built-in catalog, from the installation or from a file.
     Eigents,
     File,
     Git,
 }
 
 impl VersionKind {
+    /// The tab to start on, given the version that was chosen last.
     pub fn of(chosen: Option<&OtherVersion>) -> Self {
         match chosen {
             Some(OtherVersion::Git(_)) => Self::Git,
@@ -61,17 +71,18 @@ impl VersionKind {
         }
     }
 
-    /// `None` for the automatic one.
+    /// The version that this tab and the typed text name. `None` for the automatic one.
     pub fn source(self, typed: &str) -> Option<OtherVersion> {
-        Some(match self {
-            Self::Automatic => return None,
-            Self::Opened => OtherVersion::Opened,
-            Self::Eigents if typed.trim().is_empty() => OtherVersion::BuiltIn,
+        match self {
+            Self::Automatic => None,
+            Self::Opened => Some(OtherVersion::Opened),
+            Self::Eigents if typed.trim().is_empty() => Some(OtherVersion::BuiltIn),
             Self::Eigents | Self::File => {
-                OtherVersion::File(std::path::absolute(paths::typed(typed)).unwrap_or_default())
+                let path = std::path::absolute(paths::typed(typed)).unwrap_or_default();
+                Some(OtherVersion::File(path))
             }
-            Self::Git => OtherVersion::Git(typed.trim().to_owned()),
-        })
+            Self::Git => Some(OtherVersion::Git(typed.trim().to_owned())),
+        }
     }
 }
 
@@ -80,6 +91,7 @@ impl PromptKind {
         *self == Self::Compare(VersionKind::Git)
     }
 
+    /// Whether something has to be typed before the prompt can be confirmed.
     pub fn needs_text(&self) -> bool {
         !matches!(self, Self::Compare(VersionKind::Automatic | VersionKind::Opened | VersionKind::Eigents))
     }
@@ -88,29 +100,37 @@ impl PromptKind {
         matches!(self, Self::SaveAs | Self::Export { .. })
     }
 
+    /// Whether several files can be chosen at once.
     pub fn takes_many(&self) -> bool {
         matches!(self, Self::Journal | Self::Inventory | Self::Case)
     }
 }
 
-/// It stays until its file has been read, so that a slip can be corrected in place.
+/// A prompt stays open until its file has been read, so that a typo can be corrected in place.
 pub struct Prompt {
     pub purpose: PromptKind,
     pub typed: String,
     pub error: Option<Shown>,
-    /// The file that an export would replace. Only a click on Replace does that.
+    /// The existing file that an export would overwrite. Only a click on Replace does that.
     pub in_the_way: Option<PathBuf>,
-    /// For the field to take the keyboard, once.
+    /// Asks the field to take the keyboard focus. The view clears it.
     pub wants_focus: bool,
-    /// What the typed path may go on as.
+    /// The files and folders that start with the typed path.
     pub completions: Vec<PathCompletion>,
-    /// The offer under the field that the arrow keys are on.
+    /// The row under the field that the arrow keys are on.
     pub highlighted: Option<usize>,
     /// Ties the files that are being read to this prompt.
     pub id: Stamp,
     completing: Option<Job<Vec<PathCompletion>>>,
+    /// The text that `completions` were last looked up for.
     completed_for: String,
-    browsing: Option<Job<(Vec<PathBuf>, Duration)>>,
+    browsing: Option<Job<Browsed>>,
+}
+
+/// What the system's file dialog returned.
+struct Browsed {
+    picked: Vec<PathBuf>,
+    was_open_for: Duration,
 }
 
 impl Prompt {
@@ -130,42 +150,59 @@ impl Prompt {
         }
     }
 
-    /// The typed path, gone on with the highlighted completion or as far as all agree. `None` if that adds nothing.
+    /// What Tab turns the typed path into: the highlighted completion, or else as much as all of them share.
+    /// `None` if that would add nothing.
     pub fn completed(&self) -> Option<String> {
-        let offered = self.completions.iter().map(|one| &one.text[..]);
+        let offered = self.completions.iter().map(|completion| completion.text.as_str());
         let text = match self.highlighted {
+            // The list leaves out a completion that equals the typed text.
             Some(index) => offered.filter(|text| *text != self.typed).nth(index)?,
-            None => offered.reduce(|common, text| {
-                let agreed = common.bytes().zip(text.bytes()).take_while(|(a, b)| a == b).count();
-                &common[..common.floor_char_boundary(agreed)]
-            })?,
+            None => offered.reduce(common_prefix)?,
         };
-        (text.len() > self.typed.len()).then(|| text.to_owned())
+        if text.len() > self.typed.len() { Some(text.to_owned()) } else { None }
     }
 
-    /// `pick` waits for the system's file dialog.
+    /// Waits on a worker for `pick`, which returns when the system's file dialog closes.
     pub fn browse(&mut self, pick: impl FnOnce() -> Vec<PathBuf> + Send + 'static, jobs: &Jobs) {
         let started = Instant::now();
-        self.browsing = Some(jobs.start("", move |_| (pick(), started.elapsed())));
+        self.browsing = Some(jobs.start("", move |_| {
+            let picked = pick();
+            Browsed { picked, was_open_for: started.elapsed() }
+        }));
     }
 
-    /// Keeps the completions in step with what is typed. Returns the files that the system's dialog gave.
+    /// Call this before every frame. Returns the files that the user has just picked in the system's dialog.
     pub fn poll(&mut self, jobs: &Jobs) -> Option<Vec<PathBuf>> {
+        self.update_completions(jobs);
+
+        let Browsed { picked, was_open_for } = Job::finish(&mut self.browsing)?;
+        let Some(first) = picked.first() else {
+            if was_open_for < QUICKEST_CANCEL {
+                self.error = Some("This desktop has no file dialog. Type the path here.".into());
+            }
+            return None;
+        };
+        self.typed = first.display().to_string();
+        Some(picked)
+    }
+
+    fn update_completions(&mut self, jobs: &Jobs) {
         if self.typed != self.completed_for && !self.purpose.wants_revision() {
-            let typed = self.typed.clone();
-            (self.completed_for, self.completions) = (typed.clone(), Vec::new());
-            self.completing =
-                (!typed.trim().is_empty()).then(|| jobs.start("", move |_| paths::completions(&typed)));
+            self.completed_for = self.typed.clone();
+            self.completions.clear();
+            self.completing = None;
+            if !self.typed.trim().is_empty() {
+                let typed = self.typed.clone();
+                self.completing = Some(jobs.start("", move |_| paths::completions(&typed)));
+            }
         }
         if let Some(completions) = Job::finish(&mut self.completing) {
             self.completions = completions;
         }
-        let (picked, took) = Job::finish(&mut self.browsing)?;
-        // A missing dialog looks like Cancel, but comes sooner than any hand.
-        if picked.is_empty() && took < Duration::from_millis(300) {
-            self.error = Some("This desktop has no file dialog. Type the path here.".into());
-        }
-        self.typed = picked.first()?.display().to_string();
-        Some(picked)
     }
+}
+
+fn common_prefix<'a>(first: &'a str, second: &str) -> &'a str {
+    let shared_bytes = first.bytes().zip(second.bytes()).take_while(|(a, b)| a == b).count();
+    &first[..first.floor_char_boundary(shared_bytes)]
 }

@@ -1,4 +1,5 @@
-//! Files that are only consulted: the catalog behind an override, journals and a customer's setup.
+//! What the window uses beside the open document: the catalog behind an override, journals, and a customer's
+//! setup. None of these is ever edited.
 
 use std::path::PathBuf;
 
@@ -15,15 +16,14 @@ pub struct NamedCatalog {
 
 #[derive(Default)]
 pub struct References {
-    /// Changes whenever any of them does.
+    /// Changes with the catalog behind the override, and with the customer's setup.
     stamp: Stamp,
-    /// What an open override is held against. `None` is the catalog that this machine uses.
+    /// The catalog that an open override is compared with. With `None`, it is the one that this machine uses.
     behind_override: Option<NamedCatalog>,
     /// The journals and folders that the user named.
     pub journals: Vec<PathBuf>,
-
-    /// A support case's, which Inspect answers for in place of the open file.
-    theirs: Option<CustomerSetup>,
+    /// The setup from a support case. While it is set, Inspect answers for it and not for the open file.
+    customer_setup: Option<CustomerSetup>,
 }
 
 impl References {
@@ -36,14 +36,18 @@ impl References {
     }
 
     pub fn set_behind_override(&mut self, catalog: Option<NamedCatalog>) {
-        (self.behind_override, self.stamp) = (catalog, Stamp::default());
+        self.behind_override = catalog;
+        self.stamp = Stamp::default();
     }
 
+    // RENAME: customer_setup
     pub fn theirs(&self) -> Option<&CustomerSetup> {
-        self.theirs.as_ref()
+        self.customer_setup.as_ref()
     }
 
+    // RENAME: set_customer_setup
     pub fn set_theirs(&mut self, setup: Option<CustomerSetup>) {
-        (self.theirs, self.stamp) = (setup, Stamp::default());
+        self.customer_setup = setup;
+        self.stamp = Stamp::default();
     }
 }

@@ -1,4 +1,4 @@
-//! The Review sheet: what the edits would do, also when Save asks about them.
+//! The state of the Review sheet, which shows what the edits would do. Save opens it to ask for approval.
 
 use super::line_diff::DiffLine;
 use super::memo::{Memo, Stamp};
@@ -19,11 +19,11 @@ pub enum ReviewTab {
 #[derive(Default)]
 pub struct Review {
     pub tab: ReviewTab,
-    /// About the step that opened the sheet.
+    /// Remarks on the edit that opened the sheet, such as what a sync removed.
     pub notes: Vec<Shown>,
-    /// A save that waits for a yes. The sheet then shows its plan, which rests on what is deployed at that moment.
+    /// Set if Save opened the sheet. It then shows this save's plan, which was made from freshly read files.
     pub save: Option<Box<PendingSave>>,
-    /// The selected one in the history.
+    /// The index of the commit that is selected on the History tab.
     pub commit: Option<usize>,
     pub laptops: Memo<Stamp, Vec<LaptopRow>>,
     pub changed_lines: Memo<Stamp, Vec<DiffLine>>,

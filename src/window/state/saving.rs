@@ -1,4 +1,6 @@
-//! Saving, and what must be confirmed first.
+//! A save that has been prepared, with everything that the user may have to approve first.
+//!
+//! It remembers what the file held when it was prepared, and writes only if the file still holds that.
 
 use std::path::{Path, PathBuf};
 
@@ -11,15 +13,15 @@ use crate::system::paths;
 use crate::system::save::{self, Decision, InPlace, Obstacle, SaveError};
 use crate::system::setup::Setup;
 
-/// What a path holds.
+/// What is at the path that is saved to.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Occupant {
+enum FileContent {
     Nothing,
     Text(String),
     Unreadable,
 }
 
-impl From<Result<Text, ReadError>> for Occupant {
+impl From<Result<Text, ReadError>> for FileContent {
     fn from(read: Result<Text, ReadError>) -> Self {
         match read {
             Ok(file) => Self::Text(file.text),
@@ -29,85 +31,102 @@ impl From<Result<Text, ReadError>> for Occupant {
     }
 }
 
-/// A save, with all that speaks against it.
 pub struct PendingSave {
     pub path: PathBuf,
     pub name: Shown,
-    /// The path holds something other than the text that the edits started from.
+    /// Whether the path holds something other than the text that the edits started from.
     pub overwrites: bool,
     pub plan: Plan,
     pub judgement: Judgement,
-    /// Why the file cannot be replaced in one step. Once that has been shown, a yes writes it in place.
+    /// Why the file can't be replaced in one step. Once the user has seen this, the next try writes in place.
     pub obstacle: Option<Obstacle>,
-    /// What the user was told about. The save goes ahead only if this is still there.
-    occupant: Occupant,
+    /// What the path held when the plan was made.
+    expected: FileContent,
 }
 
+// RENAME: SaveOutcome
 pub enum Saved {
     Done,
-    /// Another program has written the file since the plan was made.
+    /// Another program has written the file since the plan was made, so nothing was written.
+    // RENAME: FileChanged
     Overtaken,
     NeedsInPlace(Obstacle),
     Failed(SaveError),
 }
 
+/// Whether `path` is the open document's file, however either is spelt.
+// RENAME: is_open_file
 pub fn is_own_file(session: &Session, path: &Path) -> bool {
-    session.path.as_deref().is_some_and(|own| paths::real(own) == paths::real(path))
+    session
+        .path
+        .as_deref()
+        .is_some_and(|open| paths::real(open) == paths::real(path))
 }
 
 impl PendingSave {
-    /// `read` is what the path holds now, `found` what is deployed of the open file, and `target` the setup of another path.
+    /// - `read` is what `path` holds now.
+    /// - `deployment` is the freshly read baseline and setup of the open file.
+    /// - `other_setup` is the setup around `path`, if that isn't the open file.
     pub fn new(
         path: PathBuf,
         name: Shown,
         read: Result<Text, ReadError>,
         session: &Session,
-        found: &Deployment,
-        target: Option<&Setup>,
+        deployment: &Deployment,
+        other_setup: Option<&Setup>,
     ) -> Self {
-        let is_known =
+        let is_as_last_saved =
             is_own_file(session, &path) && read.as_ref().is_ok_and(|file| file.text == *session.saved);
-        let mut baseline = session.baseline_in(found, session.is_edited());
-        let other = read
-            .as_ref()
-            .ok()
-            .filter(|_| !is_known)
-            .and_then(|file| file.clone().into_document(None).ok());
-        let other =
-            other.and_then(|document| Version::new(name.clone(), document, &session.rules).readable().ok());
-        if let Some(replaced) = other.filter(|other| other.checked.is_override == session.checked.is_override)
-        {
-            baseline = if found.baseline.is_first {
-                Baseline::deployed(replaced)
-            } else {
-                baseline.behind(replaced)
+        let overwrites = !is_as_last_saved && !matches!(read, Err(ReadError::Missing));
+
+        // Whatever gets overwritten may be in use, so the plan compares with it too.
+        let mut baseline = session.baseline_in(deployment, session.is_edited());
+        if overwrites {
+            baseline = match comparable_version(&read, &name, session) {
+                Some(replaced) if deployment.baseline.is_first => Baseline::deployed(replaced),
+                Some(replaced) => baseline.behind(replaced),
+                None => baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]),
             };
-        } else if !is_known && !matches!(read, Err(ReadError::Missing)) {
-            baseline = baseline.with_gaps([Shown::new(format!("What {name} holds now can't be compared."))]);
         }
-        let mut plan = session.review(target.unwrap_or(&found.setup), baseline);
-        if target.is_none() {
+
+        let mut plan = session.review(other_setup.unwrap_or(&deployment.setup), baseline);
+        // An earlier "Save anyway" counts only for the file that it was given for.
+        if other_setup.is_none() {
             plan.honour_agreement(&session.agreement);
         }
-        let occupant = Occupant::from(read);
-        let overwrites = !is_known && occupant != Occupant::Nothing;
-        Self { overwrites, judgement: plan.judgement(), plan, obstacle: None, occupant, path, name }
+        let judgement = plan.judgement();
+        Self { path, name, overwrites, plan, judgement, obstacle: None, expected: FileContent::from(read) }
     }
 
+    // RENAME: needs_approval
     pub fn needs_a_yes(&self) -> bool {
         self.overwrites || self.plan.gate() == Gate::Stop
     }
 
     pub fn write(&self, text: &str) -> Saved {
         let in_place = if self.obstacle.is_some() { InPlace::Allow } else { InPlace::Refuse };
-        let decide = |now| match Occupant::from(now) == self.occupant {
-            true => Decision::write(text.to_owned(), Saved::Done),
-            false => Decision::leave(Saved::Overtaken),
-        };
-        match save::update(&self.path, in_place, decide) {
+        let result = save::update(&self.path, in_place, |read| {
+            if FileContent::from(read) == self.expected {
+                Decision::write(text.to_owned(), Saved::Done)
+            } else {
+                Decision::leave(Saved::Overtaken)
+            }
+        });
+        match result {
             Ok(updated) => updated.outcome,
             Err(SaveError::NeedsInPlace(obstacle)) => Saved::NeedsInPlace(obstacle),
             Err(error) => Saved::Failed(error),
         }
     }
+}
+
+/// The file that was read, if it is of the same kind as the open document: both catalogs, or both overrides.
+fn comparable_version(read: &Result<Text, ReadError>, name: &Shown, session: &Session) -> Option<Version> {
+    let file = read.as_ref().ok()?;
+    let document = file.clone().into_document(None).ok()?;
+    let version = Version::new(name.clone(), document, &session.rules).readable().ok()?;
+    if version.checked.is_override != session.checked.is_override {
+        return None;
+    }
+    Some(version)
 }

@@ -1,4 +1,8 @@
-//! What every view may read, and none may change.
+//! [`Scene`] is the part of the application's state that every view may read. It is lent to them for one frame.
+//!
+//! A view changes none of it. It asks for changes with an `Action`.
+
+use std::sync::Arc;
 
 use super::jobs::Jobs;
 use super::machine::Machine;
@@ -20,7 +24,7 @@ use crate::upstream::models::Models;
 /// What fills the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Page {
-    /// What the program is for, and its three jobs.
+    /// The first screen, which says what Modelcap is for.
     Start,
     Catalog,
     /// Adding entries from a list, which is a step of the Catalog page.
@@ -32,7 +36,7 @@ pub enum Page {
 impl Page {
     pub const TABS: [Self; 3] = [Self::Catalog, Self::Inspect, Self::Explain];
 
-    /// The tab that is marked while this shows.
+    /// The toolbar's tab that is highlighted on this page.
     pub fn tab(self) -> Option<Self> {
         match self {
             Self::Start => None,
@@ -51,7 +55,7 @@ impl Page {
         }
     }
 
-    /// The settings remember a page by this.
+    /// The page's name in the settings file.
     pub fn stored_name(self) -> &'static str {
         match self {
             Self::Start | Self::Catalog => "edit",
@@ -62,27 +66,28 @@ impl Page {
     }
 
     pub fn from_stored_name(name: &str) -> Option<Self> {
-        Self::TABS
-            .into_iter()
-            .chain([Self::Import])
-            .find(|page| page.stored_name() == name)
+        let pages = [Self::Catalog, Self::Import, Self::Inspect, Self::Explain];
+        pages.into_iter().find(|page| page.stored_name() == name)
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub page: Page,
+    /// The open document, with its problems and its plan.
     pub session: &'a Session,
+    /// The selection and the filter in the list of entries.
     pub place: &'a Place,
-    /// What the user chose to plan against.
+    /// The version that the user chose to compare with, if they chose one.
     pub chosen_baseline: Option<&'a OtherVersion>,
+    /// The file's history in git.
     pub history: &'a HistoryFollower,
     pub references: &'a References,
     pub machine: &'a Machine,
     pub jobs: &'a Jobs,
-    /// A dialog has the keyboard.
+    /// Whether a dialog is open, and so has the keyboard.
     pub has_dialog: bool,
-    /// That dialog is the Review sheet, over which shortcuts still work.
+    /// Whether that dialog is the Review sheet, in which shortcuts still work.
     pub is_reviewing: bool,
     pub undo: Option<NextStep<'a>>,
     pub redo: Option<NextStep<'a>>,
@@ -93,109 +98,132 @@ pub struct ProposalPreview {
     pub plan: Plan,
     pub judgement: Judgement,
     pub warnings: Vec<String>,
-    /// The document is so already.
     pub changes_nothing: bool,
 }
 
+/// The cache key for anything that is worked out from a scene. See [`Scene::stamps`].
+pub type SceneStamps = [Stamp; 2];
+
+/// The name for a catalog that has no file.
+const BUILT_IN_NAME: &str = "the built-in catalog";
+
 impl<'a> Scene<'a> {
-    /// Differs whenever the document, the rules or a consulted file does. Whatever is derived from them has it as a key.
-    pub fn stamps(&self) -> [Stamp; 2] {
+    /// Changes whenever the document, the rules or one of the references does.
+    pub fn stamps(&self) -> SceneStamps {
         [self.session.stamp, self.references.stamp()]
     }
 
-    /// A customer's setup, while Inspect answers for it.
+    /// The customer's setup, if Inspect is showing that in place of the open file.
+    // RENAME: customer_setup
     pub fn theirs(&self) -> Option<&'a CustomerSetup> {
-        self.references.theirs().filter(|_| self.page == Page::Inspect)
+        if self.page == Page::Inspect { self.references.theirs() } else { None }
     }
 
+    /// The rules of the Eigent release that answers are for.
     pub fn rules(&self) -> &'a Rules {
-        self.theirs().map_or(&self.session.rules, |theirs| &theirs.rules)
+        match self.theirs() {
+            Some(customer) => &customer.rules,
+            None => &self.session.rules,
+        }
     }
 
     pub fn models(&self) -> &'a Models {
-        self.theirs().map_or(self.session.models(), |theirs| &theirs.models)
+        match self.theirs() {
+            Some(customer) => &customer.models,
+            None => self.session.models(),
+        }
     }
 
-    /// The valid entries of the open catalog, or of the one behind an open override.
+    /// The valid entries of the catalog that answers come from.
     pub fn catalog(&self) -> &'a Catalog {
-        match self.references.behind_override() {
-            _ if let Some(theirs) = self.theirs() => &theirs.catalog,
-            _ if self.session.document.is_catalog() => &self.session.checked.preview,
-            Some(behind) => &behind.checked.preview,
-            None => self
-                .session
-                .found
-                .in_use
-                .first()
-                .map_or(self.rules().built_in(), |it| &it.checked.preview),
+        if let Some(customer) = self.theirs() {
+            return &customer.catalog;
+        }
+        if self.session.document.is_catalog() {
+            return &self.session.checked.preview;
+        }
+        // The open file is an override, so some catalog has to stand behind it.
+        if let Some(chosen) = self.references.behind_override() {
+            return &chosen.checked.preview;
+        }
+        match self.session.found.in_use.first() {
+            Some(in_use) => &in_use.checked.preview,
+            None => self.rules().built_in(),
         }
     }
 
-    /// What [`Self::catalog`] is called.
+    /// The name of [`Self::catalog`], for the user.
     pub fn catalog_name(&self) -> Shown {
-        match self.references.behind_override() {
-            _ if let Some(theirs) = self.theirs() => {
-                theirs.catalog_name.clone().unwrap_or("the built-in catalog".into())
-            }
-            _ if self.session.document.is_catalog() => self.session.name.clone(),
-            Some(behind) => behind.name.clone(),
-            None => self
-                .session
-                .found
-                .in_use
-                .first()
-                .map_or("the built-in catalog".into(), |it| it.label.clone()),
+        if let Some(customer) = self.theirs() {
+            return customer.catalog_name.clone().unwrap_or(BUILT_IN_NAME.into());
+        }
+        if self.session.document.is_catalog() {
+            return self.session.name.clone();
+        }
+        if let Some(chosen) = self.references.behind_override() {
+            return chosen.name.clone();
+        }
+        match self.session.found.in_use.first() {
+            Some(in_use) => in_use.label.clone(),
+            None => BUILT_IN_NAME.into(),
         }
     }
 
-    /// The same, or `None` if Eigent refuses it.
+    /// [`Self::catalog`], or `None` if Eigent would reject its file.
     pub fn accepted_catalog(&self) -> Option<&'a Catalog> {
-        let is_rejected = self.session.document.is_catalog() && self.session.checked.report.is_rejected();
-        (!self.theirs().map_or(is_rejected, |theirs| theirs.is_rejected)).then(|| self.catalog())
+        let is_rejected = match self.theirs() {
+            Some(customer) => customer.is_rejected,
+            None => self.session.document.is_catalog() && self.session.checked.report.is_rejected(),
+        };
+        if is_rejected { None } else { Some(self.catalog()) }
     }
 
+    /// The selected entry's place in the document, whether the entry is valid or not.
+    // RENAME: selected_slot
     pub fn slot(&self) -> Option<&'a Slot> {
         self.place.selection.slot(self.session)
     }
 
-    /// The one selected entry, if it is valid.
+    /// The selected entry, if only one is selected and it is valid.
+    // RENAME: selected_entry
     pub fn entry(&self) -> Option<&'a Entry> {
         let selection = &self.place.selection;
-        selection
-            .entry(self.session)
-            .filter(|_| !selection.is_many())
-            .map(|entry| &**entry)
+        if selection.is_many() {
+            return None;
+        }
+        selection.entry(self.session).map(Arc::as_ref)
     }
 
-    /// The selected entries that are in view.
+    /// The entries that a command acts on: those that are selected and that the filter doesn't hide.
     pub fn targets(&self) -> Vec<EntryId> {
         self.place.list.targets(self.session, &self.place.selection)
     }
 
-    /// Whether the window offers what serves a team: history, laptops, journals and accepted changes.
+    /// Whether to offer the features for teams: history, laptops, journals and accepted changes.
     pub fn is_for_a_team(&self) -> bool {
         self.session.found.is_shared || !self.references.journals.is_empty()
     }
 
+    /// What a proposed edit would do, without making it.
     pub fn preview(&self, proposal: &Proposal) -> Result<ProposalPreview, ProposalError> {
         self.preview_knowing(proposal, self.session.models())
     }
 
-    /// With what Import or Verify has learnt.
+    /// Like [`Self::preview`], with a table of models that includes what Import or Verify has found out.
+    // RENAME: preview_with_models
     pub fn preview_knowing(
         &self,
         proposal: &Proposal,
         models: &Models,
     ) -> Result<ProposalPreview, ProposalError> {
-        let vetted = proposal.vet(&self.session.document, &self.session.rules, models)?;
         let session = self.session;
-        // Whatever it changes is an edit to the file on disk, which counts even before the first other edit.
-        let baseline = session.baseline_in(&session.found, true);
-        let plan = session.found.setup.with_models(models.clone()).review_proposal(
-            baseline,
-            &vetted,
-            &session.checked,
-        );
+        let vetted = proposal.vet(&session.document, &session.rules, models)?;
+
+        // The proposal is an edit, so the baseline is that of an edited document even if this one isn't yet.
+        let is_edited = true;
+        let baseline = session.baseline_in(&session.found, is_edited);
+        let setup = session.found.setup.with_models(models.clone());
+        let plan = setup.review_proposal(baseline, &vetted, &session.checked);
         Ok(ProposalPreview {
             judgement: plan.judgement(),
             plan,

@@ -1,4 +1,4 @@
-//! Undo for what is not the document, and whose turn it is.
+//! What Undo and Redo apply to on each page, and a simple history for things other than the document.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -6,11 +6,14 @@ pub enum Direction {
     Redo,
 }
 
-/// Undo takes back what the user has before them.
+/// What an undo step changes. This is whatever the current page edits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: UndoSubject
 pub enum Subject {
     Document,
+    /// The override that is being tried on the Inspect page.
     TriedOverride,
+    /// The support case on the Explain page.
     Case,
 }
 
@@ -21,7 +24,7 @@ pub struct NextStep<'a> {
     pub label: &'a str,
 }
 
-/// Earlier and later states of a value that is cheap to keep whole.
+/// An undo history that keeps a whole copy of the value for each step.
 #[derive(Default)]
 pub struct Snapshots<T> {
     undo: Vec<T>,
@@ -29,20 +32,29 @@ pub struct Snapshots<T> {
 }
 
 impl<T> Snapshots<T> {
+    /// Adds a step. `before` is the value as it was before the change.
     pub fn record(&mut self, before: T) {
         self.undo.push(before);
         self.redo.clear();
     }
 
+    // RENAME: can_step
     pub fn can(&self, direction: Direction) -> bool {
-        !if direction == Direction::Undo { &self.undo } else { &self.redo }.is_empty()
+        match direction {
+            Direction::Undo => !self.undo.is_empty(),
+            Direction::Redo => !self.redo.is_empty(),
+        }
     }
 
+    /// Replaces `value` with its earlier or later state, if there is one.
+    // RENAME: step
     pub fn go(&mut self, direction: Direction, value: &mut T) {
         let (from, to) = match direction {
             Direction::Undo => (&mut self.undo, &mut self.redo),
             Direction::Redo => (&mut self.redo, &mut self.undo),
         };
-        to.extend(from.pop().map(|other| std::mem::replace(value, other)));
+        if let Some(other) = from.pop() {
+            to.push(std::mem::replace(value, other));
+        }
     }
 }

@@ -1,4 +1,7 @@
-//! The Verify dialog. Nothing is sent but by [`Verification::start`], and no key is ever stored.
+//! The state of the Verify dialog, which asks deployments which efforts they accept.
+//!
+//! The dialog is a form until [`Verification::start`], and shows the answers after it. Nothing else sends a
+//! request, and no key is ever stored.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -6,186 +9,82 @@ use std::time::Duration;
 
 use super::jobs::Job;
 use super::memo::{Memo, Stamp};
-use super::scene::{ProposalPreview, Scene};
+use super::scene::{ProposalPreview, Scene, SceneStamps};
+use super::typed_endpoint::{Claim, TypedEndpoint};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::base::text::{count, sentence};
+use crate::base::text::count;
 use crate::catalog::document::{Edit, edited};
 use crate::catalog::proposal::{Proposal, ProposalError};
 use crate::system::installation::ProxyVariables;
 use crate::system::settings::Endpoint;
 use crate::tools::import::GroupKey;
 use crate::tools::verify::{
-    self, ApiKey, Event, Findings, KeyError, KeyVariable, ProbePlan, Stop, Target, TargetError, TypedTarget,
-    VerifyReport,
+    self, Event, Findings, ProbePlan, Stop, Target, TargetError, TypedTarget, VerifyReport,
 };
-use crate::upstream::eigent::{Catalog, Entry, Mapping, Scope};
+use crate::upstream::eigent::{Catalog, Entry, Mapping};
 use crate::upstream::models::{ModelRow, Models};
 
-/// Where the entries that fit go.
+/// Where the entries that Verify proposes go.
 pub enum Destination {
     Document,
-    /// The form under this dialog.
+    /// The choice of a model in the dialog under this one.
     Picker,
+    /// A group of rows on the Import page.
     Import(GroupKey),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum KeySource {
-    #[default]
-    Typed,
-    Variable,
-}
-
-/// A deployment to ask.
-#[derive(Clone)]
-pub struct Claim {
-    pub scope: Scope,
-    /// The entry to hold the answers against, if the open file has none.
-    pub entry: Option<Arc<Entry>>,
-    pub list: Option<ListName>,
-}
-
-/// Tells one inventory from another.
-#[derive(Clone, PartialEq)]
-pub struct ListName {
-    pub label: Shown,
-    /// Empty for a paste.
-    pub path: String,
-}
-
-impl Claim {
-    pub fn new(scope: Scope, entry: Option<Entry>) -> Self {
-        Self { scope, entry: entry.map(Arc::new), list: None }
-    }
-}
-
-/// Where the deployments of one inventory are, or else those of one platform. Only the user ever fills it in.
-#[derive(Default)]
-pub struct TypedEndpoint {
-    pub list: Option<ListName>,
-    pub target: TypedTarget,
-    pub key_source: KeySource,
-    pub key: String,
-    pub key_variable: String,
-    /// Why the key cannot be used.
-    pub key_error: Option<Shown>,
-}
-
-/// One deployment of a run.
+/// A deployment that is being asked, or has been.
 struct Asked {
-    /// A position in the claims.
-    claim: usize,
+    deployment: Claim,
     plan: ProbePlan,
     findings: Findings,
+    /// Changes with each answer.
     stamp: Stamp,
-    report: Memo<(Stamp, [Stamp; 2]), VerifyReport>,
+    report: Memo<(Stamp, SceneStamps), VerifyReport>,
 }
+
+/// The requests for each deployment, or why it can't be asked.
+pub type Plans = Vec<Result<ProbePlan, TargetError>>;
 
 pub struct Verification {
     pub destination: Destination,
     pub endpoints: Vec<TypedEndpoint>,
-    claims: Vec<Claim>,
-    /// With what Import's lists say, which the project may not name.
+    deployments: Vec<Claim>,
+    /// The table of models with the bases that Import's lists give. `modelcap.toml` may not name those lists.
     pub listed_models: Option<Models>,
-    /// Or why they aren't known, in which case nothing is sent.
+    /// Eigent's proxy settings. If they can't be read, nothing is sent.
     pub proxy_variables: Result<ProxyVariables, ErrorMessage>,
-    /// The entries are to send every effort that their deployments take.
+    /// Whether the proposed entries send every effort that was accepted, even one that they clamp today.
+    // RENAME: sends_every_effort
     pub sends_all: bool,
-    /// Empty until the run starts.
+    /// Empty until the requests start.
     asked: Vec<Asked>,
-    /// The deployment whose answers are on show, in place of the table.
+    /// The index of the report that is shown in place of the table of all of them.
+    // RENAME: shown_report
     pub shown: Option<usize>,
-    /// The pause that an endpoint has asked for.
+    /// The pause that a server has asked for.
     pub waiting: Option<Duration>,
+    /// Sends each event with its index in `asked`, and `None` at the end.
     job: Option<Job<Option<(usize, Event)>>>,
-    plans: Memo<(Vec<TypedTarget>, [Stamp; 2]), Plans>,
-    preview: Memo<(Proposal, [Stamp; 2]), Result<ProposalPreview, ProposalError>>,
+
+    plans: Memo<(Vec<TypedTarget>, SceneStamps), Plans>,
+    preview: Memo<(Proposal, SceneStamps), Result<ProposalPreview, ProposalError>>,
 }
 
-/// One for each deployment.
-pub type Plans = Vec<Result<ProbePlan, TargetError>>;
-
-impl TypedEndpoint {
-    fn serves(&self, claim: &Claim) -> bool {
-        self.target.platform == claim.scope.written().0 && self.list == claim.list
-    }
-
-    /// Tells it from the others.
-    pub fn label(&self) -> Shown {
-        self.list
-            .as_ref()
-            .map_or_else(|| Shown::name(&self.target.platform), |list| list.label.clone())
-    }
-
-    pub fn recall(&mut self, earlier: &Endpoint) {
-        (self.target.url, self.target.api_version) = (earlier.url.clone(), earlier.api_version.clone());
-        // A key and a yes to plain http were for the address that they were given to.
-        (self.key, self.target.allows_http, self.key_variable) =
-            (String::new(), false, earlier.key_variable.clone());
-        self.key_source = if self.key_variable.is_empty() { KeySource::Typed } else { KeySource::Variable };
-    }
-
-    fn variable(&self) -> Option<KeyVariable> {
-        KeyVariable::new(self.key_variable.trim()).filter(|_| self.key_source == KeySource::Variable)
-    }
-
-    /// A local server may need none.
-    fn read_key(&self) -> Result<Option<ApiKey>, ErrorMessage> {
-        match (self.key_source, ApiKey::new(&self.key)) {
-            (KeySource::Typed, Err(KeyError::Empty)) => Ok(None),
-            (KeySource::Typed, key) => key.map(Some).map_err(ErrorMessage::new),
-            (KeySource::Variable, _) => self
-                .variable()
-                .ok_or("give the variable's name, not its value")?
-                .read()
-                .map(Some),
-        }
-    }
-}
-
+// The form.
 impl Verification {
-    /// `remembered` is what the user has typed before.
+    /// `remembered` has the addresses that the user has typed before.
     pub fn new(
-        claims: Vec<Claim>,
+        deployments: Vec<Claim>,
         destination: Destination,
         remembered: &[Endpoint],
         proxy_variables: Result<ProxyVariables, ErrorMessage>,
     ) -> Self {
-        let mut endpoints = Vec::<TypedEndpoint>::new();
-        for claim in &claims {
-            if !endpoints.iter().any(|known| known.serves(claim)) {
-                let target =
-                    TypedTarget { platform: claim.scope.written().0.to_owned(), ..TypedTarget::default() };
-                endpoints.push(TypedEndpoint {
-                    list: claim.list.clone(),
-                    target,
-                    ..TypedEndpoint::default()
-                });
-            }
-        }
-        let platforms: Vec<_> = endpoints.iter().map(|endpoint| endpoint.target.platform.clone()).collect();
-        for endpoint in &mut endpoints {
-            let path = endpoint.list.as_ref().map_or("", |list| &list.path);
-            let on_platform =
-                || remembered.iter().filter(|earlier| earlier.platform == endpoint.target.platform);
-            let own = on_platform().find(|earlier| !path.is_empty() && earlier.inventory == path);
-            // Another account's address is no guess for this one.
-            let is_alone = platforms
-                .iter()
-                .filter(|platform| **platform == endpoint.target.platform)
-                .count()
-                == 1;
-            let usual =
-                on_platform().find(|earlier| is_alone && (path.is_empty() || earlier.inventory.is_empty()));
-            if let Some(earlier) = own.or(usual) {
-                endpoint.recall(earlier);
-            }
-        }
         Self {
             destination,
-            endpoints,
-            claims,
+            endpoints: TypedEndpoint::all_for(&deployments, remembered),
+            deployments,
             proxy_variables,
             sends_all: false,
             listed_models: None,
@@ -199,240 +98,275 @@ impl Verification {
     }
 
     pub fn title(&self) -> Shown {
-        match &self.claims[..] {
+        match &self.deployments[..] {
             [only] => only.scope.shown(),
             all => Shown::new(count(all.len(), "deployment", "deployments")),
         }
     }
 
-    fn endpoint_of(&self, claim: usize) -> Option<&TypedEndpoint> {
-        self.endpoints.iter().find(|endpoint| endpoint.serves(&self.claims[claim]))
+    // RENAME: has_one_deployment
+    pub fn is_one(&self) -> bool {
+        self.deployments.len() == 1
     }
 
-    /// The file can change on disk while the dialog is open.
-    fn own_entry<'a>(&self, claim: usize, scene: &Scene<'a>) -> Option<&'a Arc<Entry>> {
-        let slot = scene.session.document.find(&self.claims[claim].scope)?;
-        slot.reading
-            .entry()
-            .filter(|_| matches!(self.destination, Destination::Document))
+    fn endpoint_of(&self, deployment: &Claim) -> Option<&TypedEndpoint> {
+        self.endpoints.iter().find(|endpoint| endpoint.serves(deployment))
     }
 
-    /// With only the entry that a deployment's answers are held against.
-    fn catalog_for(&self, claim: usize, scene: &Scene) -> Catalog {
-        let entry = self.own_entry(claim, scene).or(self.claims[claim].entry.as_ref());
+    /// The entry that the result would replace. It is looked up each time, since the file can change on disk.
+    fn entry_in_document<'a>(&self, deployment: &Claim, scene: &Scene<'a>) -> Option<&'a Arc<Entry>> {
+        if !matches!(self.destination, Destination::Document) {
+            return None;
+        }
+        scene.session.document.find(&deployment.scope)?.reading.entry()
+    }
+
+    /// A catalog with only the entry that this deployment's answers are compared with.
+    fn catalog_for(&self, deployment: &Claim, scene: &Scene) -> Catalog {
+        let entry = self.entry_in_document(deployment, scene).or(deployment.entry.as_ref());
         Catalog::new(scene.catalog().revision.clone(), entry.cloned())
     }
 
     pub fn plans(&self, scene: &Scene) -> Rc<Plans> {
-        let typed = self.endpoints.iter().map(|endpoint| endpoint.target.clone()).collect();
-        let variables = self.proxy_variables.clone().unwrap_or_default();
-        let plan = |claim: usize| {
-            let typed = self
-                .endpoint_of(claim)
-                .map(|endpoint| endpoint.target.clone())
-                .unwrap_or_default();
-            let target = Target::new(&TypedTarget {
-                model: self.claims[claim].scope.written().1.to_owned(),
-                ..typed
-            })?;
-            let plan = ProbePlan::new(target, &self.catalog_for(claim, scene), scene.rules(), &variables);
-            Ok(if self.claims.len() > 1 { plan.among_many(scene.catalog(), scene.rules()) } else { plan })
-        };
-        self.plans
-            .get((typed, scene.stamps()), || (0..self.claims.len()).map(plan).collect())
+        let addresses = self.endpoints.iter().map(|endpoint| endpoint.target.clone()).collect();
+        self.plans.get((addresses, scene.stamps()), || {
+            self.deployments
+                .iter()
+                .map(|deployment| self.plan_for(deployment, scene))
+                .collect()
+        })
     }
 
-    /// For each endpoint, why none of its deployments can be asked.
+    fn plan_for(&self, deployment: &Claim, scene: &Scene) -> Result<ProbePlan, TargetError> {
+        let address = self
+            .endpoint_of(deployment)
+            .map(|endpoint| endpoint.target.clone())
+            .unwrap_or_default();
+        let (_, model) = deployment.scope.written();
+        let target = Target::new(&TypedTarget { model: model.to_owned(), ..address })?;
+
+        let proxy_variables = self.proxy_variables.clone().unwrap_or_default();
+        let plan =
+            ProbePlan::new(target, &self.catalog_for(deployment, scene), scene.rules(), &proxy_variables);
+        if self.deployments.len() > 1 {
+            Ok(plan.among_many(scene.catalog(), scene.rules()))
+        } else {
+            Ok(plan)
+        }
+    }
+
+    /// For each endpoint, why none of its deployments can be asked. `None` if at least one can.
     pub fn errors(&self, scene: &Scene) -> Vec<Option<TargetError>> {
         let plans = self.plans(scene);
-        let error = |endpoint: &TypedEndpoint| {
-            let own = plans.iter().zip(&self.claims).filter(|(_, claim)| endpoint.serves(claim));
-            own.map(|(plan, _)| plan.as_ref().err().cloned())
-                .collect::<Option<Vec<_>>>()?
-                .pop()
-        };
-        self.endpoints.iter().map(error).collect()
+        self.endpoints.iter().map(|endpoint| self.error_of(endpoint, &plans)).collect()
     }
 
-    /// The requests as commands, which take each key from a variable.
+    fn error_of(&self, endpoint: &TypedEndpoint, plans: &Plans) -> Option<TargetError> {
+        let mut last_error = None;
+        for (deployment, plan) in self.deployments.iter().zip(plans) {
+            if endpoint.serves(deployment) {
+                match plan {
+                    Ok(_) => return None,
+                    Err(error) => last_error = Some(error.clone()),
+                }
+            }
+        }
+        last_error
+    }
+
+    /// The requests as curl commands, which take each key from an environment variable.
     pub fn curl(&self, scene: &Scene) -> Shown {
         let mut commands = Vec::new();
-        for (claim, plan) in self
-            .plans(scene)
-            .iter()
-            .enumerate()
-            .filter_map(|(claim, plan)| Some((claim, plan.as_ref().ok()?)))
-        {
-            let variable = self.endpoint_of(claim).and_then(TypedEndpoint::variable).unwrap_or_default();
-            commands.extend(plan.probes().into_iter().map(|probe| plan.curl(probe, &variable)));
+        for (deployment, plan) in self.deployments.iter().zip(self.plans(scene).iter()) {
+            let Ok(plan) = plan else { continue };
+            let variable = self
+                .endpoint_of(deployment)
+                .and_then(TypedEndpoint::variable)
+                .unwrap_or_default();
+            for probe in plan.probes() {
+                commands.push(plan.curl(probe, &variable));
+            }
         }
         Shown::join(commands, "\n\n")
     }
+}
 
-    /// Asks every deployment that has an address. Returns what to remember of those.
+// The requests.
+impl Verification {
+    /// Starts asking every deployment that has an address, and returns those addresses for the settings.
+    /// If one of their keys can't be read, nothing starts.
     pub fn start(&mut self, scene: &Scene) -> Vec<Endpoint> {
-        for endpoint in self
-            .endpoints
-            .iter_mut()
-            .filter(|endpoint| !endpoint.target.url.trim().is_empty())
-        {
-            endpoint.key_error = endpoint.read_key().err().map(|why| Shown::new(sentence(why)));
+        for endpoint in &mut self.endpoints {
+            if !endpoint.target.url.trim().is_empty() {
+                endpoint.key_error = endpoint.read_key().err().map(|why| why.to_sentence());
+            }
         }
-        let (mut work, mut typed) = (Vec::new(), Vec::new());
-        for (claim, plan) in self.plans(scene).iter().enumerate() {
-            let (Ok(plan), Some(endpoint)) = (plan, self.endpoint_of(claim)) else { continue };
+
+        let mut asked = Vec::new();
+        let mut work = Vec::new();
+        let mut addresses = Vec::new();
+        for (deployment, plan) in self.deployments.iter().zip(self.plans(scene).iter()) {
+            let (Ok(plan), Some(endpoint)) = (plan, self.endpoint_of(deployment)) else { continue };
             let Ok(key) = endpoint.read_key() else { return Vec::new() };
-            let TypedTarget { platform, url, api_version, .. } = endpoint.target.clone();
-            let key_variable = endpoint
-                .variable()
-                .map(|variable| variable.shown().to_string())
-                .unwrap_or_default();
-            let inventory = endpoint.list.as_ref().map(|list| list.path.clone()).unwrap_or_default();
-            typed.push(Endpoint {
-                platform,
-                url: url.trim().to_owned(),
-                api_version,
-                key_variable,
-                inventory,
+            addresses.push(endpoint.to_remember());
+            work.push((plan.clone(), key));
+            asked.push(Asked {
+                deployment: deployment.clone(),
+                plan: plan.clone(),
+                findings: Findings::default(),
+                stamp: Stamp::default(),
+                report: Memo::default(),
             });
-            work.push((claim, (plan.clone(), key)));
         }
-        let (claims, work): (Vec<_>, Vec<_>) = work.into_iter().unzip();
-        let asked = |(claim, (plan, _)): (usize, &(ProbePlan, _))| Asked {
-            claim,
-            findings: Findings::default(),
-            plan: plan.clone(),
-            stamp: Stamp::default(),
-            report: Memo::default(),
-        };
-        self.asked = claims.into_iter().zip(&work).map(asked).collect();
-        self.shown = (self.claims.len() == 1).then_some(0);
+        addresses.dedup();
+
+        self.asked = asked;
+        self.shown = if self.is_one() { Some(0) } else { None };
         self.job = Some(scene.jobs.start("", move |worker| {
-            verify::run(&work, worker.cancelled(), &mut |at, event| worker.send(Some((at, event))));
+            verify::run(&work, worker.cancelled(), &mut |index, event| worker.send(Some((index, event))));
             None
         }));
-        typed.dedup();
-        typed
+        addresses
     }
 
     pub fn is_running(&self) -> bool {
         self.job.is_some()
     }
 
-    pub fn is_one(&self) -> bool {
-        self.claims.len() == 1
-    }
-
+    /// Goes from one report back to the table of all of them, or from there back to the form.
     pub fn back(&mut self) {
-        if self.shown.take().is_none() || self.is_one() {
-            (self.asked, self.job) = Default::default();
+        let goes_to_table = self.shown.is_some() && !self.is_one();
+        self.shown = None;
+        if !goes_to_table {
+            self.asked.clear();
+            self.job = None;
         }
     }
 
-    /// Keeps what has been learnt so far.
+    /// Stops the requests, and keeps the answers so far.
     pub fn cancel(&mut self) {
-        (0..self.asked.len()).for_each(|at| self.record(at, Event::Ended(Some(Stop::Cancelled))));
-    }
-
-    pub fn poll(&mut self) {
-        while let Some((at, event)) = self.job.as_mut().and_then(Job::poll).flatten() {
-            self.record(at, event);
+        for index in 0..self.asked.len() {
+            self.record(index, Event::Ended(Some(Stop::Cancelled)));
         }
     }
 
-    fn record(&mut self, at: usize, event: Event) {
-        self.waiting = if let Event::Waiting(pause) = event { Some(pause) } else { None };
-        if let Some(asked) = self.asked.get_mut(at).filter(|asked| !asked.findings.has_ended) {
+    /// Takes in the answers that have arrived. Call it before every frame.
+    pub fn poll(&mut self) {
+        while let Some(job) = &mut self.job
+            && let Some(Some((index, event))) = job.poll()
+        {
+            self.record(index, event);
+        }
+    }
+
+    fn record(&mut self, index: usize, event: Event) {
+        self.waiting = match event {
+            Event::Waiting(pause) => Some(pause),
+            _ => None,
+        };
+        if let Some(asked) = self.asked.get_mut(index)
+            && !asked.findings.has_ended
+        {
             asked.findings.record(event);
             asked.stamp = Stamp::default();
         }
-        // Dropping the job stops its requests.
-        self.job.take_if(|_| self.asked.iter().all(|asked| asked.findings.has_ended));
+        if self.asked.iter().all(|asked| asked.findings.has_ended) {
+            // Dropping the job stops its requests.
+            self.job = None;
+        }
     }
+}
 
+// The results.
+impl Verification {
     fn models<'a>(&'a self, scene: &Scene<'a>) -> &'a Models {
         self.listed_models.as_ref().unwrap_or(scene.session.models())
     }
 
-    /// Empty until the run starts.
+    /// One report for each deployment that was asked.
     pub fn reports(&self, scene: &Scene) -> Vec<Rc<VerifyReport>> {
-        let report = |asked: &Asked| {
-            asked.report.get((asked.stamp, scene.stamps()), || {
-                VerifyReport::new(
-                    &asked.plan,
-                    &asked.findings,
-                    &self.catalog_for(asked.claim, scene),
-                    scene.rules(),
-                    self.models(scene),
-                )
-            })
-        };
-        self.asked.iter().map(report).collect()
+        self.asked.iter().map(|asked| self.report_of(asked, scene)).collect()
     }
 
-    /// The entries that fit, but for those that the open file has already.
+    fn report_of(&self, asked: &Asked, scene: &Scene) -> Rc<VerifyReport> {
+        asked.report.get((asked.stamp, scene.stamps()), || {
+            let catalog = self.catalog_for(&asked.deployment, scene);
+            VerifyReport::new(&asked.plan, &asked.findings, &catalog, scene.rules(), self.models(scene))
+        })
+    }
+
+    /// The label of the list that a report's deployment is from, if that name is in several lists.
+    pub fn list_of(&self, report_index: usize) -> Option<&Shown> {
+        let deployment = &self.asked.get(report_index)?.deployment;
+        let namesakes = self.deployments.iter().filter(|other| other.scope == deployment.scope).count();
+        if namesakes == 1 {
+            return None;
+        }
+        deployment.list.as_ref().map(|list| &list.label)
+    }
+
+    /// The entries that match the answers, except those that the open file has already.
+    // RENAME: proposed_entries
     pub fn fitting(&self, scene: &Scene) -> Vec<Entry> {
-        let mut fitting = Vec::new();
+        let mut proposed = Vec::new();
         for name in verify::by_name(&self.reports(scene)) {
             let Some(entry) = &name.entry(self.sends_all) else { continue };
-            match self.own_entry(self.asked[name.first].claim, scene) {
-                Some(own) if **own == *entry => {}
-                Some(_) => fitting.push(entry.clone()),
-                // Tasks run at every effort without an entry, so a new one rejects none.
-                None => {
-                    let nearest = Mapping::onto(&entry.mapping.sent_levels());
-                    let missing = nearest.iter().filter(|(effort, _)| entry.mapping.get(*effort).is_none());
-                    fitting.extend(edited(entry, missing.flat_map(Edit::sending)));
-                }
+            match self.entry_in_document(&self.asked[name.first].deployment, scene) {
+                Some(existing) if **existing == *entry => {}
+                Some(_) => proposed.push(entry.clone()),
+                None => proposed.extend(with_every_effort(entry)),
             }
         }
-        fitting
+        proposed
     }
 
-    /// `modelcap.toml` goes beside a saved catalog.
+    /// Whether findings can go into `modelcap.toml`. That file goes beside a saved catalog.
     pub fn can_record(scene: &Scene) -> bool {
         scene.session.path.is_some() && scene.session.document.is_catalog()
     }
 
-    /// The rows that `modelcap.toml` lacks, if they can be recorded.
+    /// The `[[model]]` rows for what was found, except those that `modelcap.toml` has already.
     pub fn rows_to_record(&self, scene: &Scene) -> Vec<ModelRow> {
         if !Self::can_record(scene) {
             return Vec::new();
         }
-        let project = &scene.session.found.setup.project().models;
+        let project_models = &scene.session.found.setup.project().models;
         let mut rows = verify::model_rows(&self.reports(scene));
-        let is_recorded = |row: &ModelRow| {
-            row.deployment()
-                .and_then(|scope| project.row_for(&scope))
-                .is_some_and(|own| own.says_all_of(row))
-        };
-        rows.retain(|row| !is_recorded(row));
+        rows.retain(|row| !is_recorded(row, project_models));
         rows
     }
 
-    /// The list that a report's deployment is from, if it is in several.
-    pub fn list_of(&self, report: usize) -> Option<&Shown> {
-        let claim = &self.claims[self.asked.get(report)?.claim];
-        let is_shared = self.claims.iter().filter(|other| other.scope == claim.scope).count() > 1;
-        if is_shared { claim.list.as_ref().map(|list| &list.label) } else { None }
-    }
-
+    /// The edit that puts the proposed entries into the open document.
     pub fn proposal(&self, scene: &Scene) -> Proposal {
-        match &self.fitting(scene)[..] {
+        let proposal = match &self.fitting(scene)[..] {
             [only] if !scene.session.document.is_catalog() => Proposal::overriding(only.clone()),
             all => Proposal::put(all.to_vec()),
-        }
-        .labelled("Update entries to match")
+        };
+        proposal.labelled("Update entries to match")
     }
 
+    /// What that edit would do, judged with all that the deployments answered.
     pub fn preview(&self, scene: &Scene) -> Rc<Result<ProposalPreview, ProposalError>> {
         let proposal = self.proposal(scene);
         self.preview.get((proposal.clone(), scene.stamps()), || {
-            let models = self
-                .reports(scene)
-                .iter()
-                .fold(self.models(scene).clone(), |models, report| report.teach(models));
+            let mut models = self.models(scene).clone();
+            for report in self.reports(scene) {
+                models = report.teach(models);
+            }
             scene.preview_knowing(&proposal, &models)
         })
     }
+}
+
+/// Adds the efforts that `entry` lacks, each clamped to the nearest that it sends. A model without an entry
+/// runs at every effort, so its first entry must not reject any.
+fn with_every_effort(entry: &Entry) -> Option<Entry> {
+    let nearest = Mapping::onto(&entry.mapping.sent_levels());
+    let missing = nearest.iter().filter(|(effort, _)| entry.mapping.get(*effort).is_none());
+    edited(entry, missing.flat_map(Edit::sending))
+}
+
+fn is_recorded(row: &ModelRow, project_models: &Models) -> bool {
+    let Some(scope) = row.deployment() else { return false };
+    project_models.row_for(&scope).is_some_and(|recorded| recorded.says_all_of(row))
 }

@@ -1,4 +1,7 @@
-//! Putting a catalog into effect on this machine, and taking that back.
+//! Applying a catalog or an override to this machine's Eigent, and undoing that.
+//!
+//! A `Rollout` is what a request would write. The Apply dialog shows one, and it is worked out again just
+//! before it is carried out.
 
 use std::path::PathBuf;
 
@@ -13,15 +16,30 @@ use crate::window::state::notice::Notice;
 use crate::window::state::saving::is_own_file;
 use crate::window::state::{Example, InspectorTab};
 
-/// All that the dialog shows of it.
-fn appearance(rollout: &Rollout) -> impl PartialEq + use<> {
-    let changes: Vec<_> = rollout.plan.entries.iter().map(|entry| entry.scope().clone()).collect();
-    let waiting: Vec<_> = rollout.waits.entries.keys().cloned().collect();
-    (rollout.stop.clone(), rollout.plan.judgement().sentences, changes, waiting, rollout.adopted.clone())
-}
+/// A request can need two approvals in turn: one for the file, and one for a task that it would block.
+const MAX_APPROVALS: usize = 2;
 
 impl App {
-    fn judge_for_machine(
+    /// Opens the Apply dialog.
+    pub(super) fn offer_to_apply(&mut self, request: ApplyRequest, approval: Approval) {
+        let prepared = self.prepare_applying(request, approval);
+        self.show_apply_dialog(prepared);
+    }
+
+    /// Applies the team's file again. The dialog opens only if that needs approval or would change nothing.
+    pub(super) fn update_machine(&mut self) {
+        let request = ApplyRequest::update(&self.machine.local());
+        match request.and_then(|request| self.prepare_applying(request, Approval::default())) {
+            Ok(applying) if applying.rollout.changes_machine() && !applying.needs_explicit_yes() => {
+                self.put_into_effect(applying);
+            }
+            prepared => self.show_apply_dialog(prepared),
+        }
+    }
+
+    /// Works out what the request would do. Where an approval would let it go on, the result assumes that
+    /// approval, so that the dialog shows what "Apply anyway" does.
+    fn prepare_applying(
         &mut self,
         request: ApplyRequest,
         approval: Approval,
@@ -30,69 +48,54 @@ impl App {
         let local = self.machine.local();
         let rollout = Rollout::on(&local, &request, &approval)?;
         let mut applying = Applying { request, approval, overruled: None, rollout };
-        // Once the file is approved, a task may still stand in the way.
-        for _ in 0..2 {
-            let Some(approval) = applying.rollout.stop.as_ref().and_then(|stop| stop.overruled_by()) else {
-                break;
-            };
-            applying.overruled = applying.rollout.stop.take();
+        for _ in 0..MAX_APPROVALS {
+            let Some(stop) = &applying.rollout.stop else { break };
+            let Some(approval) = stop.overruled_by() else { break };
+            applying.overruled = Some(stop.clone());
             applying.rollout = Rollout::on(&local, &applying.request, &approval)?;
             applying.approval = approval;
         }
         Ok(applying)
     }
 
-    fn offer(&mut self, judged: Result<Applying, ErrorMessage>) {
-        match judged {
+    fn show_apply_dialog(&mut self, prepared: Result<Applying, ErrorMessage>) {
+        match prepared {
             Ok(applying) => self.dialogs.push(Dialog::Apply(Box::new(applying))),
             Err(why) => self.fail(Notice::new("Nothing was changed", why)),
         }
     }
 
-    pub(super) fn offer_to_apply(&mut self, request: ApplyRequest, approval: Approval) {
-        let judged = self.judge_for_machine(request, approval);
-        self.offer(judged);
-    }
-
-    pub(super) fn update_machine(&mut self) {
-        let request = ApplyRequest::update(&self.machine.local());
-        match request.and_then(|request| self.judge_for_machine(request, Approval::default())) {
-            Ok(applying) if applying.rollout.changes_machine() && !applying.needs_explicit_yes() => {
-                self.put_into_effect(applying)
-            }
-            judged => self.offer(judged),
-        }
-    }
-
+    /// Carries out what the user has approved.
+    // RENAME: apply_to_machine
     pub(super) fn put_into_effect(&mut self, shown: Applying) {
+        // This lock keeps any other Modelcap from writing meanwhile.
         let turn = match Turn::take(&self.machine.host.eigent) {
             Ok(turn) => turn,
             Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
-        // A yes is to what was shown, and a task may have been interrupted since.
-        let applying = match self.judge_for_machine(shown.request, shown.approval) {
-            Ok(now)
-                if now.rollout.stop.is_none() && appearance(&now.rollout) == appearance(&shown.rollout) =>
-            {
-                now
-            }
-            judged => {
-                return self.offer(
-                    judged.map(|now| Applying { overruled: now.overruled.or(shown.overruled), ..now }),
-                );
-            }
+
+        // A task may have been interrupted since the dialog opened. If anything differs, the user is asked again.
+        let mut current = match self.prepare_applying(shown.request, shown.approval) {
+            Ok(current) => current,
+            Err(why) => return self.fail(Notice::new("Nothing was changed", why)),
         };
-        match applying.rollout.carry_out(&turn) {
-            Ok(kept) => self.after_applying(&applying, kept),
+        if current.rollout.stop.is_some() || !look_the_same(&current.rollout, &shown.rollout) {
+            current.overruled = current.overruled.or(shown.overruled);
+            return self.show_apply_dialog(Ok(current));
+        }
+
+        match current.rollout.carry_out(&turn) {
+            Ok(kept) => self.after_applying(&current, kept),
             Err(why) => self.fail(Notice::new("That didn't take effect", why)),
         }
     }
 
+    /// Tells the user what was done. If Eigent's copy had been edited by hand, `kept` is where those edits are now.
     fn after_applying(&mut self, applying: &Applying, kept: Option<PathBuf>) {
         let rollout = &applying.rollout;
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
         self.machine.find_eigent_again();
-        self.document.deployment = Default::default();
+        self.read_deployment_again();
         self.follow_catalog_in_use(applying);
         if !rollout.changes_machine() {
             return self.tell("This machine takes the change with its next update.");
@@ -104,8 +107,14 @@ impl App {
             _ => "Applied to this machine",
         };
         let mut sentences = rollout.waits.sentences();
-        sentences.extend(rollout.abandoned_note());
-        sentences.extend(kept.map(|kept| rollout.kept_note(&kept)));
+        if let Some(note) = rollout.abandoned_note() {
+            sentences.push(note);
+        }
+        if let Some(kept) = kept {
+            sentences.push(rollout.kept_note(&kept));
+        }
+
+        // With nothing more to say, a short notice is enough.
         let is_override = matches!(applying.request, ApplyRequest::AddPersonal(_));
         if sentences.is_empty() && !rollout.needs_restart() && !is_override {
             return self.tell(format!("{done}. {}", rollout.restart_note()));
@@ -118,16 +127,16 @@ impl App {
             .push(Dialog::Message(Notice { title: done.into(), text: Shown::join(sentences, " ") }));
     }
 
-    /// Whoever was looking at this machine's catalog goes on seeing it. A file of their own stays open.
+    /// If the open document was this machine's catalog, opens the one that is in use now. Any other file stays open.
     fn follow_catalog_in_use(&mut self, applying: &Applying) {
         let session = self.document.session.clone();
         let is_at_copy = is_own_file(&session, &self.machine.host.eigent.copy_path());
-        let was_looking = match applying.request {
+        let was_showing_machine = match applying.request {
             ApplyRequest::AddPersonal(_) => is_at_copy || session.is_built_in(),
             ApplyRequest::DropPersonal(_) | ApplyRequest::Undo => is_at_copy,
             ApplyRequest::Catalog { .. } | ApplyRequest::Refresh => false,
         };
-        if !was_looking || session.is_unsaved() {
+        if !was_showing_machine || session.is_unsaved() {
             return;
         }
         if matches!(applying.request, ApplyRequest::AddPersonal(_)) {
@@ -137,8 +146,19 @@ impl App {
         }
         // Either way the page stays as it is.
         match applying.rollout.path.clone() {
-            Some(path) => self.start_loads(Queue::LastRun, vec![self.document_load(path, None)]),
+            Some(path) => self.start_loads(Queue::Automatic, vec![self.document_load(path, None)]),
             None => self.leave(Leave::switch_to(Example::BuiltIn.session(&self.machine.rules()))),
         }
     }
+}
+
+/// Whether the Apply dialog would show the same for both.
+fn look_the_same(first: &Rollout, second: &Rollout) -> bool {
+    let first_changes = first.plan.entries.iter().map(|entry| entry.scope());
+    let second_changes = second.plan.entries.iter().map(|entry| entry.scope());
+    first.stop == second.stop
+        && first.plan.judgement().sentences == second.plan.judgement().sentences
+        && first_changes.eq(second_changes)
+        && first.waits.entries.keys().eq(second.waits.entries.keys())
+        && first.adopted == second.adopted
 }

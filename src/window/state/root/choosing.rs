@@ -1,4 +1,4 @@
-//! Asking which model a deployment runs, and using the answer.
+//! Opening the dialog that asks which model a deployment runs, and using its answer.
 
 use super::state::App;
 use crate::base::redact::Shown;
@@ -6,11 +6,12 @@ use crate::catalog::proposal::{Base, starting_entry};
 use crate::tools::import::Row;
 use crate::tools::inspect::Question;
 use crate::upstream::eigent::Scope;
+use crate::window::state::base_picker::BasePicker;
 use crate::window::state::dialog::{ChooseModel, Dialog, ModelFor};
 use crate::window::state::open::editing::{Operation, running};
-use crate::window::state::register::BasePicker;
 
 impl App {
+    /// If there is a `base`, it starts as chosen.
     fn ask_for_model(&mut self, subject: ModelFor, title: Shown, scope: Scope, base: Option<Base>) {
         let mut picker = BasePicker::new(base);
         picker.deployment = scope.model.to_string();
@@ -19,11 +20,14 @@ impl App {
     }
 
     pub(super) fn choose_model_for_group(&mut self, row: &Row, base: Option<Base>) {
-        let title = row.base().map_or_else(|| row.scope().shown(), Shown::name);
+        let title = match row.base() {
+            Some(listed_base) => Shown::name(listed_base),
+            None => row.scope().shown(),
+        };
         self.ask_for_model(ModelFor::Imported(row.group_key()), title, row.scope().clone(), base);
     }
 
-    /// Nothing is chosen on a guess.
+    /// For the override that Inspect is about to try. A model starts as chosen only if it is known for certain.
     pub(super) fn choose_model_for_trial(&mut self, question: &Question) {
         let scope = question.selection().scope();
         let model = self.scene().models().serving(&scope, None).model;
@@ -35,10 +39,12 @@ impl App {
         let scene = self.scene();
         let Some(slot) = scene.slot() else { return };
         let Some(scope) = slot.reading.scope().cloned() else { return };
-        let (subject, model) = (ModelFor::NewEntry(slot.id), scene.session.serving(slot).model);
+        let subject = ModelFor::NewEntry(slot.id);
+        let model = scene.session.serving(slot).model;
         self.ask_for_model(subject, scope.shown(), scope, model.map(Base::Model));
     }
 
+    // RENAME: use_chosen_model
     pub(super) fn take_model(&mut self, choice: &ChooseModel) {
         let (scene, inputs) = self.split();
         match (&choice.subject, choice.picker.template()) {
@@ -53,6 +59,7 @@ impl App {
                 let new = starting_entry(&base, platform, name, scene.models());
                 inputs.pages.inspector.begin_trial(&new.entry, new.notes);
             }
+            // Without a model, there is nothing to make an entry from.
             (_, None) => {}
         }
     }

@@ -1,14 +1,48 @@
-//! Using the paths that the user typed, browsed for or dropped on the window.
+//! Asking for a path, and using the paths that the user typed, browsed for or dropped on the window.
 
 use std::path::{Path, PathBuf};
 
 use super::state::App;
 use crate::system::paths;
-use crate::window::state::dialog::Dialog;
-use crate::window::state::prompt::{PromptKind, VersionKind};
+use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::prompt::{Prompt, PromptKind, VersionKind};
 use crate::window::state::scene::Page;
 
 impl App {
+    /// Opens a prompt. For "Save as", `then` is what follows the save.
+    // RENAME: open_prompt
+    pub(super) fn ask(&mut self, purpose: PromptKind, then: Option<Leave>) {
+        let suggestion = self.suggestion_for(&purpose).display().to_string();
+        self.dialogs
+            .push(Dialog::Prompt { prompt: Prompt::new(purpose, suggestion), then });
+    }
+
+    /// What the prompt's field starts with.
+    fn suggestion_for(&self, purpose: &PromptKind) -> PathBuf {
+        let session = &self.document.session;
+        let beside_open_file = |name: &str| match &session.path {
+            Some(path) => path.with_file_name(name),
+            None => std::path::absolute(name).unwrap_or_default(),
+        };
+        match purpose {
+            PromptKind::Compare(VersionKind::Git) => "HEAD".into(),
+            PromptKind::Journal => self
+                .references
+                .journals
+                .last()
+                .unwrap_or(&self.machine.configuration.journal)
+                .clone(),
+            PromptKind::SaveAs => match &session.path {
+                Some(path) => path.clone(),
+                None if session.document.is_catalog() => beside_open_file("model_capabilities.json"),
+                None => beside_open_file("override.json"),
+            },
+            PromptKind::Export { name, .. } => beside_open_file(name),
+            PromptKind::EigentFolder(_) => self.machine.settings.eigent_folder.clone().unwrap_or_default(),
+            _ => PathBuf::new(),
+        }
+    }
+
     /// A purpose that needs one file takes the first.
     pub(super) fn use_paths(&mut self, purpose: PromptKind, chosen: Vec<PathBuf>) {
         let all: Vec<_> = chosen.into_iter().map(paths::absolute).collect();

@@ -1,4 +1,4 @@
-//! Looking at the Eigent on this machine, and following its rules.
+//! Running doctor on this machine's Eigent, and keeping the open document on the rules of the right release.
 
 use super::state::App;
 use crate::tools::doctor::Examination;
@@ -10,22 +10,25 @@ impl App {
     pub(super) fn examine(&mut self) {
         self.machine.find_eigent_again();
         self.follow_rules();
-        let machine = &self.machine;
-        let (home, folder, chosen) =
-            (machine.host.eigent.clone(), machine.settings.eigent_folder.clone(), machine.chosen_release());
+
+        let home = self.machine.host.eigent.clone();
+        let folder = self.machine.settings.eigent_folder.clone();
+        let release = self.machine.chosen_release();
         let examining = self
             .jobs
-            .start("Examining Eigent", move |_| Examination::of(&home, folder.as_deref(), chosen));
+            .start("Examining Eigent", move |_| Examination::of(&home, folder.as_deref(), release));
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Doctor(_)));
         self.dialogs
             .push(Dialog::Doctor(Box::new(Doctor { examining: Some(examining), examination: None })));
     }
 
-    /// After the release or the installation has changed.
+    /// Gives the open document the rules that apply now. Call it after the release or the installation has changed.
     pub(super) fn follow_rules(&mut self) {
         let session = &self.document.session;
         let rules = self.machine.local().rules_for(session.found.setup.project());
-        if session.is_built_in() && !session.is_edited() && rules.built_in_text() != *session.saved {
+        let shows_built_in = session.is_built_in() && !session.is_edited();
+        if shows_built_in && rules.built_in_text() != *session.saved {
+            // This release has another built-in catalog, so that one is shown.
             self.document.change(|session| *session = Example::BuiltIn.session(&rules));
         } else if rules != session.rules || rules.basis() != session.rules.basis() {
             self.document.change(|session| session.set_rules(&rules));

@@ -1,4 +1,7 @@
-//! Being shown where Eigent is installed, and going on with what needed that.
+//! Asking the user where Eigent is installed, and going on with whatever needed that.
+//!
+//! The revision of Eigent's `gpt-6-sol` entries isn't public, so Modelcap's copy of the built-in catalog has a
+//! placeholder. Only an installed Eigent has the real entries.
 
 use std::path::PathBuf;
 
@@ -34,21 +37,26 @@ impl App {
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Prompt { .. }));
         self.machine.find_eigent_again();
         self.follow_rules();
+
+        if !self.machine.has_eigents_catalog() {
+            // Doctor says why this folder has no catalog to use.
+            return self.examine();
+        }
         match then {
-            // Doctor says why a folder has no catalog to use.
-            _ if !self.machine.has_eigents_catalog() => self.examine(),
             AfterLocating::Examine => self.examine(),
-            // The built-in catalog that is open has just become the real one.
-            AfterLocating::TakeItsEntries
-                if self.document.session.is_built_in() && !self.document.session.is_edited() =>
-            {
-                self.tell("This is now your Eigent's own catalog.");
+            AfterLocating::TakeItsEntries => {
+                let session = &self.document.session;
+                if session.is_built_in() && !session.is_edited() {
+                    // Following the rules has swapped the open catalog for the real one already.
+                    self.tell("This is now your Eigent's own catalog.");
+                } else {
+                    self.offer_eigents_entries();
+                }
             }
-            AfterLocating::TakeItsEntries => self.offer_eigents_entries(),
             AfterLocating::Apply => {
-                if let Some(Dialog::Apply(shown)) =
-                    self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Apply(_)))
-                {
+                // What the Apply dialog shows is out of date now, so it is opened anew.
+                let top = self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Apply(_)));
+                if let Some(Dialog::Apply(shown)) = top {
                     self.offer_to_apply(shown.request, Approval::default());
                 }
             }

@@ -48,7 +48,7 @@ impl App {
     /// A slow file must not replace one that was asked for later.
     pub(super) fn cancel_opening(&mut self) {
         self.loads.cancel(Queue::Opening);
-        self.loads.cancel(Queue::LastRun);
+        self.loads.cancel(Queue::Automatic);
     }
 
     pub(super) fn open_example(&mut self, example: Example) {

@@ -33,7 +33,7 @@ impl App {
     }
 
     fn finish_loads(&mut self) {
-        while let Some(result) = self.loads.next(Queue::LastRun) {
+        while let Some(result) = self.loads.next(Queue::Automatic) {
             match result {
                 Ok(finish) => finish(self),
                 Err(failure) => self.tell(failure.on_one_line()),

@@ -1,4 +1,4 @@
-//! Opening and closing the Review sheet.
+//! Opening the Review sheet, which shows what the edits would do.
 
 use super::state::App;
 use crate::base::redact::Shown;
@@ -8,9 +8,7 @@ use crate::window::state::review::{Review, ReviewTab};
 
 impl App {
     pub(super) fn open_review(&mut self, tab: ReviewTab) {
-        self.close_review();
-        self.dialogs
-            .push(Dialog::Review { review: Box::new(Review { tab, ..Review::default() }), then: None });
+        self.show_review(Review { tab, ..Review::default() });
     }
 
     pub(super) fn show_review_if_no_dialog(&mut self) {
@@ -19,14 +17,18 @@ impl App {
         }
     }
 
-    /// Makes an edit that is too large to take in at a glance, and shows what it does.
+    /// Makes an edit that is too large to take in at a glance, and opens Review with `notes` about it.
     pub(super) fn apply_and_review(&mut self, proposal: Proposal, notes: Vec<Shown>) {
-        let before = self.document.session.own_stamp;
+        let stamp_before = self.document.session.own_stamp;
         self.apply(proposal);
-        if self.document.session.own_stamp != before {
-            self.close_review();
-            self.dialogs
-                .push(Dialog::Review { review: Box::new(Review { notes, ..Review::default() }), then: None });
+        let has_changed = self.document.session.own_stamp != stamp_before;
+        if has_changed {
+            self.show_review(Review { notes, ..Review::default() });
         }
+    }
+
+    fn show_review(&mut self, review: Review) {
+        self.close_review();
+        self.dialogs.push(Dialog::Review { review: Box::new(review), then: None });
     }
 }

@@ -25,7 +25,7 @@ impl App {
         }
         from_last_run.extend(left_off.journals.into_iter().map(journal_load));
         from_last_run.extend(left_off.inventories.into_iter().map(list_load));
-        app.start_loads(Queue::LastRun, from_last_run);
+        app.start_loads(Queue::Automatic, from_last_run);
 
         if let Some(folders) = app.machine.host.folders.clone() {
             app.look_for_drafts(folders);

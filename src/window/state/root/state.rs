@@ -1,10 +1,11 @@
-//! What the application holds.
+//! [`App`], which holds all of the window's state, and the small steps that every flow uses.
 
 use crate::base::redact::{Show, Shown};
 use crate::base::text::some_of;
 use crate::catalog::proposal::{Proposal, Step};
 use crate::system::project::OtherVersion;
 use crate::system::settings::{BaselineChoice, LeftOff};
+use crate::upstream::eigent::Scope;
 use crate::window::state::dialog::Dialog;
 use crate::window::state::example::Example;
 use crate::window::state::explainer::Explainer;
@@ -13,45 +14,49 @@ use crate::window::state::inspector::{Answered, Inspector};
 use crate::window::state::jobs::{Jobs, Waker};
 use crate::window::state::loading::{Load, Loads, Queue};
 use crate::window::state::machine::{Host, Machine};
-use crate::window::state::memo::{Memo, Stamp};
+use crate::window::state::memo::Memo;
 use crate::window::state::notice::Notice;
 use crate::window::state::open::document::{EditView, OpenDocument};
 use crate::window::state::open::draft::DraftKeeper;
 use crate::window::state::references::References;
-use crate::window::state::scene::{Page, Scene};
+use crate::window::state::scene::{Page, Scene, SceneStamps};
 use crate::window::state::undo::{Direction, NextStep, Subject};
 use crate::window::state::{Navigation, Operation};
 
+/// How many names a notice about added entries lists.
+const NAMES_IN_NOTICE: usize = 2;
+
+/// What the user has typed or chosen on each page. It stays when another file opens.
 #[derive(Default)]
 pub struct Pages {
     pub inspector: Inspector,
     pub explainer: Explainer,
     pub importer: Importer,
     /// What the open override does, if the open file is one.
-    pub open_override: Memo<[Stamp; 2], Option<Answered>>,
+    pub open_override: Memo<SceneStamps, Option<Answered>>,
 }
 
 impl Pages {
+    /// What Undo or Redo would do on `page`. `document_label` names the document's next step, if it has one.
     fn next_step<'a>(
         &self,
         page: Page,
         direction: Direction,
-        in_document: Option<&'a str>,
+        document_label: Option<&'a str>,
     ) -> Option<NextStep<'a>> {
-        let of_document = in_document.map(|label| NextStep { subject: Subject::Document, label });
         match page {
             Page::Inspect if self.inspector.owns_undo() => self.inspector.next_step(direction),
             Page::Explain => self.explainer.next_step(direction),
-            _ => of_document,
+            _ => document_label.map(|label| NextStep { subject: Subject::Document, label }),
         }
     }
 }
 
-/// The state that views own: what is typed into them, and what they have open.
+/// The state that views may change directly: what is typed into them, and what they have open.
 pub struct Inputs<'a> {
     pub edit: &'a mut EditView,
     pub pages: &'a mut Pages,
-    /// The one on top, and how many are under it.
+    /// The top dialog, and the number of dialogs under it.
     pub dialog: Option<(&'a mut Dialog, usize)>,
 }
 
@@ -59,21 +64,23 @@ pub struct App {
     pub document: OpenDocument,
     pub page: Page,
     pub pages: Pages,
-    /// The last is the one that shows.
+    /// A stack, of which only the last dialog shows.
     pub dialogs: Vec<Dialog>,
     pub references: References,
     pub machine: Machine,
     pub jobs: Jobs,
-    /// A passing word on what just happened.
+    /// A short message about what just happened, such as "Saved". The window takes it and shows it for a while.
     pub notice: Option<Shown>,
-    /// Nothing is left to ask, so the window may close.
+    /// Set once the user has chosen to quit and no unsaved edits are left to ask about.
     pub may_quit: bool,
     pub(super) loads: Loads<Self>,
 }
 
 impl App {
+    /// The application with the built-in catalog open.
     pub(super) fn blank(host: Host, waker: Waker) -> Self {
-        let (machine, jobs) = (Machine::new(host), Jobs::new(waker));
+        let machine = Machine::new(host);
+        let jobs = Jobs::new(waker);
         let draft = DraftKeeper::start(machine.host.folders.as_ref(), None, &jobs);
         Self {
             document: OpenDocument::new(Example::BuiltIn.session(&machine.rules()), draft, &jobs),
@@ -89,9 +96,10 @@ impl App {
         }
     }
 
+    /// Lends the state out in two parts: what views may only read, and what they may change.
     pub fn split(&mut self) -> (Scene<'_>, Inputs<'_>) {
-        let (OpenDocument { session, place, view, baseline, history, .. }, depth) =
-            (&mut self.document, self.dialogs.len());
+        let OpenDocument { session, place, view, baseline, history, .. } = &mut self.document;
+        let depth = self.dialogs.len();
         let scene = Scene {
             page: self.page,
             session,
@@ -116,12 +124,13 @@ impl App {
 
     pub fn title(&self) -> String {
         let session = &self.document.session;
-        format!("{}{} – Modelcap", session.name, if session.is_unsaved() { " (edited)" } else { "" })
+        let edited = if session.is_unsaved() { " (edited)" } else { "" };
+        format!("{}{edited} – Modelcap", session.name)
     }
 
     /// If a prompt is showing, it waits for the loads in place of `queue`, and shows their errors.
     pub(super) fn start_loads(&mut self, mut queue: Queue, loads: Vec<Load<Self>>) {
-        let is_users_request = queue != Queue::LastRun;
+        let is_users_request = queue != Queue::Automatic;
         if is_users_request && let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last() {
             queue = Queue::Prompt(prompt.id);
             self.loads.cancel(queue);
@@ -129,38 +138,46 @@ impl App {
         self.loads.start(queue, loads, &self.jobs);
     }
 
+    /// Shows a short notice that goes away by itself.
     pub(super) fn tell(&mut self, notice: impl Show) {
         self.notice = Some(notice.shown().on_one_line());
     }
 
+    /// Makes a proposed edit, and tells the user what it did.
+    // RENAME: apply_proposal
     pub(super) fn apply(&mut self, proposal: Proposal) {
-        let added = |step: &Step| if let Step::Add(entry) = step { Some(entry.scope.clone()) } else { None };
-        let done = match proposal.steps.iter().map(added).collect::<Option<Vec<_>>>() {
-            Some(names) => format!("Added {}.", some_of(&names, 2)),
+        let what_happened = match names_if_only_adding(&proposal) {
+            Some(names) => format!("Added {}.", some_of(&names, NAMES_IN_NOTICE)),
             None => format!("Changed {}.", self.document.session.name),
         };
-        self.tell(done + " Save to keep it.");
+        self.tell(what_happened + " Save to keep it.");
         self.document.deselect_others();
         self.operate(Operation::Propose(proposal));
     }
 
+    // RENAME: edit
     pub(super) fn operate(&mut self, operation: Operation) {
-        self.document
-            .operate(operation)
-            .into_iter()
-            .for_each(|notice| self.tell(notice));
-        // A save that waits for a yes was about the text before this edit.
-        if let Some(Dialog::Review { review, then }) = self.dialogs.last_mut() {
-            (review.save, *then) = (None, None);
-            review.notes.clear();
+        if let Some(notice) = self.document.operate(operation) {
+            self.tell(notice);
         }
+        // A save that is waiting for approval was prepared for the text before this edit, so it is dropped.
+        if let Some(Dialog::Review { review, then }) = self.dialogs.last_mut() {
+            review.save = None;
+            review.notes.clear();
+            *then = None;
+        }
+    }
+
+    /// Has the baseline, `modelcap.toml` and the journals read again before the next frame.
+    pub(super) fn read_deployment_again(&mut self) {
+        self.document.deployment = Default::default();
     }
 
     pub(super) fn close_review(&mut self) {
         self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Review { .. }));
     }
 
-    /// Shows a page, with the focus where one types.
+    /// Shows a page, and puts the keyboard focus in its first field.
     pub(super) fn turn_to(&mut self, page: Page) {
         self.page = page;
         match page {
@@ -171,6 +188,7 @@ impl App {
         }
     }
 
+    /// Shows the Catalog page, and moves the selection or the focus there.
     pub(super) fn navigate(&mut self, navigation: Navigation) {
         self.close_review();
         self.page = Page::Catalog;
@@ -178,7 +196,7 @@ impl App {
         self.document.navigate(navigation);
     }
 
-    /// Shows a failure in the prompt that led to it, or else by itself.
+    /// Shows a failure in the prompt that led to it, or else in a dialog of its own.
     pub(super) fn fail(&mut self, failure: Notice) {
         match self.dialogs.last_mut() {
             Some(Dialog::Prompt { prompt, .. }) => prompt.error = Some(failure.on_one_line()),
@@ -186,7 +204,7 @@ impl App {
         }
     }
 
-    /// Notes where the user is, for the next start.
+    /// Stores the open file, the page and so on in the settings, for the next start.
     pub fn remember_place(&mut self) {
         let session = &self.document.session;
         let left_off = LeftOff {
@@ -206,4 +224,14 @@ impl App {
             self.machine.change_settings(|settings| settings.left_off.clone_from(&left_off));
         }
     }
+}
+
+/// The names of the new entries, or `None` if the proposal does anything besides adding entries.
+fn names_if_only_adding(proposal: &Proposal) -> Option<Vec<Scope>> {
+    let mut names = Vec::new();
+    for step in &proposal.steps {
+        let Step::Add(entry) = step else { return None };
+        names.push(entry.scope.clone());
+    }
+    Some(names)
 }

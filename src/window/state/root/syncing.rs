@@ -1,12 +1,15 @@
-//! Bringing the open catalog up to date with the lists of deployments.
+//! The Import page's actions that bring the open catalog up to date with the lists of deployments.
 
 use super::App;
 use crate::base::redact::Shown;
 use crate::tools::import::{Renaming, RowStatus};
 
+/// How many removed entries the notes in Review name.
+const MAX_REMOVALS: usize = 8;
+
 impl App {
+    /// Adds, updates and removes entries as one undo step, and opens Review.
     pub(super) fn sync(&mut self) {
-        const MAX_REMOVALS: usize = 8;
         let (scene, inputs) = self.split();
         let sync = inputs.pages.importer.ticked(&scene).sync.clone();
         if sync.proposal.steps.is_empty() {
@@ -15,19 +18,19 @@ impl App {
         let tally = sync.tally(["added", "updated", "removed"]);
         let mut notes =
             vec![Shown::new(format!("Sync {tally}. Nothing is saved yet, and Undo takes it back."))];
-        notes.extend(
-            sync.removal_lines()
-                .take(MAX_REMOVALS)
-                .map(|line| Shown::from("Removed ") + &line + "."),
-        );
-        notes.extend(sync.kept_note());
+        for removal in sync.removal_lines().take(MAX_REMOVALS) {
+            notes.push(Shown::from("Removed ") + &removal + ".");
+        }
+        if let Some(note) = sync.kept_note() {
+            notes.push(note);
+        }
         self.apply_and_review(sync.proposal, notes);
     }
 
     pub(super) fn verify_all_listed(&mut self) {
         let (scene, inputs) = self.split();
-        let held = inputs.pages.importer.held(&scene);
-        let rows: Vec<_> = held
+        let grouped = inputs.pages.importer.held(&scene);
+        let rows: Vec<_> = grouped
             .import
             .rows
             .iter()
@@ -40,10 +43,13 @@ impl App {
         self.verify_rows(&rows);
     }
 
-    /// The old name's row stays too, for Undo.
+    /// Renames an entry. If `modelcap.toml` has a row for the old name, it is copied to the new one. The old row
+    /// stays, because Undo doesn't change that file.
     pub(super) fn take_renaming(&mut self, renaming: &Renaming) {
         let row = renaming.model_row(&self.document.session.found.setup.project().models);
         self.apply(renaming.proposal());
-        self.record_rows(Vec::from_iter(row));
+        if let Some(row) = row {
+            self.record_rows(vec![row]);
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Opening Verify, and taking what it found.
+//! Opening the Verify dialog for some deployments, and using the entries that it proposes.
 
 use super::App;
 use crate::base::redact::Shown;
@@ -9,89 +9,97 @@ use crate::upstream::eigent::{Entry, Scope};
 use crate::window::state::{Claim, Destination, Dialog, ListName, Verification};
 
 impl App {
-    fn verification(&self, claims: Vec<Claim>, destination: Destination) -> Verification {
-        Verification::new(
-            claims,
-            destination,
-            &self.machine.settings.endpoints,
-            self.machine.host.eigent.proxy_variables(),
-        )
+    pub(super) fn verify_entries(&mut self, entries: Vec<Entry>) {
+        let deployments = entries.into_iter().map(|entry| Claim::new(entry.scope.clone(), Some(entry)));
+        let verification = self.new_verification(deployments.collect(), Destination::Document);
+        self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
-    pub(super) fn verify(
-        &mut self,
-        claims: impl IntoIterator<Item = (Scope, Option<Entry>)>,
-        destination: Destination,
-    ) {
-        let claims = claims.into_iter().map(|(scope, entry)| Claim::new(scope, entry));
-        // Entries that are selected in the editor may be in several accounts too.
-        let claims = claims.flat_map(|claim| self.in_each_list(claim)).collect();
-        self.dialogs
-            .push(Dialog::Verify(Box::new(self.verification(claims, destination))));
+    /// For a deployment whose model is being chosen in the dialog under Verify.
+    pub(super) fn verify_name(&mut self, scope: Scope) {
+        let verification = self.new_verification(vec![Claim::new(scope, None)], Destination::Picker);
+        self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
-    /// The claim once for each list that has its deployment.
-    fn in_each_list(&self, claim: Claim) -> Vec<Claim> {
-        let mut claims = Vec::new();
-        for (at, list) in self.pages.importer.lists().iter().enumerate() {
-            if list.inventory.lists(&claim.scope) {
-                let label = list
-                    .path
-                    .as_ref()
-                    .map_or(Shown::new(format!("pasted list {}", at + 1)), |path| self.machine.name_of(path));
-                let path = list
-                    .path
-                    .as_ref()
-                    .map(|path| paths::real(path).display().to_string())
-                    .unwrap_or_default();
-                claims.push(Claim { list: Some(ListName { label, path }), ..claim.clone() });
-            }
-        }
-        if claims.is_empty() { vec![claim] } else { claims }
-    }
-
+    /// For rows of the Import page.
     pub(super) fn verify_rows(&mut self, rows: &[Row]) {
         let destination = match rows {
+            // The answer about one row of an unknown model settles its whole group.
             [only] if only.status() == RowStatus::NeedsReview && only.entry.is_none() => {
                 Destination::Import(only.group_key())
             }
             _ => Destination::Document,
         };
         let (scene, inputs) = self.split();
-        let (importer, held) = (&inputs.pages.importer, inputs.pages.importer.held(&scene));
-        let claims: Vec<_> = rows
-            .iter()
-            .map(|row| Claim::new(row.scope().clone(), importer.choices().entry(row, &held.import.models)))
-            .collect();
-        let mut verification = self.verification(
-            claims.into_iter().flat_map(|claim| self.in_each_list(claim)).collect(),
-            destination,
-        );
-        verification.listed_models = Some(held.import.models.clone());
+        let importer = &inputs.pages.importer;
+        let models = importer.held(&scene).import.models.clone();
+        let mut deployments = Vec::new();
+        for row in rows {
+            deployments.push(Claim::new(row.scope().clone(), importer.choices().entry(row, &models)));
+        }
+
+        let mut verification = self.new_verification(deployments, destination);
+        verification.listed_models = Some(models);
         self.dialogs.push(Dialog::Verify(Box::new(verification)));
     }
 
+    fn new_verification(&self, deployments: Vec<Claim>, destination: Destination) -> Verification {
+        Verification::new(
+            deployments
+                .into_iter()
+                .flat_map(|deployment| self.once_for_each_list(deployment))
+                .collect(),
+            destination,
+            &self.machine.settings.endpoints,
+            self.machine.host.eigent.proxy_variables(),
+        )
+    }
+
+    /// One name can be deployed in several accounts, each with its own list and address, and each is asked.
+    fn once_for_each_list(&self, deployment: Claim) -> Vec<Claim> {
+        let mut copies = Vec::new();
+        for (index, list) in self.pages.importer.lists().iter().enumerate() {
+            if !list.inventory.lists(&deployment.scope) {
+                continue;
+            }
+            let name = match &list.path {
+                Some(path) => ListName {
+                    label: self.machine.name_of(path),
+                    path: paths::real(path).display().to_string(),
+                },
+                None => {
+                    ListName { label: Shown::new(format!("pasted list {}", index + 1)), path: String::new() }
+                }
+            };
+            copies.push(Claim { list: Some(name), ..deployment.clone() });
+        }
+        if copies.is_empty() { vec![deployment] } else { copies }
+    }
+
+    /// Sends the requests, and remembers the addresses that were typed.
     pub(super) fn start_verifying(&mut self) {
         let (scene, inputs) = self.split();
         let Some((Dialog::Verify(verification), _)) = inputs.dialog else { return };
-        let typed = verification.start(&scene);
+        let addresses = verification.start(&scene);
         self.machine.change_settings(|settings| {
-            typed.iter().for_each(|endpoint| settings.remember_endpoint(endpoint.clone()))
+            for address in &addresses {
+                settings.remember_endpoint(address.clone());
+            }
         });
     }
 
+    /// Uses the proposed entries, after the Verify dialog has closed.
     pub(super) fn take_verified(&mut self, verification: &Verification) {
         let (scene, inputs) = self.split();
-        let entries = verification.fitting(&scene);
-        let Some(first) = entries.first().cloned() else { return };
+        let Some(first) = verification.fitting(&scene).into_iter().next() else { return };
         let rows = verification.rows_to_record(&scene);
         match (&verification.destination, inputs.dialog) {
             (Destination::Picker, Some((Dialog::Register(register), _))) => register.take_verified(first),
-            (Destination::Picker, Some((Dialog::ChooseModel(review), _))) => {
-                review.picker.choose(Some(Base::Entry(first.into())))
+            (Destination::Picker, Some((Dialog::ChooseModel(choice), _))) => {
+                choice.picker.choose(Some(Base::Entry(first.into())));
             }
-            (Destination::Import(key), _) => {
-                inputs.pages.importer.confirm(&scene, key, Some(Base::Entry(first.into())))
+            (Destination::Import(group), _) => {
+                inputs.pages.importer.confirm(&scene, group, Some(Base::Entry(first.into())));
             }
             _ => {
                 let proposal = verification.proposal(&scene);

@@ -1,0 +1,145 @@
+//! The list in which the user chooses what a deployment runs, which is called its base.
+//!
+//! A base is a known model, an existing entry to copy, or a custom model whose efforts the user ticks.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::memo::{Memo, Stamp};
+use super::scene::{Scene, SceneStamps};
+use crate::base::text::WordFilter;
+use crate::catalog::proposal::{Base, CustomModel};
+use crate::upstream::models::{Model, Models};
+use crate::upstream::platforms;
+
+/// At most this many existing entries are listed. A longer search finds the others.
+const MAX_ENTRIES: usize = 200;
+
+#[derive(Default)]
+pub struct BasePicker {
+    pub search: String,
+    /// The deployment's name. The model that it hints at is listed first.
+    pub deployment: String,
+    chosen: Option<Base>,
+    /// Changes with the choice, and with each edit of a custom model.
+    pub(super) stamp: Stamp,
+    /// The search as [`Self::follow_search`] last saw it.
+    last_search: String,
+    matches: Memo<(String, String, SceneStamps), Vec<Base>>,
+}
+
+impl BasePicker {
+    pub fn new(chosen: Option<Base>) -> Self {
+        Self { chosen, ..Self::default() }
+    }
+
+    /// The bases that match the search, with the best first. The last one is always a custom model.
+    pub fn matches(&self, scene: &Scene) -> Rc<Vec<Base>> {
+        let key = (self.search.clone(), self.deployment.clone(), scene.stamps());
+        self.matches
+            .get(key, || matching_bases(&self.search, self.suggested(scene.models()), scene))
+    }
+
+    /// The model that the deployment's name hints at, such as gpt-6-luna for `prod-luna-eu`.
+    pub fn suggested<'a>(&self, models: &'a Models) -> Option<&'a Arc<Model>> {
+        let name = self.deployment.trim();
+        models.find(name).or_else(|| models.hinted_by(name))
+    }
+
+    pub fn base(&self) -> Option<&Base> {
+        self.chosen.as_ref()
+    }
+
+    pub fn is_chosen(&self, base: &Base) -> bool {
+        match (&self.chosen, base) {
+            // The custom model is the same row, whichever efforts have been ticked for it.
+            (Some(Base::Custom(_)), Base::Custom(_)) => true,
+            (Some(chosen), _) => chosen == base,
+            (None, _) => false,
+        }
+    }
+
+    pub fn choose(&mut self, base: Option<Base>) {
+        self.chosen = base;
+        self.stamp = Stamp::default();
+    }
+
+    /// Chooses the best match if the search has changed since the last call.
+    pub fn follow_search(&mut self, scene: &Scene) {
+        if self.last_search == self.search {
+            return;
+        }
+        self.last_search.clone_from(&self.search);
+        if !self.search.trim().is_empty() {
+            self.choose(self.matches(scene).first().cloned());
+        }
+    }
+
+    /// Edits the custom model, if that is what is chosen.
+    pub fn change_custom(&mut self, change: impl FnOnce(&mut CustomModel)) {
+        if let Some(Base::Custom(custom)) = &mut self.chosen {
+            change(custom);
+            self.stamp = Stamp::default();
+        }
+    }
+
+    /// The chosen base, if an entry can be made from it. That takes at least one effort.
+    // RENAME: usable_base
+    pub fn template(&self) -> Option<Base> {
+        self.chosen.clone().filter(|base| !base.efforts().is_empty())
+    }
+}
+
+fn matching_bases(search: &str, suggested: Option<&Arc<Model>>, scene: &Scene) -> Vec<Base> {
+    let exact = search.split_whitespace().find_map(|word| scene.models().find(word));
+    let mut bases = matching_models(search, exact, suggested, scene);
+
+    let filter = WordFilter::new(search);
+    let entries = scene.catalog().entries().iter();
+    let entries = entries.filter(|entry| filter.matches(&[&entry.platform, &entry.model]));
+    bases.extend(entries.take(MAX_ENTRIES).cloned().map(Base::Entry));
+
+    // If the search names no model exactly, an entry that it names exactly goes first.
+    if exact.is_none() {
+        let is_named =
+            |base: &Base| search.split_whitespace().any(|word| base.name().eq_ignore_ascii_case(word));
+        bases.sort_by_key(|base| !is_named(base));
+    }
+
+    let custom_model = Base::of_efforts(&[]);
+    bases.push(custom_model);
+    bases
+}
+
+/// `exact` is the model that a word of the search names, and `suggested` the one that the deployment hints at.
+fn matching_models(
+    search: &str,
+    exact: Option<&Arc<Model>>,
+    suggested: Option<&Arc<Model>>,
+    scene: &Scene,
+) -> Vec<Base> {
+    let filter = WordFilter::new(&without_platforms(search));
+    let mut models = Vec::new();
+    for model in scene.models().all() {
+        let maker = model.maker.as_deref().unwrap_or_default();
+        if exact == Some(model) || filter.matches(&[maker, &model.name]) {
+            models.push(model);
+        }
+    }
+
+    // `false` sorts first: the exact match, the suggestion, Eigent's built-in models, and then those with efforts.
+    let built_in = scene.rules().built_in().entries();
+    models.sort_by_key(|model| {
+        let is_built_in = built_in.iter().any(|entry| *entry.model == model.name);
+        (exact != Some(model), suggested != Some(model), !is_built_in, model.certain_efforts().is_empty())
+    });
+    models.into_iter().cloned().map(Base::Model).collect()
+}
+
+/// In "azure luna", the platform says where the model runs, and isn't part of its name. A search that has only
+/// platforms is kept as it is.
+fn without_platforms(search: &str) -> String {
+    let is_platform = |word: &str| platforms::all().any(|platform| platform.name.eq_ignore_ascii_case(word));
+    let words: Vec<_> = search.split_whitespace().filter(|word| !is_platform(word)).collect();
+    if words.is_empty() { search.to_owned() } else { words.join(" ") }
+}

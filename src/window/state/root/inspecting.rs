@@ -1,0 +1,71 @@
+//! Sending a question to the Inspect page, and trying an override there.
+
+use super::state::App;
+use crate::tools::explain::CustomerSetup;
+use crate::tools::inspect::{Question, overrides};
+use crate::upstream::eigent::Entry;
+use crate::window::state::inspector::InspectorTab;
+use crate::window::state::prompt::PromptKind;
+use crate::window::state::scene::Page;
+
+impl App {
+    pub(super) fn inspect(&mut self, question: &Question) {
+        self.close_review();
+        // A question from another page is about the open file, and not about the last customer's setup.
+        if self.page != Page::Inspect {
+            self.references.set_theirs(None);
+        }
+        let inspector = &mut self.pages.inspector;
+        inspector.ask(question);
+        inspector.tab =
+            if question.deuz_protocol.is_some() { InspectorTab::Deuz } else { InspectorTab::Eigent };
+        self.page = Page::Inspect;
+    }
+
+    /// With `None`, Inspect answers for the open file again.
+    pub(super) fn inspect_customer_setup(&mut self, setup: Option<CustomerSetup>) {
+        if let Some(setup) = &setup
+            && let Some(question) = &setup.question
+        {
+            self.inspect(question);
+        }
+        self.references.set_theirs(setup);
+    }
+
+    pub(super) fn try_override(&mut self, question: &Question) {
+        if self.page != Page::Inspect {
+            self.inspect(question);
+        }
+        if question.platform.trim().is_empty() || question.model.trim().is_empty() {
+            return self.tell("Type the platform and the model first.");
+        }
+        let (scene, inputs) = self.split();
+        let has_started = inputs.pages.inspector.try_override(question, &scene);
+        if !has_started {
+            // There is no entry to start from, so the user has to say which model this is.
+            self.choose_model_for_trial(question);
+        }
+    }
+
+    pub(super) fn try_override_for_question(&mut self) {
+        if let Some(question) = self.inspected_question() {
+            self.try_override(&question);
+        }
+    }
+
+    pub(super) fn save_override(&mut self) {
+        let question = self.inspected_question();
+        let Some(entry) = question.and_then(|question| Entry::from_value(&question.capability_override))
+        else {
+            return self.tell("There is no valid override to save.");
+        };
+        let text = overrides::bare(&entry) + "\n";
+        self.ask(PromptKind::Export { name: "override.json".to_owned(), text }, None);
+    }
+
+    /// The question in Inspect's form, or `None` while that is incomplete or invalid.
+    fn inspected_question(&mut self) -> Option<Question> {
+        let (scene, inputs) = self.split();
+        inputs.pages.inspector.reading(&scene).question.clone()
+    }
+}

@@ -1,0 +1,176 @@
+//! Saving the open document, and exporting other texts.
+//!
+//! A save is prepared first, from freshly read files. It is written at once if it needs no approval, and
+//! otherwise the Review sheet asks. Throughout, `then` is what follows a successful save, such as quitting.
+
+use std::path::{Path, PathBuf};
+
+use super::state::App;
+use crate::base::text::sentence;
+use crate::system::files;
+use crate::system::project::OtherVersion;
+use crate::system::save::{self, InPlace};
+use crate::window::state::dialog::{Dialog, Leave};
+use crate::window::state::notice::Notice;
+use crate::window::state::open::deployment::{Deployment, SetupChoices};
+use crate::window::state::prompt::PromptKind;
+use crate::window::state::review::Review;
+use crate::window::state::saving::{PendingSave, Saved, is_own_file};
+
+impl App {
+    pub(super) fn save(&mut self, then: Option<Leave>) {
+        match self.document.session.path.clone() {
+            Some(path) => self.save_to(path, then),
+            None => self.ask(PromptKind::SaveAs, then),
+        }
+    }
+
+    /// Takes the path from the "Save as" prompt. If no file can be there, the prompt stays open.
+    pub(super) fn save_as(&mut self, path: PathBuf) {
+        if self.check_destination(&path) {
+            let then = self.close_prompt();
+            self.save_to(path, then);
+        }
+    }
+
+    fn save_to(&mut self, path: PathBuf, then: Option<Leave>) {
+        let Some(save) = self.prepare_save(path) else { return };
+        if save.needs_a_yes() {
+            self.ask_to_save(save, then);
+        } else {
+            self.write(save, then);
+        }
+    }
+
+    /// Pressing Save in the Review sheet approves what the sheet showed. It asks again only if there is more.
+    pub(super) fn save_as_reviewed(&mut self) {
+        let Some(path) = self.document.session.path.clone() else { return self.save(None) };
+        let shown = self.document.session.judgement.sentences.clone();
+        let Some(save) = self.prepare_save(path) else { return };
+        let has_news = save.overwrites || save.judgement.sentences != shown;
+        if save.needs_a_yes() && has_news {
+            self.ask_to_save(save, None);
+        } else {
+            self.write(save, None);
+        }
+    }
+
+    fn ask_to_save(&mut self, save: Box<PendingSave>, then: Option<Leave>) {
+        self.close_review();
+        let review = Box::new(Review { save: Some(save), ..Review::default() });
+        self.dialogs.push(Dialog::Review { review, then });
+    }
+
+    /// `None` if the open file has changed on disk, which the user has to see first.
+    fn prepare_save(&mut self, path: PathBuf) -> Option<Box<PendingSave>> {
+        let is_open_file = is_own_file(&self.document.session, &path);
+        if is_open_file && !self.check_unchanged_on_disk(&path) {
+            return None;
+        }
+
+        // The baseline and the journals are read again, so that an approval never rests on old facts.
+        let mut choices = self.setup_choices();
+        if choices.path.is_none() && choices.baseline == Some(OtherVersion::Opened) {
+            // A document that never had a file was never deployed as it was opened.
+            choices.baseline = None;
+        }
+        let home = &self.machine.host.eigent;
+        let deployment = Deployment::read(&choices, home);
+
+        // Another path may belong to another project, with its own journals.
+        let mut other_setup = None;
+        if !is_open_file {
+            let there =
+                SetupChoices { path: Some(path.clone()), baseline: Some(OtherVersion::Opened), ..choices };
+            other_setup = Some(Deployment::read(&there, home).setup);
+        }
+
+        let name = self.machine.name_of(&path);
+        let read = files::read(&path);
+        let save =
+            PendingSave::new(path, name, read, &self.document.session, &deployment, other_setup.as_ref());
+        Some(Box::new(save))
+    }
+
+    // RENAME: write_save
+    pub(super) fn write(&mut self, mut save: Box<PendingSave>, then: Option<Leave>) {
+        match save.write(self.document.session.document.text()) {
+            Saved::Done => {
+                self.machine.change_settings(|settings| settings.remember(&save.path));
+                self.tell(format!("Saved {}", save.name));
+                // The user has approved this plan, so later saves don't ask about it again.
+                self.document.change(|session| session.agreement.add(&save.plan));
+                self.explain_deploying();
+                self.document.mark_saved(save.path, save.name, &self.jobs);
+                if let Some(leave) = then {
+                    self.leave_without_asking(leave);
+                }
+            }
+            Saved::Overtaken => self.save_to(save.path, then),
+            Saved::NeedsInPlace(obstacle) => {
+                save.obstacle = Some(obstacle);
+                self.ask_to_save(save, then);
+            }
+            Saved::Failed(error) => {
+                let text =
+                    format!("{} Your edits are still here. Save as… can put them elsewhere", sentence(error));
+                self.fail(Notice::new(format!("Can't save {}", save.name), text));
+            }
+        }
+    }
+
+    /// Shows the banner that says how Eigent comes to use a saved catalog. It appears after the first save of
+    /// a new file, and after the user's first save ever.
+    fn explain_deploying(&mut self) {
+        let session = &self.document.session;
+        let is_first_save = session.path.is_none() || !self.machine.settings.has_explained_deploying;
+        let is_valid_catalog = session.document.is_catalog() && !session.checked.report.is_rejected();
+        let is_in_use = session.use_here.is_this();
+        if is_first_save && is_valid_catalog && !is_in_use {
+            self.document.view.shows_how_to_deploy = true;
+            self.machine.change_settings(|settings| settings.has_explained_deploying = true);
+        }
+    }
+
+    /// Writes `text` to the prompt's path. If a file is there already, the prompt asks before replacing it.
+    pub(super) fn export(&mut self, path: PathBuf, text: String) {
+        if let Some(Dialog::Prompt { prompt, .. }) = self.dialogs.last_mut()
+            && path.exists()
+            && !path.is_dir()
+        {
+            prompt.in_the_way = Some(path);
+        } else if self.check_destination(&path) {
+            self.close_prompt();
+            self.write_export(&path, &text);
+        }
+    }
+
+    pub(super) fn write_export(&mut self, path: &Path, text: &str) {
+        let name = self.machine.name_of(path);
+        match save::write(path, text, InPlace::Allow) {
+            Ok(_) => self.tell(format!("Saved {name}")),
+            Err(error) => self.fail(Notice::new(format!("Can't save {name}"), error.to_string())),
+        }
+    }
+
+    /// Whether a file can be at this path. If not, it tells the user why.
+    fn check_destination(&mut self, path: &Path) -> bool {
+        let why = if path.is_dir() {
+            "that is a folder. Add a file name"
+        } else if !path.parent().is_some_and(Path::is_dir) {
+            "its folder doesn't exist"
+        } else {
+            return true;
+        };
+        self.fail(Notice::new(format!("Can't save {}", self.machine.name_of(path)), why));
+        false
+    }
+
+    /// Closes the prompt if one is showing, and returns what was to follow it.
+    fn close_prompt(&mut self) -> Option<Leave> {
+        match self.dialogs.pop_if(|dialog| matches!(dialog, Dialog::Prompt { .. })) {
+            Some(Dialog::Prompt { then, .. }) => then,
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Writing the two files that a team keeps beside its catalog: `modelcap.toml`, and the accepted file, which
+//! lists the breaking changes that the team has approved. Both are written at once, and Undo doesn't apply.
+
+use std::path::Path;
+
+use super::state::App;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
+use crate::base::text::{count, some_of};
+use crate::catalog::plan::Plan;
+use crate::system::accepted::AcceptedFile;
+use crate::system::project::{FILE_NAME, Project};
+use crate::system::project_edit::ProjectEdit;
+use crate::upstream::eigent::{Release, Rules};
+use crate::upstream::models::ModelRow;
+use crate::window::state::notice::Notice;
+use crate::window::state::open::deployment::Deployment;
+
+/// The accepted file's name, unless `modelcap.toml` gives another.
+const ACCEPTED_FILE_NAME: &str = "accepted.txt";
+
+impl App {
+    /// Adds the plan's breaking changes to the accepted file.
+    // RENAME: record_accepted
+    pub(super) fn record(&mut self) {
+        let session = self.document.session.clone();
+        let Some(catalog) = &session.path else { return };
+        let deployment = &session.found;
+
+        // The lines are for CI, which compares with the deployed version only and not with the file on this disk.
+        let is_edited = false;
+        let plan = session.review(&deployment.setup, session.baseline_in(deployment, is_edited));
+        if let Some(gap) = plan.gaps().next() {
+            return self.fail(Notice::new("Nothing was recorded", gap));
+        }
+
+        let path = match &deployment.setup.project().accepted {
+            Some(path) => path.clone(),
+            None => catalog.with_file_name(ACCEPTED_FILE_NAME),
+        };
+        let recorded = write_accepted_lines(&path, catalog, &plan, deployment);
+        self.read_deployment_again();
+
+        let name = self.machine.name_of(&path);
+        match recorded {
+            Ok(0) => self.tell(format!("{name} accepts these changes already")),
+            Ok(lines) => self.tell(format!("Recorded {} in {name}", count(lines, "change", "changes"))),
+            Err(why) => self.fail(Notice::new("Nothing was recorded", why)),
+        }
+    }
+
+    pub(super) fn needs_no_entry(&mut self, pattern: &str) {
+        let edit = ProjectEdit { no_entry: vec![pattern.to_owned()], ..ProjectEdit::default() };
+        if let Some(file) = self.edit_project(&edit) {
+            self.tell(format!("Added {pattern} to no_entry in {file}"));
+        }
+    }
+
+    /// Adds `[[model]]` rows. They describe the deployments, so they hold whether or not the catalog is saved.
+    pub(super) fn record_rows(&mut self, rows: Vec<ModelRow>) {
+        if rows.is_empty() {
+            return;
+        }
+        let names = some_of(rows.iter().map(|row| &row.name), 2);
+        if let Some(file) = self.edit_project(&ProjectEdit { rows, ..ProjectEdit::default() }) {
+            self.tell(format!("Recorded {names} in {file}"));
+        }
+    }
+
+    /// Saves the baseline, release, journals and lists that were chosen in the window. The rest of the file stays.
+    pub(super) fn write_project(&mut self) {
+        let session = self.document.session.clone();
+        let Some(catalog) = &session.path else { return };
+        let project = session.found.setup.project();
+        let mut edit = ProjectEdit {
+            deployed: self.document.baseline.clone(),
+            release: self.release_to_write(project),
+            journals: self.references.journals.clone(),
+            inventories: self.pages.importer.paths(),
+            ..ProjectEdit::default()
+        };
+        let accepted = catalog.with_file_name(ACCEPTED_FILE_NAME);
+        if project.accepted.is_none() && accepted.exists() {
+            edit.accepted = Some(accepted);
+        }
+        if let Some(file) = self.edit_project(&edit) {
+            self.tell(format!("Saved {file}"));
+        }
+    }
+
+    /// Returns the name of the file that was written. If that failed, it shows why and returns `None`.
+    fn edit_project(&mut self, edit: &ProjectEdit) -> Option<Shown> {
+        let written = match &self.document.session.path {
+            Some(catalog) => edit.write(catalog),
+            None => Err(format!("{FILE_NAME} goes beside the catalog, so save that first").into()),
+        };
+        self.read_deployment_again();
+        match written {
+            Ok(path) => Some(self.machine.name_of(&path)),
+            Err(why) => {
+                self.fail(Notice::new(format!("Can't write {FILE_NAME}"), why));
+                None
+            }
+        }
+    }
+
+    /// The version to add to the project's `eigent` list, if it lacks one.
+    fn release_to_write(&self, project: &Project) -> Option<String> {
+        let release = self.release_missing_from(project)?;
+        if let Some(installed) = &self.machine.installation.version
+            && Release::of_version(&installed.text) == Ok(release)
+        {
+            return Some(installed.text.clone());
+        }
+        // A release is named after the oldest version with its rules. For the newest one, nobody may run that.
+        let is_newest = Rules::of(release).upgraded().is_none();
+        Some(if is_newest { "newest" } else { release.version }.to_owned())
+    }
+
+    /// The chosen release if the project doesn't list it, or the installed one if the project lists none.
+    fn release_missing_from(&self, project: &Project) -> Option<Release> {
+        if let Some(chosen) = self.machine.chosen_release() {
+            let is_listed = project.releases.iter().any(|(_, rules)| rules.release() == chosen);
+            return if is_listed { None } else { Some(chosen) };
+        }
+        if !project.releases.is_empty() {
+            return None;
+        }
+        self.machine.installation.release().filter(|release| release.reads_catalogs)
+    }
+}
+
+/// Returns how many lines were added.
+fn write_accepted_lines(
+    path: &Path,
+    catalog: &Path,
+    plan: &Plan,
+    deployment: &Deployment,
+) -> Result<usize, ErrorMessage> {
+    let file = AcceptedFile::new(path, deployment.baseline.past.as_ref())?;
+    let added = file.record(&plan.missing_lines(&file.name_of(catalog)))?;
+    // Nothing would read the file unless `modelcap.toml` names it.
+    if deployment.setup.project().accepted.is_none() {
+        ProjectEdit { accepted: Some(path.to_owned()), ..ProjectEdit::default() }.write(catalog)?;
+    }
+    Ok(added)
+}

@@ -1,0 +1,181 @@
+//! The addresses and keys that the user types into the Verify dialog.
+//!
+//! Deployments from different lists or platforms may be in different accounts, so each gets its own address.
+
+use std::sync::Arc;
+
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
+use crate::system::settings::Endpoint;
+use crate::tools::verify::{ApiKey, KeyError, KeyVariable, TypedTarget};
+use crate::upstream::eigent::{Entry, Scope};
+
+/// A deployment that Verify is to ask.
+#[derive(Clone)]
+// RENAME: DeploymentToVerify
+pub struct Claim {
+    pub scope: Scope,
+    /// The entry to compare the answers with, if the open file has none.
+    pub entry: Option<Arc<Entry>>,
+    /// The list of deployments that it comes from.
+    pub list: Option<ListName>,
+}
+
+impl Claim {
+    pub fn new(scope: Scope, entry: Option<Entry>) -> Self {
+        Self { scope, entry: entry.map(Arc::new), list: None }
+    }
+
+    fn platform(&self) -> &str {
+        let (platform, _) = self.scope.written();
+        platform
+    }
+}
+
+/// Tells one list of deployments from another.
+#[derive(Clone, PartialEq)]
+pub struct ListName {
+    pub label: Shown,
+    /// Empty for a list that was pasted.
+    pub path: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum KeySource {
+    #[default]
+    Typed,
+    /// An environment variable.
+    Variable,
+}
+
+/// The address and key for the deployments of one list, or else of one platform. Only what the user has typed,
+/// now or earlier, ever goes in here.
+#[derive(Default)]
+pub struct TypedEndpoint {
+    pub list: Option<ListName>,
+    pub target: TypedTarget,
+    pub key_source: KeySource,
+    pub key: String,
+    pub key_variable: String,
+    /// Why the key can't be used.
+    pub key_error: Option<Shown>,
+}
+
+impl TypedEndpoint {
+    /// One endpoint for each list and platform among `deployments`, filled in from the `remembered` addresses.
+    pub(super) fn all_for(deployments: &[Claim], remembered: &[Endpoint]) -> Vec<Self> {
+        let mut endpoints: Vec<Self> = Vec::new();
+        for deployment in deployments {
+            if !endpoints.iter().any(|endpoint| endpoint.serves(deployment)) {
+                let target =
+                    TypedTarget { platform: deployment.platform().to_owned(), ..TypedTarget::default() };
+                endpoints.push(Self { list: deployment.list.clone(), target, ..Self::default() });
+            }
+        }
+
+        let platforms: Vec<_> = endpoints.iter().map(|endpoint| endpoint.target.platform.clone()).collect();
+        for endpoint in &mut endpoints {
+            let on_same_platform =
+                platforms.iter().filter(|other| **other == endpoint.target.platform).count();
+            if let Some(earlier) = endpoint.find_remembered(remembered, on_same_platform == 1) {
+                endpoint.recall(earlier);
+            }
+        }
+        endpoints
+    }
+
+    fn find_remembered<'a>(
+        &self,
+        remembered: &'a [Endpoint],
+        is_alone_on_platform: bool,
+    ) -> Option<&'a Endpoint> {
+        let list_path = self.list_path();
+        let on_platform: Vec<_> = remembered
+            .iter()
+            .filter(|earlier| earlier.platform == self.target.platform)
+            .collect();
+
+        if !list_path.is_empty()
+            && let Some(earlier) = on_platform.iter().find(|earlier| earlier.inventory == list_path)
+        {
+            return Some(earlier);
+        }
+        // One account's address must never be offered for another account.
+        if !is_alone_on_platform {
+            return None;
+        }
+        on_platform
+            .into_iter()
+            .find(|earlier| list_path.is_empty() || earlier.inventory.is_empty())
+    }
+
+    /// Empty unless the deployments come from a list in a file.
+    fn list_path(&self) -> &str {
+        match &self.list {
+            Some(list) => &list.path,
+            None => "",
+        }
+    }
+
+    pub(super) fn serves(&self, deployment: &Claim) -> bool {
+        self.target.platform == deployment.platform() && self.list == deployment.list
+    }
+
+    /// The name that tells it from the other endpoints in the dialog.
+    pub fn label(&self) -> Shown {
+        match &self.list {
+            Some(list) => list.label.clone(),
+            None => Shown::name(&self.target.platform),
+        }
+    }
+
+    /// Fills in an address that the user typed earlier.
+    pub fn recall(&mut self, earlier: &Endpoint) {
+        self.target.url = earlier.url.clone();
+        self.target.api_version = earlier.api_version.clone();
+        self.key_variable = earlier.key_variable.clone();
+        self.key_source = if self.key_variable.is_empty() { KeySource::Typed } else { KeySource::Variable };
+
+        // A typed key and the consent to plain http were given for the address that is being replaced.
+        self.key.clear();
+        self.target.allows_http = false;
+    }
+
+    /// What the settings keep of it, which is everything but the key.
+    pub(super) fn to_remember(&self) -> Endpoint {
+        let key_variable = match self.variable() {
+            Some(variable) => variable.shown().to_string(),
+            None => String::new(),
+        };
+        Endpoint {
+            platform: self.target.platform.clone(),
+            url: self.target.url.trim().to_owned(),
+            api_version: self.target.api_version.clone(),
+            key_variable,
+            inventory: self.list_path().to_owned(),
+        }
+    }
+
+    /// The environment variable that holds the key, if the user chose that way and typed a valid name.
+    pub(super) fn variable(&self) -> Option<KeyVariable> {
+        match self.key_source {
+            KeySource::Variable => KeyVariable::new(self.key_variable.trim()),
+            KeySource::Typed => None,
+        }
+    }
+
+    /// `None` if the key's field is empty, since a local server may need no key.
+    pub(super) fn read_key(&self) -> Result<Option<ApiKey>, ErrorMessage> {
+        match self.key_source {
+            KeySource::Typed => match ApiKey::new(&self.key) {
+                Ok(key) => Ok(Some(key)),
+                Err(KeyError::Empty) => Ok(None),
+                Err(error) => Err(ErrorMessage::new(error)),
+            },
+            KeySource::Variable => {
+                let variable = self.variable().ok_or("give the variable's name, not its value")?;
+                Ok(Some(variable.read()?))
+            }
+        }
+    }
+}
