@@ -78,7 +78,12 @@ impl<'a> Withholder<'a> {
             splices.push(Splice::new(token.span.clone(), note.to_text()));
         }
         for (offset, delimiter) in text.match_indices(DELIMITER) {
-            splices.push(Splice::new(offset..offset + delimiter.len(), ESCAPED_DELIMITER));
+            // Of two splices that overlap only one is applied, and that has to be the note.
+            let next_token = withheld.partition_point(|token| token.span.end <= offset);
+            let is_withheld = withheld.get(next_token).is_some_and(|token| token.span.contains(&offset));
+            if !is_withheld {
+                splices.push(Splice::new(offset..offset + delimiter.len(), ESCAPED_DELIMITER));
+            }
         }
         Arc::new(Splice::combined(text, splices).applied_to(text))
     }

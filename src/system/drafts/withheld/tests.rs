@@ -203,3 +203,10 @@ fn a_numbered_note_is_filled_only_while_its_position_holds() {
     assert_eq!(restored.lost_values, 1);
     assert_eq!(restored.versions.saved.matches("team-east").count(), 1);
 }
+
+#[test]
+fn a_credential_that_starts_with_the_delimiter_is_withheld_too() {
+    let edited = with_first_member(OVERRIDE, "\"api_key\": \"\0hunter2-hunter2\"");
+    let draft = draft_of(OVERRIDE, &edited);
+    assert!(!draft.edited.contains("hunter2"), "{:?}", draft.edited);
+}
