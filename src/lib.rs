@@ -1,6 +1,7 @@
-//! Modelcap's two programs. The layers behind them are private; `docs/architecture.md` describes them.
+//! The library behind Modelcap's two programs, the command line and the window. Only their entry points are
+//! public. `docs/architecture.md` describes the layers behind them.
 
-// The engines serve both programs, and the command line alone does not use all of them.
+// Some of the shared code is used only by the window, so it is unused in a build without the window.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
 mod base;
@@ -17,11 +18,12 @@ mod upstream;
 #[doc(hidden)]
 pub mod window;
 
-/// Property tests are quick by default. `MODELCAP_CASES` makes a long run of them.
+/// The random seeds for a property test, one for each case. The default count keeps the tests quick, and the
+/// variable `MODELCAP_CASES` replaces it for a long run.
 #[cfg(test)]
-fn cases(default: u64) -> std::ops::Range<u64> {
-    0..std::env::var("MODELCAP_CASES")
-        .ok()
-        .and_then(|n| n.parse().ok())
-        .unwrap_or(default)
+// RENAME: property_test_seeds
+fn cases(default_count: u64) -> std::ops::Range<u64> {
+    let setting = std::env::var("MODELCAP_CASES").unwrap_or_default();
+    let count = setting.parse().unwrap_or(default_count);
+    0..count
 }

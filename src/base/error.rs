@@ -1,4 +1,4 @@
-//! The error for failures that are only ever shown to the user.
+//! The error type for failures that are only ever shown to the user.
 //!
 //! An error that a caller has to tell apart from others is an enum in its own module.
 
@@ -9,16 +9,17 @@ use serde::Serialize;
 
 use crate::base::redact::{Show, Shown};
 
-/// Why something failed, in lower case and without a full stop. It is masked already.
+/// Why something failed, as a phrase in lower case and without a full stop. Its secrets are masked already.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct ErrorMessage(Shown);
 
 impl ErrorMessage {
+    /// Masks `cause` and puts it on one line.
     pub fn new(cause: impl Display) -> Self {
         Self(Shown::new(cause.to_string()))
     }
 
-    /// "can't read models.json: it is a folder".
+    /// A failure to do something to a file, such as "can't read models.json: it is a folder".
     pub fn cannot(verb: &str, path: &Path, cause: impl Display) -> Self {
         Self::new(cause).for_file(verb, path)
     }
@@ -28,15 +29,18 @@ impl ErrorMessage {
         self.context(format!("can't {verb} {}", path.display()))
     }
 
-    /// Puts `context` and a colon in front.
+    /// Puts `context` and a colon in front. It is masked by itself, so a name like `team-key` at its end
+    /// doesn't make the next word look like a secret.
     pub fn context(self, context: impl Show) -> Self {
         Self(Shown::labelled(context, self.0))
     }
 
+    /// Appends our own words, which have to bring their own space or punctuation.
     pub fn followed_by(self, words: &'static str) -> Self {
         Self(self.0 + words)
     }
 
+    /// The message with a capital letter and a full stop.
     pub fn to_sentence(&self) -> Shown {
         self.0.clone().into_sentence()
     }

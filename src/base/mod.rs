@@ -1,4 +1,4 @@
-//! Tools that know nothing of Eigent.
+//! General tools for text, JSON, masking, errors and reports. Nothing here knows about Eigent or catalogs.
 
 pub mod error;
 pub mod json;

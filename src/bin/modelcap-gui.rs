@@ -1,3 +1,5 @@
+//! The program that opens Modelcap's window.
+
 // Without this, Windows opens a console beside the window.
 #![windows_subsystem = "windows"]
 

@@ -1,4 +1,7 @@
-// A large catalog is many small allocations, and the system's allocator spends a quarter of a run on them.
+//! Modelcap's command-line program.
+
+// A large catalog takes many small allocations. With the system's allocator, they cost a quarter of the run
+// time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

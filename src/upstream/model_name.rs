@@ -1,65 +1,94 @@
-//! The one reader of model names: what stands around the model in one, and what it says of the model.
+//! Reads model names. Hosts put routes, regions, owners, dates and tags around a model's own name, and the
+//! functions here take those off. They also tell what a name says about its model, such as whether it can
+//! chat.
 
-/// What follows a provider in one of LiteLLM's ids, without the regions and routes in front of the name.
+/// Removes the regions and routes that one of LiteLLM's ids has between its provider and its model.
+/// For example, `eu/responses/gpt-5` becomes `gpt-5`.
 pub fn without_route(mut name: &str) -> &str {
     const ROUTES: [&str; 7] =
         ["chat_completions", "responses", "converse", "converse_like", "invoke", "o_series", "gpt5_series"];
-    while let Some((_, rest)) = name
-        .split_once('/')
-        .filter(|(first, _)| is_region(first) || ROUTES.contains(first))
+
+    while let Some((first, rest)) = name.split_once('/')
+        && (is_region(first) || ROUTES.contains(&first))
     {
         name = rest;
     }
     name
 }
 
-fn is_region(segment: &str) -> bool {
-    const NAMED: [&str; 10] =
+/// Whether a part of a name is a region, such as `eu` or AWS's `us-east-1`.
+fn is_region(part: &str) -> bool {
+    const NAMED_REGIONS: [&str; 10] =
         ["us", "eu", "au", "jp", "ca", "us-gov", "apac", "global", "global-standard", "*"];
-    let area = segment.split('-').next().unwrap_or_default();
-    let is_aws = matches!(area, "us" | "eu" | "ap" | "sa" | "ca" | "il" | "me" | "af" | "mx")
-        && segment.ends_with(|c: char| c.is_ascii_digit());
-    is_aws || NAMED.contains(&segment)
+    const AWS_AREAS: [&str; 9] = ["us", "eu", "ap", "sa", "ca", "il", "me", "af", "mx"];
+
+    let area = part.split('-').next().unwrap_or_default();
+    let is_aws_region = AWS_AREAS.contains(&area) && part.ends_with(|c: char| c.is_ascii_digit());
+    is_aws_region || NAMED_REGIONS.contains(&part)
 }
 
-/// A provider echoes `gpt-5-2025-08-07` when it was asked for `gpt-5`.
+/// Removes a date from the end of a name. A provider answers as `gpt-5-2025-08-07` when it was asked for
+/// `gpt-5`.
+// RENAME: without_date
 pub fn undated(name: &str) -> &str {
-    for shape in ["-0000-00-00", "-00000000"] {
-        let Some((stem, end)) = name.split_at_checked(name.len().saturating_sub(shape.len())) else {
-            continue;
-        };
-        let digits_as_zero = end.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
-        if digits_as_zero.eq(shape.bytes()) {
+    /// The ways to write a date, with `0` for any digit.
+    const DATE_SHAPES: [&str; 2] = ["-0000-00-00", "-00000000"];
+
+    for shape in DATE_SHAPES {
+        let date_start = name.len().saturating_sub(shape.len());
+        let Some((stem, ending)) = name.split_at_checked(date_start) else { continue };
+        let ending_shape = ending.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
+        if ending_shape.eq(shape.bytes()) {
             return stem;
         }
     }
     name
 }
 
-/// In lower case, and without what a host adds: an owner, a region, a version, a tag, a fine-tune's id or a date.
+/// The model's own name in lower case, without what a host adds to it: an owner, a region, a version, a tag,
+/// a fine-tune's id or a date. For example, `OpenAI/GPT-5-2025-08-07` becomes `gpt-5`.
 pub fn plain_spelling(name: &str) -> String {
     let name = without_owner(name.trim()).to_lowercase();
+    // Most names have none of the punctuation that the other additions need.
     if !name.contains(['.', ':', '@']) {
         return undated(&name).to_owned();
     }
-    let name = without_bedrocks_parts(without_fine_tune(&name));
-    let name = name.split_once('@').map_or(name, |(name, _vertex_version)| name);
+
+    let name = without_fine_tune(&name);
+    let name = without_bedrock_parts(name);
+    // Vertex AI writes a version after an `@`.
+    let name = part_before(name, "@");
     match name.split_once(':') {
-        Some((name, tag)) => with_tag(undated(name), tag),
+        Some((name, tag)) => with_size_from_tag(undated(name), tag),
         None => undated(name).to_owned(),
     }
 }
 
-/// OpenAI writes `ft:gpt-4o:acme::id`, and Azure `gpt-4o.ft-id`.
-fn without_fine_tune(name: &str) -> &str {
-    match name.strip_prefix("ft:") {
-        Some(rest) => rest.split_once(':').map_or(rest, |(base, _)| base),
-        None => name.split_once(".ft-").map_or(name, |(base, _)| base),
+/// The text before the first `separator`, or all of it if there is none.
+fn part_before<'a>(text: &'a str, separator: &str) -> &'a str {
+    match text.split_once(separator) {
+        Some((before, _)) => before,
+        None => text,
     }
 }
 
-/// Bedrock writes `us.anthropic.claude-opus-4-6-v1`, or ends a name in `-v1:0` or `-1:0`.
-fn without_bedrocks_parts(name: &str) -> &str {
+/// Removes everything up to the last slash, such as the `meta-llama/` of `meta-llama/Llama-4`.
+fn without_owner(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+/// The model that a fine-tune was made from. OpenAI writes `ft:gpt-4o:acme::id`, and Azure writes
+/// `gpt-4o.ft-id`.
+fn without_fine_tune(name: &str) -> &str {
+    match name.strip_prefix("ft:") {
+        Some(rest) => part_before(rest, ":"),
+        None => part_before(name, ".ft-"),
+    }
+}
+
+/// Removes the region, maker and version that Bedrock adds, as in `us.anthropic.claude-opus-4-6-v1`. The
+/// version may also be written `-v1:0` or `-1:0`.
+fn without_bedrock_parts(name: &str) -> &str {
     const MAKERS: [&str; 13] = [
         "openai",
         "anthropic",
@@ -75,90 +104,132 @@ fn without_bedrocks_parts(name: &str) -> &str {
         "moonshot",
         "moonshotai",
     ];
-    let mut rest = name;
-    while let Some((first, after)) = rest.split_once('.')
+
+    let mut model = name;
+    while let Some((first, rest)) = model.split_once('.')
         && (is_region(first) || MAKERS.contains(&first))
     {
-        rest = after;
+        model = rest;
     }
-    let Some((stem, end)) = rest.rsplit_once('-') else { return rest };
-    let is_digit = |part: &str| matches!(part.as_bytes(), [b'0'..=b'9']);
-    let is_version = match end.trim_start_matches('v').split_once(':') {
-        Some((major, minor)) => is_digit(major) && is_digit(minor),
-        // Without Bedrock's maker in front, it is part of a name such as `deepseek-v3`.
-        None => rest != name && end.strip_prefix('v').is_some_and(is_digit),
+    let had_bedrock_prefix = model != name;
+
+    let Some((stem, ending)) = model.rsplit_once('-') else { return model };
+    let is_version = match ending.trim_start_matches('v').split_once(':') {
+        Some((major, minor)) => is_one_digit(major) && is_one_digit(minor),
+        // Without Bedrock's prefix, an ending like `-v3` is part of the name, as in `deepseek-v3`.
+        None => had_bedrock_prefix && ending.strip_prefix('v').is_some_and(is_one_digit),
     };
-    if is_version { stem } else { rest }
+    if is_version { stem } else { model }
 }
 
-/// Ollama's `gpt-oss:20b` is `gpt-oss-20b`. Other tags only say how the same model is served.
-fn with_tag(name: &str, tag: &str) -> String {
-    const SAME_MODEL: [&str; 7] = ["latest", "cloud", "free", "nitro", "floor", "online", "exacto"];
-    let size = tag.split_once('-').map_or(tag, |(size, _quantisation)| size);
-    if SAME_MODEL.contains(&tag) { name.to_owned() } else { format!("{name}-{size}") }
+fn is_one_digit(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'..=b'9'])
 }
 
-/// `(5, 4)` for the plain spelling `gpt-5.4-mini`. Azure's `gpt-35-turbo` has none.
+/// Adds the size in a tag to the name, so that Ollama's `gpt-oss:20b` becomes `gpt-oss-20b`.
+fn with_size_from_tag(name: &str, tag: &str) -> String {
+    /// Tags that only say how the same model is served.
+    const SERVING_TAGS: [&str; 7] = ["latest", "cloud", "free", "nitro", "floor", "online", "exacto"];
+
+    if SERVING_TAGS.contains(&tag) {
+        return name.to_owned();
+    }
+    // A quantisation may follow the size, as in `20b-q4`.
+    let size = part_before(tag, "-");
+    format!("{name}-{size}")
+}
+
+/// The major and minor version in a GPT model's [`plain_spelling`], such as `(5, 4)` for `gpt-5.4-mini`.
 pub fn gpt_version(name: &str) -> Option<(u8, u8)> {
-    let version = name.strip_prefix("gpt-")?.split('-').next()?;
+    let version = part_before(name.strip_prefix("gpt-")?, "-");
     let (major, minor) = version.split_once('.').unwrap_or((version, "0"));
+    // Azure's `gpt-35-turbo` isn't version 35.
     if major.len() > 1 {
         return None;
     }
     Some((major.parse().ok()?, minor.parse().ok()?))
 }
 
-fn without_owner(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or(name)
-}
-
-/// Whether a normalised name seems to be a deployment of `base`: `acme-gpt-6-luna` of `gpt-6-luna`, but not `gpt-5.4`
-/// of `gpt-5`, nor `ratio3` of `o3`.
+/// Whether a name in lower case has the model `base` in it as whole words, and so seems to be a deployment of
+/// it. `acme-gpt-6-luna` has `gpt-6-luna` in it, but `gpt-5.4` doesn't have `gpt-5`, and `ratio3` doesn't
+/// have `o3`.
+// RENAME: contains_base_name
 pub fn names_base(name: &str, base: &str) -> bool {
-    let stands_alone = |(at, _): (usize, &str)| {
-        !name[..at].ends_with(char::is_alphanumeric)
-            && !name[at + base.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '.')
-    };
-    base.len() > 1 && name.match_indices(base).any(stands_alone)
+    if base.len() <= 1 {
+        return false;
+    }
+    for (start, _) in name.match_indices(base) {
+        let before = &name[..start];
+        let after = &name[start + base.len()..];
+        let starts_word = !before.ends_with(char::is_alphanumeric);
+        let ends_word = !after.starts_with(|c: char| c.is_alphanumeric() || c == '.');
+        if starts_word && ends_word {
+            return true;
+        }
+    }
+    false
 }
 
-/// For embeddings, speech, pictures and the like, where nothing but the name says what a model is for.
+/// Whether the name is that of a model for embeddings, speech, pictures or the like. This is for cases where
+/// nothing but the name says what a model is for.
+// RENAME: is_non_chat_model
 pub fn is_no_chat_model(name: &str) -> bool {
-    const WORDS: &str = "embed embedding embeddings rerank reranker whisper tts transcribe moderation realtime \
-        dall-e gpt-image chatgpt-image sora-2 davinci-002 davinci-003 babbage-002 turbo-instruct veo imagen voyage sora flux flash-image pro-image";
-    has_word(name, WORDS)
+    #[rustfmt::skip]
+    const NON_CHAT_WORDS: &[&str] = &[
+        // Search and moderation.
+        "embed", "embedding", "embeddings", "voyage", "rerank", "reranker", "moderation",
+        // Speech.
+        "whisper", "tts", "transcribe", "realtime",
+        // Pictures and video.
+        "dall-e", "gpt-image", "chatgpt-image", "flash-image", "pro-image", "imagen", "flux",
+        "sora", "sora-2", "veo",
+        // Plain completion of text.
+        "davinci-002", "davinci-003", "babbage-002", "turbo-instruct",
+    ];
+
+    // With a hyphen on both sides of every word, only whole words match: `pittsburgh` has no `tts`.
+    let hyphenated = name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+    let padded = format!("-{hyphenated}-");
+    NON_CHAT_WORDS.iter().any(|word| padded.contains(&format!("-{word}-")))
 }
 
-/// For a normalised name.
+/// Whether a name in lower case is that of one of OpenAI's models, other than the open `gpt-oss`.
+// RENAME: is_openai_model
 pub fn is_openais(name: &str) -> bool {
-    ["gpt-", "o1", "o3", "o4", "codex"].iter().any(|start| name.starts_with(start))
-        && !name.starts_with("gpt-oss")
+    const PREFIXES: [&str; 5] = ["gpt-", "o1", "o3", "o4", "codex"];
+    PREFIXES.iter().any(|prefix| name.starts_with(prefix)) && !name.starts_with("gpt-oss")
 }
 
-/// Only whole words count: `pittsburgh` has no `tts`.
-fn has_word(name: &str, words: &str) -> bool {
-    let parted =
-        format!("-{}-", name.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
-    words.split(' ').any(|word| parted.contains(&format!("-{word}-")))
-}
+/// The message for a model whose name [`is_home_path`].
+// RENAME: HOME_PATH_MESSAGE
+pub const HOME_PATH: &str = "Eigent rejects a model whose name has a path in a home folder. \
+    Serve it under another name, with --served-model-name in vLLM or --alias in llama.cpp.";
 
-/// Why Eigent refuses a model for which [`is_home_path`] holds.
-pub const HOME_PATH: &str = "Eigent rejects a model whose name has a path in a home folder. Serve it under another \
-    name, with --served-model-name in vLLM or --alias in llama.cpp.";
-
+/// Whether a name holds a path in someone's home folder, such as `/home/ann/qwen.gguf`. Eigent rejects such a
+/// name.
 pub fn is_home_path(name: &str) -> bool {
     if !name.contains(['/', '\\']) {
         return false;
     }
     let name = name.to_lowercase();
-    let is_someones = |start: &str, separator: char| {
-        name.match_indices(start)
-            .filter_map(|(at, _)| name[at + start.len()..].split_once(separator))
-            .any(|(user, _)| !["", "shared", "public", "node"].contains(&user))
-    };
     name.contains("~/")
         || name.contains("~\\")
-        || is_someones("/home/", '/')
-        || is_someones("/users/", '/')
-        || is_someones(":\\users\\", '\\')
+        || has_user_folder(&name, "/home/", '/')
+        || has_user_folder(&name, "/users/", '/')
+        || has_user_folder(&name, ":\\users\\", '\\')
+}
+
+/// Whether `path` has the folder `parent`, followed by a user's name and a `separator`.
+fn has_user_folder(path: &str, parent: &str, separator: char) -> bool {
+    /// Folders that Eigent doesn't count as someone's home.
+    const SHARED_FOLDERS: [&str; 3] = ["shared", "public", "node"];
+
+    for (start, _) in path.match_indices(parent) {
+        let after_parent = &path[start + parent.len()..];
+        let Some((user, _)) = after_parent.split_once(separator) else { continue };
+        if !user.is_empty() && !SHARED_FOLDERS.contains(&user) {
+            return true;
+        }
+    }
+    false
 }

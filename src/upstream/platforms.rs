@@ -1,93 +1,121 @@
-//! One row for each platform: what Eigent, CAMEL, Deuz and the public lists call it, and which client serves it.
+//! The table of platforms, and the ways to look one up.
+//!
+//! A platform is whose API serves a model, such as `openai` or `azure`. Its row says what Eigent, the Deuz
+//! SDK and the public lists of models call it, and which client of the CAMEL library sends Eigent's requests
+//! to it. Some platforms are aliases, whose name Eigent replaces with another before it looks for an entry or
+//! a client.
 
-/// CAMEL's clients, in groups that behave alike.
+/// CAMEL's clients, in groups that behave alike. `api_mode` is the argument with which Eigent asks a client
+/// for Chat Completions or Responses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Client {
-    /// OpenAI's own, which removes sampling settings for the o-series.
+    /// OpenAI's own client, which removes sampling settings for the o-series.
     OpenAi,
     Azure,
-    /// OpenAI's SDK on both interfaces.
+    /// Uses OpenAI's SDK, for both Chat Completions and Responses.
     Compatible,
     /// Takes an `api_mode`, but always calls Chat Completions.
     AlwaysChat,
-    /// As [`Self::AlwaysChat`], and it moves `thinking` into `extra_body`.
+    /// Behaves like [`Self::AlwaysChat`], and moves `thinking` into `extra_body`.
     DeepSeek,
-    /// Calls Chat Completions, and cannot be made with any `api_mode`.
+    /// Calls Chat Completions, and fails if it is given any `api_mode`.
     ChatOnly,
     Anthropic,
     Mistral,
+    /// Calls the Converse API of AWS Bedrock.
     Converse,
-    /// CAMEL has a client, but what it does is not established.
+    /// CAMEL has a client, but we haven't seen what it sends.
     Untried,
     /// CAMEL has no client of this name.
     Unknown,
 }
 
+impl Client {
+    /// The client for a platform. The name must match exactly, because CAMEL neither trims nor lowercases it.
+    // RENAME: of_platform
+    pub fn of(platform: &str) -> Self {
+        match find_by_name(platform) {
+            Some(row) => row.client,
+            None => Self::Unknown,
+        }
+    }
+}
+
+/// The platform for any server with an API like OpenAI's.
 pub const COMPATIBLE: &str = "openai-compatible-model";
 
-/// Said wherever an Azure name is typed.
+/// The hint that is shown wherever the name of a model on Azure is typed.
+// RENAME: AZURE_NAME_HINT
 pub const AZURE_NAME: &str =
     "On Azure, the name must match Model Type in Eigent's settings, not Deployment Name.";
 
+/// One row of the table.
 #[derive(Clone, Copy, Debug)]
 pub struct Platform {
-    /// What a request carries.
+    /// The name that a request carries.
     pub name: &'static str,
-    /// What Eigent's settings show, if they offer it.
+    /// The name that Eigent's settings show, if they offer this platform.
     pub label: Option<&'static str>,
-    /// The name that Eigent puts in its place before it looks for an entry or a client.
+    /// If this is an alias, the name that Eigent puts in its place.
     pub becomes: Option<&'static str>,
     client: Client,
-    /// Deuz's provider id, where that is another.
-    deuz: Option<&'static str>,
-    /// The providers of LiteLLM and models.dev that it stands for.
+    /// Deuz's id for the provider, if it differs from `name`.
+    deuz_provider: Option<&'static str>,
+    /// What the public lists, LiteLLM and models.dev, call the provider.
     listed_as: &'static [&'static str],
-    /// What other tools call it. These are only suggested.
+    /// Names from other tools that people type by mistake. They are used only to suggest this platform.
     mistaken_as: &'static [&'static str],
-    /// Its server keeps no responses, so a task on Responses is lost after its first tool call.
+    /// Whether the server keeps no responses. A task on Responses is then lost after its first tool call.
     forgets_responses: bool,
 }
 
+/// Starts the row of an ordinary platform.
 const fn row(name: &'static str, client: Client) -> Platform {
     Platform {
         name,
         label: None,
         becomes: None,
         client,
-        deuz: None,
+        deuz_provider: None,
         listed_as: &[],
         mistaken_as: &[],
         forgets_responses: false,
     }
 }
 
+/// Starts the row of an alias. CAMEL usually has no client under an alias's own name.
 const fn alias_of(name: &'static str, becomes: &'static str) -> Platform {
     Platform { becomes: Some(becomes), ..row(name, Client::Unknown) }
 }
 
+/// Each of these fills in one more field of a row.
 impl Platform {
     const fn offered(self, label: &'static str) -> Self {
         Self { label: Some(label), ..self }
     }
 
+    const fn with_client(self, client: Client) -> Self {
+        Self { client, ..self }
+    }
+
     const fn deuz(self, provider: &'static str) -> Self {
-        Self { deuz: Some(provider), ..self }
+        Self { deuz_provider: Some(provider), ..self }
     }
 
     const fn listed(self, listed_as: &'static [&'static str]) -> Self {
         Self { listed_as, ..self }
     }
 
-    const fn forgetful(self) -> Self {
-        Self { forgets_responses: true, ..self }
-    }
-
     const fn mistaken(self, mistaken_as: &'static [&'static str]) -> Self {
         Self { mistaken_as, ..self }
     }
+
+    const fn stateless(self) -> Self {
+        Self { forgets_responses: true, ..self }
+    }
 }
 
-/// Those that Eigent's settings offer come first, in the order in which they are suggested.
+/// The platforms that Eigent's settings offer come first, in the order in which they are suggested.
 #[rustfmt::skip]
 const ROWS: &[Platform] = &[
     row("openai", Client::OpenAi).offered("OpenAI").listed(&["openai"]),
@@ -97,7 +125,7 @@ const ROWS: &[Platform] = &[
     row("gemini", Client::AlwaysChat).offered("Gemini").deuz("google").listed(&["gemini", "google"])
         .mistaken(&["google-ai", "vertex", "vertex-ai"]),
     row(COMPATIBLE, Client::Compatible).offered("OpenAI Compatible").mistaken(&["litellm-proxy"]),
-    row("openrouter", Client::Compatible).offered("OpenRouter").listed(&["openrouter"]).forgetful(),
+    row("openrouter", Client::Compatible).offered("OpenRouter").listed(&["openrouter"]).stateless(),
     row("aws-bedrock", Client::Compatible).offered("AWS Bedrock").deuz("bedrock").listed(&["bedrock"])
         .mistaken(&["aws", "amazon-bedrock"]),
     row("aws-bedrock-converse", Client::Converse).offered("AWS Bedrock Converse").deuz("bedrock")
@@ -110,135 +138,179 @@ const ROWS: &[Platform] = &[
     alias_of("ModelArk", COMPATIBLE).offered("ModelArk"),
     row("moonshot", Client::AlwaysChat).offered("Moonshot").listed(&["moonshot", "moonshotai"])
         .mistaken(&["kimi"]),
-    Platform { client: Client::Compatible, ..alias_of("orcarouter", COMPATIBLE).offered("OrcaRouter") },
+    alias_of("orcarouter", COMPATIBLE).with_client(Client::Compatible).offered("OrcaRouter"),
     row("samba-nova", Client::ChatOnly).offered("SambaNova").deuz("sambanova").listed(&["sambanova"]),
     row("tongyi-qianwen", Client::Compatible).offered("Qwen").deuz("qwen").listed(&["dashscope", "alibaba"]),
     alias_of("z.ai", "zhipuai").offered("Z.ai").deuz("glm"),
-    row("ollama", Client::Compatible).offered("Ollama").listed(&["ollama", "ollama_chat"]).forgetful(),
-    row("vllm", Client::Compatible).offered("vLLM").listed(&["vllm", "hosted_vllm"]).forgetful(),
+    row("ollama", Client::Compatible).offered("Ollama").listed(&["ollama", "ollama_chat"]).stateless(),
+    row("vllm", Client::Compatible).offered("vLLM").listed(&["vllm", "hosted_vllm"]).stateless(),
     row("sglang", Client::ChatOnly).offered("SGLang").listed(&["sglang"]),
     row("lmstudio", Client::Compatible).offered("LM Studio").listed(&["lmstudio", "lm_studio"]),
     alias_of("ant-ling", COMPATIBLE),
     alias_of("apple-intelligence", COMPATIBLE),
     alias_of("llama.cpp", COMPATIBLE),
     alias_of("meta", COMPATIBLE),
-    Platform { client: Client::Compatible, ..alias_of("nebius", COMPATIBLE) },
+    alias_of("nebius", COMPATIBLE).with_client(Client::Compatible),
     row("zhipuai", Client::Compatible).deuz("glm").listed(&["zhipuai", "zai"]).mistaken(&["glm"]),
     row("qianfan", Client::Compatible).listed(&["qianfan"]).mistaken(&["baidu"]),
     row("together", Client::Compatible).mistaken(&["together-ai"]),
 ];
 
+/// CAMEL's other platforms with a [`Client::Compatible`]. Nothing else is known about them.
+#[rustfmt::skip]
+const OTHER_COMPATIBLE_PLATFORMS: &[&str] = &[
+    "aihubmix", "aiml", "amd", "atlascloud", "avian", "cerebras", "cometapi", "crynux", "groq", "lingyiwanwu",
+    "modelscope", "netmind", "novita", "nvidia", "ppio", "siliconflow", "volcano",
+];
+
+/// CAMEL's platforms with a [`Client::Untried`].
+const UNTRIED_PLATFORMS: &[&str] =
+    &["cohere", "function-gemma", "internlm", "litellm", "reka", "watsonx", "xai"];
+
+/// Every platform that Eigent or CAMEL knows, aliases included.
+pub fn all() -> impl Iterator<Item = Platform> {
+    let compatible = OTHER_COMPATIBLE_PLATFORMS.iter().map(|name| row(name, Client::Compatible));
+    let untried = UNTRIED_PLATFORMS.iter().map(|name| row(name, Client::Untried));
+    ROWS.iter().copied().chain(compatible).chain(untried)
+}
+
+fn find_by_name(name: &str) -> Option<Platform> {
+    all().find(|platform| platform.name == name)
+}
+
+/// Whether the platform's server keeps no responses, so that a task on Responses is lost after its first tool
+/// call.
 pub fn forgets_responses(platform: &str) -> bool {
     ROWS.iter().any(|row| row.name == platform && row.forgets_responses)
 }
 
-/// CAMEL's other platforms, of which nothing is known but the client.
-const OTHERS: [(Client, &str); 2] = [
-    (
-        Client::Compatible,
-        "aihubmix aiml amd atlascloud avian cerebras cometapi crynux groq lingyiwanwu modelscope netmind \
-         novita nvidia ppio siliconflow volcano",
-    ),
-    (Client::Untried, "cohere function-gemma internlm litellm reka watsonx xai"),
-];
-
-pub fn all() -> impl Iterator<Item = Platform> {
-    let others = OTHERS
-        .into_iter()
-        .flat_map(|(client, names)| names.split(' ').map(move |name| row(name, client)));
-    ROWS.iter().copied().chain(others)
-}
-
-fn named(name: &str) -> Option<Platform> {
-    all().find(|platform| platform.name == name)
-}
-
-impl Client {
-    /// CAMEL neither trims nor lowercases the name.
-    pub fn of(platform: &str) -> Self {
-        named(platform).map_or(Self::Unknown, |platform| platform.client)
-    }
-}
-
-/// A request's platform after aliasing. The match is exact, before any trimming. Entries are never aliased.
+/// A request's platform after Eigent has replaced an alias. The name must match exactly, before any trimming.
+/// Eigent never does this to the platform of an entry.
+// RENAME: resolve_alias
 pub fn alias(platform: &str) -> &str {
-    named(platform).and_then(|platform| platform.becomes).unwrap_or(platform)
+    find_by_name(platform).and_then(|row| row.becomes).unwrap_or(platform)
 }
 
-/// The alias that an entry names in any case, with the name that it becomes. No request reaches such an entry.
+/// If an entry's platform is an alias, in any case, returns the alias and the name that it becomes. No
+/// request reaches such an entry.
+// RENAME: find_alias
 pub fn as_alias(platform: &str) -> Option<(&'static str, &'static str)> {
-    let mut aliases = ROWS.iter().filter_map(|row| Some((row.name, row.becomes?)));
-    aliases.find(|(name, _)| name.eq_ignore_ascii_case(platform))
+    for row in ROWS {
+        if let Some(becomes) = row.becomes
+            && row.name.eq_ignore_ascii_case(platform)
+        {
+            return Some((row.name, becomes));
+        }
+    }
+    None
 }
 
-/// What Eigent's settings call a platform, given by its name before or after aliasing.
+/// What Eigent's settings call a platform. One that they offer only through an alias gets that alias's label.
 pub fn label(platform: &str) -> Option<&'static str> {
-    named(platform)?
-        .label
-        .or_else(|| ROWS.iter().find(|row| row.becomes == Some(platform))?.label)
+    let row = find_by_name(platform)?;
+    if row.label.is_some() {
+        return row.label;
+    }
+    let alias_row = ROWS.iter().find(|other| other.becomes == Some(platform))?;
+    alias_row.label
 }
 
-/// The platform for a provider of the public lists.
+/// The platform for a provider in LiteLLM or models.dev.
+// RENAME: from_listed_provider
 pub fn of_listed(provider: &str) -> Option<&'static str> {
     ROWS.iter().find(|row| row.listed_as.contains(&provider)).map(|row| row.name)
 }
 
-/// Deuz's provider id for a platform, which is in lower case.
+/// Deuz's provider id for a platform, whose name must be in lower case.
+// RENAME: to_deuz_provider
 pub fn in_deuz(platform: &str) -> &str {
-    named(platform).and_then(|platform| platform.deuz).unwrap_or(platform)
+    find_by_name(platform).and_then(|row| row.deuz_provider).unwrap_or(platform)
 }
 
+/// The platform for one of Deuz's provider ids. An alias is chosen only if no other platform has that id.
+// RENAME: from_deuz_provider
 pub fn of_deuz(provider: &str) -> &str {
-    let rows = ROWS.iter().filter(|row| row.deuz == Some(provider));
-    rows.min_by_key(|row| row.becomes.is_some()).map_or(provider, |row| row.name)
+    let has_id = |row: &Platform| row.deuz_provider == Some(provider);
+    if let Some(row) = ROWS.iter().find(|row| has_id(row) && row.becomes.is_none()) {
+        return row.name;
+    }
+    match ROWS.iter().find(|row| has_id(row)) {
+        Some(alias_row) => alias_row.name,
+        None => provider,
+    }
 }
 
-/// The platform that an unknown name was probably meant to be, as an entry must have it.
-pub fn nearest_platform(name: &str) -> Option<&'static str> {
-    /// No platform's name is near this long, and the distance is quadratic.
-    const LONGEST: usize = 40;
-    let letters = |name: &str| -> String {
-        name.chars()
-            .filter(|c| c.is_alphanumeric())
-            .take(LONGEST)
-            .map(|c| c.to_ascii_lowercase())
-            .collect()
-    };
-    let typed = letters(name);
-    // Two edits would turn any short name into any other.
-    let allowed = (typed.len() / 3).min(2);
-    let distance = |row: Platform| {
-        let spellings = [row.name]
-            .into_iter()
-            .chain(row.label)
-            .chain([row.mistaken_as, row.listed_as].concat());
-        let edits = spellings
-            .map(|spelling| strsim::osa_distance(&typed, &letters(spelling)))
-            .min()?;
-        (edits <= allowed).then_some((edits, alias(row.name)))
-    };
-    all()
-        .filter_map(distance)
-        .min_by_key(|(edits, _)| *edits)
-        .map(|(_, platform)| platform)
-}
-
-/// The platform whose client is in CAMEL's file `{name}_model.py`.
-pub fn of_camel_module(name: &str) -> Option<&'static str> {
-    let name = name.replace('_', "-");
-    let odd = [("openai-compatible", COMPATIBLE), ("qwen", "tongyi-qianwen"), ("samba", "samba-nova")];
-    odd.into_iter()
-        .find(|(module, _)| *module == name)
-        .map(|(_, platform)| platform)
-        .or_else(|| nearest_platform(&name))
+/// The platform whose client is in CAMEL's file `{module}_model.py`.
+// RENAME: from_camel_module
+pub fn of_camel_module(module: &str) -> Option<&'static str> {
+    let name = module.replace('_', "-");
+    match name.as_str() {
+        "openai-compatible" => Some(COMPATIBLE),
+        "qwen" => Some("tongyi-qianwen"),
+        "samba" => Some("samba-nova"),
+        _ => nearest_platform(&name),
+    }
 }
 
 /// The platform that a person means by its name or its label, in any case.
+// RENAME: from_name_or_label
 pub fn spoken(words: &str) -> Option<&'static str> {
     let words = words.trim().to_lowercase();
-    let is_meant =
-        |row: &Platform| row.name == words || row.label.is_some_and(|label| label.to_lowercase() == words);
-    (words == "azure openai")
-        .then_some("azure")
-        .or_else(|| all().find(is_meant).map(|row| row.name))
+    if words == "azure openai" {
+        return Some("azure");
+    }
+    for platform in all() {
+        if platform.name == words || platform.label.is_some_and(|label| label.to_lowercase() == words) {
+            return Some(platform.name);
+        }
+    }
+    None
+}
+
+/// The platform that an unknown name was probably meant to be. The result is never an alias, so an entry can
+/// use it. Of two that are equally near, the earlier in the table wins.
+pub fn nearest_platform(name: &str) -> Option<&'static str> {
+    const MAX_EDITS: usize = 2;
+    /// A short name is allowed fewer edits, because two would turn it into any other.
+    const BYTES_PER_EDIT: usize = 3;
+
+    let typed = letters_and_digits(name);
+    let allowed_edits = (typed.len() / BYTES_PER_EDIT).min(MAX_EDITS);
+
+    let mut nearest = None;
+    let mut fewest_edits = usize::MAX;
+    for platform in all() {
+        for spelling in platform.spellings() {
+            let edits = strsim::osa_distance(&typed, &letters_and_digits(spelling));
+            if edits <= allowed_edits && edits < fewest_edits {
+                nearest = Some(platform.name);
+                fewest_edits = edits;
+            }
+        }
+    }
+    nearest.map(alias)
+}
+
+impl Platform {
+    /// Every name by which someone might mean this platform.
+    fn spellings(&self) -> Vec<&'static str> {
+        let mut spellings = vec![self.name];
+        if let Some(label) = self.label {
+            spellings.push(label);
+        }
+        spellings.extend(self.mistaken_as);
+        spellings.extend(self.listed_as);
+        spellings
+    }
+}
+
+/// A name in lower case and without its punctuation, for comparing spellings.
+fn letters_and_digits(name: &str) -> String {
+    /// No platform's name is near this long, and the time to compare two names grows with both their lengths.
+    const MAX_CHARS: usize = 40;
+    name.chars()
+        .filter(|c| c.is_alphanumeric())
+        .take(MAX_CHARS)
+        .map(|c| c.to_ascii_lowercase())
+        .collect()
 }

@@ -1,76 +1,97 @@
-//! A text without the long runs of list items that are known to be well-formed.
+//! Shortens a large, broken text so that its syntax faults can be found quickly.
 //!
-//! Whatever is wrong with the whole is wrong with this in the same way, and this is usually a few lines.
+//! Of each run of list items that are known to be well-formed, only the first two are kept. The result is
+//! usually a few lines long, and has the same faults as the whole text.
 
 use std::ops::Range;
 
-use super::{Fault, Splice, TokenKind, faults, tokens};
+use super::diagnose::faults;
+use super::fault::Fault;
+use super::lex::{JSON_SPACE, TokenKind, tokens};
 
+/// A shortened text that remembers what was cut out of its source.
 pub struct Abridged {
     pub text: String,
+    /// The cuts, in ascending order.
     cuts: Vec<Cut>,
 }
 
+/// A place where items were taken out.
 struct Cut {
-    /// In the abridged text.
-    at: usize,
-    /// The bytes that this cut and the earlier ones took out.
-    removed: usize,
+    /// The offset in the abridged text, just after the closing brace of the last item that was kept.
+    offset: usize,
+    /// How many bytes this cut and all earlier ones took out.
+    total_removed: usize,
 }
 
 impl Abridged {
-    /// `objects` are the ascending spans of well-formed objects.
+    /// `objects` are the spans of well-formed objects in `source`, in ascending order.
     pub fn new(source: &str, objects: &[Range<usize>]) -> Self {
-        let follows = |a: &Range<usize>, b: &Range<usize>| {
-            let gap = source.get(a.end..b.start).unwrap_or_default();
-            gap.trim_matches([' ', '\t', '\r', '\n']) == ","
-        };
-        let (mut text, mut cuts, mut done) = (String::new(), Vec::new(), 0);
-        // Two items stay, since only a list takes a second one.
-        for run in objects.chunk_by(follows) {
+        let mut text = String::new();
+        let mut cuts = Vec::new();
+        let mut read_until = 0;
+        for run in objects.chunk_by(|first, second| are_neighbours(source, first, second)) {
+            // Two items stay, because only a list allows a second one. Anywhere else it is a fault to be
+            // found.
             if let [_, second, .., last] = run {
-                text += &source[done..second.end];
-                done = last.end;
-                cuts.push(Cut { at: text.len(), removed: done - text.len() });
+                text += &source[read_until..second.end];
+                read_until = last.end;
+                cuts.push(Cut { offset: text.len(), total_removed: read_until - text.len() });
             }
         }
-        text += &source[done..];
+        text += &source[read_until..];
+
         let abridged = Self { text, cuts };
-        if abridged.cuts_follow_braces() {
-            abridged
-        } else {
-            Self { text: source.to_owned(), cuts: Vec::new() }
+        if !abridged.cuts_follow_braces() {
+            return Self { text: source.to_owned(), cuts: Vec::new() };
+        }
+        abridged
+    }
+
+    /// Whether the lexer sees a closing brace just before each cut. It doesn't if an unclosed quote or
+    /// comment has swallowed the items, and then they can't be left out.
+    fn cuts_follow_braces(&self) -> bool {
+        let mut brace_ends = tokens(&self.text)
+            .filter(|token| token.kind == TokenKind::Mark('}'))
+            .map(|brace| brace.span.end);
+        for cut in &self.cuts {
+            let nearest_end = brace_ends.find(|&end| end >= cut.offset);
+            if nearest_end != Some(cut.offset) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// The faults of the whole text, with their spans and repairs measured in the source.
+    pub fn faults(&self) -> Vec<Fault> {
+        let mut all_faults = faults(&self.text);
+        for fault in &mut all_faults {
+            fault.span = self.source_span(&fault.span);
+            if let Some(repair) = &mut fault.repair {
+                repair.range = self.source_span(&repair.range);
+            }
+        }
+        all_faults
+    }
+
+    fn source_span(&self, span: &Range<usize>) -> Range<usize> {
+        self.source_offset(span.start)..self.source_offset(span.end)
+    }
+
+    fn source_offset(&self, offset: usize) -> usize {
+        // The brace just before a cut stands for the last brace that was cut out, so a cut counts one byte
+        // early.
+        let earlier_cut_count = self.cuts.partition_point(|cut| cut.offset <= offset + 1);
+        match self.cuts[..earlier_cut_count].last() {
+            Some(cut) => offset + cut.total_removed,
+            None => offset,
         }
     }
+}
 
-    /// False if an open quote or comment before a run has made something else of it.
-    fn cuts_follow_braces(&self) -> bool {
-        let mut braces = tokens(&self.text).filter(|token| token.kind == TokenKind::Mark('}'));
-        self.cuts.iter().all(|cut| {
-            braces
-                .find(|brace| brace.span.end >= cut.at)
-                .is_some_and(|brace| brace.span.end == cut.at)
-        })
-    }
-
-    /// The faults of the whole text.
-    pub fn faults(&self) -> Vec<Fault> {
-        let placed = |fault: Fault| Fault {
-            span: self.source(&fault.span),
-            repair: fault
-                .repair
-                .map(|repair| Splice { range: self.source(&repair.range), ..repair }),
-            ..fault
-        };
-        faults(&self.text).into_iter().map(placed).collect()
-    }
-
-    /// The brace before a cut stands for the last one that was cut.
-    fn source(&self, span: &Range<usize>) -> Range<usize> {
-        let offset = |offset: usize| {
-            let before = self.cuts.partition_point(|cut| cut.at <= offset + 1);
-            offset + self.cuts[..before].last().map_or(0, |cut| cut.removed)
-        };
-        offset(span.start)..offset(span.end)
-    }
+/// Whether only a comma and space stand between two spans.
+fn are_neighbours(source: &str, first: &Range<usize>, second: &Range<usize>) -> bool {
+    let gap = source.get(first.end..second.start).unwrap_or_default();
+    gap.trim_matches(JSON_SPACE) == ","
 }

@@ -1,6 +1,11 @@
-//! A value's place in its text. `serde_json` does all parsing, one level at a time, so no tree is kept.
+//! JSON values together with their places in the text.
+//!
+//! No tree is kept. A [`Node`] is only a slice of the text, and `serde_json` parses one level of it whenever
+//! its items or members are asked for. Where an object repeats a key, the last member counts, as it does in
+//! Python, and the earlier ones are called shadowed.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
 
@@ -8,9 +13,10 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-/// The nesting that `serde_json` reads.
+/// The deepest nesting that `serde_json` reads.
 pub const MAX_DEPTH: usize = 128;
 
+/// The type of a JSON value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ValueKind {
     Object,
@@ -22,6 +28,8 @@ pub enum ValueKind {
 }
 
 impl ValueKind {
+    /// What a message calls a value of this type.
+    // RENAME: description
     pub fn described(self) -> &'static str {
         match self {
             Self::Object => "an object",
@@ -38,11 +46,14 @@ impl ValueKind {
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
     pub text: &'a str,
+    /// The byte offset of `text` in the whole text that it was read from.
     pub start: usize,
 }
 
+/// One key of an object, with its value.
 #[derive(Clone, Debug)]
 pub struct Member<'a> {
+    /// The key without its quotes and escapes.
     pub name: Cow<'a, str>,
     pub key: Node<'a>,
     pub value: Node<'a>,
@@ -56,25 +67,32 @@ pub struct Object<'a> {
 }
 
 impl<'a> Node<'a> {
+    /// Checks that `text` is one JSON value, which may have space around it.
     pub fn parse(text: &'a str) -> serde_json::Result<Self> {
-        Ok(Self::whole(text).child(serde_json::from_str(text)?))
+        let raw = serde_json::from_str(text)?;
+        Ok(Self::whole(text).child(raw))
     }
 
-    /// Text that is already known to be one value.
+    /// A node for all of `text`, which the caller already knows to be one value.
     pub fn whole(text: &'a str) -> Self {
         Self { text, start: 0 }
     }
 
+    /// A node for a span of `text`, which the caller already knows to be one value.
+    // RENAME: from_span
     pub fn at(text: &'a str, span: Range<usize>) -> Self {
         Self { start: span.start, text: text.get(span).unwrap_or_default() }
     }
 
+    /// The node for a value that `serde_json` has read from this node's text.
     fn child(self, raw: &'a RawValue) -> Self {
         let text = raw.get();
-        Self { text, start: self.start + (text.as_ptr().addr() - self.text.as_ptr().addr()) }
+        // A borrowed raw value points into the text that it was read from.
+        let offset_in_parent = text.as_ptr().addr() - self.text.as_ptr().addr();
+        Self { text, start: self.start + offset_in_parent }
     }
 
-    /// The text at a span that is measured like this node's own.
+    /// A part of this node's text. Like `start`, the span is measured from the start of the whole text.
     pub fn slice(self, span: Range<usize>) -> &'a str {
         &self.text[span.start - self.start..span.end - self.start]
     }
@@ -98,86 +116,112 @@ impl<'a> Node<'a> {
         }
     }
 
-    /// `None` also for a string with a lone surrogate.
+    /// The content of a string. `None` for any other value, and for a string with a lone surrogate.
     pub fn as_str(self) -> Option<Cow<'a, str>> {
-        let inner = self.text.strip_prefix('"')?.strip_suffix('"')?;
-        if inner.contains('\\') {
-            return serde_json::from_str::<String>(self.text).ok().map(Cow::Owned);
+        let content = self.text.strip_prefix('"')?.strip_suffix('"')?;
+        if content.contains('\\') {
+            let unescaped: String = serde_json::from_str(self.text).ok()?;
+            return Some(Cow::Owned(unescaped));
         }
-        Some(Cow::Borrowed(inner))
+        Some(Cow::Borrowed(content))
     }
 
+    /// The items of a list. `None` for any other value.
     pub fn items(self) -> Option<Vec<Self>> {
         let items: Vec<&RawValue> = serde_json::from_str(self.text).ok()?;
         Some(items.into_iter().map(|raw| self.child(raw)).collect())
     }
 
+    /// This value with its members, if it is an object.
     pub fn object(self) -> Option<Object<'a>> {
-        let members = serde_json::Deserializer::from_str(self.text)
-            .deserialize_map(MemberReader(self))
-            .ok()?;
+        let mut deserializer = serde_json::Deserializer::from_str(self.text);
+        let members = deserializer.deserialize_map(MemberReader { object: self }).ok()?;
         Some(Object { node: self, members })
     }
 
     /// The value as Python reads it: the last of a repeated key wins, and earlier ones are never examined.
+    /// `None` if it nests past [`MAX_DEPTH`], or holds a string or number that `serde_json` can't represent.
     pub fn to_value(self) -> Option<Value> {
-        self.to_value_within(MAX_DEPTH)
+        self.to_value_at_depth(0)
     }
 
-    fn to_value_within(self, depth: usize) -> Option<Value> {
-        let inner = |node: Self| node.to_value_within(depth.checked_sub(1)?);
+    /// `depth` is the number of lists and objects around this node.
+    fn to_value_at_depth(self, depth: usize) -> Option<Value> {
+        if depth > MAX_DEPTH {
+            return None;
+        }
         match self.kind() {
             ValueKind::Object => {
                 let object = self.object()?;
-                let pairs = object
-                    .winners()
-                    .into_iter()
-                    .map(|m| Some((m.name.to_string(), inner(m.value)?)));
-                pairs.collect::<Option<Map<_, _>>>().map(Value::Object)
+                let mut map = Map::new();
+                for member in object.unshadowed_members() {
+                    map.insert(member.name.to_string(), member.value.to_value_at_depth(depth + 1)?);
+                }
+                Some(Value::Object(map))
             }
-            ValueKind::Array => self.items()?.into_iter().map(inner).collect(),
+            ValueKind::Array => {
+                let mut values = Vec::new();
+                for item in self.items()? {
+                    values.push(item.to_value_at_depth(depth + 1)?);
+                }
+                Some(Value::Array(values))
+            }
             _ => serde_json::from_str(self.text).ok(),
         }
     }
 }
 
 impl<'a> Member<'a> {
+    /// If the key can't be unescaped, the member's name is the key as it is written.
     pub fn new(key: Node<'a>, value: Node<'a>) -> Self {
-        Self { name: key.as_str().unwrap_or(Cow::Borrowed(key.text)), key, value }
+        let name = key.as_str().unwrap_or(Cow::Borrowed(key.text));
+        Self { name, key, value }
     }
 
+    /// The span from the start of the key to the end of the value.
     pub fn span(&self) -> Range<usize> {
         self.key.start..self.value.end()
     }
 }
 
 impl<'a> Object<'a> {
-    /// Where the member that counts stands.
+    /// The index of the last member with this name.
+    // RENAME: index_of
     pub fn index(&self, name: &str) -> Option<usize> {
         self.members.iter().rposition(|member| member.name == name)
     }
 
+    /// The value of the last member with this name.
     pub fn get(&self, name: &str) -> Option<Node<'a>> {
-        Some(self.members[self.index(name)?].value)
+        let index = self.index(name)?;
+        Some(self.members[index].value)
     }
 
-    /// For each member, whether a later one has its name.
+    /// For each member, whether a later one has the same name.
+    // RENAME: shadowed_flags
     pub fn shadowed(&self) -> Vec<bool> {
-        let mut seen = std::collections::BTreeSet::new();
-        let mut flags: Vec<_> = self.members.iter().rev().map(|member| !seen.insert(&member.name)).collect();
-        flags.reverse();
+        let mut later_names = BTreeSet::new();
+        let mut flags = vec![false; self.members.len()];
+        for (index, member) in self.members.iter().enumerate().rev() {
+            let is_last_of_its_name = later_names.insert(&member.name);
+            flags[index] = !is_last_of_its_name;
+        }
         flags
     }
 
-    /// The members that count.
-    pub fn winners(&self) -> Vec<&Member<'a>> {
-        let flagged = self.members.iter().zip(self.shadowed());
-        flagged.filter(|(_, shadowed)| !shadowed).map(|(member, _)| member).collect()
+    fn unshadowed_members(&self) -> impl Iterator<Item = &Member<'a>> {
+        self.members
+            .iter()
+            .zip(self.shadowed())
+            .filter(|(_, is_shadowed)| !is_shadowed)
+            .map(|(member, _)| member)
     }
 }
 
-/// Reads the members of an object that stands in this node.
-struct MemberReader<'a>(Node<'a>);
+/// A serde visitor that collects an object's members as nodes, repeated keys included.
+struct MemberReader<'a> {
+    object: Node<'a>,
+}
 
 impl<'a> Visitor<'a> for MemberReader<'a> {
     type Value = Vec<Member<'a>>;
@@ -189,7 +233,7 @@ impl<'a> Visitor<'a> for MemberReader<'a> {
     fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
         let mut members = Vec::new();
         while let Some((key, value)) = map.next_entry()? {
-            members.push(Member::new(self.0.child(key), self.0.child(value)));
+            members.push(Member::new(self.object.child(key), self.object.child(value)));
         }
         Ok(members)
     }

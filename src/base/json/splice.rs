@@ -1,7 +1,13 @@
-//! The one kind of change that text undergoes.
+//! A splice replaces one range of a text with new text. Every edit to a document is one, so the bytes that
+//! nobody edited never change.
 
+use std::iter::zip;
 use std::ops::Range;
 
+/// Texts are first compared in blocks of this many bytes, which is many times faster than byte by byte.
+const BLOCK_BYTES: usize = 256;
+
+/// The replacement of the bytes in `range` with `text`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Splice {
     pub range: Range<usize>,
@@ -15,51 +21,36 @@ impl Splice {
 
     /// The smallest splice that turns `old` into `new`.
     pub fn between(old: &str, new: &str) -> Self {
-        // Whole blocks compare many times faster than single bytes.
-        const BLOCK: usize = 256;
-        let (a, b) = (old.as_bytes(), new.as_bytes());
-        let blocks = BLOCK
-            * a.chunks_exact(BLOCK)
-                .zip(b.chunks_exact(BLOCK))
-                .take_while(|(a, b)| a == b)
-                .count();
-        let same = blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(a, b)| a == b).count();
-        let start = old.floor_char_boundary(same);
-        let (a, b) = (&a[start..], &b[start..]);
-        let blocks = BLOCK
-            * a.rchunks_exact(BLOCK)
-                .zip(b.rchunks_exact(BLOCK))
-                .take_while(|(a, b)| a == b)
-                .count();
-        let same = blocks
-            + a.iter()
-                .rev()
-                .zip(b.iter().rev())
-                .skip(blocks)
-                .take_while(|(a, b)| a == b)
-                .count();
-        let end = old.ceil_char_boundary(old.len() - same);
-        Self::new(start..end, &new[start..new.len() - (old.len() - end)])
+        let prefix_length = common_prefix_length(old.as_bytes(), new.as_bytes());
+        let start = old.floor_char_boundary(prefix_length);
+
+        let suffix_length = common_suffix_length(&old.as_bytes()[start..], &new.as_bytes()[start..]);
+        let old_end = old.ceil_char_boundary(old.len() - suffix_length);
+        let new_end = new.len() - (old.len() - old_end);
+
+        Self::new(start..old_end, &new[start..new_end])
     }
 
-    /// One splice that does the work of many. One that overlaps an earlier one is left out.
+    /// One splice that does the work of many on `text`. A splice that overlaps an earlier one is left out.
     pub fn combined(text: &str, splices: impl IntoIterator<Item = Self>) -> Self {
         let mut splices: Vec<_> = splices.into_iter().collect();
         splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+
         let start = splices.first().map_or(0, |first| first.range.start);
-        let mut all = Self::new(start..start, "");
+        let mut combined = Self::new(start..start, "");
         for splice in splices {
-            if let Some(kept) = text.get(all.range.end..splice.range.start) {
-                all.text += kept;
-                all.text += &splice.text;
-                all.range.end = splice.range.end;
-            }
+            // If the splice overlaps an earlier one, this range runs backwards and `get` returns `None`.
+            let Some(unchanged) = text.get(combined.range.end..splice.range.start) else { continue };
+            combined.text += unchanged;
+            combined.text += &splice.text;
+            combined.range.end = splice.range.end;
         }
-        all
+        combined
     }
 
-    pub fn shifted(self, by: usize) -> Self {
-        Self { range: self.range.start + by..self.range.end + by, ..self }
+    /// The same splice, `distance` bytes further on.
+    pub fn shifted(self, distance: usize) -> Self {
+        Self { range: self.range.start + distance..self.range.end + distance, ..self }
     }
 
     pub fn applied_to(&self, text: &str) -> String {
@@ -71,15 +62,40 @@ impl Splice {
         self.range.start < span.end && self.range.end > span.start
     }
 
-    /// Where `span` stands afterwards. A span that is touched takes in the new text.
+    /// Where `span` is once this splice is applied. A span that the splice touches takes in all the new text.
+    // RENAME: moved_span
     pub fn moved(&self, span: &Range<usize>) -> Range<usize> {
-        let after = |offset: usize| offset - self.range.len() + self.text.len();
+        let shifted = |offset: usize| offset - self.range.len() + self.text.len();
         if self.range.end <= span.start {
-            after(span.start)..after(span.end)
+            shifted(span.start)..shifted(span.end)
         } else if self.range.start >= span.end {
             span.clone()
         } else {
-            span.start.min(self.range.start)..after(span.end.max(self.range.end))
+            let start = span.start.min(self.range.start);
+            let end = span.end.max(self.range.end);
+            start..shifted(end)
         }
     }
+}
+
+fn common_prefix_length(old: &[u8], new: &[u8]) -> usize {
+    let blocks = zip(old.chunks_exact(BLOCK_BYTES), new.chunks_exact(BLOCK_BYTES));
+    let equal_in_blocks = BLOCK_BYTES * count_leading_equal_pairs(blocks);
+
+    let old_rest = &old[equal_in_blocks..];
+    let new_rest = &new[equal_in_blocks..];
+    equal_in_blocks + count_leading_equal_pairs(zip(old_rest, new_rest))
+}
+
+fn common_suffix_length(old: &[u8], new: &[u8]) -> usize {
+    let blocks = zip(old.rchunks_exact(BLOCK_BYTES), new.rchunks_exact(BLOCK_BYTES));
+    let equal_in_blocks = BLOCK_BYTES * count_leading_equal_pairs(blocks);
+
+    let old_rest = old[..old.len() - equal_in_blocks].iter().rev();
+    let new_rest = new[..new.len() - equal_in_blocks].iter().rev();
+    equal_in_blocks + count_leading_equal_pairs(zip(old_rest, new_rest))
+}
+
+fn count_leading_equal_pairs<T: PartialEq>(pairs: impl Iterator<Item = (T, T)>) -> usize {
+    pairs.take_while(|(old, new)| old == new).count()
 }

@@ -1,5 +1,9 @@
-//! Text that is fit to show. Output takes this type, so masking cannot be forgotten.
+//! Text that is fit to show. All output takes a [`Shown`], so masking can't be forgotten.
+//!
+//! The constructors differ in how much they mask. The other methods join or format text that is masked
+//! already, and don't mask it again.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::ops::{Add, AddAssign, Deref};
 use std::path::Path;
@@ -7,133 +11,168 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Hide, anonymous, credentials, known_credentials, scrubbed};
+use super::credentials::{mask_credentials, mask_known_credentials, mask_path};
+use super::private::mask_credentials_and_places;
+use super::values::{Hide, scrubbed};
 use crate::base::text::{escape, sentence};
 
-/// A name is whole up to this many characters, which is more than Eigent allows.
-const NAME_CHARS: usize = 300;
-/// How many of them come from the end of a longer name, where its region is.
+/// A name is shown whole up to this many characters, which is more than Eigent allows.
+const MAX_NAME_CHARS: usize = 300;
+/// How many characters are kept from the end of a longer name, where its region is.
 const NAME_END_CHARS: usize = 60;
+/// How many characters are kept from the start of a longer name. One is left for the ellipsis.
+const NAME_START_CHARS: usize = MAX_NAME_CHARS - NAME_END_CHARS - 1;
+/// How many bytes at each end of a longer name are searched for credentials. It is far more than is kept, so
+/// that the cut doesn't leave half a key unrecognised.
+const NAME_SEARCH_BYTES: usize = 8 * MAX_NAME_CHARS;
 
-/// Has no credential and no character that would steer a terminal. It never goes back into a document.
+/// Text with no credential in it, and no character that would steer a terminal.
+/// It is only for showing, and never goes back into a document.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Shown(String);
 
 impl Shown {
-    /// One line. Digests and file paths are left alone.
+    /// Masks credentials, and escapes line breaks so that the text is one line. Digests and paths are left
+    /// alone.
     pub fn new(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(credentials(text.as_ref())))
+        Self(escape::plain(mask_credentials(text.as_ref())))
     }
 
-    /// Keeps its line breaks.
+    /// Like [`Self::new`], but keeps line breaks.
     pub fn lines(text: impl AsRef<str>) -> Self {
-        Self(escape::plain_lines(&credentials(text.as_ref())))
+        Self(escape::hidden_chars_in_lines(&mask_credentials(text.as_ref())))
     }
 
-    /// One line that also hides whose it is: hosts and home folders.
+    /// Like [`Self::new`], but also masks what identifies someone: hosts, email addresses and home folders.
     pub fn anonymous(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(anonymous(text.as_ref())))
+        Self(escape::plain(mask_credentials_and_places(text.as_ref())))
     }
 
+    /// Like [`Self::anonymous`], but keeps line breaks.
     pub fn anonymous_lines(text: impl AsRef<str>) -> Self {
-        Self(escape::plain_lines(&anonymous(text.as_ref())))
+        Self(escape::hidden_chars_in_lines(&mask_credentials_and_places(text.as_ref())))
     }
 
-    /// A name of any length, at a cost that does not grow with it.
+    /// Like [`Self::new`], but leaves out the middle of a very long name. The cost doesn't grow with the
+    /// length.
     pub fn name(text: impl AsRef<str>) -> Self {
         let text = text.as_ref();
-        if text.len() <= NAME_CHARS || text.chars().nth(NAME_CHARS).is_none() {
+        if is_short_name(text) {
             return Self::new(text);
         }
-        // Far more is masked than is kept, so that the cut does not leave half a key unrecognised.
-        let reach = 8 * NAME_CHARS;
-        let start = credentials(&text[..text.floor_char_boundary(reach)]);
-        if text.len() <= reach && start.chars().nth(NAME_CHARS).is_none() {
-            return Self(escape::plain(start));
+
+        let masked_start = mask_credentials(&text[..text.floor_char_boundary(NAME_SEARCH_BYTES)]);
+        let masking_made_it_short = text.len() <= NAME_SEARCH_BYTES && is_short_name(&masked_start);
+        if masking_made_it_short {
+            return Self(escape::plain(masked_start));
         }
-        let end = credentials(&text[text.ceil_char_boundary(text.len().saturating_sub(reach))..]);
-        let start: String = start.chars().take(NAME_CHARS - NAME_END_CHARS - 1).collect();
-        let from = end.char_indices().nth_back(NAME_END_CHARS - 1).map_or(0, |(at, _)| at);
-        Self(escape::plain(format!("{start}…{}", &end[from..])))
+        let end_offset = text.ceil_char_boundary(text.len().saturating_sub(NAME_SEARCH_BYTES));
+        let masked_end = mask_credentials(&text[end_offset..]);
+
+        let start: String = masked_start.chars().take(NAME_START_CHARS).collect();
+        let end = last_chars(&masked_end, NAME_END_CHARS);
+        Self(escape::plain(format!("{start}…{end}")))
     }
 
-    /// Something that looks random by nature, such as a Run's id or a git revision.
+    /// For text that looks random by nature, such as a task's id or a git revision. A credential in it is
+    /// masked only if its prefix or the name in front of it gives it away.
     pub fn id(text: impl AsRef<str>) -> Self {
-        Self(escape::plain(known_credentials(text.as_ref())))
+        Self(escape::plain(mask_known_credentials(text.as_ref())))
     }
 
+    /// For a path, whose folders may look random without being keys.
     pub fn path(path: &Path) -> Self {
-        Self(escape::plain(super::path(&path.to_string_lossy())))
+        Self(escape::plain(mask_path(&path.to_string_lossy())))
     }
 
-    /// One line that parses to `value`, but for its credentials.
+    /// One line of JSON that parses to `value`, except that its credentials are masked.
     pub fn json(value: &Value) -> Self {
-        Self(escape::json(&scrubbed(value, Hide::Credentials).to_string()))
+        let masked = scrubbed(value, Hide::Credentials);
+        Self(escape::json(&masked.to_string()))
     }
 
+    /// Like [`Self::json`], but indented over several lines.
     pub fn pretty_json(value: &Value) -> Self {
-        Self(escape::json(&format!("{:#}", scrubbed(value, Hide::Credentials))))
+        let masked = scrubbed(value, Hide::Credentials);
+        Self(escape::json(&format!("{masked:#}")))
     }
 
-    pub fn join(
-        parts: impl IntoIterator<Item = impl std::borrow::Borrow<Self>>,
-        separator: &'static str,
-    ) -> Self {
+    pub fn join(parts: impl IntoIterator<Item = impl Borrow<Self>>, separator: &'static str) -> Self {
         let mut joined = String::new();
-        for (at, part) in parts.into_iter().enumerate() {
-            joined.extend([if at == 0 { "" } else { separator }, part.borrow()]);
+        for (index, part) in parts.into_iter().enumerate() {
+            if index > 0 {
+                joined += separator;
+            }
+            joined += &part.borrow().0;
         }
         Self(joined)
     }
 
     /// "`label`: `text`", with each part masked by itself.
     ///
-    /// Use this, not `format!`, after a name that the user chose. Masked as one string, "team-key: The catalog"
-    /// looks like a key and its value, and "The" would be hidden.
+    /// Use this, not `format!`, after a name that the user chose. Masked as one string, "team-key: The
+    /// catalog" looks like a key and its value, and "The" would be hidden.
     pub fn labelled(label: impl Show, text: impl Show) -> Self {
         label.shown().on_one_line() + ": " + &text.shown()
     }
 
-    /// With a capital letter and a full stop.
+    /// Gives the text a capital letter and a full stop.
     pub fn into_sentence(self) -> Self {
         Self(sentence(self.0))
     }
 
-    /// With its line breaks written out.
+    /// Writes each line break as `\n`.
     pub fn on_one_line(self) -> Self {
         Self(escape::plain(self.0))
     }
 
-    /// With `margin` before each line.
+    /// Puts `margin` before each line.
     pub fn indented(&self, margin: &'static str) -> Self {
-        Self(
-            self.0
-                .lines()
-                .map(|line| [margin, line].concat())
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
+        let lines: Vec<_> = self.0.lines().map(|line| [margin, line].concat()).collect();
+        Self(lines.join("\n"))
     }
 
-    /// One line of Markdown prose, safe in a table cell too.
+    /// Escapes the text as one line of Markdown prose, which is safe in a table cell too.
     pub fn markdown(&self) -> Self {
-        Self(escape::markdown(self))
+        Self(escape::markdown(&self.0))
     }
 
-    /// A Markdown code block that nothing inside can close.
+    /// Puts the text in a Markdown code block. The fence is longer than any row of backticks in the text, so
+    /// nothing inside can close it.
     pub fn fenced(&self, language: &'static str) -> Self {
-        let longest = self.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest.max(2) + 1);
-        Self(format!("{fence}{language}\n{}\n{fence}", self.trim_end_matches('\n')))
+        const MIN_FENCE_LENGTH: usize = 3;
+        let most_backticks = self.0.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(MIN_FENCE_LENGTH.max(most_backticks + 1));
+        let code = self.0.trim_end_matches('\n');
+        Self(format!("{fence}{language}\n{code}\n{fence}"))
     }
 
-    /// A message or property of a GitHub workflow command.
+    /// Escapes the text for a GitHub workflow command, either as a property's value or as the message.
+    // RENAME: escaped_for_workflow
     pub fn workflow(&self, is_property: bool) -> Self {
-        Self(escape::workflow(self, is_property))
+        if is_property {
+            Self(escape::workflow_property(&self.0))
+        } else {
+            Self(escape::workflow_message(&self.0))
+        }
     }
 }
 
-/// What tables and widgets take. Plain text is masked on its way in, and what is [`Shown`] already stays as it is.
+/// Whether a name has at most [`MAX_NAME_CHARS`] characters. This never reads further than that.
+fn is_short_name(name: &str) -> bool {
+    name.len() <= MAX_NAME_CHARS || name.chars().nth(MAX_NAME_CHARS).is_none()
+}
+
+/// The last `count` characters of `text`, or all of it if it has fewer.
+fn last_chars(text: &str, count: usize) -> &str {
+    match text.char_indices().rev().take(count).last() {
+        Some((start, _)) => &text[start..],
+        None => "",
+    }
+}
+
+/// Text that tables and widgets accept. A plain string is masked on its way in, and a [`Shown`] stays as it
+/// is.
 pub trait Show {
     fn shown(&self) -> Shown;
 }
@@ -162,7 +201,7 @@ impl<T: Show + ?Sized> Show for &T {
     }
 }
 
-/// The program's own words.
+/// A string literal is the program's own text, so it isn't masked.
 impl From<&'static str> for Shown {
     fn from(text: &'static str) -> Self {
         Self(text.to_owned())
@@ -181,6 +220,7 @@ impl AddAssign<&'static str> for Shown {
     }
 }
 
+/// `+` accepts what `+=` does: another `Shown` or a string literal, but no text that could be unmasked.
 impl<T> Add<T> for Shown
 where
     Self: AddAssign<T>,

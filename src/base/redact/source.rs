@@ -1,12 +1,25 @@
-//! Hiding what may be a credential in source text, without moving a line or a column.
+//! Hides what may be a credential in the source text of a JSON file.
+//!
+//! Each hidden character becomes one dot, so no line or column moves. The text may be broken or not JSON at
+//! all, so nothing here relies on its punctuation being complete.
 
+use std::iter::Peekable;
 use std::ops::Range;
 
-use crate::base::json::{Token, TokenKind, tokens};
-use crate::base::redact;
+use super::credentials::credential_spans;
+use super::secret_names::is_secret_key;
+use crate::base::json::{Token, TokenKind, Tokens, tokens};
 
+/// What is shown in the place of each hidden character.
 pub const DOT: char = '•';
 
+/// Words that can't be a secret: the literals of JSON and Python, and signs that may stand in for a colon.
+const SKIPPED_WORDS: [&str; 8] = ["true", "false", "null", "True", "False", "None", "=", "=>"];
+
+/// A longer token isn't taken for the name of a secret.
+const MAX_KEY_BYTES: usize = 64;
+
+/// What part a token plays in the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Key,
@@ -14,126 +27,192 @@ pub enum Role {
     /// A value under a secret's key, at any depth.
     Secret,
     Comment,
+    /// A line that git wrote around a conflict.
     ConflictMarker,
 }
 
-/// A token that says something, without its quotes.
+/// A token that has content, unlike punctuation and literals. Its span and text leave out its quotes.
 #[derive(Clone, Debug)]
 pub struct SourceToken<'a> {
     pub span: Range<usize>,
     pub text: &'a str,
     pub is_quoted: bool,
     pub role: Role,
-    /// The key that a value or its list stands right behind, or nothing.
+    /// The key that comes right before this token, or before the bracket that it follows. Empty if there is
+    /// none.
     pub key: &'a str,
 }
 
-/// Reads text that need not be JSON, so it trusts no punctuation to be there.
-pub fn pieces(text: &str) -> impl Iterator<Item = SourceToken<'_>> {
-    let (mut key, mut depth) = ("", 0_usize);
-    // Where the secret's key ends whose value is being read, and the depth of a bracket that such a key opened.
-    let (mut secret_key_end, mut secret_depth) = (None, None);
-    let mut tokens = tokens(text).peekable();
-    std::iter::from_fn(move || {
-        loop {
-            let token = tokens.next()?;
-            let span = inside_quotes(text, &token);
-            let written = &text[span.clone()];
-            let has_colon = tokens.peek().is_some_and(|next| next.kind == TokenKind::Mark(':'));
-            let role = match token.kind {
-                TokenKind::Mark('{' | '[') => {
-                    depth += 1;
-                    secret_depth = secret_depth.or(secret_key_end.take().map(|_| depth));
-                    continue;
-                }
-                TokenKind::Mark('}' | ']') => {
-                    secret_depth = secret_depth.filter(|&at| at < depth);
-                    (key, secret_key_end, depth) = ("", None, depth.saturating_sub(1));
-                    continue;
-                }
-                TokenKind::Mark(',') => {
-                    (key, secret_key_end) = ("", None);
-                    continue;
-                }
-                TokenKind::Mark(_) | TokenKind::OddSpace => continue,
-                TokenKind::Word if LITERALS.contains(&written) || matches!(written, "=" | "=>") => continue,
-                TokenKind::Comment => Role::Comment,
-                TokenKind::ConflictMarker(_) => Role::ConflictMarker,
-                // A value without quotes may hold a colon of its own, so only a new line starts a new key.
-                _ if secret_key_end
-                    .is_some_and(|end| !has_colon || !starts_line(text, end, token.span.start)) =>
-                {
-                    Role::Secret
-                }
-                _ if has_colon || (key.is_empty() && secret_depth.is_none() && names_a_secret(written)) => {
-                    Role::Key
-                }
-                _ if secret_depth.is_some() => Role::Secret,
-                _ => Role::Value,
-            };
-            let piece =
-                SourceToken { span, text: written, is_quoted: token.kind == TokenKind::Quoted, role, key };
-            match role {
-                Role::Key => {
-                    (key, secret_key_end) = (written, names_a_secret(written).then_some(token.span.end))
-                }
-                Role::Secret => secret_key_end = secret_key_end.and(Some(token.span.end)),
-                Role::Value => key = "",
-                Role::Comment | Role::ConflictMarker => {}
-            }
-            return Some(piece);
-        }
-    })
-}
-
-const LITERALS: [&str; 6] = ["true", "false", "null", "True", "False", "None"];
-
-fn starts_line(text: &str, after: usize, offset: usize) -> bool {
-    text[after..offset].bytes().rev().any(|byte| byte == b'\n')
-}
-
-fn names_a_secret(key: &str) -> bool {
-    key.len() <= 64 && redact::is_secret_key(key.trim_end_matches([':', '=', ' ']))
-}
-
-fn inside_quotes(text: &str, token: &Token) -> Range<usize> {
-    let Range { start, end } = token.span;
-    if token.kind != TokenKind::Quoted {
-        return start..end;
-    }
-    let start = text.ceil_char_boundary(start + 1);
-    start..start + text[start..end].trim_end_matches(['"', '\'', '”', '’']).len()
-}
-
 impl SourceToken<'_> {
-    /// What stands under a secret's key or has a credential's format, counted like `span`.
+    /// The secrets in this token, as spans of the whole text. Under a secret's key, that is all of the token.
+    // RENAME: secret_spans
     pub fn secrets(&self) -> Vec<Range<usize>> {
         if self.role == Role::Secret {
             return vec![self.span.clone()];
         }
-        let found = redact::credential_spans(self.text);
-        found
+        let token_start = self.span.start;
+        credential_spans(self.text)
             .into_iter()
-            .map(|inner| self.span.start + inner.start..self.span.start + inner.end)
+            .map(|span| token_start + span.start..token_start + span.end)
             .collect()
     }
 }
 
-/// Sorted and disjoint.
+/// Where `text` holds secrets. The spans are sorted and disjoint.
 pub fn secret_spans(text: &str) -> Vec<Range<usize>> {
-    pieces(text).flat_map(|piece| piece.secrets()).collect()
+    pieces(text).flat_map(|token| token.secrets()).collect()
 }
 
-/// The part of `text` in `range`, with a dot for each character inside `spans`.
-pub fn masked(text: &str, range: Range<usize>, spans: &[Range<usize>]) -> String {
+/// The part of `text` in `range`, with a dot for each character of a secret except line breaks.
+/// `secrets` must be sorted and disjoint.
+// RENAME: masked_range
+pub fn masked(text: &str, range: Range<usize>, secrets: &[Range<usize>]) -> String {
     let mut shown = String::with_capacity(range.len());
-    let mut at = range.start;
-    let first = spans.partition_point(|span| span.end <= range.start);
-    for span in spans[first..].iter().take_while(|span| span.start < range.end) {
-        let (start, end) = (span.start.max(at), span.end.min(range.end));
-        shown += &text[at..start];
+    let mut read_until = range.start;
+    let first_in_range = secrets.partition_point(|secret| secret.end <= range.start);
+    for secret in &secrets[first_in_range..] {
+        if secret.start >= range.end {
+            break;
+        }
+        let start = secret.start.max(read_until);
+        let end = secret.end.min(range.end);
+        shown += &text[read_until..start];
         shown.extend(text[start..end].chars().map(|c| if c == '\n' { c } else { DOT }));
-        at = end;
+        read_until = end;
     }
-    shown + &text[at..range.end]
+    shown + &text[read_until..range.end]
+}
+
+/// The tokens of `text` that have content, each with its role.
+// RENAME: source_tokens
+pub fn pieces(text: &str) -> impl Iterator<Item = SourceToken<'_>> {
+    SourceReader {
+        text,
+        tokens: tokens(text).peekable(),
+        key: "",
+        depth: 0,
+        secret_member_end: None,
+        secret_depth: None,
+    }
+}
+
+/// Goes through the lexer's tokens, and keeps track of which key they stand under.
+struct SourceReader<'a> {
+    text: &'a str,
+    tokens: Peekable<Tokens<'a>>,
+    /// The key whose value comes next, or an empty string.
+    key: &'a str,
+    /// How many brackets are open.
+    depth: usize,
+    /// While a secret's key and its value are being read, the end of their last token so far.
+    secret_member_end: Option<usize>,
+    /// While inside a list or object under a secret's key, the depth just inside its bracket.
+    secret_depth: Option<usize>,
+}
+
+impl<'a> Iterator for SourceReader<'a> {
+    type Item = SourceToken<'a>;
+
+    fn next(&mut self) -> Option<SourceToken<'a>> {
+        loop {
+            let token = self.tokens.next()?;
+            let span = span_without_quotes(self.text, &token);
+            let content = &self.text[span.clone()];
+            let role = match token.kind {
+                TokenKind::Mark(mark) => {
+                    self.move_past_mark(mark);
+                    continue;
+                }
+                TokenKind::OddSpace => continue,
+                TokenKind::Word if SKIPPED_WORDS.contains(&content) => continue,
+                TokenKind::Word | TokenKind::Quoted => self.role_of(&token, content),
+                TokenKind::Comment => Role::Comment,
+                TokenKind::ConflictMarker(_) => Role::ConflictMarker,
+            };
+
+            let is_quoted = token.kind == TokenKind::Quoted;
+            let source_token = SourceToken { span, text: content, is_quoted, role, key: self.key };
+            self.move_past_content(&source_token, token.span.end);
+            return Some(source_token);
+        }
+    }
+}
+
+impl<'a> SourceReader<'a> {
+    /// The role of a word or a quoted token that has just been read.
+    fn role_of(&mut self, token: &Token, content: &str) -> Role {
+        let colon_follows = self.tokens.peek().is_some_and(|next| next.kind == TokenKind::Mark(':'));
+
+        if let Some(previous_end) = self.secret_member_end {
+            // A secret without quotes may hold a colon of its own, so only a new line starts a new key.
+            let starts_new_key = colon_follows && self.text[previous_end..token.span.start].contains('\n');
+            return if starts_new_key { Role::Key } else { Role::Secret };
+        }
+        if colon_follows {
+            return Role::Key;
+        }
+        if self.secret_depth.is_some() {
+            return Role::Secret;
+        }
+        // A secret's name counts as a key even without a colon, as in `API_KEY = abc`.
+        if self.key.is_empty() && names_a_secret(content) { Role::Key } else { Role::Value }
+    }
+
+    fn move_past_mark(&mut self, mark: char) {
+        match mark {
+            '{' | '[' => {
+                self.depth += 1;
+                if self.secret_member_end.is_some() && self.secret_depth.is_none() {
+                    self.secret_depth = Some(self.depth);
+                }
+                self.secret_member_end = None;
+            }
+            '}' | ']' => {
+                let leaves_secret = self.secret_depth.is_some_and(|secret_depth| self.depth <= secret_depth);
+                if leaves_secret {
+                    self.secret_depth = None;
+                }
+                self.depth = self.depth.saturating_sub(1);
+                self.end_member();
+            }
+            ',' => self.end_member(),
+            _ => {}
+        }
+    }
+
+    fn end_member(&mut self) {
+        self.key = "";
+        self.secret_member_end = None;
+    }
+
+    /// `token_end` is the end of the token with its closing quote.
+    fn move_past_content(&mut self, token: &SourceToken<'a>, token_end: usize) {
+        match token.role {
+            Role::Key => {
+                self.key = token.text;
+                self.secret_member_end = if names_a_secret(token.text) { Some(token_end) } else { None };
+            }
+            Role::Secret => {
+                if let Some(member_end) = &mut self.secret_member_end {
+                    *member_end = token_end;
+                }
+            }
+            Role::Value => self.key = "",
+            Role::Comment | Role::ConflictMarker => {}
+        }
+    }
+}
+
+fn names_a_secret(key: &str) -> bool {
+    key.len() <= MAX_KEY_BYTES && is_secret_key(key.trim_end_matches([':', '=', ' ']))
+}
+
+fn span_without_quotes(text: &str, token: &Token) -> Range<usize> {
+    if token.kind != TokenKind::Quoted {
+        return token.span.clone();
+    }
+    // A curly quote takes more than one byte.
+    let start = text.ceil_char_boundary(token.span.start + 1);
+    let content = text[start..token.span.end].trim_end_matches(['"', '\'', '”', '’']);
+    start..start + content.len()
 }

@@ -1,10 +1,20 @@
-//! What is masked and what is left, on made-up keys and hosts.
+//! Tests of what is masked and what is left alone. All the keys and hosts are made up.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::*;
+use super::credentials::mask_credentials;
+use super::private::mask_private;
+use super::{Hide, MASK, Shown, is_secret_key, scrubbed, source};
 
 const KEY: &str = "sk-proj-FAKE0000000000000000000000000000000000";
+
+/// Random hexadecimal digits, as in one of Azure's keys or in the id of a fine-tune.
+const HEX: &str = "8f3b2a1c9d4e4f6a8b7c0d1e2f3a4b5c";
+
+/// Writes out an expected text in which `#` is short for the mask.
+fn with_masks(expected: &str) -> String {
+    expected.replace('#', MASK)
+}
 
 #[test]
 fn secret_keys_are_told_from_limits() {
@@ -27,10 +37,10 @@ fn secret_keys_are_told_from_limits() {
 #[test]
 fn ordinary_text_is_left_alone() {
     let digest = format!("modelcap_{}", "5f2d0a76".repeat(8));
-    let wrapped = format!("{}\n{}", &digest[..20], &digest[20..]);
-    for plain in [
+    let wrapped_digest = format!("{}\n{}", &digest[..20], &digest[20..]);
+    for text in [
         &digest,
-        &wrapped,
+        &wrapped_digest,
         "eu.anthropic.claude-haiku-4-5-20251001-v1:0",
         "meta-llama/Llama-4-Maverick-17B-128E-Instruct-FP8",
         "Qwen3Coder480BA35BInstructFP8Dynamic",
@@ -41,13 +51,13 @@ fn ordinary_text_is_left_alone() {
         r#"{"max_tokens": 4096, "api_key": null, "type": "tokens"}"#,
         "a bearer token is needed by openai.BadRequestError in /v1/responses",
     ] {
-        assert_eq!(foreign(plain), plain);
+        assert_eq!(mask_private(text), text);
     }
 }
 
 #[test]
 fn credentials_are_masked_in_each_syntax() {
-    for (given, shown) in [
+    for (given, expected) in [
         (KEY, "#"),
         ("Authorization: Bearer abc.def-1", "Authorization: Bearer #"),
         ("with 0123456789abcdef0123456789abcdef.", "with #."),
@@ -62,13 +72,13 @@ fn credentials_are_masked_in_each_syntax() {
         ("password：hunter2 密码是 hunter2，令牌：4096", "password：# 密码是 #，令牌：4096"),
         ("run --api-key abc", "run --api-key #"),
     ] {
-        assert_eq!(credentials(given), shown.replace('#', MASK));
+        assert_eq!(mask_credentials(given), with_masks(expected));
     }
 }
 
 #[test]
 fn hosts_and_homes_are_masked() {
-    for (given, shown) in [
+    for (given, expected) in [
         ("POST https://llm.example.com:8443/v1", "POST https://#/v1"),
         (r"https:\/\/gateway\/v1", r"https:\/\/#\/v1"),
         ("no route to acme.openai.azure.com or 10.1.2.3", "no route to # or #"),
@@ -77,27 +87,38 @@ fn hosts_and_homes_are_masked() {
         ("File \"/home/ann/a.py\" /Users/bo/b", "File \"#/a.py\" #/b"),
         (r"C:\\Users\\nina\\.eigent C:\Users\Ann Lee\x", r"#\\.eigent #\x"),
     ] {
-        assert_eq!(foreign(given), shown.replace('#', MASK));
-        assert_eq!(foreign(&foreign(given)), foreign(given));
+        let masked = mask_private(given);
+        assert_eq!(masked, with_masks(expected));
+        assert_eq!(mask_private(&masked), masked, "masking a second time changes nothing");
     }
 }
 
 #[test]
 fn a_wrapped_secret_is_masked_on_both_lines() {
     let line = format!("POST https://llm.example.com/v1 with {KEY} from /home/annabel/x");
-    for at in 1..line.len() {
-        for prefix in ["", "> ", "    ", "2026-11-02 09:14:07 ERROR worker: "] {
-            let wrapped = format!("{prefix}{}\n{prefix}{}", &line[..at], &line[at..]);
-            for given in [json!(wrapped).to_string(), wrapped] {
-                let shown = foreign(&given);
-                assert!(
-                    !["FAKE", "0000", "example", "annabel"].iter().any(|part| shown.contains(part)),
-                    "{shown}"
-                );
-            }
+    for break_offset in 1..line.len() {
+        let (head, tail) = line.split_at(break_offset);
+        for margin in ["", "> ", "    ", "2026-11-02 09:14:07 ERROR worker: "] {
+            let wrapped = format!("{margin}{head}\n{margin}{tail}");
+            assert_private_parts_are_masked(&wrapped);
+
+            let as_json_string = json!(wrapped).to_string();
+            assert_private_parts_are_masked(&as_json_string);
         }
     }
-    assert_eq!(foreign(&format!("{KEY}\nError code: 400")), format!("{MASK}\nError code: 400"));
+}
+
+/// Checks that nothing is left of the key, the host or the user's name in the wrapped line above.
+fn assert_private_parts_are_masked(text: &str) {
+    let masked = mask_private(text);
+    for private_part in ["FAKE", "0000", "example", "annabel"] {
+        assert!(!masked.contains(private_part), "{masked}");
+    }
+}
+
+#[test]
+fn a_key_at_the_end_of_a_line_leaves_the_next_line_alone() {
+    assert_eq!(mask_private(&format!("{KEY}\nError code: 400")), with_masks("#\nError code: 400"));
 }
 
 #[test]
@@ -111,67 +132,87 @@ fn values_are_masked_at_any_depth() {
 
 #[test]
 fn output_keeps_digests_paths_and_ids() {
-    let (hash, commit) = ("0123456789abcdef".repeat(2), "0123456789".repeat(4));
-    let kept = json!({
+    let hash = "0123456789abcdef".repeat(2);
+    let commit = "0123456789".repeat(4);
+    let harmless = json!({
         "digest": format!("modelcap_{hash}{hash}"),
         "error": format!("cannot read /tmp/{hash}/a or build/{hash}/models.json: it is gone"),
         "runs": [{"run_id": hash, "revision": commit, "key": "default_effort", "max_tokens": 5}],
         "model": "two\nlines \u{202e}",
     });
-    assert_eq!(serde_json::from_str::<serde_json::Value>(&Shown::json(&kept)).unwrap(), kept);
+    let read_back: Value = serde_json::from_str(&Shown::json(&harmless)).unwrap();
+    assert_eq!(read_back, harmless);
+}
+
+#[test]
+fn output_masks_keys_in_names_paths_and_urls() {
+    let hash = "0123456789abcdef".repeat(2);
     let given = json!({"model": hash, "path": KEY, "headers": {"x": ["y"]}, "api_key": "short", KEY: 1});
-    let shown = r##"{"model":"#","path":"#","headers":{"x":["#"]},"api_key":"#","#":1}"##;
-    assert_eq!(*Shown::json(&given), shown.replace('#', MASK));
-    assert_eq!(
-        *Shown::new(format!("azure/{hash} https://a/{hash}/b.json")),
-        "azure/# https://a/#/b.json".replace('#', MASK)
-    );
+    let expected = r##"{"model":"#","path":"#","headers":{"x":["#"]},"api_key":"#","#":1}"##;
+    assert_eq!(*Shown::json(&given), with_masks(expected));
+
+    let shown = Shown::new(format!("azure/{hash} https://a/{hash}/b.json"));
+    assert_eq!(*shown, with_masks("azure/# https://a/#/b.json"));
 }
 
 #[test]
 fn a_long_name_keeps_its_two_ends() {
     let shown = Shown::name(format!("start {} {KEY} eastus", "é ".repeat(1_000_000)));
-    assert!(shown.starts_with("start é") && shown.ends_with("é  [masked] eastus"), "{shown}");
+    assert!(shown.starts_with("start é"), "{shown}");
+    assert!(shown.ends_with("é  [masked] eastus"), "{shown}");
     assert_eq!(shown.chars().count(), 300);
 }
 
 #[test]
-fn nothing_in_markdown_is_live() {
-    for (given, shown) in [
+fn markdown_has_no_links_mentions_or_emoji() {
+    // In the expected text, `%` is short for an empty HTML comment.
+    for (given, expected) in [
         ("https://a.b WWW.a.b", "https:%//a.b WWW%.a.b"),
         (":tada: :+1: @ann #12", ":%tada: :%+1: @%ann \\#%12"),
         ("qwen3:8b at 09:14:07: fine", "qwen3:8b at 09:14:07: fine"),
     ] {
-        assert_eq!(*Shown::new(given).markdown(), shown.replace('%', "<!-- -->"));
+        assert_eq!(*Shown::new(given).markdown(), expected.replace('%', "<!-- -->"));
     }
+}
+
+#[test]
+fn text_cannot_close_its_code_block() {
     assert_eq!(Shown::lines("a\n```").fenced("json"), "````json\na\n```\n````");
 }
 
 #[test]
-fn a_name_is_masked_only_in_a_credentials_format() {
-    let hex = "8f3b2a1c9d4e4f6a8b7c0d1e2f3a4b5c";
+fn a_name_with_a_random_part_is_not_masked() {
     for name in [
-        format!("gpt-4o-2024-08-06-ft-{hex}"),
-        format!("gpt-4o-mini-2024-07-18.ft-{hex}-Support"),
+        format!("gpt-4o-2024-08-06-ft-{HEX}"),
+        format!("gpt-4o-mini-2024-07-18.ft-{HEX}-Support"),
         "ocid1.generativeaiendpoint.oc1.us-chicago-1.amaaaaaak7gbriahgd5o3xq2vz6y4m7n2p5r3t6w4u2s7c5e3f6h"
             .to_owned(),
-        format!("accounts/acme/deployments/{hex}"),
-        format!("team-{hex}"),
+        format!("accounts/acme/deployments/{HEX}"),
+        format!("team-{HEX}"),
         "Qwen3-235B-A22B-Instruct-2507-FP8-W8A8-Q4_K_M-v2".to_owned(),
         "helpdesk-sk-bratislava-01".to_owned(),
         "bearer-gpt4o".to_owned(),
     ] {
-        let sentence = format!("Register azure/{name}.");
-        assert_eq!(
-            [Shown::name(&name), Shown::new(&sentence), Shown::anonymous(&sentence)],
-            [&*name, &*sentence, &*sentence]
-        );
+        assert_eq!(*Shown::name(&name), name);
         assert_eq!(scrubbed(&json!({"model": name}), Hide::Credentials)["model"], name);
+
+        let sentence = format!("Register azure/{name}.");
+        assert_eq!(*Shown::new(&sentence), sentence);
+        assert_eq!(*Shown::anonymous(&sentence), sentence);
     }
-    assert_eq!(foreign(&format!("gpt-4o-ft-{hex} with x-{hex}")), format!("gpt-4o-ft-{hex} with x-{MASK}"));
+}
+
+#[test]
+fn foreign_text_keeps_a_fine_tunes_id_but_no_other_random_part() {
+    let masked = mask_private(&format!("gpt-4o-ft-{HEX} with x-{HEX}"));
+    assert_eq!(masked, format!("gpt-4o-ft-{HEX} with x-{MASK}"));
+}
+
+#[test]
+fn a_name_in_a_credentials_format_is_masked() {
     for key in [
-        hex.to_owned(),
-        format!("{hex}.Ab3dEf6hIj9kLm2n"),
+        HEX.to_owned(),
+        format!("{HEX}.Ab3dEf6hIj9kLm2n"),
         "wJalrXUtnF3MI/K7MDENG/bPxRf1CY3X4MPL3K9Y".to_owned(),
     ] {
         assert_eq!(Shown::name(&key), MASK);
@@ -185,9 +226,13 @@ fn a_value_under_a_key_like_name_is_masked_whatever_its_shape() {
         for value in [json!("plain"), json!(1234), json!(["plain"])] {
             let object = json!({key: value});
             let text = object.to_string();
-            let in_source = source::masked(&text, 0..text.len(), &source::secret_spans(&text));
-            let shown = format!("{in_source} {} {}", Shown::json(&object), Shown::new(&text));
-            assert!(!shown.contains("plain") && !shown.contains("1234"), "{shown}");
+
+            let as_source = source::masked(&text, 0..text.len(), &source::secret_spans(&text));
+            let as_json = Shown::json(&object).to_string();
+            let as_sentence = Shown::new(&text).to_string();
+            for shown in [as_source, as_json, as_sentence] {
+                assert!(!shown.contains("plain") && !shown.contains("1234"), "{shown}");
+            }
         }
     }
     assert_eq!(

@@ -1,56 +1,102 @@
-//! The one scrubber of JSON values.
+//! Masks the secrets in a parsed JSON value. A value is masked whole if it is under a key such as `api_key`,
+//! at any depth. Every other string is searched for secrets, and so is every key.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{MASK, credentials, foreign, is_secret_key, known_credentials, path};
+use super::credentials::{mask_credentials, mask_known_credentials, mask_path};
+use super::private::mask_private;
+use super::secret_names::is_secret_key;
+use super::spans::MASK;
 
+/// How much is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hide {
-    /// For our own output, where names, ids and paths must stay usable.
+    /// Only credentials. This is for our own output, where names, ids and paths must stay usable.
     Credentials,
-    /// For someone's settings: also whatever looks random, and the hosts and folders that say whose they are.
+    /// Also whatever looks random, and the hosts and folders that identify someone. This is for their
+    /// settings.
     Identity,
 }
 
-/// A copy with masked values. The keys stay, since a key's presence can matter.
-pub fn scrubbed(value: &Value, hide: Hide) -> Value {
-    under("", false, value, hide)
+/// The key that a value stands under. The items of a list stand under the list's key.
+#[derive(Clone, Copy)]
+struct ParentKey<'a> {
+    name: &'a str,
+    /// Whether this key, or any key further out, names a secret.
+    is_secret: bool,
 }
 
-fn under(key: &str, is_secret: bool, value: &Value, hide: Hide) -> Value {
-    // A bare `key` is as often the name of a setting, and `tokens` a count.
-    let names_a_setting =
-        |text: &str| key == "key" && text.bytes().all(|b| b.is_ascii_lowercase() || b"._".contains(&b));
-    let masked_text = |text: &str| match key {
-        _ if hide == Hide::Identity => foreign(text),
-        "path" | "journal" => path(text),
+/// A copy of `value` with its secrets masked. A secret's key stays, because its presence can matter.
+// RENAME: mask_json
+pub fn scrubbed(value: &Value, hide: Hide) -> Value {
+    mask_value(value, ParentKey { name: "", is_secret: false }, hide)
+}
 
-        _ if key == "id" || key.ends_with("_id") => known_credentials(text),
-        _ => credentials(text),
-    };
+fn mask_value(value: &Value, parent: ParentKey, hide: Hide) -> Value {
+    if parent.is_secret && is_masked_whole(value, parent.name, hide) {
+        return MASK.into();
+    }
     match value {
-        Value::Null | Value::Bool(_) => value.clone(),
-        _ if is_secret && hide == Hide::Identity => MASK.into(),
-        Value::Number(_) if is_secret && key != "tokens" => MASK.into(),
-        Value::String(text) if is_secret && !text.is_empty() && !names_a_setting(text) => MASK.into(),
-        Value::String(text) => masked_text(text).into(),
-        Value::Array(items) => items.iter().map(|item| under(key, is_secret, item, hide)).collect(),
-        Value::Object(members) => {
-            let member = |(key, inner): (&String, _)| {
-                let is_secret =
-                    is_secret || is_secret_key(key) || (hide == Hide::Identity && names_an_address(key));
-                let shown = if hide == Hide::Identity { foreign(key) } else { credentials(key) };
-                (shown, under(key, is_secret, inner, hide))
-            };
-            Value::Object(members.iter().map(member).collect())
-        }
-        Value::Number(_) => value.clone(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => value.clone(),
+        Value::String(text) => Value::String(mask_string(text, parent.name, hide)),
+        Value::Array(items) => items.iter().map(|item| mask_value(item, parent, hide)).collect(),
+        Value::Object(members) => Value::Object(mask_members(members, parent, hide)),
     }
 }
 
+/// Whether the mask takes the place of a whole value that is under a secret's key.
+fn is_masked_whole(value: &Value, key: &str, hide: Hide) -> bool {
+    if hide == Hide::Identity {
+        return !value.is_null() && !value.is_boolean();
+    }
+    match value {
+        // A number under a bare `tokens` is a count.
+        Value::Number(_) => key != "tokens",
+        Value::String(text) => {
+            // A bare `key` often holds the name of a setting, as in `"key": "default_effort"`.
+            let names_a_setting = key == "key" && looks_like_setting_name(text);
+            !text.is_empty() && !names_a_setting
+        }
+        // Lists and objects keep their shape, and the values inside them are masked.
+        Value::Null | Value::Bool(_) | Value::Array(_) | Value::Object(_) => false,
+    }
+}
+
+fn looks_like_setting_name(text: &str) -> bool {
+    text.bytes()
+        .all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'.' | b'_'))
+}
+
+/// Masks the secrets inside a string. Its key tells whether it is a path or an id, which may look random.
+fn mask_string(text: &str, key: &str, hide: Hide) -> String {
+    if hide == Hide::Identity {
+        mask_private(text)
+    } else if key == "path" || key == "journal" {
+        mask_path(text)
+    } else if key == "id" || key.ends_with("_id") {
+        mask_known_credentials(text)
+    } else {
+        mask_credentials(text)
+    }
+}
+
+fn mask_members(members: &Map<String, Value>, parent: ParentKey, hide: Hide) -> Map<String, Value> {
+    let mut masked = Map::with_capacity(members.len());
+    for (name, value) in members {
+        let is_private_address = hide == Hide::Identity && names_an_address(name);
+        let is_secret = parent.is_secret || is_secret_key(name) || is_private_address;
+        let masked_name = match hide {
+            Hide::Credentials => mask_credentials(name),
+            Hide::Identity => mask_private(name),
+        };
+        masked.insert(masked_name, mask_value(value, ParentKey { name, is_secret }, hide));
+    }
+    masked
+}
+
+/// Whether a key of this name holds a server's address, or a header that is sent to it.
 fn names_an_address(key: &str) -> bool {
+    const ENDINGS: [&str; 7] = ["header", "url", "uri", "endpoint", "host", "api_base", "proxy"];
     let key = key.to_ascii_lowercase();
-    ["header", "url", "uri", "endpoint", "host", "api_base", "proxy"]
-        .iter()
-        .any(|ending| key.ends_with(ending))
+    ENDINGS.iter().any(|ending| key.ends_with(ending))
 }

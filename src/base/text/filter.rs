@@ -1,46 +1,53 @@
-//! What every search box means by a match.
+//! Decides what matches the words in a search box, so that every search box behaves alike.
 
-/// Typed words, each of which must occur somewhere, in any case and order. A slash parts words too.
+/// The words that the user typed. Each of them must occur somewhere, in any case and any order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct WordFilter(Vec<String>);
+pub struct WordFilter {
+    lowercase_words: Vec<String>,
+}
 
 impl WordFilter {
+    /// A slash separates words as a space does, so `azure/gpt` finds a platform and a model.
     pub fn new(typed: &str) -> Self {
-        Self(
-            typed
-                .to_lowercase()
-                .replace('/', " ")
-                .split_whitespace()
-                .map(str::to_owned)
-                .collect(),
-        )
+        let typed = typed.to_lowercase().replace('/', " ");
+        Self { lowercase_words: typed.split_whitespace().map(str::to_owned).collect() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.lowercase_words.is_empty()
     }
 
+    /// Whether each word occurs in at least one of `texts`.
     pub fn matches(&self, texts: &[&str]) -> bool {
         self.matches_or(texts, |_| false)
     }
 
-    /// A word may also be one that `is_tag` knows.
+    /// Like [`Self::matches`], but a word that is in none of the texts also counts if `is_tag` accepts it.
+    // RENAME: matches_with_tags
     pub fn matches_or(&self, texts: &[&str], is_tag: impl Fn(&str) -> bool) -> bool {
-        self.0
-            .iter()
-            .all(|word| texts.iter().any(|text| contains(text, word)) || is_tag(word))
+        for word in &self.lowercase_words {
+            let is_in_a_text = texts.iter().any(|text| contains_ignoring_case(text, word));
+            if !is_in_a_text && !is_tag(word) {
+                return false;
+            }
+        }
+        true
     }
 }
 
-fn contains(text: &str, word: &str) -> bool {
-    // Most names are lower case already, and a long list is searched at every keystroke.
-    let is_lower = text.bytes().all(|b| b.is_ascii() && !b.is_ascii_uppercase());
-    if is_lower { text.contains(word) } else { text.to_lowercase().contains(word) }
+fn contains_ignoring_case(text: &str, lowercase_word: &str) -> bool {
+    // A long list is searched at every keystroke, and most names need no copy because they are lower case
+    // already.
+    let is_lowercase = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
+    if is_lowercase { text.contains(lowercase_word) } else { text.to_lowercase().contains(lowercase_word) }
 }
 
 #[cfg(test)]
 #[test]
 fn every_word_must_occur_in_some_text() {
     let matches = |typed| WordFilter::new(typed).matches(&["azure", "Acme-LÜNA"]);
-    assert_eq!(["", " lüna AZ ", "azure/acme", "azure sol"].map(matches), [true, true, true, false]);
+    assert!(matches(""));
+    assert!(matches(" lüna AZ "));
+    assert!(matches("azure/acme"));
+    assert!(!matches("azure sol"));
 }

@@ -1,4 +1,4 @@
-//! Plain text: decoding, escaping and searching it, and putting counts and lists into words.
+//! Tools for plain text: decoding, escaping and searching it, and putting counts and lists into words.
 
 mod decode;
 pub mod escape;

@@ -1,22 +1,27 @@
-//! The program's own regular expressions. One that does not compile is a bug, and stops the test that reaches it.
+//! Compiles all of the program's regular expressions.
+//!
+//! The patterns are our own, so one that doesn't compile is a bug. It panics, which fails any test that
+//! reaches it.
 
-pub fn regex(source: &str) -> regex::Regex {
-    regex::Regex::new(source).expect("the program's own patterns compile")
+/// How much of a typed text is searched for. A longer pattern could take minutes.
+const MAX_LITERAL_CHARS: usize = 500;
+
+pub fn regex(pattern: &str) -> regex::Regex {
+    regex::Regex::new(pattern).expect("the program's own patterns compile")
 }
 
-/// Without Unicode's classes and word edges, which are slow.
-pub fn byte_regex(source: &str) -> regex::bytes::Regex {
-    regex::bytes::RegexBuilder::new(source)
+/// A pattern for bytes. Its classes and word boundaries know only ASCII, because Unicode's are slow.
+pub fn byte_regex(pattern: &str) -> regex::bytes::Regex {
+    regex::bytes::RegexBuilder::new(pattern)
         .unicode(false)
         .build()
         .expect("the program's own patterns compile")
 }
 
-/// Finds a text that the user typed, by its first 500 characters. A longer pattern could take minutes.
+/// A pattern that finds a text that the user typed, by its first [`MAX_LITERAL_CHARS`] characters.
 pub fn literal_regex(text: &str, ignores_case: bool) -> regex::Regex {
-    let start: String = text.chars().take(500).collect();
-    let mut builder = regex::RegexBuilder::new(&regex::escape(&start));
-    builder
+    let start: String = text.chars().take(MAX_LITERAL_CHARS).collect();
+    regex::RegexBuilder::new(&regex::escape(&start))
         .case_insensitive(ignores_case)
         .build()
         .expect("a short, escaped text compiles")
@@ -25,6 +30,7 @@ pub fn literal_regex(text: &str, ignores_case: bool) -> regex::Regex {
 #[cfg(test)]
 #[test]
 fn a_typed_text_of_any_length_is_found() {
-    let long = "größe-".repeat(40_000);
-    assert!(literal_regex(&long, true).is_match(&long.replace('g', "G")));
+    let typed = "größe-".repeat(40_000);
+    let ignores_case = true;
+    assert!(literal_regex(&typed, ignores_case).is_match(&typed.replace('g', "G")));
 }

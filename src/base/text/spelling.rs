@@ -1,47 +1,76 @@
-//! Guessing which of a few known words was meant.
+//! Guesses which of a few known words a misspelled one was meant to be, for messages like "Did you mean …?".
+//!
+//! Words are compared by their letters, without case, space or separators, so `Default-Effort` is
+//! `default_effort`.
 
-/// Nothing longer is a slip for such a word.
-const LONGEST: usize = 64;
+/// The known words are short, so a longer text than this can't be a misspelling of one.
+const MAX_WRITTEN_BYTES: usize = 64;
 
+/// A misspelling may have one edit for every so many bytes of the known word, up to [`MAX_EDITS`].
+const BYTES_PER_EDIT: usize = 3;
+const MAX_EDITS: usize = 3;
+
+/// The known word that was probably meant.
 #[derive(Clone, Copy)]
 pub struct Guess<T> {
     pub meant: T,
-    /// Only case, padding, separators or a known alias differ.
+    /// Whether only case, padding, separators or a known alias make the difference.
     pub is_certain: bool,
 }
 
+/// The candidate whose spelling is closest to `written`, if any is close enough. The first one wins a tie.
+// RENAME: closest_word
 pub fn closest<T: Copy>(
     written: &str,
-    among: &[T],
+    candidates: &[T],
     spelling: impl Fn(T) -> &'static str,
 ) -> Option<Guess<T>> {
-    if written.len() > LONGEST {
+    if written.len() > MAX_WRITTEN_BYTES {
         return None;
     }
-    let written: Vec<char> = bare(written).collect();
-    let distance = |word: T| {
-        let allowed = (spelling(word).len() / 3).min(3);
-        // Most words are ruled out by their length, or by the letters that they lack.
-        let is_near = bare(spelling(word)).count().abs_diff(written.len()) <= allowed
-            && written.iter().filter(|&&c| !spelling(word).contains(c)).count() <= allowed;
-        let distance = is_near.then(|| {
-            strsim::osa_distance(&String::from_iter(&written), &bare(spelling(word)).collect::<String>())
-        })?;
-        (distance <= allowed).then_some((distance, word))
-    };
-    if let Some(&meant) = among.iter().find(|&&word| bare(spelling(word)).eq(written.iter().copied())) {
-        return Some(Guess { meant, is_certain: true });
+    let written_letters: Vec<char> = letters(written).collect();
+
+    for &candidate in candidates {
+        if letters(spelling(candidate)).eq(written_letters.iter().copied()) {
+            return Some(Guess { meant: candidate, is_certain: true });
+        }
     }
-    let (_, meant) = among
-        .iter()
-        .copied()
-        .filter_map(distance)
-        .min_by_key(|(distance, _)| *distance)?;
-    Some(Guess { meant, is_certain: false })
+
+    let mut nearest = None;
+    let mut fewest_edits = usize::MAX;
+    for &candidate in candidates {
+        if let Some(edits) = edits_if_close(&written_letters, spelling(candidate))
+            && edits < fewest_edits
+        {
+            nearest = Some(Guess { meant: candidate, is_certain: false });
+            fewest_edits = edits;
+        }
+    }
+    nearest
 }
 
-/// Without case, space and separators.
-fn bare(text: &str) -> impl Iterator<Item = char> {
+/// The number of edits that turn the written letters into those of `word`, or `None` if that is too many.
+fn edits_if_close(written_letters: &[char], word: &str) -> Option<usize> {
+    let allowed_edits = (word.len() / BYTES_PER_EDIT).min(MAX_EDITS);
+
+    // Two quick checks rule out most words: their length, and the letters that they lack.
+    let length_difference = letters(word).count().abs_diff(written_letters.len());
+    if length_difference > allowed_edits {
+        return None;
+    }
+    let missing_letter_count = written_letters.iter().filter(|&&letter| !word.contains(letter)).count();
+    if missing_letter_count > allowed_edits {
+        return None;
+    }
+
+    let written: String = written_letters.iter().collect();
+    let known: String = letters(word).collect();
+    let edits = strsim::osa_distance(&written, &known);
+    if edits <= allowed_edits { Some(edits) } else { None }
+}
+
+/// The characters of `text` in lower case, without space and separators.
+fn letters(text: &str) -> impl Iterator<Item = char> {
     text.chars()
         .filter(|&c| !c.is_whitespace() && !matches!(c, '_' | '-' | '.' | '/'))
         .flat_map(char::to_lowercase)

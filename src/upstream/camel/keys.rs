@@ -1,6 +1,7 @@
-//! The top-level keys of a configuration that each SDK function or client knows.
+//! Lists the top-level keys of a model's configuration that each of CAMEL's clients, or the SDK behind it,
+//! knows. The lists come from the SDKs' function signatures and from CAMEL's source.
 
-/// OpenAI's SDK takes these on both endpoints.
+/// OpenAI's SDK takes these on both Chat Completions and Responses.
 pub const OPENAI: &[&str] = &[
     "metadata",
     "parallel_tool_calls",
@@ -22,6 +23,7 @@ pub const OPENAI: &[&str] = &[
     "timeout",
 ];
 
+/// OpenAI's SDK also takes these on Chat Completions.
 pub const OPENAI_CHAT: &[&str] = &[
     "audio",
     "frequency_penalty",
@@ -43,6 +45,7 @@ pub const OPENAI_CHAT: &[&str] = &[
     "web_search_options",
 ];
 
+/// OpenAI's SDK also takes these on Responses.
 pub const OPENAI_RESPONSES: &[&str] = &[
     "background",
     "conversation",
@@ -63,6 +66,7 @@ pub const REMOVED_FOR_RESPONSES: &[&str] = &["n", "response_format", "stream_opt
 /// The models, by exact name, for which OpenAI's client removes [`REMOVED_FOR_O_SERIES`].
 pub const O_SERIES: &[&str] = &["o1", "o1-mini", "o1-preview", "o3", "o3-mini", "o3-pro", "o4-mini"];
 
+/// OpenAI's client removes these sampling settings for the models in [`O_SERIES`].
 pub const REMOVED_FOR_O_SERIES: &[&str] = &[
     "temperature",
     "top_p",
@@ -76,6 +80,7 @@ pub const REMOVED_FOR_O_SERIES: &[&str] = &[
 /// DeepSeek's client removes these for `deepseek-reasoner`.
 pub const REMOVED_FOR_REASONER: &[&str] = &["logprobs", "top_logprobs"];
 
+/// Mistral's SDK takes these. Any other key fails the call.
 pub const MISTRAL: &[&str] = &[
     "temperature",
     "top_p",
@@ -96,6 +101,7 @@ pub const MISTRAL: &[&str] = &[
     "safe_prompt",
 ];
 
+/// Anthropic's client sends these, and silently drops any other key.
 pub const ANTHROPIC: &[&str] = &[
     "max_tokens",
     "temperature",
@@ -112,6 +118,7 @@ pub const ANTHROPIC: &[&str] = &[
     "cache_control",
 ];
 
+/// The client for Bedrock's Converse sends these, and silently drops any other key.
 pub const CONVERSE: &[&str] = &[
     "max_tokens",
     "temperature",

@@ -1,0 +1,93 @@
+//! Finds and masks everything private in foreign text, such as a customer's log. That is credentials,
+//! whatever looks random, and the hosts, email addresses and home folders that say who the customer is.
+//!
+//! A terminal or a mail program may have wrapped a secret over two lines, so the text is searched a second
+//! time with its lines joined.
+
+use super::credentials::{credential_spans, known_credential_spans};
+use super::escapes::without_escapes;
+use super::margins::{is_log_level, without_margins};
+use super::places::find_places;
+use super::prefixed::WordEdges;
+use super::random::{digest_spans, find_random_text};
+use super::spans::{Span, is_covered, mask_spans, merged};
+
+/// Masks credentials, hosts, email addresses and home folders in one of our own sentences.
+pub(super) fn mask_credentials_and_places(text: &str) -> String {
+    let mut spans = credential_spans(text);
+    find_places(text, &mut spans);
+    mask_spans(text, &merged(spans))
+}
+
+/// Masks everything private in foreign text.
+pub(super) fn mask_private(text: &str) -> String {
+    mask_spans(text, &text_spans(text))
+}
+
+/// Where foreign text holds something private, even if a line break splits it. The spans are sorted and
+/// disjoint.
+// RENAME: private_spans
+pub fn text_spans(text: &str) -> Vec<Span> {
+    let decoded = without_escapes(text);
+    let mut spans = merged(run_all_finders(&decoded.text, WordEdges::Intact));
+    if decoded.text.contains('\n') {
+        correct_for_wrapped_lines(&decoded.text, &mut spans);
+    }
+    decoded.merged_source_spans(&spans)
+}
+
+fn run_all_finders(text: &str, edges: WordEdges) -> Vec<Span> {
+    let mut spans = known_credential_spans(text, edges);
+    find_random_text(text, &mut spans);
+    find_places(text, &mut spans);
+    spans
+}
+
+/// Searches `text` again with its lines joined, and corrects the sorted `spans` that the first search found.
+fn correct_for_wrapped_lines(text: &str, spans: &mut Vec<Span>) {
+    let joined = without_margins(text, "");
+
+    // On a line of its own, the tail of a wrapped digest looked like a key.
+    let digests: Vec<_> = digest_spans(&joined.text).iter().map(|span| joined.source_span(span)).collect();
+    spans.retain(|span| !is_covered(&digests, span));
+
+    let mut added_spans = Vec::new();
+    for joined_span in run_all_finders(&joined.text, WordEdges::Lost) {
+        // There is one part for each line that the secret is on.
+        let mut parts = joined.source_parts(&joined_span);
+        if let [head, tail] = &parts[..] {
+            // A secret that was whole at the end of its line needn't swallow the next line's first word.
+            let head_is_whole = is_covered(spans, head);
+            let tail_is_separate = is_likely_line_start(&text[tail.clone()]) || is_covered(spans, tail);
+            if head_is_whole && tail_is_separate {
+                parts.pop();
+            }
+        }
+        added_spans.extend(parts);
+    }
+    spans.extend(added_spans);
+}
+
+/// Whether a word is more likely the start of a new line than the rest of a secret from the line before.
+fn is_likely_line_start(word: &str) -> bool {
+    let names_an_error = word.trim_end_matches(':').ends_with("Error");
+    let starts_http_line = matches!(word, "POST" | "GET" | "HTTP");
+    is_ordinary_word(word) || is_date(word) || is_log_level(word) || names_an_error || starts_http_line
+}
+
+/// Whether the text is a word of a usual length, in which only the first letter may be a capital.
+fn is_ordinary_word(word: &str) -> bool {
+    const MIN_LENGTH: usize = 3;
+    const MAX_LENGTH: usize = 14;
+
+    let [first, others @ ..] = word.as_bytes() else { return false };
+    let has_usual_length = (MIN_LENGTH..=MAX_LENGTH).contains(&word.len());
+    has_usual_length && first.is_ascii_alphabetic() && others.iter().all(u8::is_ascii_lowercase)
+}
+
+/// Whether the text looks like a timestamp up to its first colon.
+fn is_date(word: &str) -> bool {
+    const YEAR_LENGTH: usize = 4;
+    let starts_with_year = word.starts_with("20") && word.as_bytes().get(YEAR_LENGTH) == Some(&b'-');
+    starts_with_year && word.len() <= "2026-11-02T09".len()
+}
