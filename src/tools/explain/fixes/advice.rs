@@ -1,95 +1,141 @@
-//! The fixes that `causes.toml` has for a cause, and those that need only the error's own particulars.
+//! Fixes that rest on the error alone: the advice that `causes.toml` lists for its cause, and what follows
+//! from the key or limit that it names.
+//!
+//! They are the fallback for when following the customer's setup has given no fix.
 
-use super::draft::{Draft, Goal};
+use super::deliver::Purpose;
+use super::draft::Draft;
+use super::goal::Goal;
+use super::parameters::edit_for_client_error;
 use super::planner::Planner;
-use super::repair::edit_for_client;
 use crate::tools::explain::causes::{Advice, Condition};
-use crate::tools::explain::finding::{Cause, Detail};
+use crate::tools::explain::finding::{Cause, Detail, Diagnosis};
 use crate::tools::explain::fix::{Gain, Harm, Merit, ParameterEdit, Step};
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::tools::explain::trip_failure::is_from_entry;
-use crate::upstream::eigent::lacks_model_parameters;
 use crate::upstream::platforms;
 
-/// `is_solved` if their setup has given a fix already.
-pub fn add(planner: &mut Planner, is_solved: bool) {
-    if !is_solved {
-        of_particulars(planner);
+/// Offers the advice for the cause. If there is a fix already, only the advice marked `always` is offered.
+pub fn offer_advice(planner: &mut Planner) {
+    let had_fix = planner.has_fix();
+    if !had_fix {
+        offer_from_error_details(planner);
     }
-    for advice in planner.finding.advice() {
-        if (advice.always || !is_solved) && holds(&advice.when, planner) {
-            offer(planner, advice);
+
+    for advice in planner.diagnosis.advice() {
+        let is_needed = advice.always || !had_fix;
+        if !is_needed || !condition_holds(&advice.when, planner) {
+            continue;
+        }
+        let mut draft = planner.new_draft();
+        draft.raise_harm_to(advice.harm);
+        match &advice.text {
+            Some(template) => offer_text(planner, draft, advice, template),
+            None => {
+                make_advised_edits(&mut draft, advice);
+                offer_if_edited(planner, draft, advice.merit);
+            }
         }
     }
 }
 
-fn holds(condition: &Condition, planner: &Planner) -> bool {
+/// Whether the case meets each part of the condition that is set.
+fn condition_holds(condition: &Condition, planner: &Planner) -> bool {
     let situation = planner.situation;
     let platform = situation.setup.scope().platform;
     let has_catalog = situation.catalog_use == CatalogUse::Theirs && situation.has_firm_names();
-    condition.by.is_none_or(|by| planner.finding.rejected_by == Some(by))
-        && condition.platform.as_ref().is_none_or(|wanted| **wanted == *platform)
-        && condition.not_platform.as_ref().is_none_or(|other| **other != *platform)
-        && condition.has_catalog.is_none_or(|wanted| wanted == has_catalog)
-        && condition
-            .has_journal
-            .is_none_or(|wanted| wanted == situation.evidence.runs.is_some())
-        && condition.may_reason.is_none_or(|wanted| wanted == situation.may_reason)
+    let has_journal = situation.evidence.runs.is_some();
+
+    condition
+        .by
+        .is_none_or(|required| planner.diagnosis.rejected_by == Some(required))
+        && condition.platform.as_deref().is_none_or(|required| required == &*platform)
+        && condition.not_platform.as_deref().is_none_or(|excluded| excluded != &*platform)
+        && condition.has_catalog.is_none_or(|required| required == has_catalog)
+        && condition.has_journal.is_none_or(|required| required == has_journal)
+        && condition.may_reason.is_none_or(|required| required == situation.may_reason)
 }
 
-fn offer(planner: &mut Planner, advice: &Advice) {
-    let (finding, facts) = (planner.finding, &planner.situation.facts);
-    let model = facts.model.as_ref().map(|model| model.value.as_str());
-    let mut draft = planner.start.clone();
-    draft.harm = draft.harm.max(advice.harm);
-    if let Some(text) = &advice.text {
-        if advice.in_parameters && facts.version.as_deref().is_some_and(lacks_model_parameters) {
-            draft.first_steps.insert(0, Step::Update(Gain::HasModelParameters));
-        }
-        draft.last_steps.push(Step::Advice(finding.filled(text, model)));
-        return draft.to_fix(advice.merit, false).into_iter().for_each(|fix| planner.push(fix));
+/// Offers advice that is only a text. It changes nothing in the setup, so it can't be simulated.
+fn offer_text(planner: &mut Planner, mut draft: Draft, advice: &Advice, template: &str) {
+    if advice.in_parameters && draft.eigent_lacks_model_parameters() {
+        draft.first_steps.insert(0, Step::Update(Gain::HasModelParameters));
     }
-    for key in &advice.remove {
-        let from = finding.filled(key, model).to_string();
-        // Where we have seen the box, a key that it lacks comes from elsewhere.
-        if facts.parameters.is_none() || draft.setup.has_parameter(&from) {
-            draft.edit_parameters(match advice.rename_to.clone() {
-                Some(to) => ParameterEdit::Rename { from, to },
-                None => ParameterEdit::Remove(from),
-            });
-        }
+    draft
+        .last_steps
+        .push(Step::Advice(draft.diagnosis.filled(template, model_name(&draft))));
+
+    if let Some(fix) = draft.to_fix(advice.merit, Purpose::RunTasks) {
+        planner.add_fix(fix);
     }
+}
+
+/// Removes, renames and sets the keys of Model Parameters that the advice names.
+fn make_advised_edits(draft: &mut Draft, advice: &Advice) {
+    let are_parameters_known = draft.situation.facts.parameters.is_some();
+    for key_template in &advice.remove {
+        let key = draft.diagnosis.filled(key_template, model_name(draft)).to_string();
+        // If we have seen Model Parameters and they lack the key, it comes from somewhere else.
+        if are_parameters_known && !draft.setup.has_parameter(&key) {
+            continue;
+        }
+        let edit = match &advice.rename_to {
+            Some(new_key) => ParameterEdit::Rename { from: key, to: new_key.clone() },
+            None => ParameterEdit::Remove(key),
+        };
+        draft.edit_parameters(edit);
+    }
+
     for (key, value) in &advice.set {
         draft.edit_parameters(ParameterEdit::Set(key.clone(), value.clone()));
     }
-    offer_edits(planner, draft, advice.merit);
 }
 
-fn offer_edits<'a>(planner: &mut Planner<'a>, draft: Draft<'a>, merit: Merit) {
-    if !draft.parameter_edits.is_empty() {
-        planner.offer(draft, merit, Goal::Runs(planner.situation.effort()));
-    }
+/// The name of the customer's model, if the case shows it.
+fn model_name<'a>(draft: &Draft<'a>) -> Option<&'a str> {
+    draft.situation.facts.model.as_ref().map(|model| model.value.as_str())
 }
 
-fn of_particulars(planner: &mut Planner) {
-    let finding = planner.finding;
-    let mut draft = planner.start.clone();
-    match (finding.cause, finding.field.as_deref()) {
-        (Cause::ClientRefused, _) if finding.detail == Detail::UnknownPlatform => {
-            let meant = finding.platform.as_deref().and_then(platforms::nearest_platform);
-            planner.push_step(Step::Platform(meant), Merit::Wanted, Harm::None);
+/// Offers what follows from the platform, the key or the limit that the error names.
+fn offer_from_error_details(planner: &mut Planner) {
+    let diagnosis = planner.diagnosis;
+    let mut draft = planner.new_draft();
+    match diagnosis.cause {
+        Cause::ClientRefused if diagnosis.detail == Detail::UnknownPlatform => {
+            let meant_platform = diagnosis.platform.as_deref().and_then(platforms::nearest_platform);
+            planner.offer_step(Step::Platform(meant_platform), Merit::Wanted, Harm::None);
         }
-        (Cause::ClientRefused, Some(key)) if !is_from_entry(key) => {
-            draft.edit_parameters(edit_for_client(key, planner.situation.client()));
+        Cause::ClientRefused => {
+            if let Some(key) = &diagnosis.field
+                && !is_from_entry(key)
+            {
+                draft.edit_parameters(edit_for_client_error(key, planner.situation.client()));
+            }
         }
-        (Cause::OutputCapTooLarge, field) => {
-            // CAMEL renames max_tokens for Responses, so that is what the customer wrote.
-            let key = field.filter(|field| *field != "max_output_tokens").unwrap_or("max_tokens");
-            if let Some(limit) = finding.limit.as_ref().and_then(|limit| limit.parse::<u64>().ok()) {
-                draft.edit_parameters(ParameterEdit::Set(key.to_owned(), limit.into()));
+        Cause::OutputCapTooLarge => {
+            if let Some(edit) = edit_for_output_cap(diagnosis) {
+                draft.edit_parameters(edit);
             }
         }
         _ => {}
     }
-    offer_edits(planner, draft, Merit::Wanted);
+    offer_if_edited(planner, draft, Merit::Wanted);
+}
+
+/// The edit that lowers the cap on output tokens to the limit in the error, if the error gives one.
+fn edit_for_output_cap(diagnosis: &Diagnosis) -> Option<ParameterEdit> {
+    let limit: u64 = diagnosis.limit.as_ref()?.parse().ok()?;
+    let key = match diagnosis.field.as_deref() {
+        // CAMEL renames max_tokens for Responses, so max_tokens is what the customer wrote.
+        Some("max_output_tokens") | None => "max_tokens",
+        Some(field) => field,
+    };
+    Some(ParameterEdit::Set(key.to_owned(), limit.into()))
+}
+
+/// Offers the draft if it edits Model Parameters.
+fn offer_if_edited(planner: &mut Planner, draft: Draft, merit: Merit) {
+    if !draft.parameter_edits.is_empty() {
+        planner.repair_and_offer(draft, merit, Goal::RunsAt(planner.situation.effort()));
+    }
 }

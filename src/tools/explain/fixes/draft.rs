@@ -1,8 +1,9 @@
-//! A copy of the customer's setup, with the changes that have been made to it so far.
+//! A fix in the making: a copy of the customer's setup, with a record of the changes made to it so far.
+//!
+//! This file has the basic changes. More methods of `Draft` are in `parameters` (Model Parameters),
+//! `register` (new entries), `repair` (mending failures) and `deliver` (making the finished fix).
 
 use std::sync::Arc;
-
-use serde_json::Value;
 
 use crate::catalog::document::{Document, Edit, edited};
 use crate::tools::explain::causes::NamedAdvice;
@@ -11,196 +12,190 @@ use crate::tools::explain::fix::{EntrySource, Flaw, Gain, Harm, Merit, Missing, 
 use crate::tools::explain::situation::Situation;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Scope};
-use crate::upstream::wire::Arrival;
+use crate::upstream::eigent::{Catalog, Effort, Entry, Scope, lacks_model_parameters};
 
-/// What a fix must bring about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Goal {
-    /// A task runs at this effort. `None` is Default.
-    Runs(Option<Effort>),
-    /// The model gets the effort that is chosen.
-    SendsEffort,
-}
-
-impl Goal {
-    /// That of the trip by which it is judged.
-    pub fn effort(self) -> Option<Effort> {
-        match self {
-            Self::Runs(effort) => effort,
-            Self::SendsEffort => None,
-        }
-    }
-
-    pub fn is_met(self, setup: &TaskSetup) -> bool {
-        let is_sent = |effort: Effort| setup.trip(Some(effort)).arrival().sent() == Some(effort);
-        let usual = || vec![Effort::Low, Effort::High];
-        !setup.trip(self.effort()).fails()
-            && (self != Self::SendsEffort
-                || setup.taken_efforts().unwrap_or_else(usual).into_iter().all(is_sent))
-    }
-
-    /// Whether the provider is known to take the request.
-    pub fn is_known_to_work(self, setup: &TaskSetup) -> bool {
-        match setup.trip(self.effort()).arrival() {
-            Arrival::Works(sent) => sent.is_some() || self != Self::SendsEffort,
-            _ => false,
-        }
-    }
-}
-
+/// A copy of the customer's setup, on which a fix is tried.
 #[derive(Clone)]
 pub struct Draft<'a> {
-    pub finding: &'a Diagnosis,
+    pub diagnosis: &'a Diagnosis,
+    /// The case. Its `setup` is the customer's, unchanged.
     pub situation: &'a Situation<'a>,
+    /// The setup with the changes made so far.
     pub setup: TaskSetup,
-    /// The effort of the trip that shows the trouble.
-    pub failed_at: Option<Effort>,
-    /// The catalog that the changes are made to, and its file if one can be attached.
-    pub original: Arc<Catalog>,
-    pub document: Option<Document>,
-    /// The errors that their file had.
+    /// The effort at which the customer's task shows the problem. `None` is Default.
+    pub failing_effort: Option<Effort>,
+
+    /// The catalog before the draft's changes to it.
+    pub original_catalog: Arc<Catalog>,
+    /// The text of that catalog. It is `None` if there is no file that the reply could attach.
+    pub original_document: Option<Document>,
+    /// The errors in the catalog file as the customer sent it.
     pub flaws: Vec<Flaw>,
-    /// The entries that may differ from the original's.
-    pub touched: Vec<Scope>,
+    /// The entries that may differ from those of the original catalog.
+    pub touched_scopes: Vec<Scope>,
+    /// Where the efforts of a new entry come from.
     pub entry_source: EntrySource,
+
     pub parameter_edits: Vec<ParameterEdit>,
-    /// What must be done before the catalog and Model Parameters are changed, and what comes after.
+    /// The steps to take before the catalog and Model Parameters are changed.
     pub first_steps: Vec<Step>,
+    /// The steps to take after they are changed.
     pub last_steps: Vec<Step>,
-    /// The fix is no better than this.
-    pub merit: Merit,
+
+    /// The best merit that the finished fix may have.
+    pub merit_limit: Merit,
     pub harm: Harm,
-    /// What would have to be known to finish it.
-    pub needs: Vec<Missing>,
+    /// What we would have to know to be sure of the fix.
+    pub missing: Vec<Missing>,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(finding: &'a Diagnosis, situation: &'a Situation<'a>) -> Self {
+    pub fn new(diagnosis: &'a Diagnosis, situation: &'a Situation<'a>) -> Self {
         let setup = situation.setup.clone();
-        let document = match (&situation.evidence.catalog, situation.catalog_use) {
+        let original_document = match (&situation.evidence.catalog, situation.catalog_use) {
             (Some(file), CatalogUse::Theirs) => Some(file.document.clone()),
             (_, CatalogUse::Unseen) => None,
             _ => Some(Document::new(setup.rules.built_in_text())),
         };
         Self {
-            finding,
+            diagnosis,
             situation,
-            failed_at: None,
-            original: setup.catalog.clone(),
-            document,
+            failing_effort: None,
+            original_catalog: setup.catalog.clone(),
+            original_document,
             setup,
             flaws: Vec::new(),
-            touched: Vec::new(),
+            touched_scopes: Vec::new(),
             entry_source: EntrySource::Known,
             parameter_edits: Vec::new(),
             first_steps: Vec::new(),
             last_steps: Vec::new(),
-            merit: Merit::Wanted,
+            merit_limit: Merit::Wanted,
             harm: Harm::None,
-            needs: Vec::new(),
+            missing: Vec::new(),
         }
     }
 
+    /// Whether the draft gives the customer anything to do.
     pub fn has_steps(&self) -> bool {
         !self.first_steps.is_empty()
             || !self.last_steps.is_empty()
             || !self.parameter_edits.is_empty()
-            || self.changes_catalog()
+            || !self.flaws.is_empty()
+            || self.changes_entries()
     }
 
-    pub fn changes_catalog(&self) -> bool {
-        !self.flaws.is_empty() || self.changes_entries()
-    }
-
+    /// Whether the draft changes an entry, the catalog's top-level revision or the override.
     pub fn changes_entries(&self) -> bool {
-        !self.touched.is_empty()
-            || self.setup.catalog.revision != self.original.revision
-            || self.setup.choice.capability_override != self.situation.setup.choice.capability_override
+        !self.touched_scopes.is_empty()
+            || self.setup.catalog.revision != self.original_catalog.revision
+            || self.changes_override()
     }
 
-    pub fn lower_to(&mut self, merit: Merit) {
-        self.merit = self.merit.max(merit);
+    pub fn changes_override(&self) -> bool {
+        self.setup.choice.capability_override != self.situation.setup.choice.capability_override
     }
 
-    pub fn advice(&self, name: NamedAdvice) -> Step {
-        Step::Advice(self.finding.named_advice(name, Some(&self.setup.choice.model)))
+    /// Whether the customer's Eigent is known to be too old to have Model Parameters.
+    pub fn eigent_lacks_model_parameters(&self) -> bool {
+        self.situation.facts.version.as_deref().is_some_and(lacks_model_parameters)
     }
 
-    /// For a step outside Eigent's files, after which nothing more can be followed.
-    pub fn end_with(&mut self, name: NamedAdvice, harm: Harm) {
-        self.last_steps.push(self.advice(name));
+    /// Makes sure that the fix ranks no better than `merit`.
+    pub fn limit_merit_to(&mut self, merit: Merit) {
+        // Merits are ordered best first, so the greater one is the worse.
+        self.merit_limit = self.merit_limit.max(merit);
+    }
+
+    pub fn raise_harm_to(&mut self, harm: Harm) {
         self.harm = self.harm.max(harm);
     }
 
-    /// Returns whether there is a newer Eigent.
-    pub fn update(&mut self, gain: Gain) -> bool {
-        let Some(rules) = self.setup.rules.upgraded() else { return false };
-        if self.situation.evidence.catalog.is_none() && self.situation.catalog_use != CatalogUse::Unseen {
-            self.original = Arc::new(rules.built_in().clone());
-            self.setup.catalog = self.original.clone();
-            self.document = Some(Document::new(rules.built_in_text()));
+    /// The step that gives this advice from `causes.toml`.
+    pub fn advice_step(&self, name: NamedAdvice) -> Step {
+        Step::Advice(self.diagnosis.named_advice(name, Some(&self.setup.choice.model)))
+    }
+
+    /// Adds a step outside Eigent's files. What happens after such a step can't be simulated.
+    pub fn end_with_advice(&mut self, name: NamedAdvice, harm: Harm) {
+        self.last_steps.push(self.advice_step(name));
+        self.raise_harm_to(harm);
+    }
+
+    pub fn has_ended_with_advice(&self) -> bool {
+        self.last_steps.iter().any(|step| matches!(step, Step::Advice(_)))
+    }
+
+    /// Makes an update to the newest Eigent the first step. Returns `false` if the setup has the newest
+    /// already.
+    pub fn update_eigent(&mut self, gain: Gain) -> bool {
+        let Some(newest_rules) = self.setup.rules.upgraded() else {
+            return false;
+        };
+
+        let uses_built_in_catalog =
+            self.situation.evidence.catalog.is_none() && self.situation.catalog_use != CatalogUse::Unseen;
+        if uses_built_in_catalog {
+            self.original_catalog = Arc::new(newest_rules.built_in().clone());
+            self.original_document = Some(Document::new(newest_rules.built_in_text()));
+            self.setup.catalog = self.original_catalog.clone();
         }
         if !self.setup.rules.release().reads_catalogs {
             // The newer Eigent computes another kind of digest.
             self.harm = Harm::BlocksResume;
         }
-        self.setup.rules = rules;
+
+        self.setup.rules = newest_rules;
         self.first_steps.insert(0, Step::Update(gain));
         true
     }
 
-    /// In place of the entry that applies, or as a new one.
-    pub fn put(&mut self, entry: Entry) {
+    /// Replaces the override with this entry if there is an override, and otherwise puts it into the catalog.
+    pub fn put_entry(&mut self, entry: Entry) {
         if self.setup.has_override() {
             self.setup.choice.capability_override = entry.to_value();
         } else {
-            self.replace(&entry.scope.clone(), Some(entry));
+            let scope = entry.scope.clone();
+            self.set_catalog_entry(&scope, Some(entry));
         }
     }
 
-    /// Returns whether there is an entry, and the edits change it.
-    pub fn edit(&mut self, edits: impl IntoIterator<Item = Edit>) -> bool {
-        let Some(entry) = self.setup.entry() else { return false };
-        let Some(after) = edited(&entry, edits).filter(|after| *after != entry) else { return false };
-        self.put(after);
-        true
+    /// Edits the entry or override that applies to the model. Returns whether that changed anything.
+    pub fn edit_entry(&mut self, edits: Vec<Edit>) -> bool {
+        let Some(before) = self.setup.entry() else {
+            return false;
+        };
+        match edited(&before, edits) {
+            Some(after) if after != before => {
+                self.put_entry(after);
+                true
+            }
+            _ => false,
+        }
     }
 
-    /// `None` takes the catalog's entry out.
-    pub fn replace(&mut self, scope: &Scope, entry: Option<Entry>) {
+    /// Adds or replaces the catalog's entry for `scope`. `None` removes it.
+    pub fn set_catalog_entry(&mut self, scope: &Scope, entry: Option<Entry>) {
         let catalog = &self.setup.catalog;
-        let others = catalog.entries().iter().filter(|other| other.scope != *scope).cloned();
-        self.setup.catalog =
-            Arc::new(Catalog::new(catalog.revision.clone(), others.chain(entry.map(Arc::new))));
-        if !self.touched.contains(scope) {
-            self.touched.push(scope.clone());
+        let mut entries: Vec<_> = catalog
+            .entries()
+            .iter()
+            .filter(|other| other.scope != *scope)
+            .cloned()
+            .collect();
+        if let Some(entry) = entry {
+            entries.push(Arc::new(entry));
+        }
+        self.setup.catalog = Arc::new(Catalog::new(catalog.revision.clone(), entries));
+
+        if !self.touched_scopes.contains(scope) {
+            self.touched_scopes.push(scope.clone());
         }
     }
 
-    pub fn set_revision(&mut self, revision: String) {
-        self.setup.catalog = Arc::new(Catalog::new(revision, self.setup.catalog.entries().iter().cloned()));
-    }
-
-    pub fn edit_parameters(&mut self, edit: ParameterEdit) {
-        edit.apply(&mut self.setup.parameters);
-        // A value that we have only just set is simply set in the right place.
-        if let (ParameterEdit::IntoExtraBody(moved), Some(ParameterEdit::Set(key, value))) =
-            (&edit, self.parameter_edits.last_mut())
-            && moved == key
-        {
-            *value = Value::from_iter([(std::mem::replace(key, "extra_body".to_owned()), value.take())]);
-            return;
-        }
-        self.parameter_edits.push(edit);
-    }
-
-    /// Returns whether Model Parameters had any of these.
-    pub fn remove_parameters(&mut self, keys: &[&str]) -> bool {
-        let present: Vec<_> = keys.iter().filter(|key| self.setup.has_parameter(key)).collect();
-        for key in &present {
-            self.edit_parameters(ParameterEdit::Remove((**key).to_owned()));
-        }
-        !present.is_empty()
+    /// Sets the catalog's top-level revision.
+    pub fn set_catalog_revision(&mut self, revision: String) {
+        let entries = self.setup.catalog.entries().iter().cloned();
+        self.setup.catalog = Arc::new(Catalog::new(revision, entries));
     }
 }

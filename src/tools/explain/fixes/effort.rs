@@ -1,158 +1,205 @@
 //! Fixes for an effort that Eigent, a gateway or the provider rejects.
+//!
+//! There are mostly two: choosing the nearest effort that works, and changing the model's entry so that the
+//! rejected effort works too. An effort of `None` stands for Default in Eigent's effort menu.
 
-use super::draft::Goal;
+use super::draft::Draft;
+use super::effort_edits::{edits_to_clamp, edits_to_send_as_asked, lacking_efforts};
+use super::goal::Goal;
 use super::planner::Planner;
-use super::repair::{EFFORT_KEYS, as_nearest};
-use crate::catalog::document::Edit;
 use crate::tools::explain::finding::{Cause, Detail};
 use crate::tools::explain::fix::{Gain, Harm, Merit, Missing, ParameterEdit, Step};
 use crate::tools::explain::insight::Insight;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Effort, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Effort, Entry, UNCONFIRMED_REVISION};
 use crate::upstream::models::has_chosen_names;
 use crate::upstream::platforms::Client;
 
-pub fn fix(planner: &mut Planner, goal: Goal) {
-    let finding = planner.finding;
-    if finding.detail != Detail::Plain {
+/// Offers the fixes that suit whoever rejects the effort. `goal` has the effort at which the task fails.
+pub fn offer_fixes(planner: &mut Planner, goal: Goal) {
+    // An effort that is rejected only in some circumstances is left to the advice in `causes.toml`.
+    if planner.diagnosis.detail != Detail::Plain {
         return;
     }
     let entry = planner.start.setup.entry();
-    // Our copy of Sol's entry has another digest than Eigent's own.
-    let is_placeholder = entry.as_ref().is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION);
-    let is_other_entry =
-        finding.digest.is_some() && planner.situation.facts.identified.is_none() && !is_placeholder;
-    match goal {
-        _ if is_other_entry || !planner.is_reproduced(goal) => untraced(planner),
-        _ if finding.is_from_outside() => rejected_outside(planner, goal),
-        Goal::Runs(Some(effort)) if entry.is_some() => lacked_by_entry(planner, effort),
-        Goal::Runs(Some(effort)) => without_entry(planner, effort),
-        // An effort in Model Parameters, for a model without an entry.
-        _ => _ = planner.offer(planner.start.clone(), Merit::Wanted, goal),
+    if is_error_about_unseen_entry(planner, entry.as_ref()) || !planner.is_reproduced(goal) {
+        fix_from_error_alone(planner);
+        return;
     }
+    if planner.diagnosis.is_from_outside() {
+        fix_rejection_outside_eigent(planner, goal);
+        return;
+    }
+
+    match (goal.effort(), entry) {
+        (Some(effort), Some(entry)) => fix_effort_that_entry_lacks(planner, effort, &entry),
+        (Some(effort), None) => fix_model_without_entry(planner, effort),
+        // The effort is in Model Parameters, and the model has no entry.
+        (None, _) => {
+            planner.repair_and_offer(planner.new_draft(), Merit::Wanted, goal);
+        }
+    }
+}
+
+/// Whether the error has a digest that belongs to no entry in the case.
+fn is_error_about_unseen_entry(planner: &Planner, entry: Option<&Entry>) -> bool {
+    let has_unknown_digest =
+        planner.diagnosis.digest.is_some() && planner.situation.facts.identified.is_none();
+    // Our copy of the built-in gpt-6-sol entry has a placeholder revision, so its digest is never Eigent's.
+    let is_placeholder = entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION);
+    has_unknown_digest && !is_placeholder
 }
 
 /// The case doesn't show the entry that is to blame, so there is only the error to go by.
-fn untraced(planner: &mut Planner) {
-    let finding = planner.finding;
-    if finding.cause != Cause::UnsupportedEffort {
+fn fix_from_error_alone(planner: &mut Planner) {
+    let diagnosis = planner.diagnosis;
+    if diagnosis.cause != Cause::UnsupportedEffort {
         return;
     }
-    let left = planner.situation.efforts_left(finding).unwrap_or_default();
-    let nearest = finding.rejected_effort().unwrap_or(Effort::Max).nearest(&left);
-    let is_anthropic = planner.situation.client() == Some(Client::Anthropic);
-    let is_foreign = finding.effort.is_some() && finding.rejected_effort().is_none();
-    let mut draft = planner.start.clone();
-    match nearest {
-        // The client for `anthropic` drops Eigent's effort, so a rejected one is from Model Parameters.
-        Some(effort) if is_anthropic && finding.is_from_outside() => draft.fix_effort(effort),
-        // Eigent has no such effort, so it was written by hand.
-        _ if is_foreign => draft.edit_parameters(ParameterEdit::Remove(EFFORT_KEYS[0].to_owned())),
-        Some(effort) => {
-            planner.push_step(Step::Choose(Some(effort)), Merit::Nearest, Harm::None);
-            // With these, a lasting fix can follow.
-            [Missing::Platform, Missing::Model, Missing::Catalog]
-                .into_iter()
-                .for_each(|it| planner.ask(it));
-            return;
-        }
-        None => return,
+    let efforts_left = planner.situation.efforts_left(diagnosis).unwrap_or_default();
+    let nearest = diagnosis.rejected_effort().unwrap_or(Effort::Max).nearest(&efforts_left);
+    let is_on_anthropic = planner.situation.client() == Some(Client::Anthropic);
+    let is_unknown_to_eigent = diagnosis.effort.is_some() && diagnosis.rejected_effort().is_none();
+
+    if is_on_anthropic
+        && diagnosis.is_from_outside()
+        && let Some(effort) = nearest
+    {
+        // The client for `anthropic` drops Eigent's effort, so the rejected one is from Model Parameters.
+        let mut draft = planner.new_draft();
+        draft.set_effort_in_parameters(effort);
+        planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(None));
+    } else if is_unknown_to_eigent {
+        // Eigent has no such effort, so it was written into Model Parameters by hand.
+        let mut draft = planner.new_draft();
+        draft.edit_parameters(ParameterEdit::Remove("reasoning_effort".to_owned()));
+        planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(None));
+    } else if let Some(effort) = nearest {
+        planner.offer_step(Step::Choose(Some(effort)), Merit::Nearest, Harm::None);
+        // With the answers to these, a lasting fix can follow.
+        planner.ask_for_all(&[Missing::Platform, Missing::Model, Missing::Catalog]);
     }
-    planner.offer(draft, Merit::Wanted, Goal::Runs(None));
 }
 
-/// Offers the nearest effort that works without a change to the catalog, and returns it.
-fn choose(planner: &mut Planner, rejected: Option<Effort>) -> Option<Effort> {
-    let with = |effort: Option<Effort>| {
-        let mut draft = planner.start.clone();
-        draft.repair(Goal::Runs(effort));
-        draft.last_steps.push(Step::Choose(effort));
-        Some(draft).filter(|draft| !draft.changes_entries() && !draft.setup.trip(effort).fails())
-    };
-    let working: Vec<_> = Effort::ALL
+/// Eigent sends the effort, and a gateway or the provider rejects it.
+fn fix_rejection_outside_eigent(planner: &mut Planner, goal: Goal) {
+    offer_nearest_effort(planner, goal.effort());
+
+    // An entry that sends what the model lacks is wrong for everyone who has it, so mending it comes first.
+    // That also holds if even Default fails.
+    let is_their_entry = planner.situation.catalog_use == CatalogUse::Theirs;
+    let needs_lasting_fix = is_their_entry || planner.start.setup.trip(None).fails();
+    let merit = if needs_lasting_fix { Merit::Wanted } else { Merit::Nearest };
+    planner.repair_and_offer(planner.new_draft(), merit, goal);
+}
+
+/// Eigent rejects the effort because the model's entry doesn't allow it.
+fn fix_effort_that_entry_lacks(planner: &mut Planner, effort: Effort, entry: &Entry) {
+    let goal = Goal::RunsAt(Some(effort));
+    offer_nearest_effort(planner, Some(effort));
+
+    // Add every effort that the entry lacks, or the customer would run into the others next. Those that the
+    // model is known to take are sent as asked, and the rest are clamped.
+    let model_efforts = planner.start.setup.taken_efforts();
+    let (efforts_to_send, efforts_to_clamp): (Vec<Effort>, Vec<Effort>) = lacking_efforts(entry)
         .into_iter()
-        .filter(|it| Some(*it) != rejected && with(Some(*it)).is_some())
+        .partition(|lacking| model_efforts.as_ref().is_some_and(|efforts| efforts.contains(lacking)));
+    let mut draft = planner.new_draft();
+    draft.edit_entry(edits_to_send_as_asked(&efforts_to_send));
+    if let Some(widened_entry) = draft.setup.entry() {
+        draft.edit_entry(edits_to_clamp(&widened_entry, &efforts_to_clamp));
+    }
+
+    // If the error doesn't name the effort, any that is added may be the one that the customer wants.
+    let is_effort_unnamed = planner.diagnosis.effort.is_none();
+    if efforts_to_send.contains(&effort) || (is_effort_unnamed && !efforts_to_send.is_empty()) {
+        planner.repair_and_offer(draft, Merit::Wanted, goal);
+    } else {
+        planner.repair_and_offer(draft, Merit::Nearest, goal);
+        offer_effort_as_guess(planner, effort, entry);
+    }
+}
+
+/// Offers to send the effort as asked, unless the model is known not to take it.
+fn offer_effort_as_guess(planner: &mut Planner, effort: Effort, entry: &Entry) {
+    let model = planner.start.setup.model();
+    let are_efforts_known = model.as_ref().is_some_and(|model| model.efforts.is_some());
+    let is_disputed = model.as_ref().is_some_and(|model| model.disputed.contains(&effort));
+    if are_efforts_known && !is_disputed {
+        return;
+    }
+
+    let mut draft = planner.new_draft();
+    draft.edit_entry(edits_to_send_as_asked(&[effort]));
+    planner.repair_and_offer(draft, Merit::Guess, Goal::RunsAt(Some(effort)));
+    if !are_efforts_known && has_chosen_names(&entry.scope) {
+        planner.ask_for(Missing::Base);
+    }
+}
+
+/// Eigent rejects the effort because the model has no entry. Only Eigent 1.0.5 does that.
+fn fix_model_without_entry(planner: &mut Planner, effort: Effort) {
+    planner.insights.push(Insight::NoEntry);
+    let nearest = offer_nearest_effort(planner, Some(effort));
+
+    let mut draft = planner.new_draft();
+    let is_registered = draft.register_or_guess();
+    let sent = draft.setup.entry().and_then(|entry| entry.mapping.get(effort));
+    let missing = draft.missing.clone();
+    if is_registered && sent.is_some() {
+        // An entry that clamps to the nearest effort gives no more than choosing that effort does.
+        let merit = if sent == nearest { Merit::Nearest } else { Merit::Wanted };
+        planner.repair_and_offer(draft, merit, Goal::RunsAt(Some(effort)));
+    }
+    planner.ask_for_all(&missing);
+
+    offer_update(planner, effort);
+}
+
+/// Offers an update to the newest Eigent, if that runs the task at this effort.
+fn offer_update(planner: &mut Planner, effort: Effort) {
+    let mut draft = planner.new_draft();
+    if !draft.update_eigent(Gain::Admits(None)) {
+        return;
+    }
+    let trip = draft.setup.trip(Some(effort));
+    if trip.fails() {
+        return;
+    }
+
+    // The update's step says what the newer Eigent sends, which is known only once the draft has that Eigent.
+    let sent = trip.arrival().sent();
+    draft.first_steps[0] = Step::Update(Gain::Admits(sent));
+    let merit = match sent {
+        Some(sent) if sent == effort => Merit::Wanted,
+        Some(_) => Merit::Nearest,
+        None => Merit::GivesUp,
+    };
+    planner.repair_and_offer(draft, merit, Goal::RunsAt(Some(effort)));
+}
+
+/// Offers the effort nearest to the rejected one that works without a change to the catalog, and returns it.
+/// If there is none, this offers Default where that works, and returns `None`.
+fn offer_nearest_effort(planner: &mut Planner, rejected: Option<Effort>) -> Option<Effort> {
+    let working_efforts: Vec<Effort> = Effort::ALL
+        .into_iter()
+        .filter(|&effort| Some(effort) != rejected && draft_that_chooses(planner, Some(effort)).is_some())
         .collect();
-    let nearest = rejected.unwrap_or(Effort::Max).nearest(&working);
-    let draft = with(nearest)?;
-    planner.offer(
-        draft,
-        if nearest.is_some() { Merit::Nearest } else { Merit::GivesUp },
-        Goal::Runs(nearest),
-    );
+    let nearest = rejected.unwrap_or(Effort::Max).nearest(&working_efforts);
+
+    let draft = draft_that_chooses(planner, nearest)?;
+    let merit = if nearest.is_some() { Merit::Nearest } else { Merit::GivesUp };
+    planner.repair_and_offer(draft, merit, Goal::RunsAt(nearest));
     nearest
 }
 
-fn rejected_outside(planner: &mut Planner, goal: Goal) {
-    // An entry that sends what the model lacks is wrong for everyone who has it.
-    let is_entry_to_blame = planner.situation.catalog_use == CatalogUse::Theirs;
-    let is_lasting = is_entry_to_blame || planner.start.setup.trip(None).fails();
-    choose(planner, goal.effort());
-    planner.offer(planner.start.clone(), if is_lasting { Merit::Wanted } else { Merit::Nearest }, goal);
-}
-
-fn lacked_by_entry(planner: &mut Planner, effort: Effort) {
-    let setup = planner.start.setup.clone();
-    let Some(entry) = setup.entry() else { return };
-    let goal = Goal::Runs(Some(effort));
-    choose(planner, Some(effort));
-    let taken = setup.taken_efforts();
-    let lacking = Effort::ALL.into_iter().filter(|it| !entry.efforts.contains(it));
-    // They would meet the other efforts that it lacks next.
-    let (certain, others): (Vec<_>, Vec<_>) =
-        lacking.partition(|it| taken.as_ref().is_some_and(|all| all.contains(it)));
-    let is_taken = certain.contains(&effort) || (planner.finding.effort.is_none() && !certain.is_empty());
-    let as_asked =
-        |efforts: &[Effort]| Vec::from_iter(efforts.iter().flat_map(|&it| Edit::sending((it, it))));
-
-    let mut draft = planner.start.clone();
-    draft.edit(as_asked(&certain));
-    if let Some(widened) = draft.setup.entry() {
-        draft.edit(as_nearest(&widened, &others));
+/// A draft in which the customer chooses this effort, if the task then runs without a change to an entry.
+fn draft_that_chooses<'a>(planner: &Planner<'a>, effort: Option<Effort>) -> Option<Draft<'a>> {
+    let mut draft = planner.new_draft();
+    draft.repair(Goal::RunsAt(effort));
+    if draft.changes_entries() || draft.setup.trip(effort).fails() {
+        return None;
     }
-    planner.offer(draft, if is_taken { Merit::Wanted } else { Merit::Nearest }, goal);
-
-    let may_take = setup
-        .model()
-        .is_none_or(|model| model.efforts.is_none() || model.disputed.contains(&effort));
-    if !is_taken && may_take {
-        let mut draft = planner.start.clone();
-        draft.edit(as_asked(&[effort]));
-        planner.offer(draft, Merit::Guess, goal);
-        if taken.is_none() && has_chosen_names(&entry.scope) {
-            planner.ask(Missing::Base);
-        }
-    }
-}
-
-/// Only Eigent 1.0.5 rejects an effort for a model that has no entry.
-fn without_entry(planner: &mut Planner, effort: Effort) {
-    let goal = Goal::Runs(Some(effort));
-    planner.insights.push(Insight::NoEntry);
-
-    let mut registered = planner.start.clone();
-    let is_registered = registered.register() || registered.register_guess();
-    let sent = registered.setup.entry().and_then(|entry| entry.mapping.get(effort));
-    let needs = registered.needs.clone();
-    let nearest = choose(planner, Some(effort));
-    if is_registered && sent.is_some() {
-        planner.offer(registered, if sent == nearest { Merit::Nearest } else { Merit::Wanted }, goal);
-    }
-    needs.into_iter().for_each(|missing| planner.ask(missing));
-
-    let mut updated = planner.start.clone();
-    if updated.update(Gain::Admits(None)) {
-        let trip = updated.setup.trip(Some(effort));
-        if trip.fails() {
-            return;
-        }
-        let sent = trip.arrival().sent();
-        updated.first_steps[0] = Step::Update(Gain::Admits(sent));
-        let merit = match sent {
-            Some(sent) if sent == effort => Merit::Wanted,
-            Some(_) => Merit::Nearest,
-            None => Merit::GivesUp,
-        };
-        planner.offer(updated, merit, goal);
-    }
+    draft.last_steps.push(Step::Choose(effort));
+    Some(draft)
 }

@@ -1,8 +1,11 @@
-//! Getting Eigent to load the catalog or the override that the customer means.
+//! Fixes that get Eigent to load the catalog or the override that the customer means.
+//!
+//! What stops it is either a problem in their `.env`, which names the catalog, or errors in the file itself.
+//! Each such error is reported to the customer as a `Flaw`.
 
 use std::sync::Arc;
 
-use super::draft::Goal;
+use super::goal::Goal;
 use super::planner::Planner;
 use crate::catalog::check::{Checked, Problem, Remedy, fix_all};
 use crate::catalog::document::Document;
@@ -13,111 +16,144 @@ use crate::tools::explain::finding::Cause;
 use crate::tools::explain::fix::{Flaw, Harm, Merit, Missing, Step};
 use crate::tools::explain::insight::Insight;
 use crate::tools::explain::their_catalog::EnvTrouble;
-use crate::upstream::eigent::Rules;
+use crate::upstream::eigent::{Entry, Rules};
 
-/// Adds the steps to the draft that every fix starts from.
+/// Corrects the customer's `.env` and their catalog file in the draft that every fix starts from.
 pub fn load_their_catalog(planner: &mut Planner) {
     let situation = planner.situation;
     let draft = &mut planner.start;
-    let file = situation.evidence.catalog.as_ref();
+    let catalog_file = situation.evidence.catalog.as_ref();
+
     if let Some(trouble) = &situation.env_trouble {
-        // The file itself says more than doctor's summary of it.
-        let is_in_file = matches!(trouble, EnvTrouble::Reported(_)) && file.is_some_and(File::is_rejected);
-        if !is_in_file {
+        // If doctor reports errors in a file that we have, the file says more than doctor's summary of it.
+        let is_shown_by_file =
+            matches!(trouble, EnvTrouble::Reported(_)) && catalog_file.is_some_and(File::is_rejected);
+        if !is_shown_by_file {
             planner.insights.push(Insight::Env(trouble.clone()));
             draft.first_steps.push(Step::Env(trouble.clone()));
         }
         draft.setup.is_catalog_rejected = false;
-        draft.document = None;
+        draft.original_document = None;
     }
-    let Some(file) = file else { return };
-    let Mended { document, checked, flaws } = mended(file, &draft.setup.rules);
-    draft.setup.is_catalog_rejected = checked.accepted().is_none() || !document.is_catalog();
-    draft.document = Some(document).filter(|_| !draft.setup.is_catalog_rejected);
-    draft.original = Arc::new(checked.preview);
-    draft.setup.catalog = draft.original.clone();
-    draft.flaws = flaws;
+
+    if let Some(file) = catalog_file {
+        let MendedFile { document, checked, flaws } = mend_file(file, &draft.setup.rules);
+        let is_still_rejected = checked.accepted().is_none() || !document.is_catalog();
+        draft.original_document = if is_still_rejected { None } else { Some(document) };
+        draft.original_catalog = Arc::new(checked.preview);
+        draft.setup.catalog = draft.original_catalog.clone();
+        draft.setup.is_catalog_rejected = is_still_rejected;
+        draft.flaws = flaws;
+    }
 }
 
-pub fn offer_loading(planner: &mut Planner, goal: Goal) {
-    planner.offer(planner.start.clone(), Merit::Wanted, goal);
-    if planner.finding.cause == Cause::InvalidCatalog {
+/// Offers the corrections that [`load_their_catalog`] has made as the whole fix.
+pub fn offer_loading_catalog(planner: &mut Planner, goal: Goal) {
+    planner.repair_and_offer(planner.new_draft(), Merit::Wanted, goal);
+    if planner.diagnosis.cause == Cause::InvalidCatalog {
         planner.advise(NamedAdvice::RemoveVariable, Merit::GivesUp, Harm::BlocksResume);
     }
     if matches!(planner.situation.env_trouble, Some(EnvTrouble::Reported(_))) {
-        planner.ask(Missing::Catalog);
+        planner.ask_for(Missing::Catalog);
     }
 }
 
-pub fn fix_override(planner: &mut Planner) {
+/// Offers to correct an override that is invalid or names another model, and to remove it.
+pub fn offer_override_fixes(planner: &mut Planner) {
     let situation = planner.situation;
-    let mut draft = planner.start.clone();
-    match (&situation.evidence.override_file, situation.evidence.override_entry) {
-        (Some(file), _) if file.is_rejected() => {
-            let flaws = mended(file, &draft.setup.rules).flaws;
-            planner.push_step(Step::MendOverride(flaws), Merit::Wanted, Harm::None);
-        }
-        (_, Some(given)) if situation.has_firm_names() && !draft.setup.has_override() => {
-            draft.setup.choice.capability_override = given.to_value();
-            let setup = &draft.setup;
-            if let Some(new) =
-                NewEntry::overriding(Some(&setup.catalog), &setup.choice, &setup.rules, &setup.models)
-            {
-                draft.put(new.entry);
-                planner.offer(draft, Merit::Wanted, Goal::Runs(situation.effort()));
-            }
-        }
-        _ => {}
+    if let Some(file) = &situation.evidence.override_file
+        && file.is_rejected()
+    {
+        let flaws = mend_file(file, &planner.start.setup.rules).flaws;
+        planner.offer_step(Step::MendOverride(flaws), Merit::Wanted, Harm::None);
+    } else if let Some(their_override) = situation.evidence.override_entry
+        && situation.has_firm_names()
+        && !planner.start.setup.has_override()
+    {
+        // The setup has an override only if it names their model, so this one names another.
+        offer_override_for_their_model(planner, their_override);
     }
+
     let merit = if planner.has_fix() { Merit::GivesUp } else { Merit::Otherwise };
     planner.advise(NamedAdvice::RemoveOverride, merit, Harm::BlocksResume);
 }
 
-struct Mended {
+/// Offers to replace an override that names another model with one for the customer's model.
+fn offer_override_for_their_model(planner: &mut Planner, their_override: &Entry) {
+    let mut draft = planner.new_draft();
+    draft.setup.choice.capability_override = their_override.to_value();
+
+    let setup = &draft.setup;
+    let new_override = NewEntry::overriding(Some(&setup.catalog), &setup.choice, &setup.rules, &setup.models);
+    if let Some(new_override) = new_override {
+        draft.put_entry(new_override.entry);
+        planner.repair_and_offer(draft, Merit::Wanted, Goal::RunsAt(planner.situation.effort()));
+    }
+}
+
+/// A customer's file after the automatic fixes. It may still have errors.
+struct MendedFile {
     document: Document,
     checked: Checked,
-    /// The errors that it had.
+    /// The errors that the file had, whether they were fixed or not.
     flaws: Vec<Flaw>,
 }
 
-/// The file with every certain fix made, if Eigent rejects it.
-fn mended(file: &File, rules: &Rules) -> Mended {
+/// Makes every fix that is certain in a file that Eigent rejects. Any other file is returned as it is.
+fn mend_file(file: &File, rules: &Rules) -> MendedFile {
     if !file.is_rejected() {
-        return Mended { document: file.document.clone(), checked: file.checked.clone(), flaws: Vec::new() };
+        return MendedFile {
+            document: file.document.clone(),
+            checked: file.checked.clone(),
+            flaws: Vec::new(),
+        };
     }
     let mut document = file.document.clone();
     fix_all(&mut document, rules);
     let document = Document::new(document.text());
     let checked = Checked::of(&document, rules);
+
     let mut flaws = flaws_of(file.document, file.checked);
-    // Broken syntax hides the other errors.
+    // Broken syntax hides the other errors, so they show only in the mended file.
     if file.document.is_broken() {
-        for hidden in flaws_of(&document, &checked) {
-            if flaws.iter().all(|known| known.message != hidden.message) {
-                flaws.push(hidden);
+        for hidden_flaw in flaws_of(&document, &checked) {
+            if flaws.iter().all(|flaw| flaw.message != hidden_flaw.message) {
+                flaws.push(hidden_flaw);
             }
         }
     }
-    Mended { document, checked, flaws }
+    MendedFile { document, checked, flaws }
 }
 
+/// The errors in a file, worded for the customer.
 fn flaws_of(document: &Document, checked: &Checked) -> Vec<Flaw> {
-    let (mut flaws, mut repeated) = (Vec::new(), Vec::new());
-    for Problem { finding, position, .. } in checked.report.problems.iter().filter(|it| it.is_error()) {
+    let mut flaws = Vec::new();
+    let mut duplicated_scopes = Vec::new();
+    let errors = checked.report.problems.iter().filter(|problem| problem.is_error());
+    for Problem { finding, position, .. } in errors {
+        let line = position.line;
         let removes_entry = finding.fix.as_ref().is_some_and(|fix| fix.remedy == Remedy::RemoveEntry);
+        if !removes_entry {
+            let fix = finding.fix.as_ref().map(|fix| fix.label.to_string());
+            flaws.push(Flaw { line, message: finding.message.to_string(), fix });
+            continue;
+        }
+
+        // The checker offers to remove each of two duplicates, and a customer would remove both. So they get
+        // one flaw for the two, which says to keep one.
         let slot = document.slots().iter().find(|slot| slot.span.contains(&finding.span.start));
-        let (message, fix) = match slot.and_then(|slot| slot.reading.scope()) {
-            Some(scope) if removes_entry && repeated.contains(&scope) => continue,
-            // Each of two duplicates offers to go, and a customer would remove both.
-            Some(scope) if removes_entry => {
-                repeated.push(scope);
-                let fix = "Keep one of them, and delete or rename the others";
-                (format!("{scope} has more than one entry."), Some(fix.to_owned()))
-            }
-            _ if removes_entry => (finding.message.to_string(), None),
-            _ => (finding.message.to_string(), finding.fix.as_ref().map(|fix| fix.label.to_string())),
+        let Some(scope) = slot.and_then(|slot| slot.reading.scope()) else {
+            flaws.push(Flaw { line, message: finding.message.to_string(), fix: None });
+            continue;
         };
-        flaws.push(Flaw { line: position.line, message, fix });
+        if !duplicated_scopes.contains(&scope) {
+            duplicated_scopes.push(scope);
+            flaws.push(Flaw {
+                line,
+                message: format!("{scope} has more than one entry."),
+                fix: Some("Keep one of them, and delete or rename the others".to_owned()),
+            });
+        }
     }
     flaws
 }

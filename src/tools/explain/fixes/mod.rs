@@ -1,17 +1,25 @@
-//! The fixes for a cause. Each starts as a draft of the customer's setup, which `repair` takes on until nothing fails.
+//! Finds the fixes for the cause of a customer's problem.
+//!
+//! Each fix starts as a `Draft`, a copy of the customer's setup that is changed until their task would get
+//! through, and the `Planner` collects the results. A "trip" is one simulated request at one effort, followed
+//! from Eigent through its client to the provider.
 
 mod advice;
+mod catalog_step;
 mod deliver;
 mod draft;
 mod effort;
+mod effort_edits;
 mod files;
+mod goal;
 mod no_effect;
+mod parameters;
 mod planner;
+mod register;
 mod repair;
 mod resume;
 mod way_back;
 
-use draft::Draft;
 use planner::Planner;
 
 use super::finding::{Cause, Diagnosis};
@@ -19,48 +27,66 @@ use super::fix::{Fix, Merit, Missing};
 use super::insight::Insight;
 use super::situation::Situation;
 
-/// The fixes, the best first, and what the setup adds to the cause.
-pub fn plan<'a>(finding: &'a Diagnosis, situation: &'a Situation<'a>) -> (Vec<Fix>, Vec<Insight>) {
-    let start = Draft::new(finding, situation);
-    let mut planner = Planner { finding, situation, start, fixes: Vec::new(), insights: Vec::new() };
-    if finding.depends_on_catalog() || situation.setup.is_catalog_rejected {
+/// Returns the fixes, the best first, and what following the customer's setup has shown about the cause.
+/// A request for more information counts as a fix, and comes last.
+// RENAME: find_fixes
+pub fn plan<'a>(diagnosis: &'a Diagnosis, situation: &'a Situation<'a>) -> (Vec<Fix>, Vec<Insight>) {
+    let mut planner = Planner::new(diagnosis, situation);
+    if diagnosis.depends_on_catalog() || situation.setup.is_catalog_rejected {
         files::load_their_catalog(&mut planner);
     }
-    fix_their_setup(&mut planner);
-    let is_solved = planner.has_fix();
-    advice::add(&mut planner, is_solved);
-    if !is_solved {
-        finding.asks().iter().for_each(|missing| planner.ask(*missing));
+    offer_fixes_from_setup(&mut planner);
+
+    let has_fix_from_setup = planner.has_fix();
+    advice::offer_advice(&mut planner);
+    if !has_fix_from_setup {
+        planner.ask_for_all(diagnosis.asks());
     }
     if planner.fixes.iter().all(|fix| fix.merit == Merit::Guess) {
-        planner.ask(Missing::Log);
+        planner.ask_for(Missing::Log);
     }
-    let Planner { mut fixes, insights, .. } = planner;
+
+    let mut fixes = planner.fixes;
     fixes.sort_by_key(|fix| (fix.merit, fix.harm));
-    let lead = fixes.iter().position(|fix| fix.merit < Merit::Guess);
-    for (at, fix) in fixes.iter_mut().enumerate() {
-        fix.is_in_reply = Some(at) == lead || fix.merit == Merit::Request;
-    }
-    (fixes, insights)
+    choose_for_reply(&mut fixes);
+    (fixes, planner.insights)
 }
 
-fn fix_their_setup(planner: &mut Planner) {
-    let finding = planner.finding;
-    if finding.cause.is_of_resume() || finding.cause == Cause::DetailsHidden {
-        return resume::fix(planner);
+/// Offers the fixes that come from following the customer's own setup.
+fn offer_fixes_from_setup(planner: &mut Planner) {
+    let cause = planner.diagnosis.cause;
+    if cause == Cause::DetailsHidden {
+        resume::offer_fix_for_open_tool_call(planner);
+        return;
     }
+    if cause.is_of_resume() {
+        resume::offer_fixes(planner);
+        return;
+    }
+
     let goal = planner.goal();
-    planner.start.failed_at = goal.effort();
-    if planner.is_loading_enough(goal) {
-        return files::offer_loading(planner, goal);
+    planner.start.failing_effort = goal.effort();
+    if planner.is_loading_catalog_enough(goal) {
+        files::offer_loading_catalog(planner, goal);
+        return;
     }
-    match finding.cause {
-        Cause::NoEffect => no_effect::fix(planner),
-        Cause::InvalidOverride | Cause::OverrideScopeMismatch => files::fix_override(planner),
-        Cause::UnsupportedEffort | Cause::EffortForUnknownModel => effort::fix(planner, goal),
-        _ if planner.is_reproduced(goal) => {
-            planner.offer(planner.start.clone(), Merit::Wanted, goal);
+
+    match cause {
+        Cause::NoEffect => no_effect::offer_fixes(planner),
+        Cause::InvalidOverride | Cause::OverrideScopeMismatch => files::offer_override_fixes(planner),
+        Cause::UnsupportedEffort | Cause::EffortForUnknownModel => effort::offer_fixes(planner, goal),
+        _ => {
+            if planner.is_reproduced(goal) {
+                planner.repair_and_offer(planner.new_draft(), Merit::Wanted, goal);
+            }
         }
-        _ => {}
+    }
+}
+
+/// Puts into the reply the first of the sorted fixes that is better than a guess, and every request.
+fn choose_for_reply(fixes: &mut [Fix]) {
+    let best_index = fixes.iter().position(|fix| fix.merit < Merit::Guess);
+    for (index, fix) in fixes.iter_mut().enumerate() {
+        fix.is_in_reply = Some(index) == best_index || fix.merit == Merit::Request;
     }
 }

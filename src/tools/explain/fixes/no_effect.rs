@@ -1,151 +1,216 @@
-//! "My effort makes no difference": the trouble that has no error.
+//! Fixes for "my effort makes no difference", a problem that comes with no error.
+//!
+//! It follows a trip, a simulated request, for each effort to find where the effort is lost. Each kind of
+//! `EffortLoss` then has its own fix.
 
-use super::draft::Goal;
+use super::effort_edits::edits_to_send_as_asked;
+use super::goal::Goal;
+use super::parameters::EFFORT_KEYS;
 use super::planner::Planner;
-use super::repair::EFFORT_KEYS;
-use crate::catalog::document::Edit;
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::fix::{Harm, Merit, Missing};
 use crate::tools::explain::insight::{EffortLoss, Insight};
+use crate::tools::explain::situation::Situation;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::upstream::eigent::{Effort, Source};
 use crate::upstream::models::has_chosen_names;
-use crate::upstream::wire::{self, Outcome};
+use crate::upstream::wire::{self, Outcome, Trip};
 
-const GOAL: Goal = Goal::SendsEffort;
-
-pub fn fix(planner: &mut Planner) {
-    let (situation, setup) = (planner.situation, planner.start.setup.clone());
-    let is_by_platform = wire::no_entry_helps(&setup.choice.platform).is_some();
-    let takes_none = setup.model().is_some_and(|model| model.takes_no_effort());
-    let is_platform_known = situation.facts.is_platform_known() || setup.entry().is_some();
-    let loss = match () {
-        _ if takes_none && !setup.trip(None).fails() => EffortLoss::ModelTakesNone,
-        _ if !is_platform_known => return,
-        _ if is_by_platform => EffortLoss::ByPlatform,
-        _ if !situation.has_names() || !situation.knows_entry() => return,
-        _ => loss_in(&setup),
+/// Finds where the effort is lost, records that as an insight, and offers the fixes for it.
+pub fn offer_fixes(planner: &mut Planner) {
+    let Some(loss) = find_loss(planner.situation, &planner.start.setup) else {
+        return;
     };
-    if !matches!(loss, EffortLoss::Nowhere { .. }) {
-        planner.insights.push(Insight::EffortLost(loss.clone()));
+    if matches!(loss, EffortLoss::Nowhere { .. }) && ran_without_their_entry(planner.situation) {
+        // Their catalog would send every effort, so it probably isn't the one that Eigent reads.
+        planner.insights.push(Insight::RanWithoutEntry);
+        planner.ask_for(Missing::EnvLine);
+        return;
     }
+
+    planner.insights.push(Insight::EffortLost(loss.clone()));
     match &loss {
         EffortLoss::ModelTakesNone => {
             planner.advise(NamedAdvice::ChooseThinkingModel, Merit::Wanted, Harm::None)
         }
-        EffortLoss::ByPlatform => by_platform(planner),
-        EffortLoss::NoEntry | EffortLoss::NoCatalogs | EffortLoss::Fixed(_) => register(planner),
-        EffortLoss::ByClient(_) => {
-            let mut draft = planner.start.clone();
-            if let Some(entry) = setup.entry() {
-                draft.put(wire::fitted(&entry, &setup.models).entry);
-            }
-            planner.offer(draft, Merit::Wanted, GOAL);
+        EffortLoss::ByPlatform => fix_platform_that_sends_no_effort(planner),
+        EffortLoss::NoEntry | EffortLoss::NoCatalogs | EffortLoss::Fixed(_) => {
+            fix_model_without_entry(planner)
         }
-        EffortLoss::Clamped(_) if setup.choice.codex => {
-            planner.advise(NamedAdvice::Codex, Merit::Wanted, Harm::None)
-        }
-        EffortLoss::Clamped(_) if setup.entry().is_none() => register(planner),
-        EffortLoss::Clamped(moves) => send_as_asked(planner, moves),
+        EffortLoss::ByClient(_) => offer_usable_transports(planner),
+        EffortLoss::Clamped(clamps) => fix_clamps(planner, clamps),
         EffortLoss::MenuWins => planner.advise(NamedAdvice::UseTheMenu, Merit::Wanted, Harm::None),
-        EffortLoss::Nowhere { sent, .. } => look_elsewhere(planner, sent, &loss),
+        EffortLoss::Nowhere { sent, .. } => advise_when_nothing_is_lost(planner, sent),
     }
 }
 
-fn loss_in(setup: &TaskSetup) -> EffortLoss {
-    let trips: Vec<_> = setup.trips().collect();
-    let first = &trips[0];
-    let has_no_entry = first
-        .admission
-        .as_ref()
-        .is_some_and(|it| it.capability.source == Source::Unknown);
-    let taken = setup.taken_efforts();
-    let moved = |trip: &wire::Trip| {
-        let (asked, sent) = (trip.asked?, trip.admission.as_ref()?.sent?);
-        (asked != sent).then_some((asked, sent))
-    };
-    let may_be_taken =
-        |(asked, _): &(Effort, Effort)| taken.as_ref().is_none_or(|taken| taken.contains(asked));
-    let (moves, lacking): (Vec<_>, Vec<_>) = trips.iter().filter_map(moved).partition(may_be_taken);
-    match first.outcome() {
-        Outcome::FromParameters => EffortLoss::Fixed(first.sent().unwrap_or_default().to_owned()),
-        _ if has_no_entry && !setup.rules.release().reads_catalogs => EffortLoss::NoCatalogs,
-        _ if has_no_entry => EffortLoss::NoEntry,
-        Outcome::Dropped | Outcome::NotEstablished => {
-            EffortLoss::ByClient(first.client_reason().unwrap_or_default())
-        }
-        _ if !moves.is_empty() => EffortLoss::Clamped(moves),
-        _ if has_effort_parameter(setup) => EffortLoss::MenuWins,
-        _ => {
-            let sent = trips
-                .iter()
-                .filter_map(|trip| trip.asked.filter(|asked| trip.sent() == Some(asked.as_str())));
-            EffortLoss::Nowhere { sent: sent.collect(), lacking }
-        }
+/// Where the effort is lost. Returns `None` if the case shows too little to tell.
+fn find_loss(situation: &Situation, setup: &TaskSetup) -> Option<EffortLoss> {
+    let takes_no_effort = setup.model().is_some_and(|model| model.takes_no_effort());
+    if takes_no_effort && !setup.trip(None).fails() {
+        return Some(EffortLoss::ModelTakesNone);
     }
+
+    let is_platform_known = situation.facts.is_platform_known() || setup.entry().is_some();
+    if !is_platform_known {
+        return None;
+    }
+    if wire::no_entry_helps(&setup.choice.platform).is_some() {
+        return Some(EffortLoss::ByPlatform);
+    }
+
+    if !situation.has_names() || !situation.knows_entry() {
+        return None;
+    }
+    Some(loss_in_trips(setup))
 }
 
-fn has_effort_parameter(setup: &TaskSetup) -> bool {
-    // `reasoning` may hold only other options, such as a summary.
-    let in_reasoning = setup.parameters.get("reasoning").is_some_and(|it| it.get("effort").is_some());
-    in_reasoning || EFFORT_KEYS.iter().any(|key| *key != "reasoning" && setup.has_parameter(key))
+/// Where the effort is lost on a platform that can send one, judged by the trips at Default and each effort.
+fn loss_in_trips(setup: &TaskSetup) -> EffortLoss {
+    let default_trip = setup.trip(None);
+    let outcome = default_trip.outcome();
+    if outcome == Outcome::FromParameters {
+        return EffortLoss::Fixed(default_trip.sent().unwrap_or_default().to_owned());
+    }
+    if let Some(admission) = &default_trip.admission
+        && admission.capability.source == Source::Unknown
+    {
+        let reads_catalogs = setup.rules.release().reads_catalogs;
+        return if reads_catalogs { EffortLoss::NoEntry } else { EffortLoss::NoCatalogs };
+    }
+    if matches!(outcome, Outcome::Dropped | Outcome::NotEstablished) {
+        return EffortLoss::ByClient(default_trip.client_reason().unwrap_or_default());
+    }
+
+    // A clamp loses nothing if the model is known not to take the effort that was asked for.
+    let trips = Effort::ALL.map(|effort| setup.trip(Some(effort)));
+    let model_efforts = setup.taken_efforts();
+    let (avoidable_clamps, needed_clamps): (Vec<_>, Vec<_>) = trips
+        .iter()
+        .filter_map(clamp_in)
+        .partition(|(asked, _)| model_efforts.as_ref().is_none_or(|efforts| efforts.contains(asked)));
+    if !avoidable_clamps.is_empty() {
+        return EffortLoss::Clamped(avoidable_clamps);
+    }
+    if has_effort_in_parameters(setup) {
+        return EffortLoss::MenuWins;
+    }
+    let sent = trips.iter().filter_map(effort_sent_as_asked).collect();
+    EffortLoss::Nowhere { sent, lacking: needed_clamps }
 }
 
-fn by_platform(planner: &mut Planner) {
-    let mut draft = planner.start.clone();
-    let taken = draft.setup.taken_efforts().unwrap_or_default();
+/// The effort that the trip asks for and the one that Eigent sends in its place, if they differ.
+fn clamp_in(trip: &Trip) -> Option<(Effort, Effort)> {
+    let asked = trip.asked?;
+    let sent = trip.admission.as_ref()?.sent?;
+    if asked == sent { None } else { Some((asked, sent)) }
+}
+
+/// The effort that the trip asks for, if the request to the provider has that same effort.
+fn effort_sent_as_asked(trip: &Trip) -> Option<Effort> {
+    trip.asked.filter(|asked| trip.sent() == Some(asked.as_str()))
+}
+
+fn has_effort_in_parameters(setup: &TaskSetup) -> bool {
+    EFFORT_KEYS.into_iter().any(|key| match key {
+        // `reasoning` may hold only other options, such as a summary.
+        "reasoning" => setup.parameters.get(key).is_some_and(|options| options.get("effort").is_some()),
+        _ => setup.has_parameter(key),
+    })
+}
+
+/// Whether Eigent is taken to read the customer's catalog, and yet their last task on the model had no entry.
+fn ran_without_their_entry(situation: &Situation) -> bool {
+    let ran_without_entry = situation.last_task().is_some_and(|task| task.source == Some(Source::Unknown));
+    situation.catalog_use == CatalogUse::Theirs && ran_without_entry
+}
+
+/// The platform's client never sends Eigent's effort. It may send one from Model Parameters, and otherwise
+/// the customer needs another platform.
+fn fix_platform_that_sends_no_effort(planner: &mut Planner) {
+    let mut draft = planner.new_draft();
+    let model_efforts = draft.setup.taken_efforts().unwrap_or_default();
     let effort = planner.situation.effort().unwrap_or(Effort::High);
-    draft.fix_effort(effort.nearest(&taken).unwrap_or(effort));
-    if draft.setup.trip(None).sent().is_none() || !planner.offer(draft, Merit::Wanted, GOAL) {
-        planner.advise(NamedAdvice::UseCompatiblePlatform, Merit::Wanted, Harm::BlocksResume);
-    }
-}
+    draft.set_effort_in_parameters(effort.nearest(&model_efforts).unwrap_or(effort));
 
-/// An entry makes the menu work. A fixed effort is only for where no entry can be written.
-fn register(planner: &mut Planner) {
-    let mut draft = planner.start.clone();
-    if draft.register() || draft.register_guess() {
-        draft.remove_parameters(&EFFORT_KEYS);
-        planner.offer(draft, Merit::Wanted, GOAL);
-    }
-    let mut fixed = planner.start.clone();
-    if fixed.setup.trip(None).outcome() == Outcome::NotSent {
-        let taken = fixed.setup.taken_efforts().unwrap_or_default();
-        fixed.fix_effort(Effort::High.nearest(&taken).unwrap_or(Effort::High));
-        let trip = fixed.setup.trip(None);
-        if trip.sent().is_some() && !trip.fails() {
-            // For an unknown model, this too is a guess.
-            planner.offer(fixed, if taken.is_empty() { Merit::Guess } else { Merit::GivesUp }, GOAL);
+    if draft.setup.trip(None).sent().is_some() {
+        let is_offered = planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
+        if is_offered {
+            return;
         }
     }
+    planner.advise(NamedAdvice::UseCompatiblePlatform, Merit::Wanted, Harm::BlocksResume);
 }
 
-fn send_as_asked(planner: &mut Planner, moves: &[(Effort, Effort)]) {
-    let mut draft = planner.start.clone();
-    let is_known = draft.setup.taken_efforts().is_some();
-    draft.edit(moves.iter().flat_map(|&(asked, _)| Edit::sending((asked, asked))));
-    planner.offer(draft, if is_known { Merit::Wanted } else { Merit::Guess }, GOAL);
-    if !is_known && has_chosen_names(&planner.start.setup.scope()) {
-        planner.ask(Missing::Base);
+/// An entry makes Eigent's effort menu work. One effort for every task, in Model Parameters, is the fallback
+/// for when no entry can be written.
+fn fix_model_without_entry(planner: &mut Planner) {
+    let mut draft = planner.new_draft();
+    if draft.register_or_guess() {
+        draft.remove_parameters(&EFFORT_KEYS);
+        planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
+    }
+    if planner.start.setup.trip(None).outcome() == Outcome::NotSent {
+        offer_effort_in_parameters(planner);
     }
 }
 
-/// Their setup sends every effort, so either it isn't the one that runs, or nothing is wrong.
-fn look_elsewhere(planner: &mut Planner, sent: &[Effort], loss: &EffortLoss) {
-    let situation = planner.situation;
-    let is_theirs = situation.catalog_use == CatalogUse::Theirs;
-    let ran_without = situation.last_task().is_some_and(|task| task.source == Some(Source::Unknown));
-    if is_theirs && ran_without {
-        planner.insights.push(Insight::RanWithoutEntry);
-        return planner.ask(Missing::EnvLine);
+/// Offers to set the effort nearest to `high` in Model Parameters, if it would reach the model from there.
+fn offer_effort_in_parameters(planner: &mut Planner) {
+    let mut draft = planner.new_draft();
+    let model_efforts = draft.setup.taken_efforts().unwrap_or_default();
+    draft.set_effort_in_parameters(Effort::High.nearest(&model_efforts).unwrap_or(Effort::High));
+
+    let trip = draft.setup.trip(None);
+    if trip.sent().is_some() && !trip.fails() {
+        // For an unknown model, this is as much of a guess as an entry is.
+        let merit = if model_efforts.is_empty() { Merit::Guess } else { Merit::GivesUp };
+        planner.repair_and_offer(draft, merit, Goal::SendsEffort);
     }
-    planner.insights.push(Insight::EffortLost(loss.clone()));
-    let is_at_limit =
-        situation.effort().is_none_or(|effort| !sent.contains(&effort)) && sent.len() < Effort::ALL.len();
-    if is_at_limit && planner.start.setup.taken_efforts().is_some_and(|taken| taken == sent) {
+}
+
+/// The client drops the effort, so the entry is cut down to the transports that the client can use.
+fn offer_usable_transports(planner: &mut Planner) {
+    let mut draft = planner.new_draft();
+    if let Some(entry) = draft.setup.entry() {
+        draft.put_entry(wire::fitted(&entry, &draft.setup.models).entry);
+    }
+    planner.repair_and_offer(draft, Merit::Wanted, Goal::SendsEffort);
+}
+
+/// Eigent sends some efforts as others. Each clamp is the effort asked for and the effort sent.
+fn fix_clamps(planner: &mut Planner, clamps: &[(Effort, Effort)]) {
+    if planner.start.setup.choice.codex {
+        planner.advise(NamedAdvice::Codex, Merit::Wanted, Harm::None);
+        return;
+    }
+    if planner.start.setup.entry().is_none() {
+        fix_model_without_entry(planner);
+        return;
+    }
+
+    let mut draft = planner.new_draft();
+    let are_efforts_known = draft.setup.taken_efforts().is_some();
+    let clamped_efforts: Vec<Effort> = clamps.iter().map(|&(asked, _)| asked).collect();
+    draft.edit_entry(edits_to_send_as_asked(&clamped_efforts));
+
+    let merit = if are_efforts_known { Merit::Wanted } else { Merit::Guess };
+    planner.repair_and_offer(draft, merit, Goal::SendsEffort);
+    if !are_efforts_known && has_chosen_names(&planner.start.setup.scope()) {
+        planner.ask_for(Missing::Base);
+    }
+}
+
+/// The setup sends every effort that it can, so either nothing is wrong or it isn't the setup that runs.
+fn advise_when_nothing_is_lost(planner: &mut Planner, sent_efforts: &[Effort]) {
+    let is_chosen_effort_sent =
+        planner.situation.effort().is_some_and(|effort| sent_efforts.contains(&effort));
+    let may_want_other_effort = !is_chosen_effort_sent && sent_efforts.len() < Effort::ALL.len();
+    let model_has_no_other = planner.start.setup.taken_efforts().as_deref() == Some(sent_efforts);
+    if may_want_other_effort && model_has_no_other {
         planner.advise(NamedAdvice::NothingToChange, Merit::Wanted, Harm::None);
     }
     planner.advise(NamedAdvice::CustomAgent, Merit::Nearest, Harm::None);
-    planner.ask(Missing::EnvLine);
+    planner.ask_for(Missing::EnvLine);
 }

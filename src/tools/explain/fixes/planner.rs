@@ -1,129 +1,195 @@
-//! The fixes of one cause as they are gathered.
+//! Collects the fixes for one cause, and the requests for whatever the case lacks.
+//!
+//! It also finds the trip, a simulated request at one effort, that fails as the customer's task does. The
+//! fixes are judged by that trip.
 
-use super::draft::{Draft, Goal};
+use super::draft::Draft;
+use super::goal::Goal;
 use crate::tools::explain::causes::NamedAdvice;
 use crate::tools::explain::finding::{Cause, Detail, Diagnosis};
-use crate::tools::explain::fix::{Fix, Harm, Merit, Missing, Step};
+use crate::tools::explain::fix::{Change, EntrySource, Fix, Harm, Merit, Missing, Step};
 use crate::tools::explain::insight::Insight;
 use crate::tools::explain::material::PieceKind;
 use crate::tools::explain::situation::Situation;
 use crate::tools::explain::their_catalog::CatalogUse;
 use crate::tools::explain::trip_failure::{failures, is_from_entry};
+use crate::upstream::eigent::Scope;
+use crate::upstream::wire::Trip;
 
+/// The search for the fixes of one cause.
 pub struct Planner<'a> {
-    pub finding: &'a Diagnosis,
+    pub diagnosis: &'a Diagnosis,
     pub situation: &'a Situation<'a>,
-    /// Their setup once Eigent loads the catalog that they mean. Every fix starts from it.
+    /// The draft that every fix starts from: the customer's setup once Eigent loads the catalog that they
+    /// mean.
     pub start: Draft<'a>,
+    /// The fixes and requests so far, in the order in which they were found.
     pub fixes: Vec<Fix>,
+    /// What following the customer's setup has shown about the cause.
     pub insights: Vec<Insight>,
 }
 
 impl<'a> Planner<'a> {
-    /// The effort at which their task must run: theirs if it fails like this, or else one that does.
+    pub fn new(diagnosis: &'a Diagnosis, situation: &'a Situation<'a>) -> Self {
+        let start = Draft::new(diagnosis, situation);
+        Self { diagnosis, situation, start, fixes: Vec::new(), insights: Vec::new() }
+    }
+
+    pub fn new_draft(&self) -> Draft<'a> {
+        self.start.clone()
+    }
+
+    /// What the fixes have to achieve. Mostly that is a task that runs at the effort that the customer chose,
+    /// or at another effort if only that one fails as theirs did.
     pub fn goal(&self) -> Goal {
-        if self.finding.cause == Cause::NoEffect {
+        let diagnosis = self.diagnosis;
+        if diagnosis.cause == Cause::NoEffect {
             return Goal::SendsEffort;
         }
-        let (setup, stated) = (&self.situation.setup, self.situation.effort());
-        let of_error = self.finding.rejected_effort();
-        if !self.finding.is_from_outside() && of_error.is_some() {
-            return Goal::Runs(of_error);
+        // Eigent's error names the effort that was chosen. A provider's names the one that was sent.
+        if !diagnosis.is_from_outside() && diagnosis.rejected_effort().is_some() {
+            return Goal::RunsAt(diagnosis.rejected_effort());
         }
-        let mut trips: Vec<_> = setup.trips().collect();
-        if self.finding.cause == Cause::UnsupportedEffort {
+
+        let chosen_effort = self.situation.effort();
+        let mut trips: Vec<Trip> = self.situation.setup.trips().collect();
+        if diagnosis.cause == Cause::UnsupportedEffort {
+            // Try the highest effort first.
             trips.reverse();
         }
-        trips.sort_by_key(|trip| stated.is_none() || trip.asked != stated);
-        let is_culprit = |trip: &&_| {
-            failures(trip).iter().any(|found| {
-                found.cause == self.finding.cause
-                    && (of_error.is_none() || found.rejected_effort() == of_error)
-            })
-        };
-        Goal::Runs(trips.iter().find(is_culprit).map_or(stated, |trip| trip.asked))
+        if chosen_effort.is_some() {
+            // Move the chosen effort to the front.
+            trips.sort_by_key(|trip| trip.asked != chosen_effort);
+        }
+
+        match trips.iter().find(|trip| self.fails_with_same_cause_and_effort(trip)) {
+            Some(trip) => Goal::RunsAt(trip.asked),
+            None => Goal::RunsAt(chosen_effort),
+        }
     }
 
-    /// Whether the trip fails where the finding says, so that what ends the one ends the other.
+    fn fails_with_same_cause_and_effort(&self, trip: &Trip) -> bool {
+        let rejected_effort = self.diagnosis.rejected_effort();
+        failures(trip).iter().any(|failure| {
+            let is_same_effort = rejected_effort.is_none() || failure.rejected_effort() == rejected_effort;
+            failure.cause == self.diagnosis.cause && is_same_effort
+        })
+    }
+
+    /// Whether the goal's trip fails as the customer's task does, so that what mends the trip mends the task.
     pub fn is_reproduced(&self, goal: Goal) -> bool {
-        let trip = self.start.setup.trip(goal.effort());
-        let finding = self.finding;
-        let is_same = |found: &Diagnosis| {
-            let is_same_key = finding.cause != Cause::ClientRefused
-                || finding
-                    .field
-                    .as_deref()
-                    .is_none_or(|key| is_from_entry(key) || self.start.setup.has_parameter(key));
-            found.rejected_by.is_some() && found.cause == finding.cause && is_same_key
-        };
-        let is_unknown_model =
-            finding.cause == Cause::EffortForUnknownModel && self.start.setup.entry().is_none();
-        let has_client = self.situation.has_names() || finding.detail == Detail::UnknownPlatform;
-        has_client && (failures(&trip).iter().any(is_same) || (is_unknown_model && trip.fails()))
-    }
-
-    /// Whether getting Eigent to load the catalog that they mean is all that can be told to be needed.
-    pub fn is_loading_enough(&self, goal: Goal) -> bool {
-        let can_follow = self.situation.has_names() && self.situation.evidence.catalog.is_some();
-        self.start.has_steps()
-            && self.finding.depends_on_catalog()
-            && (self.finding.cause == Cause::InvalidCatalog || !can_follow || goal.is_met(&self.start.setup))
-    }
-
-    /// Repairs what would fail next, and keeps the draft if that gets the task through. Returns whether it does.
-    pub fn offer(&mut self, mut draft: Draft<'a>, merit: Merit, goal: Goal) -> bool {
-        draft.repair(goal);
-        let finished = draft.finish(merit, goal);
-        if !self.has_fix() {
-            draft.needs.iter().for_each(|missing| self.ask(*missing));
+        let diagnosis = self.diagnosis;
+        let setup = &self.start.setup;
+        let can_simulate = self.situation.has_names() || diagnosis.detail == Detail::UnknownPlatform;
+        if !can_simulate {
+            return false;
         }
-        let Some((fix, insights)) = finished else { return false };
-        for insight in insights {
-            if !self.insights.contains(&insight) {
-                self.insights.push(insight);
-            }
+
+        // If the client's error is about a key that this setup doesn't have, the trip fails for another key.
+        if diagnosis.cause == Cause::ClientRefused
+            && let Some(key) = &diagnosis.field
+            && !is_from_entry(key)
+            && !setup.has_parameter(key)
+        {
+            return false;
         }
-        self.push(fix);
-        true
+
+        let trip = setup.trip(goal.effort());
+        if diagnosis.cause == Cause::EffortForUnknownModel && setup.entry().is_none() && trip.fails() {
+            return true;
+        }
+        failures(&trip)
+            .iter()
+            .any(|failure| failure.rejected_by.is_some() && failure.cause == diagnosis.cause)
     }
 
-    pub fn push(&mut self, fix: Fix) {
-        if self.fixes.iter().all(|known| known.steps != fix.steps) {
-            self.fixes.push(fix);
+    /// Whether, as far as can be told, Eigent only has to load the catalog that the customer means.
+    pub fn is_loading_catalog_enough(&self, goal: Goal) -> bool {
+        if !self.start.has_steps() || !self.diagnosis.depends_on_catalog() {
+            return false;
         }
+        let can_simulate = self.situation.has_names() && self.situation.evidence.catalog.is_some();
+        self.diagnosis.cause == Cause::InvalidCatalog || !can_simulate || goal.is_met(&self.start.setup)
     }
 
+    /// Whether there is a fix that is better than a fallback, a guess or a request.
     pub fn has_fix(&self) -> bool {
         self.fixes.iter().any(|fix| fix.merit < Merit::Otherwise)
     }
 
-    pub fn push_step(&mut self, step: Step, merit: Merit, harm: Harm) {
-        let system = self.situation.facts.system;
-        self.push(Fix {
+    /// Mends whatever would still fail in the draft, and offers it as a fix if it then gets the task through.
+    /// Returns whether it was offered.
+    pub fn repair_and_offer(&mut self, mut draft: Draft, merit: Merit, goal: Goal) -> bool {
+        draft.repair(goal);
+        let fix = draft.finish(merit, goal);
+        if !self.has_fix() {
+            self.ask_for_all(&draft.missing);
+        }
+        let Some(fix) = fix else {
+            return false;
+        };
+
+        for insight in insights_from_changes(&fix, &draft.setup.scope()) {
+            if !self.insights.contains(&insight) {
+                self.insights.push(insight);
+            }
+        }
+        self.add_fix(fix);
+        true
+    }
+
+    /// Adds the fix, unless there is one with the same steps.
+    pub fn add_fix(&mut self, fix: Fix) {
+        if self.fixes.iter().all(|other| other.steps != fix.steps) {
+            self.fixes.push(fix);
+        }
+    }
+
+    /// Offers a fix that has this one step.
+    pub fn offer_step(&mut self, step: Step, merit: Merit, harm: Harm) {
+        self.add_fix(Fix {
             steps: vec![step],
             merit,
             harm,
             is_simulated: false,
             is_in_reply: false,
             tasks: None,
-            system,
+            system: self.situation.facts.system,
         });
     }
 
+    /// Offers a fix whose one step is this advice from `causes.toml`.
     pub fn advise(&mut self, name: NamedAdvice, merit: Merit, harm: Harm) {
-        self.push_step(self.start.advice(name), merit, harm);
+        self.offer_step(self.start.advice_step(name), merit, harm);
     }
 
-    /// Does nothing if the case has it, or if it can't matter.
-    pub fn ask(&mut self, missing: Missing) {
+    /// Asks the customer for a fact or a file, unless the case has it or it can't matter.
+    pub fn ask_for(&mut self, missing: Missing) {
+        if missing == Missing::Log && self.situation.evidence.has_log() {
+            // The log that they sent didn't help, so we need a newer one.
+            self.ask_for(Missing::FreshLog);
+        } else if self.is_worth_asking_for(missing) {
+            self.offer_step(Step::Ask(missing), Merit::Request, Harm::None);
+        }
+    }
+
+    pub fn ask_for_all(&mut self, all_missing: &[Missing]) {
+        for &missing in all_missing {
+            self.ask_for(missing);
+        }
+    }
+
+    fn is_worth_asking_for(&self, missing: Missing) -> bool {
         let Situation { evidence, facts, catalog_use, setup, .. } = self.situation;
         let reads_catalogs = setup.rules.release().reads_catalogs;
-        let knows_env = evidence.report.is_some() || evidence.name_of(PieceKind::Env).is_some();
-        let is_lacking = match missing {
-            Missing::Message => {
-                !matches!(self.finding.detail, Detail::Notice(_))
-                    && (self.finding.rejected_by.is_none() || self.finding.detail == Detail::AdmissionRefused)
-            }
+        match missing {
+            Missing::Message => match self.diagnosis.detail {
+                // The notice is all that Eigent's window says.
+                Detail::Notice(_) => false,
+                // The log has only a status code.
+                Detail::AdmissionRefused => true,
+                _ => self.diagnosis.rejected_by.is_none(),
+            },
             Missing::Platform => !facts.is_platform_known(),
             Missing::Model => facts.model.is_none() || self.situation.is_name_doubtful,
             Missing::Base => facts.base.is_none() && !self.situation.is_name_doubtful,
@@ -134,14 +200,31 @@ impl<'a> Planner<'a> {
                 reads_catalogs && matches!(catalog_use, CatalogUse::Assumed | CatalogUse::Unseen)
             }
             Missing::EarlierCatalog => evidence.earlier.is_none(),
-            Missing::EnvLine => reads_catalogs && *catalog_use == CatalogUse::Theirs && !knows_env,
+            Missing::EnvLine => {
+                let is_env_known = evidence.report.is_some() || evidence.name_of(PieceKind::Env).is_some();
+                reads_catalogs && *catalog_use == CatalogUse::Theirs && !is_env_known
+            }
             Missing::Override => evidence.override_file.is_none(),
-            Missing::Log if evidence.has_log() => return self.ask(Missing::FreshLog),
             Missing::Log | Missing::FreshLog => true,
             Missing::Journal => evidence.runs.is_none(),
-        };
-        if is_lacking {
-            self.push_step(Step::Ask(missing), Merit::Request, Harm::None);
         }
     }
+}
+
+/// What a fix's changes to the catalog reveal about why the customer's model had no entry.
+fn insights_from_changes(fix: &Fix, their_model: &Scope) -> Vec<Insight> {
+    let Some(step) = fix.catalog_step() else {
+        return Vec::new();
+    };
+    let mut insights = Vec::new();
+    for change in &step.changes {
+        match change {
+            Change::BuiltIns(entries) if entries.iter().any(|entry| entry.scope == *their_model) => {
+                insights.push(Insight::BuiltInDropped);
+            }
+            Change::Added(_, EntrySource::NearMiss(scope)) => insights.push(Insight::NearMiss(scope.clone())),
+            _ => {}
+        }
+    }
+    insights
 }

@@ -1,7 +1,13 @@
-//! The way back to a task that won't resume.
+//! Fixes for an interrupted task that won't resume, which is called blocked.
+//!
+//! A task resumes only with the model and the catalog entry that it started with, and `Pinned` is what the
+//! journal records of those. The best fix is a way back to them. Sending a new message, which gives the task
+//! up, is the last resort.
 
 use std::sync::Arc;
 
+use super::deliver::Purpose;
+use super::draft::Draft;
 use super::planner::Planner;
 use super::way_back;
 use crate::tools::explain::blocked::{blocked, is_blocked};
@@ -12,77 +18,126 @@ use crate::tools::explain::insight::Insight;
 use crate::tools::explain::situation::Situation;
 use crate::tools::explain::task_setup::TaskSetup;
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::tools::explain::ticket::{Message, only};
+use crate::tools::explain::ticket::only;
 use crate::upstream::eigent::Scope;
 use crate::upstream::eigent::resume::{Pinned, Task};
 
-/// The search for a way back is made for no more kinds of task than this.
+/// The most blocked tasks for which a way back is searched.
 const MAX_SEARCHES: usize = 20;
 
-pub fn fix(planner: &mut Planner) {
-    let (finding, situation) = (planner.finding, planner.situation);
-    let runs = situation.evidence.runs.unwrap_or_default();
-    if finding.cause == Cause::DetailsHidden {
-        if finding.detail == Detail::Notice(EigentNotice::Resume)
-            && runs.iter().any(|run| run.unresolved_tool_call)
-        {
-            planner.insights.push(Insight::OpenToolCall);
-            planner.advise(NamedAdvice::NewMessage, Merit::GivesUp, Harm::None);
-        }
-        return;
-    }
-    let blocked = blocked(situation);
-    let mut draft = planner.start.clone();
-    if finding.cause == Cause::ResumeModelChanged {
-        let Some(original) = original_model(runs, situation) else { return };
-        draft.last_steps.push(Step::SelectModel(original));
-    } else if blocked.is_empty()
-        && runs.is_empty()
-        && let Some(original) = original_model(runs, situation)
-    {
-        // Eigent compares digests before names, so another model gets this message too.
-        planner.insights.push(Insight::SwitchedModel);
-        draft.last_steps.push(Step::SelectModel(original));
-    }
-    let mut freed = Vec::new();
-    let mut searches = 0;
-    for pinned in &blocked {
-        if let Pinned::Attempt(attempt) = pinned
-            && is_blocked(pinned, &draft.setup)
-            && situation.catalog_use != CatalogUse::Unseen
-            && searches < MAX_SEARCHES
-        {
-            searches += 1;
-            let back = way_back::find(attempt, &draft)
-                .filter(|back| freed.iter().all(|it| !is_blocked(it, &back.setup)));
-            draft = back.unwrap_or(draft);
-        }
-        if !is_blocked(pinned, &draft.setup) {
-            freed.push(pinned.clone());
-        }
-    }
-    let has_way_back = !freed.is_empty() || !draft.last_steps.is_empty() || !draft.first_steps.is_empty();
-    match draft.to_fix(Merit::Wanted, true).filter(|_| has_way_back) {
-        Some(fix) => {
-            let changes = fix.catalog_step().map(|step| step.changes.clone()).unwrap_or_default();
-            planner
-                .insights
-                .extend((!changes.is_empty()).then_some(Insight::Undoes(changes)));
-            let is_simulated =
-                !freed.is_empty() && draft.first_steps.is_empty() && !draft.setup.is_catalog_rejected;
-            let tasks = situation.evidence.runs.map(|runs| counts(runs, &situation.setup, &draft.setup));
-            planner.push(Fix { is_simulated, tasks, ..fix });
-            offer_update(planner, &blocked);
-            planner.advise(NamedAdvice::NewMessage, Merit::GivesUp, Harm::None);
-        }
-        None => without_way_back(planner, &blocked),
+/// Explains Eigent's general notice that Resume failed, if the journal shows a tool call that was cut off.
+pub fn offer_fix_for_open_tool_call(planner: &mut Planner) {
+    let is_resume_notice = planner.diagnosis.detail == Detail::Notice(EigentNotice::Resume);
+    let tasks = planner.situation.evidence.runs.unwrap_or_default();
+    if is_resume_notice && tasks.iter().any(|task| task.unresolved_tool_call) {
+        planner.insights.push(Insight::OpenToolCall);
+        planner.advise(NamedAdvice::NewMessage, Merit::GivesUp, Harm::None);
     }
 }
 
-fn counts(runs: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) -> TaskCounts {
+/// Offers the fixes for a task whose model or entry has changed since it started.
+pub fn offer_fixes(planner: &mut Planner) {
+    let situation = planner.situation;
+    let tasks = situation.evidence.runs.unwrap_or_default();
+    let blocked_tasks = blocked(situation);
+    let mut draft = planner.new_draft();
+
+    if planner.diagnosis.cause == Cause::ResumeModelChanged {
+        let Some(model) = original_model(tasks, situation) else {
+            return;
+        };
+        draft.last_steps.push(Step::SelectModel(model));
+    } else if blocked_tasks.is_empty()
+        && tasks.is_empty()
+        && let Some(model) = original_model(tasks, situation)
+    {
+        // Eigent compares digests before names, so another model gets the error about a changed entry too.
+        planner.insights.push(Insight::SwitchedModel);
+        draft.last_steps.push(Step::SelectModel(model));
+    }
+
+    let freed_count = undo_catalog_changes(&mut draft, &blocked_tasks);
+    let Some(fix) = way_back_as_fix(&draft, freed_count) else {
+        advise_without_way_back(planner, &blocked_tasks);
+        return;
+    };
+    if let Some(step) = fix.catalog_step()
+        && !step.changes.is_empty()
+    {
+        planner.insights.push(Insight::Undoes(step.changes.clone()));
+    }
+    planner.add_fix(fix);
+    offer_update(planner, &blocked_tasks);
+    planner.advise(NamedAdvice::NewMessage, Merit::GivesUp, Harm::None);
+}
+
+/// The model that the interrupted tasks started with, if that can be told.
+fn original_model(tasks: &[Arc<Task>], situation: &Situation) -> Option<Scope> {
+    if tasks.is_empty() {
+        // Go by what the customer writes, such as "I switched from X to Y".
+        let setup = &situation.setup;
+        let (earlier, _) = situation
+            .evidence
+            .written_today(|message| message.model_before_switch(&setup.catalog))?;
+        let platform = earlier.platform.unwrap_or(&setup.choice.platform);
+        return Some(Scope::new(platform, &earlier.model));
+    }
+
+    let scopes = tasks.iter().filter_map(|task| task.scope());
+    if let Some(scope) = only(scopes.clone()) {
+        return Some(scope);
+    }
+    // The tasks are on several models. There may be just one besides the model that is selected at present.
+    let selected = situation.facts.scope();
+    only(scopes.filter(|scope| Some(scope) != selected.as_ref()))
+}
+
+/// Takes the draft's catalog back to what the blocked tasks started with, one task after another. A change
+/// that would block an earlier one again is left out. Returns how many of the tasks resume afterwards.
+fn undo_catalog_changes(draft: &mut Draft, blocked_tasks: &[Pinned]) -> usize {
+    let is_catalog_known = draft.situation.catalog_use != CatalogUse::Unseen;
+    let mut freed_tasks: Vec<&Pinned> = Vec::new();
+    let mut searches = 0;
+    for task in blocked_tasks {
+        if let Pinned::Attempt(attempt) = task
+            && is_blocked(task, &draft.setup)
+            && is_catalog_known
+            && searches < MAX_SEARCHES
+        {
+            searches += 1;
+            if let Some(restored) = way_back::find(attempt, draft)
+                && freed_tasks.iter().all(|freed| !is_blocked(freed, &restored.setup))
+            {
+                *draft = restored;
+            }
+        }
+        if !is_blocked(task, &draft.setup) {
+            freed_tasks.push(task);
+        }
+    }
+    freed_tasks.len()
+}
+
+/// The draft as a fix, if it frees a task or has some other step that may.
+fn way_back_as_fix(draft: &Draft, freed_count: usize) -> Option<Fix> {
+    if freed_count == 0 && draft.first_steps.is_empty() && draft.last_steps.is_empty() {
+        return None;
+    }
+    let situation = draft.situation;
+    let mut fix = draft.to_fix(Merit::Wanted, Purpose::Resume)?;
+    fix.is_simulated = freed_count > 0 && draft.first_steps.is_empty() && !draft.setup.is_catalog_rejected;
+    fix.tasks = situation
+        .evidence
+        .runs
+        .map(|tasks| count_affected(tasks, &situation.setup, &draft.setup));
+    Some(fix)
+}
+
+/// How many of the tasks are unblocked, and how many are blocked, by going from one setup to the other.
+fn count_affected(tasks: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) -> TaskCounts {
     let mut counts = TaskCounts { unblocks: 0, blocks: 0 };
-    for run in runs {
-        match (is_blocked(&run.pinned, before), is_blocked(&run.pinned, after)) {
+    for task in tasks {
+        match (is_blocked(&task.pinned, before), is_blocked(&task.pinned, after)) {
             (true, false) => counts.unblocks += 1,
             (false, true) => counts.blocks += 1,
             _ => {}
@@ -91,51 +146,48 @@ fn counts(runs: &[Arc<Task>], before: &TaskSetup, after: &TaskSetup) -> TaskCoun
     counts
 }
 
-/// That of the interrupted tasks, if there is just one besides what the engineer says is selected now.
-fn original_model(runs: &[Arc<Task>], situation: &Situation) -> Option<Scope> {
-    if runs.is_empty() {
-        let (before, _) = situation
-            .evidence
-            .written_today(|it: &Message| it.model_before_switch(&situation.setup.catalog))?;
-        return Some(Scope::new(before.platform.unwrap_or(&situation.setup.choice.platform), &before.model));
+/// Offers an update if that alone frees every blocked task. A newer Eigent lets a model gain an entry while
+/// one of its tasks is interrupted.
+fn offer_update(planner: &mut Planner, blocked_tasks: &[Pinned]) {
+    if blocked_tasks.is_empty() || !planner.start.setup.rules.release().reads_catalogs {
+        return;
     }
-    let scopes = || runs.iter().filter_map(|run| run.scope());
-    only(scopes()).or_else(|| only(scopes().filter(|scope| Some(scope) != situation.facts.scope().as_ref())))
-}
-
-/// A newer Eigent lets a model gain an entry while one of its tasks is interrupted.
-fn offer_update(planner: &mut Planner, blocked: &[Pinned]) {
-    let mut draft = planner.start.clone();
-    let is_newer = draft.setup.rules.release().reads_catalogs && draft.update(Gain::ResumeException);
-    if is_newer
-        && !blocked.is_empty()
-        && blocked.iter().all(|pinned| !is_blocked(pinned, &draft.setup))
-        && let Some(fix) = draft.to_fix(Merit::Nearest, true)
-    {
-        planner.push(Fix { is_simulated: true, ..fix });
+    let mut draft = planner.new_draft();
+    if !draft.update_eigent(Gain::ResumeException) {
+        return;
+    }
+    let frees_every_task = blocked_tasks.iter().all(|task| !is_blocked(task, &draft.setup));
+    if frees_every_task && let Some(fix) = draft.to_fix(Merit::Nearest, Purpose::Resume) {
+        planner.add_fix(Fix { is_simulated: true, ..fix });
     }
 }
 
-/// A new message gives the task up, so the reply says to send one only where no file could still help.
-fn without_way_back(planner: &mut Planner, blocked: &[Pinned]) {
+/// Advises sending a new message. That gives the task up, so while a missing journal or catalog could still
+/// show a way back, the advice counts as a guess and stays out of the reply.
+fn advise_without_way_back(planner: &mut Planner, blocked_tasks: &[Pinned]) {
     let situation = planner.situation;
-    let has_files = situation.evidence.runs.is_some() && situation.catalog_use != CatalogUse::Unseen;
-    let mut merit = Merit::Guess;
-    match blocked.first() {
+    let has_journal = situation.evidence.runs.is_some();
+    let is_catalog_certain = matches!(situation.catalog_use, CatalogUse::Theirs | CatalogUse::BuiltIn);
+
+    let merit = match blocked_tasks.first() {
         Some(Pinned::OlderDigest { .. }) => {
             planner.insights.push(Insight::StartedOnOlderEigent);
-            merit = Merit::GivesUp;
+            Merit::GivesUp
         }
         Some(Pinned::Attempt(attempt)) if situation.catalog_use != CatalogUse::Assumed => {
             planner.insights.push(Insight::EntryChanged(attempt.scope()));
-            planner.ask(Missing::EarlierCatalog);
-            merit = Merit::GivesUp;
+            planner.ask_for(Missing::EarlierCatalog);
+            Merit::GivesUp
         }
-        _ if has_files && situation.catalog_use != CatalogUse::Assumed => {
-            planner.ask(Missing::EnvLine);
-            merit = Merit::GivesUp;
+        _ => {
+            if has_journal && is_catalog_certain {
+                // The files show nothing wrong, so Eigent may be reading another catalog.
+                planner.ask_for(Missing::EnvLine);
+                Merit::GivesUp
+            } else {
+                Merit::Guess
+            }
         }
-        _ => {}
-    }
+    };
     planner.advise(NamedAdvice::NewMessage, merit, Harm::None);
 }

@@ -1,4 +1,8 @@
-//! Finding what a task started with from its digest alone, by trying what the catalog may have been.
+//! Finds the catalog that an interrupted task started with, so that the task can resume.
+//!
+//! The task's record, an `Attempt`, has only a digest: a hash of the model's entry and of the catalog's
+//! top-level revision. So this tries what the two may have been, the likeliest first, until the digest
+//! matches.
 
 use std::sync::{Arc, LazyLock};
 
@@ -12,159 +16,230 @@ use crate::catalog::document::first_revision;
 use crate::system::journal::TaskRecord;
 use crate::upstream::eigent::resume::{Attempt, Verdict};
 use crate::upstream::eigent::{
-    Capability, Effort, Entry, FIRST_CATALOG_REVISION, Release, Rules, Source, Transport,
+    Capability, Catalog, Entry, FIRST_CATALOG_REVISION, Release, Rules, Scope, Source, Transport,
 };
 
-/// How far a date or a number in a revision is counted back.
+/// How many days a date in a revision is counted back.
 const DAYS_BACK: usize = 370;
+/// The highest number that is tried after such a date, as the 5 in `2026-09-11.5`.
+const MAX_NUMBER_AFTER_DATE: u32 = 5;
+/// How far a number at the end of a revision is counted back.
 const NUMBERS_BACK: u64 = 30;
+/// How far that number is counted back when other things are varied too.
+const LIKELY_NUMBERS_BACK: usize = 2;
+/// How many other entries of the platform are tried as the pattern for an entry that is gone.
+const MAX_NEIGHBOURS: usize = 200;
 
-/// The draft with the least change under which the task resumes.
+/// The parts of a catalog that give a task's digest.
+struct Original {
+    catalog_revision: String,
+    entry: Entry,
+}
+
+/// Returns a copy of the draft with the least change under which the task resumes, if one is found.
 pub fn find<'a>(attempt: &Attempt, draft: &Draft<'a>) -> Option<Draft<'a>> {
-    let (scope, mut back) = (attempt.scope(), draft.clone());
+    let scope = attempt.scope();
+    let mut restored = draft.clone();
     if attempt.source == Source::Catalog {
-        let (revision, entry) = search(attempt, draft)?;
-        back.set_revision(revision);
-        back.replace(&scope, Some(entry));
+        let original = search(attempt, draft)?;
+        restored.set_catalog_revision(original.catalog_revision);
+        restored.set_catalog_entry(&scope, Some(original.entry));
     } else {
-        back.replace(&scope, None);
+        // The task didn't start with an entry from the catalog.
+        restored.set_catalog_entry(&scope, None);
     }
-    let verdict = attempt.predict(Some(&back.setup.catalog), &back.setup.rules);
-    (verdict != Verdict::Blocked).then_some(back)
+
+    let verdict = attempt.predict(Some(&restored.setup.catalog), &restored.setup.rules);
+    if verdict == Verdict::Blocked { None } else { Some(restored) }
 }
 
-/// The top-level revision and the entry that give the task's digest.
-fn search(attempt: &Attempt, draft: &Draft) -> Option<(String, Entry)> {
-    let (scope, catalog) = (attempt.scope(), &draft.setup.catalog);
-    let earlier = draft.situation.evidence.earlier.as_ref().map(|file| &file.checked.preview);
-    let shipped: Vec<_> = Release::all().map(Rules::of).collect();
-    let catalogs = || {
-        [&**catalog]
+/// Tries the model's entry in each catalog at hand, and then variations of the present catalog.
+fn search(attempt: &Attempt, draft: &Draft) -> Option<Original> {
+    let scope = attempt.scope();
+    let present_catalog = &*draft.setup.catalog;
+    let rules_of_each_release: Vec<Rules> = Release::all().map(Rules::of).collect();
+
+    let mut catalogs = vec![present_catalog];
+    if let Some(earlier_file) = &draft.situation.evidence.earlier {
+        catalogs.push(&earlier_file.checked.preview);
+    }
+    catalogs.extend(rules_of_each_release.iter().map(Rules::built_in));
+
+    let mut likely_revisions: Vec<String> = catalogs.iter().map(|catalog| catalog.revision.clone()).collect();
+    likely_revisions.push(FIRST_CATALOG_REVISION.to_owned());
+    likely_revisions.extend(
+        with_lower_numbers(&present_catalog.revision)
             .into_iter()
-            .chain(earlier)
-            .chain(shipped.iter().map(Rules::built_in))
-    };
+            .take(LIKELY_NUMBERS_BACK),
+    );
+    likely_revisions.dedup();
 
-    let mut likely: Vec<_> = catalogs().map(|it| it.revision.clone()).collect();
-    likely.push(FIRST_CATALOG_REVISION.to_owned());
-    likely.extend(with_lower_number(&catalog.revision).into_iter().take(2));
-    likely.dedup();
-    let with_any = |revisions: &[String], entry: Entry| {
-        let entry = Arc::new(entry);
-        let gives_digest = |it: &&String| {
-            Capability::of_entry(&entry, Some(it), attempt.transport).digest() == attempt.digest
-        };
-        revisions
-            .iter()
-            .find(gives_digest)
-            .map(|revision| (revision.clone(), Entry::clone(&entry)))
+    for entry in catalogs.iter().filter_map(|catalog| catalog.get(&scope)) {
+        if let Some(original) = try_entry(attempt, Entry::clone(entry), &likely_revisions) {
+            return Some(original);
+        }
+    }
+
+    let Some(present_entry) = present_catalog.get(&scope) else {
+        return search_neighbours(attempt, present_catalog, &likely_revisions);
     };
-    let mut known = catalogs().filter_map(|it| it.get(&scope)).map(|entry| Entry::clone(entry));
-    if let Some(found) = known.find_map(|entry| with_any(&likely, entry)) {
-        return Some(found);
+    if let Some(original) = search_earlier_revisions(attempt, present_entry, &present_catalog.revision) {
+        return Some(original);
     }
-    let task = draft.situation.evidence.history.and_then(|history| {
-        history
-            .tasks
-            .iter()
-            .find(|task| task.scope == scope && task.source == Some(Source::Catalog))
-    });
-    match catalog.get(&scope).map(|entry| Entry::clone(entry)) {
-        Some(now) => {
-            let redated = || {
-                earlier_revisions(&now.revision)
-                    .into_iter()
-                    .map(|revision| Entry { revision, ..now.clone() })
-            };
-            with_any(&earlier_revisions(&catalog.revision), now.clone())
-                .or_else(|| redated().find_map(|entry| with_any(&likely[..1], entry)))
-                .or_else(|| earlier_forms(&now, task).find_map(|entry| with_any(&likely, entry)))
-        }
-        // It was removed or renamed, so a neighbour may still have its form.
-        None => {
-            let (platform, model) = (&attempt.platform, &attempt.model);
-            let neighbours = catalog
-                .entries()
-                .iter()
-                .filter(|it| it.scope.platform == scope.platform)
-                .take(200);
-            let copies = neighbours.flat_map(|it| {
-                [it.revision.clone(), first_revision(model)]
-                    .map(|revision| Entry { revision, ..it.renamed(platform, model) })
-            });
-            copies.into_iter().find_map(|entry| with_any(&likely, entry))
-        }
-    }
+    search_earlier_settings(attempt, present_entry, task_with_entry(draft, &scope), &likely_revisions)
 }
 
-/// The entry with each default, each choice of transports, the efforts that the journal has, and a revision or two back.
-fn earlier_forms(now: &Entry, task: Option<&TaskRecord>) -> impl Iterator<Item = Entry> {
-    let mut entry = now.clone();
-    if let Some(task) = task.filter(|task| !task.efforts.is_empty()) {
-        entry.efforts.clone_from(&task.efforts);
-        entry.mapping = task.mapping;
+/// Checks whether the entry gives the task's digest under one of these top-level revisions.
+fn try_entry(attempt: &Attempt, entry: Entry, catalog_revisions: &[String]) -> Option<Original> {
+    let entry = Arc::new(entry);
+    for revision in catalog_revisions {
+        if Capability::of_entry(&entry, Some(revision), attempt.transport).digest() == attempt.digest {
+            return Some(Original { catalog_revision: revision.clone(), entry: Entry::clone(&entry) });
+        }
     }
-    let mut revisions = vec![now.revision.clone()];
-    revisions.extend(with_lower_number(&now.revision).into_iter().take(2));
-    revisions.extend(now.revision.rsplit_once('.').map(|(stem, _)| stem.to_owned()));
+    None
+}
 
-    let mut forms = Vec::new();
-    for transports in [&Transport::ALL[..], &[Transport::Chat], &[Transport::Responses]] {
-        for &default_transport in transports {
-            for tools_transport in [None].into_iter().chain(transports.iter().copied().map(Some)) {
-                forms.push(Entry {
-                    transports: transports.to_vec(),
-                    default_transport,
-                    tools_transport,
-                    ..entry.clone()
-                });
+/// The entry was removed or renamed, so another entry of the same platform may still have its settings.
+fn search_neighbours(attempt: &Attempt, catalog: &Catalog, catalog_revisions: &[String]) -> Option<Original> {
+    let platform = attempt.scope().platform;
+    let neighbours = catalog.entries().iter().filter(|entry| entry.scope.platform == platform);
+    for neighbour in neighbours.take(MAX_NEIGHBOURS) {
+        for revision in [neighbour.revision.clone(), first_revision(&attempt.model)] {
+            let entry = Entry { revision, ..neighbour.renamed(&attempt.platform, &attempt.model) };
+            if let Some(original) = try_entry(attempt, entry, catalog_revisions) {
+                return Some(original);
             }
         }
     }
-    let defaults: Vec<Effort> = entry.efforts.clone();
-    let with_defaults = forms.into_iter().flat_map(move |form| {
-        defaults
-            .clone()
-            .into_iter()
-            .map(move |default_effort| Entry { default_effort, ..form.clone() })
-    });
-    with_defaults.flat_map(move |form| {
-        revisions
-            .clone()
-            .into_iter()
-            .map(move |revision| Entry { revision, ..form.clone() })
-    })
+    None
 }
 
-/// What a revision may have been before it was raised.
-fn earlier_revisions(revision: &str) -> Vec<String> {
-    static DATE: LazyLock<Regex> = LazyLock::new(|| regex(r"(20\d\d)([-._]?)(\d\d)[-._]?(\d\d)"));
-    let mut earlier = with_lower_number(revision);
-    earlier.extend(revision.rsplit_once(['.', '-', '_']).map(|(stem, _)| stem.to_owned()));
-    let Some(found) = DATE.captures(revision) else { return earlier };
-    let Ok(date) = format!("{}-{}-{}", &found[1], &found[3], &found[4]).parse::<Date>() else {
-        return earlier;
-    };
-    let (span, separator) = (found.get_match().range(), &found[2]);
-    let (start, end) = (&revision[..span.start], &revision[span.end..]);
-    let stem = end.trim_end_matches(|c: char| c.is_ascii_digit());
-    let ends: Vec<_> =
-        if stem == end { vec![end.to_owned()] } else { (1..=5).map(|n| format!("{stem}{n}")).collect() };
-    for day in date.series(-1.day()).take(DAYS_BACK) {
-        let day = day.to_string().replace('-', separator);
-        earlier.extend(ends.iter().map(|end| format!("{start}{day}{end}")));
+/// Assumes that only one revision was raised: the top-level one, or else the entry's own.
+fn search_earlier_revisions(attempt: &Attempt, entry: &Entry, catalog_revision: &str) -> Option<Original> {
+    if let Some(original) = try_entry(attempt, entry.clone(), &earlier_revisions(catalog_revision)) {
+        return Some(original);
     }
-    earlier
+    let same_catalog_revision = [catalog_revision.to_owned()];
+    earlier_revisions(&entry.revision)
+        .into_iter()
+        .find_map(|revision| try_entry(attempt, Entry { revision, ..entry.clone() }, &same_catalog_revision))
 }
 
-/// `r7` gives `r6`, `r5` and so on.
-fn with_lower_number(revision: &str) -> Vec<String> {
+/// The journal's newest task that ran on this model with an entry from the catalog.
+fn task_with_entry<'a>(draft: &Draft<'a>, scope: &Scope) -> Option<&'a TaskRecord> {
+    let history = draft.situation.evidence.history?;
+    history
+        .tasks
+        .iter()
+        .find(|task| task.scope == *scope && task.source == Some(Source::Catalog))
+}
+
+/// Assumes that the entry was edited. This takes its efforts from the journal's task, and tries each choice
+/// of transports and each default effort, under the entry's revision and the few before it.
+fn search_earlier_settings(
+    attempt: &Attempt,
+    present_entry: &Entry,
+    task: Option<&TaskRecord>,
+    catalog_revisions: &[String],
+) -> Option<Original> {
+    let mut entry = present_entry.clone();
+    if let Some(task) = task
+        && !task.efforts.is_empty()
+    {
+        entry.efforts = task.efforts.clone();
+        entry.mapping = task.mapping;
+    }
+
+    let mut entry_revisions = vec![entry.revision.clone()];
+    entry_revisions.extend(with_lower_numbers(&entry.revision).into_iter().take(LIKELY_NUMBERS_BACK));
+    if let Some((stem, _)) = entry.revision.rsplit_once('.') {
+        entry_revisions.push(stem.to_owned());
+    }
+
+    for variant in with_each_choice_of_transports(&entry) {
+        for &default_effort in &entry.efforts {
+            for revision in &entry_revisions {
+                let candidate = Entry { revision: revision.clone(), default_effort, ..variant.clone() };
+                if let Some(original) = try_entry(attempt, candidate, catalog_revisions) {
+                    return Some(original);
+                }
+            }
+        }
+    }
+    None
+}
+
+/// Copies of the entry with each valid choice of transports, default transport and transport for tools.
+fn with_each_choice_of_transports(entry: &Entry) -> Vec<Entry> {
+    let transport_lists: [&[Transport]; 3] = [&Transport::ALL, &[Transport::Chat], &[Transport::Responses]];
+    let mut variants = Vec::new();
+    for transports in transport_lists {
+        for &default_transport in transports {
+            let variant = Entry { transports: transports.to_vec(), default_transport, ..entry.clone() };
+            variants.push(Entry { tools_transport: None, ..variant.clone() });
+            for &for_tools in transports {
+                variants.push(Entry { tools_transport: Some(for_tools), ..variant.clone() });
+            }
+        }
+    }
+    variants
+}
+
+/// What a revision may have been before it was raised: with a lower number, without its last part, or with an
+/// earlier date.
+fn earlier_revisions(revision: &str) -> Vec<String> {
+    let mut revisions = with_lower_numbers(revision);
+    if let Some((stem, _)) = revision.rsplit_once(['.', '-', '_']) {
+        revisions.push(stem.to_owned());
+    }
+    revisions.extend(with_earlier_dates(revision));
+    revisions
+}
+
+/// The revision with the date in it counted back, starting with that date itself. A number at the end is
+/// varied too, so `2026-09-11.3` gives `2026-09-11.1` to `2026-09-11.5`, then `2026-09-10.1` and so on.
+fn with_earlier_dates(revision: &str) -> Vec<String> {
+    static DATE: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"(?<year>20\d\d)(?<separator>[-._]?)(?<month>\d\d)[-._]?(?<day>\d\d)"));
+    let Some(parts) = DATE.captures(revision) else {
+        return Vec::new();
+    };
+    let Ok(date) = format!("{}-{}-{}", &parts["year"], &parts["month"], &parts["day"]).parse::<Date>() else {
+        return Vec::new();
+    };
+    let prefix = &revision[..parts.get_match().start()];
+    let suffix = &revision[parts.get_match().end()..];
+
+    let suffix_without_number = suffix.trim_end_matches(|c: char| c.is_ascii_digit());
+    let suffixes: Vec<String> = if suffix_without_number == suffix {
+        vec![suffix.to_owned()]
+    } else {
+        (1..=MAX_NUMBER_AFTER_DATE)
+            .map(|number| format!("{suffix_without_number}{number}"))
+            .collect()
+    };
+
+    let separator = &parts["separator"];
+    let mut revisions = Vec::new();
+    for day in date.series(-1.day()).take(DAYS_BACK) {
+        let written_day = day.to_string().replace('-', separator);
+        for suffix in &suffixes {
+            revisions.push(format!("{prefix}{written_day}{suffix}"));
+        }
+    }
+    revisions
+}
+
+/// The revision with the number at its end counted back: `r7` gives `r6`, `r5` and so on, and `r07` gives
+/// `r06`.
+fn with_lower_numbers(revision: &str) -> Vec<String> {
     let stem = revision.trim_end_matches(|c: char| c.is_ascii_digit());
     let digits = &revision[stem.len()..];
-    let Ok(number) = digits.parse::<u64>() else { return Vec::new() };
+    let Ok(number) = digits.parse::<u64>() else {
+        return Vec::new();
+    };
     let width = if digits.starts_with('0') { digits.len() } else { 0 };
-    (number.saturating_sub(NUMBERS_BACK)..number)
-        .rev()
-        .map(|lower| format!("{stem}{lower:0width$}"))
-        .collect()
+    let lowest = number.saturating_sub(NUMBERS_BACK);
+    (lowest..number).rev().map(|lower| format!("{stem}{lower:0width$}")).collect()
 }

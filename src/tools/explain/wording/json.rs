@@ -1,43 +1,46 @@
-//! An explanation as `explain --format json` prints it.
+//! An explanation as `modelcap explain --format json` prints it.
+//!
+//! Scripts rely on the keys, so some keep other words than the code: `cures` are fixes, `tried` is simulated,
+//! and `frees` and `strands` count the tasks that a fix unblocks and blocks. `docs/explain.md` lists them
+//! all.
 
 use serde_json::{Value, json};
 
-use super::steps::set_by;
+use super::parameters::values_set_by;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::tools::explain::explanation::Explanation;
-use crate::tools::explain::facts::FactOrigin;
+use crate::tools::explain::facts::{FactOrigin, Facts};
 use crate::tools::explain::finding::{Cause, Detail, RejectedBy};
 use crate::tools::explain::fix::{Fix, Missing, Step};
 use crate::upstream::eigent::Release;
+use crate::upstream::eigent::request::Config;
+
+/// What has to be known before a change to the catalog can be offered.
+const NEEDED_FOR_CATALOG_FIX: [Missing; 4] =
+    [Missing::Platform, Missing::Model, Missing::Base, Missing::Catalog];
 
 impl Explanation {
     /// Whether a change to the catalog is among the fixes, or would be if more were known.
     pub fn catalog_can_fix(&self) -> bool {
-        let needs = |missing: &Missing| {
-            matches!(missing, Missing::Platform | Missing::Model | Missing::Base | Missing::Catalog)
-        };
-        let may_once_known = self.finding.depends_on_catalog() && self.missing().iter().any(needs);
-        let has_change = self.fixes.iter().any(|fix| fix.catalog_step().is_some());
-        (has_change || may_once_known || self.cause == Cause::InvalidCatalog)
-            && self.facts.release.value.reads_catalogs
+        if !self.facts.release.value.reads_catalogs {
+            return false;
+        }
+        let has_catalog_fix = self.fixes.iter().any(|fix| fix.catalog_step().is_some());
+        let lacks_needed_fact = self.missing().iter().any(|missing| NEEDED_FOR_CATALOG_FIX.contains(missing));
+        let may_have_one_later = self.finding.depends_on_catalog() && lacks_needed_fact;
+        has_catalog_fix || may_have_one_later || self.cause == Cause::InvalidCatalog
     }
 
     pub fn to_json(&self) -> Value {
-        let party = self.refused_by.map(|rejected_by| match rejected_by {
-            RejectedBy::Admission | RejectedBy::Building | RejectedBy::Resume => "eigent",
-            RejectedBy::Client => "client",
-            RejectedBy::Gateway => "gateway",
-            RejectedBy::Provider => "provider",
-        });
         let facts = &self.facts;
-        let release = &facts.release;
-        // "1.0.6 or later" is no version.
-        let is_exact = matches!(release.origin, FactOrigin::Chosen | FactOrigin::Error)
-            && release.value != Release::Newest;
+        let other_topic = match self.finding.detail {
+            Detail::About(topic) => Some(topic),
+            _ => None,
+        };
         json!({
             "cause": self.cause,
-            "refused_by": party,
+            "refused_by": self.refused_by.map(party_name),
             "model": self.model(),
             "effort": self.effort(),
             "supported": self.finding.supported,
@@ -49,10 +52,10 @@ impl Explanation {
             "catalog_can_fix": self.catalog_can_fix(),
             "cures": self.fixes.iter().map(fix_json).collect::<Value>(),
             "notes": self.notes(),
-            "about": if let Detail::About(topic) = self.finding.detail { Some(topic) } else { None },
+            "about": other_topic,
             "platform": facts.platform.as_ref().map(|platform| Shown::name(&platform.value)),
-            "eigent_version": facts.version.as_deref().or(is_exact.then(|| release.value.version)),
-            "release": release.value,
+            "eigent_version": exact_version(facts),
+            "release": facts.release.value,
             "file": self.source,
             "line": self.places.first().map(|place| place.line),
             "symptom": facts.symptom.as_ref().map(|symptom| symptom.value.to_string()),
@@ -62,15 +65,32 @@ impl Explanation {
     }
 }
 
+/// Who rejected the task. The JSON doesn't tell Eigent's stages apart.
+fn party_name(rejected_by: RejectedBy) -> &'static str {
+    match rejected_by {
+        RejectedBy::Admission | RejectedBy::Building | RejectedBy::Resume => "eigent",
+        RejectedBy::Client => "client",
+        RejectedBy::Gateway => "gateway",
+        RejectedBy::Provider => "provider",
+    }
+}
+
+/// The version of the customer's Eigent, if the case states it, the engineer chose it or the error shows it.
+fn exact_version(facts: &Facts) -> Option<&str> {
+    if let Some(version) = &facts.version {
+        return Some(version);
+    }
+    let release = &facts.release;
+    let is_certain = matches!(release.origin, FactOrigin::Chosen | FactOrigin::Error);
+    // The newest release stands for "1.0.6 or later", which is no exact version.
+    if is_certain && release.value != Release::Newest { Some(release.value.version) } else { None }
+}
+
 fn fix_json(fix: &Fix) -> Value {
-    let set = fix
-        .steps
-        .iter()
-        .find_map(|step| if let Step::Parameters { edits, .. } = step { Some(set_by(edits)) } else { None });
     json!({
         "text": fix.text(),
         "entry": fix.entry(),
-        "parameters": set.filter(|set| !set.is_empty()),
+        "parameters": parameters_set_by(fix),
         "harm": fix.harm,
         "tried": fix.is_simulated,
         "request": fix.request().is_some(),
@@ -79,4 +99,15 @@ fn fix_json(fix: &Fix) -> Value {
         "frees": fix.tasks.map(|tasks| tasks.unblocks),
         "strands": fix.tasks.map(|tasks| tasks.blocks),
     })
+}
+
+/// The values that the fix sets in Model Parameters, if it sets any.
+fn parameters_set_by(fix: &Fix) -> Option<Config> {
+    for step in &fix.steps {
+        if let Step::Parameters { edits, .. } = step {
+            let values = values_set_by(edits);
+            return if values.is_empty() { None } else { Some(values) };
+        }
+    }
+    None
 }

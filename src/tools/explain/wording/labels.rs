@@ -1,15 +1,15 @@
-//! Short names for the engineer's screen, and the notes beside a reply.
+//! Short labels for what the support engineer sees beside a reply: the cause, the facts, the fixes and the
+//! pieces of a case. A piece is one file or pasted text that the customer sent.
 
 use crate::base::redact::Shown;
 use crate::base::text::count;
 use crate::system::installation::ForeignSetting;
-use crate::tools::explain::explanation::{CaseRemark, Explanation};
-use crate::tools::explain::facts::{FactOrigin, Holder, Identified};
+use crate::tools::explain::explanation::Explanation;
+use crate::tools::explain::facts::FactOrigin;
 use crate::tools::explain::finding::RejectedBy;
 use crate::tools::explain::fix::{Harm, TaskCounts};
 use crate::tools::explain::insight::{EffortLoss, Insight};
-use crate::tools::explain::material::{Piece, PieceContent, PieceKind};
-use crate::upstream::eigent::PLACEHOLDER_MODEL;
+use crate::tools::explain::material::{Log, Piece, PieceContent, PieceKind};
 
 impl RejectedBy {
     pub fn label(self) -> &'static str {
@@ -25,20 +25,21 @@ impl RejectedBy {
 }
 
 impl Harm {
-    /// `None` if nothing is lost.
+    /// What a fix costs the customer. It is `None` if nothing is lost.
     pub fn label(self) -> Option<&'static str> {
-        Some(match self {
-            Self::None => return None,
-            Self::GivesUp => "Drops a setting",
-            Self::MayBlockResume => "Some tasks may not resume",
-            Self::BlocksResume => "Interrupted tasks won't resume",
-        })
+        match self {
+            Self::None => None,
+            Self::GivesUp => Some("Drops a setting"),
+            Self::MayBlockResume => Some("Some tasks may not resume"),
+            Self::BlocksResume => Some("Interrupted tasks won't resume"),
+        }
     }
 }
 
 impl TaskCounts {
+    /// What a fix does to the customer's interrupted tasks.
     pub fn label(self) -> String {
-        let tasks = |tasks| count(tasks, "task", "tasks");
+        let tasks = |number| count(number, "task", "tasks");
         match (self.unblocks, self.blocks) {
             (0, 0) => "Their interrupted tasks still resume".to_owned(),
             (0, blocks) => format!("{} won't resume", tasks(blocks)),
@@ -48,19 +49,8 @@ impl TaskCounts {
     }
 }
 
-impl Holder {
-    fn label(self) -> &'static str {
-        match self {
-            Self::Catalog => "in the catalog",
-            Self::EarlierCatalog => "in the earlier catalog",
-            Self::BuiltIn => "in the built-in catalog",
-            Self::Override => "in the override",
-            Self::Legacy => "with no entry, under the legacy rule",
-        }
-    }
-}
-
 impl FactOrigin {
+    /// Where a fact comes from, to be shown after its value.
     pub fn label(&self) -> Shown {
         match self {
             Self::Chosen => "as chosen".into(),
@@ -90,124 +80,103 @@ impl PieceKind {
 }
 
 impl Piece {
+    /// What the piece holds, in a few words.
     pub fn summary(&self) -> Shown {
-        Shown::new(match &*self.content {
-            PieceContent::Text(log) => {
-                let errors: foldhash::HashSet<_> =
-                    log.mentions().iter().map(|mention| mention.error).collect();
-                let lines = count(log.line_count(), "line", "lines");
-                match errors.len() {
-                    0 => lines,
-                    n => format!("{lines}, {}", count(n, "error", "different errors")),
-                }
-            }
+        let summary = match &*self.content {
+            PieceContent::Text(log) => log_summary(log),
             PieceContent::Env(Some(ForeignSetting::Set { slip: None, .. })) => "Names a catalog".to_owned(),
             PieceContent::Env(Some(ForeignSetting::NotSet)) => "Names no catalog".to_owned(),
             PieceContent::Env(_) => "Its line for the catalog doesn't work".to_owned(),
-            PieceContent::PassedOver(why) => format!("Passed over: {why}"),
+            PieceContent::PassedOver(reason) => format!("Passed over: {reason}"),
             PieceContent::File(file) if file.checked.report.is_rejected() => {
                 format!("Eigent rejects it: {}", count(file.checked.report.errors, "error", "errors"))
             }
             PieceContent::File(file) => count(file.document.entries().count(), "entry", "entries"),
             PieceContent::Journal { failures, runs, .. } => {
-                format!(
-                    "{}, {}",
-                    count(failures.line_count(), "failure", "failures"),
-                    count(runs.len(), "interrupted task", "interrupted tasks")
-                )
+                let failures = count(failures.line_count(), "failure", "failures");
+                let tasks = count(runs.len(), "interrupted task", "interrupted tasks");
+                format!("{failures}, {tasks}")
             }
             PieceContent::Doctor { report, .. } => {
                 count(report.faults().len(), "fault that fails every model", "faults that fail every model")
             }
-        })
+        };
+        Shown::new(summary)
     }
 }
 
+/// For example "120 lines, 2 different errors".
+fn log_summary(log: &Log) -> String {
+    let lines = count(log.line_count(), "line", "lines");
+    let errors: foldhash::HashSet<_> = log.mentions().iter().map(|mention| mention.error).collect();
+    if errors.is_empty() {
+        return lines;
+    }
+    format!("{lines}, {}", count(errors.len(), "error", "different errors"))
+}
+
 impl Explanation {
-    /// The cause in a few words.
+    /// The cause in a few words. What the customer's setup shows comes before what the error says.
     pub fn label(&self) -> &'static str {
-        let of_insight = |insight: &Insight| match insight {
-            Insight::Env(trouble) if trouble.fails_every_model() => Some("Eigent can't load the catalog"),
-            Insight::Env(_) | Insight::RanWithoutEntry => Some("Eigent reads another catalog"),
-            Insight::BuiltInDropped => Some("The built-in entry is missing"),
-            Insight::NoEntry | Insight::NearMiss(_) => Some("The model has no entry"),
-            Insight::EffortLost(loss) => Some(match loss {
-                EffortLoss::ModelTakesNone => "The model takes no effort",
-                EffortLoss::ByPlatform | EffortLoss::ByClient(_) => "The client drops the effort",
-                EffortLoss::NoEntry | EffortLoss::Fixed(_) => "The model has no entry",
-                EffortLoss::NoCatalogs => "Their Eigent reads no catalog",
-                EffortLoss::Clamped(_) => "Efforts are clamped",
-                EffortLoss::MenuWins => "The menu overrides Model Parameters",
-                EffortLoss::Nowhere { .. } => "Every effort is sent",
-            }),
-            Insight::StartedOnOlderEigent => Some("The task started on an older Eigent"),
-            Insight::SwitchedModel => Some("Another model is selected"),
-            Insight::OpenToolCall => Some("A tool call was cut off"),
-            Insight::Undoes(_) | Insight::EntryChanged(_) => None,
-        };
-        self.insights
-            .iter()
-            .find_map(of_insight)
-            .unwrap_or_else(|| self.finding.label())
+        match self.insights.iter().find_map(insight_label) {
+            Some(label) => label,
+            None => self.finding.label(),
+        }
     }
 
-    /// A line that tells it from the case's other errors.
+    /// A line that tells this problem from the others in the case: its cause, effort and model.
     pub fn title(&self) -> Shown {
-        Shown::join([self.label().into()].into_iter().chain(self.effort()).chain(self.model()), " · ")
+        let mut parts = vec![Shown::from(self.label())];
+        if let Some(effort) = self.effort() {
+            parts.push(effort);
+        }
+        if let Some(model) = self.model() {
+            parts.push(model);
+        }
+        Shown::join(parts, " · ")
     }
 
-    /// As Eigent knows it, if the case tells.
+    /// The model's name as Eigent knows it, if the case shows it.
     pub fn model(&self) -> Option<Shown> {
         self.facts.model.as_ref().map(|fact| Shown::name(&fact.value))
     }
 
-    /// "2026-12-29 13:33".
+    /// When the problem last happened, such as "2026-12-29 13:33".
+    // RENAME: time_label
     pub fn when(&self) -> Option<String> {
         self.time.map(|time| time.strftime("%F %R").to_string())
     }
 
-    /// The refused value.
+    /// The effort that was rejected, as the error writes it.
+    // RENAME: rejected_effort
     pub fn effort(&self) -> Option<Shown> {
         self.finding.effort.as_ref().map(Shown::new)
     }
+}
 
-    /// For the engineer, and no part of the reply.
-    pub fn notes(&self) -> Vec<Shown> {
-        let mut notes: Vec<_> = self.remarks.iter().map(remark).collect();
-        if self.probable && !self.places.is_empty() && self.finding.field.is_some() {
-            notes.push(
-                "The wording isn't a known one, so this was read from the field and the complaint."
-                    .to_owned(),
-            );
-        }
-        if self.is_other_matter() {
-            notes.push("No symptom could be read. If the ticket is about a model or a task, choose one. Otherwise, pass it on.".to_owned());
-        }
-        if self.setup.failing_entries > 0 {
-            let entries = count(self.setup.failing_entries, "entry fails", "entries fail");
-            notes.push(format!("In their catalog, {entries} every task."));
-        }
-        notes.into_iter().map(Shown::new).collect()
+/// The cause that the insight points to. It is `None` if the insight only adds detail to the error's cause.
+fn insight_label(insight: &Insight) -> Option<&'static str> {
+    match insight {
+        Insight::Env(trouble) if trouble.fails_every_model() => Some("Eigent can't load the catalog"),
+        Insight::Env(_) | Insight::RanWithoutEntry => Some("Eigent reads another catalog"),
+        Insight::BuiltInDropped => Some("The built-in entry is missing"),
+        Insight::NoEntry | Insight::NearMiss(_) => Some("The model has no entry"),
+        Insight::EffortLost(loss) => Some(effort_loss_label(loss)),
+        Insight::StartedOnOlderEigent => Some("The task started on an older Eigent"),
+        Insight::SwitchedModel => Some("Another model is selected"),
+        Insight::OpenToolCall => Some("A tool call was cut off"),
+        Insight::Undoes(_) | Insight::EntryChanged(_) => None,
     }
 }
 
-fn remark(remark: &CaseRemark) -> String {
-    match remark {
-        CaseRemark::Digest(Identified { scope, holder }) => {
-            format!("The digest is that of {scope} {}.", holder.label())
-        }
-        CaseRemark::NewerVersion(caveat) => caveat.clone(),
-        CaseRemark::UnknownDigest => format!(
-            "The digest matches no entry at hand. That of the built-in {PLACEHOLDER_MODEL} can't be computed without an installed Eigent."
-        ),
-        CaseRemark::Doctor(warning) => format!("Doctor warns: {warning}"),
-        CaseRemark::TakenAsCurrent(name) => {
-            format!("{name} is taken for the current catalog, and the other for the earlier one. Check that.")
-        }
-        CaseRemark::PassedOver(name, why) => format!("{name} was passed over: {why}."),
-        CaseRemark::Unread(records) => format!(
-            "The case has so many different records that might hold an error that {} not read.",
-            count(*records, "record was", "records were")
-        ),
+fn effort_loss_label(loss: &EffortLoss) -> &'static str {
+    match loss {
+        EffortLoss::ModelTakesNone => "The model takes no effort",
+        EffortLoss::ByPlatform | EffortLoss::ByClient(_) => "The client drops the effort",
+        EffortLoss::NoEntry | EffortLoss::Fixed(_) => "The model has no entry",
+        EffortLoss::NoCatalogs => "Their Eigent reads no catalog",
+        EffortLoss::Clamped(_) => "Efforts are clamped",
+        EffortLoss::MenuWins => "The menu overrides Model Parameters",
+        EffortLoss::Nowhere { .. } => "Every effort is sent",
     }
 }

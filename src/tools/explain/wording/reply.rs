@@ -1,6 +1,8 @@
-//! The reply to the customer.
+//! Puts together the reply to the customer: the cause, the steps of each chosen fix, what we ask them for,
+//! and what the answer assumes. A request for information is a `Fix` too, and is listed under its own
+//! heading.
 
-use super::steps::platform_label;
+use super::names::platform_label;
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Markup, written};
 use crate::tools::explain::explanation::Explanation;
@@ -8,121 +10,157 @@ use crate::tools::explain::finding::Cause;
 use crate::tools::explain::fix::{Attachment, Delivery, Fix, Step};
 use crate::tools::explain::their_catalog::CatalogUse;
 
-const REPLACE_KEY: &str = "What you sent us holds an API key or a password. Revoke it with the provider, and enter a new one in Eigent.";
+const REPLACE_KEY: &str = "What you sent us holds an API key or a password. Revoke it with the provider, and \
+    enter a new one in Eigent.";
 
+/// The whole reply to a ticket that isn't about a model or a task.
 const OTHER_MATTER: &str = "Thank you for your message. We're looking into it, and will write again. \
     If a task fails or a model misbehaves too, tell us what Eigent's window says, word for word.";
 
-fn heading(text: &'static str) -> Block {
-    Block::Summary(vec![text.into()])
-}
-
 impl Explanation {
+    /// The reply with the fixes that Explain has chosen for it.
     pub fn reply(&self, markup: Markup) -> Shown {
         self.reply_with(markup, |fix| fix.is_in_reply)
     }
 
-    /// The catalog that the reply announces.
-    pub fn attachment(&self, is_in_reply: impl Fn(&Fix) -> bool) -> Option<&Attachment> {
-        self.fixes.iter().filter(|fix| is_in_reply(fix)).find_map(Fix::attachment)
-    }
-
+    /// The reply with the fixes that `is_in_reply` picks.
     pub fn reply_with(&self, markup: Markup, is_in_reply: impl Fn(&Fix) -> bool) -> Shown {
         if self.is_other_matter() && !self.has_key {
             return written(&[Block::line(OTHER_MATTER)], markup);
         }
         let chosen = self.fixes.iter().filter(|fix| is_in_reply(fix));
-        let (requests, fixes): (Vec<_>, Vec<_>) = chosen.partition(|fix| fix.request().is_some());
+        let (requests, fixes): (Vec<&Fix>, Vec<&Fix>) = chosen.partition(|fix| fix.request().is_some());
+
         let mut blocks = vec![Block::line(Shown::from("Thank you for the report. ") + &self.why())];
         for (index, fix) in fixes.iter().enumerate() {
             blocks.push(heading(if index == 0 { "What to do" } else { "Or else" }));
-            blocks.extend(steps(fix));
-            blocks.extend(self.outlook(fix).map(Block::line));
+            blocks.extend(step_blocks(fix));
+            if let Some(result) = expected_result(fix, self.cause) {
+                blocks.push(Block::line(result));
+            }
         }
+
         if !requests.is_empty() {
-            blocks.push(heading(if fixes.is_empty() {
-                "What we need from you"
-            } else {
-                "So that we can help further"
-            }));
-            blocks.push(Block::List(requests.iter().map(|fix| fix.text()).collect()));
+            let title =
+                if fixes.is_empty() { "What we need from you" } else { "So that we can help further" };
+            blocks.push(heading(title));
+            blocks.push(Block::List(requests.iter().map(|request| request.text()).collect()));
         }
         if self.has_key {
-            blocks.extend([heading("Please replace your key"), Block::line(REPLACE_KEY)]);
+            blocks.push(heading("Please replace your key"));
+            blocks.push(Block::line(REPLACE_KEY));
         }
-        blocks.extend(self.assumptions().map(Block::line));
+        if let Some(assumptions) = assumptions(self) {
+            blocks.push(Block::line(assumptions));
+        }
         written(&blocks, markup)
     }
 
-    /// What the customer will see once they have done it. `None` where the last step says so itself.
-    fn outlook(&self, fix: &Fix) -> Option<String> {
-        let is_corrected = fix
-            .catalog_step()
-            .is_some_and(|step| matches!(step.delivery, Delivery::Corrected(_)));
-        let no_restart = if is_corrected && fix.steps.len() == 1 { "Eigent needs no restart. " } else { "" };
-        let text = match fix.steps.last()? {
-            Step::Advice(_) => return None,
-            _ if self.cause.is_of_resume() => {
-                "Press Resume again, and the task should continue where it stopped."
-            }
-            Step::Choose(None) => "Your task should then run, with no particular effort.",
-            Step::Choose(Some(effort)) => &format!("Your task should then run at {effort}."),
-            _ if fix.is_simulated => {
-                "Your next task should then run as intended. If it doesn't, tell us what Eigent shows."
-            }
-            _ => "Then run the task again. If the trouble stays, tell us what Eigent shows.",
-        };
-        Some(format!("{no_restart}{text}"))
-    }
-
-    /// The facts that the answer rests on, so that the customer can correct them.
-    fn assumptions(&self) -> Option<Shown> {
-        let facts = &self.facts;
-        if self.cause == Cause::InvalidCatalog
-            || (self.cause == Cause::Unrecognized && facts.symptom.is_none())
-        {
-            return None;
-        }
-        let mut model = self.model()?.to_string();
-        if let Some(base) = &facts.base {
-            model += &format!(" (running {})", Shown::name(&base.value));
-        }
-        if let Some(platform) = facts.platform.as_ref().filter(|_| {
-            facts.is_platform_known() || self.setup.question.is_some() && self.missing().is_empty()
-        }) {
-            model += &format!(" on {}", platform_label(&platform.value));
-        }
-        let rests_on_release =
-            facts.is_release_known() || (self.is_cause_found() && self.finding.depends_on_catalog());
-        let release = facts.version.as_deref().unwrap_or(facts.release.value.label);
-        let is_of_entries =
-            |step: &Step| matches!(step, Step::Choose(_) | Step::Catalog(_) | Step::Update(_));
-        let is_built_in = self.setup.catalog_use == CatalogUse::Assumed
-            && self
-                .fixes
-                .iter()
-                .filter(|fix| fix.is_in_reply)
-                .flat_map(|fix| &fix.steps)
-                .any(is_of_entries)
-            && facts.release.value.reads_catalogs
-            && self.missing().is_empty();
-        let with = match (rests_on_release, is_built_in) {
-            (true, true) => format!(", with Eigent {release} and its built-in catalog"),
-            (true, false) => format!(", with Eigent {release}"),
-            (false, _) => String::new(),
-        };
-        Some(Shown::anonymous(format!("This assumes you use {model}{with}.")))
+    /// The catalog to attach to a reply with the fixes that `is_in_reply` picks.
+    pub fn attachment(&self, is_in_reply: impl Fn(&Fix) -> bool) -> Option<&Attachment> {
+        self.fixes.iter().filter(|fix| is_in_reply(fix)).find_map(Fix::attachment)
     }
 }
 
-fn steps(fix: &Fix) -> Vec<Block> {
-    let (steps, mut blocks) = (fix.written(), Vec::new());
+fn heading(text: &'static str) -> Block {
+    Block::Summary(vec![text.into()])
+}
+
+/// The fix's steps, each followed by its text to copy. They are numbered if there are several.
+fn step_blocks(fix: &Fix) -> Vec<Block> {
+    let steps = fix.written();
     let is_numbered = steps.len() > 1;
+    let mut blocks = Vec::new();
     for (index, step) in steps.into_iter().enumerate() {
         let number = if is_numbered { format!("{}. ", index + 1) } else { String::new() };
         blocks.push(Block::line(Shown::new(number) + &step.text));
-        let code = |text: Shown| Block::code(if text.starts_with('{') { "json" } else { "" }, text);
-        blocks.extend(step.snippet.map(|text| Block::Indented(code(text).into())));
+        if let Some(snippet) = step.snippet {
+            let language = if snippet.starts_with('{') { "json" } else { "" };
+            blocks.push(Block::Indented(Box::new(Block::code(language, snippet))));
+        }
     }
     blocks
+}
+
+/// What the customer will see after the fix. It is `None` if the last step is advice, which says that itself.
+fn expected_result(fix: &Fix, cause: Cause) -> Option<String> {
+    let last_step = fix.steps.last()?;
+    if matches!(last_step, Step::Advice(_)) {
+        return None;
+    }
+
+    let result = if cause.is_of_resume() {
+        "Press Resume again, and the task should continue where it stopped."
+    } else if let Step::Choose(effort) = last_step {
+        match effort {
+            Some(effort) => &format!("Your task should then run at {effort}."),
+            None => "Your task should then run, with no particular effort.",
+        }
+    } else if fix.is_simulated {
+        "Your next task should then run as intended. If it doesn't, tell us what Eigent shows."
+    } else {
+        "Then run the task again. If the trouble stays, tell us what Eigent shows."
+    };
+
+    let only_replaces_catalog =
+        matches!(&fix.steps[..], [Step::Catalog(step)] if matches!(step.delivery, Delivery::Corrected(_)));
+    if only_replaces_catalog {
+        Some(format!("Eigent needs no restart. {result}"))
+    } else {
+        Some(result.to_owned())
+    }
+}
+
+/// The reply's last sentence. It names the facts that the answer rests on, so that the customer can correct
+/// them.
+fn assumptions(explanation: &Explanation) -> Option<Shown> {
+    let facts = &explanation.facts;
+    let is_nothing_recognised = explanation.cause == Cause::Unrecognized && facts.symptom.is_none();
+    if explanation.cause == Cause::InvalidCatalog || is_nothing_recognised {
+        return None;
+    }
+
+    let mut sentence = format!("This assumes you use {}", explanation.model()?);
+    if let Some(base) = &facts.base {
+        sentence += &format!(" (running {})", Shown::name(&base.value));
+    }
+    if let Some(platform) = &facts.platform
+        && rests_on_platform(explanation)
+    {
+        sentence += &format!(" on {}", platform_label(&platform.value));
+    }
+    if rests_on_release(explanation) {
+        let release = facts.version.as_deref().unwrap_or(facts.release.value.label);
+        sentence += &format!(", with Eigent {release}");
+        if rests_on_built_in_catalog(explanation) {
+            sentence += " and its built-in catalog";
+        }
+    }
+    sentence += ".";
+    Some(Shown::anonymous(sentence))
+}
+
+/// A platform that is only assumed is named if we followed the setup under it, and ask for nothing more.
+fn rests_on_platform(explanation: &Explanation) -> bool {
+    let has_followed_setup = explanation.setup.question.is_some();
+    explanation.facts.is_platform_known() || (has_followed_setup && explanation.missing().is_empty())
+}
+
+/// A release that is only assumed is named if the cause has to do with the catalog.
+fn rests_on_release(explanation: &Explanation) -> bool {
+    let is_about_catalog = explanation.is_cause_found() && explanation.finding.depends_on_catalog();
+    explanation.facts.is_release_known() || is_about_catalog
+}
+
+/// Whether a step of the reply relies on Eigent's built-in catalog, which we assume and don't ask about.
+fn rests_on_built_in_catalog(explanation: &Explanation) -> bool {
+    let fixes_in_reply = explanation.fixes.iter().filter(|fix| fix.is_in_reply);
+    let has_step_that_depends_on_entries = fixes_in_reply
+        .flat_map(|fix| &fix.steps)
+        .any(|step| matches!(step, Step::Choose(_) | Step::Catalog(_) | Step::Update(_)));
+
+    explanation.setup.catalog_use == CatalogUse::Assumed
+        && explanation.facts.release.value.reads_catalogs
+        && has_step_that_depends_on_entries
+        && explanation.missing().is_empty()
 }

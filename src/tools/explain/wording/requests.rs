@@ -1,39 +1,22 @@
-//! What the customer is asked for, and where things are on their system.
+//! Words a request to the customer for a fact or a file that the case lacks.
 
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::tools::explain::fix::Missing;
 use crate::tools::explain::ticket::System;
 
-/// `text` with its `~/.eigent/…` paths as the system writes them.
-pub fn localised(text: &str, system: Option<System>) -> String {
-    if system == Some(System::Windows) {
-        text.replace("~/.eigent/", r"%USERPROFILE%\.eigent\")
-    } else {
-        text.to_owned()
-    }
-}
+const MAC_LOG: &str = "~/Library/Logs/eigent/main.log";
+const WINDOWS_LOG: &str = r"%APPDATA%\eigent\logs\main.log";
+const LINUX_LOG: &str = "~/.config/eigent/logs/main.log";
 
-fn log_path(system: Option<System>) -> String {
-    let (mac, windows, linux) = (
-        "~/Library/Logs/eigent/main.log",
-        r"%APPDATA%\eigent\logs\main.log",
-        "~/.config/eigent/logs/main.log",
-    );
-    match system {
-        Some(System::Mac) => mac.to_owned(),
-        Some(System::Windows) => windows.to_owned(),
-        Some(System::Linux) => linux.to_owned(),
-        None => format!("{mac} on macOS, {windows} on Windows, {linux} on Linux"),
-    }
-}
-
-pub fn request(missing: Missing, system: Option<System>) -> String {
+/// The request in words. `system` is the customer's operating system, if it is known.
+pub fn request_text(missing: Missing, system: Option<System>) -> String {
     let text = match missing {
         Missing::Message => "If a task fails, tell us what Eigent's window says, word for word.",
         Missing::Platform => "Tell us under which provider the model is set up in Eigent's settings.",
         Missing::Model => "Tell us the model type, exactly as it stands in Eigent's settings.",
         Missing::Base => {
-            "Tell us which model it runs, such as gpt-5.5. We'll then send you a catalog entry with every effort that the model takes."
+            "Tell us which model it runs, such as gpt-5.5. We'll then send you a catalog entry with every \
+             effort that the model takes."
         }
         Missing::Effort => "Tell us which thinking effort you chose.",
         Missing::Version => "Tell us which version of Eigent you have.",
@@ -41,27 +24,45 @@ pub fn request(missing: Missing, system: Option<System>) -> String {
             "If the model's Model Parameters box isn't empty, send us its text, without any key."
         }
         Missing::Catalog => &format!(
-            "If ~/.eigent/.env has a line with {CATALOG_VARIABLE}, send us that line and the catalog file that it names. Don't send .env itself, which may hold keys."
+            "If ~/.eigent/.env has a line with {CATALOG_VARIABLE}, send us that line and the catalog file \
+             that it names. Don't send .env itself, which may hold keys."
         ),
         Missing::EarlierCatalog => {
-            "If anyone still has the catalog as it was when the task started, send us that. With it we can get the task itself back."
+            "If anyone still has the catalog as it was when the task started, send us that. With it we can \
+             get the task itself back."
         }
         Missing::EnvLine => &format!(
-            "Send us the line with {CATALOG_VARIABLE} from ~/.eigent/.env, and from any other file there whose name starts with .env, so that we can check that Eigent reads this catalog. Don't send the files themselves, which may hold keys."
+            "Send us the line with {CATALOG_VARIABLE} from ~/.eigent/.env, and from any other file there \
+             whose name starts with .env, so that we can check that Eigent reads this catalog. Don't send \
+             the files themselves, which may hold keys."
         ),
         Missing::Override => {
-            "If the provider's extra_params has a model_capability object, send us that object alone, without any key."
+            "If the provider's extra_params has a model_capability object, send us that object alone, \
+             without any key."
         }
         Missing::Log => &format!(
             "Send us the diagnostics zip that Report a bug in Eigent saves, or else the log itself: {}.",
             log_path(system)
         ),
         Missing::FreshLog => {
-            "The log that we have doesn't hold the error. Try once more, and right afterwards send us a new zip from Report a bug."
+            "The log that we have doesn't hold the error. Try once more, and right afterwards send us a new \
+             zip from Report a bug."
         }
         Missing::Journal => {
-            "Quit Eigent and send us ~/.eigent/run-journal.sqlite3, which records what the task started with. It also holds the text of your tasks. Keep the task as it is meanwhile: there's often a way back."
+            "Quit Eigent and send us ~/.eigent/run-journal.sqlite3, which records what the task started \
+             with. It also holds the text of your tasks. Keep the task as it is meanwhile: \
+             there's often a way back."
         }
     };
     text.to_owned()
+}
+
+/// Where Eigent writes its log on this system, or on each system if the customer's isn't known.
+fn log_path(system: Option<System>) -> String {
+    match system {
+        Some(System::Mac) => MAC_LOG.to_owned(),
+        Some(System::Windows) => WINDOWS_LOG.to_owned(),
+        Some(System::Linux) => LINUX_LOG.to_owned(),
+        None => format!("{MAC_LOG} on macOS, {WINDOWS_LOG} on Windows, {LINUX_LOG} on Linux"),
+    }
 }

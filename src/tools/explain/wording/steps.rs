@@ -1,179 +1,133 @@
-//! A fix as steps that can be followed without Modelcap.
+//! Words a fix as steps that the customer can follow without Modelcap.
+//!
+//! A step is some text, and may be followed by a snippet: JSON or a line of `.env` for the customer to copy.
 
-use serde_json::Value;
-
-use super::{catalog, requests};
+use super::lists::{CorrectedBy, flaw_sentences};
+use super::names::{effort_name, shown_for_system};
+use super::snippets::entry_json;
+use super::{catalog, env, parameters, requests};
 use crate::base::redact::Shown;
-use crate::base::text::{join, sentence};
 use crate::system::installation::CATALOG_VARIABLE;
-use crate::tools::explain::causes::PARAMETERS;
-use crate::tools::explain::fix::{Fix, Gain, NEW_CATALOG, ParameterEdit, Step};
-use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{Effort, Entry};
+use crate::tools::explain::fix::{Fix, Gain, NEW_CATALOG, Step};
+use crate::tools::explain::ticket::System;
 use crate::upstream::platforms;
 
-/// One step in words, with the text to copy that it announces.
+const CHOOSE_KNOWN_PLATFORM: &str =
+    "Set the model up under one of the providers that Eigent's settings offer, such as OpenAI Compatible.";
+
+const REPLACE_OVERRIDE: &str = "Finish any interrupted tasks on the model, which won't resume afterwards. \
+    Then replace model_capability in the provider's extra_params with this:";
+
+/// One step in words.
 pub struct WrittenStep {
     pub text: Shown,
+    /// What the text tells the customer to copy.
     pub snippet: Option<Shown>,
 }
 
 impl Fix {
+    /// The fix's steps in words, in the order in which to take them.
+    // RENAME: written_steps
     pub fn written(&self) -> Vec<WrittenStep> {
-        let write = |step: &Step| WrittenStep {
-            text: Shown::new(requests::localised(&self.sentences(step), self.system)),
-            snippet: self.snippet(step),
-        };
-        self.steps.iter().map(write).collect()
+        let mut written_steps = Vec::new();
+        for step in &self.steps {
+            let text = shown_for_system(&step_text(step, self), self.system);
+            written_steps.push(WrittenStep { text, snippet: step_snippet(step, self.system) });
+        }
+        written_steps
     }
 
-    /// All its steps on one line, each with its text to copy.
+    /// The whole fix on one line: each step's text, followed by its snippet.
     pub fn text(&self) -> Shown {
-        let on_one_line =
-            |snippet: Shown| Shown::join(snippet.lines().map(|line| Shown::id(line.trim())), " ");
-        let parts = self
-            .written()
-            .into_iter()
-            .flat_map(|step| [Some(step.text), step.snippet.map(on_one_line)]);
-        Shown::join(parts.flatten(), " ")
-    }
-
-    fn sentences(&self, step: &Step) -> String {
-        match step {
-            Step::Update(gain) => update(*gain),
-            Step::Platform(Some(meant)) => {
-                let label = platforms::label(meant).map(|label| format!(" ({label} in Eigent's settings)"));
-                format!("Change the platform's name to exactly {meant}{}.", label.unwrap_or_default())
+        let mut parts = Vec::new();
+        for step in self.written() {
+            parts.push(step.text);
+            if let Some(snippet) = step.snippet {
+                let lines = snippet.lines().map(|line| Shown::id(line.trim()));
+                parts.push(Shown::join(lines, " "));
             }
-            Step::Platform(None) => {
-                "Set the model up under one of the providers that Eigent's settings offer, such as OpenAI Compatible.".to_owned()
-            }
-            Step::Env(trouble) => trouble.step(),
-            Step::Catalog(step) => step.text(self.tasks),
-            Step::CheckForCatalog => format!(
-                "Look in ~/.eigent/.env for a line with {CATALOG_VARIABLE}. If there is one, stop here and send us the catalog that it names."
-            ),
-            Step::NameCatalog => {
-                let on_windows = if self.system.is_none() { " On Windows, write USERPROFILE in place of HOME." } else { "" };
-                format!("Add the line below to ~/.eigent/.env, and restart Eigent.{on_windows}")
-            }
-            Step::Override(_) => {
-                "Finish any interrupted tasks on the model, which won't resume afterwards. Then replace model_capability in the provider's extra_params with this:".to_owned()
-            }
-            Step::MendOverride(flaws) => format!("Correct the override.{}", catalog::flaws(flaws, true)),
-            Step::Parameters { edits, whole } => parameters(edits, whole.as_ref()),
-            Step::Choose(effort) => {
-                format!("Set the thinking effort in Eigent to {}.", effort.map_or("Default", effort_name))
-            }
-            Step::SelectModel(scope) => format!(
-                "In Eigent, select {} again, with the provider and the exact spelling that it had when the task started.",
-                Shown::name(scope.written().1)
-            ),
-            Step::Advice(text) => text.to_string(),
-            Step::Ask(missing) => requests::request(*missing, self.system),
         }
+        Shown::join(parts, " ")
     }
+}
 
-    fn snippet(&self, step: &Step) -> Option<Shown> {
-        match step {
-            Step::Env(trouble) => trouble.snippet(),
-            Step::Catalog(step) => step.snippet(),
-            Step::NameCatalog => Some(catalog::env_line(&format!("~/.eigent/{NEW_CATALOG}"), self.system)),
-            Step::Override(entry) => Some(entry_json(entry)),
-            Step::Parameters { edits, whole } => Some(whole.clone().unwrap_or_else(|| set_by(edits)))
-                .filter(|it| !it.is_empty())
-                .map(|it| spaced(&it.into())),
-            _ => None,
+/// The text of one of the fix's steps, before it is masked.
+fn step_text(step: &Step, fix: &Fix) -> String {
+    match step {
+        Step::Update(gain) => format!("Update Eigent to the latest release. {}", why_to_update(*gain)),
+        Step::Platform(Some(platform)) => change_platform_text(platform),
+        Step::Platform(None) => CHOOSE_KNOWN_PLATFORM.to_owned(),
+        Step::Env(trouble) => env::step_text(trouble),
+        Step::Catalog(catalog_step) => catalog::step_text(catalog_step, fix.tasks),
+        Step::CheckForCatalog => format!(
+            "Look in ~/.eigent/.env for a line with {CATALOG_VARIABLE}. If there is one, stop here and send \
+             us the catalog that it names."
+        ),
+        Step::NameCatalog => name_catalog_text(fix.system),
+        Step::Override(_) => REPLACE_OVERRIDE.to_owned(),
+        Step::MendOverride(flaws) => {
+            let mut sentences = vec!["Correct the override.".to_owned()];
+            sentences.extend(flaw_sentences(flaws, CorrectedBy::Customer));
+            sentences.join(" ")
         }
-    }
-}
-
-/// With the name that Eigent's menu has for it, where that is another.
-pub fn effort_name(effort: Effort) -> &'static str {
-    if effort == Effort::Xhigh { "xhigh (Extra High)" } else { effort.as_str() }
-}
-
-/// As Eigent's settings name it.
-pub fn platform_label(platform: &str) -> Shown {
-    platforms::label(platform).map_or_else(|| Shown::name(platform), Shown::from)
-}
-
-fn update(gain: Gain) -> String {
-    let gain = match gain {
-        Gain::ReadsCatalogs => "Your version reads no model catalog. Finish your interrupted tasks first: they won't resume after the update.".to_owned(),
-        Gain::HasModelParameters => "Your version has no Model Parameters, which came with 1.0.2.".to_owned(),
-        Gain::Admits(Some(sent)) => format!("It runs the task at {sent} instead of rejecting it."),
-        Gain::Admits(None) => "It runs the task, though it sends no effort until the model has a catalog entry.".to_owned(),
-        Gain::ResumeException => "It resumes a task whose model has gained a catalog entry since.".to_owned(),
-    };
-    format!("Update Eigent to the latest release. {gain}")
-}
-
-/// The values that the edits set.
-pub fn set_by(edits: &[ParameterEdit]) -> Config {
-    let mut config = Config::new();
-    edits
-        .iter()
-        .filter(|edit| matches!(edit, ParameterEdit::Set(..)))
-        .for_each(|edit| edit.apply(&mut config));
-    config
-}
-
-fn parameters(edits: &[ParameterEdit], whole: Option<&Config>) -> String {
-    let removed = edits
-        .iter()
-        .filter_map(|edit| if let ParameterEdit::Remove(key) = edit { Some(key) } else { None });
-    let removed: Vec<_> = removed.collect();
-    let mut actions = Vec::new();
-    if !removed.is_empty() {
-        let inside = if whole.is_none() { " (also inside extra_body)" } else { "" };
-        actions.push(format!("remove {}{inside}", join(removed)));
-    }
-    for edit in edits {
-        actions.push(match edit {
-            ParameterEdit::Remove(_) => continue,
-            ParameterEdit::Rename { from, to } => format!("rename {from} to {to}"),
-            ParameterEdit::IntoExtraBody(key) => format!("move {key} inside an object called extra_body"),
-            ParameterEdit::Set(key, Value::Object(inner)) if key == "extra_body" => {
-                format!("set {} inside extra_body", join(inner.keys()))
-            }
-            ParameterEdit::Set(key, Value::Object(_)) => format!("set {key}"),
-            ParameterEdit::Set(key, value) => format!("set {key} to {value}"),
-        });
-    }
-    let set = set_by(edits);
-    let fixes_effort = set.contains_key("output_config")
-        || set.get("extra_body").is_some_and(|it| it.get("reasoning_effort").is_some());
-    let menu = if fixes_effort {
-        " Every task then gets the effort that's written there, and Eigent's effort menu does nothing for this model."
-    } else {
-        ""
-    };
-    let ending = match whole {
-        Some(whole) if whole.is_empty() => " That leaves the box empty.",
-        Some(_) => " The box then reads:",
-        None if set.is_empty() => "",
-        None => " Add it like this, and keep whatever else is there:",
-    };
-    format!("{}{menu}{ending}", sentence(format!("in {PARAMETERS}, {}", join(actions))))
-}
-
-pub fn entry_json(entry: &Entry) -> Shown {
-    let member = |(key, value): (&String, &Value)| Shown::new(format!("  \"{key}\": ")) + &spaced(value);
-    Shown::from("{\n")
-        + &Shown::join(entry.to_value().as_object().into_iter().flatten().map(member), ",\n")
-        + "\n}"
-}
-
-/// On one line, with the spaces that people write.
-fn spaced(value: &Value) -> Shown {
-    match value {
-        Value::Array(items) => Shown::from("[") + &Shown::join(items.iter().map(spaced), ", ") + "]",
-        Value::Object(members) => {
-            let member =
-                |(key, value): (&String, &Value)| Shown::json(&key.as_str().into()) + ": " + &spaced(value);
-            Shown::from("{") + &Shown::join(members.iter().map(member), ", ") + "}"
+        Step::Parameters { edits, whole } => parameters::step_text(edits, whole.as_ref()),
+        Step::Choose(Some(effort)) => {
+            format!("Set the thinking effort in Eigent to {}.", effort_name(*effort))
         }
-        other => Shown::json(other),
+        Step::Choose(None) => "Set the thinking effort in Eigent to Default.".to_owned(),
+        Step::SelectModel(scope) => {
+            let (_, model) = scope.written();
+            format!(
+                "In Eigent, select {} again, with the provider and the exact spelling that it had when the \
+                 task started.",
+                Shown::name(model)
+            )
+        }
+        Step::Advice(text) => text.to_string(),
+        Step::Ask(missing) => requests::request_text(*missing, fix.system),
     }
+}
+
+fn step_snippet(step: &Step, system: Option<System>) -> Option<Shown> {
+    match step {
+        Step::Env(trouble) => env::step_snippet(trouble),
+        Step::Catalog(catalog_step) => catalog::step_snippet(catalog_step),
+        Step::NameCatalog => Some(env::catalog_line(&format!("~/.eigent/{NEW_CATALOG}"), system)),
+        Step::Override(entry) => Some(entry_json(entry)),
+        Step::Parameters { edits, whole } => parameters::step_snippet(edits, whole.as_ref()),
+        _ => None,
+    }
+}
+
+fn why_to_update(gain: Gain) -> String {
+    let reason = match gain {
+        Gain::ReadsCatalogs => {
+            "Your version reads no model catalog. Finish your interrupted tasks first: they won't resume \
+             after the update."
+        }
+        Gain::HasModelParameters => "Your version has no Model Parameters, which came with 1.0.2.",
+        Gain::Admits(Some(sent)) => &format!("It runs the task at {sent} instead of rejecting it."),
+        Gain::Admits(None) => {
+            "It runs the task, though it sends no effort until the model has a catalog entry."
+        }
+        Gain::ResumeException => "It resumes a task whose model has gained a catalog entry since.",
+    };
+    reason.to_owned()
+}
+
+fn change_platform_text(platform: &str) -> String {
+    let in_settings = match platforms::label(platform) {
+        Some(label) => format!(" ({label} in Eigent's settings)"),
+        None => String::new(),
+    };
+    format!("Change the platform's name to exactly {platform}{in_settings}.")
+}
+
+/// If the customer's system isn't known, the line to copy is the one for macOS and Linux.
+fn name_catalog_text(system: Option<System>) -> String {
+    let mut text = "Add the line below to ~/.eigent/.env, and restart Eigent.".to_owned();
+    if system.is_none() {
+        text += " On Windows, write USERPROFILE in place of HOME.";
+    }
+    text
 }

@@ -1,210 +1,279 @@
-//! The cause, in a few sentences for the customer.
+//! Words the cause of the customer's problem, for the first paragraph of the reply.
+//!
+//! The main sentence comes from the error, mostly as `causes.toml` words it. Each insight, something that
+//! following the customer's setup has shown, adds a sentence or two.
 
-use super::requests::localised;
-use super::steps::{effort_name, platform_label};
+use super::env;
+use super::lists::MAX_LISTED;
+use super::names::{effort_name, platform_label, shown_for_system};
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::tools::explain::explanation::Explanation;
 use crate::tools::explain::facts::FactOrigin;
-use crate::tools::explain::finding::{Cause, Detail};
+use crate::tools::explain::finding::{Cause, Detail, Diagnosis};
 use crate::tools::explain::fix::Change;
 use crate::tools::explain::insight::{EffortLoss, Insight};
 use crate::tools::explain::their_catalog::CatalogUse;
-use crate::upstream::eigent::{Effort, Entry, Field};
+use crate::upstream::eigent::{Effort, Entry, Field, Scope};
 use crate::upstream::platforms;
 
+const STARTED_ON_OLDER_EIGENT: &str = "The task started on Eigent 1.0.4 or older, and a later release can't \
+    resume such a task. Your settings and files aren't to blame.";
+
+const OPEN_TOOL_CALL: &str = "The task was interrupted in the middle of a tool call. Eigent doesn't resume a \
+    task if it can't safely repeat that call.";
+
 impl Explanation {
+    /// The cause, in a few sentences for the customer.
     pub fn why(&self) -> Shown {
         let mut sentences = Vec::new();
         if self.probable {
-            sentences.push("This is probably what happens:".to_owned());
+            sentences.push(Shown::from("This is probably what happens:"));
         }
-        sentences.extend(self.main_sentence());
-        sentences.extend(self.insights.iter().filter_map(|insight| self.insight(insight)));
-        Shown::new(localised(&sentences.join(" "), self.facts.system))
-    }
-
-    fn name(&self) -> String {
-        self.model().map_or("this model".to_owned(), |model| model.to_string())
-    }
-
-    /// `None` where what the setup shows says it all.
-    fn main_sentence(&self) -> Option<String> {
-        let (finding, name) = (&self.finding, self.name());
-        let model = self.facts.model.as_ref();
-        let is_vague = matches!(self.cause, Cause::NoEffect | Cause::DetailsHidden)
-            || finding.detail == Detail::Unexplained;
-        let allowed = finding.listed().filter(|listed| !listed.is_empty()).map(join);
-        let effort = finding
-            .effort
-            .as_ref()
-            .map_or("the selected effort".to_owned(), |it| format!("the effort {it}"));
-        Some(match (self.cause, &finding.limit) {
-            _ if is_vague && !self.insights.is_empty() => return None,
-            _ if self.insights.contains(&Insight::StartedOnOlderEigent) => return None,
-            _ if self.insights.contains(&Insight::NoEntry) => {
-                format!(
-                    "Eigent {} rejects {effort} for {name}, because the model has no catalog entry.",
-                    self.facts.release.value.label
-                )
-            }
-            (Cause::UnsupportedEffort, _)
-                if finding.detail == Detail::Plain && !finding.is_from_outside() =>
-            {
-                let whose = if self.setup.catalog_use == CatalogUse::Theirs {
-                    "its entry in your catalog"
-                } else {
-                    "its catalog entry"
-                };
-                let allowed =
-                    allowed.map_or("doesn't allow it".to_owned(), |allowed| format!("allows only {allowed}"));
-                format!("Eigent rejects {effort} for {name}: {whose} {allowed}.")
-            }
-            (Cause::UnsupportedEffort, _) if let Some(allowed) = allowed => {
-                format!("{} It takes {allowed}.", finding.why(model.map(|it| it.value.as_str())))
-            }
-            (Cause::AzureApiVersionTooOld, Some(limit)) => {
-                format!("Azure needs API version {limit} or later for {name}.")
-            }
-            (Cause::OutputCapTooLarge, Some(limit)) => {
-                format!("The request asks for more output tokens than the {limit} that {name} allows.")
-            }
-            (Cause::Unrecognized, _)
-                if model.is_some_and(|it| matches!(it.origin, FactOrigin::Digest(_))) =>
-            {
-                format!("We found no error in what you sent, only a digest that belongs to {name}.")
-            }
-            _ => finding.why(model.map(|it| it.value.as_str())).to_string(),
-        })
-    }
-
-    fn insight(&self, insight: &Insight) -> Option<String> {
-        let name = self.name();
-        Some(match insight {
-            Insight::NoEntry => return None,
-            Insight::Env(trouble) => trouble.reason(),
-            Insight::BuiltInDropped => {
-                format!("A catalog of your own replaces Eigent's built-in one, and yours lacks the built-in entry for {name}.")
-            }
-            Insight::NearMiss(scope) => {
-                let wanted = self.facts.scope()?;
-                let alias = platforms::as_alias(&scope.platform).map(|(_, becomes)| {
-                    format!(" Eigent files {} under the platform {becomes}.", platform_label(&scope.platform))
-                });
-                format!("Your catalog has an entry for {scope}, but Eigent looks for {wanted}.{}", alias.unwrap_or_default())
-            }
-            Insight::RanWithoutEntry => format!(
-                "The catalog that you sent has an entry for {name}, but your last task on it ran without one. Unless that task is older than the entry, Eigent isn't reading this file."
-            ),
-            Insight::EffortLost(loss) => self.effort_loss(loss),
-            Insight::Undoes(changes) => changes.iter().take(5).map(what_changed).collect::<Vec<_>>().join(" "),
-            Insight::EntryChanged(scope) => format!(
-                "The entry for {scope} or the catalog's top-level revision isn't what the task started with, and we can't tell from these files what it was."
-            ),
-            Insight::SwitchedModel => "Selecting another model counts as such a change.".to_owned(),
-            Insight::StartedOnOlderEigent => {
-                "The task started on Eigent 1.0.4 or older, and a later release can't resume such a task. Your settings and files aren't to blame.".to_owned()
-            }
-            Insight::OpenToolCall => {
-                "The task was interrupted in the middle of a tool call. Eigent doesn't resume a task if it can't safely repeat that call.".to_owned()
-            }
-        })
-    }
-
-    fn effort_loss(&self, loss: &EffortLoss) -> String {
-        let name = self.name();
-        match loss {
-            EffortLoss::ModelTakesNone => {
-                let runs = self
-                    .facts
-                    .base
-                    .as_ref()
-                    .map(|base| format!(" runs {}, which", Shown::name(&base.value)));
-                format!(
-                    "{name}{} takes no thinking effort, so the effort menu can't change anything for it.",
-                    runs.unwrap_or_default()
-                )
-            }
-            EffortLoss::ByPlatform => {
-                let platform = self
-                    .facts
-                    .platform
-                    .as_ref()
-                    .map(|it| platform_label(&it.value))
-                    .unwrap_or_default();
-                format!(
-                    "On {platform}, the effort that you choose in Eigent never reaches {name}, and no catalog entry can change that."
-                )
-            }
-            EffortLoss::ByClient(reason) => reason.clone(),
-            EffortLoss::NoEntry => format!(
-                "Eigent has no catalog entry for {name}, so it never sends the effort that you choose."
-            ),
-            EffortLoss::NoCatalogs => format!(
-                "Eigent 1.0.4 and older send no effort to {name}, and read no catalog that could change that."
-            ),
-            EffortLoss::Fixed(effort) => format!(
-                "Eigent has no catalog entry for {name}, so every task gets {} from Model Parameters, whatever you choose.",
-                Shown::name(effort)
-            ),
-            EffortLoss::Clamped(moves) => {
-                let moves = sent_as(moves);
-                let has_entry =
-                    self.facts.scope().is_some_and(|scope| self.setup.catalog.get(&scope).is_some());
-                let because = match has_entry {
-                    _ if self.facts.uses_codex => "you sign in with a Codex subscription",
-                    true => "its catalog entry says so",
-                    false => "the model has no catalog entry",
-                };
-                format!("For {name}, Eigent sends {moves}, because {because}.")
-            }
-            EffortLoss::MenuWins => format!(
-                "For {name}, Eigent sends the effort from its effort menu, in place of the one in Model Parameters."
-            ),
-            EffortLoss::Nowhere { sent, lacking } => {
-                let mut text =
-                    format!("With this setup, Eigent sends {name} {} as you choose them.", join(sent));
-                if !lacking.is_empty() {
-                    text +=
-                        &format!(" The model has no other efforts, so Eigent sends {}.", sent_as(lacking));
-                }
-                text
+        if !do_insights_say_it_all(self) {
+            sentences.push(main_sentence(self));
+        }
+        for insight in &self.insights {
+            if let Some(text) = insight_text(self, insight) {
+                sentences.push(shown_for_system(&text, self.facts.system));
             }
         }
+        Shown::join(sentences, " ")
     }
 }
 
-/// "Max as xhigh", for pairs of asked and sent effort.
-fn sent_as(moves: &[(Effort, Effort)]) -> String {
-    join(moves.iter().map(|(asked, sent)| format!("{} as {sent}", effort_name(*asked))))
+/// Whether the main sentence would add nothing to the insights, or would contradict them.
+fn do_insights_say_it_all(explanation: &Explanation) -> bool {
+    let insights = &explanation.insights;
+    let is_cause_vague = matches!(explanation.cause, Cause::NoEffect | Cause::DetailsHidden)
+        || explanation.finding.detail == Detail::Unexplained;
+    (is_cause_vague && !insights.is_empty()) || insights.contains(&Insight::StartedOnOlderEigent)
 }
 
-/// What happened to the catalog, given the change that undoes it.
-fn what_changed(undo: &Change) -> String {
+fn main_sentence(explanation: &Explanation) -> Shown {
+    let diagnosis = &explanation.finding;
+    let system = explanation.facts.system;
+    let model = model_phrase(explanation);
+    let effort = match &diagnosis.effort {
+        Some(effort) => format!("the effort {effort}"),
+        None => "the selected effort".to_owned(),
+    };
+
+    if explanation.insights.contains(&Insight::NoEntry) {
+        let release = explanation.facts.release.value.label;
+        let text =
+            format!("Eigent {release} rejects {effort} for {model}, because the model has no catalog entry.");
+        return shown_for_system(&text, system);
+    }
+
+    let is_rejected_by_entry = explanation.cause == Cause::UnsupportedEffort
+        && diagnosis.detail == Detail::Plain
+        && !diagnosis.is_from_outside();
+    if is_rejected_by_entry {
+        // The two halves are masked apart, or a model called `team-key` would hide the word after the colon.
+        let rejection = shown_for_system(&format!("Eigent rejects {effort} for {model}"), system);
+        return Shown::labelled(rejection, what_entry_allows(explanation));
+    }
+
+    shown_for_system(&cause_text(explanation), system)
+}
+
+/// For example "its catalog entry allows only low and high."
+fn what_entry_allows(explanation: &Explanation) -> String {
+    let entry = match explanation.setup.catalog_use {
+        CatalogUse::Theirs => "its entry in your catalog",
+        _ => "its catalog entry",
+    };
+    match allowed_efforts(&explanation.finding) {
+        Some(efforts) => format!("{entry} allows only {efforts}."),
+        None => format!("{entry} doesn't allow it."),
+    }
+}
+
+/// The cause as `causes.toml` words it, unless the error gives a list or a limit that says more.
+fn cause_text(explanation: &Explanation) -> String {
+    let diagnosis = &explanation.finding;
+    let model_fact = explanation.facts.model.as_ref();
+    let is_model_from_digest = model_fact.is_some_and(|fact| matches!(fact.origin, FactOrigin::Digest(_)));
+    let model = model_phrase(explanation);
+    let usual_text = diagnosis.why(model_fact.map(|fact| fact.value.as_str()));
+
+    match (explanation.cause, &diagnosis.limit) {
+        (Cause::UnsupportedEffort, _) => match allowed_efforts(diagnosis) {
+            Some(efforts) => format!("{usual_text} It takes {efforts}."),
+            None => usual_text.to_string(),
+        },
+        (Cause::AzureApiVersionTooOld, Some(limit)) => {
+            format!("Azure needs API version {limit} or later for {model}.")
+        }
+        (Cause::OutputCapTooLarge, Some(limit)) => {
+            format!("The request asks for more output tokens than the {limit} that {model} allows.")
+        }
+        (Cause::Unrecognized, _) if is_model_from_digest => {
+            format!("We found no error in what you sent, only a digest that belongs to {model}.")
+        }
+        _ => usual_text.to_string(),
+    }
+}
+
+/// The efforts that the error lists as allowed, such as "low, medium and high".
+fn allowed_efforts(diagnosis: &Diagnosis) -> Option<String> {
+    let efforts = diagnosis.listed()?;
+    if efforts.is_empty() { None } else { Some(join(efforts)) }
+}
+
+/// The model's name, or "this model" if the case doesn't show it.
+fn model_phrase(explanation: &Explanation) -> Shown {
+    explanation.model().unwrap_or_else(|| Shown::from("this model"))
+}
+
+/// Returns `None` if the insight needs no sentence of its own.
+fn insight_text(explanation: &Explanation, insight: &Insight) -> Option<String> {
+    let model = model_phrase(explanation);
+    let text = match insight {
+        // The main sentence says this.
+        Insight::NoEntry => return None,
+        Insight::Env(trouble) => env::reason(trouble),
+        Insight::BuiltInDropped => format!(
+            "A catalog of your own replaces Eigent's built-in one, and yours lacks the built-in entry for \
+             {model}."
+        ),
+        Insight::NearMiss(entry_scope) => near_miss_text(entry_scope, &explanation.facts.scope()?),
+        Insight::RanWithoutEntry => format!(
+            "The catalog that you sent has an entry for {model}, but your last task on it ran without one. \
+             Unless that task is older than the entry, Eigent isn't reading this file."
+        ),
+        Insight::EffortLost(loss) => effort_loss_text(explanation, loss),
+        Insight::Undoes(changes) => {
+            let sentences: Vec<String> = changes.iter().take(MAX_LISTED).map(what_was_changed).collect();
+            sentences.join(" ")
+        }
+        Insight::EntryChanged(scope) => format!(
+            "The entry for {scope} or the catalog's top-level revision isn't what the task started with, and \
+             we can't tell from these files what it was."
+        ),
+        Insight::SwitchedModel => "Selecting another model counts as such a change.".to_owned(),
+        Insight::StartedOnOlderEigent => STARTED_ON_OLDER_EIGENT.to_owned(),
+        Insight::OpenToolCall => OPEN_TOOL_CALL.to_owned(),
+    };
+    Some(text)
+}
+
+/// Says that the customer's entry has nearly, but not exactly, the names of their model.
+fn near_miss_text(entry_scope: &Scope, model_scope: &Scope) -> String {
+    let mut text =
+        format!("Your catalog has an entry for {entry_scope}, but Eigent looks for {model_scope}.");
+    if let Some((_, real_platform)) = platforms::as_alias(&entry_scope.platform) {
+        let alias = platform_label(&entry_scope.platform);
+        text += &format!(" Eigent files {alias} under the platform {real_platform}.");
+    }
+    text
+}
+
+/// Says why the effort that the customer chooses makes no difference.
+fn effort_loss_text(explanation: &Explanation, loss: &EffortLoss) -> String {
+    let facts = &explanation.facts;
+    let model = model_phrase(explanation);
+    match loss {
+        EffortLoss::ModelTakesNone => {
+            let subject = match &facts.base {
+                Some(base) => format!("{model} runs {}, which", Shown::name(&base.value)),
+                None => model.to_string(),
+            };
+            format!("{subject} takes no thinking effort, so the effort menu can't change anything for it.")
+        }
+        EffortLoss::ByPlatform => {
+            let platform = facts
+                .platform
+                .as_ref()
+                .map(|fact| platform_label(&fact.value))
+                .unwrap_or_default();
+            format!(
+                "On {platform}, the effort that you choose in Eigent never reaches {model}, and no catalog \
+                 entry can change that."
+            )
+        }
+        EffortLoss::ByClient(reason) => reason.clone(),
+        EffortLoss::NoEntry => {
+            format!("Eigent has no catalog entry for {model}, so it never sends the effort that you choose.")
+        }
+        EffortLoss::NoCatalogs => format!(
+            "Eigent 1.0.4 and older send no effort to {model}, and read no catalog that could change that."
+        ),
+        EffortLoss::Fixed(effort) => format!(
+            "Eigent has no catalog entry for {model}, so every task gets {} from Model Parameters, whatever \
+             you choose.",
+            Shown::name(effort)
+        ),
+        EffortLoss::Clamped(clamps) => {
+            format!(
+                "For {model}, Eigent sends {}, because {}.",
+                clamp_list(clamps),
+                clamp_reason(explanation)
+            )
+        }
+        EffortLoss::MenuWins => format!(
+            "For {model}, Eigent sends the effort from its effort menu, in place of the one in Model \
+             Parameters."
+        ),
+        EffortLoss::Nowhere { sent, lacking } => nothing_lost_text(&model, sent, lacking),
+    }
+}
+
+fn clamp_reason(explanation: &Explanation) -> &'static str {
+    if explanation.facts.uses_codex {
+        return "you sign in with a Codex subscription";
+    }
+    let has_entry = explanation
+        .facts
+        .scope()
+        .is_some_and(|scope| explanation.setup.catalog.get(&scope).is_some());
+    if has_entry { "its catalog entry says so" } else { "the model has no catalog entry" }
+}
+
+/// Says that the model gets every effort that it has, and what is sent for the others.
+fn nothing_lost_text(model: &Shown, sent_as_asked: &[Effort], clamps: &[(Effort, Effort)]) -> String {
+    let mut text =
+        format!("With this setup, Eigent sends {model} {} as you choose them.", join(sent_as_asked));
+    if !clamps.is_empty() {
+        text += &format!(" The model has no other efforts, so Eigent sends {}.", clamp_list(clamps));
+    }
+    text
+}
+
+/// For example "max as high". Each clamp is the effort asked for and the effort sent.
+fn clamp_list(clamps: &[(Effort, Effort)]) -> String {
+    join(clamps.iter().map(|(asked, sent)| format!("{} as {sent}", effort_name(*asked))))
+}
+
+/// Says what happened to the catalog since the task started. `undo` is the change that takes that back, so
+/// its `after` is the original state, its `before` the present one, and a removal undoes an addition.
+fn what_was_changed(undo: &Change) -> String {
     match undo {
-        Change::Revision { before, after } => format!(
+        Change::Revision { before: present, after: original } => format!(
             "The catalog's top-level revision went from {} to {}, which affects every model in it.",
-            Shown::name(after),
-            Shown::name(before)
+            Shown::name(original),
+            Shown::name(present)
         ),
         Change::Removed(scope) => format!("The task started before {scope} had an entry."),
         Change::Added(entry, _) => format!("The entry for {} was removed.", entry.scope),
         Change::BuiltIns(_) => {
             "The task started with one of Eigent's built-in entries, which your catalog lacks.".to_owned()
         }
-        Change::Edited { before, after }
-            if *before == (Entry { default_effort: before.default_effort, ..after.clone() }) =>
-        {
-            format!(
-                "The default effort of {} went from {} to {}.",
-                after.scope, after.default_effort, before.default_effort
-            )
-        }
-        Change::Edited { before, after } => {
-            let fields = Field::ALL
-                .into_iter()
-                .filter(|field| before.value(*field) != after.value(*field));
-            format!("The entry for {} changed in {}.", after.scope, join(fields.map(Field::key)))
-        }
+        Change::Edited { before: present, after: original } => what_was_edited(original, present),
     }
+}
+
+fn what_was_edited(original: &Entry, present: &Entry) -> String {
+    let scope = &original.scope;
+    let with_present_default = Entry { default_effort: present.default_effort, ..original.clone() };
+    if with_present_default == *present {
+        let from = original.default_effort;
+        let to = present.default_effort;
+        return format!("The default effort of {scope} went from {from} to {to}.");
+    }
+    let changed_fields = Field::ALL
+        .into_iter()
+        .filter(|&field| present.value(field) != original.value(field));
+    format!("The entry for {scope} changed in {}.", join(changed_fields.map(Field::key)))
 }

@@ -1,0 +1,162 @@
+//! Works out the parts of the step that changes the customer's catalog: what a draft has changed, how the
+//! customer gets those changes, and what they do to interrupted tasks.
+//!
+//! A task resumes only while its model's digest, a fingerprint of the entry and the top-level revision, is
+//! the same as when it started.
+
+use serde_json::Value;
+
+use super::draft::Draft;
+use crate::base::redact::{Hide, scrubbed};
+use crate::catalog::plan::{Baseline, ResumeRisk, TaskImpact, Version};
+use crate::catalog::proposal::{self, Proposal};
+use crate::system::setup::Setup;
+use crate::tools::explain::fix::{Attachment, Change, Delivery, Harm, NEW_CATALOG, TaskCounts};
+use crate::tools::explain::situation::Situation;
+use crate::upstream::eigent::{Entry, Scope, UNCONFIRMED_REVISION};
+
+/// How the draft's catalog differs from the one that it started with.
+pub fn changes(draft: &Draft) -> Vec<Change> {
+    let old_catalog = &draft.original_catalog;
+    let new_catalog = &draft.setup.catalog;
+
+    let mut changes = Vec::new();
+    if old_catalog.revision != new_catalog.revision {
+        changes.push(Change::Revision {
+            before: old_catalog.revision.clone(),
+            after: new_catalog.revision.clone(),
+        });
+    }
+
+    let mut restored_built_ins = Vec::new();
+    for scope in &draft.touched_scopes {
+        match (old_catalog.get(scope), new_catalog.get(scope)) {
+            (None, Some(entry)) if draft.setup.rules.built_in().get(scope) == Some(entry) => {
+                restored_built_ins.push(Entry::clone(entry));
+            }
+            (None, Some(entry)) => {
+                changes.push(Change::Added(Entry::clone(entry), draft.entry_source.clone()))
+            }
+            (Some(_), None) => changes.push(Change::Removed(scope.clone())),
+            (Some(before), Some(after)) if before != after => {
+                changes.push(Change::Edited { before: Entry::clone(before), after: Entry::clone(after) });
+            }
+            _ => {}
+        }
+    }
+    if !restored_built_ins.is_empty() {
+        changes.push(Change::BuiltIns(restored_built_ins));
+    }
+    changes
+}
+
+/// How the customer gets the changes: as an attached file, or as edits to make by hand. Returns `None` if
+/// Eigent would reject the changed file, or if the reply would have to mask a part of an entry.
+pub fn delivery(draft: &Draft, changes: &[Change]) -> Option<Delivery> {
+    if !changes.iter().flat_map(Change::written).all(can_be_shown) {
+        return None;
+    }
+    let their_file_name = draft.situation.evidence.catalog.as_ref().map(|file| file.name.clone());
+    let Some(document) = &draft.original_document else {
+        return Some(Delivery::ByHand(their_file_name));
+    };
+
+    let vetted = proposal_for(changes)
+        .vet(document, &draft.setup.rules, &draft.setup.models)
+        .ok()?;
+    let text = vetted.splice().applied_to(document.text());
+    match their_file_name {
+        Some(name) => Some(Delivery::Corrected(Attachment { name, text })),
+        None => Some(Delivery::New(Attachment { name: NEW_CATALOG.into(), text })),
+    }
+}
+
+/// The proposal that makes these changes in a catalog's text.
+fn proposal_for(changes: &[Change]) -> Proposal {
+    let mut steps = Vec::new();
+    for change in changes {
+        match change {
+            Change::Revision { after, .. } => steps.push(proposal::Step::Revision(after.clone())),
+            Change::Removed(scope) => steps.push(proposal::Step::Remove(scope.clone().into())),
+            Change::Added(..) | Change::Edited { .. } | Change::BuiltIns(_) => {
+                steps.extend(change.written().iter().cloned().map(proposal::Step::Put));
+            }
+        }
+    }
+    Proposal { steps, ..Proposal::default() }
+}
+
+/// Whether the reply can quote the entry whole. With a part masked, Eigent would reject it or never match it.
+pub fn can_be_shown(entry: &Entry) -> bool {
+    holds_no_secret(&entry.to_value())
+}
+
+pub fn holds_no_secret(value: &Value) -> bool {
+    scrubbed(value, Hide::Credentials) == *value
+}
+
+/// What a change to the catalog does to interrupted tasks.
+pub struct ResumeImpact {
+    pub harm: Harm,
+    /// The models whose interrupted tasks may not resume afterwards.
+    pub scopes_at_risk: Vec<Scope>,
+    /// Whether the attached file brings our placeholder revision to a model that may have interrupted tasks.
+    pub has_placeholder: bool,
+    /// How many tasks are affected. It is `None` without a journal.
+    pub tasks: Option<TaskCounts>,
+}
+
+/// Reviews the draft's changes to the catalog against the customer's interrupted tasks.
+pub fn resume_impact(draft: &Draft, delivery: &Delivery) -> ResumeImpact {
+    let their_machine =
+        Setup::of_case(&draft.setup.rules, &draft.setup.models, draft.situation.evidence.runs);
+    let baseline = Baseline::deployed(Version::of_catalog(&draft.original_catalog));
+    let plan = their_machine.review(baseline, &*draft.setup.catalog);
+
+    let mut harm = match plan.resume_risk() {
+        ResumeRisk::Known | ResumeRisk::IfThereAreAny => Harm::BlocksResume,
+        ResumeRisk::IfAlreadyUsed => Harm::MayBlockResume,
+        ResumeRisk::None => Harm::None,
+    };
+    // The review can't see that our placeholder has another digest than the built-in entry of their Eigent.
+    let has_placeholder = matches!(delivery, Delivery::New(_)) && has_placeholder_for_model_in_use(draft);
+    if has_placeholder {
+        harm = harm.max(Harm::MayBlockResume);
+    }
+
+    let entries_at_risk = plan.entries.iter().filter(|entry| entry.resume_risk != ResumeRisk::None);
+    let scopes_at_risk = entries_at_risk.map(|entry| entry.scope().clone()).collect();
+    let tasks = plan.runs.as_ref().map(|tasks| TaskCounts {
+        unblocks: tasks.count(TaskImpact::is_freed),
+        blocks: tasks.blocked_tasks().len(),
+    });
+    ResumeImpact { harm, scopes_at_risk, has_placeholder, tasks }
+}
+
+/// Whether an entry has the placeholder revision, which we use where Eigent's real one isn't public, and the
+/// customer may have an interrupted task on its model.
+fn has_placeholder_for_model_in_use(draft: &Draft) -> bool {
+    let entries = draft.setup.catalog.entries();
+    entries.iter().any(|entry| {
+        entry.revision == UNCONFIRMED_REVISION && may_have_interrupted_task(draft.situation, &entry.scope)
+    })
+}
+
+fn may_have_interrupted_task(situation: &Situation, scope: &Scope) -> bool {
+    match situation.evidence.runs {
+        Some(tasks) => tasks.iter().any(|task| task.scope().as_ref() == Some(scope)),
+        None => true,
+    }
+}
+
+/// Whether no task on these models runs on the customer's unchanged setup, so that none can be finished
+/// first.
+pub fn fails_every_task_at_present(situation: &Situation, scopes: &[Scope]) -> bool {
+    let their_setup = &situation.setup;
+    if their_setup.is_catalog_rejected {
+        return true;
+    }
+    let is_only_their_model =
+        situation.has_names() && scopes.iter().all(|scope| *scope == their_setup.scope());
+    is_only_their_model && their_setup.trip(None).fails()
+}

@@ -1,0 +1,61 @@
+//! What a fix has to achieve, and how to check that on a setup.
+//!
+//! The check follows a trip: one simulated request, from Eigent to the provider. An effort of `None` stands
+//! for Default in Eigent's effort menu.
+
+use crate::tools::explain::task_setup::TaskSetup;
+use crate::upstream::eigent::Effort;
+use crate::upstream::wire::Arrival;
+
+/// The efforts that are checked for a model whose own efforts aren't known.
+const ASSUMED_EFFORTS: [Effort; 2] = [Effort::Low, Effort::High];
+
+/// What a fix has to achieve.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// A task runs at this effort.
+    RunsAt(Option<Effort>),
+    /// The model gets whichever effort the customer chooses.
+    SendsEffort,
+}
+
+impl Goal {
+    /// The effort of the trip by which the goal is judged.
+    pub fn effort(self) -> Option<Effort> {
+        match self {
+            Self::RunsAt(effort) => effort,
+            Self::SendsEffort => None,
+        }
+    }
+
+    /// Whether the setup meets the goal as far as can be told. It may be unknown what the provider does.
+    pub fn is_met(self, setup: &TaskSetup) -> bool {
+        if setup.trip(self.effort()).fails() {
+            return false;
+        }
+        match self {
+            Self::RunsAt(_) => true,
+            Self::SendsEffort => sends_each_effort_as_asked(setup),
+        }
+    }
+
+    /// Whether the provider is known to accept the request. For `SendsEffort`, the request must hold an
+    /// effort.
+    pub fn is_known_to_work(self, setup: &TaskSetup) -> bool {
+        let Arrival::Works(sent) = setup.trip(self.effort()).arrival() else {
+            return false;
+        };
+        match self {
+            Self::RunsAt(_) => true,
+            Self::SendsEffort => sent.is_some(),
+        }
+    }
+}
+
+/// Whether each effort that the model takes reaches it unchanged.
+fn sends_each_effort_as_asked(setup: &TaskSetup) -> bool {
+    let efforts = setup.taken_efforts().unwrap_or_else(|| ASSUMED_EFFORTS.to_vec());
+    efforts
+        .into_iter()
+        .all(|effort| setup.trip(Some(effort)).arrival().sent() == Some(effort))
+}

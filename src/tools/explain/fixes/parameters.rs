@@ -1,0 +1,80 @@
+//! A draft's edits to Model Parameters, the box in Eigent's settings whose JSON goes into each request.
+//!
+//! A key can stand at the top level of that JSON, or inside its `extra_body` object.
+
+use serde_json::{Value, json};
+
+use super::draft::Draft;
+use crate::tools::explain::fix::ParameterEdit;
+use crate::upstream::camel::{self, Delivery, Handover};
+use crate::upstream::eigent::Effort;
+use crate::upstream::eigent::request::Config;
+use crate::upstream::platforms::Client;
+
+/// The keys with which Model Parameters can set an effort.
+pub const EFFORT_KEYS: [&str; 4] = ["reasoning_effort", "thinking_effort", "reasoning.effort", "reasoning"];
+
+impl Draft<'_> {
+    /// Applies the edit to the draft's setup, and records it for the reply.
+    pub fn edit_parameters(&mut self, edit: ParameterEdit) {
+        edit.apply(&mut self.setup.parameters);
+
+        // Rather than "set it, then move it into extra_body", the reply says "set it inside extra_body".
+        if let ParameterEdit::IntoExtraBody(moved_key) = &edit
+            && let Some(ParameterEdit::Set(key, value)) = self.parameter_edits.last_mut()
+            && moved_key == key
+        {
+            *value = Value::from_iter([(moved_key.clone(), value.take())]);
+            *key = "extra_body".to_owned();
+            return;
+        }
+        self.parameter_edits.push(edit);
+    }
+
+    /// Removes those of the keys that Model Parameters have. Returns whether they had any.
+    pub fn remove_parameters(&mut self, keys: &[&str]) -> bool {
+        let present_keys: Vec<&str> =
+            keys.iter().copied().filter(|key| self.setup.has_parameter(key)).collect();
+        for key in &present_keys {
+            self.edit_parameters(ParameterEdit::Remove(key.to_string()));
+        }
+        !present_keys.is_empty()
+    }
+
+    /// Sets one effort for every task in Model Parameters, in place of any effort that they had.
+    pub fn set_effort_in_parameters(&mut self, effort: Effort) {
+        self.remove_parameters(&EFFORT_KEYS);
+        let edit = if self.situation.client() == Some(Client::Anthropic) {
+            ParameterEdit::Set("output_config".to_owned(), json!({"effort": effort}))
+        } else {
+            // Eigent's newest settings dialog rejects an effort at the top level, and its backend reads one
+            // in `extra_body` too.
+            ParameterEdit::Set("extra_body".to_owned(), json!({"reasoning_effort": effort}))
+        };
+        self.edit_parameters(edit);
+    }
+}
+
+/// The edit that gets rid of the error that the client raises for this key of Model Parameters.
+pub fn edit_for_client_error(key: &str, client: Option<Client>) -> ParameterEdit {
+    if key == "max_completion_tokens" {
+        return ParameterEdit::Rename { from: key.to_owned(), to: "max_tokens".to_owned() };
+    }
+
+    // Moving the key into `extra_body` gets it past the client, but that doesn't always help. Responses
+    // rejects a key of Chat Completions wherever it is written, and these providers reject a key that their
+    // SDK lacks.
+    let rejects_unknown_keys = matches!(client, Some(Client::OpenAi | Client::Azure | Client::Mistral));
+    if is_chat_completions_key(key) || rejects_unknown_keys {
+        ParameterEdit::Remove(key.to_owned())
+    } else {
+        ParameterEdit::IntoExtraBody(key.to_owned())
+    }
+}
+
+/// Whether OpenAI's client sends a Chat Completions request that has this key.
+fn is_chat_completions_key(key: &str) -> bool {
+    let config = Config::from_iter([(key.to_owned(), json!(1))]);
+    let handover = Handover { platform: "openai", model: "", api_mode: None, config: &config };
+    matches!(camel::deliver(&handover), Delivery::Sent(_))
+}

@@ -1,0 +1,142 @@
+//! Gives the customer's model a catalog entry in a draft, which is called registering the model.
+//!
+//! The entry's efforts come from Eigent's built-in catalog, from what is known of the model, from an entry
+//! that the customer wrote under nearly the right names, or at worst from a guess.
+
+use super::draft::Draft;
+use super::effort_edits::{edits_to_clamp, lacking_efforts};
+use crate::catalog::document::first_revision;
+use crate::catalog::proposal::{Base, starting_entry};
+use crate::tools::explain::fix::{EntrySource, Gain, Merit, Missing};
+use crate::tools::explain::task_setup::TaskSetup;
+use crate::upstream::eigent::Entry;
+use crate::upstream::models::has_chosen_names;
+use crate::upstream::{platforms, wire};
+
+impl Draft<'_> {
+    /// Gives the model an entry, if the case shows which efforts it takes. Returns whether it did.
+    /// If the customer's Eigent reads no catalog, this adds an update first, whatever comes of the entry.
+    pub fn register(&mut self) -> bool {
+        if !self.can_an_entry_help() {
+            return false;
+        }
+        if !self.setup.rules.release().reads_catalogs {
+            self.update_eigent(Gain::ReadsCatalogs);
+            if self.setup.entry().is_some() {
+                return true;
+            }
+        }
+        if self.setup.rules.built_in().get(&self.setup.scope()).is_some() {
+            self.restore_built_in_entries();
+            return true;
+        }
+        self.register_from_model_or_near_miss()
+    }
+
+    /// Like [`Self::register`], but guesses the efforts if the case doesn't show them.
+    pub fn register_or_guess(&mut self) -> bool {
+        self.register() || self.register_by_guess()
+    }
+
+    /// Adds each entry of Eigent's built-in catalog that the draft's catalog lacks.
+    pub fn restore_built_in_entries(&mut self) {
+        let built_in_entries = self.setup.rules.built_in().entries().to_vec();
+        for entry in built_in_entries {
+            if self.setup.catalog.get(&entry.scope).is_none() {
+                self.set_catalog_entry(&entry.scope, Some(Entry::clone(&entry)));
+            }
+        }
+    }
+
+    /// A Codex subscription doesn't use the catalog, and some platforms' clients can't send an entry's
+    /// effort.
+    fn can_an_entry_help(&self) -> bool {
+        !self.setup.choice.codex && wire::no_entry_helps(&self.setup.scope().platform).is_none()
+    }
+
+    /// Takes the efforts from what is known of the model, or else from the customer's entry under nearly the
+    /// right names. Returns whether either has them.
+    fn register_from_model_or_near_miss(&mut self) -> bool {
+        let known_model = self.setup.model().filter(|model| model.efforts.is_some());
+        let near_miss = find_near_miss(&self.setup);
+
+        // No request uses a platform's alias, so nothing is lost by removing an entry that is filed under
+        // one.
+        if let Some(entry) = &near_miss
+            && platforms::as_alias(&entry.platform).is_some()
+        {
+            self.set_catalog_entry(&entry.scope, None);
+        }
+
+        let source = match &near_miss {
+            Some(entry) => EntrySource::NearMiss(entry.scope.clone()),
+            None => EntrySource::Known,
+        };
+        let base = match (known_model, near_miss) {
+            (Some(model), _) if model.certain_efforts().is_empty() => return false,
+            (Some(model), _) => Base::Model(model),
+            (None, Some(entry)) => Base::Entry(entry.into()),
+            (None, None) => return false,
+        };
+        self.add_entry(&base, source);
+        true
+    }
+
+    /// Gives a model whose efforts aren't known those of the model that its name suggests, or the usual ones.
+    fn register_by_guess(&mut self) -> bool {
+        if !self.can_an_entry_help() || self.setup.taken_efforts().is_some() {
+            return false;
+        }
+        let scope = self.setup.scope();
+
+        // Where people choose the names, as on Azure, we ask which model the deployment runs. A provider's
+        // error that calls for Responses is answered whatever the efforts are, so it needs no such question.
+        let can_do_without_asking = self.situation.facts.base.is_some() || self.diagnosis.is_from_outside();
+        if has_chosen_names(&scope) && !can_do_without_asking {
+            self.limit_merit_to(Merit::Guess);
+            self.missing.push(Missing::Base);
+        }
+
+        match self.setup.models.hinted_by(&scope.model) {
+            Some(model) if !model.certain_efforts().is_empty() => {
+                self.add_entry(&Base::Model(model.clone()), EntrySource::Like(model.name.clone()));
+            }
+            _ => self.add_entry(&Base::usual_efforts(), EntrySource::Guessed),
+        }
+        true
+    }
+
+    /// Adds an entry for the customer's model, with the efforts of `base`.
+    fn add_entry(&mut self, base: &Base, source: EntrySource) {
+        let choice = &self.setup.choice;
+        let mut entry = starting_entry(base, &choice.platform, &choice.model, &self.setup.models).entry;
+        if matches!(source, EntrySource::Like(_)) {
+            // The starting revision names the base model, and a guess must not travel with the catalog as a
+            // fact.
+            entry.revision = first_revision(&choice.model);
+        }
+
+        // Eigent accepts every effort for a model without an entry, so the new entry must not reject any.
+        let clamping_edits = edits_to_clamp(&entry, &lacking_efforts(&entry));
+        self.put_entry(entry);
+        self.edit_entry(clamping_edits);
+        self.entry_source = source;
+    }
+}
+
+/// An entry of the customer's own that was evidently meant for their model. It may be under another platform,
+/// or have other separators in its name, such as `prod_luna` for `prod-luna`.
+fn find_near_miss(setup: &TaskSetup) -> Option<Entry> {
+    let model_name = without_separators(&setup.scope().model);
+    for entry in setup.catalog.entries() {
+        let is_built_in = setup.rules.ships(&entry.scope);
+        if !is_built_in && without_separators(&entry.scope.model) == model_name {
+            return Some(Entry::clone(entry));
+        }
+    }
+    None
+}
+
+fn without_separators(name: &str) -> String {
+    name.replace(|c: char| !c.is_alphanumeric(), "")
+}

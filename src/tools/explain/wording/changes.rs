@@ -1,0 +1,151 @@
+//! Words one change to the customer's catalog: what it does, and how to make it by hand.
+//!
+//! An effort is "clamped" if an entry sends it as another, such as `max` as `xhigh`. A transport is the API
+//! that carries a request, Chat Completions or Responses, and an entry may have its own for requests with
+//! tools.
+
+use super::lists::model_names;
+use crate::base::redact::Shown;
+use crate::base::text::join;
+use crate::tools::explain::fix::{Change, EntrySource};
+use crate::upstream::camel::AZURE_RESPONSES_VERSION;
+use crate::upstream::eigent::{Effort, Entry, Transport};
+use crate::upstream::platforms;
+
+/// What the change does, in a sentence or a few.
+pub fn effect(change: &Change) -> String {
+    match change {
+        Change::Revision { after, .. } => {
+            format!("The top-level revision goes back to {}.", Shown::name(after))
+        }
+        Change::Added(entry, source) => effect_of_new_entry(entry, source),
+        Change::Edited { before, after } => effect_of_edit(before, after),
+        Change::Removed(scope) if platforms::as_alias(&scope.platform).is_some() => {
+            format!("The entry for {scope}, which never applied, is gone.")
+        }
+        Change::Removed(scope) => {
+            format!("It no longer has an entry for {scope}, so Eigent sends that model no effort.")
+        }
+        Change::BuiltIns(entries) => {
+            let models = model_names(entries.iter().map(|entry| &entry.scope));
+            format!("Eigent's own entries are back, for {models}.")
+        }
+    }
+}
+
+/// What the change does, if it is made only so that a task can resume.
+pub fn effect_for_resume(change: &Change) -> String {
+    match change {
+        Change::Added(entry, _) | Change::Edited { after: entry, .. } => {
+            format!("The entry for {} goes back to what the task started with.", entry.scope)
+        }
+        Change::Removed(scope) => format!("The entry for {scope} is taken out for now."),
+        Change::Revision { .. } | Change::BuiltIns(_) => effect(change),
+    }
+}
+
+/// How to make the change by hand. The entries to copy follow the step's text.
+pub fn instruction(change: &Change) -> String {
+    match change {
+        Change::Revision { after, .. } => {
+            format!("Set the top-level \"revision\" to \"{}\".", Shown::name(after))
+        }
+        Change::Removed(scope) => format!("Remove the entry for {scope}."),
+        Change::Edited { after, .. } => format!("Replace the entry for {} with the one below.", after.scope),
+        Change::Added(entry, _) => format!(
+            "If it has an entry for {}, replace that with the one below, because a second entry would fail \
+             every model. Otherwise add this to the \"models\" list, with a comma before it.",
+            entry.scope
+        ),
+        Change::BuiltIns(_) => {
+            "Add those of the entries below that it lacks to the \"models\" list, with a comma before them."
+                .to_owned()
+        }
+    }
+}
+
+fn effect_of_new_entry(entry: &Entry, source: &EntrySource) -> String {
+    let model = Shown::name(&entry.model);
+    let efforts = join(entry.mapping.sent_levels());
+    let through_responses = match transport_with_tools(entry) {
+        Transport::Responses => ", through the Responses API",
+        Transport::Chat => "",
+    };
+    let mut sentences = vec![format!("With its new entry, {model} gets {efforts}{through_responses}.")];
+
+    let clamps = clamp_phrases(entry, &Effort::ALL);
+    if !clamps.is_empty() {
+        sentences.push(format!("It sends {}.", join(clamps)));
+    }
+    if uses_responses_on_azure(entry) {
+        sentences.push(api_version_sentence());
+    }
+    match source {
+        EntrySource::Like(base) => {
+            sentences.push(format!("This assumes that it runs {base}; tell us if it doesn't."));
+        }
+        EntrySource::Guessed => sentences.push("Please confirm those efforts with your provider.".to_owned()),
+        EntrySource::Known | EntrySource::NearMiss(_) => {}
+    }
+    sentences.join(" ")
+}
+
+/// For example "For prod-luna, Eigent then sends xhigh as asked, and sends max as xhigh."
+fn effect_of_edit(before: &Entry, after: &Entry) -> String {
+    let mut changed_efforts = Effort::ALL.to_vec();
+    changed_efforts.retain(|&effort| before.mapping.get(effort) != after.mapping.get(effort));
+    let mut sent_as_asked = changed_efforts.clone();
+    sent_as_asked.retain(|&effort| after.mapping.get(effort) == Some(effort));
+    let clamps = clamp_phrases(after, &changed_efforts);
+    let changes_transport = transport_with_tools(before) != transport_with_tools(after)
+        || before.default_transport != after.default_transport;
+
+    let mut effects = Vec::new();
+    if !sent_as_asked.is_empty() {
+        effects.push(format!("sends {} as asked", join(sent_as_asked)));
+    }
+    if !clamps.is_empty() {
+        effects.push(format!("sends {}", join(clamps)));
+    }
+    if changes_transport || effects.is_empty() {
+        let api = match transport_with_tools(after) {
+            Transport::Responses => "the Responses API",
+            Transport::Chat => "Chat Completions",
+        };
+        effects.push(format!("uses {api}"));
+    }
+
+    let sentence = format!("For {}, Eigent then {}.", Shown::name(&after.model), effects.join(", and "));
+    if uses_responses_on_azure(after) && !uses_responses_on_azure(before) {
+        format!("{sentence} {}", api_version_sentence())
+    } else {
+        sentence
+    }
+}
+
+/// A phrase such as "max as xhigh" for each of these efforts that the entry clamps.
+fn clamp_phrases(entry: &Entry, efforts: &[Effort]) -> Vec<String> {
+    let mut phrases = Vec::new();
+    for &asked in efforts {
+        if let Some(sent) = entry.mapping.get(asked)
+            && sent != asked
+        {
+            phrases.push(format!("{asked} as {sent}"));
+        }
+    }
+    phrases
+}
+
+/// The transport that the entry selects for a request with tools.
+fn transport_with_tools(entry: &Entry) -> Transport {
+    entry.transport(true, None)
+}
+
+fn uses_responses_on_azure(entry: &Entry) -> bool {
+    *entry.scope.platform == *"azure" && transport_with_tools(entry) == Transport::Responses
+}
+
+/// Azure has the Responses API only from a certain API version on.
+fn api_version_sentence() -> String {
+    format!("The model's API Version in Eigent's settings must be {AZURE_RESPONSES_VERSION} or later.")
+}

@@ -1,0 +1,66 @@
+//! Words the notes that the support engineer sees beside a reply. The customer never gets them.
+
+use crate::base::redact::Shown;
+use crate::base::text::count;
+use crate::tools::explain::explanation::{CaseRemark, Explanation};
+use crate::tools::explain::facts::{Holder, Identified};
+use crate::upstream::eigent::PLACEHOLDER_MODEL;
+
+const UNKNOWN_WORDING: &str =
+    "The wording isn't a known one, so this was read from the field and the complaint.";
+
+const NO_SYMPTOM: &str =
+    "No symptom could be read. If the ticket is about a model or a task, choose one. Otherwise, pass it on.";
+
+impl Explanation {
+    /// What the engineer should know or check before sending the reply.
+    pub fn notes(&self) -> Vec<Shown> {
+        let mut notes: Vec<String> = self.remarks.iter().map(remark_text).collect();
+
+        let is_from_printed_error = !self.places.is_empty();
+        if self.probable && is_from_printed_error && self.finding.field.is_some() {
+            notes.push(UNKNOWN_WORDING.to_owned());
+        }
+        if self.is_other_matter() {
+            notes.push(NO_SYMPTOM.to_owned());
+        }
+        if self.setup.failing_entries > 0 {
+            let entries_fail = count(self.setup.failing_entries, "entry fails", "entries fail");
+            notes.push(format!("In their catalog, {entries_fail} every task."));
+        }
+        notes.into_iter().map(Shown::new).collect()
+    }
+}
+
+fn remark_text(remark: &CaseRemark) -> String {
+    match remark {
+        CaseRemark::Digest(Identified { scope, holder }) => {
+            format!("The digest is that of {scope} {}.", holder_phrase(*holder))
+        }
+        CaseRemark::NewerVersion(caveat) => caveat.clone(),
+        CaseRemark::UnknownDigest => format!(
+            "The digest matches no entry at hand. That of the built-in {PLACEHOLDER_MODEL} can't be computed \
+             without an installed Eigent."
+        ),
+        CaseRemark::Doctor(warning) => format!("Doctor warns: {warning}"),
+        CaseRemark::TakenAsCurrent(file_name) => format!(
+            "{file_name} is taken for the current catalog, and the other for the earlier one. Check that."
+        ),
+        CaseRemark::PassedOver(file_name, reason) => format!("{file_name} was passed over: {reason}."),
+        CaseRemark::Unread(records) => format!(
+            "The case has so many different records that might hold an error that {} not read.",
+            count(*records, "record was", "records were")
+        ),
+    }
+}
+
+/// Where the model was found whose digest is the one in the error.
+fn holder_phrase(holder: Holder) -> &'static str {
+    match holder {
+        Holder::Catalog => "in the catalog",
+        Holder::EarlierCatalog => "in the earlier catalog",
+        Holder::BuiltIn => "in the built-in catalog",
+        Holder::Override => "in the override",
+        Holder::Legacy => "with no entry, under the legacy rule",
+    }
+}
