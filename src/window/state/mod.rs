@@ -40,7 +40,7 @@ pub use inspector::{
 };
 pub use machine::Host;
 pub use memo::Stamp;
-pub use open::deployment::UseHere;
+pub use open::use_here::UseHere;
 pub use open::document::{EditView, EditorTab, Navigation};
 pub use open::editing::Operation;
 pub use open::entry_list::{ListRow, Pick};

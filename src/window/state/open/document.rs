@@ -1,22 +1,21 @@
-//! A file with its session, watcher, draft, selection and view state. Opening another drops it all.
+//! The open file, with its text, its watchers, its draft, and the user's place in it.
+//!
+//! Opening another file drops all of this together, which also cancels its jobs.
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::deployment::DeploymentFollower;
+use super::deployment_follower::DeploymentFollower;
 use super::draft::DraftKeeper;
 use super::editing::{Operation, Toggles};
-use super::entry_list::{EntryList, Pick};
+use super::entry_list::EntryList;
 use super::history::HistoryFollower;
 use super::outside::{Followed, Follower};
 use super::selection::{Selected, Selection};
 use super::session::Session;
-use super::source::{Reveal, SourceView, Tool};
+use super::source::{Reveal, SourceView};
 use crate::base::redact::Shown;
-use crate::catalog::check::Problem;
-use crate::catalog::proposal::family;
 use crate::system::project::OtherVersion;
 use crate::upstream::eigent::{Field, Scope};
 use crate::window::state::jobs::Jobs;
@@ -24,70 +23,48 @@ use crate::window::state::jobs::Jobs;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EditorTab {
     Form,
+    /// The tab that is labelled JSON.
     Source,
 }
 
-/// A move within the Catalog page. None of them changes the text.
-#[derive(Clone, Debug)]
-pub enum Navigation {
-    Select(Selected),
-    /// A row of the entry list.
-    Pick(usize, Pick),
-    /// Every entry that the filter lets through.
-    SelectAll,
-    /// Every entry from which Eigent builds the same requests as from the selected one.
-    SelectAlike,
-    /// Selects what stands at an offset of the text, without moving the caret.
-    SelectAt(usize),
-    Filter(String),
-    ToggleGroups,
-    FocusFilter,
-    FocusList,
-    /// Moves the keyboard from the list to the selected entry.
-    FocusEditor,
-    Editor(EditorTab),
-    ShowProblems(bool),
-    /// Brings an offset of the text into view in the Source tab.
-    Source(usize),
-    SourceTool(Tool),
-    Problem(Problem),
-    NextProblem,
-}
-
-/// What the Catalog page's views keep between frames.
+/// What the Catalog page's views keep between frames. They may change it directly.
 #[derive(Default)]
 pub struct EditView {
-    /// For the form to move the focus to, once.
+    /// Asks this field of the form to take the keyboard focus. The view clears it, as it does the next two.
     pub focus: Option<Field>,
     pub focuses_filter: bool,
     pub focuses_list: bool,
-    /// In a narrow window, in the editor's place.
+    /// In a narrow window, whether "What Eigent sends" is showing in the editor's place.
     pub shows_profile: bool,
     pub source: SourceView,
+    /// Whether the section on the Deuz SDK is unfolded.
     pub shows_deuz: bool,
-    /// The file has just had its first save, and no Eigent reads it yet.
+    /// Whether to show the banner that says how Eigent comes to use the saved file.
     pub shows_how_to_deploy: bool,
 }
 
-/// Where the user is in the document. Views only read it.
+/// Where the user is in the document. Views only read it, and ask for changes with a `Navigation`.
 pub struct Place {
     pub selection: Selection,
     pub list: EntryList,
     pub editor_tab: EditorTab,
     pub shows_problems: bool,
-    last_problem_at: Option<usize>,
+    /// The byte offset of the problem that was shown last, from which "Next problem" goes on.
+    pub(super) last_problem_offset: Option<usize>,
 }
 
 pub struct OpenDocument {
-    /// Shared only while a worker compares it with the disk.
+    /// In an `Arc` so that a worker can compare it with the file on disk. At other times it isn't shared.
     pub session: Arc<Session>,
     pub place: Place,
     pub view: EditView,
     pub draft: DraftKeeper,
-    /// What the user chose to plan against.
+    /// The version that the user chose to compare with.
     pub baseline: Option<OtherVersion>,
+    // RENAME: deployment_follower
     pub deployment: DeploymentFollower,
     pub history: HistoryFollower,
+    /// Watches the file on disk. `None` until the document has a file.
     follower: Option<Follower>,
     toggles: Option<Toggles>,
 }
@@ -99,10 +76,12 @@ impl OpenDocument {
             list: EntryList::default(),
             editor_tab: if session.document.is_broken() { EditorTab::Source } else { EditorTab::Form },
             shows_problems: true,
-            last_problem_at: None,
+            last_problem_offset: None,
         };
-        // An example or a customer's copy stands for what is deployed somewhere else.
-        let baseline = (session.path.is_none() && !session.is_built_in()).then_some(OtherVersion::Opened);
+        // An example or a customer's copy stands for a catalog that is deployed somewhere else.
+        let is_copy = session.path.is_none() && !session.is_built_in();
+        let baseline = if is_copy { Some(OtherVersion::Opened) } else { None };
+
         let follower = session.path.clone().map(|path| Follower::start(path, jobs));
         let mut document = Self {
             session: Arc::new(session),
@@ -119,191 +98,115 @@ impl OpenDocument {
         document
     }
 
-    /// Every change to the session goes through here, so that the selection never names what has gone.
+    /// Every change to the session goes through here, so that the selection never holds an entry that has gone.
     pub fn change<T>(&mut self, change: impl FnOnce(&mut Session) -> T) -> T {
         let result = change(Arc::make_mut(&mut self.session));
         self.place.selection.follow(&self.session);
         result
     }
 
-    /// Returns a notice, if the result does not speak for itself.
+    /// Edits the text, and selects what the edit was about. Returns a notice if the user needs one.
+    // RENAME: edit
     pub fn operate(&mut self, operation: Operation) -> Option<String> {
-        let row = self.place.list.position(&self.session, &self.place.selection.lead);
-        let (lead, mut toggles) = (self.place.selection.lead_id(), self.toggles.take());
+        let selected_id = self.place.selection.lead_id();
+        let selected_row = self.place.list.position(&self.session, &self.place.selection.lead);
+
+        let mut toggles = self.toggles.take();
         let result = self.change(|session| operation.apply(session, &mut toggles));
         self.toggles = toggles;
+
+        let is_one_selected = !self.place.selection.is_many();
+        let was_selected_removed = selected_id.is_some_and(|id| self.session.document.slot(id).is_none());
         if let Some(offset) = result.offset {
-            if !self.place.selection.is_many() {
+            if is_one_selected {
                 self.select_at(offset);
             }
-            self.reveal(offset..offset, false);
-        } else if let Some(row) =
-            row.filter(|_| lead.is_some_and(|id| self.session.document.slot(id).is_none()))
-        {
+            self.reveal(offset);
+        } else if was_selected_removed && let Some(row) = selected_row {
             self.select_near(row);
-        } else if !self.place.selection.is_many() {
+        } else if is_one_selected {
             self.select_written(&result.scopes);
         }
         result.notice
     }
 
-    /// So that what is written next can become the selection.
+    /// Keeps only one entry selected, so that the next edit can move the selection to what it writes.
     pub fn deselect_others(&mut self) {
         self.place.selection = Selection::of(self.place.selection.lead.clone());
     }
 
-    /// After a removal, the entry that has moved into its row.
+    /// After a removal, selects the entry that has moved into this row, or else the nearest one above it.
     fn select_near(&mut self, row: usize) {
         let rows = self.place.list.rows(&self.session);
-        let (before, after) = rows.split_at(row.min(rows.len()));
-        let near = after
-            .iter()
-            .chain(before.iter().rev())
-            .find(|row| row.id(&self.session).is_some());
-        match near.or(rows.last()) {
-            Some(near) => self.select(near.selected(&self.session)),
-            // Any entry would be one that the filter hides.
+        let (above, below) = rows.split_at(row.min(rows.len()));
+        let mut by_preference = below.iter().chain(above.iter().rev());
+        let nearest_entry = by_preference.find(|row| row.id(&self.session).is_some());
+        match nearest_entry.or(rows.last()) {
+            Some(row) => self.select(row.selected(&self.session)),
+            // The filter hides every entry that is left, and stays as it is.
             None => self.place.selection = Selection::of(Selected::File),
         }
     }
 
-    /// Selects the first of these that the document has, and brings it into the list.
+    /// Selects the first of these entries that the document has.
+    // RENAME: select_first_of
     pub fn select_written(&mut self, scopes: &[Scope]) {
-        let Some(slot) = scopes.iter().find_map(|scope| self.session.document.find(scope)) else { return };
-        self.select(Selected::Entry(slot.id));
-    }
-
-    pub fn navigate(&mut self, navigation: Navigation) {
-        let (session, place) = (&self.session, &mut self.place);
-        match navigation {
-            Navigation::Select(selected) => self.select(selected),
-            Navigation::Pick(row, how) => {
-                place.list.pick(session, &mut place.selection, row, how);
-                self.selected();
-            }
-            Navigation::SelectAll => {
-                place.selection.set(&place.list.ids(session));
-                self.view.focuses_list = true;
-            }
-            Navigation::SelectAlike => self.select_alike(),
-            Navigation::SelectAt(offset) => self.select_at(offset),
-            Navigation::Filter(filter) => self.filter(filter),
-            Navigation::ToggleGroups => place.list.is_grouped ^= true,
-            Navigation::FocusFilter => self.view.focuses_filter = true,
-            Navigation::FocusList => self.view.focuses_list = true,
-            Navigation::FocusEditor => self.view.focus = Some(Field::Model),
-            Navigation::Editor(tab) => {
-                self.view.shows_profile = false;
-                place.editor_tab = tab;
-                self.reveal_selected();
-            }
-            Navigation::ShowProblems(is_shown) => place.shows_problems = is_shown,
-            Navigation::Source(offset) => self.show_source(offset..offset),
-            Navigation::SourceTool(tool) => {
-                place.editor_tab = EditorTab::Source;
-                self.view.source.open(tool);
-            }
-            Navigation::Problem(problem) => self.show_problem(&problem),
-            Navigation::NextProblem => self.show_next_problem(),
+        if let Some(slot) = scopes.iter().find_map(|scope| self.session.document.find(scope)) {
+            self.select(Selected::Entry(slot.id));
         }
     }
 
-    fn select(&mut self, selected: Selected) {
+    /// Selects one row, and clears the filter if that hides it.
+    pub(super) fn select(&mut self, selected: Selected) {
         if self.place.list.position(&self.session, &selected).is_none() {
             self.place.list.filter.clear();
         }
         self.place.selection = Selection::of(selected);
-        self.selected();
+        self.selection_changed();
     }
 
-    fn selected(&mut self) {
+    pub(super) fn selection_changed(&mut self) {
+        // What is typed next is a new undo step.
         Arc::make_mut(&mut self.session).history.end_typing();
         self.reveal_selected();
     }
 
-    fn select_alike(&mut self) {
-        let Some(model) = self.place.selection.entry(&self.session) else { return };
-        self.place.selection.set(&family(&self.session.document, model));
-        self.place.list.filter.clear();
-        self.view.focuses_list = true;
-    }
-
-    /// What the filter hides leaves the selection.
-    fn filter(&mut self, filter: String) {
-        let Place { list, selection, .. } = &mut self.place;
-        list.filter = filter;
-        match &list.targets(&self.session, selection)[..] {
-            [] if list.position(&self.session, &selection.lead).is_some() => {}
-            [] => list.pick(
-                &self.session,
-                selection,
-                usize::from(list.is_grouped && !list.filter.trim().is_empty()),
-                Pick::Only,
-            ),
-            left => selection.set(left),
-        }
-    }
-
-    fn select_at(&mut self, offset: usize) {
+    /// Selects the entry that this byte offset is in, if it is in one.
+    pub(super) fn select_at(&mut self, offset: usize) {
         let slots = self.session.document.slots();
-        let slot = slots.get(slots.partition_point(|slot| slot.span.end < offset));
-        if let Some(slot) = slot.filter(|slot| slot.span.start <= offset) {
+        let index = slots.partition_point(|slot| slot.span.end < offset);
+        if let Some(slot) = slots.get(index)
+            && slot.span.start <= offset
+        {
             self.place.selection = Selection::of(Selected::Entry(slot.id));
         }
     }
 
-    fn show_source(&mut self, span: Range<usize>) {
-        self.place.editor_tab = EditorTab::Source;
-        self.select_at(span.start);
-        self.reveal(span, true);
-    }
-
-    fn show_next_problem(&mut self) {
-        let report = &self.session.checked.report;
-        // Warnings wait until Eigent accepts the file.
-        let mut problems = report
-            .problems
-            .iter()
-            .filter(|problem| problem.is_error() == report.is_rejected());
-        let is_later = |problem: &&Problem| Some(problem.span().start) > self.place.last_problem_at;
-        if let Some(next) = problems.clone().find(is_later).or_else(|| problems.next()) {
-            self.show_problem(&next.clone());
-        }
-    }
-
-    fn show_problem(&mut self, problem: &Problem) {
-        self.place.last_problem_at = Some(problem.span().start);
-        match (problem.entry, problem.finding.field) {
-            (Some(id), Some(field)) if self.place.editor_tab == EditorTab::Form => {
-                self.select(Selected::Entry(id));
-                self.view.focus = Some(field);
-            }
-            _ => self.show_source(problem.span()),
-        }
-    }
-
-    fn reveal_selected(&mut self) {
+    /// Scrolls the JSON tab to the selected entry, or to the syntax error if there is one.
+    pub(super) fn reveal_selected(&mut self) {
         let session = &self.session;
-        let error = session
-            .checked
-            .report
-            .problems
-            .iter()
-            .find(|problem| !problem.finding.code.is_encoding());
-        let error = error.filter(|_| session.document.is_broken()).map(|error| error.span().start);
-        let start = error
-            .or(self.place.selection.slot(session).map(|slot| slot.span.start))
-            .unwrap_or(0);
-        self.reveal(start..start, false);
+        let problems = &session.checked.report.problems;
+        let offset = if session.document.is_broken()
+            && let Some(error) = problems.iter().find(|problem| !problem.finding.code.is_encoding())
+        {
+            error.span().start
+        } else if let Some(slot) = self.place.selection.slot(session) {
+            slot.span.start
+        } else {
+            0
+        };
+        self.reveal(offset);
     }
 
-    fn reveal(&mut self, span: Range<usize>, takes_focus: bool) {
-        self.view.source.reveal = Some(Reveal { span, takes_focus });
+    fn reveal(&mut self, offset: usize) {
+        self.view.source.reveal = Some(Reveal { span: offset..offset, takes_focus: false });
     }
 
     pub fn mark_saved(&mut self, path: PathBuf, name: Shown, jobs: &Jobs) {
-        self.baseline
-            .take_if(|it| *it == OtherVersion::Opened && self.session.path.is_none());
+        // A copy that gets a file of its own is from now on compared like any other file.
+        if self.session.path.is_none() && self.baseline == Some(OtherVersion::Opened) {
+            self.baseline = None;
+        }
         if self.session.path.as_ref() != Some(&path) {
             self.follower = Some(Follower::start(path.clone(), jobs));
         }
@@ -311,15 +214,15 @@ impl OpenDocument {
         self.draft.clear();
     }
 
-    /// Takes up a change on disk, once a worker has made sense of it.
+    /// Takes in a change to the file on disk, once a worker has reloaded or merged it.
     pub fn follow_disk(&mut self, jobs: &Jobs) -> Option<Followed> {
-        let (next, followed) = self.follower.as_mut()?.poll(&self.session, jobs)?;
-        self.session = Arc::new(next);
+        let (updated, followed) = self.follower.as_mut()?.poll(&self.session, jobs)?;
+        self.session = Arc::new(updated);
         self.place.selection.follow(&self.session);
         Some(followed)
     }
 
-    /// Returns how soon to call again.
+    /// Writes the recovery draft if it is due. If it is due later, returns how long until then.
     pub fn keep_draft(&mut self, now: Instant) -> Option<Duration> {
         self.draft.keep(&self.session, now)
     }

@@ -1,4 +1,6 @@
-//! Keeping unsaved edits in a draft, and getting them back after a crash.
+//! Keeps the unsaved edits in a draft on disk, and gets them back after a crash.
+//!
+//! This file decides when to write. A [`Keeper`] does the writing, on a thread of its own.
 
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -6,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::outside;
 use super::session::Session;
 use crate::base::redact::Shown;
+use crate::base::text;
 use crate::catalog::document::{Document, History};
 use crate::system::drafts::keeper::Keeper;
 use crate::system::drafts::withheld::{self, Restored, Stored, Versions};
@@ -15,55 +18,67 @@ use crate::upstream::eigent::Rules;
 use crate::window::state::jobs::Jobs;
 use crate::window::state::memo::Stamp;
 
-/// A smaller text goes to the draft at every edit, since a lost display ends the process without a word.
-const PACED_BYTES: usize = 1 << 20;
-/// For a larger one, from the first edit that the draft lacks, so that steady typing cannot put it off.
-const DELAY: Duration = Duration::from_millis(700);
+/// A text up to this size is written at every edit, since losing the display ends the process without warning.
+const SMALL_TEXT_BYTES: usize = 1024 * 1024;
+/// A larger text is written this long after the first edit that the draft lacks. More typing doesn't put it off.
+const LARGE_TEXT_DELAY: Duration = Duration::from_millis(700);
 
 pub struct DraftKeeper {
-    /// `None` where there is no folder for drafts.
+    /// `None` if there is no folder for drafts.
     keeper: Option<Keeper>,
+    /// The result of each write.
     outcomes: Receiver<std::io::Result<()>>,
-    /// Why drafts are not being written. The keeper goes on trying.
+    /// Why the last write failed. The keeper goes on trying.
     pub trouble: Option<String>,
-    /// The version that the draft holds.
+    /// The version of the session that the draft holds. `None` if there is no draft.
     written: Option<Stamp>,
+    /// When a large text has to be written.
     due: Option<Instant>,
 }
 
 impl DraftKeeper {
-    /// `claim` is the draft that the document was recovered from, which stays until a newer one replaces it.
+    /// `claim` is the draft that the document was recovered from. That stays until a newer one replaces it.
     pub fn start(folders: Option<&Folders>, claim: Option<Claim>, jobs: &Jobs) -> Self {
-        let ((sender, outcomes), waker) = (channel(), jobs.waker());
-        let listener = move |outcome| {
+        let (sender, outcomes) = channel();
+        let wake = jobs.waker();
+        let report_outcome = move |outcome| {
             if sender.send(outcome).is_ok() {
-                waker();
+                wake();
             }
         };
-        let keeper = folders.map(|folders| Keeper::start(folders, listener));
-        let written = keeper.as_ref().zip(claim).map(|(keeper, claim)| {
+        let keeper = folders.map(|folders| Keeper::start(folders, report_outcome));
+
+        let mut written = None;
+        if let (Some(keeper), Some(claim)) = (&keeper, claim) {
             keeper.adopt(claim);
-            Stamp::default()
-        });
+            // There is a draft now, and the new stamp says that it holds no version of this session.
+            written = Some(Stamp::default());
+        }
         Self { keeper, outcomes, trouble: None, written, due: None }
     }
 
+    /// Deletes the draft.
     pub fn clear(&mut self) {
-        (self.due, self.trouble) = (None, None);
-        if let (Some(keeper), Some(_)) = (&self.keeper, self.written.take()) {
+        let has_draft = self.written.is_some();
+        if has_draft && let Some(keeper) = &self.keeper {
             keeper.clear();
         }
+        self.written = None;
+        self.due = None;
+        self.trouble = None;
     }
 
-    /// Writes the draft if it is due. Returns how soon to call again.
+    /// Writes the draft if it is due. If it is due later, returns how long until then.
     pub fn keep(&mut self, session: &Session, now: Instant) -> Option<Duration> {
         if let Some(outcome) = self.outcomes.try_iter().last() {
             self.trouble = outcome.err().map(|error| error.to_string());
         }
         if !session.is_unsaved() {
             self.clear();
-        } else if self.written != Some(session.stamp) && session.document.text().len() > PACED_BYTES {
-            let due = *self.due.get_or_insert(now + DELAY);
+            return None;
+        }
+        if self.is_behind(session) && session.document.text().len() > SMALL_TEXT_BYTES {
+            let due = *self.due.get_or_insert(now + LARGE_TEXT_DELAY);
             if now < due {
                 return Some(due - now);
             }
@@ -72,54 +87,66 @@ impl DraftKeeper {
         None
     }
 
-    /// Hands over what the draft lacks, due or not.
+    fn is_behind(&self, session: &Session) -> bool {
+        session.is_unsaved() && self.written != Some(session.stamp)
+    }
+
+    /// Writes the draft now, if it lacks any edit.
     pub fn flush(&mut self, session: &Session) {
-        let is_behind = session.is_unsaved() && self.written != Some(session.stamp);
-        let Some(keeper) = self.keeper.as_ref().filter(|_| is_behind) else { return };
-        let (path, name) =
-            (session.path.clone().filter(|path| path.to_str().is_some()), session.name.to_string());
-        let (opened, saved, edited) =
-            (session.opened.clone(), session.saved.clone(), session.document.shared_text().clone());
+        let Some(keeper) = &self.keeper else { return };
+        if !self.is_behind(session) {
+            return;
+        }
+
+        // The draft is JSON, which can't hold a path that isn't Unicode.
+        let path = session.path.clone().filter(|path| path.to_str().is_some());
+        let name = session.name.to_string();
+        let opened = session.opened.clone();
+        let saved = session.saved.clone();
+        let edited = session.document.shared_text().clone();
+
+        // Taking the credentials out is slow for a large text, so that happens on the keeper's thread too.
         keeper.keep(move || {
-            let Stored { opened, saved, edited, is_entry_only } = withheld::store(Versions {
-                opened: opened.document.shared_text(),
-                saved: &saved,
-                edited: &edited,
-            });
-            Some(Draft {
-                path,
-                name,
-                written_at: crate::base::text::now(),
-                is_entry_only,
-                saved,
-                edited,
-                opened,
-            })
+            let versions = Versions { opened: opened.document.shared_text(), saved: &saved, edited: &edited };
+            let Stored { opened, saved, edited, is_entry_only } = withheld::store(versions);
+            Some(Draft { path, name, written_at: text::now(), is_entry_only, saved, edited, opened })
         });
-        (self.written, self.due) = (Some(session.stamp), None);
+        self.written = Some(session.stamp);
+        self.due = None;
     }
 }
 
 pub struct Recovered {
     pub session: Session,
-    /// Credentials that had been typed and not saved, which no draft holds.
+    /// How many values couldn't be recovered. Drafts hold no credentials, so one that was typed and not saved is lost.
     pub lost_values: usize,
 }
 
-/// The session as it was, brought up to date with the file as it is now.
+/// Rebuilds the session from a draft, and merges in any change that its file has had since.
 pub fn recover(draft: Draft, rules: &Rules) -> Recovered {
     let Draft { path, name, saved, edited, opened, is_entry_only, .. } = draft;
-    let on_disk = path.as_deref().map(files::read);
+
+    // The values that the draft leaves out are taken from the file.
+    let read = path.as_deref().map(files::read);
+    let text_on_disk = match &read {
+        Some(Ok(file)) => Some(file.text.as_str()),
+        _ => None,
+    };
     let stored = Stored { opened, saved, edited, is_entry_only };
-    let Restored { versions, belongs_to_file, lost_values } =
-        withheld::restore(stored, on_disk.iter().flatten().next().map(|file| &*file.text));
-    let path = path.filter(|_| belongs_to_file);
+    let Restored { versions, belongs_to_file, lost_values } = withheld::restore(stored, text_on_disk);
+    let path = if belongs_to_file { path } else { None };
+
+    // The session goes through the three versions in turn, so that only the last step can be undone.
     let mut session = Session::new(Shown::id(name), path, Document::new(versions.opened), rules);
     session.saved = versions.saved.clone().into();
     session.set_text(&versions.saved, "");
     session.history = History::default();
     session.set_text(&versions.edited, "Recover the edits");
-    if let Some(read) = on_disk.filter(|read| belongs_to_file && outside::is_news(&session, read)) {
+
+    if belongs_to_file
+        && let Some(read) = read
+        && outside::is_news(&session, &read)
+    {
         outside::follow(&mut session, read);
     }
     Recovered { session, lost_values }

@@ -1,4 +1,6 @@
-//! What can be done to the open text, and turning each such operation into a splice.
+//! The edits that can be made to the open document.
+//!
+//! The text is the document, so every edit ends as a splice: one range of bytes replaced by other text.
 
 use serde_json::Value;
 
@@ -13,16 +15,25 @@ use crate::catalog::proposal::{
 use crate::upstream::eigent::{Entry, Field, Scope};
 use crate::window::state::memo::Stamp;
 
-/// Each is one undo step, but for a run of keystrokes.
+/// A change of more bytes than this on the JSON tab is taken for a paste or a cut, and not for a keystroke.
+const MAX_KEYSTROKE_BYTES: usize = 8;
+
+/// One edit. Each is one undo step, except that keystrokes in the same place are joined.
 #[derive(Clone, Debug)]
 pub enum Operation {
+    /// An edit in an entry's form.
     Field(EntryId, Edit),
     CatalogRevision(Value),
+    /// Typing on the JSON tab.
     Source(Splice),
+    /// Find and replace on the JSON tab.
     Replace(Splice),
+    /// An edit that Modelcap has put together, such as adding entries.
     Propose(Proposal),
     Fix(Problem),
+    /// Applies every safe fix.
     FixAll,
+    /// Sets these fields of an entry back to the baseline's values.
     RevertFields(EntryId, &'static [Field]),
     /// Discards every unsaved edit.
     Discard,
@@ -30,22 +41,23 @@ pub enum Operation {
     Redo,
 }
 
-/// What the window should show after an operation.
+/// What the window should show after an edit.
 #[derive(Debug, Default)]
 pub struct EditResult {
-    /// For when the result does not speak for itself.
+    /// Set if the user can't see what happened.
     pub notice: Option<String>,
-    /// The names that were written or taken away.
+    /// The entries that were written or removed.
     pub scopes: Vec<Scope>,
-    /// Where an undo or a redo changed the text.
+    /// The byte offset at which an undo or a redo changed the text.
     pub offset: Option<usize>,
 }
 
-/// An entry as it was before the present run of toggles, so that toggling back restores its order and its digest.
+/// An entry as it was before the user began switching its efforts or transports on and off. Switching one back
+/// on then restores its place in the list, and with that the digest.
 pub struct Toggles {
     id: EntryId,
     before: EntryText,
-    /// The version that the last toggle made.
+    /// The version that the last switch made. Any other edit ends the series.
     stamp: Stamp,
 }
 
@@ -55,115 +67,141 @@ impl Operation {
         match self {
             Self::Field(id, edit) => edit_field(session, id, &edit, toggles),
             Self::CatalogRevision(value) => {
-                let splice = session.document.set_top_level("revision", &value);
-                structural(session, splice, "Change the catalog's revision", Some(Typing::CatalogRevision));
+                if let Some(splice) = session.document.set_top_level("revision", &value) {
+                    let typing = Some(Typing::CatalogRevision);
+                    splice_unless_broken(session, &splice, "Change the catalog's revision", typing);
+                }
             }
             Self::Source(splice) => type_in_source(session, &splice),
-            Self::Replace(splice) => _ = session.splice(&splice, "Replace text", None),
+            Self::Replace(splice) => {
+                session.splice(&splice, "Replace text", None);
+            }
             Self::Propose(proposal) => match propose(session, &proposal) {
                 Ok(scopes) => result.scopes = scopes,
-                Err(refusal) => result.notice = Some(format!("Nothing was changed. {refusal}")),
+                Err(error) => result.notice = Some(format!("Nothing was changed. {error}")),
             },
             Self::Fix(problem) => fix(session, &problem),
             Self::FixAll => {
                 let mut fixed = session.document.clone();
-                let fixes = count(fix_all(&mut fixed, &session.rules), "safe fix", "safe fixes");
+                let fix_count = fix_all(&mut fixed, &session.rules);
                 session.set_text(fixed.text(), "Apply the safe fixes");
-                result.notice = Some(format!("Applied {fixes}."));
+                result.notice = Some(format!("Applied {}.", count(fix_count, "safe fix", "safe fixes")));
             }
             Self::RevertFields(id, fields) => {
-                structural(session, reverting_fields(session, id, fields), "Revert a field", None);
+                if let Some(splice) = reverting_fields(session, id, fields) {
+                    splice_unless_broken(session, &splice, "Revert a field", None);
+                }
             }
             Self::Discard => {
                 session.set_text(&session.saved.clone(), "Discard unsaved edits");
                 result.notice = Some("Discarded the unsaved edits. Undo brings them back.".to_owned());
             }
             Self::Undo => {
-                let notice = "That took back a change made on disk. Redo restores it.";
-                result.notice = session.history.is_next_undo_foreign().then(|| notice.to_owned());
-                result.offset = session.history.undo(&mut session.document).inspect(|_| session.derive());
+                if session.history.is_next_undo_foreign() {
+                    result.notice = Some("That took back a change made on disk. Redo restores it.".to_owned());
+                }
+                result.offset = session.history.undo(&mut session.document);
             }
-            Self::Redo => {
-                result.offset = session.history.redo(&mut session.document).inspect(|_| session.derive());
-            }
+            Self::Redo => result.offset = session.history.redo(&mut session.document),
+        }
+        // Undo and redo change the document directly, so what depends on it has to be worked out again.
+        if result.offset.is_some() {
+            session.derive();
         }
         result
     }
 }
 
-/// While the syntax is broken, the places of entries are guesses, and nothing is written to them.
-fn structural(session: &mut Session, splice: Option<Splice>, label: &str, typing: Option<Typing>) {
-    if let Some(splice) = splice.filter(|_| !session.document.is_broken()) {
-        session.splice(&splice, label, typing);
+/// While the syntax is broken, the places of the entries are only guesses, so nothing is written to them.
+fn splice_unless_broken(session: &mut Session, splice: &Splice, label: &str, typing: Option<Typing>) {
+    if !session.document.is_broken() {
+        session.splice(splice, label, typing);
     }
 }
 
+/// Returns the entries that were written or removed.
 fn propose(session: &mut Session, proposal: &Proposal) -> Result<Vec<Scope>, ProposalError> {
     let vetted = proposal.vet(&session.document, &session.rules, session.models())?;
-    let (splice, scopes) = (vetted.splice(), vetted.scopes());
+    let splice = vetted.splice();
+    let scopes = vetted.scopes();
     session.splice(&splice, &proposal.label, None);
     Ok(scopes)
 }
 
 fn edit_field(session: &mut Session, id: EntryId, edit: &Edit, toggles: &mut Option<Toggles>) {
     let Some(slot) = session.document.slot(id) else { return };
-    let before = session.document.entry_text(slot);
-    let run = toggles
-        .take()
-        .filter(|run| (run.id, run.stamp) == (id, session.stamp))
-        .map(|run| run.before);
-    let opened = session
-        .opened
-        .slot_for(slot)
-        .map(|slot| session.opened.document.entry_text(slot));
-    let mut text = before.clone();
-    text.edit(edit, &run.iter().cloned().chain(opened).collect::<Vec<_>>());
-    let field = match edit {
+    let before_edit = session.document.entry_text(slot);
+    let before_toggles = match toggles.take() {
+        Some(toggles) if toggles.id == id && toggles.stamp == session.stamp => Some(toggles.before),
+        _ => None,
+    };
+
+    // An effort that is switched back on takes the place and the mapping that it had in one of these.
+    let mut earlier_versions = Vec::new();
+    if let Some(text) = &before_toggles {
+        earlier_versions.push(text.clone());
+    }
+    if let Some(opened_slot) = session.opened.slot_for(slot) {
+        earlier_versions.push(session.opened.document.entry_text(opened_slot));
+    }
+    let mut text = before_edit.clone();
+    text.edit(edit, &earlier_versions);
+
+    let field = field_of(edit);
+    let is_text_field = matches!(field, Field::Platform | Field::Model | Field::Revision);
+    let typing = if is_text_field { Some(Typing::Field(id, field)) } else { None };
+    let splice = session.document.rewrite(slot, &text);
+    splice_unless_broken(session, &splice, &format!("Change {}", field.key()), typing);
+
+    if matches!(edit, Edit::Effort(..) | Edit::Transport(..)) {
+        *toggles = Some(Toggles { id, before: before_toggles.unwrap_or(before_edit), stamp: session.stamp });
+    }
+}
+
+fn field_of(edit: &Edit) -> Field {
+    match edit {
         Edit::Set(field, _) => *field,
         Edit::Effort(..) => Field::Efforts,
         Edit::Map(..) | Edit::SendAsAsked(_) => Field::Mapping,
         Edit::Transport(..) => Field::Transports,
-    };
-    let is_typed = matches!(field, Field::Platform | Field::Model | Field::Revision);
-    let splice = session.document.rewrite(slot, &text);
-    structural(
-        session,
-        Some(splice),
-        &format!("Change {}", field.key()),
-        is_typed.then_some(Typing::Field(id, field)),
-    );
-    if matches!(edit, Edit::Effort(..) | Edit::Transport(..)) {
-        *toggles = Some(Toggles { id, before: run.unwrap_or(before), stamp: session.stamp });
     }
 }
 
 fn type_in_source(session: &mut Session, splice: &Splice) {
-    // Undo goes back a line or a paste at a time.
-    if splice.text.contains('\n') || splice.text.len().max(splice.range.len()) > 8 {
+    // Undo goes back one line or one paste at a time.
+    let is_keystroke = splice.text.len().max(splice.range.len()) <= MAX_KEYSTROKE_BYTES;
+    if splice.text.contains('\n') || !is_keystroke {
         session.history.end_typing();
     }
     session.splice(splice, "Type in the source", Some(Typing::Source));
 }
 
 fn fix(session: &mut Session, problem: &Problem) {
-    // Offsets hold only for the version in which the problem was found.
-    let is_same = |now: &Problem| now.span() == problem.span() && now.finding == problem.finding;
-    let own = problem
-        .entry
-        .and_then(|id| session.document.slot(id))
-        .map(|slot| session.problems_of(slot));
-    let is_current = own.iter().flatten().chain(&session.checked.report.problems).any(is_same);
-    if let Some(splice) = is_current.then(|| problem.splice(&session.document, &session.rules)).flatten() {
+    // A problem's offsets hold only for the version of the text in which it was found.
+    if !still_has(session, problem) {
+        return;
+    }
+    if let Some(splice) = problem.splice(&session.document, &session.rules) {
         session.splice(&splice, &format!("Fix {}", problem.finding.code.as_str()), None);
     }
 }
 
+fn still_has(session: &Session, problem: &Problem) -> bool {
+    let is_same = |other: &Problem| other.span() == problem.span() && other.finding == problem.finding;
+    if session.checked.report.problems.iter().any(is_same) {
+        return true;
+    }
+    // The report lists only so many problems, so the entry is asked too.
+    let slot = problem.entry.and_then(|id| session.document.slot(id));
+    slot.is_some_and(|slot| session.problems_of(slot).iter().any(is_same))
+}
+
 fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<Splice> {
     let slot = session.document.slot(id)?;
-    let earlier = session
-        .baseline()
-        .document
-        .entry_text(session.baseline().slot_for(slot).or(session.former(id))?);
+    let baseline = session.baseline();
+    let earlier_slot = baseline.slot_for(slot).or(session.former(id))?;
+    let earlier = baseline.document.entry_text(earlier_slot);
+
     let mut text = session.document.entry_text(slot);
     for &field in fields {
         if text.value(field) != earlier.value(field) {
@@ -173,14 +211,15 @@ fn reverting_fields(session: &Session, id: EntryId, fields: &[Field]) -> Option<
     Some(session.document.rewrite(slot, &text))
 }
 
-/// A plain entry to start from, on the platform of the one that is selected.
+/// Adds an ordinary entry to start from, on the same platform as the entry `near` it.
 pub fn blank_entry(session: &Session, near: Option<&Entry>) -> Proposal {
     let platform = near.map_or("azure", |entry| &entry.platform);
     let name = session.document.free_name(platform, "new-model");
     Proposal::add([starting_entry(&Base::usual_efforts(), platform, &name, session.models()).entry])
 }
 
-/// Makes a new entry over for the model that it runs. Its names stay.
+/// Replaces a newly added entry by one for the model that it runs. Its platform and name stay.
+// RENAME: rebased_entry
 pub fn running(session: &Session, id: EntryId, base: &Base) -> Option<Proposal> {
     let (platform, name) = session.document.slot(id)?.reading.names();
     let entry = starting_entry(base, platform, name, session.models()).entry;
@@ -188,20 +227,25 @@ pub fn running(session: &Session, id: EntryId, base: &Base) -> Option<Proposal> 
     Some(Proposal { label: "Choose the model".to_owned(), steps: vec![step] })
 }
 
+/// Takes back the change to one entry.
 pub fn reverting(session: &Session, scope: &Scope) -> Proposal {
-    let version = session
-        .plan
-        .find(scope)
-        .map_or(session.baseline(), |entry| session.plan.version_of(entry));
+    // The baseline may have several versions, and the plan knows which one this change was judged against.
+    let version = match session.plan.find(scope) {
+        Some(entry) => session.plan.version_of(entry),
+        None => session.baseline(),
+    };
     Proposal::restore([scope], &version.document, &session.document)
 }
 
+/// Takes back a change to the catalog's top-level revision.
 pub fn reverting_revision(session: &Session) -> Proposal {
-    let moved = session.comparison().moved_revision();
-    moved.map(|revision| Proposal::revision(&revision.before)).unwrap_or_default()
+    match session.comparison().moved_revision() {
+        Some(revision) => Proposal::revision(&revision.before),
+        None => Proposal::default(),
+    }
 }
 
-/// Puts the baseline's entry back beside the one that it was renamed to, with the digest that it had.
+/// After a rename, puts the baseline's entry back beside the renamed one, so that its tasks still resume.
 pub fn keeping_old_name(session: &Session, renamed: EntryId) -> Option<Proposal> {
     let old = session.former(renamed)?;
     let step = Step::Write(

@@ -1,5 +1,6 @@
-//! The rows of the entry list.
+//! The list of entries on the Catalog page: its filter, its rows, and what a click on a row selects.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::selection::{Selected, Selection};
@@ -8,28 +9,29 @@ use crate::base::report::Severity;
 use crate::base::text::WordFilter;
 use crate::catalog::document::EntryId;
 use crate::catalog::impact::{ChangeKind, Pattern};
-use crate::upstream::eigent::Entry;
-
+use crate::upstream::eigent::{Entry, Transport};
 use crate::window::state::memo::{Memo, Stamp};
 
-/// Unless they are grouped, rows are listed in this type's order.
+/// A row of the list. Unless the list is grouped, its rows are sorted in this type's order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListRow {
+    /// The row for the catalog's own settings.
     File,
-    /// An index into the document's slots.
+    /// An entry, by its index among the document's slots.
     Entry(usize),
-    /// An index into the comparison's changes.
+    /// An entry that only the baseline has, by its index among the comparison's changes.
     Removed(usize),
-    /// It stands over this many entries, which run the same model.
+    /// A heading over this many entries, which run the same model.
     Group(usize),
 }
 
-/// How a click or a key takes a row into the selection.
+/// How a click or a key changes the selection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pick {
     Only,
+    /// With Ctrl.
     Toggle,
-    /// Every row from the anchor to this one.
+    /// With Shift: every row from the selection's anchor to this one.
     Range,
 }
 
@@ -41,53 +43,53 @@ pub struct EntryList {
 }
 
 impl EntryList {
-    /// The file's own settings unless there is a filter, the entries that match, and then the removed ones.
+    /// The catalog's settings unless there is a filter, then the entries that match, and then the removed ones.
     pub fn rows(&self, session: &Session) -> Rc<Vec<ListRow>> {
-        self.rows.get((session.stamp, self.filter.clone(), self.is_grouped), || {
-            let filter = WordFilter::new(&self.filter);
-            let entries = 0..session.document.slots().len();
-            let removed = session.comparison().existing().iter().enumerate().filter(|(_, change)| {
-                let entry = change.entry();
-                change.kind() == ChangeKind::Removed
-                    && filter.matches(&[&entry.platform, &entry.model, "removed"])
-            });
-            let mut rows = Vec::from_iter(filter.is_empty().then_some(ListRow::File));
-            let entries = entries.filter(|index| filter.is_empty() || matches(&filter, session, *index));
-            if self.is_grouped {
-                let mut by_base = Vec::from_iter(entries.map(|index| (base(session, index), index)));
-                by_base.sort_by(|(a, _), (b, _)| (a.is_none(), a).cmp(&(b.is_none(), b)));
-                for group in by_base.chunk_by(|a, b| a.0 == b.0) {
-                    rows.push(ListRow::Group(group.len()));
-                    rows.extend(group.iter().map(|(_, index)| ListRow::Entry(*index)));
-                }
-            } else {
-                rows.extend(entries.map(ListRow::Entry));
-            }
-            rows.extend(removed.map(|(index, _)| ListRow::Removed(index)));
-            rows
-        })
+        self.rows.get((session.stamp, self.filter.clone(), self.is_grouped), || self.make_rows(session))
     }
 
+    fn make_rows(&self, session: &Session) -> Vec<ListRow> {
+        let filter = WordFilter::new(&self.filter);
+        let mut rows = Vec::new();
+        if filter.is_empty() {
+            rows.push(ListRow::File);
+        }
+
+        let all_indexes = 0..session.document.slots().len();
+        let indexes = all_indexes.filter(|&index| filter.is_empty() || entry_matches(&filter, session, index));
+        if self.is_grouped {
+            rows.extend(grouped_rows(session, indexes));
+        } else {
+            rows.extend(indexes.map(ListRow::Entry));
+        }
+
+        for (index, change) in session.comparison().existing().iter().enumerate() {
+            let entry = change.entry();
+            if change.kind() == ChangeKind::Removed && filter.matches(&[&entry.platform, &entry.model, "removed"]) {
+                rows.push(ListRow::Removed(index));
+            }
+        }
+        rows
+    }
+
+    /// The index of the row for `selected`, or `None` if the filter hides it.
     pub fn position(&self, session: &Session, selected: &Selected) -> Option<usize> {
         let rows = self.rows(session);
-        match selected {
-            Selected::Entry(id) if self.is_grouped => {
-                let row = ListRow::Entry(session.document.index_of(*id)?);
-                rows.iter().position(|other| *other == row)
-            }
-            Selected::Entry(id) => rows.binary_search(&ListRow::Entry(session.document.index_of(*id)?)).ok(),
-            _ => rows.iter().position(|row| {
-                !matches!(row, ListRow::Entry(_) | ListRow::Group(_)) && row.selected(session) == *selected
-            }),
-        }
+        let Selected::Entry(id) = selected else {
+            return rows.iter().position(|row| {
+                matches!(row, ListRow::File | ListRow::Removed(_)) && row.selected(session) == *selected
+            });
+        };
+        let wanted = ListRow::Entry(session.document.index_of(*id)?);
+        if self.is_grouped { rows.iter().position(|row| *row == wanted) } else { rows.binary_search(&wanted).ok() }
     }
 
     /// The entries that the filter lets through.
     pub fn ids(&self, session: &Session) -> Vec<EntryId> {
-        self.rows(session).iter().filter_map(|row| row.id(session)).collect()
+        entry_ids(&self.rows(session), session)
     }
 
-    /// The selected entries that are in view. No command touches one that the filter hides.
+    /// The selected entries that the filter lets through. No command touches one that it hides.
     pub fn targets(&self, session: &Session, selection: &Selection) -> Vec<EntryId> {
         if self.filter.is_empty() {
             return selection.slots(session).iter().map(|slot| slot.id).collect();
@@ -95,74 +97,54 @@ impl EntryList {
         self.ids(session).into_iter().filter(|id| selection.contains(*id)).collect()
     }
 
+    /// Changes the selection for a click or a key on the row at `index`.
     pub fn pick(&self, session: &Session, selection: &mut Selection, index: usize, how: Pick) {
         let rows = self.rows(session);
-        let Some(row) = rows.get(index) else { return };
+        let Some(&row) = rows.get(index) else { return };
         let mut ids = self.targets(session, selection);
-        match (how, row.id(session), self.position(session, &selection.anchor)) {
-            _ if let ListRow::Group(size) = *row => {
-                let members =
-                    Vec::from_iter(rows[index + 1..].iter().take(size).filter_map(|row| row.id(session)));
-                ids.retain(|id| how != Pick::Only && !members.contains(id));
-                *selection = Selection::of(members.first().map_or(Selected::File, |id| Selected::Entry(*id)));
-                ids.extend(members);
+
+        if let ListRow::Group(size) = row {
+            let members = entry_ids(&rows[index + 1..=index + size], session);
+            if how == Pick::Only {
+                ids.clear();
             }
-            (Pick::Toggle, Some(id), _) if ids.contains(&id) => ids.retain(|other| *other != id),
+            ids.retain(|id| !members.contains(id));
+            *selection = Selection::of(members.first().map_or(Selected::File, |id| Selected::Entry(*id)));
+            ids.extend(members);
+            selection.set(&ids);
+            return;
+        }
+
+        let anchor = self.position(session, &selection.anchor);
+        match (how, row.id(session), anchor) {
+            (Pick::Toggle, Some(id), _) if ids.contains(&id) => {
+                ids.retain(|other| *other != id);
+                selection.set(&ids);
+            }
             (Pick::Toggle, Some(id), _) => {
                 ids.push(id);
                 *selection = Selection::of(Selected::Entry(id));
+                selection.set(&ids);
             }
             (Pick::Range, Some(id), Some(anchor)) => {
-                ids = rows[anchor.min(index)..=anchor.max(index)]
-                    .iter()
-                    .filter_map(|row| row.id(session))
-                    .collect();
                 selection.lead = Selected::Entry(id);
+                selection.set(&entry_ids(&rows[anchor.min(index)..=anchor.max(index)], session));
             }
-            _ => return *selection = Selection::of(row.selected(session)),
+            _ => *selection = Selection::of(row.selected(session)),
         }
-        selection.set(&ids);
     }
-}
-
-/// A name matches by any part. An effort, a transport or a badge must be typed whole, or `high` would find `xhigh`.
-fn matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
-    let slot = &session.document.slots()[index];
-    let (platform, model) = slot.reading.names();
-    let is_trait = |entry: &Entry, word: &str| {
-        entry.efforts.iter().any(|effort| effort.as_str() == word)
-            || entry
-                .transports
-                .iter()
-                .any(|transport| transport.as_str().split('_').next() == Some(word))
-            || entry.transports.iter().any(|transport| transport.as_str() == word)
-    };
-    filter.matches_or(&[platform, model], |word| match word {
-        _ if word.starts_with("base:") => {
-            let matches = |(pattern, scope): (Pattern, _)| pattern.matches(scope, &session.bases());
-            Pattern::parse(word).ok().zip(slot.reading.scope()).is_some_and(matches)
-        }
-        "new" | "changed" => session.change_of(slot).is_some_and(|change| badge(change.kind()) == word),
-        "error" | "errors" => session.health(index) == Some(Severity::Error),
-        "warning" | "warnings" => session.health(index) == Some(Severity::Warning),
-        _ => slot.reading.entry().is_some_and(|entry| is_trait(entry, word)),
-    })
-}
-
-/// The model that the entry at `index` runs, if that is known.
-pub fn base(session: &Session, index: usize) -> Option<String> {
-    Some(session.serving(&session.document.slots()[index]).base?.name)
-}
-
-pub fn badge(kind: ChangeKind) -> &'static str {
-    if kind == ChangeKind::Added { "new" } else { kind.as_str() }
 }
 
 impl ListRow {
+    /// `None` unless the row is an entry of the document.
     pub fn id(self, session: &Session) -> Option<EntryId> {
-        if let Self::Entry(index) = self { Some(session.document.slots()[index].id) } else { None }
+        match self {
+            Self::Entry(index) => Some(session.document.slots()[index].id),
+            _ => None,
+        }
     }
 
+    /// What is selected when this row is.
     pub fn selected(self, session: &Session) -> Selected {
         match self {
             Self::File | Self::Group(_) => Selected::File,
@@ -170,4 +152,70 @@ impl ListRow {
             Self::Removed(index) => Selected::Removed(session.comparison().changes()[index].scope().clone()),
         }
     }
+}
+
+fn entry_ids(rows: &[ListRow], session: &Session) -> Vec<EntryId> {
+    rows.iter().filter_map(|row| row.id(session)).collect()
+}
+
+/// The entries at these indexes under a heading for each model. Those whose model isn't known come last.
+fn grouped_rows(session: &Session, indexes: impl Iterator<Item = usize>) -> Vec<ListRow> {
+    let mut by_model: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    let mut unknown = Vec::new();
+    for index in indexes {
+        match base(session, index) {
+            Some(model) => by_model.entry(model).or_default().push(index),
+            None => unknown.push(index),
+        }
+    }
+
+    let mut groups: Vec<_> = by_model.into_values().collect();
+    if !unknown.is_empty() {
+        groups.push(unknown);
+    }
+    let mut rows = Vec::new();
+    for group in groups {
+        rows.push(ListRow::Group(group.len()));
+        rows.extend(group.into_iter().map(ListRow::Entry));
+    }
+    rows
+}
+
+/// Whether each word of the filter is a part of the entry's names, or is one of its tags.
+fn entry_matches(filter: &WordFilter, session: &Session, index: usize) -> bool {
+    let (platform, model) = session.document.slots()[index].reading.names();
+    filter.matches_or(&[platform, model], |word| has_tag(session, index, word))
+}
+
+/// A tag has to be typed whole, or `high` would also find `xhigh`.
+fn has_tag(session: &Session, index: usize, tag: &str) -> bool {
+    let slot = &session.document.slots()[index];
+    if tag.starts_with("base:") {
+        let (Ok(pattern), Some(scope)) = (Pattern::parse(tag), slot.reading.scope()) else { return false };
+        return pattern.matches(scope, &session.bases());
+    }
+    match tag {
+        "new" | "changed" => session.change_of(slot).is_some_and(|change| badge(change.kind()) == tag),
+        "error" | "errors" => session.health(index) == Some(Severity::Error),
+        "warning" | "warnings" => session.health(index) == Some(Severity::Warning),
+        _ => slot.reading.entry().is_some_and(|entry| has_effort_or_transport(entry, tag)),
+    }
+}
+
+fn has_effort_or_transport(entry: &Entry, name: &str) -> bool {
+    let name = if name == "chat" { Transport::Chat.as_str() } else { name };
+    entry.efforts.iter().any(|effort| effort.as_str() == name)
+        || entry.transports.iter().any(|transport| transport.as_str() == name)
+}
+
+/// The name of the model that the entry at `index` runs, if that is known.
+// RENAME: base_name
+pub fn base(session: &Session, index: usize) -> Option<String> {
+    let serving = session.serving(&session.document.slots()[index]);
+    serving.base.map(|base| base.name)
+}
+
+/// The word on a row's badge.
+pub fn badge(kind: ChangeKind) -> &'static str {
+    if kind == ChangeKind::Added { "new" } else { kind.as_str() }
 }

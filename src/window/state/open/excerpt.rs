@@ -1,4 +1,7 @@
-//! The part of the text that the Source tab edits, with its line ends made plain.
+//! The part of the file's text that the JSON tab edits.
+//!
+//! That is the whole of a small file, and a part around the caret of a large one. The editor always sees `\n`
+//! at the end of a line, so offsets have to be converted for a file that has `\r\n`.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -7,97 +10,117 @@ use similar::TextDiff;
 
 use crate::base::json::{Locator, Splice, line_end, line_start};
 
-/// A text editor slows with every line that it holds, so a larger file is edited a part at a time.
-const WHOLE_BYTES: usize = 256 << 10;
-const PART_BYTES: usize = 32 << 10;
-/// How far a part grows to end at a line break.
-const REACH_BYTES: usize = 1 << 10;
+/// The editor gets slower with every line that it holds, so a larger file is edited one part at a time.
+const WHOLE_BYTES: usize = 256 * 1024;
+const PART_BYTES: usize = 32 * 1024;
+/// How far a part may grow in order to end at a line break.
+const REACH_BYTES: usize = 1024;
+/// Past this time, a caret is moved by a rougher diff.
+const DIFF_TIMEOUT: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Debug, Default)]
 pub struct Excerpt {
+    /// The part's bytes in the file.
     pub range: Range<usize>,
     pub first_line: usize,
-    /// With `\n` for every line end.
+    /// The part's text, with `\n` at the end of every line.
     pub shown: String,
     /// The offsets in `shown` of the line ends that are `\r\n` in the file.
     carriage_returns: Vec<usize>,
 }
 
 impl Excerpt {
+    /// The part of `text` that has `offset` in its middle.
     pub fn around(text: &str, offset: usize) -> Self {
         let start = line_start(text, offset.saturating_sub(PART_BYTES / 2), REACH_BYTES);
-        Self::of(text, start..line_end(text, offset.saturating_add(PART_BYTES / 2), REACH_BYTES))
+        let end = line_end(text, offset.saturating_add(PART_BYTES / 2), REACH_BYTES);
+        Self::new(text, start..end)
     }
 
-    fn of(text: &str, range: Range<usize>) -> Self {
-        let part = text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end);
-        let range = if text.len() <= WHOLE_BYTES { 0..text.len() } else { part };
+    /// `range` is ignored if the whole text is small enough.
+    fn new(text: &str, range: Range<usize>) -> Self {
+        let range = if text.len() <= WHOLE_BYTES {
+            0..text.len()
+        } else {
+            text.floor_char_boundary(range.start)..text.floor_char_boundary(range.end)
+        };
         let part = &text[range.clone()];
-        Self {
-            first_line: Locator::new(text).locate(range.start).line,
-            shown: part.replace("\r\n", "\n"),
-            carriage_returns: part
-                .match_indices("\r\n")
-                .enumerate()
-                .map(|(before, (at, _))| at - before)
-                .collect(),
-            range,
+
+        let mut carriage_returns = Vec::new();
+        for (offset, _) in part.match_indices("\r\n") {
+            // Each earlier `\r` is missing from `shown`.
+            carriage_returns.push(offset - carriage_returns.len());
         }
+        let first_line = Locator::new(text).locate(range.start).line;
+        Self { range, first_line, shown: part.replace("\r\n", "\n"), carriage_returns }
     }
 
-    /// The same part of a text that has changed from `old_length` bytes, so that a caret in it stays put.
+    /// The same part after an edit, so that a caret in it stays put. The file had `old_length` bytes before.
     pub fn renewed(&self, text: &str, old_length: usize) -> Self {
+        let start = self.range.start;
         let end = (self.range.end + text.len()).saturating_sub(old_length);
-        match end.checked_sub(self.range.start) {
-            Some(1..=WHOLE_BYTES) => Self::of(text, self.range.start..end),
-            _ => Self::around(text, self.range.start),
-        }
+        let has_usable_size = end > start && end - start <= WHOLE_BYTES;
+        if has_usable_size { Self::new(text, start..end) } else { Self::around(text, start) }
     }
 
-    /// From an offset in `shown` to one in the file.
+    /// Converts an offset in `shown` to one in the file.
+    // RENAME: offset_in_file
     pub fn in_file(&self, offset: usize) -> usize {
-        self.range.start + offset + self.carriage_returns.partition_point(|at| *at < offset)
+        let hidden_before = self.carriage_returns.partition_point(|&line_end| line_end < offset);
+        self.range.start + offset + hidden_before
     }
 
-    /// From an offset in the file to the nearest one in `shown`.
-    pub fn in_shown(&self, offset: usize) -> usize {
-        let offset = offset.saturating_sub(self.range.start);
-        let skipped = self
-            .carriage_returns
-            .iter()
-            .enumerate()
-            .take_while(|(before, at)| *at + before < offset);
-        self.shown.floor_char_boundary(offset - skipped.count())
+    /// Converts an offset in the file to the nearest one in `shown`.
+    // RENAME: offset_in_shown
+    pub fn in_shown(&self, file_offset: usize) -> usize {
+        let offset = file_offset.saturating_sub(self.range.start);
+        let mut hidden_before = 0;
+        for &line_end in &self.carriage_returns {
+            if line_end + hidden_before >= offset {
+                break;
+            }
+            hidden_before += 1;
+        }
+        self.shown.floor_char_boundary(offset - hidden_before)
     }
 
-    /// The change to the file that makes this excerpt read `edited`. New lines end as most of the others do.
+    /// The change to the file that makes this part read `edited`. New lines end as most of the others do.
     pub fn splice(&self, edited: &str) -> Splice {
         let Splice { range, mut text } = Splice::between(&self.shown, edited);
-        if 2 * self.carriage_returns.len() > self.shown.matches('\n').count() {
+        let is_mostly_crlf = 2 * self.carriage_returns.len() > self.shown.matches('\n').count();
+        if is_mostly_crlf {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
         Splice::new(self.in_file(range.start)..self.in_file(range.end), text)
     }
 }
 
-/// Where an offset in `old` stands in `new`, however many places differ.
+/// Where an offset in `old` ends up in `new`, even if the two differ in many places.
+// RENAME: moved_offset
 pub fn moved(old: &str, new: &str, offset: usize) -> usize {
-    let [old_lines, new_lines] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let diff = TextDiff::configure()
-        .timeout(Duration::from_millis(50))
-        .diff_slices(&old_lines, &new_lines);
-    let (mut old_at, mut new_at) = (0, 0);
-    for op in diff.ops() {
-        let length = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
-        let (old_end, new_end) =
-            (old_at + length(&old_lines[op.old_range()]), new_at + length(&new_lines[op.new_range()]));
+    let old_lines: Vec<_> = old.split_inclusive('\n').collect();
+    let new_lines: Vec<_> = new.split_inclusive('\n').collect();
+    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_slices(&old_lines, &new_lines);
+
+    // Walks through both texts, one stretch of equal or differing lines at a time, to the one with the offset.
+    let mut old_start = 0;
+    let mut new_start = 0;
+    for stretch in diff.ops() {
+        let old_end = old_start + total_bytes(&old_lines[stretch.old_range()]);
+        let new_end = new_start + total_bytes(&new_lines[stretch.new_range()]);
         if offset < old_end {
-            let splice = Splice::between(&old[old_at..old_end], &new[new_at..new_end]);
-            return new.floor_char_boundary(new_at + splice.moved(&(offset - old_at..offset - old_at)).end);
+            let splice = Splice::between(&old[old_start..old_end], &new[new_start..new_end]);
+            let within = offset - old_start;
+            return new.floor_char_boundary(new_start + splice.moved(&(within..within)).end);
         }
-        (old_at, new_at) = (old_end, new_end);
+        old_start = old_end;
+        new_start = new_end;
     }
     new.len()
+}
+
+fn total_bytes(lines: &[&str]) -> usize {
+    lines.iter().map(|line| line.len()).sum()
 }
 
 #[cfg(test)]
@@ -105,35 +128,38 @@ mod tests {
     use super::*;
     use crate::cases;
 
+    fn random_text(rng: &mut fastrand::Rng, max_chars: usize) -> String {
+        const CHARS: [char; 5] = ['a', 'é', '\n', '漢', ' '];
+        (0..rng.usize(..=max_chars)).map(|_| CHARS[rng.usize(..CHARS.len())]).collect()
+    }
+
     #[test]
     fn an_edit_to_the_excerpt_is_the_same_edit_to_the_file() {
         for seed in cases(300) {
             let mut rng = fastrand::Rng::with_seed(seed);
-            let line_end = ["\n", "\r\n"][seed as usize % 2];
-            let mut words = |n| {
-                (0..rng.usize(..n))
-                    .map(|_| ["a", "é", "\n", "漢", " "][rng.usize(..5)])
-                    .collect::<String>()
-            };
-            let (head, cut, put, tail) = (words(9), words(4), words(4), words(9));
-            let file = format!("\n{head}{cut}{tail}").replace('\n', line_end);
+            let line_end = if seed % 2 == 0 { "\n" } else { "\r\n" };
+            let head = random_text(&mut rng, 8);
+            let removed = random_text(&mut rng, 3);
+            let typed = random_text(&mut rng, 3);
+            let tail = random_text(&mut rng, 8);
+
+            let file = format!("\n{head}{removed}{tail}").replace('\n', line_end);
             let excerpt = Excerpt::around(&file, 0);
-            let edited = format!("\n{head}{put}{tail}");
-            assert_eq!(
-                excerpt.splice(&edited).applied_to(&file),
-                edited.replace('\n', line_end),
-                "seed {seed}"
-            );
-            assert_eq!(excerpt.in_shown(excerpt.in_file(head.len() + 1)), head.len() + 1, "seed {seed}");
+            let edited = format!("\n{head}{typed}{tail}");
+            assert_eq!(excerpt.splice(&edited).applied_to(&file), edited.replace('\n', line_end), "seed {seed}");
+
+            let caret = head.len() + 1;
+            assert_eq!(excerpt.in_shown(excerpt.in_file(caret)), caret, "seed {seed}");
         }
     }
 
     #[test]
     fn a_large_file_is_shown_in_whole_lines_around_the_offset() {
-        let file = "0123456789\r\n".repeat(50_000);
+        let line = "0123456789\r\n";
+        let file = line.repeat(50_000);
         let excerpt = Excerpt::around(&file, 300_000);
         assert!(excerpt.range.contains(&300_000) && excerpt.range.len() < 2 * PART_BYTES);
-        assert_eq!(excerpt.first_line, excerpt.range.start / 12 + 1);
+        assert_eq!(excerpt.first_line, excerpt.range.start / line.len() + 1);
         assert!(excerpt.shown.lines().all(|line| line == "0123456789"));
     }
 }

@@ -1,64 +1,87 @@
-//! The open file's history, read by a job and again whenever the file or what is deployed changes.
+//! Reads the open file's history from git on a worker, and again whenever the file is saved or what is deployed
+//! changes.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::session::Session;
 use crate::base::text::sentence;
 use crate::system::files::Text;
+use crate::system::setup::Setup;
 use crate::tools::history::History;
 use crate::window::state::Stamp;
-use crate::window::state::jobs::{Job, Jobs};
+use crate::window::state::jobs::{Job, Jobs, Worker};
+
+const CANCELLED: &str = "Reading it was cancelled.";
+
+/// The history, or a sentence that says why there is none.
+type HistoryResult = Result<History, String>;
 
 #[derive(Default)]
 pub struct HistoryFollower {
-    /// The last that was read, or why there is none. It stays while the next is being read.
-    pub read: Option<Result<History, String>>,
-    of: Option<(Stamp, Arc<String>)>,
-    reading: Option<Job<Result<History, String>>>,
+    /// The last result. It stays while the next is being read.
+    // RENAME: result
+    pub read: Option<HistoryResult>,
+    /// The stamp of what is deployed, and the saved text, when the last reading started.
+    started_for: Option<(Stamp, Arc<String>)>,
+    reading: Option<Job<HistoryResult>>,
 }
 
 impl HistoryFollower {
+    /// Call this before every frame in which the history is showing.
     pub fn poll(&mut self, session: &Session, jobs: &Jobs) {
-        let is_current = |(found, saved): &(Stamp, Arc<String>)| {
-            *found == session.found.stamp && Arc::ptr_eq(saved, &session.saved)
-        };
-        if !self.of.as_ref().is_some_and(is_current) && !session.found.is_pending {
-            self.of = Some((session.found.stamp, session.saved.clone()));
-            let (path, setup) = (session.path.clone(), session.found.setup.clone());
-            let on_disk = Text { text: String::clone(&session.saved), encoding: session.document.encoding };
-            let is_catalog = session.document.is_catalog();
-            self.reading = Some(jobs.start("", move |worker| {
-                let path = path
-                    .filter(|_| is_catalog)
-                    .ok_or("Only a catalog that is saved in a git repository has a history.")?;
-                let mut progress = |done| {
-                    worker.progress(done);
-                    if worker.cancelled().load(Ordering::Relaxed) {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    }
-                };
-                History::read(&path, on_disk, &setup, &mut progress)
-                    .map_err(sentence)?
-                    .ok_or_else(String::new)
-            }));
+        if !self.is_current(session) && !session.found.is_pending {
+            self.start_reading(session, jobs);
         }
-        self.read = Job::finish(&mut self.reading).or(self.read.take());
+        if let Some(result) = Job::finish(&mut self.reading) {
+            self.read = Some(result);
+        }
     }
 
-    /// In percent, while it is being read.
+    fn is_current(&self, session: &Session) -> bool {
+        match &self.started_for {
+            Some((stamp, saved)) => *stamp == session.found.stamp && Arc::ptr_eq(saved, &session.saved),
+            None => false,
+        }
+    }
+
+    fn start_reading(&mut self, session: &Session, jobs: &Jobs) {
+        self.started_for = Some((session.found.stamp, session.saved.clone()));
+
+        let path = if session.document.is_catalog() { session.path.clone() } else { None };
+        let on_disk = Text { text: String::clone(&session.saved), encoding: session.document.encoding };
+        let setup = session.found.setup.clone();
+        self.reading = Some(jobs.start("", move |worker| match path {
+            Some(path) => read_history(&path, on_disk, &setup, worker),
+            None => Err("Only a catalog that is saved in a git repository has a history.".to_owned()),
+        }));
+    }
+
+    /// How much has been read, in percent. `None` unless it is being read.
     pub fn progress(&self) -> Option<u8> {
         self.reading.as_ref().map(Job::percent)
     }
 
     pub fn cancel(&mut self) {
-        (self.reading, self.read) = (None, Some(Err("Reading it was cancelled.".into())));
+        self.reading = None;
+        self.read = Some(Err(CANCELLED.to_owned()));
     }
 
     pub fn history(&self) -> Option<&History> {
         self.read.as_ref()?.as_ref().ok()
+    }
+}
+
+fn read_history(path: &Path, on_disk: Text, setup: &Setup, worker: &Worker<HistoryResult>) -> HistoryResult {
+    let mut report_progress = |done| {
+        worker.progress(done);
+        if worker.cancelled().load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    match History::read(path, on_disk, setup, &mut report_progress) {
+        Ok(Some(history)) => Ok(history),
+        Ok(None) => Err(CANCELLED.to_owned()),
+        Err(error) => Err(sentence(error)),
     }
 }

@@ -1,15 +1,20 @@
-//! One open file, and all that belongs to it.
+//! The file that is open, and everything that belongs to it.
+//!
+//! Start at `document`, which holds it all, and at `session`, which has the text and what is derived from it.
 
 pub mod deployment;
+pub mod deployment_follower;
 pub mod document;
 pub mod draft;
 pub mod editing;
 pub mod entry_list;
 pub mod excerpt;
 pub mod history;
+pub mod navigation;
 pub mod outside;
 pub mod selection;
 pub mod session;
 pub mod source;
+pub mod use_here;
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,7 @@
-//! Changes that others make to the open file.
+//! Takes in the changes that other programs make to the open file.
+//!
+//! Without unsaved edits the file is reloaded. With them, the two are merged by entry and key, and whatever
+//! conflicts is left for the user to resolve.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,12 +17,17 @@ use crate::window::state::jobs::{Job, Jobs};
 use crate::window::state::line_diff::{DiffLine, diff};
 use crate::window::state::memo::Stamp;
 
-/// What following the file did to the text in the window.
+/// Only this many conflicts are shown with both of their sides. The others are resolved all at once.
+const MAX_CONFLICTS_SHOWN: usize = 30;
+
+/// What a change on disk did to the text in the window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: DiskChange
 pub enum Followed {
     Reloaded,
     Merged,
-    /// The text is as it was, but the file is in another state.
+    /// Nothing, because the file has gone, is in conflict, or has the same text as the window.
+    // RENAME: TextUnchanged
     Noted,
 }
 
@@ -33,117 +41,142 @@ impl Followed {
     }
 }
 
-/// Whether a read of the file tells the session anything.
+/// Whether this read of the file says anything that the session doesn't know yet.
 pub fn is_news(session: &Session, read: &Result<Text, ReadError>) -> bool {
     match (read, &session.disk) {
-        (Ok(now), Disk::Same) => now.text != *session.saved || now.encoding != session.document.encoding,
-        (Ok(now), Disk::Conflict(known)) => **known != *now || !session.is_edited(),
-        (Err(ReadError::Missing), disk) => *disk != Disk::Missing,
-        (Err(error), Disk::Unreadable(why)) => *why != sentence(error),
+        (Ok(file), Disk::Same) => file.text != *session.saved || file.encoding != session.document.encoding,
+        // Once the edits are undone, even a known conflict can be reloaded.
+        (Ok(file), Disk::Conflict(known)) => **known != *file || !session.is_edited(),
+        (Err(ReadError::Missing), Disk::Missing) => false,
+        (Err(ReadError::Missing), _) => true,
+        (Err(error), Disk::Unreadable(known)) => *known != sentence(error),
         _ => true,
     }
 }
 
-/// Brings the session up to date with what the file says now.
+/// Brings the session up to date with what the file holds now.
 pub fn follow(session: &mut Session, read: Result<Text, ReadError>) -> Followed {
-    session.disk = match read {
-        Err(ReadError::Missing) => Disk::Missing,
-        Err(error) => Disk::Unreadable(sentence(error)),
-        Ok(theirs) if theirs.text == *session.saved => {
-            session.document.encoding = theirs.encoding;
-            Disk::Same
-        }
-        Ok(theirs) if !session.is_edited() => {
-            adopt(session, &theirs, &theirs.text);
-            return Followed::Reloaded;
-        }
-        Ok(theirs) => match merge(session, &theirs) {
-            merge if !merge.conflicts.is_empty() => Disk::Conflict(Arc::new(theirs)),
-            merge if adopt(session, &theirs, &merge.text(&[])) => return Followed::Merged,
-            _ => Disk::Same,
-        },
+    let file = match read {
+        Ok(file) => file,
+        Err(ReadError::Missing) => return note_disk(session, Disk::Missing),
+        Err(error) => return note_disk(session, Disk::Unreadable(sentence(error))),
     };
+    if file.text == *session.saved {
+        session.document.encoding = file.encoding;
+        return note_disk(session, Disk::Same);
+    }
+    if !session.is_edited() {
+        adopt(session, &file, &file.text);
+        return Followed::Reloaded;
+    }
+
+    let merge = merge_with_edits(session, &file);
+    if !merge.conflicts.is_empty() {
+        return note_disk(session, Disk::Conflict(Arc::new(file)));
+    }
+    let has_changed = adopt(session, &file, &merge.text(&[]));
+    if has_changed { Followed::Merged } else { Followed::Noted }
+}
+
+fn note_disk(session: &mut Session, disk: Disk) -> Followed {
+    session.disk = disk;
     session.derive();
     Followed::Noted
 }
 
-fn merge(session: &Session, theirs: &Text) -> Merge {
-    Merge::new(&Document::sharing(&session.saved), &session.document, &Document::new(&*theirs.text))
+/// A three-way merge of the edits and the file, from the text that was last saved.
+fn merge_with_edits(session: &Session, file: &Text) -> Merge {
+    Merge::new(&Document::sharing(&session.saved), &session.document, &Document::new(&*file.text))
 }
 
-/// Makes `theirs` the saved text and `text` the open one. Returns whether that changed.
-fn adopt(session: &mut Session, theirs: &Text, text: &str) -> bool {
-    (session.saved, session.disk) = (theirs.text.clone().into(), Disk::Same);
-    session.document.encoding = theirs.encoding;
-    if text != theirs.text {
+/// Makes `file` the saved text, and `text` the one in the window. Returns whether the window's text changed.
+fn adopt(session: &mut Session, file: &Text, text: &str) -> bool {
+    session.saved = file.text.clone().into();
+    session.disk = Disk::Same;
+    session.document.encoding = file.encoding;
+    // If the two are the same, the session notes the version on disk by itself.
+    if text != file.text {
         session.note_on_disk(Document::sharing(&session.saved), None);
     }
-    let changed = session.set_text(text, "Take a change from disk");
-    if changed {
+
+    let has_changed = session.set_text(text, "Take a change from disk");
+    if has_changed {
         session.history.mark_foreign();
     } else {
         session.derive();
     }
-    changed
+    has_changed
 }
 
-/// Watches the file, and works out off the window's thread what a change means.
+/// Watches the open file. A worker reads each change, and works it into a copy of the session.
+// RENAME: FileFollower
 pub struct Follower {
+    /// Only held, since dropping it stops the watching.
     _watcher: Watcher,
-    is_due: Arc<AtomicBool>,
-    /// One read at a time keeps them in order.
-    reading: Option<Job<Reread>>,
+    /// Set when the file has to be read again, also from the watcher's thread.
+    needs_reading: Arc<AtomicBool>,
+    /// There is only one read at a time, which keeps them in order.
+    reading: Option<Job<Option<Update>>>,
 }
 
-struct Reread {
-    of: Stamp,
-    news: Option<(Session, Followed)>,
+/// A copy of the session with a change from disk in it.
+struct Update {
+    /// The stamp of the session that was copied.
+    made_from: Stamp,
+    session: Session,
+    followed: Followed,
 }
 
 impl Follower {
     pub fn start(path: PathBuf, jobs: &Jobs) -> Self {
-        let (is_due, waker) = (Arc::<AtomicBool>::default(), jobs.waker());
-        let flag = is_due.clone();
+        let needs_reading = Arc::new(AtomicBool::new(false));
+        let flag = needs_reading.clone();
+        let wake = jobs.waker();
         let on_change = move || {
             flag.store(true, Ordering::Relaxed);
-            waker();
+            wake();
         };
-        Self { _watcher: Watcher::start(path, on_change), is_due, reading: None }
+        Self { _watcher: Watcher::start(path, on_change), needs_reading, reading: None }
     }
 
-    /// The session as a change on disk makes it, once there is one.
+    /// Call this before every frame. Returns the session to go on with, once a change on disk is ready.
     pub fn poll(&mut self, session: &Arc<Session>, jobs: &Jobs) -> Option<(Session, Followed)> {
-        match Job::finish(&mut self.reading) {
-            Some(Reread { of, news }) if of == session.stamp && news.is_some() => return news,
-            // An edit or a save has come between, so what was read may mean something else now.
-            Some(Reread { news: Some(_), .. }) => self.is_due.store(true, Ordering::Relaxed),
-            _ => {}
+        if let Some(Some(update)) = Job::finish(&mut self.reading) {
+            if update.made_from == session.stamp {
+                return Some((update.session, update.followed));
+            }
+            // The user has edited or saved meanwhile. The copy lacks that, so the work is done again.
+            self.needs_reading.store(true, Ordering::Relaxed);
         }
-        if self.reading.is_none() && self.is_due.swap(false, Ordering::Relaxed) {
+        if self.reading.is_none() && self.needs_reading.swap(false, Ordering::Relaxed) {
             let session = session.clone();
-            self.reading = Some(jobs.start("", move |_| {
-                let read = session.path.as_deref().map(files::read).filter(|read| is_news(&session, read));
-                let news = read.map(|read| {
-                    let mut next = Session::clone(&session);
-                    let followed = follow(&mut next, read);
-                    (next, followed)
-                });
-                Reread { of: session.stamp, news }
-            }));
+            self.reading = Some(jobs.start("", move |_| read_update(&session)));
         }
         None
     }
 }
 
-/// A conflict being settled: with the file on disk, or between the two sides of git's markers.
+/// `None` if the file has nothing new.
+fn read_update(original: &Session) -> Option<Update> {
+    let read = files::read(original.path.as_deref()?);
+    if !is_news(original, &read) {
+        return None;
+    }
+    let mut session = original.clone();
+    let followed = follow(&mut session, read);
+    Some(Update { made_from: original.stamp, session, followed })
+}
+
+/// A conflict that the user is resolving. It is with the file on disk, or between the sides of git's markers.
 pub struct Resolution {
     pub merge: Merge,
-    /// One for each conflict. None is made for the user, but to keep what may be one side's addition.
+    /// The side that wins each conflict. `None` until the user has chosen.
     pub choices: Vec<Option<Side>>,
-    /// Mine against theirs, for the first conflicts. Any further ones are settled all together.
+    /// How the two sides differ, for the first conflicts.
     pub differences: Vec<Vec<DiffLine>>,
-    /// `None` for git's markers.
+    /// The file that conflicts with the edits. `None` for git's markers.
     pub on_disk: Option<Arc<Text>>,
+    /// Whether that file isn't valid JSON.
     pub is_disk_broken: bool,
 }
 
@@ -151,37 +184,44 @@ impl Resolution {
     /// `None` if the session has no conflict of either kind.
     pub fn of(session: &Session) -> Option<Self> {
         let (merge, on_disk) = match &session.disk {
-            Disk::Conflict(theirs) => (merge(session, theirs), Some(theirs.clone())),
+            Disk::Conflict(file) => (merge_with_edits(session, file), Some(file.clone())),
             _ => (Merge::of_markers(session.document.text())?, None),
         };
-        let compare = |conflict: &Conflict| {
-            let shown = |side| conflict.source(side).unwrap_or_default();
-            diff(&shown(Side::Mine), &shown(Side::Theirs))
-        };
         Some(Self {
-            is_disk_broken: on_disk.as_ref().is_some_and(|theirs| Node::parse(&theirs.text).is_err()),
-            differences: merge.conflicts.iter().take(30).map(compare).collect(),
-            choices: merge
-                .conflicts
-                .iter()
-                .map(|it| it.keeping_side().filter(|_| !it.has_base))
-                .collect(),
+            is_disk_broken: on_disk.as_ref().is_some_and(|file| Node::parse(&file.text).is_err()),
+            differences: merge.conflicts.iter().take(MAX_CONFLICTS_SHOWN).map(diff_of_sides).collect(),
+            choices: merge.conflicts.iter().map(first_choice).collect(),
             merge,
             on_disk,
         })
     }
 
+    /// A sentence about how the conflicts were resolved.
+    // RENAME: summary
     pub fn outcome(&self) -> String {
-        self.merge.outcome(&Vec::from_iter(self.choices.iter().flatten().copied()))
+        let chosen: Vec<_> = self.choices.iter().flatten().copied().collect();
+        self.merge.outcome(&chosen)
     }
 
-    /// Does nothing until every conflict has a side.
+    /// Puts the result into the session. Does nothing unless every conflict has a side.
     pub fn apply(&self, session: &mut Session) {
         let Some(choices) = self.choices.iter().copied().collect::<Option<Vec<_>>>() else { return };
         let text = self.merge.text(&choices);
         match &self.on_disk {
-            Some(theirs) => adopt(session, theirs, &text),
+            Some(file) => adopt(session, file, &text),
             None => session.set_text(&text, "Resolve git's conflict"),
         };
     }
+}
+
+/// Without the common ancestor, an entry that only one side has may be that side's addition, so it starts as
+/// kept. Nothing else is chosen for the user.
+fn first_choice(conflict: &Conflict) -> Option<Side> {
+    if conflict.has_base { None } else { conflict.keeping_side() }
+}
+
+fn diff_of_sides(conflict: &Conflict) -> Vec<DiffLine> {
+    let mine = conflict.source(Side::Mine).unwrap_or_default();
+    let theirs = conflict.source(Side::Theirs).unwrap_or_default();
+    diff(&mine, &theirs)
 }

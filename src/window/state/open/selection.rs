@@ -1,4 +1,7 @@
-//! Which entries are selected.
+//! Which rows of the entry list are selected.
+//!
+//! One row is always the *lead*, which has the keyboard. Several rows can be selected only if they are all
+//! entries.
 
 use std::sync::Arc;
 
@@ -10,7 +13,7 @@ use crate::upstream::eigent::{Entry, Scope};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Selected {
-    /// What stands around the entries.
+    /// The catalog's own settings, such as its top-level revision.
     File,
     Entry(EntryId),
     /// An entry that only the baseline has.
@@ -19,11 +22,10 @@ pub enum Selected {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// Where the keyboard is.
     pub lead: Selected,
-    /// Where a range starts.
+    /// The row from which Shift extends the selection.
     pub anchor: Selected,
-    /// Empty, or two entries or more with the lead among them.
+    /// Empty if only the lead is selected. Otherwise all the selected entries, including the lead.
     many: HashSet<EntryId>,
 }
 
@@ -32,17 +34,15 @@ impl Selection {
         Self { anchor: lead.clone(), lead, many: HashSet::default() }
     }
 
+    /// The document's first entry, or its settings if it has no entry.
     pub fn first(session: &Session) -> Self {
-        Self::of(
-            session
-                .document
-                .slots()
-                .first()
-                .map_or(Selected::File, |slot| Selected::Entry(slot.id)),
-        )
+        match session.document.slots().first() {
+            Some(slot) => Self::of(Selected::Entry(slot.id)),
+            None => Self::of(Selected::File),
+        }
     }
 
-    /// Selects just these. The lead stays if it is among them.
+    /// Selects just these entries. The lead stays if it is among them. An empty list changes nothing.
     pub fn set(&mut self, ids: &[EntryId]) {
         let Some(&first) = ids.first() else { return };
         if !self.lead_id().is_some_and(|lead| ids.contains(&lead)) {
@@ -63,10 +63,10 @@ impl Selection {
         self.lead_id() == Some(id) || self.many.contains(&id)
     }
 
-    /// In the file's order.
+    /// The selected entries, in the file's order.
     pub fn slots<'a>(&self, session: &'a Session) -> Vec<&'a Slot> {
         if !self.is_many() {
-            return Vec::from_iter(self.slot(session));
+            return self.slot(session).into_iter().collect();
         }
         session
             .document
@@ -76,6 +76,7 @@ impl Selection {
             .collect()
     }
 
+    /// The lead, if it is an entry of the document, whether valid or not.
     pub fn slot<'a>(&self, session: &'a Session) -> Option<&'a Slot> {
         session.document.slot(self.lead_id()?)
     }
@@ -93,23 +94,30 @@ impl Selection {
         }
     }
 
-    /// Lets go of whatever the document no longer has.
+    /// Brings the selection up to date after an edit, so that it holds nothing that the list no longer has.
     pub fn follow(&mut self, session: &Session) {
         if self.is_many() {
-            let left: Vec<_> = self.slots(session).iter().map(|slot| slot.id).collect();
+            let remaining: Vec<_> = self.slots(session).iter().map(|slot| slot.id).collect();
             self.many.clear();
-            self.set(&left);
+            self.set(&remaining);
         }
+
+        // A removed entry that has come back is selected as the entry that it is now.
         let document = &session.document;
-        *self = match &self.lead {
-            Selected::Entry(id) if document.slot(*id).is_none() => Self::first(session),
-            Selected::Removed(scope) => match document.find(scope) {
-                Some(slot) => Self::of(Selected::Entry(slot.id)),
-                None if session.comparison().find(scope).is_some() => return,
-                None => Self::first(session),
-            },
-            Selected::File if !document.is_catalog() => Self::first(session),
-            _ => return,
+        if let Selected::Removed(scope) = &self.lead
+            && let Some(slot) = document.find(scope)
+        {
+            *self = Self::of(Selected::Entry(slot.id));
+            return;
+        }
+
+        let has_row = match &self.lead {
+            Selected::File => document.is_catalog(),
+            Selected::Entry(id) => document.slot(*id).is_some(),
+            Selected::Removed(scope) => session.comparison().find(scope).is_some(),
         };
+        if !has_row {
+            *self = Self::first(session);
+        }
     }
 }

@@ -1,9 +1,13 @@
-//! The open text, its history, and everything that is derived from each version of it.
+//! The open document's text and undo history, with all that is worked out from them.
+//!
+//! After each change to the text, [`Session::derive`] finds its problems and makes its plan. The plan says
+//! what the text would do to tasks, compared with a baseline, which is usually the version that is deployed.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::deployment::{Deployment, UseHere};
+use super::deployment::Deployment;
+use super::use_here::UseHere;
 use crate::base::json::Splice;
 use crate::base::redact::Shown;
 use crate::base::report::Severity;
@@ -19,47 +23,58 @@ use crate::upstream::eigent::Rules;
 use crate::upstream::models::{Models, Serving};
 use crate::window::state::memo::Stamp;
 
-/// The file on disk, compared with the text that we last read or wrote.
+/// How the file on disk compares with the text that Modelcap last read or wrote.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Disk {
     Same,
     Missing,
     Unreadable(String),
-    /// It says this now, which clashes with unsaved edits.
+    /// The file holds this text now, which conflicts with the unsaved edits.
     Conflict(Arc<Text>),
 }
 
 #[derive(Clone)]
 pub struct Session {
     pub name: Shown,
-    /// Absolute. `None` until an example is saved.
+    /// Always absolute. `None` for an example or a copy that hasn't been saved yet.
     pub path: Option<PathBuf>,
     pub document: Document,
-    pub rules: Rules,
-    pub checked: Checked,
-    /// What the document would do to what is deployed.
-    pub plan: Arc<Plan>,
-    pub judgement: Judgement,
-    pub found: Deployment,
-    pub use_here: UseHere,
-    pub disk: Disk,
-    pub stamp: Stamp,
-    /// As `stamp`, but it stays while only what is deployed changes.
-    pub own_stamp: Stamp,
-    /// The file's text as we last read or wrote it.
-    pub saved: Arc<String>,
-    /// That text as a version.
-    pub on_disk: Arc<Version>,
-    pub opened: Arc<Version>,
+    /// The undo history.
     pub history: History,
-    /// What the user has said yes to in saving this file.
+    /// The rules of the Eigent release that the document is checked by.
+    pub rules: Rules,
+    /// The baseline, the project and the journals, as a worker last read them.
+    // RENAME: deployed
+    pub found: Deployment,
+
+    /// The document's problems and its valid entries.
+    pub checked: Checked,
+    pub plan: Arc<Plan>,
+    /// The plan's verdict, in words.
+    pub judgement: Judgement,
+    pub use_here: UseHere,
+    /// Changes whenever anything in the session does.
+    pub stamp: Stamp,
+    /// Changes with the text and the rules, but not with what is deployed.
+    // RENAME: document_stamp
+    pub own_stamp: Stamp,
+
+    pub disk: Disk,
+    /// The file's text as Modelcap last read or wrote it.
+    pub saved: Arc<String>,
+    /// That text, parsed and checked.
+    pub on_disk: Arc<Version>,
+    /// The file as it was when it was opened.
+    pub opened: Arc<Version>,
+    /// The breaking changes that the user has approved by saving, so that they aren't asked twice.
     pub agreement: Agreement,
-    /// The file opened beyond repair, so `opened` is its first version that parses.
-    was_mended: bool,
+    /// Whether the file opened with syntax too broken to read. `opened` is then its first version that parsed.
+    opened_broken: bool,
     is_edited: bool,
     checker: Checker,
 }
 
+/// The last part of a path.
 pub fn file_name(path: &Path) -> Shown {
     Shown::path(Path::new(path.file_name().unwrap_or(path.as_os_str())))
 }
@@ -85,7 +100,7 @@ impl Session {
             stamp: Stamp::default(),
             own_stamp: Stamp::default(),
             saved: document.shared_text().clone(),
-            was_mended: false,
+            opened_broken: false,
             history: History::default(),
             is_edited: false,
             checker: Checker::default(),
@@ -99,35 +114,37 @@ impl Session {
         self.found.setup.models()
     }
 
+    /// For matching patterns such as `base:gpt-6-*` against the entries.
     pub fn bases(&self) -> Bases<'_> {
         Bases { models: self.models(), catalogs: vec![&self.checked.preview] }
     }
 
-    /// What is known of the deployment that an entry is for, valid or not.
+    /// What is known about the model that an entry's deployment runs. The entry needn't be valid.
     pub fn serving(&self, slot: &Slot) -> Serving {
+        let Some(scope) = slot.reading.scope() else { return Serving::default() };
         let revision = slot.reading.entry().map(|entry| &*entry.revision);
-        slot.reading
-            .scope()
-            .map(|scope| self.models().serving(scope, revision))
-            .unwrap_or_default()
+        self.models().serving(scope, revision)
     }
 
-    /// The version to go back to.
+    /// The version that the document is compared with, and that Revert goes back to.
     pub fn baseline(&self) -> &Version {
         self.plan.baseline().first()
     }
 
-    /// The baseline against the document.
+    /// How the document differs from the baseline.
     pub fn comparison(&self) -> &Comparison {
         self.plan.comparison()
     }
 
-    /// The baseline's entry that this one was when the file was opened, whatever it is called now.
+    /// The baseline's version of an entry, even if the entry has been renamed since the file was opened.
+    // RENAME: baseline_slot
     pub fn former(&self, id: EntryId) -> Option<&Slot> {
         let baseline = &self.baseline().document;
-        baseline
-            .slot(id)
-            .or_else(|| baseline.find(self.opened.document.slot(id)?.reading.scope()?))
+        if let Some(slot) = baseline.slot(id) {
+            return Some(slot);
+        }
+        let name_when_opened = self.opened.document.slot(id)?.reading.scope()?;
+        baseline.find(name_when_opened)
     }
 
     /// Whether closing would lose text.
@@ -139,11 +156,12 @@ impl Session {
         self.is_edited
     }
 
+    /// Whether saving would do anything. It also converts a file to plain UTF-8.
     pub fn can_save(&self) -> bool {
         self.is_unsaved() || self.path.is_none() || self.document.encoding != Encoding::Utf8
     }
 
-    /// Whether this is the release's own catalog, and no copy of it yet.
+    /// Whether this is Eigent's built-in catalog, not yet saved to a file.
     pub fn is_built_in(&self) -> bool {
         self.path.is_none() && *self.saved == self.rules.built_in_text()
     }
@@ -153,7 +171,7 @@ impl Session {
         self.comparison().find(&slot.reading.entry()?.scope)
     }
 
-    /// The removal that renaming this entry amounts to.
+    /// If this entry was renamed, the removal of its old name.
     pub fn renamed_from(&self, slot: &Slot) -> Option<&EntryChange> {
         let before = self.former(slot.id)?.reading.scope()?;
         self.comparison()
@@ -161,22 +179,22 @@ impl Session {
             .filter(|change| change.kind() == ChangeKind::Removed)
     }
 
-    /// An entry's own problems, also where there are too many in the file to list.
+    /// An entry's problems, even if the file has too many for the report to list them all.
     pub fn problems_of(&self, slot: &Slot) -> Vec<Problem> {
-        let index = self.document.index_of(slot.id);
-        let mut problems = index
-            .map(|index| self.checked.report.of_entry(&self.document, index, &self.rules, self.models()))
-            .unwrap_or_default();
+        let Some(index) = self.document.index_of(slot.id) else { return Vec::new() };
+        let mut problems = self.checked.report.of_entry(&self.document, index, &self.rules, self.models());
         problems.retain(|problem| problem.finding.code != Code::UnconfirmedRevision);
         problems
     }
 
     /// How bad the worst problem of the entry at `index` is.
+    // RENAME: worst_severity
     pub fn health(&self, index: usize) -> Option<Severity> {
         self.checked.report.severity_of(index)
     }
 
-    /// Returns whether the text changed.
+    /// Edits the text as an undo step named `label`, and returns whether it changed. Steps with the same `typing`
+    /// are joined into one.
     pub fn splice(&mut self, splice: &Splice, label: &str, typing: Option<Typing>) -> bool {
         let changed = self.history.apply(&mut self.document, splice, label, typing);
         if changed {
@@ -189,41 +207,59 @@ impl Session {
         self.splice(&Splice::between(self.document.text(), text), label, None)
     }
 
-    pub fn set_found(&mut self, found: Deployment) {
-        let checks_otherwise = !found.setup.checker().agrees_with(&self.checker);
-        self.found = found;
-        // Only the file's own entries can be told through a renaming.
-        let opened = &self.opened;
+    /// Takes in a new reading of what is deployed.
+    // RENAME: set_deployed
+    pub fn set_found(&mut self, deployed: Deployment) {
+        let needs_new_checker = !deployed.setup.checker().agrees_with(&self.checker);
+        self.found = deployed;
+
+        // If the baseline is the text that was opened, it takes that document. Its entries then have the same
+        // ids as ours, by which a renamed entry can be traced.
         if let Some(version) = &mut self.found.baseline.version
-            && version.document.text() == opened.document.text()
+            && version.document.text() == self.opened.document.text()
         {
-            let (document, checked) = (opened.document.clone(), opened.checked.clone());
-            *version = Arc::new(Version { document, checked, label: version.label.clone(), ..**version });
+            *version = Arc::new(Version {
+                document: self.opened.document.clone(),
+                checked: self.opened.checked.clone(),
+                label: version.label.clone(),
+                ..**version
+            });
         }
-        if checks_otherwise { self.set_rules(&self.rules.clone()) } else { self.replan() }
+
+        if needs_new_checker {
+            self.checker = self.found.setup.checker();
+            self.derive();
+        } else {
+            self.replan();
+        }
     }
 
     pub fn set_rules(&mut self, rules: &Rules) {
-        (self.rules, self.checker) = (rules.clone(), self.found.setup.checker());
+        self.rules = rules.clone();
+        self.checker = self.found.setup.checker();
         self.derive();
     }
 
     pub fn mark_saved(&mut self, path: PathBuf, name: Shown) {
-        (self.path, self.name, self.disk) = (Some(path), name, Disk::Same);
-        (self.saved, self.document.encoding) = (self.document.shared_text().clone(), Encoding::Utf8);
+        self.path = Some(path);
+        self.name = name;
+        self.disk = Disk::Same;
+        self.saved = self.document.shared_text().clone();
+        self.document.encoding = Encoding::Utf8;
         self.history.end_typing();
         self.derive();
     }
 
+    /// Works out everything that depends on the text again.
     pub fn derive(&mut self) {
         let mut report = self.checker.run(&self.document, &self.rules);
-        // The entry's own form mentions the placeholder, and so does Apply where it matters.
+        // The placeholder revision isn't a warning in the window. The entry's form and Apply mention it instead.
         report.forget_warning(Code::UnconfirmedRevision, &self.document);
         self.checked = Checked::new(&self.document, report);
+
         if self.opened.document.is_broken() && !self.document.is_broken() {
-            self.opened =
-                Arc::new(Version::new("the file as first fixed", self.document.clone(), &self.rules));
-            self.was_mended = true;
+            self.opened = Arc::new(Version::new("the file as first fixed", self.document.clone(), &self.rules));
+            self.opened_broken = true;
         }
         self.is_edited = self.document.text() != *self.saved;
         if !self.is_edited {
@@ -233,47 +269,49 @@ impl Session {
         self.replan();
     }
 
-    /// `checked` saves checking the document again.
+    /// Records what the file on disk holds. Passing `checked` saves checking the document again.
     pub fn note_on_disk(&mut self, document: Document, checked: Option<Checked>) {
         const LABEL: &str = "the file on disk";
-        self.on_disk = Arc::new(match checked.filter(|_| !document.is_broken()) {
-            Some(checked) => Version::checked(LABEL, document, checked),
-            None => Version::new(LABEL, document, &self.rules),
-        });
+        let version = match checked {
+            Some(checked) if !document.is_broken() => Version::checked(LABEL, document, checked),
+            // For broken syntax, this tries the evident repair.
+            _ => Version::new(LABEL, document, &self.rules),
+        };
+        self.on_disk = Arc::new(version);
     }
 
     fn replan(&mut self) {
         let mut baseline = self.baseline_in(&self.found, self.is_edited);
-        // Until it is edited or saved, the built-in catalog replaces nothing.
+        // Until the built-in catalog is edited or saved it replaces nothing, so the cautions for a file that
+        // replaces it don't apply.
         if self.is_built_in() && !self.is_edited && baseline.first().is_built_in {
             baseline = Baseline::deployed(Version { is_built_in: false, ..Version::clone(baseline.first()) });
         }
         self.plan = Arc::new(self.review(&self.found.setup, baseline));
+        self.judgement = self.plan.judgement();
         self.use_here = UseHere::of(&self.found, &self.checked, &self.on_disk.checked);
-        (self.judgement, self.stamp) = (self.plan.judgement(), Stamp::default());
+        self.stamp = Stamp::default();
     }
 
+    /// The plan for saving the document.
     pub fn review(&self, setup: &Setup, baseline: Baseline) -> Plan {
         setup.review(baseline, ComparedFile::once_saved(&self.checked))
     }
 
-    /// The version that was found, or else the file as opened. The file on disk counts too if Eigent may be reading it.
-    pub fn baseline_in(&self, found: &Deployment, is_edited: bool) -> Baseline {
-        let version = found.baseline.version.as_ref();
-        let mut baseline =
-            Baseline::deployed(version.unwrap_or(&self.opened).clone()).with_gaps(found.baseline.gap.clone());
-        if version.is_none() && self.was_mended {
-            baseline = baseline.with_gaps([
-                "The file opened with broken syntax, so what it held before isn't known.".into(),
-            ]);
+    /// The baseline for a plan: the deployed version, or the file as opened if there is none. If the document
+    /// is edited and Eigent may be reading its file, the file on disk counts too.
+    pub fn baseline_in(&self, deployed: &Deployment, is_edited: bool) -> Baseline {
+        let deployed_version = deployed.baseline.version.as_ref();
+        let first = deployed_version.unwrap_or(&self.opened);
+        let mut baseline = Baseline::deployed(first.clone()).with_gaps(deployed.baseline.gap.clone());
+        if deployed_version.is_none() && self.opened_broken {
+            baseline =
+                baseline.with_gaps(["The file opened with broken syntax, so what it held before isn't known.".into()]);
         }
-        let may_be_read = self.path.is_some() && (version.is_none() || found.setup.is_read_here());
+
+        let may_be_in_use = self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_here());
         let on_disk = &self.on_disk.document;
-        if may_be_read
-            && is_edited
-            && !on_disk.is_broken()
-            && on_disk.text() != baseline.first().document.text()
-        {
+        if may_be_in_use && is_edited && !on_disk.is_broken() && on_disk.text() != first.document.text() {
             baseline = baseline.and([self.on_disk.clone()]);
         }
         baseline

@@ -1,4 +1,5 @@
-//! The state of the Source tab: the part that it shows, and finding text.
+//! The state of the JSON tab, which the code calls the source: the part of the text that it shows, and its
+//! tools for finding, replacing and going to a line.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -10,20 +11,23 @@ use crate::base::redact::source::secret_spans;
 use crate::base::text::literal_regex;
 use crate::window::state::memo::{Memo, Stamp};
 
+/// A request to scroll to some bytes of the file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reveal {
     pub span: Range<usize>,
     pub takes_focus: bool,
 }
 
-/// A part of one version of the text.
+/// The part of the text that the editor holds.
 pub struct SourcePart {
     pub excerpt: Excerpt,
     pub has_secrets: bool,
+    /// The size of the whole text in bytes, when this part was cut from it.
     file_length: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: SourceTool
 pub enum Tool {
     Find,
     Replace,
@@ -33,98 +37,125 @@ pub enum Tool {
 #[derive(Default)]
 pub struct SourceView {
     pub shows_secrets: bool,
-    /// To bring into view, once.
+    /// The view clears this once it has scrolled there.
     pub reveal: Option<Reveal>,
-    /// In characters of what is shown.
+    /// The caret's position in `held`, in characters.
     pub caret: Option<usize>,
-    /// What the editor held when it last ran, which is what its caret counts in.
+    /// The text that the editor had in the last frame.
+    // RENAME: last_text
     pub held: String,
+    /// The bar that is open above the editor.
     pub tool: Option<Tool>,
+    /// Asks that bar's field to take the keyboard focus. The view clears it.
     pub focuses_tool: bool,
     pub query: String,
     pub replacement: String,
+    /// What is typed into "Go to line".
     pub line: String,
-    /// The offset in the file from which the current match is sought.
+    /// The current match is the first one at or after this byte offset of the file.
     pub search_from: usize,
-    /// What a new part is cut around.
-    offset: usize,
+    /// The byte offset around which a large file's part is cut.
+    part_centre: usize,
     part: Memo<Stamp, SourcePart>,
     matches: Memo<(Stamp, String), Vec<Range<usize>>>,
 }
 
 impl SourceView {
-    /// After an edit this is the same part as before, so that a caret in it stays put.
+    /// The part of the text to edit. It stays the same part until something outside it has to be shown.
     pub fn part(&mut self, session: &Session) -> Rc<SourcePart> {
         let mut part = self.current_part(session);
-        let is_outside =
-            |at: &usize| !part.excerpt.range.contains(at) && part.excerpt.range.len() < part.file_length;
-        if let Some(offset) = self.reveal.as_ref().map(|reveal| reveal.span.start).filter(is_outside) {
-            (self.offset, self.part) = (offset, Memo::default());
+        let is_whole_file = part.excerpt.range.len() >= part.file_length;
+        if let Some(reveal) = &self.reveal
+            && !is_whole_file
+            && !part.excerpt.range.contains(&reveal.span.start)
+        {
+            self.part_centre = reveal.span.start;
+            self.part = Memo::default();
             part = self.current_part(session);
         }
-        self.shows_secrets &= part.has_secrets;
+        // A secret that appears later must start out hidden.
+        if !part.has_secrets {
+            self.shows_secrets = false;
+        }
         part
     }
 
     fn current_part(&self, session: &Session) -> Rc<SourcePart> {
-        let (text, last) = (session.document.text(), self.part.last());
+        let text = session.document.text();
+        let last_part = self.part.last();
         self.part.get(session.stamp, || {
-            let renewed = last.map(|last| last.excerpt.renewed(text, last.file_length));
-            let excerpt = renewed.unwrap_or_else(|| Excerpt::around(text, self.offset));
+            let excerpt = match last_part {
+                Some(last) => last.excerpt.renewed(text, last.file_length),
+                None => Excerpt::around(text, self.part_centre),
+            };
             let has_secrets = !secret_spans(&excerpt.shown).is_empty();
             SourcePart { excerpt, has_secrets, file_length: text.len() }
         })
     }
 
     pub fn open(&mut self, tool: Tool) {
-        (self.tool, self.focuses_tool) = (Some(tool), true);
+        self.tool = Some(tool);
+        self.focuses_tool = true;
     }
 
-    /// Where the query stands in the whole file. Case counts once it has a capital.
+    /// Every match of the query in the whole file. Case is ignored unless the query has a capital.
     pub fn matches(&self, session: &Session) -> Rc<Vec<Range<usize>>> {
-        let query = if matches!(self.tool, Some(Tool::Find | Tool::Replace)) { &*self.query } else { "" };
+        let is_searching = matches!(self.tool, Some(Tool::Find | Tool::Replace));
+        let query = if is_searching { self.query.as_str() } else { "" };
         self.matches.get((session.stamp, query.to_owned()), || {
-            let found = literal_regex(query, !query.contains(char::is_uppercase));
-            found
-                .find_iter(session.document.text())
-                .take_while(|_| !query.is_empty())
-                .map(|it| it.range())
-                .collect()
+            if query.is_empty() {
+                return Vec::new();
+            }
+            let ignores_case = !query.contains(char::is_uppercase);
+            let pattern = literal_regex(query, ignores_case);
+            pattern.find_iter(session.document.text()).map(|found| found.range()).collect()
         })
     }
 
-    /// An index into the matches.
+    /// The index of the current match. Past the last match, it is the first one again.
     pub fn current_match(&self, session: &Session) -> Option<usize> {
         let matches = self.matches(session);
-        matches
-            .partition_point(|span| span.start < self.search_from)
-            .checked_rem(matches.len())
+        if matches.is_empty() {
+            return None;
+        }
+        let index = matches.partition_point(|span| span.start < self.search_from);
+        Some(index % matches.len())
     }
 
-    /// Moves by `step` matches, round the ends, and brings that one into view.
+    /// Moves forward or back by `step` matches, wrapping round at the ends, and scrolls there.
     pub fn seek(&mut self, session: &Session, step: isize) {
-        let (matches, Some(current)) = (self.matches(session), self.current_match(session)) else { return };
-        let span = matches[(current as isize + step).rem_euclid(matches.len() as isize) as usize].clone();
+        let Some(current) = self.current_match(session) else { return };
+        let matches = self.matches(session);
+        let index = (current as isize + step).rem_euclid(matches.len() as isize);
+        let span = matches[index as usize].clone();
         self.search_from = span.start;
         self.reveal = Some(Reveal { span, takes_focus: false });
     }
 
+    /// The edit that replaces the current match. The search goes on after it.
     pub fn replacing_one(&mut self, session: &Session) -> Option<Splice> {
-        let span = self.matches(session)[self.current_match(session)?].clone();
+        let index = self.current_match(session)?;
+        let span = self.matches(session)[index].clone();
         self.search_from = span.start + self.replacement.len();
         Some(Splice::new(span, &self.replacement))
     }
 
+    /// The edit that replaces every match.
     pub fn replacing_all(&self, session: &Session) -> Splice {
         let matches = self.matches(session);
-        let each = matches.iter().map(|span| Splice::new(span.clone(), &self.replacement));
-        Splice::combined(session.document.text(), each)
+        let splices = matches.iter().map(|span| Splice::new(span.clone(), &self.replacement));
+        Splice::combined(session.document.text(), splices)
     }
 
-    /// The start of the typed line, or of the last one. `12:5`, as problems give it, counts as 12.
+    /// The byte offset of the line whose number is typed, or of the last line if there are fewer. A place such
+    /// as `12:5`, copied from a problem, counts as line 12.
     pub fn line_offset(&self, session: &Session) -> Option<usize> {
-        let line: usize = self.line.split(':').next()?.trim().parse().ok()?;
-        let breaks = memchr::memchr_iter(b'\n', session.document.text().as_bytes());
-        Some(breaks.take(line.saturating_sub(1)).last().map_or(0, |at| at + 1))
+        let number = self.line.split(':').next()?;
+        let line: usize = number.trim().parse().ok()?;
+        let line_breaks = memchr::memchr_iter(b'\n', session.document.text().as_bytes());
+        match line_breaks.take(line.saturating_sub(1)).last() {
+            Some(break_before) => Some(break_before + 1),
+            None => Some(0),
+        }
     }
 }

@@ -1,0 +1,134 @@
+//! Reads what is deployed on a worker, and reads it again whenever one of its sources changes.
+//!
+//! The sources are many small files in many folders, so a poller compares their fingerprints (size, time and
+//! so on) every second or so.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::deployment::{Deployment, SetupChoices};
+use crate::base::text::now;
+use crate::system::installation::EigentHome;
+use crate::system::project::{OtherVersion, Project};
+use crate::system::setup::{LocalEigent, Setup};
+use crate::system::watch::{Poller, fingerprints};
+use crate::system::{git, journal};
+use crate::tools::apply::ApplyRequest;
+use crate::window::state::jobs::{Job, Jobs};
+
+const SECONDS_IN_AN_HOUR: f64 = 3600.0;
+
+#[derive(Default)]
+pub struct DeploymentFollower {
+    /// The choices that the last reading was started for.
+    choices: Option<SetupChoices>,
+    reading: Option<Job<(Deployment, Poller)>>,
+    /// Only held, since dropping it stops the watching.
+    _poller: Option<Poller>,
+    /// Set from the poller's thread.
+    is_outdated: Arc<AtomicBool>,
+}
+
+impl DeploymentFollower {
+    pub fn is_outdated(&self) -> bool {
+        self.is_outdated.load(Ordering::Relaxed)
+    }
+
+    /// Call this before every frame. Returns what is deployed each time that it has been read anew.
+    pub fn poll(&mut self, choices: SetupChoices, home: &EigentHome, jobs: &Jobs) -> Option<Deployment> {
+        if self.is_outdated() || self.choices.as_ref() != Some(&choices) {
+            self.start_reading(choices, home.clone(), jobs);
+        }
+        let (deployed, poller) = Job::finish(&mut self.reading)?;
+        self._poller = Some(poller);
+        Some(deployed)
+    }
+
+    fn start_reading(&mut self, choices: SetupChoices, home: EigentHome, jobs: &Jobs) {
+        *self = Self { choices: Some(choices.clone()), ..Self::default() };
+
+        let is_outdated = self.is_outdated.clone();
+        let wake = jobs.waker();
+        let on_change = move || {
+            is_outdated.store(true, Ordering::Relaxed);
+            wake();
+        };
+        self.reading = Some(jobs.start("", move |_| {
+            // The sources are looked at before they are read, which leaves no moment in which a change is missed.
+            let sources = Sources::new(&choices, &home);
+            let before_reading = sources.look();
+            let deployed = Deployment::read(&choices, &home);
+            (deployed, Poller::start(move || sources.look() != before_reading, on_change))
+        }));
+    }
+}
+
+/// Everything that [`Deployment::read`] depends on.
+struct Sources {
+    home: EigentHome,
+    eigent_folder: Option<PathBuf>,
+    project: Project,
+    /// The files whose paths can change only together with one of these files.
+    fixed_files: Vec<PathBuf>,
+    /// The team's file that this machine's catalog is made from.
+    applied_source: Option<PathBuf>,
+}
+
+impl Sources {
+    fn new(choices: &SetupChoices, home: &EigentHome) -> Self {
+        // A `modelcap.toml` that can't be read names nothing to watch. `Deployment::read` reports the error.
+        let project = choices.path.as_deref().and_then(|path| Setup::project_of(path).ok()).unwrap_or_default();
+        let local = LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), None);
+        Self {
+            home: home.clone(),
+            eigent_folder: choices.eigent_folder.clone(),
+            fixed_files: fixed_files(choices, &project),
+            applied_source: ApplyRequest::source_on(&local).ok().flatten(),
+            project,
+        }
+    }
+
+    /// A value that differs from the last one if any source has changed.
+    fn look(&self) -> impl PartialEq + Send + use<> {
+        let installation = self.home.find(self.eigent_folder.as_deref());
+        let configuration = self.home.configuration(&installation);
+
+        let mut files: Vec<_> = configuration.catalog_files().collect();
+        if !files.is_empty() {
+            // A task that finishes may let a waiting change through.
+            files.extend(journal::files_of(&configuration.journal));
+            files.push(self.home.record_path());
+            files.extend(self.applied_source.clone());
+        }
+        // The project's patterns are matched each time, since they may come to match other files.
+        files.extend(self.project.inventory_files().unwrap_or_default());
+
+        // Journals stop counting as they age, so everything is read again once an hour.
+        let hour = (now() / SECONDS_IN_AN_HOUR) as u64;
+        (fingerprints(&self.fixed_files), fingerprints(&files), installation.rules(None), hour)
+    }
+}
+
+fn fixed_files(choices: &SetupChoices, project: &Project) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    if let Some(path) = &choices.path {
+        files.extend(Project::candidates(path));
+        let is_in_repository = matches!(git::has_commit(path), Ok(Some(_)));
+        if is_in_repository {
+            files.extend(git::reference_paths(path));
+        }
+    }
+    for journal in choices.journals.iter().chain(&project.journals) {
+        files.extend(journal::files_of(journal));
+    }
+    if let Some(accepted) = &project.accepted {
+        files.push(accepted.clone());
+    }
+    for baseline in [&choices.baseline, &project.deployed] {
+        if let Some(OtherVersion::File(path)) = baseline {
+            files.push(path.clone());
+        }
+    }
+    files
+}

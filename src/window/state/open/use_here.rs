@@ -1,0 +1,85 @@
+//! Whether this machine's Eigent uses the open file, for the status bar.
+
+use super::deployment::Deployment;
+use crate::catalog::check::Checked;
+use crate::catalog::plan::Version;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UseHere {
+    NoEigent,
+    /// Eigent uses the open document as it is.
+    This,
+    /// Eigent uses the open file without its unsaved edits.
+    AsSaved,
+    /// The open file was applied, but some of its changes are waiting.
+    Partly,
+    BuiltIn,
+    Another,
+    /// Eigent uses a catalog that it rejects or can't read.
+    Broken,
+}
+
+impl UseHere {
+    /// `edited` is the open document, and `on_disk` is its file as last saved.
+    pub fn of(deployed: &Deployment, edited: &Checked, on_disk: &Checked) -> Self {
+        if deployed.in_use.is_empty() {
+            Self::NoEigent
+        } else if deployed.in_use.iter().any(|version| is_broken(version)) {
+            Self::Broken
+        } else if is_fully_in_use(edited, deployed) {
+            Self::This
+        } else if is_fully_in_use(on_disk, deployed) {
+            Self::AsSaved
+        } else if was_applied(edited, deployed) {
+            Self::Partly
+        } else if matches!(&deployed.in_use[..], [only] if only.is_built_in) {
+            Self::BuiltIn
+        } else {
+            Self::Another
+        }
+    }
+
+    // RENAME: is_open_file
+    pub fn is_this(self) -> bool {
+        matches!(self, Self::This | Self::AsSaved)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::NoEigent => "No Eigent on this machine",
+            Self::This => "In use on this machine",
+            Self::AsSaved => "This machine uses the saved version",
+            Self::Partly => "In use here, but some changes are waiting",
+            Self::BuiltIn => "This machine uses the built-in catalog",
+            Self::Another => "This machine uses another catalog",
+            Self::Broken => "Every model fails on this machine",
+        }
+    }
+}
+
+/// A catalog that couldn't be read is represented by an empty text.
+fn is_broken(version: &Version) -> bool {
+    version.checked.report.is_rejected() || version.document.text().is_empty()
+}
+
+/// Whether Eigent reads a catalog with the same digests as `file`, or has been given all of `file` by Apply.
+fn is_fully_in_use(file: &Checked, deployed: &Deployment) -> bool {
+    let Some(catalog) = file.accepted() else { return false };
+    if file.is_override {
+        return false;
+    }
+    deployed.in_use.iter().all(|version| version.checked.preview.has_digests_of(catalog))
+        || (was_applied(file, deployed) && deployed.following.has_all_of_team)
+}
+
+/// Whether `file` has the same digests as the team's catalog that was last applied here.
+fn was_applied(file: &Checked, deployed: &Deployment) -> bool {
+    let following = &deployed.following;
+    if file.is_override || following.is_copy_edited {
+        return false;
+    }
+    match (&following.team, file.accepted()) {
+        (Some(applied), Some(catalog)) => applied.has_digests_of(catalog),
+        _ => false,
+    }
+}
