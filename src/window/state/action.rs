@@ -6,8 +6,8 @@ use std::path::PathBuf;
 
 use super::example::Example;
 use super::inspector::InspectorTab;
-use super::open::document::Navigation;
 use super::open::editing::Operation;
+use super::open::navigation::Navigation;
 use super::prompt::PromptKind;
 use super::review::ReviewTab;
 use super::scene::Page;

@@ -40,14 +40,15 @@ pub use inspector::{
 };
 pub use machine::Host;
 pub use memo::Stamp;
-pub use open::use_here::UseHere;
-pub use open::document::{EditView, EditorTab, Navigation};
+pub use open::document::{EditView, EditorTab};
 pub use open::editing::Operation;
 pub use open::entry_list::{ListRow, Pick};
+pub use open::navigation::Navigation;
 pub use open::outside::Resolution;
 pub use open::selection::Selected;
 pub use open::session::{Disk, Session};
 pub use open::source::{Reveal, SourceView, Tool};
+pub use open::use_here::UseHere;
 pub use promoting::Promoting;
 pub use prompt::{AfterLocating, Prompt, PromptKind, VersionKind};
 pub use register::{Preview, Register};

@@ -75,7 +75,10 @@ impl Deployment {
         let baseline = setup.find_baseline(choices.baseline.as_ref(), choices.is_catalog);
 
         // `Ok(None)` means that there is no repository. An error comes from one that git can't read.
-        let is_in_repository = choices.path.as_deref().is_some_and(|path| !matches!(git::has_commit(path), Ok(None)));
+        let is_in_repository = choices
+            .path
+            .as_deref()
+            .is_some_and(|path| !matches!(git::has_commit(path), Ok(None)));
         Self {
             in_use: catalogs_in_use_on(&local),
             // If this can't be read, doctor says why.

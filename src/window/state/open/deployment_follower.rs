@@ -78,7 +78,11 @@ struct Sources {
 impl Sources {
     fn new(choices: &SetupChoices, home: &EigentHome) -> Self {
         // A `modelcap.toml` that can't be read names nothing to watch. `Deployment::read` reports the error.
-        let project = choices.path.as_deref().and_then(|path| Setup::project_of(path).ok()).unwrap_or_default();
+        let project = choices
+            .path
+            .as_deref()
+            .and_then(|path| Setup::project_of(path).ok())
+            .unwrap_or_default();
         let local = LocalEigent::find(home.clone(), choices.eigent_folder.as_deref(), None);
         Self {
             home: home.clone(),

@@ -98,7 +98,8 @@ impl Operation {
             }
             Self::Undo => {
                 if session.history.is_next_undo_foreign() {
-                    result.notice = Some("That took back a change made on disk. Redo restores it.".to_owned());
+                    result.notice =
+                        Some("That took back a change made on disk. Redo restores it.".to_owned());
                 }
                 result.offset = session.history.undo(&mut session.document);
             }

@@ -45,7 +45,8 @@ pub struct EntryList {
 impl EntryList {
     /// The catalog's settings unless there is a filter, then the entries that match, and then the removed ones.
     pub fn rows(&self, session: &Session) -> Rc<Vec<ListRow>> {
-        self.rows.get((session.stamp, self.filter.clone(), self.is_grouped), || self.make_rows(session))
+        self.rows
+            .get((session.stamp, self.filter.clone(), self.is_grouped), || self.make_rows(session))
     }
 
     fn make_rows(&self, session: &Session) -> Vec<ListRow> {
@@ -56,7 +57,8 @@ impl EntryList {
         }
 
         let all_indexes = 0..session.document.slots().len();
-        let indexes = all_indexes.filter(|&index| filter.is_empty() || entry_matches(&filter, session, index));
+        let indexes =
+            all_indexes.filter(|&index| filter.is_empty() || entry_matches(&filter, session, index));
         if self.is_grouped {
             rows.extend(grouped_rows(session, indexes));
         } else {
@@ -65,7 +67,9 @@ impl EntryList {
 
         for (index, change) in session.comparison().existing().iter().enumerate() {
             let entry = change.entry();
-            if change.kind() == ChangeKind::Removed && filter.matches(&[&entry.platform, &entry.model, "removed"]) {
+            if change.kind() == ChangeKind::Removed
+                && filter.matches(&[&entry.platform, &entry.model, "removed"])
+            {
                 rows.push(ListRow::Removed(index));
             }
         }
@@ -81,7 +85,11 @@ impl EntryList {
             });
         };
         let wanted = ListRow::Entry(session.document.index_of(*id)?);
-        if self.is_grouped { rows.iter().position(|row| *row == wanted) } else { rows.binary_search(&wanted).ok() }
+        if self.is_grouped {
+            rows.iter().position(|row| *row == wanted)
+        } else {
+            rows.binary_search(&wanted).ok()
+        }
     }
 
     /// The entries that the filter lets through.

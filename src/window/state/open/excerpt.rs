@@ -146,7 +146,11 @@ mod tests {
             let file = format!("\n{head}{removed}{tail}").replace('\n', line_end);
             let excerpt = Excerpt::around(&file, 0);
             let edited = format!("\n{head}{typed}{tail}");
-            assert_eq!(excerpt.splice(&edited).applied_to(&file), edited.replace('\n', line_end), "seed {seed}");
+            assert_eq!(
+                excerpt.splice(&edited).applied_to(&file),
+                edited.replace('\n', line_end),
+                "seed {seed}"
+            );
 
             let caret = head.len() + 1;
             assert_eq!(excerpt.in_shown(excerpt.in_file(caret)), caret, "seed {seed}");

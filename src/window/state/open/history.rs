@@ -77,7 +77,11 @@ impl HistoryFollower {
 fn read_history(path: &Path, on_disk: Text, setup: &Setup, worker: &Worker<HistoryResult>) -> HistoryResult {
     let mut report_progress = |done| {
         worker.progress(done);
-        if worker.cancelled().load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if worker.cancelled().load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     match History::read(path, on_disk, setup, &mut report_progress) {
         Ok(Some(history)) => Ok(history),

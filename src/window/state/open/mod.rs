@@ -15,6 +15,6 @@ pub mod outside;
 pub mod selection;
 pub mod session;
 pub mod source;
-pub mod use_here;
 #[cfg(test)]
 mod tests;
+pub mod use_here;

@@ -108,8 +108,11 @@ impl OpenDocument {
     fn show_next_problem(&mut self) {
         let report = &self.session.checked.report;
         // While there are errors, warnings are skipped.
-        let candidates: Vec<_> =
-            report.problems.iter().filter(|problem| problem.is_error() == report.is_rejected()).collect();
+        let candidates: Vec<_> = report
+            .problems
+            .iter()
+            .filter(|problem| problem.is_error() == report.is_rejected())
+            .collect();
         let later = match self.place.last_problem_offset {
             Some(last) => candidates.iter().find(|problem| problem.span().start > last),
             None => None,

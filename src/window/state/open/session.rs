@@ -258,7 +258,8 @@ impl Session {
         self.checked = Checked::new(&self.document, report);
 
         if self.opened.document.is_broken() && !self.document.is_broken() {
-            self.opened = Arc::new(Version::new("the file as first fixed", self.document.clone(), &self.rules));
+            self.opened =
+                Arc::new(Version::new("the file as first fixed", self.document.clone(), &self.rules));
             self.opened_broken = true;
         }
         self.is_edited = self.document.text() != *self.saved;
@@ -305,11 +306,13 @@ impl Session {
         let first = deployed_version.unwrap_or(&self.opened);
         let mut baseline = Baseline::deployed(first.clone()).with_gaps(deployed.baseline.gap.clone());
         if deployed_version.is_none() && self.opened_broken {
-            baseline =
-                baseline.with_gaps(["The file opened with broken syntax, so what it held before isn't known.".into()]);
+            baseline = baseline.with_gaps([
+                "The file opened with broken syntax, so what it held before isn't known.".into(),
+            ]);
         }
 
-        let may_be_in_use = self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_here());
+        let may_be_in_use =
+            self.path.is_some() && (deployed_version.is_none() || deployed.setup.is_read_here());
         let on_disk = &self.on_disk.document;
         if may_be_in_use && is_edited && !on_disk.is_broken() && on_disk.text() != first.document.text() {
             baseline = baseline.and([self.on_disk.clone()]);

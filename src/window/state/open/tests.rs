@@ -2,10 +2,11 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::document::{Navigation, OpenDocument};
+use super::document::OpenDocument;
 use super::draft::DraftKeeper;
 use super::editing::{self, Operation};
 use super::entry_list::Pick;
+use super::navigation::Navigation;
 use super::session::Session;
 use crate::base::json::Splice;
 use crate::cases;

@@ -68,7 +68,10 @@ fn is_fully_in_use(file: &Checked, deployed: &Deployment) -> bool {
     if file.is_override {
         return false;
     }
-    deployed.in_use.iter().all(|version| version.checked.preview.has_digests_of(catalog))
+    deployed
+        .in_use
+        .iter()
+        .all(|version| version.checked.preview.has_digests_of(catalog))
         || (was_applied(file, deployed) && deployed.following.has_all_of_team)
 }
 

@@ -3,7 +3,7 @@
 use super::state::App;
 use crate::tools::apply::Approval;
 use crate::window::state::dialog::{Dialog, DialogOutcome};
-use crate::window::state::open::document::Navigation;
+use crate::window::state::open::navigation::Navigation;
 
 impl App {
     /// `outcome` is what the top dialog returned.
