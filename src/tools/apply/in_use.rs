@@ -1,90 +1,95 @@
-//! The catalog that this machine's tasks depend on today.
+//! Finds the catalog that Eigent uses on this machine today, which its interrupted tasks depend on. "The
+//! copy" is the catalog file that Modelcap writes for Eigent, and `Applied` is Modelcap's record of it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::layers::replaced;
-use crate::base::text::sentence;
+use super::editing::with_entries_from;
 use crate::catalog::document::Document;
 use crate::catalog::plan::{Baseline, Version};
 use crate::system::applied::{Applied, CatalogSource, Layers};
-use crate::system::deployed::in_use;
-use crate::system::installation::{CATALOG_VARIABLE, Configuration, EigentHome, EnvFault, InstalledCatalog};
-use crate::system::setup::Setup;
+use crate::system::deployed;
+use crate::system::installation::{Configuration, InstalledCatalog};
+use crate::system::setup::{LocalEigent, Setup};
 use crate::upstream::eigent::resume::Task;
-use crate::upstream::eigent::{Catalog, Rules};
+use crate::upstream::eigent::{Catalog, Rules, Scope};
 
-/// Which file Eigent is set to read.
+/// Which catalog Eigent is set to read.
 #[derive(PartialEq)]
 pub enum Origin {
-    BuiltIn {
-        is_seen: bool,
-    },
+    /// Its built-in catalog. `is_seen` says whether Modelcap found that file, and found it valid.
+    BuiltIn { is_seen: bool },
+    /// Modelcap's copy.
     Copy,
-    /// `None` if the variable names no file.
+    /// Some other file. The path is `None` if the variable is set but names no file.
     File(Option<PathBuf>),
 }
 
+impl Origin {
+    fn find(local: &LocalEigent, configuration: &Configuration) -> Self {
+        if configuration.uses(&local.home.copy_path()) {
+            return Self::Copy;
+        }
+        if let Some(Some(setting)) = configuration.candidates().first() {
+            return Self::File(setting.file.clone());
+        }
+        let is_seen = matches!(local.installation.built_in, Some(InstalledCatalog::Valid { .. }));
+        Self::BuiltIn { is_seen }
+    }
+}
+
+/// The catalog that Eigent is set to read.
 pub struct InUse {
     pub origin: Origin,
-    /// Where it is broken, what can be told of it. Its tasks resume again once those entries are back.
-    pub version: Arc<Version>,
-    /// Eigent cannot load it, so every model fails.
+    /// Whether Eigent can't load it, so that every model fails.
     pub is_broken: bool,
+    /// Its content. For a broken catalog this is whatever is still known of it, because its tasks resume
+    /// again once those entries are back.
+    version: Arc<Version>,
 }
 
 impl InUse {
     pub fn find(setup: &Setup, applied: &Applied) -> Self {
-        let (local, rules) = (setup.local(), setup.rules());
-        let eigent = local.home.configuration(&local.installation);
-        let origin = match eigent.candidates().first() {
-            _ if eigent.uses(&local.home.copy_path()) => Origin::Copy,
-            Some(Some(setting)) => Origin::File(setting.file.clone()),
-            _ => Origin::BuiltIn {
-                is_seen: matches!(local.installation.built_in, Some(InstalledCatalog::Valid { .. })),
-            },
-        };
-        let (mut versions, gaps) = in_use(&eigent, rules);
+        let local = setup.local();
+        let rules = setup.rules();
+        let configuration = local.home.configuration(&local.installation);
+        let origin = Origin::find(local, &configuration);
+
+        // There is always at least one version.
+        let (mut versions, read_failures) = deployed::in_use(&configuration, rules);
         let mut version = versions.swap_remove(0);
-        let is_broken = !gaps.is_empty() || version.checked.report.is_rejected();
-        if let Some(written) = applied.written()
-            && is_broken
+        let is_broken = !read_failures.is_empty() || version.checked.report.is_rejected();
+
+        // The record still has the text of a copy that was damaged or deleted.
+        if is_broken
             && origin == Origin::Copy
+            && let Some(recorded_text) = applied.written()
         {
-            version = Version::new("this machine's catalog", Document::new(written), rules).into();
+            version = Version::new("this machine's catalog", Document::new(recorded_text), rules).into();
         }
-        Self { origin, version, is_broken }
+        Self { origin, is_broken, version }
     }
 
     pub fn catalog(&self) -> &Catalog {
         &self.version.checked.preview
     }
 
-    /// The entries that tasks need. If the line of `.env` was lost, those that started on the copy can still be saved.
-    pub fn needed_by(&self, runs: &[Arc<Task>], applied: &Applied, rules: &Rules) -> Catalog {
-        let current = self.catalog();
-        let Some(written) = applied
-            .written()
-            .filter(|_| self.origin != Origin::Copy && applied.layers().is_some())
-        else {
-            return current.clone();
-        };
-        let copy = Document::new(written).preview();
-        let (resumable, blocked): (Vec<_>, Vec<_>) =
-            runs.iter().partition(|run| run.may_resume(current, rules));
-        let saved = blocked
-            .iter()
-            .filter(|run| run.may_resume(&copy, rules))
-            .filter_map(|run| run.scope());
-        let saved: Vec<_> = saved
-            .filter(|scope| resumable.iter().all(|run| run.scope().as_ref() != Some(scope)))
-            .collect();
-        let entries = replaced(current, saved.iter().map(|scope| (scope.clone(), copy.get(scope).cloned())));
-        let needed = Catalog::new(copy.revision.clone(), entries.entries().iter().cloned());
-        let harms_none = resumable.iter().all(|run| run.may_resume(&needed, rules));
-        if !saved.is_empty() && harms_none { needed } else { current.clone() }
+    /// The catalog that `tasks` need in order to resume. That is normally the one in use.
+    ///
+    /// If the line of `.env` that names the copy was lost, the tasks that started on the copy can still be
+    /// saved. Their entries are then taken from the copy, unless that would block another task.
+    pub fn catalog_needed_by(&self, tasks: &[Arc<Task>], applied: &Applied, rules: &Rules) -> Catalog {
+        let is_copy_out_of_use = self.origin != Origin::Copy && applied.layers().is_some();
+        if is_copy_out_of_use && let Some(copy_text) = applied.written() {
+            let copy = Document::new(copy_text).preview();
+            if let Some(catalog) = catalog_saving_tasks(tasks, self.catalog(), &copy, rules) {
+                return catalog;
+            }
+        }
+        self.catalog().clone()
     }
 
+    /// What a plan compares the new catalog with.
     pub fn baseline(&self) -> Baseline {
         if self.is_broken {
             Baseline::failing(self.catalog())
@@ -93,38 +98,49 @@ impl InUse {
         }
     }
 
-    /// What it is made of. A catalog that Modelcap did not put together counts as the team's, whole.
+    /// The layers that the catalog is made of. One that Modelcap didn't put together counts as the team's
+    /// file as a whole.
     pub fn layers(&self, applied: &Applied) -> Layers {
-        let whole = Some(self.version.document.text().to_owned());
-        match (&self.origin, applied.layers().cloned()) {
-            (Origin::File(file), layers) => Layers {
+        let text = self.version.document.text();
+        let recorded = applied.layers().cloned();
+        match &self.origin {
+            Origin::BuiltIn { .. } => recorded.unwrap_or_default(),
+            Origin::Copy => {
+                recorded.unwrap_or_else(|| Layers { team: Some(text.to_owned()), ..Layers::default() })
+            }
+            Origin::File(file) => Layers {
                 source: file.as_deref().map(CatalogSource::of_path),
-                team: whole,
-                ..layers.unwrap_or_default()
+                team: Some(text.to_owned()),
+                ..recorded.unwrap_or_default()
             },
-            (_, Some(layers)) => layers,
-            (Origin::Copy, None) => Layers { team: whole, ..Layers::default() },
-            (Origin::BuiltIn { .. }, None) => Layers::default(),
         }
     }
 }
 
-/// What would keep Eigent from reading the copy, as a sentence.
-pub fn stronger_setting(eigent: &Configuration, home: &EigentHome) -> Option<String> {
-    if let Some((file, _)) = eigent.faults.iter().find(|(_, fault)| !matches!(fault, EnvFault::Ignored(_))) {
-        return Some(format!("{} can't be read, and may set {CATALOG_VARIABLE} too.", file.display()));
-    }
-    let copy = home.copy_path();
-    if eigent.uses(&copy) {
+/// `current` with the top-level revision of `copy`, and with the entries of `copy` that let blocked tasks
+/// resume. `None` if that saves no task, or blocks one that resumes today.
+fn catalog_saving_tasks(
+    tasks: &[Arc<Task>],
+    current: &Catalog,
+    copy: &Catalog,
+    rules: &Rules,
+) -> Option<Catalog> {
+    let (resumable, blocked): (Vec<_>, Vec<_>) =
+        tasks.iter().partition(|task| task.may_resume(current, rules));
+
+    let mut restored_scopes: Vec<Scope> = blocked
+        .iter()
+        .filter(|task| task.may_resume(copy, rules))
+        .filter_map(|task| task.scope())
+        .collect();
+    // An entry stays as it is if a task resumes on it today.
+    restored_scopes.retain(|scope| resumable.iter().all(|task| task.scope().as_ref() != Some(scope)));
+    if restored_scopes.is_empty() {
         return None;
     }
-    let stronger = eigent
-        .candidates()
-        .iter()
-        .flatten()
-        .find(|setting| setting.file.as_ref() != Some(&copy))?;
-    Some(sentence(format!(
-        "{CATALOG_VARIABLE} is also set in {}, which would win. Remove it there first",
-        stronger.set_in
-    )))
+
+    let restored = with_entries_from(current, copy, &restored_scopes);
+    let catalog = Catalog::new(copy.revision.clone(), restored.entries().iter().cloned());
+    let blocks_no_task = resumable.iter().all(|task| task.may_resume(&catalog, rules));
+    if blocks_no_task { Some(catalog) } else { None }
 }

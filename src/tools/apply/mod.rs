@@ -1,16 +1,27 @@
-//! Bringing one machine as close to the team's catalog as is safe there, and taking that back.
+//! Brings one machine as close to the team's catalog as is safe there. This is `modelcap use`, and Apply in
+//! the window. Eigent is set to read "the copy", a file that Modelcap puts together from three layers: the
+//! team's file, Eigent's built-in entries and the user's personal entries. A [`Rollout`] says what an
+//! [`ApplyRequest`] would change now and what has to wait, and can then carry that out.
 
+mod approval;
+mod built_in;
+mod editing;
 mod in_use;
-mod layers;
+mod judge;
+mod personal;
 mod request;
 mod rollout;
+mod stop;
 mod target;
+mod task_guard;
 #[cfg(test)]
 mod tests;
 mod waiting;
 mod words;
 
-pub use layers::PersonalEntry;
-pub use request::{ApplyRequest, Approval};
-pub use rollout::{Rollout, Stop};
+pub use approval::Approval;
+pub use personal::PersonalEntry;
+pub use request::ApplyRequest;
+pub use rollout::Rollout;
+pub use stop::Stop;
 pub use waiting::Waits;

@@ -1,39 +1,47 @@
-//! What the user asks of this machine, and what they allow.
+//! What the user can ask Modelcap to do to this machine's catalog. Eigent reads Modelcap's copy of the
+//! catalog, and the machine's "source" is the team's file that this copy is made from.
 
 use std::path::{Path, PathBuf};
 
 use crate::base::error::ErrorMessage;
 use crate::catalog::document::Document;
-use crate::catalog::impact::Pattern;
 use crate::system::applied::{Applied, CatalogSource};
 use crate::system::files;
 use crate::system::setup::LocalEigent;
 use crate::upstream::eigent::{Entry, FileKind, Scope};
 
+/// One change that the user asks for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ApplyRequest {
-    /// The team's catalog.
-    Catalog {
-        source: CatalogSource,
-        text: String,
-    },
-    /// What the machine was given before, as far as it can go now.
+    /// Take this text as the team's catalog.
+    Catalog { source: CatalogSource, text: String },
+    /// Try again with what the machine was given before, since a change that waited may be safe by now.
     Refresh,
+    /// Keep these entries on this machine only, on top of the team's.
     AddPersonal(Vec<Entry>),
+    /// Remove one personal entry.
     DropPersonal(Scope),
+    /// Go back to what the machine had before the last change.
     Undo,
 }
 
 impl ApplyRequest {
-    /// The copy is plain UTF-8, whatever the file is.
+    /// A request to take `document` as the team's catalog. Its encoding isn't kept, because the copy is
+    /// always plain UTF-8.
     pub fn catalog(path: Option<&Path>, document: &Document) -> Self {
-        let source = path.map_or(CatalogSource::Unnamed, CatalogSource::of_path);
+        let source = match path {
+            Some(path) => CatalogSource::of_path(path),
+            None => CatalogSource::Unnamed,
+        };
         Self::Catalog { source, text: document.text().to_owned() }
     }
 
-    /// The machine's source as it is now, if it has one.
+    /// A request to take the machine's source as it is on disk now. Without a source file, it is a refresh.
+    // RENAME: from_source
     pub fn update(local: &LocalEigent) -> Result<Self, ErrorMessage> {
-        let Some(path) = Self::source_on(local)? else { return Ok(Self::Refresh) };
+        let Some(path) = Self::source_on(local)? else {
+            return Ok(Self::Refresh);
+        };
         let document = files::open(&path, Some(FileKind::Catalog)).map_err(|error| {
             format!("can't read {}, which this machine's catalog comes from: {error}", path.display())
         })?;
@@ -41,37 +49,29 @@ impl ApplyRequest {
     }
 
     /// The file that Eigent is set to read in place of the copy, or else the one that the copy is made from.
+    // RENAME: source_file
     pub fn source_on(local: &LocalEigent) -> Result<Option<PathBuf>, ErrorMessage> {
-        let eigent = local.home.configuration(&local.installation);
-        if let Some(file) = eigent.catalog_files().next()
-            && !eigent.uses(&local.home.copy_path())
+        let configuration = local.home.configuration(&local.installation);
+        if let Some(file) = configuration.catalog_files().next()
+            && !configuration.uses(&local.home.copy_path())
         {
             return Ok(Some(file));
         }
+
         let applied = Applied::read(&local.home)?;
         let source = applied.layers().and_then(|layers| layers.source.as_ref());
         Ok(source.and_then(CatalogSource::path).map(Path::to_owned))
     }
 
-    /// The file whose project knows the team's models.
+    /// The catalog file whose project (`modelcap.toml`) describes the team's models for this request.
     pub fn project_file(&self, local: &LocalEigent) -> Option<PathBuf> {
         match self {
             Self::Catalog { source, .. } => source.path().map(Path::to_owned),
-            // A rollout reads the same record, and says why if it can't.
             Self::Refresh | Self::AddPersonal(_) | Self::DropPersonal(_) => {
+                // An error can be dropped here, because the rollout reads the same files and reports it.
                 Self::source_on(local).ok().flatten()
             }
             Self::Undo => None,
         }
     }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Approval {
-    /// The team has reviewed the file, so only tasks hold a change up.
-    pub is_reviewed: bool,
-    /// These entries change now, whatever that does to tasks.
-    pub accepted: Vec<Pattern>,
-    /// So does everything else.
-    pub allows_breaking: bool,
 }

@@ -1,10 +1,16 @@
-//! What the machine should have once nothing waits: the request, as far as it is approved.
+//! Works out the catalog that a request leads to, leaving interrupted tasks aside. Eigent reads "the copy",
+//! which Modelcap merges from layers: the team's file (the "source"), Eigent's built-in entries and the
+//! user's personal entries. A request changes those layers, except that a change which is known to fail is
+//! held back until it is approved.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::approval::EntryApproval;
+use super::built_in::BuiltIn;
+use super::editing::{rewritten_as, with_entries_from};
 use super::in_use::{InUse, Origin};
-use super::layers::{BuiltIn, put_personal, replaced, written_as};
+use super::personal::put_personal;
 use super::request::ApplyRequest;
 use super::waiting::{WaitReason, Waits};
 use crate::base::error::ErrorMessage;
@@ -15,114 +21,99 @@ use crate::system::applied::{Applied, CatalogSource, Layers};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 
+const NO_SOURCE: &str = "this machine has no source yet. Name the team's catalog: modelcap use FILE";
+const NEEDS_REPAIR: &str =
+    "the catalog that this machine is set to is missing or broken. Repair it first: modelcap use FILE";
+
+/// What the machine should have once no task holds anything up.
 pub struct Target {
+    /// The layers to record for the next request.
     pub layers: Layers,
-    /// The approved part of the team's file. Eigent's built-in catalog if there is no team.
+    /// The team's file without the changes that are held back. Eigent's built-in catalog if there is no team.
     pub team: Document,
-    /// With the changes that are held back.
-    pub asked: Catalog,
+    /// All layers merged, including the changes that are held back.
+    pub requested: Catalog,
+    /// All layers merged, without the changes that are held back.
     pub approved: Catalog,
-    /// The changes that are known to fail.
+    /// The team's changes that are known to fail, and that nobody has approved.
     pub held_back: Waits,
     /// The entries of the earlier catalog that have become personal.
     pub adopted: Vec<Scope>,
-    /// The entries that a file from another source would take away without approval.
+    /// The entries that a file from another source would remove without approval.
     pub lacking: Vec<Scope>,
-    /// Set if Eigent read this file until now, and it becomes the source.
+    /// The file that Eigent has read directly until now, if that file becomes the source.
     pub shared_file: Option<PathBuf>,
 }
 
+/// Finds the [`Target`] of a request on one machine.
 pub struct TargetFinder<'a> {
     pub setup: &'a Setup,
+    /// The copy and Modelcap's record of it, as they are before the request.
     pub applied: &'a Applied,
     pub in_use: &'a InUse,
-    /// Whether the user has said yes to a change, whatever it does to new tasks.
-    pub is_approved: &'a dyn Fn(&Scope) -> bool,
+    pub approval: &'a EntryApproval<'a>,
 }
 
 impl TargetFinder<'_> {
     pub fn find(&self, request: &ApplyRequest) -> Result<Target, ErrorMessage> {
         let mut layers = self.in_use.layers(self.applied);
         let built_in = BuiltIn::find(self.setup, &layers);
-        layers.built_in.clone_from(&built_in.seen);
+        layers.built_in.clone_from(&built_in.installed_text);
+
         let mut adopted = Vec::new();
         match request {
-            ApplyRequest::Catalog { source, text }
-                if source.path().is_some_and(|path| self.setup.local().home.is_own_copy(path)) =>
-            {
-                for entry in self.hand_edits(text, &built_in) {
-                    put_personal(&mut layers, &entry);
-                    adopted.push(entry.scope.clone());
-                }
-            }
             ApplyRequest::Catalog { source, text } => {
-                return Ok(self.with_team_file(source, text, layers, &built_in));
+                let home = &self.setup.local().home;
+                let is_copy = source.path().is_some_and(|path| home.is_own_copy(path));
+                if !is_copy {
+                    return Ok(self.with_new_team_file(source, text, layers, &built_in));
+                }
+                // A copy can't be a source, so what somebody changed in it becomes personal.
+                adopted = make_personal(&mut layers, &self.hand_edits(text, &built_in));
             }
             ApplyRequest::AddPersonal(entries) => {
-                entries.iter().for_each(|entry| put_personal(&mut layers, entry))
+                for entry in entries {
+                    put_personal(&mut layers, entry);
+                }
             }
-            ApplyRequest::DropPersonal(scope) => {
-                let at = layers.personal.iter().position(|entry| entry.scope == *scope);
-                layers.personal.remove(at.ok_or(format!(
-                    "{scope} isn't one of this machine's personal entries. `modelcap doctor` lists them"
-                ))?);
+            ApplyRequest::DropPersonal(scope) => remove_personal(&mut layers, scope)?,
+            ApplyRequest::Refresh => {
+                if self.applied.layers().is_none() && self.in_use.origin != Origin::Copy {
+                    return Err(NO_SOURCE.into());
+                }
             }
-            ApplyRequest::Refresh
-                if self.applied.layers().is_none() && self.in_use.origin != Origin::Copy =>
-            {
-                return Err("this machine has no source yet. Name the team's catalog: modelcap use FILE"
-                    .to_owned()
-                    .into());
-            }
-            ApplyRequest::Refresh | ApplyRequest::Undo => {}
+            ApplyRequest::Undo => {}
         }
-        let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
-        let is_made_here = self.applied.layers().is_some() && !matches!(self.in_use.origin, Origin::File(_));
-        if (self.in_use.is_broken && !is_made_here) || Checked::on_any_release(&team).report.is_rejected() {
-            return Err("the catalog that this machine is set to is missing or broken. Repair it first: modelcap use FILE".into());
-        }
-        let wanted = built_in.under(&team.preview(), &layers.personal);
-        Ok(Target { adopted, ..self.target(layers, team, wanted) })
+
+        let target = self.with_same_team_file(layers, &built_in)?;
+        Ok(Target { adopted, ..target })
     }
 
-    fn target(&self, layers: Layers, team: Document, wanted: Catalog) -> Target {
-        let shared_file = match (&self.in_use.origin, &layers.source) {
-            (Origin::File(Some(file)), Some(source)) if source.is_file(file) => Some(file.clone()),
-            _ => None,
-        };
-        Target {
+    /// The target for a request that leaves the team's layer as it is.
+    fn with_same_team_file(&self, layers: Layers, built_in: &BuiltIn) -> Result<Target, ErrorMessage> {
+        let team = Document::new(layers.team.as_ref().unwrap_or(&built_in.text));
+
+        let can_rebuild_from_record = self.applied.layers().is_some() && !self.reads_file_directly();
+        let is_team_file_lost = self.in_use.is_broken && !can_rebuild_from_record;
+        if is_team_file_lost || Checked::on_any_release(&team).report.is_rejected() {
+            return Err(NEEDS_REPAIR.into());
+        }
+
+        let merged = built_in.merged_with(&team.preview(), &layers.personal);
+        Ok(Target {
+            shared_file: self.shared_file(&layers),
             layers,
             team,
-            asked: wanted.clone(),
-            approved: wanted,
+            requested: merged.clone(),
+            approved: merged,
             held_back: Waits::default(),
             adopted: Vec::new(),
             lacking: Vec::new(),
-            shared_file,
-        }
+        })
     }
 
-    /// A copy can't be a source, so what somebody changed in it becomes personal.
-    fn hand_edits(&self, text: &str, built_in: &BuiltIn) -> Vec<Arc<Entry>> {
-        let mut known: Vec<_> = self.applied.team_texts().map(|team| Document::new(team).preview()).collect();
-        known.push(built_in.catalog.clone());
-        if self.applied.layers().is_none() {
-            known.push(self.in_use.catalog().clone());
-        }
-        let personal = self.applied.layers().map_or(&[][..], |layers| &layers.personal);
-        let is_edited = |entry: &&Arc<Entry>| {
-            !personal.contains(entry) && known.iter().all(|catalog| catalog.get(&entry.scope) != Some(entry))
-        };
-        Document::new(text)
-            .preview()
-            .entries()
-            .iter()
-            .filter(is_edited)
-            .cloned()
-            .collect()
-    }
-
-    fn with_team_file(
+    /// The target for a request that makes `text` the team's layer.
+    fn with_new_team_file(
         &self,
         source: &CatalogSource,
         text: &str,
@@ -130,70 +121,151 @@ impl TargetFinder<'_> {
         built_in: &BuiltIn,
     ) -> Target {
         let document = Document::new(text);
-        let file = document.preview();
-        let earlier = Document::new(layers.team.as_deref().unwrap_or_default()).preview();
-        let plan = self.team_plan(&earlier, &file, built_in);
-        let is_approved = |scope: &Scope| (self.is_approved)(scope) || plan.consent_to(scope).is_some();
+        let new_team = document.preview();
+        let old_team = Document::new(layers.team.as_deref().unwrap_or_default()).preview();
+        let team_plan = self.team_plan(&old_team, &new_team, built_in);
 
-        let mut held_back = Waits::default();
-        for entry in &plan.entries {
-            let is_in_file = file.get(entry.scope()).is_some();
-            if is_in_file && entry.breaks_new_tasks() && !is_approved(entry.scope()) {
-                held_back
-                    .entries
-                    .insert(entry.scope().clone(), WaitReason::Fails(plan.new_tasks_text(entry).1));
+        // A file from another source may lack entries that are in use. Where the machine follows a working
+        // source, losing them needs approval. Otherwise they are kept as personal entries.
+        let mut adopted = Vec::new();
+        let mut lacking = Vec::new();
+        let is_same_source = layers.source.as_ref().is_some_and(|old_source| old_source.is_same_as(source));
+        if !is_same_source {
+            let left_behind = self.left_behind(&old_team, &new_team, &layers.personal, built_in);
+            let follows_a_source = layers.source.is_some() && !self.reads_file_directly();
+            if follows_a_source && !self.in_use.is_broken {
+                lacking = left_behind.iter().map(|entry| entry.scope.clone()).collect();
+                lacking.retain(|scope| !self.is_approved(scope, &team_plan));
+            } else {
+                adopted = make_personal(&mut layers, &left_behind);
             }
         }
 
-        let (mut adopted, mut lacking) = (Vec::new(), Vec::new());
-        if layers.source.as_ref().is_none_or(|known| !known.is_same_as(source)) {
-            let was_remembered = layers.source.is_some() && !matches!(self.in_use.origin, Origin::File(_));
-            for entry in self.left_behind(&earlier, &file, &layers.personal, built_in) {
-                if !was_remembered || self.in_use.is_broken {
-                    put_personal(&mut layers, &entry);
-                    adopted.push(entry.scope.clone());
-                } else if !is_approved(&entry.scope) {
-                    lacking.push(entry.scope.clone());
-                }
-            }
-        }
-
-        let approved = replaced(
-            &file,
-            held_back
-                .entries
-                .keys()
-                .map(|scope| (scope.clone(), earlier.get(scope).cloned())),
-        );
-        let team =
-            if held_back.is_empty() { document } else { Document::new(written_as(&document, &approved)) };
+        // An entry whose change is known to fail stays as the old file had it.
+        let held_back = self.failing_changes(&team_plan, &new_team);
+        let approved_team = with_entries_from(&new_team, &old_team, held_back.entries.keys());
+        let team = if held_back.is_empty() {
+            document
+        } else {
+            Document::new(rewritten_as(&document, &approved_team))
+        };
         layers.source = Some(source.clone());
         layers.team = Some(team.text().to_owned());
-        let (asked, approved) =
-            (built_in.under(&file, &layers.personal), built_in.under(&approved, &layers.personal));
-        Target { asked, held_back, adopted, lacking, ..self.target(layers, team, approved) }
+
+        Target {
+            requested: built_in.merged_with(&new_team, &layers.personal),
+            approved: built_in.merged_with(&approved_team, &layers.personal),
+            shared_file: self.shared_file(&layers),
+            layers,
+            team,
+            held_back,
+            adopted,
+            lacking,
+        }
     }
 
-    /// What the team has changed since its file was last taken here, whatever waits and whatever is personal.
-    fn team_plan(&self, earlier: &Catalog, file: &Catalog, built_in: &BuiltIn) -> Plan {
-        let before = Baseline::deployed(Version::of_catalog(&built_in.under(earlier, &[])));
-        self.setup.narrowed_to(&[]).review(before, &built_in.under(file, &[]))
+    /// Whether Eigent is set to a file other than the copy.
+    fn reads_file_directly(&self) -> bool {
+        matches!(self.in_use.origin, Origin::File(_))
     }
 
-    /// The entries in use that only the earlier source has.
+    /// The file that Eigent reads directly today, if `layers` has it as the source.
+    fn shared_file(&self, layers: &Layers) -> Option<PathBuf> {
+        match (&self.in_use.origin, &layers.source) {
+            (Origin::File(Some(file)), Some(source)) if source.is_file(file) => Some(file.clone()),
+            _ => None,
+        }
+    }
+
+    /// The entries in the text of a copy that came from none of its layers, so somebody must have edited
+    /// them.
+    fn hand_edits(&self, copy_text: &str, built_in: &BuiltIn) -> Vec<Arc<Entry>> {
+        let mut known_catalogs: Vec<_> =
+            self.applied.team_texts().map(|text| Document::new(text).preview()).collect();
+        known_catalogs.push(built_in.catalog.clone());
+        let mut personal: &[Entry] = &[];
+        match self.applied.layers() {
+            Some(layers) => personal = &layers.personal,
+            None => known_catalogs.push(self.in_use.catalog().clone()),
+        }
+
+        let mut edited = Vec::new();
+        for entry in Document::new(copy_text).preview().entries() {
+            let is_from_a_layer = personal.contains(entry)
+                || known_catalogs.iter().any(|catalog| catalog.get(&entry.scope) == Some(entry));
+            if !is_from_a_layer {
+                edited.push(entry.clone());
+            }
+        }
+        edited
+    }
+
+    /// The plan of what the team has changed since this machine last took its file. It leaves out this
+    /// machine's tasks and personal entries.
+    fn team_plan(&self, old_team: &Catalog, new_team: &Catalog, built_in: &BuiltIn) -> Plan {
+        let before = built_in.merged_with(old_team, &[]);
+        let after = built_in.merged_with(new_team, &[]);
+        let setup_without_tasks = self.setup.narrowed_to(&[]);
+        setup_without_tasks.review(Baseline::deployed(Version::of_catalog(&before)), &after)
+    }
+
+    /// Whether the user has approved the change to this entry, or the team has in its accepted file.
+    fn is_approved(&self, scope: &Scope, team_plan: &Plan) -> bool {
+        self.approval.is_approved(scope) || team_plan.consent_to(scope).is_some()
+    }
+
+    /// The new or changed entries in the team's file that are known to fail, and that nobody has approved.
+    fn failing_changes(&self, team_plan: &Plan, new_team: &Catalog) -> Waits {
+        let mut held_back = Waits::default();
+        for change in &team_plan.entries {
+            let scope = change.scope();
+            let is_in_file = new_team.get(scope).is_some();
+            if is_in_file && change.breaks_new_tasks() && !self.is_approved(scope, team_plan) {
+                let (_tone, why) = team_plan.new_tasks_text(change);
+                held_back.entries.insert(scope.clone(), WaitReason::Fails(why));
+            }
+        }
+        held_back
+    }
+
+    /// The entries in use that only the old source has, so that a change of source would lose them.
     fn left_behind(
         &self,
-        earlier: &Catalog,
-        file: &Catalog,
+        old_team: &Catalog,
+        new_team: &Catalog,
         personal: &[Entry],
         built_in: &BuiltIn,
     ) -> Vec<Arc<Entry>> {
-        let is_left = |entry: &&Arc<Entry>| {
-            file.get(&entry.scope).is_none()
-                && self.in_use.catalog().get(&entry.scope).is_some()
-                && personal.iter().all(|own| own.scope != entry.scope)
-                && !built_in.stands_in_for(entry)
-        };
-        earlier.entries().iter().filter(is_left).cloned().collect()
+        let mut left_behind = Vec::new();
+        for entry in old_team.entries() {
+            let scope = &entry.scope;
+            let is_dropped = new_team.get(scope).is_none() && self.in_use.catalog().get(scope).is_some();
+            if !is_dropped {
+                continue;
+            }
+            let is_personal = personal.iter().any(|personal_entry| personal_entry.scope == *scope);
+            if !is_personal && !built_in.has_substitute_for(entry) {
+                left_behind.push(entry.clone());
+            }
+        }
+        left_behind
     }
+}
+
+/// Keeps `entries` as personal ones, and returns their scopes.
+fn make_personal(layers: &mut Layers, entries: &[Arc<Entry>]) -> Vec<Scope> {
+    for entry in entries {
+        put_personal(layers, entry);
+    }
+    entries.iter().map(|entry| entry.scope.clone()).collect()
+}
+
+fn remove_personal(layers: &mut Layers, scope: &Scope) -> Result<(), ErrorMessage> {
+    let Some(index) = layers.personal.iter().position(|entry| entry.scope == *scope) else {
+        let message =
+            format!("{scope} isn't one of this machine's personal entries. `modelcap doctor` lists them");
+        return Err(message.into());
+    };
+    layers.personal.remove(index);
+    Ok(())
 }

@@ -1,4 +1,6 @@
-//! A team, its machines and their tasks, played at random.
+//! A property test of rollouts. A team changes its catalog at random, while its machines start tasks, upgrade
+//! Eigent and take the team's file. No recent task may ever be blocked, and every machine must catch up once
+//! its tasks are finished.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -6,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use fastrand::Rng;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{ApplyRequest, Approval, Rollout};
 use crate::base::text::now;
@@ -23,199 +25,327 @@ use crate::upstream::models::Models;
 use crate::upstream::wire::Grid;
 use crate::{cases, support};
 
-const DAY_SECONDS: f64 = 24.0 * 3600.0;
+const MACHINES: usize = 3;
+const STEPS: usize = 60;
+const SECONDS_PER_DAY: f64 = 24.0 * 3600.0;
+/// A task that is younger than this must never be blocked.
+const GUARDED_DAYS: f64 = 30.0;
+/// Where a machine has Eigent's own files, from its home folder.
 const RESOURCES: &str = "Applications/Eigent/resources";
 
-struct Started {
+/// The team's catalog, and the file that its machines take it from.
+struct Team {
+    catalog: Catalog,
+    folder: tempfile::TempDir,
+}
+
+impl Team {
+    fn new(rng: &mut Rng) -> Self {
+        let mut team = Self { catalog: Catalog::default(), folder: tempfile::tempdir().unwrap() };
+        team.change_catalog(rng);
+        team
+    }
+
+    fn file(&self) -> PathBuf {
+        self.folder.path().join("models.json")
+    }
+
+    fn change_catalog(&mut self, rng: &mut Rng) {
+        self.catalog = random_catalog(rng, &self.catalog);
+        write_file(&self.file(), &text_of(&self.catalog));
+    }
+}
+
+/// An interrupted task.
+struct StartedTask {
     attempt: Attempt,
     age_days: f64,
-    /// It could finish on the entry that it started on.
+    /// Whether it could finish on the entry that it started on.
     works: bool,
 }
 
+impl StartedTask {
+    /// What Eigent's journal stores about its model.
+    fn journal_fields(&self) -> Value {
+        json!({
+            "source": self.attempt.source,
+            "transport": self.attempt.transport,
+            "provider_value": self.attempt.provider_value,
+            "digest": self.attempt.digest,
+        })
+    }
+}
+
+/// A made-up machine with Eigent on it.
 struct Machine {
     home: tempfile::TempDir,
-    /// With the real built-in catalog, which Modelcap doesn't always see.
+    /// The installed Eigent with its real built-in catalog, which Modelcap doesn't always see.
     eigent: Rules,
-    tasks: Vec<Started>,
+    tasks: Vec<StartedTask>,
+    /// The personal entries that the machine should have.
     personal: BTreeMap<Scope, Entry>,
-}
-
-fn parsed(text: &str) -> Catalog {
-    Catalog::from_value(&serde_json::from_str(text).unwrap()).expect("Eigent accepts it")
-}
-
-fn write(path: PathBuf, text: &str) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, text).unwrap();
 }
 
 impl Machine {
     fn new(rng: &mut Rng) -> Self {
-        let eigent = Rules::of(Release::V1_0_5);
-        let mut machine =
-            Self { home: tempfile::tempdir().unwrap(), eigent, tasks: Vec::new(), personal: BTreeMap::new() };
+        let mut machine = Self {
+            home: tempfile::tempdir().unwrap(),
+            eigent: Rules::of(Release::V1_0_5),
+            tasks: Vec::new(),
+            personal: BTreeMap::new(),
+        };
         if rng.bool() {
             machine.upgrade();
         }
-        machine.show_files(rng.bool());
+        machine.show_or_hide_files(rng);
         machine
     }
 
+    /// Installs the newest Eigent, whose `gpt-6-sol` entries have another revision than Modelcap's
+    /// placeholders.
     fn upgrade(&mut self) {
-        let real = Rules::newest().built_in_text().replace(UNCONFIRMED_REVISION, "sol-real");
-        self.eigent = Rules::of(Release::Newest).with_built_in(&real).unwrap();
-        self.show_files(self.home.path().join(RESOURCES).exists());
-        // Before its first login, Eigent's own catalog changes under a machine, and no tool can wait for that.
-        let (catalog, eigent) = (self.catalog(), &self.eigent);
+        let real_catalog = Rules::newest().built_in_text().replace(UNCONFIRMED_REVISION, "sol-real");
+        self.eigent = Rules::of(Release::Newest).with_built_in(&real_catalog).unwrap();
+        let were_files_hidden = !self.home.path().join(RESOURCES).exists();
+        self.show_files();
+        if were_files_hidden {
+            self.hide_files();
+        }
+
+        // Until a machine first takes the team's file, an upgrade changes the catalog that it uses. No tool
+        // can make that wait, so the tasks that it blocks don't count.
+        let catalog = self.catalog();
         self.tasks
-            .retain(|task| task.attempt.predict(Some(&catalog), eigent) != Verdict::Blocked);
+            .retain(|task| task.attempt.predict(Some(&catalog), &self.eigent) != Verdict::Blocked);
     }
 
-    /// An AppImage shows them only while it runs.
-    fn show_files(&self, are_seen: bool) {
+    /// Writes Eigent's version and built-in catalog where Modelcap looks for them.
+    fn show_files(&self) {
         let version = if self.eigent.release() == Release::Newest { "1.0.8" } else { "1.0.5" };
-        write(self.home.path().join(".config/eigent/version.txt"), version);
+        write_file(&self.home.path().join(".config/eigent/version.txt"), version);
         let resources = self.home.path().join(RESOURCES);
-        write(
-            resources.join("backend/app/workspace_config/model_capabilities.json"),
-            self.eigent.built_in_text(),
-        );
-        if !are_seen {
-            fs::remove_dir_all(resources).unwrap();
+        let built_in_path = resources.join("backend/app/workspace_config/model_capabilities.json");
+        write_file(&built_in_path, self.eigent.built_in_text());
+    }
+
+    /// Removes Eigent's resources, as happens when an AppImage stops running. The version stays.
+    fn hide_files(&self) {
+        fs::remove_dir_all(self.home.path().join(RESOURCES)).unwrap();
+    }
+
+    fn show_or_hide_files(&self, rng: &mut Rng) {
+        self.show_files();
+        let stay_visible = rng.bool();
+        if !stay_visible {
+            self.hide_files();
         }
     }
 
-    /// What Eigent loads.
+    /// The catalog that Eigent loads.
     fn catalog(&self) -> Catalog {
         let home = EigentHome::at(self.home.path());
-        match home.folder().join(".env").exists() {
-            true => parsed(&fs::read_to_string(home.copy_path()).unwrap()),
-            false => self.eigent.built_in().clone(),
+        if !home.folder().join(".env").exists() {
+            return self.eigent.built_in().clone();
         }
+        let text = fs::read_to_string(home.copy_path()).unwrap();
+        Catalog::from_value(&serde_json::from_str(&text).unwrap()).expect("Eigent accepts it")
     }
 
+    /// Adds an interrupted task at medium effort, unless Eigent wouldn't start it.
     fn start_task(&mut self, scope: &Scope, age_days: f64) {
-        let (catalog, choice) = (self.catalog(), ModelChoice::of_scope(scope));
+        let catalog = self.catalog();
+        let choice = ModelChoice::of_scope(scope);
         let Ok(admission) = admit(Some(&catalog), &choice, Some("medium"), &self.eigent) else {
             return;
         };
         let grid = Grid::new(Some(&catalog), &choice, &self.eigent, Models::built_in());
         let works = !grid.with_tools().trip(Some(Effort::Medium)).fails();
         self.tasks
-            .push(Started { attempt: Attempt::new(&choice, &admission), age_days, works });
+            .push(StartedTask { attempt: Attempt::new(&choice, &admission), age_days, works });
     }
 
+    /// Replaces Eigent's journal by one with the machine's tasks. A task's id is its index.
     fn write_journal(&self) {
         let path = self.home.path().join(".eigent/run-journal.sqlite3");
         let _ = fs::remove_file(&path);
-        let admitted = |Started { attempt, .. }: &Started| json!({"source": attempt.source, "transport": attempt.transport, "provider_value": attempt.provider_value, "digest": attempt.digest});
-        let admitted: Vec<_> = self.tasks.iter().map(admitted).collect();
-        let runs = self.tasks.iter().zip(&admitted).enumerate();
-        support::add_runs(
-            &path,
-            runs.map(|(id, (task, admitted))| {
-                (id.to_string(), &*task.attempt.platform, &*task.attempt.model, admitted)
-            }),
-        );
+
+        let fields: Vec<_> = self.tasks.iter().map(StartedTask::journal_fields).collect();
+        let mut rows = Vec::new();
+        for (index, task) in self.tasks.iter().enumerate() {
+            rows.push((index.to_string(), &*task.attempt.platform, &*task.attempt.model, &fields[index]));
+        }
+        support::add_runs(&path, rows);
+
         let database = rusqlite::Connection::open(path).unwrap();
         database.pragma_update(None, "synchronous", "off").unwrap();
-        for (id, task) in self.tasks.iter().enumerate() {
-            let touched_at = now() - task.age_days * DAY_SECONDS;
-            database
-                .execute("UPDATE runs SET updated_at = ?1 WHERE run_id = ?2", (touched_at, id.to_string()))
-                .unwrap();
+        for (index, task) in self.tasks.iter().enumerate() {
+            let updated_at = now() - task.age_days * SECONDS_PER_DAY;
+            let statement = "UPDATE runs SET updated_at = ?1 WHERE run_id = ?2";
+            database.execute(statement, (updated_at, index.to_string())).unwrap();
         }
     }
 
-    fn ask(&mut self, request: &ApplyRequest, is_reviewed: bool) -> Rollout {
+    /// Judges a request and carries it out.
+    fn apply(&self, request: &ApplyRequest, approval: &Approval) -> Rollout {
         self.write_journal();
         let local = LocalEigent::find(EigentHome::at(self.home.path()), None, None);
-        let rollout = Rollout::on(&local, request, &Approval { is_reviewed, ..Approval::default() }).unwrap();
+        let rollout = Rollout::on(&local, request, approval).unwrap();
         rollout.carry_out(&Turn::take(&local.home).unwrap()).unwrap();
-        match request {
-            _ if rollout.stop.is_some() => {}
-            ApplyRequest::AddPersonal(entries) => self
-                .personal
-                .extend(entries.iter().map(|entry| (entry.scope.clone(), entry.clone()))),
-            ApplyRequest::DropPersonal(scope) => _ = self.personal.remove(scope),
-            _ => {}
-        }
         rollout
     }
 
-    fn log_in(&mut self, file: &Path, is_reviewed: bool) -> Rollout {
-        let document = Document::new(fs::read_to_string(file).unwrap());
-        self.ask(&ApplyRequest::catalog(Some(file), &document), is_reviewed)
+    /// Takes the team's file, as a login script does.
+    fn log_in(&self, team: &Team, approval: &Approval) -> Rollout {
+        let file = team.file();
+        let document = Document::new(fs::read_to_string(&file).unwrap());
+        self.apply(&ApplyRequest::catalog(Some(&file), &document), approval)
     }
 
+    fn add_personal_entry(&mut self, scope: &Scope, rng: &mut Rng) {
+        let entry = random_entry(rng, &scope.platform, &scope.model);
+        let approval = Approval { is_reviewed: rng.bool(), ..Approval::default() };
+        let rollout = self.apply(&ApplyRequest::AddPersonal(vec![entry.clone()]), &approval);
+        if rollout.stop.is_none() {
+            self.personal.insert(entry.scope.clone(), entry);
+        }
+    }
+
+    fn drop_personal_entry(&mut self, rng: &mut Rng) {
+        let Some(scope) = rng.choice(self.personal.keys()).cloned() else {
+            return;
+        };
+        let rollout = self.apply(&ApplyRequest::DropPersonal(scope.clone()), &Approval::default());
+        if rollout.stop.is_none() {
+            self.personal.remove(&scope);
+        }
+    }
+
+    /// A recent task that could have finished, and that won't resume.
     fn blocked_task(&self) -> Option<&Attempt> {
         let catalog = self.catalog();
-        let guarded = self
-            .tasks
+        self.tasks
             .iter()
-            .filter(|task| task.works && task.age_days < 30.0)
-            .map(|task| &task.attempt);
-        guarded
-            .into_iter()
+            .filter(|task| task.works && task.age_days < GUARDED_DAYS)
+            .map(|task| &task.attempt)
             .find(|attempt| attempt.predict(Some(&catalog), &self.eigent) == Verdict::Blocked)
     }
+}
+
+fn write_file(path: &Path, text: &str) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+/// What happens in one step of the test.
+enum Event {
+    TeamChangesCatalog,
+    TaskStarts { age_days: f64 },
+    SomeTasksFinish,
+    WeekPasses,
+    PersonalEntryIsAdded,
+    PersonalEntryIsDropped,
+    EigentIsUpgraded,
+    FilesAreShownOrHidden,
+    UserLogsIn(Approval),
+}
+
+impl Event {
+    /// The width of each range is the event's chance in 16.
+    fn random(rng: &mut Rng) -> Self {
+        match rng.u8(..16) {
+            0..2 => Self::TeamChangesCatalog,
+            2..7 => {
+                let is_abandoned = rng.u8(..5) == 0;
+                let age_days = if is_abandoned { 199.0 } else { rng.f64() * 20.0 };
+                Self::TaskStarts { age_days }
+            }
+            7 => Self::SomeTasksFinish,
+            8 => Self::WeekPasses,
+            9 => Self::PersonalEntryIsAdded,
+            10 => Self::PersonalEntryIsDropped,
+            11 => {
+                if rng.bool() {
+                    Self::EigentIsUpgraded
+                } else {
+                    Self::FilesAreShownOrHidden
+                }
+            }
+            _ => Self::UserLogsIn(Approval { is_reviewed: rng.u8(..4) > 0, ..Approval::default() }),
+        }
+    }
+}
+
+/// Counts that show whether the test met the situations that it is about.
+#[derive(Debug, Default)]
+struct Coverage {
+    logins_that_waited: usize,
+    working_tasks_checked: usize,
+}
+
+/// Plays one random event. `scope` is the model for an event that needs one.
+fn play_step(team: &mut Team, machine: &mut Machine, scope: &Scope, rng: &mut Rng, coverage: &mut Coverage) {
+    match Event::random(rng) {
+        Event::TeamChangesCatalog => team.change_catalog(rng),
+        Event::TaskStarts { age_days } => machine.start_task(scope, age_days),
+        Event::SomeTasksFinish => machine.tasks.retain(|_| rng.bool()),
+        Event::WeekPasses => {
+            for task in &mut machine.tasks {
+                task.age_days += 7.0;
+            }
+        }
+        Event::PersonalEntryIsAdded => machine.add_personal_entry(scope, rng),
+        Event::PersonalEntryIsDropped => machine.drop_personal_entry(rng),
+        Event::EigentIsUpgraded => machine.upgrade(),
+        Event::FilesAreShownOrHidden => machine.show_or_hide_files(rng),
+        Event::UserLogsIn(approval) => {
+            let rollout = machine.log_in(team, &approval);
+            if rollout.waits.has_tasks() {
+                coverage.logins_that_waited += 1;
+            }
+        }
+    }
+    coverage.working_tasks_checked += machine.tasks.iter().filter(|task| task.works).count();
+}
+
+/// Without tasks, one login must bring the machine up to date, and a second must write nothing.
+fn assert_catches_up(machine: &mut Machine, team: &Team, seed: u64) {
+    machine.tasks.clear();
+    machine.show_files();
+    let reviewed = Approval { is_reviewed: true, ..Approval::default() };
+    assert!(!machine.log_in(team, &reviewed).falls_short(), "seed {seed}");
+
+    // Of two entries for one model a catalog keeps the first, so the strongest layer comes first.
+    let mut entries: Vec<_> = machine.personal.values().cloned().map(Arc::new).collect();
+    entries.extend_from_slice(team.catalog.entries());
+    entries.extend_from_slice(machine.eigent.built_in().entries());
+    let expected = Catalog::new(team.catalog.revision.clone(), entries);
+    assert!(machine.catalog().has_digests_of(&expected), "seed {seed}");
+
+    assert!(!machine.log_in(team, &reviewed).has_writes(), "seed {seed}");
 }
 
 #[test]
 fn no_recent_task_is_ever_blocked_and_every_machine_catches_up() {
     let mut models = scopes();
     models.extend([Scope::new("azure", "gpt-6-sol"), Scope::new("openai", "gpt-6-luna")]);
-    let (mut waited, mut guarded) = (0, 0);
+    let mut coverage = Coverage::default();
+
     for seed in cases(16) {
         let rng = &mut Rng::with_seed(seed);
-        let share = tempfile::tempdir().unwrap();
-        let file = share.path().join("models.json");
-        let mut team = random_catalog(rng, &Catalog::default());
-        write(file.clone(), &text_of(&team));
-        let mut machines = [(); 3].map(|()| Machine::new(rng));
+        let mut team = Team::new(rng);
+        let mut machines: Vec<_> = (0..MACHINES).map(|_| Machine::new(rng)).collect();
 
-        for step in 0..60 {
-            let machine = &mut machines[rng.usize(..3)];
+        for step in 0..STEPS {
+            let machine = &mut machines[rng.usize(..MACHINES)];
             let scope = rng.choice(&models).unwrap();
-            match rng.u8(..16) {
-                0..2 => {
-                    team = random_catalog(rng, &team);
-                    write(file.clone(), &text_of(&team));
-                }
-                2..7 => machine.start_task(scope, if rng.u8(..5) == 0 { 199.0 } else { rng.f64() * 20.0 }),
-                7 => machine.tasks.retain(|_| rng.bool()),
-                8 => machine.tasks.iter_mut().for_each(|task| task.age_days += 7.0),
-                9 => {
-                    let entry = random_entry(rng, &scope.platform, &scope.model);
-                    machine.ask(&ApplyRequest::AddPersonal(vec![entry]), rng.bool());
-                }
-                10 => {
-                    if let Some(own) = rng.choice(machine.personal.keys()).cloned() {
-                        machine.ask(&ApplyRequest::DropPersonal(own), false);
-                    }
-                }
-                11 if rng.bool() => machine.upgrade(),
-                11 => machine.show_files(rng.bool()),
-                _ => waited += usize::from(machine.log_in(&file, rng.u8(..4) > 0).waits.has_tasks()),
-            }
-            guarded += machine.tasks.iter().filter(|task| task.works).count();
+            play_step(&mut team, machine, scope, rng, &mut coverage);
             assert_eq!(machine.blocked_task(), None, "seed {seed}, step {step}");
         }
-
         for machine in &mut machines {
-            machine.tasks.clear();
-            machine.show_files(true);
-            assert!(!machine.log_in(&file, true).falls_short(), "seed {seed}");
-            let personal = machine.personal.values().cloned().map(Arc::new);
-            let layers =
-                personal.chain(team.entries().iter().chain(machine.eigent.built_in().entries()).cloned());
-            assert!(
-                machine.catalog().has_digests_of(&Catalog::new(team.revision.clone(), layers)),
-                "seed {seed}"
-            );
-            assert!(!machine.log_in(&file, true).has_writes(), "seed {seed}");
+            assert_catches_up(machine, &team, seed);
         }
     }
-    assert!(waited > 20 && guarded > 200, "{waited} waits, {guarded} tasks");
+
+    assert!(coverage.logins_that_waited > 20, "{coverage:?}");
+    assert!(coverage.working_tasks_checked > 200, "{coverage:?}");
 }

@@ -1,83 +1,82 @@
-//! A rollout in words.
+//! The sentences that tell the user about a rollout: what waits, why it stops, and what else to know. The
+//! command line and the window both show them. "The copy" is the catalog file that Modelcap writes for
+//! Eigent.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::rollout::{Rollout, Stop};
+use super::rollout::Rollout;
+use super::stop::Stop;
 use super::waiting::{MAX_WAIT_DAYS, WaitReason, Waits};
 use crate::base::redact::Shown;
 use crate::base::text::{age, count, now, some_of};
 use crate::system::installation::CATALOG_VARIABLE;
 use crate::upstream::eigent::resume::Task;
 
-const NAMES_LISTED: usize = 5;
+/// How many names a sentence lists before it says "and 3 more".
+const MAX_NAMES: usize = 5;
 
-/// "the interrupted task run-1 (last used 3 days ago)", or "2 interrupted tasks: run-1 and run-2".
-fn tasks(runs: &[Arc<Task>]) -> String {
-    match runs {
-        [only] => match only.updated_at {
-            Some(time) => format!("the interrupted task {} (last used {})", only.id, age(now() - time)),
-            None => format!("the interrupted task {}", only.id),
-        },
-        _ => format!(
-            "{} interrupted tasks: {}",
-            runs.len(),
-            some_of(runs.iter().map(|run| &run.id), NAMES_LISTED)
-        ),
-    }
-}
+const REPAIR_NOTE: &str = "The catalog that this machine was set to is missing or broken. This repairs it.";
+const DAMAGED_RECORD_NOTE: &str =
+    "Modelcap's record of the source and your personal entries was damaged, and is set aside.";
 
 impl Waits {
+    /// For example, "2 changes wait."
     pub fn headline(&self) -> String {
         format!("{}.", count(self.len(), "change waits", "changes wait"))
     }
 
-    /// One for each change.
+    /// One sentence for each change that waits.
     pub fn sentences(&self) -> Vec<Shown> {
         let mut sentences = Vec::new();
         if !self.revision.is_empty() {
-            sentences.push(format!("The top-level revision waits for {}.", tasks(&self.revision)));
+            let tasks = describe_tasks(&self.revision);
+            sentences.push(Shown::new(format!("The top-level revision waits for {tasks}.")));
         }
         for (scope, reason) in &self.entries {
-            sentences.push(match reason {
-                WaitReason::Tasks(runs) => format!("{scope} waits for {}.", tasks(runs)),
-                WaitReason::UnseenBuiltIn(runs) => {
-                    format!("Eigent's own entry for {scope} is needed by {}.", tasks(runs))
+            let sentence = match reason {
+                WaitReason::Tasks(tasks) => format!("{scope} waits for {}.", describe_tasks(tasks)),
+                WaitReason::UnseenBuiltIn(tasks) => {
+                    format!("Eigent's own entry for {scope} is needed by {}.", describe_tasks(tasks))
                 }
                 WaitReason::Fails(why) => format!("{scope} is held back. {why}."),
-            });
+            };
+            sentences.push(Shown::new(sentence));
         }
-        sentences.into_iter().map(Shown::new).collect()
+        sentences
     }
+}
 
-    pub fn has_failing(&self) -> bool {
-        self.entries.values().any(|reason| matches!(reason, WaitReason::Fails(_)))
+/// "the interrupted task run-1 (last used 3 days ago)", or "2 interrupted tasks: run-1 and run-2".
+fn describe_tasks(tasks: &[Arc<Task>]) -> String {
+    let [task] = tasks else {
+        return format!("{} interrupted tasks: {}", tasks.len(), list_ids(tasks));
+    };
+    match task.updated_at {
+        Some(time) => format!("the interrupted task {} (last used {})", task.id, age(now() - time)),
+        None => format!("the interrupted task {}", task.id),
     }
+}
 
-    pub fn has_tasks(&self) -> bool {
-        !self.revision.is_empty()
-            || self.entries.values().any(|reason| matches!(reason, WaitReason::Tasks(_)))
-    }
+fn list_ids(tasks: &[Arc<Task>]) -> String {
+    some_of(tasks.iter().map(|task| &task.id), MAX_NAMES)
 }
 
 impl Stop {
     pub fn sentence(&self) -> Shown {
-        Shown::new(match self {
-            Self::Rejected => "Eigent would reject this file. Fix it first.".to_owned(),
-            Self::StrongerSetting(why) | Self::UnknownTasks(why) => why.clone(),
+        match self {
+            Self::Rejected => "Eigent would reject this file. Fix it first.".into(),
+            Self::StrongerSetting(why) | Self::UnknownTasks(why) => Shown::new(why),
             Self::OtherSource(lacking) => {
-                format!(
-                    "This isn't the file that this machine follows, and it lacks {}.",
-                    some_of(lacking, NAMES_LISTED)
-                )
+                let names = some_of(lacking, MAX_NAMES);
+                Shown::new(format!("This isn't the file that this machine follows, and it lacks {names}."))
             }
-            Self::PersonalEntryFails => "This entry is known to fail.".to_owned(),
+            Self::PersonalEntryFails => "This entry is known to fail.".into(),
             Self::UnseenBuiltIn => {
-                "Eigent's own files weren't found, so its built-in entries can't be copied exactly."
-                    .to_owned()
+                "Eigent's own files weren't found, so its built-in entries can't be copied exactly.".into()
             }
-            Self::HarmfulUndo => "Going back would break work on this machine.".to_owned(),
-        })
+            Self::HarmfulUndo => "Going back would break work on this machine.".into(),
+        }
     }
 }
 
@@ -86,17 +85,14 @@ impl Rollout {
     pub fn notes(&self) -> Vec<Shown> {
         let mut notes = Vec::new();
         if self.is_repair {
-            notes.push(
-                "The catalog that this machine was set to is missing or broken. This repairs it.".into(),
-            );
+            notes.push(REPAIR_NOTE.into());
         }
         if self.switch.before().is_record_damaged() {
-            notes.push(
-                "Modelcap's record of the source and your personal entries was damaged, and is set aside."
-                    .into(),
-            );
+            notes.push(DAMAGED_RECORD_NOTE.into());
         }
-        notes.extend(self.abandoned_note());
+        if let Some(note) = self.abandoned_note() {
+            notes.push(note);
+        }
         if let Some(file) = &self.shared_file {
             notes.push(
                 Shown::from("Eigent reads a copy of ")
@@ -107,7 +103,7 @@ impl Rollout {
         if !self.adopted.is_empty() {
             notes.push(Shown::new(format!(
                 "These are now personal entries, which stay through the team's updates: {}.",
-                some_of(&self.adopted, NAMES_LISTED)
+                some_of(&self.adopted, MAX_NAMES)
             )));
         }
         for entry in self.personal.iter().filter(|entry| entry.hides_team_entry) {
@@ -116,27 +112,31 @@ impl Rollout {
         notes
     }
 
+    /// Names the tasks that are too old to wait for and won't resume. `None` if there are none.
     pub fn abandoned_note(&self) -> Option<Shown> {
-        let ids = some_of(self.abandoned.iter().map(|run| &run.id), NAMES_LISTED);
-        let those = match self.abandoned.len() {
+        let ids = list_ids(&self.abandoned);
+        let opening = match self.abandoned.len() {
             0 => return None,
             1 => format!("The task {ids} hasn't"),
             _ => format!("The tasks {ids} haven't"),
         };
         Some(Shown::new(format!(
-            "{those} been touched for over {MAX_WAIT_DAYS} days, and won't resume after this."
+            "{opening} been touched for over {MAX_WAIT_DAYS} days, and won't resume after this."
         )))
     }
 
-    pub fn kept_note(&self, kept: &Path) -> Shown {
-        let lead = match self.switch.before().is_copy_edited() {
-            true => "Eigent's copy had been edited by hand, and is kept as ",
-            false => "Eigent's earlier copy is kept as ",
+    /// Says where the old copy was kept. `kept_copy` is the path that [`Self::carry_out`] returned.
+    pub fn kept_note(&self, kept_copy: &Path) -> Shown {
+        let opening = if self.switch.before().is_copy_edited() {
+            "Eigent's copy had been edited by hand, and is kept as "
+        } else {
+            "Eigent's earlier copy is kept as "
         };
-        Shown::from(lead) + &Shown::path(kept) + "."
+        Shown::from(opening) + &Shown::path(kept_copy) + "."
     }
 
-    /// Modelcap can't see which setting a running Eigent started with, so it never rules a restart out.
+    /// Says when Eigent needs a restart. It never rules one out, because Modelcap can't see which setting a
+    /// running Eigent started with.
     pub fn restart_note(&self) -> Shown {
         if self.needs_restart() {
             return "Restart Eigent, so that it reads the changed setting.".into();

@@ -1,154 +1,227 @@
-//! One catalog that Eigent may be using: whether it loads, and what it lacks.
+//! Examines one catalog that Eigent may be using: whether it loads, what it lacks, and which interrupted
+//! tasks it blocks. That is the built-in catalog, unless a setting of `EIGENT_MODEL_CAPABILITY_CATALOG` names
+//! a file that replaces it.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::finding::{DoctorFinding, Shortfall};
+use super::finding::{DoctorFinding, Shortfall, ShortfallKind};
 use crate::catalog::check::Checked;
-use crate::catalog::impact::{ChangeKind, Comparison};
+use crate::catalog::impact::{ChangeKind, Comparison, EntryChange};
 use crate::system::files::{self, ReadError};
 use crate::system::installation::{CatalogSetting, Installation, InstalledCatalog};
 use crate::upstream::eigent::resume::{Task, Verdict};
-use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, Release, Rules, UNCONFIRMED_REVISION};
+use crate::upstream::eigent::{Catalog, Entry, Field, FileKind, Release, Rules, Scope, UNCONFIRMED_REVISION};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{ClientTrouble, TripCache};
 
+/// A catalog that Eigent may be using.
 #[derive(Clone, Debug)]
 pub struct CatalogInUse {
-    /// `None` for the built-in catalog.
+    /// The setting that names it. `None` for the built-in catalog.
     pub setting: Option<CatalogSetting>,
-    /// `None` if Modelcap could not see the file.
-    pub is_valid: Option<bool>,
-    /// `None` unless Eigent accepts it.
-    pub catalog: Option<Catalog>,
+    pub state: CatalogState,
 }
 
-pub(super) struct Examiner<'a> {
+/// Whether Eigent can load a catalog.
+#[derive(Clone, Debug)]
+pub enum CatalogState {
+    /// Eigent accepts it.
+    Valid(Catalog),
+    /// Eigent rejects it, or can't read it.
+    Invalid,
+    /// Eigent's built-in catalog wasn't found, so it is assumed to be like Modelcap's version of it.
+    Assumed(Catalog),
+    /// Modelcap couldn't look at the file.
+    NotChecked,
+}
+
+impl CatalogState {
+    /// Whether Eigent accepts the catalog. `None` if Modelcap didn't see the file.
+    pub fn is_valid(&self) -> Option<bool> {
+        match self {
+            Self::Valid(_) => Some(true),
+            Self::Invalid => Some(false),
+            Self::Assumed(_) | Self::NotChecked => None,
+        }
+    }
+
+    pub fn catalog(&self) -> Option<&Catalog> {
+        match self {
+            Self::Valid(catalog) | Self::Assumed(catalog) => Some(catalog),
+            Self::Invalid | Self::NotChecked => None,
+        }
+    }
+}
+
+/// Examines the catalogs of one installation.
+pub(super) struct CatalogExaminer<'a> {
     pub installation: &'a Installation,
     pub rules: &'a Rules,
-    pub runs: &'a [Arc<Task>],
+    /// The machine's interrupted tasks.
+    pub tasks: &'a [Arc<Task>],
 }
 
-impl Examiner<'_> {
+impl CatalogExaminer<'_> {
+    /// Examines the file that `setting` names, or else the built-in catalog, and adds what is wrong with it
+    /// to `findings`.
     pub fn examine(
         &self,
         setting: Option<&CatalogSetting>,
         findings: &mut Vec<DoctorFinding>,
     ) -> CatalogInUse {
-        let mut found = Vec::new();
-        let (is_valid, catalog) = match setting {
-            None => self.built_in(),
-            Some(setting) => self.replacement(setting, &mut found),
+        let mut catalog_findings = Vec::new();
+        let state = match setting {
+            Some(setting) => self.examine_file(setting, &mut catalog_findings),
+            None => self.built_in_state(),
         };
-        found.extend(
-            catalog
-                .as_ref()
-                .and_then(|catalog| self.blocked_tasks(catalog))
-                .filter(|_| is_valid.is_some()),
-        );
-        // Whatever is wrong with a catalog, it harms no Eigent that never reads one.
-        if self.rules.release().reads_catalogs {
-            findings.append(&mut found);
-        }
-        CatalogInUse { setting: setting.cloned(), is_valid, catalog }
-    }
-
-    /// Where Eigent's own file is not found, Modelcap's copy stands in.
-    fn built_in(&self) -> (Option<bool>, Option<Catalog>) {
-        match &self.installation.built_in {
-            Some(InstalledCatalog::Valid { rules, .. }) => (Some(true), Some(rules.built_in().clone())),
-            Some(InstalledCatalog::Invalid { .. }) => (Some(false), None),
-            Some(InstalledCatalog::Unreadable { .. }) => (None, None),
-            None => (None, Some(self.rules.built_in().clone())),
-        }
-    }
-
-    fn replacement(
-        &self,
-        setting: &CatalogSetting,
-        findings: &mut Vec<DoctorFinding>,
-    ) -> (Option<bool>, Option<Catalog>) {
-        let (finding, is_valid) = match self.load(setting) {
-            Ok((file, catalog)) => {
-                let shortfalls = shortfalls(&catalog, self.rules).into_iter();
-                findings.extend(
-                    shortfalls.map(|shortfall| DoctorFinding::Shortfall { file: file.to_owned(), shortfall }),
-                );
-                return (Some(true), Some(catalog));
+        if let CatalogState::Valid(catalog) = &state {
+            let blocked = self.tasks_blocked_by(catalog);
+            if !blocked.is_empty() {
+                catalog_findings.push(DoctorFinding::TasksBlocked(blocked));
             }
-            Err(finding @ DoctorFinding::TooLargeToCheck(_)) => (finding, None),
-            Err(finding) => (finding, Some(false)),
-        };
-        findings.push(finding);
-        (is_valid, None)
+        }
+
+        // Whatever is wrong with a catalog, it does no harm to an Eigent that never reads one.
+        if self.rules.release().reads_catalogs {
+            findings.append(&mut catalog_findings);
+        }
+        CatalogInUse { setting: setting.cloned(), state }
     }
 
-    fn load<'a>(&self, setting: &'a CatalogSetting) -> Result<(&'a Path, Catalog), DoctorFinding> {
-        let own = || Box::new(setting.clone());
-        let Some(file) = &setting.file else {
-            return Err(if setting.shown.is_empty() {
-                DoctorFinding::EmptyValue(own())
-            } else {
-                DoctorFinding::NoSuchCatalog(own())
-            });
-        };
-        let invalid = |errors, first| DoctorFinding::InvalidCatalog { file: file.clone(), errors, first };
-        let document = files::open(file, Some(FileKind::Catalog)).map_err(|why| match why {
-            ReadError::Missing => DoctorFinding::NoSuchCatalog(own()),
-            ReadError::TooLarge { .. } => DoctorFinding::TooLargeToCheck(own()),
-            ReadError::Binary | ReadError::NotUtf8 { .. } | ReadError::TooDeep => invalid(1, why.to_string()),
-            _ => DoctorFinding::UnreadableCatalog { setting: own(), why: why.to_string() },
-        })?;
-        let Checked { report, preview, .. } = Checked::of(&document, self.rules);
-        match report.first_error() {
-            Some(first) => Err(invalid(
-                report.errors,
-                format!("line {}: {}", first.position.line, first.finding.message),
-            )),
-            None => Ok((file, preview)),
+    fn built_in_state(&self) -> CatalogState {
+        match &self.installation.built_in {
+            Some(InstalledCatalog::Valid { rules, .. }) => CatalogState::Valid(rules.built_in().clone()),
+            Some(InstalledCatalog::Invalid { .. }) => CatalogState::Invalid,
+            Some(InstalledCatalog::Unreadable { .. }) => CatalogState::NotChecked,
+            None => CatalogState::Assumed(self.rules.built_in().clone()),
         }
     }
 
-    fn blocked_tasks(&self, catalog: &Catalog) -> Option<DoctorFinding> {
-        let is_blocked = |run: &&Arc<Task>| run.predict(Some(catalog), self.rules) == Some(Verdict::Blocked);
-        let blocked: Vec<_> = self.runs.iter().filter(is_blocked).cloned().collect();
-        (!blocked.is_empty()).then_some(DoctorFinding::TasksBlocked(blocked))
+    fn examine_file(&self, setting: &CatalogSetting, findings: &mut Vec<DoctorFinding>) -> CatalogState {
+        let Some(file) = &setting.file else {
+            let setting = Box::new(setting.clone());
+            if setting.shown.is_empty() {
+                findings.push(DoctorFinding::EmptyValue(setting));
+            } else {
+                findings.push(DoctorFinding::NoSuchCatalog(setting));
+            }
+            return CatalogState::Invalid;
+        };
+
+        let document = match files::open(file, Some(FileKind::Catalog)) {
+            Ok(document) => document,
+            Err(error) => {
+                findings.push(finding_for_read_error(&error, setting, file));
+                // The limit on size is Modelcap's own, so Eigent may well load the file.
+                let is_too_large = matches!(error, ReadError::TooLarge { .. });
+                return if is_too_large { CatalogState::NotChecked } else { CatalogState::Invalid };
+            }
+        };
+
+        let Checked { report, preview: catalog, .. } = Checked::of(&document, self.rules);
+        if let Some(error) = report.first_error() {
+            findings.push(DoctorFinding::InvalidCatalog {
+                file: file.clone(),
+                error_count: report.errors,
+                first_error: format!("line {}: {}", error.position.line, error.finding.message),
+            });
+            return CatalogState::Invalid;
+        }
+
+        for shortfall in shortfalls(&catalog, self.rules) {
+            findings.push(DoctorFinding::Shortfall { file: file.clone(), shortfall });
+        }
+        CatalogState::Valid(catalog)
+    }
+
+    fn tasks_blocked_by(&self, catalog: &Catalog) -> Vec<Arc<Task>> {
+        self.tasks
+            .iter()
+            .filter(|task| task.predict(Some(catalog), self.rules) == Some(Verdict::Blocked))
+            .cloned()
+            .collect()
     }
 }
 
+fn finding_for_read_error(error: &ReadError, setting: &CatalogSetting, file: &Path) -> DoctorFinding {
+    let setting = Box::new(setting.clone());
+    match error {
+        ReadError::Missing => DoctorFinding::NoSuchCatalog(setting),
+        ReadError::TooLarge { .. } => DoctorFinding::TooLargeToCheck(setting),
+        ReadError::Binary | ReadError::NotUtf8 { .. } | ReadError::TooDeep => DoctorFinding::InvalidCatalog {
+            file: file.to_owned(),
+            error_count: 1,
+            first_error: error.to_string(),
+        },
+        _ => DoctorFinding::UnreadableCatalog { setting, why: error.to_string() },
+    }
+}
+
+/// What is wrong with a valid catalog that replaces the built-in one.
 fn shortfalls(catalog: &Catalog, rules: &Rules) -> Vec<Shortfall> {
-    let comparison = Comparison::new(rules.built_in(), catalog, rules);
-    let (mut lacking, mut outdated) = (Vec::new(), Vec::new());
-    for change in comparison.existing() {
-        // Beside a stand-in, another revision proves nothing. A stand-in has a finding of its own.
-        let mut entries = change.before().into_iter().chain(change.after());
-        let is_placeholder = entries.any(|entry| entry.revision == UNCONFIRMED_REVISION);
+    let mut lacking = Vec::new();
+    let mut outdated = Vec::new();
+    for change in Comparison::new(rules.built_in(), catalog, rules).existing() {
         if change.kind() == ChangeKind::Removed {
             lacking.push(change.scope().clone());
-        } else if change.fields.len() > usize::from(is_placeholder)
-            && (change.fields == [Field::Revision] || change.after().is_some_and(|it| was_shipped(it)))
-        {
+        } else if is_outdated(change) {
             outdated.push(change.scope().clone());
         }
     }
-    let stand_ins = catalog.entries().iter().filter(|entry| entry.revision == UNCONFIRMED_REVISION);
-    let mut trips = TripCache::default();
-    let failing = catalog.entries().iter().filter(|entry| {
-        let trouble = &trips.of(entry, rules, Models::built_in()).client;
-        matches!(trouble, Some(ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. }))
-    });
+
+    let placeholders = catalog
+        .entries()
+        .iter()
+        .filter(|entry| is_placeholder(entry))
+        .map(|entry| entry.scope.clone())
+        .collect();
+
     let mut shortfalls = vec![
-        Shortfall::FailInClient(failing.map(|entry| entry.scope.clone()).collect()),
-        Shortfall::Lacks(lacking),
-        Shortfall::Outdated(outdated),
-        Shortfall::StandIn(stand_ins.map(|entry| entry.scope.clone()).collect()),
+        Shortfall { kind: ShortfallKind::FailsInClient, entries: failing_in_client(catalog, rules) },
+        Shortfall { kind: ShortfallKind::LacksBuiltIn, entries: lacking },
+        Shortfall { kind: ShortfallKind::Outdated, entries: outdated },
+        Shortfall { kind: ShortfallKind::Placeholder, entries: placeholders },
     ];
-    shortfalls.retain(|shortfall| !shortfall.entries().is_empty());
+    shortfalls.retain(|shortfall| !shortfall.entries.is_empty());
     shortfalls
 }
 
-/// Whether a release had exactly this entry. Any other change of behaviour is the team's own.
+/// Whether the catalog has another version of a built-in entry, and not a change that the team made itself.
+/// `change` leads from the built-in entry to the catalog's.
+fn is_outdated(change: &EntryChange) -> bool {
+    let built_in_is_placeholder = change.before().is_some_and(|entry| is_placeholder(entry));
+    let catalog_has_placeholder = change.after().is_some_and(|entry| is_placeholder(entry));
+    // A placeholder's revision is made up, so another field has to differ too. It has a finding of its own.
+    let fields_to_ignore = if built_in_is_placeholder || catalog_has_placeholder { 1 } else { 0 };
+    if change.fields.len() <= fields_to_ignore {
+        return false;
+    }
+    change.fields == [Field::Revision] || change.after().is_some_and(|entry| was_shipped(entry))
+}
+
+/// Whether the entry has the revision that Modelcap gives `gpt-6-sol` where it doesn't know the real one.
+fn is_placeholder(entry: &Entry) -> bool {
+    entry.revision == UNCONFIRMED_REVISION
+}
+
+/// Whether some release of Eigent had exactly this entry built in.
 fn was_shipped(entry: &Entry) -> bool {
-    Release::all()
-        .any(|release| Rules::of(release).built_in().get(&entry.scope).is_some_and(|it| **it == *entry))
+    Release::all().any(|release| {
+        let rules = Rules::of(release);
+        rules.built_in().get(&entry.scope).is_some_and(|shipped| **shipped == *entry)
+    })
+}
+
+/// The entries whose tasks fail in Eigent's client, before any request is sent.
+fn failing_in_client(catalog: &Catalog, rules: &Rules) -> Vec<Scope> {
+    let mut trips = TripCache::default();
+    let mut failing = Vec::new();
+    for entry in catalog.entries() {
+        let trouble = &trips.of(entry, rules, Models::built_in()).client;
+        if matches!(trouble, Some(ClientTrouble::UnknownPlatform { .. } | ClientTrouble::Fails { .. })) {
+            failing.push(entry.scope.clone());
+        }
+    }
+    failing
 }

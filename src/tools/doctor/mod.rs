@@ -1,12 +1,17 @@
-//! This machine's Eigent, as findings with fixes. It only reads.
+//! Examines the Eigent on this machine for `modelcap doctor` and the window. An [`Examination`] looks at the
+//! installation, its settings, its catalog and its journal, and lists findings that each come with a fix.
+//! Nothing here writes a file.
 
 mod catalog;
 mod examination;
+mod expectation;
 pub mod finding;
-
-mod following;
-mod words;
+mod finding_words;
+mod fix_words;
+mod installation;
+mod report;
+mod source_status;
 
 pub use examination::Examination;
-
-pub use following::{Following, Update};
+pub use finding::Update;
+pub use source_status::Following;

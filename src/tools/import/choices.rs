@@ -1,12 +1,15 @@
-//! What a person has ticked and confirmed, and the one proposal that comes of it.
+//! The user's choices in an import, and the proposal that comes of them. The user ticks the rows to write. A
+//! row that needs review can be ticked once the user has confirmed a template for its group, which is the
+//! model or entry that its new entry is made from.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::comparison::Import;
 use super::drift;
-use super::row::{entry_for, recording_base};
-use super::{GroupKey, Import, Row, RowStatus};
+use super::group::GroupKey;
+use super::row::{Row, RowStatus};
 use crate::base::text::count;
 use crate::catalog::plan::{Baseline, Plan, Version};
 use crate::catalog::proposal::{Base, Proposal, Step};
@@ -14,15 +17,16 @@ use crate::system::setup::Setup;
 use crate::upstream::eigent::{Catalog, Entry, Scope};
 use crate::upstream::models::Models;
 
-/// Keyed by name, so that it outlives an [`Import`] that is made again.
+/// What the user has ticked and confirmed. It is kept by name, so it stays valid when the [`Import`] is made
+/// again.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
-    /// A tick for one status is none for another: a row that was new must not change an entry later.
     ticked: HashMap<Scope, Tick>,
     /// The template that was confirmed for each group that needs review.
     confirmed: HashMap<GroupKey, Base>,
 }
 
+/// What a tick was for. A tick to add an entry must not change one that the catalog has gained since.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Tick {
     Add,
@@ -30,24 +34,35 @@ enum Tick {
 }
 
 impl Tick {
-    fn of(row: &Row) -> Self {
+    /// What a tick on this row means now.
+    fn for_row(row: &Row) -> Self {
         if row.entry.is_some() { Self::Update } else { Self::Add }
     }
 }
 
 impl Choices {
     pub fn is_ticked(&self, row: &Row) -> bool {
-        self.ticked.get(row.scope()) == Some(&Tick::of(row)) && self.can_tick(row)
+        self.ticked.get(row.scope()) == Some(&Tick::for_row(row)) && self.can_tick(row)
     }
 
+    /// Whether there is an entry to write for the row.
     pub fn can_tick(&self, row: &Row) -> bool {
-        row.proposed.is_some() || self.template(row).is_some()
+        row.proposed.is_some() || self.confirmed_template(row).is_some()
     }
 
-    /// Ticking a row that has an entry updates that for its base.
+    /// Ticks or unticks a row. For a row that has an entry, a tick means updating that entry.
     pub fn tick(&mut self, row: &Row, is_ticked: bool) {
-        if is_ticked && self.can_tick(row) {
-            self.ticked.insert(row.scope().clone(), Tick::of(row));
+        if is_ticked {
+            self.tick_if_possible(row);
+        } else {
+            self.ticked.remove(row.scope());
+        }
+    }
+
+    /// Ticks the row if there is an entry to write for it, and otherwise unticks it.
+    fn tick_if_possible(&mut self, row: &Row) {
+        if self.can_tick(row) {
+            self.ticked.insert(row.scope().clone(), Tick::for_row(row));
         } else {
             self.ticked.remove(row.scope());
         }
@@ -55,78 +70,89 @@ impl Choices {
 
     /// Ticks every row that can be added. An existing entry changes only by a tick of its own.
     pub fn tick_all<'a>(&mut self, rows: impl IntoIterator<Item = &'a Row>) {
-        rows.into_iter()
-            .filter(|row| Tick::of(row) == Tick::Add)
-            .for_each(|row| self.tick(row, true));
+        for row in rows {
+            if row.entry.is_none() {
+                self.tick_if_possible(row);
+            }
+        }
     }
 
     pub fn untick_all(&mut self) {
         self.ticked.clear();
     }
 
-    /// Takes `template` for a group's rows, whatever its own names, and ticks them. `None` takes that back.
+    /// Takes `template` for a group's rows, whatever its own name is, and ticks them. `None` withdraws the
+    /// template, and unticks them.
     pub fn confirm(&mut self, import: &Import, key: &GroupKey, template: Option<Base>) {
         match template {
             Some(template) => self.confirmed.insert(key.clone(), template),
             None => self.confirmed.remove(key),
         };
-        for row in import
-            .rows
-            .iter()
-            .filter(|row| row.status() == RowStatus::NeedsReview && row.group_key() == *key)
-        {
-            self.tick(row, true);
+        for row in &import.rows {
+            if row.status() == RowStatus::NeedsReview && row.group_key() == *key {
+                self.tick_if_possible(row);
+            }
         }
     }
 
+    /// The template that was confirmed for a group.
     pub fn confirmed(&self, key: &GroupKey) -> Option<&Base> {
         self.confirmed.get(key)
     }
 
-    fn template(&self, row: &Row) -> Option<&Base> {
+    /// The template that was confirmed for the row's group, if the row needs review.
+    fn confirmed_template(&self, row: &Row) -> Option<&Base> {
         if row.status() == RowStatus::NeedsReview { self.confirmed(&row.group_key()) } else { None }
     }
 
-    /// What ticking the row would write.
+    /// The entry that ticking the row would write. `None` if the row can't be ticked.
     pub fn entry(&self, row: &Row, models: &Models) -> Option<Entry> {
         if row.proposed.is_some() {
             return row.proposed.clone();
         }
-        let base = self.template(row)?;
-        let fresh = entry_for(row.scope(), base, models);
+
+        let template = self.confirmed_template(row)?;
+        let fresh = row.fresh_entry(template, models);
         let entry = match &row.entry {
-            // Nothing is known of this model's transports but what was just confirmed.
-            Some(old) => drift::updated(old, &fresh, base, row.serving.route, |_| true),
+            // The transports are always replaced, because the template is all that is known about them.
+            Some(old) => drift::with_transports_of(drift::clamped_like(old, &fresh), &fresh),
             None => fresh,
         };
-        Some(recording_base(entry, row, models))
+        Some(row.with_base_recorded(entry, models))
     }
 }
 
 impl Import {
-    /// The ticked rows as one step.
+    /// One proposal that writes all the ticked rows.
     pub fn proposal(&self, choices: &Choices) -> Proposal {
-        let step = |row| {
-            let entry = choices.entry(row, &self.models)?;
-            Some(if Tick::of(row) == Tick::Add { Step::Add(entry) } else { Step::Put(entry) })
-        };
-        let steps: Vec<_> = self.rows.iter().filter(|row| choices.is_ticked(row)).filter_map(step).collect();
+        let mut steps = Vec::new();
+        for row in self.rows.iter().filter(|row| choices.is_ticked(row)) {
+            let Some(entry) = choices.entry(row, &self.models) else {
+                continue;
+            };
+            steps.push(match Tick::for_row(row) {
+                Tick::Add => Step::Add(entry),
+                Tick::Update => Step::Put(entry),
+            });
+        }
         Proposal { label: format!("Import {}", count(steps.len(), "deployment", "deployments")), steps }
     }
 
-    /// The review of every row that can be ticked, whether or not it is. `catalog` is the one that the rows were held against.
+    /// The plan of writing every row that can be ticked, whether or not it is. `catalog` is the one that this
+    /// import was made with.
     pub fn review(&self, choices: &Choices, catalog: &Catalog, setup: &Setup) -> Plan {
-        let entries: Vec<_> = self
+        let new_entries: Vec<_> = self
             .rows
             .iter()
             .filter_map(|row| choices.entry(row, &self.models))
             .map(Arc::new)
             .collect();
-        let replaced = entries.iter().filter_map(|entry| catalog.get(&entry.scope)).cloned();
-        let before = Version::of_catalog(&Catalog::new(catalog.revision.clone(), replaced));
-        let after = Catalog::new(catalog.revision.clone(), entries);
-        setup
-            .with_models(self.models.clone())
-            .review(Baseline::previous_step(before), &after)
+        let old_entries = new_entries.iter().filter_map(|entry| catalog.get(&entry.scope)).cloned();
+
+        // The two catalogs have only the entries that would change.
+        let before = Catalog::new(catalog.revision.clone(), old_entries);
+        let after = Catalog::new(catalog.revision.clone(), new_entries);
+        let baseline = Baseline::previous_step(Version::of_catalog(&before));
+        setup.with_models(self.models.clone()).review(baseline, &after)
     }
 }

@@ -1,44 +1,53 @@
-//! Whether an entry is still right for the model that its deployment runs, and the least change that makes it so.
+//! The ways in which an entry can be wrong for the model that its deployment runs (its "base"), and the two
+//! small changes that put it right: clamping its efforts, and replacing its transports. An entry's mapping
+//! says which effort is sent for each one that a task asks for.
 
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::{Effort, Entry, Mapping, Transport};
 use crate::upstream::models::{NeedsResponses, OtherEfforts, Route};
 use crate::upstream::wire::{ClientTrouble, EntryTrips, ProviderFailure};
 
+/// Why an entry doesn't suit its deployment.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Drift {
-    Fails(ProviderFailure),
+    /// Its requests are known to fail at the provider.
+    FailsAtProvider(ProviderFailure),
+    /// Its tasks fail in Eigent's client, before any request is sent.
     FailsInClient,
-    /// Its revision records this other base.
-    Moved(String),
-    /// It sends efforts that the base lacks, through a server that isn't known to mend that.
-    SendsMore(Vec<Effort>),
-    /// The same for a transport.
+    /// Its revision records another base than the deployment runs now.
+    Moved { earlier_base: String },
+    /// It sends efforts that the base doesn't take, through a server that isn't known to correct them.
+    SendsOtherEfforts(Vec<Effort>),
+    /// It uses Chat Completions where the base needs Responses, through a server that isn't known to switch.
     WrongTransport,
 }
 
 impl Drift {
+    /// The first failure in `trips`, which says what becomes of an entry's requests.
     pub fn of_trips(trips: &EntryTrips) -> Option<Self> {
         if matches!(trips.client, Some(ClientTrouble::Fails { .. } | ClientTrouble::UnknownPlatform { .. })) {
             return Some(Self::FailsInClient);
         }
-        trips.provider.first().cloned().map(Self::Fails)
+        trips.provider.first().cloned().map(Self::FailsAtProvider)
     }
 
-    /// For an entry that nobody is known to have chosen for this base. A narrower one is somebody's choice.
-    pub fn beyond(entry: &Entry, base: &Base, route: Route) -> Option<Self> {
-        let mut sent = entry.mapping.sent_levels();
-        sent.retain(|effort| !takes(base, *effort));
-        if !sent.is_empty() {
-            Some(Self::SendsMore(sent))
-        } else {
-            has_wrong_transport(entry, base, route).then_some(Self::WrongTransport)
+    /// What the entry sends that its base doesn't take. This is for an entry that nobody is known to have
+    /// chosen for the base. Sending fewer efforts than the base takes is somebody's choice, and no drift.
+    pub fn beyond_base(entry: &Entry, base: &Base, route: Route) -> Option<Self> {
+        let mut other_efforts = entry.mapping.sent_levels();
+        other_efforts.retain(|effort| !may_take(base, *effort));
+        if !other_efforts.is_empty() {
+            return Some(Self::SendsOtherEfforts(other_efforts));
         }
+        if has_wrong_transport(entry, base, route) {
+            return Some(Self::WrongTransport);
+        }
+        None
     }
 }
 
-/// Whether a request with this effort may work.
-fn takes(base: &Base, effort: Effort) -> bool {
+/// Whether a request to `base` with this effort may work.
+fn may_take(base: &Base, effort: Effort) -> bool {
     match base {
         Base::Model(model) => {
             model.certain_efforts().contains(&effort)
@@ -50,41 +59,46 @@ fn takes(base: &Base, effort: Effort) -> bool {
     }
 }
 
-fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
-    let is_on_chat = |tools| entry.transport(tools, None) == Transport::Chat;
+/// Whether the entry uses Chat Completions where its base needs Responses.
+pub fn has_wrong_transport(entry: &Entry, base: &Base, route: Route) -> bool {
     // Such a gateway chooses the transport by itself, or offers no other.
     if matches!(route, Route::MovesTools | Route::Bridged | Route::OnlyChat) {
         return false;
     }
+
+    let uses_chat_with_tools = entry.transport(true, None) == Transport::Chat;
+    let uses_chat_without_tools = entry.transport(false, None) == Transport::Chat;
     match base {
         Base::Model(model) => match model.needs_responses {
-            Some(NeedsResponses::Always) => is_on_chat(true) || is_on_chat(false),
-            Some(NeedsResponses::ForTools(_)) => is_on_chat(true),
+            Some(NeedsResponses::Always) => uses_chat_with_tools || uses_chat_without_tools,
+            Some(NeedsResponses::ForTools(_)) => uses_chat_with_tools,
             None => false,
         },
-        Base::Entry(template) => template.transport(true, None) == Transport::Responses && is_on_chat(true),
-        Base::Custom(custom) => custom.tools == Some(Transport::Responses) && is_on_chat(true),
+        Base::Entry(template) => {
+            let tools_need_responses = template.transport(true, None) == Transport::Responses;
+            tools_need_responses && uses_chat_with_tools
+        }
+        Base::Custom(custom) => custom.tools == Some(Transport::Responses) && uses_chat_with_tools,
     }
 }
 
-/// `old` for its new base. `fresh` is what a new deployment of that would get. The default, the list of efforts, and
-/// the clamps and transports that still work all stay.
-pub fn updated(
-    old: &Entry,
-    fresh: &Entry,
-    base: &Base,
-    route: Route,
-    mut fails: impl FnMut(&Entry) -> bool,
-) -> Entry {
-    let working = fresh.mapping.sent_levels();
-    let nearest = Mapping::onto(&working);
-    let send = |(asked, sent): (Effort, Effort)| {
-        (asked, if working.contains(&sent) { sent } else { nearest.get(asked).unwrap_or(sent) })
-    };
-    let entry = Entry { mapping: old.mapping.iter().map(send).collect(), ..old.clone() };
-    if !fails(&entry) && !has_wrong_transport(&entry, base, route) {
-        return entry;
-    }
+/// `old`, changed to send only efforts that `fresh` sends. `fresh` is the entry that a new deployment of the
+/// base would get. The default effort, the list of efforts and the clamps that still work all stay.
+pub fn clamped_like(old: &Entry, fresh: &Entry) -> Entry {
+    let working_efforts = fresh.mapping.sent_levels();
+    let nearest_working = Mapping::onto(&working_efforts);
+    let mapping = old.mapping.iter().map(|(asked, sent)| {
+        if working_efforts.contains(&sent) {
+            (asked, sent)
+        } else {
+            (asked, nearest_working.get(asked).unwrap_or(sent))
+        }
+    });
+    Entry { mapping: mapping.collect(), ..old.clone() }
+}
+
+/// `entry` with all the transport settings of `fresh`.
+pub fn with_transports_of(entry: Entry, fresh: &Entry) -> Entry {
     Entry {
         transports: fresh.transports.clone(),
         default_transport: fresh.default_transport,

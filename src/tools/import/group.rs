@@ -1,26 +1,28 @@
-//! The rows that need review, by base, so that levels are confirmed once for each model.
+//! Groups the rows that need review by the model that they run (their "base"), so that the user confirms the
+//! efforts once for each model. It also suggests which model a row may run.
 
 use foldhash::HashMap;
 
-use super::{Import, Row, RowStatus};
+use super::comparison::Import;
+use super::row::{Row, RowStatus};
 use crate::catalog::proposal::Base;
 use crate::upstream::eigent::{Catalog, Scope, names};
-
 use crate::upstream::model_name;
 
-/// Stays the same when the catalog or the inventories change.
+/// Identifies a group. It stays the same when the catalog or the inventories change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum GroupKey {
-    /// Normalised.
+    /// The deployments that run the base with this normalised name.
     Base(String),
-    /// Deployments without a base have nothing in common, so each stands alone.
+    /// One deployment without a base. Such deployments have nothing in common, so each is its own group.
     Alone(Scope),
 }
 
 impl GroupKey {
-    /// As `no_entry` in `modelcap.toml` has it.
+    /// The text that names this group in `no_entry` in `modelcap.toml`.
     pub fn pattern(&self) -> String {
         match self {
+            // Without the prefix, a base with a slash would be read as `PLATFORM/MODEL`.
             Self::Base(base) if base.contains('/') => format!("base:{base}"),
             Self::Base(base) => base.clone(),
             Self::Alone(scope) => format!("{}/{}", scope.platform, scope.model),
@@ -30,67 +32,77 @@ impl GroupKey {
 
 impl Row {
     pub fn group_key(&self) -> GroupKey {
-        self.base()
-            .map_or_else(|| GroupKey::Alone(self.scope().clone()), |base| GroupKey::Base(names::norm(base)))
+        match self.base() {
+            Some(base) => GroupKey::Base(names::norm(base)),
+            None => GroupKey::Alone(self.scope().clone()),
+        }
     }
 }
 
+/// Rows that need review, and that one confirmation settles together.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RowGroup {
     pub key: GroupKey,
-    /// Positions in [`Import::rows`]. Never empty.
+    /// Indices into [`Import::rows`]. There is always at least one.
     pub rows: Vec<usize>,
 }
 
 impl Import {
-    /// Those with a base first.
+    /// The groups of the rows that need review. Those with a base come first.
     pub fn groups(&self) -> Vec<RowGroup> {
-        let (mut groups, mut places) = (Vec::<RowGroup>::new(), HashMap::default());
-        for (at, row) in self
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| row.status() == RowStatus::NeedsReview)
-        {
-            let place = *places.entry(row.group_key()).or_insert_with_key(|key| {
-                groups.push(RowGroup { key: key.clone(), rows: Vec::new() });
-                groups.len() - 1
-            });
-            groups[place].rows.push(at);
+        let mut groups: Vec<RowGroup> = Vec::new();
+        let mut group_indices: HashMap<GroupKey, usize> = HashMap::default();
+        for (row_index, row) in self.rows.iter().enumerate() {
+            if row.status() != RowStatus::NeedsReview {
+                continue;
+            }
+            let key = row.group_key();
+            if let Some(&group_index) = group_indices.get(&key) {
+                groups[group_index].rows.push(row_index);
+            } else {
+                group_indices.insert(key.clone(), groups.len());
+                groups.push(RowGroup { key, rows: vec![row_index] });
+            }
         }
+
         groups.sort_by_key(|group| matches!(group.key, GroupKey::Alone(_)));
         groups
     }
-}
 
-impl Import {
-    /// What a row that needs review may run, going by its names. A person confirms it, and none is taken by itself.
+    /// What a row that needs review may run, going by its names. None is taken until the user confirms it.
     pub fn suggestions(&self, row: &Row, catalog: &Catalog) -> Vec<Base> {
-        let mut found = Vec::new();
-        for name in row
-            .listed
-            .bases
-            .iter()
-            .chain(&row.listed.routed_to)
-            .map(String::as_str)
-            .chain([&*row.scope().model])
-        {
-            let model = self.models.find(name).or_else(|| self.models.hinted_by(name));
-            let model = model
-                .filter(|model| !model.certain_efforts().is_empty())
-                .cloned()
-                .map(Base::Model);
-            let plain = model_name::plain_spelling(name);
-            let entries = catalog
-                .entries()
-                .iter()
-                .filter(|entry| model.is_none() && *entry.scope.model == *plain);
-            for base in entries.cloned().map(Base::Entry).chain(model.clone()) {
-                if !found.contains(&base) {
-                    found.push(base);
+        let mut row_names: Vec<&str> = row.listed.bases.iter().map(String::as_str).collect();
+        if let Some(azure_deployment) = &row.listed.routed_to {
+            row_names.push(azure_deployment);
+        }
+        row_names.push(&row.scope().model);
+
+        let mut suggestions = Vec::new();
+        for name in row_names {
+            for suggestion in self.suggestions_for_name(name, catalog) {
+                if !suggestions.contains(&suggestion) {
+                    suggestions.push(suggestion);
                 }
             }
         }
-        found
+        suggestions
+    }
+
+    /// The model that `name` is or hints at, if its efforts are known, or else the entries of that name.
+    fn suggestions_for_name(&self, name: &str, catalog: &Catalog) -> Vec<Base> {
+        let model = self.models.find(name).or_else(|| self.models.hinted_by(name));
+        if let Some(model) = model
+            && !model.certain_efforts().is_empty()
+        {
+            return vec![Base::Model(model.clone())];
+        }
+
+        let plain_name = model_name::plain_spelling(name);
+        catalog
+            .entries()
+            .iter()
+            .filter(|entry| *entry.scope.model == *plain_name)
+            .map(|entry| Base::Entry(entry.clone()))
+            .collect()
     }
 }

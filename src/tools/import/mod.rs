@@ -1,9 +1,15 @@
-//! A team's deployments held against a catalog: what is registered, what is new, and what nobody lists.
+//! Compares a team's lists of deployments ("inventories") with a catalog. An [`Import`] has a [`Row`] for
+//! each deployment, which says whether its entry is missing, wrong or fine. A deployment's "base" is the
+//! model that it runs. The rows that the user ticks, or a whole [`CatalogSync`], become one proposal to
+//! change the catalog.
 
 mod choices;
-
+mod comparison;
 mod drift;
 mod group;
+mod judge;
+mod notes;
+mod renaming;
 mod row;
 mod sync;
 mod templates;
@@ -12,6 +18,8 @@ mod tests;
 mod wording;
 
 pub use choices::Choices;
+pub use comparison::Import;
 pub use group::{GroupKey, RowGroup};
-pub use row::{Import, Row, RowState, RowStatus};
-pub use sync::{CatalogSync, ListGap, Renaming};
+pub use renaming::Renaming;
+pub use row::{Row, RowStatus};
+pub use sync::{CatalogSync, ListGap};

@@ -1,90 +1,136 @@
-//! The catalog's own entries, as a base for models that the table lacks.
+//! Finds an entry in the catalog to copy for a deployment whose model Modelcap doesn't know. That is either
+//! an entry with the name of the model that the deployment runs (its "base"), or the entry of a "sibling",
+//! which is another deployment of the same base.
 
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::RowState;
 use crate::catalog::impact::behaves_like;
 use crate::upstream::eigent::{Catalog, Entry, Rules, names};
 use crate::upstream::inventory::ListedName;
 use crate::upstream::models::{Models, Route, VERIFIED_REVISION};
 
+/// The catalog's entries that can be copied, by normalised model names.
 pub struct Templates<'a> {
-    /// The catalog's entries by their own name.
+    /// The catalog's entries, by their own model name.
     by_model: HashMap<&'a str, Vec<&'a Arc<Entry>>>,
-    /// The entries of the listed deployments, by the base that those run.
-    by_base: HashMap<String, Vec<(&'a Arc<Entry>, Route)>>,
+    /// The listed deployments that have an entry, by the base that they run.
+    by_base: HashMap<String, Vec<Sibling<'a>>>,
+}
+
+/// A listed deployment that has an entry.
+struct Sibling<'a> {
+    entry: &'a Arc<Entry>,
+    route: Route,
+}
+
+impl Sibling<'_> {
+    /// Whether it is on the same platform as `deployment`, and has the same transports there.
+    fn is_served_like(&self, deployment: &ListedName) -> bool {
+        self.entry.scope.platform == deployment.scope.platform && self.route == deployment.route
+    }
+}
+
+/// Why no entry can be taken for a base.
+pub enum TemplateError {
+    /// The deployment has no single base, or no entry has that name.
+    Missing,
+    /// The base has entries on other platforms only, and they disagree.
+    Conflicting,
 }
 
 impl<'a> Templates<'a> {
-    pub fn new(catalog: &'a Catalog, listed: &[ListedName], rules: &Rules, models: &Models) -> Self {
-        // A deployment called gpt-5 may serve another model, and then its entry says nothing about gpt-5.
-        let aliases: HashSet<_> = listed
-            .iter()
-            .filter(|listed| listed.is_alias())
-            .map(|listed| &listed.scope)
-            .collect();
-        let is_template = |entry: &&Arc<Entry>| {
-            !aliases.contains(&entry.scope) || rules.built_in().get(&entry.scope).is_some()
-        };
-        let mut by_model: HashMap<_, Vec<_>> = HashMap::default();
-        for entry in catalog.entries().iter().filter(is_template) {
-            by_model.entry(&*entry.scope.model).or_default().push(entry);
+    pub fn new(catalog: &'a Catalog, deployments: &[ListedName], rules: &Rules, models: &Models) -> Self {
+        Self {
+            by_model: entries_by_model(catalog, deployments, rules),
+            by_base: siblings_by_base(catalog, deployments, models),
         }
-        let mut by_base: HashMap<_, Vec<_>> = HashMap::default();
-        for listed in listed.iter().filter(|listed| listed.skip.is_none()) {
-            // The entry of a deployment that has moved says nothing about its new base.
-            let has_moved = |base: &str, entry: &Entry| match models.records(&entry.revision, base) {
-                Some(is_same) => !is_same,
-                None => {
-                    listed.is_alias()
-                        && entry.revision != VERIFIED_REVISION
-                        && models.hinted_by(&entry.model).is_some()
-                }
-            };
-            if let Some((base, entry)) = listed.base().zip(catalog.get(&listed.scope))
-                && !has_moved(base, entry)
-            {
-                by_base.entry(names::norm(base)).or_default().push((entry, listed.route));
+    }
+
+    /// The entry that has the name of the deployment's base. It is looked for on the platform that hosts the
+    /// base, then on the deployment's own, then on `openai` and `azure`. Any others count only if they agree.
+    pub fn entry_of_base(&self, deployment: &ListedName) -> Result<Arc<Entry>, TemplateError> {
+        let base = deployment.base().ok_or(TemplateError::Missing)?;
+        let entries = self.by_model.get(&*names::norm(base)).ok_or(TemplateError::Missing)?;
+
+        let platforms = [deployment.host, Some(&*deployment.scope.platform), Some("openai"), Some("azure")];
+        for platform in platforms.into_iter().flatten() {
+            if let Some(entry) = entries.iter().find(|entry| &*entry.scope.platform == platform) {
+                return Ok(Arc::clone(entry));
             }
         }
-        Self { by_model, by_base }
+        first_if_all_agree(entries.iter().copied()).ok_or(TemplateError::Conflicting)
     }
 
-    /// The entry of another deployment of its base, if all such agree. Those that are served alike come first.
-    pub fn of_siblings(&self, listed: &ListedName) -> Option<Arc<Entry>> {
-        let all = self.by_base.get(&names::norm(listed.base()?))?;
-        let is_alike = |(entry, route): &&(&Arc<Entry>, Route)| {
-            entry.scope.platform == listed.scope.platform && *route == listed.route
-        };
-        let has_alike = all.iter().any(|it| is_alike(&it));
-        let mut siblings = all.iter().filter(|it| is_alike(it) || !has_alike).map(|(entry, _)| *entry);
-        siblings
-            .next()
-            .filter(|first| siblings.all(|other| behaves_like(first, other)))
-            .cloned()
+    /// The entry of a sibling, if all siblings agree. If some are served like `deployment`, only those count.
+    pub fn entry_of_siblings(&self, deployment: &ListedName) -> Option<Arc<Entry>> {
+        let siblings = self.by_base.get(&names::norm(deployment.base()?))?;
+        if siblings.iter().any(|sibling| sibling.is_served_like(deployment)) {
+            let served_alike = siblings.iter().filter(|sibling| sibling.is_served_like(deployment));
+            first_if_all_agree(served_alike.map(|sibling| sibling.entry))
+        } else {
+            first_if_all_agree(siblings.iter().map(|sibling| sibling.entry))
+        }
     }
+}
 
-    /// The base's entry where it is hosted, else on the deployment's own platform, else anywhere.
-    pub fn of(&self, listed: &ListedName) -> Result<Arc<Entry>, RowState> {
-        let entries = listed
-            .base()
-            .and_then(|base| self.by_model.get(&*names::norm(base)))
-            .ok_or(RowState::NoTemplate)?;
-        let on = |platform: &str| entries.iter().find(|entry| &*entry.scope.platform == platform);
-        let near = listed
-            .host
-            .into_iter()
-            .chain([&*listed.scope.platform, "openai", "azure"])
-            .find_map(on);
-        let agreed = || {
-            entries
-                .first()
-                .filter(|first| entries.iter().all(|other| behaves_like(first, other)))
-        };
-        near.or_else(agreed)
-            .map(|&entry| entry.clone())
-            .ok_or(RowState::SeveralTemplates)
+/// The first of `entries`, if all the others behave like it.
+fn first_if_all_agree<'a>(mut entries: impl Iterator<Item = &'a Arc<Entry>>) -> Option<Arc<Entry>> {
+    let first = entries.next()?;
+    if entries.all(|other| behaves_like(first, other)) { Some(first.clone()) } else { None }
+}
+
+fn entries_by_model<'a>(
+    catalog: &'a Catalog,
+    deployments: &[ListedName],
+    rules: &Rules,
+) -> HashMap<&'a str, Vec<&'a Arc<Entry>>> {
+    // A deployment called gpt-5 may run another model, and then its entry says nothing about gpt-5.
+    let aliases: HashSet<_> = deployments
+        .iter()
+        .filter(|deployment| deployment.is_alias())
+        .map(|deployment| &deployment.scope)
+        .collect();
+
+    let mut by_model: HashMap<_, Vec<_>> = HashMap::default();
+    for entry in catalog.entries() {
+        let describes_its_name =
+            !aliases.contains(&entry.scope) || rules.built_in().get(&entry.scope).is_some();
+        if describes_its_name {
+            by_model.entry(&*entry.scope.model).or_default().push(entry);
+        }
     }
+    by_model
+}
+
+fn siblings_by_base<'a>(
+    catalog: &'a Catalog,
+    deployments: &[ListedName],
+    models: &Models,
+) -> HashMap<String, Vec<Sibling<'a>>> {
+    let mut by_base: HashMap<_, Vec<_>> = HashMap::default();
+    for deployment in deployments.iter().filter(|deployment| deployment.skip.is_none()) {
+        if let Some(base) = deployment.base()
+            && let Some(entry) = catalog.get(&deployment.scope)
+            && !seems_made_for_another_base(entry, base, deployment, models)
+        {
+            by_base
+                .entry(names::norm(base))
+                .or_default()
+                .push(Sibling { entry, route: deployment.route });
+        }
+    }
+    by_base
+}
+
+/// Whether the deployment seems to have moved to `base` since its entry was made. Such an entry says nothing
+/// about `base`.
+fn seems_made_for_another_base(entry: &Entry, base: &str, deployment: &ListedName, models: &Models) -> bool {
+    if let Some(records_this_base) = models.records(&entry.revision, base) {
+        return !records_this_base;
+    }
+    // The revision records no base. An alias such as `prod-luna-eu` was probably made for the model that it
+    // hints at, unless Verify made its entry.
+    deployment.is_alias() && entry.revision != VERIFIED_REVISION && models.hinted_by(&entry.model).is_some()
 }

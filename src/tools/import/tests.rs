@@ -1,72 +1,126 @@
-//! Statuses, groups and proposals, on made-up inventories.
+//! Tests an import's statuses, groups and proposals on made-up lists of deployments. `gpt-6-astra`,
+//! `gpt-6-luna` and `gpt-5` are models that Modelcap knows, while `fern`, `moss` and `reed` are not.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::*;
+use super::row::RowState;
+use super::{Choices, Import, Row, RowStatus};
 use crate::catalog::proposal::Base;
-use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, Rules, Scope, Transport};
-use crate::upstream::inventory::Inventory;
-
 use crate::system::setup::Setup;
+use crate::upstream::eigent::resume::Verdict;
+use crate::upstream::eigent::{Catalog, Effort, Entry, Mapping, Release, Rules, Scope, Transport};
+use crate::upstream::inventory::Inventory;
 use crate::upstream::models::Models;
 
-fn read(text: impl ToString) -> Inventory {
-    Inventory::read(Path::new("list"), &text.to_string(), &mut |_| Err(String::new())).unwrap()
+const LOW_TO_HIGH: [Effort; 3] = [Effort::Low, Effort::Medium, Effort::High];
+
+fn read_inventory(list: &Value) -> Inventory {
+    let mut read_include = |_: &Path| Err(String::new());
+    Inventory::read(Path::new("list"), &list.to_string(), &mut read_include).unwrap()
 }
 
-fn azure(rows: &[(&str, &str)]) -> Inventory {
-    let item = |(name, model): &(&str, &str)| {
-        let chat = if name.to_lowercase().ends_with("code") { "false" } else { "true" };
+/// Azure's list, from pairs of a deployment's name and its model. A name that ends in "code" has only
+/// Responses.
+fn azure_list(deployments: &[(&str, &str)]) -> Inventory {
+    let mut items = Vec::new();
+    for (name, model) in deployments {
+        let has_chat = !name.to_lowercase().ends_with("code");
         let capabilities = if model.contains("embed") {
             json!({})
         } else {
-            json!({"chatCompletion": chat, "responses": "true"})
+            json!({"chatCompletion": has_chat.to_string(), "responses": "true"})
         };
-        json!({"name": name, "properties": {"model": {"name": model}, "capabilities": capabilities}})
-    };
-    read(rows.iter().map(item).collect::<Value>())
+        items.push(
+            json!({"name": name, "properties": {"model": {"name": model}, "capabilities": capabilities}}),
+        );
+    }
+    read_inventory(&Value::Array(items))
 }
 
-fn gateway(rows: &[(&str, &str)]) -> Inventory {
-    let item = |(name, model): &(&str, &str)| json!({"model_name": name, "litellm_params": {"model": model}});
-    read(json!({"model_list": rows.iter().map(item).collect::<Value>()}))
+/// LiteLLM's configuration, from pairs of a name and the model that it is routed to.
+fn gateway_list(routes: &[(&str, &str)]) -> Inventory {
+    let items: Vec<_> = routes
+        .iter()
+        .map(|(name, model)| json!({"model_name": name, "litellm_params": {"model": model}}))
+        .collect();
+    read_inventory(&json!({"model_list": items}))
 }
 
-fn three_levels(platform: &str, model: &str) -> Entry {
-    let efforts = Effort::ALL[..3].to_vec();
-    let astra = &Rules::newest().built_in().entries()[0];
-    Entry { mapping: Mapping::identity(&efforts), efforts, ..astra.renamed(platform, model) }
+/// The built-in entry for `gpt-6-astra`, under other names.
+fn five_efforts(platform: &str, model: &str) -> Entry {
+    Rules::newest().built_in().entries()[0].renamed(platform, model)
 }
 
-/// Luna rejects that.
+fn three_efforts(platform: &str, model: &str) -> Entry {
+    Entry {
+        mapping: Mapping::identity(&LOW_TO_HIGH),
+        efforts: LOW_TO_HIGH.to_vec(),
+        ..five_efforts(platform, model)
+    }
+}
+
+/// An entry on Azure that sends tools over Chat Completions, which `gpt-6-luna` rejects.
 fn tools_on_chat(model: &str) -> Entry {
-    Entry { tools_transport: None, ..three_levels("azure", model) }
+    Entry { tools_transport: None, ..three_efforts("azure", model) }
 }
 
-fn catalog(more: impl IntoIterator<Item = Entry>) -> Catalog {
+/// The built-in catalog with more entries.
+fn built_in_with(entries: impl IntoIterator<Item = Entry>) -> Catalog {
     let built_in = Rules::newest().built_in().entries().iter().cloned();
-    Catalog::new("1".into(), built_in.chain(more.into_iter().map(Arc::new)))
+    Catalog::new("1".into(), built_in.chain(entries.into_iter().map(Arc::new)))
 }
 
-fn statuses(inventories: &[Inventory], catalog: &Catalog) -> Vec<String> {
-    let row =
-        |row: &Row| format!("{} {} {}", row.scope().model, row.base().unwrap_or("-"), row.status().code());
+fn import_into(catalog: &Catalog, inventories: &[Inventory]) -> Import {
     Import::new(inventories, catalog, Rules::newest(), Models::built_in())
+}
+
+/// Each row's name, base and status.
+fn outline(import: &Import) -> Vec<(&str, Option<&str>, RowStatus)> {
+    import
         .rows
         .iter()
-        .map(row)
+        .map(|row| (&*row.scope().model, row.base(), row.status()))
         .collect()
+}
+
+fn statuses(import: &Import) -> Vec<RowStatus> {
+    import.rows.iter().map(Row::status).collect()
+}
+
+/// `catalog` after the ticked rows are written.
+fn with_ticked_rows(catalog: &Catalog, import: &Import, choices: &Choices) -> Catalog {
+    import.proposal(choices).tried_on(catalog, Rules::newest()).unwrap()
+}
+
+/// Whether interrupted tasks would resume after `row` is written.
+fn resume_verdict(row: &Row, import: &Import, choices: &Choices, catalog: &Catalog) -> Verdict {
+    let setup = Setup::of_case(Rules::newest(), Models::built_in(), None);
+    let plan = import.review(choices, catalog, &setup);
+    plan.find(row.scope()).unwrap().change.verdict()
+}
+
+/// Asserts that the row is new, and is a copy of this entry, which sends only tools over Responses.
+fn assert_is_copy_of(row: &Row, template: &Scope) {
+    let RowState::New { template: Base::Entry(entry) } = &row.state else {
+        panic!("{:?}", row.state);
+    };
+    assert_eq!(entry.scope, *template);
+
+    let proposed = row.proposed.as_ref().unwrap();
+    let without_tools = proposed.transport(false, None);
+    let with_tools = proposed.transport(true, None);
+    assert_eq!(without_tools, Transport::Chat);
+    assert_eq!(with_tools, Transport::Responses);
 }
 
 #[test]
 fn azures_list_resolves_a_gateways_rows_in_either_order() {
-    let lists =
-        azure(&[("East", "gpt-6-astra"), ("west", "gpt-6-luna"), ("vectors", "text-embedding-3-large")]);
-    let routes = gateway(&[
+    let azure =
+        azure_list(&[("East", "gpt-6-astra"), ("west", "gpt-6-luna"), ("vectors", "text-embedding-3-large")]);
+    let gateway = gateway_list(&[
         ("one", "azure/east"),
         ("one", "openai/GPT-6-astra"),
         ("two", "azure/east"),
@@ -75,156 +129,175 @@ fn azures_list_resolves_a_gateways_rows_in_either_order() {
         ("half", "azure/elsewhere"),
         ("search", "azure/vectors"),
     ]);
-    let expected = [
-        "one gpt-6-astra new",
-        "two - needs_review",
-        "half - needs_review",
-        "search text-embedding-3-large skipped",
+    let gateway_rows = [
+        ("one", Some("gpt-6-astra"), RowStatus::New),
+        ("two", None, RowStatus::NeedsReview),
+        ("half", None, RowStatus::NeedsReview),
+        ("search", Some("text-embedding-3-large"), RowStatus::Skipped),
     ];
-    assert_eq!(statuses(&[routes.clone(), lists.clone()], &catalog([]))[..4], expected);
-    assert_eq!(statuses(&[lists, routes], &catalog([]))[3..], expected);
+    let catalog = built_in_with([]);
+
+    let gateway_first = import_into(&catalog, &[gateway.clone(), azure.clone()]);
+    assert_eq!(outline(&gateway_first)[..4], gateway_rows);
+
+    let azure_first = import_into(&catalog, &[azure, gateway]);
+    assert_eq!(outline(&azure_first)[3..], gateway_rows);
 }
 
 #[test]
 fn one_name_for_two_models_needs_review_with_an_entry_or_without() {
     let regions = [
-        azure(&[("chat", "gpt-6-astra"), ("same", "gpt-6-luna")]),
-        azure(&[("CHAT", "gpt-6-luna"), ("same", "gpt-6-luna")]),
+        azure_list(&[("chat", "gpt-6-astra"), ("same", "gpt-6-luna")]),
+        azure_list(&[("CHAT", "gpt-6-luna"), ("same", "gpt-6-luna")]),
     ];
-    assert_eq!(statuses(&regions, &catalog([])), ["chat - needs_review", "same gpt-6-luna new"]);
-    assert_eq!(statuses(&regions, &catalog([three_levels("azure", "chat")]))[0], "chat - needs_review");
+    let mixed_row = ("chat", None, RowStatus::NeedsReview);
+
+    let without_entry = import_into(&built_in_with([]), &regions);
+    assert_eq!(outline(&without_entry), [mixed_row, ("same", Some("gpt-6-luna"), RowStatus::New)]);
+
+    let with_entry = import_into(&built_in_with([three_efforts("azure", "chat")]), &regions);
+    assert_eq!(outline(&with_entry)[0], mixed_row);
 }
 
 #[test]
 fn a_base_is_taken_from_the_nearest_entry_and_never_from_a_guess() {
-    let five = |platform, model| Rules::newest().built_in().entries()[0].renamed(platform, model);
-    let catalog = catalog([
-        five("openai", "fern"),
-        three_levels("azure", "fern"),
-        five("vllm", "moss"),
-        three_levels("ollama", "moss"),
-        five("vllm", "reed"),
-        five("openai-compatible-model", "gpt-5"),
+    let catalog = built_in_with([
+        five_efforts("openai", "fern"),
+        three_efforts("azure", "fern"),
+        five_efforts("vllm", "moss"),
+        three_efforts("ollama", "moss"),
+        five_efforts("vllm", "reed"),
+        five_efforts("openai-compatible-model", "gpt-5"),
     ]);
     let inventories = [
-        azure(&[("a", "fern"), ("b", "moss"), ("c", "reed"), ("d", "gpt-5")]),
-        gateway(&[("gpt-5", "gpt-6-astra")]),
+        azure_list(&[("a", "fern"), ("b", "moss"), ("c", "reed"), ("d", "gpt-5")]),
+        gateway_list(&[("gpt-5", "gpt-6-astra")]),
     ];
-    let rows = Import::new(&inventories, &catalog, Rules::newest(), Models::built_in()).rows;
-    let notes: Vec<_> = rows.iter().map(|row| row.note().to_string()).collect();
-    let disagree = "Its model has entries on other platforms, and they disagree.";
-    assert_eq!(
-        notes,
-        [
-            "Like azure/fern, with tools on Responses.",
-            disagree,
-            "Like vllm/reed, with tools on Responses.",
-            "Takes low, medium and high.",
-            ""
-        ]
-    );
+    let import = import_into(&catalog, &inventories);
+    let [runs_fern, runs_moss, runs_reed, runs_gpt_5, only_named_gpt_5] = &import.rows[..] else {
+        panic!("{:?}", outline(&import));
+    };
+
+    assert_is_copy_of(runs_fern, &Scope::new("azure", "fern"));
+    assert_eq!(runs_moss.state, RowState::ConflictingTemplates);
+    assert_is_copy_of(runs_reed, &Scope::new("vllm", "reed"));
+    assert_eq!(only_named_gpt_5.state, RowState::Registered);
+
+    // The entry called gpt-5 is for another model, so it isn't copied for the real one.
+    let RowState::New { template: Base::Model(model) } = &runs_gpt_5.state else {
+        panic!("{:?}", runs_gpt_5.state);
+    };
+    assert_eq!(model.certain_efforts(), LOW_TO_HIGH);
 }
 
 #[test]
 fn what_was_imported_is_registered_and_nothing_else_changes() {
-    let long = "x".repeat(257);
-    let inventories = [azure(&[
+    use RowStatus::{Differs, New, Registered, Skipped};
+
+    let too_long_name = "x".repeat(257);
+    let inventories = [azure_list(&[
         ("Team-Code", "gpt-6-luna"),
         ("narrow", "gpt-6-luna"),
         ("plain", "gpt-6-luna"),
-        (&long, "gpt-6-luna"),
+        (&too_long_name, "gpt-6-luna"),
     ])];
-    let before =
-        catalog([tools_on_chat("narrow"), three_levels("azure", "gone"), three_levels("ollama", "other")]);
-    let (import, mut choices) =
-        (Import::new(&inventories, &before, Rules::newest(), Models::built_in()), Choices::default());
-    assert_eq!(import.summary(), "4 deployments: 2 new, 1 differs and 1 skipped.");
-    assert_eq!(Vec::from_iter(import.orphans.iter().map(|entry| &*entry.model)), ["gone"]);
-    let old = Rules::of(crate::upstream::eigent::Release::BeforeCatalogs);
-    assert!(
-        Import::new(&inventories, Rules::newest().built_in(), &old, Models::built_in())
-            .orphans
-            .is_empty()
-    );
-    choices.tick_all(&import.rows);
-    let after = import.proposal(&choices).tried_on(&before, Rules::newest()).unwrap();
-    let code = after.get(&Scope::new("azure", "team-code")).unwrap();
-    assert_eq!((&*code.model, code.default_transport), ("Team-Code", Transport::Responses));
+    let before = built_in_with([
+        tools_on_chat("narrow"),
+        three_efforts("azure", "gone"),
+        three_efforts("ollama", "other"),
+    ]);
+    let first_import = import_into(&before, &inventories);
+    assert_eq!(statuses(&first_import), [New, Differs, New, Skipped]);
+    let orphans: Vec<_> = first_import.orphans.iter().map(|entry| &*entry.model).collect();
+    assert_eq!(orphans, ["gone"]);
+
+    // Ticking all rows adds the new ones, and leaves every existing entry alone.
+    let mut choices = Choices::default();
+    choices.tick_all(&first_import.rows);
+    let after = with_ticked_rows(&before, &first_import, &choices);
+    let team_code = after.get(&Scope::new("azure", "team-code")).unwrap();
+    assert_eq!(&*team_code.model, "Team-Code");
+    assert_eq!(team_code.default_transport, Transport::Responses);
     assert!(before.entries().iter().all(|entry| after.get(&entry.scope) == Some(entry)));
 
-    let again = Import::new(&inventories, &after, Rules::newest(), Models::built_in());
-    assert_eq!(again.summary(), "4 deployments: 1 differs, 2 registered and 1 skipped.");
-    assert_eq!(again.proposal(&choices).steps, []);
-    let narrow = &again.rows[1];
-    assert_eq!(narrow.proposed, Some(three_levels("azure", "narrow")));
-    assert_eq!(
-        again
-            .review(&choices, &after, &bare_setup())
-            .find(narrow.scope())
-            .unwrap()
-            .change
-            .verdict(),
-        Verdict::Blocked
-    );
+    let second_import = import_into(&after, &inventories);
+    assert_eq!(statuses(&second_import), [Registered, Differs, Registered, Skipped]);
+    assert_eq!(second_import.proposal(&choices).steps, []);
+
+    // The entry that differs is updated only by a tick of its own.
+    let narrow = &second_import.rows[1];
+    assert_eq!(narrow.proposed, Some(three_efforts("azure", "narrow")));
+    assert_eq!(resume_verdict(narrow, &second_import, &choices, &after), Verdict::Blocked);
     choices.tick(narrow, true);
-    let aligned = again.proposal(&choices).tried_on(&after, Rules::newest()).unwrap();
-    assert!(!Import::new(&inventories, &aligned, Rules::newest(), Models::built_in()).has_drift());
+    let updated = with_ticked_rows(&after, &second_import, &choices);
+    assert!(!import_into(&updated, &inventories).has_drift());
+}
+
+#[test]
+fn a_later_releases_built_in_entries_are_no_orphans() {
+    let inventories = [azure_list(&[("plain", "gpt-6-luna")])];
+    let old_rules = Rules::of(Release::BeforeCatalogs);
+    let import = Import::new(&inventories, Rules::newest().built_in(), &old_rules, Models::built_in());
+    assert!(import.orphans.is_empty());
 }
 
 #[test]
 fn a_tick_to_add_never_becomes_a_tick_to_change() {
-    let inventories = [azure(&[("a", "gpt-6-luna")])];
+    let inventories = [azure_list(&[("a", "gpt-6-luna")])];
+    let without_entry = import_into(&built_in_with([]), &inventories);
     let mut choices = Choices::default();
-    choices.tick_all(&Import::new(&inventories, &catalog([]), Rules::newest(), Models::built_in()).rows);
-    let edited =
-        Import::new(&inventories, &catalog([tools_on_chat("a")]), Rules::newest(), Models::built_in());
-    assert_eq!((edited.rows[0].status(), edited.proposal(&choices).steps), (RowStatus::Differs, vec![]));
+    choices.tick_all(&without_entry.rows);
+
+    let with_entry = import_into(&built_in_with([tools_on_chat("a")]), &inventories);
+    assert_eq!(with_entry.rows[0].status(), RowStatus::Differs);
+    assert_eq!(with_entry.proposal(&choices).steps, []);
 }
 
 #[test]
-fn levels_are_confirmed_once_for_each_base() {
+fn efforts_are_confirmed_once_for_each_base() {
     let inventories = [
-        gateway(&[("x", "azure/unknown"), ("y", "azure/unknown")]),
-        azure(&[("a", "Fern-2026-01-31"), ("b-code", "fern-2026-01-31")]),
+        gateway_list(&[("x", "azure/unknown"), ("y", "azure/unknown")]),
+        azure_list(&[("a", "Fern-2026-01-31"), ("b-code", "fern-2026-01-31")]),
     ];
-    let (rules, before) = (Rules::newest(), catalog([]));
-    let import = Import::new(&inventories, &before, rules, Models::built_in());
+    let before = built_in_with([]);
+    let import = import_into(&before, &inventories);
+    let row_a = &import.rows[2];
+    let row_b_code = &import.rows[3];
+
     let groups = import.groups();
-    assert_eq!(Vec::from_iter(groups.iter().map(|group| group.rows.clone())), [vec![2, 3], vec![0], vec![1]]);
+    let grouped_rows: Vec<_> = groups.iter().map(|group| group.rows.clone()).collect();
+    assert_eq!(grouped_rows, [vec![2, 3], vec![0], vec![1]]);
+    assert_eq!(import.suggestions(row_a, &before), []);
 
-    assert_eq!(import.suggestions(&import.rows[2], &before), []);
+    let fern_group = &groups[0].key;
     let mut choices = Choices::default();
-    choices.confirm(&import, &groups[0].key, Some(Base::of_efforts(&[Effort::Low, Effort::High])));
-    let after = import.proposal(&choices).tried_on(&before, Rules::newest()).unwrap();
-    let added = after.entries()[before.entries().len()..].iter();
-    let added: Vec<_> = added
-        .map(|entry| (&*entry.model, entry.mapping.sent_levels().len(), entry.default_transport))
+    choices.confirm(&import, fern_group, Some(Base::of_efforts(&[Effort::Low, Effort::High])));
+    let after = with_ticked_rows(&before, &import, &choices);
+    let added_entries = &after.entries()[before.entries().len()..];
+    let added: Vec<_> = added_entries
+        .iter()
+        .map(|entry| (&*entry.model, entry.default_transport))
         .collect();
-    assert_eq!(added, [("a", 2, Transport::Chat), ("b-code", 2, Transport::Responses)]);
-    let resume = import.review(&choices, &before, &bare_setup());
-    assert_eq!(
-        [2, 3].map(|at| resume.find(import.rows[at].scope()).unwrap().change.verdict()),
-        [Verdict::ResumesByException, Verdict::Blocked]
-    );
+    assert_eq!(added, [("a", Transport::Chat), ("b-code", Transport::Responses)]);
+    for entry in added_entries {
+        assert_eq!(entry.mapping.sent_levels().len(), 2);
+    }
+    assert_eq!(resume_verdict(row_a, &import, &choices, &before), Verdict::ResumesByException);
+    assert_eq!(resume_verdict(row_b_code, &import, &choices, &before), Verdict::Blocked);
 
-    choices.confirm(&import, &groups[0].key, None);
+    choices.confirm(&import, fern_group, None);
     assert_eq!(import.proposal(&choices).steps, []);
 }
 
 #[test]
 fn a_name_that_only_hints_at_a_model_is_a_suggestion() {
-    let inventories = [gateway(&[("desk", "azure/gpt-6-luna"), ("prod-luna-eu", "azure/x")])];
-    let (models, empty) = (Models::built_in(), Catalog::default());
-    let import = Import::new(&inventories, &empty, Rules::newest(), models);
+    let inventories = [gateway_list(&[("desk", "azure/gpt-6-luna"), ("prod-luna-eu", "azure/x")])];
+    let empty = Catalog::default();
+    let import = import_into(&empty, &inventories);
+    let luna = Models::built_in().find("gpt-6-luna").unwrap();
     for row in &import.rows {
-        assert_eq!((row.status(), row.base()), (RowStatus::NeedsReview, None));
-        assert_eq!(
-            import.suggestions(row, &empty),
-            [Base::Model(models.find("gpt-6-luna").unwrap().clone())]
-        );
+        assert_eq!(row.status(), RowStatus::NeedsReview);
+        assert_eq!(row.base(), None);
+        assert_eq!(import.suggestions(row, &empty), [Base::Model(luna.clone())]);
     }
-}
-
-fn bare_setup() -> Setup {
-    Setup::of_case(Rules::newest(), Models::built_in(), None)
 }

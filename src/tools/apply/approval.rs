@@ -1,0 +1,50 @@
+//! The risks that the user agrees to take with a request. There are two degrees. An *approved* change is
+//! taken even if it is known to fail, but still waits for interrupted tasks. An *accepted* change doesn't
+//! wait for tasks either.
+
+use crate::base::error::ErrorMessage;
+use crate::catalog::impact::{Bases, Pattern};
+use crate::upstream::eigent::{Catalog, Scope};
+use crate::upstream::models::Models;
+
+/// What the user has agreed to. The default agrees to no risk.
+#[derive(Clone, Debug, Default)]
+pub struct Approval {
+    /// Whether the team has reviewed the file, so that only tasks hold a change up (`--reviewed`).
+    pub is_reviewed: bool,
+    /// The entries that change now, whatever that does to tasks (`--accept`).
+    pub accepted: Vec<Pattern>,
+    /// Whether everything changes now, whatever that does to tasks (`--allow-breaking`).
+    pub allows_breaking: bool,
+}
+
+/// Tells what an [`Approval`] allows for each entry.
+pub struct EntryApproval<'a> {
+    approval: &'a Approval,
+    /// Knows which model an entry runs, for patterns such as `base:gpt-6-luna`.
+    bases: Bases<'a>,
+}
+
+impl<'a> EntryApproval<'a> {
+    /// `catalogs` have the entries that the patterns are matched against. Fails if a `base:` pattern could
+    /// miss entries because an inventory is incomplete.
+    pub fn new(
+        approval: &'a Approval,
+        models: &'a Models,
+        catalogs: Vec<&'a Catalog>,
+    ) -> Result<Self, ErrorMessage> {
+        let bases = Bases::for_patterns(&approval.accepted, models, catalogs)?;
+        Ok(Self { approval, bases })
+    }
+
+    /// Whether this entry may change even if interrupted tasks then won't resume.
+    pub fn is_accepted(&self, scope: &Scope) -> bool {
+        self.approval.allows_breaking
+            || self.approval.accepted.iter().any(|pattern| pattern.matches(scope, &self.bases))
+    }
+
+    /// Whether this entry may change, whatever that does to new tasks.
+    pub fn is_approved(&self, scope: &Scope) -> bool {
+        self.approval.is_reviewed || self.is_accepted(scope)
+    }
+}

@@ -1,0 +1,316 @@
+//! Turns a request into a [`Rollout`], without writing anything. It finds the target catalog, holds back what
+//! would block an interrupted task, and looks for a reason to stop. "The copy" is the catalog file that
+//! Modelcap writes for Eigent to read, and `Applied` holds it with Modelcap's record and Eigent's `.env`.
+
+use std::sync::Arc;
+
+use super::approval::{Approval, EntryApproval};
+use super::editing::rewritten_as;
+use super::in_use::InUse;
+use super::personal::personal_entries;
+use super::request::ApplyRequest;
+use super::rollout::Rollout;
+use super::stop::{Stop, stronger_setting};
+use super::target::{Target, TargetFinder};
+use super::task_guard::TaskGuard;
+use super::waiting::{Waits, is_abandoned};
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
+use crate::base::text::Encoding;
+use crate::catalog::check::{Checked, Report};
+use crate::catalog::document::Document;
+use crate::catalog::plan::{Gate, Plan};
+use crate::system::applied::{Applied, Switch};
+use crate::system::deployed;
+use crate::system::installation::{CatalogSetting, Configuration};
+use crate::system::setup::{LocalEigent, Setup};
+use crate::upstream::eigent::resume::Task;
+use crate::upstream::eigent::{Catalog, FileKind, Scope};
+
+impl Rollout {
+    /// Judges `request`, and reads the project of the team's file to do so. A caller that has to read that
+    /// project with other rights than its current ones uses [`Self::new`].
+    // RENAME: for_machine
+    pub fn on(
+        local: &LocalEigent,
+        request: &ApplyRequest,
+        approval: &Approval,
+    ) -> Result<Self, ErrorMessage> {
+        let project_file = request.project_file(local);
+        let setup = Setup::of_source(project_file.as_deref()).for_machine(local);
+        Self::new(request, approval, &setup)
+    }
+
+    /// Judges `request`. `setup` has the project of the team's file, with this machine's release and tasks.
+    pub fn new(request: &ApplyRequest, approval: &Approval, setup: &Setup) -> Result<Self, ErrorMessage> {
+        let applied = Applied::read(&setup.local().home)?;
+        let judge = Judge { setup, approval, in_use: InUse::find(setup, &applied) };
+        let Judged { mut rollout, new_catalog } = match request {
+            ApplyRequest::Undo => judge.undo(applied)?,
+            _ => judge.apply(request, applied)?,
+        };
+        rollout.abandoned = judge.abandoned_tasks_blocked_by(&new_catalog);
+        Ok(rollout)
+    }
+}
+
+/// What every step of judging a request needs.
+struct Judge<'a> {
+    setup: &'a Setup,
+    approval: &'a Approval,
+    /// The catalog that Eigent reads before the request.
+    in_use: InUse,
+}
+
+/// A rollout, and the catalog that it gives Eigent.
+struct Judged {
+    rollout: Rollout,
+    new_catalog: Catalog,
+}
+
+/// The catalog that an undo brings back.
+struct EarlierCatalog {
+    checked: Checked,
+    /// Why it can't be read. Empty if it can.
+    read_failures: Vec<Shown>,
+}
+
+impl Judge<'_> {
+    /// Judges any request other than an undo.
+    fn apply(&self, request: &ApplyRequest, applied: Applied) -> Result<Judged, ErrorMessage> {
+        let named_file = self.check_named_file(request);
+        let mut catalogs = Vec::new();
+        if let Some(file) = &named_file {
+            if file.report.is_rejected() {
+                return Ok(self.reject(file, applied));
+            }
+            catalogs.push(&file.preview);
+        }
+        catalogs.push(self.in_use.catalog());
+        let approval = EntryApproval::new(self.approval, self.setup.models(), catalogs)?;
+
+        let finder =
+            TargetFinder { setup: self.setup, applied: &applied, in_use: &self.in_use, approval: &approval };
+        let target = finder.find(request)?;
+        self.move_towards(target, request, applied, &approval)
+    }
+
+    /// Checks the catalog that the request brings with it, if there is one.
+    fn check_named_file(&self, request: &ApplyRequest) -> Option<Checked> {
+        let ApplyRequest::Catalog { text, .. } = request else {
+            return None;
+        };
+        let document = Document::read(text.clone(), Encoding::default(), Some(FileKind::Catalog));
+        Some(Checked::of(&document, self.setup.rules()))
+    }
+
+    /// The rollout of a file that Eigent would reject. It changes nothing.
+    fn reject(&self, file: &Checked, applied: Applied) -> Judged {
+        let plan = self.setup.review(self.in_use.baseline(), file);
+        let mut rollout = self.basic_rollout(plan, file.report.clone(), Switch::none(applied));
+        rollout.stop = Some(Stop::Rejected);
+        Judged { rollout, new_catalog: self.in_use.catalog().clone() }
+    }
+
+    /// The rollout that takes as much of `target` as the machine's tasks allow.
+    fn move_towards(
+        &self,
+        target: Target,
+        request: &ApplyRequest,
+        applied: Applied,
+        approval: &EntryApproval,
+    ) -> Result<Judged, ErrorMessage> {
+        let rules = self.setup.rules();
+        let recent = self.setup_without_abandoned_tasks();
+        let mut requested_plan = recent.review(self.in_use.baseline(), &target.requested);
+
+        // Leave out the changes that would block a task.
+        let mut waits = target.held_back;
+        let new_catalog = if self.approval.allows_breaking {
+            target.approved
+        } else {
+            let current = &self.in_use.catalog_needed_by(recent.journals().runs(), &applied, rules);
+            let guard =
+                TaskGuard { origin: &self.in_use.origin, current, rules, plan: &requested_plan, approval };
+            guard.safe_part(&target.approved, &mut waits)
+        };
+
+        // Prepare the new copy. Whatever is left in it goes ahead, so its plan gets every consent.
+        let copy_text = rewritten_as(&target.team, &new_catalog);
+        let checked_copy = self.check_copy(&copy_text);
+        let mut plan = self.setup.review(self.in_use.baseline(), &checked_copy);
+        plan.allow_all();
+        let personal = personal_entries(&target.layers, &target.team.preview());
+        let switch = applied.using(&copy_text, target.layers, &self.setup.local().home)?;
+
+        // Look for a reason to stop, and withhold consent from the requested changes that don't go ahead.
+        let lacking = target.lacking;
+        let failing = failing_personal_entries(request, &requested_plan, approval);
+        let stop = self
+            .stop_for_machine(&checked_copy.report, &switch)
+            .or_else(|| stop_for_entries(&lacking, &failing, &waits));
+        requested_plan
+            .hold_only(|scope| waits.involves(scope) || lacking.contains(scope) || failing.contains(scope));
+
+        let mut rollout = self.basic_rollout(plan, checked_copy.report, switch);
+        rollout.whole = requested_plan;
+        rollout.waits = waits;
+        rollout.stop = stop;
+        rollout.personal = personal;
+        rollout.adopted = target.adopted;
+        rollout.shared_file = target.shared_file;
+        Ok(Judged { rollout, new_catalog })
+    }
+
+    fn check_copy(&self, text: &str) -> Checked {
+        let copy = Document::new(text);
+        let checker = self.setup.checker();
+        Checked::new(&copy, checker.with_built_in_supplied(true).run(&copy, self.setup.rules()))
+    }
+
+    /// A reason to stop that concerns the whole copy or the machine. `report` has the copy's problems.
+    fn stop_for_machine(&self, report: &Report, switch: &Switch) -> Option<Stop> {
+        if report.is_rejected() {
+            return Some(Stop::Rejected);
+        }
+        if let Some(why) = stronger_setting(&self.configuration_after(switch), &self.setup.local().home) {
+            return Some(Stop::StrongerSetting(why));
+        }
+        let needs_journal = !self.approval.allows_breaking && !self.in_use.is_broken;
+        if needs_journal && let Some(why) = self.setup.unread_own_journal() {
+            return Some(Stop::UnknownTasks(why.to_string()));
+        }
+        None
+    }
+
+    /// Judges going back one step.
+    fn undo(&self, applied: Applied) -> Result<Judged, ErrorMessage> {
+        let recent = self.setup_without_abandoned_tasks();
+        let mut switch = applied.undoing(&self.setup.local().home)?;
+        let configuration = self.configuration_after(&switch);
+        let earlier = self.restore_earlier_catalog(&mut switch, &configuration);
+
+        let baseline = self.in_use.baseline().with_gaps(earlier.read_failures);
+        let mut plan = recent.review(baseline, &earlier.checked);
+        // Drop the consents that the team has given, so that only those for undoing count.
+        plan.hold_only(|_| true);
+        plan.allow_undoing();
+
+        // The approval also overrules an earlier catalog that Eigent rejects. Otherwise the steps before that
+        // one could never be reached.
+        let mut stop = None;
+        if self.approval.allows_breaking {
+            plan.allow_all();
+        } else if plan.gate() == Gate::Stop {
+            stop = Some(Stop::HarmfulUndo);
+        }
+
+        let first_setting = configuration.candidates().iter().flatten().next();
+        let mut rollout = self.basic_rollout(plan, earlier.checked.report, switch);
+        rollout.stop = stop;
+        rollout.path = first_setting.map(CatalogSetting::shown_path);
+        rollout.is_repair = false;
+        Ok(Judged { rollout, new_catalog: earlier.checked.preview })
+    }
+
+    /// Finds the catalog that Eigent reads after an undo, when its settings are `configuration`. If the undo
+    /// takes the copy out of use, `switch` is changed so that the copy gets that catalog too.
+    fn restore_earlier_catalog(&self, switch: &mut Switch, configuration: &Configuration) -> EarlierCatalog {
+        let rules = self.setup.rules();
+        if !switch.changes_setting(&self.setup.local().home) {
+            let earlier_copy = Document::new(switch.after.written().unwrap_or_default());
+            return EarlierCatalog { checked: Checked::of(&earlier_copy, rules), read_failures: Vec::new() };
+        }
+
+        // There is always at least one version.
+        let (mut versions, read_failures) = deployed::in_use(configuration, rules);
+        let version = versions.swap_remove(0);
+        let checked = if read_failures.is_empty() {
+            version.checked.clone()
+        } else {
+            // A catalog that can't be read is judged as an empty file, which Eigent rejects.
+            Checked::of(&Document::new(""), rules)
+        };
+
+        // A running Eigent goes on reading the copy until it is restarted.
+        if version.document.takes_entries() && checked.accepted().is_some() {
+            switch.after.set_copy(version.document.text());
+        }
+        EarlierCatalog { checked, read_failures }
+    }
+
+    /// A rollout that sets Eigent to the copy, and in which nothing waits or stops.
+    fn basic_rollout(&self, plan: Plan, report: Report, switch: Switch) -> Rollout {
+        let local = self.setup.local();
+        Rollout {
+            whole: plan.clone(),
+            plan,
+            report,
+            waits: Waits::default(),
+            stop: None,
+            abandoned: Vec::new(),
+            personal: Vec::new(),
+            adopted: Vec::new(),
+            shared_file: None,
+            path: Some(local.home.copy_path()),
+            is_repair: self.in_use.is_broken,
+            switch,
+            local: local.clone(),
+        }
+    }
+
+    /// Eigent's settings as they will be once `switch` is carried out.
+    fn configuration_after(&self, switch: &Switch) -> Configuration {
+        let local = self.setup.local();
+        local.home.configuration_with(&local.installation, switch.after.env_text())
+    }
+
+    fn setup_without_abandoned_tasks(&self) -> Setup {
+        let tasks = self.setup.journals().runs();
+        let recent_tasks: Vec<_> = tasks.iter().filter(|task| !is_abandoned(task)).cloned().collect();
+        self.setup.narrowed_to(&recent_tasks)
+    }
+
+    /// The abandoned tasks that resume today, and won't under `new_catalog`.
+    fn abandoned_tasks_blocked_by(&self, new_catalog: &Catalog) -> Vec<Arc<Task>> {
+        let rules = self.setup.rules();
+        let tasks = self.setup.journals().runs();
+        tasks
+            .iter()
+            .filter(|task| is_abandoned(task))
+            .filter(|task| {
+                task.may_resume(self.in_use.catalog(), rules) && !task.may_resume(new_catalog, rules)
+            })
+            .cloned()
+            .collect()
+    }
+}
+
+/// The personal entries that `request` adds, if they are known to fail and aren't approved.
+fn failing_personal_entries(request: &ApplyRequest, plan: &Plan, approval: &EntryApproval) -> Vec<Scope> {
+    let ApplyRequest::AddPersonal(entries) = request else {
+        return Vec::new();
+    };
+    let mut failing = Vec::new();
+    for entry in entries {
+        let fails = plan.find(&entry.scope).is_some_and(|change| change.breaks_new_tasks());
+        if fails && !approval.is_approved(&entry.scope) {
+            failing.push(entry.scope.clone());
+        }
+    }
+    failing
+}
+
+/// A reason to stop that concerns single entries. `lacking` are those that a file from another source would
+/// remove, and `failing` are new personal entries that are known to fail.
+fn stop_for_entries(lacking: &[Scope], failing: &[Scope], waits: &Waits) -> Option<Stop> {
+    if !lacking.is_empty() {
+        Some(Stop::OtherSource(lacking.to_vec()))
+    } else if !failing.is_empty() {
+        Some(Stop::PersonalEntryFails)
+    } else if waits.has_unseen_built_in() {
+        Some(Stop::UnseenBuiltIn)
+    } else {
+        None
+    }
+}

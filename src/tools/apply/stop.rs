@@ -1,0 +1,66 @@
+//! The reasons for which a rollout writes nothing at all. A change that only waits is different, because the
+//! rest of its rollout goes ahead.
+
+use super::approval::Approval;
+use crate::base::text::sentence;
+use crate::system::installation::{CATALOG_VARIABLE, Configuration, EigentHome, EnvFault};
+use crate::upstream::eigent::Scope;
+
+/// Why nothing is written.
+#[derive(Clone, Debug, PartialEq)]
+// RENAME: StopReason
+pub enum Stop {
+    /// Eigent would reject the catalog.
+    Rejected,
+    /// The catalog's variable is, or may be, set in a place that wins over Modelcap's line in `.env`. The
+    /// text is a sentence that says where.
+    StrongerSetting(String),
+    /// This machine's journal can't be read. The text is a sentence that says why.
+    UnknownTasks(String),
+    /// The file isn't the one that this machine follows, and it lacks these entries of the catalog in use.
+    OtherSource(Vec<Scope>),
+    /// A personal entry that is being added is known to fail.
+    PersonalEntryFails,
+    /// A task needs a built-in entry that can't be copied, because Eigent's files weren't found.
+    UnseenBuiltIn,
+    /// Going back would block a task, or bring back a catalog that Eigent rejects.
+    HarmfulUndo,
+}
+
+impl Stop {
+    /// The weakest approval that lets the rollout go on. `None` if no approval does.
+    // RENAME: approval_needed
+    pub fn overruled_by(&self) -> Option<Approval> {
+        match self {
+            Self::Rejected | Self::StrongerSetting(_) => None,
+            Self::OtherSource(_) | Self::PersonalEntryFails => {
+                Some(Approval { is_reviewed: true, ..Approval::default() })
+            }
+            Self::UnknownTasks(_) | Self::UnseenBuiltIn | Self::HarmfulUndo => {
+                Some(Approval { allows_breaking: true, ..Approval::default() })
+            }
+        }
+    }
+}
+
+/// A sentence about the setting that would keep Eigent from reading Modelcap's copy of the catalog. `None` if
+/// there is no such setting.
+pub fn stronger_setting(configuration: &Configuration, home: &EigentHome) -> Option<String> {
+    for (file, fault) in &configuration.faults {
+        // With any fault other than an ignored line, the whole file is unreadable.
+        if !matches!(fault, EnvFault::Ignored(_)) {
+            return Some(format!("{} can't be read, and may set {CATALOG_VARIABLE} too.", file.display()));
+        }
+    }
+
+    let copy_path = home.copy_path();
+    if configuration.uses(&copy_path) {
+        return None;
+    }
+    let mut settings = configuration.candidates().iter().flatten();
+    let stronger = settings.find(|setting| setting.file.as_ref() != Some(&copy_path))?;
+    Some(sentence(format!(
+        "{CATALOG_VARIABLE} is also set in {}, which would win. Remove it there first",
+        stronger.set_in
+    )))
+}

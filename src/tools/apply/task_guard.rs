@@ -1,0 +1,176 @@
+//! Holds back the changes that would keep one of this machine's interrupted tasks from resuming. A task
+//! resumes only while its model's entry and the catalog's top-level revision stay the same, so either of
+//! those may have to keep its current value.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::approval::EntryApproval;
+use super::editing::with_entries_from;
+use super::in_use::Origin;
+use super::waiting::{WaitReason, Waits};
+use crate::catalog::plan::Plan;
+use crate::upstream::eigent::resume::{Pinned, Task};
+use crate::upstream::eigent::{Catalog, Effort, Rules, Scope, Source, UNCONFIRMED_REVISION};
+
+/// Finds the part of a new catalog that blocks no task.
+pub struct TaskGuard<'a> {
+    /// Which catalog Eigent is set to read today.
+    pub origin: &'a Origin,
+    /// The catalog that the tasks resume under today.
+    pub current: &'a Catalog,
+    pub rules: &'a Rules,
+    /// The plan from the catalog in use to everything that was requested. Its tasks are the ones to guard,
+    /// so it has no abandoned ones.
+    pub plan: &'a Plan,
+    pub approval: &'a EntryApproval<'a>,
+}
+
+/// The tasks that no change may block.
+#[derive(Default)]
+struct GuardedTasks {
+    /// These resume under the current catalog.
+    resumable: Vec<Arc<Task>>,
+    /// These may resume under Eigent's real built-in catalog, which Modelcap hasn't seen.
+    on_unseen_entry: Vec<Arc<Task>>,
+    /// The journal doesn't say which model these use, so they may depend on any entry.
+    unreadable: Vec<Arc<Task>>,
+}
+
+impl TaskGuard<'_> {
+    /// As much of `target` as blocks no task. What is left out is added to `waits`.
+    pub fn safe_part(&self, target: &Catalog, waits: &mut Waits) -> Catalog {
+        let guarded = self.guarded_tasks();
+        let mut safe = target.clone();
+
+        waits.revision.extend(self.tasks_holding_revision(&guarded, target));
+        if !waits.revision.is_empty() {
+            safe = Catalog::new(self.current.revision.clone(), target.entries().iter().cloned());
+        }
+
+        let tasks_by_entry = self.tasks_holding_entries(&guarded, &safe);
+        safe = with_entries_from(&safe, self.current, tasks_by_entry.keys());
+        for (scope, tasks) in tasks_by_entry {
+            waits.entries.insert(scope, WaitReason::Tasks(tasks));
+        }
+
+        // Modelcap doesn't have the entries that these tasks need, so it can only report them.
+        for (scope, tasks) in self.blocked_by(&safe, &guarded.on_unseen_entry) {
+            waits.entries.insert(scope, WaitReason::UnseenBuiltIn(tasks));
+        }
+        safe
+    }
+
+    /// The tasks that may resume today, other than those whose entry is allowed to change now.
+    fn guarded_tasks(&self) -> GuardedTasks {
+        let mut guarded = GuardedTasks::default();
+        for task in self.plan.journals().runs() {
+            let resumes_today = task.may_resume(self.current, self.rules);
+            if !resumes_today && !self.may_need_unseen_entry(task) {
+                continue;
+            }
+            let effort = task.effort.as_deref().and_then(Effort::parse);
+            if task.scope().is_some_and(|scope| self.may_change_now(&scope, effort)) {
+                continue;
+            }
+
+            if task.pinned == Pinned::Unreadable {
+                guarded.unreadable.push(task.clone());
+            } else if resumes_today {
+                guarded.resumable.push(task.clone());
+            } else {
+                guarded.on_unseen_entry.push(task.clone());
+            }
+        }
+        guarded
+    }
+
+    /// The tasks that need the current top-level revision, if `target` has another.
+    fn tasks_holding_revision(&self, guarded: &GuardedTasks, target: &Catalog) -> Vec<Arc<Task>> {
+        if target.revision == self.current.revision {
+            return Vec::new();
+        }
+
+        let only_revision_changed =
+            Catalog::new(target.revision.clone(), self.current.entries().iter().cloned());
+        let mut tasks = Vec::new();
+        for task in &guarded.resumable {
+            if !task.may_resume(target, self.rules) && !task.may_resume(&only_revision_changed, self.rules) {
+                tasks.push(task.clone());
+            }
+        }
+
+        let entries = self.current.entries();
+        if entries
+            .iter()
+            .any(|entry| self.waits_for_unreadable_tasks(&entry.scope, guarded))
+        {
+            tasks.extend_from_slice(&guarded.unreadable);
+        }
+        tasks
+    }
+
+    /// For each entry whose change in `target` has to wait, the tasks that it waits for.
+    fn tasks_holding_entries(
+        &self,
+        guarded: &GuardedTasks,
+        target: &Catalog,
+    ) -> BTreeMap<Scope, Vec<Arc<Task>>> {
+        let mut tasks_by_entry = self.blocked_by(target, &guarded.resumable);
+        for entry in self.current.entries() {
+            let scope = &entry.scope;
+            if self.waits_for_unreadable_tasks(scope, guarded) && target.get(scope) != Some(entry) {
+                let tasks = tasks_by_entry.entry(scope.clone()).or_default();
+                tasks.extend_from_slice(&guarded.unreadable);
+            }
+        }
+        tasks_by_entry
+    }
+
+    /// Those of `tasks` that wouldn't resume under `catalog`, by their model. Any without one is left out.
+    fn blocked_by(&self, catalog: &Catalog, tasks: &[Arc<Task>]) -> BTreeMap<Scope, Vec<Arc<Task>>> {
+        let mut blocked: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for task in tasks {
+            if !task.may_resume(catalog, self.rules)
+                && let Some(scope) = task.scope()
+            {
+                blocked.entry(scope).or_default().push(task.clone());
+            }
+        }
+        blocked
+    }
+
+    /// Whether a change to this entry has to wait because there are tasks whose model isn't known.
+    fn waits_for_unreadable_tasks(&self, scope: &Scope, guarded: &GuardedTasks) -> bool {
+        !guarded.unreadable.is_empty() && !self.may_change_now(scope, None)
+    }
+
+    /// Whether this entry may change although a task with this effort is on it.
+    ///
+    /// A task on an entry that fails could never finish, so it can't hold up the change that fixes the entry.
+    /// That doesn't hold for a model with no entry, where a task shows that the model works after all.
+    fn may_change_now(&self, scope: &Scope, effort: Option<Effort>) -> bool {
+        let fixes_failing_entry = self.plan.find(scope).is_some_and(|planned| {
+            let has_entry_today = planned.change.before().is_some();
+            has_entry_today && planned.tasks.mends(effort)
+        });
+        fixes_failing_entry || self.approval.is_accepted(scope)
+    }
+
+    /// Whether the task may have started on a built-in entry that Modelcap doesn't have. Where Eigent's files
+    /// aren't found, Modelcap has only a placeholder for `gpt-6-sol`, and may lack a newer Eigent's entries.
+    fn may_need_unseen_entry(&self, task: &Task) -> bool {
+        let Some(attempt) = task.attempt() else {
+            return false;
+        };
+        let uses_unseen_catalog = matches!(self.origin, Origin::BuiltIn { is_seen: false });
+        if !uses_unseen_catalog || attempt.source != Source::Catalog {
+            return false;
+        }
+
+        let entry = self.current.get(&attempt.scope());
+        let is_placeholder = entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION);
+        let is_newer_eigent = self.rules.caveat().is_some();
+        is_placeholder || is_newer_eigent
+    }
+}

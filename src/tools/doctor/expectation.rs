@@ -1,0 +1,107 @@
+//! Checks `modelcap doctor --expect FILE`: whether this machine has everything that `modelcap use FILE` would
+//! give it. It judges that rollout without carrying it out, and sees whether anything would change. "The
+//! copy" is the catalog file that `use` writes for Eigent to read.
+
+use std::path::Path;
+
+use super::examination::Examination;
+use super::finding::DoctorFinding;
+use super::finding_words::MAX_NAMES;
+use crate::base::redact::{Show, Shown};
+use crate::base::text::some_of;
+use crate::catalog::document::Document;
+use crate::system::paths;
+use crate::system::setup::Setup;
+use crate::tools::apply::{ApplyRequest, Approval, Rollout, Waits};
+use crate::upstream::eigent::Scope;
+
+impl Examination {
+    /// Returns whether the machine has everything that `use` would give it from `file`, and adds a finding if
+    /// it hasn't. `document` is the file's content, and `project` is its setup.
+    // RENAME: check_expected
+    pub fn expect(&mut self, file: &Path, document: &Document, project: Setup) -> bool {
+        let Some(why) = self.find_mismatch(file, document, project) else {
+            return true;
+        };
+
+        let status = &self.following;
+        let is_source = status
+            .source
+            .as_ref()
+            .is_some_and(|source| paths::real(source) == paths::real(file));
+        let has_taken_all_it_can = status.update.is_none() && !status.is_copy_edited;
+        let is_only_waiting = is_source && has_taken_all_it_can && status.waits.has_tasks();
+
+        self.findings
+            .insert(0, DoctorFinding::Unexpected { expected: file.to_owned(), why, is_only_waiting });
+        self.sort_findings();
+        false
+    }
+
+    /// Why the machine doesn't match `file`, as a clause without a full stop. `None` if it matches.
+    ///
+    /// If this gets as far as judging a rollout, the examination takes on the changes that wait in that.
+    fn find_mismatch(&mut self, file: &Path, document: &Document, project: Setup) -> Option<Shown> {
+        if !self.rules.release().reads_catalogs {
+            return Some("its Eigent reads no catalog".into());
+        }
+        if self.catalogs.is_empty() {
+            return Some("which one it uses isn't known".into());
+        }
+        let mut catalogs = Vec::new();
+        for in_use in &self.catalogs {
+            let Some(catalog) = in_use.state.catalog() else {
+                return Some("the one that it uses can't be read, or Eigent rejects it".into());
+            };
+            catalogs.push(catalog);
+        }
+
+        let home = &self.local.home;
+        let reads_copy = home.configuration(&self.local.installation).uses(&home.copy_path());
+        // A team that deploys without `use` wants the file as it is, with no built-in or personal entries
+        // added.
+        if !reads_copy && catalogs.iter().all(|catalog| catalog.has_digests_of(&document.preview())) {
+            return None;
+        }
+
+        let request = ApplyRequest::catalog(Some(file), document);
+        let setup = project.for_machine(&self.local);
+        let rollout = match Rollout::new(&request, &Approval::default(), &setup) {
+            Ok(rollout) => rollout,
+            Err(why) => return Some(why.shown()),
+        };
+        // `use` would keep these entries as personal ones, but such a team doesn't expect them.
+        let extra_entries: &[Scope] = if reads_copy { &[] } else { &rollout.adopted };
+        let mismatch = describe_mismatch(&rollout, extra_entries);
+        self.replace_waits(rollout.waits);
+        mismatch
+    }
+
+    /// Reports `waits` in place of the changes that were found to wait before.
+    fn replace_waits(&mut self, waits: Waits) {
+        self.findings.retain(|finding| !matches!(finding, DoctorFinding::Waiting(_)));
+        if !waits.is_empty() {
+            self.findings.push(DoctorFinding::Waiting(waits.clone()));
+        }
+        self.following.waits = waits;
+    }
+}
+
+/// Why the machine doesn't match, going by the rollout of the expected file. `extra_entries` differ too,
+/// although the rollout wouldn't change them. `None` if the machine matches.
+fn describe_mismatch(rollout: &Rollout, extra_entries: &[Scope]) -> Option<Shown> {
+    let mut differing: Vec<_> = rollout.whole.entries.iter().map(|entry| entry.scope()).collect();
+    differing.extend(extra_entries);
+    if !differing.is_empty() {
+        let names = some_of(differing, MAX_NAMES);
+        return Some(Shown::new(format!("the one that it uses differs for {names}")));
+    }
+
+    if rollout.is_already_in_effect() {
+        return None;
+    }
+    match &rollout.stop {
+        Some(stop) => Some(Shown::new(stop.sentence().trim_end_matches('.'))),
+        None => Some("a change is held back".into()),
+    }
+}

@@ -1,0 +1,94 @@
+//! Finds what is wrong with Eigent's installation itself: its files, its version and its `.env` files.
+
+use super::finding::DoctorFinding;
+use crate::system::installation::{Configuration, EnvFault, Installation, InstalledCatalog, VersionSource};
+use crate::upstream::eigent::Rules;
+
+/// The findings about Eigent's own files and its version. `rules` is the release to judge by.
+pub fn installation_findings(
+    installation: &Installation,
+    configuration: &Configuration,
+    rules: &Rules,
+) -> Vec<DoctorFinding> {
+    let mut findings = Vec::new();
+    if let Some(finding) = files_finding(installation, configuration, rules) {
+        findings.push(finding);
+    }
+    if let Some(finding) = version_finding(installation) {
+        findings.push(finding);
+    }
+    if let Some(caveat) = rules.caveat() {
+        findings.push(DoctorFinding::VersionNewer { caveat: caveat.to_owned() });
+    }
+    if !rules.release().reads_catalogs {
+        findings.push(DoctorFinding::ReadsNoCatalogs);
+    }
+    findings
+}
+
+/// The finding if Eigent's backend folder or its built-in catalog is missing or broken.
+fn files_finding(
+    installation: &Installation,
+    configuration: &Configuration,
+    rules: &Rules,
+) -> Option<DoctorFinding> {
+    let reads_catalogs = rules.release().reads_catalogs;
+    let Some(backend) = &installation.backend else {
+        if let Some(folder) = &installation.pointed_at {
+            return Some(DoctorFinding::NotInFolder(folder.clone()));
+        }
+        if !installation.is_found() {
+            return Some(DoctorFinding::NotFound);
+        }
+        return if reads_catalogs { Some(DoctorFinding::ResourcesNotFound) } else { None };
+    };
+
+    match &installation.built_in {
+        Some(InstalledCatalog::Valid { .. }) => None,
+        Some(InstalledCatalog::Unreadable { path, why }) => {
+            Some(DoctorFinding::BuiltInUnreadable { path: path.clone(), why: why.clone() })
+        }
+        Some(InstalledCatalog::Invalid { path }) => {
+            // Among the catalogs that may be in use, `None` stands for the built-in one.
+            let is_in_use = reads_catalogs && configuration.candidates().contains(&None);
+            Some(DoctorFinding::BuiltInInvalid { path: path.clone(), is_in_use })
+        }
+        None if reads_catalogs => Some(DoctorFinding::BuiltInMissing { backend: backend.clone() }),
+        None => None,
+    }
+}
+
+/// The finding if Eigent's version is uncertain, or disagrees with its built-in catalog.
+fn version_finding(installation: &Installation) -> Option<DoctorFinding> {
+    let release = installation.release();
+    let Some(version) = &installation.version else {
+        return if installation.is_found() { Some(DoctorFinding::VersionUnknown(release)) } else { None };
+    };
+
+    if let Some(release) = release
+        && release != version.release
+    {
+        return Some(DoctorFinding::VersionTooOld { version: version.text.clone(), release });
+    }
+    if version.source == VersionSource::Environment {
+        return Some(DoctorFinding::VersionOnlyHinted);
+    }
+    None
+}
+
+/// The findings about the places that set the catalog's variable, or seem to.
+pub fn setting_findings(configuration: &Configuration) -> Vec<DoctorFinding> {
+    let mut findings = Vec::new();
+    for (file, fault) in &configuration.faults {
+        let file = file.clone();
+        findings.push(match fault {
+            EnvFault::NotUtf8 => DoctorFinding::EnvNotUtf8 { file },
+            EnvFault::Unreadable(why) => DoctorFinding::EnvUnreadable { file, why: why.clone() },
+            EnvFault::Ignored(line) => DoctorFinding::LineIgnored { file, line: *line },
+        });
+    }
+    for set_in in &configuration.outranked {
+        findings.push(DoctorFinding::Outranked(set_in.clone()));
+    }
+    findings
+}

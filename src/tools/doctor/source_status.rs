@@ -1,0 +1,192 @@
+//! Finds out whether a machine that `modelcap use` has set up is up to date. There, Eigent reads "the copy",
+//! which Modelcap makes from the team's file (the "source"), Eigent's built-in entries and the user's
+//! personal entries. The answer comes from judging the rollout that `use` would make, without carrying it
+//! out.
+
+use std::path::{Path, PathBuf};
+
+use super::finding::{DoctorFinding, ShortfallKind, Update};
+use crate::base::error::ErrorMessage;
+use crate::catalog::document::Document;
+use crate::system::applied::{Applied, Layers};
+use crate::system::setup::LocalEigent;
+use crate::tools::apply::{ApplyRequest, Approval, PersonalEntry, Rollout, Stop, Waits};
+use crate::upstream::eigent::{Catalog, Scope};
+
+/// How the copy compares with its source.
+#[derive(Clone, Debug, Default)]
+// RENAME: SourceStatus
+pub struct Following {
+    /// The team's file that the copy is made from, if it has a path.
+    pub source: Option<PathBuf>,
+    /// The team's catalog as this machine last took it.
+    pub team: Option<Catalog>,
+    /// Whether everything that this machine last took is in effect.
+    pub has_all_of_team: bool,
+    /// The changes that would still wait after `modelcap use`.
+    pub waits: Waits,
+    pub personal: Vec<PersonalEntry>,
+    /// Why `modelcap use` would change something now. `None` if there is no update to offer.
+    pub update: Option<Update>,
+    /// Whether somebody has edited the copy by hand. A copy that needs repair doesn't count as edited.
+    pub is_copy_edited: bool,
+    /// Whether Modelcap's record of what the copy is made of is damaged. Nothing else is known then.
+    is_record_damaged: bool,
+    /// The finding that says why the source can't be taken.
+    source_finding: Option<DoctorFinding>,
+}
+
+/// The source as it is on disk now.
+enum SourceState {
+    /// There is nothing new to take from it.
+    Unchanged,
+    /// It has changed, and this is the rollout that would take it.
+    Changed(Box<Rollout>),
+    /// It can't be read, or Eigent would reject it.
+    Unusable(DoctorFinding),
+}
+
+impl Following {
+    /// `None` unless Eigent reads the copy and Modelcap has a record of what that is made of.
+    pub fn of(local: &LocalEigent) -> Result<Option<Self>, ErrorMessage> {
+        let configuration = local.home.configuration(&local.installation);
+        if !configuration.uses(&local.home.copy_path()) {
+            return Ok(None);
+        }
+
+        let applied = Applied::read(&local.home)?;
+        match applied.layers() {
+            Some(layers) => Ok(Some(Self::of_recorded_copy(local, &applied, layers)?)),
+            None if applied.is_record_damaged() => {
+                Ok(Some(Self { is_record_damaged: true, ..Self::default() }))
+            }
+            None => Ok(None),
+        }
+    }
+
+    fn of_recorded_copy(
+        local: &LocalEigent,
+        applied: &Applied,
+        layers: &Layers,
+    ) -> Result<Self, ErrorMessage> {
+        let source = ApplyRequest::source_on(local)?;
+        let refresh = Rollout::on(local, &ApplyRequest::Refresh, &Approval::default())?;
+        let has_all_of_team = refresh.is_already_in_effect();
+
+        let mut next_rollout = refresh;
+        let mut update_reason = Update::CanGoNow;
+        let mut source_finding = None;
+        match read_source(local, layers, source.as_deref())? {
+            SourceState::Unchanged => {}
+            SourceState::Changed(rollout) => {
+                next_rollout = *rollout;
+                update_reason = Update::SourceChanged;
+            }
+            SourceState::Unusable(finding) => source_finding = Some(finding),
+        }
+        if next_rollout.is_repair {
+            update_reason = Update::Repair;
+        }
+
+        let is_copy_edited = applied.is_copy_edited() && !next_rollout.is_repair;
+        let has_update = next_rollout.is_worth_offering() && !is_copy_edited;
+        Ok(Self {
+            source,
+            team: layers.team.as_ref().map(|text| Document::new(text).preview()),
+            has_all_of_team,
+            waits: next_rollout.waits,
+            personal: next_rollout.personal,
+            update: if has_update { Some(update_reason) } else { None },
+            is_copy_edited,
+            is_record_damaged: false,
+            source_finding,
+        })
+    }
+
+    pub fn has_personal_entry(&self, scope: &Scope) -> bool {
+        self.personal.iter().any(|entry| entry.scope == *scope)
+    }
+
+    /// The fingerprint of the team's catalog as it was last taken. `None` while any of it is missing here.
+    pub(super) fn source_fingerprint(&self) -> Option<String> {
+        if !self.has_all_of_team {
+            return None;
+        }
+        self.team.as_ref().map(|team| team.fingerprint().to_owned())
+    }
+
+    /// Adapts a finding about the catalog in use to the copy, which the user shouldn't be told to edit.
+    /// `None` if the finding doesn't apply to the copy.
+    pub(super) fn adapt_to_copy(&self, finding: DoctorFinding) -> Option<DoctorFinding> {
+        let can_repair = self.update == Some(Update::Repair);
+        match finding {
+            DoctorFinding::Shortfall { file, shortfall } => match shortfall.kind {
+                // `use` supplies Eigent's built-in entries itself.
+                ShortfallKind::LacksBuiltIn | ShortfallKind::Placeholder => None,
+                // These have to be fixed in the source.
+                ShortfallKind::FailsInClient | ShortfallKind::Outdated => {
+                    Some(DoctorFinding::Shortfall { file: self.source.clone().unwrap_or(file), shortfall })
+                }
+            },
+            DoctorFinding::NoSuchCatalog(_) | DoctorFinding::InvalidCatalog { .. } if can_repair => {
+                Some(DoctorFinding::Repairable(Box::new(finding)))
+            }
+            _ => Some(finding),
+        }
+    }
+
+    /// The findings about the copy and its source.
+    pub(super) fn findings(&self) -> Vec<DoctorFinding> {
+        let mut findings = Vec::new();
+        if self.is_record_damaged {
+            findings.push(DoctorFinding::RecordDamaged);
+        }
+        if self.is_copy_edited {
+            findings.push(DoctorFinding::CopyEdited);
+        }
+        // A repair needs no finding of its own, because it is offered as the fix for the error.
+        if let Some(update) = self.update
+            && update != Update::Repair
+        {
+            findings.push(DoctorFinding::UpdateAvailable(update));
+        }
+        if let Some(finding) = &self.source_finding {
+            findings.push(finding.clone());
+        }
+        if !self.waits.is_empty() {
+            findings.push(DoctorFinding::Waiting(self.waits.clone()));
+        }
+        for entry in self.personal.iter().filter(|entry| entry.hides_team_entry) {
+            findings.push(DoctorFinding::HidesTeamEntry(entry.scope.clone()));
+        }
+        findings
+    }
+}
+
+/// Reads the source, and compares it with the team's text in `layers`, which the machine last took.
+fn read_source(
+    local: &LocalEigent,
+    layers: &Layers,
+    source: Option<&Path>,
+) -> Result<SourceState, ErrorMessage> {
+    let request = match ApplyRequest::update(local) {
+        Ok(request) => request,
+        Err(why) => return Ok(SourceState::Unusable(DoctorFinding::SourceUnreadable(why))),
+    };
+    // The request is a refresh if there is no file to read.
+    let ApplyRequest::Catalog { text, .. } = &request else {
+        return Ok(SourceState::Unchanged);
+    };
+    if layers.team.as_ref() == Some(text) {
+        return Ok(SourceState::Unchanged);
+    }
+
+    let rollout = Rollout::on(local, &request, &Approval::default())?;
+    if rollout.stop != Some(Stop::Rejected) {
+        return Ok(SourceState::Changed(Box::new(rollout)));
+    }
+    match source {
+        Some(file) => Ok(SourceState::Unusable(DoctorFinding::SourceRejected(file.to_owned()))),
+        None => Ok(SourceState::Unchanged),
+    }
+}

@@ -1,0 +1,120 @@
+//! Builds an [`Import`] by comparing a team's lists of deployments ("inventories") with a catalog. It has a
+//! row for each deployment, and the "orphans", which are entries that no list has. A deployment's "base" is
+//! the model that it runs.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::judge::RowJudge;
+use super::row::{Row, RowState, RowStatus};
+use crate::catalog::impact::{Bases, Pattern};
+use crate::upstream::eigent::{Catalog, Entry, Rules, names};
+use crate::upstream::inventory::{self, Inventory, InventoryNotice, ListedName, Skip};
+use crate::upstream::model_name;
+use crate::upstream::models::Models;
+
+/// The result of comparing inventories with a catalog.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Import {
+    /// The known models, together with what these inventories say about each deployment.
+    pub models: Models,
+    /// One row for each deployment's name, in the inventories' order.
+    pub rows: Vec<Row>,
+    /// The entries on the inventories' platforms that no inventory lists, other than the built-in ones.
+    pub orphans: Vec<Arc<Entry>>,
+    /// Whether some deployments weren't read, so that an orphan's deployment may exist after all.
+    pub has_gaps: bool,
+    /// Whether an include or a page of a list is missing, which the user can supply.
+    pub is_partial: bool,
+}
+
+impl Import {
+    pub fn new(inventories: &[Inventory], catalog: &Catalog, rules: &Rules, models: &Models) -> Self {
+        let mut deployments = inventory::gather(inventories, models);
+        respell_bases_like_entries(&mut deployments, catalog, models);
+        let models = models.with_listings(inventory::listings(inventories, &deployments, models));
+        let orphans = find_orphans(inventories, &deployments, catalog, rules);
+
+        let mut judge = RowJudge::new(catalog, &deployments, rules, &models);
+        let rows = deployments.into_iter().map(|listed| judge.row(listed)).collect();
+
+        let has_gaps = inventories.iter().flat_map(|list| &list.notices).any(InventoryNotice::is_gap);
+        let is_partial = inventories.iter().any(|list| inventory::is_partial(list, inventories));
+        Self { models, rows, orphans, has_gaps, is_partial }
+    }
+
+    /// Applies `no_entry` from `modelcap.toml`, which names deployments by their base or as `PLATFORM/MODEL`.
+    ///
+    /// Those that are new or need review are skipped. One that has an entry is marked as unwanted instead,
+    /// since Eigent would still use that entry.
+    // RENAME: with_no_entry_list
+    pub fn without(mut self, no_entry: &[String]) -> Self {
+        let patterns: Vec<_> = no_entry.iter().filter_map(|text| no_entry_pattern(text)).collect();
+        let bases = Bases { models: &self.models, catalogs: Vec::new() };
+        for row in &mut self.rows {
+            let is_open = matches!(row.status(), RowStatus::New | RowStatus::NeedsReview);
+            if is_open && patterns.iter().any(|pattern| pattern.matches(row.scope(), &bases)) {
+                row.proposed = None;
+                row.state = match row.entry {
+                    Some(_) => RowState::UnwantedEntry,
+                    None => RowState::Skipped(Skip::NeedsNoEntry),
+                };
+            }
+        }
+        self
+    }
+
+    /// How many rows have this status.
+    pub fn count(&self, status: RowStatus) -> usize {
+        self.rows.iter().filter(|row| row.status() == status).count()
+    }
+
+    /// Whether any deployment is new, needs review or differs. Orphans don't count.
+    pub fn has_drift(&self) -> bool {
+        self.rows
+            .iter()
+            .any(|row| !matches!(row.status(), RowStatus::Registered | RowStatus::Skipped))
+    }
+}
+
+/// Gives each unknown base its plain spelling, if the catalog has an entry of that name. That entry can then
+/// serve as the template. For example, `Fern-2026-01-31` becomes `fern`.
+fn respell_bases_like_entries(deployments: &mut [ListedName], catalog: &Catalog, models: &Models) {
+    let entry_names: HashSet<_> = catalog.entries().iter().map(|entry| &*entry.scope.model).collect();
+    for deployment in deployments {
+        deployment.respell(|base| spelling_with_entry(base, &entry_names, models));
+    }
+}
+
+/// The plain spelling of `base`, if an entry has that name and `base` isn't known as it is written.
+fn spelling_with_entry(base: &str, entry_names: &HashSet<&str>, models: &Models) -> Option<String> {
+    let is_known = models.find(base).is_some() || entry_names.contains(&*names::norm(base));
+    if is_known {
+        return None;
+    }
+    let plain = model_name::plain_spelling(base);
+    if entry_names.contains(&*plain) { Some(plain) } else { None }
+}
+
+fn find_orphans(
+    inventories: &[Inventory],
+    deployments: &[ListedName],
+    catalog: &Catalog,
+    rules: &Rules,
+) -> Vec<Arc<Entry>> {
+    let platforms: HashSet<_> = inventories.iter().map(|inventory| inventory.kind.platform()).collect();
+    let listed_scopes: HashSet<_> = deployments.iter().map(|deployment| &deployment.scope).collect();
+    catalog
+        .entries()
+        .iter()
+        .filter(|entry| platforms.contains(&*entry.scope.platform))
+        .filter(|entry| !listed_scopes.contains(&entry.scope) && !rules.ships(&entry.scope))
+        .cloned()
+        .collect()
+}
+
+/// Reads one item of `no_entry`. What isn't a pattern as it stands is taken as the name of a base.
+fn no_entry_pattern(text: &str) -> Option<Pattern> {
+    Pattern::parse(text).or_else(|_| Pattern::parse(&format!("base:{text}"))).ok()
+}

@@ -1,0 +1,307 @@
+//! Decides the state of each deployment in an import, and the entry to propose for it. A deployment's "base"
+//! is the model that it runs. An entry's revision can record the base that it was made for, as in
+//! `runs_gpt-6-luna_1`, and the deployment has "moved" if it runs another now. A "template" is the known
+//! model or existing entry that a new entry is made from.
+
+use super::drift::{self, Drift};
+use super::row::{Row, RowState};
+use super::templates::{TemplateError, Templates};
+use crate::base::redact;
+use crate::catalog::document::first_revision;
+use crate::catalog::impact::behaves_like;
+use crate::catalog::proposal::Base;
+use crate::upstream::eigent::{Catalog, Entry, Field, ModelChoice, Rules};
+use crate::upstream::inventory::{ListedName, Skip};
+use crate::upstream::model_name;
+use crate::upstream::models::{BaseOrigin, Models, VERIFIED_REVISION};
+use crate::upstream::wire::{self, ProviderFailure, TripCache};
+
+/// Compares deployments with one catalog.
+pub struct RowJudge<'a> {
+    catalog: &'a Catalog,
+    templates: Templates<'a>,
+    rules: &'a Rules,
+    models: &'a Models,
+    /// Remembers what becomes of an entry's requests, since many entries behave alike.
+    trips: TripCache,
+}
+
+/// What is decided for one deployment.
+struct Decision {
+    state: RowState,
+    proposed: Option<Entry>,
+}
+
+impl Decision {
+    fn without_proposal(state: RowState) -> Self {
+        Self { state, proposed: None }
+    }
+}
+
+impl<'a> RowJudge<'a> {
+    pub fn new(
+        catalog: &'a Catalog,
+        deployments: &[ListedName],
+        rules: &'a Rules,
+        models: &'a Models,
+    ) -> Self {
+        let templates = Templates::new(catalog, deployments, rules, models);
+        Self { catalog, templates, rules, models, trips: TripCache::default() }
+    }
+
+    pub fn row(&mut self, mut listed: ListedName) -> Row {
+        let entry = self.catalog.get(&listed.scope).cloned();
+        let revision = entry.as_ref().map(|entry| &*entry.revision);
+        let serving = self.models.serving(&listed.scope, revision);
+        // The base comes from the entry's revision only if the list has at most the deployment's own name.
+        if serving.base.as_ref().is_some_and(|base| base.origin == BaseOrigin::Revision) {
+            listed.bases.clear();
+        }
+        let is_built_in = self.rules.ships(&listed.scope);
+
+        // The state and the proposal are decided from the other fields, so they are filled in last.
+        let mut row =
+            Row { listed, serving, state: RowState::NoTemplate, proposed: None, entry, is_built_in };
+        let decision = self.decide(&row);
+        row.state = decision.state;
+        row.proposed = decision.proposed;
+        row
+    }
+
+    fn decide(&mut self, row: &Row) -> Decision {
+        if let Some(skip) = row.listed.skip {
+            // A deployment that has moved to something other than a chat model must lose its entry.
+            if skip == Skip::NoChatModel
+                && let Some(entry) = &row.entry
+                && self.earlier_base(row, entry).is_some()
+            {
+                return Decision::without_proposal(RowState::SendsNeedlessEffort);
+            }
+            return Decision::without_proposal(RowState::Skipped(skip));
+        }
+
+        let (_platform, name) = row.scope().written();
+        if model_name::is_home_path(name) {
+            return Decision::without_proposal(RowState::Skipped(Skip::HomePath));
+        }
+        match &row.entry {
+            Some(entry) => self.decide_with_entry(row, entry),
+            None => self.decide_without_entry(row),
+        }
+    }
+
+    fn decide_without_entry(&mut self, row: &Row) -> Decision {
+        if self.takes_no_effort(row) {
+            return Decision::without_proposal(RowState::Skipped(Skip::TakesNoEffort));
+        }
+        let (_platform, name) = row.scope().written();
+        if is_unusable_name(name) {
+            return Decision::without_proposal(RowState::UnusableName);
+        }
+
+        let why_none = match self.template_of_base(row) {
+            Ok(template) => {
+                let entry = row.with_base_recorded(row.fresh_entry(&template, self.models), self.models);
+                return self.propose_new(row, template, entry);
+            }
+            Err(TemplateError::Missing) => RowState::NoTemplate,
+            Err(TemplateError::Conflicting) => RowState::ConflictingTemplates,
+        };
+
+        // The last resort is to copy a sibling, which is another deployment of the same base.
+        let Some(sibling) = self.templates.entry_of_siblings(&row.listed) else {
+            return Decision::without_proposal(why_none);
+        };
+        let is_sibling_made_for_base = self.is_made_for_base(row, &sibling);
+        let template = Base::Entry(sibling);
+        let mut entry = row.fresh_entry(&template, self.models);
+        // The copy is no more certain to suit the base than the sibling is.
+        if is_sibling_made_for_base {
+            entry = row.with_base_recorded(entry, self.models);
+        }
+        self.propose_new(row, template, entry)
+    }
+
+    /// Proposes a new entry, unless that would fail at the provider.
+    fn propose_new(&mut self, row: &Row, template: Base, entry: Entry) -> Decision {
+        if let Some(Drift::FailsAtProvider(failure)) = self.known_failure(&entry) {
+            let works_without_entry = self.works_today(row);
+            return Decision::without_proposal(RowState::NoEntryWorks { failure, works_without_entry });
+        }
+        Decision { state: RowState::New { template }, proposed: Some(entry) }
+    }
+
+    /// Whether a task with no effort and no Model Parameters isn't known to fail under the catalog as it is.
+    fn works_today(&self, row: &Row) -> bool {
+        let choice = ModelChoice::of_scope(row.scope());
+        let model_parameters = Default::default();
+        let trip = wire::send(Some(self.catalog), &choice, &model_parameters, None, self.rules, self.models);
+        !trip.fails()
+    }
+
+    fn decide_with_entry(&mut self, row: &Row, entry: &Entry) -> Decision {
+        let earlier_base = self.earlier_base(row, entry);
+        if let Some(earlier_base) = &earlier_base
+            && self.models.has_row_for_any_base(row.scope())
+        {
+            return Decision::without_proposal(RowState::ModelRowInDoubt {
+                earlier_base: earlier_base.clone(),
+            });
+        }
+
+        let failure = self.known_failure(entry);
+        let is_made_for_base = self.is_made_for_base(row, entry);
+        // A gateway may turn an effort into something that its model does take. So an entry stays if it was
+        // made for this base and isn't known to fail.
+        if self.takes_no_effort(row) && (failure.is_some() || !is_made_for_base) {
+            return Decision::without_proposal(RowState::SendsNeedlessEffort);
+        }
+
+        let has_one_base = row.listed.base().is_some();
+        if !has_one_base && !row.listed.bases.is_empty() {
+            return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
+        }
+        let Ok(template) = self.template_of_base(row) else {
+            return self.decide_for_unknown_base(row, entry, earlier_base, failure);
+        };
+
+        if let Some(earlier_base) = earlier_base {
+            return self.propose_update(row, entry, &template, Drift::Moved { earlier_base });
+        }
+        if let Some(failure) = failure {
+            return self.propose_update(row, entry, &template, failure);
+        }
+        if has_one_base
+            && !is_made_for_base
+            && let Some(drift) = Drift::beyond_base(entry, &template, row.serving.route)
+        {
+            return self.propose_update(row, entry, &template, drift);
+        }
+        Decision::without_proposal(RowState::Registered)
+    }
+
+    /// Decides about an entry where there is no template to compare it with.
+    fn decide_for_unknown_base(
+        &mut self,
+        row: &Row,
+        entry: &Entry,
+        earlier_base: Option<String>,
+        failure: Option<Drift>,
+    ) -> Decision {
+        if earlier_base.is_some() {
+            return Decision::without_proposal(RowState::UnprovenEntry { earlier_base });
+        }
+        if let Some(failure) = failure {
+            // The entry is all that is known about the model, so it is its own template.
+            let template = Base::Entry(entry.clone().into());
+            return self.propose_update(row, entry, &template, failure);
+        }
+
+        // A deployment that has its model's own name, and so is no alias, can't have moved.
+        let may_have_moved = row.listed.is_alias()
+            && !self.is_made_for_base(row, entry)
+            && self.seems_made_for_a_known_model(entry);
+        if may_have_moved {
+            return Decision::without_proposal(RowState::UnprovenEntry { earlier_base: None });
+        }
+        Decision::without_proposal(RowState::Registered)
+    }
+
+    /// Proposes the smallest update that makes `old` suit `template`, unless that would fail at the provider.
+    fn propose_update(&mut self, row: &Row, old: &Entry, template: &Base, drift: Drift) -> Decision {
+        let fresh = row.fresh_entry(template, self.models);
+        let mut updated = drift::clamped_like(old, &fresh);
+        if self.known_failure(&updated).is_some()
+            || drift::has_wrong_transport(&updated, template, row.serving.route)
+        {
+            updated = drift::with_transports_of(updated, &fresh);
+        }
+        if matches!(drift, Drift::Moved { .. }) {
+            // The earlier base must leave the revision even if the new one can't be recorded.
+            updated.revision = first_revision(&updated.model);
+            updated = row.with_base_recorded(updated, self.models);
+        }
+
+        // Where the base needs Responses and the server stores no responses, only Model Parameters help.
+        if let Some(Drift::FailsAtProvider(failure_after_update)) = self.known_failure(&updated) {
+            return no_update_works(drift, failure_after_update);
+        }
+        Decision { state: RowState::Differs(drift), proposed: Some(updated) }
+    }
+
+    /// How tasks on this entry are known to fail, in Eigent's client or at the provider.
+    fn known_failure(&mut self, entry: &Entry) -> Option<Drift> {
+        Drift::of_trips(self.trips.of(entry, self.rules, self.models))
+    }
+
+    /// The deployment's model if an entry can be made from that, or else the catalog's entry for its base.
+    fn template_of_base(&self, row: &Row) -> Result<Base, TemplateError> {
+        if let Some(model) = &row.serving.model
+            && !model.certain_efforts().is_empty()
+            && !model.is_out_of_reach_on(&row.scope().platform)
+        {
+            return Ok(Base::Model(model.clone()));
+        }
+        self.templates.entry_of_base(&row.listed).map(Base::Entry)
+    }
+
+    /// Whether the deployment's model takes no effort. For a name that stands for several models, that must
+    /// be true of each.
+    fn takes_no_effort(&self, row: &Row) -> bool {
+        if let Some(model) = &row.serving.model {
+            return model.takes_no_effort();
+        }
+        let bases = &row.listed.bases;
+        if bases.is_empty() || row.listed.has_unknown {
+            return false;
+        }
+        bases
+            .iter()
+            .all(|base| self.models.find(base).is_some_and(|model| model.takes_no_effort()))
+    }
+
+    /// The base that the entry records, if the list names another.
+    fn earlier_base(&self, row: &Row, entry: &Entry) -> Option<String> {
+        let recorded_base = self.models.recorded_in(&entry.revision)?;
+        let listed_base = row.listed.base()?;
+        if self.models.is_same_model(recorded_base, listed_base) {
+            None
+        } else {
+            Some(recorded_base.to_owned())
+        }
+    }
+
+    /// Whether the entry's revision says that somebody chose it for the row's base, or that Verify made it.
+    fn is_made_for_base(&self, row: &Row, entry: &Entry) -> bool {
+        if entry.revision == VERIFIED_REVISION {
+            return true;
+        }
+        row.listed
+            .base()
+            .is_some_and(|base| self.models.records(&entry.revision, base) == Some(true))
+    }
+
+    /// A guess for an entry that records no base. It is true if the entry's name hints at a known model, or
+    /// if the entry behaves like a built-in one.
+    fn seems_made_for_a_known_model(&self, entry: &Entry) -> bool {
+        let built_in_entries = self.rules.built_in().entries();
+        self.models.hinted_by(&entry.model).is_some()
+            || built_in_entries
+                .iter()
+                .any(|built_in_entry| behaves_like(built_in_entry, entry))
+    }
+}
+
+/// The decision where even the updated entry fails. The user is told how the entry fails today, if it does.
+fn no_update_works(drift: Drift, failure_after_update: ProviderFailure) -> Decision {
+    let failure = match drift {
+        Drift::FailsAtProvider(failure_today) => failure_today,
+        _ => failure_after_update,
+    };
+    Decision::without_proposal(RowState::NoEntryWorks { failure, works_without_entry: false })
+}
+
+fn is_unusable_name(name: &str) -> bool {
+    let is_too_long = name.chars().count() > Field::Model.max_chars();
+    name.is_empty() || is_too_long || name.contains(char::is_control) || redact::holds_credential(name)
+}

@@ -1,0 +1,178 @@
+//! The note that tells the user why a deployment has its status in an import. A deployment's "base" is the
+//! model that it runs, and a "template" is the known model or existing entry that its entry is made from.
+
+use super::drift::Drift;
+use super::row::{Row, RowState};
+use crate::base::redact::Shown;
+use crate::base::text::join;
+use crate::catalog::check::Code;
+use crate::catalog::proposal::Base;
+use crate::upstream::eigent::Transport;
+use crate::upstream::inventory::Skip;
+use crate::upstream::model_name;
+use crate::upstream::models::Route;
+use crate::upstream::wire::effort_by_prefix;
+
+const BUILT_IN_ENTRY_STAYS: &str = "Eigent's built-in entry of this name sends an effort, and always stays. \
+    Give the deployment another name.";
+const NEEDLESS_EFFORT: &str = "Its model takes no effort, and its entry sends one. Remove the entry.";
+const UNWANTED_ENTRY: &str = "modelcap.toml says that it needs no entry, but it has one. Remove the entry.";
+const CONFLICTING_TEMPLATES: &str = "Its model has entries on other platforms, and they disagree.";
+const UNUSABLE_NAME: &str = "The name is too long, has a control character or looks like a key.";
+const CLAUDE_ON_AZURE: &str =
+    "Azure serves Claude over Anthropic's protocol, which the azure platform doesn't speak.";
+
+impl Row {
+    /// The reason for the row's status. It is empty where there is nothing to say.
+    pub fn note(&self) -> Shown {
+        let mut note = self.state_text();
+        if self.listed.drops_effort {
+            note += " LiteLLM drops its effort, by additional_drop_params.";
+        }
+        Shown::new(note.trim())
+    }
+
+    fn state_text(&self) -> String {
+        match &self.state {
+            RowState::Registered => self.registered_text().to_owned(),
+            RowState::New { template } => self.new_text(template),
+
+            RowState::Differs(drift) => self.drift_text(drift),
+            RowState::SendsNeedlessEffort | RowState::UnwantedEntry if self.is_built_in => {
+                BUILT_IN_ENTRY_STAYS.to_owned()
+            }
+            RowState::SendsNeedlessEffort => NEEDLESS_EFFORT.to_owned(),
+            RowState::UnwantedEntry => UNWANTED_ENTRY.to_owned(),
+
+            RowState::NoTemplate => self.no_template_text(),
+            RowState::ConflictingTemplates => CONFLICTING_TEMPLATES.to_owned(),
+            RowState::UnprovenEntry { earlier_base: Some(earlier_base) } => {
+                format!("Its entry was made for {earlier_base}. {}", self.no_template_text())
+            }
+            RowState::UnprovenEntry { earlier_base: None } => {
+                format!("Its entry may not suit what it runs now. {}", self.no_template_text())
+            }
+            RowState::ModelRowInDoubt { earlier_base } => format!(
+                "Its entry was made for {earlier_base}, and its row in modelcap.toml may still describe \
+                 that. Remove the row, or give it while_it_runs."
+            ),
+            RowState::NoEntryWorks { failure, .. } => format!("No entry would work. {failure}"),
+
+            RowState::Skipped(skip) => self.skip_text(*skip),
+            RowState::UnusableName => UNUSABLE_NAME.to_owned(),
+        }
+    }
+
+    /// Says where the check of a registered entry has its limits. Empty if it has none.
+    fn registered_text(&self) -> &'static str {
+        let are_efforts_known = self.serving.model.as_ref().is_some_and(|model| model.efforts.is_some());
+        if !are_efforts_known {
+            "Its model isn't known, so the entry can't be checked."
+        } else if self.listed.bases.is_empty() && self.base().is_some() {
+            "No list says which model it runs, so this goes by its entry or its name."
+        } else {
+            ""
+        }
+    }
+
+    /// For example, "Takes low, medium and high, on Responses." or "Like azure/east."
+    fn new_text(&self, template: &Base) -> String {
+        let efforts = match template {
+            Base::Model(model) => format!("Takes {}", join(model.certain_efforts())),
+            Base::Entry(entry) => format!("Like {}", entry.scope),
+            Base::Custom(_) => format!("Like {}", template.name()),
+        };
+        format!("{efforts}{}.", self.transport_clause())
+    }
+
+    /// Names the proposed entry's transport. Chat Completions is named only if the list states the route.
+    fn transport_clause(&self) -> &'static str {
+        if let Some(entry) = &self.proposed {
+            let without_tools = entry.transport(false, None);
+            let with_tools = entry.transport(true, None);
+            if without_tools == Transport::Responses {
+                return ", on Responses";
+            }
+            if with_tools == Transport::Responses {
+                return ", with tools on Responses";
+            }
+        }
+        if self.serving.route == Route::Unstated { "" } else { ", on Chat Completions" }
+    }
+
+    fn drift_text(&self, drift: &Drift) -> String {
+        let base = self.base().unwrap_or("its base");
+        match drift {
+            Drift::FailsAtProvider(failure) => failure.to_string(),
+            Drift::FailsInClient => "Its entry fails in Eigent's client, before any request.".to_owned(),
+            Drift::Moved { earlier_base } => {
+                let unsent = self.unsent_efforts_text();
+                format!("Its entry was made for {earlier_base}, and it now runs {base}.{unsent}")
+            }
+            Drift::SendsOtherEfforts(efforts) => {
+                format!("Its entry sends {}, which {base} doesn't take.", join(efforts))
+            }
+            Drift::WrongTransport => format!("Its entry uses Chat Completions where {base} needs Responses."),
+        }
+    }
+
+    /// Names the efforts that the new base takes and the updated entry doesn't send, because an update keeps
+    /// the entry's clamps. The text starts with a space, and is empty if there are no such efforts.
+    fn unsent_efforts_text(&self) -> String {
+        let (Some(model), Some(updated)) = (&self.serving.model, &self.proposed) else {
+            return String::new();
+        };
+        let sent = updated.mapping.sent_levels();
+        let unsent: Vec<_> = model.certain_efforts().iter().filter(|effort| !sent.contains(effort)).collect();
+        if unsent.is_empty() {
+            return String::new();
+        }
+        format!(" That also takes {}, which an update won't add.", join(unsent))
+    }
+
+    /// Says why nothing is known that an entry could be made from.
+    fn no_template_text(&self) -> String {
+        match &self.listed.bases[..] {
+            [] => match &self.listed.routed_to {
+                Some(name) => format!(
+                    "It goes to the Azure deployment {name}, which may run any model. If that is {name}, \
+                     confirm it with base_model in model_info, or import Azure's list too."
+                ),
+                None => "Nothing says which model it is.".to_owned(),
+            },
+            [base] => self.unusable_base_text(base),
+            bases => format!("It stands for several models: {}.", join(bases)),
+        }
+    }
+
+    /// Says why no entry can be made although the lists name one base.
+    fn unusable_base_text(&self, base: &str) -> String {
+        if self.listed.has_unknown {
+            return format!("It is {base} in one place, and unknown in another.");
+        }
+        if self.listed.host == Some("azure") && base.starts_with("claude") {
+            return CLAUDE_ON_AZURE.to_owned();
+        }
+        if let Some(model) = &self.serving.model
+            && let Some(why) = Base::Model(model.clone()).why_no_entry()
+        {
+            return why;
+        }
+        "Modelcap doesn't know which efforts its model takes.".to_owned()
+    }
+
+    fn skip_text(&self, skip: Skip) -> String {
+        match skip {
+            Skip::NoChatModel => "No chat model.".to_owned(),
+            Skip::Wildcard => "A wildcard names no model.".to_owned(),
+            Skip::Batch => "It is a batch deployment, which answers no task.".to_owned(),
+            Skip::NotRunning(state) => format!("Its state is {state}."),
+            Skip::TakesNoEffort => match effort_by_prefix(self.scope()) {
+                Some(warning) => format!("Its model takes no effort. {warning}"),
+                None => "Its model takes no effort, and an entry would send one.".to_owned(),
+            },
+            Skip::HomePath => format!("{} ({})", model_name::HOME_PATH, Code::HomePathInName.as_str()),
+            Skip::NeedsNoEntry => "modelcap.toml says that it needs no entry.".to_owned(),
+        }
+    }
+}
