@@ -1,83 +1,97 @@
-//! A name that several accounts have. It has one entry, which must suit them all.
+//! Combines the reports on a model name that was verified in several accounts, such as two Azure regions.
+//! A catalog has only one entry for a name, so that entry must work in every account.
 
 use std::borrow::Borrow;
 
 use foldhash::HashMap;
 
-use super::VerifyReport;
+use super::report::VerifyReport;
 use crate::upstream::eigent::Entry;
 use crate::upstream::models::ModelRow;
 
-/// The reports on one name. There is at least one.
-pub struct SameName<'a> {
+/// The reports on one platform and model name, one for each account.
+pub struct NameGroup<'a> {
+    /// There is always at least one report.
     reports: Vec<&'a VerifyReport>,
-    /// The position of the first among all the reports.
+    /// The index of the group's first report among all the reports.
+    // RENAME: first_report_index
     pub first: usize,
 }
 
-pub fn by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<SameName<'_>> {
-    let mut names = Vec::new();
-    let mut places = HashMap::default();
-    for (at, report) in reports.iter().map(Borrow::borrow).enumerate() {
-        let place = *places.entry(report.plan.target.scope()).or_insert_with(|| {
-            names.push(SameName { reports: Vec::new(), first: at });
-            names.len() - 1
-        });
-        names[place].reports.push(report);
+/// Groups reports by platform and model name, in the order in which the names first appear.
+// RENAME: group_by_name
+pub fn by_name(reports: &[impl Borrow<VerifyReport>]) -> Vec<NameGroup<'_>> {
+    let mut groups = Vec::new();
+    let mut group_indexes = HashMap::default();
+    for (report_index, report) in reports.iter().enumerate() {
+        let report = report.borrow();
+        let group_index = *group_indexes.entry(report.plan.target.scope()).or_insert(groups.len());
+        let is_new_name = group_index == groups.len();
+        if is_new_name {
+            groups.push(NameGroup { reports: Vec::new(), first: report_index });
+        }
+        groups[group_index].reports.push(report);
     }
-    names
+    groups
 }
 
-impl SameName<'_> {
-    fn is_shared(&self) -> bool {
-        self.reports.len() > 1
-    }
+/// The rows for `modelcap.toml` that record what Modelcap's table of models lacks or has wrong. A name gets
+/// at most one row.
+pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Vec<ModelRow> {
+    by_name(reports).iter().filter_map(NameGroup::model_row).collect()
+}
 
-    /// With `sends_all`, it clamps no effort that every account takes.
+impl NameGroup<'_> {
+    /// The entry that works in every account, if one is known.
+    ///
+    /// With `sends_all`, the entry also stops clamping the efforts that the deployment accepts, provided that
+    /// it then still works in every account.
+    // RENAME: common_entry
     pub fn entry(&self, sends_all: bool) -> Option<Entry> {
-        let narrowest = self.narrowest()?;
-        if sends_all
-            && let Some(entry) = narrowest.entry_sending_all()
-            && (!self.is_shared() || self.all_take(&entry))
-        {
-            return Some(entry);
+        let narrowest = self.narrowest_report()?;
+        if sends_all && let Some(unclamped) = narrowest.entry_sending_all() {
+            let is_only_account = self.reports.len() == 1;
+            if is_only_account || self.works_in_all_accounts(&unclamped) {
+                return Some(unclamped);
+            }
         }
         narrowest.entry.clone()
     }
 
-    /// An account has an entry that fits, but none is known to work in all.
+    /// Whether some account has an entry that fits, but no entry is known to work in all of them.
     pub fn disagrees(&self) -> bool {
-        self.reports.iter().any(|report| report.entry.is_some()) && self.narrowest().is_none()
+        let has_fitting_entry = self.reports.iter().any(|report| report.entry.is_some());
+        has_fitting_entry && self.narrowest_report().is_none()
     }
 
-    pub fn model_row(&self) -> Option<ModelRow> {
-        let failing = || self.reports.iter().copied().find(|report| report.fails() == Some(true));
-        match self.narrowest().or_else(failing) {
-            Some(report) => report.model_row(),
-            None if self.disagrees() => None,
-            None => self.reports[0].model_row(),
+    /// The row of the account that speaks for the whole group.
+    fn model_row(&self) -> Option<ModelRow> {
+        if let Some(narrowest) = self.narrowest_report() {
+            return narrowest.model_row();
         }
+        if let Some(failing) = self.reports.iter().find(|report| report.fails() == Some(true)) {
+            return failing.model_row();
+        }
+        if self.disagrees() {
+            return None;
+        }
+        self.reports[0].model_row()
     }
 
-    /// Of the reports whose entry works in every account, the one that takes least beyond it.
-    fn narrowest(&self) -> Option<&VerifyReport> {
-        let suits_all =
-            |report: &&VerifyReport| report.entry.as_ref().is_some_and(|entry| self.all_take(entry));
+    /// Among the reports whose entry works in every account, the one whose deployment accepts the fewest
+    /// efforts beyond those that the entry sends.
+    fn narrowest_report(&self) -> Option<&VerifyReport> {
         self.reports
             .iter()
             .copied()
-            .filter(suits_all)
+            .filter(|report| report.entry.as_ref().is_some_and(|entry| self.works_in_all_accounts(entry)))
             .min_by_key(|report| report.unsent().len())
     }
 
-    fn all_take(&self, entry: &Entry) -> bool {
+    fn works_in_all_accounts(&self, entry: &Entry) -> bool {
         self.reports.iter().all(|report| {
-            report.entry.as_ref() == Some(entry) || report.held_against(Some(entry)).fails() == Some(false)
+            let is_fitting_entry = report.entry.as_ref() == Some(entry);
+            is_fitting_entry || report.with_catalog_entry(Some(entry)).fails() == Some(false)
         })
     }
-}
-
-/// What Modelcap's table of models lacks or has otherwise.
-pub fn model_rows(reports: &[impl Borrow<VerifyReport>]) -> Vec<ModelRow> {
-    by_name(reports).iter().filter_map(SameName::model_row).collect()
 }

@@ -1,248 +1,255 @@
-//! The answers so far, and what each counts for in the light of the others.
+//! The answers that one deployment has given so far, and what they show when they are compared.
+//!
+//! Endpoints word their errors in many ways, so a reply alone often doesn't say what was wrong. Verify then
+//! looks for an accepted request that differs only in the effort, the tools or the transport.
 
+use super::answer::{Event, ProbeAnswer, ProbeVerdict, SecondTurn, Stop};
+use super::plan::ProbePlan;
+use super::probe::{Level, Probe, ProbeColumn};
 use super::reply::ReplyMeaning;
-use super::{Level, Probe, ProbeColumn, ProbePlan};
-use crate::base::redact::Shown;
 use crate::upstream::eigent::{Effort, Transport};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ProbeAnswer {
-    pub probe: Probe,
-    /// The HTTP status, if a reply came.
-    pub status: Option<u16>,
-    pub reading: ReplyMeaning,
-    /// The endpoint's own words, without the key.
-    pub words: Option<Shown>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum ProbeVerdict {
-    Accepted,
-    Refused,
-    Inconclusive,
-}
-
-impl ProbeVerdict {
-    pub fn as_str(self) -> &'static str {
-        self.into()
-    }
-
-    pub fn label(self) -> &'static str {
-        if self == Self::Refused { "rejected" } else { self.as_str() }
-    }
-}
-
-/// Why a run ended before its last request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
-    Cancelled,
-    Unauthorized,
-    /// The first requests all failed, and the rest would too.
-    Fruitless,
-    LongWait {
-        seconds: u64,
-    },
-    NoNetworkCode,
-}
-
+/// Everything that a run has reported about one deployment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Findings {
-    /// In the order of sending, the last for each probe.
+    /// The latest answer to each probe, in the order of sending.
     pub answers: Vec<ProbeAnswer>,
+    /// Why the run ended early, if it did.
     pub stopped: Option<Stop>,
     pub has_ended: bool,
-    /// `None` if no first turn on Responses was accepted.
+    /// The result of the second-turn check on Responses. It is `None` if the run didn't get that far.
     pub second_turn: Option<SecondTurn>,
-    /// The same request, asked again, was answered otherwise.
+    /// A probe that got the opposite answer when it was sent again.
     pub contradicted: Option<Probe>,
 }
 
-/// What becomes of a task on Responses after a tool call.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SecondTurn {
-    Kept,
-    /// It was lost at first, and kept when it was asked again.
-    KeptLater,
-    /// With the endpoint's words.
-    Refused(Option<Shown>),
-    /// It is answered without the first. These are the input tokens of the two.
-    Forgotten([u64; 2]),
-    /// It was not turned away, and nothing shows whether the first was kept.
-    Uncounted,
-    /// It was lost once, and no request was left to ask again.
-    Unconfirmed,
-    /// It failed for another reason.
-    Failed(ProbeAnswer),
-}
-
-impl SecondTurn {
-    pub fn as_str(&self) -> Option<&'static str> {
-        match self {
-            Self::Kept | Self::KeptLater => Some("kept"),
-            Self::Refused(_) => Some("refused"),
-            Self::Forgotten(_) => Some("forgotten"),
-            Self::Uncounted | Self::Unconfirmed | Self::Failed(_) => None,
-        }
-    }
-
-    pub(super) fn is_lost(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::Forgotten(_))
-    }
-}
-
 impl Findings {
-    /// Whether a task on Responses gets past a tool call. OpenAI and Azure say that it does.
-    pub(super) fn chains(&self, plan: &ProbePlan) -> Option<bool> {
-        match self.second_turn.as_ref()? {
-            SecondTurn::Kept | SecondTurn::KeptLater => Some(true),
-            SecondTurn::Refused(_) | SecondTurn::Forgotten(_) => Some(false),
-            SecondTurn::Uncounted => ["openai", "azure"].contains(&&*plan.target.platform).then_some(true),
-            SecondTurn::Unconfirmed | SecondTurn::Failed(_) => None,
+    /// Brings the findings up to date with one event of the run.
+    pub fn record(&mut self, event: Event) {
+        match event {
+            Event::Answered(answer) => {
+                self.answers.retain(|earlier| earlier.probe != answer.probe);
+                self.answers.push(answer);
+            }
+            Event::Waiting(_) => {}
+            Event::SecondTurn(second_turn) => self.second_turn = Some(second_turn),
+            Event::Contradicted(probe) => self.contradicted = Some(probe),
+            Event::Ended(stopped) => {
+                self.stopped = stopped;
+                self.has_ended = true;
+            }
         }
     }
 
-    /// A request that was both taken and turned away, or a column that is served for some levels only.
-    pub fn contradiction(&self) -> Option<Probe> {
-        let is_odd = |answer: &&ProbeAnswer| {
-            matches!(answer.reading, ReplyMeaning::ToolsRefused | ReplyMeaning::NotServed)
-                && answer.probe.level.is_effort()
-                && !self.accepted(answer.probe.column).is_empty()
-        };
-        self.contradicted
-            .or(self.answers.iter().find(is_odd).map(|answer| answer.probe))
-    }
-
+    /// Whether the run has ended without stopping early.
     pub(super) fn is_complete(&self) -> bool {
         self.has_ended && self.stopped.is_none()
+    }
+
+    /// Whether a model, or its gateway, has clearly looked at any request.
+    pub(super) fn has_conclusive_answer(&self) -> bool {
+        self.answers.iter().any(|answer| answer.meaning.is_conclusive())
     }
 
     pub fn answer(&self, probe: Probe) -> Option<&ProbeAnswer> {
         self.answers.iter().find(|answer| answer.probe == probe)
     }
 
-    /// `None` while it has not been asked.
-    pub fn verdict(&self, probe: Probe) -> Option<ProbeVerdict> {
-        self.answer(probe).map(|answer| self.verdict_on(answer))
-    }
-
-    /// A rejection counts whatever its words, if a request that differs from it in the effort, the tools or the transport passed.
-    pub fn verdict_on(&self, answer: &ProbeAnswer) -> ProbeVerdict {
-        let transport = answer.probe.column.transport;
-        match answer.reading {
-            ReplyMeaning::Accepted => ProbeVerdict::Accepted,
-            reading if reading.is_conclusive() => ProbeVerdict::Refused,
-            reading if reading.is_open_rejection() && (self.serves(transport) || self.lacks(transport)) => {
-                ProbeVerdict::Refused
-            }
-            _ => ProbeVerdict::Inconclusive,
-        }
-    }
-
-    /// Some request on this transport passed.
-    pub(super) fn serves(&self, transport: Transport) -> bool {
-        self.on(transport).any(|answer| answer.reading == ReplyMeaning::Accepted)
-    }
-
-    pub(super) fn serves_only_other_than(&self, transport: Transport) -> bool {
-        !self.serves(transport) && Transport::ALL.into_iter().any(|other| self.serves(other))
-    }
-
-    /// Some servers answer every request for an effort that they lack with a server error.
-    fn always_fails_on(&self, level: Level) -> bool {
-        let readings: Vec<_> = self
-            .answers
-            .iter()
-            .filter(|answer| answer.probe.level == level && self.serves(answer.probe.column.transport))
-            .map(|answer| answer.reading)
-            .collect();
-        readings.len() > 1 && readings.iter().all(|reading| *reading == ReplyMeaning::ServerError)
-    }
-
-    /// As they would be if each request that went unanswered on a working transport had passed.
-    pub(super) fn at_best(&self) -> Self {
-        let mut best = self.clone();
-        for answer in &mut best.answers {
-            if answer.probe.level.is_effort()
-                && self.verdict_on(answer) == ProbeVerdict::Inconclusive
-                && self.serves(answer.probe.column.transport)
-                && !self.always_fails_on(answer.probe.level)
-            {
-                answer.reading = ReplyMeaning::Accepted;
-            }
-        }
-        if matches!(self.second_turn, Some(SecondTurn::Failed(_) | SecondTurn::Unconfirmed)) {
-            best.second_turn = Some(SecondTurn::Kept);
-        }
-        best
-    }
-
-    /// Whether it was turned away for its effort: the reply says so, or the same request passed with another or with none.
-    pub(super) fn rejects_effort(&self, answer: &ProbeAnswer) -> bool {
-        let passed_otherwise = |other: &ProbeAnswer| {
-            other.probe.column == answer.probe.column && other.reading == ReplyMeaning::Accepted
-        };
-        answer.probe.level != Level::NoEffort
-            && match answer.reading {
-                ReplyMeaning::EffortRefused | ReplyMeaning::EffortFieldRefused => true,
-                ReplyMeaning::OtherComplaint => self.answers.iter().any(passed_otherwise),
-                _ => false,
-            }
-    }
-
-    pub(super) fn is(&self, verdict: ProbeVerdict, column: ProbeColumn, effort: Effort) -> bool {
-        self.verdict(column.at(effort)) == Some(verdict)
-    }
-
-    pub(super) fn accepted(&self, column: ProbeColumn) -> Vec<Effort> {
-        Effort::ALL
-            .into_iter()
-            .filter(|&effort| self.is(ProbeVerdict::Accepted, column, effort))
-            .collect()
-    }
-
-    pub(super) fn on(&self, transport: Transport) -> impl DoubleEndedIterator<Item = &ProbeAnswer> {
+    pub(super) fn answers_on(&self, transport: Transport) -> impl DoubleEndedIterator<Item = &ProbeAnswer> {
         self.answers
             .iter()
             .filter(move |answer| answer.probe.column.transport == transport)
     }
+}
 
-    pub fn has_learnt(&self) -> bool {
-        self.answers.iter().any(|answer| answer.reading.is_conclusive())
+/// Verdicts on single probes.
+impl Findings {
+    /// The verdict on a probe, or `None` if it has no answer yet.
+    pub fn verdict(&self, probe: Probe) -> Option<ProbeVerdict> {
+        self.answer(probe).map(|answer| self.verdict_on(answer))
     }
 
-    /// The model is reached, but not on this transport.
+    /// What an answer counts as. A rejection that names no cause counts only if another request was accepted,
+    /// because a wrong URL or a spent budget looks the same.
+    pub fn verdict_on(&self, answer: &ProbeAnswer) -> ProbeVerdict {
+        if answer.is_accepted() {
+            return ProbeVerdict::Accepted;
+        }
+        if answer.meaning.is_conclusive() {
+            return ProbeVerdict::Refused;
+        }
+
+        let transport = answer.probe.column.transport;
+        if answer.meaning.is_ambiguous_rejection() && (self.serves(transport) || self.lacks(transport)) {
+            return ProbeVerdict::Refused;
+        }
+        ProbeVerdict::Inconclusive
+    }
+
+    pub(super) fn is_accepted(&self, probe: Probe) -> bool {
+        self.verdict(probe) == Some(ProbeVerdict::Accepted)
+    }
+
+    pub(super) fn is_rejected(&self, probe: Probe) -> bool {
+        self.verdict(probe) == Some(ProbeVerdict::Refused)
+    }
+
+    /// Whether any of Eigent's five efforts was accepted in this column.
+    pub(super) fn accepts_some_effort(&self, column: ProbeColumn) -> bool {
+        Effort::ALL
+            .into_iter()
+            .any(|effort| self.is_accepted(column.with_effort(effort)))
+    }
+
+    /// Whether the request was rejected because of its effort. Either the reply says so, or the same request
+    /// was accepted with another effort or with none.
+    pub(super) fn is_rejected_for_effort(&self, answer: &ProbeAnswer) -> bool {
+        if answer.probe.level == Level::NoEffort {
+            return false;
+        }
+        let column = answer.probe.column;
+        match answer.meaning {
+            ReplyMeaning::EffortRejected | ReplyMeaning::EffortFieldRejected => true,
+            ReplyMeaning::OtherComplaint => self
+                .answers
+                .iter()
+                .any(|other| other.probe.column == column && other.is_accepted()),
+            _ => false,
+        }
+    }
+
+    /// A probe whose answer contradicts the others, as happens behind a load balancer whose deployments
+    /// differ.
+    ///
+    /// Either the same request was both accepted and rejected, or the endpoint objected to the tools or the
+    /// transport although it accepted them with another effort.
+    pub(super) fn contradiction(&self) -> Option<Probe> {
+        if self.contradicted.is_some() {
+            return self.contradicted;
+        }
+        for answer in &self.answers {
+            let rejects_whole_column =
+                matches!(answer.meaning, ReplyMeaning::ToolsRejected | ReplyMeaning::NotServed);
+            let probe = answer.probe;
+            if rejects_whole_column && probe.level.is_effort() && self.accepts_some_effort(probe.column) {
+                return Some(probe);
+            }
+        }
+        None
+    }
+}
+
+/// Which transports work.
+impl Findings {
+    /// Whether any request on this transport was accepted.
+    pub(super) fn serves(&self, transport: Transport) -> bool {
+        self.answers_on(transport).any(ProbeAnswer::is_accepted)
+    }
+
+    /// Whether requests were accepted on the other transport, and none on this one.
+    pub(super) fn serves_only_other_than(&self, transport: Transport) -> bool {
+        !self.serves(transport) && Transport::ALL.into_iter().any(|other| self.serves(other))
+    }
+
+    /// Whether the answers show that the model can be reached, but not on this transport.
     pub(super) fn lacks(&self, transport: Transport) -> bool {
-        let plainest = ProbeColumn { transport, tools: false }.without_effort();
-        let rejects_plainest = self.answer(plainest).is_some_and(|answer| answer.reading.is_open_rejection());
-        let says_so = self.on(transport).any(|answer| answer.reading == ReplyMeaning::NotServed)
-            && !self.on(transport).any(|answer| answer.reading.is_conclusive());
-        (rejects_plainest && self.serves_only_other_than(transport))
-            || (says_so && !self.serves(transport) && self.has_learnt())
+        let plainest_answer = self.answer(Probe::plainest(transport));
+        let rejects_plainest = plainest_answer.is_some_and(|answer| answer.meaning.is_ambiguous_rejection());
+        if rejects_plainest && self.serves_only_other_than(transport) {
+            return true;
+        }
+
+        let says_not_served = self
+            .answers_on(transport)
+            .any(|answer| answer.meaning == ReplyMeaning::NotServed);
+        let is_reached_here = self.answers_on(transport).any(|answer| answer.meaning.is_conclusive());
+        says_not_served && !is_reached_here && self.has_conclusive_answer()
     }
 
-    pub fn nonsense(&self) -> Option<&ProbeAnswer> {
+    /// Whether the server keeps a first turn on Responses, so that a task gets past a tool call. It is `None`
+    /// if that isn't settled.
+    pub(super) fn keeps_responses(&self, plan: &ProbePlan) -> Option<bool> {
+        let platform_documents_it = matches!(plan.target.platform.as_str(), "openai" | "azure");
+        match self.second_turn.as_ref()? {
+            SecondTurn::Kept | SecondTurn::KeptOnRetry => Some(true),
+            SecondTurn::Rejected { .. } | SecondTurn::Forgotten { .. } => Some(false),
+            SecondTurn::Uncounted if platform_documents_it => Some(true),
+            SecondTurn::Uncounted | SecondTurn::Unconfirmed | SecondTurn::Failed(_) => None,
+        }
+    }
+}
+
+/// Whether the endpoint reads the effort at all. One that ignores the field accepts any word in it.
+impl Findings {
+    /// The answer to the probe with a made-up effort.
+    pub(super) fn nonsense_answer(&self) -> Option<&ProbeAnswer> {
         self.answers.iter().find(|answer| answer.probe.level == Level::Nonsense)
     }
 
+    /// Whether the endpoint accepted the made-up effort.
     pub fn ignores_effort(&self) -> bool {
-        self.nonsense().is_some_and(|answer| answer.reading == ReplyMeaning::Accepted)
+        self.nonsense_answer().is_some_and(ProbeAnswer::is_accepted)
     }
 
-    /// Whether this transport rejected one word that it could tell from another, and so reads the field.
-    pub(super) fn discerns(&self, transport: Transport) -> bool {
-        self.on(transport).any(|answer| match answer.reading {
-            ReplyMeaning::EffortRefused => true,
-            _ => self.rejects_effort(answer) && !self.accepted(answer.probe.column).is_empty(),
+    /// Whether this transport has told one effort from another, which shows that it reads the field.
+    pub(super) fn reads_effort(&self, transport: Transport) -> bool {
+        self.answers_on(transport).any(|answer| {
+            if answer.meaning == ReplyMeaning::EffortRejected {
+                return true;
+            }
+            self.is_rejected_for_effort(answer) && self.accepts_some_effort(answer.probe.column)
         })
     }
 
-    /// Whether being accepted on this transport is evidence. A rejected effort vouches for both, unless nonsense passed.
+    /// Whether an accepted effort on this transport is evidence that the model takes that effort.
+    ///
+    /// A transport that reads the effort vouches for the other one too, unless the made-up effort was
+    /// accepted.
     pub(super) fn is_credible(&self, transport: Transport) -> bool {
-        match self.nonsense().map(|answer| answer.probe.column.transport) {
-            Some(asked) if self.ignores_effort() => asked != transport && self.discerns(transport),
-            Some(asked) => self.discerns(transport) || self.discerns(asked),
-            None => Transport::ALL.into_iter().any(|either| self.discerns(either)),
+        let Some(nonsense) = self.nonsense_answer() else {
+            return Transport::ALL.into_iter().any(|either| self.reads_effort(either));
+        };
+        let nonsense_transport = nonsense.probe.column.transport;
+        if nonsense.is_accepted() {
+            transport != nonsense_transport && self.reads_effort(transport)
+        } else {
+            self.reads_effort(transport) || self.reads_effort(nonsense_transport)
         }
+    }
+}
+
+/// What the missing answers could change.
+impl Findings {
+    /// The findings as they would be if each inconclusive request on a working transport had been accepted.
+    pub(super) fn best_case(&self) -> Self {
+        let mut best_case = self.clone();
+        for answer in &mut best_case.answers {
+            if self.might_have_been_accepted(answer) {
+                answer.meaning = ReplyMeaning::Accepted;
+            }
+        }
+        if matches!(self.second_turn, Some(SecondTurn::Failed(_) | SecondTurn::Unconfirmed)) {
+            best_case.second_turn = Some(SecondTurn::Kept);
+        }
+        best_case
+    }
+
+    fn might_have_been_accepted(&self, answer: &ProbeAnswer) -> bool {
+        answer.probe.level.is_effort()
+            && self.verdict_on(answer) == ProbeVerdict::Inconclusive
+            && self.serves(answer.probe.column.transport)
+            && !self.always_gets_server_error(answer.probe.level)
+    }
+
+    /// Whether several requests had this effort on working transports, and all met a server error. That is
+    /// how some servers answer an effort that they lack.
+    fn always_gets_server_error(&self, effort: Level) -> bool {
+        let meanings: Vec<_> = self
+            .answers
+            .iter()
+            .filter(|answer| answer.probe.level == effort && self.serves(answer.probe.column.transport))
+            .map(|answer| answer.meaning)
+            .collect();
+        meanings.len() > 1 && meanings.iter().all(|&meaning| meaning == ReplyMeaning::ServerError)
     }
 }

@@ -1,238 +1,252 @@
-//! The entry that fits the answers. Only an acceptance adds to an entry, and only a rejection changes what it sends.
+//! Works out the catalog entry that fits a deployment's answers.
+//!
+//! An existing entry changes as little as possible: only an accepted request adds to it, and only a rejected
+//! one changes what it sends. A `Routing` is the pair of transports that an entry uses with and without
+//! tools.
 
-use std::cmp::Reverse;
+use serde_json::{Value, json};
 
-use serde_json::json;
-
+use super::findings::Findings;
+use super::plan::ProbePlan;
+use super::probe::ProbeColumn;
 use super::reply::ReplyMeaning;
-use super::{Findings, ProbeColumn, ProbePlan, ProbeVerdict};
+use super::routing::{Routing, best_routing};
 use crate::catalog::document::{Edit, edited};
 use crate::catalog::proposal::{Base, starting_entry};
 use crate::upstream::eigent::{Effort, Entry, Field, Mapping, Transport};
 use crate::upstream::models::{Models, VERIFIED_REVISION};
 
-/// Where an entry sends requests without tools, and with them. One list of efforts must serve both.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Route {
-    plain: Transport,
-    tools: Transport,
-}
-
-impl Route {
-    fn of(entry: &Entry) -> Self {
-        Self { plain: entry.transport(false, None), tools: entry.transport(true, None) }
-    }
-
-    fn columns(self) -> [ProbeColumn; 2] {
-        [
-            ProbeColumn { transport: self.plain, tools: false },
-            ProbeColumn { transport: self.tools, tools: true },
-        ]
-    }
-
-    fn accepts(self, findings: &Findings, sent: Effort) -> bool {
-        let accepts = |column: &ProbeColumn| {
-            findings.is_credible(column.transport) && findings.is(ProbeVerdict::Accepted, *column, sent)
-        };
-        self.columns().iter().all(accepts)
-    }
-
-    fn refuses(self, findings: &Findings, sent: Effort) -> bool {
-        self.columns()
-            .iter()
-            .any(|&column| findings.is(ProbeVerdict::Refused, column, sent))
-    }
-
-    /// The efforts that are known to work on this route.
-    fn taken(self, findings: &Findings) -> Vec<Effort> {
-        Effort::ALL
-            .into_iter()
-            .filter(|&effort| self.accepts(findings, effort))
-            .collect()
-    }
-
-    /// What an entry on this route would send for each effort that needs no new clamp.
-    fn mapping(self, findings: &Findings, old: Option<&Entry>) -> Mapping {
-        let stands = |&sent: &Effort| {
-            self.accepts(findings, sent) || old.map(Self::of) == Some(self) && !self.refuses(findings, sent)
-        };
-        let sent = |effort| {
-            let kept = old.and_then(|old| old.mapping.get(effort)).filter(stands);
-            Some((effort, kept.or(self.accepts(findings, effort).then_some(effort))?))
-        };
-        Effort::ALL.into_iter().filter_map(sent).collect()
-    }
-}
-
 /// Why no entry is proposed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: NoFitReason
 pub enum NoFit {
+    /// The run is still going, or stopped early.
     Unfinished,
+    /// The answers contradict each other.
     Contradiction,
     /// The entry depends on a request that got no answer.
     Unanswered,
-    /// Efforts pass, but nothing shows that the endpoint reads them.
+    /// Efforts were accepted, but nothing shows that the endpoint reads them.
     MayIgnoreEffort,
+    /// No effort is known to work both with and without tools.
     NoEffortWorks,
 }
 
-pub(super) fn entry(
+/// The entry that fits the findings. `old_entry` is the one that the catalog has for this model.
+pub(super) fn fitting_entry(
     plan: &ProbePlan,
     findings: &Findings,
-    old: Option<&Entry>,
+    old_entry: Option<&Entry>,
     models: &Models,
 ) -> Result<Entry, NoFit> {
     if !findings.is_complete() {
         return Err(NoFit::Unfinished);
-    } else if findings.contradiction().is_some() {
+    }
+    if findings.contradiction().is_some() {
         return Err(NoFit::Contradiction);
     }
-    let entry = entry_by_answers(plan, findings, old, models);
-    let at_best = entry_by_answers(plan, &findings.at_best(), old, models);
-    let sends = |entry: &Entry| (entry.mapping, Route::of(entry));
-    if entry.as_ref().map(sends) != at_best.as_ref().map(sends) {
+
+    // If the missing answers could have led to another entry, it is too early to propose one.
+    let fitter = Fitter { plan, findings, old_entry, models };
+    let entry = fitter.entry();
+    let best_case_entry = Fitter { findings: &findings.best_case(), ..fitter }.entry();
+    if !send_the_same(entry.as_ref(), best_case_entry.as_ref()) {
         return Err(NoFit::Unanswered);
     }
-    let is_in_doubt = |column: ProbeColumn| {
-        column.tools && !findings.accepted(column).is_empty() && !findings.is_credible(column.transport)
-    };
-    let was_limited = findings
+
+    match entry {
+        Some(entry) => Ok(with_current_base_recorded(entry, models)),
+        None => Err(why_nothing_fits(plan, findings)),
+    }
+}
+
+/// Whether two entries send the same efforts on the same transports, or are both missing.
+fn send_the_same(first: Option<&Entry>, second: Option<&Entry>) -> bool {
+    match (first, second) {
+        (Some(first), Some(second)) => {
+            first.mapping == second.mapping && Routing::of_entry(first) == Routing::of_entry(second)
+        }
+        (None, None) => true,
+        _ => false,
+    }
+}
+
+fn why_nothing_fits(plan: &ProbePlan, findings: &Findings) -> NoFit {
+    if findings
         .answers
         .iter()
-        .any(|answer| answer.reading == ReplyMeaning::RateLimited);
-    match entry {
-        Some(entry) => Ok(recording_a_move(entry, models)),
-        None if was_limited => Err(NoFit::Unanswered),
-        None if plan.columns().into_iter().any(is_in_doubt) => Err(NoFit::MayIgnoreEffort),
-        None => Err(NoFit::NoEffortWorks),
+        .any(|answer| answer.meaning == ReplyMeaning::RateLimited)
+    {
+        return NoFit::Unanswered;
     }
+    for column in plan.columns() {
+        if column.tools && findings.accepts_some_effort(column) && !findings.is_credible(column.transport) {
+            return NoFit::MayIgnoreEffort;
+        }
+    }
+    NoFit::NoEffortWorks
 }
 
-/// An entry that was made for another base has now been verified on the one that an inventory names.
-fn recording_a_move(entry: Entry, models: &Models) -> Entry {
-    let Some(base) = models.serving(&entry.scope, Some(&entry.revision)).base else { return entry };
-    if models.records(&entry.revision, &base.name) != Some(false) {
+/// A revision can record the base, which is the model that a deployment runs. If it records another base than
+/// an inventory names, it is replaced, because the entry has just been verified on the current one.
+fn with_current_base_recorded(entry: Entry, models: &Models) -> Entry {
+    let Some(base) = models.serving(&entry.scope, Some(&entry.revision)).base else {
+        return entry;
+    };
+    let records_another_base = models.records(&entry.revision, &base.name) == Some(false);
+    if !records_another_base {
         return entry;
     }
-    Entry { revision: models.revision_for_base(&base.name).unwrap_or(VERIFIED_REVISION.to_owned()), ..entry }
+    let revision = models.revision_for_base(&base.name).unwrap_or(VERIFIED_REVISION.to_owned());
+    Entry { revision, ..entry }
 }
 
-/// `None` unless at least one effort is known to work both with and without tools.
-fn entry_by_answers(
-    plan: &ProbePlan,
-    findings: &Findings,
-    old: Option<&Entry>,
-    models: &Models,
-) -> Option<Entry> {
-    // Where only Responses takes tools, a lost second turn is mended in Model Parameters.
-    let lacks_tools_on_chat = || {
-        Effort::ALL.iter().all(|&effort| {
-            findings.is(
-                ProbeVerdict::Refused,
-                ProbeColumn { transport: Transport::Chat, tools: true },
-                effort,
-            )
-        })
-    };
-    let has_responses = findings.chains(plan) != Some(false) || lacks_tools_on_chat();
-    let usable: Vec<_> = plan
-        .target
-        .transports()
-        .filter(|&transport| transport == Transport::Chat || has_responses)
-        .collect();
-    let route = best_route(&usable, findings.chains(plan).is_some(), findings, old)?;
-    let (mapping, taken) = (route.mapping(findings, old), route.taken(findings));
-    let known: Vec<_> = taken
-        .iter()
-        .copied()
-        .filter(|effort| mapping.sent_levels().contains(effort))
-        .collect();
-    if known.is_empty() {
-        return None;
-    }
-    let mut edits = Vec::new();
-    let start = match old {
-        Some(old) => {
-            edits.extend(mapping.iter().flat_map(Edit::sending));
-            let nearest = Mapping::onto(&taken);
-            edits.extend(
-                nearest
-                    .iter()
-                    .filter(|(effort, _)| old.efforts.contains(effort) && mapping.get(*effort).is_none())
-                    .flat_map(Edit::sending),
-            );
-            old.clone()
+/// Builds an entry from one set of findings, taking them at face value.
+#[derive(Clone, Copy)]
+struct Fitter<'a> {
+    plan: &'a ProbePlan,
+    findings: &'a Findings,
+    old_entry: Option<&'a Entry>,
+    models: &'a Models,
+}
+
+impl Fitter<'_> {
+    /// Returns `None` unless at least one effort is known to work both with and without tools.
+    fn entry(&self) -> Option<Entry> {
+        let routing = best_routing(&self.candidate_routings(), self.findings, self.old_entry)?;
+        let mapping = routing.mapping(self.findings, self.old_entry);
+        let accepted_efforts = routing.accepted_efforts(self.findings);
+
+        // An effort is proven if the entry will send it and the endpoint has accepted it.
+        let mut proven_efforts = mapping.sent_levels();
+        proven_efforts.retain(|effort| accepted_efforts.contains(effort));
+        if proven_efforts.is_empty() {
+            return None;
         }
-        None => new_entry(plan, &known, models),
-    };
 
-    let declares = |&transport: &Transport| match old {
-        _ if transport == route.plain || transport == route.tools => true,
-        Some(old) => old.transports.contains(&transport) && !findings.lacks(transport),
-        None => known
-            .iter()
-            .all(|&sent| Route { plain: transport, ..route }.accepts(findings, sent)),
-    };
-    let declared: Vec<_> = usable.iter().copied().filter(declares).collect();
-    edits.extend(Edit::using(Field::DefaultTransport, route.plain));
-    edits.extend(Transport::ALL.map(|transport| Edit::Transport(transport, declared.contains(&transport))));
-    if old.map(Route::of) != Some(route) {
-        // An `api_mode` could otherwise send tools to a declared transport that refuses them.
-        let refuses_tools =
-            |&tools: &Transport| known.iter().any(|&sent| Route { tools, ..route }.refuses(findings, sent));
-        let is_needed = route.tools != route.plain || declared.iter().any(refuses_tools);
-        let was_set = old.is_some_and(|old| old.tools_transport == Some(route.tools));
-        edits.push(Edit::Set(Field::ToolsTransport, json!((is_needed || was_set).then_some(route.tools))));
+        let transport_edits = self.transport_edits(routing, &proven_efforts);
+        let Some(old_entry) = self.old_entry else {
+            return edited(&self.new_entry(&proven_efforts), transport_edits);
+        };
+        let mut edits = effort_edits(old_entry, mapping, &accepted_efforts);
+        edits.extend(transport_edits);
+        edited(old_entry, edits)
     }
-    edited(&start, edits)
-}
 
-/// Its revision says what it was verified on, so that Import can tell when the deployment moves to another model.
-fn new_entry(plan: &ProbePlan, efforts: &[Effort], models: &Models) -> Entry {
-    let base = models.serving(&plan.target.scope(), None).base;
-    let revision = base
-        .and_then(|base| models.revision_for_base(&base.name))
-        .unwrap_or(VERIFIED_REVISION.to_owned());
-    // What the table says of the model must not shape it.
-    let new = starting_entry(
-        &Base::of_efforts(efforts),
-        &plan.target.platform,
-        &plan.target.model,
-        Models::built_in(),
-    );
-    Entry { revision, ..new.entry }
-}
+    /// The transports that the entry may use.
+    ///
+    /// Responses is ruled out on a server that loses the second turn. The exception is a model that takes
+    /// tools only there, for which the user can set `"store": false` in Model Parameters.
+    fn usable_transports(&self) -> Vec<Transport> {
+        let loses_second_turn = self.findings.keeps_responses(self.plan) == Some(false);
+        let chat_with_tools = ProbeColumn::with_tools(Transport::Chat);
+        let chat_rejects_tools = Effort::ALL
+            .into_iter()
+            .all(|effort| self.findings.is_rejected(chat_with_tools.with_effort(effort)));
+        let can_use_responses = !loses_second_turn || chat_rejects_tools;
 
-/// The accepted efforts that an entry clamps.
-pub(super) fn unsent(entry: &Entry, findings: &Findings) -> Vec<Effort> {
-    let mut taken = Route::of(entry).taken(findings);
-    taken.retain(|&effort| entry.mapping.get(effort) != Some(effort));
-    taken
-}
+        self.plan
+            .target
+            .transports()
+            .filter(|&transport| transport == Transport::Chat || can_use_responses)
+            .collect()
+    }
 
-/// The entry's own while nothing on it is rejected. Otherwise the one with most efforts, changing least.
-fn best_route(
-    usable: &[Transport],
-    is_second_turn_settled: bool,
-    findings: &Findings,
-    old: Option<&Entry>,
-) -> Option<Route> {
-    let routes: Vec<_> = usable
-        .iter()
-        .flat_map(|&plain| usable.iter().map(move |&tools| Route { plain, tools }))
-        .filter(|route| {
-            route.tools == Transport::Chat || is_second_turn_settled || old.map(Route::of) == Some(*route)
+    /// Each pair of usable transports. A new routing puts tools on Responses only if the second turn is
+    /// settled.
+    fn candidate_routings(&self) -> Vec<Routing> {
+        let transports = self.usable_transports();
+        let is_second_turn_settled = self.findings.keeps_responses(self.plan).is_some();
+
+        let mut routings = Vec::new();
+        for &without_tools in &transports {
+            for &with_tools in &transports {
+                let routing = Routing { without_tools, with_tools };
+                let can_carry_tools = with_tools == Transport::Chat || is_second_turn_settled;
+                if can_carry_tools || routing.is_used_by(self.old_entry) {
+                    routings.push(routing);
+                }
+            }
+        }
+        routings
+    }
+
+    /// An entry for a model that has none. Its revision records the base that it was verified on, so that
+    /// Import can tell when the deployment moves to another model.
+    fn new_entry(&self, efforts: &[Effort]) -> Entry {
+        let target = &self.plan.target;
+        let base = self.models.serving(&target.scope(), None).base;
+        let revision = base
+            .and_then(|base| self.models.revision_for_base(&base.name))
+            .unwrap_or(VERIFIED_REVISION.to_owned());
+
+        // The entry is built from the efforts alone. What the table of models says must not shape it.
+        let starting =
+            starting_entry(&Base::of_efforts(efforts), &target.platform, &target.model, Models::built_in());
+        Entry { revision, ..starting.entry }
+    }
+
+    /// The edits that give an entry this routing, and declare the right transports.
+    fn transport_edits(&self, routing: Routing, proven_efforts: &[Effort]) -> Vec<Edit> {
+        let mut declared = self.usable_transports();
+        declared.retain(|&transport| self.should_declare(transport, routing, proven_efforts));
+
+        let mut edits = Vec::from(Edit::using(Field::DefaultTransport, routing.without_tools));
+        for transport in Transport::ALL {
+            edits.push(Edit::Transport(transport, declared.contains(&transport)));
+        }
+
+        if !routing.is_used_by(self.old_entry) {
+            let names_it = self.should_name_tools_transport(routing, &declared, proven_efforts);
+            let tools_transport = if names_it { json!(routing.with_tools) } else { Value::Null };
+            edits.push(Edit::Set(Field::ToolsTransport, tools_transport));
+        }
+        edits
+    }
+
+    /// Whether the entry lists this transport. Besides those of its routing, an old entry keeps one that
+    /// isn't shown to be missing, and a new entry gets one that accepts all its efforts.
+    fn should_declare(&self, transport: Transport, routing: Routing, proven_efforts: &[Effort]) -> bool {
+        if transport == routing.without_tools || transport == routing.with_tools {
+            return true;
+        }
+        if let Some(old_entry) = self.old_entry {
+            return old_entry.transports.contains(&transport) && !self.findings.lacks(transport);
+        }
+        let alternative = Routing { without_tools: transport, ..routing };
+        proven_efforts.iter().all(|&effort| alternative.accepts(self.findings, effort))
+    }
+
+    /// Whether the entry names its transport for tools, rather than leaving them to the default transport.
+    fn should_name_tools_transport(
+        &self,
+        routing: Routing,
+        declared: &[Transport],
+        proven_efforts: &[Effort],
+    ) -> bool {
+        let was_named = self
+            .old_entry
+            .is_some_and(|old| old.tools_transport == Some(routing.with_tools));
+        if was_named || routing.with_tools != routing.without_tools {
+            return true;
+        }
+
+        // Without it, a user's `api_mode` could send tools to a declared transport that rejects them.
+        declared.iter().any(|&transport| {
+            let alternative = Routing { with_tools: transport, ..routing };
+            proven_efforts.iter().any(|&effort| alternative.rejects(self.findings, effort))
         })
-        .collect();
-    let own = old.map(Route::of).filter(|own| routes.contains(own));
-    if let (Some(old), Some(own)) = (old, own)
-        && !old.mapping.iter().any(|(_, sent)| own.refuses(findings, sent))
-    {
-        return Some(own);
     }
-    routes.into_iter().min_by_key(|route| {
-        let moved =
-            own.map(|own| usize::from(own.plain != route.plain) + usize::from(own.tools != route.tools));
-        (Reverse(route.mapping(findings, old).iter().count()), moved)
-    })
+}
+
+/// The edits that give an old entry `mapping`. Each of its efforts that `mapping` leaves out is clamped to
+/// the nearest accepted one.
+fn effort_edits(old_entry: &Entry, mapping: Mapping, accepted_efforts: &[Effort]) -> Vec<Edit> {
+    let mut edits: Vec<_> = mapping.iter().flat_map(Edit::sending).collect();
+    for (effort, nearest) in Mapping::onto(accepted_efforts).iter() {
+        if old_entry.efforts.contains(&effort) && mapping.get(effort).is_none() {
+            edits.extend(Edit::sending((effort, nearest)));
+        }
+    }
+    edits
 }

@@ -1,24 +1,32 @@
-//! The only code in Modelcap that opens a connection.
+//! The HTTP client that sends Verify's requests. This is the only code in Modelcap that opens a connection.
+//! It follows no redirects, so the key goes only to the address that the user typed.
 
-use std::io::{ErrorKind, Read};
-use std::sync::{Arc, mpsc};
+use std::io::{self, ErrorKind, Read};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use rustls::CertificateError;
+use ureq::http::Response;
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Error, Proxy};
+use ureq::{Agent, Body, Error, Proxy};
 
-use super::pace::{POLL, Pace};
-use super::plan::MAX_REPLY_BYTES;
-use super::reply::{NetworkFailure, Reply, TlsFault};
-use super::run::{Cancelled, Connection};
-use super::{ApiKey, ProbePlan};
+use super::connection::{Cancelled, Connection};
+use super::key::ApiKey;
+use super::pace::{CANCEL_POLL_INTERVAL, Pace};
+use super::plan::ProbePlan;
+use super::reply::{MAX_REPLY_BYTES, NetworkFailure, Reply, TlsFault};
 use crate::base::text::decode;
 use crate::upstream::camel::Address;
 
-const WINDOWS_NO_HOST: i32 = 11001;
+/// Windows' error code for a host name that isn't found.
+const WINDOWS_HOST_NOT_FOUND: i32 = 11001;
+const MILLISECONDS_PER_SECOND: u32 = 1000;
 
+/// Sends one deployment's requests.
 pub(super) struct HttpClient<'a> {
-    /// `None` if the proxy cannot be used. Going round it might send the key where it must not go.
+    /// This is `None` if the proxy can't be used. Nothing is sent then, because going round the proxy might
+    /// send the key where it must not go.
     agent: Option<Agent>,
     key: Option<&'a ApiKey>,
     pace: &'a Pace<'a>,
@@ -26,142 +34,182 @@ pub(super) struct HttpClient<'a> {
 
 impl<'a> HttpClient<'a> {
     pub fn new(plan: &ProbePlan, key: Option<&'a ApiKey>, pace: &'a Pace<'a>) -> Self {
-        // Python asks Windows for its settings only if no variable names a proxy.
-        let has_variable =
-            std::env::vars_os().any(|(name, _)| name.to_string_lossy().to_lowercase().ends_with("_proxy"));
-        let of_system = || Proxy::try_from_env().filter(|_| !has_variable && !plan.target.is_loopback);
-        let proxy = match plan.proxy.as_ref().map(|proxy| proxy.url()) {
-            Some(url) => Proxy::new(url)
-                .ok()
-                .filter(|_| url.to_lowercase().starts_with("http"))
-                .map(Some),
-            None => Some(of_system()),
-        };
-        Self { agent: proxy.map(|proxy| Self::agent(proxy, plan)), key, pace }
-    }
-
-    fn agent(proxy: Option<Proxy>, plan: &ProbePlan) -> Agent {
-        #[allow(deprecated, reason = "it lacks post-quantum key exchange, but builds wherever SQLite does")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = Agent::config_builder()
-            .tls_config(tls.build())
-            .proxy(proxy)
-            .max_redirects(0)
-            .http_status_as_error(false)
-            // A kept connection that the server has closed would fail a request for no reason.
-            .max_idle_connections(0)
-            .timeout_global(Some(plan.timeout))
-            .user_agent(concat!("modelcap/", env!("CARGO_PKG_VERSION")));
-        config.build().new_agent()
+        Self { agent: agent_for(plan), key, pace }
     }
 }
 
 impl Connection for HttpClient<'_> {
-    /// A blocking call cannot be interrupted, so it has a thread of its own, which its timeout ends.
     fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled> {
-        self.pace.wait_for_turn()?;
-        let Some(agent) = &self.agent else { return Ok(Err(NetworkFailure::UnusableProxy)) };
+        self.pace.wait_out_pause()?;
+        let Some(agent) = &self.agent else {
+            return Ok(Err(NetworkFailure::UnusableProxy));
+        };
+
         let mut request = agent.post(&address.url).content_type("application/json");
-        for (key, (name, before_key)) in self
-            .key
-            .into_iter()
-            .flat_map(|key| address.key.headers().iter().map(move |it| (key, it)))
-        {
-            request = request.header(*name, format!("{before_key}{}", key.expose()));
+        if let Some(key) = self.key {
+            for (name, value_prefix) in address.key.headers() {
+                request = request.header(*name, format!("{value_prefix}{}", key.expose()));
+            }
         }
+
+        // A blocking call can't be interrupted, so it gets a thread of its own. If the user cancels, that
+        // thread is left behind, and the request's timeout ends it.
         let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || sender.send(request.send(body).and_then(read).map_err(failure)));
+        std::thread::spawn(move || {
+            let reply = request.send(body).and_then(read_reply);
+            sender.send(reply.map_err(network_failure))
+        });
         loop {
-            match receiver.recv_timeout(POLL) {
+            match receiver.recv_timeout(CANCEL_POLL_INTERVAL) {
                 Ok(reply) => return Ok(reply),
-                Err(mpsc::RecvTimeoutError::Timeout) => self.pace.check_cancel()?,
-                Err(mpsc::RecvTimeoutError::Disconnected) => return Ok(Err(NetworkFailure::Broken)),
+                Err(RecvTimeoutError::Timeout) => self.pace.check_cancel()?,
+                Err(RecvTimeoutError::Disconnected) => return Ok(Err(NetworkFailure::Broken)),
             }
         }
     }
 
-    fn pause(&mut self, time: Duration) {
-        self.pace.slow_down(time);
+    fn pause_all(&mut self, duration: Duration) {
+        self.pace.slow_down(duration);
     }
 
-    fn wait(&mut self, time: Duration) -> Result<(), Cancelled> {
-        self.pace.sleep(time)
+    fn sleep(&mut self, duration: Duration) -> Result<(), Cancelled> {
+        self.pace.sleep(duration)
     }
 }
 
-fn read(response: ureq::http::Response<ureq::Body>) -> Result<Reply, Error> {
-    let status = response.status().as_u16();
-    let header = |name| response.headers().get(name).and_then(|value| delay(value.to_str().ok()?));
-    let retry_after = header("retry-after").or(header("retry-after-ms").map(|as_seconds| as_seconds / 1000));
-    let mut bytes = Vec::new();
-    // The status says all, and a body that never ends must not hide it.
-    if !matches!(status, 300..=399 | 401 | 403) {
-        response
-            .into_body()
-            .into_reader()
-            .take(MAX_REPLY_BYTES + 1)
-            .read_to_end(&mut bytes)?;
+/// Returns `None` if the plan's proxy isn't a valid http or https URL.
+fn agent_for(plan: &ProbePlan) -> Option<Agent> {
+    let Some(proxy) = &plan.proxy else {
+        return Some(new_agent(system_proxy(plan), plan.timeout));
+    };
+    if !proxy.url().to_lowercase().starts_with("http") {
+        return None;
     }
+    let proxy = Proxy::new(proxy.url()).ok()?;
+    Some(new_agent(Some(proxy), plan.timeout))
+}
+
+/// The proxy in Windows' settings. Eigent runs on Python, which reads those only if no variable names a
+/// proxy.
+fn system_proxy(plan: &ProbePlan) -> Option<Proxy> {
+    let has_proxy_variable =
+        std::env::vars_os().any(|(name, _)| name.to_string_lossy().to_lowercase().ends_with("_proxy"));
+    if has_proxy_variable || plan.target.is_loopback {
+        return None;
+    }
+    // With no variable set, this falls back on Windows' settings.
+    Proxy::try_from_env()
+}
+
+fn new_agent(proxy: Option<Proxy>, timeout: Duration) -> Agent {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but builds wherever SQLite does")]
+    let tls = TlsConfig::builder()
+        .root_certs(RootCerts::PlatformVerifier)
+        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+
+    let config = Agent::config_builder()
+        .tls_config(tls.build())
+        .proxy(proxy)
+        .max_redirects(0)
+        .http_status_as_error(false)
+        // A kept connection that the server has closed would fail a request for no reason.
+        .max_idle_connections(0)
+        .timeout_global(Some(timeout))
+        .user_agent(concat!("modelcap/", env!("CARGO_PKG_VERSION")));
+    config.build().new_agent()
+}
+
+fn read_reply(response: Response<Body>) -> Result<Reply, Error> {
+    let status = response.status().as_u16();
+    let retry_after = retry_after(&response);
+
+    // For a redirect or denied access the status says everything, and a body that never ends must not hide
+    // it.
+    if matches!(status, 300..=399 | 401 | 403) {
+        return Ok(Reply { status, retry_after, body: String::new() });
+    }
+
+    let mut bytes = Vec::new();
+    let reader = response.into_body().into_reader();
+    reader.take(MAX_REPLY_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_REPLY_BYTES {
         return Err(Error::BodyExceedsLimit(MAX_REPLY_BYTES));
     }
     Ok(Reply { status, retry_after, body: decode(&bytes).text.into_owned() })
 }
 
-/// `Retry-After` is a number of seconds or a date.
-fn delay(value: &str) -> Option<Duration> {
-    if let Ok(seconds) = value.trim().parse::<f64>() {
-        return Some(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX));
+/// How long the endpoint asks its client to wait before the next request.
+fn retry_after(response: &Response<Body>) -> Option<Duration> {
+    if let Some(delay) = delay_in_header(response, "retry-after") {
+        return Some(delay);
     }
-    let until = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value.trim()).ok()?;
-    Some(jiff::Timestamp::now().duration_until(until).try_into().unwrap_or_default())
+    let read_as_seconds = delay_in_header(response, "retry-after-ms")?;
+    Some(read_as_seconds / MILLISECONDS_PER_SECOND)
 }
 
-fn failure(error: Error) -> NetworkFailure {
+/// Reads a header that holds a number of seconds or a date.
+fn delay_in_header(response: &Response<Body>, name: &str) -> Option<Duration> {
+    let value = response.headers().get(name)?.to_str().ok()?.trim();
+    if let Ok(seconds) = value.parse::<f64>() {
+        return Some(Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX));
+    }
+
+    let until = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok()?;
+    let remaining = jiff::Timestamp::now().duration_until(until);
+    // A date in the past gives a negative time, which means no wait.
+    Some(Duration::try_from(remaining).unwrap_or(Duration::ZERO))
+}
+
+fn network_failure(error: Error) -> NetworkFailure {
     match error {
         Error::Timeout(_) => NetworkFailure::Timeout,
         Error::HostNotFound => NetworkFailure::UnknownHost,
         Error::ConnectionFailed | Error::BadUri(_) | Error::Http(_) => NetworkFailure::NoConnection,
+        // HTTP status 407 is "Proxy Authentication Required".
         Error::ConnectProxyFailed(answer) if answer.contains("407") => NetworkFailure::ProxyWantsPassword,
-        Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => NetworkFailure::Proxy,
+        Error::ConnectProxyFailed(_) | Error::InvalidProxyUrl => NetworkFailure::ProxyRejected,
         Error::Rustls(error) => NetworkFailure::Tls(tls_fault(&error)),
         Error::Tls(_) | Error::Pem(_) => NetworkFailure::Tls(TlsFault::Other),
         Error::BodyExceedsLimit(_) | Error::LargeResponseHeader(..) => NetworkFailure::TooLarge,
-        Error::Io(ref error) if let Some(inner) = error.get_ref().and_then(|inner| inner.downcast_ref()) => {
-            NetworkFailure::Tls(tls_fault(inner))
-        }
-        // The standard library has no kind for a failed lookup.
-        Error::Io(error)
-            if error.to_string().contains("lookup") || error.raw_os_error() == Some(WINDOWS_NO_HOST) =>
-        {
-            NetworkFailure::UnknownHost
-        }
-        Error::Io(error) => match error.kind() {
-            ErrorKind::TimedOut => NetworkFailure::Timeout,
-            ErrorKind::ConnectionRefused
-            | ErrorKind::HostUnreachable
-            | ErrorKind::NetworkUnreachable
-            | ErrorKind::AddrNotAvailable => NetworkFailure::NoConnection,
-            _ => NetworkFailure::Broken,
-        },
+        Error::Io(error) => io_failure(&error),
+        _ => NetworkFailure::Broken,
+    }
+}
+
+fn io_failure(error: &io::Error) -> NetworkFailure {
+    if let Some(cause) = error.get_ref()
+        && let Some(tls_error) = cause.downcast_ref::<rustls::Error>()
+    {
+        return NetworkFailure::Tls(tls_fault(tls_error));
+    }
+
+    // The standard library has no `ErrorKind` for a failed lookup.
+    if error.to_string().contains("lookup") || error.raw_os_error() == Some(WINDOWS_HOST_NOT_FOUND) {
+        return NetworkFailure::UnknownHost;
+    }
+
+    match error.kind() {
+        ErrorKind::TimedOut => NetworkFailure::Timeout,
+        ErrorKind::ConnectionRefused
+        | ErrorKind::HostUnreachable
+        | ErrorKind::NetworkUnreachable
+        | ErrorKind::AddrNotAvailable => NetworkFailure::NoConnection,
         _ => NetworkFailure::Broken,
     }
 }
 
 fn tls_fault(error: &rustls::Error) -> TlsFault {
-    use rustls::CertificateError as Fault;
-    match error {
-        rustls::Error::InvalidCertificate(Fault::UnknownIssuer) => TlsFault::UnknownIssuer,
-        rustls::Error::InvalidCertificate(Fault::NotValidForName | Fault::NotValidForNameContext { .. }) => {
-            TlsFault::OtherName
+    let rustls::Error::InvalidCertificate(certificate_error) = error else {
+        return TlsFault::Other;
+    };
+    match certificate_error {
+        CertificateError::UnknownIssuer => TlsFault::UnknownIssuer,
+        CertificateError::NotValidForName | CertificateError::NotValidForNameContext { .. } => {
+            TlsFault::WrongHostName
         }
-        rustls::Error::InvalidCertificate(Fault::Expired | Fault::ExpiredContext { .. }) => TlsFault::Expired,
-        // rustls has no variant for this one, and passes on its verifier's own error.
-        rustls::Error::InvalidCertificate(Fault::Other(other))
-            if format!("{other:?}").contains("CaUsedAsEndEntity") =>
-        {
+        CertificateError::Expired | CertificateError::ExpiredContext { .. } => TlsFault::Expired,
+        // rustls has no variant for this fault, and passes on its verifier's own error.
+        CertificateError::Other(cause) if format!("{cause:?}").contains("CaUsedAsEndEntity") => {
             TlsFault::AuthorityAsServer
         }
         _ => TlsFault::Other,

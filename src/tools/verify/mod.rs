@@ -1,62 +1,86 @@
-//! Asking a deployment which efforts it takes. Only `http` touches the network; the rest is pure.
+//! Verify asks a deployment which efforts it takes, and proposes the catalog entry that fits the answers.
+//!
+//! A [`Target`] names the deployment, and a [`ProbePlan`] lists the small requests, called probes, to send to
+//! it. [`run`] sends them, [`Findings`] collects the answers, and a [`VerifyReport`] compares those with a
+//! catalog. Only the module `http` touches the network.
 
-// Without the client, the steps of a run and the reading of replies have no caller.
+// Without the HTTP client, nothing calls the code that sends probes and reads replies.
 #![cfg_attr(not(feature = "verify"), allow(dead_code))]
 
 mod accounts;
 mod advice;
+mod answer;
+mod blocks;
+mod connection;
 mod findings;
 mod fit;
 #[cfg(feature = "verify")]
 mod http;
 mod key;
+mod notes;
 mod observed;
 mod overview;
 mod pace;
 mod plan;
+mod probe;
+mod prober;
 mod proxy;
 mod reply;
 mod report;
-mod run;
+mod request;
+mod routing;
+mod summary;
 mod target;
 #[cfg(test)]
 pub mod tests;
-mod wording;
 
 use std::sync::atomic::AtomicBool;
 
 pub use accounts::{by_name, model_rows};
-pub use findings::{Findings, ProbeAnswer, ProbeVerdict, Stop};
+pub use answer::{Event, ProbeAnswer, ProbeVerdict, Stop};
+pub use blocks::{model_rows_text, overview};
+pub use findings::Findings;
 pub use fit::NoFit;
 pub use key::{ApiKey, KeyError, KeyVariable};
-pub use overview::{hosts, model_rows_text, notice, overview, tally};
-pub use plan::{Level, Probe, ProbeColumn, ProbePlan};
+pub use overview::{hosts, notice, tally};
+use pace::Pace;
+pub use plan::ProbePlan;
+pub use probe::{Level, Probe};
 pub use report::VerifyReport;
-pub use run::Event;
 pub use target::{Target, TargetError, TypedTarget};
 
-/// Whether this build can send anything.
+/// Whether this build has the network code, and so can send anything.
 pub const AVAILABLE: bool = cfg!(feature = "verify");
 
-/// In UTC, for dating a report.
+/// Today's date in UTC, for dating a report.
 pub fn today() -> jiff::civil::Date {
     jiff::tz::TimeZone::UTC.to_datetime(jiff::Timestamp::now()).date()
 }
 
-/// Sends each plan's requests with its key, a few plans at a time, and tells `report` what happens to which. It
-/// blocks, and returns soon after `cancel` is set.
-pub fn run(work: &[(ProbePlan, Option<ApiKey>)], cancel: &AtomicBool, report: &mut dyn FnMut(usize, Event)) {
-    let pace = &pace::Pace::new(cancel);
-    let ask = |at: usize, send: &dyn Fn((usize, Event))| {
-        #[cfg(feature = "verify")]
-        {
-            let (plan, key) = (&work[at].0, work[at].1.as_ref());
-            run::probe_all(plan, key, &mut http::HttpClient::new(plan, key, pace), &mut |event| {
-                send((at, event))
-            });
-        }
-        #[cfg(not(feature = "verify"))]
-        send((at, Event::Ended(Some(Stop::NoNetworkCode))));
+/// Sends each plan's requests with its key, a few plans at a time.
+///
+/// `on_event` is called on this thread, with the plan's index in `work`. The call blocks until all plans have
+/// ended, which is soon after `cancel` is set.
+pub fn run(
+    work: &[(ProbePlan, Option<ApiKey>)],
+    cancel: &AtomicBool,
+    on_event: &mut dyn FnMut(usize, Event),
+) {
+    let pace = Pace::new(cancel);
+    let probe_by_index = |index: usize, send: &mut dyn FnMut(Event)| {
+        let (plan, key) = &work[index];
+        probe_deployment(plan, key.as_ref(), &pace, send);
     };
-    pace.each(work.len(), ask, |(at, event)| report(at, event));
+    pace.run_in_lanes(work.len(), &probe_by_index, on_event);
+}
+
+#[cfg(feature = "verify")]
+fn probe_deployment(plan: &ProbePlan, key: Option<&ApiKey>, pace: &Pace, send: &mut dyn FnMut(Event)) {
+    let mut client = http::HttpClient::new(plan, key, pace);
+    prober::probe_all(plan, key, &mut client, send);
+}
+
+#[cfg(not(feature = "verify"))]
+fn probe_deployment(_plan: &ProbePlan, _key: Option<&ApiKey>, _pace: &Pace, send: &mut dyn FnMut(Event)) {
+    send(Event::Ended(Some(Stop::NoNetworkCode)));
 }

@@ -1,152 +1,233 @@
-//! What a run has shown of a deployment, as a row of the table of models.
+//! Turns what Verify saw of a deployment into a row for Modelcap's table of models.
+//!
+//! The table says what each known model takes, and other commands go by it. The *observed* row has everything
+//! that the run showed. The row that is offered for `modelcap.toml` has only what differs from what was known
+//! before.
 
-use super::{ProbeColumn, ProbeVerdict, VerifyReport};
+use super::answer::ProbeVerdict;
+use super::probe::ProbeColumn;
+use super::report::VerifyReport;
+use super::routing::Routing;
 use crate::upstream::eigent::{Effort, Entry, Transport};
 use crate::upstream::models::{
-    ModelRow, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort, VERIFIED_REVISION,
+    Model, ModelRow, Models, NeedsResponses, Route, Serving, ToolsWithoutEffort, VERIFIED_REVISION,
 };
 
-const CHAT_WITH_TOOLS: ProbeColumn = ProbeColumn { transport: Transport::Chat, tools: true };
+const CHAT_WITH_TOOLS: ProbeColumn = ProbeColumn::with_tools(Transport::Chat);
 
+/// The efforts that weren't rejected on an entry's transports.
+#[derive(Default)]
+struct ObservedEfforts {
+    /// These were accepted both with and without tools.
+    accepted: Vec<Effort>,
+    /// These lack a clear answer.
+    unsettled: Vec<Effort>,
+}
+
+/// Everything that the run showed.
 impl VerifyReport {
-    /// `models`, with what the endpoint has shown of this deployment.
+    /// Returns `models` with the observed row added, which beats whatever else they say of this deployment.
+    // RENAME: add_observed_row_to
     pub fn teach(&self, models: Models) -> Models {
-        match self.observed() {
+        match self.observed_row() {
             Some(row) => models.with_observed(self.plan.target.scope(), row),
             None => models,
         }
     }
 
-    fn observed(&self) -> Option<ModelRow> {
+    /// Returns `None` unless an entry fits, or the deployment is shown to take no effort.
+    fn observed_row(&self) -> Option<ModelRow> {
         let target = &self.plan.target;
-        let named = ModelRow {
+        let mut row = ModelRow {
             name: format!("{}/{}", target.platform, target.model),
             sources: vec!["Verify".to_owned()],
             ..ModelRow::default()
         };
         let Some(entry) = &self.entry else {
-            return self.needs_no_entry().then(|| ModelRow { efforts: Some(Vec::new()), ..named });
+            if !self.needs_no_entry() {
+                return None;
+            }
+            row.efforts = Some(Vec::new());
+            return Some(row);
         };
-        let findings = &self.findings;
-        let (efforts, open) = self.taken_and_open(entry);
-        let on_chat = |verdict| {
-            !efforts.is_empty() && efforts.iter().all(|&effort| findings.is(verdict, CHAT_WITH_TOOLS, effort))
-        };
-        let without_effort = findings.verdict(CHAT_WITH_TOOLS.without_effort());
-        let is_known_to_need_responses = self.known_need().is_some();
-        let tools = if on_chat(ProbeVerdict::Accepted) {
-            Some(Transport::Chat)
-        } else if on_chat(ProbeVerdict::Refused) && (without_effort.is_some() || !is_known_to_need_responses)
-        {
-            Some(Transport::Responses)
-        } else {
-            None
-        };
-        Some(ModelRow {
-            responses_only: findings.lacks(Transport::Chat).then_some(true),
-            chat_only: self.lacks_responses(),
-            tools,
-            tools_without_effort: match without_effort {
-                Some(ProbeVerdict::Accepted) => Some(ToolsWithoutEffort::Work),
-                Some(ProbeVerdict::Refused) => Some(ToolsWithoutEffort::Fail),
-                _ => None,
-            },
-            keeps_responses: findings.chains(&self.plan),
-            disputed: Some(open),
-            efforts: Some(efforts),
-            ..named
-        })
-    }
 
-    /// The efforts that pass on an entry's transports, and those that are not settled there.
-    fn taken_and_open(&self, entry: &Entry) -> (Vec<Effort>, Vec<Effort>) {
-        let columns =
-            [false, true].map(|tools| ProbeColumn { transport: entry.transport(tools, None), tools });
-        let verdicts = |effort| columns.map(|column| self.findings.verdict(column.at(effort)));
-        let not_rejected = Effort::ALL
-            .into_iter()
-            .filter(|&effort| !verdicts(effort).contains(&Some(ProbeVerdict::Refused)));
-        not_rejected.partition(|&effort| verdicts(effort) == [Some(ProbeVerdict::Accepted); 2])
-    }
+        let efforts = self.observed_efforts(entry);
+        row.tools = self.observed_tools_transport(&efforts.accepted);
+        row.efforts = Some(efforts.accepted);
+        row.disputed = Some(efforts.unsettled);
+        row.tools_without_effort = match self.findings.verdict(CHAT_WITH_TOOLS.without_effort()) {
+            Some(ProbeVerdict::Accepted) => Some(ToolsWithoutEffort::Work),
+            Some(ProbeVerdict::Refused) => Some(ToolsWithoutEffort::Fail),
+            Some(ProbeVerdict::Inconclusive) | None => None,
+        };
 
-    /// `None` if the run doesn't show it.
-    fn lacks_responses(&self) -> Option<bool> {
-        if self.findings.serves(Transport::Responses) {
-            return Some(false);
+        if self.findings.lacks(Transport::Chat) {
+            row.responses_only = Some(true);
         }
-        self.findings.lacks(Transport::Responses).then_some(true)
+        if self.findings.serves(Transport::Responses) {
+            row.chat_only = Some(false);
+        } else if self.findings.lacks(Transport::Responses) {
+            row.chat_only = Some(true);
+        }
+        row.keeps_responses = self.findings.keeps_responses(&self.plan);
+        Some(row)
     }
 
-    fn known_need(&self) -> Option<NeedsResponses> {
-        self.known().model?.needs_responses
+    fn observed_efforts(&self, entry: &Entry) -> ObservedEfforts {
+        let routing = Routing::of_entry(entry);
+        let mut efforts = ObservedEfforts::default();
+        for effort in Effort::ALL {
+            let probes = routing.columns().map(|column| column.with_effort(effort));
+            if probes.into_iter().all(|probe| self.findings.is_accepted(probe)) {
+                efforts.accepted.push(effort);
+            } else if !routing.rejects(&self.findings, effort) {
+                efforts.unsettled.push(effort);
+            }
+        }
+        efforts
     }
 
-    fn revision(&self) -> Option<&str> {
-        self.entry.as_ref().or(self.claimed.as_deref()).map(|entry| &*entry.revision)
+    /// Chat Completions if it takes tools with all of these efforts, and Responses if it takes them with
+    /// none.
+    fn observed_tools_transport(&self, efforts: &[Effort]) -> Option<Transport> {
+        if efforts.is_empty() {
+            return None;
+        }
+        let probes: Vec<_> = efforts.iter().map(|&effort| CHAT_WITH_TOOLS.with_effort(effort)).collect();
+        if probes.iter().all(|&probe| self.findings.is_accepted(probe)) {
+            return Some(Transport::Chat);
+        }
+        if !probes.iter().all(|&probe| self.findings.is_rejected(probe)) {
+            return None;
+        }
+
+        // A table that knows of this need also says what tools do without an effort. A run that hasn't asked
+        // that knows less, and leaves the table's row as it is.
+        let is_need_known = known_need_for_responses(&self.known_before()).is_some();
+        let asked_without_effort = self.findings.answer(CHAT_WITH_TOOLS.without_effort()).is_some();
+        if is_need_known && !asked_without_effort {
+            return None;
+        }
+        Some(Transport::Responses)
+    }
+}
+
+/// What the run showed that wasn't known before.
+impl VerifyReport {
+    /// The row for `modelcap.toml` that tells other commands what this run has shown. It is `None` if they
+    /// know all of it already.
+    pub fn model_row(&self) -> Option<ModelRow> {
+        let observed = self.observed_row()?;
+        let known = self.known_before();
+        let empty_row = ModelRow { name: observed.name.clone(), ..ModelRow::default() };
+        let mut row = empty_row.clone();
+
+        let records_efforts = self.should_record_efforts(&observed, &known);
+        if records_efforts {
+            row.efforts = observed.efforts.clone();
+            row.disputed = observed.disputed.clone();
+        }
+
+        let efforts_were_known = model_with_known_efforts(&known).is_some();
+        if observed.responses_only == Some(true) {
+            if efforts_were_known && !is_known_as_responses_only(&known) {
+                row.responses_only = Some(true);
+            }
+        } else if should_record_tools(&observed, &known, efforts_were_known || records_efforts) {
+            row.tools = observed.tools;
+            row.tools_without_effort = observed.tools_without_effort;
+        }
+
+        let assumed_to_keep_responses = known.keeps_responses(&self.plan.target.platform).unwrap_or(true);
+        if should_record_chat_only(&observed, &known, assumed_to_keep_responses) {
+            row.chat_only = observed.chat_only;
+        }
+        if observed.keeps_responses != Some(assumed_to_keep_responses) {
+            row.keeps_responses = observed.keeps_responses;
+        }
+
+        if row == empty_row {
+            return None;
+        }
+        row.while_it_runs = known.base.map(|base| base.name);
+        Some(row)
     }
 
     /// What was known of the deployment before the run.
-    fn known(&self) -> Serving {
+    fn known_before(&self) -> Serving {
         self.models.serving(&self.plan.target.scope(), self.revision())
     }
 
-    /// The row for `modelcap.toml` that makes other commands know what this run has shown. `None` if they do.
-    pub fn model_row(&self) -> Option<ModelRow> {
-        let (seen, known, revision) = (self.observed()?, self.known(), self.revision());
-        let mut row = ModelRow { name: seen.name.clone(), ..ModelRow::default() };
+    /// The revision of the entry that fits, or else of the catalog's entry.
+    fn revision(&self) -> Option<&str> {
+        let entry = self.entry.as_ref().or(self.catalog_entry.as_deref())?;
+        Some(&entry.revision)
+    }
 
-        let (taken, open) =
-            (seen.efforts.as_deref().unwrap_or_default(), seen.disputed.as_deref().unwrap_or_default());
-        let model = known.model.as_ref().filter(|model| model.efforts.is_some());
-        let has_other_efforts = match model {
-            Some(model) => Effort::ALL.iter().any(|effort| {
-                !open.contains(effort)
-                    && !model.disputed.contains(effort)
-                    && taken.contains(effort) != model.certain_efforts().contains(effort)
-            }),
-            None if taken.is_empty() => true,
-            // Import can't check an older entry on an unknown base.
-            None => revision.zip(known.base.as_ref()).is_some_and(|(revision, base)| {
-                revision != VERIFIED_REVISION && self.models.records(revision, &base.name) != Some(true)
-            }),
+    fn should_record_efforts(&self, observed: &ModelRow, known: &Serving) -> bool {
+        let accepted = observed.efforts.as_deref().unwrap_or_default();
+        let unsettled = observed.disputed.as_deref().unwrap_or_default();
+
+        // Against a known model, only an effort that both sides are sure of counts as a difference.
+        if let Some(model) = model_with_known_efforts(known) {
+            return Effort::ALL.iter().any(|effort| {
+                let is_certain = !unsettled.contains(effort) && !model.disputed.contains(effort);
+                is_certain && accepted.contains(effort) != model.certain_efforts().contains(effort)
+            });
+        }
+
+        // A deployment that takes no effort gets no entry, so only a row can record that.
+        if accepted.is_empty() {
+            return true;
+        }
+
+        // Import can't check an entry against a base that the table doesn't know. So a row is needed, unless
+        // the entry's revision shows that Verify made it, or that it was made for this base.
+        let (Some(revision), Some(base)) = (self.revision(), &known.base) else {
+            return false;
         };
-        if has_other_efforts {
-            (row.efforts, row.disputed) = (seen.efforts, seen.disputed);
-        }
+        revision != VERIFIED_REVISION && self.models.records(revision, &base.name) != Some(true)
+    }
+}
 
-        let need = if known.route == Route::MovesTools { None } else { self.known_need() };
-        if seen.responses_only == Some(true) {
-            if model.is_some() && need != Some(NeedsResponses::Always) && known.route != Route::OnlyResponses
-            {
-                row.responses_only = Some(true);
-            }
-        } else if (seen.tools == Some(Transport::Chat) && need.is_some())
-            || (seen.tools == Some(Transport::Responses)
-                && need.is_none()
-                && (model.is_some() || has_other_efforts))
-        {
-            (row.tools, row.tools_without_effort) = (seen.tools, seen.tools_without_effort);
-        }
+fn model_with_known_efforts(known: &Serving) -> Option<&Model> {
+    known.model.as_deref().filter(|model| model.efforts.is_some())
+}
 
-        let keeps_responses = known.keeps_responses(&self.plan.target.platform);
-        let is_taken_for_chat_only = known.route == Route::OnlyChat;
-        // Only where a later entry might otherwise be given Responses.
-        let may_get_responses =
-            !is_taken_for_chat_only && keeps_responses != Some(false) && known.base.is_some();
-        match seen.chat_only {
-            Some(true) if may_get_responses => row.chat_only = Some(true),
-            Some(false) if is_taken_for_chat_only => row.chat_only = Some(false),
-            _ => {}
-        }
-        if seen
-            .keeps_responses
-            .is_some_and(|keeps| keeps != keeps_responses.unwrap_or(true))
-        {
-            row.keeps_responses = seen.keeps_responses;
-        }
-        if row == (ModelRow { name: seen.name, ..ModelRow::default() }) {
-            return None;
-        }
-        Some(ModelRow { while_it_runs: known.base.map(|base| base.name), ..row })
+fn known_need_for_responses(known: &Serving) -> Option<NeedsResponses> {
+    known.model.as_ref()?.needs_responses
+}
+
+/// What Eigent is believed to need Responses for. Nothing needs it behind a gateway that moves tools there
+/// itself.
+fn need_at_endpoint(known: &Serving) -> Option<NeedsResponses> {
+    if known.route == Route::MovesTools {
+        return None;
+    }
+    known_need_for_responses(known)
+}
+
+fn is_known_as_responses_only(known: &Serving) -> bool {
+    known.route == Route::OnlyResponses || need_at_endpoint(known) == Some(NeedsResponses::Always)
+}
+
+/// Whether tools work on another transport than was believed. `has_efforts` says whether the table, together
+/// with the new row, lists the model's efforts.
+fn should_record_tools(observed: &ModelRow, known: &Serving, has_efforts: bool) -> bool {
+    let believed_to_need_responses = need_at_endpoint(known).is_some();
+    match observed.tools {
+        Some(Transport::Chat) => believed_to_need_responses,
+        Some(Transport::Responses) => !believed_to_need_responses && has_efforts,
+        None => false,
+    }
+}
+
+fn should_record_chat_only(observed: &ModelRow, known: &Serving, assumed_to_keep_responses: bool) -> bool {
+    let believed_chat_only = known.route == Route::OnlyChat;
+    match observed.chat_only {
+        // A missing Responses is worth recording only where a later entry might otherwise be given it.
+        Some(true) => !believed_chat_only && assumed_to_keep_responses && known.base.is_some(),
+        Some(false) => believed_chat_only,
+        None => false,
     }
 }

@@ -1,112 +1,164 @@
-//! What is said of a whole run, of one deployment or many.
+//! The texts about a whole run of Verify, which may cover many deployments: the notice before anything is
+//! sent, and afterwards each deployment's outcome and their tally.
 
 use std::borrow::Borrow;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::accounts::model_rows;
 use super::fit::NoFit;
 use super::plan::{MAX_REQUESTS, ProbePlan};
 use super::report::VerifyReport;
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Table};
 use crate::base::text::{count, join};
+use crate::upstream::eigent::Transport;
 
+/// The hosts that the plans send to, such as "a.example and b.example".
 pub fn hosts(plans: &[&ProbePlan]) -> Shown {
-    let mut hosts: Vec<_> = plans.iter().map(|plan| &*plan.target.host).collect();
-    hosts.sort_unstable();
-    hosts.dedup();
+    let hosts: BTreeSet<&str> = plans.iter().map(|plan| &*plan.target.host).collect();
     Shown::id(join(hosts))
 }
 
-/// To be shown before anything is sent.
+/// What the user must see before anything is sent: how many requests go where, and what that may cost or
+/// expose.
+// RENAME: notice_before_sending
 pub fn notice(plans: &[&ProbePlan]) -> Shown {
-    let (usual, most) =
-        (plans.iter().map(|plan| plan.usual_requests()).sum::<usize>(), plans.len() * MAX_REQUESTS);
-    let can_store = plans.iter().any(|plan| plan.columns().len() > 2);
-    let mut proxies: Vec<_> = plans
+    let usual_count: usize = plans.iter().map(|plan| plan.usual_request_count()).sum();
+    let max_count = plans.len() * MAX_REQUESTS;
+    let mut text = Shown::new(format!(
+        "Verify sends {usual_count} small requests, and at most {max_count} if some fail, to "
+    ));
+    text += &hosts(plans);
+
+    let proxies: BTreeSet<Shown> = plans
         .iter()
-        .filter_map(|plan| Some(plan.proxy.as_ref()?.described().to_string()))
+        .filter_map(|plan| plan.proxy.as_ref())
+        .map(|proxy| proxy.description())
         .collect();
-    proxies.sort_unstable();
-    proxies.dedup();
-    let through = if proxies.is_empty() {
-        Shown::default()
-    } else {
-        Shown::from(", through ") + &Shown::id(join(proxies))
-    };
-    let is_exposed = plans.iter().any(|plan| !plan.target.is_encrypted && !plan.target.is_loopback);
-    Shown::new(format!("Verify sends {usual} small requests, and at most {most} if some fail, to "))
-        + &hosts(plans)
-        + &through
-        + ". They may be billed."
-        + if can_store {
-            " On Responses, one or two small requests for each deployment are stored there."
-        } else {
-            ""
+    if !proxies.is_empty() {
+        text += ", through ";
+        text += &Shown::id(join(proxies));
+    }
+    text += ". They may be billed.";
+
+    let mut transports = plans.iter().flat_map(|plan| plan.target.transports());
+    if transports.any(|transport| transport == Transport::Responses) {
+        text += " On Responses, one or two small requests for each deployment are stored there.";
+    }
+    if plans.iter().any(|plan| !plan.target.is_encrypted && !plan.target.is_loopback) {
+        text += " They travel unencrypted, and so does the key.";
+    }
+    text
+}
+
+/// Where one deployment stands. The tally lists the outcomes in the order of these variants, which is
+/// `Proven` first and the rest alphabetically by label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum VerifyOutcome {
+    /// The catalog has an entry, and the endpoint accepts all that Eigent would send with it.
+    Proven,
+    BeingAsked,
+    /// Tasks would fail with the catalog as it is.
+    Failing,
+    /// The endpoint accepted a made-up effort.
+    IgnoringEfforts,
+    /// Answers are missing, or contradict each other.
+    NotSettled,
+    /// The entry works, but clamps an effort that the deployment accepts.
+    TakingMore,
+    /// No answer has come yet.
+    Waiting,
+    /// Tasks work, but the catalog has no entry for the model.
+    WithoutEntry,
+    /// The deployment rejects every effort, so it needs no entry.
+    WithoutEffort,
+}
+
+impl VerifyOutcome {
+    fn label(self) -> &'static str {
+        match self {
+            Self::Proven => "proven",
+            Self::BeingAsked => "being asked",
+            Self::Failing => "failing",
+            Self::IgnoringEfforts => "ignoring efforts",
+            Self::NotSettled => "not settled",
+            Self::TakingMore => "taking more",
+            Self::Waiting => "waiting",
+            Self::WithoutEntry => "without an entry",
+            Self::WithoutEffort => "without effort",
         }
-        + if is_exposed { " They travel unencrypted, and so does the key." } else { "" }
+    }
 }
 
 impl VerifyReport {
-    /// In a word or two.
+    pub(super) fn outcome(&self) -> VerifyOutcome {
+        if !self.findings.has_ended {
+            if self.findings.answers.is_empty() {
+                return VerifyOutcome::Waiting;
+            }
+            return VerifyOutcome::BeingAsked;
+        }
+        let Some(tasks_fail) = self.fails() else {
+            return VerifyOutcome::NotSettled;
+        };
+
+        if tasks_fail {
+            VerifyOutcome::Failing
+        } else if self.no_fit == Some(NoFit::Unanswered) {
+            VerifyOutcome::NotSettled
+        } else if self.needs_no_entry() {
+            VerifyOutcome::WithoutEffort
+        } else if self.findings.ignores_effort() {
+            VerifyOutcome::IgnoringEfforts
+        } else if self.catalog_entry.is_none() {
+            VerifyOutcome::WithoutEntry
+        } else if !self.unsent().is_empty() {
+            VerifyOutcome::TakingMore
+        } else {
+            VerifyOutcome::Proven
+        }
+    }
+
+    /// The outcome in a word or two, for the deployment's row in a table of many.
+    // RENAME: outcome_label
     pub fn result(&self) -> &'static str {
-        match self.fails() {
-            _ if !self.findings.has_ended && self.findings.answers.is_empty() => "waiting",
-            _ if !self.findings.has_ended => "being asked",
-            Some(true) => "failing",
-            None => "not settled",
-            _ if self.no_fit == Some(NoFit::Unanswered) => "not settled",
-            _ if self.needs_no_entry() => "without effort",
-            _ if self.findings.ignores_effort() => "ignoring efforts",
-            _ if self.claimed.is_none() => "without an entry",
-            _ if !self.unsent().is_empty() => "taking more",
-            _ => "proven",
-        }
+        self.outcome().label()
     }
 
-    /// What else its row says.
+    /// The note beside the outcome in that row. It is empty while the deployment is being asked.
+    // RENAME: outcome_note
     pub fn brief(&self) -> Shown {
-        match self.fails() {
-            _ if !self.findings.has_ended => Shown::default(),
-            Some(false) if self.entry.is_some() && self.change().is_none() => {
-                self.unsent_note().unwrap_or(self.headline())
-            }
-            Some(false) if !self.findings.ignores_effort() => self.conclusion(),
-            None if !self.findings.has_learnt() => self.notes().pop().unwrap_or_default(),
-            _ if self.change().is_some() || self.needs_store_off() || self.needs_no_entry() => {
-                self.headline() + " " + &self.conclusion()
-            }
-            _ => self.headline(),
+        if !self.findings.has_ended {
+            return Shown::default();
         }
+        if !self.findings.has_conclusive_answer() {
+            // The last note usually says what went wrong, which the headline doesn't.
+            return self.notes().pop().unwrap_or_default();
+        }
+
+        let tasks_work = self.fails() == Some(false);
+        let entry_fits_as_it_is = self.entry.is_some() && self.change().is_none();
+        if tasks_work && entry_fits_as_it_is {
+            return self.needless_clamps_note().unwrap_or_else(|| self.headline());
+        }
+        if tasks_work && !self.findings.ignores_effort() {
+            return self.conclusion();
+        }
+
+        let has_advice_on_entry = self.change().is_some() || self.needs_store_off() || self.needs_no_entry();
+        if has_advice_on_entry {
+            return self.headline() + " " + &self.conclusion();
+        }
+        self.headline()
     }
 }
 
-/// "40 deployments: 38 proven and 2 failing."
+/// Counts the outcomes, as in "40 deployments: 38 proven and 2 failing."
 pub fn tally(reports: &[impl Borrow<VerifyReport>]) -> Shown {
-    let mut results: Vec<_> = reports.iter().map(|report| report.borrow().result()).collect();
-    results.sort_by_key(|result| (*result != "proven", *result));
-    let parts = results
-        .chunk_by(|a, b| a == b)
-        .map(|alike| format!("{} {}", alike.len(), alike[0]));
-    Shown::new(format!("{}: {}.", count(reports.len(), "deployment", "deployments"), join(parts)))
-}
+    let mut counts: BTreeMap<VerifyOutcome, usize> = BTreeMap::new();
+    for report in reports {
+        *counts.entry(report.borrow().outcome()).or_default() += 1;
+    }
 
-pub fn overview(reports: &[impl Borrow<VerifyReport>]) -> Vec<Block> {
-    let row =
-        |report: &VerifyReport| [report.plan.target.scope().shown(), report.result().into(), report.brief()];
-    let table =
-        Table::new(["Deployment", "Result", "Note"]).rows(reports.iter().map(Borrow::borrow).map(row));
-    let mut blocks = vec![Block::Table(table.pad_at_most(48)), Block::line(tally(reports))];
-    blocks.extend(model_rows_block(reports));
-    blocks
-}
-
-/// For `modelcap.toml`.
-pub fn model_rows_text(reports: &[impl Borrow<VerifyReport>]) -> Option<Shown> {
-    let rows: Vec<_> = model_rows(reports).iter().map(|row| row.to_toml()).collect();
-    (!rows.is_empty()).then(|| Shown::lines(rows.join("\n\n")))
-}
-
-pub(super) fn model_rows_block(reports: &[impl Borrow<VerifyReport>]) -> Option<Block> {
-    let lead = "Modelcap's table of models doesn't say this. In modelcap.toml, this makes it count in other commands:";
-    Some(Block::Code { lead: Some(lead.into()), language: "toml", text: model_rows_text(reports)? })
+    let total = count(reports.len(), "deployment", "deployments");
+    let parts = counts.iter().map(|(outcome, number)| format!("{number} {}", outcome.label()));
+    Shown::new(format!("{total}: {}.", join(parts)))
 }

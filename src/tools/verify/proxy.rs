@@ -1,105 +1,159 @@
-//! The proxy that Eigent's client would use, which is httpx's choice.
+//! Chooses the proxy for Verify's requests. It follows the rules of httpx, the Python library behind Eigent's
+//! client, so that Verify takes the same way to the endpoint as Eigent does.
 
 use std::fmt;
 
+use super::target::{Target, host_without_port};
 use crate::base::redact::Shown;
 use crate::system::installation::ProxyVariables;
 
+/// A proxy that a variable such as `HTTPS_PROXY` names.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Proxy {
-    /// It may hold a password.
+    /// The URL may hold a password, so it is never shown whole.
     url: String,
+    /// Whether the variable is from Eigent's `.env` file rather than from the environment.
     is_from_eigent: bool,
 }
 
 impl Proxy {
-    /// `authority` is the host, with its port if the URL has one.
-    pub(super) fn chosen(is_encrypted: bool, authority: &str, variables: &ProxyVariables) -> Option<Self> {
-        // The name in lower case wins even if it is empty.
-        let set = |name: &str| {
-            variables
-                .get(name)
-                .or(variables.get(&name.to_uppercase()))
-                .filter(|set| !set.value.is_empty())
-        };
-        let proxy = set(if is_encrypted { "https_proxy" } else { "http_proxy" }).or(set("all_proxy"))?;
-        let exempt = set("no_proxy").map(|list| list.value.to_lowercase()).unwrap_or_default();
-        if exempt.split(',').any(|entry| exempts(entry.trim(), &authority.to_lowercase())) {
+    /// The proxy for requests to `target`, or `None` if they go there directly.
+    pub(super) fn for_target(target: &Target, variables: &ProxyVariables) -> Option<Self> {
+        // Loopback may be plain http, where a proxy would see the key.
+        if target.is_loopback {
             return None;
         }
-        let scheme = if proxy.value.contains("://") { "" } else { "http://" };
-        Some(Self { url: format!("{scheme}{}", proxy.value), is_from_eigent: proxy.is_from_eigent })
+
+        let scheme_variable = if target.is_encrypted { "https_proxy" } else { "http_proxy" };
+        let proxy = lookup(variables, scheme_variable).or(lookup(variables, "all_proxy"))?;
+
+        if let Some(no_proxy) = lookup(variables, "no_proxy") {
+            let authority = target.authority.to_lowercase();
+            let patterns = no_proxy.value.to_lowercase();
+            if patterns.split(',').any(|pattern| is_exempt(&authority, pattern.trim())) {
+                return None;
+            }
+        }
+
+        let has_scheme = proxy.value.contains("://");
+        let url = if has_scheme { proxy.value.to_owned() } else { format!("http://{}", proxy.value) };
+        Some(Self { url, is_from_eigent: proxy.is_from_eigent })
     }
 
     pub(super) fn url(&self) -> &str {
         &self.url
     }
 
-    /// "the proxy HOST:PORT (from the environment)".
-    pub fn described(&self) -> Shown {
-        let address = self.url.split_once("://").map_or(&*self.url, |(_, rest)| rest);
-        let host = address
-            .rsplit('@')
-            .next()
-            .unwrap_or_default()
-            .split('/')
-            .next()
-            .unwrap_or_default();
-        Shown::from("the proxy ")
-            + &Shown::id(host)
-            + if self.is_from_eigent { " (from ~/.eigent/.env)" } else { " (from the environment)" }
+    /// Names the proxy without its user and password, as in "the proxy HOST:PORT (from the environment)".
+    pub fn description(&self) -> Shown {
+        let address = without_scheme(&self.url);
+        let after_password = address.rsplit('@').next().unwrap_or_default();
+        let host = before_slash(after_password);
+        let source = if self.is_from_eigent { " (from ~/.eigent/.env)" } else { " (from the environment)" };
+        Shown::from("the proxy ") + &Shown::id(host) + source
     }
 }
 
 impl fmt::Debug for Proxy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.described())
+        f.write_str(&self.description())
     }
 }
 
-/// `corp.test` stands for that host and those under it, and `.corp.test` only for those under it. A network stands
-/// only for its own address.
-fn exempts(entry: &str, authority: &str) -> bool {
-    let entry = entry
-        .split_once("://")
-        .map_or(entry, |(_, rest)| rest)
-        .split('/')
-        .next()
-        .unwrap_or_default();
-    let host = authority
-        .rsplit_once(':')
-        .filter(|(_, port)| port.parse::<u16>().is_ok())
-        .map_or(authority, |(host, _)| host);
-    let matches = |name: &str| {
-        name.strip_suffix(entry)
-            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.') || entry.starts_with('.'))
+/// The value of a proxy variable, and where it is set.
+struct Setting<'a> {
+    value: &'a str,
+    is_from_eigent: bool,
+}
+
+/// The variable with this name in either case, unless it is empty. Lower case wins, even if it is empty.
+fn lookup<'a>(variables: &'a ProxyVariables, lowercase_name: &str) -> Option<Setting<'a>> {
+    let variable = variables
+        .get(lowercase_name)
+        .or(variables.get(&lowercase_name.to_uppercase()))?;
+    if variable.value.is_empty() {
+        return None;
+    }
+    Some(Setting { value: &variable.value, is_from_eigent: variable.is_from_eigent })
+}
+
+/// Whether one pattern of `NO_PROXY` covers `authority`, which is a host with its port if the URL has one.
+fn is_exempt(authority: &str, pattern: &str) -> bool {
+    // This also cuts a network such as `10.0.0.0/8` down to one address, which is all that it stands for in
+    // httpx.
+    let pattern = before_slash(without_scheme(pattern));
+    if pattern == "*" {
+        return true;
+    }
+    if pattern.is_empty() {
+        return false;
+    }
+
+    let host = host_without_port(authority);
+    let host_without_ipv6_brackets = host.trim_matches(['[', ']']);
+    [authority, host, host_without_ipv6_brackets]
+        .into_iter()
+        .any(|name| is_in_domain(name, pattern))
+}
+
+/// `corp.test` stands for that host and those under it, and `.corp.test` only for those under it.
+fn is_in_domain(name: &str, domain: &str) -> bool {
+    let Some(subdomain) = name.strip_suffix(domain) else {
+        return false;
     };
-    entry == "*"
-        || !entry.is_empty() && [authority, host, host.trim_matches(['[', ']'])].into_iter().any(matches)
+    subdomain.is_empty() || subdomain.ends_with('.') || domain.starts_with('.')
+}
+
+fn without_scheme(url: &str) -> &str {
+    match url.split_once("://") {
+        Some((_scheme, rest)) => rest,
+        None => url,
+    }
+}
+
+fn before_slash(text: &str) -> &str {
+    text.split('/').next().unwrap_or_default()
 }
 
 #[cfg(test)]
-#[test]
-fn the_choice_is_httpxs() {
-    let cases = [
-        ("all_proxy=socks5://s https_proxy=p", "a.test", Some("http://p")),
-        ("ALL_PROXY=socks5://s HTTP_PROXY=p", "a.test", Some("socks5://s")),
-        ("HTTP_PROXY=p", "a.test", None),
-        ("https_proxy= HTTPS_PROXY=p", "a.test", None),
-        ("HTTPS_PROXY=p NO_PROXY=x,corp.test", "api.Corp.test:8443", None),
-        ("HTTPS_PROXY=p NO_PROXY=corp.test", "corp.test", None),
-        ("HTTPS_PROXY=p NO_PROXY=corp.test", "notcorp.test", Some("http://p")),
-        ("HTTPS_PROXY=p NO_PROXY=.corp.test", "corp.test", Some("http://p")),
-        ("HTTPS_PROXY=p NO_PROXY=corp.test:1", "corp.test:2", Some("http://p")),
-        ("HTTPS_PROXY=p NO_PROXY=10.0.0.0/8", "10.1.2.3", Some("http://p")),
-        ("HTTPS_PROXY=p no_proxy=*", "a.test", None),
-    ];
-    for (environment, authority, expected) in cases {
+mod tests {
+    use super::*;
+    use crate::tools::verify::target::TypedTarget;
+
+    /// The URL of the proxy for `https://AUTHORITY`, given variables written as `NAME=value NAME=value`.
+    fn proxy_url(environment: &'static str, authority: &str) -> Option<String> {
         let mut variables = ProxyVariables::default();
-        for (name, value) in environment.split(' ').filter_map(|set| set.split_once('=')) {
+        for assignment in environment.split(' ') {
+            let (name, value) = assignment.split_once('=').unwrap();
             variables.set(name, value, false);
         }
-        let chosen = Proxy::chosen(true, authority, &variables);
-        assert_eq!(chosen.as_ref().map(Proxy::url), expected, "{environment} for {authority}");
+        let typed = TypedTarget {
+            platform: "openai".into(),
+            model: "fern".into(),
+            url: format!("https://{authority}"),
+            ..TypedTarget::default()
+        };
+        let target = Target::new(&typed).unwrap();
+        Proxy::for_target(&target, &variables).map(|proxy| proxy.url)
+    }
+
+    #[test]
+    fn the_proxy_is_the_one_that_httpx_chooses() {
+        for (environment, authority, expected) in [
+            ("all_proxy=socks5://s https_proxy=p", "a.test", Some("http://p")),
+            ("ALL_PROXY=socks5://s HTTP_PROXY=p", "a.test", Some("socks5://s")),
+            ("HTTP_PROXY=p", "a.test", None),
+            ("https_proxy= HTTPS_PROXY=p", "a.test", None),
+            ("HTTPS_PROXY=p NO_PROXY=x,corp.test", "api.Corp.test:8443", None),
+            ("HTTPS_PROXY=p NO_PROXY=corp.test", "corp.test", None),
+            ("HTTPS_PROXY=p NO_PROXY=corp.test", "notcorp.test", Some("http://p")),
+            ("HTTPS_PROXY=p NO_PROXY=.corp.test", "corp.test", Some("http://p")),
+            ("HTTPS_PROXY=p NO_PROXY=corp.test:1", "corp.test:2", Some("http://p")),
+            ("HTTPS_PROXY=p NO_PROXY=10.0.0.0/8", "10.1.2.3", Some("http://p")),
+            ("HTTPS_PROXY=p no_proxy=*", "a.test", None),
+        ] {
+            let url = proxy_url(environment, authority);
+            assert_eq!(url.as_deref(), expected, "{environment} for {authority}");
+        }
     }
 }

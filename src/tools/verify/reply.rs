@@ -1,4 +1,7 @@
-//! What one reply means.
+//! Works out what one HTTP reply from a model's endpoint means.
+//!
+//! A body is either one JSON value or a stream of `data:` lines, and this file calls each such value an
+//! event. The status alone isn't enough: a 200 can carry an error inside its stream, or be a sign-in page.
 
 use std::time::Duration;
 
@@ -6,9 +9,16 @@ use serde_json::{Value, json};
 
 use crate::tools::explain::{self, OtherTopic, Refusal};
 
+/// A longer body isn't read, and counts as [`NetworkFailure::TooLarge`].
+pub(super) const MAX_REPLY_BYTES: u64 = 1024 * 1024;
+
+const BAD_REQUEST: u16 = 400;
+
+/// An HTTP reply as it arrived.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Reply {
     pub status: u16,
+    /// How long the endpoint asks its client to wait.
     pub retry_after: Option<Duration>,
     pub body: String,
 }
@@ -18,38 +28,47 @@ pub(super) struct Reply {
 pub enum NetworkFailure {
     UnknownHost,
     NoConnection,
-    Proxy,
+    /// The proxy didn't open a tunnel to the endpoint.
+    ProxyRejected,
     ProxyWantsPassword,
+    /// The proxy is SOCKS or has no valid URL, so nothing was sent.
     UnusableProxy,
     Tls(TlsFault),
     Timeout,
     TooLarge,
+    /// The connection broke, or the reply wasn't HTTP.
     Broken,
 }
 
+/// Why no secure connection could be made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TlsFault {
     /// The server presents an authority's own certificate, as `openssl req -x509` makes them.
     AuthorityAsServer,
     UnknownIssuer,
-    OtherName,
+    WrongHostName,
     Expired,
     Other,
 }
 
+/// What a reply says about its request, before it is compared with other replies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReplyMeaning {
     Accepted,
-    EffortRefused,
-    EffortFieldRefused,
-    ToolsRefused,
-    /// This counts against a transport only if the other one works: a wrong URL looks the same.
+    /// The endpoint rejected the effort's value.
+    EffortRejected,
+    /// The endpoint rejected the effort field itself.
+    EffortFieldRejected,
+    ToolsRejected,
+    /// The model isn't served there. This counts against a transport only if the other one works, because a
+    /// wrong URL looks the same.
     NotServed,
     OldApiVersion,
-    OutputCap,
-    /// A gateway has made the effort a thinking budget, which the cap must exceed.
+    /// The endpoint rejected the name or the value of the limit on the reply's length.
+    OutputCapRejected,
+    /// A gateway has made the effort a thinking budget, which the limit on the reply's length must exceed.
     CapBelowBudget,
-    /// The server will not keep a response, or does not have the one that was named.
+    /// The server won't keep a response, or doesn't have the one that was named.
     NotStored,
     /// A rejection in words that name no cause. Only a comparison with other requests shows what it is about.
     OtherComplaint,
@@ -57,167 +76,246 @@ pub enum ReplyMeaning {
     RateLimited,
     ServerError,
     Redirect,
-    /// A success that is no model's answer, such as a sign-in page.
-    NoAnswer,
+    /// A success that isn't a model's whole answer, such as a sign-in page or a stream that breaks off.
+    NotFromModel,
     Failed(NetworkFailure),
 }
 
 impl ReplyMeaning {
-    /// Whether a model, or its gateway, looked at the request.
+    /// Whether a model, or its gateway, clearly looked at the request.
     pub(super) fn is_conclusive(self) -> bool {
-        matches!(self, Self::Accepted | Self::EffortRefused | Self::EffortFieldRefused | Self::ToolsRefused)
+        matches!(
+            self,
+            Self::Accepted | Self::EffortRejected | Self::EffortFieldRejected | Self::ToolsRejected
+        )
     }
 
-    /// The request was turned away, and the reply alone doesn't show that an effort or a tool is the reason.
-    pub(super) fn is_open_rejection(self) -> bool {
+    /// Whether the request was rejected in a way that doesn't show an effort or a tool to be the reason.
+    pub(super) fn is_ambiguous_rejection(self) -> bool {
         matches!(self, Self::OtherComplaint | Self::NotServed | Self::NotStored)
     }
 }
 
-/// What a second turn needs of an answer on Responses.
+/// What was read from a reply.
+pub(super) struct Interpretation {
+    pub meaning: ReplyMeaning,
+    /// The endpoint's own error message. It isn't masked yet, and may hold the API key.
+    pub error_text: Option<String>,
+}
+
+/// The parts of an answer on Responses that the second-turn check needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Answered {
+pub(super) struct ResponseSummary {
     pub id: Option<String>,
+    /// This is `None` if the server gives no count, or a count of zero.
     pub input_tokens: Option<u64>,
-    /// The ids of its tool calls.
-    pub calls: Vec<String>,
+    pub tool_call_ids: Vec<String>,
 }
 
 impl Reply {
-    pub fn answered(&self) -> Answered {
-        let events = events(&self.body);
-        let mut responses = events.iter().rev().map(|event| event.get("response").unwrap_or(event));
-        let Some(response) = responses.find(|it| it["id"].is_string()) else { return Answered::default() };
-        let calls = response["output"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter(|item| item["type"] == "function_call");
-        Answered {
-            id: response["id"].as_str().map(str::to_owned),
-            input_tokens: response["usage"]["input_tokens"].as_u64().filter(|&tokens| tokens > 0),
-            calls: calls.filter_map(|call| Some(call["call_id"].as_str()?.to_owned())).collect(),
+    pub fn interpret(&self) -> Interpretation {
+        // A denial is where endpoints repeat the key, and its status says everything. So its text is dropped.
+        if matches!(self.status, 401 | 403) {
+            return Interpretation { meaning: ReplyMeaning::Unauthorized, error_text: None };
+        }
+
+        let events = parse_events(&self.body);
+        let error = most_telling_error(&events);
+        Interpretation { meaning: self.meaning(&events, error), error_text: self.error_text(&events, error) }
+    }
+
+    fn meaning(&self, events: &[Value], error: Option<&Value>) -> ReplyMeaning {
+        match self.status {
+            200..=299 => self.meaning_of_success(events, error),
+            300..=399 => ReplyMeaning::Redirect,
+            429 => ReplyMeaning::RateLimited,
+            // 408 is a timeout. 501, "Not Implemented", is left out because it can mean a missing transport.
+            408 | 500 | 502.. => ReplyMeaning::ServerError,
+            _ => meaning_of_error(self.status, &self.body),
         }
     }
 
-    /// The reading, and the endpoint's own words for an error. They may hold the key.
-    pub fn read(&self) -> (ReplyMeaning, Option<String>) {
-        let events = events(&self.body);
-        // A stream may fail without a word, and give the reason in its next event.
-        let error = events
-            .iter()
-            .filter_map(error_in)
-            .min_by_key(|error| !error["message"].is_string() && !error.is_string());
-        let reading = match (self.status, error) {
-            // Such a reply is where endpoints repeat the key, and its status says all.
-            (401 | 403, _) => return (ReplyMeaning::Unauthorized, None),
-            (300..=399, _) => ReplyMeaning::Redirect,
-            (429, _) => ReplyMeaning::RateLimited,
-            (200..300, None) if is_whole(&self.body, &events) => ReplyMeaning::Accepted,
-            (200..300, None) => ReplyMeaning::NoAnswer,
-            (200..300, Some(error)) => complaint(status_of(error).unwrap_or(self.status), &error.to_string()),
-            (408 | 500 | 502.., _) => ReplyMeaning::ServerError,
-            _ => complaint(self.status, &self.body),
+    fn meaning_of_success(&self, events: &[Value], error: Option<&Value>) -> ReplyMeaning {
+        if let Some(error) = error {
+            let status = if blames_request(error) { BAD_REQUEST } else { self.status };
+            return meaning_of_error(status, &error.to_string());
+        }
+        if has_whole_answer(&self.body, events) { ReplyMeaning::Accepted } else { ReplyMeaning::NotFromModel }
+    }
+
+    /// The error's message, or else the whole body if that is plain text and not a web page.
+    fn error_text(&self, events: &[Value], error: Option<&Value>) -> Option<String> {
+        let is_plain_text = events.is_empty() && !self.body.trim_start().starts_with('<');
+        let text = match error {
+            Some(error) => match message_of(error) {
+                Some(message) => message.to_owned(),
+                None => error.to_string(),
+            },
+            None if is_plain_text => self.body.clone(),
+            None => return None,
         };
-        let is_text = events.is_empty() && !self.body.trim_start().starts_with('<');
-        let words = error.map(words_of).or_else(|| is_text.then(|| self.body.clone()));
-        (reading, words.filter(|words| !words.trim().is_empty()))
+        if text.trim().is_empty() { None } else { Some(text) }
+    }
+
+    /// Summarises the last response in the body that has an id. The summary is empty if there is none.
+    pub fn response_summary(&self) -> ResponseSummary {
+        let events = parse_events(&self.body);
+        // An event of a stream wraps the response. Without a stream, the event is the response.
+        let mut responses = events.iter().map(|event| event.get("response").unwrap_or(event));
+        let Some(response) = responses.rfind(|response| response["id"].is_string()) else {
+            return ResponseSummary::default();
+        };
+
+        let mut tool_call_ids = Vec::new();
+        if let Some(output) = response["output"].as_array() {
+            for item in output {
+                if item["type"] == "function_call"
+                    && let Some(call_id) = item["call_id"].as_str()
+                {
+                    tool_call_ids.push(call_id.to_owned());
+                }
+            }
+        }
+        ResponseSummary {
+            id: response["id"].as_str().map(str::to_owned),
+            input_tokens: response["usage"]["input_tokens"].as_u64().filter(|&tokens| tokens > 0),
+            tool_call_ids,
+        }
     }
 }
 
-/// An error inside a success may still say that the request was at fault.
-fn status_of(error: &Value) -> Option<u16> {
-    let marks = [&error["type"], &error["code"]];
-    marks
-        .iter()
-        .any(|mark| **mark == "invalid_request_error" || **mark == 400 || **mark == "400")
-        .then_some(400)
+/// Whether an error inside a 200 reply says that the request was at fault.
+fn blames_request(error: &Value) -> bool {
+    [&error["type"], &error["code"]]
+        .into_iter()
+        .any(|kind| *kind == "invalid_request_error" || *kind == BAD_REQUEST || *kind == "400")
 }
 
-fn complaint(status: u16, body: &str) -> ReplyMeaning {
-    match explain::refusal(status, body) {
-        Refusal::EffortValue { .. } => ReplyMeaning::EffortRefused,
-        Refusal::EffortField => ReplyMeaning::EffortFieldRefused,
-        Refusal::ToolsOnTransport => ReplyMeaning::ToolsRefused,
+/// Reads an error's text with Explain, which knows how providers word them.
+fn meaning_of_error(status: u16, text: &str) -> ReplyMeaning {
+    match explain::refusal(status, text) {
+        Refusal::EffortValue { .. } => ReplyMeaning::EffortRejected,
+        Refusal::EffortField => ReplyMeaning::EffortFieldRejected,
+        Refusal::ToolsOnTransport => ReplyMeaning::ToolsRejected,
         Refusal::Transport => ReplyMeaning::NotServed,
         Refusal::ApiVersion => ReplyMeaning::OldApiVersion,
-        Refusal::OutputCap => ReplyMeaning::OutputCap,
+        Refusal::OutputCap => ReplyMeaning::OutputCapRejected,
         Refusal::CapBelowBudget => ReplyMeaning::CapBelowBudget,
         Refusal::NotStored => ReplyMeaning::NotStored,
-        // The model ran, so it took the effort.
+        // The model ran until it had used up the cap, so it took the effort.
         Refusal::Overrun => ReplyMeaning::Accepted,
         Refusal::Other(Some(OtherTopic::RateLimit | OtherTopic::Quota)) => ReplyMeaning::RateLimited,
+        // These are "Not Found", "Method Not Allowed" and "Not Implemented".
         Refusal::Other(_) if matches!(status, 404 | 405 | 501) => ReplyMeaning::NotServed,
-        // A server that starts to answer has taken the request, so whatever ends it early may pass.
+        // A server that starts to answer has taken the request, so whatever ends it early may be temporary.
         Refusal::Other(_) if status < 300 => ReplyMeaning::ServerError,
         Refusal::Other(Some(OtherTopic::Server | OtherTopic::Network)) => ReplyMeaning::ServerError,
         Refusal::Other(_) => ReplyMeaning::OtherComplaint,
     }
 }
 
+/// The JSON values in a body. Either form is read whatever was asked for, since some servers stream unasked.
+fn parse_events(body: &str) -> Vec<Value> {
+    match serde_json::from_str(body) {
+        Ok(Value::Array(items)) => items,
+        Ok(value) => vec![value],
+        Err(_) => parse_stream(body),
+    }
+}
+
+fn parse_stream(body: &str) -> Vec<Value> {
+    let mut events: Vec<Value> =
+        data_lines(body).filter_map(|data| serde_json::from_str(data).ok()).collect();
+
+    // The data under an `event: error` line need not say again that it is an error, and need not be JSON.
+    if let Some(data) = data_of_error_event(body) {
+        let error: Value = serde_json::from_str(data).unwrap_or_else(|_| json!(data));
+        events.push(json!({"error": error}));
+    }
+    events
+}
+
+fn data_of_error_event(body: &str) -> Option<&str> {
+    for marker in ["event: error", "event:error"] {
+        if let Some((_, rest)) = body.split_once(marker)
+            && let Some(data) = data_lines(rest).next()
+        {
+            return Some(data);
+        }
+    }
+    None
+}
+
+/// What follows `data:` on each line of a stream.
 fn data_lines(body: &str) -> impl Iterator<Item = &str> {
     body.lines().filter_map(|line| line.strip_prefix("data:")).map(str::trim)
 }
 
-/// The one JSON value of a reply, or each of a stream's. Some servers stream without being asked.
-fn events(body: &str) -> Vec<Value> {
-    match serde_json::from_str(body) {
-        Ok(Value::Array(items)) => items,
-        Ok(value) => vec![value],
-        Err(_) => {
-            let parsed = |data| serde_json::from_str(data).ok();
-            // A named error event need not say so again in its data.
-            let named = ["event: error", "event:error"]
-                .iter()
-                .find_map(|name| data_lines(body.split_once(name)?.1).next());
-            let named = named.map(|data| json!({"error": parsed(data).unwrap_or_else(|| json!(data))}));
-            data_lines(body).filter_map(parsed).chain(named).collect()
+/// The first error that has a message, or else the first error. A stream may fail without a word, and give
+/// the reason in its next event.
+fn most_telling_error(events: &[Value]) -> Option<&Value> {
+    let errors: Vec<&Value> = events.iter().filter_map(error_in).collect();
+    let with_message = errors.iter().find(|error| message_of(error).is_some());
+    with_message.or(errors.first()).copied()
+}
+
+/// The error that an event holds, or the event itself if it is one. Each server has its own place for it.
+fn error_in(event: &Value) -> Option<&Value> {
+    let choice = &event["choices"][0];
+    for error in [&event["error"], &event["response"]["error"], &choice["error"], &event["detail"]] {
+        let is_unset = error.is_null() || *error == false || *error == "";
+        if !is_unset {
+            return Some(error);
         }
     }
-}
 
-fn error_in(event: &Value) -> Option<&Value> {
-    let nested =
-        [&event["error"], &event["response"]["error"], &event["choices"][0]["error"], &event["detail"]];
-    let is_error =
-        [&event["type"], &event["object"], &event["status"], &event["choices"][0]["finish_reason"]]
-            .iter()
-            .any(|word| matches!(word.as_str(), Some("error" | "failed" | "response.failed")));
-    let is_bare_message = event["message"].is_string() && !is_answer(event);
-    let is_set = |error: &&Value| !(error.is_null() || **error == false || **error == "");
-    nested
+    let is_marked_as_error = [&event["type"], &event["object"], &event["status"], &choice["finish_reason"]]
         .into_iter()
-        .find(is_set)
-        .or((is_error || is_bare_message).then_some(event))
+        .any(|mark| matches!(mark.as_str(), Some("error" | "failed" | "response.failed")));
+    let is_bare_message = event["message"].is_string() && !is_final_answer(event);
+    if is_marked_as_error || is_bare_message { Some(event) } else { None }
 }
 
-fn words_of(error: &Value) -> String {
-    error["message"]
-        .as_str()
-        .or(error.as_str())
-        .map_or_else(|| error.to_string(), str::to_owned)
+/// An error is either an object with a `message`, or just a string.
+fn message_of(error: &Value) -> Option<&str> {
+    error["message"].as_str().or(error.as_str())
 }
 
-/// A whole reply, or a stream's last event. Running into the cap is an answer too.
-fn is_answer(event: &Value) -> bool {
+/// Whether an event is a model's whole reply, or the last event of its stream. A reply that ran into the
+/// output cap counts too.
+fn is_final_answer(event: &Value) -> bool {
     let choice = &event["choices"][0];
-    match event["object"].as_str() {
-        _ if choice["finish_reason"].is_string() => true,
-        _ if choice.get("delta").is_some() => false,
-        Some("chat.completion.chunk") => false,
-        Some("chat.completion" | "response") => true,
-        _ if event["choices"].is_array() || event["output"].is_array() => true,
-        _ => matches!(event["type"].as_str(), Some("response.completed" | "response.incomplete")),
+    if choice["finish_reason"].is_string() {
+        return true;
     }
+    let is_unfinished_chunk = choice.get("delta").is_some() || event["object"] == "chat.completion.chunk";
+    if is_unfinished_chunk {
+        return false;
+    }
+
+    let is_named_as_reply = matches!(event["object"].as_str(), Some("chat.completion" | "response"));
+    let is_shaped_like_reply = event["choices"].is_array() || event["output"].is_array();
+    let ends_responses_stream =
+        matches!(event["type"].as_str(), Some("response.completed" | "response.incomplete"));
+    is_named_as_reply || is_shaped_like_reply || ends_responses_stream
 }
 
-fn is_whole(body: &str, events: &[Value]) -> bool {
+/// Whether a model answered to the end.
+fn has_whole_answer(body: &str, events: &[Value]) -> bool {
     let is_stream = data_lines(body).next().is_some();
-    // Azure opens a stream with such a chunk, before the model has seen the request.
-    let is_opening = |event: &Value| is_stream && event["choices"].as_array().is_some_and(Vec::is_empty);
-    let is_done = data_lines(body).any(|data| data == "[DONE]");
-    events
-        .iter()
-        .filter(|event| !is_opening(event))
-        .any(|event| is_answer(event) || (is_done && event.get("response").is_none()))
+    let has_done_line = data_lines(body).any(|data| data == "[DONE]");
+
+    for event in events {
+        // Azure opens a stream with a chunk that has no choices, before the model has seen the request.
+        let is_opening_chunk = is_stream && event["choices"].as_array().is_some_and(Vec::is_empty);
+        if is_opening_chunk {
+            continue;
+        }
+        // `[DONE]` is enough to end a stream on Chat Completions, but not one on Responses.
+        let is_responses_event = event.get("response").is_some();
+        if is_final_answer(event) || (has_done_line && !is_responses_event) {
+            return true;
+        }
+    }
+    false
 }

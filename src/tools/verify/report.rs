@@ -1,36 +1,43 @@
-//! The answers held against what the catalog would send.
+//! Compares a deployment's answers with what Eigent would send it under a given catalog.
+//! A report says whether tasks would fail as things are, and holds the entry that fits the answers.
+//! Its wording is in `summary`, `notes` and `blocks`.
 
 use std::sync::Arc;
 
-use super::plan::Level;
+use super::answer::{ProbeAnswer, ProbeVerdict};
+use super::findings::Findings;
+use super::fit::{NoFit, fitting_entry};
+use super::plan::ProbePlan;
+use super::probe::{Level, Probe, probes_sent_by_eigent};
 use super::reply::ReplyMeaning;
-use super::{Findings, NoFit, Probe, ProbePlan, ProbeVerdict, fit, plan};
-
+use super::routing::Routing;
 use crate::catalog::document::{Edit, edited};
-use crate::tools::verify::ProbeAnswer;
 use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Transport};
 use crate::upstream::models::Models;
 use crate::upstream::wire::{End, Grid};
 
-/// Cheap enough to make again for each answer that arrives, and before the first.
+/// The report on one deployment. It is cheap enough to make before the first answer, and again after each
+/// one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct VerifyReport {
     pub plan: ProbePlan,
     pub findings: Findings,
     pub rules: Rules,
-    /// The catalog's entry for this model.
-    pub claimed: Option<Arc<Entry>>,
-    /// What Eigent puts on the wire with this catalog and ordinary settings.
+    /// The entry that the catalog has for this model.
+    pub catalog_entry: Option<Arc<Entry>>,
+    /// The probes that match what Eigent sends with this catalog and ordinary settings.
+    // RENAME: probes_in_use
     pub claims: Vec<Probe>,
-    /// Where it sends a task's tools, with an effort or without.
-    pub for_tools: Option<Transport>,
-    /// Why Eigent's client fails before it sends, if it does.
+    /// The transport on which Eigent sends a task's tools, with an effort or without.
+    pub task_transport: Option<Transport>,
+    /// Why Eigent's client fails before it sends anything, if it does.
     pub client_failure: Option<String>,
-    /// The entry that fits.
+    /// The entry that fits the answers.
+    // RENAME: fitting_entry
     pub entry: Option<Entry>,
-    /// Set exactly if there is none.
+    /// Why no entry fits. This is set exactly when there is no fitting entry.
     pub no_fit: Option<NoFit>,
-    /// What was known before the run.
+    /// What was known of models before the run.
     pub(super) models: Models,
 }
 
@@ -43,22 +50,21 @@ impl VerifyReport {
         models: &Models,
     ) -> Self {
         let scope = plan.target.scope();
-        let grid = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
-        let client_failure = grid
+        let simulation = Grid::new(Some(catalog), &ModelChoice::of_scope(&scope), rules, Models::built_in());
+        let client_failure = simulation
             .trips()
             .filter(|trip| trip.client_failure().is_some() || trip.end == End::HomePath)
             .find_map(|trip| trip.client_reason());
-        let (claims, for_tools) =
-            (plan::claims(&grid), grid.capability().map(|capability| capability.transport));
-        let claimed = catalog.get(&scope).cloned();
-        let fit = fit::entry(plan, findings, claimed.as_deref(), models);
+
+        let catalog_entry = catalog.get(&scope).cloned();
+        let fit = fitting_entry(plan, findings, catalog_entry.as_deref(), models);
         Self {
             plan: plan.clone(),
             findings: findings.clone(),
             rules: rules.clone(),
-            claimed,
-            claims,
-            for_tools,
+            catalog_entry,
+            claims: probes_sent_by_eigent(&simulation),
+            task_transport: simulation.capability().map(|capability| capability.transport),
             client_failure,
             no_fit: fit.as_ref().err().copied(),
             entry: fit.ok(),
@@ -66,121 +72,153 @@ impl VerifyReport {
         }
     }
 
-    /// What the catalog would send and the endpoint turns away. An old API version does so too,
-    /// although it is no evidence against the entry.
-    pub fn conflicts(&self) -> Vec<Probe> {
-        let fails = |probe: &Probe| {
-            self.findings.verdict(*probe) == Some(ProbeVerdict::Refused)
-                || self
-                    .findings
-                    .answer(*probe)
-                    .is_some_and(|answer| answer.reading == ReplyMeaning::OldApiVersion)
-        };
-        // What passed when it was asked again is no conflict, but a contradiction.
-        self.claims
-            .iter()
-            .copied()
-            .filter(|probe| fails(probe) && self.findings.contradicted != Some(*probe))
-            .collect()
-    }
-
-    /// The claims that were neither accepted nor refused.
-    pub fn unsettled(&self) -> Vec<Probe> {
-        let is_open = |probe: &Probe| {
-            self.findings
-                .verdict(*probe)
-                .is_none_or(|verdict| verdict == ProbeVerdict::Inconclusive)
-        };
-        self.claims.iter().copied().filter(is_open).collect()
-    }
-
-    /// It takes requests, but none with a tool, and Eigent sends tools with every task.
-    pub fn refuses_tools(&self) -> bool {
-        let findings = &self.findings;
-        let (with_tools, plain): (Vec<&ProbeAnswer>, Vec<_>) =
-            findings.answers.iter().partition(|answer| answer.probe.column.tools);
-        let passed_without_tools = |answer: &&ProbeAnswer| {
-            answer.reading == ReplyMeaning::Accepted
-                && with_tools.iter().any(|other| other.probe.level == answer.probe.level)
-        };
-        with_tools
-            .iter()
-            .all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
-            && plain.iter().any(passed_without_tools)
-    }
-
-    pub fn sends_an_effort(&self) -> bool {
-        self.claims.iter().any(|probe| probe.level.is_effort())
-    }
-
-    /// The entry that fits works only with `"store": false` in Model Parameters.
-    pub fn needs_store_off(&self) -> bool {
-        let has_tools_on_responses = |entry: &Entry| entry.transport(true, None) == Transport::Responses;
-        self.entry.as_ref().is_some_and(has_tools_on_responses)
-            && self.findings.chains(&self.plan) == Some(false)
-    }
-
-    /// The efforts that the deployment takes, and that the entry which fits still clamps.
-    pub fn unsent(&self) -> Vec<Effort> {
-        self.entry
-            .as_ref()
-            .map(|entry| fit::unsent(entry, &self.findings))
-            .unwrap_or_default()
-    }
-
-    /// The entry that fits, with those sent as asked.
-    pub fn entry_sending_all(&self) -> Option<Entry> {
-        edited(self.entry.as_ref()?, self.unsent().into_iter().map(Edit::SendAsAsked))
-    }
-
-    /// The same answers, held against a catalog that has taken the entry that fits.
+    /// The report on the same answers, as it would be once the catalog has the entry that fits.
+    // RENAME: with_fitting_entry
     pub fn once_taken(&self) -> Self {
-        self.held_against(self.entry.as_ref())
+        self.with_catalog_entry(self.entry.as_ref())
     }
 
-    pub(super) fn held_against(&self, entry: Option<&Entry>) -> Self {
+    /// The report on the same answers, for a catalog that has only this entry, or none.
+    pub(super) fn with_catalog_entry(&self, entry: Option<&Entry>) -> Self {
         let catalog = Catalog::new(String::new(), entry.cloned().map(Arc::new));
         Self::new(&self.plan, &self.findings, &catalog, &self.rules, &self.models)
     }
+}
 
-    /// Whether a task gets past its first tool call, with the catalog as it is.
-    pub fn chains(&self) -> Option<bool> {
-        if self.for_tools == Some(Transport::Responses) {
-            self.findings.chains(&self.plan)
+/// What happens with the catalog as it is.
+impl VerifyReport {
+    /// Whether tasks would fail, or `None` if that isn't settled. It is `Some(false)` only if everything that
+    /// Eigent would send was accepted.
+    // RENAME: tasks_fail
+    pub fn fails(&self) -> Option<bool> {
+        let findings = &self.findings;
+        if !findings.has_conclusive_answer() {
+            return None;
+        }
+
+        let survives_tool_call = self.survives_tool_call();
+        let lacks_task_transport = self.task_transport.is_some_and(|transport| findings.lacks(transport));
+        if self.client_failure.is_some()
+            || !self.conflicts().is_empty()
+            || lacks_task_transport
+            || survives_tool_call == Some(false)
+        {
+            return Some(true);
+        }
+
+        let is_settled = findings.is_complete()
+            && self.unsettled_probes().is_empty()
+            && survives_tool_call.is_some()
+            && findings.contradiction().is_none();
+        if is_settled { Some(false) } else { None }
+    }
+
+    /// The probes that Eigent would send and that the endpoint rejects.
+    pub(super) fn conflicts(&self) -> Vec<Probe> {
+        self.claims.iter().copied().filter(|&probe| self.is_conflict(probe)).collect()
+    }
+
+    fn is_conflict(&self, probe: Probe) -> bool {
+        // A probe that got both answers is a contradiction, which is reported by itself.
+        if self.findings.contradicted == Some(probe) {
+            return false;
+        }
+        let Some(answer) = self.findings.answer(probe) else {
+            return false;
+        };
+        // An old API version is no evidence against the entry, but it fails the request all the same.
+        answer.meaning == ReplyMeaning::OldApiVersion || self.findings.is_rejected(probe)
+    }
+
+    /// The probes that Eigent would send and that were neither accepted nor rejected.
+    pub(super) fn unsettled_probes(&self) -> Vec<Probe> {
+        self.claims
+            .iter()
+            .copied()
+            .filter(|&probe| matches!(self.findings.verdict(probe), None | Some(ProbeVerdict::Inconclusive)))
+            .collect()
+    }
+
+    /// Whether a task gets past its first tool call, or `None` if that isn't settled. Only on Responses does
+    /// it depend on the server.
+    pub(super) fn survives_tool_call(&self) -> Option<bool> {
+        if self.task_transport == Some(Transport::Responses) {
+            self.findings.keeps_responses(&self.plan)
         } else {
             Some(true)
         }
     }
 
-    /// Whether tasks would fail with the catalog as it is. `Some(false)` only if all that Eigent would send was accepted.
-    pub fn fails(&self) -> Option<bool> {
-        let findings = &self.findings;
-        let is_unserved = self.for_tools.is_some_and(|transport| findings.lacks(transport));
-        let fails = self.client_failure.is_some()
-            || !self.conflicts().is_empty()
-            || is_unserved
-            || self.chains() == Some(false);
-        let is_settled = findings.is_complete()
-            && self.unsettled().is_empty()
-            && self.chains().is_some()
-            && findings.contradiction().is_none();
-        (findings.has_learnt() && (fails || is_settled)).then_some(fails)
+    pub(super) fn eigent_sends_an_effort(&self) -> bool {
+        self.claims.iter().any(|probe| probe.level.is_effort())
     }
 
-    /// It rejects every effort, wherever it is served.
+    /// Whether the endpoint rejects every request with a tool, although it accepts one of them without the
+    /// tool. Eigent sends tools with every task.
+    pub(super) fn rejects_tools(&self) -> bool {
+        let findings = &self.findings;
+        let (with_tools, without_tools): (Vec<&ProbeAnswer>, Vec<&ProbeAnswer>) =
+            findings.answers.iter().partition(|answer| answer.probe.column.tools);
+        if !with_tools.iter().all(|answer| findings.is_rejected(answer.probe)) {
+            return false;
+        }
+
+        let efforts_with_tools: Vec<_> = with_tools.iter().map(|answer| answer.probe.level).collect();
+        without_tools
+            .iter()
+            .any(|answer| answer.is_accepted() && efforts_with_tools.contains(&answer.probe.level))
+    }
+}
+
+/// What should become of the entry.
+impl VerifyReport {
+    /// The entry that fits, unless the catalog has exactly that entry already.
+    // RENAME: changed_entry
+    pub fn change(&self) -> Option<&Entry> {
+        self.entry
+            .as_ref()
+            .filter(|&entry| self.catalog_entry.as_deref() != Some(entry))
+    }
+
+    /// Whether the deployment rejects every effort, wherever it is served.
     pub fn needs_no_entry(&self) -> bool {
         let findings = &self.findings;
-        let mut with_effort = findings.answers.iter().filter(|answer| answer.probe.level != Level::NoEffort);
-        findings.is_complete()
-            && findings.contradiction().is_none()
-            && with_effort
-                .clone()
-                .all(|answer| findings.verdict_on(answer) == ProbeVerdict::Refused)
-            && with_effort.any(|answer| findings.rejects_effort(answer))
+        if !findings.is_complete() || findings.contradiction().is_some() {
+            return false;
+        }
+        let with_effort: Vec<&ProbeAnswer> = findings
+            .answers
+            .iter()
+            .filter(|answer| answer.probe.level != Level::NoEffort)
+            .collect();
+        with_effort.iter().all(|answer| findings.is_rejected(answer.probe))
+            && with_effort.iter().any(|answer| findings.is_rejected_for_effort(answer))
     }
 
-    /// `None` if no entry fits, or if the catalog has it already.
-    pub fn change(&self) -> Option<&Entry> {
-        self.entry.as_ref().filter(|&entry| self.claimed.as_deref() != Some(entry))
+    /// Whether the entry that fits works only with `"store": false` in Model Parameters, because it sends
+    /// tools on Responses to a server that keeps no responses.
+    pub fn needs_store_off(&self) -> bool {
+        let Some(entry) = &self.entry else {
+            return false;
+        };
+        Routing::of_entry(entry).with_tools == Transport::Responses
+            && self.findings.keeps_responses(&self.plan) == Some(false)
+    }
+
+    /// The efforts that the deployment accepts, but that the entry which fits doesn't send as asked.
+    // RENAME: needlessly_clamped_efforts
+    pub fn unsent(&self) -> Vec<Effort> {
+        let Some(entry) = &self.entry else {
+            return Vec::new();
+        };
+        let mut efforts = Routing::of_entry(entry).accepted_efforts(&self.findings);
+        efforts.retain(|&effort| entry.mapping.get(effort) != Some(effort));
+        efforts
+    }
+
+    /// The entry that fits, changed to send every accepted effort as asked.
+    pub(super) fn entry_sending_all(&self) -> Option<Entry> {
+        let entry = self.entry.as_ref()?;
+        edited(entry, self.unsent().into_iter().map(Edit::SendAsAsked))
     }
 }

@@ -1,6 +1,7 @@
-//! The deployment to ask, once what the user typed has been vetted.
+//! Checks what the user typed for Verify, and turns it into the deployment to ask.
+//! The API key is sent to this address, so the rules for a URL are strict.
 
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use crate::base::redact::{self, Shown};
 use crate::upstream::camel::{self, Address};
@@ -8,36 +9,39 @@ use crate::upstream::eigent::{Field, Scope, Transport};
 use crate::upstream::platforms::Client;
 use crate::upstream::{platforms, wire};
 
-/// As the user typed them, and as Eigent's settings would have them.
+/// A longer text is no API version, and may be a key.
+const MAX_API_VERSION_BYTES: usize = 24;
+const DATE_LENGTH: usize = "2025-03-01".len();
+
+/// A deployment as the user typed it, with the same values as in Eigent's settings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct TypedTarget {
     pub platform: String,
     pub model: String,
     pub url: String,
-    /// Only Azure has one. Blank is the oldest that has Responses.
+    /// Only Azure has an API version. A blank one stands for the oldest that has Responses.
     pub api_version: String,
-    /// The explicit yes to plain http beyond this machine.
+    /// Whether the user has agreed to plain http to another machine.
     pub allows_http: bool,
 }
 
-/// No message repeats the URL, which may hold a key.
+/// Why a deployment can't be asked. No message repeats the URL, because it may hold a key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TargetError {
+    /// No entry gets an effort through this platform's client. The text says why, and what to do.
     #[error("Verify can't help on this platform. {0}")]
     NoEntryHelps(&'static str),
     #[error(
-        "Verify can't help on aws-bedrock-converse: its client calls Bedrock's Converse API with signed requests, \
-         and Verify speaks only Chat Completions and Responses."
+        "Verify can't help on aws-bedrock-converse: its client calls Bedrock's Converse API with signed \
+         requests, and Verify speaks only Chat Completions and Responses."
     )]
     Converse,
     #[error(
-        "Verify can't help on this platform: what its client sends isn't established. For a gateway such as LiteLLM, use openai-compatible-model."
+        "Verify can't help on this platform: what its client sends isn't established. \
+         For a gateway such as LiteLLM, use openai-compatible-model."
     )]
     NotEstablished,
-    #[error(
-        "Eigent has no client for this platform, so every task on it fails.{}",
-        nearest.map(|name| format!(" Did you mean {name}?")).unwrap_or_default()
-    )]
+    #[error("Eigent has no client for this platform, so every task on it fails.{}", did_you_mean(*nearest))]
     UnknownPlatform { nearest: Option<&'static str> },
     #[error("Give the model's name as Eigent's settings have it: at most 256 characters, and no key.")]
     Model,
@@ -53,61 +57,75 @@ pub enum TargetError {
     PlainHttp,
 }
 
+impl TargetError {
+    /// Whether the platform or the model is at fault, so that no other address would help.
+    // RENAME: no_address_helps
+    pub fn is_final(&self) -> bool {
+        !matches!(self, Self::Url | Self::UrlExtras | Self::ApiVersion | Self::PlainHttp)
+    }
+}
+
+fn did_you_mean(platform: Option<&str>) -> String {
+    match platform {
+        Some(platform) => format!(" Did you mean {platform}?"),
+        None => String::new(),
+    }
+}
+
+/// A deployment that has passed the checks, and can be asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target {
-    /// After aliasing.
+    /// The platform's name, with any alias resolved.
     pub platform: String,
     pub model: String,
-    /// With its port, if the URL has one.
+    /// The authority, masked for showing.
     pub host: Shown,
+    /// The URL's host, with its port if it has one.
     pub(super) authority: String,
     pub is_loopback: bool,
     pub is_encrypted: bool,
-    /// Set on Azure.
+    /// This is set on Azure, and nowhere else.
     pub api_version: Option<String>,
-    /// Only the transports that the platform's client has.
+    /// An address for each transport that the platform's client has. Every client has Chat Completions, which
+    /// comes first.
     addresses: Vec<(Transport, Address)>,
 }
 
 impl Target {
-    pub fn new(settings: &TypedTarget) -> Result<Self, TargetError> {
-        let (platform, model) = (platforms::alias(settings.platform.trim()), settings.model.trim());
+    pub fn new(typed: &TypedTarget) -> Result<Self, TargetError> {
+        let platform = platforms::alias(typed.platform.trim());
+        let model = typed.model.trim();
+        let url = typed.url.trim();
+
         let client = Client::of(platform);
         if client == Client::Unknown {
             return Err(TargetError::UnknownPlatform { nearest: platforms::nearest_platform(platform) });
         }
-        let url = settings.url.trim();
-        let api_version = Some(settings.api_version.trim()).filter(|version| !version.is_empty());
-        // It travels in the address, where proxies log it.
-        if api_version.is_some_and(|version| version.len() > 24 || *Shown::new(version) != *version) {
-            return Err(TargetError::ApiVersion);
-        }
-        let address = |transport| {
-            Some((transport, camel::address(platform, wire::api(transport), url, model, api_version)?))
-        };
-        let addresses: Vec<_> = Transport::ALL.into_iter().filter_map(address).collect();
+        let api_version = checked_api_version(&typed.api_version)?;
+        let addresses = addresses(platform, url, model, api_version);
         if addresses.is_empty() {
-            let other =
-                if client == Client::Converse { TargetError::Converse } else { TargetError::NotEstablished };
-            return Err(wire::no_entry_helps(platform).map_or(other, TargetError::NoEntryHelps));
+            return Err(unsupported_platform_error(platform, client));
         }
-        if !(1..=Field::Model.max_chars()).contains(&model.chars().count()) || redact::holds_credential(model)
-        {
+
+        let has_valid_length = (1..=Field::Model.max_chars()).contains(&model.chars().count());
+        if !has_valid_length || redact::holds_credential(model) {
             return Err(TargetError::Model);
         }
-        let UrlOrigin { authority, is_loopback, is_encrypted } = UrlOrigin::of(url)?;
-        if !(is_encrypted || is_loopback || settings.allows_http) {
+
+        let origin = UrlOrigin::parse(url)?;
+        let exposes_key = !origin.is_encrypted && !origin.is_loopback;
+        if exposes_key && !typed.allows_http {
             return Err(TargetError::PlainHttp);
         }
-        let api_version = api_version.unwrap_or(camel::AZURE_RESPONSES_VERSION);
+
         Ok(Self {
             platform: platform.to_owned(),
             model: model.to_owned(),
-            host: Shown::id(authority),
-            authority: authority.to_owned(),
-            is_loopback,
-            is_encrypted,
-            api_version: (client == Client::Azure).then(|| api_version.to_owned()),
+            host: Shown::id(origin.authority),
+            authority: origin.authority.to_owned(),
+            is_loopback: origin.is_loopback,
+            is_encrypted: origin.is_encrypted,
+            api_version: if client == Client::Azure { Some(api_version.to_owned()) } else { None },
             addresses,
         })
     }
@@ -116,36 +134,75 @@ impl Target {
         Scope::new(&self.platform, &self.model)
     }
 
+    /// The transports that the platform's client has.
     pub fn transports(&self) -> impl Iterator<Item = Transport> {
         self.addresses.iter().map(|(transport, _)| *transport)
     }
 
-    /// Azure's versions start with a date, but for names such as `preview`.
-    pub(super) fn predates_responses(&self) -> bool {
-        let date = |version: &'_ str| {
-            version
-                .get(.."2025-03-01".len())
-                .filter(|date| date.starts_with("20"))
-                .map(str::to_owned)
-        };
-        self.api_version
-            .as_deref()
-            .and_then(date)
-            .is_some_and(|own| Some(own) < date(camel::AZURE_RESPONSES_VERSION))
+    /// The address for a transport. If the client lacks it, this is the address for Chat Completions.
+    pub(super) fn address(&self, transport: Transport) -> &Address {
+        let matching = self.addresses.iter().find(|(candidate, _)| *candidate == transport);
+        let (_, address) = matching.unwrap_or(&self.addresses[0]);
+        address
     }
 
-    /// Every client has Chat Completions, which also stands in for a transport that it lacks.
-    pub(super) fn address(&self, transport: Transport) -> &Address {
-        &self
-            .addresses
-            .iter()
-            .find(|(own, _)| *own == transport)
-            .unwrap_or(&self.addresses[0])
-            .1
+    /// Whether this is Azure with an API version from before it had Responses.
+    pub(super) fn predates_responses(&self) -> bool {
+        let date = self.api_version.as_deref().and_then(version_date);
+        match (date, version_date(camel::AZURE_RESPONSES_VERSION)) {
+            (Some(date), Some(first_with_responses)) => date < first_with_responses,
+            _ => false,
+        }
     }
 }
 
+/// The date that an Azure API version starts with. Names such as `preview` have none.
+fn version_date(api_version: &str) -> Option<&str> {
+    api_version.get(..DATE_LENGTH).filter(|date| date.starts_with("20"))
+}
+
+/// The typed API version, or the default for a blank one. It must not look like a key, because it travels in
+/// the URL, where proxies log it.
+fn checked_api_version(typed: &str) -> Result<&str, TargetError> {
+    let version = typed.trim();
+    if version.is_empty() {
+        return Ok(camel::AZURE_RESPONSES_VERSION);
+    }
+    if version.len() > MAX_API_VERSION_BYTES {
+        return Err(TargetError::ApiVersion);
+    }
+    let needs_masking = Shown::new(version) != version;
+    if needs_masking {
+        return Err(TargetError::ApiVersion);
+    }
+    Ok(version)
+}
+
+/// Where Eigent's client sends the requests for each transport that it has.
+fn addresses(platform: &str, url: &str, model: &str, api_version: &str) -> Vec<(Transport, Address)> {
+    let mut addresses = Vec::new();
+    for transport in Transport::ALL {
+        if let Some(address) = camel::address(platform, wire::api(transport), url, model, Some(api_version)) {
+            addresses.push((transport, address));
+        }
+    }
+    addresses
+}
+
+/// The error for a platform whose client calls neither Chat Completions nor Responses, as far as is known.
+fn unsupported_platform_error(platform: &str, client: Client) -> TargetError {
+    if let Some(reason) = wire::no_entry_helps(platform) {
+        TargetError::NoEntryHelps(reason)
+    } else if client == Client::Converse {
+        TargetError::Converse
+    } else {
+        TargetError::NotEstablished
+    }
+}
+
+/// Where a URL leads, and whether the way there is encrypted.
 struct UrlOrigin<'a> {
+    /// The host, with its port if the URL has one.
     authority: &'a str,
     is_loopback: bool,
     is_encrypted: bool,
@@ -153,42 +210,56 @@ struct UrlOrigin<'a> {
 
 impl<'a> UrlOrigin<'a> {
     /// Takes only URLs that every parser reads alike, so that the host shown is the host reached.
-    fn of(url: &'a str) -> Result<Self, TargetError> {
+    fn parse(url: &'a str) -> Result<Self, TargetError> {
         let (scheme, rest) = url.split_once("://").ok_or(TargetError::Url)?;
-        let is_encrypted = scheme.eq_ignore_ascii_case("https");
         let authority = rest.split('/').next().unwrap_or_default();
         if authority.contains('@') || rest.contains(['?', '#']) {
             return Err(TargetError::UrlExtras);
         }
-        let with_port = authority.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
-        let host = with_port.map_or(authority, |(host, _)| host);
-        let address = match host.strip_prefix('[').and_then(|inner| inner.strip_suffix(']')) {
-            Some(inner) => inner.parse::<Ipv6Addr>().ok().map(IpAddr::from),
-            None => host.parse().ok().filter(IpAddr::is_ipv4),
-        };
-        let name = host.trim_end_matches('.');
-        // Some resolvers take `127.1` or `0x7f000001` for an address.
-        let is_name = name
-            .rsplit('.')
-            .next()
-            .is_some_and(|last| last.starts_with(|c: char| c.is_ascii_alphabetic()))
-            && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b));
-        let is_plain = rest.bytes().all(|b| b.is_ascii_graphic() && !b"\\\"<>`".contains(&b));
-        if !((is_encrypted || scheme.eq_ignore_ascii_case("http"))
-            && (is_name || address.is_some())
-            && is_plain)
-        {
+
+        let host = host_without_port(authority);
+        let ip_address = parse_ip_address(host);
+        let host_name = host.trim_end_matches('.');
+
+        let is_encrypted = scheme.eq_ignore_ascii_case("https");
+        let has_valid_scheme = is_encrypted || scheme.eq_ignore_ascii_case("http");
+        let has_valid_host = ip_address.is_some() || is_host_name(host_name);
+        if !has_valid_scheme || !has_valid_host || !rest.bytes().all(is_safe_in_url) {
             return Err(TargetError::Url);
         }
-        let is_loopback = name.eq_ignore_ascii_case("localhost")
-            || address.is_some_and(|address| address.to_canonical().is_loopback());
+
+        let is_loopback = host_name.eq_ignore_ascii_case("localhost")
+            || ip_address.is_some_and(|address| address.to_canonical().is_loopback());
         Ok(Self { authority, is_loopback, is_encrypted })
     }
 }
 
-impl TargetError {
-    /// No address would help.
-    pub fn is_final(&self) -> bool {
-        !matches!(self, Self::Url | Self::UrlExtras | Self::ApiVersion | Self::PlainHttp)
+/// Turns `host:443` into `host`. A text that doesn't end in a valid port stays as it is.
+pub(super) fn host_without_port(authority: &str) -> &str {
+    match authority.rsplit_once(':') {
+        Some((host, port)) if port.parse::<u16>().is_ok() => host,
+        _ => authority,
     }
+}
+
+/// Reads an IPv4 address, or an IPv6 address in square brackets.
+fn parse_ip_address(host: &str) -> Option<IpAddr> {
+    match host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        Some(in_brackets) => in_brackets.parse::<Ipv6Addr>().ok().map(IpAddr::V6),
+        None => host.parse::<Ipv4Addr>().ok().map(IpAddr::V4),
+    }
+}
+
+/// A name's last part must start with a letter, because some resolvers take `127.1` or `0x7f000001` for an
+/// address.
+fn is_host_name(name: &str) -> bool {
+    let last_part = name.rsplit('.').next().unwrap_or_default();
+    last_part.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_'))
+}
+
+fn is_safe_in_url(byte: u8) -> bool {
+    byte.is_ascii_graphic() && !matches!(byte, b'\\' | b'"' | b'<' | b'>' | b'`')
 }

@@ -1,0 +1,30 @@
+//! What the prober needs from the network. `http` implements it for real endpoints, and the tests implement
+//! it with plain functions.
+
+use std::time::Duration;
+
+use super::answer::Stop;
+use super::reply::{NetworkFailure, Reply};
+use crate::upstream::camel::Address;
+
+/// The user has cancelled the run.
+pub(super) struct Cancelled;
+
+impl From<Cancelled> for Stop {
+    fn from(_: Cancelled) -> Self {
+        Self::Cancelled
+    }
+}
+
+/// The way to one deployment's endpoint.
+pub(super) trait Connection {
+    /// Sends a JSON body and waits for the reply. A network failure is an answer like any other, so it is the
+    /// inner error. Only cancelling ends the run.
+    fn post(&mut self, address: &Address, body: String) -> Result<Result<Reply, NetworkFailure>, Cancelled>;
+
+    /// Holds up the coming requests to every deployment of the run. The call itself doesn't block.
+    fn pause_all(&mut self, duration: Duration);
+
+    /// Blocks, and so holds up only this deployment.
+    fn sleep(&mut self, duration: Duration) -> Result<(), Cancelled>;
+}

@@ -1,0 +1,182 @@
+//! Words the notes under a report's grid of answers. They say what the grid can't show, such as why the run
+//! stopped, and what to check for each kind of failure.
+
+use super::answer::{ProbeAnswer, ProbeVerdict, SecondTurn};
+use super::probe::Level;
+use super::reply::ReplyMeaning;
+use super::report::VerifyReport;
+use crate::base::redact::Shown;
+use crate::base::text::{count, join};
+use crate::upstream::eigent::{NO_CATALOGS, Transport};
+use crate::upstream::wire::STORE_FIX;
+
+/// Answers with the same meaning and HTTP status, which share one note.
+struct FailureGroup<'a> {
+    first: &'a ProbeAnswer,
+    size: usize,
+}
+
+impl VerifyReport {
+    /// All the notes, in the order in which they are shown.
+    pub fn notes(&self) -> Vec<Shown> {
+        let mut notes = Vec::new();
+        if let Some(reason) = self.findings.stopped {
+            notes.push(reason.message());
+        }
+        if let Some(note) = self.second_turn_note() {
+            notes.push(note);
+        }
+        if let Some(note) = self.nonsense_note() {
+            notes.push(note);
+        }
+        if let Some(note) = self.needless_clamps_note() {
+            notes.push(note);
+        }
+        for transport in self.plan.target.transports() {
+            if self.findings.lacks(transport) {
+                notes.push(self.missing_transport_note(transport));
+            }
+        }
+        for group in self.failure_groups() {
+            notes.push(self.failure_note(&group));
+        }
+        if !self.rules.release().reads_catalogs {
+            notes.push(Shown::from(NO_CATALOGS));
+        }
+        notes
+    }
+
+    /// Says whether the server remembers a conversation on Responses.
+    fn second_turn_note(&self) -> Option<Shown> {
+        let consequence = format!("With tools on Responses a task is lost, unless it has {STORE_FIX}.");
+        let note = match self.findings.second_turn.as_ref()? {
+            SecondTurn::Kept => Shown::from("On Responses, the server remembered the first turn."),
+            SecondTurn::KeptOnRetry => Shown::from(
+                "On Responses, the server forgot the first turn once, and remembered it when asked again. \
+                 If that is common, tasks will fail now and then.",
+            ),
+            SecondTurn::Unconfirmed => Shown::from(
+                "On Responses, no request was left to settle whether the first turn is kept. \
+                 Run Verify again.",
+            ),
+            SecondTurn::Rejected { error_text } => {
+                let note = Shown::new(format!("On Responses, the second turn is rejected. {consequence}"));
+                with_error_text(note, error_text.as_ref())
+            }
+            SecondTurn::Forgotten { first_input_tokens, second_input_tokens } => Shown::new(format!(
+                "On Responses, the second turn is answered without the first: \
+                 it had {second_input_tokens} input tokens after {first_input_tokens}. {consequence}"
+            )),
+            // The platform's documentation settles it, so there is nothing to point out.
+            SecondTurn::Uncounted if self.findings.keeps_responses(&self.plan).is_some() => return None,
+            SecondTurn::Uncounted => Shown::from(
+                "On Responses, the answers have no id or no count of input tokens, \
+                 so nothing shows whether the first turn is kept.",
+            ),
+            SecondTurn::Failed(answer) => {
+                Shown::from("The second turn on Responses got no answer. ") + &answer.advice(&self.plan)
+            }
+        };
+        Some(note)
+    }
+
+    /// Warns if the probe with a made-up effort leaves it open whether the endpoint reads the effort.
+    fn nonsense_note(&self) -> Option<Shown> {
+        let nonsense_column = self.findings.nonsense_answer()?.probe.column;
+        let column = nonsense_column.label();
+        if self.findings.ignores_effort() {
+            return Some(Shown::new(format!(
+                "A nonsense effort was accepted on {column}. The endpoint may ignore the field, \
+                 or a gateway may drop it, so what was accepted there shows no effort."
+            )));
+        }
+
+        let doubtful = self
+            .plan
+            .target
+            .transports()
+            .find(|&transport| self.may_ignore_effort(transport))?;
+        let text = if doubtful == nonsense_column.transport {
+            format!(
+                "The nonsense effort got no clear answer on {column}, \
+                 so the endpoint may ignore the field there."
+            )
+        } else {
+            format!("A nonsense effort was turned away on {column}. It wasn't tried on {}.", doubtful.label())
+        };
+        Some(Shown::new(text))
+    }
+
+    /// Whether this transport has accepted an effort without ever showing that it reads the field.
+    fn may_ignore_effort(&self, transport: Transport) -> bool {
+        let mut answers = self.findings.answers_on(transport);
+        let accepted_an_effort =
+            answers.any(|answer| answer.is_accepted() && answer.probe.level != Level::NoEffort);
+        accepted_an_effort && !self.findings.reads_effort(transport)
+    }
+
+    pub(super) fn needless_clamps_note(&self) -> Option<Shown> {
+        let efforts = self.unsent();
+        if efforts.is_empty() {
+            return None;
+        }
+        Some(Shown::new(format!("The deployment also takes {}, which the entry clamps.", join(efforts))))
+    }
+
+    fn missing_transport_note(&self, transport: Transport) -> Shown {
+        let mut text = format!("The endpoint doesn't serve this model on {}.", transport.label());
+        if transport == Transport::Chat && self.catalog_entry.is_none() {
+            text += " Without an entry Eigent uses it, so tasks fail.";
+        }
+        Shown::new(text)
+    }
+
+    /// Groups the answers that need a note, in the order in which each kind first came.
+    fn failure_groups(&self) -> Vec<FailureGroup<'_>> {
+        let mut groups: Vec<FailureGroup> = Vec::new();
+        for answer in &self.findings.answers {
+            if !self.needs_failure_note(answer) {
+                continue;
+            }
+            let same_kind = groups
+                .iter_mut()
+                .find(|group| group.first.meaning == answer.meaning && group.first.status == answer.status);
+            match same_kind {
+                Some(group) => group.size += 1,
+                None => groups.push(FailureGroup { first: answer, size: 1 }),
+            }
+        }
+        groups
+    }
+
+    fn needs_failure_note(&self, answer: &ProbeAnswer) -> bool {
+        if answer.probe.level == Level::Nonsense {
+            return false;
+        }
+        match answer.meaning {
+            ReplyMeaning::OtherComplaint => true,
+            // Where another effort is accepted, the field isn't at fault, whatever the reply says.
+            ReplyMeaning::EffortFieldRejected => !self.findings.accepts_some_effort(answer.probe.column),
+            _ => self.findings.verdict_on(answer) == ProbeVerdict::Inconclusive,
+        }
+    }
+
+    /// A note such as "3 requests, HTTP 500: The server failed. Check its log, or try again later."
+    fn failure_note(&self, group: &FailureGroup) -> Shown {
+        let answer = group.first;
+        let mut heading = count(group.size, "request", "requests");
+        if let Some(status) = answer.status {
+            heading += &format!(", HTTP {status}");
+        }
+        let note = Shown::labelled(heading, answer.advice(&self.plan));
+        with_error_text(note, answer.words.as_ref())
+    }
+}
+
+/// Adds the endpoint's own error message to a note, if it gave one.
+fn with_error_text(note: Shown, error_text: Option<&Shown>) -> Shown {
+    match error_text {
+        Some(error_text) => note + " It said: " + error_text,
+        None => note,
+    }
+}

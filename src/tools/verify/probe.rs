@@ -1,0 +1,122 @@
+//! A probe is one small request that Verify sends to see whether an endpoint accepts it.
+//! Probes form a grid, with a row for each effort and a column for each transport with and without tools.
+
+use crate::upstream::eigent::{Effort, Transport};
+use crate::upstream::wire::{End, Grid, Trip};
+
+/// What a probe has in its effort field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: ProbeEffort
+pub enum Level {
+    /// One of Eigent's five efforts.
+    Effort(Effort),
+    /// A word that no endpoint knows. An endpoint that accepts it may not read the field at all.
+    Nonsense,
+    /// The request has no effort field, as for a model without an entry.
+    NoEffort,
+}
+
+impl Level {
+    /// The row's label. Except for `NoEffort`, it is also the word that is sent.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Effort(effort) => effort.as_str(),
+            Self::Nonsense => "nonsense",
+            Self::NoEffort => "no effort",
+        }
+    }
+
+    /// Whether this is one of Eigent's five efforts.
+    // RENAME: is_real
+    pub fn is_effort(self) -> bool {
+        matches!(self, Self::Effort(_))
+    }
+}
+
+/// How a probe is sent, apart from its effort.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ProbeColumn {
+    pub transport: Transport,
+    /// Whether the request offers the model a tool.
+    pub tools: bool,
+}
+
+impl ProbeColumn {
+    /// The column in which Eigent's client leaves the conversation to the server, so that Verify has to check
+    /// a second turn.
+    pub const RESPONSES_WITH_TOOLS: Self = Self::with_tools(Transport::Responses);
+
+    pub const fn with_tools(transport: Transport) -> Self {
+        Self { transport, tools: true }
+    }
+
+    pub const fn without_tools(transport: Transport) -> Self {
+        Self { transport, tools: false }
+    }
+
+    pub fn with_effort(self, effort: Effort) -> Probe {
+        Probe { column: self, level: Level::Effort(effort) }
+    }
+
+    pub fn with_nonsense(self) -> Probe {
+        Probe { column: self, level: Level::Nonsense }
+    }
+
+    pub fn without_effort(self) -> Probe {
+        Probe { column: self, level: Level::NoEffort }
+    }
+
+    /// The column's heading, such as "Responses with tools".
+    pub fn label(self) -> String {
+        let transport = self.transport.label();
+        if self.tools { format!("{transport} with tools") } else { transport.to_owned() }
+    }
+}
+
+/// One cell of the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Probe {
+    pub column: ProbeColumn,
+    // RENAME: effort
+    pub level: Level,
+}
+
+impl Probe {
+    /// The request with no tool and no effort. If that is rejected, neither of them can be the reason.
+    pub(super) fn plainest(transport: Transport) -> Self {
+        ProbeColumn::without_tools(transport).without_effort()
+    }
+}
+
+/// The probes that match what Eigent sends with ordinary settings. `simulation` follows each effort that a
+/// user can choose through Eigent and its client, with and without tools.
+pub(super) fn probes_sent_by_eigent(simulation: &Grid) -> Vec<Probe> {
+    let mut probes = Vec::new();
+    for simulated in &simulation.columns {
+        let Ok(capability) = &simulated.capability else {
+            continue;
+        };
+        let column = ProbeColumn { transport: capability.transport, tools: simulated.tools };
+        let sent_efforts: Vec<Option<&str>> = simulated
+            .trips()
+            .iter()
+            .filter(|trip| makes_request(trip))
+            .map(Trip::sent)
+            .collect();
+
+        for effort in Effort::ALL {
+            if sent_efforts.contains(&Some(effort.as_str())) {
+                probes.push(column.with_effort(effort));
+            }
+        }
+        if sent_efforts.contains(&None) {
+            probes.push(column.without_effort());
+        }
+    }
+    probes
+}
+
+/// Whether Eigent hands the request to its client, and the client doesn't fail on it.
+fn makes_request(trip: &Trip) -> bool {
+    matches!(trip.end, End::Handed { .. }) && trip.client_failure().is_none()
+}

@@ -1,0 +1,221 @@
+//! Sends one probe, and sends it again while the reply says more about the circumstances than about the
+//! probe. That is so for a rate limit, a temporary server error, or a complaint about the cap on the reply's
+//! length. Each retry uses up one of the run's spare requests.
+
+use std::time::Duration;
+
+use super::state::Prober;
+use crate::base::redact::Shown;
+use crate::tools::verify::answer::{Event, ProbeAnswer, Stop};
+use crate::tools::verify::key::ApiKey;
+use crate::tools::verify::probe::Probe;
+use crate::tools::verify::reply::{Interpretation, NetworkFailure, Reply, ReplyMeaning, ResponseSummary};
+use crate::tools::verify::request::{LARGE_CAP_TOKENS, OutputCap, Turn};
+use crate::upstream::eigent::Transport;
+
+/// How often one request is repeated after a pause.
+const MAX_RETRIES_AFTER_PAUSE: usize = 2;
+/// The most time that one deployment's pauses may add up to.
+const MAX_TOTAL_PAUSE: Duration = Duration::from_secs(60);
+/// The pause after a temporary fault that names no time.
+pub(super) const DEFAULT_PAUSE: Duration = Duration::from_secs(1);
+
+/// How much of an endpoint's error message is shown.
+const MAX_SHOWN_ERROR_CHARS: usize = 300;
+/// How much of it is masked. This is far more than is shown, so that the cut leaves no half of a key
+/// unmasked.
+const MAX_MASKED_ERROR_BYTES: usize = 16 * MAX_SHOWN_ERROR_CHARS;
+
+const FORBIDDEN: u16 = 403;
+
+/// What came of sending a probe.
+pub(super) struct Exchange {
+    pub answer: ProbeAnswer,
+    /// What a second turn would need of the reply.
+    pub response: ResponseSummary,
+}
+
+impl Exchange {
+    fn without_reply(probe: Probe, failure: NetworkFailure) -> Self {
+        let answer = ProbeAnswer { probe, status: None, meaning: ReplyMeaning::Failed(failure), words: None };
+        Self { answer, response: ResponseSummary::default() }
+    }
+}
+
+/// A request that is being sent, and how it has been retried so far.
+struct Attempt<'a> {
+    transport: Transport,
+    turn: Turn<'a>,
+    retries_after_pause: usize,
+    /// Whether this one request gets the large cap, whatever the transport's cap is.
+    has_large_cap: bool,
+}
+
+/// How to send a request again.
+enum Retry {
+    /// The transport moves on to its next cap.
+    WithNextCap,
+    /// The transport gets the large cap for the rest of the run.
+    WithLargeCapFromHereOn,
+    /// Only this request gets the large cap.
+    WithLargeCapOnce,
+    /// The same request is sent after the pending pause.
+    AfterPause,
+}
+
+impl Prober<'_> {
+    /// Sends a probe, with any retries. It doesn't record the answer, which is up to the caller.
+    pub(super) fn send(&mut self, probe: Probe, turn: Turn) -> Result<Exchange, Stop> {
+        let transport = probe.column.transport;
+        let mut attempt = Attempt { transport, turn, retries_after_pause: 0, has_large_cap: false };
+        loop {
+            self.start_pending_pause()?;
+            let body = self.plan.body_with(probe, self.cap_for(&attempt), turn);
+            let reply = match self.connection.post(self.plan.target.address(transport), body.to_string())? {
+                Ok(reply) => reply,
+                Err(failure) => return Ok(Exchange::without_reply(probe, failure)),
+            };
+
+            let interpretation = self.interpret_in_context(&reply, transport);
+            let pause = pause_after(&reply, interpretation.meaning, turn);
+            self.pending_pause = pause.unwrap_or_default();
+
+            if let Some(retry) = self.choose_retry(&attempt, &interpretation, pause)
+                && self.take_spare_request()
+            {
+                self.prepare_retry(retry, &mut attempt);
+                continue;
+            }
+
+            let answer = ProbeAnswer {
+                probe,
+                status: Some(reply.status),
+                meaning: interpretation.meaning,
+                words: interpretation.error_text.map(|text| masked_and_shortened(&text, self.key)),
+            };
+            return Ok(Exchange { answer, response: reply.response_summary() });
+        }
+    }
+
+    /// Starts the pause that the last reply called for, or stops the run if that pause is too long.
+    fn start_pending_pause(&mut self) -> Result<(), Stop> {
+        let pause = std::mem::take(&mut self.pending_pause);
+        if !self.has_time_for(pause) {
+            return Err(Stop::LongWait { seconds: pause.as_secs() });
+        }
+        if !pause.is_zero() {
+            self.total_paused += pause;
+            self.report(Event::Waiting(pause));
+            self.connection.pause_all(pause);
+        }
+        Ok(())
+    }
+
+    fn has_time_for(&self, pause: Duration) -> bool {
+        pause <= MAX_TOTAL_PAUSE - self.total_paused
+    }
+
+    fn cap_for(&self, attempt: &Attempt) -> OutputCap {
+        let mut cap = self.output_caps[attempt.transport as usize][0];
+        if attempt.has_large_cap {
+            cap.tokens = LARGE_CAP_TOKENS;
+        }
+        cap
+    }
+
+    /// Reads a reply, and corrects its meaning by what else is known of the deployment.
+    fn interpret_in_context(&self, reply: &Reply, transport: Transport) -> Interpretation {
+        let mut interpretation = reply.interpret();
+
+        // Azure may answer an old API version with a bare 404, which is no reason to take Responses from an
+        // entry.
+        let names_no_cause =
+            matches!(interpretation.meaning, ReplyMeaning::NotServed | ReplyMeaning::OtherComplaint);
+        if names_no_cause && transport == Transport::Responses && self.plan.target.predates_responses() {
+            interpretation.meaning = ReplyMeaning::OldApiVersion;
+        }
+
+        // If the key works on the other transport, it is only this transport that the key may not use.
+        if reply.status == FORBIDDEN && self.findings.serves_only_other_than(transport) {
+            interpretation.meaning = ReplyMeaning::NotServed;
+        }
+        interpretation
+    }
+
+    /// Returns `None` if the answer stands. `pause` is what [`pause_after`] gave for the reply.
+    fn choose_retry(
+        &self,
+        attempt: &Attempt,
+        interpretation: &Interpretation,
+        pause: Option<Duration>,
+    ) -> Option<Retry> {
+        let meaning = interpretation.meaning;
+        let has_another_cap = self.output_caps[attempt.transport as usize].len() > 1;
+        if meaning == ReplyMeaning::OutputCapRejected && has_another_cap && !attempt.has_large_cap {
+            return Some(Retry::WithNextCap);
+        }
+        if meaning == ReplyMeaning::CapBelowBudget && self.cap_for(attempt).tokens < LARGE_CAP_TOKENS {
+            return Some(Retry::WithLargeCapFromHereOn);
+        }
+
+        // An error that says that the model used up the cap counts as accepted. But it has no id and no count
+        // of tokens, which the turns of a conversation need.
+        let used_up_cap = meaning == ReplyMeaning::Accepted && interpretation.error_text.is_some();
+        if used_up_cap && attempt.turn != Turn::Only && !attempt.has_large_cap {
+            return Some(Retry::WithLargeCapOnce);
+        }
+
+        if let Some(pause) = pause
+            && self.has_time_for(pause)
+            && attempt.retries_after_pause < MAX_RETRIES_AFTER_PAUSE
+        {
+            return Some(Retry::AfterPause);
+        }
+        None
+    }
+
+    fn prepare_retry(&mut self, retry: Retry, attempt: &mut Attempt) {
+        let caps = &mut self.output_caps[attempt.transport as usize];
+        match retry {
+            Retry::WithNextCap => {
+                caps.remove(0);
+            }
+            Retry::WithLargeCapFromHereOn => {
+                for cap in caps {
+                    cap.tokens = LARGE_CAP_TOKENS;
+                }
+            }
+            Retry::WithLargeCapOnce => attempt.has_large_cap = true,
+            Retry::AfterPause => attempt.retries_after_pause += 1,
+        }
+    }
+}
+
+/// How long to wait before the request is tried again, or `None` if the reply doesn't call for that.
+fn pause_after(reply: &Reply, meaning: ReplyMeaning, turn: Turn) -> Option<Duration> {
+    let pause = reply.retry_after.unwrap_or(DEFAULT_PAUSE);
+    let is_inside_success = reply.status < 300;
+    // A second turn is always worth a retry, because the verdict on a whole entry hangs on that one request.
+    let is_second_turn = matches!(turn, Turn::Second(_));
+    match meaning {
+        ReplyMeaning::RateLimited => Some(pause),
+        ReplyMeaning::ServerError if is_inside_success || is_second_turn => Some(pause),
+        ReplyMeaning::ServerError => reply.retry_after,
+        _ => None,
+    }
+}
+
+/// Makes an endpoint's error message fit to show, on one line. It is shortened only after it has been masked.
+fn masked_and_shortened(error_text: &str, key: Option<&ApiKey>) -> Shown {
+    let start = &error_text[..error_text.floor_char_boundary(MAX_MASKED_ERROR_BYTES)];
+    let mut line = start.split_whitespace().collect::<Vec<_>>().join(" ");
+    if let Some(key) = key {
+        line = key.mask_in(&line);
+    }
+
+    let masked = Shown::anonymous(line);
+    match masked.char_indices().nth(MAX_SHOWN_ERROR_CHARS) {
+        Some((cut_offset, _)) => Shown::new(&masked[..cut_offset]) + "…",
+        None => masked,
+    }
+}

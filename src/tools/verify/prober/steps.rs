@@ -1,0 +1,179 @@
+//! The order in which one deployment's probes are sent.
+//!
+//! A full plan sends every effort in every column, then a made-up effort, and then repeats doubtful requests.
+//! A shortened plan starts with what Eigent would send, and goes on to the rest only if that leaves a
+//! question.
+
+use super::state::Prober;
+use crate::tools::verify::answer::{Event, ProbeAnswer, SecondTurn, Stop};
+use crate::tools::verify::connection::Connection;
+use crate::tools::verify::findings::Findings;
+use crate::tools::verify::key::ApiKey;
+use crate::tools::verify::plan::ProbePlan;
+use crate::tools::verify::probe::{Level, Probe, ProbeColumn};
+use crate::tools::verify::reply::ReplyMeaning;
+use crate::tools::verify::request::Turn;
+use crate::upstream::eigent::Transport;
+
+const NOT_FOUND: u16 = 404;
+
+/// Probes one deployment, and calls `on_event` for everything that happens. The last event is `Ended`.
+pub(in crate::tools::verify) fn probe_all(
+    plan: &ProbePlan,
+    key: Option<&ApiKey>,
+    connection: &mut dyn Connection,
+    on_event: &mut dyn FnMut(Event),
+) -> Findings {
+    let mut prober = Prober::new(plan, key, connection, on_event);
+    let stop_reason = prober.run_steps().err();
+    prober.report(Event::Ended(stop_reason));
+    prober.findings
+}
+
+impl Prober<'_> {
+    fn run_steps(&mut self) -> Result<(), Stop> {
+        let plan = self.plan;
+        let needs_full_grid = !self.try_shortened_plan()?;
+        if needs_full_grid {
+            self.probe_each_once(&plan.full_grid())?;
+        }
+        self.probe_each_once(&plan.no_effort_probes)?;
+        self.repeat_unanswered()?;
+        self.probe_unexplained_transports()?;
+
+        // The made-up effort isn't needed if the shortened plan has shown that the endpoint reads the field.
+        let reads_effort = plan.target.transports().any(|transport| self.findings.reads_effort(transport));
+        if !needs_full_grid && reads_effort {
+            return Ok(());
+        }
+
+        if let Some(column) = self.column_for_nonsense() {
+            self.probe_each_once(&[column.with_nonsense()])?;
+        }
+        self.repeat_unanswered()?;
+        self.repeat_an_accepted_request()?;
+        self.repeat_rejected()
+    }
+
+    /// Sends what Eigent would send, and then the next effort. Returns whether that was enough: the entry
+    /// works, and the next effort wasn't accepted. For a full plan it sends nothing and returns `false`.
+    fn try_shortened_plan(&mut self) -> Result<bool, Stop> {
+        let plan = self.plan;
+        self.probe_each_once(&plan.entry_probes)?;
+        self.repeat_unanswered()?;
+        if !self.is_entry_confirmed() {
+            return Ok(false);
+        }
+
+        let Some(next_effort_probe) = plan.next_effort_probe else {
+            return Ok(true);
+        };
+        self.probe_each_once(&[next_effort_probe])?;
+        Ok(!self.findings.is_accepted(next_effort_probe))
+    }
+
+    fn is_entry_confirmed(&self) -> bool {
+        let entry_probes = &self.plan.entry_probes;
+        let loses_second_turn = self.findings.keeps_responses(self.plan) == Some(false);
+        !entry_probes.is_empty()
+            && entry_probes.iter().all(|&probe| self.findings.is_accepted(probe))
+            && !loses_second_turn
+    }
+
+    /// A transport that has accepted nothing may object to the efforts, or to any request at all. A request
+    /// with no effort and no tool tells which.
+    fn probe_unexplained_transports(&mut self) -> Result<(), Stop> {
+        let plan = self.plan;
+        for transport in plan.target.transports() {
+            let plainest = Probe::plainest(transport);
+            let needs_probe = self.is_unexplained(transport) && self.findings.answer(plainest).is_none();
+            if needs_probe && self.take_spare_request() {
+                self.probe(plainest)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_unexplained(&self, transport: Transport) -> bool {
+        let mut answers = self.findings.answers_on(transport);
+        let has_unexplained_rejection =
+            answers.any(|answer| answer.meaning.is_ambiguous_rejection() && answer.status != Some(NOT_FOUND));
+        has_unexplained_rejection && !self.findings.serves(transport)
+    }
+
+    /// The column where the made-up effort shows most, among those that have accepted a real one.
+    fn column_for_nonsense(&self) -> Option<ProbeColumn> {
+        let mut columns = self.plan.columns();
+        columns.retain(|&column| self.findings.accepts_some_effort(column));
+
+        // `false` sorts first. So a transport that isn't yet known to read the effort wins, and then the
+        // column with tools, where a task's requests go.
+        columns.into_iter().min_by_key(|column| {
+            let is_known_to_read_effort = self.findings.reads_effort(column.transport);
+            let lacks_tools = !column.tools;
+            (is_known_to_read_effort, lacks_tools)
+        })
+    }
+
+    /// Sends each of these probes that has no answer yet.
+    fn probe_each_once(&mut self, probes: &[Probe]) -> Result<(), Stop> {
+        for &probe in probes {
+            if self.findings.answer(probe).is_none() {
+                self.probe(probe)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends one probe and reports its answer. To save a request, a probe with tools on Responses also serves
+    /// as the first turn of the second-turn check, until that check has a result.
+    pub(super) fn probe(&mut self, probe: Probe) -> Result<(), Stop> {
+        if self.is_hanging(probe.column.transport) {
+            return Ok(());
+        }
+
+        let is_first_turn = self.can_check_second_turn_with(probe) && !self.is_storing_in_doubt;
+        let exchange = self.send(probe, if is_first_turn { Turn::First } else { Turn::Only })?;
+        let mut answer = exchange.answer;
+        let mut first_response = None;
+        if is_first_turn {
+            let may_reject_storing =
+                matches!(answer.meaning, ReplyMeaning::NotStored | ReplyMeaning::OtherComplaint);
+            if may_reject_storing {
+                answer = self.send_again_unstored(probe)?;
+            } else {
+                first_response = Some(exchange.response);
+            }
+        }
+
+        let meaning = answer.meaning;
+        self.report(Event::Answered(answer));
+
+        if meaning == ReplyMeaning::Unauthorized {
+            return Err(Stop::Unauthorized);
+        }
+        if meaning == ReplyMeaning::Accepted && self.can_check_second_turn_with(probe) {
+            let second_turn = self.check_second_turn(probe, first_response)?;
+            self.report(Event::SecondTurn(second_turn));
+        } else if self.is_fruitless() {
+            return Err(Stop::Fruitless);
+        }
+        Ok(())
+    }
+
+    fn can_check_second_turn_with(&self, probe: Probe) -> bool {
+        probe.column == ProbeColumn::RESPONSES_WITH_TOOLS
+            && probe.level != Level::Nonsense
+            && self.findings.second_turn.is_none()
+    }
+
+    /// Repeats a probe that was rejected as a first turn, in case the server objected only to storing it.
+    fn send_again_unstored(&mut self, probe: Probe) -> Result<ProbeAnswer, Stop> {
+        if !self.take_spare_request() {
+            // The repeat uses the request that was set aside for the second turn, so that check is given up.
+            self.report(Event::SecondTurn(SecondTurn::Unconfirmed));
+        }
+        self.is_storing_in_doubt = true;
+        Ok(self.send(probe, Turn::Only)?.answer)
+    }
+}
