@@ -1,4 +1,7 @@
-//! The one place that holds the application mutably: it lends views what they read, and carries out what they ask.
+//! What happens in each frame. This is the only place that holds the application mutably.
+//!
+//! First the results of workers are taken in. Then the views draw, and can only read the state and ask for
+//! actions. Last, those actions are carried out, and the frame is laid out again to show their result.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,7 +19,7 @@ use crate::system::Folders;
 use crate::system::installation::EigentHome;
 use crate::system::settings::Theme;
 use crate::tools::inspect::overrides;
-use crate::window::state::{Action, Answered, App, DialogOutcome, Host, Inputs, Page, Scene};
+use crate::window::state::{Action, Answered, App, DialogOutcome, Explainer, Host, Inputs, Page, Scene};
 use crate::window::views::actions::{Actions, redraw};
 use crate::window::views::commands::{Command, Zoom};
 use crate::window::views::{banners, catalog, dialogs, explain, import, inspect, start, status_bar, toolbar};
@@ -26,8 +29,9 @@ pub struct Window {
     /// Set from another thread when the process is told to end.
     pub is_told_to_end: Arc<AtomicBool>,
     notice: banners::PassingNotice,
-
+    /// The title as it was last sent to the system.
     title: String,
+    /// The size when the window was last neither maximised nor full screen, for the settings.
     size: Option<[f32; 2]>,
 }
 
@@ -67,55 +71,19 @@ impl Window {
             .current(ui, self.app.notice.take(), self.app.document.session.own_stamp);
         let draft_trouble = self.app.document.draft.trouble.clone();
         let (scene, mut inputs) = self.app.split();
+
         widgets::track_input_device(ui);
         widgets::follow_reading_order(ui);
         shortcuts::take(ui, &scene, out);
-        let dropped: Vec<_> =
-            ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        if !dropped.is_empty() {
-            out.push(Action::Dropped(dropped));
-        }
-        let mut draw = |ui: &mut Ui| {
+        take_dropped_files(ui, out);
+
+        scroll_if_too_small(ui, |ui| {
             toolbar::show(ui, &scene, out);
-            let explainer = &inputs.pages.explainer;
-            let explained = (scene.page == Page::Explain).then(|| explainer.explained(&scene));
-            let of_case = explained
-                .as_ref()
-                .and_then(|all| all.get(explainer.selected).or(all.first()))
-                .map(|one| &one.setup);
-            status_bar::show(ui, &scene, of_case.or(scene.theirs()), out);
-            if scene.theirs().is_some() {
-                let text = format!(
-                    "This is the customer's setup: {} on Eigent {}.",
-                    scene.catalog_name(),
-                    scene.rules().release().label
-                );
-                banners::banner(ui, "theirs", Tone::Accent, &text, |ui| {
-                    out.button(ui, Button::new("Back to the open file"), || Action::InspectTheirs(None))
-                });
-            }
-            banners::file_trouble(ui, scene.session, out);
-            if let Some(why) = &draft_trouble {
-                let text =
-                    format!("A crash would lose your edits, because no recovery draft can be written: {why}");
-                banners::banner(ui, "draft", Tone::Warn, &text, |ui| {
-                    out.button(ui, Button::new("Save now"), || Action::Save)
-                });
-            }
-            if scene.page.tab() == Some(Page::Catalog) {
-                banners::how_to_deploy(ui, &scene, &mut inputs.edit.shows_how_to_deploy, out);
-            }
-            page(ui, &scene, &mut inputs, out);
-        };
-        let (least, size) = (egui::Vec2::from(LEAST_LAYOUT), ui.available_size());
-        if size.x < least.x || size.y < least.y {
-            egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-                let (_, rect) = ui.allocate_space(size.max(least));
-                draw(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
-            });
-        } else {
-            draw(ui);
-        }
+            show_status_bar(ui, &scene, &inputs.pages.explainer, out);
+            show_banners(ui, &scene, &mut inputs, draft_trouble.as_deref(), out);
+            show_page(ui, &scene, &mut inputs, out);
+        });
+
         let dialog = dialogs::show(ui, &scene, inputs.dialog, out);
         if !dialog.is_focus_settled {
             Typeahead::wait(ui);
@@ -126,37 +94,78 @@ impl Window {
         dialog.outcome
     }
 
-    /// Commands come last, so that a Save takes in a keystroke of the same frame.
     fn carry_out(&mut self, ui: &Ui, frame: &eframe::Frame, out: Actions) {
         let (actions, commands) = out.into_parts();
         if actions.is_empty() && commands.is_empty() {
             return;
         }
-        actions.into_iter().for_each(|action| self.app.act(action));
-        commands.into_iter().for_each(|command| self.run(ui, frame, command));
+        for action in actions {
+            self.app.act(action);
+        }
+        // Commands come last, so that Ctrl+S saves a keystroke of the same frame too.
+        for command in commands {
+            self.run(ui, frame, command);
+        }
         redraw(ui);
     }
 
+    /// Most commands stand for an action. The others need egui or the clipboard, and are run here.
     fn run(&mut self, ctx: &Context, frame: &eframe::Frame, command: Command) {
         let scene = self.app.scene();
         if scene.is_reviewing && command.is_enabled(&scene) && !command.keeps_review_open() {
             self.app.act(Action::CloseReview);
         }
+
         let (scene, Inputs { pages, .. }) = self.app.split();
-        let copied = match command {
-            _ if !command.is_enabled(&scene) => return,
-            Command::Zoom(Zoom::In) => return egui::gui_zoom::zoom_in(ctx),
-            Command::Zoom(Zoom::Out) => return egui::gui_zoom::zoom_out(ctx),
-            Command::Zoom(Zoom::Reset) => return ctx.set_zoom_factor(1.0),
-            Command::Browse => return file_dialog::browse(&mut self.app, frame),
-            Command::CopyAnswer(how) => pages.inspector.shared(how, &scene).map(|text| text.to_string()),
-            Command::CopyOverride => pages.inspector.tried().as_ref().map(overrides::wrapped),
-            Command::CopyReply => pages.explainer.reply_text(&scene),
-            _ => return command.action(&scene).into_iter().for_each(|action| self.app.act(action)),
-        };
-        self.app
-            .act(Action::Tell(if copied.is_some() { "Copied" } else { "There is nothing to copy yet." }));
-        copied.into_iter().for_each(|text| ctx.copy_text(text));
+        if !command.is_enabled(&scene) {
+            return;
+        }
+        match command {
+            Command::Zoom(Zoom::In) => egui::gui_zoom::zoom_in(ctx),
+            Command::Zoom(Zoom::Out) => egui::gui_zoom::zoom_out(ctx),
+            Command::Zoom(Zoom::Reset) => ctx.set_zoom_factor(1.0),
+            Command::Browse => file_dialog::browse(&mut self.app, frame),
+            Command::CopyAnswer(how) => {
+                let text = pages.inspector.shared(how, &scene).map(|text| text.to_string());
+                self.copy(ctx, text);
+            }
+            Command::CopyOverride => {
+                let text = pages.inspector.tried().as_ref().map(overrides::wrapped);
+                self.copy(ctx, text);
+            }
+            Command::CopyReply => {
+                let text = pages.explainer.reply_text(&scene);
+                self.copy(ctx, text);
+            }
+            _ => {
+                if let Some(action) = command.action(&scene) {
+                    self.app.act(action);
+                }
+            }
+        }
+    }
+
+    fn copy(&mut self, ctx: &Context, text: Option<String>) {
+        match text {
+            Some(text) => {
+                ctx.copy_text(text);
+                self.app.act(Action::Tell("Copied"));
+            }
+            None => self.app.act(Action::Tell("There is nothing to copy yet.")),
+        }
+    }
+
+    fn remember_zoom_and_size(&mut self, ui: &Ui) {
+        let zoom = ui.zoom_factor();
+        if zoom != self.app.machine.settings.zoom {
+            self.app.machine.change_settings(|settings| settings.zoom = zoom);
+        }
+        let fills_screen = ui.input(|input| {
+            input.viewport().maximized == Some(true) || input.viewport().fullscreen == Some(true)
+        });
+        if !fills_screen {
+            self.size = Some((ui.viewport_rect().size() * zoom).into());
+        }
     }
 
     /// Keeps the theme, the title and the draft in step with the state.
@@ -179,7 +188,59 @@ impl Window {
     }
 }
 
-fn page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
+fn take_dropped_files(ui: &Ui, out: &Actions) {
+    let paths: Vec<_> =
+        ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+    if !paths.is_empty() {
+        out.push(Action::Dropped(paths));
+    }
+}
+
+/// In a window that is zoomed in too far for the layout, everything scrolls instead of being crushed.
+fn scroll_if_too_small(ui: &mut Ui, draw: impl FnOnce(&mut Ui)) {
+    let least = egui::Vec2::from(LEAST_LAYOUT);
+    let size = ui.available_size();
+    if size.x >= least.x && size.y >= least.y {
+        return draw(ui);
+    }
+    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        let (_, rect) = ui.allocate_space(size.max(least));
+        draw(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
+    });
+}
+
+/// On the Explain page, the status bar is about the customer's setup for the selected error.
+fn show_status_bar(ui: &mut Ui, scene: &Scene, explainer: &Explainer, out: &Actions) {
+    if scene.page != Page::Explain {
+        return status_bar::show(ui, scene, scene.theirs(), out);
+    }
+    let explanations = explainer.explained(scene);
+    let selected = explanations.get(explainer.selected).or(explanations.first());
+    status_bar::show(ui, scene, selected.map(|explanation| &explanation.setup), out);
+}
+
+/// `draft_trouble` is why the recovery draft can't be written, if it can't.
+fn show_banners(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, draft_trouble: Option<&str>, out: &Actions) {
+    if scene.theirs().is_some() {
+        let release = scene.rules().release().label;
+        let text = format!("This is the customer's setup: {} on Eigent {release}.", scene.catalog_name());
+        banners::banner(ui, "theirs", Tone::Accent, &text, |ui| {
+            out.button(ui, Button::new("Back to the open file"), || Action::InspectTheirs(None))
+        });
+    }
+    banners::file_trouble(ui, scene.session, out);
+    if let Some(why) = draft_trouble {
+        let text = format!("A crash would lose your edits, because no recovery draft can be written: {why}");
+        banners::banner(ui, "draft", Tone::Warn, &text, |ui| {
+            out.button(ui, Button::new("Save now"), || Action::Save)
+        });
+    }
+    if scene.page.tab() == Some(Page::Catalog) {
+        banners::how_to_deploy(ui, scene, &mut inputs.edit.shows_how_to_deploy, out);
+    }
+}
+
+fn show_page(ui: &mut Ui, scene: &Scene, inputs: &mut Inputs, out: &Actions) {
     match scene.page {
         Page::Start => start::show(ui, scene, out),
         Page::Catalog => {
@@ -206,6 +267,7 @@ impl eframe::App for Window {
         if ctx.input(|input| input.viewport().close_requested()) && !self.may_close() {
             self.app.act(Action::Quit);
             if !self.app.may_quit {
+                // The window stays, and comes to the front with its question about the unsaved edits.
                 ctx.send_viewport_cmd(ViewportCommand::CancelClose);
                 ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             }
@@ -221,19 +283,11 @@ impl eframe::App for Window {
         }
         self.carry_out(ui, frame, out);
         self.follow(ui);
-        let zoom = ui.zoom_factor();
-        if zoom != self.app.machine.settings.zoom {
-            self.app.machine.change_settings(|settings| settings.zoom = zoom);
-        }
-        if ui.input(|input| {
-            input.viewport().maximized != Some(true) && input.viewport().fullscreen != Some(true)
-        }) {
-            self.size = Some((ui.viewport_rect().size() * zoom).into());
-        }
+        self.remember_zoom_and_size(ui);
     }
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
-        // A session that ends around us does not ask, so the draft gets the last keystrokes.
+        // On a signal or a logout nobody was asked about unsaved edits, so the draft gets the last keystrokes.
         if !self.app.may_quit {
             self.app.document.draft.flush(&self.app.document.session);
         }

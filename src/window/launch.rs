@@ -1,4 +1,4 @@
-//! Starting the window.
+//! The entry point of `modelcap-gui`: its arguments, the choice of a renderer, and opening the native window.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -14,6 +14,9 @@ use crate::system::installation::EigentHome;
 use crate::system::settings::Settings;
 use crate::window::frame::Window;
 use crate::window::state::Host;
+
+/// The exit status for an error, as on the command line.
+const COULD_NOT_RUN: u8 = 2;
 
 /// Edit Eigent's model catalog, and see what Eigent and the Deuz SDK will do with a model
 #[derive(Parser)]
@@ -39,12 +42,15 @@ enum RendererChoice {
 pub fn main() -> ExitCode {
     let args = match Args::try_parse() {
         Ok(args) => args,
+        // On Windows there is no console for clap to print to.
         Err(error) if cfg!(windows) => return complain(&error.to_string()),
         Err(error) => error.exit(),
     };
     if args.man {
-        let written = clap_mangen::Man::new(Args::command()).render(&mut std::io::stdout());
-        return written.map_or(ExitCode::from(2), |()| ExitCode::SUCCESS);
+        return match clap_mangen::Man::new(Args::command()).render(&mut std::io::stdout()) {
+            Ok(()) => ExitCode::SUCCESS,
+            Err(_) => ExitCode::from(COULD_NOT_RUN),
+        };
     }
     let host = Host {
         folders: Folders::of_user(),
@@ -64,7 +70,7 @@ pub fn main() -> ExitCode {
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     let why = match error {
-        // Its own text holds a source path and little else.
+        // winit's own message has a source path in it and little else.
         eframe::Error::WinitEventLoop(_) => "there is no display, or its libraries are missing".to_owned(),
         other => format!("graphics didn't start ({other})"),
     };
@@ -73,20 +79,22 @@ pub fn main() -> ExitCode {
     ))
 }
 
-/// On Windows the program has no console, so the words go into a box too.
+/// Reports an error. On Windows the program has no console, so it shows a message box too.
 fn complain(text: &str) -> ExitCode {
     anstream::eprintln!("modelcap-gui: {text}");
     if cfg!(windows) {
         rfd::MessageDialog::new().set_title("Modelcap").set_description(text).show();
     }
-    ExitCode::from(2)
+    ExitCode::from(COULD_NOT_RUN)
 }
 
 /// On SIGTERM, SIGHUP or Ctrl+C the window closes without a question, and leaves its draft for the next start.
 fn end_when_told(window: &Window, ctx: &egui::Context) {
+    /// If the window hasn't closed by then, the process ends anyway.
     const PATIENCE: Duration = Duration::from_secs(10);
-    let (flag, ctx) = (window.is_told_to_end.clone(), ctx.clone());
-    // Without a handler a signal ends the process at once, and the draft is at most a moment old.
+    let flag = window.is_told_to_end.clone();
+    let ctx = ctx.clone();
+    // If the handler can't be set, a signal ends the process at once, and the draft is at most a moment old.
     let _ = ctrlc::set_handler(move || {
         flag.store(true, Ordering::Relaxed);
         ctx.request_repaint();
@@ -133,22 +141,20 @@ fn run(renderer: Renderer, host: &Host, file: Option<PathBuf>) -> eframe::Result
 }
 
 fn is_wayland() -> bool {
-    cfg!(target_os = "linux")
-        && ["WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
-            .iter()
-            .any(|name| std::env::var_os(name).is_some_and(|it| !it.is_empty()))
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(target_os = "linux") && (is_set("WAYLAND_DISPLAY") || is_set("WAYLAND_SOCKET"))
 }
 
-/// Asked beforehand, because winit cannot try a second kind of display after the first has failed.
+/// Whether an X server, such as XWayland, answers on this machine. This has to be known beforehand, because
+/// winit can't try a second kind of display after the first has failed.
 #[cfg(unix)]
 fn has_local_x11() -> bool {
+    // A local display reads ":0" or ":0.0".
     let display = std::env::var("DISPLAY").unwrap_or_default();
-    let number = display
-        .strip_prefix(':')
-        .and_then(|rest| rest.split('.').next()?.parse::<u16>().ok());
-    number.is_some_and(|number| {
-        std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}")).is_ok()
-    })
+    let Some(display) = display.strip_prefix(':') else { return false };
+    let (number, _screen) = display.split_once('.').unwrap_or((display, ""));
+    let Ok(number) = number.parse::<u16>() else { return false };
+    std::os::unix::net::UnixStream::connect(format!("/tmp/.X11-unix/X{number}")).is_ok()
 }
 
 #[cfg(not(unix))]

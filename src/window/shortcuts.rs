@@ -1,4 +1,4 @@
-//! Takes the shortcuts out of the input before any widget sees them.
+//! Takes the keyboard shortcuts out of a frame's input before any widget sees them, and runs their commands.
 
 use egui::{Event, Key, Ui};
 
@@ -9,42 +9,58 @@ use crate::window::views::commands::{self, Command};
 use crate::window::widgets::is_focused_field_untouched;
 
 pub fn take(ui: &Ui, scene: &Scene, out: &Actions) {
-    if !ui.input(|input| {
-        input
-            .events
-            .iter()
-            .any(|event| matches!(event, Event::Key { pressed: true, .. }))
-    }) {
+    let has_key_press = ui.input(|input| input.events.iter().any(is_key_press));
+    if !has_key_press {
         return;
     }
     if !scene.has_dialog || scene.is_reviewing {
         take_commands(ui, scene, out);
     }
-    // egui's text inputs delete on these, as Emacs does. Only on macOS, where Ctrl is no shortcut key, is that expected.
-    let deletes = |event: &Event| matches!(event, Event::Key { key: Key::H | Key::K | Key::U | Key::W, modifiers, .. } if modifiers.ctrl && modifiers.command);
-    ui.input_mut(|input| input.events.retain(|event| !deletes(event)));
+    ui.input_mut(|input| input.events.retain(|event| !is_unexpected_deletion(event)));
+}
+
+fn is_key_press(event: &Event) -> bool {
+    matches!(event, Event::Key { pressed: true, .. })
+}
+
+/// egui's text fields delete text on Ctrl+H, K, U and W, as Emacs does. Users expect that only on macOS, where
+/// Ctrl isn't the command key.
+fn is_unexpected_deletion(event: &Event) -> bool {
+    match event {
+        Event::Key { key: Key::H | Key::K | Key::U | Key::W, modifiers, .. } => {
+            modifiers.ctrl && modifiers.command
+        }
+        _ => false,
+    }
 }
 
 fn take_commands(ui: &Ui, scene: &Scene, out: &Actions) {
-    let is_typing = ui.text_edit_focused();
-    // A field that does not edit the document has an undo of its own.
-    let has_own_undo = is_typing
-        && (scene.page != Page::Catalog || catalog::is_searching(ui))
-        && !is_focused_field_untouched(ui);
-    let is_the_fields = |command: &Command| match command {
-        Command::Undo | Command::Redo => has_own_undo,
-        Command::SelectAll => is_typing || scene.is_reviewing || scene.page != Page::Catalog,
-        _ => false,
-    };
-    let commands = commands::all().filter(|command| !is_the_fields(command));
-    let mut bound: Vec<_> = commands
-        .flat_map(|c| c.shortcuts().into_iter().map(move |keys| (c, keys)))
-        .collect();
-    // A shortcut also matches with Shift held, so those that need it go first.
-    bound.sort_by_key(|(_, keys)| !keys.modifiers.shift);
-    for (command, keys) in bound {
+    let mut bindings = Vec::new();
+    for command in commands::all() {
+        if !is_left_to_text_field(command, ui, scene) {
+            bindings.extend(command.shortcuts().into_iter().map(|keys| (command, keys)));
+        }
+    }
+    // egui matches Ctrl+Z even if Shift is held too, so the shortcuts that need Shift go first.
+    bindings.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+
+    for (command, keys) in bindings {
         if ui.input_mut(|input| input.consume_shortcut(&keys)) {
             out.run(command);
         }
+    }
+}
+
+/// Whether the command's keys have their usual meaning for text just now.
+fn is_left_to_text_field(command: Command, ui: &Ui, scene: &Scene) -> bool {
+    let is_typing = ui.text_edit_focused();
+    match command {
+        Command::Undo | Command::Redo => {
+            // A field that doesn't edit the document has its own undo, once something has been typed into it.
+            let edits_document = scene.page == Page::Catalog && !catalog::is_searching(ui);
+            is_typing && !edits_document && !is_focused_field_untouched(ui)
+        }
+        Command::SelectAll => is_typing || scene.is_reviewing || scene.page != Page::Catalog,
+        _ => false,
     }
 }

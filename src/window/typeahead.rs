@@ -8,10 +8,12 @@ use egui::{Context, Event, Key};
 
 use crate::base::text::decode;
 
+/// An egui plugin that holds input events back, and lets them through over several frames.
 #[derive(Default)]
 pub struct Typeahead {
+    /// The events that egui hasn't seen yet, oldest first.
     held: Vec<Event>,
-    /// The last frame may have moved the focus, which takes one more to settle.
+    /// Set if the last frame may have moved the focus. That takes one more frame, which gets no input.
     is_settling: bool,
 }
 
@@ -37,10 +39,13 @@ impl Typeahead {
         ctx.with_plugin(|typeahead: &mut Self| typeahead.is_settling = true);
     }
 
+    /// Replaces the events that have just arrived with those that this frame may have.
     fn pace(&mut self, ctx: &Context, events: &mut Vec<Event>) {
         self.held.append(events);
-        if !std::mem::take(&mut self.is_settling) {
-            let count = self.next_frame();
+        if self.is_settling {
+            self.is_settling = false;
+        } else {
+            let count = self.events_for_next_frame();
             events.extend(self.held.drain(..count));
             self.is_settling = events.last().is_some_and(moves_focus);
         }
@@ -50,27 +55,30 @@ impl Typeahead {
     }
 
     /// How many of the held events can share a frame.
-    fn next_frame(&self) -> usize {
+    fn events_for_next_frame(&self) -> usize {
         let mut has_typed = false;
-        for (at, event) in self.held.iter().enumerate() {
-            // A text field takes the focus on the press already.
-            if has_typed && (moves_focus(event) || matches!(event, Event::PointerButton { .. })) {
-                return at;
+        for (index, event) in self.held.iter().enumerate() {
+            // A text field takes the focus as soon as the button goes down, so that counts too.
+            let is_click = matches!(event, Event::PointerButton { .. });
+            if has_typed && (moves_focus(event) || is_click) {
+                return index;
             }
             if moves_focus(event) {
-                return at + 1;
+                return index + 1;
             }
-            has_typed |= matches!(
-                event,
-                Event::Text(_)
-                    | Event::Paste(_)
-                    | Event::Cut
-                    | Event::Ime(_)
-                    | Event::Key { pressed: true, .. }
-            );
+            if is_typing(event) {
+                has_typed = true;
+            }
         }
         self.held.len()
     }
+}
+
+fn is_typing(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Text(_) | Event::Paste(_) | Event::Cut | Event::Ime(_) | Event::Key { pressed: true, .. }
+    )
 }
 
 fn moves_focus(event: &Event) -> bool {
@@ -80,7 +88,8 @@ fn moves_focus(event: &Event) -> bool {
                 || matches!(key, Key::Tab | Key::Enter | Key::Escape)
                 || (Key::F1..=Key::F35).contains(key)
         }
-        _ => matches!(event, Event::PointerButton { pressed: false, .. }),
+        Event::PointerButton { pressed: false, .. } => true,
+        _ => false,
     }
 }
 
@@ -91,12 +100,15 @@ fn a_tab_or_a_press_shares_no_frame_with_text() {
     let tab = Event::Key { key: Key::Tab, physical_key: None, pressed: true, repeat: false, modifiers };
     let button = egui::PointerButton::Primary;
     let press = Event::PointerButton { pos: egui::Pos2::ZERO, button, pressed: true, modifiers };
-    let [a, b] = ["a", "b"].map(|text| Event::Text(text.into()));
+    let a = Event::Text("a".into());
+    let b = Event::Text("b".into());
+
     let mut typeahead = Typeahead::default();
-    let mut arriving = vec![a.clone(), tab.clone(), b.clone(), press.clone()];
-    let frames = [(); 5].map(|()| {
-        typeahead.pace(&Context::default(), &mut arriving);
-        std::mem::take(&mut arriving)
-    });
+    let mut events = vec![a.clone(), tab.clone(), b.clone(), press.clone()];
+    let mut frames = Vec::new();
+    for _ in 0..5 {
+        typeahead.pace(&Context::default(), &mut events);
+        frames.push(std::mem::take(&mut events));
+    }
     assert_eq!(frames, [vec![a], vec![tab], vec![], vec![b], vec![press]]);
 }

@@ -44,6 +44,7 @@ pub(super) fn definitions() -> FontDefinitions {
         ("mono", include_bytes!("../../../assets/fonts/JetBrainsMono-Regular.ttf")),
         ("icons", lucide_icons::LUCIDE_FONT_BYTES),
     ];
+    // A glyph that a family's first font lacks comes from its second.
     let families: [(_, &[&str]); 4] = [
         (FontFamily::Proportional, &["regular", "mono"]),
         (FontFamily::Monospace, &["mono", "regular"]),

@@ -21,11 +21,12 @@ fn restyle(style: &mut Style, colors: &Colors) {
         (TextStyle::Heading, semibold(text_size::TITLE)),
     ]
     .into();
-    // Selectable labels swallow clicks on rows, so prose asks for it label by label.
+    // Selectable labels swallow clicks on rows, so only paragraphs of text ask to be selectable.
     style.interaction.selectable_labels = false;
     #[cfg(debug_assertions)]
     {
-        // Every keystroke takes a second pass on purpose, and rows move as entries come and go.
+        // egui's warnings don't apply: every keystroke takes a second pass on purpose, and rows move as entries
+        // come and go.
         style.debug.consecutive_multipass_warning_cutoff = None;
         style.debug.warn_if_rect_changes_id = false;
         style.debug.show_unaligned = false;
@@ -53,14 +54,17 @@ fn recolor(visuals: &mut egui::Visuals, colors: &Colors) {
     visuals.panel_fill = colors.panel;
     visuals.window_fill = if visuals.dark_mode { colors.panel } else { colors.canvas };
     visuals.window_stroke = Stroke::new(1.0, colors.edge);
-    (visuals.window_shadow, visuals.popup_shadow) = (shadow, shadow);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) = (CARD_RADIUS.into(), CARD_RADIUS.into());
+    visuals.window_shadow = shadow;
+    visuals.popup_shadow = shadow;
+    visuals.window_corner_radius = CARD_RADIUS.into();
+    visuals.menu_corner_radius = CARD_RADIUS.into();
     visuals.extreme_bg_color = colors.field;
     visuals.faint_bg_color = colors.panel;
     visuals.text_edit_bg_color = Some(if visuals.dark_mode { colors.field } else { colors.canvas });
     visuals.weak_text_color = Some(colors.muted);
     visuals.hyperlink_color = colors.accent;
-    (visuals.warn_fg_color, visuals.error_fg_color) = (colors.warn, colors.bad);
+    visuals.warn_fg_color = colors.warn;
+    visuals.error_fg_color = colors.bad;
     visuals.selection.bg_fill = colors.accent.gamma_multiply(0.22);
     visuals.selection.stroke = Stroke::new(1.0, colors.accent);
     visuals.text_cursor.stroke = Stroke::new(stroke::RING, colors.accent);
@@ -68,6 +72,7 @@ fn recolor(visuals: &mut egui::Visuals, colors: &Colors) {
     visuals.text_cursor.blink = false;
 
     let widgets = &mut visuals.widgets;
+    // Each row has a state with its fill, its outline and the colour of its text.
     let states = [
         (&mut widgets.noninteractive, colors.panel, colors.hairline, colors.body),
         (&mut widgets.inactive, colors.field, colors.edge, colors.strong),
@@ -76,14 +81,21 @@ fn recolor(visuals: &mut egui::Visuals, colors: &Colors) {
         (&mut widgets.open, colors.field, colors.edge, colors.strong),
     ];
     for (state, fill, outline, text) in states {
-        (state.bg_fill, state.weak_bg_fill) = (fill, fill);
-        (state.bg_stroke, state.fg_stroke) = (Stroke::new(1.0, outline), Stroke::new(1.0, text));
-        (state.corner_radius, state.expansion) = (CornerRadius::same(CONTROL_RADIUS), 0.0);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.bg_stroke = Stroke::new(1.0, outline);
+        state.fg_stroke = Stroke::new(1.0, text);
+        state.corner_radius = CornerRadius::same(CONTROL_RADIUS);
+        state.expansion = 0.0;
     }
 
     let table = &mut visuals.table;
-    (table.striped, table.header_fill, table.hovered_row_fill) = (false, Color32::TRANSPARENT, None);
-    (table.header_stroke, table.row_stroke) = (hairline, Stroke::NONE);
-    (table.outer_stroke, table.column_stroke) = (Stroke::NONE, Stroke::NONE);
+    table.striped = false;
+    table.header_fill = Color32::TRANSPARENT;
+    table.hovered_row_fill = None;
+    table.header_stroke = hairline;
+    table.row_stroke = Stroke::NONE;
+    table.outer_stroke = Stroke::NONE;
+    table.column_stroke = Stroke::NONE;
     table.cell_margin = padding(space::TIGHT, 0.0);
 }

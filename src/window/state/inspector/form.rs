@@ -1,4 +1,7 @@
-//! A question as it is typed, and reading it.
+//! The form in which a question about a model is typed, on the Inspect and Explain pages.
+//!
+//! Simple inputs go straight into a [`Question`]. Boxes that hold JSON or numbers are kept as text, since they
+//! may be invalid halfway through typing, and [`QuestionForm::read`] parses them.
 
 use std::collections::BTreeMap;
 
@@ -8,17 +11,21 @@ use crate::base::redact::Shown;
 use crate::catalog::check::{override_error, override_value, typed_value};
 use crate::catalog::document::Document;
 use crate::tools::inspect::{self, Question};
-use crate::upstream::eigent::Scope;
+use crate::upstream::eigent::{Entry, Scope};
 
 /// The inputs whose text has to be parsed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TextBox {
+    /// A pasted body of Eigent's `/chat` request, which fills in the other inputs.
     Chat,
     Override,
+    /// Model Parameters.
     Config,
     ExtraParams,
+    /// A custom agent's own Model Parameters.
     AgentConfig,
     AgentExtraParams,
+    /// A `capabilities` override for Deuz. The boxes after it are options of Deuz's call.
     Claims,
     Temperature,
     TopP,
@@ -30,66 +37,83 @@ pub struct QuestionForm {
     /// Every input that is not a [`TextBox`].
     pub question: Question,
     texts: BTreeMap<TextBox, String>,
-    /// A claim belongs to its model, and must not turn up in another's answer.
+    /// The text of the Claims box for each model, so that one model's claims never reach another's answer.
     claims: BTreeMap<Scope, String>,
 }
 
-/// What a form says.
+/// The result of parsing a form.
 #[derive(Default)]
 pub struct FormReading {
-    /// `None` if a box cannot be read.
+    /// `None` if a box that the question needs can't be parsed.
     pub question: Option<Question>,
     pub errors: BTreeMap<TextBox, Shown>,
-    /// The override comes from the open document, and not from its box.
+    /// Whether the override comes from the open document, and not from its box.
     pub uses_open_override: bool,
 }
 
 impl QuestionForm {
-    /// Starts afresh with this question. Claims stay with their models.
+    /// Replaces every input with this question's. Claims stay with their models.
     pub fn fill(&mut self, question: &Question) {
-        let custom = &question.custom;
-        let has_members = |value: &Value| value.as_object().is_none_or(|members| !members.is_empty());
-        let own = [
+        self.question = question.clone();
+        self.texts.clear();
+
+        let task_boxes = [
             (TextBox::Override, &question.capability_override),
             (TextBox::Config, &question.config),
             (TextBox::ExtraParams, &question.extra_params),
         ];
-        // An agent's empty object is not inherited from its task, unlike a null.
-        let agents =
-            [(TextBox::AgentConfig, &custom.config), (TextBox::AgentExtraParams, &custom.extra_params)];
-        let set = own.into_iter().filter(|(_, value)| has_members(value)).chain(agents);
-        self.texts = set
-            .filter(|(_, value)| !value.is_null())
-            .map(|(which, value)| (which, format!("{value:#}")))
-            .collect();
-        self.question = question.clone();
+        for (text_box, value) in task_boxes {
+            let is_empty_object = value.as_object().is_some_and(|members| members.is_empty());
+            if !is_empty_object {
+                self.set_json(text_box, value);
+            }
+        }
+        // An agent's empty object is shown, because it means "none", while null means "the same as the task's".
+        self.set_json(TextBox::AgentConfig, &question.custom.config);
+        self.set_json(TextBox::AgentExtraParams, &question.custom.extra_params);
+    }
+
+    fn set_json(&mut self, text_box: TextBox, value: &Value) {
+        if !value.is_null() {
+            self.texts.insert(text_box, format!("{value:#}"));
+        }
     }
 
     fn scope(&self) -> Scope {
         Scope::new(&self.question.platform, &self.question.model)
     }
 
-    pub fn text(&mut self, which: TextBox) -> &mut String {
-        match which {
+    // RENAME: text_mut
+    pub fn text(&mut self, text_box: TextBox) -> &mut String {
+        match text_box {
             TextBox::Claims => self.claims.entry(self.scope()).or_default(),
-            _ => self.texts.entry(which).or_default(),
+            _ => self.texts.entry(text_box).or_default(),
         }
     }
 
-    pub fn get(&self, which: TextBox) -> &str {
-        let text =
-            if which == TextBox::Claims { self.claims.get(&self.scope()) } else { self.texts.get(&which) };
+    pub fn get(&self, text_box: TextBox) -> &str {
+        let text = match text_box {
+            TextBox::Claims => self.claims.get(&self.scope()),
+            _ => self.texts.get(&text_box),
+        };
         text.map_or("", String::as_str)
     }
 
+    /// The override in its box, if Eigent would accept it.
+    pub(super) fn valid_override(&self) -> Option<Entry> {
+        let value = override_value(&Document::new(self.get(TextBox::Override))).ok()?;
+        Entry::from_value(&value)
+    }
+
+    /// Whether neither a platform nor a model is typed.
     pub fn is_blank(&self) -> bool {
         self.question.platform.trim().is_empty() && self.question.model.trim().is_empty()
     }
 
-    /// How many of the settings behind the disclosure are in use.
+    /// How many of the settings in the folded section differ from their defaults.
     pub fn settings_in_use(&self) -> usize {
         let question = &self.question;
-        // A tried override has a tab of its own, so it isn't hidden here.
+        // A tried override doesn't count, since it shows on a tab of its own.
         let in_use = [
             !self.get(TextBox::ExtraParams).trim().is_empty(),
             !question.tools,
@@ -101,6 +125,7 @@ impl QuestionForm {
         in_use.into_iter().filter(|used| *used).count()
     }
 
+    /// Resets everything but the names, the effort and Model Parameters.
     pub fn reset_settings(&mut self) {
         let Question { platform, model, base, effort, .. } = self.question.clone();
         let parameters = self.get(TextBox::Config).to_owned();
@@ -108,102 +133,127 @@ impl QuestionForm {
         *self.text(TextBox::Config) = parameters;
     }
 
-    /// Leaves a box that cannot be read as it is.
+    /// Adds `key: value` to the Claims box. If the result couldn't be parsed, the box stays as it is.
     pub fn add_claim(&mut self, key: &str, value: &str) {
         let text = self.text(TextBox::Claims);
-        let known = text
-            .trim()
-            .trim_start_matches('{')
-            .trim_end_matches('}')
-            .trim()
-            .trim_end_matches(',');
-        let added = format!("{{ {known}{}{key}: {value} }}", if known.is_empty() { "" } else { ", " });
-        if inspect::claims(&added).is_ok() {
-            *text = added;
+        let inside_braces = text.trim().trim_start_matches('{').trim_end_matches('}');
+        let existing = inside_braces.trim().trim_end_matches(',');
+        let extended = if existing.is_empty() {
+            format!("{{ {key}: {value} }}")
+        } else {
+            format!("{{ {existing}, {key}: {value} }}")
+        };
+        if inspect::claims(&extended).is_ok() {
+            *text = extended;
         }
     }
 
-    /// A whole body fills the inputs and is then forgotten, keys and all. Returns whether it did.
+    /// If the Chat box holds a complete request body, fills the form from it and returns true. That also
+    /// empties the box, so the body's API keys aren't kept.
     pub fn take_chat_body(&mut self) -> bool {
-        let read = Some(self.get(TextBox::Chat))
-            .filter(|text| !text.is_empty())
-            .and_then(|text| chat(text).ok());
-        read.flatten().map(|question| self.fill(&question)).is_some()
+        let text = self.get(TextBox::Chat);
+        if text.is_empty() {
+            return false;
+        }
+        let Ok(Some(question)) = parse_chat_body(text) else { return false };
+        self.fill(&question);
+        true
     }
 
-    /// `open` is the open document, which counts if it is an override for this model.
+    /// Parses the boxes. `open` is the open document, which is used if it is an override for this model.
     pub fn read(&self, open: Option<&Document>) -> FormReading {
         let mut reader = FormReader { form: self, errors: BTreeMap::new() };
-        let mut question = self.question.clone();
-        question.config = reader.read(TextBox::Config, typed_value);
-        question.extra_params = reader.read(TextBox::ExtraParams, typed_value);
-        question.custom.config = reader.read(TextBox::AgentConfig, typed_value);
-        question.custom.extra_params = reader.read(TextBox::AgentExtraParams, typed_value);
-        question.options.temperature = reader.read(TextBox::Temperature, number);
-        question.options.top_p = reader.read(TextBox::TopP, number);
-        question.options.max_output_tokens = reader.read(TextBox::MaxOutputTokens, |text| {
-            text.trim()
-                .replace([',', '_'], "")
-                .parse()
-                .map(Some)
-                .map_err(|_| "Type a whole number, such as 4096.")
-        });
-        question.claims = reader.read(TextBox::Claims, inspect::claims);
-        question.capability_override =
-            reader.read(TextBox::Override, |text| override_value(&Document::new(text)));
-        let mut is_whole = reader.errors.is_empty();
-        // These errors leave the question whole.
-        reader.read(TextBox::Chat, chat);
-        reader.read(TextBox::Override, |text| override_error(&Document::new(text)).map_or(Ok(()), Err));
+        let mut question = reader.read_question();
+        let mut is_complete = reader.errors.is_empty();
 
-        let applies = |document: &&Document| {
-            !document.is_catalog()
-                && document.find(&question.selection().scope()).is_some()
-                && self.get(TextBox::Override).trim().is_empty()
-        };
-        let open = open.filter(applies);
-        if let Some(document) = open {
-            let value = override_value(document);
-            is_whole &= value.is_ok();
-            question.capability_override = value.unwrap_or_default();
+        // These errors are shown, but the question can still be answered. Eigent's rejection of an invalid
+        // override is such an answer.
+        reader.read(TextBox::Chat, parse_chat_body);
+        reader.read(TextBox::Override, |text| match override_error(&Document::new(text)) {
+            Some(error) => Err(error),
+            None => Ok(()),
+        });
+
+        let mut uses_open_override = false;
+        if let Some(document) = open
+            && !document.is_catalog()
+            && document.find(&question.selection().scope()).is_some()
+            && self.get(TextBox::Override).trim().is_empty()
+        {
+            uses_open_override = true;
+            match override_value(document) {
+                Ok(value) => question.capability_override = value,
+                Err(_) => is_complete = false,
+            }
         }
-        FormReading {
-            question: is_whole.then_some(question),
-            errors: reader.errors,
-            uses_open_override: open.is_some(),
-        }
+
+        let question = if is_complete { Some(question) } else { None };
+        FormReading { question, errors: reader.errors, uses_open_override }
     }
 }
 
+/// Parses boxes, and collects their errors.
 struct FormReader<'a> {
     form: &'a QuestionForm,
     errors: BTreeMap<TextBox, Shown>,
 }
 
 impl FormReader<'_> {
-    fn read<T: Default, E: AsRef<str>>(&mut self, which: TextBox, parse: impl Fn(&str) -> Result<T, E>) -> T {
-        let text = self.form.get(which);
+    fn read_question(&mut self) -> Question {
+        let mut question = self.form.question.clone();
+        question.config = self.read(TextBox::Config, typed_value);
+        question.extra_params = self.read(TextBox::ExtraParams, typed_value);
+        question.custom.config = self.read(TextBox::AgentConfig, typed_value);
+        question.custom.extra_params = self.read(TextBox::AgentExtraParams, typed_value);
+        question.options.temperature = self.read(TextBox::Temperature, parse_number);
+        question.options.top_p = self.read(TextBox::TopP, parse_number);
+        question.options.max_output_tokens = self.read(TextBox::MaxOutputTokens, parse_whole_number);
+        question.claims = self.read(TextBox::Claims, inspect::claims);
+        question.capability_override =
+            self.read(TextBox::Override, |text| override_value(&Document::new(text)));
+        question
+    }
+
+    /// Returns the default for a box that is empty or has an error. Only a box's first error is kept.
+    fn read<T: Default, E: AsRef<str>>(
+        &mut self,
+        text_box: TextBox,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> T {
+        let text = self.form.get(text_box);
         if text.trim().is_empty() {
             return T::default();
         }
-        parse(text).unwrap_or_else(|why| {
-            self.errors.entry(which).or_insert(Shown::new(why));
-            T::default()
-        })
+        match parse(text) {
+            Ok(value) => value,
+            Err(why) => {
+                self.errors.entry(text_box).or_insert(Shown::new(why));
+                T::default()
+            }
+        }
     }
 }
 
-fn chat(text: &str) -> Result<Option<Question>, String> {
-    let body = Some(typed_value(text)?).filter(|body| !body.is_null());
-    body.map(|body| Question::from_chat(&body).map_err(str::to_owned)).transpose()
+fn parse_chat_body(text: &str) -> Result<Option<Question>, String> {
+    let body = typed_value(text)?;
+    if body.is_null() {
+        return Ok(None);
+    }
+    Ok(Some(Question::from_chat(&body)?))
 }
 
-fn number(text: &str) -> Result<Option<f64>, &'static str> {
-    let number = text
-        .trim()
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite());
-    number.map(Some).ok_or("Type a number, such as 0.2.")
+/// Takes a decimal comma too.
+fn parse_number(text: &str) -> Result<Option<f64>, &'static str> {
+    match text.trim().replace(',', ".").parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(Some(number)),
+        _ => Err("Type a number, such as 0.2."),
+    }
+}
+
+/// Takes `32,000` and `32_000` too.
+fn parse_whole_number(text: &str) -> Result<Option<u64>, &'static str> {
+    match text.trim().replace([',', '_'], "").parse() {
+        Ok(number) => Ok(Some(number)),
+        Err(_) => Err("Type a whole number, such as 4096."),
+    }
 }

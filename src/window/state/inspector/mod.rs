@@ -1,7 +1,14 @@
-//! The Inspect page: what has been typed, and the answer to it.
+//! The state of the Inspect page: the question that has been typed, and the answer to it.
 
+mod answered;
 mod form;
 mod page;
+mod sharing;
+mod tab;
+mod trial;
 
+pub use answered::{AnswerFolds, Answered, question_about};
 pub use form::{QuestionForm, TextBox};
-pub use page::{AnswerFolds, Answered, Inspector, InspectorTab, ModelNames, Share, question_about};
+pub use page::{Inspector, ModelNames};
+pub use sharing::Share;
+pub use tab::InspectorTab;

@@ -1,3 +1,5 @@
+//! A property test of the open document: random edits and selections must leave it consistent.
+
 use std::sync::Arc;
 
 use serde_json::json;
@@ -10,7 +12,7 @@ use super::navigation::Navigation;
 use super::session::Session;
 use crate::base::json::Splice;
 use crate::cases;
-use crate::catalog::check::Checked;
+use crate::catalog::check::{Checked, Code};
 use crate::catalog::document::tests::{OVERRIDE, TEAM};
 use crate::catalog::document::{Document, Edit};
 use crate::catalog::impact::Comparison;
@@ -19,9 +21,11 @@ use crate::upstream::eigent::{Effort, Field, Rules, Transport};
 use crate::window::state::jobs::Jobs;
 use crate::window::state::line_diff;
 
+/// `None` if the chosen kind of edit has nothing to work on.
 fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Operation> {
     let session = &*open.session;
-    let (text, slot) = (session.document.text(), open.place.selection.slot(session));
+    let text = session.document.text();
+    let slot = open.place.selection.slot(session);
     let targets = open.place.list.targets(session, &open.place.selection);
     let edit = |edit| Some(Operation::Field(slot?.id, edit));
     let names = ["", "gpt-6-sol", "Team-Batch", "漢 é"];
@@ -54,50 +58,72 @@ fn random_operation(rng: &mut fastrand::Rng, open: &OpenDocument) -> Option<Oper
     Some(Operation::Propose(proposal))
 }
 
+/// Makes each of three kinds of move, with a chance of one in three.
+fn navigate_at_random(rng: &mut fastrand::Rng, open: &mut OpenDocument) {
+    let row = rng.usize(..10);
+    let pick = rng.choice([Pick::Only, Pick::Toggle, Pick::Range]).unwrap();
+    let filter = rng.choice(["", "", "azure", "max", "changed"]).unwrap();
+    for navigation in
+        [Navigation::Pick(row, pick), Navigation::Filter(filter.to_owned()), Navigation::SelectAlike]
+    {
+        if rng.u8(..3) == 0 {
+            open.navigate(navigation);
+        }
+    }
+}
+
+fn assert_selected_row_is_found(open: &OpenDocument, seed: u64) {
+    let session = &open.session;
+    let list = &open.place.list;
+    let lead = &open.place.selection.lead;
+    let row = list.rows(session).iter().position(|row| row.selected(session) == *lead);
+    assert_eq!(list.position(session, lead), row, "seed {seed}");
+}
+
+fn assert_equals_a_fresh_load(session: &Session, seed: u64) {
+    let fresh = Checked::of(&Document::new(session.document.text()), &session.rules);
+    // The window doesn't warn of the placeholder revision.
+    let problems = fresh
+        .report
+        .problems
+        .iter()
+        .filter(|problem| problem.finding.code != Code::UnconfirmedRevision);
+    assert_eq!(session.checked.report.problems.len(), problems.count(), "seed {seed}");
+    assert_eq!(session.checked.preview.entries(), fresh.preview.entries(), "seed {seed}");
+
+    let kinds_and_digests = |comparison: &Comparison| -> Vec<_> {
+        comparison
+            .changes()
+            .iter()
+            .map(|change| (change.kind(), comparison.digests(change)))
+            .collect()
+    };
+    let fresh_comparison = Comparison::new(&session.baseline().checked, &fresh, &session.rules);
+    assert_eq!(kinds_and_digests(session.comparison()), kinds_and_digests(&fresh_comparison), "seed {seed}");
+}
+
 #[test]
 fn after_any_operations_the_session_equals_a_fresh_load_and_undo_restores_the_file() {
-    let (jobs, rules) = (Jobs::new(Arc::new(|| {})), Rules::newest());
+    let jobs = Jobs::new(Arc::new(|| {}));
     for seed in cases(40) {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let start = [TEAM, TEAM, OVERRIDE][seed as usize % 3];
-        let session = Session::new("".into(), None, Document::new(start), rules);
+        let start = if seed % 3 == 2 { OVERRIDE } else { TEAM };
+        let session = Session::new("".into(), None, Document::new(start), Rules::newest());
         let mut open = OpenDocument::new(session, DraftKeeper::start(None, None, &jobs), &jobs);
+
         for _ in 0..25 {
-            let moves = [
-                Navigation::Pick(
-                    rng.usize(..10),
-                    rng.choice([Pick::Only, Pick::Toggle, Pick::Range]).unwrap(),
-                ),
-                Navigation::Filter(rng.choice(["", "", "azure", "max", "changed"]).unwrap().to_owned()),
-                Navigation::SelectAlike,
-            ];
-            moves
-                .into_iter()
-                .filter(|_| rng.u8(..3) == 0)
-                .for_each(|navigation| open.navigate(navigation));
+            navigate_at_random(&mut rng, &mut open);
             let Some(operation) = random_operation(&mut rng, &open) else { continue };
             open.operate(operation);
-            let (session, text) = (&open.session, open.session.document.text());
+
+            let text = open.session.document.text();
             assert_eq!(line_diff::diff(start, text).is_empty(), start == text, "seed {seed}");
-            let (list, lead) = (&open.place.list, &open.place.selection.lead);
-            let row = list.rows(session).iter().position(|row| row.selected(session) == *lead);
-            assert_eq!(list.position(session, lead), row, "seed {seed}");
-            if !session.document.is_broken() {
-                let fresh = Checked::of(&Document::new(text), rules);
-                let changed = |all: &Comparison| {
-                    Vec::from_iter(all.changes().iter().map(|c| (c.kind(), all.digests(c))))
-                };
-                let shown = fresh
-                    .report
-                    .problems
-                    .iter()
-                    .filter(|it| it.finding.code != crate::catalog::check::Code::UnconfirmedRevision);
-                assert_eq!(session.checked.report.problems.len(), shown.count(), "seed {seed}");
-                assert_eq!(session.checked.preview.entries(), fresh.preview.entries(), "seed {seed}");
-                let afresh = Comparison::new(&session.baseline().checked, &fresh, rules);
-                assert_eq!(changed(session.comparison()), changed(&afresh), "seed {seed}");
+            assert_selected_row_is_found(&open, seed);
+            if !open.session.document.is_broken() {
+                assert_equals_a_fresh_load(&open.session, seed);
             }
         }
+
         while open.session.history.undo_label().is_some() {
             open.operate(Operation::Undo);
         }

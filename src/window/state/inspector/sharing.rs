@@ -1,0 +1,74 @@
+//! What the Inspect page's Copy commands put on the clipboard.
+
+use std::path::Path;
+
+use super::page::Inspector;
+use super::tab::InspectorTab;
+use crate::base::redact::Shown;
+use crate::base::report::Markup;
+use crate::tools::inspect::Files;
+use crate::window::state::scene::Scene;
+
+/// The forms in which an answer can be copied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Share {
+    /// The verdict, and the command that prints the rest.
+    Short,
+    Markdown,
+    Json,
+    /// Deuz's call, as code.
+    TypeScript,
+}
+
+impl Share {
+    pub const ALL: [Self; 4] = [Self::Short, Self::Markdown, Self::Json, Self::TypeScript];
+}
+
+impl Inspector {
+    /// The answer or the comparison that is showing, as text for someone else.
+    // RENAME: text_to_share
+    pub fn shared(&self, how: Share, scene: &Scene) -> Option<Shown> {
+        let answered = self.answered(scene)?;
+        if self.is_blank() {
+            return None;
+        }
+        let answer = &answered.answer;
+        let files = self.files_for_command(scene);
+
+        if self.tab == InspectorTab::Compare && self.side_by_side(scene).headings.len() > 1 {
+            let table = self.side_by_side(scene);
+            return Some(match how {
+                Share::Short => {
+                    let questions = self.compared(scene);
+                    let other_questions = questions.get(1..)?;
+                    table.to_short(
+                        answer.question.command(other_questions, &files, scene.rules()),
+                        Markup::Text,
+                    )
+                }
+                Share::Markdown => table.written(Markup::Markdown),
+                Share::Json => Shown::pretty_json(&table.to_json()),
+                Share::TypeScript => answer.deuz_typescript(),
+            });
+        }
+        Some(match how {
+            Share::Short if self.tab == InspectorTab::Deuz => answer.deuz_written(),
+            Share::Short => answer.to_short(&files, Markup::Text),
+            Share::Markdown => answer.written(Markup::Markdown),
+            Share::Json => Shown::pretty_json(&answer.to_json()),
+            Share::TypeScript => answer.deuz_typescript(),
+        })
+    }
+
+    /// The files that a `modelcap inspect` command has to name in order to give the same answer.
+    fn files_for_command<'a>(&self, scene: &Scene<'a>) -> Files<'a> {
+        let open_file = scene.session.path.as_deref();
+        let catalog = match scene.theirs() {
+            Some(customer) => customer.catalog_name.as_deref().map(Path::new),
+            None if scene.session.document.is_catalog() => open_file,
+            None => None,
+        };
+        let capability_override = if self.reading(scene).uses_open_override { open_file } else { None };
+        Files { catalog, capability_override }
+    }
+}

@@ -1,0 +1,82 @@
+//! Trying an override on the Inspect page.
+//!
+//! The tried override is just the text of the form's override box, and no file changes. The Override tab
+//! edits that text with the same controls as an entry's form, and it has an undo history of its own.
+
+use super::form::TextBox;
+use super::page::Inspector;
+use super::tab::InspectorTab;
+use crate::catalog::document::{Edit, EntryText};
+use crate::catalog::proposal::EntryNote;
+use crate::tools::inspect::{Question, overrides};
+use crate::upstream::eigent::Entry;
+use crate::window::state::scene::Scene;
+use crate::window::state::undo::{Direction, NextStep, Subject};
+
+impl Inspector {
+    /// Starts from the model's entry, or from the table of models. Returns false if neither has the model.
+    pub fn try_override(&mut self, question: &Question, scene: &Scene) -> bool {
+        let Some(new) = overrides::start(scene.accepted_catalog(), question, scene.rules(), scene.models())
+        else {
+            return false;
+        };
+        self.begin_trial(&new.entry, new.notes);
+        true
+    }
+
+    pub fn begin_trial(&mut self, entry: &Entry, notes: Vec<EntryNote>) {
+        self.follow_model();
+        self.set_trial(overrides::bare(entry));
+        self.trial.notes = notes;
+        self.show_tab(InspectorTab::Override);
+    }
+
+    /// The override in the box, for editing with the form's controls. It needn't be valid.
+    pub fn trial_text(&self) -> Option<EntryText> {
+        let document = self.override_document();
+        if document.is_catalog() {
+            return None;
+        }
+        let text = document.entry_text(document.slots().first()?);
+        if text.is_object() { Some(text) } else { None }
+    }
+
+    /// The override in the box, if Eigent would accept it.
+    pub fn tried(&self) -> Option<Entry> {
+        self.form.valid_override()
+    }
+
+    pub fn edit_trial(&mut self, edit: &Edit) {
+        let document = self.override_document();
+        let Some(slot) = document.slots().first() else { return };
+        let Some(mut text) = self.trial_text() else { return };
+        text.edit(edit, &[]);
+        self.set_trial(document.rewrite(slot, &text).applied_to(document.text()));
+    }
+
+    /// Replaces the box's text, as one undo step.
+    pub fn set_trial(&mut self, text: String) {
+        if text != self.form.get(TextBox::Override) {
+            let before = std::mem::replace(self.form.text(TextBox::Override), text);
+            self.trial.history.record(before);
+        }
+    }
+
+    /// Whether Undo is about the override here, and so must leave the open document alone.
+    pub fn owns_undo(&self) -> bool {
+        let has_override = !self.form.get(TextBox::Override).is_empty();
+        self.tab == InspectorTab::Override || has_override || self.trial.history.can(Direction::Redo)
+    }
+
+    pub fn next_step(&self, direction: Direction) -> Option<NextStep<'static>> {
+        if !self.trial.history.can(direction) {
+            return None;
+        }
+        Some(NextStep { subject: Subject::TriedOverride, label: "Change the tried override" })
+    }
+
+    /// Undoes or redoes one change to the override.
+    pub fn step(&mut self, direction: Direction) {
+        self.trial.history.go(direction, self.form.text(TextBox::Override));
+    }
+}
