@@ -1,4 +1,5 @@
-//! The questions that users ask, each answered once for the window and the command line.
+//! The jobs that a user does with Modelcap, one to a module. The window and the command line both call these
+//! modules, so they give the same answers.
 
 pub mod apply;
 pub mod doctor;

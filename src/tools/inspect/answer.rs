@@ -1,151 +1,132 @@
-//! The whole answer to a question, and where the engines and Eigent's releases differ.
+//! The whole answer to a [`Question`]: what Eigent does, what Deuz does, where the two differ, and what other
+//! releases of Eigent would do. It holds typed results, and the `wording` module puts them into words.
 
-use super::deuz_answer::{DeuzAnswer, WireEffort};
+use super::deuz_answer::DeuzAnswer;
+use super::difference::{self, Difference};
 use super::eigent_answer::EigentAnswer;
-
 use super::question::Question;
 use super::route::DeuzRoute;
-use super::suggest::{self, Suggestion};
-use crate::upstream::camel::Endpoint;
-use crate::upstream::deuz::{self, Protocol};
-use crate::upstream::eigent::{Catalog, Effort, Rejection, Release, Rules, Source};
+use super::sending;
+use super::suggest::{self, SearchIn, Suggestion};
+use crate::upstream::eigent::{Catalog, Effort, Release, Rules, Source};
 use crate::upstream::models::{Models, Serving};
-use crate::upstream::wire::{End, Trip};
+use crate::upstream::wire::Trip;
 
+/// Everything that the inspector works out for one question.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Answer {
     pub question: Question,
-    /// What is known of the chosen agent's deployment.
+    /// What is known about the deployment that the chosen agent calls, such as the model that it runs.
     pub serving: Serving,
+    /// The table of known models, with the base model that the question names.
     pub(super) models: Models,
+    /// The release of Eigent that the answer is for.
     pub rules: Rules,
     pub eigent: EigentAnswer,
     pub deuz: DeuzAnswer,
-    /// Empty unless the name is unknown.
+    /// Similar names that the user may have meant. It's empty unless the name is unknown.
     pub near_misses: Vec<Suggestion>,
     pub differences: Vec<Difference>,
-    /// Those on which the same question ends otherwise.
-    pub other_releases: Vec<OnRelease>,
+    /// The releases of Eigent on which the same question has another result.
+    pub other_releases: Vec<OtherRelease>,
 }
 
-/// Between Eigent and Deuz.
+/// What happens to the question's request on another release of Eigent.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Difference {
-    OnlyEigentRejects { asked: deuz::Effort, deuz: Option<WireEffort> },
-    Effort { asked: Option<deuz::Effort>, eigent: Option<String>, deuz: Option<WireEffort> },
-    Endpoint { eigent: Endpoint, deuz: Protocol },
-    OnlyDeuzKnows,
-    OnlyEigentKnows,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct OnRelease {
+pub struct OtherRelease {
     pub release: Release,
     pub trip: Trip,
 }
 
 impl Answer {
-    /// `catalog` is `None` when Eigent refuses the file.
+    /// Answers a question. `catalog` is `None` when Eigent rejects the catalog file.
     pub fn new(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Self {
-        let models = question.knowing(models);
+        let models = question.models_with_base(models);
         let eigent = EigentAnswer::new(catalog, question, rules, &models);
-        let serving = models.serving_of(catalog, &eigent.agent);
-        let capability = eigent.capability.as_ref();
-        let deuz = DeuzAnswer::new(question, DeuzRoute::new(question, capability.map(|it| it.transport)));
-        let near_misses = match capability.map(|capability| capability.source) {
-            _ if !rules.release().reads_catalogs => Vec::new(),
-            // A model's own name is no slip, but an entry or Deuz may spell it another way.
-            Some(Source::Unknown | Source::Legacy) if models.find(&question.model).is_some() => {
-                suggest::other_spellings(catalog, question, !deuz.is_known())
+
+        let transport = eigent.capability.as_ref().map(|capability| capability.transport);
+        let deuz = DeuzAnswer::new(question, DeuzRoute::new(question, transport));
+
+        let near_misses = match &eigent.capability {
+            Some(capability) if rules.release().reads_catalogs => {
+                near_misses(catalog, question, capability.source, &deuz, &models)
             }
-            Some(Source::Unknown) => suggest::near_misses(catalog, question, !deuz.is_known()),
-            // A legacy prefix matches any misspelling after it, so only Deuz can vouch for such a name.
-            Some(Source::Legacy) if !deuz.is_known() => suggest::near_misses(catalog, question, true),
             _ => Vec::new(),
         };
-        // Deuz is asked about the task's model, which need not be a custom agent's.
-        let is_same_call = question.custom_agent().is_none() && deuz.is_built();
-        let of_call = [effort_differs(&eigent.trip, &deuz), endpoint_differs(&eigent.trip, &deuz)];
-        let of_call = of_call.into_iter().flatten().filter(|_| is_same_call);
         Self {
-            differences: of_call.chain(knowledge_differs(&eigent, &deuz)).collect(),
-            other_releases: other_releases(catalog, question, rules, &models, &eigent.trip),
             question: question.clone(),
-            serving,
-            models,
+            serving: models.serving_of(catalog, &eigent.agent),
             rules: rules.clone(),
             near_misses,
+            differences: difference::find_all(question, &eigent, &deuz),
+            other_releases: other_releases(catalog, question, rules, &models, &eigent.trip),
+            models,
             eigent,
             deuz,
         }
     }
 
-    /// The lane that the question is about. With no effort asked for, it is the default's.
+    /// The effort that the question is about. If it asks for none, that is the model's default effort.
+    // RENAME: chosen_effort
     pub fn lane(&self) -> Option<Effort> {
         let trip = &self.eigent.trip;
-        trip.asked.or(trip.admission.as_ref().map(|admission| admission.requested))
+        let admitted = trip.admission.as_ref().map(|admission| admission.requested);
+        trip.asked.or(admitted)
     }
 
-    /// At any stage, the provider included.
+    /// Whether the task fails at any stage, including at the provider.
     pub fn fails(&self) -> bool {
         self.eigent.trip.fails()
     }
 }
 
-fn effort_differs(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
-    let asked = deuz.options.effort;
-    if let End::Refused(Rejection::UnsupportedEffort { .. } | Rejection::InvalidEffortName(_)) = trip.end {
-        return Some(Difference::OnlyEigentRejects { asked: asked?, deuz: deuz.written });
+/// The names that the user may have meant. `source` is where Eigent found the model's efforts.
+fn near_misses(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    source: Source,
+    deuz: &DeuzAnswer,
+    models: &Models,
+) -> Vec<Suggestion> {
+    if !matches!(source, Source::Unknown | Source::Legacy) {
+        return Vec::new();
     }
-    let eigent = trip.request()?.effort.as_ref().map(|effort| effort.value.clone());
-    let agree = match deuz.written {
-        Some(WireEffort::Word(word)) => eigent.as_deref() == Some(word),
-        Some(_) => false,
-        None => eigent.is_none(),
-    };
-    (!agree).then_some(Difference::Effort { asked, eigent, deuz: deuz.written })
-}
+    let search_in = if deuz.is_known() { SearchIn::Catalog } else { SearchIn::CatalogAndDeuz };
 
-fn endpoint_differs(trip: &Trip, deuz: &DeuzAnswer) -> Option<Difference> {
-    let (eigent, deuz) = (trip.request()?.endpoint, deuz.route.protocol);
-    let agree = matches!(
-        (eigent, deuz),
-        (Endpoint::ChatCompletions, Protocol::Chat)
-            | (Endpoint::Responses, Protocol::Responses)
-            | (Endpoint::Messages, Protocol::Anthropic)
-    );
-    (!agree).then_some(Difference::Endpoint { eigent, deuz })
-}
-
-fn knowledge_differs(eigent: &EigentAnswer, deuz: &DeuzAnswer) -> Option<Difference> {
-    match (eigent.capability.as_ref()?.source, deuz.is_known()) {
-        (Source::Unknown, true) => Some(Difference::OnlyDeuzKnows),
-        (Source::Catalog | Source::Override, false) => Some(Difference::OnlyEigentKnows),
-        _ => None,
+    // A known model's name isn't a typo, but an entry or Deuz may spell it another way.
+    if models.find(&question.model).is_some() {
+        return suggest::other_spellings(catalog, question, search_in);
     }
+    // Eigent's legacy rule looks only at how a name starts, so it also matches typos. Such a name can be
+    // trusted only if Deuz knows it.
+    if source == Source::Legacy && deuz.is_known() {
+        return Vec::new();
+    }
+    suggest::near_misses(catalog, question, search_in)
 }
 
+/// The releases on which the question doesn't end as `current_trip` does.
 fn other_releases(
     catalog: Option<&Catalog>,
     question: &Question,
-    rules: &Rules,
+    current_rules: &Rules,
     models: &Models,
-    here: &Trip,
-) -> Vec<OnRelease> {
-    let built_in = rules.built_in();
-    // Without a catalog of the user's own, each release brings its own.
-    let is_built_in =
-        catalog.is_some_and(|it| it.revision == built_in.revision && it.entries() == built_in.entries());
-    let on = |release| {
+    current_trip: &Trip,
+) -> Vec<OtherRelease> {
+    let built_in = current_rules.built_in();
+    let uses_built_in = catalog.is_some_and(|catalog| {
+        catalog.revision == built_in.revision && catalog.entries() == built_in.entries()
+    });
+
+    let mut differing = Vec::new();
+    for release in Release::all().filter(|release| *release != current_rules.release()) {
         let rules = Rules::of(release);
-        let trip = super::eigent_answer::follow(
-            if is_built_in { Some(rules.built_in()) } else { catalog },
-            question,
-            &rules,
-            models,
-        );
-        OnRelease { release, trip }
-    };
-    let others = Release::all().filter(|release| *release != rules.release());
-    others.map(on).filter(|other| !other.trip.ends_like(here)).collect()
+        // A user who has no catalog of their own gets each release's built-in one.
+        let release_catalog = if uses_built_in { Some(rules.built_in()) } else { catalog };
+        let trip = sending::trip(release_catalog, question, &rules, models);
+        if !trip.ends_like(current_trip) {
+            differing.push(OtherRelease { release, trip });
+        }
+    }
+    differing
 }

@@ -1,92 +1,168 @@
-//! The command line that asks a question again.
+//! Writes the `modelcap inspect` command that asks a question again. A shared answer ends with this command,
+//! so that the reader can get the rest.
 
 use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::nulls::non_null_members;
 use super::question::Question;
-use crate::base::redact::{self, Shown};
-use crate::tools::inspect::command::redact::{Hide, scrubbed};
+use crate::base::redact::{Hide, Shown, scrubbed};
+use crate::base::report::Block;
 use crate::upstream::deuz::Options;
 use crate::upstream::eigent::agent::Agent;
 use crate::upstream::eigent::{Basis, Rules};
 
-/// Where the question's catalog and override are, if they are files.
+/// The paths of the question's catalog and override, for those that come from files.
 #[derive(Clone, Copy, Debug, Default)]
+// RENAME: QuestionFiles
 pub struct Files<'a> {
     pub catalog: Option<&'a Path>,
     pub capability_override: Option<&'a Path>,
 }
 
 impl Question {
-    /// For a POSIX shell. It has only the files' names, since their folders are the sender's own.
+    /// The command for a POSIX shell that asks this question and compares it with the `compared` ones.
+    // RENAME: command_line
     pub fn command(&self, compared: &[Self], files: &Files, rules: &Rules) -> Shown {
-        let switches =
-            [("--no-tools", !self.tools), ("--codex", self.codex), ("--cloud", self.cloud), ("--full", true)];
-        let switches = switches
-            .into_iter()
-            .filter(|(_, is_on)| *is_on)
-            .map(|(flag, _)| Shown::from(flag));
-        let with_value = |(flag, value): (&'static str, Option<Shown>)| {
-            let value = value?;
-            Some(Shown::from(flag) + if value.starts_with('-') { "=" } else { " " } + &quoted(&value))
-        };
-        let compared = compared.iter().map(|other| ("--compare", Some(other.names())));
-        let valued = self.valued_flags(files, rules).into_iter().chain(compared);
-        let flags: Vec<_> = valued.filter_map(with_value).chain(switches).collect();
-        let names = [&self.platform, &self.model].map(|name| quoted(&Shown::name(name)));
-        let words = if self.platform.starts_with('-') || self.model.starts_with('-') {
-            [&flags[..], &["--".into()], &names].concat()
+        let mut flags = Flags::default();
+        self.add_eigent_flags(&mut flags, files, rules);
+        self.add_agent_flags(&mut flags);
+        self.add_deuz_flags(&mut flags);
+        for other in compared {
+            flags.add_value("--compare", &other.names());
+        }
+        self.add_switches(&mut flags);
+
+        let flags = Shown::join(flags.written, " ");
+        let names =
+            shell_quoted(&Shown::name(&self.platform)) + " " + &shell_quoted(&Shown::name(&self.model));
+
+        // A name that starts with a dash would be read as a flag, unless it comes after `--`.
+        if self.platform.starts_with('-') || self.model.starts_with('-') {
+            Shown::from("modelcap inspect ") + &flags + " -- " + &names
         } else {
-            [&names[..], &flags].concat()
-        };
-        Shown::from("modelcap inspect ") + &Shown::join(words, " ")
+            Shown::from("modelcap inspect ") + &names + " " + &flags
+        }
     }
 
-    fn valued_flags(&self, files: &Files, rules: &Rules) -> Vec<(&'static str, Option<Shown>)> {
-        let file = |path: Option<&Path>| Some(Shown::path(path?.file_name()?.as_ref()));
-        let api_mode = self.api_mode.as_str();
-        let mut extra_params = self.provider().extra_params;
-        extra_params.retain(|key, _| match key.as_str() {
-            "api_mode" => api_mode.is_none(),
-            "model_capability" => files.capability_override.is_none(),
-            _ => true,
-        });
+    fn add_eigent_flags(&self, flags: &mut Flags, files: &Files, rules: &Rules) {
+        flags.add_name("--base", self.base.as_deref());
+        flags.add_name("--effort", self.effort.as_deref());
+        if rules.basis() != Basis::Assumed {
+            flags.add_value("--eigent", &Shown::from(rules.release().version));
+        }
+        flags.add_file("--catalog", files.catalog);
+        flags.add_file("--override", files.capability_override);
+        flags.add_name("--api-mode", self.api_mode.as_str());
+        flags.add_json("--config", &self.config);
+
+        // Leave out of `extra_params` what the flags above have given already.
+        let mut extra_params = self.task_settings().extra_params;
+        if self.api_mode.is_string() {
+            extra_params.shift_remove("api_mode");
+        }
+        if files.capability_override.is_some() {
+            extra_params.shift_remove("model_capability");
+        }
+        flags.add_json("--extra-params", &Value::Object(extra_params));
+    }
+
+    fn add_agent_flags(&self, flags: &mut Flags) {
+        match self.agent {
+            Agent::Task => {}
+            Agent::Managed => flags.add_value("--agent", &Shown::from("managed")),
+            Agent::Custom => {
+                let settings = Value::Object(non_null_members(json!(self.custom)));
+                flags.add_value("--custom-agent", &masked_json(&settings));
+            }
+        }
+    }
+
+    fn add_deuz_flags(&self, flags: &mut Flags) {
+        flags.add_name("--deuz-provider", self.deuz_provider.as_deref());
+        if let Some(protocol) = self.deuz_protocol {
+            flags.add_value("--deuz-protocol", &Shown::from(protocol.as_str()));
+        }
+        // The effort and tools have flags of their own.
         let options = Options { effort: None, tools: false, ..self.options.clone() };
-        let custom = (self.agent == Agent::Custom).then(|| json!(self.custom));
-        vec![
-            ("--base", self.base.as_ref().map(Shown::name)),
-            ("--effort", self.effort.as_ref().map(Shown::name)),
-            ("--eigent", (rules.basis() != Basis::Assumed).then(|| rules.release().version.into())),
-            ("--catalog", file(files.catalog)),
-            ("--override", file(files.capability_override)),
-            ("--api-mode", api_mode.map(Shown::name)),
-            ("--config", unless_empty(self.config.clone())),
-            ("--extra-params", unless_empty(extra_params.into())),
-            ("--agent", (self.agent == Agent::Managed).then(|| "managed".into())),
-            ("--custom-agent", custom.map(|custom| unless_empty(set_members(custom)).unwrap_or("{}".into()))),
-            ("--deuz-provider", self.deuz_provider.as_ref().map(Shown::name)),
-            ("--deuz-protocol", self.deuz_protocol.map(|protocol| protocol.as_str().into())),
-            ("--deuz-options", unless_empty(set_members(json!(options)))),
-            ("--deuz-claims", unless_empty(set_members(json!(self.claims)))),
-        ]
+        flags.add_json("--deuz-options", &Value::Object(non_null_members(json!(options))));
+        flags.add_json("--deuz-claims", &Value::Object(non_null_members(json!(self.claims))));
+    }
+
+    fn add_switches(&self, flags: &mut Flags) {
+        if !self.tools {
+            flags.add_switch("--no-tools");
+        }
+        if self.codex {
+            flags.add_switch("--codex");
+        }
+        if self.cloud {
+            flags.add_switch("--cloud");
+        }
+        flags.add_switch("--full");
     }
 }
 
-pub(super) fn set_members(mut object: Value) -> Value {
-    if let Some(members) = object.as_object_mut() {
-        members.retain(|_, value| !value.is_null());
+/// The block that ends every shared answer, with the command that gives the whole answer.
+pub(super) fn whole_answer_block(command: Shown) -> Block {
+    Block::Code { lead: Some("For the whole answer:".into()), language: "sh", text: command }
+}
+
+/// The flags of a command that is being put together.
+#[derive(Default)]
+struct Flags {
+    /// Each flag with its value, such as `--effort max`.
+    written: Vec<Shown>,
+}
+
+impl Flags {
+    /// Adds a flag that takes no value.
+    fn add_switch(&mut self, flag: &'static str) {
+        self.written.push(Shown::from(flag));
     }
-    object
+
+    fn add_value(&mut self, flag: &'static str, value: &Shown) {
+        // After a space, a value that starts with a dash would be read as another flag.
+        let separator = if value.starts_with('-') { "=" } else { " " };
+        self.written.push(Shown::from(flag) + separator + &shell_quoted(value));
+    }
+
+    /// Adds a flag with a name that the user typed, if there is one.
+    fn add_name(&mut self, flag: &'static str, name: Option<&str>) {
+        if let Some(name) = name {
+            self.add_value(flag, &Shown::name(name));
+        }
+    }
+
+    /// Adds a flag with a file's name, if there is a file. The folder is left out, because it only exists on
+    /// the sender's machine.
+    fn add_file(&mut self, flag: &'static str, path: Option<&Path>) {
+        if let Some(file_name) = path.and_then(Path::file_name) {
+            self.add_value(flag, &Shown::path(Path::new(file_name)));
+        }
+    }
+
+    /// Adds a flag with a JSON value, unless that is null or an empty object.
+    fn add_json(&mut self, flag: &'static str, value: &Value) {
+        if !value.is_null() && *value != json!({}) {
+            self.add_value(flag, &masked_json(value));
+        }
+    }
 }
 
-fn unless_empty(value: Value) -> Option<Shown> {
-    (!value.is_null() && value != json!({})).then(|| Shown::json(&scrubbed(&value, Hide::Identity)))
+/// One line of JSON without credentials, or the hosts and folders that tell whose settings these are.
+fn masked_json(value: &Value) -> Shown {
+    Shown::json(&scrubbed(value, Hide::Identity))
 }
 
-fn quoted(word: &Shown) -> Shown {
-    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c)) {
+/// Puts a word in single quotes, unless a POSIX shell reads it correctly without them.
+fn shell_quoted(word: &Shown) -> Shown {
+    let is_safe = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "-_./:".contains(c));
+    if is_safe {
         return word.clone();
     }
-    Shown::from("'") + &Shown::join(word.split('\'').map(Shown::id), r"'\''") + "'"
+    // A quote inside the word closes the quotes, is escaped, and opens them again.
+    let escaped = Shown::join(word.split('\'').map(Shown::id), r"'\''");
+    Shown::from("'") + &escaped + "'"
 }

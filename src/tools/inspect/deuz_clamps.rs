@@ -1,24 +1,26 @@
-//! The values that Deuz changes for a model.
+//! Groups a model's clamps by setting. A clamp is a value that Deuz changes or drops before it sends a call,
+//! such as the effort max that it sends as xhigh.
 
+use std::collections::BTreeMap;
+
+use super::value::AnswerValue;
 use crate::base::redact::Shown;
-use crate::upstream::deuz::{self, Profile};
+use crate::upstream::deuz::{Clamp, Profile};
 
-/// What Deuz changes for this model, in one line for each setting.
+/// Each setting that Deuz changes for this model, with one line that lists the changes. For example, "effort"
+/// may come with "max → xhigh, none → low".
 pub fn clamps_by_setting(profile: &Profile) -> Vec<(&'static str, Shown)> {
-    let one = |clamp: &deuz::Clamp| {
-        format!(
-            "{} → {}{}",
-            if clamp.from == "*" { "any value" } else { &clamp.from },
-            clamp.to,
-            if clamp.when.is_some() { " while thinking" } else { "" }
-        )
-    };
-    let mut clamps = Vec::from_iter(&profile.clamps);
-    clamps.sort_by_key(|clamp| clamp.setting.as_str());
-    clamps
-        .chunk_by(|a, b| a.setting == b.setting)
-        .map(|alike| {
-            (alike[0].setting.as_str(), Shown::join(alike.iter().map(|it| Shown::new(one(it))), ", "))
-        })
+    group_by_setting(profile)
+        .into_iter()
+        .map(|(setting, clamps)| (setting, AnswerValue::Clamps(clamps).text()))
         .collect()
+}
+
+/// The profile's clamps under the names of their settings.
+pub(super) fn group_by_setting(profile: &Profile) -> BTreeMap<&'static str, Vec<Clamp>> {
+    let mut groups: BTreeMap<_, Vec<Clamp>> = BTreeMap::new();
+    for clamp in &profile.clamps {
+        groups.entry(clamp.setting.as_str()).or_default().push(clamp.clone());
+    }
+    groups
 }

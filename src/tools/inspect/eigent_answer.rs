@@ -1,33 +1,43 @@
-//! Eigent's side of an answer: admission, the request that an agent is built with, and its client.
+//! Eigent's side of an answer. A question is about one agent of a task, called the chosen agent. That is the
+//! task's own agent, unless the user picks a custom or a managed one.
 
 use serde_json::Value;
 
 use super::claude::ClaudeFix;
 use super::question::Question;
 use super::remark::{self, Remark};
-use crate::upstream::eigent::agent::Agent;
+use super::sending;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rules};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{self, End, Grid, Outcome, Sender, Trip, Way};
+use crate::upstream::wire::{self, Grid, Outcome, Trip, Way};
 
-/// The selection, capability and grids are the task's. The trip is the chosen agent's.
+/// What Eigent and its client do with the question's task and with the chosen agent.
 #[derive(Clone, Debug, PartialEq)]
 pub struct EigentAnswer {
+    /// The task's model and the settings with which Eigent looks it up.
     pub selection: ModelChoice,
+    /// The efforts and transport that Eigent finds for the task's model. It's `None` if the lookup fails.
     pub capability: Option<Capability>,
+    /// What happens to the task at every effort, with and without tools.
     pub grid: Grid,
-    /// Set if there is an override, to show what it changes.
+    /// The same without the question's override, to show what that changes. It's `None` if there is no
+    /// override.
     pub grid_without_override: Option<Grid>,
+    /// What happens to the chosen agent's request.
     pub trip: Trip,
-    /// The chosen agent's.
+    /// What happens to the chosen agent's request at each effort.
     pub way: Way,
+    /// The same without the question's override. It's `None` if there is no override.
     pub way_without_override: Option<Way>,
-    /// The settings and the configuration that the chosen agent is built from.
+    /// The chosen agent's model and settings.
     pub agent: ModelChoice,
+    /// The chosen agent's Model Parameters.
     pub agent_config: Config,
-    /// Model Parameters that work on Chat Completions and fail on Responses.
+    /// The keys of Model Parameters that work on Chat Completions and fail on Responses.
     pub broken_by_responses: Vec<String>,
+    /// How to set the effort with Model Parameters, if this is a Claude model that gets none.
+    // RENAME: claude_fix
     pub cure: Option<ClaudeFix>,
     pub remarks: Vec<Remark>,
 }
@@ -39,58 +49,52 @@ impl EigentAnswer {
         rules: &Rules,
         models: &Models,
     ) -> Self {
-        let (selection, config) = (question.selection(), question.provider().merged());
-        let grid_of = |selection: &ModelChoice| Grid::with_config(catalog, selection, &config, rules, models);
-        let without_override = || ModelChoice { capability_override: Value::Null, ..selection.clone() };
-        let trip = follow(catalog, question, rules, models);
-        let custom = question.custom_agent().filter(|_| trip.admission.is_some());
-        let own = custom.map(|custom| question.provider().customised(custom));
-        let (agent, agent_config) = own
-            .map_or((selection.clone(), config.clone()), |own| (own.selection(question.tools), own.merged()));
-        let is_task = question.agent != Agent::Managed && question.custom_agent().is_none();
-        let needs_cure = is_task && trip.outcome() != Outcome::FromParameters;
-        let asked = question.effort.as_deref().and_then(Effort::requested);
+        let selection = question.selection();
+        let config = question.task_settings().merged();
+        let trip = sending::trip(catalog, question, rules, models);
+        let (agent, agent_config) = chosen_agent(question, &trip);
+
+        let mut grid_without_override = None;
+        let mut way_without_override = None;
+        if !selection.capability_override.is_null() {
+            let without_override = ModelChoice { capability_override: Value::Null, ..selection.clone() };
+            grid_without_override =
+                Some(Grid::with_config(catalog, &without_override, &config, rules, models));
+            way_without_override = Some(sending::way(catalog, &question.without_override(), rules, models));
+        }
+
+        let fix = if question.is_about_tasks_own_agent() && trip.outcome() != Outcome::FromParameters {
+            let asked = question.effort.as_deref().and_then(Effort::requested);
+            ClaudeFix::find(catalog, &selection, &config, asked, rules, models)
+        } else {
+            None
+        };
+
         Self {
-            capability: rules.resolve(catalog, &selection, true).ok(),
-            grid: grid_of(&selection),
-            grid_without_override: (!selection.capability_override.is_null())
-                .then(|| grid_of(&without_override())),
-            broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
-            cure: needs_cure
-                .then(|| ClaudeFix::find(catalog, &selection, &config, asked, rules, models))
-                .flatten(),
-            remarks: remark::all(catalog, question, rules),
-            way: way(catalog, question, rules, models),
-            way_without_override: (!selection.capability_override.is_null())
-                .then(|| way(catalog, &question.without_override(), rules, models)),
+            capability: sending::capability(catalog, &selection, rules),
+            grid: Grid::with_config(catalog, &selection, &config, rules, models),
+            grid_without_override,
             trip,
+            way: sending::way(catalog, question, rules, models),
+            way_without_override,
+            broken_by_responses: wire::broken_by_responses(&agent, &agent_config),
             agent,
             agent_config,
+            cure: fix,
+            remarks: remark::find_all(catalog, question, rules),
             selection,
         }
     }
 }
 
-/// The chosen agent's request.
-pub(super) fn follow(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Trip {
-    let asked = match (question.malformed(), question.effort.as_deref().map(Effort::read).transpose()) {
-        (Some(field), _) => return Trip::stopped(None, End::Malformed(field)),
-        (_, Err(rejection)) => return Trip::stopped(None, End::Refused(rejection)),
-        (_, Ok(asked)) => asked,
-    };
-    let task = question.provider();
-    let sender = match question.custom_agent() {
-        Some(custom) => Sender::Custom { own: &task.customised(custom), tools: question.tools },
-        None if question.agent == Agent::Managed => Sender::Managed(&task),
-        None => Sender::Task,
-    };
-    wire::send_as(sender, catalog, &question.selection(), &task.merged(), asked, rules, models)
-}
-
-fn way(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Way {
-    let selection = question.selection();
-    let at = |effort: Effort| {
-        follow(catalog, &Question { effort: Some(effort.to_string()), ..question.clone() }, rules, models)
-    };
-    Way::new(&selection, rules.resolve(catalog, &selection, true).ok().as_ref(), at)
+/// The chosen agent's model and its Model Parameters. A custom agent's only count if the task starts.
+fn chosen_agent(question: &Question, trip: &Trip) -> (ModelChoice, Config) {
+    let task = question.task_settings();
+    if let Some(custom) = question.custom_agent()
+        && trip.admission.is_some()
+    {
+        let settings = task.customised(custom);
+        return (settings.selection(question.tools), settings.merged());
+    }
+    (question.selection(), task.merged())
 }

@@ -1,56 +1,92 @@
-//! The entries that would get a stopped effort further.
+//! Suggests changes to a model's entry for an effort that Eigent, its client or the provider stops.
 
-use super::Answer;
+use super::answer::Answer;
+use super::sending::grid_column;
 use crate::catalog::check::{ProviderFix, provider_fix};
 use crate::catalog::document::{Edit, edited};
 use crate::upstream::eigent::{Effort, Entry};
 use crate::upstream::wire::{self, EntryTrips};
 
+/// A changed entry that the user can pick from a menu.
 pub struct EntryFix {
+    /// The text of the menu item, such as "Send max as high".
     pub label: String,
+    /// The whole entry after the change.
     pub entry: Entry,
 }
 
+impl EntryFix {
+    /// Applies the edits to a copy of `entry`. Returns `None` if Eigent would reject the result.
+    fn from_edits(label: String, entry: &Entry, edits: impl IntoIterator<Item = Edit>) -> Option<Self> {
+        Some(Self { label, entry: edited(entry, edits)? })
+    }
+}
+
 impl Answer {
-    /// None for a model that has no entry, which needs one first.
+    /// The fixes that would get `effort` further. A model without an entry has none, as it needs an entry
+    /// first.
     pub fn fixes(&self, effort: Effort) -> Vec<EntryFix> {
-        let Some(entry) = self
-            .eigent
-            .capability
-            .as_ref()
-            .and_then(|capability| capability.entry.as_deref())
-        else {
+        let Some(capability) = &self.eigent.capability else {
             return Vec::new();
         };
-        let mut fixes = Vec::new();
-        let mut offer = |label: String, edits: Vec<Edit>| {
-            fixes.extend(edited(entry, edits).map(|entry| EntryFix { label, entry }))
+        let Some(entry) = capability.entry.as_deref() else {
+            return Vec::new();
         };
-        if entry.mapping.get(effort).is_none() {
-            if let Some(sent) = effort.nearest(&entry.mapping.sent_levels()).filter(|sent| *sent != effort) {
-                offer(format!("Send {effort} as {sent}"), Edit::sending((effort, sent)).into());
+
+        let mut candidates = Vec::new();
+        let entry_lacks_effort = entry.mapping.get(effort).is_none();
+        if entry_lacks_effort {
+            candidates.push(clamp_to_nearest(entry, effort));
+            candidates.push(self.send_as_asked(entry, effort));
+        }
+
+        let trip = grid_column(&self.eigent.grid, &self.eigent.agent).trip(Some(effort));
+        for failure in trip.provider_failures() {
+            if let Some(ProviderFix { label, edits }) = provider_fix(entry, failure) {
+                candidates.push(EntryFix::from_edits(label, entry, edits));
             }
-            let model = self.serving.model.as_ref().filter(|model| model.efforts.is_some());
-            let as_asked = Edit::sending((effort, effort)).into();
-            if model.is_some_and(|model| model.certain_efforts().contains(&effort)) {
-                offer(format!("Send {effort} as asked"), as_asked);
-            } else if model.is_none_or(|model| model.disputed.contains(&effort)) {
-                offer(format!("Send {effort} as asked, if the provider takes it"), as_asked);
-            }
         }
-        let trip = self.eigent.grid.columns[usize::from(self.eigent.agent.tools)].trip(Some(effort));
-        for ProviderFix { label, edits } in trip
-            .provider_failures()
-            .iter()
-            .filter_map(|failure| provider_fix(entry, failure))
-        {
-            offer(label, edits);
-        }
-        let trips = |entry| EntryTrips::of(entry, &self.rules, &self.models);
-        let fitted = wire::fitted(entry, &self.models).entry;
-        if trips(entry).client.is_some() && trips(&fitted).client.is_none() {
-            fixes.push(EntryFix { label: "Keep it on Chat Completions".to_owned(), entry: fitted });
-        }
-        fixes
+
+        candidates.push(self.keep_on_chat_completions(entry));
+        candidates.into_iter().flatten().collect()
     }
+
+    /// The fix that allows `effort` and sends it unchanged. There is none if the model is known not to take
+    /// it.
+    fn send_as_asked(&self, entry: &Entry, effort: Effort) -> Option<EntryFix> {
+        let is_certain = match &self.serving.model {
+            Some(model) if model.certain_efforts().contains(&effort) => true,
+            Some(model) if model.efforts.is_some() && !model.disputed.contains(&effort) => return None,
+            // The model's efforts aren't known, or its sources disagree about this one.
+            _ => false,
+        };
+        let label = if is_certain {
+            format!("Send {effort} as asked")
+        } else {
+            format!("Send {effort} as asked, if the provider takes it")
+        };
+        EntryFix::from_edits(label, entry, Edit::sending((effort, effort)))
+    }
+
+    /// The fix that removes the transports which the client can't use, if that ends the client's trouble.
+    fn keep_on_chat_completions(&self, entry: &Entry) -> Option<EntryFix> {
+        let has_client_trouble =
+            |entry: &Entry| EntryTrips::of(entry, &self.rules, &self.models).client.is_some();
+
+        let fitted = wire::fitted(entry, &self.models).entry;
+        if has_client_trouble(entry) && !has_client_trouble(&fitted) {
+            Some(EntryFix { label: "Keep it on Chat Completions".to_owned(), entry: fitted })
+        } else {
+            None
+        }
+    }
+}
+
+/// The fix that allows `effort` and sends it as the nearest effort that the entry sends already.
+fn clamp_to_nearest(entry: &Entry, effort: Effort) -> Option<EntryFix> {
+    let nearest = effort.nearest(&entry.mapping.sent_levels())?;
+    if nearest == effort {
+        return None;
+    }
+    EntryFix::from_edits(format!("Send {effort} as {nearest}"), entry, Edit::sending((effort, nearest)))
 }

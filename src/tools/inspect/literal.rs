@@ -1,64 +1,93 @@
-//! Deuz's claims and options, typed as JSON or as the TypeScript of its manual.
+//! Parses the capability claims and call options that a user types for Deuz. They may be JSON, or a
+//! TypeScript object literal as in Deuz's manual, such as `{ tools: true, maxOutput: 32_000 }`. A literal is
+//! rewritten as JSON first.
 
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::base::redact::Shown;
 use crate::base::text::regex;
 use crate::upstream::deuz::{Claims, Options};
 
-/// The parts of an object literal that JSON lacks. A JSON string comes first, so that its inside is left alone.
-static NOT_JSON: LazyLock<Regex> = LazyLock::new(|| {
-    let parts = [
+/// Matches each piece of syntax that an object literal may have and JSON doesn't.
+static TYPESCRIPT_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    let alternatives = [
+        // A JSON string. It's matched first and kept, so that nothing inside it is rewritten.
         r#""(?:[^"\\]|\\.)*""#,
-        r"'(?<single>[^'\\]*)'",
+        // A string in single quotes.
+        r"'(?<single_quoted>[^'\\]*)'",
+        // A key without quotes.
         r"(?<key>[A-Za-z_$][A-Za-z0-9_$]*)\s*:",
+        // A number with underscores.
         r"(?<number>[0-9]+(?:_[0-9]+)+)",
+        // A comment.
         r"(?<comment>//[^\n]*)",
-        r",(?:\s|//[^\n]*\n)*(?<end>[}\]]|$)",
+        // A trailing comma, up to the closing bracket or the end of the text.
+        r",(?:\s|//[^\n]*\n)*(?<closing>[}\]]|$)",
     ];
-    regex(&parts.join("|"))
+    regex(&alternatives.join("|"))
 });
 
+/// Parses capability claims. They may be wrapped in `capabilities`, as the manual shows them in a factory's
+/// settings.
+// RENAME: parse_claims
 pub fn claims(text: &str) -> Result<Claims, Shown> {
-    // The manual shows them inside a factory's settings.
-    let mut value = value(text)?;
+    let mut value = parse_literal(text)?;
     let is_wrapped = value
         .as_object()
-        .is_some_and(|all| all.len() == 1 && all.contains_key("capabilities"));
-    typed(if is_wrapped { value["capabilities"].take() } else { value })
+        .is_some_and(|members| members.len() == 1 && members.contains_key("capabilities"));
+    if is_wrapped {
+        value = value["capabilities"].take();
+    }
+    deserialize_object(value)
 }
 
+/// Parses the options of a call.
+// RENAME: parse_options
 pub fn options(text: &str) -> Result<Options, Shown> {
-    typed(value(text)?)
+    deserialize_object(parse_literal(text)?)
 }
 
-fn value(text: &str) -> Result<Value, Shown> {
-    let as_json = |found: &Captures| {
-        let part = |name| found.name(name).map(|part| part.as_str());
-        (part("single").map(|text| json!(text).to_string()))
-            .or(part("key").map(|key| format!("\"{key}\":")))
-            .or(part("number").map(|number| number.replace('_', "")))
-            .or(part("comment").map(|_| String::new()))
-            .unwrap_or_else(|| part("end").unwrap_or(&found[0]).to_owned())
-    };
-    let text = NOT_JSON.replace_all(text, as_json);
-    // Members that are pasted without their braces, and no members at all, are an object too.
-    let text = if text.trim_start().starts_with(['{', '[']) { text } else { format!("{{{text}}}").into() };
-    serde_json::from_str(&text).map_err(|error| {
+fn parse_literal(text: &str) -> Result<Value, Shown> {
+    let mut json = TYPESCRIPT_SYNTAX.replace_all(text, rewrite_as_json).into_owned();
+
+    // Members that are pasted without their braces count as an object, and so does an empty text.
+    if !json.trim_start().starts_with(['{', '[']) {
+        json = format!("{{{json}}}");
+    }
+    serde_json::from_str(&json).map_err(|error| {
         Shown::new(format!("line {} can't be read: write an object, such as {{ name: true }}", error.line()))
     })
 }
 
-/// Serde quotes the value that it did not expect, and would take an array for the fields in order.
-fn typed<T: DeserializeOwned>(value: Value) -> Result<T, Shown> {
-    let object = serde_json::from_value(value).map(Value::Object);
-    object
-        .and_then(serde_json::from_value)
-        .map_err(|error| Shown::anonymous(error.to_string()))
+/// The JSON that replaces one match of [`TYPESCRIPT_SYNTAX`].
+fn rewrite_as_json(captures: &Captures) -> String {
+    if let Some(text) = captures.name("single_quoted") {
+        json!(text.as_str()).to_string()
+    } else if let Some(key) = captures.name("key") {
+        format!("\"{}\":", key.as_str())
+    } else if let Some(number) = captures.name("number") {
+        number.as_str().replace('_', "")
+    } else if captures.name("comment").is_some() {
+        String::new()
+    } else if let Some(closing) = captures.name("closing") {
+        closing.as_str().to_owned()
+    } else {
+        captures[0].to_owned()
+    }
+}
+
+/// Reads a struct from a JSON object.
+fn deserialize_object<T: DeserializeOwned>(value: Value) -> Result<T, Shown> {
+    // Serde's message quotes the value that it didn't expect, which may be private.
+    let masked = |error: serde_json::Error| Shown::anonymous(error.to_string());
+
+    // Insist on an object first, because serde would read an array as the struct's fields in order.
+    let members: Map<String, Value> = serde_json::from_value(value).map_err(masked)?;
+    serde_json::from_value(Value::Object(members)).map_err(masked)
 }
 
 #[cfg(test)]
@@ -66,9 +95,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_manuals_spelling_means_what_json_does() {
+    fn a_typescript_literal_means_the_same_as_json() {
         let expected = claims(r#"{"tools": true, "maxOutput": 32000, "effortLevels": ["low"]}"#).unwrap();
-        assert_eq!((expected.tools, expected.max_output), (Some(true), Some(32_000)));
+        assert_eq!(expected.tools, Some(true));
+        assert_eq!(expected.max_output, Some(32_000));
+
         for text in [
             "{ tools: true, maxOutput: 32_000, effortLevels: ['low'] }",
             "{tools:true,'maxOutput':32_000,effortLevels:['low',], // mine\n}",
@@ -76,8 +107,17 @@ mod tests {
         ] {
             assert_eq!(claims(text).as_ref(), Ok(&expected), "{text}");
         }
+    }
+
+    #[test]
+    fn a_blank_text_claims_nothing() {
         assert_eq!(claims(" "), Ok(Claims::default()));
+    }
+
+    #[test]
+    fn unknown_keys_bare_words_and_arrays_are_errors() {
         assert!(claims("{ tool: true }").unwrap_err().contains("`tool`"));
-        assert!(claims("{ tools: yes }").is_err() && options("[]").is_err());
+        assert!(claims("{ tools: yes }").is_err());
+        assert!(options("[]").is_err());
     }
 }

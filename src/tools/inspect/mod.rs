@@ -1,7 +1,8 @@
-//! One question put to Eigent, its client and Deuz. An [`Answer`] is typed; `wording` puts it into sections.
-
-pub use deuz_clamps::clamps_by_setting;
-pub use fixes::EntryFix;
+//! The inspector, which says what Eigent and Deuz do with a model and an effort. Deuz is a TypeScript library
+//! that calls the same models.
+//!
+//! A [`Question`] gives an [`Answer`], which holds only typed results. `wording` sorts those into the parts
+//! of each [`Topic`], and then `render` writes the parts for people and `json` writes them for scripts.
 
 mod answer;
 mod chat;
@@ -9,26 +10,33 @@ mod claude;
 mod command;
 mod deuz_answer;
 mod deuz_clamps;
+mod difference;
 mod eigent_answer;
 mod fixes;
+mod json;
 mod literal;
 pub mod matrix;
+mod nulls;
 pub mod overrides;
-
+mod part;
 mod question;
 mod remark;
 mod render;
 mod route;
 mod section;
+mod sending;
 mod side_by_side;
 pub mod suggest;
 #[cfg(test)]
 mod tests;
 mod typescript;
+mod value;
 mod wording;
 
 pub use answer::Answer;
 pub use command::Files;
+pub use deuz_clamps::clamps_by_setting;
+pub use fixes::EntryFix;
 pub use literal::{claims, options};
 pub use question::Question;
 pub use section::{Section, Topic};

@@ -1,4 +1,6 @@
-//! What is asked, as plain fields that a form edits. It has no place for a key or a URL.
+//! What the user asks the inspector: a model, an effort, and the settings of a request to Eigent and of a
+//! call to Deuz. The fields hold what was typed, valid or not, so that a form can edit them. There is no
+//! field for a key or a URL.
 
 use serde_json::Value;
 
@@ -9,34 +11,42 @@ use crate::upstream::eigent::{ModelChoice, managed};
 use crate::upstream::models::Models;
 use crate::upstream::platforms;
 
+/// One question, which is put to both Eigent and Deuz.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Question {
-    /// As a request spells it, before aliasing.
+    /// The platform as a request spells it, before Eigent turns an alias such as `z.ai` into `zhipuai`.
     pub platform: String,
     pub model: String,
-    /// The model that the user says it runs.
+    /// The known model that the user says this deployment runs.
     pub base: Option<String>,
-    /// As typed. `None` asks for no effort, whereas an empty text is rejected.
+    /// The effort as typed. `None` asks for no effort, whereas an empty text is rejected.
     pub effort: Option<String>,
+    /// Whether the request has function tools.
     pub tools: bool,
+    /// Whether the user is signed in with a Codex subscription.
     pub codex: bool,
+    /// Whether the request goes through Eigent Cloud.
     pub cloud: bool,
-    /// Null is unset. Anything but a transport's name is rejected.
+    /// `extra_params.api_mode`, or null if it isn't set. Eigent rejects anything but a transport's name.
     pub api_mode: Value,
-    /// The bare entry, or null.
+    /// The override's entry, or null if there is no override.
     pub capability_override: Value,
-    /// `model_config_dict`: an object or null.
+    /// Model Parameters, which a request carries as `model_config_dict`. It should be an object or null.
     pub config: Value,
-    /// An object or null. `api_mode` and `capability_override` replace its keys where they are set.
+    /// The request's `extra_params`, which should be an object or null. The fields `api_mode` and
+    /// `capability_override` replace its keys where they are set.
     pub extra_params: Value,
+    /// Which of the task's agents the question is about.
     pub agent: Agent,
-    /// Read only if `agent` is custom.
+    /// The custom agent's own settings. They are only read if `agent` is [`Agent::Custom`].
     pub custom: Custom,
-    /// `None` follows the platform.
+    /// Deuz's id for the provider. If it's `None`, it follows from the platform.
     pub deuz_provider: Option<String>,
+    /// The API that Deuz calls. If it's `None`, the inspector chooses one.
     pub deuz_protocol: Option<Protocol>,
-    /// Its `effort` and `tools` are ignored in favour of the question's.
+    /// The options of Deuz's call. Their `effort` and `tools` are ignored in favour of the question's.
     pub options: Options,
+    /// The capabilities that the user states for the model, in place of those in Deuz's table.
     pub claims: Claims,
 }
 
@@ -47,7 +57,8 @@ impl Default for Question {
 }
 
 impl Question {
-    /// With tools, as Eigent admits every task.
+    /// A question with no effort and no settings. It has tools, since Eigent checks every task as if it had
+    /// them.
     pub fn new(platform: &str, model: &str) -> Self {
         Self {
             platform: platform.to_owned(),
@@ -70,7 +81,8 @@ impl Question {
         }
     }
 
-    /// The same question about another model, without what belongs to this one.
+    /// The same question about another model. What only fits this model, such as its override, is left out.
+    // RENAME: about_model
     pub fn about(&self, platform: &str, model: &str) -> Self {
         Self {
             platform: platform.to_owned(),
@@ -83,6 +95,7 @@ impl Question {
         }
     }
 
+    /// The same question without an override, whether that was in its own field or in `extra_params`.
     pub fn without_override(&self) -> Self {
         let mut question = Self { capability_override: Value::Null, ..self.clone() };
         if let Some(extra_params) = question.extra_params.as_object_mut() {
@@ -96,32 +109,35 @@ impl Question {
         Shown::name(&self.platform) + "/" + &Shown::name(&self.model)
     }
 
-    /// What the task is resolved with.
+    /// The task's model, and the settings with which Eigent looks it up.
     pub fn selection(&self) -> ModelChoice {
-        let task = self.provider();
+        let task = self.task_settings();
         if self.agent == Agent::Managed {
             return managed::selection(&task);
         }
-        // A custom agent's lack of tools says nothing about its task, which is admitted with them.
-        task.selection(self.tools || self.custom_agent().is_some() || task.configures_tools())
+        // For a custom agent, `self.tools` describes only that agent. Its task is still checked with tools.
+        let has_tools = self.tools || self.custom_agent().is_some() || task.configures_tools();
+        task.selection(has_tools)
     }
 
-    /// With the base that the user has named, if any.
-    pub(super) fn knowing(&self, models: &Models) -> Models {
+    /// The table of known models, told which base this deployment runs if the user has named one.
+    pub(super) fn models_with_base(&self, models: &Models) -> Models {
         match &self.base {
             Some(base) => models.with_base(self.selection().scope(), base),
             None => models.clone(),
         }
     }
 
-    /// The task's settings.
-    pub(super) fn provider(&self) -> Provider {
+    /// The task's model settings, as Eigent reads them from a request.
+    pub(super) fn task_settings(&self) -> Provider {
         let mut extra_params = self.extra_params.as_object().cloned().unwrap_or_default();
-        for (key, value) in [("api_mode", &self.api_mode), ("model_capability", &self.capability_override)] {
-            if !value.is_null() {
-                extra_params.insert(key.to_owned(), value.clone());
-            }
+        if !self.api_mode.is_null() {
+            extra_params.insert("api_mode".to_owned(), self.api_mode.clone());
         }
+        if !self.capability_override.is_null() {
+            extra_params.insert("model_capability".to_owned(), self.capability_override.clone());
+        }
+
         Provider {
             platform: platforms::alias(&self.platform).to_owned(),
             model: self.model.clone(),
@@ -132,20 +148,29 @@ impl Question {
         }
     }
 
+    /// The custom agent's settings, if the question is about a custom agent that has any of its own.
     pub(super) fn custom_agent(&self) -> Option<&Custom> {
-        (self.agent == Agent::Custom && self.custom.is_custom()).then_some(&self.custom)
+        if self.agent == Agent::Custom && self.custom.is_custom() { Some(&self.custom) } else { None }
     }
 
-    /// The first field that should hold an object and holds something else.
-    pub(super) fn malformed(&self) -> Option<&'static str> {
+    /// Whether the question is about the task's own agent. A custom agent with no settings counts as that.
+    pub(super) fn is_about_tasks_own_agent(&self) -> bool {
+        self.agent != Agent::Managed && self.custom_agent().is_none()
+    }
+
+    /// The name of the first field that should be an object or null, but holds something else.
+    pub(super) fn malformed_field(&self) -> Option<&'static str> {
         let mut fields = vec![("model_config_dict", &self.config), ("extra_params", &self.extra_params)];
         if let Some(custom) = self.custom_agent() {
             fields.push(("the custom agent's model_config_dict", &custom.config));
             fields.push(("the custom agent's extra_params", &custom.extra_params));
         }
-        fields
-            .into_iter()
-            .find(|(_, value)| !value.is_null() && !value.is_object())
-            .map(|(name, _)| name)
+
+        for (name, value) in fields {
+            if !value.is_null() && !value.is_object() {
+                return Some(name);
+            }
+        }
+        None
     }
 }

@@ -1,88 +1,135 @@
-//! What is worth knowing about how a question was read.
+//! Finds what may surprise the user about how Eigent reads a question. The sentences for these remarks are in
+//! `wording::remarks`.
+//!
+//! When a task starts, Eigent pins its effort and transport, which means that its own agents must use them.
 
 use super::question::Question;
+use super::sending;
 use crate::upstream::eigent::agent::{Agent, Custom};
-use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Scope, Source, Transport};
+use crate::upstream::eigent::{
+    Capability, Catalog, Effort, ModelChoice, PLACEHOLDER_MODEL, Rules, Scope, Source, Transport,
+};
 
+/// Something worth knowing about how a question was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remark {
-    Aliased {
-        typed: String,
-        read: String,
-    },
+    /// Eigent reads the typed platform as another name.
+    PlatformIsAlias { typed: String, read_as: String },
+    /// The effort isn't one of Eigent's, which Eigent reports as a form error and not as an HTTP 422.
     FormError,
+    /// Model Parameters have an `api_mode`, which has no effect on the transport there.
     ApiModeInConfiguration,
+    /// The question has no tools, but its Model Parameters list some.
     ConfigurationListsTools,
-    /// The question has no tools, but a real task would pin this transport.
+    /// The question has no tools, but a real task has them and would pin this transport.
     TaskPins(Transport),
-    /// An Azure name that nothing knows may be the Deployment Name field's.
-    AzureName,
-    /// Eigent's manual leaves Sol's two highest efforts out only until they are confirmed.
+    /// Eigent doesn't know this name on Azure, so it may be from the Deployment Name field, which is ignored.
+    UnknownAzureName,
+    /// The entry for `gpt-6-sol` stops at high. Eigent's manual leaves out xhigh and max only until they are
+    /// confirmed.
     SolUnconfirmed,
-    Managed,
-    NotCustom,
+    /// The question is about a managed agent.
+    ManagedAgent,
+    /// The question is about a custom agent that has no settings of its own.
+    CustomHasNoSettings,
+    /// A custom agent doesn't get its task's pinned effort and transport.
     CustomHasNoPin,
-    CustomModel {
-        scope: Scope,
-        source: Option<Source>,
-    },
-    CustomLosesOverride {
-        has_own_extra_params: bool,
-    },
+    /// The model that the custom agent calls, and where Eigent finds its efforts.
+    CustomModel { scope: Scope, source: Option<Source> },
+    /// The task has an override, and the custom agent doesn't inherit it.
+    CustomLosesOverride { has_own_extra_params: bool },
+    /// The task uses a Codex subscription, and the custom agent doesn't.
     CustomLeavesCodex,
+    /// Eigent doesn't check a custom agent when its task starts or resumes.
     CustomIsNotAdmitted,
 }
 
-pub(super) fn all(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Vec<Remark> {
+/// Every remark that applies to the question, in the order in which they are shown.
+pub(super) fn find_all(catalog: Option<&Catalog>, question: &Question, rules: &Rules) -> Vec<Remark> {
     let selection = question.selection();
-    let resolved = |selection: &ModelChoice| rules.resolve(catalog, selection, true).ok();
-    let (asked, pinned) = (resolved(&selection), resolved(&ModelChoice { tools: true, ..selection.clone() }));
-    let is_unknown = asked.as_ref().is_some_and(|capability| capability.source == Source::Unknown);
-    let is_sol = asked.as_ref().is_some_and(|it| {
-        it.source == Source::Catalog
-            && *it.scope.model == *crate::upstream::eigent::PLACEHOLDER_MODEL
-            && it.efforts == Effort::ALL[..3]
-    });
-    let has_unasked_tools = selection.tools && !question.tools;
-    let of_request = [
-        (question.platform != selection.platform)
-            .then(|| Remark::Aliased { typed: question.platform.clone(), read: selection.platform.clone() }),
-        question
-            .effort
-            .as_deref()
-            .filter(|typed| Effort::requested(typed).is_none())
-            .map(|_| Remark::FormError),
-        question.config.get("api_mode").map(|_| Remark::ApiModeInConfiguration),
-        (has_unasked_tools && question.agent != Agent::Managed && question.custom_agent().is_none())
-            .then_some(Remark::ConfigurationListsTools),
-        pinned
-            .as_ref()
-            .filter(|_| pinned != asked)
-            .map(|pinned| Remark::TaskPins(pinned.transport)),
-        is_sol.then_some(Remark::SolUnconfirmed),
-        (is_unknown && selection.platform == "azure").then_some(Remark::AzureName),
-    ];
-    let of_agent = match (question.agent, question.custom_agent()) {
-        (Agent::Task, _) => Vec::new(),
-        (Agent::Managed, _) => vec![Remark::Managed],
-        (Agent::Custom, None) => vec![Remark::NotCustom],
-        (Agent::Custom, Some(custom)) => of_custom(catalog, question, custom, rules),
-    };
-    of_request.into_iter().flatten().chain(of_agent).collect()
+    let mut remarks = about_request(question, &selection);
+    remarks.extend(about_model(catalog, &selection, rules));
+
+    match (question.agent, question.custom_agent()) {
+        (Agent::Task, _) => {}
+        (Agent::Managed, _) => remarks.push(Remark::ManagedAgent),
+        (Agent::Custom, None) => remarks.push(Remark::CustomHasNoSettings),
+        (Agent::Custom, Some(custom)) => remarks.extend(about_custom_agent(catalog, question, custom, rules)),
+    }
+    remarks
 }
 
-fn of_custom(catalog: Option<&Catalog>, question: &Question, custom: &Custom, rules: &Rules) -> Vec<Remark> {
-    let (task, own) =
-        (question.selection(), question.provider().customised(custom).selection(question.tools));
-    let source = rules.resolve(catalog, &own, true).ok().map(|capability| capability.source);
-    let loses_override = own.capability_override.is_null() && !task.capability_override.is_null();
-    let remarks = [
-        Some(Remark::CustomHasNoPin),
-        Some(Remark::CustomModel { scope: own.scope(), source }),
-        loses_override
-            .then_some(Remark::CustomLosesOverride { has_own_extra_params: !custom.extra_params.is_null() }),
-        (task.codex && !own.codex).then_some(Remark::CustomLeavesCodex),
-        Some(Remark::CustomIsNotAdmitted),
-    ];
-    remarks.into_iter().flatten().collect()
+/// Remarks on the fields that the user typed.
+fn about_request(question: &Question, selection: &ModelChoice) -> Vec<Remark> {
+    let mut remarks = Vec::new();
+    if question.platform != selection.platform {
+        remarks.push(Remark::PlatformIsAlias {
+            typed: question.platform.clone(),
+            read_as: selection.platform.clone(),
+        });
+    }
+    if let Some(typed) = &question.effort
+        && Effort::requested(typed).is_none()
+    {
+        remarks.push(Remark::FormError);
+    }
+    if question.config.get("api_mode").is_some() {
+        remarks.push(Remark::ApiModeInConfiguration);
+    }
+
+    // The task of a managed or a custom agent has tools anyway, whatever Model Parameters list.
+    let has_unasked_tools = selection.tools && !question.tools;
+    if has_unasked_tools && question.is_about_tasks_own_agent() {
+        remarks.push(Remark::ConfigurationListsTools);
+    }
+    remarks
+}
+
+/// Remarks on what Eigent finds when it looks up the task's model.
+fn about_model(catalog: Option<&Catalog>, selection: &ModelChoice, rules: &Rules) -> Vec<Remark> {
+    let as_asked = sending::capability(catalog, selection, rules);
+    let with_tools = sending::capability(catalog, &ModelChoice { tools: true, ..selection.clone() }, rules);
+
+    let mut remarks = Vec::new();
+    if let Some(pinned) = &with_tools
+        && with_tools != as_asked
+    {
+        remarks.push(Remark::TaskPins(pinned.transport));
+    }
+    if let Some(capability) = &as_asked {
+        if is_sol_entry_up_to_high(capability) {
+            remarks.push(Remark::SolUnconfirmed);
+        }
+        if capability.source == Source::Unknown && selection.platform == "azure" {
+            remarks.push(Remark::UnknownAzureName);
+        }
+    }
+    remarks
+}
+
+fn is_sol_entry_up_to_high(capability: &Capability) -> bool {
+    let is_sol = &*capability.scope.model == PLACEHOLDER_MODEL;
+    let stops_at_high = capability.efforts == [Effort::Low, Effort::Medium, Effort::High];
+    capability.source == Source::Catalog && is_sol && stops_at_high
+}
+
+fn about_custom_agent(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    custom: &Custom,
+    rules: &Rules,
+) -> Vec<Remark> {
+    let task = question.selection();
+    let agent = question.task_settings().customised(custom).selection(question.tools);
+    let source = sending::capability(catalog, &agent, rules).map(|capability| capability.source);
+
+    let mut remarks = vec![Remark::CustomHasNoPin, Remark::CustomModel { scope: agent.scope(), source }];
+    if agent.capability_override.is_null() && !task.capability_override.is_null() {
+        remarks.push(Remark::CustomLosesOverride { has_own_extra_params: !custom.extra_params.is_null() });
+    }
+    if task.codex && !agent.codex {
+        remarks.push(Remark::CustomLeavesCodex);
+    }
+    remarks.push(Remark::CustomIsNotAdmitted);
+    remarks
 }

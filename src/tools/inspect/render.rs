@@ -1,215 +1,178 @@
-//! An answer's sections as plain text, Markdown and JSON.
-
-use serde_json::{Value, json};
+//! Writes an answer as plain text or Markdown. There are four forms: the full answer, one screen of it, a
+//! short one for sharing, and Deuz's side alone.
 
 use super::answer::Answer;
-use super::command::Files;
+use super::command::{Files, whole_answer_block};
 use super::section::{Section, Topic};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Fact, Markup, Tone, written};
 use crate::upstream::deuz::Handling;
-use crate::upstream::wire::{ProviderResult, Stage};
+use crate::upstream::wire::Stage;
+
+/// The topics of the short answer, in order.
+const SHORT_TOPICS: [Topic; 5] =
+    [Topic::Differences, Topic::Wire, Topic::Rejection, Topic::Call, Topic::Model];
+
+/// The ids of the facts that the short answer keeps: the rejection's code, the outcome of Deuz's call, and
+/// the user's claims. It also keeps every fact of [`Topic::Wire`].
+const SHORT_FACT_IDS: [&str; 3] = ["code", "outcome", "claims"];
 
 impl Answer {
+    /// The whole answer, with every section.
+    // RENAME: full_text
     pub fn written(&self, markup: Markup) -> Shown {
-        written(&self.blocks(self.sections(), markup), markup)
+        let mut blocks = self.title_and_summary(markup);
+        blocks.extend(self.sections().into_iter().map(Section::into_block));
+        written(&blocks, markup)
     }
 
-    /// One screen: the headline, where each effort ends, and what is unusual.
+    /// One screen of plain text: the headline, what happens to each effort, and what is unusual.
+    // RENAME: one_screen_text
     pub fn brief(&self) -> Shown {
-        let way = &self.eigent.way;
-        let stages = Stage::ALL
-            .iter()
-            .zip(&way.captions)
-            .map(|(stage, caption)| Fact::labelled(stage.label(), caption.clone()));
-        let lanes = way.lanes.iter().map(|lane| {
-            Shown::new(format!(
-                "{} {:6} {}",
-                if Some(lane.asked) == self.lane() { ">" } else { " " },
-                lane.asked.as_str(),
-                lane.predicate
-            ))
-        });
-        let of = |topic| self.section(topic).into_iter().flat_map(|section| section.blocks);
-        let head = [self.headline()].into_iter().chain(self.warning()).chain([
-            self.subject(),
-            self.runs(),
-            self.release(),
-        ]);
-        let guesses = self
-            .near_misses
-            .iter()
-            .map(|miss| Shown::name(&miss.platform) + "/" + &Shown::name(&miss.model));
+        let mut summary = self.headline_and_warning();
+        summary.extend([self.subject(), self.runs(), self.release()]);
+
         let mut blocks = vec![
-            Block::Summary(head.collect()),
-            Block::Lines(lanes.collect()),
-            Block::Facts(stages.collect()),
+            Block::Summary(summary),
+            Block::Lines(self.effort_lines()),
+            Block::Facts(self.stage_facts()),
             Block::Notes(self.unusual()),
         ];
-        blocks.extend(
-            (!self.near_misses.is_empty())
-                .then(|| Block::line(Shown::from("Did you mean ") + &Shown::join(guesses, " or ") + "?")),
-        );
-        blocks.extend(of(Topic::Wire).filter(|block| matches!(block, Block::Verbatim(..))));
-        blocks.extend(
-            self.eigent
-                .trip
-                .error()
-                .map(|error| Block::line(Shown::from("The error: ") + &Shown::new(error))),
-        );
-        // What Deuz leaves out, Eigent still sends.
-        let drops = matches!(self.deuz.profile.sampling.handling, Handling::Stripped)
-            && self.deuz.is_known()
-            && self.warning().is_none()
-            && self.eigent.trip.own_doubt().is_none();
-        let sends = ["temperature", "top_p"].iter().any(|key| {
-            self.eigent.agent_config.contains_key(*key)
-                && self
-                    .eigent
-                    .trip
-                    .request()
-                    .is_some_and(|it| it.dropped.iter().all(|dropped| dropped != key))
-        });
-        blocks.push(Block::line(self.deuz_summary() + if drops && sends { ". It would leave out the sampling settings that Eigent sends, so the provider may reject those." } else { "." }));
+        if !self.near_misses.is_empty() {
+            blocks.push(Block::line(self.did_you_mean()));
+        }
+        // Of the client's section, only the Model Parameters to copy are shown.
+        if let Some(section) = self.section(Topic::Wire) {
+            blocks.extend(section.blocks.into_iter().filter(|block| matches!(block, Block::Verbatim(..))));
+        }
+        if let Some(error) = self.eigent.trip.error() {
+            blocks.push(Block::line(Shown::from("The error: ") + &Shown::new(error)));
+        }
+        blocks.push(Block::line(self.deuz_line()));
         blocks.push(Block::line("--full shows every step, the request, the digest and Deuz's profile."));
         written(&blocks, Markup::Text)
     }
 
-    /// For sharing: the verdict, what bears on it, and the command that gives the rest.
+    /// The short answer for sharing: the verdict, what bears on it, and the command that gives the rest.
+    // RENAME: short_text
     pub fn to_short(&self, files: &Files, markup: Markup) -> Shown {
-        let kept = |mut section: Section| {
-            section.blocks.retain_mut(|block| match block {
-                Block::Notes(notes) if section.topic == Topic::Wire && self.eigent.cure.is_none() => {
-                    notes.retain(|note| note.tone != Tone::Plain);
-                    !notes.is_empty()
-                }
-                Block::Facts(facts) if section.topic != Topic::Wire => {
-                    facts.retain(|fact| ["code", "outcome", "claims"].contains(&fact.name.id));
-                    !facts.is_empty()
-                }
-                Block::Json(..) => false,
-                _ => true,
-            });
-            (!section.blocks.is_empty()).then_some(section)
-        };
-        let topics = [Topic::Differences, Topic::Wire, Topic::Rejection, Topic::Call, Topic::Model];
-        let sections: Vec<_> = topics
-            .into_iter()
-            .filter_map(|topic| self.section(topic))
-            .filter_map(kept)
-            .collect();
-        let mut blocks = self.blocks(sections, markup);
-        blocks.push(closing(self.question.command(&[], files, &self.rules)));
+        let mut blocks = self.title_and_summary(markup);
+        for topic in SHORT_TOPICS {
+            if let Some(section) = self.short_section(topic) {
+                blocks.push(section.into_block());
+            }
+        }
+        blocks.push(whole_answer_block(self.question.command(&[], files, &self.rules)));
         written(&blocks, markup)
     }
 
-    /// Deuz's answer alone, for sharing: the call, its warnings and every clamp.
+    /// Deuz's answer alone, as plain text for sharing: the call, its warnings and every clamp.
+    // RENAME: deuz_text
     pub fn deuz_written(&self) -> Shown {
-        let topics = [Topic::Call, Topic::Warnings, Topic::Clamps, Topic::Caveats];
-        let sections = topics.into_iter().filter_map(|topic| self.section(topic));
-        let sections = sections.map(|section| Block::Section(section.topic.heading(), section.blocks));
-        let blocks: Vec<_> = [Block::Summary(vec![self.deuz_subject()])]
-            .into_iter()
-            .chain(sections)
-            .collect();
+        let mut blocks = vec![Block::Summary(vec![self.deuz_subject()])];
+        for topic in [Topic::Call, Topic::Warnings, Topic::Clamps, Topic::Caveats] {
+            if let Some(section) = self.section(topic) {
+                blocks.push(section.into_block());
+            }
+        }
         written(&blocks, Markup::Text)
     }
 
-    /// The model and the options of Deuz's call.
-    pub fn deuz_subject(&self) -> Shown {
-        let (options, mut parts) = (&self.deuz.options, Vec::new());
-        parts.push(
-            options
-                .effort
-                .map_or("no effort".to_owned(), |effort| format!("effort {effort}")),
-        );
-        parts.push(if options.tools { "with tools" } else { "without tools" }.to_owned());
-        parts.extend(options.tool_choice.map(|choice| format!("toolChoice {choice}")));
-        parts.extend(options.temperature.map(|value| format!("temperature {value}")));
-        parts.extend(options.top_p.map(|value| format!("topP {value}")));
-        Shown::name(&self.deuz.route.provider)
-            + "/"
-            + &Shown::name(&self.question.model)
-            + ", "
-            + &Shown::new(parts.join(", "))
+    /// The blocks that the full and the short answer start with.
+    fn title_and_summary(&self, markup: Markup) -> Vec<Block> {
+        const TITLE_LEVEL: usize = 2;
+
+        let mut summary = self.headline_and_warning();
+        // Plain text has no title, so the subject goes into its summary.
+        if markup == Markup::Text {
+            summary.push(self.subject());
+        }
+        summary.push(self.runs());
+        summary.push(self.release());
+        summary.extend(self.release_notes());
+        vec![Block::Title(TITLE_LEVEL, self.subject()), Block::Summary(summary)]
     }
 
-    fn blocks(&self, sections: Vec<Section>, markup: Markup) -> Vec<Block> {
-        let subject = (markup == Markup::Text).then(|| self.subject());
-        let summary = [self.headline()]
-            .into_iter()
-            .chain(self.warning())
-            .chain(subject)
-            .chain([self.runs(), self.release()])
-            .chain(self.release_notes());
-        let sections = sections
-            .into_iter()
-            .map(|section| Block::Section(section.topic.heading(), section.blocks));
-        [Block::Title(2, self.subject()), Block::Summary(summary.collect())]
-            .into_iter()
-            .chain(sections)
+    fn headline_and_warning(&self) -> Vec<Shown> {
+        match self.warning() {
+            Some(warning) => vec![self.headline(), warning],
+            None => vec![self.headline()],
+        }
+    }
+
+    /// One line for each effort, such as "> max    is clamped to high". The arrow marks the question's
+    /// effort.
+    fn effort_lines(&self) -> Vec<Shown> {
+        let mut lines = Vec::new();
+        for lane in &self.eigent.way.lanes {
+            let marker = if Some(lane.asked) == self.lane() { ">" } else { " " };
+            lines.push(Shown::new(format!("{marker} {:6} {}", lane.asked.as_str(), lane.predicate)));
+        }
+        lines
+    }
+
+    /// One fact for each stage that the request passes, such as "Provider: Responses".
+    fn stage_facts(&self) -> Vec<Fact> {
+        Stage::ALL
+            .iter()
+            .zip(&self.eigent.way.captions)
+            .map(|(stage, caption)| Fact::labelled(stage.label(), caption.clone()))
             .collect()
     }
 
-    /// Null if the provider gets no request.
-    fn provider_json(&self) -> Value {
-        let trip = &self.eigent.trip;
-        let result = match trip.provider {
-            None => return Value::Null,
-            Some(ProviderResult::Works) => "works",
-            Some(ProviderResult::Fails(_)) => "fails",
-            Some(ProviderResult::NotKnown(_)) => "not_known",
+    fn did_you_mean(&self) -> Shown {
+        let names = self
+            .near_misses
+            .iter()
+            .map(|miss| Shown::name(&miss.platform) + "/" + &Shown::name(&miss.model));
+        Shown::from("Did you mean ") + &Shown::join(names, " or ") + "?"
+    }
+
+    /// What Deuz does, with a caution if it leaves out sampling settings that Eigent sends.
+    fn deuz_line(&self) -> Shown {
+        let deuz_strips_sampling =
+            self.deuz.is_known() && self.deuz.profile.sampling.handling == Handling::Stripped;
+        // The caution isn't needed if the answer says already that the request fails, or may fail.
+        let is_warned_already = self.warning().is_some() || self.eigent.trip.own_doubt().is_some();
+
+        let mut line = self.deuz_summary() + ".";
+        if deuz_strips_sampling && !is_warned_already && self.eigent_sends_sampling() {
+            line += " It would leave out the sampling settings that Eigent sends, so the provider may \
+                reject those.";
+        }
+        line
+    }
+
+    /// Whether `temperature` or `top_p` is in Model Parameters and gets past Eigent's client.
+    fn eigent_sends_sampling(&self) -> bool {
+        let Some(request) = self.eigent.trip.request() else {
+            return false;
         };
-        json!({"result": result, "base": self.serving.base.as_ref().map(|base| &base.name), "reason": trip.provider_reason()})
+        ["temperature", "top_p"].into_iter().any(|key| {
+            let is_dropped = request.dropped.iter().any(|dropped| dropped == key);
+            self.eigent.agent_config.contains_key(key) && !is_dropped
+        })
     }
 
-    /// Each engine's sections are under its id.
-    pub fn to_json(&self) -> Value {
-        let release = self.rules.release();
-        let mut root = json!({
-            "subject": self.subject(),
-            "headline": self.headline(),
-            "warning": self.warning(),
-        "rejected": self.eigent.trip.fails_before_sending(),
-            "outcome": self.eigent.trip.outcome(),
-            "provider": self.provider_json(),
-            "release": {"id": release, "label": release.label, "basis": self.rules.basis(), "notes": self.release_notes()},
-        });
-        for Section { topic, blocks } in self.sections() {
-            let path = topic.engine().map(|engine| engine.name()).into_iter().chain([topic.name()]);
-            *path.fold(&mut root, |object, name| &mut object[name.id]) =
-                blocks.into_iter().flat_map(members).collect();
+    /// A section with only what the short answer keeps. Returns `None` if nothing is left.
+    fn short_section(&self, topic: Topic) -> Option<Section> {
+        let mut section = self.section(topic)?;
+        for block in &mut section.blocks {
+            match block {
+                // Notes in the plain tone are background, unless they go with a fix for Claude.
+                Block::Notes(notes) if topic == Topic::Wire && self.eigent.cure.is_none() => {
+                    notes.retain(|note| note.tone != Tone::Plain);
+                }
+                Block::Facts(facts) if topic != Topic::Wire => {
+                    facts.retain(|fact| SHORT_FACT_IDS.contains(&fact.name.id));
+                }
+                _ => {}
+            }
         }
-        root
-    }
-}
 
-/// The end of every shared answer.
-pub(super) fn closing(command: Shown) -> Block {
-    Block::Code { lead: Some("For the whole answer:".into()), language: "sh", text: command }
-}
-
-fn members(block: Block) -> Vec<(&'static str, Value)> {
-    match block {
-        Block::Notes(notes) => vec![("notes", notes.iter().map(|note| json!(note.text)).collect())],
-        Block::Facts(facts) => {
-            let claimed: Vec<_> =
-                facts.iter().filter(|fact| fact.is_claimed).map(|fact| fact.name.id).collect();
-            let claimed = (!claimed.is_empty()).then(|| ("claimed", json!(claimed)));
-            facts
-                .iter()
-                .map(|fact| (fact.name.id, json!(fact.value)))
-                .chain(claimed)
-                .collect()
-        }
-        Block::Table(table) => {
-            let object = |row: &Vec<Shown>| {
-                Value::from_iter(table.ids.iter().zip(row).map(|(id, cell)| (*id, json!(cell))))
-            };
-            vec![("rows", table.rows.iter().map(object).collect())]
-        }
-        Block::Json(name, value) => vec![(name.id, value)],
-        Block::Verbatim(name, line) => vec![(name.id, json!(line))],
-        _ => Vec::new(),
+        section
+            .blocks
+            .retain(|block| !block.is_empty() && !matches!(block, Block::Json(..)));
+        if section.blocks.is_empty() { None } else { Some(section) }
     }
 }

@@ -1,66 +1,95 @@
-//! Which of Deuz's providers and protocols stands for one of Eigent's platforms.
+//! Chooses how Deuz calls the question's model. Eigent has platforms and transports, where Deuz has providers
+//! and protocols. A protocol is the API that carries the call, and some providers offer two.
 
 use super::question::Question;
 use crate::base::redact::Shown;
-use crate::upstream::deuz::{self, Descriptor, Match, Model, Protocol};
+use crate::upstream::deuz::{self, Descriptor, Match, Model, Protocol, ThinkingPlan};
 use crate::upstream::eigent::{Transport, names};
 use crate::upstream::platforms;
 
+/// The provider and the protocol through which Deuz is asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeuzRoute {
+    /// Deuz's id for the provider.
     pub provider: String,
     pub protocol: Protocol,
     pub reason: ProtocolReason,
-    /// Another protocol, on which Deuz knows more about this model or takes its tools.
+    /// Another protocol on which Deuz knows more about this model or takes its tools, if there is one.
+    // RENAME: better_protocol
     pub better: Option<Protocol>,
 }
 
-/// Why this protocol.
+/// Why a route has its protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProtocolReason {
+    /// The user chose it.
     Chosen,
+    /// The provider offers no other.
     OnlyOne,
+    /// Deuz knows the model better on it than on the usual one.
     KnownBest,
+    /// It's the same API as Eigent's transport.
     FollowsEigent,
+    /// It's Deuz's default for the provider.
     FactoryDefault,
 }
 
 impl DeuzRoute {
-    /// Deuz's best knowledge of the model decides. Between equals, Eigent's `transport` does.
+    /// Takes the protocol that the user chose, or else the one on which Deuz knows the model best. Where it
+    /// knows it equally well, Eigent's `transport` decides.
     pub(super) fn new(question: &Question, transport: Option<Transport>) -> Self {
-        // Masked first, since a key that was pasted as the platform cannot be recognised in lower case.
+        // Mask before normalising. A key that was pasted as the platform can't be recognised in lower case.
         let platform = names::norm(&Shown::name(&question.platform));
         let provider = question.deuz_provider.as_deref().unwrap_or(platforms::in_deuz(&platform));
-        let offered = deuz::protocols(provider);
-        let (usual, reason) = match transport {
-            _ if offered.len() == 1 => (offered[0], ProtocolReason::OnlyOne),
-            Some(Transport::Responses) if offered.contains(&Protocol::Responses) => {
-                (Protocol::Responses, ProtocolReason::FollowsEigent)
-            }
-            Some(_) if offered.contains(&Protocol::Responses) => {
-                (Protocol::Chat, ProtocolReason::FollowsEigent)
-            }
-            _ => (offered[0], ProtocolReason::FactoryDefault),
-        };
-        let rows = || {
-            deuz::rows()
-                .iter()
-                .filter(|row| row.id == question.model)
-                .map(|row| row.protocol)
-        };
-        let knowledge = |protocol| knowledge(provider, &question.model, protocol);
-        let better_than = |protocol| rows().filter(move |other| knowledge(*other) > knowledge(protocol));
+
         let (protocol, reason) = match question.deuz_protocol {
             Some(chosen) => (chosen, ProtocolReason::Chosen),
-            None => better_than(usual)
-                .find(|it| offered.contains(it))
-                .map_or((usual, reason), |it| (it, ProtocolReason::KnownBest)),
+            None => best_protocol(provider, &question.model, transport),
         };
-        Self { provider: provider.to_owned(), protocol, reason, better: better_than(protocol).next_back() }
+        let better_protocols = protocols_better_than(protocol, provider, &question.model);
+        Self { provider: provider.to_owned(), protocol, reason, better: better_protocols.last().copied() }
     }
 }
 
-/// Ordered by its first field, then the next.
+/// The best protocol for the model among those that the provider offers.
+fn best_protocol(provider: &str, model: &str, transport: Option<Transport>) -> (Protocol, ProtocolReason) {
+    let offered = deuz::protocols(provider);
+    let (usual, reason) = usual_protocol(offered, transport);
+    for protocol in protocols_better_than(usual, provider, model) {
+        if offered.contains(&protocol) {
+            return (protocol, ProtocolReason::KnownBest);
+        }
+    }
+    (usual, reason)
+}
+
+/// The protocol to use, leaving aside what Deuz knows about the model. `offered` starts with the default.
+fn usual_protocol(offered: &[Protocol], transport: Option<Transport>) -> (Protocol, ProtocolReason) {
+    let default = offered[0];
+    if offered.len() == 1 {
+        return (default, ProtocolReason::OnlyOne);
+    }
+    if !offered.contains(&Protocol::Responses) {
+        return (default, ProtocolReason::FactoryDefault);
+    }
+    match transport {
+        Some(Transport::Responses) => (Protocol::Responses, ProtocolReason::FollowsEigent),
+        Some(Transport::Chat) => (Protocol::Chat, ProtocolReason::FollowsEigent),
+        None => (default, ProtocolReason::FactoryDefault),
+    }
+}
+
+/// The protocols of the model's rows in Deuz's table on which Deuz knows it better than on `current`.
+fn protocols_better_than(current: Protocol, provider: &str, model: &str) -> Vec<Protocol> {
+    deuz::rows()
+        .iter()
+        .filter(|row| row.id == model)
+        .map(|row| row.protocol)
+        .filter(|protocol| knowledge(provider, model, *protocol) > knowledge(provider, model, current))
+        .collect()
+}
+
+/// How well Deuz knows a model on one protocol. The fields are compared in order, so the first matters most.
 #[derive(PartialEq, PartialOrd)]
 struct Knowledge {
     has_row: bool,
@@ -75,9 +104,10 @@ fn knowledge(provider: &str, model: &str, protocol: Protocol) -> Knowledge {
         protocol,
         capabilities: None,
     });
+    let (plan_for_high, _warning) = model.plan(Some(deuz::Effort::High));
     Knowledge {
         has_row: model.matched() == Match::Exact,
         takes_tools: model.carries_tools(),
-        sends_effort: model.plan(Some(deuz::Effort::High)).0 != deuz::ThinkingPlan::Nothing,
+        sends_effort: plan_for_high != ThinkingPlan::Nothing,
     }
 }

@@ -1,8 +1,10 @@
-//! The topics of an answer.
+//! The topics that an answer covers, and a topic's section as it's shown. Most topics belong to one of the
+//! two engines, Eigent and Deuz.
 
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Name, name};
+use crate::base::report::{Block, Name};
 
+/// One of the two programs that a question is put to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     Eigent,
@@ -12,68 +14,92 @@ pub enum Engine {
 impl Engine {
     pub fn name(self) -> Name {
         match self {
-            Self::Eigent => name("eigent", "Eigent"),
-            Self::Deuz => name("deuz", "Deuz"),
+            Self::Eigent => Name::new("eigent", "Eigent"),
+            Self::Deuz => Name::new("deuz", "Deuz"),
         }
     }
 }
 
-macro_rules! topics {
-    ($($topic:ident = $engine:expr, $id:literal, $label:literal;)+) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Topic { $($topic),+ }
+/// What one section of an answer is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// Names that the user may have meant.
+    NearMisses,
+    /// Where Eigent and Deuz differ.
+    Differences,
 
-        impl Topic {
-            /// In the order of a full answer.
-            pub const ALL: [Self; [$($id),+].len()] = [$(Self::$topic),+];
+    /// The effort that is requested, the one that Eigent admits, and the one that is sent.
+    Effort,
+    /// What Eigent's client library does with the request.
+    Wire,
+    /// Eigent's reply when it rejects the task.
+    Rejection,
+    /// What may surprise the user about how Eigent reads the question.
+    Remarks,
+    /// What happens to every effort, with and without tools.
+    Grid,
+    GridWithoutOverride,
+    /// The sources that Eigent tries when it looks the model up, and the transport that it picks.
+    Steps,
+    /// Model Parameters before and after Eigent builds the agent.
+    Request,
+    /// The digest that a task stores, and the text that is hashed for it.
+    Digest,
 
-            /// `None` if it concerns both.
-            pub fn engine(self) -> Option<Engine> {
-                match self { $(Self::$topic => $engine),+ }
-            }
+    /// What Deuz does with the call.
+    Call,
+    /// The warnings that Deuz's call returns.
+    Warnings,
+    /// Every value that Deuz changes for the model.
+    Clamps,
 
-            pub fn name(self) -> Name {
-                match self { $(Self::$topic => name($id, $label)),+ }
-            }
-        }
-    };
-}
+    // These are the parts of Deuz's profile of the model. See `Topic::PROFILE`.
+    Model,
+    Capabilities,
+    DeuzEffort,
+    Thinking,
+    Limits,
+    Sampling,
+    Caching,
+    Source,
 
-const EIGENT: Option<Engine> = Some(Engine::Eigent);
-const DEUZ: Option<Engine> = Some(Engine::Deuz);
-
-topics! {
-    NearMisses = None, "near_misses", "Near misses";
-    Differences = None, "differences", "Differences";
-    Effort = EIGENT, "effort", "Effort";
-    Wire = EIGENT, "wire", "What is sent";
-    Rejection = EIGENT, "rejection", "Rejection";
-    Remarks = EIGENT, "remarks", "Remarks";
-    Grid = EIGENT, "grid", "Grid";
-    GridWithoutOverride = EIGENT, "grid_without_the_override", "Grid without the override";
-    Steps = EIGENT, "steps", "Steps";
-    Request = EIGENT, "request", "Request";
-    Digest = EIGENT, "digest", "Digest";
-    Call = DEUZ, "call", "Call";
-    Warnings = DEUZ, "warnings", "Warnings";
-    Clamps = DEUZ, "clamps", "Clamps";
-    Model = DEUZ, "model", "Model";
-    Capabilities = DEUZ, "capabilities", "Capabilities";
-    Levels = DEUZ, "effort", "Effort";
-    Thinking = DEUZ, "thinking", "Thinking";
-    Limits = DEUZ, "limits", "Limits";
-    Sampling = DEUZ, "sampling_and_tools", "Sampling and tools";
-    Caching = DEUZ, "caching", "Caching";
-    Source = DEUZ, "source", "Source";
-    Caveats = DEUZ, "caveats", "Caveats";
+    /// What else to know about Deuz's call.
+    Caveats,
 }
 
 impl Topic {
-    /// What Deuz knows about a model, whatever the call.
+    /// Every topic, in the order of a full answer.
+    pub const ALL: [Self; 23] = [
+        Self::NearMisses,
+        Self::Differences,
+        Self::Effort,
+        Self::Wire,
+        Self::Rejection,
+        Self::Remarks,
+        Self::Grid,
+        Self::GridWithoutOverride,
+        Self::Steps,
+        Self::Request,
+        Self::Digest,
+        Self::Call,
+        Self::Warnings,
+        Self::Clamps,
+        Self::Model,
+        Self::Capabilities,
+        Self::DeuzEffort,
+        Self::Thinking,
+        Self::Limits,
+        Self::Sampling,
+        Self::Caching,
+        Self::Source,
+        Self::Caveats,
+    ];
+
+    /// The topics that say what Deuz knows about a model, whatever the call.
     pub const PROFILE: [Self; 8] = [
         Self::Model,
         Self::Capabilities,
-        Self::Levels,
+        Self::DeuzEffort,
         Self::Thinking,
         Self::Limits,
         Self::Sampling,
@@ -81,7 +107,64 @@ impl Topic {
         Self::Source,
     ];
 
-    /// "Deuz: limits".
+    /// The engine that the topic is about, or `None` if it's about both.
+    pub fn engine(self) -> Option<Engine> {
+        match self {
+            Self::NearMisses | Self::Differences => None,
+            Self::Effort
+            | Self::Wire
+            | Self::Rejection
+            | Self::Remarks
+            | Self::Grid
+            | Self::GridWithoutOverride
+            | Self::Steps
+            | Self::Request
+            | Self::Digest => Some(Engine::Eigent),
+            Self::Call
+            | Self::Warnings
+            | Self::Clamps
+            | Self::Model
+            | Self::Capabilities
+            | Self::DeuzEffort
+            | Self::Thinking
+            | Self::Limits
+            | Self::Sampling
+            | Self::Caching
+            | Self::Source
+            | Self::Caveats => Some(Engine::Deuz),
+        }
+    }
+
+    /// The topic's JSON key and its label.
+    pub fn name(self) -> Name {
+        match self {
+            Self::NearMisses => Name::new("near_misses", "Near misses"),
+            Self::Differences => Name::new("differences", "Differences"),
+            Self::Effort => Name::new("effort", "Effort"),
+            Self::Wire => Name::new("wire", "What is sent"),
+            Self::Rejection => Name::new("rejection", "Rejection"),
+            Self::Remarks => Name::new("remarks", "Remarks"),
+            Self::Grid => Name::new("grid", "Grid"),
+            Self::GridWithoutOverride => Name::new("grid_without_the_override", "Grid without the override"),
+            Self::Steps => Name::new("steps", "Steps"),
+            Self::Request => Name::new("request", "Request"),
+            Self::Digest => Name::new("digest", "Digest"),
+            Self::Call => Name::new("call", "Call"),
+            Self::Warnings => Name::new("warnings", "Warnings"),
+            Self::Clamps => Name::new("clamps", "Clamps"),
+            Self::Model => Name::new("model", "Model"),
+            Self::Capabilities => Name::new("capabilities", "Capabilities"),
+            Self::DeuzEffort => Name::new("effort", "Effort"),
+            Self::Thinking => Name::new("thinking", "Thinking"),
+            Self::Limits => Name::new("limits", "Limits"),
+            Self::Sampling => Name::new("sampling_and_tools", "Sampling and tools"),
+            Self::Caching => Name::new("caching", "Caching"),
+            Self::Source => Name::new("source", "Source"),
+            Self::Caveats => Name::new("caveats", "Caveats"),
+        }
+    }
+
+    /// The label with its engine in front, such as "Deuz: limits".
     pub fn heading(self) -> Shown {
         let label = self.name().label;
         match self.engine() {
@@ -91,6 +174,7 @@ impl Topic {
     }
 }
 
+/// What an answer shows about one topic.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Section {
     pub topic: Topic,
@@ -98,19 +182,21 @@ pub struct Section {
 }
 
 impl Section {
-    /// Takes out the facts that are not known, and returns their labels.
+    /// Removes the facts whose values aren't known, and returns their labels.
     pub fn take_unknown(&mut self) -> Vec<&'static str> {
-        let mut unknown = Vec::new();
+        let mut labels = Vec::new();
         for block in &mut self.blocks {
-            if let Block::Facts(facts) = block {
-                unknown.extend(
-                    facts
-                        .extract_if(.., |fact| &*fact.value == "unknown")
-                        .map(|fact| fact.name.label),
-                );
+            let Block::Facts(facts) = block else { continue };
+            for fact in facts.extract_if(.., |fact| fact.is_unknown) {
+                labels.push(fact.name.label);
             }
         }
         self.blocks.retain(|block| !block.is_empty());
-        unknown
+        labels
+    }
+
+    /// The whole section as one block, under its topic's heading.
+    pub(super) fn into_block(self) -> Block {
+        Block::Section(self.topic.heading(), self.blocks)
     }
 }

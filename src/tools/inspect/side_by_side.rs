@@ -1,35 +1,19 @@
-//! Several answers as one table, with what differs marked.
-
-use serde_json::{Value, json};
+//! Compares several answers in one table, with a column for each answer and a row for each fact. Rows whose
+//! values differ are marked.
 
 use super::answer::Answer;
-use super::render::closing;
+use super::command::whole_answer_block;
+use super::deuz_clamps::group_by_setting;
+use super::part::{AnswerFact, Part};
 use super::section::Topic;
-use super::wording::row_name;
+use super::sending::grid_column;
+use super::value::{AnswerValue, Phrase};
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Markup, Name, Table, name, written};
-use crate::upstream::wire::Trip;
+use crate::base::report::{Block, Markup, Name, Table, written};
 use crate::upstream::wire::{Grid, Outcome};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct SideBySide {
-    /// One for each answer.
-    pub headings: Vec<Shown>,
-    /// "For Eigent 1.0.5 (as installed)".
-    pub release: Shown,
-    pub lines: Vec<ComparedRow>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ComparedRow {
-    pub topic: Topic,
-    pub name: Name,
-    /// Empty where an answer has no such fact.
-    pub cells: Vec<Shown>,
-    pub differs: bool,
-}
-
-/// The source of Deuz's table is the same for all, and a digest differs for any two.
+/// The topics that are compared. The source of Deuz's table is left out because it's the same for all models,
+/// and the digest because it differs for any two.
 const TOPICS: [Topic; 12] = [
     Topic::Effort,
     Topic::Wire,
@@ -38,144 +22,205 @@ const TOPICS: [Topic; 12] = [
     Topic::Clamps,
     Topic::Model,
     Topic::Capabilities,
-    Topic::Levels,
+    Topic::DeuzEffort,
     Topic::Thinking,
     Topic::Limits,
     Topic::Sampling,
     Topic::Caching,
 ];
 
+/// The id of the fact that says how Deuz's route was chosen. It isn't compared, because it's a sentence about
+/// the question, and the call's outcome names the protocol anyway.
+const ROUTE_FACT_ID: &str = "mapping";
+
+/// The most rows that fit on one screen.
+const MAX_ROWS_ON_SCREEN: usize = 34;
+
+/// The greatest width to which a column of text is padded.
+const MAX_COLUMN_WIDTH: usize = 48;
+
+/// A comparison of several answers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SideBySide {
+    /// The heading of each answer's column.
+    pub headings: Vec<Shown>,
+    /// The release that the answers are for, such as "For Eigent 1.0.5 (as installed)".
+    pub release: Shown,
+    // RENAME: rows
+    pub lines: Vec<ComparedRow>,
+}
+
+/// One fact across all the answers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ComparedRow {
+    pub topic: Topic,
+    pub name: Name,
+    /// Each answer's fact, or `None` where an answer has no such fact.
+    pub(super) facts: Vec<Option<AnswerFact>>,
+    /// The text of each of those facts. It's empty where there is none.
+    pub cells: Vec<Shown>,
+    /// Whether any two cells differ.
+    pub differs: bool,
+}
+
 impl SideBySide {
-    /// More do not fit a window or a terminal.
+    /// The most answers that fit side by side in a window or a terminal.
     pub const MAX: usize = 4;
 
     pub fn new(answers: &[Answer]) -> Self {
-        let mut lines: Vec<ComparedRow> = Vec::new();
-        for topic in TOPICS {
-            let first = lines.len();
-            for (column, answer) in answers.iter().enumerate() {
-                for (name, text) in facts(answer, topic) {
-                    let known = lines[first..].iter().position(|line| line.name.id == name.id);
-                    let at = known.map(|at| first + at).unwrap_or_else(|| {
-                        lines.push(ComparedRow {
-                            topic,
-                            name,
-                            cells: vec![Shown::default(); answers.len()],
-                            differs: false,
-                        });
-                        lines.len() - 1
-                    });
-                    lines[at].cells[column] = text;
-                }
-            }
+        Self {
+            headings: answers.iter().map(|answer| heading(answer, answers)).collect(),
+            release: answers.first().map(Answer::release).unwrap_or_default(),
+            lines: TOPICS.into_iter().flat_map(|topic| compare_topic(answers, topic)).collect(),
         }
-        for line in &mut lines {
-            line.differs = line.cells.iter().any(|cell| *cell != line.cells[0]);
-        }
-        let headings = answers.iter().map(|answer| heading(answer, answers)).collect();
-        Self { headings, release: answers.first().map(Answer::release).unwrap_or_default(), lines }
     }
 
-    fn table(&self, is_wanted: impl Fn(&&ComparedRow) -> bool) -> Table {
-        let row = |line: &ComparedRow| {
-            let start =
-                [if line.differs { "*" } else { "" }.into(), line.topic.heading(), line.name.label.into()];
-            start.into_iter().chain(line.cells.clone())
-        };
-        let start = ["Differs", "Section", "Fact"].map(Shown::from);
-        Table::new(start.iter().chain(&self.headings))
-            .rows(self.lines.iter().filter(is_wanted).map(row))
-            .pad_at_most(48)
-    }
-
+    /// The whole comparison.
+    // RENAME: full_text
     pub fn written(&self, markup: Markup) -> Shown {
-        written(&[Block::line(&self.release), Block::Table(self.table(|_| true))], markup)
+        let table = self.table(self.lines.iter());
+        written(&[Block::line(&self.release), Block::Table(table)], markup)
     }
 
-    /// One screen: the first lines that differ.
+    /// One screen of plain text, with the first rows that differ.
+    // RENAME: one_screen_text
     pub fn brief(&self) -> Shown {
-        const MAX_ROWS: usize = 34;
-        let mut table = self.table(|line| line.differs);
-        table.rows.truncate(MAX_ROWS);
-        let closing = format!(
+        let table = self.table(self.differing_rows().take(MAX_ROWS_ON_SCREEN));
+        let footer = format!(
             "This shows {} of {} lines, and only ones that differ. --full shows all.",
             table.rows.len(),
             self.lines.len()
         );
-        written(&[Block::line(&self.release), Block::Table(table), Block::line(closing)], Markup::Text)
+        written(&[Block::line(&self.release), Block::Table(table), Block::line(footer)], Markup::Text)
     }
 
-    /// For sharing: the lines that differ, and the `command` that gives the rest.
+    /// The short comparison for sharing: the rows that differ, and the `command` that gives the rest.
+    // RENAME: short_text
     pub fn to_short(&self, command: Shown, markup: Markup) -> Shown {
-        let table = Block::Table(self.table(|line| line.differs));
-        let differences = if table.is_empty() { Block::line("Nothing differs.") } else { table };
-        written(&[Block::line(&self.release), differences, closing(command)], markup)
+        let table = self.table(self.differing_rows());
+        let differences =
+            if table.rows.is_empty() { Block::line("Nothing differs.") } else { Block::Table(table) };
+        written(&[Block::line(&self.release), differences, whole_answer_block(command)], markup)
     }
 
-    pub fn to_json(&self) -> Value {
-        let row = |line: &ComparedRow| {
-            let engine = line.topic.engine().map(|engine| engine.name().id);
-            json!({"engine": engine, "section": line.topic.name().id, "fact": line.name.id, "values": line.cells, "differs": line.differs})
-        };
-        json!({"release": self.release, "columns": self.headings, "rows": Vec::from_iter(self.lines.iter().map(row))})
+    fn differing_rows(&self) -> impl Iterator<Item = &ComparedRow> {
+        self.lines.iter().filter(|row| row.differs)
+    }
+
+    fn table<'a>(&self, rows: impl Iterator<Item = &'a ComparedRow>) -> Table {
+        let mut columns: Vec<Shown> = vec!["Differs".into(), "Section".into(), "Fact".into()];
+        columns.extend_from_slice(&self.headings);
+
+        let mut table = Table::new(columns).pad_at_most(MAX_COLUMN_WIDTH);
+        for row in rows {
+            let marker = if row.differs { "*" } else { "" };
+            let mut cells = vec![marker.into(), row.topic.heading(), row.name.label.into()];
+            cells.extend_from_slice(&row.cells);
+            table = table.row(cells);
+        }
+        table
     }
 }
 
-fn heading(answer: &Answer, all: &[Answer]) -> Shown {
-    let names = answer.question.names();
+/// A column's heading. If a model is compared with and without an override, the headings say which is which.
+fn heading(answer: &Answer, all_answers: &[Answer]) -> Shown {
     let has_override = |answer: &Answer| answer.eigent.grid_without_override.is_some();
-    let has_twin_with_override =
-        all.iter().any(|other| has_override(other) && other.question.names() == names);
-    names
-        + match (has_override(answer), has_twin_with_override) {
-            (true, _) => " with the override",
-            (false, true) => " without it",
-            (false, false) => "",
-        }
+    let names = answer.question.names();
+
+    if has_override(answer) {
+        names + " with the override"
+    } else if all_answers
+        .iter()
+        .any(|other| has_override(other) && other.question.names() == names)
+    {
+        names + " without it"
+    } else {
+        names
+    }
 }
 
-fn facts(answer: &Answer, topic: Topic) -> Vec<(Name, Shown)> {
-    let eigent = &answer.eigent;
-    let mut facts = match topic {
-        Topic::Effort => vec![
-            (name("outcome", "Outcome"), outcome(&eigent.trip).into()),
-            (
-                name("source", "Source"),
-                eigent.capability.as_ref().map_or("none", |it| it.source.label()).into(),
-            ),
-        ],
-        Topic::Grid => {
-            let column = &eigent.grid.columns[usize::from(eigent.selection.tools)];
-            return Grid::ROWS
-                .map(|effort| (row_name(effort), column.trip(effort).cell_text()))
-                .into();
+/// One row for each fact that any answer has on this topic, in the order in which they first appear.
+fn compare_topic(answers: &[Answer], topic: Topic) -> Vec<ComparedRow> {
+    let columns: Vec<Vec<AnswerFact>> = answers.iter().map(|answer| compared_facts(answer, topic)).collect();
+
+    let mut rows: Vec<ComparedRow> = Vec::new();
+    for fact in columns.iter().flatten() {
+        let has_row = rows.iter().any(|row| row.name.id == fact.name.id);
+        if !has_row {
+            rows.push(compare_fact(&columns, topic, fact.name));
         }
-        Topic::Clamps => {
-            return super::clamps_by_setting(&answer.deuz.profile)
-                .into_iter()
-                .map(|(setting, text)| (name(setting, setting), text))
-                .collect();
+    }
+    rows
+}
+
+/// The row for the fact called `name`. `columns` holds each answer's facts on the topic.
+fn compare_fact(columns: &[Vec<AnswerFact>], topic: Topic, name: Name) -> ComparedRow {
+    let mut facts = Vec::new();
+    let mut cells = Vec::new();
+    for column in columns {
+        let fact = column.iter().find(|fact| fact.name.id == name.id);
+        facts.push(fact.cloned());
+        cells.push(match fact {
+            Some(fact) => fact.to_report_fact().text(),
+            None => Shown::default(),
+        });
+    }
+    let differs = cells.iter().any(|cell| *cell != cells[0]);
+    ComparedRow { topic, name, facts, cells, differs }
+}
+
+/// The facts of one answer that are compared under a topic. A topic's table is turned into facts.
+fn compared_facts(answer: &Answer, topic: Topic) -> Vec<AnswerFact> {
+    match topic {
+        Topic::Effort => {
+            let mut facts = outcome_and_source(answer);
+            facts.extend(section_facts(answer, topic));
+            facts
         }
-        _ => Vec::new(),
+        Topic::Grid => grid_facts(answer),
+        Topic::Clamps => group_by_setting(&answer.deuz.profile)
+            .into_iter()
+            .map(|(setting, clamps)| AnswerFact::new(setting, setting, AnswerValue::Clamps(clamps)))
+            .collect(),
+        _ => section_facts(answer, topic),
+    }
+}
+
+fn section_facts(answer: &Answer, topic: Topic) -> Vec<AnswerFact> {
+    let mut all_facts = Vec::new();
+    for part in answer.parts(topic) {
+        if let Part::Facts(facts) = part {
+            all_facts.extend(facts.into_iter().filter(|fact| fact.name.id != ROUTE_FACT_ID));
+        }
+    }
+    all_facts
+}
+
+/// How the request ends, and where Eigent finds the model's efforts.
+fn outcome_and_source(answer: &Answer) -> Vec<AnswerFact> {
+    let trip = &answer.eigent.trip;
+    let outcome = if trip.outcome() == Outcome::Default && !trip.fails() {
+        Phrase::DefaultEffortSent.into()
+    } else {
+        AnswerValue::Ending(Box::new(trip.clone()))
     };
-    for block in answer.section(topic).into_iter().flat_map(|section| section.blocks) {
-        if let Block::Facts(stated) = block {
-            // The mapping is a sentence about the question, and the outcome names its protocol.
-            facts.extend(
-                stated
-                    .iter()
-                    .filter(|fact| fact.name.id != "mapping")
-                    .map(|fact| (fact.name, fact.text())),
-            );
-        }
+    let source = match &answer.eigent.capability {
+        Some(capability) => AnswerValue::Source(capability.source),
+        None => Phrase::LookupFails.into(),
+    };
+    vec![AnswerFact::new("outcome", "Outcome", outcome), AnswerFact::new("source", "Source", source)]
+}
+
+/// One fact for each effort, from the grid's column that the question is about.
+fn grid_facts(answer: &Answer) -> Vec<AnswerFact> {
+    let column = grid_column(&answer.eigent.grid, &answer.eigent.selection);
+    let mut facts = Vec::new();
+    for effort in Grid::ROWS {
+        let cell = AnswerValue::GridCell(Box::new(column.trip(effort).clone()));
+        facts.push(match effort {
+            Some(effort) => AnswerFact::new(effort.as_str(), effort.as_str(), cell),
+            None => AnswerFact::new("no_effort", Phrase::NoEffortRow.label(), cell),
+        });
     }
     facts
-}
-
-fn outcome(trip: &Trip) -> &'static str {
-    if trip.outcome() == Outcome::Default && !trip.fails() {
-        "the default effort is sent"
-    } else {
-        trip.label()
-    }
 }

@@ -1,169 +1,298 @@
-//! Completions for what is being typed, and near misses for a name that is unknown.
+//! Suggests names from the catalog and from Deuz's table: completions for what is being typed, and near
+//! misses for a model that Eigent doesn't know. A near miss is a similar name that the user may have meant.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
 
 use super::question::Question;
+use super::value::Phrase;
 use crate::base::text::WordFilter;
+use crate::upstream::deuz::{self, RegistryRow};
 use crate::upstream::eigent::{Catalog, Entry, Scope, names};
 use crate::upstream::model_name::plain_spelling;
-use crate::upstream::{deuz, platforms};
+use crate::upstream::platforms;
 
 const MAX_COMPLETIONS: usize = 12;
 const MAX_NEAR_MISSES: usize = 5;
 
-/// Names to put into a question.
+/// The most edits by which a near miss may differ from the typed name.
+const MAX_EDITS: usize = 2;
+
+/// One edit is allowed for each this many bytes of the typed name. Two edits would turn any short name into
+/// any other.
+const BYTES_PER_EDIT: usize = 4;
+
+/// The shortest name that is suggested because the typed name starts or ends with it.
+const MIN_EXTENDED_LENGTH: usize = 4;
+
+/// A platform and a model to put into a question.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Suggestion {
     pub platform: String,
     pub model: String,
-    /// Where the name is from.
-    pub origin: &'static str,
+    pub origin: Origin,
 }
 
-/// A catalog entry or a Deuz row, borrowed so that only the few that are offered get copied.
+/// Where a suggested name was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Catalog,
+    DeuzTable,
+}
+
+impl Origin {
+    /// The phrase that names the origin in the table of near misses.
+    pub(super) fn phrase(self) -> Phrase {
+        match self {
+            Self::Catalog => Phrase::InCatalog,
+            Self::DeuzTable => Phrase::InDeuzTable,
+        }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.phrase().label())
+    }
+}
+
+/// Where to look for names.
+#[derive(Clone, Copy)]
+pub(super) enum SearchIn {
+    Catalog,
+    CatalogAndDeuz,
+}
+
+/// A completion for a platform.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Platform {
+    /// The name as a request spells it.
+    pub name: String,
+    /// What Eigent's settings call the platform, if they offer it.
+    pub label: Option<&'static str>,
+}
+
+impl Platform {
+    /// The name that an entry must have. For an alias such as `z.ai`, that is the name it stands for.
+    pub fn entry_name(&self) -> &str {
+        platforms::alias(&self.name)
+    }
+
+    /// Whether the name or the label starts with `prefix`, which is in lower case.
+    fn starts_with(&self, prefix: &str) -> bool {
+        let label = self.label.unwrap_or_default();
+        names::lower(&self.name).starts_with(prefix) || names::lower(label).starts_with(prefix)
+    }
+}
+
+/// Completes a platform by its name or its label. Those that start with the typed text come first, and the
+/// list is never longer than the one in Eigent's settings.
+pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
+    let filter = WordFilter::new(typed);
+    let mut seen = BTreeSet::new();
+    let mut completions = Vec::new();
+    for name in platform_names(catalog) {
+        let is_new = seen.insert(name);
+        let label = platforms::label(name);
+        if is_new && filter.matches(&[name, label.unwrap_or_default()]) {
+            completions.push(Platform { name: name.to_owned(), label });
+        }
+    }
+
+    // `false` sorts before `true`, and ties keep their order.
+    let prefix = names::norm(typed);
+    completions.sort_by_cached_key(|platform| !platform.starts_with(&prefix));
+
+    let count_in_settings = platforms::all().filter(|row| row.label.is_some()).count();
+    completions.truncate(count_in_settings);
+    completions
+}
+
+/// The platforms that Eigent's settings offer, then the catalog's, then the others that its client library
+/// has. A name may come twice.
+fn platform_names(catalog: Option<&Catalog>) -> Vec<&str> {
+    let mut scope_by_platform = BTreeMap::new();
+    for entry in entries_of(catalog) {
+        scope_by_platform.insert(&entry.scope.platform, &entry.scope);
+    }
+
+    let mut names: Vec<&str> = Vec::new();
+    for row in platforms::all().filter(|row| row.label.is_some()) {
+        names.push(row.name);
+    }
+    for scope in scope_by_platform.into_values() {
+        names.push(scope.requested_platform());
+    }
+    for row in platforms::all().filter(|row| row.label.is_none()) {
+        names.push(row.name);
+    }
+    names
+}
+
+/// How good a completion is. The fields are compared in order, and the lowest rank is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct CompletionRank {
+    is_on_other_platform: bool,
+    /// Whether the typed text is inside the name, and not at its start.
+    matches_inside: bool,
+}
+
+/// Completes a model's name with those that contain the typed text.
+pub fn models(catalog: Option<&Catalog>, platform: &str, typed: &str) -> Vec<Suggestion> {
+    let scope = Scope::new(platforms::alias(platform), typed);
+
+    let mut ranked = Vec::new();
+    for candidate in candidates(catalog, SearchIn::CatalogAndDeuz) {
+        let Some(position) = candidate.normalised_model().find(&*scope.model) else { continue };
+        let rank = CompletionRank {
+            is_on_other_platform: !candidate.is_on(&scope.platform),
+            matches_inside: position > 0,
+        };
+        ranked.push((rank, candidate));
+    }
+    best_suggestions(ranked, MAX_COMPLETIONS)
+}
+
+/// How good a near miss is. The fields are compared in order, and the lowest rank is the best.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NearMissRank {
+    similarity: Similarity,
+    is_on_other_platform: bool,
+    length_difference: usize,
+}
+
+/// How a name resembles the typed one. Any number of edits ranks before `Extended`.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Similarity {
+    /// The names are this many edits apart. Swapping two neighbouring characters counts as one edit.
+    Edits(usize),
+    /// The typed name adds something before or after it, such as a vendor prefix or a date.
+    Extended,
+}
+
+/// The names that the user may have meant by the question's model, the likeliest first.
+pub(super) fn near_misses(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    search_in: SearchIn,
+) -> Vec<Suggestion> {
+    let scope = Scope::new(platforms::alias(&question.platform), &question.model);
+    let typed = &*scope.model;
+
+    let mut ranked = Vec::new();
+    for candidate in candidates(catalog, search_in) {
+        let model = candidate.normalised_model();
+        let Some(similarity) = similarity(typed, &model) else { continue };
+        let rank = NearMissRank {
+            similarity,
+            is_on_other_platform: !candidate.is_on(&scope.platform),
+            length_difference: typed.len().abs_diff(model.len()),
+        };
+        ranked.push((rank, candidate));
+    }
+    best_suggestions(ranked, MAX_NEAR_MISSES)
+}
+
+/// The near misses for a known model's name: only those that spell it another way or have it on another
+/// platform.
+pub(super) fn other_spellings(
+    catalog: Option<&Catalog>,
+    question: &Question,
+    search_in: SearchIn,
+) -> Vec<Suggestion> {
+    let name = plain_spelling(&question.model);
+    let mut misses = near_misses(catalog, question, search_in);
+    misses.retain(|miss| plain_spelling(&miss.model) == name);
+    misses
+}
+
+/// How `model` resembles the typed name, or `None` if it's too different to suggest.
+fn similarity(typed: &str, model: &str) -> Option<Similarity> {
+    let allowed_edits = (typed.len() / BYTES_PER_EDIT).min(MAX_EDITS);
+    // Counting edits takes quadratic time, so most names are ruled out by their length first.
+    if typed.len().abs_diff(model.len()) <= allowed_edits {
+        let edits = strsim::osa_distance(typed, model);
+        if edits <= allowed_edits {
+            return Some(Similarity::Edits(edits));
+        }
+    }
+
+    let is_extended =
+        model.len() >= MIN_EXTENDED_LENGTH && (typed.starts_with(model) || typed.ends_with(model));
+    if is_extended { Some(Similarity::Extended) } else { None }
+}
+
+/// Up to `limit` different suggestions, from the lowest rank up. Ties keep their order.
+fn best_suggestions<Rank: Ord>(mut ranked: Vec<(Rank, Candidate)>, limit: usize) -> Vec<Suggestion> {
+    ranked.sort_by(|(left_rank, _), (right_rank, _)| left_rank.cmp(right_rank));
+
+    let mut seen = BTreeSet::new();
+    let mut suggestions = Vec::new();
+    for (_, candidate) in ranked {
+        if suggestions.len() == limit {
+            break;
+        }
+        let suggestion = candidate.to_suggestion();
+        let is_new = seen.insert((suggestion.platform.clone(), suggestion.model.clone()));
+        if is_new {
+            suggestions.push(suggestion);
+        }
+    }
+    suggestions
+}
+
+/// A name that could be suggested. It's borrowed, so that only the few that are suggested get copied.
 #[derive(Clone, Copy)]
 enum Candidate<'a> {
     Entry(&'a Entry),
-    Row(&'static deuz::RegistryRow),
+    DeuzRow(&'static RegistryRow),
 }
 
 impl<'a> Candidate<'a> {
-    fn all(catalog: Option<&'a Catalog>, with_rows: bool) -> impl Iterator<Item = Self> {
-        let entries = catalog.into_iter().flat_map(Catalog::entries).map(|entry| Self::Entry(entry));
-        entries.chain(deuz::rows().iter().filter(move |_| with_rows).map(Self::Row))
-    }
-
-    /// Normalised.
-    fn model(self) -> std::borrow::Cow<'a, str> {
+    /// The model's name in lower case, as names are compared.
+    fn normalised_model(self) -> Cow<'a, str> {
         match self {
-            Self::Entry(entry) => (&*entry.scope.model).into(),
-            Self::Row(row) => row.id.to_ascii_lowercase().into(),
+            Self::Entry(entry) => Cow::Borrowed(&entry.scope.model),
+            Self::DeuzRow(row) => Cow::Owned(row.id.to_ascii_lowercase()),
         }
     }
 
     fn is_on(self, platform: &str) -> bool {
         match self {
             Self::Entry(entry) => &*entry.scope.platform == platform,
-            Self::Row(row) => row.provider == platform || platforms::alias(row.platform()) == platform,
+            Self::DeuzRow(row) => row.provider == platform || platforms::alias(row.platform()) == platform,
         }
     }
 
-    fn suggestion(self) -> Suggestion {
+    fn to_suggestion(self) -> Suggestion {
         match self {
             Self::Entry(entry) => Suggestion {
                 platform: entry.scope.requested_platform().to_owned(),
                 model: entry.model.to_string(),
-                origin: "catalog",
+                origin: Origin::Catalog,
             },
-            Self::Row(row) => {
-                Suggestion { platform: row.platform().into(), model: row.id.clone(), origin: "Deuz table" }
-            }
+            Self::DeuzRow(row) => Suggestion {
+                platform: row.platform().to_owned(),
+                model: row.id.clone(),
+                origin: Origin::DeuzTable,
+            },
         }
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Platform {
-    /// As a request spells it.
-    pub name: String,
-    /// What Eigent's settings call it, if they offer it.
-    pub label: Option<&'static str>,
-}
-
-impl Platform {
-    /// The name that an entry needs, which is the one after aliasing.
-    pub fn entry_name(&self) -> &str {
-        platforms::alias(&self.name)
-    }
-}
-
-/// What Eigent's settings offer, by either name; then the catalog's own platforms, and CAMEL's others.
-pub fn platforms(catalog: Option<&Catalog>, typed: &str) -> Vec<Platform> {
-    let entries = catalog.into_iter().flat_map(Catalog::entries);
-    let own: BTreeMap<_, _> = entries.map(|entry| (&entry.scope.platform, &entry.scope)).collect();
-    let own = own.into_values().map(|scope| scope.requested_platform().to_owned());
-    let names = |is_offered| {
-        platforms::all()
-            .filter(move |row| row.label.is_some() == is_offered)
-            .map(|row| row.name.to_owned())
+/// The catalog's entries, followed by Deuz's rows if those are searched too.
+fn candidates(catalog: Option<&Catalog>, search_in: SearchIn) -> impl Iterator<Item = Candidate<'_>> {
+    let rows = match search_in {
+        SearchIn::Catalog => &[],
+        SearchIn::CatalogAndDeuz => deuz::rows(),
     };
-    let (filter, start, mut seen) = (WordFilter::new(typed), names::norm(typed), BTreeSet::new());
-    let mut found: Vec<_> = (names(true).chain(own).chain(names(false)))
-        .filter(|name| seen.insert(name.clone()))
-        .map(|name| Platform { label: platforms::label(&name), name })
-        .filter(|platform| filter.matches(&[&platform.name, platform.label.unwrap_or_default()]))
-        .collect();
-    found.sort_by_cached_key(|it| {
-        ![&it.name, it.label.unwrap_or_default()]
-            .iter()
-            .any(|text| names::lower(text).starts_with(&start))
-    });
-    found.truncate(names(true).count());
-    found
+    let entries = entries_of(catalog).iter().map(|entry| Candidate::Entry(entry));
+    entries.chain(rows.iter().map(Candidate::DeuzRow))
 }
 
-/// Models on the platform first, and those that start with the text before those that contain it.
-pub fn models(catalog: Option<&Catalog>, platform: &str, typed: &str) -> Vec<Suggestion> {
-    let scope = Scope::new(platforms::alias(platform), typed);
-    let rank = |candidate: Candidate| {
-        let at = candidate.model().find(&*scope.model)?;
-        Some((!candidate.is_on(&scope.platform), at > 0))
-    };
-    best(Candidate::all(catalog, true), rank, MAX_COMPLETIONS)
-}
-
-/// Names at most two edits away, and names that the typed one extends, as with a date or a vendor prefix.
-pub(super) fn near_misses(
-    catalog: Option<&Catalog>,
-    question: &Question,
-    with_rows: bool,
-) -> Vec<Suggestion> {
-    let scope = Scope::new(platforms::alias(&question.platform), &question.model);
-    let typed = &*scope.model;
-    // Two edits would turn any short name into any other.
-    let allowed = (typed.len() / 4).min(2);
-    let rank = |candidate: Candidate| {
-        let model = candidate.model();
-        let extended = model.len() > 3 && (typed.starts_with(&*model) || typed.ends_with(&*model));
-        let edits = edits(typed, &model, allowed).or(extended.then_some(3))?;
-        Some((edits, !candidate.is_on(&scope.platform), typed.len().abs_diff(model.len())))
-    };
-    best(Candidate::all(catalog, with_rows), rank, MAX_NEAR_MISSES)
-}
-
-/// For a name that is a known model's: only those that spell that name another way, or put it elsewhere.
-pub(super) fn other_spellings(
-    catalog: Option<&Catalog>,
-    question: &Question,
-    with_rows: bool,
-) -> Vec<Suggestion> {
-    let name = plain_spelling(&question.model);
-    let mut misses = near_misses(catalog, question, with_rows);
-    misses.retain(|miss| plain_spelling(&miss.model) == name);
-    misses
-}
-
-fn best<'a, R: Ord>(
-    candidates: impl Iterator<Item = Candidate<'a>>,
-    rank: impl Fn(Candidate<'a>) -> Option<R>,
-    limit: usize,
-) -> Vec<Suggestion> {
-    let mut ranked: Vec<_> = candidates.filter_map(|candidate| Some((rank(candidate)?, candidate))).collect();
-    ranked.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut seen = BTreeSet::new();
-    let suggestions = ranked.into_iter().map(|(_, candidate)| candidate.suggestion());
-    suggestions
-        .filter(|s| seen.insert((s.platform.clone(), s.model.clone())))
-        .take(limit)
-        .collect()
-}
-
-/// The edit distance, with a swap counting as one edit, if it is at most `allowed`.
-fn edits(typed: &str, model: &str, allowed: usize) -> Option<usize> {
-    // The distance takes quadratic time, so most names are ruled out by their length first.
-    if typed.len().abs_diff(model.len()) > allowed {
-        return None;
-    }
-    let distance = strsim::osa_distance(typed, model);
-    if distance <= allowed { Some(distance) } else { None }
+/// The catalog's entries. A catalog that Eigent rejects is `None`, and has no entries.
+fn entries_of(catalog: Option<&Catalog>) -> &[Arc<Entry>] {
+    catalog.map(Catalog::entries).unwrap_or_default()
 }

@@ -1,56 +1,70 @@
-//! Deuz's call as TypeScript.
+//! Writes the question's call to Deuz as a TypeScript program that the user can copy. The key is read from an
+//! environment variable, and what only the user knows, such as a URL, is a placeholder in capitals.
 
 use serde_json::{Value, json};
 
 use super::answer::Answer;
-use super::command::set_members;
+use super::nulls::non_null_members;
 use crate::base::redact::Shown;
 use crate::upstream::deuz::{self, Factory, Options};
 
 const PACKAGE: &str = "@deuz-sdk/core";
-const ANY_OBJECT: &str = "{ type: 'object', properties: {} }";
+
+/// The JSON schema for the example's tool and for a structured call's result.
+const EMPTY_SCHEMA: &str = "{ type: 'object', properties: {} }";
 
 impl Answer {
-    /// The key comes from a variable, and what only the user knows is in capitals.
+    /// The whole program, which imports Deuz, makes the provider and makes one call.
     pub fn deuz_typescript(&self) -> Shown {
-        let (options, route) = (&self.deuz.options, &self.deuz.route);
-        let Factory { name, module, settings } = deuz::factory(&Shown::name(&route.provider), route.protocol);
-        let function = if options.mode.is_some() { "generateObject" } else { "generateText" };
+        let route = &self.deuz.route;
+        let Factory { name: factory, module, settings } =
+            deuz::factory(&Shown::name(&route.provider), route.protocol);
+        let is_structured = self.deuz.options.mode.is_some();
+        let function = if is_structured { "generateObject" } else { "generateText" };
+
+        let mut lines = vec![
+            Shown::id(format!("import {{ {function} }} from '{PACKAGE}';")),
+            Shown::id(format!("import {{ {factory} }} from '{PACKAGE}/{module}';")),
+            Shown::default(),
+        ];
+        if settings.contains("apiKey") {
+            // This line isn't masked, because masking would take the variable for a key.
+            lines.push(Shown::from("const apiKey = process.env.API_KEY;"));
+        }
+        lines.push(Shown::id(format!("const provider = {factory}({{ {settings} }});")));
+
+        lines.push(Shown::id(format!("const result = await {function}({{")));
+        for member in self.call_members() {
+            lines.push(Shown::id(format!("  {member},")));
+        }
+        lines.push(Shown::from("});"));
+        Shown::join(lines, "\n") + "\n"
+    }
+
+    /// The members of the object that is passed to the call, such as `effort: "max"`.
+    fn call_members(&self) -> Vec<String> {
+        let options = &self.deuz.options;
         let model = json!(Shown::name(&self.question.model));
         let mut members = vec![format!("model: provider({model})"), "prompt: 'Hello'".to_owned()];
-        // These two are no options of Deuz's own.
-        let own = set_members(json!(Options { tools: false, budgeted: false, ..options.clone() }));
-        members.extend(
-            own.as_object()
-                .into_iter()
-                .flatten()
-                .map(|(key, value)| format!("{key}: {value}")),
-        );
+
+        // `tools` and `budgeted` are Modelcap's switches and not Deuz's options. When false, they are left
+        // out.
+        let deuz_options = Options { tools: false, budgeted: false, ..options.clone() };
+        for (key, value) in non_null_members(json!(deuz_options)) {
+            members.push(format!("{key}: {value}"));
+        }
+
         if options.tools {
-            members.push(format!(
-                "tools: {{ {}: {{ description: 'An example', parameters: {ANY_OBJECT} }} }}",
-                deuz::TOOL
-            ));
+            let tool = format!("{{ description: 'An example', parameters: {EMPTY_SCHEMA} }}");
+            members.push(format!("tools: {{ {}: {tool} }}", deuz::TOOL));
         }
         if options.mode.is_some() {
-            members.push(format!("schema: {ANY_OBJECT}"));
+            members.push(format!("schema: {EMPTY_SCHEMA}"));
         }
-        let claims = set_members(json!(self.question.claims));
-        if claims != Value::Object(Default::default()) {
-            members.push(format!("capabilities: {claims}"));
+        let claims = non_null_members(json!(self.question.claims));
+        if !claims.is_empty() {
+            members.push(format!("capabilities: {}", Value::Object(claims)));
         }
-        // The key's line is the program's own, which masking would take for a key.
-        let key = Shown::from("const apiKey = process.env.API_KEY;");
-        let imports = [
-            format!("import {{ {function} }} from '{PACKAGE}';"),
-            format!("import {{ {name} }} from '{PACKAGE}/{module}';"),
-        ];
-        let mut lines = Vec::from(imports.map(Shown::id));
-        lines.push(Shown::default());
-        lines.extend(settings.contains("apiKey").then_some(key));
-        lines.push(Shown::id(format!("const provider = {name}({{ {settings} }});")));
-        lines.push(Shown::id(format!("const result = await {function}({{")));
-        lines.extend(members.into_iter().map(|member| Shown::id(format!("  {member},"))));
-        Shown::join(lines, "\n") + "\n});\n"
+        members
     }
 }

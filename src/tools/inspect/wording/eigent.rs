@@ -1,100 +1,127 @@
-//! Eigent's own stages, in words.
+//! Words the sections about what Eigent does before its client library gets the request. Eigent looks the
+//! model up, admits or rejects the task, and builds the agent's request. Each public function gives one
+//! section.
 
-use crate::base::redact::{self, Shown};
-use crate::base::report::{Block, Fact, Tone, name};
+use serde_json::Value;
+
+use super::grid::unexpected_endpoint;
+use crate::base::redact::{Hide, Shown, scrubbed};
+use crate::base::report::{Name, Tone};
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::eigent_answer::EigentAnswer;
-use crate::tools::inspect::remark::Remark;
-use crate::tools::inspect::wording::eigent::redact::{Hide, scrubbed};
-use crate::upstream::camel::Endpoint;
-use crate::upstream::eigent::{Admission, Capability, Source, steps as steps_of};
-use crate::upstream::platforms;
+use crate::tools::inspect::part::{AnswerFact, Part};
+use crate::tools::inspect::sending::grid_column;
+use crate::tools::inspect::value::{AnswerValue, Phrase};
+use crate::upstream::eigent::request::Config;
+use crate::upstream::eigent::{self, Capability, PROVIDER_DEFAULT, Source};
 use crate::upstream::wire::{End, Outcome, Trip};
 
-const UNCONFIRMED: &str = "This entry's revision is a placeholder, so Eigent's own digest differs.";
+const PLACEHOLDER_DIGEST: &str = "This entry's revision is a placeholder, so Eigent's own digest differs.";
 
-pub fn efforts(answer: &Answer) -> Vec<Block> {
-    let Some(Admission { requested, effective, sent, .. }) = &answer.eigent.trip.admission else {
+/// The requested, the effective and the sent effort. A task that isn't admitted has none of them.
+pub fn efforts(answer: &Answer) -> Vec<Part> {
+    let Some(admission) = &answer.eigent.trip.admission else {
         return Vec::new();
     };
-    let requested = match answer.question.effort.as_deref() {
-        None => format!("{requested} (the default, since none was asked for)"),
-        Some(typed) if typed != requested.as_str() => {
-            format!("{requested} (typed as \"{}\")", Shown::name(typed))
+
+    let mut requested = AnswerValue::word(admission.requested);
+    match answer.question.effort.as_deref() {
+        None => requested = requested.qualified_by(Phrase::DefaultEffort),
+        Some(typed) if typed != admission.requested.as_str() => {
+            requested = requested.qualified_by(AnswerValue::TypedAs(Shown::name(typed)));
         }
-        Some(_) => requested.to_string(),
-    };
-    let placeholder = if sent.is_none() { " (only a placeholder)" } else { "" };
-    vec![Block::Facts(vec![
-        Fact::new("requested", "Requested", requested),
-        Fact::new("effective", "Effective", format!("{effective}{placeholder}")),
-        Fact::new("sent", "Sent", on_the_wire(answer)),
+        Some(_) => {}
+    }
+
+    let mut effective = AnswerValue::word(admission.effective);
+    if admission.sent.is_none() {
+        effective = effective.qualified_by(Phrase::Placeholder);
+    }
+
+    vec![Part::Facts(vec![
+        AnswerFact::new("requested", "Requested", requested),
+        AnswerFact::new("effective", "Effective", effective),
+        AnswerFact::new("sent", "Sent", sent_effort(answer)),
     ])]
 }
 
-/// What the chosen agent sends, as the headline has it.
-fn on_the_wire(answer: &Answer) -> String {
+/// The effort that the chosen agent really sends, which is the one that the headline names.
+fn sent_effort(answer: &Answer) -> AnswerValue {
     let trip = &answer.eigent.trip;
-    match (trip.outcome(), trip.sent_effort()) {
-        (Outcome::FromParameters, Some(sent)) => {
-            format!("{} (from the configuration)", Shown::name(&sent.value))
+    let outcome = trip.outcome();
+
+    if let Some(sent) = trip.sent_effort() {
+        let effort = Shown::name(&sent.value);
+        return if outcome == Outcome::FromParameters {
+            AnswerValue::Word(effort).qualified_by(Phrase::FromConfiguration)
+        } else {
+            AnswerValue::EffortInField { effort, field: sent.field }
+        };
+    }
+
+    let nothing = AnswerValue::Phrase(Phrase::Nothing);
+    match outcome {
+        Outcome::NotEstablished => AnswerValue::Outcome(outcome),
+        Outcome::NotSent if answer.question.custom_agent().is_some() => {
+            nothing.qualified_by(Phrase::CustomAgent)
         }
-        (_, Some(sent)) => format!("{} in {}", sent.value, sent.field),
-        (Outcome::NotEstablished, _) => trip.outcome().label().to_owned(),
-        (Outcome::NotSent, _) if answer.question.custom_agent().is_some() => {
-            "nothing (a custom agent)".to_owned()
-        }
-        (Outcome::NotSent, _) => "nothing (provider_default)".to_owned(),
-        (outcome, _) => format!("nothing ({})", outcome.label()),
+        Outcome::NotSent => nothing.qualified_by(AnswerValue::word(PROVIDER_DEFAULT)),
+        _ => nothing.qualified_by(AnswerValue::Outcome(outcome)),
     }
 }
 
-pub fn rejection(trip: &Trip) -> Vec<Block> {
-    let block = match &trip.end {
-        End::Refused(rejection) => {
-            rejection.body().map(|body| Block::Json(name("http_422", "HTTP 422"), body))
+/// The body of Eigent's HTTP 422 reply, or the code with which it rejects a managed agent.
+pub fn rejection(trip: &Trip) -> Vec<Part> {
+    match &trip.end {
+        End::Refused(rejection) => match rejection.body() {
+            Some(body) => vec![Part::Json(Name::new("http_422", "HTTP 422"), body)],
+            None => Vec::new(),
+        },
+        End::RejectedAsManaged(rejection) => {
+            vec![Part::Facts(vec![AnswerFact::new("code", "Code", AnswerValue::word(rejection.code()))])]
         }
-        End::RejectedAsManaged(refusal) => {
-            Some(Block::Facts(vec![Fact::new("code", "Code", refusal.code())]))
-        }
-        _ => None,
+        _ => Vec::new(),
+    }
+}
+
+/// Each source in which Eigent may find the model's efforts and why it does or doesn't apply, followed by the
+/// transport and any trouble in the client.
+pub fn steps(answer: &Answer) -> Vec<Part> {
+    let Some(capability) = &answer.eigent.capability else {
+        return Vec::new();
     };
-    block.into_iter().collect()
-}
+    let steps = eigent::steps(&answer.eigent.selection, capability, answer.rules.release());
 
-pub fn steps(answer: &Answer) -> Vec<Block> {
-    let eigent = &answer.eigent;
-    let Some(capability) = &eigent.capability else { return Vec::new() };
-    let steps = steps_of(&eigent.selection, capability, answer.rules.release());
-    let tried = steps.sources.into_iter().map(|(source, why)| {
+    let mut facts = Vec::new();
+    for (source, reason) in steps.sources {
         if source == capability.source {
-            step(source, &format!("Applies. {why}")).toned(Tone::Good)
+            facts.push(source_fact(source, &format!("Applies. {reason}")).with_tone(Tone::Good));
         } else {
-            step(source, why)
+            facts.push(source_fact(source, reason));
         }
-    });
-    let later = [Source::Codex, Source::Catalog, Source::Legacy]
-        .into_iter()
-        .filter(|it| *it > capability.source);
-    let later = later
-        .map(|source| step(source, "An earlier source wins, so this one isn't tried.").toned(Tone::Neutral));
-    let (column, label) =
-        (&eigent.grid.columns[usize::from(eigent.selection.tools)], capability.transport.label());
-    let called = column.endpoint().map(Endpoint::label).filter(|called| *called != label);
-    let called = called.map(|called| format!(" This platform's client calls {called} all the same."));
-    let transport = Fact::new(
-        "transport",
-        "Transport",
-        format!("{label}. {}{}", steps.transport, called.unwrap_or_default()),
-    );
-    let trip = column.trip(None);
-    let client = trip
-        .client_reason()
-        .map(|reason| Fact::new("client", "Client", reason).toned(Tone::Warn));
-    vec![Block::Facts(tried.chain(later).chain([transport]).chain(client).collect())]
+    }
+    // Sources compare in the order in which Eigent tries them.
+    for source in [Source::Codex, Source::Catalog, Source::Legacy] {
+        if source > capability.source {
+            let fact = source_fact(source, "An earlier source wins, so this one isn't tried.");
+            facts.push(fact.with_tone(Tone::Neutral));
+        }
+    }
+
+    let column = grid_column(&answer.eigent.grid, &answer.eigent.selection);
+    let mut transport = format!("{}. {}", capability.transport.label(), steps.transport);
+    if let Some(endpoint) = unexpected_endpoint(column) {
+        transport += &format!(" This platform's client calls {} all the same.", endpoint.label());
+    }
+    facts.push(AnswerFact::new("transport", "Transport", AnswerValue::sentence(transport)));
+
+    if let Some(reason) = column.trip(None).client_reason() {
+        facts.push(AnswerFact::new("client", "Client", AnswerValue::sentence(reason)).with_tone(Tone::Warn));
+    }
+    vec![Part::Facts(facts)]
 }
 
-fn step(source: Source, why: &str) -> Fact {
+fn source_fact(source: Source, reason: &str) -> AnswerFact {
     let id = match source {
         Source::Override => "override",
         Source::Codex => "codex_subscription",
@@ -102,87 +129,46 @@ fn step(source: Source, why: &str) -> Fact {
         Source::Legacy => "legacy_prefix",
         Source::Unknown => "unknown_model",
     };
-    Fact::new(id, source.label(), why)
+    AnswerFact::new(id, source.label(), AnswerValue::sentence(reason))
 }
 
-pub fn request(answer: &EigentAnswer) -> Vec<Block> {
-    let before =
-        Block::Json(name("before", "Before"), scrubbed(&answer.agent_config.clone().into(), Hide::Identity));
+/// The chosen agent's Model Parameters before and after Eigent builds its request, or why that fails.
+pub fn request(answer: &EigentAnswer) -> Vec<Part> {
+    let before = Part::Json(Name::new("before", "Before"), masked_config(&answer.agent_config));
     match &answer.trip.end {
         End::NotBuilt(failure) => {
-            vec![
-                before,
-                Block::Facts(vec![Fact::new("failure", "Failure", failure.message()).toned(Tone::Bad)]),
-            ]
+            let fact = AnswerFact::new("failure", "Failure", AnswerValue::sentence(failure.message()));
+            vec![before, Part::Facts(vec![fact.with_tone(Tone::Bad)])]
         }
-        End::Handed { built, .. } => vec![
-            before,
-            Block::Json(name("after", "After"), scrubbed(&built.config.clone().into(), Hide::Identity)),
-            Block::notes(Tone::Plain, built.changes.iter().map(ToString::to_string)),
-        ],
+        End::Handed { built, .. } => {
+            let after = Part::Json(Name::new("after", "After"), masked_config(&built.config));
+            let changes = Part::notes(Tone::Plain, built.changes.iter().map(ToString::to_string));
+            vec![before, after, changes]
+        }
         _ => Vec::new(),
     }
 }
 
-pub fn digest(answer: &Answer) -> Vec<Block> {
-    let capability = answer
-        .eigent
-        .capability
-        .as_ref()
-        .filter(|_| answer.rules.release().reads_catalogs);
-    let Some(capability) = capability else { return Vec::new() };
-    let masked = Capability { scope: capability.scope.masked(), ..capability.clone() };
-    vec![
-        Block::Facts(vec![Fact::new("digest", "Digest", capability.digest())]),
-        Block::notes(Tone::Warn, capability.is_unconfirmed().then_some(UNCONFIRMED)),
-        Block::Verbatim(name("payload", "Payload"), Shown::new(masked.payload())),
-    ]
+/// Model Parameters without credentials, or the hosts and folders that tell whose they are.
+fn masked_config(config: &Config) -> Value {
+    scrubbed(&Value::Object(config.clone()), Hide::Identity)
 }
 
-pub fn remark(remark: &Remark) -> String {
-    let text = match remark {
-        Remark::Aliased { typed, read } => {
-            &format!("Eigent reads the platform {typed} as {read}, so an entry must name that.")
-        }
-        Remark::FormError => "This is a form error, which comes as HTTP 200 with code 100 and not as a 422.",
-        Remark::ApiModeInConfiguration => {
-            "An api_mode in the configuration selects no transport: it belongs in extra_params."
-        }
-        Remark::ConfigurationListsTools => {
-            "The configuration lists tools, so this counts as a request with tools."
-        }
-        Remark::TaskPins(transport) => &format!(
-            "Eigent checks every task as if it had tools. A real task therefore pins {} and the digest with \
-             tools, and its own agents follow that pin.",
-            transport.label()
-        ),
-        Remark::SolUnconfirmed => {
-            "Eigent leaves out xhigh and max for Sol only because they aren't yet confirmed. Verify can ask your deployment."
-        }
-        Remark::AzureName => platforms::AZURE_NAME,
-        Remark::Managed => {
-            "Managed agents are a preview that is off by default. They take no Codex subscription, override or \
-             Cloud, and fail with explicit_model_endpoint_required unless their URL is plain https. The grid is a \
-             task's: where it says clamped, a managed agent is rejected."
-        }
-        Remark::NotCustom => "With no field of its own, the agent is built as the task's.",
-        Remark::CustomHasNoPin => {
-            "A custom agent gets no pin and no effort from its task, even if only its key differs."
-        }
-        Remark::CustomModel { scope, source } => {
-            &format!("The agent is {scope}. Its source: {}.", source.map_or("none", Source::label))
-        }
-        Remark::CustomLosesOverride { has_own_extra_params: false } => {
-            "It loses the task's override, because its platform, model or URL differs."
-        }
-        Remark::CustomLosesOverride { has_own_extra_params: true } => {
-            "It loses the task's override, because it has extra_params of its own."
-        }
-        Remark::CustomLeavesCodex => "With a key of its own it leaves the Codex subscription.",
-        Remark::CustomIsNotAdmitted => {
-            "Admission and Resume never look at it, so the requested and effective effort, the grid, the steps \
-             and the digest are the task's."
-        }
+/// The digest that a task stores, and the payload that is hashed for it. Releases without catalogs have none.
+pub fn digest(answer: &Answer) -> Vec<Part> {
+    if !answer.rules.release().reads_catalogs {
+        return Vec::new();
+    }
+    let Some(capability) = &answer.eigent.capability else {
+        return Vec::new();
     };
-    text.to_owned()
+
+    let digest = AnswerFact::new("digest", "Digest", AnswerValue::word(capability.digest()));
+    let mut parts = vec![Part::Facts(vec![digest])];
+    if capability.is_unconfirmed() {
+        parts.push(Part::notes(Tone::Warn, [PLACEHOLDER_DIGEST]));
+    }
+    let masked = Capability { scope: capability.scope.masked(), ..capability.clone() };
+    parts.push(Part::Verbatim(Name::new("payload", "Payload"), Shown::new(masked.payload())));
+    parts
 }

@@ -1,62 +1,109 @@
-//! The grid of every effort, in words.
+//! Words the grid, which shows what happens to every effort without tools and with them.
 
-use crate::base::redact::Shown;
-use crate::base::report::{Block, Name, Note, Table, Tone, name};
+use crate::base::report::{Name, Note, Tone};
+use crate::tools::inspect::part::{AnswerTable, Part};
+use crate::tools::inspect::value::{AnswerValue, Phrase};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::{Effort, Transport};
 use crate::upstream::wire::{Grid, GridColumn, Trip};
 
+const COLUMNS: &[Name] =
+    &[Name::new("asked", "Asked"), Name::new("no_tools", "No tools"), Name::new("tools", "Tools")];
+
 const MAX_ON_CHAT: &str = "OpenAI is reported to take max on Responses only. Without tools this model \
     uses Chat Completions, so the provider may reject a max that Eigent allows.";
 
-pub fn row_name(effort: Option<Effort>) -> Name {
-    effort.map_or(name("no_effort", "no effort"), |effort| name(effort.as_str(), effort.as_str()))
-}
+/// The grid as a table: a row for the transport, a row for each effort, and a row for the endpoint if the
+/// client doesn't call the transport's own.
+pub fn table(grid: &Grid) -> Part {
+    let [without_tools, with_tools] = &grid.columns;
+    let mut table = AnswerTable::new(COLUMNS);
 
-pub fn table(grid: &Grid) -> Block {
-    let row = |label: &'static str, cell: &dyn Fn(&GridColumn) -> Shown| {
-        [label.into(), cell(&grid.columns[0]), cell(&grid.columns[1])]
-    };
-    let transport =
-        |column: &GridColumn| column.capability.as_ref().map_or("none", |it| it.transport.label());
-    let mut rows = vec![row("transport", &|column| transport(column).into())];
-    rows.extend(
-        Grid::ROWS.map(|effort| row(row_name(effort).label, &|column| column.trip(effort).cell_text())),
-    );
-    if grid
-        .columns
-        .iter()
-        .any(|column| column.endpoint().is_some_and(|called| called.label() != transport(column)))
-    {
-        rows.push(row("really calls", &|column| column.endpoint().map_or("nothing", Endpoint::label).into()));
+    table.rows.push(vec![
+        Phrase::TransportRow.into(),
+        transport_cell(without_tools),
+        transport_cell(with_tools),
+    ]);
+
+    for effort in Grid::ROWS {
+        let asked = match effort {
+            Some(effort) => AnswerValue::word(effort),
+            None => Phrase::NoEffortRow.into(),
+        };
+        table
+            .rows
+            .push(vec![asked, effort_cell(without_tools, effort), effort_cell(with_tools, effort)]);
     }
-    Block::Table(
-        Table::named(&[name("asked", "Asked"), name("no_tools", "No tools"), name("tools", "Tools")])
-            .rows(rows),
-    )
+
+    if grid.columns.iter().any(|column| unexpected_endpoint(column).is_some()) {
+        table.rows.push(vec![
+            Phrase::EndpointRow.into(),
+            endpoint_cell(without_tools),
+            endpoint_cell(with_tools),
+        ]);
+    }
+    Part::Table(table)
 }
 
-/// The reasons of the cells, other than the one that the question at hand has explained.
-pub fn notes(grid: &Grid, trip: &Trip) -> Block {
-    let said = [trip.client_reason(), trip.provider_reason()];
+fn transport_cell(column: &GridColumn) -> AnswerValue {
+    match &column.capability {
+        Ok(capability) => AnswerValue::Transport(capability.transport),
+        Err(_) => Phrase::LookupFails.into(),
+    }
+}
+
+fn effort_cell(column: &GridColumn, effort: Option<Effort>) -> AnswerValue {
+    AnswerValue::GridCell(Box::new(column.trip(effort).clone()))
+}
+
+fn endpoint_cell(column: &GridColumn) -> AnswerValue {
+    match column.endpoint() {
+        Some(endpoint) => AnswerValue::Endpoint(endpoint),
+        None => Phrase::Nothing.into(),
+    }
+}
+
+/// The endpoint that the client calls, if it isn't the one that Eigent's transport names. For example, the
+/// client for `anthropic` calls Messages when the transport is Chat Completions.
+pub fn unexpected_endpoint(column: &GridColumn) -> Option<Endpoint> {
+    let transport = column.capability.as_ref().ok()?.transport;
+    match (transport, column.endpoint()?) {
+        (Transport::Chat, Endpoint::ChatCompletions) | (Transport::Responses, Endpoint::Responses) => None,
+        (_, endpoint) => Some(endpoint),
+    }
+}
+
+/// Why the grid's cells fail, lose their effort or aren't known to work. A reason that the answer gives for
+/// the question's own trip isn't repeated.
+pub fn notes(grid: &Grid, own_trip: &Trip) -> Part {
+    // The provider's reason may be several sentences in one, so reasons are searched for and not compared.
+    let own_reasons = [own_trip.client_reason(), own_trip.provider_reason()];
+
     let mut notes = Vec::new();
     for reason in grid.reasons() {
-        let is_said = said.iter().flatten().any(|said| said.contains(&reason.text));
-        if !is_said {
-            let error = reason
-                .trip
-                .error()
-                .map(|error| format!(" The error: {error}"))
-                .unwrap_or_default();
-            notes.push(Note::new(reason.tone, reason.text + &error));
+        let is_repeat = own_reasons.iter().flatten().any(|own_reason| own_reason.contains(&reason.text));
+        if is_repeat {
+            continue;
         }
+        let mut text = reason.text;
+        if let Some(error) = reason.trip.error() {
+            text += &format!(" The error: {error}");
+        }
+        notes.push(Note::new(reason.tone, text));
     }
-    let [without_tools, _] = &grid.columns;
-    let sends_max_on_chat = without_tools.trips().iter().any(|trip| trip.sent() == Some("max"))
-        && without_tools.capability.as_ref().is_ok_and(|capability| {
-            matches!(&*capability.scope.platform, "openai" | "azure")
-                && capability.transport == Transport::Chat
-        });
-    notes.extend(sends_max_on_chat.then(|| Note::new(Tone::Plain, MAX_ON_CHAT)));
-    Block::Notes(notes)
+
+    let [without_tools, _with_tools] = &grid.columns;
+    if sends_max_to_openai_on_chat(without_tools) {
+        notes.push(Note::new(Tone::Plain, MAX_ON_CHAT));
+    }
+    Part::Notes(notes)
+}
+
+fn sends_max_to_openai_on_chat(column: &GridColumn) -> bool {
+    let Ok(capability) = &column.capability else {
+        return false;
+    };
+    let is_openai = matches!(&*capability.scope.platform, "openai" | "azure");
+    let sends_max = column.trips().iter().any(|trip| trip.sent() == Some(Effort::Max.as_str()));
+    is_openai && sends_max && capability.transport == Transport::Chat
 }

@@ -1,111 +1,131 @@
-//! The one sentence that leads an answer, and Eigent's refusals in plain words.
+//! The sentence that leads an answer. It says how far the request gets in Eigent and its client library, and
+//! why it stops or changes there. The sentences here have no final full stop, and the caller masks them.
 
 use crate::base::redact::Shown;
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
-use crate::upstream::camel::Delivery;
+use crate::upstream::camel::{Delivery, SentRequest};
 use crate::upstream::eigent::managed::ManagedRejection;
 use crate::upstream::eigent::request::{BuildFailure, Built};
 use crate::upstream::eigent::{Admission, Capability, Effort, ModelChoice, Rejection, Release, Source};
 use crate::upstream::wire::{self, End, Outcome};
 
-pub fn of(answer: &Answer) -> String {
-    let trip = &answer.eigent.trip;
-    let is_custom = answer.question.custom_agent().is_some();
-    match (&trip.end, &trip.admission) {
-        (End::Malformed(field), _) => format!("The request is rejected: {field} must be a JSON object"),
-        (End::HomePath, _) => {
+/// The headline, without what the provider then does.
+pub fn sentence(answer: &Answer) -> String {
+    match &answer.eigent.trip.end {
+        End::Malformed(field) => format!("The request is rejected: {field} must be a JSON object"),
+        End::HomePath => {
             "Eigent rejects this model with HTTP 500: its name has a path in a home folder".to_owned()
         }
-        (End::Refused(rejection), _) => rejected(rejection, &answer.eigent.agent),
-        (End::RejectedAsManaged(refusal), _) => managed(refusal, answer.eigent.capability.as_ref()),
-        (End::NotBuilt(failure), _) => not_built(failure, answer.rules.release()),
-        (End::Handed { built, delivery: delivery @ Delivery::Fails(_) }, _) => {
-            let reason = wire::client_reason(built, delivery).unwrap_or_default();
-            let who = if is_custom { "The custom agent" } else { "The task starts, then" };
-            format!("{who} fails in the client, before any request. {}", reason.trim_end_matches('.'))
+        End::Refused(rejection) => task_rejected(rejection, &answer.eigent.agent),
+        End::RejectedAsManaged(rejection) => {
+            managed_agent_rejected(rejection, answer.eigent.capability.as_ref())
         }
-        (End::Handed { built, delivery: Delivery::NotEstablished }, _) => {
-            let effort = built.sent.as_ref().map_or("no effort".into(), Shown::name);
-            format!("Eigent gives its client {effort}, but what that client sends isn't established")
-        }
-        (End::Handed { built, delivery: Delivery::Sent(request) }, Some(admission)) if !is_custom => {
-            of_task(answer, admission, built, request.endpoint.label())
-        }
-        (End::Handed { built, delivery: Delivery::Sent(request) }, _) => {
-            let on = request.endpoint.label();
-            match (&request.effort, &built.sent) {
-                (Some(sent), _) => {
-                    format!("The custom agent sends its configuration's {} on {on}", Shown::name(&sent.value))
-                }
-                (None, Some(_)) => {
-                    format!("The custom agent sends no effort on {on}: the client drops its configuration's")
-                }
-                (None, None) => {
-                    format!("The custom agent sends no effort on {on}: it never inherits the task's")
-                }
-            }
-        }
+        End::NotBuilt(failure) => agent_not_built(failure, answer.rules.release()),
+        End::Handed { built, delivery } => reaches_client(answer, built, delivery),
     }
 }
 
-fn of_task(answer: &Answer, admission: &Admission, built: &Built, on: &str) -> String {
-    let (trip, requested) = (&answer.eigent.trip, admission.requested);
-    let sent = trip.sent_effort().map(|sent| Shown::name(&sent.value)).unwrap_or_default();
-    let unknown = if answer.rules.release().reads_catalogs {
+/// The headline for a request that Eigent builds and hands to its client.
+fn reaches_client(answer: &Answer, built: &Built, delivery: &Delivery) -> String {
+    let is_custom = answer.question.custom_agent().is_some();
+    match delivery {
+        Delivery::Fails(_) => {
+            let subject = if is_custom { "The custom agent" } else { "The task starts, then" };
+            let reason = wire::client_reason(built, delivery).unwrap_or_default();
+            format!("{subject} fails in the client, before any request. {}", reason.trim_end_matches('.'))
+        }
+        Delivery::NotEstablished => {
+            let effort = Shown::name(built.sent.as_deref().unwrap_or("no effort"));
+            format!("Eigent gives its client {effort}, but what that client sends isn't established")
+        }
+        Delivery::Sent(request) => match &answer.eigent.trip.admission {
+            Some(admission) if !is_custom => task_sends(answer, admission, built, request),
+            _ => custom_agent_sends(built, request),
+        },
+    }
+}
+
+fn custom_agent_sends(built: &Built, request: &SentRequest) -> String {
+    let endpoint = request.endpoint.label();
+    if let Some(sent) = &request.effort {
+        format!("The custom agent sends its configuration's {} on {endpoint}", Shown::name(&sent.value))
+    } else if built.sent.is_some() {
+        format!("The custom agent sends no effort on {endpoint}: the client drops its configuration's")
+    } else {
+        format!("The custom agent sends no effort on {endpoint}: it never inherits the task's")
+    }
+}
+
+/// The headline for a request that is sent by any agent but a custom one.
+fn task_sends(answer: &Answer, admission: &Admission, built: &Built, request: &SentRequest) -> String {
+    let trip = &answer.eigent.trip;
+    let endpoint = request.endpoint.label();
+    let requested = admission.requested;
+    let asks_for_effort = answer.question.effort.is_some();
+    let sent = Shown::name(trip.sent().unwrap_or_default());
+    let model_is_unknown = if answer.rules.release().reads_catalogs {
         "Eigent doesn't know this model"
     } else {
         "this Eigent reads no catalog, so it doesn't know this model"
     };
+
     match trip.outcome() {
-        Outcome::FromParameters if built.sent.as_deref() == Some(&sent) && admission.sent.is_none() => {
-            format!("The configuration's {sent} is passed on unchecked: {unknown}")
-        }
         Outcome::FromParameters => {
-            format!("The configuration's {sent} is sent on {on}, whatever effort the task asks for")
+            let is_passed_through = admission.sent.is_none() && built.sent.as_deref() == Some(&sent);
+            if is_passed_through {
+                format!("The configuration's {sent} is passed on unchecked: {model_is_unknown}")
+            } else {
+                format!("The configuration's {sent} is sent on {endpoint}, whatever effort the task asks for")
+            }
         }
         Outcome::Dropped => {
-            let given = built.sent.as_ref().map(Shown::name).unwrap_or_default();
-            let lost = if admission.sent.is_some() { requested.as_str().into() } else { given };
-            format!("{lost} is dropped by the client, which calls {on} with no effort")
+            // If Eigent admitted no effort, the dropped one came from Model Parameters.
+            let configured = built.sent.as_deref().unwrap_or_default();
+            let dropped = if admission.sent.is_some() { requested.as_str() } else { configured };
+            format!(
+                "{} is dropped by the client, which calls {endpoint} with no effort",
+                Shown::name(dropped)
+            )
         }
         Outcome::Clamped => {
-            format!("{requested} is clamped to {sent} on {on}: {}", supports(&admission.capability))
+            let allowed = allowed_efforts(&admission.capability);
+            format!("{requested} is clamped to {sent} on {endpoint}: {allowed}")
         }
-        Outcome::NotSent if answer.question.effort.is_some() => {
-            format!("{requested} is recorded but not sent: {unknown}")
+        Outcome::NotSent if asks_for_effort => {
+            format!("{requested} is recorded but not sent: {model_is_unknown}")
         }
-        Outcome::NotSent => format!("No effort is sent: {unknown}"),
-        _ if answer.question.effort.is_none() => {
-            format!("The default effort, {requested}, is sent as {sent} on {on}")
+        Outcome::NotSent => format!("No effort is sent: {model_is_unknown}"),
+        Outcome::Mapped if asks_for_effort => {
+            format!("{requested} is clamped to {sent} on {endpoint}, as its entry says")
         }
-        Outcome::Mapped => format!("{requested} is clamped to {sent} on {on}, as its entry says"),
-        _ => format!("{sent} is sent as asked on {on}"),
+        Outcome::Mapped | Outcome::Default => {
+            format!("The default effort, {requested}, is sent as {sent} on {endpoint}")
+        }
+        _ => format!("{sent} is sent as asked on {endpoint}"),
     }
 }
 
-fn managed(refusal: &ManagedRejection, capability: Option<&Capability>) -> String {
-    let cause = match refusal {
+fn managed_agent_rejected(rejection: &ManagedRejection, capability: Option<&Capability>) -> String {
+    let cause = match rejection {
+        ManagedRejection::Effort(effort) => {
+            let allowed = capability.map(allowed_efforts).unwrap_or_default();
+            return format!("{effort} is rejected for a managed agent: {allowed}");
+        }
         ManagedRejection::Platform => "it runs only on the platform openai",
         ManagedRejection::Transport => {
             "it runs only on Chat Completions, and this model's tools go to Responses"
         }
         ManagedRejection::Parameters(keys) => &format!("it takes no {} in Model Parameters", join(keys)),
         ManagedRejection::ExtraParams(keys) => &format!("it takes no {} in extra_params", join(keys)),
-        ManagedRejection::Effort(effort) => {
-            return format!(
-                "{effort} is rejected for a managed agent: {}",
-                capability.map(supports).unwrap_or_default()
-            );
-        }
-        ManagedRejection::Conflict(sent) => {
-            &format!("its reasoning_effort parameter differs from the admitted {sent}")
+        ManagedRejection::Conflict(admitted) => {
+            &format!("its reasoning_effort parameter differs from the admitted {admitted}")
         }
     };
     format!("A managed agent is rejected: {cause}")
 }
 
-fn rejected(rejection: &Rejection, selection: &ModelChoice) -> String {
+fn task_rejected(rejection: &Rejection, selection: &ModelChoice) -> String {
     let subject = match rejection {
         Rejection::InvalidEffortName(typed) => format!("\"{}\"", Shown::name(typed)),
         Rejection::UnsupportedEffort { effort, .. } => effort.to_string(),
@@ -121,7 +141,7 @@ fn rejected(rejection: &Rejection, selection: &ModelChoice) -> String {
 fn rejection_cause(rejection: &Rejection) -> String {
     match rejection {
         Rejection::InvalidEffortName(_) => format!("Eigent's efforts are {}", join(Effort::ALL)),
-        Rejection::UnsupportedEffort { capability, .. } => supports(capability),
+        Rejection::UnsupportedEffort { capability, .. } => allowed_efforts(capability),
         Rejection::InvalidCatalog => "Eigent rejects the whole catalog".to_owned(),
         Rejection::InvalidOverride => "model_capability isn't a valid entry".to_owned(),
         Rejection::ScopeMismatch { declared, asked } => {
@@ -131,18 +151,19 @@ fn rejection_cause(rejection: &Rejection) -> String {
     }
 }
 
-fn supports(capability: &Capability) -> String {
-    let subject = match capability.source {
-        Source::Override => "the override allows only",
-        Source::Catalog => "its entry allows only",
-        Source::Unknown => return "this Eigent takes no effort for a model that it doesn't know".to_owned(),
-        Source::Codex => "for Codex, Eigent sends only",
-        Source::Legacy => "from its name, Eigent guesses that it takes only",
-    };
-    format!("{subject} {}", join(&capability.efforts))
+/// Says which efforts are allowed and by what, such as "its entry allows only low, medium and high".
+fn allowed_efforts(capability: &Capability) -> String {
+    let efforts = join(&capability.efforts);
+    match capability.source {
+        Source::Override => format!("the override allows only {efforts}"),
+        Source::Catalog => format!("its entry allows only {efforts}"),
+        Source::Codex => format!("for Codex, Eigent sends only {efforts}"),
+        Source::Legacy => format!("from its name, Eigent guesses that it takes only {efforts}"),
+        Source::Unknown => "this Eigent takes no effort for a model that it doesn't know".to_owned(),
+    }
 }
 
-fn not_built(failure: &BuildFailure, release: Release) -> String {
+fn agent_not_built(failure: &BuildFailure, release: Release) -> String {
     let cause = match failure {
         BuildFailure::Rejected(rejection) => &rejection_cause(rejection),
         BuildFailure::ExtraBodyNotObject => "extra_body isn't an object",
@@ -154,16 +175,13 @@ fn not_built(failure: &BuildFailure, release: Release) -> String {
         BuildFailure::ExtraBodyReasoningNotObject => "extra_body.reasoning isn't an object",
         BuildFailure::TransportMismatch => "the agent resolves to another transport than the task pinned",
         BuildFailure::UnsupportedParameter => "the pinned parameter isn't one that carries an effort",
-        BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel
-            if release.rejects_unregistered_parameter =>
-        {
-            &format!(
-                "the configuration has an effort, which Eigent {} rejects for an unknown model",
-                release.label
-            )
-        }
         BuildFailure::EffortNotAdmitted | BuildFailure::UnknownModel => {
-            "the configuration has an effort, which Cloud rejects for an unknown model"
+            let rejecter = if release.rejects_unregistered_parameter {
+                format!("Eigent {}", release.label)
+            } else {
+                "Cloud".to_owned()
+            };
+            &format!("the configuration has an effort, which {rejecter} rejects for an unknown model")
         }
         BuildFailure::InvalidEffort => "an effort in the configuration isn't a string",
         BuildFailure::ConflictingEfforts => "the configuration has efforts that disagree",

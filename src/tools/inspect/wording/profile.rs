@@ -1,26 +1,70 @@
-//! A Deuz profile as facts.
+//! Turns Deuz's profile of a model into facts, for the topics in [`Topic::PROFILE`]. A claim is a capability
+//! that the user states in place of what Deuz's table says, and the facts that rest on one are marked.
 
 use std::fmt::Display;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::base::report::{Fact, Tone};
-use crate::base::text::join;
-use crate::tools::inspect::command::set_members;
+use crate::base::report::Tone;
 use crate::tools::inspect::deuz_answer::DeuzAnswer;
+use crate::tools::inspect::nulls::non_null_members;
+use crate::tools::inspect::part::AnswerFact;
 use crate::tools::inspect::section::Topic;
+use crate::tools::inspect::value::{AnswerValue, Phrase};
 use crate::upstream::deuz::{
-    self, Accepted, CacheMode, Claims, EffortNone, Feature, Handling, Level, Match, Profile, Refusal, Replay,
-    Status, Support, ThinkingMode,
+    self, Accepted, CacheMode, Claims, EffortNone, Feature, Match, Profile, Refusal, Replay, Status, Support,
+    ThinkingMode,
 };
 
-/// Empty for a topic that is not one of [`Topic::PROFILE`].
-fn facts(topic: Topic, profile: &Profile) -> Vec<Fact> {
-    let capability = |(feature, known): (&Feature, &_)| support(id(*feature), feature.label(), *known);
+const MAX_OUTPUT_ID: &str = "maximum_output";
+
+/// The profile's facts on one topic. A fact is marked as claimed if a claim states it, or if it would be
+/// different without the claims.
+pub fn facts(topic: Topic, answer: &DeuzAnswer, claims: &Claims) -> Vec<AnswerFact> {
+    let mut facts = topic_facts(topic, &answer.profile);
+    let Some(profile_without_claims) = &answer.profile_without_claims else {
+        return facts;
+    };
+    let facts_without_claims = topic_facts(topic, profile_without_claims);
+    let stated_claims = non_null_members(json!(claims));
+
+    for fact in &mut facts {
+        let is_stated = claim_key(fact.name.id).is_some_and(|key| stated_claims.contains_key(key));
+        let is_changed = !facts_without_claims.contains(fact);
+        fact.is_claimed = is_stated || is_changed;
+    }
+    if topic == Topic::Model {
+        let claims_json = AnswerValue::word(Value::Object(stated_claims));
+        facts.push(AnswerFact::new("claims", "Claimed, not checked", claims_json).with_tone(Tone::Warn));
+    }
+    facts
+}
+
+/// The key of the claim that states the fact with this id, if a claim can state it.
+fn claim_key(fact_id: &str) -> Option<&'static str> {
+    if fact_id == MAX_OUTPUT_ID {
+        return Some("maxOutput");
+    }
+    let feature = Feature::ALL.into_iter().find(|feature| feature_id(*feature) == fact_id)?;
+    Some(feature.as_str())
+}
+
+/// The id of a feature's fact. Deuz's own names are in camel case, and ids are in snake case.
+fn feature_id(feature: Feature) -> &'static str {
+    match feature {
+        Feature::StructuredOutput => "structured_output",
+        Feature::NativePdf => "native_pdf",
+        Feature::ContextWindow => "context_window",
+        one_word => one_word.as_str(),
+    }
+}
+
+/// The facts on one topic. A topic that isn't in [`Topic::PROFILE`] has none.
+fn topic_facts(topic: Topic, profile: &Profile) -> Vec<AnswerFact> {
     match topic {
         Topic::Model => model(profile),
-        Topic::Capabilities => profile.capabilities.iter().map(capability).collect(),
-        Topic::Levels => effort(profile),
+        Topic::Capabilities => capabilities(profile),
+        Topic::DeuzEffort => effort(profile),
         Topic::Thinking => thinking(profile),
         Topic::Limits => limits(profile),
         Topic::Sampling => sampling_and_tools(profile),
@@ -30,152 +74,131 @@ fn facts(topic: Topic, profile: &Profile) -> Vec<Fact> {
     }
 }
 
-/// Marks each fact that a claim states, and each that would be otherwise without the claims.
-pub fn claimed_facts(topic: Topic, answer: &DeuzAnswer, claims: &Claims) -> Vec<Fact> {
-    let mut claimed = facts(topic, &answer.profile);
-    let Some(unclaimed) = &answer.unclaimed else { return claimed };
-    let (unclaimed, claims) = (facts(topic, unclaimed), set_members(json!(claims)));
-    let is_stated = |fact: &Fact| {
-        let feature = Feature::ALL.into_iter().find(|feature| id(*feature) == fact.name.id);
-        let key = feature
-            .map(Feature::as_str)
-            .or((fact.name.id == "maximum_output").then_some("maxOutput"));
-        key.is_some_and(|key| claims.get(key).is_some())
-    };
-    for fact in &mut claimed {
-        fact.is_claimed = is_stated(fact) || !unclaimed.contains(fact);
+fn model(profile: &Profile) -> Vec<AnswerFact> {
+    let match_tone = if profile.matched == Match::Exact { Tone::Plain } else { Tone::Neutral };
+    let mut facts = vec![
+        AnswerFact::new("match", "Match", AnswerValue::Match(profile.matched)).with_tone(match_tone),
+        AnswerFact::new("status", "Status", word_or_unknown(profile.status, Status::Unknown)),
+    ];
+    if let Some(model_id) = profile.resolved_id {
+        facts.push(AnswerFact::new("resolves_to", "Resolves to", AnswerValue::word(model_id)));
     }
-    claimed.extend(
-        (topic == Topic::Model)
-            .then(|| Fact::new("claims", "Claimed, not checked", claims).toned(Tone::Warn)),
-    );
-    claimed
-}
-
-fn id(feature: Feature) -> &'static str {
-    match feature {
-        Feature::StructuredOutput => "structured_output",
-        Feature::NativePdf => "native_pdf",
-        Feature::ContextWindow => "context_window",
-        one_word => one_word.as_str(),
-    }
-}
-
-fn support(id: &'static str, label: &'static str, support: Support) -> Fact {
-    Fact::new(id, label, support).toned(match support {
-        Support::Supported => Tone::Good,
-        Support::Unsupported => Tone::Bad,
-        Support::Unknown => Tone::Neutral,
-    })
-}
-
-/// A word from a set that has one for "unknown".
-fn word<T: PartialEq + Display>(id: &'static str, label: &'static str, value: T, unknown: T) -> Fact {
-    Fact::known(id, label, (value != unknown).then_some(value))
-}
-
-fn model(profile: &Profile) -> Vec<Fact> {
-    let matched = match profile.matched {
-        Match::Exact => Fact::new("match", "Match", "exact"),
-        Match::Family => Fact::new("match", "Match", "family (Claude 5 or later)").toned(Tone::Neutral),
-        Match::Fallback => Fact::new("match", "Match", "fallback").toned(Tone::Neutral),
-    };
-    let mut facts = vec![matched, word("status", "Status", profile.status, Status::Unknown)];
-    facts.extend(profile.resolved_id.map(|id| Fact::new("resolves_to", "Resolves to", id)));
-    facts.push(support("prefill", "Prefill", profile.prefill));
-    facts.push(word("refusal_signal", "Refusal signal", profile.refusal, Refusal::Unknown));
+    facts.push(support_fact("prefill", "Prefill", profile.prefill));
+    facts.push(AnswerFact::new(
+        "refusal_signal",
+        "Refusal signal",
+        word_or_unknown(profile.refusal, Refusal::Unknown),
+    ));
     facts
 }
 
-fn effort(profile: &Profile) -> Vec<Fact> {
-    let effort = &profile.effort;
-    let none = match (effort.none, effort.levels.first()) {
-        (EffortNone::ModelDefault, _) => "nothing is sent, so the model decides".to_owned(),
-        (EffortNone::Send, _) => "none, where the protocol can say so".to_owned(),
-        (EffortNone::Disabled, _) => "thinking is turned off".to_owned(),
-        (EffortNone::BetweenTools, _) => "thinking only between tools".to_owned(),
-        (EffortNone::Lowest, Some(lowest)) => format!("{lowest}, the lowest effort"),
-        (EffortNone::Lowest | EffortNone::Omit, _) => "dropped, with a warning".to_owned(),
+fn capabilities(profile: &Profile) -> Vec<AnswerFact> {
+    profile
+        .capabilities
+        .iter()
+        .map(|(feature, support)| support_fact(feature_id(*feature), feature.label(), *support))
+        .collect()
+}
+
+fn effort(profile: &Profile) -> Vec<AnswerFact> {
+    let rules = &profile.effort;
+    let field = match rules.field {
+        Some(field) => AnswerValue::word(field),
+        None => Phrase::NoEffortField.into(),
     };
-    let levels: Vec<_> = effort.levels.iter().map(Level::to_string).collect();
+    let none_becomes = match rules.none {
+        EffortNone::ModelDefault => Phrase::NoneLeftToModel.into(),
+        EffortNone::Send => Phrase::NoneSent.into(),
+        EffortNone::Disabled => Phrase::NoneTurnsThinkingOff.into(),
+        EffortNone::BetweenTools => Phrase::NoneThinksBetweenTools.into(),
+        EffortNone::Omit => Phrase::NoneDropped.into(),
+        EffortNone::Lowest => match rules.levels.first() {
+            Some(lowest) => AnswerValue::LowestEffort(*lowest),
+            None => Phrase::NoneDropped.into(),
+        },
+    };
     vec![
-        Fact::new(
-            "field",
-            "Field",
-            effort.field.map_or("no effort is sent".to_owned(), |field| field.to_string()),
-        ),
-        Fact::new("levels_sent", "Efforts sent", join(levels)),
-        Fact::known("provider_default", "Provider default", effort.default),
-        Fact::new("none_becomes", "none becomes", none),
+        AnswerFact::new("field", "Field", field),
+        AnswerFact::new("levels_sent", "Efforts sent", AnswerValue::words(&rules.levels)),
+        AnswerFact::or_unknown("provider_default", "Provider default", rules.default.map(AnswerValue::word)),
+        AnswerFact::new("none_becomes", "none becomes", none_becomes),
     ]
 }
 
-fn thinking(profile: &Profile) -> Vec<Fact> {
+fn thinking(profile: &Profile) -> Vec<AnswerFact> {
     let thinking = &profile.thinking;
-    let counted = profile
-        .usage
-        .reasoning_inclusive
-        .map(|counted| if counted { "yes" } else { "no" });
+    let counts_as_output = profile.usage.reasoning_inclusive.map(AnswerValue::YesNo);
     vec![
-        word("mode", "Thinking mode", thinking.mode, ThinkingMode::Unknown),
-        Fact::known("types", "Types", thinking.types.map(join)),
-        word("replay", "Replay", thinking.replay, Replay::Unknown),
-        Fact::known("counted_as_output", "Counted as output", counted),
+        AnswerFact::new("mode", "Thinking mode", word_or_unknown(thinking.mode, ThinkingMode::Unknown)),
+        AnswerFact::or_unknown("types", "Types", thinking.types.map(AnswerValue::words)),
+        AnswerFact::new("replay", "Replay", word_or_unknown(thinking.replay, Replay::Unknown)),
+        AnswerFact::or_unknown("counted_as_output", "Counted as output", counts_as_output),
     ]
 }
 
-fn limits(profile: &Profile) -> Vec<Fact> {
+fn limits(profile: &Profile) -> Vec<AnswerFact> {
     let limits = &profile.limits;
-    let cap = limits
-        .default_output_cap
-        .map_or("omitted, so the provider decides".to_owned(), tokens);
-    vec![
-        Fact::known(
-            id(Feature::ContextWindow),
-            Feature::ContextWindow.label(),
-            limits.context_window.map(tokens),
-        ),
-        Fact::known("maximum_output", "Maximum output", limits.max_output.map(tokens)),
-        Fact::new("default_output_cap", "Default output cap", cap),
-    ]
-}
-
-fn sampling_and_tools(profile: &Profile) -> Vec<Fact> {
-    let handling = match profile.sampling.handling {
-        Handling::Sent => "sent",
-        Handling::Stripped => "stripped",
-        Handling::StrippedWhileThinking => "stripped while thinking",
+    let context_window = limits.context_window.map(AnswerValue::Tokens);
+    let max_output = limits.max_output.map(AnswerValue::Tokens);
+    let default_cap = match limits.default_output_cap {
+        Some(tokens) => AnswerValue::Tokens(tokens),
+        None => Phrase::NoOutputCap.into(),
     };
-    let protocols = profile.tool_protocols.as_ref().map_or("not restricted".to_owned(), join);
     vec![
-        Fact::new("temperature_and_topp", "Temperature and topP", handling),
-        word("provider_accepts", "Provider accepts", profile.sampling.accepted, Accepted::Unknown),
-        support("forced_tool_choice", "Forced tool choice", profile.forced_tool_choice),
-        Fact::new("tool_protocols", "Tool protocols", protocols),
+        AnswerFact::or_unknown(
+            feature_id(Feature::ContextWindow),
+            Feature::ContextWindow.label(),
+            context_window,
+        ),
+        AnswerFact::or_unknown(MAX_OUTPUT_ID, "Maximum output", max_output),
+        AnswerFact::new("default_output_cap", "Default output cap", default_cap),
     ]
 }
 
-fn caching(profile: &Profile) -> Vec<Fact> {
+fn sampling_and_tools(profile: &Profile) -> Vec<AnswerFact> {
+    let handling = AnswerValue::Sampling(profile.sampling.handling);
+    let accepted = word_or_unknown(profile.sampling.accepted, Accepted::Unknown);
+    let tool_protocols = match &profile.tool_protocols {
+        Some(protocols) => AnswerValue::words(protocols),
+        None => Phrase::AnyProtocol.into(),
+    };
     vec![
-        word("mode", "Caching mode", profile.cache.mode, CacheMode::Unknown),
-        support("promptcaching_option", "promptCaching option", profile.cache.prompt_caching),
+        AnswerFact::new("temperature_and_topp", "Temperature and topP", handling),
+        AnswerFact::new("provider_accepts", "Provider accepts", accepted),
+        support_fact("forced_tool_choice", "Forced tool choice", profile.forced_tool_choice),
+        AnswerFact::new("tool_protocols", "Tool protocols", tool_protocols),
     ]
 }
 
-fn source(profile: &Profile) -> Vec<Fact> {
+fn caching(profile: &Profile) -> Vec<AnswerFact> {
     vec![
-        Fact::new("table", "Table", format!("Deuz SDK {}, commit {:.12}", deuz::VERSION, deuz::COMMIT)),
-        Fact { is_link: true, ..Fact::known("page", "Page", profile.source_url) },
-        Fact::known("checked", "Checked", profile.checked_at),
-        Fact::new("live_verified", "Live-verified", "no"),
+        AnswerFact::new("mode", "Caching mode", word_or_unknown(profile.cache.mode, CacheMode::Unknown)),
+        support_fact("promptcaching_option", "promptCaching option", profile.cache.prompt_caching),
     ]
 }
 
-/// "128,000 tokens".
-pub fn tokens(count: u64) -> String {
-    let mut digits = count.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    digits + " tokens"
+/// Where the profile comes from, and when it was checked.
+fn source(profile: &Profile) -> Vec<AnswerFact> {
+    let table = format!("Deuz SDK {}, commit {:.12}", deuz::VERSION, deuz::COMMIT);
+    vec![
+        AnswerFact::new("table", "Table", AnswerValue::sentence(table)),
+        AnswerFact::or_unknown("page", "Page", profile.source_url.map(AnswerValue::Link)),
+        AnswerFact::or_unknown("checked", "Checked", profile.checked_at.map(AnswerValue::word)),
+        AnswerFact::new("live_verified", "Live-verified", AnswerValue::YesNo(false)),
+    ]
+}
+
+/// A fact that says whether the model supports something, in the tone that goes with the answer.
+fn support_fact(id: &'static str, label: &'static str, support: Support) -> AnswerFact {
+    let tone = match support {
+        Support::Supported => Tone::Good,
+        Support::Unsupported => Tone::Bad,
+        Support::Unknown => Tone::Neutral,
+    };
+    AnswerFact::new(id, label, word_or_unknown(support, Support::Unknown)).with_tone(tone)
+}
+
+/// The value for a variant of one of Deuz's enums. `unknown` is the variant that means "not known".
+fn word_or_unknown<T: PartialEq + Display>(variant: T, unknown: T) -> AnswerValue {
+    if variant == unknown { AnswerValue::Unknown } else { AnswerValue::word(variant) }
 }

@@ -1,129 +1,211 @@
-//! What the platform's client does with the request, in words.
+//! Words the section "What is sent", which says what the platform's client library does with the request that
+//! Eigent has built. The client may drop or rename keys, or fail before it sends anything.
 
 use crate::base::redact::Shown;
-use crate::base::report::{Block, Fact, Note, Tone, name};
+use crate::base::report::{Name, Note, Tone};
 use crate::base::text::join;
 use crate::tools::inspect::answer::Answer;
 use crate::tools::inspect::claude::ClaudeFix;
-use crate::upstream::camel::{AZURE_RESPONSES_VERSION, Delivery, Endpoint, Renamed, SentRequest};
+use crate::tools::inspect::part::{AnswerFact, Part};
+use crate::tools::inspect::value::{AnswerValue, Phrase};
+use crate::upstream::camel::{
+    AZURE_RESPONSES_VERSION, ClientFailure, Delivery, Endpoint, Renamed, SentRequest,
+};
 use crate::upstream::eigent::Transport;
-use crate::upstream::eigent::request::Built;
+use crate::upstream::model_name::HOME_PATH;
 use crate::upstream::wire::{self, End, Outcome};
 
-const STORED: &str = "Eigent's Responses calls are stored by the provider by default, where Deuz's aren't. \
-    \"store\": false in Model Parameters turns that off.";
-pub const STRICT_RETRY: &str = "If a gateway rejects the tools' strict flag with a 400, Eigent tries once more \
+const RESPONSES_ARE_STORED: &str = "Eigent's Responses calls are stored by the provider by default, where \
+    Deuz's aren't. \"store\": false in Model Parameters turns that off.";
+
+const STRICT_RETRY: &str = "If a gateway rejects the tools' strict flag with a 400, Eigent tries once more \
     without it, and leaves it out for the rest of that agent's calls.";
 
-pub fn blocks(answer: &Answer) -> Vec<Block> {
-    let (eigent, trip) = (&answer.eigent, &answer.eigent.trip);
-    let (mut facts, mut notes) = (Vec::new(), Vec::new());
-    if let End::Handed { built, delivery } = &trip.end {
-        facts = of_delivery(delivery);
-        let tone = if trip.outcome() == Outcome::Fails { Tone::Bad } else { Tone::Warn };
-        notes.extend(wire::client_reason(built, delivery).map(|reason| Note::new(tone, reason)));
-        notes.extend(move_to_responses(answer, built).map(|text| Note::new(Tone::Warn, text)));
-    }
-    notes.extend(
-        (trip.end == End::HomePath).then(|| Note::new(Tone::Bad, crate::upstream::model_name::HOME_PATH)),
-    );
-    notes.extend(trip.request().into_iter().flat_map(|request| of_request(answer, request)));
-    notes.extend(trip.own_doubt().map(|doubt| Note::new(Tone::Neutral, doubt.to_string())));
-    match answer.serving.model.as_ref().filter(|model| model.takes_no_effort()) {
-        Some(model) if trip.sent().is_none() => notes
-            .push(Note::new(Tone::Neutral, format!("{} takes no effort, so it needs no entry.", model.name))),
-        _ if trip.outcome() == Outcome::FromParameters => {}
-        _ => notes.extend(wire::no_entry_helps(&eigent.agent.platform).map(|why| Note::new(Tone::Warn, why))),
-    }
-    notes.extend(eigent.cure.iter().flat_map(cure_notes).map(|text| Note::new(Tone::Plain, text)));
-    let parameters = |cure: &ClaudeFix| {
-        Block::Verbatim(name("model_parameters", "For Model Parameters"), Shown::new(cure.parameters()))
-    };
-    [Block::Facts(facts), Block::Notes(notes)]
-        .into_iter()
-        .chain(eigent.cure.as_ref().map(parameters))
-        .collect()
+const EFFORTS_NOT_KNOWN: &str = "Modelcap doesn't know this model, so check that it takes an effort. An \
+    older Claude takes a thinking budget instead, which the client passes on too.";
+
+/// Where the notes about the client are shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    /// In their own section, which has all of them.
+    Section,
+    /// Under the headline, which only has room for what is unusual.
+    UnderHeadline,
 }
 
-fn of_delivery(delivery: &Delivery) -> Vec<Fact> {
-    let endpoint = |text| Fact::new("endpoint", "Endpoint", text);
-    let listed = |id, label, keys: Vec<&str>, tone| {
-        (!keys.is_empty()).then(|| Fact::new(id, label, join(keys)).toned(tone))
-    };
-    let facts = match delivery {
-        Delivery::Sent(SentRequest { endpoint: called, dropped, untried, .. }) => vec![
-            Some(endpoint(called.label())),
-            listed("dropped", "Dropped", dropped.iter().map(String::as_str).collect(), Tone::Warn),
-            listed(
-                "not_established",
-                "Not established",
-                untried.iter().map(String::as_str).collect(),
-                Tone::Neutral,
-            ),
-        ],
-        Delivery::Fails(failure) => vec![
-            Some(endpoint("none is called").toned(Tone::Bad)),
-            Some(Fact::new("stage", "Fails at", failure.stage())),
-            listed("failing", "Failing keys", failure.keys(), Tone::Bad),
-            Some(Fact::new("error", "Error", failure.error()).toned(Tone::Bad)),
-        ],
-        Delivery::NotEstablished => vec![Some(endpoint("not established").toned(Tone::Neutral))],
-    };
-    facts.into_iter().flatten().collect()
+/// The whole section: facts, notes, and the Model Parameters to copy if there is a fix for Claude.
+pub fn parts(answer: &Answer) -> Vec<Part> {
+    let mut parts = Vec::new();
+    if let End::Handed { delivery, .. } = &answer.eigent.trip.end {
+        parts.push(Part::Facts(delivery_facts(delivery)));
+    }
+    parts.push(Part::Notes(notes(answer, Place::Section)));
+    if let Some(fix) = &answer.eigent.cure {
+        let name = Name::new("model_parameters", "For Model Parameters");
+        parts.push(Part::Verbatim(name, Shown::new(fix.parameters())));
+    }
+    parts
 }
 
-fn of_request(answer: &Answer, request: &SentRequest) -> Vec<Note> {
-    let agent = &answer.eigent.agent;
-    let renamed = request
-        .renamed
-        .iter()
-        .map(|Renamed { from, to }| format!("The client sends {from} as {to}."));
-    // Eigent turns storing off for Codex itself.
-    let is_chained = request.stored_by_default && !agent.codex;
-    let is_azure_responses = agent.platform == "azure" && request.endpoint == Endpoint::Responses;
-    let is_kept = answer.serving.keeps_responses(&agent.platform) == Some(true);
-    let storing = (is_chained && is_kept).then(|| Note::new(Tone::Plain, STORED));
-    let others = [
-        is_azure_responses
-            .then(|| format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later.")),
-        (request.endpoint == Endpoint::Messages && agent.tools).then(|| STRICT_RETRY.to_owned()),
+/// The section's notes that are worth showing under the headline.
+pub fn unusual_notes(answer: &Answer) -> Vec<Note> {
+    let mut notes = notes(answer, Place::UnderHeadline);
+    // Notes in the plain tone are background, unless they go with a fix for Claude.
+    if answer.eigent.cure.is_none() {
+        notes.retain(|note| note.tone != Tone::Plain);
+    }
+    notes
+}
+
+fn delivery_facts(delivery: &Delivery) -> Vec<AnswerFact> {
+    match delivery {
+        Delivery::Sent(request) => sent_facts(request),
+        Delivery::Fails(failure) => failure_facts(failure),
+        Delivery::NotEstablished => {
+            vec![endpoint_fact(AnswerValue::Outcome(Outcome::NotEstablished)).with_tone(Tone::Neutral)]
+        }
+    }
+}
+
+fn sent_facts(request: &SentRequest) -> Vec<AnswerFact> {
+    let mut facts = vec![endpoint_fact(AnswerValue::Endpoint(request.endpoint))];
+    if !request.dropped.is_empty() {
+        let keys = AnswerValue::words(&request.dropped);
+        facts.push(AnswerFact::new("dropped", "Dropped", keys).with_tone(Tone::Warn));
+    }
+    if !request.untried.is_empty() {
+        let keys = AnswerValue::words(&request.untried);
+        facts.push(AnswerFact::new("not_established", "Not established", keys).with_tone(Tone::Neutral));
+    }
+    facts
+}
+
+fn failure_facts(failure: &ClientFailure) -> Vec<AnswerFact> {
+    let mut facts = vec![
+        endpoint_fact(Phrase::NoEndpointCalled.into()).with_tone(Tone::Bad),
+        AnswerFact::new("stage", "Fails at", AnswerValue::word(failure.stage())),
     ];
-    let plain = |text: String| Note::new(Tone::Plain, text);
-    renamed
-        .map(plain)
-        .chain(storing)
-        .chain(others.into_iter().flatten().map(plain))
-        .collect()
+    let keys = failure.keys();
+    if !keys.is_empty() {
+        facts.push(AnswerFact::new("failing", "Failing keys", AnswerValue::words(keys)).with_tone(Tone::Bad));
+    }
+    facts
+        .push(AnswerFact::new("error", "Error", AnswerValue::sentence(failure.error())).with_tone(Tone::Bad));
+    facts
 }
 
-fn move_to_responses(answer: &Answer, built: &Built) -> Option<String> {
-    let keys = Some(&answer.eigent.broken_by_responses)
-        .filter(|keys| !keys.is_empty())
-        .map(join)?;
-    Some(match built.capability.transport {
+fn endpoint_fact(value: AnswerValue) -> AnswerFact {
+    AnswerFact::new("endpoint", "Endpoint", value)
+}
+
+fn notes(answer: &Answer, place: Place) -> Vec<Note> {
+    let trip = &answer.eigent.trip;
+    let mut notes = Vec::new();
+
+    if let End::Handed { built, delivery } = &trip.end {
+        let client_fails = trip.outcome() == Outcome::Fails;
+        // When the client fails, the headline gives the reason already.
+        let repeats_headline = client_fails && place == Place::UnderHeadline;
+        if !repeats_headline && let Some(reason) = wire::client_reason(built, delivery) {
+            let tone = if client_fails { Tone::Bad } else { Tone::Warn };
+            notes.push(Note::new(tone, reason));
+        }
+
+        let broken_keys = &answer.eigent.broken_by_responses;
+        if !broken_keys.is_empty() {
+            notes.push(Note::new(Tone::Warn, responses_warning(broken_keys, built.capability.transport)));
+        }
+    }
+    if trip.end == End::HomePath {
+        notes.push(Note::new(Tone::Bad, HOME_PATH));
+    }
+    if let Some(request) = trip.request() {
+        notes.extend(request_notes(answer, request, place));
+    }
+    if let Some(doubt) = trip.own_doubt() {
+        notes.push(Note::new(Tone::Neutral, doubt.to_string()));
+    }
+    if let Some(note) = entry_is_useless_note(answer) {
+        notes.push(note);
+    }
+    if let Some(fix) = &answer.eigent.cure {
+        notes.extend(claude_fix_notes(fix));
+    }
+    notes
+}
+
+/// Warns about the keys of Model Parameters that work on Chat Completions and fail on Responses.
+fn responses_warning(broken_keys: &[String], transport: Transport) -> String {
+    let keys = join(broken_keys);
+    match transport {
         Transport::Chat => format!(
-            "An entry that moves this model's tools to Responses, as a copy of a built-in one does, would make \
-             every call fail on {keys}."
+            "An entry that moves this model's tools to Responses, as a copy of a built-in one does, would \
+             make every call fail on {keys}."
         ),
         Transport::Responses => format!(
-            "Chat Completions takes {keys}, so it is the move to Responses that breaks this call. Take {keys} \
-             out of Model Parameters, or keep the model on Chat Completions."
+            "Chat Completions takes {keys}, so it is the move to Responses that breaks this call. Take \
+             {keys} out of Model Parameters, or keep the model on Chat Completions."
         ),
-    })
+    }
 }
 
-fn cure_notes(cure: &ClaudeFix) -> Vec<String> {
-    let levels = if cure.levels.is_empty() {
-        "Modelcap doesn't know this model, so check that it takes an effort. An older Claude takes a thinking budget \
-         instead, which the client passes on too.".to_owned()
+/// Background on a request that is sent.
+fn request_notes(answer: &Answer, request: &SentRequest, place: Place) -> Vec<Note> {
+    let agent = &answer.eigent.agent;
+    let mut texts = Vec::new();
+
+    for Renamed { from, to } in &request.renamed {
+        texts.push(format!("The client sends {from} as {to}."));
+    }
+
+    // For Codex, Eigent turns storing off itself.
+    let asks_to_store = request.stored_by_default && !agent.codex;
+    let provider_stores = answer.serving.keeps_responses(&agent.platform) == Some(true);
+    if asks_to_store && provider_stores {
+        texts.push(RESPONSES_ARE_STORED.to_owned());
+    }
+    if agent.platform == "azure" && request.endpoint == Endpoint::Responses {
+        texts.push(format!("On Azure, Responses needs API version {AZURE_RESPONSES_VERSION} or later."));
+    }
+    // The retry applies to every call to Messages with tools, so it's never unusual.
+    if request.endpoint == Endpoint::Messages && agent.tools && place == Place::Section {
+        texts.push(STRICT_RETRY.to_owned());
+    }
+
+    texts.into_iter().map(|text| Note::new(Tone::Plain, text)).collect()
+}
+
+/// Says that the model needs no catalog entry, or that no entry can set an effort on its platform.
+fn entry_is_useless_note(answer: &Answer) -> Option<Note> {
+    let trip = &answer.eigent.trip;
+    if let Some(model) = &answer.serving.model
+        && model.takes_no_effort()
+        && trip.sent().is_none()
+    {
+        let text = format!("{} takes no effort, so it needs no entry.", model.name);
+        return Some(Note::new(Tone::Neutral, text));
+    }
+    // The user has set the effort in Model Parameters already.
+    if trip.outcome() == Outcome::FromParameters {
+        return None;
+    }
+    let advice = wire::no_entry_helps(&answer.eigent.agent.platform)?;
+    Some(Note::new(Tone::Warn, advice))
+}
+
+/// What else the fix for Claude needs, and which efforts the model takes.
+fn claude_fix_notes(fix: &ClaudeFix) -> Vec<Note> {
+    let mut notes = Vec::new();
+    if fix.needs_plain_model {
+        notes.push(Note::new(Tone::Plain, "First remove the model's entry, override and api_mode."));
+    }
+    if fix.needs_default_effort {
+        notes.push(Note::new(Tone::Plain, "Leave the task's thinking effort at Default."));
+    }
+    if fix.model_efforts.is_empty() {
+        notes.push(Note::new(Tone::Plain, EFFORTS_NOT_KNOWN));
     } else {
-        format!("This model takes {}.", join(&cure.levels))
-    };
-    let needs = [
-        cure.needs_plain_model
-            .then_some("First remove the model's entry, override and api_mode."),
-        cure.needs_default_effort
-            .then_some("Leave the task's thinking effort at Default."),
-    ];
-    needs.into_iter().flatten().map(str::to_owned).chain([levels]).collect()
+        notes.push(Note::new(Tone::Plain, format!("This model takes {}.", join(&fix.model_efforts))));
+    }
+    notes
 }

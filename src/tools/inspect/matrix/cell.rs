@@ -1,0 +1,101 @@
+//! One cell of the matrix of all models. A cell under an effort also has an outcome, which gives its colour
+//! and its place when the column is sorted.
+
+use crate::base::redact::Shown;
+use crate::base::report::Tone;
+use crate::tools::inspect::deuz_answer::DeuzEffort;
+use crate::upstream::deuz::{self, RegistryRow};
+use crate::upstream::wire::{self, Outcome, Trip};
+
+/// What the matrix shows for one model in one column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cell {
+    pub text: Shown,
+    /// What happens to the effort. It's `None` in the columns that aren't for an effort.
+    pub outcome: Option<CellOutcome>,
+    /// Why the request fails, loses its effort or isn't known to work.
+    pub reason: Option<Shown>,
+}
+
+impl Cell {
+    /// A cell in a column that isn't for an effort.
+    pub(super) fn plain(text: impl Into<Shown>) -> Self {
+        Self { text: text.into(), outcome: None, reason: None }
+    }
+
+    /// A catalog entry's cell for an effort, from that effort's trip to the provider.
+    pub(super) fn for_trip(trip: &Trip) -> Self {
+        Self { text: trip.cell_text(), outcome: Some(CellOutcome::from(trip)), reason: trip_reason(trip) }
+    }
+
+    /// A catalog entry's cell for the effort `none`, which is the same for every entry.
+    pub(super) fn none_is_rejected() -> Self {
+        Self {
+            text: Outcome::Rejected.label().into(),
+            outcome: Some(CellOutcome::from(Outcome::Rejected)),
+            reason: Some("A task can't ask Eigent for none: its lowest effort is low.".into()),
+        }
+    }
+
+    /// The cell for an effort in a row of Deuz's table. Deuz's outcomes borrow the names of Eigent's.
+    pub(super) fn for_deuz_row(row: &RegistryRow, effort: Option<deuz::Effort>, tools: bool) -> Self {
+        let model = row.model();
+        if tools && !model.carries_tools() {
+            return Self::for_deuz_outcome(Outcome::Rejected, None);
+        }
+        let sent = match DeuzEffort::sent_to(&model, effort) {
+            Some(DeuzEffort::Word(word) | DeuzEffort::ThinkingType(word)) => word.to_owned(),
+            Some(DeuzEffort::Budget(tokens)) => tokens.to_string(),
+            None => return Self::for_deuz_outcome(Outcome::NotSent, None),
+        };
+
+        let (_plan, warning) = model.plan(effort);
+        let outcome = if warning.is_some() { Outcome::Clamped } else { Outcome::AsAsked };
+        Self::for_deuz_outcome(outcome, Some(&sent))
+    }
+
+    fn for_deuz_outcome(outcome: Outcome, sent: Option<&str>) -> Self {
+        Self { text: wire::cell_text(outcome, sent), outcome: Some(CellOutcome::from(outcome)), reason: None }
+    }
+}
+
+/// Why a trip fails, loses its effort or isn't known to work, followed by the error message if there is one.
+fn trip_reason(trip: &Trip) -> Option<Shown> {
+    let reason = trip.client_reason().or_else(|| trip.provider_reason())?;
+    let mut text = Shown::new(reason);
+    if let Some(error) = trip.error() {
+        text = text + " " + &Shown::new(error);
+    }
+    Some(text)
+}
+
+/// What happens to the effort of one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CellOutcome {
+    pub tone: Tone,
+    pub label: &'static str,
+    pub(super) rank: OutcomeRank,
+}
+
+/// The key by which an effort's column is sorted. The fields are compared in order, so the requests that fail
+/// at the provider come last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct OutcomeRank {
+    fails_at_provider: bool,
+    outcome: Outcome,
+}
+
+impl From<Outcome> for CellOutcome {
+    fn from(outcome: Outcome) -> Self {
+        let rank = OutcomeRank { fails_at_provider: false, outcome };
+        Self { tone: outcome.tone(), label: outcome.label(), rank }
+    }
+}
+
+impl From<&Trip> for CellOutcome {
+    fn from(trip: &Trip) -> Self {
+        let fails_at_provider = !trip.provider_failures().is_empty();
+        let rank = OutcomeRank { fails_at_provider, outcome: trip.outcome() };
+        Self { tone: trip.tone(), label: trip.label(), rank }
+    }
+}

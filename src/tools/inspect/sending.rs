@@ -1,0 +1,56 @@
+//! Simulates a question's request with Eigent's engine. A [`Trip`] follows one effort through Eigent and its
+//! client to the provider, and a [`Way`] is the picture of the trips of all five efforts.
+
+use super::question::Question;
+use crate::upstream::eigent::agent::Agent;
+use crate::upstream::eigent::{Capability, Catalog, Effort, ModelChoice, Rules};
+use crate::upstream::models::Models;
+use crate::upstream::wire::{self, End, Grid, GridColumn, Sender, Trip, Way};
+
+/// The efforts and transport that Eigent finds for a model when a task starts. `None` if it rejects the
+/// model's settings or the catalog.
+pub(super) fn capability(
+    catalog: Option<&Catalog>,
+    selection: &ModelChoice,
+    rules: &Rules,
+) -> Option<Capability> {
+    // When a task starts, Eigent always looks the model up as if an effort were given.
+    let has_effort = true;
+    rules.resolve(catalog, selection, has_effort).ok()
+}
+
+/// Follows the request of the agent that the question is about.
+pub(super) fn trip(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Trip {
+    if let Some(field) = question.malformed_field() {
+        return Trip::stopped(None, End::Malformed(field));
+    }
+    let asked = match question.effort.as_deref().map(Effort::read) {
+        None => None,
+        Some(Ok(effort)) => Some(effort),
+        Some(Err(rejection)) => return Trip::stopped(None, End::Refused(rejection)),
+    };
+
+    let task = question.task_settings();
+    let sender = match question.custom_agent() {
+        Some(custom) => Sender::Custom { own: &task.customised(custom), tools: question.tools },
+        None if question.agent == Agent::Managed => Sender::Managed(&task),
+        None => Sender::Task,
+    };
+    wire::send_as(sender, catalog, &question.selection(), &task.merged(), asked, rules, models)
+}
+
+/// Asks the same question at each of the five efforts.
+pub(super) fn way(catalog: Option<&Catalog>, question: &Question, rules: &Rules, models: &Models) -> Way {
+    let selection = question.selection();
+    let capability = capability(catalog, &selection, rules);
+    Way::new(&selection, capability.as_ref(), |effort| {
+        let at_effort = Question { effort: Some(effort.to_string()), ..question.clone() };
+        trip(catalog, &at_effort, rules, models)
+    })
+}
+
+/// The grid's column with tools or the one without, whichever applies to `selection`.
+pub(super) fn grid_column<'a>(grid: &'a Grid, selection: &ModelChoice) -> &'a GridColumn {
+    let [without_tools, with_tools] = &grid.columns;
+    if selection.tools { with_tools } else { without_tools }
+}

@@ -1,0 +1,62 @@
+//! The text of each [`Remark`] on how Eigent reads a question.
+
+use crate::base::report::{Note, Tone};
+use crate::tools::inspect::remark::Remark;
+use crate::upstream::platforms;
+
+pub fn notes(remarks: &[Remark]) -> Vec<Note> {
+    remarks
+        .iter()
+        .map(|remark| Note::new(Tone::Plain, remark_text(remark)))
+        .collect()
+}
+
+fn remark_text(remark: &Remark) -> String {
+    let text = match remark {
+        Remark::PlatformIsAlias { typed, read_as } => {
+            &format!("Eigent reads the platform {typed} as {read_as}, so an entry must name that.")
+        }
+        Remark::FormError => "This is a form error, which comes as HTTP 200 with code 100 and not as a 422.",
+        Remark::ApiModeInConfiguration => {
+            "An api_mode in the configuration selects no transport: it belongs in extra_params."
+        }
+        Remark::ConfigurationListsTools => {
+            "The configuration lists tools, so this counts as a request with tools."
+        }
+        Remark::TaskPins(transport) => &format!(
+            "Eigent checks every task as if it had tools. A real task therefore pins {} and the digest with \
+             tools, and its own agents follow that pin.",
+            transport.label()
+        ),
+        Remark::SolUnconfirmed => {
+            "Eigent leaves out xhigh and max for Sol only because they aren't yet confirmed. Verify can ask \
+             your deployment."
+        }
+        Remark::UnknownAzureName => platforms::AZURE_NAME,
+        Remark::ManagedAgent => {
+            "Managed agents are a preview that is off by default. They take no Codex subscription, override \
+             or Cloud, and fail with explicit_model_endpoint_required unless their URL is plain https. The \
+             grid is a task's: where it says clamped, a managed agent is rejected."
+        }
+        Remark::CustomHasNoSettings => "With no field of its own, the agent is built as the task's.",
+        Remark::CustomHasNoPin => {
+            "A custom agent gets no pin and no effort from its task, even if only its key differs."
+        }
+        Remark::CustomModel { scope, source: Some(source) } => {
+            &format!("The agent is {scope}. Its source: {}.", source.label())
+        }
+        Remark::CustomModel { scope, source: None } => &format!("The agent is {scope}. Its source: none."),
+        Remark::CustomLosesOverride { has_own_extra_params: false } => {
+            "It loses the task's override, because its platform, model or URL differs."
+        }
+        Remark::CustomLosesOverride { has_own_extra_params: true } => {
+            "It loses the task's override, because it has extra_params of its own."
+        }
+        Remark::CustomLeavesCodex => "With a key of its own it leaves the Codex subscription.",
+        Remark::CustomIsNotAdmitted => {
+            "Admission and Resume never look at it, so the requested and effective effort, the grid, the \
+             steps and the digest are the task's."
+        }
+    };
+    text.to_owned()
+}
