@@ -1,23 +1,26 @@
-//! `modelcap add`.
+//! `modelcap add`: adds an entry for each name. An entry is made from a *base*, which is a model in
+//! Modelcap's table of known models or, with `--like`, an existing entry.
 
 use std::path::PathBuf;
 
-use serde_json::json;
+use serde::Serialize;
 
-use super::change::write::{Ending, Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output, Status};
+use super::writing::{CatalogWriter, Ending, WriteFlags, WriteKind, WriteOutcome};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Block;
 use crate::base::text::{join, some_of};
 use crate::catalog::document::Document;
-use crate::catalog::proposal::{Base, EntryNote, Proposal, starting_entry};
-use crate::cli::change::write::WriteKind;
+use crate::catalog::proposal::{Base, EntryNote, NewEntry, Proposal, starting_entry};
 use crate::system::setup::Setup;
 use crate::upstream::eigent::{Entry, Rules, Scope};
 use crate::upstream::models::Models;
 use crate::upstream::{platforms, wire};
+
+/// How many of the added entries the summary names.
+const MAX_NAMES: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,108 +32,161 @@ pub struct Args {
     #[arg(required = true, value_name = "MODEL")]
     models: Vec<String>,
     /// The entry to copy, from FILE or else from the built-in catalog
-    #[arg(long, value_name = "PLATFORM/MODEL", value_parser = input::scope)]
+    #[arg(long, value_name = "PLATFORM/MODEL", value_parser = input::parse_scope)]
     like: Option<Scope>,
     /// The known model that these deployments run [default: the one that each is named after]
     #[arg(long, value_name = "MODEL", conflicts_with = "like")]
     base: Option<String>,
     #[command(flatten)]
-    flags: Flags,
+    flags: WriteFlags,
 }
 
 impl Args {
-    /// The model of each name, in order. Empty if they are copies of an entry.
-    fn known_bases(&self, models: &Models) -> Result<Vec<Base>, ErrorMessage> {
-        if self.like.is_some() {
-            return Ok(Vec::new());
-        }
-        let base_of = |name: &String| {
-            if let Some(base) = &self.base {
-                return models
-                    .named(base)
-                    .cloned()
-                    .map_err(|unknown| format!("nothing was added. --base {unknown}"));
-            }
-            let scope = Scope::new(platforms::alias(self.platform.trim()), name);
-            let known = models.serving(&scope, None).model;
-            known.map_or_else(|| models.named(name).cloned(), Ok).map_err(|unknown| {
-                format!("nothing was added. {unknown}. Name the model that it runs with --base, or copy an entry with --like")
-            })
-        };
-        self.models.iter().map(|name| Ok(Base::Model(base_of(name)?))).collect()
-    }
-
-    fn copied(&self, like: &Scope, document: &Document, rules: &Rules) -> Result<Base, ErrorMessage> {
-        let own = document.find(like).and_then(|slot| slot.reading.entry());
-        let entry = own.or_else(|| rules.built_in().get(like));
-        let missing =
-            || format!("neither {} nor the built-in catalog has an entry {like}", self.file.display());
-        Ok(Base::Entry(entry.ok_or_else(missing)?.clone()))
-    }
-
-    /// For a model that can have no entry.
-    fn decline(&self, why: &str, out: &mut Output) -> Status {
-        let said = Shown::new(format!("Nothing was added. {why}"));
-        match self.flags.format.markup() {
-            Some(markup) => out.blocks(&[Block::line(said)], markup),
-            None => out.json(&json!({"written": false, "summary": [said], "entries": [], "warnings": []})),
-        }
-        Status::Finding
+    /// The platform and model that the entry for `name` will have.
+    fn scope_of(&self, name: &str) -> Scope {
+        Scope::new(platforms::alias(self.platform.trim()), name)
     }
 }
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let (path, flags, rules, models) = (&args.file, &args.flags, setup.rules(), setup.models());
-    let mut bases = args.known_bases(models)?;
-    for (name, base) in args.models.iter().zip(&bases) {
-        let Some(mut why) = base.why_no_entry() else { continue };
-        if matches!(base, Base::Model(model) if model.takes_no_effort())
-            && let Some(more) =
-                wire::effort_by_prefix(&Scope::new(platforms::alias(args.platform.trim()), name))
-        {
-            why = format!("{why} {more}");
+    // One base for each name. The entry that `--like` names is looked up later, once the file is locked.
+    let mut bases = Vec::new();
+    if args.like.is_none() {
+        for name in &args.models {
+            bases.push(known_base(args, name, setup.models())?);
         }
-        return Ok(args.decline(&why, out));
     }
-    let writing = Writing { path, flags, kind: WriteKind::Added, setup };
-    let mut added = Vec::new();
-    let done = writing.carry_out(|document| {
+    if let Some(reason) = why_no_entry(args, &bases) {
+        print_nothing_added(args, &reason, out);
+        return Ok(Status::Finding);
+    }
+
+    let writer = CatalogWriter { path: &args.file, flags: &args.flags, kind: WriteKind::Added, setup };
+    let mut new_entries = Vec::new();
+    let outcome = writer.write(|document| {
         if let Some(like) = &args.like {
-            bases = vec![args.copied(like, document, rules)?; args.models.len()];
+            let base = entry_to_copy(args, like, document, setup.rules())?;
+            bases = vec![base; args.models.len()];
         }
-        added = args
-            .models
-            .iter()
-            .zip(&bases)
-            .map(|(name, base)| starting_entry(base, &args.platform, name, models))
-            .collect();
-        // A second run takes what the first held back.
-        let is_there = |entry: &Entry| {
-            document
-                .find(&entry.scope)
-                .and_then(|slot| slot.reading.entry())
-                .is_some_and(|it| **it == *entry)
-        };
-        let entries = added.iter().map(|new| new.entry.clone());
-        Ok(Proposal::add(entries.filter(|entry| !flags.may_be_second_run() || !is_there(entry))))
+        new_entries.clear();
+        for (name, base) in args.models.iter().zip(&bases) {
+            new_entries.push(starting_entry(base, &args.platform, name, setup.models()));
+        }
+        Ok(propose_adding(&new_entries, document, &args.flags))
     })?;
 
-    let is_written = |scope: &&Scope| done.review.plan.find(scope).is_some();
-    let names = some_of(added.iter().map(|new| &new.entry.scope).filter(is_written), 5);
-    let lead = match done.ending {
-        Ending::Written => Some("Added"),
-        Ending::DryRun => Some("Would add"),
-        _ => None,
-    };
-    let source = match (&args.like, &bases[..]) {
-        (Some(like), _) => Shown::from(", like ") + &like.shown(),
-        (None, [first, rest @ ..]) if rest.iter().all(|other| other == first) => {
-            Shown::new(format!(", for {}, which takes {}", first.name(), join(first.efforts())))
+    let mut summary = Vec::new();
+    if let Some(headline) = headline(args, &bases, &new_entries, &outcome) {
+        summary.push(headline);
+    }
+    for note in EntryNote::distinct(&new_entries) {
+        summary.push(Shown::new(note.to_string()));
+    }
+    Ok(outcome.print(summary, args.flags.format, out))
+}
+
+/// The known model that a deployment runs: the one that `--base` names, or else the one that the project or
+/// the deployment's own name points to.
+fn known_base(args: &Args, name: &str, models: &Models) -> Result<Base, ErrorMessage> {
+    if let Some(base_name) = &args.base {
+        return match models.named(base_name) {
+            Ok(model) => Ok(Base::Model(model.clone())),
+            Err(unknown) => Err(format!("nothing was added. --base {unknown}").into()),
+        };
+    }
+    if let Some(model) = models.serving(&args.scope_of(name), None).model {
+        return Ok(Base::Model(model));
+    }
+    match models.named(name) {
+        Ok(model) => Ok(Base::Model(model.clone())),
+        Err(unknown) => {
+            let advice = "Name the model that it runs with --base, or copy an entry with --like";
+            Err(format!("nothing was added. {unknown}. {advice}").into())
         }
-        (None, _) => Shown::default(),
+    }
+}
+
+/// Finds the entry that `--like` names, in the file or else in the built-in catalog.
+fn entry_to_copy(
+    args: &Args,
+    like: &Scope,
+    document: &Document,
+    rules: &Rules,
+) -> Result<Base, ErrorMessage> {
+    let in_file = document.find(like).and_then(|slot| slot.reading.entry());
+    let Some(entry) = in_file.or_else(|| rules.built_in().get(like)) else {
+        let file = args.file.display();
+        return Err(format!("neither {file} nor the built-in catalog has an entry {like}").into());
     };
-    let said = |lead| Shown::new(format!("{lead} {names} to ")) + &Shown::path(path) + &source + ".";
-    let mut lines = Vec::from_iter(lead.map(said));
-    lines.extend(EntryNote::distinct(&added).into_iter().map(|note| Shown::new(note.to_string())));
-    Ok(writing.report(done, lines, out))
+    Ok(Base::Entry(entry.clone()))
+}
+
+/// Explains the first name that can have no entry, for example because its model takes no effort.
+fn why_no_entry(args: &Args, bases: &[Base]) -> Option<String> {
+    for (name, base) in args.models.iter().zip(bases) {
+        let Some(reason) = base.why_no_entry() else { continue };
+        let takes_no_effort = matches!(base, Base::Model(model) if model.takes_no_effort());
+        if takes_no_effort && let Some(name_warning) = wire::effort_by_prefix(&args.scope_of(name)) {
+            return Some(format!("{reason} {name_warning}"));
+        }
+        return Some(reason);
+    }
+    None
+}
+
+/// The JSON for a model that can have no entry. Its two lists are always empty.
+#[derive(Default, Serialize)]
+struct NothingAddedJson {
+    written: bool,
+    summary: Vec<Shown>,
+    entries: Vec<()>,
+    warnings: Vec<()>,
+}
+
+fn print_nothing_added(args: &Args, reason: &str, out: &mut Output) {
+    let message = Shown::new(format!("Nothing was added. {reason}"));
+    match args.flags.format.markup() {
+        Some(markup) => out.blocks(&[Block::line(message)], markup),
+        None => out.json(&NothingAddedJson { summary: vec![message], ..NothingAddedJson::default() }),
+    }
+}
+
+/// Proposes the new entries. A second run skips those that the first wrote, and adds those that it held back.
+fn propose_adding(new_entries: &[NewEntry], document: &Document, flags: &WriteFlags) -> Proposal {
+    let mut to_add = Vec::new();
+    for new in new_entries {
+        let is_written_already = flags.may_be_second_run() && has_identical_entry(document, &new.entry);
+        if !is_written_already {
+            to_add.push(new.entry.clone());
+        }
+    }
+    Proposal::add(to_add)
+}
+
+fn has_identical_entry(document: &Document, entry: &Entry) -> bool {
+    let existing = document.find(&entry.scope).and_then(|slot| slot.reading.entry());
+    existing.is_some_and(|existing| existing.as_ref() == entry)
+}
+
+/// Says what was added, such as "Added azure/eu to models.json, like azure/us." `None` if nothing was.
+fn headline(args: &Args, bases: &[Base], new_entries: &[NewEntry], outcome: &WriteOutcome) -> Option<Shown> {
+    let verb = match outcome.ending {
+        Ending::Written => "Added",
+        Ending::DryRun => "Would add",
+        Ending::Rejected | Ending::NeedsApproval | Ending::Unchanged => return None,
+    };
+    let added = new_entries
+        .iter()
+        .map(|new| &new.entry.scope)
+        .filter(|scope| outcome.plan().find(scope).is_some());
+    let mut line = Shown::new(format!("{verb} {} to ", some_of(added, MAX_NAMES))) + &Shown::path(&args.file);
+
+    if let Some(like) = &args.like {
+        line = line + ", like " + &like.shown();
+    } else if let Some(base) = bases.first()
+        && bases.iter().all(|other| other == base)
+    {
+        line += &Shown::new(format!(", for {}, which takes {}", base.name(), join(base.efforts())));
+    }
+    Some(line + ".")
 }

@@ -1,4 +1,7 @@
-//! `modelcap doctor`.
+//! `modelcap doctor`: examines the Eigent on this machine, and prints a report.
+//!
+//! It may run as root in a user's home. It then acts as that home's owner, so that it sees only what the
+//! user's Eigent can see.
 
 use std::path::{Path, PathBuf};
 
@@ -24,44 +27,57 @@ pub struct Args {
     /// Also write the JSON report to this file, whole or not at all, and readable by everybody
     #[arg(long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// `json` serves as a journal, and has nothing of the tasks' content. `markdown` is for a ticket, and leaves your name out of the paths
+    /// `json` serves as a journal, and has nothing of the tasks' content. `markdown` is for a ticket, and
+    /// leaves your name out of the paths
     #[arg(long, default_value = "text")]
     format: Format,
 }
 
 pub fn run(args: &Args, rules: &Rules, out: &mut Output) -> CommandResult {
-    let chosen = (rules.basis() == Basis::Chosen).then(|| rules.release());
+    let chosen_release = if rules.basis() == Basis::Chosen { Some(rules.release()) } else { None };
+    let eigent_dir = args.eigent_dir.as_deref();
     let home = EigentHome::of_user();
-    // As root, it must see only what the user's Eigent can.
-    let mut examination = home.as_owner(|| Ok(Examination::of(&home, args.eigent_dir.as_deref(), chosen)))?;
-    let is_as_expected = args.expect.as_deref().map_or(Ok(true), |file| {
-        let (document, project) = home.as_owner_if_inside(file, || read_expected(file, rules))?;
-        home.as_owner(|| Ok(examination.expect(file, &document, project)))
-    });
+    let mut examination = home.as_owner(|| Ok(Examination::of(&home, eigent_dir, chosen_release)))?;
+
+    // An error here is returned only after `--output` is written. The team needs the report most when the
+    // expected file is out of reach.
+    let comparison = match &args.expect {
+        Some(file) => has_expected_catalog(&mut examination, file, &home, rules),
+        None => Ok(true),
+    };
     let report = examination.report();
-    // The team needs the report most when the file is out of reach.
     if let Some(path) = &args.output {
         home.as_owner_if_inside(path, || {
             report.write(path).map_err(|error| ErrorMessage::cannot("write", path, error))
         })?;
     }
-    let is_as_expected = is_as_expected?;
+    let is_as_expected = comparison?;
+
     match args.format {
         Format::Text => out.text(&report.text()),
-        Format::Json => out.json(&serde_json::json!(report)),
+        Format::Json => out.json(&report),
         Format::Markdown => out.line(&report.ticket().fenced("text")),
     }
     Ok(Status::finding_if(examination.fails_models() || !is_as_expected))
 }
 
+/// Whether this machine has all that `modelcap use FILE` would give it. The examination records the answer.
+fn has_expected_catalog(
+    examination: &mut Examination,
+    file: &Path,
+    home: &EigentHome,
+    rules: &Rules,
+) -> Result<bool, ErrorMessage> {
+    let (document, setup) = home.as_owner_if_inside(file, || read_expected(file, rules))?;
+    home.as_owner(|| Ok(examination.expect(file, &document, setup)))
+}
+
+/// Reads the catalog that `--expect` names, and the project around it.
 fn read_expected(file: &Path, rules: &Rules) -> Result<(Document, Setup), ErrorMessage> {
-    let document = input::document(file, Some(FileKind::Catalog))?;
+    let document = input::read_document(file, Some(FileKind::Catalog))?;
     if Report::of(&document, rules).is_rejected_once_saved() {
-        return Err(ErrorMessage::cannot(
-            "expect",
-            file,
-            "Eigent rejects it. `modelcap check` says what to fix",
-        ));
+        let reason = "Eigent rejects it. `modelcap check` says what to fix";
+        return Err(ErrorMessage::cannot("expect", file, reason));
     }
     Ok((document, Setup::of_source(Some(file))))
 }

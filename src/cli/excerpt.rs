@@ -1,4 +1,7 @@
-//! Problems as text with source excerpts.
+//! Prints a file's problems as a compiler does: a message, the source line with the fault underlined, and a
+//! hint.
+//!
+//! Excerpts end up in logs, so every part of the source that isn't known to be harmless is hidden.
 
 use std::ops::Range;
 
@@ -12,83 +15,156 @@ use crate::base::text::escape;
 use crate::catalog::check::{Problem, Remedy, Report, is_harmless};
 use crate::catalog::document::Document;
 
-/// How much of a long line is shown on each side of a problem.
+/// How much of a long line is shown on each side of a problem's start.
 const REACH_BYTES: usize = 72;
 
-pub fn render(path: &Shown, document: &Document, report: &Report, out: &mut Output) {
+/// The terminal width that the renderer is told. It is generous, since long lines are cut here already.
+const RENDER_WIDTH: usize = 4 * REACH_BYTES;
+
+/// How far before an excerpt the scan for secrets starts in a file with broken syntax. It has to meet the
+/// key that a value stands under, since that key tells whether the value is a secret.
+const CONTEXT_BYTES: usize = 1024;
+
+/// Prints an excerpt for each problem that `report` lists. `path` is the name to show for the file.
+pub fn print_problems(path: &Shown, document: &Document, report: &Report, out: &mut Output) {
     let text = document.text();
-    let line = |problem: &Problem| {
-        let at = problem.span().start;
-        line_start(text, at, REACH_BYTES)..line_end(text, at, REACH_BYTES).max(at)
-    };
-    let lines: Vec<_> = report.problems.iter().map(line).collect();
-    let secrets = hidden_spans(document, &lines);
-    let show = |range: Range<usize>| {
-        masked(text, range, &secrets).replace(|c| c != '\t' && escape::is_hidden(c), "\u{fffd}")
-    };
-    let can_fix = report.problems.iter().any(Problem::has_certain_fix) && document.is_recognised();
+    let lines: Vec<_> = report.problems.iter().map(|problem| line_around(text, problem)).collect();
+    let hidden = spans_to_hide(document, &lines);
+    let fix_flag_works = report.problems.iter().any(Problem::has_certain_fix) && document.is_recognised();
+
     for (problem, line) in report.problems.iter().zip(lines) {
-        let (finding, span, position) = (&problem.finding, problem.span(), problem.position);
-        let end = span.end.clamp(span.start, line.end);
-        let [before, marked, after] = [line.start..span.start, span.start..end, end..line.end].map(show);
-        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
         let level = if problem.is_error() { Level::ERROR } else { Level::WARNING };
-        let message = Shown::new(&finding.message);
-        let mut group = Group::with_title(level.primary_title(&*message).id(finding.code.as_str()));
-        // A snippet counts its own columns, which is right only if it starts where the line does.
-        let is_whole = !span.is_empty() && before.chars().count() + 1 == position.column;
-        if !is_whole {
-            group = group.element(Origin::path(&**path).line(position.line).char_column(position.column));
+        let message = Shown::new(&problem.finding.message);
+        let title = level.primary_title(&*message).id(problem.finding.code.as_str());
+
+        let line = MaskedLine::new(text, line, problem.span(), &hidden);
+        let mut excerpt = with_source(Group::with_title(title), path, problem, line);
+        if let Some(hint) = fix_hint(problem, fix_flag_works) {
+            excerpt = excerpt.element(Level::HELP.message(hint));
         }
-        if !span.is_empty() {
-            let snippet = Snippet::source(before + &marked + &after).line_start(position.line);
-            group = group.element(snippet.path(is_whole.then_some(&**path)).annotation(mark));
-        }
-        if let Some(fix) = &finding.fix {
-            let how = match fix.remedy {
-                Remedy::TakeFromEigent | Remedy::ResolveConflicts => " (the window does this)",
-                _ if fix.is_certain && can_fix => " (--fix does this)",
-                _ => "",
-            };
-            group = group.element(Level::HELP.message(format!("{}{how}", fix.label.trim_end_matches('…'))));
-        }
-        out.excerpt(group, 4 * REACH_BYTES);
+        out.excerpt(excerpt, RENDER_WIDTH);
     }
 }
 
-/// How far before a part of a broken text its reading starts, to meet the key that the part stands under.
-const CONTEXT_BYTES: usize = 1024;
+/// The bytes to show for a problem: the line that it starts on, cut short if that is long.
+fn line_around(text: &str, problem: &Problem) -> Range<usize> {
+    let offset = problem.span().start;
+    let start = line_start(text, offset, REACH_BYTES);
+    let end = line_end(text, offset, REACH_BYTES).max(offset);
+    start..end
+}
 
-/// Excerpts end up in logs, so all of the ascending `parts` is hidden that is not known to be harmless.
-fn hidden_spans(document: &Document, parts: &[Range<usize>]) -> Vec<Range<usize>> {
-    let (text, slots) = (document.text(), document.slots());
-    let reading_start = |offset: usize, earliest: usize| {
-        if document.is_broken() {
-            let context = offset - CONTEXT_BYTES;
-            return line_start(text, context, context - earliest);
+/// A source line that is fit to show, split around the part to underline.
+struct MaskedLine {
+    before: String,
+    underlined: String,
+    after: String,
+}
+
+impl MaskedLine {
+    /// All ranges are bytes of `text`. A `fault` that runs on is underlined to the end of the `line`.
+    fn new(text: &str, line: Range<usize>, fault: Range<usize>, hidden: &[Range<usize>]) -> Self {
+        let fault_end = fault.end.clamp(fault.start, line.end);
+        Self {
+            before: printable(text, line.start..fault.start, hidden),
+            underlined: printable(text, fault.start..fault_end, hidden),
+            after: printable(text, fault_end..line.end, hidden),
         }
-        let before = slots.partition_point(|slot| slot.span.start <= offset);
-        slots[..before]
-            .last()
-            .filter(|_| document.is_catalog())
-            .map_or(0, |slot| slot.span.start)
+    }
+}
+
+/// A part of `text`, with dots for what is `hidden` and with no character that could steer a terminal.
+fn printable(text: &str, part: Range<usize>, hidden: &[Range<usize>]) -> String {
+    masked(text, part, hidden).replace(|c| c != '\t' && escape::is_hidden(c), "\u{fffd}")
+}
+
+/// Adds the problem's place in the file to an excerpt, and its line if there is something to underline.
+fn with_source<'a>(excerpt: Group<'a>, path: &'a str, problem: &Problem, line: MaskedLine) -> Group<'a> {
+    let position = problem.position;
+    let place = Origin::path(path).line(position.line).char_column(position.column);
+    if problem.span().is_empty() {
+        return excerpt.element(place);
+    }
+
+    let has_start_of_line = line.before.chars().count() + 1 == position.column;
+    let underline = line.before.len()..line.before.len() + line.underlined.len();
+    let snippet = Snippet::source(line.before + &line.underlined + &line.after)
+        .line_start(position.line)
+        .annotation(AnnotationKind::Primary.span(underline));
+
+    // A snippet with a path counts the column by itself, so it has to start where the line does.
+    if has_start_of_line {
+        excerpt.element(snippet.path(path))
+    } else {
+        excerpt.element(place).element(snippet)
+    }
+}
+
+/// The label of the problem's fix, followed by what can apply it. `None` if it has no fix.
+fn fix_hint(problem: &Problem, fix_flag_works: bool) -> Option<String> {
+    let fix = problem.finding.fix.as_ref()?;
+    let label = fix.label.trim_end_matches('…');
+    let applied_by = if matches!(fix.remedy, Remedy::TakeFromEigent | Remedy::ResolveConflicts) {
+        " (the window does this)"
+    } else if fix.is_certain && fix_flag_works {
+        " (--fix does this)"
+    } else {
+        ""
     };
-    let mut spans = Vec::new();
-    let (mut start, mut reached, mut reader) = (0, 0, pieces(text).peekable());
-    for part in parts {
-        if part.start > reached + CONTEXT_BYTES
-            && let later = reading_start(part.start, reached)
-            && later > reached
-        {
-            (start, reader) = (later, pieces(&text[later..]).peekable());
+    Some(format!("{label}{applied_by}"))
+}
+
+/// Finds the bytes to hide in `lines`, which must be in ascending order.
+///
+/// This scans the text's tokens once from front to back, and skips the long stretches between excerpts.
+fn spans_to_hide(document: &Document, lines: &[Range<usize>]) -> Vec<Range<usize>> {
+    let text = document.text();
+    let mut hidden = Vec::new();
+
+    let mut tokens = pieces(text).peekable();
+    // The tokens' spans count from this offset.
+    let mut scan_start = 0;
+    let mut scanned_to = 0;
+
+    for line in lines {
+        let is_far_ahead = line.start > scanned_to + CONTEXT_BYTES;
+        if is_far_ahead {
+            let restart = restart_offset(document, line.start, scanned_to);
+            if restart > scanned_to {
+                scan_start = restart;
+                tokens = pieces(&text[restart..]).peekable();
+            }
         }
-        while let Some(piece) = reader.next_if(|piece| start + piece.span.start < part.end) {
-            reached = start + piece.span.end;
-            if reached > part.start {
-                let hidden = if is_harmless(&piece) { piece.secrets() } else { vec![piece.span] };
-                spans.extend(hidden.into_iter().map(|span| start + span.start..start + span.end));
+
+        while let Some(token) = tokens.next_if(|token| scan_start + token.span.start < line.end) {
+            scanned_to = scan_start + token.span.end;
+            if scanned_to <= line.start {
+                continue;
+            }
+            let spans = if is_harmless(&token) { token.secrets() } else { vec![token.span] };
+            for span in spans {
+                hidden.push(scan_start + span.start..scan_start + span.end);
             }
         }
     }
-    spans
+    hidden
+}
+
+/// Where the scan can start afresh and still tell the secrets at `offset`. In a catalog, that is the start of
+/// the nearest entry. `offset` must be more than [`CONTEXT_BYTES`] past `scanned_to`.
+fn restart_offset(document: &Document, offset: usize, scanned_to: usize) -> usize {
+    if document.is_broken() {
+        let context_start = offset - CONTEXT_BYTES;
+        return line_start(document.text(), context_start, context_start - scanned_to);
+    }
+    if !document.is_catalog() {
+        return 0;
+    }
+
+    let slots = document.slots();
+    let started_before = slots.partition_point(|slot| slot.span.start <= offset);
+    match slots[..started_before].last() {
+        Some(slot) => slot.span.start,
+        None => 0,
+    }
 }

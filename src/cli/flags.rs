@@ -1,4 +1,4 @@
-//! Flags that several commands take.
+//! Flags that several commands take. Doc comments on their fields are the help text.
 
 use std::path::PathBuf;
 
@@ -7,16 +7,16 @@ use clap::ValueEnum;
 use crate::base::report::Markup;
 use crate::upstream::eigent::FileKind;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+/// The value of `--format`.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
-    #[default]
     Text,
     Json,
     Markdown,
 }
 
 impl Format {
-    /// `None` for JSON.
+    /// How to write a report for people. It is `None` for JSON, which each command builds separately.
     pub fn markup(self) -> Option<Markup> {
         match self {
             Self::Text => Some(Markup::Text),
@@ -26,6 +26,7 @@ impl Format {
     }
 }
 
+// The files that tell Eigent what a model takes, for `inspect` and `explain`.
 #[derive(clap::Args)]
 pub struct Sources {
     /// The catalog in force [default: the built-in one]
@@ -36,6 +37,7 @@ pub struct Sources {
     pub capability_override: Option<PathBuf>,
 }
 
+/// The value of `--kind`, which says how to read a file whatever it looks like.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ReadAs {
     Catalog,
@@ -44,13 +46,18 @@ pub enum ReadAs {
 
 impl From<ReadAs> for FileKind {
     fn from(kind: ReadAs) -> Self {
-        if kind == ReadAs::Catalog { Self::Catalog } else { Self::Override }
+        match kind {
+            ReadAs::Catalog => Self::Catalog,
+            ReadAs::Override => Self::Override,
+        }
     }
 }
 
-#[derive(Default, clap::Args)]
-pub struct Journals {
-    /// Judge the interrupted tasks in this journal of Eigent's or JSON report of doctor's, or in a folder of them. Repeatable
+// `--journal`, for the commands that judge what a change does to interrupted tasks.
+#[derive(clap::Args)]
+pub struct JournalFlags {
+    /// Judge the interrupted tasks in this journal of Eigent's or JSON report of doctor's, or in a folder of
+    /// them. Repeatable
     #[arg(long = "journal", value_name = "PATH")]
     pub paths: Vec<PathBuf>,
 }

@@ -1,7 +1,8 @@
-//! Files and names as they are given on the command line.
+//! Reads and updates the files that are named on the command line, where `-` means standard input.
 
 use std::path::Path;
 
+use super::output::print_stderr;
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
@@ -13,58 +14,74 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-fn source(path: &Path) -> Input<'_> {
+fn file_or_stdin(path: &Path) -> Input<'_> {
     if is_stdin(path) { Input::StandardInput } else { Input::File(path) }
 }
 
-pub fn bytes(path: &Path, limit_bytes: u64) -> Result<Vec<u8>, ReadError> {
-    source(path).bytes(limit_bytes)
+pub fn read_bytes(path: &Path, limit_bytes: u64) -> Result<Vec<u8>, ReadError> {
+    file_or_stdin(path).bytes(limit_bytes)
 }
 
-pub fn text(path: &Path, limit_bytes: u64) -> Result<Text, ReadError> {
-    source(path).text(limit_bytes)
+pub fn read_text(path: &Path, limit_bytes: u64) -> Result<Text, ReadError> {
+    file_or_stdin(path).text(limit_bytes)
 }
 
-fn check_is_file(path: &Path) -> Result<(), ErrorMessage> {
-    if is_stdin(path) { Err("this needs a file to write to, not standard input".into()) } else { Ok(()) }
+/// Reads a catalog or an override. Without a `kind`, the text decides which it is.
+pub fn read_document(path: &Path, kind: Option<FileKind>) -> Result<Document, ErrorMessage> {
+    try_read_document(path, kind).map_err(|error| ErrorMessage::cannot("read", path, error))
 }
 
+/// Like [`read_document`], for a caller that tells the errors apart.
+pub fn try_read_document(path: &Path, kind: Option<FileKind>) -> Result<Document, ReadError> {
+    file_or_stdin(path).document(kind)
+}
+
+/// Reads and checks a catalog. Without a `path`, that is the release's built-in catalog.
+pub fn read_catalog(path: Option<&Path>, rules: &Rules) -> Result<Checked, ErrorMessage> {
+    let document = match path {
+        Some(path) => read_document(path, Some(FileKind::Catalog))?,
+        None => Document::new(rules.built_in_text()),
+    };
+    Ok(Checked::of(&document, rules))
+}
+
+/// Fails if a later [`update`] couldn't write the file, as far as that can be told in advance.
 pub fn check_writable(path: &Path) -> Result<(), ErrorMessage> {
-    check_is_file(path)?;
+    check_is_not_stdin(path)?;
     save::check_writable(path).map_err(|error| ErrorMessage::cannot("save", path, error))
 }
 
-/// Writes what `decide` makes of the file as it is under the lock. It may be asked again, so it must not print.
+fn check_is_not_stdin(path: &Path) -> Result<(), ErrorMessage> {
+    if is_stdin(path) {
+        return Err("this needs a file to write to, not standard input".into());
+    }
+    Ok(())
+}
+
+/// Locks the file, gives its text to `decide`, and writes what that returns. An error leaves the file alone.
+///
+/// If another program saves the file meanwhile, `decide` is called again. So it must not print.
 pub fn update<T>(
     path: &Path,
     mut decide: impl FnMut(Result<Text, ReadError>) -> Result<Decision<T>, ErrorMessage>,
 ) -> Result<T, ErrorMessage> {
-    check_is_file(path)?;
-    let decide = |now| decide(now).map_or_else(|reason| Decision::leave(Err(reason)), |made| made.map(Ok));
-    let updated = save::update(path, InPlace::Allow, decide)
-        .map_err(|error| ErrorMessage::cannot("save", path, error))?;
+    check_is_not_stdin(path)?;
+
+    // `save::update` takes a decision that can't fail, so an error travels as the decision's outcome.
+    let updated = save::update(path, InPlace::Allow, |on_disk| match decide(on_disk) {
+        Ok(decision) => decision.map(Ok),
+        Err(reason) => Decision::leave(Err(reason)),
+    });
+    let updated = updated.map_err(|error| ErrorMessage::cannot("save", path, error))?;
+
     if let Some(note) = updated.written.and_then(WriteMethod::note) {
-        super::output::complain(format!("{} {note}", path.display()));
+        print_stderr(format!("{} {note}", path.display()));
     }
     updated.outcome
 }
 
-pub fn open(path: &Path, kind: Option<FileKind>) -> Result<Document, ReadError> {
-    source(path).document(kind)
-}
-
-pub fn document(path: &Path, kind: Option<FileKind>) -> Result<Document, ErrorMessage> {
-    open(path, kind).map_err(|error| ErrorMessage::cannot("read", path, error))
-}
-
-/// The catalog in force: the named file, or the built-in one.
-pub fn catalog(path: Option<&Path>, rules: &Rules) -> Result<Checked, ErrorMessage> {
-    let named = path.map(|path| document(path, Some(FileKind::Catalog))).transpose()?;
-    Ok(Checked::of(&named.unwrap_or_else(|| Document::new(rules.built_in_text())), rules))
-}
-
-/// `PLATFORM/MODEL`, split at the first slash.
-pub fn scope(text: &str) -> Result<Scope, &'static str> {
+/// Parses a `PLATFORM/MODEL` argument. It is split at the first slash, so the model may hold more.
+pub fn parse_scope(text: &str) -> Result<Scope, &'static str> {
     let (platform, model) = text.split_once('/').ok_or("expected PLATFORM/MODEL")?;
     Ok(Scope::new(platform, model))
 }

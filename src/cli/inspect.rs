@@ -1,18 +1,21 @@
-//! `modelcap inspect`.
+//! `modelcap inspect`: shows what Eigent and the Deuz SDK send for one model, or for several side by side.
+//! This file turns the flags into a [`Question`] for each model, and prints the answers.
+
+use std::fmt::Display;
 
 use serde_json::Value;
 
 use super::flags::{Format, Sources};
 use super::input;
-use super::output::{CommandResult, Output, Status, complain};
+use super::output::{CommandResult, Output, Status, print_stderr};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::report::Markup;
 use crate::catalog::check::{override_error, override_value, typed_value};
 use crate::system::setup::Setup;
-
 use crate::tools::inspect::{self, Answer, Files, Question, SideBySide};
 use crate::upstream::deuz::Protocol;
+use crate::upstream::eigent::Rules;
 use crate::upstream::eigent::agent::{Agent, Custom};
 
 #[derive(clap::Args)]
@@ -53,14 +56,15 @@ pub struct Args {
     /// A custom agent is one with its own key and nothing else
     #[arg(long, default_value = "task", value_parser = ["task", "custom", "managed"])]
     agent: String,
-    /// A custom agent with more of its own: platform, model, own_key, location (same, other or cloud), config, extra_params
+    /// A custom agent with more of its own: platform, model, own_key, location (same, other or cloud),
+    /// config, extra_params
     #[arg(long, value_name = "JSON", conflicts_with = "agent")]
     custom_agent: Option<String>,
     /// Deuz's provider id [default: follows the platform]
     #[arg(long, value_name = "ID")]
     deuz_provider: Option<String>,
     /// anthropic, chat_completions, responses or native [default: where Deuz knows the model best]
-    #[arg(long, value_name = "PROTOCOL", value_parser = |name: &str| serde_json::from_value::<Protocol>(name.into()))]
+    #[arg(long, value_name = "PROTOCOL", value_parser = parse_protocol)]
     deuz_protocol: Option<Protocol>,
     /// Deuz's call options, such as '{ temperature: 0.2 }'
     #[arg(long, value_name = "JSON")]
@@ -81,112 +85,178 @@ pub struct Args {
     format: Format,
 }
 
+impl Args {
+    /// The files that the answer rests on, for the command line that `--short` prints.
+    fn files(&self) -> Files<'_> {
+        Files {
+            catalog: self.sources.catalog.as_deref(),
+            capability_override: self.sources.capability_override.as_deref(),
+        }
+    }
+}
+
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let (rules, models) = (setup.rules(), setup.models());
-    if let Some(base) = &args.base {
-        models.named(base).map_err(|unknown| format!("--base {unknown}"))?;
+    let rules = setup.rules();
+    let models = setup.models();
+    if let Some(base) = &args.base
+        && let Err(unknown) = models.named(base)
+    {
+        return Err(format!("--base {unknown}").into());
     }
-    let catalog = input::catalog(args.sources.catalog.as_deref(), rules)?;
-    let questions = args.questions()?;
+
+    let catalog = input::read_catalog(args.sources.catalog.as_deref(), rules)?;
+    let questions = all_questions(args)?;
     if let Some(error) = catalog.report.first_error() {
-        complain(format!("the catalog, line {}: {}", error.position.line, error.finding.message));
+        print_stderr(format!("the catalog, line {}: {}", error.position.line, error.finding.message));
     }
+
     let answers: Vec<_> = questions
         .iter()
         .map(|question| Answer::new(catalog.accepted(), question, rules, models))
         .collect();
-    let Sources { catalog, capability_override } = &args.sources;
-    let files = Files { catalog: catalog.as_deref(), capability_override: capability_override.as_deref() };
-    match (&answers[..], args.format.markup()) {
-        ([answer], None) => out.json(&answer.to_json()),
-        ([answer], Some(markup)) if args.short => out.text(&answer.to_short(&files, markup)),
-        ([answer], Some(Markup::Text)) if !args.full => out.text(&answer.brief()),
-        ([answer], Some(markup)) => out.text(&answer.written(markup)),
-        (several, None) => out.json(&SideBySide::new(several).to_json()),
-        (several, Some(markup)) if args.short => {
-            let command = questions[0].command(&questions[1..], &files, rules);
-            out.text(&SideBySide::new(several).to_short(command, markup));
-        }
-        (several, Some(Markup::Text)) if !args.full => out.text(&SideBySide::new(several).brief()),
-        (several, Some(markup)) => out.text(&SideBySide::new(several).written(markup)),
+    if let [answer] = answers.as_slice() {
+        print_answer(args, answer, out);
+    } else {
+        print_comparison(args, &questions, &answers, rules, out);
     }
     Ok(Status::finding_if(answers.iter().any(Answer::fails)))
 }
 
-impl Args {
-    /// The question, then those that it is compared with.
-    fn questions(&self) -> Result<Vec<Question>, ErrorMessage> {
-        if self.compare.len() >= SideBySide::MAX {
-            return Err(format!("--compare: at most {} models fit side by side", SideBySide::MAX).into());
-        }
-        let first = self.question()?;
-        let other = |names: &String| {
-            let (platform, model) = names.split_once('/').ok_or("--compare: expected PLATFORM/MODEL")?;
-            let is_same = (platform, model) == (&first.platform, &first.model);
-            Ok(if is_same { first.without_override() } else { first.about(platform, model) })
-        };
-        [Ok(first.clone())].into_iter().chain(self.compare.iter().map(other)).collect()
-    }
-
-    fn question(&self) -> Result<Question, ErrorMessage> {
-        let custom = read("--custom-agent", &self.custom_agent, |text| {
-            serde_json::from_value(typed_value(text)?)
-                .map_err(|error| Shown::anonymous(error.to_string()).to_string())
-        })?;
-        let (platform, model) = match &self.model {
-            Some(model) => (&*self.platform, &**model),
-            None => self
-                .platform
-                .split_once('/')
-                .ok_or("inspect needs a platform and a model, such as azure/team-east")?,
-        };
-        Ok(Question {
-            base: self.base.clone(),
-            effort: self.effort.clone(),
-            tools: !self.no_tools,
-            codex: self.codex,
-            cloud: self.cloud,
-            api_mode: self.api_mode.clone().into(),
-            capability_override: capability_override(&self.sources)?,
-            config: read("--config", &self.config, typed_value)?.into(),
-            extra_params: read("--extra-params", &self.extra_params, typed_value)?.into(),
-            agent: match self.agent.as_str() {
-                _ if custom.is_some() => Agent::Custom,
-                "custom" => Agent::Custom,
-                "managed" => Agent::Managed,
-                _ => Agent::Task,
-            },
-            custom: custom.unwrap_or(Custom { own_key: true, ..Custom::default() }),
-            deuz_provider: self.deuz_provider.clone(),
-            deuz_protocol: self.deuz_protocol,
-            options: read("--deuz-options", &self.deuz_options, inspect::options)?.unwrap_or_default(),
-            claims: read("--deuz-claims", &self.deuz_claims, inspect::claims)?.unwrap_or_default(),
-            ..Question::new(platform, model)
-        })
+fn print_answer(args: &Args, answer: &Answer, out: &mut Output) {
+    match args.format.markup() {
+        None => out.json_value(&answer.to_json()),
+        Some(markup) if args.short => out.text(&answer.to_short(&args.files(), markup)),
+        Some(Markup::Text) if !args.full => out.text(&answer.brief()),
+        Some(markup) => out.text(&answer.written(markup)),
     }
 }
 
-fn capability_override(sources: &Sources) -> Result<Value, ErrorMessage> {
+/// Prints several answers side by side. The first of the `questions` is the main one.
+fn print_comparison(
+    args: &Args,
+    questions: &[Question],
+    answers: &[Answer],
+    rules: &Rules,
+    out: &mut Output,
+) {
+    let comparison = SideBySide::new(answers);
+    match args.format.markup() {
+        None => out.json_value(&comparison.to_json()),
+        Some(markup) if args.short => {
+            let command = questions[0].command(&questions[1..], &args.files(), rules);
+            out.text(&comparison.to_short(command, markup));
+        }
+        Some(Markup::Text) if !args.full => out.text(&comparison.brief()),
+        Some(markup) => out.text(&comparison.written(markup)),
+    }
+}
+
+/// The main question, followed by one for each `--compare`.
+fn all_questions(args: &Args) -> Result<Vec<Question>, ErrorMessage> {
+    if args.compare.len() >= SideBySide::MAX {
+        return Err(format!("--compare: at most {} models fit side by side", SideBySide::MAX).into());
+    }
+
+    let main = main_question(args)?;
+    let mut questions = vec![main.clone()];
+    for names in &args.compare {
+        let (platform, model) = names.split_once('/').ok_or("--compare: expected PLATFORM/MODEL")?;
+        if platform == main.platform && model == main.model {
+            questions.push(main.without_override());
+        } else {
+            questions.push(main.about(platform, model));
+        }
+    }
+    Ok(questions)
+}
+
+fn main_question(args: &Args) -> Result<Question, ErrorMessage> {
+    let custom_agent = parse_json_flag("--custom-agent", &args.custom_agent, parse_custom_agent)?;
+    let (platform, model) = platform_and_model(args)?;
+    let capability_override = read_override(&args.sources)?;
+    let config = parse_json_flag("--config", &args.config, typed_value)?;
+    let extra_params = parse_json_flag("--extra-params", &args.extra_params, typed_value)?;
+    let deuz_options = parse_json_flag("--deuz-options", &args.deuz_options, inspect::options)?;
+    let deuz_claims = parse_json_flag("--deuz-claims", &args.deuz_claims, inspect::claims)?;
+
+    Ok(Question {
+        base: args.base.clone(),
+        effort: args.effort.clone(),
+        tools: !args.no_tools,
+        codex: args.codex,
+        cloud: args.cloud,
+        api_mode: args.api_mode.clone().into(),
+        capability_override,
+        config: config.into(),
+        extra_params: extra_params.into(),
+        agent: agent_kind(args),
+        custom: custom_agent.unwrap_or(Custom { own_key: true, ..Custom::default() }),
+        deuz_provider: args.deuz_provider.clone(),
+        deuz_protocol: args.deuz_protocol,
+        options: deuz_options.unwrap_or_default(),
+        claims: deuz_claims.unwrap_or_default(),
+        ..Question::new(platform, model)
+    })
+}
+
+/// The two names, which may be given as `azure team-east` or as `azure/team-east`.
+fn platform_and_model(args: &Args) -> Result<(&str, &str), &'static str> {
+    if let Some(model) = &args.model {
+        return Ok((&args.platform, model));
+    }
+    args.platform
+        .split_once('/')
+        .ok_or("inspect needs a platform and a model, such as azure/team-east")
+}
+
+fn agent_kind(args: &Args) -> Agent {
+    if args.custom_agent.is_some() {
+        return Agent::Custom;
+    }
+    match args.agent.as_str() {
+        "custom" => Agent::Custom,
+        "managed" => Agent::Managed,
+        _ => Agent::Task,
+    }
+}
+
+/// The override in the file that `--override` names, or null without that flag.
+///
+/// An invalid override is reported but still used, so that the answer shows what Eigent does with it.
+fn read_override(sources: &Sources) -> Result<Value, ErrorMessage> {
     let Some(path) = &sources.capability_override else { return Ok(Value::Null) };
-    let document = input::document(path, None)?;
+    let document = input::read_document(path, None)?;
     let value = override_value(&document).map_err(|error| ErrorMessage::cannot("read", path, error))?;
     if value.is_null() {
         return Err(ErrorMessage::cannot("use", path, "it holds no override"));
     }
+
     if let Some(error) = override_error(&document) {
-        complain(Shown::labelled(Shown::path(path), error.to_string()));
+        print_stderr(Shown::labelled(Shown::path(path), error.to_string()));
     }
     Ok(value)
 }
 
-/// Parsed here and not by clap, whose error would repeat a text that may hold a key.
-fn read<T, E: std::fmt::Display>(
+/// Parses a flag's JSON, if the flag was given. clap isn't left to do this, because its error would repeat
+/// the whole text, which may hold a key.
+fn parse_json_flag<T, E: Display>(
     flag: &str,
     text: &Option<String>,
     parse: impl Fn(&str) -> Result<T, E>,
 ) -> Result<Option<T>, ErrorMessage> {
-    text.as_deref()
-        .map(parse)
-        .transpose()
-        .map_err(|error| ErrorMessage::new(error).context(flag))
+    let Some(text) = text else { return Ok(None) };
+    match parse(text) {
+        Ok(value) => Ok(Some(value)),
+        Err(error) => Err(ErrorMessage::new(error).context(flag)),
+    }
+}
+
+fn parse_custom_agent(text: &str) -> Result<Custom, String> {
+    let value = typed_value(text)?;
+    // Serde quotes the value that it didn't expect, which may be a private address.
+    serde_json::from_value(value).map_err(|error| Shown::anonymous(error.to_string()).to_string())
+}
+
+fn parse_protocol(name: &str) -> Result<Protocol, serde_json::Error> {
+    serde_json::from_value(Value::from(name))
 }

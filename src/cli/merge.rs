@@ -1,4 +1,7 @@
-//! `modelcap merge`, a merge driver for git.
+//! `modelcap merge`: a merge driver for git, which merges catalogs entry by entry.
+//!
+//! Git hands over three files: the common base, our version and theirs. The result replaces our version, and
+//! any exit status but 0 tells git that conflicts are left.
 
 use std::path::{Path, PathBuf};
 
@@ -8,14 +11,18 @@ use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::base::text::{count, decode};
 use crate::catalog::check::MAX_LISTED;
-use crate::catalog::document::{Conflict, Merge, Side};
+use crate::catalog::document::{Conflict, Document, Merge, Side};
 use crate::system::files::MAX_BYTES;
 use crate::system::save::Decision;
 
+const AFTER_HELP: &str = "\
+To have git use it:
+  git config merge.modelcap.driver 'if command -v modelcap >/dev/null; \
+then modelcap merge %O %A %B; else git merge-file %A %O %B; fi'
+  echo 'models.json merge=modelcap' >> .gitattributes";
+
 #[derive(clap::Args)]
-#[command(after_help = "To have git use it:
-  git config merge.modelcap.driver 'if command -v modelcap >/dev/null; then modelcap merge %O %A %B; else git merge-file %A %O %B; fi'
-  echo 'models.json merge=modelcap' >> .gitattributes")]
+#[command(after_help = AFTER_HELP)]
 pub struct Args {
     /// The version that both sides started from (git's %O)
     base: PathBuf,
@@ -29,64 +36,93 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, out: &mut Output) -> CommandResult {
-    let [base, ours, theirs] = [&args.base, &args.ours, &args.theirs]
-        .map(|path| input::open(path, None).map_err(|error| (path, error)));
-    let (base, theirs) = match (base, ours, theirs) {
-        (Ok(base), Ok(_), Ok(theirs)) => (base, theirs),
-        (Err((path, error)), ..) | (_, Err((path, error)), _) | (.., Err((path, error))) => {
-            return Err(ErrorMessage::cannot("read", path, error).followed_by(leave_markers(args)?));
+    let base = input::read_document(&args.base, None);
+    let ours = input::read_document(&args.ours, None);
+    let theirs = input::read_document(&args.theirs, None);
+
+    // Our version is only tried here. It is read again for the merge, once it is locked.
+    let merge = match (base, ours, theirs) {
+        (Ok(base), Ok(_), Ok(theirs)) => merge_into_ours(args, &base, &theirs)?,
+        (Err(error), _, _) | (_, Err(error), _) | (_, _, Err(error)) => {
+            if args.dry_run || !has_all_files(args) {
+                return Err(error);
+            }
+            keep_both_sides_whole(args)?;
+            return Err(error.followed_by(". Both sides are left whole between markers"));
         }
     };
-    let merge = input::update(&args.ours, |now| {
-        let ours = now.and_then(|text| text.into_document(None));
-        let ours = ours.map_err(|error| ErrorMessage::cannot("read", &args.ours, error))?;
-        let merge = Merge::new(&base, &ours, &theirs);
-        let text = merge.marked_text();
-        Ok(if args.dry_run || text == ours.text() {
-            Decision::leave(merge)
-        } else {
-            Decision::write(text, merge)
-        })
-    })?;
-    for conflict in merge.conflicts.iter().take(MAX_LISTED) {
-        out.line(&(Shown::from("Conflict: ") + &conflict.title + cause(conflict, &merge)));
-    }
-    let conflicts = count(merge.conflicts.len(), "conflict", "conflicts");
-    match (merge.conflicts.is_empty(), args.dry_run) {
-        // Git says so itself.
-        (true, false) => {}
-        (true, true) => out.line(&"The two sides merge without a conflict.".into()),
-        (false, true) => out.line(&Shown::new(format!("The merge would leave {conflicts}."))),
-        (false, false) => out.line(&Shown::new(format!(
-            "{conflicts} left between markers. Open the file in Modelcap to choose a side for each."
-        ))),
-    }
+
+    print_result(args, &merge, out);
     Ok(Status::finding_if(!merge.conflicts.is_empty()))
 }
 
-/// Git takes a failed driver's file for a resolved one at `git add`, and their side would be gone.
-fn leave_markers(args: &Args) -> Result<&'static str, ErrorMessage> {
-    // Git always hands over three files, so a missing one is a slip of the hand.
-    if args.dry_run || ![&args.base, &args.ours, &args.theirs].iter().all(|path| path.is_file()) {
-        return Ok("");
-    }
-    let text = |path: &Path| match input::bytes(path, MAX_BYTES) {
-        Ok(bytes) => decode(&bytes).text.replace('\0', "\u{fffd}"),
-        Err(error) => ErrorMessage::cannot("read", path, error).to_string(),
-    };
-    let marked = Merge::marked_whole(&text(&args.ours), &text(&args.theirs));
-    input::update(&args.ours, |_| {
-        Ok(Decision::write(marked.clone(), ". Both sides are left whole between markers"))
+/// Merges, and writes the result over our version with any conflicts between markers.
+fn merge_into_ours(args: &Args, base: &Document, theirs: &Document) -> Result<Merge, ErrorMessage> {
+    input::update(&args.ours, |on_disk| {
+        let ours = on_disk
+            .and_then(|text| text.into_document(None))
+            .map_err(|error| ErrorMessage::cannot("read", &args.ours, error))?;
+
+        let merge = Merge::new(base, &ours, theirs);
+        let merged_text = merge.marked_text();
+        if args.dry_run || merged_text == ours.text() {
+            Ok(Decision::leave(merge))
+        } else {
+            Ok(Decision::write(merged_text, merge))
+        }
     })
 }
 
-fn cause(conflict: &Conflict, merge: &Merge) -> &'static str {
-    match conflict.keeping_side() {
-        _ if !merge.is_by_entry => {
-            ": it can't be merged by entry, since one side isn't JSON or not the same kind of file."
+/// Git always hands over three files, so a missing one means that somebody mistyped the command.
+fn has_all_files(args: &Args) -> bool {
+    args.base.is_file() && args.ours.is_file() && args.theirs.is_file()
+}
+
+/// Writes both versions whole between conflict markers, for when a file can't be read.
+///
+/// If our version stayed as it is, `git add` would take it for the resolved file, and theirs would be lost.
+fn keep_both_sides_whole(args: &Args) -> Result<(), ErrorMessage> {
+    let marked_text = Merge::marked_whole(&text_or_error(&args.ours), &text_or_error(&args.theirs));
+    input::update(&args.ours, |_| Ok(Decision::write(marked_text.clone(), ())))
+}
+
+/// A file's text as far as it can be decoded, or else the message that says why it can't be read.
+fn text_or_error(path: &Path) -> String {
+    match input::read_bytes(path, MAX_BYTES) {
+        Ok(bytes) => decode(&bytes).text.replace('\0', "\u{fffd}"),
+        Err(error) => ErrorMessage::cannot("read", path, error).to_string(),
+    }
+}
+
+fn print_result(args: &Args, merge: &Merge, out: &mut Output) {
+    if merge.conflicts.is_empty() {
+        // After a real merge, git says so itself.
+        if args.dry_run {
+            out.line(&Shown::from("The two sides merge without a conflict."));
         }
-        Some(Side::Mine) => ": ours changed it, and theirs doesn't have it.",
-        Some(Side::Theirs) => ": theirs changed it, and ours doesn't have it.",
-        None => ": the two sides changed this in different ways.",
+        return;
+    }
+
+    for conflict in merge.conflicts.iter().take(MAX_LISTED) {
+        let line = Shown::from("Conflict: ") + &conflict.title + ": " + conflict_reason(conflict, merge);
+        out.line(&line);
+    }
+    let conflicts = count(merge.conflicts.len(), "conflict", "conflicts");
+    let summary = if args.dry_run {
+        format!("The merge would leave {conflicts}.")
+    } else {
+        format!("{conflicts} left between markers. Open the file in Modelcap to choose a side for each.")
+    };
+    out.line(&Shown::new(summary));
+}
+
+fn conflict_reason(conflict: &Conflict, merge: &Merge) -> &'static str {
+    if !merge.is_by_entry {
+        return "it can't be merged by entry, since one side isn't JSON or not the same kind of file.";
+    }
+    match conflict.keeping_side() {
+        Some(Side::Mine) => "ours changed it, and theirs doesn't have it.",
+        Some(Side::Theirs) => "theirs changed it, and ours doesn't have it.",
+        None => "the two sides changed this in different ways.",
     }
 }

@@ -1,4 +1,8 @@
-//! The command line: arguments, text and JSON output, exit codes.
+//! The command line. This file parses the arguments, hands them to the command's module, and turns the
+//! result into an exit status.
+//!
+//! clap makes the help text from doc comments, even from one on an `Args` struct itself. So in this folder, a
+//! note for programmers on such a struct is an ordinary `//` comment.
 
 mod add;
 mod apply;
@@ -17,93 +21,120 @@ mod inspect;
 mod merge;
 mod models;
 mod output;
+mod plan_output;
 mod promote;
 mod query;
-
+mod shared_json;
 mod verify;
+mod writing;
 
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Cli, CliCommand};
 use clap::CommandFactory;
-use output::{CommandResult, Output, Status, complain};
+use output::{CommandResult, Output, Status, print_caveat, print_stderr};
 
+use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
 use crate::system::installation::EigentHome;
 use crate::system::setup::{LocalEigent, Setup};
 use crate::upstream::eigent::{Rules, schema};
 
+/// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let Cli { command, eigent } = match Cli::from_arguments() {
+    let cli = match Cli::from_arguments() {
         Ok(cli) => cli,
-        // clap repeats the argument that it could not use, which may be a key.
         Err(error) if error.use_stderr() => {
+            // The message is masked, because clap repeats the argument that it rejects, which may be a key.
             anstream::eprint!("{}", Shown::lines(error.to_string()));
-            return ExitCode::from(Status::CouldNotRun as u8);
+            return Status::CouldNotRun.exit_code();
         }
-        Err(help) => help.exit(),
+        Err(help_or_version) => help_or_version.exit(),
     };
-    let out = &mut Output::default();
-    let outcome = carry_out(command, eigent.as_ref(), out);
-    let status = out.flush().and(outcome).unwrap_or_else(|reason| {
-        complain(&reason);
-        Status::CouldNotRun
-    });
-    ExitCode::from(status as u8)
-}
 
-fn carry_out(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
-    // These commands have no catalog of ours, or find this machine's Eigent in a way of their own.
-    let plain_rules = || {
-        let rules = chosen.unwrap_or(Rules::newest());
-        rules.caveat().into_iter().for_each(complain);
-        rules
-    };
-    let local = || LocalEigent::find(EigentHome::of_user(), None, chosen.cloned());
-    let read = |catalog: Option<&Path>| {
-        let setup = Setup::read(catalog, &local());
-        setup.rules().caveat().into_iter().for_each(complain);
-        setup
-    };
-    let setup = |catalog: &Path| read(Some(catalog)).complete();
-    match command {
-        CliCommand::Check(args) => check::run(&args, &local(), out),
-        CliCommand::Inspect(args) => {
-            inspect::run(&args, &read(args.sources.catalog.as_deref()).complete()?, out)
+    let mut out = Output::default();
+    let result = run_command(cli.command, cli.eigent.as_ref(), &mut out);
+
+    // What a command printed before it failed is still written. A failure to write it is reported first.
+    match out.flush().and(result) {
+        Ok(status) => status.exit_code(),
+        Err(reason) => {
+            print_stderr(&reason);
+            Status::CouldNotRun.exit_code()
         }
-        CliCommand::Diff(args) => diff::run(&args, &local(), out),
-        CliCommand::Add(args) => add::run(&args, &setup(&args.file)?, out),
-        CliCommand::Models(args) => {
-            // Any name in the current folder leads to its project.
-            let catalog = args.catalog.as_deref().unwrap_or(Path::new("models.json"));
-            models::run(&args, setup(catalog)?.models(), out)
-        }
-        CliCommand::Import(args) => import::run(&args, read(Some(&args.file)), out),
-        CliCommand::Set(args) => change::set(&args, &setup(&args.matching.file)?, out),
-        CliCommand::Remove(args) => change::remove(&args, &setup(&args.matching.file)?, out),
-        CliCommand::Rename(args) => change::rename(&args, &setup(&args.file)?, out),
-        CliCommand::Promote(args) => promote::run(&args, &setup(&args.to)?, out),
-        CliCommand::Use(args) => apply::run(&args, chosen, out),
-        CliCommand::History(args) => history::run(&args, &setup(&args.file)?, out),
-        CliCommand::Merge(args) => merge::run(&args, out),
-        CliCommand::Verify(args) => verify::run(&args, &read(args.catalog.as_deref()).complete()?, out),
-        CliCommand::Doctor(args) => doctor::run(&args, plain_rules(), out),
-        CliCommand::Explain(args) => explain::run(&args, plain_rules(), out),
-        CliCommand::Query { kind } => query::run(kind, plain_rules(), out),
-        CliCommand::Schema => generated(|stdout| writeln!(stdout, "{:#}", schema::json_schema())),
-        CliCommand::Completions { shell } => generated(|stdout| {
-            clap_complete::generate(shell, &mut Cli::command(), "modelcap", stdout);
-            Ok(())
-        }),
-        CliCommand::Man => generated(|stdout| clap_mangen::Man::new(Cli::command()).render(stdout)),
     }
 }
 
-/// Prints text that is made from the program alone, and so holds nothing of the user's.
-fn generated(write: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>) -> CommandResult {
-    let mut bytes = Vec::new();
-    write(&mut bytes).map_err(|error| error.to_string())?;
-    output::print(&String::from_utf8_lossy(&bytes))?;
+/// Gives a command what it needs, and runs it. `chosen` is the release that `--eigent` names.
+fn run_command(command: CliCommand, chosen: Option<&Rules>, out: &mut Output) -> CommandResult {
+    let setup_for = |catalog: &Path| complete_setup(Some(catalog), chosen);
+    match command {
+        CliCommand::Check(args) => check::run(&args, &local_eigent(chosen), out),
+        CliCommand::Inspect(args) => {
+            let setup = complete_setup(args.sources.catalog.as_deref(), chosen)?;
+            inspect::run(&args, &setup, out)
+        }
+        CliCommand::Diff(args) => diff::run(&args, &local_eigent(chosen), out),
+        CliCommand::Add(args) => add::run(&args, &setup_for(&args.file)?, out),
+        CliCommand::Models(args) => {
+            // This file needn't exist: any name in the current folder leads to that folder's project.
+            let catalog = args.catalog.as_deref().unwrap_or(Path::new("models.json"));
+            models::run(&args, setup_for(catalog)?.models(), out)
+        }
+        CliCommand::Import(args) => import::run(&args, read_setup(Some(&args.file), chosen), out),
+        CliCommand::Set(args) => change::set(&args, &setup_for(&args.matching.file)?, out),
+        CliCommand::Remove(args) => change::remove(&args, &setup_for(&args.matching.file)?, out),
+        CliCommand::Rename(args) => change::rename(&args, &setup_for(&args.file)?, out),
+        CliCommand::Promote(args) => promote::run(&args, &setup_for(&args.to)?, out),
+        CliCommand::Use(args) => apply::run(&args, chosen, out),
+        CliCommand::History(args) => history::run(&args, &setup_for(&args.file)?, out),
+        CliCommand::Merge(args) => merge::run(&args, out),
+        CliCommand::Verify(args) => {
+            let setup = complete_setup(args.catalog.as_deref(), chosen)?;
+            verify::run(&args, &setup, out)
+        }
+        CliCommand::Doctor(args) => doctor::run(&args, chosen_or_newest(chosen), out),
+        CliCommand::Explain(args) => explain::run(&args, chosen_or_newest(chosen), out),
+        CliCommand::Query { kind } => query::run(kind, chosen_or_newest(chosen), out),
+        CliCommand::Schema => print_generated(|buffer| writeln!(buffer, "{:#}", schema::json_schema())),
+        CliCommand::Completions { shell } => print_generated(|buffer| {
+            clap_complete::generate(shell, &mut Cli::command(), "modelcap", buffer);
+            Ok(())
+        }),
+        CliCommand::Man => print_generated(|buffer| clap_mangen::Man::new(Cli::command()).render(buffer)),
+    }
+}
+
+/// Looks for Eigent on this machine.
+fn local_eigent(chosen: Option<&Rules>) -> LocalEigent {
+    LocalEigent::find(EigentHome::of_user(), None, chosen.cloned())
+}
+
+/// Reads the project and the inventories around a catalog. Parts that can't be read are left out.
+fn read_setup(catalog: Option<&Path>, chosen: Option<&Rules>) -> Setup {
+    let setup = Setup::read(catalog, &local_eigent(chosen));
+    print_caveat(setup.rules());
+    setup
+}
+
+/// Like [`read_setup`], but fails if a part can't be read.
+fn complete_setup(catalog: Option<&Path>, chosen: Option<&Rules>) -> Result<Setup, ErrorMessage> {
+    read_setup(catalog, chosen).complete()
+}
+
+/// The rules for a command that has no project, or that finds this machine's Eigent by itself.
+fn chosen_or_newest(chosen: Option<&Rules>) -> &Rules {
+    let rules = chosen.unwrap_or(Rules::newest());
+    print_caveat(rules);
+    rules
+}
+
+/// Prints text that is made from the program alone. It holds nothing of the user's, so it isn't masked.
+fn print_generated(generate: impl FnOnce(&mut Vec<u8>) -> std::io::Result<()>) -> CommandResult {
+    let mut buffer = Vec::new();
+    generate(&mut buffer).map_err(ErrorMessage::new)?;
+    output::print_unmasked(&String::from_utf8_lossy(&buffer))?;
     Ok(Status::Clean)
 }

@@ -1,15 +1,16 @@
-//! `modelcap models`.
+//! `modelcap models`: lists the models that Modelcap knows and the efforts that each takes. The list has the
+//! built-in table of models, and the rows that a team's `modelcap.toml` adds to it.
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde::Serialize;
 use wildmatch::WildMatch;
 
 use super::flags::Format;
 use super::output::{CommandResult, Output, Status};
 use crate::base::redact::Shown;
 use crate::base::report::{Block, Table};
-use crate::upstream::eigent::Transport;
+use crate::upstream::eigent::{Effort, Transport};
 use crate::upstream::models::{Model, Models, NeedsResponses};
 
 #[derive(clap::Args)]
@@ -24,30 +25,49 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, models: &Models, out: &mut Output) -> CommandResult {
-    let typed = args.pattern.as_deref().unwrap_or_default().trim();
-    let pattern = if typed.contains(['*', '?']) { typed.to_owned() } else { format!("*{typed}*") };
-    let (pattern, exact) = (WildMatch::new_case_insensitive(&pattern), models.find(typed));
+    let search = args.pattern.as_deref().unwrap_or_default().trim();
+    let pattern = search_pattern(search);
+    let exact_match = models.find(search);
+
     let deployments = models.of_deployments();
-    let mut found: Vec<_> = deployments.iter().chain(models.all()).collect();
-    found.retain(|model| {
-        let mut names = [&model.name].into_iter().chain(&model.spellings).chain(&model.maker);
-        exact == Some(model) || names.any(|name| pattern.matches(name))
-    });
-    match args.format.markup() {
-        None => out.json(&json!({"models": Value::from_iter(found.iter().map(|model| to_json(model)))})),
-        Some(_) if found.is_empty() => {
-            out.line(&(Shown::from("No known model matches ") + &Shown::name(typed) + "."))
+    let mut listed: Vec<&Model> = Vec::new();
+    for model in deployments.iter().chain(models.all()) {
+        if exact_match == Some(model) || matches_name_or_maker(&pattern, model) {
+            listed.push(model);
         }
-        Some(markup) => {
-            let table = Table::new(["Model", "Efforts", "Needs Responses", "Sources"]);
-            out.blocks(&[Block::Table(table.rows(found.iter().map(|model| cells(model))))], markup);
-        }
+    }
+
+    let Some(markup) = args.format.markup() else {
+        out.json(&ModelsJson { models: listed.into_iter().map(ModelJson::new).collect() });
+        return Ok(Status::Clean);
+    };
+    if listed.is_empty() {
+        out.line(&(Shown::from("No known model matches ") + &Shown::name(search) + "."));
+    } else {
+        let rows = listed.into_iter().map(table_row);
+        let table = Table::new(["Model", "Efforts", "Needs Responses", "Sources"]).rows(rows);
+        out.blocks(&[Block::Table(table)], markup);
     }
     Ok(Status::Clean)
 }
 
-fn cells(model: &Model) -> [Shown; 4] {
-    let needs = match model.needs_responses {
+/// A search with wildcards has to match a whole name. One without them matches any part of a name.
+fn search_pattern(search: &str) -> WildMatch {
+    if search.contains(['*', '?']) {
+        WildMatch::new_case_insensitive(search)
+    } else {
+        WildMatch::new_case_insensitive(&format!("*{search}*"))
+    }
+}
+
+fn matches_name_or_maker(pattern: &WildMatch, model: &Model) -> bool {
+    pattern.matches(&model.name)
+        || model.spellings.iter().any(|spelling| pattern.matches(spelling))
+        || model.maker.as_ref().is_some_and(|maker| pattern.matches(maker))
+}
+
+fn table_row(model: &Model) -> [Shown; 4] {
+    let needs_responses = match model.needs_responses {
         None => "",
         Some(NeedsResponses::ForTools(_)) => "for tools",
         Some(NeedsResponses::Always) => "always",
@@ -55,22 +75,46 @@ fn cells(model: &Model) -> [Shown; 4] {
     [
         Shown::name(&model.name),
         Shown::new(model.efforts_text()),
-        needs.into(),
+        Shown::from(needs_responses),
         Shown::new(model.sources_text()),
     ]
 }
 
-fn to_json(model: &Model) -> Value {
-    json!({
-        "name": model.name,
-        "spellings": model.spellings,
-        "maker": model.maker,
-        "efforts": model.efforts,
-        "disputed": model.disputed,
-        "default": model.default,
-        "tools": model.needs_responses.map(|_| Transport::Responses),
-        "responses_only": model.needs_responses == Some(NeedsResponses::Always),
-        "sources": model.sources,
-        "checked": model.checked,
-    })
+/// What `--format json` prints.
+#[derive(Serialize)]
+struct ModelsJson<'a> {
+    models: Vec<ModelJson<'a>>,
+}
+
+/// One known model. Most fields are those of [`Model`].
+#[derive(Serialize)]
+struct ModelJson<'a> {
+    name: &'a str,
+    spellings: &'a [String],
+    maker: Option<&'a str>,
+    efforts: Option<&'a [Effort]>,
+    disputed: &'a [Effort],
+    default: Option<Effort>,
+    /// The transport that a request with tools has to use, if the model needs a particular one.
+    tools: Option<Transport>,
+    responses_only: bool,
+    sources: &'a [String],
+    checked: Option<&'a str>,
+}
+
+impl<'a> ModelJson<'a> {
+    fn new(model: &'a Model) -> Self {
+        Self {
+            name: &model.name,
+            spellings: &model.spellings,
+            maker: model.maker.as_deref(),
+            efforts: model.efforts.as_deref(),
+            disputed: &model.disputed,
+            default: model.default,
+            tools: if model.needs_responses.is_some() { Some(Transport::Responses) } else { None },
+            responses_only: model.needs_responses == Some(NeedsResponses::Always),
+            sources: &model.sources,
+            checked: model.checked.as_deref(),
+        }
+    }
 }

@@ -1,16 +1,16 @@
-//! `modelcap promote`.
+//! `modelcap promote`: makes entries of one catalog (the target) the same as in another (the source), as from
+//! staging to production. An entry that the source lacks is removed from the target.
 
 use std::path::PathBuf;
 
-use super::change::write::{Flags, Writing};
 use super::input;
 use super::output::{CommandResult, Output};
+use super::writing::{CatalogWriter, WriteFlags, WriteKind};
 use crate::base::error::ErrorMessage;
 use crate::catalog::check::Checked;
 use crate::catalog::document::Document;
 use crate::catalog::impact::{Bases, Pattern};
-use crate::catalog::proposal::{Promotion, PromotionKind};
-use crate::cli::change::write::WriteKind;
+use crate::catalog::proposal::{Promotion, PromotionKind, Proposal};
 use crate::system::setup::Setup;
 
 #[derive(clap::Args)]
@@ -26,38 +26,41 @@ pub struct Args {
     #[arg(long)]
     revision: bool,
     #[command(flatten)]
-    flags: Flags,
+    flags: WriteFlags,
 }
 
 pub fn run(args: &Args, setup: &Setup, out: &mut Output) -> CommandResult {
-    let rules = setup.rules();
-    let theirs = input::catalog(Some(&args.from), rules)?;
-    // An entry that cannot be read there would look like a removal.
-    if theirs.report.is_rejected_once_saved() {
-        return Err(ErrorMessage::cannot(
-            "promote from",
-            &args.from,
-            "Eigent rejects it. `modelcap check` says what to fix",
-        ));
+    let source = input::read_catalog(Some(&args.from), setup.rules())?;
+    // An invalid entry in the source would look like a removal.
+    if source.report.is_rejected_once_saved() {
+        let reason = "Eigent rejects it. `modelcap check` says what to fix";
+        return Err(ErrorMessage::cannot("promote from", &args.from, reason));
     }
-    let propose = |document: &Document| {
-        let ours = Checked::of(document, rules);
-        let bases =
-            Bases::for_patterns(&args.patterns, setup.models(), vec![&theirs.preview, &ours.preview])?;
-        let entries = || ours.preview.entries().iter().chain(theirs.preview.entries());
-        if let Some(idle) = args
-            .patterns
-            .iter()
-            .find(|it| !entries().any(|entry| it.matches(&entry.scope, &bases)))
-        {
-            return Err(format!("nothing was written. {idle} matches no entry of either catalog").into());
+
+    let writer = CatalogWriter { path: &args.to, flags: &args.flags, kind: WriteKind::Promoted, setup };
+    writer.write_and_print(|target| propose_promotion(args, &source, target, setup), out)
+}
+
+/// Proposes the differences that the patterns match, or all of them if there is no pattern.
+fn propose_promotion(
+    args: &Args,
+    source: &Checked,
+    target: &Document,
+    setup: &Setup,
+) -> Result<Proposal, ErrorMessage> {
+    let target = Checked::of(target, setup.rules());
+    let bases = Bases::for_patterns(&args.patterns, setup.models(), vec![&source.preview, &target.preview])?;
+    for pattern in &args.patterns {
+        let mut entries = target.preview.entries().iter().chain(source.preview.entries());
+        if !entries.any(|entry| pattern.matches(&entry.scope, &bases)) {
+            return Err(format!("nothing was written. {pattern} matches no entry of either catalog").into());
         }
-        let mut promotion = Promotion::new(&ours, &theirs, PromotionKind::Promote, rules);
-        if !args.patterns.is_empty() {
-            promotion.choose(&args.patterns, &bases);
-        }
-        promotion.takes_revision = args.revision;
-        Ok(promotion.proposal())
-    };
-    Writing { path: &args.to, flags: &args.flags, kind: WriteKind::Promoted, setup }.run(propose, out)
+    }
+
+    let mut promotion = Promotion::new(&target, source, PromotionKind::Promote, setup.rules());
+    if !args.patterns.is_empty() {
+        promotion.choose(&args.patterns, &bases);
+    }
+    promotion.takes_revision = args.revision;
+    Ok(promotion.proposal())
 }

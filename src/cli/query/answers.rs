@@ -1,117 +1,226 @@
-//! The answers about Eigent, as a script reads them. Anything in words is under `notes`.
+//! The answers about Eigent that `modelcap query` gives. They follow a task's way: Eigent admits it
+//! (`resolve`) and builds a request (`request`), and the platform's client sends that (`wire`).
+//!
+//! Scripts rely on the keys and codes. Anything in words goes under `notes`.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::questions::{Asked, TaskQuestion};
+use super::questions::{Asked, TaskRequest};
 use crate::base::text::join;
-use crate::upstream::camel::Delivery;
+use crate::upstream::camel::{Delivery, Endpoint};
 use crate::upstream::eigent::resume::{Attempt, Verdict};
-use crate::upstream::eigent::{self, Admission, Catalog, Effort, Rejection, Rules, admit};
+use crate::upstream::eigent::{
+    self, Admission, Catalog, Effort, Mapping, NO_CATALOGS, Rejection, Rules, Source, Transport, admit,
+};
 use crate::upstream::models::Models;
-use crate::upstream::wire::{self, End};
+use crate::upstream::wire::{self, End, Trip};
 
-pub fn note(answer: &mut Value, text: impl Into<Value>) {
-    match answer.get_mut("notes") {
-        Some(Value::Array(notes)) => notes.push(text.into()),
-        _ => answer["notes"] = json!([text.into()]),
-    }
-}
+/// Eigent's code for a malformed request.
+const FORM_ERROR: &str = "form_error";
 
-fn admitted(task: &TaskQuestion, catalog: Option<&Catalog>, rules: &Rules) -> Result<Admission, Rejection> {
-    admit(catalog, &task.selection, task.effort.map(Effort::as_str), rules)
-}
-
-fn rejected(why: &Rejection) -> Value {
-    json!({"outcome": "rejected", "code": why.code(), "reason": why.reason()})
-}
-
-fn form_error() -> Value {
-    json!({"outcome": "rejected", "code": "form_error", "reason": null})
-}
-
-pub fn resolve(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
-    let admission = match asked.task().map(|task| admitted(&task, catalog, rules)) {
-        Some(Ok(admission)) => admission,
-        Some(Err(why)) => return rejected(&why),
-        None => return form_error(),
-    };
-    let capability = &admission.capability;
-    let mut answer = json!({
-        "outcome": "admitted",
-        "source": capability.source,
-        "digest": rules.release().reads_catalogs.then(|| capability.digest()),
-        "transport": capability.transport,
-        "parameter": capability.parameter(),
-        "supported_efforts": capability.efforts,
-        "provider_mapping": capability.mapping,
-        "requested": admission.requested,
-        "effective": admission.effective,
-        "provider_value": admission.provider_value(),
-        "remapped": admission.remapped,
-    });
-    if capability.is_unconfirmed() {
-        note(&mut answer, "The digest is unconfirmed: Eigent's own revision of this entry is not known.");
-    }
-    answer
-}
-
-pub fn request(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
-    let Some(TaskQuestion { selection, effort, config }) = asked.task() else {
-        return json!({"outcome": "rejected", "reason": "form_error"});
-    };
-    let built = eigent::request::build(catalog, &selection, &config, effort, asked.pinned.as_ref(), rules);
-    eigent::request::to_value(&built)
-}
-
-pub fn wire(asked: &Asked, catalog: Option<&Catalog>, rules: &Rules) -> Value {
-    let Some(TaskQuestion { selection, effort, config }) = asked.task() else { return form_error() };
-    let trip = wire::send(catalog, &selection, &config, effort, rules, Models::built_in());
-    let mut answer = match &trip.end {
-        End::Refused(why) => return rejected(why),
-        End::Malformed(_) | End::RejectedAsManaged(_) => return form_error(),
-        End::HomePath => return json!({"error": "home_path_in_name"}),
-        End::NotBuilt(failure) => return eigent::request::to_value(&Err(failure.clone())),
-        End::Handed { delivery: Delivery::NotEstablished, .. } => json!({"outcome": "not_established"}),
-        End::Handed { delivery: Delivery::Fails(failure), .. } => {
-            json!({"outcome": "fails", "stage": failure.stage().to_string()})
-        }
-        End::Handed { delivery: Delivery::Sent(request), .. } => json!({
-            "outcome": "sent",
-            "endpoint": request.endpoint,
-            "effort_field": request.effort.as_ref().map(|effort| effort.field),
-            "effort": trip.sent(),
-            "dropped": request.dropped,
-        }),
-    };
-    let untried = trip.request().map(|request| &request.untried).filter(|keys| !keys.is_empty());
-    let untried =
-        untried.map(|keys| format!("What this client does with {} is not established.", join(keys)));
-    for text in [trip.error(), trip.client_reason(), untried].into_iter().flatten() {
-        note(&mut answer, text);
-    }
-    answer
-}
-
-/// One half of a Resume question.
-pub struct Moment<'a> {
-    pub asked: &'a Asked,
+/// A question, and the Eigent that it is put to.
+pub struct Situation<'a> {
+    pub question: &'a Asked,
+    /// The catalog in force. `None` if Eigent rejects the file.
     pub catalog: Option<&'a Catalog>,
     pub rules: &'a Rules,
 }
 
-pub fn resume(then: &Moment, now: &Moment) -> Value {
-    let blocked = |why: &str| json!({"verdict": Verdict::Blocked, "notes": [why]});
-    let attempt = |task: TaskQuestion| {
-        Some(Attempt::new(&task.selection, &admitted(&task, then.catalog, then.rules).ok()?))
-    };
-    match (then.asked.task().and_then(attempt), now.asked.task()) {
-        (None, _) => blocked("The attempt would not have been admitted."),
-        (_, None) => blocked("The Resume request is malformed."),
-        _ if then.rules.release().reads_catalogs != now.rules.release().reads_catalogs => {
-            blocked("The digest's format changed with Eigent 1.0.5.")
-        }
-        (Some(attempt), Some(task)) => {
-            json!({"verdict": attempt.resume(now.catalog, &task.selection, now.rules)})
-        }
+impl Situation<'_> {
+    fn admit(&self, task: &TaskRequest) -> Result<Admission, Rejection> {
+        admit(self.catalog, &task.selection, task.effort.map(Effort::as_str), self.rules)
     }
+}
+
+/// A JSON object, and the sentences that go into it as `notes`.
+pub struct Answer {
+    object: Value,
+    notes: Vec<String>,
+}
+
+impl Answer {
+    fn new(object: Value) -> Self {
+        Self { object, notes: Vec::new() }
+    }
+
+    fn of_outcome(outcome: Outcome) -> Self {
+        Self::new(json!(outcome))
+    }
+
+    fn rejected(rejection: &Rejection) -> Self {
+        Self::of_outcome(Outcome::Rejected { code: rejection.code(), reason: rejection.reason() })
+    }
+
+    fn malformed() -> Self {
+        Self::of_outcome(Outcome::Rejected { code: FORM_ERROR, reason: None })
+    }
+
+    /// Adds what a script should know about the release that answered.
+    pub fn with_release_notes(mut self, rules: &Rules) -> Self {
+        if !rules.release().reads_catalogs {
+            self.notes.push(NO_CATALOGS.to_owned());
+        }
+        if let Some(caveat) = rules.caveat() {
+            self.notes.push(caveat.to_owned());
+        }
+        self
+    }
+
+    /// The object, with `notes` as its last key if there are any.
+    pub fn into_json(mut self) -> Value {
+        if !self.notes.is_empty() {
+            self.object["notes"] = Value::from(self.notes);
+        }
+        self.object
+    }
+}
+
+/// How a task ends. The variant's name is the value of the key `outcome`, and its fields are the other keys.
+#[derive(Serialize)]
+#[serde(tag = "outcome", rename_all = "snake_case")]
+enum Outcome<'a> {
+    /// Eigent takes the task. The fields are those of its [`Admission`].
+    Admitted {
+        source: Source,
+        /// `None` for a release that reads no catalogs.
+        digest: Option<String>,
+        transport: Transport,
+        parameter: Option<&'static str>,
+        supported_efforts: &'a [Effort],
+        provider_mapping: Mapping,
+        requested: Effort,
+        effective: Effort,
+        provider_value: &'static str,
+        remapped: bool,
+    },
+    /// Eigent rejects the task.
+    Rejected { code: &'static str, reason: Option<&'static str> },
+    /// Eigent builds no request. A `request` answer has this form, without a `code`.
+    #[serde(rename = "rejected")]
+    NotBuilt { reason: &'static str },
+    /// It isn't known what the platform's client does with the request.
+    NotEstablished,
+    /// The client fails before it sends.
+    Fails { stage: String },
+    /// The client sends a request.
+    Sent {
+        endpoint: Endpoint,
+        effort_field: Option<&'static str>,
+        effort: Option<&'a str>,
+        /// The keys of the configuration that the client leaves out.
+        dropped: &'a [String],
+    },
+}
+
+/// Whether Eigent admits the task, and with which effort and transport.
+pub fn resolve(situation: &Situation) -> Answer {
+    let Some(task) = situation.question.task() else { return Answer::malformed() };
+    let admission = match situation.admit(&task) {
+        Ok(admission) => admission,
+        Err(rejection) => return Answer::rejected(&rejection),
+    };
+
+    let capability = &admission.capability;
+    let mut answer = Answer::of_outcome(Outcome::Admitted {
+        source: capability.source,
+        digest: if situation.rules.release().reads_catalogs { Some(capability.digest()) } else { None },
+        transport: capability.transport,
+        parameter: capability.parameter(),
+        supported_efforts: &capability.efforts,
+        provider_mapping: capability.mapping,
+        requested: admission.requested,
+        effective: admission.effective,
+        provider_value: admission.provider_value(),
+        remapped: admission.remapped,
+    });
+    if capability.is_unconfirmed() {
+        let note = "The digest is unconfirmed: Eigent's own revision of this entry is not known.";
+        answer.notes.push(note.to_owned());
+    }
+    answer
+}
+
+/// The request that Eigent builds for the task.
+pub fn request(situation: &Situation) -> Answer {
+    let Situation { question, catalog, rules } = *situation;
+    let Some(task) = question.task() else {
+        return Answer::of_outcome(Outcome::NotBuilt { reason: FORM_ERROR });
+    };
+
+    let pinned = question.pinned.as_ref();
+    let built = eigent::request::build(catalog, &task.selection, &task.config, task.effort, pinned, rules);
+    Answer::new(eigent::request::to_value(&built))
+}
+
+/// What the platform's client sends to the provider.
+pub fn wire(situation: &Situation) -> Answer {
+    let Situation { question, catalog, rules } = *situation;
+    let Some(task) = question.task() else { return Answer::malformed() };
+
+    let trip = wire::send(catalog, &task.selection, &task.config, task.effort, rules, Models::built_in());
+    match &trip.end {
+        End::Refused(rejection) => Answer::rejected(rejection),
+        End::Malformed(_) | End::RejectedAsManaged(_) => Answer::malformed(),
+        End::HomePath => Answer::new(json!({"error": "home_path_in_name"})),
+        End::NotBuilt(failure) => Answer::new(eigent::request::to_value(&Err(failure.clone()))),
+        End::Handed { delivery, .. } => client_answer(delivery, &trip),
+    }
+}
+
+/// The answer for a request that got as far as the platform's client.
+fn client_answer(delivery: &Delivery, trip: &Trip) -> Answer {
+    let mut answer = Answer::of_outcome(match delivery {
+        Delivery::NotEstablished => Outcome::NotEstablished,
+        Delivery::Fails(failure) => Outcome::Fails { stage: failure.stage().to_string() },
+        Delivery::Sent(request) => Outcome::Sent {
+            endpoint: request.endpoint,
+            effort_field: request.effort.as_ref().map(|effort| effort.field),
+            effort: trip.sent(),
+            dropped: &request.dropped,
+        },
+    });
+
+    if let Some(error) = trip.error() {
+        answer.notes.push(error);
+    }
+    if let Some(reason) = trip.client_reason() {
+        answer.notes.push(reason);
+    }
+    if let Some(request) = trip.request()
+        && !request.untried.is_empty()
+    {
+        let keys = join(&request.untried);
+        answer
+            .notes
+            .push(format!("What this client does with {keys} is not established."));
+    }
+    answer
+}
+
+/// Whether a task that started in one situation may resume in another.
+pub fn resume(at_start: &Situation, at_resume: &Situation) -> Answer {
+    let Some(attempt) = admitted_attempt(at_start) else {
+        return blocked("The attempt would not have been admitted.");
+    };
+    let Some(task) = at_resume.question.task() else {
+        return blocked("The Resume request is malformed.");
+    };
+    if at_start.rules.release().reads_catalogs != at_resume.rules.release().reads_catalogs {
+        return blocked("The digest's format changed with Eigent 1.0.5.");
+    }
+
+    let verdict = attempt.resume(at_resume.catalog, &task.selection, at_resume.rules);
+    Answer::new(json!({"verdict": verdict}))
+}
+
+/// What Eigent stores of a task when it starts. `None` if it wouldn't have started.
+fn admitted_attempt(situation: &Situation) -> Option<Attempt> {
+    let task = situation.question.task()?;
+    let admission = situation.admit(&task).ok()?;
+    Some(Attempt::new(&task.selection, &admission))
+}
+
+fn blocked(reason: &str) -> Answer {
+    Answer { object: json!({"verdict": Verdict::Blocked}), notes: vec![reason.to_owned()] }
 }

@@ -1,27 +1,29 @@
-//! `modelcap query`: one JSON question a line, one JSON answer a line.
+//! `modelcap query`: the interface for scripts. It reads one JSON question a line from standard input, and
+//! prints one JSON answer a line. A bad question gets `{"error": ...}`, and the others are still answered.
 
 mod answers;
+mod catalogs;
 mod questions;
 
-use std::collections::HashMap;
 use std::io::{BufRead, Read};
-use std::path::{Path, PathBuf};
 
+use answers::{Answer, Situation};
+use catalogs::CatalogCache;
+use questions::{Asked, ResumeQuestion, rules_for_version};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use self::questions::{Asked, Resume, chosen};
-use super::input;
-use super::output::{CommandResult, Output, Status};
+use super::output::{CommandResult, Output, Pipe, Status};
 use crate::base::error::ErrorMessage;
 use crate::base::redact::Shown;
-use crate::base::text::{Decoded, decode};
-use crate::catalog::check::Checked;
+use crate::base::text::decode;
 use crate::upstream::deuz;
-use crate::upstream::eigent::{Catalog, FileKind, NO_CATALOGS, Rules};
+use crate::upstream::eigent::Rules;
 
-const MAX_LINE_BYTES: usize = 1 << 20;
+/// The longest question, without its line break.
+const MAX_LINE_BYTES: usize = 1024 * 1024;
 
+/// What all the questions on standard input are about. Doc comments on the variants are the help text.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum QueryTopic {
     /// Eigent's admission
@@ -38,120 +40,127 @@ pub enum QueryTopic {
     Call,
 }
 
-pub fn run(topic: QueryTopic, rules: &Rules, out: &mut Output) -> CommandResult {
-    let mut catalogs = Catalogs::default();
+/// `default_rules` apply to each question that doesn't name a release of Eigent.
+pub fn run(topic: QueryTopic, default_rules: &Rules, out: &mut Output) -> CommandResult {
+    let mut catalogs = CatalogCache::default();
     let mut status = Status::Clean;
     let mut stdin = std::io::stdin().lock();
-    while let Some(line) = next_line(&mut stdin)? {
-        let Decoded { text: line, is_malformed, .. } = decode(&line);
-        if line.trim().is_empty() {
+    while let Some(bytes) = read_line(&mut stdin)? {
+        let line = decode(&bytes);
+        if line.text.trim().is_empty() {
             continue;
         }
-        let answer = if is_malformed {
+
+        let result = if line.is_malformed {
             Err("the line is not UTF-8".into())
         } else {
-            answer(topic, &line, rules, &mut catalogs)
+            answer_line(topic, &line.text, default_rules, &mut catalogs)
         };
-        out.json(&answer.unwrap_or_else(|reason| {
-            status = Status::CouldNotRun;
-            json!({"error": reason})
-        }));
-        if !out.flush()? {
+        match result {
+            Ok(answer) => out.json_value(&answer),
+            Err(reason) => {
+                out.json_value(&json!({"error": reason}));
+                status = Status::CouldNotRun;
+            }
+        }
+
+        // Each answer goes out at once, since a script may wait for it before it asks again.
+        if out.flush()? == Pipe::Closed {
             break;
         }
     }
     Ok(status)
 }
 
-/// A line that is too long ends the run, since it may never end itself.
-fn next_line(input: &mut impl BufRead) -> Result<Option<Vec<u8>>, ErrorMessage> {
+/// Reads the next line with its line break. `None` is the end of the input.
+///
+/// A line that is too long ends the whole command. It can't be skipped, since it may never end.
+fn read_line(input: &mut impl BufRead) -> Result<Option<Vec<u8>>, ErrorMessage> {
     let mut line = Vec::new();
-    let mut limited = input.take((MAX_LINE_BYTES + "\r\n".len()) as u64);
-    limited
+    let limit_with_line_break = MAX_LINE_BYTES + "\r\n".len();
+    input
+        .take(limit_with_line_break as u64)
         .read_until(b'\n', &mut line)
         .map_err(|error| format!("cannot read standard input: {error}"))?;
+    if line.is_empty() {
+        return Ok(None);
+    }
+
     let content = line.strip_suffix(b"\r\n").or(line.strip_suffix(b"\n")).unwrap_or(&line);
     if content.len() > MAX_LINE_BYTES {
-        return Err("a question is longer than the limit of 1 MiB a line, so the rest was not read"
-            .to_owned()
-            .into());
+        return Err("a question is longer than the limit of 1 MiB a line, so the rest was not read".into());
     }
-    Ok(Some(line).filter(|line| !line.is_empty()))
+    Ok(Some(line))
 }
 
-fn answer(
+fn answer_line(
     topic: QueryTopic,
     line: &str,
-    rules: &Rules,
-    catalogs: &mut Catalogs,
+    default_rules: &Rules,
+    catalogs: &mut CatalogCache,
 ) -> Result<Value, ErrorMessage> {
-    let mut question: Map<String, Value> = serde_json::from_str(line).map_err(malformed)?;
-    let rules = &chosen(&question.shift_remove("eigent").unwrap_or_default(), rules)?;
-    let about_a_task = match topic {
-        QueryTopic::Resolve => answers::resolve,
-        QueryTopic::Request => answers::request,
-        QueryTopic::Wire => answers::wire,
-        QueryTopic::Resume => return Ok(with_caveat(resume(typed(question)?, rules, catalogs)?, rules)),
-        QueryTopic::Profile => return Ok(json!(deuz::Model::new(typed(question)?).profile())),
-        QueryTopic::Call => return Ok(json!(typed::<deuz::Call>(question)?.outcome())),
-    };
-    let asked: Asked = typed(question)?;
-    if matches!(topic, QueryTopic::Wire) && asked.pinned.is_some() {
-        return Err("a wire question takes no pinned: its pin comes from its own admission".into());
-    }
-    catalogs.read(asked.catalog.as_deref())?;
-    Ok(with_caveat(about_a_task(&asked, catalogs.get(asked.catalog.as_deref(), rules), rules), rules))
-}
+    let mut fields: Map<String, Value> = serde_json::from_str(line).map_err(malformed_question)?;
+    let version = fields.shift_remove("eigent").unwrap_or_default();
+    let rules = &rules_for_version(&version, default_rules)?;
 
-fn resume(asked: Resume, rules: &Rules, catalogs: &mut Catalogs) -> Result<Value, ErrorMessage> {
-    let (then, now) = (&chosen(&asked.attempt.eigent, rules)?, &chosen(&asked.current.eigent, rules)?);
-    let (before, after) = (asked.before.as_deref(), asked.after.as_deref());
-    catalogs.read(before)?;
-    catalogs.read(after)?;
-    Ok(answers::resume(
-        &answers::Moment { asked: &asked.attempt, catalog: catalogs.get(before, then), rules: then },
-        &answers::Moment { asked: &asked.current, catalog: catalogs.get(after, now), rules: now },
-    ))
-}
-
-fn with_caveat(mut answer: Value, rules: &Rules) -> Value {
-    if !rules.release().reads_catalogs {
-        answers::note(&mut answer, NO_CATALOGS);
-    }
-    if let Some(caveat) = rules.caveat() {
-        answers::note(&mut answer, caveat);
-    }
-    answer
-}
-
-fn typed<T: DeserializeOwned>(question: Map<String, Value>) -> Result<T, ErrorMessage> {
-    T::deserialize(Value::Object(question)).map_err(malformed)
-}
-
-/// Serde quotes the value that it did not expect, which may be an address.
-fn malformed(error: serde_json::Error) -> ErrorMessage {
-    Shown::anonymous(error.to_string()).into()
-}
-
-/// Each file is read once, however many questions name it. Every release that reads a file judges it alike.
-#[derive(Default)]
-struct Catalogs(HashMap<PathBuf, Checked>);
-
-impl Catalogs {
-    fn read(&mut self, path: Option<&Path>) -> Result<(), ErrorMessage> {
-        let Some(path) = path.filter(|path| !self.0.contains_key(*path)) else { return Ok(()) };
-        if input::is_stdin(path) {
-            return Err("standard input holds the questions, so it cannot hold a catalog".into());
+    let answer = match topic {
+        QueryTopic::Resolve => answer_about_task(answers::resolve, &parse(fields)?, rules, catalogs)?,
+        QueryTopic::Request => answer_about_task(answers::request, &parse(fields)?, rules, catalogs)?,
+        QueryTopic::Wire => {
+            let question: Asked = parse(fields)?;
+            if question.pinned.is_some() {
+                return Err("a wire question takes no pinned: its pin comes from its own admission".into());
+            }
+            answer_about_task(answers::wire, &question, rules, catalogs)?
         }
-        self.0.insert(
-            path.to_owned(),
-            Checked::on_any_release(&input::document(path, Some(FileKind::Catalog))?),
-        );
-        Ok(())
-    }
+        QueryTopic::Resume => answer_about_resume(&parse(fields)?, rules, catalogs)?,
+        // Deuz has nothing to do with Eigent's release, so these two get no notes about it.
+        QueryTopic::Profile => return Ok(json!(deuz::Model::new(parse(fields)?).profile())),
+        QueryTopic::Call => return Ok(json!(parse::<deuz::Call>(fields)?.outcome())),
+    };
+    Ok(answer.with_release_notes(rules).into_json())
+}
 
-    /// `None` if Eigent refuses the file. With no file, the release's built-in catalog.
-    fn get<'a>(&'a self, path: Option<&Path>, rules: &'a Rules) -> Option<&'a Catalog> {
-        path.map_or(Some(rules.built_in()), |path| self.0.get(path)?.accepted())
-    }
+/// Reads the catalog that a question names, and has `answer` work out the answer.
+fn answer_about_task(
+    answer: fn(&Situation) -> Answer,
+    question: &Asked,
+    rules: &Rules,
+    catalogs: &mut CatalogCache,
+) -> Result<Answer, ErrorMessage> {
+    let path = question.catalog.as_deref();
+    catalogs.load(path)?;
+    Ok(answer(&Situation { question, catalog: catalogs.get(path, rules), rules }))
+}
+
+fn answer_about_resume(
+    question: &ResumeQuestion,
+    default_rules: &Rules,
+    catalogs: &mut CatalogCache,
+) -> Result<Answer, ErrorMessage> {
+    let rules_before = rules_for_version(&question.attempt.eigent, default_rules)?;
+    let rules_after = rules_for_version(&question.current.eigent, default_rules)?;
+    catalogs.load(question.before.as_deref())?;
+    catalogs.load(question.after.as_deref())?;
+
+    let at_start = Situation {
+        question: &question.attempt,
+        catalog: catalogs.get(question.before.as_deref(), &rules_before),
+        rules: &rules_before,
+    };
+    let at_resume = Situation {
+        question: &question.current,
+        catalog: catalogs.get(question.after.as_deref(), &rules_after),
+        rules: &rules_after,
+    };
+    Ok(answers::resume(&at_start, &at_resume))
+}
+
+fn parse<Question: DeserializeOwned>(fields: Map<String, Value>) -> Result<Question, ErrorMessage> {
+    Question::deserialize(Value::Object(fields)).map_err(malformed_question)
+}
+
+/// Serde quotes the value that it didn't expect. That may be a private address, so hosts are masked too.
+fn malformed_question(error: serde_json::Error) -> ErrorMessage {
+    Shown::anonymous(error.to_string()).into()
 }

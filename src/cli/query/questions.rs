@@ -1,4 +1,7 @@
-//! The questions about Eigent, as a script writes them.
+//! The questions about Eigent that `modelcap query` takes, as a script writes them.
+//!
+//! Unknown keys are errors. A misspelt key would otherwise pass for an absent one, and change the answer
+//! without a word.
 
 use std::path::PathBuf;
 
@@ -9,45 +12,56 @@ use crate::base::error::ErrorMessage;
 use crate::upstream::eigent::request::{Config, Pin};
 use crate::upstream::eigent::{Effort, ModelChoice, Rules};
 
-/// A misspelt key must not pass for an absent one, since it would change the answer in silence.
+/// What a script asks about one task. The name of this type appears in serde's error messages.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Asked {
+    /// The catalog's file. Without it, the built-in catalog applies.
     pub catalog: Option<PathBuf>,
     platform: String,
     model: String,
+    /// "codex_subscription", if the user signed in with one.
     auth_source: Option<String>,
+    /// The transport that the request asks for. Any JSON is taken here, and judged as Eigent would.
     #[serde(default)]
     api_mode: Value,
+    /// Whether the task has function tools. The default is yes.
     tools: Option<bool>,
+    /// Whether the task goes through Eigent Cloud. The default is no.
     cloud: Option<bool>,
     #[serde(default, rename = "override")]
     capability_override: Value,
     effort: Option<String>,
+    /// The user's Model Parameters.
     model_config: Option<Config>,
+    /// What Eigent stored when it admitted the task. Only a `request` question uses it.
     pub pinned: Option<Pin>,
-    /// Lets the two halves of a Resume question lie on either side of an upgrade.
+    /// A version of Eigent, which lets the two halves of a Resume question lie on either side of an upgrade.
     #[serde(default)]
     pub eigent: Value,
 }
 
-pub struct TaskQuestion {
+/// A question's task, in the types that the model of Eigent takes.
+pub struct TaskRequest {
     pub selection: ModelChoice,
     pub effort: Option<Effort>,
     pub config: Config,
 }
 
 impl Asked {
-    /// `None` if Eigent would call the request malformed.
-    pub fn task(&self) -> Option<TaskQuestion> {
+    /// The task that is asked about. `None` if Eigent would call its request malformed, because the
+    /// `auth_source` or the effort is unknown.
+    pub fn task(&self) -> Option<TaskRequest> {
         let codex = match self.auth_source.as_deref() {
-            Some(source) => (source == "codex_subscription").then_some(true)?,
             None => false,
+            Some("codex_subscription") => true,
+            Some(_) => return None,
         };
         let effort = match &self.effort {
-            Some(text) => Some(Effort::requested(text)?),
+            Some(name) => Some(Effort::requested(name)?),
             None => None,
         };
+
         let selection = ModelChoice {
             codex,
             api_mode: self.api_mode.clone(),
@@ -56,24 +70,30 @@ impl Asked {
             capability_override: self.capability_override.clone(),
             ..ModelChoice::new(&self.platform, &self.model)
         };
-        Some(TaskQuestion { selection, effort, config: self.model_config.clone().unwrap_or_default() })
+        Some(TaskRequest { selection, effort, config: self.model_config.clone().unwrap_or_default() })
     }
 }
 
+/// Asks whether a task that started in one situation may resume in another.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Resume {
+pub struct ResumeQuestion {
+    /// The catalog when the task started. `None` is the built-in one.
     pub before: Option<PathBuf>,
+    /// The catalog when it is resumed. `None` is the built-in one.
     pub after: Option<PathBuf>,
+    /// The request that started the task.
     pub attempt: Asked,
+    /// The request that resumes it.
     pub current: Asked,
 }
 
-/// The rules that a question's `eigent` key chooses.
-pub fn chosen(version: &Value, otherwise: &Rules) -> Result<Rules, ErrorMessage> {
+/// The rules that a question's `eigent` key chooses, or `default_rules` if that is null or absent.
+pub fn rules_for_version(version: &Value, default_rules: &Rules) -> Result<Rules, ErrorMessage> {
     if version.is_null() {
-        return Ok(otherwise.clone());
+        return Ok(default_rules.clone());
     }
-    Rules::of_version(version.as_str().unwrap_or_default())
-        .map_err(|known| ErrorMessage::from(known).context("eigent"))
+    // A value that isn't a string gets the same error as an empty version.
+    let version = version.as_str().unwrap_or_default();
+    Rules::of_version(version).map_err(|reason| ErrorMessage::from(reason).context("eigent"))
 }

@@ -1,0 +1,124 @@
+//! The two ways to accept a change that needs approval, so that `modelcap diff` doesn't fail on it.
+//!
+//! `--accept` takes patterns, and holds for one command. The *accepted file* has a line for each exact
+//! change, and is kept with the catalog.
+
+use std::path::Path;
+
+use super::args::Args;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
+use crate::base::text::some_of;
+use crate::catalog::impact::{Bases, Pattern};
+use crate::catalog::plan::{Accepted, Plan};
+use crate::cli::input;
+use crate::cli::plan_output::PlanOutput;
+use crate::system::accepted::AcceptedFile;
+use crate::system::files::{MAX_BYTES, ReadError};
+use crate::system::project::{OtherVersion, Project};
+use crate::upstream::models::Models;
+
+/// The accepted file that is assumed if none is named. It isn't read, but the lines that `diff` suggests
+/// name the catalog relative to it.
+const ASSUMED_FILE: &str = "accepted.txt";
+
+/// How many entries the note about lines of the old form names.
+const MAX_OLD_FORM_NAMES: usize = 5;
+
+/// Accepts the changes that `--accept` matches, and takes the patterns that match out of `unused_patterns`.
+pub fn accept_by_pattern(
+    args: &Args,
+    plan: &mut Plan,
+    models: &Models,
+    unused_patterns: &mut Vec<&Pattern>,
+) -> Result<(), ErrorMessage> {
+    let baseline = plan.baseline().first().clone();
+    let bases = Bases::for_patterns(&args.accept, models, vec![&baseline.checked.preview])?;
+    plan.accept(|scope| {
+        unused_patterns.retain(|pattern| !pattern.matches(scope, &bases));
+        args.accept.iter().any(|pattern| pattern.matches(scope, &bases))
+    });
+    Ok(())
+}
+
+/// The accepted file as it was read, and what it takes to read it again.
+pub struct AcceptedChanges<'a> {
+    args: &'a Args,
+    baseline: &'a OtherVersion,
+    project: &'a Project,
+    /// The file that `--accepted` or else the project names.
+    named_path: Option<&'a Path>,
+    file: AcceptedFile,
+    lines: Accepted,
+}
+
+impl<'a> AcceptedChanges<'a> {
+    /// Reads the accepted file. If the `baseline` is in git, only the lines added since then count.
+    pub fn read(
+        args: &'a Args,
+        baseline: &'a OtherVersion,
+        project: &'a Project,
+    ) -> Result<Self, ErrorMessage> {
+        let named_path = args.accepted.as_deref().or(project.accepted.as_deref());
+        let is_on_disk = named_path.is_some_and(|path| !input::is_stdin(path));
+        if args.record && !is_on_disk {
+            return Err("--record needs a file: give --accepted, or `accepted` in modelcap.toml".into());
+        }
+
+        let baseline_of_file = if is_on_disk { Some(baseline) } else { None };
+        let file = AcceptedFile::new(named_path.unwrap_or(Path::new(ASSUMED_FILE)), baseline_of_file)?;
+        let lines = if named_path.is_some() { read_lines(args, &file)? } else { Accepted::default() };
+        Ok(Self { args, baseline, project, named_path, file, lines })
+    }
+
+    /// Accepts the changes to `catalog` that the file lists, and puts the lines that would accept the rest
+    /// into the output. With `--record`, it adds those lines to the file, which accepts the rest too.
+    pub fn apply(mut self, catalog: &Path, output: &mut PlanOutput) -> Result<(), ErrorMessage> {
+        let catalog_name = self.file.name_of(catalog);
+        output.plan.honour(&self.lines, &catalog_name);
+        output.accept_lines = output.plan.missing_lines(&catalog_name);
+        output.accept_intro = Some(self.intro());
+
+        if self.args.record {
+            self.file.record(&output.accept_lines)?;
+            self = Self::read(self.args, self.baseline, self.project)?;
+            output.plan.honour(&self.lines, &catalog_name);
+        }
+
+        let in_old_form = self.lines.of_version_one();
+        if !in_old_form.is_empty() {
+            let names = some_of(in_old_form, MAX_OLD_FORM_NAMES);
+            let advice = "--record rewrites those for this change. Delete the others.";
+            output
+                .notes
+                .push(Shown::new(format!("Lines of the old form accept nothing: {names}. {advice}")));
+        }
+        Ok(())
+    }
+
+    /// The sentence above the lines that are suggested or were recorded.
+    fn intro(&self) -> Shown {
+        let start = if self.args.record {
+            "Recorded in "
+        } else {
+            "To accept exactly these changes, run this again with --record, or add to "
+        };
+        let file = match self.named_path {
+            Some(path) => Shown::path(path),
+            None => Shown::from("the file that --accepted names"),
+        };
+        Shown::from(start) + &file + ":"
+    }
+}
+
+/// Reads the file's lines. A missing file accepts nothing. It is an error only if `--accepted` names it and
+/// `--record` won't create it.
+fn read_lines(args: &Args, file: &AcceptedFile) -> Result<Accepted, ErrorMessage> {
+    let must_exist = args.accepted.is_some() && !args.record;
+    match input::read_text(&file.path, MAX_BYTES) {
+        Err(ReadError::Missing) if must_exist => {
+            Err(ErrorMessage::cannot("read", &file.path, ReadError::Missing))
+        }
+        text => file.parse(text),
+    }
+}

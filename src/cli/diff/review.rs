@@ -1,0 +1,126 @@
+//! Makes the plan for one edited file of `modelcap diff`. It reads the file, its baseline (the version that
+//! people use so far) and the journals, and then marks the changes that are accepted.
+
+use std::path::Path;
+
+use super::accepting::{AcceptedChanges, accept_by_pattern};
+use super::args::Args;
+use crate::base::error::ErrorMessage;
+use crate::base::redact::Shown;
+use crate::catalog::check::Checked;
+use crate::catalog::impact::Pattern;
+use crate::catalog::plan::{Baseline, Version};
+use crate::cli::input;
+use crate::cli::output::print_caveat;
+use crate::cli::plan_output::PlanOutput;
+use crate::system::project::OtherVersion;
+use crate::system::setup::{LocalEigent, Setup};
+use crate::upstream::eigent::{FileKind, Rules};
+
+/// The two versions that are compared.
+struct Versions {
+    baseline: Version,
+    edited: Checked,
+    /// Whether the file didn't exist at the baseline. `baseline` is then what Eigent does without it.
+    is_new_file: bool,
+}
+
+/// Reviews the edited file at `path`. Patterns that match a change are taken out of `unused_patterns`.
+pub fn review_file(
+    args: &Args,
+    path: &Path,
+    local: &LocalEigent,
+    unused_patterns: &mut Vec<&Pattern>,
+) -> Result<PlanOutput, ErrorMessage> {
+    let edited_setup = Setup::read(Some(path), local).complete()?;
+    let source = args.baseline_source(path, edited_setup.project())?;
+    let setup = setup_of_affected_users(args, &edited_setup)?;
+    print_caveat(setup.rules());
+
+    let versions = read_versions(args, path, &source, setup.rules())?;
+    let accepted = AcceptedChanges::read(args, &source, edited_setup.project())?;
+    let mut plan = setup.review(Baseline::deployed(versions.baseline), &versions.edited);
+    accept_by_pattern(args, &mut plan, setup.models(), unused_patterns)?;
+
+    let mut output = PlanOutput::new(plan, versions.edited.report);
+    if versions.is_new_file {
+        output.notes.push(Shown::from("The file is new since ") + &source.label() + ".");
+    }
+    accepted.apply(path, &mut output)?;
+    Ok(output)
+}
+
+/// The project and the journals of the people who would get the change.
+///
+/// In `diff OLD NEW`, those are OLD's users. So if OLD has a project of its own, that one counts.
+fn setup_of_affected_users(args: &Args, edited_setup: &Setup) -> Result<Setup, ErrorMessage> {
+    let setup = match args.old_file() {
+        Some(old) if has_separate_project(old, edited_setup) => Setup::read(Some(old), edited_setup.local()),
+        _ => edited_setup.clone(),
+    };
+
+    let setup = setup.with_journals(&args.journals.paths).complete()?;
+    if let Some(journal_error) = setup.unread_own_journal() {
+        return Err(journal_error.into());
+    }
+    Ok(setup)
+}
+
+fn has_separate_project(old: &Path, edited_setup: &Setup) -> bool {
+    if input::is_stdin(old) {
+        return false;
+    }
+    match Setup::project_of(old) {
+        Ok(project) => project.file.is_some() && project.file != edited_setup.project().file,
+        // A project that can't be read must not pass for none. Reading its setup will report the error.
+        Err(_) => true,
+    }
+}
+
+fn read_versions(
+    args: &Args,
+    path: &Path,
+    source: &OtherVersion,
+    rules: &Rules,
+) -> Result<Versions, ErrorMessage> {
+    let old_version = read_baseline(path, source, rules)?;
+    let is_new_file = old_version.is_none();
+
+    // A file that was a catalog is still read as one, whatever the edit has made it look like.
+    let was_catalog = old_version.as_ref().is_some_and(|old| !old.checked.is_override);
+    let kind = match args.kind {
+        Some(kind) => Some(FileKind::from(kind)),
+        None if was_catalog => Some(FileKind::Catalog),
+        None => None,
+    };
+    let (document, edited) = Checked::with_evident_repair(input::read_document(path, kind)?, rules);
+
+    let baseline = match old_version {
+        Some(version) => version,
+        None if edited.is_override => Version::no_override(),
+        None => Version::built_in(rules),
+    };
+
+    let is_clearly_catalog = document.is_catalog() && !document.is_broken();
+    let has_journals = !args.journals.paths.is_empty();
+    if baseline.checked.is_override && (is_clearly_catalog || has_journals) {
+        let message = "the baseline is an override, which can be compared only with an override \
+                       and without a journal";
+        return Err(message.into());
+    }
+    Ok(Versions { baseline, edited, is_new_file })
+}
+
+/// Reads the baseline of the edited file at `path`. `None` if the file didn't exist there.
+fn read_baseline(path: &Path, source: &OtherVersion, rules: &Rules) -> Result<Option<Version>, ErrorMessage> {
+    // A file is read here and not by `source`, because it may be standard input.
+    if let OtherVersion::File(old) = source {
+        let version = Version::new(Shown::path(old), input::read_document(old, None)?, rules);
+        let version = version.readable().map_err(|reason| ErrorMessage::cannot("read", old, reason))?;
+        return Ok(Some(version));
+    }
+
+    source
+        .read(Some(path), rules)
+        .map_err(|reason| reason.context(format!("can't read {} at {}", path.display(), source.label())))
+}

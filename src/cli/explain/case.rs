@@ -1,0 +1,115 @@
+//! Builds the [`Case`] that `modelcap explain` works on. A case is made of *pieces*, each a text or a file
+//! that the customer sent, and of the facts that the user states with flags.
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use super::args::Args;
+use crate::base::error::ErrorMessage;
+use crate::catalog::check::model_parameters;
+use crate::cli::input;
+use crate::system::files::ReadError;
+use crate::tools::explain::{self, Case, Chosen, MAX_PASTE, Piece, PieceKind, Symptom, Unreadable};
+use crate::upstream::eigent::{Basis, FileKind, Rules};
+use crate::upstream::models::Models;
+use crate::upstream::platforms;
+
+/// Reads every file that the arguments name. Without a FILE, it usually reads standard input.
+pub fn read(args: &Args, rules: &Rules) -> Result<Case, ErrorMessage> {
+    let mut case = Case::default();
+    case.chosen = stated_facts(args, rules)?;
+
+    let flags_say_it_all = args.no_error || (args.symptom.is_some() && std::io::stdin().is_terminal());
+    if args.files.is_empty() && !flags_say_it_all {
+        add_pieces(&mut case, Path::new("-"))?;
+    }
+    for path in &args.files {
+        add_pieces(&mut case, path)?;
+    }
+
+    if let Some(path) = &args.sources.catalog {
+        case.add_as(PieceKind::Catalog, read_document_piece(path, Some(FileKind::Catalog))?);
+    }
+    if let Some(path) = &args.baseline {
+        case.add_as(PieceKind::EarlierCatalog, read_document_piece(path, Some(FileKind::Catalog))?);
+    }
+    if let Some(path) = &args.sources.capability_override {
+        case.add(read_document_piece(path, None)?);
+    }
+    Ok(case)
+}
+
+/// What the flags say about the customer's setup.
+fn stated_facts(args: &Args, rules: &Rules) -> Result<Chosen, ErrorMessage> {
+    let models = Models::built_in();
+    // `knows_of` also takes a GPT that is newer than the table. `named` words the error.
+    if let Some(base) = &args.base
+        && !models.knows_of(base)
+        && let Err(unknown) = models.named(base)
+    {
+        return Err(format!("--base {unknown}").into());
+    }
+
+    let parameters = match &args.config {
+        Some(config) => Some(model_parameters(config).map_err(|reason| format!("--config: {reason}"))?),
+        None => None,
+    };
+    let (platform, model) = match &args.model {
+        Some(scope) => scope.written(),
+        None => ("", ""),
+    };
+
+    Ok(Chosen {
+        symptom: if args.no_error { Some(Symptom::NoEffect) } else { args.symptom },
+        release: if rules.basis() == Basis::Chosen { Some(rules.release()) } else { None },
+        // People type a platform as Eigent's settings show it, such as "Azure".
+        platform: platforms::spoken(platform).unwrap_or(platform).to_owned(),
+        model: model.to_owned(),
+        base: args.base.clone(),
+        effort: args.effort,
+        parameters,
+    })
+}
+
+/// Adds all that is in a file, which may be several pieces if it is a zip.
+fn add_pieces(case: &mut Case, path: &Path) -> Result<(), ErrorMessage> {
+    let pieces = if input::is_stdin(path) { read_pasted_pieces(path)? } else { read_file_pieces(path)? };
+    for piece in pieces {
+        case.add(piece);
+    }
+    Ok(())
+}
+
+fn read_file_pieces(path: &Path) -> Result<Vec<Piece>, ErrorMessage> {
+    let never_cancelled = AtomicBool::new(false);
+    explain::read_path(path, &never_cancelled, &mut |_progress| {})
+        .map_err(|error| error.for_file("read", path))
+}
+
+/// Reads standard input, which counts as pasted text and has the same limit on its size.
+fn read_pasted_pieces(stdin: &Path) -> Result<Vec<Piece>, ErrorMessage> {
+    let bytes = match input::read_bytes(stdin, MAX_PASTE as u64) {
+        Ok(bytes) => bytes,
+        Err(ReadError::TooLarge { .. }) => {
+            return Err(ErrorMessage::cannot("read", stdin, Unreadable::LongPaste));
+        }
+        Err(error) => return Err(ErrorMessage::cannot("read", stdin, error)),
+    };
+
+    let never_cancelled = AtomicBool::new(false);
+    let pieces = explain::read_file(&file_name(stdin), bytes, &never_cancelled, &mut |_progress| {})
+        .map_err(|error| ErrorMessage::cannot("read", stdin, error))?;
+    Ok(pieces.into_iter().map(Piece::pasted).collect())
+}
+
+/// Reads a catalog or an override that a flag names.
+fn read_document_piece(path: &Path, kind: Option<FileKind>) -> Result<Piece, ErrorMessage> {
+    let document = input::read_document(path, kind)?;
+    Ok(Piece::document(&file_name(path), document))
+}
+
+/// A piece's name leaves out the folders, because the reply goes to somebody who must not see them.
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

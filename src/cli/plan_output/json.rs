@@ -1,0 +1,218 @@
+//! A plan as JSON. Scripts rely on the names and the order of the fields. In the keys, a "run" is a task, and
+//! a task is "stranded" if the change keeps it from resuming.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::summary::{ListedEntry, PlanOutput};
+use crate::base::redact::Shown;
+use crate::catalog::impact::{InvalidEntry, Presence};
+use crate::catalog::plan::{AcceptLine, Consent, Gate, LaptopRow, Plan, Safety, TaskImpact};
+use crate::cli::shared_json::{Diagnostic, ScopeJson};
+use crate::upstream::eigent::Effort;
+use crate::upstream::eigent::resume::Verdict;
+
+/// A whole plan. A command may replace the public fields, where they should cover what is held back too.
+#[derive(Serialize)]
+pub struct PlanJson<'a> {
+    /// Whether Eigent accepts the changed file.
+    valid: bool,
+    pub verdict: Safety,
+    /// Whether the change may go ahead.
+    pub gate: Gate,
+    summary: Vec<Shown>,
+    entries: Vec<EntryJson<'a>>,
+    #[serde(rename = "runs")]
+    pub tasks: Vec<TaskJson<'a>>,
+    /// The file's problems. They are listed only if Eigent rejects it.
+    diagnostics: Vec<Diagnostic>,
+    laptops: Vec<LaptopJson>,
+    invalid: Vec<InvalidEntryJson>,
+    /// The version of Eigent whose rules were applied.
+    eigent: &'static str,
+    accept_lines: Vec<Shown>,
+}
+
+impl<'a> PlanJson<'a> {
+    pub fn new(output: &'a PlanOutput) -> Self {
+        let plan = &output.plan;
+        Self {
+            valid: !plan.is_rejected,
+            verdict: plan.safety(),
+            gate: plan.gate(),
+            summary: output.summary(),
+            entries: EntryJson::sorted(output.listed_entries()),
+            tasks: TaskJson::list(plan),
+            diagnostics: if plan.is_rejected { Diagnostic::list(&output.report) } else { Vec::new() },
+            laptops: plan.laptops().into_iter().map(LaptopJson::new).collect(),
+            invalid: plan.invalid.iter().map(InvalidEntryJson::new).collect(),
+            eigent: plan.comparison().release.version,
+            accept_lines: output.accept_lines.iter().map(AcceptLine::shown).collect(),
+        }
+    }
+}
+
+/// One entry that is added, changed or removed.
+#[derive(Serialize)]
+pub struct EntryJson<'a> {
+    #[serde(flatten)]
+    scope: ScopeJson,
+    change: &'static str,
+    /// Whether interrupted tasks on this model resume. `None` if that can't be judged.
+    resume: Option<Verdict>,
+    /// The keys whose new values change the digest.
+    causes: Vec<&'static str>,
+    /// Whether the digest changes although every request stays the same.
+    cosmetic: bool,
+    accepted: bool,
+    /// The digest after the change.
+    digest: Option<String>,
+    /// How many tasks won't resume. `None` if no journal was read.
+    #[serde(rename = "stranded")]
+    blocked_tasks: Option<usize>,
+    /// The efforts that work before the change, and not after it.
+    stops: &'a BTreeSet<Effort>,
+    held_back: bool,
+    /// In words: what happens to new tasks, and then what happens to interrupted ones.
+    notes: [String; 2],
+}
+
+impl<'a> EntryJson<'a> {
+    /// The entries of a plan of which nothing is held back.
+    pub fn list(plan: &'a Plan) -> Vec<Self> {
+        let entries = plan
+            .entries
+            .iter()
+            .map(|entry| ListedEntry { plan, entry, is_held_back: false });
+        Self::sorted(entries.collect())
+    }
+
+    /// Puts the entries that are held back first, and otherwise follows the order of the file.
+    fn sorted(mut entries: Vec<ListedEntry<'a>>) -> Vec<Self> {
+        entries.sort_by_key(|listed| (!listed.is_held_back, listed.entry.order));
+        entries.into_iter().map(Self::new).collect()
+    }
+
+    fn new(listed: ListedEntry<'a>) -> Self {
+        let ListedEntry { plan, entry, is_held_back } = listed;
+        let comparison = plan.comparison_of(entry);
+        let (_tone, new_tasks) = plan.new_tasks_text(entry);
+        let (_tone, interrupted_tasks) = plan.interrupted_tasks_text(entry);
+        Self {
+            scope: ScopeJson::normalised(entry.scope()),
+            change: entry.change.kind().as_str(),
+            resume: plan.resume_of(entry),
+            causes: comparison.causes(&entry.change).iter().map(|cause| cause.key).collect(),
+            cosmetic: entry.change.is_cosmetic(),
+            accepted: plan.consent_to(entry.scope()) == Some(Consent::Accepted),
+            digest: comparison.new_digest(&entry.change),
+            blocked_tasks: entry.blocked_tasks,
+            stops: &entry.tasks.stops,
+            held_back: is_held_back,
+            notes: [new_tasks, interrupted_tasks],
+        }
+    }
+}
+
+/// An interrupted task, and whether it resumes before and after the change.
+#[derive(Serialize)]
+pub struct TaskJson<'a> {
+    run_id: &'a str,
+    before: Option<Verdict>,
+    after: Option<Verdict>,
+    project_id: &'a str,
+    note: Option<String>,
+    /// The path of the journal that has the task.
+    journal: Cow<'a, str>,
+}
+
+impl<'a> TaskJson<'a> {
+    /// The tasks that a plan has judged. There are none if no journal counts.
+    pub fn list(plan: &'a Plan) -> Vec<Self> {
+        match &plan.runs {
+            Some(tasks) => tasks.runs.iter().map(Self::new).collect(),
+            None => Vec::new(),
+        }
+    }
+
+    fn new(impact: &'a TaskImpact) -> Self {
+        Self {
+            run_id: &impact.run.id,
+            before: impact.before,
+            after: impact.after,
+            project_id: &impact.run.project,
+            note: impact.note(),
+            journal: impact.run.journal.to_string_lossy(),
+        }
+    }
+}
+
+/// A machine whose report from `modelcap doctor` was read as a journal.
+#[derive(Serialize)]
+struct LaptopJson {
+    name: Shown,
+    has_eigent: bool,
+    version: Option<String>,
+    release: Option<&'static str>,
+    /// The entries that wait to be updated there.
+    waiting: Vec<String>,
+    /// The codes of what doctor found.
+    findings: Vec<String>,
+    has_deployed: Option<bool>,
+    #[serde(rename = "runs")]
+    tasks: usize,
+    #[serde(rename = "stranded")]
+    blocked_by_change: usize,
+    #[serde(rename = "blocked")]
+    blocked_already: usize,
+    /// The age of the report.
+    age_seconds: u64,
+}
+
+impl LaptopJson {
+    fn new(row: LaptopRow) -> Self {
+        let laptop = row.laptop;
+        Self {
+            name: Shown::id(&laptop.name),
+            has_eigent: laptop.has_eigent,
+            version: laptop.version,
+            release: laptop.release.map(|release| release.label),
+            waiting: laptop.waiting,
+            findings: laptop.findings.into_iter().map(|finding| finding.code).collect(),
+            has_deployed: row.has_deployed,
+            tasks: row.runs,
+            blocked_by_change: row.blocked_tasks,
+            blocked_already: row.blocked,
+            age_seconds: row.age_seconds as u64,
+        }
+    }
+}
+
+/// An entry that Eigent rejects before or after the change, so that the change to it can't be judged.
+#[derive(Serialize)]
+struct InvalidEntryJson {
+    #[serde(flatten)]
+    scope: ScopeJson,
+    before: &'static str,
+    after: &'static str,
+}
+
+impl InvalidEntryJson {
+    fn new(entry: &InvalidEntry) -> Self {
+        Self {
+            scope: ScopeJson::normalised(&entry.scope),
+            before: presence_code(&entry.sides.before),
+            after: presence_code(&entry.sides.after),
+        }
+    }
+}
+
+fn presence_code(presence: &Presence) -> &'static str {
+    match presence {
+        Presence::Absent => "absent",
+        Presence::Invalid => "invalid",
+        Presence::Valid(_) => "valid",
+    }
+}
