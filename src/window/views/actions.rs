@@ -1,4 +1,5 @@
-//! How a view asks for something.
+//! How a view asks for a change. A view can't change the application, so it queues what it wants, and the
+//! window carries that out once everything has been drawn.
 
 use std::cell::RefCell;
 
@@ -8,7 +9,8 @@ use super::commands::Command;
 use crate::window::state::Action;
 use crate::window::widgets::Button;
 
-/// What the views of one pass have asked for.
+/// What the views have asked for in one pass. It is filled through `&self`, so that several of egui's
+/// closures can hold it at once.
 #[derive(Default)]
 pub struct Actions {
     actions: RefCell<Vec<Action>>,
@@ -20,14 +22,16 @@ impl Actions {
         self.actions.borrow_mut().push(action.into());
     }
 
+    /// Queues a command. Commands are carried out after all the actions of the same pass.
+    // RENAME: push_command
     pub fn run(&self, command: Command) {
         self.commands.borrow_mut().push(command);
     }
 
-    /// Shows a button, and asks for the action if it is clicked.
-    pub fn button<A: Into<Action>>(&self, ui: &mut Ui, button: Button, action: impl FnOnce() -> A) {
+    /// Shows a button, and queues the action if it is clicked.
+    pub fn button<A: Into<Action>>(&self, ui: &mut Ui, button: Button, make_action: impl FnOnce() -> A) {
         if button.clicked(ui) {
-            self.push(action());
+            self.push(make_action());
         }
     }
 
@@ -36,7 +40,8 @@ impl Actions {
     }
 }
 
-/// A view has changed its own state after drawing some of it, so this frame is laid out again.
+/// Has egui lay this frame out again. Call it after changing state that has been drawn already, so that the
+/// user never sees the stale version.
 pub fn redraw(ui: &Ui) {
     ui.request_discard("a frame shows the result of its own input");
     ui.request_repaint();

@@ -1,4 +1,7 @@
-//! What Inspect and Explain both show of an answer: its picture, and each stage in detail.
+//! What Inspect and Explain both show of the answer to a question about a model: a picture of what becomes of
+//! each effort, and the details of each stage.
+//!
+//! An effort passes four stages: Eigent's check, the request, the client library and the provider.
 
 use egui::Ui;
 
@@ -14,7 +17,9 @@ use crate::window::state::{AnswerFolds, Answered};
 use crate::window::theme::min_width;
 use crate::window::widgets::{Button, card, columns, copy_button, disclosure, muted, prose, section};
 
-/// A click on a lane sets the question's effort, and one on a stage opens its details.
+/// Shows the answer's picture. A click on an effort's lane makes that the question's effort, and a click on a
+/// stage unfolds that stage's details and folds the others.
+// RENAME: show_answer_picture
 pub fn picture(
     ui: &mut Ui,
     name: &str,
@@ -22,79 +27,116 @@ pub fn picture(
     question: &mut Question,
     folds: &mut AnswerFolds,
 ) -> WayClicks {
-    let (way, chosen) = (&answered.answer.eigent.way, answered.answer.lane());
-    let clicks = WayPicture { name, way, chosen, is_small: false }.show(ui);
+    let answer = &answered.answer;
+    let clicks =
+        WayPicture { name, way: &answer.eigent.way, chosen: answer.lane(), is_small: false }.show(ui);
+
     if let Some(effort) = clicks.stop.or(clicks.lane) {
         question.effort = Some(effort.to_string());
     }
-    if let Some(stage) = clicks.stage {
-        folds.stages = Stage::ALL.map(|other| other == stage);
+    if let Some(clicked_stage) = clicks.stage {
+        folds.stages = Stage::ALL.map(|stage| stage == clicked_stage);
         redraw(ui);
     }
     clicks
 }
 
+/// Shows a heading for each stage, and the details of those that are unfolded.
+// RENAME: show_stages
 pub fn stages(ui: &mut Ui, answered: &Answered, question: &mut Question, folds: &mut AnswerFolds) {
     for stage in Stage::ALL {
-        let label = match stage {
-            Stage::Admission => "Eigent's check: which entry applies, and the digest",
-            Stage::Request => "Request: what Eigent changes in it",
-            Stage::Client => "Client library: what it passes on",
-            Stage::Provider => "Provider: every effort, with and without tools",
-        };
-        let mut is_open = folds.stages[stage as usize];
-        if disclosure(ui, label, &mut is_open) {
-            card(ui, |ui| details(ui, answered, question, folds, stage));
+        if disclosure(ui, stage_heading(stage), &mut folds.stages[stage as usize]) {
+            card(ui, |ui| match stage {
+                Stage::Admission => show_eigents_check(ui, answered, folds),
+                Stage::Request => show_request(ui, answered),
+                Stage::Client => show_client(ui, answered),
+                Stage::Provider => show_effort_grid(ui, &answered.answer.eigent.grid, question),
+            });
         }
-        folds.stages[stage as usize] = is_open;
     }
 }
 
-fn details(ui: &mut Ui, answered: &Answered, question: &mut Question, folds: &mut AnswerFolds, stage: Stage) {
+fn stage_heading(stage: Stage) -> &'static str {
     match stage {
-        Stage::Admission => {
-            [Topic::Effort, Topic::Rejection, Topic::Steps]
-                .into_iter()
-                .for_each(|topic| blocks::topic(ui, answered, topic));
-            digest(ui, answered, folds);
-        }
-        Stage::Request if answered.section(Topic::Request).is_some() => {
-            columns(ui, min_width::CODE, |ui, column| {
-                let is_before =
-                    |block: &Block| matches!(block, Block::Json(name, _) if name.id.contains("before"));
-                blocks::untitled(ui, answered, Topic::Request, |block| is_before(block) == (column == 0));
-            })
-        }
-        Stage::Client if answered.section(Topic::Wire).is_some() => {
-            blocks::untitled(ui, answered, Topic::Wire, |_| true)
-        }
-        Stage::Provider => effort_grid(ui, "Grid", question, &answered.answer.eigent.grid),
-        _ => _ = prose(ui, muted("The task doesn't get this far.")),
+        Stage::Admission => "Eigent's check: which entry applies, and the digest",
+        Stage::Request => "Request: what Eigent changes in it",
+        Stage::Client => "Client library: what it passes on",
+        Stage::Provider => "Provider: every effort, with and without tools",
     }
 }
 
-/// A grid whose cells set the question's effort and tools.
-fn effort_grid(ui: &mut Ui, name: &str, question: &mut Question, shown: &Grid) {
-    let effort = question
-        .effort
-        .as_deref()
-        .map_or(Some(None), |typed| Effort::requested(typed).map(Some));
-    let chosen = effort.map(|effort| GridChoice { effort, tools: question.tools });
-    if let Some(GridChoice { effort, tools }) = grid::show(ui, name, shown, chosen) {
-        (question.effort, question.tools) = (effort.map(|effort| effort.to_string()), tools);
+fn show_eigents_check(ui: &mut Ui, answered: &Answered, folds: &mut AnswerFolds) {
+    for topic in [Topic::Effort, Topic::Rejection, Topic::Steps] {
+        blocks::topic(ui, answered, topic);
     }
+    show_digest(ui, answered, folds);
 }
 
-fn digest(ui: &mut Ui, answered: &Answered, folds: &mut AnswerFolds) {
-    let Some(capability) = answered.section(Topic::Digest).and(answered.answer.eigent.capability.as_ref())
-    else {
+/// Shows the digest, if the answer has one. Its payload, the JSON that is hashed, can be folded away.
+fn show_digest(ui: &mut Ui, answered: &Answered, folds: &mut AnswerFolds) {
+    if answered.section(Topic::Digest).is_none() {
+        return;
+    }
+    let Some(capability) = &answered.answer.eigent.capability else {
         return;
     };
-    let is_payload = |block: &Block| matches!(block, Block::Verbatim(..));
+
     section(ui, Topic::Digest.name().label);
-    blocks::untitled(ui, answered, Topic::Digest, |block| !is_payload(block));
+    blocks::untitled(ui, answered, Topic::Digest, |block| !is_digest_payload(block));
     copy_button(ui, Button::new("Copy the digest").small(), || capability.digest());
     if disclosure(ui, "What the digest is made from", &mut folds.payload) {
-        blocks::untitled(ui, answered, Topic::Digest, is_payload);
+        blocks::untitled(ui, answered, Topic::Digest, is_digest_payload);
     }
+}
+
+fn is_digest_payload(block: &Block) -> bool {
+    matches!(block, Block::Verbatim(..))
+}
+
+/// Shows the request's settings before Eigent changes them, and beside that what it makes of them.
+fn show_request(ui: &mut Ui, answered: &Answered) {
+    if answered.section(Topic::Request).is_none() {
+        show_not_reached(ui);
+        return;
+    }
+    columns(ui, min_width::CODE, |ui, column| {
+        if column == 0 {
+            blocks::untitled(ui, answered, Topic::Request, is_request_before_changes);
+        } else {
+            blocks::untitled(ui, answered, Topic::Request, |block| !is_request_before_changes(block));
+        }
+    });
+}
+
+fn is_request_before_changes(block: &Block) -> bool {
+    matches!(block, Block::Json(name, _) if name.id == "before")
+}
+
+fn show_client(ui: &mut Ui, answered: &Answered) {
+    if answered.section(Topic::Wire).is_none() {
+        show_not_reached(ui);
+        return;
+    }
+    blocks::untitled(ui, answered, Topic::Wire, |_| true);
+}
+
+fn show_not_reached(ui: &mut Ui) {
+    prose(ui, muted("The task doesn't get this far."));
+}
+
+/// Shows the grid of efforts. A click on a cell sets the question's effort and whether it has tools.
+fn show_effort_grid(ui: &mut Ui, effort_grid: &Grid, question: &mut Question) {
+    if let Some(clicked) = grid::show(ui, "Grid", effort_grid, cell_of(question)) {
+        question.effort = clicked.effort.map(|effort| effort.to_string());
+        question.tools = clicked.tools;
+    }
+}
+
+/// The cell that a question asks about, or `None` if its effort is a word that Eigent doesn't know.
+fn cell_of(question: &Question) -> Option<GridChoice> {
+    let effort = match &question.effort {
+        Some(typed) => Some(Effort::requested(typed)?),
+        None => None,
+    };
+    Some(GridChoice { effort, tools: question.tools })
 }

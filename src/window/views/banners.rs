@@ -1,7 +1,9 @@
-//! What the window says over a page: banners that wait for an answer, and notices that pass.
+//! Messages that the window shows over any page. A banner is a strip at the top that stays until its cause is
+//! dealt with. A notice, such as "Copied", floats at the bottom and goes away by itself.
 
 use std::time::Duration;
 
+use egui::accesskit::Live;
 use egui::{Align2, Area, Frame, Id, Order, Panel, Ui};
 
 use super::actions::Actions;
@@ -14,99 +16,156 @@ use crate::window::state::{Action, Disk, Scene, Session, Stamp};
 use crate::window::theme::{CARD_RADIUS, NOTICE_OFFSET, colors, max_width, padding, space};
 use crate::window::widgets::{Button, Icon, body, icon, surface, wrapped, wrapping_sides};
 
-/// A strip across the window, with `right` at its end.
-pub fn banner(ui: &mut Ui, id: &'static str, tone: Tone, text: &str, right: impl FnOnce(&mut Ui)) {
-    let frame = surface(colors(ui).canvas.blend(tone.tint(ui)), padding(space::PANEL, space::TIGHT));
+const HOW_TO_DEPLOY: &str = "Saved. Eigent doesn't read this file until you apply it. \
+    Teammates open it in Modelcap and apply it too, or run modelcap use with its path.";
+
+/// How long a notice stays.
+const NOTICE_DURATION: Duration = Duration::from_secs(6);
+
+/// Shows a tinted strip across the window. `buttons` are laid out from its right end.
+pub fn banner(ui: &mut Ui, id: &'static str, tone: Tone, text: &str, buttons: impl FnOnce(&mut Ui)) {
+    let fill = colors(ui).canvas.blend(tone.tint(ui));
+    let frame = surface(fill, padding(space::PANEL, space::TIGHT));
     Panel::top(id).resizable(false).frame(frame).show(ui, |ui| {
-        let left = |ui: &mut Ui| {
-            ui.add_space(space::TIGHT);
-            ui.horizontal_top(|ui| {
-                icon(ui, tone.icon(), tone.color(ui));
-                wrapped(ui, body(text).color(colors(ui).strong));
-            });
-        };
-        wrapping_sides(ui, left, right);
+        wrapping_sides(ui, |ui| show_banner_text(ui, tone, text), buttons);
     });
 }
 
-/// After a first save. `is_shown` goes off when the user has read it.
-pub fn how_to_deploy(ui: &mut Ui, scene: &Scene, is_shown: &mut bool, out: &Actions) {
-    *is_shown &= !scene.session.use_here.is_this();
+fn show_banner_text(ui: &mut Ui, tone: Tone, text: &str) {
+    ui.add_space(space::TIGHT);
+    ui.horizontal_top(|ui| {
+        icon(ui, tone.icon(), tone.color(ui));
+        wrapped(ui, body(text).color(colors(ui).strong));
+    });
+}
+
+/// Shows the banner that follows a first save, while `is_shown` is true. That is cleared when the user
+/// dismisses the banner, or when this machine uses the file.
+pub fn how_to_deploy(ui: &mut Ui, scene: &Scene, is_shown: &mut bool, actions: &Actions) {
+    if scene.session.use_here.is_this() {
+        *is_shown = false;
+    }
     if !*is_shown {
         return;
     }
-    let text = "Saved. Eigent doesn't read this file until you apply it. \
-        Teammates open it in Modelcap and apply it too, or run modelcap use with its path.";
-    banner(ui, "how to deploy", Tone::Accent, text, |ui| {
-        *is_shown = !Button::icon_only(Icon::X, "Dismiss").clicked(ui);
-        menus::button(ui, scene, Command::ApplyHere, Button::new(Command::ApplyHere.label()), out);
+
+    banner(ui, "how to deploy", Tone::Accent, HOW_TO_DEPLOY, |ui| {
+        if Button::icon_only(Icon::X, "Dismiss").clicked(ui) {
+            *is_shown = false;
+        }
+        menus::button(ui, scene, Command::ApplyHere, Button::new(Command::ApplyHere.label()), actions);
     });
 }
 
-/// What has happened to the file, while it needs an answer.
-pub fn file_trouble(ui: &mut Ui, session: &Session, out: &Actions) {
-    let has_markers = || {
-        session
-            .checked
-            .report
-            .problems
-            .iter()
-            .any(|p| p.finding.code == Code::MergeConflict)
-    };
-    let (text, label, action) = match &session.disk {
-        Disk::Same if has_markers() => {
-            ("Git left a merge conflict in this file.".to_owned(), "Choose sides…", Action::ReviewConflict)
-        }
-        Disk::Same => return,
-        Disk::Missing => {
-            ("The file is gone from disk. Its text is still here.".to_owned(), "Save it again", Action::Save)
-        }
-        Disk::Unreadable(why) => {
-            (format!("The file on disk can no longer be read. {why}"), "Replace it…", Action::Save)
-        }
-        Disk::Conflict(_) => {
-            let text = "The file changed on disk where you have unsaved edits.";
-            (text.to_owned(), "Choose sides…", Action::ReviewConflict)
-        }
-    };
-    banner(ui, "disk", Tone::Warn, &text, |ui| out.button(ui, Button::new(label), || action));
+/// Something that has happened to the open file on disk, and the button that deals with it.
+struct FileTrouble {
+    text: String,
+    button_label: &'static str,
+    action: Action,
 }
 
-/// A passing word on what just happened.
-#[derive(Default)]
-pub struct PassingNotice {
-    /// The text, the time at which it goes, and the version of the document that it is about.
-    shown: Option<(Shown, f64, Stamp)>,
+/// Shows a banner if the open file is missing, can't be read, or has a conflict.
+pub fn file_trouble(ui: &mut Ui, session: &Session, actions: &Actions) {
+    let Some(trouble) = find_file_trouble(session) else {
+        return;
+    };
+    banner(ui, "disk", Tone::Warn, &trouble.text, |ui| {
+        actions.button(ui, Button::new(trouble.button_label), || trouble.action);
+    });
 }
 
-impl PassingNotice {
-    /// "Saved" must not outlast the next edit.
-    pub fn current(&mut self, ui: &Ui, fresh: Option<Shown>, version: Stamp) -> Option<&str> {
-        const STAY: Duration = Duration::from_secs(6);
-        let now = ui.input(|input| input.time);
-        let latest = fresh
-            .map(|text| (text, now + STAY.as_secs_f64(), version))
-            .or(self.shown.take());
-        self.shown = latest.filter(|(_, until, about)| now < *until && *about == version);
-        let (text, until, _) = self.shown.as_ref()?;
-        ui.request_repaint_after(Duration::from_secs_f64(until - now + 0.05));
-        Some(text)
+fn find_file_trouble(session: &Session) -> Option<FileTrouble> {
+    match &session.disk {
+        Disk::Same if has_git_conflict(session) => Some(FileTrouble {
+            text: "Git left a merge conflict in this file.".to_owned(),
+            button_label: "Choose sides…",
+            action: Action::ReviewConflict,
+        }),
+        Disk::Same => None,
+        Disk::Missing => Some(FileTrouble {
+            text: "The file is gone from disk. Its text is still here.".to_owned(),
+            button_label: "Save it again",
+            action: Action::Save,
+        }),
+        Disk::Unreadable(reason) => Some(FileTrouble {
+            text: format!("The file on disk can no longer be read. {reason}"),
+            button_label: "Replace it…",
+            action: Action::Save,
+        }),
+        Disk::Conflict(_) => Some(FileTrouble {
+            text: "The file changed on disk where you have unsaved edits.".to_owned(),
+            button_label: "Choose sides…",
+            action: Action::ReviewConflict,
+        }),
     }
 }
 
-/// It floats over the page, and lets clicks through.
+fn has_git_conflict(session: &Session) -> bool {
+    let problems = &session.checked.report.problems;
+    problems.iter().any(|problem| problem.finding.code == Code::MergeConflict)
+}
+
+/// Keeps the latest notice until it is time for it to go.
+#[derive(Default)]
+// RENAME: NoticeTimer
+pub struct PassingNotice {
+    latest: Option<TimedNotice>,
+}
+
+/// A notice, with what decides when it goes.
+struct TimedNotice {
+    text: Shown,
+    /// The time at which it goes, in seconds on egui's clock.
+    expires_at: f64,
+    /// The version of the document that it is about.
+    document_version: Stamp,
+}
+
+impl PassingNotice {
+    /// Returns the notice to show in this frame. `new_text` replaces any earlier one.
+    ///
+    /// A notice also goes as soon as the document changes, because "Saved" mustn't outlast the next edit.
+    pub fn current(&mut self, ui: &Ui, new_text: Option<Shown>, document_version: Stamp) -> Option<&str> {
+        /// The repaint that removes a notice comes a little late, so that the notice has surely expired by
+        /// then.
+        const REPAINT_SLACK_SECONDS: f64 = 0.05;
+
+        let now = ui.input(|input| input.time);
+        if let Some(text) = new_text {
+            let expires_at = now + NOTICE_DURATION.as_secs_f64();
+            self.latest = Some(TimedNotice { text, expires_at, document_version });
+        }
+        if let Some(latest) = &self.latest
+            && (now >= latest.expires_at || latest.document_version != document_version)
+        {
+            self.latest = None;
+        }
+
+        let latest = self.latest.as_ref()?;
+        ui.request_repaint_after(Duration::from_secs_f64(latest.expires_at - now + REPAINT_SLACK_SECONDS));
+        Some(&latest.text)
+    }
+}
+
+/// Shows a notice near the bottom of the window. It floats over the page, and lets clicks through.
 pub fn notice(ui: &Ui, text: &str) {
     let area = Area::new(Id::unique(("notice", text)))
         .order(Order::Tooltip)
         .interactable(false)
-        .fade_in(false);
-    area.anchor(Align2::CENTER_BOTTOM, [0.0, -NOTICE_OFFSET]).show(ui, |ui| {
-        ui.set_max_width(max_width::LOW_EMPTY_STATE.min(ui.content_rect().width() - 2.0 * space::SECTION));
-        let frame = Frame::new().fill(colors(ui).strong).corner_radius(CARD_RADIUS);
-        frame.inner_margin(padding(space::PANEL, space::SNUG)).show(ui, |ui| {
+        .fade_in(false)
+        .anchor(Align2::CENTER_BOTTOM, [0.0, -NOTICE_OFFSET]);
+    let frame = Frame::new()
+        .fill(colors(ui).strong)
+        .corner_radius(CARD_RADIUS)
+        .inner_margin(padding(space::PANEL, space::SNUG));
+
+    area.show(ui, |ui| {
+        let room = ui.content_rect().width() - 2.0 * space::SECTION;
+        ui.set_max_width(max_width::LOW_EMPTY_STATE.min(room));
+        frame.show(ui, |ui| {
             let response = wrapped(ui, body(text).color(colors(ui).canvas));
-            ui.ctx()
-                .accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
+            // A screen reader announces a live region, although it never gets the focus.
+            ui.ctx().accesskit_node_builder(response.id, |node| node.set_live(Live::Polite));
         });
     });
 }

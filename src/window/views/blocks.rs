@@ -1,4 +1,5 @@
-//! The parts that an answer's sections are made of.
+//! Shows what an answer about a model says on one topic. An answer has at most one section for each `Topic`,
+//! and a section is a list of report blocks, such as facts, notes and JSON.
 
 use egui::Ui;
 
@@ -7,12 +8,14 @@ use crate::tools::inspect::Topic;
 use crate::window::state::Answered;
 use crate::window::widgets::{report_block, section};
 
-/// Draws nothing if the answer has nothing to say on the topic.
+/// Shows a topic under its usual title. It draws nothing if the answer has nothing to say on the topic.
+// RENAME: show_topic
 pub fn topic(ui: &mut Ui, answered: &Answered, topic: Topic) {
     titled(ui, answered, topic, topic.name().label);
 }
 
-/// The same, under a title of the view's own.
+/// Shows a topic under the given title. It draws nothing if the answer has nothing to say on the topic.
+// RENAME: show_topic_titled
 pub fn titled(ui: &mut Ui, answered: &Answered, topic: Topic, title: &str) {
     if answered.section(topic).is_some() {
         section(ui, title);
@@ -20,9 +23,15 @@ pub fn titled(ui: &mut Ui, answered: &Answered, topic: Topic, title: &str) {
     }
 }
 
-pub fn untitled(ui: &mut Ui, answered: &Answered, topic: Topic, is_wanted: impl Fn(&Block) -> bool) {
-    let blocks = answered.section(topic).into_iter().flat_map(|section| &section.blocks);
-    blocks
-        .filter(|block| is_wanted(block))
-        .for_each(|block| report_block(ui, block));
+/// Shows those blocks of a topic that `is_included` accepts, without a title.
+// RENAME: show_matching
+pub fn untitled(ui: &mut Ui, answered: &Answered, topic: Topic, is_included: impl Fn(&Block) -> bool) {
+    let Some(topic_section) = answered.section(topic) else {
+        return;
+    };
+    for block in &topic_section.blocks {
+        if is_included(block) {
+            report_block(ui, block);
+        }
+    }
 }

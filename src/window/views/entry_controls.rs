@@ -1,6 +1,11 @@
-//! The controls for efforts and transports: of one entry or many, of an override, and of what is being registered.
+//! The form rows for an entry's efforts and transports, and the labels and tooltips of all its fields. The
+//! window calls a transport an API.
+//!
+//! The same controls edit one entry or several at once. They change nothing themselves, and return the `Edit`
+//! that the user made.
 
 use egui::Ui;
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::base::text::join;
@@ -12,9 +17,20 @@ use crate::window::widgets::{
     Checkbox, caption, cell, elided, form_row, line, mono, muted, prose, radio, segmented, select, small_mono,
 };
 
-/// Fields that Eigent checks against each other, so that they are shown and reverted together.
+/// The fields about efforts. Eigent checks them against each other, so they are shown and reverted together.
+// RENAME: EFFORT_FIELDS
 pub const EFFORTS: &[Field] = &[Field::Efforts, Field::Mapping, Field::DefaultEffort];
 
+/// The fields that each row of the form edits. The first gives the row its label.
+const FORM_ROWS: [&[Field]; 4] =
+    [EFFORTS, &[Field::Transports], &[Field::DefaultTransport], &[Field::ToolsTransport]];
+
+/// The widths of the first two columns in the table of efforts.
+const ALLOWED_WIDTH: f32 = column::CHOICE - space::GROUP;
+const SENT_AS_WIDTH: f32 = column::CHOICE + space::GROUP;
+
+/// What the form calls a field.
+// RENAME: field_label
 pub fn label(field: Field) -> &'static str {
     match field {
         Field::SchemaVersion => "Schema version",
@@ -31,6 +47,7 @@ pub fn label(field: Field) -> &'static str {
 }
 
 /// What a field is for, and its key in the JSON.
+// RENAME: field_tooltip
 pub fn tooltip(field: Field) -> String {
     let meaning = match field {
         Field::SchemaVersion => "The version of the entry's format. It's always 1.",
@@ -55,195 +72,244 @@ pub fn tooltip(field: Field) -> String {
     format!("{meaning}\nIn the JSON: {}", field.key())
 }
 
+/// The controls, with what they edit.
 #[derive(Clone, Copy)]
 #[must_use]
 pub enum EntryControls<'a> {
-    /// Valid or not.
+    /// One entry, which may be invalid.
     One(&'a EntryText),
+    /// What several entries have in common. A value on which they differ shows as "mixed".
     Many(&'a Common),
 }
 
 impl EntryControls<'_> {
+    /// Shows the rows, and returns the edit that the user made in this pass.
     pub fn show(self, ui: &mut Ui) -> Option<Edit> {
         self.show_with(ui, |_, _| ())
     }
 
-    /// As rows of a form. `under` adds to the row of each group of fields.
-    pub fn show_with(self, ui: &mut Ui, mut under: impl FnMut(&mut Ui, &'static [Field])) -> Option<Edit> {
+    /// Like [`Self::show`], but calls `under_row` at the end of each row, with the fields that the row edits.
+    pub fn show_with(
+        self,
+        ui: &mut Ui,
+        mut under_row: impl FnMut(&mut Ui, &'static [Field]),
+    ) -> Option<Edit> {
         let mut edit = None;
-        for fields in [EFFORTS, &[Field::Transports], &[Field::DefaultTransport], &[Field::ToolsTransport]] {
-            form_row(ui, label(fields[0]), &tooltip(fields[0]), |ui| {
-                let made = match fields[0] {
-                    Field::Efforts => self.efforts(ui),
-                    Field::Transports => self.transports(ui),
-                    field => self.transport_choice(ui, field),
-                };
-                edit = made.or(edit.take());
-                under(ui, fields);
+        for fields in FORM_ROWS {
+            let main_field = fields[0];
+            form_row(ui, label(main_field), &tooltip(main_field), |ui| {
+                match main_field {
+                    Field::Efforts => self.show_efforts(ui, &mut edit),
+                    Field::Transports => self.show_transports(ui, &mut edit),
+                    _ => self.show_transport_choice(ui, main_field, &mut edit),
+                }
+                under_row(ui, fields);
             });
         }
         edit
     }
 
+    /// Shows a table with a row for each effort: whether it is allowed, what it is sent as, and whether it is
+    /// the default. Like the other `show_` methods, it sets `edit` if the user changes something.
+    fn show_efforts(self, ui: &mut Ui, edit: &mut Option<Edit>) {
+        let default_effort = self.default_effort();
+
+        ui.spacing_mut().item_spacing.y = space::HAIR;
+        line(ui, TEXT_HEIGHT + space::TIGHT, show_effort_titles);
+        for effort in Effort::ALL {
+            let is_default = default_effort == Shared::Same(json!(effort));
+            line(ui, CONTROL_HEIGHT, |ui| self.show_effort_row(ui, effort, is_default, edit));
+        }
+        ui.spacing_mut().item_spacing.y = space::TIGHT;
+
+        if default_effort == Shared::Mixed {
+            ui.label(caption("Their default efforts are mixed."));
+        }
+        if let Self::One(entry) = self
+            && !entry.efforts().is_sorted()
+        {
+            let order = join(entry.efforts());
+            prose(ui, caption(format!("Listed as {order}. The order is part of the digest.")));
+        }
+    }
+
+    fn show_effort_row(self, ui: &mut Ui, effort: Effort, is_default: bool, edit: &mut Option<Edit>) {
+        let support = self.supports(effort);
+        let is_supported = support == Shared::Same(true);
+
+        cell(ui, ALLOWED_WIDTH, |ui| {
+            let effort_name = mono(effort.as_str());
+            let effort_name = if is_supported { effort_name.strong() } else { effort_name.weak() };
+            let accessible_name = format!("Support {effort}");
+            if let Some(is_on) =
+                show_checkbox(ui, Checkbox::new(&accessible_name).label(effort_name), support)
+            {
+                *edit = Some(Edit::Effort(effort, is_on));
+            }
+        });
+
+        cell(ui, SENT_AS_WIDTH, |ui| {
+            if is_supported {
+                self.show_sent_as(ui, effort, edit);
+            } else {
+                ui.add_space(space::PANEL);
+                ui.label(muted(if support == Shared::Mixed { "mixed" } else { "rejected" }));
+            }
+        });
+
+        ui.add_space(space::PANEL);
+        // An invalid entry can have a default that it doesn't support, which the user needs to see.
+        if is_supported || is_default {
+            let is_clicked = radio(ui, is_default, "", &format!("Default to {effort}"));
+            if is_clicked && !is_default {
+                *edit = Some(Edit::Set(Field::DefaultEffort, json!(effort)));
+            }
+        }
+    }
+
+    /// Shows the drop-down for what the provider gets when a task asks for `effort`.
+    fn show_sent_as(self, ui: &mut Ui, effort: Effort, edit: &mut Option<Edit>) {
+        let mut sent = self.sent_as(effort);
+
+        let mut options = Vec::new();
+        if sent.is_none() {
+            let prompt = match self {
+                Self::One(_) => "Choose…",
+                Self::Many(_) => "mixed",
+            };
+            options.push((None, prompt.to_owned()));
+        }
+        for option in Effort::ALL {
+            options.push((Some(option), option.to_string()));
+        }
+
+        let was_chosen = select(ui, &format!("Send {effort} as"), column::CHOICE, &mut sent, options);
+        if was_chosen && let Some(sent) = sent {
+            *edit = Some(Edit::Map(effort, sent));
+        }
+    }
+
+    /// Shows a tick box for each transport.
+    fn show_transports(self, ui: &mut Ui, edit: &mut Option<Edit>) {
+        for transport in Transport::ALL {
+            line(ui, CONTROL_HEIGHT, |ui| self.show_transport_row(ui, transport, edit));
+        }
+    }
+
+    fn show_transport_row(self, ui: &mut Ui, transport: Transport, edit: &mut Option<Edit>) {
+        let declared = self.declares(transport);
+
+        cell(ui, column::WIDE_LABEL, |ui| {
+            let accessible_name = format!("Declare {}", transport.label());
+            let checkbox = Checkbox::new(&accessible_name).label(transport.label());
+            if let Some(is_on) = show_checkbox(ui, checkbox, declared) {
+                *edit = Some(Edit::Transport(transport, is_on));
+            }
+        });
+
+        match declared {
+            Shared::Same(true) => {
+                let parameter = small_mono(transport.parameter()).weak();
+                elided(ui, parameter).on_hover_text("The field that carries the effort in this API");
+            }
+            Shared::Same(false) => {}
+            Shared::Mixed => {
+                elided(ui, muted("mixed"));
+            }
+        }
+    }
+
+    /// Shows the choice of one transport. `field` is `DefaultTransport` or `ToolsTransport`.
+    fn show_transport_choice(self, ui: &mut Ui, field: Field, edit: &mut Option<Edit>) {
+        let current = self.chosen_transport(field);
+
+        let mut options = Vec::new();
+        if field == Field::ToolsTransport {
+            options.push((Shared::Same(Value::Null), "Default"));
+        }
+        options.push((Shared::Same(json!(Transport::Chat)), "Chat"));
+        options.push((Shared::Same(json!(Transport::Responses)), "Responses"));
+
+        line(ui, CONTROL_HEIGHT, |ui| {
+            if let Some(clicked) = segmented(ui, label(field), &current, &options)
+                && clicked != current
+                && let Shared::Same(value) = clicked
+            {
+                *edit = Some(Edit::Set(field, value));
+            }
+            if current == Shared::Mixed {
+                ui.label(muted("mixed"));
+            }
+        });
+    }
+
     fn supports(self, effort: Effort) -> Shared<bool> {
         match self {
-            Self::One(text) => Shared::Same(text.efforts().contains(&effort)),
+            Self::One(entry) => Shared::Same(entry.efforts().contains(&effort)),
             Self::Many(common) => common.supports(effort),
         }
     }
 
     fn declares(self, transport: Transport) -> Shared<bool> {
         match self {
-            Self::One(text) => Shared::Same(text.transports().contains(&transport)),
+            Self::One(entry) => Shared::Same(entry.transports().contains(&transport)),
             Self::Many(common) => common.declares(transport),
         }
     }
 
-    /// Of a field that holds one word.
-    fn value(self, field: Field) -> Shared<Value> {
-        fn json<T: serde::Serialize>(shared: Shared<T>) -> Shared<Value> {
-            if let Shared::Same(value) = shared { Shared::Same(json!(value)) } else { Shared::Mixed }
-        }
-        match (self, field) {
-            (Self::One(text), _) => Shared::Same(text.value(field)),
-            (Self::Many(common), Field::DefaultEffort) => json(common.default_effort),
-            (Self::Many(common), Field::DefaultTransport) => json(common.default_transport),
-            (Self::Many(common), _) => json(common.tools_transport),
-        }
-    }
-
-    /// Which efforts are supported, what each is sent as, and the default.
-    fn efforts(self, ui: &mut Ui) -> Option<Edit> {
-        let (default, mut edit) = (self.value(Field::DefaultEffort), None);
-        ui.spacing_mut().item_spacing.y = space::HAIR;
-        line(ui, TEXT_HEIGHT + space::TIGHT, |ui| {
-            cell(ui, column::CHOICE - space::GROUP, |ui| {
-                ui.label(caption("Allowed"))
-                    .on_hover_text("Eigent rejects a task that asks for an effort that isn't ticked.")
-            });
-            cell(ui, column::CHOICE + space::GROUP, |ui| {
-                ui.label(caption("Sent as")).on_hover_text(
-                    "What the provider gets. Choose another effort to clamp one that the model lacks.",
-                )
-            });
-            ui.label(caption("Default"))
-                .on_hover_text("The effort of a task that asks for none.");
-        });
-        for effort in Effort::ALL {
-            let support = self.supports(effort);
-            let is_supported = support == Shared::Same(true);
-            line(ui, CONTROL_HEIGHT, |ui| {
-                cell(ui, column::CHOICE - space::GROUP, |ui| {
-                    let word = if is_supported {
-                        mono(effort.as_str()).strong()
-                    } else {
-                        mono(effort.as_str()).weak()
-                    };
-                    if let Some(is_on) =
-                        toggle(ui, Checkbox::new(&format!("Support {effort}")).label(word), support)
-                    {
-                        edit = Some(Edit::Effort(effort, is_on));
-                    }
-                });
-                cell(ui, column::CHOICE + space::GROUP, |ui| {
-                    if is_supported {
-                        edit = self.mapping(ui, effort, column::CHOICE).or(edit.take());
-                    } else {
-                        ui.add_space(space::PANEL);
-                        ui.label(muted(if support == Shared::Mixed { "mixed" } else { "rejected" }));
-                    }
-                });
-                ui.add_space(space::PANEL);
-                let is_default = default == Shared::Same(json!(effort));
-                let is_clicked = (is_supported || is_default)
-                    && radio(ui, is_default, "", &format!("Default to {effort}"));
-                if is_clicked && !is_default {
-                    edit = Some(Edit::Set(Field::DefaultEffort, json!(effort)));
-                }
-            });
-        }
-        ui.spacing_mut().item_spacing.y = space::TIGHT;
-        if default == Shared::Mixed {
-            ui.label(caption("Their default efforts are mixed."));
-        }
-        if let Self::One(text) = self
-            && !text.efforts().is_sorted()
-        {
-            prose(
-                ui,
-                caption(format!("Listed as {}. The order is part of the digest.", join(text.efforts()))),
-            );
-        }
-        edit
-    }
-
-    fn mapping(self, ui: &mut Ui, effort: Effort, width: f32) -> Option<Edit> {
-        let (mut sent, unset) = match self {
-            Self::One(text) => {
-                (text.value(Field::Mapping)[effort.as_str()].as_str().and_then(Effort::parse), "Choose…")
+    /// What `effort` is sent as. It is `None` if the entry doesn't say, or if the entries differ.
+    fn sent_as(self, effort: Effort) -> Option<Effort> {
+        match self {
+            Self::One(entry) => {
+                let mapping = entry.value(Field::Mapping);
+                Effort::parse(mapping[effort.as_str()].as_str()?)
             }
-            Self::Many(common) => {
-                (if let Some(Shared::Same(sent)) = common.sent(effort) { Some(sent) } else { None }, "mixed")
-            }
-        };
-        let unset = sent.is_none().then(|| (None, unset.to_owned()));
-        let options = unset
-            .into_iter()
-            .chain(Effort::ALL.map(|option| (Some(option), option.to_string())));
-        let is_chosen = select(ui, &format!("Send {effort} as"), width, &mut sent, options);
-        sent.filter(|_| is_chosen).map(|sent| Edit::Map(effort, sent))
-    }
-
-    fn transports(self, ui: &mut Ui) -> Option<Edit> {
-        let mut edit = None;
-        for transport in Transport::ALL {
-            line(ui, CONTROL_HEIGHT, |ui| {
-                let (declared, name) = (self.declares(transport), format!("Declare {}", transport.label()));
-                cell(ui, column::WIDE_LABEL, |ui| {
-                    if let Some(is_on) = toggle(ui, Checkbox::new(&name).label(transport.label()), declared) {
-                        edit = Some(Edit::Transport(transport, is_on));
-                    }
-                });
-                match declared {
-                    Shared::Same(false) => {}
-                    Shared::Same(true) => {
-                        elided(ui, small_mono(transport.parameter()).weak())
-                            .on_hover_text("The field that carries the effort in this API");
-                    }
-                    Shared::Mixed => _ = elided(ui, muted("mixed")),
-                }
-            });
+            Self::Many(common) => match common.sent(effort)? {
+                Shared::Same(sent) => Some(sent),
+                Shared::Mixed => None,
+            },
         }
-        edit
     }
 
-    /// For [`Field::DefaultTransport`] and [`Field::ToolsTransport`].
-    fn transport_choice(self, ui: &mut Ui, field: Field) -> Option<Edit> {
-        let options = [
-            (Value::Null, "Default"),
-            (json!(Transport::Chat), "Chat"),
-            (json!(Transport::Responses), "Responses"),
-        ];
-        let options = options.map(|(value, label)| (Shared::Same(value), label));
-        let (current, mut chosen) = (self.value(field), None);
-        line(ui, CONTROL_HEIGHT, |ui| {
-            chosen = segmented(
-                ui,
-                label(field),
-                &current,
-                &options[usize::from(field == Field::DefaultTransport)..],
-            );
-            if current == Shared::Mixed {
-                ui.label(muted("mixed"));
-            }
-        });
-        let Shared::Same(value) = chosen.filter(|chosen| *chosen != current)? else { return None };
-        Some(Edit::Set(field, value))
+    /// The default effort as JSON, since an invalid entry can have any value there.
+    fn default_effort(self) -> Shared<Value> {
+        match self {
+            Self::One(entry) => Shared::Same(entry.value(Field::DefaultEffort)),
+            Self::Many(common) => to_json(common.default_effort),
+        }
+    }
+
+    /// The value of `DefaultTransport` or `ToolsTransport` as JSON.
+    fn chosen_transport(self, field: Field) -> Shared<Value> {
+        match self {
+            Self::One(entry) => Shared::Same(entry.value(field)),
+            Self::Many(common) if field == Field::DefaultTransport => to_json(common.default_transport),
+            Self::Many(common) => to_json(common.tools_transport),
+        }
     }
 }
 
-/// Returns the new state. A click on a mixed box switches all on.
-fn toggle(ui: &mut Ui, checkbox: Checkbox, state: Shared<bool>) -> Option<bool> {
+fn to_json<T: Serialize>(shared: Shared<T>) -> Shared<Value> {
+    match shared {
+        Shared::Same(value) => Shared::Same(json!(value)),
+        Shared::Mixed => Shared::Mixed,
+    }
+}
+
+fn show_effort_titles(ui: &mut Ui) {
+    const ALLOWED_TOOLTIP: &str = "Eigent rejects a task that asks for an effort that isn't ticked.";
+    const SENT_AS_TOOLTIP: &str =
+        "What the provider gets. Choose another effort to clamp one that the model lacks.";
+    const DEFAULT_TOOLTIP: &str = "The effort of a task that asks for none.";
+
+    cell(ui, ALLOWED_WIDTH, |ui| ui.label(caption("Allowed")).on_hover_text(ALLOWED_TOOLTIP));
+    cell(ui, SENT_AS_WIDTH, |ui| ui.label(caption("Sent as")).on_hover_text(SENT_AS_TOOLTIP));
+    ui.label(caption("Default")).on_hover_text(DEFAULT_TOOLTIP);
+}
+
+/// Shows a tick box, and returns its new state if it was clicked. A click on a mixed box switches it on.
+fn show_checkbox(ui: &mut Ui, checkbox: Checkbox, state: Shared<bool>) -> Option<bool> {
     let mut is_on = state == Shared::Same(true);
-    checkbox.mixed(state == Shared::Mixed).show(ui, &mut is_on).then_some(is_on)
+    let was_clicked = checkbox.mixed(state == Shared::Mixed).show(ui, &mut is_on);
+    if was_clicked { Some(is_on) } else { None }
 }

@@ -1,8 +1,11 @@
-//! The grid of effort by tools.
+//! A grid that shows what becomes of each effort on one model. It has a row for each effort, and two columns:
+//! requests without tools and requests with them.
+//!
+//! Each cell shows one `Trip`, which is the record of a request's way from Eigent to the provider.
 
 use egui::{
-    Align, FontId, Layout, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2,
-    vec2,
+    Align, Color32, FontId, Layout, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, UiBuilder,
+    WidgetInfo, pos2, vec2,
 };
 
 use crate::base::redact::Shown;
@@ -16,71 +19,144 @@ use crate::window::widgets::{
     body, caption, elided, focus_ring, mono, muted, note, prose, small_mono, strong, tooltip_over,
 };
 
+const HEADING_HEIGHT: f32 = 2.0 * CONTROL_HEIGHT;
+const ROW_LABEL_WIDTH: f32 = column::WORD;
+const CELL_GAP: f32 = space::CELLS;
+/// The distance from the top of one row to the top of the next.
+const ROW_STEP: f32 = CONTROL_HEIGHT + CELL_GAP;
+
+/// Names one cell of the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GridChoice {
+    /// This is `None` in the row for a task that chooses no effort.
     pub effort: Option<Effort>,
     pub tools: bool,
 }
 
-/// Returns the cell that was clicked.
-pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) -> Option<GridChoice> {
-    const HEAD: f32 = 2.0 * CONTROL_HEIGHT;
-    let height = HEAD + (CONTROL_HEIGHT + space::CELLS) * Grid::ROWS.len() as f32 - space::CELLS;
-    let (_, whole) = ui.allocate_space(vec2(ui.available_width().min(max_width::GRID), height));
-    let width = ((whole.width() - column::WORD - space::CELLS) / 2.0).floor();
-    let left = |column: usize| whole.left() + column::WORD + (width + space::CELLS) * column as f32;
-    for (index, column) in grid.columns.iter().enumerate() {
-        let rect = Rect::from_min_size(
-            pos2(left(index) + space::SNUG, whole.top()),
-            vec2(width - space::TIGHT, HEAD),
-        );
-        heading(
-            &mut ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min))),
-            column,
-        );
-        let requests = if column.tools {
-            "Requests that offer the model tools, as almost every task does."
-        } else {
-            "Requests that offer the model no tools."
-        };
-        let tooltip =
-            format!("{requests} Below are the API that carries them, and its field for the effort.");
-        tooltip_over(ui, rect, (name, column.tools), tooltip);
+/// Where the parts of the grid are. Rows and columns are given by their index.
+struct Geometry {
+    bounds: Rect,
+    cell_width: f32,
+}
+
+impl Geometry {
+    /// Makes room for the grid in `ui`.
+    fn allocate(ui: &mut Ui) -> Self {
+        let width = ui.available_width().min(max_width::GRID);
+        let height = HEADING_HEIGHT + ROW_STEP * Grid::ROWS.len() as f32 - CELL_GAP;
+        let (_, bounds) = ui.allocate_space(vec2(width, height));
+        let cell_width = ((bounds.width() - ROW_LABEL_WIDTH - CELL_GAP) / 2.0).floor();
+        Self { bounds, cell_width }
     }
+
+    fn column_left(&self, column: usize) -> f32 {
+        self.bounds.left() + ROW_LABEL_WIDTH + (self.cell_width + CELL_GAP) * column as f32
+    }
+
+    fn row_top(&self, row: usize) -> f32 {
+        self.bounds.top() + HEADING_HEIGHT + ROW_STEP * row as f32
+    }
+
+    fn heading(&self, column: usize) -> Rect {
+        let corner = pos2(self.column_left(column) + space::SNUG, self.bounds.top());
+        Rect::from_min_size(corner, vec2(self.cell_width - space::TIGHT, HEADING_HEIGHT))
+    }
+
+    fn row_label(&self, row: usize) -> Rect {
+        let corner = pos2(self.bounds.left(), self.row_top(row));
+        Rect::from_min_size(corner, vec2(ROW_LABEL_WIDTH, CONTROL_HEIGHT))
+    }
+
+    fn cell(&self, row: usize, column: usize) -> Rect {
+        let corner = pos2(self.column_left(column), self.row_top(row));
+        Rect::from_min_size(corner, vec2(self.cell_width, CONTROL_HEIGHT))
+    }
+}
+
+/// Shows the grid with the `chosen` cell outlined, and returns the cell that was clicked. `name` starts the
+/// accessible name of each cell.
+pub fn show(ui: &mut Ui, name: &str, grid: &Grid, chosen: Option<GridChoice>) -> Option<GridChoice> {
+    let geometry = Geometry::allocate(ui);
+    for (column_index, column) in grid.columns.iter().enumerate() {
+        show_heading(ui, name, geometry.heading(column_index), column);
+    }
+
     let mut clicked = None;
-    for (row, effort) in Grid::ROWS.into_iter().enumerate() {
-        let top = whole.top() + HEAD + (CONTROL_HEIGHT + space::CELLS) * row as f32;
-        let (label, tooltip) = match effort {
-            Some(effort) => (mono(effort.as_str()), "The effort that is chosen in Eigent"),
-            None => (muted("not set"), "A task for which no effort is chosen in Eigent"),
-        };
-        inside(ui, Rect::from_min_size(pos2(whole.left(), top), vec2(column::WORD, CONTROL_HEIGHT)))
-            .label(label)
-            .on_hover_text(tooltip);
-        for (index, column) in grid.columns.iter().enumerate() {
-            let rect = Rect::from_min_size(pos2(left(index), top), vec2(width, CONTROL_HEIGHT));
-            let (trip, choice) = (column.trip(effort), GridChoice { effort, tools: column.tools });
-            let words = described(column, trip);
-            // The status is in the tooltip, where it can be explained.
-            let (value, word) =
-                if trip.outcome() == Outcome::Rejected { ("rejected", "") } else { trip.cell_parts() };
-            // Where the words would fit beside some values only, they go for all.
-            let is_plain = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.own_doubt().is_none();
-            let word = if is_plain && width < column::CHOICE { "" } else { word };
-            let response = ui.interact(rect, ui.scope_id().with((name, choice)), Sense::click());
-            paint_cell(ui, &response, trip.tone(), &Shown::name(value), word, chosen == Some(choice));
-            response.widget_info(|| {
-                WidgetInfo::selected(Role::Button, true, chosen == Some(choice), format!("{name}: {words}"))
-            });
-            clicked = clicked.or(response.on_hover_text(words).clicked().then_some(choice));
+    for (row_index, effort) in Grid::ROWS.into_iter().enumerate() {
+        show_row_label(ui, geometry.row_label(row_index), effort);
+        for (column_index, column) in grid.columns.iter().enumerate() {
+            let choice = GridChoice { effort, tools: column.tools };
+            let cell = Cell {
+                choice,
+                trip: column.trip(effort),
+                rect: geometry.cell(row_index, column_index),
+                is_chosen: chosen == Some(choice),
+                is_narrow: geometry.cell_width < column::CHOICE,
+            };
+            if cell.show(ui, name).clicked() && clicked.is_none() {
+                clicked = Some(choice);
+            }
         }
     }
-    reasons(ui, grid);
+
+    show_reasons(ui, grid);
     clicked
 }
 
-/// Why cells fail or lose their effort, with the error that the user would see.
-fn reasons(ui: &mut Ui, grid: &Grid) {
+fn show_heading(ui: &mut Ui, grid_name: &str, rect: Rect, column: &GridColumn) {
+    let mut heading_ui = ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::top_down(Align::Min)));
+    heading_ui.spacing_mut().item_spacing.y = 0.0;
+    elided(&mut heading_ui, strong(if column.tools { "With tools" } else { "No tools" }));
+    show_api_and_field(&mut heading_ui, column);
+
+    let requests = if column.tools {
+        "Requests that offer the model tools, as almost every task does."
+    } else {
+        "Requests that offer the model no tools."
+    };
+    let tooltip = format!("{requests} Below are the API that carries them, and its field for the effort.");
+    tooltip_over(ui, rect, (grid_name, column.tools), tooltip);
+}
+
+/// Shows the API that carries a column's requests, and under it the field that holds their effort.
+fn show_api_and_field(ui: &mut Ui, column: &GridColumn) {
+    let Ok(capability) = &column.capability else {
+        elided(ui, caption("Nothing is sent"));
+        return;
+    };
+    let mut api = match column.endpoint() {
+        Some(endpoint) => endpoint.label(),
+        None => capability.transport.label(),
+    };
+    let field = column.trips().iter().find_map(effort_field).unwrap_or("no effort field");
+
+    // In a narrow column, "Chat Completions" is shortened to "Chat" and the field gets a narrower font.
+    let mut field_font = FontId::monospace(text_size::TINY_CODE);
+    if ui.available_width() < column::CHOICE {
+        api = api.trim_end_matches(" Completions");
+        field_font = FontId::proportional(text_size::TINY_CODE);
+    }
+    elided(ui, body(api).size(text_size::SMALL_CODE));
+    elided(ui, caption(field).font(field_font));
+}
+
+/// The field of the request that holds the effort, if one is sent.
+fn effort_field(trip: &Trip) -> Option<&str> {
+    Some(trip.sent_effort()?.field)
+}
+
+fn show_row_label(ui: &mut Ui, rect: Rect, effort: Option<Effort>) {
+    let (label, tooltip) = match effort {
+        Some(effort) => (mono(effort.as_str()), "The effort that is chosen in Eigent"),
+        None => (muted("not set"), "A task for which no effort is chosen in Eigent"),
+    };
+    let mut label_ui =
+        ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
+    label_ui.label(label).on_hover_text(tooltip);
+}
+
+/// Shows why cells fail or lose their effort, each with the error that the user would see.
+fn show_reasons(ui: &mut Ui, grid: &Grid) {
     for reason in grid.reasons() {
         note(ui, reason.tone, reason.text);
         if let Some(error) = reason.trip.error() {
@@ -89,73 +165,98 @@ fn reasons(ui: &mut Ui, grid: &Grid) {
     }
 }
 
-fn inside(ui: &mut Ui, rect: Rect) -> Ui {
-    ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)))
+/// One cell, ready to be shown.
+struct Cell<'a> {
+    choice: GridChoice,
+    trip: &'a Trip,
+    rect: Rect,
+    is_chosen: bool,
+    is_narrow: bool,
 }
 
-fn heading(ui: &mut Ui, column: &GridColumn) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    elided(ui, strong(if column.tools { "With tools" } else { "No tools" }));
-    let Ok(capability) = &column.capability else {
-        elided(ui, caption("Nothing is sent"));
-        return;
-    };
-    let endpoint = column
-        .endpoint()
-        .map_or(capability.transport.label(), |endpoint| endpoint.label());
-    let field = column.trips().iter().find_map(effort_field).unwrap_or("no effort field");
-    let (endpoint, font) = if ui.available_width() < column::CHOICE {
-        (endpoint.trim_end_matches(" Completions"), FontId::proportional(text_size::TINY_CODE))
-    } else {
-        (endpoint, FontId::monospace(text_size::TINY_CODE))
-    };
-    elided(ui, body(endpoint).size(text_size::SMALL_CODE));
-    elided(ui, caption(field).font(font));
-}
-
-fn effort_field(trip: &Trip) -> Option<&str> {
-    Some(trip.sent_effort()?.field)
-}
-
-fn described(column: &GridColumn, trip: &Trip) -> String {
-    let asked = trip.asked.map_or("no effort", Effort::as_str);
-    let tools = if column.tools { "with tools" } else { "without tools" };
-    let detail = match (&trip.end, trip.request(), trip.sent()) {
-        (End::Refused(rejection), ..) => format!(", HTTP 422 {}", rejection.code()),
-        (_, Some(request), Some(sent)) => {
-            format!(", {} = {sent} on {}", effort_field(trip).unwrap_or_default(), request.endpoint.label())
+impl Cell<'_> {
+    fn show(&self, ui: &Ui, grid_name: &str) -> Response {
+        let trip = self.trip;
+        // The HTTP status of a rejection is left to the tooltip, where there is room to explain it.
+        let (value, mut outcome) =
+            if trip.outcome() == Outcome::Rejected { ("rejected", "") } else { trip.cell_parts() };
+        // In a narrow grid the usual outcome would fit beside the short values only, so all go without it.
+        let is_usual = trip.outcome() == Outcome::AsAsked && !trip.fails() && trip.own_doubt().is_none();
+        if is_usual && self.is_narrow {
+            outcome = "";
         }
-        _ => String::new(),
-    };
-    Shown::new(format!("{asked} {tools} {}{detail}", trip.predicate())).to_string()
+
+        let response = ui.interact(self.rect, ui.scope_id().with((grid_name, self.choice)), Sense::click());
+        paint_cell(ui, &response, trip.tone(), &Shown::name(value), outcome, self.is_chosen);
+
+        let description = self.description();
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::Button, true, self.is_chosen, format!("{grid_name}: {description}"))
+        });
+        response.on_hover_text(description)
+    }
+
+    /// The cell in words, for its tooltip and for a screen reader: "max with tools is clamped to high, …".
+    fn description(&self) -> Shown {
+        let trip = self.trip;
+        let effort = trip.asked.map_or("no effort", Effort::as_str);
+        let tools = if self.choice.tools { "with tools" } else { "without tools" };
+        let mut text = format!("{effort} {tools} {}", trip.predicate());
+
+        if let End::Refused(rejection) = &trip.end {
+            text += &format!(", HTTP 422 {}", rejection.code());
+        } else if let Some(request) = trip.request()
+            && let Some(sent) = trip.sent()
+        {
+            let field = effort_field(trip).unwrap_or_default();
+            text += &format!(", {field} = {sent} on {}", request.endpoint.label());
+        }
+        Shown::new(text)
+    }
 }
 
-/// A value on the left and a word for its outcome on the right, if there is room for both.
-pub fn paint_cell(ui: &Ui, response: &Response, tone: Tone, value: &str, word: &str, is_chosen: bool) {
-    let (rect, colors) = (response.rect, colors(ui));
-    // What goes through unchanged recedes, so that the exceptions stand out.
-    let is_plain = matches!(tone, Tone::Good | Tone::Neutral);
-    let fill = match tone {
-        Tone::Good => colors.muted.gamma_multiply(0.1),
-        Tone::Neutral => egui::Color32::TRANSPARENT,
-        _ => tone.tint(ui),
-    };
-    let outline = match tone {
-        _ if is_chosen => Stroke::new(stroke::RING, colors.accent),
-        _ if response.hovered() => Stroke::new(1.0, colors.muted),
-        Tone::Neutral => Stroke::new(1.0, colors.hairline),
-        _ => Stroke::NONE,
-    };
+/// Paints a cell with `value` on the left. `outcome`, such as "clamped", goes on the right if there is room.
+pub fn paint_cell(ui: &Ui, response: &Response, tone: Tone, value: &str, outcome: &str, is_chosen: bool) {
+    let rect = response.rect;
+    let colors = colors(ui);
     let painter = ui.painter_at(rect);
-    painter.rect(rect, CONTROL_RADIUS, fill, outline, StrokeKind::Inside);
-    let ink = if is_plain { colors.strong } else { tone.color(ui) };
-    let value = painter.layout_no_wrap(value.into(), FontId::monospace(text_size::SMALL), ink);
-    let word = painter.layout_no_wrap(word.into(), CAPTION, if is_plain { colors.muted } else { ink });
-    let padding = ((rect.width() - value.size().x - word.size().x - space::TIGHT) / 2.0)
-        .clamp(space::CELLS, space::GROUP);
-    if value.size().x + word.size().x + space::GROUP <= rect.width() {
-        painter.galley(rect.right_center() - vec2(word.size().x + padding, word.size().y / 2.0), word, ink);
+
+    let outline = if is_chosen {
+        Stroke::new(stroke::RING, colors.accent)
+    } else if response.hovered() {
+        Stroke::new(1.0, colors.muted)
+    } else if tone == Tone::Neutral {
+        Stroke::new(1.0, colors.hairline)
+    } else {
+        Stroke::NONE
+    };
+    painter.rect(rect, CONTROL_RADIUS, cell_fill(ui, tone), outline, StrokeKind::Inside);
+
+    let is_uncolored = matches!(tone, Tone::Good | Tone::Neutral);
+    let value_color = if is_uncolored { colors.strong } else { tone.color(ui) };
+    let outcome_color = if is_uncolored { colors.muted } else { tone.color(ui) };
+    let value = painter.layout_no_wrap(value.into(), FontId::monospace(text_size::SMALL), value_color);
+    let outcome = painter.layout_no_wrap(outcome.into(), CAPTION, outcome_color);
+
+    let spare_width = rect.width() - value.size().x - outcome.size().x - space::TIGHT;
+    let padding = (spare_width / 2.0).clamp(space::CELLS, space::GROUP);
+    let both_fit = value.size().x + outcome.size().x + space::GROUP <= rect.width();
+    if both_fit {
+        let corner = rect.right_center() - vec2(outcome.size().x + padding, outcome.size().y / 2.0);
+        painter.galley(corner, outcome, outcome_color);
     }
-    painter.galley(rect.left_center() + vec2(padding, -value.size().y / 2.0), value, ink);
+    let corner = rect.left_center() + vec2(padding, -value.size().y / 2.0);
+    painter.galley(corner, value, value_color);
     focus_ring(ui, response, rect);
+}
+
+/// A good cell is grey and not green, so that the exceptions stand out.
+fn cell_fill(ui: &Ui, tone: Tone) -> Color32 {
+    const GREY_OPACITY: f32 = 0.1;
+
+    match tone {
+        Tone::Good => colors(ui).muted.gamma_multiply(GREY_OPACITY),
+        Tone::Neutral => Color32::TRANSPARENT,
+        _ => tone.tint(ui),
+    }
 }

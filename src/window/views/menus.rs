@@ -1,6 +1,7 @@
-//! The menu bar, and menus and buttons made of commands.
+//! Menus and buttons that are made from commands. Each is enabled only while its command is, and queues that
+//! command when it is clicked.
 
-use egui::{Key, Modifiers, Ui};
+use egui::{Key, Modifiers, Separator, Ui};
 
 use super::actions::Actions;
 use super::commands::{Command, MENUS};
@@ -8,53 +9,64 @@ use crate::window::state::{Action, Scene};
 use crate::window::theme::space;
 use crate::window::widgets::{Button, Icon, menu_bar, menu_item};
 
-pub fn bar(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let takes_focus = !scene.has_dialog && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F10));
-    menu_bar(ui, &MENUS.map(|(title, _)| title), takes_focus, |ui, index| {
-        groups(ui, scene, MENUS[index].1, out)
+const MAX_RECENT_FILES: usize = 4;
+
+/// Shows the File, Edit, View and Help menus. F10 opens the first.
+pub fn show_menu_bar(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    let opens_first_menu =
+        !scene.has_dialog && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F10));
+    let titles = MENUS.map(|menu| menu.title);
+    menu_bar(ui, &titles, opens_first_menu, |ui, index| groups(ui, scene, MENUS[index].groups, actions));
+}
+
+/// Fills an open menu with groups of commands, with a line between the groups. The recent files are added to
+/// the group that has Open.
+// RENAME: command_items
+pub fn groups(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], actions: &Actions) {
+    for (index, group) in groups.iter().enumerate() {
+        if index > 0 {
+            ui.add(Separator::default().spacing(space::GROUP + 1.0));
+        }
+        for &command in *group {
+            command_item(ui, scene, command, actions);
+        }
+        if group.contains(&Command::Open) {
+            recent_file_items(ui, scene, actions);
+        }
+    }
+}
+
+fn command_item(ui: &mut Ui, scene: &Scene, command: Command, actions: &Actions) {
+    ui.add_enabled_ui(command.is_enabled(scene), |ui| {
+        if menu_item(ui, &command.title(scene), &command.shortcut_text(ui), command.is_on(scene)) {
+            actions.run(command);
+        }
     });
 }
 
-pub fn groups(ui: &mut Ui, scene: &Scene, groups: &[&[Command]], out: &Actions) {
-    for (at, group) in groups.iter().enumerate() {
-        if at > 0 {
-            ui.add(egui::Separator::default().spacing(space::GROUP + 1.0));
-        }
-        for &command in *group {
-            ui.add_enabled_ui(command.is_enabled(scene), |ui| {
-                if menu_item(ui, &command.title(scene), &command.shortcut_text(ui), command.is_on(scene)) {
-                    out.run(command);
-                }
-            });
-        }
-        if group.contains(&Command::Open) {
-            recent(ui, scene, out);
-        }
-    }
-}
-
-pub fn recent(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let others = scene
-        .machine
-        .settings
-        .recent
-        .iter()
-        .filter(|path| Some(*path) != scene.session.path.as_ref());
-    for path in others.take(4) {
+/// Adds an item for each of the most recent files, other than the one that is open.
+fn recent_file_items(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    let open_path = scene.session.path.as_ref();
+    let other_paths = scene.machine.settings.recent.iter().filter(|path| Some(*path) != open_path);
+    for path in other_paths.take(MAX_RECENT_FILES) {
         if menu_item(ui, &scene.machine.name_of(path), "recent", None) {
-            out.push(Action::OpenFile(path.clone()));
+            actions.push(Action::OpenFile(path.clone()));
         }
     }
 }
 
-pub fn button(ui: &mut Ui, scene: &Scene, command: Command, button: Button, out: &Actions) {
+/// Shows `button` as a way to give `command`.
+// RENAME: command_button
+pub fn button(ui: &mut Ui, scene: &Scene, command: Command, button: Button, actions: &Actions) {
     if button.enabled(command.is_enabled(scene)).clicked(ui) {
-        out.run(command);
+        actions.run(command);
     }
 }
 
-pub fn icon_button(ui: &mut Ui, scene: &Scene, command: Command, icon: Icon, out: &Actions) {
-    let (title, keys) = (command.title(scene), command.shortcut_text(ui));
-    let tooltip = if keys.is_empty() { title.clone() } else { format!("{title}  ({keys})") };
-    button(ui, scene, command, Button::icon_only(icon, &tooltip).name(title), out);
+/// Shows a button that has only an icon. Its tooltip has the command's title and shortcut.
+pub fn icon_button(ui: &mut Ui, scene: &Scene, command: Command, icon: Icon, actions: &Actions) {
+    let title = command.title(scene);
+    let shortcut = command.shortcut_text(ui);
+    let tooltip = if shortcut.is_empty() { title.clone() } else { format!("{title}  ({shortcut})") };
+    button(ui, scene, command, Button::icon_only(icon, &tooltip).name(title), actions);
 }

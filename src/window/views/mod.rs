@@ -1,11 +1,13 @@
-//! The pages and dialogs. A view draws what it is given, and asks for everything else through `actions`.
+//! The window's pages and dialogs, and the parts that several of them share.
+//!
+//! A view reads the application through a `Scene`, and changes only its own state, such as what is typed into
+//! it. It asks for anything else through [`actions::Actions`].
 
 pub mod actions;
 mod answer;
 pub mod banners;
 mod blocks;
 pub mod catalog;
-mod command_labels;
 pub mod commands;
 pub mod dialogs;
 mod entry_controls;

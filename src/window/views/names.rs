@@ -1,4 +1,5 @@
-//! Inputs for a platform and a model, with completion from Eigent's settings, the catalog and Deuz.
+//! Text fields for the name of a platform and of a model. They offer the names that Eigent's settings, the
+//! catalog and Deuz know as completions.
 
 use egui::{Response, Ui};
 
@@ -6,36 +7,56 @@ use crate::tools::inspect::suggest;
 use crate::upstream::eigent::Catalog;
 use crate::window::widgets::{Completion, TextField};
 
-/// The platform as a request spells it.
+/// Eigent has aliases for some platforms, so one platform can have two names.
+#[derive(Clone, Copy)]
+enum PlatformSpelling {
+    /// The name in a request, which may be an alias.
+    Request,
+    /// The name that an entry must have, which is the one that the alias stands for.
+    Entry,
+}
+
+/// Shows a field for a platform as a request spells it.
+// RENAME: platform_field
 pub fn platform(ui: &mut Ui, field: TextField, catalog: &Catalog, platform: &mut String) -> Response {
-    completed_platform(ui, field, catalog, platform, |offered| offered.name.to_string())
+    show_platform_field(ui, field, catalog, platform, PlatformSpelling::Request)
 }
 
-/// The platform as an entry must spell it, which is after Eigent's aliasing.
+/// Shows a field for a platform as an entry must spell it.
+// RENAME: entry_platform_field
 pub fn entry_platform(ui: &mut Ui, field: TextField, catalog: &Catalog, platform: &mut String) -> Response {
-    completed_platform(ui, field, catalog, platform, |offered| offered.entry_name().to_owned())
+    show_platform_field(ui, field, catalog, platform, PlatformSpelling::Entry)
 }
 
-fn completed_platform(
+fn show_platform_field(
     ui: &mut Ui,
     field: TextField,
     catalog: &Catalog,
     platform: &mut String,
-    spelling: fn(&suggest::Platform) -> String,
+    spelling: PlatformSpelling,
 ) -> Response {
-    let completion = |offered: &suggest::Platform| Completion {
-        text: spelling(offered),
-        note: offered.label.unwrap_or_default().to_owned(),
-    };
-    let offer = |typed: &str| suggest::platforms(Some(catalog), typed).iter().map(completion).collect();
-    let (mut response, taken) = field.completing(ui, platform, offer);
-    if taken.is_some() {
-        response.mark_changed();
+    let mut response =
+        field.show_with_completions(ui, platform, |typed| platform_completions(catalog, typed, spelling));
+    if response.accepted.is_some() {
+        response.field.mark_changed();
     }
-    response
+    response.field
 }
 
-/// Taking a completion also sets the platform that it is on.
+fn platform_completions(catalog: &Catalog, typed: &str, spelling: PlatformSpelling) -> Vec<Completion> {
+    let mut completions = Vec::new();
+    for suggestion in suggest::platforms(Some(catalog), typed) {
+        let name = match spelling {
+            PlatformSpelling::Request => suggestion.name.to_string(),
+            PlatformSpelling::Entry => suggestion.entry_name().to_owned(),
+        };
+        completions.push(Completion::new(name, suggestion.label.unwrap_or_default().to_owned()));
+    }
+    completions
+}
+
+/// Shows a field for a model. Accepting a completion also sets `platform` to the one that the model is on.
+// RENAME: model_field
 pub fn model(
     ui: &mut Ui,
     field: TextField,
@@ -43,20 +64,31 @@ pub fn model(
     platform: &mut String,
     model: &mut String,
 ) -> Response {
-    let offer = |typed: &str| {
-        let models = suggest::models(Some(catalog), platform, typed);
-        // The start of one name is often another, as gpt-5 is of gpt-5.5, so Enter must be able to keep it.
-        let may_be_whole = !typed.is_empty() && models.iter().any(|offered| offered.model.starts_with(typed));
-        let is_offered = models.iter().any(|offered| offered.model == typed);
-        let own = (may_be_whole && !is_offered).then(|| Completion::as_typed(typed));
-        let offers = models
-            .into_iter()
-            .map(|offered| Completion { text: offered.model, note: offered.platform });
-        own.into_iter().chain(offers).collect()
-    };
-    let (response, taken) = field.completing(ui, model, offer);
-    if let Some(taken) = taken.filter(|taken| !taken.is_as_typed()) {
-        *platform = taken.note;
+    let response =
+        field.show_with_completions(ui, model, |typed| model_completions(catalog, platform, typed));
+    if let Some(accepted) = response.accepted
+        && !accepted.is_as_typed
+    {
+        *platform = accepted.note;
     }
-    response
+    response.field
+}
+
+/// The models that match what is typed, each with its platform as the note.
+fn model_completions(catalog: &Catalog, platform: &str, typed: &str) -> Vec<Completion> {
+    let suggestions = suggest::models(Some(catalog), platform, typed);
+    let mut completions = Vec::new();
+
+    // The start of one name is often another, as gpt-5 is of gpt-5.5, so Enter must be able to keep it.
+    let is_start_of_a_name =
+        !typed.is_empty() && suggestions.iter().any(|suggestion| suggestion.model.starts_with(typed));
+    let is_suggested = suggestions.iter().any(|suggestion| suggestion.model == typed);
+    if is_start_of_a_name && !is_suggested {
+        completions.push(Completion::as_typed(typed));
+    }
+
+    for suggestion in suggestions {
+        completions.push(Completion::new(suggestion.model, suggestion.platform));
+    }
+    completions
 }

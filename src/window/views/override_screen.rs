@@ -1,4 +1,7 @@
-//! An override beside what it changes. It is the same for one that is being tried and for one in a file.
+//! The screen for editing an override, which is one entry that takes the place of the catalog for one model.
+//! Beside its controls are two pictures of what becomes of each effort: with the override and without it.
+//!
+//! The same screen serves an override that is being tried in Inspect and one that is open as a file.
 
 use egui::Ui;
 
@@ -10,7 +13,7 @@ use crate::base::report::Tone;
 use crate::tools::apply::ApplyRequest;
 use crate::tools::inspect::overrides;
 use crate::upstream::eigent::Entry;
-use crate::upstream::wire::Way;
+use crate::upstream::wire::{Grid, Way};
 use crate::window::state::{Action, Answered, PromptKind, Scene};
 use crate::window::theme::{TEXT_HEIGHT, min_width, space};
 use crate::window::widgets::{
@@ -18,107 +21,140 @@ use crate::window::widgets::{
     sides, strong,
 };
 
-/// `answered` is `None` while the override is invalid.
+const INTRODUCTION: &str = "An override takes the place of the catalog for one model. \
+    Change its efforts, and compare the two pictures.";
+
+/// What becomes of each effort, with a valid override and without it.
+#[derive(Clone, Copy)]
+struct Preview<'a> {
+    with_override: &'a Way,
+    without_override: &'a Way,
+    /// The outcome of every request with the override. It has the reasons for any that fail.
+    grid: &'a Grid,
+}
+
+impl<'a> Preview<'a> {
+    /// Returns `None` if the answer isn't about an override.
+    fn from_answer(answered: &'a Answered) -> Option<Self> {
+        let eigent = &answered.answer.eigent;
+        let without_override = eigent.way_without_override.as_ref()?;
+        Some(Self { with_override: &eigent.way, without_override, grid: &eigent.grid })
+    }
+}
+
+/// Shows the screen. `controls` draws the override's form. `answered` is `None` while the override is
+/// invalid.
 pub fn show(
     ui: &mut Ui,
     scene: &Scene,
     answered: Option<&Answered>,
     mut controls: impl FnMut(&mut Ui),
-    out: &Actions,
+    actions: &Actions,
 ) {
-    prose(
-        ui,
-        muted(
-            "An override takes the place of the catalog for one model. Change its efforts, and compare the two pictures.",
-        ),
-    );
-    let eigent = answered.map(|answered| &answered.answer.eigent);
-    let ways = eigent.and_then(|eigent| Some((&eigent.way, eigent.way_without_override.as_ref()?)));
-    let with = |ui: &mut Ui| match ways {
-        Some((with, _)) => {
-            section(ui, "With the override");
-            picture(ui, "With the override", with);
-        }
-        None => note(ui, Tone::Neutral, "The preview comes back once the override is valid."),
-    };
-    // In one column, the picture stays above the controls that change it.
-    let is_wide = ui.available_width() >= 2.0 * min_width::ANSWER + space::SECTION;
-    if !is_wide {
-        with(ui);
+    prose(ui, muted(INTRODUCTION));
+    let preview = answered.and_then(Preview::from_answer);
+
+    // In a single column, the first picture goes above the controls that change it.
+    let has_two_columns = ui.available_width() >= 2.0 * min_width::ANSWER + space::SECTION;
+    if !has_two_columns {
+        show_with_override(ui, preview);
     }
     columns(ui, min_width::ANSWER, |ui, column| {
         if column == 0 {
-            return controls(ui);
+            controls(ui);
+            return;
         }
-        if is_wide {
-            with(ui);
+        if has_two_columns {
+            show_with_override(ui, preview);
         }
-        if let Some((answered, (with, without))) = answered.zip(ways) {
-            line(ui, TEXT_HEIGHT, |ui| {
-                sides(ui, |ui| ui.label(strong("Without it")), |ui| catalog_behind(ui, scene, out))
-            });
-            picture(ui, "Without it", without);
-            what_changes(ui, answered, &with.differences(without));
+        if let Some(preview) = preview {
+            show_without_override(ui, scene, preview, actions);
+            show_differences(ui, preview);
         }
     });
 }
 
-fn picture(ui: &mut Ui, name: &str, way: &Way) {
-    _ = WayPicture { name, way, chosen: None, is_small: true }.show(ui);
+fn show_with_override(ui: &mut Ui, preview: Option<Preview>) {
+    const TITLE: &str = "With the override";
+
+    let Some(preview) = preview else {
+        note(ui, Tone::Neutral, "The preview comes back once the override is valid.");
+        return;
+    };
+    section(ui, TITLE);
+    WayPicture { name: TITLE, way: preview.with_override, chosen: None, is_small: true }.show(ui);
 }
 
-/// Only an override in a file has no open catalog behind it.
-fn catalog_behind(ui: &mut Ui, scene: &Scene, out: &Actions) {
+fn show_without_override(ui: &mut Ui, scene: &Scene, preview: Preview, actions: &Actions) {
+    const TITLE: &str = "Without it";
+
+    line(ui, TEXT_HEIGHT, |ui| {
+        sides(ui, |ui| ui.label(strong(TITLE)), |ui| show_catalog_menu(ui, scene, actions));
+    });
+    WayPicture { name: TITLE, way: preview.without_override, chosen: None, is_small: true }.show(ui);
+}
+
+/// Lets the user choose the catalog that applies without the override. There is nothing to choose if the open
+/// file is a catalog, or if the screen is about a customer's setup.
+fn show_catalog_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     if scene.session.document.is_catalog() || scene.theirs().is_some() {
         return;
     }
-    let button = Button::new(format!("Using {}", scene.catalog_name())).name("Catalog behind the override");
-    menu(
-        ui,
-        button
-            .tooltip("The catalog that applies without the override")
-            .quiet()
-            .small()
-            .opens(),
-        |ui| {
-            if menu_item(ui, "What this machine uses", "", None) {
-                out.push(Action::ForgetReference);
-            }
-            if menu_item(ui, "Another catalog…", "", None) {
-                out.push(Action::Ask(PromptKind::Reference));
-            }
-        },
-    );
+
+    let button = Button::new(format!("Using {}", scene.catalog_name()))
+        .name("Catalog behind the override")
+        .tooltip("The catalog that applies without the override")
+        .quiet()
+        .small()
+        .opens();
+    menu(ui, button, |ui| {
+        if menu_item(ui, "What this machine uses", "", None) {
+            actions.push(Action::ForgetReference);
+        }
+        if menu_item(ui, "Another catalog…", "", None) {
+            actions.push(Action::Ask(PromptKind::Reference));
+        }
+    });
 }
 
-fn what_changes(ui: &mut Ui, answered: &Answered, differences: &[Shown]) {
+/// Says in words how the two pictures differ, and why any effort fails or is lost with the override.
+fn show_differences(ui: &mut Ui, preview: Preview) {
+    let differences = preview.with_override.differences(preview.without_override);
     if differences.is_empty() {
         note(ui, Tone::Neutral, "So far, each effort ends as it does without the override.");
     } else {
-        note(ui, Tone::Plain, Shown::from("With the override, ") + &Shown::join(differences, "; ") + ".");
+        let sentence = Shown::from("With the override, ") + &Shown::join(&differences, "; ") + ".";
+        note(ui, Tone::Plain, sentence);
     }
-    for reason in answered.answer.eigent.grid.reasons() {
+
+    for reason in preview.grid.reasons() {
         note(ui, reason.tone, reason.text);
     }
 }
 
-/// What can be done with a valid override. `more` adds buttons at the end.
-pub fn actions(ui: &mut Ui, entry: &Entry, more: impl FnOnce(&mut Ui), out: &Actions) {
+/// Shows the bar of buttons for a valid override. `more_buttons` adds others at the end.
+// RENAME: show_button_bar
+pub fn actions(ui: &mut Ui, entry: &Entry, more_buttons: impl FnOnce(&mut Ui), actions: &Actions) {
+    let apply = Button::new(Command::ApplyHere.label())
+        .tooltip("Make this machine's Eigent use it. You see what would happen first.")
+        .primary();
+    let add = Button::new("Add to a catalog…")
+        .tooltip("Make it an entry, for everyone who uses that catalog")
+        .icon(Icon::Layers)
+        .quiet();
+    let copy = Button::new("Copy as JSON")
+        .name("Copy for extra_params")
+        .tooltip(overrides::PLACE)
+        .quiet();
+
     bottom_bar(ui, "override actions", |ui| {
         ui.horizontal_wrapped(|ui| {
-            let apply = Button::new(Command::ApplyHere.label()).primary();
-            let apply = apply.tooltip("Make this machine's Eigent use it. You see what would happen first.");
-            out.button(ui, apply, || Action::PutIntoEffect(ApplyRequest::AddPersonal(vec![entry.clone()])));
+            actions
+                .button(ui, apply, || Action::PutIntoEffect(ApplyRequest::AddPersonal(vec![entry.clone()])));
             ui.spacing_mut().item_spacing.x = space::HAIR;
-            let add = Button::new("Add to a catalog…").icon(Icon::Layers).quiet();
-            out.button(ui, add.tooltip("Make it an entry, for everyone who uses that catalog"), || {
-                Action::AddToCatalog(Box::new(entry.clone()))
-            });
-            let copy = Button::new("Copy as JSON")
-                .name("Copy for extra_params")
-                .tooltip(overrides::PLACE);
-            copy_button(ui, copy.quiet(), || overrides::wrapped(entry));
-            more(ui);
+            actions.button(ui, add, || Action::AddToCatalog(Box::new(entry.clone())));
+            copy_button(ui, copy, || overrides::wrapped(entry));
+            more_buttons(ui);
         });
     });
 }

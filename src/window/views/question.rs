@@ -1,52 +1,53 @@
-//! The question that Inspect and Explain both ask: a model, what it runs, an effort and its Model Parameters.
+//! The form for a question about a model, which Inspect and Explain share: the platform and the model, the
+//! model that a deployment runs, the effort, and the Model Parameters.
+//!
+//! In Explain, the customer's case (their ticket, logs and files) may give a value for a field, or may lack
+//! one that is needed. [`FieldState`] says which.
 
 use egui::Ui;
 
+use super::names;
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
 use crate::base::text::WordFilter;
+use crate::tools::inspect::Question;
 use crate::upstream::eigent::{Catalog, Effort};
 use crate::upstream::models::Models;
 use crate::window::state::{QuestionForm, TextBox};
-use crate::window::views::names;
 use crate::window::widgets::{Completion, TextField, code, form_row, note, segmented};
 
-const MAX_OFFERED: usize = 12;
-const PARAMETER_ROWS: usize = 12;
+const MAX_BASE_COMPLETIONS: usize = 12;
+/// The box for Model Parameters scrolls once it has more rows than this.
+const MAX_PARAMETER_ROWS: usize = 12;
 
-/// What a case says of one field while nothing is typed into it.
+const PLATFORM_TOOLTIP: &str = "Whose API serves the model: the provider in Eigent's settings";
+const MODEL_TOOLTIP: &str = "The model's or the deployment's name: Model Type in Eigent's settings";
+const BASE_TOOLTIP: &str =
+    "The model behind a deployment's name. Leave it empty if the name is the model's own.";
+const EFFORT_TOOLTIP: &str =
+    "The thinking effort that is chosen in Eigent. The dash means that none is chosen.";
+const PARAMETERS_TOOLTIP: &str = "The JSON box in the model's settings in Eigent";
+
+/// What a customer's case says of one field.
 #[derive(Default)]
 pub struct FieldState {
+    /// The value in the case and where it is from, such as "azure (from main.log)". It shows while the field
+    /// is empty.
+    // RENAME: detected
     pub found: Option<Shown>,
-    /// The answer depends on it, and the case doesn't say.
+    /// Whether the answer depends on this field although the case doesn't give it.
     pub is_needed: bool,
 }
 
-/// Inspect has only the default.
-#[derive(Default)]
-pub struct FieldStates {
-    pub platform: FieldState,
-    pub model: FieldState,
-    pub base: FieldState,
-    pub effort: FieldState,
-    pub parameters: FieldState,
-}
-
-pub struct QuestionPanel<'a> {
-    /// Sets its fields apart from those of the other page.
-    pub scope: &'static str,
-    pub catalog: &'a Catalog,
-    pub models: &'a Models,
-    pub states: FieldStates,
-    pub parameters_error: Option<&'a Shown>,
-}
-
 impl FieldState {
-    fn field<'a>(&'a self, scope: &str, name: &'a str, example: &'a str) -> TextField<'a> {
-        let field = TextField::new(scope, name).hint(self.found.as_deref().unwrap_or(example));
-        field.tone(self.is_needed.then_some(Tone::Warn))
+    /// A text field whose hint is the detected value, or else `example`. It is outlined if a value is needed.
+    fn text_field<'a>(&'a self, scope: &str, name: &'a str, example: &'a str) -> TextField<'a> {
+        let hint = self.found.as_deref().unwrap_or(example);
+        let outline = if self.is_needed { Some(Tone::Warn) } else { None };
+        TextField::new(scope, name).hint(hint).tone(outline)
     }
 
+    // RENAME: warn_if_needed
     pub fn point_at(&self, ui: &mut Ui) {
         if self.is_needed {
             note(ui, Tone::Warn, "Needed. The reply asks for it.");
@@ -54,98 +55,141 @@ impl FieldState {
     }
 }
 
+/// What a customer's case says of each field. Inspect has no case, and uses the default.
+#[derive(Default)]
+pub struct FieldStates {
+    pub platform: FieldState,
+    pub model: FieldState,
+    /// The base is the model that a deployment runs.
+    pub base: FieldState,
+    pub effort: FieldState,
+    pub parameters: FieldState,
+}
+
+/// The form, with everything that it reads.
+pub struct QuestionPanel<'a> {
+    /// A word that makes the ids of these fields differ from those on the other page.
+    pub scope: &'static str,
+    /// The catalog whose platforms and models are offered as completions.
+    pub catalog: &'a Catalog,
+    /// The models that are offered as a deployment's base.
+    pub models: &'a Models,
+    pub states: FieldStates,
+    /// Why the text in Model Parameters can't be read.
+    pub parameters_error: Option<&'a Shown>,
+}
+
 impl QuestionPanel<'_> {
-    /// The platform and the model alone.
+    /// Shows every row of the form.
+    pub fn show(&self, ui: &mut Ui, form: &mut QuestionForm) {
+        self.names(ui, form);
+        form_row(ui, "Runs", BASE_TOOLTIP, |ui| self.show_base(ui, &mut form.question.base));
+        form_row(ui, "Effort", EFFORT_TOOLTIP, |ui| self.show_effort(ui, &mut form.question.effort));
+        form_row(ui, "Model Parameters", PARAMETERS_TOOLTIP, |ui| self.show_parameters(ui, form));
+    }
+
+    /// Shows only the rows for the platform and the model.
+    // RENAME: show_platform_and_model
     pub fn names(&self, ui: &mut Ui, form: &mut QuestionForm) {
-        let (scope, states) = (self.scope, &self.states);
         let question = &mut form.question;
-        let before = (question.platform.clone(), question.model.clone());
-        form_row(ui, "Platform", "Whose API serves the model: the provider in Eigent's settings", |ui| {
-            let field = states.platform.field(scope, "Platform", "e.g. azure");
-            names::platform(ui, field, self.catalog, &mut question.platform);
-            states.platform.point_at(ui);
-        });
-        form_row(
-            ui,
-            "Model",
-            "The model's or the deployment's name: Model Type in Eigent's settings",
-            |ui| {
-                let field = states.model.field(scope, "Model", "e.g. prod-luna-eu");
-                names::model(ui, field, self.catalog, &mut question.platform, &mut question.model);
-                states.model.point_at(ui);
-            },
-        );
-        if (&question.platform, &question.model) != (&before.0, &before.1) {
+        let old_platform = question.platform.clone();
+        let old_model = question.model.clone();
+
+        form_row(ui, "Platform", PLATFORM_TOOLTIP, |ui| self.show_platform(ui, question));
+        form_row(ui, "Model", MODEL_TOOLTIP, |ui| self.show_model(ui, question));
+
+        // What was chosen for Deuz belongs to the old platform and model.
+        let has_model_changed = question.model != old_model;
+        if has_model_changed || question.platform != old_platform {
             question.deuz_provider = None;
             question.deuz_protocol = None;
         }
         // What one deployment runs says nothing of the next.
-        if question.model != before.1 && !before.1.is_empty() {
+        if has_model_changed && !old_model.is_empty() {
             question.base = None;
         }
     }
 
-    pub fn show(&self, ui: &mut Ui, form: &mut QuestionForm) {
-        self.names(ui, form);
-        let (states, question) = (&self.states, &mut form.question);
-        form_row(
-            ui,
-            "Runs",
-            "The model behind a deployment's name. Leave it empty if the name is the model's own.",
-            |ui| self.base(ui, &mut question.base),
-        );
-        form_row(
-            ui,
-            "Effort",
-            "The thinking effort that is chosen in Eigent. The dash means that none is chosen.",
-            |ui| {
-                effort(ui, &mut question.effort);
-                if let Some(found) = states.effort.found.as_ref().filter(|_| question.effort.is_none()) {
-                    note(ui, Tone::Neutral, found);
-                }
-                states.effort.point_at(ui);
-            },
-        );
-        form_row(ui, "Model Parameters", "The JSON box in the model's settings in Eigent", |ui| {
-            let hint = states.parameters.found.as_deref().unwrap_or(r#"e.g. {"temperature": 0.2}"#);
-            code::editor(ui, "Model parameters JSON", hint, form.text(TextBox::Config), PARAMETER_ROWS);
-            self.parameters_error.into_iter().for_each(|error| note(ui, Tone::Bad, error));
-            states.parameters.point_at(ui);
-        });
+    fn show_platform(&self, ui: &mut Ui, question: &mut Question) {
+        let state = &self.states.platform;
+        let field = state.text_field(self.scope, "Platform", "e.g. azure");
+        names::platform(ui, field, self.catalog, &mut question.platform);
+        state.point_at(ui);
     }
 
-    fn base(&self, ui: &mut Ui, base: &mut Option<String>) {
-        let offer = |typed: &str| {
-            let filter = WordFilter::new(typed);
-            let matching = self
-                .models
-                .all()
-                .filter(|model| !typed.is_empty() && filter.matches(&[&model.name]));
-            let offers =
-                matching.map(|model| Completion { text: model.name.clone(), note: model.efforts_text() });
-            offers.take(MAX_OFFERED).collect()
-        };
-        let mut typed = base.clone().unwrap_or_default();
-        let field =
-            self.states
-                .base
-                .field(self.scope, "The model that it runs", "The model behind it (optional)");
-        let (response, _) = field.completing(ui, &mut typed, offer);
-        *base = Some(typed).filter(|typed| !typed.is_empty());
-        if base.as_deref().is_some_and(|name| !self.models.knows_of(name.trim())) && !response.has_focus() {
+    fn show_model(&self, ui: &mut Ui, question: &mut Question) {
+        let state = &self.states.model;
+        let field = state.text_field(self.scope, "Model", "e.g. prod-luna-eu");
+        names::model(ui, field, self.catalog, &mut question.platform, &mut question.model);
+        state.point_at(ui);
+    }
+
+    fn show_base(&self, ui: &mut Ui, base: &mut Option<String>) {
+        let state = &self.states.base;
+        let field = state.text_field(self.scope, "The model that it runs", "The model behind it (optional)");
+        let mut text = base.clone().unwrap_or_default();
+        let response = field.show_with_completions(ui, &mut text, |typed| self.base_completions(typed));
+        *base = if text.is_empty() { None } else { Some(text) };
+
+        // A name that is still being typed gets no warning.
+        if let Some(name) = base
+            && !self.models.knows_of(name.trim())
+            && !response.field.has_focus()
+        {
             note(ui, Tone::Warn, "Modelcap doesn't know this model.");
         }
-        self.states.base.point_at(ui);
+        state.point_at(ui);
+    }
+
+    /// The known models that match what is typed, each with the efforts that it takes.
+    fn base_completions(&self, typed: &str) -> Vec<Completion> {
+        if typed.is_empty() {
+            return Vec::new();
+        }
+        let filter = WordFilter::new(typed);
+        self.models
+            .all()
+            .filter(|model| filter.matches(&[&model.name]))
+            .take(MAX_BASE_COMPLETIONS)
+            .map(|model| Completion::new(model.name.clone(), model.efforts_text()))
+            .collect()
+    }
+
+    fn show_effort(&self, ui: &mut Ui, effort: &mut Option<String>) {
+        let mut options = vec![(None, "–")];
+        for option in Effort::ALL {
+            options.push((Some(option.as_str()), option.as_str()));
+        }
+        let current = effort.as_deref().map(standard_effort_name);
+        if let Some(clicked) = segmented(ui, "Effort", &current, &options) {
+            *effort = clicked.map(str::to_owned);
+        }
+
+        let state = &self.states.effort;
+        if effort.is_none()
+            && let Some(detected) = &state.found
+        {
+            note(ui, Tone::Neutral, detected);
+        }
+        state.point_at(ui);
+    }
+
+    fn show_parameters(&self, ui: &mut Ui, form: &mut QuestionForm) {
+        let state = &self.states.parameters;
+        let hint = state.found.as_deref().unwrap_or(r#"e.g. {"temperature": 0.2}"#);
+        code::editor(ui, "Model parameters JSON", hint, form.text(TextBox::Config), MAX_PARAMETER_ROWS);
+        if let Some(error) = self.parameters_error {
+            note(ui, Tone::Bad, error);
+        }
+        state.point_at(ui);
     }
 }
 
-fn effort(ui: &mut Ui, effort: &mut Option<String>) {
-    let current = effort
-        .as_deref()
-        .map(|typed| Effort::requested(typed).map_or("", Effort::as_str));
-    let named = Effort::ALL.map(|effort| (Some(effort.as_str()), effort.as_str()));
-    let options: Vec<_> = [(None, "–")].into_iter().chain(named).collect();
-    if let Some(chosen) = segmented(ui, "Effort", &current, &options) {
-        *effort = chosen.map(str::to_owned);
+/// The effort that Eigent reads `text` as, such as "max" for "Ultra". For a word that Eigent doesn't know it
+/// is empty, so that no option shows as chosen.
+fn standard_effort_name(text: &str) -> &'static str {
+    match Effort::requested(text) {
+        Some(effort) => effort.as_str(),
+        None => "",
     }
 }

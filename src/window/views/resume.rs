@@ -1,7 +1,11 @@
-//! Moved digests, their causes and what they do to Resume, as the form, the report and the dialogs show them.
+//! Shows what a change to the catalog does to tasks, for the dialogs and the Review sheet.
+//!
+//! An interrupted task resumes only if its model's digest is still the same. A `Plan` says what a change does
+//! to new and to interrupted tasks, and a `DigestCause` is one changed value that gives a model another
+//! digest.
 
 use egui::text::LayoutJob;
-use egui::{TextFormat, Ui};
+use egui::{Color32, TextFormat, Ui};
 
 use crate::base::redact::Shown;
 use crate::base::report::Tone;
@@ -14,9 +18,12 @@ use crate::window::widgets::{
     Button, Callout, badge, copy_button, line, muted, name_label, note, prose, strong, tight,
 };
 
-/// What a proposal would do, and every warning that it brings.
+const MAX_WARNINGS: usize = 6;
+const MAX_ENTRIES: usize = 8;
+
+/// Shows what a proposed change would do, and the warnings that it would bring.
+// RENAME: show_proposal_preview
 pub fn preview(ui: &mut Ui, preview: &ProposalPreview) {
-    const MAX_WARNINGS: usize = 6;
     plan(ui, &preview.plan, &preview.judgement);
     for warning in preview.warnings.iter().take(MAX_WARNINGS) {
         note(ui, Tone::Warn, warning);
@@ -24,84 +31,112 @@ pub fn preview(ui: &mut Ui, preview: &ProposalPreview) {
     more(ui, preview.warnings.len(), MAX_WARNINGS);
 }
 
-/// A plan in a dialog: its sentence, and under that the other reasons and the first entries.
+/// Shows the verdict on a plan with its reasons, and under that the first entries whose change isn't safe.
+// RENAME: show_plan_summary
 pub fn plan(ui: &mut Ui, plan: &Plan, judgement: &Judgement) {
-    const MAX_ENTRIES: usize = 8;
     Callout::new(judgement.tone, judgement.headline()).show_with(ui, |ui| {
-        judgement.sentences[1..]
-            .iter()
-            .for_each(|sentence| _ = prose(ui, muted(sentence)));
+        // The first sentence is the headline.
+        for sentence in judgement.sentences.iter().skip(1) {
+            prose(ui, muted(sentence));
+        }
     });
+
     // The sentences say all that there is to say of a lone entry.
-    let is_listed = |entry: &&PlanEntry| entry.safety != Safety::Safe && plan.entries.len() > 1;
-    let worst: Vec<_> = plan.entries.iter().filter(is_listed).collect();
-    worst.iter().take(MAX_ENTRIES).for_each(|one| entry(ui, plan, one));
-    more(ui, worst.len(), MAX_ENTRIES);
+    if plan.entries.len() <= 1 {
+        return;
+    }
+    let unsafe_entries: Vec<_> = plan.entries.iter().filter(|entry| entry.safety != Safety::Safe).collect();
+    for unsafe_entry in unsafe_entries.iter().take(MAX_ENTRIES) {
+        entry(ui, plan, unsafe_entry);
+    }
+    more(ui, unsafe_entries.len(), MAX_ENTRIES);
 }
 
+/// Shows one changed entry, and what the change does to new and to interrupted tasks.
+// RENAME: show_plan_entry
 pub fn entry(ui: &mut Ui, plan: &Plan, entry: &PlanEntry) {
+    let (_, new_tasks) = plan.new_tasks_text(entry);
+    let (_, interrupted_tasks) = plan.interrupted_tasks_text(entry);
     tight(ui, |ui| {
         line(ui, TEXT_HEIGHT, |ui| {
             badge(ui, Tone::Neutral, entry.change.kind().as_str());
-            name_label(ui, entry.scope().shown(), strong)
+            name_label(ui, entry.scope().shown(), strong);
         });
-        prose(
-            ui,
-            muted(format!(
-                "New tasks: {}. Interrupted tasks: {}.",
-                plan.new_tasks_text(entry).1,
-                plan.interrupted_tasks_text(entry).1
-            )),
-        );
+        prose(ui, muted(format!("New tasks: {new_tasks}. Interrupted tasks: {interrupted_tasks}.")));
     });
 }
 
-/// Says how many of `total` were left out.
-pub fn more(ui: &mut Ui, total: usize, shown: usize) {
-    if total > shown {
-        ui.label(muted(format!("And {} more.", total - shown)));
+/// Shows "And 3 more." under a list that has been cut short. It draws nothing if the list is whole.
+// RENAME: show_omitted_count
+pub fn more(ui: &mut Ui, total: usize, max_shown: usize) {
+    if total > max_shown {
+        ui.label(muted(format!("And {} more.", total - max_shown)));
     }
 }
 
-fn append(ui: &Ui, job: &mut LayoutJob, cause: &DigestCause, [after_key, arrow]: [&str; 2]) {
-    let colors = colors(ui);
-    let parts = [
-        (
-            if cause.key.is_empty() { String::new() } else { format!("{}{after_key}", cause.key) },
-            colors.muted,
-        ),
-        (Shown::name(&cause.before).to_string(), colors.body),
-        (arrow.to_owned(), colors.muted),
-        (format!("{}   ", Shown::name(&cause.after)), colors.strong),
-    ];
-    for (text, color) in parts {
-        job.append(&text, 0.0, TextFormat::simple(SMALL_MONO, color));
-    }
+/// What stands between the three parts of a cause: its key, its old value and its new value.
+#[derive(Clone, Copy)]
+struct Separators {
+    after_key: &'static str,
+    arrow: &'static str,
 }
 
-/// `key  before → after`, one after another.
+impl Separators {
+    const ONE_LINE: Self = Self { after_key: "  ", arrow: " → " };
+    const THREE_LINES: Self = Self { after_key: "\n  ", arrow: "\n→ " };
+}
+
+/// Returns the causes as one line of coloured text, each in the form `key  before → after`.
+// RENAME: causes_on_one_line
 pub fn in_a_row(ui: &Ui, causes: &[DigestCause]) -> LayoutJob {
     let mut job = LayoutJob::default();
-    causes.iter().for_each(|cause| append(ui, &mut job, cause, ["  ", " → "]));
+    for cause in causes {
+        append_cause(ui, &mut job, cause, Separators::ONE_LINE);
+    }
     job
 }
 
-/// One to a line, or on three lines if that is too long.
+/// Shows each cause on a line of its own, or on three lines if it is too long for one.
+// RENAME: show_causes
 pub fn stacked(ui: &mut Ui, causes: &[DigestCause]) {
+    /// The number of characters in [`Separators::ONE_LINE`].
+    const SEPARATOR_CHARS: usize = 5;
+
     for cause in causes {
-        let fits = cause.key.len() + cause.before.len() + cause.after.len() + 5
-            < (ui.available_width() / char_width::SMALL_CODE) as usize;
+        let length = cause.key.len() + cause.before.len() + cause.after.len() + SEPARATOR_CHARS;
+        let chars_per_line = (ui.available_width() / char_width::SMALL_CODE) as usize;
+        let separators = if length < chars_per_line { Separators::ONE_LINE } else { Separators::THREE_LINES };
+
         let mut job = LayoutJob::default();
-        append(ui, &mut job, cause, if fits { ["  ", " → "] } else { ["\n  ", "\n→ "] });
+        append_cause(ui, &mut job, cause, separators);
         prose(ui, job);
     }
 }
 
-/// What was left out of new entries, and what else their maker should know.
-pub fn notes(ui: &mut Ui, notes: &[EntryNote]) {
-    for one in notes {
-        note(ui, if one.is_warning() { Tone::Warn } else { Tone::Neutral }, one.to_string());
-        if let EntryNote::ClaudeParameters { text, .. } = one {
+fn append_cause(ui: &Ui, job: &mut LayoutJob, cause: &DigestCause, separators: Separators) {
+    let key =
+        if cause.key.is_empty() { String::new() } else { format!("{}{}", cause.key, separators.after_key) };
+    // The spaces set this cause apart from the next on the same line.
+    let new_value = Shown::name(&cause.after) + "   ";
+
+    let colors = colors(ui);
+    append_code(job, &key, colors.muted);
+    append_code(job, &Shown::name(&cause.before), colors.body);
+    append_code(job, separators.arrow, colors.muted);
+    append_code(job, &new_value, colors.strong);
+}
+
+fn append_code(job: &mut LayoutJob, text: &str, color: Color32) {
+    job.append(text, 0.0, TextFormat::simple(SMALL_MONO, color));
+}
+
+/// Shows what was left out of new entries, and what else the user should know about them.
+// RENAME: show_entry_notes
+pub fn notes(ui: &mut Ui, entry_notes: &[EntryNote]) {
+    for entry_note in entry_notes {
+        let tone = if entry_note.is_warning() { Tone::Warn } else { Tone::Neutral };
+        note(ui, tone, entry_note.to_string());
+        if let EntryNote::ClaudeParameters { text, .. } = entry_note {
             copy_button(ui, Button::new("Copy for Model Parameters").small(), || text.clone());
         }
     }

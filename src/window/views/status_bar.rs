@@ -1,6 +1,10 @@
-//! The bar at the bottom: Eigent's verdict on the open file, the release, and this machine.
+//! The bar at the bottom of the window. On the left it says whether Eigent accepts the open file. On the
+//! right it shows the release of Eigent whose rules apply, and which catalog this machine uses.
+//!
+//! While the page is about a customer's setup, the bar shows their catalog and their release in place of
+//! those.
 
-use egui::{Panel, Response, Ui};
+use egui::{Panel, Response, Spinner, Ui};
 
 use super::actions::Actions;
 use super::commands::{Command, RELEASES};
@@ -15,167 +19,200 @@ use crate::window::widgets::{
     Button, at_end, body, caption, elided, icon, line, menu, muted, surface, tab_here_last,
 };
 
-/// While the page is about a customer, it says nothing of the open file or of this machine.
-pub fn show(ui: &mut Ui, scene: &Scene, theirs: Option<&CustomerSetup>, out: &Actions) {
-    let right = |ui: &mut Ui| match (scene.jobs.progress().filter(|_| !scene.has_dialog), theirs) {
-        (Some(label), _) => {
-            out.button(ui, Button::link("Cancel").name("Cancel reading"), || Action::CancelLoading);
-            elided(ui, muted(label).font(SMALL));
-            ui.add(egui::Spinner::new().size(SMALL.size));
-        }
-        (None, Some(theirs)) => _ = elided(ui, caption(format!("Their release: {}", theirs.rules))),
-        (None, None) if scene.page == Page::Explain => {}
-        (None, None) => {
-            this_machine(ui, scene, out);
-            release(ui, scene, out);
-        }
-    };
+/// What the bar says of a catalog or an override.
+struct Verdict {
+    tone: Tone,
+    text: String,
+}
+
+impl Verdict {
+    fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { tone, text: text.into() }
+    }
+
+    fn show(&self, ui: &mut Ui) -> Response {
+        let color = self.tone.color(ui);
+        ui.add_space(space::TIGHT);
+        icon(ui, self.tone.icon(), color);
+        elided(ui, body(&self.text).font(SMALL).color(color))
+    }
+}
+
+/// Shows the bar. `customer` is the setup that the page is about, if it is about a customer's.
+pub fn show(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
     let frame = surface(colors(ui).panel, padding(space::SNUG, 0.0));
-    Panel::bottom("status")
-        .exact_size(STATUS_HEIGHT)
-        .resizable(false)
-        .frame(frame)
-        .show(ui, |ui| {
-            tab_here_last(ui);
-            ui.spacing_mut().item_spacing.x = space::TIGHT;
-            line(ui, ui.available_height(), |ui| {
-                match theirs {
-                    Some(theirs) => customers_catalog(ui, theirs),
-                    None if matches!(scene.page, Page::Explain | Page::Start) => {}
-                    None => open_file(ui, scene.session, out),
-                }
-                at_end(ui, right);
-            });
+    let panel = Panel::bottom("status").exact_size(STATUS_HEIGHT).resizable(false).frame(frame);
+    panel.show(ui, |ui| {
+        tab_here_last(ui);
+        ui.spacing_mut().item_spacing.x = space::TIGHT;
+        line(ui, ui.available_height(), |ui| {
+            show_left_side(ui, scene, customer, actions);
+            at_end(ui, |ui| show_right_side(ui, scene, customer, actions));
         });
+    });
 }
 
-fn status(ui: &mut Ui, tone: Tone, text: &str) -> Response {
-    ui.add_space(space::TIGHT);
-    icon(ui, tone.icon(), tone.color(ui));
-    elided(ui, body(text).font(SMALL).color(tone.color(ui)))
+fn show_left_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
+    let is_about_open_file = !matches!(scene.page, Page::Explain | Page::Start);
+    if let Some(customer) = customer {
+        verdict_on_customers_catalog(customer).show(ui);
+    } else if is_about_open_file {
+        show_open_file(ui, scene.session, actions);
+    }
 }
 
-/// What comes of the open document, from Eigent's verdict to the client's.
-fn verdict(session: &Session) -> (Tone, String) {
-    let (report, is_catalog) = (&session.checked.report, session.document.is_catalog());
-    let (tone, text) = match report.failing_entries {
-        _ if !session.rules.release().reads_catalogs => {
-            (Tone::Warn, "This Eigent ignores catalogs and overrides")
-        }
-        _ if report.is_rejected() && is_catalog => {
-            (Tone::Bad, "Eigent rejects this file, so every model fails")
-        }
-        _ if report.is_rejected() => (Tone::Bad, "Eigent rejects this override"),
-        0 if is_catalog => (Tone::Good, "Eigent accepts this file"),
-        0 => (Tone::Good, "Eigent accepts this override"),
-        n => {
-            return (
-                Tone::Bad,
-                format!("Accepted, but {} every task", count(n, "entry fails", "entries fail")),
-            );
-        }
-    };
-    (tone, text.to_owned())
+/// Shows the right side, from its right end. The progress of a job takes the place of everything else there.
+fn show_right_side(ui: &mut Ui, scene: &Scene, customer: Option<&CustomerSetup>, actions: &Actions) {
+    if !scene.has_dialog
+        && let Some(progress) = scene.jobs.progress()
+    {
+        actions.button(ui, Button::link("Cancel").name("Cancel reading"), || Action::CancelLoading);
+        elided(ui, muted(progress).font(SMALL));
+        ui.add(Spinner::new().size(SMALL.size));
+    } else if let Some(customer) = customer {
+        elided(ui, caption(format!("Their release: {}", customer.rules)));
+    } else if scene.page != Page::Explain {
+        show_update_or_apply_link(ui, scene, actions);
+        show_catalog_in_use(ui, scene, actions);
+        show_release_menu(ui, scene, actions);
+    }
 }
 
-fn open_file(ui: &mut Ui, session: &Session, out: &Actions) {
-    let ((tone, text), report) = (verdict(session), &session.checked.report);
-    let problems = || Navigation::ShowProblems(true);
-    if tone == Tone::Bad {
-        out.button(
-            ui,
-            Button::new(&text)
-                .icon(tone.icon())
-                .toned(tone)
-                .small()
-                .tooltip("Show the problems"),
-            problems,
-        );
+/// Shows the verdict on the open file and its number of warnings. A bad verdict and the number are buttons
+/// that open the list of problems.
+fn show_open_file(ui: &mut Ui, session: &Session, actions: &Actions) {
+    let verdict = verdict_on_open_file(session);
+    if verdict.tone == Tone::Bad {
+        let button = Button::new(&verdict.text)
+            .icon(verdict.tone.icon())
+            .toned(verdict.tone)
+            .small()
+            .tooltip("Show the problems");
+        actions.button(ui, button, || Navigation::ShowProblems(true));
     } else {
-        status(ui, tone, &text)
+        verdict
+            .show(ui)
             .on_hover_text("Checked after every edit, by the rules that Eigent loads it by");
     }
-    if let warnings @ 1.. = report.warnings() {
-        out.button(
-            ui,
-            Button::new(count(warnings, "warning", "warnings")).small().toned(Tone::Warn),
-            problems,
-        );
+
+    let warning_count = session.checked.report.warnings();
+    if warning_count > 0 {
+        let button = Button::new(count(warning_count, "warning", "warnings"))
+            .small()
+            .toned(Tone::Warn);
+        actions.button(ui, button, || Navigation::ShowProblems(true));
     }
 }
 
-/// From the right: whether the open file is in use here, and the way to make it so.
-fn this_machine(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let use_here = scene.session.use_here;
-    let update = scene.session.found.following.update;
-    if update.is_some() {
-        out.button(ui, Button::link("Update").name("Update this machine now"), || Action::UpdateMachine);
-    } else if !matches!(use_here, UseHere::This | UseHere::Partly | UseHere::NoEigent)
-        && Command::ApplyHere.is_enabled(scene)
-        && scene.page != Page::Start
-    {
-        menus::button(
-            ui,
-            scene,
-            Command::ApplyHere,
-            Button::link("Apply…")
-                .name(Command::ApplyHere.label())
-                .tooltip("Make this machine's Eigent use this catalog"),
-            out,
-        );
+fn verdict_on_open_file(session: &Session) -> Verdict {
+    let report = &session.checked.report;
+    let is_catalog = session.document.is_catalog();
+
+    if !session.rules.release().reads_catalogs {
+        return Verdict::new(Tone::Warn, "This Eigent ignores catalogs and overrides");
     }
-    let label = match update {
-        Some(Update::SourceChanged) => "The team's catalog has changed",
-        Some(Update::CanGoNow) => "An update is ready for this machine",
-        // The built-in catalog has no file for the usual words to be about.
-        _ if use_here.is_this() && scene.session.is_built_in() => UseHere::BuiltIn.label(),
-        Some(Update::Repair) | None => use_here.label(),
+    if report.is_rejected() && is_catalog {
+        return Verdict::new(Tone::Bad, "Eigent rejects this file, so every model fails");
+    }
+    if report.is_rejected() {
+        return Verdict::new(Tone::Bad, "Eigent rejects this override");
+    }
+    if report.failing_entries > 0 {
+        let entries_fail = count(report.failing_entries, "entry fails", "entries fail");
+        return Verdict::new(Tone::Bad, format!("Accepted, but {entries_fail} every task"));
+    }
+    if is_catalog {
+        Verdict::new(Tone::Good, "Eigent accepts this file")
+    } else {
+        Verdict::new(Tone::Good, "Eigent accepts this override")
+    }
+}
+
+fn verdict_on_customers_catalog(customer: &CustomerSetup) -> Verdict {
+    if !customer.rules.release().reads_catalogs {
+        return Verdict::new(Tone::Warn, "Their Eigent ignores catalogs");
+    }
+    if customer.is_rejected {
+        return Verdict::new(Tone::Bad, "Their Eigent can't load its catalog, so every model fails");
+    }
+
+    let Some(name) = &customer.catalog_name else {
+        let text = match customer.catalog_use {
+            CatalogUse::BuiltIn => "Their Eigent reads its built-in catalog",
+            CatalogUse::Unseen => "Their Eigent reads a catalog that the case lacks",
+            CatalogUse::Assumed | CatalogUse::Theirs => "Assuming Eigent's built-in catalog",
+        };
+        return Verdict::new(Tone::Neutral, text);
     };
-    let button = Button::new(label)
-        .small()
-        .tooltip("Check which catalog this machine's Eigent reads, and whether anything is wrong with it");
-    let button = if use_here == UseHere::Broken {
+    if customer.failing_entries > 0 {
+        let entries_fail = count(customer.failing_entries, "entry fails", "entries fail");
+        return Verdict::new(Tone::Warn, format!("In their {name}, {entries_fail} every task"));
+    }
+    // This isn't green, because a valid catalog may still be the cause of the customer's trouble.
+    Verdict::new(Tone::Neutral, format!("Eigent accepts their {name}"))
+}
+
+/// Shows a link that updates this machine if an update is waiting, or else one that applies the open file.
+fn show_update_or_apply_link(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    if scene.session.found.following.update.is_some() {
+        let link = Button::link("Update").name("Update this machine now");
+        actions.button(ui, link, || Action::UpdateMachine);
+        return;
+    }
+
+    let has_nothing_to_apply =
+        matches!(scene.session.use_here, UseHere::This | UseHere::Partly | UseHere::NoEigent);
+    if has_nothing_to_apply || !Command::ApplyHere.is_enabled(scene) || scene.page == Page::Start {
+        return;
+    }
+    let link = Button::link("Apply…")
+        .name(Command::ApplyHere.label())
+        .tooltip("Make this machine's Eigent use this catalog");
+    menus::button(ui, scene, Command::ApplyHere, link, actions);
+}
+
+/// Says which catalog this machine uses, once that has been read. A click checks the machine's Eigent.
+fn show_catalog_in_use(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    const TOOLTIP: &str =
+        "Check which catalog this machine's Eigent reads, and whether anything is wrong with it";
+
+    let session = scene.session;
+    if session.found.is_pending {
+        return;
+    }
+    let button = Button::new(catalog_in_use_label(session)).small().tooltip(TOOLTIP);
+    let button = if session.use_here == UseHere::Broken {
         button.icon(Tone::Bad.icon()).toned(Tone::Bad)
     } else {
         button.quiet()
     };
-    if !scene.session.found.is_pending {
-        menus::button(ui, scene, Command::Doctor, button, out);
-    }
+    menus::button(ui, scene, Command::Doctor, button, actions);
 }
 
-fn release(ui: &mut Ui, scene: &Scene, out: &Actions) {
+fn catalog_in_use_label(session: &Session) -> &'static str {
+    match session.found.following.update {
+        Some(Update::SourceChanged) => return "The team's catalog has changed",
+        Some(Update::CanGoNow) => return "An update is ready for this machine",
+        Some(Update::Repair) | None => {}
+    }
+    // The usual words are about the open file, and the built-in catalog has no file.
+    if session.use_here.is_this() && session.is_built_in() {
+        return UseHere::BuiltIn.label();
+    }
+    session.use_here.label()
+}
+
+/// Shows the menu for choosing a release. With enough room, its label also says how the release is known.
+fn show_release_menu(ui: &mut Ui, scene: &Scene, actions: &Actions) {
     let rules = scene.rules();
     let is_roomy = ui.available_width() > room_for::RELEASE_BASIS;
     let label = if is_roomy { rules.to_string() } else { format!("Eigent {}", rules.release().label) };
-    let button = Button::new(&label).name("Eigent release").quiet().small().opens();
-    menu(ui, button.tooltip("The version of Eigent whose rules Modelcap follows"), |ui| {
-        menus::groups(ui, scene, &[&RELEASES, &[Command::LocateEigent]], out);
-    });
-}
 
-fn customers_catalog(ui: &mut Ui, theirs: &CustomerSetup) {
-    let (tone, text) = match &theirs.catalog_name {
-        _ if !theirs.rules.release().reads_catalogs => {
-            (Tone::Warn, "Their Eigent ignores catalogs".to_owned())
-        }
-        _ if theirs.is_rejected => {
-            (Tone::Bad, "Their Eigent can't load its catalog, so every model fails".to_owned())
-        }
-        Some(name) if theirs.failing_entries > 0 => {
-            let entries = count(theirs.failing_entries, "entry fails", "entries fail");
-            (Tone::Warn, format!("In their {name}, {entries} every task"))
-        }
-        // Valid is not the same as right, and the case may show that it isn't.
-        Some(name) => (Tone::Neutral, format!("Eigent accepts their {name}")),
-        None => {
-            let text = match theirs.catalog_use {
-                CatalogUse::BuiltIn => "Their Eigent reads its built-in catalog",
-                CatalogUse::Unseen => "Their Eigent reads a catalog that the case lacks",
-                CatalogUse::Assumed | CatalogUse::Theirs => "Assuming Eigent's built-in catalog",
-            };
-            (Tone::Neutral, text.to_owned())
-        }
-    };
-    status(ui, tone, &text);
+    let button = Button::new(&label)
+        .name("Eigent release")
+        .tooltip("The version of Eigent whose rules Modelcap follows")
+        .quiet()
+        .small()
+        .opens();
+    menu(ui, button, |ui| menus::groups(ui, scene, &[&RELEASES, &[Command::LocateEigent]], actions));
 }

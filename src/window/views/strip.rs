@@ -1,6 +1,9 @@
-//! An entry's five efforts at a glance.
+//! A strip of five small boxes that shows at a glance what becomes of each effort on one model.
+//!
+//! It is drawn from an `Arrival` for each effort, from low to max, which says how a task with that effort
+//! ends.
 
-use egui::{Align2, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
+use egui::{Align2, Pos2, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 
 use crate::base::report::Tone;
 use crate::upstream::eigent::Effort;
@@ -8,58 +11,117 @@ use crate::upstream::wire::Arrival;
 use crate::window::theme::{CAPTION, EFFORT_BOXES, TEXT_HEIGHT, colors, space, stroke};
 
 const LEGEND: &str = "One box for each effort: low, medium, high, xhigh and max.\n\
-    Filled: it works.\nPale: it's sent, but Modelcap doesn't know that the provider takes it.\n\
-    Arrow: it's clamped, that is, sent as another effort.\nDash: it's rejected or not sent.\nCross: the task fails.";
+    Filled: it works.\n\
+    Pale: it's sent, but Modelcap doesn't know that the provider takes it.\n\
+    Arrow: it's clamped, that is, sent as another effort.\n\
+    Dash: it's rejected or not sent.\n\
+    Cross: the task fails.";
 
-/// Draws [`LEGEND`] in solid colours, whose contrast the theme's test holds. `would_stop` tells the efforts that
-/// work today and would not.
-pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], would_stop: impl Fn(Effort) -> bool) {
-    let (whole, response) = ui.allocate_exact_size(vec2(EFFORT_BOXES, TEXT_HEIGHT), Sense::hover());
-    let step = EFFORT_BOXES / Effort::ALL.len() as f32;
-    let (painter, ink) = (ui.painter(), colors(ui).muted);
-    for (effort, arrival) in Effort::ALL.into_iter().zip(arrivals) {
-        let center = whole.left_center() + vec2(step * (effort as u8 as f32 + 0.5), 0.0);
-        let square = Rect::from_center_size(center, Vec2::splat(step * 0.8));
-        let sign = |tone: Tone, sign: &str| {
-            painter.rect_filled(square, space::HAIR, tone.tint(ui));
-            painter.text(center, Align2::CENTER_CENTER, sign, CAPTION, tone.color(ui));
-        };
-        match (arrival.sent(), arrival) {
-            (Some(sent), _) if sent < effort => sign(Tone::Warn, "←"),
-            (Some(sent), _) if sent > effort => sign(Tone::Warn, "→"),
-            (Some(_), Arrival::Works(_)) => _ = painter.rect_filled(square, space::HAIR, ink),
-            (Some(_), _) => {
-                painter.rect_filled(square, space::HAIR, ink.gamma_multiply(0.3));
-                _ = painter.rect_stroke(square, space::HAIR, (1.0, ink), StrokeKind::Inside)
-            }
-            (None, _) if arrival == Arrival::Fails || would_stop(effort) => sign(Tone::Bad, "×"),
-            (None, _) => {
-                _ = painter.hline(square.x_range().shrink(space::HAIR), center.y, (stroke::RING, ink))
-            }
+const STRIP_SIZE: Vec2 = vec2(EFFORT_BOXES, TEXT_HEIGHT);
+/// The distance from the centre of one box to that of the next.
+const BOX_STEP: f32 = EFFORT_BOXES / Effort::ALL.len() as f32;
+const BOX_SIDE: f32 = BOX_STEP * 0.8;
+const BOX_RADIUS: f32 = space::HAIR;
+
+/// What one box looks like. [`LEGEND`] says what each means.
+#[derive(Clone, Copy)]
+enum Symbol {
+    Filled,
+    Pale,
+    LeftArrow,
+    RightArrow,
+    Dash,
+    Cross,
+}
+
+impl Symbol {
+    fn for_effort(effort: Effort, arrival: Arrival, would_stop: impl Fn(Effort) -> bool) -> Self {
+        match arrival.sent() {
+            Some(sent) if sent < effort => Self::LeftArrow,
+            Some(sent) if sent > effort => Self::RightArrow,
+            Some(_) if matches!(arrival, Arrival::Works(_)) => Self::Filled,
+            Some(_) => Self::Pale,
+            None if arrival == Arrival::Fails || would_stop(effort) => Self::Cross,
+            None => Self::Dash,
         }
     }
-    if response.contains_pointer() {
-        response.on_hover_text(text(arrivals).replace("; ", "\n"));
+
+    /// Every symbol has a part in a solid colour of the theme, since those are tested for contrast.
+    fn paint(self, ui: &Ui, center: Pos2) {
+        const PALE_OPACITY: f32 = 0.3;
+
+        let painter = ui.painter();
+        let grey = colors(ui).muted;
+        let square = box_around(center);
+        match self {
+            Self::Filled => {
+                painter.rect_filled(square, BOX_RADIUS, grey);
+            }
+            Self::Pale => {
+                painter.rect_filled(square, BOX_RADIUS, grey.gamma_multiply(PALE_OPACITY));
+                painter.rect_stroke(square, BOX_RADIUS, (1.0, grey), StrokeKind::Inside);
+            }
+            Self::Dash => {
+                painter.hline(square.x_range().shrink(space::HAIR), center.y, (stroke::RING, grey));
+            }
+            Self::LeftArrow => paint_sign(ui, center, Tone::Warn, "←"),
+            Self::RightArrow => paint_sign(ui, center, Tone::Warn, "→"),
+            Self::Cross => paint_sign(ui, center, Tone::Bad, "×"),
+        }
     }
 }
 
-/// The title of a column of strips.
+fn box_around(center: Pos2) -> Rect {
+    Rect::from_center_size(center, Vec2::splat(BOX_SIDE))
+}
+
+/// Paints a character on a tinted box.
+fn paint_sign(ui: &Ui, center: Pos2, tone: Tone, sign: &str) {
+    ui.painter().rect_filled(box_around(center), BOX_RADIUS, tone.tint(ui));
+    ui.painter().text(center, Align2::CENTER_CENTER, sign, CAPTION, tone.color(ui));
+}
+
+/// Shows the strip. When it previews a change, `would_stop` says which efforts work today and would stop
+/// working. Those get a cross in place of a dash.
+pub fn show(ui: &mut Ui, arrivals: [Arrival; 5], would_stop: impl Fn(Effort) -> bool) {
+    let (strip, response) = ui.allocate_exact_size(STRIP_SIZE, Sense::hover());
+    for (index, effort) in Effort::ALL.into_iter().enumerate() {
+        let center = strip.left_center() + vec2(BOX_STEP * (index as f32 + 0.5), 0.0);
+        Symbol::for_effort(effort, arrivals[index], &would_stop).paint(ui, center);
+    }
+    if response.contains_pointer() {
+        response.on_hover_text(describe_each(arrivals).join("\n"));
+    }
+}
+
+/// Shows the title of a column of strips, with the legend as its tooltip.
+// RENAME: show_column_title
 pub fn heading(ui: &mut Ui) {
-    let (rect, response) = ui.allocate_exact_size(vec2(EFFORT_BOXES, TEXT_HEIGHT), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(STRIP_SIZE, Sense::hover());
     ui.painter()
         .text(rect.center(), Align2::CENTER_CENTER, "low … max", CAPTION, colors(ui).muted);
     response.on_hover_text(LEGEND);
 }
 
-/// The strip in words, for its tooltip and for a screen reader.
+/// The strip in words, for a screen reader.
+// RENAME: in_words
 pub fn text(arrivals: [Arrival; 5]) -> String {
-    let one = |effort: Effort| match (arrivals[effort as usize], arrivals[effort as usize].sent()) {
-        (Arrival::Fails, _) => format!("{effort} fails"),
-        (Arrival::Rejected, _) => format!("{effort} is rejected"),
-        (_, None) => format!("{effort} isn't sent"),
-        (_, Some(sent)) if sent != effort => format!("{effort} is clamped to {sent}"),
-        (Arrival::Works(_), _) => format!("{effort} works"),
-        (Arrival::NotKnown(_), _) => format!("{effort} is sent, but isn't known to work"),
-    };
-    Effort::ALL.map(one).join("; ")
+    describe_each(arrivals).join("; ")
+}
+
+fn describe_each(arrivals: [Arrival; 5]) -> [String; 5] {
+    Effort::ALL.map(|effort| describe(effort, arrivals[effort as usize]))
+}
+
+fn describe(effort: Effort, arrival: Arrival) -> String {
+    match arrival {
+        Arrival::Fails => format!("{effort} fails"),
+        Arrival::Rejected => format!("{effort} is rejected"),
+        Arrival::Works(None) | Arrival::NotKnown(None) => format!("{effort} isn't sent"),
+        Arrival::Works(Some(sent)) | Arrival::NotKnown(Some(sent)) if sent != effort => {
+            format!("{effort} is clamped to {sent}")
+        }
+        Arrival::Works(_) => format!("{effort} works"),
+        Arrival::NotKnown(_) => format!("{effort} is sent, but isn't known to work"),
+    }
 }

@@ -1,6 +1,7 @@
-//! The bar at the top: the menus, the pages, Review and Save.
+//! The bar at the top of the window. It has the menus and the pages' tabs on the left, and the open file's
+//! name, the palette, Review and Save on the right.
 
-use egui::{Panel, Ui};
+use egui::{Panel, Separator, Ui};
 
 use super::actions::Actions;
 use super::commands::Command;
@@ -13,84 +14,120 @@ use crate::window::state::{Action, Page, ReviewTab, Scene, Session};
 use crate::window::theme::{TOOLBAR_HEIGHT, colors, ends, room_for, space};
 use crate::window::widgets::{Button, Icon, Tab, at_end, badge, line, name_label, strong, surface, tabs};
 
-pub fn show(ui: &mut Ui, scene: &Scene, out: &Actions) {
-    let is_roomy = ui.available_width() >= room_for::PAGE_ICONS;
+pub fn show(ui: &mut Ui, scene: &Scene, actions: &Actions) {
+    let toolbar = Toolbar { scene, actions, is_roomy: ui.available_width() >= room_for::PAGE_ICONS };
+
     let frame = surface(colors(ui).panel, ends(space::TIGHT, space::PANEL));
-    Panel::top("toolbar")
-        .exact_size(TOOLBAR_HEIGHT)
-        .resizable(false)
-        .frame(frame)
-        .show(ui, |ui| {
-            line(ui, ui.available_height(), |ui| {
-                menus::bar(ui, scene, out);
-                ui.add(egui::Separator::default().vertical().shrink(space::INSET));
-                pages(ui, scene, is_roomy, out);
-                at_end(ui, |ui| file(ui, scene, is_roomy, out));
-            });
+    let panel = Panel::top("toolbar").exact_size(TOOLBAR_HEIGHT).resizable(false).frame(frame);
+    panel.show(ui, |ui| {
+        line(ui, ui.available_height(), |ui| {
+            menus::show_menu_bar(ui, scene, actions);
+            ui.add(Separator::default().vertical().shrink(space::INSET));
+            toolbar.show_page_tabs(ui);
+            at_end(ui, |ui| toolbar.show_right_side(ui));
         });
-}
-
-fn pages(ui: &mut Ui, scene: &Scene, is_roomy: bool, out: &Actions) {
-    let all = [
-        (Page::Catalog, Icon::List, "Add and edit the entries that tell Eigent what each model takes"),
-        (Page::Inspect, Icon::ScanSearch, "See what Eigent sends to any model, and try an override"),
-        (Page::Explain, Icon::LifeBuoy, "Find out why a customer's task fails, and write the reply"),
-    ];
-    let all = all.map(|(page, icon, tooltip)| {
-        let tab = Tab::new(page, page.label(), tooltip);
-        if is_roomy { tab.icon(icon) } else { tab }
     });
-    if let Some(page) = tabs(ui, scene.page.tab(), all) {
-        out.push(Action::Show(page));
+}
+
+/// What every part of the toolbar needs.
+struct Toolbar<'a> {
+    scene: &'a Scene<'a>,
+    actions: &'a Actions,
+    /// Whether the window is wide enough for the tabs' icons, the longer labels and the file's name.
+    is_roomy: bool,
+}
+
+impl Toolbar<'_> {
+    fn show_page_tabs(&self, ui: &mut Ui) {
+        const CATALOG_TOOLTIP: &str = "Add and edit the entries that tell Eigent what each model takes";
+        const INSPECT_TOOLTIP: &str = "See what Eigent sends to any model, and try an override";
+        const EXPLAIN_TOOLTIP: &str = "Find out why a customer's task fails, and write the reply";
+
+        let page_tabs = [
+            self.page_tab(Page::Catalog, Icon::List, CATALOG_TOOLTIP),
+            self.page_tab(Page::Inspect, Icon::ScanSearch, INSPECT_TOOLTIP),
+            self.page_tab(Page::Explain, Icon::LifeBuoy, EXPLAIN_TOOLTIP),
+        ];
+        if let Some(page) = tabs(ui, self.scene.page.tab(), page_tabs) {
+            self.actions.push(Action::Show(page));
+        }
+    }
+
+    fn page_tab(&self, page: Page, icon: Icon, tooltip: &'static str) -> Tab<'static, Page> {
+        let tab = Tab::new(page, page.label(), tooltip);
+        if self.is_roomy { tab.icon(icon) } else { tab }
+    }
+
+    /// Shows the right side, from its right end.
+    fn show_right_side(&self, ui: &mut Ui) {
+        let session = self.scene.session;
+        ui.spacing_mut().item_spacing.x = space::TIGHT;
+
+        // Start and Explain aren't about the open file, so they show it only if it has edits to lose.
+        let shows_file = !matches!(self.scene.page, Page::Start | Page::Explain) || session.is_unsaved();
+        if shows_file {
+            self.show_save_button(ui);
+            self.show_review_button(ui);
+        }
+        menus::icon_button(ui, self.scene, Command::Palette, Icon::Search, self.actions);
+
+        // A narrow window can do without the name, because its title has that too.
+        if shows_file && self.is_roomy {
+            ui.add_space(space::TIGHT);
+            show_file_name(ui, session);
+        }
+    }
+
+    fn show_save_button(&self, ui: &mut Ui) {
+        let session = self.scene.session;
+        let label = if session.path.is_none() && self.is_roomy { "Save a copy…" } else { "Save" };
+        let is_main_action = session.is_unsaved() && self.scene.page == Page::Catalog;
+        let button = Button::new(label).primary_if(is_main_action);
+        menus::button(ui, self.scene, Command::Save, button, self.actions);
+    }
+
+    /// Shows the button that opens the Review sheet, in the colour of the verdict on the changes. With
+    /// nothing to review, it is there only for a team, because the sheet also has a team's history and tasks.
+    fn show_review_button(&self, ui: &mut Ui) {
+        let session = self.scene.session;
+        let judgement = &session.judgement;
+        let change_count = session.plan.change_count();
+
+        let has_warning =
+            judgement.tone != Tone::Good && !session.found.is_pending && !session.plan.is_rejected;
+        let has_anything_to_review = change_count > 0 || session.is_edited() || has_warning;
+        if !has_anything_to_review && !self.scene.is_for_a_team() {
+            return;
+        }
+
+        let label = self.review_label(change_count);
+        let mut accessible_name = format!("{label}: {}", judgement.safety.label());
+        if session.plan.is_accepted() && judgement.safety != Safety::Safe {
+            accessible_name += ", accepted";
+        }
+
+        let button = Button::new(&label).name(accessible_name).tooltip(judgement.headline());
+        let button = if has_anything_to_review && judgement.tone != Tone::Good {
+            button.icon(judgement.tone.icon()).toned(judgement.tone)
+        } else {
+            button.quiet()
+        };
+        menus::button(ui, self.scene, Command::Review(ReviewTab::Changes), button, self.actions);
+    }
+
+    fn review_label(&self, change_count: usize) -> String {
+        if change_count == 0 {
+            "Review".to_owned()
+        } else if self.is_roomy {
+            format!("Review {}", count(change_count, "change", "changes"))
+        } else {
+            format!("Review {change_count}")
+        }
     }
 }
 
-/// From the right.
-fn file(ui: &mut Ui, scene: &Scene, is_roomy: bool, out: &Actions) {
-    let session = scene.session;
-    ui.spacing_mut().item_spacing.x = space::TIGHT;
-    // These pages aren't about the open file, unless it has edits to lose.
-    if matches!(scene.page, Page::Start | Page::Explain) && !session.is_unsaved() {
-        return menus::icon_button(ui, scene, Command::Palette, Icon::Search, out);
-    }
-    let label = if session.path.is_none() && is_roomy { "Save a copy…" } else { "Save" };
-    let is_due = session.is_unsaved() && scene.page == Page::Catalog;
-    menus::button(ui, scene, Command::Save, Button::new(label).primary_if(is_due), out);
-    review(ui, scene, is_roomy, out);
-    menus::icon_button(ui, scene, Command::Palette, Icon::Search, out);
-    // The window's title has the name too.
-    if is_roomy {
-        ui.add_space(space::TIGHT);
-        file_name(ui, session);
-    }
-}
-
-fn review(ui: &mut Ui, scene: &Scene, is_roomy: bool, out: &Actions) {
-    let session = scene.session;
-    let (plan, judgement) = (&session.plan, &session.judgement);
-    let changes = plan.change_count();
-    let has_news = changes > 0
-        || session.is_edited()
-        || (judgement.tone != Tone::Good && !session.found.is_pending && !plan.is_rejected);
-    if !has_news && !scene.is_for_a_team() {
-        return;
-    }
-    let label = match changes {
-        0 => "Review".to_owned(),
-        _ if is_roomy => format!("Review {}", count(changes, "change", "changes")),
-        _ => format!("Review {changes}"),
-    };
-    let accepted = if plan.is_accepted() && judgement.safety != Safety::Safe { ", accepted" } else { "" };
-    let button = Button::new(&label)
-        .name(format!("{label}: {}{accepted}", judgement.safety.label()))
-        .tooltip(judgement.headline().clone());
-    let is_plain = !has_news || judgement.tone == Tone::Good;
-    let button =
-        if is_plain { button.quiet() } else { button.icon(judgement.tone.icon()).toned(judgement.tone) };
-    menus::button(ui, scene, Command::Review(ReviewTab::Changes), button, out);
-}
-
-fn file_name(ui: &mut Ui, session: &Session) {
+/// Shows the open file's name, with its whole path as the tooltip.
+fn show_file_name(ui: &mut Ui, session: &Session) {
     if session.is_unsaved() {
         badge(ui, Tone::Neutral, "edited").on_hover_text("It has edits that aren't saved yet");
     }

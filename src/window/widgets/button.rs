@@ -1,37 +1,71 @@
-//! Buttons.
+//! The window's button, which is built by chaining: `Button::new("Save").primary().clicked(ui)`.
+//!
+//! It paints itself in the theme's colours. A label that is too long is cut in the middle, and then a
+//! tooltip shows all of it.
+
+use std::sync::Arc;
 
 use egui::{
-    Color32, Response, Role, Sense, Stroke, StrokeKind, TextWrapMode, Ui, WidgetInfo, WidgetText, pos2, vec2,
+    Color32, FontId, Galley, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::focus::focus_ring;
-use super::text::{Icon, body, paint_icon, with_middle_cut};
+use super::text::{Icon, body, cut_to_fit, paint_galley, paint_icon, unwrapped_galley};
 use crate::base::redact::{Show, Shown};
 use crate::base::report::Tone;
 use crate::window::theme::{
     self, CONTROL_HEIGHT, CONTROL_RADIUS, TEXT_HEIGHT, colors, column, icon_size, max_width, space, text_size,
 };
 
+/// The width of an icon, with the gap between it and the label.
+const ICON_WIDTH: f32 = icon_size::ROW + space::SNUG;
+/// How much of the strong text colour shades a hovered button. Pressing the button adds as much again.
+const SHADE_STEP: f32 = 0.07;
+
+/// How much a button stands out.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Variant {
+enum Style {
     Outlined,
     Filled(Tone),
-    /// No fill until it is hovered.
-    Quiet(Option<Tone>),
+    /// The button has no outline, and no fill until it is hovered. The tone colours its text.
+    Quiet(Tone),
 }
 
+/// The lengths that differ between a small button and a normal one.
+#[derive(Clone, Copy)]
+struct Size {
+    height: f32,
+    /// The space at each end.
+    padding: f32,
+    text_size: f32,
+}
+
+impl Size {
+    const NORMAL: Self = Self { height: CONTROL_HEIGHT, padding: space::INSET, text_size: text_size::BODY };
+    const SMALL: Self = Self { height: TEXT_HEIGHT, padding: space::SNUG, text_size: text_size::SMALL };
+}
+
+/// The colours of a button in its present state.
+struct ButtonColors {
+    fill: Color32,
+    outline: Color32,
+    text: Color32,
+}
+
+/// A button with a label, an icon or both.
 #[must_use]
 pub struct Button {
     label: Shown,
-    name: Option<Shown>,
+    /// What a screen reader calls the button, if that isn't its label.
+    accessible_name: Option<Shown>,
     tooltip: Option<Shown>,
     icon: Option<Icon>,
-    /// A chevron after the label.
-    opens: bool,
-    variant: Variant,
+    style: Style,
+    size: Size,
+    is_drop_down: bool,
     shows_label: bool,
-    is_small: bool,
     is_enabled: bool,
+    /// The width that the caller asked for. At zero, the button is as wide as its content.
     width: f32,
 }
 
@@ -39,24 +73,24 @@ impl Button {
     pub fn new(label: impl Show) -> Self {
         Self {
             label: label.shown(),
-            name: None,
+            accessible_name: None,
             tooltip: None,
             icon: None,
-            opens: false,
-            variant: Variant::Outlined,
+            style: Style::Outlined,
+            size: Size::NORMAL,
+            is_drop_down: false,
             shows_label: true,
-            is_small: false,
             is_enabled: true,
             width: 0.0,
         }
     }
 
-    /// The label is its tooltip and its accessible name.
+    /// A square button that shows only its icon. The label is its tooltip and its accessible name.
     pub fn icon_only(icon: Icon, label: impl Show) -> Self {
         Self { shows_label: false, ..Self::new(label).icon(icon).quiet() }
     }
 
-    /// A small action beside a line of text.
+    /// A small button in the accent colour, for an action beside a line of text.
     pub fn link(label: impl Show) -> Self {
         Self::new(label).toned(Tone::Accent).small()
     }
@@ -65,9 +99,10 @@ impl Button {
         Self { icon: Some(icon), ..self }
     }
 
-    /// For when several buttons have one label.
+    /// Sets what a screen reader calls the button. Use it when several buttons have the same label.
+    // RENAME: accessible_name
     pub fn name(self, name: impl Show) -> Self {
-        Self { name: Some(name.shown()), ..self }
+        Self { accessible_name: Some(name.shown()), ..self }
     }
 
     pub fn tooltip(self, tooltip: impl Show) -> Self {
@@ -75,9 +110,10 @@ impl Button {
     }
 
     pub fn filled(self, tone: Tone) -> Self {
-        Self { variant: Variant::Filled(tone), ..self }
+        Self { style: Style::Filled(tone), ..self }
     }
 
+    /// Fills the button with the accent colour, which marks a view's main action.
     pub fn primary(self) -> Self {
         self.filled(Tone::Accent)
     }
@@ -86,20 +122,24 @@ impl Button {
         if is_primary { self.primary() } else { self }
     }
 
+    /// Leaves out the outline and the fill.
     pub fn quiet(self) -> Self {
-        Self { variant: Variant::Quiet(None), ..self }
+        self.toned(Tone::Plain)
     }
 
+    /// Leaves out the outline and the fill, and gives the text the tone's colour.
     pub fn toned(self, tone: Tone) -> Self {
-        Self { variant: Variant::Quiet(Some(tone)), ..self }
+        Self { style: Style::Quiet(tone), ..self }
     }
 
     pub fn small(self) -> Self {
-        Self { is_small: true, ..self }
+        Self { size: Size::SMALL, ..self }
     }
 
+    /// Marks a button that opens a menu. It gets a chevron, and a screen reader calls it a combo box.
+    // RENAME: drop_down
     pub fn opens(self) -> Self {
-        Self { opens: true, ..self }
+        Self { is_drop_down: true, ..self }
     }
 
     pub fn enabled(self, is_enabled: bool) -> Self {
@@ -110,109 +150,179 @@ impl Button {
         Self { width, ..self }
     }
 
+    /// Shows the button, and returns whether it was clicked.
     pub fn clicked(self, ui: &mut Ui) -> bool {
         self.show(ui).clicked()
     }
 
     pub fn show(self, ui: &mut Ui) -> Response {
-        const ICON: f32 = icon_size::ROW + space::SNUG;
         let is_enabled = self.is_enabled && ui.is_enabled();
-        let (height, padding, size) = if self.is_small {
-            (TEXT_HEIGHT, space::SNUG, text_size::SMALL)
+        let visible_label = self.visible_label(ui);
+        let galley = unwrapped_galley(ui, &visible_label, self.font());
+        let width = if self.shows_label {
+            (galley.size().x + self.width_around_label()).max(self.width)
         } else {
-            (CONTROL_HEIGHT, space::INSET, text_size::BODY)
+            self.size.height
         };
-        let extras = ICON * f32::from(u8::from(self.icon.is_some()) + u8::from(self.opens)) + 2.0 * padding;
-        let font = if matches!(self.variant, Variant::Filled(_)) {
-            theme::semibold(size)
-        } else {
-            egui::FontId::proportional(size)
-        };
-        let room = if self.width > 0.0 {
-            self.width
-        } else {
-            ui.max_rect().width().clamp(column::CHOICE, max_width::LABEL)
-        };
-        let whole = if self.shows_label { self.label.clone() } else { Shown::default() };
-        let label = with_middle_cut(ui, &whole, room - extras, |text| body(text).font(font.clone()));
-        let galley =
-            WidgetText::from(&label).into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, font);
-        let width = if self.shows_label { (galley.size().x + extras).max(self.width) } else { height };
-        let sense = if is_enabled { Sense::click() } else { Sense::hover() };
-        let (rect, response) = ui.allocate_exact_size(vec2(width, height), sense);
-        let role = if self.opens { Role::ComboBox } else { Role::Button };
-        response.widget_info(|| WidgetInfo {
-            current_text_value: self.opens.then(|| self.label.to_string()),
-            ..WidgetInfo::labeled(role, is_enabled, self.name.as_deref().unwrap_or(&self.label))
-        });
 
-        let (fill, outline, ink) = self.inks(ui, &response);
-        ui.painter()
-            .rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
-        let spare = if self.opens { 0.0 } else { (width - extras - galley.size().x) / 2.0 };
-        let mut left = rect.left() + padding + spare;
-        if let Some(icon) = self.icon {
-            paint_icon(
-                ui,
-                if self.shows_label {
-                    pos2(left + icon_size::ROW / 2.0, rect.center().y)
-                } else {
-                    rect.center()
-                },
-                icon,
-                ink,
-            );
-            left += ICON;
+        let sense = if is_enabled { Sense::click() } else { Sense::hover() };
+        let (rect, response) = ui.allocate_exact_size(vec2(width, self.size.height), sense);
+        response.widget_info(|| self.widget_info(is_enabled));
+
+        let spare_width = width - self.width_around_label() - galley.size().x;
+        self.paint(ui, &response, rect, galley, spare_width);
+        let ring_gap = if self.is_filled() { 1.0 } else { 0.0 };
+        focus_ring(ui, &response, rect.expand(ring_gap));
+
+        // A label that is cut or hidden takes the place of any other tooltip.
+        if visible_label != self.label {
+            return response.on_hover_text(self.label);
         }
-        if self.opens {
-            paint_icon(
-                ui,
-                pos2(rect.right() - padding - space::TIGHT, rect.center().y),
-                Icon::ChevronDown,
-                colors(ui).muted,
-            );
-        }
-        ui.painter()
-            .galley(pos2(left, rect.center().y - galley.size().y / 2.0), galley, ink);
-        focus_ring(
-            ui,
-            &response,
-            rect.expand(f32::from(u8::from(matches!(self.variant, Variant::Filled(_))))),
-        );
         match self.tooltip {
-            _ if label != self.label => response.on_hover_text(self.label),
             Some(tooltip) => response.on_hover_text(tooltip),
             None => response,
         }
     }
 
-    /// The fill, the outline and the text.
-    fn inks(&self, ui: &Ui, response: &Response) -> (Color32, Color32, Color32) {
-        let (colors, clear) = (colors(ui), Color32::TRANSPARENT);
-        let pressure =
-            f32::from(u8::from(response.hovered()) + u8::from(response.is_pointer_button_down_on()));
-        let shade = colors.strong.gamma_multiply(0.07 * pressure);
-        match self.variant {
-            Variant::Quiet(_) if !self.is_enabled => (clear, clear, colors.muted.gamma_multiply(0.5)),
-            _ if !self.is_enabled => (clear, colors.hairline, colors.muted.gamma_multiply(0.6)),
-            Variant::Filled(tone) => (tone.color(ui).blend(shade).blend(shade), clear, colors.canvas),
-            Variant::Outlined => (ui.visuals().text_edit_bg_color().blend(shade), colors.edge, colors.strong),
-            Variant::Quiet(tone) => (shade, clear, tone.map_or(colors.body, |tone| tone.color(ui))),
+    fn is_filled(&self) -> bool {
+        matches!(self.style, Style::Filled(_))
+    }
+
+    fn font(&self) -> FontId {
+        if self.is_filled() {
+            theme::semibold(self.size.text_size)
+        } else {
+            FontId::proportional(self.size.text_size)
         }
+    }
+
+    /// The width of everything but the label: the padding, the icon and the chevron.
+    fn width_around_label(&self) -> f32 {
+        let mut width = 2.0 * self.size.padding;
+        if self.icon.is_some() {
+            width += ICON_WIDTH;
+        }
+        if self.is_drop_down {
+            width += ICON_WIDTH;
+        }
+        width
+    }
+
+    /// As much of the label as the button has room for.
+    fn visible_label(&self, ui: &Ui) -> Shown {
+        if !self.shows_label {
+            return Shown::default();
+        }
+        let widest = if self.width > 0.0 {
+            self.width
+        } else {
+            ui.max_rect().width().clamp(column::CHOICE, max_width::LABEL)
+        };
+        cut_to_fit(ui, &self.label, widest - self.width_around_label(), |text| body(text).font(self.font()))
+    }
+
+    /// What a screen reader is told of the button.
+    fn widget_info(&self, is_enabled: bool) -> WidgetInfo {
+        let name = self.accessible_name.as_deref().unwrap_or(&self.label);
+        if !self.is_drop_down {
+            return WidgetInfo::labeled(Role::Button, is_enabled, name);
+        }
+        WidgetInfo {
+            current_text_value: Some(self.label.to_string()),
+            ..WidgetInfo::labeled(Role::ComboBox, is_enabled, name)
+        }
+    }
+
+    /// Paints the button in `rect`, which is wider than its content by `spare_width`.
+    fn paint(&self, ui: &Ui, response: &Response, rect: Rect, label: Arc<Galley>, spare_width: f32) {
+        let ButtonColors { fill, outline, text: text_color } = self.button_colors(ui, response);
+        ui.painter()
+            .rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, outline), StrokeKind::Inside);
+
+        // A drop-down's content starts at the left. Any other button centres its content.
+        let middle = rect.center().y;
+        let mut left = rect.left() + self.size.padding;
+        if !self.is_drop_down {
+            left += spare_width / 2.0;
+        }
+
+        if let Some(icon) = self.icon {
+            let before_label = pos2(left + icon_size::ROW / 2.0, middle);
+            let center = if self.shows_label { before_label } else { rect.center() };
+            paint_icon(ui, center, icon, text_color);
+            left += ICON_WIDTH;
+        }
+        if self.is_drop_down {
+            let center = pos2(rect.right() - self.size.padding - space::TIGHT, middle);
+            paint_icon(ui, center, Icon::ChevronDown, colors(ui).muted);
+        }
+        paint_galley(ui, pos2(left, middle), label, text_color);
+    }
+
+    fn button_colors(&self, ui: &Ui, response: &Response) -> ButtonColors {
+        if !self.is_enabled {
+            return self.disabled_colors(ui);
+        }
+        let colors = colors(ui);
+        let shade = pointer_shade(ui, response);
+        match self.style {
+            Style::Outlined => ButtonColors {
+                fill: ui.visuals().text_edit_bg_color().blend(shade),
+                outline: colors.edge,
+                text: colors.strong,
+            },
+            Style::Filled(tone) => ButtonColors {
+                fill: tone.color(ui).blend(shade).blend(shade),
+                outline: Color32::TRANSPARENT,
+                text: colors.canvas,
+            },
+            Style::Quiet(tone) => {
+                ButtonColors { fill: shade, outline: Color32::TRANSPARENT, text: tone.color(ui) }
+            }
+        }
+    }
+
+    fn disabled_colors(&self, ui: &Ui) -> ButtonColors {
+        const QUIET_TEXT_OPACITY: f32 = 0.5;
+        const TEXT_OPACITY: f32 = 0.6;
+
+        let colors = colors(ui);
+        let (outline, text_opacity) = match self.style {
+            Style::Quiet(_) => (Color32::TRANSPARENT, QUIET_TEXT_OPACITY),
+            Style::Outlined | Style::Filled(_) => (colors.hairline, TEXT_OPACITY),
+        };
+        ButtonColors { fill: Color32::TRANSPARENT, outline, text: colors.muted.gamma_multiply(text_opacity) }
     }
 }
 
-/// Copies on a click, and shows a tick until the pointer and the focus have left.
+/// The translucent colour that shows that a button is hovered or pressed.
+fn pointer_shade(ui: &Ui, response: &Response) -> Color32 {
+    let mut opacity = 0.0;
+    if response.hovered() {
+        opacity += SHADE_STEP;
+    }
+    if response.is_pointer_button_down_on() {
+        opacity += SHADE_STEP;
+    }
+    colors(ui).strong.gamma_multiply(opacity)
+}
+
+/// Shows a button that copies `text` to the clipboard. After a click its icon is a tick, until both the
+/// pointer and the focus have left it.
 pub fn copy_button(ui: &mut Ui, button: Button, text: impl FnOnce() -> String) {
-    let id = ui.next_auto_id().with("copied");
-    let was_copied = ui.data(|data| data.get_temp(id)).unwrap_or(false);
-    let response = button.icon(if was_copied { Icon::Check } else { Icon::Copy }).show(ui);
+    let memory_id = ui.next_auto_id().with("copied");
+    let shows_tick = ui.data(|data| data.get_temp(memory_id)).unwrap_or(false);
+
+    let icon = if shows_tick { Icon::Check } else { Icon::Copy };
+    let response = button.icon(icon).show(ui);
     if response.clicked() {
         ui.copy_text(text());
     }
-    let is_copied = response.clicked() || (was_copied && (response.hovered() || response.has_focus()));
-    if is_copied != was_copied {
-        ui.data_mut(|data| data.insert_temp(id, is_copied));
+
+    let keeps_tick = shows_tick && (response.hovered() || response.has_focus());
+    let will_show_tick = response.clicked() || keeps_tick;
+    if will_show_tick != shows_tick {
+        ui.data_mut(|data| data.insert_temp(memory_id, will_show_tick));
         ui.request_repaint();
     }
 }

@@ -1,249 +1,134 @@
-//! Controls that choose: boxes, radios, segments and tabs.
+//! Tick boxes, radio buttons and disclosure triangles. Each is a small square mark with a label after it,
+//! and a click on either counts.
 
+use egui::accesskit::Toggled;
 use egui::{
-    Color32, Rect, Response, Role, Sense, Stroke, StrokeKind, TextWrapMode, Ui, WidgetInfo, WidgetText, pos2,
+    Rect, Response, Role, Sense, Stroke, StrokeKind, TextWrapMode, Ui, Vec2, WidgetInfo, WidgetText, pos2,
     vec2,
 };
 
 use super::focus::focus_ring;
-use super::text::{Icon, paint_icon, strong};
-use crate::base::report::Tone;
-use crate::window::theme::{
-    self, BADGE_HEIGHT, BODY, CAPTION, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, TICK, colors, column, icon_size,
-    space, stroke, text_size,
-};
+use super::text::{Icon, paint_galley, paint_icon, strong};
+use crate::window::theme::{BODY, CONTROL_HEIGHT, CONTROL_RADIUS, MARK, TICK, colors, column, space, stroke};
 
-const LABEL_START: f32 = MARK + space::GROUP;
+/// The distance from a control's left edge to its label.
+const LABEL_INDENT: f32 = MARK + space::GROUP;
 
-/// A square with an optional label after it. Returns the response and the square.
-fn marked(ui: &mut Ui, label: WidgetText, info: impl Fn() -> WidgetInfo) -> (Response, Rect) {
-    let galley = label.into_galley(
-        ui,
-        Some(TextWrapMode::Truncate),
-        (ui.available_width() - LABEL_START).max(column::WORD),
-        BODY,
-    );
-    let width = if galley.is_empty() { MARK } else { LABEL_START + galley.size().x };
-    let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::click());
-    response.widget_info(info);
-    ui.painter().galley(
-        pos2(rect.left() + LABEL_START, rect.center().y - galley.size().y / 2.0),
-        galley,
-        colors(ui).body,
-    );
-    let square = Rect::from_center_size(pos2(rect.left() + MARK / 2.0, rect.center().y), vec2(MARK, MARK));
-    focus_ring(ui, &response, square.expand(stroke::RING));
-    (response, square)
-}
-
-fn paint_empty(ui: &Ui, response: &Response, square: Rect, radius: u8) {
-    let outline = colors(ui).muted.gamma_multiply(if response.hovered() { 1.0 } else { 0.65 });
-    ui.painter().rect(
-        square,
-        radius,
-        ui.visuals().text_edit_bg_color(),
-        Stroke::new(1.0, outline),
-        StrokeKind::Inside,
-    );
-}
-
+/// A tick box.
 #[must_use]
 pub struct Checkbox<'a> {
-    name: &'a str,
+    accessible_name: &'a str,
     label: WidgetText,
-    /// Some of what it stands for is on, and some is off.
     is_mixed: bool,
 }
 
 impl<'a> Checkbox<'a> {
-    pub fn new(name: &'a str) -> Self {
-        Self { name, label: name.into(), is_mixed: false }
+    /// The name is also the label, unless [`Self::label`] sets another.
+    pub fn new(accessible_name: &'a str) -> Self {
+        Self { accessible_name, label: accessible_name.into(), is_mixed: false }
     }
 
-    /// What is drawn beside it, where that is not its accessible name.
+    /// Sets what is drawn beside the box.
     pub fn label(self, label: impl Into<WidgetText>) -> Self {
         Self { label: label.into(), ..self }
     }
 
+    /// A mixed box stands for several things, of which only some are on. It shows a dash.
     pub fn mixed(self, is_mixed: bool) -> Self {
         Self { is_mixed, ..self }
     }
 
-    /// Returns whether it was toggled.
+    /// Shows the box. A click flips `is_on`, and then this returns true.
     pub fn show(self, ui: &mut Ui, is_on: &mut bool) -> bool {
-        let (is_enabled, was_on) = (ui.is_enabled(), *is_on);
-        let info = || WidgetInfo::selected(Role::CheckBox, is_enabled, was_on, self.name);
-        let (response, square) = marked(ui, self.label, info);
-        *is_on ^= response.clicked();
-        let mark: &[_] = match (self.is_mixed, *is_on) {
-            (true, _) => {
-                let mixed = egui::accesskit::Toggled::Mixed;
-                ui.ctx().accesskit_node_builder(response.id, |node| node.set_toggled(mixed));
-                &[MARK * vec2(0.25, 0.5), MARK * vec2(0.75, 0.5)]
-            }
-            (false, true) => &TICK.1,
-            (false, false) => &[],
-        };
-        if mark.is_empty() {
-            paint_empty(ui, &response, square, CONTROL_RADIUS);
+        let is_enabled = ui.is_enabled();
+        let info = || WidgetInfo::selected(Role::CheckBox, is_enabled, *is_on, self.accessible_name);
+        let (response, square) = allocate_mark_and_label(ui, self.label, info);
+        if response.clicked() {
+            *is_on = !*is_on;
+        }
+
+        let (line_width, tick) = TICK;
+        if self.is_mixed {
+            ui.ctx()
+                .accesskit_node_builder(response.id, |node| node.set_toggled(Toggled::Mixed));
+            let dash = [MARK * vec2(0.25, 0.5), MARK * vec2(0.75, 0.5)];
+            paint_filled_box(ui, square, &dash, line_width);
+        } else if *is_on {
+            paint_filled_box(ui, square, &tick, line_width);
         } else {
-            ui.painter().rect_filled(square, CONTROL_RADIUS, colors(ui).accent);
-            let points = mark.iter().map(|at| square.min + *at).collect();
-            ui.painter().line(points, Stroke::new(TICK.0, colors(ui).canvas));
+            paint_empty_mark(ui, &response, square, CONTROL_RADIUS);
         }
         response.clicked()
     }
 }
 
-pub fn radio(ui: &mut Ui, is_on: bool, label: &str, name: &str) -> bool {
+/// Shows a radio button, and returns whether it was clicked.
+pub fn radio(ui: &mut Ui, is_on: bool, label: &str, accessible_name: &str) -> bool {
+    const DOT_RADIUS: f32 = space::CELLS;
+
     let is_enabled = ui.is_enabled();
-    let (response, square) =
-        marked(ui, label.into(), || WidgetInfo::selected(Role::RadioButton, is_enabled, is_on, name));
+    let info = || WidgetInfo::selected(Role::RadioButton, is_enabled, is_on, accessible_name);
+    let (response, square) = allocate_mark_and_label(ui, label.into(), info);
+
+    let radius = MARK / 2.0;
     if is_on {
-        ui.painter().circle_filled(square.center(), MARK / 2.0, colors(ui).accent);
-        ui.painter().circle_filled(square.center(), space::CELLS, colors(ui).canvas);
+        ui.painter().circle_filled(square.center(), radius, colors(ui).accent);
+        ui.painter().circle_filled(square.center(), DOT_RADIUS, colors(ui).canvas);
     } else {
-        paint_empty(ui, &response, square, MARK as u8 / 2);
+        paint_empty_mark(ui, &response, square, radius as u8);
     }
     response.clicked()
 }
 
-/// Returns the option that was clicked. None shows as chosen if `current` is not among them.
-pub fn segmented<T: PartialEq + Clone>(
-    ui: &mut Ui,
-    name: &str,
-    current: &T,
-    options: &[(T, &str)],
-) -> Option<T> {
-    let colors = colors(ui);
-    let galleys = options
-        .iter()
-        .map(|(_, label)| ui.painter().layout_no_wrap((*label).into(), BODY, Color32::PLACEHOLDER));
-    let galleys: Vec<_> = galleys.collect();
-    let text_width: f32 = galleys.iter().map(|galley| galley.size().x).sum();
-    let padding = ((ui.available_width() - text_width - space::TIGHT) / options.len() as f32)
-        .clamp(space::GROUP, 2.0 * space::INSET)
-        .floor();
-    let (whole, _) = ui.allocate_exact_size(
-        vec2(text_width + padding * options.len() as f32 + space::TIGHT, CONTROL_HEIGHT),
-        Sense::hover(),
-    );
-    ui.painter().rect_filled(whole, CONTROL_RADIUS + 1, colors.field);
-    let (mut left, mut clicked) = (whole.left() + space::HAIR, None);
-    for ((value, label), galley) in options.iter().zip(galleys) {
-        let rect = Rect::from_min_size(
-            pos2(left, whole.top() + space::HAIR),
-            vec2(galley.size().x + padding, CONTROL_HEIGHT - space::TIGHT),
-        );
-        left = rect.right();
-        let response = ui.interact(rect, ui.scope_id().with((name, label)), Sense::click());
-        let is_on = value == current;
-        response.widget_info(|| {
-            WidgetInfo::selected(Role::RadioButton, ui.is_enabled(), is_on, format!("{name}: {label}"))
-        });
-        if is_on {
-            let fill = if ui.visuals().dark_mode { colors.edge } else { colors.canvas };
-            ui.painter()
-                .rect(rect, CONTROL_RADIUS, fill, Stroke::new(1.0, colors.edge), StrokeKind::Inside);
-        }
-        let ink = if is_on || response.hovered() { colors.strong } else { colors.muted };
-        ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
-        focus_ring(ui, &response, rect);
-        clicked = clicked.or(response.clicked().then(|| value.clone()));
-    }
-    clicked
-}
-
-pub struct Tab<'a, T> {
-    pub value: T,
-    label: &'a str,
-    tooltip: &'a str,
-    icon: Option<Icon>,
-    /// Shown unless it is zero.
-    count: (usize, Tone),
-}
-
-impl<'a, T> Tab<'a, T> {
-    pub fn new(value: T, label: &'a str, tooltip: &'a str) -> Self {
-        Self { value, label, tooltip, icon: None, count: (0, Tone::Neutral) }
-    }
-
-    pub fn icon(self, icon: Icon) -> Self {
-        Self { icon: Some(icon), ..self }
-    }
-
-    pub fn count(self, count: usize, tone: Tone) -> Self {
-        Self { count: (count, tone), ..self }
-    }
-}
-
-/// Tabs as high as the row that they are in. Returns the one that was clicked.
-pub fn tabs<'a, T: PartialEq>(
-    ui: &mut Ui,
-    current: Option<T>,
-    tabs: impl IntoIterator<Item = Tab<'a, T>>,
-) -> Option<T> {
-    let (colors, height, mut clicked) = (colors(ui), ui.available_height(), None);
-    let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 0.0);
-    for Tab { value, label, tooltip, icon, count: (count, tone) } in tabs {
-        let is_on = current.as_ref() == Some(&value);
-        let text =
-            ui.painter()
-                .layout_no_wrap(label.into(), theme::semibold(text_size::BODY), Color32::PLACEHOLDER);
-        let number =
-            (count > 0).then(|| ui.painter().layout_no_wrap(count.to_string(), CAPTION, tone.color(ui)));
-        let pill_width = number
-            .as_ref()
-            .map_or(0.0, |number| number.size().x.max(space::SNUG) + 2.0 * space::SNUG);
-        let indent = space::INSET + if icon.is_some() { icon_size::ROW + space::SNUG } else { 0.0 };
-        let width =
-            indent + text.size().x + space::INSET + if count > 0 { pill_width + space::SNUG } else { 0.0 };
-        let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
-        response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_on, label));
-        let ink = if is_on || response.hovered() { colors.strong } else { colors.muted };
-        ui.painter()
-            .galley(pos2(rect.left() + indent, rect.center().y - text.size().y / 2.0), text, ink);
-        if let Some(icon) = icon {
-            paint_icon(
-                ui,
-                pos2(rect.left() + space::INSET + icon_size::ROW / 2.0, rect.center().y),
-                icon,
-                if is_on { colors.accent } else { ink },
-            );
-        }
-        if let Some(number) = number {
-            let pill = Rect::from_center_size(
-                pos2(rect.right() - space::INSET - pill_width / 2.0, rect.center().y),
-                vec2(pill_width, BADGE_HEIGHT),
-            );
-            ui.painter().rect_filled(pill, BADGE_HEIGHT / 2.0, tone.tint(ui));
-            ui.painter().galley(pill.center() - number.size() / 2.0, number, ink);
-        }
-        if is_on {
-            let bar = Rect::from_min_max(
-                pos2(rect.left() + space::INSET, rect.bottom() - stroke::BAR),
-                pos2(rect.right() - space::INSET, rect.bottom()),
-            );
-            ui.painter().rect_filled(bar, stroke::BAR / 2.0, colors.accent);
-        }
-        focus_ring(ui, &response, rect.shrink2(vec2(space::HAIR, space::SNUG)));
-        clicked = clicked.or(response.on_hover_text(tooltip).clicked().then_some(value));
-    }
-    ui.spacing_mut().item_spacing.x = spacing;
-    clicked
-}
-
-/// Returns whether it is open.
+/// Shows the heading of something that can be folded away. A click flips `is_open`. Returns `is_open`, so
+/// that the caller can draw the content in an `if`.
 pub fn disclosure(ui: &mut Ui, label: &str, is_open: &mut bool) -> bool {
     let info = || WidgetInfo::selected(Role::DisclosureTriangle, true, *is_open, label);
-    let (response, square) = marked(ui, strong(label).into(), info);
-    *is_open ^= response.clicked();
+    let (response, square) = allocate_mark_and_label(ui, strong(label).into(), info);
+    if response.clicked() {
+        *is_open = !*is_open;
+    }
+
     let chevron = if *is_open { Icon::ChevronDown } else { Icon::ChevronRight };
-    paint_icon(
-        ui,
-        square.center(),
-        chevron,
-        if response.hovered() { colors(ui).strong } else { colors(ui).muted },
-    );
+    let color = if response.hovered() { colors(ui).strong } else { colors(ui).muted };
+    paint_icon(ui, square.center(), chevron, color);
     *is_open
+}
+
+/// Makes room for a control, and paints its focus ring and its label, which may be empty. Returns the
+/// response, and the square in which the caller paints the mark.
+fn allocate_mark_and_label(
+    ui: &mut Ui,
+    label: WidgetText,
+    info: impl Fn() -> WidgetInfo,
+) -> (Response, Rect) {
+    let max_label_width = (ui.available_width() - LABEL_INDENT).max(column::WORD);
+    let galley = label.into_galley(ui, Some(TextWrapMode::Truncate), max_label_width, BODY);
+    let width = if galley.is_empty() { MARK } else { LABEL_INDENT + galley.size().x };
+
+    let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL_HEIGHT), Sense::click());
+    response.widget_info(info);
+
+    let middle = rect.center().y;
+    paint_galley(ui, pos2(rect.left() + LABEL_INDENT, middle), galley, colors(ui).body);
+    let square = Rect::from_center_size(pos2(rect.left() + MARK / 2.0, middle), vec2(MARK, MARK));
+    focus_ring(ui, &response, square.expand(stroke::RING));
+    (response, square)
+}
+
+/// Paints a box in the accent colour with a line through `points`, which count from its top left corner.
+fn paint_filled_box(ui: &Ui, square: Rect, points: &[Vec2], line_width: f32) {
+    ui.painter().rect_filled(square, CONTROL_RADIUS, colors(ui).accent);
+    let line = points.iter().map(|point| square.min + *point).collect();
+    ui.painter().line(line, Stroke::new(line_width, colors(ui).canvas));
+}
+
+/// Paints a tick box or a radio button that is off.
+fn paint_empty_mark(ui: &Ui, response: &Response, square: Rect, corner_radius: u8) {
+    const RESTING_OPACITY: f32 = 0.65;
+
+    let opacity = if response.hovered() { 1.0 } else { RESTING_OPACITY };
+    let outline = Stroke::new(1.0, colors(ui).muted.gamma_multiply(opacity));
+    let fill = ui.visuals().text_edit_bg_color();
+    ui.painter().rect(square, corner_radius, fill, outline, StrokeKind::Inside);
 }

@@ -1,60 +1,48 @@
-//! A text input of one line.
+//! A text field of one line.
+//!
+//! While it has the focus it shows what it holds, so that the user can edit it. At other times anything that
+//! looks like a credential is drawn as dots.
 
-use egui::text::{CCursor, CCursorRange, LayoutJob};
-use egui::{
-    Align2, CompletionPopup, Id, Key, RectAlign, Response, RichText, Stroke, StrokeKind, Suggestion,
-    TextEdit, Ui,
-};
+use std::sync::Arc;
 
-use super::code;
-use super::text::{Icon, caption, mono};
-use crate::base::redact::{self, Shown};
+use egui::text::LayoutJob;
+use egui::{Align2, Galley, Id, Response, RichText, Stroke, StrokeKind, TextBuffer, TextEdit, Ui};
+
+use super::code::{REPLACEMENT_CHARACTER, masked_part};
+use super::completion::{Completion, CompletionResponse, show_with_popup};
+use super::field_focus::track_typing;
+use super::text::Icon;
+use crate::base::redact;
 use crate::base::report::Tone;
 use crate::window::theme::{self, BODY, CONTROL_RADIUS, MONO, colors, space, text_size};
 
-/// A longer value is abridged until its field has the focus. No valid one comes near it.
-const MAX_BYTES: usize = 4 << 10;
+/// A longer text is abridged until its field has the focus. No valid value comes near this length.
+const MAX_BYTES: usize = 4 * 1024;
+/// How much of the start of an abridged text is shown.
+const ABRIDGED_BYTES: usize = 80;
 
-#[derive(Clone, PartialEq, Eq)]
-pub struct Completion {
-    pub text: String,
-    pub note: String,
-}
-
-impl Completion {
-    const AS_TYPED: &str = "as typed";
-
-    /// An offer to leave the text as it is.
-    pub fn as_typed(text: &str) -> Self {
-        Self { text: text.to_owned(), note: Self::AS_TYPED.to_owned() }
-    }
-
-    pub fn is_as_typed(&self) -> bool {
-        self.note == Self::AS_TYPED
-    }
-}
-
+/// A text field, built by chaining: `TextField::new("form", "Model").hint("e.g. o3").show(ui, text)`.
 #[must_use]
 pub struct TextField<'a> {
     id: Id,
-    name: &'a str,
+    accessible_name: &'a str,
     hint: &'a str,
     is_search: bool,
     is_secret: bool,
-    tone: Option<Tone>,
+    outline_tone: Option<Tone>,
     width: f32,
 }
 
 impl<'a> TextField<'a> {
-    /// The name is for assistive technology, and must be the only one of its kind in `scope`.
-    pub fn new(scope: &str, name: &'a str) -> Self {
+    /// The field's id is made from both arguments, so no two fields in a `scope` may have the same name.
+    pub fn new(scope: &str, accessible_name: &'a str) -> Self {
         Self {
-            id: Id::unique((scope, name)),
-            name,
+            id: Id::unique((scope, accessible_name)),
+            accessible_name,
             hint: "",
             is_search: false,
             is_secret: false,
-            tone: None,
+            outline_tone: None,
             width: f32::INFINITY,
         }
     }
@@ -63,21 +51,24 @@ impl<'a> TextField<'a> {
         self.id
     }
 
+    /// Sets what the field shows while it is empty.
     pub fn hint(self, hint: &'a str) -> Self {
         Self { hint, ..self }
     }
 
+    /// Adds a magnifying glass, and uses the body font in place of the monospace one.
     pub fn search(self) -> Self {
         Self { is_search: true, ..self }
     }
 
-    /// Dots, even while it is typed, and nothing to copy.
+    /// Shows only dots, even while the user types, and lets nothing be copied.
     pub fn secret(self) -> Self {
         Self { is_secret: true, ..self }
     }
 
+    /// Outlines the field in a tone's colour, to point out a problem.
     pub fn tone(self, tone: Option<Tone>) -> Self {
-        Self { tone, ..self }
+        Self { outline_tone: tone, ..self }
     }
 
     pub fn width(self, width: f32) -> Self {
@@ -85,170 +76,108 @@ impl<'a> TextField<'a> {
     }
 
     pub fn show(self, ui: &mut Ui, text: &mut String) -> Response {
-        self.with(ui, text, |ui, edit| edit.show(ui).response.response)
+        self.show_using(ui, text, |ui, text_edit| text_edit.show(ui).response.response)
     }
 
-    /// Returns the completion that was taken, if one was.
-    pub fn completing(
+    /// Shows the field with a popup of what `suggest` returns for the typed text.
+    pub fn show_with_completions(
         self,
         ui: &mut Ui,
         text: &mut String,
         suggest: impl FnOnce(&str) -> Vec<Completion>,
-    ) -> (Response, Option<Completion>) {
-        // The Tab that has just brought the focus here must not take it on.
-        let id = self.id;
-        let has_focus = ui.memory(|memory| memory.has_focus(id) && memory.had_focus_last_frame(id));
-        let (mut offered, mut taken) = (Vec::new(), None);
-        let response = self.with(ui, text, |ui, edit| {
-            // Tab moves on, and keeps a name that is not on offer. The popup would hold it back.
-            if has_focus && ui.input(|input| input.key_pressed(Key::Tab)) {
-                let back = ui.input(|input| input.modifiers.shift);
-                let direction =
-                    if back { egui::FocusDirection::Previous } else { egui::FocusDirection::Next };
-                ui.memory_mut(|memory| memory.move_focus(direction));
-            }
-            let popup = CompletionPopup::new(id)
-                .word_boundary(|_| false)
-                .align(RectAlign::BOTTOM_START)
-                .accept_keys([Key::Enter]);
-            let output = popup.show(ui, edit, |query| {
-                offered =
-                    if has_focus && query.word == query.text { suggest(query.text) } else { Vec::new() };
-                if offered.iter().any(|offer| offer.text == query.text && !offer.is_as_typed()) {
-                    offered.clear();
-                }
-                let suggestion = |offer: &Completion| {
-                    Suggestion::new(&offer.text)
-                        .content(mono(Shown::name(&offer.text)))
-                        .description(caption(Shown::name(&offer.note)))
-                };
-                offered.iter().map(suggestion).collect()
-            });
-            let note = output
-                .accepted
-                .as_ref()
-                .and_then(|accepted| accepted.content.text().map(String::from));
-            let matching = offered
-                .iter()
-                .filter(|offer| output.accepted.as_ref().is_some_and(|a| a.insert == offer.text));
-            taken = matching
-                .rev()
-                .max_by_key(|offer| note.as_ref().is_some_and(|note| note.ends_with(&offer.note)))
-                .cloned();
-            output.text_edit.response.response
+    ) -> CompletionResponse {
+        let mut accepted = None;
+        let field = self.show_using(ui, text, |ui, text_edit| {
+            let response = show_with_popup(ui, self.id, text_edit, suggest);
+            accepted = response.accepted;
+            response.field
         });
-        // The same offers would come straight back.
-        if taken.as_ref().is_some_and(Completion::is_as_typed) {
-            response.surrender_focus();
+
+        // The text hasn't changed, so the same offers would come straight back if the field kept the focus.
+        if accepted.as_ref().is_some_and(|completion| completion.is_as_typed) {
+            field.surrender_focus();
         }
-        (response, taken)
+        CompletionResponse { field, accepted }
     }
 
-    fn with(
-        self,
+    /// Sets up egui's `TextEdit`, has `show_text_edit` add it to the `Ui`, and decorates the result.
+    fn show_using(
+        &self,
         ui: &mut Ui,
         text: &mut String,
-        show: impl FnOnce(&mut Ui, TextEdit) -> Response,
+        show_text_edit: impl FnOnce(&mut Ui, TextEdit) -> Response,
     ) -> Response {
-        let font = if self.is_search { BODY } else { MONO };
-        // While it is being typed in, a field shows what it holds.
-        let is_open = ui.memory(|memory| memory.has_focus(self.id));
-        let mut start = (text.len() > MAX_BYTES && !is_open)
-            .then(|| format!("{}…", &text[..text.floor_char_boundary(80)]));
-        let drawn = std::cell::Cell::new(String::new());
-        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
-            let text = text.as_str();
-            let secrets = match (self.is_secret, is_open) {
-                (true, _) => Vec::from_iter(std::iter::once(0..text.len())),
-                (false, true) => Vec::new(),
-                (false, false) => redact::credential_spans(text),
-            };
-            let shown = code::masked_part(text, 0..text.len(), &secrets).replace('\n', "\u{fffd}");
-            drawn.set(shown.clone());
-            let mut job = LayoutJob::simple_singleline(shown, font.clone(), colors(ui).strong);
-            job.keep_trailing_whitespace = true;
-            ui.fonts_mut(|fonts| fonts.layout_job(job))
-        };
-        let mut edit = TextEdit::singleline(start.as_mut().unwrap_or(text))
-            .password(self.is_secret)
-            .id(self.id)
-            .font(BODY)
-            .hint_text(self.hint.to_owned())
-            .align(Align2::LEFT_CENTER)
-            .desired_width(self.width)
-            .layouter(&mut layouter);
-        if self.is_search {
-            edit = edit.prefix(
-                RichText::new(char::from(Icon::Search))
-                    .font(theme::icons(text_size::BODY))
-                    .weak(),
-            );
-        }
-        let response = show(ui, edit).accessible_name(self.name);
-        if !is_open {
-            // A screen reader gets no more than the eye does.
-            ui.ctx()
-                .accesskit_node_builder(response.id, |node| node.set_value(drawn.take()));
-        }
+        let has_focus = ui.memory(|memory| memory.has_focus(self.id));
+        let mut abridged = if has_focus { None } else { abridge(text) };
+        let buffer = abridged.as_mut().unwrap_or(text);
 
-        note_typing(ui, &response);
-        if let Some(tone) = self.tone {
-            ui.painter().rect_stroke(
-                response.rect,
-                CONTROL_RADIUS,
-                Stroke::new(1.0, tone.color(ui)),
-                StrokeKind::Inside,
-            );
+        let mut drawn_text = String::new();
+        let mut layouter = |ui: &Ui, buffer: &dyn TextBuffer, _wrap_width: f32| {
+            drawn_text = self.masked_text(buffer.as_str(), has_focus);
+            self.lay_out(ui, drawn_text.clone())
+        };
+        let text_edit = self.text_edit(buffer).layouter(&mut layouter);
+        let response = show_text_edit(ui, text_edit).accessible_name(self.accessible_name);
+
+        if !has_focus {
+            // A screen reader gets the masked text too.
+            ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(drawn_text));
+        }
+        track_typing(ui, &response);
+        if let Some(tone) = self.outline_tone {
+            let outline = Stroke::new(1.0, tone.color(ui));
+            ui.painter()
+                .rect_stroke(response.rect, CONTROL_RADIUS, outline, StrokeKind::Inside);
         }
         if response.gained_focus() {
             ui.scroll_to_rect(response.rect.expand(space::GROUP), None);
         }
         response
     }
-}
 
-/// The field that has the focus, and whether it has been typed into since it got that.
-#[derive(Clone, Copy)]
-struct Focused {
-    id: Id,
-    is_touched: bool,
-}
-
-fn note_typing(ui: &Ui, field: &Response) {
-    let (has_focus, id) = (field.has_focus(), field.id);
-    ui.data_mut(|data| {
-        let before = data.get_temp::<Focused>(Id::NULL).filter(|it| it.id == id);
-        if has_focus {
-            let is_touched = field.changed() || before.is_some_and(|it| it.is_touched);
-            data.insert_temp(Id::NULL, Focused { id, is_touched });
-        } else if before.is_some() {
-            data.remove::<Focused>(Id::NULL);
+    fn text_edit<'t>(&self, text: &'t mut String) -> TextEdit<'t> {
+        let text_edit = TextEdit::singleline(text)
+            .password(self.is_secret)
+            .id(self.id)
+            .font(BODY)
+            .hint_text(self.hint.to_owned())
+            .align(Align2::LEFT_CENTER)
+            .desired_width(self.width);
+        if !self.is_search {
+            return text_edit;
         }
-    });
-}
-
-/// A page puts the focus in its first field. Until something is typed there, the field has nothing to undo.
-pub fn is_focused_field_untouched(ui: &Ui) -> bool {
-    let noted = ui.data(|data| data.get_temp::<Focused>(Id::NULL));
-    noted.is_some_and(|it| !it.is_touched && ui.memory(|memory| memory.has_focus(it.id)))
-}
-
-/// Focuses a text input, so that typing replaces what it holds.
-pub fn select_all(ui: &Ui, id: Id, text: &str) {
-    let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
-    state
-        .cursor
-        .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-    state.store(ui, id);
-    ui.memory_mut(|memory| memory.request_focus(id));
-}
-
-/// Whether Enter was pressed in a text input. It keeps the focus, in case what it holds is refused.
-pub fn is_submitted(ui: &Ui, field: &Response) -> bool {
-    let is_submitted =
-        field.lost_focus() && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
-    if is_submitted {
-        field.request_focus();
+        let magnifier = RichText::new(char::from(Icon::Search))
+            .font(theme::icons(text_size::BODY))
+            .weak();
+        text_edit.prefix(magnifier)
     }
-    is_submitted
+
+    /// Returns `text` as it is drawn, with one visible character for each of its own.
+    fn masked_text(&self, text: &str, has_focus: bool) -> String {
+        let whole_text = 0..text.len();
+        let secrets = if self.is_secret {
+            vec![whole_text.clone()]
+        } else if has_focus {
+            Vec::new()
+        } else {
+            redact::credential_spans(text)
+        };
+        masked_part(text, whole_text, &secrets).replace('\n', REPLACEMENT_CHARACTER)
+    }
+
+    fn lay_out(&self, ui: &Ui, text: String) -> Arc<Galley> {
+        let font = if self.is_search { BODY } else { MONO };
+        let mut job = LayoutJob::simple_singleline(text, font, colors(ui).strong);
+        job.keep_trailing_whitespace = true;
+        ui.fonts_mut(|fonts| fonts.layout_job(job))
+    }
+}
+
+/// Returns the start of a text that is too long to show, or `None` if all of it can be shown.
+fn abridge(text: &str) -> Option<String> {
+    if text.len() <= MAX_BYTES {
+        return None;
+    }
+    let start = &text[..text.floor_char_boundary(ABRIDGED_BYTES)];
+    Some(format!("{start}…"))
 }

@@ -1,248 +1,353 @@
-//! A list of any length that draws only its visible rows, and is one stop for the keyboard.
-
-use std::collections::BTreeMap;
+//! A scrolling list of any length, which draws only its visible rows.
+//!
+//! The whole list is one stop for the Tab key. Inside it the arrow keys move the *current row*, which is the
+//! one that has the focus ring and that Enter and Space act on.
 
 use egui::{
-    Align, EventFilter, Id, Key, Layout, Modifiers, Rect, Role, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo,
-    vec2,
+    Align, EventFilter, Id, Key, Layout, Modifiers, Rect, Response, Role, ScrollArea, Sense, Ui, UiBuilder,
+    WidgetInfo, vec2,
 };
 
 use super::focus::focus_ring;
+use super::row_heights::RowHeights;
 use crate::base::report::Tone;
 use crate::window::theme::{ROW_HEIGHT, colors, space, stroke};
 
+/// The keys that move the current row, each with the number of rows that it moves down by.
+const STEP_KEYS: [(Key, isize); 4] =
+    [(Key::ArrowDown, 1), (Key::ArrowUp, -1), (Key::PageDown, 10), (Key::PageUp, -10)];
+/// The keys that move as far as the list goes.
+const END_KEYS: [(Key, isize); 2] = [(Key::End, isize::MAX), (Key::Home, isize::MIN)];
+
+/// What the user did to a list in this pass. Rows are given by their index.
 #[derive(Default)]
 pub struct ListResponse {
     /// The row that was clicked, or moved to with a key.
     pub picked: Option<usize>,
-    /// The row that was clicked, or had Enter pressed on it.
+    /// The row that was clicked, or that Enter was pressed on.
     pub activated: Option<usize>,
-    pub has_focus: bool,
-    /// What was held down while `picked` was picked.
-    pub modifiers: Modifiers,
-    /// Space was pressed on this row.
+    /// The row that Space was pressed on.
     pub toggled: Option<usize>,
     /// The row that got a secondary click.
     pub asked_for_menu: Option<usize>,
+    pub has_focus: bool,
+    /// The modifier keys that are held down, such as Shift for picking a range.
+    pub modifiers: Modifiers,
 }
 
+/// Who says which row is the current one.
+#[derive(Clone, Copy)]
+enum CurrentRow {
+    /// The list remembers it, and marks it only while the list has the focus.
+    Remembered,
+    /// The caller gives it in every pass.
+    Given(Option<usize>),
+}
+
+/// What a list keeps in egui's memory from one pass to the next.
+#[derive(Clone, Default)]
+struct ListMemory {
+    current_row: Option<usize>,
+    heights: RowHeights,
+    scroll_offset: f32,
+}
+
+/// What drawing the rows reads and updates in one pass.
+struct ListPass {
+    /// egui's response for the list as a whole, which is the widget that holds the focus.
+    list: Response,
+    current_row: Option<usize>,
+    heights: RowHeights,
+    response: ListResponse,
+}
+
+/// A list, which is built by chaining: `List::new("Entries", count).selected(row).show(ui, draw_row)`.
 #[must_use]
 pub struct List<'a> {
     name: &'a str,
-    rows: usize,
-    /// `None` leaves the list to remember where the keyboard is.
-    selected: Option<Option<usize>>,
-    /// Another widget, such as a search field, whose arrow keys move through the rows too.
+    row_count: usize,
+    current_row: CurrentRow,
     driver: Option<Id>,
-    /// Which other rows are selected along with the one that the keyboard is on.
     is_also_selected: &'a dyn Fn(usize) -> bool,
-    /// The keys pass these rows by. No two are next to each other, and the last row is not one.
     is_heading: &'a dyn Fn(usize) -> bool,
-    wraps: bool,
-}
-
-/// The rows' heights. Those of a wrapping list are learnt as its rows come into view.
-#[derive(Clone, Default)]
-struct Heights(BTreeMap<usize, f32>);
-
-impl Heights {
-    fn of(&self, row: usize) -> f32 {
-        self.0.get(&row).copied().unwrap_or(ROW_HEIGHT)
-    }
-
-    fn top(&self, row: usize) -> f32 {
-        let extra: f32 = self.0.range(..row).map(|(_, height)| height - ROW_HEIGHT).sum();
-        row as f32 * ROW_HEIGHT + extra
-    }
-
-    /// The row at this distance from the top.
-    fn row_at(&self, y: f32) -> usize {
-        let mut row = (y.max(0.0) / ROW_HEIGHT) as usize;
-        let mut top = self.top(row);
-        while row > 0 && top > y {
-            row -= 1;
-            top -= self.of(row);
-        }
-        row
-    }
+    rows_wrap: bool,
 }
 
 impl<'a> List<'a> {
-    pub fn new(name: &'a str, rows: usize) -> Self {
+    /// `name` is the list's accessible name, and its id is made from it.
+    pub fn new(name: &'a str, row_count: usize) -> Self {
         Self {
             name,
-            rows,
-            selected: None,
+            row_count,
+            current_row: CurrentRow::Remembered,
             driver: None,
             is_also_selected: &|_| false,
             is_heading: &|_| false,
-            wraps: false,
+            rows_wrap: false,
         }
     }
 
+    /// The id of the list with this name, for giving it the focus.
     pub fn id(name: &str) -> Id {
         Id::unique(("list", name))
     }
 
-    pub fn selected(self, selected: Option<usize>) -> Self {
-        Self { selected: Some(selected), ..self }
+    /// Sets the current row. Without this, the list remembers it by itself.
+    pub fn selected(self, row: Option<usize>) -> Self {
+        Self { current_row: CurrentRow::Given(row), ..self }
     }
 
+    /// Says which rows are selected besides the current one.
     pub fn also_selected(self, is_also_selected: &'a dyn Fn(usize) -> bool) -> Self {
         Self { is_also_selected, ..self }
     }
 
+    /// Says which rows are headings, which the keys skip. No two headings may be next to each other, and the
+    /// last row may not be one.
     pub fn with_headings(self, is_heading: &'a dyn Fn(usize) -> bool) -> Self {
         Self { is_heading, ..self }
     }
 
+    /// Lets the arrow keys move through the rows while another widget, such as a search field, has the focus.
     pub fn driven_by(self, driver: Id) -> Self {
         Self { driver: Some(driver), ..self }
     }
 
-    /// Each row is laid out from the top, and is as high as its content.
+    /// Lays each row out from the top down, and makes it as high as its content.
     pub fn wrapping(self) -> Self {
-        Self { wraps: true, ..self }
+        Self { rows_wrap: true, ..self }
     }
 
-    /// The height of all its rows, as far as they have been seen.
+    /// The height of all the rows. One that has never been in view counts as a single line.
     pub fn height(&self, ui: &Ui) -> f32 {
-        self.heights(ui).top(self.rows)
+        self.load_memory(ui).heights.top_of(self.row_count)
     }
 
-    fn heights(&self, ui: &Ui) -> Heights {
+    /// Shows the list in the space that is left. `draw_row` draws the row with the given index, and returns
+    /// its accessible name.
+    pub fn show(self, ui: &mut Ui, mut draw_row: impl FnMut(&mut Ui, usize) -> String) -> ListResponse {
+        let id = Self::id(self.name);
+        let list = ui.interact(ui.available_rect_before_wrap(), id, Sense::focusable_noninteractive());
+        list.widget_info(|| WidgetInfo::labeled(Role::ListBox, true, self.name));
+
+        let previous = self.load_memory(ui);
+        let row_before_keys = self.row_before_keys(&list, &previous);
+        let response = self.handle_keys(ui, &list, row_before_keys);
+        let current_row = response.picked.or(row_before_keys);
+        let scroll_area = self.scroll_area(&previous, current_row, list.rect.height());
+
+        let mut pass = ListPass { list, current_row, heights: previous.heights, response };
+        let outer_spacing = ui.spacing().item_spacing.y;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let scrolled = scroll_area.show_viewport(ui, |ui, viewport| {
+            self.show_visible_rows(ui, viewport, &mut pass, &mut draw_row);
+        });
+        ui.spacing_mut().item_spacing.y = outer_spacing;
+
+        let memory = ListMemory {
+            // A click on a row may have picked another since the keys were handled.
+            current_row: pass.response.picked.or(current_row),
+            heights: pass.heights,
+            scroll_offset: scrolled.state.clamped_offset().y,
+        };
+        ui.data_mut(|data| data.insert_temp(id, memory));
+        pass.response
+    }
+
+    fn load_memory(&self, ui: &Ui) -> ListMemory {
         ui.data(|data| data.get_temp(Self::id(self.name))).unwrap_or_default()
     }
 
-    /// Draws a row's content, and returns its accessible name and the height that it needs.
-    fn fill(
-        &self,
-        ui: &mut Ui,
-        index: usize,
-        rect: Rect,
-        row: impl FnOnce(&mut Ui) -> String,
-    ) -> (String, f32) {
-        let builder = UiBuilder::new().id_salt(index);
-        if !self.wraps {
-            let builder = builder.max_rect(rect.shrink2(vec2(space::PANEL, 0.0)));
-            return (
-                row(&mut ui.new_child(builder.layout(Layout::left_to_right(Align::Center)))),
-                ROW_HEIGHT,
-            );
+    /// The row that is current at the start of this pass.
+    fn row_before_keys(&self, list: &Response, previous: &ListMemory) -> Option<usize> {
+        if let CurrentRow::Given(row) = self.current_row {
+            return row;
         }
-        let builder = builder.max_rect(rect.shrink2(vec2(space::PANEL, space::TIGHT)));
-        let mut ui = ui.new_child(builder.layout(Layout::top_down(Align::Min)));
-        ui.spacing_mut().item_spacing.y = space::HAIR;
-        let name = row(&mut ui);
-        (name, (ui.min_rect().height() + 2.0 * space::TIGHT).max(ROW_HEIGHT).round())
+        if !list.has_focus() || self.row_count == 0 {
+            return None;
+        }
+        match previous.current_row {
+            Some(row) if row < self.row_count => Some(row),
+            _ => Some(0),
+        }
     }
 
-    /// `row` draws one and returns its accessible name.
-    pub fn show(self, ui: &mut Ui, mut row: impl FnMut(&mut Ui, usize) -> String) -> ListResponse {
-        let id = Self::id(self.name);
-        let whole = ui.interact(ui.available_rect_before_wrap(), id, Sense::focusable_noninteractive());
-        whole.widget_info(|| WidgetInfo::labeled(Role::ListBox, true, self.name));
-        let before = ui.data(|data| data.get_temp::<Option<usize>>(id)).flatten();
-        let own = before
-            .filter(|index| *index < self.rows)
-            .or(Some(0))
-            .filter(|_| whole.has_focus() && self.rows > 0);
-        let mut out = ListResponse {
-            has_focus: whole.has_focus(),
-            modifiers: ui.input(|input| input.modifiers),
-            ..ListResponse::default()
-        };
-        let mut selected = self.selected.unwrap_or(own);
-        if whole.has_focus() {
+    /// Returns what the user did with the keyboard.
+    fn handle_keys(&self, ui: &Ui, list: &Response, current_row: Option<usize>) -> ListResponse {
+        let has_focus = list.has_focus();
+        let modifiers = ui.input(|input| input.modifiers);
+        let mut response = ListResponse { has_focus, modifiers, ..ListResponse::default() };
+
+        if has_focus {
+            // Without this, egui would use the up and down arrows to move the focus out of the list.
             let filter = EventFilter { vertical_arrows: true, ..EventFilter::default() };
-            ui.memory_mut(|memory| memory.set_focus_lock_filter(id, filter));
-            out.activated = selected.filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
-            out.toggled = selected.filter(|_| ui.input(|input| input.key_pressed(Key::Space)));
-        }
-        if whole.has_focus() || self.driver.is_some_and(|driver| ui.memory(|memory| memory.has_focus(driver)))
-        {
-            out.picked = self.moved(ui, selected, whole.has_focus());
-            selected = out.picked.or(selected);
+            ui.memory_mut(|memory| memory.set_focus_lock_filter(list.id, filter));
+
+            if ui.input(|input| input.key_pressed(Key::Enter)) {
+                response.activated = current_row;
+            }
+            if ui.input(|input| input.key_pressed(Key::Space)) {
+                response.toggled = current_row;
+            }
         }
 
-        let mut area = ScrollArea::vertical()
+        if let Some(step) = self.take_step(ui, list) {
+            response.picked = Some(self.row_after_step(current_row, step));
+        }
+        response
+    }
+
+    /// Consumes a key that moves the current row, and returns the number of rows that it moves down by.
+    fn take_step(&self, ui: &Ui, list: &Response) -> Option<isize> {
+        if self.row_count == 0 {
+            return None;
+        }
+        if list.has_focus() {
+            return consume_one_of(ui, &STEP_KEYS).or_else(|| consume_one_of(ui, &END_KEYS));
+        }
+        // A search field keeps Home and End for its caret.
+        let driver = self.driver?;
+        if ui.memory(|memory| memory.has_focus(driver)) { consume_one_of(ui, &STEP_KEYS) } else { None }
+    }
+
+    /// The row that is `step` rows below the current one. Without a current row, any key goes to the top.
+    fn row_after_step(&self, current_row: Option<usize>, step: isize) -> usize {
+        let last_row = self.row_count.saturating_sub(1);
+        let target = match current_row {
+            Some(row) => row.saturating_add_signed(step).min(last_row),
+            None => 0,
+        };
+        if !(self.is_heading)(target) {
+            return target;
+        }
+        let can_skip_upwards = step < 0 && target > 0;
+        if can_skip_upwards { target - 1 } else { (target + 1).min(last_row) }
+    }
+
+    /// The list's scroll area. If the current row has changed, it scrolls just far enough to show that row.
+    fn scroll_area(&self, previous: &ListMemory, current_row: Option<usize>, list_height: f32) -> ScrollArea {
+        let scroll_area = ScrollArea::vertical()
             .id_salt(self.name)
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .animated(false);
-        let mut heights = self.heights(ui);
-        if let Some(index) = selected.filter(|_| selected != before) {
-            let offset = ui.data(|data| data.get_temp(id)).unwrap_or(0.0_f32);
-            let (top, bottom) = (heights.top(index), heights.top(index + 1));
-            area = area.vertical_scroll_offset(offset.max(bottom - whole.rect.height()).min(top));
-        }
-        let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.y, 0.0);
-        let shown = area.show_viewport(ui, |ui, in_view| {
-            let (_, all) = ui.allocate_space(vec2(ui.available_width(), heights.top(self.rows)));
-            let first = heights.row_at(in_view.top());
-            let mut top = heights.top(first);
-            for index in first..self.rows {
-                if top >= in_view.bottom() {
-                    break;
-                }
-                let rect =
-                    Rect::from_min_size(all.min + vec2(0.0, top), vec2(all.width(), heights.of(index)));
-                let response = ui.interact(rect, id.with(index), Sense::CLICK);
-                let is_selected = selected == Some(index) || (self.is_also_selected)(index);
-                paint_row(ui, rect, is_selected, response.hovered());
-                if selected == Some(index) {
-                    focus_ring(ui, &whole, rect.shrink(space::HAIR));
-                }
-                let (name, height) = self.fill(ui, index, rect, |ui| row(ui, index));
-                if height != rect.height() {
-                    heights.0.insert(index, height);
-                    ui.request_discard("a row is drawn again once its height is known");
-                    ui.request_repaint();
-                }
-                top += height;
-                response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, is_selected, &name));
-                if response.secondary_clicked() {
-                    out.asked_for_menu = Some(index);
-                }
-                if response.clicked() {
-                    (out.picked, out.activated) = (Some(index), Some(index));
-                    ui.memory_mut(|memory| memory.request_focus(id));
-                }
+        match current_row {
+            Some(row) if current_row != previous.current_row => {
+                let least_offset = previous.heights.top_of(row + 1) - list_height;
+                let most_offset = previous.heights.top_of(row);
+                scroll_area.vertical_scroll_offset(previous.scroll_offset.max(least_offset).min(most_offset))
             }
-        });
-        ui.spacing_mut().item_spacing.y = spacing;
-        ui.data_mut(|data| {
-            data.insert_temp(id, out.picked.or(selected));
-            data.insert_temp(id, heights);
-            data.insert_temp(id, shown.state.clamped_offset().y);
-        });
-        out
+            _ => scroll_area,
+        }
     }
 
-    fn moved(&self, ui: &Ui, from: Option<usize>, has_ends: bool) -> Option<usize> {
-        let last = self.rows.checked_sub(1)?;
-        let near = [(Key::ArrowDown, 1), (Key::ArrowUp, -1), (Key::PageDown, 10), (Key::PageUp, -10)];
-        let ends = [(Key::End, isize::MAX), (Key::Home, isize::MIN)]
-            .into_iter()
-            .filter(|_| has_ends);
-        let pressed =
-            |(key, _): &(Key, isize)| ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key));
-        let (_, step) = near.into_iter().chain(ends).find(pressed)?;
-        let to = from.map_or(0, |from| from.saturating_add_signed(step).min(last));
-        Some(match (self.is_heading)(to) {
-            false => to,
-            true if step < 0 && to > 0 => to - 1,
-            true => (to + 1).min(last),
-        })
+    /// Shows the rows in `viewport`, which is the visible part of the list and counts from the list's top.
+    fn show_visible_rows(
+        &self,
+        ui: &mut Ui,
+        viewport: Rect,
+        pass: &mut ListPass,
+        mut draw_row: impl FnMut(&mut Ui, usize) -> String,
+    ) {
+        let (_, all_rows) =
+            ui.allocate_space(vec2(ui.available_width(), pass.heights.top_of(self.row_count)));
+        let first_row = pass.heights.row_at(viewport.top());
+        let mut top = pass.heights.top_of(first_row);
+        for row in first_row..self.row_count {
+            if top >= viewport.bottom() {
+                break;
+            }
+            let size = vec2(all_rows.width(), pass.heights.height_of(row));
+            let rect = Rect::from_min_size(all_rows.min + vec2(0.0, top), size);
+            top += self.show_row(ui, row, rect, pass, &mut draw_row);
+        }
+    }
+
+    /// Shows one row in `rect`, and returns the height that it turned out to need.
+    fn show_row(
+        &self,
+        ui: &mut Ui,
+        row: usize,
+        rect: Rect,
+        pass: &mut ListPass,
+        draw_row: impl FnOnce(&mut Ui, usize) -> String,
+    ) -> f32 {
+        let row_response = ui.interact(rect, pass.list.id.with(row), Sense::CLICK);
+        let is_current = pass.current_row == Some(row);
+        let is_selected = is_current || (self.is_also_selected)(row);
+        if is_selected {
+            paint_selection(ui, rect);
+        } else if row_response.hovered() {
+            ui.painter().rect_filled(rect, 0, colors(ui).field);
+        }
+        if is_current {
+            focus_ring(ui, &pass.list, rect.shrink(space::HAIR));
+        }
+
+        let DrawnRow { accessible_name, height } = self.draw_content(ui, row, rect, draw_row);
+        if height != rect.height() {
+            pass.heights.set_height(row, height);
+            ui.request_discard("a row is drawn again once its height is known");
+            ui.request_repaint();
+        }
+        row_response
+            .widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, is_selected, &accessible_name));
+
+        if row_response.secondary_clicked() {
+            pass.response.asked_for_menu = Some(row);
+        }
+        if row_response.clicked() {
+            pass.response.picked = Some(row);
+            pass.response.activated = Some(row);
+            ui.memory_mut(|memory| memory.request_focus(pass.list.id));
+        }
+        height
+    }
+
+    /// Has the caller draw a row's content, in a `Ui` of its own inside `rect`.
+    fn draw_content(
+        &self,
+        ui: &mut Ui,
+        row: usize,
+        rect: Rect,
+        draw_row: impl FnOnce(&mut Ui, usize) -> String,
+    ) -> DrawnRow {
+        let builder = UiBuilder::new().id_salt(row);
+        if !self.rows_wrap {
+            let content_rect = rect.shrink2(vec2(space::PANEL, 0.0));
+            let mut row_ui =
+                ui.new_child(builder.max_rect(content_rect).layout(Layout::left_to_right(Align::Center)));
+            return DrawnRow { accessible_name: draw_row(&mut row_ui, row), height: ROW_HEIGHT };
+        }
+
+        let content_rect = rect.shrink2(vec2(space::PANEL, space::TIGHT));
+        let mut row_ui = ui.new_child(builder.max_rect(content_rect).layout(Layout::top_down(Align::Min)));
+        row_ui.spacing_mut().item_spacing.y = space::HAIR;
+        let accessible_name = draw_row(&mut row_ui, row);
+        let padded_height = row_ui.min_rect().height() + 2.0 * space::TIGHT;
+        DrawnRow { accessible_name, height: padded_height.max(ROW_HEIGHT).round() }
     }
 }
 
-fn paint_row(ui: &Ui, rect: Rect, is_selected: bool, is_hovered: bool) {
-    if is_selected {
-        ui.painter().rect_filled(rect, 0, Tone::Accent.tint(ui));
-        ui.painter()
-            .rect_filled(rect.with_max_x(rect.left() + stroke::BAR), 0, colors(ui).accent);
-    } else if is_hovered {
-        ui.painter().rect_filled(rect, 0, colors(ui).field);
+/// What is known of a row once its content has been drawn.
+struct DrawnRow {
+    accessible_name: String,
+    height: f32,
+}
+
+/// Consumes the first of `keys` that was pressed, and returns its step.
+fn consume_one_of(ui: &Ui, keys: &[(Key, isize)]) -> Option<isize> {
+    for &(key, step) in keys {
+        if ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)) {
+            return Some(step);
+        }
     }
+    None
+}
+
+/// Tints a selected row, and paints a bar at its left edge.
+fn paint_selection(ui: &Ui, row: Rect) {
+    ui.painter().rect_filled(row, 0, Tone::Accent.tint(ui));
+    let bar = row.with_max_x(row.left() + stroke::BAR);
+    ui.painter().rect_filled(bar, 0, colors(ui).accent);
 }

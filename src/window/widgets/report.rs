@@ -1,76 +1,132 @@
-//! The blocks of a report.
+//! Draws the blocks of a report as widgets. `base::report` defines the blocks, and writes the same ones as
+//! text or Markdown.
 
-use egui::{RichText, Ui};
+use egui::{Rect, RichText, Ui, vec2};
 use unicode_width::UnicodeWidthStr;
 
+use super::code;
+use super::labelled_rows::fact;
+use super::layout::{cell, line, section, tight};
+use super::notes::{badge, note};
 use super::text::{body, caption, elided, muted, prose, small_mono, strong};
-use super::{badge, cell, code, fact, line, note, section, tight};
-use crate::base::redact::Shown;
+use crate::base::redact::{Show, Shown};
 use crate::base::report::{Block, Fact, Table, Tone};
 use crate::window::theme::{CONTROL_HEIGHT, TEXT_HEIGHT, colors, column, max_width, space};
 
+/// Shows one block, with any blocks inside it.
 pub fn report_block(ui: &mut Ui, block: &Block) {
     match block {
-        Block::Title(_, title) => _ = prose(ui, strong(title)),
-        Block::Summary(lines) | Block::Lines(lines) | Block::List(lines) => {
-            lines.iter().for_each(|line| _ = prose(ui, line))
+        Block::Title(_, title) => {
+            prose(ui, strong(title));
         }
-        Block::Notes(notes) => notes.iter().for_each(|one| note(ui, one.tone, &one.text)),
-        Block::Facts(facts) => tight(ui, |ui| facts.iter().for_each(|one| show_fact(ui, one))),
-        Block::Table(rows) => table(ui, rows),
-        Block::Code { lead, text, .. } => labelled_code(ui, lead.as_deref().unwrap_or_default(), text),
-        Block::Json(name, value) => labelled_code(ui, name.label, &Shown::pretty_json(value)),
-        Block::Verbatim(name, text) => labelled_code(ui, name.label, text),
+        Block::Summary(lines) | Block::Lines(lines) | Block::List(lines) => {
+            for text in lines {
+                prose(ui, text);
+            }
+        }
+        Block::Notes(notes) => {
+            for report_note in notes {
+                note(ui, report_note.tone, &report_note.text);
+            }
+        }
+        Block::Facts(facts) => tight(ui, |ui| {
+            for report_fact in facts {
+                show_fact(ui, report_fact);
+            }
+        }),
+        Block::Table(table) => show_table(ui, table),
+        Block::Code { lead, text, .. } => show_code(ui, lead.clone().unwrap_or_default(), text),
+        Block::Json(name, value) => show_code(ui, name.label, &Shown::pretty_json(value)),
+        Block::Verbatim(name, text) => show_code(ui, name.label, text),
         Block::Indented(inner) => report_block(ui, inner),
         Block::Section(title, blocks) => {
             section(ui, title);
-            blocks.iter().for_each(|block| report_block(ui, block));
+            for inner in blocks {
+                report_block(ui, inner);
+            }
         }
     }
 }
 
-fn labelled_code(ui: &mut Ui, label: &str, text: &Shown) {
+fn show_code(ui: &mut Ui, label: impl Show, text: &Shown) {
     tight(ui, |ui| {
         ui.label(caption(label));
         code::block(ui, text);
     });
 }
 
-fn show_fact(ui: &mut Ui, one: &Fact) {
-    let (text, color) = (one.text(), if one.is_claimed { Tone::Accent } else { one.tone }.color(ui));
-    fact(ui, one.name.label, |ui| match one.tone {
-        Tone::Neutral if text.len() < 24 => badge(ui, Tone::Neutral, &text),
-        _ => prose(ui, body(&text).color(color)),
+/// Shows a fact after its label. A short neutral value, such as "unknown", is drawn as a badge.
+fn show_fact(ui: &mut Ui, report_fact: &Fact) {
+    const MAX_BADGE_BYTES: usize = 23;
+
+    let text = report_fact.text();
+    let is_badge = report_fact.tone == Tone::Neutral && text.len() <= MAX_BADGE_BYTES;
+    let text_tone = if report_fact.is_claimed { Tone::Accent } else { report_fact.tone };
+    fact(ui, report_fact.name.label, |ui| {
+        if is_badge {
+            badge(ui, Tone::Neutral, &text);
+        } else {
+            prose(ui, body(&text).color(text_tone.color(ui)));
+        }
     });
 }
 
-fn table(ui: &mut Ui, Table { columns, rows, marked, .. }: &Table) {
-    let whole = ui.available_width().min(max_width::TABLE);
-    let longest =
-        |at: usize| rows.iter().map(|row| row[at].width()).fold(columns[at].width(), usize::max) + 3;
-    let per_char = (whole - column::BADGE) / (0..columns.len()).map(longest).sum::<usize>() as f32;
-    let cells = |ui: &mut Ui, texts: &mut dyn Iterator<Item = RichText>| {
-        ui.add_space(space::GROUP);
-        for (at, text) in texts.enumerate() {
-            cell(ui, longest(at) as f32 * per_char - space::GROUP, |ui| elided(ui, text));
-        }
-    };
+/// Shows a table. Its marked rows, which are those that apply to the call being inspected, get a tint and a
+/// badge.
+fn show_table(ui: &mut Ui, table: &Table) {
+    let table_width = ui.available_width().min(max_width::TABLE);
+    let widths = column_widths(table, table_width - column::BADGE);
+
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        line(ui, TEXT_HEIGHT + space::HAIR, |ui| cells(ui, &mut columns.iter().map(caption)));
-        for (index, row) in rows.iter().enumerate() {
-            let rect = egui::Rect::from_min_size(ui.cursor().min, egui::vec2(whole, CONTROL_HEIGHT));
+        line(ui, TEXT_HEIGHT + space::HAIR, |ui| show_cells(ui, &widths, table.columns.iter().map(caption)));
+
+        for (index, row) in table.rows.iter().enumerate() {
+            let is_marked = table.marked.contains(&index);
+            let rect = Rect::from_min_size(ui.cursor().min, vec2(table_width, CONTROL_HEIGHT));
             ui.painter().hline(rect.x_range(), rect.top(), (1.0, colors(ui).hairline));
-            if marked.contains(&index) {
+            if is_marked {
                 ui.painter().rect_filled(rect, 0, Tone::Warn.tint(ui));
             }
+
             line(ui, rect.height(), |ui| {
-                let styled = |(at, text)| if at < 3 { small_mono(text) } else { muted(text) };
-                cells(ui, &mut row.iter().enumerate().map(styled));
-                if marked.contains(&index) {
+                let texts = row.iter().enumerate().map(|(column, text)| styled_cell(column, text));
+                show_cells(ui, &widths, texts);
+                if is_marked {
                     badge(ui, Tone::Warn, "this call");
                 }
             });
         }
     });
+}
+
+/// Shares `total_width` among the columns, in proportion to the longest text in each.
+fn column_widths(table: &Table, total_width: f32) -> Vec<f32> {
+    const PADDING_CHARS: usize = 3;
+
+    let mut char_counts = Vec::new();
+    for (column, title) in table.columns.iter().enumerate() {
+        let longest = table.rows.iter().map(|row| row[column].width()).fold(title.width(), usize::max);
+        char_counts.push(longest + PADDING_CHARS);
+    }
+
+    let total_chars: usize = char_counts.iter().sum();
+    let width_per_char = total_width / total_chars as f32;
+    char_counts.into_iter().map(|chars| chars as f32 * width_per_char).collect()
+}
+
+/// The first columns are drawn as code and the others as prose. That suits the table of the settings that
+/// Deuz changes, which starts with Setting, From and To.
+fn styled_cell(column: usize, text: &Shown) -> RichText {
+    const CODE_COLUMNS: usize = 3;
+
+    if column < CODE_COLUMNS { small_mono(text) } else { muted(text) }
+}
+
+/// Fills one row. Each of `widths` includes the gap after its cell.
+fn show_cells(ui: &mut Ui, widths: &[f32], texts: impl Iterator<Item = RichText>) {
+    ui.add_space(space::GROUP);
+    for (width, text) in widths.iter().zip(texts) {
+        cell(ui, width - space::GROUP, |ui| elided(ui, text));
+    }
 }

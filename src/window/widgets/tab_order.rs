@@ -1,58 +1,86 @@
-//! Makes Tab follow the reading order.
+//! Makes the Tab key move through the controls in reading order.
 //!
-//! egui goes by the order of drawing. But a bar at the bottom is drawn before the page above it, and the buttons at
-//! the end of a row are drawn from the right.
+//! egui's own order is that of drawing. But a bar at the bottom is drawn before the page above it, and the
+//! buttons at the end of a row are drawn from the right. So when Tab is pressed, this takes the controls of
+//! the previous pass, sorts them, and registers them with egui before any of them registers itself.
 
-use egui::{Id, Key, Rect, Ui, WidgetRect};
+use egui::{Id, Key, LayerId, Rect, Ui, WidgetRect};
 
 use crate::window::theme::space;
 
+/// The key in egui's memory of the rectangles of the bottom bars that the previous pass drew.
 const BOTTOM_BARS: &str = "bottom bars";
 
-/// Call this in a panel that is drawn before what stands above it.
+/// Puts a panel's controls after those of the page. Call it in a panel that is drawn before what is above it.
+// RENAME: put_last_in_tab_order
 pub fn tab_here_last(ui: &Ui) {
     ui.data_mut(|data| {
-        data.get_temp_mut_or_default::<Vec<Rect>>(Id::unique(BOTTOM_BARS))
-            .push(ui.clip_rect())
+        let bottom_bars: &mut Vec<Rect> = data.get_temp_mut_or_default(Id::unique(BOTTOM_BARS));
+        bottom_bars.push(ui.clip_rect());
     });
 }
 
-/// Call this before any widget is drawn. It offers egui the last pass's controls in reading order.
+/// Tells egui the reading order if Tab was pressed. Call it in every pass, before any widget is drawn.
 pub fn follow_reading_order(ui: &Ui) {
-    let bars: Vec<Rect> = ui
+    // The list is emptied even without a Tab, because every pass fills it again.
+    let bottom_bars: Vec<Rect> = ui
         .data_mut(|data| data.remove_temp(Id::unique(BOTTOM_BARS)))
         .unwrap_or_default();
     if !ui.input(|input| input.key_pressed(Key::Tab)) {
         return;
     }
-    let (focused, modal) = ui.memory(|memory| (memory.focused(), memory.top_modal_layer()));
-    let layer = modal.unwrap_or(ui.layer_id());
-    let mut controls: Vec<WidgetRect> = ui.viewport(|viewport| {
+
+    let dialog_layer = ui.memory(|memory| memory.top_modal_layer());
+    let layer = dialog_layer.unwrap_or(ui.layer_id());
+    let mut controls = focusable_controls(ui, layer);
+
+    // If the focus is in another layer, it is in an open menu, which handles the keys itself.
+    if let Some(focused) = ui.memory(|memory| memory.focused())
+        && !controls.iter().any(|control| control.id == focused)
+    {
+        return;
+    }
+
+    if dialog_layer.is_none() {
+        controls.sort_by(|a, b| top_of_bar(a, &bottom_bars).total_cmp(&top_of_bar(b, &bottom_bars)));
+    }
+    for row in controls.chunk_by_mut(are_in_same_row) {
+        row.sort_by(|a, b| a.rect.left().total_cmp(&b.rect.left()));
+    }
+
+    ui.memory_mut(|memory| {
+        for control in &controls {
+            memory.interested_in_focus(control.id, layer);
+        }
+        // The first control comes again at the end, so that Tab wraps around.
+        if let Some(first) = controls.first() {
+            memory.interested_in_focus(first.id, layer);
+        }
+    });
+}
+
+/// The controls of the previous pass that can take the focus, in the order in which they were drawn.
+fn focusable_controls(ui: &Ui, layer: LayerId) -> Vec<WidgetRect> {
+    ui.viewport(|viewport| {
         let widgets = viewport.prev_pass.widgets.get_layer(layer);
         widgets
             .filter(|widget| widget.enabled && widget.sense.is_focusable())
             .copied()
             .collect()
-    });
-    // An open menu handles the keys itself.
-    if focused.is_some_and(|id| controls.iter().all(|control| control.id != id)) {
-        return;
-    }
-    if modal.is_none() {
-        controls.sort_by(|a, b| bar_top(a, &bars).total_cmp(&bar_top(b, &bars)));
-    }
-    let is_same_row =
-        |a: &WidgetRect, b: &WidgetRect| (a.rect.center().y - b.rect.center().y).abs() < space::SNUG;
-    for row in controls.chunk_by_mut(is_same_row) {
-        row.sort_by(|a, b| a.rect.left().total_cmp(&b.rect.left()));
-    }
-    // The first comes again at the end, so that Tab goes round.
-    let round = controls.iter().chain(controls.first());
-    ui.memory_mut(|memory| round.for_each(|control| memory.interested_in_focus(control.id, layer)));
+    })
 }
 
-/// The top of the bottom bar that a control is in. Any other control comes before those.
-fn bar_top(control: &WidgetRect, bars: &[Rect]) -> f32 {
-    let holds = |bar: &&Rect| control.interact_rect.is_positive() && bar.contains_rect(control.interact_rect);
-    bars.iter().find(holds).map_or(f32::NEG_INFINITY, Rect::top)
+/// The top of the bottom bar that a control is in. A control in no bar gets negative infinity, to sort first.
+fn top_of_bar(control: &WidgetRect, bottom_bars: &[Rect]) -> f32 {
+    let is_visible = control.interact_rect.is_positive();
+    for bar in bottom_bars {
+        if is_visible && bar.contains_rect(control.interact_rect) {
+            return bar.top();
+        }
+    }
+    f32::NEG_INFINITY
+}
+
+fn are_in_same_row(a: &WidgetRect, b: &WidgetRect) -> bool {
+    (a.rect.center().y - b.rect.center().y).abs() < space::SNUG
 }

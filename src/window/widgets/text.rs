@@ -1,12 +1,21 @@
-//! The type scale.
+//! Text styles, labels and icons.
+//!
+//! A style such as [`strong`] or [`muted`] masks any secret in its text, and returns egui's `RichText`. A
+//! label such as [`prose`] or [`elided`] draws text, and decides what happens when it is too long.
 
-use egui::{Align2, Color32, Label, Response, RichText, Sense, TextWrapMode, Ui, WidgetText, vec2};
+use std::sync::Arc;
+
+use egui::text::LayoutJob;
+use egui::{
+    Align2, Color32, FontId, Galley, Label, Pos2, Response, RichText, Sense, TextWrapMode, Ui, WidgetText,
+    pos2, vec2,
+};
 pub use lucide_icons::Icon;
 
 use crate::base::redact::{Show, Shown};
 use crate::window::theme::{self, BODY, CAPTION, MONO, SMALL_MONO, column, icon_size, text_size};
 
-/// What a label takes: text that one of the functions below has styled, or any text, which is then masked.
+/// What a label takes: text that has been styled already, or plain text, which is then masked.
 pub trait LabelText {
     fn label_text(self) -> WidgetText;
 }
@@ -23,7 +32,7 @@ impl LabelText for RichText {
     }
 }
 
-impl LabelText for egui::text::LayoutJob {
+impl LabelText for LayoutJob {
     fn label_text(self) -> WidgetText {
         self.into()
     }
@@ -31,33 +40,38 @@ impl LabelText for egui::text::LayoutJob {
 
 impl From<Shown> for WidgetText {
     fn from(text: Shown) -> Self {
-        (*text).into()
+        Self::from(&text)
     }
 }
 
 impl From<&Shown> for WidgetText {
     fn from(text: &Shown) -> Self {
-        (**text).into()
+        let text: &str = text;
+        Self::from(text)
     }
 }
 
+/// Ordinary text. Every other style starts from this one, which does the masking.
 pub fn body(text: impl Show) -> RichText {
     RichText::new(&*text.shown())
 }
 
+/// The largest style, for the title of a page.
 pub fn title(text: impl Show) -> RichText {
     body(text).heading().strong()
 }
 
+/// A heading, between a title and the body in size.
 pub fn heading(text: impl Show) -> RichText {
     body(text).font(theme::semibold(text_size::HEADING)).strong()
 }
 
+/// Semibold text in the strongest colour.
 pub fn strong(text: impl Show) -> RichText {
     body(text).font(theme::semibold(text_size::BODY)).strong()
 }
 
-/// In the strongest colour, but not bold.
+/// Text in the strongest colour, but not semibold.
 pub fn bright(text: impl Show) -> RichText {
     body(text).strong()
 }
@@ -66,6 +80,7 @@ pub fn muted(text: impl Show) -> RichText {
     body(text).weak()
 }
 
+/// Small, muted text.
 pub fn caption(text: impl Show) -> RichText {
     body(text).font(CAPTION).weak()
 }
@@ -78,38 +93,38 @@ pub fn small_mono(text: impl Show) -> RichText {
     body(text).font(SMALL_MONO)
 }
 
-/// `name`, or as much of its two ends as fits. Deployments and paths differ at their ends.
-pub(super) fn with_middle_cut(ui: &Ui, name: &Shown, room: f32, style: impl Fn(Shown) -> RichText) -> Shown {
-    let fits = |text: Shown| {
-        let galley =
-            WidgetText::from(style(text)).into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, BODY);
-        galley.size().x <= room
-    };
-    if fits(name.clone()) {
-        return name.clone();
-    }
-    let chars: Vec<_> = name.chars().collect();
-    let cut = |kept: usize| {
-        let (head, tail) = (&chars[..kept / 3], &chars[chars.len() - (kept - kept / 3)..]);
-        Shown::id(String::from_iter(head.iter().chain(&['…']).chain(tail)))
-    };
-    let lengths: Vec<_> = (1..chars.len().min(200)).collect();
-    cut(lengths.partition_point(|kept| fits(cut(*kept))))
+/// Shows one line of text. If it is too long, its end is cut off and a tooltip has all of it.
+pub fn elided(ui: &mut Ui, text: impl LabelText) -> Response {
+    ui.add(Label::new(text.label_text()).truncate())
 }
 
-/// A name on one line. If it is cut, a tooltip has all of it.
+/// Shows text that wraps, and that can be selected with the pointer. The Tab key skips it.
+pub fn prose(ui: &mut Ui, text: impl LabelText) -> Response {
+    let response = ui.add(Label::new(text.label_text()).wrap().selectable(true));
+    ui.memory_mut(|memory| memory.ignore_focus(response.id));
+    response
+}
+
+/// Shows text that wraps. It can't be selected, so a click on it goes to the row that it is in.
+pub fn wrapped(ui: &mut Ui, text: impl LabelText) -> Response {
+    ui.add(Label::new(text.label_text()).wrap())
+}
+
+/// Shows a name on one line. If it is too long, its middle is cut out and a tooltip has all of it.
 pub fn name_label(ui: &mut Ui, name: impl Show, style: impl Fn(Shown) -> RichText) -> Response {
     let name = name.shown();
-    let shown = with_middle_cut(ui, &name, ui.available_width(), &style);
-    if shown == name {
-        return ui.add(Label::new(style(shown)).extend());
+    let visible_name = cut_to_fit(ui, &name, ui.available_width(), &style);
+    if visible_name == name {
+        return ui.add(Label::new(style(visible_name)).extend());
     }
-    let response = ui.add(Label::new(style(shown)).truncate());
+
+    let response = ui.add(Label::new(style(visible_name)).truncate());
+    // A screen reader gets the whole name.
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_value(&*name));
     response.on_hover_text(name)
 }
 
-/// A name, and after it a note such as its platform. The name gives way last.
+/// Shows a name, and after it a note such as its platform. The note gets only the room that the name leaves.
 pub fn name_and_note(ui: &mut Ui, name: impl Show, note: RichText, style: impl Fn(Shown) -> RichText) {
     name_label(ui, name, style);
     if ui.available_width() > column::SLIVER {
@@ -117,35 +132,58 @@ pub fn name_and_note(ui: &mut Ui, name: impl Show, note: RichText, style: impl F
     }
 }
 
-/// One line, cut short with the whole in a tooltip.
-pub fn elided(ui: &mut Ui, text: impl LabelText) -> Response {
-    ui.add(Label::new(text.label_text()).truncate())
+/// Returns `name`, with as much of its middle cut out as it takes to fit `max_width` in the given style. The
+/// ends are kept because that is where the names of deployments and paths differ.
+pub(super) fn cut_to_fit(ui: &Ui, name: &Shown, max_width: f32, style: impl Fn(Shown) -> RichText) -> Shown {
+    const MAX_KEPT_CHARS: usize = 199;
+
+    let fits = |text: Shown| unwrapped_galley(ui, style(text), BODY).size().x <= max_width;
+    if fits(name.clone()) {
+        return name.clone();
+    }
+
+    // A binary search counts the lengths that fit. They start at 1, so that count is also the longest of
+    // them.
+    let chars: Vec<char> = name.chars().collect();
+    let lengths: Vec<usize> = (1..chars.len()).take(MAX_KEPT_CHARS).collect();
+    let longest_that_fits = lengths.partition_point(|&length| fits(without_middle(&chars, length)));
+    without_middle(&chars, longest_that_fits)
 }
 
-/// Text that wraps, and can be selected with the pointer. Tab passes it by.
-pub fn prose(ui: &mut Ui, text: impl LabelText) -> Response {
-    let response = ui.add(Label::new(text.label_text()).wrap().selectable(true));
-    ui.memory_mut(|memory| memory.ignore_focus(response.id));
-    response
+/// Keeps `kept_count` characters around an ellipsis: a third of them from the start, and the rest from the
+/// end.
+fn without_middle(chars: &[char], kept_count: usize) -> Shown {
+    let start_count = kept_count / 3;
+    let end_count = kept_count - start_count;
+
+    let mut text = String::new();
+    text.extend(&chars[..start_count]);
+    text.push('…');
+    text.extend(&chars[chars.len() - end_count..]);
+    Shown::id(text)
 }
 
-/// Text that wraps, and leaves clicks to the row that it is in.
-pub fn wrapped(ui: &mut Ui, text: impl LabelText) -> Response {
-    ui.add(Label::new(text.label_text()).wrap())
+/// Lays text out without wrapping or cutting it. `fallback_font` is for text that has no font of its own.
+pub(super) fn unwrapped_galley(ui: &Ui, text: impl Into<WidgetText>, fallback_font: FontId) -> Arc<Galley> {
+    text.into()
+        .into_galley(ui, Some(TextWrapMode::Extend), f32::INFINITY, fallback_font)
 }
 
+/// Paints laid-out text so that the middle of its left edge is at `left_center`.
+pub(super) fn paint_galley(ui: &Ui, left_center: Pos2, galley: Arc<Galley>, color: Color32) {
+    let top_left = pos2(left_center.x, left_center.y - galley.size().y / 2.0);
+    ui.painter().galley(top_left, galley, color);
+}
+
+/// Shows an icon that takes the height of a line of text.
 pub fn icon(ui: &mut Ui, icon: Icon, color: Color32) {
     let (rect, _) = ui.allocate_exact_size(vec2(icon_size::ROW, icon_size::LINE), Sense::hover());
     paint_icon(ui, rect.center(), icon, color);
 }
 
-pub(super) fn paint_icon(ui: &Ui, center: egui::Pos2, icon: Icon, color: Color32) {
+pub(super) fn paint_icon(ui: &Ui, center: Pos2, icon: Icon, color: Color32) {
     // The icon font sits a point above the middle of its line.
-    ui.painter().text(
-        center + vec2(0.0, 1.0),
-        Align2::CENTER_CENTER,
-        char::from(icon),
-        theme::icons(icon_size::ROW),
-        color,
-    );
+    let center = center + vec2(0.0, 1.0);
+    ui.painter()
+        .text(center, Align2::CENTER_CENTER, char::from(icon), theme::icons(icon_size::ROW), color);
 }

@@ -1,0 +1,106 @@
+//! When each command is enabled, and when a menu shows it with a tick.
+//!
+//! The open document is either a catalog, which has a list of entries, or an override, which is a single
+//! entry.
+
+use super::command::Command;
+use crate::catalog::plan::Gate;
+use crate::tools::verify;
+use crate::window::state::{Page, Scene, Session};
+
+impl Command {
+    /// Whether a menu ticks the command. It is `None` for a command that doesn't stand for a state.
+    // RENAME: is_ticked
+    pub fn is_on(self, scene: &Scene) -> Option<bool> {
+        match self {
+            Self::GroupByBase => Some(scene.place.list.is_grouped),
+            Self::Theme(theme) => Some(scene.machine.settings.theme == theme),
+            Self::Page(page) if Page::TABS.contains(&page) => Some(scene.page.tab() == Some(page)),
+            Self::Release(release) => Some(scene.machine.chosen_release() == release),
+            _ => None,
+        }
+    }
+
+    pub fn is_enabled(self, scene: &Scene) -> bool {
+        let session = scene.session;
+        let document = &session.document;
+        let problems = &session.checked.report.problems;
+        match self {
+            Self::Save => session.can_save(),
+            Self::Discard => session.is_edited(),
+            Self::Undo => scene.undo.is_some(),
+            Self::Redo => scene.redo.is_some(),
+
+            Self::Add | Self::Register => document.takes_entries(),
+            Self::SelectAll => shows_entry_list(scene),
+            Self::Duplicate | Self::SelectAlike => shows_entry_list(scene) && shows_one_valid_entry(scene),
+            Self::Remove => has_selection_in_list(scene),
+            Self::Rename => shows_one_entry(scene),
+            Self::InspectEntry => shows_one_valid_entry(scene),
+            Self::Verify => {
+                verify::AVAILABLE && (shows_one_valid_entry(scene) || has_selection_in_list(scene))
+            }
+            Self::TryOverride if scene.page == Page::Inspect => true,
+            Self::TryOverride => shows_one_valid_entry(scene) && document.is_catalog(),
+            Self::AddToCatalog => shows_one_valid_entry(scene) && !document.is_catalog(),
+            Self::NextProblem | Self::ToggleProblems => !problems.is_empty(),
+            Self::FixAll => problems.iter().any(|problem| problem.has_certain_fix()),
+
+            Self::RevertCosmetic => has_cosmetic_edits(session) && !document.is_broken(),
+            Self::Record => has_breaking_changes_to_record(session),
+            Self::WriteProject => session.path.is_some() && document.is_catalog(),
+            Self::ExportTasks => session.plan.runs.is_some(),
+            Self::ForgetJournals => !scene.references.journals.is_empty(),
+            Self::ApplyHere | Self::ReadJournal => document.is_catalog(),
+            Self::UndoApply => scene.machine.can_undo_apply,
+            Self::Restore => scene.history.history().is_some_and(|history| history.blocked() > 0),
+
+            Self::CopyAnswer(_) | Self::CopyOverride => scene.page == Page::Inspect,
+            Self::SaveOverride | Self::DropOverride => scene.page == Page::Inspect,
+            Self::Sync => scene.page == Page::Import && document.takes_entries(),
+            Self::VerifyAllListed => verify::AVAILABLE && scene.page == Page::Import,
+            Self::CopyReply => scene.page == Page::Explain,
+            _ => true,
+        }
+    }
+}
+
+/// Whether the Catalog page is showing, and the document has a list that entries can be added to.
+fn shows_entry_list(scene: &Scene) -> bool {
+    scene.page == Page::Catalog && scene.session.document.takes_entries()
+}
+
+fn has_selection_in_list(scene: &Scene) -> bool {
+    shows_entry_list(scene) && !scene.targets().is_empty()
+}
+
+/// Whether the Catalog page is showing, and the document's syntax isn't broken.
+fn shows_readable_document(scene: &Scene) -> bool {
+    scene.page == Page::Catalog && !scene.session.document.is_broken()
+}
+
+/// Whether exactly one entry is selected on the Catalog page. It may be invalid.
+fn shows_one_entry(scene: &Scene) -> bool {
+    shows_readable_document(scene) && scene.slot().is_some() && !scene.place.selection.is_many()
+}
+
+fn shows_one_valid_entry(scene: &Scene) -> bool {
+    shows_readable_document(scene) && scene.entry().is_some()
+}
+
+/// Whether an edit changes a digest although every request stays the same. A new revision of the whole
+/// catalog is such an edit.
+fn has_cosmetic_edits(session: &Session) -> bool {
+    let comparison = session.comparison();
+    comparison.moved_revision().is_some() || comparison.existing().iter().any(|change| change.is_cosmetic())
+}
+
+/// Whether the plan is stopped and has changes that the user could accept, in a file that is valid and on
+/// disk.
+fn has_breaking_changes_to_record(session: &Session) -> bool {
+    let plan = &session.plan;
+    if session.path.is_none() || plan.is_rejected {
+        return false;
+    }
+    plan.gate() == Gate::Stop && !plan.needing_yes().is_empty()
+}

@@ -1,0 +1,175 @@
+//! The picture of each effort's way to the provider, as a widget. The stages stand side by side, and each
+//! effort has a lane across them, which stops where the effort is lost.
+//!
+//! This file draws the stages, and makes their headings, the lanes and the stops clickable. `lanes` paints
+//! the lanes themselves.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align, Align2, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+
+use super::geometry::Geometry;
+use super::lanes::LanePainter;
+use crate::upstream::eigent::Effort;
+use crate::upstream::wire::{Stage, Way};
+use crate::window::theme::{
+    self, CAPTION, CARD_RADIUS, CONTROL_RADIUS, MONO, SMALL_MONO, colors, column, space, text_size,
+    way as size,
+};
+use crate::window::widgets::{focus_ring, tooltip_over};
+
+/// The picture, with what it shows.
+#[must_use]
+pub struct WayPicture<'a> {
+    /// The start of the accessible name of the picture and of each of its parts.
+    pub name: &'a str,
+    pub way: &'a Way,
+    /// The effort whose lane is drawn thicker.
+    pub chosen: Option<Effort>,
+    /// A small picture has lower rows, and can't be clicked.
+    pub is_small: bool,
+}
+
+/// What the user clicked in the picture.
+pub struct WayClicks {
+    /// The stage whose heading was clicked.
+    pub stage: Option<Stage>,
+    /// The effort whose row was clicked.
+    pub lane: Option<Effort>,
+    /// The effort whose stop was clicked, which asks what would fix it.
+    pub stop: Option<Effort>,
+}
+
+impl WayPicture<'_> {
+    pub fn show(self, ui: &mut Ui) -> WayClicks {
+        let geometry = self.allocate(ui);
+        let stage = self.show_stages(ui, geometry);
+        let lane = self.show_rows(ui, geometry);
+
+        let font = if self.is_small { SMALL_MONO } else { MONO };
+        let lane_painter = LanePainter { ui, way: self.way, geometry, chosen: self.chosen, font };
+        lane_painter.paint_lines();
+        let stop = self.show_endings(ui, &lane_painter);
+
+        WayClicks { stage, lane, stop }
+    }
+
+    /// Makes room for the picture, and describes it to screen readers.
+    fn allocate(&self, ui: &mut Ui) -> Geometry {
+        let heading_height = if self.is_small { size::SMALL_HEAD } else { size::HEAD };
+        let row_height = if self.is_small { size::SMALL_LANE } else { size::LANE };
+        let height = heading_height + row_height * self.way.lanes.len() as f32 + space::SNUG;
+
+        let (bounds, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        response.widget_info(|| {
+            let description = format!("{}. {}", self.name, self.way.text());
+            WidgetInfo::labeled(Role::Image, true, description)
+        });
+        Geometry { bounds, heading_height, row_height }
+    }
+
+    /// Shows each stage's box and heading, and returns the stage whose heading was clicked.
+    fn show_stages(&self, ui: &Ui, geometry: Geometry) -> Option<Stage> {
+        let mut clicked = None;
+        for stage in Stage::ALL {
+            if stage != Stage::Provider {
+                ui.painter()
+                    .rect_filled(geometry.stage_column(stage), CARD_RADIUS, colors(ui).panel);
+            }
+
+            let heading = geometry.stage_heading(stage);
+            let label = format!("details of {}", stage.label());
+            if self.area_with_tooltip(ui, heading, &label, stage.meaning()) && clicked.is_none() {
+                clicked = Some(stage);
+            }
+            self.paint_heading(ui, heading, stage);
+        }
+        clicked
+    }
+
+    /// Paints a stage's name above the middle of `heading`, and its caption below the middle.
+    fn paint_heading(&self, ui: &Ui, heading: Rect, stage: Stage) {
+        let colors = colors(ui);
+        // The provider has no box to be centred in, so its heading lines up with the values that are sent.
+        let (anchor, alignment) = if stage == Stage::Provider {
+            (heading.left_center() + vec2(space::PANEL, 0.0), Align::Min)
+        } else {
+            (heading.center(), Align::Center)
+        };
+        let font = theme::semibold(text_size::SMALL);
+        ui.painter()
+            .text(anchor, Align2([alignment, Align::Max]), stage.label(), font, colors.strong);
+
+        // In a narrow column, "Chat Completions" is shortened to "Chat".
+        let mut caption = self.way.captions[stage as usize].to_string();
+        if heading.width() < column::VERDICT {
+            caption = caption.replace(" Completions", "");
+        }
+        let mut job = LayoutJob::simple_singleline(caption, CAPTION, colors.muted);
+        job.wrap = TextWrapping::truncate_at_width(heading.width() - space::TIGHT);
+        let galley = ui.painter().layout_job(job);
+        let corner = anchor + vec2(-galley.size().x * alignment.to_factor(), space::HAIR);
+        ui.painter().galley(corner, galley, colors.muted);
+    }
+
+    /// Gives each effort's row a tooltip, such as "max is clamped to high". Returns the one that was clicked.
+    fn show_rows(&self, ui: &Ui, geometry: Geometry) -> Option<Effort> {
+        let mut clicked = None;
+        for lane in &self.way.lanes {
+            let sentence = format!("{} {}", lane.asked, lane.predicate);
+            if self.area_with_tooltip(ui, geometry.row(lane.asked), &sentence, &sentence) && clicked.is_none()
+            {
+                clicked = Some(lane.asked);
+            }
+        }
+        clicked
+    }
+
+    /// Shows how each lane ends, and returns the effort whose stop was clicked.
+    fn show_endings(&self, ui: &Ui, lane_painter: &LanePainter) -> Option<Effort> {
+        let mut clicked = None;
+        for lane in &self.way.lanes {
+            if lane_painter.shares_ending(lane) {
+                continue;
+            }
+            let stop_area = lane_painter.paint_ending(lane);
+            if let Some(rect) = stop_area
+                && !self.is_small
+            {
+                let response = self.clickable_area(ui, rect, &format!("fix {}", lane.asked));
+                if response.on_hover_text("What would fix this").clicked() && clicked.is_none() {
+                    clicked = Some(lane.asked);
+                }
+            }
+        }
+        clicked
+    }
+
+    /// Gives `rect` a tooltip, and makes it clickable unless the picture is small. Returns whether it was
+    /// clicked.
+    fn area_with_tooltip(&self, ui: &Ui, rect: Rect, label: &str, tooltip: &str) -> bool {
+        if self.is_small {
+            tooltip_over(ui, rect, (self.name, tooltip), tooltip);
+            return false;
+        }
+        self.clickable_area(ui, rect, label).on_hover_text_at_pointer(tooltip).clicked()
+    }
+
+    /// Makes `rect` a button that shows only while it is hovered or has the focus.
+    fn clickable_area(&self, ui: &Ui, rect: Rect, label: &str) -> Response {
+        const HOVER_OPACITY: f32 = 0.1;
+
+        // Of a label like "max is clamped to high", only "max" goes into the id. So a row keeps the focus
+        // when its outcome changes.
+        let subject = label.split(" is ").next();
+        let id = ui.scope_id().with((self.name, subject, rect.height() as u8));
+        let response = ui.interact(rect, id, Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{}: {label}", self.name)));
+
+        if response.hovered() {
+            ui.painter()
+                .rect_filled(rect, CONTROL_RADIUS, colors(ui).muted.gamma_multiply(HOVER_OPACITY));
+        }
+        focus_ring(ui, &response, rect);
+        response
+    }
+}
