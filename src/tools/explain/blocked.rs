@@ -1,4 +1,9 @@
-//! Which of the customer's tasks won't resume, and why.
+//! Works out which of the customer's interrupted tasks won't resume, and why.
+//!
+//! When a task starts, Eigent stores its model's names and digest, which is what [`Pinned`] holds. Resume is
+//! blocked if the current settings and catalog give other names or another digest.
+
+use std::sync::Arc;
 
 use super::finding::{Cause, Diagnosis, RejectedBy};
 use super::situation::Situation;
@@ -10,101 +15,136 @@ use crate::catalog::impact::Comparison;
 use crate::upstream::eigent::resume::{Attempt, Pinned, Task, Verdict};
 use crate::upstream::eigent::{ModelChoice, Release, Scope, UNCONFIRMED_REVISION, admit};
 
-/// `None` if the case doesn't show it.
-pub fn cause(situation: &Situation) -> Option<Diagnosis> {
-    let found = |cause, probable| Diagnosis {
-        cause,
-        probable,
-        rejected_by: Some(RejectedBy::Resume),
-        ..Diagnosis::default()
-    };
+/// Why a task of the customer's won't resume. `None` if the case doesn't show it.
+pub fn why_resume_fails(situation: &Situation) -> Option<Diagnosis> {
+    let evidence = situation.evidence;
     if !blocked(situation).is_empty() {
-        return Some(found(Cause::ResumeCapabilityChanged, situation.evidence.runs.is_none()));
+        // Without a journal, it is only assumed that such a task exists.
+        let probable = evidence.runs.is_none();
+        return Some(Diagnosis { probable, ..at_resume(Cause::ResumeCapabilityChanged) });
     }
-    let Some(runs) = situation.evidence.runs.filter(|runs| !runs.is_empty()) else {
-        let has_switched = situation
-            .evidence
-            .written_today(|it| it.model_before_switch(&situation.setup.catalog));
-        return has_switched.map(|_| found(Cause::ResumeModelChanged, true));
-    };
-    let selected = situation.facts.scope();
-    let newest = situation
-        .evidence
-        .history
-        .and_then(|history| history.tasks.first())
-        .map(|task| &task.scope);
-    let is_left = |other: &Scope| runs.iter().all(|run| run.scope().as_ref() != Some(other));
-    let has_moved_on = selected.as_ref().is_some_and(is_left) || newest.is_some_and(is_left);
-    // With the catalog ruled out, the model in their settings is what remains.
-    let is_ruled_out =
-        situation.catalog_use != CatalogUse::Unseen && runs.iter().all(|run| !run.unresolved_tool_call);
-    (has_moved_on || is_ruled_out).then(|| found(Cause::ResumeModelChanged, !has_moved_on))
+
+    let probably_another_model = Diagnosis { probable: true, ..at_resume(Cause::ResumeModelChanged) };
+    let tasks = evidence.runs.unwrap_or_default();
+    if tasks.is_empty() {
+        let catalog = &situation.setup.catalog;
+        let writes_of_switch =
+            evidence.written_today(|message| message.model_before_switch(catalog)).is_some();
+        return if writes_of_switch { Some(probably_another_model) } else { None };
+    }
+    if uses_another_model(situation, tasks) {
+        return Some(at_resume(Cause::ResumeModelChanged));
+    }
+
+    // With the catalog and open tool calls ruled out, only the model in their settings remains.
+    let is_catalog_ruled_out = situation.catalog_use != CatalogUse::Unseen;
+    let has_open_tool_call = tasks.iter().any(|task| task.unresolved_tool_call);
+    if is_catalog_ruled_out && !has_open_tool_call { Some(probably_another_model) } else { None }
 }
 
+fn at_resume(cause: Cause) -> Diagnosis {
+    Diagnosis { cause, rejected_by: Some(RejectedBy::Resume), ..Diagnosis::default() }
+}
+
+/// Whether the case's model, or that of the journal's newest task, is one that no interrupted task is on.
+fn uses_another_model(situation: &Situation, interrupted_tasks: &[Arc<Task>]) -> bool {
+    let has_task_on =
+        |scope: &Scope| interrupted_tasks.iter().any(|task| task.scope().as_ref() == Some(scope));
+
+    if let Some(selected_model) = situation.facts.scope()
+        && !has_task_on(&selected_model)
+    {
+        return true;
+    }
+    let newest_task = situation.evidence.history.and_then(|history| history.tasks.first());
+    newest_task.is_some_and(|task| !has_task_on(&task.scope))
+}
+
+/// Whether a task that started with `pinned` won't resume on this setup.
 pub fn is_blocked(pinned: &Pinned, setup: &TaskSetup) -> bool {
-    let catalog = if setup.is_catalog_rejected { None } else { Some(&*setup.catalog) };
-    pinned.predict(catalog, &setup.rules) == Some(Verdict::Blocked)
+    pinned.predict(setup.loaded_catalog(), &setup.rules) == Some(Verdict::Blocked)
 }
 
-/// What each task that won't resume started with, those on the case's model alone if there are any.
+/// What each task that won't resume started with. Tasks on the case's model come first.
+///
+/// Without a journal, the tasks are made up from what the rest of the case shows.
+// RENAME: blocked_tasks
 pub fn blocked(situation: &Situation) -> Vec<Pinned> {
-    let setup = &situation.setup;
-    let can_be_judged = |run: &Task| {
-        let entry = run.scope().and_then(|scope| setup.catalog.get(&scope).cloned());
-        let is_placeholder = entry.is_some_and(|entry| entry.revision == UNCONFIRMED_REVISION);
-        match situation.catalog_use {
-            _ if run.attempt().is_none() => true,
-            CatalogUse::Theirs => true,
-            CatalogUse::Unseen => situation.env_trouble.is_some(),
-            // Their Eigent has the real entry, of which ours is only a placeholder.
-            CatalogUse::BuiltIn | CatalogUse::Assumed => !is_placeholder,
-        }
-    };
-    let mut all: Vec<_> = match situation.evidence.runs {
-        Some(runs) => runs
+    let mut tasks = match situation.evidence.runs {
+        Some(interrupted_tasks) => interrupted_tasks
             .iter()
-            .filter(|run| can_be_judged(run))
-            .map(|run| run.pinned.clone())
+            .filter(|task| can_be_judged(task, situation))
+            .map(|task| task.pinned.clone())
             .collect(),
-        None if has_updated_from_old(situation) => {
+        None if has_updated_from_old_release(situation) => {
             vec![Pinned::OlderDigest { scope: situation.facts.scope() }]
         }
-        None => under_earlier_catalog(situation),
+        None => tasks_under_earlier_catalog(situation),
     };
-    all.retain(|pinned| is_blocked(pinned, setup));
-    let is_meant = |pinned: &Pinned| matches!(pinned, Pinned::Attempt(it) if situation.facts.scope() == Some(it.scope()));
-    all.sort_by_key(|pinned| !is_meant(pinned));
-    all
+    tasks.retain(|pinned| is_blocked(pinned, &situation.setup));
+
+    let case_model = situation.facts.scope();
+    let is_on_case_model = |pinned: &Pinned| match pinned {
+        Pinned::Attempt(attempt) => case_model == Some(attempt.scope()),
+        _ => false,
+    };
+    tasks.sort_by_key(|pinned| !is_on_case_model(pinned));
+    tasks
 }
 
-/// Whether they write of an update from an Eigent whose digests the newer ones don't compute.
-fn has_updated_from_old(situation: &Situation) -> bool {
-    let earlier = situation.evidence.written_today(Message::earlier_version);
-    let is_asked = situation
-        .facts
-        .symptom
-        .as_ref()
-        .is_some_and(|it| it.value == Symptom::CannotResume);
-    is_asked
-        && earlier
-            .and_then(|(version, _)| Release::of_found_version(&version))
-            .is_some_and(|it| !it.reads_catalogs)
+/// Whether the case shows enough of the customer's catalog to say if this task resumes.
+fn can_be_judged(task: &Task, situation: &Situation) -> bool {
+    // No entry affects any other kind of task.
+    let Some(attempt) = task.attempt() else { return true };
+
+    match situation.catalog_use {
+        CatalogUse::Theirs => true,
+        CatalogUse::Unseen => situation.env_trouble.is_some(),
+        CatalogUse::BuiltIn | CatalogUse::Assumed => {
+            // Where Modelcap has only a placeholder, their Eigent has the real entry, with another digest.
+            let entry = situation.setup.catalog.get(&attempt.scope());
+            entry.is_none_or(|entry| entry.revision != UNCONFIRMED_REVISION)
+        }
+    }
 }
 
-/// With no journal: a task on the case's model, or else on each model that the change is known to affect.
-fn under_earlier_catalog(situation: &Situation) -> Vec<Pinned> {
-    let (Some(earlier), Some(now)) = (&situation.evidence.earlier, &situation.evidence.catalog) else {
+/// Whether the customer can't resume, and writes of an update from a release that read no catalogs. Later
+/// releases don't compute the digests that such a release stored.
+fn has_updated_from_old_release(situation: &Situation) -> bool {
+    let symptom = situation.facts.symptom.as_ref().map(|symptom| symptom.value);
+    if symptom != Some(Symptom::CannotResume) {
+        return false;
+    }
+
+    let Some((version, _piece_name)) = situation.evidence.written_today(Message::earlier_version) else {
+        return false;
+    };
+    Release::of_found_version(&version).is_some_and(|release| !release.reads_catalogs)
+}
+
+/// Made-up tasks that started under the customer's earlier catalog: one on the case's model, or if that isn't
+/// known, one on each model whose tasks the change between the two catalogs blocks.
+fn tasks_under_earlier_catalog(situation: &Situation) -> Vec<Pinned> {
+    let (Some(earlier), Some(current)) = (&situation.evidence.earlier, &situation.evidence.catalog) else {
         return Vec::new();
     };
     let rules = &situation.setup.rules;
-    let choices = situation.facts.selection().map(|choice| vec![choice]).unwrap_or_else(|| {
-        let comparison = Comparison::new(earlier.checked, now.checked, rules);
-        let blocking = comparison.changes().iter().filter(|change| change.blocks());
-        blocking.map(|change| ModelChoice::of_scope(change.scope())).collect()
-    });
-    let started = |choice: &ModelChoice| {
-        let admission = admit(Some(&earlier.checked.preview), choice, None, rules).ok()?;
-        Some(Pinned::Attempt(Attempt::new(choice, &admission)))
+
+    let choices = match situation.facts.selection() {
+        Some(choice) => vec![choice],
+        None => Comparison::new(earlier.checked, current.checked, rules)
+            .changes()
+            .iter()
+            .filter(|change| change.blocks())
+            .map(|change| ModelChoice::of_scope(change.scope()))
+            .collect(),
     };
-    choices.iter().filter_map(started).collect()
+
+    let mut tasks = Vec::new();
+    for choice in &choices {
+        if let Ok(admission) = admit(Some(&earlier.checked.preview), choice, None, rules) {
+            tasks.push(Pinned::Attempt(Attempt::new(choice, &admission)));
+        }
+    }
+    tasks
 }

@@ -1,4 +1,7 @@
-//! `causes.toml`: what each cause is called, what the customer is told, and the advice that needs no setup.
+//! Reads `causes.toml`, which has each cause's label, the sentence for the customer, and general advice.
+//!
+//! A cause has one main row there. Later rows for one of its details or fields replace the keys that they
+//! have. Texts are templates, with gaps such as `{model}` that are filled in from a [`Diagnosis`].
 
 use std::sync::LazyLock;
 
@@ -11,14 +14,32 @@ use crate::system::installation::CATALOG_VARIABLE;
 use crate::upstream::camel::AZURE_RESPONSES_VERSION;
 use crate::upstream::eigent::request::Config;
 
+/// How a reply refers to the Model Parameters box.
+// RENAME: PARAMETERS_BOX_PHRASE
 pub const PARAMETERS: &str = "the model's Model Parameters (JSON) in Eigent's settings";
 
+const CAUSES_TOML: &str = include_str!("causes.toml");
+
+/// The parsed file. It would be empty if the file didn't parse, but a test shows that it does.
+static TABLE: LazyLock<Table> = LazyLock::new(|| toml::from_str(CAUSES_TOML).unwrap_or_default());
+
+/// The whole of `causes.toml`.
+#[derive(Default, Deserialize)]
+struct Table {
+    #[serde(rename = "row")]
+    rows: Vec<Row>,
+    /// The template for each [`NamedAdvice`], by its name in snake case.
+    named: foldhash::HashMap<String, String>,
+}
+
+/// One `[[row]]`. A key that it leaves out is taken from an earlier row that applies.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Row {
     cause: Cause,
+    /// If this is set, the row applies only to a diagnosis with this detail.
     detail: Option<Detail>,
-    /// The fields that it is for, if not any.
+    /// If this isn't empty, the row applies only to a diagnosis about one of these request fields.
     #[serde(default)]
     fields: Vec<String>,
     label: Option<String>,
@@ -28,44 +49,56 @@ struct Row {
     depends_on_catalog: Option<bool>,
 }
 
+impl Row {
+    fn applies_to(&self, diagnosis: &Diagnosis) -> bool {
+        let field = diagnosis.field.as_deref().unwrap_or_default();
+        let fits_detail = self.detail.as_ref().is_none_or(|detail| *detail == diagnosis.detail);
+        let fits_field = self.fields.is_empty() || self.fields.iter().any(|listed| listed == field);
+        self.cause == diagnosis.cause && fits_detail && fits_field
+    }
+}
+
+/// A fix that is offered without knowing the customer's setup. It is either a text or an edit to their Model
+/// Parameters.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Advice {
+    /// The template of what to tell the customer. If it is set, the edits below are ignored.
     pub text: Option<String>,
+    /// The keys to remove from Model Parameters. Each is a template, so it may be `{field}`.
     pub remove: Vec<String>,
+    /// If this is set, the keys in `remove` are renamed to it instead of being removed.
     pub rename_to: Option<String>,
+    /// The keys to set in Model Parameters, with their values.
     pub set: Config,
     pub merit: Merit,
     pub harm: Harm,
-    /// It is offered beside a fix that was found in their setup too.
+    /// Whether it is offered even if a fix was found in the customer's setup.
     pub always: bool,
+    /// Whether `text` is about Model Parameters, which an old Eigent lacks.
     pub in_parameters: bool,
     pub when: Condition,
 }
 
+/// When a piece of advice applies. Every field that is set has to match.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Condition {
+    /// Who rejected the task.
     pub by: Option<RejectedBy>,
+    /// The platform that the model has to be on.
     pub platform: Option<String>,
+    /// A platform that the model must not be on.
     pub not_platform: Option<String>,
+    /// Whether the case has the catalog that Eigent reads, and the model's names are sure.
     pub has_catalog: Option<bool>,
+    /// Whether the case has a list of the customer's interrupted tasks.
     pub has_journal: Option<bool>,
+    /// Whether the model may take an effort, going by the table of models.
     pub may_reason: Option<bool>,
 }
 
-#[derive(Default, Deserialize)]
-struct Table {
-    row: Vec<Row>,
-    named: foldhash::HashMap<String, String>,
-}
-
-const SOURCE: &str = include_str!("causes.toml");
-
-/// A test shows that it parses.
-static TABLE: LazyLock<Table> = LazyLock::new(|| toml::from_str(SOURCE).unwrap_or_default());
-
-/// Advice that the search for a fix ends in.
+/// Advice that the search for a fix picks by name. Each has its text under `[named]` in `causes.toml`.
 #[derive(Clone, Copy, Debug, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum NamedAdvice {
@@ -83,83 +116,101 @@ pub enum NamedAdvice {
 }
 
 impl Diagnosis {
-    /// From the rows for its detail or field, or else from that of its cause.
-    fn look_up<T>(&self, key: impl Fn(&'static Row) -> Option<T>) -> Option<T> {
-        let field = self.field.clone().unwrap_or_default();
-        let fits = |row: &&Row| {
-            row.cause == self.cause
-                && row.detail.as_ref().is_none_or(|detail| *detail == self.detail)
-                && (row.fields.is_empty() || row.fields.contains(&field))
-        };
-        TABLE.row.iter().rev().filter(fits).find_map(key)
-    }
-
+    /// The cause in a few words, for a badge.
     pub fn label(&self) -> &'static str {
         self.look_up(|row| row.label.as_deref()).unwrap_or_default()
     }
 
+    /// The first sentence of the reply, which says what goes wrong.
     pub fn why(&self, model: Option<&str>) -> Shown {
-        self.filled(self.look_up(|row| row.why.as_deref()).unwrap_or_default(), model)
+        let template = self.look_up(|row| row.why.as_deref()).unwrap_or_default();
+        self.filled(template, model)
     }
 
     pub fn advice(&self) -> &'static [Advice] {
         self.look_up(|row| row.advice.as_deref()).unwrap_or_default()
     }
 
-    /// What to ask for where their setup gives no fix.
+    /// What to ask the customer for if their setup gives no fix.
     pub fn asks(&self) -> &'static [Missing] {
         self.look_up(|row| row.asks.as_deref()).unwrap_or_default()
     }
 
-    /// Whether another catalog could end it.
+    /// Whether another catalog could end the trouble.
     pub fn depends_on_catalog(&self) -> bool {
         self.look_up(|row| row.depends_on_catalog).unwrap_or_default()
     }
 
-    pub fn named_advice(&self, name: NamedAdvice, model: Option<&str>) -> Shown {
-        self.filled(TABLE.named.get(<&str>::from(name)).map_or("", String::as_str), model)
+    /// The text of this advice, with its gaps filled.
+    pub fn named_advice(&self, advice: NamedAdvice, model: Option<&str>) -> Shown {
+        let name: &str = advice.into();
+        let template = TABLE.named.get(name).map(String::as_str).unwrap_or_default();
+        self.filled(template, model)
     }
 
-    /// The gaps are filled in one pass, so that braces in a customer's name stay text.
+    /// Fills the gaps of a template, such as `{model}`. Any other braces, as in a JSON example,
+    /// stay as they are.
+    ///
+    /// It makes only one pass, so that braces in a customer's name are never taken for a gap.
+    // RENAME: fill_template
     pub fn filled(&self, template: &str, model: Option<&str>) -> Shown {
-        // The version that Responses needs serves for every model before it too.
-        let api_version = self.limit.as_deref().filter(|asked| **asked > *AZURE_RESPONSES_VERSION);
-        let effort = self
-            .effort
-            .as_ref()
-            .map_or("the selected effort".to_owned(), |it| format!("the effort {it}"));
-        let value = |gap: &str, is_first: bool| {
-            Some(match gap {
-                "who" if self.rejected_by == Some(RejectedBy::Gateway) => "Your gateway".to_owned(),
-                "who" => "The provider".to_owned(),
-                "model" => model
-                    .map_or(if is_first { "This model" } else { "this model" }.to_owned(), |it| {
-                        Shown::name(it).to_string()
-                    }),
-                "field" => self.field.as_deref().unwrap_or("the setting that the error names").to_owned(),
-                "effort" => effort.clone(),
-                "platform" => self
-                    .platform
-                    .as_ref()
-                    .map_or("of that name".to_owned(), |it| format!("\"{it}\"")),
-                "parameters" => PARAMETERS.to_owned(),
-                "variable" => CATALOG_VARIABLE.to_owned(),
-                "api_version" => api_version.unwrap_or(AZURE_RESPONSES_VERSION).to_owned(),
-                _ => return None,
-            })
-        };
         let mut parts = template.split('{');
         let mut text = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            match part
-                .split_once('}')
-                .and_then(|(gap, rest)| Some((value(gap, text.is_empty())?, rest)))
+
+        for after_brace in parts {
+            let is_at_start = text.is_empty();
+            if let Some((gap, rest)) = after_brace.split_once('}')
+                && let Some(value) = self.gap_value(gap, model, is_at_start)
             {
-                Some((value, rest)) => text.extend([&*value, rest]),
-                None => text.extend(["{", part]),
+                text.push_str(&value);
+                text.push_str(rest);
+            } else {
+                text.push('{');
+                text.push_str(after_brace);
             }
         }
         Shown::new(text)
+    }
+
+    /// The text for the gap with this name. `None` if there is no such gap.
+    fn gap_value(&self, gap: &str, model: Option<&str>, is_at_start: bool) -> Option<String> {
+        let value = match gap {
+            "who" if self.rejected_by == Some(RejectedBy::Gateway) => "Your gateway".to_owned(),
+            "who" => "The provider".to_owned(),
+            "model" => match model {
+                Some(model) => Shown::name(model).to_string(),
+                None if is_at_start => "This model".to_owned(),
+                None => "this model".to_owned(),
+            },
+            "field" => self.field.as_deref().unwrap_or("the setting that the error names").to_owned(),
+            "effort" => match &self.effort {
+                Some(effort) => format!("the effort {effort}"),
+                None => "the selected effort".to_owned(),
+            },
+            "platform" => match &self.platform {
+                Some(platform) => format!("\"{platform}\""),
+                None => "of that name".to_owned(),
+            },
+            "parameters" => PARAMETERS.to_owned(),
+            "variable" => CATALOG_VARIABLE.to_owned(),
+            "api_version" => self.api_version_to_advise().to_owned(),
+            _ => return None,
+        };
+        Some(value)
+    }
+
+    /// The later of the Azure API version that the error asks for and the one that Responses needs, which
+    /// serves for every older model too. Versions start with a date, so they can be compared as text.
+    fn api_version_to_advise(&self) -> &str {
+        match self.limit.as_deref() {
+            Some(asked_version) if asked_version > AZURE_RESPONSES_VERSION => asked_version,
+            _ => AZURE_RESPONSES_VERSION,
+        }
+    }
+
+    /// The value of one key, from the last row that applies to this diagnosis and has that key.
+    fn look_up<T>(&self, read_key: impl Fn(&'static Row) -> Option<T>) -> Option<T> {
+        TABLE.rows.iter().rev().filter(|row| row.applies_to(self)).find_map(read_key)
     }
 }
 
@@ -171,32 +222,36 @@ mod tests {
 
     #[test]
     fn every_cause_and_every_named_advice_has_its_words() {
-        toml::from_str::<Table>(SOURCE).map(drop).unwrap();
+        toml::from_str::<Table>(CAUSES_TOML).unwrap();
+
         for &cause in Cause::VARIANTS {
-            let finding = Diagnosis { cause, ..Diagnosis::default() };
-            assert!(!finding.label().is_empty() && finding.why(None).ends_with('.'), "{cause:?}");
+            let diagnosis = Diagnosis { cause, ..Diagnosis::default() };
+            assert!(!diagnosis.label().is_empty(), "{cause:?}");
+            assert!(diagnosis.why(None).ends_with('.'), "{cause:?}");
         }
-        for &name in NamedAdvice::VARIANTS {
-            assert!(Diagnosis::default().named_advice(name, None).ends_with('.'), "{name:?}");
+        for &advice in NamedAdvice::VARIANTS {
+            assert!(Diagnosis::default().named_advice(advice, None).ends_with('.'), "{advice:?}");
         }
     }
 
     #[test]
     fn no_gap_is_left_unfilled() {
         let gap = crate::base::text::regex(r"\{[a-z_]+\}");
-        let advice = TABLE
-            .row
-            .iter()
-            .flat_map(|row| row.advice.iter().flatten())
-            .filter_map(|it| it.text.as_ref());
-        for template in TABLE
-            .row
-            .iter()
-            .filter_map(|row| row.why.as_ref())
-            .chain(advice)
-            .chain(TABLE.named.values())
-        {
+        for template in all_templates() {
             assert!(!gap.is_match(&Diagnosis::default().filled(template, None)), "{template}");
         }
+    }
+
+    fn all_templates() -> Vec<&'static String> {
+        let mut templates: Vec<_> = TABLE.named.values().collect();
+        for row in &TABLE.rows {
+            if let Some(why) = &row.why {
+                templates.push(why);
+            }
+            if let Some(all_advice) = &row.advice {
+                templates.extend(all_advice.iter().filter_map(|advice| advice.text.as_ref()));
+            }
+        }
+        templates
     }
 }

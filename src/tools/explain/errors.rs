@@ -1,199 +1,231 @@
-//! A case's distinct errors over all its pieces, and what the customer complains of.
+//! Collects the distinct errors from all the pieces (files and pastes) of a case, and sorts them.
+//!
+//! Eigent's two logs, its journal and a paste often tell of the same failure, so errors are merged across
+//! pieces. Notices are kept apart from errors. A "notice" is a general message, such as "This task couldn't
+//! continue", that Eigent's window shows in place of the error.
 
 use std::cmp::Reverse;
 
 use jiff::civil::DateTime;
 
-use super::evidence::Evidence;
-use super::facts::{CaseFact, FactOrigin};
+use super::facts::NamesInPiece;
 use super::finding::{Cause, Detail, Diagnosis, EigentNotice, OtherTopic, Rank, RejectedBy, Voice};
-use super::material::{MentionedNames, Piece};
+use super::material::{Log, MentionedNames, Piece};
 use super::symptom::Symptom;
-use super::ticket::Message;
 use crate::base::redact::Shown;
 
-/// For each error. A log's own mentions are all there for next and previous.
+/// The most places that are kept for one error. A log keeps all its own mentions, for going to the next and
+/// the previous one.
 const MAX_PLACES: usize = 1000;
 
-/// One error of one case. It stays the same while other pieces come and go.
+/// Identifies one error of one case. It stays the same while other pieces are added and removed.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ErrorId {
-    /// The first piece that tells of it, and which of that piece's errors it is.
-    Told { piece: u64, error: usize },
-    /// No text tells of it, so the first piece and the model are all that set one complaint apart from the next.
-    Untold { piece: Option<u64>, model: Option<String>, cause: Cause },
+    /// An error that a text mentions.
+    InText {
+        /// The unique number of the first piece that mentions it.
+        piece_number: u64,
+        /// Its index among that piece's distinct errors.
+        error_index: usize,
+    },
+    /// A failure that no text mentions. These fields are all that tell one such complaint from the next.
+    WithoutText { first_piece_number: Option<u64>, model: Option<String>, cause: Cause },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A line in one of the case's texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LogPosition {
     /// An index into the case's pieces.
     pub piece: usize,
-    /// From 1.
+    /// The line's number, counted from 1.
     pub line: usize,
 }
 
+/// One distinct error or notice, with what all the pieces together say about it.
 #[derive(Clone, Default)]
 pub struct CaseError<'a> {
+    /// `None` if no text mentions the error.
     pub id: Option<ErrorId>,
-    pub finding: Diagnosis,
+    pub diagnosis: Diagnosis,
+    /// How often it happened.
     pub times: usize,
+    /// When it last happened, if a log says so.
     pub time: Option<DateTime>,
+    /// The lines that mention it, in order.
     pub places: Vec<LogPosition>,
-    /// The settings that are named beside it, and in which piece.
-    pub beside: Option<(MentionedNames, &'a Shown)>,
-    /// The model that the log's own line names.
-    pub logged: Option<&'a str>,
-    /// It stands only in the quoted history of a mail.
+    /// The platform and the model that the text around it names.
+    pub names_nearby: Option<NamesInPiece<'a>>,
+    /// The model that a log names for this very failure, which is surer than one that is only named nearby.
+    pub logged_model: Option<&'a str>,
+    /// Whether it appears only in the quoted history of a mail.
     pub is_quoted: bool,
 }
 
 impl CaseError<'_> {
-    /// Stands for a failure that no text tells of.
-    pub fn untold() -> Self {
+    /// A blank error, which stands for a failure that no text mentions.
+    pub fn without_text() -> Self {
         Self { times: 1, ..Self::default() }
     }
 
-    /// The symptom that it shows, if it is only a notice of Eigent's that hides the error.
-    fn symptom(&self) -> Option<Symptom> {
-        match (&self.finding.detail, self.finding.rank) {
-            (Detail::Notice(EigentNotice::Resume), _) => Some(Symptom::CannotResume),
-            (_, Rank::GeneralNotice) => Some(Symptom::Fails),
-            (_, Rank::Hint) if self.finding.rejected_by == Some(RejectedBy::Admission) => {
-                Some(Symptom::Rejected)
-            }
+    /// The symptom that it shows if it is a notice. `None` if it is a real error.
+    pub fn notice_symptom(&self) -> Option<Symptom> {
+        let diagnosis = &self.diagnosis;
+        if diagnosis.detail == Detail::Notice(EigentNotice::Resume) {
+            return Some(Symptom::CannotResume);
+        }
+        match diagnosis.rank {
+            Rank::GeneralNotice => Some(Symptom::Fails),
+            Rank::Hint if diagnosis.rejected_by == Some(RejectedBy::Admission) => Some(Symptom::Rejected),
             _ => None,
         }
     }
 
+    /// Whether it has nothing to do with efforts or related settings, as with a wrong key or a rate limit.
     pub fn is_about_something_else(&self) -> bool {
-        self.finding.rank == Rank::OtherError
+        self.diagnosis.rank == Rank::OtherError
     }
 }
 
-/// What the customer sees go wrong.
-pub struct Complaint<'a> {
-    pub symptom: CaseFact<Symptom>,
-    /// Eigent's notice, if the case has one.
+/// The errors of a case, and the notice that the customer saw.
+pub struct CaseErrors<'a> {
+    /// The errors that are worth explaining, with the most relevant first.
+    pub errors: Vec<CaseError<'a>>,
+    /// The most relevant notice that is neither quoted history nor older than one of the errors.
     pub notice: Option<CaseError<'a>>,
 }
 
-impl Complaint<'_> {
-    /// Whether this error would show itself to the customer in that way.
-    pub fn is_explained_by(&self, error: &CaseError) -> bool {
-        let (cause, notice) = (error.finding.cause, self.notice.as_ref());
-        if notice.is_some_and(|notice| notice.time > error.time && error.time.is_some()) {
-            return false;
-        }
-        if error.is_quoted && error.is_about_something_else() {
-            return false;
-        }
-        // A symptom that is only read from sentences is too uncertain to set an error aside.
-        let is_certain = notice.is_some() || self.symptom.origin == FactOrigin::Chosen;
-        match self.symptom.value {
-            Symptom::CannotResume => cause.is_of_resume() || cause == Cause::InvalidCatalog,
-            _ if !is_certain && !error.is_quoted && !error.is_about_something_else() => true,
-            Symptom::Rejected if notice.is_some_and(|notice| notice.finding.rank == Rank::Hint) => {
-                error.finding.rejected_by == Some(RejectedBy::Admission) || cause == Cause::UnsupportedEffort
-            }
-            Symptom::Rejected => !cause.is_of_resume() && !error.is_about_something_else(),
-            Symptom::NoEffect => false,
-            Symptom::Forgets => cause == Cause::ResponsesNotStored,
-            Symptom::Fails => true,
+pub fn gather_errors(pieces: &[Piece]) -> CaseErrors<'_> {
+    let mut distinct = distinct_errors(pieces);
+    distinct.sort_by_key(|error| Reverse(Relevance::of(error)));
+    let (notices, mut errors): (Vec<_>, Vec<_>) =
+        distinct.into_iter().partition(|error| error.notice_symptom().is_some());
+
+    let best_rank = errors.iter().map(|error| error.diagnosis.rank).max().unwrap_or_default();
+    if best_rank == Rank::Scrap && !notices.is_empty() {
+        // Fragments say less than a notice does.
+        errors.clear();
+    }
+    errors.retain(|error| error.diagnosis.rank == best_rank || is_separate_trouble(error));
+
+    let newest_error_time = errors.iter().filter_map(|error| error.time).max();
+    let notice = notices.into_iter().find(|notice| is_current(notice, newest_error_time));
+    CaseErrors { errors, notice }
+}
+
+/// The key by which errors are sorted. The fields are compared in order, and the greater is more relevant.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Relevance {
+    is_not_quoted: bool,
+    /// Whether the words are a program's own output, and not retold by a person.
+    is_printed: bool,
+    time: DateTime,
+    rank: Rank,
+    last_place: Option<LogPosition>,
+}
+
+impl Relevance {
+    fn of(error: &CaseError) -> Self {
+        Self {
+            is_not_quoted: !error.is_quoted,
+            is_printed: error.diagnosis.voice == Voice::Printed,
+            // An error without a time was pasted, so it is what the customer writes about. It
+            // counts as newest.
+            time: error.time.unwrap_or(DateTime::MAX),
+            rank: error.diagnosis.rank,
+            last_place: error.places.last().copied(),
         }
     }
 }
 
-/// The complaint, and the errors that name a cause, the newest first.
-pub fn gather<'a>(
-    evidence: &Evidence<'a>,
-    chosen: Option<Symptom>,
-) -> (Option<Complaint<'a>>, Vec<CaseError<'a>>) {
-    let mut all = told(evidence.pieces);
-    // What has no time was pasted, and so is what the customer writes about.
-    all.sort_by_key(|error| {
-        let place = error.places.last().map(|place| (place.piece, place.line));
-        let is_firsthand = (!error.is_quoted, error.finding.voice == Voice::Printed);
-        Reverse((is_firsthand, error.time.unwrap_or(DateTime::MAX), error.finding.rank, place))
-    });
-    let (notices, mut errors): (Vec<_>, Vec<_>) =
-        all.into_iter().partition(|error| error.symptom().is_some());
-    let best = errors.iter().map(|error| error.finding.rank).max().unwrap_or_default();
-    errors.retain(|error| match &error.finding.detail {
-        _ if error.finding.rank == best => best > Rank::Scrap || notices.is_empty(),
-        // With no time, these are most likely the wrapper of a better error.
+/// Whether an error is a trouble of its own, and so worth explaining although another has a higher rank.
+fn is_separate_trouble(error: &CaseError) -> bool {
+    match error.diagnosis.detail {
+        // Without a time, one of these vague errors is most likely just the wrapper of a better one.
         Detail::About(OtherTopic::Request | OtherTopic::Server | OtherTopic::Address) => error.time.is_some(),
         _ => error.is_about_something_else(),
-    });
-    let newest = errors.iter().filter_map(|error| error.time).max();
-    let is_current =
-        |notice: &CaseError| !notice.is_quoted && (notice.time.is_none() || notice.time >= newest);
-    (complaint(evidence, chosen, notices.into_iter().find(is_current)), errors)
+    }
 }
 
-fn complaint<'a>(
-    evidence: &Evidence<'a>,
-    chosen: Option<Symptom>,
-    notice: Option<CaseError<'a>>,
-) -> Option<Complaint<'a>> {
-    let chosen = chosen.map(|value| CaseFact { value, origin: FactOrigin::Chosen });
-    let written = evidence.written_today(Message::symptom).map(CaseFact::in_piece);
-    let shown = notice
-        .as_ref()
-        .and_then(CaseError::symptom)
-        .map(|value| CaseFact { value, origin: FactOrigin::Error });
-    // With a notice on the screen, the trouble is no silent one.
-    let written =
-        written.filter(|it| shown.is_none() || !matches!(it.value, Symptom::NoEffect | Symptom::Forgets));
-    // That tasks fail says the least, so any other symptom narrows it down.
-    let mut said: Vec<_> = if chosen.is_some() { [chosen, shown] } else { [shown, written] }
-        .into_iter()
-        .flatten()
-        .collect();
-    said.sort_by_key(|symptom| symptom.value == Symptom::Fails);
-    Some(Complaint { symptom: said.into_iter().next()?, notice })
+fn is_current(notice: &CaseError, newest_error_time: Option<DateTime>) -> bool {
+    if notice.is_quoted {
+        return false;
+    }
+    match (notice.time, newest_error_time) {
+        (Some(notice_time), Some(error_time)) => notice_time >= error_time,
+        _ => true,
+    }
 }
 
-fn told(pieces: &[Piece]) -> Vec<CaseError<'_>> {
-    let mut errors: Vec<CaseError> = Vec::new();
-    for (index, piece) in pieces.iter().enumerate() {
+/// Every error and notice in the pieces. One that several pieces mention is listed once.
+fn distinct_errors(pieces: &[Piece]) -> Vec<CaseError<'_>> {
+    let mut errors = Vec::new();
+    for (piece_index, piece) in pieces.iter().enumerate() {
         let Some(log) = piece.log() else { continue };
-        let mut of_tally = Vec::new();
-        for (error, tally) in log.tallies.iter().enumerate() {
-            let logged = tally.logged.model.as_deref();
-            let is_same = |known: &CaseError| {
-                known.finding.is_like(&tally.finding)
-                    && known.logged.zip(logged).is_none_or(|(one, other)| one == other)
-            };
-            let at = errors.iter().position(is_same).unwrap_or(errors.len());
-            if at == errors.len() {
-                let id = Some(ErrorId::Told { piece: piece.number, error });
-                errors.push(CaseError {
-                    id,
-                    finding: tally.finding.clone(),
-                    is_quoted: true,
-                    ..CaseError::default()
-                });
-            }
-            let known = &mut errors[at];
-            known.finding.complete_from(&tally.finding);
-            // Eigent's two logs, its journal and a paste all tell of the same failures.
-            known.times = known.times.max(tally.times);
-            known.time = known.time.max(tally.time);
-            known.is_quoted &= tally.is_quoted;
-            let names = tally.logged.clone().or(&tally.names);
-            if names != MentionedNames::default() && (logged.is_some() || known.logged.is_none()) {
-                known.beside = Some((names, &piece.name));
-            }
-            known.logged = known.logged.or(logged);
-            of_tally.push(at);
+
+        // For each of this log's own errors, its index in `errors`.
+        let mut merged_indices = Vec::new();
+        for (error_index, error) in errors_in_log(log, &piece.name).enumerate() {
+            let id = ErrorId::InText { piece_number: piece.number, error_index };
+            merged_indices.push(add_or_merge(&mut errors, CaseError { id: Some(id), ..error }));
         }
+
         for mention in log.mentions() {
-            let places = &mut errors[of_tally[mention.error]].places;
-            let place = LogPosition { piece: index, line: mention.line };
+            let places = &mut errors[merged_indices[mention.error]].places;
+            let place = LogPosition { piece: piece_index, line: mention.line };
             if places.len() < MAX_PLACES && places.last() != Some(&place) {
                 places.push(place);
             }
         }
     }
     errors
+}
+
+/// The distinct errors of one log, without their ids and places.
+fn errors_in_log<'a>(log: &'a Log, piece_name: &'a Shown) -> impl Iterator<Item = CaseError<'a>> {
+    log.tallies.iter().map(move |tally| {
+        let names = tally.logged.clone().or(&tally.names);
+        let has_names = names != MentionedNames::default();
+        CaseError {
+            id: None,
+            diagnosis: tally.finding.clone(),
+            times: tally.times,
+            time: tally.time,
+            places: Vec::new(),
+            names_nearby: if has_names { Some(NamesInPiece { names, piece_name }) } else { None },
+            logged_model: tally.logged.model.as_deref(),
+            is_quoted: tally.is_quoted,
+        }
+    })
+}
+
+/// Merges `new` into the same error in `errors`, or else adds it. Returns the index at which it ends up.
+fn add_or_merge<'a>(errors: &mut Vec<CaseError<'a>>, new: CaseError<'a>) -> usize {
+    let Some(index) = errors.iter().position(|known| is_same_failure(known, &new)) else {
+        errors.push(new);
+        return errors.len() - 1;
+    };
+
+    let known = &mut errors[index];
+    known.diagnosis.complete_from(&new.diagnosis);
+    // The pieces tell of the same failures, so their counts aren't added up.
+    known.times = known.times.max(new.times);
+    known.time = known.time.max(new.time);
+    known.is_quoted = known.is_quoted && new.is_quoted;
+
+    // A later piece's names win, unless only the earlier piece logged the model of this very failure.
+    let are_known_names_surer = known.logged_model.is_some() && new.logged_model.is_none();
+    if new.names_nearby.is_some() && !are_known_names_surer {
+        known.names_nearby = new.names_nearby;
+    }
+    known.logged_model = known.logged_model.or(new.logged_model);
+    index
+}
+
+/// Whether both are the same error, and no log puts them on different models.
+fn is_same_failure(known: &CaseError, new: &CaseError) -> bool {
+    let do_models_agree = match (known.logged_model, new.logged_model) {
+        (Some(known_model), Some(new_model)) => known_model == new_model,
+        _ => true,
+    };
+    do_models_agree && known.diagnosis.is_like(&new.diagnosis)
 }

@@ -1,4 +1,7 @@
-//! The customer's files that an answer rests on.
+//! A view of everything that the customer sent, sorted by kind, with ways to search it.
+//!
+//! A "piece" is one file or pasted text. A text may be a thread of mails, whose current messages are about
+//! today's trouble, and whose quoted history may be about an older one.
 
 use std::sync::Arc;
 
@@ -12,6 +15,29 @@ use crate::system::journal::History;
 use crate::upstream::eigent::Entry;
 use crate::upstream::eigent::resume::Task;
 
+/// The pieces of a case, with the latest of each kind picked out.
+pub struct Evidence<'a> {
+    /// All the pieces, in the order in which they were added.
+    pub pieces: &'a [Piece],
+    /// The catalog that the customer has now.
+    pub catalog: Option<File<'a>>,
+    /// The catalog that the customer had before.
+    // RENAME: earlier_catalog
+    pub earlier: Option<File<'a>>,
+    pub override_file: Option<File<'a>>,
+    /// The entry in `override_file`. It is `None` also if that file holds no valid entry.
+    pub override_entry: Option<&'a Entry>,
+    // RENAME: doctor_report
+    pub report: Option<&'a DoctorReport>,
+    /// The tasks that Resume may be asked for. `None` if no journal or doctor's report lists them.
+    // RENAME: interrupted_tasks
+    pub runs: Option<&'a [Arc<Task>]>,
+    /// The journal's record of past tasks and of calls to models.
+    pub history: Option<&'a History>,
+}
+
+/// A catalog or an override that the customer sent, with the result of checking it.
+// RENAME: CustomerFile
 pub struct File<'a> {
     pub name: &'a Shown,
     pub document: &'a Document,
@@ -19,96 +45,121 @@ pub struct File<'a> {
 }
 
 impl File<'_> {
+    /// Whether Eigent would reject the file.
     pub fn is_rejected(&self) -> bool {
         self.checked.report.is_rejected()
     }
 }
 
-pub struct Evidence<'a> {
-    pub pieces: &'a [Piece],
-    pub catalog: Option<File<'a>>,
-    pub earlier: Option<File<'a>>,
-    pub override_file: Option<File<'a>>,
-    /// `None` also if the override's file holds no valid entry.
-    pub override_entry: Option<&'a Entry>,
-    pub report: Option<&'a DoctorReport>,
-    /// `None` without a journal.
-    pub runs: Option<&'a [Arc<Task>]>,
-    pub history: Option<&'a History>,
+impl<'a> Evidence<'a> {
+    pub fn gather(pieces: &'a [Piece]) -> Self {
+        let override_file = latest_file(pieces, PieceKind::Override);
+        let override_entry = override_file.as_ref().and_then(|file| file.document.entries().next());
+
+        Self {
+            pieces,
+            catalog: latest_file(pieces, PieceKind::Catalog),
+            earlier: latest_file(pieces, PieceKind::EarlierCatalog),
+            override_file,
+            override_entry: override_entry.map(Arc::as_ref),
+            report: latest_doctor_report(pieces),
+            runs: interrupted_tasks(pieces),
+            history: task_history(pieces),
+        }
+    }
+
+    /// The name of the latest piece of this kind.
+    // RENAME: piece_name
+    pub fn name_of(&self, kind: PieceKind) -> Option<&'a Shown> {
+        self.pieces.iter().rfind(|piece| piece.kind == kind).map(|piece| &piece.name)
+    }
+
+    /// The first value that `extract` finds in a current message, and the name of the piece
+    /// with that message.
+    // RENAME: find_in_current_messages
+    pub fn written_today<T>(&self, extract: impl Fn(&'a Message) -> Option<T>) -> Option<(T, &'a Shown)> {
+        for (text, piece_name) in self.texts() {
+            if let Some(value) = text.ticket.today().find_map(&extract) {
+                return Some((value, piece_name));
+            }
+        }
+        None
+    }
+
+    /// The same, but it goes on to the quoted history if no current message has a value.
+    // RENAME: find_in_all_messages
+    pub fn written<T>(&self, extract: impl Fn(&'a Message) -> Option<T>) -> Option<(T, &'a Shown)> {
+        if let Some(in_current_message) = self.written_today(&extract) {
+            return Some(in_current_message);
+        }
+
+        for (text, piece_name) in self.texts() {
+            if let Some(value) = text.ticket.history().find_map(&extract) {
+                return Some((value, piece_name));
+            }
+        }
+        None
+    }
+
+    /// The name of the first piece with a current message for which `says` is true.
+    pub fn piece_that_says(&self, says: impl Fn(&Message) -> bool) -> Option<&'a Shown> {
+        for (text, piece_name) in self.texts() {
+            if text.ticket.today().any(&says) {
+                return Some(piece_name);
+            }
+        }
+        None
+    }
+
+    /// The value that `extract` finds in the clues of the latest piece that has one, and that piece's name.
+    pub fn find_clue<T>(&self, extract: impl Fn(&Clues) -> Option<T>) -> Option<(T, &'a Shown)> {
+        for piece in self.pieces.iter().rev() {
+            if let Some(value) = extract(&piece.clues) {
+                return Some((value, &piece.name));
+            }
+        }
+        None
+    }
+
+    /// Whether one of the texts is a log of Eigent's, and not just a message that was saved in a file.
+    pub fn has_log(&self) -> bool {
+        self.texts().any(|(text, _piece_name)| text.is_eigents())
+    }
+
+    /// Each text with the name of its piece: first the pastes, from the latest back, and then the text files.
+    fn texts(&self) -> impl Iterator<Item = (&'a Log, &'a Shown)> {
+        let pastes = self.pieces.iter().rev().filter(|piece| piece.kind == PieceKind::Paste);
+        let files = self.pieces.iter().filter(|piece| piece.kind == PieceKind::Log);
+        pastes.chain(files).filter_map(|piece| Some((piece.log()?, &piece.name)))
+    }
 }
 
-/// That of the last journal.
-pub fn history_of(pieces: &[Piece]) -> Option<&History> {
+/// The history in the latest journal.
+pub fn task_history(pieces: &[Piece]) -> Option<&History> {
     pieces.iter().rev().find_map(|piece| match &*piece.content {
         PieceContent::Journal { history, .. } => Some(history),
         _ => None,
     })
 }
 
-/// Those of the last journal or report.
-pub fn tasks_of(pieces: &[Piece]) -> Option<&[Arc<Task>]> {
+/// The interrupted tasks in the latest journal or doctor's report that lists them.
+pub fn interrupted_tasks(pieces: &[Piece]) -> Option<&[Arc<Task>]> {
     pieces.iter().rev().find_map(|piece| match &*piece.content {
-        PieceContent::Journal { runs, .. } | PieceContent::Doctor { runs: Some(runs), .. } => Some(&runs[..]),
+        PieceContent::Journal { runs: tasks, .. } => Some(tasks.as_slice()),
+        PieceContent::Doctor { runs: tasks, .. } => tasks.as_deref(),
         _ => None,
     })
 }
 
-impl<'a> Evidence<'a> {
-    pub fn gather(pieces: &'a [Piece]) -> Self {
-        let file = |kind| {
-            let piece = pieces.iter().rfind(|piece| piece.kind == kind)?;
-            let file = piece.file()?;
-            Some(File { name: &piece.name, document: &file.document, checked: &file.checked })
-        };
-        let report = |piece: &'a Piece| {
-            if let PieceContent::Doctor { report, .. } = &*piece.content { Some(&**report) } else { None }
-        };
-        let override_file = file(PieceKind::Override);
-        Self {
-            pieces,
-            catalog: file(PieceKind::Catalog),
-            earlier: file(PieceKind::EarlierCatalog),
-            override_entry: override_file
-                .as_ref()
-                .and_then(|file| file.document.entries().next().map(Arc::as_ref)),
-            override_file,
-            report: pieces.iter().rev().find_map(report),
-            runs: tasks_of(pieces),
-            history: history_of(pieces),
-        }
-    }
+fn latest_doctor_report(pieces: &[Piece]) -> Option<&DoctorReport> {
+    pieces.iter().rev().find_map(|piece| match &*piece.content {
+        PieceContent::Doctor { report, .. } => Some(report.as_ref()),
+        _ => None,
+    })
+}
 
-    /// The name of the last piece of this kind.
-    pub fn name_of(&self, kind: PieceKind) -> Option<&'a Shown> {
-        self.pieces.iter().rfind(|piece| piece.kind == kind).map(|piece| &piece.name)
-    }
-
-    /// What the customer wrote, with the name of the piece. Quoted history counts only where nothing newer says.
-    pub fn written<T>(&self, of: impl Fn(&'a Message) -> Option<T>) -> Option<(T, &'a Shown)> {
-        let in_history = |(log, name): (&'a Log, _)| Some((log.ticket.history().find_map(&of)?, name));
-        self.written_today(&of).or_else(|| self.tickets().find_map(in_history))
-    }
-
-    /// The same without the history.
-    pub fn written_today<T>(&self, of: impl Fn(&'a Message) -> Option<T>) -> Option<(T, &'a Shown)> {
-        self.tickets()
-            .find_map(|(log, name)| Some((log.ticket.today().find_map(&of)?, name)))
-    }
-
-    /// Pastes first, and of those the latest.
-    fn tickets(&self) -> impl Iterator<Item = (&'a Log, &'a Shown)> {
-        let pastes = self.pieces.iter().rev().filter(|piece| piece.kind == PieceKind::Paste);
-        let files = self.pieces.iter().filter(|piece| piece.kind == PieceKind::Log);
-        pastes.chain(files).filter_map(|piece| Some((piece.log()?, &piece.name)))
-    }
-
-    /// Whether a piece is one of Eigent's logs, and not just a message in a file.
-    pub fn has_log(&self) -> bool {
-        self.tickets().any(|(log, _)| log.is_eigents())
-    }
-
-    /// The latest piece that has this clue.
-    pub fn clue<T>(&self, of: impl Fn(&'a Clues) -> Option<T>) -> Option<(T, &'a Piece)> {
-        self.pieces.iter().rev().find_map(|piece| Some((of(&piece.clues)?, piece)))
-    }
+fn latest_file(pieces: &[Piece], kind: PieceKind) -> Option<File<'_>> {
+    let piece = pieces.iter().rfind(|piece| piece.kind == kind)?;
+    let file = piece.file()?;
+    Some(File { name: &piece.name, document: &file.document, checked: &file.checked })
 }

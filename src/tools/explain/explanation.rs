@@ -1,4 +1,7 @@
-//! The answer to one error or symptom, as facts. `wording` gives its sentences, its reply and its JSON.
+//! The answer to one error or symptom: its cause, the facts that it rests on, and the fixes.
+//!
+//! This file holds the answer as data. `wording` adds the methods that give its sentences, the reply to the
+//! customer and the JSON.
 
 use std::sync::Arc;
 
@@ -18,104 +21,129 @@ use crate::upstream::eigent::{Basis, Catalog, Rules, newer_version_caveat};
 use crate::upstream::models::Models;
 use crate::upstream::wire::Way;
 
+/// The answer to one error or symptom of a case.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     pub id: ErrorId,
     pub cause: Cause,
+    /// Who stopped the task, if anyone is known to have.
+    // RENAME: rejected_by
     pub refused_by: Option<RejectedBy>,
-    /// The wording is not a known one, or the setup only suggests the cause.
+    /// Whether the cause is only likely: the error's wording isn't a known one, or the setup
+    /// only suggests it.
     pub probable: bool,
-    /// How often it happened.
+    /// How often the error happened.
     pub times: usize,
     /// When it last happened, on the clock of whoever wrote the log.
     pub time: Option<jiff::civil::DateTime>,
-    /// Where the case tells of it, in order.
+    /// The lines of the case that mention it, in order.
     pub places: Vec<LogPosition>,
     pub facts: Facts,
-    /// The best first, and the requests last.
+    /// The fixes, with the best first. Requests for more information come last.
     pub fixes: Vec<Fix>,
     pub setup: CustomerSetup,
-    /// The customer has sent a key or a password.
+    /// Whether the customer has sent a key or a password.
     pub(super) has_key: bool,
+    /// All the particulars of the cause.
+    // RENAME: diagnosis
     pub(super) finding: Diagnosis,
-    /// The name of the piece that the first place is in.
+    /// The name of the file or paste that first mentions the error.
+    // RENAME: first_piece_name
     pub(super) source: Option<Shown>,
+    /// What the customer's setup shows, beyond the cause itself.
+    // RENAME: observations
     pub(super) insights: Vec<Insight>,
     pub(super) remarks: Vec<CaseRemark>,
 }
 
-/// What the answer is about, for asking more of it.
+/// The setup that an explanation is about. The window uses it to answer more questions about that setup.
 #[derive(Clone, Debug)]
 pub struct CustomerSetup {
+    /// Which catalog the customer's Eigent reads.
     pub catalog_use: CatalogUse,
-    /// That of the catalog in the case, if Eigent reads it.
+    /// The file name of the catalog in the case, if their Eigent reads that one.
     pub catalog_name: Option<Shown>,
-    /// Its valid entries.
+    /// The valid entries of the catalog that the explanation goes by.
     pub catalog: Arc<Catalog>,
+    /// Whether their Eigent fails to load its catalog.
+    // RENAME: is_catalog_rejected
     pub is_rejected: bool,
-    /// How many of its entries fail every task.
+    /// How many entries of their catalog fail every task.
     pub failing_entries: usize,
+    /// The rules of their release.
     pub rules: Rules,
-    /// With what the error says of their model.
+    /// The table of models, corrected by what the error says about their model.
     pub models: Models,
-    /// `None` unless the platform and the model are known.
+    /// Their model and its settings, as a question for Inspect. `None` if the platform or the
+    /// model is missing.
     pub question: Option<Question>,
 }
 
-/// For the engineer, and no part of the reply.
+/// A note for the engineer who answers the ticket. It is no part of the reply.
 #[derive(Clone, Debug, PartialEq)]
 pub enum CaseRemark {
+    /// The digest in the error belongs to this model.
     Digest(Identified),
+    /// The digest in the error matches no entry at hand.
     UnknownDigest,
-    /// The version is newer than any that is known, in words.
+    /// The customer's version is newer than any that Modelcap knows. This holds the sentence that says so.
     NewerVersion(String),
+    /// The doctor's report has this warning.
+    // RENAME: DoctorWarning
     Doctor(Shown),
+    /// The member of a zip with this name was skipped, for this reason.
     PassedOver(Shown, Unreadable),
-    /// Of two catalogs, nobody has said which is which.
+    /// Nobody has said which of two catalogs is the current one, and the file with this name is the guess.
     TakenAsCurrent(Shown),
+    /// This many log records or errors were left out, because the case has too many.
+    // RENAME: UnreadRecords
     Unread(usize),
 }
 
 impl Explanation {
+    /// Plans the fixes for the error, and gathers everything that the answer is made of.
     pub(super) fn new(error: CaseError, mut situation: Situation) -> Self {
-        let CaseError { id, finding, times, time, places, .. } = error;
-        situation.learn_from(&finding);
-        let (fixes, insights) = fixes::plan(&finding, &situation);
+        let CaseError { id, diagnosis, times, time, places, .. } = error;
+        situation.learn_from(&diagnosis);
+        let (fixes, observations) = fixes::plan(&diagnosis, &situation);
+
         let pieces = situation.evidence.pieces;
-        let untold = || ErrorId::Untold {
-            piece: pieces.first().map(|piece| piece.number),
+        let id = id.unwrap_or_else(|| ErrorId::WithoutText {
+            first_piece_number: pieces.first().map(|piece| piece.number),
             model: situation.facts.model.as_ref().map(|model| model.value.clone()),
-            cause: finding.cause,
-        };
+            cause: diagnosis.cause,
+        });
         Self {
-            id: id.unwrap_or_else(untold),
-            cause: finding.cause,
-            refused_by: finding.rejected_by,
-            probable: finding.probable,
+            id,
+            cause: diagnosis.cause,
+            refused_by: diagnosis.rejected_by,
+            probable: diagnosis.probable,
             times,
             time,
             source: places.first().map(|place| pieces[place.piece].name.clone()),
             places,
-            remarks: remarks(&finding, &situation),
+            remarks: remarks_for(&diagnosis, &situation),
             has_key: pieces.iter().any(|piece| piece.clues.has_key),
-            setup: CustomerSetup::of(&situation, &finding),
+            setup: CustomerSetup::new(&situation, &diagnosis),
             facts: situation.facts,
             fixes,
-            insights,
-            finding,
+            insights: observations,
+            finding: diagnosis,
         }
     }
 
-    /// Whether it names a cause, and doesn't only ask for more.
+    /// Whether the explanation names a cause, rather than only asking for more information.
     pub fn is_cause_found(&self) -> bool {
+        let setup_shows_something = !self.insights.is_empty();
         match self.cause {
+            // An error about another topic, such as a quota, is a cause too.
             Cause::Unrecognized => matches!(self.finding.detail, Detail::About(_)),
-            Cause::DetailsHidden | Cause::NoEffect => !self.insights.is_empty(),
-            _ => self.finding.detail != Detail::Unexplained || !self.insights.is_empty(),
+            Cause::DetailsHidden | Cause::NoEffect => setup_shows_something,
+            _ => self.finding.detail != Detail::Unexplained || setup_shows_something,
         }
     }
 
-    /// What the reply asks for.
+    /// What the reply asks the customer for.
     pub fn missing(&self) -> Vec<Missing> {
         self.fixes
             .iter()
@@ -124,99 +152,121 @@ impl Explanation {
             .collect()
     }
 
-    /// Whether this picture of their setup shows the cause. One in which all goes well would contradict it.
+    /// Whether `way`, the picture of what becomes of each effort on their setup, illustrates the cause. A
+    /// picture in which all goes well would contradict an explanation of a failure.
     pub fn is_shown_by(&self, way: &Way) -> bool {
         if self.is_plain_question() {
             return true;
         }
-        let has_failure = way.lanes.iter().any(|lane| lane.tone == Tone::Bad);
-        let is_of_a_task = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
-        let is_their_setup = self.setup.catalog_use != CatalogUse::Unseen && self.is_cause_found();
-        is_their_setup
-            && is_of_a_task
-            && !self.cause.is_of_resume()
-            && (has_failure || self.cause == Cause::NoEffect)
+        if self.setup.catalog_use == CatalogUse::Unseen || !self.is_cause_found() || self.cause.is_of_resume()
+        {
+            return false;
+        }
+
+        let is_cause_in_setup = self.rests_on_catalog() || self.fixes.iter().any(|fix| fix.is_simulated);
+        let shows_failure = way.lanes.iter().any(|lane| lane.tone == Tone::Bad);
+        is_cause_in_setup && (shows_failure || self.cause == Cause::NoEffect)
     }
 
-    /// Nothing in the case is about a model or a task, as far as can be read.
+    /// Whether the case has no error and no symptom, so that it may not be about a model or a task at all.
+    // RENAME: is_off_topic
     pub fn is_other_matter(&self) -> bool {
         self.finding == Diagnosis::default() && self.facts.symptom.is_none()
     }
 
-    /// The engineer has named a model, and nothing is said or found to be wrong with it.
+    /// Whether the engineer has named a model, and nothing is said or found to be wrong with it.
     pub(super) fn is_plain_question(&self) -> bool {
-        let is_named = self
-            .facts
-            .model
-            .as_ref()
-            .is_some_and(|model| model.origin == FactOrigin::Chosen);
-        is_named && self.finding == Diagnosis::default()
+        let model = self.facts.model.as_ref();
+        let is_model_chosen = model.is_some_and(|model| model.origin == FactOrigin::Chosen);
+        is_model_chosen && self.finding == Diagnosis::default()
     }
 
     /// Whether another catalog could give another answer.
     pub fn rests_on_catalog(&self) -> bool {
-        let is_open = self.missing().contains(&Missing::Catalog)
-            || self.finding.digest.is_some()
-            || self.is_plain_question();
-        self.setup.rules.release().reads_catalogs && (self.finding.depends_on_catalog() || is_open)
+        if !self.setup.rules.release().reads_catalogs {
+            return false;
+        }
+
+        let asks_for_catalog = self.missing().contains(&Missing::Catalog);
+        let has_digest = self.finding.digest.is_some();
+        self.finding.depends_on_catalog() || asks_for_catalog || has_digest || self.is_plain_question()
     }
 }
 
 impl CustomerSetup {
-    fn of(situation: &Situation, finding: &Diagnosis) -> Self {
+    fn new(situation: &Situation, diagnosis: &Diagnosis) -> Self {
         let setup = &situation.setup;
-        let file = situation
-            .evidence
-            .catalog
-            .as_ref()
-            .filter(|_| situation.catalog_use == CatalogUse::Theirs);
-        let question = situation
-            .facts
-            .platform
-            .as_ref()
-            .filter(|_| situation.has_names())
-            .map(|platform| Question {
-                base: situation.facts.base.as_ref().map(|base| base.value.clone()),
-                effort: situation
-                    .effort()
-                    .or(finding.rejected_effort())
-                    .map(|effort| effort.to_string()),
-                codex: setup.choice.codex,
-                capability_override: setup.choice.capability_override.clone(),
-                config: situation
-                    .facts
-                    .parameters
-                    .as_ref()
-                    .map(|it| it.value.clone().into())
-                    .unwrap_or_default(),
-                ..Question::new(&platform.value, &setup.choice.model)
-            });
+        let mut catalog_name = None;
+        let mut failing_entries = 0;
+        if situation.catalog_use == CatalogUse::Theirs
+            && let Some(file) = &situation.evidence.catalog
+        {
+            catalog_name = Some(file.name.clone());
+            failing_entries = file.checked.report.failing_entries;
+        }
+
         Self {
             catalog_use: situation.catalog_use,
-            catalog_name: file.map(|file| file.name.clone()),
+            catalog_name,
             catalog: setup.catalog.clone(),
             is_rejected: setup.is_catalog_rejected,
-            failing_entries: file.map_or(0, |file| file.checked.report.failing_entries),
+            failing_entries,
             rules: setup.rules.clone(),
             models: setup.models.clone(),
-            question,
+            question: question_for_inspect(situation, diagnosis),
         }
     }
 }
 
-fn remarks(finding: &Diagnosis, situation: &Situation) -> Vec<CaseRemark> {
+fn question_for_inspect(situation: &Situation, diagnosis: &Diagnosis) -> Option<Question> {
+    let facts = &situation.facts;
+    let choice = &situation.setup.choice;
+    let platform = facts.platform.as_ref()?;
+    let model = facts.model.as_ref()?;
+
+    let effort = situation.effort().or(diagnosis.rejected_effort());
+    let parameters = facts.parameters.as_ref().map(|parameters| parameters.value.clone().into());
+    Some(Question {
+        base: facts.base.as_ref().map(|base| base.value.clone()),
+        effort: effort.map(|effort| effort.to_string()),
+        codex: choice.codex,
+        capability_override: choice.capability_override.clone(),
+        config: parameters.unwrap_or_default(),
+        ..Question::new(&platform.value, &model.value)
+    })
+}
+
+/// The remarks that belong to this one error.
+fn remarks_for(diagnosis: &Diagnosis, situation: &Situation) -> Vec<CaseRemark> {
     let mut remarks = Vec::new();
-    match &situation.facts.identified {
-        Some(identified) => remarks.push(CaseRemark::Digest(identified.clone())),
-        None if finding.digest.is_some() => remarks.push(CaseRemark::UnknownDigest),
-        None => {}
+    if let Some(digest_match) = &situation.facts.identified {
+        remarks.push(CaseRemark::Digest(digest_match.clone()));
+    } else if diagnosis.digest.is_some() {
+        remarks.push(CaseRemark::UnknownDigest);
     }
-    let rules = &situation.setup.rules;
-    let of_chosen = rules.caveat().filter(|_| rules.basis() == Basis::Chosen).map(str::to_owned);
-    let caveat = situation.facts.version.as_deref().and_then(newer_version_caveat).or(of_chosen);
-    remarks.extend(caveat.map(CaseRemark::NewerVersion));
-    let findings = situation.evidence.report.into_iter().flat_map(|report| &report.findings);
-    let warnings = findings.filter(|finding| finding.severity == Severity::Warning);
-    remarks.extend(warnings.map(|warning| CaseRemark::Doctor(Shown::anonymous(&warning.message))));
+
+    if let Some(caveat) = version_caveat(situation) {
+        remarks.push(CaseRemark::NewerVersion(caveat));
+    }
+
+    if let Some(report) = situation.evidence.report {
+        for finding in &report.findings {
+            if finding.severity == Severity::Warning {
+                remarks.push(CaseRemark::Doctor(Shown::anonymous(&finding.message)));
+            }
+        }
+    }
     remarks
+}
+
+/// A warning if the version that the case states, or that the engineer chose, is newer than any known one.
+fn version_caveat(situation: &Situation) -> Option<String> {
+    if let Some(version) = &situation.facts.version
+        && let Some(caveat) = newer_version_caveat(version)
+    {
+        return Some(caveat);
+    }
+
+    let rules = &situation.setup.rules;
+    if rules.basis() == Basis::Chosen { rules.caveat().map(str::to_owned) } else { None }
 }

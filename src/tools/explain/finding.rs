@@ -1,198 +1,15 @@
-//! What a text says, before any catalog is consulted.
+//! [`Diagnosis`], which says what went wrong in one error, and the enums that it is made of.
+//!
+//! A diagnosis is read from an error's text, or made from a simulation of the customer's setup.
+//! The names of the variants here, in snake case, are used in `causes.toml`, in
+//! `read/wordings.toml` and in the JSON output.
 
 use serde::{Deserialize, Serialize};
 
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::eigent::{Effort, Release};
 
-/// Each has a row in `causes.toml`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
-#[serde(rename_all = "snake_case")]
-pub enum Cause {
-    UnsupportedEffort,
-    EffortParameterRejected,
-    ToolsNeedResponses,
-    ModelNeedsResponses,
-    ResponsesUnavailable,
-    ResponsesNotStored,
-    AzureApiVersionTooOld,
-    SamplingRejected,
-    BudgetTokensRejected,
-    AdaptiveThinkingRejected,
-    ThinkingBudgetOutOfRange,
-    ThinkingCannotBeDisabled,
-    ThinkingNeedsStreaming,
-    ConflictingReasoningSettings,
-    ReasoningNotPassedBack,
-    ForcedToolChoiceRejected,
-    StrictToolsRejected,
-    OutputCapParameter,
-    OutputCapTooLarge,
-    ClientRefused,
-    InvalidCatalog,
-    InvalidOverride,
-    OverrideScopeMismatch,
-    UnsupportedTransport,
-    InvalidEffortName,
-    EffortForUnknownModel,
-    RequestConfigRejected,
-    ResumeCapabilityChanged,
-    ResumeModelChanged,
-    /// Only one of the notices that Eigent's window shows in place of the error.
-    DetailsHidden,
-    /// Nothing was refused, but the effort seems to change nothing. No text gives this.
-    NoEffect,
-    #[default]
-    Unrecognized,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RejectedBy {
-    Admission,
-    Building,
-    Resume,
-    /// CAMEL or an SDK, before any request.
-    Client,
-    Gateway,
-    Provider,
-}
-
-/// What an error is about, if not efforts or a related setting.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum OtherTopic {
-    Key,
-    Permission,
-    Quota,
-    RateLimit,
-    ContextLimit,
-    MissingModel,
-    /// Nothing answers at that path.
-    Address,
-    ContentFilter,
-    History,
-    ToolSchema,
-    ToolSupport,
-    Network,
-    Server,
-    /// The model used up its output limit before it had answered.
-    OutputLimit,
-    Verbosity,
-    NoChatModel,
-    GatewayModelList,
-    OtherProgramsList,
-    ByteOrderMark,
-    /// A whole refusal, of something else in the request.
-    Request,
-}
-
-/// The general notices of Eigent's window.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EigentNotice {
-    /// Any 400 from a provider.
-    Request,
-    /// Whatever has no notice of its own.
-    Task,
-    Resume,
-}
-
-/// Whether Eigent's Anthropic backend retries a call without `strict`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Retry {
-    Yes,
-    OtherStatus,
-    /// The body lacks the exact phrase, with a word boundary at each end.
-    OtherWords,
-    /// The tool that the body names first was not sent with `strict`.
-    ToolNotStrict,
-}
-
-/// What sets a message apart from others of its cause.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Detail {
-    #[default]
-    Plain,
-    /// The level is refused only while thinking is off.
-    ThinkingOff,
-    /// The level is refused only beside certain tools.
-    BesideTools,
-    /// Thinking was turned off, and the text lists the levels to use instead.
-    AlwaysThinks,
-    /// The field belongs to the other transport.
-    Moved,
-    /// The setting is refused only while thinking is on.
-    ThinkingOn,
-    /// Either of two settings would pass alone.
-    OnlyOne,
-    /// The output cap is not above the thinking budget.
-    CapBelowBudget,
-    /// Eigent's own retry without `strict` worked.
-    Retried,
-    StrictFlag(Retry),
-    /// Some tools are strict and some are not.
-    MixedStrict,
-    /// Too many strict tools, or too large a grammar for them.
-    TooManyTools,
-    ManagedAgent,
-    UnknownPlatform,
-    /// The client's constructor takes no `api_mode`.
-    ApiMode,
-    /// The function that calls Responses lacks the field.
-    OnResponses,
-    /// CAMEL cannot take a `response_format` from Model Parameters to Responses.
-    ResponseFormat,
-    /// The SDK will not wait for a long answer that is not streamed.
-    WantsStreaming,
-    /// The SDK parses only the calls of strict tools.
-    WantsStrict,
-    HomePath,
-    /// The server keeps nothing because the organisation has Zero Data Retention.
-    ZeroRetention,
-    /// No error is printed: the model just loses the task.
-    Silent,
-    /// The customer's setup, as far as the case shows it, doesn't lead to the symptom.
-    Unexplained,
-    /// The log has only the status 422 of `/chat`.
-    AdmissionRefused,
-    Config(BuildFailure),
-    Notice(EigentNotice),
-    About(OtherTopic),
-}
-
-/// Who the words of an error are from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Voice {
-    #[default]
-    Printed,
-    /// A program's words inside a person's sentence.
-    Retold,
-    /// A person's own words. They describe a symptom, and are no error.
-    Loose,
-}
-
-/// How much a finding says. A notice or a hint gives way to the error that it stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rank {
-    #[default]
-    Scrap,
-    GeneralNotice,
-    OtherError,
-    /// The cause without its particulars.
-    Hint,
-    Error,
-}
-
-impl Cause {
-    pub fn is_of_resume(self) -> bool {
-        matches!(self, Self::ResumeCapabilityChanged | Self::ResumeModelChanged)
-    }
-}
-
-/// One distinct error. It holds no key, host or path.
+/// One distinct error: its cause and its particulars. It holds no key, host or path.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Diagnosis {
     pub cause: Cause,
@@ -200,82 +17,346 @@ pub struct Diagnosis {
     pub rejected_by: Option<RejectedBy>,
     pub detail: Detail,
     pub voice: Voice,
-    /// Read from its facts, in a wording that is not known; or the same words could be about verbosity.
+    /// Whether the cause is only likely. The wording may not be a known one, the same words may be about
+    /// verbosity, or a simulation may rest on a guess.
     pub probable: bool,
-    /// The request field, as Model Parameters would spell it.
+    /// The request field that the error is about, as Model Parameters would spell it.
     pub field: Option<String>,
+    /// The model that the error names.
     pub model: Option<String>,
-    /// That is the name in Eigent's settings, and not the provider's for its base.
+    /// Whether `model` is the name in Eigent's settings, rather than the provider's name for
+    /// the model that ran.
+    // RENAME: is_name_from_settings
     pub is_eigents_name: bool,
-    /// The refused value.
+    /// The effort that was rejected.
     pub effort: Option<String>,
-    /// As the text lists them, those that Eigent lacks included.
+    /// The accepted efforts as the text lists them, including any that Eigent lacks.
     pub supported: Option<Vec<String>>,
-    /// With its `modelcap_`, and perhaps cut short.
+    /// The digest in the text, with its `modelcap_` prefix. It may be cut short.
     pub digest: Option<String>,
-    /// The largest output cap, or the earliest API version, that the text says would pass.
+    /// The largest output cap, or the earliest API version, that the text says would be accepted.
     pub limit: Option<String>,
-    /// What the wrapper or the wording says of the platform.
+    /// The platform that the error's wording, or the text that wraps it, gives away.
     pub platform: Option<String>,
-    /// Only this release has these words.
+    /// The release of Eigent, if only one release prints these words.
     pub release: Option<Release>,
 }
 
 impl Diagnosis {
-    /// The listed efforts that Eigent has, ascending. `none` is not among them, so it is never advised.
+    /// Those of the accepted efforts that Eigent has, from the lowest up. Eigent lacks the effort `none`, so
+    /// that is never advised.
+    // RENAME: listed_efforts
     pub fn listed(&self) -> Option<Vec<Effort>> {
-        let words = self.supported.as_ref()?;
-        Some(
-            Effort::ALL
-                .into_iter()
-                .filter(|effort| words.iter().any(|word| word == effort.as_str()))
-                .collect(),
-        )
+        let names = self.supported.as_ref()?;
+        let is_listed = |effort: &Effort| names.iter().any(|name| name == effort.as_str());
+        Some(Effort::ALL.into_iter().filter(is_listed).collect())
     }
 
+    /// Whether a gateway or the provider rejected the request, rather than Eigent or its client.
+    // RENAME: is_from_endpoint
     pub fn is_from_outside(&self) -> bool {
         matches!(self.rejected_by, Some(RejectedBy::Gateway | RejectedBy::Provider))
     }
 
-    /// The rejected effort, if Eigent has it.
+    /// The rejected effort, if it is one that Eigent has.
     pub fn rejected_effort(&self) -> Option<Effort> {
         Effort::parse(self.effort.as_deref()?)
     }
 
-    /// The model that a provider says it ran, which may be the base of a deployment.
+    /// The model that a provider says it ran. Eigent may know it by the name of a deployment instead.
     pub fn echoed_model(&self) -> Option<&str> {
-        self.model.as_deref().filter(|_| !self.is_eigents_name)
+        if self.is_eigents_name { None } else { self.model.as_deref() }
     }
 
-    /// Whether `other` tells of the same error. One that leaves out the model or the field still does.
+    /// Whether `other` is another mention of the same error. It may leave out particulars, such as the model.
+    // RENAME: is_same_error
     pub fn is_like(&self, other: &Self) -> bool {
-        fn agree<T: PartialEq>(a: &Option<T>, b: &Option<T>) -> bool {
-            a.is_none() || b.is_none() || a == b
+        if self.cause != other.cause || self.rank != other.rank || self.digest != other.digest {
+            return false;
         }
-        (self.cause, self.rank, &self.digest) == (other.cause, other.rank, &other.digest)
-            && (self.detail == other.detail || self.probable != other.probable)
+
+        // If only one of the two is a probable reading, it may have missed the detail.
+        let details_agree = self.detail == other.detail || self.probable != other.probable;
+        let fields_agree = self.cause == Cause::UnsupportedEffort || agree(&self.field, &other.field);
+        let platforms_agree = self.detail != Detail::UnknownPlatform || self.platform == other.platform;
+        details_agree
+            && fields_agree
+            && platforms_agree
             && agree(&self.effort, &other.effort)
             && agree(&self.supported, &other.supported)
             && agree(&self.model, &other.model)
-            && (self.cause == Cause::UnsupportedEffort || agree(&self.field, &other.field))
-            && (self.detail != Detail::UnknownPlatform || self.platform == other.platform)
     }
 
-    /// Takes from another occurrence of the error what this one lacks.
+    /// Fills in what this diagnosis lacks from another mention of the same error.
     pub fn complete_from(&mut self, other: &Self) {
         if self.probable && !other.probable {
-            (self.probable, self.detail, self.rejected_by) = (false, other.detail.clone(), other.rejected_by);
+            self.probable = false;
+            self.detail = other.detail.clone();
+            self.rejected_by = other.rejected_by;
         }
-        for (own, theirs) in [
-            (&mut self.field, &other.field),
-            (&mut self.model, &other.model),
-            (&mut self.effort, &other.effort),
-            (&mut self.limit, &other.limit),
-            (&mut self.platform, &other.platform),
-        ] {
-            *own = own.take().or_else(|| theirs.clone());
-        }
+
+        fill_if_missing(&mut self.field, &other.field);
+        fill_if_missing(&mut self.model, &other.model);
+        fill_if_missing(&mut self.effort, &other.effort);
+        fill_if_missing(&mut self.limit, &other.limit);
+        fill_if_missing(&mut self.platform, &other.platform);
+        fill_if_missing(&mut self.supported, &other.supported);
         self.voice = self.voice.min(other.voice);
-        self.supported = self.supported.take().or_else(|| other.supported.clone());
     }
+}
+
+/// Whether two values are equal, or one of them is missing.
+fn agree<T: PartialEq>(first: &Option<T>, second: &Option<T>) -> bool {
+    first.is_none() || second.is_none() || first == second
+}
+
+fn fill_if_missing<T: Clone>(target: &mut Option<T>, source: &Option<T>) {
+    if target.is_none() {
+        target.clone_from(source);
+    }
+}
+
+/// What went wrong. Each cause has a row in `causes.toml` that says it in words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::VariantArray)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// Eigent, a gateway or the provider rejects this effort.
+    UnsupportedEffort,
+    /// The field that carries the effort is rejected, whatever its value.
+    EffortParameterRejected,
+    /// Chat Completions is rejected for a request with tools.
+    ToolsNeedResponses,
+    /// Chat Completions is rejected altogether.
+    ModelNeedsResponses,
+    /// The server has no Responses API.
+    ResponsesUnavailable,
+    /// The server has a Responses API, but keeps no conversation there.
+    ResponsesNotStored,
+    AzureApiVersionTooOld,
+    /// A sampling setting, such as `temperature`, is rejected.
+    SamplingRejected,
+    /// Thinking with a budget of tokens is rejected.
+    BudgetTokensRejected,
+    AdaptiveThinkingRejected,
+    ThinkingBudgetOutOfRange,
+    ThinkingCannotBeDisabled,
+    ThinkingNeedsStreaming,
+    ConflictingReasoningSettings,
+    /// Earlier reasoning, or its signature, wasn't sent back to the model.
+    ReasoningNotPassedBack,
+    ForcedToolChoiceRejected,
+    /// The `strict` flag on tools is rejected.
+    StrictToolsRejected,
+    /// The name of the field that caps the output tokens is rejected.
+    OutputCapParameter,
+    OutputCapTooLarge,
+    /// Eigent's client library, CAMEL, or an SDK failed before any request was sent.
+    #[serde(rename = "client_refused")]
+    // RENAME: ClientRejected
+    ClientRefused,
+    InvalidCatalog,
+    InvalidOverride,
+    /// The override is for another platform or model than the task's.
+    OverrideScopeMismatch,
+    /// Eigent rejects the transport that the model's settings ask for.
+    UnsupportedTransport,
+    /// The effort isn't one that Eigent has.
+    InvalidEffortName,
+    /// Eigent rejects an effort for a model that has no entry.
+    EffortForUnknownModel,
+    /// Eigent rejects something in the model's settings or its Model Parameters.
+    RequestConfigRejected,
+    /// A task won't resume, because its model's digest has changed.
+    ResumeCapabilityChanged,
+    /// A task won't resume, because another model is selected.
+    ResumeModelChanged,
+    /// There is only one of the general notices that Eigent's window shows in place of the error.
+    DetailsHidden,
+    /// Nothing was rejected, but the effort seems to change nothing. No error's text gives this cause.
+    NoEffect,
+    #[default]
+    Unrecognized,
+}
+
+impl Cause {
+    // RENAME: is_about_resume
+    pub fn is_of_resume(self) -> bool {
+        matches!(self, Self::ResumeCapabilityChanged | Self::ResumeModelChanged)
+    }
+}
+
+/// What sets an error apart from others with the same cause.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Detail {
+    /// Nothing sets it apart.
+    #[default]
+    Plain,
+    /// The effort is rejected only while thinking is off.
+    ThinkingOff,
+    /// The effort is rejected only together with certain tools.
+    BesideTools,
+    /// The request turned thinking off, and the text lists the efforts to use instead.
+    AlwaysThinks,
+    /// The field belongs to the other transport.
+    Moved,
+    /// The setting is rejected only while thinking is on.
+    ThinkingOn,
+    /// Two settings are rejected together, but either would be accepted alone.
+    OnlyOne,
+    /// The output cap is not above the thinking budget.
+    CapBelowBudget,
+    /// Eigent's own retry without `strict` worked.
+    Retried,
+    /// The `strict` flag is rejected. This says whether Eigent would have retried without it.
+    StrictFlag(Retry),
+    /// Some tools are strict and some are not.
+    MixedStrict,
+    /// There are too many strict tools, or their grammar is too large.
+    TooManyTools,
+    /// A managed agent asks for an effort that its model lacks.
+    ManagedAgent,
+    /// Eigent has no client for the platform.
+    UnknownPlatform,
+    /// The client's constructor takes no `api_mode`, so it can't use the Responses API.
+    ApiMode,
+    /// The client's function that calls the Responses API doesn't take the field.
+    OnResponses,
+    /// CAMEL can't pass a `response_format` from Model Parameters to the Responses API.
+    ResponseFormat,
+    /// The SDK won't wait for a long answer that isn't streamed.
+    WantsStreaming,
+    /// The SDK parses only the calls of strict tools.
+    WantsStrict,
+    /// The model's name is a path inside a home folder.
+    HomePath,
+    /// The server keeps nothing, because the organisation has Zero Data Retention.
+    ZeroRetention,
+    /// No error is printed: the model just loses the task.
+    Silent,
+    /// The customer's setup, as far as the case shows it, doesn't lead to the symptom.
+    Unexplained,
+    /// Eigent rejected the task, and the log has only the status 422 of `/chat` to show for it.
+    #[serde(rename = "admission_refused")]
+    // RENAME: AdmissionRejected
+    AdmissionRefused,
+    /// Eigent can't build the request, for this reason.
+    Config(BuildFailure),
+    /// It is this notice of Eigent's window, and not the error itself.
+    Notice(EigentNotice),
+    /// The error is about this other topic.
+    About(OtherTopic),
+}
+
+/// Who rejected a task or its request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RejectedBy {
+    /// Eigent, before the task starts.
+    Admission,
+    /// Eigent, while it builds the request.
+    Building,
+    /// Eigent, when it is asked to resume the task.
+    Resume,
+    /// Eigent's client library, CAMEL, or an SDK, before any request is sent.
+    Client,
+    /// A server between Eigent and the provider, such as LiteLLM.
+    Gateway,
+    Provider,
+}
+
+/// What an error is about, if that is neither efforts nor a related setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OtherTopic {
+    /// The API key.
+    Key,
+    Permission,
+    Quota,
+    RateLimit,
+    ContextLimit,
+    /// The provider doesn't have the model.
+    MissingModel,
+    /// Nothing answers at the request's path.
+    Address,
+    ContentFilter,
+    /// The order or the content of the conversation's messages.
+    History,
+    ToolSchema,
+    /// The model doesn't support tools.
+    ToolSupport,
+    Network,
+    /// A fault on the provider's side.
+    Server,
+    /// The model used up its output limit before it had answered.
+    OutputLimit,
+    /// The verbosity setting, whose values are the same words as efforts.
+    Verbosity,
+    /// The model isn't one for chat.
+    NoChatModel,
+    /// LiteLLM's own list of models.
+    GatewayModelList,
+    /// Another program's list of models.
+    OtherProgramsList,
+    /// A JSON file that starts with a byte-order mark.
+    ByteOrderMark,
+    /// Some other part of the request is rejected.
+    Request,
+}
+
+/// The general notices that Eigent's window shows in place of an error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EigentNotice {
+    /// "This model couldn't accept the request", which stands for any status 400 from a provider.
+    Request,
+    /// "This task couldn't continue", which stands for whatever has no notice of its own.
+    Task,
+    /// The notice that a task couldn't be resumed.
+    Resume,
+}
+
+/// Whether Eigent's Anthropic backend retries a rejected call without `strict`, and if not, why not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+// RENAME: StrictRetry
+pub enum Retry {
+    Yes,
+    /// The status isn't 400.
+    OtherStatus,
+    /// The body lacks the exact phrase that Eigent looks for, with a word boundary at each end.
+    OtherWords,
+    /// The first tool that the body names wasn't sent with `strict`.
+    ToolNotStrict,
+}
+
+/// Who the words of an error are from. The variants are ordered from the most to the least reliable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Voice {
+    /// A program printed them.
+    #[default]
+    Printed,
+    /// They are a program's words inside a person's sentence.
+    Retold,
+    /// They are a person's own words, which describe a symptom and don't count as an error.
+    // RENAME: OwnWords
+    Loose,
+}
+
+/// How much a diagnosis says, from the least to the most. A notice or a hint gives way to the
+/// error behind it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    /// A fragment that names no cause, such as a digest on its own.
+    #[default]
+    // RENAME: Fragment
+    Scrap,
+    /// A notice that says only that something failed.
+    GeneralNotice,
+    /// A whole error about an [`OtherTopic`].
+    OtherError,
+    /// A cause without its particulars, such as the code `unsupported_thinking_effort`.
+    Hint,
+    /// A whole error that names its cause.
+    Error,
 }

@@ -1,208 +1,39 @@
-//! What can be done about a cause, as facts. `wording` turns them into sentences.
+//! The types that describe a fix: the steps that the customer has to take, and what those gain and cost.
+//!
+//! They hold only data. `fixes` finds the fixes for a cause, and `wording` turns their steps into sentences.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
+pub use super::parameter_edit::ParameterEdit;
 use super::their_catalog::EnvTrouble;
 use super::ticket::System;
 use crate::base::redact::Shown;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Effort, Entry, Scope};
 
-/// What a first catalog is called.
+/// The file name of the catalog that is sent to a customer who has none yet.
+// RENAME: NEW_CATALOG_NAME
 pub const NEW_CATALOG: &str = "catalog.json";
 
-/// One way out, with every step that it needs.
+/// One way to end the customer's trouble, with every step that it needs. A request for more information is a
+/// `Fix` too, with the single step [`Step::Ask`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub(super) steps: Vec<Step>,
     pub(super) merit: Merit,
     pub harm: Harm,
-    /// The trip that showed the failure reaches the provider, and works, on a copy of the setup with these steps.
+    /// Whether the task that failed reaches the provider, and works, on a copy of the setup with these steps.
     pub is_simulated: bool,
-    /// Until the engineer says otherwise.
+    /// Whether the reply includes it by default. The engineer who answers the ticket can choose otherwise.
     pub is_in_reply: bool,
-    /// `None` without a journal.
+    /// What it does to the customer's interrupted tasks. Always `None` without a journal.
     pub tasks: Option<TaskCounts>,
-    /// The customer's, for the paths in its text.
+    /// The customer's operating system, which decides how the paths in its text are written.
     pub(super) system: Option<System>,
 }
 
-/// The least first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Harm {
-    #[default]
-    None,
-    /// The task runs, but without something that was asked for.
-    GivesUp,
-    /// It blocks interrupted tasks that ran on this model before it had an entry.
-    MayBlockResume,
-    BlocksResume,
-}
-
-/// How much of what the customer asked for a fix gives them. The most first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Merit {
-    #[default]
-    Wanted,
-    /// The task runs at the nearest effort that works.
-    Nearest,
-    GivesUp,
-    /// For when nothing else is found to change.
-    Otherwise,
-    /// It rests on something that the case doesn't show, so only the engineer can put it in the reply.
-    Guess,
-    Request,
-}
-
-/// What a fix does to the interrupted tasks in the customer's journal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TaskCounts {
-    pub unblocks: usize,
-    pub blocks: usize,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Step {
-    Update(Gain),
-    /// The platform that was probably meant.
-    Platform(Option<&'static str>),
-    Env(EnvTrouble),
-    Catalog(Box<CatalogStep>),
-    /// The line for `.env` that goes with a first catalog.
-    NameCatalog,
-    /// A first catalog must not replace one that we haven't seen.
-    CheckForCatalog,
-    Override(Entry),
-    /// The override that they sent has these errors.
-    MendOverride(Vec<Flaw>),
-    Parameters {
-        edits: Vec<ParameterEdit>,
-        /// All that the box then holds, if all that it holds now is known.
-        whole: Option<Config>,
-    },
-    /// In Eigent's window. `None` is Default.
-    Choose(Option<Effort>),
-    SelectModel(Scope),
-    /// From `causes.toml`, with its gaps filled.
-    Advice(Shown),
-    Ask(Missing),
-}
-
-/// What a newer Eigent does better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gain {
-    ReadsCatalogs,
-    HasModelParameters,
-    /// It runs the task, and sends this.
-    Admits(Option<Effort>),
-    ResumeException,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct CatalogStep {
-    pub flaws: Vec<Flaw>,
-    pub changes: Vec<Change>,
-    pub delivery: Delivery,
-    /// It goes back to what a task started with, until that task has finished.
-    pub is_for_resume: bool,
-    /// The models whose interrupted tasks won't resume afterwards.
-    pub at_risk: Vec<Scope>,
-    /// It brings our placeholder for Sol, which their tasks on Sol didn't start with.
-    pub has_placeholder: bool,
-    /// No task on the model runs at present, so none can be finished first.
-    pub is_all_failing: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Delivery {
-    /// Their own file with the changes.
-    Corrected(Attachment),
-    /// A first catalog, which needs a line in `.env`.
-    New(Attachment),
-    /// They edit the file of this name, or one that the case lacks.
-    ByHand(Option<Shown>),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Attachment {
-    pub name: Shown,
-    pub text: String,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Change {
-    Revision {
-        before: String,
-        after: String,
-    },
-    Added(Entry, EntrySource),
-    Edited {
-        before: Entry,
-        after: Entry,
-    },
-    Removed(Scope),
-    /// Eigent's own entries, which their catalog lacked.
-    BuiltIns(Vec<Entry>),
-}
-
-/// Where a new entry's efforts come from.
-#[derive(Clone, Debug, PartialEq)]
-pub enum EntrySource {
-    /// From the table of models, the error or the journal.
-    Known,
-    /// From the model that its name suggests.
-    Like(String),
-    /// From their entry with nearly these names.
-    NearMiss(Scope),
-    Guessed,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Flaw {
-    pub line: usize,
-    pub message: String,
-    pub fix: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum ParameterEdit {
-    /// From the top, and from `extra_body`.
-    Remove(String),
-    Rename {
-        from: String,
-        to: String,
-    },
-    IntoExtraBody(String),
-    Set(String, Value),
-}
-
-/// A fact or a file that the answer needs, and that the case lacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Missing {
-    /// What Eigent's window says.
-    Message,
-    Platform,
-    Model,
-    Base,
-    Effort,
-    Version,
-    Parameters,
-    Catalog,
-    EarlierCatalog,
-    EnvLine,
-    Override,
-    Log,
-    /// The logs at hand don't hold the failure.
-    FreshLog,
-    Journal,
-}
-
 impl Fix {
-    /// What it asks the customer for, if it changes nothing.
+    /// What it asks the customer for, if it is only a request and changes nothing.
     pub fn request(&self) -> Option<Missing> {
         match self.steps[..] {
             [Step::Ask(missing)] => Some(missing),
@@ -210,14 +41,17 @@ impl Fix {
         }
     }
 
+    /// Whether it rests on something that the case doesn't show.
     pub fn is_guess(&self) -> bool {
         self.merit == Merit::Guess
     }
 
+    /// The step that changes the catalog, if there is one.
     pub(super) fn catalog_step(&self) -> Option<&CatalogStep> {
-        self.steps
-            .iter()
-            .find_map(|step| if let Step::Catalog(step) = step { Some(&**step) } else { None })
+        self.steps.iter().find_map(|step| match step {
+            Step::Catalog(catalog_step) => Some(catalog_step.as_ref()),
+            _ => None,
+        })
     }
 
     /// The catalog to send with the reply.
@@ -228,17 +62,163 @@ impl Fix {
         }
     }
 
-    /// The first entry that it writes.
+    /// The first entry that it writes, whether into the catalog or as an override.
     pub(super) fn entry(&self) -> Option<&Entry> {
         self.steps.iter().find_map(|step| match step {
             Step::Override(entry) => Some(entry),
-            Step::Catalog(step) => step.changes.iter().flat_map(Change::written).next(),
+            Step::Catalog(catalog_step) => catalog_step.changes.iter().flat_map(Change::written).next(),
             _ => None,
         })
     }
 }
 
+/// How much of what the customer asked for a fix gives them. The variants are ordered from best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Merit {
+    /// The customer gets just what they wanted.
+    #[default]
+    Wanted,
+    /// The task runs at the nearest effort that works.
+    Nearest,
+    /// The task runs, but without something that was asked for.
+    GivesUp,
+    /// It is general advice, for when nothing else is found to change.
+    Otherwise,
+    /// It rests on something that the case doesn't show, so only the engineer can put it in the reply.
+    Guess,
+    /// It changes nothing, and only asks for more information.
+    Request,
+}
+
+/// What a fix costs the customer. The variants are ordered from the least harm to the most.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Harm {
+    #[default]
+    None,
+    /// The task runs, but without something that was asked for.
+    GivesUp,
+    /// Interrupted tasks that ran on this model before it had an entry may not resume.
+    MayBlockResume,
+    /// Interrupted tasks on this model won't resume.
+    BlocksResume,
+}
+
+/// What a fix does to the interrupted tasks in the customer's journal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TaskCounts {
+    /// How many tasks resume only after the fix.
+    pub unblocks: usize,
+    /// How many tasks no longer resume after the fix.
+    pub blocks: usize,
+}
+
+/// One thing that the reply tells the customer to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    /// Update Eigent, for this benefit.
+    Update(Gain),
+    /// Correct the platform's name. This holds the platform that was probably meant, if any is close.
+    Platform(Option<&'static str>),
+    /// Correct what keeps Eigent from reading their catalog.
+    Env(EnvTrouble),
+    /// Change their catalog, or save a first one.
+    Catalog(Box<CatalogStep>),
+    /// Add the line to `.env` that makes Eigent read a first catalog.
+    // RENAME: AddEnvLine
+    NameCatalog,
+    /// Check that they have no catalog yet, because a first catalog must not replace one that the case lacks.
+    CheckForCatalog,
+    /// Replace their override with this entry.
+    Override(Entry),
+    /// Correct these errors in the override that they sent.
+    // RENAME: CorrectOverride
+    MendOverride(Vec<Flaw>),
+    /// Edit the Model Parameters box.
+    Parameters {
+        edits: Vec<ParameterEdit>,
+        /// Everything that the box holds after the edits. `None` if its contents aren't known
+        /// or hold a secret.
+        whole: Option<Config>,
+    },
+    /// Choose this effort in Eigent's menu. `None` stands for Default.
+    // RENAME: ChooseEffort
+    Choose(Option<Effort>),
+    /// Select this model in Eigent again, because the task started with it.
+    SelectModel(Scope),
+    /// Follow this advice from `causes.toml`, whose gaps are already filled.
+    Advice(Shown),
+    /// Send or tell us something that the case lacks.
+    Ask(Missing),
+}
+
+/// What the customer gains by updating Eigent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: UpdateBenefit
+pub enum Gain {
+    ReadsCatalogs,
+    HasModelParameters,
+    /// The newer Eigent runs the task instead of rejecting it, and sends this effort or none.
+    Admits(Option<Effort>),
+    /// The newer Eigent resumes a task whose model has gained an entry since the task started.
+    ResumeException,
+}
+
+/// The step of a fix that changes the customer's catalog.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CatalogStep {
+    /// The errors in their file that the step corrects.
+    pub flaws: Vec<Flaw>,
+    pub changes: Vec<Change>,
+    pub delivery: Delivery,
+    /// Whether the catalog goes back to what a task started with, until that task has finished.
+    pub is_for_resume: bool,
+    /// The models whose interrupted tasks won't resume afterwards.
+    pub at_risk: Vec<Scope>,
+    /// Whether the new catalog has Modelcap's placeholder entry for `gpt-6-sol`. Their tasks on that model
+    /// started with Eigent's real entry, so those wouldn't resume.
+    pub has_placeholder: bool,
+    /// Whether every task on the model fails at present, so that none can be finished before this step.
+    pub is_all_failing: bool,
+}
+
+/// How a changed catalog gets to the customer.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Delivery {
+    /// Their own file is attached to the reply, with the changes made.
+    Corrected(Attachment),
+    /// A first catalog is attached, which needs a line in `.env` too.
+    New(Attachment),
+    /// They edit their file themselves. This holds its name, if the case has the file.
+    ByHand(Option<Shown>),
+}
+
+/// A catalog file to send with the reply.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attachment {
+    pub name: Shown,
+    pub text: String,
+}
+
+/// One change that a fix makes to the customer's catalog.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    /// The top-level revision changes.
+    Revision { before: String, after: String },
+    /// An entry is added.
+    Added(Entry, EntrySource),
+    /// An entry is replaced.
+    Edited { before: Entry, after: Entry },
+    /// The entry for this model is removed.
+    Removed(Scope),
+    /// These built-in entries of Eigent's, which their catalog lacked, are added.
+    BuiltIns(Vec<Entry>),
+}
+
 impl Change {
+    /// The entries that the change puts into the catalog.
+    // RENAME: written_entries
     pub fn written(&self) -> &[Entry] {
         match self {
             Self::Added(entry, _) | Self::Edited { after: entry, .. } => std::slice::from_ref(entry),
@@ -248,35 +228,52 @@ impl Change {
     }
 }
 
-impl ParameterEdit {
-    pub fn apply(&self, config: &mut Config) {
-        match self {
-            Self::Remove(key) => {
-                config.shift_remove(key);
-                if let Some(Value::Object(inner)) = config.get_mut("extra_body") {
-                    inner.shift_remove(key);
-                    if inner.is_empty() {
-                        config.shift_remove("extra_body");
-                    }
-                }
-            }
-            Self::Rename { from, to } => {
-                if let Some(value) = config.shift_remove(from) {
-                    config.insert(to.clone(), value);
-                }
-            }
-            Self::IntoExtraBody(key) => {
-                if let Some(value) = config.shift_remove(key) {
-                    Self::Set("extra_body".to_owned(), Config::from_iter([(key.clone(), value)]).into())
-                        .apply(config);
-                }
-            }
-            Self::Set(key, value) => match (config.get_mut(key), value) {
-                (Some(Value::Object(inner)), Value::Object(more)) if key == "extra_body" => {
-                    inner.extend(more.clone())
-                }
-                _ => _ = config.insert(key.clone(), value.clone()),
-            },
-        }
-    }
+/// Where the efforts of a new entry come from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum EntrySource {
+    /// They come from the table of models, the error or the journal.
+    Known,
+    /// They are those of this model, which the deployment's name suggests.
+    Like(String),
+    /// They are copied from the customer's entry with these nearly right names.
+    NearMiss(Scope),
+    /// Nothing is known of the model, so they are a guess.
+    Guessed,
+}
+
+/// An error in the customer's catalog or override.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flaw {
+    pub line: usize,
+    pub message: String,
+    /// How to correct it, in words.
+    pub fix: Option<String>,
+}
+
+/// A fact or a file that the answer needs, and that the case lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+// RENAME: MissingInfo
+pub enum Missing {
+    /// What Eigent's window says when a task fails.
+    Message,
+    Platform,
+    Model,
+    /// The model that their deployment runs.
+    Base,
+    Effort,
+    /// Their version of Eigent.
+    Version,
+    /// The contents of their Model Parameters box.
+    Parameters,
+    Catalog,
+    /// The catalog as it was when the task started.
+    EarlierCatalog,
+    /// The line of their `.env` that names the catalog.
+    EnvLine,
+    Override,
+    Log,
+    /// A newer log, because those in the case don't hold the failure.
+    FreshLog,
+    Journal,
 }

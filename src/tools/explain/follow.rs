@@ -1,199 +1,275 @@
-//! Finding a symptom's cause by following the customer's setup, where no error names it.
+//! Finds a cause by simulating the customer's setup, for cases in which no error names one.
+//!
+//! A "trip" is one simulated request, followed from Eigent to the provider. A "notice" is a general message,
+//! such as "This task couldn't continue", that Eigent's window shows in place of the error. If the case has a
+//! notice, only a failure that would give that notice can be the cause.
 
-use super::blocked;
+use super::blocked::why_resume_fails;
 use super::finding::{Cause, Detail, Diagnosis, EigentNotice, Rank, RejectedBy};
 use super::situation::Situation;
 use super::symptom::Symptom;
-use super::task_setup::is_effort_rejected;
-use super::trip_failure::{at_provider, doubt, failure, in_eigent};
+use super::task_setup::{TaskSetup, is_effort_rejected};
+use super::ticket::Message;
+use super::trip_failure::{at_admission, at_provider, certain_failure, probable_failure};
 use crate::upstream::camel::Endpoint;
 use crate::upstream::eigent::request::BuildFailure;
 use crate::upstream::platforms;
-use crate::upstream::wire::ProviderFailure;
+use crate::upstream::wire::{ProviderFailure, Trip};
 
-/// `notice` is what Eigent's window showed, if the case has that.
-pub fn cause_of(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situation) -> Diagnosis {
-    // Eigent shows these two only once it has loaded the catalog.
-    let has_loaded =
-        notice.is_some_and(|it| it.rank == Rank::Hint || it.detail == Detail::Notice(EigentNotice::Request));
-    let is_silent = matches!(symptom, Symptom::NoEffect | Symptom::Forgets);
-    let in_files = if has_loaded || is_silent { None } else { unloadable_file(situation) };
-    let found = in_files.or_else(|| match symptom {
+/// The cause of the symptom in the customer's setup. If the setup doesn't lead to the symptom, the diagnosis
+/// says that. `notice` is what Eigent's window showed, if the case has it.
+pub fn cause_of_symptom(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situation) -> Diagnosis {
+    let are_files_ruled_out = symptom.is_silent() || notice.is_some_and(shows_that_catalog_loaded);
+    if !are_files_ruled_out && let Some(diagnosis) = unloadable_file(situation) {
+        return diagnosis;
+    }
+
+    let diagnosis = match symptom {
         Symptom::NoEffect => Some(Diagnosis { cause: Cause::NoEffect, ..Diagnosis::default() }),
-        Symptom::CannotResume => blocked::cause(situation),
-        Symptom::Forgets => forgetting(situation),
-        Symptom::Rejected => failing_trip(notice, situation, true),
-        // A setup that fails every task can't be why only some fail.
-        Symptom::Fails
-            if do_other_tasks_work(situation) && situation.setup.trips().all(|trip| trip.fails()) =>
-        {
-            None
-        }
-        Symptom::Fails => failing_trip(notice, situation, false).or_else(|| {
-            // The general notice stands for a rejected Resume too.
-            notice.filter(|it| it.detail == Detail::Notice(EigentNotice::Task))?;
-            changed_digest(situation)
-        }),
-    });
-    found.unwrap_or_else(|| unexplained(symptom, notice, situation))
+        Symptom::CannotResume => why_resume_fails(situation),
+        Symptom::Forgets => why_model_forgets(situation),
+        Symptom::Rejected => simulated_failure(Sought::RejectedEffort, notice, situation),
+        Symptom::Fails => why_tasks_fail(notice, situation),
+    };
+    diagnosis.unwrap_or_else(|| unexplained(symptom, notice, situation))
 }
 
-/// What the files show to be wrong, though nobody has complained of anything.
+/// What the customer's files show to be wrong, though nobody has complained of anything.
 pub fn cause_in_files(situation: &Situation) -> Option<Diagnosis> {
-    let of_entry = || {
-        let fails_early =
-            situation.setup.entry().is_some() && situation.setup.trip(None).fails_before_sending();
-        failing_trip(None, situation, false).filter(|_| fails_early && situation.evidence.catalog.is_some())
-    };
-    let of_release = || {
-        let is_unread =
-            situation.evidence.catalog.is_some() && !situation.setup.rules.release().reads_catalogs;
-        is_unread.then(|| Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() })
-    };
-    unloadable_file(situation)
-        .or_else(|| changed_digest(situation))
-        .or_else(of_entry)
-        .or_else(of_release)
+    if let Some(diagnosis) = unloadable_file(situation) {
+        return Some(diagnosis);
+    }
+    if let Some(diagnosis) = changed_digest(situation) {
+        return Some(diagnosis);
+    }
+
+    let setup = &situation.setup;
+    let has_catalog = situation.evidence.catalog.is_some();
+    let has_failing_entry = setup.entry().is_some() && setup.trip(None).fails_before_sending();
+    if has_catalog
+        && has_failing_entry
+        && let Some(diagnosis) = simulated_failure(Sought::AnyFailure, None, situation)
+    {
+        return Some(diagnosis);
+    }
+    if has_catalog && !setup.rules.release().reads_catalogs {
+        return Some(Diagnosis { cause: Cause::NoEffect, probable: true, ..Diagnosis::default() });
+    }
+    None
 }
 
-fn changed_digest(situation: &Situation) -> Option<Diagnosis> {
-    blocked::cause(situation).filter(|found| found.cause == Cause::ResumeCapabilityChanged)
+/// Whether Eigent shows this notice only after it has loaded the catalog. That holds for the notice about an
+/// unsupported effort, which has the rank of a hint, and for the one about a provider's rejection.
+fn shows_that_catalog_loaded(notice: &Diagnosis) -> bool {
+    notice.rank == Rank::Hint || notice.detail == Detail::Notice(EigentNotice::Request)
 }
 
-fn do_other_tasks_work(situation: &Situation) -> bool {
-    situation
-        .evidence
-        .written_today(|message| message.says_other_tasks_work().then_some(()))
-        .is_some()
-}
-
+/// A diagnosis if Eigent rejects the customer's catalog or override.
 fn unloadable_file(situation: &Situation) -> Option<Diagnosis> {
-    if situation.setup.is_catalog_rejected {
-        return Some(in_eigent(Cause::InvalidCatalog));
+    let setup = &situation.setup;
+    if setup.is_catalog_rejected {
+        return Some(at_admission(Cause::InvalidCatalog));
     }
-    let file = situation
-        .evidence
-        .override_file
-        .as_ref()
-        .filter(|_| situation.setup.rules.release().reads_catalogs)?;
-    if file.is_rejected() {
-        return Some(in_eigent(Cause::InvalidOverride));
+    if !setup.rules.release().reads_catalogs {
+        return None;
     }
-    let is_for_another = situation.has_firm_names() && !situation.setup.has_override();
-    is_for_another.then(|| in_eigent(Cause::OverrideScopeMismatch))
+
+    let override_file = situation.evidence.override_file.as_ref()?;
+    if override_file.is_rejected() {
+        return Some(at_admission(Cause::InvalidOverride));
+    }
+    // The setup takes an override only if it has the model's names.
+    if situation.has_firm_names() && !setup.has_override() {
+        return Some(at_admission(Cause::OverrideScopeMismatch));
+    }
+    None
 }
 
+/// A diagnosis if a task won't resume because its model's digest has changed.
+fn changed_digest(situation: &Situation) -> Option<Diagnosis> {
+    why_resume_fails(situation).filter(|diagnosis| diagnosis.cause == Cause::ResumeCapabilityChanged)
+}
+
+fn why_tasks_fail(notice: Option<&Diagnosis>, situation: &Situation) -> Option<Diagnosis> {
+    // A setup that fails every task can't be why only some fail.
+    let do_other_tasks_work = situation.evidence.piece_that_says(Message::says_other_tasks_work).is_some();
+    if do_other_tasks_work && situation.setup.trips().all(|trip| trip.fails()) {
+        return None;
+    }
+    if let Some(diagnosis) = simulated_failure(Sought::AnyFailure, notice, situation) {
+        return Some(diagnosis);
+    }
+
+    // Eigent shows its most general notice for a rejected Resume too.
+    let has_general_notice = notice.is_some_and(|notice| notice.detail == Detail::Notice(EigentNotice::Task));
+    if has_general_notice { changed_digest(situation) } else { None }
+}
+
+/// A diagnosis if the model is on the Responses API of a server that keeps no conversation, or may keep none.
+fn why_model_forgets(situation: &Situation) -> Option<Diagnosis> {
+    if !can_simulate(situation) {
+        return None;
+    }
+    let setup = &situation.setup;
+    let platform = &setup.choice.platform;
+    let certain = Diagnosis { detail: Detail::Silent, ..at_provider(Cause::ResponsesNotStored) };
+    let probable = Diagnosis { probable: true, ..certain.clone() };
+
+    if !situation.knows_entry() {
+        // The transport isn't known, but nothing else is known to make a model forget on such a server.
+        return if platforms::forgets_responses(platform) { Some(probable) } else { None };
+    }
+
+    let trip = setup.trip(situation.effort());
+    let failures = trip.provider_failures();
+    if failures.iter().any(|failure| matches!(failure, ProviderFailure::TaskLost(_))) {
+        return Some(certain);
+    }
+
+    let is_on_responses = trip.request().is_some_and(|request| request.endpoint == Endpoint::Responses);
+    let serving = setup.models.serving_of(Some(&setup.catalog), &setup.choice);
+    let is_storage_unknown = serving.keeps_responses(platform).is_none() && !setup.has_parameter("store");
+    if is_on_responses && is_storage_unknown { Some(probable) } else { None }
+}
+
+/// The diagnosis for a symptom that the setup doesn't lead to.
 fn unexplained(symptom: Symptom, notice: Option<&Diagnosis>, situation: &Situation) -> Diagnosis {
-    match (symptom, notice) {
-        (Symptom::Rejected, _) => Diagnosis {
+    match symptom {
+        Symptom::Rejected => Diagnosis {
             cause: Cause::UnsupportedEffort,
             rejected_by: notice.and_then(|notice| notice.rejected_by),
             effort: situation.effort().map(|effort| effort.to_string()),
             detail: Detail::Unexplained,
             ..Diagnosis::default()
         },
-        (Symptom::CannotResume, _) => Diagnosis {
+        Symptom::CannotResume => Diagnosis {
             cause: Cause::DetailsHidden,
             detail: Detail::Notice(EigentNotice::Resume),
             ..Diagnosis::default()
         },
-        (_, Some(notice)) => notice.clone(),
-        (_, None) => Diagnosis { detail: Detail::Unexplained, ..Diagnosis::default() },
+        _ => match notice {
+            Some(notice) => notice.clone(),
+            None => Diagnosis { detail: Detail::Unexplained, ..Diagnosis::default() },
+        },
     }
 }
 
-/// A built-in model is the same on each of its platforms. For any other, the platform decides.
-fn can_follow(situation: &Situation) -> bool {
+/// Whether enough is known to simulate a task. An assumed platform will do for a model with an entry, because
+/// a built-in model is the same on each of its platforms. For any other model, the platform decides.
+fn can_simulate(situation: &Situation) -> bool {
     let has_entry = situation.setup.entry().is_some();
     situation.has_names() && (situation.facts.is_platform_known() || has_entry)
 }
 
-fn failing_trip(
-    notice: Option<&Diagnosis>,
-    situation: &Situation,
-    is_about_effort: bool,
-) -> Option<Diagnosis> {
-    if !can_follow(situation) {
+/// The kind of failure that a simulation looks for first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sought {
+    RejectedEffort,
+    AnyFailure,
+}
+
+/// How a task fails on the customer's setup. `None` if it doesn't, or if the case can't show it.
+fn simulated_failure(sought: Sought, notice: Option<&Diagnosis>, situation: &Situation) -> Option<Diagnosis> {
+    if !can_simulate(situation) {
         return None;
     }
+    let trips = trips_to_try(sought, situation);
+    let (trip, mut diagnosis) = first_failing_trip(&trips, notice, &situation.setup)?;
+
+    if !situation.knows_entry() && depends_on_entry(&diagnosis) {
+        // The case lacks their catalog, which may well have copied a built-in entry. Of any other entry,
+        // nothing is known.
+        let has_built_in_entry = situation.setup.entry().is_some();
+        if !has_built_in_entry {
+            return None;
+        }
+        diagnosis.probable = true;
+    }
+
+    if situation.effort().is_none() {
+        // Only some efforts fail, and nothing says that the customer chose one of those.
+        if sought == Sought::AnyFailure && trip.asked.is_some() {
+            diagnosis.probable = true;
+        }
+        // The simulation picked this effort, so the reply mustn't name it as the customer's.
+        if is_effort_rejected(trip) {
+            diagnosis.effort = None;
+        }
+    }
+    Some(diagnosis)
+}
+
+/// The trip at the customer's effort if that is known. Otherwise one for each effort, the likeliest first.
+fn trips_to_try(sought: Sought, situation: &Situation) -> Vec<Trip> {
     let setup = &situation.setup;
-    let mut trips: Vec<_> = match situation.effort() {
-        Some(effort) => vec![setup.trip(Some(effort))],
-        None if is_about_effort => setup.trips().rev().collect(),
-        None => setup.trips().collect(),
-    };
-    if is_about_effort {
+    if let Some(effort) = situation.effort() {
+        return vec![setup.trip(Some(effort))];
+    }
+
+    let mut trips: Vec<Trip> = setup.trips().collect();
+    if sought == Sought::RejectedEffort {
+        // Those that Eigent rejects for their effort come first, and higher efforts come before lower ones.
+        trips.reverse();
         trips.sort_by_key(|trip| !is_effort_rejected(trip));
     }
-    let certain = trips.iter().filter_map(|trip| Some((trip, failure(trip)?)));
-    let doubtful = trips.iter().filter_map(|trip| Some((trip, doubt(trip)?)));
-    let sampling = setup.doubtful_sampling().zip(trips.first()).map(|(key, trip)| {
-        (
-            trip,
-            Diagnosis { field: Some(key.to_owned()), probable: true, ..at_provider(Cause::SamplingRejected) },
-        )
-    });
-    let mut candidates = certain.chain(doubtful).chain(sampling);
-    let (trip, mut found) = candidates.find(|(_, found)| notice.is_none_or(|it| is_shown_as(it, found)))?;
-    if !situation.knows_entry() && depends_on_entry(&found) {
-        // Their catalog may well have copied a built-in entry. Of any other, nothing is known.
-        setup.entry()?;
-        found.probable = true;
-    }
-    // Only some efforts fail, and nothing says that they chose one of those.
-    found.probable |= !is_about_effort && situation.effort().is_none() && trip.asked.is_some();
-    if situation.effort().is_none() && is_effort_rejected(trip) {
-        found.effort = None;
-    }
-    Some(found)
+    trips
 }
 
-fn depends_on_entry(found: &Diagnosis) -> bool {
-    !matches!(
-        found.detail,
-        Detail::HomePath | Detail::UnknownPlatform | Detail::Config(BuildFailure::CapabilityMisplaced)
-    ) && !matches!(
-        found.cause,
-        Cause::SamplingRejected | Cause::ForcedToolChoiceRejected | Cause::BudgetTokensRejected
-    )
-}
-
-/// Whether Eigent would show this notice for that failure.
-fn is_shown_as(notice: &Diagnosis, found: &Diagnosis) -> bool {
-    let is_effort_422 = found.rejected_by == Some(RejectedBy::Admission)
-        && matches!(found.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
-    match notice.detail {
-        Detail::AdmissionRefused => {
-            found.rejected_by == Some(RejectedBy::Admission) && (!is_effort_422 || !found.probable)
+/// The first trip with a failure that fits the notice. A certain failure comes before any probable one.
+fn first_failing_trip<'a>(
+    trips: &'a [Trip],
+    notice: Option<&Diagnosis>,
+    setup: &TaskSetup,
+) -> Option<(&'a Trip, Diagnosis)> {
+    for trip in trips {
+        if let Some(failure) = certain_failure(trip)
+            && fits_notice(&failure, notice)
+        {
+            return Some((trip, failure));
         }
-        Detail::Notice(EigentNotice::Request) => found.is_from_outside(),
-        Detail::Notice(_) => !is_effort_422,
-        _ => is_effort_422,
+    }
+    for trip in trips {
+        if let Some(failure) = probable_failure(trip)
+            && fits_notice(&failure, notice)
+        {
+            return Some((trip, failure));
+        }
+    }
+
+    let sampling_key = setup.doubtful_sampling()?;
+    let failure = Diagnosis {
+        field: Some(sampling_key.to_owned()),
+        probable: true,
+        ..at_provider(Cause::SamplingRejected)
+    };
+    if fits_notice(&failure, notice) { Some((trips.first()?, failure)) } else { None }
+}
+
+/// Whether Eigent would show `notice` for this failure. Any failure fits if there is no notice.
+fn fits_notice(failure: &Diagnosis, notice: Option<&Diagnosis>) -> bool {
+    let Some(notice) = notice else { return true };
+
+    let is_at_admission = failure.rejected_by == Some(RejectedBy::Admission);
+    let is_about_effort = matches!(failure.cause, Cause::UnsupportedEffort | Cause::EffortForUnknownModel);
+    let gets_effort_notice = is_at_admission && is_about_effort;
+    match notice.detail {
+        Detail::AdmissionRefused => is_at_admission,
+        Detail::Notice(EigentNotice::Request) => failure.is_from_outside(),
+        Detail::Notice(_) => !gets_effort_notice,
+        // The only other notice is the one that says that the effort isn't supported.
+        _ => gets_effort_notice,
     }
 }
 
-fn forgetting(situation: &Situation) -> Option<Diagnosis> {
-    let lost =
-        |probable| Diagnosis { detail: Detail::Silent, probable, ..at_provider(Cause::ResponsesNotStored) };
-    if !can_follow(situation) {
-        return None;
-    }
-    if !situation.knows_entry() {
-        // Nothing else is known to do this on such a server.
-        return platforms::forgets_responses(&situation.setup.choice.platform).then(|| lost(true));
-    }
-    let trip = situation.setup.trip(situation.effort());
-    let is_lost = trip
-        .provider_failures()
-        .iter()
-        .any(|it| matches!(it, ProviderFailure::TaskLost(_)));
-    let is_on_responses = trip.request().is_some_and(|request| request.endpoint == Endpoint::Responses);
-    let serving = situation
-        .setup
-        .models
-        .serving_of(Some(&situation.setup.catalog), &situation.setup.choice);
-    let may_be_lost = is_on_responses
-        && serving.keeps_responses(&situation.setup.choice.platform).is_none()
-        && !situation.setup.has_parameter("store");
-    (is_lost || may_be_lost).then(|| lost(!is_lost))
+/// Whether the failure might not happen with another entry for the model.
+fn depends_on_entry(failure: &Diagnosis) -> bool {
+    let is_about_model_settings = matches!(
+        failure.detail,
+        Detail::HomePath | Detail::UnknownPlatform | Detail::Config(BuildFailure::CapabilityMisplaced)
+    );
+    let is_about_a_parameter = matches!(
+        failure.cause,
+        Cause::SamplingRejected | Cause::ForcedToolChoiceRejected | Cause::BudgetTokensRejected
+    );
+    !is_about_model_settings && !is_about_a_parameter
 }

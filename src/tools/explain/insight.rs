@@ -1,50 +1,67 @@
-//! What following the customer's setup has shown, beyond the cause itself.
+//! What Explain observes in the customer's setup while it looks for fixes.
+//!
+//! An observation narrows a cause down. For the cause "the effort makes no difference", one might be that the
+//! model has no catalog entry. `wording` turns each into a sentence of the reply.
 
 use super::fix::Change;
 use super::their_catalog::EnvTrouble;
 use crate::upstream::eigent::{Effort, Scope};
 
+/// Something in the customer's setup that says why the cause applies to them.
 #[derive(Clone, Debug, PartialEq)]
+// RENAME: SetupObservation
 pub enum Insight {
+    /// Eigent doesn't read the catalog that the customer means it to read.
     Env(EnvTrouble),
-    /// Their catalog replaces the built-in one, and lacks its entry for the model.
+    /// The customer's catalog replaces the built-in one, and lacks the built-in entry for the model.
     BuiltInDropped,
-    /// Their catalog has an entry under these names, which no task reaches.
+    /// The customer's catalog has an entry under these nearly right names, which no task reaches.
     NearMiss(Scope),
-    /// The journal shows a task without the entry that their catalog has.
+    /// The customer's catalog has an entry for the model, but the journal shows a task that ran without one.
     RanWithoutEntry,
-    /// Eigent 1.0.5 rejects an effort for a model without an entry.
+    /// The model has no entry, and Eigent 1.0.5 rejects an effort for such a model.
     NoEntry,
+    /// The chosen effort makes no difference, for this reason.
     EffortLost(EffortLoss),
-    /// Undoing these changes lets the task resume.
+    /// The task resumes after these changes, which undo what was done to the catalog since it started.
+    // RENAME: ResumesAfter
     Undoes(Vec<Change>),
-    /// A task on this model won't resume, and what it started with can't be told.
+    /// A task on this model won't resume, and the case doesn't show which entry it started with.
     EntryChanged(Scope),
-    /// They write that they have selected another model since the task started.
+    /// The customer writes that they have selected another model since the task started.
     SwitchedModel,
+    /// The task started on Eigent 1.0.4 or older, and no later release can resume it.
     StartedOnOlderEigent,
+    /// The task was interrupted in the middle of a tool call, which Eigent may not be able to repeat.
     OpenToolCall,
 }
 
-/// Why an effort makes no difference.
+/// Why the effort that the customer chooses makes no difference.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EffortLoss {
+    /// The model takes no effort at all.
     ModelTakesNone,
-    /// The platform's client never sends Eigent's effort.
+    /// The platform's client never sends Eigent's effort, whatever the entry says.
     ByPlatform,
-    /// In the trip's words.
+    /// The client drops the effort with this entry, or isn't known to send it. The text says why.
     ByClient(String),
+    /// The model has no entry, so Eigent sends no effort.
     NoEntry,
+    /// Eigent sends no effort, and this release reads no catalog that could change that.
     NoCatalogs,
-    /// Model Parameters set this one for every task.
+    /// Model Parameters set this effort for every task.
     Fixed(String),
-    /// Pairs of asked and sent effort.
+    /// Eigent sends some efforts as others. Each pair is the effort that is asked for, and the
+    /// one that is sent.
     Clamped(Vec<(Effort, Effort)>),
-    /// Model Parameters have an effort, and the one from the menu replaces it.
+    /// Model Parameters have an effort, but the one from Eigent's effort menu replaces it.
     MenuWins,
-    /// The model gets every effort that it has. `lacking` pairs each of the others with what is sent for it.
+    /// No effort is lost: the model gets every effort that it has.
+    // RENAME: NotLost
     Nowhere {
+        /// The efforts that are sent as they are chosen.
         sent: Vec<Effort>,
+        /// Each effort that the model lacks, paired with the one that is sent in its place.
         lacking: Vec<(Effort, Effort)>,
     },
 }

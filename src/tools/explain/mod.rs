@@ -1,12 +1,16 @@
-//! A customer's case turned into a cause, its fixes and a reply.
+//! Turns a customer's case (their ticket, logs and files) into a cause, its fixes and a reply.
 //!
-//! `material` turns bytes into pieces. In them, `read` finds what a program printed and `ticket` what a person wrote.
-//! [`Case::explain`] settles the `facts`, and where no error names the cause, `follow` finds it in the customer's setup.
-//! `fixes` tries each fix on a copy of that setup. `wording` and `causes.toml` have every sentence.
+//! `material` reads each file or paste as a "piece", in which `read` finds the errors that a program printed
+//! and `ticket` finds what a person wrote. [`Case::explain`] then works out the `facts`, and if no error
+//! names the cause, `follow` looks for it in the customer's setup. `fixes` tries each fix on a copy of that
+//! setup, and `wording` and `causes.toml` put the result into sentences.
 
 mod blocked;
 mod case;
+mod catalog_order;
 mod causes;
+mod complaint;
+mod endpoint_rejection;
 mod errors;
 mod evidence;
 mod explanation;
@@ -15,11 +19,11 @@ mod finding;
 mod fix;
 mod fixes;
 mod follow;
+mod inquiry;
 mod insight;
 mod material;
-mod order;
+mod parameter_edit;
 mod read;
-mod refusal;
 mod situation;
 mod symptom;
 mod task_setup;
@@ -31,12 +35,12 @@ mod trip_failure;
 mod wording;
 
 pub use case::Case;
+pub use endpoint_rejection::{Refusal, refusal};
 pub use errors::{ErrorId, LogPosition};
 pub use explanation::{CustomerSetup, Explanation};
 pub use facts::{CaseFact, Chosen, FactOrigin};
 pub use finding::{Cause, OtherTopic};
 pub use fix::{Fix, Harm, Missing};
 pub use material::{Log, LogLine, MAX_PASTE, Piece, PieceKind, Unreadable, read_file, read_path};
-pub use refusal::{Refusal, refusal};
 pub use symptom::Symptom;
 pub use their_catalog::CatalogUse;

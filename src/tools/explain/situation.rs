@@ -1,4 +1,7 @@
-//! A case's facts and files, put together as the setup that the customer runs.
+//! Puts the facts and the files of a case together as the setup that the customer runs.
+//!
+//! A case rarely shows the whole setup, so the gaps are filled with defaults. The methods of [`Situation`]
+//! say which parts are really known, and so how far a simulation on that setup can be trusted.
 
 use std::sync::Arc;
 
@@ -9,82 +12,65 @@ use super::task_setup::TaskSetup;
 use super::their_catalog::{CatalogUse, EnvTrouble, TheirCatalog};
 use crate::system::doctor_report::LACKS_BUILT_IN;
 use crate::system::journal::TaskRecord;
-use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rules, Source, Transport};
+use crate::upstream::eigent::{Catalog, Effort, ModelChoice, Rules, Source, Transport};
 use crate::upstream::models::{ModelRow, Models, has_chosen_names};
 use crate::upstream::platforms::Client;
 
+/// The customer's setup for one error or symptom, with what it was built from.
 pub struct Situation<'a> {
+    /// What the customer sent.
     pub evidence: &'a Evidence<'a>,
     pub facts: Facts,
+    /// Which catalog their Eigent reads.
     pub catalog_use: CatalogUse,
+    /// Why their Eigent doesn't read the catalog that they mean. Always `None` on a release that reads none.
     pub env_trouble: Option<EnvTrouble>,
-    /// Its names are empty where they aren't known.
+    /// The setup to simulate. Its platform and model are empty where they aren't known.
     pub setup: TaskSetup,
-    /// The table of models doesn't say that the model takes no effort.
+    /// Whether the model may take an effort. It is false only if the table of models says that it takes none.
+    // RENAME: may_take_effort
     pub may_reason: bool,
-    /// The model's name is from a provider's error, and Eigent may know it by another.
+    /// Whether the model's name is only from a provider's error, on a platform where people name their own
+    /// deployments. Eigent may then know the model by another name.
     pub is_name_doubtful: bool,
 }
 
 impl<'a> Situation<'a> {
-    pub fn new(evidence: &'a Evidence<'a>, facts: Facts, finding: &Diagnosis, ours: &Rules) -> Self {
-        let rules = facts.rules(ours);
-        let TheirCatalog { usage, trouble } = TheirCatalog::of(evidence, &rules);
-        let name =
-            |fact: &Option<CaseFact<String>>| fact.as_ref().map(|it| it.value.clone()).unwrap_or_default();
-        let mut choice = ModelChoice::new(&name(&facts.platform), &name(&facts.model));
-        choice.codex = facts.uses_codex && choice.platform == "openai";
-        let scope = choice.scope();
-        let given = evidence.override_entry.filter(|entry| entry.scope == scope);
-        choice.capability_override = given.map(Entry::to_value).unwrap_or_default();
+    /// `local_rules` are those of the Eigent on the engineer's machine.
+    pub fn new(evidence: &'a Evidence<'a>, facts: Facts, diagnosis: &Diagnosis, local_rules: &Rules) -> Self {
+        let rules = facts.rules(local_rules);
+        let reads_catalogs = rules.release().reads_catalogs;
+        let their_catalog = TheirCatalog::find(evidence, &rules);
+        let setup = task_setup(evidence, &facts, &their_catalog, rules);
 
-        let attached = evidence.catalog.as_ref().filter(|_| usage == CatalogUse::Theirs);
-        let lacks_built_in = evidence.report.is_some_and(|report| report.finding(LACKS_BUILT_IN).is_some());
-        let catalog = match attached {
-            Some(file) => file.checked.preview.clone(),
-            None if lacks_built_in && trouble.is_none() => {
-                Catalog::new(rules.built_in().revision.clone(), [])
-            }
-            None => rules.built_in().clone(),
-        };
-        let is_catalog_rejected = rules.release().reads_catalogs
-            && (attached.is_some_and(|file| file.is_rejected())
-                || trouble.as_ref().is_some_and(EnvTrouble::fails_every_model));
-        let models = match &facts.base {
-            Some(base) => Models::built_in().with_base(scope.clone(), &base.value),
-            None => Models::built_in().clone(),
-        };
-        let parameters = facts.parameters.as_ref().map(|it| it.value.clone()).unwrap_or_default();
-        let setup =
-            TaskSetup { rules, models, catalog: Arc::new(catalog), is_catalog_rejected, choice, parameters };
-
-        let is_echoed =
-            facts.model.as_ref().is_some_and(|it| it.origin == FactOrigin::Error) && !finding.is_eigents_name;
+        let is_name_from_error = facts.model.as_ref().is_some_and(|model| model.origin == FactOrigin::Error);
+        let is_name_from_provider = is_name_from_error && !diagnosis.is_eigents_name;
         Self {
             evidence,
-            catalog_use: usage,
-            env_trouble: trouble.filter(|_| setup.rules.release().reads_catalogs),
+            catalog_use: their_catalog.catalog_use,
+            env_trouble: if reads_catalogs { their_catalog.trouble } else { None },
             may_reason: setup.model().is_none_or(|model| !model.takes_no_effort()),
-            is_name_doubtful: is_echoed && has_chosen_names(&scope),
+            is_name_doubtful: is_name_from_provider && has_chosen_names(&setup.scope()),
             facts,
             setup,
         }
     }
 
-    /// Takes in what an error says of the model, which beats the table for that one deployment.
-    pub fn learn_from(&mut self, finding: &Diagnosis) {
-        // The client's error shows the transport, though the case lacks the entry that chose it.
-        if matches!(finding.detail, Detail::OnResponses | Detail::ResponseFormat)
-            && self.setup.entry().is_none()
-        {
+    /// Updates the setup with what an error says about the model. For that one deployment, a real error is
+    /// better evidence than the table of models.
+    pub fn learn_from(&mut self, diagnosis: &Diagnosis) {
+        // These errors of the client show the transport, though the case lacks the entry that chose it.
+        let shows_responses = matches!(diagnosis.detail, Detail::OnResponses | Detail::ResponseFormat);
+        if shows_responses && self.setup.entry().is_none() {
             self.setup.choice.api_mode = Transport::Responses.as_str().into();
         }
-        if !self.has_names() || !finding.is_from_outside() {
+        if !self.has_names() || !diagnosis.is_from_outside() {
             return;
         }
+
         let mut row = ModelRow { name: self.setup.choice.model.clone(), ..ModelRow::default() };
-        match (finding.cause, &finding.detail) {
-            (Cause::UnsupportedEffort, Detail::Plain) => row.efforts = self.efforts_left(finding),
+        match (diagnosis.cause, &diagnosis.detail) {
+            (Cause::UnsupportedEffort, Detail::Plain) => row.efforts = self.efforts_left(diagnosis),
             (Cause::EffortParameterRejected, Detail::Plain) => row.efforts = Some(Vec::new()),
             (Cause::ToolsNeedResponses, _) => row.tools = Some(Transport::Responses),
             (Cause::ModelNeedsResponses, _) => row.responses_only = Some(true),
@@ -95,54 +81,127 @@ impl<'a> Situation<'a> {
         self.setup.models = self.setup.models.clone().with_observed(self.setup.scope(), row);
     }
 
-    /// With no list, all that is known is that one effort fails, and that one above xhigh would too.
-    pub fn efforts_left(&self, finding: &Diagnosis) -> Option<Vec<Effort>> {
-        finding.listed().or_else(|| {
-            let rejected = finding.rejected_effort()?;
-            let mut left = self.setup.taken_efforts().unwrap_or(Effort::ALL.to_vec());
-            left.retain(|effort| *effort < rejected || (*effort > rejected && rejected < Effort::Xhigh));
-            Some(left)
-        })
+    /// The efforts that the model may still take, given an error that rejects one. `None` if the error
+    /// neither lists the accepted efforts nor names one of Eigent's as rejected.
+    pub fn efforts_left(&self, diagnosis: &Diagnosis) -> Option<Vec<Effort>> {
+        if let Some(listed) = diagnosis.listed() {
+            return Some(listed);
+        }
+
+        // Without a list, all that is known is that one effort fails. If that is xhigh, max would fail too.
+        let rejected = diagnosis.rejected_effort()?;
+        let mut efforts = self.setup.taken_efforts().unwrap_or(Effort::ALL.to_vec());
+        if rejected >= Effort::Xhigh {
+            efforts.retain(|effort| *effort < rejected);
+        } else {
+            efforts.retain(|effort| *effort != rejected);
+        }
+        Some(efforts)
     }
 
-    /// Whether there is a setup to follow, if only under an assumed platform.
+    /// Whether there is a platform and a model to simulate, even if the platform is only assumed.
     pub fn has_names(&self) -> bool {
         self.facts.platform.is_some() && self.facts.model.is_some()
     }
 
-    /// Whether an entry under these names would reach the model.
+    /// Whether the names are sure enough that an entry under them would reach the model.
     pub fn has_firm_names(&self) -> bool {
         self.has_names() && self.facts.is_platform_known() && !self.is_name_doubtful
     }
 
-    /// Whether the setup has the entry that their Eigent has for the model, or rightly has none.
+    /// Whether the setup has the same entry for the model as the customer's Eigent has, or rightly has none.
     pub fn knows_entry(&self) -> bool {
-        let ran_without = self
+        let setup = &self.setup;
+        let is_catalog_unseen =
+            self.catalog_use == CatalogUse::Unseen && setup.rules.release().reads_catalogs;
+        if !is_catalog_unseen || setup.has_override() {
+            return true;
+        }
+
+        // The case lacks their catalog, but the journal or the doctor's report may show that it has no entry.
+        let ran_without_entry = self
             .last_task()
             .is_some_and(|task| matches!(task.source, Some(Source::Unknown | Source::Legacy)));
-        let lacks_built_in =
-            self.setup.catalog.entries().is_empty() && self.setup.rules.ships(&self.setup.scope());
-        self.catalog_use != CatalogUse::Unseen
-            || !self.setup.rules.release().reads_catalogs
-            || self.setup.has_override()
-            || ran_without
-            || lacks_built_in
+        let lacks_built_in_entry = setup.catalog.entries().is_empty() && setup.rules.ships(&setup.scope());
+        ran_without_entry || lacks_built_in_entry
     }
 
     /// The journal's newest task on the model.
     pub fn last_task(&self) -> Option<&'a TaskRecord> {
-        self.evidence
-            .history?
-            .tasks
-            .iter()
-            .find(|task| task.scope == self.setup.scope())
+        let scope = self.setup.scope();
+        self.evidence.history?.tasks.iter().find(|task| task.scope == scope)
     }
 
+    /// The client that Eigent uses for the platform. `None` if the case has no platform.
     pub fn client(&self) -> Option<Client> {
-        self.facts.platform.as_ref().map(|_| Client::of(&self.setup.choice.platform))
+        let has_platform = self.facts.platform.is_some();
+        if has_platform { Some(Client::of(&self.setup.choice.platform)) } else { None }
     }
 
+    /// The effort that the customer chose, if it is known.
     pub fn effort(&self) -> Option<Effort> {
         self.facts.effort.as_ref().map(|effort| effort.value)
     }
+}
+
+fn task_setup(evidence: &Evidence, facts: &Facts, their_catalog: &TheirCatalog, rules: Rules) -> TaskSetup {
+    let choice = model_settings(evidence, facts);
+    let models = match &facts.base {
+        Some(base) => Models::built_in().with_base(choice.scope(), &base.value),
+        None => Models::built_in().clone(),
+    };
+    let parameters = facts.parameters.as_ref().map(|parameters| parameters.value.clone());
+
+    TaskSetup {
+        catalog: Arc::new(catalog_to_simulate(evidence, their_catalog, &rules)),
+        is_catalog_rejected: rules.release().reads_catalogs && fails_to_load(evidence, their_catalog),
+        rules,
+        models,
+        choice,
+        parameters: parameters.unwrap_or_default(),
+    }
+}
+
+/// The model's settings in the customer's Eigent. Their override is included only if it is for this model.
+fn model_settings(evidence: &Evidence, facts: &Facts) -> ModelChoice {
+    let mut choice = ModelChoice::new(name_or_empty(&facts.platform), name_or_empty(&facts.model));
+    choice.codex = facts.uses_codex && choice.platform == "openai";
+
+    if let Some(entry) = evidence.override_entry
+        && entry.scope == choice.scope()
+    {
+        choice.capability_override = entry.to_value();
+    }
+    choice
+}
+
+fn name_or_empty(name: &Option<CaseFact<String>>) -> &str {
+    match name {
+        Some(name) => &name.value,
+        None => "",
+    }
+}
+
+/// The catalog that comes closest to the one that the customer's Eigent reads.
+fn catalog_to_simulate(evidence: &Evidence, their_catalog: &TheirCatalog, rules: &Rules) -> Catalog {
+    if their_catalog.catalog_use == CatalogUse::Theirs
+        && let Some(file) = &evidence.catalog
+    {
+        return file.checked.preview.clone();
+    }
+
+    // If the doctor's report says that their catalog lacks built-in entries, an empty one stands for it.
+    let lacks_built_in = evidence.report.is_some_and(|report| report.finding(LACKS_BUILT_IN).is_some());
+    if lacks_built_in && their_catalog.trouble.is_none() {
+        return Catalog::new(rules.built_in().revision.clone(), []);
+    }
+    rules.built_in().clone()
+}
+
+/// Whether an Eigent that reads catalogs fails to load the customer's, because of the file or of its path.
+fn fails_to_load(evidence: &Evidence, their_catalog: &TheirCatalog) -> bool {
+    let reads_attached_file = their_catalog.catalog_use == CatalogUse::Theirs;
+    let is_attached_file_invalid = evidence.catalog.as_ref().is_some_and(|file| file.is_rejected());
+    let has_fatal_trouble = their_catalog.trouble.as_ref().is_some_and(EnvTrouble::fails_every_model);
+    (reads_attached_file && is_attached_file_invalid) || has_fatal_trouble
 }

@@ -1,8 +1,8 @@
-//! What a customer says is wrong, whatever the cause.
+//! What a customer says is wrong, whatever the cause turns out to be.
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-/// Its name in kebab case is the value of `--symptom`.
+/// A kind of complaint. A variant's name in kebab case, such as `no-effect`, is a value of `--symptom`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Symptom {
@@ -24,5 +24,10 @@ impl Symptom {
             Self::Fails => "Tasks fail",
             Self::Forgets => "The model forgets the task",
         }
+    }
+
+    /// Whether the task runs to its end, so that Eigent shows no error.
+    pub(super) fn is_silent(self) -> bool {
+        matches!(self, Self::NoEffect | Self::Forgets)
     }
 }

@@ -1,4 +1,7 @@
-//! All that decides what becomes of a customer's task. A fix is tried on a copy of it.
+//! Everything that decides what becomes of a customer's task: their release, catalog and model settings.
+//!
+//! A "trip" is one simulated request on such a setup, followed from Eigent to the provider. A fix is tried by
+//! changing a copy of the setup and making the trip again.
 
 use std::sync::Arc;
 
@@ -8,30 +11,47 @@ use crate::upstream::eigent::{Catalog, Effort, Entry, ModelChoice, Rejection, Ru
 use crate::upstream::models::{Model, Models};
 use crate::upstream::wire::{self, End, Trip};
 
+/// The sampling settings that some models reject.
+const SAMPLING_KEYS: [&str; 2] = ["temperature", "top_p"];
+
+/// The value that both sampling settings have if they aren't set.
+const DEFAULT_SAMPLING_VALUE: f64 = 1.0;
+
+/// A customer's setup, as far as it affects a task on one model.
 #[derive(Clone, Debug)]
 pub struct TaskSetup {
+    /// The rules of the customer's release.
     pub rules: Rules,
+    /// The table of what each model takes.
     pub models: Models,
-    /// The valid entries.
+    /// The valid entries of the catalog. They are here even if Eigent rejects the file.
     pub catalog: Arc<Catalog>,
-    /// Eigent can't load the catalog.
+    /// Whether Eigent fails to load the catalog.
     pub is_catalog_rejected: bool,
+    /// The model's settings in Eigent, with the override if there is one.
     pub choice: ModelChoice,
+    /// The contents of the Model Parameters box.
     pub parameters: Config,
 }
 
 impl TaskSetup {
-    /// `None` is Default.
+    /// The catalog as Eigent has it. `None` if Eigent fails to load it.
+    pub fn loaded_catalog(&self) -> Option<&Catalog> {
+        if self.is_catalog_rejected { None } else { Some(&self.catalog) }
+    }
+
+    /// Simulates a task at this effort. `None` stands for Default in Eigent's effort menu.
     pub fn trip(&self, effort: Option<Effort>) -> Trip {
-        let catalog = if self.is_catalog_rejected { None } else { Some(&*self.catalog) };
-        wire::send(catalog, &self.choice, &self.parameters, effort, &self.rules, &self.models)
+        wire::send(self.loaded_catalog(), &self.choice, &self.parameters, effort, &self.rules, &self.models)
     }
 
-    /// Default, and then each effort.
+    /// Simulates a task at Default, and then one at each effort from the lowest up.
     pub fn trips(&self) -> impl DoubleEndedIterator<Item = Trip> {
-        [None].into_iter().chain(Effort::ALL.map(Some)).map(|effort| self.trip(effort))
+        let menu_choices = std::iter::once(None).chain(Effort::ALL.map(Some));
+        menu_choices.map(|effort| self.trip(effort))
     }
 
+    /// The names under which Eigent looks up the model's entry.
     pub fn scope(&self) -> Scope {
         self.choice.scope()
     }
@@ -40,50 +60,62 @@ impl TaskSetup {
         !self.choice.capability_override.is_null()
     }
 
-    /// The override or the catalog's entry that applies.
+    /// The entry that applies to the model: the override, or else the one in the catalog.
     pub fn entry(&self) -> Option<Entry> {
         if !self.rules.release().reads_catalogs {
             return None;
         }
-        let of_catalog = || {
-            self.catalog
-                .get(&self.scope())
-                .filter(|_| !self.choice.codex)
-                .map(|it| Entry::clone(it))
-        };
-        Entry::from_value(&self.choice.capability_override).or_else(of_catalog)
+        if let Some(override_entry) = Entry::from_value(&self.choice.capability_override) {
+            return Some(override_entry);
+        }
+        // With a Codex subscription, Eigent doesn't use the catalog.
+        if self.choice.codex {
+            return None;
+        }
+        self.catalog.get(&self.scope()).map(|entry| Entry::clone(entry))
     }
 
-    /// What is known of the model that it runs.
+    /// What the table of models knows of the model that these settings run.
     pub fn model(&self) -> Option<Arc<Model>> {
         self.models.serving_of(Some(&self.catalog), &self.choice).model
     }
 
-    /// The efforts that the model is known to take.
+    /// The efforts that the model takes. `None` if they aren't known.
+    // RENAME: known_efforts
     pub fn taken_efforts(&self) -> Option<Vec<Effort>> {
         self.model()?.efforts.clone()
     }
 
-    /// A sampling setting that is sent, though Deuz keeps it from this model. No source says that the provider takes it.
+    /// The key of a sampling setting that Eigent sends, but that the provider may well reject.
+    ///
+    /// The sign is that Deuz, another library that calls the same models, keeps such settings from this
+    /// model. No source says that the provider takes them.
+    // RENAME: doubtful_sampling_key
     pub fn doubtful_sampling(&self) -> Option<&'static str> {
         let trip = self.trip(None);
-        let dropped = &trip.request()?.dropped;
-        let is_sent = |key: &&str| {
-            self.parameters.get(*key).is_some_and(|value| value.as_f64() != Some(1.0))
-                && dropped.iter().all(|it| it != key)
-        };
-        let key = ["temperature", "top_p"].into_iter().find(is_sent)?;
-        (wire::profile_of(&self.model()?.name)?.sampling.handling != Handling::Sent).then_some(key)
+        let dropped_keys = &trip.request()?.dropped;
+        let sent_key = SAMPLING_KEYS.into_iter().find(|key| {
+            self.changes_sampling(key) && !dropped_keys.iter().any(|dropped_key| dropped_key == key)
+        })?;
+
+        let deuz_profile = wire::profile_of(&self.model()?.name)?;
+        if deuz_profile.sampling.handling == Handling::Sent { None } else { Some(sent_key) }
     }
 
     /// Whether Model Parameters have this key, at the top or inside `extra_body`.
     pub fn has_parameter(&self, key: &str) -> bool {
-        self.parameters.contains_key(key)
-            || self.parameters.get("extra_body").is_some_and(|it| it.get(key).is_some())
+        let extra_body = self.parameters.get("extra_body");
+        self.parameters.contains_key(key) || extra_body.is_some_and(|body| body.get(key).is_some())
+    }
+
+    /// Whether Model Parameters set this sampling key to something other than its default.
+    fn changes_sampling(&self, key: &str) -> bool {
+        let value = self.parameters.get(key);
+        value.is_some_and(|value| value.as_f64() != Some(DEFAULT_SAMPLING_VALUE))
     }
 }
 
-/// Whether Eigent turns the task away for its effort alone.
+/// Whether Eigent rejects the task because of its effort, and for nothing else.
 pub fn is_effort_rejected(trip: &Trip) -> bool {
     matches!(trip.end, End::Refused(Rejection::UnsupportedEffort { .. }))
 }

@@ -1,181 +1,290 @@
-//! Which catalog the customer's Eigent reads, and what keeps it from reading the one that they mean.
+//! Works out which catalog the customer's Eigent reads, and what keeps it from reading the one
+//! that they mean.
+//!
+//! Eigent reads its built-in catalog unless the catalog variable, which is usually set in `~/.eigent/.env`,
+//! names a file. The best evidence is a report from `modelcap doctor`. Next come the customer's `.env` files,
+//! and then a line from one that they quote in the ticket.
 
 use super::evidence::Evidence;
-use super::material::{Piece, PieceContent};
+use super::material::PieceContent;
 use super::ticket::Message;
 use crate::base::redact::Shown;
 use crate::system::doctor_report::{DoctorReport, ENVIRONMENT, LINE_IGNORED, OUTRANKED};
 use crate::system::installation::{ForeignSetting, IgnoredLine, PathSlip};
 use crate::upstream::eigent::{Rules, Source};
 
+/// Endings that a copy of the shared `.env` may have been saved with, as in `.env.txt`. Any other ending
+/// marks a user's personal file.
+const ENDINGS_OF_COPIES: [&str; 3] = ["txt", "bak", "env"];
+
+/// Which catalog the customer's Eigent reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CatalogUse {
-    /// The one in the case.
+    /// It reads the catalog that the customer sent.
     Theirs,
-    /// The case shows that Eigent reads its own.
+    /// The case shows that it reads its built-in catalog.
     BuiltIn,
-    /// The case doesn't say, so the built-in one is assumed.
+    /// The case doesn't say, so the built-in catalog is assumed.
     Assumed,
-    /// Eigent reads one that the case lacks.
+    /// It reads a catalog of the customer's that isn't in the case.
     Unseen,
 }
 
+/// Why Eigent doesn't read the catalog that the customer means it to read.
 #[derive(Clone, Debug, PartialEq)]
 pub enum EnvTrouble {
-    /// The variable names no file. `path` is what it was meant to be.
-    BadPath {
-        slip: PathSlip,
-        path: String,
-    },
-    /// Doctor's reasons why every model fails.
+    /// The catalog variable names no file, because of `slip`. `path` is what it was meant to be.
+    BadPath { slip: PathSlip, path: String },
+    /// The doctor's report gives these reasons why every model fails.
     Reported(Vec<Shown>),
+    /// Eigent can't decode the `.env` file.
     NotUtf8,
+    /// Eigent ignores the line that sets the variable.
     Ignored(IgnoredLine),
-    /// The same, in doctor's words.
+    /// The doctor's report says, in these words, that Eigent ignores that line.
     ReportedIgnored(Shown),
+    /// The variable's name is misspelt on the line with this number.
     Misspelt(usize),
+    /// The customer has a catalog, but nothing sets the variable.
     NotSet,
-    /// A stronger place sets the variable too, to the file of this name.
-    Outranked {
-        place: StrongerPlace,
-        file: Shown,
-    },
-    /// Eigent reads the file of this name, which differs from the catalog in the case.
+    /// The variable is also set in a place that wins over `~/.eigent/.env`, where it names `file`.
+    Outranked { place: StrongerPlace, file: Shown },
+    /// Eigent reads the file with this name, which differs from the catalog in the case.
     OtherFile(Shown),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum StrongerPlace {
-    /// `~/.eigent/.env.NAME`, with the line if it is known.
-    UsersFile(Option<usize>),
-    Environment,
-    BesideBackend,
-}
-
 impl EnvTrouble {
+    /// Whether every task fails because of it. With the other troubles, Eigent just reads another catalog.
     pub fn fails_every_model(&self) -> bool {
         matches!(self, Self::BadPath { .. } | Self::Reported(_))
     }
 }
 
+/// A place whose value for the catalog variable wins over the one in `~/.eigent/.env`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StrongerPlace {
+    /// The user's personal file `~/.eigent/.env.NAME`, with the line's number if it is known.
+    // RENAME: PersonalFile
+    UsersFile(Option<usize>),
+    /// The environment in which Eigent is started.
+    Environment,
+    /// The `.env` in Eigent's own backend folder.
+    BesideBackend,
+}
+
+/// What the case shows about the catalog that Eigent reads.
 pub struct TheirCatalog {
-    pub usage: CatalogUse,
+    pub catalog_use: CatalogUse,
     pub trouble: Option<EnvTrouble>,
 }
 
 impl TheirCatalog {
-    pub fn of(evidence: &Evidence, rules: &Rules) -> Self {
+    pub fn find(evidence: &Evidence, rules: &Rules) -> Self {
+        let Variable { state, mut trouble } = match evidence.report {
+            Some(report) => variable_in_report(report, evidence),
+            None => variable_in_env_files(&env_files(evidence)),
+        };
         let is_attached = evidence.catalog.is_some();
-        let spoken_of = evidence.written(Message::has_catalog).map(|(has, _)| has);
-        let settings = env_settings(evidence);
-        let is_unset = match evidence.report {
-            Some(report) => report.uses_built_in(),
-            None => {
-                !settings.is_empty() && settings.iter().all(|(it, _)| *it == Some(ForeignSetting::NotSet))
-            }
-        };
-        let trouble = match evidence.report {
-            Some(report) => trouble_in_report(report, evidence),
-            None => trouble_in_env(&settings),
-        };
-        let is_meant_to_have_one = is_attached || spoken_of == Some(true);
-        let trouble = trouble.or((is_unset && is_meant_to_have_one).then_some(EnvTrouble::NotSet));
+        let has_own_catalog = is_attached || writes_of_own_catalog(evidence);
 
-        let is_named = evidence.report.is_some() || !settings.is_empty();
-        let usage = match &trouble {
-            Some(EnvTrouble::OtherFile(_)) => CatalogUse::Unseen,
-            Some(EnvTrouble::Outranked { .. }) if is_attached_in_use(evidence) != Some(true) => {
-                CatalogUse::Unseen
-            }
-            Some(EnvTrouble::NotUtf8 | EnvTrouble::Ignored(_) | EnvTrouble::Misspelt(_)) => {
-                CatalogUse::BuiltIn
-            }
-            _ if is_unset => CatalogUse::BuiltIn,
-            _ if is_attached => CatalogUse::Theirs,
-            _ if is_named || is_meant_to_have_one || ran_with_own_entry(evidence, rules) => {
-                CatalogUse::Unseen
-            }
-            _ => CatalogUse::Assumed,
+        if trouble.is_none() && state == VariableState::NotSet && has_own_catalog {
+            trouble = Some(EnvTrouble::NotSet);
+        }
+
+        let catalog_use = if let Some(trouble) = &trouble
+            && let Some(catalog_use) = use_implied_by(trouble, evidence)
+        {
+            catalog_use
+        } else if state == VariableState::NotSet {
+            CatalogUse::BuiltIn
+        } else if is_attached {
+            CatalogUse::Theirs
+        } else if state == VariableState::Present || has_own_catalog || ran_with_own_entry(evidence, rules) {
+            CatalogUse::Unseen
+        } else {
+            CatalogUse::Assumed
         };
-        Self { usage, trouble }
+        Self { catalog_use, trouble }
     }
 }
 
-/// Each with whether it is a user's own file, which wins. `None` stands for a file that Eigent can't decode.
-fn env_settings(evidence: &Evidence) -> Vec<(Option<ForeignSetting>, bool)> {
-    let of_file = |piece: &Piece| {
-        let PieceContent::Env(setting) = &*piece.content else { return None };
-        let ending = piece.name.split_once("env.").map(|(_, ending)| ending);
-        Some((setting.clone(), ending.is_some_and(|ending| !["txt", "bak", "env"].contains(&ending))))
-    };
-    let files: Vec<_> = evidence.pieces.iter().filter_map(of_file).collect();
-    match evidence.written_today(Message::env_line) {
-        Some((setting, _)) if files.is_empty() => vec![(Some(setting), false)],
-        _ => files,
+/// What the case shows about the catalog variable.
+struct Variable {
+    state: VariableState,
+    trouble: Option<EnvTrouble>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum VariableState {
+    /// The case has no report, no `.env` file and no quoted line.
+    Unknown,
+    NotSet,
+    /// Something sets the variable or tries to, though perhaps with a mistake.
+    Present,
+}
+
+/// The catalog that Eigent reads because of this trouble. `None` if the trouble doesn't decide that.
+fn use_implied_by(trouble: &EnvTrouble, evidence: &Evidence) -> Option<CatalogUse> {
+    match trouble {
+        EnvTrouble::OtherFile(_) => Some(CatalogUse::Unseen),
+        EnvTrouble::Outranked { .. } if is_attached_in_use(evidence) != Some(true) => {
+            Some(CatalogUse::Unseen)
+        }
+        EnvTrouble::NotUtf8 | EnvTrouble::Ignored(_) | EnvTrouble::Misspelt(_) => Some(CatalogUse::BuiltIn),
+        _ => None,
     }
 }
 
-fn trouble_in_env(settings: &[(Option<ForeignSetting>, bool)]) -> Option<EnvTrouble> {
-    let set_in = |wanted: bool| {
-        settings.iter().rev().find_map(|(setting, is_users)| match setting {
-            Some(ForeignSetting::Set { path, slip }) if *is_users == wanted => Some((path, *slip)),
-            _ => None,
-        })
-    };
-    match (set_in(true), set_in(false)) {
-        (Some((own, _)), Some((general, _))) if own != general => {
-            Some(EnvTrouble::Outranked { place: StrongerPlace::UsersFile(None), file: file_name(own) })
+/// What one `.env` file says about the catalog variable.
+struct EnvFile {
+    /// `None` if Eigent can't decode the file.
+    setting: Option<ForeignSetting>,
+    /// Whether it is a user's personal `.env.NAME`, which wins over the shared `.env`.
+    is_personal: bool,
+}
+
+/// The `.env` files in the case. If it has none, a line that the ticket quotes stands for the shared file.
+fn env_files(evidence: &Evidence) -> Vec<EnvFile> {
+    let mut files = Vec::new();
+    for piece in evidence.pieces {
+        if let PieceContent::Env(setting) = &*piece.content {
+            files.push(EnvFile { setting: setting.clone(), is_personal: is_personal_file(&piece.name) });
         }
-        (Some((path, slip)), _) | (_, Some((path, slip))) => {
-            Some(EnvTrouble::BadPath { slip: slip?, path: path.clone() })
-        }
-        (None, None) => settings.iter().find_map(|(setting, _)| match setting {
-            None => Some(EnvTrouble::NotUtf8),
-            Some(ForeignSetting::Ignored(line)) => Some(EnvTrouble::Ignored(*line)),
-            Some(ForeignSetting::Misspelt(line)) => Some(EnvTrouble::Misspelt(*line)),
-            Some(_) => None,
-        }),
     }
+
+    if files.is_empty()
+        && let Some((setting, _piece_name)) = evidence.written_today(Message::env_line)
+    {
+        files.push(EnvFile { setting: Some(setting), is_personal: false });
+    }
+    files
+}
+
+fn is_personal_file(file_name: &str) -> bool {
+    match file_name.split_once("env.") {
+        Some((_, ending)) => !ENDINGS_OF_COPIES.contains(&ending),
+        None => false,
+    }
+}
+
+fn variable_in_env_files(files: &[EnvFile]) -> Variable {
+    let state = if files.is_empty() {
+        VariableState::Unknown
+    } else if files.iter().all(|file| file.setting == Some(ForeignSetting::NotSet)) {
+        VariableState::NotSet
+    } else {
+        VariableState::Present
+    };
+    Variable { state, trouble: trouble_in_env_files(files) }
+}
+
+/// The path that a file sets the variable to.
+#[derive(Clone, Copy)]
+struct SetPath<'a> {
+    path: &'a str,
+    /// The mistake in the path, if it has one.
+    slip: Option<PathSlip>,
+}
+
+fn trouble_in_env_files(files: &[EnvFile]) -> Option<EnvTrouble> {
+    // Of several files of one kind, the last that sets the variable counts.
+    let mut personal = None;
+    let mut shared = None;
+    for file in files {
+        let Some(ForeignSetting::Set { path, slip }) = &file.setting else { continue };
+        let set_path = SetPath { path, slip: *slip };
+        if file.is_personal {
+            personal = Some(set_path);
+        } else {
+            shared = Some(set_path);
+        }
+    }
+
+    if let (Some(personal), Some(shared)) = (personal, shared)
+        && personal.path != shared.path
+    {
+        let place = StrongerPlace::UsersFile(None);
+        return Some(EnvTrouble::Outranked { place, file: file_name(personal.path) });
+    }
+    if let Some(SetPath { path, slip }) = personal.or(shared) {
+        return slip.map(|slip| EnvTrouble::BadPath { slip, path: path.to_owned() });
+    }
+
+    // No file sets the variable, so look for one that tries to.
+    files.iter().find_map(|file| match &file.setting {
+        None => Some(EnvTrouble::NotUtf8),
+        Some(ForeignSetting::Ignored(line)) => Some(EnvTrouble::Ignored(*line)),
+        Some(ForeignSetting::Misspelt(line)) => Some(EnvTrouble::Misspelt(*line)),
+        Some(_) => None,
+    })
+}
+
+fn variable_in_report(report: &DoctorReport, evidence: &Evidence) -> Variable {
+    let state = if report.uses_built_in() { VariableState::NotSet } else { VariableState::Present };
+    Variable { state, trouble: trouble_in_report(report, evidence) }
 }
 
 fn trouble_in_report(report: &DoctorReport, evidence: &Evidence) -> Option<EnvTrouble> {
-    let in_use = &report.catalog;
-    let file = || file_name(in_use.path.as_deref().unwrap_or_default());
-    if report.finding(OUTRANKED).is_some() {
-        let place = match in_use.set_in.as_deref() {
-            Some(ENVIRONMENT) => Some(StrongerPlace::Environment),
-            Some(path) if path.contains("backend") || path.contains("esources") => {
-                Some(StrongerPlace::BesideBackend)
-            }
-            Some(_) => Some(StrongerPlace::UsersFile(in_use.line)),
-            None => None,
-        };
-        if let Some(place) = place.filter(|_| report.faults().is_empty()) {
-            return Some(EnvTrouble::Outranked { place, file: file() });
-        }
+    let faults = report.faults();
+    if !faults.is_empty() {
+        return Some(EnvTrouble::Reported(faults.into_iter().map(Shown::anonymous).collect()));
     }
-    if !report.faults().is_empty() {
-        return Some(EnvTrouble::Reported(report.faults().into_iter().map(Shown::anonymous).collect()));
+
+    let path_in_use = report.catalog.path.as_deref().unwrap_or_default();
+    if report.finding(OUTRANKED).is_some()
+        && let Some(set_in) = &report.catalog.set_in
+    {
+        let place = stronger_place(set_in, report.catalog.line);
+        return Some(EnvTrouble::Outranked { place, file: file_name(path_in_use) });
     }
-    if let Some(ignored) = report.finding(LINE_IGNORED).filter(|_| report.uses_built_in()) {
-        return Some(EnvTrouble::ReportedIgnored(Shown::anonymous(&ignored.message)));
+
+    if report.uses_built_in() {
+        let ignored_line = report.finding(LINE_IGNORED)?;
+        return Some(EnvTrouble::ReportedIgnored(Shown::anonymous(&ignored_line.message)));
     }
-    let is_another = !report.uses_built_in() && is_attached_in_use(evidence) == Some(false);
-    is_another.then(|| EnvTrouble::OtherFile(file()))
+    if is_attached_in_use(evidence) == Some(false) {
+        return Some(EnvTrouble::OtherFile(file_name(path_in_use)));
+    }
+    None
 }
 
-/// By doctor's fingerprint. `None` if the case can't tell.
+/// The kind of place that a doctor's report means by `set_in`, which is a file's path or [`ENVIRONMENT`].
+fn stronger_place(set_in: &str, line: Option<usize>) -> StrongerPlace {
+    // "esources" matches both "resources" and "Resources", the folder that holds Eigent's backend.
+    let is_in_backend_folder = set_in.contains("backend") || set_in.contains("esources");
+    if set_in == ENVIRONMENT {
+        StrongerPlace::Environment
+    } else if is_in_backend_folder {
+        StrongerPlace::BesideBackend
+    } else {
+        StrongerPlace::UsersFile(line)
+    }
+}
+
+/// Whether the catalog in the case has the fingerprint that the doctor's report gives for the one in use.
+/// `None` if the case lacks either.
 fn is_attached_in_use(evidence: &Evidence) -> Option<bool> {
-    let reported = evidence.report?.catalog.fingerprint.as_deref()?;
-    Some(evidence.catalog.as_ref()?.checked.preview.fingerprint() == reported)
+    let fingerprint_in_use = evidence.report?.catalog.fingerprint.as_deref()?;
+    let attached = evidence.catalog.as_ref()?;
+    Some(attached.checked.preview.fingerprint() == fingerprint_in_use)
 }
 
+fn writes_of_own_catalog(evidence: &Evidence) -> bool {
+    evidence
+        .written(Message::has_catalog)
+        .is_some_and(|(has_catalog, _piece_name)| has_catalog)
+}
+
+/// Whether the journal has a task that ran with an entry that no built-in catalog has.
 fn ran_with_own_entry(evidence: &Evidence, rules: &Rules) -> bool {
-    let mut tasks = evidence.history.into_iter().flat_map(|history| &history.tasks);
-    tasks.any(|task| task.source == Some(Source::Catalog) && !rules.ships(&task.scope))
+    let Some(history) = evidence.history else { return false };
+    history
+        .tasks
+        .iter()
+        .any(|task| task.source == Some(Source::Catalog) && !rules.ships(&task.scope))
 }
 
-/// The path may be from another system.
+/// The last part of a path. Both kinds of slash count, because the path may be from another system.
 fn file_name(path: &str) -> Shown {
     Shown::name(path.rsplit(['/', '\\']).next().unwrap_or_default())
 }

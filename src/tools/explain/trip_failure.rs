@@ -1,129 +1,78 @@
-//! How a trip fails, as the cause that Explain would read from the error that it gives.
+//! Turns the failure of a trip into a [`Diagnosis`].
+//!
+//! A "trip" is one simulated request, followed from Eigent through its client library to the provider. The
+//! diagnosis is the one that Explain would read from the real error, so that the two can be compared.
 
 use super::finding::{Cause, Detail, Diagnosis, RejectedBy};
 use crate::upstream::camel::ClientFailure;
 use crate::upstream::eigent::{Effort, Rejection, Transport};
 use crate::upstream::wire::{Doubt, End, ProviderFailure, RejectedSetting, Trip};
 
-/// Whether Eigent puts this key into a request because of an entry.
+/// Whether Eigent puts this key into a request because of an entry, rather than because of Model Parameters.
+// RENAME: is_key_from_entry
 pub fn is_from_entry(key: &str) -> bool {
     matches!(key, "reasoning" | "reasoning_effort" | "instructions")
 }
 
-pub fn in_eigent(cause: Cause) -> Diagnosis {
+/// A diagnosis for a task that Eigent rejects before it starts.
+pub fn at_admission(cause: Cause) -> Diagnosis {
     Diagnosis { cause, rejected_by: Some(RejectedBy::Admission), ..Diagnosis::default() }
 }
 
+/// A diagnosis for a request that the provider rejects.
 pub fn at_provider(cause: Cause) -> Diagnosis {
     Diagnosis { cause, rejected_by: Some(RejectedBy::Provider), ..Diagnosis::default() }
 }
 
-fn listed(efforts: &[Effort]) -> Option<Vec<String>> {
-    Some(efforts.iter().map(Effort::to_string).collect())
-}
-
-/// All that a trip is known to fail with. A provider may have several reasons.
+/// Every failure that the trip is known to have. A provider may have several reasons to reject one request.
+// RENAME: all_failures
 pub fn failures(trip: &Trip) -> Vec<Diagnosis> {
-    let later = trip
-        .provider_failures()
-        .iter()
-        .skip(1)
-        .map(|failure| of_provider(failure, trip));
-    failure(trip).into_iter().chain(later).collect()
+    let mut diagnoses = Vec::new();
+    if let Some(first) = certain_failure(trip) {
+        diagnoses.push(first);
+    }
+    // If the provider has any reasons, the first of them has just been added.
+    for failure in trip.provider_failures().iter().skip(1) {
+        diagnoses.push(diagnose_provider_failure(failure, trip));
+    }
+    diagnoses
 }
 
-/// What a trip fails with first.
-pub fn failure(trip: &Trip) -> Option<Diagnosis> {
-    Some(match &trip.end {
-        End::Refused(Rejection::UnsupportedEffort { effort, capability }) => Diagnosis {
-            effort: Some(effort.to_string()),
-            supported: listed(&capability.efforts).filter(|efforts| !efforts.is_empty()),
-            ..in_eigent(Cause::UnsupportedEffort)
-        },
-        End::Refused(Rejection::UnsupportedTransport) => in_eigent(Cause::UnsupportedTransport),
-        End::Refused(_) | End::RejectedAsManaged(_) | End::Malformed(_) => return None,
-        End::HomePath => Diagnosis { detail: Detail::HomePath, ..in_eigent(Cause::RequestConfigRejected) },
-        End::NotBuilt(failure) => Diagnosis {
+/// The first failure that the trip is known to have. `None` also for a failure that Explain has no cause for.
+pub fn certain_failure(trip: &Trip) -> Option<Diagnosis> {
+    match &trip.end {
+        End::Refused(Rejection::UnsupportedEffort { effort, capability }) => {
+            let supported = effort_names(&capability.efforts);
+            Some(Diagnosis {
+                effort: Some(effort.to_string()),
+                supported: if supported.is_empty() { None } else { Some(supported) },
+                ..at_admission(Cause::UnsupportedEffort)
+            })
+        }
+        End::Refused(Rejection::UnsupportedTransport) => Some(at_admission(Cause::UnsupportedTransport)),
+        End::Refused(_) | End::RejectedAsManaged(_) | End::Malformed(_) => None,
+        End::HomePath => {
+            Some(Diagnosis { detail: Detail::HomePath, ..at_admission(Cause::RequestConfigRejected) })
+        }
+        End::NotBuilt(failure) => Some(Diagnosis {
             cause: Cause::RequestConfigRejected,
             rejected_by: Some(RejectedBy::Building),
             detail: Detail::Config(failure.clone()),
             ..Diagnosis::default()
-        },
-        End::Handed { .. } => match trip.client_failure() {
-            Some(failure) => in_client(failure, trip),
-            None => of_provider(trip.provider_failures().first()?, trip),
-        },
-    })
-}
-
-fn in_client(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
-    let on_responses = trip
-        .admission
-        .as_ref()
-        .is_some_and(|it| it.capability.transport == Transport::Responses);
-    let mut found = Diagnosis {
-        cause: Cause::ClientRefused,
-        rejected_by: Some(RejectedBy::Client),
-        ..Diagnosis::default()
-    };
-    match failure {
-        ClientFailure::UnknownPlatform(name) => {
-            found.detail = Detail::UnknownPlatform;
-            found.platform = Some(name.clone());
-        }
-        ClientFailure::ApiMode { .. } => found.detail = Detail::ApiMode,
-        ClientFailure::ResponseFormat { .. } => found.detail = Detail::ResponseFormat,
-        ClientFailure::Argument { key, .. } => {
-            found.field = Some(key.clone());
-            if on_responses && !is_from_entry(key) {
-                found.detail = Detail::OnResponses;
+        }),
+        End::Handed { .. } => {
+            if let Some(failure) = trip.client_failure() {
+                return Some(diagnose_client_failure(failure, trip));
             }
+            let failure = trip.provider_failures().first()?;
+            Some(diagnose_provider_failure(failure, trip))
         }
     }
-    found
 }
 
-fn of_provider(failure: &ProviderFailure, trip: &Trip) -> Diagnosis {
-    let with_field = |cause, field: &str| Diagnosis { field: Some(field.to_owned()), ..at_provider(cause) };
-    match failure {
-        ProviderFailure::TakesNoEffort(_) => with_field(
-            Cause::EffortParameterRejected,
-            trip.sent_effort().map_or("reasoning_effort", |it| it.field),
-        ),
-        ProviderFailure::EffortNotAccepted(model, sent) => Diagnosis {
-            effort: Some(sent.to_string()),
-            supported: listed(model.certain_efforts()),
-            ..at_provider(Cause::UnsupportedEffort)
-        },
-        ProviderFailure::NeedsResponses(_) => at_provider(Cause::ModelNeedsResponses),
-        ProviderFailure::ToolsNeedResponses(_) => at_provider(Cause::ToolsNeedResponses),
-        ProviderFailure::NoResponses => at_provider(Cause::ResponsesUnavailable),
-        ProviderFailure::TaskLost(_) => at_provider(Cause::ResponsesNotStored),
-        ProviderFailure::Settings(_, rejected) => match rejected.first() {
-            Some(RejectedSetting::Sampling(key)) => with_field(Cause::SamplingRejected, key),
-            Some(RejectedSetting::ForcedTool) => with_field(Cause::ForcedToolChoiceRejected, "tool_choice"),
-            Some(RejectedSetting::ThinkingType) if asks_for_adaptive(trip) => {
-                at_provider(Cause::AdaptiveThinkingRejected)
-            }
-            Some(RejectedSetting::ThinkingType) => at_provider(Cause::BudgetTokensRejected),
-            Some(RejectedSetting::BothSampling) | None => {
-                Diagnosis { detail: Detail::OnlyOne, ..at_provider(Cause::SamplingRejected) }
-            }
-        },
-    }
-}
-
-fn asks_for_adaptive(trip: &Trip) -> bool {
-    let End::Handed { built, .. } = &trip.end else { return false };
-    let thinking = built
-        .config
-        .get("thinking")
-        .or_else(|| built.config.get("extra_body")?.get("thinking"));
-    thinking.is_some_and(|thinking| thinking["type"] == "adaptive")
-}
-
-/// What a trip would fail with at the model's maker, where another server stands in between.
-pub fn doubt(trip: &Trip) -> Option<Diagnosis> {
+/// The failure that the trip would have at the model's maker. It is only probable, because another server
+/// stands in between or the sources disagree.
+pub fn probable_failure(trip: &Trip) -> Option<Diagnosis> {
     let failure = match trip.doubt()? {
         Doubt::Disputed(model, sent) | Doubt::Unlisted(model, sent)
             if !model.certain_efforts().is_empty() =>
@@ -132,8 +81,88 @@ pub fn doubt(trip: &Trip) -> Option<Diagnosis> {
         }
         Doubt::Unlisted(model, _) if model.takes_no_effort() => ProviderFailure::TakesNoEffort(model.clone()),
         Doubt::Transport(model) => ProviderFailure::ToolsNeedResponses(model.clone()),
-        Doubt::Settings(model, rejected) => ProviderFailure::Settings(model.clone(), rejected.clone()),
+        Doubt::Settings(model, settings) => ProviderFailure::Settings(model.clone(), settings.clone()),
         _ => return None,
     };
-    Some(Diagnosis { probable: true, ..of_provider(&failure, trip) })
+    Some(Diagnosis { probable: true, ..diagnose_provider_failure(&failure, trip) })
+}
+
+fn diagnose_client_failure(failure: &ClientFailure, trip: &Trip) -> Diagnosis {
+    let mut diagnosis = Diagnosis {
+        cause: Cause::ClientRefused,
+        rejected_by: Some(RejectedBy::Client),
+        ..Diagnosis::default()
+    };
+
+    match failure {
+        ClientFailure::UnknownPlatform(platform) => {
+            diagnosis.detail = Detail::UnknownPlatform;
+            diagnosis.platform = Some(platform.clone());
+        }
+        ClientFailure::ApiMode { .. } => diagnosis.detail = Detail::ApiMode,
+        ClientFailure::ResponseFormat { .. } => diagnosis.detail = Detail::ResponseFormat,
+        ClientFailure::Argument { key, .. } => {
+            diagnosis.field = Some(key.clone());
+            let transport = trip.admission.as_ref().map(|admission| admission.capability.transport);
+            if transport == Some(Transport::Responses) && !is_from_entry(key) {
+                diagnosis.detail = Detail::OnResponses;
+            }
+        }
+    }
+    diagnosis
+}
+
+fn diagnose_provider_failure(failure: &ProviderFailure, trip: &Trip) -> Diagnosis {
+    match failure {
+        ProviderFailure::TakesNoEffort(_) => {
+            let field = match trip.sent_effort() {
+                Some(sent_effort) => sent_effort.field,
+                None => "reasoning_effort",
+            };
+            provider_rejects_field(Cause::EffortParameterRejected, field)
+        }
+        ProviderFailure::EffortNotAccepted(model, sent) => Diagnosis {
+            effort: Some(sent.to_string()),
+            supported: Some(effort_names(model.certain_efforts())),
+            ..at_provider(Cause::UnsupportedEffort)
+        },
+        ProviderFailure::NeedsResponses(_) => at_provider(Cause::ModelNeedsResponses),
+        ProviderFailure::ToolsNeedResponses(_) => at_provider(Cause::ToolsNeedResponses),
+        ProviderFailure::NoResponses => at_provider(Cause::ResponsesUnavailable),
+        ProviderFailure::TaskLost(_) => at_provider(Cause::ResponsesNotStored),
+        ProviderFailure::Settings(_, settings) => diagnose_first_rejected_setting(settings, trip),
+    }
+}
+
+fn diagnose_first_rejected_setting(settings: &[RejectedSetting], trip: &Trip) -> Diagnosis {
+    match settings.first() {
+        Some(RejectedSetting::Sampling(key)) => provider_rejects_field(Cause::SamplingRejected, key),
+        Some(RejectedSetting::ForcedTool) => {
+            provider_rejects_field(Cause::ForcedToolChoiceRejected, "tool_choice")
+        }
+        Some(RejectedSetting::ThinkingType) if asks_for_adaptive_thinking(trip) => {
+            at_provider(Cause::AdaptiveThinkingRejected)
+        }
+        Some(RejectedSetting::ThinkingType) => at_provider(Cause::BudgetTokensRejected),
+        Some(RejectedSetting::BothSampling) | None => {
+            Diagnosis { detail: Detail::OnlyOne, ..at_provider(Cause::SamplingRejected) }
+        }
+    }
+}
+
+fn provider_rejects_field(cause: Cause, field: &str) -> Diagnosis {
+    Diagnosis { field: Some(field.to_owned()), ..at_provider(cause) }
+}
+
+/// Whether the request has `"thinking": {"type": "adaptive"}`, at the top or inside `extra_body`.
+fn asks_for_adaptive_thinking(trip: &Trip) -> bool {
+    let End::Handed { built, .. } = &trip.end else { return false };
+
+    let in_extra_body = built.config.get("extra_body").and_then(|body| body.get("thinking"));
+    let thinking = built.config.get("thinking").or(in_extra_body);
+    thinking.is_some_and(|thinking| thinking["type"] == "adaptive")
+}
+
+fn effort_names(efforts: &[Effort]) -> Vec<String> {
+    efforts.iter().map(Effort::to_string).collect()
 }

@@ -1,74 +1,153 @@
-//! Finding the entry that a digest in an error belongs to.
+//! Finds the model that a digest in an error belongs to.
+//!
+//! A digest is Eigent's hash of a model's entry, its transport and the catalog's revision. It can't be
+//! decoded, so this file computes the digest of each candidate and compares. An error may give only the start
+//! of a digest, so the comparison is by prefix.
 
 use std::sync::Arc;
 
-use super::fact::{FactSources, Holder, Identified};
-use crate::upstream::eigent::{Capability, Catalog, Entry, ModelChoice, Release, Rules, Source, Transport};
+use super::fact::{Holder, Identified};
+use super::sources::FactSources;
+use crate::upstream::eigent::{
+    Capability, Catalog, Entry, ModelChoice, Release, Rules, Scope, Source, Transport,
+};
 use crate::upstream::model_name;
 use crate::upstream::models::Models;
 
-impl FactSources<'_> {
-    pub(super) fn identify(&self, digest: &str, model: Option<&str>) -> Option<Identified> {
-        let matches = |entry: &Arc<Entry>, revision: Option<&str>, codex: bool| {
-            let on =
-                |&transport: &_| Capability { codex, ..Capability::of_entry(entry, revision, transport) };
-            self.finding
-                .supported
-                .as_ref()
-                .is_none_or(|listed| entry.efforts.iter().map(|effort| effort.as_str()).eq(listed))
-                && entry
-                    .transports
-                    .iter()
-                    .any(|transport| on(transport).digest().starts_with(digest))
-        };
-        let found = |entry: &Arc<Entry>, holder| Identified { scope: entry.scope.clone(), holder };
-        let now = self.evidence.catalog.as_ref().map(|file| &file.checked.preview);
-        let shipped = Vec::from_iter(Release::all().map(Rules::of));
-        let built_in = std::iter::once(self.rules)
-            .chain(&shipped)
-            .map(|rules| (Some(rules.built_in()), Holder::BuiltIn));
-        let earlier = self.evidence.earlier.as_ref().map(|file| &file.checked.preview);
-        let in_catalog = [(now, Holder::Catalog), (earlier, Holder::EarlierCatalog)]
-            .into_iter()
-            .chain(built_in)
-            .find_map(|(catalog, holder)| {
-                let revision = catalog?.revision.as_str();
+/// The only platforms on which Eigent treats a model without an entry as a legacy one.
+const LEGACY_PLATFORMS: [&str; 2] = ["openai", "azure"];
 
-                catalog?
-                    .entries()
-                    .iter()
-                    .find(|entry| matches(entry, Some(revision), false))
-                    .map(|entry| found(entry, holder))
-            });
-        let as_override = || {
-            let entry = Arc::new(self.evidence.override_entry?.clone());
-            (matches(&entry, None, false) || matches(&entry, None, true))
-                .then(|| found(&entry, Holder::Override))
-        };
-        in_catalog.or_else(as_override).or_else(|| legacy(digest, model))
-    }
+/// The model that the error's digest belongs to. `None` if the error has no digest, or nothing matches it.
+///
+/// `likely_model` is the model that the rest of the case points to.
+pub fn match_digest(sources: &FactSources, likely_model: Option<&str>) -> Option<Identified> {
+    let search = DigestSearch {
+        digest: sources.diagnosis.digest.as_deref()?,
+        listed_efforts: sources.diagnosis.supported.as_deref(),
+    };
+
+    search
+        .in_catalogs(sources)
+        .or_else(|| search.in_override(sources.evidence.override_entry?))
+        .or_else(|| search.in_legacy_models(likely_model))
 }
 
-/// A legacy digest depends only on the names, so the case's model and the well-known ones can be tried.
-fn legacy(digest: &str, model: Option<&str>) -> Option<Identified> {
-    let known = Models::built_in()
-        .all()
-        .map(|model| model.name.clone())
-        .filter(|name| model_name::is_openais(name));
-    let (rules, empty) = (Rules::of(Release::strict()), Catalog::default());
-    model.map(str::to_owned).into_iter().chain(known).find_map(|model| {
-        let settings = ["openai", "azure"]
-            .into_iter()
-            .flat_map(|platform| Transport::ALL.map(|transport| (platform, transport)));
-        let selections = settings.map(|(platform, transport)| ModelChoice {
-            api_mode: transport.as_str().into(),
-            ..ModelChoice::new(platform, &model)
-        });
-        let mut capabilities =
-            selections.filter_map(|selection| rules.resolve(Some(&empty), &selection, true).ok());
-        let found = capabilities.find(|capability| {
-            capability.source == Source::Legacy && capability.digest().starts_with(digest)
-        })?;
-        Some(Identified { scope: found.scope, holder: Holder::Legacy })
-    })
+/// What an error says about the entry that is being looked for.
+struct DigestSearch<'a> {
+    /// The digest, or its start.
+    digest: &'a str,
+    /// The efforts that the error lists as supported, if it lists any.
+    listed_efforts: Option<&'a [String]>,
+}
+
+impl DigestSearch<'_> {
+    /// Searches the customer's current catalog, their earlier one, and then the built-in catalogs.
+    fn in_catalogs(&self, sources: &FactSources) -> Option<Identified> {
+        if let Some(file) = &sources.evidence.catalog
+            && let Some(scope) = self.in_catalog(&file.checked.preview)
+        {
+            return Some(Identified { scope, holder: Holder::Catalog });
+        }
+        if let Some(file) = &sources.evidence.earlier
+            && let Some(scope) = self.in_catalog(&file.checked.preview)
+        {
+            return Some(Identified { scope, holder: Holder::EarlierCatalog });
+        }
+
+        if let Some(scope) = self.in_catalog(sources.local_rules.built_in()) {
+            return Some(Identified { scope, holder: Holder::BuiltIn });
+        }
+        for release in Release::all() {
+            if let Some(scope) = self.in_catalog(Rules::of(release).built_in()) {
+                return Some(Identified { scope, holder: Holder::BuiltIn });
+            }
+        }
+        None
+    }
+
+    /// The scope of the catalog's first entry that has the digest.
+    fn in_catalog(&self, catalog: &Catalog) -> Option<Scope> {
+        for entry in catalog.entries() {
+            if !self.has_listed_efforts(entry) {
+                continue;
+            }
+            for &transport in &entry.transports {
+                let capability = Capability::of_entry(entry, Some(&catalog.revision), transport);
+                if self.is_digest_of(&capability) {
+                    return Some(entry.scope.clone());
+                }
+            }
+        }
+        None
+    }
+
+    /// Tries the customer's override. Its digest has no catalog revision in it, but differs with a Codex
+    /// subscription, so it is tried both with and without one.
+    fn in_override(&self, entry: &Entry) -> Option<Identified> {
+        if !self.has_listed_efforts(entry) {
+            return None;
+        }
+
+        let entry = Arc::new(entry.clone());
+        for codex in [false, true] {
+            for &transport in &entry.transports {
+                let capability = Capability { codex, ..Capability::of_entry(&entry, None, transport) };
+                if self.is_digest_of(&capability) {
+                    return Some(Identified { scope: entry.scope.clone(), holder: Holder::Override });
+                }
+            }
+        }
+        None
+    }
+
+    /// Tries models that have no entry, but a legacy prefix such as `gpt-5`. Their digests depend only on the
+    /// names and the transport, so the case's model and OpenAI's well-known ones can all be tried.
+    fn in_legacy_models(&self, likely_model: Option<&str>) -> Option<Identified> {
+        let mut candidates = Vec::new();
+        if let Some(model) = likely_model {
+            candidates.push(model);
+        }
+        for model in Models::built_in().all() {
+            if model_name::is_openais(&model.name) {
+                candidates.push(&model.name);
+            }
+        }
+
+        let rules = Rules::of(Release::strict());
+        let scope = candidates.into_iter().find_map(|model| self.as_legacy_model(model, &rules))?;
+        Some(Identified { scope, holder: Holder::Legacy })
+    }
+
+    /// The scope in which `model` has the digest as a legacy model, on either platform and transport.
+    fn as_legacy_model(&self, model: &str, rules: &Rules) -> Option<Scope> {
+        let empty_catalog = Catalog::default();
+        let has_effort = true;
+
+        for platform in LEGACY_PLATFORMS {
+            for transport in Transport::ALL {
+                let mut choice = ModelChoice::new(platform, model);
+                choice.api_mode = transport.as_str().into();
+
+                if let Ok(capability) = rules.resolve(Some(&empty_catalog), &choice, has_effort)
+                    && capability.source == Source::Legacy
+                    && self.is_digest_of(&capability)
+                {
+                    return Some(capability.scope);
+                }
+            }
+        }
+        None
+    }
+
+    /// Whether the entry has exactly the efforts that the error lists, in that order. True if it lists none.
+    fn has_listed_efforts(&self, entry: &Entry) -> bool {
+        match self.listed_efforts {
+            Some(listed) => entry.efforts.iter().map(|effort| effort.as_str()).eq(listed),
+            None => true,
+        }
+    }
+
+    fn is_digest_of(&self, capability: &Capability) -> bool {
+        capability.digest().starts_with(self.digest)
+    }
 }

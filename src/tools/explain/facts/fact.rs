@@ -1,131 +1,166 @@
-//! The facts, and what they are settled from.
+//! The types that hold the facts of a case, each with where it came from.
+//!
+//! The "engineer" is Modelcap's user, who answers a customer's ticket. A "piece" is one file or pasted text
+//! that the customer sent.
 
 use crate::base::redact::Shown;
-use crate::tools::explain::evidence::Evidence;
-use crate::tools::explain::finding::Diagnosis;
-use crate::tools::explain::material::MentionedNames;
 use crate::tools::explain::symptom::Symptom;
 use crate::tools::explain::ticket::System;
 use crate::upstream::eigent::request::Config;
 use crate::upstream::eigent::{Basis, Effort, ModelChoice, Release, Rules, Scope};
 
-/// What a digest turned out to belong to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Holder {
-    Catalog,
-    EarlierCatalog,
-    BuiltIn,
-    Override,
-    /// A model with a legacy prefix and no entry.
-    Legacy,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Identified {
-    pub scope: Scope,
-    pub holder: Holder,
-}
-
-/// What the engineer has set. It outweighs the case.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Chosen {
-    pub symptom: Option<Symptom>,
-    pub release: Option<Release>,
-    /// As a request would give them. Empty means not set.
-    pub platform: String,
-    pub model: String,
-    pub base: Option<String>,
-    pub effort: Option<Effort>,
-    pub parameters: Option<Config>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FactOrigin {
-    Chosen,
-    /// The piece of this name states it.
-    Piece(Shown),
-    /// The error's own words or wrapper.
-    Error,
-    Digest(Holder),
-    /// Exactly one entry has the model's name.
-    Entry,
-    Assumed,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CaseFact<T> {
-    pub value: T,
-    pub origin: FactOrigin,
-}
-
+/// Everything that Explain has worked out about the customer's Eigent and model. `None` means not known.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Facts {
     pub symptom: Option<CaseFact<Symptom>>,
+    /// The release whose rules apply. The newest is assumed if the case doesn't show one.
     pub release: CaseFact<Release>,
-    /// The exact version, if the case states one of that release.
+    /// The exact version, such as "1.0.7", if the case states one that belongs to `release`.
     pub version: Option<Shown>,
-    /// The names are as typed or found. Pass them through [`Shown`].
+    /// The platform as it was typed or found. It isn't masked, so pass it through [`Shown`] to show it.
     pub platform: Option<CaseFact<String>>,
+    /// The model's name as it was typed or found. It isn't masked either.
     pub model: Option<CaseFact<String>>,
-    /// The model that it runs, where its name and its entry don't say.
+    /// The model that a deployment runs, if neither its name nor its entry says so. It isn't masked either.
     pub base: Option<CaseFact<String>>,
+    /// The effort that the customer chose in Eigent.
     pub effort: Option<CaseFact<Effort>>,
+    /// The contents of the customer's Model Parameters box.
     pub parameters: Option<CaseFact<Config>>,
+    /// Whether the customer writes that they sign in with a Codex subscription.
     pub(in crate::tools::explain) uses_codex: bool,
+    /// The customer's operating system.
     pub(in crate::tools::explain) system: Option<System>,
-    /// What the digest in the error belongs to.
+    /// The model that the digest in the error belongs to.
+    // RENAME: digest_match
     pub(in crate::tools::explain) identified: Option<Identified>,
 }
 
-/// What the facts are settled from.
-pub struct FactSources<'a> {
-    pub chosen: &'a Chosen,
-    pub evidence: &'a Evidence<'a>,
-    pub rules: &'a Rules,
-    pub finding: &'a Diagnosis,
-    pub symptom: Option<CaseFact<Symptom>>,
-    /// The settings that are named beside the error, and in which piece.
-    pub beside: Option<(MentionedNames, &'a Shown)>,
-}
-
-pub(super) fn fact<T>(value: Option<T>, origin: FactOrigin) -> Option<CaseFact<T>> {
-    value.map(|value| CaseFact { value, origin })
-}
-
-impl<T> CaseFact<T> {
-    pub(in crate::tools::explain) fn in_piece((value, piece): (T, &Shown)) -> Self {
-        Self { value, origin: FactOrigin::Piece(piece.clone()) }
-    }
-}
-
 impl Facts {
+    /// Whether the release was chosen or found, rather than assumed.
     pub fn is_release_known(&self) -> bool {
         self.release.origin != FactOrigin::Assumed
     }
 
+    /// Whether the platform was chosen or found, rather than assumed or missing.
     pub(in crate::tools::explain) fn is_platform_known(&self) -> bool {
         self.platform
             .as_ref()
             .is_some_and(|platform| platform.origin != FactOrigin::Assumed)
     }
 
-    /// The settings that reach the model, if it has both its names.
+    /// The settings with which Eigent would call the model. `None` if the platform or the model is missing.
+    // RENAME: model_choice
     pub(in crate::tools::explain) fn selection(&self) -> Option<ModelChoice> {
-        Some(ModelChoice::new(&self.platform.as_ref()?.value, &self.model.as_ref()?.value))
+        let platform = self.platform.as_ref()?;
+        let model = self.model.as_ref()?;
+        Some(ModelChoice::new(&platform.value, &model.value))
     }
 
+    /// The names under which Eigent looks up the model's entry. `None` if the platform or the
+    /// model is missing.
     pub(in crate::tools::explain) fn scope(&self) -> Option<Scope> {
-        self.selection().map(|selection| selection.scope())
+        self.selection().map(|choice| choice.scope())
     }
 
-    /// `ours` is kept for its built-in catalog, which may be an installation's own.
-    pub(in crate::tools::explain) fn rules(&self, ours: &Rules) -> Rules {
-        let rules =
-            if ours.release() == self.release.value { ours.clone() } else { Rules::of(self.release.value) };
-        rules.known_by(match self.release.origin {
+    /// The rules of the customer's release.
+    ///
+    /// `local_rules` are those of the engineer's machine. They are reused if the release is the same, because
+    /// their built-in catalog may come from a real installation of Eigent.
+    pub(in crate::tools::explain) fn rules(&self, local_rules: &Rules) -> Rules {
+        let release = self.release.value;
+        let rules = if local_rules.release() == release { local_rules.clone() } else { Rules::of(release) };
+
+        let basis = match self.release.origin {
             FactOrigin::Chosen => Basis::Chosen,
             FactOrigin::Assumed => Basis::Assumed,
             _ => Basis::Case,
-        })
+        };
+        rules.known_by(basis)
     }
+}
+
+/// The value of one fact, and where it came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CaseFact<T> {
+    pub value: T,
+    pub origin: FactOrigin,
+}
+
+impl<T> CaseFact<T> {
+    pub(in crate::tools::explain) fn chosen(value: T) -> Self {
+        Self { value, origin: FactOrigin::Chosen }
+    }
+
+    pub(in crate::tools::explain) fn from_piece(value: T, piece_name: &Shown) -> Self {
+        Self { value, origin: FactOrigin::Piece(piece_name.clone()) }
+    }
+
+    pub(in crate::tools::explain) fn from_error(value: T) -> Self {
+        Self { value, origin: FactOrigin::Error }
+    }
+
+    pub(super) fn assumed(value: T) -> Self {
+        Self { value, origin: FactOrigin::Assumed }
+    }
+}
+
+/// Where a fact came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FactOrigin {
+    /// The engineer set it.
+    Chosen,
+    /// The piece with this name states it.
+    Piece(Shown),
+    /// The error's message, or the text that wraps the message, gives it away.
+    Error,
+    /// The error has a digest, which matches a model in this place.
+    Digest(Holder),
+    /// The catalog or the override has an entry with the model's name, on only one platform.
+    Entry,
+    /// Nothing in the case says, so it is a guess.
+    Assumed,
+}
+
+/// The facts that the engineer has set by hand, with a flag or a field. They overrule what the pieces state.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+// RENAME: ChosenFacts
+pub struct Chosen {
+    pub symptom: Option<Symptom>,
+    pub release: Option<Release>,
+    /// The platform as a request would spell it. It is empty if it isn't set.
+    pub platform: String,
+    /// The model's name as a request would spell it. It is empty if it isn't set.
+    pub model: String,
+    /// The model that the deployment runs.
+    pub base: Option<String>,
+    pub effort: Option<Effort>,
+    /// The contents of the Model Parameters box.
+    pub parameters: Option<Config>,
+}
+
+/// The model that a digest in an error belongs to.
+#[derive(Clone, Debug, PartialEq)]
+// RENAME: DigestMatch
+pub struct Identified {
+    pub scope: Scope,
+    // RENAME: found_in
+    pub holder: Holder,
+}
+
+/// Where the model with a matching digest was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: DigestSource
+pub enum Holder {
+    /// In the customer's current catalog.
+    Catalog,
+    /// In the catalog that the customer had before.
+    EarlierCatalog,
+    /// In the built-in catalog of one of Eigent's releases.
+    BuiltIn,
+    /// In the override that the customer sent.
+    Override,
+    /// The model has no entry. Eigent gives it fixed efforts because its name starts with a legacy prefix,
+    /// such as `gpt-5` or `o3`.
+    Legacy,
 }

@@ -1,8 +1,15 @@
-//! The question that a case asks: the release, the model and its settings, each with where it came from.
+//! Works out the facts of a case: the customer's Eigent release, their model and its settings.
+//!
+//! A case may state a fact in several places, such as a log, the journal and the ticket. [`settle_facts`]
+//! takes each fact from the most reliable place that has it, and records which place that was.
 
 mod digest;
 mod fact;
+mod journal;
 mod names;
 mod settle;
+mod sources;
 
-pub use fact::{CaseFact, Chosen, FactOrigin, FactSources, Facts, Holder, Identified};
+pub use fact::{CaseFact, Chosen, FactOrigin, Facts, Holder, Identified};
+pub use settle::settle_facts;
+pub use sources::{FactSources, NamesInPiece};

@@ -1,191 +1,256 @@
-//! Which platform and model a case is about.
+//! Finds the platform and the model that a case is about, as Eigent's settings name them.
+//!
+//! Each is taken from the first source that has it, starting with the most reliable. A provider's error is a
+//! poor source for the model, because it may name the model that ran (`gpt-5.5`) rather than the customer's
+//! deployment of it (`team-east`). That name is called the "echoed" model.
 
-use std::sync::Arc;
-
-use super::fact::{CaseFact, FactOrigin, FactSources, fact};
+use super::fact::{CaseFact, FactOrigin};
+use super::journal;
+use super::sources::{FactSources, NamesInPiece};
 use crate::base::redact::Shown;
+use crate::tools::explain::evidence::Evidence;
 use crate::tools::explain::finding::Detail;
-use crate::tools::explain::material::{MentionedNames, PieceKind};
-use crate::tools::explain::symptom::Symptom;
+use crate::tools::explain::material::PieceKind;
 use crate::tools::explain::ticket::{Message, Named, only};
-use crate::upstream::eigent::resume::Verdict;
-use crate::upstream::eigent::{Catalog, Scope, names};
+use crate::upstream::eigent::{Catalog, names};
 use crate::upstream::models::Models;
 use crate::upstream::{model_name, platforms};
 
-type Name = Option<CaseFact<String>>;
-
-fn chosen(name: &str) -> Name {
-    fact(Some(name.trim().to_owned()).filter(|name| !name.is_empty()), FactOrigin::Chosen)
+/// The platform and the model of a case. Either is `None` if the case doesn't show it.
+pub struct CaseNames {
+    pub platform: Option<CaseFact<String>>,
+    pub model: Option<CaseFact<String>>,
 }
 
-fn in_piece(name: Option<&str>, piece: &Shown) -> Name {
-    fact(name.map(str::to_owned), FactOrigin::Piece(piece.clone()))
+impl CaseNames {
+    pub fn model_name(&self) -> Option<&str> {
+        self.model.as_ref().map(|model| model.value.as_str())
+    }
 }
 
-impl FactSources<'_> {
-    /// The platform and the model.
-    pub(super) fn names(&self) -> (Name, Name) {
-        let stated = self.stated();
-        let written = self
-            .evidence
-            .written(|message| message.model(self.catalog(), self.finding.echoed_model()));
-        let in_error = fact(self.finding.model.clone(), FactOrigin::Error);
-        let model = chosen(&self.chosen.model)
-            .or_else(|| stated.iter().find_map(|(names, piece)| in_piece(names.model.as_deref(), piece)))
-            .or_else(|| in_error.clone().filter(|_| self.finding.is_eigents_name))
-            .or_else(|| self.model_in_journal(&stated, written.as_ref().map(|(named, _)| named)))
-            .or_else(|| written.as_ref().and_then(|(named, piece)| in_piece(Some(&named.model), piece)))
-            .or_else(|| in_error.map(|echoed| self.without_date(echoed)));
-        let name = model.as_ref().map(|model| model.value.as_str());
+/// Finds the model, and then the platform that goes with that model.
+pub fn find_names(sources: &FactSources) -> CaseNames {
+    let search = NameSearch { sources, stated: stated_names(sources), in_ticket: model_in_ticket(sources) };
 
-        let is_its = |other: Option<&str>| other.zip(name).is_none_or(|(a, b)| a.eq_ignore_ascii_case(b));
-        let of_error = fact(self.finding.platform.clone(), FactOrigin::Error);
-        let mut of_model = stated.iter().filter(|(names, _)| is_its(names.model.as_deref()));
-        let platform = chosen(&self.chosen.platform)
-            .or_else(|| of_error.clone().filter(|_| self.finding.detail == Detail::UnknownPlatform))
-            .or_else(|| of_model.find_map(|(names, piece)| in_piece(names.platform.as_deref(), piece)))
-            .or_else(|| self.platform_in_journal(name?))
-            .or_else(|| {
-                let (named, piece) = written.as_ref().filter(|(named, _)| is_its(Some(&named.model)))?;
-                in_piece(named.platform, piece)
-            })
-            .or(of_error)
-            .or_else(|| {
-                // An older message may be about another model.
-                let of_model = |message: &Message| message.platform(name).filter(|_| message.mentions(name));
-                let today = self.evidence.written_today(|message| message.platform(name));
-                let (platform, piece) = today.or_else(|| self.evidence.written(of_model))?;
-                in_piece(Some(platform), piece)
-            })
-            .or_else(|| {
-                let (_, piece) = self.evidence.written_today(|message| message.uses_codex().then_some(()))?;
-                in_piece(Some("openai"), piece)
-            })
-            .or_else(|| self.platform_of_name(name?));
-        (platform, model)
-    }
+    let model = search.find_model();
+    let platform = search.find_platform(model.as_ref().map(|model| model.value.as_str()));
+    CaseNames { platform, model }
+}
 
-    fn catalog(&self) -> &Catalog {
-        self.evidence
-            .catalog
-            .as_ref()
-            .map_or(self.rules.built_in(), |file| &file.checked.preview)
-    }
+/// The sources of names. Those that serve for both the model and the platform are read only once.
+struct NameSearch<'a> {
+    sources: &'a FactSources<'a>,
+    /// The names that logs and forms state, with the most reliable first.
+    stated: Vec<NamesInPiece<'a>>,
+    in_ticket: Option<TicketModel<'a>>,
+}
 
-    /// What a program or a form states: beside the error, and then in another piece.
-    fn stated(&self) -> Vec<(MentionedNames, &Shown)> {
-        // Another piece's model is not the one that the error itself names.
-        let is_wanted = |names: &MentionedNames| {
-            names.model.is_some() && (self.finding.model.is_none() || self.finding.model == names.model)
-        };
-        let others = self
-            .evidence
-            .pieces
-            .iter()
-            .rev()
-            .filter(|piece| piece.kind != PieceKind::Journal);
-        let elsewhere = others.filter(|piece| is_wanted(&piece.clues.names));
-        self.beside
-            .clone()
-            .into_iter()
-            .chain(elsewhere.map(|it| (it.clues.names.clone(), &it.name)))
-            .collect()
-    }
+/// The model that the customer names in their own words.
+struct TicketModel<'a> {
+    names: Named,
+    /// The name of the file or paste in which they do so.
+    piece_name: &'a Shown,
+}
 
-    fn journal_name(&self) -> Option<&Shown> {
-        self.evidence
-            .name_of(PieceKind::Journal)
-            .or(self.evidence.name_of(PieceKind::Doctor))
-    }
+impl NameSearch<'_> {
+    fn find_model(&self) -> Option<CaseFact<String>> {
+        let diagnosis = self.sources.diagnosis;
 
-    /// The models of the journal's tasks, the newest first.
-    fn used(&self) -> Vec<Scope> {
-        let started = self.evidence.history.into_iter().flat_map(|history| {
-            let tasks = history.tasks.iter().map(|task| &task.scope);
-            tasks.chain(history.calls.iter().map(|call| &call.scope)).cloned()
-        });
-        started
-            .chain(self.evidence.runs.into_iter().flatten().filter_map(|run| run.scope()))
-            .collect()
-    }
-
-    /// The models of the tasks that won't resume or, if all would, of those that are interrupted.
-    fn waiting_to_resume(&self) -> Vec<Scope> {
-        let runs = self.evidence.runs.unwrap_or_default();
-        let blocked = runs
-            .iter()
-            .filter(|run| run.predict(Some(self.catalog()), self.rules) == Some(Verdict::Blocked));
-        let blocked: Vec<_> = blocked.filter_map(|run| run.scope()).collect();
-        if blocked.is_empty() { runs.iter().filter_map(|run| run.scope()).collect() } else { blocked }
-    }
-
-    fn model_in_journal(&self, stated: &[(MentionedNames, &Shown)], written: Option<&Named>) -> Name {
-        let symptom = self.symptom.as_ref().map(|symptom| symptom.value);
-        let is_resume = self.finding.cause.is_of_resume() || symptom == Some(Symptom::CannotResume);
-        let mut scopes = if is_resume { self.waiting_to_resume() } else { self.used() };
-        if let Some(platform) = stated.iter().find_map(|(names, _)| names.platform.as_deref()) {
-            scopes.retain(|scope| *scope.platform == *platform);
+        if let Some(model) = chosen_name(&self.sources.chosen.model) {
+            return Some(model);
         }
-        let models = Models::built_in();
-        if let Some(echoed) = self.finding.echoed_model() {
-            let may_run_it =
-                |scope: &Scope| !models.knows_of(&scope.model) || models.is_same_model(&scope.model, echoed);
-            scopes.retain(may_run_it);
+        for stated in &self.stated {
+            if let Some(model) = &stated.names.model {
+                return Some(CaseFact::from_piece(model.clone(), stated.piece_name));
+            }
         }
-        let named =
-            written.and_then(|it| scopes.iter().find(|scope| scope.model.eq_ignore_ascii_case(&it.model)));
-        // People often call a deployment by the model that it runs.
-        let may_be_base = |named: &Named| models.knows_of(&named.model) && self.finding.is_from_outside();
-        let scope = match written {
-            _ if named.is_some() => named,
-            Some(written) if !is_resume && !may_be_base(written) => None,
-            // A task that Eigent rejects leaves no record, so the newest one may be about another model.
-            _ if is_resume || symptom == Some(Symptom::Rejected) => only(scopes.iter()),
-            _ if symptom.is_some() || self.finding.is_from_outside() => scopes.first(),
-            _ => only(scopes.iter()),
-        };
-        in_piece(Some(scope?.written().1), self.journal_name()?)
+        if diagnosis.is_eigents_name
+            && let Some(model) = &diagnosis.model
+        {
+            return Some(CaseFact::from_error(model.clone()));
+        }
+
+        let stated_platform = self.stated.iter().find_map(|stated| stated.names.platform.as_deref());
+        let ticket_model = self.in_ticket.as_ref().map(|ticket| ticket.names.model.as_str());
+        if let Some(model) = journal::find_model(self.sources, stated_platform, ticket_model) {
+            return Some(model);
+        }
+        if let Some(ticket) = &self.in_ticket {
+            return Some(CaseFact::from_piece(ticket.names.model.clone(), ticket.piece_name));
+        }
+
+        let echoed_model = diagnosis.echoed_model()?;
+        Some(CaseFact::from_error(name_in_catalog(echoed_model, self.sources.catalog())))
     }
 
-    fn platform_in_journal(&self, model: &str) -> Name {
-        let scope = self.used().into_iter().find(|scope| scope.model.eq_ignore_ascii_case(model))?;
-        in_piece(Some(&scope.platform), self.journal_name()?)
+    /// The platform of `model`, which is the name that [`Self::find_model`] gave.
+    fn find_platform(&self, model: Option<&str>) -> Option<CaseFact<String>> {
+        let diagnosis = self.sources.diagnosis;
+
+        if let Some(platform) = chosen_name(&self.sources.chosen.platform) {
+            return Some(platform);
+        }
+        // The error "Unknown model platform: …" quotes the very name that Eigent was given.
+        if diagnosis.detail == Detail::UnknownPlatform
+            && let Some(platform) = &diagnosis.platform
+        {
+            return Some(CaseFact::from_error(platform.clone()));
+        }
+        if let Some(platform) = self.platform_named_with(model) {
+            return Some(platform);
+        }
+        if let Some(platform) = &diagnosis.platform {
+            return Some(CaseFact::from_error(platform.clone()));
+        }
+        if let Some(platform) = platform_anywhere_in_ticket(self.sources.evidence, model) {
+            return Some(platform);
+        }
+        platform_from_model_name(self.sources, model?)
     }
 
-    /// A provider may add a date to the name that an entry has.
-    fn without_date(&self, echoed: CaseFact<String>) -> CaseFact<String> {
-        let has_entry = |name: &str| self.catalog().entries().iter().any(|entry| *entry.scope.model == *name);
-        let name = names::norm(&echoed.value);
-        let undated = model_name::undated(&name);
-        if !has_entry(&name) && has_entry(undated) {
-            CaseFact { value: undated.to_owned(), ..echoed }
-        } else {
-            echoed
+    /// The platform that a log, a form, the journal or the ticket gives together with `model`.
+    fn platform_named_with(&self, model: Option<&str>) -> Option<CaseFact<String>> {
+        for stated in &self.stated {
+            if let Some(platform) = &stated.names.platform
+                && may_be_same_model(stated.names.model.as_deref(), model)
+            {
+                return Some(CaseFact::from_piece(platform.clone(), stated.piece_name));
+            }
+        }
+
+        if let Some(model) = model
+            && let Some(platform) = journal::find_platform(self.sources.evidence, model)
+        {
+            return Some(platform);
+        }
+
+        if let Some(ticket) = &self.in_ticket
+            && let Some(platform) = ticket.names.platform
+            && may_be_same_model(Some(&ticket.names.model), model)
+        {
+            return Some(CaseFact::from_piece(platform.to_owned(), ticket.piece_name));
+        }
+        None
+    }
+}
+
+/// The name that the engineer typed. `None` if they left it blank.
+fn chosen_name(typed: &str) -> Option<CaseFact<String>> {
+    let name = typed.trim();
+    if name.is_empty() {
+        return None;
+    }
+    Some(CaseFact::chosen(name.to_owned()))
+}
+
+/// The names that logs and forms state: first those near the error, and then each piece's, the latest first.
+fn stated_names<'a>(sources: &FactSources<'a>) -> Vec<NamesInPiece<'a>> {
+    let mut stated = Vec::new();
+    if let Some(near_error) = &sources.names_near_error {
+        stated.push(near_error.clone());
+    }
+
+    let error_model = &sources.diagnosis.model;
+    for piece in sources.evidence.pieces.iter().rev() {
+        let names = &piece.clues.names;
+        if piece.kind == PieceKind::Journal || names.model.is_none() {
+            continue;
+        }
+        // If the error itself names a model, a piece about any other model says nothing about this error.
+        if error_model.is_none() || *error_model == names.model {
+            stated.push(NamesInPiece { names: names.clone(), piece_name: &piece.name });
         }
     }
+    stated
+}
 
-    /// That of its one entry. Where several platforms serve the model, its maker's is only assumed.
-    fn platform_of_name(&self, model: &str) -> Name {
-        let name = names::norm(model);
-        let entries = self
-            .evidence
-            .override_entry
-            .into_iter()
-            .chain(self.catalog().entries().iter().map(Arc::as_ref));
-        let of_entries: Vec<_> = entries
-            .filter(|it| *it.scope.model == name)
-            .map(|it| &*it.scope.platform)
-            .collect();
-        if let Some(platform) = only(of_entries.iter()).filter(|it| platforms::as_alias(it).is_none()) {
-            return fact(Some((*platform).to_owned()), FactOrigin::Entry);
-        }
-        let of_maker = Models::built_in()
-            .find(&name)
-            .and_then(|known| known.own_platforms().first().copied());
-        let assumed = of_maker
-            .or(model_name::is_openais(&name).then_some("openai"))
-            .or(of_entries.first().copied());
-        fact(assumed.map(str::to_owned), FactOrigin::Assumed)
+fn model_in_ticket<'a>(sources: &FactSources<'a>) -> Option<TicketModel<'a>> {
+    let catalog = sources.catalog();
+    let echoed_model = sources.diagnosis.echoed_model();
+    let (names, piece_name) = sources.evidence.written(|message| message.model(catalog, echoed_model))?;
+    Some(TicketModel { names, piece_name })
+}
+
+/// Whether two model names agree, whatever their case. A missing name agrees with any.
+fn may_be_same_model(first: Option<&str>, second: Option<&str>) -> bool {
+    match (first, second) {
+        (Some(first), Some(second)) => first.eq_ignore_ascii_case(second),
+        _ => true,
     }
+}
+
+/// The echoed name, without its date if only the undated name has an entry. A provider may answer with
+/// `gpt-5-2025-08-07` when it was asked for `gpt-5`.
+fn name_in_catalog(echoed_model: &str, catalog: &Catalog) -> String {
+    let has_entry = |name: &str| catalog.entries().iter().any(|entry| &*entry.scope.model == name);
+
+    let normalised = names::norm(echoed_model);
+    let undated = model_name::undated(&normalised);
+    if !has_entry(&normalised) && has_entry(undated) {
+        return undated.to_owned();
+    }
+    echoed_model.to_owned()
+}
+
+/// A platform that the customer mentions anywhere in their own words.
+fn platform_anywhere_in_ticket(evidence: &Evidence, model: Option<&str>) -> Option<CaseFact<String>> {
+    if let Some((platform, piece_name)) = evidence.written_today(|message| message.platform(model)) {
+        return Some(CaseFact::from_piece(platform.to_owned(), piece_name));
+    }
+
+    // An older message of the thread may be about another model, so it has to mention this one.
+    let platform_if_about_model =
+        |message: &Message| if message.mentions(model) { message.platform(model) } else { None };
+    if let Some((platform, piece_name)) = evidence.written(platform_if_about_model) {
+        return Some(CaseFact::from_piece(platform.to_owned(), piece_name));
+    }
+
+    // A Codex subscription is OpenAI's.
+    let piece_name = evidence.piece_that_says(Message::uses_codex)?;
+    Some(CaseFact::from_piece("openai".to_owned(), piece_name))
+}
+
+/// The platform that the model's name alone suggests.
+///
+/// If all entries with that name are on one platform, that is the answer. Otherwise the platform is only
+/// assumed: that of the model's maker, or else that of the first entry.
+fn platform_from_model_name(sources: &FactSources, model: &str) -> Option<CaseFact<String>> {
+    let name = names::norm(model);
+    let entry_platforms = platforms_with_entry(sources, &name);
+
+    // An entry under a platform's alias doesn't count here, because no request ever reaches it.
+    if let Some(platform) = only(entry_platforms.iter().copied())
+        && platforms::as_alias(platform).is_none()
+    {
+        return Some(CaseFact { value: platform.to_owned(), origin: FactOrigin::Entry });
+    }
+
+    let platform = makers_platform(&name).or(entry_platforms.first().copied())?;
+    Some(CaseFact::assumed(platform.to_owned()))
+}
+
+/// The platform of each entry with this normalised name: the override's first, and then the catalog's.
+fn platforms_with_entry<'a>(sources: &'a FactSources, name: &str) -> Vec<&'a str> {
+    let mut entry_platforms: Vec<&str> = Vec::new();
+    if let Some(entry) = sources.evidence.override_entry
+        && &*entry.scope.model == name
+    {
+        entry_platforms.push(&entry.scope.platform);
+    }
+    for entry in sources.catalog().entries() {
+        if &*entry.scope.model == name {
+            entry_platforms.push(&entry.scope.platform);
+        }
+    }
+    entry_platforms
+}
+
+/// The platform on which the maker of the model with this normalised name serves it.
+fn makers_platform(name: &str) -> Option<&'static str> {
+    if let Some(known_model) = Models::built_in().find(name)
+        && let Some(platform) = known_model.own_platforms().first()
+    {
+        return Some(platform);
+    }
+    if model_name::is_openais(name) { Some("openai") } else { None }
 }

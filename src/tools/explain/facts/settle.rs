@@ -1,109 +1,170 @@
-//! Taking each fact from the strongest evidence that has it.
+//! Settles each fact of a case by taking it from the most reliable source that has it.
+//!
+//! Each `find_` function tries its sources in order and returns at the first that answers. What
+//! the engineer has set by hand comes first. The exception is a digest in the error, which
+//! overrules any platform and model.
 
-use super::fact::{CaseFact, FactOrigin, FactSources, Facts, Holder, Identified, fact};
+use super::digest::match_digest;
+use super::fact::{CaseFact, FactOrigin, Facts, Holder, Identified};
+use super::journal;
+use super::names::{CaseNames, find_names};
+use super::sources::FactSources;
 use crate::base::redact::Shown;
-use crate::system::doctor_report::DoctorReport;
+use crate::tools::explain::evidence::Evidence;
 use crate::tools::explain::finding::Cause;
-use crate::tools::explain::material::{Piece, PieceKind};
+use crate::tools::explain::material::PieceKind;
 use crate::tools::explain::symptom::Symptom;
-use crate::tools::explain::ticket::Message;
+use crate::tools::explain::ticket::{Message, System};
 use crate::upstream::eigent::request::Config;
-use crate::upstream::eigent::{Effort, Release, Scope};
+use crate::upstream::eigent::{Effort, Release};
 use crate::upstream::models::Models;
 
-impl FactSources<'_> {
-    pub fn settle(&self) -> Facts {
-        let (mut platform, mut model) = self.names();
-        let named = model.as_ref().map(|model| model.value.as_str());
-        let identified = self.finding.digest.as_deref().and_then(|digest| self.identify(digest, named));
-        if let Some(Identified { scope, holder }) = &identified {
-            let (of_platform, of_model) = scope.written();
-            platform = fact(Some(of_platform.to_owned()), FactOrigin::Digest(*holder));
-            model = fact(Some(of_model.to_owned()), FactOrigin::Digest(*holder));
-        }
-        let (release, version) = self.release(identified.as_ref());
-        let name = model.as_ref().map(|model| model.value.as_str());
-        let in_files = self.evidence.clue(|clues| clues.system).map(|(system, _)| system);
-        Facts {
-            symptom: self.symptom.clone(),
-            release,
-            version,
-            base: self.base(name),
-            effort: self.effort(name),
-            parameters: self.parameters(name),
-            uses_codex: self.evidence.written_today(|it| it.uses_codex().then_some(())).is_some(),
-            system: in_files.or_else(|| Some(self.evidence.written_today(Message::system)?.0)),
-            platform,
-            model,
-            identified,
-        }
+/// Works out all the facts for one error of a case.
+pub fn settle_facts(sources: &FactSources) -> Facts {
+    let evidence = sources.evidence;
+
+    let mut names = find_names(sources);
+    let digest_match = match_digest(sources, names.model_name());
+    if let Some(digest_match) = &digest_match {
+        names = names_from_digest(digest_match);
     }
 
-    fn release(&self, identified: Option<&Identified>) -> (CaseFact<Release>, Option<Shown>) {
-        let evidence = self.evidence;
-        let in_file = |(version, piece): (&String, &Piece)| (version.clone(), piece.name.clone());
-        let version = evidence
-            .clue(|clues| clues.stated_version.as_ref())
-            .map(in_file)
-            .or_else(|| evidence.written_today(Message::version).map(|(it, name)| (it, name.clone())))
-            .or_else(|| evidence.clue(|clues| clues.traced_version.as_ref()).map(in_file));
-        let installed = evidence
-            .report
-            .and_then(DoctorReport::installed_release)
-            .zip(evidence.name_of(PieceKind::Doctor));
-        let of_version = version
-            .as_ref()
-            .and_then(|(it, name)| Some((Release::of_found_version(it)?, name)));
-        // No other release prints this error for a legacy name.
-        let is_legacy = identified.is_some_and(|found| found.holder == Holder::Legacy)
-            && self.finding.cause == Cause::UnsupportedEffort;
-        let of_error = self.finding.release.or(is_legacy.then_some(Release::strict()));
+    let version = find_version(evidence);
+    let release = find_release(sources, digest_match.as_ref(), version.as_ref());
 
-        let release = fact(self.chosen.release, FactOrigin::Chosen)
-            .or(fact(of_error, FactOrigin::Error))
-            .or(installed.or(of_version).map(CaseFact::in_piece))
-            .unwrap_or(CaseFact { value: Release::Newest, origin: FactOrigin::Assumed });
-        let version =
-            version.filter(|(version, _)| Release::of_found_version(version) == Some(release.value));
-        (release, version.map(|(version, _)| Shown::new(version)))
+    Facts {
+        symptom: sources.symptom.clone(),
+        version: version.and_then(|version| version_if_of_release(&version.value, release.value)),
+        release,
+        base: find_base(sources, names.model_name()),
+        effort: find_effort(sources, names.model_name()),
+        parameters: find_parameters(sources, names.model_name()),
+        uses_codex: evidence.piece_that_says(Message::uses_codex).is_some(),
+        system: find_system(evidence),
+        platform: names.platform,
+        model: names.model,
+        identified: digest_match,
+    }
+}
+
+fn names_from_digest(digest_match: &Identified) -> CaseNames {
+    let (platform, model) = digest_match.scope.written();
+    let origin = FactOrigin::Digest(digest_match.holder);
+    CaseNames {
+        platform: Some(CaseFact { value: platform.to_owned(), origin: origin.clone() }),
+        model: Some(CaseFact { value: model.to_owned(), origin }),
+    }
+}
+
+/// Eigent's exact version, such as "1.0.7".
+fn find_version(evidence: &Evidence) -> Option<CaseFact<String>> {
+    if let Some((version, piece_name)) = evidence.find_clue(|clues| clues.stated_version.clone()) {
+        return Some(CaseFact::from_piece(version, piece_name));
+    }
+    if let Some((version, piece_name)) = evidence.written_today(Message::version) {
+        return Some(CaseFact::from_piece(version, piece_name));
     }
 
-    fn base(&self, model: Option<&str>) -> Option<CaseFact<String>> {
-        let models = Models::built_in();
-        // A provider's error names the model that it runs, whatever the deployment is called.
-        let echoed = self.finding.echoed_model().filter(|echoed| {
-            self.finding.is_from_outside()
-                && models.knows_of(echoed)
-                && model.is_some_and(|name| !models.is_same_model(name, echoed))
-        });
-        fact(self.chosen.base.clone(), FactOrigin::Chosen)
-            .or(fact(echoed.map(str::to_owned), FactOrigin::Error))
-            .or_else(|| self.evidence.written(|message| message.base_of(model?)).map(CaseFact::in_piece))
+    // A traceback comes last, because it may be older than the installation.
+    let (version, piece_name) = evidence.find_clue(|clues| clues.traced_version.clone())?;
+    Some(CaseFact::from_piece(version, piece_name))
+}
+
+/// The release whose rules apply. `version` is what [`find_version`] gave.
+fn find_release(
+    sources: &FactSources,
+    digest_match: Option<&Identified>,
+    version: Option<&CaseFact<String>>,
+) -> CaseFact<Release> {
+    if let Some(release) = sources.chosen.release {
+        return CaseFact::chosen(release);
+    }
+    if let Some(release) = sources.diagnosis.release {
+        return CaseFact::from_error(release);
     }
 
-    fn effort(&self, model: Option<&str>) -> Option<CaseFact<Effort>> {
-        let of_journal = || {
-            let is_its = |scope: &Scope| model.is_some_and(|name| scope.model.eq_ignore_ascii_case(name));
-            let task = self.evidence.history?.tasks.iter().find(|task| is_its(&task.scope))?;
-            task.asked.zip(self.evidence.name_of(PieceKind::Journal))
-        };
-        // A task that Eigent rejects leaves no record, so the journal knows only of other efforts.
-        let is_rejected = self.symptom.as_ref().is_some_and(|symptom| symptom.value == Symptom::Rejected);
-        let found = if is_rejected { None } else { of_journal() };
-        let found = found.or_else(|| self.evidence.written_today(Message::effort));
-        fact(self.chosen.effort, FactOrigin::Chosen).or(found.map(CaseFact::in_piece))
+    // Only the strict release prints this error for a legacy model, which has no entry.
+    let is_legacy_model = digest_match.is_some_and(|digest_match| digest_match.holder == Holder::Legacy);
+    if is_legacy_model && sources.diagnosis.cause == Cause::UnsupportedEffort {
+        return CaseFact::from_error(Release::strict());
     }
 
-    /// The box itself comes before the journal, which has it only as Eigent rebuilt it.
-    fn parameters(&self, model: Option<&str>) -> Option<CaseFact<Config>> {
-        let of_journal = || {
-            let calls = &self.evidence.history?.calls;
-            let call = calls
-                .iter()
-                .find(|call| model.is_some_and(|it| call.scope.model.eq_ignore_ascii_case(it)))?;
-            call.parameters.clone().zip(self.evidence.name_of(PieceKind::Journal))
-        };
-        let found = self.evidence.written_today(Message::parameters).or_else(of_journal);
-        fact(self.chosen.parameters.clone(), FactOrigin::Chosen).or(found.map(CaseFact::in_piece))
+    if let Some(report) = sources.evidence.report
+        && let Some(release) = report.installed_release()
+        && let Some(piece_name) = sources.evidence.name_of(PieceKind::Doctor)
+    {
+        return CaseFact::from_piece(release, piece_name);
     }
+    if let Some(version) = version
+        && let Some(release) = Release::of_found_version(&version.value)
+    {
+        return CaseFact { value: release, origin: version.origin.clone() };
+    }
+    CaseFact::assumed(Release::Newest)
+}
+
+/// The version to show. `None` if it isn't one of `release`, which a more reliable source has then given.
+fn version_if_of_release(version: &str, release: Release) -> Option<Shown> {
+    if Release::of_found_version(version) == Some(release) { Some(Shown::new(version)) } else { None }
+}
+
+/// The model that the deployment with the name `model` runs.
+fn find_base(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<String>> {
+    if let Some(base) = &sources.chosen.base {
+        return Some(CaseFact::chosen(base.clone()));
+    }
+    let deployment = model?;
+
+    // A provider's error names the model that it runs, whatever the deployment is called.
+    let known_models = Models::built_in();
+    if sources.diagnosis.is_from_outside()
+        && let Some(echoed_model) = sources.diagnosis.echoed_model()
+        && known_models.knows_of(echoed_model)
+        && !known_models.is_same_model(deployment, echoed_model)
+    {
+        return Some(CaseFact::from_error(echoed_model.to_owned()));
+    }
+
+    let (base, piece_name) = sources.evidence.written(|message| message.base_of(deployment))?;
+    Some(CaseFact::from_piece(base, piece_name))
+}
+
+/// The effort that the customer chose in Eigent.
+fn find_effort(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<Effort>> {
+    if let Some(effort) = sources.chosen.effort {
+        return Some(CaseFact::chosen(effort));
+    }
+
+    // A task that Eigent rejects leaves no record, so the journal then knows only of other efforts.
+    if !sources.has_symptom(Symptom::Rejected)
+        && let Some(model) = model
+        && let Some(effort) = journal::find_effort(sources.evidence, model)
+    {
+        return Some(effort);
+    }
+
+    let (effort, piece_name) = sources.evidence.written_today(Message::effort)?;
+    Some(CaseFact::from_piece(effort, piece_name))
+}
+
+/// The contents of the customer's Model Parameters box.
+fn find_parameters(sources: &FactSources, model: Option<&str>) -> Option<CaseFact<Config>> {
+    if let Some(parameters) = &sources.chosen.parameters {
+        return Some(CaseFact::chosen(parameters.clone()));
+    }
+
+    // A pasted box comes before the journal, which has the parameters only as Eigent rebuilt them.
+    if let Some((parameters, piece_name)) = sources.evidence.written_today(Message::parameters) {
+        return Some(CaseFact::from_piece(parameters, piece_name));
+    }
+    journal::find_parameters(sources.evidence, model?)
+}
+
+/// The customer's operating system.
+fn find_system(evidence: &Evidence) -> Option<System> {
+    if let Some((system, _piece_name)) = evidence.find_clue(|clues| clues.system) {
+        return Some(system);
+    }
+    let (system, _piece_name) = evidence.written_today(Message::system)?;
+    Some(system)
 }

@@ -1,70 +1,185 @@
-//! Wordings beyond the conformance cases, and texts that only look like them.
+//! Tests of error wordings that the conformance samples lack, and of texts that only look like such errors.
 
-use Cause::*;
+use serde_json::json;
 
-use super::*;
+use super::support::{assert_no_faults, pasted};
+use crate::tools::explain::finding::{Detail, RejectedBy};
+use crate::tools::explain::{Cause, OtherTopic, Refusal, refusal};
 
-/// Each text with its refused value, its list and its model.
-#[rustfmt::skip]
-const LEVELS: &[(&str, &str, &str, &str)] = &[
-    ("Unsupported value: 'minimal' is not supported with the 'gpt-5.1' model. Supported values are: 'none' and 'low'. param: '***.effort'", "minimal", "none low", "gpt-5.1"),
-    ("Invalid value: 'turbo'. Supported values are: 'minimal', 'low', and 'high'.", "turbo", "minimal low high", ""),
-    ("output_config.effort: Input should be 'low', 'medium', 'high' or 'max'", "", "low medium high max", ""),
-    ("reasoning_effort\n  Input should be 'low' or 'high' [type=literal_error, input_value='xhigh', input_type=str]", "xhigh", "low high", ""),
-    ("`reasoning_effort` must be one of `none` or `default`", "", "none default", ""),
-    ("reasoning.effort: Invalid option: expected one of \"xhigh\"|\"high\"|\"low\"", "", "xhigh high low", ""),
-    ("reasoning_effort: unknown variant `max`, expected one of `low`, `high`", "max", "low high", ""),
-    ("Invalid reasoning_effort: xhigh. Valid values are: high, low, none", "xhigh", "high low none", ""),
-    ("推理强度 max 无效，支持的值：low、high", "max", "low high", ""),
-    ("`reasoning_effort`: expected one of `'low' | 'high'`, received `'max'`.", "max", "low high", ""),
-    ("Thinking level MEDIUM is not supported for this model.", "medium", "", ""),
-    ("This model does not support `reasoning_effort` value `medium`.", "medium", "", ""),
-    ("reasoning_effort=xhigh is not supported for this model.", "xhigh", "", ""),
-    ("Unexpected reasoning effort high. Supported types are xhigh (default), medium, and low.", "high", "xhigh medium low", ""),
-    ("output_config.effort \"max\" is not supported by model Acme-1; supported values: [low medium]", "max", "low medium", "Acme-1"),
-    ("400 [relay/gpt-9]: reasoning_effort 仅支持 low、high，不支持 max", "max", "low high", "relay/gpt-9"),
-    ("I left gpt-4 last week. Now: reasoning_effort must be low or high (you sent max)", "max", "low high", ""),
-    ("{message: 'Unrecognized reasoning_effort: max', param: 'validation_error'} sent {model: 'acme-3'}", "max", "", "acme-3"),
-    ("model=acme-2 failed: This model does not support effort level 'max'. Supported levels: high, low.", "max", "high low", "acme-2"),
+/// One way to word the rejection of an effort, and what must be read from it.
+struct Phrasing {
+    text: &'static str,
+    /// The effort that is rejected.
+    effort: Option<&'static str>,
+    /// The efforts that the text lists as accepted.
+    supported: &'static [&'static str],
+    model: Option<&'static str>,
+}
+
+const EFFORT_REJECTIONS: &[Phrasing] = &[
+    Phrasing {
+        text: "Unsupported value: 'minimal' is not supported with the 'gpt-5.1' model. Supported \
+               values are: 'none' and 'low'. param: '***.effort'",
+        effort: Some("minimal"),
+        supported: &["none", "low"],
+        model: Some("gpt-5.1"),
+    },
+    Phrasing {
+        text: "Invalid value: 'turbo'. Supported values are: 'minimal', 'low', and 'high'.",
+        effort: Some("turbo"),
+        supported: &["minimal", "low", "high"],
+        model: None,
+    },
+    Phrasing {
+        text: "output_config.effort: Input should be 'low', 'medium', 'high' or 'max'",
+        effort: None,
+        supported: &["low", "medium", "high", "max"],
+        model: None,
+    },
+    Phrasing {
+        text: "reasoning_effort\n  Input should be 'low' or 'high' [type=literal_error, \
+               input_value='xhigh', input_type=str]",
+        effort: Some("xhigh"),
+        supported: &["low", "high"],
+        model: None,
+    },
+    Phrasing {
+        text: "`reasoning_effort` must be one of `none` or `default`",
+        effort: None,
+        supported: &["none", "default"],
+        model: None,
+    },
+    Phrasing {
+        text: "reasoning.effort: Invalid option: expected one of \"xhigh\"|\"high\"|\"low\"",
+        effort: None,
+        supported: &["xhigh", "high", "low"],
+        model: None,
+    },
+    Phrasing {
+        text: "reasoning_effort: unknown variant `max`, expected one of `low`, `high`",
+        effort: Some("max"),
+        supported: &["low", "high"],
+        model: None,
+    },
+    Phrasing {
+        text: "Invalid reasoning_effort: xhigh. Valid values are: high, low, none",
+        effort: Some("xhigh"),
+        supported: &["high", "low", "none"],
+        model: None,
+    },
+    Phrasing {
+        text: "推理强度 max 无效，支持的值：low、high",
+        effort: Some("max"),
+        supported: &["low", "high"],
+        model: None,
+    },
+    Phrasing {
+        text: "`reasoning_effort`: expected one of `'low' | 'high'`, received `'max'`.",
+        effort: Some("max"),
+        supported: &["low", "high"],
+        model: None,
+    },
+    Phrasing {
+        text: "Thinking level MEDIUM is not supported for this model.",
+        effort: Some("medium"),
+        supported: &[],
+        model: None,
+    },
+    Phrasing {
+        text: "This model does not support `reasoning_effort` value `medium`.",
+        effort: Some("medium"),
+        supported: &[],
+        model: None,
+    },
+    Phrasing {
+        text: "reasoning_effort=xhigh is not supported for this model.",
+        effort: Some("xhigh"),
+        supported: &[],
+        model: None,
+    },
+    Phrasing {
+        text: "Unexpected reasoning effort high. Supported types are xhigh (default), medium, and low.",
+        effort: Some("high"),
+        supported: &["xhigh", "medium", "low"],
+        model: None,
+    },
+    Phrasing {
+        text: "output_config.effort \"max\" is not supported by model Acme-1; supported values: [low \
+               medium]",
+        effort: Some("max"),
+        supported: &["low", "medium"],
+        model: Some("Acme-1"),
+    },
+    Phrasing {
+        text: "400 [relay/gpt-9]: reasoning_effort 仅支持 low、high，不支持 max",
+        effort: Some("max"),
+        supported: &["low", "high"],
+        model: Some("relay/gpt-9"),
+    },
+    Phrasing {
+        text: "I left gpt-4 last week. Now: reasoning_effort must be low or high (you sent max)",
+        effort: Some("max"),
+        supported: &["low", "high"],
+        model: None,
+    },
+    Phrasing {
+        text: "{message: 'Unrecognized reasoning_effort: max', param: 'validation_error'} sent {model: \
+               'acme-3'}",
+        effort: Some("max"),
+        supported: &[],
+        model: Some("acme-3"),
+    },
+    Phrasing {
+        text: "model=acme-2 failed: This model does not support effort level 'max'. Supported levels: \
+               high, low.",
+        effort: Some("max"),
+        supported: &["high", "low"],
+        model: Some("acme-2"),
+    },
 ];
 
 #[test]
-fn refused_levels_are_read() {
-    assert_none(LEVELS.iter().filter_map(|(text, effort, supported, model)| {
-        let found = pasted(text).only();
-        let listed = found.finding.supported.clone().unwrap_or_default().join(" ");
-        let read = (
-            found.cause,
-            &*found.effort().unwrap_or_default(),
-            &*listed,
-            &*found.model().unwrap_or_default(),
-        );
-        (read != (UnsupportedEffort, effort, supported, model)).then(|| format!("{read:?} for {text}"))
-    }));
+fn rejected_efforts_are_read() {
+    let mut faults = Vec::new();
+    for phrasing in EFFORT_REJECTIONS {
+        let explanation = pasted(phrasing.text).only_explanation();
+        let diagnosis = &explanation.finding;
+        let model = explanation.model();
+
+        let is_right = explanation.cause == Cause::UnsupportedEffort
+            && explanation.effort().as_deref() == phrasing.effort
+            && diagnosis.supported.as_deref().unwrap_or_default() == phrasing.supported
+            && model.as_deref() == phrasing.model;
+        if !is_right {
+            faults.push(format!("{diagnosis:?} on {model:?} for {}", phrasing.text));
+        }
+    }
+    assert_no_faults(&faults);
 }
 
 #[test]
 fn words_shared_with_verbosity_are_only_probable() {
     let text =
         "Unsupported value: 'low' is not supported with the 'm-1' model. Supported values are: 'medium'.";
-    assert!(pasted(text).only().why().contains("probably"));
-    assert!(!pasted(&format!("{text} param: reasoning.effort")).only().probable);
+    assert!(pasted(text).only_explanation().probable);
+
+    let with_field = format!("{text} param: reasoning.effort");
+    assert!(!pasted(&with_field).only_explanation().probable);
 }
 
 #[test]
 fn a_whole_error_about_something_else_is_named_and_not_asked_for_again() {
-    for (text, words) in [
-        ("Error code: 400 - This model's maximum context length is 8192 tokens.", "context limit"),
-        ("Error code: 401 - Incorrect API key provided", "API key"),
-        ("Error code: 429 - You exceeded your current quota", "quota"),
-        ("This model couldn’t accept the request.\n余额不足，请充值", "quota"),
-        ("Error code: 400 - {'error': {'message': 'The picture is upside down.'}}", "another part"),
+    for (text, topic) in [
+        ("Error code: 400 - This model's maximum context length is 8192 tokens.", OtherTopic::ContextLimit),
+        ("Error code: 401 - Incorrect API key provided", OtherTopic::Key),
+        ("Error code: 429 - You exceeded your current quota", OtherTopic::Quota),
+        ("This model couldn’t accept the request.\n余额不足，请充值", OtherTopic::Quota),
+        ("Error code: 400 - {'error': {'message': 'The picture is upside down.'}}", OtherTopic::Request),
     ] {
-        let found = pasted(text).only();
-        assert!(
-            found.cause == Unrecognized && found.why().contains(words) && found.missing().is_empty(),
-            "{found:?}"
-        );
+        let explanation = pasted(text).only_explanation();
+        assert_eq!(explanation.cause, Cause::Unrecognized, "{text}");
+        assert_eq!(explanation.finding.detail, Detail::About(topic), "{text}");
+        assert!(explanation.missing().is_empty(), "{text}");
     }
 }
 
@@ -76,18 +191,22 @@ fn a_key_in_place_of_a_name_is_not_kept() {
         format!("'max' is not supported with the '{key}' model"),
         format!("model_type={key} Unknown model platform: {key}"),
     ] {
-        assert!(!format!("{:?}", pasted(&text).all()).contains("FAKE"));
+        let everything_kept = format!("{:?}", pasted(&text).explanations());
+        assert!(!everything_kept.contains("FAKE"));
     }
 }
 
 #[test]
 fn eigents_own_code_outweighs_a_providers_wording() {
-    let paste = r#"{"code": "unsupported_thinking_effort", "message": "Thinking level HIGH is not supported for this model."}"#;
-    assert_eq!(pasted(paste).only().refused_by, Some(RejectedBy::Admission));
+    let paste = concat!(
+        r#"{"code": "unsupported_thinking_effort", "#,
+        r#""message": "Thinking level HIGH is not supported for this model."}"#,
+    );
+    assert_eq!(pasted(paste).only_explanation().refused_by, Some(RejectedBy::Admission));
 }
 
 #[test]
-fn a_reply_is_read_as_what_it_refuses() {
+fn an_endpoints_reply_is_read_as_what_it_rejects() {
     let accepted = Some(vec!["low".to_owned(), "high".to_owned()]);
     for (status, message, expected) in [
         (
@@ -113,10 +232,7 @@ fn a_reply_is_read_as_what_it_refuses() {
         (429, "Unknown parameter: 'reasoning'.", Refusal::Other(Some(OtherTopic::RateLimit))),
         (500, "", Refusal::Other(Some(OtherTopic::Server))),
     ] {
-        assert_eq!(
-            refusal(status, &serde_json::json!({"error": {"message": message}}).to_string()),
-            expected,
-            "{message}"
-        );
+        let body = json!({"error": {"message": message}}).to_string();
+        assert_eq!(refusal(status, &body), expected, "{message}");
     }
 }

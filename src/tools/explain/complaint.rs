@@ -1,0 +1,99 @@
+//! Finds what the customer complains of, and tells which errors could be behind it.
+//!
+//! The symptom can come from the engineer's choice, from the customer's words, or from a
+//! notice. A "notice" is a general message, such as "This task couldn't continue", that
+//! Eigent's window shows in place of the error.
+
+use super::errors::CaseError;
+use super::evidence::Evidence;
+use super::facts::{CaseFact, FactOrigin};
+use super::finding::{Cause, Rank, RejectedBy};
+use super::symptom::Symptom;
+use super::ticket::Message;
+
+/// What the customer sees go wrong.
+pub struct Complaint<'a> {
+    pub symptom: CaseFact<Symptom>,
+    /// The notice that Eigent showed them, if the case has it.
+    pub notice: Option<CaseError<'a>>,
+}
+
+impl<'a> Complaint<'a> {
+    /// The complaint of a case. `None` if nothing gives a symptom.
+    pub fn find(
+        evidence: &Evidence,
+        chosen_symptom: Option<Symptom>,
+        notice: Option<CaseError<'a>>,
+    ) -> Option<Self> {
+        let from_notice = notice.as_ref().and_then(CaseError::notice_symptom).map(CaseFact::from_error);
+        let from_ticket = symptom_in_ticket(evidence);
+
+        let symptom = if let Some(chosen) = chosen_symptom {
+            narrow_down(CaseFact::chosen(chosen), from_notice)
+        } else if let Some(from_notice) = from_notice {
+            // With a notice on the screen, the trouble can't be a silent one.
+            let from_ticket = from_ticket.filter(|symptom| !symptom.value.is_silent());
+            narrow_down(from_notice, from_ticket)
+        } else {
+            from_ticket?
+        };
+        Some(Self { symptom, notice })
+    }
+
+    /// Whether the customer would see this error as the symptom that they complain of.
+    pub fn is_explained_by(&self, error: &CaseError) -> bool {
+        let is_old_and_off_topic = error.is_quoted && error.is_about_something_else();
+        if is_old_and_off_topic || self.has_notice_newer_than(error) {
+            return false;
+        }
+
+        // A symptom that is only read from sentences is too uncertain to set a current error aside.
+        let is_symptom_certain = self.notice.is_some() || self.symptom.origin == FactOrigin::Chosen;
+        let is_current_and_on_topic = !error.is_quoted && !error.is_about_something_else();
+        if !is_symptom_certain && is_current_and_on_topic && self.symptom.value != Symptom::CannotResume {
+            return true;
+        }
+
+        let cause = error.diagnosis.cause;
+        match self.symptom.value {
+            Symptom::CannotResume => cause.is_of_resume() || cause == Cause::InvalidCatalog,
+            Symptom::Rejected if self.has_notice_about_effort() => {
+                error.diagnosis.rejected_by == Some(RejectedBy::Admission)
+                    || cause == Cause::UnsupportedEffort
+            }
+            Symptom::Rejected => !cause.is_of_resume() && !error.is_about_something_else(),
+            Symptom::NoEffect => false,
+            Symptom::Forgets => cause == Cause::ResponsesNotStored,
+            Symptom::Fails => true,
+        }
+    }
+
+    /// Whether the notice and the error both have a time, and the notice came later.
+    fn has_notice_newer_than(&self, error: &CaseError) -> bool {
+        if let Some(notice) = &self.notice
+            && let Some(notice_time) = notice.time
+            && let Some(error_time) = error.time
+        {
+            return notice_time > error_time;
+        }
+        false
+    }
+
+    /// Whether the notice says that the effort isn't supported. No other notice has the rank of a hint.
+    fn has_notice_about_effort(&self) -> bool {
+        self.notice.as_ref().is_some_and(|notice| notice.diagnosis.rank == Rank::Hint)
+    }
+}
+
+fn symptom_in_ticket(evidence: &Evidence) -> Option<CaseFact<Symptom>> {
+    let (symptom, piece_name) = evidence.written_today(Message::symptom)?;
+    Some(CaseFact::from_piece(symptom, piece_name))
+}
+
+/// Returns `preferred`, unless it only says that tasks fail and `other` says more.
+fn narrow_down(preferred: CaseFact<Symptom>, other: Option<CaseFact<Symptom>>) -> CaseFact<Symptom> {
+    match other {
+        Some(other) if preferred.value == Symptom::Fails && other.value != Symptom::Fails => other,
+        _ => preferred,
+    }
+}

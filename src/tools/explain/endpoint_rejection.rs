@@ -1,0 +1,101 @@
+//! Reads an endpoint's error reply, and says which part of the request it rejects.
+//!
+//! Verify uses this to decide what to try next. The reading is the same as for an error in a customer's log.
+
+use super::finding::{Cause, Detail, Diagnosis, OtherTopic};
+use super::read::read;
+
+/// How much of a reply is read. An error makes its point early, and a reply may be endless.
+const MAX_BYTES_READ: usize = 16 * 1024;
+
+/// HTTP statuses from this one up mean a fault on the server's side.
+const FIRST_SERVER_ERROR_STATUS: u16 = 500;
+
+/// What an endpoint rejects in a request.
+#[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: EndpointRejection
+pub enum Refusal {
+    /// It rejects the effort that was sent.
+    EffortValue {
+        /// The efforts that the reply lists as accepted, including any that Eigent lacks.
+        accepted: Option<Vec<String>>,
+    },
+    /// It rejects the field that carries the effort, whatever its value.
+    EffortField,
+    /// It rejects tools on the transport that was tried.
+    ToolsOnTransport,
+    /// It doesn't serve the model on the transport that was tried.
+    Transport,
+    /// Azure needs a later API version.
+    ApiVersion,
+    /// It rejects the name or the value of the cap on output tokens.
+    OutputCap,
+    /// A gateway has turned the effort into a thinking budget, and the output cap is below that budget.
+    CapBelowBudget,
+    /// The model ran, but used up the output cap before it had answered.
+    // RENAME: CapUsedUp
+    Overrun,
+    /// It won't store a response, or won't go on from a stored one.
+    NotStored,
+    /// The reply says nothing about the effort. This holds its topic, if that can be told.
+    Other(Option<OtherTopic>),
+}
+
+/// Reads an error reply with this HTTP status and body. The status may be 200, for an error inside a stream.
+// RENAME: read_endpoint_rejection
+pub fn refusal(status: u16, body: &str) -> Refusal {
+    let diagnosis = best_diagnosis(body);
+    let body_topic = match diagnosis.detail {
+        Detail::About(topic) => Some(topic),
+        _ => None,
+    };
+
+    // A status about the account rules out the effort, though the body may name the topic more exactly.
+    if let Some(status_topic) = account_topic(status) {
+        return match body_topic {
+            None | Some(OtherTopic::Request) => Refusal::Other(Some(status_topic)),
+            Some(topic) => Refusal::Other(Some(topic)),
+        };
+    }
+    if body_topic == Some(OtherTopic::OutputLimit) {
+        return Refusal::Overrun;
+    }
+
+    match diagnosis.cause {
+        Cause::ResponsesNotStored => Refusal::NotStored,
+        Cause::UnsupportedEffort => Refusal::EffortValue { accepted: diagnosis.supported },
+        Cause::EffortParameterRejected => Refusal::EffortField,
+        Cause::ToolsNeedResponses => Refusal::ToolsOnTransport,
+        Cause::ModelNeedsResponses | Cause::ResponsesUnavailable => Refusal::Transport,
+        Cause::AzureApiVersionTooOld => Refusal::ApiVersion,
+        Cause::ThinkingBudgetOutOfRange if diagnosis.detail == Detail::CapBelowBudget => {
+            Refusal::CapBelowBudget
+        }
+        Cause::OutputCapParameter | Cause::OutputCapTooLarge => Refusal::OutputCap,
+        _ => match body_topic {
+            Some(OtherTopic::ToolSupport) => Refusal::ToolsOnTransport,
+            None if status >= FIRST_SERVER_ERROR_STATUS => Refusal::Other(Some(OtherTopic::Server)),
+            topic => Refusal::Other(topic),
+        },
+    }
+}
+
+/// The error of the highest rank in the body. Of several with that rank, it is the first.
+fn best_diagnosis(body: &str) -> Diagnosis {
+    let start_of_body = &body[..body.floor_char_boundary(MAX_BYTES_READ)];
+    let diagnoses = read(start_of_body).into_iter().map(|occurrence| occurrence.finding);
+
+    // `max_by_key` takes the last of equals, so the order is reversed.
+    diagnoses.rev().max_by_key(|diagnosis| diagnosis.rank).unwrap_or_default()
+}
+
+/// The topic of an HTTP status that is about the account, rather than about the request.
+fn account_topic(status: u16) -> Option<OtherTopic> {
+    match status {
+        401 => Some(OtherTopic::Key),
+        402 => Some(OtherTopic::Quota),
+        403 => Some(OtherTopic::Permission),
+        429 => Some(OtherTopic::RateLimit),
+        _ => None,
+    }
+}

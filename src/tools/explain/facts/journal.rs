@@ -1,0 +1,140 @@
+//! Reads facts from the customer's journal, which is Eigent's database of their tasks.
+//!
+//! A journal usually has tasks on several models, so most of the work is to pick the model that the case is
+//! about. A doctor's report lists interrupted tasks too, and serves in place of a journal for those.
+
+use super::fact::CaseFact;
+use super::sources::FactSources;
+use crate::base::redact::Shown;
+use crate::tools::explain::evidence::Evidence;
+use crate::tools::explain::material::PieceKind;
+use crate::tools::explain::symptom::Symptom;
+use crate::tools::explain::ticket::only;
+use crate::upstream::eigent::request::Config;
+use crate::upstream::eigent::{Effort, Scope};
+use crate::upstream::models::Models;
+
+/// The journal's model that the case is about. `None` if there is none, or if it could be one of several.
+///
+/// `stated_platform` is the platform that a log or a form states. `ticket_model` is the model that the
+/// customer names in their own words.
+pub fn find_model(
+    sources: &FactSources,
+    stated_platform: Option<&str>,
+    ticket_model: Option<&str>,
+) -> Option<CaseFact<String>> {
+    let mut candidates =
+        if is_about_resume(sources) { models_to_resume(sources) } else { used_models(sources.evidence) };
+
+    if let Some(platform) = stated_platform {
+        candidates.retain(|scope| &*scope.platform == platform);
+    }
+    if let Some(echoed_model) = sources.diagnosis.echoed_model() {
+        candidates.retain(|scope| may_run(&scope.model, echoed_model));
+    }
+
+    let scope = pick_model(sources, &candidates, ticket_model)?;
+    let (_platform, model) = scope.written();
+    Some(CaseFact::from_piece(model.to_owned(), journal_name(sources.evidence)?))
+}
+
+/// Picks one of `candidates`, which are the journal's models with the newest first.
+fn pick_model<'a>(
+    sources: &FactSources,
+    candidates: &'a [Scope],
+    ticket_model: Option<&str>,
+) -> Option<&'a Scope> {
+    let is_about_resume = is_about_resume(sources);
+    let is_endpoint_error = sources.diagnosis.is_from_outside();
+
+    if let Some(ticket_model) = ticket_model {
+        if let Some(scope) = candidates.iter().find(|scope| is_named(scope, ticket_model)) {
+            return Some(scope);
+        }
+
+        // The ticket names a model that the journal lacks. It may still mean one of the journal's, because
+        // people often call a deployment by the model that it runs.
+        let may_name_base = is_endpoint_error && Models::built_in().knows_of(ticket_model);
+        if !is_about_resume && !may_name_base {
+            return None;
+        }
+    }
+
+    // A task that Eigent rejects leaves no record, so the newest one may be about another model.
+    if is_about_resume || sources.has_symptom(Symptom::Rejected) {
+        return only(candidates.iter());
+    }
+    if sources.symptom.is_some() || is_endpoint_error {
+        return candidates.first();
+    }
+    only(candidates.iter())
+}
+
+/// The platform on which the journal last used `model`.
+pub fn find_platform(evidence: &Evidence, model: &str) -> Option<CaseFact<String>> {
+    let scope = used_models(evidence).into_iter().find(|scope| is_named(scope, model))?;
+    Some(CaseFact::from_piece(scope.platform.to_string(), journal_name(evidence)?))
+}
+
+/// The effort that the newest task on `model` asked for.
+pub fn find_effort(evidence: &Evidence, model: &str) -> Option<CaseFact<Effort>> {
+    let history = evidence.history?;
+    let task = history.tasks.iter().find(|task| is_named(&task.scope, model))?;
+    Some(CaseFact::from_piece(task.asked?, evidence.name_of(PieceKind::Journal)?))
+}
+
+/// The Model Parameters of the newest call to `model`.
+pub fn find_parameters(evidence: &Evidence, model: &str) -> Option<CaseFact<Config>> {
+    let history = evidence.history?;
+    let call = history.calls.iter().find(|call| is_named(&call.scope, model))?;
+    Some(CaseFact::from_piece(call.parameters.clone()?, evidence.name_of(PieceKind::Journal)?))
+}
+
+/// The model of each recorded task, then of each recorded call, and then of each interrupted task. Tasks and
+/// calls come with the newest first.
+fn used_models(evidence: &Evidence) -> Vec<Scope> {
+    let mut scopes = Vec::new();
+    if let Some(history) = evidence.history {
+        scopes.extend(history.tasks.iter().map(|task| task.scope.clone()));
+        scopes.extend(history.calls.iter().map(|call| call.scope.clone()));
+    }
+    if let Some(interrupted_tasks) = evidence.runs {
+        scopes.extend(interrupted_tasks.iter().filter_map(|task| task.scope()));
+    }
+    scopes
+}
+
+/// The models of the tasks that won't resume. If every task would resume, those of all interrupted tasks.
+fn models_to_resume(sources: &FactSources) -> Vec<Scope> {
+    let interrupted_tasks = sources.evidence.runs.unwrap_or_default();
+    let blocked_models: Vec<Scope> = interrupted_tasks
+        .iter()
+        .filter(|task| !task.may_resume(sources.catalog(), sources.local_rules))
+        .filter_map(|task| task.scope())
+        .collect();
+    if !blocked_models.is_empty() {
+        return blocked_models;
+    }
+
+    interrupted_tasks.iter().filter_map(|task| task.scope()).collect()
+}
+
+fn is_about_resume(sources: &FactSources) -> bool {
+    sources.diagnosis.cause.is_of_resume() || sources.has_symptom(Symptom::CannotResume)
+}
+
+/// Whether the model that Eigent calls `name` may be the one that a provider's error calls `echoed_model`.
+/// A name that isn't a known model's, such as `team-east`, may be a deployment of any model.
+fn may_run(name: &str, echoed_model: &str) -> bool {
+    let models = Models::built_in();
+    !models.knows_of(name) || models.is_same_model(name, echoed_model)
+}
+
+fn is_named(scope: &Scope, model: &str) -> bool {
+    scope.model.eq_ignore_ascii_case(model)
+}
+
+/// The file name of the journal, or else that of the doctor's report.
+fn journal_name<'a>(evidence: &Evidence<'a>) -> Option<&'a Shown> {
+    evidence.name_of(PieceKind::Journal).or(evidence.name_of(PieceKind::Doctor))
+}

@@ -1,0 +1,50 @@
+//! The input from which the facts of a case are worked out.
+//!
+//! A case can hold several errors about different models, so the facts are worked out once for each error.
+
+use super::fact::{CaseFact, Chosen};
+use crate::base::redact::Shown;
+use crate::tools::explain::evidence::Evidence;
+use crate::tools::explain::finding::Diagnosis;
+use crate::tools::explain::material::MentionedNames;
+use crate::tools::explain::symptom::Symptom;
+use crate::upstream::eigent::{Catalog, Rules};
+
+/// Everything that may state a fact about one error.
+pub struct FactSources<'a> {
+    /// What the engineer has set by hand.
+    pub chosen: &'a Chosen,
+    /// What the customer sent.
+    pub evidence: &'a Evidence<'a>,
+    /// The rules of the Eigent on the engineer's machine. The customer's release isn't known yet.
+    pub local_rules: &'a Rules,
+    /// What was read from the error's text.
+    pub diagnosis: &'a Diagnosis,
+    /// What the customer complains of.
+    pub symptom: Option<CaseFact<Symptom>>,
+    /// The platform and the model that the text around the error names.
+    pub names_near_error: Option<NamesInPiece<'a>>,
+}
+
+/// A platform and a model that a log or a form states, as in `model_type=team-east` or "Model: team-east".
+#[derive(Clone)]
+pub struct NamesInPiece<'a> {
+    pub names: MentionedNames,
+    /// The name of the file or paste that states them.
+    pub piece_name: &'a Shown,
+}
+
+impl FactSources<'_> {
+    /// The customer's catalog if they sent one, and otherwise the built-in one.
+    pub(super) fn catalog(&self) -> &Catalog {
+        match &self.evidence.catalog {
+            Some(file) => &file.checked.preview,
+            None => self.local_rules.built_in(),
+        }
+    }
+
+    /// Whether the customer complains of this symptom.
+    pub(super) fn has_symptom(&self, symptom: Symptom) -> bool {
+        self.symptom.as_ref().is_some_and(|fact| fact.value == symptom)
+    }
+}

@@ -1,0 +1,177 @@
+//! Makes the explanations of a case, and decides which comes first. The first is the one to reply with.
+//!
+//! An explanation starts either from an error that a program printed, or from a simulation of the customer's
+//! setup. The setup is simulated if no error accounts for what the customer complains of.
+
+use super::complaint::Complaint;
+use super::errors::CaseError;
+use super::evidence::Evidence;
+use super::explanation::Explanation;
+use super::facts::{CaseFact, Chosen, FactSources, settle_facts};
+use super::finding::{Cause, Diagnosis};
+use super::follow;
+use super::situation::Situation;
+use super::symptom::Symptom;
+use crate::upstream::eigent::Rules;
+
+/// The input that all explanations of one case share.
+pub struct Inquiry<'a> {
+    /// What the engineer has set by hand.
+    pub chosen: &'a Chosen,
+    /// What the customer sent.
+    pub evidence: &'a Evidence<'a>,
+    /// The rules of the Eigent on the engineer's machine.
+    pub local_rules: &'a Rules,
+}
+
+impl<'a> Inquiry<'a> {
+    /// Explains a case in which the customer complains of something.
+    ///
+    /// What their setup shows comes first, if it is needed. Then come the errors that fit the complaint, and
+    /// then the others.
+    pub fn answer_complaint(
+        &self,
+        complaint: &Complaint<'a>,
+        errors: Vec<CaseError<'a>>,
+    ) -> Vec<Explanation> {
+        let (fitting_errors, other_errors): (Vec<_>, Vec<_>) = errors
+            .into_iter()
+            .partition(|error| complaint.is_explained_by(error) && !self.is_about_another_model(error));
+
+        let mut explanations = Vec::new();
+        if let Some(from_setup) = self.setup_explanation_if_better(complaint, fitting_errors.first()) {
+            explanations.push(from_setup);
+        }
+        for error in fitting_errors {
+            explanations.push(self.explain_error(error, Some(&complaint.symptom)));
+        }
+        for error in other_errors {
+            explanations.push(self.explain_unrelated_error(error));
+        }
+        explanations
+    }
+
+    /// Explains a case in which nobody complains of anything. If it has no error that says much, the
+    /// customer's files are examined too.
+    pub fn answer_without_complaint(&self, mut errors: Vec<CaseError<'a>>) -> Vec<Explanation> {
+        // Errors about another model than the chosen one go last.
+        errors.sort_by_key(|error| self.is_about_another_model(error));
+        let has_only_old_errors = !errors.is_empty() && errors.iter().all(|error| error.is_quoted);
+        let has_informative_error = errors.iter().any(is_informative);
+
+        let mut explanations: Vec<_> =
+            errors.into_iter().map(|error| self.explain_error(error, None)).collect();
+        if has_informative_error && !has_only_old_errors {
+            return explanations;
+        }
+
+        let blank_error = CaseError::without_text();
+        let situation = self.situation(&blank_error, None);
+        if let Some(diagnosis) = self.find_fault_in_setup(&situation) {
+            let goes_first = diagnosis.cause == Cause::InvalidCatalog || has_only_old_errors;
+            let explanation = self.explain_error(CaseError { diagnosis, ..blank_error }, None);
+            if goes_first {
+                explanations.insert(0, explanation);
+            } else {
+                explanations.push(explanation);
+            }
+        } else if explanations.is_empty() || has_only_old_errors {
+            // There is nothing current to reply about, so the reply says that no cause was found.
+            explanations.insert(0, Explanation::new(blank_error, situation));
+        }
+        explanations
+    }
+
+    /// What the setup shows about the complaint, unless `best_error` is a better answer to it.
+    fn setup_explanation_if_better(
+        &self,
+        complaint: &Complaint<'a>,
+        best_error: Option<&CaseError>,
+    ) -> Option<Explanation> {
+        let Some(error) = best_error else {
+            return Some(self.explain_from_setup(complaint));
+        };
+        if !error.is_quoted && !error.is_about_something_else() {
+            return None;
+        }
+
+        // The error is old, or is about something like a rate limit, so a certain cause in the
+        // setup may beat it.
+        let from_setup = self.explain_from_setup(complaint);
+        let is_certain = from_setup.is_cause_found() && !from_setup.probable;
+        // A task that can't get past Eigent never reaches the provider, so the provider's error
+        // is an older one.
+        let is_error_outdated = error.is_quoted || !from_setup.finding.is_from_outside();
+        if is_certain && is_error_outdated { Some(from_setup) } else { None }
+    }
+
+    fn explain_from_setup(&self, complaint: &Complaint<'a>) -> Explanation {
+        let mut error = complaint.notice.clone().unwrap_or_else(CaseError::without_text);
+        let situation = self.situation(&error, Some(&complaint.symptom));
+
+        let notice = complaint.notice.as_ref().map(|notice| &notice.diagnosis);
+        error.diagnosis = follow::cause_of_symptom(complaint.symptom.value, notice, &situation);
+        Explanation::new(error, situation)
+    }
+
+    /// What is wrong with the customer's files, or with the model that the engineer asks about.
+    fn find_fault_in_setup(&self, situation: &Situation) -> Option<Diagnosis> {
+        if let Some(diagnosis) = follow::cause_in_files(situation) {
+            return Some(diagnosis);
+        }
+
+        // A model's name with nothing else is taken as the question whether tasks on that model fail.
+        let has_only_model_name = !self.chosen.model.trim().is_empty() && self.evidence.pieces.is_empty();
+        if !has_only_model_name {
+            return None;
+        }
+        let diagnosis = follow::cause_of_symptom(Symptom::Fails, None, situation);
+        if diagnosis.cause == Cause::Unrecognized { None } else { Some(diagnosis) }
+    }
+
+    /// Explains an error that isn't what the customer complains of.
+    fn explain_unrelated_error(&self, error: CaseError<'a>) -> Explanation {
+        if !self.is_about_another_model(&error) {
+            return self.explain_error(error, None);
+        }
+
+        // The model and the settings that the engineer chose are those of the complaint, not of this error.
+        let only_release = Chosen { release: self.chosen.release, ..Chosen::default() };
+        let inquiry = Inquiry { chosen: &only_release, ..*self };
+        inquiry.explain_error(error, None)
+    }
+
+    fn explain_error(&self, error: CaseError<'a>, symptom: Option<&CaseFact<Symptom>>) -> Explanation {
+        let situation = self.situation(&error, symptom);
+        Explanation::new(error, situation)
+    }
+
+    /// Works out the facts for this error, and the setup that they describe.
+    fn situation(&self, error: &CaseError<'a>, symptom: Option<&CaseFact<Symptom>>) -> Situation<'a> {
+        let facts = settle_facts(&FactSources {
+            chosen: self.chosen,
+            evidence: self.evidence,
+            local_rules: self.local_rules,
+            diagnosis: &error.diagnosis,
+            symptom: symptom.cloned(),
+            names_near_error: error.names_nearby.clone(),
+        });
+        Situation::new(self.evidence, facts, &error.diagnosis, self.local_rules)
+    }
+
+    /// Whether the log says that the error happened on another model than the one that the engineer chose.
+    fn is_about_another_model(&self, error: &CaseError) -> bool {
+        let chosen_model = self.chosen.model.trim();
+        if chosen_model.is_empty() {
+            return false;
+        }
+        error
+            .logged_model
+            .is_some_and(|model| !model.eq_ignore_ascii_case(chosen_model))
+    }
+}
+
+/// Whether the error names a cause, or at least has a digest to look up.
+fn is_informative(error: &CaseError) -> bool {
+    error.diagnosis.cause != Cause::Unrecognized || error.diagnosis.digest.is_some()
+}
