@@ -167,7 +167,7 @@ fn no_engine_assumes_a_release() {
         "catalog::check::checked",
         "cli",
         "system::installation::search",
-        "system::setup",
+        "system::setup::local",
         "tools::explain::facts::settle",
         "tools::explain::wording::json",
         "upstream::eigent::rules",

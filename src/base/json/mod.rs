@@ -21,7 +21,9 @@ mod style;
 
 pub use abridged::Abridged;
 pub use children::Children;
-pub use diagnose::{faults, repaired};
+#[cfg(test)]
+pub use diagnose::faults;
+pub use diagnose::repaired;
 pub use fault::{Fault, FaultKind};
 pub use lex::{Token, TokenKind, Tokens, tokens};
 pub use limits::{is_crowded, is_too_deep};

@@ -32,6 +32,24 @@ pub(super) fn mask_credentials(text: &str) -> String {
     mask_spans(text, &credential_spans(text))
 }
 
+/// Like [`mask_credentials`], for one of Modelcap's own sentences whose parts were masked when it was made.
+///
+/// In "team-key: The catalog is invalid", a user's name stands before our colon, so "The" looks like the value
+/// of a key. Such an ordinary word is left alone here.
+pub(super) fn mask_credentials_in_sentence(sentence: &str) -> String {
+    let mut spans = credential_spans(sentence);
+    spans.retain(|span| !is_word_after_colon(sentence, span));
+    mask_spans(sentence, &spans)
+}
+
+/// Whether the span is a short word that follows ": " and that the sentence goes on after.
+fn is_word_after_colon(sentence: &str, span: &Span) -> bool {
+    const MAX_WORD_BYTES: usize = 16;
+    let word = &sentence[span.clone()];
+    let is_word = word.len() <= MAX_WORD_BYTES && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    is_word && sentence[..span.start].ends_with(": ") && sentence[span.end..].starts_with([' ', '\''])
+}
+
 /// Masks known credentials, but not what merely looks random.
 pub(super) fn mask_known_credentials(text: &str) -> String {
     let spans = find_through_escapes(text, |decoded| known_credential_spans(decoded, WordEdges::Intact));

@@ -11,7 +11,7 @@ use std::path::Path;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::credentials::{mask_credentials, mask_known_credentials, mask_path};
+use super::credentials::{mask_credentials, mask_credentials_in_sentence, mask_known_credentials, mask_path};
 use super::private::mask_credentials_and_places;
 use super::values::{Hide, scrubbed};
 use crate::base::text::{escape, sentence};
@@ -36,6 +36,12 @@ impl Shown {
     /// alone.
     pub fn new(text: impl AsRef<str>) -> Self {
         Self(escape::plain(mask_credentials(text.as_ref())))
+    }
+
+    /// For a sentence of Modelcap's that was a `Shown` before it was stored as a plain string, as in doctor's
+    /// report. It is masked again, but without hiding our own word after a name and a colon.
+    pub fn stored_sentence(sentence: &str) -> Self {
+        Self(escape::plain(mask_credentials_in_sentence(sentence)))
     }
 
     /// Like [`Self::new`], but keeps line breaks.

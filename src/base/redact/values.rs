@@ -3,10 +3,14 @@
 
 use serde_json::{Map, Value};
 
-use super::credentials::{mask_credentials, mask_known_credentials, mask_path};
+use super::credentials::{mask_credentials, mask_credentials_in_sentence, mask_known_credentials, mask_path};
 use super::private::mask_private;
 use super::secret_names::is_secret_key;
 use super::spans::MASK;
+
+/// The keys under which Modelcap's JSON output has its own sentences.
+const SENTENCE_KEYS: [&str; 9] =
+    ["error", "fix", "message", "notes", "notices", "reply", "summary", "text", "why"];
 
 /// How much is masked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +71,8 @@ fn looks_like_setting_name(text: &str) -> bool {
         .all(|byte| byte.is_ascii_lowercase() || matches!(byte, b'.' | b'_'))
 }
 
-/// Masks the secrets inside a string. Its key tells whether it is a path or an id, which may look random.
+/// Masks the secrets inside a string. Its key tells whether it is a path or an id, which may look
+/// random, or a sentence of ours.
 fn mask_string(text: &str, key: &str, hide: Hide) -> String {
     if hide == Hide::Identity {
         mask_private(text)
@@ -75,6 +80,8 @@ fn mask_string(text: &str, key: &str, hide: Hide) -> String {
         mask_path(text)
     } else if key == "id" || key.ends_with("_id") {
         mask_known_credentials(text)
+    } else if SENTENCE_KEYS.contains(&key) {
+        mask_credentials_in_sentence(text)
     } else {
         mask_credentials(text)
     }

@@ -19,12 +19,6 @@ pub struct BeforeAfter<T> {
     pub after: T,
 }
 
-impl<T> BeforeAfter<T> {
-    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> BeforeAfter<U> {
-        BeforeAfter { before: convert(self.before), after: convert(self.after) }
-    }
-}
-
 /// What happened to an entry. The most serious kind sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]

@@ -12,6 +12,7 @@ use super::error::ProposalError;
 use super::staging::{Position, StagedChange, Staging};
 use super::steps::{EntryContent, EntryRef, Proposal, Step};
 use crate::base::json::Splice;
+use crate::base::redact::Shown;
 use crate::base::text::some_of;
 use crate::catalog::check::{Checked, Checker, Code};
 use crate::catalog::document::{Document, EntryEdit};
@@ -215,14 +216,14 @@ impl Vetted<'_> {
 
     /// One line for each distinct warning. If the proposal changes several entries, each line starts with
     /// the entries that it is about.
-    pub fn warning_lines(&self) -> Vec<String> {
+    pub fn warning_lines(&self) -> Vec<Shown> {
         let changes_one_entry = self.staging.changes.len() == 1;
         let mut lines = Vec::new();
         for WarningGroup { message, scopes } in group_by_message(&self.warnings) {
             if changes_one_entry {
-                lines.push(message.to_owned());
+                lines.push(Shown::new(message));
             } else {
-                lines.push(format!("{}: {message}", some_of(scopes, MAX_NAMES_IN_WARNING)));
+                lines.push(Shown::labelled(some_of(scopes, MAX_NAMES_IN_WARNING), Shown::new(message)));
             }
         }
         lines

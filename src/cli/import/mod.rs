@@ -19,7 +19,7 @@ use super::input;
 use super::output::{CommandResult, Output, Status, print_stderr};
 use super::writing::{CatalogWriter, Ending, WriteKind};
 use crate::base::error::ErrorMessage;
-use crate::base::redact::{Show, Shown};
+use crate::base::redact::Shown;
 use crate::catalog::check::Checked;
 use crate::system::project::read_inventory;
 use crate::system::setup::Setup;
@@ -130,7 +130,7 @@ fn notices(args: &Args, outcome: &ImportOutcome, setup: &Setup) -> Vec<Shown> {
         notices.push(why_nothing_is_removed);
     }
     if let Some(write) = &outcome.write {
-        notices.extend(write.warnings.lines.iter().map(Show::shown));
+        notices.extend(write.warnings.lines.iter().cloned());
     }
     if !setup.rules().release().reads_catalogs {
         notices.push(NO_CATALOGS.into());

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::base::redact::Shown;
 use crate::catalog::document::Document;
 use crate::catalog::plan::Plan;
 use crate::catalog::proposal::EntryWarning;
@@ -41,7 +42,7 @@ pub struct Warnings {
     /// The warnings entry by entry, for JSON.
     pub by_entry: Vec<EntryWarning>,
     /// Each distinct warning once, for people. These aren't masked yet.
-    pub lines: Vec<String>,
+    pub lines: Vec<Shown>,
 }
 
 /// The result of trying a change on a catalog.

@@ -79,7 +79,7 @@ impl WriteOutcome {
             out.blocks(&self.plan_output.blocks(Markup::Text), Markup::Text);
             out.empty_line();
             for warning in &self.warnings.lines {
-                out.line(&(Shown::from("warning: ") + &Shown::new(warning)));
+                out.line(&(Shown::from("warning: ") + warning));
             }
         }
         for line in last_lines {
@@ -90,7 +90,7 @@ impl WriteOutcome {
     /// In Markdown, the warnings and the last lines join the summary above the plan's table.
     fn print_markdown(mut self, last_lines: Vec<Shown>, out: &mut Output) {
         for warning in &self.warnings.lines {
-            self.plan_output.notes.push(Shown::from("Warning: ") + &Shown::new(warning));
+            self.plan_output.notes.push(Shown::from("Warning: ") + warning);
         }
         self.plan_output.notes.extend(last_lines);
         out.blocks(&self.plan_output.blocks(Markup::Markdown), Markup::Markdown);

@@ -67,7 +67,7 @@ impl<'a> Trial<'a> {
             Err(error) => return Err(error),
         };
         if let Some(warning) = self.placeholder_warning() {
-            warnings.lines.push(warning);
+            warnings.lines.push(Shown::new(warning));
         }
 
         let mut plan_output = self.check_and_review();

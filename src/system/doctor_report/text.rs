@@ -37,7 +37,9 @@ impl DoctorReport {
 
         let mut blocks = vec![Block::Lines(lines)];
         for ReportedFinding { code, severity, message, fix } in &self.findings {
-            blocks.push(Block::line(format!("{} [{code}] {message}\n  Fix: {fix}", severity.as_str())));
+            let finding =
+                Shown::new(format!("{} [{code}] ", severity.as_str())) + &Shown::stored_sentence(message);
+            blocks.push(Block::line(finding + "\n  Fix: " + &Shown::lines(fix)));
         }
         if self.findings.is_empty() {
             blocks.push(Block::line("Nothing is wrong."));

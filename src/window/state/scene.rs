@@ -97,7 +97,7 @@ pub struct Scene<'a> {
 pub struct ProposalPreview {
     pub plan: Plan,
     pub judgement: Judgement,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Shown>,
     pub changes_nothing: bool,
 }
 

@@ -125,7 +125,7 @@ impl PassingNotice {
     /// Returns the notice to show in this frame. `new_text` replaces any earlier one.
     ///
     /// A notice also goes as soon as the document changes, because "Saved" mustn't outlast the next edit.
-    pub fn current(&mut self, ui: &Ui, new_text: Option<Shown>, document_version: Stamp) -> Option<&str> {
+    pub fn current(&mut self, ui: &Ui, new_text: Option<Shown>, document_version: Stamp) -> Option<&Shown> {
         /// The repaint that removes a notice comes a little late, so that the notice has surely expired by
         /// then.
         const REPAINT_SLACK_SECONDS: f64 = 0.05;
@@ -148,7 +148,7 @@ impl PassingNotice {
 }
 
 /// Shows a notice near the bottom of the window. It floats over the page, and lets clicks through.
-pub fn notice(ui: &Ui, text: &str) {
+pub fn notice(ui: &Ui, text: &Shown) {
     let area = Area::new(Id::unique(("notice", text)))
         .order(Order::Tooltip)
         .interactable(false)
