@@ -1,4 +1,6 @@
-//! Keeps what `docs/architecture.md` says of the code true.
+//! Reads the library's source, and checks the rules that `docs/architecture.md` states for it.
+//!
+//! The source has seven top-level folders, called wings. A part is a module directly inside a wing.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,163 +8,193 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-type Module = Vec<String>;
+/// A module's path from the crate's root, such as `["catalog", "check", "names"]`.
+type ModulePath = Vec<String>;
 
-/// Each module of the library by its path, without its tests.
-fn modules() -> BTreeMap<Module, String> {
-    fn walk(path: &Path, mut module: Module, found: &mut BTreeMap<Module, String>) {
-        match path.file_stem().unwrap().to_str().unwrap() {
-            "tests" | "bin" | "lib" | "compat" => return,
-            "mod" | "src" => {}
-            name => module.push(name.to_owned()),
-        }
-        if let Ok(files) = std::fs::read_dir(path) {
-            return files.flatten().for_each(|file| walk(&file.path(), module.clone(), found));
-        }
-        let text = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-        let code = text
-            .split("#[cfg(test)]\n#[test]")
-            .next()
-            .unwrap()
-            .split("mod tests {")
-            .next()
-            .unwrap();
-        found.insert(module, code.to_owned());
+/// The code of each module, without its tests.
+static MODULES: LazyLock<BTreeMap<ModulePath, String>> = LazyLock::new(|| {
+    let mut modules = BTreeMap::new();
+    read_modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Vec::new(), &mut modules);
+    modules
+});
+
+fn read_modules(path: &Path, mut module: ModulePath, modules: &mut BTreeMap<ModulePath, String>) {
+    match path.file_stem().unwrap().to_str().unwrap() {
+        "tests" | "bin" | "lib" | "compat" => return,
+        "mod" | "src" => {}
+        name => module.push(name.to_owned()),
     }
-    let mut found = BTreeMap::new();
-    walk(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), Vec::new(), &mut found);
-    found
+    if path.is_dir() {
+        for file in std::fs::read_dir(path).unwrap() {
+            read_modules(&file.unwrap().path(), module.clone(), modules);
+        }
+    } else if path.extension().is_some_and(|extension| extension == "rs") {
+        let mut code = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+        for start_of_tests in ["#[cfg(test)]\n#[test]", "mod tests {"] {
+            if let Some(offset) = code.find(start_of_tests) {
+                code.truncate(offset);
+            }
+        }
+        modules.insert(module, code);
+    }
+}
+
+/// The part that a module is in. Empty for a wing's own `mod.rs`.
+fn part_of(module: &ModulePath) -> &str {
+    module.get(1).map_or("", String::as_str)
+}
+
+/// The names of the modules whose code matches `pattern`, such as `system::setup`.
+fn modules_matching(pattern: &str) -> Vec<String> {
+    let pattern = Regex::new(pattern).unwrap();
+    let matching = MODULES.iter().filter(|(_, code)| pattern.is_match(code));
+    matching.map(|(module, _)| module.join("::")).collect()
+}
+
+/// Fails if a module under `prefix` matches `pattern`.
+fn assert_absent_from(prefix: &str, pattern: &str) {
+    let mut offenders = modules_matching(pattern);
+    offenders.retain(|name| name.starts_with(prefix));
+    assert!(offenders.is_empty(), "{offenders:?} may not have {pattern}");
+}
+
+/// Every wing and part, in the order of the table in `docs/architecture.md`. After each wing's listed parts
+/// comes the wing with an empty part, which stands for all the rest of it.
+fn documented_order() -> Vec<(&'static str, &'static str)> {
+    let row = Regex::new(r"(?m)^\| `(\w+)/` \|([^|]*)\|").unwrap();
+    let quoted_name = Regex::new(r"`(\w+)`").unwrap();
+
+    let mut order = Vec::new();
+    for cells in row.captures_iter(include_str!("../../docs/architecture.md")) {
+        let (_, [wing, parts]) = cells.extract();
+        for part in quoted_name.captures_iter(parts) {
+            order.push((wing, part.get(1).unwrap().as_str()));
+        }
+        order.push((wing, ""));
+    }
+    order
 }
 
 #[test]
 fn each_part_imports_only_those_before_it_in_the_architecture() {
-    // A row of the table is a wing, with its parts in order.
-    let rows = include_str!("../../docs/architecture.md")
-        .lines()
-        .filter(|line| line.starts_with("| `"));
-    let name = Regex::new(r"`([a-z_]+)`").unwrap();
-    let mut order = Vec::new();
-    for cells in rows
-        .map(|row| row.split('|').collect::<Vec<_>>())
-        .filter(|cells| cells[1].ends_with("/` "))
-    {
-        let wing = cells[1].trim_matches([' ', '`', '/']);
-        order.extend(name.captures_iter(cells[2]).map(|part| (wing, part.get(1).unwrap().as_str())));
-        order.push((wing, ""));
-    }
+    let order = documented_order();
     let rank = |wing: &str, part: &str| {
-        let at = |part| order.iter().position(|known| *known == (wing, part));
-        at(part).or_else(|| at("")).unwrap_or_else(|| panic!("{wing} has no row"))
+        let listed = order.iter().position(|known| *known == (wing, part));
+        let rest_of_wing = order.iter().position(|known| *known == (wing, ""));
+        listed.or(rest_of_wing).unwrap_or_else(|| panic!("{wing} has no row"))
     };
+
+    // This matches both `crate::wing::part` and `crate::wing::{part, part}`.
     let import = Regex::new(r"crate::(\w+)::(?:\{([^}]*)\}|(\w+))").unwrap();
-    for (module, text) in modules() {
-        let own = rank(&module[0], module.get(1).map_or("", String::as_str));
-        for found in import.captures_iter(&text) {
-            let parts = found.get(2).or(found.get(3)).unwrap().as_str().split(',');
-            let is_allowed = parts.map(str::trim).all(|part| rank(&found[1], part) <= own);
-            assert!(
-                is_allowed && (&found[1] != "cli" || module[0] == "cli"),
-                "{module:?} imports {}",
-                &found[0]
-            );
+    for (module, code) in MODULES.iter() {
+        let own_rank = rank(&module[0], part_of(module));
+        for found in import.captures_iter(code) {
+            let (text, [wing, parts]) = found.extract();
+            let is_earlier = parts.split(',').all(|part| rank(wing, part.trim()) <= own_rank);
+            assert!(is_earlier, "{module:?} imports {text}");
         }
-        let draws = module[0] == "window" && module.get(1).is_none_or(|part| part != "state");
-        assert!(draws || !text.contains("egui::"), "{module:?} imports egui");
+    }
+    assert_absent_from("window", "crate::cli");
+}
+
+#[test]
+fn only_the_code_that_draws_imports_egui() {
+    for name in modules_matching("egui::") {
+        assert!(name.starts_with("window") && !name.starts_with("window::state"), "{name} imports egui");
     }
 }
 
-/// The full paths that a module's `use` declarations name. `prefix` tells imports from re-exports.
-fn used_paths(module: &Module, text: &str, prefix: &str) -> Vec<Module> {
+/// The absolute paths that a module names in declarations that start with `keyword`: `use` or `pub use`.
+fn declared_paths(module: &ModulePath, keyword: &str) -> Vec<ModulePath> {
     static DECLARATION: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^(pub |)use ([\w:]+?)(?:::\{([^;]*)\})?;").unwrap());
+        LazyLock::new(|| Regex::new(r"(?m)^(pub use|use) ([\w:]+?)(?:::\{([^;]*)\})?;").unwrap());
+
     let mut paths = Vec::new();
-    for found in DECLARATION.captures_iter(text).filter(|found| &found[1] == prefix) {
-        for leaf in found
-            .get(3)
-            .map_or("self", |leaves| leaves.as_str())
-            .split(',')
-            .filter(|it| !it.trim().is_empty())
-        {
-            let mut path = module.clone();
-            for segment in found[2].split("::").chain(leaf.split_whitespace().take(1)) {
-                match segment {
-                    "crate" => path.clear(),
-                    "super" => _ = path.pop(),
-                    "self" => {}
-                    name => path.push(name.to_owned()),
-                }
+    for found in DECLARATION.captures_iter(&MODULES[module]) {
+        if &found[1] != keyword {
+            continue;
+        }
+        let items = found.get(3).map_or("self", |in_braces| in_braces.as_str());
+        for item in items.split(',') {
+            // Of `Name as Other`, only the first word is a part of the path.
+            if let Some(name) = item.split_whitespace().next() {
+                paths.push(absolute_path(module, &format!("{}::{name}", &found[2])));
             }
-            paths.push(path);
         }
     }
     paths
 }
 
-/// The file that defines what a path names, through any re-exports.
-fn home(path: &[String], modules: &BTreeMap<Module, String>) -> Option<Module> {
-    let (module, text) = (1..=path.len())
-        .rev()
-        .find_map(|length| modules.get_key_value(&path[..length]))?;
-    let passed_on = used_paths(module, text, "pub ")
-        .into_iter()
-        .find(|other| other.last() == path.get(module.len()));
-    passed_on.and_then(|other| home(&other, modules)).or(Some(module.clone()))
+fn absolute_path(module: &ModulePath, relative: &str) -> ModulePath {
+    let mut path = module.clone();
+    for segment in relative.split("::") {
+        match segment {
+            "crate" => path.clear(),
+            "super" => path.truncate(path.len() - 1),
+            "self" => {}
+            name => path.push(name.to_owned()),
+        }
+    }
+    path
+}
+
+/// The module that defines the item at `path`, following any re-exports.
+fn defining_module(path: &[String]) -> Option<ModulePath> {
+    let length = (1..=path.len()).rev().find(|&length| MODULES.contains_key(&path[..length]))?;
+    let module = path[..length].to_vec();
+    let item = path.get(length);
+
+    let re_export = declared_paths(&module, "pub use").into_iter().find(|other| other.last() == item);
+    match re_export {
+        Some(original) => defining_module(&original),
+        None => Some(module),
+    }
 }
 
 #[test]
 fn no_files_import_each_other_in_a_cycle() {
-    let modules = modules();
-    let imports = |(module, text): (&Module, &String)| {
-        let homes = used_paths(module, text, "")
-            .into_iter()
-            .filter_map(|path| home(&path, &modules));
-        (module.clone(), homes.filter(|home| home != module).collect::<BTreeSet<_>>())
-    };
-    let mut left: BTreeMap<_, _> = modules.iter().map(imports).collect();
-    assert!(left.values().map(BTreeSet::len).sum::<usize>() > 500, "the imports were found");
-    // A file that imports none of those left, or that none of them imports, is on no cycle.
-    while let Some(free) = left.iter().find(|(module, imports)| {
-        imports.iter().all(|other| !left.contains_key(other))
-            || left.values().all(|others| !others.contains(*module))
-    }) {
-        left.remove(&free.0.clone());
+    let mut imports_of: BTreeMap<ModulePath, BTreeSet<ModulePath>> = BTreeMap::new();
+    for module in MODULES.keys() {
+        let paths = declared_paths(module, "use");
+        let mut imported: BTreeSet<_> = paths.iter().filter_map(|path| defining_module(path)).collect();
+        imported.remove(module);
+        imports_of.insert(module.clone(), imported);
     }
-    assert!(
-        left.is_empty(),
-        "these import each other: {:?}",
-        left.keys().map(|m| m.join("::")).collect::<Vec<_>>()
-    );
+    let import_count: usize = imports_of.values().map(BTreeSet::len).sum();
+    assert!(import_count > 2000, "only {import_count} imports were found");
+
+    // A file is on no cycle if it imports none of those that are left, or if none of them imports it. Such
+    // files are taken away until only cycles remain.
+    loop {
+        let remaining: BTreeSet<_> = imports_of.keys().cloned().collect();
+        let still_imported: BTreeSet<_> = imports_of.values().flatten().cloned().collect();
+        imports_of.retain(|module, imported| still_imported.contains(module) && !imported.is_disjoint(&remaining));
+        if imports_of.len() == remaining.len() {
+            break;
+        }
+    }
+    let on_cycles: Vec<_> = imports_of.keys().map(|module| module.join("::")).collect();
+    assert!(on_cycles.is_empty(), "these import each other: {on_cycles:?}");
 }
 
 #[test]
 fn no_view_holds_the_application_or_touches_the_outside() {
-    let forbidden = Regex::new(r"\bApp\b|std::(fs|process|net|env)|\brfd\b|\b(files|git|journal|save)::(open|read|update|write|baseline)").unwrap();
-    let is_view = |module: &Module| module.get(1).is_some_and(|part| part == "views" || part == "widgets");
-    for (module, text) in modules().iter().filter(|(module, _)| is_view(module)) {
-        assert_eq!(forbidden.find(text).map(|found| found.as_str()), None, "{module:?}");
+    for prefix in ["window::views", "window::widgets"] {
+        assert_absent_from(prefix, r"\bApp\b");
+        assert_absent_from(prefix, r"std::(fs|process|net|env)|\brfd\b");
+        assert_absent_from(prefix, r"\b(files|git|journal|save)::(open|read|update|write|baseline)");
     }
 }
 
 #[test]
 fn a_view_shows_text_only_through_the_widgets_which_mask_it() {
-    let raw = Regex::new(r"RichText::new|Label::new|ui\.label\((&|format!)").unwrap();
-    for (module, text) in modules()
-        .iter()
-        .filter(|(module, _)| module.get(1).is_some_and(|part| part == "views"))
-    {
-        assert_eq!(raw.find(text).map(|found| found.as_str()), None, "{module:?}");
-    }
+    assert_absent_from("window::views", r"RichText::new|Label::new|ui\.label\((&|format!)");
 }
 
-/// Neither `Rules` nor `Release` has a default, so a release can be assumed only by its name.
+/// Neither `Rules` nor `Release` has a default, so code can assume a release only by naming it.
 #[test]
 fn no_engine_assumes_a_release() {
-    let named = Regex::new(r"Rules::newest|Release::(Newest|BeforeCatalogs|V\d)").unwrap();
-    let assuming = modules()
-        .into_iter()
-        .filter(|(_, text)| named.is_match(text))
-        .map(|(module, _)| module.join("::"));
-    // Where no release is known, where releases do not differ, and where they are defined.
+    // In these, no release is known, or the releases don't differ, or they are defined.
     let allowed = [
         "catalog::check::checked",
         "cli",
@@ -172,38 +204,36 @@ fn no_engine_assumes_a_release() {
         "tools::explain::wording::json",
         "upstream::eigent::rules",
     ];
-    assert_eq!(Vec::from_iter(assuming), allowed);
+    assert_eq!(modules_matching(r"Rules::newest|Release::(Newest|BeforeCatalogs|V\d)"), allowed);
 }
 
 #[test]
 fn text_is_decoded_and_patterns_are_compiled_in_one_place() {
-    let plumbing = Regex::new(r"encoding_rs|Regex::new|RegexBuilder").unwrap();
-    for (module, text) in modules()
-        .iter()
-        .filter(|(module, _)| module.get(1).is_none_or(|part| part != "text"))
-    {
-        assert_eq!(plumbing.find(text).map(|found| found.as_str()), None, "{module:?}");
+    for name in modules_matching(r"encoding_rs|Regex::new|RegexBuilder") {
+        assert!(name.starts_with("base::text"), "{name} should call base::text");
     }
 }
 
-/// Outside the theme a number may be a share, a hairline, or a count that multiplies or divides a token.
 #[test]
 fn every_length_in_the_window_is_a_theme_token() {
-    let not_code = Regex::new(r#"//.*|"(\\.|[^"\\])*"|[A-Z_]{4,} \* \d\.0|\d\.0 \*|[*/] 2\.0"#).unwrap();
-    let length = Regex::new(r"\b([2-9]|[1-9]\d+)\.\d|\b1\.[1-9]|(margin|radius|Margin::\w+)\([1-9]|(left|right|top|bottom): [1-9]").unwrap();
-    for (module, text) in modules().iter().filter(|(module, _)| {
-        module[0] == "window" && module.get(1).is_some_and(|part| part != "theme" && part != "state")
-    }) {
-        let code = not_code.replace_all(text, "");
-        let literals: Vec<_> = code.lines().filter(|line| length.is_match(line)).collect();
-        assert!(literals.is_empty(), "{module:?} has {literals:#?}");
+    // Comments and strings are taken out, and so is a count that multiplies or divides one of the theme's lengths.
+    let harmless = Regex::new(r#"//.*|"(\\.|[^"\\])*"|[A-Z_]{4,} \* \d\.0|\d\.0 \*|[*/] 2\.0"#).unwrap();
+    // A number up to 1.0 may be a share or a hairline. Anything larger is taken for a length.
+    let float_length = Regex::new(r"\b([2-9]|[1-9]\d+)\.\d|\b1\.[1-9]").unwrap();
+    let integer_length = Regex::new(r"(margin|radius|Margin::\w+)\([1-9]|(left|right|top|bottom): [1-9]").unwrap();
+
+    for (module, code) in MODULES.iter() {
+        if module[0] != "window" || matches!(part_of(module), "theme" | "state") {
+            continue;
+        }
+        for line in harmless.replace_all(code, "").lines() {
+            assert!(!float_length.is_match(line) && !integer_length.is_match(line), "{module:?} has {line}");
+        }
     }
 }
 
 #[test]
 fn only_the_setup_gathers_what_a_plan_rests_on() {
-    let gathering = Regex::new(r"Deployed::new|Journals::(new|of_machine)|read_inventories\(\)").unwrap();
-    let gathering = modules().into_iter().filter(|(_, text)| gathering.is_match(text));
-    let gathering: Vec<_> = gathering.map(|(module, _)| module.join("::")).collect();
+    let gathering = modules_matching(r"Deployed::new|Journals::(new|of_machine)|read_inventories\(\)");
     assert_eq!(gathering, ["system::setup", "system::setup::journals"]);
 }
