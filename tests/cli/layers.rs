@@ -217,7 +217,7 @@ fn text_is_decoded_and_patterns_are_compiled_in_one_place() {
 #[test]
 fn every_length_in_the_window_is_a_theme_token() {
     // Comments and strings are taken out, and so is a count that multiplies or divides one of the theme's lengths.
-    let harmless = Regex::new(r#"//.*|"(\\.|[^"\\])*"|[A-Z_]{4,} \* \d\.0|\d\.0 \*|[*/] 2\.0"#).unwrap();
+    let harmless = Regex::new(r#"//.*|"(\\(?s:.)|[^"\\])*"|[A-Z_]{4,} \* \d\.0|\d\.0 \*|[*/] 2\.0"#).unwrap();
     // A number up to 1.0 may be a share or a hairline. Anything larger is taken for a length.
     let float_length = Regex::new(r"\b([2-9]|[1-9]\d+)\.\d|\b1\.[1-9]").unwrap();
     let integer_length = Regex::new(r"(margin|radius|Margin::\w+)\([1-9]|(left|right|top|bottom): [1-9]").unwrap();
